@@ -1,0 +1,57 @@
+//! Types for the two things that flatc's Rust back end refuses.
+//!
+//! **Vectors of unions** are generated as a `[u8]` of tags beside a vector of an empty table,
+//! `AnyNAME`. The generated verifier does not look inside those, so [`member`] verifies on access.
+//!
+//! **A struct in a union**, the extent of a tensor's shard, is generated as a raw `u32` offset.
+
+use flatbuffers::{
+    FlatBufferBuilder, Follow, InvalidFlatbuffer, Table, Verifiable, Verifier, VerifierOptions,
+    WIPOffset,
+};
+
+use crate::tensorbin::{Extent, MeshCoordinate, TensorShard};
+
+/// The tag of a shard whose bytes are in the same file.
+const EXTENT_TAG: u8 = 1;
+
+/// Lets a table be an element of a vector of unions. Its tag goes into the vector beside that.
+pub fn erase<Any, T>(table: WIPOffset<T>) -> WIPOffset<Any> {
+    WIPOffset::new(table.value())
+}
+
+/// An element of a vector of unions as the table `T` that its tag names. Pass its `_tab`.
+pub fn member<'a, T>(element: Table<'a>) -> Result<T::Inner, InvalidFlatbuffer>
+where
+    T: Follow<'a> + Verifiable + 'a,
+{
+    let options = VerifierOptions::default();
+    T::run_verifier(&mut Verifier::new(&options, element.buf()), element.loc())?;
+    // SAFETY: the bytes mapped at this position were verified as a `T` on the line above.
+    #[allow(unsafe_code)]
+    Ok(unsafe { T::follow(element.buf(), element.loc()) })
+}
+
+/// Writes a shard's record, with its fields in the order that ttnn uses.
+pub fn create_shard<'a>(
+    fbb: &mut FlatBufferBuilder<'a>,
+    extent: Extent,
+    coordinate: WIPOffset<MeshCoordinate<'a>>,
+) -> WIPOffset<TensorShard<'a>> {
+    let extent = fbb.push(&extent);
+    let start = fbb.start_table();
+    fbb.push_slot_always(TensorShard::VT_MESH_COORDINATE, coordinate);
+    fbb.push_slot_always(TensorShard::VT_BUFFER, extent);
+    fbb.push_slot_always(TensorShard::VT_BUFFER_TYPE, EXTENT_TAG);
+    WIPOffset::new(fbb.end_table(start).value())
+}
+
+/// Where a shard's bytes are, if its record has an extent within the buffer.
+pub fn shard_extent(shard: TensorShard<'_>) -> Option<Extent> {
+    if shard.buffer_type() != EXTENT_TAG || shard.buffer() == 0 {
+        return None;
+    }
+    let field = shard._tab.loc() + usize::from(shard._tab.vtable().get(TensorShard::VT_BUFFER));
+    let rest = shard._tab.buf().get(field.checked_add(shard.buffer() as usize)?..)?;
+    rest.first_chunk().copied().map(Extent)
+}

@@ -1,0 +1,296 @@
+//! Decodes, untiles and drops the padding in one pass.
+
+use std::ops::Range;
+
+use crate::array::contiguous_strides;
+use crate::block::{self, Group};
+use crate::convert::convert;
+use crate::geometry::GROUP;
+use crate::panels::{JOB, pieces};
+use crate::simd::{Isa, Kernel, load, store};
+use crate::{Element, Execution, Format, Geometry, Level, Result, Tile, ensure};
+
+/// The columns that are decoded together, so that their tiles stay in cache from row to row.
+const PANEL_COLUMNS: usize = 1024;
+
+/// A contiguous array, and the place in it that a tensor is to fill.
+#[derive(Debug)]
+pub struct Destination<'a> {
+    /// The whole array.
+    pub bytes: &'a mut [u8],
+    /// Its type: that of the packed tensor or, for any float format, float32 or bfloat16.
+    pub element: Element,
+    /// Its shape.
+    pub shape: &'a [usize],
+    /// The indices of the tensor's first element: zeros, unless it is one shard of the array.
+    pub start: &'a [usize],
+}
+
+/// Decodes `packed`, which has [`Geometry::bytes`] bytes, into `to`.
+pub fn unpack(
+    packed: &[u8],
+    geometry: &Geometry,
+    to: Destination,
+    execution: Execution,
+) -> Result<()> {
+    let (format, element, size) = (geometry.format, to.element, to.element.size());
+    let is_float = matches!(format, Format::Block(_) | Format::Plain(Element::F32 | Element::Bf16));
+    ensure!(
+        format == Format::Plain(element)
+            || (is_float && matches!(element, Element::F32 | Element::Bf16)),
+        "this tensor cannot be unpacked to {}",
+        element.name()
+    );
+    ensure!(
+        packed.len() == geometry.bytes(),
+        "expected {} packed bytes, found {}",
+        geometry.bytes(),
+        packed.len()
+    );
+    let whole = crate::Array::contiguous(to.bytes, element, to.shape)?;
+    let origin = whole.part(to.start, &geometry.shape)?.origin;
+    if geometry.shape.contains(&0) {
+        return Ok(());
+    }
+    let out = &mut to.bytes[origin..];
+    if geometry.is_dense() && to.shape == geometry.shape {
+        let flat = Geometry::new(&[to.shape.iter().product()], &[], None, format)?;
+        return Unpacker { packed, geometry: &flat, element, strides: &[size as isize] }
+            .run(out, execution);
+    }
+    Unpacker { packed, geometry, element, strides: &contiguous_strides(to.shape, size) }
+        .run(out, execution)
+}
+
+struct Unpacker<'a> {
+    packed: &'a [u8],
+    geometry: &'a Geometry,
+    element: Element,
+    strides: &'a [isize],
+}
+
+/// Some rows and columns, and the part of the output from their first element to their last.
+struct Job<'a> {
+    rows: Range<usize>,
+    columns: Range<usize>,
+    /// Where each row's first column of this job lies in `out`.
+    offsets: Vec<Option<isize>>,
+    out: &'a mut [u8],
+}
+
+impl Unpacker<'_> {
+    fn run(&self, mut out: &mut [u8], execution: Execution) -> Result<()> {
+        let (geometry, size) = (self.geometry, self.element.size());
+        let (unit_height, columns) = (geometry.unit().0, geometry.columns());
+        let real_rows: usize = geometry.shape.iter().rev().skip(1).product();
+        let job_rows = (JOB / geometry.width).clamp(1, 4096).next_multiple_of(unit_height);
+        // Jobs take the output in order, so only a lone row can be cut into columns.
+        let job_columns = if job_rows == 1 || real_rows == 1 { JOB } else { columns };
+
+        let mut taken = 0;
+        let jobs = pieces(0..geometry.height, job_rows)
+            .flat_map(|rows| {
+                pieces(0..columns, job_columns).map(move |columns| (rows.clone(), columns))
+            })
+            .filter_map(move |(rows, columns)| {
+                let mut offsets = Vec::with_capacity(rows.len());
+                geometry.locate_rows(rows.clone(), self.strides, &mut offsets);
+                let first = *offsets.iter().flatten().next()?;
+                offsets.iter_mut().flatten().for_each(|offset| *offset -= first);
+                let start = first as usize + columns.start * size;
+                let end =
+                    start + *offsets.iter().flatten().next_back()? as usize + columns.len() * size;
+                let part = &mut out.split_off_mut(..end - taken)?[start - taken..];
+                taken = end;
+                Some(Job { rows, columns, offsets, out: part })
+            });
+        let work = self.packed.len().max(real_rows * columns * size);
+        execution.each(
+            work,
+            jobs,
+            || (),
+            |(), job| {
+                self.decode(job, execution.level);
+                Ok(())
+            },
+        )
+    }
+
+    fn decode(&self, job: Job, level: Level) {
+        let (geometry, element, size) = (self.geometry, self.element, self.element.size());
+        let (unit_height, unit_width, unit_bytes) = geometry.unit();
+        let strip_bytes = geometry.width / unit_width * unit_bytes;
+        let strips =
+            self.packed[job.rows.start / unit_height * strip_bytes..].chunks_exact(strip_bytes);
+        for (offsets, strip) in job.offsets.chunks(unit_height).zip(strips) {
+            let step = if geometry.tile.is_some() { PANEL_COLUMNS } else { JOB };
+            for columns in pieces(job.columns.clone(), step) {
+                let units = &strip[columns.start / unit_width * unit_bytes..];
+                let out = &mut job.out[(columns.start - job.columns.start) * size..];
+                let (format, columns) = (geometry.format, columns.len());
+                match (geometry.tile, format, offsets[0]) {
+                    (Some(tile), ..) => {
+                        let strip = DecodeStrip {
+                            tiles: units,
+                            tile,
+                            format,
+                            element,
+                            offsets,
+                            columns,
+                            out,
+                        };
+                        if tile.transposed() { strip.transposed(level) } else { level.run(strip) }
+                    }
+                    (None, Format::Plain(stored), Some(offset)) => {
+                        let out = &mut out[offset as usize..][..columns * size];
+                        // No conversion that `unpack` allows can fail.
+                        let _fits = convert(
+                            level,
+                            (stored, &units[..columns * unit_bytes]),
+                            (element, out),
+                        );
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+}
+
+/// Decodes the first `columns` of one row of tiles into the rows of `out` at `offsets`.
+struct DecodeStrip<'a> {
+    tiles: &'a [u8],
+    tile: Tile,
+    format: Format,
+    element: Element,
+    offsets: &'a [Option<isize>],
+    columns: usize,
+    out: &'a mut [u8],
+}
+
+impl Kernel for DecodeStrip<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        match self.format {
+            Format::Plain(stored) if stored == self.element => match stored.size() {
+                1 => self.each_group::<16>(isa, |tile, number| tile.as_chunks().0[number]),
+                2 => self.each_group::<32>(isa, |tile, number| tile.as_chunks().0[number]),
+                4 => self.each_group::<64>(isa, |tile, number| tile.as_chunks().0[number]),
+                _ => self.each_group::<128>(isa, |tile, number| tile.as_chunks().0[number]),
+            },
+            Format::Plain(Element::F32) => {
+                self.each_group(
+                    isa,
+                    #[inline(always)]
+                    |tile, number| isa.round(load(&tile.as_chunks().0[number])),
+                );
+            }
+            Format::Plain(_) => {
+                self.each_group(
+                    isa,
+                    #[inline(always)]
+                    |tile, number| store(isa.widen(&tile.as_chunks().0[number])),
+                );
+            }
+            Format::Block(block) => match block.bits() {
+                8 => self.block::<8>(isa, block.is_short()),
+                4 => self.block::<4>(isa, block.is_short()),
+                _ => self.block::<2>(isa, block.is_short()),
+            },
+        }
+    }
+}
+
+impl DecodeStrip<'_> {
+    /// Fills each row from `read`, which gives a group by its tile's bytes and its number there.
+    #[inline(always)]
+    fn each_group<const OUT: usize>(self, isa: impl Isa, read: impl Fn(&[u8], usize) -> [u8; OUT]) {
+        let (tile_bytes, wide) = (self.tile.bytes(self.format), self.tile.width() > GROUP);
+        // The next panel's tiles are fetched meanwhile, a row's share at a time.
+        let panel_bytes = self.columns.div_ceil(self.tile.width()) * tile_bytes;
+        let share = panel_bytes / self.offsets.len();
+        for (row, offset) in self.offsets.iter().enumerate() {
+            let Some(offset) = *offset else { continue };
+            (0..share)
+                .step_by(64)
+                .for_each(|line| isa.prefetch(self.tiles, panel_bytes + row * share + line));
+            let (first, step) = self.tile.groups_of_row(row);
+            let out = &mut self.out[offset as usize..][..self.columns * OUT / GROUP];
+            let (groups, rest) = out.as_chunks_mut::<OUT>();
+            let (count, tiles) = (groups.len(), self.tiles.chunks_exact(tile_bytes));
+            let mut done = 0;
+            if wide {
+                for ([left, right], tile) in groups.as_chunks_mut().0.iter_mut().zip(tiles) {
+                    (*left, *right) = (read(tile, first), read(tile, first + step));
+                }
+                done = count / 2 * 2;
+            }
+            for index in done..count + usize::from(!rest.is_empty()) {
+                let (tile, face) = if wide { (index / 2, index % 2) } else { (index, 0) };
+                let group =
+                    read(&self.tiles[tile * tile_bytes..][..tile_bytes], first + face * step);
+                match groups.get_mut(index) {
+                    Some(out) => *out = group,
+                    None => rest.copy_from_slice(&group[..rest.len()]),
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn block<const BITS: usize>(self, isa: impl Isa, short: bool) {
+        let codes = self.tile.exponent_bytes();
+        self.floats(
+            isa,
+            #[inline(always)]
+            |tile, number| {
+                let (exponent, codes) = (tile[number], &tile[codes + 2 * BITS * number..]);
+                if short {
+                    block::decode::<BITS>(exponent, true, codes)
+                } else {
+                    isa.decode::<BITS>(exponent, codes)
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn floats(self, isa: impl Isa, read: impl Fn(&[u8], usize) -> Group) {
+        if self.element == Element::F32 {
+            return self.each_group(
+                isa,
+                #[inline(always)]
+                |tile, number| store(read(tile, number)),
+            );
+        }
+        // A block float is always exact in bfloat16, so its upper half is all of it.
+        self.each_group::<32>(
+            isa,
+            #[inline(always)]
+            |tile, number| bytemuck::cast(read(tile, number).map(|bits| (bits >> 16) as u16)),
+        );
+    }
+
+    /// Decodes each tile as the plain tile that it is stored as, and turns that back.
+    fn transposed(self, level: Level) {
+        const PITCH: usize = 32 * 8;
+        let (tile, size, mut turned) =
+            (self.tile.as_stored(), self.element.size(), [0; 32 * PITCH]);
+        let offsets: Vec<_> = (0..tile.height()).map(|row| Some((row * PITCH) as isize)).collect();
+        let all_tiles = self.tiles.chunks_exact(tile.bytes(self.format));
+        for (columns, tiles) in pieces(0..self.columns, self.tile.width()).zip(all_tiles) {
+            let (offsets, out) = (&offsets[..], &mut turned[..]);
+            level.run(DecodeStrip { tiles, tile, offsets, columns: tile.width(), out, ..self });
+            for (row, offset) in self.offsets.iter().enumerate() {
+                let Some(offset) = *offset else { continue };
+                let out =
+                    &mut self.out[offset as usize + columns.start * size..][..columns.len() * size];
+                for (out, turned) in out.chunks_exact_mut(size).zip(turned.chunks_exact(PITCH)) {
+                    out.copy_from_slice(&turned[row * size..][..size]);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! `ttflat.Builder`, its offsets, and the base of every table's builder.
+
+use pyo3::prelude::*;
+use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMemoryView, PyString, PyType};
+use ttflat::build::{self, Draft, Input};
+use ttflat::error;
+use ttflat::schema::Field;
+
+use crate::arrays::as_ndarray;
+use crate::errors::Result;
+use crate::input::Object;
+use crate::revision::{self, Revision};
+use crate::table::table_name;
+
+pub enum Target {
+    Written(build::Offset),
+    /// Plain numbers do not say how wide they are, so a vector is written when a field takes it.
+    Vector {
+        values: Py<PyAny>,
+        token: u64,
+    },
+}
+
+/// A string, vector or table in a `Builder`. It knows which, and in which builder.
+#[pyclass(frozen, module = "ttflat")]
+pub struct Offset(pub Target);
+
+impl Offset {
+    pub fn written(offset: build::Offset) -> Self {
+        Self(Target::Written(offset))
+    }
+}
+
+#[pymethods]
+impl Offset {
+    fn __repr__(&self) -> String {
+        let what = match &self.0 {
+            Target::Written(offset) => offset.table().map_or("string", |table| table.name),
+            Target::Vector { .. } => "vector",
+        };
+        format!("<ttflat.Offset of a {what}>")
+    }
+}
+
+/// Builds one message, a table at a time. `revision` defaults to the newest.
+#[pyclass(module = "ttflat")]
+pub struct Builder(pub build::Builder);
+
+#[pymethods]
+impl Builder {
+    #[new]
+    #[pyo3(signature = (revision = None))]
+    fn new(revision: Option<&Bound<'_, PyAny>>) -> Result<Self> {
+        Ok(Self(build::Builder::new(
+            revision::optional(revision)?.unwrap_or_else(ttflat::Revision::newest),
+        )))
+    }
+
+    /// The revision that it writes.
+    #[getter]
+    fn revision(&self) -> Revision {
+        Revision(self.0.revision())
+    }
+
+    /// Writes a string that several fields can share.
+    fn create_string(&mut self, text: &str) -> Result<Offset> {
+        Ok(Offset::written(self.0.create_string(text)?))
+    }
+
+    /// A vector that several fields can share. Its elements are checked by the field that takes it.
+    fn create_vector(&self, values: &Bound<'_, PyAny>) -> Result<Offset> {
+        let py = values.py();
+        let kept = if values.is_instance_of::<PyString>() || values.is_instance_of::<PyDict>() {
+            return Err(error!(
+                Type,
+                "expected a sequence, found {}",
+                Object(values.clone()).describe()
+            )
+            .into());
+        } else if let Some(array) = as_ndarray(values) {
+            array.call_method0("copy")?
+        } else if values.is_instance_of::<PyBytes>()
+            || values.is_instance_of::<PyByteArray>()
+            || values.is_instance_of::<PyMemoryView>()
+        {
+            py.get_type::<PyBytes>().call1((values,))?
+        } else {
+            py.get_type::<PyList>().call1((values,))?
+        };
+        Ok(Offset(Target::Vector { values: kept.unbind(), token: self.0.token() }))
+    }
+
+    /// The size-prefixed message whose table is `root`. The root of a file gets its identifier.
+    fn finish<'py>(&mut self, root: &Bound<'py, Offset>) -> Result<Bound<'py, PyBytes>> {
+        let Target::Written(offset) = root.get().0 else {
+            return Err(error!(Type, "expected a table, found a vector").into());
+        };
+        Ok(PyBytes::new(root.py(), self.0.finish(offset)?))
+    }
+
+    /// Starts a new message in the same memory. Earlier offsets raise from now on.
+    fn reset(&mut self) {
+        self.0.reset();
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<ttflat.Builder for revision {}, {} bytes>", self.0.revision(), self.0.size())
+    }
+}
+
+/// Builds one table with `add_FIELD` calls and then `finish`.
+#[pyclass(subclass, module = "ttflat")]
+pub struct TableBuilder {
+    builder: Py<Builder>,
+    draft: Draft,
+    unions: Vec<(&'static Field, Py<PyAny>)>,
+    finished: bool,
+}
+
+impl TableBuilder {
+    fn check_open(&self) -> Result<()> {
+        if self.finished {
+            return Err(error!(
+                Value,
+                "this {}Builder is already finished",
+                self.draft.def().short_name()
+            )
+            .into());
+        }
+        Ok(())
+    }
+}
+
+#[pymethods]
+impl TableBuilder {
+    #[new]
+    #[classmethod]
+    fn new(class: &Bound<'_, PyType>, fbb: Bound<'_, Builder>) -> Result<Self> {
+        let draft = fbb.try_borrow().map_err(PyErr::from)?.0.start(table_name(class)?.to_str()?)?;
+        Ok(Self { builder: fbb.unbind(), draft, unions: Vec::new(), finished: false })
+    }
+
+    #[pyo3(signature = (name, value, /))]
+    fn _add(&mut self, name: &str, value: Bound<'_, PyAny>) -> Result<()> {
+        self.check_open()?;
+        let mut builder = self.builder.bind(value.py()).try_borrow_mut().map_err(PyErr::from)?;
+        let value = Object(value);
+        let field = builder.0.add(&mut self.draft, name, &value)?;
+        if field.is_union_part() {
+            self.unions.retain(|part| part.0.index != field.index);
+            self.unions.push((field, value.0.unbind()));
+        }
+        Ok(())
+    }
+
+    /// Writes the table, and returns its offset.
+    fn finish(&mut self, py: Python<'_>) -> Result<Offset> {
+        self.check_open()?;
+        let unions: Vec<_> = self
+            .unions
+            .iter()
+            .map(|(field, value)| (*field, Object(value.bind(py).clone())))
+            .collect();
+        let offset = self
+            .builder
+            .bind(py)
+            .try_borrow_mut()
+            .map_err(PyErr::from)?
+            .0
+            .end(&self.draft, &unions)?;
+        self.finished = true;
+        Ok(Offset::written(offset))
+    }
+
+    fn __repr__(&self) -> String {
+        format!(
+            "<{} {}Builder>",
+            if self.finished { "finished" } else { "open" },
+            self.draft.def().short_name()
+        )
+    }
+}

@@ -1,0 +1,41 @@
+//! `ttflat._core`: converts values between Python and the `ttflat` crate, and releases the GIL.
+
+mod arrays;
+mod binary;
+mod builder;
+mod classes;
+mod errors;
+mod input;
+mod inspect;
+mod memory;
+mod messages;
+mod quantize;
+mod revision;
+mod source;
+mod table;
+mod tensor;
+mod tree;
+mod vector;
+
+#[pyo3::pymodule(name = "_core")]
+mod extension {
+    #[pymodule_export]
+    use crate::{
+        binary::{Binary, build_json, dumps, load_file, printable, save_bytes},
+        builder::{Builder, Offset, TableBuilder},
+        classes::{declared_types, field_names},
+        inspect::summary,
+        quantize::{dequantize, fit_ranges, quantize, requantize, tilize, untilize},
+        revision::{Revision, resolve_revision, revisions},
+        source::Source,
+        table::Table,
+        tensor::{Packing, Tensor, instruction_set},
+        vector::Vector,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const MAX_EXPANSION: usize = ttflat::read::DEFAULT_MAX_EXPANSION;
+}

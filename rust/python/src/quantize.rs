@@ -1,0 +1,159 @@
+//! The kernels that go from one plain array to another.
+
+use pyo3::prelude::*;
+use ttflat::error;
+use ttflat::kernels::quantize::{self as kernels, Mode, Options, Parameters};
+use ttflat::kernels::{Array, Destination, Element, Format, Geometry, PackOptions};
+
+use crate::arrays::{Input, Writable};
+use crate::errors::Result;
+use crate::tensor::{detached, execution, lengths, plain_type, tile};
+
+type Any<'py> = Bound<'py, PyAny>;
+
+/// Scales, then zero points.
+type Steps = (Vec<f64>, Vec<i64>);
+
+/// `axis`, `mode`, `threads` and `out`.
+type Common<'py> = (Option<i64>, String, Option<i64>, Option<Any<'py>>);
+
+fn parameters(steps: &Steps) -> Parameters<'_> {
+    Parameters { scale: &steps.0, zero_point: &steps.1 }
+}
+
+fn resolve_axis(axis: Option<i64>, input: &Input) -> Result<Option<usize>> {
+    Ok(axis.map(|axis| ttflat::tensor::resolve_axis(axis, input.shape.len())).transpose()?)
+}
+
+fn elementwise<'py>(
+    array: &Any<'py>,
+    target: Element,
+    (axis, mode, threads, out): Common<'py>,
+    run: impl FnOnce(&Array, Options, &mut [u8]) -> ttflat::kernels::Result<()> + Send,
+) -> Result<Any<'py>> {
+    let (py, input) = (array.py(), Input::new(array)?);
+    let (array, axis) = (input.array()?, resolve_axis(axis, &input)?);
+    let mode = match mode.trim().to_ascii_lowercase().as_str() {
+        "pytorch" | "torch" => Mode::PyTorch,
+        "ttnn" => Mode::Ttnn,
+        _ => {
+            return Err(
+                error!(Value, "expected the mode \"pytorch\" or \"ttnn\", found {mode:?}").into()
+            );
+        }
+    };
+    let options = Options { axis, target, mode, execution: execution(threads)? };
+    let (result, mut out) =
+        Writable::array(py, (&input.shape, target), out.as_ref(), input.bytes())?;
+    detached(py, out.bytes().len(), || run(&array, options, out.bytes()))?;
+    Ok(result)
+}
+
+#[pyfunction]
+pub fn quantize<'py>(
+    array: &Any<'py>,
+    to: Steps,
+    dtype: &Any<'py>,
+    common: Common<'py>,
+) -> Result<Any<'py>> {
+    elementwise(array, plain_type(dtype)?, common, |array, options, out| {
+        kernels::quantize(array, parameters(&to), options, out)
+    })
+}
+
+#[pyfunction]
+pub fn dequantize<'py>(
+    array: &Any<'py>,
+    from: Steps,
+    dtype: Option<&Any<'py>>,
+    common: Common<'py>,
+) -> Result<Any<'py>> {
+    let is_default = dtype.is_none();
+    elementwise(
+        array,
+        dtype.map_or(Ok(Element::F32), plain_type)?,
+        common,
+        |array, options, out| {
+            kernels::dequantize(
+                array,
+                parameters(&from),
+                options,
+                is_default && options.mode == Mode::Ttnn,
+                out,
+            )
+        },
+    )
+}
+
+#[pyfunction]
+pub fn requantize<'py>(
+    array: &Any<'py>,
+    from: Steps,
+    to: Steps,
+    dtype: &Any<'py>,
+    common: Common<'py>,
+) -> Result<Any<'py>> {
+    elementwise(array, plain_type(dtype)?, common, |array, options, out| {
+        kernels::requantize(array, parameters(&from), parameters(&to), options, out)
+    })
+}
+
+#[pyfunction]
+pub fn fit_ranges(
+    array: &Any<'_>,
+    axis: Option<i64>,
+    dtype: &Any<'_>,
+    symmetric: bool,
+) -> Result<Vec<(f32, i64)>> {
+    let (input, target) = (Input::new(array)?, plain_type(dtype)?);
+    let (py, array, axis) = (array.py(), input.array()?, resolve_axis(axis, &input)?);
+    Ok(py.detach(|| kernels::fit(&array, axis, target, symmetric))?)
+}
+
+/// The tile's shape, whether it is transposed, `threads` and `out`.
+type Tiling<'py> = (Vec<i64>, bool, Option<i64>, Option<Any<'py>>);
+
+#[pyfunction]
+pub fn tilize<'py>(array: &Any<'py>, pad_value: f64, tiling: Tiling<'py>) -> Result<Any<'py>> {
+    let (shape, transposed, threads, out) = tiling;
+    let (py, input) = (array.py(), Input::new(array)?);
+    let geometry = Geometry::new(
+        &input.shape,
+        &[],
+        Some(tile(&shape, transposed)?),
+        Format::Plain(input.element),
+    )?;
+    let options = PackOptions { pad_value, via_bfloat16: false, execution: execution(threads)? };
+    let flat = (&[geometry.bytes() / input.element.size()][..], input.element);
+    let ((result, mut out), array) =
+        (Writable::array(py, flat, out.as_ref(), input.bytes())?, input.array()?);
+    detached(py, geometry.bytes(), || {
+        ttflat::kernels::pack(&array, &geometry, options, out.bytes())
+    })?;
+    Ok(result)
+}
+
+#[pyfunction]
+pub fn untilize<'py>(tiles: &Any<'py>, shape: Vec<i64>, tiling: Tiling<'py>) -> Result<Any<'py>> {
+    let (tile_shape, transposed, threads, out) = tiling;
+    let (py, input, shape) = (tiles.py(), Input::new(tiles)?, lengths("shape", &shape)?);
+    let (element, execution, tiles) = (input.element, execution(threads)?, input.array()?);
+    let geometry =
+        Geometry::new(&shape, &[], Some(tile(&tile_shape, transposed)?), Format::Plain(element))?;
+    let (expected, found) =
+        (geometry.bytes() / element.size(), input.shape.iter().product::<usize>());
+    if expected != found {
+        return Err(error!(
+            Value,
+            "the tiles of the shape {shape:?} have {expected} elements, found {found}"
+        )
+        .into());
+    }
+    let (result, mut out) = Writable::array(py, (&shape, element), out.as_ref(), input.bytes())?;
+    let to =
+        Destination { bytes: out.bytes(), element, shape: &shape, start: &vec![0; shape.len()] };
+    detached(py, geometry.bytes(), || {
+        ttflat::kernels::unpack(&tiles.to_contiguous()?, &geometry, to, execution)
+    })?;
+    Ok(result)
+}

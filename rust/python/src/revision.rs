@@ -1,0 +1,103 @@
+//! `ttflat.Revision`, and everything that `revision=` takes.
+
+use pyo3::prelude::*;
+use pyo3::types::{PyDate, PyDict, PyString};
+use ttflat::{Kind, error};
+
+use crate::errors::Result;
+
+/// One state of tt-mlir's schemas. Get one from `ttflat.revision` or `Binary.revision`.
+#[pyclass(frozen, eq, module = "ttflat")]
+#[derive(PartialEq)]
+pub struct Revision(pub ttflat::Revision);
+
+pub fn resolve(object: &Bound<'_, PyAny>) -> Result<ttflat::Revision> {
+    if let Ok(revision) = object.cast_exact::<Revision>() {
+        return Ok(revision.get().0);
+    }
+    if let Ok(text) = object.cast::<PyString>() {
+        return Ok(text.to_string_lossy().parse()?);
+    }
+    if object.is_instance_of::<PyDate>() {
+        return Ok(object.call_method1("strftime", ("%Y-%m-%d",))?.to_string().parse()?);
+    }
+    let found = object.get_type().name()?;
+    Err(error!(
+        Type,
+        "expected a revision (a Revision, id, schema hash, date or path), found {found}"
+    )
+    .into())
+}
+
+pub fn optional(object: Option<&Bound<'_, PyAny>>) -> Result<Option<ttflat::Revision>> {
+    object.map(resolve).transpose()
+}
+
+#[pyfunction]
+pub fn resolve_revision(which: &Bound<'_, PyAny>) -> Result<Revision> {
+    resolve(which).map(Revision)
+}
+
+#[pyfunction]
+pub fn revisions() -> Vec<Revision> {
+    ttflat::Revision::all().map(Revision).collect()
+}
+
+#[pymethods]
+impl Revision {
+    /// The first ten digits of its commit.
+    #[getter]
+    fn id(&self) -> &'static str {
+        self.0.id()
+    }
+
+    /// The tt-mlir commit that made it.
+    #[getter]
+    fn commit(&self) -> &'static str {
+        self.0.commit()
+    }
+
+    /// The day of that commit, as YYYY-MM-DD.
+    #[getter]
+    fn date(&self) -> &'static str {
+        self.0.date()
+    }
+
+    /// The `version.patch` that a build of that commit writes.
+    #[getter]
+    fn patch(&self) -> u32 {
+        self.0.patch()
+    }
+
+    /// Its schema hashes by kind of file. Empty before 2025-06-09.
+    #[getter]
+    fn schema_hash<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let hashes =
+            Kind::ALL.into_iter().filter_map(|kind| Some((kind.name(), self.0.schema_hash(kind)?)));
+        pyo3::types::IntoPyDict::into_py_dict(hashes, py)
+    }
+
+    fn _candidates(&self) -> Vec<Self> {
+        self.0.candidates().into_iter().map(Self).collect()
+    }
+
+    fn _listing(&self) -> String {
+        self.0.layout().listing()
+    }
+
+    fn __hash__(&self) -> usize {
+        self.0.number()
+    }
+
+    fn __str__(&self) -> &'static str {
+        self.0.id()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<ttflat.Revision {} of {}>", self.0, self.0.date())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
+        Ok((py.import("ttflat")?.getattr("revision")?, (self.0.designation(),)))
+    }
+}

@@ -1,0 +1,195 @@
+//! A whole `.ttnn`, `.ttm` or `.ttsys` file, and how its revision is told.
+
+use std::path::{Path, PathBuf};
+
+use bytes::Bytes;
+
+use crate::error::quoted;
+use crate::read::{self, Table};
+use crate::schema::{Stamp, TableDef, short_name};
+use crate::{Error, Kind, Result, Revision, error, files};
+
+const IDENTIFIER: std::ops::Range<usize> = 8..12;
+const VERSION_SLOT: u16 = 0;
+
+/// How to open a [`Binary`].
+#[derive(Clone, Copy, Debug)]
+pub struct OpenOptions {
+    /// Read with this revision, whatever the file says.
+    pub revision: Option<Revision>,
+    /// Check the whole structure first. Without it, bad bytes fail when they are read.
+    pub verify: bool,
+}
+
+impl Default for OpenOptions {
+    fn default() -> Self {
+        Self { revision: None, verify: true }
+    }
+}
+
+/// An opened file. Cloning shares its bytes.
+#[derive(Clone)]
+pub struct Binary {
+    bytes: Bytes,
+    path: Option<PathBuf>,
+    kind: Kind,
+    revision: Revision,
+    root: &'static TableDef,
+    warning: Option<String>,
+}
+
+impl Binary {
+    /// Maps and opens a file.
+    pub fn open(path: &Path, options: OpenOptions) -> Result<Self> {
+        Self::from_named_bytes(files::load(path)?, Some(path), options)
+    }
+
+    /// Opens bytes that are already in memory, without copying them.
+    pub fn from_bytes(bytes: impl Into<Bytes>, options: OpenOptions) -> Result<Self> {
+        Self::from_named_bytes(bytes.into(), None, options)
+    }
+
+    /// [`Self::from_bytes`] for the contents of the file `path`, which errors will name.
+    pub fn from_named_bytes(
+        bytes: Bytes,
+        path: Option<&Path>,
+        options: OpenOptions,
+    ) -> Result<Self> {
+        let binary = Self::identify(bytes, options).map_err(|error| error.in_file(path))?;
+        Ok(Self { path: path.map(Path::to_owned), ..binary })
+    }
+
+    fn identify(bytes: Bytes, options: OpenOptions) -> Result<Self> {
+        let kind = Self::kind_of(&bytes).ok_or_else(|| foreign(&bytes))?;
+        read::check_prefix(&bytes)?;
+        let header = Header::read(&bytes, kind)?;
+        let own = Stamp::parse(header.stamp).and_then(|stamp| stamp.revision(kind));
+        let revision = options.revision.or(own).ok_or_else(|| header.unknown(kind))?;
+        let root = revision.table(kind.root())?;
+
+        let (expected, found) = (revision.identifier(kind), &bytes[IDENTIFIER]);
+        if expected != found {
+            let (expected, found) = (expected.escape_ascii(), found.escape_ascii());
+            let error =
+                error!(Format, "expected the identifier {expected} of {revision}, found {found}");
+            return Err(error.at(IDENTIFIER.start));
+        }
+        read::read_message(&bytes, root, options.verify)?;
+
+        let contradicted =
+            own.filter(|own| !own.table(kind.root()).is_ok_and(|t| t.same_layout(root)));
+        let warning = contradicted.map(|own| {
+            format!(
+                "revision {own} wrote this file, so values read as revision {revision} may be wrong"
+            )
+        });
+        Ok(Self { bytes, path: None, kind, revision, root, warning })
+    }
+
+    /// The kind that the identifier in `bytes` names.
+    pub fn kind_of(bytes: &[u8]) -> Option<Kind> {
+        Kind::from_identifier(bytes.get(IDENTIFIER)?)
+    }
+
+    /// Which of the three kinds it is.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// Whether its revision is known, so that every field can be read.
+    pub fn is_exact(&self) -> bool {
+        true
+    }
+
+    /// The revision that it is read with.
+    pub fn revision(&self) -> Revision {
+        self.revision
+    }
+
+    /// The file that it came from, if any.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// All of its bytes.
+    pub fn bytes(&self) -> &Bytes {
+        &self.bytes
+    }
+
+    /// What the user should be told before trusting its values.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
+    }
+
+    /// The root table.
+    pub fn root(&self) -> Result<Table<'_>> {
+        read::read_message(&self.bytes, self.root, false).map_err(|e| e.in_file(self.path()))
+    }
+
+    /// Writes it to a file, whole or not at all.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        files::save_bytes(path, &self.bytes)
+    }
+}
+
+/// The two slots that every root has had since the first revision.
+struct Header<'a> {
+    patch: u32,
+    stamp: &'a str,
+    stamp_position: usize,
+}
+
+impl<'a> Header<'a> {
+    fn read(bytes: &'a [u8], kind: Kind) -> Result<Self> {
+        let read = || {
+            let root = read::root_position(bytes)?;
+            let version = read::slot_position(bytes, root, VERSION_SLOT)?;
+            let patch = version.map_or(Ok(0), |pos| read::bits_at(bytes, pos + 4, 4))? as u32;
+            let Some(offset) = read::slot_position(bytes, root, Stamp::SLOT)? else {
+                return Ok(Self { patch, stamp: "", stamp_position: root });
+            };
+            let stamp_position = read::follow(bytes, offset)?;
+            Ok(Self { patch, stamp: read::string_at(bytes, stamp_position)?, stamp_position })
+        };
+        read().map_err(|error: Error| error.in_table(short_name(kind.root())))
+    }
+
+    fn unknown(&self, kind: Kind) -> Error {
+        let advice = "name its revision with revision= or --revision";
+        match Stamp::parse(self.stamp) {
+            Some(stamp) if stamp.kind().is_some() => {
+                let error =
+                    error!(Format, "expected the hash of a .{kind} file, found another kind's");
+                error.at(self.stamp_position)
+            }
+            Some(stamp) => error!(
+                Revision,
+                "no known revision has the {stamp}, so this comes from a newer compiler, a branch \
+                 or a fork; the nearest is {}; to read it all the same, {advice}",
+                Revision::nearest(self.patch)
+            ),
+            None => error!(
+                Revision,
+                "expected a schema hash or a compiler commit, found {}; {advice}",
+                quoted(self.stamp)
+            ),
+        }
+    }
+}
+
+fn foreign(bytes: &[u8]) -> Error {
+    let expected = "expected a .ttnn, .ttm or .ttsys file";
+    let described = files::describe_foreign(bytes).or_else(|| {
+        let unprefixed = bytes.get(4..8).and_then(Kind::from_identifier);
+        unprefixed.map(|_| "one without its size prefix; flatc needs --size-prefixed")
+    });
+    let tensor = crate::tensor::is_tensor_file(bytes).then_some("a tensor file; use load_tensor");
+    match (described.or(tensor), bytes.get(IDENTIFIER)) {
+        (Some(found), _) => error!(Format, "{expected}, found {found}").at(0),
+        (None, Some(identifier)) => {
+            let found = identifier.escape_ascii();
+            error!(Format, "{expected}, found the identifier \"{found}\"").at(IDENTIFIER.start)
+        }
+        (None, None) => error!(Format, "{expected}, found only {} bytes", bytes.len()).at(0),
+    }
+}

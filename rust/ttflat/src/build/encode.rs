@@ -1,0 +1,188 @@
+//! Walks an [`Input`] beside a table's definition, and writes what it finds.
+
+use smallvec::SmallVec;
+
+use super::copy::Copies;
+use super::inline::{self, Packed};
+use super::input::{each_element, loosely, mismatch};
+use super::writer::Writer;
+use super::{Input, Item};
+use crate::error::quoted;
+use crate::read::{MAX_DEPTH, too_deep};
+use crate::schema::{Field, Scalar, TableDef, Type, revisions_with};
+use crate::{Error, Result, Revision, error};
+
+pub(super) type Positions = SmallVec<[u32; 8]>;
+
+/// The state of one call into a builder.
+pub(super) struct Encoder<'w> {
+    pub writer: &'w mut Writer,
+    pub copies: Option<Copies>,
+    pub depth: usize,
+}
+
+/// The field that a caller means by `key`, which may carry Python's trailing underscore.
+pub(super) fn find_field<I: Input>(
+    def: &'static TableDef,
+    key: &str,
+    revision: Revision,
+) -> Result<&'static Field> {
+    let loose = || loosely(def.fields().iter().map(|field| field.name), key);
+    (def.field(key))
+        .or_else(|| def.field(key.strip_suffix('_')?))
+        .or_else(|| loose().filter(|_| I::FORGIVING).map(|index| &def.fields()[index]))
+        .ok_or_else(|| unknown_field(def, key, revision))
+}
+
+#[cold]
+fn unknown_field(def: &TableDef, key: &str, revision: Revision) -> Error {
+    let name = key.strip_suffix('_').unwrap_or(key);
+    if revisions_with(def.name, Some(name)).is_some() {
+        return revision.lacks(def.name, Some(name));
+    }
+    let fields: Vec<_> = def.fields().iter().map(|field| field.name).collect();
+    let (table, key, fields) = (def.short_name(), quoted(key), fields.join(", "));
+    error!(Type, "{table} has no field {key}; its fields are: {fields}")
+}
+
+impl<'w> Encoder<'w> {
+    pub fn new(writer: &'w mut Writer) -> Self {
+        Self { writer, copies: None, depth: 0 }
+    }
+
+    /// A table from a map, an offset or a view.
+    pub fn table<I: Input>(
+        &mut self,
+        def: &'static TableDef,
+        input: &I,
+        item: Item,
+    ) -> Result<u32> {
+        match item {
+            Item::Map => self.table_from_map(def, input),
+            Item::Offset(offset) if offset.table.is_some_and(|table| table.name == def.name) => {
+                self.writer.check_token(offset.token).map(|()| offset.position)
+            }
+            Item::View(view, source) if view.def().name == def.name => {
+                self.copy(def, &view, source)
+            }
+            _ => Err(mismatch(format_args!("the table {}", def.name), input)),
+        }
+    }
+
+    fn table_from_map<I: Input>(&mut self, def: &'static TableDef, map: &I) -> Result<u32> {
+        if self.depth > MAX_DEPTH {
+            return Err(too_deep());
+        }
+        self.depth += 1;
+        let (fields, first) = (def.fields(), self.writer.cells.len());
+        let mut union_parts = SmallVec::<[(&'static Field, I); 2]>::new();
+        let mut given = SmallVec::<[bool; 32]>::from_elem(false, fields.len());
+        let mut next = 0;
+        map.entries(|key, value| {
+            // Keys nearly always come in the schema's order.
+            let field = match fields[next..].iter().find(|field| field.name == key) {
+                Some(field) => field,
+                None => {
+                    find_field::<I>(def, key, self.writer.revision).map_err(|e| value.locate(e))?
+                }
+            };
+            next = field.index + 1;
+            if std::mem::replace(&mut given[field.index], true) {
+                return Err(value.locate(error!(Value, "{} is given twice", field.name)));
+            }
+            if field.is_union_part() {
+                union_parts.push((field, value.clone()));
+                return Ok(());
+            }
+            self.field(field, value)
+        })?;
+        if !union_parts.is_empty() {
+            self.unions(def, &union_parts)?;
+        }
+        self.depth -= 1;
+        self.writer.end_table(def, first)
+    }
+
+    /// Gives the table under construction any field that is not part of a union.
+    #[inline]
+    pub fn field<I: Input>(&mut self, field: &'static Field, input: &I) -> Result<()> {
+        self.unplaced_field(field, input).map_err(|error| input.locate(error).in_field(field.name))
+    }
+
+    #[inline(always)]
+    fn unplaced_field<I: Input>(&mut self, field: &'static Field, input: &I) -> Result<()> {
+        let (item, revision) = (input.item()?, self.writer.revision);
+        match field.ty {
+            _ if matches!(item, Item::Null) => {}
+            Type::Struct(def) => {
+                let mut bytes = Packed::from_elem(0, def.size);
+                inline::write_struct(def, input, item, &mut bytes, revision)?;
+                self.writer.put_struct(field, &bytes);
+            }
+            ty if ty.is_offset() => {
+                let position = self.object(field, ty, input, item)?;
+                self.writer.put_offset(field, position);
+            }
+            ty => self.writer.put_scalar(field, inline::bits(ty, input, item, revision)?),
+        }
+        Ok(())
+    }
+
+    /// A string, table or vector.
+    fn object<I: Input>(
+        &mut self,
+        field: &'static Field,
+        ty: Type,
+        input: &I,
+        item: Item,
+    ) -> Result<u32> {
+        match (ty, item) {
+            (Type::Table(def), item) => self.table(def, input, item),
+            (Type::String, Item::Text(text)) => self.writer.string(text, Some(field)),
+            (Type::String, Item::Offset(offset)) if offset.table.is_none() => {
+                self.writer.check_token(offset.token).map(|()| offset.position)
+            }
+            (Type::Vector(Type::Scalar(Scalar::U8)), Item::Bytes(bytes)) => {
+                self.writer.inline_vector(bytes, field)
+            }
+            (Type::Vector(element), Item::List) => self.vector(field, *element, input),
+            (Type::Vector(element), Item::SharedList(token)) => {
+                self.writer.check_token(token)?;
+                let sharing = std::mem::replace(&mut self.writer.sharing, true);
+                let position = self.vector(field, *element, input);
+                self.writer.sharing = sharing;
+                position
+            }
+            (Type::String, _) => Err(mismatch("a string", input)),
+            _ => Err(mismatch(format_args!("a vector {ty}"), input)),
+        }
+    }
+
+    pub fn vector<I: Input>(
+        &mut self,
+        field: &'static Field,
+        element: Type,
+        list: &I,
+    ) -> Result<u32> {
+        if element.is_offset() {
+            let mut positions = Positions::new();
+            each_element(list, |input| {
+                positions.push(self.object(field, element, input, input.item()?)?);
+                Ok(())
+            })?;
+            return self.writer.offset_vector(&positions, field);
+        }
+        if let Type::Scalar(scalar) = element
+            && let Some(packed) = list.packed(scalar)
+        {
+            return self.writer.inline_vector(packed.as_ref(), field);
+        }
+        let (mut bytes, size) = (Packed::new(), element.size());
+        each_element(list, |input| {
+            let end = bytes.len();
+            bytes.resize(end + size, 0);
+            inline::write(element, input, &mut bytes[end..], self.writer.revision)
+        })?;
+        self.writer.inline_vector(&bytes, field)
+    }
+}

@@ -1,0 +1,175 @@
+//! Encodes the values that are stored in place: scalars, enums and structs.
+
+use smallvec::SmallVec;
+
+use super::input::{each_element, loosely, mismatch};
+use super::{Input, Item};
+use crate::error::quoted;
+use crate::read::Value;
+use crate::schema::{EnumDef, Scalar, StructDef, Type, revisions_with, short_name};
+use crate::{Error, Result, Revision, error};
+
+/// Wire bytes. Nearly all structs and vectors fit without an allocation.
+pub(super) type Packed = SmallVec<[u8; 64]>;
+
+/// The wire form of a scalar, enum or union tag.
+#[inline(always)]
+pub(super) fn bits<I: Input>(ty: Type, input: &I, item: Item, revision: Revision) -> Result<u64> {
+    match ty {
+        Type::Scalar(scalar) => scalar_bits(scalar, input, item),
+        Type::Tag(_) if matches!(item, Item::Null | Item::Text("NONE")) => Ok(0),
+        Type::Tag(def) => enum_bits(ty, &def.tags, input, item, revision),
+        Type::Enum(def) => enum_bits(ty, def, input, item, revision),
+        _ => Err(mismatch(ty, input)),
+    }
+}
+
+#[inline(always)]
+fn scalar_bits(scalar: Scalar, input: &impl Input, item: Item) -> Result<u64> {
+    let bits = match item {
+        Item::Int(value) => scalar.encode_int(value),
+        Item::Bool(value) if scalar == Scalar::Bool => Some(value.into()),
+        Item::Float(value) if scalar.is_float() => scalar.encode_float(value),
+        Item::Text(text) if scalar.is_float() => match not_finite(text) {
+            Some(value) => scalar.encode_float(value),
+            None => return Err(wrong_scalar(scalar, input)),
+        },
+        _ => return Err(wrong_scalar(scalar, input)),
+    };
+    bits.ok_or_else(|| out_of_range(scalar, input))
+}
+
+/// JSON has no infinity or NaN, so they come as the strings "inf", "-inf" and "nan".
+fn not_finite(text: &str) -> Option<f64> {
+    let is_word = !text.bytes().any(|byte| byte.is_ascii_digit());
+    text.trim().parse().ok().filter(|_| is_word)
+}
+
+#[cold]
+fn wrong_scalar(scalar: Scalar, input: &impl Input) -> Error {
+    match scalar {
+        Scalar::Bool => mismatch("true or false", input),
+        Scalar::F32 | Scalar::F64 => mismatch(format_args!("a number ({})", scalar.name()), input),
+        _ => mismatch(format_args!("an integer ({})", scalar.name()), input),
+    }
+}
+
+#[cold]
+fn out_of_range(scalar: Scalar, input: &impl Input) -> Error {
+    let (name, found) = (scalar.name(), input.describe());
+    if scalar.is_float() {
+        return error!(Value, "expected a number within the range of {name}, found {found}");
+    }
+    let (least, most) = scalar.range().into_inner();
+    error!(Value, "expected {least} to {most} ({name}), found {found}")
+}
+
+#[inline]
+fn enum_bits<I: Input>(
+    ty: Type,
+    def: &EnumDef,
+    input: &I,
+    item: Item,
+    revision: Revision,
+) -> Result<u64> {
+    let named = |name: &str| {
+        let loose = || loosely(def.members.iter().map(|m| m.0), name).map(|i| def.members[i].1);
+        (def.value(name).or_else(|| loose().filter(|_| I::FORGIVING)))
+            .ok_or_else(|| unknown_member(def, name, revision))
+    };
+    match item {
+        Item::Text(names) if def.is_flags => {
+            names.split_whitespace().try_fold(0, |bits, name| Ok(bits | named(name)?))
+        }
+        Item::Text(name) => named(name),
+        Item::Int(number) => (def.base.encode_int(number))
+            .filter(|&bits| Value::from_bits(ty, bits).is_ok())
+            .ok_or_else(|| error!(Value, "{} has no number {number} in {revision}", def.name)),
+        Item::List | Item::Set if def.is_flags => {
+            let mut bits = 0;
+            each_element(input, |flag| {
+                let Item::Text(name) = flag.item()? else { return Err(mismatch("a name", flag)) };
+                bits |= named(name)?;
+                Ok(())
+            })?;
+            Ok(bits)
+        }
+        _ => Err(mismatch(format_args!("a member of {}", def.name), input)),
+    }
+}
+
+#[cold]
+fn unknown_member(def: &EnumDef, name: &str, revision: Revision) -> Error {
+    if revisions_with(def.name, Some(name)).is_some() {
+        return revision.lacks(def.name, Some(name));
+    }
+    let names: Vec<_> = def.members.iter().take(24).map(|member| member.0).collect();
+    let more = if names.len() < def.members.len() { ", ..." } else { "" };
+    let (names, found) = (names.join(", "), quoted(name));
+    error!(Value, "expected a member of {} ({names}{more}), found {found}", short_name(def.name))
+}
+
+/// Writes a scalar, enum, tag or struct into `out`, which has its size and is zeroed.
+#[inline]
+pub(super) fn write<I: Input>(
+    ty: Type,
+    input: &I,
+    out: &mut [u8],
+    revision: Revision,
+) -> Result<()> {
+    let item = input.item()?;
+    if let Type::Struct(def) = ty {
+        return write_struct(def, input, item, out, revision);
+    }
+    let bytes = bits(ty, input, item, revision)?.to_le_bytes();
+    out.iter_mut().zip(bytes).for_each(|(out, byte)| *out = byte);
+    Ok(())
+}
+
+pub(super) fn write_struct<I: Input>(
+    def: &StructDef,
+    input: &I,
+    item: Item,
+    out: &mut [u8],
+    revision: Revision,
+) -> Result<()> {
+    let names = || def.fields.iter().map(|field| field.name);
+    let shape = || format!("{}({})", short_name(def.name), names().collect::<Vec<_>>().join(", "));
+    let mut given = SmallVec::<[bool; 16]>::from_elem(false, def.fields.len());
+    let mut set = |index: usize, value: &I| {
+        let field = &def.fields[index];
+        if std::mem::replace(&mut given[index], true) {
+            return Err(error!(Value, "{} is given twice", field.name));
+        }
+        write(field.ty, value, &mut out[field.offset..][..field.ty.size()], revision)
+            .map_err(|error| value.locate(error).in_field(field.name))
+    };
+    match item {
+        Item::Map => input.entries(|key, value| {
+            let exact = names().position(|name| name == key);
+            match exact.or_else(|| loosely(names(), key).filter(|_| I::FORGIVING)) {
+                Some(index) => set(index, value),
+                None => Err(error!(Type, "{} has no field {}", shape(), quoted(key))),
+            }
+        })?,
+        // Dim2d is (y, x) and CoreCoord is (x, y): mixing them up must not pass.
+        Item::List if input.field_names().is_some_and(|found| !names().eq(&found)) => {
+            return Err(mismatch(shape(), input));
+        }
+        Item::List => {
+            let mut count = 0;
+            input.elements(|value| {
+                count += 1;
+                if count <= def.fields.len() { set(count - 1, value) } else { Ok(()) }
+            })?;
+            if count != def.fields.len() {
+                return Err(error!(Value, "expected {}, found {count} values", shape()));
+            }
+        }
+        _ => return Err(mismatch(shape(), input)),
+    }
+    match given.iter().position(|given| !given) {
+        Some(missing) => Err(error!(Value, "{} needs {}", shape(), def.fields[missing].name)),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,18 @@
+//! Building by name, driven by a layout.
+//!
+//! [`dumps`] writes a whole tree at once. [`Builder`] makes one table at a time. Both take their
+//! values through [`Input`], so Python objects and JSON go through the same rules.
+
+mod builder;
+mod copy;
+mod encode;
+mod inline;
+mod input;
+mod pool;
+mod root;
+mod union;
+mod writer;
+
+pub use builder::{Builder, Draft};
+pub use input::{Input, Item, Offset};
+pub use root::{dumps, dumps_table};

@@ -1,0 +1,263 @@
+//! Writes strings, vectors and tables through the `flatbuffers` builder, within the size limit.
+
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use bytemuck::{Pod, Zeroable};
+use flatbuffers::{FlatBufferBuilder, Push, WIPOffset, field_index_to_field_offset};
+
+use super::pool::{Class, Pool};
+use crate::read::MAX_SIZE;
+use crate::schema::{Field, TableDef, Type, short_name};
+use crate::{Error, Result, Revision, error};
+
+/// Room for the envelope, and for the length and padding of the object being written.
+const HEADROOM: usize = 64;
+
+/// One aligned word of a table under construction. A struct takes several.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Cell {
+    /// A scalar's wire form, or the position that an offset leads to.
+    pub bits: u64,
+    pub slot: u16,
+    /// Which word of its struct this is.
+    part: u16,
+    width: u16,
+    is_offset: u16,
+}
+
+pub(super) struct Writer {
+    fbb: FlatBufferBuilder<'static>,
+    pub revision: Revision,
+    /// Tells this writer's offsets from those of another, or from before a reset.
+    pub token: u64,
+    /// The cells of every table under construction, innermost last.
+    pub cells: Vec<Cell>,
+    /// Whether equal objects are stored once.
+    pub sharing: bool,
+    pool: Pool,
+    largest: (usize, Option<&'static Field>),
+}
+
+fn new_token() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+fn word(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+}
+
+impl Writer {
+    pub fn new(revision: Revision, sharing: bool) -> Self {
+        Self {
+            fbb: FlatBufferBuilder::with_capacity(512),
+            revision,
+            token: new_token(),
+            cells: Vec::with_capacity(32),
+            sharing,
+            pool: Pool::default(),
+            largest: (0, None),
+        }
+    }
+
+    pub fn reset(&mut self) {
+        self.fbb.reset();
+        self.cells.clear();
+        self.pool.clear();
+        (self.token, self.largest) = (new_token(), (0, None));
+    }
+
+    pub fn written(&self) -> &[u8] {
+        self.fbb.unfinished_data()
+    }
+
+    #[inline]
+    pub fn check_token(&self, token: u64) -> Result<()> {
+        if token == self.token {
+            return Ok(());
+        }
+        Err(error!(
+            Value,
+            "this offset belongs to another builder, or to this one before its reset"
+        ))
+    }
+
+    /// The `flatbuffers` builder passes 2 GiB without a word, so every write asks here first.
+    #[inline]
+    fn reserve(&mut self, size: usize, field: Option<&'static Field>) -> Result<()> {
+        let largest = if size > self.largest.0 { (size, field) } else { self.largest };
+        if self.written().len() + size + HEADROOM > MAX_SIZE {
+            return Err(too_large(largest));
+        }
+        self.largest = largest;
+        Ok(())
+    }
+
+    #[inline]
+    fn store(
+        &mut self,
+        class: Class,
+        key: &[u8],
+        write: impl FnOnce(&mut Self) -> Result<u32>,
+    ) -> Result<u32> {
+        if !self.sharing || key.len() > MAX_SIZE {
+            return write(self);
+        }
+        let hash = self.pool.hash(class, key);
+        if let Some(position) = self.pool.find(hash, class, key, self.written()) {
+            return Ok(position);
+        }
+        let position = write(self)?;
+        self.pool.insert(hash, class, key, position);
+        Ok(position)
+    }
+
+    pub fn string(&mut self, text: &str, field: Option<&'static Field>) -> Result<u32> {
+        self.store(Class::Text, text.as_bytes(), |writer| {
+            writer.reserve(text.len(), field)?;
+            Ok(writer.fbb.create_string(text).value())
+        })
+    }
+
+    /// A vector of scalars, enums, tags or structs, from their wire bytes.
+    pub fn inline_vector(&mut self, bytes: &[u8], field: &'static Field) -> Result<u32> {
+        let (size, align) = (field.ty.element().size(), field.ty.element().align());
+        self.store(Class::Inline { size: size as u32, align: align as u8 }, bytes, |writer| {
+            writer.reserve(bytes.len(), Some(field))?;
+            let (fbb, count) = (&mut writer.fbb, bytes.len() / size);
+            Ok(match align {
+                1 if size == 1 => fbb.create_vector(bytes).value(),
+                1 => push_words(fbb, bytes, count, u8::from_le_bytes),
+                2 => push_words(fbb, bytes, count, u16::from_le_bytes),
+                4 => push_words(fbb, bytes, count, u32::from_le_bytes),
+                _ => push_words(fbb, bytes, count, u64::from_le_bytes),
+            })
+        })
+    }
+
+    /// A vector of strings or tables, from their positions.
+    pub fn offset_vector(&mut self, positions: &[u32], field: &'static Field) -> Result<u32> {
+        self.store(Class::Offsets, bytemuck::cast_slice(positions), |writer| {
+            writer.reserve(4 * positions.len(), Some(field))?;
+            let offsets = positions.iter().map(|&position| WIPOffset::<()>::new(position));
+            Ok(writer.fbb.create_vector_from_iter(offsets).value())
+        })
+    }
+
+    /// Gives the table under construction a scalar, enum or tag. A default is left out.
+    #[inline]
+    pub fn put_scalar(&mut self, field: &Field, bits: u64) {
+        let is_empty_union = matches!(field.ty, Type::Tag(_)) && bits == 0;
+        if field.default != Some(bits) && !is_empty_union {
+            let width = field.ty.size() as u16;
+            self.cells.push(Cell { bits, slot: field.slot, part: 0, width, is_offset: 0 });
+        }
+    }
+
+    #[inline]
+    pub fn put_offset(&mut self, field: &Field, position: u32) {
+        let bits = position.into();
+        self.cells.push(Cell { bits, slot: field.slot, part: 0, width: 4, is_offset: 1 });
+    }
+
+    #[inline]
+    pub fn put_struct(&mut self, field: &Field, bytes: &[u8]) {
+        let (slot, width) = (field.slot, field.ty.align() as u16);
+        let words = bytes.chunks_exact(width.into()).map(word).zip(0..);
+        self.cells.extend(words.map(|(bits, part)| Cell { bits, slot, part, width, is_offset: 0 }));
+    }
+
+    /// Writes the cells from `first` on as a table, and drops them.
+    pub fn end_table(&mut self, def: &'static TableDef, first: usize) -> Result<u32> {
+        if let Some(kind) = def.root_of {
+            self.stamp(def, kind, first)?;
+        }
+        let mut cells = std::mem::take(&mut self.cells);
+        let own = &mut cells[first..];
+        // Widest first needs no padding. The buffer grows downwards, so a struct goes in reverse.
+        own.sort_unstable_by_key(|cell| {
+            Reverse(u64::from(cell.width) << 32 | u64::from(cell.slot) << 16 | u64::from(cell.part))
+        });
+        let position =
+            self.store(Class::Table(def.id as u16), bytemuck::cast_slice(own), |writer| {
+                if writer.written().len() + 8 * own.len() + 4 * def.fields().len() + HEADROOM
+                    > MAX_SIZE
+                {
+                    return Err(too_large(writer.largest));
+                }
+                Ok(push_table(&mut writer.fbb, own))
+            });
+        cells.truncate(first);
+        self.cells = cells;
+        position
+    }
+
+    /// Puts the envelope around the table at `position`. The size becomes a multiple of 8.
+    pub fn finish(&mut self, position: u32, def: &TableDef) -> &[u8] {
+        let identifier = def.root_of.map(|kind| self.revision.identifier(kind));
+        let envelope = if identifier.is_some() { 12 } else { 8 };
+        while !(self.written().len() + envelope).is_multiple_of(8) {
+            self.fbb.push(0_u8);
+        }
+        if let Some(identifier) = identifier {
+            self.fbb.push(u32::from_le_bytes(*identifier));
+        }
+        self.fbb.push(WIPOffset::<()>::new(position));
+        self.fbb.push(self.written().len() as u32);
+        self.written()
+    }
+
+    /// The finished bytes, without a copy.
+    pub fn into_bytes(self) -> bytes::Bytes {
+        let (buffer, start) = self.fbb.collapse();
+        bytes::Bytes::from(buffer).slice(start..)
+    }
+}
+
+fn push_words<const N: usize, W: Push + 'static>(
+    fbb: &mut FlatBufferBuilder<'static>,
+    bytes: &[u8],
+    count: usize,
+    word: impl Fn([u8; N]) -> W,
+) -> u32 {
+    let words = bytes.as_chunks::<N>().0;
+    fbb.start_vector::<W>(words.len());
+    for bytes in words.iter().rev() {
+        fbb.push(word(*bytes));
+    }
+    fbb.end_vector::<W>(count).value()
+}
+
+fn push_table(fbb: &mut FlatBufferBuilder<'static>, cells: &[Cell]) -> u32 {
+    #[inline]
+    fn push(fbb: &mut FlatBufferBuilder<'static>, cell: &Cell, value: impl Push) {
+        if cell.part == 0 {
+            fbb.push_slot_always(field_index_to_field_offset(cell.slot), value);
+        } else {
+            fbb.push(value);
+        }
+    }
+    let start = fbb.start_table();
+    for cell in cells {
+        match cell.width {
+            _ if cell.is_offset != 0 => push(fbb, cell, WIPOffset::<()>::new(cell.bits as u32)),
+            1 => push(fbb, cell, cell.bits as u8),
+            2 => push(fbb, cell, cell.bits as u16),
+            4 => push(fbb, cell, cell.bits as u32),
+            _ => push(fbb, cell, cell.bits),
+        }
+    }
+    fbb.end_table(start).value()
+}
+
+#[cold]
+fn too_large((size, field): (usize, Option<&'static Field>)) -> Error {
+    let name = field.map(|field| format!("{}.{}", short_name(field.table), field.name));
+    error!(
+        Limit,
+        "this would pass the 2 GiB that a FlatBuffer can hold; the largest payload is {}, with {size} bytes",
+        name.as_deref().unwrap_or("a string")
+    )
+}

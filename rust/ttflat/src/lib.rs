@@ -1,0 +1,27 @@
+//! Builds, reads and checks Tenstorrent's binary formats: tt-mlir's `.ttnn`, `.ttm` and `.ttsys`,
+//! and ttnn's `.tensorbin`. This is not a Tenstorrent product.
+//!
+//! | To | Use |
+//! |---|---|
+//! | read a file of any revision, by field name | [`Binary`] and [`read`] |
+//! | build for any revision, from a tree or JSON | [`build`] and [`json`] |
+//! | summarise, list, measure, compare or draw programs | [`inspect`] |
+//! | read or build the newest revision with static types | [`generated`] |
+//! | pack, unpack, load or save a tensor | [`tensor`] and [`kernels`] |
+
+mod binary;
+pub mod build;
+mod error;
+pub mod files;
+pub mod inspect;
+pub mod json;
+mod kind;
+pub mod read;
+pub mod schema;
+pub mod tensor;
+
+pub use binary::{Binary, OpenOptions};
+pub use error::{Error, ErrorKind, Result, printable, quoted};
+pub use kind::Kind;
+pub use schema::Revision;
+pub use {ttflat_generated as generated, ttflat_kernels as kernels};

@@ -1,0 +1,16 @@
+//! Revisions as data: which types each one has, and how they lie on the wire.
+
+pub mod bfbs;
+mod catalog;
+mod layout;
+mod listing;
+mod revision;
+mod scalar;
+
+pub use catalog::{Declared, declared_types, revisions_with};
+pub use layout::{
+    EnumDef, Field, Layout, StructDef, StructField, TableDef, Type, UnionDef, short_name,
+};
+pub use revision::Revision;
+pub(crate) use revision::Stamp;
+pub use scalar::Scalar;

@@ -1,0 +1,264 @@
+//! Choosing a revision, and the stamp that ties a file to one.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::catalog::{BY_COMMIT, BY_HASH, ENTRIES, Entry, ID_DIGITS};
+use super::{Layout, TableDef, revisions_with};
+use crate::error::quoted;
+use crate::kind::EARLY_METAL_IDENTIFIER;
+use crate::{Error, Kind, Result, error};
+
+/// The number of the revision that turned `.ttb` into `.ttm`.
+const FIRST_TTM: usize = 13;
+
+/// One state of tt-mlir's schemas.
+///
+/// A schema hash can cover several revisions. One found by its hash is the last of them, and
+/// remembers the others, so that it is never used for something they disagree on.
+#[derive(Clone, Copy)]
+pub struct Revision {
+    entry: &'static Entry,
+    peers: &'static [&'static Entry],
+}
+
+/// The string in a root table that says which schema wrote it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Stamp<'a> {
+    Hash(&'a str),
+    Commit(&'a str),
+}
+
+fn is_hex(text: &str) -> bool {
+    text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+impl<'a> Stamp<'a> {
+    pub const SLOT: u16 = 1;
+    pub const HASH_FIELD: &'static str = "schema_hash";
+    pub const COMMIT_FIELD: &'static str = "ttmlir_git_hash";
+
+    pub fn parse(text: &'a str) -> Option<Self> {
+        match text.len() {
+            64 if is_hex(text) => Some(Self::Hash(text)),
+            40 if is_hex(text) => Some(Self::Commit(text)),
+            _ => None,
+        }
+    }
+
+    /// The kind of file that has this hash.
+    pub fn kind(self) -> Option<Kind> {
+        let Self::Hash(hash) = self else { return None };
+        BY_HASH.get(hash).map(|found| found.0)
+    }
+
+    /// The revision that writes this stamp into files of `kind`.
+    pub fn revision(self, kind: Kind) -> Option<Revision> {
+        match self {
+            Self::Hash(hash) => Revision::by_hash(hash).filter(|_| self.kind() == Some(kind)),
+            // Once there are hashes, a commit in their place is not the compiler's work.
+            Self::Commit(commit) => (BY_COMMIT.get(&commit[..ID_DIGITS]))
+                .map(|entry| Revision::of(entry))
+                .filter(|revision| revision.schema_hash(kind).is_none()),
+        }
+    }
+}
+
+impl fmt::Display for Stamp<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Hash(hash) => write!(f, "schema hash {hash}"),
+            Self::Commit(commit) => write!(f, "compiler commit {commit}"),
+        }
+    }
+}
+
+impl Revision {
+    fn of(entry: &'static Entry) -> Self {
+        Self { entry, peers: &[] }
+    }
+
+    fn by_hash(hash: &str) -> Option<Self> {
+        let peers = &BY_HASH.get(hash)?.1;
+        Some(Self { entry: peers.last()?, peers })
+    }
+
+    /// The catalog, oldest first.
+    pub fn all() -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator {
+        ENTRIES.iter().map(Self::of)
+    }
+
+    /// The last revision of the catalog.
+    pub fn newest() -> Self {
+        Self::of(&ENTRIES[ENTRIES.len() - 1])
+    }
+
+    /// The last revision that is not newer than a compiler of this `version.patch`.
+    pub fn nearest(patch: u32) -> Self {
+        let older = Self::all().rfind(|revision| revision.patch() <= patch);
+        older.filter(|_| patch != 0).unwrap_or_else(Self::newest)
+    }
+
+    /// Its place in the catalog, from 0.
+    pub fn number(self) -> usize {
+        self.entry.number
+    }
+
+    /// The first ten digits of its commit.
+    pub fn id(self) -> &'static str {
+        self.entry.id()
+    }
+
+    /// The tt-mlir commit that made it.
+    pub fn commit(self) -> &'static str {
+        self.entry.commit
+    }
+
+    /// The day of that commit, as `YYYY-MM-DD`.
+    pub fn date(self) -> &'static str {
+        self.entry.date
+    }
+
+    /// The `version.patch` that a build of that commit writes.
+    pub fn patch(self) -> u32 {
+        self.entry.patch
+    }
+
+    /// The schema hash of one kind of file. Revisions before 2025-06-09 have none.
+    pub fn schema_hash(self, kind: Kind) -> Option<&'static str> {
+        self.entry.hashes[kind as usize]
+    }
+
+    /// Its types.
+    pub fn layout(self) -> &'static Layout {
+        self.entry.layout()
+    }
+
+    /// Every revision that this may stand for, oldest first. It is the last.
+    pub fn candidates(self) -> Vec<Self> {
+        let peers = self.peers.iter().map(|entry| Self::of(entry));
+        if self.peers.is_empty() { vec![self] } else { peers.collect() }
+    }
+
+    /// A text that parses back to this revision, with the same candidates.
+    pub fn designation(self) -> String {
+        let hashes = self.entry.hashes.into_iter().flatten();
+        let mut found_by = hashes
+            .filter(|hash| BY_HASH.get(hash).is_some_and(|f| std::ptr::eq(&f.1[..], self.peers)));
+        found_by.next().unwrap_or(self.id()).to_owned()
+    }
+
+    /// A table by qualified name, provided that all candidates agree on its layout.
+    #[inline]
+    pub fn table(self, name: &str) -> Result<&'static TableDef> {
+        let def = self.layout().table(name).ok_or_else(|| self.lacks(name, None))?;
+        let agrees = |peer: &&Entry| peer.layout().table(name).is_some_and(|t| t.same_layout(def));
+        // Roots are compared by hash when they are written, which needs no other layout.
+        let same_hash = def.root_of.is_some_and(|kind| self.agrees_on(kind));
+        if same_hash || self.peers.iter().all(agrees) { Ok(def) } else { Err(self.ambiguous(name)) }
+    }
+
+    /// The error for a type, field or member that this revision does not have.
+    #[cold]
+    pub fn lacks(self, type_name: &str, member: Option<&str>) -> Error {
+        let what = member.map_or(type_name.to_owned(), |member| format!("{type_name}.{member}"));
+        let elsewhere = revisions_with(type_name, member);
+        let hint = elsewhere.map(|revisions| format!("; {revisions} have it")).unwrap_or_default();
+        error!(Revision, "revision {self} has no {what}{hint}")
+    }
+
+    fn agrees_on(self, kind: Kind) -> bool {
+        self.peers.iter().all(|peer| peer.hashes[kind as usize] == self.schema_hash(kind))
+    }
+
+    fn ambiguous(self, what: &str) -> Error {
+        let (count, first) = (self.peers.len(), self.peers[0].id());
+        error!(
+            Revision,
+            "this revision came from a hash that {count} revisions share ({first} to {self}), \
+             and they disagree on {what}; name one of them by its id"
+        )
+    }
+
+    pub(crate) fn identifier(self, kind: Kind) -> &'static [u8; 4] {
+        let early = kind == Kind::Ttm && self.number() < FIRST_TTM;
+        if early { EARLY_METAL_IDENTIFIER } else { kind.identifier() }
+    }
+
+    /// What a new file of `kind` must say to reopen as this revision.
+    pub(crate) fn stamp(self, kind: Kind) -> Result<&'static str> {
+        if !self.agrees_on(kind) {
+            return Err(self.ambiguous(&format!("the schema hash of .{kind} files")));
+        }
+        Ok(self.schema_hash(kind).unwrap_or(self.commit()))
+    }
+
+    fn by_date(date: &str) -> Result<Self> {
+        Self::all().rfind(|revision| revision.date() <= date).ok_or_else(|| {
+            error!(Revision, "{date} is before the first revision, of {}", ENTRIES[0].date)
+        })
+    }
+
+    /// A commit or hash by its start, as people paste it from a log.
+    fn by_prefix(prefix: &str) -> Option<Self> {
+        let id = &prefix[..prefix.len().min(ID_DIGITS)];
+        let commits = BY_COMMIT.iter().filter(|(commit, _)| commit.starts_with(id));
+        let hashes = BY_HASH.keys().filter(|hash| hash.starts_with(prefix));
+        let mut found = (commits.map(|(_, entry)| Self::of(entry)))
+            .chain(hashes.filter_map(|hash| Self::by_hash(hash)));
+        found.next().filter(|_| found.next().is_none())
+    }
+}
+
+fn is_date(text: &str) -> bool {
+    let part = |range: std::ops::Range<usize>| text.get(range)?.parse::<u16>().ok();
+    matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _])
+        && matches!((part(0..4), part(5..7), part(8..10)), (Some(_), Some(1..=12), Some(1..=31)))
+}
+
+impl FromStr for Revision {
+    type Err = Error;
+
+    /// Takes an id or commit, a schema hash, a date (the revision in force at its end) or `newest`.
+    fn from_str(text: &str) -> Result<Self> {
+        if let Some(entry) = BY_COMMIT.get(text) {
+            return Ok(Self::of(entry));
+        }
+        let name = text.trim().to_ascii_lowercase();
+        let found = match name.as_str() {
+            "newest" | "latest" => Some(Self::newest()),
+            date if is_date(date) => return Self::by_date(date),
+            hash if hash.len() == 64 => Self::by_hash(hash),
+            prefix if prefix.len() >= 7 && is_hex(prefix) => Self::by_prefix(prefix),
+            _ => None,
+        };
+        found.ok_or_else(|| {
+            error!(
+                Revision,
+                "unknown revision {}: expected an id such as {}, a schema hash or a date as YYYY-MM-DD",
+                quoted(text),
+                Self::newest()
+            )
+        })
+    }
+}
+
+impl PartialEq for Revision {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.entry, other.entry)
+    }
+}
+
+impl Eq for Revision {}
+
+impl fmt::Display for Revision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.id())
+    }
+}
+
+impl fmt::Debug for Revision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Revision({self}, {})", self.date())
+    }
+}

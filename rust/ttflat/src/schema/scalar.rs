@@ -1,0 +1,79 @@
+//! FlatBuffers' scalar types. A scalar travels as its wire bytes, zero-extended to a `u64`.
+
+use std::ops::RangeInclusive;
+
+/// A scalar type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Scalar {
+    Bool,
+    I8,
+    U8,
+    I16,
+    U16,
+    I32,
+    U32,
+    I64,
+    U64,
+    F32,
+    F64,
+}
+
+use Scalar::*;
+
+impl Scalar {
+    /// Every scalar type, in FlatBuffers' own order.
+    pub const ALL: [Self; 11] = [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64];
+
+    /// The name that the catalog uses.
+    pub fn name(self) -> &'static str {
+        ["bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"][self as usize]
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|scalar| scalar.name() == name)
+    }
+
+    /// Bytes on the wire, which is also the alignment.
+    #[inline]
+    pub fn size(self) -> usize {
+        [1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8][self as usize]
+    }
+
+    /// Whether this is `f32` or `f64`.
+    #[inline]
+    pub fn is_float(self) -> bool {
+        matches!(self, F32 | F64)
+    }
+
+    /// The values of an integer type, or of `bool`.
+    #[inline]
+    pub(crate) fn range(self) -> RangeInclusive<i128> {
+        let bits = 8 * self.size();
+        match self {
+            Bool => 0..=1,
+            I8 | I16 | I32 | I64 => -(1 << (bits - 1))..=(1 << (bits - 1)) - 1,
+            _ => 0..=(1 << bits) - 1,
+        }
+    }
+
+    /// The wire form of `value`, if this type holds it. Floats round.
+    #[inline]
+    pub(crate) fn encode_int(self, value: i128) -> Option<u64> {
+        if self.is_float() {
+            return self.encode_float(value as f64);
+        }
+        self.range().contains(&value).then(|| value as u64 & (u64::MAX >> (64 - 8 * self.size())))
+    }
+
+    /// The wire form of `value` in a float type, unless a finite value would become infinite.
+    #[inline]
+    pub(crate) fn encode_float(self, value: f64) -> Option<u64> {
+        let narrow = value as f32;
+        match self {
+            F64 => Some(value.to_bits()),
+            F32 if narrow.is_finite() == value.is_finite() => Some(narrow.to_bits().into()),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Makes `rust/generated/src/flatc`. flatc's output is never edited; its input is adapted.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use regex_lite::{Captures, Regex};
+
+use crate::{flatc, root};
+
+/// Each schema, and the module that it becomes.
+const MODULES: [(&str, &str); 6] = [
+    ("all.fbs", "newest"),
+    ("earlier/4b6791a342.fbs", "r4b6791a342"),
+    ("earlier/5d11b85987.fbs", "r5d11b85987"),
+    ("earlier/0ee309b33b.fbs", "r0ee309b33b"),
+    ("tensorbin.fbs", "tensorbin"),
+    ("reflection.fbs", "reflection"),
+];
+
+pub fn write() -> Result<()> {
+    outputs()?.into_iter().try_for_each(|(path, code)| Ok(fs::write(path, code)?))
+}
+
+pub fn check() -> Result<()> {
+    for (path, code) in outputs()? {
+        let name = path.strip_prefix(root())?.display();
+        ensure!(fs::read(&path)? == code, "{name} has drifted; run `cargo xtask generate`");
+    }
+    Ok(())
+}
+
+fn outputs() -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let adapted = tempfile::tempdir()?;
+    copy_adapted(&root().join("schemas"), adapted.path())?;
+    let compile = |(schema, module): &(&str, &str)| {
+        let code = flatc::compile(&adapted.path().join(schema), &["--rust", "--gen-all"])?;
+        Ok((root().join(format!("rust/generated/src/flatc/{module}.rs")), code))
+    };
+    MODULES.iter().map(compile).collect()
+}
+
+fn copy_adapted(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (from, to) = (entry.path(), to.join(entry.file_name()));
+        if from.is_dir() {
+            copy_adapted(&from, &to)?;
+        } else if from.extension().is_some_and(|extension| extension == "fbs") {
+            fs::write(to, adapt(&fs::read_to_string(from)?)?)?;
+        }
+    }
+    Ok(())
+}
+
+/// Spells what flatc's Rust back end refuses in other ways that give the same bytes.
+/// `rust/generated/src/shim.rs` gives those fields their types back.
+fn adapt(schema: &str) -> Result<String> {
+    let mut schema = (schema.replace("union Storage { Extent }\n", ""))
+        .replace("  buffer: Storage;", "  buffer_type: uint8;\n  buffer: uint32;");
+    let declarations = Regex::new(r"(?m)^union (\w+)")?;
+    let unions: Vec<_> =
+        declarations.captures_iter(&schema).map(|found| found[1].to_owned()).collect();
+    for union in unions {
+        let fields = Regex::new(&format!(r"(?m)^  (\w+): \[{union}\];"))?;
+        if fields.is_match(&schema) {
+            let split =
+                |found: &Captures| format!("  {0}_type: [uint8];\n  {0}: [Any{union}];", &found[1]);
+            schema = (fields.replace_all(&schema, split)).replace(
+                &format!("union {union} "),
+                &format!("table Any{union} {{}}\nunion {union} "),
+            );
+        }
+    }
+    Ok(schema)
+}

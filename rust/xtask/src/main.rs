@@ -1,0 +1,27 @@
+//! Maintenance tasks. Run them as `cargo xtask TASK`.
+
+mod flatc;
+mod generate;
+mod schemas;
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+const USAGE: &str = "usage: cargo xtask TASK
+  generate   rewrite rust/generated/src/flatc from schemas/
+  check      fail if that would change anything, or if schemas/ and the catalog disagree";
+
+/// The top of the checkout.
+fn root() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
+}
+
+fn main() -> Result<()> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["generate"] => generate::write(),
+        ["check"] => generate::check().and_then(|()| schemas::check()),
+        _ => bail!(USAGE),
+    }
+}
