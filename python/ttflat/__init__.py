@@ -1,0 +1,51 @@
+"""Build, read, check and convert Tenstorrent's binary formats, with no hardware.
+
+The formats are tt-mlir's `.ttnn`, `.ttm` and `.ttsys`, and ttnn's `.tensorbin`. The classes of
+tables are in `ttflat.ttnn`, `ttflat.metal` and `ttflat.common`. This is not a Tenstorrent product.
+"""
+
+from ttflat import _core, common, metal, ttnn
+from ttflat._binary import Binary, dumps, from_json, loads, open
+from ttflat._core import Builder, Offset, Revision, Table, TableBuilder, Vector
+from ttflat._errors import Error, FormatError, LimitError, RevisionError
+from ttflat._memory import MemoryConfig, NdShardSpec, ShardSpec
+from ttflat._quantize import dequantize, quantization_params, quantize, requantize
+from ttflat._revisions import revision, revisions
+from ttflat._tensor import Tensor, load_tensor, pack, tilize, untilize
+
+__version__: str = _core.VERSION
+
+__all__ = [
+    "Binary",
+    "Builder",
+    "Error",
+    "FormatError",
+    "LimitError",
+    "MemoryConfig",
+    "NdShardSpec",
+    "Offset",
+    "Revision",
+    "RevisionError",
+    "ShardSpec",
+    "Table",
+    "TableBuilder",
+    "Tensor",
+    "Vector",
+    "common",
+    "dequantize",
+    "dumps",
+    "from_json",
+    "load_tensor",
+    "loads",
+    "metal",
+    "open",
+    "pack",
+    "quantization_params",
+    "quantize",
+    "requantize",
+    "revision",
+    "revisions",
+    "tilize",
+    "ttnn",
+    "untilize",
+]

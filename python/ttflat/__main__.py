@@ -1,0 +1,8 @@
+"""`python -m ttflat`."""
+
+import sys
+
+from ttflat._cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,117 @@
+"""Whole `.ttnn`, `.ttm` and `.ttsys` files."""
+
+from __future__ import annotations
+
+import json
+import pathlib
+from collections.abc import Mapping
+from typing import Any
+
+from ttflat import _core
+from ttflat._core import Revision, Table
+from ttflat._types import Buffer, Path, RevisionLike
+
+
+class Binary:
+    """A program or system descriptor. Get one from `ttflat.open` or `ttflat.loads`."""
+
+    __slots__ = ("__weakref__", "_native")
+    __module__ = "ttflat"
+
+    def __init__(self, _native: _core.Binary) -> None:
+        if not isinstance(_native, _core.Binary):
+            raise TypeError("use ttflat.open or ttflat.loads to get a Binary")
+        self._native = _native
+
+    @property
+    def kind(self) -> str:
+        """Which it is: "ttnn", "ttm" or "ttsys"."""
+        return self._native.kind
+
+    @property
+    def exact(self) -> bool:
+        """Whether its revision is known, so that every field can be read."""
+        return self._native.exact
+
+    @property
+    def revision(self) -> Revision:
+        """The last of `revisions`. It remembers the others."""
+        return self._native.revision
+
+    @property
+    def revisions(self) -> list[Revision]:
+        """Every revision that has this file's hash, oldest first."""
+        return self.revision._candidates()
+
+    @property
+    def root(self) -> Any:
+        """A view of the root table."""
+        return self._native.root()
+
+    @property
+    def path(self) -> pathlib.Path | None:
+        """The file that it was opened from, if any."""
+        return self._native.path
+
+    @property
+    def nbytes(self) -> int:
+        """Its size."""
+        return self._native.nbytes
+
+    def info(self) -> dict[str, Any]:
+        """Return its producer, revision, machine, signatures and operations by count."""
+        report: dict[str, Any] = json.loads(_core.summary(self._native))
+        return report
+
+    def to_bytes(self) -> bytes:
+        """Return a copy of its bytes."""
+        return self._native.to_bytes()
+
+    def save(self, path: Path) -> None:
+        """Write it to a file, which appears whole or not at all."""
+        self._native.save(path)
+
+    def __repr__(self) -> str:
+        revision = f"revision {self.revision.id}" if self.exact else "outline"
+        return f"<ttflat.Binary .{self.kind}, {revision}, {self.nbytes:,} bytes>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self.to_bytes(), self.revision if self.exact else None)
+
+
+def _restore(data: bytes, revision: Revision | None) -> Binary:
+    return loads(data, revision=revision, verify=False)
+
+
+def open(path: Path, *, revision: RevisionLike | None = None, verify: bool = True) -> Binary:
+    """Map and verify a `.ttnn`, `.ttm` or `.ttsys` file.
+
+    The revision comes from the file, unless `revision` names one. With `verify=False`, bad bytes
+    raise when they are read instead of now.
+    """
+    return Binary(_core.Binary.open(path, revision, verify))
+
+
+def loads(buffer: Buffer, *, revision: RevisionLike | None = None, verify: bool = True) -> Binary:
+    """Like `open`, for any contiguous buffer. It is not copied."""
+    return Binary(_core.Binary.loads(buffer, revision, verify))
+
+
+def dumps(
+    tree: Mapping[str, Any] | Table, kind: str | None = None, revision: RevisionLike | None = None
+) -> bytes:
+    """Write a root table, as from `to_dict`, as the bytes of a file.
+
+    Equal strings, vectors and tables are stored once. `kind` and `revision` default to what the
+    tree's own hash says; a tree without one gets the newest revision.
+    """
+    return _core.dumps(tree, kind, revision)
+
+
+def from_json(
+    text: str | Buffer, kind: str | None = None, revision: RevisionLike | None = None
+) -> Binary:
+    """Build a file from JSON: that of `to_json`, or what flatc prints. Otherwise like `dumps`."""
+    return Binary(
+        _core.build_json(text.encode() if isinstance(text, str) else text, kind, revision)
+    )

@@ -1,0 +1,98 @@
+"""What the commands share: their options, and how they print."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import TextIO, TypeAlias
+
+import ttflat
+from ttflat import _core
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Run: TypeAlias = Callable[[argparse.Namespace], int | None]
+
+
+class UsageError(ValueError):
+    """The arguments do not make sense together."""
+
+
+def command(commands: Commands, name: str, run: Run, *options: str) -> argparse.ArgumentParser:
+    """Add a command, described by the docstring of `run`, with some of the shared options."""
+    text = run.__doc__ or ""
+    parser = commands.add_parser(name, help=text.partition("\n")[0], description=text)
+    parser.set_defaults(run=run)
+    if "revision" in options:
+        text = "read with this revision (id, hash, date or schema) instead of the file's own"
+        parser.add_argument("--revision", help=text)
+    if "json" in options:
+        parser.add_argument("--json", action="store_true", help="print JSON")
+    if "output" in options:
+        parser.add_argument("-o", "--output", required=True, metavar="FILE", help="file to write")
+    return parser
+
+
+def count(text: str) -> int:
+    """An argument that is a number above 0."""
+    if not text.strip().isdecimal() or not 0 < int(text) < 2**31:
+        raise argparse.ArgumentTypeError(f"expected a number above 0, found {text!r}")
+    return int(text)
+
+
+def _write(stream: TextIO, text: str) -> None:
+    encoding = stream.encoding or "utf-8"
+    line = _core.printable(text).encode(encoding, "backslashreplace").decode(encoding)
+    stream.write(line + "\n")
+
+
+def show(line: str = "") -> None:
+    """Print one line. Text from a file cannot disturb the terminal."""
+    _write(sys.stdout, line)
+
+
+def complain(line: str) -> None:
+    _write(sys.stderr, f"ttflat: {line}")
+
+
+def describe(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.filename is not None:
+        return f"{error.filename}: {error.strerror}"
+    return str(error) or type(error).__name__
+
+
+def show_json(report: object) -> None:
+    print(json.dumps(report, indent=2, allow_nan=False))
+
+
+def show_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
+    """Print aligned columns, with numbers to the right."""
+    cells = [[(f"{c:,}" if isinstance(c, int) else str(c), c) for c in row] for row in rows]
+    widths = [min(48, max(len(text) for text, _ in column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        aligned = (
+            text.rjust(width) if isinstance(cell, int) else text.ljust(width)
+            for (text, cell), width in zip(row, widths, strict=True)
+        )
+        show((indent + "  ".join(aligned)).rstrip())
+
+
+def size_text(size: float) -> str:
+    for unit in ("bytes", "KiB", "MiB", "GiB"):
+        if size < 1024:
+            return f"{size:.0f} {unit}" if unit == "bytes" else f"{size:.1f} {unit}"
+        size /= 1024
+    return f"{size:.1f} TiB"
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def dims(shape: Iterable[int]) -> str:
+    return "x".join(map(str, shape))
+
+
+def open_binary(arguments: argparse.Namespace) -> ttflat.Binary:
+    return ttflat.open(arguments.file, revision=arguments.revision)

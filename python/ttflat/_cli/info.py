@@ -1,0 +1,132 @@
+"""`ttflat info`."""
+
+import argparse
+from collections.abc import Iterator
+from typing import Any
+
+import ttflat
+from ttflat import _inspect
+from ttflat._cli.common import (
+    Commands,
+    command,
+    complain,
+    describe,
+    dims,
+    plural,
+    show,
+    show_json,
+    show_table,
+    size_text,
+)
+
+# Real files have hundreds of private programs, and a model has hundreds of inputs.
+SHOWN_PROGRAMS = 10
+SHOWN_TENSORS = 6
+
+Rows = Iterator[tuple[str, str]]
+
+
+def register(commands: Commands) -> None:
+    parser = command(commands, "info", info, "revision", "json")
+    parser.add_argument("files", nargs="+", metavar="FILE")
+
+
+def info(arguments: argparse.Namespace) -> int:
+    """Summarise programs, system descriptors and tensor files."""
+    reports = []
+    for path in arguments.files:
+        try:
+            opened = _inspect.open_any(path, arguments.revision)
+            reports.append({"file": path, **opened.info()})
+        except (ttflat.Error, OSError) as error:
+            complain(describe(error))
+            continue
+        if not arguments.json:
+            _show(reports[-1], first=len(reports) == 1)
+    if arguments.json and reports:
+        show_json(reports[0] if len(arguments.files) == 1 else reports)
+    return int(len(reports) < len(arguments.files))
+
+
+def _show(report: dict[str, Any], first: bool) -> None:
+    if not first:
+        show()
+    show(f"{report['file']}: .{report['kind']}, {size_text(report['size'])}")
+    if report["kind"] == "tensorbin":
+        show_table(_tensor_rows(report), "  ")
+        return
+    show_table(_binary_rows(report), "  ")
+    signatures = sorted(report["signatures"], key=lambda signature: signature["private"])
+    for signature in signatures[:SHOWN_PROGRAMS]:
+        private = " (private)" if signature["private"] else ""
+        show(f"  {signature['name']}{private}: {plural(signature['operations'], 'operation')}")
+        if not private:
+            show_table(_signature_rows(signature), "    ")
+    if len(signatures) > SHOWN_PROGRAMS:
+        show(f"  ... and {plural(len(signatures) - SHOWN_PROGRAMS, 'more program')}; see --json")
+    counts = sorted(report["operation_counts"].items(), key=lambda item: -item[1])
+    if counts:
+        show("  operations by count:")
+        show_table(((number, name) for name, number in counts), "    ")
+
+
+def _binary_rows(report: dict[str, Any]) -> Rows:
+    revision = f"{report['revision']} ({report['revision_date']})"
+    yield "revision", revision if report["exact"] else f"unknown; an outline by {revision}"
+    if report["schema_hash"]:
+        yield "schema hash", report["schema_hash"]
+    yield (
+        "producer",
+        f"tt-mlir {report['version'] or '?'}, commit {report['ttmlir_git_hash'] or '?'}",
+    )
+    if machine := report["machine"]:
+        grid, l1, dram = machine["grid_size"], machine["l1_size"], machine["dram_size"]
+        memory = f"{size_text(l1 or 0)} L1 a core, {size_text(dram or 0)} DRAM a chip"
+        yield (
+            "machine",
+            f"{machine['chips']} x {machine['arch']}, {dims(grid or '?')} cores, {memory}",
+        )
+    if report["kind"] != "ttsys":
+        yield (
+            "programs",
+            f"{report['programs']:,}, with {plural(report['operations'], 'operation')}",
+        )
+
+
+def _signature_rows(signature: dict[str, Any]) -> Rows:
+    for side in ("input", "output"):
+        tensors = signature[f"{side}s"]
+        for tensor in tensors[:SHOWN_TENSORS]:
+            words = (
+                f"{tensor['dtype']}[{dims(tensor['shape'])}]",
+                tensor["layout"],
+                tensor["memory"],
+            )
+            yield side, " ".join(filter(None, words))
+        if len(tensors) > SHOWN_TENSORS:
+            yield "", f"... and {len(tensors) - SHOWN_TENSORS:,} more"
+
+
+def _tensor_rows(report: dict[str, Any]) -> Rows:
+    yield "shape", str(tuple(report["shape"]))
+    yield "dtype", report["dtype"]
+    tile = f" {dims(report['tile'])}" if report["tile"] else ""
+    yield "layout", report["layout"] + tile + (", transposed" if report["transpose_tile"] else "")
+    config = report["memory_config"]
+    yield "memory", f"{config['memory_layout']} in {config['buffer_type']}"
+    for label, spec in (("shards", config["shard_spec"]), ("N-D shards", config["nd_shard_spec"])):
+        if spec:
+            grid = ", ".join("({},{})-({},{})".format(*corners) for corners in spec["grid"])
+            order = ", ".join(spec[key] for key in ("orientation", "strategy") if key in spec)
+            yield (
+                label,
+                f"{dims(spec.get('shape') or spec['shard_shape'])} on cores {grid}, {order}",
+            )
+    shards = f"{plural(report['shards'], 'shard')} of {tuple(report['shard_shape'])}"
+    yield "mesh", f"{dims(report['mesh'])}, {shards}"
+    if report["distribution"] is None:
+        yield "topology", "none"
+    elif report["shards"] > 1:
+        placements = ("replicate" if d is None else f"shard dim {d}" for d in report["shard_dims"])
+        yield "topology", f"{dims(report['distribution'])}: {', '.join(placements)}"
+    yield "payload", f"{size_text(report['nbytes'])}, aligned to {report['file_alignment']}"

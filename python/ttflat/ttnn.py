@@ -1,0 +1,5 @@
+"""The types of TTNN programs: `tt.target.ttnn`, in every revision."""
+
+from ttflat import _classes
+
+_classes.populate(globals(), "tt.target.ttnn")

@@ -1,0 +1,128 @@
+"""Integer quantization. The kernels' own twins are in rust/kernels/tests."""
+
+import ml_dtypes
+import numpy as np
+import pytest
+
+import ttflat
+from support import needs
+
+RNG = np.random.default_rng(0)
+X = RNG.standard_normal((6, 50, 70), dtype=np.float32) * 20
+TYPES = {"int8": "qint8", "uint8": "quint8", "int32": "qint32"}
+
+
+@pytest.mark.parametrize(
+    ("x", "zero_point", "ttnn_result", "pytorch_result"),
+    [
+        (1.7, 0, 2, 2),
+        (2.5, 0, 2, 2),
+        (-2.5, 0, -2, -2),
+        (0.5, 1, 2, 1),
+        (300, 0, 300, 300),
+        (-200, 0, -200, -200),
+    ],
+)
+def test_the_two_references_differ_only_at_ties(x, zero_point, ttnn_result, pytorch_result):
+    assert ttflat.quantize(x, 1, zero_point, dtype="int32") == pytorch_result
+    assert ttflat.quantize(x, 1, zero_point, dtype="int32", mode="ttnn") == ttnn_result
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("dtype", TYPES)
+def test_the_default_equals_pytorch(dtype):
+    torch = needs.module("torch")
+    quantized = getattr(torch, TYPES[dtype])
+    for scale, zero in zip(
+        [1.0, 0.5, *RNG.uniform(0.01, 2, 30)], RNG.integers(0, 100, 32).tolist(), strict=True
+    ):
+        ties = ((np.arange(-320, 320) + 0.5) * scale).astype(np.float32)
+        x = np.concatenate([X.ravel(), ties, np.nextafter(ties, 0), np.nextafter(ties, 999)])
+        theirs = torch.quantize_per_tensor(torch.from_numpy(x), scale, zero, quantized)
+        ours = ttflat.quantize(x, scale, zero, dtype=dtype)
+        assert np.array_equal(ours, theirs.int_repr())
+        assert np.array_equal(ttflat.dequantize(ours, scale, zero), theirs.dequantize())
+        again = torch.quantize_per_tensor(theirs.dequantize(), 0.3, 7, quantized)
+        assert np.array_equal(
+            ttflat.requantize(ours, scale, zero, 0.3, 7, dtype=dtype), again.int_repr()
+        )
+    for axis, length in enumerate(X.shape):
+        scales, zeros = (
+            torch.from_numpy(RNG.uniform(0.1, 1, length)),
+            torch.from_numpy(RNG.integers(0, 99, length)),
+        )
+        theirs = torch.quantize_per_channel(torch.from_numpy(X), scales, zeros, axis, quantized)
+        assert np.array_equal(ttflat.quantize(X, scales, zeros, axis, dtype), theirs.int_repr())
+
+
+@pytest.mark.parametrize("axis", [0, 1, -1])
+def test_ttnn_mode_follows_its_formulas_along_any_axis(axis):
+    shape = [1, 1, 1]
+    shape[axis] = X.shape[axis]
+    scale, other = (RNG.uniform(0.1, 1, shape).astype(np.float32) for _ in range(2))
+    zero = RNG.integers(-9, 9, shape).astype(np.float32)
+    q = ttflat.quantize(X, scale.ravel(), zero.ravel(), axis, mode="ttnn")
+    assert np.array_equal(q, np.clip(np.rint(X / scale + zero), -128, 127))
+    real, arguments = (q - zero) * scale, (q, scale.ravel(), zero.ravel(), axis)
+    assert np.array_equal(ttflat.dequantize(*arguments, "float32", mode="ttnn"), real)
+    assert np.array_equal(
+        ttflat.dequantize(*arguments, mode="ttnn"), real.astype(ml_dtypes.bfloat16)
+    )
+    assert np.array_equal(
+        ttflat.dequantize(*arguments, "bfloat16"), real.astype(ml_dtypes.bfloat16)
+    )
+    moved = ttflat.requantize(*arguments[:3], other.ravel(), 5, axis, "int32", mode="ttnn")
+    assert np.array_equal(moved, np.rint((q - zero) * (scale / other) + np.float32(5)))
+
+
+def test_requantizing_is_dequantizing_then_quantizing():
+    q = ttflat.quantize(X, 0.3, 4)
+    expected = ttflat.quantize(ttflat.dequantize(q, 0.3, 4), 0.7, 100, dtype="uint8")
+    assert np.array_equal(ttflat.requantize(q.T, 0.3, 4, 0.7, 100, dtype="uint8"), expected.T)
+
+
+@pytest.mark.parametrize("mode", ["pytorch", "ttnn"])
+@pytest.mark.parametrize("dtype", TYPES)
+def test_results_saturate_and_nan_is_the_zero_point(dtype, mode):
+    found = ttflat.quantize([np.nan, np.inf, -np.inf, 1e30, -1e30], 0.5, 3, dtype=dtype, mode=mode)
+    least, most = np.iinfo(dtype).min, np.iinfo(dtype).max
+    assert (found.dtype, found.tolist()) == (dtype, [3, most, least, most, least])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((0, 0), "scale"),
+        ((np.inf, 0), "scale"),
+        ((np.nan, 0), "scale"),
+        ((1e-60, 0), "scale"),
+        ((1, 128), "-128 to 127"),
+        ((1, 0.5), "integer zero point"),
+        ((1, -1, None, "uint8"), "0 to 255"),
+        (([1, 2], 0), "no axis"),
+        (([1, 2], 0, 1), "expected 50 values of scale"),
+        ((1, 0, 3), "no axis or dimension 3"),
+        ((1, 0, None, "uint16"), "int8, uint8 or int32"),
+    ],
+)
+def test_unusable_parameters_are_refused(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        ttflat.quantize(X, *arguments)
+
+
+@pytest.mark.parametrize("axis", [None, 0, 2])
+@pytest.mark.parametrize("symmetric", [False, True])
+@pytest.mark.parametrize("dtype", ["int8", "uint8"])
+def test_derived_parameters_cover_the_data_tightly(axis, symmetric, dtype):
+    x = X + 30
+    scale, zero = ttflat.quantization_params(x, axis, dtype, symmetric=symmetric)
+    q = ttflat.quantize(x, scale, zero, axis, dtype)
+    assert np.abs(ttflat.dequantize(q, scale, zero, axis) - x).max() <= np.max(scale) * 0.501
+    assert q.max() == np.iinfo(dtype).max
+    assert np.all(zero == (dtype == "uint8") * 128) if symmetric else q.min() == np.iinfo(dtype).min
+
+
+def test_parameters_need_finite_data_but_not_a_range():
+    assert ttflat.quantization_params(np.zeros(3), symmetric=True) == (1, 0)
+    with pytest.raises(ValueError, match="NaN"):
+        ttflat.quantization_params([1, np.nan])

@@ -1,0 +1,251 @@
+"""Inputs as people have them, meshes, and the limits of memory."""
+
+import multiprocessing
+import pickle
+import subprocess
+import sys
+
+import ml_dtypes
+import numpy as np
+import pytest
+
+import ttflat
+from support import needs, vendor
+
+X = np.random.default_rng(0).standard_normal((3, 70, 96), dtype=np.float32)
+
+
+def packed(array, dtype="bfloat8_b", **options):
+    return ttflat.pack(array, dtype, **options).to_bytes()
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        X.transpose(0, 2, 1),
+        X.T,
+        X[::-1, 1::2, ::-3],
+        X.astype(">f4"),
+        X.astype(">f8").T,
+        X.astype(np.float16),
+        X.astype(np.float16).T,
+        X.astype(ml_dtypes.bfloat16).T,
+        np.broadcast_to(X[0, 0], (40, 96)),
+        X > 0,
+        (X * 99).astype(np.int64),
+        np.frombuffer(b"\0" + X.tobytes(), np.float32, offset=1),
+        X[0].tolist(),
+        1.5,
+    ],
+    ids=range(14),
+)
+@pytest.mark.parametrize(("dtype", "layout"), [("bfloat8_b", "tile"), ("bfloat16", "row_major")])
+def test_any_array_packs_like_its_plain_float32_copy(array, dtype, layout):
+    assert packed(array, dtype, layout=layout) == packed(
+        np.array(array, np.float32, order="C"), dtype, layout=layout
+    )
+
+
+def test_a_memory_mapped_array_and_dlpack_bfloat16_are_taken(tmp_path):
+    np.save(tmp_path / "x.npy", X)
+    assert packed(np.load(tmp_path / "x.npy", mmap_mode="r")) == packed(X)
+    rounded = X.astype(ml_dtypes.bfloat16).T
+    assert (
+        packed(vendor.Bfloat16Bits(rounded.view(np.uint16)))
+        == packed(rounded)
+        == packed(X.T, via_bfloat16=True)
+    )
+
+
+def test_torch_tensors_are_taken():
+    torch = needs.module("torch")
+    weight = torch.nn.Parameter(torch.from_numpy(X))
+    assert packed(weight) == packed(X)
+    assert packed(weight.bfloat16()[1, 2:].T) == packed(X[1, 2:].T, via_bfloat16=True)
+
+
+def test_jax_arrays_are_taken():
+    jnp = needs.module("jax.numpy", "jax")
+    assert packed(jnp.asarray(X)) == packed(X)
+    assert packed(jnp.asarray(X, jnp.bfloat16)) == packed(X, via_bfloat16=True)
+
+
+@pytest.mark.parametrize(
+    ("value", "dtype"),
+    [(256, "uint8"), (-1, "uint32"), (2**31, "int32"), (np.nan, "int8"), (-129.0, "int8")],
+)
+def test_an_integer_that_does_not_fit_is_named(value, dtype):
+    array = np.zeros((50, 40), type(value))
+    array[7, 33] = value
+    with pytest.raises(ValueError, match=rf"element at \[33, 7\] is .* which {dtype} cannot hold"):
+        ttflat.pack(array.T, dtype)
+
+
+def test_numbers_that_fit_convert_and_floats_truncate_as_in_ttnn():
+    assert ttflat.pack(np.array([0, 2**32 - 1]), "uint32").to_numpy().tolist() == [0, 2**32 - 1]
+    assert ttflat.pack([-1.9, 127.9], "int8").to_numpy().tolist() == [-1, 127]
+
+
+@pytest.mark.parametrize(
+    ("dtype", "options", "message"),
+    [
+        ("bfp8", {}, "bfloat8_b.*or bfloat8_a"),
+        ("float16", {}, "expected a tensor type"),
+        ("bfloat8_b", {"layout": "row_major"}, "needs the tile layout"),
+        ("f32", {"layout": "row_major", "tile": (16, 32)}, "custom tile"),
+        ("f32", {"tile": (3, 32)}, "found 3x32"),
+        ("f32", {"tile": (8, 32), "transpose_tile": True}, "16 or 32 high"),
+        ("int32", {"pad_value": 2**40}, "pad_value"),
+        ("f32", {"threads": 0}, "threads"),
+        ("f32", {"shard_dims": 0}, "need a mesh"),
+        (
+            "f32",
+            {"mesh": (1, 4), "shard_dims": (None, 1)},
+            "70 elements, which do not split evenly over 4",
+        ),
+        ("f32", {"mesh": (2, 2), "shard_dims": (2, -1)}, "same dimension"),
+        ("f32", {"mesh": (1, 2), "shard_dims": 3}, "no axis or dimension 3"),
+        ("f32", {"mesh": (0, 2)}, "mesh"),
+        ("f32", {"memory_config": {"memory_layout": "height_sharded"}}, "needs a shard spec"),
+        ("f32", {"out": bytearray(9)}, "at least 110592 bytes"),
+        ("f32", {"out": bytes(200_000)}, "writable"),
+        ("f32", {"layout": "row_major", "out": X}, "overlap"),
+    ],
+)
+def test_wrong_options_name_their_cause(dtype, options, message):
+    with pytest.raises(ValueError, match=message):
+        ttflat.pack(X, dtype, **options)
+
+
+def test_arrays_of_other_things_are_refused():
+    for array in (X.astype(np.complex64), np.array(["a"]), None):
+        with pytest.raises(TypeError, match="floats or integers"):
+            ttflat.pack(array, "float32")
+
+
+def test_types_and_layouts_have_several_names():
+    assert {ttflat.pack(X, name).dtype for name in ("BFP_BFloat8", "BFLOAT8_B", " bfp8_b")} == {
+        "bfloat8_b"
+    }
+    assert ttflat.pack(X, np.float32, layout="RowMajor").layout == "row_major"
+
+
+def test_out_is_reused_whatever_it_held():
+    buffer, options = (
+        np.full(99_999, 0xAA, np.uint8),
+        {"tile": (2, 16), "mesh": (1, 3), "shard_dims": 0},
+    )
+    tensor = ttflat.pack(X, "bfloat4_b", out=buffer, **options)
+    assert np.shares_memory(tensor.data, buffer)
+    assert tensor.data.tobytes() == ttflat.pack(X, "bfloat4_b", **options).data.tobytes()
+    out = np.empty_like(X)
+    assert tensor.to_numpy(out=out) is out
+    assert np.array_equal(out, tensor.to_numpy())
+    with pytest.raises(ValueError, match="expected out to be float32"):
+        tensor.to_numpy(out=out[1:])
+
+
+def test_to_numpy_gives_bfloat16_and_views_where_it_can():
+    tensor = ttflat.pack(X, "bfloat16", layout="row_major", alignment=(8, 64))
+    view = tensor.to_numpy("bfloat16")
+    assert np.shares_memory(view, tensor.data)
+    assert not view.flags.writeable
+    assert np.array_equal(view, X.astype(ml_dtypes.bfloat16))
+    blocks = ttflat.pack(X, "bfloat8_b")
+    assert np.array_equal(
+        blocks.to_numpy(ml_dtypes.bfloat16).astype(np.float32), np.asarray(blocks)
+    )
+
+
+@pytest.mark.parametrize("shape", [(0,), (0, 5), (2, 0, 3), (4, 0)])
+@pytest.mark.parametrize("layout", ["tile", "row_major"])
+def test_an_empty_tensor_survives_a_file(shape, layout):
+    tensor = ttflat.Tensor.from_bytes(packed(np.empty(shape), "float32", layout=layout))
+    assert (tensor.to_numpy().shape, tensor.data.size) == (shape, 0)
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int16", "float16", "float32", "float64", "uint64"])
+def test_tilize_orders_tiles_then_faces(dtype):
+    array = np.abs(X[0] * 9).astype(dtype)
+    padded = np.pad(array, ((0, 26), (0, 0)), constant_values=1)
+    expected = padded.reshape(3, 2, 16, 3, 2, 16).transpose(0, 3, 1, 4, 2, 5)
+    tiles = ttflat.tilize(np.asfortranarray(array), pad_value=1)
+    assert (tiles.dtype, tiles.tobytes()) == (array.dtype, expected.tobytes())
+    assert np.array_equal(ttflat.untilize(expected, array.shape), array)
+    with pytest.raises(ValueError, match="9216 elements, found 9215"):
+        ttflat.untilize(tiles[1:], array.shape)
+
+
+def test_a_mesh_splits_replicates_and_joins():
+    tensor = ttflat.pack(X, "float32", mesh=(2, 4), shard_dims=(None, -1))
+    assert (tensor.shape, tensor.nbytes) == (X.shape, 4 * tensor.shards[0].nbytes)
+    for (_, column), shard in zip(tensor.mesh_coords, tensor.shards, strict=True):
+        assert np.array_equal(shard.to_numpy(), X[..., 24 * column : 24 * column + 24])
+    assert np.array_equal(ttflat.Tensor.from_bytes(tensor.to_bytes()).to_numpy(), X)
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "bfloat8_b", "bfloat4_b"])
+def test_a_tensor_moves_to_another_mesh_as_if_packed_there(dtype):
+    tensor = ttflat.pack(X, dtype, mesh=(1, 2), shard_dims=(None, -1))
+    assert tensor.to_mesh((2, 3), (1, 2)).to_bytes() == packed(
+        X, dtype, mesh=(2, 3), shard_dims=(1, 2)
+    )
+    assert tensor.to_mesh(None).to_bytes() == packed(X, dtype)
+
+
+def test_moving_block_floats_across_their_groups_warns():
+    with pytest.warns(UserWarning, match="rounded a second time"):
+        ttflat.pack(X, "bfloat8_b").to_mesh((1, 4), -1)
+
+
+@pytest.mark.parametrize("dtype", ["bfloat8_b", "bfloat2_a"])
+def test_a_tensor_pickles(dtype):
+    tensor = ttflat.pack(X, dtype, mesh=(1, 3), shard_dims=0, memory_config="L1")
+    copy = pickle.loads(pickle.dumps(tensor))
+    assert copy.info() == tensor.info()
+    assert np.array_equal(copy.to_numpy(), tensor.to_numpy())
+
+
+def pack_large():
+    return ttflat.pack(np.tile(X, (1, 10, 10)), "bfloat8_b", threads=2)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_threads_keep_working_in_a_forked_child():
+    expected = pack_large().to_bytes()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(pack_large).get(60).to_bytes() == expected
+
+
+MEMORY_PROBE = """
+import numpy as np, ttflat
+def peak():
+    return 1024 * int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+array = np.full((8000, 6000), 1.5, "{}").T
+before = peak()
+tensor = ttflat.pack(array, "bfloat8_b", mesh=(1, 2), shard_dims=(None, 0), via_bfloat16=True)
+print(peak() - before - tensor.nbytes)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("dtype", ["float32", "float16", ">f8"])
+def test_packing_needs_little_more_than_its_output(dtype):
+    assert int(subprocess.check_output([sys.executable, "-c", MEMORY_PROBE.format(dtype)])) < 16e6
+
+
+def test_sizes_past_4_gib_work():
+    rows = np.arange(66_000, dtype=np.float32)[:, None]
+    tensor = ttflat.pack(
+        np.lib.stride_tricks.as_strided(
+            np.arange(90_000, dtype=np.float32), (len(rows), 16_384), (4, 4)
+        ),
+        "float32",
+        mesh=(1, 125),
+        shard_dims=0,
+        tile=(16, 32),
+    )
+    assert tensor.nbytes > 2**32
+    assert np.array_equal(tensor.shards[-1].to_numpy(), rows[-528:] + np.arange(16_384))
+    whole = ttflat.Tensor.from_packed(tensor.data, tensor.shape, "float32", tile=(16, 32))
+    assert np.array_equal(whole.to_numpy()[-1], rows[-1] + np.arange(16_384))
