@@ -6,8 +6,11 @@ tables are in `ttflat.ttnn`, `ttflat.metal` and `ttflat.common`. This is not a T
 
 from ttflat import _core, common, metal, ttnn
 from ttflat._binary import Binary, dumps, from_json, loads, open
+from ttflat._check import check
+from ttflat._checkpoint import pack_checkpoint, unpack_checkpoint
 from ttflat._core import Builder, Offset, Revision, Table, TableBuilder, Vector
 from ttflat._errors import Error, FormatError, LimitError, RevisionError
+from ttflat._finding import Finding
 from ttflat._memory import MemoryConfig, NdShardSpec, ShardSpec
 from ttflat._quantize import dequantize, quantization_params, quantize, requantize
 from ttflat._revisions import revision, revisions
@@ -19,6 +22,7 @@ __all__ = [
     "Binary",
     "Builder",
     "Error",
+    "Finding",
     "FormatError",
     "LimitError",
     "MemoryConfig",
@@ -31,6 +35,7 @@ __all__ = [
     "TableBuilder",
     "Tensor",
     "Vector",
+    "check",
     "common",
     "dequantize",
     "dumps",
@@ -40,6 +45,7 @@ __all__ = [
     "metal",
     "open",
     "pack",
+    "pack_checkpoint",
     "quantization_params",
     "quantize",
     "requantize",
@@ -47,5 +53,6 @@ __all__ = [
     "revisions",
     "tilize",
     "ttnn",
+    "unpack_checkpoint",
     "untilize",
 ]

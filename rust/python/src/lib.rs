@@ -3,6 +3,7 @@
 mod arrays;
 mod binary;
 mod builder;
+mod checkpoint;
 mod classes;
 mod errors;
 mod input;
@@ -32,6 +33,11 @@ mod extension {
         tensor::{Packing, Tensor, instruction_set},
         vector::Vector,
     };
+
+    #[pymodule_init]
+    fn init(module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
+        crate::checkpoint::register(module)
+    }
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 
+use crate::container::Container;
 use crate::error::quoted;
 use crate::read::{self, Table};
-use crate::schema::{Stamp, TableDef, short_name};
+use crate::schema::{Layout, Stamp, TableDef, short_name};
 use crate::{Error, Kind, Result, Revision, error, files};
 
 const IDENTIFIER: std::ops::Range<usize> = 8..12;
@@ -31,9 +32,11 @@ impl Default for OpenOptions {
 #[derive(Clone)]
 pub struct Binary {
     bytes: Bytes,
+    texts: Vec<(&'static str, Bytes)>,
     path: Option<PathBuf>,
     kind: Kind,
     revision: Revision,
+    layout: &'static Layout,
     root: &'static TableDef,
     warning: Option<String>,
 }
@@ -59,31 +62,59 @@ impl Binary {
         Ok(Self { path: path.map(Path::to_owned), ..binary })
     }
 
-    fn identify(bytes: Bytes, options: OpenOptions) -> Result<Self> {
+    /// A file that this crate has just written.
+    pub(crate) fn written(bytes: Bytes, revision: Revision) -> Result<Self> {
+        Self::identify(bytes, OpenOptions { revision: Some(revision), verify: false })
+    }
+
+    fn identify(whole: Bytes, options: OpenOptions) -> Result<Self> {
+        let Container { binary: bytes, texts } = Container::open(whole)?;
         let kind = Self::kind_of(&bytes).ok_or_else(|| foreign(&bytes))?;
         read::check_prefix(&bytes)?;
         let header = Header::read(&bytes, kind)?;
-        let own = Stamp::parse(header.stamp).and_then(|stamp| stamp.revision(kind));
-        let revision = options.revision.or(own).ok_or_else(|| header.unknown(kind))?;
-        let root = revision.table(kind.root())?;
+        let stamp = Stamp::parse(header.stamp);
+        if stamp.and_then(Stamp::kind).is_some_and(|other| other != kind) {
+            let error = error!(Format, "expected the hash of a .{kind} file, found another kind's");
+            return Err(error.at(header.stamp_position));
+        }
+        let own = match options.revision {
+            Some(_) => stamp.and_then(|stamp| stamp.catalog_revision(kind)),
+            None => stamp.map_or(Ok(None), |stamp| stamp.revision(kind))?,
+        };
+        let known = options.revision.or(own);
+        let revision = known.unwrap_or_else(|| Revision::nearest(header.patch, stamp));
+        let layout = if known.is_some() { revision.layout() } else { revision.outline() };
+        let root = layout.table(kind.root()).unwrap_or(revision.table(kind.root())?);
 
         let (expected, found) = (revision.identifier(kind), &bytes[IDENTIFIER]);
-        if expected != found {
+        if expected != found && known.is_some() && revision.source().is_none() {
             let (expected, found) = (expected.escape_ascii(), found.escape_ascii());
             let error =
                 error!(Format, "expected the identifier {expected} of {revision}, found {found}");
             return Err(error.at(IDENTIFIER.start));
         }
-        read::read_message(&bytes, root, options.verify)?;
+        read::read_message(&bytes, root, options.verify).map_err(|error| match known {
+            Some(_) => error,
+            None => error.explained(format_args!(
+                "{}, and the nearest, {revision}, does not fit",
+                header.unknown()
+            )),
+        })?;
 
         let contradicted =
             own.filter(|own| !own.table(kind.root()).is_ok_and(|t| t.same_layout(root)));
-        let warning = contradicted.map(|own| {
-            format!(
+        let warning = match (known, contradicted) {
+            (None, _) => Some(format!(
+                "{}, so this comes from a newer compiler, a branch or a fork. It opens as an outline, by the \
+                 nearest revision, {revision}. To read all of it, run `ttflat schema add TT_MLIR_CHECKOUT --like FILE`",
+                header.unknown()
+            )),
+            (_, Some(own)) => Some(format!(
                 "revision {own} wrote this file, so values read as revision {revision} may be wrong"
-            )
-        });
-        Ok(Self { bytes, path: None, kind, revision, root, warning })
+            )),
+            _ => None,
+        };
+        Ok(Self { bytes, texts, path: None, kind, revision, layout, root, warning })
     }
 
     /// The kind that the identifier in `bytes` names.
@@ -98,10 +129,51 @@ impl Binary {
 
     /// Whether its revision is known, so that every field can be read.
     pub fn is_exact(&self) -> bool {
-        true
+        std::ptr::eq(self.layout, self.revision.layout())
     }
 
-    /// The revision that it is read with.
+    /// The types that it is read with: those of its revision, or their outline.
+    pub fn layout(&self) -> &'static Layout {
+        self.layout
+    }
+
+    /// The MLIR texts of the tt-xla container that it came in, by dialect.
+    pub fn container_texts(&self) -> &[(&'static str, Bytes)] {
+        &self.texts
+    }
+
+    /// Its schema hash or, in early revisions, its compiler's commit.
+    pub fn stamp(&self) -> Result<&str> {
+        Ok(Header::read(&self.bytes, self.kind)?.stamp)
+    }
+
+    /// Its bytes with nothing changed but the stamp, if the new one is as long as the old.
+    pub(crate) fn restamped(&self, to: Revision, stamp: &str) -> Option<Bytes> {
+        let header =
+            Header::read(&self.bytes, self.kind).ok().filter(|h| h.stamp.len() == stamp.len())?;
+        if Stamp::parse(header.stamp).and_then(|own| own.catalog_revision(self.kind)) == Some(to) {
+            return Some(self.bytes.clone());
+        }
+        let mut bytes = self.bytes.to_vec();
+        bytes[header.stamp_position + 4..][..stamp.len()].copy_from_slice(stamp.as_bytes());
+        bytes[IDENTIFIER].copy_from_slice(to.identifier(self.kind));
+        Some(bytes.into())
+    }
+
+    /// The root table, for whatever rewrites the file, which an outline cannot allow.
+    pub fn exact_root(&self) -> Result<Table<'_>> {
+        if self.is_exact() {
+            return self.root();
+        }
+        let error = error!(
+            Revision,
+            "this file is of no known revision, so rewriting it could lose or change fields; \
+             add its schema with `ttflat schema add`, or name one with revision="
+        );
+        Err(error.in_file(self.path()))
+    }
+
+    /// The revision that it is read with; for an outline, the nearest.
     pub fn revision(&self) -> Revision {
         self.revision
     }
@@ -154,25 +226,10 @@ impl<'a> Header<'a> {
         read().map_err(|error: Error| error.in_table(short_name(kind.root())))
     }
 
-    fn unknown(&self, kind: Kind) -> Error {
-        let advice = "name its revision with revision= or --revision";
+    fn unknown(&self) -> String {
         match Stamp::parse(self.stamp) {
-            Some(stamp) if stamp.kind().is_some() => {
-                let error =
-                    error!(Format, "expected the hash of a .{kind} file, found another kind's");
-                error.at(self.stamp_position)
-            }
-            Some(stamp) => error!(
-                Revision,
-                "no known revision has the {stamp}, so this comes from a newer compiler, a branch \
-                 or a fork; the nearest is {}; to read it all the same, {advice}",
-                Revision::nearest(self.patch)
-            ),
-            None => error!(
-                Revision,
-                "expected a schema hash or a compiler commit, found {}; {advice}",
-                quoted(self.stamp)
-            ),
+            Some(stamp) => format!("no known revision has the {stamp}"),
+            None => format!("no known revision writes {} as its hash", quoted(self.stamp)),
         }
     }
 }

@@ -140,6 +140,12 @@ impl Error {
         self
     }
 
+    /// Puts the circumstances in front of the cause.
+    pub(crate) fn explained(mut self, context: impl fmt::Display) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
+    }
+
     /// Records the file, if there is one and none is known yet.
     #[cold]
     pub fn in_file<'a>(mut self, file: impl Into<Option<&'a Path>>) -> Self {

@@ -11,6 +11,8 @@
 
 mod binary;
 pub mod build;
+pub mod checkpoint;
+mod container;
 mod error;
 pub mod files;
 pub mod inspect;
@@ -18,6 +20,7 @@ pub mod json;
 mod kind;
 pub mod read;
 pub mod schema;
+pub mod system;
 pub mod tensor;
 
 pub use binary::{Binary, OpenOptions};

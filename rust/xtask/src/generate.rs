@@ -34,7 +34,7 @@ fn outputs() -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let adapted = tempfile::tempdir()?;
     copy_adapted(&root().join("schemas"), adapted.path())?;
     let compile = |(schema, module): &(&str, &str)| {
-        let code = flatc::compile(&adapted.path().join(schema), &["--rust", "--gen-all"])?;
+        let code = flatc::compile(&adapted.path().join(schema), &["--rust", "--gen-all"], ".rs")?;
         Ok((root().join(format!("rust/generated/src/flatc/{module}.rs")), code))
     };
     MODULES.iter().map(compile).collect()

@@ -1,5 +1,6 @@
 //! Maintenance tasks. Run them as `cargo xtask TASK`.
 
+mod catalog;
 mod flatc;
 mod generate;
 mod schemas;
@@ -10,7 +11,9 @@ use anyhow::{Result, bail};
 
 const USAGE: &str = "usage: cargo xtask TASK
   generate   rewrite rust/generated/src/flatc from schemas/
-  check      fail if that would change anything, or if schemas/ and the catalog disagree";
+  check      fail if that would change anything, or if schemas/ and the catalog disagree
+  add-revision CHECKOUT FLATC_24_3_25
+             add the commit that a tt-mlir checkout is at to the catalog, with its hashes";
 
 /// The top of the checkout.
 fn root() -> &'static Path {
@@ -22,6 +25,7 @@ fn main() -> Result<()> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["generate"] => generate::write(),
         ["check"] => generate::check().and_then(|()| schemas::check()),
+        ["add-revision", checkout, flatc] => catalog::add(checkout.as_ref(), flatc.as_ref()),
         _ => bail!(USAGE),
     }
 }

@@ -1,6 +1,6 @@
 //! Checks that the `.fbs` files and the catalog describe the same layouts.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use ttflat::schema::bfbs;
 use ttflat::{Kind, Revision};
 
@@ -20,24 +20,21 @@ pub fn check() -> Result<()> {
         .try_for_each(|(id, table)| compare(&format!("earlier/{id}.fbs"), id.parse()?, &[table]))
 }
 
-/// Each type's lines, as one text.
-fn blocks(listing: &str) -> Vec<String> {
-    listing.replace("\n ", " |").lines().map(str::to_owned).collect()
-}
-
-/// Equal roots reach equal names, so it is enough that each block of the schema is in the catalog.
+/// Equal roots reach equal names, so it is enough that each type of the schema is in the catalog.
 fn compare(schema: &str, revision: Revision, roots: &[&str]) -> Result<()> {
     let path = root().join("schemas").join(schema);
-    let compiled = flatc::compile(&path, &["--binary", "--schema", "--bfbs-builtins"])?;
-    let declared = blocks(&bfbs::listing(&compiled, roots)?);
-    let catalog = blocks(&revision.layout().listing());
-    if let Some(root) =
-        roots.iter().find(|root| !declared.iter().any(|b| b.starts_with(&format!("table {root} "))))
-    {
-        bail!("schemas/{schema} lacks {root}");
-    }
-    if let Some(block) = declared.iter().find(|block| !catalog.contains(block)) {
-        bail!("schemas/{schema} and revision {revision} of the catalog disagree on: {block}");
+    let compiled = flatc::compile(&path, &["--binary", "--schema", "--bfbs-builtins"], ".bfbs")?;
+    let (declared, catalog) = (bfbs::blocks(&compiled, roots)?, revision.layout().blocks());
+    ensure!(
+        roots.iter().all(|&root| declared.contains_key(root)),
+        "schemas/{schema} lacks one of {roots:?}"
+    );
+    for (name, ours) in declared {
+        let theirs = catalog.get(name.as_str()).copied().unwrap_or_default().join("\n");
+        ensure!(
+            ours.trim_end() == theirs,
+            "schemas/{schema} has\n{ours}but revision {revision} has\n{theirs}"
+        );
     }
     Ok(())
 }

@@ -75,8 +75,15 @@ impl Encoder<'_> {
         }
         self.depth += 1;
         let first = self.writer.cells.len();
+        let edited =
+            self.editor.map(|editor| editor.apply(self, def, table, source)).transpose()?;
+        let is_edited = |field: &Field| {
+            edited.as_ref().is_some_and(|given| given.get(field.index) == Some(&true))
+        };
         for (field, original) in def.fields().iter().zip(table.def().fields()) {
-            let Some(pos) = table.locate(original.slot) else { continue };
+            let Some(pos) = table.locate(original.slot).filter(|_| !is_edited(field)) else {
+                continue;
+            };
             match table.get(original)? {
                 Value::Absent => {}
                 Value::Struct(value) => self.writer.put_struct(field, value.bytes()),

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::copy::Copies;
+use super::edit::Editor;
 use super::inline::{self, Packed};
 use super::input::{each_element, loosely, mismatch};
 use super::writer::Writer;
@@ -14,10 +15,14 @@ use crate::{Error, Result, Revision, error};
 
 pub(super) type Positions = SmallVec<[u32; 8]>;
 
+/// For each field of a table, whether it has been given.
+pub(super) type Given = SmallVec<[bool; 32]>;
+
 /// The state of one call into a builder.
 pub(super) struct Encoder<'w> {
     pub writer: &'w mut Writer,
     pub copies: Option<Copies>,
+    pub editor: Option<&'w dyn Editor>,
     pub depth: usize,
 }
 
@@ -47,7 +52,7 @@ fn unknown_field(def: &TableDef, key: &str, revision: Revision) -> Error {
 
 impl<'w> Encoder<'w> {
     pub fn new(writer: &'w mut Writer) -> Self {
-        Self { writer, copies: None, depth: 0 }
+        Self { writer, copies: None, editor: None, depth: 0 }
     }
 
     /// A table from a map, an offset or a view.
@@ -74,9 +79,18 @@ impl<'w> Encoder<'w> {
             return Err(too_deep());
         }
         self.depth += 1;
-        let (fields, first) = (def.fields(), self.writer.cells.len());
+        let first = self.writer.cells.len();
+        self.fill(def, map)?;
+        self.depth -= 1;
+        self.writer.end_table(def, first)
+    }
+
+    /// Gives the table under construction the fields of a map.
+    #[inline]
+    pub fn fill<I: Input>(&mut self, def: &'static TableDef, map: &I) -> Result<Given> {
+        let fields = def.fields();
         let mut union_parts = SmallVec::<[(&'static Field, I); 2]>::new();
-        let mut given = SmallVec::<[bool; 32]>::from_elem(false, fields.len());
+        let mut given = Given::from_elem(false, fields.len());
         let mut next = 0;
         map.entries(|key, value| {
             // Keys nearly always come in the schema's order.
@@ -99,8 +113,11 @@ impl<'w> Encoder<'w> {
         if !union_parts.is_empty() {
             self.unions(def, &union_parts)?;
         }
-        self.depth -= 1;
-        self.writer.end_table(def, first)
+        for (part, _) in union_parts {
+            let is_tag = matches!(part.ty.element(), Type::Tag(_));
+            given[if is_tag { part.index + 1 } else { part.index - 1 }] = true;
+        }
+        Ok(given)
     }
 
     /// Gives the table under construction any field that is not part of a union.

@@ -4,15 +4,20 @@
 //! values through [`Input`], so Python objects and JSON go through the same rules.
 
 mod builder;
+mod convert;
 mod copy;
+mod edit;
 mod encode;
 mod inline;
 mod input;
 mod pool;
 mod root;
 mod union;
+mod value;
 mod writer;
 
 pub use builder::{Builder, Draft};
+pub use convert::{Change, Conversion, convert};
+pub use edit::{replace, strip};
 pub use input::{Input, Item, Offset};
 pub use root::{dumps, dumps_table};

@@ -30,7 +30,7 @@ pub fn dumps(tree: &impl Input, kind: Option<Kind>, revision: Option<Revision>) 
             "expected the root of a .{kind} file, found that of a .{own} file"
         ));
     }
-    let own = stamp.and_then(|stamp| stamp.revision(kind));
+    let own = stamp.map_or(Ok(None), |stamp| stamp.revision(kind))?;
     let revision = match (revision.or(own), stamp) {
         (Some(revision), _) => revision,
         (None, Some(stamp @ Stamp::Hash(_))) => {
@@ -120,14 +120,19 @@ impl Writer {
             let written = self.written();
             let given =
                 string_at(written, written.len() - self.cells[first + index].bits as usize)?;
-            let own = Stamp::parse(given).and_then(|stamp| stamp.revision(kind));
-            if given == wanted || own == Some(self.revision) {
+            if Some(given) == wanted {
                 return Ok(());
             }
+            let own = Stamp::parse(given).map_or(Ok(None), |stamp| stamp.revision(kind))?;
             own.map_or(Ok(()), |own| check_layout(own, self.revision, kind))?;
+            // A schema from a path has no hash of its own, so the tree's is the best there is.
+            if own == Some(self.revision) || wanted.is_none() {
+                return Ok(());
+            }
             self.cells.remove(first + index);
         }
         let field = &def.fields()[usize::from(Stamp::SLOT)];
+        let wanted = wanted.ok_or_else(|| super::convert::no_hash(self.revision, kind))?;
         let position = self.string(wanted, Some(field))?;
         self.put_offset(field, position);
         Ok(())

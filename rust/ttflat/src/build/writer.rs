@@ -45,7 +45,7 @@ fn new_token() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-fn word(bytes: &[u8]) -> u64 {
+pub(super) fn word(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
@@ -135,6 +135,12 @@ impl Writer {
                 _ => push_words(fbb, bytes, count, u64::from_le_bytes),
             })
         })
+    }
+
+    /// The tags for the vector of unions `field`.
+    pub fn tag_vector(&mut self, tags: &[u8], field: &'static Field) -> Result<u32> {
+        self.reserve(tags.len(), Some(field))?;
+        Ok(self.fbb.create_vector(tags).value())
     }
 
     /// A vector of strings or tables, from their positions.

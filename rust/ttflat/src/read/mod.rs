@@ -12,7 +12,7 @@ mod wire;
 pub use expansion::{DEFAULT_MAX_EXPANSION, check_expansion};
 pub use message::{MAX_SIZE, message_size, read_message};
 pub(crate) use message::{check_prefix, root_position};
-pub use operation::{is_operation, operation_name};
+pub use operation::{is_operation, operation_body, operation_name};
 pub use table::Table;
 pub use value::{Struct, Value};
 pub use vector::{Vector, VectorPlace};

@@ -2,7 +2,7 @@
 
 use super::Table;
 use crate::Result;
-use crate::schema::TableDef;
+use crate::schema::{TableDef, Type};
 
 const DIALECTS: [&str; 5] = ["ttnn.", "ttcore.", "func.", "ttmetal.", "tt."];
 
@@ -16,7 +16,14 @@ pub fn operation_name<'a>(operation: &Table<'a>) -> Result<Option<&'a str>> {
     if let Some(name) = operation.field("debug_info")?.text().and_then(name_in_mlir) {
         return Ok(Some(name));
     }
-    Ok(operation.field("type")?.table().map(|body| body.def().short_name()))
+    Ok(operation_body(operation)?.map(|body| body.def().short_name()))
+}
+
+/// The table of an operation's own fields. An outline has none.
+pub fn operation_body<'a>(operation: &Table<'a>) -> Result<Option<Table<'a>>> {
+    let is_known =
+        operation.def().field("type").is_some_and(|field| !matches!(field.ty, Type::Unknown));
+    Ok(if is_known { operation.field("type")?.table() } else { None })
 }
 
 /// The first name of a known dialect that is not an attribute (`#`), type (`!`) or symbol (`@`).

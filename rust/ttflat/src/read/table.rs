@@ -58,9 +58,17 @@ impl<'a> Table<'a> {
         match (self.locate(field.slot), field.default) {
             (Some(pos), _) => Value::read(self.buf, pos, field.ty, self.locate_tag(field)),
             (None, Some(default)) => Value::from_bits(field.ty, default),
+            (None, None) if matches!(field.ty, Type::Unknown) => Err(super::value::never_guessed()),
             (None, None) => Ok(Value::Absent),
         }
         .map_err(|error| error.in_field(field.name))
+    }
+
+    /// The wire form of a scalar or enum, stored or default.
+    pub(crate) fn bits(&self, field: &Field) -> Result<Option<u64>> {
+        let stored =
+            self.locate(field.slot).map(|pos| wire::bits_at(self.buf, pos, field.ty.size()));
+        Ok(stored.transpose()?.or(field.default))
     }
 
     /// A field by name. One that the revision does not have is absent.

@@ -36,6 +36,15 @@ fn undeclared(def: &EnumDef, bits: u64) -> Error {
     error!(Format, "expected a member of {}, found the undeclared number {bits}", def.name)
 }
 
+#[cold]
+pub(super) fn never_guessed() -> Error {
+    error!(
+        Revision,
+        "this file is of no known revision, so the tags and bodies of its operations cannot be read; \
+         add its schema with `ttflat schema add`, or name one with revision="
+    )
+}
+
 /// The table that the union tag at `pos` names, or `None` for the tag `NONE`.
 #[inline]
 pub(super) fn member_at(
@@ -100,6 +109,7 @@ impl<'a> Value<'a> {
                 None => Self::Absent,
             },
             Type::Vector(element) => Self::Vector(Vector::at(buf, pos, element, tag)?),
+            Type::Unknown => return Err(never_guessed()),
         })
     }
 

@@ -142,7 +142,7 @@ impl Verifier<'_> {
     #[inline(always)]
     fn value(&mut self, pos: usize, ty: Type, tag: Option<usize>, depth: usize) -> Result<()> {
         match ty {
-            Type::Scalar(_) | Type::Enum(_) | Type::Struct(_) => Ok(()),
+            Type::Scalar(_) | Type::Enum(_) | Type::Struct(_) | Type::Unknown => Ok(()),
             Type::Tag(def) => member_at(self.buf, pos, def).map(drop),
             Type::String => self.string(wire::follow(self.buf, pos)?),
             Type::Table(def) => self.table(wire::follow(self.buf, pos)?, def, depth + 1),
@@ -196,7 +196,7 @@ impl Verifier<'_> {
             Type::Scalar(_) | Type::Enum(_) | Type::Struct(_) => return Ok(()),
             Type::Table(def) => def.id,
             Type::Tag(def) | Type::Union(def) => def.tags.id,
-            Type::String | Type::Vector(_) => usize::MAX,
+            Type::String | Type::Vector(_) | Type::Unknown => usize::MAX,
         };
         // A short vector is quicker to walk again than to look up.
         if len > 8 {

@@ -28,10 +28,14 @@ struct Lister<'a> {
     pending: Vec<Declaration<'a>>,
 }
 
-/// The listing of every type that the tables named in `roots` reach. Absent roots are skipped.
-pub fn listing(compiled: &[u8], roots: &[&str]) -> Result<String> {
+/// The listing of each type that the tables named in `roots` reach. Absent roots are skipped.
+pub fn blocks(compiled: &[u8], roots: &[&str]) -> Result<BTreeMap<String, String>> {
     if compiled.get(4..8) != Some(bfbs::SCHEMA_IDENTIFIER.as_bytes()) {
-        return Err(error!(Format, "expected a compiled schema, with the identifier BFBS").at(4));
+        return Err(error!(
+            Format,
+            "expected a schema: a .bfbs, a root .fbs or a tt-mlir checkout"
+        )
+        .at(4));
     }
     let schema = bfbs::root_as_schema(compiled).map_err(crate::read::invalid_flatbuffer)?;
     let roots = schema.objects().iter().filter(|object| roots.contains(&object.name()));
@@ -46,7 +50,7 @@ pub fn listing(compiled: &[u8], roots: &[&str]) -> Result<String> {
             blocks.insert(next.name(), block.map_err(|e| e.in_field(next.name().to_owned()))?);
         }
     }
-    Ok(blocks.into_values().flatten().map(|line| line + "\n").collect())
+    Ok(blocks.into_iter().map(|(name, lines)| (name.to_owned(), lines.join("\n") + "\n")).collect())
 }
 
 fn scalar(base: BaseType) -> Result<Scalar> {

@@ -18,15 +18,43 @@ pub(super) const ID_DIGITS: usize = 10;
 /// One revision.
 #[derive(Debug)]
 pub(super) struct Entry {
+    /// Its place in the catalog. An added schema comes after all of them.
     pub number: usize,
     pub commit: &'static str,
     pub date: &'static str,
     pub patch: u32,
+    /// For an added schema, whatever its files are stamped with: a hash or a commit.
     pub hashes: [Option<&'static str>; 3],
+    /// For an added schema: where it came from, and its whole text.
+    pub added: Option<(&'static str, &'static str)>,
     layout: OnceLock<Layout>,
+    outline: OnceLock<Layout>,
 }
 
 impl Entry {
+    fn new(number: usize, commit: &'static str, hashes: [Option<&'static str>; 3]) -> Self {
+        let (layout, outline) = (OnceLock::new(), OnceLock::new());
+        Self { number, commit, date: "", patch: 0, hashes, added: None, layout, outline }
+    }
+
+    pub fn added(
+        name: &'static str,
+        stamps: [Option<&'static str>; 3],
+        source: &'static str,
+        text: &'static str,
+        layout: Layout,
+    ) -> Self {
+        Self {
+            added: Some((source, text)),
+            layout: layout.into(),
+            ..Self::new(usize::MAX, name, stamps)
+        }
+    }
+
+    pub fn outline(&self) -> &Layout {
+        self.outline.get_or_init(|| self.layout().outline().expect("the catalog is tested"))
+    }
+
     pub fn id(&self) -> &'static str {
         &self.commit[..ID_DIGITS]
     }
@@ -56,7 +84,7 @@ pub(super) static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
         let [commit, date] = [(); 2].map(|()| words.next().unwrap_or_default());
         let patch = number(words.next());
         hashes = hashes.map(|above| words.next().filter(|&word| word != "\"").or(above));
-        Entry { number: index, commit, date, patch, hashes, layout: OnceLock::new() }
+        Entry { date, patch, ..Entry::new(index, commit, hashes) }
     };
     rows(REVISIONS).map(parse).collect()
 });
@@ -187,6 +215,8 @@ mod tests {
     fn every_revision_has_a_layout_with_all_three_roots() {
         for (index, entry) in ENTRIES.iter().enumerate() {
             assert_eq!(entry.number, index);
+            let unknown = entry.outline().lines.iter().filter(|line| line.ends_with('?'));
+            assert_eq!(unknown.count(), 2);
             assert!(Kind::ALL.iter().all(|kind| entry.layout().table(kind.root()).is_some()));
         }
     }

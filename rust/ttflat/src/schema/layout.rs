@@ -36,6 +36,8 @@ pub enum Type {
     Union(&'static UnionDef),
     /// A vector. Its elements are never vectors.
     Vector(&'static Type),
+    /// In an outline, the tag or body of an operation, which is never read.
+    Unknown,
 }
 
 impl Type {
@@ -46,7 +48,7 @@ impl Type {
             Self::Scalar(scalar) => scalar.size(),
             Self::Enum(def) => def.base.size(),
             Self::Struct(def) => def.size,
-            Self::Tag(_) => 1,
+            Self::Tag(_) | Self::Unknown => 1,
             Self::String | Self::Table(_) | Self::Union(_) | Self::Vector(_) => 4,
         }
     }
@@ -77,6 +79,7 @@ impl fmt::Display for Type {
             Self::Enum(def) => f.write_str(def.name),
             Self::Struct(def) => f.write_str(def.name),
             Self::String => f.write_str("string"),
+            Self::Unknown => f.write_str("?"),
             Self::Table(def) => f.write_str(def.name),
             Self::Tag(def) | Self::Union(def) => f.write_str(def.tags.name),
             Self::Vector(element) => write!(f, "[{element}]"),
@@ -283,6 +286,16 @@ impl Layout {
     /// Every table, in no particular order.
     pub fn tables(&self) -> impl Iterator<Item = &'static TableDef> {
         self.types.keys().filter_map(|name| self.table(name))
+    }
+
+    /// The same layout, but with the tags and bodies of operations and commands unknown.
+    pub(super) fn outline(&self) -> crate::Result<Self> {
+        let is_body = |line: &str| {
+            matches!(line, "  type tt.target.ttnn.OpType" | "  type tt.target.metal.CommandType")
+        };
+        Self::parse(
+            self.lines.iter().map(|&line| if is_body(line) { "  type ?" } else { line }).collect(),
+        )
     }
 
     /// The layout as text, in the syntax of the catalog.

@@ -200,6 +200,11 @@ impl Linker<'_> {
                 });
                 (slot, bytes) = (slot + 1, bytes + ty.size());
             };
+            if row.ty == "?" {
+                add(format!("{}_type", row.name).leak(), Type::Unknown, None);
+                add(row.name, Type::Unknown, None);
+                continue;
+            }
             let ty = self.resolve(element.unwrap_or(row.ty), 0)?;
             if let Type::Union(def) = ty {
                 add(format!("{}_type", row.name).leak(), wrap(Type::Tag(def)), None);

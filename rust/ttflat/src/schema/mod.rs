@@ -1,7 +1,11 @@
 //! Revisions as data: which types each one has, and how they lie on the wire.
 
+pub mod added;
 pub mod bfbs;
 mod catalog;
+pub(crate) mod changes;
+mod export;
+pub mod flatc;
 mod layout;
 mod listing;
 mod revision;

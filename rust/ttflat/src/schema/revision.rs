@@ -1,10 +1,11 @@
 //! Choosing a revision, and the stamp that ties a file to one.
 
 use std::fmt;
+use std::path::Path;
 use std::str::FromStr;
 
 use super::catalog::{BY_COMMIT, BY_HASH, ENTRIES, Entry, ID_DIGITS};
-use super::{Layout, TableDef, revisions_with};
+use super::{Layout, TableDef, added, revisions_with};
 use crate::error::quoted;
 use crate::kind::EARLY_METAL_IDENTIFIER;
 use crate::{Error, Kind, Result, error};
@@ -52,8 +53,16 @@ impl<'a> Stamp<'a> {
         BY_HASH.get(hash).map(|found| found.0)
     }
 
-    /// The revision that writes this stamp into files of `kind`.
-    pub fn revision(self, kind: Kind) -> Option<Revision> {
+    /// The revision, bundled or added by the user, that writes this stamp into files of `kind`.
+    pub fn revision(self, kind: Kind) -> Result<Option<Revision>> {
+        match (self, self.catalog_revision(kind)) {
+            (Self::Hash(_), Some(known)) => Ok(Some(known)),
+            // A commit does not show changes that were never committed, so the user's word wins.
+            (_, known) => Ok(added::remembered(kind, self)?.or(known)),
+        }
+    }
+
+    pub fn catalog_revision(self, kind: Kind) -> Option<Revision> {
         match self {
             Self::Hash(hash) => Revision::by_hash(hash).filter(|_| self.kind() == Some(kind)),
             // Once there are hashes, a commit in their place is not the compiler's work.
@@ -74,7 +83,7 @@ impl fmt::Display for Stamp<'_> {
 }
 
 impl Revision {
-    fn of(entry: &'static Entry) -> Self {
+    pub(super) fn of(entry: &'static Entry) -> Self {
         Self { entry, peers: &[] }
     }
 
@@ -94,9 +103,25 @@ impl Revision {
     }
 
     /// The last revision that is not newer than a compiler of this `version.patch`.
-    pub fn nearest(patch: u32) -> Self {
-        let older = Self::all().rfind(|revision| revision.patch() <= patch);
-        older.filter(|_| patch != 0).unwrap_or_else(Self::newest)
+    ///
+    /// A stamp says whether that compiler had schema hashes, which narrows the choice.
+    pub(crate) fn nearest(patch: u32, stamp: Option<Stamp>) -> Self {
+        let has_hash = stamp.map(|stamp| matches!(stamp, Stamp::Hash(_)));
+        let era = || {
+            Self::all().filter(|r| has_hash.is_none_or(|has| has == r.entry.hashes[0].is_some()))
+        };
+        let older = era().rfind(|revision| patch == 0 || revision.patch() <= patch);
+        older.or_else(|| era().next()).unwrap_or_else(Self::newest)
+    }
+
+    /// For a schema from outside the catalog, the path or revision that it was made from.
+    pub fn source(self) -> Option<&'static str> {
+        self.entry.added.map(|added| added.0)
+    }
+
+    /// Its types, but for the tags and bodies of operations.
+    pub(crate) fn outline(self) -> &'static Layout {
+        self.entry.outline()
     }
 
     /// Its place in the catalog, from 0.
@@ -109,9 +134,9 @@ impl Revision {
         self.entry.id()
     }
 
-    /// The tt-mlir commit that made it.
+    /// The tt-mlir commit that made it. Empty for a schema from outside the catalog.
     pub fn commit(self) -> &'static str {
-        self.entry.commit
+        if self.entry.added.is_some() { "" } else { self.entry.commit }
     }
 
     /// The day of that commit, as `YYYY-MM-DD`.
@@ -126,7 +151,7 @@ impl Revision {
 
     /// The schema hash of one kind of file. Revisions before 2025-06-09 have none.
     pub fn schema_hash(self, kind: Kind) -> Option<&'static str> {
-        self.entry.hashes[kind as usize]
+        self.entry.hashes[kind as usize].filter(|stamp| stamp.len() == 64)
     }
 
     /// Its types.
@@ -142,6 +167,9 @@ impl Revision {
 
     /// A text that parses back to this revision, with the same candidates.
     pub fn designation(self) -> String {
+        if let Some((_, text)) = self.entry.added {
+            return text.to_owned();
+        }
         let hashes = self.entry.hashes.into_iter().flatten();
         let mut found_by = hashes
             .filter(|hash| BY_HASH.get(hash).is_some_and(|f| std::ptr::eq(&f.1[..], self.peers)));
@@ -185,12 +213,16 @@ impl Revision {
         if early { EARLY_METAL_IDENTIFIER } else { kind.identifier() }
     }
 
-    /// What a new file of `kind` must say to reopen as this revision.
-    pub(crate) fn stamp(self, kind: Kind) -> Result<&'static str> {
+    /// What a new file of `kind` must say to reopen as this revision, if that is known.
+    pub(crate) fn stamp(self, kind: Kind) -> Result<Option<&'static str>> {
         if !self.agrees_on(kind) {
             return Err(self.ambiguous(&format!("the schema hash of .{kind} files")));
         }
-        Ok(self.schema_hash(kind).unwrap_or(self.commit()))
+        Ok(self.entry.hashes[kind as usize].or(self
+            .entry
+            .added
+            .is_none()
+            .then_some(self.entry.commit)))
     }
 
     fn by_date(date: &str) -> Result<Self> {
@@ -219,10 +251,14 @@ fn is_date(text: &str) -> bool {
 impl FromStr for Revision {
     type Err = Error;
 
-    /// Takes an id or commit, a schema hash, a date (the revision in force at its end) or `newest`.
+    /// Takes an id or commit, a schema hash, a date (the revision in force at its end), `newest`,
+    /// or the path of a schema.
     fn from_str(text: &str) -> Result<Self> {
         if let Some(entry) = BY_COMMIT.get(text) {
             return Ok(Self::of(entry));
+        }
+        if text.starts_with(added::MAGIC) {
+            return added::parse(text);
         }
         let name = text.trim().to_ascii_lowercase();
         let found = match name.as_str() {
@@ -232,10 +268,19 @@ impl FromStr for Revision {
             prefix if prefix.len() >= 7 && is_hex(prefix) => Self::by_prefix(prefix),
             _ => None,
         };
+        let remembered = match found.is_none() && name.len() >= 7 && is_hex(&name) {
+            true => added::all_remembered(&name)?,
+            false => Vec::new(),
+        };
+        let found = found.or(remembered.first().copied().filter(|_| remembered.len() == 1));
+        if found.is_none() && Path::new(text).exists() {
+            return Self::from_path(Path::new(text));
+        }
         found.ok_or_else(|| {
             error!(
                 Revision,
-                "unknown revision {}: expected an id such as {}, a schema hash or a date as YYYY-MM-DD",
+                "unknown revision {}: expected an id such as {}, a schema hash, \
+                 a date as YYYY-MM-DD or the path of a schema",
                 quoted(text),
                 Self::newest()
             )

@@ -66,6 +66,12 @@ impl Scalar {
         self.range().contains(&value).then(|| value as u64 & (u64::MAX >> (64 - 8 * self.size())))
     }
 
+    /// [`Self::encode_int`], unless that would round.
+    pub(crate) fn encode_exactly(self, value: i128) -> Option<u64> {
+        let digits = if self == F32 { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
+        self.encode_int(value).filter(|_| !self.is_float() || value.abs() <= 1 << digits)
+    }
+
     /// The wire form of `value` in a float type, unless a finite value would become infinite.
     #[inline]
     pub(crate) fn encode_float(self, value: f64) -> Option<u64> {
