@@ -8,12 +8,14 @@ from ttflat import _core, common, metal, ttnn
 from ttflat._binary import Binary, dumps, from_json, loads, open
 from ttflat._check import check
 from ttflat._checkpoint import pack_checkpoint, unpack_checkpoint
+from ttflat._convert import convert, strip, system_desc
 from ttflat._core import Builder, Offset, Revision, Table, TableBuilder, Vector
 from ttflat._errors import Error, FormatError, LimitError, RevisionError
 from ttflat._finding import Finding
 from ttflat._memory import MemoryConfig, NdShardSpec, ShardSpec
 from ttflat._quantize import dequantize, quantization_params, quantize, requantize
-from ttflat._revisions import revision, revisions
+from ttflat._records import Change, Difference, FieldDifference
+from ttflat._revisions import add_schema, revision, revisions
 from ttflat._tensor import Tensor, load_tensor, pack, tilize, untilize
 
 __version__: str = _core.VERSION
@@ -21,7 +23,10 @@ __version__: str = _core.VERSION
 __all__ = [
     "Binary",
     "Builder",
+    "Change",
+    "Difference",
     "Error",
+    "FieldDifference",
     "Finding",
     "FormatError",
     "LimitError",
@@ -35,8 +40,10 @@ __all__ = [
     "TableBuilder",
     "Tensor",
     "Vector",
+    "add_schema",
     "check",
     "common",
+    "convert",
     "dequantize",
     "dumps",
     "from_json",
@@ -51,6 +58,8 @@ __all__ = [
     "requantize",
     "revision",
     "revisions",
+    "strip",
+    "system_desc",
     "tilize",
     "ttnn",
     "unpack_checkpoint",

@@ -5,23 +5,24 @@ from __future__ import annotations
 import json
 import pathlib
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 from ttflat import _core
 from ttflat._core import Revision, Table
+from ttflat._records import Change
 from ttflat._types import Buffer, Path, RevisionLike
 
 
 class Binary:
     """A program or system descriptor. Get one from `ttflat.open` or `ttflat.loads`."""
 
-    __slots__ = ("__weakref__", "_native")
+    __slots__ = ("__weakref__", "_changes", "_native")
     __module__ = "ttflat"
 
-    def __init__(self, _native: _core.Binary) -> None:
+    def __init__(self, _native: _core.Binary, _changes: tuple[Change, ...] = ()) -> None:
         if not isinstance(_native, _core.Binary):
             raise TypeError("use ttflat.open or ttflat.loads to get a Binary")
-        self._native = _native
+        self._native, self._changes = _native, _changes
 
     @property
     def kind(self) -> str:
@@ -35,13 +36,18 @@ class Binary:
 
     @property
     def revision(self) -> Revision:
-        """The last of `revisions`. It remembers the others."""
+        """The last of `revisions`, which remembers the others; for an outline, the nearest."""
         return self._native.revision
 
     @property
     def revisions(self) -> list[Revision]:
         """Every revision that has this file's hash, oldest first."""
-        return self.revision._candidates()
+        return self.revision._candidates() if self.exact else []
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        """If `convert` made it, what did not carry over as it was."""
+        return self._changes
 
     @property
     def root(self) -> Any:
@@ -63,6 +69,14 @@ class Binary:
         report: dict[str, Any] = json.loads(_core.summary(self._native))
         return report
 
+    def replace(self, edits: Mapping[Any, Mapping[str, Any]]) -> Binary:
+        """Return a copy with new values for some fields. The keys are views of its tables.
+
+        Whatever refers to a table sees the change, and what was shared stays shared. None makes
+        a field absent.
+        """
+        return Binary(_core.replace(self._native, list(edits.items())))
+
     def to_bytes(self) -> bytes:
         """Return a copy of its bytes."""
         return self._native.to_bytes()
@@ -77,6 +91,13 @@ class Binary:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self.to_bytes(), self.revision if self.exact else None)
+
+
+BinaryLike: TypeAlias = Binary | Path
+
+
+def as_binary(binary: BinaryLike) -> Binary:
+    return binary if isinstance(binary, Binary) else open(binary)
 
 
 def _restore(data: bytes, revision: Revision | None) -> Binary:

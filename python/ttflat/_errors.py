@@ -2,6 +2,10 @@
 
 import sys
 import warnings
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ttflat._records import Change
 
 
 class Error(Exception):
@@ -24,9 +28,11 @@ class FormatError(Error, ValueError):
 
 
 class RevisionError(Error, ValueError):
-    """A revision is unknown, or cannot hold a value."""
+    """A revision is unknown, or cannot hold a value. From `convert`, `changes` says which."""
 
     __module__ = "ttflat"
+
+    changes: "tuple[Change, ...]" = ()
 
 
 class LimitError(Error, ValueError):

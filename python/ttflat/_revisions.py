@@ -2,7 +2,7 @@
 
 from ttflat import _core
 from ttflat._core import Revision
-from ttflat._types import RevisionLike
+from ttflat._types import Path, RevisionLike
 
 
 def revision(which: RevisionLike = "newest") -> Revision:
@@ -16,3 +16,12 @@ def revision(which: RevisionLike = "newest") -> Revision:
 def revisions() -> list[Revision]:
     """List the bundled catalog, oldest first."""
     return _core.revisions()
+
+
+def add_schema(schema: RevisionLike, *, like: Path) -> Revision:
+    """Remember a schema for the hash of the file `like`, in the user's data folder.
+
+    `schema` is a `.bfbs`, a root `.fbs`, a tt-mlir checkout or any other revision. It must verify
+    `like`. From then on, files with that hash open as exact.
+    """
+    return _core.add_schema(schema, like)

@@ -37,9 +37,10 @@ def register(commands: Commands) -> None:
 
 def dump(arguments: argparse.Namespace) -> None:
     """Print a program or system descriptor as JSON, in flatc's shape."""
-    root = open_binary(arguments).root
+    binary = open_binary(arguments)
+    binary._native.require_whole()
     to = arguments.output or sys.stdout.buffer.write
-    root._write_json(to, None if arguments.compact else 2, arguments.max_expansion)
+    binary.root._write_json(to, None if arguments.compact else 2, arguments.max_expansion)
 
 
 def build(arguments: argparse.Namespace) -> None:

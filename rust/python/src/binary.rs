@@ -17,7 +17,7 @@ use crate::tensor::Tensor;
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Binary {
     pub inner: ttflat::Binary,
-    source: Py<Source>,
+    pub source: Py<Source>,
 }
 
 /// Tells the user, from the place in their own code that called us.
@@ -28,7 +28,7 @@ pub fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
 impl Binary {
     pub fn wrap(py: Python<'_>, inner: ttflat::Binary) -> Result<Self> {
         let source =
-            Py::new(py, Source::new(inner.bytes().clone(), inner.revision(), inner.path()))?;
+            Py::new(py, Source::of_file(&inner))?;
         Ok(Self { inner, source })
     }
 
@@ -100,6 +100,14 @@ impl Binary {
 
     pub fn root<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
         view(self.source.bind_borrowed(py), &self.inner.root()?)
+    }
+
+    /// Raises for a file that cannot be read in full.
+    fn require_whole(&self) -> Result<()> {
+        if self.inner.kind() != Kind::Ttsys {
+            self.inner.exact_root()?;
+        }
+        Ok(())
     }
 
     fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {

@@ -5,6 +5,7 @@ mod binary;
 mod builder;
 mod checkpoint;
 mod classes;
+mod convert;
 mod errors;
 mod input;
 mod inspect;
@@ -25,9 +26,10 @@ mod extension {
         binary::{Binary, build_json, dumps, load_file, printable, save_bytes},
         builder::{Builder, Offset, TableBuilder},
         classes::{declared_types, field_names},
-        inspect::summary,
+        convert::{convert, replace, strip, system_desc, target_revision},
+inspect::summary,
         quantize::{dequantize, fit_ranges, quantize, requantize, tilize, untilize},
-        revision::{Revision, resolve_revision, revisions},
+        revision::{Revision, add_schema, added_schemas, remove_schema, resolve_revision, revisions},
         source::Source,
         table::Table,
         tensor::{Packing, Tensor, instruction_set},
@@ -41,6 +43,9 @@ mod extension {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const PRESETS: [&str; 4] = ttflat::system::PRESETS;
 
     #[pymodule_export]
     const MAX_EXPANSION: usize = ttflat::read::DEFAULT_MAX_EXPANSION;

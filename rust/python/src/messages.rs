@@ -10,6 +10,7 @@ use ttflat::{Kind, OpenOptions, Revision, build, error};
 
 use crate::arrays;
 use crate::binary::Binary;
+use crate::classes::Classes;
 use crate::errors::Result;
 use crate::input::Object;
 use crate::source::{Source, view};
@@ -32,7 +33,7 @@ pub fn dumps(table: &str, tree: Bound<'_, PyAny>, revision: Option<Revision>) ->
 }
 
 pub enum Reader {
-    Bare { def: &'static TableDef, revision: Revision, verify: bool },
+    Bare { def: &'static TableDef, revision: Revision, classes: &'static Classes, verify: bool },
     Root(Kind, OpenOptions),
 }
 
@@ -40,7 +41,7 @@ impl Reader {
     pub fn new(table: &str, revision: Option<Revision>, verify: bool) -> Result<Self> {
         Ok(match (root_kind(table), revision) {
             (Some(kind), _) => Self::Root(kind, OpenOptions { revision, verify }),
-            (None, Some(revision)) => Self::Bare { def: revision.table(table)?, revision, verify },
+            (None, Some(revision)) => Self::Bare { def: revision.table(table)?, revision, classes: Classes::of(revision.layout()), verify },
             (None, None) => {
                 let table = short_name(table);
                 return Err(error!(
@@ -54,8 +55,8 @@ impl Reader {
 
     pub fn read<'py>(&self, py: Python<'py>, bytes: Bytes) -> Result<Bound<'py, PyAny>> {
         match *self {
-            Self::Bare { def, revision, verify } => {
-                let source = Bound::new(py, Source::new(bytes, revision, None))?;
+            Self::Bare { def, revision, classes, verify } => {
+                let source = Bound::new(py, Source::new(bytes, revision, classes))?;
                 view(source.as_borrowed(), &read_message(&source.get().bytes, def, verify)?)
             }
             Self::Root(kind, options) => {

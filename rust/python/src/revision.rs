@@ -1,7 +1,11 @@
 //! `ttflat.Revision`, and everything that `revision=` takes.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 use pyo3::prelude::*;
-use pyo3::types::{PyDate, PyDict, PyString};
+use pyo3::types::{PyBytes, PyDate, PyDict, PyString};
+use ttflat::schema::added;
 use ttflat::{Kind, error};
 
 use crate::errors::Result;
@@ -20,6 +24,9 @@ pub fn resolve(object: &Bound<'_, PyAny>) -> Result<ttflat::Revision> {
     }
     if object.is_instance_of::<PyDate>() {
         return Ok(object.call_method1("strftime", ("%Y-%m-%d",))?.to_string().parse()?);
+    }
+    if let Some(path) = object.extract::<PathBuf>().ok().filter(|_| !object.is_instance_of::<PyBytes>()) {
+        return Ok(ttflat::Revision::from_path(&path)?);
     }
     let found = object.get_type().name()?;
     Err(error!(
@@ -41,6 +48,21 @@ pub fn resolve_revision(which: &Bound<'_, PyAny>) -> Result<Revision> {
 #[pyfunction]
 pub fn revisions() -> Vec<Revision> {
     ttflat::Revision::all().map(Revision).collect()
+}
+
+#[pyfunction]
+pub fn add_schema(schema: &Bound<'_, PyAny>, like: PathBuf) -> Result<Revision> {
+    Ok(Revision(added::remember(resolve(schema)?, &like)?))
+}
+
+#[pyfunction]
+pub fn added_schemas() -> Result<Vec<Revision>> {
+    Ok(added::all_remembered("")?.into_iter().map(Revision).collect())
+}
+
+#[pyfunction]
+pub fn remove_schema(id: &str) -> Result<()> {
+    Ok(added::forget(id)?)
 }
 
 #[pymethods]
@@ -77,6 +99,26 @@ impl Revision {
         pyo3::types::IntoPyDict::into_py_dict(hashes, py)
     }
 
+    /// For a schema from outside the catalog, the path or revision that it was made from.
+    #[getter]
+    fn source(&self) -> Option<&'static str> {
+        self.0.source()
+    }
+
+    /// One `.fbs` file with the root of a kind ("ttnn", "ttm" or "ttsys") and all that it reaches.
+    #[pyo3(signature = (kind = "ttnn"))]
+    fn to_fbs(&self, kind: &str) -> Result<String> {
+        Ok(self.0.to_fbs(kind.parse()?)?)
+    }
+
+    fn _blocks(&self) -> BTreeMap<&'static str, &'static [&'static str]> {
+        self.0.layout().blocks()
+    }
+
+    fn _diff(&self, other: &Self) -> Vec<String> {
+        self.0.layout().diff(other.0.layout())
+    }
+
     fn _candidates(&self) -> Vec<Self> {
         self.0.candidates().into_iter().map(Self).collect()
     }
@@ -94,7 +136,7 @@ impl Revision {
     }
 
     fn __repr__(&self) -> String {
-        format!("<ttflat.Revision {} of {}>", self.0, self.0.date())
+        format!("<ttflat.Revision {} of {}>", self.0, self.0.source().unwrap_or(self.0.date()))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {

@@ -28,10 +28,14 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn new(bytes: Bytes, revision: ttflat::Revision, path: Option<&Path>) -> Self {
+    pub fn of_file(binary: &ttflat::Binary) -> Self {
+        let source = Self::new(binary.bytes().clone(), binary.revision(), Classes::of(binary.layout()));
+        Self { path: binary.path().map(Path::to_owned), ..source }
+    }
+
+    pub fn new(bytes: Bytes, revision: ttflat::Revision, classes: &'static Classes) -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        let (classes, id) = (Classes::of(revision.layout()), NEXT.fetch_add(1, Ordering::Relaxed));
-        Self { bytes, revision, classes, id, path: path.map(Path::to_owned) }
+        Self { bytes, revision, classes, id: NEXT.fetch_add(1, Ordering::Relaxed), path: None }
     }
 
     #[cold]

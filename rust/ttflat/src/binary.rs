@@ -160,14 +160,14 @@ impl Binary {
         Some(bytes.into())
     }
 
-    /// The root table, for whatever rewrites the file, which an outline cannot allow.
+    /// The root table, for work that needs every field, which an outline cannot give.
     pub fn exact_root(&self) -> Result<Table<'_>> {
         if self.is_exact() {
             return self.root();
         }
         let error = error!(
             Revision,
-            "this file is of no known revision, so rewriting it could lose or change fields; \
+            "this file is of no known revision, so only its outline can be read; \
              add its schema with `ttflat schema add`, or name one with revision="
         );
         Err(error.in_file(self.path()))

@@ -5,14 +5,17 @@
 //! |---|---|
 //! | read a file of any revision, by field name | [`Binary`] and [`read`] |
 //! | build for any revision, from a tree or JSON | [`build`] and [`json`] |
-//! | summarise, list, measure, compare or draw programs | [`inspect`] |
+//! | write a program in a few calls | [`build::author`] |
+//! | summarise, check or compare programs | [`inspect`], [`check`] and [`diff`] |
 //! | read or build the newest revision with static types | [`generated`] |
 //! | pack, unpack, load or save a tensor | [`tensor`] and [`kernels`] |
 
 mod binary;
 pub mod build;
+pub mod check;
 pub mod checkpoint;
 mod container;
+pub mod diff;
 mod error;
 pub mod files;
 pub mod inspect;

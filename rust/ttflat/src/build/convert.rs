@@ -3,42 +3,15 @@
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use serde::Serialize;
 
+use super::conversion::ChangeKind::{self, Harmless, Lost, Missing};
+use super::conversion::{Change, Conversion};
 use super::inline::Packed;
 use super::writer::Writer;
 use crate::read::{MAX_DEPTH, Struct, Table, Value, Vector, too_deep};
 use crate::schema::changes::{self, canonical_type, counterpart};
 use crate::schema::{EnumDef, Field, Stamp, StructDef, TableDef, Type, UnionDef, short_name};
 use crate::{Binary, Kind, Result, Revision, error, json};
-
-/// Something that a conversion cannot carry over as it is.
-#[derive(Clone, Debug, Serialize)]
-pub struct Change {
-    /// `lost`: the target cannot hold a value. `missing`: the target has a field that the source
-    /// lacks. `harmless`: either of those, where that is known to change nothing.
-    pub kind: &'static str,
-    /// The table and field, such as `GroupNormOp.core_grid`.
-    pub field: String,
-    /// The way to the first place where it happens.
-    pub path: String,
-    /// In how many places it happens.
-    pub count: usize,
-    /// What happens there.
-    pub message: String,
-}
-
-/// A converted file, and what did not carry over. It is up to the caller to accept that.
-pub struct Conversion {
-    /// The result, with what was lost left out and what was missing at its default.
-    pub binary: Binary,
-    /// In the order in which they were met.
-    pub changes: Vec<Change>,
-}
-
-const LOST: &str = "lost";
-const MISSING: &str = "missing";
-const HARMLESS: &str = "harmless";
 
 /// Rewrites `binary` for the revision `to`. What was shared stays shared.
 pub fn convert(binary: &Binary, to: Revision) -> Result<Conversion> {
@@ -94,7 +67,7 @@ struct Converter {
     sources: HashMap<[usize; 2], Rc<[Option<&'static Field>]>>,
     path: Vec<Step>,
     changes: Vec<Change>,
-    known: HashMap<(&'static str, &'static str, &'static str, String), usize>,
+    known: HashMap<(ChangeKind, &'static str, &'static str, String), usize>,
 }
 
 fn is_empty(value: &Value) -> bool {
@@ -142,7 +115,7 @@ impl Converter {
     }
 
     /// Records a change at the current path. Equal ones are counted, not repeated.
-    fn report(&mut self, kind: &'static str, message: String) {
+    fn report(&mut self, kind: ChangeKind, message: String) {
         let mut fields = self
             .path
             .iter()
@@ -169,7 +142,7 @@ impl Converter {
 
     fn cannot_hold<T>(&mut self, what: &str, ty: Type) -> Option<T> {
         self.report(
-            LOST,
+            Lost,
             format!("the target's {} cannot hold {what}", ty.to_string().replace("tt.target.", "")),
         );
         None
@@ -232,14 +205,14 @@ impl Converter {
             Value::Absent if source.is_some() && field.default.is_none() => None,
             Value::Absent if source.is_some() => {
                 self.report(
-                    MISSING,
+                    Missing,
                     "the source has no value here, and the target needs one".to_owned(),
                 );
                 None
             }
             Value::Absent if changes::is_harmless(def.name, field.name) => {
                 self.report(
-                    HARMLESS,
+                    Harmless,
                     "the source has no such field; its default changes nothing".to_owned(),
                 );
                 // The runtime expects a vector even when there is nothing in it.
@@ -251,7 +224,7 @@ impl Converter {
             }
             Value::Absent => {
                 self.report(
-                    MISSING,
+                    Missing,
                     "the target has this field, and the source lacks it".to_owned(),
                 );
                 None
@@ -304,12 +277,12 @@ impl Converter {
             None if is_off => {}
             None if changes::is_derived(name, old.name) => {
                 self.report(
-                    HARMLESS,
+                    Harmless,
                     "the target has no such field; it follows from others".to_owned(),
                 );
             }
             _ => self.report(
-                LOST,
+                Lost,
                 format!("the target has no such field, so {} is lost", brief(&value)),
             ),
         }
@@ -391,7 +364,7 @@ impl Converter {
                     counterpart(def.name, field.name, old_fields.iter().map(|f| f.name))
                 else {
                     this.report(
-                        MISSING,
+                        Missing,
                         "the target has this field, and the source lacks it".to_owned(),
                     );
                     return Ok(());
@@ -410,7 +383,7 @@ impl Converter {
         {
             self.inside(Step::Field(def.name, field.name), |this| {
                 this.report(
-                    LOST,
+                    Lost,
                     format!("the target has no such field, so {} is lost", brief(&old.get(field)?)),
                 );
                 Ok(())

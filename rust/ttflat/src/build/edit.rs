@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 use serde_json::{Value, json};
 
-use super::Input;
+use super::input::mismatch;
+use super::{Input, Item};
 use super::encode::{Encoder, Given};
 use super::writer::Writer;
 use crate::read::Table;
@@ -47,7 +48,8 @@ impl<I: Input> Editor for Replacements<'_, I> {
         source: u64,
     ) -> Result<Given> {
         match self.fields.get(&(table.position(), def.id)).filter(|_| source == self.source) {
-            Some(fields) => encoder.fill(def, *fields),
+            Some(fields) if matches!(fields.item()?, Item::Map) => encoder.fill(def, *fields),
+            Some(fields) => Err(mismatch("a map of the fields to replace", *fields)),
             None => Ok(Given::new()),
         }
     }

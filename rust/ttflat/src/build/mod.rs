@@ -4,6 +4,7 @@
 //! values through [`Input`], so Python objects and JSON go through the same rules.
 
 mod builder;
+mod conversion;
 mod convert;
 mod copy;
 mod edit;
@@ -17,7 +18,8 @@ mod value;
 mod writer;
 
 pub use builder::{Builder, Draft};
-pub use convert::{Change, Conversion, convert};
+pub use conversion::{Change, ChangeKind, Conversion, target};
+pub use convert::convert;
 pub use edit::{replace, strip};
 pub use input::{Input, Item, Offset};
 pub use root::{dumps, dumps_table};

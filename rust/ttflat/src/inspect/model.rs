@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::read::{DEFAULT_MAX_EXPANSION, Table, check_expansion, operation_name};
+use super::operands::{Operand, Operands, Role, id_of, is_reference, operands};
+use crate::read::{DEFAULT_MAX_EXPANSION, Table, check_structure, operation_body, operation_name};
 use crate::{Binary, Result};
 
 /// A TTNN or TTMetal program.
@@ -23,14 +24,20 @@ pub struct Program<'a> {
 pub struct Step<'a> {
     /// Its `Operation` or `Command`.
     pub table: Table<'a>,
+    /// Which of its program's queues it is in.
+    pub queue: usize,
 }
 
 /// The programs of a binary; none for a system descriptor.
 ///
 /// A file that would take far longer to walk than its size suggests is refused here.
 pub fn programs(binary: &Binary) -> Result<Vec<Program<'_>>> {
+    programs_within(binary, DEFAULT_MAX_EXPANSION)
+}
+
+pub(crate) fn programs_within(binary: &Binary, max_expansion: usize) -> Result<Vec<Program<'_>>> {
     let root = binary.root()?;
-    check_expansion(root, DEFAULT_MAX_EXPANSION)?;
+    check_structure(root, max_expansion)?;
     let tables = root.tables("programs")?.into_iter().chain(root.tables("command_queues")?);
     tables
         .enumerate()
@@ -41,14 +48,29 @@ pub fn programs(binary: &Binary) -> Result<Vec<Program<'_>>> {
 impl<'a> Program<'a> {
     /// Its operations, or the commands of all its queues, in order.
     pub fn steps(&self) -> Result<Vec<Step<'a>>> {
-        let mut tables = self.table.tables("operations")?;
-        tables.extend(self.table.tables("commands")?);
+        let mut holders = vec![self.table];
         for device_program in self.table.tables("device_programs")? {
-            for queue in device_program.tables("command_queues")? {
-                tables.extend(queue.tables("commands")?);
+            holders.extend(device_program.tables("command_queues")?);
+        }
+        let mut steps = Vec::new();
+        for (queue, holder) in holders.iter().enumerate() {
+            let field = if holder.def().field("operations").is_some() { "operations" } else { "commands" };
+            steps.extend(holder.elements(field, |value| Some(Step { table: value.table()?, queue }))?);
+        }
+        Ok(steps)
+    }
+
+    /// Its `inputs` or `outputs`; for TTMetal, the buffers of its device programs.
+    pub fn boundary(&self, side: &'static str) -> Result<Vec<Operand<'a>>> {
+        let holders = Some(self.table.tables("device_programs")?).filter(|holders| !holders.is_empty());
+        let role = if side == "inputs" { Role::Defines } else { Role::Reads };
+        let mut found = Vec::new();
+        for holder in holders.unwrap_or(vec![self.table]) {
+            for reference in holder.tables(side)?.into_iter().filter(|table| is_reference(table.def())) {
+                found.push(Operand { field: side, role, id: id_of(&reference)?, reference });
             }
         }
-        Ok(tables.into_iter().map(|table| Step { table }).collect())
+        Ok(found)
     }
 }
 
@@ -56,6 +78,16 @@ impl<'a> Step<'a> {
     /// See [`operation_name`].
     pub fn name(&self) -> Result<Option<&'a str>> {
         operation_name(&self.table)
+    }
+
+    /// The table of its own fields. An outline has none.
+    pub fn body(&self) -> Result<Option<Table<'a>>> {
+        operation_body(&self.table)
+    }
+
+    /// The tensors or buffers that it touches. An outline has none.
+    pub fn operands(&self) -> Result<Operands<'a>> {
+        self.body()?.map_or(Ok(Operands::new()), |body| operands(&body))
     }
 
     /// Where in the source it came from; may be empty.
@@ -86,6 +118,12 @@ pub(crate) fn member_name(table: &Table<'_>, field: &str) -> Result<Option<&'sta
 }
 
 impl TensorType {
+    /// Its type and shape alone, such as `Float32[4x8]`.
+    pub fn brief(&self) -> String {
+        let lengths: Vec<_> = self.shape.iter().map(i64::to_string).collect();
+        format!("{}[{}]", self.dtype.unwrap_or("?"), lengths.join("x"))
+    }
+
     /// Reads a `TensorRef` or a `BufferRef`.
     pub fn of(reference: &Table<'_>) -> Result<Self> {
         let Some(desc) = reference.child(&["desc"])? else { return Ok(Self::default()) };
@@ -114,11 +152,7 @@ impl TensorType {
 
 impl fmt::Display for TensorType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}[", self.dtype.unwrap_or("?"))?;
-        for (index, length) in self.shape.iter().enumerate() {
-            write!(f, "{}{length}", if index == 0 { "" } else { "x" })?;
-        }
-        f.write_str("]")?;
+        f.write_str(&self.brief())?;
         [self.layout, self.memory].into_iter().flatten().try_for_each(|word| write!(f, " {word}"))
     }
 }

@@ -17,13 +17,24 @@ const BYTES_PER_VALUE: usize = 16;
 struct Meter {
     left: usize,
     limit: usize,
+    /// Leave out payloads, and the debug data that programs share.
+    is_structure_only: bool,
 }
 
 /// Checks that `table`, with nothing shared, has at most `max_expansion` values per byte of file.
 pub fn check_expansion(table: Table<'_>, max_expansion: usize) -> Result<()> {
+    measure(table, max_expansion, false)
+}
+
+/// [`check_expansion`] for work that reads no payload, and each program's debug data at most once.
+pub(crate) fn check_structure(table: Table<'_>, max_expansion: usize) -> Result<()> {
+    measure(table, max_expansion, true)
+}
+
+fn measure(table: Table<'_>, max_expansion: usize, is_structure_only: bool) -> Result<()> {
     let limit = table.buffer().len().max(MIN_FILE_SIZE).saturating_mul(max_expansion);
-    (Meter { left: limit, limit }.table(&table, 0))
-        .map_err(|e| e.in_table(table.def().short_name()))
+    let measured = Meter { left: limit, limit, is_structure_only }.table(&table, 0);
+    measured.map_err(|error| error.in_table(table.def().short_name()))
 }
 
 impl Meter {
@@ -55,6 +66,8 @@ impl Meter {
                 // Only the length matters here, so the text is not validated.
                 let text = wire::follow(buf, pos).and_then(|pos| wire::vector_at(buf, pos, 1));
                 text.and_then(|(_, len)| self.count(len / BYTES_PER_VALUE))
+            } else if self.is_structure_only && field.name == "debug_info" {
+                continue;
             } else {
                 self.value(&table.get(field)?, depth)
             };
@@ -68,7 +81,7 @@ impl Meter {
         match value {
             Value::Table(table) => self.table(table, depth + 1),
             Value::Vector(vector) if vector.is_bytes() => {
-                self.count(vector.len() / BYTES_PER_VALUE)
+                self.count(if self.is_structure_only { 0 } else { vector.len() / BYTES_PER_VALUE })
             }
             Value::Vector(vector) if vector.element().is_offset() => {
                 self.count(vector.len())?;

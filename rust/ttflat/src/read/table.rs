@@ -71,6 +71,13 @@ impl<'a> Table<'a> {
         Ok(stored.transpose()?.or(field.default))
     }
 
+    /// The bytes of a string or `[u8]`, unread; none if it is absent.
+    pub(crate) fn raw(&self, field: &Field) -> Result<&'a [u8]> {
+        let Some(pos) = self.locate(field.slot) else { return Ok(&[]) };
+        let (start, len) = wire::vector_at(self.buf, wire::follow(self.buf, pos)?, 1)?;
+        wire::slice_at(self.buf, start, len)
+    }
+
     /// A field by name. One that the revision does not have is absent.
     pub fn field(&self, name: &str) -> Result<Value<'a>> {
         let value = self.def.field(name).map_or(Ok(Value::Absent), |field| self.get(field));

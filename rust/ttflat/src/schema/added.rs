@@ -92,15 +92,19 @@ pub(super) fn remembered(kind: Kind, stamp: Stamp) -> Result<Option<Revision>> {
     stored_path(kind, text).filter(|path| path.is_file()).map(|path| load(&path)).transpose()
 }
 
-/// Every schema that the user added whose hash or commit starts with `prefix`.
-pub fn all_remembered(prefix: &str) -> Result<Vec<Revision>> {
+fn stored_paths(prefix: &str) -> Vec<PathBuf> {
     let entries =
         folder().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
     let wanted = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix));
     let mut paths: Vec<_> = wanted.map(|entry| entry.path()).collect();
     paths.retain(|path| path.extension().is_some_and(|suffix| suffix == SUFFIX));
     paths.sort();
-    paths.iter().map(|path| load(path)).collect()
+    paths
+}
+
+/// Every schema that the user added whose hash or commit starts with `prefix`.
+pub fn all_remembered(prefix: &str) -> Result<Vec<Revision>> {
+    stored_paths(prefix).iter().map(|path| load(path)).collect()
 }
 
 /// From now on, files with the hash of `like` open with `schema`. It must verify `like`.
@@ -121,6 +125,14 @@ pub fn remember(schema: Revision, like: &Path) -> Result<Revision> {
     std::fs::create_dir_all(parent).map_err(|cause| crate::Error::from(cause).in_file(parent))?;
     files::save_bytes(&path, stored.designation().as_bytes())?;
     Ok(stored)
+}
+
+/// Forgets the one added schema whose hash or commit starts with `prefix`, even a damaged one.
+pub fn forget(prefix: &str) -> Result<()> {
+    match &stored_paths(&prefix.trim().to_ascii_lowercase())[..] {
+        [path] if !prefix.trim().is_empty() => std::fs::remove_file(path).map_err(|cause| crate::Error::from(cause).in_file(&**path)),
+        found => Err(error!(Revision, "expected the id of one added schema, but {} matches {}", quoted(prefix), found.len())),
+    }
 }
 
 impl Revision {

@@ -76,6 +76,9 @@ fn spell(ty: Type) -> String {
 }
 
 fn literal(ty: Type, bits: u64) -> String {
+    if matches!(ty, Type::Scalar(Scalar::F32)) {
+        return format!("{:?}", f32::from_bits(bits as u32)).to_lowercase();
+    }
     Value::from_bits(ty, bits).map(|value| json::summary(&value, ty)).unwrap_or_default()
 }
 

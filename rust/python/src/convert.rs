@@ -1,0 +1,81 @@
+//! Whatever makes a new binary from an old one or from a preset.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use ttflat::{Kind, OpenOptions, build, error, system};
+
+use crate::binary::Binary;
+use crate::errors::{Failure, Result};
+use crate::input::Object;
+use crate::inspect::{examine, to_json};
+use crate::revision::{self, Revision};
+use crate::table::Table;
+
+/// `like` is a file whose hash, and whose layout unless `layout` is given, are wanted.
+#[pyfunction]
+pub fn target_revision(
+    kind: &str,
+    layout: Option<&Bound<'_, PyAny>>,
+    hash: Option<&str>,
+    like: Option<&Bound<'_, PyAny>>,
+) -> Result<Revision> {
+    let (kind, layout): (Kind, _) = (kind.parse()?, revision::optional(layout)?);
+    let Some(like) = like else { return Ok(Revision(build::target(kind, layout, hash)?)) };
+    let like = match like.cast::<Binary>() {
+        Ok(binary) => binary.get().inner.clone(),
+        Err(_) => ttflat::Binary::open(&like.extract::<PathBuf>()?, OpenOptions { revision: layout, verify: true })?,
+    };
+    let target = match like.kind() {
+        _ if hash.is_some() => Err(error!(Value, "give a schema hash or a file to take it from, not both")),
+        own if like.is_exact() && layout.is_none() && own != kind => Ok(like.revision()),
+        own if own != kind => Err(error!(Value, "a .{own} file does not tell the hash of .{kind} files")),
+        _ => build::target(kind, layout.or(Some(like.revision())), Some(like.stamp()?)),
+    };
+    Ok(Revision(target.map_err(|error| error.in_file(like.path()))?))
+}
+
+/// The result and its changes as JSON. `allowed` is `None` to allow every change.
+#[pyfunction]
+pub fn convert(binary: &Bound<'_, Binary>, to: &Revision, allowed: Option<Vec<String>>) -> Result<(Binary, String)> {
+    let py = binary.py();
+    let conversion = examine(binary, |binary| build::convert(binary, to.0))?;
+    let changes = to_json(&conversion.changes)?;
+    let result = match allowed {
+        Some(allowed) => conversion.accept(&allowed),
+        None => Ok(conversion.binary),
+    };
+    match result {
+        Ok(converted) => Ok((Binary::wrap(py, converted)?, changes)),
+        Err(refusal) => {
+            let refusal = PyErr::from(Failure::from(refusal.in_file(binary.get().inner.path())));
+            refusal.value(py).setattr("_changes", changes)?;
+            Err(refusal.into())
+        }
+    }
+}
+
+#[pyfunction]
+pub fn system_desc(py: Python<'_>, name: &str, revision: &Revision) -> Result<Binary> {
+    Binary::wrap(py, system::system_desc(name, revision.0)?)
+}
+
+#[pyfunction]
+pub fn strip(binary: &Bound<'_, Binary>) -> Result<Binary> {
+    Binary::wrap(binary.py(), examine(binary, build::strip)?)
+}
+
+#[pyfunction]
+pub fn replace(binary: &Binary, py: Python<'_>, edits: Vec<(Bound<'_, PyAny>, Bound<'_, PyAny>)>) -> Result<Binary> {
+    let mut tables = Vec::with_capacity(edits.len());
+    for (key, fields) in &edits {
+        let view = key.cast::<Table>().map_err(|_| error!(Type, "expected a view of a table as the key"))?.get();
+        if !view.source.is(&binary.source) {
+            let table = view.table()?.def().short_name();
+            return Err(error!(Value, "this {table} is a view of another Binary").into());
+        }
+        tables.push((view.table()?, Object(fields.clone())));
+    }
+    let edited = build::replace(&binary.inner, binary.source.get().id, &tables);
+    Binary::wrap(py, edited.map_err(|error| error.in_file(binary.inner.path()))?)
+}
