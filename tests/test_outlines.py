@@ -66,7 +66,9 @@ def test_the_inputs_of_an_outline_agree_with_its_mlir(name):
     layouts = dict(re.findall(r"^(#ttnn_layout\d*) = (.*)", source, re.MULTILINE))
     compared = 0
     for program in root.programs:
-        arguments = re.findall(r"%arg\d+: tensor<((?:\d+x)*)(\w+), ([^ ]*)>", signatures[program.name])
+        arguments = re.findall(
+            r"%arg\d+: tensor<((?:\d+x)*)(\w+), ([^ ]*)>", signatures[program.name]
+        )
         for tensor, (shape, dtype, layout) in zip(program.inputs, arguments, strict=True):
             memory = tensor.desc.layout.memory_desc
             assert tensor.desc.shape == [int(length) for length in shape.split("x") if length]

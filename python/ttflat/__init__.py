@@ -9,14 +9,19 @@ from ttflat._binary import Binary, dumps, from_json, loads, open
 from ttflat._check import check
 from ttflat._checkpoint import pack_checkpoint, unpack_checkpoint
 from ttflat._convert import convert, strip, system_desc
-from ttflat._core import Builder, Offset, Revision, Table, TableBuilder, Vector
+from ttflat._core import Builder, Handle, Offset, Revision, Table, TableBuilder, Vector
 from ttflat._errors import Error, FormatError, LimitError, RevisionError
 from ttflat._finding import Finding
+from ttflat._inspect import diff
 from ttflat._memory import MemoryConfig, NdShardSpec, ShardSpec
+from ttflat._metal_program import Kernel, MetalProgram
+from ttflat._payloads import Constant, Golden
 from ttflat._quantize import dequantize, quantization_params, quantize, requantize
 from ttflat._records import Change, Difference, FieldDifference
 from ttflat._revisions import add_schema, revision, revisions
+from ttflat._save import save
 from ttflat._tensor import Tensor, load_tensor, pack, tilize, untilize
+from ttflat._ttnn_program import TTNNProgram
 
 __version__: str = _core.VERSION
 
@@ -24,18 +29,24 @@ __all__ = [
     "Binary",
     "Builder",
     "Change",
+    "Constant",
     "Difference",
     "Error",
     "FieldDifference",
     "Finding",
     "FormatError",
+    "Golden",
+    "Handle",
+    "Kernel",
     "LimitError",
     "MemoryConfig",
+    "MetalProgram",
     "NdShardSpec",
     "Offset",
     "Revision",
     "RevisionError",
     "ShardSpec",
+    "TTNNProgram",
     "Table",
     "TableBuilder",
     "Tensor",
@@ -45,6 +56,7 @@ __all__ = [
     "common",
     "convert",
     "dequantize",
+    "diff",
     "dumps",
     "from_json",
     "load_tensor",
@@ -58,6 +70,7 @@ __all__ = [
     "requantize",
     "revision",
     "revisions",
+    "save",
     "strip",
     "system_desc",
     "tilize",

@@ -7,8 +7,9 @@ import pathlib
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
-from ttflat import _core
+from ttflat import _core, _payloads
 from ttflat._core import Revision, Table
+from ttflat._payloads import Constant, Golden
 from ttflat._records import Change
 from ttflat._types import Buffer, Path, RevisionLike
 
@@ -69,6 +70,42 @@ class Binary:
         report: dict[str, Any] = json.loads(_core.summary(self._native))
         return report
 
+    def ops(
+        self, program: str | int | None = None, name: str | None = None
+    ) -> dict[str, list[Any]]:
+        """Return its operations as columns, which `pandas.DataFrame` takes directly.
+
+        `program` is a number or a name. Names may have the wildcards `*` and `?`. In an outline,
+        the columns of tables, inputs and outputs hold None.
+        """
+        return _core.operation_columns(self._native, _selector(program), name)
+
+    def size(self, top: int = 10) -> dict[str, Any]:
+        """Return its bytes by "categories", which sum to its "size", and its "largest" items."""
+        if top < 0:
+            raise ValueError(f"expected top to be 0 or more, found {top}")
+        report: dict[str, Any] = json.loads(_core.sizes(self._native, top))
+        return report
+
+    def graph(self, program: str | int | None = None) -> str:
+        """Return the dataflow of a program as Graphviz DOT; by default, of the first public one."""
+        return _core.graph(self._native, _selector(program))
+
+    def constants(self) -> list[Constant]:
+        """List its constants. Their values are not read or copied."""
+        return [Constant(*row) for row in _core.constants(self._native)]
+
+    def goldens(self) -> list[Golden]:
+        """List its golden tensors. Their values are not read or copied."""
+        return [Golden(*row) for row in _core.goldens(self._native)]
+
+    def extract(self, folder: Path) -> list[pathlib.Path]:
+        """Write out its MLIR, C++, kernels, libraries, constants and goldens, and list the files.
+
+        Arrays become `.npy` files, with bfloat16 widened to float32.
+        """
+        return _payloads.extract(self._native, pathlib.Path(folder))
+
     def replace(self, edits: Mapping[Any, Mapping[str, Any]]) -> Binary:
         """Return a copy with new values for some fields. The keys are views of its tables.
 
@@ -98,6 +135,10 @@ BinaryLike: TypeAlias = Binary | Path
 
 def as_binary(binary: BinaryLike) -> Binary:
     return binary if isinstance(binary, Binary) else open(binary)
+
+
+def _selector(program: str | int | None) -> str | None:
+    return None if program is None else str(program)
 
 
 def _restore(data: bytes, revision: Revision | None) -> Binary:

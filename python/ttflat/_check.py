@@ -1,10 +1,81 @@
 """Checking files of any kind, and folders of them."""
 
-from ttflat import _checkpoint
+import json
+import os
+import pathlib
+from collections.abc import Iterator
+
+from ttflat import _checkpoint, _core
+from ttflat._binary import Binary, BinaryLike
+from ttflat._errors import Error, FormatError, LimitError
 from ttflat._finding import Finding
-from ttflat._types import Path
+from ttflat._inspect import open_any
+from ttflat._types import Path, RevisionLike
+
+BINARY_SUFFIXES = (".ttnn", ".ttm", ".ttb", ".ttsys")
 
 
-def check(target: Path, *, against: Path | None = None) -> list[Finding]:
-    """Return what is wrong with a file or with the files in a folder; empty means fine."""
-    return _checkpoint.audit(target, against)
+def _failure(error: Error | OSError, file: str | None) -> Finding:
+    if isinstance(error, OSError):
+        return Finding("error", "unreadable", error.strerror or str(error), file)
+    rule = {FormatError: "format", LimitError: "limit"}.get(type(error), "revision")
+    return Finding("error", rule, str(error).removeprefix(f"{file}: "), file)
+
+
+def _binary(binary: Binary) -> list[Finding]:
+    file = None if binary.path is None else str(binary.path)
+    try:
+        return [Finding(**row, file=file) for row in json.loads(_core.check(binary._native))]
+    except Error as error:
+        return [_failure(error, file)]
+
+
+def _file(path: pathlib.Path, revision: RevisionLike | None, against: Path | None) -> list[Finding]:
+    try:
+        opened = open_any(path, revision, quiet=True)
+    except (Error, OSError) as error:
+        return [_failure(error, str(path))]
+    return _binary(opened) if isinstance(opened, Binary) else _checkpoint.audit(path, against)
+
+
+def _folder(
+    top: pathlib.Path, revision: RevisionLike | None, against: Path | None
+) -> Iterator[Finding]:
+    unreadable: list[OSError] = []
+    files = sorted(
+        pathlib.Path(folder, name)
+        for folder, _, names in os.walk(top, onerror=unreadable.append)
+        for name in names
+    )
+    yield from (_failure(error, error.filename) for error in unreadable)
+    for path in files:
+        if path.suffix.lower() in BINARY_SUFFIXES:
+            yield from _file(path, revision, None)
+    yield from _checkpoint.audit(top, against)
+    if not any(path.suffix.lower() in (*BINARY_SUFFIXES, ".tensorbin") for path in files):
+        yield Finding(
+            "error",
+            "empty-folder",
+            "there is no .ttnn, .ttm, .ttsys or .tensorbin file here",
+            str(top),
+        )
+
+
+def check(
+    target: BinaryLike, *, revision: RevisionLike | None = None, against: Path | None = None
+) -> list[Finding]:
+    """Return what is wrong with a binary, a file or the files below a folder; empty means fine.
+
+    Bad bytes are a finding, not an exception. Tensor files are audited as a weight cache, and
+    compared with the checkpoint `against` if there is one.
+    """
+    if isinstance(target, Binary):
+        return _binary(target)
+    path, chosen = (
+        pathlib.Path(target),
+        None if revision is None else _core.resolve_revision(revision),
+    )
+    if path.is_dir():
+        return list(_folder(path, chosen, against))
+    path.stat()
+    return _file(path, chosen, against)

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
 
 from ttflat import _core
 from ttflat._binary import Binary, BinaryLike, as_binary
 from ttflat._errors import RevisionError
 from ttflat._records import Change
 from ttflat._types import RevisionLike
+
+Allowed: TypeAlias = bool | str | Iterable[str]
 
 
 def _target(
@@ -23,11 +26,24 @@ def _changes(report: str) -> tuple[Change, ...]:
     return tuple(Change(**change) for change in json.loads(report))
 
 
+def converted(
+    work: Callable[[list[str] | None], tuple[_core.Binary, str]], allow: Allowed
+) -> Binary:
+    """Run a conversion, and give its changes to its result or its error."""
+    names = None if allow is True else [allow] if isinstance(allow, str) else list(allow or ())
+    try:
+        native, report = work(names)
+    except RevisionError as error:
+        error.changes = _changes(vars(error).pop("_changes", "[]"))
+        raise
+    return Binary(native, _changes(report))
+
+
 def convert(
     binary: BinaryLike,
     to: RevisionLike | None = None,
     *,
-    allow: bool | str | Iterable[str] = False,
+    allow: Allowed = False,
     schema_hash: str | None = None,
     like: BinaryLike | None = None,
 ) -> Binary:
@@ -41,13 +57,7 @@ def convert(
     """
     binary = as_binary(binary)
     target = _target(binary.kind, to, schema_hash, like)
-    allowed = None if allow is True else [allow] if isinstance(allow, str) else list(allow or ())
-    try:
-        native, report = _core.convert(binary._native, target, allowed)
-    except RevisionError as error:
-        error.changes = _changes(vars(error).pop("_changes", "[]"))
-        raise
-    return Binary(native, _changes(report))
+    return converted(lambda names: _core.convert(binary._native, target, names), allow)
 
 
 def system_desc(

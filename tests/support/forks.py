@@ -14,7 +14,10 @@ def schema(folder):
     edits = {
         "ttnn/program.fbs": [
             ("  ConcatOp,\n", "  ConcatOp,\n  FrobnicateOp,\n"),
-            ("union OpType", "table FrobnicateOp { in: TensorRef; gain: float = 2; }\nunion OpType"),
+            (
+                "union OpType",
+                "table FrobnicateOp { in: TensorRef; gain: float = 2; }\nunion OpType",
+            ),
         ],
         "ttnn/shaping.fbs": [("  repeats: uint32;\n", "  stride: uint32;\n  repeats: uint32;\n")],
     }

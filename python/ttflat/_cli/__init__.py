@@ -7,10 +7,10 @@ import warnings
 from collections.abc import Sequence
 
 import ttflat
-from ttflat._cli import check, checkpoints, convert, info, json_files, schema
+from ttflat._cli import check, checkpoints, contents, convert, info, json_files, schema
 from ttflat._cli.common import UsageError, complain, describe
 
-COMMANDS = (info, check, json_files, convert, checkpoints, schema)
+COMMANDS = (info, contents, check, json_files, convert, checkpoints, schema)
 
 INTERRUPTED = 130
 

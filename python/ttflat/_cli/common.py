@@ -24,6 +24,13 @@ def command(commands: Commands, name: str, run: Run, *options: str) -> argparse.
     text = run.__doc__ or ""
     parser = commands.add_parser(name, help=text.partition("\n")[0], description=text)
     parser.set_defaults(run=run)
+    if "file" in options:
+        parser.add_argument("file", metavar="FILE")
+    if "max_expansion" in options:
+        text = "values allowed for each byte of a file (default: %(default)s)"
+        parser.add_argument(
+            "--max-expansion", type=count, default=_core.MAX_EXPANSION, metavar="N", help=text
+        )
     if "revision" in options:
         text = "read with this revision (id, hash, date or schema) instead of the file's own"
         parser.add_argument("--revision", help=text)

@@ -54,8 +54,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--revision", help="the compiler's revision (default: the newest)")
     _add_hash_options(parser)
 
-    parser = command(commands, "strip", strip, "revision", "json", "output")
-    parser.add_argument("file", metavar="FILE")
+    command(commands, "strip", strip, "file", "revision", "json", "output")
 
 
 def convert(arguments: argparse.Namespace) -> int | None:

@@ -5,24 +5,16 @@ import pathlib
 import sys
 
 from ttflat import _core
-from ttflat._cli.common import Commands, command, count, open_binary
+from ttflat._cli.common import Commands, command, open_binary
 
 KINDS = {".ttnn": "ttnn", ".ttm": "ttm", ".ttb": "ttm", ".ttsys": "ttsys"}
 
 
 def register(commands: Commands) -> None:
-    parser = command(commands, "dump", dump, "revision")
-    parser.add_argument("file", metavar="FILE")
+    parser = command(commands, "dump", dump, "file", "revision", "max_expansion")
     parser.add_argument("-o", "--output", metavar="JSON", help="write here, not to standard output")
     parser.add_argument("--compact", action="store_true", help="one line, with no spaces")
     parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)
-    parser.add_argument(
-        "--max-expansion",
-        type=count,
-        default=_core.MAX_EXPANSION,
-        metavar="N",
-        help="values allowed for each byte of the file (default: %(default)s)",
-    )
 
     parser = command(commands, "build", build, "output")
     parser.add_argument("file", metavar="JSON", help="a JSON file, or - for standard input")

@@ -27,8 +27,7 @@ pub fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
 
 impl Binary {
     pub fn wrap(py: Python<'_>, inner: ttflat::Binary) -> Result<Self> {
-        let source =
-            Py::new(py, Source::of_file(&inner))?;
+        let source = Py::new(py, Source::of_file(&inner))?;
         Ok(Self { inner, source })
     }
 
@@ -76,6 +75,11 @@ impl Binary {
     #[getter]
     fn kind(&self) -> &'static str {
         self.inner.kind().name()
+    }
+
+    #[getter]
+    fn identifier(&self) -> String {
+        self.inner.bytes()[8..12].escape_ascii().to_string()
     }
 
     #[getter]
@@ -155,27 +159,38 @@ pub fn build_json(
     Binary::open_bytes(py, built, None, OpenOptions { revision, verify: false })
 }
 
-/// Opens a file of any of the four kinds, by what it holds.
+/// Opens a file of any of the four kinds, by what it holds. `quiet` leaves out its warning.
 #[pyfunction]
 pub fn load_file<'py>(
     py: Python<'py>,
     path: PathBuf,
     revision: Option<&Bound<'py, PyAny>>,
+    quiet: bool,
 ) -> Result<Bound<'py, PyAny>> {
     let bytes = py.detach(|| files::load(&path))?;
     Ok(if ttflat::tensor::is_meant_as_tensor(&bytes, &path) {
         Bound::new(py, Tensor(ttflat::tensor::Tensor::from_bytes(bytes, Some(&path))?))?.into_any()
     } else {
-        Bound::new(py, Binary::open_bytes(py, bytes, Some(&path), options(revision, true)?)?)?
-            .into_any()
+        let options = options(revision, true)?;
+        let binary = match quiet {
+            true => Binary::wrap(
+                py,
+                py.detach(|| ttflat::Binary::from_named_bytes(bytes, Some(&path), options))?,
+            ),
+            false => Binary::open_bytes(py, bytes, Some(&path), options),
+        };
+        Bound::new(py, binary?)?.into_any()
     })
 }
 
 /// Writes a file, whole or not at all.
 #[pyfunction]
-pub fn save_bytes(path: PathBuf, contents: &Bound<'_, PyAny>) -> Result<()> {
-    let bytes = arrays::buffer(contents)?;
-    Ok(contents.py().detach(|| files::save_bytes(&path, &bytes))?)
+#[pyo3(signature = (path, *pieces))]
+pub fn save_bytes(py: Python<'_>, path: PathBuf, pieces: Vec<Bound<'_, PyAny>>) -> Result<()> {
+    let pieces: Vec<_> = pieces.iter().map(arrays::buffer).collect::<Result<_>>()?;
+    Ok(py.detach(|| {
+        files::save(&path, |file| Ok(pieces.iter().try_for_each(|piece| file.write_all(piece))?))
+    })?)
 }
 
 /// `text` with everything escaped that could disturb a terminal.

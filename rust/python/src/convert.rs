@@ -1,6 +1,6 @@
 //! Whatever makes a new binary from an old one or from a preset.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
 use ttflat::{Kind, OpenOptions, build, error, system};
@@ -24,12 +24,19 @@ pub fn target_revision(
     let Some(like) = like else { return Ok(Revision(build::target(kind, layout, hash)?)) };
     let like = match like.cast::<Binary>() {
         Ok(binary) => binary.get().inner.clone(),
-        Err(_) => ttflat::Binary::open(&like.extract::<PathBuf>()?, OpenOptions { revision: layout, verify: true })?,
+        Err(_) => ttflat::Binary::open(
+            &like.extract::<PathBuf>()?,
+            OpenOptions { revision: layout, verify: true },
+        )?,
     };
     let target = match like.kind() {
-        _ if hash.is_some() => Err(error!(Value, "give a schema hash or a file to take it from, not both")),
+        _ if hash.is_some() => {
+            Err(error!(Value, "give a schema hash or a file to take it from, not both"))
+        }
         own if like.is_exact() && layout.is_none() && own != kind => Ok(like.revision()),
-        own if own != kind => Err(error!(Value, "a .{own} file does not tell the hash of .{kind} files")),
+        own if own != kind => {
+            Err(error!(Value, "a .{own} file does not tell the hash of .{kind} files"))
+        }
         _ => build::target(kind, layout.or(Some(like.revision())), Some(like.stamp()?)),
     };
     Ok(Revision(target.map_err(|error| error.in_file(like.path()))?))
@@ -37,9 +44,21 @@ pub fn target_revision(
 
 /// The result and its changes as JSON. `allowed` is `None` to allow every change.
 #[pyfunction]
-pub fn convert(binary: &Bound<'_, Binary>, to: &Revision, allowed: Option<Vec<String>>) -> Result<(Binary, String)> {
-    let py = binary.py();
+pub fn convert(
+    binary: &Bound<'_, Binary>,
+    to: &Revision,
+    allowed: Option<Vec<String>>,
+) -> Result<(Binary, String)> {
     let conversion = examine(binary, |binary| build::convert(binary, to.0))?;
+    accept(binary.py(), conversion, allowed, binary.get().inner.path())
+}
+
+pub fn accept(
+    py: Python<'_>,
+    conversion: build::Conversion,
+    allowed: Option<Vec<String>>,
+    source: Option<&Path>,
+) -> Result<(Binary, String)> {
     let changes = to_json(&conversion.changes)?;
     let result = match allowed {
         Some(allowed) => conversion.accept(&allowed),
@@ -48,7 +67,7 @@ pub fn convert(binary: &Bound<'_, Binary>, to: &Revision, allowed: Option<Vec<St
     match result {
         Ok(converted) => Ok((Binary::wrap(py, converted)?, changes)),
         Err(refusal) => {
-            let refusal = PyErr::from(Failure::from(refusal.in_file(binary.get().inner.path())));
+            let refusal = PyErr::from(Failure::from(refusal.in_file(source)));
             refusal.value(py).setattr("_changes", changes)?;
             Err(refusal.into())
         }
@@ -66,10 +85,17 @@ pub fn strip(binary: &Bound<'_, Binary>) -> Result<Binary> {
 }
 
 #[pyfunction]
-pub fn replace(binary: &Binary, py: Python<'_>, edits: Vec<(Bound<'_, PyAny>, Bound<'_, PyAny>)>) -> Result<Binary> {
+pub fn replace(
+    binary: &Binary,
+    py: Python<'_>,
+    edits: Vec<(Bound<'_, PyAny>, Bound<'_, PyAny>)>,
+) -> Result<Binary> {
     let mut tables = Vec::with_capacity(edits.len());
     for (key, fields) in &edits {
-        let view = key.cast::<Table>().map_err(|_| error!(Type, "expected a view of a table as the key"))?.get();
+        let view = key
+            .cast::<Table>()
+            .map_err(|_| error!(Type, "expected a view of a table as the key"))?
+            .get();
         if !view.source.is(&binary.source) {
             let table = view.table()?.def().short_name();
             return Err(error!(Value, "this {table} is a view of another Binary").into());

@@ -13,6 +13,7 @@ use ttflat::schema::{Scalar, Type};
 use ttflat::{Error, Result, error, quoted};
 
 use crate::arrays::{self, as_ndarray};
+use crate::author::Handle;
 use crate::builder::{Offset, Target};
 use crate::table::Table;
 use crate::vector::{Vector, element_of};
@@ -45,6 +46,9 @@ impl<'py> Object<'py> {
                 Target::Written(offset) => Item::Offset(*offset),
                 Target::Vector { token, .. } => Item::SharedList(*token),
             });
+        }
+        if let Ok(handle) = object.cast_exact::<Handle>() {
+            return Ok(Item::Offset(handle.get().0.offset()));
         }
         if let Ok(text) = object.cast::<PyString>() {
             return text.to_str().map(Item::Text).map_err(raised);

@@ -1,6 +1,7 @@
 //! `ttflat._core`: converts values between Python and the `ttflat` crate, and releases the GIL.
 
 mod arrays;
+mod author;
 mod binary;
 mod builder;
 mod checkpoint;
@@ -11,6 +12,7 @@ mod input;
 mod inspect;
 mod memory;
 mod messages;
+mod payloads;
 mod quantize;
 mod revision;
 mod source;
@@ -23,13 +25,17 @@ mod vector;
 mod extension {
     #[pymodule_export]
     use crate::{
+        author::{Handle, MetalProgram, TTNNProgram, assemble},
         binary::{Binary, build_json, dumps, load_file, printable, save_bytes},
         builder::{Builder, Offset, TableBuilder},
         classes::{declared_types, field_names},
         convert::{convert, replace, strip, system_desc, target_revision},
-inspect::summary,
+        inspect::{check, diff, graph, operation_columns, operation_lines, sizes, summary},
+        payloads::{Payload, constants, extractable, goldens},
         quantize::{dequantize, fit_ranges, quantize, requantize, tilize, untilize},
-        revision::{Revision, add_schema, added_schemas, remove_schema, resolve_revision, revisions},
+        revision::{
+            Revision, add_schema, added_schemas, remove_schema, resolve_revision, revisions,
+        },
         source::Source,
         table::Table,
         tensor::{Packing, Tensor, instruction_set},

@@ -6,7 +6,7 @@ use ttflat::tensor::{CoreRange, MemoryConfig, NdShardSpec, ShardSpec};
 
 use crate::errors::Result;
 
-fn field<'py, T: FromPyObjectOwned<'py>>(object: &Bound<'py, PyAny>, name: &str) -> Result<T> {
+pub fn field<'py, T: FromPyObjectOwned<'py>>(object: &Bound<'py, PyAny>, name: &str) -> Result<T> {
     let value = object.getattr(name)?;
     Ok(value.extract().map_err(|_| ttflat::error!(Value, "{name} cannot be {value}"))?)
 }

@@ -41,7 +41,12 @@ impl Reader {
     pub fn new(table: &str, revision: Option<Revision>, verify: bool) -> Result<Self> {
         Ok(match (root_kind(table), revision) {
             (Some(kind), _) => Self::Root(kind, OpenOptions { revision, verify }),
-            (None, Some(revision)) => Self::Bare { def: revision.table(table)?, revision, classes: Classes::of(revision.layout()), verify },
+            (None, Some(revision)) => Self::Bare {
+                def: revision.table(table)?,
+                revision,
+                classes: Classes::of(revision.layout()),
+                verify,
+            },
             (None, None) => {
                 let table = short_name(table);
                 return Err(error!(

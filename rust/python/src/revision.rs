@@ -25,7 +25,9 @@ pub fn resolve(object: &Bound<'_, PyAny>) -> Result<ttflat::Revision> {
     if object.is_instance_of::<PyDate>() {
         return Ok(object.call_method1("strftime", ("%Y-%m-%d",))?.to_string().parse()?);
     }
-    if let Some(path) = object.extract::<PathBuf>().ok().filter(|_| !object.is_instance_of::<PyBytes>()) {
+    if let Some(path) =
+        object.extract::<PathBuf>().ok().filter(|_| !object.is_instance_of::<PyBytes>())
+    {
         return Ok(ttflat::Revision::from_path(&path)?);
     }
     let found = object.get_type().name()?;

@@ -29,7 +29,8 @@ pub struct Source {
 
 impl Source {
     pub fn of_file(binary: &ttflat::Binary) -> Self {
-        let source = Self::new(binary.bytes().clone(), binary.revision(), Classes::of(binary.layout()));
+        let source =
+            Self::new(binary.bytes().clone(), binary.revision(), Classes::of(binary.layout()));
         Self { path: binary.path().map(Path::to_owned), ..source }
     }
 

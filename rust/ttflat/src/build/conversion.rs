@@ -54,12 +54,20 @@ impl Conversion {
             change.kind == ChangeKind::Harmless
                 || allowed.iter().any(|field| field.trim().eq_ignore_ascii_case(&change.field))
         };
-        let refused: Vec<_> = self.changes.iter().filter(|change| !is_allowed(change)).map(Change::to_string).collect();
+        let refused: Vec<_> = self
+            .changes
+            .iter()
+            .filter(|change| !is_allowed(change))
+            .map(Change::to_string)
+            .collect();
         if refused.is_empty() {
             return Ok(self.binary);
         }
         let (to, reasons) = (self.binary.revision(), refused.join("; "));
-        Err(error!(Revision, "converting to {to} would change these fields, unless they are allowed: {reasons}"))
+        Err(error!(
+            Revision,
+            "converting to {to} would change these fields, unless they are allowed: {reasons}"
+        ))
     }
 }
 
@@ -69,7 +77,8 @@ impl Conversion {
 /// made only for descriptors, whose layout seldom changes.
 pub fn target(kind: Kind, layout: Option<Revision>, hash: Option<&str>) -> Result<Revision> {
     let Some(hash) = hash else { return Ok(layout.unwrap_or_else(Revision::newest)) };
-    let revision = layout.map_or_else(|| Revision::for_hash(kind, hash), |layout| layout.with_stamp(kind, hash))?;
+    let revision = layout
+        .map_or_else(|| Revision::for_hash(kind, hash), |layout| layout.with_stamp(kind, hash))?;
     let is_known = hash.parse::<Revision>().is_ok_and(|known| known == revision);
     if kind == Kind::Ttsys || is_known || layout.is_some_and(|layout| layout.source().is_some()) {
         return Ok(revision);

@@ -74,11 +74,16 @@ fn is_empty(value: &Value) -> bool {
     match value {
         Value::Absent | Value::Text("") | Value::Flags(_, 0) => true,
         Value::Vector(vector) => vector.is_empty(),
-        Value::Table(table) if table.def().short_name() == "GoldenInfo" => table
-            .def()
-            .fields()
-            .iter()
-            .all(|field| table.get(field).is_ok_and(|inner| is_empty(&inner))),
+        Value::Table(table) if table.def().short_name() == "MLIR" => {
+            table.text("source").is_ok_and(|text| text.is_none_or(str::is_empty))
+        }
+        Value::Table(table) if matches!(table.def().short_name(), "GoldenInfo" | "DebugInfo") => {
+            table
+                .def()
+                .fields()
+                .iter()
+                .all(|field| table.get(field).is_ok_and(|inner| is_empty(&inner)))
+        }
         _ => false,
     }
 }
@@ -275,6 +280,14 @@ impl Converter {
             _ if is_empty(&value) => {}
             Some(other) if json::summary(&other, old.ty) == json::summary(&value, old.ty) => {}
             None if is_off => {}
+            None if changes::plain_value(name, old.name)
+                .is_some_and(|plain| plain == json::summary(&value, old.ty)) =>
+            {
+                self.report(
+                    Harmless,
+                    "the target has no such field, and behaves as this value says".to_owned(),
+                );
+            }
             None if changes::is_derived(name, old.name) => {
                 self.report(
                     Harmless,

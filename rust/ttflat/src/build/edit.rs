@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 use serde_json::{Value, json};
 
-use super::input::mismatch;
-use super::{Input, Item};
 use super::encode::{Encoder, Given};
+use super::input::mismatch;
 use super::writer::Writer;
+use super::{Input, Item};
 use crate::read::Table;
 use crate::schema::TableDef;
 use crate::{Binary, Result};
@@ -62,6 +62,33 @@ pub fn replace<I: Input>(binary: &Binary, source: u64, edits: &[(Table, I)]) -> 
     let fields =
         edits.iter().map(|(table, fields)| ((table.position(), table.def().id), fields)).collect();
     rewrite(binary, source, &Replacements { source, fields })
+}
+
+/// A field of the root, and a table of another file for it.
+struct Graft<'a>(&'a str, &'a Table<'a>);
+
+impl Editor for Graft<'_> {
+    fn apply(
+        &self,
+        encoder: &mut Encoder,
+        def: &'static TableDef,
+        _: &Table,
+        _: u64,
+    ) -> Result<Given> {
+        let mut given = Given::new();
+        if let Some(field) = def.root_of.and_then(|_| def.field(self.0)) {
+            let position =
+                encoder.copy(encoder.writer.revision.table(self.1.def().name)?, self.1, 1)?;
+            encoder.writer.put_offset(field, position);
+            given.extend((0..=field.index).map(|index| index == field.index));
+        }
+        Ok(given)
+    }
+}
+
+/// A copy of `binary` whose root has `table` as one of its fields.
+pub(super) fn graft(binary: &Binary, field: &str, table: &Table<'_>) -> Result<Binary> {
+    rewrite(binary, 0, &Graft(field, table))
 }
 
 /// For each table by its short name, what its fields are emptied to.

@@ -3,6 +3,7 @@
 //! [`dumps`] writes a whole tree at once. [`Builder`] makes one table at a time. Both take their
 //! values through [`Input`], so Python objects and JSON go through the same rules.
 
+pub mod author;
 mod builder;
 mod conversion;
 mod convert;

@@ -137,6 +137,26 @@ impl Writer {
         })
     }
 
+    /// The builder itself, for generated code that writes `size` bytes and a few small tables.
+    pub fn generated(&mut self, size: usize) -> Result<&mut FlatBufferBuilder<'static>> {
+        /// Above the largest descriptor, which lists the cores of a 64x64 grid.
+        const SMALL_TABLES: usize = 64 << 10;
+        if self.written().len() + size + SMALL_TABLES > MAX_SIZE {
+            return Err(too_large(self.largest));
+        }
+        Ok(&mut self.fbb)
+    }
+
+    /// A `[u8]` for generated code. The table and field are for the error if it is too large.
+    pub fn payload<T>(&mut self, bytes: &[u8], table: &str, field: &str) -> Result<WIPOffset<T>> {
+        let field = self
+            .revision
+            .table(table)?
+            .field(field)
+            .ok_or_else(|| self.revision.lacks(table, Some(field)))?;
+        self.inline_vector(bytes, field).map(WIPOffset::new)
+    }
+
     /// The tags for the vector of unions `field`.
     pub fn tag_vector(&mut self, tags: &[u8], field: &'static Field) -> Result<u32> {
         self.reserve(tags.len(), Some(field))?;

@@ -22,33 +22,60 @@ pub(super) struct Lifetimes<'a> {
 
 impl<'a> Lifetimes<'a> {
     pub fn new(program: &Program<'a>) -> Self {
-        Self { lives: HashMap::default(), is_ttnn: program.table.def().field("operations").is_some() }
+        Self {
+            lives: HashMap::default(),
+            is_ttnn: program.table.def().field("operations").is_some(),
+        }
     }
 
     pub fn step(&mut self, step: &Step<'a>, index: usize, problems: &mut Problems) -> Result<()> {
         let mut operands = step.operands()?;
         // An operation cannot read its own result.
         operands.sort_by_key(|operand| operand.role == Role::Defines);
-        operands.iter().try_for_each(|operand| self.touch(operand, Some((index, step.queue)), problems))
+        operands
+            .iter()
+            .try_for_each(|operand| self.touch(operand, Some((index, step.queue)), problems))
     }
 
     /// `at` is the step and its queue, or `None` for an input or output of the program.
-    pub fn touch(&mut self, operand: &Operand<'a>, at: Option<(usize, usize)>, problems: &mut Problems) -> Result<()> {
+    pub fn touch(
+        &mut self,
+        operand: &Operand<'a>,
+        at: Option<(usize, usize)>,
+        problems: &mut Problems,
+    ) -> Result<()> {
         let &Operand { id, field, role, reference } = operand;
-        let (noun, must_exist) = (if self.is_ttnn { "tensor" } else { "buffer" }, !matches!(role, Role::Defines | Role::Unknown));
+        let (noun, must_exist) = (
+            if self.is_ttnn { "tensor" } else { "buffer" },
+            !matches!(role, Role::Defines | Role::Unknown),
+        );
         let life = self.lives.entry(id).or_insert_with(|| {
             if must_exist && self.is_ttnn {
-                problems.push(("undefined-tensor", format!("{field} uses tensor %{id} before it is defined")));
+                problems.push((
+                    "undefined-tensor",
+                    format!("{field} uses tensor %{id} before it is defined"),
+                ));
             }
             Life { reference, freed: None }
         });
         // Queues run side by side, so only the order within one is known.
-        if let Some((by, _)) = life.freed.filter(|freed| must_exist && at.is_none_or(|at| at.1 == freed.1)) {
-            problems.push(("use-after-free", format!("{field} uses {noun} %{id}, which operation {by} freed")));
+        if let Some((by, _)) =
+            life.freed.filter(|freed| must_exist && at.is_none_or(|at| at.1 == freed.1))
+        {
+            problems.push((
+                "use-after-free",
+                format!("{field} uses {noun} %{id}, which operation {by} freed"),
+            ));
         }
-        if life.reference.position() != reference.position() && !same_table(&life.reference, &reference)? {
+        if life.reference.position() != reference.position()
+            && !same_table(&life.reference, &reference)?
+        {
             let (before, now) = (TensorType::of(&life.reference)?, TensorType::of(&reference)?);
-            let how = if before == now { "another descriptor than before".to_owned() } else { format!("the type {now}, but it was {before}") };
+            let how = if before == now {
+                "another descriptor than before".to_owned()
+            } else {
+                format!("the type {now}, but it was {before}")
+            };
             problems.push(("conflicting-descriptor", format!("{field} gives {noun} %{id} {how}")));
         }
         life.freed = match role {

@@ -47,11 +47,17 @@ struct Checker<'a> {
 pub fn check(binary: &Binary) -> Result<Vec<Finding<'_>>> {
     let (root, programs) = (binary.root()?, programs(binary)?);
     let grids = placement::Grids::of(&root)?;
-    let mut checker = Checker { findings: Vec::new(), problems: Vec::new(), walker: Walker::new(binary.bytes()), grids };
+    let mut checker = Checker {
+        findings: Vec::new(),
+        problems: Vec::new(),
+        walker: Walker::new(binary.bytes()),
+        grids,
+    };
     let is_whole = binary.is_exact() || binary.kind() == Kind::Ttsys;
-    if !binary.is_exact() {
-        let unread = if is_whole { "it was read as the nearest" } else { "its operations were not checked" };
-        checker.problems.push(("outline", format!("this file is of no known revision, so {unread}")));
+    if let Some(warning) = binary.warning() {
+        let rule = if binary.is_exact() { "revision" } else { "outline" };
+        let unread = if is_whole { "" } else { "its operations were not checked: " };
+        checker.problems.push((rule, format!("{unread}{warning}")));
         checker.place(None, None)?;
         checker.findings[0].severity = "warning";
     }
@@ -60,7 +66,8 @@ pub fn check(binary: &Binary) -> Result<Vec<Finding<'_>>> {
     }
     for golden in goldens(binary)? {
         if let Some(problem) = wrong_length(&golden.payload) {
-            let message = format!("the golden {} of device {}: {problem}", quoted(golden.key), golden.index);
+            let message =
+                format!("the golden {} of device {}: {problem}", quoted(golden.key), golden.index);
             checker.problems.push(("payload-length", message));
             checker.place(Some(golden.program), None)?;
         }
@@ -80,15 +87,32 @@ impl<'a> Checker<'a> {
     fn place(&mut self, program: Option<&'a str>, step: Option<(usize, &Step<'a>)>) -> Result<()> {
         for (rule, message) in self.problems.drain(..) {
             let (operation, name, location) = match step {
-                Some((index, step)) => (Some(index), step.name()?, Some(step.location()?).filter(|text| !text.is_empty())),
+                Some((index, step)) => (
+                    Some(index),
+                    step.name()?,
+                    Some(step.location()?).filter(|text| !text.is_empty()),
+                ),
                 None => (None, None, None),
             };
-            self.findings.push(Finding { severity: "error", rule, message, program, operation, name, location });
+            self.findings.push(Finding {
+                severity: "error",
+                rule,
+                message,
+                program,
+                operation,
+                name,
+                location,
+            });
         }
         Ok(())
     }
 
-    fn program(&mut self, program: &Program<'a>, program_count: usize, root: &Table<'a>) -> Result<()> {
+    fn program(
+        &mut self,
+        program: &Program<'a>,
+        program_count: usize,
+        root: &Table<'a>,
+    ) -> Result<()> {
         let mut lifetimes = lifetimes::Lifetimes::new(program);
         for input in program.boundary("inputs")? {
             lifetimes.touch(&input, None, &mut self.problems)?;
@@ -125,19 +149,29 @@ impl<'a> Checker<'a> {
         holders: impl Fn() -> [Table<'a>; 2],
         libraries: &mut Option<HashSet<Option<i64>>>,
     ) -> Result<()> {
-        for field in body.def().fields().iter().filter(|field| matches!(field.ty, Type::Scalar(_))) {
+        for field in body.def().fields().iter().filter(|field| matches!(field.ty, Type::Scalar(_)))
+        {
             let (name, Some(number)) = (field.name, body.get(field)?.int()) else { continue };
-            if (name.ends_with("program_id") || name.ends_with("program_idx")) && number >= program_count as i64 {
-                let message = format!("{name} is {number}, but the file has {program_count} programs");
+            if (name.ends_with("program_id") || name.ends_with("program_idx"))
+                && number >= program_count as i64
+            {
+                let message =
+                    format!("{name} is {number}, but the file has {program_count} programs");
                 self.problems.push(("missing-program", message));
             }
             if name == "dylib_id" {
                 if libraries.is_none() {
                     let [own, shared] = holders().map(|holder| holder.tables("dylibs"));
-                    *libraries = Some(own?.iter().chain(&shared?).map(|library| library.int(name)).collect::<Result<_>>()?);
+                    *libraries = Some(
+                        own?.iter()
+                            .chain(&shared?)
+                            .map(|library| library.int(name))
+                            .collect::<Result<_>>()?,
+                    );
                 }
                 if libraries.as_ref().is_some_and(|ids| !ids.contains(&Some(number))) {
-                    self.problems.push(("missing-library", format!("no library has the dylib_id {number}")));
+                    self.problems
+                        .push(("missing-library", format!("no library has the dylib_id {number}")));
                 }
             }
         }
@@ -157,10 +191,9 @@ impl<'a> Checker<'a> {
                     let problem = Payload::of(table)?.and_then(|payload| wrong_length(&payload));
                     problems.extend(problem.map(|problem| ("payload-length", problem)));
                 }
-                "RepeatOp" | "RepeatInterleaveOp" => problems.extend(shapes::repeat(table)?.map(|text| ("repeat", text))),
-                "EltwiseQuantizationOp" => problems.extend(shapes::quantization(table)?.map(|text| ("quantization", text))),
                 name => placement::check(table, name, grids, problems)?,
             }
+            problems.extend(shapes::check(table)?);
             Ok(())
         })
     }
@@ -168,9 +201,14 @@ impl<'a> Checker<'a> {
 
 /// The verifier leaves the numbers of enums to whoever reads them.
 fn read_enums(table: &Table<'_>) -> Result<()> {
-    for field in table.def().fields().iter().filter(|field| matches!(field.ty.element(), Type::Enum(_))) {
+    for field in
+        table.def().fields().iter().filter(|field| matches!(field.ty.element(), Type::Enum(_)))
+    {
         let elements = table.get(field)?.vector().into_iter().flat_map(|vector| vector.iter());
-        elements.map(|element| element.map(drop)).collect::<Result<()>>().map_err(|error| error.in_field(field.name))?;
+        elements
+            .map(|element| element.map(drop))
+            .collect::<Result<()>>()
+            .map_err(|error| error.in_field(field.name))?;
     }
     Ok(())
 }

@@ -52,7 +52,9 @@ pub(super) fn neutral_text(step: &Step<'_>) -> Result<String> {
     let text = step.table.text("debug_info")?.unwrap_or("");
     let mut pieces = text.split(" loc(").next().unwrap_or(text).split('%');
     let first = pieces.next().unwrap_or("");
-    let rest = pieces.flat_map(|piece| ["%", piece.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_')]);
+    let rest = pieces.flat_map(|piece| {
+        ["%", piece.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_')]
+    });
     Ok(std::iter::once(first).chain(rest).collect())
 }
 
@@ -66,12 +68,16 @@ pub(super) struct Hasher {
 impl Hasher {
     pub fn flow<'a>(&mut self, program: &Program<'a>, by_text: bool) -> Result<Flow<'a>> {
         let nowhere = Source { origin: Origin::Nowhere, history: 0 };
-        let input = |(index, input): (u32, &crate::inspect::Operand)| (input.id, Source { origin: Origin::Input(index), history: hash(index) });
-        let mut tensors: HashMap<_, _> = (0..).zip(&program.boundary("inputs")?).map(input).collect();
+        let input = |(index, input): (u32, &crate::inspect::Operand)| {
+            (input.id, Source { origin: Origin::Input(index), history: hash(index) })
+        };
+        let mut tensors: HashMap<_, _> =
+            (0..).zip(&program.boundary("inputs")?).map(input).collect();
         let all = program.steps()?;
         let mut steps = Vec::with_capacity(all.len());
         for (index, step) in (0..).zip(all) {
-            let (body, operands) = if by_text { (None, Default::default()) } else { (step.body()?, step.operands()?) };
+            let (body, operands) =
+                if by_text { (None, Default::default()) } else { (step.body()?, step.operands()?) };
             let (table, mut content) = match body {
                 Some(body) => (hash(canonical_type(body.def().name)), self.table(&body, 0)?),
                 None => (hash(step.name()?), hash(neutral_text(&step)?)),
@@ -84,15 +90,29 @@ impl Hasher {
                 }
                 sources.push(known.copied().unwrap_or(nowhere));
             }
-            let history = sources.iter().fold(content, |history, source| hash((history, source.history)));
-            let results = operands.iter().zip(&sources).filter(|(_, source)| source.origin == Origin::Nowhere);
+            let history =
+                sources.iter().fold(content, |history, source| hash((history, source.history)));
+            let results = operands
+                .iter()
+                .zip(&sources)
+                .filter(|(_, source)| source.origin == Origin::Nowhere);
             for (place, (result, _)) in (0..).zip(results) {
-                tensors.insert(result.id, Source { origin: Origin::Step(index, place), history: hash((history, place)) });
+                tensors.insert(
+                    result.id,
+                    Source { origin: Origin::Step(index, place), history: hash((history, place)) },
+                );
             }
             let only_frees = operands.iter().any(|operand| operand.role == Role::Frees);
-            steps.push(Keyed { step, keys: [history, hash((content, step.location()?)), content, table], sources, only_frees });
+            steps.push(Keyed {
+                step,
+                keys: [history, hash((content, step.location()?)), content, table],
+                sources,
+                only_frees,
+            });
         }
-        let source = |output: &crate::inspect::Operand| tensors.get(&output.id).copied().filter(|_| !by_text).unwrap_or(nowhere);
+        let source = |output: &crate::inspect::Operand| {
+            tensors.get(&output.id).copied().filter(|_| !by_text).unwrap_or(nowhere)
+        };
         Ok(Flow { steps, outputs: program.boundary("outputs")?.iter().map(source).collect() })
     }
 
@@ -111,7 +131,11 @@ impl Hasher {
             let is_set = table.locate(field.slot).is_some() || matches!(field.ty, Type::Enum(_));
             if is_set && !matches!(field.ty.element(), Type::Tag(_)) && !is_incidental(field) {
                 let value = self.value(&table.get(field)?, depth)?;
-                sum = sum.wrapping_add(if value == 0 { 0 } else { hash((canonical_member(field.table, field.name), value)) });
+                sum = sum.wrapping_add(if value == 0 {
+                    0
+                } else {
+                    hash((canonical_member(field.table, field.name), value))
+                });
             }
         }
         Ok(sum)
@@ -123,8 +147,12 @@ impl Hasher {
         Ok(match *value {
             Value::Table(table) if is_reference(table.def()) || depth > DEPTH => 0,
             Value::Table(table) => self.table(&table, depth + 1)?,
-            Value::Vector(vector) if vector.is_bytes() => *self.known.entry(vector.start() - 4).or_insert_with(|| xxh3_64(vector.bytes())),
-            Value::Vector(vector) => vector.iter().try_fold(0, |all, element| Result::<_>::Ok(hash((all, self.value(&element?, depth)?))))?,
+            Value::Vector(vector) if vector.is_bytes() => {
+                *self.known.entry(vector.start() - 4).or_insert_with(|| xxh3_64(vector.bytes()))
+            }
+            Value::Vector(vector) => vector.iter().try_fold(0, |all, element| {
+                Result::<_>::Ok(hash((all, self.value(&element?, depth)?)))
+            })?,
             Value::Struct(value) => hash(value.bytes()),
             Value::Enum(def, index) => hash(canonical_member(def.name, def.members[index].0)),
             Value::Text(text) => hash(text),

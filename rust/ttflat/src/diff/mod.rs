@@ -44,9 +44,16 @@ pub fn diff<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result<Ve
     let (kinds, roots) = ([a.kind(), b.kind()], [a.root()?, b.root()?]);
     let has_machine = kinds.contains(&Kind::Ttsys);
     if !has_machine && a.kind() != b.kind() {
-        return Err(error!(Value, "a .{} file cannot be compared with a .{} file", a.kind(), b.kind()));
+        return Err(error!(
+            Value,
+            "a .{} file cannot be compared with a .{} file",
+            a.kind(),
+            b.kind()
+        ));
     }
-    let within = |binary: &'a Binary| programs_within(binary, max_expansion).map_err(|error| error.in_file(binary.path()));
+    let within = |binary: &'a Binary| {
+        programs_within(binary, max_expansion).map_err(|error| error.in_file(binary.path()))
+    };
     let (old, new, mut comparer) = (within(a)?, within(b)?, Comparer::default());
     if kinds == [Kind::Ttsys; 2] {
         roots.into_iter().try_for_each(|root| check_expansion(root, max_expansion))?;
@@ -55,14 +62,23 @@ pub fn diff<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result<Ve
         comparer.field(&roots[0], &roots[1], "system_desc")?;
         comparer.field(&roots[0], &roots[1], "dylibs")?;
     }
-    let outside = |field: FieldDifference| Difference { kind: "changed", name: Some(field.path.clone()), fields: vec![field], ..Default::default() };
+    let outside = |field: FieldDifference| Difference {
+        kind: "changed",
+        name: Some(field.path.clone()),
+        fields: vec![field],
+        ..Default::default()
+    };
     let mut found: Vec<_> = comparer.found.into_iter().map(outside).collect();
     if has_machine {
         return Ok(found);
     }
     let partners = pair_programs(&old, &new);
     let mut differ = program::Differ::new(&partners, !(a.is_exact() && b.is_exact()));
-    let whole = |kind, program: &Program<'a>| Difference { kind, program: Some(program.name), ..Default::default() };
+    let whole = |kind, program: &Program<'a>| Difference {
+        kind,
+        program: Some(program.name),
+        ..Default::default()
+    };
     let mut is_paired = vec![false; new.len()];
     for (program, partner) in old.iter().zip(&partners) {
         match *partner {
@@ -73,7 +89,11 @@ pub fn diff<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result<Ve
             None => found.push(whole("removed", program)),
         }
     }
-    found.extend(new.iter().filter(|program| !is_paired[program.index]).map(|program| whole("added", program)));
+    found.extend(
+        new.iter()
+            .filter(|program| !is_paired[program.index])
+            .map(|program| whole("added", program)),
+    );
     Ok(found)
 }
 
@@ -81,12 +101,18 @@ pub fn diff<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result<Ve
 /// those were renamed.
 fn pair_programs(old: &[Program<'_>], new: &[Program<'_>]) -> Vec<Option<usize>> {
     let mut by_name = HashMap::<_, VecDeque<_>>::default();
-    new.iter().for_each(|program| by_name.entry(program.name).or_default().push_back(program.index));
-    let mut partners: Vec<_> = old.iter().map(|program| by_name.get_mut(program.name)?.pop_front()).collect();
+    new.iter()
+        .for_each(|program| by_name.entry(program.name).or_default().push_back(program.index));
+    let mut partners: Vec<_> =
+        old.iter().map(|program| by_name.get_mut(program.name)?.pop_front()).collect();
     if old.len() == new.len() {
         let mut left: Vec<_> = by_name.into_values().flatten().collect();
         left.sort_unstable();
-        partners.iter_mut().filter(|partner| partner.is_none()).zip(left).for_each(|(partner, index)| *partner = Some(index));
+        partners
+            .iter_mut()
+            .filter(|partner| partner.is_none())
+            .zip(left)
+            .for_each(|(partner, index)| *partner = Some(index));
     }
     partners
 }

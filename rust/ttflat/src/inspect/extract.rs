@@ -37,9 +37,14 @@ struct Extractor<'a> {
 
 impl<'a> Extractor<'a> {
     fn add(&mut self, folder: &str, name: &str, suffix: &str, contents: Contents<'a>) {
-        let words = name.split(|c: char| !c.is_ascii_alphanumeric() && !"_.-".contains(c)).filter(|word| !word.is_empty());
-        let stem: String = words.flat_map(|word| word.chars().chain(['_'])).take(MAX_STEM).collect();
-        let stem = Some(stem.trim_matches(['.', '-', '_'])).filter(|stem| !stem.is_empty()).unwrap_or("unnamed");
+        let words = name
+            .split(|c: char| !c.is_ascii_alphanumeric() && !"_.-".contains(c))
+            .filter(|word| !word.is_empty());
+        let stem: String =
+            words.flat_map(|word| word.chars().chain(['_'])).take(MAX_STEM).collect();
+        let stem = Some(stem.trim_matches(['.', '-', '_']))
+            .filter(|stem| !stem.is_empty())
+            .unwrap_or("unnamed");
         let uses = self.uses.entry(format!("{folder}/{stem}{suffix}").to_lowercase()).or_default();
         *uses += 1;
         let again = if *uses > 1 { format!("~{uses}") } else { String::new() };
@@ -58,7 +63,10 @@ impl<'a> Extractor<'a> {
         };
         let bytes = table.def().field(field).map_or(Ok(&[][..]), |field| table.raw(field))?;
         if !bytes.is_empty() && self.written.insert(bytes.as_ptr()) {
-            let name = table.text("name")?.map(str::to_owned).or(table.int("dylib_id")?.map(|id| format!("library_{id}")));
+            let name = table
+                .text("name")?
+                .map(str::to_owned)
+                .or(table.int("dylib_id")?.map(|id| format!("library_{id}")));
             self.add(folder, &name.unwrap_or_else(owner), suffix, Contents::Bytes(bytes));
         }
         Ok(())
@@ -74,23 +82,44 @@ pub fn extract(binary: &Binary) -> Result<Vec<Extracted<'_>>> {
     }
     for program in programs(binary)? {
         for (index, step) in program.steps()?.iter().enumerate() {
-            walker.walk(&step.table, &mut |table| extractor.table(table, &|| format!("{}_{index}", program.name)))?;
+            walker.walk(&step.table, &mut |table| {
+                extractor.table(table, &|| format!("{}_{index}", program.name))
+            })?;
         }
-        walker.walk(&program.table, &mut |table| extractor.table(table, &|| program.name.to_owned()))?;
+        walker.walk(&program.table, &mut |table| {
+            extractor.table(table, &|| program.name.to_owned())
+        })?;
     }
     walker.walk(&binary.root()?, &mut |table| extractor.table(table, &String::new))?;
     for constant in if binary.is_exact() { constants(binary)? } else { Vec::new() } {
-        extractor.add("constants", &format!("{}_{}", constant.program, constant.index), "", Contents::Array(constant.payload));
+        extractor.add(
+            "constants",
+            &format!("{}_{}", constant.program, constant.index),
+            "",
+            Contents::Array(constant.payload),
+        );
     }
     for golden in goldens(binary)? {
-        let device = if golden.index > 0 { format!("_device{}", golden.index) } else { String::new() };
-        extractor.add("goldens", &format!("{}{device}", golden.key), "", Contents::Array(golden.payload));
+        let device =
+            if golden.index > 0 { format!("_device{}", golden.index) } else { String::new() };
+        extractor.add(
+            "goldens",
+            &format!("{}{device}", golden.key),
+            "",
+            Contents::Array(golden.payload),
+        );
     }
     // Arrays that share their bytes each get a file, so those could be far larger than the binary.
-    let size = |file: &Extracted| if let Contents::Array(payload) = &file.contents { payload.bytes.len() } else { 0 };
-    let (total, limit) = (extractor.files.iter().map(size).sum::<usize>(), binary.bytes().len().max(1 << 20) << 10);
+    let size = |file: &Extracted| {
+        if let Contents::Array(payload) = &file.contents { payload.bytes.len() } else { 0 }
+    };
+    let (total, limit) =
+        (extractor.files.iter().map(size).sum::<usize>(), binary.bytes().len().max(1 << 20) << 10);
     if total > limit {
-        return Err(crate::error!(Limit, "with shared payloads written out, this has {total} bytes; the limit is {limit}"));
+        return Err(crate::error!(
+            Limit,
+            "with shared payloads written out, this has {total} bytes; the limit is {limit}"
+        ));
     }
     Ok(extractor.files)
 }

@@ -15,7 +15,10 @@ fn label(lines: &[&str]) -> String {
         let short: String = printable(line).chars().take(MAX_LABEL).collect();
         short.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
     };
-    format!("\"{}\"", lines.iter().filter(|line| !line.is_empty()).map(escape).collect::<Vec<_>>().join("\\n"))
+    format!(
+        "\"{}\"",
+        lines.iter().filter(|line| !line.is_empty()).map(escape).collect::<Vec<_>>().join("\\n")
+    )
 }
 
 #[derive(Default)]
@@ -44,8 +47,12 @@ impl Drawing {
 pub fn graph(binary: &Binary, program: Option<&str>) -> Result<String> {
     binary.exact_root()?;
     let chosen = select_programs(binary, program)?;
-    let public = chosen.iter().find(|program| program.table.int("private").is_ok_and(|flag| flag != Some(1)));
-    let program = public.or(chosen.first()).ok_or_else(|| error!(Value, "this file has no program to draw"))?;
+    let public = chosen
+        .iter()
+        .find(|program| program.table.int("private").is_ok_and(|flag| flag != Some(1)));
+    let program = public
+        .or(chosen.first())
+        .ok_or_else(|| error!(Value, "this file has no program to draw"))?;
     let (mut drawing, mut results) = (Drawing::default(), Results::of(program)?);
     for (index, input) in program.boundary("inputs")?.iter().enumerate() {
         let id = format!("in{index}");
@@ -58,12 +65,19 @@ pub fn graph(binary: &Binary, program: Option<&str>) -> Result<String> {
             continue;
         }
         let location = Some(step.location()?).filter(|&location| location != "loc(unknown)");
-        drawing.node(&id, &[&format!("{index}: {}", step.name()?.unwrap_or("?")), location.unwrap_or("")], "");
+        drawing.node(
+            &id,
+            &[&format!("{index}: {}", step.name()?.unwrap_or("?")), location.unwrap_or("")],
+            "",
+        );
         let is_result: Vec<_> = operands.iter().map(|operand| results.includes(operand)).collect();
         for (operand, _) in operands.iter().zip(&is_result).filter(|pair| !pair.1) {
             drawing.edge(operand, &id)?;
         }
-        let written = operands.iter().zip(is_result).filter(|(operand, is)| *is || operand.role == Role::Updates);
+        let written = operands
+            .iter()
+            .zip(is_result)
+            .filter(|(operand, is)| *is || operand.role == Role::Updates);
         drawing.writers.extend(written.map(|(operand, _)| (operand.id, id.clone())));
     }
     for (index, output) in program.boundary("outputs")?.iter().enumerate() {

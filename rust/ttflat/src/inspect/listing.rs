@@ -25,12 +25,18 @@ pub struct Row<'a> {
     pub outputs: Vec<(u32, TensorType)>,
     /// Where in the source it came from.
     pub location: &'a str,
+    /// Its MLIR text; may be empty.
+    pub mlir: &'a str,
 }
 
 impl fmt::Display for Row<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let list = |tensors: &[(u32, TensorType)]| {
-            tensors.iter().map(|(id, ty)| format!("%{id}: {}", ty.brief())).collect::<Vec<_>>().join(", ")
+            tensors
+                .iter()
+                .map(|(id, ty)| format!("%{id}: {}", ty.brief()))
+                .collect::<Vec<_>>()
+                .join(", ")
         };
         write!(f, "{}[{}] {}", self.program, self.index, self.name.unwrap_or("?"))?;
         if self.table.is_some() {
@@ -67,11 +73,17 @@ pub fn select_programs<'a>(binary: &'a Binary, pattern: Option<&str>) -> Result<
         &|program| matcher.matches(program.name),
         &|program| pattern.trim().parse() == Ok(program.index),
     ];
-    let mut choices = tests.into_iter().map(|test| all.iter().filter(test).copied().collect::<Vec<_>>());
+    let mut choices =
+        tests.into_iter().map(|test| all.iter().filter(test).copied().collect::<Vec<_>>());
     choices.find(|chosen| !chosen.is_empty()).ok_or_else(|| {
         let names: Vec<_> = all.iter().take(5).map(|program| quoted(program.name)).collect();
         let more = if all.len() > names.len() { ", ..." } else { "" };
-        error!(Value, "no program is called {}; there are: {}{more}", quoted(pattern), names.join(", "))
+        error!(
+            Value,
+            "no program is called {}; there are: {}{more}",
+            quoted(pattern),
+            names.join(", ")
+        )
     })
 }
 
@@ -93,7 +105,8 @@ pub fn list<'a, E: From<crate::Error>>(
     for program in select_programs(binary, program)? {
         let mut results = Results::of(&program)?;
         for (index, step) in program.steps()?.iter().enumerate() {
-            let is_wanted = pattern.as_ref().map_or(Ok(true), |pattern| is_called(step, pattern))?;
+            let is_wanted =
+                pattern.as_ref().map_or(Ok(true), |pattern| is_called(step, pattern))?;
             let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
             for operand in step.operands()? {
                 let side = if results.includes(&operand) { &mut outputs } else { &mut inputs };
@@ -102,8 +115,20 @@ pub fn list<'a, E: From<crate::Error>>(
                 }
             }
             if is_wanted {
-                let (name, table) = (step.name()?, step.body()?.map(|body| body.def().short_name()));
-                visit(Row { program: program.name, index, name, table, inputs, outputs, location: step.location()? })?;
+                let (name, table) =
+                    (step.name()?, step.body()?.map(|body| body.def().short_name()));
+                let (location, mlir) =
+                    (step.location()?, step.table.text("debug_info")?.unwrap_or(""));
+                visit(Row {
+                    program: program.name,
+                    index,
+                    name,
+                    table,
+                    inputs,
+                    outputs,
+                    location,
+                    mlir,
+                })?;
             }
         }
     }

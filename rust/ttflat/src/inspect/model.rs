@@ -54,19 +54,25 @@ impl<'a> Program<'a> {
         }
         let mut steps = Vec::new();
         for (queue, holder) in holders.iter().enumerate() {
-            let field = if holder.def().field("operations").is_some() { "operations" } else { "commands" };
-            steps.extend(holder.elements(field, |value| Some(Step { table: value.table()?, queue }))?);
+            let field =
+                if holder.def().field("operations").is_some() { "operations" } else { "commands" };
+            steps.extend(
+                holder.elements(field, |value| Some(Step { table: value.table()?, queue }))?,
+            );
         }
         Ok(steps)
     }
 
     /// Its `inputs` or `outputs`; for TTMetal, the buffers of its device programs.
     pub fn boundary(&self, side: &'static str) -> Result<Vec<Operand<'a>>> {
-        let holders = Some(self.table.tables("device_programs")?).filter(|holders| !holders.is_empty());
+        let holders =
+            Some(self.table.tables("device_programs")?).filter(|holders| !holders.is_empty());
         let role = if side == "inputs" { Role::Defines } else { Role::Reads };
         let mut found = Vec::new();
         for holder in holders.unwrap_or(vec![self.table]) {
-            for reference in holder.tables(side)?.into_iter().filter(|table| is_reference(table.def())) {
+            for reference in
+                holder.tables(side)?.into_iter().filter(|table| is_reference(table.def()))
+            {
                 found.push(Operand { field: side, role, id: id_of(&reference)?, reference });
             }
         }

@@ -50,25 +50,34 @@ pub(super) fn id_of(reference: &Table<'_>) -> Result<u32> {
 }
 
 fn is_result(field: &str) -> bool {
-    matches!(field, "out" | "outputs" | "outs" | "output") || field.starts_with("result") || field.ends_with("_out")
+    matches!(field, "out" | "outputs" | "outs" | "output")
+        || field.starts_with("result")
+        || field.ends_with("_out")
 }
 
 fn role(def: &TableDef, table: &str, field: &str) -> Role {
     match (table, field) {
-        ("DeallocateOp" | "DeallocOp" | "DeallocateBufferCommand" | "HostDeallocCommand", _) => Role::Frees,
+        ("DeallocateOp" | "DeallocOp" | "DeallocateBufferCommand" | "HostDeallocCommand", _) => {
+            Role::Frees
+        }
         ("CreateBufferCommand" | "HostAllocCommand" | "BeginTraceCaptureOp", _) => Role::Defines,
         ("ReturnCommand", _) => Role::Reads,
-        ("EnqueueProgramCommand" | "DispatchCommand", _) | (_, "dst" | "cache" | "device_tensor") => Role::Updates,
+        ("EnqueueProgramCommand" | "DispatchCommand", _)
+        | (_, "dst" | "cache" | "device_tensor") => Role::Updates,
         _ if is_result(field) => Role::Defines,
         // These have results under other names, beside any under the usual ones.
         ("MoeGptOp", _) | ("SDPAForwardOp", "intermediates") => Role::Unknown,
         (
-            "BreakpointOp" | "CopyOp" | "DumpTensorOp" | "EndTraceCaptureOp" | "ExecuteTraceOp" | "FillCacheOp"
-            | "MemorySnapshotOp" | "PagedFillCacheOp" | "PagedUpdateCacheOp" | "PrintOp" | "UpdateCacheOp"
-            | "WriteTensorOp",
+            "BreakpointOp" | "CopyOp" | "DumpTensorOp" | "EndTraceCaptureOp" | "ExecuteTraceOp"
+            | "FillCacheOp" | "MemorySnapshotOp" | "PagedFillCacheOp" | "PagedUpdateCacheOp"
+            | "PrintOp" | "UpdateCacheOp" | "WriteTensorOp",
             _,
         ) => Role::Reads,
-        _ if table.ends_with("Command") || def.fields().iter().any(|field| is_result(field.name)) => Role::Reads,
+        _ if table.ends_with("Command")
+            || def.fields().iter().any(|field| is_result(field.name)) =>
+        {
+            Role::Reads
+        }
         _ => Role::Unknown,
     }
 }
@@ -77,7 +86,9 @@ fn role(def: &TableDef, table: &str, field: &str) -> Role {
 fn holds_operands(name: &str, ty: Type) -> bool {
     match ty.element() {
         Type::Table(def) => is_reference(def) || name == "cbs",
-        Type::Union(def) => name == "params" || def.tables.iter().any(|member| is_reference(member)),
+        Type::Union(def) => {
+            name == "params" || def.tables.iter().any(|member| is_reference(member))
+        }
         _ => false,
     }
 }
@@ -96,13 +107,24 @@ pub fn operands<'a>(body: &Table<'a>) -> Result<Operands<'a>> {
 /// Per-axis scales lie deepest: in a member of a union, in a member of `params`.
 const MAX_NESTING: usize = 2;
 
-fn collect<'a>(value: Value<'a>, field: &'static str, role: Role, depth: usize, found: &mut Operands<'a>) -> Result<()> {
+fn collect<'a>(
+    value: Value<'a>,
+    field: &'static str,
+    role: Role,
+    depth: usize,
+    found: &mut Operands<'a>,
+) -> Result<()> {
     match value {
         Value::Table(reference) if is_reference(reference.def()) => {
             found.push(Operand { field, role, id: id_of(&reference)?, reference });
         }
         Value::Table(table) if depth < MAX_NESTING => {
-            for inner in table.def().fields().iter().filter(|inner| matches!(inner.ty, Type::Table(_) | Type::Union(_))) {
+            for inner in table
+                .def()
+                .fields()
+                .iter()
+                .filter(|inner| matches!(inner.ty, Type::Table(_) | Type::Union(_)))
+            {
                 collect(table.get(inner)?, inner.name, role, depth + 1, found)?;
             }
         }

@@ -31,17 +31,31 @@ impl<'a> Payload<'a> {
         let (described, dtype, strides, bytes) = match table.def().short_name() {
             "ConstantOp" => {
                 let bytes = table.payload("input")?.or(table.payload("data")?);
-                (table.child(&["out"])?, member_name(table, "input_dtype")?, Vec::new(), bytes.unwrap_or(&[]))
+                (
+                    table.child(&["out"])?,
+                    member_name(table, "input_dtype")?,
+                    Vec::new(),
+                    bytes.unwrap_or(&[]),
+                )
             }
             "HostAllocCommand" => {
-                let Some(bytes) = table.payload("data")?.filter(|bytes| !bytes.is_empty()) else { return Ok(None) };
-                let strides = table.child(&["dst", "desc"])?.map_or(Ok(Vec::new()), |desc| desc.ints("host_strides"))?;
+                let Some(bytes) = table.payload("data")?.filter(|bytes| !bytes.is_empty()) else {
+                    return Ok(None);
+                };
+                let strides = table
+                    .child(&["dst", "desc"])?
+                    .map_or(Ok(Vec::new()), |desc| desc.ints("host_strides"))?;
                 (table.child(&["dst"])?, None, strides, bytes)
             }
             "GoldenTensor" => {
                 let (shape, strides) = (table.ints("shape")?, table.ints("stride")?);
                 let bytes = table.payload("data")?.unwrap_or(&[]);
-                return Ok(member_name(table, "dtype")?.map(|dtype| Self { dtype, shape, strides, bytes }));
+                return Ok(member_name(table, "dtype")?.map(|dtype| Self {
+                    dtype,
+                    shape,
+                    strides,
+                    bytes,
+                }));
             }
             _ => return Ok(None),
         };
@@ -52,30 +66,51 @@ impl<'a> Payload<'a> {
     /// Its element, shape and strides in bytes, if its length agrees with them.
     pub fn as_array(&self) -> Result<(Element, Vec<usize>, Vec<usize>)> {
         let Self { dtype, shape, .. } = self;
-        let element = element_of(dtype).ok_or_else(|| error!(Format, "expected a plain type, found {dtype}"))?;
-        let unsigned = |values: &[i64]| values.iter().map(|&value| usize::try_from(value).ok()).collect::<Option<Vec<_>>>();
-        let size = |lengths: &Vec<usize>| lengths.iter().try_fold(element.size(), |size, &length| size.checked_mul(length));
+        let element = element_of(dtype)
+            .ok_or_else(|| error!(Format, "expected a plain type, found {dtype}"))?;
+        let unsigned = |values: &[i64]| {
+            values.iter().map(|&value| usize::try_from(value).ok()).collect::<Option<Vec<_>>>()
+        };
+        let size = |lengths: &Vec<usize>| {
+            lengths.iter().try_fold(element.size(), |size, &length| size.checked_mul(length))
+        };
         let found = self.bytes.len();
-        let Some((lengths, expected)) = unsigned(shape).and_then(|lengths| Some((lengths.clone(), size(&lengths)?))) else {
-            return Err(error!(Format, "expected a shape that {found} bytes could have, found {shape:?}"));
+        let Some((lengths, expected)) =
+            unsigned(shape).and_then(|lengths| Some((lengths.clone(), size(&lengths)?)))
+        else {
+            return Err(error!(
+                Format,
+                "expected a shape that {found} bytes could have, found {shape:?}"
+            ));
         };
         // Strides may pad or permute. Any that do not describe these bytes say nothing.
-        let strides = unsigned(&self.strides).filter(|strides| strides.len() == lengths.len() && !strides.contains(&0));
-        let strides = strides.map(|strides| strides.iter().map(|stride| stride.saturating_mul(element.size())).collect());
+        let strides = unsigned(&self.strides)
+            .filter(|strides| strides.len() == lengths.len() && !strides.contains(&0));
+        let strides = strides.map(|strides| {
+            strides.iter().map(|stride| stride.saturating_mul(element.size())).collect()
+        });
         let fits = |strides: &Vec<usize>| {
             let spans = || lengths.iter().zip(strides);
             let padded = spans().map(|(length, stride)| length.saturating_mul(*stride)).max();
-            let last = spans().fold(0_usize, |last, (length, stride)| last.saturating_add(length.saturating_sub(1).saturating_mul(*stride)));
+            let last = spans().fold(0_usize, |last, (length, stride)| {
+                last.saturating_add(length.saturating_sub(1).saturating_mul(*stride))
+            });
             expected <= found && padded == Some(found) && last < found
         };
         match strides.filter(fits) {
             Some(strides) => Ok((element, lengths, strides)),
             None if expected == found => {
-                let stride = |axis: usize| lengths[axis + 1..].iter().fold(element.size(), |size, &length| size.saturating_mul(length));
+                let stride = |axis: usize| {
+                    lengths[axis + 1..]
+                        .iter()
+                        .fold(element.size(), |size, &length| size.saturating_mul(length))
+                };
                 let strides = (0..lengths.len()).map(stride).collect();
                 Ok((element, lengths, strides))
             }
-            None => Err(error!(Format, "expected {expected} bytes for {dtype}{shape:?}, found {found}")),
+            None => {
+                Err(error!(Format, "expected {expected} bytes for {dtype}{shape:?}, found {found}"))
+            }
         }
     }
 }
@@ -119,8 +154,13 @@ pub fn goldens(binary: &Binary) -> Result<Vec<Placed<'_>>> {
         for entry in info.tables("golden_map")? {
             // Before there were devices, a key's value was the tensor itself.
             for holder in entry.tables("value")?.into_iter().chain([entry]) {
-                if let Some(payload) = holder.child(&["value"])?.map_or(Ok(None), |value| Payload::of(&value))? {
-                    let (key, index) = (entry.text("key")?.unwrap_or(""), holder.int("device")?.unwrap_or(0) as usize);
+                if let Some(payload) =
+                    holder.child(&["value"])?.map_or(Ok(None), |value| Payload::of(&value))?
+                {
+                    let (key, index) = (
+                        entry.text("key")?.unwrap_or(""),
+                        holder.int("device")?.unwrap_or(0) as usize,
+                    );
                     found.push(Placed { program: program.name, index, key, payload });
                 }
             }

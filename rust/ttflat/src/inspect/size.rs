@@ -61,13 +61,24 @@ struct Tally<'a> {
 }
 
 impl Tally<'_> {
-    fn add(&mut self, bytes: &[u8], category: usize, name: impl FnOnce() -> Result<String>) -> Result<()> {
-        if bytes.is_empty() || !self.counted.is_new(bytes.as_ptr().addr() - self.file.as_ptr().addr()) {
+    fn add(
+        &mut self,
+        bytes: &[u8],
+        category: usize,
+        name: impl FnOnce() -> Result<String>,
+    ) -> Result<()> {
+        if bytes.is_empty()
+            || !self.counted.is_new(bytes.as_ptr().addr() - self.file.as_ptr().addr())
+        {
             return Ok(());
         }
         self.totals[category] += bytes.len();
         if bytes.len() > self.floor {
-            self.largest.push(Item { size: bytes.len(), category: CATEGORIES[category], name: name()? });
+            self.largest.push(Item {
+                size: bytes.len(),
+                category: CATEGORIES[category],
+                name: name()?,
+            });
             if self.largest.len() / 2 > self.top {
                 self.trim();
             }
@@ -87,7 +98,10 @@ impl Tally<'_> {
                 && let Some(category) = category(table.def().short_name(), field.name)
             {
                 self.add(table.raw(field)?, category, || {
-                    let own = table.text("name")?.map(|name| format!(" {}", crate::quoted(name))).unwrap_or_default();
+                    let own = table
+                        .text("name")?
+                        .map(|name| format!(" {}", crate::quoted(name)))
+                        .unwrap_or_default();
                     Ok(format!("{}.{}{own}{}", table.def().short_name(), field.name, place()))
                 })?;
             }
@@ -99,19 +113,31 @@ impl Tally<'_> {
 /// Measures a binary, and names its `top` largest items. No payload is touched.
 pub fn size(binary: &Binary, top: usize) -> Result<Sizes> {
     let (file, mut walker) = (&binary.bytes()[..], Walker::new(binary.bytes()));
-    let mut tally = Tally { file, counted: Walker::new(file), totals: [0; 5], largest: Vec::new(), top, floor: 0 };
+    let mut tally = Tally {
+        file,
+        counted: Walker::new(file),
+        totals: [0; 5],
+        largest: Vec::new(),
+        top,
+        floor: 0,
+    };
     for golden in goldens(binary)? {
-        tally.add(golden.payload.bytes, 1, || Ok(format!("golden {} on device {}", crate::quoted(golden.key), golden.index)))?;
+        tally.add(golden.payload.bytes, 1, || {
+            Ok(format!("golden {} on device {}", crate::quoted(golden.key), golden.index))
+        })?;
     }
     for program in programs(binary)? {
         for (index, step) in program.steps()?.iter().enumerate() {
-            walker.walk(&step.table, &mut |table| tally.table(table, &|| format!(" of {}[{index}]", program.name)))?;
+            walker.walk(&step.table, &mut |table| {
+                tally.table(table, &|| format!(" of {}[{index}]", program.name))
+            })?;
         }
     }
     walker.walk(&binary.root()?, &mut |table| tally.table(table, &String::new))?;
     tally.trim();
     let rest = file.len().checked_sub(tally.totals.iter().sum());
-    let rest = rest.ok_or_else(|| error!(Format, "expected separate payloads, found them overlapping"))?;
+    let rest =
+        rest.ok_or_else(|| error!(Format, "expected separate payloads, found them overlapping"))?;
     let mut categories: Vec<_> = CATEGORIES.into_iter().zip(tally.totals).collect();
     if binary.is_exact() || binary.kind() == crate::Kind::Ttsys {
         categories.push(("structure", rest));

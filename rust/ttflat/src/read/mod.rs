@@ -10,8 +10,8 @@ mod verify;
 mod walk;
 mod wire;
 
-pub use expansion::{DEFAULT_MAX_EXPANSION, check_expansion};
 pub(crate) use expansion::check_structure;
+pub use expansion::{DEFAULT_MAX_EXPANSION, check_expansion};
 pub use message::{MAX_SIZE, message_size, read_message};
 pub(crate) use message::{check_prefix, root_position};
 pub use operation::{is_operation, operation_body, operation_name};

@@ -22,11 +22,20 @@ impl Walker {
     }
 
     /// Visits `table` and those below it that are new, parents first.
-    pub fn walk<'a>(&mut self, table: &Table<'a>, visit: &mut impl FnMut(&Table<'a>) -> Result<()>) -> Result<()> {
+    pub fn walk<'a>(
+        &mut self,
+        table: &Table<'a>,
+        visit: &mut impl FnMut(&Table<'a>) -> Result<()>,
+    ) -> Result<()> {
         self.table(table, visit, 0)
     }
 
-    fn table<'a>(&mut self, table: &Table<'a>, visit: &mut impl FnMut(&Table<'a>) -> Result<()>, depth: usize) -> Result<()> {
+    fn table<'a>(
+        &mut self,
+        table: &Table<'a>,
+        visit: &mut impl FnMut(&Table<'a>) -> Result<()>,
+        depth: usize,
+    ) -> Result<()> {
         if depth > MAX_DEPTH {
             return Err(too_deep());
         }
@@ -35,13 +44,17 @@ impl Walker {
         }
         visit(table)?;
         let fields = table.def().fields().iter();
-        for field in fields.filter(|field| matches!(field.ty.element(), Type::Table(_) | Type::Union(_))) {
+        for field in
+            fields.filter(|field| matches!(field.ty.element(), Type::Table(_) | Type::Union(_)))
+        {
             match table.get(field)? {
                 Value::Table(inner) => self.table(&inner, visit, depth + 1),
                 Value::Vector(vector) if self.is_new(vector.start() - 4) => {
                     vector.iter().enumerate().try_for_each(|(index, element)| {
                         let inner = element?.table();
-                        inner.map_or(Ok(()), |inner| self.table(&inner, visit, depth + 1)).map_err(|e| e.in_item(index))
+                        inner
+                            .map_or(Ok(()), |inner| self.table(&inner, visit, depth + 1))
+                            .map_err(|e| e.in_item(index))
                     })
                 }
                 _ => Ok(()),

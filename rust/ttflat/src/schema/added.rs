@@ -130,8 +130,15 @@ pub fn remember(schema: Revision, like: &Path) -> Result<Revision> {
 /// Forgets the one added schema whose hash or commit starts with `prefix`, even a damaged one.
 pub fn forget(prefix: &str) -> Result<()> {
     match &stored_paths(&prefix.trim().to_ascii_lowercase())[..] {
-        [path] if !prefix.trim().is_empty() => std::fs::remove_file(path).map_err(|cause| crate::Error::from(cause).in_file(&**path)),
-        found => Err(error!(Revision, "expected the id of one added schema, but {} matches {}", quoted(prefix), found.len())),
+        [path] if !prefix.trim().is_empty() => {
+            std::fs::remove_file(path).map_err(|cause| crate::Error::from(cause).in_file(&**path))
+        }
+        found => Err(error!(
+            Revision,
+            "expected the id of one added schema, but {} matches {}",
+            quoted(prefix),
+            found.len()
+        )),
     }
 }
 

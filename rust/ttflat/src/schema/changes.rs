@@ -57,6 +57,11 @@ pub fn is_derived(table: &'static str, field: &str) -> bool {
     rules("derived", table).any(|row| row.contains(&field))
 }
 
+/// The value that revisions without `field` behave as if it had, as [`crate::json::summary`] shows it.
+pub fn plain_value(table: &'static str, field: &str) -> Option<&'static str> {
+    rules("plain", table).find(|row| row[0] == field).map(|row| row[1])
+}
+
 /// Whether revisions without `field` behave as if it had its default.
 pub fn is_harmless(table: &'static str, field: &str) -> bool {
     rules("harmless", table).any(|row| row.contains(&field))
@@ -74,7 +79,7 @@ mod tests {
                 declared_types().iter().filter(move |d| short_name(d.name) == name)
             };
             for row in rows {
-                for name in if *keyword == "same" { &row[..1] } else { row } {
+                for name in if matches!(*keyword, "same" | "plain") { &row[..1] } else { row } {
                     let found = match *keyword {
                         "type" => named(subject).count() > 0 && named(name).count() > 0,
                         _ => named(subject).any(|d| d.members().any(|member| member == *name)),

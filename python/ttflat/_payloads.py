@@ -1,0 +1,91 @@
+"""Constants and goldens, and writing out what a binary holds."""
+
+from __future__ import annotations
+
+import dataclasses
+import io
+import pathlib
+
+from ttflat import _core
+from ttflat._errors import FormatError, warn
+from ttflat._types import Array, DTypeLike
+
+
+class _Values:
+    """A payload as an array over its file."""
+
+    _payload: _core.Payload
+
+    @property
+    def dtype(self) -> str:
+        """Its type, as the schema names it."""
+        return self._payload.dtype
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Its shape."""
+        return self._payload.shape
+
+    @property
+    def data(self) -> Array:
+        """Its bytes, as a read-only uint8 view of the file."""
+        return self._payload.data()
+
+    @property
+    def array(self) -> Array:
+        """A typed, shaped, read-only view of the file. Raises if its length disagrees."""
+        return self._payload.array(repr(self))
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        array = self.array
+        return array.astype(array.dtype if dtype is None else dtype, copy=bool(copy))
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Constant(_Values):
+    """The values of the operation at the position `operation` in a program."""
+
+    __module__ = "ttflat"
+
+    program: str
+    operation: int
+    location: str
+    _payload: _core.Payload = dataclasses.field(repr=False)
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Golden(_Values):
+    """The expected result, on one device, of the operation at `location`."""
+
+    __module__ = "ttflat"
+
+    program: str
+    device: int
+    location: str
+    _payload: _core.Payload = dataclasses.field(repr=False)
+
+
+def _npy(array: Array) -> tuple[bytes, Array]:
+    """The header and data of a `.npy` file. That has no bfloat16, which float32 holds exactly."""
+    import numpy as np
+
+    plain = np.asarray(array, "float32" if array.dtype.name == "bfloat16" else None, order="C")
+    header = io.BytesIO()
+    np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(plain))  # type: ignore[no-untyped-call, unused-ignore]
+    return header.getvalue(), plain.reshape(-1)
+
+
+def extract(binary: _core.Binary, folder: pathlib.Path) -> list[pathlib.Path]:
+    written = []
+    for name, contents in _core.extractable(binary):
+        pieces: tuple[object, ...] = (contents,)
+        if isinstance(contents, _core.Payload):
+            try:
+                name, pieces = f"{name}.npy", _npy(contents.array(name))
+            except FormatError as error:
+                warn(f"{error}; its bytes are written as they are")
+                name, pieces = f"{name}.bin", (contents.data(),)
+        written.append(folder / name)
+        written[-1].parent.mkdir(parents=True, exist_ok=True)
+        _core.save_bytes(written[-1], *pieces)
+    return written

@@ -1,0 +1,238 @@
+"""The read-only names of the vendor's `ttrt.binary`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import ttflat
+from ttflat._types import Path
+
+__all__ = [
+    "Binary",
+    "Flatbuffer",
+    "GoldenTensor",
+    "SystemDesc",
+    "fbb_as_dict",
+    "load_binary_from_path",
+    "load_from_path",
+    "load_system_desc_from_path",
+    "mlir_as_dict",
+    "program_inputs_as_dict",
+    "program_ops_as_dict",
+    "program_outputs_as_dict",
+    "system_desc_as_dict",
+]
+
+
+def _json(table: ttflat.Table | None) -> str:
+    return "" if table is None else table.to_json()
+
+
+def _json_list(tables: Any) -> str:
+    return "[" + ",\n".join(table.to_json() for table in tables) + "]"
+
+
+class Flatbuffer:
+    """Any file. Get one from `load_from_path`."""
+
+    def __init__(self, binary: ttflat.Binary) -> None:
+        self._binary, self._root = binary, binary.root
+
+    def __repr__(self) -> str:
+        return f"<ttflat.ttrt.{type(self).__name__} of {self._binary!r}>"
+
+    @property
+    def version(self) -> str:
+        """The compiler's version, such as "0.0.3669"."""
+        return ".".join(map(str, self._root.version or (0, 0, 0)))
+
+    @property
+    def schema_hash(self) -> str:
+        """Its schema hash; empty before 2025-06-09."""
+        return getattr(self._root, "schema_hash", None) or ""
+
+    @property
+    def ttmlir_git_hash(self) -> str:
+        """The compiler's commit."""
+        return self._root.ttmlir_git_hash or ""
+
+    @property
+    def file_identifier(self) -> str:
+        """The four letters that tell its kind."""
+        return self._binary._native.identifier
+
+    def check_schema_hash(self) -> bool:
+        """Whether its revision is known, so that all of it can be read."""
+        return self._binary.exact
+
+    def as_json(self) -> str:
+        """Return all of it as JSON."""
+        return _json(self._root)
+
+    def store(self, path: Path) -> None:
+        """Write it to a file."""
+        self._binary.save(path)
+
+
+class SystemDesc(Flatbuffer):
+    """A system descriptor."""
+
+
+class GoldenTensor:
+    """An expected result on one device, with its `name`, `shape`, `stride` and `dtype`."""
+
+    def __init__(self, table: Any) -> None:
+        self._table = table
+        self.name: str = table.name or ""
+        self.shape: list[int] = list(table.shape or ())
+        self.stride: list[int] = list(table.stride or ())
+        self.dtype: str = table.dtype
+
+    def __repr__(self) -> str:
+        return f"<ttflat.ttrt.GoldenTensor {self.name!r} {self.dtype}{self.shape}>"
+
+    def get_data_buffer(self) -> bytearray:
+        """Return a copy of its bytes."""
+        return bytearray(b"" if self._table.data is None else self._table.data)
+
+
+class Binary(Flatbuffer):
+    """A file of programs."""
+
+    def _programs(self) -> Any:
+        # The earliest .ttm files have only queues.
+        return (
+            getattr(self._root, "programs" if "programs" in self._root else "command_queues") or ()
+        )
+
+    def get_num_programs(self) -> int:
+        """Return how many programs it has."""
+        return len(self._programs())
+
+    def get_program_name(self, index: int) -> str:
+        """Return the name of a program."""
+        return self._programs()[index].name or ""
+
+    def is_program_private(self, index: int) -> bool:
+        """Return whether only other programs call it."""
+        return getattr(self._programs()[index], "private", False)
+
+    def get_program_mesh_shape(self, index: int) -> tuple[int, int]:
+        """Return a program's mesh as (y, x); one device if the file does not say."""
+        y, x = getattr(self._programs()[index], "mesh_shape", None) or (1, 1)
+        return y, x
+
+    def _steps(self, index: int) -> Any:
+        program = self._programs()[index]
+        if "operations" in program:
+            return program.operations or ()
+        devices = getattr(program, "device_programs", None) or ()
+        queues = [queue for device in devices for queue in device.command_queues or ()] or [program]
+        return [step for queue in queues for step in getattr(queue, "commands", None) or ()]
+
+    def _tensors(self, index: int, side: str) -> Any:
+        return getattr(self._programs()[index], side, None) or ()
+
+    def _in_debug_info(self, field: str) -> list[Any]:
+        infos = (getattr(program, "debug_info", None) for program in self._programs())
+        return list(filter(None, dict.fromkeys(getattr(info, field, None) for info in infos)))
+
+    def _mlir(self) -> Any:
+        # Earlier revisions keep it with each program.
+        return getattr(self._root, "mlir", None) or next(iter(self._in_debug_info("mlir")), None)
+
+    def get_program_ops_as_json(self, index: int) -> str:
+        """Return a program's operations, or the commands of all its queues."""
+        return _json_list(self._steps(index))
+
+    def get_program_inputs_as_json(self, index: int) -> str:
+        """Return a program's inputs."""
+        return _json_list(self._tensors(index, "inputs"))
+
+    def get_program_outputs_as_json(self, index: int) -> str:
+        """Return a program's outputs."""
+        return _json_list(self._tensors(index, "outputs"))
+
+    def get_system_desc_as_json(self) -> str:
+        """Return its system descriptor."""
+        return _json(self._root.system_desc)
+
+    def get_mlir_as_json(self) -> str:
+        """Return the name and source of its MLIR."""
+        return _json(self._mlir())
+
+    def get_debug_info_golden(self, loc: str) -> dict[int, GoldenTensor]:
+        """Return the goldens of a location by device; empty if there are none."""
+        for info in self._in_debug_info("golden_info"):
+            for entry in info.golden_map or ():
+                if entry.key != loc or entry.value is None:
+                    continue
+                if isinstance(entry.value, ttflat.Table):
+                    return {0: GoldenTensor(entry.value)}
+                return {held.device: GoldenTensor(held.value) for held in entry.value if held.value}
+        return {}
+
+
+def load_from_path(path: Path) -> Flatbuffer:
+    """Open a program or a system descriptor."""
+    binary = ttflat.open(path)
+    return SystemDesc(binary) if binary.kind == "ttsys" else Binary(binary)
+
+
+def load_binary_from_path(path: Path) -> Binary:
+    """Open a `.ttnn` or `.ttm` file."""
+    loaded = load_from_path(path)
+    if not isinstance(loaded, Binary):
+        raise ttflat.FormatError(f"{path}: expected a .ttnn or .ttm file, found a .ttsys file")
+    return loaded
+
+
+def load_system_desc_from_path(path: Path) -> SystemDesc:
+    """Open a `.ttsys` file."""
+    loaded = load_from_path(path)
+    if not isinstance(loaded, SystemDesc):
+        raise ttflat.FormatError(f"{path}: expected a .ttsys file, found a file of programs")
+    return loaded
+
+
+def _like_json(value: Any) -> Any:
+    """The vendor's dicts come from JSON, where bytes are lists."""
+    if isinstance(value, dict):
+        return {key: _like_json(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_like_json(inner) for inner in value]
+    return list(value) if isinstance(value, bytes) else value
+
+
+def _as_dict(table: ttflat.Table | None) -> dict[str, Any]:
+    return {} if table is None else dict(_like_json(table.to_dict()))
+
+
+def fbb_as_dict(b: Flatbuffer) -> dict[str, Any]:
+    """Return all of a file."""
+    return _as_dict(b._root)
+
+
+def system_desc_as_dict(b: Flatbuffer) -> dict[str, Any]:
+    """Return the system descriptor in a file."""
+    return _as_dict(b._root.system_desc)
+
+
+def mlir_as_dict(b: Binary) -> dict[str, Any]:
+    """Return the name and source of a file's MLIR."""
+    return _as_dict(b._mlir())
+
+
+def program_ops_as_dict(b: Binary, index: int) -> list[Any]:
+    """Return a program's operations."""
+    return list(map(_as_dict, b._steps(index)))
+
+
+def program_inputs_as_dict(b: Binary, index: int) -> list[Any]:
+    """Return a program's inputs."""
+    return list(map(_as_dict, b._tensors(index, "inputs")))
+
+
+def program_outputs_as_dict(b: Binary, index: int) -> list[Any]:
+    """Return a program's outputs."""
+    return list(map(_as_dict, b._tensors(index, "outputs")))

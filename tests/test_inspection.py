@@ -1,0 +1,230 @@
+"""`ops`, `size`, `graph`, `extract`, `strip`, `replace` and `ttflat.ttrt`."""
+
+import collections
+import json
+import math
+import subprocess
+import sys
+
+import ml_dtypes
+import numpy as np
+import pytest
+
+import ttflat
+from support import flatc, needs, samples
+from ttflat import ttrt
+
+PROGRAMS = needs.corpus(lambda entry: entry.get("exact") and entry["kind"] in ("ttnn", "ttm"))
+WEIGHTS = np.arange(12, dtype=ml_dtypes.bfloat16).reshape(3, 4)
+EXPECTED = np.linspace(0, 1, 8000).reshape(2000, 4)
+
+
+@pytest.fixture
+def model(tmp_path):
+    p = ttflat.TTNNProgram("main")
+    y = p.matmul(p.input((2000, 3), "bf16"), p.constant(WEIGHTS))
+    p.output(p.add(y, -math.inf))
+    ttflat.save(tmp_path / "model.ttnn", p, goldens={y: {1: EXPECTED}})
+    return ttflat.open(tmp_path / "model.ttnn")
+
+
+def test_operations_as_columns_and_lines(model, cli):
+    frame = needs.module("pandas").DataFrame(model.ops())
+    assert list(frame.name) == [
+        f"ttnn.{name}" for name in ("get_device", "constant", "matmul", "full", "add")
+    ]
+    matmul = frame.iloc[2]
+    assert (matmul.inputs, matmul.input_shapes, matmul.output_dtypes) == (
+        (1, 2),
+        ((2000, 3), (3, 4)),
+        ("BFloat16",),
+    )
+    assert model.ops(program=0, name="Eltwise*")["index"] == [4]
+    assert cli("ops", model.path, "--name", "MatMul", "--program", "ma*").stdout == (
+        "main[2] ttnn.matmul(%1: BFloat16[2000x3], %2: BFloat16[3x4]) -> %3: BFloat16[2000x4]"
+        '  loc("main.matmul_2")\n'
+    )
+    assert json.loads(cli("ops", model.path, "--json").stdout)[2]["outputs"] == [3]
+    assert '"main"' in cli("ops", model.path, "--program", "other", status=1).stderr
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_real_programs(name, tmp_path):
+    binary, facts = ttflat.open(needs.corpus_file(name)), needs.manifest("corpus")[name]
+    assert len(binary.ops()["name"]) == binary.info()["operations"]
+    if "op_names" in facts:
+        assert collections.Counter(binary.ops()["name"]) == facts["op_names"]
+    before, stripped = binary.size()["categories"], ttflat.strip(binary)
+    after = stripped.size()["categories"]
+    assert (sum(before.values()), sum(after.values())) == (binary.nbytes, stripped.nbytes)
+    assert after["mlir"] == after["debug_strings"] == 0
+    assert (after["constants"], after["libraries"]) == (before["constants"], before["libraries"])
+    paths = binary.extract(tmp_path)
+    assert sum(path.stat().st_size for path in paths if path.suffix == ".mlir") == before["mlir"]
+    assert len(binary.constants()) == sum(path.suffix == ".npy" for path in paths)
+
+
+def test_sizes_name_the_largest_item(model, cli, tmp_path):
+    report = json.loads(cli("size", model.path, "--json", "--top", "1").stdout)
+    assert (report["categories"]["goldens"], report["categories"]["constants"]) == (64000, 24)
+    assert report["largest"] == [
+        {
+            "size": 64000,
+            "category": "goldens",
+            "name": 'golden "loc(\\"main.matmul_2\\")" on device 1',
+        }
+    ]
+    assert cli("size", model.path).stdout.splitlines()[1].split()[:2] == ["goldens", "64,000"]
+    assert (
+        json.loads(cli("strip", model.path, "-o", tmp_path / "s.ttnn", "--json").stdout)["saved"]
+        > 64000
+    )
+
+
+def test_constants_and_goldens_are_arrays_over_the_file(model, cli, tmp_path):
+    ((constant,), (golden,)) = model.constants(), model.goldens()
+    assert (constant.operation, constant.array.dtype, golden.device) == (1, WEIGHTS.dtype, 1)
+    assert np.array_equal(constant.array, WEIGHTS)
+    assert np.shares_memory(constant.array, model.root.programs[0].operations[1].type.input)
+    assert np.array_equal(golden, EXPECTED)
+    saved = [
+        np.load(path) for path in cli("extract", model.path, tmp_path / "out").stdout.splitlines()
+    ]
+    assert [array.tolist() for array in saved] == [WEIGHTS.astype("f4").tolist(), EXPECTED.tolist()]
+
+
+def test_a_constant_of_the_wrong_length_is_never_an_array(tmp_path):
+    binary = samples.binary([samples.operation("ConstantOp", input=b"abcd", out=samples.tensor(1))])
+    with pytest.raises(ttflat.FormatError, match="expected 128 bytes"):
+        np.asarray(binary.constants()[0])
+    with pytest.warns(UserWarning, match="written as they are"):
+        (path,) = binary.extract(tmp_path)
+    assert path.read_bytes() == b"abcd"
+
+
+def test_names_from_a_file_stay_text(tmp_path, cli):
+    name = '../../"x\\\x1b[2J&amp;'
+    stages = [
+        {"name": stage, "source": f"// {n}"} for n, stage in enumerate([name, name.upper(), ".."])
+    ]
+    binary = samples.binary(name=name, debug_info={"mlir_stages": stages, "cpp": "int x;"})
+    paths = binary.extract(tmp_path / "out")
+    assert len({str(path).lower() for path in paths}) == 5
+    assert {path.resolve().parents[1] for path in paths} == {tmp_path / "out"}
+    binary.save(tmp_path / "a.ttnn")
+    for command in ("ops", "size", "info", "graph"):
+        assert "\x1b" not in cli(command, tmp_path / "a.ttnn").stdout
+    assert drawn(binary.graph())["name"].startswith('../../"x')
+
+
+def drawn(dot):
+    return json.loads(
+        subprocess.check_output([needs.program("dot"), "-Tdot_json"], input=dot, text=True)
+    )
+
+
+def test_graphviz_reads_the_dataflow(model, cli):
+    graph = drawn(cli("graph", model.path).stdout)
+    names = [node["name"] for node in graph["objects"]]
+    edges = {(names[edge["tail"]], names[edge["head"]]) for edge in graph["edges"]}
+    assert edges == {
+        ("in0", "op2"),
+        ("op1", "op2"),
+        ("op2", "op4"),
+        ("op3", "op4"),
+        ("op4", "out0"),
+    }
+
+
+def test_replace_keeps_a_shared_table_shared():
+    binary = samples.binary()
+    program = binary.root.programs[0]
+    edited = binary.replace(
+        {program.inputs[0].desc: {"shape": [9]}, program.operations[0].type: {"repeats": 4}}
+    )
+    repeat = edited.root.programs[0].operations[0].type
+    assert (repeat.repeats, repeat.dim, repeat.input.desc.shape) == (4, 1, [9])
+    assert repeat.input == edited.root.programs[0].inputs[0]
+    with pytest.raises(ValueError, match="another Binary"):
+        edited.replace({program: {}})
+
+
+TOUCHED = """
+import resource, sys
+from ttflat._cli import main
+for command in ("info", "ops", "check", "size"):
+    assert main([command, sys.argv[1]]) == 0
+assert "numpy" not in sys.modules
+print(next(line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_a_huge_golden_is_never_touched(tmp_path):
+    p = ttflat.TTNNProgram()
+    ttflat.save(
+        tmp_path / "big.ttnn", p, goldens={p.input((125_000_000,)): np.zeros(125_000_000, "f4")}
+    )
+    output = subprocess.check_output(
+        [sys.executable, "-c", TOUCHED, tmp_path / "big.ttnn"], text=True
+    )
+    (tmp_path / "big.ttnn").unlink()
+    assert int(output.split()[-1]) < 60_000
+
+
+@pytest.mark.parametrize("command", ["ops", "dump", "graph"])
+def test_output_piped_into_head_ends_quietly(command, tmp_path):
+    p = ttflat.TTNNProgram()
+    x = p.input((1,))
+    for _ in range(5000):
+        x = p.relu(x)
+    ttflat.save(tmp_path / "a.ttnn", p)
+    line = f'set -o pipefail; "$0" -m ttflat {command} a.ttnn | head -n 1'
+    done = subprocess.run(["bash", "-c", line, sys.executable], cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr, done.stdout.count(b"\n")) == (0, b"", 1)
+
+
+def test_ttrt_gives_what_flatc_prints(model, tmp_path):
+    loaded = ttrt.binary.load_binary_from_path(str(model.path))
+    theirs = flatc.to_tree(flatc.SCHEMAS / "ttnn/program.fbs", model.to_bytes())
+    program = theirs["programs"][0]
+    assert json.loads(loaded.as_json()) == theirs
+    assert json.loads(loaded.get_program_ops_as_json(0)) == program["operations"]
+    program["operations"][3]["type"]["fill_value"]["value"] = -math.inf
+    assert ttrt.binary.fbb_as_dict(loaded) == theirs
+    for name in ("ops", "inputs", "outputs"):
+        assert (
+            getattr(ttrt, f"program_{name}_as_dict")(loaded, 0)
+            == program[name.replace("ops", "operations")]
+        )
+    assert (ttrt.system_desc_as_dict(loaded), ttrt.mlir_as_dict(loaded)) == (
+        theirs["system_desc"],
+        theirs["mlir"],
+    )
+    assert loaded.version == "0.0.{patch}".format(**theirs["version"])
+    assert (loaded.schema_hash, loaded.file_identifier, loaded.check_schema_hash()) == (
+        theirs["schema_hash"],
+        "TTNN",
+        True,
+    )
+    assert (loaded.get_num_programs(), loaded.get_program_name(0)) == (1, "main")
+    assert (loaded.is_program_private(0), loaded.get_program_mesh_shape(0)) == (False, (1, 1))
+    ((device, golden),) = loaded.get_debug_info_golden('loc("main.matmul_2")').items()
+    assert (device, golden.shape, golden.stride, golden.dtype) == (1, [2000, 4], [4, 1], "Float64")
+    assert golden.get_data_buffer() == EXPECTED.tobytes()
+    loaded.store(tmp_path / "copy.ttnn")
+    assert (tmp_path / "copy.ttnn").read_bytes() == model.to_bytes()
+    with pytest.raises(ttflat.FormatError, match="expected a .ttsys"):
+        ttrt.load_system_desc_from_path(model.path)
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_ttrt_reads_every_age_of_program(name):
+    loaded, facts = (
+        ttrt.load_from_path(needs.corpus_file(name)),
+        ttflat.open(needs.corpus_file(name)).info(),
+    )
+    assert loaded.get_num_programs() == facts["programs"]
+    assert len(ttrt.program_ops_as_dict(loaded, 0)) == facts["signatures"][0]["operations"]
+    assert loaded.version == facts["version"]
+    assert isinstance(ttrt.mlir_as_dict(loaded), dict)
