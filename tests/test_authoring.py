@@ -183,7 +183,7 @@ def test_descriptors_are_those_of_the_compiler(tmp_path):
     theirs = next(
         t.desc
         for program in real.programs
-        for t in program.inputs
+        for t in program.outputs
         if t.desc.layout.memory_desc.tile_shape == (32, 32)
     )
     p = ttflat.TTNNProgram()
@@ -217,7 +217,7 @@ def test_descriptors_are_those_of_the_compiler(tmp_path):
         (lambda p, x: p.relu(p.input((1,), memory="host")), "to_device first"),
         (lambda p, x: p.relu(p.tensor((1,))), "not the result of any"),
         (lambda p, x: ttflat.TTNNProgram().relu(x), "another program"),
-        (lambda p, x: p.constant([2**40]), "fit"),
+        (lambda p, x: p.constant([2**40]), "int32 cannot hold"),
         (lambda p, x: p.op(fb.ReshapeOp, in_=x, shape=[6]), "give out="),
         (lambda p, x: p.op(fb.SoftmaxOp, in_=x, out=x), "defined already"),
         (lambda p, x: p.op(fb.SoftmaxOp, in_={"global_id": 1}, out=p.tensor((1,))), "a Handle"),
@@ -273,7 +273,7 @@ def test_goldens_and_several_programs(tmp_path):
         ttflat.save(tmp_path / "b.ttnn", first, goldens={y: np.zeros(3)})
 
 
-@pytest.mark.parametrize("date", ["2026-08-01", "2026-03-01", "2025-11-01"])
+@pytest.mark.parametrize("date", ["2026-08-01", "2026-04-01", "2025-11-01"])
 def test_another_revision_goes_through_conversion(date, tmp_path):
     revision = ttflat.revision(date)
     binary = ttflat.save(tmp_path / "a.ttnn", [small()[0]], system="p150", revision=revision)

@@ -42,7 +42,7 @@ def test_a_stale_descriptor_changes_only_in_its_hash(cli, tmp_path):
 
 @pytest.mark.parametrize("name", ["system_2024_09", "system_2025_02"])
 def test_old_descriptors_list_the_fields_that_they_lack(name):
-    assert refusals(corpus(f"systems/{name}.ttsys"))["ChipDesc.num_cbs"].kind == "missing"
+    assert refusals(corpus(f"systems/{name}.ttsys"))["ChipDesc.dram_grid_size"].kind == "missing"
 
 
 @pytest.mark.parametrize("name", EXACT)

@@ -46,7 +46,7 @@ def test_an_inserted_operation_is_one_difference_beside_its_deallocation(tmp_pat
 def test_a_changed_field_payload_or_wire_is_named(tmp_path):
     a = chain(tmp_path, ["relu"])
     assert brief(a, chain(tmp_path, ["exp"], "b")) == [("changed", "ttnn.exp", ["type"])]
-    assert brief(a, chain(tmp_path, ["relu"], "b", weight=2)) == [
+    assert brief(a, chain(tmp_path, ["relu"], "b", weight=2.0)) == [
         ("changed", "ttnn.constant", ["input[2]"])
     ]
     assert brief(a, chain(tmp_path, ["relu"], "b", swap=True)) == [

@@ -1,5 +1,7 @@
 """Writing TTMetal programs."""
 
+from __future__ import annotations
+
 import dataclasses
 from collections.abc import Sequence
 from typing import Any
@@ -18,8 +20,6 @@ class Kernel:
     buffers. An argument, at compile time or at run time, is ("address", buffer), ("port", buffer),
     ("accessor", buffer) or (name, number). The last two fields are for compute kernels.
     """
-
-    __module__ = "ttflat"
 
     source: str = dataclasses.field(repr=False)
     processor: str = "compute"

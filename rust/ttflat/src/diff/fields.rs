@@ -38,7 +38,10 @@ fn show(value: &Value<'_>, ty: Type) -> Option<String> {
         Value::Table(table) => format!("a {}", table.def().short_name()),
         Value::Text(text) => quoted(text),
         Value::Vector(vector) if vector.is_bytes() => format!("{} bytes", vector.len()),
-        Value::Vector(vector) if vector.len() > SHOWN_ELEMENTS || vector.element().is_offset() => {
+        Value::Vector(vector)
+            if vector.len() > SHOWN_ELEMENTS
+                || !matches!(vector.element(), Type::Scalar(_) | Type::Enum(_)) =>
+        {
             format!("{} items", vector.len())
         }
         _ => json::summary(value, ty),
@@ -103,6 +106,18 @@ impl Comparer {
         let path =
             self.path.iter().map(step).collect::<String>().trim_start_matches('.').to_owned();
         self.found.push(FieldDifference { path, a, b });
+    }
+
+    /// Reports at one step below the current place.
+    pub fn report_inside(
+        &mut self,
+        step: Result<&'static str, usize>,
+        a: Option<String>,
+        b: Option<String>,
+    ) {
+        self.path.push(step);
+        self.report(a, b);
+        self.path.pop();
     }
 
     pub fn inside(
@@ -254,7 +269,7 @@ impl Comparer {
                 (Some(index), [x, y]) if x == y => {
                     let [x, y] =
                         [a.get(index)?, b.get(index)?].map(|value| show(&value, ty.element()));
-                    return this.inside(Err(index), |this| Ok(this.report(x, y)));
+                    this.report_inside(Err(index), x, y);
                 }
                 (_, [x, y]) => this.report(x, y),
             }

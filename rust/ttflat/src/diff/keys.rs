@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::fields::is_incidental;
 use crate::Result;
-use crate::inspect::{Program, Role, Step, TensorType, is_reference};
+use crate::inspect::{Operand, Program, Role, Step, TensorType, is_reference};
 use crate::read::{Table, Value};
 use crate::schema::Type;
 use crate::schema::changes::{canonical_member, canonical_type};
@@ -58,6 +58,11 @@ pub(super) fn neutral_text(step: &Step<'_>) -> Result<String> {
     Ok(std::iter::once(first).chain(rest).collect())
 }
 
+/// Reading a tensor that nothing defined does not make it a result.
+fn may_define(operand: &Operand<'_>) -> bool {
+    !matches!(operand.role, Role::Reads | Role::Frees)
+}
+
 /// Hashes for one file. They only guide the alignment, so a collision cannot hide a difference.
 #[derive(Default)]
 pub(super) struct Hasher {
@@ -68,7 +73,7 @@ pub(super) struct Hasher {
 impl Hasher {
     pub fn flow<'a>(&mut self, program: &Program<'a>, by_text: bool) -> Result<Flow<'a>> {
         let nowhere = Source { origin: Origin::Nowhere, history: 0 };
-        let input = |(index, input): (u32, &crate::inspect::Operand)| {
+        let input = |(index, input): (u32, &Operand)| {
             (input.id, Source { origin: Origin::Input(index), history: hash(index) })
         };
         let mut tensors: HashMap<_, _> =
@@ -85,17 +90,16 @@ impl Hasher {
             let mut sources = SmallVec::<[Source; 3]>::new();
             for operand in &operands {
                 let known = tensors.get(&operand.id).filter(|_| operand.role != Role::Defines);
-                if known.is_none() {
+                if known.is_none() && may_define(operand) {
                     content = hash((content, self.descriptor(&operand.reference)?));
                 }
                 sources.push(known.copied().unwrap_or(nowhere));
             }
             let history =
                 sources.iter().fold(content, |history, source| hash((history, source.history)));
-            let results = operands
-                .iter()
-                .zip(&sources)
-                .filter(|(_, source)| source.origin == Origin::Nowhere);
+            let results = operands.iter().zip(&sources).filter(|(operand, source)| {
+                source.origin == Origin::Nowhere && may_define(operand)
+            });
             for (place, (result, _)) in (0..).zip(results) {
                 tensors.insert(
                     result.id,
@@ -110,7 +114,7 @@ impl Hasher {
                 only_frees,
             });
         }
-        let source = |output: &crate::inspect::Operand| {
+        let source = |output: &Operand| {
             tensors.get(&output.id).copied().filter(|_| !by_text).unwrap_or(nowhere)
         };
         Ok(Flow { steps, outputs: program.boundary("outputs")?.iter().map(source).collect() })

@@ -28,13 +28,20 @@ impl Pairing {
             range.filter(|&index| step(side, index).only_frees == frees).collect::<Vec<_>>()
         };
         let level = |level: usize| move |side, index| step(side, index).keys[level];
-        let (ends, mut pairs) = ((flows[0].steps.len(), flows[1].steps.len()), Vec::new());
-        align(
-            &pick(0, 0..ends.0, false),
-            &pick(1, 0..ends.1, false),
-            &[&level(0), &level(1), &level(2), &level(3)],
-            &mut pairs,
-        );
+        let ends = (flows[0].steps.len(), flows[1].steps.len());
+        let (old, new) = (pick(0, 0..ends.0, false), pick(1, 0..ends.1, false));
+        // Locations tell like operations apart, but mislead where they count positions.
+        let (mut pairs, mut without_locations) = (Vec::new(), Vec::new());
+        align(&old, &new, &[&level(0), &level(1), &level(2), &level(3)], &mut pairs);
+        let equal = |pairs: &[(usize, usize)]| {
+            pairs.iter().filter(|&&(a, b)| level(2)(0, a) == level(2)(1, b)).count()
+        };
+        if equal(&pairs) < old.len().min(new.len()) {
+            align(&old, &new, &[&level(0), &level(2), &level(3)], &mut without_locations);
+            if equal(&without_locations) > equal(&pairs) {
+                pairs = without_locations;
+            }
+        }
         pairing.add(&pairs);
 
         // Deallocations all look alike, so they go by what they free, which is known only now.
@@ -183,7 +190,7 @@ impl<'p> Differ<'p> {
                 let [x, y] = texts.map(|text| {
                     Some(quoted(&text.chars().skip(common.saturating_sub(24)).collect::<String>()))
                 });
-                self.comparer.inside(Ok("mlir"), |comparer| Ok(comparer.report(x, y)))?;
+                self.comparer.report_inside(Ok("mlir"), x, y);
             }
             return Ok(());
         };
@@ -197,17 +204,17 @@ impl<'p> Differ<'p> {
                 .iter()
                 .rposition(|(new, _)| name(new) == name(old))
                 .map(|index| unpaired.remove(index));
-            self.comparer.inside(Ok(old.field), |comparer| match partner {
-                Some((new, &other)) => {
+            match partner {
+                Some((new, &other)) => self.comparer.inside(Ok(old.field), |comparer| {
                     operand(comparer, [old, new], Some([source, other]), pairing)
-                }
-                None => Ok(comparer.report(describe(source), None)),
-            })?;
+                })?,
+                None => self.comparer.report_inside(Ok(old.field), describe(source), None),
+            }
         }
-        unpaired.into_iter().rev().try_for_each(|(new, &source)| {
-            self.comparer
-                .inside(Ok(new.field), |comparer| Ok(comparer.report(None, describe(source))))
-        })
+        for (new, &source) in unpaired.into_iter().rev() {
+            self.comparer.report_inside(Ok(new.field), None, describe(source));
+        }
+        Ok(())
     }
 
     /// A program's number may change, as long as it is still the same program.
@@ -223,7 +230,7 @@ impl<'p> Differ<'p> {
                 .map_or(old != new, |partner| *partner != Some(new as usize))
             {
                 let [old, new] = [old, new].map(|index| Some(format!("program {index}")));
-                self.comparer.inside(Ok(field.name), |comparer| Ok(comparer.report(old, new)))?;
+                self.comparer.report_inside(Ok(field.name), old, new);
             }
         }
         Ok(())
