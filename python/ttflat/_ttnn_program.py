@@ -160,7 +160,7 @@ class TTNNProgram:
 
     def to_layout(self, x: Handle, layout: str) -> Handle:
         """Tile a tensor, or make it row-major."""
-        return self._native.to_layout(x, layout)
+        return self._native.change_layout(x, layout)
 
     def typecast(self, x: Handle, dtype: DTypeLike) -> Handle:
         """Convert a tensor to another type."""
@@ -168,11 +168,11 @@ class TTNNProgram:
 
     def to_device(self, x: Handle, memory: MemoryConfigLike = "dram") -> Handle:
         """Move a tensor to the device or, if it is there, to another memory."""
-        return self._native.to_memory(x, place(memory))
+        return self._native.move_to(x, place(memory))
 
     def from_device(self, x: Handle) -> Handle:
         """Move a tensor to the host."""
-        return self._native.to_memory(x, None)
+        return self._native.move_to(x, None)
 
     def deallocate(self, x: Handle, *, force: bool = False) -> None:
         """Free a tensor. Using it afterwards raises."""

@@ -148,7 +148,7 @@ impl TTNNProgram {
         Ok(Handle(self.0.full(value, form(args)?)?))
     }
 
-    fn to_layout(&mut self, tensor: &Handle, layout: &str) -> Result<Handle> {
+    fn change_layout(&mut self, tensor: &Handle, layout: &str) -> Result<Handle> {
         Ok(Handle(self.0.to_layout(&tensor.0, is_tiled(layout)?)?))
     }
 
@@ -156,7 +156,7 @@ impl TTNNProgram {
         Ok(Handle(self.0.typecast(&tensor.0, data_type(dtype)?)?))
     }
 
-    fn to_memory(&mut self, tensor: &Handle, config: Option<Any<'_>>) -> Result<Handle> {
+    fn move_to(&mut self, tensor: &Handle, config: Option<Any<'_>>) -> Result<Handle> {
         Ok(Handle(match memory(config)? {
             Memory::Host => self.0.to_host(&tensor.0),
             Memory::Device(config) => self.0.to_device(&tensor.0, config),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use regex_lite::{Captures, Regex};
 
-use crate::{flatc, root};
+use crate::{flatc, root, stubs};
 
 /// Each schema, and the module that it becomes.
 const MODULES: [(&str, &str); 6] = [
@@ -37,7 +37,7 @@ fn outputs() -> Result<Vec<(PathBuf, Vec<u8>)>> {
         let code = flatc::compile(&adapted.path().join(schema), &["--rust", "--gen-all"], ".rs")?;
         Ok((root().join(format!("rust/generated/src/flatc/{module}.rs")), code))
     };
-    MODULES.iter().map(compile).collect()
+    MODULES.iter().map(compile).chain(stubs::outputs().into_iter().map(Ok)).collect()
 }
 
 fn copy_adapted(from: &Path, to: &Path) -> Result<()> {

@@ -4,13 +4,14 @@ mod catalog;
 mod flatc;
 mod generate;
 mod schemas;
+mod stubs;
 
 use std::path::Path;
 
 use anyhow::{Result, bail};
 
 const USAGE: &str = "usage: cargo xtask TASK
-  generate   rewrite rust/generated/src/flatc from schemas/
+  generate   rewrite rust/generated/src/flatc and the type stubs from schemas/
   check      fail if that would change anything, or if schemas/ and the catalog disagree
   add-revision CHECKOUT FLATC_24_3_25
              add the commit that a tt-mlir checkout is at to the catalog, with its hashes";

@@ -204,10 +204,9 @@ fn read_enums(table: &Table<'_>) -> Result<()> {
     for field in
         table.def().fields().iter().filter(|field| matches!(field.ty.element(), Type::Enum(_)))
     {
-        let elements = table.get(field)?.vector().into_iter().flat_map(|vector| vector.iter());
+        let mut elements = table.get(field)?.vector().into_iter().flat_map(|vector| vector.iter());
         elements
-            .map(|element| element.map(drop))
-            .collect::<Result<()>>()
+            .try_for_each(|element| element.map(drop))
             .map_err(|error| error.in_field(field.name))?;
     }
     Ok(())

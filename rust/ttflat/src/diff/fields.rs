@@ -167,8 +167,7 @@ impl Comparer {
         let (old, new) = (a.def().fields(), b.def().fields());
         let is_for_programs = self.is_for_programs;
         let matters = |field: &&Field| {
-            !matches!(field.ty.element(), Type::Tag(_))
-                && !(is_for_programs && is_incidental(field))
+            !(matches!(field.ty.element(), Type::Tag(_)) || is_for_programs && is_incidental(field))
         };
         let twin = |field: &Field, others: &'static [Field]| match others.get(field.index) {
             Some(other) if other.name == field.name => Some(other),
