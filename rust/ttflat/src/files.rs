@@ -14,6 +14,9 @@ const MAX_READ: u64 = 32 << 10;
 /// A pipe cannot be mapped, so it is held in memory, up to this size.
 const MAX_PIPE: u64 = 4 << 30;
 
+/// How the name of a file starts and ends while it is being written.
+const PARTIAL: (&str, &str) = (".ttflat-", ".part");
+
 /// The contents of a file, mapped unless it is small. No descriptor stays open.
 pub fn load(path: &Path) -> Result<Bytes> {
     load_unnamed(path).map_err(|error| error.in_file(path))
@@ -42,6 +45,11 @@ fn load_unnamed(path: &Path) -> Result<Bytes> {
 
 /// Writes a file whole or not at all. Maps of the file that it replaces stay valid.
 pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    save_file(path, |file| write(file))
+}
+
+/// [`save`] for a writer that seeks.
+pub(crate) fn save_file(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     save_unnamed(path, write).map_err(|error| error.in_file(path))
 }
 
@@ -50,7 +58,7 @@ pub fn save_bytes(path: &Path, contents: &[u8]) -> Result<()> {
     save(path, |file| file.write_all(contents).map_err(Error::from))
 }
 
-fn save_unnamed(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+fn save_unnamed(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         // A pipe or device takes the bytes itself. A folder fails here, as it should.
@@ -59,19 +67,30 @@ fn save_unnamed(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -
     // Replace what a link points to, not the link.
     let target =
         if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    replace(&target, write)
+}
+
+/// Whether a file of this name is one that [`save`] has yet to finish, or never did.
+pub(crate) fn is_partial(name: &str) -> bool {
+    name.starts_with(PARTIAL.0) && name.ends_with(PARTIAL.1)
+}
+
+/// Puts a new file at `target`, whole or not at all. A link there is replaced, not followed.
+pub(crate) fn replace<T>(target: &Path, write: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+    let existing = fs::symlink_metadata(target).ok().filter(fs::Metadata::is_file);
     let folder = target.parent().ok_or(io::Error::from(io::ErrorKind::IsADirectory))?;
     let mut temporary = tempfile::Builder::new()
-        .prefix(".ttflat-")
-        .suffix(".part")
+        .prefix(PARTIAL.0)
+        .suffix(PARTIAL.1)
         .make_in(folder, |path| File::create_new(path))?;
-    write(temporary.as_file_mut())?;
+    let result = write(temporary.as_file_mut())?;
     if let Some(metadata) = existing {
         temporary.as_file().set_permissions(metadata.permissions())?;
         // Without this, a power cut after the rename could lose the old contents and the new.
         temporary.as_file().sync_data()?;
     }
-    temporary.persist(&target).map_err(|failure| failure.error)?;
-    Ok(())
+    temporary.persist(target).map_err(|failure| failure.error)?;
+    Ok(result)
 }
 
 /// What a file of none of our kinds seems to be, to follow "found" in a message.

@@ -35,6 +35,15 @@ fn header_length(bytes: &[u8]) -> Option<usize> {
     ((16..=MAX_SIZE).contains(&length) && length % 8 == 0).then_some(length)
 }
 
+/// Everything that comes before the data region.
+pub(super) fn head(header: &Header, code: u8) -> Vec<u8> {
+    let header = header.write(code);
+    let data_start = (LENGTH_SIZE + header.len()).next_multiple_of(ALIGNMENT);
+    let mut head = [&((data_start - LENGTH_SIZE) as u64).to_le_bytes(), &header[..]].concat();
+    head.resize(data_start, 0);
+    head
+}
+
 fn is_early_format(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0xFF; LENGTH_SIZE])
 }
@@ -181,12 +190,8 @@ impl Tensor {
                 (payloads.len() - 1) * stride
             });
         }
-        let header = Header { spec: self.spec.clone(), mesh: self.mesh.clone(), topology, shards }
-            .write(code);
-        let data_start = (LENGTH_SIZE + header.len()).next_multiple_of(ALIGNMENT);
-        let mut head = [&((data_start - LENGTH_SIZE) as u64).to_le_bytes(), &header[..]].concat();
-        head.resize(data_start, 0);
-        sink.write_all(&head)?;
+        let header = Header { spec: self.spec.clone(), mesh: self.mesh.clone(), topology, shards };
+        sink.write_all(&head(&header, code))?;
         for (index, payload) in payloads.iter().enumerate() {
             sink.write_all(&[0; ALIGNMENT][..if index == 0 { 0 } else { stride - payload.len() }])?;
             sink.write_all(payload)?;

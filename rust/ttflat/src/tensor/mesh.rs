@@ -43,7 +43,7 @@ impl Default for Distribution {
     }
 }
 
-pub(super) fn count(shape: &[usize]) -> usize {
+pub(crate) fn count(shape: &[usize]) -> usize {
     shape.iter().fold(1, |count, &length| count.saturating_mul(length))
 }
 
@@ -137,7 +137,7 @@ impl Distribution {
 
 /// One distinct part of a tensor.
 #[derive(Clone, Debug)]
-pub(super) struct Piece {
+pub(crate) struct Piece {
     /// The indices of its first element in the whole.
     pub start: Vec<usize>,
     /// The devices that hold it, as positions in [`Topology::coordinates`].

@@ -18,6 +18,7 @@ pub use memory::{
     BufferType, CoreRange, MemoryConfig, MemoryLayout, NdShardSpec, Orientation, ShardSpec,
     Strategy,
 };
+pub(crate) use mesh::count;
 pub use mesh::{Distribution, Placement, Topology, resolve_axis};
 pub use packing::{Packing, Plan, layout_tile, pack};
 pub use spec::Spec;

@@ -3,7 +3,8 @@
 use bytes::Bytes;
 use ttflat_kernels::{self as kernels, Array, Format, PackOptions, Tile};
 
-use super::file::ALIGNMENT;
+use super::file::{ALIGNMENT, head};
+use super::header::Header;
 use super::mesh::Piece;
 use super::{Buffer, DataType, Distribution, MemoryConfig, Shard, Spec, Tensor, Topology};
 use crate::{Result, error};
@@ -162,6 +163,29 @@ impl Plan {
     /// The tensor whose packed bytes are `data`.
     pub fn into_tensor(self, data: Bytes) -> Result<Tensor> {
         self.check_size(data.len())?;
+        let shards = self.shards();
+        Ok(Tensor::assemble(self.spec, self.mesh, Some(self.topology), shards, data))
+    }
+
+    /// What every shard has in common.
+    pub(crate) fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// For each distinct shard, its first indices in the whole and its offset in the packed bytes.
+    pub(crate) fn places(&self) -> impl Iterator<Item = (&[usize], usize)> {
+        self.pieces.iter().enumerate().map(|(i, piece)| (&piece.start[..], i * self.stride()))
+    }
+
+    /// What comes before the packed bytes in a file.
+    pub(crate) fn file_head(&self) -> Result<Vec<u8>> {
+        let (spec, mesh) = (self.spec.clone(), self.mesh.clone());
+        let header =
+            Header { spec, mesh, topology: Some(self.topology.clone()), shards: self.shards() };
+        Ok(head(&header, self.spec.dtype().code()?))
+    }
+
+    fn shards(&self) -> Vec<Shard> {
         let mut shards = Vec::with_capacity(self.topology.coordinates.len());
         for (number, piece) in self.pieces.iter().enumerate() {
             let shard = |&holder: &usize| Shard {
@@ -171,6 +195,6 @@ impl Plan {
             shards.extend(piece.holders.iter().map(shard));
         }
         shards.sort_by(|a, b| a.coordinate.cmp(&b.coordinate));
-        Ok(Tensor::assemble(self.spec, self.mesh, Some(self.topology), shards, data))
+        shards
     }
 }

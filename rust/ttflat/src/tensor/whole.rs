@@ -108,7 +108,7 @@ impl Tensor {
     }
 
     /// The distinct parts, if the topology is usable and what it calls replicas really are equal.
-    pub(super) fn pieces(&self) -> Result<&[Piece]> {
+    pub(crate) fn pieces(&self) -> Result<&[Piece]> {
         let unjoinable = |cause: &str| {
             let error = error!(
                 Format,
