@@ -7,7 +7,7 @@ tables are in `ttflat.ttnn`, `ttflat.metal` and `ttflat.common`. This is not a T
 from ttflat import _core, common, metal, ttnn
 from ttflat._binary import Binary, dumps, from_json, loads, open
 from ttflat._check import check
-from ttflat._checkpoint import pack_checkpoint, unpack_checkpoint
+from ttflat._checkpoint import PackedFile, load_checkpoint, pack_checkpoint, unpack_checkpoint
 from ttflat._convert import convert, strip, system_desc
 from ttflat._core import Builder, Offset, Revision, Table, TableBuilder, Vector
 from ttflat._errors import Error, FormatError, LimitError, RevisionError
@@ -33,6 +33,7 @@ __all__ = [
     "MemoryConfig",
     "NdShardSpec",
     "Offset",
+    "PackedFile",
     "Revision",
     "RevisionError",
     "ShardSpec",
@@ -47,6 +48,7 @@ __all__ = [
     "dequantize",
     "dumps",
     "from_json",
+    "load_checkpoint",
     "load_tensor",
     "loads",
     "metal",

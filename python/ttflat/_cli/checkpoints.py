@@ -1,3 +1,195 @@
-def register(commands): ...
-def add_convert_options(parser): ...
-def convert_tensors(arguments): ...
+"""`ttflat pack`, `ttflat unpack`, and `ttflat convert` for tensor files."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import dataclasses
+import pathlib
+import re
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import ttflat
+from ttflat import _core
+from ttflat._checkpoint import packing, recipe
+from ttflat._cli.common import (
+    Commands,
+    UsageError,
+    command,
+    complain,
+    dims,
+    plural,
+    show,
+    show_json,
+    show_table,
+    size_text,
+)
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+RECIPE_FLAGS = ("dtype", "layout", "transpose", "via_bfloat16", "mesh", "shard_dims", "skip")
+WORST_SHOWN = 5
+
+
+def _mesh(text: str) -> list[int]:
+    lengths = [part.strip() for part in re.split("[xX,]", text)]
+    if not all(re.fullmatch("[1-9][0-9]{0,5}", length) for length in lengths):
+        raise argparse.ArgumentTypeError(f"expected a shape such as 1x8, found {text!r}")
+    return [int(length) for length in lengths]
+
+
+def _shard_dims(text: str) -> list[int | None]:
+    words = [part.strip().lower() for part in text.split(",")]
+    if not all(re.fullmatch("-?[0-9]{1,3}|replicate|none", word) for word in words):
+        raise argparse.ArgumentTypeError(f"expected -1, replicate,0 or the like, found {text!r}")
+    return [None if word.isalpha() else int(word) for word in words]
+
+
+def add_convert_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--mesh", type=_mesh, metavar="1x8", help="the device mesh of tensors")
+    parser.add_argument(
+        "--shard-dims",
+        type=_shard_dims,
+        metavar="DIMS",
+        help="what float matrices are split along: a dimension for all devices, or a dimension "
+        "or 'replicate' for each axis of the mesh, as in --shard-dims=-2,-1",
+    )
+
+
+def register(commands: Commands) -> None:
+    parser = command(commands, "pack", pack, "json")
+    text = "a .safetensors, .npy or .npz file, a shard index, or a model folder"
+    parser.add_argument("checkpoint", metavar="CHECKPOINT", help=text)
+    parser.add_argument("folder", metavar="DIR", help="the cache to write or resume")
+    parser.add_argument("--dtype", help="the type of float matrices (default: bfloat8_b)")
+    parser.add_argument("--layout", help="tile (the default) or row_major")
+    for flag, text in (
+        ("--transpose", "swap the last two axes of float matrices"),
+        ("--via-bfloat16", "round to bfloat16 first, as some of ttnn's paths do"),
+    ):
+        parser.add_argument(flag, action="store_true", default=None, help=text)
+    add_convert_options(parser)
+    text = "leave out the tensors that match; may be repeated"
+    parser.add_argument("--skip", action="append", metavar="PATTERN", help=text)
+    text = "settings by name pattern; flags replace its top-level settings"
+    parser.add_argument("--recipe", metavar="TOML", help=text)
+    parser.add_argument("--dry-run", action="store_true", help="show the plan and write nothing")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")
+
+    parser = command(commands, "unpack", unpack, "json")
+    parser.add_argument("folder", metavar="DIR", help="a cache, or one tensor file")
+    output = parser.add_mutually_exclusive_group(required=True)
+    output.add_argument("file", nargs="?", metavar="FILE", help="the safetensors file to write")
+    output.add_argument("-o", "--output", metavar="FILE", help="the same")
+    parser.add_argument(
+        "--dtype", default="float32", help="the type of floats: float32 (the default) or bfloat16"
+    )
+
+
+@contextlib.contextmanager
+def _cluster(address: str | None) -> Iterator[Executor | None]:
+    if address is None:
+        yield None
+        return
+    try:
+        import distributed
+    except ImportError:
+        raise ImportError("--scheduler needs Dask: pip install 'ttflat[dask]'") from None
+    with distributed.Client(address, set_as_default=False) as client:
+        if not client.nthreads():
+            complain(f"{address} has no workers; waiting for one")
+        try:
+            yield client.get_executor()
+        except (distributed.KilledWorker, distributed.CancelledError) as error:
+            cause = str(error) or "the scheduler cancelled the work"
+            raise ttflat.Error(f"{address}: {cause}; run this again to resume") from None
+
+
+def pack(arguments: argparse.Namespace) -> None:
+    """Convert a checkpoint to a weight cache for ttnn, or resume doing so."""
+    flags = {key: value for key in RECIPE_FLAGS if (value := getattr(arguments, key)) is not None}
+    try:
+        recipe.check_options(flags, arguments.recipe is not None)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    loaded, is_dry = recipe.load(arguments.recipe, flags), arguments.dry_run
+    with _cluster(None if is_dry else arguments.scheduler) as executor:
+        has_bar = sys.stderr.isatty() and not is_dry
+        files = packing.pack_with(
+            loaded, arguments.checkpoint, arguments.folder, None, executor, has_bar, is_dry
+        )
+    for file in (file for file in files if file.not_finite):
+        complain(f"warning: {file.file}: {file.not_finite:,} of its values are NaN or infinite")
+    size = sum(file.size for file in files)
+    if arguments.json:
+        show_json({"size": size, "files": [dataclasses.asdict(file) for file in files]})
+    elif is_dry:
+        _show_plan(files, size, arguments.folder)
+    else:
+        _show_summary(files, size, arguments.folder)
+
+
+def _placement(file: ttflat.PackedFile) -> str:
+    if set(file.mesh) == {1}:
+        return "one device"
+    split = ",".join("replicate" if dim is None else str(dim) for dim in file.shard_dims)
+    return f"{dims(file.mesh)} {split}"
+
+
+def _show_plan(files: Sequence[ttflat.PackedFile], size: int, folder: str) -> None:
+    rows = [(f.tensor, dims(f.shape) or "scalar", _placement(f), f.size, f.file) for f in files]
+    show_table([("tensor", "shape", "mesh", "bytes", "file"), *rows])
+    path = pathlib.Path(folder).absolute()
+    free = shutil.disk_usage(next(filter(pathlib.Path.exists, [path, *path.parents]))).free
+    needed = f"{plural(size, 'byte')} ({size_text(size)})"
+    show(f"{plural(len(files), 'file')} would take {needed}; {size_text(free)} free in {folder}")
+
+
+def _show_summary(files: Sequence[ttflat.PackedFile], size: int, folder: str) -> None:
+    kept = sum(file.status == "kept" for file in files)
+    counts = f"{len(files) - kept:,} packed, {kept:,} kept"
+    show(f"{folder}: {plural(len(files), 'file')}, {size_text(size)}; {counts}")
+    lossy = [file for file in files if file.relative_rms]
+    rows = [
+        (
+            file.tensor,
+            file.dtype,
+            f"{file.relative_rms:.3e}",
+            f"{file.largest_error:.3e}",
+            "undefined" if file.correlation is None else f"{file.correlation:.6f}",
+        )
+        for file in sorted(lossy, key=lambda file: -(file.relative_rms or 0))[:WORST_SHOWN]
+    ]
+    if rows:
+        show_table([("lost most", "type", "relative RMS", "largest error", "correlation"), *rows])
+
+
+def unpack(arguments: argparse.Namespace) -> None:
+    """Write the tensors of a weight cache to a safetensors file."""
+    output = arguments.output if arguments.file is None else arguments.file
+    try:
+        dtype = _core.type_name(arguments.dtype)
+    except ValueError:
+        dtype = None
+    if dtype not in ("float32", "bfloat16"):
+        raise UsageError(f"expected float32 or bfloat16 as --dtype, found {arguments.dtype!r}")
+    _report(arguments, output, "tensor", ttflat.unpack_checkpoint(arguments.folder, output, dtype))
+
+
+def convert_tensors(arguments: argparse.Namespace) -> None:
+    mesh, shard_dims = arguments.mesh, arguments.shard_dims
+    if shard_dims and not mesh:
+        raise UsageError("--shard-dims needs --mesh")
+    count = _core.convert_cache(arguments.file, arguments.output, mesh, shard_dims)
+    _report(arguments, arguments.output, "file", count)
+
+
+def _report(arguments: argparse.Namespace, output: str, noun: str, count: int) -> None:
+    if arguments.json:
+        show_json({f"{noun}s": count})
+    else:
+        show(f"{output}: wrote {plural(count, noun)}")

@@ -6,15 +6,16 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
+use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
-use ttflat::checkpoint::{self as library, Entry, Form, Job, Outcome, Recipe, Severity, Values};
+use ttflat::checkpoint::{self as library, Entry, Form, Job, Outcome, Severity, Values};
 use ttflat::error;
 use ttflat::kernels::Element;
 
 use crate::arrays::{Input, Writable};
 use crate::binary::warn;
 use crate::errors::Result;
-use crate::tensor::{lengths, plain_type};
+use crate::tensor::{data_type, lengths, plain_type};
 
 /// How long Ctrl-C may go unnoticed.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
@@ -95,9 +96,24 @@ impl Checkpoint {
         self.0.tensors.keys().collect()
     }
 
-    fn read<'py>(&self, py: Python<'py>, name: &str) -> Result<Option<Bound<'py, PyAny>>> {
-        let Some(entry) = self.0.tensors.get(name) else { return Ok(None) };
-        read(py, entry, interruptible(py, |control| Values::open(entry, control))?).map(Some)
+    fn read<'py>(&self, py: Python<'py>, name: &str) -> Result<Bound<'py, PyAny>> {
+        let entry = self.0.tensors.get(name).ok_or_else(|| PyKeyError::new_err(name.to_owned()))?;
+        read(py, entry, interruptible(py, |control| Values::open(entry, control))?)
+    }
+}
+
+#[pyclass(frozen, module = "ttflat._core")]
+struct Recipe {
+    recipe: library::Recipe,
+    file: Option<PathBuf>,
+}
+
+#[pymethods]
+impl Recipe {
+    #[new]
+    fn new(json: &str, file: Option<PathBuf>) -> Result<Self> {
+        let recipe = library::Recipe::from_json(json.as_bytes());
+        Ok(Self { recipe: recipe.map_err(|error| error.in_file(file.as_deref()))?, file })
     }
 }
 
@@ -114,24 +130,25 @@ impl PackRun {
     fn new(
         py: Python<'_>,
         checkpoint: &Checkpoint,
-        recipe: &str,
-        recipe_file: Option<PathBuf>,
+        recipe: &Recipe,
         transformed: bool,
     ) -> Result<Self> {
-        let plan =
-            || library::plan(&checkpoint.0, &Recipe::from_json(recipe.as_bytes())?, transformed);
-        let jobs = py.detach(plan).map_err(|error| error.in_file(recipe_file.as_deref()))?;
+        let plan = || library::plan(&checkpoint.0, &recipe.recipe, transformed);
+        let jobs = py.detach(plan).map_err(|error| error.in_file(recipe.file.as_deref()))?;
         Ok(Self { jobs, ledger: None })
     }
 
-    fn open(&mut self, py: Python<'_>, folder: PathBuf) -> Result<()> {
+    /// Takes the folder, and gives a path to it that holds on every worker.
+    fn open(&mut self, py: Python<'_>, folder: PathBuf) -> Result<OsString> {
+        let folder = std::path::absolute(&folder)
+            .map_err(|_| error!(Value, "expected the name of a folder, found {folder:?}"))?;
         let mut ledger = py.detach(|| library::Ledger::open(&folder))?;
         if let Some(damage) = &ledger.damage {
             warn(py, &format!("{damage}; every tensor is packed again"))?;
         }
         py.detach(|| ledger.brief(&mut self.jobs))?;
         self.ledger = Some(ledger);
-        Ok(())
+        Ok(folder.into())
     }
 
     /// The bytes of each job's tensor in the checkpoint.
@@ -203,6 +220,12 @@ impl PackJob {
     }
 }
 
+/// ttnn's name for a type in any of its spellings.
+#[pyfunction]
+fn type_name(dtype: &Bound<'_, PyAny>) -> Result<&'static str> {
+    Ok(data_type(dtype)?.name())
+}
+
 #[pyfunction]
 fn default_workers() -> Result<usize> {
     Ok(library::default_workers()?)
@@ -256,6 +279,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Control>()?;
     module.add_class::<PackJob>()?;
     module.add_class::<PackRun>()?;
+    module.add_class::<Recipe>()?;
+    module.add_function(wrap_pyfunction!(type_name, module)?)?;
     module.add_function(wrap_pyfunction!(audit_cache, module)?)?;
     module.add_function(wrap_pyfunction!(convert_cache, module)?)?;
     module.add_function(wrap_pyfunction!(default_workers, module)?)?;

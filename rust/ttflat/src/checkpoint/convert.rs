@@ -1,11 +1,12 @@
 //! Rewrites tensor files with today's alignment, or for another mesh.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use ttflat_kernels::Execution;
 
-use super::digest::checksum;
+use super::digest::Summing;
 use super::packed::{Packed, exact_element};
 use super::settings::distribution;
 use super::survey::{Item, Survey, enclosing};
@@ -106,15 +107,21 @@ pub fn convert(
     control.map(&items, |item| item.verify(control))?.into_iter().collect::<Result<()>>()?;
 
     let (mut ledgers, mut warnings) = (BTreeMap::new(), Vec::new());
-    for (folder, _) in tasks.iter().filter_map(|task| task.listing.as_ref()) {
-        if !ledgers.contains_key(folder) {
-            let was_complete = Manifest::load(folder)?.is_none_or(|manifest| manifest.complete);
-            ledgers.insert(folder, (Ledger::open(folder)?, was_complete || !is_alone));
-        }
-    }
     if !is_alone {
         std::fs::create_dir_all(output).map_err(|cause| Error::from(cause).in_file(output))?;
-        ledgers.values_mut().try_for_each(|(ledger, _)| ledger.begin().map(drop))?;
+    }
+    let in_place = path.canonicalize().ok() == output.canonicalize().ok();
+    for task in &tasks {
+        let Some((folder, _)) = &task.listing else { continue };
+        if !ledgers.contains_key(folder) {
+            let was_complete = Manifest::load(folder)?.is_none_or(|manifest| manifest.complete);
+            let (mut ledger, is_whole) =
+                (Ledger::open(folder)?, !is_alone && task.item.has_manifest);
+            if is_whole {
+                ledger.begin_conversion(in_place)?;
+            }
+            ledgers.insert(folder, (ledger, was_complete || is_whole));
+        }
     }
     for task in &tasks {
         control.check()?;
@@ -131,15 +138,20 @@ pub fn convert(
         }
         let written =
             if is_alone { task.output.clone() } else { names::prepare(output, &task.output)? };
+        // Summed on the way, so that the record follows the rename at once.
+        let mut sum = Default::default();
+        let write = |file: &mut File| {
+            let mut out = Summing::new(file);
+            tensor.write(&mut out).map(|()| sum = out.finish())
+        };
         match is_alone {
-            true => tensor.save(&written)?,
-            false => files::replace(&written, |file| tensor.write(file))
-                .map_err(|e| e.in_file(&*written))?,
+            true => files::save_file(&written, write)?,
+            false => files::replace(&written, write).map_err(|e| e.in_file(&*written))?,
         }
         let Some((folder, name)) = &task.listing else { continue };
         match (ledgers.get_mut(folder), record) {
             (Some((ledger, _)), Some(record)) => {
-                let (checksum, size) = (checksum(&written, control)?, written.metadata()?.len());
+                let (checksum, size) = sum;
                 ledger.record(name, Record { checksum, size, ..record })?;
             }
             (ledger, _) => ledger.into_iter().for_each(|(ledger, _)| ledger.forget(name)),

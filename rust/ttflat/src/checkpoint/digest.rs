@@ -1,6 +1,6 @@
 //! XXH3 of a range of a file.
 
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
 
@@ -41,7 +41,40 @@ impl Digest {
             file.read_exact(&mut block)?;
             self.offer(self.rest.start, &block);
         }
-        Ok(format!("{:016x}", self.hasher.digest()))
+        Ok(self.hex())
+    }
+
+    fn hex(&self) -> String {
+        format!("{:016x}", self.hasher.digest())
+    }
+}
+
+/// Takes the checksum of a file while it is written in order.
+pub(super) struct Summing<'a> {
+    file: &'a mut dyn Write,
+    digest: Digest,
+}
+
+impl<'a> Summing<'a> {
+    pub fn new(file: &'a mut dyn Write) -> Self {
+        Self { file, digest: Digest::new(0..0) }
+    }
+
+    /// The checksum and the size.
+    pub fn finish(self) -> (String, u64) {
+        (self.digest.hex(), self.digest.rest.start)
+    }
+}
+
+impl Write for Summing<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.file.write(bytes)?;
+        self.digest.offer(self.digest.rest.start, &bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
     }
 }
 

@@ -65,6 +65,7 @@ impl Ledger {
 
     /// Tells each job what was made under its name before.
     pub fn brief(&mut self, jobs: &mut [Job]) -> Result<()> {
+        self.manifest.converting = false;
         for job in jobs.iter_mut() {
             let prefix = format!("{}_dtype_", job.stem);
             let alike = self.manifest.files.range(prefix.clone()..);
@@ -97,6 +98,12 @@ impl Ledger {
         Ok(self.journal.insert(journal))
     }
 
+    /// [`Self::begin`] for a conversion, which can be resumed from this folder if it is `in_place`.
+    pub(super) fn begin_conversion(&mut self, in_place: bool) -> Result<()> {
+        self.manifest.converting = in_place && (self.manifest.complete || self.manifest.converting);
+        self.begin().map(drop)
+    }
+
     /// Notes that `file` is now as `record` says, in a way that outlasts a kill.
     pub fn record(&mut self, file: &str, record: Record) -> Result<()> {
         self.seen.insert(file.to_owned());
@@ -115,6 +122,11 @@ impl Ledger {
 
     /// Ends a run whose every job was recorded. Gives the files that only earlier runs asked for.
     pub fn finish(mut self) -> Result<Vec<String>> {
+        let mut paths = self.seen.iter().map(|file| self.folder.join(file));
+        if let Some(path) = paths.find(|path| !path.exists()) {
+            let cause = "this file was written, but is not here; do all workers share this folder?";
+            return Err(Error::from(io::Error::other(cause)).in_file(&*path));
+        }
         self.manifest.files.retain(|file, record| {
             record.leftover = !self.seen.contains(file);
             !record.leftover || self.folder.join(file).exists()
@@ -127,6 +139,7 @@ impl Ledger {
     pub(super) fn close(mut self, complete: bool) -> Result<()> {
         self.sweep();
         self.manifest.complete = complete;
+        self.manifest.converting &= !complete;
         if Manifest::load(&self.folder).ok().flatten().as_ref() != Some(&self.manifest)
             || self.journal.is_some()
         {

@@ -59,13 +59,16 @@ pub struct Manifest {
     version: u64,
     /// False from a run's first change until its end.
     pub complete: bool,
+    /// Whether the unfinished run is a conversion in place, which has every file it needs to resume.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub converting: bool,
     /// Each file, by its path from the manifest's folder.
     pub files: BTreeMap<String, Record>,
 }
 
 impl Default for Manifest {
     fn default() -> Self {
-        Self { version: VERSION, complete: true, files: BTreeMap::new() }
+        Self { version: VERSION, complete: true, converting: false, files: BTreeMap::new() }
     }
 }
 

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::digest::checksum;
 use super::names::{SUFFIX, has_suffix};
-use super::{Control, Finding, MANIFEST, Manifest, Record};
+use super::{Control, Finding, MANIFEST, Manifest, Record, Severity};
 use crate::{Error, Result, error, files};
+
+const HALF_CONVERTED: &str = "half-converted";
 
 /// A tensor file.
 #[derive(Debug)]
@@ -89,16 +91,28 @@ impl Survey {
                 paths.push(path.to_owned());
             }
         }
+        // A part of a cache still has its checksums, in the manifest above it.
+        let above = if manifests.contains_key(root) { None } else { enclosing(&root.join("_")) };
+        let mut above = above.and_then(|(cache, name)| {
+            Some((name.strip_suffix('_')?.to_owned(), Manifest::load(&cache).ok()??))
+        });
         for path in paths {
             let owner = path.ancestors().find(|folder| manifests.contains_key(*folder));
             let name = name_from(owner.unwrap_or(root), &path);
-            let record = owner.and_then(|owner| manifests.get_mut(owner)?.files.remove(&name));
+            let record = match owner {
+                Some(owner) => manifests.get_mut(owner).and_then(|own| own.files.remove(&name)),
+                None => (above.as_mut())
+                    .and_then(|(prefix, outer)| outer.files.remove(&format!("{prefix}{name}"))),
+            };
             let cache = owner.or(path.parent()).unwrap_or(root).to_owned();
             let has_manifest = owner.is_some();
             self.items.push(Item { path, cache, name, has_manifest, record });
         }
         for (cache, manifest) in manifests {
-            if !manifest.complete {
+            if manifest.converting {
+                let text = "a conversion of this cache has not finished; run it again";
+                self.findings.push(Finding::error(HALF_CONVERTED, &cache.join(MANIFEST), text));
+            } else if !manifest.complete {
                 let text = "the run that was writing this cache has not finished; run it again";
                 self.findings.push(Finding::error("unfinished", &cache.join(MANIFEST), text));
             }
@@ -118,8 +132,10 @@ impl Survey {
     /// The files, for work that must not pass damage on as if it were sound.
     pub fn sound(path: &Path) -> Result<Vec<Item>> {
         let Self { items, findings } = Self::new(path)?;
-        if let Some(found) = findings.iter().find(|found| found.severity == super::Severity::Error)
-        {
+        // Each file of a half-converted cache is sound, whichever mesh it is for.
+        let is_fatal =
+            |found: &&Finding| found.severity == Severity::Error && found.rule != HALF_CONVERTED;
+        if let Some(found) = findings.iter().find(is_fatal) {
             return Err(error!(Format, "{}", found.message).in_file(&*found.file));
         }
         match items.is_empty() {
