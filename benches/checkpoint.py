@@ -1,0 +1,186 @@
+"""Times the whole `ttflat pack` command beside a ttnn script and `cp`, and measures its memory.
+
+It needs about 25 GB free in the temporary folder.
+"""
+
+from __future__ import annotations
+
+import filecmp
+import functools
+import json
+import math
+import os
+import pathlib
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from harness import Row
+from huggingface_hub import hf_hub_download
+
+TESTS = pathlib.Path(__file__).parents[1] / "tests"
+
+Command = Sequence[str | pathlib.Path]
+
+# The quickest way that we know with ttnn: the checkpoint is mapped, and torch is not imported.
+TTNN_SCRIPT = """
+import json, pathlib, sys
+import numpy as np
+sys.path.append(sys.argv[1])
+from support import vendor
+ttnn = vendor.load()
+source, folder = np.memmap(sys.argv[2], mode="c"), pathlib.Path(sys.argv[3])
+data = 8 + int(source[:8].view("<u8")[0])
+header = json.loads(bytes(source[8:data]))
+header.pop("__metadata__", None)
+folder.mkdir()
+for name, entry in header.items():
+    first, end = entry["data_offsets"]
+    array = source[data + first : data + end].view({"F32": "<f4", "BF16": "<u2"}[entry["dtype"]])
+    array = array.reshape(entry["shape"])
+    dtype = ttnn.bfloat8_b if array.ndim >= 2 else ttnn.bfloat16
+    offered = vendor.Bfloat16Bits(array) if entry["dtype"] == "BF16" else array
+    tensor = ttnn.Tensor(tensor=offered, data_type=dtype, layout=ttnn.TILE_LAYOUT)
+    ttnn.dump_tensor(f"{folder}/{name}_dtype_{dtype.name}_layout_TILE.tensorbin", tensor)
+"""
+
+# The command, and then its peak of resident memory, which `getrusage` would mix with ours.
+MEMORY_PROBE = """
+import pathlib, sys
+from ttflat._cli import main
+assert main(sys.argv[1:]) == 0
+print(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+"""
+
+
+def llama_shapes(layers: int) -> Iterator[tuple[str, tuple[int, ...]]]:
+    """The tensors of Llama 3 8B, whose embedding alone has more than 1 GB."""
+    width, hidden = 4096, 14336
+    yield "model.embed_tokens.weight", (128256, width)
+    for layer in range(layers):
+        for name, shape in {
+            "input_layernorm": (width,),
+            "post_attention_layernorm": (width,),
+            "self_attn.q_proj": (width, width),
+            "self_attn.k_proj": (width // 4, width),
+            "self_attn.v_proj": (width // 4, width),
+            "self_attn.o_proj": (width, width),
+            "mlp.gate_proj": (hidden, width),
+            "mlp.up_proj": (hidden, width),
+            "mlp.down_proj": (width, hidden),
+        }.items():
+            yield f"model.layers.{layer}.{name}.weight", shape
+
+
+def generate(path: pathlib.Path, layers: int) -> None:
+    """A bfloat16 checkpoint. Its values repeat, at a period that no row length divides."""
+    floats = 0.02 * np.random.default_rng(0).standard_normal(10_000_019, dtype=np.float32)
+    block = (floats.view(np.uint32) >> 16).astype("<u2").tobytes()
+    header, size = {}, 0
+    for name, shape in llama_shapes(layers):
+        end = size + 2 * math.prod(shape)
+        header[name], size = {"dtype": "BF16", "shape": shape, "data_offsets": (size, end)}, end
+    text = json.dumps(header).encode()
+    text += b" " * (-len(text) % 8)
+    with path.open("wb") as file:
+        file.write(len(text).to_bytes(8, "little") + text)
+        for start in range(0, size, len(block)):
+            file.write(block[: size - start])
+
+
+def ttflat(*arguments: str | pathlib.Path) -> Command:
+    return [sys.executable, "-m", "ttflat", *arguments]
+
+
+def seconds(command: Command) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return time.perf_counter() - start
+
+
+def remove(folder: pathlib.Path) -> None:
+    """Also waits for the disk, so that one command does not pay for the writes of another."""
+    shutil.rmtree(folder, ignore_errors=True)
+    os.sync()
+
+
+def compare(work: str, source: pathlib.Path, scratch: pathlib.Path, rounds: int) -> Iterator[Row]:
+    ours, theirs, copy = (scratch / name for name in ("ours", "theirs", "copy"))
+    pack = ttflat("pack", source, ours, "--dtype", "bfloat8_b")
+    script = [sys.executable, "-c", TTNN_SCRIPT, TESTS, source, theirs]
+    cp = ["cp", "--reflink=never", source, copy / source.name]
+
+    def sample(command: Command, folder: pathlib.Path, cold: bool = False) -> float:
+        remove(folder)
+        copy.mkdir(exist_ok=True)
+        if not cold:
+            return seconds(command)
+        with source.open("rb") as file:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+        return seconds(command) + seconds(["sync"])
+
+    def best(*turns: tuple[Command, pathlib.Path], cold: bool = False) -> list[float]:
+        samples = [[sample(*turn, cold) for turn in turns] for _ in range(rounds)]
+        return [min(column) for column in zip(*samples, strict=True)]
+
+    our_time, their_time = best((pack, ours), (script, theirs))
+    names = sorted(path.name for path in ours.glob("*.tensorbin"))
+    if names != sorted(os.listdir(theirs)) or filecmp.cmpfiles(ours, theirs, names, False)[0] != names:
+        raise AssertionError(f"{work}: the files differ")
+    remove(theirs)
+    yield Row(work, "a ttnn script", our_time, their_time, 4)
+    yield Row(work, "`cp`", *best((pack, ours), (cp, copy)), None)
+    cold = best((pack, ours), (cp, copy), cold=True)
+    yield Row(f"{work}, from and to the disk", "`cp`", *cold, None)
+    remove(copy)
+    again = min(seconds(pack) for _ in range(rounds))
+    yield Row(f"{work}, a second run", "our first run", again, our_time, None)
+    remove(ours)
+
+
+def memory(source: pathlib.Path, scratch: pathlib.Path) -> Iterator[str]:
+    cache, back = scratch / "cache", scratch / "back.safetensors"
+    split = ["--transpose", "--mesh", "1x8", "--shard-dims", "-1"]
+    commands: dict[str, Command] = {
+        "`pack`": ["pack", source, cache],
+        "`check`": ["check", cache],
+        "`check --against`": ["check", cache, "--against", source],
+        "`unpack --dtype bfloat16`": ["unpack", cache, back, "--dtype", "bfloat16"],
+        f"`pack {' '.join(split)}`": ["pack", source, scratch / "split", *split],
+    }
+    yield f"| On the {source.stat().st_size / 1e9:.1f} GB checkpoint | Time | Peak of memory |"
+    yield "|---|---:|---:|"
+    for work, arguments in commands.items():
+        back.unlink(missing_ok=True)
+        os.sync()
+        start = time.perf_counter()
+        printed = subprocess.check_output([sys.executable, "-c", MEMORY_PROBE, *arguments])
+        elapsed, peak = time.perf_counter() - start, 1024 * int(printed.split()[-1])
+        if peak >= 10**9:
+            raise AssertionError(f"{work} took {peak} bytes of memory")
+        yield f"| {work} | {elapsed:.1f} s | {peak / 1e6:.0f} MB |"
+
+
+@functools.cache
+def measure() -> tuple[list[Row], list[str]]:
+    """Everything at once, so that the large checkpoint is made once and does not linger."""
+    with tempfile.TemporaryDirectory() as name:
+        scratch = pathlib.Path(name)
+        model = pathlib.Path(hf_hub_download("distilbert/distilgpt2", "model.safetensors"))
+        rows = list(compare("`ttflat pack` of distilgpt2, float32", model, scratch, rounds=5))
+        large = scratch / "model.safetensors"
+        generate(large, layers=16)
+        rows += compare("`ttflat pack` of 8 GB, bfloat16", large, scratch, rounds=2)
+        return rows, list(memory(large, scratch))
+
+
+def run() -> Iterator[Row]:
+    yield from measure()[0]
+
+
+def notes() -> Iterator[str]:
+    yield from measure()[1]

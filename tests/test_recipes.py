@@ -1,0 +1,170 @@
+"""Recipes, and the flags that stand for their simple cases."""
+
+import re
+
+import numpy as np
+import pytest
+
+import ttflat
+from support import checkpoints as ck
+from support import vendor
+
+MODEL = ck.small_model()
+
+RECIPE = """\
+version = 1
+dtype = "bfloat4_b"
+mesh = [1, 2]
+skip = "positions"
+
+[[rule]]
+match = "layers.1.*"
+skip = true
+
+[[rule]]
+match = "layers.*.*.weight"
+name = "{2}/{1}"
+transpose = true
+rank = 4
+shard_dims = ["replicate", -1]
+
+[[rule]]
+match = "embed.weight"
+name = "head"
+copy = true
+
+[[rule]]
+match = "embed.*"
+dtype = "bfloat16"
+layout = "row_major"
+mesh = [1, 1]
+"""
+
+
+@pytest.fixture
+def pack(tmp_path):
+    """Packs the model with a recipe's text, and returns the cache's tensor files."""
+    source, folders = ck.save(tmp_path / "model.safetensors", MODEL), iter(range(99))
+
+    def pack(text, **options):
+        recipe, cache = tmp_path / "recipe.toml", tmp_path / f"cache{next(folders)}"
+        recipe.write_bytes(text if isinstance(text, bytes) else text.encode())
+        files = ttflat.pack_checkpoint(source, cache, recipe=recipe, **options)
+        return {file.file: (cache / file.file).read_bytes() for file in files}
+
+    return pack
+
+
+def test_rules_give_the_files_that_ttnn_makes_with_those_settings(pack, ttnn, tmp_path):
+    mlp, embed = MODEL["layers.0.mlp.weight"].T[None, None], MODEL["embed.weight"]
+    replicas = {"mesh": (1, 2), "shard_dims": [None]}
+    expected = {
+        ck.name("mlp/0", "bfloat4_b"): vendor.pack(
+            mlp, "bfloat4_b", mesh=(1, 2), shard_dims=[None, -1]
+        ),
+        ck.name("head", "bfloat4_b"): vendor.pack(embed, "bfloat4_b", **replicas),
+        ck.name("embed.weight", "bfloat16", "row_major"): vendor.pack(
+            embed, "bfloat16", layout="row_major"
+        ),
+        ck.name("norm.weight", "bfloat16"): vendor.pack(
+            MODEL["norm.weight"], "bfloat16", **replicas
+        ),
+    }
+    assert pack(RECIPE) == {name: vendor.file_bytes(t, tmp_path) for name, t in expected.items()}
+
+
+def test_a_sharded_memory_config_and_double_rounding_match_ttnn(pack, ttnn, tmp_path):
+    files = pack("""
+        version = 1
+        [[rule]]
+        match = "layers.0.*"
+        via_bfloat16 = true
+        [rule.memory_config]
+        memory_layout = "width_sharded"
+        grid = [[0, 0, 1, 0]]
+        shard_shape = [128, 32]
+    """)
+    config = ttflat.MemoryConfig("width_sharded", "dram", ttflat.ShardSpec((0, 0, 1, 0), (128, 32)))
+    rounded = ttflat.pack(MODEL["layers.0.mlp.weight"], "bfloat16").to_numpy("bfloat16")
+    theirs = vendor.pack(rounded, "bfloat8_b", memory_config=config)
+    assert files[ck.name("layers.0.mlp.weight")] == vendor.file_bytes(theirs, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + RECIPE,
+        RECIPE.replace("\n", "\r\n"),
+        RECIPE.replace("\n", " \t\n  "),
+        re.sub('"(bfloat.*|row_major|replicate)"', lambda m: f'" {m[1].upper()} "', RECIPE),
+    ],
+    ids=["byte order mark", "CRLF", "spaces", "letter case"],
+)
+def test_a_recipe_from_another_editor_gives_the_same_cache(text, pack):
+    assert pack(text) == pack(RECIPE)
+
+
+def test_arguments_replace_the_top_of_a_recipe_but_not_its_rules(pack):
+    assert pack(RECIPE, dtype=np.float32) == pack(RECIPE.replace("bfloat4_b", "float32"))
+    with pytest.raises(ValueError, match=r"^expected a tensor type"):
+        pack(RECIPE, dtype="float")
+
+
+def test_flags_do_what_a_recipe_does_and_their_skips_add_up(tmp_path, cli):
+    source, recipe = ck.save(tmp_path / "m.safetensors", MODEL), tmp_path / "recipe.toml"
+    recipe.write_text('version = 1\nskip = "positions"\nmesh = [2, 2]')
+    flags = "--dtype f32 --layout row_major --transpose --via-bfloat16 --shard-dims=-1,replicate"
+    cli("pack", source, tmp_path / "a", *flags.split(), "--skip", "embed*", "--recipe", recipe)
+    same = {
+        "layout": "row_major",
+        "transpose": True,
+        "via_bfloat16": True,
+        "skip": ("positions", "embed*"),
+    }
+    files = ttflat.pack_checkpoint(
+        source, tmp_path / "b", "float32", mesh=(2, 2), shard_dims=(-1, None), recipe=same
+    )
+    assert [(f.shape, f.shard_dims) for f in files[1:]] == [((64, 128), (-1, None)), ((64,), (None,))]
+    assert ck.contents(tmp_path / "a") == ck.contents(tmp_path / "b")
+
+
+def rule(text):
+    return f"version = 1\n[[rule]]\n{text}"
+
+
+WRONG = {
+    'rule 1: "layer.*" matches no tensor': rule('match = ["embed*", "layer.*"]'),
+    '"Embed*" matches no tensor': rule('match = "Embed*"'),
+    'skip: "positions " matches no tensor': 'version = 1\nskip = "positions "',
+    'rule 2: "embed*" matches only tensors that an earlier pattern took': rule(
+        'match = "*"\n[[rule]]\nmatch = "embed*"'
+    ),
+    "rule 1: Dtype: unknown key": rule('match = "*"\nDtype = "bf16"'),
+    "rule 1: expected match": rule('dtype = "bf16"'),
+    'transpose: expected true or false, found "no"': rule('match = "*"\ntranspose = "no"'),
+    "rank: expected a number of axes": rule('match = "*"\nrank = nan'),
+    "mesh: expected a shape": "version = 1\nmesh = 2026-01-01",
+    "shard_dims needs a mesh": rule('match = "*"\nshard_dims = 0'),
+    "do not split evenly over 3 devices": "version = 1\nmesh = [1, 3]\nshard_dims = -1",
+    '"norm.weight": the shape [64] has no two axes': rule('match = "*"\ntranspose = true'),
+    "would cut off the fractions": 'version = 1\ndtype = "int8"',
+    '"embed.weight": bfloat8_b': 'version = 1\nlayout = "row_major"',
+    "collides with that of": rule('match = "layers*"\nname = "layer"'),
+    "the file name": rule('match = "*"\nname = "../{name}"'),
+    "one of 1 wildcards": rule('match = "*"\nname = "{2}"'),
+    "nothing to pack": 'version = 1\nskip = "*"',
+    "expected version = 1 before": 'dtype = "bf16"',
+    "the only one that this ttflat reads, found 2": "version = 2",
+    "line 2, column 9": "version = 1\ndtype = bf16",
+    "expected TOML in UTF-8": RECIPE.encode("utf-16"),
+    "at most 1048576 bytes": "#" * 2**21,
+    "at most 10000 patterns": "version = 1\nskip = [" + '"a",' * 10_001 + "]",
+    "nested too deeply": "a = " + "[" * 5000,
+}
+
+
+@pytest.mark.parametrize("message", WRONG)
+def test_a_wrong_recipe_is_refused_before_any_work(message, pack, tmp_path):
+    with pytest.raises(ValueError, match=f"recipe.toml: .*{re.escape(message)}"):
+        pack(WRONG[message])
+    assert not list(tmp_path.glob("cache*"))
