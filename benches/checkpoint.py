@@ -129,7 +129,10 @@ def compare(work: str, source: pathlib.Path, scratch: pathlib.Path, rounds: int)
 
     our_time, their_time = best((pack, ours), (script, theirs))
     names = sorted(path.name for path in ours.glob("*.tensorbin"))
-    if names != sorted(os.listdir(theirs)) or filecmp.cmpfiles(ours, theirs, names, False)[0] != names:
+    if (
+        names != sorted(os.listdir(theirs))
+        or filecmp.cmpfiles(ours, theirs, names, False)[0] != names
+    ):
         raise AssertionError(f"{work}: the files differ")
     remove(theirs)
     yield Row(work, "a ttnn script", our_time, their_time, 4)

@@ -31,7 +31,7 @@ def dump(ttnn, tmp_path):
     (folder := tmp_path / "theirs").mkdir()
 
     def dump(stem, array, dtype="bfloat8_b", **options):
-        ttnn.dump_tensor(str(folder / ck.name(stem, dtype)), vendor.pack(array, dtype, **options))
+        ttnn.dump_tensor(str(folder / ck.name(stem, dtype)), ck.by_ttnn(array, dtype, **options))
         return folder
 
     return dump
@@ -84,7 +84,8 @@ def test_a_cache_of_ttnns_is_audited_with_no_manifest(dump):
     array = ck.normal(64, 64)
     for stem in ("a", "b"):
         dump(stem, array, mesh=(1, 2), shard_dims=[-1])
-    assert ttflat.check(folder := dump("single", array)) == []
+    folder = dump("single", array)
+    assert ttflat.check(folder) == []
     dump("other-mesh", array, mesh=(1, 4), shard_dims=[-1])
     dump("zero", 0 * array)
     dump("nan", np.where(array > 3, np.nan, array), "bfloat16")

@@ -48,9 +48,9 @@ def test_old_files_get_64_byte_alignment_and_ttnn_reads_the_same_values(ttnn, tm
 
 def test_one_file_moves_to_the_bytes_that_ttnn_makes_for_that_mesh(ttnn, tmp_path, cli):
     array, path = ck.normal(64, 128), tmp_path / "w.tensorbin"
-    ttnn.dump_tensor(str(path), vendor.pack(array, "bfloat8_b", mesh=(1, 8), shard_dims=[-1]))
+    ttnn.dump_tensor(str(path), ck.by_ttnn(array, "bfloat8_b", mesh=(1, 8), shard_dims=[-1]))
     cli("convert", path, "--mesh", "2x2", "--shard-dims", "1,0", "-o", path)
-    theirs = vendor.pack(array, "bfloat8_b", mesh=(2, 2), shard_dims=[1, 0])
+    theirs = ck.by_ttnn(array, "bfloat8_b", mesh=(2, 2), shard_dims=[1, 0])
     assert path.read_bytes() == vendor.file_bytes(theirs, tmp_path)
 
 
@@ -66,7 +66,14 @@ def test_a_cache_moves_to_another_mesh_with_its_manifest(output, source, cache, 
 def test_a_second_rounding_is_reported_and_the_next_pack_undoes_it(source, cache, cli):
     assert "rounded a second time" in cli("convert", cache, "--mesh", "1x8", "-o", cache).stderr
     assert ck.findings(cache, against=source) == []
-    assert len(ck.with_status(ttflat.pack_checkpoint(source, cache, mesh=(1, 8), shard_dims=-1), "packed")) == 3
+    assert (
+        len(
+            ck.with_status(
+                ttflat.pack_checkpoint(source, cache, mesh=(1, 8), shard_dims=-1), "packed"
+            )
+        )
+        == 3
+    )
     assert tensor_files(cache) == fresh(source, (1, 8), -1)
 
 
@@ -114,7 +121,7 @@ def test_unpack_restores_names_and_shapes(source, tmp_path, cli):
 def test_a_cache_of_ttnns_unpacks_to_what_ttnn_decodes(dtype, ttnn, tmp_path):
     needs.module("ml_dtypes")
     path = tmp_path / ck.name("w", "bfloat4_b")
-    theirs = vendor.pack(ck.normal(50, 80), "bfloat4_b", mesh=(1, 2), shard_dims=[1])
+    theirs = ck.by_ttnn(ck.normal(50, 80), "bfloat4_b", mesh=(1, 2), shard_dims=[1])
     ttnn.dump_tensor(str(path), theirs)
     assert ttflat.unpack_checkpoint(tmp_path, tmp_path / "back.safetensors", dtype) == 1
     back = ck.load(tmp_path / "back.safetensors")["w"]

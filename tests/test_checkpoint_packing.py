@@ -45,7 +45,7 @@ def test_every_file_of_a_real_model_is_the_one_that_ttnn_makes(distilgpt2, mesh,
     assert len(files) == len(tensors) == 82
     for name, array in tensors.items():
         dtype, dims = ("bfloat8_b", [-1]) if array.ndim >= 2 else ("bfloat16", [None])
-        theirs = vendor.pack(array, dtype, mesh=mesh, shard_dims=dims)
+        theirs = ck.by_ttnn(array, dtype, mesh=mesh, shard_dims=dims)
         path = cache / f"{name}_dtype_{theirs.dtype.name}_layout_{theirs.layout.name}.tensorbin"
         expected, loaded = vendor.file_bytes(theirs, tmp_path), ttnn.load_tensor(str(path))
         assert (path.read_bytes() == expected, name) == (True, name)
@@ -74,7 +74,7 @@ def test_awkward_tensors_stream_to_ttnns_bytes_and_back(
     recipe = {"layout": layout, "transpose": transpose}
     ttflat.pack_checkpoint(source, cache, dtype, mesh=mesh, shard_dims=dims, recipe=recipe)
     turn = (lambda x: x.swapaxes(-1, -2)) if transpose else (lambda x: x)
-    theirs = vendor.pack(turn(array), dtype, layout=layout, mesh=mesh, shard_dims=dims)
+    theirs = ck.by_ttnn(turn(array), dtype, layout=layout, mesh=mesh, shard_dims=dims)
     path = cache / ck.name("w", dtype, layout)
     assert (path.read_bytes() == vendor.file_bytes(theirs, tmp_path)) is True
     assert ck.findings(cache, against=source) == []
@@ -141,7 +141,10 @@ def test_the_summary_shows_what_lost_most_and_what_is_not_finite(tmp_path, cli):
 
 def test_a_dry_run_writes_nothing_and_foresees_every_byte(source, tmp_path, cli):
     pack = ["pack", source, cache := tmp_path / "a" / "cache", "--mesh", "1x2", "--shard-dims", "0"]
-    text, plan = cli(*pack, "--dry-run").stdout, json.loads(cli(*pack, "--dry-run", "--json").stdout)
+    text, plan = (
+        cli(*pack, "--dry-run").stdout,
+        json.loads(cli(*pack, "--dry-run", "--json").stdout),
+    )
     assert not cache.parent.exists()
     cli(*pack)
     sizes = {path.name: path.stat().st_size for path in cache.glob("*.tensorbin")}

@@ -90,11 +90,11 @@ def test_two_runs_cannot_share_a_folder(source, cache):
 
 KILLED_RUN = """
 import os, signal, sys, ttflat
-steps = iter(range(2))
-def die_after_three(done, total):
-    if os.path.getsize(sys.argv[2] + "/.ttflat-journal") and next(steps, None) is None:
-        os.kill(os.getpid(), signal.SIGKILL)
-ttflat.pack_checkpoint(sys.argv[1], sys.argv[2], progress=die_after_three)
+def die_after_two(done, total):
+    with open(sys.argv[2] + "/.ttflat-journal") as journal:
+        if len(journal.readlines()) == 2:
+            os.kill(os.getpid(), signal.SIGKILL)
+ttflat.pack_checkpoint(sys.argv[1], sys.argv[2], progress=die_after_two)
 """
 
 
@@ -105,7 +105,7 @@ def test_a_killed_run_is_resumed_to_the_same_cache(source, cache, tmp_path):
     assert ("error", "unfinished", ck.MANIFEST) in ck.findings(killed)
     with (killed / ".ttflat-journal").open("a") as journal:
         journal.write('["a line that the kill tore')
-    assert 2 <= len(redone(source, killed)) < len(MODEL)
+    assert len(redone(source, killed)) == len(MODEL) - 2
     assert ck.contents(killed) == ck.contents(cache)
 
 

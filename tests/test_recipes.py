@@ -59,14 +59,14 @@ def test_rules_give_the_files_that_ttnn_makes_with_those_settings(pack, ttnn, tm
     mlp, embed = MODEL["layers.0.mlp.weight"].T[None, None], MODEL["embed.weight"]
     replicas = {"mesh": (1, 2), "shard_dims": [None]}
     expected = {
-        ck.name("mlp/0", "bfloat4_b"): vendor.pack(
+        ck.name("mlp/0", "bfloat4_b"): ck.by_ttnn(
             mlp, "bfloat4_b", mesh=(1, 2), shard_dims=[None, -1]
         ),
-        ck.name("head", "bfloat4_b"): vendor.pack(embed, "bfloat4_b", **replicas),
-        ck.name("embed.weight", "bfloat16", "row_major"): vendor.pack(
+        ck.name("head", "bfloat4_b"): ck.by_ttnn(embed, "bfloat4_b", **replicas),
+        ck.name("embed.weight", "bfloat16", "row_major"): ck.by_ttnn(
             embed, "bfloat16", layout="row_major"
         ),
-        ck.name("norm.weight", "bfloat16"): vendor.pack(
+        ck.name("norm.weight", "bfloat16"): ck.by_ttnn(
             MODEL["norm.weight"], "bfloat16", **replicas
         ),
     }
@@ -86,7 +86,7 @@ def test_a_sharded_memory_config_and_double_rounding_match_ttnn(pack, ttnn, tmp_
     """)
     config = ttflat.MemoryConfig("width_sharded", "dram", ttflat.ShardSpec((0, 0, 1, 0), (128, 32)))
     rounded = ttflat.pack(MODEL["layers.0.mlp.weight"], "bfloat16").to_numpy("bfloat16")
-    theirs = vendor.pack(rounded, "bfloat8_b", memory_config=config)
+    theirs = ck.by_ttnn(rounded, "bfloat8_b", memory_config=config)
     assert files[ck.name("layers.0.mlp.weight")] == vendor.file_bytes(theirs, tmp_path)
 
 
@@ -124,7 +124,10 @@ def test_flags_do_what_a_recipe_does_and_their_skips_add_up(tmp_path, cli):
     files = ttflat.pack_checkpoint(
         source, tmp_path / "b", "float32", mesh=(2, 2), shard_dims=(-1, None), recipe=same
     )
-    assert [(f.shape, f.shard_dims) for f in files[1:]] == [((64, 128), (-1, None)), ((64,), (None,))]
+    assert [(f.shape, f.shard_dims) for f in files[1:]] == [
+        ((64, 128), (-1, None)),
+        ((64,), (None,)),
+    ]
     assert ck.contents(tmp_path / "a") == ck.contents(tmp_path / "b")
 
 

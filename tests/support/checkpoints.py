@@ -8,7 +8,7 @@ import signal
 import numpy as np
 
 import ttflat
-from support import needs
+from support import needs, vendor
 
 MANIFEST = "ttflat-manifest.json"
 
@@ -62,6 +62,12 @@ def save_raw(path, tensors):
     path.write_bytes(len(text).to_bytes(8, "little") + text)
     os.truncate(path, 8 + len(text) + size)
     return path
+
+
+def by_ttnn(array, dtype, *, mesh=None, shard_dims=None, **options):
+    """ttnn's tensor. It has to be told that a single placement is for all devices in a line."""
+    line = [math.prod(mesh)] if mesh and len(shard_dims) == 1 else None
+    return vendor.pack(array, dtype, mesh=mesh, shard_dims=shard_dims, distribution=line, **options)
 
 
 def name(stem, dtype="bfloat8_b", layout="tile"):
