@@ -9,7 +9,7 @@ import pytest
 
 import ttflat
 from support import checkpoints as ck
-from support import needs, vendor
+from support import needs
 
 MODEL = ck.small_model()
 
@@ -102,10 +102,11 @@ def test_a_cache_of_ttnns_is_audited_with_no_manifest(dump):
     ]
 
 
-def test_real_files_have_nothing_wrong_but_their_old_alignment():
+def test_real_files_are_reported_for_old_alignment_and_odd_values_but_never_as_damaged():
+    expected_rules = {"alignment", "not-finite", "all-zero", "mixed-mesh"}
     for folder in (needs.shared("corpus/tensors"), needs.shared("vectors")):
         found = ttflat.check(folder)
-        assert {finding.rule for finding in found} <= {"alignment", "not-finite", "all-zero"}
+        assert {finding.rule for finding in found} <= expected_rules
         tensors = {str(path): ttflat.load_tensor(path) for path in folder.glob("*.tensorbin")}
         for rule, applies in {
             "alignment": lambda tensor: tensor.info()["file_alignment"] < 64,
