@@ -126,8 +126,9 @@ pub(super) fn measure(
         _ => false,
     };
     if !is_as_recorded {
+        let via = record.is_some_and(|record| record.settings.via_bfloat16);
         let fresh =
-            encode((&mut values, &grid), &tiling, false, |_| control.check(), |_, _| Ok(()))?;
+            encode((&mut values, &grid), &tiling, via, |_| control.check(), |_, _| Ok(()))?;
         let is_block = matches!(tiling.spec.dtype().format(), Format::Block(_));
         let margin = if record.is_some_and(|r| r.error.is_none()) { MARGIN_TWICE } else { MARGIN };
         let due = fresh.loss().relative_rms;
