@@ -130,3 +130,9 @@ def test_without_dask_the_command_names_the_extra(source, tmp_path, monkeypatch,
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert _cli.main(["pack", str(source), str(tmp_path), "--scheduler", "127.0.0.1:1"]) == 1
     assert "ttflat[dask]" in capsys.readouterr().err
+
+
+def test_an_address_that_cannot_be_a_schedulers_is_wrong_usage(source, tmp_path, capsys):
+    needs.module("distributed")
+    assert _cli.main(["pack", str(source), str(tmp_path), "--scheduler", "htp://127.0.0.1:1"]) == 2
+    assert "htp" in capsys.readouterr().err

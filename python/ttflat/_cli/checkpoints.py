@@ -9,7 +9,7 @@ import pathlib
 import re
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import ttflat
@@ -99,7 +99,13 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
         import distributed
     except ImportError:
         raise ImportError("--scheduler needs Dask: pip install 'ttflat[dask]'") from None
-    with distributed.Client(address, set_as_default=False) as client:
+    try:
+        # A client that fails on its address takes a minute to close.
+        distributed.comm.addressing.get_address_host_port(address)
+    except ValueError as error:
+        raise UsageError(f"expected a scheduler such as tcp://host:8786: {error}") from None
+    connect: Callable[..., distributed.Client] = distributed.Client
+    with connect(address, set_as_default=False) as client:
         if not client.nthreads():
             complain(f"{address} has no workers; waiting for one")
         try:

@@ -127,8 +127,7 @@ pub(super) fn measure(
     };
     if !is_as_recorded {
         let via = record.is_some_and(|record| record.settings.via_bfloat16);
-        let fresh =
-            encode((&mut values, &grid), &tiling, via, |_| control.check(), |_, _| Ok(()))?;
+        let fresh = encode((&mut values, &grid), &tiling, via, |_| control.check(), |_, _| Ok(()))?;
         let is_block = matches!(tiling.spec.dtype().format(), Format::Block(_));
         let margin = if record.is_some_and(|r| r.error.is_none()) { MARGIN_TWICE } else { MARGIN };
         let due = fresh.loss().relative_rms;
