@@ -1,0 +1,42 @@
+//! What the targets share. An error is a fine result; a panic, a hang or a huge allocation is not.
+
+use std::hint::black_box;
+
+use ttflat::json::{self, JsonOptions};
+use ttflat::{Binary, OpenOptions, Revision, check, inspect};
+
+/// Opens bytes whose size prefix is made right, so that mutations get past it.
+pub fn open(data: &[u8], revision: Option<Revision>, verify: bool) -> Option<Binary> {
+    let mut bytes = data.to_vec();
+    if !bytes.starts_with(b"TTSER") {
+        *bytes.first_chunk_mut()? = (data.len() as u32).saturating_sub(4).to_le_bytes();
+    }
+    Binary::from_bytes(bytes, OpenOptions { revision, verify }).ok()
+}
+
+/// The compact JSON of a file, within a tight limit on its expansion.
+pub fn to_json(binary: &Binary) -> Option<String> {
+    json::to_string(binary.root().ok()?, JsonOptions { indent: None, max_expansion: 1 }).ok()
+}
+
+/// Reads a file in every way that there is.
+pub fn read_fully(binary: &Binary) {
+    black_box((to_json(binary), inspect::summary(binary).ok(), check::check(binary).ok()));
+    black_box((inspect::size(binary, 3).ok(), inspect::graph(binary, None).ok()));
+    let show = |row: inspect::Row| ttflat::Result::<()>::Ok(drop(black_box(row.to_string())));
+    black_box(inspect::list(binary, None, None, show).ok());
+    for file in inspect::extract(binary).into_iter().flatten() {
+        assert!(file.path.matches('/').count() == 1 && !file.path.contains("/."));
+        if let inspect::Contents::Array(payload) = file.contents {
+            black_box(payload.as_array().ok());
+        }
+    }
+}
+
+/// What this crate writes must verify.
+pub fn assert_verifies(binary: &Binary) {
+    let options = OpenOptions { revision: Some(binary.revision()), verify: true };
+    if let Err(error) = Binary::from_bytes(binary.bytes().clone(), options) {
+        panic!("{error}");
+    }
+}

@@ -1,0 +1,28 @@
+//! Adds a schema, as a `.bfbs` or in our stored format, then writes and reads a file with it.
+#![no_main]
+
+use std::hint::black_box;
+
+use ttflat::schema::bfbs;
+use ttflat::{Kind, Revision, build, json, system};
+use ttflat_fuzz::{open, read_fully};
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let text = match bfbs::blocks(data, &Kind::ALL.map(Kind::root)) {
+        Ok(blocks) => format!("ttflat-schema 1\n\n{}", blocks.into_values().collect::<String>()),
+        Err(_) => String::from_utf8_lossy(data).into_owned(),
+    };
+    // Any other text would be taken for a path.
+    let parsed = text.starts_with("ttflat-schema ").then(|| text.parse::<Revision>().ok());
+    let Some(revision) = parsed.flatten() else { return };
+    let descriptor = system::system_desc("n300", Revision::newest()).unwrap();
+    open(descriptor.bytes(), Some(revision), false).iter().for_each(read_fully);
+    for kind in Kind::ALL {
+        black_box(revision.to_fbs(kind).ok());
+        let Ok(stamped) = revision.with_stamp(kind, &"ab".repeat(32)) else { continue };
+        let tree = br#"{"system_desc": {"chip_descs": [{}]}}"#;
+        let written = json::build(tree, Some(kind), Some(stamped)).ok();
+        written.and_then(|bytes| open(&bytes, Some(stamped), true)).iter().for_each(read_fully);
+        black_box(build::convert(&descriptor, stamped).ok());
+    }
+});

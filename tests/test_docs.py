@@ -1,0 +1,54 @@
+"""Runs every example of the README and the docs.
+
+A page's blocks run in order, in one folder and one namespace. A `toml` block that starts with
+`# NAME` is written to that file. A `text` block is output, or needs what a test cannot have.
+"""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from support import needs
+
+PAGES = [needs.ROOT / "README.md", *sorted((needs.ROOT / "docs").glob("*.md"))]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run(page, tmp_path, monkeypatch):
+    (command := tmp_path / ".bin/ttflat").parent.mkdir()
+    command.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m ttflat "$@"\n')
+    command.chmod(0o755)
+    monkeypatch.setenv("PATH", str(command.parent), prepend=os.pathsep)
+    monkeypatch.setenv("CHECKOUT", str(needs.ROOT))
+    monkeypatch.chdir(tmp_path)
+    namespace = {}
+    for language, code in re.findall(
+        r"^```(\w*)\n(.*?)^```$", page.read_text("utf-8"), re.M | re.S
+    ):
+        if language == "python":
+            exec(compile(code, page.name, "exec"), namespace)
+        elif language == "sh":
+            if "schema add" in code:
+                needs.program("flatc")
+            subprocess.run(["bash", "-euo", "pipefail", "-c", code], check=True)
+        elif language == "toml":
+            (tmp_path / code.split()[1]).write_text(code, "utf-8")
+        else:
+            assert language == "text"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_main_job_runs(tmp_path):
+    output = subprocess.check_output(
+        [sys.executable, needs.ROOT / "examples/main_job.py", tmp_path], text=True
+    )
+    assert "0 findings" in output
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["model.ttnn", "weights.tensorbin"]
