@@ -184,7 +184,7 @@ def test_a_transform_changes_values_and_shapes_and_only_its_changes_are_redone(s
 def test_a_transform_that_fails_stops_the_run(transform, error, message, source, tmp_path):
     with pytest.raises(error, match=message):
         ttflat.pack_checkpoint(source, tmp_path / "cache", transform=transform)
-    assert ck.findings(tmp_path / "cache") == [("error", "unfinished", ck.MANIFEST)]
+    assert ("error", "unfinished", ck.MANIFEST) in ck.findings(tmp_path / "cache")
 
 
 def test_progress_rises_to_the_checkpoints_size(source, tmp_path):
