@@ -120,6 +120,25 @@ impl<'a> Array<'a> {
         Self { shape, strides, ..*self }
     }
 
+    /// Whether the elements of each row are adjacent and little-endian.
+    pub(crate) fn has_plain_rows(&self) -> bool {
+        self.matrix_strides().1 == self.element.size() as isize && !self.big_endian
+    }
+
+    /// Whether it is the elements of each column that are adjacent and little-endian.
+    pub(crate) fn has_plain_columns(&self) -> bool {
+        self.matrix_strides().0 == self.element.size() as isize
+            && !self.big_endian
+            && !self.has_plain_rows()
+    }
+
+    /// The same elements with the axes in another order.
+    pub(crate) fn permuted(&self, axes: &[usize]) -> Self {
+        let (shape, strides) =
+            axes.iter().map(|&axis| (self.shape[axis], self.strides[axis])).unzip();
+        Self { shape, strides, ..*self }
+    }
+
     /// The strides of the last two axes: between rows, then between columns.
     pub(crate) fn matrix_strides(&self) -> (isize, isize) {
         let size = self.element.size() as isize;

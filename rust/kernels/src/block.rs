@@ -7,7 +7,10 @@ use crate::geometry::GROUP;
 pub(crate) type Group = [u32; GROUP];
 
 /// What the `_a` formats subtract from a float32 exponent to get their 5-bit one.
-const SHORT_BIAS: u32 = 112;
+pub(crate) const SHORT_BIAS: u32 = 112;
+
+/// This, less a shared exponent, is the exponent field of the scale that aligns the mantissas.
+pub(crate) const SCALE_FROM: u32 = 277;
 
 /// A block-float format. The `B` formats have 8-bit exponents, and the `A` formats 5-bit ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,57 +36,92 @@ impl BlockFloat {
     }
 }
 
-/// Encodes a group into `codes`, which has `2 * BITS` bytes, and returns its exponent.
+/// Brings values into the range of the `_a` formats. They then encode as in a `_b` format, but
+/// for [`SHORT_BIAS`].
 #[inline(always)]
-pub(crate) fn encode<const BITS: usize>(values: Group, short: bool, codes: &mut [u8]) -> u8 {
-    let (mut exponents, mut mantissas) = ([0; GROUP], [0; GROUP]);
-    for lane in 0..GROUP {
-        let (mut exponent, mut fraction) = (values[lane] >> 23 & 0xFF, values[lane] & 0x7F_FFFF);
-        let is_zero = exponent == 0;
-        if short {
-            fraction = if exponent > SHORT_BIAS + 31 { 0x7F_FFFF } else { fraction };
-            fraction = if exponent < SHORT_BIAS { 0 } else { fraction };
-            exponent = exponent.saturating_sub(SHORT_BIAS).min(31);
-        }
-        exponents[lane] = exponent;
-        mantissas[lane] = if is_zero { 0 } else { fraction | 1 << 23 };
+pub(crate) fn shorten(mut values: Group) -> Group {
+    const LARGEST: u32 = (SHORT_BIAS + 31) << 23 | 0x7F_FFFF;
+    for value in &mut values {
+        let magnitude = *value & 0x7FFF_FFFF;
+        let within = magnitude.clamp(SHORT_BIAS << 23, LARGEST) | *value & 1 << 31;
+        *value = if magnitude >> 23 == 0 { 0 } else { within };
     }
-    let shared = exponents.into_iter().fold(0, u32::max);
+    values
+}
 
-    let dropped = 25 - BITS;
+/// Encodes any group into `codes`, which has `2 * BITS` bytes, and returns its 8-bit exponent.
+#[cold]
+pub(crate) fn encode<const BITS: usize>(values: Group, codes: &mut [u8]) -> u8 {
+    let exponent = |value: u32| value >> 23 & 0xFF;
+    let (shared, dropped) = (values.into_iter().map(exponent).fold(0, u32::max), 25 - BITS);
+    let magnitudes = values.map(|value| {
+        let mantissa = if exponent(value) == 0 { 0 } else { value & 0x7F_FFFF | 1 << 23 };
+        // ttnn keeps no sticky bit: what this shift loses has no say in the rounding.
+        let aligned = mantissa >> (shared - exponent(value)).min(31);
+        (aligned + (1 << (dropped - 1)) - 1 + (aligned >> dropped & 1)) >> dropped
+    });
+    write_codes::<BITS>(values, magnitudes, codes);
+    shared as u8
+}
+
+/// [`encode`] for all but extreme groups, without its shifts, which few vector units have.
+///
+/// Scaling by 2^(150 - shared) and truncating is ttnn's shift of the mantissa. Scaling that down
+/// and rounding to even is its rounding. Both products are exact.
+#[inline(always)]
+pub(crate) fn encode_by_scaling<const BITS: usize>(values: Group, codes: &mut [u8]) -> Option<u8> {
+    let shared = values.into_iter().fold(0, |top, value| top.max((value >> 23 & 0xFF) as i16));
+    let scale = scale_of(shared as u32)?;
+    let mut magnitudes = [0; GROUP];
+    for (magnitude, value) in magnitudes.iter_mut().zip(values) {
+        // A cast to an integer would saturate, which does not vectorise. Adding 2^23 rounds a
+        // smaller number, and leaves it in the low bits.
+        const WHOLE: f32 = (1 << 23) as f32;
+        let scaled = f32::from_bits(value & 0x7FFF_FFFF) * scale;
+        let nearest = if scaled < WHOLE { scaled + WHOLE - WHOLE } else { scaled };
+        let aligned = nearest - if nearest > scaled { 1.0 } else { 0.0 };
+        *magnitude = (aligned / (1 << (25 - BITS)) as f32 + WHOLE).to_bits() & 0xFF;
+    }
+    write_codes::<BITS>(values, magnitudes, codes);
+    Some(shared as u8)
+}
+
+/// The scale for [`encode_by_scaling`], if the group is finite and the scale is.
+#[inline(always)]
+pub(crate) fn scale_of(shared: u32) -> Option<f32> {
+    match shared {
+        0 => Some(0.0),
+        23..255 => Some(f32::from_bits((SCALE_FROM - shared) << 23)),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn write_codes<const BITS: usize>(values: Group, magnitudes: Group, codes: &mut [u8]) {
     let mut wide = [0_u8; GROUP];
     for lane in 0..GROUP {
-        // ttnn keeps no sticky bit: what this shift loses has no say in the rounding.
-        let aligned = mantissas[lane] >> (shared - exponents[lane]).min(31);
-        let rounded = (aligned + (1 << (dropped - 1)) - 1 + (aligned >> dropped & 1)) >> dropped;
-        let magnitude = rounded.min((1 << (BITS - 1)) - 1);
+        let magnitude = (magnitudes[lane] as u8).min(u8::MAX >> (9 - BITS));
         // The chip reads a signed zero as minus infinity.
-        let sign = if magnitude == 0 { 0 } else { values[lane] >> 31 };
-        wide[lane] = (sign << (BITS - 1) | magnitude) as u8;
+        let sign = if magnitude == 0 { 0 } else { (values[lane] >> 31) as u8 };
+        wide[lane] = sign << (BITS - 1) | magnitude;
     }
     for (byte, group) in codes[..2 * BITS].iter_mut().zip(wide.chunks_exact(8 / BITS)) {
         *byte =
             group.iter().enumerate().fold(0, |byte, (index, code)| byte | code << (index * BITS));
     }
-    shared as u8
-}
-
-/// What to add to the float32 bits of a magnitude to scale it by its group's exponent.
-#[inline(always)]
-pub(crate) fn scale_bits<const BITS: usize>(exponent: u8) -> i32 {
-    (i32::from(exponent) - 127 - (BITS as i32 - 2)) << 23
 }
 
 /// Decodes a group from `2 * BITS` bytes of codes.
 #[inline(always)]
 pub(crate) fn decode<const BITS: usize>(exponent: u8, short: bool, codes: &[u8]) -> Group {
     let codes = &codes[..2 * BITS];
+    let scale = (i32::from(exponent) - 127 - (BITS as i32 - 2)) << 23;
     let mut values = [0; GROUP];
     for (lane, value) in values.iter_mut().enumerate() {
         let code = u32::from(codes[lane * BITS / 8] >> (lane * BITS % 8));
         let (sign, magnitude) = (code >> (BITS - 1) << 31, code & ((1 << (BITS - 1)) - 1));
         // Adding to the exponent field, rather than multiplying, gives ttnn's corner cases.
-        let scaled = (magnitude as i32 as f32).to_bits() as i32 + scale_bits::<BITS>(exponent);
+        let scaled = (magnitude as i32 as f32).to_bits() as i32 + scale;
         let rebiased = (scaled as u32).wrapping_add(if short { SHORT_BIAS << 23 } else { 0 });
         let nonzero = if scaled < 0 { 0 } else { sign | rebiased };
         *value = if magnitude == 0 { sign } else { nonzero };
@@ -101,9 +139,9 @@ mod tests {
         values[..6]
             .copy_from_slice(&[1.0, -0.5, 0.0078125, 0.0234375, 1.9999, -0.001].map(f32::to_bits));
         let mut codes = [0; GROUP];
-        assert_eq!(encode::<8>(values, false, &mut codes), 127);
+        assert_eq!(encode::<8>(values, &mut codes), 127);
         assert_eq!(codes[..6], [0x40, 0xA0, 0x00, 0x02, 0x7F, 0x00]);
-        assert_eq!(encode::<4>(values, false, &mut codes), 127);
+        assert_eq!(encode::<4>(values, &mut codes), 127);
         assert_eq!(codes[..3], [0xA4, 0x00, 0x07]);
     }
 }

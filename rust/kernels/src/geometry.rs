@@ -203,6 +203,17 @@ impl Geometry {
         }
     }
 
+    /// The offset of the first of `rows` that is not padding.
+    pub(crate) fn first_row(&self, mut rows: Range<usize>, strides: &[isize]) -> Option<isize> {
+        while !rows.is_empty() {
+            match self.run_at(rows.start, strides) {
+                (None, length) => rows.start += length,
+                (offset, _) => return offset,
+            }
+        }
+        None
+    }
+
     /// The offset of a row, and how many rows from there on are of one matrix, or are padding.
     fn run_at(&self, row: usize, strides: &[isize]) -> (Option<isize>, usize) {
         let (mut rest, mut block, mut offset, mut length) = (row, self.height, 0, 1);

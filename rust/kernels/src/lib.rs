@@ -7,7 +7,10 @@
 mod array;
 mod block;
 mod convert;
+mod dense;
 mod element;
+mod encode;
+mod fit;
 mod geometry;
 mod pack;
 mod panels;
@@ -52,3 +55,11 @@ macro_rules! ensure {
     };
 }
 use ensure;
+pub(crate) fn tune(name: usize, default: usize) -> usize {
+    // TUNE
+    static T: std::sync::OnceLock<Vec<Option<usize>>> = std::sync::OnceLock::new(); // TUNE
+    T.get_or_init(|| {
+        (0..20).map(|i| std::env::var(format!("T{i}")).ok().map(|v| v.parse().unwrap())).collect()
+    })[name]
+        .unwrap_or(default) // TUNE
+} // TUNE

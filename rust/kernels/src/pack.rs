@@ -1,11 +1,10 @@
 //! Converts, pads and tiles in one pass.
 
-use crate::block::{self, Group};
 use crate::convert::convert;
-use crate::geometry::GROUP;
-use crate::panels::{Source, encode_all};
-use crate::simd::{Isa, Kernel, load, store};
-use crate::{Array, Element, Execution, Format, Geometry, Level, Result, Tile, ensure};
+use crate::dense::{Dense, Run};
+use crate::encode::TileEncoder;
+use crate::panels::{Encoder, Source, encode_all};
+use crate::{Array, Element, Execution, Format, Geometry, Level, Result, ensure};
 
 /// The choices of [`pack`] that do not show in the packed layout.
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,54 +34,21 @@ pub fn pack(
     let element = staged_element(array.element, format, options.via_bfloat16)?;
     let pad = pad_bytes(options.pad_value, element)?;
 
-    let Some(tile) = geometry.tile else {
-        let Format::Plain(target) = format else { unreachable!("block floats have tiles") };
-        let encode = |rows: &[&[u8]], out: &mut [u8], _| {
-            // Staging has already refused the integers that do not fit.
-            let _fits = convert(level, (element, rows[0]), (target, out));
-        };
-        if !geometry.is_dense() {
-            return encode_all(
-                &Source { array, element, pad },
-                geometry,
-                options.execution,
-                out,
-                &encode,
-            );
-        }
-        let array = &array.coalesced();
-        let geometry = &Geometry::new(&array.shape, &[], None, format)?;
-        return encode_all(
-            &Source { array, element, pad },
-            geometry,
-            options.execution,
-            out,
-            &encode,
-        );
-    };
-    let encode_strip = |rows: &[&[u8]], out: &mut [u8], _| {
-        level.run(EncodeStrip { rows, element, tile: tile.as_stored(), format, out });
-    };
-    let encode_transposed = |rows: &[&[u8]], out: &mut [u8], _| {
-        let (size, mut turned) = (element.size(), [[0; 32 * 8]; 32]);
-        for (index, out) in out.chunks_exact_mut(tile.bytes(format)).enumerate() {
-            for (row, values) in rows.iter().enumerate() {
-                let values = values[index * tile.width() * size..].chunks_exact(size);
-                for (turned, value) in turned[..tile.width()].iter_mut().zip(values) {
-                    turned[row * size..][..size].copy_from_slice(value);
-                }
-            }
-            encode_strip(
-                &turned.each_ref().map(|row| &row[..rows.len() * size])[..tile.width()],
-                out,
-                0,
-            );
-        }
-    };
     let source = Source { array, element, pad };
-    match tile.transposed() {
-        true => encode_all(&source, geometry, options.execution, out, &encode_transposed),
-        false => encode_all(&source, geometry, options.execution, out, &encode_strip),
+    if let Some(tile) = geometry.tile {
+        let encoder = Encoder::Tiles(TileEncoder { level, element, tile, format });
+        return encode_all(&source, geometry, options.execution, out, encoder);
+    }
+    let Format::Plain(target) = format else { unreachable!("block floats have tiles") };
+    let encode = |runs: &mut [Run]| {
+        for run in runs {
+            // Staging has already refused the integers that do not fit.
+            let _fits = convert(level, (element, run.from), (target, run.to));
+        }
+    };
+    match geometry.is_dense() {
+        true => Dense::new(array, target).encode(element, options.execution, out, &encode),
+        false => encode_all(&source, geometry, options.execution, out, Encoder::Rows(&encode)),
     }
 }
 
@@ -126,138 +92,5 @@ fn staged_element(input: Element, format: Format, via_bfloat16: bool) -> Result<
             );
             Ok(target)
         }
-    }
-}
-
-/// Encodes one row of plain tiles.
-struct EncodeStrip<'a> {
-    rows: &'a [&'a [u8]],
-    element: Element,
-    tile: Tile,
-    format: Format,
-    out: &'a mut [u8],
-}
-
-impl Kernel for EncodeStrip<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<I: Isa>(self, isa: I) {
-        match (self.element, self.format) {
-            (element, Format::Plain(target)) if element == target => match element.size() {
-                1 => self.plain::<16, 16>(isa, |group| *group),
-                2 => self.plain::<32, 32>(isa, |group| *group),
-                4 => self.plain::<64, 64>(isa, |group| *group),
-                _ => self.plain::<128, 128>(isa, |group| *group),
-            },
-            (Element::F32, Format::Plain(_)) => self.plain(
-                isa,
-                #[inline(always)]
-                |group| isa.round(load(group)),
-            ),
-            (_, Format::Plain(_)) => self.plain(
-                isa,
-                #[inline(always)]
-                |group| store(isa.widen(group)),
-            ),
-            (Element::F32, Format::Block(_)) => self.any_block(isa, load),
-            (_, Format::Block(_)) => self.any_block(
-                isa,
-                #[inline(always)]
-                |group| isa.widen(group),
-            ),
-        }
-    }
-}
-
-impl EncodeStrip<'_> {
-    /// Visits each group with its tile's bytes and its number there. Rows are read in order,
-    /// which suits the prefetcher; the scattered writes stay within the cache.
-    #[inline(always)]
-    fn each_group<const IN: usize>(
-        self,
-        isa: impl Isa,
-        mut visit: impl FnMut(&[u8; IN], &mut [u8], usize),
-    ) {
-        let tile_bytes = self.tile.bytes(self.format);
-        for (index, row) in self.rows.iter().enumerate() {
-            let (first, step) = self.tile.groups_of_row(index);
-            let (groups, tiles) = (row.as_chunks::<IN>().0, self.out.chunks_exact_mut(tile_bytes));
-            let ahead = self.rows.get(index + 1).copied();
-            if self.tile.width() == GROUP {
-                groups.iter().zip(tiles).for_each(
-                    #[inline(always)]
-                    |(group, tile)| visit(group, tile, first),
-                );
-                continue;
-            }
-            for (column, ([left, right], tile)) in
-                groups.as_chunks().0.iter().zip(tiles).enumerate()
-            {
-                for line in (0..2 * IN).step_by(64) {
-                    match ahead {
-                        Some(next) => isa.prefetch(next, 2 * IN * column + line),
-                        None => isa.prefetch(self.rows[0], row.len() + 2 * IN * column + line),
-                    }
-                }
-                visit(left, tile, first);
-                visit(right, tile, first + step);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn plain<const IN: usize, const OUT: usize>(
-        self,
-        isa: impl Isa,
-        convert: impl Fn(&[u8; IN]) -> [u8; OUT],
-    ) {
-        self.each_group(
-            isa,
-            #[inline(always)]
-            |group, tile, number| tile.as_chunks_mut().0[number] = convert(group),
-        );
-    }
-
-    #[inline(always)]
-    fn any_block<const IN: usize>(self, isa: impl Isa, load: impl Fn(&[u8; IN]) -> Group) {
-        let Format::Block(block) = self.format else { return };
-        match block.bits() {
-            8 => self.block::<IN, 8>(isa, block.is_short(), load),
-            4 => self.block::<IN, 4>(isa, block.is_short(), load),
-            _ => self.block::<IN, 2>(isa, block.is_short(), load),
-        }
-    }
-
-    #[inline(always)]
-    fn block<const IN: usize, const BITS: usize>(
-        self,
-        isa: impl Isa,
-        short: bool,
-        load: impl Fn(&[u8; IN]) -> Group,
-    ) {
-        let (groups, codes) =
-            (self.tile.height() * self.tile.width() / GROUP, self.tile.exponent_bytes());
-        if groups < codes {
-            let tiles = self.out.chunks_exact_mut(self.tile.bytes(self.format));
-            tiles.for_each(|tile| tile[groups..codes].fill(0));
-        }
-        if short {
-            return self.each_group(isa, |group, tile, number| {
-                tile[number] = block::encode::<BITS>(
-                    load(group),
-                    true,
-                    &mut tile[codes + 2 * BITS * number..],
-                );
-            });
-        }
-        self.each_group(
-            isa,
-            #[inline(always)]
-            |group, tile, number| {
-                tile[number] =
-                    isa.encode::<BITS>(load(group), &mut tile[codes + 2 * BITS * number..]);
-            },
-        );
     }
 }

@@ -3,9 +3,10 @@
 //! Results saturate, and NaN becomes the zero point, on every CPU.
 
 use crate::convert::{CHUNK, convert, map};
+use crate::dense::{Dense, Run, STREAMS};
 use crate::element::round_to_bf16;
-use crate::panels::{Source, encode_all, read_in_order};
-use crate::{Array, Element, Execution, Format, Geometry, Level, Result, ensure};
+pub use crate::fit::fit;
+use crate::{Array, Element, Execution, Level, Result, ensure};
 
 /// Whose arithmetic to follow. The two differ at ties, and by the odd rounding of a product.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,10 +42,26 @@ pub struct Options {
 
 /// Quantizes `array` to int8, uint8 or int32, into the contiguous `out`.
 pub fn quantize(array: &Array, to: Parameters, options: Options, out: &mut [u8]) -> Result<()> {
-    let to = Steps::new(array, to, options.target, options.axis)?.for_quantizing(options.mode)?;
-    each_run(array, Element::F32, options, out, |floats, out, position| {
-        to.quantize(options, floats, out, position);
+    let (dense, target) = (Dense::new(array, options.target), options.target);
+    let to = Steps::new(array, &dense, to, target, options.axis)?.for_quantizing(options.mode)?;
+    dense.encode(Element::F32, options.execution, out, &|runs| match runs {
+        [only] if only.from.len() >= STREAMS << 14 => {
+            to.quantize(options, &mut streams(only, target))
+        }
+        _ => to.quantize(options, runs),
     })
+}
+
+/// A long run of float32 as several.
+fn streams<'a>(run: &'a mut Run, target: Element) -> [Run<'a>; STREAMS] {
+    let count = (run.from.len() / 4).div_ceil(STREAMS).next_multiple_of(BURST);
+    let parts = run.from.chunks(4 * count).zip(run.to.chunks_mut(target.size() * count));
+    let mut runs = parts.zip((run.position..).step_by(count)).map(|((from, to), position)| Run {
+        from,
+        to,
+        position,
+    });
+    std::array::from_fn(|_| runs.next().unwrap_or_default())
 }
 
 /// Computes `(q - zero_point) * scale` as float32 or bfloat16, into the contiguous `out`.
@@ -63,12 +80,13 @@ pub fn dequantize(
         "cannot dequantize to {}",
         target.name()
     );
-    let from = Steps::new(array, from, array.element, options.axis)?;
-    each_run(array, array.element, options, out, |integers, out, position| {
+    let dense = Dense::new(array, target);
+    let from = Steps::new(array, &dense, from, array.element, options.axis)?;
+    dense.encode(array.element, options.execution, out, &|runs| {
         if target == Element::F32 && !via_bfloat16 {
-            return from.dequantize(level, integers, out, position);
+            return from.dequantize(level, runs);
         }
-        from.through_floats(level, integers, (target, out), position, |floats, out, _| {
+        from.through_floats(level, runs, target, |Run { from: floats, to: out, .. }| {
             if target == Element::Bf16 {
                 let _cannot_fail = convert(level, (Element::F32, floats), (target, out));
                 return;
@@ -91,7 +109,8 @@ pub fn requantize(
     options: Options,
     out: &mut [u8],
 ) -> Result<()> {
-    let steps = |parameters, element| Steps::new(array, parameters, element, options.axis);
+    let dense = Dense::new(array, options.target);
+    let steps = |parameters, element| Steps::new(array, &dense, parameters, element, options.axis);
     let (mut first, mut second) = (steps(from, array.element)?, steps(to, options.target)?);
     if options.mode == Mode::Ttnn {
         // ttnn multiplies once, by the ratio of the scales.
@@ -102,82 +121,18 @@ pub fn requantize(
         second = steps(Parameters { scale: &[1.0], ..to }, options.target)?;
     }
     let second = second.for_quantizing(options.mode)?;
-    each_run(array, array.element, options, out, |integers, out, position| {
-        let (level, out) = (options.execution.level, (options.target, out));
-        first.through_floats(level, integers, out, position, |floats, out, position| {
-            second.quantize(options, floats, out, position);
-        });
+    dense.encode(array.element, options.execution, out, &|runs| {
+        let finish = |run: Run| second.quantize(options, &mut [run]);
+        first.through_floats(options.execution.level, runs, options.target, finish);
     })
 }
 
-/// The scale and zero point that map the range of the data, widened to hold 0, onto an integer
-/// type: one pair, or one for each index along `axis`.
-///
-/// Symmetric parameters put 0 in the middle of the type, and leave its lowest value unused.
-pub fn fit(
-    array: &Array,
-    axis: Option<usize>,
-    target: Element,
-    symmetric: bool,
-) -> Result<Vec<(f32, i64)>> {
-    ensure!(axis.is_none_or(|axis| axis < array.shape.len()), "the axis is outside the array");
-    let run = axis.map_or(usize::MAX, |axis| array.shape[axis + 1..].iter().product());
-    let mut ranges = vec![(0_f32, 0_f32); axis.map_or(1, |axis| array.shape[axis])];
-    read_in_order(array, Element::F32, &mut |floats, mut position| {
-        let mut floats = floats.as_chunks().0;
-        while !floats.is_empty() {
-            let (channel, count) =
-                (position / run % ranges.len(), floats.len().min(run - position % run));
-            let (least, most) = &mut ranges[channel];
-            for value in
-                floats.split_off(..count).unwrap_or_default().iter().map(|b| f32::from_le_bytes(*b))
-            {
-                ensure!(value.is_finite(), "cannot derive a scale from data that holds {value}");
-                (*least, *most) = (least.min(value), most.max(value));
-            }
-            position += count;
-        }
-        Ok(())
-    })?;
-    ranges
-        .into_iter()
-        .map(|(least, most)| fit_range(least.into(), most.into(), target, symmetric))
-        .collect()
-}
-
-fn fit_range(least: f64, most: f64, target: Element, symmetric: bool) -> Result<(f32, i64)> {
-    let (lowest, highest) = integer_range(target)?;
-    let middle = (lowest + highest + 1) / 2;
-    let exact = match symmetric {
-        true => most.max(-least) / (highest - middle) as f64,
-        false => (most - least) / (highest - lowest) as f64,
-    };
-    // All-zero data suits any scale.
-    let scale = if exact == 0.0 { 1.0 } else { (exact as f32).max(f32::MIN_POSITIVE) };
-    let offset = (-least / f64::from(scale)).round_ties_even() as i64;
-    Ok((scale, if symmetric { middle } else { (lowest + offset).min(highest) }))
-}
-
-fn integer_range(element: Element) -> Result<(i64, i64)> {
+pub(crate) fn integer_range(element: Element) -> Result<(i64, i64)> {
     let is_quantized = matches!(element, Element::I8 | Element::U8 | Element::I32);
     let range = element.range().filter(|_| is_quantized).map(|range| range.into_inner());
     range.ok_or_else(|| {
         crate::Error(format!("expected int8, uint8 or int32, found {}", element.name()))
     })
-}
-
-/// Visits the array as runs of `element`, each with its part of `out` and its position.
-fn each_run(
-    array: &Array,
-    element: Element,
-    options: Options,
-    out: &mut [u8],
-    visit: impl Fn(&[u8], &mut [u8], usize) + Sync,
-) -> Result<()> {
-    let array = &array.coalesced();
-    let geometry = Geometry::new(&array.shape, &[], None, Format::Plain(options.target))?;
-    let encode = |rows: &[&[u8]], out: &mut [u8], position| visit(rows[0], out, position);
-    encode_all(&Source { array, element, pad: [0; 8] }, &geometry, options.execution, out, &encode)
 }
 
 /// Parameters by position: element `p` takes entry `p / run % scales.len()`.
@@ -192,9 +147,23 @@ struct Steps {
 const MIN_RUN: usize = 64;
 const MAX_SPELLED_OUT: usize = 1 << 18;
 
+/// The elements taken from one run before it is the turn of the next.
+const BURST: usize = 128;
+
+/// `entries` values: each of `values` `copies` times, over and over.
+fn spell_out<T: Copy>(values: impl Iterator<Item = T>, copies: usize, entries: usize) -> Vec<T> {
+    let mut all = Vec::with_capacity(entries);
+    values.for_each(|value| all.extend(std::iter::repeat_n(value, copies)));
+    while all.len() < entries {
+        all.extend_from_within(..all.len().min(entries - all.len()));
+    }
+    all
+}
+
 impl Steps {
     fn new(
         array: &Array,
+        dense: &Dense,
         parameters: Parameters,
         integer: Element,
         axis: Option<usize>,
@@ -231,21 +200,16 @@ impl Steps {
         }
 
         let channels = if scale.len() == 1 { zero_point.len() } else { scale.len() };
-        let run = axis
-            .filter(|_| channels > 1)
-            .map_or(usize::MAX, |axis| shape[axis + 1..].iter().product());
+        let run = axis.filter(|_| channels > 1).map_or(usize::MAX, |axis| dense.step(shape, axis));
         let (copies, entries) =
             match (1..MIN_RUN).contains(&run) && channels * run <= MAX_SPELLED_OUT {
                 true => (run, (channels * run) * CHUNK.div_ceil(channels * run)),
                 false => (1, channels),
             };
-        let channel = |entry: usize| entry / copies % channels;
         Ok(Self {
             integer,
-            scales: (0..entries).map(|entry| scale[channel(entry) % scale.len()] as f32).collect(),
-            zero_points: (0..entries)
-                .map(|entry| zero_point[channel(entry) % zero_point.len()] as i32)
-                .collect(),
+            scales: spell_out(scale.iter().map(|&scale| scale as f32), copies, entries),
+            zero_points: spell_out(zero_point.iter().map(|&zero| zero as i32), copies, entries),
             run: run / copies,
         })
     }
@@ -265,45 +229,51 @@ impl Steps {
     #[inline(always)]
     fn apply<const IN: usize, const OUT: usize>(
         &self,
-        (from, to): (&[u8], &mut [u8]),
-        mut position: usize,
+        runs: &mut [Run],
         convert: impl Fn([u8; IN], f32, i32) -> [u8; OUT],
     ) {
-        let (mut from, mut to) = (from.as_chunks::<IN>().0, to.as_chunks_mut::<OUT>().0);
-        while !from.is_empty() {
-            let entry = position / self.run % self.scales.len();
-            let count = if self.run == 1 {
-                self.scales.len() - entry
-            } else {
-                self.run - position % self.run
-            };
-            let count = count.min(from.len());
-            let pairs = from.split_off(..count).unwrap_or_default().iter();
-            let pairs = pairs.zip(to.split_off_mut(..count).unwrap_or_default());
-            let (scales, zero_points) = (&self.scales[entry..], &self.zero_points[entry..]);
-            if self.run == 1 {
-                for ((from, to), (&scale, &zero)) in pairs.zip(scales.iter().zip(zero_points)) {
-                    *to = convert(*from, scale, zero);
+        let burst = if runs.len() == 1 { usize::MAX } else { crate::tune(9, BURST) };
+        // For each run, its entry and how many elements can go before that is looked up again.
+        let mut places = [(0, 0); STREAMS];
+        while runs.iter().any(|run| !run.from.is_empty()) {
+            for (run, (entry, left)) in runs.iter_mut().zip(&mut places) {
+                if *left == 0 {
+                    *entry = run.position / self.run % self.scales.len();
+                    *left = if self.run == 1 {
+                        self.scales.len() - *entry
+                    } else {
+                        self.run - run.position % self.run
+                    };
                 }
-            } else {
-                let (scale, zero) = (scales[0], zero_points[0]);
-                for (from, to) in pairs {
-                    *to = convert(*from, scale, zero);
+                let count = burst.min(*left).min(run.from.len() / IN);
+                let from = run.from.split_off(..count * IN).unwrap_or_default();
+                let to = run.to.split_off_mut(..count * OUT).unwrap_or_default();
+                let pairs = from.as_chunks().0.iter().zip(to.as_chunks_mut().0);
+                let (scales, zero_points) = (&self.scales[*entry..], &self.zero_points[*entry..]);
+                if self.run == 1 {
+                    for ((from, to), (&scale, &zero)) in pairs.zip(scales.iter().zip(zero_points)) {
+                        *to = convert(*from, scale, zero);
+                    }
+                    *entry += count;
+                } else {
+                    let (scale, zero) = (scales[0], zero_points[0]);
+                    for (from, to) in pairs {
+                        *to = convert(*from, scale, zero);
+                    }
                 }
+                (*left, run.position) = (*left - count, run.position + count);
             }
-            position += count;
         }
     }
 
-    fn quantize(&self, options: Options, floats: &[u8], out: &mut [u8], position: usize) {
-        let (run, float) = ((floats, out), f32::from_le_bytes);
+    fn quantize(&self, options: Options, runs: &mut [Run]) {
+        let float = f32::from_le_bytes;
         let (least, most) = if self.integer == Element::U8 { (0, 255) } else { (-128, 127) };
         options.execution.level.vectorized(
             #[inline(always)]
             || match (self.integer, options.mode) {
                 (Element::I32, Mode::PyTorch) => self.apply(
-                    run,
-                    position,
+                    runs,
                     #[inline(always)]
                     |x, inverse, zero| {
                         let steps = round_wide(or_else(float(x) * inverse, 0.0).into());
@@ -311,8 +281,7 @@ impl Steps {
                     },
                 ),
                 (Element::I32, Mode::Ttnn) => self.apply(
-                    run,
-                    position,
+                    runs,
                     #[inline(always)]
                     |x, scale, zero| {
                         let value = f64::from(float(x) / scale + zero as f32);
@@ -320,8 +289,7 @@ impl Steps {
                     },
                 ),
                 (_, Mode::PyTorch) => self.apply(
-                    run,
-                    position,
+                    runs,
                     #[inline(always)]
                     |x, inverse, zero| {
                         let steps = round_within(
@@ -333,8 +301,7 @@ impl Steps {
                     },
                 ),
                 (_, Mode::Ttnn) => self.apply(
-                    run,
-                    position,
+                    runs,
                     #[inline(always)]
                     |x, scale, zero| {
                         [round_within(
@@ -348,19 +315,17 @@ impl Steps {
         );
     }
 
-    fn dequantize(&self, level: Level, integers: &[u8], out: &mut [u8], position: usize) {
-        let run = (integers, out);
+    fn dequantize(&self, level: Level, runs: &mut [Run]) {
         let narrow = |q: i32, scale: f32, zero: i32| ((q - zero) as f32 * scale).to_le_bytes();
         level.vectorized(
             #[inline(always)]
             || match self.integer {
-                Element::U8 => {
-                    self.apply(run, position, |[q], scale, zero| narrow(q.into(), scale, zero))
+                Element::U8 => self.apply(runs, |[q], scale, zero| narrow(q.into(), scale, zero)),
+                Element::I8 => {
+                    self.apply(runs, |[q], scale, zero| narrow((q as i8).into(), scale, zero))
                 }
-                Element::I8 => self
-                    .apply(run, position, |[q], scale, zero| narrow((q as i8).into(), scale, zero)),
                 // The difference may not fit in 32 bits, but is exact in a float64.
-                _ => self.apply(run, position, |q, scale, zero| {
+                _ => self.apply(runs, |q, scale, zero| {
                     ((f64::from(i32::from_le_bytes(q)) - f64::from(zero)) as f32 * scale)
                         .to_le_bytes()
                 }),
@@ -372,19 +337,20 @@ impl Steps {
     fn through_floats(
         &self,
         level: Level,
-        integers: &[u8],
-        (target, out): (Element, &mut [u8]),
-        position: usize,
-        finish: impl Fn(&[u8], &mut [u8], usize),
+        runs: &mut [Run],
+        target: Element,
+        finish: impl Fn(Run),
     ) {
         const COUNT: usize = 4 * CHUNK;
-        let mut floats = [0; 4 * COUNT];
-        let chunks =
-            integers.chunks(COUNT * self.integer.size()).zip(out.chunks_mut(COUNT * target.size()));
-        for (position, (integers, out)) in (position..).step_by(COUNT).zip(chunks) {
-            let floats = &mut floats[..integers.len() / self.integer.size() * 4];
-            self.dequantize(level, integers, floats, position);
-            finish(floats, out, position);
+        let (mut floats, size) = ([0; 4 * COUNT], self.integer.size());
+        for run in runs {
+            let chunks =
+                run.from.chunks(COUNT * size).zip(run.to.chunks_mut(COUNT * target.size()));
+            for (position, (from, to)) in (run.position..).step_by(COUNT).zip(chunks) {
+                let floats = &mut floats[..from.len() / size * 4];
+                self.dequantize(level, &mut [Run { from, to: floats, position }]);
+                finish(Run { from: floats, to, position });
+            }
         }
     }
 }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::convert::convert;
-use crate::panels::Source;
-use crate::simd::{Isa, Kernel};
+use crate::panels::{Source, pieces};
+use crate::simd::{Isa, Kernel, LINE, Lines, Turn};
 use crate::{Array, Level, Result};
 
 /// One thread's buffers. They are allocated on first use, so the direct path needs none.
@@ -15,11 +15,24 @@ pub(crate) struct Stage {
     padding: Vec<u8>,
 }
 
-fn sized(buffer: &mut Vec<u8>, size: usize) -> &mut [u8] {
-    if buffer.len() < size {
-        buffer.resize(size, 0);
+/// `size` bytes of `buffer` that start a cache line. They keep what they held unless it grows.
+pub(crate) fn sized(buffer: &mut Vec<u8>, size: usize) -> &mut [u8] {
+    if buffer.len() < size + LINE {
+        buffer.resize(size + LINE, 0);
     }
-    &mut buffer[..size]
+    let skip = buffer.as_ptr().addr().wrapping_neg() % LINE;
+    &mut buffer[skip..][..size]
+}
+
+/// A distance between rows of `bytes` at which a column does not crowd into few sets of the cache.
+pub(crate) fn pitch_for(bytes: usize) -> usize {
+    if bytes.is_multiple_of(4 * LINE) { bytes + LINE } else { bytes }
+}
+
+/// How many of `rows`, from the first on, lie side by side as in a transposed array.
+pub(crate) fn adjacent(rows: &[Option<isize>], size: usize) -> usize {
+    let Some(&Some(start)) = rows.first() else { return 0 };
+    rows.iter().zip((start..).step_by(size)).take_while(|&(row, at)| *row == Some(at)).count()
 }
 
 fn fill(out: &mut [u8], pad: &[u8]) {
@@ -35,19 +48,21 @@ pub(crate) struct Panel<'a> {
     rows: &'a [Option<isize>],
     /// Where the first column lies, when `bytes` is the array itself rather than a buffer.
     origin: Option<usize>,
+    pitch: usize,
+    row_bytes: usize,
     padding: &'a [u8],
 }
 
 impl<'a> Panel<'a> {
     #[inline]
     pub fn row(&self, index: usize) -> &'a [u8] {
-        let size = self.padding.len();
+        let size = self.row_bytes;
         match (self.rows[index], self.origin) {
-            (None, _) => self.padding,
+            (None, _) => &self.padding[..size],
             (Some(offset), Some(origin)) => {
                 &self.bytes[origin.wrapping_add_signed(offset)..][..size]
             }
-            (Some(_), None) => &self.bytes[index * size..][..size],
+            (Some(_), None) => &self.bytes[index * self.pitch..][..size],
         }
     }
 }
@@ -67,31 +82,31 @@ impl Stage {
             array.shape.last().map_or(1, |&n| n).saturating_sub(columns.start).min(columns.len());
         let (pad, row_bytes) = (&source.pad[..element.size()], columns.len() * element.size());
         let origin = array.origin.wrapping_add_signed(stride.wrapping_mul(columns.start as isize));
-        if self.padding.len() < row_bytes {
-            fill(sized(&mut self.padding, row_bytes), pad);
+        if self.padding.len() < row_bytes && rows.contains(&None) {
+            self.padding.resize(row_bytes, 0);
+            fill(&mut self.padding, pad);
         }
-        let padding = &self.padding[..row_bytes];
+        let padding = &self.padding;
+        let mut panel =
+            Panel { bytes: array.bytes, rows, origin: Some(origin), pitch: 0, row_bytes, padding };
+        if source.is_direct() && real == columns.len() {
+            return Ok(panel);
+        }
 
-        let is_contiguous = stride == size as isize && !array.big_endian;
-        if is_contiguous && array.element == element && real == columns.len() {
-            return Ok(Panel { bytes: array.bytes, rows, origin: Some(origin), padding });
-        }
-        let pitch = columns.len() * size;
+        let (is_contiguous, pitch) = (array.has_plain_rows(), pitch_for(columns.len() * size));
+        let gathered = sized(&mut self.gathered, rows.len() * pitch * usize::from(!is_contiguous));
         if !is_contiguous {
-            let out = sized(&mut self.gathered, rows.len() * pitch);
-            level.run(Gather { array, origin, rows, columns: real, out, pitch });
+            level.run(Gather { array, origin, rows, columns: real, out: gathered, pitch });
         }
-        let converts = is_contiguous || array.element != element;
-        if converts && real > 0 {
-            let staged =
-                sized(&mut self.converted, rows.len() * row_bytes).chunks_exact_mut(row_bytes);
-            for (index, (row, out)) in rows.iter().zip(staged).enumerate() {
-                let from = match *row {
+        let (bytes, pitch) = if is_contiguous || array.element != element {
+            let converted = sized(&mut self.converted, rows.len() * row_bytes);
+            for (index, out) in converted.chunks_exact_mut(row_bytes).enumerate() {
+                let from = match rows[index].filter(|_| real > 0) {
                     None => continue,
                     Some(offset) if is_contiguous => {
                         &array.bytes[origin.wrapping_add_signed(offset)..]
                     }
-                    Some(_) => &self.gathered[index * pitch..],
+                    Some(_) => &gathered[index * pitch..],
                 };
                 convert(
                     level,
@@ -100,15 +115,30 @@ impl Stage {
                 )
                 .map_err(|misfit| misfit.error("an element", element))?;
             }
-        }
-        let buffer = if converts { &mut self.converted } else { &mut self.gathered };
-        let bytes = sized(buffer, rows.len() * row_bytes);
+            (converted, row_bytes)
+        } else {
+            (gathered, pitch)
+        };
         if real < columns.len() {
             bytes
-                .chunks_exact_mut(row_bytes)
-                .for_each(|row| fill(&mut row[real * pad.len()..], pad));
+                .chunks_exact_mut(pitch)
+                .for_each(|row| fill(&mut row[real * pad.len()..row_bytes], pad));
         }
-        Ok(Panel { bytes, rows, origin: None, padding })
+        (panel.bytes, panel.origin, panel.pitch) = (bytes, None, pitch);
+        Ok(panel)
+    }
+
+    /// Each of `lines` as a column of contiguous rows, in the type that `source` asks for.
+    pub fn turn(&mut self, level: Level, source: &Source, lines: Lines) -> Result<&[u8]> {
+        let (from, to) = (source.array.element, source.element);
+        let out = sized(&mut self.gathered, lines.count * lines.length * lines.size);
+        level.run(Turn { lines, out, pitch: lines.count * lines.size });
+        if from == to {
+            return Ok(out);
+        }
+        let converted = sized(&mut self.converted, lines.count * lines.length * to.size());
+        convert(level, (from, out), (to, converted)).map_err(|m| m.error("an element", to))?;
+        Ok(converted)
     }
 }
 
@@ -128,86 +158,73 @@ impl Kernel for Gather<'_> {
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) {
         match self.array.element.size() {
-            1 => self.gather::<1, 8>(
-                isa,
-                #[inline(always)]
-                |rows| isa.transpose_bytes(rows),
-            ),
-            2 => self.gather::<2, 16>(
-                isa,
-                #[inline(always)]
-                |rows| isa.transpose_halves(rows),
-            ),
-            4 => self.gather::<4, 32>(
-                isa,
-                #[inline(always)]
-                |rows| isa.transpose_words(rows),
-            ),
-            _ => self.gather::<8, 64>(isa, |rows| {
-                let element = |row: usize, byte: usize| rows[byte / 8][8 * row + byte % 8];
-                std::array::from_fn(|row| std::array::from_fn(|byte| element(row, byte)))
-            }),
+            1 => self.gather::<1>(isa),
+            2 => self.gather::<2>(isa),
+            4 => self.gather::<4>(isa),
+            _ => self.gather::<8>(isa),
         }
     }
 }
 
 impl Gather<'_> {
-    /// `SIZE` is the bytes of an element, and `EIGHT` those of eight.
     #[inline(always)]
-    fn gather<const SIZE: usize, const EIGHT: usize>(
-        self,
-        isa: impl Isa,
-        transpose: impl Fn([[u8; EIGHT]; 8]) -> [[u8; EIGHT]; 8],
-    ) {
+    fn gather<const SIZE: usize>(self, isa: impl Isa) {
+        const BLOCK: usize = 16;
         let Self { array, origin, rows, columns, out, pitch } = self;
         let (bytes, stride) = (array.bytes, array.matrix_strides().1);
-        let at =
-            |row: isize, column: usize| origin.wrapping_add_signed(row + column as isize * stride);
         let mut first = 0;
-        while first < rows.len() {
+        while first < rows.len() && columns > 0 {
             let Some(start) = rows[first] else {
                 first += 1;
                 continue;
             };
-            // Rows that lie side by side, as in a transposed array, are taken eight by eight.
-            let adjacent = |(index, row): &(usize, &Option<isize>)| {
-                **row == Some(start + (index * SIZE) as isize)
-            };
-            let count = rows[first..].iter().enumerate().take_while(adjacent).count();
-            let (block_rows, block_columns) = (count / 8 * 8, columns / 8 * 8);
-            let out = &mut out[first * pitch..][..count * pitch];
-            for column in (0..block_columns * usize::from(block_rows > 0)).step_by(8) {
-                let lines: [&[[u8; EIGHT]]; 8] = std::array::from_fn(|line| {
-                    bytes[at(start, column + line)..][..block_rows * SIZE].as_chunks().0
-                });
-                for (block, out) in out.chunks_exact_mut(8 * pitch).enumerate() {
-                    if block % (64 / EIGHT) == 0 {
-                        // The hardware cannot foresee the jump to the next eight lines.
-                        (8..16).for_each(|line| {
-                            isa.prefetch(
-                                bytes,
-                                at(start, column + line).wrapping_add(block * EIGHT),
-                            )
-                        });
-                    }
-                    let mut square = [[0; EIGHT]; 8];
-                    (0..8).for_each(|line| square[line] = lines[line][block]);
-                    for (line, values) in transpose(square).iter().enumerate() {
-                        out[line * pitch + column * SIZE..][..EIGHT].copy_from_slice(values);
-                    }
-                }
-            }
-            for (index, out) in out.chunks_exact_mut(pitch).enumerate() {
+            let (origin, length) =
+                (origin.wrapping_add_signed(start), adjacent(&rows[first..], SIZE));
+            let all = Lines { bytes, origin, stride, count: columns, length, size: SIZE };
+            let out = &mut out[first * pitch..][..length * pitch];
+            if length == 1 {
                 let elements = &mut out.as_chunks_mut::<SIZE>().0[..columns];
-                let done = if index < block_rows { block_columns } else { 0 };
-                for (column, element) in elements.iter_mut().enumerate().skip(done) {
-                    element.copy_from_slice(&bytes[at(start, column) + index * SIZE..][..SIZE]);
+                if stride == SIZE as isize {
+                    elements.as_flattened_mut().copy_from_slice(&bytes[origin..][..columns * SIZE]);
+                } else {
+                    for (column, element) in elements.iter_mut().enumerate() {
+                        element.copy_from_slice(&bytes[all.at(column, 0)..][..SIZE]);
+                    }
                 }
-                if array.big_endian {
-                    elements.iter_mut().for_each(|element| element.reverse());
+            } else {
+                for part in pieces(0..columns, BLOCK) {
+                    // The hardware cannot foresee the jump to the next lines.
+                    for line in part.end + BLOCK..part.end + 2 * BLOCK {
+                        for at in (0..length * SIZE + LINE - 1).step_by(LINE) {
+                            isa.prefetch(bytes, all.at(line, 0).wrapping_add(at));
+                        }
+                    }
+                    let lines = Lines { origin: all.at(part.start, 0), count: part.len(), ..all };
+                    Turn { lines, out: &mut out[part.start * SIZE..], pitch }.run(isa);
                 }
             }
-            first += count;
+            for row in out.chunks_exact_mut(pitch).filter(|_| array.big_endian) {
+                swap_bytes::<SIZE>(&mut row[..columns * SIZE]);
+            }
+            first += length;
         }
+    }
+}
+
+/// Integers are swapped by whole vectors, which reversed arrays of bytes are not.
+#[inline(always)]
+fn swap_bytes<const SIZE: usize>(bytes: &mut [u8]) {
+    macro_rules! swap {
+        ($integer:ty) => {
+            for element in bytes.as_chunks_mut().0 {
+                *element = <$integer>::from_be_bytes(*element).to_le_bytes();
+            }
+        };
+    }
+    match SIZE {
+        2 => swap!(u16),
+        4 => swap!(u32),
+        8 => swap!(u64),
+        _ => {}
     }
 }

@@ -9,6 +9,9 @@ use crate::{Level, Result};
 /// Starting a thread takes about as long as converting this many bytes.
 const BYTES_PER_THREAD: usize = 1 << 20;
 
+/// Memory gives no more to more threads, and the buffers of this many stay under 16 MB.
+const MAX_THREADS: usize = 32;
+
 /// What a kernel may use. The result never depends on it.
 #[derive(Clone, Copy, Debug)]
 pub struct Execution {
@@ -35,37 +38,47 @@ pub fn default_threads() -> Result<NonZeroUsize> {
 }
 
 impl Execution {
-    /// Runs `work` on every job, giving each thread its own state from `start`.
-    pub(crate) fn each<J: Send, S>(
-        self,
-        bytes: usize,
-        mut jobs: impl Iterator<Item = J> + Send,
-        start: impl Fn() -> S + Sync,
-        work: impl Fn(&mut S, J) -> Result<()> + Sync,
-    ) -> Result<()> {
-        let threads = match bytes / BYTES_PER_THREAD {
+    /// How many threads to use for work on so many bytes.
+    pub(crate) fn threads_for(self, bytes: usize) -> Result<usize> {
+        Ok(match (bytes / BYTES_PER_THREAD).min(MAX_THREADS) {
             0 | 1 => 1,
             worthwhile => self.threads.map_or_else(default_threads, Ok)?.get().min(worthwhile),
-        };
-        if threads == 1 {
-            let mut state = start();
-            return jobs.try_for_each(|job| work(&mut state, job));
-        }
-        let queue = Mutex::new(jobs);
-        let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-        let worker = || {
-            let mut state = start();
-            std::iter::from_fn(next).try_for_each(|job| work(&mut state, job))
-        };
-        thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
-            let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
-            let own = worker();
-            let joined = helpers.into_iter().map(|helper| helper.join());
-            joined.fold(own, |all, one| {
-                all.and(one.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            })
         })
     }
+}
+
+/// Runs `work` on every job, giving each thread its own state.
+pub(crate) fn share<J: Send, S: Default>(
+    threads: usize,
+    mut jobs: impl Iterator<Item = J>,
+    work: impl Fn(&mut S, J) -> Result<()> + Sync,
+) -> Result<()> {
+    if threads == 1 {
+        let mut state = S::default();
+        return jobs.try_for_each(|job| work(&mut state, job));
+    }
+    let jobs: Vec<_> = jobs.collect();
+    let threads = threads.min(jobs.len());
+    let queue = Mutex::new(jobs.into_iter());
+    // Two threads that touch one new huge page both zero it, so each takes a long stretch of jobs.
+    // The stretches shrink, so that all finish together.
+    let next = || {
+        let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let count = queue.len().div_ceil(2 * threads.max(1));
+        (count > 0).then(|| queue.by_ref().take(count).collect::<Vec<_>>())
+    };
+    let worker = || {
+        let mut state = S::default();
+        std::iter::from_fn(next).flatten().try_for_each(|job| work(&mut state, job))
+    };
+    thread::scope(|scope| {
+        // If the system refuses a thread, the others do its share.
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
+        let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
+        let own = worker();
+        let joined = helpers.into_iter().map(|helper| helper.join());
+        joined.fold(own, |all, one| {
+            all.and(one.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
+    })
 }

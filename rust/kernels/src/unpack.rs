@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use crate::array::contiguous_strides;
-use crate::block::{self, Group};
+use crate::block::{self, Group, SHORT_BIAS};
 use crate::convert::convert;
 use crate::geometry::GROUP;
 use crate::panels::{JOB, pieces};
-use crate::simd::{Isa, Kernel, load, store};
+use crate::simd::{Isa, Kernel, LINE, Lines, ORDINARY, Turn, load, store};
+use crate::threads::share;
 use crate::{Element, Execution, Format, Geometry, Level, Result, Tile, ensure};
 
 /// The columns that are decoded together, so that their tiles stay in cache from row to row.
@@ -69,12 +70,12 @@ struct Unpacker<'a> {
     strides: &'a [isize],
 }
 
-/// Some rows and columns, and the part of the output from their first element to their last.
+/// Some rows and columns, and the part of the output that begins with their first element.
 struct Job<'a> {
     rows: Range<usize>,
     columns: Range<usize>,
-    /// Where each row's first column of this job lies in `out`.
-    offsets: Vec<Option<isize>>,
+    /// The offset of the first row that is not padding.
+    first: isize,
     out: &'a mut [u8],
 }
 
@@ -87,43 +88,33 @@ impl Unpacker<'_> {
         // Jobs take the output in order, so only a lone row can be cut into columns.
         let job_columns = if job_rows == 1 || real_rows == 1 { JOB } else { columns };
 
-        let mut taken = 0;
-        let jobs = pieces(0..geometry.height, job_rows)
-            .flat_map(|rows| {
-                pieces(0..columns, job_columns).map(move |columns| (rows.clone(), columns))
-            })
-            .filter_map(move |(rows, columns)| {
-                let mut offsets = Vec::with_capacity(rows.len());
-                geometry.locate_rows(rows.clone(), self.strides, &mut offsets);
-                let first = *offsets.iter().flatten().next()?;
-                offsets.iter_mut().flatten().for_each(|offset| *offset -= first);
-                let start = first as usize + columns.start * size;
-                let end =
-                    start + *offsets.iter().flatten().next_back()? as usize + columns.len() * size;
-                let part = &mut out.split_off_mut(..end - taken)?[start - taken..];
-                taken = end;
-                Some(Job { rows, columns, offsets, out: part })
-            });
-        let work = self.packed.len().max(real_rows * columns * size);
-        execution.each(
-            work,
-            jobs,
-            || (),
-            |(), job| {
-                self.decode(job, execution.level);
-                Ok(())
-            },
-        )
+        let mut jobs = Vec::new();
+        for rows in pieces(0..geometry.height, job_rows) {
+            let Some(first) = geometry.first_row(rows.clone(), self.strides) else { continue };
+            let job = |columns| Job { rows: rows.clone(), columns, first, out: &mut [] };
+            jobs.extend(pieces(0..columns, job_columns).map(job));
+        }
+        for job in jobs.iter_mut().rev() {
+            let start = job.first as usize + job.columns.start * size;
+            job.out = out.split_off_mut(start..).unwrap_or_default();
+        }
+        let threads = execution.threads_for(self.packed.len().max(real_rows * columns * size))?;
+        share(threads, jobs.into_iter(), |offsets, job| {
+            geometry.locate_rows(job.rows.clone(), self.strides, offsets);
+            offsets.iter_mut().flatten().for_each(|offset| *offset -= job.first);
+            self.decode(job, offsets, execution.level);
+            Ok(())
+        })
     }
 
-    fn decode(&self, job: Job, level: Level) {
+    fn decode(&self, job: Job, offsets: &[Option<isize>], level: Level) {
         let (geometry, element, size) = (self.geometry, self.element, self.element.size());
         let (unit_height, unit_width, unit_bytes) = geometry.unit();
         let strip_bytes = geometry.width / unit_width * unit_bytes;
         let strips =
             self.packed[job.rows.start / unit_height * strip_bytes..].chunks_exact(strip_bytes);
-        for (offsets, strip) in job.offsets.chunks(unit_height).zip(strips) {
-            let step = if geometry.tile.is_some() { PANEL_COLUMNS } else { JOB };
+        for (offsets, strip) in offsets.chunks(unit_height).zip(strips) {
+            let step = if geometry.tile.is_some() { crate::tune(6, PANEL_COLUMNS) } else { JOB };
             for columns in pieces(job.columns.clone(), step) {
                 let units = &strip[columns.start / unit_width * unit_bytes..];
                 let out = &mut job.out[(columns.start - job.columns.start) * size..];
@@ -214,7 +205,7 @@ impl DecodeStrip<'_> {
         for (row, offset) in self.offsets.iter().enumerate() {
             let Some(offset) = *offset else { continue };
             (0..share)
-                .step_by(64)
+                .step_by(LINE)
                 .for_each(|line| isa.prefetch(self.tiles, panel_bytes + row * share + line));
             let (first, step) = self.tile.groups_of_row(row);
             let out = &mut self.out[offset as usize..][..self.columns * OUT / GROUP];
@@ -241,16 +232,20 @@ impl DecodeStrip<'_> {
 
     #[inline(always)]
     fn block<const BITS: usize>(self, isa: impl Isa, short: bool) {
-        let codes = self.tile.exponent_bytes();
+        let (codes, bias) = (self.tile.exponent_bytes(), if short { SHORT_BIAS } else { 0 });
+        let ordinary = ORDINARY.start() + bias..=*ORDINARY.end();
         self.floats(
             isa,
             #[inline(always)]
             |tile, number| {
                 let (exponent, codes) = (tile[number], &tile[codes + 2 * BITS * number..]);
-                if short {
-                    block::decode::<BITS>(exponent, true, codes)
+                let biased = u32::from(exponent) + bias;
+                if ordinary.contains(&biased) {
+                    isa.decode::<BITS>(biased, codes)
+                } else if codes[..2 * BITS].iter().fold(0, |all, code| all | code) == 0 {
+                    [0; GROUP]
                 } else {
-                    isa.decode::<BITS>(exponent, codes)
+                    decode_extreme::<BITS>(exponent, short, codes)
                 }
             },
         );
@@ -269,28 +264,36 @@ impl DecodeStrip<'_> {
         self.each_group::<32>(
             isa,
             #[inline(always)]
-            |tile, number| bytemuck::cast(read(tile, number).map(|bits| (bits >> 16) as u16)),
+            |tile, number| isa.truncate(read(tile, number)),
         );
     }
 
     /// Decodes each tile as the plain tile that it is stored as, and turns that back.
     fn transposed(self, level: Level) {
-        const PITCH: usize = 32 * 8;
-        let (tile, size, mut turned) =
-            (self.tile.as_stored(), self.element.size(), [0; 32 * PITCH]);
-        let offsets: Vec<_> = (0..tile.height()).map(|row| Some((row * PITCH) as isize)).collect();
+        let (tile, size) = (self.tile.as_stored(), self.element.size());
+        let (pitch, row_bytes) = (tile.width() * size, tile.height() * size);
+        let [mut stored, mut turned] = [[0; 32 * 32 * 8]; 2];
+        let offsets: [_; 32] = std::array::from_fn(|row| Some((row * pitch) as isize));
         let all_tiles = self.tiles.chunks_exact(tile.bytes(self.format));
         for (columns, tiles) in pieces(0..self.columns, self.tile.width()).zip(all_tiles) {
-            let (offsets, out) = (&offsets[..], &mut turned[..]);
+            let (offsets, out) = (&offsets[..tile.height()], &mut stored[..]);
             level.run(DecodeStrip { tiles, tile, offsets, columns: tile.width(), out, ..self });
-            for (row, offset) in self.offsets.iter().enumerate() {
+            let (count, length) = (tile.height(), tile.width());
+            let lines =
+                Lines { bytes: &stored, origin: 0, stride: pitch as isize, count, length, size };
+            level.run(Turn { lines, out: &mut turned, pitch: row_bytes });
+            for (offset, row) in self.offsets.iter().zip(turned.chunks_exact(row_bytes)) {
                 let Some(offset) = *offset else { continue };
-                let out =
-                    &mut self.out[offset as usize + columns.start * size..][..columns.len() * size];
-                for (out, turned) in out.chunks_exact_mut(size).zip(turned.chunks_exact(PITCH)) {
-                    out.copy_from_slice(&turned[row * size..][..size]);
-                }
+                let row = &row[..columns.len() * size];
+                self.out[offset as usize + columns.start * size..][..row.len()]
+                    .copy_from_slice(row);
             }
         }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn decode_extreme<const BITS: usize>(exponent: u8, short: bool, codes: &[u8]) -> Group {
+    block::decode::<BITS>(exponent, short, codes)
 }

@@ -9,32 +9,65 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::{Isa, Kernel};
-use crate::block::{self, Group};
+use crate::block::{Group, SCALE_FROM};
 
-/// Proof that the CPU has AVX2.
+/// Proof that the CPU has AVX2, and F16C, which came before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Avx2(());
 
 impl Avx2 {
     pub fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
+        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("f16c")).then_some(Self(()))
     }
 
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        #[target_feature(enable = "avx2")]
+        #[target_feature(enable = "avx2,f16c")]
         fn with_avx2<K: Kernel>(proof: Avx2, kernel: K) -> K::Output {
             kernel.run(proof)
         }
-        // SAFETY: `self` exists only if AVX2 was detected.
+        // SAFETY: `self` exists only if both were detected.
         unsafe { with_avx2(self, kernel) }
     }
-}
 
-/// Groups whose scale is not a normal float, or that hold infinity or NaN.
-#[cold]
-#[inline(never)]
-fn encode_extreme<const BITS: usize>(values: Group, codes: &mut [u8]) -> u8 {
-    block::encode::<BITS>(values, false, codes)
+    /// The largest element of each of four vectors, in both lanes.
+    #[inline(always)]
+    fn largest(self, [a, b, c, d]: [__m256i; 4]) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let ab = _mm256_max_epi32(_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+            let cd = _mm256_max_epi32(_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
+            let all =
+                _mm256_max_epi32(_mm256_unpacklo_epi64(ab, cd), _mm256_unpackhi_epi64(ab, cd));
+            _mm256_max_epi32(all, _mm256_permute2x128_si256::<1>(all, all))
+        }
+    }
+
+    /// Turns the signed steps of two groups into `4 * BITS` bytes of codes.
+    #[inline(always)]
+    fn write_codes<const BITS: usize>(self, [first, second]: [__m256i; 2], codes: &mut [u8]) {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+            let signed = _mm256_permutevar8x32_epi32(_mm256_packs_epi16(first, second), order);
+            let sign_bit = 1_u8 << (BITS - 1);
+            let magnitude =
+                _mm256_min_epu8(_mm256_abs_epi8(signed), _mm256_set1_epi8((sign_bit - 1) as i8));
+            let negative = _mm256_cmpgt_epi8(_mm256_setzero_si256(), signed);
+            let sign = _mm256_and_si256(negative, _mm256_set1_epi8(sign_bit as i8));
+            let wide = _mm256_or_si256(magnitude, sign);
+            if BITS == 8 {
+                return codes[..32].copy_from_slice(&cast::<_, [u8; 32]>(wide));
+            }
+            let [low, high]: [__m128i; 2] =
+                cast(_mm256_maddubs_epi16(wide, _mm256_set1_epi16(1 | 1 << (8 + BITS % 8))));
+            let mut packed = _mm_packus_epi16(low, high);
+            if BITS == 2 {
+                packed = _mm_maddubs_epi16(packed, _mm_set1_epi16(0x1001));
+                packed = _mm_packus_epi16(packed, packed);
+            }
+            codes[..4 * BITS].copy_from_slice(&cast::<_, [u8; 16]>(packed)[..4 * BITS]);
+        }
+    }
 }
 
 impl Isa for Avx2 {
@@ -70,147 +103,105 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn encode<const BITS: usize>(self, values: Group, codes: &mut [u8]) -> u8 {
-        let mut halves: [__m256i; 2] = cast(values);
+    fn truncate(self, values: Group) -> [u8; 32] {
+        let [low, high]: [__m256i; 2] = cast(values);
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let mask = _mm256_set1_epi32(0x7F80_0000);
-            let top = _mm256_max_epi32(
-                _mm256_and_si256(halves[0], mask),
-                _mm256_and_si256(halves[1], mask),
-            );
-            let top = _mm256_max_epi32(top, _mm256_permute4x64_epi64::<0b01_00_11_10>(top));
-            let top = _mm256_max_epi32(top, _mm256_shuffle_epi32::<0b01_00_11_10>(top));
-            let top = _mm256_max_epi32(top, _mm256_shuffle_epi32::<0b10_11_00_01>(top));
-            let shared = _mm256_cvtsi256_si32(top) as u32 >> 23;
-            if !(24..255).contains(&shared) {
-                if shared != 0 {
-                    return encode_extreme::<BITS>(values, codes);
-                }
-                codes[..2 * BITS].fill(0);
-                return 0;
+            let halves =
+                _mm256_packus_epi32(_mm256_srli_epi32::<16>(low), _mm256_srli_epi32::<16>(high));
+            cast(_mm256_permute4x64_epi64::<0b11_01_10_00>(halves))
+        }
+    }
+
+    /// The method is that of [`crate::block::encode_by_scaling`].
+    #[inline(always)]
+    fn encode<const BITS: usize>(self, groups: [Group; 4], codes: &mut [u8]) -> Option<[u8; 4]> {
+        let groups: [[__m256i; 2]; 4] = cast(groups);
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let (mask, mut tops) = (_mm256_set1_epi32(0x7F80_0000), [_mm256_setzero_si256(); 4]);
+            for (top, [low, high]) in tops.iter_mut().zip(groups) {
+                *top = _mm256_max_epi32(_mm256_and_si256(low, mask), _mm256_and_si256(high, mask));
+            }
+            let top = self.largest(tops);
+            // `sign_epi32` gives a group of zeros the scale 0. One too small wraps to infinity
+            // or past it, which leaves it above all others as an unsigned number.
+            let scales = _mm256_sub_epi32(_mm256_set1_epi32((SCALE_FROM << 23) as i32), top);
+            let scales = _mm256_sign_epi32(scales, top);
+            let highest = _mm256_max_epu32(scales, top);
+            let is_extreme = _mm256_cmpeq_epi32(_mm256_max_epu32(highest, mask), highest);
+            if _mm256_movemask_ps(cast(is_extreme)) != 0 {
+                return None;
             }
 
-            // Scaling by 2^(150 - shared) and truncating is ttnn's shift of the mantissa. Scaling
-            // that down and converting again is its rounding to even. Both products are exact.
-            let scale = cast(_mm256_sub_epi32(_mm256_set1_epi32((277_u32 << 23) as i32), top));
             let step = _mm256_set1_ps(1.0 / (1 << (25 - BITS)) as f32);
-            for half in &mut halves {
-                let aligned = _mm256_round_ps::<{ _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC }>(
-                    _mm256_mul_ps(cast(*half), scale),
-                );
-                *half = _mm256_cvtps_epi32(_mm256_mul_ps(aligned, step));
-            }
-            let [low, high]: [__m128i; 2] = cast(_mm256_packs_epi32(halves[0], halves[1]));
-            let signed = _mm_shuffle_epi32::<0b11_01_10_00>(_mm_packs_epi16(low, high));
-
-            let sign_bit = 1_u8 << (BITS - 1);
-            let magnitude = _mm_min_epu8(_mm_abs_epi8(signed), _mm_set1_epi8((sign_bit - 1) as i8));
-            let negative = _mm_cmplt_epi8(signed, _mm_setzero_si128());
-            let mut packed =
-                _mm_or_si128(magnitude, _mm_and_si128(negative, _mm_set1_epi8(sign_bit as i8)));
-            if BITS == 2 {
-                packed = _mm_maddubs_epi16(packed, _mm_set1_epi16(0x0401));
-                packed = _mm_packus_epi16(packed, packed);
-            }
-            if BITS <= 4 {
-                packed = _mm_maddubs_epi16(packed, _mm_set1_epi16(0x1001));
-                packed = _mm_packus_epi16(packed, packed);
-            }
-            codes[..2 * BITS].copy_from_slice(&cast::<_, [u8; 16]>(packed)[..2 * BITS]);
-            shared as u8
-        }
-    }
-
-    #[inline(always)]
-    fn decode<const BITS: usize>(self, exponent: u8, codes: &[u8]) -> Group {
-        let codes = &codes[..2 * BITS];
-        let mut halves: [__m256i; 2] = cast([0_u32; 16]);
-        // SAFETY: `self` proves AVX2.
-        unsafe {
-            let scale = _mm256_set1_epi32(block::scale_bits::<BITS>(exponent));
-            for (half, codes) in halves.iter_mut().zip(codes.chunks_exact(BITS)) {
-                let mut word = [0; 8];
-                word[..BITS].copy_from_slice(codes);
-                let word = i64::from_le_bytes(word);
-                let code = if BITS == 8 {
-                    _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(word))
-                } else {
-                    let shifts = cast([0, 1, 2, 3, 4, 5, 6, 7].map(|lane| lane * BITS as u32));
-                    _mm256_srlv_epi32(_mm256_set1_epi32(word as i32), shifts)
-                };
-                let sign = _mm256_slli_epi32::<31>(_mm256_srl_epi32(
-                    code,
-                    _mm_cvtsi32_si128(BITS as i32 - 1),
-                ));
-                let magnitude = _mm256_and_si256(code, _mm256_set1_epi32((1 << (BITS - 1)) - 1));
-                let scaled = _mm256_add_epi32(cast(_mm256_cvtepi32_ps(magnitude)), scale);
-                // `sign_epi32` makes zero wherever the magnitude is zero.
-                let scaled = _mm256_sign_epi32(scaled, magnitude);
-                *half = _mm256_andnot_si256(
-                    _mm256_srai_epi32::<31>(scaled),
-                    _mm256_or_si256(scaled, sign),
-                );
-            }
-        }
-        cast(halves)
-    }
-
-    #[inline(always)]
-    fn transpose_words(self, rows: [[u8; 32]; 8]) -> [[u8; 32]; 8] {
-        let rows: [[__m128i; 2]; 8] = cast(rows);
-        let mut columns: [[__m256i; 4]; 2] = cast([[0_u8; 32]; 8]);
-        // SAFETY: `self` proves AVX2.
-        unsafe {
-            for (side, out) in columns.iter_mut().enumerate() {
-                let a = _mm256_set_m128i(rows[4][side], rows[0][side]);
-                let b = _mm256_set_m128i(rows[5][side], rows[1][side]);
-                let c = _mm256_set_m128i(rows[6][side], rows[2][side]);
-                let d = _mm256_set_m128i(rows[7][side], rows[3][side]);
-                let (ab0, ab1) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
-                let (cd0, cd1) = (_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
-                *out = [
-                    _mm256_unpacklo_epi64(ab0, cd0),
-                    _mm256_unpackhi_epi64(ab0, cd0),
-                    _mm256_unpacklo_epi64(ab1, cd1),
-                    _mm256_unpackhi_epi64(ab1, cd1),
-                ];
-            }
-        }
-        cast(columns)
-    }
-
-    #[inline(always)]
-    fn transpose_halves(self, rows: [[u8; 16]; 8]) -> [[u8; 16]; 8] {
-        let mut rows: [__m128i; 8] = cast(rows);
-        // Interleaving the two halves three times over is a transposition.
-        for _ in 0..3 {
-            let old = rows;
-            for pair in 0..4 {
-                // SAFETY: `self` proves AVX2.
-                unsafe {
-                    rows[2 * pair] = _mm_unpacklo_epi16(old[pair], old[pair + 4]);
-                    rows[2 * pair + 1] = _mm_unpackhi_epi16(old[pair], old[pair + 4]);
+            let mut steps = [
+                _mm256_shuffle_epi32::<0x00>(scales),
+                _mm256_shuffle_epi32::<0x55>(scales),
+                _mm256_shuffle_epi32::<0xAA>(scales),
+                _mm256_shuffle_epi32::<0xFF>(scales),
+            ];
+            for (scale, mut halves) in steps.iter_mut().zip(groups) {
+                for half in &mut halves {
+                    let aligned = _mm256_round_ps::<{ _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC }>(
+                        _mm256_mul_ps(cast(*half), cast(*scale)),
+                    );
+                    *half = _mm256_cvtps_epi32(_mm256_mul_ps(aligned, step));
                 }
+                *scale = _mm256_packs_epi32(halves[0], halves[1]);
             }
+            let (first, second) = codes[..8 * BITS].split_at_mut(4 * BITS);
+            self.write_codes::<BITS>([steps[0], steps[1]], first);
+            self.write_codes::<BITS>([steps[2], steps[3]], second);
+            let exponents = _mm_srli_epi32::<23>(_mm256_castsi256_si128(top));
+            Some(
+                _mm_cvtsi128_si32(_mm_shuffle_epi8(exponents, _mm_set1_epi32(0x0C08_0400)))
+                    .to_le_bytes(),
+            )
         }
-        cast(rows)
     }
 
     #[inline(always)]
-    fn transpose_bytes(self, rows: [[u8; 8]; 8]) -> [[u8; 8]; 8] {
-        let mut pairs: [__m128i; 4] = cast(rows);
-        for _ in 0..3 {
-            let old = pairs;
-            for pair in 0..2 {
-                // SAFETY: `self` proves AVX2.
-                unsafe {
-                    pairs[2 * pair] = _mm_unpacklo_epi8(old[pair], old[pair + 2]);
-                    pairs[2 * pair + 1] = _mm_unpackhi_epi8(old[pair], old[pair + 2]);
+    fn decode<const BITS: usize>(self, exponent: u32, codes: &[u8]) -> Group {
+        let mut bytes = [0; 16];
+        bytes[..2 * BITS].copy_from_slice(&codes[..2 * BITS]);
+        // SAFETY: `self` proves AVX2 and F16C.
+        unsafe {
+            // A sign above a small integer is a denormal float16, in steps of 2^-24.
+            let mask = _mm_set1_epi16(i16::MIN | ((1 << (BITS - 1)) - 1));
+            let scale = _mm256_set1_ps(f32::from_bits((exponent + 26 - BITS as u32) << 23));
+            let mut halves = [scale; 2];
+            for (half, out) in halves.iter_mut().enumerate() {
+                let (mut places, mut shifts) = ([0_u16; 8], [0_u16; 8]);
+                for lane in 0..8 {
+                    let bit = (8 * half + lane) * BITS;
+                    (places[lane], shifts[lane]) =
+                        (0x0101 * (bit / 8) as u16, 1 << (8 - BITS - bit % 8));
                 }
+                let mut lanes = _mm_shuffle_epi8(cast(bytes), cast(places));
+                if BITS < 8 {
+                    // Each code goes to the top of its lane, and comes down with its sign.
+                    lanes = _mm_mullo_epi16(_mm_slli_epi16::<8>(lanes), cast(shifts));
+                    lanes = _mm_sra_epi16(lanes, _mm_cvtsi32_si128(16 - BITS as i32));
+                }
+                *out = _mm256_mul_ps(_mm256_cvtph_ps(_mm_and_si128(lanes, mask)), scale);
             }
+            cast(halves)
         }
-        cast(pairs)
+    }
+
+    #[inline(always)]
+    fn interleave<const SIZE: usize>(self, a: [u8; 32], b: [u8; 32]) -> [[u8; 32]; 2] {
+        let (a, b) = (cast(a), cast(b));
+        // SAFETY: `self` proves AVX2.
+        cast(unsafe {
+            match SIZE {
+                1 => [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)],
+                2 => [_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b)],
+                4 => [_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b)],
+                _ => [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)],
+            }
+        })
     }
 
     #[inline(always)]

@@ -2,6 +2,14 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod turn;
+
+use std::ops::RangeInclusive;
+
+use bytemuck::cast;
+pub(crate) use turn::{Lines, Turn};
 
 use crate::block::{self, Group};
 use crate::element::{round_to_bf16, widen_bf16};
@@ -15,6 +23,8 @@ enum Choice {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon),
 }
 
 impl Level {
@@ -27,20 +37,37 @@ impl Level {
         if let Some(avx2) = avx2::Avx2::detect() {
             return Self(Choice::Avx2(avx2));
         }
+        #[cfg(target_arch = "aarch64")]
+        if let Some(neon) = neon::Neon::detect() {
+            return Self(Choice::Neon(neon));
+        }
         Self::PORTABLE
     }
 
     /// A name for reports.
     pub fn name(self) -> &'static str {
-        if self == Self::PORTABLE { "portable" } else { "avx2" }
+        match self.0 {
+            Choice::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2(_) => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Choice::Neon(_) => "neon",
+        }
     }
 
     #[inline]
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        // Inlined, its large frame would be set up for the other levels too.
+        #[inline(never)]
+        fn portably<K: Kernel>(kernel: K) -> K::Output {
+            kernel.run(Portable)
+        }
         match self.0 {
-            Choice::Portable => kernel.run(Portable),
+            Choice::Portable => portably(kernel),
             #[cfg(target_arch = "x86_64")]
             Choice::Avx2(avx2) => avx2.run(kernel),
+            #[cfg(target_arch = "aarch64")]
+            Choice::Neon(neon) => kernel.run(neon),
         }
     }
 
@@ -65,62 +92,80 @@ pub(crate) trait Kernel {
     fn run<I: Isa>(self, isa: I) -> Self::Output;
 }
 
+/// The bytes of a cache line.
+pub(crate) const LINE: usize = 64;
+
+/// The shared exponents for which [`Isa::decode`] can multiply by a normal float, and gets one.
+pub(crate) const ORDINARY: RangeInclusive<u32> = 8..=228;
+
 /// The operations that deserve hand-written vector code. The defaults are the portable path.
 pub(crate) trait Isa: Copy {
+    /// From bfloat16.
     #[inline(always)]
     fn widen(self, halves: &[u8; 32]) -> Group {
-        std::array::from_fn(|lane| widen_bf16(halves.as_chunks().0[lane]))
+        let mut values = [0; 16];
+        for (value, half) in values.iter_mut().zip(halves.as_chunks().0) {
+            *value = widen_bf16(*half);
+        }
+        values
     }
 
+    /// To the nearest bfloat16.
     #[inline(always)]
-    fn round(self, values: Group) -> [u8; 32] {
-        bytemuck::cast(values.map(|value| round_to_bf16(value).to_le_bytes()))
+    fn round(self, mut values: Group) -> [u8; 32] {
+        for value in &mut values {
+            *value = u32::from(round_to_bf16(*value)) << 16;
+        }
+        self.truncate(values)
     }
 
-    /// See [`block::encode`]. Only for the formats with 8-bit exponents.
+    /// To bfloat16, by dropping the lower halves.
     #[inline(always)]
-    fn encode<const BITS: usize>(self, values: Group, codes: &mut [u8]) -> u8 {
-        block::encode::<BITS>(values, false, codes)
+    fn truncate(self, values: Group) -> [u8; 32] {
+        let mut halves = [0_u16; 16];
+        for (half, value) in halves.iter_mut().zip(values) {
+            *half = (value >> 16) as u16;
+        }
+        cast(halves)
     }
 
-    /// See [`block::decode`]. Only for the formats with 8-bit exponents.
+    /// Encodes four groups into `8 * BITS` bytes of `codes`, and returns their 8-bit exponents.
+    ///
+    /// `None` leaves them to [`block::encode`], as one of them is too large or small to scale.
     #[inline(always)]
-    fn decode<const BITS: usize>(self, exponent: u8, codes: &[u8]) -> Group {
-        block::decode::<BITS>(exponent, false, codes)
+    fn encode<const BITS: usize>(self, groups: [Group; 4], codes: &mut [u8]) -> Option<[u8; 4]> {
+        let mut exponents = [0; 4];
+        for (index, group) in groups.into_iter().enumerate() {
+            let codes = &mut codes[2 * BITS * index..];
+            exponents[index] = block::encode_by_scaling::<BITS>(group, codes)?;
+        }
+        Some(exponents)
     }
 
-    /// Transposes 8 x 8 elements of 4 bytes.
+    /// Decodes a group whose 8-bit exponent is [`ORDINARY`].
     #[inline(always)]
-    fn transpose_words(self, rows: [[u8; 32]; 8]) -> [[u8; 32]; 8] {
-        bytemuck::cast(transpose::<u32>(bytemuck::cast(rows)))
+    fn decode<const BITS: usize>(self, exponent: u32, codes: &[u8]) -> Group {
+        block::decode::<BITS>(exponent as u8, false, codes)
     }
 
-    /// Transposes 8 x 8 elements of 2 bytes.
+    /// Takes elements of `SIZE` bytes from `a` and `b` in turn, within each lane of 16 bytes. The
+    /// first result has those from the lower halves of the lanes.
     #[inline(always)]
-    fn transpose_halves(self, rows: [[u8; 16]; 8]) -> [[u8; 16]; 8] {
-        bytemuck::cast(transpose::<u16>(bytemuck::cast(rows)))
+    fn interleave<const SIZE: usize>(self, a: [u8; 32], b: [u8; 32]) -> [[u8; 32]; 2] {
+        let mut mixed = [[0; 32]; 2];
+        for (half, mixed) in mixed.iter_mut().enumerate() {
+            for (pair, out) in mixed.chunks_exact_mut(2 * SIZE).enumerate() {
+                let at = pair * SIZE / 8 * 16 + pair * SIZE % 8 + 8 * half;
+                out[..SIZE].copy_from_slice(&a[at..][..SIZE]);
+                out[SIZE..].copy_from_slice(&b[at..][..SIZE]);
+            }
+        }
+        mixed
     }
 
-    /// Transposes 8 x 8 bytes.
-    #[inline(always)]
-    fn transpose_bytes(self, rows: [[u8; 8]; 8]) -> [[u8; 8]; 8] {
-        transpose(rows)
-    }
-
-    /// Says that `bytes` will be read soon.
+    /// Says that the byte at `offset`, which may lie outside `bytes`, will be used soon.
     #[inline(always)]
     fn prefetch(self, _bytes: &[u8], _offset: usize) {}
-}
-
-#[inline(always)]
-fn transpose<T: Copy>(rows: [[T; 8]; 8]) -> [[T; 8]; 8] {
-    let mut columns = rows;
-    for (column, out) in columns.iter_mut().enumerate() {
-        for (row, out) in out.iter_mut().enumerate() {
-            *out = rows[row][column];
-        }
-    }
-    columns
 }
 
 #[derive(Clone, Copy)]
@@ -130,12 +175,12 @@ impl Isa for Portable {}
 
 #[inline(always)]
 pub(crate) fn load(bytes: &[u8; 64]) -> Group {
-    bytemuck::cast(*bytes)
+    cast(*bytes)
 }
 
 #[inline(always)]
 pub(crate) fn store(values: Group) -> [u8; 64] {
-    bytemuck::cast(values)
+    cast(values)
 }
 
 // `load`, `store` and the vector code take memory for little-endian.

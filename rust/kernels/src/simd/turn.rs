@@ -1,0 +1,105 @@
+//! Transposes a small block of elements.
+#![allow(unsafe_code)]
+
+use super::{Isa, Kernel};
+
+/// Runs of adjacent elements, a fixed distance apart.
+#[derive(Clone, Copy)]
+pub(crate) struct Lines<'a> {
+    pub bytes: &'a [u8],
+    /// Where the first line starts.
+    pub origin: usize,
+    /// The bytes from one line to the next.
+    pub stride: isize,
+    pub count: usize,
+    /// The elements in each line.
+    pub length: usize,
+    /// The bytes of an element.
+    pub size: usize,
+}
+
+impl Lines<'_> {
+    /// Where an element lies. It need not exist.
+    #[inline(always)]
+    pub fn at(&self, line: usize, element: usize) -> usize {
+        let line = self.stride.wrapping_mul(line as isize);
+        self.origin.wrapping_add_signed(line).wrapping_add(element * self.size)
+    }
+}
+
+/// Whether `count` runs of `length` bytes, `stride` apart from `origin` on, lie below `end`.
+#[inline(always)]
+fn fits(origin: usize, stride: isize, count: usize, length: usize, end: usize) -> bool {
+    let reach = isize::try_from(count - 1).ok().and_then(|steps| steps.checked_mul(stride));
+    let last = reach.and_then(|reach| origin.checked_add_signed(reach));
+    last.and_then(|last| last.max(origin).checked_add(length)).is_some_and(|top| top <= end)
+}
+
+/// Makes each of the lines a column of `out`, whose rows are `pitch` bytes apart.
+pub(crate) struct Turn<'a> {
+    pub lines: Lines<'a>,
+    pub out: &'a mut [u8],
+    pub pitch: usize,
+}
+
+impl Kernel for Turn<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        match self.lines.size {
+            _ if self.lines.count == 0 || self.lines.length == 0 => {}
+            1 => self.turn::<1, 16>(isa),
+            2 => self.turn::<2, 8>(isa),
+            4 => self.turn::<4, 4>(isa),
+            _ => self.turn::<8, 2>(isa),
+        }
+    }
+}
+
+impl Turn<'_> {
+    /// `N` elements of `SIZE` bytes fill a lane, so a step takes `2 * N` from each of `N` lines.
+    #[inline(always)]
+    fn turn<const SIZE: usize, const N: usize>(self, isa: impl Isa) {
+        let Self { lines, out, pitch } = self;
+        let Lines { bytes, origin, stride, count, length, .. } = lines;
+        assert!(fits(origin, stride, count, length.saturating_mul(SIZE), bytes.len()));
+        assert!(fits(0, pitch as isize, length, count.saturating_mul(SIZE), out.len()));
+
+        let (whole_lines, whole_length) = (count / N * N, length / (2 * N) * (2 * N));
+        for line in (0..count / N).map(|step| step * N) {
+            for element in (0..length / (2 * N)).map(|step| step * 2 * N) {
+                let from = bytes.as_ptr().wrapping_add(origin + element * SIZE);
+                let mut rows = [[0; 32]; N];
+                for (index, row) in rows.iter_mut().enumerate() {
+                    let from = from.wrapping_offset((line + index) as isize * stride);
+                    // SAFETY: these are `2 * N` elements of a line, which lies within `bytes`.
+                    *row = unsafe { from.cast::<[u8; 32]>().read() };
+                }
+                // Interleaving the two halves of a square, log N times over, transposes it.
+                for _ in 0..N.ilog2() {
+                    let old = rows;
+                    for (index, pair) in rows.as_chunks_mut().0.iter_mut().enumerate() {
+                        *pair = isa.interleave::<SIZE>(old[index], old[index + N / 2]);
+                    }
+                }
+                for (index, row) in rows.into_iter().enumerate() {
+                    let lanes: [[u8; 16]; 2] = bytemuck::cast(row);
+                    for (lane, values) in lanes.into_iter().enumerate() {
+                        let at = (element + lane * N + index) * pitch + line * SIZE;
+                        // SAFETY: these are `N` elements of a row, which lies within `out`.
+                        unsafe { out.as_mut_ptr().add(at).cast::<[u8; 16]>().write(values) };
+                    }
+                }
+            }
+        }
+
+        let first = if whole_length == length { whole_lines } else { 0 };
+        for line in first..count {
+            for element in if line < whole_lines { whole_length } else { 0 }..length {
+                out[element * pitch + line * SIZE..][..SIZE]
+                    .copy_from_slice(&bytes[lines.at(line, element)..][..SIZE]);
+            }
+        }
+    }
+}
