@@ -11,9 +11,10 @@ const BLOCKS: [BlockFloat; 6] = {
     [Bfp8B, Bfp4B, Bfp2B, Bfp8A, Bfp4A, Bfp2A]
 };
 
-fn executions() -> [Execution; 2] {
-    [(1, Level::PORTABLE), (3, Level::best())]
-        .map(|(n, level)| Execution { threads: NonZeroUsize::new(n), level })
+/// The portable path alone, and every level on three threads.
+fn executions() -> impl Iterator<Item = Execution> {
+    let choices = Level::available().map(|level| (3, level)).chain([(1, Level::PORTABLE)]);
+    choices.map(|(n, level)| Execution { threads: NonZeroUsize::new(n), level })
 }
 
 fn slow_bf16(bits: u32) -> u32 {
@@ -232,7 +233,8 @@ fn so_do_tensors_large_enough_for_threads_and_several_panels() {
 
 #[test]
 fn every_pair_of_exponent_and_code_decodes_like_its_twin() {
-    for (block, execution) in BLOCKS.into_iter().flat_map(|block| executions().map(|e| (block, e)))
+    for (block, execution) in
+        BLOCKS.into_iter().flat_map(|block| executions().map(move |e| (block, e)))
     {
         let geometry =
             Geometry::new(&[1024], &[], Tile::new(1, 16, false).ok(), Format::Block(block))

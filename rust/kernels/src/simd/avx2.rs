@@ -42,13 +42,65 @@ impl Avx2 {
         }
     }
 
-    /// Turns the signed steps of two groups into `4 * BITS` bytes of codes.
+    /// Saturates two groups, each packed into 16-bit lanes, to bytes in their first order.
     #[inline(always)]
-    fn write_codes<const BITS: usize>(self, [first, second]: [__m256i; 2], codes: &mut [u8]) {
+    fn to_bytes(self, [first, second]: [__m256i; 2]) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe {
             let order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
-            let signed = _mm256_permutevar8x32_epi32(_mm256_packs_epi16(first, second), order);
+            _mm256_permutevar8x32_epi32(_mm256_packs_epi16(first, second), order)
+        }
+    }
+
+    /// The exponent fields of four positive floats.
+    #[inline(always)]
+    pub fn exponents(self, floats: __m128i) -> [u8; 4] {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let fields =
+                _mm_shuffle_epi8(_mm_srli_epi32::<23>(floats), _mm_set1_epi32(0x0C08_0400));
+            _mm_cvtsi128_si32(fields).to_le_bytes()
+        }
+    }
+
+    /// A group's codes. A sign above a small integer is a denormal float16, in steps of 2^-24.
+    #[inline(always)]
+    pub fn as_float16<const BITS: usize>(self, codes: &[u8]) -> __m256i {
+        let (mut bytes, mut places, mut shifts) = ([0; 16], [0_u16; 16], [0_u16; 16]);
+        bytes[..2 * BITS].copy_from_slice(&codes[..2 * BITS]);
+        for lane in 0..16 {
+            let bit = lane * BITS;
+            (places[lane], shifts[lane]) =
+                (((bit / 8) << 8 | 0x80) as u16, 1 << (8 - BITS - bit % 8));
+        }
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let lanes = if BITS == 8 {
+                _mm256_cvtepi8_epi16(cast(bytes))
+            } else {
+                // Each code goes to the top of its lane, and comes down with its sign.
+                let tops = _mm256_shuffle_epi8(_mm256_broadcastq_epi64(cast(bytes)), cast(places));
+                _mm256_sra_epi16(
+                    _mm256_mullo_epi16(tops, cast(shifts)),
+                    _mm_cvtsi32_si128(16 - BITS as i32),
+                )
+            };
+            _mm256_and_si256(lanes, _mm256_set1_epi16(i16::MIN | ((1 << (BITS - 1)) - 1)))
+        }
+    }
+
+    /// What to multiply [`Self::as_float16`] by.
+    #[inline(always)]
+    pub fn step<const BITS: usize>(exponent: u32) -> f32 {
+        f32::from_bits((exponent + 26 - BITS as u32) << 23)
+    }
+
+    /// Turns the signed steps of two groups into `4 * BITS` bytes of codes.
+    #[inline(always)]
+    fn write_codes<const BITS: usize>(self, steps: [__m256i; 2], codes: &mut [u8]) {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let signed = self.to_bytes(steps);
             let sign_bit = 1_u8 << (BITS - 1);
             let magnitude =
                 _mm256_min_epu8(_mm256_abs_epi8(signed), _mm256_set1_epi8((sign_bit - 1) as i8));
@@ -153,41 +205,30 @@ impl Isa for Avx2 {
             let (first, second) = codes[..8 * BITS].split_at_mut(4 * BITS);
             self.write_codes::<BITS>([steps[0], steps[1]], first);
             self.write_codes::<BITS>([steps[2], steps[3]], second);
-            let exponents = _mm_srli_epi32::<23>(_mm256_castsi256_si128(top));
-            Some(
-                _mm_cvtsi128_si32(_mm_shuffle_epi8(exponents, _mm_set1_epi32(0x0C08_0400)))
-                    .to_le_bytes(),
-            )
+            Some(self.exponents(_mm256_castsi256_si128(top)))
         }
     }
 
     #[inline(always)]
     fn decode<const BITS: usize>(self, exponent: u32, codes: &[u8]) -> Group {
-        let mut bytes = [0; 16];
-        bytes[..2 * BITS].copy_from_slice(&codes[..2 * BITS]);
+        let [low, high]: [__m128i; 2] = cast(self.as_float16::<BITS>(codes));
         // SAFETY: `self` proves AVX2 and F16C.
-        unsafe {
-            // A sign above a small integer is a denormal float16, in steps of 2^-24.
-            let mask = _mm_set1_epi16(i16::MIN | ((1 << (BITS - 1)) - 1));
-            let scale = _mm256_set1_ps(f32::from_bits((exponent + 26 - BITS as u32) << 23));
-            let mut halves = [scale; 2];
-            for (half, out) in halves.iter_mut().enumerate() {
-                let (mut places, mut shifts) = ([0_u16; 8], [0_u16; 8]);
-                for lane in 0..8 {
-                    let bit = (8 * half + lane) * BITS;
-                    (places[lane], shifts[lane]) =
-                        (0x0101 * (bit / 8) as u16, 1 << (8 - BITS - bit % 8));
-                }
-                let mut lanes = _mm_shuffle_epi8(cast(bytes), cast(places));
-                if BITS < 8 {
-                    // Each code goes to the top of its lane, and comes down with its sign.
-                    lanes = _mm_mullo_epi16(_mm_slli_epi16::<8>(lanes), cast(shifts));
-                    lanes = _mm_sra_epi16(lanes, _mm_cvtsi32_si128(16 - BITS as i32));
-                }
-                *out = _mm256_mul_ps(_mm256_cvtph_ps(_mm_and_si128(lanes, mask)), scale);
-            }
-            cast(halves)
+        cast(unsafe {
+            let step = _mm256_set1_ps(Self::step::<BITS>(exponent));
+            [_mm256_mul_ps(_mm256_cvtph_ps(low), step), _mm256_mul_ps(_mm256_cvtph_ps(high), step)]
+        })
+    }
+
+    #[inline(always)]
+    fn narrow(self, groups: [Group; 4]) -> [u8; 64] {
+        let (groups, mut halves) = (cast::<_, [[__m256i; 4]; 2]>(groups), [[0; 32]; 2]);
+        for (half, [a, b, c, d]) in halves.iter_mut().zip(groups) {
+            // SAFETY: `self` proves AVX2.
+            *half = cast(
+                self.to_bytes(unsafe { [_mm256_packs_epi32(a, b), _mm256_packs_epi32(c, d)] }),
+            );
         }
+        cast(halves)
     }
 
     #[inline(always)]

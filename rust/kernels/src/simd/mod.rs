@@ -2,7 +2,9 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(target_arch = "aarch64")]
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 mod turn;
 
@@ -23,25 +25,33 @@ enum Choice {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
-    #[cfg(target_arch = "aarch64")]
-    Neon(neon::Neon),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+    Neon,
 }
 
 impl Level {
     /// Plain Rust, which gives the same bytes as every other level.
     pub const PORTABLE: Self = Self(Choice::Portable);
 
+    /// Every level that this CPU has, slowest first.
+    pub fn available() -> impl DoubleEndedIterator<Item = Self> {
+        let choices = [
+            Some(Choice::Portable),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Choice::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().filter(|_| crate::tune(10, 1) == 1).map(Choice::Avx512),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Some(Choice::Neon),
+        ];
+        choices.into_iter().flatten().map(Self)
+    }
+
     /// The fastest that this CPU has.
     pub fn best() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = avx2::Avx2::detect() {
-            return Self(Choice::Avx2(avx2));
-        }
-        #[cfg(target_arch = "aarch64")]
-        if let Some(neon) = neon::Neon::detect() {
-            return Self(Choice::Neon(neon));
-        }
-        Self::PORTABLE
+        Self::available().next_back().unwrap_or(Self::PORTABLE)
     }
 
     /// A name for reports.
@@ -50,8 +60,10 @@ impl Level {
             Choice::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
             Choice::Avx2(_) => "avx2",
-            #[cfg(target_arch = "aarch64")]
-            Choice::Neon(_) => "neon",
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(_) => "avx512",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Choice::Neon => "neon",
         }
     }
 
@@ -66,8 +78,10 @@ impl Level {
             Choice::Portable => portably(kernel),
             #[cfg(target_arch = "x86_64")]
             Choice::Avx2(avx2) => avx2.run(kernel),
-            #[cfg(target_arch = "aarch64")]
-            Choice::Neon(neon) => kernel.run(neon),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512(avx512) => avx512.run(kernel),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+            Choice::Neon => kernel.run(neon::Neon),
         }
     }
 
@@ -127,6 +141,16 @@ pub(crate) trait Isa: Copy {
             *half = (value >> 16) as u16;
         }
         cast(halves)
+    }
+
+    /// From int32 to int8, for values that fit.
+    #[inline(always)]
+    fn narrow(self, groups: [Group; 4]) -> [u8; 64] {
+        let mut bytes = [0; 64];
+        for (byte, value) in bytes.iter_mut().zip(groups.as_flattened()) {
+            *byte = *value as u8;
+        }
+        bytes
     }
 
     /// Encodes four groups into `8 * BITS` bytes of `codes`, and returns their 8-bit exponents.

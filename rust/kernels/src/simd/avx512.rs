@@ -1,0 +1,155 @@
+//! The AVX-512 path, in which a group is one vector. The methods are those of the AVX2 path.
+//!
+//! No intrinsic here reads or writes memory. All that makes them unsafe is the need for AVX-512,
+//! and holding an [`Avx512`] proves that it is there.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::avx2::Avx2;
+use super::{Isa, Kernel};
+use crate::block::{Group, SCALE_FROM};
+
+/// Proof that the CPU has the parts of AVX-512 that [`Self::run`] enables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Avx512(Avx2);
+
+impl Avx512 {
+    /// Asking for VBMI also leaves out the early chips that slow their clock for wide vectors.
+    pub fn detect() -> Option<Self> {
+        let is_present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vbmi");
+        Avx2::detect().filter(|_| is_present).map(Self)
+    }
+
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi")]
+        fn with_avx512<K: Kernel>(proof: Avx512, kernel: K) -> K::Output {
+            kernel.run(proof)
+        }
+        // SAFETY: `self` exists only if all of them were detected.
+        unsafe { with_avx512(self, kernel) }
+    }
+
+    /// The largest element of each of four vectors, in every lane.
+    #[inline(always)]
+    fn largest(self, [a, b, c, d]: [__m512i; 4]) -> __m512i {
+        // SAFETY: `self` proves AVX-512.
+        unsafe {
+            let ab = _mm512_max_epi32(_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b));
+            let cd = _mm512_max_epi32(_mm512_unpacklo_epi32(c, d), _mm512_unpackhi_epi32(c, d));
+            let all =
+                _mm512_max_epi32(_mm512_unpacklo_epi64(ab, cd), _mm512_unpackhi_epi64(ab, cd));
+            let all = _mm512_max_epi32(all, _mm512_shuffle_i32x4::<0b01_00_11_10>(all, all));
+            _mm512_max_epi32(all, _mm512_shuffle_i32x4::<0b10_11_00_01>(all, all))
+        }
+    }
+}
+
+impl Isa for Avx512 {
+    #[inline(always)]
+    fn widen(self, halves: &[u8; 32]) -> Group {
+        // SAFETY: `self` proves AVX-512.
+        cast(unsafe { _mm512_slli_epi32::<16>(_mm512_cvtepu16_epi32(cast(*halves))) })
+    }
+
+    #[inline(always)]
+    fn round(self, values: Group) -> [u8; 32] {
+        let bits = cast(values);
+        // SAFETY: `self` proves AVX-512.
+        self.truncate(cast(unsafe {
+            let odd = _mm512_and_si512(_mm512_srli_epi32::<16>(bits), _mm512_set1_epi32(1));
+            let sum = _mm512_add_epi32(_mm512_add_epi32(bits, odd), _mm512_set1_epi32(0x7FFF));
+            let is_nan = _mm512_cmp_ps_mask::<_CMP_UNORD_Q>(cast(bits), cast(bits));
+            _mm512_mask_mov_epi32(sum, is_nan, _mm512_set1_epi32(0x7FC0_0000))
+        }))
+    }
+
+    #[inline(always)]
+    fn truncate(self, values: Group) -> [u8; 32] {
+        // SAFETY: `self` proves AVX-512.
+        cast(unsafe { _mm512_cvtepi32_epi16(_mm512_srli_epi32::<16>(cast(values))) })
+    }
+
+    #[inline(always)]
+    fn narrow(self, groups: [Group; 4]) -> [u8; 64] {
+        let [a, b, c, d]: [__m512i; 4] = cast(groups);
+        // SAFETY: `self` proves AVX-512.
+        cast(unsafe {
+            let order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+            let bytes = _mm512_packs_epi16(_mm512_packs_epi32(a, b), _mm512_packs_epi32(c, d));
+            _mm512_permutexvar_epi32(order, bytes)
+        })
+    }
+
+    #[inline(always)]
+    fn encode<const BITS: usize>(self, groups: [Group; 4], codes: &mut [u8]) -> Option<[u8; 4]> {
+        let groups: [__m512i; 4] = cast(groups);
+        // SAFETY: `self` proves AVX-512.
+        unsafe {
+            let (mask, mut tops) = (_mm512_set1_epi32(0x7F80_0000), groups);
+            for top in &mut tops {
+                *top = _mm512_and_si512(*top, mask);
+            }
+            let top = self.largest(tops);
+            let from = _mm512_set1_epi32((SCALE_FROM << 23) as i32);
+            let scales = _mm512_maskz_sub_epi32(_mm512_test_epi32_mask(top, top), from, top);
+            if _mm512_cmpge_epu32_mask(_mm512_max_epu32(scales, top), mask) != 0 {
+                return None;
+            }
+
+            let step = _mm512_set1_ps(1.0 / (1 << (25 - BITS)) as f32);
+            let mut steps = [
+                _mm512_shuffle_epi32::<0x00>(scales),
+                _mm512_shuffle_epi32::<0x55>(scales),
+                _mm512_shuffle_epi32::<0xAA>(scales),
+                _mm512_shuffle_epi32::<0xFF>(scales),
+            ];
+            for (scale, group) in steps.iter_mut().zip(groups) {
+                let aligned = _mm512_roundscale_ps::<{ _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC }>(
+                    _mm512_mul_ps(cast(group), cast(*scale)),
+                );
+                *scale = _mm512_cvtps_epi32(_mm512_mul_ps(aligned, step));
+            }
+            let (signed, sign_bit) = (cast(self.narrow(cast(steps))), 1_u8 << (BITS - 1));
+            let magnitude =
+                _mm512_min_epu8(_mm512_abs_epi8(signed), _mm512_set1_epi8((sign_bit - 1) as i8));
+            let negative = _mm512_maskz_set1_epi8(_mm512_movepi8_mask(signed), sign_bit as i8);
+            let wide = _mm512_or_si512(magnitude, negative);
+            let pairs = _mm512_maddubs_epi16(wide, _mm512_set1_epi16(1 | 1 << (8 + BITS % 8)));
+            match BITS {
+                8 => codes[..64].copy_from_slice(&cast::<_, [u8; 64]>(wide)),
+                4 => codes[..32].copy_from_slice(&cast::<_, [u8; 32]>(_mm512_cvtepi16_epi8(pairs))),
+                _ => {
+                    let fours = _mm512_madd_epi16(pairs, _mm512_set1_epi32(0x10_0001));
+                    codes[..16].copy_from_slice(&cast::<_, [u8; 16]>(_mm512_cvtepi32_epi8(fours)));
+                }
+            }
+            Some(self.0.exponents(_mm512_castsi512_si128(top)))
+        }
+    }
+
+    #[inline(always)]
+    fn decode<const BITS: usize>(self, exponent: u32, codes: &[u8]) -> Group {
+        let halves = self.0.as_float16::<BITS>(codes);
+        // SAFETY: `self` proves AVX-512.
+        cast(unsafe {
+            _mm512_mul_ps(_mm512_cvtph_ps(halves), _mm512_set1_ps(Avx2::step::<BITS>(exponent)))
+        })
+    }
+
+    #[inline(always)]
+    fn interleave<const SIZE: usize>(self, a: [u8; 32], b: [u8; 32]) -> [[u8; 32]; 2] {
+        self.0.interleave::<SIZE>(a, b)
+    }
+
+    #[inline(always)]
+    fn prefetch(self, bytes: &[u8], offset: usize) {
+        self.0.prefetch(bytes, offset);
+    }
+}
