@@ -69,9 +69,7 @@ pub(crate) fn encode<const BITS: usize>(values: Group, codes: &mut [u8]) -> u8 {
 /// Scaling by 2^(150 - shared) and truncating is ttnn's shift of the mantissa. Scaling that down
 /// and rounding to even is its rounding. Both products are exact.
 #[inline(always)]
-pub(crate) fn encode_by_scaling<const BITS: usize>(values: Group, codes: &mut [u8]) -> Option<u8> {
-    let shared = values.into_iter().fold(0, |top, value| top.max((value >> 23 & 0xFF) as i16));
-    let scale = scale_of(shared as u32)?;
+pub(crate) fn encode_by_scaling<const BITS: usize>(values: Group, scale: f32, codes: &mut [u8]) {
     let mut magnitudes = [0; GROUP];
     for (magnitude, value) in magnitudes.iter_mut().zip(values) {
         // A cast to an integer would saturate, which does not vectorise. Adding 2^23 rounds a
@@ -83,15 +81,19 @@ pub(crate) fn encode_by_scaling<const BITS: usize>(values: Group, codes: &mut [u
         *magnitude = (aligned / (1 << (25 - BITS)) as f32 + WHOLE).to_bits() & 0xFF;
     }
     write_codes::<BITS>(values, magnitudes, codes);
-    Some(shared as u8)
+}
+
+#[inline(always)]
+pub(crate) fn shared_exponent(values: Group) -> u8 {
+    values.into_iter().fold(0, |top, value| top.max((value >> 23 & 0xFF) as i16)) as u8
 }
 
 /// The scale for [`encode_by_scaling`], if the group is finite and the scale is.
 #[inline(always)]
-pub(crate) fn scale_of(shared: u32) -> Option<f32> {
+pub(crate) fn scale_of(shared: u8) -> Option<f32> {
     match shared {
         0 => Some(0.0),
-        23..255 => Some(f32::from_bits((SCALE_FROM - shared) << 23)),
+        23..=254 => Some(f32::from_bits((SCALE_FROM - u32::from(shared)) << 23)),
         _ => None,
     }
 }

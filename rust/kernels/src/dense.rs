@@ -7,18 +7,15 @@ use crate::threads::share;
 use crate::{Array, Element, Execution, Format, Geometry, Result};
 
 /// Adjacent elements, the bytes that they become, and the position of the first.
-#[derive(Default)]
 pub(crate) struct Run<'a> {
     pub from: &'a [u8],
     pub to: &'a mut [u8],
     pub position: usize,
+    /// From `from` to the run that will be read next, in bytes. It is only a hint.
+    pub next: isize,
 }
 
-/// Reading this many runs in turn keeps more of memory busy than reading one after the other.
-pub(crate) const STREAMS: usize = 4;
-
-/// Encodes up to [`STREAMS`] runs.
-pub(crate) type EncodeRuns<'a> = dyn Fn(&mut [Run]) + Sync + 'a;
+pub(crate) type EncodeRun<'a> = dyn Fn(Run) + Sync + 'a;
 
 /// An array in the order in which it will be read. Positions count in that order.
 pub(crate) struct Dense<'a> {
@@ -56,7 +53,7 @@ impl<'a> Dense<'a> {
         element: Element,
         execution: Execution,
         mut out: &mut [u8],
-        encode: &EncodeRuns,
+        encode: &EncodeRun,
     ) -> Result<()> {
         let (array, size, level) = (&self.array, self.target.size(), execution.level);
         let source = &Source { array, element, pad: [0; 8] };
@@ -70,7 +67,7 @@ impl<'a> Dense<'a> {
         let ((all_columns, height), width) =
             (geometry.matrix(), array.shape[array.shape.len() - 2]);
         let threads = execution.threads_for(all_columns * height * array.element.size())?;
-        let band = band_height(height, crate::tune(7, 1024), threads.div_ceil(all_columns / width));
+        let band = band_height(height, crate::tune(7, 4096), threads.div_ceil(all_columns / width));
         let jobs = (0..all_columns)
             .step_by(width)
             .flat_map(|first| pieces(0..height, band).map(move |rows| (first, rows)))
@@ -80,20 +77,13 @@ impl<'a> Dense<'a> {
             let (out, pitch) = (out.unwrap_or_default(), pitch_for(rows.len() * size));
             for columns in pieces(0..width, crate::tune(8, TURNED_BYTES) / size) {
                 let buffer = sized(buffer, columns.len() * pitch);
-                let lines = pieces(first + columns.start..first + columns.end, STREAMS);
-                for (lines, results) in lines.zip(buffer.chunks_mut(STREAMS * pitch)) {
-                    geometry.locate_rows(lines.clone(), &array.strides, offsets);
-                    let panel = stage.load(level, source, offsets, rows.clone())?;
-                    let mut runs: [Run; STREAMS] = Default::default();
-                    for (index, to) in results.chunks_mut(pitch).enumerate() {
-                        let position = (lines.start + index) * height + rows.start;
-                        runs[index] = Run {
-                            from: panel.row(index),
-                            to: &mut to[..rows.len() * size],
-                            position,
-                        };
-                    }
-                    encode(&mut runs[..lines.len()]);
+                let lines = first + columns.start..first + columns.end;
+                geometry.locate_rows(lines.clone(), &array.strides, offsets);
+                for (index, to) in buffer.chunks_mut(pitch).enumerate() {
+                    let panel = stage.load(level, source, &offsets[index..=index], rows.clone())?;
+                    let position = (lines.start + index) * height + rows.start;
+                    let (to, next) = (&mut to[..rows.len() * size], array.matrix_strides().0);
+                    encode(Run { from: panel.row(0), to, position, next });
                 }
                 let (count, length, stride) = (columns.len(), rows.len(), pitch as isize);
                 let lines = Lines { bytes: buffer, origin: 0, stride, count, length, size };
@@ -109,7 +99,7 @@ impl<'a> Dense<'a> {
 }
 
 /// How much of each row of the output is written at a time.
-const TURNED_BYTES: usize = 256;
+const TURNED_BYTES: usize = 128;
 
 /// A [`Turn`] into rows that are far apart and not in cache. It writes each of them in one piece.
 struct Scatter<'a>(Turn<'a>);
@@ -119,16 +109,14 @@ impl Kernel for Scatter<'_> {
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) {
-        const ROWS: usize = 32;
+        const ROWS: usize = 64;
         let Turn { lines: all, out, pitch } = self.0;
         let (row_bytes, mut turned) = (all.count * all.size, [[0; TURNED_BYTES]; ROWS]);
         for rows in pieces(0..all.length, ROWS) {
             let lines = Lines { origin: all.at(0, rows.start), length: rows.len(), ..all };
             Turn { lines, out: turned.as_flattened_mut(), pitch: TURNED_BYTES }.run(isa);
             for (row, values) in rows.zip(&turned) {
-                for line in (0..row_bytes + LINE).step_by(LINE) {
-                    isa.prefetch(out, (row + ROWS) * pitch + line);
-                }
+                isa.prefetch_all(out.as_ptr().wrapping_add((row + ROWS) * pitch), row_bytes + LINE);
                 let out = &mut out[row * pitch..][..row_bytes];
                 match out.as_chunks_mut::<TURNED_BYTES>() {
                     ([whole], _) => *whole = *values,

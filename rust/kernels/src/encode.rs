@@ -2,7 +2,8 @@
 
 use crate::block::{self, Group, SHORT_BIAS};
 use crate::geometry::GROUP;
-use crate::simd::{Isa, Kernel, LINE, Lines, Turn, load, store};
+use crate::panels::pieces;
+use crate::simd::{Ahead, Isa, Kernel, Lines, Survey, Turn, load, store};
 use crate::{BlockFloat, Element, Format, Level, Tile};
 
 /// From `element`s to tiles of `format`.
@@ -55,12 +56,30 @@ impl TileEncoder {
     }
 }
 
-/// Writes groups of `IN` bytes into a tile, by their number there.
+/// The most fours of groups that are surveyed before they are stored.
+const MAX_BATCH: usize = 16;
+
+/// Where a group goes among tiles.
+#[derive(Clone, Copy)]
+struct Place {
+    data: usize,
+    exponent: usize,
+}
+
+/// Writes groups of `IN` bytes into tiles.
 trait Store<const IN: usize>: Copy {
-    /// Where the bytes of a group start, and how many they are.
-    fn place(self, number: usize) -> (usize, usize);
-    fn one(self, group: &[u8; IN], tile: &mut [u8], number: usize);
-    fn four(self, groups: [&[u8; IN]; 4], tile: &mut [u8], number: usize);
+    /// What must be known of four groups to store them.
+    type Survey: Copy + Default;
+    /// The bytes that a group becomes, apart from its exponent.
+    const BYTES: usize;
+    /// How many fours to survey before storing them.
+    const BATCH: usize;
+
+    /// The place of a group, by where its tile starts and its number there.
+    fn place(self, tile: usize, number: usize) -> Place;
+    fn survey(self, groups: [&[u8; IN]; 4]) -> Self::Survey;
+    fn one(self, group: &[u8; IN], out: &mut [u8], place: Place);
+    fn four(self, groups: [&[u8; IN]; 4], survey: &Self::Survey, out: &mut [u8], place: Place);
 }
 
 /// Stores each element by itself, as the function converts it.
@@ -70,19 +89,26 @@ struct Plain<F>(F);
 impl<const IN: usize, const OUT: usize, F: Fn(&[u8; IN]) -> [u8; OUT] + Copy> Store<IN>
     for Plain<F>
 {
+    type Survey = ();
+    const BYTES: usize = OUT;
+    const BATCH: usize = 1;
+
     #[inline(always)]
-    fn place(self, number: usize) -> (usize, usize) {
-        (number * OUT, OUT)
+    fn place(self, tile: usize, number: usize) -> Place {
+        Place { data: tile + number * OUT, exponent: 0 }
     }
 
     #[inline(always)]
-    fn one(self, group: &[u8; IN], tile: &mut [u8], number: usize) {
-        tile.as_chunks_mut().0[number] = self.0(group);
+    fn survey(self, _: [&[u8; IN]; 4]) {}
+
+    #[inline(always)]
+    fn one(self, group: &[u8; IN], out: &mut [u8], place: Place) {
+        out[place.data..][..OUT].copy_from_slice(&self.0(group));
     }
 
     #[inline(always)]
-    fn four(self, groups: [&[u8; IN]; 4], tile: &mut [u8], number: usize) {
-        let out = &mut tile.as_chunks_mut().0[number..number + 4];
+    fn four(self, groups: [&[u8; IN]; 4], _: &(), out: &mut [u8], place: Place) {
+        let out = out[place.data..][..4 * OUT].as_chunks_mut().0;
         out[0] = self.0(groups[0]);
         out[1] = self.0(groups[1]);
         out[2] = self.0(groups[2]);
@@ -108,26 +134,30 @@ impl<const BITS: usize, const SHORT: bool, I: Isa, F: Copy> Blocks<BITS, SHORT, 
     }
 
     #[inline(always)]
-    fn encode<const IN: usize>(self, [a, b, c, d]: [&[u8; IN]; 4], codes: &mut [u8]) -> [u8; 4]
+    fn encode<const IN: usize>(
+        self,
+        [a, b, c, d]: [&[u8; IN]; 4],
+        survey: &Survey,
+        codes: &mut [u8],
+    ) -> [u8; 4]
     where
         F: Fn(&[u8; IN]) -> Group,
     {
-        let values = [self.values(a), self.values(b), self.values(c), self.values(d)];
-        let mut exponents = self.isa.encode::<BITS>(values, codes).unwrap_or_else(
-            #[inline(always)]
-            || {
-                let mut exponents = [0; 4];
-                for (index, group) in [a, b, c, d].into_iter().enumerate() {
-                    exponents[index] =
-                        block::encode::<BITS>(self.values(group), &mut codes[2 * BITS * index..]);
-                }
-                exponents
-            },
-        );
-        for exponent in exponents.iter_mut().filter(|_| SHORT) {
-            *exponent = exponent.saturating_sub(SHORT_BIAS as u8);
+        let mut exponents = survey.exponents;
+        if survey.is_extreme {
+            for (index, group) in [a, b, c, d].into_iter().enumerate() {
+                block::encode::<BITS>(self.values(group), &mut codes[2 * BITS * index..]);
+            }
+        } else {
+            let values = [self.values(a), self.values(b), self.values(c), self.values(d)];
+            self.isa.encode::<BITS>(values, &survey.scales, codes);
         }
-        exponents
+        if SHORT {
+            exponents = u32::from_le_bytes(
+                exponents.to_le_bytes().map(|exponent| exponent.saturating_sub(SHORT_BIAS as u8)),
+            );
+        }
+        exponents.to_le_bytes()
     }
 }
 
@@ -137,29 +167,38 @@ where
     I: Isa,
     F: Fn(&[u8; IN]) -> Group + Copy,
 {
+    type Survey = Survey;
+    const BYTES: usize = 2 * BITS;
+    // In one pass, each four would be too long a chain of steps to overlap with the next.
+    const BATCH: usize = MAX_BATCH;
+
     #[inline(always)]
-    fn place(self, number: usize) -> (usize, usize) {
-        (self.exponent_bytes + 2 * BITS * number, 2 * BITS)
+    fn place(self, tile: usize, number: usize) -> Place {
+        Place { data: tile + self.exponent_bytes + 2 * BITS * number, exponent: tile + number }
     }
 
     #[inline(always)]
-    fn one(self, group: &[u8; IN], tile: &mut [u8], number: usize) {
-        let (mut codes, (start, size)) = ([0; 64], self.place(number));
-        tile[number] = self.encode([group; 4], &mut codes)[0];
-        tile[start..start + size].copy_from_slice(&codes[..size]);
+    fn survey(self, [a, b, c, d]: [&[u8; IN]; 4]) -> Survey {
+        self.isa.survey([self.values(a), self.values(b), self.values(c), self.values(d)])
     }
 
     #[inline(always)]
-    fn four(self, groups: [&[u8; IN]; 4], tile: &mut [u8], number: usize) {
-        let (start, size) = self.place(number);
-        let exponents = self.encode(groups, &mut tile[start..start + 4 * size]);
-        tile[number..number + 4].copy_from_slice(&exponents);
+    fn one(self, group: &[u8; IN], out: &mut [u8], place: Place) {
+        let mut codes = [0; 64];
+        out[place.exponent] = self.encode([group; 4], &self.survey([group; 4]), &mut codes)[0];
+        out[place.data..][..2 * BITS].copy_from_slice(&codes[..2 * BITS]);
+    }
+
+    #[inline(always)]
+    fn four(self, groups: [&[u8; IN]; 4], survey: &Survey, out: &mut [u8], place: Place) {
+        let exponents = self.encode(groups, survey, &mut out[place.data..][..8 * BITS]);
+        out[place.exponent..][..4].copy_from_slice(&exponents);
     }
 }
 
 /// An order in which to store groups.
 trait Order {
-    fn each<const IN: usize>(self, isa: impl Isa, to: TileEncoder, store: impl Store<IN>);
+    fn each<const IN: usize, S: Store<IN>>(self, isa: impl Isa, to: TileEncoder, store: S);
 }
 
 /// One row of plain tiles, and the bytes for it.
@@ -169,10 +208,10 @@ struct Strip<'a> {
 }
 
 impl Order for Strip<'_> {
-    /// Reads four rows at a time, from end to end. Several streams keep more of memory busy than
-    /// one does, and the scattered writes stay within the cache.
+    /// Reads four rows at a time, from end to end, so that the scattered accesses are writes,
+    /// which stay within the cache.
     #[inline(always)]
-    fn each<const IN: usize>(self, isa: impl Isa, to: TileEncoder, store: impl Store<IN>) {
+    fn each<const IN: usize, S: Store<IN>>(self, isa: impl Isa, to: TileEncoder, store: S) {
         let (tile_bytes, faces) = (to.tile.bytes(to.format), to.tile.width() / GROUP);
         let (groups, padded) = (self.rows.len() * faces, to.tile.exponent_bytes());
         if matches!(to.format, Format::Block(_)) && groups < padded {
@@ -180,22 +219,39 @@ impl Order for Strip<'_> {
         }
 
         let (fours, rest) = self.rows.as_chunks();
+        let mut surveys = [Default::default(); MAX_BATCH];
+        let mut next_strip = self.out.as_ptr_range().end;
         for (index, [a, b, c, d]) in fours.iter().enumerate() {
+            let stride = b.as_ptr().addr().wrapping_sub(a.as_ptr().addr()) as isize;
+            let mut ahead = Ahead::new(a, stride.wrapping_mul(4), a.len(), stride);
             let (first, step) = to.tile.groups_of_row(4 * index);
-            let count = a.len() / IN;
-            let (a, b) = (&a.as_chunks().0[..count], &b.as_chunks().0[..count]);
-            let (c, d) = (&c.as_chunks().0[..count], &d.as_chunks().0[..count]);
-            let (mut start, mut face) = (0, 0);
-            for column in 0..count {
-                let groups = [&a[column], &b[column], &c[column], &d[column]];
-                if IN >= LINE || face == 0 {
-                    for group in groups {
-                        isa.prefetch(group, 12 * LINE);
-                    }
+            // This group, and the one after it. Each moves on by two.
+            let mut place = store.place(0, first);
+            let mut next = if faces == 2 {
+                store.place(0, first + step)
+            } else {
+                store.place(tile_bytes, first)
+            };
+            let leap = 2 / faces * tile_bytes;
+            let [a, b, c, d] = [a, b, c, d].map(|row| row.as_chunks::<IN>().0);
+            for columns in pieces(0..a.len(), S::BATCH) {
+                let (a, b) = (&a[columns.clone()], &b[columns.clone()]);
+                let (c, d) = (&c[columns.clone()], &d[columns.clone()]);
+                let surveys = &mut surveys[..a.len()];
+                for column in 0..a.len() {
+                    ahead.fetch(isa, 2 * IN);
+                    isa.prefetch_all(next_strip, 4 * S::BYTES);
+                    next_strip = next_strip.wrapping_add(4 * S::BYTES);
+                    surveys[column] =
+                        store.survey([&a[column], &b[column], &c[column], &d[column]]);
                 }
-                store.four(groups, &mut self.out[start..start + tile_bytes], first + face * step);
-                (start, face) =
-                    if face + 1 < faces { (start, face + 1) } else { (start + tile_bytes, 0) };
+                for column in 0..a.len() {
+                    ahead.fetch(isa, 2 * IN);
+                    let groups = [&a[column], &b[column], &c[column], &d[column]];
+                    store.four(groups, &surveys[column], self.out, place);
+                    (place, next) =
+                        (next, Place { data: place.data + leap, exponent: place.exponent + leap });
+                }
             }
         }
         for (index, row) in rest.iter().enumerate() {
@@ -203,7 +259,7 @@ impl Order for Strip<'_> {
             let tiles = self.out.chunks_exact_mut(tile_bytes);
             for (groups, tile) in row.as_chunks().0.chunks_exact(faces).zip(tiles) {
                 for (face, group) in groups.iter().enumerate() {
-                    store.one(group, tile, first + face * step);
+                    store.one(group, tile, store.place(0, first + face * step));
                 }
             }
         }
@@ -220,40 +276,37 @@ pub(crate) struct Column<'a> {
     pub strip_bytes: usize,
     /// 0 for the left faces of the tiles, and 1 for the right ones.
     pub face: usize,
-    /// Sixteen lines to fetch meanwhile, since no hardware follows so many.
-    pub ahead: Lines<'a>,
+    /// The lines of the array that come next.
+    pub ahead: &'a mut Ahead,
+    /// The bytes of one of their elements.
+    pub size: usize,
 }
 
 impl Order for Column<'_> {
     #[inline(always)]
-    fn each<const IN: usize>(self, isa: impl Isa, to: TileEncoder, store: impl Store<IN>) {
-        let Self { groups, out, strip_bytes, face, ahead } = self;
-        let (tile_bytes, height) = (to.tile.bytes(to.format), to.tile.height());
-        let (mut start, mut row) = (0, 0);
-        // Each step encodes 64 elements, which are `size` cache lines of the array.
-        let (mut fetched, mut next) = (0, ahead.origin);
-        for [a, b, c, d] in groups.as_chunks().0.as_chunks().0 {
-            for _ in 0..ahead.size {
-                isa.prefetch(ahead.bytes, next);
-                fetched += 1;
-                next = if fetched % GROUP == 0 {
-                    ahead.origin.wrapping_add(fetched / GROUP * LINE)
-                } else {
-                    next.wrapping_add_signed(ahead.stride)
-                };
+    fn each<const IN: usize, S: Store<IN>>(self, isa: impl Isa, to: TileEncoder, store: S) {
+        let Self { groups, out, strip_bytes, face, size: element_size, .. } = self;
+        let (mut start, mut row, mut ahead) = (0, 0, *self.ahead);
+        let mut surveys = [Default::default(); MAX_BATCH];
+        for fours in groups.as_chunks().0.as_chunks().0.chunks(S::BATCH) {
+            for (four, survey) in fours.iter().zip(&mut surveys) {
+                ahead.fetch(isa, 2 * GROUP * element_size);
+                *survey = store.survey(four.each_ref());
             }
-            let number = to.tile.groups_of_row(row).0 + face * GROUP;
-            let (below, (place, size)) = (start + 2 * strip_bytes, store.place(number));
-            for line in 0..(4 * size).div_ceil(LINE) {
-                isa.prefetch(out, below + place + line * LINE);
-            }
-            store.four([a, b, c, d], &mut out[start..start + tile_bytes], number);
-            row += 4;
-            if row == height {
-                isa.prefetch(out, below + strip_bytes);
-                (start, row) = (start + strip_bytes, 0);
+            for (four, survey) in fours.iter().zip(&surveys) {
+                ahead.fetch(isa, 2 * GROUP * element_size);
+                let place = store.place(start, to.tile.groups_of_row(row).0 + face * GROUP);
+                let below = out.as_ptr().wrapping_add(4 * strip_bytes);
+                isa.prefetch_all(below.wrapping_add(place.data), 4 * S::BYTES);
+                store.four(four.each_ref(), survey, out, place);
+                row += 4;
+                if row == to.tile.height() {
+                    isa.prefetch(below.wrapping_add(start + strip_bytes));
+                    (start, row) = (start + strip_bytes, 0);
+                }
             }
         }
+        *self.ahead = ahead;
     }
 }
 

@@ -40,11 +40,9 @@ pub fn pack(
         return encode_all(&source, geometry, options.execution, out, encoder);
     }
     let Format::Plain(target) = format else { unreachable!("block floats have tiles") };
-    let encode = |runs: &mut [Run]| {
-        for run in runs {
-            // Staging has already refused the integers that do not fit.
-            let _fits = convert(level, (element, run.from), (target, run.to));
-        }
+    let encode = |run: Run| {
+        // Staging has already refused the integers that do not fit.
+        let _fits = convert(level, (element, run.from), (target, run.to));
     };
     match geometry.is_dense() {
         true => Dense::new(array, target).encode(element, options.execution, out, &encode),

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use crate::dense::{EncodeRuns, Run};
+use crate::dense::{EncodeRun, Run};
 use crate::encode::{Column, TileEncoder};
 use crate::geometry::GROUP;
-use crate::simd::Lines;
+use crate::simd::{Ahead, Lines};
 use crate::stage::{Stage, adjacent};
 use crate::threads::share;
 use crate::{Array, Element, Execution, Format, Geometry, Level, Result, ensure};
@@ -39,7 +39,7 @@ impl Source<'_> {
 /// What turns staged rows into packed bytes.
 #[derive(Clone, Copy)]
 pub(crate) enum Encoder<'a> {
-    Rows(&'a EncodeRuns<'a>),
+    Rows(&'a EncodeRun<'a>),
     Tiles(TileEncoder),
 }
 
@@ -187,7 +187,8 @@ impl Walk<'_> {
                     Encoder::Rows(encode) => {
                         let position =
                             (band.first_row + first) * self.geometry.width + columns.start;
-                        encode(&mut [Run { from: panel.row(first), to, position }]);
+                        let from = panel.row(first);
+                        encode(Run { from, to, position, next: from.len() as isize });
                     }
                     Encoder::Tiles(tiles) => {
                         let mut rows: [&[u8]; 32] = [&[]; 32];
@@ -215,25 +216,22 @@ impl Walk<'_> {
         let origin = array.origin.wrapping_add_signed(band.offsets[0].unwrap_or(0));
         let whole =
             Lines { bytes: array.bytes, origin, stride, count: GROUP, length: height, size };
-        let (piece, lead) = (crate::tune(4, 256) / size, crate::tune(5, 512) / size);
+        let piece = crate::tune(4, 256) / size;
         for column in all.clone().step_by(GROUP) {
             let (first_tile, face) = tiles.locate_column(column - all.start);
+            let next = whole.at(column + GROUP, 0) as isize;
+            let mut ahead = Ahead::new(array.bytes, next, height * size, stride);
             for rows in pieces(0..height, piece) {
                 let lines =
                     Lines { origin: whole.at(column, rows.start), length: rows.len(), ..whole };
-                let (ahead, row) = (rows.start + lead, rows.start >> tiles.tile.height().ilog2());
-                let ahead = match ahead.checked_sub(height) {
-                    None => whole.at(column, ahead),
-                    Some(row) => {
-                        whole.at(column + GROUP, if row < height { row } else { rows.start })
-                    }
-                };
+                let row = rows.start >> tiles.tile.height().ilog2();
                 tiles.column(Column {
                     groups: stage.turn(self.level, self.source, lines)?,
                     out: &mut out[row * band.strip_bytes + first_tile..],
                     strip_bytes: band.strip_bytes,
                     face,
-                    ahead: Lines { origin: ahead, ..lines },
+                    ahead: &mut ahead,
+                    size,
                 });
             }
         }

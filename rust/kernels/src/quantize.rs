@@ -3,9 +3,10 @@
 //! Results saturate, and NaN becomes the zero point, on every CPU.
 
 use crate::convert::{CHUNK, convert, map};
-use crate::dense::{Dense, Run, STREAMS};
+use crate::dense::{Dense, Run};
 use crate::element::round_to_bf16;
 pub use crate::fit::fit;
+use crate::simd::{Isa, Kernel};
 use crate::{Array, Element, Execution, Level, Result, ensure};
 
 /// Whose arithmetic to follow. The two differ at ties, and by the odd rounding of a product.
@@ -44,24 +45,7 @@ pub struct Options {
 pub fn quantize(array: &Array, to: Parameters, options: Options, out: &mut [u8]) -> Result<()> {
     let (dense, target) = (Dense::new(array, options.target), options.target);
     let to = Steps::new(array, &dense, to, target, options.axis)?.for_quantizing(options.mode)?;
-    dense.encode(Element::F32, options.execution, out, &|runs| match runs {
-        [only] if only.from.len() >= STREAMS << 14 => {
-            to.quantize(options, &mut streams(only, target))
-        }
-        _ => to.quantize(options, runs),
-    })
-}
-
-/// A long run of float32 as several.
-fn streams<'a>(run: &'a mut Run, target: Element) -> [Run<'a>; STREAMS] {
-    let count = (run.from.len() / 4).div_ceil(STREAMS).next_multiple_of(BURST);
-    let parts = run.from.chunks(4 * count).zip(run.to.chunks_mut(target.size() * count));
-    let mut runs = parts.zip((run.position..).step_by(count)).map(|((from, to), position)| Run {
-        from,
-        to,
-        position,
-    });
-    std::array::from_fn(|_| runs.next().unwrap_or_default())
+    dense.encode(Element::F32, options.execution, out, &|run| to.quantize(options, run))
 }
 
 /// Computes `(q - zero_point) * scale` as float32 or bfloat16, into the contiguous `out`.
@@ -82,11 +66,11 @@ pub fn dequantize(
     );
     let dense = Dense::new(array, target);
     let from = Steps::new(array, &dense, from, array.element, options.axis)?;
-    dense.encode(array.element, options.execution, out, &|runs| {
+    dense.encode(array.element, options.execution, out, &|run| {
         if target == Element::F32 && !via_bfloat16 {
-            return from.dequantize(level, runs);
+            return from.dequantize(level, run);
         }
-        from.through_floats(level, runs, target, |Run { from: floats, to: out, .. }| {
+        from.through_floats(level, run, target, |Run { from: floats, to: out, .. }| {
             if target == Element::Bf16 {
                 let _cannot_fail = convert(level, (Element::F32, floats), (target, out));
                 return;
@@ -121,9 +105,9 @@ pub fn requantize(
         second = steps(Parameters { scale: &[1.0], ..to }, options.target)?;
     }
     let second = second.for_quantizing(options.mode)?;
-    dense.encode(array.element, options.execution, out, &|runs| {
-        let finish = |run: Run| second.quantize(options, &mut [run]);
-        first.through_floats(options.execution.level, runs, options.target, finish);
+    dense.encode(array.element, options.execution, out, &|run| {
+        let finish = |run: Run| second.quantize(options, run);
+        first.through_floats(options.execution.level, run, options.target, finish);
     })
 }
 
@@ -146,9 +130,6 @@ struct Steps {
 /// Shorter runs than this get an entry for each element, so that loops stay long.
 const MIN_RUN: usize = 64;
 const MAX_SPELLED_OUT: usize = 1 << 18;
-
-/// The elements taken from one run before it is the turn of the next.
-const BURST: usize = 128;
 
 /// `entries` values: each of `values` `copies` times, over and over.
 fn spell_out<T: Copy>(values: impl Iterator<Item = T>, copies: usize, entries: usize) -> Vec<T> {
@@ -225,107 +206,118 @@ impl Steps {
         Ok(self)
     }
 
+    /// Cuts `run` where its parameters change or start over. Gives each part and its first entry.
+    #[inline(always)]
+    fn parts<'a>(
+        &self,
+        mut run: Run<'a>,
+        from_size: usize,
+        to_size: usize,
+    ) -> impl Iterator<Item = (Run<'a>, usize)> {
+        let (step, entries) = (self.run, self.scales.len());
+        let mut entry = run.position / step % entries;
+        let mut left = if step == 1 { entries - entry } else { step - run.position % step };
+        std::iter::from_fn(move || {
+            let count = left.min(run.from.len() / from_size);
+            let from = run.from.split_off(..count * from_size).filter(|_| count > 0)?;
+            let to = run.to.split_off_mut(..count * to_size)?;
+            let next = if run.from.is_empty() { run.next } else { from.len() as isize };
+            let part = (Run { from, to, position: run.position, next }, entry);
+            (run.position, run.next) =
+                (run.position + count, run.next.wrapping_sub(from.len() as isize));
+            entry = if step == 1 || entry + 1 == entries { 0 } else { entry + 1 };
+            left = if step == 1 { entries } else { step };
+            Some(part)
+        })
+    }
+
     /// Converts each element with its own scale and zero point.
     #[inline(always)]
     fn apply<const IN: usize, const OUT: usize>(
         &self,
-        runs: &mut [Run],
+        run: Run,
         convert: impl Fn([u8; IN], f32, i32) -> [u8; OUT],
     ) {
-        let burst = if runs.len() == 1 { usize::MAX } else { crate::tune(9, BURST) };
-        // For each run, its entry and how many elements can go before that is looked up again.
-        let mut places = [(0, 0); STREAMS];
-        while runs.iter().any(|run| !run.from.is_empty()) {
-            for (run, (entry, left)) in runs.iter_mut().zip(&mut places) {
-                if *left == 0 {
-                    *entry = run.position / self.run % self.scales.len();
-                    *left = if self.run == 1 {
-                        self.scales.len() - *entry
-                    } else {
-                        self.run - run.position % self.run
-                    };
+        for (Run { from, to, .. }, entry) in self.parts(run, IN, OUT) {
+            let pairs = from.as_chunks().0.iter().zip(to.as_chunks_mut().0);
+            let (scales, zero_points) = (&self.scales[entry..], &self.zero_points[entry..]);
+            if self.run == 1 {
+                for ((from, to), (&scale, &zero)) in pairs.zip(scales.iter().zip(zero_points)) {
+                    *to = convert(*from, scale, zero);
                 }
-                let count = burst.min(*left).min(run.from.len() / IN);
-                let from = run.from.split_off(..count * IN).unwrap_or_default();
-                let to = run.to.split_off_mut(..count * OUT).unwrap_or_default();
-                let pairs = from.as_chunks().0.iter().zip(to.as_chunks_mut().0);
-                let (scales, zero_points) = (&self.scales[*entry..], &self.zero_points[*entry..]);
-                if self.run == 1 {
-                    for ((from, to), (&scale, &zero)) in pairs.zip(scales.iter().zip(zero_points)) {
-                        *to = convert(*from, scale, zero);
-                    }
-                    *entry += count;
-                } else {
-                    let (scale, zero) = (scales[0], zero_points[0]);
-                    for (from, to) in pairs {
-                        *to = convert(*from, scale, zero);
-                    }
+            } else {
+                let (scale, zero) = (scales[0], zero_points[0]);
+                for (from, to) in pairs {
+                    *to = convert(*from, scale, zero);
                 }
-                (*left, run.position) = (*left - count, run.position + count);
             }
         }
     }
 
-    fn quantize(&self, options: Options, runs: &mut [Run]) {
-        let float = f32::from_le_bytes;
-        let (least, most) = if self.integer == Element::U8 { (0, 255) } else { (-128, 127) };
-        options.execution.level.vectorized(
-            #[inline(always)]
-            || match (self.integer, options.mode) {
-                (Element::I32, Mode::PyTorch) => self.apply(
-                    runs,
-                    #[inline(always)]
-                    |x, inverse, zero| {
-                        let steps = round_wide(or_else(float(x) * inverse, 0.0).into());
-                        saturate_to_i32(steps + f64::from(zero))
-                    },
-                ),
-                (Element::I32, Mode::Ttnn) => self.apply(
-                    runs,
-                    #[inline(always)]
-                    |x, scale, zero| {
-                        let value = f64::from(float(x) / scale + zero as f32);
-                        saturate_to_i32(if value.is_nan() { zero.into() } else { value })
-                    },
-                ),
-                (_, Mode::PyTorch) => self.apply(
-                    runs,
-                    #[inline(always)]
-                    |x, inverse, zero| {
-                        let steps = round_within(
-                            or_else(float(x) * inverse, 0.0),
-                            least - zero,
-                            most - zero,
-                        );
-                        [(steps + zero) as u8]
-                    },
-                ),
-                (_, Mode::Ttnn) => self.apply(
-                    runs,
-                    #[inline(always)]
-                    |x, scale, zero| {
-                        [round_within(
-                            or_else(float(x) / scale + zero as f32, zero as f32),
-                            least,
-                            most,
-                        ) as u8]
-                    },
-                ),
-            },
-        );
+    /// [`Self::apply`] for 8-bit results, which `convert` need not saturate.
+    #[inline(always)]
+    fn apply_narrowing(&self, isa: impl Isa, run: Run, convert: impl Fn(f32, f32, i32) -> i32) {
+        // uint8 is worked out as int8, 128 lower.
+        let offset = if self.integer == Element::U8 { 128 } else { 0 };
+        let lead = crate::tune(9, LEAD);
+        for (Run { from, to, next, .. }, entry) in self.parts(run, 4, 1) {
+            let (scales, zero_points) = (&self.scales[entry..], &self.zero_points[entry..]);
+            let (blocks, rest) = from.as_chunks().0.as_chunks::<64>();
+            let (results, last) = to.as_chunks_mut::<64>();
+            macro_rules! each_block {
+                (|$block:pat_param, $lane:pat_param| $parameters:expr) => {
+                    for (index, (block, result)) in blocks.iter().zip(results).enumerate() {
+                        let at = 256 * index + lead.min(from.len());
+                        let jump = if at < from.len() {
+                            0
+                        } else {
+                            next.wrapping_sub(from.len() as isize)
+                        };
+                        isa.prefetch_all(from.as_ptr().wrapping_add(at).wrapping_offset(jump), 256);
+                        let mut wide = [0; 64];
+                        for lane in 0..64 {
+                            let ($block, $lane) = (index, lane);
+                            let (scale, zero) = $parameters;
+                            wide[lane] =
+                                convert(f32::from_le_bytes(block[lane]), scale, zero) - offset;
+                        }
+                        *result = isa.narrow(bytemuck::cast(wide));
+                        result.iter_mut().for_each(|byte| *byte ^= offset as u8);
+                    }
+                };
+            }
+            if self.run == 1 {
+                let scales = &scales.as_chunks::<64>().0[..blocks.len()];
+                let zero_points = &zero_points.as_chunks::<64>().0[..blocks.len()];
+                each_block!(|block, lane| (scales[block][lane], zero_points[block][lane]));
+            } else {
+                let same = (scales[0], zero_points[0]);
+                each_block!(|_, _| same);
+            }
+            let position = blocks.len() * 64;
+            for (index, (x, result)) in (position..).zip(rest.iter().zip(last)) {
+                let entry = if self.run == 1 { index } else { 0 };
+                let wide = convert(f32::from_le_bytes(*x), scales[entry], zero_points[entry]);
+                *result = wide.clamp(offset - 128, offset + 127) as u8;
+            }
+        }
     }
 
-    fn dequantize(&self, level: Level, runs: &mut [Run]) {
+    fn quantize(&self, options: Options, run: Run) {
+        options.execution.level.run(Quantize(self, options.mode, run));
+    }
+
+    fn dequantize(&self, level: Level, run: Run) {
         let narrow = |q: i32, scale: f32, zero: i32| ((q - zero) as f32 * scale).to_le_bytes();
         level.vectorized(
             #[inline(always)]
             || match self.integer {
-                Element::U8 => self.apply(runs, |[q], scale, zero| narrow(q.into(), scale, zero)),
+                Element::U8 => self.apply(run, |[q], scale, zero| narrow(q.into(), scale, zero)),
                 Element::I8 => {
-                    self.apply(runs, |[q], scale, zero| narrow((q as i8).into(), scale, zero))
+                    self.apply(run, |[q], scale, zero| narrow((q as i8).into(), scale, zero))
                 }
                 // The difference may not fit in 32 bits, but is exact in a float64.
-                _ => self.apply(runs, |q, scale, zero| {
+                _ => self.apply(run, |q, scale, zero| {
                     ((f64::from(i32::from_le_bytes(q)) - f64::from(zero)) as f32 * scale)
                         .to_le_bytes()
                 }),
@@ -334,23 +326,58 @@ impl Steps {
     }
 
     /// Dequantizes a chunk at a time, and lets `finish` turn each into its part of the output.
-    fn through_floats(
-        &self,
-        level: Level,
-        runs: &mut [Run],
-        target: Element,
-        finish: impl Fn(Run),
-    ) {
+    fn through_floats(&self, level: Level, run: Run, target: Element, finish: impl Fn(Run)) {
         const COUNT: usize = 4 * CHUNK;
         let (mut floats, size) = ([0; 4 * COUNT], self.integer.size());
-        for run in runs {
-            let chunks =
-                run.from.chunks(COUNT * size).zip(run.to.chunks_mut(COUNT * target.size()));
-            for (position, (from, to)) in (run.position..).step_by(COUNT).zip(chunks) {
-                let floats = &mut floats[..from.len() / size * 4];
-                self.dequantize(level, &mut [Run { from, to: floats, position }]);
-                finish(Run { from: floats, to, position });
-            }
+        let chunks = run.from.chunks(COUNT * size).zip(run.to.chunks_mut(COUNT * target.size()));
+        for (position, (from, to)) in (run.position..).step_by(COUNT).zip(chunks) {
+            let floats = &mut floats[..from.len() / size * 4];
+            self.dequantize(level, Run { from, to: floats, position, next: 0 });
+            finish(Run { from: floats, to, position, next: 0 });
+        }
+    }
+}
+
+/// How many bytes ahead of its use the input is fetched.
+const LEAD: usize = 4096;
+
+struct Quantize<'a>(&'a Steps, Mode, Run<'a>);
+
+impl Kernel for Quantize<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        let (Self(steps, mode, run), float) = (self, f32::from_le_bytes);
+        match (steps.integer, mode) {
+            (Element::I32, Mode::PyTorch) => steps.apply(
+                run,
+                #[inline(always)]
+                |x, inverse, zero| {
+                    let steps = round_wide(or_else(float(x) * inverse, 0.0).into());
+                    saturate_to_i32(steps + f64::from(zero))
+                },
+            ),
+            (Element::I32, Mode::Ttnn) => steps.apply(
+                run,
+                #[inline(always)]
+                |x, scale, zero| {
+                    let value = f64::from(float(x) / scale + zero as f32);
+                    saturate_to_i32(if value.is_nan() { zero.into() } else { value })
+                },
+            ),
+            (_, Mode::PyTorch) => steps.apply_narrowing(
+                isa,
+                run,
+                #[inline(always)]
+                |x, inverse, zero| round_small(or_else(x * inverse, 0.0)) + zero,
+            ),
+            (_, Mode::Ttnn) => steps.apply_narrowing(
+                isa,
+                run,
+                #[inline(always)]
+                |x, scale, zero| round_small(or_else(x / scale + zero as f32, zero as f32)),
+            ),
         }
     }
 }
@@ -371,10 +398,10 @@ fn clamp<T: PartialOrd>(value: T, least: T, most: T) -> T {
 const ROUNDER: f32 = (3 << 22) as f32;
 const WIDE_ROUNDER: f64 = (3_u64 << 51) as f64;
 
+/// Exact as far as an 8-bit result needs, whatever the zero point.
 #[inline(always)]
-fn round_within(value: f32, least: i32, most: i32) -> i32 {
-    (clamp(value, least as f32, most as f32) + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits())
-        as i32
+fn round_small(value: f32) -> i32 {
+    (clamp(value, -512.0, 512.0) + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32
 }
 
 #[inline(always)]

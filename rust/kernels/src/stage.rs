@@ -195,9 +195,8 @@ impl Gather<'_> {
                 for part in pieces(0..columns, BLOCK) {
                     // The hardware cannot foresee the jump to the next lines.
                     for line in part.end + BLOCK..part.end + 2 * BLOCK {
-                        for at in (0..length * SIZE + LINE - 1).step_by(LINE) {
-                            isa.prefetch(bytes, all.at(line, 0).wrapping_add(at));
-                        }
+                        let start = bytes.as_ptr().wrapping_add(all.at(line, 0));
+                        isa.prefetch_all(start, length * SIZE + LINE - 1);
                     }
                     let lines = Lines { origin: all.at(part.start, 0), count: part.len(), ..all };
                     Turn { lines, out: &mut out[part.start * SIZE..], pitch }.run(isa);

@@ -204,9 +204,9 @@ impl DecodeStrip<'_> {
         let share = panel_bytes / self.offsets.len();
         for (row, offset) in self.offsets.iter().enumerate() {
             let Some(offset) = *offset else { continue };
-            (0..share)
-                .step_by(LINE)
-                .for_each(|line| isa.prefetch(self.tiles, panel_bytes + row * share + line));
+            (0..share).step_by(LINE).for_each(|line| {
+                isa.prefetch(self.tiles.as_ptr().wrapping_add(panel_bytes + row * share + line))
+            });
             let (first, step) = self.tile.groups_of_row(row);
             let out = &mut self.out[offset as usize..][..self.columns * OUT / GROUP];
             let (groups, rest) = out.as_chunks_mut::<OUT>();

@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Isa, Kernel};
+use super::{Isa, Kernel, Survey};
 use crate::block::{Group, SCALE_FROM};
 
 /// Proof that the CPU has AVX2, and F16C, which came before it.
@@ -29,16 +29,16 @@ impl Avx2 {
         unsafe { with_avx2(self, kernel) }
     }
 
-    /// The largest element of each of four vectors, in both lanes.
+    /// The largest element of each of four vectors.
     #[inline(always)]
-    fn largest(self, [a, b, c, d]: [__m256i; 4]) -> __m256i {
+    fn largest(self, [a, b, c, d]: [__m256i; 4]) -> __m128i {
         // SAFETY: `self` proves AVX2.
         unsafe {
             let ab = _mm256_max_epi32(_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
             let cd = _mm256_max_epi32(_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
             let all =
                 _mm256_max_epi32(_mm256_unpacklo_epi64(ab, cd), _mm256_unpackhi_epi64(ab, cd));
-            _mm256_max_epi32(all, _mm256_permute2x128_si256::<1>(all, all))
+            _mm_max_epi32(_mm256_castsi256_si128(all), _mm256_extracti128_si256::<1>(all))
         }
     }
 
@@ -52,14 +52,24 @@ impl Avx2 {
         }
     }
 
-    /// The exponent fields of four positive floats.
+    /// Finishes a survey, from four floats that have only their exponent fields.
     #[inline(always)]
-    pub fn exponents(self, floats: __m128i) -> [u8; 4] {
+    pub fn survey_of(self, top: __m128i) -> Survey {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let fields =
-                _mm_shuffle_epi8(_mm_srli_epi32::<23>(floats), _mm_set1_epi32(0x0C08_0400));
-            _mm_cvtsi128_si32(fields).to_le_bytes()
+            // `sign_epi32` gives a group of zeros the scale 0. One too small wraps to infinity
+            // or past it, which leaves it above all others as an unsigned number.
+            let scales =
+                _mm_sign_epi32(_mm_sub_epi32(_mm_set1_epi32((SCALE_FROM << 23) as i32), top), top);
+            let highest = _mm_max_epu32(scales, top);
+            let is_extreme =
+                _mm_cmpeq_epi32(_mm_max_epu32(highest, _mm_set1_epi32(0x7F80_0000)), highest);
+            let fields = _mm_shuffle_epi8(_mm_srli_epi32::<23>(top), _mm_set1_epi32(0x0C08_0400));
+            Survey {
+                scales: cast(scales),
+                exponents: _mm_cvtsi128_si32(fields) as u32,
+                is_extreme: _mm_movemask_ps(cast(is_extreme)) != 0,
+            }
         }
     }
 
@@ -165,9 +175,8 @@ impl Isa for Avx2 {
         }
     }
 
-    /// The method is that of [`crate::block::encode_by_scaling`].
     #[inline(always)]
-    fn encode<const BITS: usize>(self, groups: [Group; 4], codes: &mut [u8]) -> Option<[u8; 4]> {
+    fn survey(self, groups: [Group; 4]) -> Survey {
         let groups: [[__m256i; 2]; 4] = cast(groups);
         // SAFETY: `self` proves AVX2.
         unsafe {
@@ -175,37 +184,29 @@ impl Isa for Avx2 {
             for (top, [low, high]) in tops.iter_mut().zip(groups) {
                 *top = _mm256_max_epi32(_mm256_and_si256(low, mask), _mm256_and_si256(high, mask));
             }
-            let top = self.largest(tops);
-            // `sign_epi32` gives a group of zeros the scale 0. One too small wraps to infinity
-            // or past it, which leaves it above all others as an unsigned number.
-            let scales = _mm256_sub_epi32(_mm256_set1_epi32((SCALE_FROM << 23) as i32), top);
-            let scales = _mm256_sign_epi32(scales, top);
-            let highest = _mm256_max_epu32(scales, top);
-            let is_extreme = _mm256_cmpeq_epi32(_mm256_max_epu32(highest, mask), highest);
-            if _mm256_movemask_ps(cast(is_extreme)) != 0 {
-                return None;
-            }
+            self.survey_of(self.largest(tops))
+        }
+    }
 
+    #[inline(always)]
+    fn encode<const BITS: usize>(self, groups: [Group; 4], scales: &[f32; 4], codes: &mut [u8]) {
+        let groups: [[__m256; 2]; 4] = cast(groups);
+        // SAFETY: `self` proves AVX2.
+        unsafe {
             let step = _mm256_set1_ps(1.0 / (1 << (25 - BITS)) as f32);
-            let mut steps = [
-                _mm256_shuffle_epi32::<0x00>(scales),
-                _mm256_shuffle_epi32::<0x55>(scales),
-                _mm256_shuffle_epi32::<0xAA>(scales),
-                _mm256_shuffle_epi32::<0xFF>(scales),
-            ];
-            for (scale, mut halves) in steps.iter_mut().zip(groups) {
+            let mut steps = [_mm256_setzero_si256(); 4];
+            for (index, mut halves) in groups.into_iter().enumerate() {
                 for half in &mut halves {
                     let aligned = _mm256_round_ps::<{ _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC }>(
-                        _mm256_mul_ps(cast(*half), cast(*scale)),
+                        _mm256_mul_ps(*half, _mm256_set1_ps(scales[index])),
                     );
-                    *half = _mm256_cvtps_epi32(_mm256_mul_ps(aligned, step));
+                    *half = cast(_mm256_cvtps_epi32(_mm256_mul_ps(aligned, step)));
                 }
-                *scale = _mm256_packs_epi32(halves[0], halves[1]);
+                steps[index] = _mm256_packs_epi32(cast(halves[0]), cast(halves[1]));
             }
             let (first, second) = codes[..8 * BITS].split_at_mut(4 * BITS);
             self.write_codes::<BITS>([steps[0], steps[1]], first);
             self.write_codes::<BITS>([steps[2], steps[3]], second);
-            Some(self.exponents(_mm256_castsi256_si128(top)))
         }
     }
 
@@ -221,7 +222,7 @@ impl Isa for Avx2 {
 
     #[inline(always)]
     fn narrow(self, groups: [Group; 4]) -> [u8; 64] {
-        let (groups, mut halves) = (cast::<_, [[__m256i; 4]; 2]>(groups), [[0; 32]; 2]);
+        let (groups, mut halves) = (cast::<_, [[__m256i; 4]; 2]>(groups), [[0_u8; 32]; 2]);
         for (half, [a, b, c, d]) in halves.iter_mut().zip(groups) {
             // SAFETY: `self` proves AVX2.
             *half = cast(
@@ -246,8 +247,8 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn prefetch(self, bytes: &[u8], offset: usize) {
+    fn prefetch(self, address: *const u8) {
         // SAFETY: a prefetch is only a hint, and never faults whatever the address.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(bytes.as_ptr().wrapping_add(offset).cast()) }
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(address.cast()) }
     }
 }

@@ -9,8 +9,8 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::avx2::Avx2;
-use super::{Isa, Kernel};
-use crate::block::{Group, SCALE_FROM};
+use super::{Isa, Kernel, LINE, Survey};
+use crate::block::Group;
 
 /// Proof that the CPU has the parts of AVX-512 that [`Self::run`] enables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,19 +36,31 @@ impl Avx512 {
         unsafe { with_avx512(self, kernel) }
     }
 
-    /// The largest element of each of four vectors, in every lane.
+    /// The largest element of each of four vectors.
     #[inline(always)]
-    fn largest(self, [a, b, c, d]: [__m512i; 4]) -> __m512i {
+    fn largest(self, [a, b, c, d]: [__m512i; 4]) -> __m128i {
         // SAFETY: `self` proves AVX-512.
         unsafe {
             let ab = _mm512_max_epi32(_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b));
             let cd = _mm512_max_epi32(_mm512_unpacklo_epi32(c, d), _mm512_unpackhi_epi32(c, d));
             let all =
                 _mm512_max_epi32(_mm512_unpacklo_epi64(ab, cd), _mm512_unpackhi_epi64(ab, cd));
-            let all = _mm512_max_epi32(all, _mm512_shuffle_i32x4::<0b01_00_11_10>(all, all));
-            _mm512_max_epi32(all, _mm512_shuffle_i32x4::<0b10_11_00_01>(all, all))
+            let all =
+                _mm256_max_epi32(_mm512_castsi512_si256(all), _mm512_extracti64x4_epi64::<1>(all));
+            _mm_max_epi32(_mm256_castsi256_si128(all), _mm256_extracti128_si256::<1>(all))
         }
     }
+}
+
+/// The bytes of two vectors, in the order that takes elements of `size` from each in turn.
+const fn interleaving(size: usize) -> [u8; 2 * LINE] {
+    let (mut order, mut byte) = ([0; 2 * LINE], 0);
+    while byte < order.len() {
+        let element = byte / size;
+        order[byte] = (element % 2 * LINE + element / 2 * size + byte % size) as u8;
+        byte += 1;
+    }
+    order
 }
 
 impl Isa for Avx512 {
@@ -88,7 +100,7 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
-    fn encode<const BITS: usize>(self, groups: [Group; 4], codes: &mut [u8]) -> Option<[u8; 4]> {
+    fn survey(self, groups: [Group; 4]) -> Survey {
         let groups: [__m512i; 4] = cast(groups);
         // SAFETY: `self` proves AVX-512.
         unsafe {
@@ -96,25 +108,21 @@ impl Isa for Avx512 {
             for top in &mut tops {
                 *top = _mm512_and_si512(*top, mask);
             }
-            let top = self.largest(tops);
-            let from = _mm512_set1_epi32((SCALE_FROM << 23) as i32);
-            let scales = _mm512_maskz_sub_epi32(_mm512_test_epi32_mask(top, top), from, top);
-            if _mm512_cmpge_epu32_mask(_mm512_max_epu32(scales, top), mask) != 0 {
-                return None;
-            }
+            self.0.survey_of(self.largest(tops))
+        }
+    }
 
+    #[inline(always)]
+    fn encode<const BITS: usize>(self, groups: [Group; 4], scales: &[f32; 4], codes: &mut [u8]) {
+        let mut steps: [__m512; 4] = cast(groups);
+        // SAFETY: `self` proves AVX-512.
+        unsafe {
             let step = _mm512_set1_ps(1.0 / (1 << (25 - BITS)) as f32);
-            let mut steps = [
-                _mm512_shuffle_epi32::<0x00>(scales),
-                _mm512_shuffle_epi32::<0x55>(scales),
-                _mm512_shuffle_epi32::<0xAA>(scales),
-                _mm512_shuffle_epi32::<0xFF>(scales),
-            ];
-            for (scale, group) in steps.iter_mut().zip(groups) {
+            for (group, &scale) in steps.iter_mut().zip(scales) {
                 let aligned = _mm512_roundscale_ps::<{ _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC }>(
-                    _mm512_mul_ps(cast(group), cast(*scale)),
+                    _mm512_mul_ps(*group, _mm512_set1_ps(scale)),
                 );
-                *scale = _mm512_cvtps_epi32(_mm512_mul_ps(aligned, step));
+                *group = cast(_mm512_cvtps_epi32(_mm512_mul_ps(aligned, step)));
             }
             let (signed, sign_bit) = (cast(self.narrow(cast(steps))), 1_u8 << (BITS - 1));
             let magnitude =
@@ -130,7 +138,6 @@ impl Isa for Avx512 {
                     codes[..16].copy_from_slice(&cast::<_, [u8; 16]>(_mm512_cvtepi32_epi8(fours)));
                 }
             }
-            Some(self.0.exponents(_mm512_castsi512_si128(top)))
         }
     }
 
@@ -149,7 +156,34 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
-    fn prefetch(self, bytes: &[u8], offset: usize) {
-        self.0.prefetch(bytes, offset);
+    fn interleave_sixteen<const SIZE: usize>(
+        self,
+    ) -> Option<impl Fn([[u8; LINE]; 16]) -> [[u8; LINE]; 16]> {
+        let [lower, upper]: [__m512i; 2] = cast(const { interleaving(SIZE) });
+        Some(
+            #[inline(always)]
+            move |lines| {
+                let mut lines: [__m512i; 16] = cast(lines);
+                for _ in 0..4 {
+                    let old = lines;
+                    for (index, pair) in lines.as_chunks_mut().0.iter_mut().enumerate() {
+                        let (a, b) = (old[index], old[index + 8]);
+                        // SAFETY: `self` proves AVX-512.
+                        *pair = unsafe {
+                            [
+                                _mm512_permutex2var_epi8(a, lower, b),
+                                _mm512_permutex2var_epi8(a, upper, b),
+                            ]
+                        };
+                    }
+                }
+                cast(lines)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn prefetch(self, address: *const u8) {
+        self.0.prefetch(address);
     }
 }

@@ -1,5 +1,6 @@
 //! Instruction sets. An algorithm is written once over [`Isa`] and compiled for each of them.
 
+mod ahead;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
@@ -10,6 +11,7 @@ mod turn;
 
 use std::ops::RangeInclusive;
 
+pub(crate) use ahead::Ahead;
 use bytemuck::cast;
 pub(crate) use turn::{Lines, Turn};
 
@@ -112,6 +114,16 @@ pub(crate) const LINE: usize = 64;
 /// The shared exponents for which [`Isa::decode`] can multiply by a normal float, and gets one.
 pub(crate) const ORDINARY: RangeInclusive<u32> = 8..=228;
 
+/// The 8-bit shared exponents of four groups, and the [`block::scale_of`] each.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Survey {
+    pub scales: [f32; 4],
+    /// One in each byte, from the lowest on.
+    pub exponents: u32,
+    /// Whether a group is too large or small to scale, which leaves all four to [`block::encode`].
+    pub is_extreme: bool,
+}
+
 /// The operations that deserve hand-written vector code. The defaults are the portable path.
 pub(crate) trait Isa: Copy {
     /// From bfloat16.
@@ -143,27 +155,36 @@ pub(crate) trait Isa: Copy {
         cast(halves)
     }
 
-    /// From int32 to int8, for values that fit.
+    /// From int32 to int8, saturating.
     #[inline(always)]
     fn narrow(self, groups: [Group; 4]) -> [u8; 64] {
         let mut bytes = [0; 64];
         for (byte, value) in bytes.iter_mut().zip(groups.as_flattened()) {
-            *byte = *value as u8;
+            *byte = (*value as i32).clamp(-128, 127) as u8;
         }
         bytes
     }
 
-    /// Encodes four groups into `8 * BITS` bytes of `codes`, and returns their 8-bit exponents.
-    ///
-    /// `None` leaves them to [`block::encode`], as one of them is too large or small to scale.
+    /// Finds the shared exponents of four groups.
     #[inline(always)]
-    fn encode<const BITS: usize>(self, groups: [Group; 4], codes: &mut [u8]) -> Option<[u8; 4]> {
-        let mut exponents = [0; 4];
+    fn survey(self, groups: [Group; 4]) -> Survey {
+        let mut survey = Survey::default();
         for (index, group) in groups.into_iter().enumerate() {
-            let codes = &mut codes[2 * BITS * index..];
-            exponents[index] = block::encode_by_scaling::<BITS>(group, codes)?;
+            let exponent = block::shared_exponent(group);
+            let scale = block::scale_of(exponent);
+            survey.scales[index] = scale.unwrap_or_default();
+            survey.exponents |= u32::from(exponent) << (8 * index);
+            survey.is_extreme |= scale.is_none();
         }
-        Some(exponents)
+        survey
+    }
+
+    /// Encodes four groups into `8 * BITS` bytes of `codes`, as [`block::encode_by_scaling`] does.
+    #[inline(always)]
+    fn encode<const BITS: usize>(self, groups: [Group; 4], scales: &[f32; 4], codes: &mut [u8]) {
+        for (index, group) in groups.into_iter().enumerate() {
+            block::encode_by_scaling::<BITS>(group, scales[index], &mut codes[2 * BITS * index..]);
+        }
     }
 
     /// Decodes a group whose 8-bit exponent is [`ORDINARY`].
@@ -187,9 +208,26 @@ pub(crate) trait Isa: Copy {
         mixed
     }
 
-    /// Says that the byte at `offset`, which may lie outside `bytes`, will be used soon.
+    /// Takes one element of `SIZE` bytes from each of sixteen lines in turn, if vectors are so wide
+    /// that this beats [`Self::interleave`].
     #[inline(always)]
-    fn prefetch(self, _bytes: &[u8], _offset: usize) {}
+    fn interleave_sixteen<const SIZE: usize>(
+        self,
+    ) -> Option<impl Fn([[u8; LINE]; 16]) -> [[u8; LINE]; 16]> {
+        None::<fn(_) -> _>
+    }
+
+    /// Says that the byte at `address`, which need not exist, will be used soon.
+    #[inline(always)]
+    fn prefetch(self, _address: *const u8) {}
+
+    /// [`Self::prefetch`] for each line of so many bytes.
+    #[inline(always)]
+    fn prefetch_all(self, start: *const u8, bytes: usize) {
+        for line in 0..bytes.div_ceil(LINE) {
+            self.prefetch(start.wrapping_add(line * LINE));
+        }
+    }
 }
 
 #[derive(Clone, Copy)]

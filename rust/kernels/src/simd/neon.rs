@@ -8,7 +8,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::Isa;
+use super::{Isa, Survey};
 use crate::block::{Group, SCALE_FROM};
 
 #[derive(Clone, Copy)]
@@ -72,9 +72,8 @@ impl Isa for Neon {
         cast([to_bytes(a), to_bytes(b), to_bytes(c), to_bytes(d)])
     }
 
-    /// The method is that of [`crate::block::encode_by_scaling`].
     #[inline(always)]
-    fn encode<const BITS: usize>(self, groups: [Group; 4], codes: &mut [u8]) -> Option<[u8; 4]> {
+    fn survey(self, groups: [Group; 4]) -> Survey {
         let groups: [[uint32x4_t; 4]; 4] = cast(groups);
         // SAFETY: NEON is enabled.
         unsafe {
@@ -89,16 +88,27 @@ impl Isa for Neon {
             // A group of zeros gets the scale 0. One too small wraps to infinity or past it.
             let scales =
                 vandq_u32(vsubq_u32(vdupq_n_u32(SCALE_FROM << 23), top), vtstq_u32(top, top));
-            if vmaxvq_u32(vmaxq_u32(scales, top)) >= 0x7F80_0000 {
-                return None;
+            let fields =
+                vqtbl1_u8(cast(vshrq_n_u32::<23>(top)), cast([0_u8, 4, 8, 12, 0, 0, 0, 0]));
+            Survey {
+                scales: cast(scales),
+                exponents: cast::<_, [u32; 2]>(fields)[0],
+                is_extreme: vmaxvq_u32(vmaxq_u32(scales, top)) >= 0x7F80_0000,
             }
+        }
+    }
 
-            let (step, sign_bit) = (1.0 / (1 << (25 - BITS)) as f32, 1_u8 << (BITS - 1));
-            let (scales, mut wide) = (cast::<_, [f32; 4]>(scales), [vdupq_n_u8(0); 4]);
+    #[inline(always)]
+    fn encode<const BITS: usize>(self, groups: [Group; 4], scales: &[f32; 4], codes: &mut [u8]) {
+        let groups: [[float32x4_t; 4]; 4] = cast(groups);
+        let (step, sign_bit) = (1.0 / (1 << (25 - BITS)) as f32, 1_u8 << (BITS - 1));
+        // SAFETY: NEON is enabled.
+        unsafe {
+            let mut wide = [vdupq_n_u8(0); 4];
             for index in 0..4 {
                 let mut steps = [vdupq_n_s32(0); 4];
                 for (steps, quarter) in steps.iter_mut().zip(groups[index]) {
-                    let aligned = vrndq_f32(vmulq_n_f32(cast(quarter), scales[index]));
+                    let aligned = vrndq_f32(vmulq_n_f32(quarter, scales[index]));
                     *steps = vcvtnq_s32_f32(vmulq_n_f32(aligned, step));
                 }
                 let signed = to_bytes(steps);
@@ -114,9 +124,6 @@ impl Isa for Neon {
                 wide[0] = join(wide[0], wide[1], 4);
             }
             codes[..8 * BITS].copy_from_slice(&cast::<_, [u8; 64]>(wide)[..8 * BITS]);
-            let exponents =
-                vqtbl1_u8(cast(vshrq_n_u32::<23>(top)), cast([0_u8, 4, 8, 12, 0, 0, 0, 0]));
-            Some(cast::<_, [[u8; 4]; 2]>(exponents)[0])
         }
     }
 
@@ -162,8 +169,7 @@ impl Isa for Neon {
     }
 
     #[inline(always)]
-    fn prefetch(self, bytes: &[u8], offset: usize) {
-        let address = bytes.as_ptr().wrapping_add(offset);
+    fn prefetch(self, address: *const u8) {
         // SAFETY: a prefetch is only a hint, and never faults whatever the address.
         unsafe {
             std::arch::asm!("prfm pldl2keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags))

@@ -1,7 +1,7 @@
 //! Transposes a small block of elements.
 #![allow(unsafe_code)]
 
-use super::{Isa, Kernel};
+use super::{Isa, Kernel, LINE};
 
 /// Runs of adjacent elements, a fixed distance apart.
 #[derive(Clone, Copy)]
@@ -65,6 +65,30 @@ impl Turn<'_> {
         let Lines { bytes, origin, stride, count, length, .. } = lines;
         assert!(fits(origin, stride, count, length.saturating_mul(SIZE), bytes.len()));
         assert!(fits(0, pitch as isize, length, count.saturating_mul(SIZE), out.len()));
+
+        if let Some(interleave) = isa.interleave_sixteen::<SIZE>()
+            && count.is_multiple_of(16)
+            && length.is_multiple_of(LINE / SIZE)
+        {
+            for line in (0..count / 16).map(|step| step * 16) {
+                for element in (0..length * SIZE / LINE).map(|step| step * LINE / SIZE) {
+                    let (mut from, mut block) =
+                        (bytes.as_ptr().wrapping_add(lines.at(line, element)), [[0; LINE]; 16]);
+                    for part in &mut block {
+                        // SAFETY: these are whole elements of a line, which lies within `bytes`.
+                        *part = unsafe { from.cast::<[u8; LINE]>().read() };
+                        from = from.wrapping_offset(stride);
+                    }
+                    let mut to = out.as_mut_ptr().wrapping_add(element * pitch + line * SIZE);
+                    for row in interleave(block).as_flattened().chunks_exact(16 * SIZE) {
+                        // SAFETY: these are 16 elements of a row, which lies within `out`.
+                        unsafe { to.copy_from_nonoverlapping(row.as_ptr(), row.len()) };
+                        to = to.wrapping_add(pitch);
+                    }
+                }
+            }
+            return;
+        }
 
         let (whole_lines, whole_length) = (count / N * N, length / (2 * N) * (2 * N));
         for line in (0..count / N).map(|step| step * N) {
