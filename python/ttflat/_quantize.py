@@ -17,6 +17,7 @@ def _values(name: str, given: ArrayLike) -> list[Any]:
 
 
 def steps(scale: ArrayLike, zero_point: ArrayLike) -> Steps:
+    """The parameters as plain lists, for a program's tables."""
     points = _values("zero_point", zero_point)
     for point in points:
         if not (abs(point) < 2**63 and point == int(point)):
@@ -40,7 +41,7 @@ def quantize(
     With `axis`, `scale` and `zero_point` may have one value for each index along it. `mode` is
     "pytorch", which tt-mlir's reference uses, or "ttnn" for ttnn's reference.
     """
-    return _core.quantize(x, steps(scale, zero_point), dtype, (axis, mode, threads, out))
+    return _core.quantize(x, (scale, zero_point), dtype, (axis, mode, threads, out))
 
 
 def dequantize(
@@ -59,7 +60,7 @@ def dequantize(
     ttnn's reference rounds to bfloat16 unless told otherwise. So does `mode="ttnn"` without a
     `dtype`; like every bfloat16, the result comes back as float32.
     """
-    return _core.dequantize(q, steps(scale, zero_point), dtype, (axis, mode, threads, out))
+    return _core.dequantize(q, (scale, zero_point), dtype, (axis, mode, threads, out))
 
 
 def requantize(
@@ -76,7 +77,7 @@ def requantize(
     out: Array | None = None,
 ) -> Array:
     """Move quantized integers to another scale, zero point and type. See `quantize`."""
-    before, after = steps(in_scale, in_zero_point), steps(out_scale, out_zero_point)
+    before, after = (in_scale, in_zero_point), (out_scale, out_zero_point)
     return _core.requantize(q, before, after, dtype, (axis, mode, threads, out))
 
 

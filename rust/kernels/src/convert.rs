@@ -136,6 +136,14 @@ pub(crate) fn convert(
     )
 }
 
+/// Every element of `array`, in order.
+pub fn to_float64(array: &Array) -> Result<Vec<f64>> {
+    let bytes = array.to_contiguous()?;
+    let mut values = vec![0.0; bytes.len() / array.element.size()];
+    to_float!(f64, array.element, &bytes, bytemuck::cast_slice_mut(&mut values));
+    Ok(values)
+}
+
 /// Names, by its index, the first element of `array` that the integer type `target` cannot hold.
 ///
 /// [`pack`](crate::pack) refuses such an element too, but does not know where it lies.

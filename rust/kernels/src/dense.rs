@@ -67,7 +67,7 @@ impl<'a> Dense<'a> {
         let ((all_columns, height), width) =
             (geometry.matrix(), array.shape[array.shape.len() - 2]);
         let threads = execution.threads_for(all_columns * height * array.element.size())?;
-        let band = band_height(height, crate::tune(7, 4096), threads.div_ceil(all_columns / width));
+        let band = band_height(height, BAND, threads.div_ceil(all_columns / width));
         let jobs = (0..all_columns)
             .step_by(width)
             .flat_map(|first| pieces(0..height, band).map(move |rows| (first, rows)))
@@ -75,7 +75,7 @@ impl<'a> Dense<'a> {
         type State = (Stage, Vec<Option<isize>>, Vec<u8>);
         share(threads, jobs, |(stage, offsets, buffer): &mut State, (first, out, rows)| {
             let (out, pitch) = (out.unwrap_or_default(), pitch_for(rows.len() * size));
-            for columns in pieces(0..width, crate::tune(8, TURNED_BYTES) / size) {
+            for columns in pieces(0..width, TURNED_BYTES / size) {
                 let buffer = sized(buffer, columns.len() * pitch);
                 let lines = first + columns.start..first + columns.end;
                 geometry.locate_rows(lines.clone(), &array.strides, offsets);
@@ -97,6 +97,9 @@ impl<'a> Dense<'a> {
         })
     }
 }
+
+/// How much of each line is read at a time. The results must stay in the second cache.
+const BAND: usize = 4096;
 
 /// How much of each row of the output is written at a time.
 const TURNED_BYTES: usize = 128;

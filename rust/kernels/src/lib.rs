@@ -17,12 +17,13 @@ mod panels;
 pub mod quantize;
 mod simd;
 mod stage;
+mod steps;
 mod threads;
 mod unpack;
 
 pub use array::Array;
 pub use block::BlockFloat;
-pub use convert::check_fit;
+pub use convert::{check_fit, to_float64};
 pub use element::Element;
 pub use geometry::{Format, Geometry, Tile};
 pub use pack::{PackOptions, pack};
@@ -55,11 +56,3 @@ macro_rules! ensure {
     };
 }
 use ensure;
-pub(crate) fn tune(name: usize, default: usize) -> usize {
-    // TUNE
-    static T: std::sync::OnceLock<Vec<Option<usize>>> = std::sync::OnceLock::new(); // TUNE
-    T.get_or_init(|| {
-        (0..20).map(|i| std::env::var(format!("T{i}")).ok().map(|v| v.parse().unwrap())).collect()
-    })[name]
-        .unwrap_or(default) // TUNE
-} // TUNE

@@ -11,10 +11,19 @@ use crate::threads::share;
 use crate::{Array, Element, Execution, Format, Geometry, Level, Result, ensure};
 
 /// The bytes of a staged piece, which must stay in the second cache.
-pub(crate) const PANEL: usize = 128 << 10;
+pub(crate) const PANEL: usize = 256 << 10;
 
 /// Elements in one thread's job.
 pub(crate) const JOB: usize = 256 << 10;
+
+/// The rows of a transposed array that are encoded together, in columns of faces.
+const COLUMN_BAND: usize = 1024;
+
+/// The same where they must be gathered into rows. With so few, a panel holds long rows.
+const GATHER_BAND: usize = 64;
+
+/// The bytes of each line that are turned at once. Sixteen times that stays in the first cache.
+const TURNED_RUN: usize = 1024;
 
 /// An array, and how the encoder wants to see it.
 pub(crate) struct Source<'a> {
@@ -32,7 +41,7 @@ impl Source<'_> {
 
     /// The elements in a staged piece.
     pub fn panel(&self) -> usize {
-        crate::tune(0, PANEL) / self.array.element.size().max(self.element.size())
+        PANEL / self.array.element.size().max(self.element.size())
     }
 }
 
@@ -89,8 +98,8 @@ pub(crate) fn encode_all(
     };
 
     let band = match by_columns {
-        Some(_) => band_height(height, crate::tune(1, 1024), threads),
-        None if is_transposed => band_height(height, crate::tune(2, 256), threads),
+        Some(_) => band_height(height, COLUMN_BAND, threads),
+        None if is_transposed => band_height(height, GATHER_BAND, threads),
         None => (source.panel() / width).clamp(1, 1024),
     };
     let band = band.next_multiple_of(unit_height).min(height);
@@ -172,11 +181,7 @@ impl Walk<'_> {
         let is_in_place = source.is_direct()
             && all.end <= self.geometry.columns()
             && !band.offsets.contains(&None);
-        let step = if is_in_place {
-            crate::tune(3, JOB) / height
-        } else {
-            source.panel() / band.offsets.len()
-        };
+        let step = if is_in_place { JOB / height } else { source.panel() / band.offsets.len() };
         for columns in pieces(all.clone(), (step / 32).max(1) * 32) {
             let panel = stage.load(self.level, source, band.offsets, columns.clone())?;
             let part =
@@ -216,7 +221,7 @@ impl Walk<'_> {
         let origin = array.origin.wrapping_add_signed(band.offsets[0].unwrap_or(0));
         let whole =
             Lines { bytes: array.bytes, origin, stride, count: GROUP, length: height, size };
-        let piece = crate::tune(4, 256) / size;
+        let piece = TURNED_RUN / size;
         for column in all.clone().step_by(GROUP) {
             let (first_tile, face) = tiles.locate_column(column - all.start);
             let next = whole.at(column + GROUP, 0) as isize;

@@ -9,8 +9,8 @@ use crate::{Level, Result};
 /// Starting a thread takes about as long as converting this many bytes.
 const BYTES_PER_THREAD: usize = 1 << 20;
 
-/// Memory gives no more to more threads, and the buffers of this many stay under 16 MB.
-const MAX_THREADS: usize = 32;
+/// Memory gives little more to more threads, and the buffers of this many stay under 16 MB.
+const MAX_THREADS: usize = 16;
 
 /// What a kernel may use. The result never depends on it.
 #[derive(Clone, Copy, Debug)]
@@ -81,4 +81,22 @@ pub(crate) fn share<J: Send, S: Default>(
             all.and(one.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_work_stays_on_the_calling_thread() {
+        let execution = Execution { threads: NonZeroUsize::new(8), ..Execution::default() };
+        let counts = [32 * 32 * 8, 3 << 20, 1 << 30].map(|bytes| execution.threads_for(bytes));
+        assert_eq!(counts, [Ok(1), Ok(3), Ok(8)]);
+        let caller = thread::current().id();
+        let work = |_: &mut (), _| {
+            assert_eq!(thread::current().id(), caller);
+            Ok(())
+        };
+        share(1, 0..100, work).unwrap();
+    }
 }

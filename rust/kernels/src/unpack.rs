@@ -7,12 +7,12 @@ use crate::block::{self, Group, SHORT_BIAS};
 use crate::convert::convert;
 use crate::geometry::GROUP;
 use crate::panels::{JOB, pieces};
-use crate::simd::{Isa, Kernel, LINE, Lines, ORDINARY, Turn, load, store};
+use crate::simd::{Isa, Kernel, Lines, ORDINARY, Turn, load, store};
 use crate::threads::share;
 use crate::{Element, Execution, Format, Geometry, Level, Result, Tile, ensure};
 
 /// The columns that are decoded together, so that their tiles stay in cache from row to row.
-const PANEL_COLUMNS: usize = 1024;
+const PANEL_COLUMNS: usize = 4096;
 
 /// A contiguous array, and the place in it that a tensor is to fill.
 #[derive(Debug)]
@@ -114,7 +114,7 @@ impl Unpacker<'_> {
         let strips =
             self.packed[job.rows.start / unit_height * strip_bytes..].chunks_exact(strip_bytes);
         for (offsets, strip) in offsets.chunks(unit_height).zip(strips) {
-            let step = if geometry.tile.is_some() { crate::tune(6, PANEL_COLUMNS) } else { JOB };
+            let step = if geometry.tile.is_some() { PANEL_COLUMNS } else { JOB };
             for columns in pieces(job.columns.clone(), step) {
                 let units = &strip[columns.start / unit_width * unit_bytes..];
                 let out = &mut job.out[(columns.start - job.columns.start) * size..];
@@ -166,20 +166,20 @@ impl Kernel for DecodeStrip<'_> {
     fn run<I: Isa>(self, isa: I) {
         match self.format {
             Format::Plain(stored) if stored == self.element => match stored.size() {
-                1 => self.each_group::<16>(isa, |tile, number| tile.as_chunks().0[number]),
-                2 => self.each_group::<32>(isa, |tile, number| tile.as_chunks().0[number]),
-                4 => self.each_group::<64>(isa, |tile, number| tile.as_chunks().0[number]),
-                _ => self.each_group::<128>(isa, |tile, number| tile.as_chunks().0[number]),
+                1 => self.each_group::<16, true>(isa, |tile, number| tile.as_chunks().0[number]),
+                2 => self.each_group::<32, true>(isa, |tile, number| tile.as_chunks().0[number]),
+                4 => self.each_group::<64, true>(isa, |tile, number| tile.as_chunks().0[number]),
+                _ => self.each_group::<128, true>(isa, |tile, number| tile.as_chunks().0[number]),
             },
             Format::Plain(Element::F32) => {
-                self.each_group(
+                self.each_group::<_, true>(
                     isa,
                     #[inline(always)]
                     |tile, number| isa.round(load(&tile.as_chunks().0[number])),
                 );
             }
             Format::Plain(_) => {
-                self.each_group(
+                self.each_group::<_, true>(
                     isa,
                     #[inline(always)]
                     |tile, number| store(isa.widen(&tile.as_chunks().0[number])),
@@ -197,23 +197,36 @@ impl Kernel for DecodeStrip<'_> {
 impl DecodeStrip<'_> {
     /// Fills each row from `read`, which gives a group by its tile's bytes and its number there.
     #[inline(always)]
-    fn each_group<const OUT: usize>(self, isa: impl Isa, read: impl Fn(&[u8], usize) -> [u8; OUT]) {
+    fn each_group<const OUT: usize, const IS_PLAIN: bool>(
+        self,
+        isa: impl Isa,
+        read: impl Fn(&[u8], usize) -> [u8; OUT],
+    ) {
         let (tile_bytes, wide) = (self.tile.bytes(self.format), self.tile.width() > GROUP);
-        // The next panel's tiles are fetched meanwhile, a row's share at a time.
+        // The next panel's tiles are fetched meanwhile, as much for each step as that decodes.
         let panel_bytes = self.columns.div_ceil(self.tile.width()) * tile_bytes;
-        let share = panel_bytes / self.offsets.len();
+        let (mut next, share) =
+            (self.tiles.as_ptr().wrapping_add(panel_bytes), tile_bytes / self.tile.height());
+
         for (row, offset) in self.offsets.iter().enumerate() {
             let Some(offset) = *offset else { continue };
-            (0..share).step_by(LINE).for_each(|line| {
-                isa.prefetch(self.tiles.as_ptr().wrapping_add(panel_bytes + row * share + line))
-            });
             let (first, step) = self.tile.groups_of_row(row);
-            let out = &mut self.out[offset as usize..][..self.columns * OUT / GROUP];
+            let row_bytes = self.columns * OUT / GROUP;
+            let below = self
+                .offsets
+                .get(row + 1)
+                .copied()
+                .flatten()
+                .map_or(row_bytes as isize, |next| next - offset);
+            let out = &mut self.out[offset as usize..][..row_bytes];
             let (groups, rest) = out.as_chunks_mut::<OUT>();
             let (count, tiles) = (groups.len(), self.tiles.chunks_exact(tile_bytes));
             let mut done = 0;
             if wide {
                 for ([left, right], tile) in groups.as_chunks_mut().0.iter_mut().zip(tiles) {
+                    isa.prefetch_all(next, if IS_PLAIN { 2 * OUT } else { 1 });
+                    next = next.wrapping_add(share);
+                    isa.prefetch_all(left.as_ptr().wrapping_offset(below), 2 * OUT);
                     (*left, *right) = (read(tile, first), read(tile, first + step));
                 }
                 done = count / 2 * 2;
@@ -254,14 +267,14 @@ impl DecodeStrip<'_> {
     #[inline(always)]
     fn floats(self, isa: impl Isa, read: impl Fn(&[u8], usize) -> Group) {
         if self.element == Element::F32 {
-            return self.each_group(
+            return self.each_group::<_, false>(
                 isa,
                 #[inline(always)]
                 |tile, number| store(read(tile, number)),
             );
         }
         // A block float is always exact in bfloat16, so its upper half is all of it.
-        self.each_group::<32>(
+        self.each_group::<32, false>(
             isa,
             #[inline(always)]
             |tile, number| isa.truncate(read(tile, number)),

@@ -88,7 +88,7 @@ fn scatter(
     shape: [usize; 3],
     size: usize,
 ) -> (Vec<u8>, [isize; 3], bool) {
-    let order = [[2, 1, 0], [2, 1, 0], [1, 2, 0], [1, 0, 2]][rng.usize(..4)];
+    let order = [[2, 1, 0], [2, 1, 0], [1, 2, 0], [1, 2, 0], [1, 0, 2]][rng.usize(..5)];
     let (mut strides, mut span) = ([0; 3], size);
     for axis in order {
         span *= if rng.u8(..8) == 0 { 2 } else { 1 };
@@ -232,6 +232,66 @@ fn so_do_tensors_large_enough_for_threads_and_several_panels() {
 }
 
 #[test]
+fn so_do_tensors_of_whole_tiles() {
+    let mut rng = Rng::with_seed(4);
+    for _ in 0..150 {
+        let shape = [rng.usize(1..3), 32 * rng.usize(1..7), 32 * rng.usize(1..5)];
+        check_case(&mut rng, shape);
+    }
+}
+
+#[test]
+fn a_transposed_matrix_of_any_element_size_packs_like_its_copy() {
+    let mut rng = Rng::with_seed(5);
+    let shapes = [[1120, 544], [4200, 131], [64, 4203]];
+    for element in [Element::U8, Element::Bf16, Element::F32, Element::F64] {
+        for [rows, columns] in shapes {
+            let size = element.size();
+            let mut bytes = vec![0; rows * columns * size];
+            rng.fill(&mut bytes);
+            let at =
+                |flat: usize| &bytes[(flat % columns * rows + flat / columns) * size..][..size];
+            let copy: Vec<u8> = (0..rows * columns).flat_map(at).copied().collect();
+            let (shape, strides) = ([rows, columns], [size as isize, (rows * size) as isize]);
+            let turned = Array::strided(&bytes, element, &shape, &strides).unwrap();
+            let plain = Array::contiguous(&copy, element, &shape).unwrap();
+            for (tile, format) in [
+                (None, Format::Plain(element)),
+                (None, Format::Plain(Element::Bf16)),
+                (Some(Tile::default()), Format::Plain(element)),
+                (Some(Tile::default()), Format::Block(BlockFloat::Bfp4B)),
+            ] {
+                let geometry = Geometry::new(&shape, &[], tile, format).unwrap();
+                let packed = |array, execution| {
+                    let mut out = vec![0xAA; geometry.bytes()];
+                    pack(
+                        array,
+                        &geometry,
+                        PackOptions { execution, ..Default::default() },
+                        &mut out,
+                    )
+                    .unwrap();
+                    out
+                };
+                let expected = packed(&plain, Execution::default());
+                for execution in executions() {
+                    assert!(
+                        packed(&turned, execution) == expected,
+                        "{element:?} {geometry:?} {execution:?}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+#[cfg(target_arch = "aarch64")]
+fn aarch64_gets_its_vector_path() {
+    assert_eq!(Level::best().name(), "neon");
+}
+
+#[test]
 fn every_pair_of_exponent_and_code_decodes_like_its_twin() {
     for (block, execution) in
         BLOCKS.into_iter().flat_map(|block| executions().map(move |e| (block, e)))
@@ -264,8 +324,14 @@ fn every_pair_of_exponent_and_code_decodes_like_its_twin() {
 #[test]
 fn quantization_agrees_with_its_twin() {
     let mut rng = Rng::with_seed(3);
-    for _ in 0..300 {
-        let shape = [rng.usize(1..5), rng.usize(1..40), rng.usize(1..90)];
+    for case in 0..300 {
+        // Larger matrices have whole vectors, and the largest several threads and bands.
+        let shape = match case % 60 {
+            0 => [1, 4200, 140],
+            1 => [2, 70, 4099],
+            2..20 => [rng.usize(1..3), rng.usize(64..200), rng.usize(64..200)],
+            _ => [rng.usize(1..5), rng.usize(1..40), rng.usize(1..90)],
+        };
         let (target, mode) = (
             [Element::I8, Element::U8, Element::I32][rng.usize(..3)],
             [Mode::PyTorch, Mode::Ttnn][rng.usize(..2)],
@@ -275,8 +341,9 @@ fn quantization_agrees_with_its_twin() {
         let channels = axis.map_or(1, |axis| shape[axis]);
         let scale: Vec<f64> =
             (0..channels).map(|_| [0.5, 1e-8, rng.f32() + 0.01][rng.usize(..3)].into()).collect();
+        let points = if rng.bool() { channels } else { 1 };
         let zero_point: Vec<_> =
-            (0..channels).map(|_| rng.i64(range.clone()) >> rng.u8(..32)).collect();
+            (0..points).map(|_| rng.i64(range.clone()) >> rng.u8(..32)).collect();
         let mut one = |_| {
             [f32::NAN, f32::INFINITY, -3e38, rng.i16(-600..600) as f32 / 4.0, rng.f32() * 99.0]
                 [rng.usize(..20).min(3 + rng.usize(..2))]
@@ -285,7 +352,7 @@ fn quantization_agrees_with_its_twin() {
         let step = |flat: usize| {
             let channel = axis
                 .map_or(0, |axis| flat / shape[axis + 1..].iter().product::<usize>() % channels);
-            (scale[channel] as f32, zero_point[channel])
+            (scale[channel] as f32, zero_point[channel % points])
         };
         let slow = |(flat, &x): (usize, &f32)| {
             let (scale, zero) = step(flat);

@@ -32,7 +32,7 @@ inspect::summary,
         revision::{Revision, add_schema, added_schemas, remove_schema, resolve_revision, revisions},
         source::Source,
         table::Table,
-        tensor::{Packing, Tensor, instruction_set},
+        tensor::{Packing, Tensor, default_threads, instruction_set},
         vector::Vector,
     };
 

@@ -1,6 +1,7 @@
 //! The kernels that go from one plain array to another.
 
 use pyo3::prelude::*;
+use pyo3::types::{PyFloat, PyInt};
 use ttflat::error;
 use ttflat::kernels::quantize::{self as kernels, Mode, Options, Parameters};
 use ttflat::kernels::{Array, Destination, Element, Format, Geometry, PackOptions};
@@ -11,14 +12,42 @@ use crate::tensor::{detached, execution, lengths, plain_type, tile};
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// Scales, then zero points.
-type Steps = (Vec<f64>, Vec<i64>);
+/// Scales, then zero points: each a number or a 1-D array.
+type Given<'py> = (Any<'py>, Any<'py>);
 
 /// `axis`, `mode`, `threads` and `out`.
 type Common<'py> = (Option<i64>, String, Option<i64>, Option<Any<'py>>);
 
-fn parameters(steps: &Steps) -> Parameters<'_> {
-    Parameters { scale: &steps.0, zero_point: &steps.1 }
+struct Steps {
+    scale: Vec<f64>,
+    zero_point: Vec<i64>,
+}
+
+fn numbers(name: &str, given: &Any<'_>) -> Result<Vec<f64>> {
+    if given.is_instance_of::<PyFloat>() || given.is_instance_of::<PyInt>() {
+        let too_large = |_| error!(Value, "this {name} is too large for any type");
+        return Ok(vec![given.extract().map_err(too_large)?]);
+    }
+    let input = Input::new(given).ok().filter(|input| input.shape.len() <= 1);
+    let input = input.ok_or_else(|| error!(Type, "expected a number or a 1-D array as {name}"))?;
+    Ok(ttflat::kernels::to_float64(&input.array()?)?)
+}
+
+impl Steps {
+    fn new((scale, zero_point): &Given<'_>) -> Result<Self> {
+        let points = numbers("zero_point", zero_point)?;
+        if let Some(point) = points.iter().find(|&&point| f64::from(point as i32) != point) {
+            let error =
+                error!(Value, "expected an integer zero point within its type, found {point}");
+            return Err(error.into());
+        }
+        let zero_point = points.into_iter().map(|point| point as i64).collect();
+        Ok(Self { scale: numbers("scale", scale)?, zero_point })
+    }
+
+    fn parameters(&self) -> Parameters<'_> {
+        Parameters { scale: &self.scale, zero_point: &self.zero_point }
+    }
 }
 
 fn resolve_axis(axis: Option<i64>, input: &Input) -> Result<Option<usize>> {
@@ -52,23 +81,24 @@ fn elementwise<'py>(
 #[pyfunction]
 pub fn quantize<'py>(
     array: &Any<'py>,
-    to: Steps,
+    to: Given<'py>,
     dtype: &Any<'py>,
     common: Common<'py>,
 ) -> Result<Any<'py>> {
+    let to = Steps::new(&to)?;
     elementwise(array, plain_type(dtype)?, common, |array, options, out| {
-        kernels::quantize(array, parameters(&to), options, out)
+        kernels::quantize(array, to.parameters(), options, out)
     })
 }
 
 #[pyfunction]
 pub fn dequantize<'py>(
     array: &Any<'py>,
-    from: Steps,
+    from: Given<'py>,
     dtype: Option<&Any<'py>>,
     common: Common<'py>,
 ) -> Result<Any<'py>> {
-    let is_default = dtype.is_none();
+    let (from, is_default) = (Steps::new(&from)?, dtype.is_none());
     elementwise(
         array,
         dtype.map_or(Ok(Element::F32), plain_type)?,
@@ -76,7 +106,7 @@ pub fn dequantize<'py>(
         |array, options, out| {
             kernels::dequantize(
                 array,
-                parameters(&from),
+                from.parameters(),
                 options,
                 is_default && options.mode == Mode::Ttnn,
                 out,
@@ -88,13 +118,14 @@ pub fn dequantize<'py>(
 #[pyfunction]
 pub fn requantize<'py>(
     array: &Any<'py>,
-    from: Steps,
-    to: Steps,
+    from: Given<'py>,
+    to: Given<'py>,
     dtype: &Any<'py>,
     common: Common<'py>,
 ) -> Result<Any<'py>> {
+    let (from, to) = (Steps::new(&from)?, Steps::new(&to)?);
     elementwise(array, plain_type(dtype)?, common, |array, options, out| {
-        kernels::requantize(array, parameters(&from), parameters(&to), options, out)
+        kernels::requantize(array, from.parameters(), to.parameters(), options, out)
     })
 }
 

@@ -37,6 +37,12 @@ pub fn instruction_set() -> &'static str {
     Level::best().name()
 }
 
+/// How many threads a kernel may use without `threads=`.
+#[pyfunction]
+pub fn default_threads() -> Result<usize> {
+    Ok(ttflat::kernels::default_threads()?.get())
+}
+
 /// A type by any of its names, or as NumPy's type of the same name.
 pub fn data_type(dtype: &Bound<'_, PyAny>) -> Result<DataType> {
     Ok(match dtype.cast::<PyString>() {
@@ -111,8 +117,9 @@ impl Packing {
     fn pack(&self, array: &Bound<'_, PyAny>, out: Option<&Bound<'_, PyAny>>) -> Result<Tensor> {
         let (py, input) = (array.py(), Input::new(array)?);
         let (array, plan) = (input.array()?, self.0.plan(&input.shape)?);
+        let work = plan.size().max(input.bytes().len());
         let Some(out) = out else {
-            return Ok(Tensor(detached(py, plan.size(), || plan.pack(&array))?));
+            return Ok(Tensor(detached(py, work, || plan.pack(&array))?));
         };
         let (mut out, size) = (Writable::buffer(out, input.bytes())?, plan.size());
         let found = out.bytes().len();
@@ -120,7 +127,7 @@ impl Packing {
         let part = part.ok_or_else(|| {
             error!(Value, "expected out to have at least {size} bytes, found {found}")
         })?;
-        detached(py, size, || plan.fill(&array, part))?;
+        detached(py, work, || plan.fill(&array, part))?;
         Ok(Tensor(plan.into_tensor(out.freeze().slice(..size))?))
     }
 
@@ -129,6 +136,7 @@ impl Packing {
     }
 }
 
+/// What a `ttflat.Tensor` holds.
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Tensor(pub tensor::Tensor);
 

@@ -44,7 +44,7 @@ impl Level {
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Choice::Avx2),
             #[cfg(target_arch = "x86_64")]
-            avx512::Avx512::detect().filter(|_| crate::tune(10, 1) == 1).map(Choice::Avx512),
+            avx512::Avx512::detect().map(Choice::Avx512),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Some(Choice::Neon),
         ];
