@@ -21,6 +21,7 @@ import onnxruntime
 from harness import Call, Row, best, race
 
 import ttflat
+from ttflat import _core
 
 # The tests know how to run the ttnn wheel with no card.
 sys.path.append(str(pathlib.Path(__file__).parents[1] / "tests"))
@@ -284,6 +285,8 @@ def python_threads() -> Iterator[str]:
 
 
 def notes() -> Iterator[str]:
+    yield f"The kernels use {_core.instruction_set()} on {_core.default_threads()} threads."
+    yield ""
     yield from one_tile()
     yield ""
     yield from growth()

@@ -98,6 +98,9 @@ def test_results_saturate_and_nan_is_the_zero_point(dtype, mode):
         ((1e-60, 0), "scale"),
         ((1, 128), "-128 to 127"),
         ((1, 0.5), "integer zero point"),
+        ((1, np.nan), "integer zero point"),
+        ((1, 2**70), "integer zero point"),
+        ((10**400, 0), "scale"),
         ((1, -1, None, "uint8"), "0 to 255"),
         (([1, 2], 0), "no axis"),
         (([1, 2], 0, 1), "expected 50 values of scale"),
@@ -108,6 +111,42 @@ def test_results_saturate_and_nan_is_the_zero_point(dtype, mode):
 def test_unusable_parameters_are_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
         ttflat.quantize(X, *arguments)
+
+
+@pytest.mark.parametrize("scale", [None, "1", [[1.0]], 1j])
+def test_a_parameter_must_be_a_number_or_a_vector(scale):
+    with pytest.raises(TypeError, match="1-D array as scale"):
+        ttflat.quantize(X, scale)
+
+
+def test_parameters_of_any_type_and_strides_mean_the_same():
+    scale, zero = np.arange(1, 13) / 4, np.arange(6)
+    expected = ttflat.quantize(X, scale[::2].tolist(), zero.tolist(), 0)
+    for dtype in (">f8", np.float16, ml_dtypes.bfloat16):
+        found = ttflat.quantize(X, scale.astype(dtype)[::2], zero.astype(np.uint8), 0)
+        assert np.array_equal(found, expected)
+
+
+def test_each_operation_fills_out():
+    q, moved, real = np.empty(X.shape, np.int8), np.empty(X.shape, np.int8), np.empty_like(X)
+    assert ttflat.quantize(X, 0.5, out=q) is q
+    assert ttflat.requantize(q, 0.5, 0, 2, 0, out=moved) is moved
+    assert ttflat.dequantize(moved, 2, out=real) is real
+    assert np.array_equal(real, 2 * np.rint(np.clip(np.rint(2 * X), -128, 127) / 4))
+
+
+@pytest.mark.parametrize("axis", [0, 1])
+def test_a_large_transposed_matrix_gives_the_same_results(axis):
+    x = RNG.standard_normal((300, 200), dtype=np.float32).T
+    scale, zero = ttflat.quantization_params(x, axis, "int32")
+    q = np.asfortranarray(ttflat.quantize(x, scale, zero, axis, "int32"))
+    for function, array, arguments in [
+        (ttflat.quantize, x, (scale * 2**24, 3, axis)),
+        (ttflat.dequantize, q, (scale, zero, axis, "bfloat16")),
+        (ttflat.requantize, q, (scale, zero, scale * 2**24, 3, axis)),
+    ]:
+        plain = np.ascontiguousarray(array)
+        assert np.array_equal(function(array, *arguments), function(plain, *arguments))
 
 
 @pytest.mark.parametrize("axis", [None, 0, 2])

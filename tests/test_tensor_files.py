@@ -94,6 +94,30 @@ def test_one_hosts_part_of_a_tensor_loads_but_does_not_join(tmp_path):
         tensor.to_numpy()
 
 
+def one_payload_for_many_shards(tmp_path, devices):
+    labels = topology({"type": "Shard"}, devices)
+    path = tensor_file(
+        tmp_path, [0] * devices, shape=(1, 2**18), size=2**20, tensor_topology=labels
+    )
+    path.write_bytes(path.read_bytes() + bytes(2**20))
+    return ttflat.load_tensor(path)
+
+
+def test_a_small_file_that_describes_a_huge_tensor_is_refused(tmp_path):
+    tensor = one_payload_for_many_shards(tmp_path, 50_000)
+    assert (tensor.shape, tensor.nbytes) == ((50_000, 2**18), 2**20)
+    for expand in (tensor.to_numpy, lambda: np.asarray(tensor), lambda: tensor.to_mesh(None)):
+        with pytest.raises(ttflat.LimitError, match="max_expansion"):
+            expand()
+
+
+def test_max_expansion_can_be_raised(tmp_path):
+    tensor = one_payload_for_many_shards(tmp_path, 65)
+    with pytest.raises(ttflat.LimitError):
+        tensor.to_numpy()
+    assert np.array_equal(tensor.to_numpy(max_expansion=65)[-1, :12], VALUES.ravel())
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [

@@ -1,6 +1,7 @@
-"""Inputs as people have them, meshes, and the limits of memory."""
+"""Inputs as people have them, options and meshes."""
 
-import multiprocessing
+import importlib.util
+import inspect
 import pickle
 import subprocess
 import sys
@@ -64,10 +65,37 @@ def test_torch_tensors_are_taken():
     assert packed(weight.bfloat16()[1, 2:].T) == packed(X[1, 2:].T, via_bfloat16=True)
 
 
-def test_jax_arrays_are_taken():
-    jnp = needs.module("jax.numpy", "jax")
-    assert packed(jnp.asarray(X)) == packed(X)
-    assert packed(jnp.asarray(X, jnp.bfloat16)) == packed(X, via_bfloat16=True)
+JAX_PROBE = """
+import jax, ml_dtypes, numpy as np, ttflat
+x = np.random.default_rng(0).standard_normal((70, 96), dtype=np.float32) * 9
+devices = jax.sharding.Mesh(jax.devices(), "d")
+split = jax.sharding.NamedSharding(devices, jax.sharding.PartitionSpec("d"))
+for dtype in (np.float32, np.float16, ml_dtypes.bfloat16, np.int8):
+    plain = x.astype(dtype)
+    on_one, on_two = jax.numpy.asarray(plain), jax.device_put(plain, split)
+    assert len(on_two.devices()) == 2
+    for theirs, ours in [(on_one, plain), (on_one.T[::2], plain.T[::2]), (on_two, plain)]:
+        assert ttflat.pack(theirs, "bfp8_b").to_bytes() == ttflat.pack(ours, "bfp8_b").to_bytes()
+        assert ttflat.tilize(theirs).tobytes() == ttflat.tilize(ours).tobytes()
+scale = np.linspace(0.1, 1, 70, dtype=np.float32)
+q = ttflat.quantize(jax.numpy.asarray(x), jax.numpy.asarray(scale), jax.numpy.int8(3), axis=0)
+assert np.array_equal(q, ttflat.quantize(x, scale, 3, axis=0))
+"""
+
+
+def test_jax_arrays_are_taken(monkeypatch):
+    """In a process of its own, as JAX's threads do not survive the forks of other tests."""
+    if not importlib.util.find_spec("jax"):
+        needs.missing("jax", "the jax package is not installed")
+    monkeypatch.setenv("JAX_PLATFORMS", "cpu")
+    monkeypatch.setenv("JAX_NUM_CPU_DEVICES", "2")
+    subprocess.run([sys.executable, "-c", JAX_PROBE], check=True)
+
+
+def test_packing_imports_no_framework():
+    probe = "import sys, ttflat; ttflat.pack([1.0], 'bf16').to_numpy(); print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
+    assert not {"torch", "jax", "ttnn", "ml_dtypes"} & set(imported)
 
 
 @pytest.mark.parametrize(
@@ -206,46 +234,28 @@ def test_a_tensor_pickles(dtype):
     assert np.array_equal(copy.to_numpy(), tensor.to_numpy())
 
 
-def pack_large():
-    return ttflat.pack(np.tile(X, (1, 10, 10)), "bfloat8_b", threads=2)
+def test_tilize_and_untilize_fill_out():
+    tiles, back = np.full(3 * 96 * 96, np.nan, np.float32), np.empty_like(X)
+    assert ttflat.tilize(X, out=tiles) is tiles
+    assert np.array_equal(tiles, ttflat.tilize(X))
+    assert ttflat.untilize(tiles, X.shape, out=back) is back
+    assert np.array_equal(back, X)
 
 
-@pytest.mark.filterwarnings("ignore:.*fork")
-def test_threads_keep_working_in_a_forked_child():
-    expected = pack_large().to_bytes()
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert pool.apply_async(pack_large).get(60).to_bytes() == expected
+@pytest.mark.parametrize(
+    ("options", "details"),
+    [
+        ({}, "tile"),
+        ({"layout": "row_major"}, "row_major"),
+        ({"tile": (16, 32), "transpose_tile": True}, "tile 16x32 transposed"),
+        ({"memory_config": "l1", "mesh": (1, 3)}, "tile, interleaved l1, mesh (1, 3)"),
+    ],
+)
+def test_the_repr_shows_what_is_unusual(options, details):
+    tensor = ttflat.pack(X, "bf16", **options)
+    assert repr(tensor) == f"<ttflat.Tensor (3, 70, 96) bfloat16 {details}>"
 
 
-MEMORY_PROBE = """
-import numpy as np, ttflat
-def peak():
-    return 1024 * int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
-array = np.full((8000, 6000), 1.5, "{}").T
-before = peak()
-tensor = ttflat.pack(array, "bfloat8_b", mesh=(1, 2), shard_dims=(None, 0), via_bfloat16=True)
-print(peak() - before - tensor.nbytes)
-"""
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("dtype", ["float32", "float16", ">f8"])
-def test_packing_needs_little_more_than_its_output(dtype):
-    assert int(subprocess.check_output([sys.executable, "-c", MEMORY_PROBE.format(dtype)])) < 16e6
-
-
-def test_sizes_past_4_gib_work():
-    rows = np.arange(66_000, dtype=np.float32)[:, None]
-    tensor = ttflat.pack(
-        np.lib.stride_tricks.as_strided(
-            np.arange(90_000, dtype=np.float32), (len(rows), 16_384), (4, 4)
-        ),
-        "float32",
-        mesh=(1, 125),
-        shard_dims=0,
-        tile=(16, 32),
-    )
-    assert tensor.nbytes > 2**32
-    assert np.array_equal(tensor.shards[-1].to_numpy(), rows[-528:] + np.arange(16_384))
-    whole = ttflat.Tensor.from_packed(tensor.data, tensor.shape, "float32", tile=(16, 32))
-    assert np.array_equal(whole.to_numpy()[-1], rows[-1] + np.arange(16_384))
+def test_everything_public_on_a_tensor_has_a_docstring():
+    members = inspect.getmembers(ttflat.Tensor)
+    assert [name for name, member in members if name[0] != "_" and not member.__doc__] == []

@@ -146,7 +146,8 @@ class Tensor:
         """Return the whole logical tensor; a read-only view if nothing needs converting.
 
         bfloat16 and block floats come back as float32, unless `dtype` is "bfloat16", which needs
-        the `ml_dtypes` package.
+        the `ml_dtypes` package. Shards can share their bytes, so a tensor more than `max_expansion`
+        times as large as what is stored raises `LimitError`.
         """
         return self._native.to_numpy(dtype, out, threads, max_expansion)
 
@@ -181,8 +182,16 @@ class Tensor:
         return array.astype(array.dtype if dtype is None else dtype, copy=must_copy)
 
     def __repr__(self) -> str:
-        mesh = f", mesh {self.mesh}" if len(self.mesh_coords) > 1 else ""
-        return f"<ttflat.Tensor {self.shape} {self.dtype} {self.layout}{mesh}>"
+        text, config = f"{self.shape} {self.dtype} {self.layout}", self.memory_config
+        if self.tile and self.tile != (32, 32):
+            text += " {}x{}".format(*self.tile)
+        if self.transpose_tile:
+            text += " transposed"
+        if config != MemoryConfig():
+            text += f", {config.memory_layout} {config.buffer_type}"
+        if len(self.mesh_coords) > 1:
+            text += f", mesh {self.mesh}"
+        return f"<ttflat.Tensor {text}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _restore, (self._native.to_bytes(True), self.dtype)
