@@ -7,19 +7,23 @@
 mod array;
 mod block;
 mod convert;
+mod dense;
 mod element;
+mod encode;
+mod fit;
 mod geometry;
 mod pack;
 mod panels;
 pub mod quantize;
 mod simd;
 mod stage;
+mod steps;
 mod threads;
 mod unpack;
 
 pub use array::Array;
 pub use block::BlockFloat;
-pub use convert::check_fit;
+pub use convert::{check_fit, to_float64};
 pub use element::Element;
 pub use geometry::{Format, Geometry, Tile};
 pub use pack::{PackOptions, pack};

@@ -38,7 +38,7 @@ mod extension {
         },
         source::Source,
         table::Table,
-        tensor::{Packing, Tensor, instruction_set},
+        tensor::{Packing, Tensor, default_threads, instruction_set},
         vector::Vector,
     };
 
