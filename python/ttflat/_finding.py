@@ -5,7 +5,7 @@ import dataclasses
 
 @dataclasses.dataclass(frozen=True)
 class Finding:
-    """One problem. `severity` is "error" or "warning", and `rule` names what found it.
+    """One problem. `severity` is "error", "warning" or "note", and `rule` names what found it.
 
     `operation` is a position in the program, `name` that operation's name, and `location` where
     in the source it came from. Whatever does not apply is None.

@@ -145,9 +145,9 @@ class Tensor:
     ) -> Array:
         """Return the whole logical tensor; a read-only view if nothing needs converting.
 
-        bfloat16 and block floats come back as float32, unless `dtype` is "bfloat16", which needs
-        the `ml_dtypes` package. Shards can share their bytes, so a tensor more than `max_expansion`
-        times as large as what is stored raises `LimitError`.
+        bfloat16 and block floats come back as float32, unless `dtype` is "bfloat16". Shards can
+        share their bytes, so a tensor more than `max_expansion` times as large as what is
+        stored raises `LimitError`.
         """
         return self._native.to_numpy(dtype, out, threads, max_expansion)
 

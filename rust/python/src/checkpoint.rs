@@ -63,7 +63,7 @@ fn read<'py>(py: Python<'py>, entry: &Entry, mut values: Values) -> Result<Bound
 
 #[pyclass(frozen, module = "ttflat._core")]
 #[derive(Default)]
-struct Control(library::Control);
+pub struct Control(library::Control);
 
 #[pymethods]
 impl Control {
@@ -83,7 +83,7 @@ impl Control {
 }
 
 #[pyclass(frozen, module = "ttflat._core")]
-struct Checkpoint(library::Checkpoint);
+pub struct Checkpoint(library::Checkpoint);
 
 #[pymethods]
 impl Checkpoint {
@@ -103,7 +103,7 @@ impl Checkpoint {
 }
 
 #[pyclass(frozen, module = "ttflat._core")]
-struct Recipe {
+pub struct Recipe {
     recipe: library::Recipe,
     file: Option<PathBuf>,
 }
@@ -119,7 +119,7 @@ impl Recipe {
 
 /// The jobs of one run, and the manifest that they go into.
 #[pyclass(module = "ttflat._core")]
-struct PackRun {
+pub struct PackRun {
     jobs: Vec<Job>,
     ledger: Option<library::Ledger>,
 }
@@ -178,7 +178,7 @@ impl PackRun {
 
 /// One job, where it is carried out.
 #[pyclass(frozen, module = "ttflat._core")]
-struct PackJob(Job);
+pub struct PackJob(Job);
 
 #[pymethods]
 impl PackJob {
@@ -222,18 +222,18 @@ impl PackJob {
 
 /// ttnn's name for a type in any of its spellings.
 #[pyfunction]
-fn type_name(dtype: &Bound<'_, PyAny>) -> Result<&'static str> {
+pub fn type_name(dtype: &Bound<'_, PyAny>) -> Result<&'static str> {
     Ok(data_type(dtype)?.name())
 }
 
 #[pyfunction]
-fn default_workers() -> Result<usize> {
+pub fn default_workers() -> Result<usize> {
     Ok(library::default_workers()?)
 }
 
 /// The severity, rule, message and file of each finding.
 #[pyfunction]
-fn audit_cache(
+pub fn audit_cache(
     py: Python<'_>,
     path: PathBuf,
     against: Option<&Checkpoint>,
@@ -252,13 +252,13 @@ fn audit_cache(
 }
 
 #[pyfunction]
-fn unpack_cache(path: PathBuf, output: PathBuf, dtype: &Bound<'_, PyAny>) -> Result<usize> {
+pub fn unpack_cache(path: PathBuf, output: PathBuf, dtype: &Bound<'_, PyAny>) -> Result<usize> {
     let floats = plain_type(dtype)?;
     interruptible(dtype.py(), |control| library::unpack(&path, &output, floats, control))
 }
 
 #[pyfunction]
-fn convert_cache(
+pub fn convert_cache(
     py: Python<'_>,
     path: PathBuf,
     output: PathBuf,
@@ -271,18 +271,4 @@ fn convert_cache(
         interruptible(py, |control| library::convert(&path, &output, to.as_ref(), control))?;
     warnings.iter().try_for_each(|warning| warn(py, warning))?;
     Ok(count)
-}
-
-/// Adds this file's functions and classes to the extension module.
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Checkpoint>()?;
-    module.add_class::<Control>()?;
-    module.add_class::<PackJob>()?;
-    module.add_class::<PackRun>()?;
-    module.add_class::<Recipe>()?;
-    module.add_function(wrap_pyfunction!(type_name, module)?)?;
-    module.add_function(wrap_pyfunction!(audit_cache, module)?)?;
-    module.add_function(wrap_pyfunction!(convert_cache, module)?)?;
-    module.add_function(wrap_pyfunction!(default_workers, module)?)?;
-    module.add_function(wrap_pyfunction!(unpack_cache, module)?)
 }

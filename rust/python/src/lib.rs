@@ -28,6 +28,7 @@ mod extension {
         author::{Handle, MetalProgram, TTNNProgram, assemble},
         binary::{Binary, build_json, dumps, load_file, printable, save_bytes},
         builder::{Builder, Offset, TableBuilder},
+        checkpoint::{Checkpoint, Control, PackJob, PackRun, Recipe, audit_cache, convert_cache, default_workers, type_name, unpack_cache},
         classes::{declared_types, field_names},
         convert::{convert, replace, strip, system_desc, target_revision},
         inspect::{check, diff, graph, operation_columns, operation_lines, sizes, summary},
@@ -41,11 +42,6 @@ mod extension {
         tensor::{Packing, Tensor, default_threads, instruction_set},
         vector::Vector,
     };
-
-    #[pymodule_init]
-    fn init(module: &pyo3::Bound<'_, pyo3::types::PyModule>) -> pyo3::PyResult<()> {
-        crate::checkpoint::register(module)
-    }
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

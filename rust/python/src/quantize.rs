@@ -94,11 +94,11 @@ pub fn quantize<'py>(
 #[pyfunction]
 pub fn dequantize<'py>(
     array: &Any<'py>,
-    from: Given<'py>,
+    before: Given<'py>,
     dtype: Option<&Any<'py>>,
     common: Common<'py>,
 ) -> Result<Any<'py>> {
-    let (from, is_default) = (Steps::new(&from)?, dtype.is_none());
+    let (before, is_default) = (Steps::new(&before)?, dtype.is_none());
     elementwise(
         array,
         dtype.map_or(Ok(Element::F32), plain_type)?,
@@ -106,7 +106,7 @@ pub fn dequantize<'py>(
         |array, options, out| {
             kernels::dequantize(
                 array,
-                from.parameters(),
+                before.parameters(),
                 options,
                 is_default && options.mode == Mode::Ttnn,
                 out,
@@ -118,14 +118,14 @@ pub fn dequantize<'py>(
 #[pyfunction]
 pub fn requantize<'py>(
     array: &Any<'py>,
-    from: Given<'py>,
+    before: Given<'py>,
     to: Given<'py>,
     dtype: &Any<'py>,
     common: Common<'py>,
 ) -> Result<Any<'py>> {
-    let (from, to) = (Steps::new(&from)?, Steps::new(&to)?);
+    let (before, to) = (Steps::new(&before)?, Steps::new(&to)?);
     elementwise(array, plain_type(dtype)?, common, |array, options, out| {
-        kernels::requantize(array, from.parameters(), to.parameters(), options, out)
+        kernels::requantize(array, before.parameters(), to.parameters(), options, out)
     })
 }
 

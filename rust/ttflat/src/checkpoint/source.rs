@@ -56,7 +56,7 @@ impl Form {
     /// Its type, if ttflat can convert it.
     pub fn element(&self) -> Result<Element> {
         (Element::ALL.into_iter().find(|element| element.name() == self.dtype))
-            .ok_or_else(|| error!(Value, "ttflat cannot convert the type {}", quoted(&self.dtype)))
+            .ok_or_else(|| error!(Format, "ttflat cannot convert the type {}", quoted(&self.dtype)))
     }
 
     /// Its size in bytes, or 0 if its type is unknown.
