@@ -8,7 +8,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some(&[low, high, unverified]) = data.first_chunk() else { return };
     let verify = unverified & 1 == 0;
     let number = usize::from(u16::from_le_bytes([low, high])) % Revision::all().len();
-    let (Some(binary), Some(to)) = (open(data, None, verify), Revision::all().nth(number)) else { return };
+    let (Some(binary), Some(to)) = (open(data, None, verify), Revision::all().nth(number)) else {
+        return;
+    };
     let converted = build::convert(&binary, to).map(|conversion| conversion.binary);
     for result in [converted, build::strip(&binary)].iter().flatten() {
         if verify {

@@ -10,7 +10,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let Ok(size) = tensor.unpacked_size(element, 1) {
         std::hint::black_box(tensor.as_array(element));
         tensor.unpack_into(element, &mut vec![0; size], Execution::default()).unwrap();
-        std::hint::black_box(tensor.redistribute(Distribution::default(), Execution::default()).ok());
+        std::hint::black_box(
+            tensor.redistribute(Distribution::default(), Execution::default()).ok(),
+        );
     }
     let mut saved = Vec::new();
     if tensor.write(&mut saved).is_ok() {

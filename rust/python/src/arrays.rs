@@ -13,7 +13,6 @@ use numpy::npyffi::{self, NpyTypes, npy_intp};
 use numpy::{
     PY_ARRAY_API, PyArrayDescr, PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods,
 };
-use pyo3::exceptions::PyImportError;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -44,9 +43,7 @@ pub fn descr(py: Python<'_>, element: Element) -> PyResult<Bound<'_, PyArrayDesc
     if element != Element::Bf16 {
         return PyArrayDescr::new(py, element.name());
     }
-    let advice = "NumPy has no bfloat16 of its own; pip install ml_dtypes, or ask for float32";
-    let types = py.import("ml_dtypes").map_err(|_| PyImportError::new_err(advice))?;
-    PyArrayDescr::new(py, types.getattr("bfloat16")?)
+    PyArrayDescr::new(py, py.import("ml_dtypes")?.getattr("bfloat16")?)
 }
 
 pub fn element_of(dtype: &Bound<'_, PyArrayDescr>) -> Result<Element> {
@@ -79,10 +76,10 @@ unsafe impl Sync for Held {}
 
 impl AsRef<[u8]> for Held {
     fn as_ref(&self) -> &[u8] {
-        // SAFETY: `start` and `len` are the extent that the owner reported, and it is still held.
         if self.len == 0 {
             &[]
         } else {
+            // SAFETY: `start` and `len` are the extent that the owner reported, and it is still held.
             unsafe { std::slice::from_raw_parts(self.start, self.len) }
         }
     }
@@ -174,11 +171,11 @@ impl Writable {
     }
 
     pub fn bytes(&mut self) -> &mut [u8] {
-        // SAFETY: the array is held, writable and contiguous, and `new` showed that the only
-        // other memory that this call reads lies elsewhere.
         if self.0.len == 0 {
             &mut []
         } else {
+            // SAFETY: the array is held, writable and contiguous, and `new` showed that the only
+            // other memory that this call reads lies elsewhere.
             unsafe { std::slice::from_raw_parts_mut(self.0.start, self.0.len) }
         }
     }

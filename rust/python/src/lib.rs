@@ -28,7 +28,10 @@ mod extension {
         author::{Handle, MetalProgram, TTNNProgram, assemble},
         binary::{Binary, build_json, dumps, load_file, printable, save_bytes},
         builder::{Builder, Offset, TableBuilder},
-        checkpoint::{Checkpoint, Control, PackJob, PackRun, Recipe, audit_cache, convert_cache, default_workers, type_name, unpack_cache},
+        checkpoint::{
+            Checkpoint, Control, PackJob, PackRun, Recipe, audit_cache, convert_cache,
+            default_workers, type_name, unpack_cache,
+        },
         classes::{declared_types, field_names},
         convert::{convert, replace, strip, system_desc, target_revision},
         inspect::{check, diff, graph, operation_columns, operation_lines, sizes, summary},

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use foldhash::HashSet;
-use wildmatch::WildMatch;
+use wildcard::{Wildcard, WildcardBuilder};
 
 use super::{Operand, Program, Role, Step, TensorType, programs};
 use crate::{Binary, Result, error, quoted};
@@ -63,14 +63,20 @@ impl Results {
     }
 }
 
+fn matcher(pattern: &str) -> Result<Wildcard<'_>> {
+    let builder = WildcardBuilder::new(pattern.trim().as_bytes()).without_escape();
+    let built = builder.case_insensitive(true).build();
+    built.map_err(|cause| error!(Value, "{} is not a pattern: {cause}", quoted(pattern)))
+}
+
 /// The programs whose name fits a pattern with `*` and `?`, or else the one with that number.
 pub fn select_programs<'a>(binary: &'a Binary, pattern: Option<&str>) -> Result<Vec<Program<'a>>> {
     let all = programs(binary)?;
     let Some(pattern) = pattern else { return Ok(all) };
-    let matcher = WildMatch::new_case_insensitive(pattern.trim());
+    let matcher = matcher(pattern)?;
     let tests: [&dyn Fn(&&Program) -> bool; 3] = [
         &|program| program.name == pattern,
-        &|program| matcher.matches(program.name),
+        &|program| matcher.is_match(program.name.as_bytes()),
         &|program| pattern.trim().parse() == Ok(program.index),
     ];
     let mut choices =
@@ -87,10 +93,10 @@ pub fn select_programs<'a>(binary: &'a Binary, pattern: Option<&str>) -> Result<
     })
 }
 
-fn is_called(step: &Step<'_>, pattern: &WildMatch) -> Result<bool> {
+fn is_called(step: &Step<'_>, pattern: &Wildcard) -> Result<bool> {
     let (name, table) = (step.name()?, step.body()?.map(|body| body.def().short_name()));
     let bare = name.and_then(|name| Some(name.split_once('.')?.1));
-    Ok([name, bare, table].into_iter().flatten().any(|name| pattern.matches(name)))
+    Ok([name, bare, table].into_iter().flatten().any(|name| pattern.is_match(name.as_bytes())))
 }
 
 /// Visits the operations in order. `name` is a pattern for their name, with or without its
@@ -101,7 +107,7 @@ pub fn list<'a, E: From<crate::Error>>(
     name: Option<&str>,
     mut visit: impl FnMut(Row<'a>) -> Result<(), E>,
 ) -> Result<(), E> {
-    let pattern = name.map(|name| WildMatch::new_case_insensitive(name.trim()));
+    let pattern = name.map(matcher).transpose()?;
     for program in select_programs(binary, program)? {
         let mut results = Results::of(&program)?;
         for (index, step) in program.steps()?.iter().enumerate() {
