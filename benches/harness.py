@@ -39,6 +39,11 @@ class Row:
         return self.target is None or self.ratio >= self.target
 
 
+def agree(work: str, first: object, *others: object) -> None:
+    if any(other != first for other in others):
+        raise AssertionError(f"{work}: the answers differ")
+
+
 def _sampler(call: Call) -> Callable[[], float]:
     """Warm `call` up, and return a function that takes one sample of it."""
     timer, loops = timeit.Timer(call), 1

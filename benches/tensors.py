@@ -21,11 +21,8 @@ import onnxruntime
 from harness import Call, Row, best, race
 
 import ttflat
-from ttflat import _core
-
-# The tests know how to run the ttnn wheel with no card.
-sys.path.append(str(pathlib.Path(__file__).parents[1] / "tests"))
 from support import vendor
+from ttflat import _core
 
 Array = np.ndarray[Any, Any]
 

@@ -119,7 +119,6 @@ def test_unpack_restores_names_and_shapes(source, tmp_path, cli):
 
 @pytest.mark.parametrize("dtype", ["float32", "bfloat16"])
 def test_a_cache_of_ttnns_unpacks_to_what_ttnn_decodes(dtype, ttnn, tmp_path):
-    needs.module("ml_dtypes")
     path = tmp_path / ck.name("w", "bfloat4_b")
     theirs = ck.by_ttnn(ck.normal(50, 80), "bfloat4_b", mesh=(1, 2), shard_dims=[1])
     ttnn.dump_tensor(str(path), theirs)

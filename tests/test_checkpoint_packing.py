@@ -195,7 +195,6 @@ def test_progress_rises_to_the_checkpoints_size(source, tmp_path):
 
 
 def test_a_terminal_gets_a_progress_bar(source, tmp_path):
-    needs.module("tqdm")
     (screen, terminal), shown = pty.openpty(), b""
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
     command = [sys.executable, "-m", "ttflat", "pack", source, tmp_path]

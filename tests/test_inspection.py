@@ -214,7 +214,7 @@ def test_ttrt_gives_what_flatc_prints(model, tmp_path):
     assert golden.get_data_buffer() == EXPECTED.tobytes()
     loaded.store(tmp_path / "copy.ttnn")
     assert (tmp_path / "copy.ttnn").read_bytes() == model.to_bytes()
-    with pytest.raises(ttflat.FormatError, match="expected a .ttsys"):
+    with pytest.raises(ttflat.FormatError, match=r"expected a \.ttsys"):
         ttrt.load_system_desc_from_path(model.path)
 
 

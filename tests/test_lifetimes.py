@@ -107,7 +107,8 @@ resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 
 def works(binary):
-    return [binary.root.to_dict, binary.root.to_json, binary.ops, lambda: ttflat.diff(binary, binary)]
+    root = binary.root
+    return [root.to_dict, root.to_json, binary.ops, lambda: ttflat.diff(binary, binary)]
 """
 BOMBS = """
 fbb = ttflat.Builder()
@@ -115,7 +116,8 @@ concat = fb.ConcatOp.create(fbb, inputs=[fb.TensorRef.create(fbb)] * 10_000)
 program = fb.Program.create(fbb, operations=[fb.Operation.create(fbb, type=concat)] * 10_000)
 tree = ttflat.loads(fbb.finish(fb.TTNNBinary.create(fbb, programs=[program] * 10_000)))
 fbb.reset()
-program = fb.Program.create(fbb, operations=[fb.Operation.create(fbb, debug_info="x" * 10**6)] * 10**5)
+wordy = fb.Operation.create(fbb, debug_info="x" * 10**6)
+program = fb.Program.create(fbb, operations=[wordy] * 10**5)
 text = ttflat.loads(fbb.finish(fb.TTNNBinary.create(fbb, programs=[program])))
 for binary in (tree, text):
     assert [finding.rule for finding in ttflat.check(binary)] == ["limit"]

@@ -10,7 +10,7 @@ import functools
 import keyword
 import threading
 from collections.abc import Callable, Iterable
-from typing import Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from ttflat import _core
 
@@ -48,7 +48,11 @@ class Member(str, enum.Enum):
 
     __str__ = str.__str__
     __hash__ = str.__hash__
-    __format__ = str.__format__
+    __format__ = str.__format__  # type: ignore[assignment]
+
+    if TYPE_CHECKING:
+
+        def __new__(cls, value: str) -> "Member": ...
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}.{self._name_}"
@@ -115,7 +119,7 @@ def struct_class(name: str, fields: tuple[str, ...]) -> type:
 
 def _new_enum(name: str, members: Iterable[str]) -> type[Member]:
     pairs = [(attribute_name(member), member) for member in members]
-    made: type[Member] = Member(_short(name), pairs)  # type: ignore[assignment, call-overload]
+    made: type[Member] = Member(_short(name), pairs)  # type: ignore[call-overload]
     made.__module__ = MODULES.get(name.rpartition(".")[0], "ttflat")
     made.__doc__ = f"The members of `{name}`, over all revisions."
     return made

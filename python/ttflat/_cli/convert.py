@@ -64,7 +64,8 @@ def convert(arguments: argparse.Namespace) -> int | None:
     if not isinstance(source, ttflat.Binary):
         if arguments.to or arguments.schema_hash or arguments.like:
             raise UsageError("tensor files have no revision or schema hash")
-        return checkpoints.convert_tensors(arguments)
+        checkpoints.convert_tensors(arguments)
+        return None
     allow = arguments.allow_all or [name for text in arguments.allow for name in text.split(",")]
     try:
         converted = ttflat.convert(

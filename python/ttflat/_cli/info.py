@@ -81,11 +81,9 @@ def _binary_rows(report: dict[str, Any]) -> Rows:
     )
     if machine := report["machine"]:
         grid, l1, dram = machine["grid_size"], machine["l1_size"], machine["dram_size"]
+        cores = dims(grid) if grid else "?"
         memory = f"{size_text(l1 or 0)} L1 a core, {size_text(dram or 0)} DRAM a chip"
-        yield (
-            "machine",
-            f"{machine['chips']} x {machine['arch']}, {dims(grid or '?')} cores, {memory}",
-        )
+        yield "machine", f"{machine['chips']} x {machine['arch']}, {cores} cores, {memory}"
     if report["kind"] != "ttsys":
         yield (
             "programs",

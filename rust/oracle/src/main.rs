@@ -1,15 +1,18 @@
 //! Lets the Python tests exchange bytes with flatc's generated Rust, and with nothing else of ours.
 //!
 //! `oracle write NAME` prints a sample with every field set. `oracle read NAME` verifies its
-//! input as that table, and prints what the generated reader sees.
+//! input as that table, and prints what the generated reader sees. `oracle time` prints the best
+//! seconds that the generated verifier takes on a `.ttnn`.
 
 mod samples;
 
 use std::error::Error;
 use std::fmt::Debug;
+use std::hint::black_box;
 use std::io::{Read, Write};
+use std::time::Instant;
 
-use flatbuffers::{Follow, Verifiable};
+use flatbuffers::{Follow, Verifiable, VerifierOptions};
 use ttflat_generated::{common, metal, r0ee309b33b, r4b6791a342, r5d11b85987, shim, ttnn};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -52,16 +55,30 @@ fn read(name: &str, bytes: &[u8]) -> Result<String> {
     }
 }
 
+fn time_verifier(bytes: &[u8]) -> Result<f64> {
+    let options = VerifierOptions { max_tables: usize::MAX, ..VerifierOptions::default() };
+    let (mut best, began) = (f64::INFINITY, Instant::now());
+    while began.elapsed().as_millis() < 400 {
+        let start = Instant::now();
+        flatbuffers::size_prefixed_root_with_opts::<ttnn::TTNNBinary>(&options, black_box(bytes))?;
+        best = best.min(start.elapsed().as_secs_f64());
+    }
+    Ok(best)
+}
+
+fn input() -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    std::io::stdin().read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let output = match &arguments[..] {
         [verb, name] if verb == "write" => samples::write(name).ok_or("no such sample")?,
-        [verb, name] if verb == "read" => {
-            let mut bytes = Vec::new();
-            std::io::stdin().read_to_end(&mut bytes)?;
-            read(name, &bytes)?.into_bytes()
-        }
-        _ => return Err("usage: oracle (write | read) NAME".into()),
+        [verb, name] if verb == "read" => read(name, &input()?)?.into_bytes(),
+        [verb] if verb == "time" => time_verifier(&input()?)?.to_string().into_bytes(),
+        _ => return Err("usage: oracle (write | read) NAME, or oracle time".into()),
     };
     Ok(std::io::stdout().write_all(&output)?)
 }

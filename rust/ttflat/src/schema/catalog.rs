@@ -177,9 +177,11 @@ pub fn declared_types() -> &'static [Declared] {
 
 /// In words, which revisions have a type, or a field or member of it. `None` if none does.
 pub fn revisions_with(type_name: &str, member: Option<&str>) -> Option<String> {
-    let is_union = |row: &str| {
+    let is_union = |row: &str, since: usize| {
         let ty = row.split(' ').nth(1).unwrap_or_default().trim_matches(['[', ']']);
-        declared_types().iter().any(|other| other.name == ty && other.keyword == "union")
+        declared_types().iter().any(|other| {
+            other.name == ty && other.keyword == "union" && other.holds.contains(&since)
+        })
     };
     let mut ranges = Vec::new();
     for declared in declared_types().iter().filter(|declared| declared.name == type_name) {
@@ -188,7 +190,9 @@ pub fn revisions_with(type_name: &str, member: Option<&str>) -> Option<String> {
             continue;
         };
         for ((holds, name), (_, row)) in declared.row_names().zip(&declared.rows) {
-            if name == member || (member.strip_suffix("_type") == Some(name) && is_union(row)) {
+            if name == member
+                || (member.strip_suffix("_type") == Some(name) && is_union(row, holds.start))
+            {
                 ranges.push(holds.clone());
             }
         }

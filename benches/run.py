@@ -1,0 +1,127 @@
+"""Runs the benchmarks, and prints their figures as Markdown.
+
+With `--write`, it runs them all and puts the figures and the chart into `docs/`.
+"""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import os
+import pathlib
+import platform
+import sys
+from collections.abc import Iterator
+
+from harness import Row
+
+ROOT = pathlib.Path(__file__).resolve().parents[1]
+SUITES = {
+    "tensors": "Tensors",
+    "tables": "Tables",
+    "growth": "Growth with the program",
+    "checkpoint": "Checkpoints",
+}
+MARKER = "<!-- scripts/bench --write replaces what follows. -->"
+CHARTED = [
+    ("Pack float32 to bfloat8_b", "ttnn"),
+    ("Unpack bfloat8_b to float32", "ttnn"),
+    ("`ttflat pack` of 8 GB, bfloat16", "a ttnn script"),
+    ("One table by `create`", "`flatbuffers`"),
+    ("Walk the operations", "`flatbuffers`"),
+    ("`to_dict`", "its object API"),
+    ("`dumps`", "its object API"),
+    ("To JSON", "`ark-fbs`"),
+    ("From JSON", "`ark-fbs`"),
+]
+
+
+def duration(seconds: float) -> str:
+    unit, scale = next(
+        u for u in [("s", 1), ("ms", 1e3), ("µs", 1e6), ("ns", 1e9)] if seconds * u[1] >= 1
+    )
+    return f"{seconds * scale:.3g} {unit}"
+
+
+def line(row: Row) -> str:
+    target = "" if row.target is None else f"{row.target:.2g}x{'' if row.met else ', **missed**'}"
+    cells = (
+        row.work,
+        row.against,
+        duration(row.ours),
+        duration(row.theirs),
+        f"{row.ratio:.3g}x",
+        target,
+    )
+    return "| " + " | ".join(cells) + " |"
+
+
+def machine() -> str:
+    cpu = (
+        pathlib.Path("/proc/cpuinfo")
+        .read_text()
+        .partition("model name")[2]
+        .partition("\n")[0]
+        .strip(": \t")
+    )
+    return (
+        f"Measured on {len(os.sched_getaffinity(0))} cores of an {cpu}, with "
+        f"{platform.system()} and Python {platform.python_version()}."
+    )
+
+
+def report(names: list[str], rows: list[Row]) -> Iterator[str]:
+    """The lines of the report. `rows` collects its comparisons."""
+    yield machine()
+    for name in names:
+        suite = importlib.import_module(name)
+        yield from ("", f"## {SUITES[name]}", "")
+        for index, row in enumerate(suite.run()):
+            if index == 0:
+                yield "| Work | Against | Ours | Theirs | Ratio | Target |"
+                yield "|---|---|---:|---:|---:|---:|"
+            rows.append(row)
+            yield line(row)
+        yield ""
+        yield from suite.notes()
+
+
+def draw(rows: list[Row], path: pathlib.Path) -> None:
+    import matplotlib.pyplot as plt
+
+    ratios = {(row.work, row.against): row.ratio for row in rows}
+    peers = {"its object API": "flatbuffers"}
+    labels = [f"{work}, against {peers.get(peer, peer)}".replace("`", "") for work, peer in CHARTED]
+    plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "ttflat"})
+    figure, axes = plt.subplots(figsize=(8.5, 3.2), layout="constrained")
+    bars = axes.barh(labels, [ratios[key] for key in CHARTED], color="#3b6ea5")
+    axes.bar_label(bars, fmt=lambda ratio: f"{ratio:.{ratio < 10:d}f}x", padding=3)
+    axes.invert_yaxis()
+    axes.set_xlabel("Times as fast as the peer")
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, metadata={"Date": None, "Creator": None})
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="*", help=f"some of {', '.join(SUITES)}; by default all")
+    parser.add_argument("--write", action="store_true", help="update docs/performance.md")
+    arguments = parser.parse_args()
+    if set(arguments.suites) - set(SUITES) or (arguments.suites and arguments.write):
+        parser.error(f"expected --write, or some of: {', '.join(SUITES)}")
+    # The tests know how to run flatc, and the ttnn wheel with no card.
+    sys.path.append(str(ROOT / "tests"))
+    rows: list[Row] = []
+    text = ""
+    for next_line in report(arguments.suites or list(SUITES), rows):
+        print(next_line, flush=True)
+        text += next_line + "\n"
+    if arguments.write:
+        page = ROOT / "docs/performance.md"
+        head = page.read_text("utf-8").partition(MARKER)[0]
+        page.write_text(f"{head}{MARKER}\n{text}".replace("\n\n\n", "\n\n"), "utf-8")
+        draw(rows, ROOT / "docs/speed.svg")
+
+
+if __name__ == "__main__":
+    main()
