@@ -157,6 +157,11 @@ def whole_model(binary: ttflat.Binary) -> Iterator[Row]:
     yield Row("`dumps`", "its object API", *race(dumps, pack), 60)
 
 
+def without_nulls(table: dict[str, Any]) -> dict[str, Any]:
+    """The peer prints absent tables as null, which flatc does not."""
+    return {key: value for key, value in table.items() if value is not None}
+
+
 def json_text(binary: ttflat.Binary) -> Iterator[Row]:
     """Both sides verify the file before they print it, and both parse the peer's text."""
     options, data = ark_fbs.Options(size_prefixed=True), binary.to_bytes()
@@ -167,7 +172,10 @@ def json_text(binary: ttflat.Binary) -> Iterator[Row]:
 
     their_text = partial(schema.binary_to_json, data)
     text = their_text()
-    flatc.assert_same(json.loads(our_text()), json.loads(text))
+    flatc.assert_same(
+        json.loads(our_text(), object_hook=without_nulls),
+        json.loads(text, object_hook=without_nulls),
+    )
     yield Row("To JSON", "`ark-fbs`", *race(our_text, their_text), 5)
 
     ours, theirs = partial(ttflat.from_json, text), partial(schema.json_to_binary, text)

@@ -18,9 +18,11 @@ PAGES = [needs.ROOT / "README.md", *sorted((needs.ROOT / "docs").glob("*.md"))]
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
-    (command := tmp_path / ".bin/ttflat").parent.mkdir()
-    command.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m ttflat "$@"\n')
-    command.chmod(0o755)
+    (tmp_path / ".bin").mkdir()
+    for name, flags in (("python", ""), ("ttflat", "-m ttflat")):
+        command = tmp_path / ".bin" / name
+        command.write_text(f'#!/bin/sh\nexec "{sys.executable}" {flags} "$@"\n')
+        command.chmod(0o755)
     monkeypatch.setenv("PATH", str(command.parent), prepend=os.pathsep)
     monkeypatch.setenv("CHECKOUT", str(needs.ROOT))
     monkeypatch.chdir(tmp_path)
