@@ -119,7 +119,7 @@ def struct_class(name: str, fields: tuple[str, ...]) -> type:
 
 def _new_enum(name: str, members: Iterable[str]) -> type[Member]:
     pairs = [(attribute_name(member), member) for member in members]
-    made: type[Member] = Member(_short(name), pairs)  # type: ignore[call-overload]
+    made: type[Member] = Member(_short(name), pairs)  # type: ignore[call-arg, assignment]
     made.__module__ = MODULES.get(name.rpartition(".")[0], "ttflat")
     made.__doc__ = f"The members of `{name}`, over all revisions."
     return made
