@@ -23,7 +23,10 @@ pub fn to_json(binary: &Binary) -> Option<String> {
 pub fn read_fully(binary: &Binary) {
     black_box((to_json(binary), inspect::summary(binary).ok(), check::check(binary).ok()));
     black_box((inspect::size(binary, 3).ok(), inspect::graph(binary, None).ok()));
-    let show = |row: inspect::Row| ttflat::Result::<()>::Ok(drop(black_box(row.to_string())));
+    let show = |row: inspect::Row| {
+        black_box(row.to_string());
+        ttflat::Result::<()>::Ok(())
+    };
     black_box(inspect::list(binary, None, None, show).ok());
     for file in inspect::extract(binary).into_iter().flatten() {
         assert!(file.path.matches('/').count() == 1 && !file.path.contains("/."));

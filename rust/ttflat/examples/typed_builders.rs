@@ -58,7 +58,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     assert_eq!(typed.map(|repeat| repeat.repeats()), Some(3));
 
     // Names fit any revision.
-    let binary = Binary::from_bytes(bytes, OpenOptions::default())?;
+    let binary = Binary::from_bytes(bytes.clone(), OpenOptions::default())?;
     let operation = binary.root()?.tables("programs")?[0].tables("operations")?[0];
     let out = operation.child(&["type", "out", "desc"])?.ok_or("the operation has no result")?;
     assert_eq!(out.ints("shape")?, [4, 24]);

@@ -34,7 +34,7 @@ pub fn write(table: Table<'_>, options: JsonOptions, sink: &mut dyn Write) -> Re
     Ok(printer.sink.write_all(&printer.text)?)
 }
 
-/// [`write`] into memory.
+/// [`write()`] into memory.
 pub fn to_string(table: Table<'_>, options: JsonOptions) -> Result<String> {
     let mut text = Vec::new();
     write(table, options, &mut text)?;
