@@ -15,8 +15,8 @@ pub fn open(data: &[u8], revision: Option<Revision>, verify: bool) -> Option<Bin
 }
 
 /// The compact JSON of a file, within a tight limit on its expansion.
-pub fn to_json(binary: &Binary) -> Option<String> {
-    json::to_string(binary.root().ok()?, JsonOptions { indent: None, max_expansion: 1 }).ok()
+pub fn to_json(binary: &Binary) -> Option<Vec<u8>> {
+    json::to_vec(binary.root().ok()?, JsonOptions { indent: None, max_expansion: 1 }).ok()
 }
 
 /// Reads a file in every way that there is.

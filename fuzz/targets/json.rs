@@ -11,6 +11,6 @@ fn build(text: &[u8]) -> Option<Binary> {
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let Some(text) = build(data).as_ref().and_then(to_json) {
-        assert_eq!(build(text.as_bytes()).as_ref().and_then(to_json), Some(text));
+        assert_eq!(build(&text).as_ref().and_then(to_json), Some(text));
     }
 });

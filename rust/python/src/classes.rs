@@ -72,12 +72,6 @@ impl Classes {
         Ok(class?)
     }
 
-    /// A table that [`Self::table`] has been called for.
-    #[inline]
-    pub fn known_table(&self, py: Python<'_>, id: usize) -> Option<&TableClass> {
-        self.tables.get(id)?.get(py).map(Box::as_ref)
-    }
-
     #[inline]
     pub fn members(&self, py: Python<'_>, def: &EnumDef) -> PyResult<&[Py<PyAny>]> {
         let members = self.objects[def.id].get_or_try_init(py, || {

@@ -123,7 +123,7 @@ impl Input for Object<'_> {
         if let Ok(list) = self.0.cast_exact::<PyList>() {
             return list.iter().try_for_each(visit);
         }
-        if let Ok(tuple) = self.0.cast::<PyTuple>() {
+        if let Ok(tuple) = self.0.cast_exact::<PyTuple>().or_else(|_| self.0.cast()) {
             return tuple.iter().try_for_each(visit);
         }
         let list = match as_ndarray(self.list()) {
@@ -136,7 +136,7 @@ impl Input for Object<'_> {
     #[inline]
     fn entries(&self, mut visit: impl FnMut(&str, &Self) -> Result<()>) -> Result<()> {
         let copy;
-        let dict = match self.0.cast::<PyDict>() {
+        let dict = match self.0.cast_exact::<PyDict>().or_else(|_| self.0.cast()) {
             Ok(dict) => dict,
             Err(_) => {
                 copy = PyDict::new(self.0.py());
@@ -145,7 +145,8 @@ impl Input for Object<'_> {
             }
         };
         for (key, value) in dict {
-            let Ok(name) = key.cast::<PyString>() else {
+            // Only the exact test is inlined under the stable ABI.
+            let Ok(name) = key.cast_exact::<PyString>().or_else(|_| key.cast()) else {
                 return Err(error!(
                     Type,
                     "expected a field's name as the key, found {}",

@@ -23,13 +23,19 @@ fn root_kind(table: &str) -> Option<Kind> {
     Kind::ALL.into_iter().find(|kind| kind.root() == table)
 }
 
-pub fn dumps(table: &str, tree: Bound<'_, PyAny>, revision: Option<Revision>) -> Result<Bytes> {
+pub fn dumps<'py>(
+    table: &str,
+    tree: Bound<'py, PyAny>,
+    revision: Option<Revision>,
+) -> Result<Bound<'py, PyBytes>> {
+    let py = tree.py();
+    let keep = |bytes: &[u8]| PyBytes::new(py, bytes);
     if let Some(kind) = root_kind(table) {
-        return Ok(build::dumps(&Object(tree), Some(kind), revision)?);
+        return Ok(keep(&build::dumps(&Object(tree), Some(kind), revision)?));
     }
     let own = || tree.cast::<Table>().ok().map(|view| view.get().source.get().revision);
     let revision = revision.or_else(own).unwrap_or_else(Revision::newest);
-    Ok(build::dumps_table(revision.table(table)?, &Object(tree), revision)?)
+    Ok(build::with_message(revision.table(table)?, &Object(tree), revision, keep)?)
 }
 
 pub enum Reader {

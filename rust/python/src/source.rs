@@ -14,6 +14,7 @@ use ttflat::schema::Field;
 use crate::arrays;
 use crate::classes::Classes;
 use crate::errors::{Failure, Result};
+use crate::table::Table;
 use crate::vector::Vector;
 
 /// One file or message. Every view of it holds it.
@@ -60,9 +61,8 @@ pub fn view<'py>(
     source: Borrowed<'_, 'py, Source>,
     table: &ttflat::read::Table,
 ) -> Result<Bound<'py, PyAny>> {
-    let (py, def) = (source.py(), table.def());
-    let class = source.get().classes.table(py, def)?.class.bind(py);
-    Ok(class.call1((source, (table.position() as u64) << 16 | def.id as u64))?)
+    let class = source.get().classes.table(source.py(), table.def())?;
+    Ok(Table::instance(source.to_owned(), class, table.position())?)
 }
 
 /// A number, `bool`, string or `None`, which views and trees show alike.

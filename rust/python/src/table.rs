@@ -1,5 +1,6 @@
 //! `ttflat.Table`: the base of every table's class.
 
+use std::cell::Cell;
 use std::io::{self, Write};
 
 use pyo3::exceptions::{PyAttributeError, PyKeyError, PyTypeError};
@@ -37,7 +38,24 @@ pub fn table_name<'py>(class: &Bound<'py, PyType>) -> PyResult<Bound<'py, PyStri
         .cast_into()?)
 }
 
+thread_local! {
+    /// What `__new__` is about to return. Arguments would cost a tuple and an integer a view.
+    static NEXT_INSTANCE: Cell<Option<Table>> = const { Cell::new(None) };
+}
+
 impl Table {
+    /// Calls the class, which is the one way to make an instance of a Python subclass.
+    #[inline]
+    pub fn instance<'py>(
+        source: Bound<'py, Source>,
+        class: &'static TableClass,
+        position: usize,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let py = source.py();
+        NEXT_INSTANCE.set(Some(Self { source: source.unbind(), class, position }));
+        class.class.bind(py).call0().inspect_err(|_| NEXT_INSTANCE.set(None))
+    }
+
     #[inline]
     pub fn table(&self) -> ttflat::Result<read::Table<'_>> {
         read::Table::at(&self.source.get().bytes, self.position, self.class.def)
@@ -77,18 +95,10 @@ impl Table {
 
 #[pymethods]
 impl Table {
-    /// Only `source::view` calls this; it is the one way to make an instance of a Python subclass.
     #[new]
-    #[pyo3(signature = (*args, **kwargs), text_signature = "(*args, **kwargs)")]
-    fn new(args: &Bound<'_, PyTuple>, kwargs: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
-        let made = || {
-            let source =
-                args.get_borrowed_item(0).ok()?.cast_exact::<Source>().ok()?.to_owned().unbind();
-            let place: u64 = args.get_borrowed_item(1).ok()?.extract().ok()?;
-            let class = source.get().classes.known_table(args.py(), place as u16 as usize)?;
-            Some(Self { source, class, position: (place >> 16) as u32 as usize })
-        };
-        made().filter(|_| kwargs.is_none()).ok_or_else(|| {
+    #[pyo3(signature = (*_args, **_kwargs), text_signature = "(*args, **kwargs)")]
+    fn new(_args: &Bound<'_, PyTuple>, _kwargs: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
+        NEXT_INSTANCE.take().ok_or_else(|| {
             PyTypeError::new_err("a table's class cannot be called; use its create, dumps or loads")
         })
     }
@@ -180,10 +190,15 @@ impl Table {
     ///
     /// Floats keep their exact value. Infinity and NaN are the strings "inf", "-inf" and "nan".
     #[pyo3(signature = (*, indent = Some(2), max_expansion = DEFAULT_MAX_EXPANSION))]
-    fn to_json(&self, py: Python<'_>, indent: Option<u8>, max_expansion: usize) -> Result<String> {
+    fn to_json<'py>(
+        &self,
+        py: Python<'py>,
+        indent: Option<u8>,
+        max_expansion: usize,
+    ) -> Result<Bound<'py, PyString>> {
         let options = JsonOptions { indent: indent.map(usize::from), max_expansion };
-        py.detach(|| json::to_string(self.table()?, options))
-            .map_err(|error| self.source.get().in_file(error))
+        let text = py.detach(|| json::to_vec(self.table()?, options));
+        Ok(PyString::from_bytes(py, &text.map_err(|error| self.source.get().in_file(error))?)?)
     }
 
     /// Streams `to_json` and a line end to a path, whole or not at all, or else to `write`.
@@ -235,9 +250,7 @@ impl Table {
         tree: Bound<'py, PyAny>,
         revision: Option<&Bound<'py, PyAny>>,
     ) -> Result<Bound<'py, PyBytes>> {
-        let bytes =
-            messages::dumps(table_name(class)?.to_str()?, tree, revision::optional(revision)?)?;
-        Ok(PyBytes::new(class.py(), &bytes))
+        messages::dumps(table_name(class)?.to_str()?, tree, revision::optional(revision)?)
     }
 
     /// A view of the one message in `buffer`, which is not copied.

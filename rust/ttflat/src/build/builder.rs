@@ -1,5 +1,7 @@
 //! Building a message one table at a time.
 
+use smallvec::SmallVec;
+
 use super::encode::{Encoder, find_field};
 use super::writer::{Cell, Writer};
 use super::{Input, Offset};
@@ -16,7 +18,7 @@ pub struct Builder {
 pub struct Draft {
     def: &'static TableDef,
     token: u64,
-    cells: Vec<Cell>,
+    cells: SmallVec<[Cell; 8]>,
 }
 
 impl Draft {
@@ -88,7 +90,7 @@ impl Builder {
         Ok(Draft {
             def: self.revision().table(table)?,
             token: self.token(),
-            cells: Vec::with_capacity(8),
+            cells: SmallVec::new(),
         })
     }
 
@@ -121,8 +123,10 @@ impl Builder {
             false => encoder.field(field, value),
         }
         .map_err(|error| error.in_table(draft.def.short_name()))?;
-        draft.cells.retain(|cell| cell.slot != field.slot);
-        draft.cells.append(&mut self.writer.cells);
+        if draft.cells.iter().any(|cell| cell.slot == field.slot) {
+            draft.cells.retain(|cell| cell.slot != field.slot);
+        }
+        self.writer.cells.iter().for_each(|&cell| draft.cells.push(cell));
         Ok(field)
     }
 

@@ -4,13 +4,13 @@ use smallvec::SmallVec;
 
 use super::copy::Copies;
 use super::edit::Editor;
-use super::inline::{self, Packed};
+use super::inline::{self, Packed, zeroed};
 use super::input::{each_element, loosely, mismatch};
 use super::writer::Writer;
 use super::{Input, Item};
 use crate::error::quoted;
 use crate::read::{MAX_DEPTH, too_deep};
-use crate::schema::{Field, Scalar, TableDef, Type, revisions_with};
+use crate::schema::{Field, Scalar, TableDef, Type, revisions_with, same_name};
 use crate::{Error, Result, Revision, error};
 
 pub(super) type Positions = SmallVec<[u32; 8]>;
@@ -27,6 +27,7 @@ pub(super) struct Encoder<'w> {
 }
 
 /// The field that a caller means by `key`, which may carry Python's trailing underscore.
+#[inline]
 pub(super) fn find_field<I: Input>(
     def: &'static TableDef,
     key: &str,
@@ -90,11 +91,11 @@ impl<'w> Encoder<'w> {
     pub fn fill<I: Input>(&mut self, def: &'static TableDef, map: &I) -> Result<Given> {
         let fields = def.fields();
         let mut union_parts = SmallVec::<[(&'static Field, I); 2]>::new();
-        let mut given = Given::from_elem(false, fields.len());
+        let mut given: Given = zeroed(fields.len());
         let mut next = 0;
         map.entries(|key, value| {
             // Keys nearly always come in the schema's order.
-            let field = match fields[next..].iter().find(|field| field.name == key) {
+            let field = match fields[next..].iter().find(|field| same_name(field.name, key)) {
                 Some(field) => field,
                 None => {
                     find_field::<I>(def, key, self.writer.revision).map_err(|e| value.locate(e))?
@@ -132,7 +133,7 @@ impl<'w> Encoder<'w> {
         match field.ty {
             _ if matches!(item, Item::Null) => {}
             Type::Struct(def) => {
-                let mut bytes = Packed::from_elem(0, def.size);
+                let mut bytes: Packed = zeroed(def.size);
                 inline::write_struct(def, input, item, &mut bytes, revision)?;
                 self.writer.put_struct(field, &bytes);
             }
@@ -194,12 +195,15 @@ impl<'w> Encoder<'w> {
         {
             return self.writer.inline_vector(packed.as_ref(), field);
         }
-        let (mut bytes, size) = (Packed::new(), element.size());
+        let (mut bytes, size) = (Packed::from([0; _]), element.size());
+        let mut end = 0;
         each_element(list, |input| {
-            let end = bytes.len();
-            bytes.resize(end + size, 0);
-            inline::write(element, input, &mut bytes[end..], self.writer.revision)
+            if bytes.len() < end + size {
+                bytes.resize(end + size.max(Packed::new().inline_size()), 0);
+            }
+            end += size;
+            inline::write(element, input, &mut bytes[end - size..end], self.writer.revision)
         })?;
-        self.writer.inline_vector(&bytes, field)
+        self.writer.inline_vector(&bytes[..end], field)
     }
 }

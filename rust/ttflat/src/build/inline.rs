@@ -6,11 +6,23 @@ use super::input::{each_element, loosely, mismatch};
 use super::{Input, Item};
 use crate::error::quoted;
 use crate::read::Value;
-use crate::schema::{EnumDef, Scalar, StructDef, Type, revisions_with, short_name};
+use crate::schema::{EnumDef, Scalar, StructDef, Type, revisions_with, same_name, short_name};
 use crate::{Error, Result, Revision, error};
 
 /// Wire bytes. Nearly all structs and vectors fit without an allocation.
 pub(super) type Packed = SmallVec<[u8; 64]>;
+
+/// `len` zeros. Clearing the whole array costs less than a call to `memset` for a part of it.
+#[inline(always)]
+pub(super) fn zeroed<T: Copy + Default, const N: usize>(len: usize) -> SmallVec<[T; N]>
+where
+    [T; N]: smallvec::Array<Item = T>,
+{
+    match len <= N {
+        true => SmallVec::from_buf_and_len([T::default(); N], len),
+        false => SmallVec::from_elem(T::default(), len),
+    }
+}
 
 /// The wire form of a scalar, enum or union tag.
 #[inline(always)]
@@ -110,7 +122,7 @@ fn unknown_member(def: &EnumDef, name: &str, revision: Revision) -> Error {
 }
 
 /// Writes a scalar, enum, tag or struct into `out`, which has its size and is zeroed.
-#[inline]
+#[inline(always)]
 pub(super) fn write<I: Input>(
     ty: Type,
     input: &I,
@@ -122,7 +134,10 @@ pub(super) fn write<I: Input>(
         return write_struct(def, input, item, out, revision);
     }
     let bytes = bits(ty, input, item, revision)?.to_le_bytes();
-    out.iter_mut().zip(bytes).for_each(|(out, byte)| *out = byte);
+    match out.len() {
+        4 => out.copy_from_slice(&bytes[..4]),
+        len => out.copy_from_slice(&bytes[..len]),
+    }
     Ok(())
 }
 
@@ -135,7 +150,7 @@ pub(super) fn write_struct<I: Input>(
 ) -> Result<()> {
     let names = || def.fields.iter().map(|field| field.name);
     let shape = || format!("{}({})", short_name(def.name), names().collect::<Vec<_>>().join(", "));
-    let mut given = SmallVec::<[bool; 16]>::from_elem(false, def.fields.len());
+    let mut given = zeroed::<bool, 16>(def.fields.len());
     let mut set = |index: usize, value: &I| {
         let field = &def.fields[index];
         if std::mem::replace(&mut given[index], true) {
@@ -146,7 +161,7 @@ pub(super) fn write_struct<I: Input>(
     };
     match item {
         Item::Map => input.entries(|key, value| {
-            let exact = names().position(|name| name == key);
+            let exact = names().position(|name| same_name(name, key));
             match exact.or_else(|| loosely(names(), key).filter(|_| I::FORGIVING)) {
                 Some(index) => set(index, value),
                 None => Err(error!(Type, "{} has no field {}", shape(), quoted(key))),

@@ -23,4 +23,4 @@ pub use conversion::{Change, ChangeKind, Conversion, target};
 pub use convert::convert;
 pub use edit::{replace, strip};
 pub use input::{Input, Item, Offset};
-pub use root::{dumps, dumps_table};
+pub use root::{dumps, dumps_table, with_message};

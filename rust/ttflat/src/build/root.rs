@@ -1,5 +1,7 @@
 //! Whole files: choosing their revision, and stamping them so that they reopen as it.
 
+use std::cell::Cell;
+
 use bytes::Bytes;
 
 use super::encode::Encoder;
@@ -49,9 +51,29 @@ pub fn dumps(tree: &impl Input, kind: Option<Kind>, revision: Option<Revision>) 
 /// Writes any table of `revision` as a message. Equal objects are stored once.
 pub fn dumps_table(def: &'static TableDef, tree: &impl Input, revision: Revision) -> Result<Bytes> {
     let mut writer = Writer::new(revision, true);
-    let position = tree.item().and_then(|item| Encoder::new(&mut writer).table(def, tree, item));
-    writer.finish(position.map_err(|error| error.in_table(def.short_name()))?, def);
+    writer.message(def, tree)?;
     Ok(writer.into_bytes())
+}
+
+/// [`dumps_table`] for many small messages: `keep` borrows the bytes, and their memory is reused.
+pub fn with_message<T>(
+    def: &'static TableDef,
+    tree: &impl Input,
+    revision: Revision,
+    keep: impl FnOnce(&[u8]) -> T,
+) -> Result<T> {
+    /// A writer that has grown past this is freed.
+    const MAX_REUSED: usize = 4 << 10;
+    thread_local!(static SPARE: Cell<Option<Box<Writer>>> = const { Cell::new(None) });
+
+    let mut writer = SPARE.take().unwrap_or_else(|| Box::new(Writer::new(revision, true)));
+    writer.revision = revision;
+    let kept = keep(writer.message(def, tree)?);
+    if writer.written().len() <= MAX_REUSED {
+        writer.reset();
+        SPARE.set(Some(writer));
+    }
+    Ok(kept)
 }
 
 /// The kind that has a field of this tree, or of one of its programs, to itself.
@@ -113,6 +135,11 @@ fn check_layout(own: Revision, target: Revision, kind: Kind) -> Result<()> {
 }
 
 impl Writer {
+    fn message(&mut self, def: &'static TableDef, tree: &impl Input) -> Result<&[u8]> {
+        let position = tree.item().and_then(|item| Encoder::new(self).table(def, tree, item));
+        Ok(self.finish(position.map_err(|error| error.in_table(def.short_name()))?, def))
+    }
+
     /// Makes the root table under construction say which revision it is of.
     pub(super) fn stamp(&mut self, def: &'static TableDef, kind: Kind, first: usize) -> Result<()> {
         let wanted = self.revision.stamp(kind)?;

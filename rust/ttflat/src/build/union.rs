@@ -29,6 +29,9 @@ impl Encoder<'_> {
         def: &'static TableDef,
         parts: &[(&'static Field, I)],
     ) -> Result<()> {
+        if parts.is_empty() {
+            return Ok(());
+        }
         let given = |field: &Field| {
             let input = parts.iter().find(|part| part.0.index == field.index).map(|part| &part.1);
             input.filter(|input| !matches!(input.item(), Ok(Item::Null)))

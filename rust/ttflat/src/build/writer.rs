@@ -45,6 +45,7 @@ fn new_token() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
+#[inline]
 pub(super) fn word(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
 }

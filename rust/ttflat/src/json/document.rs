@@ -53,6 +53,7 @@ impl<'d> Document<'d> {
 }
 
 impl<'d> Json<'d> {
+    #[inline(always)]
     fn text(&self) -> &'d str {
         let (text, start) = (self.document.text, self.node.start);
         match self.node.shape {
@@ -83,7 +84,7 @@ impl<'d> Json<'d> {
 impl Input for Json<'_> {
     const FORGIVING: bool = true;
 
-    #[inline]
+    #[inline(always)]
     fn item(&self) -> Result<Item<'_>> {
         Ok(match self.node.shape {
             Shape::Word(_) => number(self.text()).map_err(|error| self.locate(error))?,

@@ -5,7 +5,7 @@ mod parse;
 mod write;
 
 use bytes::Bytes;
-pub use write::{JsonOptions, is_left_out, summary, to_string, write};
+pub use write::{JsonOptions, is_left_out, summary, to_vec, write};
 
 use crate::{Kind, Result, Revision};
 

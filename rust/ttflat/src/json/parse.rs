@@ -50,6 +50,14 @@ pub(super) fn number(word: &str) -> Result<Item<'static>> {
     })
 }
 
+/// How many of the first 16 bytes are leading spaces; none if there are fewer bytes.
+#[inline]
+fn indentation(bytes: &[u8]) -> usize {
+    let spaces = u128::from_le_bytes([b' '; 16]);
+    let others = bytes.first_chunk().map_or(1, |&block| u128::from_le_bytes(block) ^ spaces);
+    others.trailing_zeros() as usize / 8
+}
+
 pub(super) struct Scanner<'t> {
     pub text: &'t str,
     pub pos: usize,
@@ -66,8 +74,7 @@ impl<'t> Scanner<'t> {
     fn peek(&mut self) -> Option<u8> {
         loop {
             match self.rest() {
-                [b' ', b' ', b' ', b' ', ..] => self.pos += 4,
-                [b' ' | b'\n' | b'\r' | b'\t', ..] => self.pos += 1,
+                [b' ' | b'\n' | b'\r' | b'\t', rest @ ..] => self.pos += 1 + indentation(rest),
                 rest => return rest.first().copied(),
             }
         }
@@ -164,25 +171,40 @@ impl<'t> Scanner<'t> {
         if self.eat(b':') { Ok(()) } else { Err(self.unexpected("':'")) }
     }
 
+    /// The text up to the next quote or backslash, which is passed, and whether it is a quote.
+    #[inline]
+    fn plain_text(&mut self, string_start: usize) -> Result<(&'t str, bool)> {
+        let len = memchr::memchr2(b'"', b'\\', self.rest())
+            .ok_or_else(|| error!(Format, "this string never ends").at(string_start))?;
+        let found = (&self.text[self.pos..self.pos + len], self.rest()[len] == b'"');
+        self.pos += len + 1;
+        Ok(found)
+    }
+
+    #[inline(always)]
     fn string(&mut self, strings: &mut Vec<String>) -> Result<Shape> {
         let start = self.pos;
-        let mut decoded = String::new();
         self.pos += 1;
+        let (plain, ends) = self.plain_text(start)?;
+        match u32::try_from(plain.len()) {
+            Ok(len) if ends => Ok(Shape::Plain { len, is_quoted: true }),
+            _ => {
+                strings.push(self.unescape(start)?);
+                Ok(Shape::Escaped(strings.len() - 1))
+            }
+        }
+    }
+
+    fn unescape(&mut self, start: usize) -> Result<String> {
+        let mut unescaped = String::new();
+        self.pos = start + 1;
         loop {
-            let len = memchr::memchr2(b'"', b'\\', self.rest())
-                .ok_or_else(|| error!(Format, "this string never ends").at(start))?;
-            let plain = &self.text[self.pos..self.pos + len];
-            let ends = self.rest()[len] == b'"';
-            self.pos += len + 1;
-            if let (true, true, Ok(len)) = (ends, decoded.is_empty(), u32::try_from(len)) {
-                return Ok(Shape::Plain { len, is_quoted: true });
-            }
-            decoded.push_str(plain);
+            let (plain, ends) = self.plain_text(start)?;
+            unescaped.push_str(plain);
             if ends {
-                strings.push(decoded);
-                return Ok(Shape::Escaped(strings.len() - 1));
+                return Ok(unescaped);
             }
-            decoded.push(self.escape()?);
+            unescaped.push(self.escape()?);
         }
     }
 

@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
-use crate::read::{self, Table, Value, Vector};
+use crate::Result;
+use crate::read::{self, Recent, Table, Value, Vector};
 use crate::schema::{Field, Type};
-use crate::{Error, Result};
 
 /// How much text is gathered before it goes to the sink.
-const CHUNK: usize = 64 << 10;
+const CHUNK: usize = 256 << 10;
 
 /// How to write JSON.
 #[derive(Clone, Copy, Debug)]
@@ -28,38 +28,48 @@ impl Default for JsonOptions {
 ///
 /// Floats keep their exact value. Infinity and NaN are the strings "inf", "-inf" and "nan".
 pub fn write(table: Table<'_>, options: JsonOptions, sink: &mut dyn Write) -> Result<()> {
-    read::check_expansion(table, options.max_expansion)?;
-    let mut printer = Printer { text: Vec::new(), sink, indent: options.indent, depth: 0 };
-    printer.table(&table).map_err(|error| error.in_table(table.def().short_name()))?;
-    Ok(printer.sink.write_all(&printer.text)?)
+    let rest = print(table, options, Some(sink))?;
+    Ok(sink.write_all(&rest)?)
 }
 
 /// [`write()`] into memory.
-pub fn to_string(table: Table<'_>, options: JsonOptions) -> Result<String> {
-    let mut text = Vec::new();
-    write(table, options, &mut text)?;
-    String::from_utf8(text).map_err(|cause| Error::new(crate::ErrorKind::Format, cause))
+pub fn to_vec(table: Table<'_>, options: JsonOptions) -> Result<Vec<u8>> {
+    print(table, options, None)
+}
+
+/// Returns the text that has not gone to `sink`.
+fn print(table: Table<'_>, options: JsonOptions, sink: Option<&mut dyn Write>) -> Result<Vec<u8>> {
+    read::check_expansion(table, options.max_expansion)?;
+    let mut printer = Printer::new(sink, options.indent);
+    printer.table(&table).map_err(|error| error.in_table(table.def().short_name()))?;
+    Ok(printer.text)
 }
 
 /// A small value on one line, for messages and reports.
 pub fn summary(value: &Value<'_>, ty: Type) -> String {
-    let mut text = Vec::new();
-    let mut printer = Printer { text: Vec::new(), sink: &mut text, indent: None, depth: 0 };
+    let mut printer = Printer::new(None, None);
     if printer.value(value, ty).is_err() {
         return "<unreadable>".to_owned();
     }
-    let rest = printer.text;
-    String::from_utf8_lossy(&[text, rest].concat()).into_owned()
+    String::from_utf8_lossy(&printer.text).into_owned()
 }
 
 struct Printer<'s> {
     text: Vec<u8>,
-    sink: &'s mut dyn Write,
+    sink: Option<&'s mut dyn Write>,
+    /// How many bytes came before `text`.
+    sent: usize,
+    /// Where the text of a table starts and ends, so that a shared one is copied.
+    printed: Recent<(usize, usize)>,
     indent: Option<usize>,
     depth: usize,
 }
 
-impl Printer<'_> {
+impl<'s> Printer<'s> {
+    fn new(sink: Option<&'s mut dyn Write>, indent: Option<usize>) -> Self {
+        Self { text: Vec::new(), sink, sent: 0, printed: Recent::default(), indent, depth: 0 }
+    }
+
     #[inline]
     fn put(&mut self, text: &str) {
         self.text.extend_from_slice(text.as_bytes());
@@ -67,8 +77,9 @@ impl Printer<'_> {
 
     #[inline]
     fn spill(&mut self) -> Result<()> {
-        if self.text.len() >= CHUNK {
-            self.sink.write_all(&self.text)?;
+        if let Some(sink) = self.sink.as_mut().filter(|_| self.text.len() >= CHUNK) {
+            sink.write_all(&self.text)?;
+            self.sent += self.text.len();
             self.text.clear();
         }
         Ok(())
@@ -120,7 +131,20 @@ impl Printer<'_> {
         self.spill()
     }
 
+    #[inline]
     fn table(&mut self, table: &Table<'_>) -> Result<()> {
+        let printed = self.printed.get(table, self.depth);
+        if let Some((start, end)) = printed.filter(|&(start, _)| start >= self.sent) {
+            self.text.extend_from_within(start - self.sent..end - self.sent);
+            return self.spill();
+        }
+        let start = self.sent + self.text.len();
+        self.fields(table)?;
+        self.printed.put(table, self.depth, (start, self.sent + self.text.len()));
+        Ok(())
+    }
+
+    fn fields(&mut self, table: &Table<'_>) -> Result<()> {
         self.put("{");
         let mut is_empty = true;
         for field in table.def().fields() {
@@ -173,13 +197,13 @@ impl Printer<'_> {
         let element = vector.element();
         let one_per_line = element.is_offset() || matches!(element, Type::Struct(_));
         let mut is_empty = true;
-        for (index, value) in vector.iter().enumerate() {
+        for index in 0..vector.len() {
             if one_per_line {
                 self.next_line(&mut is_empty);
             } else if index > 0 {
                 self.put(self.comma());
             }
-            self.value(&value?, element).map_err(|error| error.in_item(index))?;
+            self.value(&vector.get(index)?, element).map_err(|error| error.in_item(index))?;
             self.spill()?;
         }
         self.close(is_empty, "]")

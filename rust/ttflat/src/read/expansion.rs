@@ -1,6 +1,6 @@
 //! Refuses, before any work, to spell out a huge tree that a small file describes by sharing.
 
-use super::{MAX_DEPTH, Table, Value, too_deep, wire};
+use super::{MAX_DEPTH, Recent, Table, Value, too_deep, wire};
 use crate::schema::Type;
 use crate::{Error, Result, error};
 
@@ -19,6 +19,7 @@ struct Meter {
     limit: usize,
     /// Leave out payloads, and the debug data that programs share.
     is_structure_only: bool,
+    sizes: Recent<usize>,
 }
 
 /// Checks that `table`, with nothing shared, has at most `max_expansion` values per byte of file.
@@ -33,8 +34,8 @@ pub(crate) fn check_structure(table: Table<'_>, max_expansion: usize) -> Result<
 
 fn measure(table: Table<'_>, max_expansion: usize, is_structure_only: bool) -> Result<()> {
     let limit = table.buffer().len().max(MIN_FILE_SIZE).saturating_mul(max_expansion);
-    let measured = Meter { left: limit, limit, is_structure_only }.table(&table, 0);
-    measured.map_err(|error| error.in_table(table.def().short_name()))
+    let mut meter = Meter { left: limit, limit, is_structure_only, sizes: Recent::default() };
+    meter.table(&table, 0).map_err(|error| error.in_table(table.def().short_name()))
 }
 
 impl Meter {
@@ -54,7 +55,18 @@ impl Meter {
         Ok(())
     }
 
+    #[inline]
     fn table(&mut self, table: &Table<'_>, depth: usize) -> Result<()> {
+        if let Some(size) = self.sizes.get(table, depth) {
+            return self.count(size);
+        }
+        let before = self.left;
+        self.fields(table, depth)?;
+        self.sizes.put(table, depth, before - self.left);
+        Ok(())
+    }
+
+    fn fields(&mut self, table: &Table<'_>, depth: usize) -> Result<()> {
         if depth > MAX_DEPTH {
             return Err(too_deep());
         }
@@ -85,8 +97,8 @@ impl Meter {
             }
             Value::Vector(vector) if vector.element().is_offset() => {
                 self.count(vector.len())?;
-                vector.iter().enumerate().try_for_each(|(index, element)| {
-                    match element? {
+                (0..vector.len()).try_for_each(|index| {
+                    match vector.get(index)? {
                         Value::Table(table) => self.table(&table, depth + 1),
                         other => self.count(other.text().map_or(0, str::len) / BYTES_PER_VALUE),
                     }

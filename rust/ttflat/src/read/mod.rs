@@ -3,6 +3,7 @@
 mod expansion;
 mod message;
 mod operation;
+mod recent;
 mod table;
 mod value;
 mod vector;
@@ -15,6 +16,7 @@ pub use expansion::{DEFAULT_MAX_EXPANSION, check_expansion};
 pub use message::{MAX_SIZE, message_size, read_message};
 pub(crate) use message::{check_prefix, root_position};
 pub use operation::{is_operation, operation_body, operation_name};
+pub(crate) use recent::Recent;
 pub use table::Table;
 pub use value::{Struct, Value};
 pub use vector::{Vector, VectorPlace};

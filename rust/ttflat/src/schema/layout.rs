@@ -17,6 +17,23 @@ pub fn short_name(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }
 
+/// `a == b`, without a call to `memcmp` for the lengths that most names have.
+#[inline(always)]
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    a.len() == b.len()
+        && match a.len() {
+            1 => a[0] == b[0],
+            2..4 => same_ends::<2>(a, b),
+            4..8 => same_ends::<4>(a, b),
+            8..=16 => same_ends::<8>(a, b),
+            _ => a == b,
+        }
+}
+
 /// The type of a field or of a vector's elements.
 #[derive(Clone, Copy, Debug)]
 pub enum Type {
@@ -117,7 +134,7 @@ impl EnumDef {
     /// The wire value of a member.
     #[inline]
     pub fn value(&self, name: &str) -> Option<u64> {
-        self.members.iter().find(|member| member.0 == name).map(|member| member.1)
+        self.members.iter().find(|member| same_name(member.0, name)).map(|member| member.1)
     }
 
     /// The names of the flags that are set in `bits`.
@@ -211,8 +228,9 @@ impl TableDef {
     }
 
     /// A field by name.
+    #[inline]
     pub fn field(&self, name: &str) -> Option<&Field> {
-        self.fields().iter().find(|field| field.name == name)
+        self.fields().iter().find(|field| same_name(field.name, name))
     }
 
     /// Whether bytes mean the same under both definitions, down to the last table they reach.
@@ -301,5 +319,19 @@ impl Layout {
     /// The layout as text, in the syntax of the catalog.
     pub fn listing(&self) -> String {
         self.lines.iter().flat_map(|line| [line, "\n"]).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn same_name_is_equality() {
+        let changed = |len: usize| {
+            (0..=len).map(move |at| (0..len).map(|i| if i == at { 'b' } else { 'a' }).collect())
+        };
+        let names: Vec<String> = (0..20).flat_map(changed).collect();
+        for a in &names {
+            names.iter().for_each(|b| assert_eq!(super::same_name(a, b), a == b, "{a} {b}"));
+        }
     }
 }

@@ -12,6 +12,7 @@ mod revision;
 mod scalar;
 
 pub use catalog::{Declared, declared_types, revisions_with};
+pub(crate) use layout::same_name;
 pub use layout::{
     EnumDef, Field, Layout, StructDef, StructField, TableDef, Type, UnionDef, short_name,
 };
