@@ -12,8 +12,9 @@ Call = Callable[[], object]
 
 # A sample loops its call until it lasts this long, so that the clock's own cost does not count.
 SAMPLE_SECONDS = 0.005
-RACE_SECONDS = 0.4
-MIN_ROUNDS = 5
+# A turn takes samples for this long, so that the quicker side also meets the quiet moments.
+TURN_SECONDS = 0.06
+ROUNDS = 9
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,11 +46,18 @@ def agree(work: str, first: object, *others: object) -> None:
 
 
 def _sampler(call: Call) -> Callable[[], float]:
-    """Warm `call` up, and return a function that takes one sample of it."""
+    """Warm `call` up, and return a function that gives its best time in one turn."""
     timer, loops = timeit.Timer(call), 1
     while timer.timeit(loops) < SAMPLE_SECONDS:
         loops *= 4
-    return lambda: timer.timeit(loops) / loops
+
+    def turn() -> float:
+        seconds, deadline = math.inf, time.perf_counter() + TURN_SECONDS
+        while seconds == math.inf or time.perf_counter() < deadline:
+            seconds = min(seconds, timer.timeit(loops) / loops)
+        return seconds
+
+    return turn
 
 
 def best(*calls: Call) -> list[float]:
@@ -59,12 +67,8 @@ def best(*calls: Call) -> list[float]:
     of its call, and the cycle collector is off.
     """
     samplers = [_sampler(call) for call in calls]
-    times = [math.inf] * len(calls)
-    rounds, deadline = 0, time.perf_counter() + RACE_SECONDS
-    while rounds < MIN_ROUNDS or time.perf_counter() < deadline:
-        times = [min(seconds, sample()) for seconds, sample in zip(times, samplers, strict=True)]
-        rounds += 1
-    return times
+    rounds = [[turn() for turn in samplers] for _ in range(ROUNDS)]
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def race(ours: Call, theirs: Call) -> tuple[float, float]:

@@ -6,6 +6,7 @@ Each peer gets its quickest documented way, and no row is timed before its answe
 from __future__ import annotations
 
 import json
+import marshal
 import pathlib
 import subprocess
 import sys
@@ -77,10 +78,17 @@ def one_table(peer: Any) -> Iterator[Row]:
         builder.FinishSizePrefixed(desc)
         return builder.Output()
 
+    def no_work() -> None:
+        for _ in range(BATCH):
+            "".format(
+                None, storage_type="Device", tile_shape=(32, 32), data_type="BFloat16", size=2048
+            )
+
     calls = by_create, by_add, theirs
     agree("One table", *(fb.MemoryDesc.loads(f(), revision=REVISION).to_dict() for f in calls))
-    create, add, their_time = (seconds / BATCH for seconds in best(*calls))
+    create, add, their_time, floor = (seconds / BATCH for seconds in best(*calls, no_work))
     yield Row("One table by `create`", "`flatbuffers`", create, their_time, 40)
+    yield Row("A built-in that ignores those keywords", "`flatbuffers`", floor, their_time, None)
     yield Row("One table by `add_*`", "`flatbuffers`", add, their_time, 15)
 
 
@@ -154,7 +162,9 @@ def whole_model(binary: ttflat.Binary) -> Iterator[Row]:
     dumps = partial(ttflat.dumps, tree)
     agree("Objects", tree, *(ttflat.loads(f()).root.to_dict() for f in (dumps, pack)))
     yield Row("`to_dict`", "its object API", *race(root.to_dict, unpack), 30)
-    yield Row("`dumps`", "its object API", *race(dumps, pack), 60)
+    our_time, floor, their_time = best(dumps, partial(marshal.dumps, tree), pack)
+    yield Row("`dumps`", "its object API", our_time, their_time, 60)
+    yield Row("`marshal.dumps` of the same tree", "its object API", floor, their_time, None)
 
 
 def without_nulls(table: dict[str, Any]) -> dict[str, Any]:

@@ -89,7 +89,11 @@ def table_class(name: str) -> type:
     if name in OPERATIONS:
         doc = "The name in its MLIR text, or else the name of its table."
         body["name"] = property(_core.Table._operation_name, doc=doc)
-    return type(_short(name), (_core.Table,), body)
+    made = type(_short(name), (_core.Table,), body)
+    # Bound once here, rather than at each call.
+    for method in ("create", "dumps", "loads"):
+        setattr(made, method, getattr(made, method))
+    return made
 
 
 def _adder(field: str) -> Callable[[_core.TableBuilder, object], None]:
