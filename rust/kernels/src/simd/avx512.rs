@@ -17,18 +17,16 @@ use crate::block::Group;
 pub(super) struct Avx512(Avx2);
 
 impl Avx512 {
-    /// Asking for VBMI also leaves out the early chips that slow their clock for wide vectors.
     pub fn detect() -> Option<Self> {
         let is_present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
-            && is_x86_feature_detected!("avx512vl")
-            && is_x86_feature_detected!("avx512vbmi");
+            && is_x86_feature_detected!("avx512vl");
         Avx2::detect().filter(|_| is_present).map(Self)
     }
 
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vbmi")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
         fn with_avx512<K: Kernel>(proof: Avx512, kernel: K) -> K::Output {
             kernel.run(proof)
         }
@@ -52,13 +50,13 @@ impl Avx512 {
     }
 }
 
-/// The bytes of two vectors, in the order that takes elements of `size` from each in turn.
-const fn interleaving(size: usize) -> [u8; 2 * LINE] {
+/// The lanes of two vectors, in the order that takes elements of `size` from each in turn.
+const fn interleaving(size: usize, lane: usize) -> [u8; 2 * LINE] {
     let (mut order, mut byte) = ([0; 2 * LINE], 0);
     while byte < order.len() {
         let element = byte / size;
-        order[byte] = (element % 2 * LINE + element / 2 * size + byte % size) as u8;
-        byte += 1;
+        order[byte] = ((element % 2 * LINE + element / 2 * size + byte % size) / lane) as u8;
+        byte += lane;
     }
     order
 }
@@ -159,10 +157,12 @@ impl Isa for Avx512 {
     fn interleave_sixteen<const SIZE: usize>(
         self,
     ) -> Option<impl Fn([[u8; LINE]; 16]) -> [[u8; LINE]; 16]> {
-        let [lower, upper]: [__m512i; 2] = cast(const { interleaving(SIZE) });
-        Some(
+        let [lower, upper]: [__m512i; 2] =
+            cast(const { interleaving(SIZE, if SIZE < 4 { 2 } else { 4 }) });
+        // Single bytes would need VBMI, which the first chips with AVX-512 lack.
+        (SIZE > 1).then_some(
             #[inline(always)]
-            move |lines| {
+            move |lines: [[u8; LINE]; 16]| {
                 let mut lines: [__m512i; 16] = cast(lines);
                 for _ in 0..4 {
                     let old = lines;
@@ -170,10 +170,16 @@ impl Isa for Avx512 {
                         let (a, b) = (old[index], old[index + 8]);
                         // SAFETY: `self` proves AVX-512.
                         *pair = unsafe {
-                            [
-                                _mm512_permutex2var_epi8(a, lower, b),
-                                _mm512_permutex2var_epi8(a, upper, b),
-                            ]
+                            match SIZE {
+                                2 => [
+                                    _mm512_permutex2var_epi16(a, lower, b),
+                                    _mm512_permutex2var_epi16(a, upper, b),
+                                ],
+                                _ => [
+                                    _mm512_permutex2var_epi32(a, lower, b),
+                                    _mm512_permutex2var_epi32(a, upper, b),
+                                ],
+                            }
                         };
                     }
                 }
