@@ -78,9 +78,12 @@ def one_table(peer: Any) -> Iterator[Row]:
         builder.FinishSizePrefixed(desc)
         return builder.Output()
 
+    def ignore(fbb: object, /, **fields: object) -> None:
+        pass
+
     def no_work() -> None:
         for _ in range(BATCH):
-            "".format(
+            ignore(
                 None, storage_type="Device", tile_shape=(32, 32), data_type="BFloat16", size=2048
             )
 
@@ -88,7 +91,9 @@ def one_table(peer: Any) -> Iterator[Row]:
     agree("One table", *(fb.MemoryDesc.loads(f(), revision=REVISION).to_dict() for f in calls))
     create, add, their_time, floor = (seconds / BATCH for seconds in best(*calls, no_work))
     yield Row("One table by `create`", "`flatbuffers`", create, their_time, 40)
-    yield Row("A built-in that ignores those keywords", "`flatbuffers`", floor, their_time, None)
+    yield Row(
+        "A Python function that ignores those keywords", "`flatbuffers`", floor, their_time, None
+    )
     yield Row("One table by `add_*`", "`flatbuffers`", add, their_time, 15)
 
 

@@ -82,16 +82,40 @@ def _short(name: str) -> str:
     return name.rpartition(".")[2]
 
 
+# Python matches keywords to parameters far sooner than it can hand a dict of them to Rust.
+_CREATE = """
+def create(fbb, /, {keywords} **others):
+    "Write this table into `fbb` from its fields, and return its offset."
+    return _write(fbb, ({values}), others or None)
+"""
+
+
+class _Create:
+    """Stands in for a table's `create` until that is first used, since most programs only read."""
+
+    def __get__(self, view: object, table: Any) -> Any:
+        # These names are from the bundled catalog, never from a file.
+        fields = list(dict.fromkeys(_core.field_names(table._name)))
+        names = [attribute_name(field) for field in fields]
+        keywords = "*, " * bool(names) + "".join(f"{name}=None, " for name in names)
+        scope = {"__name__": table.__module__, "_write": _core.Creator(table._name, fields).create}
+        exec(_CREATE.format(keywords=keywords, values="".join(f"{n}, " for n in names)), scope)
+        scope["create"].__qualname__ = f"{table.__name__}.create"
+        table.create = staticmethod(scope["create"])
+        return table.create
+
+
 @_once
 def table_class(name: str) -> type:
     fields = ", ".join(map(attribute_name, _members(name, "table"))) or "none"
     body = _body(name, f"A view of a `{name}`. Its fields, over all revisions: {fields}.")
+    body["create"] = _Create()
     if name in OPERATIONS:
         doc = "The name in its MLIR text, or else the name of its table."
         body["name"] = property(_core.Table._operation_name, doc=doc)
     made = type(_short(name), (_core.Table,), body)
     # Bound once here, rather than at each call.
-    for method in ("create", "dumps", "loads"):
+    for method in ("dumps", "loads"):
         setattr(made, method, getattr(made, method))
     return made
 

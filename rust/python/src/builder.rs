@@ -1,7 +1,8 @@
 //! `ttflat.Builder`, its offsets, and the base of every table's builder.
 
+use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMemoryView, PyString, PyType};
+use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMemoryView, PyString, PyTuple, PyType};
 use ttflat::build::{self, Draft, Input};
 use ttflat::error;
 use ttflat::schema::Field;
@@ -105,6 +106,44 @@ impl Builder {
 
     fn __repr__(&self) -> String {
         format!("<ttflat.Builder for revision {}, {} bytes>", self.0.revision(), self.0.size())
+    }
+}
+
+/// What the `create` of one table calls, once Python has put its keywords in order.
+#[pyclass(frozen, module = "ttflat._core")]
+pub struct Creator {
+    table: String,
+    fields: Vec<String>,
+}
+
+#[pymethods]
+impl Creator {
+    #[new]
+    fn new(table: String, fields: Vec<String>) -> Self {
+        Self { table, fields }
+    }
+
+    /// `values` has one for each of its fields. `others` has those that the catalog does not name so.
+    #[pyo3(signature = (fbb, values, others, /))]
+    fn create<'py>(
+        &self,
+        fbb: &Bound<'py, Builder>,
+        values: &Bound<'py, PyTuple>,
+        others: &Bound<'py, PyAny>,
+    ) -> Result<Offset> {
+        let builder = &mut fbb.try_borrow_mut().map_err(PyErr::from)?.0;
+        let offset = builder.create(&self.table, |table| {
+            for (name, value) in self.fields.iter().zip(values.iter_borrowed()) {
+                if !value.is_none() {
+                    table.set(name, Object::wrap_ref(&value))?;
+                }
+            }
+            match others.is_none() {
+                true => Ok(()),
+                false => Object::wrap_ref(others).entries(|name, value| table.set(name, value)),
+            }
+        });
+        Ok(Offset::written(offset?))
     }
 }
 

@@ -111,7 +111,7 @@ pub fn declared_types(namespace: &str) -> Vec<(&'static str, &'static str, Vec<&
 pub fn field_names(table: &str) -> Vec<String> {
     let declared =
         ttflat::schema::declared_types().iter().filter(|d| d.name == table && d.keyword == "table");
-    let with_tag = |name: &str| [name.to_owned(), format!("{name}_type")];
+    let with_tag = |name: &str| [format!("{name}_type"), name.to_owned()];
     let mut names: Vec<_> =
         declared.flat_map(|declared| declared.members()).flat_map(with_tag).collect();
     names.retain(|name| ttflat::schema::revisions_with(table, Some(name)).is_some());

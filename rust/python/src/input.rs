@@ -1,5 +1,6 @@
 //! Python objects as [`Input`] for the builders.
 
+use bytemuck::TransparentWrapper;
 use bytes::Bytes;
 use numpy::{PyArrayDescrMethods, PyUntypedArrayMethods};
 use pyo3::intern;
@@ -18,7 +19,8 @@ use crate::builder::{Offset, Target};
 use crate::table::Table;
 use crate::vector::{Vector, element_of};
 
-#[derive(Clone)]
+#[derive(Clone, TransparentWrapper)]
+#[repr(transparent)]
 pub struct Object<'py>(pub Bound<'py, PyAny>);
 
 #[cold]
@@ -117,20 +119,31 @@ impl Input for Object<'_> {
         }
     }
 
+    #[inline(always)]
+    fn quick_int(&self) -> Option<i64> {
+        self.0.cast_exact::<PyInt>().ok()?.extract().ok()
+    }
+
+    #[inline(always)]
+    fn quick_text(&self) -> Option<&str> {
+        self.0.cast_exact::<PyString>().ok()?.to_str().ok()
+    }
+
     #[inline]
     fn elements(&self, mut visit: impl FnMut(&Self) -> Result<()>) -> Result<()> {
-        let mut visit = |element| visit(&Object(element));
         if let Ok(list) = self.0.cast_exact::<PyList>() {
-            return list.iter().try_for_each(visit);
+            return list.iter().try_for_each(|element| visit(&Object(element)));
         }
         if let Ok(tuple) = self.0.cast_exact::<PyTuple>().or_else(|_| self.0.cast()) {
-            return tuple.iter().try_for_each(visit);
+            return tuple.iter_borrowed().try_for_each(|element| visit(Self::wrap_ref(&element)));
         }
         let list = match as_ndarray(self.list()) {
             Some(array) => array.call_method0("tolist").map_err(raised)?,
             None => self.list().clone(),
         };
-        list.try_iter().map_err(raised)?.try_for_each(|element| visit(element.map_err(raised)?))
+        list.try_iter()
+            .map_err(raised)?
+            .try_for_each(|element| visit(&Object(element.map_err(raised)?)))
     }
 
     #[inline]

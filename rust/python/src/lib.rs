@@ -27,7 +27,7 @@ mod extension {
     use crate::{
         author::{Handle, MetalProgram, TTNNProgram, assemble},
         binary::{Binary, build_json, dumps, load_file, printable, save_bytes},
-        builder::{Builder, Offset, TableBuilder},
+        builder::{Builder, Creator, Offset, TableBuilder},
         checkpoint::{
             Checkpoint, Control, PackJob, PackRun, Recipe, audit_cache, convert_cache,
             default_workers, type_name, unpack_cache,

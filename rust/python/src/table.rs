@@ -11,10 +11,8 @@ use ttflat::json::{self, JsonOptions};
 use ttflat::read::{self, DEFAULT_MAX_EXPANSION, Value};
 use ttflat::schema::{Field, revisions_with};
 
-use crate::builder::{Builder, Offset};
 use crate::classes::TableClass;
 use crate::errors::Result;
-use crate::input::Object;
 use crate::messages::{self, Messages};
 use crate::source::{Source, lazy};
 use crate::{revision, tree};
@@ -219,25 +217,6 @@ impl Table {
             Ok(path) => py.detach(|| ttflat::files::save(&path, write)),
             Err(_) => write(&mut Callback(to.bind(py))),
         }?)
-    }
-
-    /// Writes a table of this class into `fbb` from keyword arguments, and returns its offset.
-    #[classmethod]
-    #[pyo3(signature = (*args, **fields), text_signature = "($cls, fbb, /, **fields)")]
-    fn create(
-        class: &Bound<'_, PyType>,
-        args: &Bound<'_, PyTuple>,
-        fields: Option<&Bound<'_, PyDict>>,
-    ) -> Result<Offset> {
-        let builder = args.get_borrowed_item(0).ok().filter(|_| args.len() == 1);
-        let builder = builder.and_then(|builder| builder.cast::<Builder>().ok());
-        let builder = builder.ok_or_else(|| {
-            PyTypeError::new_err("create takes a Builder, then fields by keyword")
-        })?;
-        let fields =
-            Object(fields.map_or_else(|| PyDict::new(class.py()), Bound::clone).into_any());
-        let mut builder = builder.try_borrow_mut().map_err(PyErr::from)?;
-        Ok(Offset::written(builder.0.create(table_name(class)?.to_str()?, &fields)?))
     }
 
     /// One table of this class, from a dict or a view, as a size-prefixed message.

@@ -134,7 +134,7 @@ impl Module<'_> {
             fields.iter().map(|field| format!(", {}: Any = ...", attribute(field.0))).collect();
         let star = if fields.is_empty() { "" } else { ", *" };
         text += &format!(
-            "    @classmethod\n    def create(cls, fbb: _core.Builder, /{star}{keywords}, **others: Any) -> _core.Offset: ...\n"
+            "    @staticmethod\n    def create(fbb: _core.Builder, /{star}{keywords}, **others: Any) -> _core.Offset: ...\n"
         );
         text += &format!(
             "\nclass {class}Builder(_core.TableBuilder):\n    __slots__ = ()\n    Table: ClassVar[type[{class}]]\n"

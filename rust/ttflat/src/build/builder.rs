@@ -2,8 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::encode::{Encoder, find_field};
-use super::writer::{Cell, Writer};
+use super::cells::Cell;
+use super::encode::{Encoder, Filling, find_field};
+use super::writer::Writer;
 use super::{Input, Offset};
 use crate::schema::{Field, TableDef};
 use crate::{Result, Revision, error};
@@ -25,6 +26,20 @@ impl Draft {
     /// The table that it will be.
     pub fn def(&self) -> &'static TableDef {
         self.def
+    }
+}
+
+/// The table that [`Builder::create`] is writing.
+pub struct Fields<'b, I> {
+    encoder: Encoder<'b>,
+    filling: Filling<I>,
+}
+
+impl<I: Input> Fields<'_, I> {
+    /// Sets a field, once.
+    #[inline(always)]
+    pub fn set(&mut self, name: &str, value: &I) -> Result<()> {
+        self.filling.set(&mut self.encoder, name, value)
     }
 }
 
@@ -78,11 +93,21 @@ impl Builder {
         Ok(self.offset(position, None))
     }
 
-    /// Writes the table with the qualified name `table` from a map of its fields, or a view.
-    pub fn create(&mut self, table: &str, fields: &impl Input) -> Result<Offset> {
+    /// Writes the table with the qualified name `table`, whose fields `fill` sets.
+    #[inline]
+    pub fn create<I: Input>(
+        &mut self,
+        table: &str,
+        fill: impl FnOnce(&mut Fields<I>) -> Result<()>,
+    ) -> Result<Offset> {
         let def = self.revision().table(table)?;
-        let position = self.encoder()?.table(def, fields, fields.item()?);
-        Ok(self.offset(position.map_err(|error| error.in_table(def.short_name()))?, Some(def)))
+        let encoder = Encoder { depth: 1, ..self.encoder()? };
+        let fields = &mut Fields { encoder, filling: Filling::new(def) };
+        let position = (fill(fields))
+            .and_then(|()| fields.filling.finish(&mut fields.encoder))
+            .and_then(|()| fields.encoder.writer.end_table(def, 0))
+            .map_err(|error| error.in_table(def.short_name()))?;
+        Ok(Offset { position, table: Some(def), token: fields.encoder.writer.token })
     }
 
     /// Starts the table with the qualified name `table`.

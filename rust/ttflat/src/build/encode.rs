@@ -51,6 +51,60 @@ fn unknown_field(def: &TableDef, key: &str, revision: Revision) -> Error {
     error!(Type, "{table} has no field {key}; its fields are: {fields}")
 }
 
+/// The fields that the table under construction has been given by name.
+pub(super) struct Filling<I> {
+    def: &'static TableDef,
+    given: Given,
+    /// The index after that of the last field.
+    next: usize,
+    union_parts: SmallVec<[(&'static Field, I); 2]>,
+}
+
+impl<I: Input> Filling<I> {
+    #[inline(always)]
+    pub fn new(def: &'static TableDef) -> Self {
+        Self { def, given: zeroed(def.fields().len()), next: 0, union_parts: SmallVec::new() }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, encoder: &mut Encoder, key: &str, value: &I) -> Result<()> {
+        // Keys nearly always come in the schema's order.
+        let mut rest = &self.def.fields()[self.next..];
+        while rest.first().is_some_and(|field| !same_name(field.name, key)) {
+            rest = &rest[1..];
+        }
+        let field = match rest.first() {
+            Some(field) => field,
+            None => find_field::<I>(self.def, key, encoder.writer.revision)
+                .map_err(|e| value.locate(e))?,
+        };
+        self.next = field.index + 1;
+        if std::mem::replace(&mut self.given[field.index], true) {
+            return Err(value.locate(error!(Value, "{} is given twice", field.name)));
+        }
+        if field.is_union_part() {
+            self.union_parts.push((field, value.clone()));
+            return Ok(());
+        }
+        encoder.field(field, value)
+    }
+
+    #[inline(always)]
+    pub fn finish(&self, encoder: &mut Encoder) -> Result<()> {
+        if self.union_parts.is_empty() {
+            Ok(())
+        } else {
+            encoder.unions(self.def, &self.union_parts)
+        }
+    }
+
+    #[inline(always)]
+    fn fill(&mut self, encoder: &mut Encoder, map: &I) -> Result<()> {
+        map.entries(|key, value| self.set(encoder, key, value))?;
+        self.finish(encoder)
+    }
+}
+
 impl<'w> Encoder<'w> {
     pub fn new(writer: &'w mut Writer) -> Self {
         Self { writer, copies: None, editor: None, depth: 0 }
@@ -61,15 +115,15 @@ impl<'w> Encoder<'w> {
         &mut self,
         def: &'static TableDef,
         input: &I,
-        item: Item,
+        item: &Item,
     ) -> Result<u32> {
-        match item {
+        match *item {
             Item::Map => self.table_from_map(def, input),
             Item::Offset(offset) if offset.table.is_some_and(|table| table.name == def.name) => {
                 self.writer.check_token(offset.token).map(|()| offset.position)
             }
-            Item::View(view, source) if view.def().name == def.name => {
-                self.copy(def, &view, source)
+            Item::View(ref view, source) if view.def().name == def.name => {
+                self.copy(def, view, source)
             }
             _ => Err(mismatch(format_args!("the table {}", def.name), input)),
         }
@@ -81,67 +135,47 @@ impl<'w> Encoder<'w> {
         }
         self.depth += 1;
         let first = self.writer.cells.len();
-        self.fill(def, map)?;
+        Filling::new(def).fill(self, map)?;
         self.depth -= 1;
         self.writer.end_table(def, first)
     }
 
     /// Gives the table under construction the fields of a map.
-    #[inline]
     pub fn fill<I: Input>(&mut self, def: &'static TableDef, map: &I) -> Result<Given> {
-        let fields = def.fields();
-        let mut union_parts = SmallVec::<[(&'static Field, I); 2]>::new();
-        let mut given: Given = zeroed(fields.len());
-        let mut next = 0;
-        map.entries(|key, value| {
-            // Keys nearly always come in the schema's order.
-            let field = match fields[next..].iter().find(|field| same_name(field.name, key)) {
-                Some(field) => field,
-                None => {
-                    find_field::<I>(def, key, self.writer.revision).map_err(|e| value.locate(e))?
-                }
-            };
-            next = field.index + 1;
-            if std::mem::replace(&mut given[field.index], true) {
-                return Err(value.locate(error!(Value, "{} is given twice", field.name)));
-            }
-            if field.is_union_part() {
-                union_parts.push((field, value.clone()));
-                return Ok(());
-            }
-            self.field(field, value)
-        })?;
-        if !union_parts.is_empty() {
-            self.unions(def, &union_parts)?;
-        }
-        for (part, _) in union_parts {
+        let mut filling = Filling::new(def);
+        filling.fill(self, map)?;
+        for (part, _) in &filling.union_parts {
             let is_tag = matches!(part.ty.element(), Type::Tag(_));
-            given[if is_tag { part.index + 1 } else { part.index - 1 }] = true;
+            filling.given[if is_tag { part.index + 1 } else { part.index - 1 }] = true;
         }
-        Ok(given)
+        Ok(filling.given)
     }
 
     /// Gives the table under construction any field that is not part of a union.
-    #[inline]
+    #[inline(always)]
     pub fn field<I: Input>(&mut self, field: &'static Field, input: &I) -> Result<()> {
         self.unplaced_field(field, input).map_err(|error| input.locate(error).in_field(field.name))
     }
 
     #[inline(always)]
     fn unplaced_field<I: Input>(&mut self, field: &'static Field, input: &I) -> Result<()> {
-        let (item, revision) = (input.item()?, self.writer.revision);
-        match field.ty {
-            _ if matches!(item, Item::Null) => {}
-            Type::Struct(def) => {
+        if let Some(bits) = inline::quick_bits(field.ty, input) {
+            self.writer.put_scalar(field, bits);
+            return Ok(());
+        }
+        let (item, revision) = (input.item(), self.writer.revision);
+        match (field.ty, &item) {
+            (_, Ok(Item::Null)) => {}
+            (Type::Struct(def), _) => {
                 let mut bytes: Packed = zeroed(def.size);
-                inline::write_struct(def, input, item, &mut bytes, revision)?;
+                inline::write_struct(def, input, &mut bytes, revision)?;
                 self.writer.put_struct(field, &bytes);
             }
-            ty if ty.is_offset() => {
+            (ty, Ok(item)) if ty.is_offset() => {
                 let position = self.object(field, ty, input, item)?;
                 self.writer.put_offset(field, position);
             }
-            ty => self.writer.put_scalar(field, inline::bits(ty, input, item, revision)?),
+            (ty, _) => self.writer.put_scalar(field, inline::bits(ty, input, item?, revision)?),
         }
         Ok(())
     }
@@ -152,7 +186,7 @@ impl<'w> Encoder<'w> {
         field: &'static Field,
         ty: Type,
         input: &I,
-        item: Item,
+        item: &Item,
     ) -> Result<u32> {
         match (ty, item) {
             (Type::Table(def), item) => self.table(def, input, item),
@@ -165,7 +199,7 @@ impl<'w> Encoder<'w> {
             }
             (Type::Vector(element), Item::List) => self.vector(field, *element, input),
             (Type::Vector(element), Item::SharedList(token)) => {
-                self.writer.check_token(token)?;
+                self.writer.check_token(*token)?;
                 let sharing = std::mem::replace(&mut self.writer.sharing, true);
                 let position = self.vector(field, *element, input);
                 self.writer.sharing = sharing;
@@ -185,7 +219,7 @@ impl<'w> Encoder<'w> {
         if element.is_offset() {
             let mut positions = Positions::new();
             each_element(list, |input| {
-                positions.push(self.object(field, element, input, input.item()?)?);
+                positions.push(self.object(field, element, input, &input.item()?)?);
                 Ok(())
             })?;
             return self.writer.offset_vector(&positions, field);

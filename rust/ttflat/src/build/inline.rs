@@ -6,7 +6,9 @@ use super::input::{each_element, loosely, mismatch};
 use super::{Input, Item};
 use crate::error::quoted;
 use crate::read::Value;
-use crate::schema::{EnumDef, Scalar, StructDef, Type, revisions_with, same_name, short_name};
+use crate::schema::{
+    EnumDef, Scalar, StructDef, StructField, Type, revisions_with, same_name, short_name,
+};
 use crate::{Error, Result, Revision, error};
 
 /// Wire bytes. Nearly all structs and vectors fit without an allocation.
@@ -21,6 +23,16 @@ where
     match len <= N {
         true => SmallVec::from_buf_and_len([T::default(); N], len),
         false => SmallVec::from_elem(T::default(), len),
+    }
+}
+
+/// [`bits`] for the usual integer or member's name, without the cost of an [`Item`].
+#[inline(always)]
+pub(super) fn quick_bits(ty: Type, input: &impl Input) -> Option<u64> {
+    match ty {
+        Type::Scalar(scalar) => scalar.encode_int(input.quick_int()?.into()),
+        Type::Enum(def) => def.value(input.quick_text()?),
+        _ => None,
     }
 }
 
@@ -129,62 +141,70 @@ pub(super) fn write<I: Input>(
     out: &mut [u8],
     revision: Revision,
 ) -> Result<()> {
-    let item = input.item()?;
-    if let Type::Struct(def) = ty {
-        return write_struct(def, input, item, out, revision);
-    }
-    let bytes = bits(ty, input, item, revision)?.to_le_bytes();
-    match out.len() {
-        4 => out.copy_from_slice(&bytes[..4]),
-        len => out.copy_from_slice(&bytes[..len]),
-    }
+    let Some(bits) = quick_bits(ty, input) else { return write_item(ty, input, out, revision) };
+    store(bits, out);
     Ok(())
+}
+
+#[inline(never)]
+fn write_item<I: Input>(ty: Type, input: &I, out: &mut [u8], revision: Revision) -> Result<()> {
+    match ty {
+        Type::Struct(def) => write_struct(def, input, out, revision),
+        _ => bits(ty, input, input.item()?, revision).map(|bits| store(bits, out)),
+    }
+}
+
+#[inline(always)]
+fn store(bits: u64, out: &mut [u8]) {
+    match out.len() {
+        4 => out.copy_from_slice(&bits.to_le_bytes()[..4]),
+        len => out.copy_from_slice(&bits.to_le_bytes()[..len]),
+    }
 }
 
 pub(super) fn write_struct<I: Input>(
     def: &StructDef,
     input: &I,
-    item: Item,
     out: &mut [u8],
     revision: Revision,
 ) -> Result<()> {
     let names = || def.fields.iter().map(|field| field.name);
     let shape = || format!("{}({})", short_name(def.name), names().collect::<Vec<_>>().join(", "));
-    let mut given = zeroed::<bool, 16>(def.fields.len());
-    let mut set = |index: usize, value: &I| {
-        let field = &def.fields[index];
-        if std::mem::replace(&mut given[index], true) {
-            return Err(error!(Value, "{} is given twice", field.name));
-        }
+    let mut set = |field: &StructField, value: &I| {
         write(field.ty, value, &mut out[field.offset..][..field.ty.size()], revision)
             .map_err(|error| value.locate(error).in_field(field.name))
     };
-    match item {
-        Item::Map => input.entries(|key, value| {
-            let exact = names().position(|name| same_name(name, key));
-            match exact.or_else(|| loosely(names(), key).filter(|_| I::FORGIVING)) {
-                Some(index) => set(index, value),
-                None => Err(error!(Type, "{} has no field {}", shape(), quoted(key))),
+    match input.item()? {
+        Item::Map => {
+            let mut given = zeroed::<bool, 16>(def.fields.len());
+            input.entries(|key, value| {
+                let exact = names().position(|name| same_name(name, key));
+                let index = (exact.or_else(|| loosely(names(), key).filter(|_| I::FORGIVING)))
+                    .ok_or_else(|| error!(Type, "{} has no field {}", shape(), quoted(key)))?;
+                if std::mem::replace(&mut given[index], true) {
+                    return Err(error!(Value, "{} is given twice", def.fields[index].name));
+                }
+                set(&def.fields[index], value)
+            })?;
+            match given.iter().position(|given| !given) {
+                Some(missing) => {
+                    Err(error!(Value, "{} needs {}", shape(), def.fields[missing].name))
+                }
+                None => Ok(()),
             }
-        })?,
-        // Dim2d is (y, x) and CoreCoord is (x, y): mixing them up must not pass.
-        Item::List if input.field_names().is_some_and(|found| !names().eq(&found)) => {
-            return Err(mismatch(shape(), input));
         }
-        Item::List => {
+        // Dim2d is (y, x) and CoreCoord is (x, y): mixing them up must not pass.
+        Item::List if input.field_names().is_none_or(|found| names().eq(&found)) => {
             let mut count = 0;
             input.elements(|value| {
                 count += 1;
-                if count <= def.fields.len() { set(count - 1, value) } else { Ok(()) }
+                def.fields.get(count - 1).map_or(Ok(()), |field| set(field, value))
             })?;
             if count != def.fields.len() {
                 return Err(error!(Value, "expected {}, found {count} values", shape()));
             }
+            Ok(())
         }
-        _ => return Err(mismatch(shape(), input)),
-    }
-    match given.iter().position(|given| !given) {
-        Some(missing) => Err(error!(Value, "{} needs {}", shape(), def.fields[missing].name)),
-        None => Ok(()),
+        _ => Err(mismatch(shape(), input)),
     }
 }

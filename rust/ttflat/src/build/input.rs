@@ -58,6 +58,16 @@ pub trait Input: Clone {
     /// What this is.
     fn item(&self) -> Result<Item<'_>>;
 
+    /// The integer that [`Self::item`] would give, if that is quick to tell.
+    fn quick_int(&self) -> Option<i64> {
+        None
+    }
+
+    /// The text that [`Self::item`] would give, if that is quick to tell.
+    fn quick_text(&self) -> Option<&str> {
+        None
+    }
+
     /// Visits each element of a list.
     fn elements(&self, visit: impl FnMut(&Self) -> Result<()>) -> Result<()>;
 

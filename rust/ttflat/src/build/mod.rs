@@ -5,6 +5,7 @@
 
 pub mod author;
 mod builder;
+mod cells;
 mod conversion;
 mod convert;
 mod copy;
@@ -18,7 +19,7 @@ mod union;
 mod value;
 mod writer;
 
-pub use builder::{Builder, Draft};
+pub use builder::{Builder, Draft, Fields};
 pub use conversion::{Change, ChangeKind, Conversion, target};
 pub use convert::convert;
 pub use edit::{replace, strip};

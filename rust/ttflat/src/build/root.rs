@@ -136,7 +136,7 @@ fn check_layout(own: Revision, target: Revision, kind: Kind) -> Result<()> {
 
 impl Writer {
     fn message(&mut self, def: &'static TableDef, tree: &impl Input) -> Result<&[u8]> {
-        let position = tree.item().and_then(|item| Encoder::new(self).table(def, tree, item));
+        let position = tree.item().and_then(|item| Encoder::new(self).table(def, tree, &item));
         Ok(self.finish(position.map_err(|error| error.in_table(def.short_name()))?, def))
     }
 

@@ -131,7 +131,7 @@ impl Encoder<'_> {
                 return Err(error!(Value, "{tag} is needed, to say which {union} this is"));
             }
         };
-        Ok((def.tags.members[index].1 as u8, self.table(def.tables[index], input, item)?))
+        Ok((def.tags.members[index].1 as u8, self.table(def.tables[index], input, &item)?))
     }
 
     /// `pair` is the field of the tags, then that of the values.

@@ -1,11 +1,10 @@
 //! Writes strings, vectors and tables through the `flatbuffers` builder, within the size limit.
 
-use std::cmp::Reverse;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use bytemuck::{Pod, Zeroable};
-use flatbuffers::{FlatBufferBuilder, Push, WIPOffset, field_index_to_field_offset};
+use flatbuffers::{FlatBufferBuilder, Push, WIPOffset};
 
+use super::cells::{self, Cell, Vtables};
 use super::pool::{Class, Pool};
 use crate::read::MAX_SIZE;
 use crate::schema::{Field, TableDef, Type, short_name};
@@ -13,19 +12,6 @@ use crate::{Error, Result, Revision, error};
 
 /// Room for the envelope, and for the length and padding of the object being written.
 const HEADROOM: usize = 64;
-
-/// One aligned word of a table under construction. A struct takes several.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Cell {
-    /// A scalar's wire form, or the position that an offset leads to.
-    pub bits: u64,
-    pub slot: u16,
-    /// Which word of its struct this is.
-    part: u16,
-    width: u16,
-    is_offset: u16,
-}
 
 pub(super) struct Writer {
     fbb: FlatBufferBuilder<'static>,
@@ -37,6 +23,7 @@ pub(super) struct Writer {
     /// Whether equal objects are stored once.
     pub sharing: bool,
     pool: Pool,
+    vtables: Vtables,
     largest: (usize, Option<&'static Field>),
 }
 
@@ -47,7 +34,10 @@ fn new_token() -> u64 {
 
 #[inline]
 pub(super) fn word(bytes: &[u8]) -> u64 {
-    bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+    match *bytes {
+        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+        _ => bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    }
 }
 
 impl Writer {
@@ -59,6 +49,7 @@ impl Writer {
             cells: Vec::with_capacity(32),
             sharing,
             pool: Pool::default(),
+            vtables: Vtables::default(),
             largest: (0, None),
         }
     }
@@ -67,6 +58,7 @@ impl Writer {
         self.fbb.reset();
         self.cells.clear();
         self.pool.clear();
+        self.vtables = Vtables::default();
         (self.token, self.largest) = (new_token(), (0, None));
     }
 
@@ -174,7 +166,7 @@ impl Writer {
     }
 
     /// Gives the table under construction a scalar, enum or tag. A default is left out.
-    #[inline]
+    #[inline(always)]
     pub fn put_scalar(&mut self, field: &Field, bits: u64) {
         let is_empty_union = matches!(field.ty, Type::Tag(_)) && bits == 0;
         if field.default != Some(bits) && !is_empty_union {
@@ -192,8 +184,11 @@ impl Writer {
     #[inline]
     pub fn put_struct(&mut self, field: &Field, bytes: &[u8]) {
         let (slot, width) = (field.slot, field.ty.align() as u16);
-        let words = bytes.chunks_exact(width.into()).map(word).zip(0..);
-        self.cells.extend(words.map(|(bits, part)| Cell { bits, slot, part, width, is_offset: 0 }));
+        let (mut rest, mut part) = (bytes, 0);
+        while let Some(bytes) = rest.split_off(..usize::from(width)) {
+            self.cells.push(Cell { bits: word(bytes), slot, part, width, is_offset: 0 });
+            part += 1;
+        }
     }
 
     /// Writes the cells from `first` on as a table, and drops them.
@@ -203,10 +198,7 @@ impl Writer {
         }
         let mut cells = std::mem::take(&mut self.cells);
         let own = &mut cells[first..];
-        // Widest first needs no padding. The buffer grows downwards, so a struct goes in reverse.
-        own.sort_unstable_by_key(|cell| {
-            Reverse(u64::from(cell.width) << 32 | u64::from(cell.slot) << 16 | u64::from(cell.part))
-        });
+        cells::sort(own);
         let position =
             self.store(Class::Table(def.id as u16), bytemuck::cast_slice(own), |writer| {
                 if writer.written().len() + 8 * own.len() + 4 * def.fields().len() + HEADROOM
@@ -214,7 +206,7 @@ impl Writer {
                 {
                     return Err(too_large(writer.largest));
                 }
-                Ok(push_table(&mut writer.fbb, own))
+                Ok(writer.vtables.push_table(&mut writer.fbb, def, own))
             });
         cells.truncate(first);
         self.cells = cells;
@@ -255,28 +247,6 @@ fn push_words<const N: usize, W: Push + 'static>(
         fbb.push(word(*bytes));
     }
     fbb.end_vector::<W>(count).value()
-}
-
-fn push_table(fbb: &mut FlatBufferBuilder<'static>, cells: &[Cell]) -> u32 {
-    #[inline]
-    fn push(fbb: &mut FlatBufferBuilder<'static>, cell: &Cell, value: impl Push) {
-        if cell.part == 0 {
-            fbb.push_slot_always(field_index_to_field_offset(cell.slot), value);
-        } else {
-            fbb.push(value);
-        }
-    }
-    let start = fbb.start_table();
-    for cell in cells {
-        match cell.width {
-            _ if cell.is_offset != 0 => push(fbb, cell, WIPOffset::<()>::new(cell.bits as u32)),
-            1 => push(fbb, cell, cell.bits as u8),
-            2 => push(fbb, cell, cell.bits as u16),
-            4 => push(fbb, cell, cell.bits as u32),
-            _ => push(fbb, cell, cell.bits),
-        }
-    }
-    fbb.end_table(start).value()
 }
 
 #[cold]

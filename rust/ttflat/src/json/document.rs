@@ -1,6 +1,6 @@
 //! A parsed JSON text, as [`Input`] for the builders.
 
-use super::parse::{Scanner, number};
+use super::parse::{Scanner, integer, number};
 use crate::build::{Input, Item};
 use crate::error::quoted;
 use crate::{Error, Result};
@@ -92,6 +92,16 @@ impl Input for Json<'_> {
             Shape::Words | Shape::Array(_) => Item::List,
             Shape::Object(_) => Item::Map,
         })
+    }
+
+    #[inline(always)]
+    fn quick_int(&self) -> Option<i64> {
+        matches!(self.node.shape, Shape::Word(_)).then(|| integer(self.text()))?
+    }
+
+    #[inline(always)]
+    fn quick_text(&self) -> Option<&str> {
+        matches!(self.node.shape, Shape::Plain { .. }).then(|| self.text())
     }
 
     fn elements(&self, mut visit: impl FnMut(&Self) -> Result<()>) -> Result<()> {

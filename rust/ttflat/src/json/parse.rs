@@ -31,11 +31,16 @@ pub(super) fn parse(json: &[u8]) -> Result<Document<'_>> {
     }
 }
 
+#[inline]
+pub(super) fn integer(word: &str) -> Option<i64> {
+    // "-0" is a float, or its sign would be lost.
+    word.parse().ok().filter(|_| word != "-0")
+}
+
 /// What a word outside quotes stands for.
 #[inline]
 pub(super) fn number(word: &str) -> Result<Item<'static>> {
-    // "-0" is a float, or its sign would be lost.
-    if let Some(value) = word.parse::<i64>().ok().filter(|_| word != "-0") {
+    if let Some(value) = integer(word) {
         return Ok(Item::Int(value.into()));
     }
     let has_digits = word.bytes().any(|byte| byte.is_ascii_digit());

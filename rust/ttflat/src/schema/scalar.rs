@@ -49,11 +49,11 @@ impl Scalar {
     /// The values of an integer type, or of `bool`.
     #[inline]
     pub(crate) fn range(self) -> RangeInclusive<i128> {
-        let bits = 8 * self.size();
+        let largest = u64::MAX >> (64 - 8 * self.size());
         match self {
             Bool => 0..=1,
-            I8 | I16 | I32 | I64 => -(1 << (bits - 1))..=(1 << (bits - 1)) - 1,
-            _ => 0..=(1 << bits) - 1,
+            I8 | I16 | I32 | I64 => (!(largest / 2) as i64).into()..=(largest / 2).into(),
+            _ => 0..=largest.into(),
         }
     }
 
