@@ -19,6 +19,33 @@ def built(table, revision="newest", **fields):
     return table.loads(fbb.finish(table.create(fbb, **fields)), revision=revision)
 
 
+def test_the_quick_ways_to_a_table_give_the_same_bytes():
+    class Number(int):
+        pass
+
+    def by_add(fbb, **fields):
+        builder = fb.MemoryDescBuilder(fbb)
+        for name, value in reversed(fields.items()):
+            getattr(builder, f"add_{name}")(value)
+        return builder.finish()
+
+    def written(write, number, member):
+        fbb = ttflat.Builder(OLD)
+        for size in (0, 1, 2**63 - 1, 2**64 - 1):
+            shape = (number(-(2**31)), number(2**31 - 1))
+            desc = write(fbb, tile_shape=shape, data_type=member, size=number(size))
+        return fbb.finish(desc)
+
+    slow = written(by_add, Number, ttflat.common.DataType.BFloat16)
+    assert written(fb.MemoryDesc.create, int, "BFloat16") == slow
+
+
+def test_create_takes_a_field_by_its_schema_name_too():
+    assert built(fb.DeallocateOp, **{"in": {"global_id": 3}}, force=True).in_.global_id == 3
+    with pytest.raises(ValueError, match="in is given twice"):
+        built(fb.DeallocateOp, **{"in": {}}, in_={})
+
+
 def test_builders_interleave_and_a_repeated_add_replaces():
     fbb = ttflat.Builder()
     outer, inner = fb.DeallocateOpBuilder(fbb), fb.TensorRefBuilder(fbb)

@@ -42,6 +42,18 @@ def test_json_is_flatcs(name, tmp_path):
     flatc.assert_same(json.loads(binary.root.to_json()), flatc.to_tree(schema, binary.to_bytes()))
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_shared_tables_print_as_if_they_were_not(indent, cli):
+    path = needs.corpus_file("programs/wide_resnet50.ttnn")
+    binary = ttflat.open(path)
+    fbb = ttflat.Builder(binary.revision)
+    unshared = ttflat.loads(fbb.finish(type(binary.root).create(fbb, **binary.root.to_dict())))
+    assert unshared.nbytes > 1.2 * binary.nbytes
+    expected = unshared.root.to_json(indent=indent)
+    streamed = cli("dump", path, *["--compact"] * (indent is None)).stdout
+    assert {binary.root.to_json(indent=indent), streamed.removesuffix("\n")} == {expected}
+
+
 @exact
 def test_rebuilding_keeps_the_content_and_adds_no_bulk(name):
     binary = ttflat.open(needs.corpus_file(name))

@@ -44,7 +44,9 @@ def flags(parser):
                 yield from flags(command)
         elif action.dest != "help":
             for name in action.option_strings or [action.metavar or action.dest]:
-                yield f"{parser.prog} {name}" + (" (required)" if action.required else "")
+                # Older Pythons call a positional with `nargs="*"` required.
+                is_required = action.required and action.nargs != "*"
+                yield f"{parser.prog} {name}" + " (required)" * is_required
 
 
 def current():

@@ -92,8 +92,8 @@ __all__ = [
 
 class AllGatherTensor(_core.Table):
     __slots__ = ()
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, **others: Any) -> _core.Offset: ...
 
 class AllGatherTensorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -118,8 +118,8 @@ class CBDesc(_core.Table):
     memory_desc: Final[MemoryDesc | Any]
     page_size: Final[int]
     num_buffers: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, port: Any = ..., memory_desc: Any = ..., page_size: Any = ..., num_buffers: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, port: Any = ..., memory_desc: Any = ..., page_size: Any = ..., num_buffers: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CBDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -137,8 +137,8 @@ class CBRef(_core.Table):
     desc: Final[CBDesc | Any]
     associated_tensor_global_id: Final[int]
     size: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, global_id: Any = ..., tensor_ref: Any = ..., address: Any = ..., desc: Any = ..., associated_tensor_global_id: Any = ..., size: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, global_id: Any = ..., tensor_ref: Any = ..., address: Any = ..., desc: Any = ..., associated_tensor_global_id: Any = ..., size: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CBRefBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -154,8 +154,8 @@ class CPUDesc(_core.Table):
     __slots__ = ()
     role: Final[CPURole]
     target_triple: Final[str | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, role: Any = ..., target_triple: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, role: Any = ..., target_triple: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CPUDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -210,8 +210,8 @@ class ChipDesc(_core.Table):
     dst_register_size_tiles: Final[int]
     physical_helper_cores: Final[ChipPhysicalHelperCores | Any]
     physical_cores: Final[ChipPhysicalCores | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, arch: Any = ..., grid_size: Any = ..., coord_translation_offsets: Any = ..., l1_size: Any = ..., num_dram_channels: Any = ..., dram_channel_size: Any = ..., noc_l1_address_align_bytes: Any = ..., pcie_address_align_bytes: Any = ..., noc_dram_address_align_bytes: Any = ..., l1_unreserved_base: Any = ..., erisc_l1_unreserved_base: Any = ..., dram_unreserved_base: Any = ..., dram_unreserved_end: Any = ..., supported_data_types: Any = ..., supported_tile_sizes: Any = ..., dst_physical_size_tiles: Any = ..., num_cbs: Any = ..., num_compute_threads: Any = ..., num_datamovement_threads: Any = ..., dram_grid_size: Any = ..., dram_bank_to_logical_worker_noc0: Any = ..., dram_bank_to_logical_worker_noc1: Any = ..., dst_register_size_tiles: Any = ..., physical_helper_cores: Any = ..., physical_cores: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, arch: Any = ..., grid_size: Any = ..., coord_translation_offsets: Any = ..., l1_size: Any = ..., num_dram_channels: Any = ..., dram_channel_size: Any = ..., noc_l1_address_align_bytes: Any = ..., pcie_address_align_bytes: Any = ..., noc_dram_address_align_bytes: Any = ..., l1_unreserved_base: Any = ..., erisc_l1_unreserved_base: Any = ..., dram_unreserved_base: Any = ..., dram_unreserved_end: Any = ..., supported_data_types: Any = ..., supported_tile_sizes: Any = ..., dst_physical_size_tiles: Any = ..., num_cbs: Any = ..., num_compute_threads: Any = ..., num_datamovement_threads: Any = ..., dram_grid_size: Any = ..., dram_bank_to_logical_worker_noc0: Any = ..., dram_bank_to_logical_worker_noc1: Any = ..., dst_register_size_tiles: Any = ..., physical_helper_cores: Any = ..., physical_cores: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ChipDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -248,8 +248,8 @@ class ChipPhysicalCores(_core.Table):
     dram: Final[_core.Vector[Dim2d] | Any]
     eth: Final[_core.Vector[Dim2d] | Any]
     eth_inactive: Final[_core.Vector[Dim2d] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, worker: Any = ..., dram: Any = ..., eth: Any = ..., eth_inactive: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, worker: Any = ..., dram: Any = ..., eth: Any = ..., eth_inactive: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ChipPhysicalCoresBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -264,8 +264,8 @@ class ChipPhysicalHelperCores(_core.Table):
     dram: Final[_core.Vector[Dim2d] | Any]
     eth: Final[_core.Vector[Dim2d] | Any]
     eth_inactive: Final[_core.Vector[Dim2d] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, dram: Any = ..., eth: Any = ..., eth_inactive: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, dram: Any = ..., eth: Any = ..., eth_inactive: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ChipPhysicalHelperCoresBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -318,8 +318,8 @@ class DebugInfo(_core.Table):
     mlir_stages: Final[_core.Vector[MLIR] | Any]
     golden_info: Final[GoldenInfo | Any]
     mlir: Final[MLIR | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, cpp: Any = ..., mlir_stages: Any = ..., golden_info: Any = ..., mlir: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, cpp: Any = ..., mlir_stages: Any = ..., golden_info: Any = ..., mlir: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DebugInfoBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -332,8 +332,8 @@ class DebugInfoBuilder(_core.TableBuilder):
 class DeviceRef(_core.Table):
     __slots__ = ()
     global_id: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, global_id: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, global_id: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DeviceRefBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -358,8 +358,8 @@ class DistributionStrategy(_core.Table):
     __slots__ = ()
     strategy_type: Final[DistributedTensorConfig | Any]
     strategy: Final[ReplicateTensor | ShardTensor | ShardTensor2D | AllGatherTensor | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, strategy_type: Any = ..., strategy: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, strategy_type: Any = ..., strategy: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DistributionStrategyBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -371,8 +371,8 @@ class DynamicLib(_core.Table):
     __slots__ = ()
     dylib_id: Final[int]
     raw_file: Final[_types.Array | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, dylib_id: Any = ..., raw_file: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, dylib_id: Any = ..., raw_file: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DynamicLibBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -383,8 +383,8 @@ class DynamicLibBuilder(_core.TableBuilder):
 class EventRef(_core.Table):
     __slots__ = ()
     global_id: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, global_id: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, global_id: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EventRefBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -398,8 +398,8 @@ class FabricConnectionConfig(_core.Table):
     cluster_axis: Final[int]
     routing_mode: Final[RoutingMode]
     num_links: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, noc_index: Any = ..., topology: Any = ..., cluster_axis: Any = ..., routing_mode: Any = ..., num_links: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, noc_index: Any = ..., topology: Any = ..., cluster_axis: Any = ..., routing_mode: Any = ..., num_links: Any = ..., **others: Any) -> _core.Offset: ...
 
 class FabricConnectionConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -414,8 +414,8 @@ class GoldenDeviceTensor(_core.Table):
     __slots__ = ()
     device: Final[int]
     value: Final[GoldenTensor | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, device: Any = ..., value: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, device: Any = ..., value: Any = ..., **others: Any) -> _core.Offset: ...
 
 class GoldenDeviceTensorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -426,8 +426,8 @@ class GoldenDeviceTensorBuilder(_core.TableBuilder):
 class GoldenInfo(_core.Table):
     __slots__ = ()
     golden_map: Final[_core.Vector[GoldenKV] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, golden_map: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, golden_map: Any = ..., **others: Any) -> _core.Offset: ...
 
 class GoldenInfoBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -438,8 +438,8 @@ class GoldenKV(_core.Table):
     __slots__ = ()
     key: Final[str | Any]
     value: Final[_core.Vector[GoldenDeviceTensor] | GoldenTensor | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, key: Any = ..., value: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, key: Any = ..., value: Any = ..., **others: Any) -> _core.Offset: ...
 
 class GoldenKVBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -454,8 +454,8 @@ class GoldenTensor(_core.Table):
     stride: Final[_core.Vector[int] | Any]
     dtype: Final[DataType]
     data: Final[_types.Array | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, name: Any = ..., shape: Any = ..., stride: Any = ..., dtype: Any = ..., data: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, name: Any = ..., shape: Any = ..., stride: Any = ..., dtype: Any = ..., data: Any = ..., **others: Any) -> _core.Offset: ...
 
 class GoldenTensorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -475,8 +475,8 @@ class LayoutDesc(_core.Table):
     stride: Final[_core.Vector[int] | Any]
     grid: Final[Dim2dRange | Any]
     strides: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, oob_val: Any = ..., core_range_set: Any = ..., memory_desc: Any = ..., strategy: Any = ..., stride: Any = ..., grid: Any = ..., strides: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, oob_val: Any = ..., core_range_set: Any = ..., memory_desc: Any = ..., strategy: Any = ..., stride: Any = ..., grid: Any = ..., strides: Any = ..., **others: Any) -> _core.Offset: ...
 
 class LayoutDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -493,8 +493,8 @@ class MLIR(_core.Table):
     __slots__ = ()
     name: Final[str | Any]
     source: Final[str | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, name: Any = ..., source: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, name: Any = ..., source: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MLIRBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -514,8 +514,8 @@ class MemoryConfigDesc(_core.Table):
     buffer_type: Final[BufferType]
     shard_spec: Final[ShardSpec | Any]
     shard_shape: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, tensor_memory_layout: Any = ..., buffer_type: Any = ..., shard_spec: Any = ..., shard_shape: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, tensor_memory_layout: Any = ..., buffer_type: Any = ..., shard_spec: Any = ..., shard_shape: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MemoryConfigDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -533,8 +533,8 @@ class MemoryDesc(_core.Table):
     memory_space: Final[MemorySpace]
     memory_layout: Final[TensorMemoryLayout]
     size: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shape: Any = ..., tile_shape: Any = ..., data_type: Any = ..., memory_space: Any = ..., memory_layout: Any = ..., size: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shape: Any = ..., tile_shape: Any = ..., data_type: Any = ..., memory_space: Any = ..., memory_layout: Any = ..., size: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MemoryDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -581,8 +581,8 @@ class OOBVal(_classes.Member):
 class ReplicateTensor(_core.Table):
     __slots__ = ()
     replication_factor: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, replication_factor: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, replication_factor: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ReplicateTensorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -596,8 +596,8 @@ class RoutingMode(_classes.Member):
 class ShardSpec(_core.Table):
     __slots__ = ()
     shard_shape: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shard_shape: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shard_shape: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ShardSpecBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -607,8 +607,8 @@ class ShardSpecBuilder(_core.TableBuilder):
 class ShardTensor(_core.Table):
     __slots__ = ()
     shard_dim: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shard_dim: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shard_dim: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ShardTensorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -618,8 +618,8 @@ class ShardTensorBuilder(_core.TableBuilder):
 class ShardTensor2D(_core.Table):
     __slots__ = ()
     shard_mesh: Final[Dim2d | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shard_mesh: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shard_mesh: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ShardTensor2DBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -635,8 +635,8 @@ class SystemDesc(_core.Table):
     chip_coords: Final[_core.Vector[ChipCoord] | Any]
     chip_channels: Final[_core.Vector[ChipChannel] | Any]
     chip_ids: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, cpu_descs: Any = ..., chip_descs: Any = ..., chip_desc_indices: Any = ..., chip_capabilities: Any = ..., chip_coords: Any = ..., chip_channels: Any = ..., chip_ids: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, cpu_descs: Any = ..., chip_descs: Any = ..., chip_desc_indices: Any = ..., chip_capabilities: Any = ..., chip_coords: Any = ..., chip_channels: Any = ..., chip_ids: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SystemDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -656,8 +656,8 @@ class SystemDescRoot(_core.Table):
     ttmlir_git_hash: Final[str | Any]
     product_identifier: Final[str | Any]
     system_desc: Final[SystemDesc | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, version: Any = ..., schema_hash: Any = ..., ttmlir_git_hash: Any = ..., product_identifier: Any = ..., system_desc: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, version: Any = ..., schema_hash: Any = ..., ttmlir_git_hash: Any = ..., product_identifier: Any = ..., system_desc: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SystemDescRootBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -673,8 +673,8 @@ class TensorDesc(_core.Table):
     shape: Final[_core.Vector[int] | Any]
     layout: Final[LayoutDesc | Any]
     constant_data: Final[_types.Array | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shape: Any = ..., layout: Any = ..., constant_data: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shape: Any = ..., layout: Any = ..., constant_data: Any = ..., **others: Any) -> _core.Offset: ...
 
 class TensorDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -703,8 +703,8 @@ class TensorRef(_core.Table):
     address: Final[int]
     size: Final[int]
     desc: Final[TensorDesc | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, global_id: Any = ..., address: Any = ..., size: Any = ..., desc: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, global_id: Any = ..., address: Any = ..., size: Any = ..., desc: Any = ..., **others: Any) -> _core.Offset: ...
 
 class TensorRefBuilder(_core.TableBuilder):
     __slots__ = ()

@@ -201,8 +201,8 @@ class BufferDesc(_core.Table):
     memory_space: Final[_common.MemorySpace]
     sharded_buffer_config: Final[ShardedBufferConfig | Any]
     circular_buffer_config: Final[CircularBufferConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shape: Any = ..., host_strides: Any = ..., host_volume: Any = ..., data_type: Any = ..., element_shape: Any = ..., buffer_detail_type: Any = ..., buffer_detail: Any = ..., mesh: Any = ..., tile_shape: Any = ..., memory_space: Any = ..., sharded_buffer_config: Any = ..., circular_buffer_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shape: Any = ..., host_strides: Any = ..., host_volume: Any = ..., data_type: Any = ..., element_shape: Any = ..., buffer_detail_type: Any = ..., buffer_detail: Any = ..., mesh: Any = ..., tile_shape: Any = ..., memory_space: Any = ..., sharded_buffer_config: Any = ..., circular_buffer_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class BufferDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -229,8 +229,8 @@ class BufferDistributionSpec(_core.Table):
     tensor_shape_in_pages: Final[_core.Vector[int] | Any]
     shard_shape_in_pages: Final[_core.Vector[int] | Any]
     cores: Final[_core.Vector[_common.Dim2d] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, tensor_shape_in_pages: Any = ..., shard_shape_in_pages: Any = ..., cores: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, tensor_shape_in_pages: Any = ..., shard_shape_in_pages: Any = ..., cores: Any = ..., **others: Any) -> _core.Offset: ...
 
 class BufferDistributionSpecBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -244,8 +244,8 @@ class BufferRef(_core.Table):
     global_id: Final[int]
     address: Final[int]
     desc: Final[BufferDesc | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, global_id: Any = ..., address: Any = ..., desc: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, global_id: Any = ..., address: Any = ..., desc: Any = ..., **others: Any) -> _core.Offset: ...
 
 class BufferRefBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -260,8 +260,8 @@ class CBDesc(_core.Table):
     memory_desc: Final[MemoryDesc | Any]
     page_size: Final[int]
     num_buffers: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, port: Any = ..., memory_desc: Any = ..., page_size: Any = ..., num_buffers: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, port: Any = ..., memory_desc: Any = ..., page_size: Any = ..., num_buffers: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CBDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -279,8 +279,8 @@ class CBRef(_core.Table):
     tensor_ref: Final[TensorRef | Any]
     address: Final[int]
     desc: Final[CBDesc | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, port: Any = ..., buffer_ref: Any = ..., global_id: Any = ..., tensor_ref: Any = ..., address: Any = ..., desc: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, port: Any = ..., buffer_ref: Any = ..., global_id: Any = ..., tensor_ref: Any = ..., address: Any = ..., desc: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CBRefBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -298,8 +298,8 @@ class CircularBufferConfig(_core.Table):
     total_size: Final[int]
     page_size: Final[int]
     num_buffers: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, core_range_set: Any = ..., total_size: Any = ..., page_size: Any = ..., num_buffers: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, core_range_set: Any = ..., total_size: Any = ..., page_size: Any = ..., num_buffers: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CircularBufferConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -317,8 +317,8 @@ class Command(_core.Table):
     type: Final[_core.Table | DispatchCommand | HostWriteCommand | HostReadCommand | HostAllocCommand | HostDeallocCommand | FinishCommand | Any]
     loc: Final[str | Any]
     debug_info: Final[str | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, type_type: Any = ..., type: Any = ..., loc: Any = ..., debug_info: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, type_type: Any = ..., type: Any = ..., loc: Any = ..., debug_info: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -335,8 +335,8 @@ class CommandQueue(_core.Table):
     commands: Final[_core.Vector[Command] | Any]
     inputs: Final[_core.Vector[_common.TensorRef] | Any]
     outputs: Final[_core.Vector[_common.TensorRef] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, name: Any = ..., queue_id: Any = ..., commands: Any = ..., inputs: Any = ..., outputs: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, name: Any = ..., queue_id: Any = ..., commands: Any = ..., inputs: Any = ..., outputs: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CommandQueueBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -381,8 +381,8 @@ class ComputeConfig(_core.Table):
     dst_full_sync_en: Final[bool]
     math_approx_mode: Final[bool]
     unpack_to_dest_mode: Final[_core.Vector[_common.UnpackToDestMode] | _core.Vector[UnpackToDestMode] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, math_fidelity: Any = ..., fp32_dest_acc_en: Any = ..., dst_full_sync_en: Any = ..., math_approx_mode: Any = ..., unpack_to_dest_mode: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, math_fidelity: Any = ..., fp32_dest_acc_en: Any = ..., dst_full_sync_en: Any = ..., math_approx_mode: Any = ..., unpack_to_dest_mode: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ComputeConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -396,8 +396,8 @@ class ComputeConfigBuilder(_core.TableBuilder):
 class ConstantBuffer16(_core.Table):
     __slots__ = ()
     data: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, data: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, data: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ConstantBuffer16Builder(_core.TableBuilder):
     __slots__ = ()
@@ -407,8 +407,8 @@ class ConstantBuffer16Builder(_core.TableBuilder):
 class ConstantBuffer32(_core.Table):
     __slots__ = ()
     data: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, data: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, data: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ConstantBuffer32Builder(_core.TableBuilder):
     __slots__ = ()
@@ -418,8 +418,8 @@ class ConstantBuffer32Builder(_core.TableBuilder):
 class ConstantBuffer8(_core.Table):
     __slots__ = ()
     data: Final[_types.Array | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, data: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, data: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ConstantBuffer8Builder(_core.TableBuilder):
     __slots__ = ()
@@ -437,8 +437,8 @@ class CpuCommand(_core.Table):
     func_name: Final[str | Any]
     dylib_id: Final[int]
     out: Final[BufferRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, ins: Any = ..., outs: Any = ..., func_name: Any = ..., dylib_id: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, ins: Any = ..., outs: Any = ..., func_name: Any = ..., dylib_id: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CpuCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -452,8 +452,8 @@ class CpuCommandBuilder(_core.TableBuilder):
 class CreateBufferCommand(_core.Table):
     __slots__ = ()
     ref: Final[BufferRef | TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CreateBufferCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -463,8 +463,8 @@ class CreateBufferCommandBuilder(_core.TableBuilder):
 class CreateEventCommand(_core.Table):
     __slots__ = ()
     ref: Final[_common.EventRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CreateEventCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -476,8 +476,8 @@ class CreateGlobalSemaphoreCommand(_core.Table):
     ref: Final[GlobalSemaphoreRef | Any]
     initial_value: Final[int]
     core_range_set: Final[_core.Vector[_common.Dim2dRange] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, ref: Any = ..., initial_value: Any = ..., core_range_set: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, ref: Any = ..., initial_value: Any = ..., core_range_set: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CreateGlobalSemaphoreCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -489,8 +489,8 @@ class CreateGlobalSemaphoreCommandBuilder(_core.TableBuilder):
 class CreateLocalSemaphoreCommand(_core.Table):
     __slots__ = ()
     ref: Final[LocalSemaphoreRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CreateLocalSemaphoreCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -500,8 +500,8 @@ class CreateLocalSemaphoreCommandBuilder(_core.TableBuilder):
 class DeallocateBufferCommand(_core.Table):
     __slots__ = ()
     ref: Final[BufferRef | TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DeallocateBufferCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -514,8 +514,8 @@ class DeviceProgram(_core.Table):
     outputs: Final[_core.Vector[BufferRef] | _core.Vector[TensorRef] | _core.Vector[_common.TensorRef] | Any]
     command_queues: Final[_core.Vector[CommandQueue] | Any]
     mesh: Final[MeshDesc | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, inputs: Any = ..., outputs: Any = ..., command_queues: Any = ..., mesh: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, inputs: Any = ..., outputs: Any = ..., command_queues: Any = ..., mesh: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DeviceProgramBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -529,8 +529,8 @@ class DispatchCommand(_core.Table):
     __slots__ = ()
     operands: Final[_core.Vector[_common.TensorRef] | Any]
     programs: Final[_core.Vector[DispatchProgram] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operands: Any = ..., programs: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operands: Any = ..., programs: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DispatchCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -541,8 +541,8 @@ class DispatchCommandBuilder(_core.TableBuilder):
 class DispatchProgram(_core.Table):
     __slots__ = ()
     kernels: Final[_core.Vector[KernelDesc] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, kernels: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, kernels: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DispatchProgramBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -559,8 +559,8 @@ class EnqueueProgramCommand(_core.Table):
     fabric_connection_config: Final[_common.FabricConnectionConfig | FabricConnectionConfig | Any]
     buffers: Final[_core.Vector[BufferRef] | Any]
     operands: Final[_core.Vector[TensorRef] | _core.Vector[_common.TensorRef] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, arg_refs_type: Any = ..., arg_refs: Any = ..., cbs: Any = ..., program: Any = ..., fabric_connection_configs: Any = ..., fabric_connection_config: Any = ..., buffers: Any = ..., operands: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, arg_refs_type: Any = ..., arg_refs: Any = ..., cbs: Any = ..., program: Any = ..., fabric_connection_configs: Any = ..., fabric_connection_config: Any = ..., buffers: Any = ..., operands: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EnqueueProgramCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -578,8 +578,8 @@ class EnqueueReadBufferCommand(_core.Table):
     __slots__ = ()
     src: Final[BufferRef | TensorRef | _common.TensorRef | Any]
     dst: Final[BufferRef | TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, src: Any = ..., dst: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, src: Any = ..., dst: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EnqueueReadBufferCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -590,8 +590,8 @@ class EnqueueReadBufferCommandBuilder(_core.TableBuilder):
 class EnqueueRecordEventCommand(_core.Table):
     __slots__ = ()
     ref: Final[_common.EventRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EnqueueRecordEventCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -601,8 +601,8 @@ class EnqueueRecordEventCommandBuilder(_core.TableBuilder):
 class EnqueueWaitForEventCommand(_core.Table):
     __slots__ = ()
     ref: Final[_common.EventRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EnqueueWaitForEventCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -614,8 +614,8 @@ class EnqueueWriteBufferCommand(_core.Table):
     src: Final[BufferRef | TensorRef | ConstantBuffer8 | ConstantBuffer16 | ConstantBuffer32 | _common.TensorRef | Any]
     dst: Final[BufferRef | TensorRef | _common.TensorRef | Any]
     src_type: Final[HostBuffer | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, src: Any = ..., dst: Any = ..., src_type: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, src: Any = ..., dst: Any = ..., src_type: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EnqueueWriteBufferCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -632,8 +632,8 @@ class EthernetConfig(_core.Table):
     __slots__ = ()
     eth_type: Final[EthType]
     noc_index: Final[_common.NocIndex | NocIndex]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, eth_type: Any = ..., noc_index: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, eth_type: Any = ..., noc_index: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EthernetConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -644,8 +644,8 @@ class EthernetConfigBuilder(_core.TableBuilder):
 class EventQueryCommand(_core.Table):
     __slots__ = ()
     ref: Final[_common.EventRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EventQueryCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -655,8 +655,8 @@ class EventQueryCommandBuilder(_core.TableBuilder):
 class EventSynchronizeCommand(_core.Table):
     __slots__ = ()
     ref: Final[_common.EventRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, ref: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EventSynchronizeCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -669,8 +669,8 @@ class FabricConnectionConfig(_core.Table):
     topology: Final[_common.Topology]
     cluster_axis: Final[int]
     num_links: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, noc_index: Any = ..., topology: Any = ..., cluster_axis: Any = ..., num_links: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, noc_index: Any = ..., topology: Any = ..., cluster_axis: Any = ..., num_links: Any = ..., **others: Any) -> _core.Offset: ...
 
 class FabricConnectionConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -682,8 +682,8 @@ class FabricConnectionConfigBuilder(_core.TableBuilder):
 
 class FinishCommand(_core.Table):
     __slots__ = ()
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, **others: Any) -> _core.Offset: ...
 
 class FinishCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -693,8 +693,8 @@ class GlobalSemaphoreRef(_core.Table):
     __slots__ = ()
     global_id: Final[int]
     address: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, global_id: Any = ..., address: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, global_id: Any = ..., address: Any = ..., **others: Any) -> _core.Offset: ...
 
 class GlobalSemaphoreRefBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -707,8 +707,8 @@ class HostAllocCommand(_core.Table):
     dst: Final[BufferRef | Any]
     data: Final[_types.Array | Any]
     src: Final[_common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, dst: Any = ..., data: Any = ..., src: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, dst: Any = ..., data: Any = ..., src: Any = ..., **others: Any) -> _core.Offset: ...
 
 class HostAllocCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -726,8 +726,8 @@ class HostBuffer(_classes.Member):
 class HostDeallocCommand(_core.Table):
     __slots__ = ()
     src: Final[_common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, src: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, src: Any = ..., **others: Any) -> _core.Offset: ...
 
 class HostDeallocCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -738,8 +738,8 @@ class HostReadCommand(_core.Table):
     __slots__ = ()
     src: Final[_common.TensorRef | Any]
     dst: Final[_common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, src: Any = ..., dst: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, src: Any = ..., dst: Any = ..., **others: Any) -> _core.Offset: ...
 
 class HostReadCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -751,8 +751,8 @@ class HostWriteCommand(_core.Table):
     __slots__ = ()
     src: Final[_common.TensorRef | Any]
     dst: Final[_common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, src: Any = ..., dst: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, src: Any = ..., dst: Any = ..., **others: Any) -> _core.Offset: ...
 
 class HostWriteCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -764,8 +764,8 @@ class InterleavedBufferConfig(_core.Table):
     __slots__ = ()
     size: Final[int]
     page_size: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, size: Any = ..., page_size: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, size: Any = ..., page_size: Any = ..., **others: Any) -> _core.Offset: ...
 
 class InterleavedBufferConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -781,8 +781,8 @@ class KernelArg(_core.Table):
     __slots__ = ()
     arg_type: Final[KernelArgType | Any]
     arg: Final[KernelArgCBPort | KernelArgBufferAddress | KernelArgLocalSemaphore | KernelArgNamedArgument | KernelArgGlobalSemaphore | KernelArgScalar | KernelArgTensorAccessorArgs | KernelArgSemaphore | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, arg_type: Any = ..., arg: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, arg_type: Any = ..., arg: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -793,8 +793,8 @@ class KernelArgBuilder(_core.TableBuilder):
 class KernelArgBufferAddress(_core.Table):
     __slots__ = ()
     operand_idx: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand_idx: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand_idx: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgBufferAddressBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -804,8 +804,8 @@ class KernelArgBufferAddressBuilder(_core.TableBuilder):
 class KernelArgCBPort(_core.Table):
     __slots__ = ()
     operand_idx: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand_idx: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand_idx: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgCBPortBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -815,8 +815,8 @@ class KernelArgCBPortBuilder(_core.TableBuilder):
 class KernelArgGlobalSemaphore(_core.Table):
     __slots__ = ()
     operand_idx: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand_idx: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand_idx: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgGlobalSemaphoreBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -826,8 +826,8 @@ class KernelArgGlobalSemaphoreBuilder(_core.TableBuilder):
 class KernelArgLocalSemaphore(_core.Table):
     __slots__ = ()
     operand_idx: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand_idx: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand_idx: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgLocalSemaphoreBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -838,8 +838,8 @@ class KernelArgNamedArgument(_core.Table):
     __slots__ = ()
     name: Final[str | Any]
     value: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, name: Any = ..., value: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, name: Any = ..., value: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgNamedArgumentBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -850,8 +850,8 @@ class KernelArgNamedArgumentBuilder(_core.TableBuilder):
 class KernelArgScalar(_core.Table):
     __slots__ = ()
     operand_idx: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand_idx: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand_idx: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgScalarBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -862,8 +862,8 @@ class KernelArgSemaphore(_core.Table):
     __slots__ = ()
     initial_value: Final[int]
     core_type: Final[CoreType]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, initial_value: Any = ..., core_type: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, initial_value: Any = ..., core_type: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgSemaphoreBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -874,8 +874,8 @@ class KernelArgSemaphoreBuilder(_core.TableBuilder):
 class KernelArgTensorAccessorArgs(_core.Table):
     __slots__ = ()
     operand_idx: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand_idx: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand_idx: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgTensorAccessorArgsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -897,8 +897,8 @@ class KernelArgs(_core.Table):
     crt_args: Final[_core.Vector[KernelArg] | Any]
     rt_args: Final[_core.Vector[KernelArg] | Any]
     ct_args: Final[_core.Vector[KernelArg] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, crt_args: Any = ..., rt_args: Any = ..., ct_args: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, crt_args: Any = ..., rt_args: Any = ..., ct_args: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -912,8 +912,8 @@ class KernelBinary(_core.Table):
     core_type: Final[BinaryType]
     data: Final[_types.Array | Any]
     debug_source: Final[str | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, core_type: Any = ..., data: Any = ..., debug_source: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, core_type: Any = ..., data: Any = ..., debug_source: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelBinaryBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -933,8 +933,8 @@ class KernelConfig(_core.Table):
     debug_info: Final[str | Any]
     symbol: Final[str | Any]
     loc: Final[str | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, kernel_type: Any = ..., kernel: Any = ..., core_range_set: Any = ..., args: Any = ..., type_type: Any = ..., type: Any = ..., debug_info: Any = ..., symbol: Any = ..., loc: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, kernel_type: Any = ..., kernel: Any = ..., core_range_set: Any = ..., args: Any = ..., type_type: Any = ..., type: Any = ..., debug_info: Any = ..., symbol: Any = ..., loc: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -964,8 +964,8 @@ class KernelDesc(_core.Table):
     runtime_args: Final[_core.Vector[RuntimeArgTensorAddress | RuntimeArgSemaphoreAddress] | Any]
     debug_info: Final[str | Any]
     core_range: Final[_common.Dim2dRange | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, kernel_type: Any = ..., kernel: Any = ..., core_range_set: Any = ..., cbs: Any = ..., runtime_args_type: Any = ..., runtime_args: Any = ..., debug_info: Any = ..., core_range: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, kernel_type: Any = ..., kernel: Any = ..., core_range_set: Any = ..., cbs: Any = ..., runtime_args_type: Any = ..., runtime_args: Any = ..., debug_info: Any = ..., core_range: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -985,8 +985,8 @@ class KernelSource(_core.Table):
     config_type: Final[Any]
     config: Final[NocConfig | ComputeConfig | EthernetConfig | TensixConfig | Any]
     source_type: Final[SourceType]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, source: Any = ..., config_type: Any = ..., config: Any = ..., source_type: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, source: Any = ..., config_type: Any = ..., config: Any = ..., source_type: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelSourceBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1001,8 +1001,8 @@ class LayoutDesc(_core.Table):
     memory_desc: Final[MemoryDesc | Any]
     oob_val: Final[_common.OOBVal]
     core_range_set: Final[_core.Vector[_common.Dim2dRange] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, memory_desc: Any = ..., oob_val: Any = ..., core_range_set: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, memory_desc: Any = ..., oob_val: Any = ..., core_range_set: Any = ..., **others: Any) -> _core.Offset: ...
 
 class LayoutDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1015,8 +1015,8 @@ class LocalSemaphoreRef(_core.Table):
     __slots__ = ()
     global_id: Final[int]
     initial_value: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, global_id: Any = ..., initial_value: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, global_id: Any = ..., initial_value: Any = ..., **others: Any) -> _core.Offset: ...
 
 class LocalSemaphoreRefBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1031,8 +1031,8 @@ class MemoryDesc(_core.Table):
     tile_shape: Final[_common.Dim2d | Any]
     memory_space: Final[_common.MemorySpace]
     size: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, data_type: Any = ..., shape: Any = ..., tile_shape: Any = ..., memory_space: Any = ..., size: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, data_type: Any = ..., shape: Any = ..., tile_shape: Any = ..., memory_space: Any = ..., size: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MemoryDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1047,8 +1047,8 @@ class MemrefCopyCommand(_core.Table):
     __slots__ = ()
     src: Final[BufferRef | Any]
     dst: Final[BufferRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, src: Any = ..., dst: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, src: Any = ..., dst: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MemrefCopyCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1061,8 +1061,8 @@ class MeshDesc(_core.Table):
     name: Final[str | Any]
     mesh_shape: Final[_core.Vector[int] | Any]
     mesh_offset: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, name: Any = ..., mesh_shape: Any = ..., mesh_offset: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, name: Any = ..., mesh_shape: Any = ..., mesh_offset: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MeshDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1079,8 +1079,8 @@ class MeshShardCommand(_core.Table):
     shard_direction: Final[_common.MeshShardDirection]
     shard_shape: Final[_core.Vector[int] | Any]
     shard_dims: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, src: Any = ..., dst: Any = ..., shard_type: Any = ..., shard_direction: Any = ..., shard_shape: Any = ..., shard_dims: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, src: Any = ..., dst: Any = ..., shard_type: Any = ..., shard_direction: Any = ..., shard_shape: Any = ..., shard_dims: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MeshShardCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1099,8 +1099,8 @@ class MetalBuffer(_core.Table):
     buffer_config: Final[ShardedBufferConfig | InterleavedBufferConfig | Any]
     circular_buffer_config: Final[CircularBufferConfig | Any]
     sharded_buffer_config: Final[ShardedBufferConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, buffer_type: Any = ..., buffer_config_type: Any = ..., buffer_config: Any = ..., circular_buffer_config: Any = ..., sharded_buffer_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, buffer_type: Any = ..., buffer_config_type: Any = ..., buffer_config: Any = ..., circular_buffer_config: Any = ..., sharded_buffer_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MetalBufferBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1116,8 +1116,8 @@ class NocConfig(_core.Table):
     processor: Final[_common.DataMovementProcessor]
     noc_index: Final[_common.NocIndex | NocIndex]
     fabric_config_index: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, processor: Any = ..., noc_index: Any = ..., fabric_config_index: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, processor: Any = ..., noc_index: Any = ..., fabric_config_index: Any = ..., **others: Any) -> _core.Offset: ...
 
 class NocConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1139,8 +1139,8 @@ class Program(_core.Table):
     debug_info: Final[_common.DebugInfo | Any]
     private: Final[bool]
     mesh_shape: Final[_common.Dim2d | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, name: Any = ..., inputs: Any = ..., outputs: Any = ..., device_programs: Any = ..., debug_info: Any = ..., private: Any = ..., mesh_shape: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, name: Any = ..., inputs: Any = ..., outputs: Any = ..., device_programs: Any = ..., debug_info: Any = ..., private: Any = ..., mesh_shape: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ProgramBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1156,8 +1156,8 @@ class ProgramBuilder(_core.TableBuilder):
 class ProgramDesc(_core.Table):
     __slots__ = ()
     kernels: Final[_core.Vector[KernelConfig] | _core.Vector[KernelDesc] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, kernels: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, kernels: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ProgramDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1168,8 +1168,8 @@ class ResetGlobalSemaphoreCommand(_core.Table):
     __slots__ = ()
     ref: Final[GlobalSemaphoreRef | Any]
     value: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, ref: Any = ..., value: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, ref: Any = ..., value: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ResetGlobalSemaphoreCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1180,8 +1180,8 @@ class ResetGlobalSemaphoreCommandBuilder(_core.TableBuilder):
 class ReturnCommand(_core.Table):
     __slots__ = ()
     results: Final[_core.Vector[BufferRef] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, results: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, results: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ReturnCommandBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1196,8 +1196,8 @@ class RuntimeArgSemaphoreAddress(_core.Table):
     __slots__ = ()
     initial_value: Final[int]
     core_type: Final[CoreType]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, initial_value: Any = ..., core_type: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, initial_value: Any = ..., core_type: Any = ..., **others: Any) -> _core.Offset: ...
 
 class RuntimeArgSemaphoreAddressBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1208,8 +1208,8 @@ class RuntimeArgSemaphoreAddressBuilder(_core.TableBuilder):
 class RuntimeArgTensorAddress(_core.Table):
     __slots__ = ()
     operand_idx: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand_idx: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand_idx: Any = ..., **others: Any) -> _core.Offset: ...
 
 class RuntimeArgTensorAddressBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1220,8 +1220,8 @@ class ShardSpec(_core.Table):
     __slots__ = ()
     core_range_set: Final[_core.Vector[_common.Dim2dRange] | Any]
     shard_shape: Final[_common.Dim2d | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, core_range_set: Any = ..., shard_shape: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, core_range_set: Any = ..., shard_shape: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ShardSpecBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1234,8 +1234,8 @@ class ShardSpecBuffer(_core.Table):
     shard_spec: Final[ShardSpec | Any]
     page_shape: Final[_common.Dim2d | Any]
     tensor_shape_in_pages: Final[_common.Dim2d | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shard_spec: Any = ..., page_shape: Any = ..., tensor_shape_in_pages: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shard_spec: Any = ..., page_shape: Any = ..., tensor_shape_in_pages: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ShardSpecBufferBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1250,8 +1250,8 @@ class ShardedBufferConfig(_core.Table):
     page_size: Final[int]
     shard_spec_buffer: Final[ShardSpecBuffer | Any]
     buffer_distribution_spec: Final[BufferDistributionSpec | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, size: Any = ..., page_size: Any = ..., shard_spec_buffer: Any = ..., buffer_distribution_spec: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, size: Any = ..., page_size: Any = ..., shard_spec_buffer: Any = ..., buffer_distribution_spec: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ShardedBufferConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1270,8 +1270,8 @@ class SourceType(_classes.Member):
 class SystemBuffer(_core.Table):
     __slots__ = ()
     stride: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, stride: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, stride: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SystemBufferBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1288,8 +1288,8 @@ class TTMetalBinary(_core.Table):
     programs: Final[_core.Vector[Program] | Any]
     dylibs: Final[_core.Vector[_common.DynamicLib] | Any]
     command_queues: Final[_core.Vector[CommandQueue] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, version: Any = ..., schema_hash: Any = ..., ttmlir_git_hash: Any = ..., system_desc: Any = ..., mlir: Any = ..., programs: Any = ..., dylibs: Any = ..., command_queues: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, version: Any = ..., schema_hash: Any = ..., ttmlir_git_hash: Any = ..., system_desc: Any = ..., mlir: Any = ..., programs: Any = ..., dylibs: Any = ..., command_queues: Any = ..., **others: Any) -> _core.Offset: ...
 
 class TTMetalBinaryBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1310,8 +1310,8 @@ class TensixConfig(_core.Table):
     math_approx_mode: Final[bool]
     unpack_to_dest_mode: Final[_core.Vector[UnpackToDestMode] | Any]
     preserve_fp32_precision: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, math_fidelity: Any = ..., fp32_dest_acc_en: Any = ..., math_approx_mode: Any = ..., unpack_to_dest_mode: Any = ..., preserve_fp32_precision: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, math_fidelity: Any = ..., fp32_dest_acc_en: Any = ..., math_approx_mode: Any = ..., unpack_to_dest_mode: Any = ..., preserve_fp32_precision: Any = ..., **others: Any) -> _core.Offset: ...
 
 class TensixConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1327,8 +1327,8 @@ class TensorDesc(_core.Table):
     shape: Final[_core.Vector[int] | Any]
     mesh_shape: Final[_core.Vector[int] | Any]
     layout: Final[LayoutDesc | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shape: Any = ..., mesh_shape: Any = ..., layout: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shape: Any = ..., mesh_shape: Any = ..., layout: Any = ..., **others: Any) -> _core.Offset: ...
 
 class TensorDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1343,8 +1343,8 @@ class TensorRef(_core.Table):
     desc: Final[TensorDesc | Any]
     global_id: Final[int]
     address: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, size: Any = ..., desc: Any = ..., global_id: Any = ..., address: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, size: Any = ..., desc: Any = ..., global_id: Any = ..., address: Any = ..., **others: Any) -> _core.Offset: ...
 
 class TensorRefBuilder(_core.TableBuilder):
     __slots__ = ()

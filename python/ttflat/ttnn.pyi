@@ -519,8 +519,8 @@ class AdamWOp(_core.Table):
     epsilon: Final[float]
     weight_decay: Final[float]
     stochastic_rounding: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, param: Any = ..., grad: Any = ..., exp_avg: Any = ..., exp_avg_sq: Any = ..., max_exp_avg_sq: Any = ..., lr: Any = ..., beta1: Any = ..., beta2: Any = ..., beta1_pow: Any = ..., beta2_pow: Any = ..., epsilon: Any = ..., weight_decay: Any = ..., stochastic_rounding: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, param: Any = ..., grad: Any = ..., exp_avg: Any = ..., exp_avg_sq: Any = ..., max_exp_avg_sq: Any = ..., lr: Any = ..., beta1: Any = ..., beta2: Any = ..., beta1_pow: Any = ..., beta2_pow: Any = ..., epsilon: Any = ..., weight_decay: Any = ..., stochastic_rounding: Any = ..., **others: Any) -> _core.Offset: ...
 
 class AdamWOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -545,8 +545,8 @@ class AggregateTensorOp(_core.Table):
     out: Final[TensorRef | Any]
     composer_config: Final[MeshComposerConfig | Any]
     device: Final[_common.DeviceRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., composer_config: Any = ..., device: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., composer_config: Any = ..., device: Any = ..., **others: Any) -> _core.Offset: ...
 
 class AggregateTensorOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -569,8 +569,8 @@ class AllGatherOp(_core.Table):
     topology: Final[_common.Topology]
     device: Final[_common.DeviceRef | Any]
     dim: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., all_gather_dim: Any = ..., cluster_axis: Any = ..., sub_device_id: Any = ..., memory_config: Any = ..., num_links: Any = ..., topology: Any = ..., device: Any = ..., dim: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., all_gather_dim: Any = ..., cluster_axis: Any = ..., sub_device_id: Any = ..., memory_config: Any = ..., num_links: Any = ..., topology: Any = ..., device: Any = ..., dim: Any = ..., **others: Any) -> _core.Offset: ...
 
 class AllGatherOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -589,8 +589,8 @@ class AllGatherOpBuilder(_core.TableBuilder):
 
 class AllGatherTensor(_core.Table):
     __slots__ = ()
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, **others: Any) -> _core.Offset: ...
 
 class AllGatherTensorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -606,8 +606,8 @@ class AllReduceAsyncOp(_core.Table):
     memory_config: Final[MemoryConfig | Any]
     num_links: Final[int]
     topology: Final[_common.Topology]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., reduce_type: Any = ..., cluster_axis: Any = ..., sub_device_id: Any = ..., memory_config: Any = ..., num_links: Any = ..., topology: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., reduce_type: Any = ..., cluster_axis: Any = ..., sub_device_id: Any = ..., memory_config: Any = ..., num_links: Any = ..., topology: Any = ..., **others: Any) -> _core.Offset: ...
 
 class AllReduceAsyncOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -632,8 +632,8 @@ class AllReduceOp(_core.Table):
     memory_config: Final[MemoryConfig | Any]
     num_links: Final[int]
     topology: Final[_common.Topology]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., reduce_type: Any = ..., cluster_axis: Any = ..., sub_device_id: Any = ..., memory_config: Any = ..., num_links: Any = ..., topology: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., reduce_type: Any = ..., cluster_axis: Any = ..., sub_device_id: Any = ..., memory_config: Any = ..., num_links: Any = ..., topology: Any = ..., **others: Any) -> _core.Offset: ...
 
 class AllReduceOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -659,8 +659,8 @@ class AllToAllCombineOp(_core.Table):
     num_experts_per_tok: Final[int]
     output_shard_dim: Final[int]
     memory_config: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input_tensor: Any = ..., expert_metadata: Any = ..., expert_mapping: Any = ..., out: Any = ..., num_devices: Any = ..., cluster_axis: Any = ..., num_experts_per_tok: Any = ..., output_shard_dim: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input_tensor: Any = ..., expert_metadata: Any = ..., expert_mapping: Any = ..., out: Any = ..., num_devices: Any = ..., cluster_axis: Any = ..., num_experts_per_tok: Any = ..., output_shard_dim: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class AllToAllCombineOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -692,8 +692,8 @@ class AllToAllDispatchMetadataOp(_core.Table):
     scores_buffer: Final[TensorRef | Any]
     cross_device_semaphore: Final[GlobalSemaphoreRef | Any]
     drain_core: Final[CoreCoord | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input_tensor: Any = ..., expert_indices: Any = ..., expert_scores: Any = ..., expert_mapping: Any = ..., dispatched: Any = ..., indices: Any = ..., scores: Any = ..., num_devices: Any = ..., cluster_axis: Any = ..., memory_config: Any = ..., dispatched_buffer: Any = ..., indices_buffer: Any = ..., scores_buffer: Any = ..., cross_device_semaphore: Any = ..., drain_core: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input_tensor: Any = ..., expert_indices: Any = ..., expert_scores: Any = ..., expert_mapping: Any = ..., dispatched: Any = ..., indices: Any = ..., scores: Any = ..., num_devices: Any = ..., cluster_axis: Any = ..., memory_config: Any = ..., dispatched_buffer: Any = ..., indices_buffer: Any = ..., scores_buffer: Any = ..., cross_device_semaphore: Any = ..., drain_core: Any = ..., **others: Any) -> _core.Offset: ...
 
 class AllToAllDispatchMetadataOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -724,8 +724,8 @@ class AllToAllDispatchOp(_core.Table):
     num_devices: Final[int]
     cluster_axis: Final[int]
     memory_config: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input_tensor: Any = ..., expert_indices: Any = ..., expert_mapping: Any = ..., dispatched: Any = ..., metadata: Any = ..., num_devices: Any = ..., cluster_axis: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input_tensor: Any = ..., expert_indices: Any = ..., expert_mapping: Any = ..., dispatched: Any = ..., metadata: Any = ..., num_devices: Any = ..., cluster_axis: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class AllToAllDispatchOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -746,8 +746,8 @@ class AllocateMoeComputeSemaphoreOp(_core.Table):
     hidden_size: Final[int]
     initial_value: Final[int]
     out: Final[GlobalSemaphoreRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, core_range_set: Any = ..., output_height_shard_dim: Any = ..., hidden_size: Any = ..., initial_value: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, core_range_set: Any = ..., output_height_shard_dim: Any = ..., hidden_size: Any = ..., initial_value: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class AllocateMoeComputeSemaphoreOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -763,8 +763,8 @@ class AnnotateOp(_core.Table):
     operand: Final[TensorRef | Any]
     result: Final[TensorRef | Any]
     annotation: Final[str | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand: Any = ..., result: Any = ..., annotation: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand: Any = ..., result: Any = ..., annotation: Any = ..., **others: Any) -> _core.Offset: ...
 
 class AnnotateOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -783,8 +783,8 @@ class ArangeOp(_core.Table):
     layout: Final[_common.TensorLayout]
     memcfg: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
     out: Final[TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, device: Any = ..., start: Any = ..., end: Any = ..., step: Any = ..., dtype: Any = ..., layout: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, device: Any = ..., start: Any = ..., end: Any = ..., step: Any = ..., dtype: Any = ..., layout: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ArangeOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -808,8 +808,8 @@ class AssignOp(_core.Table):
     output: Final[TensorRef | Any]
     output_memory_config: Final[MemoryConfig | Any]
     output_dtype: Final[_common.DataType]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., output: Any = ..., output_memory_config: Any = ..., output_dtype: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., output: Any = ..., output_memory_config: Any = ..., output_dtype: Any = ..., **others: Any) -> _core.Offset: ...
 
 class AssignOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -822,8 +822,8 @@ class AssignOpBuilder(_core.TableBuilder):
 class AvgPool2dExtraParams(_core.Table):
     __slots__ = ()
     count_include_pad: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, count_include_pad: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, count_include_pad: Any = ..., **others: Any) -> _core.Offset: ...
 
 class AvgPool2dExtraParamsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -841,8 +841,8 @@ class BatchNormInferenceOp(_core.Table):
     memory_config: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
     compute_config: Final[DeviceComputeKernelConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., running_mean: Any = ..., running_var: Any = ..., epsilon: Any = ..., weight: Any = ..., bias: Any = ..., memory_config: Any = ..., out: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., running_mean: Any = ..., running_var: Any = ..., epsilon: Any = ..., weight: Any = ..., bias: Any = ..., memory_config: Any = ..., out: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class BatchNormInferenceOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -869,8 +869,8 @@ class BatchNormOp(_core.Table):
     bias: Final[TensorRef | Any]
     memory_config: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., running_mean: Any = ..., running_var: Any = ..., training: Any = ..., epsilon: Any = ..., momentum: Any = ..., weight: Any = ..., bias: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., running_mean: Any = ..., running_var: Any = ..., training: Any = ..., epsilon: Any = ..., momentum: Any = ..., weight: Any = ..., bias: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class BatchNormOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -898,8 +898,8 @@ class BatchNormTrainingOp(_core.Table):
     memory_config: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
     compute_config: Final[DeviceComputeKernelConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., running_mean: Any = ..., running_var: Any = ..., epsilon: Any = ..., momentum: Any = ..., weight: Any = ..., bias: Any = ..., memory_config: Any = ..., out: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., running_mean: Any = ..., running_var: Any = ..., epsilon: Any = ..., momentum: Any = ..., weight: Any = ..., bias: Any = ..., memory_config: Any = ..., out: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class BatchNormTrainingOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -920,8 +920,8 @@ class BeginTraceCaptureOp(_core.Table):
     device: Final[_common.DeviceRef | Any]
     trace_id: Final[TensorRef | Any]
     cq_id: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, device: Any = ..., trace_id: Any = ..., cq_id: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, device: Any = ..., trace_id: Any = ..., cq_id: Any = ..., **others: Any) -> _core.Offset: ...
 
 class BeginTraceCaptureOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -936,8 +936,8 @@ class BitcastConvertOp(_core.Table):
     dtype: Final[_common.DataType]
     memcfg: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., dtype: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., dtype: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class BitcastConvertOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -952,8 +952,8 @@ class BreakpointOp(_core.Table):
     __slots__ = ()
     operand: Final[TensorRef | Any]
     result: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand: Any = ..., result: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand: Any = ..., result: Any = ..., **others: Any) -> _core.Offset: ...
 
 class BreakpointOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -970,8 +970,8 @@ class CaptureOrExecuteTraceOp(_core.Table):
     inputs: Final[_core.Vector[TensorRef] | Any]
     outputs: Final[_core.Vector[TensorRef] | Any]
     semaphore_inputs: Final[_core.Vector[GlobalSemaphoreRef] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, device: Any = ..., capture_program_id: Any = ..., execute_program_id: Any = ..., allocate_slots_program_id: Any = ..., inputs: Any = ..., outputs: Any = ..., semaphore_inputs: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, device: Any = ..., capture_program_id: Any = ..., execute_program_id: Any = ..., allocate_slots_program_id: Any = ..., inputs: Any = ..., outputs: Any = ..., semaphore_inputs: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CaptureOrExecuteTraceOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -995,8 +995,8 @@ class ChunkedScaledDotProductAttentionOp(_core.Table):
     out: Final[TensorRef | Any]
     memcfg: Final[MemoryConfig | Any]
     program_config: Final[SDPAConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., value: Any = ..., page_table: Any = ..., chunk_start_idx: Any = ..., scale: Any = ..., out: Any = ..., memcfg: Any = ..., program_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., value: Any = ..., page_table: Any = ..., chunk_start_idx: Any = ..., scale: Any = ..., out: Any = ..., memcfg: Any = ..., program_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ChunkedScaledDotProductAttentionOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1015,8 +1015,8 @@ class ClampOpParams(_core.Table):
     __slots__ = ()
     min: Final[float]
     max: Final[float]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, min: Any = ..., max: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, min: Any = ..., max: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ClampOpParamsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1030,8 +1030,8 @@ class ClampScalarOpParams(_core.Table):
     min: Final[FloatingPointType | IntegralType | float | Any]
     max_type: Final[NumberType | Any]
     max: Final[FloatingPointType | IntegralType | float | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, min_type: Any = ..., min: Any = ..., max_type: Any = ..., max: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, min_type: Any = ..., min: Any = ..., max_type: Any = ..., max: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ClampScalarOpParamsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1045,8 +1045,8 @@ class ClampTensorOpParams(_core.Table):
     __slots__ = ()
     min: Final[TensorRef | Any]
     max: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, min: Any = ..., max: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, min: Any = ..., max: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ClampTensorOpParamsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1057,8 +1057,8 @@ class ClampTensorOpParamsBuilder(_core.TableBuilder):
 class CloseDeviceOp(_core.Table):
     __slots__ = ()
     in0: Final[_common.DeviceRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in0: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in0: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CloseDeviceOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1071,8 +1071,8 @@ class CollectivePermuteOp(_core.Table):
     out: Final[TensorRef | Any]
     device: Final[_common.DeviceRef | Any]
     source_target_pairs: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., device: Any = ..., source_target_pairs: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., device: Any = ..., source_target_pairs: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CollectivePermuteOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1091,8 +1091,8 @@ class ComputeKernelConfig(_core.Table):
     unpack_to_dest_modes: Final[_core.Vector[_common.UnpackToDestMode] | Any]
     bfp8_pack_precise: Final[bool]
     math_approx_mode: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, math_fidelity: Any = ..., fp32_dest_acc_en: Any = ..., dst_full_sync_en: Any = ..., unpack_to_dest_modes: Any = ..., bfp8_pack_precise: Any = ..., math_approx_mode: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, math_fidelity: Any = ..., fp32_dest_acc_en: Any = ..., dst_full_sync_en: Any = ..., unpack_to_dest_modes: Any = ..., bfp8_pack_precise: Any = ..., math_approx_mode: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ComputeKernelConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1110,8 +1110,8 @@ class ConcatOp(_core.Table):
     out: Final[TensorRef | _common.TensorRef | Any]
     dim: Final[int]
     memory_config: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, inputs: Any = ..., out: Any = ..., dim: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, inputs: Any = ..., out: Any = ..., dim: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ConcatOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1126,8 +1126,8 @@ class ConcatenateHeadsOp(_core.Table):
     in_: Final[TensorRef | Any]
     out: Final[TensorRef | Any]
     memcfg: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ConcatenateHeadsOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1147,8 +1147,8 @@ class ConstantOp(_core.Table):
     memcfg: Final[MemoryConfig | Any]
     out: Final[TensorRef | _common.TensorRef | Any]
     data: Final[_types.Array | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, device: Any = ..., input: Any = ..., input_dtype: Any = ..., dtype: Any = ..., layout: Any = ..., memcfg: Any = ..., out: Any = ..., data: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, device: Any = ..., input: Any = ..., input_dtype: Any = ..., dtype: Any = ..., layout: Any = ..., memcfg: Any = ..., out: Any = ..., data: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ConstantOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1168,8 +1168,8 @@ class ConstructTensorOp(_core.Table):
     dtype: Final[_common.DataType]
     layout: Final[_common.TensorLayout]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shape: Any = ..., dtype: Any = ..., layout: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shape: Any = ..., dtype: Any = ..., layout: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ConstructTensorOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1199,8 +1199,8 @@ class Conv1dOp(_core.Table):
     conv2d_config: Final[Conv2dConfig | Any]
     compute_config: Final[DeviceComputeKernelConfig | Any]
     conv2d_slice_config: Final[Conv2dSliceConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., out: Any = ..., device: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_length: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., groups: Any = ..., output_dtype: Any = ..., conv2d_config: Any = ..., compute_config: Any = ..., conv2d_slice_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., out: Any = ..., device: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_length: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., groups: Any = ..., output_dtype: Any = ..., conv2d_config: Any = ..., compute_config: Any = ..., conv2d_slice_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class Conv1dOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1249,8 +1249,8 @@ class Conv2dConfig(_core.Table):
     preprocess_weights_on_device: Final[bool]
     always_preprocess_weights: Final[bool]
     input_channels_alignment: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, weights_dtype: Any = ..., activation: Any = ..., deallocate_activation: Any = ..., reallocate_halo_output: Any = ..., act_block_h_override: Any = ..., act_block_w_div: Any = ..., reshard_if_not_optimal: Any = ..., override_sharding_config: Any = ..., shard_layout: Any = ..., core_grid: Any = ..., transpose_shards: Any = ..., output_layout: Any = ..., enable_act_double_buffer: Any = ..., enable_weights_double_buffer: Any = ..., enable_kernel_stride_folding: Any = ..., config_tensors_in_dram: Any = ..., in_place: Any = ..., enable_split_reader: Any = ..., enable_subblock_padding: Any = ..., dtype: Any = ..., preprocess_weights_on_device: Any = ..., always_preprocess_weights: Any = ..., input_channels_alignment: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, weights_dtype: Any = ..., activation: Any = ..., deallocate_activation: Any = ..., reallocate_halo_output: Any = ..., act_block_h_override: Any = ..., act_block_w_div: Any = ..., reshard_if_not_optimal: Any = ..., override_sharding_config: Any = ..., shard_layout: Any = ..., core_grid: Any = ..., transpose_shards: Any = ..., output_layout: Any = ..., enable_act_double_buffer: Any = ..., enable_weights_double_buffer: Any = ..., enable_kernel_stride_folding: Any = ..., config_tensors_in_dram: Any = ..., in_place: Any = ..., enable_split_reader: Any = ..., enable_subblock_padding: Any = ..., dtype: Any = ..., preprocess_weights_on_device: Any = ..., always_preprocess_weights: Any = ..., input_channels_alignment: Any = ..., **others: Any) -> _core.Offset: ...
 
 class Conv2dConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1308,8 +1308,8 @@ class Conv2dOp(_core.Table):
     padding_width: Final[int]
     dilation_height: Final[int]
     dilation_width: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., out: Any = ..., device: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., groups: Any = ..., output_dtype: Any = ..., conv2d_config: Any = ..., compute_config: Any = ..., conv2d_slice_config: Any = ..., kernel_height: Any = ..., kernel_width: Any = ..., stride_height: Any = ..., stride_width: Any = ..., padding_height: Any = ..., padding_width: Any = ..., dilation_height: Any = ..., dilation_width: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., out: Any = ..., device: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., groups: Any = ..., output_dtype: Any = ..., conv2d_config: Any = ..., compute_config: Any = ..., conv2d_slice_config: Any = ..., kernel_height: Any = ..., kernel_width: Any = ..., stride_height: Any = ..., stride_width: Any = ..., padding_height: Any = ..., padding_width: Any = ..., dilation_height: Any = ..., dilation_width: Any = ..., **others: Any) -> _core.Offset: ...
 
 class Conv2dOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1346,8 +1346,8 @@ class Conv2dSliceConfig(_core.Table):
     __slots__ = ()
     slice_type: Final[Conv2dSliceType]
     num_slices: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, slice_type: Any = ..., num_slices: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, slice_type: Any = ..., num_slices: Any = ..., **others: Any) -> _core.Offset: ...
 
 class Conv2dSliceConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1369,8 +1369,8 @@ class Conv3dConfig(_core.Table):
     c_out_block: Final[int]
     c_in_block: Final[int]
     compute_with_storage_grid_size: Final[CoreCoord | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, weights_dtype: Any = ..., t_out_block: Any = ..., w_out_block: Any = ..., h_out_block: Any = ..., c_out_block: Any = ..., c_in_block: Any = ..., compute_with_storage_grid_size: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, weights_dtype: Any = ..., t_out_block: Any = ..., w_out_block: Any = ..., h_out_block: Any = ..., c_out_block: Any = ..., c_in_block: Any = ..., compute_with_storage_grid_size: Any = ..., **others: Any) -> _core.Offset: ...
 
 class Conv3dConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1405,8 +1405,8 @@ class Conv3dOp(_core.Table):
     conv3d_config: Final[Conv3dConfig | Any]
     compute_config: Final[DeviceComputeKernelConfig | Any]
     memory_config: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., out: Any = ..., device: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_depth: Any = ..., input_height: Any = ..., input_width: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., padding_mode: Any = ..., groups: Any = ..., output_dtype: Any = ..., conv3d_config: Any = ..., compute_config: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., out: Any = ..., device: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_depth: Any = ..., input_height: Any = ..., input_width: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., padding_mode: Any = ..., groups: Any = ..., output_dtype: Any = ..., conv3d_config: Any = ..., compute_config: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class Conv3dOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1455,8 +1455,8 @@ class ConvTranspose2dOp(_core.Table):
     compute_config: Final[DeviceComputeKernelConfig | Any]
     memory_config: Final[MemoryConfig | Any]
     conv2d_slice_config: Final[Conv2dSliceConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., out: Any = ..., device: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., output_padding: Any = ..., dilation: Any = ..., groups: Any = ..., output_dtype: Any = ..., conv2d_config: Any = ..., compute_config: Any = ..., memory_config: Any = ..., conv2d_slice_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., out: Any = ..., device: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., output_padding: Any = ..., dilation: Any = ..., groups: Any = ..., output_dtype: Any = ..., conv2d_config: Any = ..., compute_config: Any = ..., memory_config: Any = ..., conv2d_slice_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ConvTranspose2dOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1487,8 +1487,8 @@ class CopyOp(_core.Table):
     __slots__ = ()
     src: Final[TensorRef | Any]
     dst: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, src: Any = ..., dst: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, src: Any = ..., dst: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CopyOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1507,8 +1507,8 @@ class CoreRange(NamedTuple):
 class CoreRangeSet(_core.Table):
     __slots__ = ()
     core_ranges: Final[_core.Vector[CoreRange] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, core_ranges: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, core_ranges: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CoreRangeSetBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1519,8 +1519,8 @@ class CoreRuntimeArgs(_core.Table):
     __slots__ = ()
     core_coord: Final[CoreCoord | Any]
     args: Final[KernelCoreArgs | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, core_coord: Any = ..., args: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, core_coord: Any = ..., args: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CoreRuntimeArgsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1539,8 +1539,8 @@ class CpuOp(_core.Table):
     func_name: Final[str | Any]
     dylib_id: Final[int]
     out: Final[TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, ins: Any = ..., outs: Any = ..., func_name: Any = ..., dylib_id: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, ins: Any = ..., outs: Any = ..., func_name: Any = ..., dylib_id: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CpuOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1556,8 +1556,8 @@ class CreateGlobalSemaphoreOp(_core.Table):
     core_range_set: Final[CoreRangeSet | Any]
     initial_value: Final[int]
     out: Final[GlobalSemaphoreRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, core_range_set: Any = ..., initial_value: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, core_range_set: Any = ..., initial_value: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CreateGlobalSemaphoreOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1573,8 +1573,8 @@ class CumProdOp(_core.Table):
     dim: Final[int]
     dtype: Final[_common.DataType]
     memcfg: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dim: Any = ..., dtype: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dim: Any = ..., dtype: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CumProdOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1593,8 +1593,8 @@ class CumSumOp(_core.Table):
     dim: Final[int]
     dtype: Final[_common.DataType]
     memcfg: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dim: Any = ..., dtype: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dim: Any = ..., dtype: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
 
 class CumSumOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1611,8 +1611,8 @@ class DataMovementKernelConfig(_core.Table):
     processor: Final[DataMovementType]
     noc: Final[_common.NocIndex | Noc]
     noc_mode: Final[NocMode]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, processor: Any = ..., noc: Any = ..., noc_mode: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, processor: Any = ..., noc: Any = ..., noc_mode: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DataMovementKernelConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1628,8 +1628,8 @@ class DataMovementType(_classes.Member):
 class DeallocOp(_core.Table):
     __slots__ = ()
     in_: Final[_common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DeallocOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1641,8 +1641,8 @@ class DeallocateOp(_core.Table):
     __slots__ = ()
     in_: Final[TensorRef | _common.TensorRef | Any]
     force: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., force: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., force: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DeallocateOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1658,8 +1658,8 @@ class DeviceComputeKernelConfig(_core.Table):
     fp32_dest_acc_en: Final[bool]
     packer_l1_acc: Final[bool]
     dst_full_sync_en: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, math_fidelity: Any = ..., math_approx_mode: Any = ..., fp32_dest_acc_en: Any = ..., packer_l1_acc: Any = ..., dst_full_sync_en: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, math_fidelity: Any = ..., math_approx_mode: Any = ..., fp32_dest_acc_en: Any = ..., packer_l1_acc: Any = ..., dst_full_sync_en: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DeviceComputeKernelConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1677,8 +1677,8 @@ class DistributeTensorOp(_core.Table):
     mapper_config: Final[MeshMapperConfig | Any]
     device: Final[_common.DeviceRef | Any]
     cq_id: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., mapper_config: Any = ..., device: Any = ..., cq_id: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., mapper_config: Any = ..., device: Any = ..., cq_id: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DistributeTensorOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1706,8 +1706,8 @@ class DistributedRMSNormOp(_core.Table):
     program_config: Final[LayerNormShardedMultiCoreProgramConfig | Any]
     out: Final[TensorRef | Any]
     semaphore: Final[GlobalSemaphoreRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., residual: Any = ..., cluster_axis: Any = ..., epsilon: Any = ..., sub_device_id: Any = ..., memory_config: Any = ..., num_links: Any = ..., topology: Any = ..., compute_config: Any = ..., stats: Any = ..., program_config: Any = ..., out: Any = ..., semaphore: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., residual: Any = ..., cluster_axis: Any = ..., epsilon: Any = ..., sub_device_id: Any = ..., memory_config: Any = ..., num_links: Any = ..., topology: Any = ..., compute_config: Any = ..., stats: Any = ..., program_config: Any = ..., out: Any = ..., semaphore: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DistributedRMSNormOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1737,8 +1737,8 @@ class DistributionStrategy(_core.Table):
     __slots__ = ()
     strategy_type: Final[DistributedTensorConfig | Any]
     strategy: Final[ReplicateTensor | ShardTensor | ShardTensor2D | AllGatherTensor | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, strategy_type: Any = ..., strategy: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, strategy_type: Any = ..., strategy: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DistributionStrategyBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1757,8 +1757,8 @@ class DitRMSNormUnaryFusedOp(_core.Table):
     memory_config: Final[MemoryConfig | Any]
     compute_config: Final[DeviceComputeKernelConfig | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., residual_input: Any = ..., epsilon: Any = ..., activation: Any = ..., memory_config: Any = ..., compute_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., residual_input: Any = ..., epsilon: Any = ..., activation: Any = ..., memory_config: Any = ..., compute_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DitRMSNormUnaryFusedOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1783,8 +1783,8 @@ class DropoutOp(_core.Table):
     output_dtype: Final[_common.DataType]
     memory_config: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., prob: Any = ..., scale: Any = ..., seed: Any = ..., use_per_device_seed: Any = ..., output_dtype: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., prob: Any = ..., scale: Any = ..., seed: Any = ..., use_per_device_seed: Any = ..., output_dtype: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DropoutOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1803,8 +1803,8 @@ class DumpTensorOp(_core.Table):
     __slots__ = ()
     file_path: Final[str | Any]
     in_: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, file_path: Any = ..., in_: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, file_path: Any = ..., in_: Any = ..., **others: Any) -> _core.Offset: ...
 
 class DumpTensorOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1820,8 +1820,8 @@ class EltwiseBinaryCompositeOp(_core.Table):
     rhs: Final[TensorRef | Any]
     memory_config: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, type: Any = ..., lhs: Any = ..., rhs: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, type: Any = ..., lhs: Any = ..., rhs: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EltwiseBinaryCompositeOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1852,8 +1852,8 @@ class EltwiseBinaryCompositeScalarOp(_core.Table):
     rhs: Final[FloatingPointType | IntegralType | UIntegralType | Any]
     memory_config: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, type: Any = ..., lhs: Any = ..., rhs_type: Any = ..., rhs: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, type: Any = ..., lhs: Any = ..., rhs_type: Any = ..., rhs: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EltwiseBinaryCompositeScalarOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1876,8 +1876,8 @@ class EltwiseBinaryOp(_core.Table):
     output_dtype: Final[_common.DataType]
     memory_config: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, type: Any = ..., lhs: Any = ..., rhs: Any = ..., output_dtype: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, type: Any = ..., lhs: Any = ..., rhs: Any = ..., output_dtype: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EltwiseBinaryOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1912,8 +1912,8 @@ class EltwiseOp(_core.Table):
     out: Final[TensorRef | _common.TensorRef | Any]
     params_type: Final[EltwiseOpParams | Any]
     params: Final[ClampScalarOpParams | ClampTensorOpParams | EltwiseOpWithFloatParams | QuantizationOpParams | RequantizeOpParams | ClampOpParams | _core.Table | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, type: Any = ..., ins: Any = ..., out: Any = ..., params_type: Any = ..., params: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, type: Any = ..., ins: Any = ..., out: Any = ..., params_type: Any = ..., params: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EltwiseOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -1994,8 +1994,8 @@ class EltwiseOpType(_classes.Member):
 class EltwiseOpWithFloatParams(_core.Table):
     __slots__ = ()
     parameter: Final[float]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, parameter: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, parameter: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EltwiseOpWithFloatParamsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2012,8 +2012,8 @@ class EltwiseQuantizationOp(_core.Table):
     out: Final[TensorRef | Any]
     params_type: Final[EltwiseQuantizationOpParams | Any]
     params: Final[QuantizeDequantizeOpParams | RequantizeOpParams | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, type: Any = ..., in_: Any = ..., axis: Any = ..., output_dtype: Any = ..., memory_config: Any = ..., out: Any = ..., params_type: Any = ..., params: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, type: Any = ..., in_: Any = ..., axis: Any = ..., output_dtype: Any = ..., memory_config: Any = ..., out: Any = ..., params_type: Any = ..., params: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EltwiseQuantizationOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2044,8 +2044,8 @@ class EltwiseTernaryWhereOp(_core.Table):
     third: Final[TensorRef | Any]
     memory_config: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, first: Any = ..., second: Any = ..., third: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, first: Any = ..., second: Any = ..., third: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EltwiseTernaryWhereOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2064,8 +2064,8 @@ class EltwiseUnaryCompositeOp(_core.Table):
     out: Final[TensorRef | Any]
     params_type: Final[EltwiseUnaryCompositeOpParams | Any]
     params: Final[ClampScalarOpParams | ClampTensorOpParams | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, type: Any = ..., in_: Any = ..., memory_config: Any = ..., out: Any = ..., params_type: Any = ..., params: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, type: Any = ..., in_: Any = ..., memory_config: Any = ..., out: Any = ..., params_type: Any = ..., params: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EltwiseUnaryCompositeOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2096,8 +2096,8 @@ class EltwiseUnaryOp(_core.Table):
     out: Final[TensorRef | Any]
     params_type: Final[EltwiseUnaryOpParams | Any]
     params: Final[EltwiseOpWithFloatParams | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, type: Any = ..., in_: Any = ..., memory_config: Any = ..., out: Any = ..., params_type: Any = ..., params: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, type: Any = ..., in_: Any = ..., memory_config: Any = ..., out: Any = ..., params_type: Any = ..., params: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EltwiseUnaryOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2155,8 +2155,8 @@ class EmbeddingBackwardOp(_core.Table):
     dtype: Final[_common.DataType]
     memcfg: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
     out: Final[TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., in_grad: Any = ..., dtype: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., in_grad: Any = ..., dtype: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EmbeddingBackwardOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2174,8 +2174,8 @@ class EmbeddingOp(_core.Table):
     weight: Final[TensorRef | _common.TensorRef | Any]
     out: Final[TensorRef | _common.TensorRef | Any]
     output: Final[_common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., out: Any = ..., output: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., out: Any = ..., output: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EmbeddingOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2195,8 +2195,8 @@ class EmptyOp(_core.Table):
     out: Final[TensorRef | _common.TensorRef | Any]
     num_shards: Final[int]
     strategy: Final[DistributionStrategy | _common.DistributionStrategy | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, device: Any = ..., shape: Any = ..., dtype: Any = ..., layout: Any = ..., memcfg: Any = ..., out: Any = ..., num_shards: Any = ..., strategy: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, device: Any = ..., shape: Any = ..., dtype: Any = ..., layout: Any = ..., memcfg: Any = ..., out: Any = ..., num_shards: Any = ..., strategy: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EmptyOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2215,8 +2215,8 @@ class EndTraceCaptureOp(_core.Table):
     device: Final[_common.DeviceRef | Any]
     trace_id: Final[TensorRef | Any]
     cq_id: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, device: Any = ..., trace_id: Any = ..., cq_id: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, device: Any = ..., trace_id: Any = ..., cq_id: Any = ..., **others: Any) -> _core.Offset: ...
 
 class EndTraceCaptureOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2231,8 +2231,8 @@ class ExecuteTraceOp(_core.Table):
     trace_id: Final[TensorRef | Any]
     cq_id: Final[int]
     blocking: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, device: Any = ..., trace_id: Any = ..., cq_id: Any = ..., blocking: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, device: Any = ..., trace_id: Any = ..., cq_id: Any = ..., blocking: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ExecuteTraceOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2251,8 +2251,8 @@ class ExperimentalEltwiseBinaryBackwardOp(_core.Table):
     output_dtype: Final[_common.DataType]
     memory_config: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, type: Any = ..., grad: Any = ..., input: Any = ..., approximate: Any = ..., output_dtype: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, type: Any = ..., grad: Any = ..., input: Any = ..., approximate: Any = ..., output_dtype: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ExperimentalEltwiseBinaryBackwardOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2273,8 +2273,8 @@ class FillCacheOp(_core.Table):
     cache: Final[TensorRef | _common.TensorRef | Any]
     input: Final[TensorRef | _common.TensorRef | Any]
     batch_offset: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, cache: Any = ..., input: Any = ..., batch_offset: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, cache: Any = ..., input: Any = ..., batch_offset: Any = ..., **others: Any) -> _core.Offset: ...
 
 class FillCacheOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2298,8 +2298,8 @@ class FlashMlaPrefillOp(_core.Table):
     scale: Final[float]
     out: Final[TensorRef | Any]
     memcfg: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., value: Any = ..., attention_mask: Any = ..., head_dim_v: Any = ..., is_causal: Any = ..., scale: Any = ..., out: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., value: Any = ..., attention_mask: Any = ..., head_dim_v: Any = ..., is_causal: Any = ..., scale: Any = ..., out: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
 
 class FlashMlaPrefillOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2317,8 +2317,8 @@ class FlashMlaPrefillOpBuilder(_core.TableBuilder):
 class FloatingPointType(_core.Table):
     __slots__ = ()
     value: Final[float]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, value: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, value: Any = ..., **others: Any) -> _core.Offset: ...
 
 class FloatingPointTypeBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2329,8 +2329,8 @@ class FromDeviceOp(_core.Table):
     __slots__ = ()
     in_: Final[TensorRef | _common.TensorRef | Any]
     out: Final[TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class FromDeviceOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2351,8 +2351,8 @@ class FullOp(_core.Table):
     out: Final[TensorRef | _common.TensorRef | Any]
     num_shards: Final[int]
     strategy: Final[DistributionStrategy | _common.DistributionStrategy | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, device: Any = ..., shape: Any = ..., fill_value_type: Any = ..., fill_value: Any = ..., dtype: Any = ..., layout: Any = ..., memcfg: Any = ..., out: Any = ..., num_shards: Any = ..., strategy: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, device: Any = ..., shape: Any = ..., fill_value_type: Any = ..., fill_value: Any = ..., dtype: Any = ..., layout: Any = ..., memcfg: Any = ..., out: Any = ..., num_shards: Any = ..., strategy: Any = ..., **others: Any) -> _core.Offset: ...
 
 class FullOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2374,8 +2374,8 @@ class FuncCallOp(_core.Table):
     inputs: Final[_core.Vector[TensorRef] | Any]
     outputs: Final[_core.Vector[TensorRef] | Any]
     semaphore_inputs: Final[_core.Vector[GlobalSemaphoreRef] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, program_id: Any = ..., inputs: Any = ..., outputs: Any = ..., semaphore_inputs: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, program_id: Any = ..., inputs: Any = ..., outputs: Any = ..., semaphore_inputs: Any = ..., **others: Any) -> _core.Offset: ...
 
 class FuncCallOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2392,8 +2392,8 @@ class GatherOp(_core.Table):
     out: Final[TensorRef | Any]
     dim: Final[int]
     memory_config: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., index: Any = ..., out: Any = ..., dim: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., index: Any = ..., out: Any = ..., dim: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class GatherOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2411,8 +2411,8 @@ class GenericOp(_core.Table):
     additional_args: Final[_core.Vector[TensorRef | GlobalSemaphoreRef] | Any]
     program_type: Final[ProgramType | Any]
     program: Final[ProgramDescriptor | MeshProgramDescriptor | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, io_tensors: Any = ..., additional_args_type: Any = ..., additional_args: Any = ..., program_type: Any = ..., program: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, io_tensors: Any = ..., additional_args_type: Any = ..., additional_args: Any = ..., program_type: Any = ..., program: Any = ..., **others: Any) -> _core.Offset: ...
 
 class GenericOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2429,8 +2429,8 @@ class GetDeviceOp(_core.Table):
     offset: Final[_common.Dim2d | Any]
     chip_ids: Final[_core.Vector[int] | Any]
     out: Final[_common.DeviceRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, mesh: Any = ..., offset: Any = ..., chip_ids: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, mesh: Any = ..., offset: Any = ..., chip_ids: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class GetDeviceOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2446,8 +2446,8 @@ class GlobalAvgPool2dOp(_core.Table):
     out: Final[TensorRef | Any]
     memory_config: Final[MemoryConfig | Any]
     dtype: Final[_common.DataType]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., memory_config: Any = ..., dtype: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., memory_config: Any = ..., dtype: Any = ..., **others: Any) -> _core.Offset: ...
 
 class GlobalAvgPool2dOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2461,8 +2461,8 @@ class GlobalAvgPool2dOpBuilder(_core.TableBuilder):
 class GlobalSemaphoreRef(_core.Table):
     __slots__ = ()
     global_id: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, global_id: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, global_id: Any = ..., **others: Any) -> _core.Offset: ...
 
 class GlobalSemaphoreRefBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2480,8 +2480,8 @@ class GroupNormOp(_core.Table):
     memory_config: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
     core_grid: Final[CoreCoord | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., input_mask: Any = ..., weight: Any = ..., bias: Any = ..., num_groups: Any = ..., epsilon: Any = ..., memory_config: Any = ..., out: Any = ..., core_grid: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., input_mask: Any = ..., weight: Any = ..., bias: Any = ..., num_groups: Any = ..., epsilon: Any = ..., memory_config: Any = ..., out: Any = ..., core_grid: Any = ..., **others: Any) -> _core.Offset: ...
 
 class GroupNormOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2504,8 +2504,8 @@ class IndexerScoreDsaOp(_core.Table):
     chunk_start_idx: Final[int]
     out: Final[TensorRef | Any]
     cluster_axis: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., weights: Any = ..., chunk_start_idx: Any = ..., out: Any = ..., cluster_axis: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., weights: Any = ..., chunk_start_idx: Any = ..., out: Any = ..., cluster_axis: Any = ..., **others: Any) -> _core.Offset: ...
 
 class IndexerScoreDsaOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2520,8 +2520,8 @@ class IndexerScoreDsaOpBuilder(_core.TableBuilder):
 class IntegralType(_core.Table):
     __slots__ = ()
     value: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, value: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, value: Any = ..., **others: Any) -> _core.Offset: ...
 
 class IntegralTypeBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2532,8 +2532,8 @@ class KernelArg(_core.Table):
     __slots__ = ()
     arg_type: Final[KernelArgType | Any]
     arg: Final[KernelArgCBBufferIndex | KernelArgBufferAddress | KernelArgBufferAddressOfTensor | KernelArgSemaphoreAt | KernelArgNamedArgument | KernelArgGlobalSemaphore | KernelArgScalar | KernelArgTensorAccessorArgs | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, arg_type: Any = ..., arg: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, arg_type: Any = ..., arg: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2544,8 +2544,8 @@ class KernelArgBuilder(_core.TableBuilder):
 class KernelArgBufferAddress(_core.Table):
     __slots__ = ()
     address: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, address: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, address: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgBufferAddressBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2556,8 +2556,8 @@ class KernelArgBufferAddressOfTensor(_core.Table):
     __slots__ = ()
     operand_index: Final[int]
     tensor_index: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand_index: Any = ..., tensor_index: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand_index: Any = ..., tensor_index: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgBufferAddressOfTensorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2568,8 +2568,8 @@ class KernelArgBufferAddressOfTensorBuilder(_core.TableBuilder):
 class KernelArgCBBufferIndex(_core.Table):
     __slots__ = ()
     buffer_index: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, buffer_index: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, buffer_index: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgCBBufferIndexBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2579,8 +2579,8 @@ class KernelArgCBBufferIndexBuilder(_core.TableBuilder):
 class KernelArgGlobalSemaphore(_core.Table):
     __slots__ = ()
     operand_index: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand_index: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand_index: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgGlobalSemaphoreBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2591,8 +2591,8 @@ class KernelArgNamedArgument(_core.Table):
     __slots__ = ()
     name: Final[str | Any]
     value: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, name: Any = ..., value: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, name: Any = ..., value: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgNamedArgumentBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2603,8 +2603,8 @@ class KernelArgNamedArgumentBuilder(_core.TableBuilder):
 class KernelArgScalar(_core.Table):
     __slots__ = ()
     operand_index: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand_index: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand_index: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgScalarBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2614,8 +2614,8 @@ class KernelArgScalarBuilder(_core.TableBuilder):
 class KernelArgSemaphoreAt(_core.Table):
     __slots__ = ()
     semaphore_index: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, semaphore_index: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, semaphore_index: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgSemaphoreAtBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2625,8 +2625,8 @@ class KernelArgSemaphoreAtBuilder(_core.TableBuilder):
 class KernelArgTensorAccessorArgs(_core.Table):
     __slots__ = ()
     operand_index: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand_index: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand_index: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelArgTensorAccessorArgsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2649,8 +2649,8 @@ class KernelCBDescriptor(_core.Table):
     core_range: Final[CoreRangeSet | Any]
     formats: Final[_core.Vector[KernelCBFormat] | Any]
     buffer: Final[KernelGlobalCBIndexOfTensor | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, total_size: Any = ..., core_range: Any = ..., formats: Any = ..., buffer: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, total_size: Any = ..., core_range: Any = ..., formats: Any = ..., buffer: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelCBDescriptorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2665,8 +2665,8 @@ class KernelCBFormat(_core.Table):
     buffer_index: Final[int]
     dtype: Final[_common.DataType]
     page_size: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, buffer_index: Any = ..., dtype: Any = ..., page_size: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, buffer_index: Any = ..., dtype: Any = ..., page_size: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelCBFormatBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2684,8 +2684,8 @@ class KernelConfig(_classes.Member):
 class KernelCoreArgs(_core.Table):
     __slots__ = ()
     args: Final[_core.Vector[KernelArg] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, args: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, args: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelCoreArgsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2695,8 +2695,8 @@ class KernelCoreArgsBuilder(_core.TableBuilder):
 class KernelCoreRTArgs(_core.Table):
     __slots__ = ()
     args: Final[_core.Vector[KernelCoreArgs] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, args: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, args: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelCoreRTArgsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2713,8 +2713,8 @@ class KernelDescriptor(_core.Table):
     ct_args: Final[KernelCoreArgs | Any]
     rt_args: Final[_core.Vector[CoreRuntimeArgs] | _core.Vector[KernelCoreRTArgs] | Any]
     common_rt_args: Final[KernelCoreArgs | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, source: Any = ..., source_type: Any = ..., config_type: Any = ..., config: Any = ..., core_ranges: Any = ..., ct_args: Any = ..., rt_args: Any = ..., common_rt_args: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, source: Any = ..., source_type: Any = ..., config_type: Any = ..., config: Any = ..., core_ranges: Any = ..., ct_args: Any = ..., rt_args: Any = ..., common_rt_args: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelDescriptorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2731,8 +2731,8 @@ class KernelDescriptorBuilder(_core.TableBuilder):
 class KernelGlobalCBIndexOfTensor(_core.Table):
     __slots__ = ()
     tensor_operand_index: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, tensor_operand_index: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, tensor_operand_index: Any = ..., **others: Any) -> _core.Offset: ...
 
 class KernelGlobalCBIndexOfTensorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2747,8 +2747,8 @@ class LayerNormOp(_core.Table):
     epsilon: Final[float]
     memory_config: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., epsilon: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., epsilon: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class LayerNormOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2772,8 +2772,8 @@ class LayerNormPostAllGatherOp(_core.Table):
     compute_config: Final[DeviceComputeKernelConfig | Any]
     program_config: Final[LayerNormShardedMultiCoreProgramConfig | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., stats: Any = ..., weight: Any = ..., bias: Any = ..., epsilon: Any = ..., dtype: Any = ..., memory_config: Any = ..., compute_config: Any = ..., program_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., stats: Any = ..., weight: Any = ..., bias: Any = ..., epsilon: Any = ..., dtype: Any = ..., memory_config: Any = ..., compute_config: Any = ..., program_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class LayerNormPostAllGatherOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2799,8 +2799,8 @@ class LayerNormPreAllGatherOp(_core.Table):
     compute_config: Final[DeviceComputeKernelConfig | Any]
     program_config: Final[LayerNormShardedMultiCoreProgramConfig | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., residual_input: Any = ..., recip: Any = ..., dtype: Any = ..., memory_config: Any = ..., compute_config: Any = ..., program_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., residual_input: Any = ..., recip: Any = ..., dtype: Any = ..., memory_config: Any = ..., compute_config: Any = ..., program_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class LayerNormPreAllGatherOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2821,8 +2821,8 @@ class LayerNormShardedMultiCoreProgramConfig(_core.Table):
     block_h: Final[int]
     block_w: Final[int]
     inplace: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, compute_with_storage_grid_size: Any = ..., subblock_w: Any = ..., block_h: Any = ..., block_w: Any = ..., inplace: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, compute_with_storage_grid_size: Any = ..., subblock_w: Any = ..., block_h: Any = ..., block_w: Any = ..., inplace: Any = ..., **others: Any) -> _core.Offset: ...
 
 class LayerNormShardedMultiCoreProgramConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2838,8 +2838,8 @@ class LayoutDesc(_core.Table):
     oob_val: Final[_common.OOBVal]
     memory_desc: Final[MemoryDesc | Any]
     strategy: Final[DistributionStrategy | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, oob_val: Any = ..., memory_desc: Any = ..., strategy: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, oob_val: Any = ..., memory_desc: Any = ..., strategy: Any = ..., **others: Any) -> _core.Offset: ...
 
 class LayoutDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2862,8 +2862,8 @@ class LinearOp(_core.Table):
     compute_config: Final[DeviceComputeKernelConfig | Any]
     in0: Final[TensorRef | _common.TensorRef | Any]
     in1: Final[TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, a: Any = ..., b: Any = ..., bias: Any = ..., out: Any = ..., transpose_a: Any = ..., transpose_b: Any = ..., matmul_program_config_type: Any = ..., matmul_program_config: Any = ..., activation: Any = ..., compute_config: Any = ..., in0: Any = ..., in1: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, a: Any = ..., b: Any = ..., bias: Any = ..., out: Any = ..., transpose_a: Any = ..., transpose_b: Any = ..., matmul_program_config_type: Any = ..., matmul_program_config: Any = ..., activation: Any = ..., compute_config: Any = ..., in0: Any = ..., in1: Any = ..., **others: Any) -> _core.Offset: ...
 
 class LinearOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2888,8 +2888,8 @@ class LoadCachedOp(_core.Table):
     program_idx: Final[int]
     outputs: Final[_core.Vector[TensorRef] | Any]
     program_hash: Final[str | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, inputs: Any = ..., callee_name: Any = ..., program_idx: Any = ..., outputs: Any = ..., program_hash: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, inputs: Any = ..., callee_name: Any = ..., program_idx: Any = ..., outputs: Any = ..., program_hash: Any = ..., **others: Any) -> _core.Offset: ...
 
 class LoadCachedOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2905,8 +2905,8 @@ class LoadTensorOp(_core.Table):
     file_path: Final[str | Any]
     device: Final[_common.DeviceRef | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, file_path: Any = ..., device: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, file_path: Any = ..., device: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class LoadTensorOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2932,8 +2932,8 @@ class MatmulMultiCoreReuseMultiCast1DProgramConfig(_core.Table):
     hop_cores: Final[CoreRangeSet | Any]
     num_global_cb_receivers: Final[int]
     untilize_out: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, compute_with_storage_grid_size: Any = ..., in0_block_w: Any = ..., out_subblock_h: Any = ..., out_subblock_w: Any = ..., out_block_h: Any = ..., out_block_w: Any = ..., per_core_m: Any = ..., per_core_n: Any = ..., fuse_batch: Any = ..., fused_activation: Any = ..., mcast_in0: Any = ..., gather_in0: Any = ..., hop_cores: Any = ..., num_global_cb_receivers: Any = ..., untilize_out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, compute_with_storage_grid_size: Any = ..., in0_block_w: Any = ..., out_subblock_h: Any = ..., out_subblock_w: Any = ..., out_block_h: Any = ..., out_block_w: Any = ..., per_core_m: Any = ..., per_core_n: Any = ..., fuse_batch: Any = ..., fused_activation: Any = ..., mcast_in0: Any = ..., gather_in0: Any = ..., hop_cores: Any = ..., num_global_cb_receivers: Any = ..., untilize_out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MatmulMultiCoreReuseMultiCast1DProgramConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2960,8 +2960,8 @@ class MatmulMultiCoreReuseMultiCastDRAMShardedProgramConfig(_core.Table):
     per_core_m: Final[int]
     per_core_n: Final[int]
     fused_activation: Final[UnaryWithParam | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in0_block_w: Any = ..., per_core_m: Any = ..., per_core_n: Any = ..., fused_activation: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in0_block_w: Any = ..., per_core_m: Any = ..., per_core_n: Any = ..., fused_activation: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MatmulMultiCoreReuseMultiCastDRAMShardedProgramConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -2984,8 +2984,8 @@ class MatmulMultiCoreReuseMultiCastProgramConfig(_core.Table):
     transpose_mcast: Final[bool]
     fused_activation: Final[UnaryWithParam | Any]
     fuse_batch: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, compute_with_storage_grid_size: Any = ..., in0_block_w: Any = ..., out_subblock_h: Any = ..., out_subblock_w: Any = ..., out_block_h: Any = ..., out_block_w: Any = ..., per_core_m: Any = ..., per_core_n: Any = ..., transpose_mcast: Any = ..., fused_activation: Any = ..., fuse_batch: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, compute_with_storage_grid_size: Any = ..., in0_block_w: Any = ..., out_subblock_h: Any = ..., out_subblock_w: Any = ..., out_block_h: Any = ..., out_block_w: Any = ..., per_core_m: Any = ..., per_core_n: Any = ..., transpose_mcast: Any = ..., fused_activation: Any = ..., fuse_batch: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MatmulMultiCoreReuseMultiCastProgramConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3010,8 +3010,8 @@ class MatmulMultiCoreReuseProgramConfig(_core.Table):
     out_subblock_w: Final[int]
     per_core_m: Final[int]
     per_core_n: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, compute_with_storage_grid_size: Any = ..., in0_block_w: Any = ..., out_subblock_h: Any = ..., out_subblock_w: Any = ..., per_core_m: Any = ..., per_core_n: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, compute_with_storage_grid_size: Any = ..., in0_block_w: Any = ..., out_subblock_h: Any = ..., out_subblock_w: Any = ..., per_core_m: Any = ..., per_core_n: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MatmulMultiCoreReuseProgramConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3036,8 +3036,8 @@ class MatmulOp(_core.Table):
     compute_config: Final[DeviceComputeKernelConfig | Any]
     in0: Final[TensorRef | _common.TensorRef | Any]
     in1: Final[TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, a: Any = ..., b: Any = ..., out: Any = ..., transpose_a: Any = ..., transpose_b: Any = ..., matmul_program_config_type: Any = ..., matmul_program_config: Any = ..., activation: Any = ..., compute_config: Any = ..., in0: Any = ..., in1: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, a: Any = ..., b: Any = ..., out: Any = ..., transpose_a: Any = ..., transpose_b: Any = ..., matmul_program_config_type: Any = ..., matmul_program_config: Any = ..., activation: Any = ..., compute_config: Any = ..., in0: Any = ..., in1: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MatmulOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3062,8 +3062,8 @@ class MatmulProgramConfig(_classes.Member):
 
 class MaxPool2dExtraParams(_core.Table):
     __slots__ = ()
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, **others: Any) -> _core.Offset: ...
 
 class MaxPool2dExtraParamsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3091,8 +3091,8 @@ class MaxPool2dOp(_core.Table):
     dilation_width: Final[int]
     padding_height: Final[int]
     padding_width: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., channels: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., ceil_mode: Any = ..., device: Any = ..., kernel_height: Any = ..., kernel_width: Any = ..., stride_height: Any = ..., stride_width: Any = ..., dilation_height: Any = ..., dilation_width: Any = ..., padding_height: Any = ..., padding_width: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., channels: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., ceil_mode: Any = ..., device: Any = ..., kernel_height: Any = ..., kernel_width: Any = ..., stride_height: Any = ..., stride_width: Any = ..., dilation_height: Any = ..., dilation_width: Any = ..., padding_height: Any = ..., padding_width: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MaxPool2dOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3138,8 +3138,8 @@ class MaxPool2dWithIndicesOp(_core.Table):
     reallocate_halo_output: Final[bool]
     config_tensors_in_dram: Final[bool]
     in_place_halo: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., result: Any = ..., result_indices: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., channels: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., memory_config: Any = ..., applied_shard_scheme: Any = ..., ceil_mode: Any = ..., reallocate_halo_output: Any = ..., config_tensors_in_dram: Any = ..., in_place_halo: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., result: Any = ..., result_indices: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., channels: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., memory_config: Any = ..., applied_shard_scheme: Any = ..., ceil_mode: Any = ..., reallocate_halo_output: Any = ..., config_tensors_in_dram: Any = ..., in_place_halo: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MaxPool2dWithIndicesOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3169,8 +3169,8 @@ class MemoryConfig(_core.Table):
     buffer_type: Final[_common.BufferType]
     shard_spec: Final[ShardSpec | Any]
     nd_shard_spec: Final[NDShardSpec | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, tensor_memory_layout: Any = ..., buffer_type: Any = ..., shard_spec: Any = ..., nd_shard_spec: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, tensor_memory_layout: Any = ..., buffer_type: Any = ..., shard_spec: Any = ..., nd_shard_spec: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MemoryConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3187,8 +3187,8 @@ class MemoryDesc(_core.Table):
     data_type: Final[_common.DataType]
     memory_config: Final[MemoryConfig | Any]
     size: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, storage_type: Any = ..., tile_shape: Any = ..., data_type: Any = ..., memory_config: Any = ..., size: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, storage_type: Any = ..., tile_shape: Any = ..., data_type: Any = ..., memory_config: Any = ..., size: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MemoryDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3204,8 +3204,8 @@ class MemorySnapshotOp(_core.Table):
     operand: Final[TensorRef | Any]
     file_path: Final[str | Any]
     result: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand: Any = ..., file_path: Any = ..., result: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand: Any = ..., file_path: Any = ..., result: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MemorySnapshotOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3218,8 +3218,8 @@ class MeshComposerConfig(_core.Table):
     __slots__ = ()
     dims: Final[_core.Vector[int] | Any]
     mesh_shape_override: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, dims: Any = ..., mesh_shape_override: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, dims: Any = ..., mesh_shape_override: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MeshComposerConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3230,8 +3230,8 @@ class MeshComposerConfigBuilder(_core.TableBuilder):
 class MeshCoord(_core.Table):
     __slots__ = ()
     coords: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, coords: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, coords: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MeshCoordBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3242,8 +3242,8 @@ class MeshCoordRange(_core.Table):
     __slots__ = ()
     start: Final[MeshCoord | Any]
     end: Final[MeshCoord | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, start: Any = ..., end: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, start: Any = ..., end: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MeshCoordRangeBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3255,8 +3255,8 @@ class MeshMapperConfig(_core.Table):
     __slots__ = ()
     placements: Final[_core.Vector[Placement] | Any]
     mesh_shape_override: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, placements: Any = ..., mesh_shape_override: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, placements: Any = ..., mesh_shape_override: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MeshMapperConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3271,8 +3271,8 @@ class MeshPartitionOp(_core.Table):
     dim: Final[int]
     cluster_axis: Final[int]
     memory_config: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dim: Any = ..., cluster_axis: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dim: Any = ..., cluster_axis: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MeshPartitionOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3288,8 +3288,8 @@ class MeshProgram(_core.Table):
     __slots__ = ()
     device_range: Final[MeshCoordRange | Any]
     program: Final[ProgramDescriptor | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, device_range: Any = ..., program: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, device_range: Any = ..., program: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MeshProgramBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3301,8 +3301,8 @@ class MeshProgramDescriptor(_core.Table):
     __slots__ = ()
     mesh_programs: Final[_core.Vector[MeshProgram] | Any]
     fabric_connection_config: Final[_common.FabricConnectionConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, mesh_programs: Any = ..., fabric_connection_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, mesh_programs: Any = ..., fabric_connection_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MeshProgramDescriptorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3323,8 +3323,8 @@ class MeshShardOp(_core.Table):
     shard_type: Final[_common.MeshShardType | MeshShardType | int]
     shard_shape: Final[_core.Vector[int] | Any]
     shard_dims: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., device: Any = ..., shard_direction: Any = ..., shard_type: Any = ..., shard_shape: Any = ..., shard_dims: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., device: Any = ..., shard_direction: Any = ..., shard_type: Any = ..., shard_shape: Any = ..., shard_dims: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MeshShardOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3373,8 +3373,8 @@ class MoeComputeOp(_core.Table):
     tilize_output: Final[TensorRef | Any]
     matmul_output: Final[TensorRef | Any]
     bh_ring_size: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, tilize_input_tensor: Any = ..., tilize_expert_indices_tensor: Any = ..., tilize_expert_scores_tensor: Any = ..., tilize_expert_mapping_tensor: Any = ..., matmul_w0_w1_tensor: Any = ..., matmul_w2_tensor: Any = ..., optional_output_tensor: Any = ..., cross_device_semaphore: Any = ..., device: Any = ..., layer_id: Any = ..., output_height_shard_dim: Any = ..., intermediate_size: Any = ..., has_bias: Any = ..., cluster_axis: Any = ..., activation_function: Any = ..., num_links: Any = ..., topology: Any = ..., mux_core_range_set: Any = ..., combine_output: Any = ..., compute_only: Any = ..., per_expert_total_tokens: Any = ..., expert_activation: Any = ..., expert_to_token: Any = ..., tilize_output: Any = ..., matmul_output: Any = ..., bh_ring_size: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, tilize_input_tensor: Any = ..., tilize_expert_indices_tensor: Any = ..., tilize_expert_scores_tensor: Any = ..., tilize_expert_mapping_tensor: Any = ..., matmul_w0_w1_tensor: Any = ..., matmul_w2_tensor: Any = ..., optional_output_tensor: Any = ..., cross_device_semaphore: Any = ..., device: Any = ..., layer_id: Any = ..., output_height_shard_dim: Any = ..., intermediate_size: Any = ..., has_bias: Any = ..., cluster_axis: Any = ..., activation_function: Any = ..., num_links: Any = ..., topology: Any = ..., mux_core_range_set: Any = ..., combine_output: Any = ..., compute_only: Any = ..., per_expert_total_tokens: Any = ..., expert_activation: Any = ..., expert_to_token: Any = ..., tilize_output: Any = ..., matmul_output: Any = ..., bh_ring_size: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MoeComputeOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3415,8 +3415,8 @@ class MoeExpertTokenRemapOp(_core.Table):
     reduced: Final[TensorRef | Any]
     reduction_size: Final[int]
     memory_config: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, topk_tensor: Any = ..., expert_mapping: Any = ..., expert_metadata: Any = ..., mapping: Any = ..., reduced: Any = ..., reduction_size: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, topk_tensor: Any = ..., expert_mapping: Any = ..., expert_metadata: Any = ..., mapping: Any = ..., reduced: Any = ..., reduction_size: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MoeExpertTokenRemapOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3446,8 +3446,8 @@ class MoeGptOp(_core.Table):
     token_indices: Final[TensorRef | Any]
     tilize_out: Final[TensorRef | Any]
     tilize_out_rm: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input_tensor: Any = ..., expert_indices: Any = ..., expert_scores: Any = ..., expert_mapping: Any = ..., w0_w1_tensor: Any = ..., w2_tensor: Any = ..., output_height_shard_dim: Any = ..., output_width_shard_dim: Any = ..., hidden_size: Any = ..., cluster_axis: Any = ..., token_counts: Any = ..., activation_records: Any = ..., token_indices: Any = ..., tilize_out: Any = ..., tilize_out_rm: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input_tensor: Any = ..., expert_indices: Any = ..., expert_scores: Any = ..., expert_mapping: Any = ..., w0_w1_tensor: Any = ..., w2_tensor: Any = ..., output_height_shard_dim: Any = ..., output_width_shard_dim: Any = ..., hidden_size: Any = ..., cluster_axis: Any = ..., token_counts: Any = ..., activation_records: Any = ..., token_indices: Any = ..., tilize_out: Any = ..., tilize_out_rm: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MoeGptOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3474,8 +3474,8 @@ class MorehCumSumOp(_core.Table):
     out: Final[TensorRef | _common.TensorRef | Any]
     dim: Final[int]
     memcfg: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dim: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dim: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
 
 class MorehCumSumOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3492,8 +3492,8 @@ class NDShardSpec(_core.Table):
     shape: Final[_core.Vector[int] | Any]
     orientation: Final[ShardOrientation]
     distribution_strategy: Final[ShardDistributionStrategy]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, core_range_set: Any = ..., shape: Any = ..., orientation: Any = ..., distribution_strategy: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, core_range_set: Any = ..., shape: Any = ..., orientation: Any = ..., distribution_strategy: Any = ..., **others: Any) -> _core.Offset: ...
 
 class NDShardSpecBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3509,8 +3509,8 @@ class NLPConcatHeadsDecodeOp(_core.Table):
     out: Final[TensorRef | Any]
     num_heads: Final[int]
     memcfg: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., num_heads: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., num_heads: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
 
 class NLPConcatHeadsDecodeOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3526,8 +3526,8 @@ class NLPConcatHeadsOp(_core.Table):
     in_: Final[TensorRef | Any]
     out: Final[TensorRef | Any]
     memcfg: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
 
 class NLPConcatHeadsOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3549,8 +3549,8 @@ class NLPCreateQKVHeadsDecodeOp(_core.Table):
     batch_offset: Final[TensorRef | Any]
     slice_size: Final[int]
     memcfg: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., q_out: Any = ..., k_out: Any = ..., v_out: Any = ..., num_heads: Any = ..., num_kv_heads: Any = ..., overlap_qk_coregrid: Any = ..., batch_offset: Any = ..., slice_size: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., q_out: Any = ..., k_out: Any = ..., v_out: Any = ..., num_heads: Any = ..., num_kv_heads: Any = ..., overlap_qk_coregrid: Any = ..., batch_offset: Any = ..., slice_size: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
 
 class NLPCreateQKVHeadsDecodeOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3575,8 +3575,8 @@ class NamedFullOp(_core.Table):
     layout: Final[_common.TensorLayout]
     memcfg: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, type: Any = ..., device: Any = ..., shape: Any = ..., dtype: Any = ..., layout: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, type: Any = ..., device: Any = ..., shape: Any = ..., dtype: Any = ..., layout: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class NamedFullOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3604,8 +3604,8 @@ class NocMode(_classes.Member):
 class NonUniformScale2D(_core.Table):
     __slots__ = ()
     scale: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, scale: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, scale: Any = ..., **others: Any) -> _core.Offset: ...
 
 class NonUniformScale2DBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3624,8 +3624,8 @@ class OnesOp(_core.Table):
     device: Final[_common.DeviceRef | Any]
     memcfg: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
     out: Final[TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shape: Any = ..., dtype: Any = ..., layout: Any = ..., device: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shape: Any = ..., dtype: Any = ..., layout: Any = ..., device: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class OnesOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3789,8 +3789,8 @@ class OpenDeviceOp(_core.Table):
     mesh: Final[_common.Dim2d | Any]
     chip_ids: Final[_core.Vector[int] | Any]
     out: Final[_common.DeviceRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, mesh: Any = ..., chip_ids: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, mesh: Any = ..., chip_ids: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class OpenDeviceOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3807,8 +3807,8 @@ class Operation(_core.Table):
     type: Final[_core.Table | OpenDeviceOp | CloseDeviceOp | ToMemoryConfigOp | FullOp | EltwiseOp | MatmulOp | ReductionOp | SoftmaxOp | Any]
     debug_info: Final[str | Any]
     loc_info: Final[str | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, type_type: Any = ..., type: Any = ..., debug_info: Any = ..., loc_info: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, type_type: Any = ..., type: Any = ..., debug_info: Any = ..., loc_info: Any = ..., **others: Any) -> _core.Offset: ...
 
 class OperationBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3826,8 +3826,8 @@ class PadOp(_core.Table):
     value: Final[float]
     use_multicore: Final[bool]
     memcfg: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., padding: Any = ..., value: Any = ..., use_multicore: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., padding: Any = ..., value: Any = ..., use_multicore: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PadOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3846,8 +3846,8 @@ class PagedFillCacheOp(_core.Table):
     input: Final[TensorRef | Any]
     page_table: Final[TensorRef | Any]
     batch_idx_tensor: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, cache: Any = ..., input: Any = ..., page_table: Any = ..., batch_idx_tensor: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, cache: Any = ..., input: Any = ..., page_table: Any = ..., batch_idx_tensor: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PagedFillCacheOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3871,8 +3871,8 @@ class PagedFlashMultiLatentAttentionDecodeOp(_core.Table):
     scale: Final[float]
     out: Final[TensorRef | Any]
     memcfg: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., value: Any = ..., head_dim_v: Any = ..., page_table: Any = ..., is_causal: Any = ..., attention_mask: Any = ..., cur_pos_tensor: Any = ..., attention_sink: Any = ..., scale: Any = ..., out: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., value: Any = ..., head_dim_v: Any = ..., page_table: Any = ..., is_causal: Any = ..., attention_mask: Any = ..., cur_pos_tensor: Any = ..., attention_sink: Any = ..., scale: Any = ..., out: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PagedFlashMultiLatentAttentionDecodeOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3906,8 +3906,8 @@ class PagedScaledDotProductAttentionDecodeOp(_core.Table):
     memcfg: Final[MemoryConfig | Any]
     program_config: Final[SDPAConfig | Any]
     core_grid: Final[CoreCoord | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., value: Any = ..., page_table: Any = ..., is_causal: Any = ..., attention_mask: Any = ..., cur_pos_tensor: Any = ..., attention_sink: Any = ..., scale: Any = ..., sliding_window_size: Any = ..., out: Any = ..., memcfg: Any = ..., program_config: Any = ..., core_grid: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., value: Any = ..., page_table: Any = ..., is_causal: Any = ..., attention_mask: Any = ..., cur_pos_tensor: Any = ..., attention_sink: Any = ..., scale: Any = ..., sliding_window_size: Any = ..., out: Any = ..., memcfg: Any = ..., program_config: Any = ..., core_grid: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PagedScaledDotProductAttentionDecodeOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3934,8 +3934,8 @@ class PagedUpdateCacheOp(_core.Table):
     update_index: Final[TensorRef | Any]
     share_cache: Final[bool]
     page_table: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, cache: Any = ..., input: Any = ..., update_index: Any = ..., share_cache: Any = ..., page_table: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, cache: Any = ..., input: Any = ..., update_index: Any = ..., share_cache: Any = ..., page_table: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PagedUpdateCacheOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3949,8 +3949,8 @@ class PagedUpdateCacheOpBuilder(_core.TableBuilder):
 class PerAxisScale(_core.Table):
     __slots__ = ()
     scale: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, scale: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, scale: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PerAxisScaleBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3960,8 +3960,8 @@ class PerAxisScaleBuilder(_core.TableBuilder):
 class PerAxisZeroPoint(_core.Table):
     __slots__ = ()
     zero_point: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, zero_point: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, zero_point: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PerAxisZeroPointBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3971,8 +3971,8 @@ class PerAxisZeroPointBuilder(_core.TableBuilder):
 class PerTensorScale(_core.Table):
     __slots__ = ()
     scale: Final[float]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, scale: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, scale: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PerTensorScaleBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3982,8 +3982,8 @@ class PerTensorScaleBuilder(_core.TableBuilder):
 class PerTensorZeroPoint(_core.Table):
     __slots__ = ()
     zero_point: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, zero_point: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, zero_point: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PerTensorZeroPointBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -3997,8 +3997,8 @@ class PermuteOp(_core.Table):
     memory_config: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
     pad_value: Final[float]
     out: Final[TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., permutation: Any = ..., memory_config: Any = ..., pad_value: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., permutation: Any = ..., memory_config: Any = ..., pad_value: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PermuteOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4028,8 +4028,8 @@ class PointToPointOp(_core.Table):
     send_coord: Final[_core.Vector[int] | Any]
     receive_coord: Final[_core.Vector[int] | Any]
     accum_tensor: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., sender_coord: Any = ..., receiver_coord: Any = ..., optional_output_tensor: Any = ..., send_coord: Any = ..., receive_coord: Any = ..., accum_tensor: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., sender_coord: Any = ..., receiver_coord: Any = ..., optional_output_tensor: Any = ..., send_coord: Any = ..., receive_coord: Any = ..., accum_tensor: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PointToPointOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4069,8 +4069,8 @@ class Pool2dOp(_core.Table):
     reallocate_halo_output: Final[bool]
     config_tensors_in_dram: Final[bool]
     in_place_halo: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, type: Any = ..., in_: Any = ..., out: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., channels: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., extra_params_type: Any = ..., extra_params: Any = ..., memory_config: Any = ..., applied_shard_scheme: Any = ..., ceil_mode: Any = ..., reallocate_halo_output: Any = ..., config_tensors_in_dram: Any = ..., in_place_halo: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, type: Any = ..., in_: Any = ..., out: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., channels: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., extra_params_type: Any = ..., extra_params: Any = ..., memory_config: Any = ..., applied_shard_scheme: Any = ..., ceil_mode: Any = ..., reallocate_halo_output: Any = ..., config_tensors_in_dram: Any = ..., in_place_halo: Any = ..., **others: Any) -> _core.Offset: ...
 
 class Pool2dOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4122,8 +4122,8 @@ class PrepareConv2dBiasOp(_core.Table):
     conv2d_config: Final[Conv2dConfig | Any]
     compute_config: Final[DeviceComputeKernelConfig | Any]
     conv2d_slice_config: Final[Conv2dSliceConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, bias_tensor: Any = ..., out: Any = ..., input_memory_config: Any = ..., input_tensor_layout: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., groups: Any = ..., device: Any = ..., input_dtype: Any = ..., output_dtype: Any = ..., conv2d_config: Any = ..., compute_config: Any = ..., conv2d_slice_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, bias_tensor: Any = ..., out: Any = ..., input_memory_config: Any = ..., input_tensor_layout: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., groups: Any = ..., device: Any = ..., input_dtype: Any = ..., output_dtype: Any = ..., conv2d_config: Any = ..., compute_config: Any = ..., conv2d_slice_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PrepareConv2dBiasOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4173,8 +4173,8 @@ class PrepareConv2dWeightsOp(_core.Table):
     conv2d_config: Final[Conv2dConfig | Any]
     compute_config: Final[DeviceComputeKernelConfig | Any]
     conv2d_slice_config: Final[Conv2dSliceConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, weight_tensor: Any = ..., out: Any = ..., input_memory_config: Any = ..., input_tensor_layout: Any = ..., weights_format: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., has_bias: Any = ..., groups: Any = ..., device: Any = ..., input_dtype: Any = ..., output_dtype: Any = ..., conv2d_config: Any = ..., compute_config: Any = ..., conv2d_slice_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, weight_tensor: Any = ..., out: Any = ..., input_memory_config: Any = ..., input_tensor_layout: Any = ..., weights_format: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., has_bias: Any = ..., groups: Any = ..., device: Any = ..., input_dtype: Any = ..., output_dtype: Any = ..., conv2d_config: Any = ..., compute_config: Any = ..., conv2d_slice_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PrepareConv2dWeightsOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4210,8 +4210,8 @@ class PrepareConv3dWeightsOp(_core.Table):
     c_in_block: Final[int]
     alignment: Final[int]
     device: Final[_common.DeviceRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, weight_tensor: Any = ..., out: Any = ..., groups: Any = ..., c_in_block: Any = ..., alignment: Any = ..., device: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, weight_tensor: Any = ..., out: Any = ..., groups: Any = ..., c_in_block: Any = ..., alignment: Any = ..., device: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PrepareConv3dWeightsOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4245,8 +4245,8 @@ class PrepareConvTranspose2dBiasOp(_core.Table):
     conv2d_config: Final[Conv2dConfig | Any]
     compute_config: Final[DeviceComputeKernelConfig | Any]
     conv2d_slice_config: Final[Conv2dSliceConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, bias_tensor: Any = ..., out: Any = ..., input_memory_config: Any = ..., input_tensor_layout: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., groups: Any = ..., device: Any = ..., input_dtype: Any = ..., output_dtype: Any = ..., conv2d_config: Any = ..., compute_config: Any = ..., conv2d_slice_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, bias_tensor: Any = ..., out: Any = ..., input_memory_config: Any = ..., input_tensor_layout: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., dilation: Any = ..., groups: Any = ..., device: Any = ..., input_dtype: Any = ..., output_dtype: Any = ..., conv2d_config: Any = ..., compute_config: Any = ..., conv2d_slice_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PrepareConvTranspose2dBiasOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4298,8 +4298,8 @@ class PrepareConvTranspose2dWeightsOp(_core.Table):
     compute_config: Final[DeviceComputeKernelConfig | Any]
     conv2d_slice_config: Final[Conv2dSliceConfig | Any]
     mirror_kernel: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, weight_tensor: Any = ..., out: Any = ..., input_memory_config: Any = ..., input_tensor_layout: Any = ..., weights_format: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., output_padding: Any = ..., dilation: Any = ..., has_bias: Any = ..., groups: Any = ..., device: Any = ..., input_dtype: Any = ..., output_dtype: Any = ..., conv2d_config: Any = ..., compute_config: Any = ..., conv2d_slice_config: Any = ..., mirror_kernel: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, weight_tensor: Any = ..., out: Any = ..., input_memory_config: Any = ..., input_tensor_layout: Any = ..., weights_format: Any = ..., in_channels: Any = ..., out_channels: Any = ..., batch_size: Any = ..., input_height: Any = ..., input_width: Any = ..., kernel_size: Any = ..., stride: Any = ..., padding: Any = ..., output_padding: Any = ..., dilation: Any = ..., has_bias: Any = ..., groups: Any = ..., device: Any = ..., input_dtype: Any = ..., output_dtype: Any = ..., conv2d_config: Any = ..., compute_config: Any = ..., conv2d_slice_config: Any = ..., mirror_kernel: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PrepareConvTranspose2dWeightsOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4340,8 +4340,8 @@ class PrepareMoEComputeW0W1WeightsOp(_core.Table):
     intermediate_size: Final[int]
     out: Final[TensorRef | Any]
     bh_ring_size: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, w0: Any = ..., w1: Any = ..., bias_0: Any = ..., bias_1: Any = ..., device: Any = ..., hidden_size: Any = ..., intermediate_size: Any = ..., out: Any = ..., bh_ring_size: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, w0: Any = ..., w1: Any = ..., bias_0: Any = ..., bias_1: Any = ..., device: Any = ..., hidden_size: Any = ..., intermediate_size: Any = ..., out: Any = ..., bh_ring_size: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PrepareMoEComputeW0W1WeightsOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4365,8 +4365,8 @@ class PrepareMoEComputeW2WeightsOp(_core.Table):
     intermediate_size: Final[int]
     out: Final[TensorRef | Any]
     bh_ring_size: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, w2: Any = ..., bias_2: Any = ..., device: Any = ..., hidden_size: Any = ..., intermediate_size: Any = ..., out: Any = ..., bh_ring_size: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, w2: Any = ..., bias_2: Any = ..., device: Any = ..., hidden_size: Any = ..., intermediate_size: Any = ..., out: Any = ..., bh_ring_size: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PrepareMoEComputeW2WeightsOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4383,8 +4383,8 @@ class PrintOp(_core.Table):
     __slots__ = ()
     operand: Final[TensorRef | Any]
     message: Final[str | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand: Any = ..., message: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand: Any = ..., message: Any = ..., **others: Any) -> _core.Offset: ...
 
 class PrintOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4403,8 +4403,8 @@ class Program(_core.Table):
     private: Final[bool]
     mesh_shape: Final[_common.Dim2d | Any]
     semaphore_inputs: Final[_core.Vector[GlobalSemaphoreRef] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, name: Any = ..., inputs: Any = ..., outputs: Any = ..., operations: Any = ..., dylibs: Any = ..., debug_info: Any = ..., private: Any = ..., mesh_shape: Any = ..., semaphore_inputs: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, name: Any = ..., inputs: Any = ..., outputs: Any = ..., operations: Any = ..., dylibs: Any = ..., debug_info: Any = ..., private: Any = ..., mesh_shape: Any = ..., semaphore_inputs: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ProgramBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4424,8 +4424,8 @@ class ProgramDescriptor(_core.Table):
     kernels: Final[_core.Vector[KernelDescriptor] | Any]
     semaphores: Final[_core.Vector[SemaphoreDescriptor] | Any]
     cbs: Final[_core.Vector[KernelCBDescriptor] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, kernels: Any = ..., semaphores: Any = ..., cbs: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, kernels: Any = ..., semaphores: Any = ..., cbs: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ProgramDescriptorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4445,8 +4445,8 @@ class QuantizationOpParams(_core.Table):
     axis: Final[int]
     output_dtype: Final[_common.DataType]
     memory_config: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, scale: Any = ..., zero_point: Any = ..., axis: Any = ..., output_dtype: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, scale: Any = ..., zero_point: Any = ..., axis: Any = ..., output_dtype: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class QuantizationOpParamsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4471,8 +4471,8 @@ class QuantizeDequantizeOpParams(_core.Table):
     scale: Final[PerTensorScale | PerAxisScale | float | Any]
     zero_point_type: Final[QuantizationZeroPoint | Any]
     zero_point: Final[PerTensorZeroPoint | PerAxisZeroPoint | int | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, scale_type: Any = ..., scale: Any = ..., zero_point_type: Any = ..., zero_point: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, scale_type: Any = ..., scale: Any = ..., zero_point_type: Any = ..., zero_point: Any = ..., **others: Any) -> _core.Offset: ...
 
 class QuantizeDequantizeOpParamsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4491,8 +4491,8 @@ class RMSNormOp(_core.Table):
     memory_config: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
     compute_config: Final[DeviceComputeKernelConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., epsilon: Any = ..., memory_config: Any = ..., out: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., epsilon: Any = ..., memory_config: Any = ..., out: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class RMSNormOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4515,8 +4515,8 @@ class RMSNormPreAllGatherOp(_core.Table):
     program_config: Final[LayerNormShardedMultiCoreProgramConfig | Any]
     use_2d_core_grid: Final[bool]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., dtype: Any = ..., residual: Any = ..., memory_config: Any = ..., compute_config: Any = ..., program_config: Any = ..., use_2d_core_grid: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., dtype: Any = ..., residual: Any = ..., memory_config: Any = ..., compute_config: Any = ..., program_config: Any = ..., use_2d_core_grid: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class RMSNormPreAllGatherOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4541,8 +4541,8 @@ class RandOp(_core.Table):
     layout: Final[_common.TensorLayout]
     memcfg: Final[MemoryConfig | Any]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, device: Any = ..., size: Any = ..., low: Any = ..., high: Any = ..., seed: Any = ..., dtype: Any = ..., layout: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, device: Any = ..., size: Any = ..., low: Any = ..., high: Any = ..., seed: Any = ..., dtype: Any = ..., layout: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class RandOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4559,8 +4559,8 @@ class RandOpBuilder(_core.TableBuilder):
 
 class ReaderKernelConfig(_core.Table):
     __slots__ = ()
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, **others: Any) -> _core.Offset: ...
 
 class ReaderKernelConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4581,8 +4581,8 @@ class ReduceScatterOp(_core.Table):
     device: Final[_common.DeviceRef | Any]
     scatter_split_dim: Final[int]
     math_op: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., scatter_dim: Any = ..., reduce_type: Any = ..., cluster_axis: Any = ..., sub_device_id: Any = ..., memory_config: Any = ..., num_links: Any = ..., topology: Any = ..., compute_config: Any = ..., device: Any = ..., scatter_split_dim: Any = ..., math_op: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., scatter_dim: Any = ..., reduce_type: Any = ..., cluster_axis: Any = ..., sub_device_id: Any = ..., memory_config: Any = ..., num_links: Any = ..., topology: Any = ..., compute_config: Any = ..., device: Any = ..., scatter_split_dim: Any = ..., math_op: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ReduceScatterOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4610,8 +4610,8 @@ class ReductionArgMaxOp(_core.Table):
     keep_dim: Final[bool]
     memcfg: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
     use_multicore: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dim: Any = ..., keep_dim: Any = ..., memcfg: Any = ..., use_multicore: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dim: Any = ..., keep_dim: Any = ..., memcfg: Any = ..., use_multicore: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ReductionArgMaxOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4632,8 +4632,8 @@ class ReductionOp(_core.Table):
     dim_arg: Final[_core.Vector[int] | Any]
     keep_dim: Final[bool]
     compute_config: Final[DeviceComputeKernelConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, type: Any = ..., in_: Any = ..., out: Any = ..., dim_arg: Any = ..., keep_dim: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, type: Any = ..., in_: Any = ..., out: Any = ..., dim_arg: Any = ..., keep_dim: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ReductionOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4661,8 +4661,8 @@ class ReductionProdOp(_core.Table):
     keep_dim: Final[bool]
     memcfg: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
     all_dimensions: Final[bool]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dim_arg: Any = ..., keep_dim: Any = ..., memcfg: Any = ..., all_dimensions: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dim_arg: Any = ..., keep_dim: Any = ..., memcfg: Any = ..., all_dimensions: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ReductionProdOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4680,8 +4680,8 @@ class RegionEndOp(_core.Table):
     operand: Final[TensorRef | Any]
     result: Final[TensorRef | Any]
     region_id: Final[str | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand: Any = ..., result: Any = ..., region_id: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand: Any = ..., result: Any = ..., region_id: Any = ..., **others: Any) -> _core.Offset: ...
 
 class RegionEndOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4695,8 +4695,8 @@ class RegionStartOp(_core.Table):
     operand: Final[TensorRef | Any]
     result: Final[TensorRef | Any]
     region_id: Final[str | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, operand: Any = ..., result: Any = ..., region_id: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, operand: Any = ..., result: Any = ..., region_id: Any = ..., **others: Any) -> _core.Offset: ...
 
 class RegionStartOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4712,8 +4712,8 @@ class RepeatInterleaveOp(_core.Table):
     repeats: Final[int]
     dim: Final[int]
     memory_config: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., out: Any = ..., repeats: Any = ..., dim: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., out: Any = ..., repeats: Any = ..., dim: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class RepeatInterleaveOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4731,8 +4731,8 @@ class RepeatOp(_core.Table):
     repeat_dims: Final[_core.Vector[int] | Any]
     memcfg: Final[MemoryConfig | Any]
     shape: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., repeat_dims: Any = ..., memcfg: Any = ..., shape: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., repeat_dims: Any = ..., memcfg: Any = ..., shape: Any = ..., **others: Any) -> _core.Offset: ...
 
 class RepeatOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4747,8 +4747,8 @@ class RepeatOpBuilder(_core.TableBuilder):
 class ReplicateTensor(_core.Table):
     __slots__ = ()
     replication_factor: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, replication_factor: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, replication_factor: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ReplicateTensorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4768,8 +4768,8 @@ class RequantizeOpParams(_core.Table):
     axis: Final[int]
     output_dtype: Final[_common.DataType]
     memory_config: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_scale_type: Any = ..., in_scale: Any = ..., in_zero_point_type: Any = ..., in_zero_point: Any = ..., out_scale_type: Any = ..., out_scale: Any = ..., out_zero_point_type: Any = ..., out_zero_point: Any = ..., axis: Any = ..., output_dtype: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_scale_type: Any = ..., in_scale: Any = ..., in_zero_point_type: Any = ..., in_zero_point: Any = ..., out_scale_type: Any = ..., out_scale: Any = ..., out_zero_point_type: Any = ..., out_zero_point: Any = ..., axis: Any = ..., output_dtype: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class RequantizeOpParamsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4790,8 +4790,8 @@ class ResetGlobalSemaphoreOp(_core.Table):
     __slots__ = ()
     semaphore: Final[GlobalSemaphoreRef | Any]
     value: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, semaphore: Any = ..., value: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, semaphore: Any = ..., value: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ResetGlobalSemaphoreOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4805,8 +4805,8 @@ class ReshapeOp(_core.Table):
     out: Final[TensorRef | _common.TensorRef | Any]
     shape: Final[_core.Vector[int] | Any]
     memory_config: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., shape: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., shape: Any = ..., memory_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ReshapeOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4832,8 +4832,8 @@ class RotaryEmbeddingLlamaOp(_core.Table):
     out: Final[TensorRef | Any]
     memcfg: Final[MemoryConfig | Any]
     compute_config: Final[DeviceComputeKernelConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., cos_cache: Any = ..., sin_cache: Any = ..., trans_mat: Any = ..., is_decode_mode: Any = ..., out: Any = ..., memcfg: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., cos_cache: Any = ..., sin_cache: Any = ..., trans_mat: Any = ..., is_decode_mode: Any = ..., out: Any = ..., memcfg: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class RotaryEmbeddingLlamaOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4856,8 +4856,8 @@ class RotaryEmbeddingOp(_core.Table):
     out: Final[TensorRef | Any]
     memcfg: Final[MemoryConfig | Any]
     compute_config: Final[DeviceComputeKernelConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., cos_cache: Any = ..., sin_cache: Any = ..., token_index: Any = ..., out: Any = ..., memcfg: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., cos_cache: Any = ..., sin_cache: Any = ..., token_index: Any = ..., out: Any = ..., memcfg: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class RotaryEmbeddingOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4874,8 +4874,8 @@ class RuntimeTensorShardingDesc(_core.Table):
     __slots__ = ()
     shard_status: Final[ShardStatus]
     local_shape: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shard_status: Any = ..., local_shape: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shard_status: Any = ..., local_shape: Any = ..., **others: Any) -> _core.Offset: ...
 
 class RuntimeTensorShardingDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4897,8 +4897,8 @@ class SDPABackwardOp(_core.Table):
     grad_query: Final[TensorRef | Any]
     grad_key: Final[TensorRef | Any]
     grad_value: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, grad_output: Any = ..., attn_output: Any = ..., query: Any = ..., key: Any = ..., value: Any = ..., intermediates: Any = ..., attention_mask: Any = ..., mask_type: Any = ..., dropout_probability: Any = ..., grad_query: Any = ..., grad_key: Any = ..., grad_value: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, grad_output: Any = ..., attn_output: Any = ..., query: Any = ..., key: Any = ..., value: Any = ..., intermediates: Any = ..., attention_mask: Any = ..., mask_type: Any = ..., dropout_probability: Any = ..., grad_query: Any = ..., grad_key: Any = ..., grad_value: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SDPABackwardOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4924,8 +4924,8 @@ class SDPAConfig(_core.Table):
     k_chunk_size: Final[int]
     exp_approx_mode: Final[bool]
     max_cores_per_head_batch: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, compute_with_storage_grid_size: Any = ..., sub_core_grids: Any = ..., q_chunk_size: Any = ..., k_chunk_size: Any = ..., exp_approx_mode: Any = ..., max_cores_per_head_batch: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, compute_with_storage_grid_size: Any = ..., sub_core_grids: Any = ..., q_chunk_size: Any = ..., k_chunk_size: Any = ..., exp_approx_mode: Any = ..., max_cores_per_head_batch: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SDPAConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4948,8 +4948,8 @@ class SDPAForwardOp(_core.Table):
     return_intermediates: Final[bool]
     out: Final[TensorRef | Any]
     intermediates: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., value: Any = ..., attention_mask: Any = ..., mask_type: Any = ..., dropout_probability: Any = ..., return_intermediates: Any = ..., out: Any = ..., intermediates: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., value: Any = ..., attention_mask: Any = ..., mask_type: Any = ..., dropout_probability: Any = ..., return_intermediates: Any = ..., out: Any = ..., intermediates: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SDPAForwardOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -4973,8 +4973,8 @@ class SamplingOp(_core.Table):
     temp: Final[TensorRef | Any]
     seed: Final[int]
     out: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input_values: Any = ..., input_indices: Any = ..., k: Any = ..., p: Any = ..., temp: Any = ..., seed: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input_values: Any = ..., input_indices: Any = ..., k: Any = ..., p: Any = ..., temp: Any = ..., seed: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SamplingOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5005,8 +5005,8 @@ class ScaledDotProductAttentionDecodeOp(_core.Table):
     out: Final[TensorRef | Any]
     memcfg: Final[MemoryConfig | Any]
     program_config: Final[SDPAConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., value: Any = ..., is_causal: Any = ..., attention_mask: Any = ..., cur_pos_tensor: Any = ..., attention_sink: Any = ..., scale: Any = ..., sliding_window_size: Any = ..., out: Any = ..., memcfg: Any = ..., program_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., value: Any = ..., is_causal: Any = ..., attention_mask: Any = ..., cur_pos_tensor: Any = ..., attention_sink: Any = ..., scale: Any = ..., sliding_window_size: Any = ..., out: Any = ..., memcfg: Any = ..., program_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ScaledDotProductAttentionDecodeOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5036,8 +5036,8 @@ class ScaledDotProductAttentionOp(_core.Table):
     attention_sink: Final[TensorRef | Any]
     out: Final[TensorRef | Any]
     memcfg: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., value: Any = ..., is_causal: Any = ..., attention_mask: Any = ..., scale: Any = ..., sliding_window_size: Any = ..., attention_sink: Any = ..., out: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, query: Any = ..., key: Any = ..., value: Any = ..., is_causal: Any = ..., attention_mask: Any = ..., scale: Any = ..., sliding_window_size: Any = ..., attention_sink: Any = ..., out: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ScaledDotProductAttentionOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5062,8 +5062,8 @@ class ScatterOp(_core.Table):
     dim: Final[int]
     memory_config: Final[MemoryConfig | Any]
     scatter_reduce_type: Final[ScatterReduceType]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., out: Any = ..., index: Any = ..., source: Any = ..., dim: Any = ..., memory_config: Any = ..., scatter_reduce_type: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., out: Any = ..., index: Any = ..., source: Any = ..., dim: Any = ..., memory_config: Any = ..., scatter_reduce_type: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ScatterOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5095,8 +5095,8 @@ class SelectiveReduceCombineOp(_core.Table):
     seq_size: Final[int]
     select_experts_k: Final[int]
     experts: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, dense_input_tensor: Any = ..., dense_activations_tensor: Any = ..., dense_token_maps_tensor: Any = ..., dense_token_counts_tensor: Any = ..., out: Any = ..., hidden_size: Any = ..., batch_size: Any = ..., seq_size: Any = ..., select_experts_k: Any = ..., experts: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, dense_input_tensor: Any = ..., dense_activations_tensor: Any = ..., dense_token_maps_tensor: Any = ..., dense_token_counts_tensor: Any = ..., out: Any = ..., hidden_size: Any = ..., batch_size: Any = ..., seq_size: Any = ..., select_experts_k: Any = ..., experts: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SelectiveReduceCombineOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5118,8 +5118,8 @@ class SemaphoreDescriptor(_core.Table):
     core_type: Final[CoreType]
     core_ranges: Final[CoreRangeSet | Any]
     initial_value: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, id: Any = ..., core_type: Any = ..., core_ranges: Any = ..., initial_value: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, id: Any = ..., core_type: Any = ..., core_ranges: Any = ..., initial_value: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SemaphoreDescriptorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5150,8 +5150,8 @@ class ShardSpec(_core.Table):
     physical_shard_shape: Final[_core.Vector[int] | Any]
     grid: Final[_core.Vector[_common.Dim2dRange] | Any]
     shard_shape: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, core_range_set: Any = ..., shape: Any = ..., orientation: Any = ..., mode: Any = ..., physical_shard_shape: Any = ..., grid: Any = ..., shard_shape: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, core_range_set: Any = ..., shape: Any = ..., orientation: Any = ..., mode: Any = ..., physical_shard_shape: Any = ..., grid: Any = ..., shard_shape: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ShardSpecBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5171,8 +5171,8 @@ class ShardStatus(_classes.Member):
 class ShardTensor(_core.Table):
     __slots__ = ()
     shard_dim: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shard_dim: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shard_dim: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ShardTensorBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5182,8 +5182,8 @@ class ShardTensorBuilder(_core.TableBuilder):
 class ShardTensor2D(_core.Table):
     __slots__ = ()
     shard_mesh: Final[_common.Dim2d | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shard_mesh: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shard_mesh: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ShardTensor2DBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5194,8 +5194,8 @@ class SliceDynamicOpParams(_core.Table):
     __slots__ = ()
     begins: Final[TensorRef | Any]
     ends: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, begins: Any = ..., ends: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, begins: Any = ..., ends: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SliceDynamicOpParamsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5213,8 +5213,8 @@ class SliceOp(_core.Table):
     params: Final[SliceStaticOpParams | SliceDynamicOpParams | Any]
     begins: Final[_core.Vector[int] | Any]
     ends: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, type: Any = ..., in_: Any = ..., out: Any = ..., step: Any = ..., params_type: Any = ..., params: Any = ..., begins: Any = ..., ends: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, type: Any = ..., in_: Any = ..., out: Any = ..., step: Any = ..., params_type: Any = ..., params: Any = ..., begins: Any = ..., ends: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SliceOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5241,8 +5241,8 @@ class SliceStaticOpParams(_core.Table):
     __slots__ = ()
     begins: Final[_core.Vector[int] | Any]
     ends: Final[_core.Vector[int] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, begins: Any = ..., ends: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, begins: Any = ..., ends: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SliceStaticOpParamsBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5257,8 +5257,8 @@ class SoftmaxOp(_core.Table):
     dimension: Final[int]
     numeric_stable: Final[bool]
     compute_config: Final[DeviceComputeKernelConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dimension: Any = ..., numeric_stable: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dimension: Any = ..., numeric_stable: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SoftmaxOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5278,8 +5278,8 @@ class SortOp(_core.Table):
     stable: Final[bool]
     memcfg: Final[MemoryConfig | Any]
     outputs: Final[_core.Vector[TensorRef] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., dim: Any = ..., descending: Any = ..., stable: Any = ..., memcfg: Any = ..., outputs: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., dim: Any = ..., descending: Any = ..., stable: Any = ..., memcfg: Any = ..., outputs: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SortOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5309,8 +5309,8 @@ class SparseMatmulOp(_core.Table):
     memory_config: Final[MemoryConfig | Any]
     dtype: Final[_common.DataType]
     compute_config: Final[DeviceComputeKernelConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, a: Any = ..., b: Any = ..., sparsity: Any = ..., out: Any = ..., is_input_a_sparse: Any = ..., is_input_b_sparse: Any = ..., nnz: Any = ..., program_config: Any = ..., memory_config: Any = ..., dtype: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, a: Any = ..., b: Any = ..., sparsity: Any = ..., out: Any = ..., is_input_a_sparse: Any = ..., is_input_b_sparse: Any = ..., nnz: Any = ..., program_config: Any = ..., memory_config: Any = ..., dtype: Any = ..., compute_config: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SparseMatmulOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5338,8 +5338,8 @@ class SplitQueryKeyValueAndSplitHeadsOp(_core.Table):
     num_kv_heads: Final[int]
     transpose_key: Final[bool]
     memcfg: Final[MemoryConfig | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., kv_input: Any = ..., q_out: Any = ..., k_out: Any = ..., v_out: Any = ..., num_heads: Any = ..., num_kv_heads: Any = ..., transpose_key: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., kv_input: Any = ..., q_out: Any = ..., k_out: Any = ..., v_out: Any = ..., num_heads: Any = ..., num_kv_heads: Any = ..., transpose_key: Any = ..., memcfg: Any = ..., **others: Any) -> _core.Offset: ...
 
 class SplitQueryKeyValueAndSplitHeadsOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5371,8 +5371,8 @@ class TTNNBinary(_core.Table):
     system_desc: Final[_common.SystemDesc | Any]
     mlir: Final[_common.MLIR | Any]
     programs: Final[_core.Vector[Program] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, version: Any = ..., schema_hash: Any = ..., ttmlir_git_hash: Any = ..., system_desc: Any = ..., mlir: Any = ..., programs: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, version: Any = ..., schema_hash: Any = ..., ttmlir_git_hash: Any = ..., system_desc: Any = ..., mlir: Any = ..., programs: Any = ..., **others: Any) -> _core.Offset: ...
 
 class TTNNBinaryBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5392,8 +5392,8 @@ class TensorDesc(_core.Table):
     shard_status: Final[ShardStatus]
     local_shape: Final[_core.Vector[int] | Any]
     runtime_tensor_sharding: Final[RuntimeTensorShardingDesc | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shape: Any = ..., mesh_shape: Any = ..., layout: Any = ..., shard_status: Any = ..., local_shape: Any = ..., runtime_tensor_sharding: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shape: Any = ..., mesh_shape: Any = ..., layout: Any = ..., shard_status: Any = ..., local_shape: Any = ..., runtime_tensor_sharding: Any = ..., **others: Any) -> _core.Offset: ...
 
 class TensorDescBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5418,8 +5418,8 @@ class TensorRef(_core.Table):
     global_id: Final[int]
     desc: Final[TensorDesc | Any]
     size: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, global_id: Any = ..., desc: Any = ..., size: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, global_id: Any = ..., desc: Any = ..., size: Any = ..., **others: Any) -> _core.Offset: ...
 
 class TensorRefBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5433,8 +5433,8 @@ class ToDTypeOp(_core.Table):
     in_: Final[TensorRef | _common.TensorRef | Any]
     dtype: Final[_common.DataType]
     out: Final[TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., dtype: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., dtype: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ToDTypeOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5450,8 +5450,8 @@ class ToDeviceOp(_core.Table):
     device: Final[_common.DeviceRef | Any]
     memcfg: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
     out: Final[TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., device: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., device: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ToDeviceOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5470,8 +5470,8 @@ class ToLayoutOp(_core.Table):
     memcfg: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
     out: Final[TensorRef | _common.TensorRef | Any]
     device: Final[_common.DeviceRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., layout: Any = ..., dtype: Any = ..., memcfg: Any = ..., out: Any = ..., device: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., layout: Any = ..., dtype: Any = ..., memcfg: Any = ..., out: Any = ..., device: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ToLayoutOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5490,8 +5490,8 @@ class ToMemoryConfigOp(_core.Table):
     memcfg: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
     out: Final[TensorRef | _common.TensorRef | Any]
     device: Final[_common.DeviceRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in0: Any = ..., memcfg: Any = ..., out: Any = ..., device: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in0: Any = ..., memcfg: Any = ..., out: Any = ..., device: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ToMemoryConfigOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5510,8 +5510,8 @@ class TopKOp(_core.Table):
     sorted: Final[bool]
     memcfg: Final[MemoryConfig | Any]
     outputs: Final[_core.Vector[TensorRef] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input_tensor: Any = ..., k: Any = ..., dim: Any = ..., largest: Any = ..., sorted: Any = ..., memcfg: Any = ..., outputs: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input_tensor: Any = ..., k: Any = ..., dim: Any = ..., largest: Any = ..., sorted: Any = ..., memcfg: Any = ..., outputs: Any = ..., **others: Any) -> _core.Offset: ...
 
 class TopKOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5533,8 +5533,8 @@ class TopKRouterGptOp(_core.Table):
     num_experts: Final[int]
     expert_indices: Final[TensorRef | Any]
     expert_weights: Final[TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., k: Any = ..., num_experts: Any = ..., expert_indices: Any = ..., expert_weights: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, input: Any = ..., weight: Any = ..., bias: Any = ..., k: Any = ..., num_experts: Any = ..., expert_indices: Any = ..., expert_weights: Any = ..., **others: Any) -> _core.Offset: ...
 
 class TopKRouterGptOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5556,8 +5556,8 @@ class TraceOp(_core.Table):
     callee_program_idx: Final[int]
     inputs: Final[_core.Vector[TensorRef] | Any]
     outputs: Final[_core.Vector[TensorRef] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, device: Any = ..., cq_id: Any = ..., blocking: Any = ..., callee_name: Any = ..., callee_program_idx: Any = ..., inputs: Any = ..., outputs: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, device: Any = ..., cq_id: Any = ..., blocking: Any = ..., callee_name: Any = ..., callee_program_idx: Any = ..., inputs: Any = ..., outputs: Any = ..., **others: Any) -> _core.Offset: ...
 
 class TraceOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5578,8 +5578,8 @@ class TransposeOp(_core.Table):
     dim1: Final[int]
     dimension1: Final[int]
     dimension2: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dim0: Any = ..., dim1: Any = ..., dimension1: Any = ..., dimension2: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., out: Any = ..., dim0: Any = ..., dim1: Any = ..., dimension1: Any = ..., dimension2: Any = ..., **others: Any) -> _core.Offset: ...
 
 class TransposeOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5598,8 +5598,8 @@ class TypecastOp(_core.Table):
     dtype: Final[_common.DataType]
     memcfg: Final[MemoryConfig | Any]
     out: Final[TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., dtype: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., dtype: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class TypecastOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5613,8 +5613,8 @@ class TypecastOpBuilder(_core.TableBuilder):
 class UIntegralType(_core.Table):
     __slots__ = ()
     value: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, value: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, value: Any = ..., **others: Any) -> _core.Offset: ...
 
 class UIntegralTypeBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5709,8 +5709,8 @@ class UnaryWithParam(_core.Table):
     __slots__ = ()
     op_type: Final[UnaryOpType]
     params: Final[_core.Vector[float] | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, op_type: Any = ..., params: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, op_type: Any = ..., params: Any = ..., **others: Any) -> _core.Offset: ...
 
 class UnaryWithParamBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5721,8 +5721,8 @@ class UnaryWithParamBuilder(_core.TableBuilder):
 class UniformScale2D(_core.Table):
     __slots__ = ()
     scale: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, scale: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, scale: Any = ..., **others: Any) -> _core.Offset: ...
 
 class UniformScale2DBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5735,8 +5735,8 @@ class UpdateCacheOp(_core.Table):
     input: Final[TensorRef | _common.TensorRef | Any]
     update_index: Final[TensorRef | _common.TensorRef | Any]
     batch_offset: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, cache: Any = ..., input: Any = ..., update_index: Any = ..., batch_offset: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, cache: Any = ..., input: Any = ..., update_index: Any = ..., batch_offset: Any = ..., **others: Any) -> _core.Offset: ...
 
 class UpdateCacheOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5754,8 +5754,8 @@ class UpsampleOp(_core.Table):
     mode: Final[str | Any]
     memory_config: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
     out: Final[TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, in_: Any = ..., scale_factor_type: Any = ..., scale_factor: Any = ..., mode: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, in_: Any = ..., scale_factor_type: Any = ..., scale_factor: Any = ..., mode: Any = ..., memory_config: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class UpsampleOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5774,8 +5774,8 @@ class WriteTensorOp(_core.Table):
     device_tensor: Final[TensorRef | Any]
     blocking: Final[bool]
     cq_id: Final[int]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, host_tensor: Any = ..., device_tensor: Any = ..., blocking: Any = ..., cq_id: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, host_tensor: Any = ..., device_tensor: Any = ..., blocking: Any = ..., cq_id: Any = ..., **others: Any) -> _core.Offset: ...
 
 class WriteTensorOpBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5787,8 +5787,8 @@ class WriteTensorOpBuilder(_core.TableBuilder):
 
 class WriterKernelConfig(_core.Table):
     __slots__ = ()
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, **others: Any) -> _core.Offset: ...
 
 class WriterKernelConfigBuilder(_core.TableBuilder):
     __slots__ = ()
@@ -5802,8 +5802,8 @@ class ZerosOp(_core.Table):
     device: Final[_common.DeviceRef | Any]
     memcfg: Final[MemoryConfig | _common.MemoryConfigDesc | Any]
     out: Final[TensorRef | _common.TensorRef | Any]
-    @classmethod
-    def create(cls, fbb: _core.Builder, /, *, shape: Any = ..., dtype: Any = ..., layout: Any = ..., device: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
+    @staticmethod
+    def create(fbb: _core.Builder, /, *, shape: Any = ..., dtype: Any = ..., layout: Any = ..., device: Any = ..., memcfg: Any = ..., out: Any = ..., **others: Any) -> _core.Offset: ...
 
 class ZerosOpBuilder(_core.TableBuilder):
     __slots__ = ()

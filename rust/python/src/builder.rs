@@ -3,7 +3,7 @@
 use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMemoryView, PyString, PyTuple, PyType};
-use ttflat::build::{self, Draft, Input};
+use ttflat::build::{self, Draft, Input, Signature};
 use ttflat::error;
 use ttflat::schema::Field;
 
@@ -111,16 +111,13 @@ impl Builder {
 
 /// What the `create` of one table calls, once Python has put its keywords in order.
 #[pyclass(frozen, module = "ttflat._core")]
-pub struct Creator {
-    table: String,
-    fields: Vec<String>,
-}
+pub struct Creator(Signature);
 
 #[pymethods]
 impl Creator {
     #[new]
     fn new(table: String, fields: Vec<String>) -> Self {
-        Self { table, fields }
+        Self(Signature::new(table, fields))
     }
 
     /// `values` has one for each of its fields. `others` has those that the catalog does not name so.
@@ -132,10 +129,10 @@ impl Creator {
         others: &Bound<'py, PyAny>,
     ) -> Result<Offset> {
         let builder = &mut fbb.try_borrow_mut().map_err(PyErr::from)?.0;
-        let offset = builder.create(&self.table, |table| {
-            for (name, value) in self.fields.iter().zip(values.iter_borrowed()) {
+        let offset = builder.create(&self.0, |table| {
+            for (index, value) in values.iter_borrowed().enumerate() {
                 if !value.is_none() {
-                    table.set(name, Object::wrap_ref(&value))?;
+                    table.set_nth(index, Object::wrap_ref(&value))?;
                 }
             }
             match others.is_none() {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::cells::Cell;
 use super::encode::{Encoder, Filling, find_field};
 use super::writer::Writer;
-use super::{Input, Offset};
+use super::{Input, Offset, Signature};
 use crate::schema::{Field, TableDef};
 use crate::{Result, Revision, error};
 
@@ -33,11 +33,22 @@ impl Draft {
 pub struct Fields<'b, I> {
     encoder: Encoder<'b>,
     filling: Filling<I>,
+    names: &'b [String],
+    resolved: &'b [Option<&'static Field>],
 }
 
 impl<I: Input> Fields<'_, I> {
-    /// Sets a field, once.
+    /// Sets the field whose name has this index in the signature.
     #[inline(always)]
+    pub fn set_nth(&mut self, index: usize, value: &I) -> Result<()> {
+        match self.resolved[index] {
+            Some(field) => self.filling.set_field(&mut self.encoder, field, value),
+            None => self.set(&self.names[index], value),
+        }
+    }
+
+    /// Sets any field, once.
+    #[inline(never)]
     pub fn set(&mut self, name: &str, value: &I) -> Result<()> {
         self.filling.set(&mut self.encoder, name, value)
     }
@@ -93,16 +104,17 @@ impl Builder {
         Ok(self.offset(position, None))
     }
 
-    /// Writes the table with the qualified name `table`, whose fields `fill` sets.
+    /// Writes a table, whose fields `fill` sets.
     #[inline]
     pub fn create<I: Input>(
         &mut self,
-        table: &str,
+        signature: &Signature,
         fill: impl FnOnce(&mut Fields<I>) -> Result<()>,
     ) -> Result<Offset> {
-        let def = self.revision().table(table)?;
+        let resolved = signature.resolve(self.revision())?;
+        let (def, names, resolved) = (resolved.def, &signature.names, &resolved.fields);
         let encoder = Encoder { depth: 1, ..self.encoder()? };
-        let fields = &mut Fields { encoder, filling: Filling::new(def) };
+        let fields = &mut Fields { encoder, filling: Filling::new(def), names, resolved };
         let position = (fill(fields))
             .and_then(|()| fields.filling.finish(&mut fields.encoder))
             .and_then(|()| fields.encoder.writer.end_table(def, 0))

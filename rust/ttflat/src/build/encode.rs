@@ -79,6 +79,16 @@ impl<I: Input> Filling<I> {
                 .map_err(|e| value.locate(e))?,
         };
         self.next = field.index + 1;
+        self.set_field(encoder, field, value)
+    }
+
+    #[inline(always)]
+    pub fn set_field(
+        &mut self,
+        encoder: &mut Encoder,
+        field: &'static Field,
+        value: &I,
+    ) -> Result<()> {
         if std::mem::replace(&mut self.given[field.index], true) {
             return Err(value.locate(error!(Value, "{} is given twice", field.name)));
         }

@@ -162,6 +162,7 @@ fn store(bits: u64, out: &mut [u8]) {
     }
 }
 
+#[inline]
 pub(super) fn write_struct<I: Input>(
     def: &StructDef,
     input: &I,
@@ -170,10 +171,6 @@ pub(super) fn write_struct<I: Input>(
 ) -> Result<()> {
     let names = || def.fields.iter().map(|field| field.name);
     let shape = || format!("{}({})", short_name(def.name), names().collect::<Vec<_>>().join(", "));
-    let mut set = |field: &StructField, value: &I| {
-        write(field.ty, value, &mut out[field.offset..][..field.ty.size()], revision)
-            .map_err(|error| value.locate(error).in_field(field.name))
-    };
     match input.item()? {
         Item::Map => {
             let mut given = zeroed::<bool, 16>(def.fields.len());
@@ -184,7 +181,7 @@ pub(super) fn write_struct<I: Input>(
                 if std::mem::replace(&mut given[index], true) {
                     return Err(error!(Value, "{} is given twice", def.fields[index].name));
                 }
-                set(&def.fields[index], value)
+                write_field(&def.fields[index], value, out, revision)
             })?;
             match given.iter().position(|given| !given) {
                 Some(missing) => {
@@ -198,7 +195,9 @@ pub(super) fn write_struct<I: Input>(
             let mut count = 0;
             input.elements(|value| {
                 count += 1;
-                def.fields.get(count - 1).map_or(Ok(()), |field| set(field, value))
+                def.fields
+                    .get(count - 1)
+                    .map_or(Ok(()), |field| write_field(field, value, out, revision))
             })?;
             if count != def.fields.len() {
                 return Err(error!(Value, "expected {}, found {count} values", shape()));
@@ -207,4 +206,15 @@ pub(super) fn write_struct<I: Input>(
         }
         _ => Err(mismatch(shape(), input)),
     }
+}
+
+#[inline(always)]
+fn write_field<I: Input>(
+    field: &StructField,
+    value: &I,
+    out: &mut [u8],
+    revision: Revision,
+) -> Result<()> {
+    write(field.ty, value, &mut out[field.offset..][..field.ty.size()], revision)
+        .map_err(|error| value.locate(error).in_field(field.name))
 }

@@ -132,9 +132,9 @@ impl EnumDef {
     }
 
     /// The wire value of a member.
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, name: &str) -> Option<u64> {
-        self.members.iter().find(|member| same_name(member.0, name)).map(|member| member.1)
+        self.members.iter().find_map(|&(member, value)| same_name(member, name).then_some(value))
     }
 
     /// The names of the flags that are set in `bits`.

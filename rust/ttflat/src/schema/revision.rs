@@ -159,6 +159,14 @@ impl Revision {
         self.entry.layout()
     }
 
+    /// Whether both are equal, and have the same candidates.
+    #[inline]
+    pub(crate) fn is_identical(self, other: Self) -> bool {
+        self == other
+            && self.peers.len() == other.peers.len()
+            && (self.peers.is_empty() || std::ptr::eq(self.peers, other.peers))
+    }
+
     /// Every revision that this may stand for, oldest first. It is the last.
     pub fn candidates(self) -> Vec<Self> {
         let peers = self.peers.iter().map(|entry| Self::of(entry));
@@ -289,6 +297,7 @@ impl FromStr for Revision {
 }
 
 impl PartialEq for Revision {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.entry, other.entry)
     }
