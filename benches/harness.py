@@ -13,8 +13,10 @@ Call = Callable[[], object]
 # A sample loops its call until it lasts this long, so that the clock's own cost does not count.
 SAMPLE_SECONDS = 0.005
 # A turn takes samples for this long, so that the quicker side also meets the quiet moments.
-TURN_SECONDS = 0.06
-ROUNDS = 9
+TURN_SECONDS = 0.02
+# A neighbour on a shared machine can halve our speed for seconds on end.
+RACE_SECONDS = 4
+MIN_ROUNDS = 7
 
 
 @dataclasses.dataclass(frozen=True)
@@ -67,7 +69,9 @@ def best(*calls: Call) -> list[float]:
     of its call, and the cycle collector is off.
     """
     samplers = [_sampler(call) for call in calls]
-    rounds = [[turn() for turn in samplers] for _ in range(ROUNDS)]
+    rounds, deadline = [], time.perf_counter() + RACE_SECONDS
+    while len(rounds) < MIN_ROUNDS or time.perf_counter() < deadline:
+        rounds.append([turn() for turn in samplers])
     return [min(times) for times in zip(*rounds, strict=True)]
 
 

@@ -101,8 +101,7 @@ class _Create:
         scope = {"__name__": table.__module__, "_write": _core.Creator(table._name, fields).create}
         exec(_CREATE.format(keywords=keywords, values="".join(f"{n}, " for n in names)), scope)
         scope["create"].__qualname__ = f"{table.__name__}.create"
-        # Not wrapped in `staticmethod`, which the interpreter looks up more slowly.
-        table.create = scope["create"]
+        table.create = staticmethod(scope["create"])
         return table.create
 
 
