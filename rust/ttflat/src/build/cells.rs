@@ -88,7 +88,11 @@ fn push_cells<const IN_VTABLE: bool>(fbb: &mut FlatBufferBuilder, cells: &[Cell]
             fbb.push(value);
         }
     }
-    let of_width = |width| cells.iter().rev().filter(move |cell| cell.width == width);
+    let widths = cells.iter().fold(0, |widths, cell| widths | cell.width);
+    let of_width = |width: u16| {
+        let candidates = if widths & width == 0 { &[] } else { cells };
+        candidates.iter().rev().filter(move |cell| cell.width == width)
+    };
     for cell in of_width(8) {
         push::<IN_VTABLE>(fbb, cell, cell.bits);
     }

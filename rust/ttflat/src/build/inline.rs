@@ -195,9 +195,10 @@ pub(super) fn write_struct<I: Input>(
             let mut count = 0;
             input.elements(|value| {
                 count += 1;
-                def.fields
-                    .get(count - 1)
-                    .map_or(Ok(()), |field| write_field(field, value, out, revision))
+                match def.fields.get(count - 1) {
+                    Some(field) => write_field(field, value, out, revision),
+                    None => Ok(()),
+                }
             })?;
             if count != def.fields.len() {
                 return Err(error!(Value, "expected {}, found {count} values", shape()));

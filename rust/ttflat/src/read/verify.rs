@@ -4,6 +4,7 @@
 //! number of tables, and it checks union tags and vectors of unions.
 
 use foldhash::HashSet;
+use smallvec::SmallVec;
 
 use super::value::member_at;
 use super::{Vector, wire};
@@ -34,8 +35,8 @@ pub(crate) fn invalid_flatbuffer(cause: flatbuffers::InvalidFlatbuffer) -> Error
 
 struct Verifier<'a> {
     buf: &'a [u8],
-    /// For each 4-byte position, the first type it was checked as.
-    marks: Vec<u16>,
+    /// For each 4-byte position, the first type it was checked as. A small message allocates none.
+    marks: SmallVec<[u16; 64]>,
     /// Any further types, which real files hardly have.
     further_marks: HashSet<(usize, u16)>,
     /// Vectors of offsets: where they and their tags start, and what they hold.
@@ -47,7 +48,10 @@ struct Verifier<'a> {
 pub(crate) fn verify(buf: &[u8], pos: usize, def: &'static TableDef) -> Result<()> {
     let mut verifier = Verifier {
         buf,
-        marks: vec![UNSEEN; buf.len() / 4 + 1],
+        marks: match buf.len() / 4 + 1 {
+            len @ ..=64 => SmallVec::from_buf_and_len([UNSEEN; 64], len),
+            len => vec![UNSEEN; len].into(),
+        },
         further_marks: HashSet::default(),
         vectors: HashSet::default(),
         budget: buf.len().saturating_mul(MAX_OVERLAP),

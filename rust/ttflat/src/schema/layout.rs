@@ -134,7 +134,12 @@ impl EnumDef {
     /// The wire value of a member.
     #[inline(always)]
     pub fn value(&self, name: &str) -> Option<u64> {
-        self.members.iter().find_map(|&(member, value)| same_name(member, name).then_some(value))
+        for &(member, value) in &self.members {
+            if same_name(member, name) {
+                return Some(value);
+            }
+        }
+        None
     }
 
     /// The names of the flags that are set in `bits`.

@@ -37,7 +37,12 @@ impl Scalar {
     /// Bytes on the wire, which is also the alignment.
     #[inline]
     pub fn size(self) -> usize {
-        [1, 1, 1, 2, 2, 4, 4, 8, 8, 4, 8][self as usize]
+        match self {
+            Bool | I8 | U8 => 1,
+            I16 | U16 => 2,
+            I32 | U32 | F32 => 4,
+            I64 | U64 | F64 => 8,
+        }
     }
 
     /// Whether this is `f32` or `f64`.
@@ -49,12 +54,18 @@ impl Scalar {
     /// The values of an integer type, or of `bool`.
     #[inline]
     pub(crate) fn range(self) -> RangeInclusive<i128> {
-        let largest = u64::MAX >> (64 - 8 * self.size());
-        match self {
-            Bool => 0..=1,
-            I8 | I16 | I32 | I64 => (!(largest / 2) as i64).into()..=(largest / 2).into(),
-            _ => 0..=largest.into(),
-        }
+        let (least, most): (i64, u64) = match self {
+            Bool => (0, 1),
+            I8 => (i8::MIN.into(), i8::MAX as u64),
+            I16 => (i16::MIN.into(), i16::MAX as u64),
+            I32 => (i32::MIN.into(), i32::MAX as u64),
+            I64 => (i64::MIN, i64::MAX as u64),
+            U8 => (0, u8::MAX.into()),
+            U16 => (0, u16::MAX.into()),
+            U32 | F32 => (0, u32::MAX.into()),
+            U64 | F64 => (0, u64::MAX),
+        };
+        least.into()..=most.into()
     }
 
     /// The wire form of `value`, if this type holds it. Floats round.
