@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from support import needs, vendor
+import ttflat
+from support import checkpoints, needs, vendor
 
 
 @pytest.fixture(scope="session")
@@ -44,6 +45,17 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture
+def source(tmp_path):
+    return checkpoints.save(tmp_path / "model.safetensors", checkpoints.small_model())
+
+
+@pytest.fixture
+def cache(source, tmp_path):
+    ttflat.pack_checkpoint(source, tmp_path / "cache", mesh=(1, 2), shard_dims=-1)
+    return tmp_path / "cache"
 
 
 @pytest.fixture(autouse=True)

@@ -247,3 +247,26 @@ def test_a_stream_gives_each_message_as_soon_as_it_arrives():
         assert next(fb.TensorRef.iter_loads(source, revision="newest")).global_id == 7
         assert not sink.closed
         watchdog.cancel()
+
+
+def test_values_count_as_they_were_at_the_call():
+    fbb, body, refs = ttflat.Builder(), {"dimension": 1}, [samples.tensor(1, [4, 8])]
+    draft = fb.OperationBuilder(fbb)
+    draft.add_type(body)
+    inputs = fbb.create_vector(refs)
+    body["dimension"], refs[0]["global_id"], refs[0]["desc"]["shape"][0] = 2, 2, 99
+    draft.add_type_type("SoftmaxOp")
+    root = fb.Program.create(fbb, inputs=inputs, operations=[draft.finish()])
+    program = fb.Program.loads(fbb.finish(root), revision="newest")
+    assert program.operations[0].type.dimension == 1
+    assert (program.inputs[0].global_id, program.inputs[0].desc.shape) == (1, [4, 8])
+
+
+def test_circular_and_deep_values_in_a_created_vector_are_refused():
+    circular, deep, fbb = [], [], ttflat.Builder()
+    circular += [circular, circular]
+    for _ in range(5000):
+        deep = [deep, deep]
+    for values in (circular, deep):
+        with pytest.raises(TypeError, match=r"shape\[0\]"):
+            fb.TensorDesc.create(fbb, shape=fbb.create_vector(values))

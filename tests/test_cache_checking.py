@@ -15,17 +15,6 @@ MODEL = ck.small_model()
 
 
 @pytest.fixture
-def source(tmp_path):
-    return ck.save(tmp_path / "model.safetensors", MODEL)
-
-
-@pytest.fixture
-def cache(source, tmp_path):
-    ttflat.pack_checkpoint(source, tmp_path / "cache", mesh=(1, 2), shard_dims=-1)
-    return tmp_path / "cache"
-
-
-@pytest.fixture
 def dump(ttnn, tmp_path):
     """Has ttnn add a file to a cache with no manifest, and returns that folder."""
     (folder := tmp_path / "theirs").mkdir()

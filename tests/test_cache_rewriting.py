@@ -13,17 +13,6 @@ from support import needs, vendor
 MODEL = ck.small_model()
 
 
-@pytest.fixture
-def source(tmp_path):
-    return ck.save(tmp_path / "model.safetensors", MODEL)
-
-
-@pytest.fixture
-def cache(source, tmp_path):
-    ttflat.pack_checkpoint(source, tmp_path / "cache", mesh=(1, 2), shard_dims=-1)
-    return tmp_path / "cache"
-
-
 def fresh(source, mesh, shard_dims):
     """The tensor files of a first run for that mesh."""
     folder = source.with_name("fresh")
@@ -131,3 +120,10 @@ def test_a_cache_of_ttnns_unpacks_to_what_ttnn_decodes(dtype, ttnn, tmp_path):
 def test_a_folder_with_no_tensors_is_not_unpacked(tmp_path):
     with pytest.raises(ttflat.FormatError, match="found none"):
         ttflat.unpack_checkpoint(tmp_path, tmp_path / "back.safetensors")
+
+
+def test_a_new_mesh_that_changes_nothing_is_reported(source, tmp_path, cli):
+    ttflat.pack_checkpoint(source, tmp_path / "one")
+    command = ("convert", tmp_path / "one", "--mesh", "1x2", "-o", tmp_path / "two")
+    assert "give shard dimensions" in cli(*command).stderr
+    assert cli(*command, "--shard-dims=-1").stderr == ""

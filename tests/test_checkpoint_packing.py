@@ -20,11 +20,6 @@ from support import needs, vendor
 MODEL = ck.small_model()
 
 
-@pytest.fixture
-def source(tmp_path):
-    return ck.save(tmp_path / "model.safetensors", MODEL)
-
-
 @pytest.fixture(scope="module", params=["float32", "bfloat16"])
 def distilgpt2(request, tmp_path_factory):
     """The checkpoint's path, and its tensors as the safetensors package reads them."""

@@ -20,11 +20,6 @@ STORED = needs.ROOT / "tests" / "stored" / "checkpoints"
 
 
 @pytest.fixture
-def source(tmp_path):
-    return ck.save(tmp_path / "model.safetensors", MODEL)
-
-
-@pytest.fixture
 def cache(source, tmp_path):
     ttflat.pack_checkpoint(source, tmp_path / "cache")
     return tmp_path / "cache"

@@ -228,3 +228,13 @@ def test_ttrt_reads_every_age_of_program(name):
     assert len(ttrt.program_ops_as_dict(loaded, 0)) == facts["signatures"][0]["operations"]
     assert loaded.version == facts["version"]
     assert isinstance(ttrt.mlir_as_dict(loaded), dict)
+
+
+def test_a_number_selects_by_position_whatever_the_names(tmp_path):
+    programs = [ttflat.TTNNProgram(name) for name in ("1", "0")]
+    for p in programs:
+        p.output(p.relu(p.input((1,))))
+    binary = ttflat.save(tmp_path / "a.ttnn", programs)
+    assert set(binary.ops(0)["program"]) == set(binary.ops("1")["program"]) == {"1"}
+    with pytest.raises(ValueError, match="no program has the number -1"):
+        binary.graph(-1)

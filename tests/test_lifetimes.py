@@ -146,3 +146,9 @@ def test_a_huge_tree_in_a_small_file_is_refused_under_a_cap():
 def test_every_real_file_passes_under_the_same_cap():
     paths = [needs.corpus_file(name) for name in needs.corpus(lambda entry: entry.get("exact"))]
     assert subprocess.check_output([sys.executable, "-c", CAPPED + REAL, *paths]) == b"passed\n"
+
+
+def test_a_converted_binary_pickles_with_its_changes():
+    converted = ttflat.convert(samples.binary(), "2025-07-01", allow=True)
+    assert converted.changes
+    assert pickle.loads(pickle.dumps(converted)).changes == converted.changes

@@ -165,3 +165,10 @@ def test_parameters_need_finite_data_but_not_a_range():
     assert ttflat.quantization_params(np.zeros(3), symmetric=True) == (1, 0)
     with pytest.raises(ValueError, match="NaN"):
         ttflat.quantization_params([1, np.nan])
+
+
+def test_python_integers_count_as_int32():
+    assert ttflat.dequantize([[2, -70_000]], 0.5).tolist() == [[1, -35_000]]
+    assert ttflat.requantize([4, 6], 1, 0, 2, 1).tolist() == [3, 4]
+    with pytest.raises(ValueError, match="fit int32"):
+        ttflat.dequantize([2**31], 1)

@@ -190,7 +190,7 @@ def test_a_damaged_or_foreign_file_is_named(message, tmp_path, cli):
 
 
 def test_each_opener_points_to_the_other():
-    with pytest.raises(ttflat.FormatError, match="use load_tensor"):
+    with pytest.raises(ttflat.FormatError, match=r"ttflat\.load_tensor"):
         ttflat.loads(GOOD)
     with pytest.raises(ttflat.FormatError, match="use open"):
         ttflat.Tensor.from_bytes(samples.data())

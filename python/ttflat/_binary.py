@@ -13,6 +13,8 @@ from ttflat._payloads import Constant, Golden
 from ttflat._records import Change
 from ttflat._types import Buffer, Path, RevisionLike
 
+KIND_OF_SUFFIX = {".ttnn": "ttnn", ".ttm": "ttm", ".ttb": "ttm", ".ttsys": "ttsys"}
+
 
 class Binary:
     """A program or system descriptor. Get one from `ttflat.open` or `ttflat.loads`."""
@@ -78,7 +80,7 @@ class Binary:
         `program` is a number or a name. Names may have the wildcards `*` and `?`. In an outline,
         the columns of tables, inputs and outputs hold None.
         """
-        return _core.operation_columns(self._native, _selector(program), name)
+        return _core.operation_columns(self._native, program, name)
 
     def size(self, top: int = 10) -> dict[str, Any]:
         """Return its bytes by "categories", which sum to its "size", and its "largest" items."""
@@ -89,7 +91,7 @@ class Binary:
 
     def graph(self, program: str | int | None = None) -> str:
         """Return the dataflow of a program as Graphviz DOT; by default, of the first public one."""
-        return _core.graph(self._native, _selector(program))
+        return _core.graph(self._native, program)
 
     def constants(self) -> list[Constant]:
         """List its constants. Their values are not read or copied."""
@@ -112,6 +114,8 @@ class Binary:
         Whatever refers to a table sees the change, and what was shared stays shared. None makes
         a field absent.
         """
+        if not isinstance(edits, Mapping):
+            raise TypeError(f"expected {{view: {{field: value}}}}, found {type(edits).__name__}")
         return Binary(_core.replace(self._native, list(edits.items())))
 
     def to_bytes(self) -> bytes:
@@ -127,7 +131,7 @@ class Binary:
         return f"<ttflat.Binary .{self.kind}, {revision}, {self.nbytes:,} bytes>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.to_bytes(), self.revision if self.exact else None)
+        return _restore, (self.to_bytes(), self.revision if self.exact else None, self._changes)
 
 
 BinaryLike: TypeAlias = Binary | Path
@@ -137,12 +141,12 @@ def as_binary(binary: BinaryLike) -> Binary:
     return binary if isinstance(binary, Binary) else open(binary)
 
 
-def _selector(program: str | int | None) -> str | None:
-    return None if program is None else str(program)
+def kind_by_name(path: Path) -> str | None:
+    return KIND_OF_SUFFIX.get(pathlib.PurePath(path).suffix.lower())
 
 
-def _restore(data: bytes, revision: Revision | None) -> Binary:
-    return loads(data, revision=revision, verify=False)
+def _restore(data: bytes, revision: Revision | None, changes: tuple[Change, ...]) -> Binary:
+    return Binary(_core.Binary.loads(data, revision, False), changes)
 
 
 def open(path: Path, *, revision: RevisionLike | None = None, verify: bool = True) -> Binary:
@@ -151,6 +155,8 @@ def open(path: Path, *, revision: RevisionLike | None = None, verify: bool = Tru
     The revision comes from the file, unless `revision` names one. With `verify=False`, bad bytes
     raise when they are read instead of now.
     """
+    if isinstance(path, bytes):
+        raise TypeError("expected a path, found bytes; ttflat.loads takes a file's contents")
     return Binary(_core.Binary.open(path, revision, verify))
 
 

@@ -6,13 +6,11 @@ import pathlib
 from collections.abc import Iterator
 
 from ttflat import _checkpoint, _core
-from ttflat._binary import Binary, BinaryLike
+from ttflat._binary import Binary, BinaryLike, kind_by_name
 from ttflat._errors import Error, FormatError, LimitError
 from ttflat._finding import Finding
 from ttflat._inspect import open_any
 from ttflat._types import Path, RevisionLike
-
-BINARY_SUFFIXES = (".ttnn", ".ttm", ".ttb", ".ttsys")
 
 
 def _failure(error: Error | OSError, file: str | None) -> Finding:
@@ -22,12 +20,16 @@ def _failure(error: Error | OSError, file: str | None) -> Finding:
     return Finding("error", rule, str(error).removeprefix(f"{file}: "), file)
 
 
-def _binary(binary: Binary) -> list[Finding]:
+def _binary(binary: Binary, against: Path | None) -> list[Finding]:
     file = None if binary.path is None else str(binary.path)
     try:
-        return [Finding(**row, file=file) for row in json.loads(_core.check(binary._native))]
+        found = [Finding(**row, file=file) for row in json.loads(_core.check(binary._native))]
     except Error as error:
-        return [_failure(error, file)]
+        found = [_failure(error, file)]
+    if against is not None:
+        message = "only tensor files are compared with a checkpoint"
+        found.append(Finding("warning", "not-compared", message, file))
+    return found
 
 
 def _file(path: pathlib.Path, revision: RevisionLike | None, against: Path | None) -> list[Finding]:
@@ -35,7 +37,9 @@ def _file(path: pathlib.Path, revision: RevisionLike | None, against: Path | Non
         opened = open_any(path, revision, quiet=True)
     except (Error, OSError) as error:
         return [_failure(error, str(path))]
-    return _binary(opened) if isinstance(opened, Binary) else _checkpoint.audit(path, against)
+    if isinstance(opened, Binary):
+        return _binary(opened, against)
+    return _checkpoint.audit(path, against)
 
 
 def _folder(
@@ -49,10 +53,10 @@ def _folder(
     )
     yield from (_failure(error, error.filename) for error in unreadable)
     for path in files:
-        if path.suffix.lower() in BINARY_SUFFIXES:
+        if kind_by_name(path):
             yield from _file(path, revision, None)
     yield from _checkpoint.audit(top, against)
-    if not any(path.suffix.lower() in (*BINARY_SUFFIXES, ".tensorbin") for path in files):
+    if not any(kind_by_name(path) or path.suffix.lower() == ".tensorbin" for path in files):
         yield Finding(
             "error",
             "empty-folder",
@@ -70,7 +74,9 @@ def check(
     compared with the checkpoint `against` if there is one.
     """
     if isinstance(target, Binary):
-        return _binary(target)
+        if revision is not None:
+            raise ValueError("this Binary is already open; give revision= to ttflat.open")
+        return _binary(target, against)
     path, chosen = (
         pathlib.Path(target),
         None if revision is None else _core.resolve_revision(revision),

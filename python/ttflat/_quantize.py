@@ -25,6 +25,20 @@ def steps(scale: ArrayLike, zero_point: ArrayLike) -> Steps:
     return _values("scale", scale), list(map(int, points))
 
 
+def _integers(q: ArrayLike) -> ArrayLike:
+    """Python's integers have no width, so they count as int32."""
+    if not isinstance(q, list | tuple | int):
+        return q
+    import numpy as np
+
+    array = np.asarray(q)
+    if array.size and array.dtype != np.int64:
+        return array
+    if not np.array_equal(array, narrow := array.astype(np.int32)):
+        raise ValueError("expected quantized integers that fit int32")
+    return narrow
+
+
 def quantize(
     x: ArrayLike,
     scale: ArrayLike,
@@ -60,7 +74,7 @@ def dequantize(
     ttnn's reference rounds to bfloat16 unless told otherwise. So does `mode="ttnn"` without a
     `dtype`; like every bfloat16, the result comes back as float32.
     """
-    return _core.dequantize(q, (scale, zero_point), dtype, (axis, mode, threads, out))
+    return _core.dequantize(_integers(q), (scale, zero_point), dtype, (axis, mode, threads, out))
 
 
 def requantize(
@@ -78,7 +92,7 @@ def requantize(
 ) -> Array:
     """Move quantized integers to another scale, zero point and type. See `quantize`."""
     before, after = (in_scale, in_zero_point), (out_scale, out_zero_point)
-    return _core.requantize(q, before, after, dtype, (axis, mode, threads, out))
+    return _core.requantize(_integers(q), before, after, dtype, (axis, mode, threads, out))
 
 
 def quantization_params(

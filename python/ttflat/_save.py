@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ttflat import _core
-from ttflat._binary import Binary, BinaryLike, as_binary
+from ttflat._binary import Binary, BinaryLike, as_binary, kind_by_name
 from ttflat._convert import Allowed, converted, system_desc
 from ttflat._metal_program import MetalProgram
 from ttflat._ttnn_program import TTNNProgram
@@ -48,5 +48,7 @@ def save(
     target = _core.resolve_revision("newest" if revision is None else revision)
     natives, machine = [program._native for program in given], _system(system, target)._native
     binary = converted(lambda names: _core.assemble(natives, machine, arrays, target, names), allow)
+    if kind_by_name(path) not in (None, binary.kind):
+        raise ValueError(f"{os.fspath(path)}: these programs make a .{binary.kind} file")
     binary.save(path)
     return binary

@@ -155,6 +155,10 @@ class TTNNProgram:
         it is just like the first tensor, as for a softmax or a norm. A device or memory config
         that is left out is that of `out`. Returns the result, a tuple of several, or None.
         """
+        if not isinstance(table, type):
+            raise TypeError(
+                f"expected a table's class, such as ttflat.ttnn.SoftmaxOp, found {table!r}"
+            )
         results = self._native.op(table, fields)
         return results[0] if len(results) == 1 else tuple(results) or None
 

@@ -115,6 +115,7 @@ def pack_with(
     if not (transform is None or callable(transform)):
         raise TypeError(f"expected a function as transform, found {transform!r}")
     jobs.check_executor(executor)
+    _core.default_threads()  # A bad setting fails before the cache is touched.
     run = _core.PackRun(_core.Checkpoint(source), recipe, transform is not None)
     try:
         target = None if dry_run else run.open(folder)

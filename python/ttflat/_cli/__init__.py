@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import ttflat
 from ttflat._cli import check, checkpoints, contents, convert, info, json_files, schema
-from ttflat._cli.common import UsageError, complain, describe
+from ttflat._cli.common import UsageError, complain, describe, discard
 
 COMMANDS = (info, contents, check, json_files, convert, checkpoints, schema)
 
@@ -30,17 +30,20 @@ def parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
-    arguments = parser().parse_args(argv)
+    for name in ("stdin", "stdout", "stderr"):
+        # A stream that the shell closed is None.
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
+    arguments, status = parser().parse_args(argv), 0
     with warnings.catch_warnings():
         warnings.simplefilter("always", UserWarning)
         warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
         try:
-            status: int = arguments.run(arguments) or 0
+            status = arguments.run(arguments) or 0
             sys.stdout.flush()
         except BrokenPipeError:
-            # The reader, such as `head`, has all it wants. Python would flush again at exit.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            return 0
+            # Python would flush again at exit.
+            discard(sys.stdout)
         except KeyboardInterrupt:
             return INTERRUPTED
         except (ttflat.Error, OSError, MemoryError, ImportError, ValueError) as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import TextIO, TypeAlias
@@ -48,10 +49,22 @@ def count(text: str) -> int:
     return int(text)
 
 
+def discard(stream: TextIO) -> None:
+    """Drop all further output, once a reader such as `head` has what it wants."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _print(stream: TextIO, text: str) -> None:
+    try:
+        stream.write(text + "\n")
+    except BrokenPipeError:
+        # The command goes on, because its exit status still counts.
+        discard(stream)
+
+
 def _write(stream: TextIO, text: str) -> None:
     encoding = stream.encoding or "utf-8"
-    line = _core.printable(text).encode(encoding, "backslashreplace").decode(encoding)
-    stream.write(line + "\n")
+    _print(stream, _core.printable(text).encode(encoding, "backslashreplace").decode(encoding))
 
 
 def show(line: str = "") -> None:
@@ -70,7 +83,7 @@ def describe(error: BaseException) -> str:
 
 
 def show_json(report: object) -> None:
-    print(json.dumps(report, indent=2, allow_nan=False))
+    _print(sys.stdout, json.dumps(report, indent=2, allow_nan=False))
 
 
 def show_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:

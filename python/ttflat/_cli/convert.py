@@ -66,6 +66,8 @@ def convert(arguments: argparse.Namespace) -> int | None:
             raise UsageError("tensor files have no revision or schema hash")
         checkpoints.convert_tensors(arguments)
         return None
+    if arguments.mesh or arguments.shard_dims:
+        raise UsageError("--mesh and --shard-dims are for tensor files")
     allow = arguments.allow_all or [name for text in arguments.allow for name in text.split(",")]
     try:
         converted = ttflat.convert(

@@ -71,7 +71,7 @@ def _show(report: dict[str, Any], first: bool) -> None:
 
 
 def _binary_rows(report: dict[str, Any]) -> Rows:
-    revision = f"{report['revision']} ({report['revision_date']})"
+    revision = f"{report['revision']} ({report['revision_date'] or 'not in the catalog'})"
     yield "revision", revision if report["exact"] else f"unknown; an outline by {revision}"
     if report["schema_hash"]:
         yield "schema hash", report["schema_hash"]

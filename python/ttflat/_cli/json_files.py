@@ -1,13 +1,11 @@
 """`ttflat dump` and `ttflat build`."""
 
 import argparse
-import pathlib
 import sys
 
 from ttflat import _core
+from ttflat._binary import KIND_OF_SUFFIX, kind_by_name
 from ttflat._cli.common import Commands, command, open_binary
-
-KINDS = {".ttnn": "ttnn", ".ttm": "ttm", ".ttb": "ttm", ".ttsys": "ttsys"}
 
 
 def register(commands: Commands) -> None:
@@ -21,7 +19,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--kind",
         type=str.lower,
-        choices=sorted(set(KINDS.values())),
+        choices=sorted(set(KIND_OF_SUFFIX.values())),
         help="default: by the output's suffix, or else by the JSON",
     )
     parser.add_argument("--revision", help="default: the one that the JSON's hash names")
@@ -38,5 +36,5 @@ def dump(arguments: argparse.Namespace) -> None:
 def build(arguments: argparse.Namespace) -> None:
     """Build a program or system descriptor from JSON: that of dump, or flatc's."""
     source = sys.stdin.buffer.read() if arguments.file == "-" else arguments.file
-    kind = arguments.kind or KINDS.get(pathlib.Path(arguments.output).suffix.lower())
+    kind = arguments.kind or kind_by_name(arguments.output)
     _core.build_json(source, kind, arguments.revision).save(arguments.output)

@@ -1,22 +1,23 @@
 //! Programs that are being written. `ttflat.TTNNProgram` and `ttflat.MetalProgram` wrap these.
 
-use numpy::PyArrayDescr;
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyTuple, PyType};
+use pyo3::types::{PyTuple, PyType};
 use ttflat::build::author::{
     self, Contents, Form, Golden, GoldenKey, KernelArg, Memory, Operand, Placement, Programs, Steps,
 };
 use ttflat::error;
 use ttflat::generated::common::DataType;
 
-use crate::arrays::{self, Input};
+use crate::arrays::Input;
 use crate::binary::Binary;
 use crate::convert::accept;
 use crate::errors::Result;
 use crate::input::Object;
 use crate::memory;
 use crate::revision::Revision;
+use crate::shape::integers;
 use crate::table::table_name;
+use crate::tensor::dtype_text;
 
 type Any<'py> = Bound<'py, PyAny>;
 
@@ -62,13 +63,7 @@ impl Handle {
 }
 
 fn data_type(dtype: &Any<'_>) -> Result<DataType> {
-    Ok(match dtype.cast::<PyString>() {
-        Ok(name) => author::data_type(name.to_str()?),
-        Err(_) if dtype.is_none() => Err(error!(Type, "expected a tensor type, found None")),
-        Err(_) => {
-            author::data_type(arrays::element_of(&PyArrayDescr::new(dtype.py(), dtype)?)?.name())
-        }
-    }?)
+    Ok(author::data_type(dtype_text(dtype)?)?)
 }
 
 fn is_tiled(layout: &str) -> Result<bool> {
@@ -81,11 +76,11 @@ fn memory(config: Option<Any<'_>>) -> Result<Memory> {
 }
 
 /// Shape, type, layout and memory config.
-type FormArgs<'py> = (Vec<i64>, Any<'py>, String, Option<Any<'py>>);
+type FormArgs<'py> = (Any<'py>, Any<'py>, String, Option<Any<'py>>);
 
 fn form((shape, dtype, layout, config): FormArgs<'_>) -> Result<Form> {
     Ok(Form {
-        shape,
+        shape: integers("shape", &shape)?,
         dtype: data_type(&dtype)?,
         tiled: is_tiled(&layout)?,
         memory: memory(config)?,
@@ -268,7 +263,8 @@ impl MetalProgram {
         self.0.queue(name);
     }
 
-    fn input(&mut self, shape: Vec<i64>, dtype: &Any<'_>) -> Result<Handle> {
+    fn input(&mut self, shape: &Any<'_>, dtype: &Any<'_>) -> Result<Handle> {
+        let shape = integers("shape", shape)?;
         Ok(Handle(self.0.input(shape, data_type(dtype)?)?))
     }
 
@@ -276,7 +272,8 @@ impl MetalProgram {
         Ok(self.0.output(&buffer.0)?)
     }
 
-    fn host_buffer(&mut self, shape: Vec<i64>, dtype: &Any<'_>) -> Result<Handle> {
+    fn host_buffer(&mut self, shape: &Any<'_>, dtype: &Any<'_>) -> Result<Handle> {
+        let shape = integers("shape", shape)?;
         Ok(Handle(self.0.host_buffer(shape, data_type(dtype)?)?))
     }
 

@@ -2,15 +2,15 @@
 
 use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
-use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyMemoryView, PyString, PyTuple, PyType};
-use ttflat::build::{self, Draft, Input, Signature};
+use pyo3::types::{PyBytes, PyList, PyTuple, PyType};
+use ttflat::build::{self, Draft, Input, Item, Signature};
 use ttflat::error;
 use ttflat::schema::Field;
 
-use crate::arrays::as_ndarray;
 use crate::errors::Result;
 use crate::input::Object;
 use crate::revision::{self, Revision};
+use crate::snapshot::snapshot;
 use crate::table::table_name;
 
 pub enum Target {
@@ -70,23 +70,13 @@ impl Builder {
 
     /// A vector that several fields can share. Its elements are checked by the field that takes it.
     fn create_vector(&self, values: &Bound<'_, PyAny>) -> Result<Offset> {
-        let py = values.py();
-        let kept = if values.is_instance_of::<PyString>() || values.is_instance_of::<PyDict>() {
-            return Err(error!(
-                Type,
-                "expected a sequence, found {}",
-                Object(values.clone()).describe()
-            )
-            .into());
-        } else if let Some(array) = as_ndarray(values) {
-            array.call_method0("copy")?
-        } else if values.is_instance_of::<PyBytes>()
-            || values.is_instance_of::<PyByteArray>()
-            || values.is_instance_of::<PyMemoryView>()
-        {
-            py.get_type::<PyBytes>().call1((values,))?
-        } else {
-            py.get_type::<PyList>().call1((values,))?
+        let given = Object(values.clone());
+        let kept = match given.item()? {
+            Item::Text(_) | Item::Map => {
+                return Err(error!(Type, "expected a sequence, found {}", given.describe()).into());
+            }
+            Item::List | Item::Bytes(_) => snapshot(values)?,
+            _ => snapshot(&values.py().get_type::<PyList>().call1((values,))?)?,
         };
         Ok(Offset(Target::Vector { values: kept.unbind(), token: self.0.token() }))
     }
@@ -184,7 +174,7 @@ impl TableBuilder {
         let field = builder.0.add(&mut self.draft, name, &value)?;
         if field.is_union_part() {
             self.unions.retain(|part| part.0.index != field.index);
-            self.unions.push((field, value.0.unbind()));
+            self.unions.push((field, snapshot(&value.0)?.unbind()));
         }
         Ok(())
     }

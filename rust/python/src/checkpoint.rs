@@ -15,7 +15,8 @@ use ttflat::kernels::Element;
 use crate::arrays::{Input, Writable};
 use crate::binary::warn;
 use crate::errors::Result;
-use crate::tensor::{data_type, lengths, plain_type};
+use crate::shape::lengths;
+use crate::tensor::{data_type, plain_type};
 
 /// How long Ctrl-C may go unnoticed.
 const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
@@ -262,7 +263,7 @@ pub fn convert_cache(
     py: Python<'_>,
     path: PathBuf,
     output: PathBuf,
-    mesh: Option<Vec<i64>>,
+    mesh: Option<Bound<'_, PyAny>>,
     shard_dims: Option<Vec<Option<i32>>>,
 ) -> Result<usize> {
     let mesh = mesh.map(|mesh| lengths("mesh", &mesh)).transpose()?;

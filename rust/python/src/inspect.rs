@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
-use ttflat::inspect::TensorType;
+use ttflat::inspect::{Selector, TensorType};
 use ttflat::{error, inspect};
 
 use crate::binary::Binary;
@@ -21,6 +21,14 @@ pub fn to_json(report: &impl serde::Serialize) -> ttflat::Result<String> {
     serde_json::to_string(report).map_err(|cause| error!(Value, "{cause}"))
 }
 
+fn selector<'a>(program: &'a Bound<'_, PyAny>) -> Result<Selector<'a>> {
+    if let Ok(pattern) = program.cast::<PyString>() {
+        return Ok(Selector::Pattern(pattern.to_str()?));
+    }
+    let refuse = |_| error!(Type, "expected a program's name or number, found {program:?}");
+    Ok(Selector::Number(program.extract().map_err(refuse)?))
+}
+
 #[pyfunction]
 pub fn summary(binary: &Bound<'_, Binary>) -> Result<String> {
     examine(binary, |binary| to_json(&inspect::summary(binary)?))
@@ -32,7 +40,8 @@ pub fn sizes(binary: &Bound<'_, Binary>, top: usize) -> Result<String> {
 }
 
 #[pyfunction]
-pub fn graph(binary: &Bound<'_, Binary>, program: Option<&str>) -> Result<String> {
+pub fn graph(binary: &Bound<'_, Binary>, program: Option<&Bound<'_, PyAny>>) -> Result<String> {
+    let program = program.map(selector).transpose()?;
     examine(binary, |binary| inspect::graph(binary, program))
 }
 
@@ -49,9 +58,10 @@ pub fn diff(py: Python<'_>, a: &Binary, b: &Binary, max_expansion: usize) -> Res
 #[pyfunction]
 pub fn operation_lines(
     binary: &Bound<'_, Binary>,
-    program: Option<&str>,
+    program: Option<&Bound<'_, PyAny>>,
     name: Option<&str>,
 ) -> Result<Vec<String>> {
+    let program = program.map(selector).transpose()?;
     examine(binary, |binary| {
         let mut lines = Vec::new();
         inspect::list(binary, program, name, |row| {
@@ -80,10 +90,11 @@ const COLUMNS: [&str; 12] = [
 #[pyfunction]
 pub fn operation_columns<'py>(
     binary: &Bound<'py, Binary>,
-    program: Option<&str>,
+    program: Option<&Bound<'_, PyAny>>,
     name: Option<&str>,
 ) -> Result<Bound<'py, PyDict>> {
     let (py, binary) = (binary.py(), binary.get());
+    let program = program.map(selector).transpose()?;
     let columns = COLUMNS.map(|_| PyList::empty(py));
     // Few names and shapes occur, so each is made once.
     let mut words = foldhash::HashMap::default();

@@ -15,6 +15,8 @@ mod messages;
 mod payloads;
 mod quantize;
 mod revision;
+mod shape;
+mod snapshot;
 mod source;
 mod table;
 mod tensor;

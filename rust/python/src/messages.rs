@@ -149,6 +149,10 @@ impl Messages {
         slf
     }
 
+    fn __repr__(&self) -> String {
+        format!("<ttflat iterator of messages, after {} of them>", self.count)
+    }
+
     fn __next__<'py>(&mut self, py: Python<'py>) -> Result<Option<Bound<'py, PyAny>>> {
         let (count, position) = (self.count, self.position);
         let next = self.take(py).and_then(|message| {

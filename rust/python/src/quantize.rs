@@ -8,7 +8,8 @@ use ttflat::kernels::{Array, Destination, Element, Format, Geometry, PackOptions
 
 use crate::arrays::{Input, Writable};
 use crate::errors::Result;
-use crate::tensor::{detached, execution, lengths, plain_type, tile};
+use crate::shape::{lengths, tile};
+use crate::tensor::{detached, execution, plain_type};
 
 type Any<'py> = Bound<'py, PyAny>;
 
@@ -142,7 +143,7 @@ pub fn fit_ranges(
 }
 
 /// The tile's shape, whether it is transposed, `threads` and `out`.
-type Tiling<'py> = (Vec<i64>, bool, Option<i64>, Option<Any<'py>>);
+type Tiling<'py> = (Any<'py>, bool, Option<i64>, Option<Any<'py>>);
 
 #[pyfunction]
 pub fn tilize<'py>(array: &Any<'py>, pad_value: f64, tiling: Tiling<'py>) -> Result<Any<'py>> {
@@ -165,7 +166,7 @@ pub fn tilize<'py>(array: &Any<'py>, pad_value: f64, tiling: Tiling<'py>) -> Res
 }
 
 #[pyfunction]
-pub fn untilize<'py>(tiles: &Any<'py>, shape: Vec<i64>, tiling: Tiling<'py>) -> Result<Any<'py>> {
+pub fn untilize<'py>(tiles: &Any<'py>, shape: Any<'py>, tiling: Tiling<'py>) -> Result<Any<'py>> {
     let (tile_shape, transposed, threads, out) = tiling;
     let (py, input, shape) = (tiles.py(), Input::new(tiles)?, lengths("shape", &shape)?);
     let (element, execution, tiles) = (input.element, execution(threads)?, input.array()?);

@@ -191,9 +191,11 @@ impl Table {
     fn to_json<'py>(
         &self,
         py: Python<'py>,
-        indent: Option<u8>,
+        indent: Option<i64>,
         max_expansion: usize,
     ) -> Result<Bound<'py, PyString>> {
+        let refuse = |_| ttflat::error!(Value, "expected an indent from 0 to 255, or None");
+        let indent = indent.map(u8::try_from).transpose().map_err(refuse)?;
         let options = JsonOptions { indent: indent.map(usize::from), max_expansion };
         let text = py.detach(|| json::to_vec(self.table()?, options));
         Ok(PyString::from_bytes(py, &text.map_err(|error| self.source.get().in_file(error))?)?)

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use numpy::PyArrayDescr;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString, PyTuple};
-use ttflat::error;
-use ttflat::kernels::{Element, Execution, Format, Level, PackOptions, Tile};
+use ttflat::kernels::{Element, Execution, Format, Level, PackOptions};
 use ttflat::tensor::{self, DataType, Distribution, Placement};
+use ttflat::{error, quoted};
 
 use crate::arrays::{self, Input, Writable};
 use crate::binary::warn;
@@ -22,6 +22,7 @@ const DETACH_FROM: usize = 64 << 10;
 pub fn detached<T: Send>(py: Python<'_>, bytes: usize, work: impl FnOnce() -> T + Send) -> T {
     if bytes < DETACH_FROM { work() } else { py.detach(work) }
 }
+use crate::shape::{lengths, tile};
 
 pub fn execution(threads: Option<i64>) -> Result<Execution> {
     let positive = |count: i64| {
@@ -43,39 +44,34 @@ pub fn default_threads() -> Result<usize> {
     Ok(ttflat::kernels::default_threads()?.get())
 }
 
-/// A type by any of its names, or as NumPy's type of the same name.
-pub fn data_type(dtype: &Bound<'_, PyAny>) -> Result<DataType> {
+/// The name that was given, or that of NumPy's type.
+pub fn dtype_text<'a>(dtype: &'a Bound<'_, PyAny>) -> Result<&'a str> {
     Ok(match dtype.cast::<PyString>() {
-        Ok(name) => name.to_str()?.parse()?,
+        Ok(name) => name.to_str()?,
         Err(_) if dtype.is_none() => {
             return Err(error!(Type, "expected a tensor type, found None").into());
         }
-        Err(_) => arrays::element_of(&PyArrayDescr::new(dtype.py(), dtype)?)?.name().parse()?,
+        Err(_) => arrays::element_of(&PyArrayDescr::new(dtype.py(), dtype)?)?.name(),
     })
+}
+
+pub fn data_type(dtype: &Bound<'_, PyAny>) -> Result<DataType> {
+    Ok(dtype_text(dtype)?.parse()?)
 }
 
 /// A type that an array can have.
 pub fn plain_type(dtype: &Bound<'_, PyAny>) -> Result<Element> {
-    match data_type(dtype)?.format() {
-        Format::Plain(element) => Ok(element),
-        Format::Block(_) => Err(error!(Value, "an array cannot have the type {dtype}").into()),
-    }
-}
-
-pub fn lengths(what: &str, values: &[i64]) -> Result<Vec<usize>> {
-    let lengths: Option<_> = values.iter().map(|&value| usize::try_from(value).ok()).collect();
-    Ok(lengths.ok_or_else(|| error!(Value, "{what} cannot have a negative length: {values:?}"))?)
-}
-
-pub fn tile(shape: &[i64], transposed: bool) -> Result<Tile> {
-    match lengths("tile", shape)?[..] {
-        [height, width] => Ok(Tile::new(height, width, transposed)?),
-        _ => Err(error!(Value, "expected a tile as (height, width), found {shape:?}").into()),
-    }
+    let name = dtype_text(dtype)?;
+    let Ok(Format::Plain(element)) = name.parse().map(DataType::format) else {
+        let (plain, name) =
+            ("float32, bfloat16, int32, uint32, uint16, int8 or uint8", quoted(name));
+        return Err(error!(Value, "expected an array of {plain}, found the type {name}").into());
+    };
+    Ok(element)
 }
 
 /// The mesh, the dimension that each axis shards, and the shape of the devices used.
-type Spread = (Vec<i64>, Vec<Option<i32>>, Option<Vec<i64>>);
+type Spread<'py> = (Bound<'py, PyAny>, Vec<Option<i32>>, Option<Bound<'py, PyAny>>);
 
 fn distribution((mesh, dims, shape): Spread) -> Result<Distribution> {
     Ok(Distribution {
@@ -97,7 +93,7 @@ impl Packing {
     #[new]
     fn new(
         dtype: &Bound<'_, PyAny>,
-        layout: (String, Vec<i64>, bool, Vec<i64>),
+        layout: (String, Bound<'_, PyAny>, bool, Bound<'_, PyAny>),
         memory_config: Option<&Bound<'_, PyAny>>,
         spread: Option<Spread>,
         options: (f64, bool, Option<i64>),
@@ -131,7 +127,7 @@ impl Packing {
         Ok(Tensor(plan.into_tensor(out.freeze().slice(..size))?))
     }
 
-    fn wrap(&self, data: &Bound<'_, PyAny>, shape: Vec<i64>) -> Result<Tensor> {
+    fn wrap(&self, data: &Bound<'_, PyAny>, shape: Bound<'_, PyAny>) -> Result<Tensor> {
         Ok(Tensor(self.0.plan(&lengths("shape", &shape)?)?.into_tensor(arrays::buffer(data)?)?))
     }
 }

@@ -240,7 +240,8 @@ fn foreign(bytes: &[u8]) -> Error {
         let unprefixed = bytes.get(4..8).and_then(Kind::from_identifier);
         unprefixed.map(|_| "one without its size prefix; flatc needs --size-prefixed")
     });
-    let tensor = crate::tensor::is_tensor_file(bytes).then_some("a tensor file; use load_tensor");
+    let tensor = crate::tensor::is_tensor_file(bytes)
+        .then_some("a tensor file, which ttflat.load_tensor and `ttflat info` read");
     match (described.or(tensor), bytes.get(IDENTIFIER)) {
         (Some(found), _) => error!(Format, "{expected}, found {found}").at(0),
         (None, Some(identifier)) => {

@@ -89,7 +89,7 @@ impl Level {
 
     /// Runs plain loops, compiled for this level. Mark the closure `#[inline(always)]`.
     #[inline]
-    pub(crate) fn vectorized<T>(self, loops: impl FnOnce() -> T) -> T {
+    pub fn vectorized<T>(self, loops: impl FnOnce() -> T) -> T {
         struct Loops<F>(F);
         impl<T, F: FnOnce() -> T> Kernel for Loops<F> {
             type Output = T;

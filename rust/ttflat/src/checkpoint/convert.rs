@@ -107,6 +107,12 @@ pub fn convert(
     control.map(&items, |item| item.verify(control))?.into_iter().collect::<Result<()>>()?;
 
     let (mut ledgers, mut warnings) = (BTreeMap::new(), Vec::new());
+    if to.is_some() && tasks.iter().all(|task| task.dims.is_none()) {
+        warnings.push(format!(
+            "{}: every tensor is for one device, and stays so; give shard dimensions to split them",
+            path.display()
+        ));
+    }
     if !is_alone {
         std::fs::create_dir_all(output).map_err(|cause| Error::from(cause).in_file(output))?;
     }

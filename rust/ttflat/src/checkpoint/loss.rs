@@ -1,7 +1,7 @@
 //! How far stored values are from their source.
 
 use serde::{Deserialize, Serialize};
-use ttflat_kernels::Element;
+use ttflat_kernels::{Element, Level};
 
 const LANES: usize = 4;
 
@@ -38,17 +38,10 @@ pub(super) struct Tally {
 impl Tally {
     /// Adds two runs of `element`, which is a type that a `.tensorbin` can hold.
     pub fn add(&mut self, element: Element, source: &[u8], stored: &[u8]) {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") {
-            #[target_feature(enable = "avx2")]
-            fn wide(tally: &mut Tally, element: Element, source: &[u8], stored: &[u8]) {
-                tally.add_any(element, source, stored);
-            }
-            // SAFETY: this CPU has AVX2, which is all that `wide` needs.
-            #[allow(unsafe_code)]
-            return unsafe { wide(self, element, source, stored) };
-        }
-        self.add_any(element, source, stored);
+        Level::best().vectorized(
+            #[inline(always)]
+            || self.add_any(element, source, stored),
+        );
     }
 
     #[inline(always)]

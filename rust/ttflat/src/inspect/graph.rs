@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::listing::Results;
-use super::{Operand, Role, TensorType, select_programs};
+use super::{Operand, Role, Selector, TensorType, select_programs};
 use crate::{Binary, Result, error, printable};
 
 /// Graphviz cannot lay out much longer labels, and some versions refuse to read them.
@@ -44,7 +44,7 @@ impl Drawing {
 
 /// Draws one program; by default, the first that is not private. Steps that only free a tensor,
 /// or touch none, are left out.
-pub fn graph(binary: &Binary, program: Option<&str>) -> Result<String> {
+pub fn graph(binary: &Binary, program: Option<Selector>) -> Result<String> {
     binary.exact_root()?;
     let chosen = select_programs(binary, program)?;
     let public = chosen

@@ -69,10 +69,34 @@ fn matcher(pattern: &str) -> Result<Wildcard<'_>> {
     built.map_err(|cause| error!(Value, "{} is not a pattern: {cause}", quoted(pattern)))
 }
 
-/// The programs whose name fits a pattern with `*` and `?`, or else the one with that number.
-pub fn select_programs<'a>(binary: &'a Binary, pattern: Option<&str>) -> Result<Vec<Program<'a>>> {
+/// Which programs are meant.
+#[derive(Clone, Copy, Debug)]
+pub enum Selector<'a> {
+    /// Those whose name fits a pattern with `*` and `?`, or else the one whose number it spells.
+    Pattern(&'a str),
+    /// The one with this number, whatever the names are.
+    Number(i64),
+}
+
+/// The programs that are meant, or all of them.
+pub fn select_programs<'a>(
+    binary: &'a Binary,
+    which: Option<Selector>,
+) -> Result<Vec<Program<'a>>> {
     let all = programs(binary)?;
-    let Some(pattern) = pattern else { return Ok(all) };
+    match which {
+        None => Ok(all),
+        Some(Selector::Pattern(pattern)) => by_pattern(&all, pattern),
+        Some(Selector::Number(number)) => {
+            let found = usize::try_from(number).ok().and_then(|index| all.get(index));
+            let missing =
+                || error!(Value, "no program has the number {number}; there are {}", all.len());
+            Ok(vec![*found.ok_or_else(missing)?])
+        }
+    }
+}
+
+fn by_pattern<'a>(all: &[Program<'a>], pattern: &str) -> Result<Vec<Program<'a>>> {
     let matcher = matcher(pattern)?;
     let tests: [&dyn Fn(&&Program) -> bool; 3] = [
         &|program| program.name == pattern,
@@ -103,7 +127,7 @@ fn is_called(step: &Step<'_>, pattern: &Wildcard) -> Result<bool> {
 /// dialect, or for that of their table.
 pub fn list<'a, E: From<crate::Error>>(
     binary: &'a Binary,
-    program: Option<&str>,
+    program: Option<Selector>,
     name: Option<&str>,
     mut visit: impl FnMut(Row<'a>) -> Result<(), E>,
 ) -> Result<(), E> {

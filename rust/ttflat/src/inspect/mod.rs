@@ -11,7 +11,7 @@ mod summary;
 
 pub use extract::{Contents, Extracted, extract};
 pub use graph::graph;
-pub use listing::{Row, list, select_programs};
+pub use listing::{Row, Selector, list, select_programs};
 pub(crate) use model::programs_within;
 pub use model::{Program, Step, TensorType, programs};
 pub(crate) use operands::is_reference;

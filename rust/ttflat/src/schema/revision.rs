@@ -252,8 +252,14 @@ impl Revision {
 
 fn is_date(text: &str) -> bool {
     let part = |range: std::ops::Range<usize>| text.get(range)?.parse::<u16>().ok();
+    let days = match (part(0..4), part(5..7)) {
+        (Some(year), Some(2)) => 28 + u16::from(year % 4 == 0),
+        (Some(_), Some(4 | 6 | 9 | 11)) => 30,
+        (Some(_), Some(1..=12)) => 31,
+        _ => 0,
+    };
     matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _])
-        && matches!((part(0..4), part(5..7), part(8..10)), (Some(_), Some(1..=12), Some(1..=31)))
+        && part(8..10).is_some_and(|day| (1..=days).contains(&day))
 }
 
 impl FromStr for Revision {
@@ -281,8 +287,10 @@ impl FromStr for Revision {
             false => Vec::new(),
         };
         let found = found.or(remembered.first().copied().filter(|_| remembered.len() == 1));
-        if found.is_none() && Path::new(text).exists() {
-            return Self::from_path(Path::new(text));
+        let path = Path::new(text);
+        let is_schema = [".fbs", ".bfbs"].iter().any(|suffix| name.ends_with(suffix));
+        if found.is_none() && (is_schema || path.exists()) {
+            return Self::from_path(path);
         }
         found.ok_or_else(|| {
             error!(

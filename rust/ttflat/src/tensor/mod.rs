@@ -21,6 +21,7 @@ pub use memory::{
 pub(crate) use mesh::count;
 pub use mesh::{Distribution, Placement, Topology, resolve_axis};
 pub use packing::{Packing, Plan, layout_tile, pack};
+pub(crate) use spec::MAX_RANK;
 pub use spec::Spec;
 pub use whole::{Shard, Tensor};
 

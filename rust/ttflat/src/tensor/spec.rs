@@ -7,7 +7,7 @@ use super::{DataType, MemoryConfig};
 use crate::{Result, error};
 
 /// The most axes that a tensor or a mesh may have, as in NumPy 1.
-pub(super) const MAX_RANK: usize = 32;
+pub(crate) const MAX_RANK: usize = 32;
 
 /// The shape, type and layout of one device's shard. It has been checked.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -8,11 +8,8 @@ use ttflat_kernels::{Array, Element, Format};
 
 use super::member;
 use crate::inspect::element_of;
-use crate::tensor::{self, MemoryConfig, Packing};
+use crate::tensor::{self, MAX_RANK, MemoryConfig, Packing};
 use crate::{Result, error};
-
-/// NumPy's own limit.
-const MAX_RANK: usize = 32;
 
 /// Where a tensor lives.
 #[derive(Clone, Debug, PartialEq, Eq)]
