@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import marshal
+import os
 import pathlib
 import subprocess
 import sys
@@ -220,7 +221,10 @@ def start_up() -> Iterator[Row]:
         program.output(program.relu(program.input((32, 32))))
         ttflat.save(path, program)
         commands = ["-m", "ttflat", "info", path], ["-c", "import numpy"]
-        calls = [partial(subprocess.check_output, [sys.executable, *c]) for c in commands]
+        # Both get cached bytecode, as after `pip install`, however this environment was made.
+        caching = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+        start = partial(subprocess.check_output, env=caching)
+        calls = [partial(start, [sys.executable, *command]) for command in commands]
         yield Row("`ttflat info` on a small file", "`import numpy`", *race(*calls), 1)
         (seconds,) = best(partial(ttflat.open, path))
         (reading,) = best(path.read_bytes)
