@@ -86,8 +86,9 @@ def _short(name: str) -> str:
 _CREATE = """
 def create(fbb, /, {keywords} **others):
     "Write this table into `fbb` from its fields, and return its offset."
-    return _write(fbb, ({values}), others or None)
+    return _write(fbb, others or None, {values})
 """
+_DIRECT_VALUES = 8
 
 
 class _Create:
@@ -99,7 +100,9 @@ class _Create:
         names = [attribute_name(field) for field in fields]
         keywords = "*, " * bool(names) + "".join(f"{name}=None, " for name in names)
         scope = {"__name__": table.__module__, "_write": _core.Creator(table._name, fields).create}
-        exec(_CREATE.format(keywords=keywords, values="".join(f"{n}, " for n in names)), scope)
+        rest = "".join(f"{name}, " for name in names[_DIRECT_VALUES:]) or "None"
+        values = ", ".join([f"({rest})", *names[:_DIRECT_VALUES]])
+        exec(_CREATE.format(keywords=keywords, values=values), scope)
         scope["create"].__qualname__ = f"{table.__name__}.create"
         table.create = staticmethod(scope["create"])
         return table.create

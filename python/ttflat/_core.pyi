@@ -109,7 +109,19 @@ class Builder:
 class Creator:
     def __new__(cls, table: str, fields: Sequence[str]) -> Self: ...
     def create(
-        self, fbb: Builder, values: tuple[object, ...], others: dict[str, object] | None, /
+        self,
+        fbb: Builder,
+        others: dict[str, object] | None,
+        rest: tuple[object, ...] | None,
+        a: object = None,
+        b: object = None,
+        c: object = None,
+        d: object = None,
+        e: object = None,
+        f: object = None,
+        g: object = None,
+        h: object = None,
+        /,
     ) -> Offset: ...
 
 @disjoint_base

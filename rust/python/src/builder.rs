@@ -110,19 +110,37 @@ impl Creator {
         Self(Signature::new(table, fields))
     }
 
-    /// `values` has one for each of its fields. `others` has those that the catalog does not name so.
-    #[pyo3(signature = (fbb, values, others, /))]
+    /// Takes a value for each of its fields: `a` to `h`, which cost no tuple, and then `rest`.
+    /// `others` has those that the catalog does not name so.
+    #[pyo3(signature = (fbb, others, rest, a = None, b = None, c = None, d = None, e = None, f = None, g = None, h = None, /))]
+    #[allow(clippy::too_many_arguments)]
     fn create<'py>(
         &self,
         fbb: &Bound<'py, Builder>,
-        values: &Bound<'py, PyTuple>,
         others: &Bound<'py, PyAny>,
+        rest: Option<&Bound<'py, PyTuple>>,
+        a: Option<&Bound<'py, PyAny>>,
+        b: Option<&Bound<'py, PyAny>>,
+        c: Option<&Bound<'py, PyAny>>,
+        d: Option<&Bound<'py, PyAny>>,
+        e: Option<&Bound<'py, PyAny>>,
+        f: Option<&Bound<'py, PyAny>>,
+        g: Option<&Bound<'py, PyAny>>,
+        h: Option<&Bound<'py, PyAny>>,
     ) -> Result<Offset> {
         let builder = &mut fbb.try_borrow_mut().map_err(PyErr::from)?.0;
         let offset = builder.create(&self.0, |table| {
-            for (index, value) in values.iter_borrowed().enumerate() {
-                if !value.is_none() {
-                    table.set_nth(index, Object::wrap_ref(&value))?;
+            let first = [a, b, c, d, e, f, g, h];
+            for (index, value) in first.iter().enumerate() {
+                if let Some(value) = value {
+                    table.set_nth(index, Object::wrap_ref(value))?;
+                }
+            }
+            if let Some(rest) = rest {
+                for (index, value) in (first.len()..).zip(rest.iter_borrowed()) {
+                    if !value.is_none() {
+                        table.set_nth(index, Object::wrap_ref(&value))?;
+                    }
                 }
             }
             match others.is_none() {
