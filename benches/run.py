@@ -94,6 +94,8 @@ def draw(rows: list[Row], path: pathlib.Path) -> None:
     labels = [f"{work}, against {peers.get(peer, peer)}".replace("`", "") for work, peer in CHARTED]
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "ttflat"})
     figure, axes = plt.subplots(figsize=(8.5, 3.2), layout="constrained")
+    # Room for a viewer whose font is wider.
+    figure.get_layout_engine().set(rect=(0.03, 0, 0.97, 1))
     bars = axes.barh(labels, [ratios[key] for key in CHARTED], color="#3b6ea5")
     axes.bar_label(bars, fmt=lambda ratio: f"{ratio:.{ratio < 10:d}f}x", padding=3)
     axes.invert_yaxis()

@@ -1,6 +1,6 @@
 """Times the tensor kernels beside ttnn, ONNX Runtime and a plain copy.
 
-Both sides of every row allocate their result, and no row is timed before its answers agree.
+Both sides allocate their result unless the row says not. None is timed before its answers agree.
 """
 
 from __future__ import annotations
@@ -47,6 +47,17 @@ def agree(work: str, ours: ttflat.Tensor | Array, theirs: ttflat.Tensor | Array)
         raise AssertionError(f"{work}: the answers differ")
 
 
+def fresh_and_reused(
+    work: str, ours: Callable[..., ttflat.Tensor | Array], theirs: Call, target: float
+) -> Iterator[Row]:
+    """The second row shows how much of our time the system takes, clearing new pages."""
+    reusing = partial(ours, out=np.ones_like(payload(ours())))
+    agree(work, reusing(), ours())
+    fresh, reused, their_time = best(ours, reusing, theirs)
+    yield Row(work, "ttnn", fresh, their_time, target)
+    yield Row("The same, into `out=`", "ttnn", reused, their_time, None)
+
+
 def against_ttnn() -> Iterator[Row]:
     ttnn = vendor.load()
     scratch = pathlib.Path(os.environ["TT_METAL_LOGS_PATH"])
@@ -65,12 +76,12 @@ def against_ttnn() -> Iterator[Row]:
         )
         our_tensor, their_tensor = ours(), theirs()
         agree(work, our_tensor, ttflat.Tensor.from_bytes(vendor.file_bytes(their_tensor, scratch)))
-        yield Row(work, "ttnn", *race(ours, theirs), target)
+        yield from fresh_and_reused(work, ours, theirs, target)
 
         if source == "float32" and dtype != "bfloat16":
             work = f"Unpack {dtype} to float32"
             agree(work, our_tensor.to_numpy(), np.asarray(their_tensor.to_numpy()))
-            yield Row(work, "ttnn", *race(our_tensor.to_numpy, their_tensor.to_numpy), 15)
+            yield from fresh_and_reused(work, our_tensor.to_numpy, their_tensor.to_numpy, 15)
 
 
 @dataclasses.dataclass(frozen=True)
