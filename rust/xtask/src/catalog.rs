@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, absolute};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use imara_diff::{Algorithm, Diff, InternedInput};
 use sha2::{Digest, Sha256};
-use ttflat::schema::flatc::{compile, root_schemas};
+use ttflat::schema::flatc::root_schemas;
 use ttflat::{Kind, Revision};
 
 use crate::{flatc, root};
@@ -38,6 +38,26 @@ fn git(checkout: &Path, arguments: &[&str]) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?.trim().to_owned())
 }
 
+/// The header depends on how the schema's path is spelt, so flatc is run as tt-mlir's build runs
+/// it: in the schema's folder, on its bare name.
+fn schema_hash(flatc: &Path, checkout: &Path, schema: &Path) -> Result<String> {
+    let (folder, name) = schema.parent().zip(schema.file_name()).context("a schema is a file")?;
+    let output = tempfile::tempdir()?;
+    let status = Command::new(absolute(flatc)?)
+        .current_dir(folder)
+        .args(HASHING_FLAGS)
+        .arg("-I")
+        .arg(absolute(checkout)?.join("include"))
+        .arg("-o")
+        .arg(output.path())
+        .arg(name)
+        .status()?;
+    ensure!(status.success(), "flatc failed on {}", schema.display());
+    let header = format!("{}_bfbs_generated.h", Path::new(name).with_extension("").display());
+    let digest = Sha256::digest(fs::read(output.path().join(header))?);
+    Ok(digest.iter().map(|byte| format!("{byte:02x}")).collect())
+}
+
 pub fn add(checkout: &Path, hashing_flatc: &Path) -> Result<()> {
     flatc::require(hashing_flatc, HASHING_VERSION)?;
     ensure!(
@@ -54,9 +74,7 @@ pub fn add(checkout: &Path, hashing_flatc: &Path) -> Result<()> {
     for (kind, schema) in Kind::ALL.into_iter().zip(root_schemas(checkout)?) {
         let schema =
             schema.with_context(|| format!("the checkout has no root schema for .{kind}"))?;
-        let header = compile(hashing_flatc, &schema, &HASHING_FLAGS, "_bfbs_generated.h")?;
-        let hash: String =
-            Sha256::digest(header).iter().map(|byte| format!("{byte:02x}")).collect();
+        let hash = schema_hash(hashing_flatc, checkout, &schema)?;
         hashes.push(if newest.schema_hash(kind) == Some(&hash) { "\"".to_owned() } else { hash });
     }
     ensure!(
