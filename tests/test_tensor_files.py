@@ -88,6 +88,17 @@ def test_differing_shards_with_no_usable_label_are_all_kept_but_not_joined(label
     assert saved.shard_dims == (0,)
 
 
+def test_a_mesh_with_one_mislabelled_axis_keeps_every_shard(tmp_path):
+    labels = topology({"type": "Shard"}, 4) | {"distribution_shape": {"dimensions": [2, 2]}}
+    labels["placements"].append({"type": "Replicate"})
+    tensor = ttflat.load_tensor(tensor_file(tmp_path, (0, 24, 24, 0), tensor_topology=labels))
+    with pytest.raises(ttflat.FormatError, match="labelled as replicas, but differ"):
+        tensor.to_numpy()
+    saved = ttflat.Tensor.from_bytes(tensor.to_bytes())
+    assert np.array_equal([shard.to_numpy() for shard in saved.shards], VALUES[[0, 1, 1, 0]])
+    assert (saved.distribution, saved.shard_dims) == ((4,), (0,))
+
+
 def test_one_hosts_part_of_a_tensor_loads_but_does_not_join(tmp_path):
     tensor = ttflat.load_tensor(
         tensor_file(tmp_path, mesh=[1, 2], tensor_topology=topology({"type": "Shard"}))

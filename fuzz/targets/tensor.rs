@@ -4,10 +4,17 @@
 use ttflat::kernels::Execution;
 use ttflat::tensor::{Distribution, Tensor};
 
+/// Each device, and its bytes.
+fn holdings(tensor: &Tensor) -> Vec<(&[usize], impl PartialEq + std::fmt::Debug)> {
+    let held = |shard| tensor.shard(shard).data().clone();
+    tensor.shards().iter().map(|shard| (&shard.coordinate[..], held(shard))).collect()
+}
+
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Ok(tensor) = Tensor::from_bytes(data.to_vec().into(), None) else { return };
     let element = tensor.spec().dtype().unpacked();
-    if let Ok(size) = tensor.unpacked_size(element, 1) {
+    let size = tensor.unpacked_size(element, 1).ok();
+    if let Some(size) = size {
         std::hint::black_box(tensor.as_array(element));
         tensor.unpack_into(element, &mut vec![0; size], Execution::default()).unwrap();
         std::hint::black_box(
@@ -16,6 +23,9 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
     let mut saved = Vec::new();
     if tensor.write(&mut saved).is_ok() {
-        assert_eq!(Tensor::from_bytes(saved.into(), None).unwrap().shape(), tensor.shape());
+        let saved = Tensor::from_bytes(saved.into(), None).unwrap();
+        assert_eq!(holdings(&saved), holdings(&tensor));
+        // Shards that do not join get a label under which ttnn keeps them all.
+        assert!(size.is_none() || saved.shape() == tensor.shape());
     }
 });
