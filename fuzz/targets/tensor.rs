@@ -1,6 +1,7 @@
 //! Loads a tensor file, unpacks it, and writes it again.
 #![no_main]
 
+use ttflat::ErrorKind;
 use ttflat::kernels::Execution;
 use ttflat::tensor::{Distribution, Tensor};
 
@@ -13,8 +14,8 @@ fn holdings(tensor: &Tensor) -> Vec<(&[usize], impl PartialEq + std::fmt::Debug)
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Ok(tensor) = Tensor::from_bytes(data.to_vec().into(), None) else { return };
     let element = tensor.spec().dtype().unpacked();
-    let size = tensor.unpacked_size(element, 1).ok();
-    if let Some(size) = size {
+    let size = tensor.unpacked_size(element, 1);
+    if let Ok(size) = size {
         std::hint::black_box(tensor.as_array(element));
         tensor.unpack_into(element, &mut vec![0; size], Execution::default()).unwrap();
         std::hint::black_box(
@@ -26,6 +27,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let saved = Tensor::from_bytes(saved.into(), None).unwrap();
         assert_eq!(holdings(&saved), holdings(&tensor));
         // Shards that do not join get a label under which ttnn keeps them all.
-        assert!(size.is_none() || saved.shape() == tensor.shape());
+        if !size.is_err_and(|error| matches!(error.kind(), ErrorKind::Format)) {
+            assert_eq!(saved.shape(), tensor.shape());
+        }
     }
 });
