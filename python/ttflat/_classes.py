@@ -88,6 +88,7 @@ def create(fbb, /, {keywords} **others):
     "Write this table into `fbb` from its fields, and return its offset."
     return _write(fbb, others or None, {values})
 """
+# As many as `Creator.create` takes outside its tuple.
 _DIRECT_VALUES = 8
 
 

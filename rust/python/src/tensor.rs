@@ -14,6 +14,7 @@ use crate::arrays::{self, Input, Writable};
 use crate::binary::warn;
 use crate::errors::Result;
 use crate::memory;
+use crate::shape::{lengths, tile};
 
 /// Smaller work is done before another thread could have taken the GIL.
 const DETACH_FROM: usize = 64 << 10;
@@ -22,7 +23,6 @@ const DETACH_FROM: usize = 64 << 10;
 pub fn detached<T: Send>(py: Python<'_>, bytes: usize, work: impl FnOnce() -> T + Send) -> T {
     if bytes < DETACH_FROM { work() } else { py.detach(work) }
 }
-use crate::shape::{lengths, tile};
 
 pub fn execution(threads: Option<i64>) -> Result<Execution> {
     let positive = |count: i64| {

@@ -20,5 +20,5 @@ pub fn require(program: &Path, version: &str) -> Result<()> {
 /// Compiles `schema` with `flags`, and returns the file that ends in `suffix`.
 pub fn compile(schema: &Path, flags: &[&str], suffix: &str) -> Result<Vec<u8>> {
     require(&flatc::program(), VERSION).context("put it on PATH, or name it in FLATC")?;
-    Ok(flatc::compile(&flatc::program(), schema, flags, suffix)?)
+    Ok(flatc::compile(schema, flags, suffix)?)
 }

@@ -19,13 +19,14 @@ pub fn program() -> PathBuf {
     std::env::var_os("FLATC").map_or("flatc".into(), PathBuf::from)
 }
 
-/// Runs `flatc` on `schema`, and returns the one file of its output whose name ends in `suffix`.
-pub fn compile(flatc: &Path, schema: &Path, flags: &[&str], suffix: &str) -> Result<Vec<u8>> {
+/// Runs [`program`] on `schema`, and returns the one file of its output whose name ends in `suffix`.
+pub fn compile(schema: &Path, flags: &[&str], suffix: &str) -> Result<Vec<u8>> {
     let (schema, folder) = (std::path::absolute(schema)?, tempfile::tempdir()?);
     // tt-mlir's includes are relative to one of the folders above, which one depending on its age.
     let includes =
         schema.ancestors().skip(1).take(5).flat_map(|above| [OsStr::new("-I"), above.as_os_str()]);
-    let mut command = Command::new(flatc);
+    let flatc = program();
+    let mut command = Command::new(&flatc);
     command
         .args(flags)
         .args(includes)
@@ -107,8 +108,7 @@ pub fn listing(path: &Path) -> Result<String> {
     };
     let mut blocks = BTreeMap::new();
     for schema in schemas {
-        let compiled =
-            compile(&program(), &schema, &["--binary", "--schema", "--bfbs-builtins"], ".bfbs")?;
+        let compiled = compile(&schema, &["--binary", "--schema", "--bfbs-builtins"], ".bfbs")?;
         blocks.append(&mut bfbs::blocks(&compiled, &roots)?);
     }
     Ok(blocks.into_values().collect())
