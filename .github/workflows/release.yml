@@ -35,7 +35,7 @@ jobs:
           python -m pip install --upgrade pip
           python -m pip install --group test dist/*.whl
           python examples/main_job.py
-          python -m pytest tests/test_tensors.py tests/test_building.py tests/test_views.py
+          python -m pytest tests/tensors/test_tensors.py tests/tables
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}

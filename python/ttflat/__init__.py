@@ -4,24 +4,25 @@ The formats are tt-mlir's `.ttnn`, `.ttm` and `.ttsys`, and ttnn's `.tensorbin`.
 tables are in `ttflat.ttnn`, `ttflat.metal` and `ttflat.common`. This is not a Tenstorrent product.
 """
 
+from ttflat import _compat as _compat
 from ttflat import _core, common, metal, ttnn
-from ttflat._binary import Binary, dumps, from_json, loads, open
-from ttflat._check import check
-from ttflat._checkpoint import PackedFile, load_checkpoint, pack_checkpoint, unpack_checkpoint
-from ttflat._convert import convert, strip, system_desc
+from ttflat._caches import PackedFile, load_checkpoint, pack_checkpoint, unpack_checkpoint
 from ttflat._core import Builder, Handle, Offset, Revision, Table, TableBuilder, Vector
 from ttflat._errors import Error, FormatError, LimitError, RevisionError
+from ttflat._files.check import check
+from ttflat._files.compare import diff
 from ttflat._finding import Finding
-from ttflat._inspect import diff
-from ttflat._memory import MemoryConfig, NdShardSpec, ShardSpec
-from ttflat._metal_program import Kernel, MetalProgram
-from ttflat._payloads import Constant, Golden
-from ttflat._quantize import dequantize, quantization_params, quantize, requantize
-from ttflat._records import Change, Difference, FieldDifference
-from ttflat._revisions import add_schema, revision, revisions
-from ttflat._save import save
-from ttflat._tensor import Tensor, load_tensor, pack, tilize, untilize
-from ttflat._ttnn_program import TTNNProgram
+from ttflat._programs.binary import Binary, dumps, from_json, loads, open
+from ttflat._programs.metal_program import Kernel, MetalProgram
+from ttflat._programs.payloads import Constant, Golden
+from ttflat._programs.records import Change, Difference, FieldDifference
+from ttflat._programs.rewrite import convert, strip, system_desc
+from ttflat._programs.save import save
+from ttflat._programs.ttnn_program import TTNNProgram
+from ttflat._tables.revisions import add_schema, revision, revisions
+from ttflat._tensors.memory import MemoryConfig, NdShardSpec, ShardSpec
+from ttflat._tensors.quantize import dequantize, quantization_params, quantize, requantize
+from ttflat._tensors.tensor import Tensor, load_tensor, pack, tilize, untilize
 
 __version__: str = _core.VERSION
 

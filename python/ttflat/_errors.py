@@ -5,7 +5,7 @@ import warnings
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ttflat._records import Change
+    from ttflat._programs.records import Change
 
 
 class Error(Exception):

@@ -1,5 +1,5 @@
 """The types that all three kinds of file share: `tt.target`, in every revision."""
 
-from ttflat import _classes
+from ttflat._tables import classes
 
-_classes.populate(globals(), "tt.target")
+classes.populate(globals(), "tt.target")

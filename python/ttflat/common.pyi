@@ -1,9 +1,10 @@
-# Written by `cargo xtask generate` from schemas/catalog. Do not edit.
+# Written by `cargo xtask generate` from rust/flat/catalog. Do not edit.
 # mypy: disable-error-code="override"
 # `| Any` marks what may be None, without forcing a test at each step of `op.type.out.desc`.
 from typing import Any, ClassVar, Final, NamedTuple
 
-from ttflat import _classes, _core, _types
+from ttflat import _core, _types
+from ttflat._tables import classes as _classes
 
 __all__ = [
     "AllGatherTensor",

@@ -1,5 +1,5 @@
 """The types of TTMetal programs: `tt.target.metal`, in every revision."""
 
-from ttflat import _classes
+from ttflat._tables import classes
 
-_classes.populate(globals(), "tt.target.metal")
+classes.populate(globals(), "tt.target.metal")

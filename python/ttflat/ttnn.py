@@ -1,5 +1,5 @@
 """The types of TTNN programs: `tt.target.ttnn`, in every revision."""
 
-from ttflat import _classes
+from ttflat._tables import classes
 
-_classes.populate(globals(), "tt.target.ttnn")
+classes.populate(globals(), "tt.target.ttnn")

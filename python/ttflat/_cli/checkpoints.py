@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 import ttflat
 from ttflat import _core
-from ttflat._checkpoint import packing, recipe
+from ttflat._caches import packing, recipe
 from ttflat._cli.common import (
     Commands,
     UsageError,

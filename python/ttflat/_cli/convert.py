@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 import ttflat
-from ttflat import _core, _inspect
+from ttflat import _core
 from ttflat._cli import checkpoints
 from ttflat._cli.common import (
     Commands,
@@ -20,6 +20,7 @@ from ttflat._cli.common import (
     show_json,
     size_text,
 )
+from ttflat._files import compare
 
 
 def _add_hash_options(parser: argparse.ArgumentParser) -> None:
@@ -60,7 +61,7 @@ def register(commands: Commands) -> None:
 def convert(arguments: argparse.Namespace) -> int | None:
     """Rewrite a program or descriptor for another revision, or tensor files for another mesh."""
     is_folder = os.path.isdir(arguments.file)
-    source = None if is_folder else _inspect.open_any(arguments.file, arguments.revision)
+    source = None if is_folder else compare.open_any(arguments.file, arguments.revision)
     if not isinstance(source, ttflat.Binary):
         if arguments.to or arguments.schema_hash or arguments.like:
             raise UsageError("tensor files have no revision or schema hash")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import ttflat
-from ttflat import _inspect
 from ttflat._cli.common import (
     Commands,
     command,
@@ -18,6 +17,7 @@ from ttflat._cli.common import (
     show_table,
     size_text,
 )
+from ttflat._files import compare
 
 # Real files have hundreds of private programs, and a model has hundreds of inputs.
 SHOWN_PROGRAMS = 10
@@ -36,7 +36,7 @@ def info(arguments: argparse.Namespace) -> int:
     reports = []
     for path in arguments.files:
         try:
-            opened = _inspect.open_any(path, arguments.revision)
+            opened = compare.open_any(path, arguments.revision)
             reports.append({"file": path, **opened.info()})
         except (ttflat.Error, OSError) as error:
             complain(describe(error))

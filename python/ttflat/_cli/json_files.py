@@ -4,8 +4,8 @@ import argparse
 import sys
 
 from ttflat import _core
-from ttflat._binary import KIND_OF_SUFFIX, kind_by_name
 from ttflat._cli.common import Commands, command, open_binary
+from ttflat._programs.binary import KIND_OF_SUFFIX, kind_by_name
 
 
 def register(commands: Commands) -> None:

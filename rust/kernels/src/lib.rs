@@ -46,6 +46,12 @@ impl std::fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+impl From<Error> for ttflat_support::Error {
+    fn from(error: Error) -> Self {
+        Self::new(ttflat_support::ErrorKind::Value, error)
+    }
+}
+
 /// Returns an [`Error`] unless the condition holds.
 macro_rules! ensure {
     ($condition:expr, $($format:tt)*) => {

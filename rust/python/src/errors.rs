@@ -75,3 +75,8 @@ fn exception(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
     exception.setattr("offset", error.offset())?;
     Ok(PyErr::from_value(exception))
 }
+
+/// Tells the user, from the place in their own code that called us.
+pub fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
+    py.import("ttflat._errors")?.call_method1("warn", (message,)).map(drop)
+}

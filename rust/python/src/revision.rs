@@ -145,3 +145,14 @@ impl Revision {
         Ok((py.import("ttflat")?.getattr("revision")?, (self.0.designation(),)))
     }
 }
+
+/// Adds this subject's classes and functions to `ttflat._core`.
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Revision>()?;
+    module.add_function(wrap_pyfunction!(add_schema, module)?)?;
+    module.add_function(wrap_pyfunction!(added_schemas, module)?)?;
+    module.add_function(wrap_pyfunction!(remove_schema, module)?)?;
+    module.add_function(wrap_pyfunction!(resolve_revision, module)?)?;
+    module.add_function(wrap_pyfunction!(revisions, module)?)?;
+    Ok(())
+}

@@ -10,24 +10,21 @@
 //! | read or build the newest revision with static types | [`generated`] |
 //! | pack, unpack, load or save a tensor | [`tensor`] and [`kernels`] |
 
-mod binary;
 pub mod build;
 pub mod check;
 pub mod checkpoint;
-mod container;
 pub mod diff;
-mod error;
 pub mod files;
 pub mod inspect;
 pub mod json;
-mod kind;
+pub mod kernels;
 pub mod read;
 pub mod schema;
 pub mod system;
 pub mod tensor;
 
-pub use binary::{Binary, OpenOptions};
-pub use error::{Error, ErrorKind, Result, printable, quoted};
-pub use kind::Kind;
-pub use schema::Revision;
-pub use {ttflat_generated as generated, ttflat_kernels as kernels};
+pub use ttflat_flat::{Binary, OpenOptions, Revision};
+pub use ttflat_generated as generated;
+pub use ttflat_support::{
+    Error, ErrorKind, Finding, Kind, Result, Severity, error, printable, quoted,
+};

@@ -1,4 +1,4 @@
-//! Adds the commit that a tt-mlir checkout is at to `schemas/catalog`.
+//! Adds the commit that a tt-mlir checkout is at to `rust/flat/catalog`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -82,7 +82,7 @@ pub fn add(checkout: &Path, hashing_flatc: &Path) -> Result<()> {
         "{commit_and_date} has the hashes of revision {newest}"
     );
 
-    let (folder, number) = (root().join("schemas/catalog"), newest.number() + 1);
+    let (folder, number) = (root().join("rust/flat/catalog"), newest.number() + 1);
     let blocks = Revision::from_path(checkout)?.layout().blocks();
     let types = weave(&fs::read_to_string(folder.join("types.txt"))?, &blocks, number);
     let row = format!("{number} {commit_and_date} {patch} {}\n", hashes.join(" "));

@@ -21,12 +21,13 @@ const RESERVED: &str = "False None True and as assert async await break class co
 /// A larger union is just a `Table`, which `isinstance` narrows.
 const MAX_LISTED_MEMBERS: usize = 8;
 
-const HEADER: &str = "# Written by `cargo xtask generate` from schemas/catalog. Do not edit.
+const HEADER: &str = "# Written by `cargo xtask generate` from rust/flat/catalog. Do not edit.
 # mypy: disable-error-code=\"override\"
 # `| Any` marks what may be None, without forcing a test at each step of `op.type.out.desc`.
 from typing import Any, ClassVar, Final, NamedTuple
 
-from ttflat import _classes, _core, _types
+from ttflat import _core, _types
+from ttflat._tables import classes as _classes
 ";
 
 /// For each table or struct, its fields in the order first met, each with every type that it had.

@@ -1,0 +1,1 @@
+"""Work on files of any kind, and on folders of them."""

@@ -1,0 +1,32 @@
+"""Opening files of any kind, and comparing them."""
+
+import json
+
+from ttflat import _core
+from ttflat._programs.binary import Binary, BinaryLike, as_binary
+from ttflat._programs.records import Difference, FieldDifference
+from ttflat._tensors.tensor import Tensor
+from ttflat._types import Path, RevisionLike
+
+
+def open_any(
+    path: Path, revision: RevisionLike | None = None, quiet: bool = False
+) -> Binary | Tensor:
+    """Open a file by what it holds."""
+    opened = _core.load_file(path, revision, quiet)
+    return Tensor(opened) if isinstance(opened, _core.Tensor) else Binary(opened)
+
+
+def diff(
+    a: BinaryLike, b: BinaryLike, *, max_expansion: int = _core.MAX_EXPANSION
+) -> list[Difference]:
+    """Compare two programs of any revisions, two descriptors, or a program's and a machine's.
+
+    Operations are aligned, so one that was inserted is one difference. Ids, debug text, goldens and
+    the compiler's version do not count. Outlines are compared by their MLIR text.
+    """
+    found = json.loads(_core.diff(as_binary(a)._native, as_binary(b)._native, max_expansion))
+    return [
+        Difference(**row | {"fields": tuple(FieldDifference(**f) for f in row["fields"])})
+        for row in found
+    ]

@@ -1,0 +1,1 @@
+"""Whole programs: opening, authoring, inspecting and rewriting them."""

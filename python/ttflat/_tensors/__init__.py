@@ -1,0 +1,1 @@
+"""Packed tensors, memory configs and quantization."""

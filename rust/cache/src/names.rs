@@ -1,0 +1,76 @@
+//! The names of a cache's files.
+
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+
+use ttflat_support::{Error, Result, error, quoted};
+
+use crate::MANIFEST;
+
+pub(crate) const SUFFIX: &str = ".tensorbin";
+
+/// What most file systems allow in one name.
+const MAX_PART: usize = 255;
+
+const MAX_NAME: usize = 1024;
+
+/// The file that `ttnn.as_tensor` looks for under the cache name `stem`.
+pub(crate) fn file_name(stem: &str, dtype: &str, layout: &str) -> String {
+    format!("{stem}_dtype_{}_layout_{}{SUFFIX}", dtype.to_uppercase(), layout.to_uppercase())
+}
+
+/// The reverse of [`file_name`]. Type and layout stay in upper case.
+pub(crate) fn split(file: &str) -> Option<(&str, &str, &str)> {
+    let (rest, layout) = file.strip_suffix(SUFFIX)?.rsplit_once("_layout_")?;
+    let (stem, dtype) = rest.rsplit_once("_dtype_")?;
+    Some((stem, dtype, layout))
+}
+
+pub(crate) fn has_suffix(name: &str, suffix: &str) -> bool {
+    name.to_ascii_lowercase().ends_with(suffix)
+}
+
+/// Refuses a relative name, with `/` between its parts, that might not stay within its folder.
+pub(crate) fn check_inside(name: &str) -> Result<()> {
+    let is_plain = |part: &str| matches!(Path::new(part).components().next(), Some(Component::Normal(all)) if all == part);
+    let cause = if name.contains('\\') || ttflat_support::printable(name) != name {
+        "has a backslash or a control character"
+    } else if !name.split('/').all(is_plain) {
+        "has a part that is empty, \".\" or \"..\""
+    } else if name.len() > MAX_NAME || name.split('/').any(|part| part.len() > MAX_PART) {
+        "is too long: a path may have 1024 bytes, and each part 255, suffix included"
+    } else {
+        return Ok(());
+    };
+    Err(error!(Value, "the file name {} {cause}", quoted(name)))
+}
+
+/// Refuses a cache name that could lead outside the folder, or to a file that is not its own.
+pub(crate) fn check_stem(stem: &str) -> Result<()> {
+    check_inside(stem)?;
+    check_inside(&file_name(stem, "bfloat16", "row_major"))?;
+    let is_taken = |folder: &str| {
+        let folder = folder.to_lowercase();
+        folder.ends_with(SUFFIX) || folder == MANIFEST || folder.starts_with(".ttflat-")
+    };
+    match stem.rsplit('/').skip(1).find(|folder| is_taken(folder)) {
+        Some(folder) => {
+            Err(error!(Value, "the folder {} could collide with a file", quoted(folder)))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The path for writing `name` in `folder`. Makes the folders between, and follows no link.
+pub(crate) fn prepare(folder: &Path, name: &Path) -> Result<PathBuf> {
+    let mut path = folder.to_owned();
+    for part in name.parent().into_iter().flatten() {
+        path.push(part);
+        if path.is_symlink() {
+            let error = error!(Value, "this is a link, which could lead outside the cache");
+            return Err(error.in_file(&*path));
+        }
+        fs::create_dir_all(&path).map_err(|cause| Error::from(cause).in_file(&*path))?;
+    }
+    Ok(folder.join(name))
+}

@@ -1,0 +1,109 @@
+//! Refuses, before any work, to spell out a huge tree that a small file describes by sharing.
+
+use ttflat_support::{Error, Result, error};
+
+use super::{MAX_DEPTH, Recent, Table, Value, too_deep, wire};
+use crate::schema::Type;
+
+/// Smaller files get the allowance of one this big.
+const MIN_FILE_SIZE: usize = 128 << 10;
+
+/// So many bytes of text or payload count as one value.
+const BYTES_PER_VALUE: usize = 16;
+
+struct Meter {
+    left: usize,
+    limit: usize,
+    /// Leave out payloads, and the debug data that programs share.
+    is_structure_only: bool,
+    sizes: Recent<usize>,
+}
+
+/// Checks that `table`, with nothing shared, has at most `max_expansion` values per byte of file.
+pub fn check_expansion(table: Table<'_>, max_expansion: usize) -> Result<()> {
+    measure(table, max_expansion, false)
+}
+
+/// [`check_expansion`] for work that reads no payload, and each program's debug data at most once.
+pub fn check_structure(table: Table<'_>, max_expansion: usize) -> Result<()> {
+    measure(table, max_expansion, true)
+}
+
+fn measure(table: Table<'_>, max_expansion: usize, is_structure_only: bool) -> Result<()> {
+    let limit = table.buffer().len().max(MIN_FILE_SIZE).saturating_mul(max_expansion);
+    let mut meter = Meter { left: limit, limit, is_structure_only, sizes: Recent::default() };
+    meter.table(&table, 0).map_err(|error| error.in_table(table.def().short_name()))
+}
+
+impl Meter {
+    #[cold]
+    fn exceeded(&self) -> Error {
+        error!(
+            Limit,
+            "with shared tables written out, this has more than {} values; \
+             raise max_expansion if that is intended",
+            self.limit
+        )
+    }
+
+    #[inline]
+    fn count(&mut self, values: usize) -> Result<()> {
+        self.left = self.left.checked_sub(values).ok_or_else(|| self.exceeded())?;
+        Ok(())
+    }
+
+    #[inline]
+    fn table(&mut self, table: &Table<'_>, depth: usize) -> Result<()> {
+        if let Some(size) = self.sizes.get(table, depth) {
+            return self.count(size);
+        }
+        let before = self.left;
+        self.fields(table, depth)?;
+        self.sizes.put(table, depth, before - self.left);
+        Ok(())
+    }
+
+    fn fields(&mut self, table: &Table<'_>, depth: usize) -> Result<()> {
+        if depth > MAX_DEPTH {
+            return Err(too_deep());
+        }
+        let (buf, fields) = (table.buffer(), table.def().fields());
+        self.count(1 + fields.len())?;
+        for field in fields.iter().filter(|field| field.ty.is_offset()) {
+            let Some(pos) = table.locate(field.slot) else { continue };
+            let counted = if let Type::String = field.ty {
+                // Only the length matters here, so the text is not validated.
+                let text = wire::follow(buf, pos).and_then(|pos| wire::vector_at(buf, pos, 1));
+                text.and_then(|(_, len)| self.count(len / BYTES_PER_VALUE))
+            } else if self.is_structure_only && field.name == "debug_info" {
+                continue;
+            } else {
+                self.value(&table.get(field)?, depth)
+            };
+            counted.map_err(|error| error.in_field(field.name))?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn value(&mut self, value: &Value<'_>, depth: usize) -> Result<()> {
+        match value {
+            Value::Table(table) => self.table(table, depth + 1),
+            Value::Vector(vector) if vector.is_bytes() => {
+                self.count(if self.is_structure_only { 0 } else { vector.len() / BYTES_PER_VALUE })
+            }
+            Value::Vector(vector) if vector.element().is_offset() => {
+                self.count(vector.len())?;
+                (0..vector.len()).try_for_each(|index| {
+                    match vector.get(index)? {
+                        Value::Table(table) => self.table(&table, depth + 1),
+                        other => self.count(other.text().map_or(0, str::len) / BYTES_PER_VALUE),
+                    }
+                    .map_err(|error| error.in_item(index))
+                })
+            }
+            Value::Vector(vector) => self.count(vector.len() * vector.element().size().div_ceil(8)),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The envelope of a message: a size prefix, then the offset of its table.
+
+use ttflat_support::limits::MAX_SIZE;
+use ttflat_support::{Result, error};
+
+use super::{Table, verify, wire};
+use crate::schema::TableDef;
+
+const PREFIX_SIZE: usize = 4;
+
+/// The prefix, the root offset, and an empty table with its vtable.
+const MIN_SIZE: usize = 16;
+
+/// The size of the message that `start` begins, its prefix included.
+pub fn message_size(start: &[u8]) -> Result<usize> {
+    let Ok(rest) = wire::u32_at(start, 0) else {
+        let found = start.len();
+        return Err(error!(Format, "expected a 4-byte size prefix, found {found} bytes").at(0));
+    };
+    let (least, most) = (MIN_SIZE - PREFIX_SIZE, MAX_SIZE - PREFIX_SIZE);
+    if !(least..=most).contains(&rest) {
+        return Err(
+            error!(Format, "expected a size prefix of {least} to {most}, found {rest}").at(0)
+        );
+    }
+    Ok(PREFIX_SIZE + rest)
+}
+
+/// Checks that `buf` is exactly one message.
+pub fn check_prefix(buf: &[u8]) -> Result<()> {
+    let (expected, found) = (message_size(buf)?, buf.len());
+    if expected == found {
+        return Ok(());
+    }
+    let cause = if found < expected { "truncated" } else { "too long" };
+    let error =
+        error!(Format, "{cause}: expected {expected} bytes from the size prefix, found {found}");
+    Err(error.at(expected.min(found)))
+}
+
+pub fn root_position(buf: &[u8]) -> Result<usize> {
+    wire::follow(buf, PREFIX_SIZE)
+}
+
+/// The table of a buffer that holds one size-prefixed message of type `def`.
+pub fn read_message<'a>(
+    buf: &'a [u8],
+    def: &'static TableDef,
+    verified: bool,
+) -> Result<Table<'a>> {
+    check_prefix(buf)?;
+    let pos = root_position(buf)?;
+    if verified {
+        verify(buf, pos, def)?;
+    }
+    Table::at(buf, pos, def).map_err(|error| error.in_table(def.short_name()))
+}

@@ -1,0 +1,92 @@
+//! Renames and harmless defaults, from `rust/flat/catalog/changes.txt`.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+use super::short_name;
+
+const CHANGES: &str = include_str!("../../catalog/changes.txt");
+
+/// The rest of each line, by its first two words.
+static RULES: LazyLock<HashMap<[&str; 2], Vec<Vec<&str>>>> = LazyLock::new(|| {
+    let mut rules = HashMap::<_, Vec<_>>::default();
+    for line in CHANGES.lines().filter(|line| !line.starts_with('#')) {
+        if let [keyword, subject, rest @ ..] = &line.split(' ').collect::<Vec<_>>()[..] {
+            rules.entry([*keyword, *subject]).or_default().push(rest.to_vec());
+        }
+    }
+    rules
+});
+
+fn rules(
+    keyword: &'static str,
+    type_name: &'static str,
+) -> impl Iterator<Item = &'static [&'static str]> {
+    RULES.get(&[keyword, canonical_type(type_name)]).into_iter().flatten().map(Vec::as_slice)
+}
+
+/// The one name that a type has in all revisions.
+pub fn canonical_type(name: &'static str) -> &'static str {
+    RULES.get(&["type", short_name(name)]).map_or(short_name(name), |rows| rows[0][0])
+}
+
+/// The newest name of a field or member.
+pub fn canonical_member(type_name: &'static str, name: &'static str) -> &'static str {
+    rules("rename", type_name).find(|pair| pair[0] == name).map_or(name, |pair| pair[1])
+}
+
+/// The position among `names` of the field or member `name`, under any name that it has had.
+pub fn counterpart(
+    type_name: &'static str,
+    name: &'static str,
+    names: impl Iterator<Item = &'static str> + Clone,
+) -> Option<usize> {
+    let canonical = |name| canonical_member(type_name, name);
+    (names.clone().position(|other| other == name))
+        .or_else(|| names.into_iter().position(|other| canonical(other) == canonical(name)))
+}
+
+/// The path to the value that serves for `field` in revisions without it.
+pub fn stand_in(table: &'static str, field: &str) -> Option<&'static str> {
+    rules("same", table).find(|row| row[0] == field).map(|row| row[1])
+}
+
+/// Whether `field` follows from other fields.
+pub fn is_derived(table: &'static str, field: &str) -> bool {
+    rules("derived", table).any(|row| row.contains(&field))
+}
+
+/// The value that revisions without `field` behave as if it had, as [`crate::json::summary`] shows it.
+pub fn plain_value(table: &'static str, field: &str) -> Option<&'static str> {
+    rules("plain", table).find(|row| row[0] == field).map(|row| row[1])
+}
+
+/// Whether revisions without `field` behave as if it had its default.
+pub fn is_harmless(table: &'static str, field: &str) -> bool {
+    rules("harmless", table).any(|row| row.contains(&field))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::schema::declared_types;
+
+    #[test]
+    fn every_name_is_in_the_catalog() {
+        for ([keyword, subject], rows) in RULES.iter() {
+            let named = |name: &'static str| {
+                declared_types().iter().filter(move |d| short_name(d.name) == name)
+            };
+            for row in rows {
+                for name in if matches!(*keyword, "same" | "plain") { &row[..1] } else { row } {
+                    let found = match *keyword {
+                        "type" => named(subject).count() > 0 && named(name).count() > 0,
+                        _ => named(subject).any(|d| d.members().any(|member| member == *name)),
+                    };
+                    assert!(found, "{keyword} {subject} {name}");
+                }
+            }
+        }
+    }
+}

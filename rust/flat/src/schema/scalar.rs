@@ -1,0 +1,101 @@
+//! FlatBuffers' scalar types. A scalar travels as its wire bytes, zero-extended to a `u64`.
+
+use std::ops::RangeInclusive;
+
+/// A scalar type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Scalar {
+    Bool,
+    I8,
+    U8,
+    I16,
+    U16,
+    I32,
+    U32,
+    I64,
+    U64,
+    F32,
+    F64,
+}
+
+use Scalar::*;
+
+impl Scalar {
+    /// Every scalar type, in FlatBuffers' own order.
+    pub const ALL: [Self; 11] = [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64];
+
+    /// The name that the catalog uses.
+    pub fn name(self) -> &'static str {
+        ["bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"][self as usize]
+    }
+
+    #[doc(hidden)]
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|scalar| scalar.name() == name)
+    }
+
+    /// Bytes on the wire, which is also the alignment.
+    #[inline]
+    pub fn size(self) -> usize {
+        match self {
+            Bool | I8 | U8 => 1,
+            I16 | U16 => 2,
+            I32 | U32 | F32 => 4,
+            I64 | U64 | F64 => 8,
+        }
+    }
+
+    /// Whether this is `f32` or `f64`.
+    #[inline]
+    pub fn is_float(self) -> bool {
+        matches!(self, F32 | F64)
+    }
+
+    /// The values of an integer type, or of `bool`.
+    #[inline]
+    #[doc(hidden)]
+    pub fn range(self) -> RangeInclusive<i128> {
+        let (least, most): (i64, u64) = match self {
+            Bool => (0, 1),
+            I8 => (i8::MIN.into(), i8::MAX as u64),
+            I16 => (i16::MIN.into(), i16::MAX as u64),
+            I32 => (i32::MIN.into(), i32::MAX as u64),
+            I64 => (i64::MIN, i64::MAX as u64),
+            U8 => (0, u8::MAX.into()),
+            U16 => (0, u16::MAX.into()),
+            U32 | F32 => (0, u32::MAX.into()),
+            U64 | F64 => (0, u64::MAX),
+        };
+        least.into()..=most.into()
+    }
+
+    /// The wire form of `value`, if this type holds it. Floats round.
+    #[inline]
+    #[doc(hidden)]
+    pub fn encode_int(self, value: i128) -> Option<u64> {
+        if self.is_float() {
+            return self.encode_float(value as f64);
+        }
+        self.range().contains(&value).then(|| value as u64 & (u64::MAX >> (64 - 8 * self.size())))
+    }
+
+    /// [`Self::encode_int`], unless that would round.
+    #[doc(hidden)]
+    pub fn encode_exactly(self, value: i128) -> Option<u64> {
+        let digits = if self == F32 { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
+        self.encode_int(value).filter(|_| !self.is_float() || value.abs() <= 1 << digits)
+    }
+
+    /// The wire form of `value` in a float type, unless a finite value would become infinite.
+    #[inline]
+    #[doc(hidden)]
+    pub fn encode_float(self, value: f64) -> Option<u64> {
+        let narrow = value as f32;
+        match self {
+            F64 => Some(value.to_bits()),
+            F32 if narrow.is_finite() == value.is_finite() => Some(narrow.to_bits().into()),
+            _ => None,
+        }
+    }
+}

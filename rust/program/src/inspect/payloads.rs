@@ -1,0 +1,170 @@
+//! Constants and golden tensors: bytes with a type and a shape.
+
+use ttflat_flat::Binary;
+use ttflat_flat::read::{DEFAULT_MAX_EXPANSION, Table, Walker, check_structure};
+use ttflat_kernels::Element;
+use ttflat_support::{Result, error};
+
+use crate::model::{TensorType, member_name, programs};
+
+/// The plain element that a schema's `DataType` names. Block floats have none.
+pub fn element_of(dtype: &str) -> Option<Element> {
+    Element::ALL.into_iter().find(|element| element.name().eq_ignore_ascii_case(dtype))
+}
+
+/// The values of a constant or golden tensor, in row-major order unless it has strides.
+#[derive(Clone, Debug)]
+pub struct Payload<'a> {
+    /// Its `DataType`, as the schema names it.
+    pub dtype: &'static str,
+    /// Its shape.
+    pub shape: Vec<i64>,
+    /// In elements; empty if it has none.
+    pub strides: Vec<i64>,
+    /// Its bytes, in the file.
+    pub bytes: &'a [u8],
+}
+
+impl<'a> Payload<'a> {
+    /// The payload of a `ConstantOp`, a `HostAllocCommand` or a `GoldenTensor`.
+    pub fn of(table: &Table<'a>) -> Result<Option<Self>> {
+        let (described, dtype, strides, bytes) = match table.def().short_name() {
+            "ConstantOp" => {
+                let bytes = table.payload("input")?.or(table.payload("data")?);
+                (
+                    table.child(&["out"])?,
+                    member_name(table, "input_dtype")?,
+                    Vec::new(),
+                    bytes.unwrap_or(&[]),
+                )
+            }
+            "HostAllocCommand" => {
+                let Some(bytes) = table.payload("data")?.filter(|bytes| !bytes.is_empty()) else {
+                    return Ok(None);
+                };
+                let strides = table
+                    .child(&["dst", "desc"])?
+                    .map_or(Ok(Vec::new()), |desc| desc.ints("host_strides"))?;
+                (table.child(&["dst"])?, None, strides, bytes)
+            }
+            "GoldenTensor" => {
+                let (shape, strides) = (table.ints("shape")?, table.ints("stride")?);
+                let bytes = table.payload("data")?.unwrap_or(&[]);
+                return Ok(member_name(table, "dtype")?.map(|dtype| Self {
+                    dtype,
+                    shape,
+                    strides,
+                    bytes,
+                }));
+            }
+            _ => return Ok(None),
+        };
+        let Some(ty) = described.as_ref().map(TensorType::of).transpose()? else { return Ok(None) };
+        Ok(dtype.or(ty.dtype).map(|dtype| Self { dtype, shape: ty.shape, strides, bytes }))
+    }
+
+    /// Its element, shape and strides in bytes, if its length agrees with them.
+    pub fn as_array(&self) -> Result<(Element, Vec<usize>, Vec<usize>)> {
+        let Self { dtype, shape, .. } = self;
+        let element = element_of(dtype)
+            .ok_or_else(|| error!(Format, "expected a plain type, found {dtype}"))?;
+        let unsigned = |values: &[i64]| {
+            values.iter().map(|&value| usize::try_from(value).ok()).collect::<Option<Vec<_>>>()
+        };
+        let size = |lengths: &Vec<usize>| {
+            lengths.iter().try_fold(element.size(), |size, &length| size.checked_mul(length))
+        };
+        let found = self.bytes.len();
+        let Some((lengths, expected)) =
+            unsigned(shape).and_then(|lengths| Some((lengths.clone(), size(&lengths)?)))
+        else {
+            return Err(error!(
+                Format,
+                "expected a shape that {found} bytes could have, found {shape:?}"
+            ));
+        };
+        // Strides may pad or permute. Any that do not describe these bytes say nothing.
+        let strides = unsigned(&self.strides)
+            .filter(|strides| strides.len() == lengths.len() && !strides.contains(&0));
+        let strides = strides.map(|strides| {
+            strides.iter().map(|stride| stride.saturating_mul(element.size())).collect()
+        });
+        let fits = |strides: &Vec<usize>| {
+            let spans = || lengths.iter().zip(strides);
+            let padded = spans().map(|(length, stride)| length.saturating_mul(*stride)).max();
+            let last = spans().fold(0_usize, |last, (length, stride)| {
+                last.saturating_add(length.saturating_sub(1).saturating_mul(*stride))
+            });
+            expected <= found && padded == Some(found) && last < found
+        };
+        match strides.filter(fits) {
+            Some(strides) => Ok((element, lengths, strides)),
+            None if expected == found => {
+                let stride = |axis: usize| {
+                    lengths[axis + 1..]
+                        .iter()
+                        .fold(element.size(), |size, &length| size.saturating_mul(length))
+                };
+                let strides = (0..lengths.len()).map(stride).collect();
+                Ok((element, lengths, strides))
+            }
+            None => {
+                Err(error!(Format, "expected {expected} bytes for {dtype}{shape:?}, found {found}"))
+            }
+        }
+    }
+}
+
+/// A payload and where it is.
+#[derive(Clone, Debug)]
+pub struct Placed<'a> {
+    /// The first program that has it.
+    pub program: &'a str,
+    /// For a constant, the place of its operation; for a golden, its device.
+    pub index: usize,
+    /// For a constant, its location; for a golden, its key.
+    pub key: &'a str,
+    /// Its values.
+    pub payload: Payload<'a>,
+}
+
+/// Every constant. An outline cannot tell them.
+pub fn constants(binary: &Binary) -> Result<Vec<Placed<'_>>> {
+    binary.exact_root()?;
+    let mut found = Vec::new();
+    for program in programs(binary)? {
+        for (index, step) in program.steps()?.iter().enumerate() {
+            if let Some(payload) = step.body()?.map_or(Ok(None), |body| Payload::of(&body))? {
+                found.push(Placed { program: program.name, index, key: step.location()?, payload });
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// Every golden tensor. Those that programs share are listed once.
+pub fn goldens(binary: &Binary) -> Result<Vec<Placed<'_>>> {
+    let (mut found, mut walker) = (Vec::new(), Walker::new(binary.bytes()));
+    for program in programs(binary)? {
+        let Some(info) = program.table.child(&["debug_info", "golden_info"])? else { continue };
+        if !walker.is_new(info.position()) {
+            continue;
+        }
+        check_structure(info, DEFAULT_MAX_EXPANSION)?;
+        for entry in info.tables("golden_map")? {
+            // Before there were devices, a key's value was the tensor itself.
+            for holder in entry.tables("value")?.into_iter().chain([entry]) {
+                if let Some(payload) =
+                    holder.child(&["value"])?.map_or(Ok(None), |value| Payload::of(&value))?
+                {
+                    let (key, index) = (
+                        entry.text("key")?.unwrap_or(""),
+                        holder.int("device")?.unwrap_or(0) as usize,
+                    );
+                    found.push(Placed { program: program.name, index, key, payload });
+                }
+            }
+        }
+    }
+    Ok(found)
+}

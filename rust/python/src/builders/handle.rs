@@ -1,0 +1,46 @@
+//! `ttflat.Handle`, which a builder takes where a field refers to a tensor.
+
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use ttflat::build::author;
+
+/// A tensor of a `TTNNProgram`, or a buffer of a `MetalProgram`.
+#[pyclass(frozen, module = "ttflat")]
+pub struct Handle(pub author::Handle);
+
+#[pymethods]
+impl Handle {
+    /// Its `global_id`.
+    #[getter]
+    fn id(&self) -> u32 {
+        self.0.id()
+    }
+
+    /// Its logical shape.
+    #[getter]
+    fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, &self.0.form().shape)
+    }
+
+    /// Its type, as ttnn names it.
+    #[getter]
+    fn dtype(&self) -> &'static str {
+        self.0.form().dtype_name()
+    }
+
+    /// Either "tile" or "row_major".
+    #[getter]
+    fn layout(&self) -> &'static str {
+        self.0.form().layout_name()
+    }
+
+    /// "host", or its kind of device memory, such as "dram".
+    #[getter]
+    fn memory(&self) -> &'static str {
+        self.0.form().memory_name()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<ttflat.Handle %{}: {}>", self.0.id(), self.0.form())
+    }
+}

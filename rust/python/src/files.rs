@@ -1,0 +1,59 @@
+//! Files of any kind.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use ttflat::files;
+
+use crate::buffers::arrays;
+use crate::errors::Result;
+use crate::tensors::tensor::Tensor;
+use crate::views::binary::{Binary, options};
+
+/// Opens a file of any of the four kinds, by what it holds. `quiet` leaves out its warning.
+#[pyfunction]
+pub fn load_file<'py>(
+    py: Python<'py>,
+    path: PathBuf,
+    revision: Option<&Bound<'py, PyAny>>,
+    quiet: bool,
+) -> Result<Bound<'py, PyAny>> {
+    let bytes = py.detach(|| files::load(&path))?;
+    Ok(if ttflat::tensor::is_meant_as_tensor(&bytes, &path) {
+        Bound::new(py, Tensor(ttflat::tensor::Tensor::from_bytes(bytes, Some(&path))?))?.into_any()
+    } else {
+        let options = options(revision, true)?;
+        let binary = match quiet {
+            true => Binary::wrap(
+                py,
+                py.detach(|| ttflat::Binary::from_named_bytes(bytes, Some(&path), options))?,
+            ),
+            false => Binary::open_bytes(py, bytes, Some(&path), options),
+        };
+        Bound::new(py, binary?)?.into_any()
+    })
+}
+
+/// Writes a file, whole or not at all.
+#[pyfunction]
+#[pyo3(signature = (path, *pieces))]
+pub fn save_bytes(py: Python<'_>, path: PathBuf, pieces: Vec<Bound<'_, PyAny>>) -> Result<()> {
+    let pieces: Vec<_> = pieces.iter().map(arrays::buffer).collect::<Result<_>>()?;
+    Ok(py.detach(|| {
+        files::save(&path, |file| Ok(pieces.iter().try_for_each(|piece| file.write_all(piece))?))
+    })?)
+}
+
+/// `text` with everything escaped that could disturb a terminal.
+#[pyfunction]
+pub fn printable(text: &Bound<'_, pyo3::types::PyString>) -> String {
+    ttflat::printable(&text.to_string_lossy())
+}
+
+/// Adds this subject's classes and functions to `ttflat._core`.
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(load_file, module)?)?;
+    module.add_function(wrap_pyfunction!(save_bytes, module)?)?;
+    module.add_function(wrap_pyfunction!(printable, module)?)?;
+    Ok(())
+}

@@ -1,0 +1,3 @@
+//! Any table as a message, alone or in a stream.
+
+pub mod single;

@@ -1,0 +1,239 @@
+//! The one error type: a cause, and as much of the place as is known.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write as _};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::text::printable;
+
+/// A result whose error is [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What sort of thing went wrong.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The bytes are not a valid file.
+    Format,
+    /// A revision is unknown, or cannot hold a value.
+    Revision,
+    /// A caller gave a value of the wrong type.
+    Type,
+    /// A caller gave an unusable value of the right type.
+    Value,
+    /// A stated limit of size or nesting was passed.
+    Limit,
+    /// The operating system refused.
+    Io(io::Error),
+}
+
+#[derive(Debug)]
+enum Step {
+    Table(&'static str),
+    Field(Cow<'static, str>),
+    Item(usize),
+}
+
+#[derive(Debug)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    file: Option<PathBuf>,
+    /// Innermost first, because steps are added while the error travels up.
+    steps: Vec<Step>,
+    offset: Option<usize>,
+    line: Option<usize>,
+}
+
+/// An error. Its text is one line: file, field path, cause, position.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+/// Makes an [`Error`] from the name of a kind and a format string.
+#[macro_export]
+macro_rules! error {
+    ($kind:ident, $($format:tt)*) => {
+        $crate::Error::new($crate::ErrorKind::$kind, format_args!($($format)*))
+    };
+}
+
+impl Error {
+    /// An error with no place yet.
+    #[cold]
+    pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
+        let message = message.to_string();
+        Self(Box::new(Details {
+            kind,
+            message,
+            file: None,
+            steps: vec![],
+            offset: None,
+            line: None,
+        }))
+    }
+
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.0.kind
+    }
+
+    /// The cause alone, without the place.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// Its whole text but for the file, for a report that names the file itself.
+    pub fn without_file(&self) -> impl fmt::Display {
+        WithoutFile(self)
+    }
+
+    /// The file at fault, if there is one.
+    pub fn file(&self) -> Option<&Path> {
+        self.0.file.as_deref()
+    }
+
+    /// The byte offset of the fault, if it has one.
+    pub fn offset(&self) -> Option<usize> {
+        self.0.offset
+    }
+
+    /// The way to the field at fault, such as `TTNNBinary.programs[0].name`. May be empty.
+    pub fn path(&self) -> String {
+        let mut path = String::new();
+        for step in self.0.steps.iter().rev() {
+            let dot = if path.is_empty() { "" } else { "." };
+            let _infallible = match step {
+                Step::Table(name) => write!(path, "{dot}{name}"),
+                Step::Field(name) => write!(path, "{dot}{name}"),
+                Step::Item(index) => write!(path, "[{index}]"),
+            };
+        }
+        path
+    }
+
+    /// Records the byte offset, unless a more exact one is known.
+    #[cold]
+    pub fn at(mut self, offset: usize) -> Self {
+        self.0.offset.get_or_insert(offset);
+        self
+    }
+
+    /// Counts the offset from `start` bytes earlier, for a fault in a part of something larger.
+    #[cold]
+    pub fn shifted(mut self, start: usize) -> Self {
+        self.0.offset = self.0.offset.map(|offset| start + offset);
+        self
+    }
+
+    /// Records the table that the path starts from.
+    #[cold]
+    pub fn in_table(mut self, name: &'static str) -> Self {
+        self.0.steps.push(Step::Table(name));
+        self
+    }
+
+    /// Puts a field in front of the path.
+    #[cold]
+    pub fn in_field(mut self, name: impl Into<Cow<'static, str>>) -> Self {
+        self.0.steps.push(Step::Field(name.into()));
+        self
+    }
+
+    /// Puts a vector index in front of the path.
+    #[cold]
+    pub fn in_item(mut self, index: usize) -> Self {
+        self.0.steps.push(Step::Item(index));
+        self
+    }
+
+    /// Puts the circumstances in front of the cause.
+    #[doc(hidden)]
+    pub fn explained(mut self, context: impl fmt::Display) -> Self {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
+    }
+
+    /// Records the file, if there is one and none is known yet.
+    #[cold]
+    pub fn in_file<'a>(mut self, file: impl Into<Option<&'a Path>>) -> Self {
+        if self.0.file.is_none() {
+            self.0.file = file.into().map(Path::to_owned);
+        }
+        self
+    }
+
+    /// Blames a document for what would otherwise be the caller's wrong argument.
+    #[doc(hidden)]
+    pub fn blame_input(mut self) -> Self {
+        if matches!(self.0.kind, ErrorKind::Type | ErrorKind::Value) {
+            self.0.kind = ErrorKind::Format;
+        }
+        self
+    }
+
+    /// Shows the offset as a line of `text`, which is what people look for in a text file.
+    #[doc(hidden)]
+    pub fn in_text(mut self, text: &[u8]) -> Self {
+        let before = self.0.offset.and_then(|offset| text.get(..offset));
+        self.0.line = before.map(|before| memchr::memchr_iter(b'\n', before).count() + 1);
+        self
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = self.file() {
+            write!(f, "{}: ", printable(&file.to_string_lossy()))?;
+        }
+        WithoutFile(self).fmt(f)
+    }
+}
+
+struct WithoutFile<'a>(&'a Error);
+
+impl fmt::Display for WithoutFile<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let error = self.0;
+        if !error.0.steps.is_empty() {
+            write!(f, "{}: ", printable(&error.path()))?;
+        }
+        f.write_str(&printable(&error.0.message))?;
+        match (error.0.line, error.0.offset) {
+            (Some(line), Some(offset)) => write!(f, " (line {line}, byte {offset})"),
+            (None, Some(offset)) => write!(f, " (at byte {offset})"),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        let message = error.to_string();
+        Self::new(ErrorKind::Io(error), message)
+    }
+}
+
+impl From<flatbuffers::InvalidFlatbuffer> for Error {
+    fn from(cause: flatbuffers::InvalidFlatbuffer) -> Self {
+        let text = cause.to_string();
+        Self::new(ErrorKind::Format, text.split_whitespace().collect::<Vec<_>>().join(" "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    #[test]
+    fn text_names_file_path_cause_and_offset_on_one_line() {
+        let error = error!(Format, "expected a,\nfound \x1b[2J").at(12).at(99);
+        let error = error.in_field("name").in_item(3).in_field("programs").in_table("Root");
+        assert_eq!(
+            error.in_file(Path::new("a.ttnn")).to_string(),
+            r"a.ttnn: Root.programs[3].name: expected a,\nfound \u{1b}[2J (at byte 12)"
+        );
+    }
+}

@@ -1,0 +1,79 @@
+//! What a check reports, of a program, a tensor file or a folder alike.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+use crate::Error;
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// The file should not be used.
+    Error,
+    /// It may be as intended, or could not be checked.
+    Warning,
+    /// A measurement, or a fact that is worth knowing.
+    Note,
+}
+
+impl Severity {
+    /// `error`, `warning` or `note`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
+/// One problem, and as much of its place as applies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// How much it matters.
+    pub severity: Severity,
+    /// The fixed name of the rule that found it.
+    pub rule: &'static str,
+    /// What was found.
+    pub message: String,
+    /// The file or folder that it is about.
+    pub file: Option<PathBuf>,
+    /// The name of the program.
+    pub program: Option<String>,
+    /// The position of the operation in that program.
+    pub operation: Option<usize>,
+    /// The name of the operation.
+    pub name: Option<String>,
+    /// Where in the model's source the operation came from.
+    pub location: Option<String>,
+}
+
+impl Finding {
+    /// A finding with no place yet.
+    pub fn new(severity: Severity, rule: &'static str, message: impl Display) -> Self {
+        Self {
+            severity,
+            rule,
+            message: message.to_string(),
+            file: None,
+            program: None,
+            operation: None,
+            name: None,
+            location: None,
+        }
+    }
+
+    /// `error` as a finding about the file that it names, if any.
+    pub fn from_error(rule: &'static str, error: &Error) -> Self {
+        Self::new(Severity::Error, rule, error.without_file()).in_file(error.file())
+    }
+
+    /// Records the file, if there is one and none is known yet.
+    pub fn in_file<'a>(mut self, file: impl Into<Option<&'a Path>>) -> Self {
+        if self.file.is_none() {
+            self.file = file.into().map(Path::to_owned);
+        }
+        self
+    }
+}

@@ -1,0 +1,71 @@
+//! The three kinds of tt-mlir file.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, error, quoted};
+
+/// A kind of tt-mlir file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// A TTNN program, `.ttnn`.
+    Ttnn,
+    /// A TTMetal program, `.ttm`.
+    Ttm,
+    /// A system descriptor, `.ttsys`.
+    Ttsys,
+}
+
+/// The identifier that `.ttm` files had while they were called `.ttb`.
+pub const EARLY_METAL_IDENTIFIER: &[u8; 4] = b"TTB0";
+
+impl Kind {
+    /// Every kind, in the order that the catalog lists hashes.
+    pub const ALL: [Self; 3] = [Self::Ttnn, Self::Ttm, Self::Ttsys];
+
+    /// The file suffix, without its dot.
+    pub fn name(self) -> &'static str {
+        ["ttnn", "ttm", "ttsys"][self as usize]
+    }
+
+    /// The qualified name of the root table.
+    pub fn root(self) -> &'static str {
+        match self {
+            Self::Ttnn => "tt.target.ttnn.TTNNBinary",
+            Self::Ttm => "tt.target.metal.TTMetalBinary",
+            Self::Ttsys => "tt.target.SystemDescRoot",
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn identifier(self) -> &'static [u8; 4] {
+        [b"TTNN", b"TTM0", b"TTSY"][self as usize]
+    }
+
+    #[doc(hidden)]
+    pub fn from_identifier(identifier: &[u8]) -> Option<Self> {
+        let early = (identifier == EARLY_METAL_IDENTIFIER).then_some(Self::Ttm);
+        Self::ALL.into_iter().find(|kind| kind.identifier() == identifier).or(early)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Kind {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let name = text.trim().trim_start_matches('.');
+        Self::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            error!(
+                Value,
+                "expected the kind \"ttnn\", \"ttm\" or \"ttsys\", found {}",
+                quoted(text)
+            )
+        })
+    }
+}

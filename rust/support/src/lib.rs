@@ -1,0 +1,16 @@
+//! What every other crate of ttflat needs: errors, findings, and reading and writing files safely.
+//!
+//! This crate is internal. Use `ttflat`.
+
+mod error;
+pub mod files;
+mod finding;
+mod kind;
+pub mod limits;
+pub mod sniff;
+mod text;
+
+pub use error::{Error, ErrorKind, Result};
+pub use finding::{Finding, Severity};
+pub use kind::{EARLY_METAL_IDENTIFIER, Kind};
+pub use text::{printable, quoted};

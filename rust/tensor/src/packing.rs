@@ -1,0 +1,203 @@
+//! From an array to a [`Tensor`].
+
+use bytes::Bytes;
+use ttflat_kernels::{self as kernels, Array, Format, PackOptions, Tile};
+use ttflat_support::{Result, error};
+
+use crate::file::{ALIGNMENT, head};
+use crate::header::Header;
+use crate::mesh::Piece;
+use crate::{Buffer, DataType, Distribution, MemoryConfig, Shard, Spec, Tensor, Topology};
+
+/// Everything that decides a packed tensor, apart from its values.
+#[derive(Clone, Debug)]
+pub struct Packing {
+    /// The type to convert to.
+    pub dtype: DataType,
+    /// The tile, or `None` for row-major.
+    pub tile: Option<Tile>,
+    /// Padding beyond what the layout needs; see [`Spec::alignment`].
+    pub alignment: Vec<usize>,
+    /// Where the pages go on a chip.
+    pub memory_config: MemoryConfig,
+    /// Which devices get which part.
+    pub distribution: Distribution,
+    /// Pad value, rounding and threads.
+    pub options: PackOptions,
+}
+
+/// A packing, worked out for one shape.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    spec: Spec,
+    whole: Vec<usize>,
+    mesh: Vec<usize>,
+    topology: Topology,
+    pieces: Vec<Piece>,
+    options: PackOptions,
+}
+
+/// Converts, pads, tiles and distributes `array`.
+pub fn pack(array: &Array, packing: &Packing) -> Result<Tensor> {
+    packing.plan(array.shape())?.pack(array)
+}
+
+/// `tile` for the layout named `tile`, and `None` for `row_major`, in any letter case.
+pub fn layout_tile(layout: &str, tile: Tile) -> Result<Option<Tile>> {
+    match layout.trim().to_ascii_lowercase().as_str() {
+        "tile" => Ok(Some(tile)),
+        "row_major" | "rowmajor" if tile == Tile::default() => Ok(None),
+        "row_major" | "rowmajor" => {
+            Err(error!(Value, "a row-major tensor cannot have a custom tile"))
+        }
+        _ => Err(error!(
+            Value,
+            "expected the layout \"tile\" or \"row_major\", found {}",
+            ttflat_support::quoted(layout)
+        )),
+    }
+}
+
+impl Packing {
+    /// 32x32 tiles, interleaved in DRAM, on one device.
+    pub fn new(dtype: DataType) -> Self {
+        Self {
+            dtype,
+            tile: Some(Tile::default()),
+            alignment: Vec::new(),
+            memory_config: MemoryConfig::default(),
+            distribution: Distribution::default(),
+            options: PackOptions::default(),
+        }
+    }
+
+    /// Checks this against the shape of the whole tensor.
+    pub fn plan(&self, whole: &[usize]) -> Result<Plan> {
+        let memory = self.memory_config.clone();
+        let layout = memory.memory_layout.name();
+        match (memory.is_sharded(), &memory.shard_spec, &memory.nd_shard_spec) {
+            (true, None, None) => {
+                return Err(error!(Value, "the memory layout {layout} needs a shard spec"));
+            }
+            (false, Some(_), _) => {
+                return Err(error!(Value, "the memory layout {layout} takes no shard spec"));
+            }
+            (true, Some(_), _) if memory.memory_layout == crate::MemoryLayout::NdSharded => {
+                return Err(error!(
+                    Value,
+                    "the memory layout {layout} takes only an N-D shard spec"
+                ));
+            }
+            _ => {}
+        }
+        let (topology, shard) = self.distribution.apply(whole)?;
+        let spec = Spec::new(&shard, self.dtype, self.tile, &self.alignment, memory)?;
+        let (whole, pieces) = topology.pieces(&shard)?;
+        Ok(Plan {
+            spec,
+            whole,
+            mesh: self.distribution.mesh.clone(),
+            topology,
+            pieces,
+            options: self.options,
+        })
+    }
+}
+
+impl Plan {
+    fn stride(&self) -> usize {
+        self.spec.geometry().bytes().next_multiple_of(ALIGNMENT)
+    }
+
+    /// The packed bytes: each distinct shard once, aligned as in a file.
+    pub fn size(&self) -> usize {
+        self.stride()
+            .saturating_mul(self.pieces.len() - 1)
+            .saturating_add(self.spec.geometry().bytes())
+    }
+
+    fn check_size(&self, found: usize) -> Result<()> {
+        if found == self.size() {
+            return Ok(());
+        }
+        Err(error!(Value, "expected {} bytes for this tensor, found {found}", self.size()))
+    }
+
+    /// Packs `array` into `out`, which has [`Self::size`] bytes.
+    pub fn fill(&self, array: &Array, out: &mut [u8]) -> Result<()> {
+        self.check_size(out.len())?;
+        if array.shape() != self.whole {
+            return Err(error!(
+                Value,
+                "expected the shape {:?}, found {:?}",
+                self.whole,
+                array.shape()
+            ));
+        }
+        let geometry = self.spec.geometry();
+        for (number, piece) in self.pieces.iter().enumerate() {
+            let end = out.len().min((number + 1) * self.stride());
+            let (packed, gap) = out[number * self.stride()..end].split_at_mut(geometry.bytes());
+            gap.fill(0);
+            let part = array.part(&piece.start, self.spec.shape())?;
+            if let Err(error) = kernels::pack(&part, geometry, self.options, packed) {
+                // A second, slower look can say which element did not fit.
+                if let Format::Plain(target) = self.spec.dtype().format()
+                    && target.range().is_some()
+                {
+                    kernels::check_fit(array, target)?;
+                }
+                return Err(error.into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Packs `array` into new memory.
+    pub fn pack(self, array: &Array) -> Result<Tensor> {
+        let mut buffer = Buffer::new(self.size())?;
+        self.fill(array, buffer.as_mut())?;
+        self.into_tensor(buffer.into())
+    }
+
+    /// The tensor whose packed bytes are `data`.
+    pub fn into_tensor(self, data: Bytes) -> Result<Tensor> {
+        self.check_size(data.len())?;
+        let shards = self.shards();
+        Ok(Tensor::assemble(self.spec, self.mesh, Some(self.topology), shards, data))
+    }
+
+    /// What every shard has in common.
+    #[doc(hidden)]
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// For each distinct shard, its first indices in the whole and its offset in the packed bytes.
+    #[doc(hidden)]
+    pub fn places(&self) -> impl Iterator<Item = (&[usize], usize)> {
+        self.pieces.iter().enumerate().map(|(i, piece)| (&piece.start[..], i * self.stride()))
+    }
+
+    /// What comes before the packed bytes in a file.
+    #[doc(hidden)]
+    pub fn file_head(&self) -> Result<Vec<u8>> {
+        let (spec, mesh) = (self.spec.clone(), self.mesh.clone());
+        let header =
+            Header { spec, mesh, topology: Some(self.topology.clone()), shards: self.shards() };
+        Ok(head(&header, self.spec.dtype().code()?))
+    }
+
+    fn shards(&self) -> Vec<Shard> {
+        let mut shards = Vec::with_capacity(self.topology.coordinates.len());
+        for (number, piece) in self.pieces.iter().enumerate() {
+            let shard = |&holder: &usize| Shard {
+                coordinate: self.topology.coordinates[holder].clone(),
+                offset: number * self.stride(),
+            };
+            shards.extend(piece.holders.iter().map(shard));
+        }
+        shards.sort_by(|a, b| a.coordinate.cmp(&b.coordinate));
+        shards
+    }
+}

@@ -1,0 +1,115 @@
+//! What all shards of a tensor have in common.
+
+use ttflat_kernels::{Format, Geometry, Tile};
+use ttflat_support::{Result, error};
+
+use crate::memory::Extents;
+use crate::{DataType, MemoryConfig};
+
+/// The most axes that a tensor or a mesh may have, as in NumPy 1.
+pub const MAX_RANK: usize = 32;
+
+/// The shape, type and layout of one device's shard. It has been checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Spec {
+    shape: Vec<usize>,
+    dtype: DataType,
+    tile: Option<Tile>,
+    alignment: Vec<usize>,
+    memory_config: MemoryConfig,
+    geometry: Geometry,
+}
+
+impl Spec {
+    /// No `tile` means row-major. As in ttnn, `alignment` is rounded up to what the layout needs.
+    pub fn new(
+        shape: &[usize],
+        dtype: DataType,
+        tile: Option<Tile>,
+        alignment: &[usize],
+        memory_config: MemoryConfig,
+    ) -> Result<Self> {
+        if shape.len().max(alignment.len()) > MAX_RANK {
+            return Err(error!(Limit, "a tensor may have at most {MAX_RANK} axes"));
+        }
+        if tile.is_none() && matches!(dtype.format(), Format::Block(_)) {
+            return Err(error!(Value, "{dtype} needs the tile layout"));
+        }
+        let unit = tile.map_or((1, 1), |tile| (tile.height(), tile.width()));
+        let least = match tile {
+            Some(_) => vec![unit.0, unit.1],
+            None => vec![memory_config.shard_width().unwrap_or(1)],
+        };
+        let mut rounded = vec![1; least.len().saturating_sub(alignment.len())];
+        rounded.extend(alignment.iter().map(|&entry| entry.min(1 << 32)));
+        for (entry, least) in rounded.iter_mut().rev().zip(least.into_iter().rev()) {
+            *entry = entry.next_multiple_of(least.min(1 << 32));
+        }
+        if let Some(length) =
+            shape.iter().chain(&rounded).find(|&&length| length > u32::MAX as usize)
+        {
+            return Err(error!(
+                Limit,
+                "an axis may have at most {} elements, found {length}",
+                u32::MAX
+            ));
+        }
+
+        let geometry = Geometry::new(shape, &rounded, tile, dtype.format())?;
+        let memory_config = match memory_config.shard_width().is_some()
+            || memory_config.is_sharded()
+        {
+            true => {
+                let padded_shape = &padded_shape(shape, &rounded);
+                memory_config.fitted(&Extents { padded_shape, matrix: geometry.matrix(), unit })?
+            }
+            false => memory_config,
+        };
+        Ok(Self { shape: shape.to_vec(), dtype, tile, alignment: rounded, memory_config, geometry })
+    }
+
+    /// The logical shape of one shard.
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
+    }
+
+    /// The element type.
+    pub fn dtype(&self) -> DataType {
+        self.dtype
+    }
+
+    /// The tile, or `None` for row-major.
+    pub fn tile(&self) -> Option<Tile> {
+        self.tile
+    }
+
+    /// What the width, then each count of rows from the inside out, is padded to; innermost last.
+    pub fn alignment(&self) -> &[usize] {
+        &self.alignment
+    }
+
+    /// Where its pages go on a chip.
+    pub fn memory_config(&self) -> &MemoryConfig {
+        &self.memory_config
+    }
+
+    /// Where its elements go in the packed bytes.
+    pub fn geometry(&self) -> &Geometry {
+        &self.geometry
+    }
+}
+
+/// The shape with its padding, which has at least as many axes as the alignment.
+fn padded_shape(shape: &[usize], alignment: &[usize]) -> Vec<usize> {
+    let mut padded = vec![1; alignment.len().saturating_sub(shape.len())];
+    padded.extend(shape);
+    let mut inner_rows = 1_usize;
+    for (back, (length, &multiple)) in
+        padded.iter_mut().rev().zip(alignment.iter().rev()).enumerate()
+    {
+        // Past the last two axes, an alignment counts rows rather than indices.
+        *length = length.next_multiple_of((multiple / inner_rows.max(1)).max(1));
+        inner_rows = if back == 0 { 1 } else { inner_rows.saturating_mul(*length) };
+    }
+    padded
+}

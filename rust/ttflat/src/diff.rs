@@ -1,0 +1,3 @@
+//! Compares two files of any two revisions.
+
+pub use ttflat_program::diff::{Difference, FieldDifference, diff};
