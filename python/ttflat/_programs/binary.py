@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import pathlib
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from ttflat import _core
 from ttflat._core import Revision, Table
-from ttflat._programs import payloads
+from ttflat._programs import payloads, reports
 from ttflat._programs.payloads import Constant, Golden
 from ttflat._programs.records import Change
 from ttflat._types import Buffer, Path, RevisionLike
@@ -70,8 +69,7 @@ class Binary:
 
     def info(self) -> dict[str, Any]:
         """Return its producer, revision, machine, signatures and operations by count."""
-        report: dict[str, Any] = json.loads(_core.summary(self._native))
-        return report
+        return reports.info(self._native)
 
     def ops(
         self, program: str | int | None = None, name: str | None = None
@@ -87,8 +85,7 @@ class Binary:
         """Return its bytes by "categories", which sum to its "size", and its "largest" items."""
         if top < 0:
             raise ValueError(f"expected top to be 0 or more, found {top}")
-        report: dict[str, Any] = json.loads(_core.sizes(self._native, top))
-        return report
+        return reports.size(self._native, top)
 
     def graph(self, program: str | int | None = None) -> str:
         """Return the dataflow of a program as Graphviz DOT; by default, of the first public one."""
@@ -96,11 +93,11 @@ class Binary:
 
     def constants(self) -> list[Constant]:
         """List its constants. Their values are not read or copied."""
-        return [Constant(*row) for row in _core.constants(self._native)]
+        return payloads.constants(self._native)
 
     def goldens(self) -> list[Golden]:
         """List its golden tensors. Their values are not read or copied."""
-        return [Golden(*row) for row in _core.goldens(self._native)]
+        return payloads.goldens(self._native)
 
     def extract(self, folder: Path) -> list[pathlib.Path]:
         """Write out its MLIR, C++, kernels, libraries, constants and goldens, and list the files.

@@ -65,6 +65,14 @@ class Golden(_Values):
     _payload: _core.Payload = dataclasses.field(repr=False)
 
 
+def constants(binary: _core.Binary) -> list[Constant]:
+    return [Constant(*row) for row in _core.constants(binary)]
+
+
+def goldens(binary: _core.Binary) -> list[Golden]:
+    return [Golden(*row) for row in _core.goldens(binary)]
+
+
 def _npy(array: Array) -> tuple[bytes, Array]:
     """The header and data of a `.npy` file. That has no bfloat16, which float32 holds exactly."""
     import numpy as np

@@ -10,9 +10,11 @@
 //! | read or build the newest revision with static types | [`generated`] |
 //! | pack, unpack, load or save a tensor | [`tensor`] and [`kernels`] |
 
+pub mod any;
 pub mod build;
 pub mod check;
 pub mod checkpoint;
+mod compat;
 pub mod diff;
 pub mod files;
 pub mod inspect;

@@ -1,0 +1,1 @@
+//! Opens or checks a path, whatever kind of file or folder it is.

@@ -1,0 +1,1 @@
+//! Released names that only old programs use.
