@@ -8,7 +8,7 @@ use crate::{BlockFloat, Element, Error, Result, ensure};
 pub(crate) const GROUP: usize = 16;
 
 /// The shape of a tile, and whether it is stored transposed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tile {
     height: usize,
     width: usize,

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use ttflat_support::{Error, Result, error, files, sniff};
 
 use crate::header::{self, Header};
-use crate::{DataType, Placement, Shard, Tensor, Topology};
+use crate::{PackedType, Placement, Shard, Tensor, Topology};
 
 /// What the data region and every shard are aligned to in the files that we write.
 pub(crate) const ALIGNMENT: usize = 64;
@@ -87,13 +87,13 @@ impl Tensor {
     }
 
     /// The reverse of [`Self::write_state`].
-    pub fn from_state(bytes: Bytes, dtype: DataType) -> Result<Self> {
+    pub fn from_state(bytes: Bytes, dtype: PackedType) -> Result<Self> {
         let mut tensor = Self::parse(&bytes, None, Some(dtype))?;
         tensor.file = None;
         Ok(tensor)
     }
 
-    fn parse(bytes: &Bytes, path: Option<&Path>, dtype: Option<DataType>) -> Result<Self> {
+    fn parse(bytes: &Bytes, path: Option<&Path>, dtype: Option<PackedType>) -> Result<Self> {
         let length =
             sniff::tensor_header_length(bytes).filter(|_| sniff::describe_foreign(bytes).is_none());
         let data_start = LENGTH_SIZE + length.ok_or_else(|| not_a_tensor(bytes))?;

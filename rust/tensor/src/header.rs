@@ -8,7 +8,7 @@ use ttflat_support::{Result, error};
 use crate::mesh::check_mesh;
 use crate::spec::MAX_RANK;
 use crate::{
-    BufferType, CoreRange, DataType, MemoryConfig, MemoryLayout, NdShardSpec, Orientation,
+    BufferType, CoreRange, MemoryConfig, MemoryLayout, NdShardSpec, Orientation, PackedType,
     Placement, Shard, ShardSpec, Spec, Strategy, Topology,
 };
 
@@ -36,7 +36,7 @@ fn lengths(values: Vector<'_, u32>) -> Result<Vec<usize>> {
 
 impl Header {
     /// `dtype` overrides the stored type, for those that have no number.
-    pub fn read(bytes: &[u8], data_size: usize, dtype: Option<DataType>) -> Result<Self> {
+    pub fn read(bytes: &[u8], data_size: usize, dtype: Option<PackedType>) -> Result<Self> {
         let root = verified(bytes)?;
         let spec =
             read_spec(root.tensor_spec(), dtype).map_err(|error| error.in_field("tensor_spec"))?;
@@ -97,10 +97,10 @@ impl Header {
     }
 }
 
-fn read_spec(spec: fb::TensorSpec, dtype: Option<DataType>) -> Result<Spec> {
+fn read_spec(spec: fb::TensorSpec, dtype: Option<PackedType>) -> Result<Spec> {
     let layout = spec.tensor_layout();
     let code = layout.data_type().0;
-    let dtype = (dtype.or(DataType::from_code(code)))
+    let dtype = (dtype.or(PackedType::from_code(code)))
         .ok_or_else(|| error!(Format, "expected a data type of 0 to 8, found {code}"))?;
     let tile = match (layout.page_config_type(), layout.page_config_as_tile_page_config()) {
         (fb::PageConfig::RowMajorPageConfig, _) => None,

@@ -7,13 +7,13 @@ use ttflat_support::{Result, error};
 use crate::file::{ALIGNMENT, head};
 use crate::header::Header;
 use crate::mesh::Piece;
-use crate::{Buffer, DataType, Distribution, MemoryConfig, Shard, Spec, Tensor, Topology};
+use crate::{Buffer, Distribution, MemoryConfig, PackedType, Shard, Spec, Tensor, Topology};
 
 /// Everything that decides a packed tensor, apart from its values.
 #[derive(Clone, Debug)]
 pub struct Packing {
     /// The type to convert to.
-    pub dtype: DataType,
+    pub dtype: PackedType,
     /// The tile, or `None` for row-major.
     pub tile: Option<Tile>,
     /// Padding beyond what the layout needs; see [`Spec::alignment`].
@@ -60,7 +60,7 @@ pub fn layout_tile(layout: &str, tile: Tile) -> Result<Option<Tile>> {
 
 impl Packing {
     /// 32x32 tiles, interleaved in DRAM, on one device.
-    pub fn new(dtype: DataType) -> Self {
+    pub fn new(dtype: PackedType) -> Self {
         Self {
             dtype,
             tile: Some(Tile::default()),
@@ -74,22 +74,7 @@ impl Packing {
     /// Checks this against the shape of the whole tensor.
     pub fn plan(&self, whole: &[usize]) -> Result<Plan> {
         let memory = self.memory_config.clone();
-        let layout = memory.memory_layout.name();
-        match (memory.is_sharded(), &memory.shard_spec, &memory.nd_shard_spec) {
-            (true, None, None) => {
-                return Err(error!(Value, "the memory layout {layout} needs a shard spec"));
-            }
-            (false, Some(_), _) => {
-                return Err(error!(Value, "the memory layout {layout} takes no shard spec"));
-            }
-            (true, Some(_), _) if memory.memory_layout == crate::MemoryLayout::NdSharded => {
-                return Err(error!(
-                    Value,
-                    "the memory layout {layout} takes only an N-D shard spec"
-                ));
-            }
-            _ => {}
-        }
+        memory.check_has_spec()?;
         let (topology, shard) = self.distribution.apply(whole)?;
         let spec = Spec::new(&shard, self.dtype, self.tile, &self.alignment, memory)?;
         let (whole, pieces) = topology.pieces(&shard)?;

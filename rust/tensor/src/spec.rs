@@ -3,8 +3,9 @@
 use ttflat_kernels::{Format, Geometry, Tile};
 use ttflat_support::{Result, error};
 
-use crate::memory::Extents;
-use crate::{DataType, MemoryConfig};
+use crate::model::{Memory, TensorDesc};
+use crate::sharding::Extents;
+use crate::{MemoryConfig, PackedType};
 
 /// The most axes that a tensor or a mesh may have, as in NumPy 1.
 pub const MAX_RANK: usize = 32;
@@ -13,7 +14,7 @@ pub const MAX_RANK: usize = 32;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spec {
     shape: Vec<usize>,
-    dtype: DataType,
+    dtype: PackedType,
     tile: Option<Tile>,
     alignment: Vec<usize>,
     memory_config: MemoryConfig,
@@ -24,7 +25,7 @@ impl Spec {
     /// No `tile` means row-major. As in ttnn, `alignment` is rounded up to what the layout needs.
     pub fn new(
         shape: &[usize],
-        dtype: DataType,
+        dtype: PackedType,
         tile: Option<Tile>,
         alignment: &[usize],
         memory_config: MemoryConfig,
@@ -68,13 +69,31 @@ impl Spec {
         Ok(Self { shape: shape.to_vec(), dtype, tile, alignment: rounded, memory_config, geometry })
     }
 
+    /// Checks a descriptor as ttnn does when it makes such a tensor.
+    pub fn from_desc(desc: &TensorDesc) -> Result<Self> {
+        let Some(shape) = desc.lengths() else {
+            return Err(error!(Value, "expected no negative length, found {:?}", desc.shape));
+        };
+        let config = desc.memory.config().cloned().unwrap_or_default();
+        config.check_has_spec()?;
+        Self::new(&shape, desc.dtype.try_into()?, desc.layout.tile()?, &[], config)
+    }
+
+    /// The descriptor that one shard has once it is on a device.
+    pub fn desc(&self) -> TensorDesc {
+        let mut desc = TensorDesc::of_array(&self.shape, self.dtype.into());
+        desc.layout = self.tile.into();
+        desc.memory = Memory::Device(self.memory_config.clone());
+        desc
+    }
+
     /// The logical shape of one shard.
     pub fn shape(&self) -> &[usize] {
         &self.shape
     }
 
     /// The element type.
-    pub fn dtype(&self) -> DataType {
+    pub fn dtype(&self) -> PackedType {
         self.dtype
     }
 

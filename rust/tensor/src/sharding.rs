@@ -1,131 +1,14 @@
-//! Where a tensor's pages go on one chip. None of this reorders the bytes in a file.
+//! Checks that a sharding fits a tensor.
 
-use ttflat_support::{Result, error, quoted};
+use ttflat_support::{Result, error};
 
 use crate::mesh::count as volume;
+use crate::model::{
+    CoreRange, MemoryConfig, MemoryLayout, NdShardSpec, Orientation, ShardSpec, Strategy,
+    core_count,
+};
 
-/// An enum whose members have a number in files and a name for people.
-macro_rules! named {
-    ($(#[$doc:meta])* $name:ident, $what:literal { $first:ident = 0 => $first_text:literal $(, $member:ident = $code:literal => $text:literal)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-        #[allow(missing_docs)]
-        pub enum $name {
-            #[default]
-            $first = 0,
-            $($member = $code),*
-        }
-
-        impl $name {
-            const ALL: &[(Self, &str)] = &[(Self::$first, $first_text), $((Self::$member, $text)),*];
-
-            /// Its name, in lower case.
-            pub fn name(self) -> &'static str {
-                Self::ALL.iter().find(|row| row.0 == self).map_or("", |row| row.1)
-            }
-
-            pub(crate) fn from_code(code: u16) -> Result<Self> {
-                let found = Self::ALL.iter().find(|row| row.0 as u16 == code).map(|row| row.0);
-                found.ok_or_else(|| error!(Format, "expected a known {}, found the number {code}", $what))
-            }
-        }
-
-        impl std::str::FromStr for $name {
-            type Err = ttflat_support::Error;
-
-            /// Letter case and underscores do not matter, so tt-mlir's spellings work too.
-            fn from_str(text: &str) -> Result<Self> {
-                let plain = |name: &str| name.trim().replace('_', "").to_ascii_lowercase();
-                let found = Self::ALL.iter().find(|row| plain(row.1) == plain(text)).map(|row| row.0);
-                found.ok_or_else(|| {
-                    let names: Vec<_> = Self::ALL.iter().map(|row| row.1).collect();
-                    error!(Value, "expected a {} ({}), found {}", $what, names.join(", "), quoted(text))
-                })
-            }
-        }
-    };
-}
-
-named! {
-    /// How pages are spread over banks or cores.
-    MemoryLayout, "memory layout" {
-        Interleaved = 0 => "interleaved",
-        SingleBank = 1 => "single_bank",
-        HeightSharded = 2 => "height_sharded",
-        WidthSharded = 3 => "width_sharded",
-        BlockSharded = 4 => "block_sharded",
-        NdSharded = 5 => "nd_sharded"
-    }
-}
-
-named! {
-    /// Which memory holds the pages.
-    BufferType, "buffer type" {
-        Dram = 0 => "dram",
-        L1 = 1 => "l1",
-        SystemMemory = 2 => "system_memory",
-        L1Small = 3 => "l1_small",
-        Trace = 4 => "trace"
-    }
-}
-
-named! {
-    /// The order in which shards go to the cores of a grid.
-    Orientation, "shard orientation" { RowMajor = 0 => "row_major", ColMajor = 1 => "col_major" }
-}
-
-named! {
-    /// How N-D shards are dealt out to cores.
-    Strategy, "shard strategy" {
-        RoundRobin1D = 0 => "round_robin_1d",
-        Grid2D = 1 => "grid_2d",
-        Contiguous1D = 2 => "contiguous_1d"
-    }
-}
-
-/// A rectangle of cores as `[x0, y0, x1, y1]`, both corners included.
-pub type CoreRange = [usize; 4];
-
-/// Far above any chip's core count; it bounds the search for overlaps.
 const MAX_RANGES: usize = 4096;
-
-/// Sharding of the padded matrix.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ShardSpec {
-    /// The cores.
-    pub grid: Vec<CoreRange>,
-    /// A shard's height and width.
-    pub shape: [usize; 2],
-    /// The order of the cores.
-    pub orientation: Orientation,
-}
-
-/// Sharding along any axes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NdShardSpec {
-    /// The cores.
-    pub grid: Vec<CoreRange>,
-    /// A shard's shape, matched to the tensor's last axes.
-    pub shape: Vec<usize>,
-    /// The order of the cores.
-    pub orientation: Orientation,
-    /// How shards are dealt out.
-    pub strategy: Strategy,
-}
-
-/// ttnn's `MemoryConfig`. The default is interleaved in DRAM.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub struct MemoryConfig {
-    pub memory_layout: MemoryLayout,
-    pub buffer_type: BufferType,
-    pub shard_spec: Option<ShardSpec>,
-    pub nd_shard_spec: Option<NdShardSpec>,
-    /// Whether the N-D spec is the original, and the 2-D one derived from it.
-    pub created_with_nd_shard_spec: bool,
-    pub per_core_allocation: bool,
-    pub range_lockstep_allocation: bool,
-}
 
 /// The sizes of a tensor that its sharding must fit.
 pub(crate) struct Extents<'a> {
@@ -137,10 +20,6 @@ pub(crate) struct Extents<'a> {
 
 fn grid_size(&[x0, y0, x1, y1]: &CoreRange) -> (usize, usize) {
     (x1 - x0 + 1, y1 - y0 + 1)
-}
-
-fn core_count(grid: &[CoreRange]) -> usize {
-    grid.iter().map(grid_size).fold(0, |count, (x, y)| count.saturating_add(x * y))
 }
 
 fn check_shards(grid: &[CoreRange], shape: &[usize], unit: (usize, usize)) -> Result<()> {
@@ -177,15 +56,25 @@ fn check_shards(grid: &[CoreRange], shape: &[usize], unit: (usize, usize)) -> Re
 }
 
 impl MemoryConfig {
-    /// Whether the layout is one of the sharded ones.
-    pub fn is_sharded(&self) -> bool {
-        !matches!(self.memory_layout, MemoryLayout::Interleaved | MemoryLayout::SingleBank)
-    }
-
-    /// What the rows of a row-major tensor are padded to.
-    pub(crate) fn shard_width(&self) -> Option<usize> {
-        let nd_width = self.nd_shard_spec.as_ref().and_then(|spec| spec.shape.last().copied());
-        self.shard_spec.as_ref().map(|spec| spec.shape[1]).or(nd_width).filter(|&width| width > 0)
+    /// Checks that there is a shard spec if, and only if, the layout is sharded.
+    pub(crate) fn check_has_spec(&self) -> Result<()> {
+        let layout = self.memory_layout.name();
+        match (self.is_sharded(), &self.shard_spec, &self.nd_shard_spec) {
+            (true, None, None) => {
+                return Err(error!(Value, "the memory layout {layout} needs a shard spec"));
+            }
+            (false, Some(_), _) => {
+                return Err(error!(Value, "the memory layout {layout} takes no shard spec"));
+            }
+            (true, Some(_), _) if self.memory_layout == MemoryLayout::NdSharded => {
+                return Err(error!(
+                    Value,
+                    "the memory layout {layout} takes only an N-D shard spec"
+                ));
+            }
+            _ => {}
+        }
+        Ok(())
     }
 
     /// Checks the sharding as ttnn does, and derives whichever form of it is missing.

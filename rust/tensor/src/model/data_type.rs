@@ -1,0 +1,249 @@
+//! The types that a tensor's elements can have, and their names.
+
+use std::fmt;
+use std::str::FromStr;
+
+use ttflat_generated::common as fb;
+use ttflat_kernels::{BlockFloat, Element, Format};
+use ttflat_support::{Error, Result, error, quoted};
+
+/// The names of one type.
+struct Names {
+    ttnn: &'static str,
+    schema: &'static str,
+    mlir: &'static str,
+    short: &'static str,
+}
+
+/// Declares [`DataType`] and its conversions from one table.
+macro_rules! data_types {
+    ($($variant:ident: $kind:ident($format:path), $schema:ident, $ttnn:literal, $mlir:literal, $short:literal;)*) => {
+        /// The type of a tensor's elements.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        pub enum DataType {
+            $(#[doc = concat!("`", $ttnn, "`.")] $variant,)*
+            /// A type that ttflat knows only by the name that a file's schema gives it.
+            Other(&'static str),
+            /// The file does not say.
+            #[default]
+            Unknown,
+        }
+
+        impl DataType {
+            /// Every type whose storage ttflat knows.
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
+            /// How its elements are stored, or `None` for `Other` and `Unknown`.
+            pub const fn format(self) -> Option<Format> {
+                match self {
+                    $(Self::$variant => Some(Format::$kind($format)),)*
+                    Self::Other(_) | Self::Unknown => None,
+                }
+            }
+
+            /// The type that a member of the schema's `DataType` enum names.
+            pub fn from_schema_name(name: &'static str) -> Self {
+                match name {
+                    $(stringify!($schema) => Self::$variant,)*
+                    other => Self::Other(other),
+                }
+            }
+
+            const fn names(self) -> Names {
+                match self {
+                    $(Self::$variant => {
+                        Names { ttnn: $ttnn, schema: stringify!($schema), mlir: $mlir, short: $short }
+                    })*
+                    Self::Other(name) => Names { ttnn: name, schema: name, mlir: name, short: name },
+                    Self::Unknown => Names { ttnn: "?", schema: "?", mlir: "?", short: "?" },
+                }
+            }
+        }
+
+        impl From<Format> for DataType {
+            fn from(format: Format) -> Self {
+                match format {
+                    $(Format::$kind($format) => Self::$variant,)*
+                }
+            }
+        }
+
+        impl From<fb::DataType> for DataType {
+            fn from(dtype: fb::DataType) -> Self {
+                match dtype {
+                    $(fb::DataType::$schema => Self::$variant,)*
+                    other => other.variant_name().map_or(Self::Unknown, Self::Other),
+                }
+            }
+        }
+
+        impl TryFrom<DataType> for fb::DataType {
+            type Error = Error;
+
+            fn try_from(dtype: DataType) -> Result<Self> {
+                match dtype {
+                    $(DataType::$variant => Ok(Self::$schema),)*
+                    _ => Err(error!(Value, "programs have no type {dtype}")),
+                }
+            }
+        }
+    };
+}
+
+// Variant: storage, the schema's member, ttnn's or NumPy's name, MLIR's name, a short name.
+data_types! {
+    BFloat16: Plain(Element::Bf16), BFloat16, "bfloat16", "bf16", "bf16";
+    Float32: Plain(Element::F32), Float32, "float32", "f32", "f32";
+    UInt32: Plain(Element::U32), UInt32, "uint32", "u32", "u32";
+    BFloat8B: Block(BlockFloat::Bfp8B), BFP_BFloat8, "bfloat8_b", "bfp_bf8", "bfp8_b";
+    BFloat4B: Block(BlockFloat::Bfp4B), BFP_BFloat4, "bfloat4_b", "bfp_bf4", "bfp4_b";
+    UInt8: Plain(Element::U8), UInt8, "uint8", "u8", "u8";
+    UInt16: Plain(Element::U16), UInt16, "uint16", "u16", "u16";
+    Int32: Plain(Element::I32), Int32, "int32", "si32", "i32";
+    Int8: Plain(Element::I8), Int8, "int8", "si8", "i8";
+    BFloat2B: Block(BlockFloat::Bfp2B), BFP_BFloat2, "bfloat2_b", "bfp_bf2", "bfp2_b";
+    BFloat8A: Block(BlockFloat::Bfp8A), BFP_Float8, "bfloat8_a", "bfp_f8", "bfp8_a";
+    BFloat4A: Block(BlockFloat::Bfp4A), BFP_Float4, "bfloat4_a", "bfp_f4", "bfp4_a";
+    BFloat2A: Block(BlockFloat::Bfp2A), BFP_Float2, "bfloat2_a", "bfp_f2", "bfp2_a";
+    Float16: Plain(Element::F16), Float16, "float16", "f16", "f16";
+    Float64: Plain(Element::F64), Float64, "float64", "f64", "f64";
+    Int16: Plain(Element::I16), Int16, "int16", "si16", "i16";
+    Int64: Plain(Element::I64), Int64, "int64", "si64", "i64";
+    UInt64: Plain(Element::U64), UInt64, "uint64", "u64", "u64";
+    Bool: Plain(Element::Bool), Bool, "bool", "i1", "bool";
+}
+
+impl DataType {
+    /// ttnn's name for it, such as `bfloat8_b`, or else NumPy's.
+    pub const fn name(self) -> &'static str {
+        self.names().ttnn
+    }
+
+    /// Its member of the schema's `DataType` enum, such as `BFP_BFloat8`.
+    pub const fn schema_name(self) -> &'static str {
+        self.names().schema
+    }
+
+    /// Its name in tt-mlir's attributes and tile types, such as `bfp_bf8`.
+    pub const fn mlir_name(self) -> &'static str {
+        self.names().mlir
+    }
+
+    /// The type that MLIR text names, as in an attribute (`u32`) or a tensor type (`ui32`).
+    pub fn from_mlir_name(name: &str) -> Option<Self> {
+        match name {
+            "ui8" => Some(Self::UInt8),
+            "ui16" => Some(Self::UInt16),
+            "ui32" => Some(Self::UInt32),
+            "ui64" => Some(Self::UInt64),
+            "i8" => Some(Self::Int8),
+            "i16" => Some(Self::Int16),
+            "i32" => Some(Self::Int32),
+            "i64" => Some(Self::Int64),
+            _ => Self::ALL.iter().copied().find(|dtype| dtype.mlir_name() == name),
+        }
+    }
+
+    /// Its element as a plain array holds it. A block float has none.
+    pub const fn element(self) -> Option<Element> {
+        match self.format() {
+            Some(Format::Plain(element)) => Some(element),
+            _ => None,
+        }
+    }
+
+    /// Whether groups of elements share an exponent, which needs the tile layout.
+    pub const fn is_block_float(self) -> bool {
+        matches!(self.format(), Some(Format::Block(_)))
+    }
+
+    /// Whether it is a floating-point type, block floats included.
+    pub fn is_float(self) -> bool {
+        self.is_block_float() || self.element().is_some_and(Element::is_float)
+    }
+
+    /// Whether it is an integer type. `bool` is not.
+    pub fn is_integer(self) -> bool {
+        self.element().is_some_and(|element| !element.is_float() && element != Element::Bool)
+    }
+
+    /// Finds the one of `choices` that a person's `text` names. The error lists the choices.
+    pub(crate) fn parse_among(text: &str, choices: &[Self]) -> Result<Self> {
+        let is_named = |name: &str| name.eq_ignore_ascii_case(text.trim());
+        for &dtype in choices {
+            let names = dtype.names();
+            if is_named(names.ttnn) || is_named(names.schema) || is_named(names.short) {
+                return Ok(dtype);
+            }
+        }
+        for bare in ["bfp8", "bfp4", "bfp2", "bfloat8", "bfloat4", "bfloat2"] {
+            if is_named(bare) {
+                let bits = &bare[bare.len() - 1..];
+                return Err(error!(
+                    Value,
+                    "{bare} is ambiguous: do you mean bfloat{bits}_b, with an 8-bit exponent, \
+                     or bfloat{bits}_a, with a 5-bit one?"
+                ));
+            }
+        }
+        let names: Vec<_> = choices.iter().map(|dtype| dtype.name()).collect();
+        Err(error!(Value, "expected a tensor type ({}), found {}", names.join(", "), quoted(text)))
+    }
+}
+
+impl From<Element> for DataType {
+    fn from(element: Element) -> Self {
+        Format::Plain(element).into()
+    }
+}
+
+impl fmt::Display for DataType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for DataType {
+    type Err = Error;
+
+    /// Accepts ttnn's name, the schema's or a short one such as `bf16`, in any letter case.
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse_among(text, Self::ALL)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_member_of_the_newest_schema_has_a_type_of_the_same_name() {
+        for &member in fb::DataType::ENUM_VALUES {
+            let dtype = DataType::from(member);
+            assert_eq!(Some(dtype.schema_name()), member.variant_name());
+            assert_eq!(fb::DataType::try_from(dtype).unwrap(), member);
+        }
+    }
+
+    #[test]
+    fn every_name_leads_back_to_its_type() {
+        for &dtype in DataType::ALL {
+            assert_eq!(dtype.name().parse::<DataType>().unwrap(), dtype);
+            assert_eq!(DataType::from_schema_name(dtype.schema_name()), dtype);
+            assert_eq!(DataType::from_mlir_name(dtype.mlir_name()), Some(dtype));
+            assert_eq!(dtype.format().map(DataType::from), Some(dtype));
+        }
+        for element in Element::ALL {
+            assert_eq!(DataType::from(element).name(), element.name());
+        }
+    }
+
+    #[test]
+    fn a_type_of_another_schema_keeps_its_name() {
+        let dtype = DataType::from_schema_name("FP8_E4M3");
+        assert_eq!(dtype.schema_name(), "FP8_E4M3");
+        assert_eq!(dtype.format(), None);
+        assert!(fb::DataType::try_from(dtype).is_err());
+    }
+}

@@ -1,0 +1,341 @@
+//! The tensor descriptor, and the room that a tensor takes.
+
+use std::fmt;
+use std::str::FromStr;
+
+use smallvec::SmallVec;
+use ttflat_generated::common as fb;
+use ttflat_kernels::{Format, Tile};
+use ttflat_support::{Error, Result, error, quoted};
+
+use super::data_type::DataType;
+use super::memory::{Memory, MemoryLayout, NdShardSpec, core_count};
+
+/// The lengths of a tensor's axes. They are signed because a program file may hold any number.
+pub type Shape = SmallVec<[i64; 4]>;
+
+/// The order in which a tensor's elements are stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Layout {
+    /// Row after row.
+    RowMajor,
+    /// In tiles.
+    Tile {
+        /// Rows in a tile.
+        height: u32,
+        /// Columns in a tile.
+        width: u32,
+    },
+    /// The file does not say.
+    #[default]
+    Unknown,
+}
+
+impl Layout {
+    /// The usual tiles, of 32x32 elements.
+    pub const TILE: Self = Self::Tile { height: 32, width: 32 };
+
+    /// The layout that a descriptor's `tile_shape` stands for: 1x1 or less means row-major.
+    pub fn from_tile_shape(height: i64, width: i64) -> Self {
+        if height <= 1 && width <= 1 {
+            return Self::RowMajor;
+        }
+        let clamp = |length: i64| length.clamp(0, u32::MAX.into()) as u32;
+        Self::Tile { height: clamp(height), width: clamp(width) }
+    }
+
+    /// The `tile_shape` that a descriptor holds for this layout.
+    pub fn tile_shape(self) -> fb::Dim2d {
+        match self {
+            Self::Tile { height, width } => fb::Dim2d::new(height as i32, width as i32),
+            Self::RowMajor | Self::Unknown => fb::Dim2d::new(1, 1),
+        }
+    }
+
+    /// Whether it is tiled.
+    pub fn is_tiled(self) -> bool {
+        matches!(self, Self::Tile { .. })
+    }
+
+    /// `tile` or `row_major`, as MLIR prints it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::RowMajor => "row_major",
+            Self::Tile { .. } => "tile",
+            Self::Unknown => "?",
+        }
+    }
+
+    /// The layout that a member of the schema's `TensorLayout` enum names.
+    pub fn from_schema_name(name: &str) -> Self {
+        match name {
+            "RowMajor" => Self::RowMajor,
+            "Tile" => Self::TILE,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// The tile as the kernels take it, or `None` for row-major.
+    pub fn tile(self) -> Result<Option<Tile>> {
+        match self {
+            Self::RowMajor => Ok(None),
+            Self::Tile { height, width } => {
+                Ok(Some(Tile::new(height as usize, width as usize, false)?))
+            }
+            Self::Unknown => Err(error!(Value, "the tensor's layout is not known")),
+        }
+    }
+}
+
+impl From<Option<Tile>> for Layout {
+    fn from(tile: Option<Tile>) -> Self {
+        match tile {
+            Some(tile) => Self::Tile { height: tile.height() as u32, width: tile.width() as u32 },
+            None => Self::RowMajor,
+        }
+    }
+}
+
+impl From<Layout> for fb::TensorLayout {
+    fn from(layout: Layout) -> Self {
+        match layout {
+            Layout::RowMajor => Self::RowMajor,
+            Layout::Tile { .. } => Self::Tile,
+            Layout::Unknown => Self::Invalid,
+        }
+    }
+}
+
+impl From<fb::TensorLayout> for Layout {
+    fn from(layout: fb::TensorLayout) -> Self {
+        match layout {
+            fb::TensorLayout::RowMajor => Self::RowMajor,
+            fb::TensorLayout::Tile => Self::TILE,
+            _ => Self::Unknown,
+        }
+    }
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for Layout {
+    type Err = Error;
+
+    /// Accepts `tile` and `row_major`, in any letter case.
+    fn from_str(text: &str) -> Result<Self> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "tile" => Ok(Self::TILE),
+            "row_major" | "rowmajor" => Ok(Self::RowMajor),
+            _ => Err(error!(
+                Value,
+                "expected the layout \"tile\" or \"row_major\", found {}",
+                quoted(text)
+            )),
+        }
+    }
+}
+
+/// The shape, type, layout and memory of a tensor on one device.
+///
+/// Nothing in it has been checked, so it can also say what a faulty file says.
+/// [`Spec::from_desc`](crate::Spec::from_desc) checks one as ttnn does. Cloning allocates only for
+/// a sharded tensor or one of more than four axes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct TensorDesc {
+    /// The logical shape, without padding.
+    pub shape: Shape,
+    /// The type of the elements.
+    pub dtype: DataType,
+    /// Tiles or rows.
+    pub layout: Layout,
+    /// The host, or a place on the device.
+    pub memory: Memory,
+}
+
+/// The units in which a tensor is spread over banks: its tiles, or its rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Pages {
+    /// How many there are.
+    pub count: u64,
+    /// The bytes of each.
+    pub bytes: u64,
+}
+
+impl TensorDesc {
+    /// A descriptor of these parts.
+    pub fn new(shape: &[i64], dtype: DataType, layout: Layout, memory: Memory) -> Self {
+        Self { shape: Shape::from_slice(shape), dtype, layout, memory }
+    }
+
+    /// A row-major array in the host's memory.
+    pub fn of_array(shape: &[usize], dtype: DataType) -> Self {
+        let shape = shape.iter().map(|&length| length as i64).collect();
+        Self { shape, dtype, layout: Layout::RowMajor, memory: Memory::Host }
+    }
+
+    /// The same with another shape.
+    pub fn with_shape(&self, shape: &[i64]) -> Self {
+        Self::new(shape, self.dtype, self.layout, self.memory.clone())
+    }
+
+    /// The same with another type.
+    pub fn with_dtype(&self, dtype: DataType) -> Self {
+        Self { dtype, ..self.clone() }
+    }
+
+    /// The same with another layout.
+    pub fn with_layout(&self, layout: Layout) -> Self {
+        Self { layout, ..self.clone() }
+    }
+
+    /// The same in other memory.
+    pub fn with_memory(&self, memory: Memory) -> Self {
+        Self::new(&self.shape, self.dtype, self.layout, memory)
+    }
+
+    /// The shape as sizes, or `None` if a length is negative.
+    pub fn lengths(&self) -> Option<SmallVec<[usize; 4]>> {
+        self.shape.iter().map(|&length| usize::try_from(length).ok()).collect()
+    }
+
+    /// The number of elements, or `None` if a length is negative or the product overflows.
+    pub fn volume(&self) -> Option<u64> {
+        product(&self.lengths()?)
+    }
+
+    /// Its tiles or rows. Like the sizes below, this is `None` if it cannot be known.
+    pub fn pages(&self) -> Option<Pages> {
+        self.pages_of(&self.lengths()?)
+    }
+
+    /// Its size in bytes, padded to whole tiles.
+    pub fn padded_bytes(&self) -> Option<u64> {
+        self.bytes_of(&self.lengths()?)
+    }
+
+    /// The bytes on the core, or DRAM bank, that holds the most of it.
+    ///
+    /// An interleaved tensor deals its pages out to `banks` banks. A sharded one names its own
+    /// cores, and each reserves whole shards. The allocator's alignment is not counted.
+    pub fn bytes_on_fullest_core(&self, banks: u64) -> Option<u64> {
+        let config = self.memory.config()?;
+        match (config.memory_layout, &config.shard_spec, &config.nd_shard_spec) {
+            (MemoryLayout::SingleBank, ..) => self.padded_bytes(),
+            (MemoryLayout::Interleaved, _, None) => {
+                let pages = self.pages()?;
+                div_ceil(pages.count, banks)?.checked_mul(pages.bytes)
+            }
+            (_, Some(spec), _) => self.bytes_of(&spec.shape),
+            (_, None, Some(spec)) => {
+                let shards = div_ceil(self.shard_count(spec)?, core_count(&spec.grid) as u64)?;
+                shards.checked_mul(self.bytes_of(&spec.shape)?)
+            }
+            (_, None, None) => None,
+        }
+    }
+
+    fn shard_count(&self, spec: &NdShardSpec) -> Option<u64> {
+        let mut shard_lengths = spec.shape.iter().rev();
+        let mut count = 1_u64;
+        for &length in self.lengths()?.iter().rev() {
+            let shard_length = shard_lengths.next().copied().unwrap_or(1);
+            count = count.checked_mul(div_ceil(length as u64, shard_length as u64)?)?;
+        }
+        Some(count)
+    }
+
+    /// The padded size of a tensor of this type and layout that has `shape`.
+    fn bytes_of(&self, shape: &[usize]) -> Option<u64> {
+        let pages = self.pages_of(shape)?;
+        pages.count.checked_mul(pages.bytes)
+    }
+
+    fn pages_of(&self, shape: &[usize]) -> Option<Pages> {
+        let (batch, rows, columns) = match *shape {
+            [] => (1, 1, 1),
+            [columns] => (1, 1, columns as u64),
+            [ref batch @ .., rows, columns] => (product(batch)?, rows as u64, columns as u64),
+        };
+        let format = self.dtype.format()?;
+        match (self.layout.tile().ok()?, format) {
+            (Some(tile), _) => {
+                let down = rows.div_ceil(tile.height() as u64);
+                let across = columns.div_ceil(tile.width() as u64);
+                let count = batch.checked_mul(down)?.checked_mul(across)?;
+                Some(Pages { count, bytes: tile.bytes(format) as u64 })
+            }
+            (None, Format::Plain(element)) => {
+                let bytes = columns.checked_mul(element.size() as u64)?;
+                Some(Pages { count: batch.checked_mul(rows)?, bytes })
+            }
+            (None, Format::Block(_)) => None,
+        }
+    }
+}
+
+fn product(lengths: &[usize]) -> Option<u64> {
+    lengths.iter().try_fold(1_u64, |product, &length| product.checked_mul(length as u64))
+}
+
+fn div_ceil(dividend: u64, divisor: u64) -> Option<u64> {
+    (divisor > 0).then(|| dividend.div_ceil(divisor))
+}
+
+impl fmt::Display for TensorDesc {
+    /// For example, `bfloat16[4, 8] tile dram`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{:?} {} {}", self.dtype, self.shape, self.layout, self.memory.name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::memory::{BufferType, MemoryConfig, Orientation, ShardSpec, Strategy};
+    use super::*;
+
+    fn in_l1(shape: &[i64], config: MemoryConfig) -> TensorDesc {
+        let config = MemoryConfig { buffer_type: BufferType::L1, ..config };
+        TensorDesc::new(shape, DataType::BFloat16, Layout::TILE, Memory::Device(config))
+    }
+
+    #[test]
+    fn tiles_pad_the_last_two_axes() {
+        let desc = TensorDesc::new(&[3, 33, 5], DataType::BFloat8B, Layout::TILE, Memory::Host);
+        assert_eq!(desc.to_string(), "bfloat8_b[3, 33, 5] tile host");
+        assert_eq!(desc.padded_bytes(), Some(3 * 2 * 1088));
+        assert_eq!(desc.with_shape(&[]).padded_bytes(), Some(1088));
+        assert_eq!(desc.with_shape(&[-1, 32]).padded_bytes(), None);
+        assert_eq!(desc.with_shape(&[i64::MAX; 3]).padded_bytes(), None);
+        assert_eq!(TensorDesc::of_array(&[3, 5], DataType::Int16).padded_bytes(), Some(30));
+    }
+
+    #[test]
+    fn the_fullest_core_holds_whole_pages_or_whole_shards() {
+        let interleaved = in_l1(&[32, 320], MemoryConfig::default());
+        assert_eq!(interleaved.bytes_on_fullest_core(4), Some(3 * 2048));
+
+        let grid = vec![[0, 0, 1, 0]];
+        let orientation = Orientation::RowMajor;
+        let flat = MemoryConfig {
+            memory_layout: MemoryLayout::HeightSharded,
+            shard_spec: Some(ShardSpec { grid: grid.clone(), shape: [64, 32], orientation }),
+            ..MemoryConfig::default()
+        };
+        assert_eq!(in_l1(&[96, 32], flat).bytes_on_fullest_core(64), Some(2 * 2048));
+
+        let strategy = Strategy::RoundRobin1D;
+        let nd = MemoryConfig {
+            memory_layout: MemoryLayout::NdSharded,
+            nd_shard_spec: Some(NdShardSpec { grid, shape: vec![32, 32], orientation, strategy }),
+            ..MemoryConfig::default()
+        };
+        assert_eq!(in_l1(&[5, 32, 32], nd).bytes_on_fullest_core(64), Some(3 * 2048));
+    }
+}
