@@ -87,6 +87,10 @@ class Binary:
             raise ValueError(f"expected top to be 0 or more, found {top}")
         return reports.size(self._native, top)
 
+    def memory(self) -> dict[str, Any]:
+        """Return each program's peak of live tensors in "dram" and in "l1", by its name."""
+        return reports.memory(self._native)
+
     def graph(self, program: str | int | None = None) -> str:
         """Return the dataflow of a program as Graphviz DOT; by default, of the first public one."""
         return _core.graph(self._native, program)
@@ -115,6 +119,14 @@ class Binary:
         if not isinstance(edits, Mapping):
             raise TypeError(f"expected {{view: {{field: value}}}}, found {type(edits).__name__}")
         return Binary(_core.replace(self._native, list(edits.items())))
+
+    def slice(self, start: int, stop: int, program: str | int | None = None) -> Binary:
+        """Return a file of the operations from `start` up to `stop` alone, which can be run.
+
+        What they read becomes its inputs, and what they leave becomes its outputs. `program` is a
+        number or a name; by default, the first public one.
+        """
+        return Binary(_core.slice(self._native, start, stop, program))
 
     def to_bytes(self) -> bytes:
         """Return a copy of its bytes."""

@@ -118,6 +118,19 @@ impl Binary {
         Ok(Self { bytes, texts, path: None, kind, revision, layout, root, warning })
     }
 
+    /// The same file over a copy of its bytes, which nobody else can change.
+    #[doc(hidden)]
+    pub fn copied(&self) -> Result<Self> {
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(self.bytes.len()).map_err(std::io::Error::from)?;
+        bytes.extend_from_slice(&self.bytes);
+        let mut texts = self.texts.clone();
+        for (_, text) in &mut texts {
+            *text = Bytes::copy_from_slice(text);
+        }
+        Ok(Self { bytes: bytes.into(), texts, ..self.clone() })
+    }
+
     /// The kind that the identifier in `bytes` names.
     pub fn kind_of(bytes: &[u8]) -> Option<Kind> {
         sniff::binary_kind(bytes)

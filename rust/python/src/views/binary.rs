@@ -18,12 +18,33 @@ use crate::views::source::{Source, view};
 pub struct Binary {
     pub inner: ttflat::Binary,
     pub source: Py<Source>,
+    /// Whether its bytes are those of a Python buffer that its owner can write to.
+    is_changeable: bool,
 }
 
 impl Binary {
     pub fn wrap(py: Python<'_>, inner: ttflat::Binary) -> Result<Self> {
         let source = Py::new(py, Source::of_file(&inner))?;
-        Ok(Self { inner, source })
+        Ok(Self { inner, source, is_changeable: false })
+    }
+
+    /// The file, over bytes that cannot change. Work that reads its text needs that.
+    pub fn stable(&self) -> ttflat::Result<ttflat::Binary> {
+        if self.is_changeable { self.inner.copied() } else { Ok(self.inner.clone()) }
+    }
+
+    /// The table that `view` shows, which must be one of this file's.
+    pub fn table_of(&self, view: &Bound<'_, PyAny>) -> Result<ttflat::read::Table<'_>> {
+        let view = view
+            .cast::<crate::views::table::Table>()
+            .map_err(|_| ttflat::error!(Type, "expected a view of a table as the key"))?
+            .get();
+        let table = view.table()?;
+        if !view.source.is(&self.source) {
+            let name = table.def().short_name();
+            return Err(ttflat::error!(Value, "this {name} is a view of another Binary").into());
+        }
+        Ok(ttflat::read::Table::at(self.inner.bytes(), table.position(), table.def())?)
     }
 
     pub fn open_bytes(
@@ -64,7 +85,9 @@ impl Binary {
         revision: Option<&Bound<'_, PyAny>>,
         verify: bool,
     ) -> Result<Self> {
-        Self::open_bytes(buffer.py(), arrays::buffer(buffer)?, None, options(revision, verify)?)
+        let options = options(revision, verify)?;
+        let binary = Self::open_bytes(buffer.py(), arrays::buffer(buffer)?, None, options)?;
+        Ok(Self { is_changeable: !buffer.is_instance_of::<PyBytes>(), ..binary })
     }
 
     #[getter]
