@@ -120,7 +120,9 @@ class Binary:
             raise TypeError(f"expected {{view: {{field: value}}}}, found {type(edits).__name__}")
         return Binary(_core.replace(self._native, list(edits.items())))
 
-    def slice(self, start: int, stop: int, program: str | int | None = None) -> Binary:
+    def slice(
+        self, start: int | None, stop: int | None, program: str | int | None = None
+    ) -> Binary:
         """Return a file of the operations from `start` up to `stop` alone, which can be run.
 
         What they read becomes its inputs, and what they leave becomes its outputs. `program` is a

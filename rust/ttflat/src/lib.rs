@@ -12,7 +12,9 @@
 
 pub mod any;
 pub mod build;
+pub mod cache;
 pub mod check;
+#[doc(hidden)]
 pub mod checkpoint;
 mod compat;
 pub mod diff;
