@@ -8,7 +8,7 @@ use ttflat_flat::schema::changes::{canonical_member, canonical_type, counterpart
 use ttflat_flat::schema::{Field, Type, changes};
 use ttflat_support::{Result, quoted};
 
-use crate::model::is_reference;
+use crate::model::{is_callee_field, is_reference};
 
 /// One field that differs.
 #[derive(Clone, Debug, Serialize)]
@@ -29,8 +29,7 @@ pub(super) fn is_incidental(field: &Field) -> bool {
     matches!(
         field.name,
         "global_id" | "debug_info" | "debug_source" | "loc" | "loc_info" | "program_hash"
-    ) || field.name.ends_with("program_id")
-        || field.name.ends_with("program_idx")
+    ) || is_callee_field(field.name)
 }
 
 fn show(value: &Value<'_>, ty: Type) -> Option<String> {

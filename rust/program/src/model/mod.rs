@@ -1,11 +1,31 @@
 //! A program as operations and the tensors that flow between them, in any revision.
+//!
+//! [`dataflows`] gives the same [`Dataflow`] for an exact file, from its tables, as for an outline,
+//! from the MLIR text of its operations. `check`, `diff`, `graph`, `ops` and `memory` work on
+//! that, and authoring shares its [`Role`] and [`TensorState`].
 
+mod attribute;
+mod dataflow;
+mod descriptor;
+mod from_tables;
+mod from_text;
+mod lifetimes;
+mod mlir;
 mod names;
 mod operands;
 mod program;
+mod reader;
+mod text_roles;
 
+pub use attribute::{Attribute, Attributes};
+pub use dataflow::{Body, Dataflow, Operation, Tensor, Use};
+pub(crate) use descriptor::member_name;
+pub use descriptor::{TensorType, read_descriptor, read_memory_config};
+pub use lifetimes::{LifetimeFault, LifetimeProblem, Misuse, TensorState, lifetime_problems};
+pub use mlir::{MAX_NESTING, MAX_TEXT, ParsedOperation};
 pub use names::{is_operation, operation_body, operation_name};
-pub(crate) use operands::is_reference;
 pub use operands::{Operand, Operands, Role, operands};
-pub use program::{Program, Step, TensorType, programs};
-pub(crate) use program::{member_name, programs_within};
+pub(crate) use operands::{is_callee_field, is_reference};
+pub(crate) use program::programs_within;
+pub use program::{Program, Step, programs};
+pub use reader::{DataflowReader, dataflows};

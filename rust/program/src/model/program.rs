@@ -1,14 +1,11 @@
-//! Programs, their steps and their tensors, whichever revision or kind holds them.
+//! Programs and their steps, whichever revision or kind holds them.
 
-use std::fmt;
-
-use serde::Serialize;
 use ttflat_flat::Binary;
 use ttflat_flat::read::{DEFAULT_MAX_EXPANSION, Table, check_structure};
 use ttflat_support::Result;
 
+use super::names::{operation_body, operation_name};
 use super::operands::{Operand, Operands, Role, id_of, is_reference, operands};
-use crate::model::{operation_body, operation_name};
 
 /// A TTNN or TTMetal program.
 #[derive(Clone, Copy, Debug)]
@@ -37,17 +34,29 @@ pub fn programs(binary: &Binary) -> Result<Vec<Program<'_>>> {
     programs_within(binary, DEFAULT_MAX_EXPANSION)
 }
 
+/// [`programs`], with another limit on how far shared tables may expand.
 pub(crate) fn programs_within(binary: &Binary, max_expansion: usize) -> Result<Vec<Program<'_>>> {
     let root = binary.root()?;
     check_structure(root, max_expansion)?;
-    let tables = root.tables("programs")?.into_iter().chain(root.tables("command_queues")?);
-    tables
-        .enumerate()
-        .map(|(index, table)| Ok(Program { index, name: table.text("name")?.unwrap_or(""), table }))
-        .collect()
+    let mut programs = Vec::new();
+    for table in [root.tables("programs")?, root.tables("command_queues")?].concat() {
+        let name = table.text("name")?.unwrap_or("");
+        programs.push(Program { index: programs.len(), name, table });
+    }
+    Ok(programs)
 }
 
 impl<'a> Program<'a> {
+    /// Whether it is a TTNN program, rather than a TTMetal one.
+    pub fn is_ttnn(&self) -> bool {
+        self.table.def().field("operations").is_some()
+    }
+
+    /// Whether only other programs call it.
+    pub fn is_private(&self) -> Result<bool> {
+        Ok(self.table.int("private")? == Some(1))
+    }
+
     /// Its operations, or the commands of all its queues, in order.
     pub fn steps(&self) -> Result<Vec<Step<'a>>> {
         let mut holders = vec![self.table];
@@ -67,15 +76,17 @@ impl<'a> Program<'a> {
 
     /// Its `inputs` or `outputs`; for TTMetal, the buffers of its device programs.
     pub fn boundary(&self, side: &'static str) -> Result<Vec<Operand<'a>>> {
-        let holders =
-            Some(self.table.tables("device_programs")?).filter(|holders| !holders.is_empty());
+        let mut holders = self.table.tables("device_programs")?;
+        if holders.is_empty() {
+            holders.push(self.table);
+        }
         let role = if side == "inputs" { Role::Defines } else { Role::Reads };
         let mut found = Vec::new();
-        for holder in holders.unwrap_or(vec![self.table]) {
-            for reference in
-                holder.tables(side)?.into_iter().filter(|table| is_reference(table.def()))
-            {
-                found.push(Operand { field: side, role, id: id_of(&reference)?, reference });
+        for holder in holders {
+            for reference in holder.tables(side)? {
+                if is_reference(reference.def()) {
+                    found.push(Operand { field: side, role, id: id_of(&reference)?, reference });
+                }
             }
         }
         Ok(found)
@@ -98,69 +109,13 @@ impl<'a> Step<'a> {
         self.body()?.map_or(Ok(Operands::new()), |body| operands(&body))
     }
 
+    /// Its MLIR text; may be empty.
+    pub fn mlir(&self) -> Result<&'a str> {
+        Ok(self.table.text("debug_info")?.unwrap_or(""))
+    }
+
     /// Where in the source it came from; may be empty.
     pub fn location(&self) -> Result<&'a str> {
         Ok(self.table.text("loc_info")?.or(self.table.text("loc")?).unwrap_or(""))
-    }
-}
-
-/// What a reference to a tensor or buffer says about it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
-pub struct TensorType {
-    /// Its logical shape.
-    pub shape: Vec<i64>,
-    /// Its `DataType`, as the schema names it.
-    pub dtype: Option<&'static str>,
-    /// `tile` or `row_major`.
-    pub layout: Option<&'static str>,
-    /// `host`, or its kind of device memory as the schema names it.
-    pub memory: Option<&'static str>,
-}
-
-/// The name of an enum value, which outlives the file.
-pub(crate) fn member_name(table: &Table<'_>, field: &str) -> Result<Option<&'static str>> {
-    Ok(match table.field(field)? {
-        ttflat_flat::read::Value::Enum(def, index) => Some(def.members[index].0),
-        _ => None,
-    })
-}
-
-impl TensorType {
-    /// Its type and shape alone, such as `Float32[4x8]`.
-    pub fn brief(&self) -> String {
-        let lengths: Vec<_> = self.shape.iter().map(i64::to_string).collect();
-        format!("{}[{}]", self.dtype.unwrap_or("?"), lengths.join("x"))
-    }
-
-    /// Reads a `TensorRef` or a `BufferRef`.
-    pub fn of(reference: &Table<'_>) -> Result<Self> {
-        let Some(desc) = reference.child(&["desc"])? else { return Ok(Self::default()) };
-        let storage = desc.child(&["layout", "memory_desc"])?.unwrap_or(desc);
-        let element = storage.field("tile_shape")?.y_x().or(storage.field("element_shape")?.y_x());
-        let on_device = storage.child(&["memory_config"])?.or(storage.child(&["buffer_detail"])?);
-        let buffer_type =
-            on_device.map_or(Ok(None), |config| member_name(&config, "buffer_type"))?;
-        let place =
-            member_name(&storage, "storage_type")?.or(member_name(&storage, "memory_space")?);
-        let memory = match place.or(member_name(&storage, "buffer_detail_type")?) {
-            None => None,
-            Some("Device" | "MultiDevice" | "MetalBuffer") => buffer_type.or(Some("device")),
-            Some("DeviceDRAM") => Some("DRAM"),
-            Some("DeviceL1") => Some("L1"),
-            Some(_) => Some("host"),
-        };
-        Ok(Self {
-            shape: desc.ints("shape")?,
-            dtype: member_name(&storage, "data_type")?,
-            layout: element.map(|(y, x)| if y > 1 || x > 1 { "tile" } else { "row_major" }),
-            memory,
-        })
-    }
-}
-
-impl fmt::Display for TensorType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.brief())?;
-        [self.layout, self.memory].into_iter().flatten().try_for_each(|word| write!(f, " {word}"))
     }
 }

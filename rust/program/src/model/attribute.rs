@@ -1,0 +1,145 @@
+//! The settings of an operation, such as an axis or a program config.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+use ttflat_flat::read::{Table, Value};
+use ttflat_flat::schema::Type;
+use ttflat_support::Result;
+
+use super::operands::is_reference;
+
+/// Attributes with their names, in order.
+pub type Attributes<'a> = Vec<(&'a str, Attribute<'a>)>;
+
+/// The value of an attribute, from a field of a table or from MLIR text.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Attribute<'a> {
+    /// A `bool`.
+    Bool(bool),
+    /// An integer of any width.
+    Int(i128),
+    /// A float of any width.
+    Float(f64),
+    /// A string, the name of an enum value, or MLIR text that is none of the others.
+    Text(Cow<'a, str>),
+    /// A vector, an array or a shape.
+    List(Vec<Attribute<'a>>),
+    /// A table, a struct or a dictionary.
+    Map(Attributes<'a>),
+}
+
+impl Attribute<'_> {
+    /// An integer or a `bool`.
+    pub fn int(&self) -> Option<i64> {
+        match *self {
+            Self::Bool(value) => Some(value.into()),
+            Self::Int(value) => value.try_into().ok(),
+            _ => None,
+        }
+    }
+
+    /// A list of integers.
+    pub fn ints(&self) -> Option<Vec<i64>> {
+        let Self::List(items) = self else { return None };
+        items.iter().map(Self::int).collect()
+    }
+
+    /// A string, or the name of an enum value.
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+impl fmt::Display for Attribute<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(value) => write!(f, "{value}"),
+            Self::Int(value) => write!(f, "{value}"),
+            Self::Float(value) if f64::from(*value as f32) == *value => {
+                write!(f, "{:?}", *value as f32)
+            }
+            Self::Float(value) => write!(f, "{value:?}"),
+            Self::Text(text) => f.write_str(text),
+            Self::List(items) => {
+                let items: Vec<_> = items.iter().map(Self::to_string).collect();
+                write!(f, "[{}]", items.join(", "))
+            }
+            Self::Map(entries) => {
+                let entries: Vec<_> =
+                    entries.iter().map(|(name, value)| format!("{name}={value}")).collect();
+                write!(f, "{{{}}}", entries.join(", "))
+            }
+        }
+    }
+}
+
+impl Serialize for Attribute<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Bool(value) => serializer.serialize_bool(*value),
+            Self::Int(value) => serializer.serialize_i128(*value),
+            Self::Float(value) => serializer.serialize_f64(*value),
+            Self::Text(text) => serializer.serialize_str(text),
+            Self::List(items) => serializer.collect_seq(items),
+            Self::Map(entries) => serializer.collect_map(entries.iter().map(|(k, v)| (k, v))),
+        }
+    }
+}
+
+/// A longer string, such as a kernel's source, is given by its length.
+const MAX_STRING: usize = 4096;
+
+/// The fields of `table` that are present, and are neither tensors nor devices.
+pub(super) fn attributes_of_table<'a>(table: &Table<'a>) -> Result<Attributes<'a>> {
+    let mut attributes = Vec::new();
+    for field in table.def().fields() {
+        if !matches!(field.ty.element(), Type::Tag(_))
+            && let Some(attribute) = attribute_of_value(table.get(field)?)?
+        {
+            attributes.push((field.name, attribute));
+        }
+    }
+    Ok(attributes)
+}
+
+/// The recursion is bounded, because `programs` has checked how deeply the tables nest.
+pub(super) fn attribute_of_value(value: Value<'_>) -> Result<Option<Attribute<'_>>> {
+    let by_length = |length: usize| Attribute::Text(format!("{length} bytes").into());
+    Ok(Some(match value {
+        Value::Absent => return Ok(None),
+        Value::Bool(value) => Attribute::Bool(value),
+        Value::Int(value) => Attribute::Int(value.into()),
+        Value::UInt(value) => Attribute::Int(value.into()),
+        Value::Float(value) => Attribute::Float(value),
+        Value::Enum(def, index) => Attribute::Text(def.members[index].0.into()),
+        Value::Flags(def, bits) => {
+            Attribute::List(def.flags(bits).map(|flag| Attribute::Text(flag.into())).collect())
+        }
+        Value::Text(text) if text.len() > MAX_STRING => by_length(text.len()),
+        Value::Text(text) => Attribute::Text(text.into()),
+        Value::Struct(value) => {
+            let mut entries = Vec::new();
+            for field in &value.def().fields {
+                entries.extend(attribute_of_value(value.get(field)?)?.map(|v| (field.name, v)));
+            }
+            Attribute::Map(entries)
+        }
+        Value::Table(table) if is_reference(table.def()) => return Ok(None),
+        Value::Table(table) if table.def().short_name() == "DeviceRef" => return Ok(None),
+        Value::Table(table) => Attribute::Map(attributes_of_table(&table)?),
+        Value::Vector(vector) if vector.is_bytes() => by_length(vector.len()),
+        Value::Vector(vector) => {
+            if matches!(vector.element(), Type::Table(def) if is_reference(def)) {
+                return Ok(None);
+            }
+            let mut items = Vec::new();
+            for element in vector.iter() {
+                items.extend(attribute_of_value(element?)?);
+            }
+            Attribute::List(items)
+        }
+    }))
+}

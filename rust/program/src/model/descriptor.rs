@@ -1,0 +1,211 @@
+//! Reads the descriptor of a tensor or buffer from its tables, in any revision.
+
+use std::fmt;
+
+use serde::Serialize;
+use ttflat_flat::read::{Table, Value};
+use ttflat_support::Result;
+use ttflat_tensor::model::{
+    BufferType, CoreRange, DataType, Layout, Memory, MemoryConfig, MemoryLayout, NdShardSpec,
+    Orientation, ShardSpec, Strategy, TensorDesc,
+};
+
+/// The name of an enum value, which outlives the file.
+pub(crate) fn member_name(table: &Table<'_>, field: &str) -> Result<Option<&'static str>> {
+    Ok(match table.field(field)? {
+        Value::Enum(def, index) => Some(def.members[index].0),
+        _ => None,
+    })
+}
+
+/// What a `TensorRef` or a `BufferRef` says about its tensor.
+pub fn read_descriptor(reference: &Table<'_>) -> Result<TensorDesc> {
+    let Some(desc) = reference.child(&["desc"])? else { return Ok(TensorDesc::default()) };
+    // A buffer's descriptor holds directly what a tensor's holds in its `MemoryDesc`.
+    let storage = desc.child(&["layout", "memory_desc"])?.unwrap_or(desc);
+    let dtype = member_name(&storage, "data_type")?.map(DataType::from_schema_name);
+    let tile = storage.field("tile_shape")?.y_x().or(storage.field("element_shape")?.y_x());
+    let layout = tile.map(|(height, width)| Layout::from_tile_shape(height, width));
+    let layout = layout.unwrap_or_default();
+    let memory = read_memory(&desc, &storage, layout)?;
+    Ok(TensorDesc::new(&desc.ints("shape")?, dtype.unwrap_or_default(), layout, memory))
+}
+
+fn read_memory(desc: &Table<'_>, storage: &Table<'_>, layout: Layout) -> Result<Memory> {
+    let place = storage.text("storage_type")?;
+    let place = place.or(storage.text("memory_space")?).or(storage.text("buffer_detail_type")?);
+    let config = match place {
+        None => return Ok(Memory::Unknown),
+        Some("Device" | "MultiDevice") => match storage.child(&["memory_config"])? {
+            Some(config) => read_memory_config(&config)?,
+            None => None,
+        },
+        Some("MetalBuffer") => match storage.child(&["buffer_detail"])? {
+            Some(buffer) => metal_config(&buffer, buffer_type_of(&buffer)?)?,
+            None => None,
+        },
+        Some("DeviceDRAM") => early_config(desc, storage, layout, BufferType::Dram)?,
+        Some("DeviceL1") => early_config(desc, storage, layout, BufferType::L1)?,
+        Some(_) => return Ok(Memory::Host),
+    };
+    Ok(config.map_or(Memory::DeviceWithoutConfig, Memory::Device))
+}
+
+fn buffer_type_of(table: &Table<'_>) -> Result<Option<BufferType>> {
+    Ok(table.text("buffer_type")?.and_then(BufferType::from_schema_name))
+}
+
+/// Reads a `MemoryConfig` table. `None` means that its buffer type is none that ttflat knows.
+pub fn read_memory_config(table: &Table<'_>) -> Result<Option<MemoryConfig>> {
+    let Some(buffer_type) = buffer_type_of(table)? else { return Ok(None) };
+    let mut config = MemoryConfig::interleaved(buffer_type);
+    let memory_layout = table.text("tensor_memory_layout")?;
+    config.memory_layout =
+        memory_layout.and_then(MemoryLayout::from_schema_name).unwrap_or_default();
+    if let Some(spec) = table.child(&["shard_spec"])? {
+        let shape = lengths([spec.ints("shape")?, spec.ints("shard_shape")?].concat());
+        if let Ok(shape) = shape.try_into() {
+            let orientation = orientation_of(&spec)?;
+            config.shard_spec = Some(ShardSpec { grid: cores_of(&spec)?, shape, orientation });
+        }
+    }
+    if let Some(spec) = table.child(&["nd_shard_spec"])? {
+        let strategy = spec.text("distribution_strategy")?.and_then(Strategy::from_schema_name);
+        config.nd_shard_spec = Some(NdShardSpec {
+            grid: cores_of(&spec)?,
+            shape: lengths(spec.ints("shape")?),
+            orientation: orientation_of(&spec)?,
+            strategy: strategy.unwrap_or_default(),
+        });
+    }
+    Ok(Some(config))
+}
+
+/// Until February 2025, a descriptor held the shape of one shard, in tiles, and its layout the cores.
+fn early_config(
+    desc: &Table<'_>,
+    storage: &Table<'_>,
+    layout: Layout,
+    buffer_type: BufferType,
+) -> Result<Option<MemoryConfig>> {
+    let Some(layout_desc) = desc.child(&["layout"])? else {
+        return metal_config(storage, Some(buffer_type));
+    };
+    let mut config = MemoryConfig::interleaved(buffer_type);
+    let memory_layout = storage.text("memory_layout")?;
+    config.memory_layout =
+        memory_layout.and_then(MemoryLayout::from_schema_name).unwrap_or_default();
+    if config.is_sharded()
+        && let [height, width] = storage.ints("shape")?[..]
+    {
+        let tile = layout.tile_shape();
+        let shape = [length(height * i64::from(tile.y())), length(width * i64::from(tile.x()))];
+        let grid = cores_of(&layout_desc)?;
+        config.shard_spec = Some(ShardSpec { grid, shape, orientation: Orientation::RowMajor });
+    }
+    Ok(Some(config))
+}
+
+/// The config of a TTMetal buffer, which is either interleaved or cut into blocks.
+fn metal_config(
+    buffer: &Table<'_>,
+    buffer_type: Option<BufferType>,
+) -> Result<Option<MemoryConfig>> {
+    let Some(buffer_type) = buffer_type else { return Ok(None) };
+    let mut config = MemoryConfig::interleaved(buffer_type);
+    let sharded = buffer.child(&["buffer_config"])?.or(buffer.child(&["sharded_buffer_config"])?);
+    if let Some(sharded) = sharded
+        && let Some(spec) = sharded.child(&["shard_spec_buffer", "shard_spec"])?
+        && let Some((height, width)) = spec.field("shard_shape")?.y_x()
+    {
+        let shape = [length(height), length(width)];
+        let grid = cores_of(&spec)?;
+        config.memory_layout = MemoryLayout::BlockSharded;
+        config.shard_spec = Some(ShardSpec { grid, shape, orientation: Orientation::RowMajor });
+    }
+    Ok(Some(config))
+}
+
+fn orientation_of(spec: &Table<'_>) -> Result<Orientation> {
+    Ok(spec.text("orientation")?.and_then(Orientation::from_schema_name).unwrap_or_default())
+}
+
+/// A negative length is no length.
+fn length(number: i64) -> usize {
+    usize::try_from(number).unwrap_or(0)
+}
+
+fn lengths(numbers: Vec<i64>) -> Vec<usize> {
+    numbers.into_iter().map(length).collect()
+}
+
+fn cores_of(spec: &Table<'_>) -> Result<Vec<CoreRange>> {
+    if let Some(set) = spec.child(&["core_range_set"])? {
+        return set.elements("core_ranges", core_range);
+    }
+    Ok([spec.elements("core_range_set", core_range)?, spec.elements("grid", core_range)?].concat())
+}
+
+/// Reads a `CoreRange` or a `Dim2dRange`. A negative coordinate becomes one beyond any chip.
+fn core_range(range: Value<'_>) -> Option<CoreRange> {
+    let ((y0, x0), (y1, x1)) = match range.member("size").y_x() {
+        Some((height, width)) if height <= 0 || width <= 0 => return None,
+        Some((height, width)) => {
+            let (y, x) = range.member("loc").y_x()?;
+            ((y, x), (y + height - 1, x + width - 1))
+        }
+        None => (range.member("start_coord").y_x()?, range.member("end_coord").y_x()?),
+    };
+    Some([x0, y0, x1, y1].map(|coordinate| coordinate as usize))
+}
+
+/// A descriptor in the schema's words, as reports show it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+pub struct TensorType {
+    /// Its logical shape.
+    pub shape: Vec<i64>,
+    /// Its `DataType`, as the schema names it.
+    pub dtype: Option<&'static str>,
+    /// `tile` or `row_major`.
+    pub layout: Option<&'static str>,
+    /// `host`, or its kind of device memory as the schema names it.
+    pub memory: Option<&'static str>,
+}
+
+impl TensorType {
+    /// Its type and shape alone, such as `Float32[4x8]`.
+    pub fn brief(&self) -> String {
+        let lengths: Vec<_> = self.shape.iter().map(i64::to_string).collect();
+        format!("{}[{}]", self.dtype.unwrap_or("?"), lengths.join("x"))
+    }
+
+    /// Reads a `TensorRef` or a `BufferRef`.
+    pub fn of(reference: &Table<'_>) -> Result<Self> {
+        Ok(Self::from(&read_descriptor(reference)?))
+    }
+}
+
+impl From<&TensorDesc> for TensorType {
+    fn from(desc: &TensorDesc) -> Self {
+        Self {
+            shape: desc.shape.to_vec(),
+            dtype: (desc.dtype != DataType::Unknown).then(|| desc.dtype.schema_name()),
+            layout: (desc.layout != Layout::Unknown).then(|| desc.layout.name()),
+            memory: match &desc.memory {
+                Memory::Device(config) => Some(config.buffer_type.schema_name()),
+                Memory::Unknown => None,
+                other => Some(other.name()),
+            },
+        }
+    }
+}
+
+impl fmt::Display for TensorType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.brief())?;
+        for word in [self.layout, self.memory].into_iter().flatten() {
+            write!(f, " {word}")?;
+        }
+        Ok(())
+    }
+}

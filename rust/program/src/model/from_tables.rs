@@ -1,0 +1,100 @@
+//! Reads the dataflow of a program from its tables.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+use ttflat_support::{Error, Result};
+use ttflat_tensor::model::TensorDesc;
+
+use super::dataflow::{Body, Dataflow, Operation, Tensor, Use};
+use super::descriptor::read_descriptor;
+use super::operands::{Operand, Role, is_callee_field, operands};
+use super::program::{Program, Step};
+
+/// Reads the programs of one file.
+#[derive(Default)]
+pub(super) struct TableReader<'a> {
+    /// The descriptors read so far, by position. Many tensors share one.
+    descriptors: HashMap<usize, Arc<TensorDesc>>,
+    /// The latest reference to each tensor of the current program.
+    tensors: HashMap<u32, Arc<Tensor<'a>>>,
+    /// Why the first descriptor that could not be read could not.
+    pub damage: Option<Error>,
+}
+
+impl<'a> TableReader<'a> {
+    pub fn read(&mut self, program: &Program<'a>) -> Result<Dataflow<'a>> {
+        self.tensors.clear();
+        let inputs = self.boundary(program, "inputs")?;
+        let steps = program.steps()?;
+        let mut operations = Vec::with_capacity(steps.len());
+        for step in steps {
+            operations.push(self.operation(step).unwrap_or_else(|error| Operation {
+                step,
+                name: step.name().ok().flatten(),
+                body: Body::Damaged(error),
+                uses: SmallVec::new(),
+                callees: Vec::new(),
+            }));
+        }
+        let outputs = self.boundary(program, "outputs")?;
+        Ok(Dataflow { program: *program, inputs, outputs, operations })
+    }
+
+    /// The `inputs` or `outputs` of a program, which an outline has too.
+    pub fn boundary(&mut self, program: &Program<'a>, side: &'static str) -> Result<Vec<Use<'a>>> {
+        Ok(program.boundary(side)?.iter().map(|operand| self.use_of(operand)).collect())
+    }
+
+    fn operation(&mut self, step: Step<'a>) -> Result<Operation<'a>> {
+        let mut operation = Operation {
+            step,
+            name: step.name()?,
+            body: Body::Missing,
+            uses: SmallVec::new(),
+            callees: Vec::new(),
+        };
+        let Some(body) = step.body()? else { return Ok(operation) };
+        operation.body = Body::Table(body);
+        for operand in operands(&body)? {
+            operation.uses.push(self.use_of(&operand));
+        }
+        for field in body.def().fields().iter().filter(|field| is_callee_field(field.name)) {
+            operation.callees.extend(body.get(field)?.int().map(|number| number as usize));
+        }
+        Ok(operation)
+    }
+
+    fn use_of(&mut self, operand: &Operand<'a>) -> Use<'a> {
+        let &Operand { field, role, id, reference } = operand;
+        let known = self.tensors.get(&id);
+        let is_result = role == Role::Defines || role == Role::Unknown && known.is_none();
+        let position = Some(reference.position());
+        let tensor = match known {
+            Some(known) if known.reference.map(|table| table.position()) == position => {
+                known.clone()
+            }
+            _ => {
+                let desc = self.descriptor(operand).unwrap_or_else(|error| {
+                    self.damage.get_or_insert(error);
+                    Arc::default()
+                });
+                let tensor = Arc::new(Tensor { id, desc, reference: Some(reference) });
+                self.tensors.insert(id, tensor.clone());
+                tensor
+            }
+        };
+        Use { tensor, field, role, is_result }
+    }
+
+    fn descriptor(&mut self, operand: &Operand<'a>) -> Result<Arc<TensorDesc>> {
+        let position = operand.reference.child(&["desc"])?.unwrap_or(operand.reference).position();
+        if let Some(known) = self.descriptors.get(&position) {
+            return Ok(known.clone());
+        }
+        let desc = Arc::new(read_descriptor(&operand.reference)?);
+        self.descriptors.insert(position, desc.clone());
+        Ok(desc)
+    }
+}

@@ -1,0 +1,236 @@
+//! One printed operation, cut into its parts.
+
+use ttflat_support::{Result, error, quoted};
+
+use super::syntax::{
+    between, end_of_token, split_at_top_level, split_identifier, split_list, split_name,
+};
+
+/// The most bytes of MLIR text that one operation may have. A call with 1,000 operands has 200 KB.
+pub const MAX_TEXT: usize = 16 << 20;
+
+/// The name of a value: `%3#1` is the result 1 of `3`, and `%3` is its result 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ValueName<'a> {
+    pub name: &'a str,
+    pub result: usize,
+}
+
+impl<'a> ValueName<'a> {
+    /// Splits off the name at the start of `text`.
+    pub fn split(text: &'a str) -> Result<(Self, &'a str)> {
+        let (name, rest) = split_identifier(text.strip_prefix('%').unwrap_or_default());
+        if name.is_empty() {
+            return Err(error!(Format, "expected the name of a value, found {}", quoted(text)));
+        }
+        let Some(rest) = rest.strip_prefix('#') else {
+            return Ok((Self { name, result: 0 }, rest));
+        };
+        let (digits, rest) = split_identifier(rest);
+        Ok((Self { name, result: parse_count(digits)? }, rest))
+    }
+
+    /// Its position among the arguments of its function, if it is one.
+    pub fn argument(&self) -> Option<usize> {
+        self.name.strip_prefix("arg")?.parse().ok()
+    }
+}
+
+/// An operand or a result, with the text of its type.
+#[derive(Clone, Copy, Debug)]
+pub struct TypedValue<'a> {
+    pub name: ValueName<'a>,
+    pub ty: &'a str,
+}
+
+/// The parts of an operation's MLIR text. Types and attributes are still text.
+#[derive(Clone, Debug, Default)]
+pub struct ParsedOperation<'a> {
+    /// Its name, such as `ttnn.add`.
+    pub name: &'a str,
+    pub(crate) operands: Vec<TypedValue<'a>>,
+    pub(crate) results: Vec<TypedValue<'a>>,
+    /// The functions that it names outside its attributes, without their `@`.
+    pub(crate) symbols: Vec<&'a str>,
+    /// What lies between the braces of each dictionary of attributes.
+    pub(crate) dictionaries: Vec<&'a str>,
+}
+
+impl<'a> ParsedOperation<'a> {
+    /// Reads the generic form, `%1 = "ttnn.relu"(%0) <{...}> : (type) -> type loc(...)`, and the
+    /// custom forms that list their operands and types in the same order, as calls do.
+    pub fn parse(text: &'a str) -> Result<Self> {
+        if text.len() > MAX_TEXT {
+            return Err(error!(Limit, "an operation may have at most {MAX_TEXT} bytes of text"));
+        }
+        let text = text.trim();
+        let (result_names, rest) = match text.split_once('=') {
+            Some((names, rest)) if text.starts_with('%') => (names, rest.trim_start()),
+            _ => ("", text),
+        };
+        let (name, rest) = split_name(rest)?;
+        if name.is_empty() {
+            return Err(error!(Format, "expected an operation's name, found {}", quoted(rest)));
+        }
+        let (arguments, Some(signature)) = split_at_top_level(rest, b':')? else {
+            return Err(error!(Format, "expected `:` and the types of {}", quoted(name)));
+        };
+        let mut operation = Self { name, ..Self::default() };
+        operation.read_arguments(arguments)?;
+        operation.read_types(signature, result_names)?;
+        Ok(operation)
+    }
+
+    /// The functions that it names, as a call does or in an attribute, without their `@`.
+    pub(crate) fn callees(&self) -> impl Iterator<Item = &'a str> {
+        let with_symbols = self.dictionaries.iter().filter(|entries| entries.contains('@'));
+        let entries = with_symbols.flat_map(|entries| split_list(entries).unwrap_or_default());
+        let in_attributes = entries.filter_map(|entry| {
+            let (_, value) = split_at_top_level(entry, b'=').ok()?;
+            Some(split_name(value?.strip_prefix('@')?).ok()?.0)
+        });
+        self.symbols.iter().copied().chain(in_attributes)
+    }
+
+    /// Collects the operands, symbols and attributes between the name and the types.
+    fn read_arguments(&mut self, mut text: &'a str) -> Result<()> {
+        while let Some(first) = text.chars().next() {
+            text = match first {
+                '%' => {
+                    let (name, rest) = ValueName::split(text)?;
+                    self.operands.push(TypedValue { name, ty: "" });
+                    rest
+                }
+                '@' => {
+                    let (symbol, rest) = split_name(&text[1..])?;
+                    self.symbols.push(symbol);
+                    rest
+                }
+                '{' | '<' | '"' => {
+                    let (group, rest) = text.split_at(end_of_token(text, 0)?);
+                    let entries = between(group, "<{", "}>").or(between(group, "{", "}"));
+                    self.dictionaries.extend(entries);
+                    rest
+                }
+                // A region, whose operations are not this one's.
+                '(' if text.starts_with("({") => &text[end_of_token(text, 0)?..],
+                _ => &text[first.len_utf8()..],
+            };
+        }
+        Ok(())
+    }
+
+    /// Gives each operand its type, and makes the results.
+    fn read_types(&mut self, signature: &'a str, result_names: &'a str) -> Result<()> {
+        let (operand_types, result_types) = if signature.starts_with('(') {
+            let (operand_types, rest) = split_types(signature)?;
+            let Some(rest) = rest.trim_start().strip_prefix("->") else {
+                return Err(error!(Format, "expected `->` after the types of the operands"));
+            };
+            (operand_types, split_last_types(rest.trim_start())?)
+        } else if result_names.is_empty() {
+            (split_last_types(signature)?, Vec::new())
+        } else {
+            (Vec::new(), split_last_types(signature)?)
+        };
+        if operand_types.len() != self.operands.len() {
+            let (expected, found) = (self.operands.len(), operand_types.len());
+            return Err(error!(Format, "expected the types of {expected} operands, found {found}"));
+        }
+        for (operand, ty) in self.operands.iter_mut().zip(operand_types) {
+            operand.ty = ty;
+        }
+
+        let mut types = result_types.into_iter();
+        let mismatch = || error!(Format, "expected one type for each result");
+        for item in split_list(result_names)? {
+            let (ValueName { name, .. }, rest) = ValueName::split(item)?;
+            let count = match rest.strip_prefix(':') {
+                Some(digits) => parse_count(digits)?,
+                None if rest.is_empty() => 1,
+                None => return Err(error!(Format, "expected a result, found {}", quoted(item))),
+            };
+            for result in 0..count {
+                let ty = types.next().ok_or_else(mismatch)?;
+                self.results.push(TypedValue { name: ValueName { name, result }, ty });
+            }
+        }
+        if types.next().is_some() { Err(mismatch()) } else { Ok(()) }
+    }
+}
+
+fn parse_count(digits: &str) -> Result<usize> {
+    digits.parse().map_err(|_| error!(Format, "expected a number, found {}", quoted(digits)))
+}
+
+/// Splits off one type, or a list of them in parentheses.
+fn split_types(text: &str) -> Result<(Vec<&str>, &str)> {
+    if text.starts_with('(') {
+        let end = end_of_token(text, 0)?;
+        return Ok((split_list(&text[1..end - 1])?, &text[end..]));
+    }
+    match split_at_top_level(text, b' ')? {
+        ("", _) => Err(error!(Format, "expected a type, found the end of the text")),
+        (ty, rest) => Ok((vec![ty], rest.unwrap_or_default())),
+    }
+}
+
+/// The types at the end of an operation, which only its location may follow.
+fn split_last_types(text: &str) -> Result<Vec<&str>> {
+    let (types, rest) = split_types(text)?;
+    let rest = rest.trim_start();
+    if rest.is_empty() || rest.starts_with("loc(") {
+        return Ok(types);
+    }
+    Err(error!(Format, "expected a location after the types, found {}", quoted(rest)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn described(values: &[TypedValue<'_>]) -> Vec<String> {
+        let describe = |v: &TypedValue<'_>| format!("{}#{}: {}", v.name.name, v.name.result, v.ty);
+        values.iter().map(describe).collect()
+    }
+
+    #[test]
+    fn the_generic_form_is_cut_into_its_parts() {
+        let text = r#"%4:2, %n = "ttnn.sort"(%3#1, %arg0) <{dim = 1 : si8, s = "%9 : )"}> ({...}) {x}
+            : (tensor<2xf32, #a<(d0) -> (0, d0)>>, i32) -> (A, B<1, 2>, C) loc("a:b")"#;
+        let operation = ParsedOperation::parse(text).unwrap();
+        assert_eq!(operation.name, "ttnn.sort");
+        assert_eq!(
+            described(&operation.operands),
+            ["3#1: tensor<2xf32, #a<(d0) -> (0, d0)>>", "arg0#0: i32"]
+        );
+        assert_eq!(described(&operation.results), ["4#0: A", "4#1: B<1, 2>", "n#0: C"]);
+        assert_eq!(operation.dictionaries, [r#"dim = 1 : si8, s = "%9 : )""#, "x"]);
+    }
+
+    #[test]
+    fn custom_forms_give_their_callee_and_types() {
+        let call = ParsedOperation::parse("%0 = ttcore.load_cached(@f, [%a]) : (A) -> B").unwrap();
+        assert_eq!((call.name, &call.symbols[..]), ("ttcore.load_cached", &["f"][..]));
+        assert_eq!(described(&call.operands), ["a#0: A"]);
+        let free = ParsedOperation::parse("memref.dealloc %a : memref<4xf32> loc(#l)").unwrap();
+        assert_eq!(described(&free.operands), ["a#0: memref<4xf32>"]);
+    }
+
+    #[test]
+    fn text_that_is_cut_short_or_miscounted_is_refused() {
+        let texts = [
+            "",
+            r#"%1 = "ttnn.relu"(%0)"#,
+            r#"%1 = "ttnn.relu"(%0) : (A) -> "#,
+            r#"%1 = "ttnn.relu"(%0) : (A) -> tensor<2"#,
+            r#"%1 = "ttnn.relu"(%0) : (A, A) -> A"#,
+            r#"%1 = "ttnn.relu"(%0) : (A) -> (A, A)"#,
+            r#"%1:99999999999 = "ttnn.relu"(%0) : (A) -> A"#,
+            r#"%1 = "ttnn.relu"(%0) : (A) -> A and more"#,
+        ];
+        for text in texts {
+            assert!(ParsedOperation::parse(text).is_err(), "{text}");
+        }
+    }
+}
