@@ -2,10 +2,7 @@
 
 import sys
 import warnings
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from ttflat._programs.records import Change
+from typing import Any
 
 
 class Error(Exception):
@@ -28,11 +25,14 @@ class FormatError(Error, ValueError):
 
 
 class RevisionError(Error, ValueError):
-    """A revision is unknown, or cannot hold a value. From `convert`, `changes` says which."""
+    """A revision is unknown, or cannot hold a value.
+
+    From `convert`, `changes` has a `ttflat.Change` for each value that does not carry over.
+    """
 
     __module__ = "ttflat"
 
-    changes: "tuple[Change, ...]" = ()
+    changes: tuple[Any, ...] = ()
 
 
 class LimitError(Error, ValueError):
@@ -41,9 +41,17 @@ class LimitError(Error, ValueError):
     __module__ = "ttflat"
 
 
+class OverwriteError(Error, ValueError):
+    """An output would have replaced an input, or a file of another kind. Nothing was written."""
+
+    __module__ = "ttflat"
+
+
 def warn(message: str) -> None:
     """Warn from the place in the user's own code that called ttflat."""
-    frame, level = sys._getframe(), 1
+    frame = sys._getframe()
+    level = 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("ttflat."):
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level += 1
     warnings.warn(message, UserWarning, stacklevel=level)

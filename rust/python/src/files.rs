@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use ttflat::files;
+use ttflat_support::files;
 
 use crate::buffers::arrays;
-use crate::errors::Result;
+use crate::errors::{Result, forward_warnings, interruptible};
 use crate::tensors::tensor::Tensor;
 use crate::views::binary::{Binary, options};
 
@@ -18,7 +18,7 @@ pub fn load_file<'py>(
     revision: Option<&Bound<'py, PyAny>>,
     quiet: bool,
 ) -> Result<Bound<'py, PyAny>> {
-    let bytes = py.detach(|| files::load(&path))?;
+    let bytes = interruptible(py, || files::load(&path))?;
     Ok(if ttflat::tensor::is_meant_as_tensor(&bytes, &path) {
         Bound::new(py, Tensor(ttflat::tensor::Tensor::from_bytes(bytes, Some(&path))?))?.into_any()
     } else {
@@ -39,9 +39,9 @@ pub fn load_file<'py>(
 #[pyo3(signature = (path, *pieces))]
 pub fn save_bytes(py: Python<'_>, path: PathBuf, pieces: Vec<Bound<'_, PyAny>>) -> Result<()> {
     let pieces: Vec<_> = pieces.iter().map(arrays::buffer).collect::<Result<_>>()?;
-    Ok(py.detach(|| {
+    interruptible(py, || {
         files::save(&path, |file| Ok(pieces.iter().try_for_each(|piece| file.write_all(piece))?))
-    })?)
+    })
 }
 
 /// `text` with everything escaped that could disturb a terminal.
@@ -52,6 +52,7 @@ pub fn printable(text: &Bound<'_, pyo3::types::PyString>) -> String {
 
 /// Adds this subject's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    forward_warnings();
     module.add_function(wrap_pyfunction!(load_file, module)?)?;
     module.add_function(wrap_pyfunction!(save_bytes, module)?)?;
     module.add_function(wrap_pyfunction!(printable, module)?)?;

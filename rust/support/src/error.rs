@@ -1,6 +1,7 @@
 //! The one error type: a cause, and as much of the place as is known.
 
 use std::borrow::Cow;
+use std::collections::TryReserveError;
 use std::fmt::{self, Write as _};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -26,7 +27,19 @@ pub enum ErrorKind {
     Limit,
     /// The operating system refused.
     Io(io::Error),
+    /// An output would have replaced an input, or a file of another kind.
+    Overwrite,
+    /// A file changed after it was opened.
+    Changed,
+    /// There is not enough memory.
+    OutOfMemory,
+    /// The work was cancelled.
+    Interrupted,
+    /// Code of the caller's failed. `source()` is its error, unchanged.
+    Caller,
 }
+
+type Source = Box<dyn std::error::Error + Send + Sync>;
 
 #[derive(Debug)]
 enum Step {
@@ -39,6 +52,7 @@ enum Step {
 struct Details {
     kind: ErrorKind,
     message: String,
+    source: Option<Source>,
     file: Option<PathBuf>,
     /// Innermost first, because steps are added while the error travels up.
     steps: Vec<Step>,
@@ -66,11 +80,37 @@ impl Error {
         Self(Box::new(Details {
             kind,
             message,
+            source: None,
             file: None,
             steps: vec![],
             offset: None,
             line: None,
         }))
+    }
+
+    /// Carries an error of the caller's own through the library.
+    #[cold]
+    pub fn from_caller(source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self::new(ErrorKind::Caller, "the caller's code failed").with_source(source)
+    }
+
+    /// Records the error that led to this one.
+    #[cold]
+    pub fn with_source(mut self, source: impl std::error::Error + Send + Sync + 'static) -> Self {
+        self.0.source = Some(Box::new(source));
+        self
+    }
+
+    /// Whether this says nothing about the data: the work was cancelled, memory ran out, or the
+    /// caller's code failed. Pass such an error on. Never retry it or turn it into a finding.
+    pub fn is_fatal(&self) -> bool {
+        match self.kind() {
+            ErrorKind::OutOfMemory | ErrorKind::Interrupted | ErrorKind::Caller => true,
+            ErrorKind::Io(cause) => {
+                matches!(cause.kind(), io::ErrorKind::Interrupted | io::ErrorKind::OutOfMemory)
+            }
+            _ => false,
+        }
     }
 
     /// What sort of thing went wrong.
@@ -207,25 +247,60 @@ impl fmt::Display for WithoutFile<'_> {
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        match (&self.0.source, &self.0.kind) {
+            (Some(source), _) => Some(source.as_ref()),
+            (None, ErrorKind::Io(cause)) => Some(cause),
+            (None, _) => None,
+        }
+    }
+}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        let message = error.to_string();
-        Self::new(ErrorKind::Io(error), message)
+        // One of our own errors comes back out of a `Read` or `Write` as it went in.
+        error.downcast::<Self>().unwrap_or_else(|error| {
+            let message = error.to_string();
+            Self::new(ErrorKind::Io(error), message)
+        })
+    }
+}
+
+impl From<TryReserveError> for Error {
+    fn from(cause: TryReserveError) -> Self {
+        Self::new(ErrorKind::OutOfMemory, "there is not enough memory").with_source(cause)
     }
 }
 
 impl From<flatbuffers::InvalidFlatbuffer> for Error {
     fn from(cause: flatbuffers::InvalidFlatbuffer) -> Self {
         let text = cause.to_string();
-        Self::new(ErrorKind::Format, text.split_whitespace().collect::<Vec<_>>().join(" "))
+        let one_line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        Self::new(ErrorKind::Format, one_line).with_source(cause)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
+    use std::error::Error as _;
+
+    use super::*;
+
+    #[test]
+    fn the_callers_error_survives_a_trip_through_io() {
+        let error = Error::from(io::Error::other(Error::from_caller(fmt::Error).in_item(3)));
+        assert!(matches!(error.kind(), ErrorKind::Caller));
+        assert!(error.is_fatal());
+        assert!(error.source().unwrap().is::<fmt::Error>());
+    }
+
+    #[test]
+    fn the_source_of_a_refusal_is_the_systems_error() {
+        let error = Error::from(io::Error::from(io::ErrorKind::NotFound));
+        assert!(error.source().unwrap().is::<io::Error>());
+        assert!(!error.is_fatal());
+    }
 
     #[test]
     fn text_names_file_path_cause_and_offset_on_one_line() {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use crate::{Error, ErrorKind};
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +67,21 @@ impl Finding {
     /// `error` as a finding about the file that it names, if any.
     pub fn from_error(rule: &'static str, error: &Error) -> Self {
         Self::new(Severity::Error, rule, error.without_file()).in_file(error.file())
+    }
+
+    /// `error` as a finding whose rule follows from the error's kind. An error that says nothing
+    /// about the file, such as Ctrl-C, is handed back.
+    pub fn from_failure(error: Error) -> Result<Self, Error> {
+        if error.is_fatal() {
+            return Err(error);
+        }
+        let rule = match error.kind() {
+            ErrorKind::Io(_) | ErrorKind::Changed => "unreadable",
+            ErrorKind::Limit => "limit",
+            ErrorKind::Revision => "revision",
+            _ => "format",
+        };
+        Ok(Self::from_error(rule, &error))
     }
 
     /// Records the file, if there is one and none is known yet.

@@ -2,6 +2,8 @@
 //!
 //! This crate is internal. Use `ttflat`.
 
+pub mod allocate;
+pub mod cancel;
 mod error;
 pub mod files;
 mod finding;
@@ -9,6 +11,7 @@ mod kind;
 pub mod limits;
 pub mod sniff;
 mod text;
+pub mod warnings;
 
 pub use error::{Error, ErrorKind, Result};
 pub use finding::{Finding, Severity};

@@ -1,5 +1,8 @@
 //! Tells the kind of a file from its first bytes.
 
+use std::fmt;
+use std::path::Path;
+
 use crate::Kind;
 use crate::limits::MAX_SIZE;
 
@@ -31,24 +34,194 @@ pub fn is_tensor_file(bytes: &[u8]) -> bool {
 
 /// What a file of none of our kinds seems to be, to follow "found" in a message.
 pub fn describe_foreign(bytes: &[u8]) -> Option<&'static str> {
-    let start = &bytes[..bytes.len().min(512)];
-    let text = start.strip_prefix(b"\xef\xbb\xbf").unwrap_or(start).trim_ascii_start();
-    let is_text = !start.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+    if bytes.is_empty() {
+        return Some("an empty file");
+    }
+    if let Some(text) = leading_text(bytes) {
+        return Some(describe_text(text));
+    }
+    foreign_binary(bytes).map(Content::description)
+}
+
+fn describe_text(text: &[u8]) -> &'static str {
     let mentions = |word: &str| memchr::memmem::find(text, word.as_bytes()).is_some();
-    Some(match text {
-        _ if bytes.is_empty() => "an empty file",
-        _ if text.starts_with(b"version https://git-lfs") => {
-            "a Git LFS pointer; run `git lfs pull` to get the real file"
+    if text.starts_with(b"version https://git-lfs") {
+        "a Git LFS pointer; run `git lfs pull` to get the real file"
+    } else if text.starts_with(b"{") {
+        "JSON text; `ttflat build` turns that into a binary"
+    } else if ["module ", "func.func", "#loc", "#tt"].into_iter().any(mentions) {
+        "MLIR text, which the compiler has yet to turn into a binary"
+    } else {
+        "text"
+    }
+}
+
+/// The start of a text file, after any byte order mark and spaces. `None` if it is not text.
+fn leading_text(bytes: &[u8]) -> Option<&[u8]> {
+    let start = &bytes[..bytes.len().min(SNIFFED_BYTES)];
+    if start.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {
+        return None;
+    }
+    Some(start.strip_prefix(b"\xef\xbb\xbf").unwrap_or(start).trim_ascii_start())
+}
+
+fn foreign_binary(bytes: &[u8]) -> Option<Content> {
+    const MAGIC_NUMBERS: [(&[u8], Content); 5] = [
+        (b"\x93NUMPY", Content::Npy),
+        (b"PK\x03\x04", Content::Zip),
+        (b"\x1f\x8b\x08", Content::Gzip),
+        (b"GGUF", Content::Gguf),
+        (b"\x7fELF", Content::Library),
+    ];
+    for (magic, content) in MAGIC_NUMBERS {
+        if bytes.starts_with(magic) {
+            return Some(content);
         }
-        [b'{', ..] if is_text => "JSON text; `ttflat build` turns that into a binary",
-        _ if is_text && ["module ", "func.func", "#loc", "#tt"].into_iter().any(mentions) => {
-            "MLIR text, which the compiler has yet to turn into a binary"
+    }
+    // A safetensors file starts with the 64-bit length of a JSON object.
+    let is_safetensors =
+        matches!(bytes.get(4..10), Some([0, 0, 0, 0, b'{', b'"' | b'}' | b' ' | b'\n']));
+    is_safetensors.then_some(Content::Safetensors)
+}
+
+/// How many leading bytes are enough to tell a file's [`Content`].
+pub const SNIFFED_BYTES: usize = 512;
+
+/// What a file holds, as far as its first bytes tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Content {
+    /// A program or a system descriptor.
+    Binary(Kind),
+    /// One of ttnn's tensor files.
+    Tensor,
+    /// A safetensors checkpoint.
+    Safetensors,
+    /// A GGUF checkpoint.
+    Gguf,
+    /// A NumPy array.
+    Npy,
+    /// A zip archive, as `.npz` files and PyTorch's checkpoints are.
+    Zip,
+    /// A gzip archive.
+    Gzip,
+    /// An ELF library or executable.
+    Library,
+    /// JSON text.
+    Json,
+    /// A Graphviz graph.
+    Dot,
+    /// An SVG picture.
+    Svg,
+    /// Any other text.
+    Text,
+    /// Anything else.
+    Unknown,
+}
+
+impl Content {
+    /// What a file that starts with `bytes` holds.
+    pub fn of(bytes: &[u8]) -> Self {
+        if let Some(text) = leading_text(bytes) {
+            return Self::of_text(text);
         }
-        _ if is_text => "text",
-        _ if start.starts_with(b"\x93NUMPY") => "a NumPy array",
-        _ if start.starts_with(b"PK\x03\x04") => "a zip archive",
-        _ if start.starts_with(b"\x1f\x8b\x08") => "a gzip archive",
-        _ if start.get(8..10) == Some(b"{\"") => "a safetensors checkpoint",
-        _ => return None,
-    })
+        if let Some(kind) = binary_kind(bytes) {
+            return Self::Binary(kind);
+        }
+        if is_tensor_file(bytes) {
+            return Self::Tensor;
+        }
+        foreign_binary(bytes).unwrap_or(Self::Unknown)
+    }
+
+    fn of_text(text: &[u8]) -> Self {
+        let mut marks = text.iter().filter(|byte| !byte.is_ascii_whitespace());
+        match (marks.next(), marks.next()) {
+            (Some(b'{'), _) | (Some(b'['), Some(b'{' | b'"' | b']')) => Self::Json,
+            _ if text.starts_with(b"digraph") => Self::Dot,
+            (Some(b'<'), _) if memchr::memmem::find(text, b"<svg").is_some() => Self::Svg,
+            _ => Self::Text,
+        }
+    }
+
+    /// What the suffix of `path` says that it holds, in any letter case.
+    pub fn by_name(path: &Path) -> Option<Self> {
+        Self::by_suffix(path.extension()?.to_str()?)
+    }
+
+    /// What a file with this suffix, given without its dot, usually holds.
+    pub fn by_suffix(suffix: &str) -> Option<Self> {
+        Some(match suffix.to_ascii_lowercase().as_str() {
+            "ttnn" => Self::Binary(Kind::Ttnn),
+            "ttm" | "ttb" => Self::Binary(Kind::Ttm),
+            "ttsys" => Self::Binary(Kind::Ttsys),
+            "tensorbin" => Self::Tensor,
+            "safetensors" => Self::Safetensors,
+            "gguf" => Self::Gguf,
+            "npy" => Self::Npy,
+            "npz" | "zip" => Self::Zip,
+            "gz" => Self::Gzip,
+            "so" => Self::Library,
+            "json" => Self::Json,
+            "dot" | "gv" => Self::Dot,
+            "svg" => Self::Svg,
+            "txt" | "fbs" | "toml" | "mlir" | "cpp" => Self::Text,
+            _ => return None,
+        })
+    }
+
+    /// Whether this is text of some sort.
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Json | Self::Dot | Self::Svg | Self::Text)
+    }
+
+    fn description(self) -> &'static str {
+        match self {
+            Self::Binary(Kind::Ttnn) => "a .ttnn program",
+            Self::Binary(Kind::Ttm) => "a .ttm program",
+            Self::Binary(Kind::Ttsys) => "a system descriptor",
+            Self::Tensor => "a tensor file",
+            Self::Safetensors => "a safetensors checkpoint",
+            Self::Gguf => "a GGUF checkpoint",
+            Self::Npy => "a NumPy array",
+            Self::Zip => "a zip archive",
+            Self::Gzip => "a gzip archive",
+            Self::Library => "a library or executable",
+            Self::Json => "JSON text",
+            Self::Dot => "a DOT graph",
+            Self::Svg => "an SVG picture",
+            Self::Text => "text",
+            Self::Unknown => "data of an unknown kind",
+        }
+    }
+}
+
+impl fmt::Display for Content {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.description())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_bytes_tell_the_content() {
+        let cases: [(&[u8], Content); 10] = [
+            (b"\x40\0\0\0\x10\0\0\0TTNN", Content::Binary(Kind::Ttnn)),
+            (b"\x40\0\0\0\0\0\0\0\x10\0\0\0", Content::Tensor),
+            (b"\x40\0\0\0\0\0\0\0{\"a\":", Content::Safetensors),
+            (b"\x93NUMPY\x01\0", Content::Npy),
+            (b"\xef\xbb\xbf\r\n{ a: 1 }", Content::Json),
+            (b"[[rule]]\n", Content::Text),
+            (b"A note: TTNN is at bytes 8 to 12", Content::Text),
+            (b"digraph {", Content::Dot),
+            (b"<?xml version='1.0'?><svg>", Content::Svg),
+            (b"\0\0\0", Content::Unknown),
+        ];
+        for (bytes, expected) in cases {
+            assert_eq!(Content::of(bytes), expected, "{}", bytes.escape_ascii());
+        }
+    }
 }

@@ -1,0 +1,23 @@
+//! Turns the library's findings into `ttflat.Finding`.
+
+use pyo3::prelude::*;
+use ttflat::Finding;
+
+/// A `ttflat.Finding` for each of `found`.
+#[allow(dead_code)]
+pub fn findings(py: Python<'_>, found: Vec<Finding>) -> PyResult<Vec<Bound<'_, PyAny>>> {
+    let class = py.import("ttflat._finding")?.getattr("Finding")?;
+    let convert = |finding: Finding| {
+        class.call1((
+            finding.severity.name(),
+            finding.rule,
+            finding.message,
+            finding.file.map(std::path::PathBuf::into_os_string),
+            finding.program,
+            finding.operation,
+            finding.name,
+            finding.location,
+        ))
+    };
+    found.into_iter().map(convert).collect()
+}

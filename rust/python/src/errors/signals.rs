@@ -1,0 +1,26 @@
+//! Lets Python's signal handlers stop long work in the library.
+
+use pyo3::prelude::*;
+use ttflat_support::cancel;
+
+use super::exceptions::{Failure, Result, carry};
+
+fn run_signal_handlers() -> ttflat::Result<()> {
+    Python::attach(|py| py.check_signals()).map_err(carry)
+}
+
+/// Runs `work` with the GIL released. Wherever the work checks for cancellation, an exception from
+/// a signal handler, such as `KeyboardInterrupt`, stops it and is raised unchanged.
+pub fn interruptible<T: Send, E: Into<Failure> + Send>(
+    py: Python<'_>,
+    work: impl FnOnce() -> std::result::Result<T, E> + Send,
+) -> Result<T> {
+    py.detach(|| interruptible_attached(work))
+}
+
+/// [`interruptible`] for work that needs the GIL. A signal handler may run any Python code.
+pub fn interruptible_attached<T, E: Into<Failure>>(
+    work: impl FnOnce() -> std::result::Result<T, E>,
+) -> Result<T> {
+    cancel::polling(run_signal_handlers, work)?.map_err(Into::into)
+}

@@ -1,0 +1,193 @@
+//! Stopping long work, with no argument to pass down.
+//!
+//! Whoever starts the work runs it under a [`Token`]. Long loops call [`check`] or [`tick`], which
+//! look at the token of their thread. Without a token they never fail.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use crate::{Error, Result, error};
+
+/// The time between two calls of a poll function, which may have to wait for Python's lock.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+
+/// One call of [`tick`] in this many does a [`check`].
+const TICKS_PER_CHECK: u32 = 1024;
+
+thread_local! {
+    static SCOPE: RefCell<Option<Rc<Scope>>> = const { RefCell::new(None) };
+    static TICKS: Cell<u32> = const { Cell::new(0) };
+}
+
+/// Cancels the work that runs under it or under any of its clones.
+#[derive(Clone, Debug, Default)]
+pub struct Token(Arc<AtomicBool>);
+
+/// How the work on one thread learns that it should stop.
+struct Scope {
+    token: Token,
+    poll: Option<fn() -> Result<()>>,
+    last_poll: Cell<Instant>,
+    /// The error of `poll`, kept here so that the work cannot lose it.
+    cause: Cell<Option<Error>>,
+}
+
+/// Puts the enclosing scope back, also after a panic.
+struct Restore(Option<Rc<Scope>>);
+
+impl Drop for Restore {
+    fn drop(&mut self) {
+        SCOPE.set(self.0.take());
+    }
+}
+
+fn current_scope() -> Option<Rc<Scope>> {
+    SCOPE.with_borrow(Clone::clone)
+}
+
+fn interrupted() -> Error {
+    error!(Interrupted, "the work was cancelled")
+}
+
+impl Token {
+    /// A token that has not been cancelled.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The token that this thread works under, to hand to its helper threads.
+    pub fn current() -> Self {
+        current_scope().map(|scope| scope.token.clone()).unwrap_or_default()
+    }
+
+    /// Makes the work fail soon, with [`ErrorKind::Interrupted`](crate::ErrorKind).
+    pub fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+
+    /// Whether [`cancel`](Self::cancel) has been called.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+
+    /// Runs `work` on this thread. If the token is cancelled, what `work` returns is dropped.
+    pub fn run<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        self.enter(None, work)
+    }
+
+    fn enter<T>(&self, poll: Option<fn() -> Result<()>>, work: impl FnOnce() -> T) -> Result<T> {
+        let scope = Rc::new(Scope {
+            token: self.clone(),
+            poll,
+            last_poll: Cell::new(Instant::now()),
+            cause: Cell::new(None),
+        });
+        let _restore = Restore(SCOPE.replace(Some(Rc::clone(&scope))));
+        let result = work();
+        if self.is_cancelled() {
+            return Err(scope.cause.take().unwrap_or_else(interrupted));
+        }
+        Ok(result)
+    }
+}
+
+impl Scope {
+    fn check(&self, interval: Duration) -> Result<()> {
+        if self.token.is_cancelled() {
+            return Err(interrupted());
+        }
+        if let Some(poll) = self.poll
+            && self.last_poll.get().elapsed() >= interval
+        {
+            if let Err(cause) = poll() {
+                self.cause.set(Some(cause));
+                self.token.cancel();
+                return Err(interrupted());
+            }
+            self.last_poll.set(Instant::now());
+        }
+        Ok(())
+    }
+}
+
+/// Runs `work` on this thread, whose checks call `poll` ten times a second. The first error of
+/// `poll` cancels the work and is the result, whatever the work returns.
+pub fn polling<T>(poll: fn() -> Result<()>, work: impl FnOnce() -> T) -> Result<T> {
+    Token::new().enter(Some(poll), work)
+}
+
+/// Fails if the work should stop, and from then on always. It costs one look at the clock.
+pub fn check() -> Result<()> {
+    current_scope().map_or(Ok(()), |scope| scope.check(POLL_INTERVAL))
+}
+
+/// [`check`] for steps of well under a millisecond. Most calls only count.
+#[inline]
+pub fn tick() -> Result<()> {
+    let ticks = TICKS.get().wrapping_add(1);
+    TICKS.set(ticks);
+    if ticks.is_multiple_of(TICKS_PER_CHECK) { check() } else { Ok(()) }
+}
+
+/// [`check`] before a call that may block for good. It polls however recent the last poll was.
+pub fn check_now() -> Result<()> {
+    current_scope().map_or(Ok(()), |scope| scope.check(Duration::ZERO))
+}
+
+/// Runs `work` on a new thread under this thread's token, while this thread does nothing but poll.
+/// It is for work that waits for helper threads, and so cannot poll in good time itself.
+pub fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
+    let token = Token::current();
+    let (alive, ended) = mpsc::channel::<()>();
+    std::thread::scope(|threads| {
+        let worker = std::thread::Builder::new().spawn_scoped(threads, move || {
+            let _dropped_at_the_end = alive;
+            token.run(work)
+        })?;
+        while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            if check_now().is_err() {
+                break;
+            }
+        }
+        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+
+    fn refuse() -> Result<()> {
+        Err(error!(Value, "stop"))
+    }
+
+    fn spin() {
+        while tick().is_ok() {
+            std::thread::yield_now();
+        }
+    }
+
+    #[test]
+    fn a_token_stops_only_the_work_that_runs_under_it() {
+        let token = Token::new();
+        token.cancel();
+        assert!(matches!(token.run(spin).unwrap_err().kind(), ErrorKind::Interrupted));
+        assert!(check().is_ok());
+    }
+
+    #[test]
+    fn the_error_of_a_poll_comes_through_work_that_drops_it() {
+        assert_eq!(polling(refuse, spin).unwrap_err().message(), "stop");
+    }
+
+    #[test]
+    fn a_poll_stops_work_in_the_background() {
+        assert_eq!(polling(refuse, || in_background(spin)).unwrap_err().message(), "stop");
+    }
+}

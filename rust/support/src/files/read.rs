@@ -1,0 +1,83 @@
+//! Gets the bytes of a file.
+
+use std::fs::{File, Metadata};
+use std::io::Read;
+use std::path::Path;
+
+use bytes::Bytes;
+
+use super::stream::{Access, Stream};
+use crate::{Result, error};
+
+/// Up to this size, reading is quicker than mapping and uses none of the process's maps.
+const MAX_READ: u64 = 32 << 10;
+
+/// A pipe cannot be mapped, so it is held in memory, up to this size.
+const MAX_PIPE: u64 = 4 << 30;
+
+/// The contents of a file or a pipe. A file is mapped unless it is small. No descriptor stays open.
+pub fn load(path: &Path) -> Result<Bytes> {
+    load_any(path).map_err(|error| error.in_file(path))
+}
+
+/// [`load`] that refuses a pipe, for a file that was found in a folder or named by another file.
+pub fn load_regular(path: &Path) -> Result<Bytes> {
+    let file = open_regular(path)?;
+    contents(&file).map_err(|error| error.in_file(path))
+}
+
+/// Opens a file that can be read at any position. Opening a pipe could block for good.
+pub fn open_regular(path: &Path) -> Result<File> {
+    let open = || -> Result<File> {
+        if !path.metadata()?.is_file() {
+            return Err(error!(Format, "expected a regular file, found a folder, pipe or device"));
+        }
+        Ok(File::open(path)?)
+    };
+    open().map_err(|error| error.in_file(path))
+}
+
+fn load_any(path: &Path) -> Result<Bytes> {
+    let metadata = path.metadata()?;
+    if metadata.is_file() {
+        return contents(&File::open(path)?);
+    }
+    if is_device(&metadata) {
+        return Err(error!(Format, "expected a file or a pipe, found a device"));
+    }
+    read_all(Stream::open(path, Access::Read)?, 0)
+}
+
+/// The contents of a regular file that has just been opened.
+pub(super) fn contents(file: &File) -> Result<Bytes> {
+    let size = file.metadata()?.len();
+    if size <= MAX_READ {
+        return read_all(file, size as usize);
+    }
+    // SAFETY: the map is read-only and every read from it is bounds-checked, so a change by
+    // another process gives wrong values at worst. Our own writes replace files by rename.
+    // Truncation by another process cannot be defended against, and the docs say so.
+    #[allow(unsafe_code)]
+    let map = unsafe { memmap2::Mmap::map(file) }?;
+    Ok(Bytes::from_owner(map))
+}
+
+fn read_all(reader: impl Read, expected_size: usize) -> Result<Bytes> {
+    // One spare byte lets the read that finds the end do without a larger buffer.
+    let mut contents = Vec::with_capacity(expected_size + 1);
+    let size = reader.take(MAX_PIPE + 1).read_to_end(&mut contents)?;
+    if size as u64 > MAX_PIPE {
+        return Err(error!(Limit, "a pipe may bring at most {MAX_PIPE} bytes; save it to a file"));
+    }
+    Ok(contents.into())
+}
+
+#[cfg(unix)]
+fn is_device(metadata: &Metadata) -> bool {
+    std::os::unix::fs::FileTypeExt::is_char_device(&metadata.file_type())
+}
+
+#[cfg(not(unix))]
+fn is_device(_: &Metadata) -> bool {
+    false
+}

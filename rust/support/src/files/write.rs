@@ -1,0 +1,200 @@
+//! Writes a file whole or not at all.
+
+use std::fs::File;
+use std::io::{self, IoSlice, Seek, Write};
+use std::path::{Path, PathBuf};
+
+use super::guard::check_written;
+use super::partial::Partial;
+use super::stream::{Access, Stream, Target};
+use crate::{Result, cancel};
+
+/// The most that is written between two checks for cancellation.
+const MAX_WRITE: usize = 16 << 20;
+
+/// What an output's path stands for.
+enum Destination {
+    /// A regular file, which is replaced. It need not exist yet.
+    File(PathBuf),
+    /// A pipe, device or open descriptor, which takes the bytes as they come.
+    Stream(Stream),
+}
+
+impl Destination {
+    fn open(path: &Path) -> Result<Self> {
+        let target = match Target::of(path)? {
+            Target::Descriptor(number) => return Stream::to_descriptor(number).map(Self::Stream),
+            Target::Path(target) => target,
+        };
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            // A folder fails here, as it should.
+            return Stream::open(path, Access::Append).map(Self::Stream);
+        }
+        Ok(Self::File(target))
+    }
+}
+
+/// A writer that fails once the work is cancelled, even in the middle of one large write.
+#[derive(Debug)]
+pub struct Interruptible<W>(pub W);
+
+impl<W: Write> Write for Interruptible<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        cancel::check().map_err(io::Error::other)?;
+        self.0.write(&bytes[..bytes.len().min(MAX_WRITE)])
+    }
+
+    fn write_vectored(&mut self, pieces: &[IoSlice<'_>]) -> io::Result<usize> {
+        if pieces.iter().map(|piece| piece.len()).sum::<usize>() > MAX_WRITE {
+            let first = pieces.iter().find(|piece| !piece.is_empty());
+            return self.write(first.map_or(&[], |piece| piece));
+        }
+        cancel::check().map_err(io::Error::other)?;
+        self.0.write_vectored(pieces)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// Writes an output that a user named, whole or not at all.
+///
+/// A file of another kind is not replaced. A link is followed, and maps of the old file stay
+/// valid. A pipe, a device or `/dev/stdout` gets the bytes directly.
+pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    save_checked(path, write, |written| check_written(path, written))
+}
+
+/// [`save`] that replaces a file of any kind.
+pub fn save_unguarded(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+    save_checked(path, write, |_| Ok(()))
+}
+
+fn save_checked(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> Result<()>,
+    check: impl FnOnce(&mut File) -> Result<()>,
+) -> Result<()> {
+    let result = Destination::open(path).and_then(|destination| match destination {
+        Destination::Stream(mut stream) => write(&mut stream),
+        Destination::File(target) => replace(&target, |file| {
+            write(&mut Interruptible(&mut *file))?;
+            check(file)
+        }),
+    });
+    result.map_err(|error| error.in_file(path))
+}
+
+/// [`save`] for contents that are already in memory.
+pub fn save_bytes(path: &Path, contents: &[u8]) -> Result<()> {
+    save(path, |file| Ok(file.write_all(contents)?))
+}
+
+/// [`save`] for a writer that seeks. A stream gets the bytes by way of a temporary file.
+pub fn save_file(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    let result = Destination::open(path).and_then(|destination| match destination {
+        Destination::Stream(mut stream) => {
+            let mut spool = tempfile::tempfile()?;
+            write(&mut spool)?;
+            spool.rewind()?;
+            io::copy(&mut io::BufReader::with_capacity(1 << 20, spool), &mut stream)?;
+            Ok(())
+        }
+        Destination::File(target) => replace(&target, |file| {
+            write(file)?;
+            check_written(path, file)
+        }),
+    });
+    result.map_err(|error| error.in_file(path))
+}
+
+/// Puts a new file at `target`, whole or not at all, for a name that ttflat chose itself.
+///
+/// Whatever is there is replaced, a link too. A file passes on its owner and permissions.
+pub fn replace<T>(target: &Path, write: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
+    let folder = target.parent().ok_or(io::Error::from(io::ErrorKind::IsADirectory))?;
+    replace_via(folder, target, write)
+}
+
+/// [`replace`] with the partial file in `staging`, a folder on the same file system. Once that
+/// folder is removed or renamed, the write can no longer reach `target`.
+pub fn replace_via<T>(
+    staging: &Path,
+    target: &Path,
+    write: impl FnOnce(&mut File) -> Result<T>,
+) -> Result<T> {
+    let mut partial = Partial::new(staging, target)?;
+    let result = write(partial.file())?;
+    cancel::check()?;
+    partial.finish(target)?;
+    Ok(result)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::ErrorKind;
+    use crate::files::read::load;
+
+    #[test]
+    fn a_failed_write_keeps_the_old_file_and_leaves_nothing_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        save_bytes(&path, b"old").unwrap();
+        let failed = save(&path, |file| {
+            file.write_all(b"half")?;
+            Err(io::Error::from(io::ErrorKind::StorageFull).into())
+        });
+        assert_eq!(failed.unwrap_err().file(), Some(path.as_path()));
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_map_survives_saving_over_its_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        save_bytes(&path, &[7; 1 << 20]).unwrap();
+        let mapped = load(&path).unwrap();
+        save_bytes(&path, &[0; 5]).unwrap();
+        assert!(mapped.iter().all(|&byte| byte == 7));
+    }
+
+    #[test]
+    fn a_file_of_another_kind_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("weights");
+        save_bytes(&path, b"\x93NUMPY\x01\0").unwrap();
+        assert!(matches!(save_bytes(&path, b"{}").unwrap_err().kind(), ErrorKind::Overwrite));
+        assert_eq!(fs::read(&path).unwrap(), b"\x93NUMPY\x01\0");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn cancelled_work_is_never_renamed_into_place() {
+        let folder = tempfile::tempdir().unwrap();
+        let token = cancel::Token::new();
+        let write = |_: &mut File| {
+            token.cancel();
+            Ok(())
+        };
+        assert!(token.run(|| replace(&folder.path().join("file"), write)).is_err());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_private_file_stays_private_throughout() {
+        use std::os::unix::fs::PermissionsExt;
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("file");
+        fs::write(&path, b"old").unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+        let meanwhile = replace(&path, |file| Ok(file.metadata()?.permissions().mode())).unwrap();
+        assert_eq!(meanwhile & 0o777, 0o600);
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    }
+}
