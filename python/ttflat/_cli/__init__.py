@@ -1,16 +1,16 @@
 """The `ttflat` command."""
 
 import argparse
+import importlib
 import os
+import pkgutil
 import sys
 import warnings
 from collections.abc import Sequence
 
 import ttflat
-from ttflat._cli import check, checkpoints, contents, convert, info, json_files, schema
 from ttflat._cli.common import UsageError, complain, describe, discard
-
-COMMANDS = (info, contents, check, json_files, convert, checkpoints, schema)
+from ttflat._cli.outputs import guarded
 
 INTERRUPTED = 130
 
@@ -23,8 +23,11 @@ def parser() -> argparse.ArgumentParser:
     )
     top.add_argument("--version", action="version", version=f"ttflat {ttflat.__version__}")
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in COMMANDS:
-        module.register(commands)
+    # A module of this package adds its commands by having a function `register`.
+    for found in pkgutil.iter_modules(__path__):
+        module = importlib.import_module(f"{__name__}.{found.name}")
+        if hasattr(module, "register"):
+            module.register(commands)
     return top
 
 
@@ -39,7 +42,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         warnings.simplefilter("always", UserWarning)
         warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
         try:
-            status = arguments.run(arguments) or 0
+            with guarded(arguments):
+                status = arguments.run(arguments) or 0
             sys.stdout.flush()
         except BrokenPipeError:
             # Python would flush again at exit.

@@ -11,22 +11,26 @@ from typing import TextIO, TypeAlias
 
 import ttflat
 from ttflat import _core
+from ttflat._cli.outputs import UsageError as UsageError
+from ttflat._cli.outputs import reads as reads
+from ttflat._cli.outputs import writes as writes
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Run: TypeAlias = Callable[[argparse.Namespace], int | None]
 
 
-class UsageError(ValueError):
-    """The arguments do not make sense together."""
-
-
 def command(commands: Commands, name: str, run: Run, *options: str) -> argparse.ArgumentParser:
-    """Add a command, described by the docstring of `run`, with some of the shared options."""
+    """Add a command, described by the docstring of `run`, with some of the shared options.
+
+    Declare any other argument that names a file with `reads` or `writes`. With both "file" and
+    "output", the output counts as a rewrite of the file, unless `writes` says otherwise.
+    """
     text = run.__doc__ or ""
     parser = commands.add_parser(name, help=text.partition("\n")[0], description=text)
     parser.set_defaults(run=run)
     if "file" in options:
         parser.add_argument("file", metavar="FILE")
+        reads(parser, "file")
     if "max_expansion" in options:
         text = "values allowed for each byte of a file (default: %(default)s)"
         parser.add_argument(
@@ -35,10 +39,13 @@ def command(commands: Commands, name: str, run: Run, *options: str) -> argparse.
     if "revision" in options:
         text = "read with this revision (id, hash, date or schema) instead of the file's own"
         parser.add_argument("--revision", help=text)
+        reads(parser, "revision")
     if "json" in options:
         parser.add_argument("--json", action="store_true", help="print JSON")
     if "output" in options:
-        parser.add_argument("-o", "--output", required=True, metavar="FILE", help="file to write")
+        text = "the file to write, or - for standard output"
+        parser.add_argument("-o", "--output", required=True, metavar="FILE", help=text)
+        writes(parser, "output", rewrites="file" if "file" in options else None)
     return parser
 
 

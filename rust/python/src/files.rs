@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use ttflat_support::files;
+use ttflat_support::sniff::Content;
 
 use crate::buffers::arrays;
 use crate::errors::{Result, forward_warnings, interruptible};
@@ -44,6 +45,39 @@ pub fn save_bytes(py: Python<'_>, path: PathBuf, pieces: Vec<Bound<'_, PyAny>>) 
     })
 }
 
+/// Refuses an output that is one of `inputs`, or that holds another kind of file than `suffix`
+/// stands for.
+#[pyfunction]
+fn check_output(path: PathBuf, suffix: Option<&str>, inputs: Vec<PathBuf>) -> Result<()> {
+    files::check_inputs(&path, inputs)?;
+    if let Some(new) = suffix.and_then(Content::by_suffix) {
+        files::check_kind_strictly(&path, new)?;
+    }
+    Ok(())
+}
+
+/// The usual suffix of what the file at `path` holds, if that is one of ttflat's four kinds.
+#[pyfunction]
+fn kind_of_file(path: PathBuf) -> Option<&'static str> {
+    match files::content_of(&path)? {
+        Content::Binary(kind) => Some(kind.name()),
+        Content::Tensor => Some("tensorbin"),
+        _ => None,
+    }
+}
+
+/// Whether both paths lead to one file or folder.
+#[pyfunction]
+fn same_file(a: PathBuf, b: PathBuf) -> bool {
+    files::same_file(&a, &b)
+}
+
+/// Whether `path` names standard output.
+#[pyfunction]
+fn is_standard_output(path: PathBuf) -> bool {
+    files::is_standard_output(&path)
+}
+
 /// `text` with everything escaped that could disturb a terminal.
 #[pyfunction]
 pub fn printable(text: &Bound<'_, pyo3::types::PyString>) -> String {
@@ -53,6 +87,11 @@ pub fn printable(text: &Bound<'_, pyo3::types::PyString>) -> String {
 /// Adds this subject's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     forward_warnings();
+    module.add("STANDARD_OUTPUT", files::STANDARD_OUTPUT)?;
+    module.add_function(wrap_pyfunction!(check_output, module)?)?;
+    module.add_function(wrap_pyfunction!(kind_of_file, module)?)?;
+    module.add_function(wrap_pyfunction!(same_file, module)?)?;
+    module.add_function(wrap_pyfunction!(is_standard_output, module)?)?;
     module.add_function(wrap_pyfunction!(load_file, module)?)?;
     module.add_function(wrap_pyfunction!(save_bytes, module)?)?;
     module.add_function(wrap_pyfunction!(printable, module)?)?;

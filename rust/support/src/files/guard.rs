@@ -56,11 +56,7 @@ pub fn check_inputs<P: AsRef<Path>>(
 pub fn check_kind(output: &Path, new: Content) -> Result<Replacement> {
     let Some((target, old)) = existing(output) else { return Ok(Replacement::Harmless) };
     let named = Content::by_name(&target);
-    let refuse = |old: Content| {
-        let advice = "remove it first, or choose another output";
-        Err(error!(Overwrite, "this is {old}, which {new} must not replace; {advice}")
-            .in_file(output))
-    };
+    let refuse = |old| Err(refusal(output, old, new));
     if old == new {
         return Ok(Replacement::Harmless);
     }
@@ -78,6 +74,21 @@ pub fn check_kind(output: &Path, new: Content) -> Result<Replacement> {
         return refuse(old);
     }
     Ok(Replacement::Doubtful(old))
+}
+
+/// [`check_kind`] that also refuses a doubtful case, unless its name has no suffix to go by.
+pub fn check_kind_strictly(output: &Path, new: Content) -> Result<()> {
+    match check_kind(output, new)? {
+        Replacement::Doubtful(old) if output.extension().is_some() => {
+            Err(refusal(output, old, new))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn refusal(output: &Path, old: Content, new: Content) -> Error {
+    let advice = "remove it first, or choose another output";
+    error!(Overwrite, "this is {old}, which {new} must not replace; {advice}").in_file(output)
 }
 
 /// [`check_kind`] for the file that has just been written. A doubtful case gets a warning.
@@ -106,9 +117,15 @@ fn has_suffix(path: &Path, suffix: &str) -> bool {
 /// The real name and the content of the file that a write to `output` would replace.
 fn existing(output: &Path) -> Option<(PathBuf, Content)> {
     let Ok(Target::Path(target)) = Target::of(output) else { return None };
-    target.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() > 0)?;
-    let start = File::open(&target).and_then(|mut file| leading_bytes(&mut file));
-    Some((target, start.map_or(Content::Unknown, |start| Content::of(&start))))
+    let content = content_of(&target)?;
+    Some((target, content))
+}
+
+/// What the file at `path` holds. `None` if it is missing, empty or not a regular file.
+pub fn content_of(path: &Path) -> Option<Content> {
+    path.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() > 0)?;
+    let start = File::open(path).and_then(|mut file| leading_bytes(&mut file));
+    Some(start.map_or(Content::Unknown, |start| Content::of(&start)))
 }
 
 fn leading_bytes(file: &mut File) -> io::Result<Vec<u8>> {

@@ -9,7 +9,9 @@ mod stream;
 mod walk;
 mod write;
 
-pub use guard::{Replacement, check_inputs, check_kind, check_output};
+pub use guard::{
+    Replacement, check_inputs, check_kind, check_kind_strictly, check_output, content_of,
+};
 pub use identity::same_file;
 pub use partial::{is_abandoned, is_partial, remove_if_abandoned};
 pub use read::{load, load_regular, open_regular};
