@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 use ttflat_support::{Error, Result};
 use ttflat_tensor::model::TensorDesc;
@@ -17,6 +17,8 @@ use super::program::{Program, Step};
 pub(super) struct TableReader<'a> {
     /// The descriptors read so far, by position. Many tensors share one.
     descriptors: HashMap<usize, Arc<TensorDesc>>,
+    /// The distinct ones among them, so that equal descriptors are one in memory.
+    distinct: HashSet<Arc<TensorDesc>>,
     /// The latest reference to each tensor of the current program.
     tensors: HashMap<u32, Arc<Tensor<'a>>>,
     /// Why the first descriptor that could not be read could not.
@@ -93,7 +95,9 @@ impl<'a> TableReader<'a> {
         if let Some(known) = self.descriptors.get(&position) {
             return Ok(known.clone());
         }
-        let desc = Arc::new(read_descriptor(&operand.reference)?);
+        let desc = read_descriptor(&operand.reference)?;
+        let desc = self.distinct.get(&desc).cloned().unwrap_or_else(|| Arc::new(desc));
+        self.distinct.insert(desc.clone());
         self.descriptors.insert(position, desc.clone());
         Ok(desc)
     }

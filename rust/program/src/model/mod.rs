@@ -10,6 +10,7 @@ mod descriptor;
 mod from_tables;
 mod from_text;
 mod lifetimes;
+pub mod memory;
 mod mlir;
 mod names;
 mod operands;

@@ -1,0 +1,9 @@
+//! How much of the device's memory a program's live tensors take, over time.
+
+mod capacity;
+mod fit;
+mod usage;
+
+pub use capacity::{Capacity, DeviceMemory, Footprint, byte_size};
+pub use fit::{CapacityProblem, capacity_problems};
+pub use usage::{Lifetime, Usage, lifetimes, usage};
