@@ -11,8 +11,7 @@ from collections.abc import Sequence
 import ttflat
 from ttflat._cli.common import UsageError, complain, describe, discard
 from ttflat._cli.outputs import guarded
-
-INTERRUPTED = 130
+from ttflat._cli.signals import exit_status, termination_as_interrupt
 
 
 def parser() -> argparse.ArgumentParser:
@@ -37,20 +36,28 @@ def main(argv: Sequence[str] | None = None) -> int:
         # A stream that the shell closed is None.
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
-    arguments, status = parser().parse_args(argv), 0
-    with warnings.catch_warnings():
-        warnings.simplefilter("always", UserWarning)
-        warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
-        try:
-            with guarded(arguments):
-                status = arguments.run(arguments) or 0
-            sys.stdout.flush()
-        except BrokenPipeError:
-            # Python would flush again at exit.
+    try:
+        with termination_as_interrupt(), warnings.catch_warnings():
+            warnings.simplefilter("always", UserWarning)
+            warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
+            return _run(parser().parse_args(argv))
+    except KeyboardInterrupt as interrupt:
+        if argv is None:
+            # Flushing at exit would wait for a pipe that nobody reads.
             discard(sys.stdout)
-        except KeyboardInterrupt:
-            return INTERRUPTED
-        except (ttflat.Error, OSError, MemoryError, ImportError, ValueError) as error:
-            complain(describe(error))
-            return 2 if isinstance(error, UsageError) else 1
+        return exit_status(interrupt)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    status = 0
+    try:
+        with guarded(arguments):
+            status = arguments.run(arguments) or 0
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python would flush again at exit.
+        discard(sys.stdout)
+    except (ttflat.Error, OSError, MemoryError, ImportError, ValueError) as error:
+        complain(describe(error))
+        return 2 if isinstance(error, UsageError) else 1
     return status

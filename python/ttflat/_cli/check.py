@@ -1,4 +1,4 @@
-"""`ttflat check` and `ttflat diff`."""
+"""`ttflat check`."""
 
 import argparse
 import dataclasses
@@ -13,10 +13,6 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--against", metavar="CHECKPOINT", help="compare a weight cache with its source"
     )
-
-    parser = command(commands, "diff", diff, "revision", "json", "max_expansion")
-    parser.add_argument("a", metavar="A")
-    parser.add_argument("b", metavar="B")
 
 
 def check(arguments: argparse.Namespace) -> int:
@@ -38,15 +34,3 @@ def check(arguments: argparse.Namespace) -> int:
             show(str(finding))
         show(f"{plural(errors, 'error')}, {plural(warnings, 'warning')}")
     return int(errors > 0 or not is_complete)
-
-
-def diff(arguments: argparse.Namespace) -> int:
-    """Compare two programs, two descriptors, or a program's descriptor and a machine's."""
-    a, b = (ttflat.open(path, revision=arguments.revision) for path in (arguments.a, arguments.b))
-    differences = ttflat.diff(a, b, max_expansion=arguments.max_expansion)
-    if arguments.json:
-        show_json([dataclasses.asdict(difference) for difference in differences])
-    else:
-        for difference in differences:
-            show(str(difference))
-    return int(bool(differences))

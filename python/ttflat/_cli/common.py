@@ -18,6 +18,9 @@ from ttflat._cli.outputs import writes as writes
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Run: TypeAlias = Callable[[argparse.Namespace], int | None]
 
+# A longer cell pushes the rest of its own row along, and leaves the other rows narrow.
+MAX_COLUMN_WIDTH = 48
+
 
 def command(commands: Commands, name: str, run: Run, *options: str) -> argparse.ArgumentParser:
     """Add a command, described by the docstring of `run`, with some of the shared options.
@@ -57,7 +60,7 @@ def count(text: str) -> int:
 
 
 def discard(stream: TextIO) -> None:
-    """Drop all further output, once a reader such as `head` has what it wants."""
+    """Drop all further output, as when a reader such as `head` has closed the pipe."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
@@ -80,10 +83,12 @@ def show(line: str = "") -> None:
 
 
 def complain(line: str) -> None:
+    """Print one line to standard error."""
     _write(sys.stderr, f"ttflat: {line}")
 
 
 def describe(error: BaseException) -> str:
+    """An exception as one line that names the file."""
     if isinstance(error, OSError) and error.filename is not None:
         return f"{error.filename}: {error.strerror}"
     return str(error) or type(error).__name__
@@ -95,14 +100,21 @@ def show_json(report: object) -> None:
 
 def show_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
     """Print aligned columns, with numbers to the right."""
-    cells = [[(f"{c:,}" if isinstance(c, int) else str(c), c) for c in row] for row in rows]
-    widths = [min(48, max(len(text) for text, _ in column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        aligned = (
-            text.rjust(width) if isinstance(cell, int) else text.ljust(width)
-            for (text, cell), width in zip(row, widths, strict=True)
-        )
+    table = list(rows)
+    widths = []
+    for column in zip(*table, strict=True):
+        longest = max(len(_cell_text(cell)) for cell in column)
+        widths.append(min(longest, MAX_COLUMN_WIDTH))
+    for row in table:
+        aligned = []
+        for cell, width in zip(row, widths, strict=True):
+            text = _cell_text(cell)
+            aligned.append(text.rjust(width) if isinstance(cell, int) else text.ljust(width))
         show((indent + "  ".join(aligned)).rstrip())
+
+
+def _cell_text(cell: object) -> str:
+    return f"{cell:,}" if isinstance(cell, int) else str(cell)
 
 
 def size_text(size: float) -> str:
