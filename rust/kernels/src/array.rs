@@ -1,14 +1,13 @@
 //! A strided view of somebody else's array.
 
-use std::borrow::Cow;
-
-use crate::{Element, Format, Geometry, Result, ensure};
+use crate::element::Element;
+use crate::error::{Error, ErrorKind, Result, ensure};
 
 /// An array of any rank and strides, checked to lie within its bytes.
 #[derive(Clone, Debug)]
 pub struct Array<'a> {
     pub(crate) bytes: &'a [u8],
-    /// Where the element with all-zero indices lies.
+    /// The offset in `bytes` of the element whose indices are all zero.
     pub(crate) origin: usize,
     pub(crate) shape: Vec<usize>,
     pub(crate) strides: Vec<isize>,
@@ -31,11 +30,14 @@ impl<'a> Array<'a> {
         if shape.contains(&0) {
             return Some((0, 0));
         }
-        let (mut before, mut span) = (0_usize, element.size());
+        let mut before = 0;
+        let mut span = element.size();
         for (&length, &stride) in shape.iter().zip(strides) {
             let reach = (length - 1).checked_mul(stride.unsigned_abs())?;
             span = span.checked_add(reach)?;
-            before += if stride < 0 { reach } else { 0 };
+            if stride < 0 {
+                before += reach;
+            }
         }
         Some((before, span))
     }
@@ -47,15 +49,25 @@ impl<'a> Array<'a> {
         shape: &[usize],
         strides: &[isize],
     ) -> Result<Self> {
-        let extent = Self::extent(shape, strides, element).filter(|&(_, span)| span <= bytes.len());
-        ensure!(
-            shape.len() == strides.len() && extent.is_some(),
-            "an array of shape {shape:?} and strides {strides:?} does not fit in {} bytes",
-            bytes.len()
-        );
-        let (origin, shape, strides) =
-            (extent.map_or(0, |e| e.0), shape.to_vec(), strides.to_vec());
-        Ok(Self { bytes, origin, shape, strides, element, big_endian: false })
+        match Self::extent(shape, strides, element) {
+            Some((origin, span)) if span <= bytes.len() && shape.len() == strides.len() => {
+                Ok(Self {
+                    bytes,
+                    origin,
+                    shape: shape.to_vec(),
+                    strides: strides.to_vec(),
+                    element,
+                    big_endian: false,
+                })
+            }
+            _ => Err(Error::new(
+                ErrorKind::Shape,
+                format_args!(
+                    "an array of shape {shape:?} and strides {strides:?} does not fit in {} bytes",
+                    bytes.len()
+                ),
+            )),
+        }
     }
 
     /// An array whose last index runs fastest.
@@ -84,82 +96,93 @@ impl<'a> Array<'a> {
         let rank = self.shape.len();
         ensure!(
             start.len() == rank && shape.len() == rank && (0..rank).all(fits),
+            Shape,
             "a part of shape {shape:?} at {start:?} is outside {:?}",
             self.shape
         );
-        let shift: isize =
-            start.iter().zip(&self.strides).map(|(&i, stride)| i as isize * stride).sum();
-        Ok(Self {
-            origin: self.origin.wrapping_add_signed(shift),
-            shape: shape.to_vec(),
-            ..self.clone()
-        })
-    }
-
-    /// Its elements in order and little-endian, copied only if they do not already lie so.
-    pub fn to_contiguous(&self) -> Result<Cow<'a, [u8]>> {
-        let (flat, size) = (self.coalesced(), self.element.size());
-        if !self.big_endian
-            && !self.shape.contains(&0)
-            && flat.strides.iter().all(|&s| s == size as isize)
-            && flat.shape.len() <= 1
-        {
-            return Ok(Cow::Borrowed(
-                &self.bytes[self.origin..][..flat.shape.first().map_or(1, |&n| n) * size],
-            ));
+        let mut origin = self.origin;
+        for (&index, &stride) in start.iter().zip(&self.strides) {
+            origin = origin.wrapping_add_signed(stride.wrapping_mul(index as isize));
         }
-        let geometry = Geometry::new(&self.shape, &[], None, Format::Plain(self.element))?;
-        let mut bytes = vec![0; geometry.bytes()];
-        crate::pack(self, &geometry, Default::default(), &mut bytes)?;
-        Ok(Cow::Owned(bytes))
+        Ok(Self { origin, shape: shape.to_vec(), strides: self.strides.clone(), ..*self })
     }
 
-    /// The same elements in the same order with as few axes as possible, so rows are long.
+    /// Its bytes, if its elements already lie in order and are little-endian.
+    pub(crate) fn as_contiguous(&self) -> Option<&'a [u8]> {
+        if self.big_endian || self.shape.contains(&0) {
+            return None;
+        }
+        let flat = self.coalesced();
+        let size = self.element.size();
+        let count = match (&flat.shape[..], &flat.strides[..]) {
+            ([], []) => 1,
+            (&[length], &[stride]) if stride == size as isize => length,
+            _ => return None,
+        };
+        Some(&self.bytes[self.origin..][..count * size])
+    }
+
+    /// The same elements in the same order with as few axes as possible, so that rows are long.
     pub(crate) fn coalesced(&self) -> Self {
-        let (shape, strides) = coalesce(&self.shape, &self.strides);
+        let mut shape: Vec<usize> = Vec::with_capacity(self.shape.len());
+        let mut strides = Vec::with_capacity(self.shape.len());
+        for (&length, &stride) in self.shape.iter().zip(&self.strides) {
+            if length == 1 {
+                continue;
+            }
+            match (shape.last_mut(), strides.last_mut()) {
+                (Some(outer_length), Some(outer_stride))
+                    if Some(*outer_stride) == stride.checked_mul(length as isize) =>
+                {
+                    *outer_length = outer_length.saturating_mul(length);
+                    *outer_stride = stride;
+                }
+                _ => {
+                    shape.push(length);
+                    strides.push(stride);
+                }
+            }
+        }
         Self { shape, strides, ..*self }
-    }
-
-    /// Whether the elements of each row are adjacent and little-endian.
-    pub(crate) fn has_plain_rows(&self) -> bool {
-        self.matrix_strides().1 == self.element.size() as isize && !self.big_endian
-    }
-
-    /// Whether it is the elements of each column that are adjacent and little-endian.
-    pub(crate) fn has_plain_columns(&self) -> bool {
-        self.matrix_strides().0 == self.element.size() as isize
-            && !self.big_endian
-            && !self.has_plain_rows()
     }
 
     /// The same elements with the axes in another order.
     pub(crate) fn permuted(&self, axes: &[usize]) -> Self {
-        let (shape, strides) =
-            axes.iter().map(|&axis| (self.shape[axis], self.strides[axis])).unzip();
+        let shape = axes.iter().map(|&axis| self.shape[axis]).collect();
+        let strides = axes.iter().map(|&axis| self.strides[axis]).collect();
         Self { shape, strides, ..*self }
     }
 
-    /// The strides of the last two axes: between rows, then between columns.
-    pub(crate) fn matrix_strides(&self) -> (isize, isize) {
-        let size = self.element.size() as isize;
-        let last =
-            |back: usize| self.shape.len().checked_sub(back).filter(|&axis| self.shape[axis] > 1);
-        (
-            last(2).map_or(0, |axis| self.strides[axis]),
-            last(1).map_or(size, |axis| self.strides[axis]),
-        )
+    /// The length of a row.
+    pub(crate) fn columns(&self) -> usize {
+        self.shape.last().copied().unwrap_or(1)
     }
-}
 
-pub(crate) fn coalesce(shape: &[usize], strides: &[isize]) -> (Vec<usize>, Vec<isize>) {
-    let mut axes: Vec<(usize, isize)> = Vec::with_capacity(shape.len());
-    for (&length, &stride) in shape.iter().zip(strides).filter(|axis| *axis.0 != 1) {
-        match axes.last_mut() {
-            Some(outer) if Some(outer.1) == stride.checked_mul(length as isize) => {
-                *outer = (outer.0.saturating_mul(length), stride);
-            }
-            _ => axes.push((length, stride)),
-        }
+    /// The bytes from one row to the next, or 0 if each matrix has only one row.
+    pub(crate) fn row_stride(&self) -> isize {
+        self.stride_from_end(2).unwrap_or(0)
     }
-    axes.into_iter().unzip()
+
+    /// The bytes from one column to the next.
+    pub(crate) fn column_stride(&self) -> isize {
+        self.stride_from_end(1).unwrap_or(self.element.size() as isize)
+    }
+
+    /// The stride of an axis that counts from the end. That of an axis of length 1 means nothing.
+    fn stride_from_end(&self, back: usize) -> Option<isize> {
+        let axis = self.shape.len().checked_sub(back)?;
+        (self.shape[axis] > 1).then(|| self.strides[axis])
+    }
+
+    /// Whether the elements of each row are adjacent and little-endian.
+    pub(crate) fn has_contiguous_rows(&self) -> bool {
+        self.column_stride() == self.element.size() as isize && !self.big_endian
+    }
+
+    /// Whether the elements of each column, rather than each row, are adjacent and little-endian.
+    pub(crate) fn has_contiguous_columns(&self) -> bool {
+        self.row_stride() == self.element.size() as isize
+            && !self.big_endian
+            && !self.has_contiguous_rows()
+    }
 }

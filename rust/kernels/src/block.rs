@@ -1,7 +1,8 @@
 //! Block floats, one group of 16 at a time. This is the portable code, written without branches
 //! so that compilers vectorise it.
 
-use crate::geometry::GROUP;
+/// The elements that share an exponent, and the width of a face.
+pub(crate) const GROUP: usize = 16;
 
 /// The float32 bits of one group.
 pub(crate) type Group = [u32; GROUP];
@@ -9,7 +10,7 @@ pub(crate) type Group = [u32; GROUP];
 /// What the `_a` formats subtract from a float32 exponent to get their 5-bit one.
 pub(crate) const SHORT_BIAS: u32 = 112;
 
-/// This, less a shared exponent, is the exponent field of the scale that aligns the mantissas.
+/// The scale that aligns a group's mantissas has the exponent field `SCALE_FROM - shared`.
 pub(crate) const SCALE_FROM: u32 = 277;
 
 /// A block-float format. The `B` formats have 8-bit exponents, and the `A` formats 5-bit ones.
@@ -36,10 +37,10 @@ impl BlockFloat {
     }
 }
 
-/// Brings values into the range of the `_a` formats. They then encode as in a `_b` format, but
-/// for [`SHORT_BIAS`].
+/// Clamps values to the range of a 5-bit exponent. They then encode as in a `_b` format, except
+/// that [`SHORT_BIAS`] is subtracted from the shared exponent.
 #[inline(always)]
-pub(crate) fn shorten(mut values: Group) -> Group {
+pub(crate) fn clamp_to_short_range(mut values: Group) -> Group {
     const LARGEST: u32 = (SHORT_BIAS + 31) << 23 | 0x7F_FFFF;
     for value in &mut values {
         let magnitude = *value & 0x7FFF_FFFF;
@@ -53,10 +54,11 @@ pub(crate) fn shorten(mut values: Group) -> Group {
 #[cold]
 pub(crate) fn encode<const BITS: usize>(values: Group, codes: &mut [u8]) -> u8 {
     let exponent = |value: u32| value >> 23 & 0xFF;
-    let (shared, dropped) = (values.into_iter().map(exponent).fold(0, u32::max), 25 - BITS);
+    let shared = values.into_iter().map(exponent).fold(0, u32::max);
+    let dropped = 25 - BITS;
     let magnitudes = values.map(|value| {
         let mantissa = if exponent(value) == 0 { 0 } else { value & 0x7F_FFFF | 1 << 23 };
-        // ttnn keeps no sticky bit: what this shift loses has no say in the rounding.
+        // ttnn keeps no sticky bit: the bits that this shift loses do not affect the rounding.
         let aligned = mantissa >> (shared - exponent(value)).min(31);
         (aligned + (1 << (dropped - 1)) - 1 + (aligned >> dropped & 1)) >> dropped
     });
@@ -64,7 +66,8 @@ pub(crate) fn encode<const BITS: usize>(values: Group, codes: &mut [u8]) -> u8 {
     shared as u8
 }
 
-/// [`encode`] for all but extreme groups, without its shifts, which few vector units have.
+/// [`encode`] for groups that have a [`scale_of`]. It avoids shifts by a different amount in each
+/// lane, which few vector units have.
 ///
 /// Scaling by 2^(150 - shared) and truncating is ttnn's shift of the mantissa. Scaling that down
 /// and rounding to even is its rounding. Both products are exact.
@@ -98,6 +101,7 @@ pub(crate) fn scale_of(shared: u8) -> Option<f32> {
     }
 }
 
+/// Joins each magnitude with its value's sign, and packs those codes into bytes.
 #[inline(always)]
 fn write_codes<const BITS: usize>(values: Group, magnitudes: Group, codes: &mut [u8]) {
     let mut wide = [0_u8; GROUP];
@@ -108,8 +112,11 @@ fn write_codes<const BITS: usize>(values: Group, magnitudes: Group, codes: &mut 
         wide[lane] = sign << (BITS - 1) | magnitude;
     }
     for (byte, group) in codes[..2 * BITS].iter_mut().zip(wide.chunks_exact(8 / BITS)) {
-        *byte =
-            group.iter().enumerate().fold(0, |byte, (index, code)| byte | code << (index * BITS));
+        let mut joined = 0;
+        for (index, code) in group.iter().enumerate() {
+            joined |= code << (index * BITS);
+        }
+        *byte = joined;
     }
 }
 
@@ -121,7 +128,8 @@ pub(crate) fn decode<const BITS: usize>(exponent: u8, short: bool, codes: &[u8])
     let mut values = [0; GROUP];
     for (lane, value) in values.iter_mut().enumerate() {
         let code = u32::from(codes[lane * BITS / 8] >> (lane * BITS % 8));
-        let (sign, magnitude) = (code >> (BITS - 1) << 31, code & ((1 << (BITS - 1)) - 1));
+        let sign = code >> (BITS - 1) << 31;
+        let magnitude = code & ((1 << (BITS - 1)) - 1);
         // Adding to the exponent field, rather than multiplying, gives ttnn's corner cases.
         let scaled = (magnitude as i32 as f32).to_bits() as i32 + scale;
         let rebiased = (scaled as u32).wrapping_add(if short { SHORT_BIAS << 23 } else { 0 });

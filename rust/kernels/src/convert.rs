@@ -2,13 +2,14 @@
 
 use half::slice::HalfFloatSliceExt;
 
-use crate::element::{round_to_bf16, widen_bf16};
-use crate::panels::read_in_order;
-use crate::{Array, Element, Error, Level, Result};
+use crate::element::{Element, round_to_bf16, widen_bf16};
+use crate::error::{Error, ErrorKind};
+use crate::simd::Level;
 
 /// Conversions in two steps go through a buffer of this many elements.
 pub(crate) const CHUNK: usize = 256;
 
+/// Applies `convert` to each element of `IN` bytes, giving one of `OUT` bytes.
 #[inline(always)]
 pub(crate) fn map<const IN: usize, const OUT: usize>(
     from: &[u8],
@@ -64,34 +65,48 @@ fn to_f32(element: Element, from: &[u8], to: &mut [u8]) {
     to_float!(f32, element, from, to);
 }
 
-/// The position in its run, and the value, of an element that an integer type cannot hold.
-pub(crate) struct Misfit(usize, f64);
+#[inline(always)]
+pub(crate) fn to_f64(element: Element, from: &[u8], to: &mut [f64]) {
+    to_float!(f64, element, from, bytemuck::cast_slice_mut(to));
+}
 
-impl Misfit {
+/// An element that an integer type cannot hold.
+pub(crate) struct OutOfRange {
+    /// Its position in the run that was converted.
+    pub position: usize,
+    pub value: f64,
+}
+
+impl OutOfRange {
+    /// The error for it, in which `what` names the element.
     pub fn error(&self, what: &str, target: Element) -> Error {
         let (least, most) = target.range().map_or((0, 0), |range| range.into_inner());
-        Error(format!(
-            "{what} is {}, which {} cannot hold ({least} to {most})",
-            self.1,
-            target.name()
-        ))
+        let value = self.value;
+        let target = target.name();
+        Error::new(
+            ErrorKind::OutOfRange,
+            format_args!("{what} is {value}, which {target} cannot hold ({least} to {most})"),
+        )
     }
 }
 
-/// Floats are truncated toward zero, as ttnn does. Whatever is then out of range is refused.
+/// Truncates toward zero, as ttnn does, and refuses whatever is then out of range.
 #[inline(always)]
-fn to_integer(target: Element, values: &[f64], to: &mut [u8]) -> std::result::Result<(), Misfit> {
+fn to_integer(target: Element, values: &[f64], to: &mut [u8]) -> Result<(), OutOfRange> {
     let (least, most) = target.range().map_or((1, 0), |range| range.into_inner());
     let fits = |value: &f64| *value > (least - 1) as f64 && *value < (most + 1) as f64;
-    if !values.iter().fold(true, |all, value| all & fits(value)) {
-        let index = values.iter().position(|value| !fits(value)).unwrap_or(0);
-        return Err(Misfit(index, values[index]));
+    // A loop that does not stop early vectorises.
+    let all_fit = values.iter().fold(true, |all, value| all & fits(value));
+    if !all_fit {
+        let position = values.iter().position(|value| !fits(value)).unwrap_or(0);
+        return Err(OutOfRange { position, value: values[position] });
     }
-    let (from, whole) = (bytemuck::cast_slice(values), |bytes| f64::from_le_bytes(bytes) as i64);
+    let from = bytemuck::cast_slice(values);
+    let truncate = |bytes| f64::from_le_bytes(bytes) as i64;
     match target.size() {
-        1 => map(from, to, |bytes| [whole(bytes) as u8]),
-        2 => map(from, to, |bytes| (whole(bytes) as u16).to_le_bytes()),
-        _ => map(from, to, |bytes| (whole(bytes) as u32).to_le_bytes()),
+        1 => map(from, to, |bytes| [truncate(bytes) as u8]),
+        2 => map(from, to, |bytes| (truncate(bytes) as u16).to_le_bytes()),
+        _ => map(from, to, |bytes| (truncate(bytes) as u32).to_le_bytes()),
     }
     Ok(())
 }
@@ -99,9 +114,11 @@ fn to_integer(target: Element, values: &[f64], to: &mut [u8]) -> std::result::Re
 /// Converts to float32, bfloat16 or an integer type of up to 32 bits, or copies.
 pub(crate) fn convert(
     level: Level,
-    (element, from): (Element, &[u8]),
-    (target, to): (Element, &mut [u8]),
-) -> std::result::Result<(), Misfit> {
+    element: Element,
+    from: &[u8],
+    target: Element,
+    to: &mut [u8],
+) -> Result<(), OutOfRange> {
     if element == target {
         to.copy_from_slice(from);
         return Ok(());
@@ -110,9 +127,9 @@ pub(crate) fn convert(
     level.vectorized(
         #[inline(always)]
         || {
-            let chunks =
-                from.chunks(CHUNK * element.size()).zip(to.chunks_mut(CHUNK * target.size()));
-            for (index, (from, to)) in chunks.enumerate() {
+            let inputs = from.chunks(CHUNK * element.size());
+            let outputs = to.chunks_mut(CHUNK * target.size());
+            for (index, (from, to)) in inputs.zip(outputs).enumerate() {
                 let count = from.len() / element.size();
                 match (element, target) {
                     (_, Element::F32) => to_f32(element, from, to),
@@ -125,38 +142,15 @@ pub(crate) fn convert(
                     _ => {
                         // float64 holds every value that fits the target exactly.
                         let values = &mut [0_f64; CHUNK][..count];
-                        to_float!(f64, element, from, bytemuck::cast_slice_mut(values));
-                        to_integer(target, values, to)
-                            .map_err(|m| Misfit(index * CHUNK + m.0, m.1))?;
+                        to_f64(element, from, values);
+                        if let Err(mut element) = to_integer(target, values, to) {
+                            element.position += index * CHUNK;
+                            return Err(element);
+                        }
                     }
                 }
             }
             Ok(())
         },
     )
-}
-
-/// Every element of `array`, in order.
-pub fn to_float64(array: &Array) -> Result<Vec<f64>> {
-    let bytes = array.to_contiguous()?;
-    let mut values = vec![0.0; bytes.len() / array.element.size()];
-    to_float!(f64, array.element, &bytes, bytemuck::cast_slice_mut(&mut values));
-    Ok(values)
-}
-
-/// Names, by its index, the first element of `array` that the integer type `target` cannot hold.
-///
-/// [`pack`](crate::pack) refuses such an element too, but does not know where it lies.
-pub fn check_fit(array: &Array, target: Element) -> Result<()> {
-    read_in_order(array, array.element, &mut |run, first| {
-        let mut converted = vec![0; run.len() / array.element.size() * target.size()];
-        convert(Level::best(), (array.element, run), (target, &mut converted)).map_err(|misfit| {
-            let mut rest = first + misfit.0;
-            let mut index = array.shape.clone();
-            for position in index.iter_mut().rev() {
-                (*position, rest) = (rest % *position, rest / *position);
-            }
-            misfit.error(&format!("the element at {index:?}"), target)
-        })
-    })
 }

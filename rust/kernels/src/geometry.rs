@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use crate::{BlockFloat, Element, Error, Result, ensure};
+use crate::block::{BlockFloat, GROUP};
+use crate::element::Element;
+use crate::error::{Error, ErrorKind, Result, ensure};
 
-/// Elements that share an exponent, and the width of a face.
-pub(crate) const GROUP: usize = 16;
+/// The bytes of the largest tile: 32x32 elements of 8 bytes.
+pub(crate) const MAX_TILE_BYTES: usize = 32 * 32 * 8;
 
 /// The shape of a tile, and whether it is stored transposed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,10 +28,12 @@ impl Tile {
     pub fn new(height: usize, width: usize, transposed: bool) -> Result<Self> {
         ensure!(
             height.is_power_of_two() && height <= 32 && matches!(width, 16 | 32),
+            Shape,
             "expected a tile 1, 2, 4, 8, 16 or 32 high and 16 or 32 wide, found {height}x{width}"
         );
         ensure!(
             !transposed || height >= GROUP,
+            Shape,
             "a transposed tile must be 16 or 32 high, not {height}"
         );
         Ok(Self { height, width, transposed })
@@ -50,7 +54,7 @@ impl Tile {
         self.transposed
     }
 
-    /// A transposed tile is stored exactly as this plain tile of its transposed contents.
+    /// The tile that is not transposed, but stores the same bytes when given transposed contents.
     pub(crate) fn as_stored(self) -> Self {
         if self.transposed {
             Self { height: self.width, width: self.height, transposed: false }
@@ -59,7 +63,7 @@ impl Tile {
         }
     }
 
-    /// The groups of a plain tile that hold `row`: the first, and the step to the next face.
+    /// The number in the tile of the first group of `row`, and how much higher that of its second is.
     #[inline(always)]
     pub(crate) fn groups_of_row(self, row: usize) -> (usize, usize) {
         (row / GROUP * self.width + row % GROUP, self.height.min(GROUP))
@@ -82,12 +86,20 @@ impl Tile {
 }
 
 /// How elements are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
     /// Each by itself.
     Plain(Element),
     /// In groups of 16 that share an exponent. This needs tiles.
     Block(BlockFloat),
+}
+
+/// What is stored as a whole: a tile or, in a row-major tensor, one element.
+#[derive(Clone, Copy)]
+pub(crate) struct Unit {
+    pub height: usize,
+    pub width: usize,
+    pub bytes: usize,
 }
 
 /// A tensor's logical shape, and the padded matrix that stores it.
@@ -111,41 +123,58 @@ impl Geometry {
         tile: Option<Tile>,
         format: Format,
     ) -> Result<Self> {
-        ensure!(!alignment.contains(&0), "expected an alignment above 0, found {alignment:?}");
+        ensure!(
+            !alignment.contains(&0),
+            Shape,
+            "expected an alignment above 0, found {alignment:?}"
+        );
         ensure!(
             tile.is_some() || matches!(format, Format::Plain(_)),
+            Type,
             "block floats need the tile layout"
         );
-        let too_large = || Error(format!("the shape {shape:?} is too large to address"));
-        let (tile_height, tile_width) = tile.map_or((1, 1), |tile| (tile.height, tile.width));
-        let from_end =
-            |list: &[usize], back: usize| list.len().checked_sub(back).map_or(1, |i| list[i]);
-        let padded = |length: usize, back: usize| {
-            let least = [tile_width, tile_height].get(back - 1).copied().unwrap_or(1);
-            length.checked_next_multiple_of(
-                from_end(alignment, back).checked_next_multiple_of(least)?,
+        let too_large = || {
+            Error::new(
+                ErrorKind::Shape,
+                format_args!("the shape {shape:?} is too large to address"),
             )
         };
+        let tile_height = tile.map_or(1, Tile::height);
+        let tile_width = tile.map_or(1, Tile::width);
+        // Axes count from the end: `back` is 1 for the columns and 2 for the rows.
+        let from_end =
+            |list: &[usize], back: usize| list.len().checked_sub(back).map_or(1, |i| list[i]);
+        let pad = |length: usize, back: usize| {
+            let least = from_end(&[tile_height, tile_width], back);
+            let multiple = from_end(alignment, back).checked_next_multiple_of(least)?;
+            length.checked_next_multiple_of(multiple)
+        };
 
-        let width = padded(from_end(shape, 1), 1).ok_or_else(too_large)?;
-        let (mut height, mut row_strides) = (1_usize, Vec::with_capacity(shape.len()));
+        let width = pad(from_end(shape, 1), 1).ok_or_else(too_large)?;
+        let mut height = 1_usize;
+        let mut row_strides = Vec::with_capacity(shape.len());
         for back in 2..=shape.len().max(alignment.len()).max(2) {
-            row_strides.extend((back <= shape.len()).then_some(height));
-            let rows = height.checked_mul(from_end(shape, back));
-            height = rows.and_then(|rows| padded(rows, back)).ok_or_else(too_large)?;
+            if back <= shape.len() {
+                row_strides.push(height);
+            }
+            let rows = height.checked_mul(from_end(shape, back)).ok_or_else(too_large)?;
+            height = pad(rows, back).ok_or_else(too_large)?;
         }
         row_strides.reverse();
         ensure!(
             height % tile_height == 0,
+            Shape,
             "the alignment {alignment:?} gives {height} rows, which is not a whole number of tiles"
         );
 
         let mut geometry =
             Self { shape: shape.to_vec(), row_strides, height, width, tile, format, bytes: 0 };
-        geometry.bytes = ((height / tile_height).checked_mul(width / tile_width))
-            .and_then(|units| units.checked_mul(geometry.unit().2))
-            .filter(|&bytes| bytes <= isize::MAX as usize / 16)
-            .ok_or_else(too_large)?;
+        let units = (height / tile_height).saturating_mul(width / tile_width);
+        geometry.bytes = units.saturating_mul(geometry.unit().bytes);
+        // Unpacking makes a tensor up to 16 times as large.
+        if geometry.bytes > isize::MAX as usize / 16 {
+            return Err(too_large());
+        }
         Ok(geometry)
     }
 
@@ -168,16 +197,26 @@ impl Geometry {
 
     /// For a row-major tensor, the bytes from one element to the next along each axis.
     pub fn strides(&self) -> Option<Vec<usize>> {
-        let size = self.tile.is_none().then(|| self.unit().2)?;
-        let rows = self.row_strides.iter().map(|rows| rows.saturating_mul(self.width * size));
-        Some(rows.chain(self.shape.last().map(|_| size)).collect())
+        if self.tile.is_some() {
+            return None;
+        }
+        let size = self.unit().bytes;
+        let mut strides = Vec::with_capacity(self.shape.len());
+        for rows in &self.row_strides {
+            strides.push(rows.saturating_mul(self.width * size));
+        }
+        if !self.shape.is_empty() {
+            strides.push(size);
+        }
+        Some(strides)
     }
 
-    /// The height, width and bytes of what is stored as a whole: a tile, or one element.
-    pub(crate) fn unit(&self) -> (usize, usize, usize) {
+    pub(crate) fn unit(&self) -> Unit {
         match (self.tile, self.format) {
-            (Some(tile), format) => (tile.height, tile.width, tile.bytes(format)),
-            (None, Format::Plain(element)) => (1, 1, element.size()),
+            (Some(tile), format) => {
+                Unit { height: tile.height, width: tile.width, bytes: tile.bytes(format) }
+            }
+            (None, Format::Plain(element)) => Unit { height: 1, width: 1, bytes: element.size() },
             (None, Format::Block(_)) => unreachable!("`new` refuses block floats without tiles"),
         }
     }
@@ -214,17 +253,24 @@ impl Geometry {
         None
     }
 
-    /// The offset of a row, and how many rows from there on are of one matrix, or are padding.
+    /// The offset of `row`, or `None` if it is padding; and how many rows from there on belong to
+    /// the same matrix, or are padding too.
     fn run_at(&self, row: usize, strides: &[isize]) -> (Option<isize>, usize) {
-        let (mut rest, mut block, mut offset, mut length) = (row, self.height, 0, 1);
-        for ((&rows, &count), stride) in self.row_strides.iter().zip(&self.shape).zip(strides) {
-            let index = rest / rows;
-            if index >= count {
-                return (None, block - rest);
+        // Each axis narrows the search to a block of rows, in which `row` has the number `within`.
+        let mut block_rows = self.height;
+        let mut within = row;
+        let mut offset = 0;
+        let mut run_length = 1;
+        for (axis, &rows) in self.row_strides.iter().enumerate() {
+            let index = within / rows;
+            if index >= self.shape[axis] {
+                return (None, block_rows - within);
             }
-            offset += index as isize * stride;
-            (rest, block, length) = (rest % rows, rows, count - index);
+            offset += index as isize * strides[axis];
+            within %= rows;
+            block_rows = rows;
+            run_length = self.shape[axis] - index;
         }
-        if rest == 0 { (Some(offset), length) } else { (None, block - rest) }
+        if within == 0 { (Some(offset), run_length) } else { (None, block_rows - within) }
     }
 }

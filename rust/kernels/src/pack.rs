@@ -1,10 +1,20 @@
 //! Converts, pads and tiles in one pass.
 
+use std::borrow::Cow;
+
+use ttflat_support::allocate;
+
+use crate::array::Array;
 use crate::convert::convert;
-use crate::dense::{Dense, Run};
+use crate::element::Element;
+use crate::elementwise::Elementwise;
 use crate::encode::TileEncoder;
-use crate::panels::{Encoder, Source, encode_all};
-use crate::{Array, Element, Execution, Format, Geometry, Level, Result, ensure};
+use crate::error::{Error, ErrorKind, Result, ensure};
+use crate::geometry::{Format, Geometry};
+use crate::load::Source;
+use crate::simd::Level;
+use crate::threads::Execution;
+use crate::traverse::{Encoder, Run, encode_all};
 
 /// The choices of [`pack`] that do not show in the packed layout.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,68 +36,87 @@ pub fn pack(
 ) -> Result<()> {
     ensure!(
         array.shape == geometry.shape,
+        Shape,
         "expected the shape {:?}, found {:?}",
         geometry.shape,
         array.shape
     );
-    let (format, level) = (geometry.format, options.execution.level);
-    let element = staged_element(array.element, format, options.via_bfloat16)?;
-    let pad = pad_bytes(options.pad_value, element)?;
+    let execution = options.execution;
+    let level = execution.level;
+    let format = geometry.format;
+    let element = loaded_element(array.element, format, options.via_bfloat16)?;
+    let source = Source { array, element, pad: pad_bytes(options.pad_value, element)? };
 
-    let source = Source { array, element, pad };
     if let Some(tile) = geometry.tile {
         let encoder = Encoder::Tiles(TileEncoder { level, element, tile, format });
-        return encode_all(&source, geometry, options.execution, out, encoder);
+        return encode_all(&source, geometry, execution, out, encoder);
     }
     let Format::Plain(target) = format else { unreachable!("block floats have tiles") };
     let encode = |run: Run| {
-        // Staging has already refused the integers that do not fit.
-        let _fits = convert(level, (element, run.from), (target, run.to));
+        // Loading has already refused the integers that do not fit.
+        let _cannot_fail = convert(level, element, run.from, target, run.to);
     };
-    match geometry.is_dense() {
-        true => Dense::new(array, target).encode(element, options.execution, out, &encode),
-        false => encode_all(&source, geometry, options.execution, out, Encoder::Rows(&encode)),
+    if geometry.is_dense() {
+        Elementwise::new(array, target).encode(element, execution, out, &encode)
+    } else {
+        encode_all(&source, geometry, execution, out, Encoder::Rows(&encode))
     }
 }
 
+impl<'a> Array<'a> {
+    /// Its elements in order and little-endian, copied only if they do not already lie so.
+    pub fn to_contiguous(&self) -> Result<Cow<'a, [u8]>> {
+        if let Some(bytes) = self.as_contiguous() {
+            return Ok(Cow::Borrowed(bytes));
+        }
+        let geometry = Geometry::new(&self.shape, &[], None, Format::Plain(self.element))?;
+        let mut bytes = allocate::zeroed(geometry.bytes()).map_err(Error::out_of_memory)?;
+        pack(self, &geometry, PackOptions::default(), &mut bytes)?;
+        Ok(Cow::Owned(bytes))
+    }
+}
+
+/// The pad value as an `element`, in the first bytes of the result.
 fn pad_bytes(value: f64, element: Element) -> Result<[u8; 8]> {
     let mut pad = [0; 8];
+    if value.to_bits() == 0 {
+        return Ok(pad);
+    }
     match element {
-        _ if value.to_bits() == 0 => {}
         Element::F16 => pad[..2].copy_from_slice(&half::f16::from_f64(value).to_le_bytes()),
         Element::Bool => pad[0] = u8::from(value != 0.0),
         Element::I64 | Element::U64 => {
             let least = if element == Element::I64 { -(2_f64.powi(63)) } else { 0.0 };
             ensure!(
                 value >= least && value < least + 2_f64.powi(64),
+                Parameter,
                 "pad_value is {value}, which {} cannot hold",
                 element.name()
             );
             pad = (value as i128 as u64).to_le_bytes();
         }
-        _ => convert(
-            Level::PORTABLE,
-            (Element::F64, &value.to_le_bytes()),
-            (element, &mut pad[..element.size()]),
-        )
-        .map_err(|misfit| misfit.error("pad_value", element))?,
+        _ => {
+            let to = &mut pad[..element.size()];
+            if let Err(cause) =
+                convert(Level::PORTABLE, Element::F64, &value.to_le_bytes(), element, to)
+            {
+                return Err(Error::new(ErrorKind::Parameter, cause.error("pad_value", element)));
+            }
+        }
     }
     Ok(pad)
 }
 
-/// The type that elements are brought to before they are encoded.
-fn staged_element(input: Element, format: Format, via_bfloat16: bool) -> Result<Element> {
+/// The type that elements are converted to as they are loaded, before they are encoded.
+fn loaded_element(input: Element, format: Format, via_bfloat16: bool) -> Result<Element> {
     match format {
         Format::Block(_) | Format::Plain(Element::F32 | Element::Bf16) => {
             Ok(if via_bfloat16 || input == Element::Bf16 { Element::Bf16 } else { Element::F32 })
         }
         Format::Plain(target) => {
-            ensure!(!via_bfloat16, "via_bfloat16 is for float types, not {}", target.name());
-            ensure!(
-                target == input || target.range().is_some(),
-                "cannot convert to {}",
-                target.name()
-            );
+            let name = target.name();
+            ensure!(!via_bfloat16, Type, "via_bfloat16 is for float types, not {name}");
+            ensure!(target == input || target.range().is_some(), Type, "cannot convert to {name}");
             Ok(target)
         }
     }

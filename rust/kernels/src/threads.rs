@@ -1,16 +1,23 @@
 //! Spreads work over threads that live only for one call, so a forked child works too.
 
 use std::num::NonZeroUsize;
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use crate::{Level, Result};
+use ttflat_support::cancel;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::simd::Level;
 
 /// Starting a thread takes about as long as converting this many bytes.
 const BYTES_PER_THREAD: usize = 1 << 20;
 
-/// Memory gives little more to more threads, and the buffers of this many stay under 16 MB.
+/// More threads than this get no more bandwidth from memory. Their buffers stay under 16 MB.
 const MAX_THREADS: usize = 16;
+
+/// The elements in one job.
+pub(crate) const JOB_ELEMENTS: usize = 256 << 10;
 
 /// What a kernel may use. The result never depends on it.
 #[derive(Clone, Copy, Debug)]
@@ -29,58 +36,89 @@ impl Default for Execution {
 
 /// `TTFLAT_THREADS` if it is set, or else the CPUs that this process may run on.
 pub fn default_threads() -> Result<NonZeroUsize> {
-    match std::env::var("TTFLAT_THREADS").as_deref().map(str::trim) {
-        Ok("") | Err(_) => Ok(thread::available_parallelism().unwrap_or(NonZeroUsize::MIN)),
-        Ok(text) => text.parse().map_err(|_| {
-            crate::Error(format!("expected a number above 0 in TTFLAT_THREADS, found {text:?}"))
-        }),
+    let setting = std::env::var("TTFLAT_THREADS").unwrap_or_default();
+    let text = setting.trim();
+    if text.is_empty() {
+        return Ok(thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
     }
+    text.parse().map_err(|_| {
+        Error::new(
+            ErrorKind::Parameter,
+            format_args!("expected a number above 0 in TTFLAT_THREADS, found {text:?}"),
+        )
+    })
 }
 
 impl Execution {
     /// How many threads to use for work on so many bytes.
     pub(crate) fn threads_for(self, bytes: usize) -> Result<usize> {
-        Ok(match (bytes / BYTES_PER_THREAD).min(MAX_THREADS) {
-            0 | 1 => 1,
-            worthwhile => self.threads.map_or_else(default_threads, Ok)?.get().min(worthwhile),
-        })
+        let worthwhile = (bytes / BYTES_PER_THREAD).min(MAX_THREADS);
+        if worthwhile <= 1 {
+            return Ok(1);
+        }
+        let allowed = match self.threads {
+            Some(threads) => threads,
+            None => default_threads()?,
+        };
+        Ok(allowed.get().min(worthwhile))
     }
 }
 
-/// Runs `work` on every job, giving each thread its own state.
-pub(crate) fn share<J: Send, S: Default>(
+/// Splits `range` into ranges of `step`. The last may be shorter.
+pub(crate) fn split_range(
+    range: Range<usize>,
+    step: usize,
+) -> impl Iterator<Item = Range<usize>> + Clone {
+    range.clone().step_by(step).map(move |start| start..range.end.min(start + step))
+}
+
+/// Runs `work` on every job, giving each thread its own state. Cancelling stops it between jobs.
+pub(crate) fn run_jobs<J: Send, S: Default>(
     threads: usize,
-    mut jobs: impl Iterator<Item = J>,
+    jobs: impl Iterator<Item = J>,
     work: impl Fn(&mut S, J) -> Result<()> + Sync,
 ) -> Result<()> {
     if threads == 1 {
-        let mut state = S::default();
-        return jobs.try_for_each(|job| work(&mut state, job));
+        return run_in_order(jobs, &work);
     }
     let jobs: Vec<_> = jobs.collect();
-    let threads = threads.min(jobs.len());
+    let threads = threads.min(jobs.len()).max(1);
     let queue = Mutex::new(jobs.into_iter());
-    // Two threads that touch one new huge page both zero it, so each takes a long stretch of jobs.
-    // The stretches shrink, so that all finish together.
-    let next = || {
+    // Two threads that touch one new huge page both zero it, so each takes many adjacent jobs at
+    // once. The batches shrink, so that all threads finish together.
+    let next_batch = || {
         let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
-        let count = queue.len().div_ceil(2 * threads.max(1));
+        let count = queue.len().div_ceil(2 * threads);
         (count > 0).then(|| queue.by_ref().take(count).collect::<Vec<_>>())
     };
-    let worker = || {
-        let mut state = S::default();
-        std::iter::from_fn(next).flatten().try_for_each(|job| work(&mut state, job))
-    };
+    let worker = || run_in_order(std::iter::from_fn(next_batch).flatten(), &work);
+    let token = cancel::Token::current();
+    let helper = || token.run(worker).map_err(Error::interrupted)?;
     thread::scope(|scope| {
-        // If the system refuses a thread, the others do its share.
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, worker).ok();
-        let helpers: Vec<_> = (1..threads).filter_map(spawn).collect();
-        let own = worker();
-        let joined = helpers.into_iter().map(|helper| helper.join());
-        joined.fold(own, |all, one| {
-            all.and(one.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-        })
+        let mut helpers = Vec::new();
+        for _ in 1..threads {
+            // If the system refuses a thread, the others do its share.
+            helpers.extend(thread::Builder::new().spawn_scoped(scope, helper).ok());
+        }
+        let mut result = worker();
+        for helper in helpers {
+            let theirs = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            result = result.and(theirs);
+        }
+        result
     })
+}
+
+fn run_in_order<J, S: Default>(
+    jobs: impl Iterator<Item = J>,
+    work: &impl Fn(&mut S, J) -> Result<()>,
+) -> Result<()> {
+    let mut state = S::default();
+    for job in jobs {
+        cancel::check().map_err(Error::interrupted)?;
+        work(&mut state, job)?;
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -97,6 +135,25 @@ mod tests {
             assert_eq!(thread::current().id(), caller);
             Ok(())
         };
-        share(1, 0..100, work).unwrap();
+        run_jobs(1, 0..100, work).unwrap();
+    }
+
+    #[test]
+    fn cancelling_stops_every_thread_after_its_job() {
+        use std::sync::atomic::{AtomicUsize, Ordering};
+
+        for threads in [1, 3] {
+            let token = cancel::Token::new();
+            let started = AtomicUsize::new(0);
+            let work = |_: &mut (), _| {
+                token.cancel();
+                started.fetch_add(1, Ordering::Relaxed);
+                Ok(())
+            };
+            let mut result = Ok(());
+            token.run(|| result = run_jobs(threads, 0..1000, work)).unwrap_err();
+            assert_eq!(result.unwrap_err().kind(), ErrorKind::Interrupted);
+            assert!(started.into_inner() <= threads);
+        }
     }
 }

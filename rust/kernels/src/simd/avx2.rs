@@ -8,10 +8,10 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::{Isa, Kernel, Survey};
+use super::isa::{Isa, Kernel, SharedExponents};
 use crate::block::{Group, SCALE_FROM};
 
-/// Proof that the CPU has AVX2, and F16C, which came before it.
+/// Proof that the CPU has AVX2 and F16C.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Avx2(());
 
@@ -52,9 +52,9 @@ impl Avx2 {
         }
     }
 
-    /// Finishes a survey, from four floats that have only their exponent fields.
+    /// Derives the scales from the largest exponent of each group, still in its place in a float.
     #[inline(always)]
-    pub fn survey_of(self, top: __m128i) -> Survey {
+    pub fn exponents_of(self, top: __m128i) -> SharedExponents {
         // SAFETY: `self` proves AVX2.
         unsafe {
             // `sign_epi32` gives a group of zeros the scale 0. One too small wraps to infinity
@@ -65,7 +65,7 @@ impl Avx2 {
             let is_extreme =
                 _mm_cmpeq_epi32(_mm_max_epu32(highest, _mm_set1_epi32(0x7F80_0000)), highest);
             let fields = _mm_shuffle_epi8(_mm_srli_epi32::<23>(top), _mm_set1_epi32(0x0C08_0400));
-            Survey {
+            SharedExponents {
                 scales: cast(scales),
                 exponents: _mm_cvtsi128_si32(fields) as u32,
                 is_extreme: _mm_movemask_ps(cast(is_extreme)) != 0,
@@ -73,22 +73,24 @@ impl Avx2 {
         }
     }
 
-    /// A group's codes. A sign above a small integer is a denormal float16, in steps of 2^-24.
+    /// A group's codes as float16. A sign and a small integer make a denormal, in units of 2^-24.
     #[inline(always)]
     pub fn as_float16<const BITS: usize>(self, codes: &[u8]) -> __m256i {
-        let (mut bytes, mut places, mut shifts) = ([0; 16], [0_u16; 16], [0_u16; 16]);
+        let mut bytes = [0; 16];
+        let mut places = [0_u16; 16];
+        let mut shifts = [0_u16; 16];
         bytes[..2 * BITS].copy_from_slice(&codes[..2 * BITS]);
         for lane in 0..16 {
             let bit = lane * BITS;
-            (places[lane], shifts[lane]) =
-                (((bit / 8) << 8 | 0x80) as u16, 1 << (8 - BITS - bit % 8));
+            places[lane] = ((bit / 8) << 8 | 0x80) as u16;
+            shifts[lane] = 1 << (8 - BITS - bit % 8);
         }
         // SAFETY: `self` proves AVX2.
         unsafe {
             let lanes = if BITS == 8 {
                 _mm256_cvtepi8_epi16(cast(bytes))
             } else {
-                // Each code goes to the top of its lane, and comes down with its sign.
+                // Shift each code to the top of its lane and back down, which extends its sign.
                 let tops = _mm256_shuffle_epi8(_mm256_broadcastq_epi64(cast(bytes)), cast(places));
                 _mm256_sra_epi16(
                     _mm256_mullo_epi16(tops, cast(shifts)),
@@ -105,7 +107,7 @@ impl Avx2 {
         f32::from_bits((exponent + 26 - BITS as u32) << 23)
     }
 
-    /// Turns the signed steps of two groups into `4 * BITS` bytes of codes.
+    /// Turns the rounded, signed mantissas of two groups into `4 * BITS` bytes of codes.
     #[inline(always)]
     fn write_codes<const BITS: usize>(self, steps: [__m256i; 2], codes: &mut [u8]) {
         // SAFETY: `self` proves AVX2.
@@ -176,15 +178,16 @@ impl Isa for Avx2 {
     }
 
     #[inline(always)]
-    fn survey(self, groups: [Group; 4]) -> Survey {
+    fn shared_exponents(self, groups: [Group; 4]) -> SharedExponents {
         let groups: [[__m256i; 2]; 4] = cast(groups);
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let (mask, mut tops) = (_mm256_set1_epi32(0x7F80_0000), [_mm256_setzero_si256(); 4]);
+            let mask = _mm256_set1_epi32(0x7F80_0000);
+            let mut tops = [_mm256_setzero_si256(); 4];
             for (top, [low, high]) in tops.iter_mut().zip(groups) {
                 *top = _mm256_max_epi32(_mm256_and_si256(low, mask), _mm256_and_si256(high, mask));
             }
-            self.survey_of(self.largest(tops))
+            self.exponents_of(self.largest(tops))
         }
     }
 
@@ -222,7 +225,8 @@ impl Isa for Avx2 {
 
     #[inline(always)]
     fn narrow(self, groups: [Group; 4]) -> [u8; 64] {
-        let (groups, mut halves) = (cast::<_, [[__m256i; 4]; 2]>(groups), [[0_u8; 32]; 2]);
+        let groups: [[__m256i; 4]; 2] = cast(groups);
+        let mut halves = [[0_u8; 32]; 2];
         for (half, [a, b, c, d]) in halves.iter_mut().zip(groups) {
             // SAFETY: `self` proves AVX2.
             *half = cast(

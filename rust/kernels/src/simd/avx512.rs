@@ -9,7 +9,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::avx2::Avx2;
-use super::{Isa, Kernel, LINE, Survey};
+use super::isa::{CACHE_LINE, Isa, Kernel, SharedExponents};
 use crate::block::Group;
 
 /// Proof that the CPU has the parts of AVX-512 that [`Self::run`] enables.
@@ -51,11 +51,12 @@ impl Avx512 {
 }
 
 /// The lanes of two vectors, in the order that takes elements of `size` from each in turn.
-const fn interleaving(size: usize, lane: usize) -> [u8; 2 * LINE] {
-    let (mut order, mut byte) = ([0; 2 * LINE], 0);
+const fn interleaving(size: usize, lane: usize) -> [u8; 2 * CACHE_LINE] {
+    let mut order = [0; 2 * CACHE_LINE];
+    let mut byte = 0;
     while byte < order.len() {
         let element = byte / size;
-        order[byte] = ((element % 2 * LINE + element / 2 * size + byte % size) / lane) as u8;
+        order[byte] = ((element % 2 * CACHE_LINE + element / 2 * size + byte % size) / lane) as u8;
         byte += lane;
     }
     order
@@ -98,15 +99,16 @@ impl Isa for Avx512 {
     }
 
     #[inline(always)]
-    fn survey(self, groups: [Group; 4]) -> Survey {
+    fn shared_exponents(self, groups: [Group; 4]) -> SharedExponents {
         let groups: [__m512i; 4] = cast(groups);
         // SAFETY: `self` proves AVX-512.
         unsafe {
-            let (mask, mut tops) = (_mm512_set1_epi32(0x7F80_0000), groups);
+            let mask = _mm512_set1_epi32(0x7F80_0000);
+            let mut tops = groups;
             for top in &mut tops {
                 *top = _mm512_and_si512(*top, mask);
             }
-            self.0.survey_of(self.largest(tops))
+            self.0.exponents_of(self.largest(tops))
         }
     }
 
@@ -122,7 +124,8 @@ impl Isa for Avx512 {
                 );
                 *group = cast(_mm512_cvtps_epi32(_mm512_mul_ps(aligned, step)));
             }
-            let (signed, sign_bit) = (cast(self.narrow(cast(steps))), 1_u8 << (BITS - 1));
+            let signed = cast(self.narrow(cast(steps)));
+            let sign_bit = 1_u8 << (BITS - 1);
             let magnitude =
                 _mm512_min_epu8(_mm512_abs_epi8(signed), _mm512_set1_epi8((sign_bit - 1) as i8));
             let negative = _mm512_maskz_set1_epi8(_mm512_movepi8_mask(signed), sign_bit as i8);
@@ -156,13 +159,13 @@ impl Isa for Avx512 {
     #[inline(always)]
     fn interleave_sixteen<const SIZE: usize>(
         self,
-    ) -> Option<impl Fn([[u8; LINE]; 16]) -> [[u8; LINE]; 16]> {
+    ) -> Option<impl Fn([[u8; CACHE_LINE]; 16]) -> [[u8; CACHE_LINE]; 16]> {
         let [lower, upper]: [__m512i; 2] =
             cast(const { interleaving(SIZE, if SIZE < 4 { 2 } else { 4 }) });
         // Single bytes would need VBMI, which the first chips with AVX-512 lack.
         (SIZE > 1).then_some(
             #[inline(always)]
-            move |lines: [[u8; LINE]; 16]| {
+            move |lines: [[u8; CACHE_LINE]; 16]| {
                 let mut lines: [__m512i; 16] = cast(lines);
                 for _ in 0..4 {
                     let old = lines;

@@ -8,7 +8,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{Isa, Survey};
+use super::isa::{Isa, SharedExponents};
 use crate::block::{Group, SCALE_FROM};
 
 #[derive(Clone, Copy)]
@@ -19,7 +19,8 @@ pub(super) struct Neon;
 fn to_bytes([a, b, c, d]: [int32x4_t; 4]) -> int8x16_t {
     // SAFETY: NEON is enabled.
     unsafe {
-        let (low, high) = (vqmovn_high_s32(vqmovn_s32(a), b), vqmovn_high_s32(vqmovn_s32(c), d));
+        let low = vqmovn_high_s32(vqmovn_s32(a), b);
+        let high = vqmovn_high_s32(vqmovn_s32(c), d);
         vqmovn_high_s16(vqmovn_s16(low), high)
     }
 }
@@ -73,7 +74,7 @@ impl Isa for Neon {
     }
 
     #[inline(always)]
-    fn survey(self, groups: [Group; 4]) -> Survey {
+    fn shared_exponents(self, groups: [Group; 4]) -> SharedExponents {
         let groups: [[uint32x4_t; 4]; 4] = cast(groups);
         // SAFETY: NEON is enabled.
         unsafe {
@@ -90,7 +91,7 @@ impl Isa for Neon {
                 vandq_u32(vsubq_u32(vdupq_n_u32(SCALE_FROM << 23), top), vtstq_u32(top, top));
             let fields =
                 vqtbl1_u8(cast(vshrq_n_u32::<23>(top)), cast([0_u8, 4, 8, 12, 0, 0, 0, 0]));
-            Survey {
+            SharedExponents {
                 scales: cast(scales),
                 exponents: cast::<_, [u32; 2]>(fields)[0],
                 is_extreme: vmaxvq_u32(vmaxq_u32(scales, top)) >= 0x7F80_0000,
@@ -101,7 +102,8 @@ impl Isa for Neon {
     #[inline(always)]
     fn encode<const BITS: usize>(self, groups: [Group; 4], scales: &[f32; 4], codes: &mut [u8]) {
         let groups: [[float32x4_t; 4]; 4] = cast(groups);
-        let (step, sign_bit) = (1.0 / (1 << (25 - BITS)) as f32, 1_u8 << (BITS - 1));
+        let step = 1.0 / (1 << (25 - BITS)) as f32;
+        let sign_bit = 1_u8 << (BITS - 1);
         // SAFETY: NEON is enabled.
         unsafe {
             let mut wide = [vdupq_n_u8(0); 4];
@@ -117,8 +119,8 @@ impl Isa for Neon {
                     vorrq_u8(magnitude, vandq_u8(vcltzq_s8(signed), vdupq_n_u8(sign_bit)));
             }
             if BITS <= 4 {
-                (wide[0], wide[1]) =
-                    (join(wide[0], wide[1], BITS as i8), join(wide[2], wide[3], BITS as i8));
+                wide[0] = join(wide[0], wide[1], BITS as i8);
+                wide[1] = join(wide[2], wide[3], BITS as i8);
             }
             if BITS == 2 {
                 wide[0] = join(wide[0], wide[1], 4);
@@ -129,11 +131,13 @@ impl Isa for Neon {
 
     #[inline(always)]
     fn decode<const BITS: usize>(self, exponent: u32, codes: &[u8]) -> Group {
-        let (mut bytes, mut places, mut shifts) = ([0; 16], [0; 16], [0; 16]);
+        let mut bytes = [0; 16];
+        let mut places = [0; 16];
+        let mut shifts = [0; 16];
         bytes[..2 * BITS].copy_from_slice(&codes[..2 * BITS]);
         for lane in 0..16 {
-            (places[lane], shifts[lane]) =
-                ((lane * BITS / 8) as u8, (8 - BITS - lane * BITS % 8) as u8);
+            places[lane] = (lane * BITS / 8) as u8;
+            shifts[lane] = (8 - BITS - lane * BITS % 8) as u8;
         }
         // SAFETY: NEON is enabled.
         unsafe {
@@ -142,7 +146,8 @@ impl Isa for Neon {
             let tops = vandq_u8(tops, vdupq_n_u8(u8::MAX << (8 - BITS)));
             let halves = [vzip1q_u8(vdupq_n_u8(0), tops), vzip2q_u8(vdupq_n_u8(0), tops)];
             let mut words: [uint32x4_t; 4] = cast(self.widen(&cast(halves)));
-            let (sign, scale) = (vdupq_n_u32(1 << 31), f32::from_bits(exponent << 23));
+            let sign = vdupq_n_u32(1 << 31);
+            let scale = f32::from_bits(exponent << 23);
             for word in &mut words {
                 let magnitude = vmulq_n_f32(vcvtq_n_f32_u32::<30>(vbicq_u32(*word, sign)), scale);
                 *word = vbslq_u32(sign, *word, cast(magnitude));

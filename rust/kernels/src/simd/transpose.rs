@@ -1,9 +1,9 @@
 //! Transposes a small block of elements.
 #![allow(unsafe_code)]
 
-use super::{Isa, Kernel, LINE};
+use super::isa::{CACHE_LINE, Isa, Kernel};
 
-/// Runs of adjacent elements, a fixed distance apart.
+/// Rows or columns of adjacent elements, a fixed distance apart.
 #[derive(Clone, Copy)]
 pub(crate) struct Lines<'a> {
     pub bytes: &'a [u8],
@@ -11,6 +11,7 @@ pub(crate) struct Lines<'a> {
     pub origin: usize,
     /// The bytes from one line to the next.
     pub stride: isize,
+    /// The number of lines.
     pub count: usize,
     /// The elements in each line.
     pub length: usize,
@@ -19,7 +20,7 @@ pub(crate) struct Lines<'a> {
 }
 
 impl Lines<'_> {
-    /// Where an element lies. It need not exist.
+    /// The offset in `bytes` of an element, which may lie outside the lines.
     #[inline(always)]
     pub fn at(&self, line: usize, element: usize) -> usize {
         let line = self.stride.wrapping_mul(line as isize);
@@ -30,37 +31,38 @@ impl Lines<'_> {
 /// Whether `count` runs of `length` bytes, `stride` apart from `origin` on, lie below `end`.
 #[inline(always)]
 fn fits(origin: usize, stride: isize, count: usize, length: usize, end: usize) -> bool {
-    let reach = isize::try_from(count - 1).ok().and_then(|steps| steps.checked_mul(stride));
-    let last = reach.and_then(|reach| origin.checked_add_signed(reach));
-    last.and_then(|last| last.max(origin).checked_add(length)).is_some_and(|top| top <= end)
+    let Ok(steps) = isize::try_from(count - 1) else { return false };
+    let Some(reach) = steps.checked_mul(stride) else { return false };
+    let Some(last) = origin.checked_add_signed(reach) else { return false };
+    last.max(origin).checked_add(length).is_some_and(|top| top <= end)
 }
 
 /// Makes each of the lines a column of `out`, whose rows are `pitch` bytes apart.
-pub(crate) struct Turn<'a> {
+pub(crate) struct Transpose<'a> {
     pub lines: Lines<'a>,
     pub out: &'a mut [u8],
     pub pitch: usize,
 }
 
-impl Kernel for Turn<'_> {
+impl Kernel for Transpose<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) {
         match self.lines.size {
             _ if self.lines.count == 0 || self.lines.length == 0 => {}
-            1 => self.turn::<1, 16>(isa),
-            2 => self.turn::<2, 8>(isa),
-            4 => self.turn::<4, 4>(isa),
-            _ => self.turn::<8, 2>(isa),
+            1 => self.transpose::<1, 16>(isa),
+            2 => self.transpose::<2, 8>(isa),
+            4 => self.transpose::<4, 4>(isa),
+            _ => self.transpose::<8, 2>(isa),
         }
     }
 }
 
-impl Turn<'_> {
+impl Transpose<'_> {
     /// `N` elements of `SIZE` bytes fill a lane, so a step takes `2 * N` from each of `N` lines.
     #[inline(always)]
-    fn turn<const SIZE: usize, const N: usize>(self, isa: impl Isa) {
+    fn transpose<const SIZE: usize, const N: usize>(self, isa: impl Isa) {
         let Self { lines, out, pitch } = self;
         let Lines { bytes, origin, stride, count, length, .. } = lines;
         assert!(fits(origin, stride, count, length.saturating_mul(SIZE), bytes.len()));
@@ -68,15 +70,16 @@ impl Turn<'_> {
 
         if let Some(interleave) = isa.interleave_sixteen::<SIZE>()
             && count.is_multiple_of(16)
-            && length.is_multiple_of(LINE / SIZE)
+            && length.is_multiple_of(CACHE_LINE / SIZE)
         {
             for line in (0..count / 16).map(|step| step * 16) {
-                for element in (0..length * SIZE / LINE).map(|step| step * LINE / SIZE) {
-                    let (mut from, mut block) =
-                        (bytes.as_ptr().wrapping_add(lines.at(line, element)), [[0; LINE]; 16]);
+                for element in (0..length * SIZE / CACHE_LINE).map(|step| step * CACHE_LINE / SIZE)
+                {
+                    let mut from = bytes.as_ptr().wrapping_add(lines.at(line, element));
+                    let mut block = [[0; CACHE_LINE]; 16];
                     for part in &mut block {
                         // SAFETY: these are whole elements of a line, which lies within `bytes`.
-                        *part = unsafe { from.cast::<[u8; LINE]>().read() };
+                        *part = unsafe { from.cast::<[u8; CACHE_LINE]>().read() };
                         from = from.wrapping_offset(stride);
                     }
                     let mut to = out.as_mut_ptr().wrapping_add(element * pitch + line * SIZE);
@@ -90,7 +93,8 @@ impl Turn<'_> {
             return;
         }
 
-        let (whole_lines, whole_length) = (count / N * N, length / (2 * N) * (2 * N));
+        let whole_lines = count / N * N;
+        let whole_length = length / (2 * N) * (2 * N);
         for line in (0..count / N).map(|step| step * N) {
             for element in (0..length / (2 * N)).map(|step| step * 2 * N) {
                 let from = bytes.as_ptr().wrapping_add(origin + element * SIZE);
@@ -118,9 +122,11 @@ impl Turn<'_> {
             }
         }
 
+        // What is left at the edges goes one element at a time.
         let first = if whole_length == length { whole_lines } else { 0 };
         for line in first..count {
-            for element in if line < whole_lines { whole_length } else { 0 }..length {
+            let start = if line < whole_lines { whole_length } else { 0 };
+            for element in start..length {
                 out[element * pitch + line * SIZE..][..SIZE]
                     .copy_from_slice(&bytes[lines.at(line, element)..][..SIZE]);
             }

@@ -1,0 +1,149 @@
+//! Chooses the writer for an encoder's types, and handles transposed tiles.
+
+use super::order::{FaceColumn, Order, Strip};
+use super::writer::{BlockWriter, PlainWriter};
+use crate::block::{BlockFloat, GROUP, Group};
+use crate::element::Element;
+use crate::geometry::{Format, MAX_TILE_BYTES, Tile};
+use crate::simd::{Isa, Kernel, Level, Lines, Transpose, load, store};
+
+/// Encodes `element`s into tiles of `format`.
+#[derive(Clone, Copy)]
+pub(crate) struct TileEncoder {
+    pub level: Level,
+    pub element: Element,
+    pub tile: Tile,
+    pub format: Format,
+}
+
+impl TileEncoder {
+    /// Encodes one row of tiles.
+    pub fn encode_strip(self, rows: &[&[u8]], out: &mut [u8]) {
+        if self.tile.transposed() {
+            self.encode_transposed_strip(rows, out);
+        } else {
+            self.level.run(Encode { encoder: self, order: Strip { rows, out } });
+        }
+    }
+
+    /// Transposes the contents of each tile, and encodes that as an ordinary tile.
+    fn encode_transposed_strip(self, rows: &[&[u8]], out: &mut [u8]) {
+        let ordinary = Self { tile: self.tile.as_stored(), ..self };
+        let size = self.element.size();
+        let width = self.tile.width();
+        let row_bytes = width * size;
+        let pitch = rows.len() * size;
+        let mut contents = [0; MAX_TILE_BYTES];
+        let mut transposed = [0; MAX_TILE_BYTES];
+        for (index, out) in out.chunks_exact_mut(self.tile.bytes(self.format)).enumerate() {
+            for (row, to) in rows.iter().zip(contents.chunks_exact_mut(row_bytes)) {
+                to.copy_from_slice(&row[index * row_bytes..][..row_bytes]);
+            }
+            let lines = Lines {
+                bytes: &contents,
+                origin: 0,
+                stride: row_bytes as isize,
+                count: rows.len(),
+                length: width,
+                size,
+            };
+            self.level.run(Transpose { lines, out: &mut transposed, pitch });
+            let rows: [_; 32] = std::array::from_fn(|row| &transposed[row * pitch..][..pitch]);
+            ordinary.encode_strip(&rows[..width], out);
+        }
+    }
+
+    /// Whether [`Self::encode_face_column`] works for this tile.
+    pub fn takes_face_columns(self) -> bool {
+        !self.tile.transposed() && self.tile.height() >= GROUP
+    }
+
+    /// The offset in a strip of the tile that holds `column`, and which of its faces holds it.
+    #[inline]
+    pub fn locate_column(self, column: usize) -> (usize, usize) {
+        let width = self.tile.width();
+        (column / width * self.tile.bytes(self.format), column % width / GROUP)
+    }
+
+    /// Encodes a column of faces.
+    #[inline]
+    pub fn encode_face_column(self, column: FaceColumn) {
+        self.level.run(Encode { encoder: self, order: column });
+    }
+}
+
+/// Writes the groups of `order` with the writer that suits `encoder`.
+struct Encode<O> {
+    encoder: TileEncoder,
+    order: O,
+}
+
+impl<O: Order> Kernel for Encode<O> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        // Unless it is copied as it is, a loaded element is float32 or bfloat16.
+        match (self.encoder.element, self.encoder.format) {
+            (element, Format::Plain(target)) if element == target => match element.size() {
+                1 => self.write_plain::<16, 16>(isa, |group| *group),
+                2 => self.write_plain::<32, 32>(isa, |group| *group),
+                4 => self.write_plain::<64, 64>(isa, |group| *group),
+                _ => self.write_plain::<128, 128>(isa, |group| *group),
+            },
+            (Element::F32, Format::Plain(_)) => self.write_plain(
+                isa,
+                #[inline(always)]
+                |group| isa.round(load(group)),
+            ),
+            (_, Format::Plain(_)) => self.write_plain(
+                isa,
+                #[inline(always)]
+                |group| store(isa.widen(group)),
+            ),
+            (Element::F32, Format::Block(block)) => self.write_blocks(isa, block, load),
+            (_, Format::Block(block)) => self.write_blocks(
+                isa,
+                block,
+                #[inline(always)]
+                |group| isa.widen(group),
+            ),
+        }
+    }
+}
+
+impl<O: Order> Encode<O> {
+    #[inline(always)]
+    fn write_plain<const IN: usize, const OUT: usize>(
+        self,
+        isa: impl Isa,
+        convert: impl Fn(&[u8; IN]) -> [u8; OUT] + Copy,
+    ) {
+        self.order.write(isa, self.encoder.tile, self.encoder.format, PlainWriter(convert));
+    }
+
+    #[inline(always)]
+    fn write_blocks<const IN: usize>(
+        self,
+        isa: impl Isa,
+        block: BlockFloat,
+        load: impl Fn(&[u8; IN]) -> Group + Copy,
+    ) {
+        let TileEncoder { tile, format, .. } = self.encoder;
+        let exponent_bytes = tile.exponent_bytes();
+        macro_rules! write_with {
+            ($bits:literal, $short:literal) => {{
+                let writer = BlockWriter::<$bits, $short, _, _> { isa, load, exponent_bytes };
+                self.order.write(isa, tile, format, writer)
+            }};
+        }
+        match block {
+            BlockFloat::Bfp8B => write_with!(8, false),
+            BlockFloat::Bfp4B => write_with!(4, false),
+            BlockFloat::Bfp2B => write_with!(2, false),
+            BlockFloat::Bfp8A => write_with!(8, true),
+            BlockFloat::Bfp4A => write_with!(4, true),
+            BlockFloat::Bfp2A => write_with!(2, true),
+        }
+    }
+}

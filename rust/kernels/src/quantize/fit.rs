@@ -1,0 +1,117 @@
+//! Derives quantization parameters from the range of an array.
+
+use std::cmp::Reverse;
+
+use ttflat_support::allocate;
+
+use super::params::integer_range;
+use crate::array::Array;
+use crate::element::Element;
+use crate::error::{Error, Result, ensure};
+use crate::simd::Level;
+use crate::values::read_in_order;
+
+/// The scale and zero point that map the range of the data, widened to hold 0, onto an integer
+/// type: one pair, or one for each index along `axis`.
+///
+/// Symmetric parameters put 0 in the middle of the type, and leave its lowest value unused.
+pub fn fit(
+    array: &Array,
+    axis: Option<usize>,
+    target: Element,
+    symmetric: bool,
+) -> Result<Vec<(f32, i64)>> {
+    let rank = array.shape.len();
+    ensure!(axis.is_none_or(|axis| axis < rank), Shape, "the axis is outside the array");
+    // A range does not depend on the order of reading, so the array is read as it lies in memory.
+    let mut axes: Vec<_> = (0..rank).collect();
+    axes.sort_by_key(|&axis| Reverse(array.strides[axis].unsigned_abs()));
+    let array = &array.permuted(&axes);
+    let axis = axes.iter().position(|&other| Some(other) == axis);
+
+    let channels = axis.map_or(1, |axis| array.shape[axis]);
+    let mut ranges = Ranges {
+        below: allocate::zeroed(channels).map_err(Error::out_of_memory)?,
+        above: allocate::zeroed(channels).map_err(Error::out_of_memory)?,
+        run: axis.map_or(usize::MAX, |axis| array.shape[axis + 1..].iter().product()),
+    };
+    let mut pairs = allocate::with_capacity(channels).map_err(Error::out_of_memory)?;
+    read_in_order(array, Element::F32, &mut |floats, position| {
+        Level::best().vectorized(
+            #[inline(always)]
+            || ranges.include(floats.as_chunks().0, position),
+        );
+        Ok(())
+    })?;
+
+    for (below, above) in ranges.below.into_iter().zip(ranges.above) {
+        let least = -f32::from_bits(below as u32);
+        let most = f32::from_bits(above as u32);
+        for value in [least, most] {
+            ensure!(
+                value.is_finite(),
+                OutOfRange,
+                "cannot derive a scale from data that holds {value}"
+            );
+        }
+        pairs.push(fit_range(least.into(), most.into(), target, symmetric)?);
+    }
+    Ok(pairs)
+}
+
+/// For each channel, the float32 bits of the largest magnitudes below and above 0.
+///
+/// Such bits compare as integers do, with infinity and NaN last, and loops over integers vectorise.
+struct Ranges {
+    below: Vec<i32>,
+    above: Vec<i32>,
+    /// How many elements in a row belong to one channel.
+    run: usize,
+}
+
+impl Ranges {
+    /// Widens the ranges to include `floats`, the first of which is at `position` in the array.
+    #[inline(always)]
+    fn include(&mut self, mut floats: &[[u8; 4]], mut position: usize) {
+        let channels = self.below.len();
+        let run = self.run;
+        while !floats.is_empty() {
+            let channel = position / run % channels;
+            let count = if run == 1 { channels - channel } else { run - position % run };
+            let part = floats.split_off(..count.min(floats.len())).unwrap_or_default();
+            let below = &mut self.below[channel..];
+            let above = &mut self.above[channel..];
+            if run == 1 {
+                for ((below, above), value) in below.iter_mut().zip(above).zip(part) {
+                    (*below, *above) = widen((*below, *above), value);
+                }
+            } else {
+                (below[0], above[0]) = part.iter().fold((below[0], above[0]), widen);
+            }
+            position += part.len();
+        }
+    }
+}
+
+#[inline(always)]
+fn widen((below, above): (i32, i32), value: &[u8; 4]) -> (i32, i32) {
+    let bits = i32::from_le_bytes(*value);
+    (below.max(bits ^ i32::MIN), above.max(bits))
+}
+
+fn fit_range(least: f64, most: f64, target: Element, symmetric: bool) -> Result<(f32, i64)> {
+    let (lowest, highest) = integer_range(target)?;
+    let middle = (lowest + highest + 1) / 2;
+    let exact_scale = if symmetric {
+        most.max(-least) / (highest - middle) as f64
+    } else {
+        (most - least) / (highest - lowest) as f64
+    };
+    // All-zero data suits any scale.
+    let scale = if exact_scale == 0.0 { 1.0 } else { (exact_scale as f32).max(f32::MIN_POSITIVE) };
+    if symmetric {
+        return Ok((scale, middle));
+    }
+    let steps_below_zero = (-least / f64::from(scale)).round_ties_even() as i64;
+    Ok((scale, (lowest + steps_below_zero).min(highest)))
+}

@@ -1,0 +1,38 @@
+//! Rounding and clamping, written so that every instruction set can vectorise them.
+//!
+//! Rust's casts from floats to integers saturate, and compile to scalar code.
+
+// Adding one of these to a small number rounds it, ties to even, and leaves the integer in the
+// low bits of the sum.
+const ROUNDER: f32 = (3 << 22) as f32;
+const WIDE_ROUNDER: f64 = (3_u64 << 51) as f64;
+
+#[inline(always)]
+pub(super) fn replace_nan(value: f32, replacement: f32) -> f32 {
+    if value.is_nan() { replacement } else { value }
+}
+
+/// NaN gives `least`.
+#[inline(always)]
+pub(super) fn clamp<T: PartialOrd>(value: T, least: T, most: T) -> T {
+    let value = if value > least { value } else { least };
+    if value < most { value } else { most }
+}
+
+/// Rounds ties to even, and clamps to ±512. That is enough for 8 bits, whatever the zero point.
+#[inline(always)]
+pub(super) fn round_small(value: f32) -> i32 {
+    (clamp(value, -512.0, 512.0) + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32
+}
+
+/// Rounds ties to even, and clamps far outside the range of int32.
+#[inline(always)]
+pub(super) fn round_wide(value: f64) -> f64 {
+    clamp(value, -1e15, 1e15) + WIDE_ROUNDER - WIDE_ROUNDER
+}
+
+/// Rounds ties to even, and saturates.
+#[inline(always)]
+pub(super) fn round_to_i32(value: f64) -> i32 {
+    (clamp(value, i32::MIN.into(), i32::MAX.into()) + WIDE_ROUNDER).to_bits() as i32
+}

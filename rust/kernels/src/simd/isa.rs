@@ -1,0 +1,155 @@
+//! The operations that each instruction set provides, and their portable versions.
+
+use std::ops::RangeInclusive;
+
+use bytemuck::cast;
+
+use crate::block::{self, Group};
+use crate::element::{round_to_bf16, widen_bf16};
+
+/// Work to be compiled for each instruction set. `run` and all it calls must be inlined.
+pub(crate) trait Kernel {
+    type Output;
+    fn run<I: Isa>(self, isa: I) -> Self::Output;
+}
+
+/// The bytes of a cache line.
+pub(crate) const CACHE_LINE: usize = 64;
+
+/// The shared exponents for which the scale and every result of [`Isa::decode`] are normal floats.
+pub(crate) const NORMAL_EXPONENTS: RangeInclusive<u32> = 8..=228;
+
+/// The 8-bit shared exponents of four groups.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SharedExponents {
+    /// The [`block::scale_of`] each exponent.
+    pub scales: [f32; 4],
+    /// One exponent in each byte, from the lowest byte on.
+    pub exponents: u32,
+    /// Whether a group is too large or too small to scale. All four then take [`block::encode`].
+    pub is_extreme: bool,
+}
+
+/// The operations that deserve hand-written vector code. The defaults are the portable path.
+pub(crate) trait Isa: Copy {
+    /// Converts bfloat16 to float32.
+    #[inline(always)]
+    fn widen(self, halves: &[u8; 32]) -> Group {
+        let mut values = [0; 16];
+        for (value, half) in values.iter_mut().zip(halves.as_chunks().0) {
+            *value = widen_bf16(*half);
+        }
+        values
+    }
+
+    /// Rounds float32 to the nearest bfloat16.
+    #[inline(always)]
+    fn round(self, mut values: Group) -> [u8; 32] {
+        for value in &mut values {
+            *value = u32::from(round_to_bf16(*value)) << 16;
+        }
+        self.truncate(values)
+    }
+
+    /// Converts float32 to bfloat16 by dropping the lower halves.
+    #[inline(always)]
+    fn truncate(self, values: Group) -> [u8; 32] {
+        let mut halves = [0_u16; 16];
+        for (half, value) in halves.iter_mut().zip(values) {
+            *half = (value >> 16) as u16;
+        }
+        cast(halves)
+    }
+
+    /// Converts int32 to int8, saturating.
+    #[inline(always)]
+    fn narrow(self, groups: [Group; 4]) -> [u8; 64] {
+        let mut bytes = [0; 64];
+        for (byte, value) in bytes.iter_mut().zip(groups.as_flattened()) {
+            *byte = (*value as i32).clamp(-128, 127) as u8;
+        }
+        bytes
+    }
+
+    /// Finds the shared exponents of four groups.
+    #[inline(always)]
+    fn shared_exponents(self, groups: [Group; 4]) -> SharedExponents {
+        let mut shared = SharedExponents::default();
+        for (index, group) in groups.into_iter().enumerate() {
+            let exponent = block::shared_exponent(group);
+            let scale = block::scale_of(exponent);
+            shared.scales[index] = scale.unwrap_or_default();
+            shared.exponents |= u32::from(exponent) << (8 * index);
+            shared.is_extreme |= scale.is_none();
+        }
+        shared
+    }
+
+    /// Encodes four groups into `8 * BITS` bytes of `codes`, as [`block::encode_by_scaling`] does.
+    #[inline(always)]
+    fn encode<const BITS: usize>(self, groups: [Group; 4], scales: &[f32; 4], codes: &mut [u8]) {
+        for (index, group) in groups.into_iter().enumerate() {
+            block::encode_by_scaling::<BITS>(group, scales[index], &mut codes[2 * BITS * index..]);
+        }
+    }
+
+    /// Decodes a group whose 8-bit exponent is in [`NORMAL_EXPONENTS`].
+    #[inline(always)]
+    fn decode<const BITS: usize>(self, exponent: u32, codes: &[u8]) -> Group {
+        block::decode::<BITS>(exponent as u8, false, codes)
+    }
+
+    /// Takes elements of `SIZE` bytes from `a` and `b` in turn, within each lane of 16 bytes. The
+    /// first result has those from the lower halves of the lanes.
+    #[inline(always)]
+    fn interleave<const SIZE: usize>(self, a: [u8; 32], b: [u8; 32]) -> [[u8; 32]; 2] {
+        let mut mixed = [[0; 32]; 2];
+        for (half, mixed) in mixed.iter_mut().enumerate() {
+            for (pair, out) in mixed.chunks_exact_mut(2 * SIZE).enumerate() {
+                let at = pair * SIZE / 8 * 16 + pair * SIZE % 8 + 8 * half;
+                out[..SIZE].copy_from_slice(&a[at..][..SIZE]);
+                out[SIZE..].copy_from_slice(&b[at..][..SIZE]);
+            }
+        }
+        mixed
+    }
+
+    /// A function that takes one element of `SIZE` bytes from each of sixteen lines in turn. It is
+    /// `None` unless vectors are so wide that this beats [`Self::interleave`].
+    #[inline(always)]
+    fn interleave_sixteen<const SIZE: usize>(
+        self,
+    ) -> Option<impl Fn([[u8; CACHE_LINE]; 16]) -> [[u8; CACHE_LINE]; 16]> {
+        None::<fn(_) -> _>
+    }
+
+    /// Says that the byte at `address`, which need not exist, will be used soon.
+    #[inline(always)]
+    fn prefetch(self, _address: *const u8) {}
+
+    /// [`Self::prefetch`] for each cache line of so many bytes.
+    #[inline(always)]
+    fn prefetch_all(self, start: *const u8, bytes: usize) {
+        for line in 0..bytes.div_ceil(CACHE_LINE) {
+            self.prefetch(start.wrapping_add(line * CACHE_LINE));
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Portable;
+
+impl Isa for Portable {}
+
+#[inline(always)]
+pub(crate) fn load(bytes: &[u8; 64]) -> Group {
+    cast(*bytes)
+}
+
+#[inline(always)]
+pub(crate) fn store(values: Group) -> [u8; 64] {
+    cast(values)
+}
+
+// `load`, `store` and the vector code take memory for little-endian.
+const _: () = assert!(cfg!(target_endian = "little"));
