@@ -1,14 +1,16 @@
 //! The `.tensorbin` container: a header's length, the header, then the shards.
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bytes::Bytes;
 use foldhash::HashMap;
-use ttflat_support::{Error, Result, error, files, sniff};
+use ttflat_support::{Error, Result, allocate, cancel, error, files, sniff};
 
 use crate::header::{self, Header};
-use crate::{PackedType, Placement, Shard, Tensor, Topology};
+use crate::mesh::{Placement, Shard, Topology};
+use crate::packed_type::PackedType;
+use crate::tensor::{FileFacts, Tensor};
 
 /// What the data region and every shard are aligned to in the files that we write.
 pub(crate) const ALIGNMENT: usize = 64;
@@ -16,21 +18,14 @@ pub(crate) const ALIGNMENT: usize = 64;
 const LENGTH_SIZE: usize = 8;
 const IDENTIFIER: &[u8] = b"TTNB";
 
-/// How a tensor's file was framed.
-#[derive(Clone, Debug)]
-pub struct FileFacts {
-    /// Where it is, unless it came from memory.
-    pub path: Option<PathBuf>,
-    /// Its size in bytes.
-    pub size: usize,
-    /// The largest power of two, up to 64, that every shard's position is a multiple of.
-    pub alignment: usize,
-    /// Whether it has the identifier `TTNB`.
-    pub has_identifier: bool,
-}
+/// The largest header that is read. That of a tensor on 65,536 devices has under 10 MB.
+const MAX_HEADER: usize = 64 << 20;
+
+/// The bytes that are written between two checks for cancellation.
+const WRITE_CHUNK: usize = 32 << 20;
 
 /// Everything that comes before the data region.
-pub(crate) fn head(header: &Header, code: u8) -> Vec<u8> {
+pub(crate) fn file_head(header: &Header, code: u8) -> Vec<u8> {
     let header = header.write(code);
     let data_start = (LENGTH_SIZE + header.len()).next_multiple_of(ALIGNMENT);
     let mut head = [&((data_start - LENGTH_SIZE) as u64).to_le_bytes(), &header[..]].concat();
@@ -45,7 +40,8 @@ pub fn is_meant_as_tensor(bytes: &[u8], path: &Path) -> bool {
     sniff::binary_kind(bytes).is_none() && (has_suffix || sniff::is_tensor_file(bytes))
 }
 
-/// Such a file's root holds a whole `Tensor` where ours holds a spec.
+/// Whether this is the header of ttnn's `dump_overlapped_tensors`. The first field of its root is
+/// a whole `Tensor`, where ours is a spec.
 fn is_overlapped(header: &[u8]) -> bool {
     first_child(header).is_some_and(|inner| {
         let rerooted = [&inner.to_le_bytes(), &header[4..]].concat();
@@ -75,9 +71,47 @@ fn not_a_tensor(bytes: &[u8]) -> Error {
     error!(Format, "expected a .tensorbin file, found {found}").at(0)
 }
 
+/// Copies the header out of a file. The file's memory may change under us, and flatc's readers
+/// would then read out of bounds.
+fn copy_header(bytes: &[u8]) -> Result<Vec<u8>> {
+    let length = match sniff::tensor_header_length(bytes) {
+        Some(length) if sniff::describe_foreign(bytes).is_none() => length,
+        _ => return Err(not_a_tensor(bytes)),
+    };
+    let end = LENGTH_SIZE + length;
+    let Some(header) = bytes.get(LENGTH_SIZE..end) else {
+        let error = error!(Format, "truncated: expected a header up to byte {end}, found the end");
+        return Err(error.at(bytes.len()));
+    };
+    if length > MAX_HEADER {
+        let error = error!(Limit, "a header may have at most {MAX_HEADER} bytes, found {length}");
+        return Err(error.at(0));
+    }
+    allocate::copy(header)
+}
+
+/// The error to give for a header that could not be read.
+fn explain(cause: Error, header: &[u8]) -> Error {
+    if is_overlapped(header) {
+        return error!(
+            Format,
+            "expected one tensor, found an overlapped-tensor file (dump_overlapped_tensors)"
+        );
+    }
+    cause.blame_input().in_table("Tensor")
+}
+
+/// The number of bytes after `end`, or 0 if they are zeros that only complete an alignment.
+fn count_trailing(bytes: &[u8], end: usize) -> usize {
+    let trailing = &bytes[end..];
+    let is_aligned = [8, ALIGNMENT].iter().any(|&unit| end.next_multiple_of(unit) == bytes.len());
+    if is_aligned && trailing.iter().all(|&byte| byte == 0) { 0 } else { trailing.len() }
+}
+
 impl Tensor {
     /// Maps a `.tensorbin` file. Only its header is read.
-    pub fn load(path: &Path) -> Result<Self> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
         Self::from_bytes(files::load(path)?, Some(path))
     }
 
@@ -94,67 +128,68 @@ impl Tensor {
     }
 
     fn parse(bytes: &Bytes, path: Option<&Path>, dtype: Option<PackedType>) -> Result<Self> {
-        let length =
-            sniff::tensor_header_length(bytes).filter(|_| sniff::describe_foreign(bytes).is_none());
-        let data_start = LENGTH_SIZE + length.ok_or_else(|| not_a_tensor(bytes))?;
-        let Some(header) = bytes.get(LENGTH_SIZE..data_start) else {
-            let error = error!(
-                Format,
-                "truncated: expected a header up to byte {data_start}, found the end"
-            );
-            return Err(error.at(bytes.len()));
-        };
-        let read = Header::read(header, bytes.len() - data_start, dtype).map_err(|error| {
-            match is_overlapped(header) {
-                true => error!(
-                    Format,
-                    "expected one tensor, found an overlapped-tensor file (dump_overlapped_tensors)"
-                ),
-                false => error.blame_input().in_table("Tensor"),
-            }
-        });
+        let header = copy_header(bytes)?;
+        let data_start = LENGTH_SIZE + header.len();
         let Header { spec, mesh, topology, mut shards } =
-            read.map_err(|error| error.at(LENGTH_SIZE))?;
+            Header::read(&header, bytes.len() - data_start, dtype)
+                .map_err(|cause| explain(cause, &header).at(LENGTH_SIZE))?;
 
-        let positions = || shards.iter().map(|shard| data_start + shard.offset);
-        let alignment =
-            1 << positions().fold(ALIGNMENT, |all, position| all | position).trailing_zeros();
-        let (start, last) = (positions().min().unwrap_or(0), positions().max().unwrap_or(0));
-        shards.iter_mut().for_each(|shard| shard.offset -= start - data_start);
-        let data = bytes.slice(start..last + spec.geometry().bytes());
+        let mut first = usize::MAX;
+        let mut last = 0;
+        let mut position_bits = ALIGNMENT;
+        for shard in &shards {
+            first = first.min(shard.offset);
+            last = last.max(shard.offset);
+            position_bits |= data_start + shard.offset;
+        }
+        for shard in &mut shards {
+            shard.offset -= first;
+        }
+        let end = data_start + last + spec.geometry().bytes();
+        let data = bytes.slice(data_start + first..end);
+
         let mut tensor = Self::assemble(spec, mesh, topology, shards, data);
-        let (path, has_identifier) = (path.map(Path::to_owned), &header[4..8] == IDENTIFIER);
-        tensor.file = Some(FileFacts { path, size: bytes.len(), alignment, has_identifier });
+        tensor.trailing_bytes = count_trailing(bytes, end);
+        tensor.file = Some(FileFacts {
+            path: path.map(Path::to_owned),
+            size: bytes.len(),
+            alignment: 1 << position_bits.trailing_zeros(),
+            has_identifier: header.get(4..8) == Some(IDENTIFIER),
+        });
         Ok(tensor)
     }
 
     /// Writes a `.tensorbin` file, whole or not at all.
-    pub fn save(&self, path: &Path) -> Result<()> {
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.spec.dtype().code()?;
-        files::save(path, |file| self.write(file))
+        files::save(path.as_ref(), |file| self.write(file))
     }
 
     /// Writes the contents of a `.tensorbin` file, as ttnn 0.81 would.
     pub fn write(&self, sink: &mut dyn Write) -> Result<()> {
         let code = self.spec.dtype().code()?;
         let mut shards = self.shards.clone();
-        let line = |placement| {
-            Topology::line(placement, self.shards.iter().map(|s| s.coordinate.clone()).collect())
+        let in_a_line = |placement| {
+            let devices = self.shards.iter().map(|shard| shard.coordinate.clone()).collect();
+            Topology::line(placement, devices)
         };
         let topology = match (self.pieces(), self.topology.clone()) {
             (Ok(pieces), topology) => {
+                // Replicas are written once.
                 for piece in pieces {
-                    let offset = self.shards[piece.holders[0]].offset;
-                    piece.holders.iter().for_each(|&holder| shards[holder].offset = offset);
+                    for &holder in &piece.holders {
+                        shards[holder].offset = self.shards[piece.holders[0]].offset;
+                    }
                 }
-                topology.unwrap_or_else(|| line(Placement::Replicate))
+                topology.unwrap_or_else(|| in_a_line(Placement::Replicate))
             }
-            // Shards are missing or mislabelled, but none would be merged away.
-            (Err(_), Some(topology)) if !topology.has_replicas() || self.shape_is_unknown() => {
+            // Shards are missing or mislabelled, but ttnn would drop none of them.
+            (Err(_), Some(topology)) if !topology.has_replicas() || self.joined.is_err() => {
                 topology
             }
-            // ttnn merges replicas by their label alone. It gives loose shards this one instead.
-            (Err(_), _) => line(Placement::Shard(0)),
+            // ttnn keeps only one of the shards that are labelled as replicas, even if they
+            // differ. This is the label that it gives to unrelated shards.
+            (Err(_), _) => in_a_line(Placement::Shard(0)),
         };
         self.write_with(sink, code, Some(topology), shards)
     }
@@ -172,18 +207,24 @@ impl Tensor {
         mut shards: Vec<Shard>,
     ) -> Result<()> {
         let stride = self.spec.geometry().bytes().next_multiple_of(ALIGNMENT);
-        let (mut payloads, mut moved) = (Vec::new(), HashMap::default());
+        let mut payloads = Vec::new();
+        let mut new_offsets = HashMap::default();
         for shard in &mut shards {
-            shard.offset = *moved.entry(shard.offset).or_insert_with(|| {
+            shard.offset = *new_offsets.entry(shard.offset).or_insert_with(|| {
                 payloads.push(self.bytes_of(shard));
                 (payloads.len() - 1) * stride
             });
         }
         let header = Header { spec: self.spec.clone(), mesh: self.mesh.clone(), topology, shards };
-        sink.write_all(&head(&header, code))?;
+        sink.write_all(&file_head(&header, code))?;
         for (index, payload) in payloads.iter().enumerate() {
-            sink.write_all(&[0; ALIGNMENT][..if index == 0 { 0 } else { stride - payload.len() }])?;
-            sink.write_all(payload)?;
+            if index > 0 {
+                sink.write_all(&[0; ALIGNMENT][..stride - payload.len()])?;
+            }
+            for chunk in payload.chunks(WRITE_CHUNK) {
+                cancel::check()?;
+                sink.write_all(chunk)?;
+            }
         }
         Ok(())
     }

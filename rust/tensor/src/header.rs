@@ -5,12 +5,14 @@ use ttflat_generated::{shim, tensorbin as fb};
 use ttflat_kernels::Tile;
 use ttflat_support::{Result, error};
 
-use crate::mesh::check_mesh;
-use crate::spec::MAX_RANK;
-use crate::{
-    BufferType, CoreRange, MemoryConfig, MemoryLayout, NdShardSpec, Orientation, PackedType,
-    Placement, Shard, ShardSpec, Spec, Strategy, Topology,
+use crate::mesh::{Placement, Shard, Topology, check_mesh};
+use crate::model::{
+    BufferType, CoreRange, MemoryConfig, MemoryLayout, NdShardSpec, Orientation, ShardSpec,
+    Strategy,
 };
+use crate::packed_type::PackedType;
+use crate::shape::MAX_RANK;
+use crate::spec::Spec;
 
 /// What a header says. Offsets count from the start of the data region.
 pub(crate) struct Header {
@@ -21,7 +23,7 @@ pub(crate) struct Header {
 }
 
 pub(crate) fn verified(bytes: &[u8]) -> Result<fb::Tensor<'_>> {
-    // ttnn shares nothing in a header, so a little room for sharing is plenty.
+    // ttnn shares no table in a header, so this limit on the size with sharing undone is generous.
     let options =
         VerifierOptions { max_apparent_size: 16 * bytes.len(), ..VerifierOptions::default() };
     fb::root_as_tensor_with_opts(&options, bytes).map_err(ttflat_support::Error::from)
@@ -35,57 +37,32 @@ fn lengths(values: Vector<'_, u32>) -> Result<Vec<usize>> {
 }
 
 impl Header {
-    /// `dtype` overrides the stored type, for those that have no number.
+    /// `bytes` must not change meanwhile, since flatc's readers trust what has been verified.
+    /// `dtype` overrides the stored type, for the types that have no number.
     pub fn read(bytes: &[u8], data_size: usize, dtype: Option<PackedType>) -> Result<Self> {
         let root = verified(bytes)?;
         let spec =
             read_spec(root.tensor_spec(), dtype).map_err(|error| error.in_field("tensor_spec"))?;
-        let mesh = lengths(root.mesh_shape().dimensions())
-            .and_then(|mesh| check_mesh(&mesh).map(|()| mesh))
-            .map_err(|error| error.in_field("mesh_shape"))?;
+        let mesh = read_mesh(root.mesh_shape()).map_err(|error| error.in_field("mesh_shape"))?;
         let topology = root.tensor_topology().map(read_topology).transpose();
         let topology = topology.map_err(|error| error.in_field("tensor_topology"))?;
-
-        let mut seen = foldhash::HashSet::default();
-        let read = |(index, record)| {
-            read_shard(record, &spec, &mesh, data_size)
-                .and_then(|shard| match seen.insert(shard.coordinate.clone()) {
-                    true => Ok(shard),
-                    false => {
-                        Err(error!(Format, "the device {:?} has a second shard", shard.coordinate))
-                    }
-                })
-                .map_err(|error| error.in_item(index).in_field("shards"))
-        };
-        let shards = root.shards().iter().enumerate().map(read).collect::<Result<Vec<_>>>()?;
-        if shards.is_empty() {
-            return Err(
-                error!(Format, "expected at least one shard, found none").in_field("shards")
-            );
-        }
-        let mut offsets: Vec<_> = shards.iter().map(|shard| shard.offset).collect();
-        offsets.sort_unstable();
-        if let Some(pair) = offsets
-            .windows(2)
-            .find(|pair| (1..spec.geometry().bytes()).contains(&(pair[1] - pair[0])))
-        {
-            return Err(error!(Format, "the shards at {} and {} overlap", pair[0], pair[1])
-                .in_field("shards"));
-        }
+        let shards =
+            read_shards(root, &spec, &mesh, data_size).map_err(|error| error.in_field("shards"))?;
         Ok(Self { spec, mesh, topology, shards })
     }
 
-    /// Objects are created in ttnn's order, which makes the bytes equal to its own.
+    /// Creates the tables in the order that ttnn does, so that the bytes equal ttnn's.
     pub fn write(&self, dtype_code: u8) -> Vec<u8> {
         let mut builder = FlatBufferBuilder::with_capacity(1024);
         let fbb = &mut builder;
         let tensor_spec = Some(write_spec(fbb, &self.spec, dtype_code));
         let size = self.spec.geometry().bytes() as u64;
-        let records = self.shards.iter().map(|shard| {
+        let mut records = Vec::with_capacity(self.shards.len());
+        for shard in &self.shards {
             let coordinate = write_coordinate(fbb, &shard.coordinate);
-            shim::create_shard(fbb, fb::Extent::new(shard.offset as u64, size), coordinate)
-        });
-        let records: Vec<_> = records.collect();
+            let extent = fb::Extent::new(shard.offset as u64, size);
+            records.push(shim::create_shard(fbb, extent, coordinate));
+        }
         let shards = Some(fbb.create_vector(&records));
         let mesh_shape = Some(write_mesh(fbb, &self.mesh));
         let tensor_topology = self.topology.as_ref().map(|topology| write_topology(fbb, topology));
@@ -95,6 +72,44 @@ impl Header {
         fbb.finish(root, None);
         fbb.finished_data().to_vec()
     }
+}
+
+fn read_mesh(shape: fb::MeshShape) -> Result<Vec<usize>> {
+    let mesh = lengths(shape.dimensions())?;
+    check_mesh(&mesh)?;
+    Ok(mesh)
+}
+
+fn read_shards(
+    root: fb::Tensor,
+    spec: &Spec,
+    mesh: &[usize],
+    data_size: usize,
+) -> Result<Vec<Shard>> {
+    let mut shards = Vec::new();
+    let mut devices = foldhash::HashSet::default();
+    for (index, record) in root.shards().iter().enumerate() {
+        let shard =
+            read_shard(record, spec, mesh, data_size).map_err(|error| error.in_item(index))?;
+        if !devices.insert(shard.coordinate.clone()) {
+            let device = shard.coordinate;
+            return Err(error!(Format, "the device {device:?} has a second shard").in_item(index));
+        }
+        shards.push(shard);
+    }
+    if shards.is_empty() {
+        return Err(error!(Format, "expected at least one shard, found none"));
+    }
+    // Replicas may share their bytes, but only all of them.
+    let mut offsets: Vec<_> = shards.iter().map(|shard| shard.offset).collect();
+    offsets.sort_unstable();
+    offsets.dedup();
+    for pair in offsets.windows(2) {
+        if pair[1] - pair[0] < spec.geometry().bytes() {
+            return Err(error!(Format, "the shards at {} and {} overlap", pair[0], pair[1]));
+        }
+    }
+    Ok(shards)
 }
 
 fn read_spec(spec: fb::TensorSpec, dtype: Option<PackedType>) -> Result<Spec> {
@@ -160,24 +175,22 @@ fn read_grid(grid: fb::CoreRangeSet) -> Vec<CoreRange> {
 }
 
 fn read_topology(topology: fb::TensorTopology) -> Result<Topology> {
-    let placement = |placement: fb::Placement| match placement.type_() {
-        fb::PlacementType::Replicate => Ok(Placement::Replicate),
-        fb::PlacementType::Shard => Ok(Placement::Shard(placement.tensor_dim())),
-        other => Err(error!(Format, "expected the placement 0 or 1, found {}", other.0)),
-    };
     let shape = lengths(topology.distribution_shape().dimensions())?;
-    let coordinates =
-        topology.mesh_coords().into_iter().flatten().map(|device| lengths(device.values()));
-    Ok(Topology {
-        shape,
-        placements: topology
-            .placements()
-            .into_iter()
-            .flatten()
-            .map(placement)
-            .collect::<Result<_>>()?,
-        coordinates: coordinates.collect::<Result<_>>()?,
-    })
+    let mut placements = Vec::new();
+    for placement in topology.placements().unwrap_or_default() {
+        placements.push(match placement.type_() {
+            fb::PlacementType::Replicate => Placement::Replicate,
+            fb::PlacementType::Shard => Placement::Shard(placement.tensor_dim()),
+            other => {
+                return Err(error!(Format, "expected the placement 0 or 1, found {}", other.0));
+            }
+        });
+    }
+    let mut coordinates = Vec::new();
+    for device in topology.mesh_coords().unwrap_or_default() {
+        coordinates.push(lengths(device.values())?);
+    }
+    Ok(Topology { shape, placements, coordinates })
 }
 
 fn read_shard(
@@ -188,7 +201,9 @@ fn read_shard(
 ) -> Result<Shard> {
     let extent = shim::shard_extent(record)
         .ok_or_else(|| error!(Format, "it does not say where its bytes are"))?;
-    let (offset, size, expected) = (extent.offset(), extent.size(), spec.geometry().bytes());
+    let offset = extent.offset();
+    let size = extent.size();
+    let expected = spec.geometry().bytes();
     if size != expected as u64 {
         let (dtype, shape) = (spec.dtype(), spec.shape());
         return Err(error!(
@@ -248,8 +263,8 @@ fn write_spec(
             (fb::PageConfig::TilePageConfig, Some(config.as_union_value()))
         }
     };
-    let (data_type, memory_config) =
-        (fb::DataType(dtype_code), Some(write_memory(fbb, spec.memory_config())));
+    let data_type = fb::DataType(dtype_code);
+    let memory_config = Some(write_memory(fbb, spec.memory_config()));
     let layout =
         fb::TensorLayoutArgs { data_type, page_config_type, page_config, memory_config, alignment };
     let tensor_layout = Some(fb::TensorLayout::create(fbb, &layout));
@@ -289,13 +304,13 @@ fn write_memory(fbb: &mut Builder, config: &MemoryConfig) -> WIPOffset<fb::Memor
 }
 
 fn write_grid(fbb: &mut Builder, grid: &[CoreRange]) -> WIPOffset<fb::CoreRangeSet<'static>> {
-    let ranges = grid.iter().map(|range| {
+    let mut ranges = Vec::with_capacity(grid.len());
+    for range in grid {
         let [x0, y0, x1, y1] = range.map(|value| value as i32);
-        let [start, end] = [(x0, y0), (x1, y1)]
-            .map(|(x, y)| Some(fb::CoreCoord::create(fbb, &fb::CoreCoordArgs { x, y })));
-        fb::CoreRange::create(fbb, &fb::CoreRangeArgs { start, end })
-    });
-    let ranges: Vec<_> = ranges.collect();
+        let start = Some(fb::CoreCoord::create(fbb, &fb::CoreCoordArgs { x: x0, y: y0 }));
+        let end = Some(fb::CoreCoord::create(fbb, &fb::CoreCoordArgs { x: x1, y: y1 }));
+        ranges.push(fb::CoreRange::create(fbb, &fb::CoreRangeArgs { start, end }));
+    }
     let ranges = Some(fbb.create_vector(&ranges));
     fb::CoreRangeSet::create(fbb, &fb::CoreRangeSetArgs { ranges })
 }

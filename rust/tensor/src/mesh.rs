@@ -2,7 +2,7 @@
 
 use ttflat_support::{Result, error};
 
-use crate::spec::MAX_RANK;
+use crate::shape::{MAX_RANK, count, resolve_axis, unravel};
 
 /// Far above the largest real mesh.
 const MAX_DEVICES: usize = 1 << 16;
@@ -44,18 +44,29 @@ impl Default for Distribution {
     }
 }
 
-/// How many elements a shape has.
-pub fn count(shape: &[usize]) -> usize {
-    shape.iter().fold(1, |count, &length| count.saturating_mul(length))
+/// One device's record in a tensor.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shard {
+    /// The device's place in the mesh.
+    pub coordinate: Vec<usize>,
+    /// Where its bytes start in [`Tensor::data`](crate::Tensor::data). Replicas usually share one.
+    pub offset: usize,
 }
 
-/// The indices of the element at `position` in row-major order.
-fn unravel(mut position: usize, shape: &[usize]) -> Vec<usize> {
-    let mut index = vec![0; shape.len()];
-    for (index, length) in index.iter_mut().zip(shape).rev() {
-        (*index, position) = (position % length, position / length);
+impl Placement {
+    /// The dimension that it splits, or `None` if it replicates.
+    pub fn dimension(self) -> Option<i32> {
+        match self {
+            Self::Shard(dimension) => Some(dimension),
+            Self::Replicate => None,
+        }
     }
-    index
+}
+
+impl From<Option<i32>> for Placement {
+    fn from(dimension: Option<i32>) -> Self {
+        dimension.map_or(Self::Replicate, Self::Shard)
+    }
 }
 
 pub(crate) fn check_mesh(shape: &[usize]) -> Result<()> {
@@ -64,13 +75,6 @@ pub(crate) fn check_mesh(shape: &[usize]) -> Result<()> {
     }
     let shown = &shape[..shape.len().min(MAX_RANK)];
     Err(error!(Value, "expected a mesh of 1 to {MAX_DEVICES} devices, found the shape {shown:?}"))
-}
-
-/// The axis that `axis` means in a tensor of `rank`; a negative one counts from the end.
-pub fn resolve_axis(axis: i64, rank: usize) -> Result<usize> {
-    let resolved = usize::try_from(if axis < 0 { axis + rank as i64 } else { axis }).ok();
-    (resolved.filter(|&resolved| resolved < rank))
-        .ok_or_else(|| error!(Value, "a tensor of rank {rank} has no axis or dimension {axis}"))
 }
 
 /// For each placement, the axis of a tensor of `rank` that it splits.
@@ -96,10 +100,13 @@ fn split_axes(placements: &[Placement], rank: usize) -> Result<Vec<Option<usize>
 impl Distribution {
     /// The topology of a tensor of the shape `whole`, and the shape of each shard.
     pub(crate) fn apply(&self, whole: &[usize]) -> Result<(Topology, Vec<usize>)> {
-        let (mesh, placements) = (&self.mesh, &self.placements);
+        let Self { mesh, placements, .. } = self;
         check_mesh(mesh)?;
-        let default = || if placements.len() == 1 { vec![count(mesh)] } else { mesh.clone() };
-        let mut shape = self.shape.clone().unwrap_or_else(default);
+        let mut shape = match &self.shape {
+            Some(shape) => shape.clone(),
+            None if placements.len() == 1 => vec![count(mesh)],
+            None => mesh.clone(),
+        };
         check_mesh(&shape)?;
         if placements.len() != shape.len() {
             let (expected, found) = (shape.len(), placements.len());
@@ -117,22 +124,24 @@ impl Distribution {
         let is_submesh =
             shape.len() == mesh.len() && shape.iter().zip(mesh).all(|(used, all)| used <= all);
 
-        let (mut shard, is_line) = (whole.to_vec(), shape.len() == 1);
+        let is_line = shape.len() == 1;
+        let mut shard = whole.to_vec();
         for (devices, axis) in shape.iter_mut().zip(split_axes(placements, whole.len())?) {
             let Some(axis) = axis.filter(|&axis| whole[axis] > 0) else { continue };
-            let (length, piece) = (whole[axis], whole[axis].div_ceil(*devices));
-            // Like ttnn, a line of devices may end early; but pieces must be equal.
+            let length = whole[axis];
+            let piece = length.div_ceil(*devices);
+            // As in ttnn, the last devices of a line may get nothing. Pieces must be equal.
             if length % piece != 0 || (length / piece != *devices && !is_line) {
                 return Err(error!(
                     Value,
                     "dimension {axis} has {length} elements, which do not split evenly over {devices} devices"
                 ));
             }
-            (shard[axis], *devices) = (piece, length / piece);
+            shard[axis] = piece;
+            *devices = length / piece;
         }
-        let coordinates =
-            (0..count(&shape)).map(|index| unravel(index, if is_submesh { &shape } else { mesh }));
-        let coordinates = coordinates.collect();
+        let devices = if is_submesh { &shape } else { mesh };
+        let coordinates = (0..count(&shape)).map(|index| unravel(index, devices)).collect();
         Ok((Topology { shape, placements: placements.clone(), coordinates }, shard))
     }
 }
@@ -167,22 +176,33 @@ impl Topology {
                 "its topology does not have a placement for each axis and a device for each index"
             ));
         }
-        // An axis of one device splits nothing, whatever its label says.
-        let effective =
-            |(&placement, &devices)| if devices > 1 { placement } else { Placement::Replicate };
-        let placements: Vec<_> = self.placements.iter().zip(&self.shape).map(effective).collect();
-        let axes = split_axes(&placements, shard.len())?;
-        let splits = || axes.iter().enumerate().filter_map(|(along, axis)| Some((along, (*axis)?)));
+        let mut placements = self.placements.clone();
+        for (placement, &devices) in placements.iter_mut().zip(&self.shape) {
+            // An axis of one device splits nothing, whatever its label says.
+            if devices <= 1 {
+                *placement = Placement::Replicate;
+            }
+        }
+        let split_axes = split_axes(&placements, shard.len())?;
 
-        let (mut whole, mut pieces) = (shard.to_vec(), Vec::<Piece>::new());
-        splits().for_each(|(along, axis)| whole[axis] *= self.shape[along]);
+        let mut whole = shard.to_vec();
+        for (axis, devices) in split_axes.iter().zip(&self.shape) {
+            if let Some(axis) = *axis {
+                whole[axis] *= devices;
+            }
+        }
+        let mut pieces: Vec<Piece> = Vec::new();
         for holder in 0..self.coordinates.len() {
-            let index = unravel(holder, &self.shape);
-            let number =
-                splits().fold(0, |number, (along, _)| number * self.shape[along] + index[along]);
+            // Pieces are numbered in row-major order over the axes of the mesh that split.
+            let mut number = 0;
+            let mut start = vec![0; shard.len()];
+            for (mesh_axis, index) in unravel(holder, &self.shape).into_iter().enumerate() {
+                if let Some(axis) = split_axes[mesh_axis] {
+                    number = number * self.shape[mesh_axis] + index;
+                    start[axis] = index * shard[axis];
+                }
+            }
             if number == pieces.len() {
-                let mut start = vec![0; shard.len()];
-                splits().for_each(|(along, axis)| start[axis] = index[along] * shard[axis]);
                 pieces.push(Piece { start, holders: Vec::new() });
             }
             pieces[number].holders.push(holder);

@@ -1,13 +1,17 @@
-//! From an array to a [`Tensor`].
+//! Packs an array into a [`Tensor`].
 
 use bytes::Bytes;
 use ttflat_kernels::{self as kernels, Array, Format, PackOptions, Tile};
 use ttflat_support::{Result, error};
 
-use crate::file::{ALIGNMENT, head};
+use crate::buffer::Buffer;
+use crate::file::{ALIGNMENT, file_head};
 use crate::header::Header;
-use crate::mesh::Piece;
-use crate::{Buffer, Distribution, MemoryConfig, PackedType, Shard, Spec, Tensor, Topology};
+use crate::mesh::{Distribution, Piece, Shard, Topology};
+use crate::model::{Layout, MemoryConfig};
+use crate::packed_type::PackedType;
+use crate::spec::Spec;
+use crate::tensor::Tensor;
 
 /// Everything that decides a packed tensor, apart from its values.
 #[derive(Clone, Debug)]
@@ -44,18 +48,7 @@ pub fn pack(array: &Array, packing: &Packing) -> Result<Tensor> {
 
 /// `tile` for the layout named `tile`, and `None` for `row_major`, in any letter case.
 pub fn layout_tile(layout: &str, tile: Tile) -> Result<Option<Tile>> {
-    match layout.trim().to_ascii_lowercase().as_str() {
-        "tile" => Ok(Some(tile)),
-        "row_major" | "rowmajor" if tile == Tile::default() => Ok(None),
-        "row_major" | "rowmajor" => {
-            Err(error!(Value, "a row-major tensor cannot have a custom tile"))
-        }
-        _ => Err(error!(
-            Value,
-            "expected the layout \"tile\" or \"row_major\", found {}",
-            ttflat_support::quoted(layout)
-        )),
-    }
+    layout.parse::<Layout>()?.with_tile(tile)
 }
 
 impl Packing {
@@ -73,8 +66,8 @@ impl Packing {
 
     /// Checks this against the shape of the whole tensor.
     pub fn plan(&self, whole: &[usize]) -> Result<Plan> {
+        self.memory_config.check_has_spec()?;
         let memory = self.memory_config.clone();
-        memory.check_has_spec()?;
         let (topology, shard) = self.distribution.apply(whole)?;
         let spec = Spec::new(&shard, self.dtype, self.tile, &self.alignment, memory)?;
         let (whole, pieces) = topology.pieces(&shard)?;
@@ -90,13 +83,14 @@ impl Packing {
 }
 
 impl Plan {
-    fn stride(&self) -> usize {
+    /// The bytes from the start of one shard to that of the next.
+    fn shard_stride(&self) -> usize {
         self.spec.geometry().bytes().next_multiple_of(ALIGNMENT)
     }
 
     /// The packed bytes: each distinct shard once, aligned as in a file.
     pub fn size(&self) -> usize {
-        self.stride()
+        self.shard_stride()
             .saturating_mul(self.pieces.len() - 1)
             .saturating_add(self.spec.geometry().bytes())
     }
@@ -121,14 +115,15 @@ impl Plan {
         }
         let geometry = self.spec.geometry();
         for (number, piece) in self.pieces.iter().enumerate() {
-            let end = out.len().min((number + 1) * self.stride());
-            let (packed, gap) = out[number * self.stride()..end].split_at_mut(geometry.bytes());
+            let end = out.len().min((number + 1) * self.shard_stride());
+            let (packed, gap) =
+                out[number * self.shard_stride()..end].split_at_mut(geometry.bytes());
             gap.fill(0);
             let part = array.part(&piece.start, self.spec.shape())?;
             if let Err(error) = kernels::pack(&part, geometry, self.options, packed) {
-                // A second, slower look can say which element did not fit.
-                if let Format::Plain(target) = self.spec.dtype().format()
-                    && target.range().is_some()
+                // A second, slower pass finds the index of the element that did not fit.
+                if error.kind() == kernels::ErrorKind::OutOfRange
+                    && let Format::Plain(target) = self.spec.dtype().format()
                 {
                     kernels::check_fit(array, target)?;
                 }
@@ -140,8 +135,8 @@ impl Plan {
 
     /// Packs `array` into new memory.
     pub fn pack(self, array: &Array) -> Result<Tensor> {
-        let mut buffer = Buffer::new(self.size())?;
-        self.fill(array, buffer.as_mut())?;
+        let mut buffer = Buffer::recycled(self.size())?;
+        self.fill(array, &mut buffer)?;
         self.into_tensor(buffer.into())
     }
 
@@ -161,26 +156,28 @@ impl Plan {
     /// For each distinct shard, its first indices in the whole and its offset in the packed bytes.
     #[doc(hidden)]
     pub fn places(&self) -> impl Iterator<Item = (&[usize], usize)> {
-        self.pieces.iter().enumerate().map(|(i, piece)| (&piece.start[..], i * self.stride()))
+        self.pieces.iter().enumerate().map(|(i, piece)| (&piece.start[..], i * self.shard_stride()))
     }
 
     /// What comes before the packed bytes in a file.
     #[doc(hidden)]
     pub fn file_head(&self) -> Result<Vec<u8>> {
-        let (spec, mesh) = (self.spec.clone(), self.mesh.clone());
-        let header =
-            Header { spec, mesh, topology: Some(self.topology.clone()), shards: self.shards() };
-        Ok(head(&header, self.spec.dtype().code()?))
+        let header = Header {
+            spec: self.spec.clone(),
+            mesh: self.mesh.clone(),
+            topology: Some(self.topology.clone()),
+            shards: self.shards(),
+        };
+        Ok(file_head(&header, self.spec.dtype().code()?))
     }
 
     fn shards(&self) -> Vec<Shard> {
         let mut shards = Vec::with_capacity(self.topology.coordinates.len());
         for (number, piece) in self.pieces.iter().enumerate() {
-            let shard = |&holder: &usize| Shard {
-                coordinate: self.topology.coordinates[holder].clone(),
-                offset: number * self.stride(),
-            };
-            shards.extend(piece.holders.iter().map(shard));
+            for &holder in &piece.holders {
+                let coordinate = self.topology.coordinates[holder].clone();
+                shards.push(Shard { coordinate, offset: number * self.shard_stride() });
+            }
         }
         shards.sort_by(|a, b| a.coordinate.cmp(&b.coordinate));
         shards

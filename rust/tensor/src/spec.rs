@@ -3,14 +3,13 @@
 use ttflat_kernels::{Format, Geometry, Tile};
 use ttflat_support::{Result, error};
 
-use crate::model::{Memory, TensorDesc};
+use crate::model::{Memory, MemoryConfig, TensorDesc};
+use crate::packed_type::PackedType;
+use crate::shape::MAX_RANK;
 use crate::sharding::Extents;
-use crate::{MemoryConfig, PackedType};
 
-/// The most axes that a tensor or a mesh may have, as in NumPy 1.
-pub const MAX_RANK: usize = 32;
-
-/// The shape, type and layout of one device's shard. It has been checked.
+/// One device's shard as ttnn's `TensorSpec` has it: a checked [`TensorDesc`], with the alignment
+/// and the geometry that packing needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spec {
     shape: Vec<usize>,
@@ -28,7 +27,7 @@ impl Spec {
         dtype: PackedType,
         tile: Option<Tile>,
         alignment: &[usize],
-        memory_config: MemoryConfig,
+        mut memory_config: MemoryConfig,
     ) -> Result<Self> {
         if shape.len().max(alignment.len()) > MAX_RANK {
             return Err(error!(Limit, "a tensor may have at most {MAX_RANK} axes"));
@@ -36,37 +35,30 @@ impl Spec {
         if tile.is_none() && matches!(dtype.format(), Format::Block(_)) {
             return Err(error!(Value, "{dtype} needs the tile layout"));
         }
-        let unit = tile.map_or((1, 1), |tile| (tile.height(), tile.width()));
-        let least = match tile {
-            Some(_) => vec![unit.0, unit.1],
-            None => vec![memory_config.shard_width().unwrap_or(1)],
+        let tile_shape = tile.map_or((1, 1), |tile| (tile.height(), tile.width()));
+        let alignment = match tile {
+            Some(tile) => round_up(alignment, &[tile.height(), tile.width()]),
+            None => round_up(alignment, &[memory_config.shard_width().unwrap_or(1)]),
         };
-        let mut rounded = vec![1; least.len().saturating_sub(alignment.len())];
-        rounded.extend(alignment.iter().map(|&entry| entry.min(1 << 32)));
-        for (entry, least) in rounded.iter_mut().rev().zip(least.into_iter().rev()) {
-            *entry = entry.next_multiple_of(least.min(1 << 32));
-        }
-        if let Some(length) =
-            shape.iter().chain(&rounded).find(|&&length| length > u32::MAX as usize)
-        {
-            return Err(error!(
-                Limit,
-                "an axis may have at most {} elements, found {length}",
-                u32::MAX
-            ));
+        for &length in shape.iter().chain(&alignment) {
+            if length > u32::MAX as usize {
+                return Err(error!(
+                    Limit,
+                    "an axis may have at most {} elements, found {length}",
+                    u32::MAX
+                ));
+            }
         }
 
-        let geometry = Geometry::new(shape, &rounded, tile, dtype.format())?;
-        let memory_config = match memory_config.shard_width().is_some()
-            || memory_config.is_sharded()
-        {
-            true => {
-                let padded_shape = &padded_shape(shape, &rounded);
-                memory_config.fitted(&Extents { padded_shape, matrix: geometry.matrix(), unit })?
-            }
-            false => memory_config,
-        };
-        Ok(Self { shape: shape.to_vec(), dtype, tile, alignment: rounded, memory_config, geometry })
+        let geometry = Geometry::new(shape, &alignment, tile, dtype.format())?;
+        if memory_config.shard_width().is_some() || memory_config.is_sharded() {
+            memory_config = memory_config.fit_to(&Extents {
+                padded_shape: &padded_shape(shape, &alignment),
+                matrix: geometry.matrix(),
+                tile: tile_shape,
+            })?;
+        }
+        Ok(Self { shape: shape.to_vec(), dtype, tile, alignment, memory_config, geometry })
     }
 
     /// Checks a descriptor as ttnn does when it makes such a tensor.
@@ -102,7 +94,8 @@ impl Spec {
         self.tile
     }
 
-    /// What the width, then each count of rows from the inside out, is padded to; innermost last.
+    /// The multiples that it is padded to. The last is for the columns. Each earlier one is for the
+    /// number of rows in that axis and all those inside it.
     pub fn alignment(&self) -> &[usize] {
         &self.alignment
     }
@@ -116,6 +109,18 @@ impl Spec {
     pub fn geometry(&self) -> &Geometry {
         &self.geometry
     }
+}
+
+/// Rounds the last entries of `alignment` up to multiples of `least`, adding entries if needed.
+fn round_up(alignment: &[usize], least: &[usize]) -> Vec<usize> {
+    // Anything larger is refused later. Capping it here keeps the rounding from overflowing.
+    const TOO_LARGE: usize = 1 << 32;
+    let mut rounded = vec![1; least.len().saturating_sub(alignment.len())];
+    rounded.extend(alignment.iter().map(|&entry| entry.min(TOO_LARGE)));
+    for (entry, &least) in rounded.iter_mut().rev().zip(least.iter().rev()) {
+        *entry = entry.next_multiple_of(least.min(TOO_LARGE));
+    }
+    rounded
 }
 
 /// The shape with its padding, which has at least as many axes as the alignment.

@@ -1,29 +1,34 @@
 //! A tensor as its shards, and putting them back together.
 
+use std::path::PathBuf;
+
 use bytes::Bytes;
-use foldhash::HashMap;
-use ttflat_kernels::{
-    self as kernels, Array, Destination, Element, Execution, Format, PackOptions,
-};
-use ttflat_support::{Result, error};
+use ttflat_kernels::{self as kernels, Destination, Element, Execution, Format};
+use ttflat_support::{Error, Result, error};
 
-use crate::mesh::{Piece, count};
-use crate::{Buffer, Distribution, FileFacts, Packing, Placement, Spec, Topology, pack};
+use crate::join::{Joined, join};
+use crate::mesh::{Piece, Placement, Shard, Topology};
+use crate::shape::count;
+use crate::spec::Spec;
 
-/// Smaller tensors get the allowance for expansion of one this big.
+/// When its expansion is limited, a smaller tensor counts as having this many bytes.
 const MIN_DATA_SIZE: usize = 1 << 20;
 
-/// One device's record.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shard {
-    /// The device's place in the mesh.
-    pub coordinate: Vec<usize>,
-    /// Where its bytes start in [`Tensor::data`]. Replicas usually share one.
-    pub offset: usize,
+/// How a tensor's file was framed.
+#[derive(Clone, Debug)]
+pub struct FileFacts {
+    /// Where it is, unless it came from memory.
+    pub path: Option<PathBuf>,
+    /// Its size in bytes.
+    pub size: usize,
+    /// The largest power of two, up to 64, that every shard's position is a multiple of.
+    pub alignment: usize,
+    /// Whether it has the identifier `TTNB`.
+    pub has_identifier: bool,
 }
 
 /// A packed tensor on one device or many. Cloning shares its bytes.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Tensor {
     pub(crate) spec: Spec,
     pub(crate) mesh: Vec<usize>,
@@ -31,8 +36,22 @@ pub struct Tensor {
     pub(crate) shards: Vec<Shard>,
     pub(crate) data: Bytes,
     pub(crate) file: Option<FileFacts>,
-    /// The whole shape and its pieces, whose holders are positions in `shards`; or why not.
-    parts: Result<(Vec<usize>, Vec<Piece>), String>,
+    pub(crate) trailing_bytes: usize,
+    /// How the labels join the shards, or why they do not.
+    pub(crate) joined: Result<Joined, String>,
+}
+
+impl std::fmt::Debug for Tensor {
+    /// Leaves out the data, which may be gigabytes.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Tensor")
+            .field("spec", &self.spec)
+            .field("mesh", &self.mesh)
+            .field("topology", &self.topology)
+            .field("shards", &self.shards)
+            .field("file", &self.file)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Tensor {
@@ -44,16 +63,9 @@ impl Tensor {
         shards: Vec<Shard>,
         data: Bytes,
     ) -> Self {
-        let parts = match &topology {
-            Some(topology) => {
-                find_parts(&spec, topology, &shards).map_err(|e| e.message().to_owned())
-            }
-            None => {
-                let (start, holders) = (vec![0; spec.shape().len()], (0..shards.len()).collect());
-                Ok((spec.shape().to_vec(), vec![Piece { start, holders }]))
-            }
-        };
-        Self { spec, mesh, topology, shards, data, file: None, parts }
+        let joined = join(spec.shape(), topology.as_ref(), &shards);
+        let joined = joined.map_err(|cause| cause.message().to_owned());
+        Self { spec, mesh, topology, shards, data, file: None, trailing_bytes: 0, joined }
     }
 
     /// What its shards have in common.
@@ -61,13 +73,17 @@ impl Tensor {
         &self.spec
     }
 
-    /// The logical shape of the whole; that of one shard if a file does not say how they join.
+    /// The logical shape of the whole. If the shards do not join, this may be the shape of one
+    /// shard, so show people [`Self::whole_shape`].
     pub fn shape(&self) -> &[usize] {
-        self.parts.as_ref().map_or(self.spec.shape(), |parts| &parts.0)
+        self.joined.as_ref().map_or(self.spec.shape(), |joined| &joined.shape)
     }
 
-    pub(crate) fn shape_is_unknown(&self) -> bool {
-        self.parts.is_err()
+    /// The logical shape of the whole, or an error that says why the shards do not make up one
+    /// tensor. If replicas are stored separately, this compares them.
+    pub fn whole_shape(&self) -> Result<&[usize]> {
+        self.pieces()?;
+        Ok(self.shape())
     }
 
     /// The shape of the device mesh.
@@ -95,13 +111,20 @@ impl Tensor {
         self.file.as_ref()
     }
 
+    /// How many bytes its file has after the last shard, not counting zeros that pad it to its
+    /// alignment. ttnn ignores such bytes, but they are a sign of damage.
+    pub fn trailing_bytes(&self) -> usize {
+        self.trailing_bytes
+    }
+
     pub(crate) fn bytes_of(&self, shard: &Shard) -> &[u8] {
         &self.data[shard.offset..][..self.spec.geometry().bytes()]
     }
 
     /// One of [`Self::shards`] as a tensor on a single device.
     pub fn shard(&self, shard: &Shard) -> Self {
-        let (origin, data) = (vec![0, 0], self.data.slice_ref(self.bytes_of(shard)));
+        let origin = vec![0, 0];
+        let data = self.data.slice_ref(self.bytes_of(shard));
         let topology = Topology::line(Placement::Replicate, vec![origin.clone()]);
         let shards = vec![Shard { coordinate: origin, offset: 0 }];
         Self::assemble(self.spec.clone(), vec![1, 1], Some(topology), shards, data)
@@ -110,29 +133,31 @@ impl Tensor {
     /// The distinct parts, if the topology is usable and what it calls replicas really are equal.
     #[doc(hidden)]
     pub fn pieces(&self) -> Result<&[Piece]> {
-        let unjoinable = |cause: &str| {
-            let error = error!(
-                Format,
-                "these shards do not make up one tensor: {cause}; read each from shards"
-            );
-            error.in_file(self.file.as_ref().and_then(|file| file.path.as_deref()))
-        };
-        let pieces = &self.parts.as_ref().map_err(|cause| unjoinable(cause))?.1;
-        for piece in pieces {
-            let mut copies: Vec<_> =
-                piece.holders.iter().map(|&holder| &self.shards[holder]).collect();
-            copies.sort_by_key(|shard| shard.offset);
-            copies.dedup_by_key(|shard| shard.offset);
-            if copies.iter().any(|copy| {
-                copy.offset != copies[0].offset && self.bytes_of(copy) != self.bytes_of(copies[0])
-            }) {
-                return Err(unjoinable(match self.topology {
-                    Some(_) => "they are labelled as replicas, but differ",
-                    None => "they differ, and the file has no topology",
-                }));
-            }
+        let joined = self.joined.as_ref().map_err(|cause| self.cannot_join(cause))?;
+        if !joined.pieces.iter().all(|piece| self.has_equal_replicas(piece)) {
+            return Err(self.cannot_join(match self.topology {
+                Some(_) => "they are labelled as replicas, but differ",
+                None => "they differ, and the file has no topology",
+            }));
         }
-        Ok(pieces)
+        Ok(&joined.pieces)
+    }
+
+    fn cannot_join(&self, cause: &str) -> Error {
+        let path = self.file.as_ref().and_then(|file| file.path.as_deref());
+        error!(Format, "these shards do not make up one tensor: {cause}; read each from shards")
+            .in_file(path)
+    }
+
+    fn has_equal_replicas(&self, piece: &Piece) -> bool {
+        let mut copies: Vec<_> = piece.holders.iter().map(|&holder| &self.shards[holder]).collect();
+        copies.sort_by_key(|shard| shard.offset);
+        copies.dedup_by_key(|shard| shard.offset);
+        copies[1..].iter().all(|copy| self.bytes_of(copy) == self.bytes_of(copies[0]))
+    }
+
+    fn bytes_of_piece(&self, piece: &Piece) -> &[u8] {
+        self.bytes_of(&self.shards[piece.holders[0]])
     }
 
     /// The bytes that [`Self::unpack_into`] fills with `element`s.
@@ -160,9 +185,11 @@ impl Tensor {
     /// The bytes and strides of the whole tensor, if it is already stored as an array of `element`.
     pub fn as_array(&self, element: Element) -> Option<(&[u8], Vec<usize>)> {
         let strides = self.spec.geometry().strides()?;
-        let is_stored = self.spec.dtype().format() == Format::Plain(element);
-        let [piece] = self.pieces().ok().filter(|_| is_stored)? else { return None };
-        Some((self.bytes_of(&self.shards[piece.holders[0]]), strides))
+        if self.spec.dtype().format() != Format::Plain(element) {
+            return None;
+        }
+        let [piece] = self.pieces().ok()? else { return None };
+        Some((self.bytes_of_piece(piece), strides))
     }
 
     /// Fills the contiguous array `out` with the whole logical tensor.
@@ -174,92 +201,8 @@ impl Tensor {
     ) -> Result<()> {
         for piece in self.pieces()? {
             let to = Destination { bytes: out, element, shape: self.shape(), start: &piece.start };
-            kernels::unpack(
-                self.bytes_of(&self.shards[piece.holders[0]]),
-                self.spec.geometry(),
-                to,
-                execution,
-            )?;
+            kernels::unpack(self.bytes_of_piece(piece), self.spec.geometry(), to, execution)?;
         }
         Ok(())
     }
-
-    /// The same tensor on another mesh, and a warning if that may have changed its values.
-    pub fn redistribute(
-        &self,
-        distribution: Distribution,
-        execution: Execution,
-    ) -> Result<(Self, Option<String>)> {
-        let (spec, options) = (&self.spec, PackOptions { execution, ..PackOptions::default() });
-        let packing = Packing {
-            tile: spec.tile(),
-            memory_config: spec.memory_config().clone(),
-            distribution,
-            options,
-            ..Packing::new(spec.dtype())
-        };
-        packing.plan(self.shape())?;
-        let element = if let Format::Plain(element) = spec.dtype().format() {
-            element
-        } else {
-            Element::Bf16
-        };
-        let mut whole = Buffer::new(
-            self.unpacked_size(element, ttflat_support::limits::DEFAULT_MAX_EXPANSION)?,
-        )?;
-        self.unpack_into(element, whole.as_mut(), execution)?;
-        let moved = pack(&Array::contiguous(whole.as_mut(), element, self.shape())?, &packing)?;
-
-        // Groups of 16 run along the rows, or down the columns of transposed tiles.
-        let back = usize::from(spec.tile().is_some_and(|tile| tile.transposed()));
-        let lengths = [self.shape(), spec.shape(), moved.spec.shape()]
-            .map(|shape| shape.iter().nth_back(back));
-        let regrouped = matches!(spec.dtype().format(), Format::Block(_))
-            && lengths[1] != lengths[2]
-            && lengths[1..]
-                .iter()
-                .any(|&length| length != lengths[0] && length.is_some_and(|n| n % 16 != 0));
-        let warning = regrouped.then(|| {
-            format!(
-                "these shards cut the {} groups of 16 elsewhere, so values were rounded a second time; \
-                 pack from the original array to avoid that",
-                spec.dtype()
-            )
-        });
-        Ok((moved, warning))
-    }
-}
-
-fn find_parts(
-    spec: &Spec,
-    topology: &Topology,
-    shards: &[Shard],
-) -> Result<(Vec<usize>, Vec<Piece>)> {
-    crate::mesh::check_mesh(&topology.shape)?;
-    let (whole, mut pieces) = topology.pieces(spec.shape())?;
-    let mut records: HashMap<_, _> =
-        shards.iter().enumerate().map(|(i, shard)| (&shard.coordinate, i)).collect();
-    for piece in &mut pieces {
-        let first = &topology.coordinates[piece.holders[0]];
-        piece.holders = piece
-            .holders
-            .iter()
-            .filter_map(|&i| records.remove(&topology.coordinates[i]))
-            .collect();
-        if piece.holders.is_empty() {
-            return Err(error!(
-                Value,
-                "the shard of device {first:?} is missing, as in one host's part of a job"
-            ));
-        }
-    }
-    // ttnn labels some tensors as on one device while every device holds them.
-    match &mut pieces[..] {
-        [only] => only.holders.extend(records.into_values()),
-        _ if !records.is_empty() => {
-            return Err(error!(Value, "its topology leaves some shards out"));
-        }
-        _ => {}
-    }
-    Ok((whole, pieces))
 }

@@ -76,6 +76,18 @@ impl Layout {
         }
     }
 
+    /// `tile` if this layout is tiled, and `None` if it is row-major and `tile` is the usual one.
+    #[doc(hidden)]
+    pub fn with_tile(self, tile: Tile) -> Result<Option<Tile>> {
+        if self.is_tiled() {
+            Ok(Some(tile))
+        } else if tile == Tile::default() {
+            Ok(None)
+        } else {
+            Err(error!(Value, "a row-major tensor cannot have a custom tile"))
+        }
+    }
+
     /// The tile as the kernels take it, or `None` for row-major.
     pub fn tile(self) -> Result<Option<Tile>> {
         match self {
