@@ -1,42 +1,28 @@
 from collections.abc import Sequence
-from typing import TypeAlias, final
+from typing import Any, final
 
-from typing_extensions import Self
-
-from ttflat._tensors.memory import MemoryConfig
-from ttflat._types import Array, ArrayLike, Buffer, DTypeLike, Path, Spread
-
-_Given: TypeAlias = tuple[ArrayLike, ArrayLike]
-_Common: TypeAlias = tuple[int | None, str, int | None, Array | None]
-_Tiling: TypeAlias = tuple[Sequence[int], bool, int | None, Array | None]
-
-@final
-class Packing:
-    def __new__(
-        cls,
-        dtype: DTypeLike,
-        layout: tuple[str, Sequence[int], bool, Sequence[int]],
-        memory_config: MemoryConfig | None,
-        spread: Spread | None,
-        options: tuple[float, bool, int | None],
-    ) -> Self: ...
-    def pack(self, array: ArrayLike, out: Buffer | None) -> Tensor: ...
-    def wrap(self, data: Buffer, shape: Sequence[int]) -> Tensor: ...
+from ttflat._tensors.memory import MemoryConfig, MemoryConfigLike
+from ttflat._tensors.tensor import LayoutLike, ShardDims
+from ttflat._types import Array, ArrayLike, Buffer, DTypeLike, Path
 
 @final
 class Tensor:
     @staticmethod
     def load(path: Path) -> Tensor: ...
     @staticmethod
-    def loads(buffer: Buffer, state_of: str | None) -> Tensor: ...
+    def from_bytes(buffer: Buffer) -> Tensor: ...
+    @staticmethod
+    def from_state(state: Buffer, dtype: DTypeLike) -> Tensor: ...
     @property
     def shape(self) -> tuple[int, ...]: ...
     @property
-    def shard_shape(self) -> list[int]: ...
+    def shard_shape(self) -> tuple[int, ...]: ...
     @property
     def dtype(self) -> str: ...
     @property
-    def tile(self) -> tuple[int, int, bool] | None: ...
+    def tile(self) -> tuple[int, int] | None: ...
+    @property
+    def transpose_tile(self) -> bool: ...
     @property
     def alignment(self) -> tuple[int, ...]: ...
     @property
@@ -44,33 +30,125 @@ class Tensor:
     @property
     def mesh(self) -> tuple[int, ...]: ...
     @property
-    def topology(self) -> tuple[list[int], list[int | None]] | None: ...
+    def distribution(self) -> tuple[int, ...] | None: ...
+    @property
+    def shard_dims(self) -> tuple[int | None, ...] | None: ...
     @property
     def mesh_coords(self) -> list[list[int]]: ...
     @property
     def nbytes(self) -> int: ...
     @property
-    def file(self) -> tuple[int, int, bool] | None: ...
+    def file_size(self) -> int | None: ...
+    @property
+    def file_alignment(self) -> int | None: ...
+    @property
+    def has_identifier(self) -> bool | None: ...
+    @property
+    def trailing_bytes(self) -> int: ...
+    @property
+    def is_stored_as_array(self) -> bool: ...
+    def join_problem(self) -> str | None: ...
     def data(self) -> Array: ...
     def shards(self) -> list[Tensor]: ...
     def to_numpy(
         self, dtype: DTypeLike | None, out: Array | None, threads: int | None, max_expansion: int
     ) -> Array: ...
-    def to_mesh(self, spread: Spread | None, threads: int | None) -> Tensor: ...
+    def copy_to_dlpack(
+        self,
+        versioned: bool,
+        dtype: DTypeLike | None = None,
+        threads: int | None = None,
+        max_expansion: int = ...,
+    ) -> Any: ...
+    def view_as_dlpack(self, versioned: bool) -> Any: ...
+    def to_mesh(
+        self,
+        mesh: Sequence[int] | None,
+        shard_dims: ShardDims,
+        distribution: Sequence[int] | None,
+        threads: int | None,
+    ) -> Tensor: ...
     def save(self, path: Path) -> None: ...
-    def to_bytes(self, as_state: bool) -> bytes: ...
+    def to_bytes(self) -> bytes: ...
+    def to_state(self) -> bytes: ...
 
 def instruction_set() -> str: ...
 def default_threads() -> int: ...
-def quantize(array: ArrayLike, to: _Given, dtype: DTypeLike, common: _Common) -> Array: ...
+def dtype_name(dtype: DTypeLike) -> str: ...
+def layout_name(given: LayoutLike) -> str: ...
+def as_memory_config(given: MemoryConfigLike) -> MemoryConfig: ...
+def pack(
+    array: ArrayLike,
+    dtype: DTypeLike,
+    layout: LayoutLike,
+    tile: Sequence[int],
+    transpose_tile: bool,
+    pad_value: float,
+    alignment: Sequence[int],
+    memory_config: MemoryConfigLike | None,
+    mesh: Sequence[int] | None,
+    shard_dims: ShardDims,
+    distribution: Sequence[int] | None,
+    via_bfloat16: bool,
+    threads: int | None,
+    out: Buffer | None,
+) -> Tensor: ...
+def wrap_packed(
+    data: Buffer,
+    shape: Sequence[int],
+    dtype: DTypeLike,
+    layout: LayoutLike,
+    tile: Sequence[int],
+    transpose_tile: bool,
+) -> Tensor: ...
+def quantize(
+    x: ArrayLike,
+    scale: ArrayLike,
+    zero_point: ArrayLike,
+    axis: int | None,
+    dtype: DTypeLike,
+    mode: str,
+    threads: int | None,
+    out: Array | None,
+) -> Array: ...
 def dequantize(
-    array: ArrayLike, before: _Given, dtype: DTypeLike | None, common: _Common
+    q: ArrayLike,
+    scale: ArrayLike,
+    zero_point: ArrayLike,
+    axis: int | None,
+    dtype: DTypeLike | None,
+    mode: str,
+    threads: int | None,
+    out: Array | None,
 ) -> Array: ...
 def requantize(
-    array: ArrayLike, before: _Given, to: _Given, dtype: DTypeLike, common: _Common
+    q: ArrayLike,
+    in_scale: ArrayLike,
+    in_zero_point: ArrayLike,
+    out_scale: ArrayLike,
+    out_zero_point: ArrayLike,
+    axis: int | None,
+    dtype: DTypeLike,
+    mode: str,
+    threads: int | None,
+    out: Array | None,
 ) -> Array: ...
-def fit_ranges(
-    array: ArrayLike, axis: int | None, dtype: DTypeLike, symmetric: bool
-) -> list[tuple[float, int]]: ...
-def tilize(array: ArrayLike, pad_value: float, tiling: _Tiling) -> Array: ...
-def untilize(tiles: ArrayLike, shape: Sequence[int], tiling: _Tiling) -> Array: ...
+def quantization_params(
+    x: ArrayLike, axis: int | None, dtype: DTypeLike, symmetric: bool
+) -> dict[str, Array]: ...
+def tilize(
+    array: ArrayLike,
+    tile: Sequence[int],
+    transpose_tile: bool,
+    pad_value: float,
+    threads: int | None,
+    out: Array | None,
+) -> Array: ...
+def untilize(
+    tiles: ArrayLike,
+    shape: Sequence[int],
+    tile: Sequence[int],
+    transpose_tile: bool,
+    threads: int | None,
+    out: Array | None,
+) -> Array: ...

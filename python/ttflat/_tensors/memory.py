@@ -6,6 +6,8 @@ import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
+from ttflat import _core
+
 CoreRange: TypeAlias = tuple[int, int, int, int]
 
 
@@ -68,19 +70,21 @@ class MemoryConfig:
     range_lockstep_allocation: bool = False
 
 
-MemoryConfigLike: TypeAlias = MemoryConfig | Mapping[str, Any] | str
+# The last is for `ttnn.MemoryConfig`, which is not imported.
+MemoryConfigLike: TypeAlias = MemoryConfig | Mapping[str, Any] | str | Any
 
 
-def memory_config(given: MemoryConfigLike | None) -> MemoryConfig | None:
-    """Accept a buffer type alone, or the dict that `dataclasses.asdict` makes."""
-    if given is None or isinstance(given, MemoryConfig):
-        return given
-    if isinstance(given, str):
-        return MemoryConfig(buffer_type=given)
-    if not isinstance(given, Mapping):
-        raise TypeError(f"expected a MemoryConfig, a dict or a buffer type, found {given!r}")
+def from_dict(given: Mapping[str, Any]) -> MemoryConfig:
+    """Undo `dataclasses.asdict`."""
     fields = dict(given)
     for name, spec in (("shard_spec", ShardSpec), ("nd_shard_spec", NdShardSpec)):
         if isinstance(fields.get(name), Mapping):
             fields[name] = spec(**fields[name])
     return MemoryConfig(**fields)
+
+
+def memory_config(given: MemoryConfigLike | None) -> MemoryConfig | None:
+    """Accept a buffer type alone, ttnn's config, or the dict that `dataclasses.asdict` makes."""
+    if given is None or isinstance(given, MemoryConfig):
+        return given
+    return _core.as_memory_config(given)

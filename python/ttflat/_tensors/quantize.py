@@ -1,7 +1,8 @@
-"""Integer quantization. `docs/tensors.md` gives the formulas."""
+"""Integer quantization. `docs/quantization.md` gives the formulas."""
 
 from __future__ import annotations
 
+import operator
 from typing import Any
 
 from ttflat import _core
@@ -11,6 +12,7 @@ from ttflat._types import Array, ArrayLike, DTypeLike, Steps
 def _values(name: str, given: ArrayLike) -> list[Any]:
     values = given.tolist() if hasattr(given, "tolist") else given
     values = list(values) if hasattr(values, "__len__") else [values]
+    values = [operator.index(v) if hasattr(v, "__index__") else v for v in values]
     if not set(map(type, values)) <= {int, float} and not all(hasattr(v, "real") for v in values):
         raise TypeError(f"expected a number or a 1-D array as {name}")
     return values
@@ -26,17 +28,20 @@ def steps(scale: ArrayLike, zero_point: ArrayLike) -> Steps:
 
 
 def _integers(q: ArrayLike) -> ArrayLike:
-    """Python's integers have no width, so they count as int32."""
-    if not isinstance(q, list | tuple | int):
+    """Make an int32 array of Python's integers, which have no width. Leave arrays as they are."""
+    is_integer = hasattr(q, "__index__") and not hasattr(q, "dtype")
+    if not is_integer and not isinstance(q, list | tuple):
         return q
     import numpy as np
 
     array = np.asarray(q)
-    if array.size and array.dtype != np.int64:
+    if array.dtype == object:
+        array = np.asarray(np.frompyfunc(operator.index, 1, 1)(array), object)
+    elif array.size and array.dtype != np.int64:
         return array
-    if not np.array_equal(array, narrow := array.astype(np.int32)):
+    if array.size and not -(2**31) <= array.min() <= array.max() < 2**31:
         raise ValueError("expected quantized integers that fit int32")
-    return narrow
+    return array.astype(np.int32)
 
 
 def quantize(
@@ -53,9 +58,13 @@ def quantize(
     """Quantize to int8, uint8 or int32. Results saturate, and NaN gives the zero point.
 
     With `axis`, `scale` and `zero_point` may have one value for each index along it. `mode` is
-    "pytorch", which tt-mlir's reference uses, or "ttnn" for ttnn's reference.
+    "pytorch", which tt-mlir's reference uses, "ttnn" for ttnn's reference, or "device".
+
+    "device" gives what a Blackhole chip does, which has its own limits. Per tensor, int32 is
+    clamped to ±127, uint8 takes the absolute value, and NaN gives the largest value. With `axis`,
+    results are truncated toward zero, and `dtype` must be "int32".
     """
-    return _core.quantize(x, (scale, zero_point), dtype, (axis, mode, threads, out))
+    return _core.quantize(x, scale, zero_point, axis, dtype, mode, threads, out)
 
 
 def dequantize(
@@ -74,7 +83,7 @@ def dequantize(
     ttnn's reference rounds to bfloat16 unless told otherwise. So does `mode="ttnn"` without a
     `dtype`; like every bfloat16, the result comes back as float32.
     """
-    return _core.dequantize(_integers(q), (scale, zero_point), dtype, (axis, mode, threads, out))
+    return _core.dequantize(_integers(q), scale, zero_point, axis, dtype, mode, threads, out)
 
 
 def requantize(
@@ -91,8 +100,18 @@ def requantize(
     out: Array | None = None,
 ) -> Array:
     """Move quantized integers to another scale, zero point and type. See `quantize`."""
-    before, after = (in_scale, in_zero_point), (out_scale, out_zero_point)
-    return _core.requantize(_integers(q), before, after, dtype, (axis, mode, threads, out))
+    return _core.requantize(
+        _integers(q),
+        in_scale,
+        in_zero_point,
+        out_scale,
+        out_zero_point,
+        axis,
+        dtype,
+        mode,
+        threads,
+        out,
+    )
 
 
 def quantization_params(
@@ -102,9 +121,7 @@ def quantization_params(
 
     0 is always exact. Symmetric parameters put it in the middle of the type.
     """
-    pairs = _core.fit_ranges(x, axis, dtype, symmetric)
+    found = _core.quantization_params(x, axis, dtype, symmetric)
     if axis is None:
-        return pairs[0]
-    import numpy as np
-
-    return np.array([p[0] for p in pairs], np.float32), np.array([p[1] for p in pairs], np.int32)
+        return found["scale"].item(), found["zero_point"].item()
+    return found["scale"].copy(), found["zero_point"].copy()

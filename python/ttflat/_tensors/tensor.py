@@ -3,32 +3,41 @@
 from __future__ import annotations
 
 import dataclasses
+import enum
+import importlib
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from ttflat import _core
-from ttflat._tensors import memory as _memory
+from ttflat._errors import warn
 from ttflat._tensors.memory import MemoryConfig, MemoryConfigLike
-from ttflat._types import Array, ArrayLike, Buffer, DTypeLike, Path, Spread
+from ttflat._types import Array, ArrayLike, Buffer, DTypeLike, Path
 
 ShardDims: TypeAlias = Sequence[int | None] | int | None
+
+# A name, or `ttnn.TILE_LAYOUT` or `ttnn.ROW_MAJOR_LAYOUT`.
+LayoutLike: TypeAlias = str | enum.Enum
+
+# DLPack's number for the CPU, and the first device of that type.
+_DLPACK_CPU = (1, 0)
 
 
 class Tensor:
     """A tensor as ttnn stores it. Get one from `ttflat.pack` or `ttflat.load_tensor`."""
 
-    __slots__ = ("__weakref__", "_native")
+    __slots__ = ("__weakref__", "_is_joined", "_native")
     __module__ = "ttflat"
 
     def __init__(self, _native: _core.Tensor) -> None:
         if not isinstance(_native, _core.Tensor):
             raise TypeError("use ttflat.pack or ttflat.load_tensor to get a Tensor")
         self._native = _native
+        self._is_joined = False
 
     @classmethod
     def from_bytes(cls, buffer: Buffer) -> Tensor:
         """Open the contents of a `.tensorbin` file, without copying them."""
-        return cls(_core.Tensor.loads(buffer, None))
+        return cls(_core.Tensor.from_bytes(buffer))
 
     @classmethod
     def from_packed(
@@ -37,18 +46,36 @@ class Tensor:
         shape: Sequence[int],
         dtype: DTypeLike,
         *,
-        layout: str = "tile",
+        layout: LayoutLike = "tile",
         tile: Sequence[int] = (32, 32),
         transpose_tile: bool = False,
     ) -> Tensor:
         """Wrap bytes that are already packed, with no header, without copying them."""
-        storage = (layout, tile, transpose_tile, ())
-        return cls(_core.Packing(dtype, storage, None, None, (0, False, None)).wrap(data, shape))
+        return cls(_core.wrap_packed(data, shape, dtype, layout, tile, transpose_tile))
+
+    def _join_problem(self) -> str | None:
+        """Say why the shards do not make up one tensor. Finding out may compare replicas."""
+        if self._is_joined:
+            return None
+        problem = self._native.join_problem()
+        self._is_joined = problem is None
+        return problem
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """The logical shape of the whole tensor, over all devices."""
+        """The logical shape of the whole tensor, over all devices.
+
+        If the shards of a file do not make up one tensor, this warns and gives `shard_shape`.
+        """
+        if problem := self._join_problem():
+            warn(f"this is the shape of one shard, because {problem}")
+            return self.shard_shape
         return self._native.shape
+
+    @property
+    def shard_shape(self) -> tuple[int, ...]:
+        """The logical shape of what each device holds."""
+        return self._native.shard_shape
 
     @property
     def dtype(self) -> str:
@@ -63,14 +90,12 @@ class Tensor:
     @property
     def tile(self) -> tuple[int, int] | None:
         """The height and width of its tiles, or None if it is row-major."""
-        tile = self._native.tile
-        return tile[:2] if tile else None
+        return self._native.tile
 
     @property
     def transpose_tile(self) -> bool:
         """Whether each tile is stored transposed."""
-        tile = self._native.tile
-        return tile[2] if tile else False
+        return self._native.transpose_tile
 
     @property
     def alignment(self) -> tuple[int, ...]:
@@ -90,14 +115,12 @@ class Tensor:
     @property
     def distribution(self) -> tuple[int, ...] | None:
         """The shape of the devices that it uses, or None if its file has no topology."""
-        topology = self._native.topology
-        return tuple(topology[0]) if topology else None
+        return self._native.distribution
 
     @property
     def shard_dims(self) -> tuple[int | None, ...] | None:
         """For each axis of `distribution`, the dimension that it splits; None replicates."""
-        topology = self._native.topology
-        return tuple(topology[1]) if topology else None
+        return self._native.shard_dims
 
     @property
     def shards(self) -> tuple[Tensor, ...]:
@@ -120,20 +143,28 @@ class Tensor:
         return self._native.nbytes
 
     def info(self) -> dict[str, Any]:
-        """Describe it from its header alone."""
-        size, file_alignment, has_identifier = self._native.file or (None, None, None)
-        plain = ("shape", "dtype", "layout", "tile", "transpose_tile", "alignment", "nbytes")
+        """Describe it. If its shards do not join, "shape" is None and "join_problem" says why."""
+        problem = self._join_problem()
         return {
             "kind": "tensorbin",
-            "size": size,
-            **{
-                name: getattr(self, name) for name in (*plain, "mesh", "distribution", "shard_dims")
-            },
+            "size": self._native.file_size,
+            "shape": None if problem else self.shape,
+            "dtype": self.dtype,
+            "layout": self.layout,
+            "tile": self.tile,
+            "transpose_tile": self.transpose_tile,
+            "alignment": self.alignment,
+            "nbytes": self.nbytes,
+            "mesh": self.mesh,
+            "distribution": self.distribution,
+            "shard_dims": self.shard_dims,
             "shards": len(self.mesh_coords),
-            "shard_shape": tuple(self._native.shard_shape),
+            "shard_shape": self.shard_shape,
             "memory_config": dataclasses.asdict(self.memory_config),
-            "file_alignment": file_alignment,
-            "has_identifier": has_identifier,
+            "file_alignment": self._native.file_alignment,
+            "has_identifier": self._native.has_identifier,
+            "trailing_bytes": self._native.trailing_bytes,
+            "join_problem": problem,
         }
 
     def to_numpy(
@@ -152,6 +183,22 @@ class Tensor:
         """
         return self._native.to_numpy(dtype, out, threads, max_expansion)
 
+    def to_torch(
+        self,
+        dtype: DTypeLike | None = None,
+        *,
+        threads: int | None = None,
+        max_expansion: int = _core.MAX_EXPANSION,
+    ) -> Any:
+        """Return the whole logical tensor as a new `torch.Tensor`.
+
+        It keeps its type, bfloat16 included. Block floats become float32, unless `dtype` is
+        bfloat16. See `to_numpy`.
+        """
+        torch = importlib.import_module("torch")
+        # Every version of torch takes a capsule that has no version.
+        return torch.from_dlpack(self._native.copy_to_dlpack(False, dtype, threads, max_expansion))
+
     def to_mesh(
         self,
         mesh: Sequence[int] | None,
@@ -165,7 +212,7 @@ class Tensor:
         Block floats keep their values unless the new shards cut through groups of 16, which
         gives a warning.
         """
-        return Tensor(self._native.to_mesh(spread(mesh, shard_dims, distribution), threads))
+        return Tensor(self._native.to_mesh(mesh, shard_dims, distribution, threads))
 
     def save(self, path: Path) -> None:
         """Write a `.tensorbin` file, which appears whole or not at all."""
@@ -173,17 +220,48 @@ class Tensor:
 
     def to_bytes(self) -> bytes:
         """Return what `save` would write."""
-        return self._native.to_bytes(False)
+        return self._native.to_bytes()
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        is_view = self._native.is_stored_as_array
+        if copy is False and not is_view:
+            raise ValueError("this tensor cannot be an array without a copy")
         array = self.to_numpy()
-        if copy is False and (array.flags.owndata or dtype not in (None, array.dtype)):
-            raise ValueError("this tensor cannot be such an array without a copy")
-        must_copy = bool(copy) and not array.flags.owndata
-        return array.astype(array.dtype if dtype is None else dtype, copy=must_copy)
+        if dtype is not None and array.dtype != dtype:
+            if copy is False:
+                raise ValueError(f"this tensor cannot be an array of {dtype} without a copy")
+            return array.astype(dtype)
+        return array.copy() if copy and is_view else array
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return _DLPACK_CPU
+
+    def __dlpack__(
+        self,
+        *,
+        stream: object = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        """Export the whole logical tensor, in the type that `to_torch` gives.
+
+        The consumer gets a copy, since torch writes even to memory that is marked as read-only.
+        `copy=False` gives a read-only view, or raises `BufferError`.
+        """
+        if stream is not None:
+            raise ValueError("a tensor on the CPU takes no stream")
+        if dl_device is not None and tuple(dl_device) != _DLPACK_CPU:
+            raise BufferError("this tensor can only be exported to the CPU")
+        versioned = max_version is not None and max_version[0] >= 1
+        if copy is False:
+            return self._native.view_as_dlpack(versioned)
+        return self._native.copy_to_dlpack(versioned)
 
     def __repr__(self) -> str:
-        text, config = f"{self.shape} {self.dtype} {self.layout}", self.memory_config
+        shape = f"unjoined shards of {self.shard_shape}" if self._join_problem() else self.shape
+        text = f"{shape} {self.dtype} {self.layout}"
+        config = self.memory_config
         if self.tile and self.tile != (32, 32):
             text += " {}x{}".format(*self.tile)
         if self.transpose_tile:
@@ -195,30 +273,18 @@ class Tensor:
         return f"<ttflat.Tensor {text}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._native.to_bytes(True), self.dtype)
+        return _restore, (self._native.to_state(), self.dtype)
 
 
 def _restore(state: bytes, dtype: str) -> Tensor:
-    return Tensor(_core.Tensor.loads(state, dtype))
-
-
-def spread(
-    mesh: Sequence[int] | None, shard_dims: ShardDims, distribution: Sequence[int] | None
-) -> Spread | None:
-    if mesh is None:
-        if shard_dims is not None or distribution is not None:
-            raise ValueError("shard_dims and distribution need a mesh")
-        return None
-    if shard_dims is None:
-        return mesh, [None] * len(distribution or [1]), distribution
-    return mesh, shard_dims if isinstance(shard_dims, Sequence) else [shard_dims], distribution
+    return Tensor(_core.Tensor.from_state(state, dtype))
 
 
 def pack(
     array: ArrayLike,
     dtype: DTypeLike,
     *,
-    layout: str = "tile",
+    layout: LayoutLike = "tile",
     tile: Sequence[int] = (32, 32),
     transpose_tile: bool = False,
     pad_value: float = 0,
@@ -234,6 +300,7 @@ def pack(
     """Convert, pad and tile an array in one pass, to the bytes that ttnn would make.
 
     `array` is a NumPy array of any strides and byte order, or a torch or JAX tensor on the CPU.
+    `dtype`, `layout` and `memory_config` are names, or the objects that NumPy, torch or ttnn has.
 
     On a `mesh`, `shard_dims` names the dimension that each axis splits, or None to replicate
     along it. A single dimension is split over all devices in a line, and no `shard_dims` at all
@@ -242,14 +309,23 @@ def pack(
     `alignment` pads further than the layout needs. `via_bfloat16` rounds to bfloat16 first, as
     some of ttnn's own paths do. `out` is a writable buffer that the tensor will be a view of.
     """
-    packing = _core.Packing(
+    native = _core.pack(
+        array,
         dtype,
-        (layout, tile, transpose_tile, alignment),
-        _memory.memory_config(memory_config),
-        spread(mesh, shard_dims, distribution),
-        (pad_value, via_bfloat16, threads),
+        layout,
+        tile,
+        transpose_tile,
+        pad_value,
+        alignment,
+        memory_config,
+        mesh,
+        shard_dims,
+        distribution,
+        via_bfloat16,
+        threads,
+        out,
     )
-    return Tensor(packing.pack(array, out))
+    return Tensor(native)
 
 
 def load_tensor(path: Path) -> Tensor:
@@ -267,7 +343,7 @@ def tilize(
     out: Array | None = None,
 ) -> Array:
     """Return the padded elements in tile order, as a flat array of the same type."""
-    return _core.tilize(array, pad_value, (tile, transpose_tile, threads, out))
+    return _core.tilize(array, tile, transpose_tile, pad_value, threads, out)
 
 
 def untilize(
@@ -280,4 +356,4 @@ def untilize(
     out: Array | None = None,
 ) -> Array:
     """Undo `tilize`, for an array whose logical shape was `shape`."""
-    return _core.untilize(tiles, shape, (tile, transpose_tile, threads, out))
+    return _core.untilize(tiles, shape, tile, transpose_tile, threads, out)

@@ -1,4 +1,20 @@
 //! Memory that is shared with Python: buffers, arrays and their shapes.
 
-pub mod arrays;
+mod allocator;
+mod borrow;
+pub mod dlpack;
+mod dtypes;
+mod input;
+mod lend;
 pub mod shape;
+mod writable;
+
+/// Arrays and buffers, going in and coming out.
+pub mod arrays {
+    pub use super::borrow::buffer;
+    pub use super::dtypes::{as_ndarray, element_of};
+    pub use super::input::Input;
+    #[allow(unused_imports)]
+    pub use super::lend::{adopt, export};
+    pub use super::writable::Writable;
+}

@@ -1,24 +1,66 @@
 //! Shapes and tiles as arguments.
 
+use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyFrozenSet, PySet, PyString};
 use ttflat::error;
 use ttflat::kernels::Tile;
 
-use crate::errors::Result;
+use crate::errors::{Failure, Result};
 
-/// `what` names the argument.
-pub fn integers(what: &str, given: &Bound<'_, PyAny>) -> Result<Vec<i64>> {
-    let refuse =
-        |_| error!(Type, "expected {what} as 64-bit integers, such as (1, 32), found {given:?}");
-    Ok(given.extract().map_err(refuse)?)
+/// Far more integers than any shape, mesh or list of axes has.
+const MAX_INTEGERS: usize = 1 << 16;
+
+/// Whether `error` only says that a value has the wrong type or is too large for ours. Any other
+/// error came from the caller's own code, and must reach the caller unchanged.
+pub fn is_mismatch(py: Python<'_>, error: &PyErr) -> bool {
+    let is_ours = error.traceback(py).is_none();
+    is_ours
+        && (error.is_instance_of::<PyTypeError>(py) || error.is_instance_of::<PyOverflowError>(py))
 }
 
+/// The items of a sequence, each converted by `extract`. `what` names the argument.
+pub fn items<'py, T>(
+    what: &str,
+    given: &Bound<'py, PyAny>,
+    extract: impl Fn(Bound<'py, PyAny>) -> PyResult<T>,
+) -> Result<Vec<T>> {
+    let refusal = || -> Failure {
+        error!(Type, "expected {what} as 64-bit integers, such as (1, 32), found {given:?}").into()
+    };
+    let explain = |cause| if is_mismatch(given.py(), &cause) { refusal() } else { cause.into() };
+    let is_not_a_sequence = given.is_instance_of::<PyString>()
+        || given.is_instance_of::<PyDict>()
+        || given.is_instance_of::<PySet>()
+        || given.is_instance_of::<PyFrozenSet>();
+    if is_not_a_sequence {
+        return Err(refusal());
+    }
+    let mut values = Vec::new();
+    for item in given.try_iter().map_err(explain)? {
+        if values.len() == MAX_INTEGERS {
+            return Err(error!(Limit, "{what} may have at most {MAX_INTEGERS} entries").into());
+        }
+        values.push(extract(item?).map_err(explain)?);
+    }
+    Ok(values)
+}
+
+/// A sequence of anything that has `__index__`. `what` names the argument.
+pub fn integers(what: &str, given: &Bound<'_, PyAny>) -> Result<Vec<i64>> {
+    items(what, given, |item| item.extract())
+}
+
+/// [`integers`], none of which is negative.
 pub fn lengths(what: &str, given: &Bound<'_, PyAny>) -> Result<Vec<usize>> {
     let values = integers(what, given)?;
-    let lengths: Option<_> = values.iter().map(|&value| usize::try_from(value).ok()).collect();
-    Ok(lengths.ok_or_else(|| error!(Value, "{what} cannot have a negative length: {values:?}"))?)
+    if values.iter().any(|&value| value < 0) {
+        return Err(error!(Value, "{what} cannot have a negative length: {values:?}").into());
+    }
+    Ok(values.into_iter().map(|value| value as usize).collect())
 }
 
+/// The tile of the shape `(height, width)`.
 pub fn tile(shape: &Bound<'_, PyAny>, transposed: bool) -> Result<Tile> {
     match lengths("tile", shape)?[..] {
         [height, width] => Ok(Tile::new(height, width, transposed)?),

@@ -1,68 +1,154 @@
-//! Converts between the dataclasses of `ttflat._tensors.memory` and the library's memory configs.
+//! Memory configs as arguments, and as the dataclasses of `ttflat._tensors.memory`.
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
-use ttflat::tensor::{CoreRange, MemoryConfig, NdShardSpec, ShardSpec};
+use pyo3::types::{PyDict, PyMapping, PyString, PyTuple};
+use ttflat::error;
+use ttflat_tensor::model::{CoreRange, Memory, MemoryConfig, NdShardSpec, ShardSpec};
 
+use super::arguments::{is_from, member};
+use crate::buffers::shape::{is_mismatch, lengths};
 use crate::errors::Result;
 
-pub fn field<'py, T: FromPyObjectOwned<'py>>(object: &Bound<'py, PyAny>, name: &str) -> Result<T> {
-    let value = object.getattr(name)?;
-    Ok(value.extract().map_err(|_| ttflat::error!(Value, "{name} cannot be {value}"))?)
+const CLASSES: &str = "ttflat._tensors.memory";
+
+/// `"host"`, or anything that [`memory_config`] takes.
+#[allow(dead_code)]
+pub fn memory(given: &Bound<'_, PyAny>) -> Result<Memory> {
+    if let Ok(name) = given.cast::<PyString>()
+        && name.to_str()?.trim().eq_ignore_ascii_case("host")
+    {
+        return Ok(Memory::Host);
+    }
+    Ok(Memory::Device(memory_config(given)?))
 }
 
-fn named<T: std::str::FromStr<Err = ttflat::Error>>(
+/// A buffer type alone, a `MemoryConfig` of ours or of ttnn's, or the dict of one of ours.
+pub fn memory_config(given: &Bound<'_, PyAny>) -> Result<MemoryConfig> {
+    let is_ttnn = !given.is_instance_of::<PyString>() && is_from("ttnn", given)?;
+    if given.is_instance_of::<PyString>() || (is_ttnn && given.hasattr("name")?) {
+        return Ok(MemoryConfig::interleaved(member("buffer_type", given)?));
+    }
+    if is_ttnn {
+        return from_ttnn(given);
+    }
+    let classes = given.py().import(CLASSES)?;
+    if given.is_instance(&classes.getattr("MemoryConfig")?)? {
+        return from_python(given);
+    }
+    if given.cast::<PyMapping>().is_ok() {
+        return from_python(&classes.call_method1("from_dict", (given,))?);
+    }
+    Err(error!(Type, "expected a MemoryConfig, a dict or a buffer type, found {given:?}").into())
+}
+
+/// The `ttflat.MemoryConfig` for one that is given in any form.
+#[pyfunction]
+pub fn as_memory_config<'py>(given: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
+    Ok(to_python(given.py(), &memory_config(given)?)?)
+}
+
+/// An attribute of a dataclass.
+pub fn field<'py, T: FromPyObjectOwned<'py>>(object: &Bound<'py, PyAny>, name: &str) -> Result<T> {
+    let value = object.getattr(name)?;
+    let cause: PyErr = match value.extract() {
+        Ok(value) => return Ok(value),
+        Err(cause) => cause.into(),
+    };
+    // PyO3 reports a sequence of the wrong length as a `ValueError`.
+    let py = object.py();
+    let is_wrong_length = cause.is_instance_of::<PyValueError>(py) && cause.traceback(py).is_none();
+    if is_mismatch(py, &cause) || is_wrong_length {
+        return Err(error!(Value, "{name} cannot be {value}").into());
+    }
+    Err(cause.into())
+}
+
+fn member_field<T: std::str::FromStr<Err = ttflat::Error>>(
     object: &Bound<'_, PyAny>,
     name: &str,
 ) -> Result<T> {
-    Ok(field::<String>(object, name)?.parse()?)
+    member(name, &object.getattr(name)?)
 }
 
-pub fn from_python(config: &Bound<'_, PyAny>) -> Result<MemoryConfig> {
-    let spec = |name| field::<Option<Bound<PyAny>>>(config, name);
-    let read_2d = |spec: Bound<PyAny>| -> Result<_> {
-        let (grid, shape) = (field(&spec, "grid")?, field(&spec, "shape")?);
-        Ok(ShardSpec { grid, shape, orientation: named(&spec, "orientation")? })
+/// Reads a `ttflat.MemoryConfig`.
+pub fn from_python(given: &Bound<'_, PyAny>) -> Result<MemoryConfig> {
+    let mut config = MemoryConfig {
+        memory_layout: member_field(given, "memory_layout")?,
+        buffer_type: member_field(given, "buffer_type")?,
+        shard_spec: None,
+        nd_shard_spec: None,
+        created_with_nd_shard_spec: field(given, "created_with_nd_shard_spec")?,
+        per_core_allocation: field(given, "per_core_allocation")?,
+        range_lockstep_allocation: field(given, "range_lockstep_allocation")?,
     };
-    let read_nd = |spec: Bound<PyAny>| -> Result<_> {
-        let (grid, shape) = (field(&spec, "grid")?, field(&spec, "shard_shape")?);
-        Ok(NdShardSpec {
-            grid,
-            shape,
-            orientation: named(&spec, "orientation")?,
-            strategy: named(&spec, "strategy")?,
-        })
-    };
-    Ok(MemoryConfig {
-        memory_layout: named(config, "memory_layout")?,
-        buffer_type: named(config, "buffer_type")?,
-        shard_spec: spec("shard_spec")?.map(read_2d).transpose()?,
-        nd_shard_spec: spec("nd_shard_spec")?.map(read_nd).transpose()?,
-        created_with_nd_shard_spec: field(config, "created_with_nd_shard_spec")?,
-        per_core_allocation: field(config, "per_core_allocation")?,
-        range_lockstep_allocation: field(config, "range_lockstep_allocation")?,
-    })
+    if let Some(spec) = field::<Option<Bound<PyAny>>>(given, "shard_spec")? {
+        config.shard_spec = Some(ShardSpec {
+            grid: field(&spec, "grid")?,
+            shape: field(&spec, "shape")?,
+            orientation: member_field(&spec, "orientation")?,
+        });
+    }
+    if let Some(spec) = field::<Option<Bound<PyAny>>>(given, "nd_shard_spec")? {
+        config.nd_shard_spec = Some(NdShardSpec {
+            grid: field(&spec, "grid")?,
+            shape: lengths("shard_shape", &spec.getattr("shard_shape")?)?,
+            orientation: member_field(&spec, "orientation")?,
+            strategy: member_field(&spec, "strategy")?,
+        });
+    }
+    Ok(config)
 }
 
+/// Reads a `ttnn.MemoryConfig`. Of two forms of sharding it takes the 2-D one, from which packing
+/// derives the other.
+fn from_ttnn(given: &Bound<'_, PyAny>) -> Result<MemoryConfig> {
+    let mut config = MemoryConfig::interleaved(member_field(given, "buffer_type")?);
+    config.memory_layout = member_field(given, "memory_layout")?;
+    if let Some(spec) = field::<Option<Bound<PyAny>>>(given, "shard_spec")? {
+        config.shard_spec = Some(ShardSpec {
+            grid: grid_from_ttnn(&spec)?,
+            shape: field(&spec, "shape")?,
+            orientation: member_field(&spec, "orientation")?,
+        });
+    } else if let Some(spec) = field::<Option<Bound<PyAny>>>(given, "nd_shard_spec")? {
+        config.nd_shard_spec = Some(NdShardSpec {
+            grid: grid_from_ttnn(&spec)?,
+            shape: lengths("shard_shape", &spec.getattr("shard_shape")?)?,
+            orientation: member_field(&spec, "orientation")?,
+            strategy: member_field(&spec, "shard_distribution_strategy")?,
+        });
+    }
+    Ok(config)
+}
+
+fn grid_from_ttnn(spec: &Bound<'_, PyAny>) -> Result<Vec<CoreRange>> {
+    let mut grid = Vec::new();
+    for range in spec.getattr("grid")?.call_method0("ranges")?.try_iter()? {
+        let range = range?;
+        let start = range.getattr("start")?;
+        let end = range.getattr("end")?;
+        grid.push([field(&start, "x")?, field(&start, "y")?, field(&end, "x")?, field(&end, "y")?]);
+    }
+    Ok(grid)
+}
+
+/// Makes a `ttflat.MemoryConfig`.
 pub fn to_python<'py>(py: Python<'py>, config: &MemoryConfig) -> PyResult<Bound<'py, PyAny>> {
-    let classes = py.import("ttflat._tensors.memory")?;
-    let grid = |grid: &[CoreRange]| PyTuple::new(py, grid.iter().map(|&[a, b, c, d]| (a, b, c, d)));
-    let write_2d = |spec: &ShardSpec| {
-        classes.call_method1("ShardSpec", (grid(&spec.grid)?, spec.shape, spec.orientation.name()))
-    };
-    let write_nd = |spec: &NdShardSpec| {
-        let fields =
-            (grid(&spec.grid)?, &spec.shape, spec.orientation.name(), spec.strategy.name());
-        classes.call_method1("NdShardSpec", fields)
-    };
-    let fields = (
-        config.memory_layout.name(),
-        config.buffer_type.name(),
-        config.shard_spec.as_ref().map(write_2d).transpose()?,
-        config.nd_shard_spec.as_ref().map(write_nd).transpose()?,
-        config.created_with_nd_shard_spec,
-        config.per_core_allocation,
-        config.range_lockstep_allocation,
-    );
-    classes.call_method1("MemoryConfig", fields)
+    let classes = py.import(CLASSES)?;
+    let fields = PyDict::new(py);
+    fields.set_item("memory_layout", config.memory_layout.name())?;
+    fields.set_item("buffer_type", config.buffer_type.name())?;
+    if let Some(spec) = &config.shard_spec {
+        let arguments = (&spec.grid, spec.shape, spec.orientation.name());
+        fields.set_item("shard_spec", classes.call_method1("ShardSpec", arguments)?)?;
+    }
+    if let Some(spec) = &config.nd_shard_spec {
+        let arguments = (&spec.grid, &spec.shape, spec.orientation.name(), spec.strategy.name());
+        fields.set_item("nd_shard_spec", classes.call_method1("NdShardSpec", arguments)?)?;
+    }
+    fields.set_item("created_with_nd_shard_spec", config.created_with_nd_shard_spec)?;
+    fields.set_item("per_core_allocation", config.per_core_allocation)?;
+    fields.set_item("range_lockstep_allocation", config.range_lockstep_allocation)?;
+    classes.call_method("MemoryConfig", PyTuple::empty(py), Some(&fields))
 }

@@ -1,22 +1,30 @@
 //! Packed tensors, and quantization.
 
+pub mod arguments;
+pub mod execution;
 pub mod memory;
-pub mod quantize;
+mod packing;
+mod quantize;
 pub mod tensor;
+mod tilize;
 
 use pyo3::prelude::*;
 
 /// Adds this subject's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<tensor::Tensor>()?;
+    module.add_function(wrap_pyfunction!(arguments::dtype_name, module)?)?;
+    module.add_function(wrap_pyfunction!(arguments::layout_name, module)?)?;
+    module.add_function(wrap_pyfunction!(execution::default_threads, module)?)?;
+    module.add_function(wrap_pyfunction!(execution::instruction_set, module)?)?;
+    module.add_function(wrap_pyfunction!(memory::as_memory_config, module)?)?;
+    module.add_function(wrap_pyfunction!(packing::pack, module)?)?;
+    module.add_function(wrap_pyfunction!(packing::wrap_packed, module)?)?;
     module.add_function(wrap_pyfunction!(quantize::dequantize, module)?)?;
-    module.add_function(wrap_pyfunction!(quantize::fit_ranges, module)?)?;
+    module.add_function(wrap_pyfunction!(quantize::quantization_params, module)?)?;
     module.add_function(wrap_pyfunction!(quantize::quantize, module)?)?;
     module.add_function(wrap_pyfunction!(quantize::requantize, module)?)?;
-    module.add_function(wrap_pyfunction!(quantize::tilize, module)?)?;
-    module.add_function(wrap_pyfunction!(quantize::untilize, module)?)?;
-    module.add_class::<tensor::Packing>()?;
-    module.add_class::<tensor::Tensor>()?;
-    module.add_function(wrap_pyfunction!(tensor::default_threads, module)?)?;
-    module.add_function(wrap_pyfunction!(tensor::instruction_set, module)?)?;
+    module.add_function(wrap_pyfunction!(tilize::tilize, module)?)?;
+    module.add_function(wrap_pyfunction!(tilize::untilize, module)?)?;
     Ok(())
 }

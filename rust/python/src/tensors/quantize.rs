@@ -1,49 +1,98 @@
-//! The kernels that go from one plain array to another.
+//! Integer quantization. The arguments are those of the functions in `ttflat._tensors.quantize`.
 
+use numpy::IntoPyArray;
+use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyInt};
-use ttflat::error;
-use ttflat::kernels::quantize::{self as kernels, Mode, Options, Parameters};
-use ttflat::kernels::{Array, Destination, Element, Format, Geometry, PackOptions};
+use pyo3::types::{PyDict, PyFloat, PyList, PyTuple};
+use ttflat::kernels::quantize::{self as reference, Mode, Parameters, device};
+use ttflat::kernels::{self, Array, Element};
+use ttflat::{ErrorKind, error, quoted};
+use ttflat_tensor::{count, resolve_axis};
 
+use super::arguments::plain_type;
+use super::execution::{execution, run_kernel};
 use crate::buffers::arrays::{Input, Writable};
-use crate::buffers::shape::{lengths, tile};
-use crate::errors::Result;
-use crate::tensors::tensor::{detached, execution, plain_type};
+use crate::errors::{Failure, Result, warn};
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// Scales, then zero points: each a number or a 1-D array.
-type Given<'py> = (Any<'py>, Any<'py>);
+/// `value` as a number, if it is a float or has `__index__`.
+fn scalar(name: &str, value: &Any<'_>) -> Result<Option<f64>> {
+    // An array has `__index__` too, but it works only for a single integer.
+    let is_integer = value.hasattr("__index__")? && !value.hasattr("__len__")?;
+    if !is_integer && !value.is_instance_of::<PyFloat>() {
+        return Ok(None);
+    }
+    match value.extract::<f64>() {
+        Ok(number) => Ok(Some(number)),
+        Err(cause) if cause.is_instance_of::<PyOverflowError>(value.py()) => {
+            Err(error!(Value, "this {name} is too large for any type").into())
+        }
+        Err(cause) => Err(cause.into()),
+    }
+}
 
-/// `axis`, `mode`, `threads` and `out`.
-type Common<'py> = (Option<i64>, String, Option<i64>, Option<Any<'py>>);
+/// The values of the argument `name`: a number, or a list or 1-D array of them.
+fn numbers(name: &str, given: &Any<'_>, max_count: usize) -> Result<Vec<f64>> {
+    if let Some(number) = scalar(name, given)? {
+        return Ok(vec![number]);
+    }
+    let refusal = || error!(Type, "expected a number or a 1-D array as {name}").into();
+    if given.is_instance_of::<PyList>() || given.is_instance_of::<PyTuple>() {
+        let mut values = Vec::new();
+        for item in given.try_iter()? {
+            let item = item?;
+            match scalar(name, &item)? {
+                Some(number) => values.push(number),
+                None if item
+                    .getattr_opt("ndim")?
+                    .is_some_and(|rank| rank.eq(0).unwrap_or(false)) =>
+                {
+                    values.extend(numbers(name, &item, 1)?);
+                }
+                None => return Err(refusal()),
+            }
+        }
+        return Ok(values);
+    }
+    let input = match Input::new(given) {
+        Ok(input) if input.shape.len() <= 1 => input,
+        Ok(_) => return Err(refusal()),
+        Err(Failure::Library(error)) if matches!(error.kind(), ErrorKind::Type) => {
+            return Err(refusal());
+        }
+        Err(failure) => return Err(failure),
+    };
+    // A broadcast array can be huge at no cost to the caller, so it is measured before it is copied.
+    let found = count(&input.shape);
+    if found > max_count {
+        let error =
+            error!(Value, "{name} has {found} values, more than the array has along any axis");
+        return Err(error.into());
+    }
+    Ok(kernels::to_float64(&input.array()?)?)
+}
 
-struct Steps {
+/// Scales and zero points, copied from their arguments.
+struct QuantParams {
     scale: Vec<f64>,
     zero_point: Vec<i64>,
 }
 
-fn numbers(name: &str, given: &Any<'_>) -> Result<Vec<f64>> {
-    if given.is_instance_of::<PyFloat>() || given.is_instance_of::<PyInt>() {
-        let too_large = |_| error!(Value, "this {name} is too large for any type");
-        return Ok(vec![given.extract().map_err(too_large)?]);
-    }
-    let input = Input::new(given).ok().filter(|input| input.shape.len() <= 1);
-    let input = input.ok_or_else(|| error!(Type, "expected a number or a 1-D array as {name}"))?;
-    Ok(ttflat::kernels::to_float64(&input.array()?)?)
-}
-
-impl Steps {
-    fn new((scale, zero_point): &Given<'_>) -> Result<Self> {
-        let points = numbers("zero_point", zero_point)?;
-        if let Some(point) = points.iter().find(|&&point| f64::from(point as i32) != point) {
-            let error =
-                error!(Value, "expected an integer zero point within its type, found {point}");
-            return Err(error.into());
+impl QuantParams {
+    fn new(scale: &Any<'_>, zero_point: &Any<'_>, input: &Input) -> Result<Self> {
+        // Smaller mistakes are left to the kernel, whose message says what was expected.
+        let max_count = input.shape.iter().copied().fold(1 << 20, usize::max);
+        let mut integers = Vec::new();
+        for point in numbers("zero_point", zero_point, max_count)? {
+            if f64::from(point as i32) != point {
+                let error =
+                    error!(Value, "expected an integer zero point within its type, found {point}");
+                return Err(error.into());
+            }
+            integers.push(point as i64);
         }
-        let zero_point = points.into_iter().map(|point| point as i64).collect();
-        Ok(Self { scale: numbers("scale", scale)?, zero_point })
+        Ok(Self { scale: numbers("scale", scale, max_count)?, zero_point: integers })
     }
 
     fn parameters(&self) -> Parameters<'_> {
@@ -51,141 +100,158 @@ impl Steps {
     }
 }
 
-fn resolve_axis(axis: Option<i64>, input: &Input) -> Result<Option<usize>> {
-    Ok(axis.map(|axis| ttflat::tensor::resolve_axis(axis, input.shape.len())).transpose()?)
+/// The options for the kernels that the argument `mode` chooses.
+#[derive(Clone, Copy)]
+enum Options {
+    Reference(reference::Options),
+    Device(device::Options),
 }
 
-fn elementwise<'py>(
-    array: &Any<'py>,
-    target: Element,
-    (axis, mode, threads, out): Common<'py>,
-    run: impl FnOnce(&Array, Options, &mut [u8]) -> ttflat::kernels::Result<()> + Send,
-) -> Result<Any<'py>> {
-    let (py, input) = (array.py(), Input::new(array)?);
-    let (array, axis) = (input.array()?, resolve_axis(axis, &input)?);
-    let mode = match mode.trim().to_ascii_lowercase().as_str() {
-        "pytorch" | "torch" => Mode::PyTorch,
-        "ttnn" => Mode::Ttnn,
-        _ => {
-            return Err(
-                error!(Value, "expected the mode \"pytorch\" or \"ttnn\", found {mode:?}").into()
-            );
-        }
-    };
-    let options = Options { axis, target, mode, execution: execution(threads)? };
-    let (result, mut out) =
-        Writable::array(py, (&input.shape, target), out.as_ref(), input.bytes())?;
-    detached(py, out.bytes().len(), || run(&array, options, out.bytes()))?;
-    Ok(result)
-}
-
-#[pyfunction]
-pub fn quantize<'py>(
-    array: &Any<'py>,
-    to: Given<'py>,
-    dtype: &Any<'py>,
-    common: Common<'py>,
-) -> Result<Any<'py>> {
-    let to = Steps::new(&to)?;
-    elementwise(array, plain_type(dtype)?, common, |array, options, out| {
-        kernels::quantize(array, to.parameters(), options, out)
-    })
-}
-
-#[pyfunction]
-pub fn dequantize<'py>(
-    array: &Any<'py>,
-    before: Given<'py>,
-    dtype: Option<&Any<'py>>,
-    common: Common<'py>,
-) -> Result<Any<'py>> {
-    let (before, is_default) = (Steps::new(&before)?, dtype.is_none());
-    elementwise(
-        array,
-        dtype.map_or(Ok(Element::F32), plain_type)?,
-        common,
-        |array, options, out| {
-            kernels::dequantize(
-                array,
-                before.parameters(),
-                options,
-                is_default && options.mode == Mode::Ttnn,
-                out,
-            )
-        },
-    )
-}
-
-#[pyfunction]
-pub fn requantize<'py>(
-    array: &Any<'py>,
-    before: Given<'py>,
-    to: Given<'py>,
-    dtype: &Any<'py>,
-    common: Common<'py>,
-) -> Result<Any<'py>> {
-    let (before, to) = (Steps::new(&before)?, Steps::new(&to)?);
-    elementwise(array, plain_type(dtype)?, common, |array, options, out| {
-        kernels::requantize(array, before.parameters(), to.parameters(), options, out)
-    })
-}
-
-#[pyfunction]
-pub fn fit_ranges(
-    array: &Any<'_>,
-    axis: Option<i64>,
-    dtype: &Any<'_>,
-    symmetric: bool,
-) -> Result<Vec<(f32, i64)>> {
-    let (input, target) = (Input::new(array)?, plain_type(dtype)?);
-    let (py, array, axis) = (array.py(), input.array()?, resolve_axis(axis, &input)?);
-    Ok(py.detach(|| kernels::fit(&array, axis, target, symmetric))?)
-}
-
-/// The tile's shape, whether it is transposed, `threads` and `out`.
-type Tiling<'py> = (Any<'py>, bool, Option<i64>, Option<Any<'py>>);
-
-#[pyfunction]
-pub fn tilize<'py>(array: &Any<'py>, pad_value: f64, tiling: Tiling<'py>) -> Result<Any<'py>> {
-    let (shape, transposed, threads, out) = tiling;
-    let (py, input) = (array.py(), Input::new(array)?);
-    let geometry = Geometry::new(
-        &input.shape,
-        &[],
-        Some(tile(&shape, transposed)?),
-        Format::Plain(input.element),
-    )?;
-    let options = PackOptions { pad_value, via_bfloat16: false, execution: execution(threads)? };
-    let flat = (&[geometry.bytes() / input.element.size()][..], input.element);
-    let ((result, mut out), array) =
-        (Writable::array(py, flat, out.as_ref(), input.bytes())?, input.array()?);
-    detached(py, geometry.bytes(), || {
-        ttflat::kernels::pack(&array, &geometry, options, out.bytes())
-    })?;
-    Ok(result)
-}
-
-#[pyfunction]
-pub fn untilize<'py>(tiles: &Any<'py>, shape: Any<'py>, tiling: Tiling<'py>) -> Result<Any<'py>> {
-    let (tile_shape, transposed, threads, out) = tiling;
-    let (py, input, shape) = (tiles.py(), Input::new(tiles)?, lengths("shape", &shape)?);
-    let (element, execution, tiles) = (input.element, execution(threads)?, input.array()?);
-    let geometry =
-        Geometry::new(&shape, &[], Some(tile(&tile_shape, transposed)?), Format::Plain(element))?;
-    let (expected, found) =
-        (geometry.bytes() / element.size(), input.shape.iter().product::<usize>());
-    if expected != found {
-        return Err(error!(
-            Value,
-            "the tiles of the shape {shape:?} have {expected} elements, found {found}"
-        )
-        .into());
+impl Options {
+    fn new(
+        input: &Input,
+        target: Element,
+        axis: Option<i64>,
+        mode: &str,
+        threads: Option<i64>,
+    ) -> Result<Self> {
+        let axis = axis.map(|axis| resolve_axis(axis, input.shape.len())).transpose()?;
+        let execution = execution(threads)?;
+        let mode = match mode.trim().to_ascii_lowercase().as_str() {
+            "pytorch" | "torch" => Mode::PyTorch,
+            "ttnn" => Mode::Ttnn,
+            "device" => {
+                let mut options = device::Options::new(target, axis);
+                options.execution = execution;
+                return Ok(Self::Device(options));
+            }
+            _ => {
+                let expected = r#""pytorch", "ttnn" or "device""#;
+                let error = error!(Value, "expected the mode {expected}, found {}", quoted(mode));
+                return Err(error.into());
+            }
+        };
+        Ok(Self::Reference(reference::Options { axis, target, mode, execution }))
     }
-    let (result, mut out) = Writable::array(py, (&shape, element), out.as_ref(), input.bytes())?;
-    let to =
-        Destination { bytes: out.bytes(), element, shape: &shape, start: &vec![0; shape.len()] };
-    detached(py, geometry.bytes(), || {
-        ttflat::kernels::unpack(&tiles.to_contiguous()?, &geometry, to, execution)
-    })?;
+}
+
+/// Runs `kernel` from `input` into `out`, or into a new array of the same shape.
+fn run<'py>(
+    py: Python<'py>,
+    input: &Input,
+    target: Element,
+    out: Option<&Any<'py>>,
+    kernel: impl FnOnce(&Array, &mut [u8]) -> kernels::Result<()> + Send,
+) -> Result<Any<'py>> {
+    let array = input.array()?;
+    let (result, mut out) = Writable::array(py, (&input.shape, target), out, input.bytes())?;
+    run_kernel(py, out.bytes().len(), || kernel(&array, out.bytes()))?;
+    Ok(result)
+}
+
+#[pyfunction]
+#[allow(clippy::too_many_arguments)]
+pub fn quantize<'py>(
+    x: &Any<'py>,
+    scale: &Any<'py>,
+    zero_point: &Any<'py>,
+    axis: Option<i64>,
+    dtype: &Any<'py>,
+    mode: &str,
+    threads: Option<i64>,
+    out: Option<&Any<'py>>,
+) -> Result<Any<'py>> {
+    let input = Input::new(x)?;
+    let to = QuantParams::new(scale, zero_point, &input)?;
+    let target = plain_type(dtype)?;
+    let options = Options::new(&input, target, axis, mode, threads)?;
+    if matches!(options, Options::Device(_)) && axis.is_some() && input.element == Element::Bf16 {
+        let message = "along an axis, the device quantizes bfloat16 in bfloat16 arithmetic; this is \
+                       what it gives for the same values in float32";
+        warn(x.py(), message)?;
+    }
+    run(x.py(), &input, target, out, |array, out| match options {
+        Options::Reference(options) => reference::quantize(array, to.parameters(), options, out),
+        Options::Device(options) => device::quantize(array, to.parameters(), options, out),
+    })
+}
+
+#[pyfunction]
+#[allow(clippy::too_many_arguments)]
+pub fn dequantize<'py>(
+    q: &Any<'py>,
+    scale: &Any<'py>,
+    zero_point: &Any<'py>,
+    axis: Option<i64>,
+    dtype: Option<&Any<'py>>,
+    mode: &str,
+    threads: Option<i64>,
+    out: Option<&Any<'py>>,
+) -> Result<Any<'py>> {
+    let input = Input::new(q)?;
+    let from = QuantParams::new(scale, zero_point, &input)?;
+    let target = dtype.map_or(Ok(Element::F32), plain_type)?;
+    let has_dtype = dtype.is_some();
+    let options = Options::new(&input, target, axis, mode, threads)?;
+    run(q.py(), &input, target, out, |array, out| match options {
+        Options::Reference(options) => {
+            let via_bfloat16 = options.mode == Mode::Ttnn && !has_dtype;
+            reference::dequantize(array, from.parameters(), options, via_bfloat16, out)
+        }
+        Options::Device(options) => device::dequantize(array, from.parameters(), options, out),
+    })
+}
+
+#[pyfunction]
+#[allow(clippy::too_many_arguments)]
+pub fn requantize<'py>(
+    q: &Any<'py>,
+    in_scale: &Any<'py>,
+    in_zero_point: &Any<'py>,
+    out_scale: &Any<'py>,
+    out_zero_point: &Any<'py>,
+    axis: Option<i64>,
+    dtype: &Any<'py>,
+    mode: &str,
+    threads: Option<i64>,
+    out: Option<&Any<'py>>,
+) -> Result<Any<'py>> {
+    let input = Input::new(q)?;
+    let from = QuantParams::new(in_scale, in_zero_point, &input)?;
+    let to = QuantParams::new(out_scale, out_zero_point, &input)?;
+    let (from, to) = (from.parameters(), to.parameters());
+    let target = plain_type(dtype)?;
+    let options = Options::new(&input, target, axis, mode, threads)?;
+    run(q.py(), &input, target, out, |array, out| match options {
+        Options::Reference(options) => reference::requantize(array, from, to, options, out),
+        Options::Device(options) => device::requantize(array, from, to, options, out),
+    })
+}
+
+/// A dict of two arrays, `scale` and `zero_point`, with one value each if there is no axis.
+#[pyfunction]
+pub fn quantization_params<'py>(
+    x: &Any<'py>,
+    axis: Option<i64>,
+    dtype: &Any<'py>,
+    symmetric: bool,
+) -> Result<Bound<'py, PyDict>> {
+    let py = x.py();
+    let target = plain_type(dtype)?;
+    let input = Input::new(x)?;
+    let array = input.array()?;
+    let axis = axis.map(|axis| resolve_axis(axis, input.shape.len())).transpose()?;
+    let work = count(&input.shape).saturating_mul(input.element.size());
+    let pairs = run_kernel(py, work, || reference::fit(&array, axis, target, symmetric))?;
+
+    let mut scales = ttflat_support::allocate::with_capacity(pairs.len())?;
+    let mut zero_points = ttflat_support::allocate::with_capacity(pairs.len())?;
+    for (scale, zero_point) in pairs {
+        scales.push(scale);
+        zero_points.push(zero_point as i32);
+    }
+    let result = PyDict::new(py);
+    result.set_item("scale", scales.into_pyarray(py))?;
+    result.set_item("zero_point", zero_points.into_pyarray(py))?;
     Ok(result)
 }

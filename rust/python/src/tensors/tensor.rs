@@ -1,166 +1,94 @@
 //! Packed tensors. `ttflat.Tensor` is a thin class around this one.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use numpy::PyArrayDescr;
+use pyo3::exceptions::PyBufferError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyString, PyTuple};
-use ttflat::kernels::{Element, Execution, Format, Level, PackOptions};
-use ttflat::tensor::{self, DataType, Distribution, Placement};
-use ttflat::{error, quoted};
+use pyo3::types::{PyBytes, PyTuple};
+use ttflat::kernels::{Element, Format};
+use ttflat::read::DEFAULT_MAX_EXPANSION;
+use ttflat_tensor::{self as tensor, Buffer};
 
-use crate::buffers::arrays;
-use crate::buffers::arrays::{Input, Writable};
-use crate::buffers::shape::{lengths, tile};
-use crate::errors::{Result, warn};
-use crate::tensors::memory;
+pub use super::arguments::{packed_type as data_type, plain_type};
+use super::execution::{execution, run_kernel};
+use super::{arguments, memory};
+use crate::buffers::arrays::{self, Writable};
+use crate::buffers::dlpack::Export;
+use crate::errors::{Failure, Result, interruptible, warn};
 
-/// Smaller work is done before another thread could have taken the GIL.
-const DETACH_FROM: usize = 64 << 10;
-
-/// Runs `work` on so many bytes, without the GIL if that is worth it.
-pub fn detached<T: Send>(py: Python<'_>, bytes: usize, work: impl FnOnce() -> T + Send) -> T {
-    if bytes < DETACH_FROM { work() } else { py.detach(work) }
+/// Until authoring takes `arguments::data_type`.
+#[allow(dead_code)]
+pub fn dtype_text(dtype: &Bound<'_, PyAny>) -> Result<&'static str> {
+    arguments::dtype_name(dtype)
 }
 
-pub fn execution(threads: Option<i64>) -> Result<Execution> {
-    let positive = |count: i64| {
-        let count = usize::try_from(count).ok().and_then(NonZeroUsize::new);
-        count.ok_or_else(|| error!(Value, "threads must be at least 1, or None"))
-    };
-    Ok(Execution { threads: threads.map(positive).transpose()?, level: Level::best() })
-}
+type Any<'py> = Bound<'py, PyAny>;
+type Tuple<'py> = Bound<'py, PyTuple>;
 
-/// The name of the vector code that this CPU gets.
-#[pyfunction]
-pub fn instruction_set() -> &'static str {
-    Level::best().name()
-}
-
-/// How many threads a kernel may use without `threads=`.
-#[pyfunction]
-pub fn default_threads() -> Result<usize> {
-    Ok(ttflat::kernels::default_threads()?.get())
-}
-
-/// The name that was given, or that of NumPy's type.
-pub fn dtype_text<'a>(dtype: &'a Bound<'_, PyAny>) -> Result<&'a str> {
-    Ok(match dtype.cast::<PyString>() {
-        Ok(name) => name.to_str()?,
-        Err(_) if dtype.is_none() => {
-            return Err(error!(Type, "expected a tensor type, found None").into());
-        }
-        Err(_) => arrays::element_of(&PyArrayDescr::new(dtype.py(), dtype)?)?.name(),
-    })
-}
-
-pub fn data_type(dtype: &Bound<'_, PyAny>) -> Result<DataType> {
-    Ok(dtype_text(dtype)?.parse()?)
-}
-
-/// A type that an array can have.
-pub fn plain_type(dtype: &Bound<'_, PyAny>) -> Result<Element> {
-    let name = dtype_text(dtype)?;
-    let Ok(Format::Plain(element)) = name.parse().map(DataType::format) else {
-        let (plain, name) =
-            ("float32, bfloat16, int32, uint32, uint16, int8 or uint8", quoted(name));
-        return Err(error!(Value, "expected an array of {plain}, found the type {name}").into());
-    };
-    Ok(element)
-}
-
-/// The mesh, the dimension that each axis shards, and the shape of the devices used.
-type Spread<'py> = (Bound<'py, PyAny>, Vec<Option<i32>>, Option<Bound<'py, PyAny>>);
-
-fn distribution((mesh, dims, shape): Spread) -> Result<Distribution> {
-    Ok(Distribution {
-        mesh: lengths("mesh", &mesh)?,
-        placements: dims
-            .into_iter()
-            .map(|dim| dim.map_or(Placement::Replicate, Placement::Shard))
-            .collect(),
-        shape: shape.map(|shape| lengths("distribution", &shape)).transpose()?,
-    })
-}
-
-/// Everything that decides a packed tensor, apart from its values.
-#[pyclass(frozen, module = "ttflat._core")]
-pub struct Packing(pub tensor::Packing);
-
-#[pymethods]
-impl Packing {
-    #[new]
-    fn new(
-        dtype: &Bound<'_, PyAny>,
-        layout: (String, Bound<'_, PyAny>, bool, Bound<'_, PyAny>),
-        memory_config: Option<&Bound<'_, PyAny>>,
-        spread: Option<Spread>,
-        options: (f64, bool, Option<i64>),
-    ) -> Result<Self> {
-        let (layout, tile_shape, transposed, alignment) = layout;
-        let (pad_value, via_bfloat16, threads) = options;
-        Ok(Self(tensor::Packing {
-            dtype: data_type(dtype)?,
-            tile: tensor::layout_tile(&layout, tile(&tile_shape, transposed)?)?,
-            alignment: lengths("alignment", &alignment)?,
-            memory_config: memory_config.map(memory::from_python).transpose()?.unwrap_or_default(),
-            distribution: spread.map(distribution).transpose()?.unwrap_or_default(),
-            options: PackOptions { pad_value, via_bfloat16, execution: execution(threads)? },
-        }))
-    }
-
-    fn pack(&self, array: &Bound<'_, PyAny>, out: Option<&Bound<'_, PyAny>>) -> Result<Tensor> {
-        let (py, input) = (array.py(), Input::new(array)?);
-        let (array, plan) = (input.array()?, self.0.plan(&input.shape)?);
-        let work = plan.size().max(input.bytes().len());
-        let Some(out) = out else {
-            return Ok(Tensor(detached(py, work, || plan.pack(&array))?));
-        };
-        let (mut out, size) = (Writable::buffer(out, input.bytes())?, plan.size());
-        let found = out.bytes().len();
-        let part = out.bytes().get_mut(..size);
-        let part = part.ok_or_else(|| {
-            error!(Value, "expected out to have at least {size} bytes, found {found}")
-        })?;
-        detached(py, work, || plan.fill(&array, part))?;
-        Ok(Tensor(plan.into_tensor(out.freeze().slice(..size))?))
-    }
-
-    fn wrap(&self, data: &Bound<'_, PyAny>, shape: Bound<'_, PyAny>) -> Result<Tensor> {
-        Ok(Tensor(self.0.plan(&lengths("shape", &shape)?)?.into_tensor(arrays::buffer(data)?)?))
-    }
-}
-
-/// What a `ttflat.Tensor` holds.
+/// What a `ttflat.Tensor` holds. That class documents the members.
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Tensor(pub tensor::Tensor);
 
-type Tuple<'py> = PyResult<Bound<'py, PyTuple>>;
+impl Tensor {
+    /// The type that it has for DLPack: its own or, for a block float, float32.
+    fn dlpack_element(&self) -> Element {
+        match self.0.spec().dtype().format() {
+            Format::Plain(element) => element,
+            Format::Block(_) => Element::F32,
+        }
+    }
+
+    /// [`tensor::Tensor::unpacked_size`], which may have to compare replicas.
+    fn unpacked_size(
+        &self,
+        py: Python<'_>,
+        element: Element,
+        max_expansion: usize,
+    ) -> Result<usize> {
+        run_kernel(py, self.comparison_work(), || self.0.unpacked_size(element, max_expansion))
+    }
+
+    /// The most bytes that comparing its replicas can read.
+    fn comparison_work(&self) -> usize {
+        if self.0.shards().len() > 1 { self.0.data().len() } else { 0 }
+    }
+}
 
 #[pymethods]
 impl Tensor {
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf) -> Result<Self> {
-        Ok(Self(py.detach(|| tensor::Tensor::load(&path))?))
+        Ok(Self(interruptible(py, || tensor::Tensor::load(path))?))
     }
 
     #[staticmethod]
-    fn loads(buffer: &Bound<'_, PyAny>, state_of: Option<&str>) -> Result<Self> {
-        Ok(Self(match state_of {
-            Some(dtype) => tensor::Tensor::from_state(arrays::buffer(buffer)?, dtype.parse()?)?,
-            None => tensor::Tensor::from_bytes(arrays::buffer(buffer)?, None)?,
-        }))
+    fn from_bytes(buffer: &Any<'_>) -> Result<Self> {
+        Ok(Self(tensor::Tensor::from_bytes(arrays::buffer(buffer)?, None)?))
+    }
+
+    #[staticmethod]
+    fn from_state(state: &Any<'_>, dtype: &Any<'_>) -> Result<Self> {
+        let dtype = arguments::packed_type(dtype)?;
+        Ok(Self(tensor::Tensor::from_state(arrays::buffer(state)?, dtype)?))
     }
 
     #[getter]
-    fn shape<'py>(&self, py: Python<'py>) -> Tuple<'py> {
+    fn shape<'py>(&self, py: Python<'py>) -> PyResult<Tuple<'py>> {
         PyTuple::new(py, self.0.shape())
     }
 
     #[getter]
-    fn shard_shape(&self) -> &[usize] {
-        self.0.spec().shape()
+    fn shard_shape<'py>(&self, py: Python<'py>) -> PyResult<Tuple<'py>> {
+        PyTuple::new(py, self.0.spec().shape())
+    }
+
+    /// Why its shards do not make up one tensor, or None if they do.
+    fn join_problem(&self, py: Python<'_>) -> Result<Option<String>> {
+        run_kernel(py, self.comparison_work(), || {
+            Ok::<_, ttflat::Error>(
+                self.0.whole_shape().err().map(|error| error.message().to_owned()),
+            )
+        })
     }
 
     #[getter]
@@ -169,34 +97,40 @@ impl Tensor {
     }
 
     #[getter]
-    fn tile(&self) -> Option<(usize, usize, bool)> {
-        self.0.spec().tile().map(|tile| (tile.height(), tile.width(), tile.transposed()))
+    fn tile(&self) -> Option<(usize, usize)> {
+        self.0.spec().tile().map(|tile| (tile.height(), tile.width()))
     }
 
     #[getter]
-    fn alignment<'py>(&self, py: Python<'py>) -> Tuple<'py> {
+    fn transpose_tile(&self) -> bool {
+        self.0.spec().tile().is_some_and(|tile| tile.transposed())
+    }
+
+    #[getter]
+    fn alignment<'py>(&self, py: Python<'py>) -> PyResult<Tuple<'py>> {
         PyTuple::new(py, self.0.spec().alignment())
     }
 
     #[getter]
-    fn memory_config<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+    fn memory_config<'py>(&self, py: Python<'py>) -> PyResult<Any<'py>> {
         memory::to_python(py, self.0.spec().memory_config())
     }
 
     #[getter]
-    fn mesh<'py>(&self, py: Python<'py>) -> Tuple<'py> {
+    fn mesh<'py>(&self, py: Python<'py>) -> PyResult<Tuple<'py>> {
         PyTuple::new(py, self.0.mesh())
     }
 
-    /// The shape of the distribution, and the dimension that each of its axes shards.
     #[getter]
-    fn topology(&self) -> Option<(Vec<usize>, Vec<Option<i32>>)> {
-        let dim = |placement: &Placement| {
-            if let Placement::Shard(dim) = placement { Some(*dim) } else { None }
-        };
-        self.0
-            .topology()
-            .map(|topology| (topology.shape.clone(), topology.placements.iter().map(dim).collect()))
+    fn distribution<'py>(&self, py: Python<'py>) -> PyResult<Option<Tuple<'py>>> {
+        self.0.topology().map(|topology| PyTuple::new(py, &topology.shape)).transpose()
+    }
+
+    #[getter]
+    fn shard_dims<'py>(&self, py: Python<'py>) -> PyResult<Option<Tuple<'py>>> {
+        let Some(topology) = self.0.topology() else { return Ok(None) };
+        let dimensions = topology.placements.iter().map(|placement| placement.dimension());
+        PyTuple::new(py, dimensions).map(Some)
     }
 
     #[getter]
@@ -209,13 +143,33 @@ impl Tensor {
         self.0.data().len()
     }
 
-    /// The size and alignment of its file, and whether that has an identifier.
     #[getter]
-    fn file(&self) -> Option<(usize, usize, bool)> {
-        self.0.file().map(|file| (file.size, file.alignment, file.has_identifier))
+    fn file_size(&self) -> Option<usize> {
+        self.0.file().map(|file| file.size)
     }
 
-    fn data<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+    #[getter]
+    fn file_alignment(&self) -> Option<usize> {
+        self.0.file().map(|file| file.alignment)
+    }
+
+    #[getter]
+    fn has_identifier(&self) -> Option<bool> {
+        self.0.file().map(|file| file.has_identifier)
+    }
+
+    #[getter]
+    fn trailing_bytes(&self) -> usize {
+        self.0.trailing_bytes()
+    }
+
+    /// Whether `to_numpy` can give a view.
+    #[getter]
+    fn is_stored_as_array(&self) -> bool {
+        self.0.as_array(self.0.spec().dtype().unpacked()).is_some()
+    }
+
+    fn data<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
         arrays::export(py, self.0.data().clone(), Element::U8, &[self.nbytes()], None)
     }
 
@@ -226,49 +180,87 @@ impl Tensor {
     fn to_numpy<'py>(
         &self,
         py: Python<'py>,
-        dtype: Option<&Bound<'py, PyAny>>,
-        out: Option<&Bound<'py, PyAny>>,
+        dtype: Option<&Any<'py>>,
+        out: Option<&Any<'py>>,
         threads: Option<i64>,
         max_expansion: usize,
-    ) -> Result<Bound<'py, PyAny>> {
-        let (tensor, execution) = (&self.0, execution(threads)?);
+    ) -> Result<Any<'py>> {
+        let tensor = &self.0;
+        let execution = execution(threads)?;
         let element = dtype.map_or(Ok(tensor.spec().dtype().unpacked()), plain_type)?;
-        let size = tensor.unpacked_size(element, max_expansion)?;
-        if let Some((bytes, strides)) = tensor.as_array(element).filter(|_| out.is_none()) {
-            return arrays::export(
-                py,
-                tensor.data().slice_ref(bytes),
-                element,
-                tensor.shape(),
-                Some(&strides),
-            );
+        let size = self.unpacked_size(py, element, max_expansion)?;
+        if out.is_none()
+            && let Some((bytes, strides)) = tensor.as_array(element)
+        {
+            let bytes = tensor.data().slice_ref(bytes);
+            return arrays::export(py, bytes, element, tensor.shape(), Some(&strides));
         }
         let (array, mut out) = Writable::array(py, (tensor.shape(), element), out, tensor.data())?;
-        detached(py, size, || tensor.unpack_into(element, out.bytes(), execution))?;
+        run_kernel(py, size, || tensor.unpack_into(element, out.bytes(), execution))?;
         Ok(array)
+    }
+
+    /// A DLPack capsule of a copy of the whole tensor.
+    #[pyo3(signature = (versioned, dtype = None, threads = None, max_expansion = DEFAULT_MAX_EXPANSION))]
+    fn copy_to_dlpack<'py>(
+        &self,
+        py: Python<'py>,
+        versioned: bool,
+        dtype: Option<&Any<'py>>,
+        threads: Option<i64>,
+        max_expansion: usize,
+    ) -> Result<Any<'py>> {
+        let execution = execution(threads)?;
+        let element = dtype.map_or(Ok(self.dlpack_element()), plain_type)?;
+        let size = self.unpacked_size(py, element, max_expansion)?;
+        // Consumers may read the address of an empty tensor too, so it has to be aligned.
+        let mut buffer = Buffer::recycled(size.max(element.size()))?;
+        run_kernel(py, size, || self.0.unpack_into(element, &mut buffer[..size], execution))?;
+        Ok(Export::owned(buffer, element, self.0.shape())?.into_capsule(py, versioned)?)
+    }
+
+    /// A DLPack capsule of a read-only view.
+    fn view_as_dlpack<'py>(&self, py: Python<'py>, versioned: bool) -> Result<Any<'py>> {
+        let element = self.dlpack_element();
+        let Some((bytes, strides)) = self.0.as_array(element) else {
+            let message = "only a row-major tensor in one piece can be exported without a copy";
+            return Err(PyBufferError::new_err(message).into());
+        };
+        let bytes = self.0.data().slice_ref(bytes);
+        Ok(Export::read_only(bytes, element, self.0.shape(), &strides)?
+            .into_capsule(py, versioned)?)
     }
 
     fn to_mesh(
         &self,
         py: Python<'_>,
-        spread: Option<Spread>,
+        mesh: Option<&Any<'_>>,
+        shard_dims: Option<&Any<'_>>,
+        distribution: Option<&Any<'_>>,
         threads: Option<i64>,
     ) -> Result<Self> {
-        let (to, execution) =
-            (spread.map(distribution).transpose()?.unwrap_or_default(), execution(threads)?);
-        let (moved, warning) = py.detach(|| self.0.redistribute(to, execution))?;
-        warning.map_or(Ok(()), |warning| warn(py, &warning))?;
+        let distribution = arguments::distribution(mesh, shard_dims, distribution)?;
+        let execution = execution(threads)?;
+        let (moved, warning) = interruptible(py, || self.0.redistribute(distribution, execution))?;
+        if let Some(warning) = warning {
+            warn(py, &warning)?;
+        }
         Ok(Self(moved))
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        Ok(py.detach(|| self.0.save(&path))?)
+        interruptible(py, || self.0.save(path))
     }
 
-    fn to_bytes<'py>(&self, py: Python<'py>, as_state: bool) -> Result<Bound<'py, PyBytes>> {
-        let write = if as_state { tensor::Tensor::write_state } else { tensor::Tensor::write };
-        Ok(PyBytes::new_with_writer(py, self.nbytes() + 1024, |sink| {
-            write(&self.0, sink).map_err(|error| crate::errors::Failure::from(error).into())
-        })?)
+    fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        PyBytes::new_with_writer(py, self.nbytes() + 1024, |sink| {
+            self.0.write(sink).map_err(|error| Failure::from(error).into())
+        })
+    }
+
+    fn to_state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        PyBytes::new_with_writer(py, self.nbytes() + 1024, |sink| {
+            self.0.write_state(sink).map_err(|error| Failure::from(error).into())
+        })
     }
 }

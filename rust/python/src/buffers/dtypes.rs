@@ -1,0 +1,61 @@
+//! NumPy itself, and its types.
+
+use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use ttflat::error;
+use ttflat::kernels::Element;
+
+use crate::errors::Result;
+
+/// NumPy is imported on first use, so that reading a program does not wait for it.
+pub(super) fn numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
+    static NUMPY: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+    loop {
+        if let Some(module) = NUMPY.get(py) {
+            return Ok(module.bind(py));
+        }
+        // `get_or_try_init` would hold the cell's lock during the import, and a child that was
+        // forked meanwhile would wait for it forever.
+        let _another_thread_was_first = NUMPY.set(py, py.import("numpy")?.unbind());
+    }
+}
+
+/// `object` as an ndarray, without importing NumPy to find that it is none.
+pub fn as_ndarray<'a, 'py>(
+    object: &'a Bound<'py, PyAny>,
+) -> Option<&'a Bound<'py, PyUntypedArray>> {
+    let may_be =
+        object.get_type().hasattr(intern!(object.py(), "__array_finalize__")).unwrap_or(false);
+    if may_be { object.cast().ok() } else { None }
+}
+
+/// NumPy's type for `element`.
+pub fn descr(py: Python<'_>, element: Element) -> PyResult<Bound<'_, PyArrayDescr>> {
+    numpy(py)?;
+    if element != Element::Bf16 {
+        return PyArrayDescr::new(py, element.name());
+    }
+    PyArrayDescr::new(py, py.import("ml_dtypes")?.getattr("bfloat16")?)
+}
+
+/// The element of a NumPy type, whatever its byte order.
+pub fn element_of(dtype: &Bound<'_, PyArrayDescr>) -> Result<Element> {
+    use Element::*;
+    let candidates: &[Element] = match dtype.kind() {
+        b'b' => &[Bool],
+        b'u' => &[U8, U16, U32, U64],
+        b'i' => &[I8, I16, I32, I64],
+        b'f' if b"efd".contains(&dtype.char()) => &[F16, F32, F64],
+        _ if dtype.typeobj().name()? == "bfloat16" => &[Bf16],
+        _ => &[],
+    };
+    match candidates.iter().find(|element| element.size() == dtype.itemsize()) {
+        Some(&element) => Ok(element),
+        None => {
+            Err(error!(Type, "expected an array of floats or integers, found one of {dtype}")
+                .into())
+        }
+    }
+}

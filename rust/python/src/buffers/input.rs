@@ -1,0 +1,134 @@
+//! Takes an array from any library, where it lies.
+
+use dlpark::ffi::DLDeviceType;
+use dlpark::python::ImportedDlpack;
+use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
+use pyo3::exceptions::{PyBufferError, PyRuntimeError, PyTypeError, PyValueError};
+use pyo3::intern;
+use pyo3::prelude::*;
+use ttflat::error;
+use ttflat::kernels::{Array, Element};
+
+use super::borrow::{Borrowed, Owner, fields};
+use super::dlpack;
+use super::dtypes::{element_of, numpy};
+use crate::errors::{Result, warn};
+
+/// The devices whose memory the CPU can read: its own, and pinned memory.
+const HOST_DEVICES: [DLDeviceType; 3] =
+    [DLDeviceType::CPU, DLDeviceType::CUDAHOST, DLDeviceType::ROCMHOST];
+
+/// Somebody's array: NumPy's, or any on the CPU that speaks DLPack, as torch's and JAX's do.
+pub struct Input {
+    memory: Borrowed,
+    pub element: Element,
+    pub shape: Vec<usize>,
+    strides: Vec<isize>,
+    big_endian: bool,
+}
+
+impl Input {
+    pub fn new(object: &Bound<'_, PyAny>) -> Result<Self> {
+        let py = object.py();
+        let numpy = numpy(py)?;
+        if let Ok(array) = object.cast::<PyUntypedArray>() {
+            return Self::from_ndarray(array);
+        }
+        // A `ttflat.Tensor` counts as its `to_numpy()`, whose type may differ from its DLPack's.
+        if object.hasattr(intern!(py, "__dlpack__"))? && object.get_type().module()? != "ttflat" {
+            match dlpack::import(object) {
+                Ok(tensor) => return Self::from_dlpack(tensor),
+                // For example, a JAX array on several devices can only be copied together.
+                Err(cause) if is_refusal(py, &cause) && object.hasattr("__array__")? => {}
+                Err(cause) => return Err(cause.into()),
+            }
+        }
+        let array = numpy.call_method1(intern!(py, "asanyarray"), (object,))?;
+        Self::from_ndarray(array.cast().map_err(PyErr::from)?)
+    }
+
+    fn from_ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Self> {
+        // This runs Python code, so it comes before the array's memory is looked at.
+        if !array.is_exact_instance_of::<PyUntypedArray>() {
+            warn_if_masked(array)?;
+        }
+        let dtype = array.dtype();
+        let element = element_of(&dtype)?;
+        let owner = Owner::Array(array.clone().unbind());
+        let origin = fields(array).data.cast();
+        let input = Self::at(owner, origin, element, array.shape().into(), array.strides().into())?;
+        Ok(Self { big_endian: dtype.byteorder() == b'>', ..input })
+    }
+
+    fn from_dlpack(imported: ImportedDlpack) -> Result<Self> {
+        let malformed = |cause| error!(Value, "this DLPack tensor is malformed: {cause}");
+        let tensor = imported.validate().map_err(malformed)?;
+        if !HOST_DEVICES.contains(&tensor.device().device_type) {
+            let error = error!(Value, "this tensor is on another device; move it to the CPU first");
+            return Err(error.into());
+        }
+        let element = dlpack::element_of(tensor.dtype())?;
+        let shape = tensor.shape().iter().map(|&length| length as usize).collect();
+        let mut strides = Vec::new();
+        for &stride in tensor.strides_or_compact().map_err(malformed)?.iter() {
+            strides.push((stride as isize).saturating_mul(element.size() as isize));
+        }
+        let data = tensor.data_ptr().cast::<u8>().cast_mut();
+        let origin = data.wrapping_add(tensor.byte_offset() as usize);
+        Self::at(Owner::Dlpack(imported), origin, element, shape, strides)
+    }
+
+    /// `origin` is the address of the element whose indices are all zero.
+    fn at(
+        owner: Owner,
+        origin: *mut u8,
+        element: Element,
+        shape: Vec<usize>,
+        strides: Vec<isize>,
+    ) -> Result<Self> {
+        match Array::extent(&shape, &strides, element) {
+            Some((before, len))
+                if len == 0 || (!origin.is_null() && len <= isize::MAX as usize) =>
+            {
+                let memory = Borrowed { _owner: owner, start: origin.wrapping_sub(before), len };
+                Ok(Self { memory, element, shape, strides, big_endian: false })
+            }
+            _ => {
+                Err(error!(Value, "this array has no memory that its strides could describe")
+                    .into())
+            }
+        }
+    }
+
+    /// Every byte from its lowest address to its highest.
+    pub fn bytes(&self) -> &[u8] {
+        self.memory.as_ref()
+    }
+
+    /// The array as the kernels take it.
+    pub fn array(&self) -> Result<Array<'_>> {
+        let array = Array::strided(self.bytes(), self.element, &self.shape, &self.strides)?;
+        Ok(array.big_endian(self.big_endian))
+    }
+}
+
+/// Whether this is how a library says that DLPack cannot hold one of its arrays. The standard asks
+/// for `BufferError`, but older libraries raise the others.
+fn is_refusal(py: Python<'_>, error: &PyErr) -> bool {
+    error.is_instance_of::<PyBufferError>(py)
+        || error.is_instance_of::<PyRuntimeError>(py)
+        || error.is_instance_of::<PyTypeError>(py)
+        || error.is_instance_of::<PyValueError>(py)
+}
+
+fn warn_if_masked(array: &Bound<'_, PyAny>) -> PyResult<()> {
+    let py = array.py();
+    if array.hasattr("mask")?
+        && array.is_instance(&py.import("numpy.ma")?.getattr("MaskedArray")?)?
+    {
+        let message = "the mask of this array is ignored, so the values under it are used as they \
+                       are; pass array.filled(value) instead";
+        warn(py, message)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,140 @@
+//! Types, layouts and meshes as arguments, in the forms of NumPy, torch and ttnn too.
+//!
+//! torch and ttnn are never imported. Their objects are known by the module of their class.
+
+use std::str::FromStr;
+
+use numpy::PyArrayDescr;
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+use ttflat::kernels::{Element, Format};
+use ttflat::{error, quoted};
+use ttflat_tensor::model::{DataType, Layout};
+use ttflat_tensor::{Distribution, PackedType, Placement};
+
+use crate::buffers::arrays;
+use crate::buffers::shape::{items, lengths};
+use crate::errors::Result;
+
+/// Whether the class of `object` is defined in `package` or below it.
+pub(super) fn is_from(package: &str, object: &Bound<'_, PyAny>) -> PyResult<bool> {
+    let module = object.get_type().module()?;
+    Ok(module.to_str()?.split('.').next() == Some(package))
+}
+
+/// The text of a string, or the name of a member of ttnn's enums or of a torch type.
+fn name_of<'py>(object: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyString>>> {
+    if let Ok(text) = object.cast::<PyString>() {
+        return Ok(Some(text.clone()));
+    }
+    if is_from("ttnn", object)? && object.hasattr("name")? {
+        return Ok(Some(object.getattr("name")?.str()?));
+    }
+    if is_from("torch", object)? && object.get_type().name()? == "dtype" {
+        // A torch type has no attribute for its name.
+        return Ok(Some(object.str()?.call_method1("removeprefix", ("torch.",))?.str()?));
+    }
+    Ok(None)
+}
+
+/// A member of one of our enums, from its name or from ttnn's member. `what` names the argument.
+pub(super) fn member<T: FromStr<Err = ttflat::Error>>(
+    what: &str,
+    object: &Bound<'_, PyAny>,
+) -> Result<T> {
+    match name_of(object)? {
+        Some(name) => Ok(name.to_str()?.parse()?),
+        None => Err(error!(Type, "expected a name as {what}, found {object:?}").into()),
+    }
+}
+
+/// The type that NumPy makes of `dtype`, such as `np.float32` or `jax.numpy.bfloat16`.
+fn numpy_type(dtype: &Bound<'_, PyAny>) -> Result<DataType> {
+    if dtype.is_none() {
+        return Err(error!(Type, "expected a tensor type, found None").into());
+    }
+    Ok(arrays::element_of(&PyArrayDescr::new(dtype.py(), dtype)?)?.into())
+}
+
+/// Any type, from its name or from the object that NumPy, JAX, torch or ttnn has for it.
+pub fn data_type(dtype: &Bound<'_, PyAny>) -> Result<DataType> {
+    match name_of(dtype)? {
+        Some(name) => Ok(name.to_str()?.parse()?),
+        None => numpy_type(dtype),
+    }
+}
+
+/// A type that a tensor can be packed to. See [`data_type`].
+pub fn packed_type(dtype: &Bound<'_, PyAny>) -> Result<PackedType> {
+    match name_of(dtype)? {
+        Some(name) => Ok(name.to_str()?.parse()?),
+        None => Ok(numpy_type(dtype)?.try_into()?),
+    }
+}
+
+/// A type that both a packed tensor and an array can have. See [`data_type`].
+pub fn plain_type(dtype: &Bound<'_, PyAny>) -> Result<Element> {
+    let refusal = |found: &str| {
+        let expected = "float32, bfloat16, int32, uint32, uint16, int8 or uint8";
+        error!(Value, "expected an array of {expected}, found the type {}", quoted(found))
+    };
+    let dtype = match name_of(dtype)? {
+        Some(name) => {
+            let name = name.to_str()?;
+            name.parse().map_err(|_| refusal(name))?
+        }
+        None => numpy_type(dtype)?,
+    };
+    match PackedType::try_from(dtype).map(PackedType::format) {
+        Ok(Format::Plain(element)) => Ok(element),
+        _ => Err(refusal(dtype.name()).into()),
+    }
+}
+
+/// A layout, from its name or from `ttnn.TILE_LAYOUT` or `ttnn.ROW_MAJOR_LAYOUT`.
+pub fn layout(layout: &Bound<'_, PyAny>) -> Result<Layout> {
+    member("layout", layout)
+}
+
+/// ttflat's name for a type that is given in any form.
+#[pyfunction]
+pub fn dtype_name(dtype: &Bound<'_, PyAny>) -> Result<&'static str> {
+    Ok(data_type(dtype)?.name())
+}
+
+/// ttflat's name for a layout that is given in any form.
+#[pyfunction]
+pub fn layout_name(given: &Bound<'_, PyAny>) -> Result<&'static str> {
+    Ok(layout(given)?.name())
+}
+
+/// What the arguments `mesh`, `shard_dims` and `distribution` of `pack` ask for.
+pub fn distribution(
+    mesh: Option<&Bound<'_, PyAny>>,
+    shard_dims: Option<&Bound<'_, PyAny>>,
+    distribution: Option<&Bound<'_, PyAny>>,
+) -> Result<Distribution> {
+    let Some(mesh) = mesh else {
+        if shard_dims.is_some() || distribution.is_some() {
+            return Err(error!(Value, "shard_dims and distribution need a mesh").into());
+        }
+        return Ok(Distribution::default());
+    };
+    let shape = distribution.map(|shape| lengths("distribution", shape)).transpose()?;
+    let placements = match shard_dims {
+        None => vec![Placement::Replicate; shape.as_ref().map_or(1, Vec::len)],
+        Some(dims) if !is_scalar(dims)? => {
+            items("shard_dims", dims, |dim| Ok(dim.extract::<Option<i32>>()?.into()))?
+        }
+        Some(dim) => vec![Placement::Shard(dim.extract()?)],
+    };
+    Ok(Distribution { mesh: lengths("mesh", mesh)?, placements, shape })
+}
+
+/// Whether `object` is one number. An array of no axes is, although it has `__len__`.
+fn is_scalar(object: &Bound<'_, PyAny>) -> PyResult<bool> {
+    match object.getattr_opt("ndim")? {
+        Some(rank) => rank.eq(0),
+        None => Ok(!object.hasattr("__len__")?),
+    }
+}

@@ -1,0 +1,78 @@
+//! Makes packed tensors, from arrays and from bytes that are already packed.
+
+use pyo3::prelude::*;
+use ttflat::error;
+use ttflat::kernels::PackOptions;
+use ttflat_tensor::{Packing, count};
+
+use super::execution::{execution, run_kernel};
+use super::tensor::Tensor;
+use super::{arguments, memory};
+use crate::buffers::arrays::{self, Input, Writable};
+use crate::buffers::shape::{self, lengths};
+use crate::errors::Result;
+
+type Any<'py> = Bound<'py, PyAny>;
+
+/// The arguments are those of `ttflat.pack`.
+#[pyfunction]
+#[allow(clippy::too_many_arguments)]
+pub fn pack(
+    array: &Any<'_>,
+    dtype: &Any<'_>,
+    layout: &Any<'_>,
+    tile: &Any<'_>,
+    transpose_tile: bool,
+    pad_value: f64,
+    alignment: &Any<'_>,
+    memory_config: Option<&Any<'_>>,
+    mesh: Option<&Any<'_>>,
+    shard_dims: Option<&Any<'_>>,
+    distribution: Option<&Any<'_>>,
+    via_bfloat16: bool,
+    threads: Option<i64>,
+    out: Option<&Any<'_>>,
+) -> Result<Tensor> {
+    let py = array.py();
+    let packing = Packing {
+        dtype: arguments::packed_type(dtype)?,
+        tile: arguments::layout(layout)?.with_tile(shape::tile(tile, transpose_tile)?)?,
+        alignment: lengths("alignment", alignment)?,
+        memory_config: memory_config.map(memory::memory_config).transpose()?.unwrap_or_default(),
+        distribution: arguments::distribution(mesh, shard_dims, distribution)?,
+        options: PackOptions { pad_value, via_bfloat16, execution: execution(threads)? },
+    };
+    let input = Input::new(array)?;
+    let array = input.array()?;
+    let plan = packing.plan(&input.shape)?;
+    let size = plan.size();
+    let work = size.max(count(&input.shape).saturating_mul(input.element.size()));
+    let Some(out) = out else {
+        return Ok(Tensor(run_kernel(py, work, || plan.pack(&array))?));
+    };
+
+    let mut out = Writable::buffer(out, input.bytes())?;
+    let found = out.bytes().len();
+    let Some(packed) = out.bytes().get_mut(..size) else {
+        let error = error!(Value, "expected out to have at least {size} bytes, found {found}");
+        return Err(error.into());
+    };
+    run_kernel(py, work, || plan.fill(&array, packed))?;
+    Ok(Tensor(plan.into_tensor(out.freeze().slice(..size))?))
+}
+
+/// The arguments are those of `ttflat.Tensor.from_packed`.
+#[pyfunction]
+pub fn wrap_packed(
+    data: &Any<'_>,
+    shape: &Any<'_>,
+    dtype: &Any<'_>,
+    layout: &Any<'_>,
+    tile: &Any<'_>,
+    transpose_tile: bool,
+) -> Result<Tensor> {
+    let mut packing = Packing::new(arguments::packed_type(dtype)?);
+    packing.tile = arguments::layout(layout)?.with_tile(shape::tile(tile, transpose_tile)?)?;
+    let plan = packing.plan(&lengths("shape", shape)?)?;
+    Ok(Tensor(plan.into_tensor(arrays::buffer(data)?)?))
+}
