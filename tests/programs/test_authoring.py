@@ -17,9 +17,9 @@ SPELLED = {"eq": "equal", "ne": "notequal", "ge": "greaterequal", "gt": "greater
 SPELLED |= {"le": "lessequal", "lt": "lessthan"}
 
 
-def read(path):
-    """flatc's tree of a file that `check` finds nothing in."""
-    assert ttflat.check(path) == []
+def read(path, rules=()):
+    """flatc's tree of a file in which `check` finds nothing but these rules."""
+    assert [finding.rule for finding in ttflat.check(path)] == list(rules)
     return flatc.to_tree(flatc.SCHEMAS / flatc.ROOT_SCHEMAS[path.suffix[1:]], path.read_bytes())
 
 
@@ -139,7 +139,7 @@ def test_quantization_and_other_tables(tmp_path):
     x = p.input((2, 3))
     product = p.matmul(x, x, transpose_b=True)
     q = p.quantize(x, scale=0.5, zero_point=-3)
-    r = p.requantize(q, [1, 2], 0, 0.25, [5, 6], axis=0, dtype="uint8")
+    r = p.requantize(q, [1, 2], 0, 0.25, [5, 6], axis=0)
     d = p.dequantize(r, 2, 9, dtype="bfloat16")
     soft = p.op(fb.SoftmaxOp, in_=d, dimension=1)
     values, indices = p.op(
@@ -160,7 +160,7 @@ def test_quantization_and_other_tables(tmp_path):
     assert (ops[r.id]["type"], ops[r.id]["axis"], ops[r.id]["output_dtype"]) == (
         "Requantize",
         0,
-        "UInt8",
+        "Int32",
     )
     for field, dtype, expected in [
         ("in_scale", "f4", [1, 2]),
@@ -310,12 +310,13 @@ def test_a_metal_program(tmp_path):
     p.deallocate(a)
     reused = p.buffer((32, 32), "bfp8_b")
     p.command(metal.EnqueueRecordEventCommand, ref={"global_id": 5})
-    p.queue("results")
+    with pytest.warns(UserWarning, match="exactly one command queue"):
+        p.queue("results")
     p.copy(b, y := p.host_buffer((64, 128), "bf16"))
     p.finish()
     p.output(y)
     ttflat.save(tmp_path / "a.ttm", [p])
-    (program,) = read(tmp_path / "a.ttm")["programs"]
+    (program,) = read(tmp_path / "a.ttm", ["queue"])["programs"]
 
     assert (program["inputs"][0]["size"], program["outputs"][0]["desc"]["shape"]) == (
         16384,

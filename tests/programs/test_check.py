@@ -12,7 +12,7 @@ X, Y = tensor(1), tensor(2)
 
 
 def unary(source, result):
-    return operation("EltwiseUnaryOp", **{"in": source}, out=result)
+    return operation("EltwiseUnaryOp", **{"in": source}, out=result, memory_config={})
 
 
 def free(source):
@@ -34,8 +34,9 @@ def quantize(out=None, scale=None, **fields):
 
 
 def on_cores(x, y):
+    spec = {"core_range_set": {"core_ranges": [((0, 0), (x, y))]}, "shape": [32, 32]}
     return placed(
-        {"buffer_type": "L1", "shard_spec": {"core_range_set": {"core_ranges": [((0, 0), (x, y))]}}}
+        {"tensor_memory_layout": "HeightSharded", "buffer_type": "L1", "shard_spec": spec}
     )
 
 
@@ -79,14 +80,16 @@ def test_a_rule_names_its_place(rule, message, operations):
 
 
 def test_what_is_right_or_unknown_is_not_reported():
-    unknown = operation("AllToAllDispatchOp", input_tensor=X, dispatched=tensor(5))
+    experts = {"expert_indices": X, "expert_mapping": X, "metadata": tensor(6)}
+    unknown = operation("AllToAllDispatchOp", input_tensor=X, dispatched=tensor(5), **experts)
     operations = [
         unknown,
         unary(tensor(5), on_cores(7, 7)),
-        operation("CpuOp", dylib_id=3),
+        operation("CpuOp", dylib_id=3, ins=[], outs=[], func_name="f"),
         free(X),
     ]
-    assert ttflat.check(binary(operations, inputs=[X], dylibs=[{"dylib_id": 3}])) == []
+    library = {"dylib_id": 3, "raw_file": b""}
+    assert ttflat.check(binary(operations, inputs=[X], outputs=[], dylibs=[library])) == []
 
 
 def test_an_output_that_was_freed_and_a_short_golden():
@@ -102,8 +105,11 @@ def test_a_metal_buffer_that_is_used_after_it_is_freed():
     steps = [("DeallocateBuffer", {"ref": buffer}), ("EnqueueReadBuffer", {"src": buffer})]
     commands = [{"type_type": f"{name}Command", "type": fields} for name, fields in steps]
     root = {"programs": [{"device_programs": [{"command_queues": [{"commands": commands}]}]}]}
-    (finding,) = ttflat.check(ttflat.loads(ttflat.dumps(root, kind="ttm")))
-    assert (finding.rule, finding.operation) == ("use-after-free", 1)
+    findings = ttflat.check(ttflat.loads(ttflat.dumps(root, kind="ttm")))
+    assert [(finding.rule, finding.operation) for finding in findings] == [
+        ("undefined-tensor", 0),
+        ("use-after-free", 1),
+    ]
 
 
 @pytest.mark.parametrize("name", needs.corpus(lambda entry: entry.get("exact")))

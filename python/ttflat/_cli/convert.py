@@ -16,9 +16,11 @@ from ttflat._cli.common import (
     complain,
     open_binary,
     plural,
+    reads,
     show,
     show_json,
     size_text,
+    writes,
 )
 from ttflat._files import compare
 
@@ -49,11 +51,15 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument("--allow-all", action="store_true", help="go on whatever is lost")
     checkpoints.add_convert_options(parser)
+    reads(parser, "file", "like", "to")
+    writes(parser, "output", rewrites="file")
 
     parser = command(commands, "system", system, "output")
     parser.add_argument("name", type=str.lower, choices=_core.PRESETS)
     parser.add_argument("--revision", help="the compiler's revision (default: the newest)")
     _add_hash_options(parser)
+    reads(parser, "like", "revision")
+    writes(parser, "output", "ttsys")
 
     command(commands, "strip", strip, "file", "revision", "json", "output")
 
@@ -69,12 +75,12 @@ def convert(arguments: argparse.Namespace) -> int | None:
         return None
     if arguments.mesh or arguments.shard_dims:
         raise UsageError("--mesh and --shard-dims are for tensor files")
-    allow = arguments.allow_all or [name for text in arguments.allow for name in text.split(",")]
+    allowed = [name for text in arguments.allow for name in text.split(",")]
     try:
         converted = ttflat.convert(
             source,
             arguments.to,
-            allow=allow,
+            allow=arguments.allow_all or allowed,
             schema_hash=arguments.schema_hash,
             like=arguments.like,
         )
@@ -109,7 +115,8 @@ def strip(arguments: argparse.Namespace) -> None:
     """Drop MLIR, generated C++, locations, debug strings and goldens."""
     source = open_binary(arguments)
     stripped = ttflat.strip(source)
-    before, after = source.nbytes, stripped.nbytes
+    before = source.nbytes
+    after = stripped.nbytes
     stripped.save(arguments.output)
     if arguments.json:
         show_json({"before": before, "after": after, "saved": before - after})

@@ -8,7 +8,6 @@ from typing import Any
 
 from ttflat import _core
 from ttflat._core import Handle, Table
-from ttflat._programs.ttnn_program import place
 from ttflat._types import ArrayLike, DTypeLike
 
 
@@ -18,7 +17,8 @@ class Kernel:
 
     `cores` lists ranges as (y, x, height, width); the default is the largest grid of the launch's
     buffers. An argument, at compile time or at run time, is ("address", buffer), ("port", buffer),
-    ("accessor", buffer) or (name, number). The last two fields are for compute kernels.
+    ("accessor", buffer) or (name, number). An accessor can only be among `ct_args`.
+    `math_fidelity` and `fp32_dest_acc` are for compute kernels.
     """
 
     source: str = dataclasses.field(repr=False)
@@ -42,7 +42,8 @@ class MetalProgram:
     __module__ = "ttflat"
 
     def __init__(self, name: str = "main", *, private: bool = False) -> None:
-        self._name, self._native = name, _core.MetalProgram(name, private)
+        self._name = name
+        self._native = _core.MetalProgram(name, private)
 
     @property
     def name(self) -> str:
@@ -53,7 +54,10 @@ class MetalProgram:
         return f"<ttflat.MetalProgram {self._name!r}, {self._native.count():,} commands>"
 
     def queue(self, name: str) -> None:
-        """Send the commands that follow to this queue, which is made if it is new."""
+        """Send the commands that follow to this queue, which is made if it is new.
+
+        The runtime takes only one queue, so a second one warns, and fails `ttflat.check`.
+        """
         self._native.queue(name)
 
     def input(self, shape: Sequence[int], dtype: DTypeLike = "float32") -> Handle:
@@ -87,7 +91,7 @@ class MetalProgram:
 
         The shape must split evenly. The default address is the lowest that is free.
         """
-        return self._native.buffer((shape, dtype, layout, place(memory)), grid, address)
+        return self._native.buffer(shape, dtype, layout, memory, grid, address)
 
     def copy(self, source: Handle, target: Handle) -> None:
         """Write to the device, read from it, or copy within the host. Bytes go as they are."""

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TypeAlias
 
 from ttflat import _core
-from ttflat._errors import RevisionError
 from ttflat._programs.binary import Binary, BinaryLike, as_binary
-from ttflat._programs.records import Change
 from ttflat._types import RevisionLike
 
 Allowed: TypeAlias = bool | str | Iterable[str]
@@ -22,21 +19,13 @@ def _target(
     return _core.target_revision(kind, layout, schema_hash, model)
 
 
-def _changes(report: str) -> tuple[Change, ...]:
-    return tuple(Change(**change) for change in json.loads(report))
-
-
-def converted(
-    work: Callable[[list[str] | None], tuple[_core.Binary, str]], allow: Allowed
-) -> Binary:
-    """Run a conversion, and give its changes to its result or its error."""
-    names = None if allow is True else [allow] if isinstance(allow, str) else list(allow or ())
-    try:
-        native, report = work(names)
-    except RevisionError as error:
-        error.changes = _changes(vars(error).pop("_changes", "[]"))
-        raise
-    return Binary(native, _changes(report))
+def allowed_fields(allow: Allowed) -> list[str] | None:
+    """The fields that a conversion may change, or None for all."""
+    if allow is True:
+        return None
+    if isinstance(allow, str):
+        return [allow]
+    return list(allow or ())
 
 
 def convert(
@@ -51,13 +40,15 @@ def convert(
 
     A value that the target cannot hold, or a field that the source lacks, raises `RevisionError`
     unless it is known to be harmless, or `allow` is True or names it as "Table.field". The result
-    and the error both list all such `changes`.
+    and the error both list all such `changes`. A missing field is filled in where its value follows
+    from the architecture or from the program.
 
     `schema_hash` sets the hash to write, and `like` takes it from another file.
     """
     binary = as_binary(binary)
     target = _target(binary.kind, to, schema_hash, like)
-    return converted(lambda names: _core.convert(binary._native, target, names), allow)
+    conversion = _core.convert(binary._native, target, allowed_fields(allow))
+    return Binary(conversion.binary, conversion.changes)
 
 
 def system_desc(

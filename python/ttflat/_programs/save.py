@@ -4,20 +4,36 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from ttflat import _core
 from ttflat._programs.binary import Binary, BinaryLike, as_binary, kind_by_name
 from ttflat._programs.metal_program import MetalProgram
-from ttflat._programs.rewrite import Allowed, converted, system_desc
+from ttflat._programs.rewrite import Allowed, allowed_fields
 from ttflat._programs.ttnn_program import TTNNProgram
 from ttflat._types import ArrayLike, Path, RevisionLike
 
 
-def _system(system: BinaryLike, revision: _core.Revision) -> Binary:
+class GoldenArgument(NamedTuple):
+    key: _core.Handle | str
+    device: int
+    array: ArrayLike
+
+
+def _golden_arguments(goldens: Mapping[Any, ArrayLike]) -> list[GoldenArgument]:
+    arguments = []
+    for key, value in goldens.items():
+        by_device = value if isinstance(value, Mapping) else {0: value}
+        for device, array in by_device.items():
+            arguments.append(GoldenArgument(key, device, array))
+    return arguments
+
+
+def _system(system: BinaryLike) -> str | _core.Binary:
+    """The name of a preset, or the file that `system` names."""
     if isinstance(system, str) and not (os.path.splitext(system)[1] or os.path.isfile(system)):
-        return system_desc(system, revision)
-    return as_binary(system)
+        return system
+    return as_binary(system)._native
 
 
 def save(
@@ -32,22 +48,24 @@ def save(
     """Write programs to a `.ttnn` or `.ttm` file, which appears whole or not at all.
 
     `system` is a preset of `system_desc`, or any file with a descriptor. `goldens` maps a handle or
-    a location to its expected array, or to one for each device by number. For any `revision` but
-    the newest, the file goes through `convert`, with `allow`.
+    a location to its expected array, or to one for each device by number. It is stored in its
+    tensor's type, and for an input or output also under the key that `ttrt run` reads.
+
+    For any `revision` but the newest, the file goes through `convert`, with `allow`.
     """
     given: list[Any] = (
         [programs] if isinstance(programs, TTNNProgram | MetalProgram) else list(programs)
     )
     if not any(all(isinstance(p, kind) for p in given) for kind in (TTNNProgram, MetalProgram)):
         raise TypeError("expected either TTNNPrograms or MetalPrograms")
-    arrays = [
-        (key, device, array)
-        for key, value in (goldens or {}).items()
-        for device, array in (value.items() if isinstance(value, Mapping) else [(0, value)])
-    ]
-    target = _core.resolve_revision("newest" if revision is None else revision)
-    natives, machine = [program._native for program in given], _system(system, target)._native
-    binary = converted(lambda names: _core.assemble(natives, machine, arrays, target, names), allow)
+    conversion = _core.assemble(
+        [program._native for program in given],
+        _system(system),
+        _golden_arguments(goldens or {}),
+        _core.resolve_revision("newest" if revision is None else revision),
+        allowed_fields(allow),
+    )
+    binary = Binary(conversion.binary, conversion.changes)
     if kind_by_name(path) not in (None, binary.kind):
         raise ValueError(f"{os.fspath(path)}: these programs make a .{binary.kind} file")
     binary.save(path)

@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from ttflat import _core
 from ttflat._core import Handle, Table
-from ttflat._tensors import memory as _memory
-from ttflat._tensors.memory import MemoryConfig, MemoryConfigLike
+from ttflat._tensors.memory import MemoryConfigLike
 from ttflat._tensors.quantize import steps
-from ttflat._tensors.tensor import load_tensor
 from ttflat._types import ArrayLike, DTypeLike, Path
 
 Operand: TypeAlias = Handle | float
+Dims: TypeAlias = int | Sequence[int] | None
+ComputeConfig: TypeAlias = Mapping[str, Any] | Table | None
+
+# What the TTNN dialect gives a norm. The default of the tables is 0.
+DEFAULT_EPSILON = 1e-12
 
 
-def place(memory: MemoryConfigLike) -> MemoryConfig | None:
-    """A memory config, or None for the host."""
-    is_host = isinstance(memory, str) and memory.strip().lower() == "host"
-    return None if is_host else _memory.memory_config(memory)
+class QuantParams(NamedTuple):
+    scales: list[float]
+    zero_points: list[int]
+
+
+def _quant_params(scale: ArrayLike, zero_point: ArrayLike) -> QuantParams:
+    return QuantParams(*steps(scale, zero_point))
 
 
 def _unary(name: str) -> Callable[[TTNNProgram, Handle], Handle]:
@@ -46,13 +52,21 @@ class TTNNProgram:
     Ids, descriptors and the device are filled in, and a bad axis, shape or type fails at its call.
     `layout` is "tile" or "row_major". `memory` is "dram", "l1", "host" or a `MemoryConfig`. A
     result has the type, layout and memory of the first tensor that goes into it.
+
+    Where the device cannot compute on the operands as they are, the casts, repeats and changes of
+    layout that a compiler would add are added. What cannot run even so is still written, but its
+    call warns, and `ttflat.check` reports it.
+
+    A `compute_config` is a dict with any of "math_fidelity" (such as "HiFi4"), "math_approx_mode",
+    "fp32_dest_acc_en", "packer_l1_acc" and "dst_full_sync_en".
     """
 
     __slots__ = ("_name", "_native")
     __module__ = "ttflat"
 
     def __init__(self, name: str = "main", *, private: bool = False) -> None:
-        self._name, self._native = name, _core.TTNNProgram(name, private)
+        self._name = name
+        self._native = _core.TTNNProgram(name, private)
 
     @property
     def name(self) -> str:
@@ -71,7 +85,7 @@ class TTNNProgram:
         memory: MemoryConfigLike = "dram",
     ) -> Handle:
         """Add an input."""
-        return self._native.input((shape, dtype, layout, place(memory)))
+        return self._native.input(shape, dtype, layout, memory)
 
     def output(self, *tensors: Handle) -> None:
         """Add outputs."""
@@ -91,7 +105,7 @@ class TTNNProgram:
         Without `dtype`, float16 and float64 become float32, bool becomes bfloat16, and int16 and
         64-bit integers become 32-bit ones if they fit.
         """
-        return self._native.constant(array, dtype, layout, place(memory))
+        return self._native.constant(array, dtype, layout, memory)
 
     def load_tensor(
         self,
@@ -104,16 +118,13 @@ class TTNNProgram:
     ) -> Handle:
         """Add a tensor that the runtime loads from a `.tensorbin` file.
 
-        Its shape, type and layout come from the file's header, unless `shape` and `dtype` are
-        both given. Then the file need not exist yet, and the layout defaults to tiles.
+        Its shape, type and layout are by default those in the file. The runtime gives what the file
+        holds, so operations follow that convert it to any others, and move it to `memory`.
+
+        With both `shape` and `dtype`, the layout defaults to tiles, and the file need not exist
+        yet. It must then hold just what is given here.
         """
-        if shape is None or dtype is None:
-            stored = load_tensor(path)
-            shape = stored.shape if shape is None else shape
-            dtype, layout = stored.dtype if dtype is None else dtype, layout or stored.layout
-        return self._native.load_tensor(
-            os.fspath(path), (shape, dtype, layout or "tile", place(memory))
-        )
+        return self._native.load_tensor(os.fspath(path), shape, dtype, layout or None, memory)
 
     def empty(
         self,
@@ -124,7 +135,7 @@ class TTNNProgram:
         memory: MemoryConfigLike = "dram",
     ) -> Handle:
         """Add a tensor with no values yet."""
-        return self._native.empty((shape, dtype, layout, place(memory)))
+        return self._native.empty(shape, dtype, layout, memory)
 
     def full(
         self,
@@ -136,7 +147,7 @@ class TTNNProgram:
         memory: MemoryConfigLike = "dram",
     ) -> Handle:
         """Add a tensor with one value everywhere."""
-        return self._native.full(value, (shape, dtype, layout, place(memory)))
+        return self._native.full(shape, value, dtype, layout, memory)
 
     def tensor(
         self,
@@ -147,14 +158,15 @@ class TTNNProgram:
         memory: MemoryConfigLike = "dram",
     ) -> Handle:
         """Describe a tensor that is yet to be a result of `op`."""
-        return self._native.tensor((shape, dtype, layout, place(memory)))
+        return self._native.tensor(shape, dtype, layout, memory)
 
     def op(self, table: type[Table], /, **fields: Any) -> Any:
         """Add any operation by its table, such as `fb.SoftmaxOp`, and its fields.
 
         Tensors are given as handles, and results come from `tensor`. `out` may be left out where
-        it is just like the first tensor, as for a softmax or a norm. A device or memory config
-        that is left out is that of `out`. Returns the result, a tuple of several, or None.
+        it is just like the first tensor, as for a softmax or a norm. A device, memory config,
+        type or layout that is left out is that of `out`. Nothing is converted for it, but it warns
+        if it breaks a rule of `ttflat.check`. Returns the result, a tuple of several, or None.
         """
         if not isinstance(table, type):
             raise TypeError(
@@ -173,11 +185,11 @@ class TTNNProgram:
 
     def to_device(self, x: Handle, memory: MemoryConfigLike = "dram") -> Handle:
         """Move a tensor to the device or, if it is there, to another memory."""
-        return self._native.move_to(x, place(memory))
+        return self._native.move_to(x, memory)
 
     def from_device(self, x: Handle) -> Handle:
         """Move a tensor to the host."""
-        return self._native.move_to(x, None)
+        return self._native.move_to(x, "host")
 
     def deallocate(self, x: Handle, *, force: bool = False) -> None:
         """Free a tensor. Using it afterwards raises."""
@@ -187,11 +199,146 @@ class TTNNProgram:
         """Repeat each element along `dim`."""
         return self._native.repeat_interleave(x, repeats, dim)
 
+    def reshape(self, x: Handle, shape: Sequence[int]) -> Handle:
+        """Give the same elements another shape, one length of which may be -1."""
+        return self._native.reshape(x, shape)
+
+    def permute(self, x: Handle, dims: Sequence[int]) -> Handle:
+        """Reorder the axes: axis `i` of the result is axis `dims[i]` of `x`."""
+        return self._native.permute(x, dims)
+
+    def transpose(self, x: Handle, dim0: int, dim1: int) -> Handle:
+        """Swap two axes."""
+        return self._native.transpose(x, dim0, dim1)
+
+    def concat(self, tensors: Iterable[Handle], dim: int) -> Handle:
+        """Join tensors along `dim`."""
+        return self._native.concat(list(tensors), dim)
+
+    def slice(
+        self,
+        x: Handle,
+        begins: Sequence[int],
+        ends: Sequence[int],
+        steps: Sequence[int] | None = None,
+    ) -> Handle:
+        """Take `begin:end:step` on every axis. A negative index counts from the end."""
+        return self._native.slice(x, begins, ends, steps)
+
     def matmul(
-        self, a: Handle, b: Handle, *, transpose_a: bool = False, transpose_b: bool = False
+        self,
+        a: Handle,
+        b: Handle,
+        *,
+        transpose_a: bool = False,
+        transpose_b: bool = False,
+        compute_config: ComputeConfig = None,
     ) -> Handle:
         """Multiply matrices, with NumPy's rules for vectors and batches."""
-        return self._native.matmul(a, b, (transpose_a, transpose_b))
+        return self._native.matmul(a, b, transpose_a, transpose_b, compute_config)
+
+    def linear(
+        self,
+        x: Handle,
+        weight: Handle,
+        bias: Handle | None = None,
+        *,
+        transpose_a: bool = False,
+        transpose_b: bool = False,
+        compute_config: ComputeConfig = None,
+    ) -> Handle:
+        """Compute `x @ weight + bias`.
+
+        As in ttnn, the weight is (in, out). For one of PyTorch's, give `transpose_b=True`.
+        """
+        return self._native.linear(x, weight, bias, transpose_a, transpose_b, compute_config)
+
+    def embedding(self, indices: Handle, weight: Handle) -> Handle:
+        """Look up rows of the matrix `weight`. The result is in tiles of the weight's type.
+
+        The device does this in bfloat16, so a float32 weight is rounded to that.
+        """
+        return self._native.embedding(indices, weight)
+
+    def softmax(
+        self,
+        x: Handle,
+        dim: int,
+        *,
+        numeric_stable: bool = False,
+        compute_config: ComputeConfig = None,
+    ) -> Handle:
+        """Take the softmax along `dim`. `numeric_stable` subtracts the largest element first."""
+        return self._native.softmax(x, dim, numeric_stable, compute_config)
+
+    def sum(
+        self,
+        x: Handle,
+        dim: Dims = None,
+        keepdim: bool = False,
+        *,
+        compute_config: ComputeConfig = None,
+    ) -> Handle:
+        """Take the sum along one axis, several, or all."""
+        return self._native.reduce("sum", x, dim, keepdim, compute_config)
+
+    def mean(
+        self,
+        x: Handle,
+        dim: Dims = None,
+        keepdim: bool = False,
+        *,
+        compute_config: ComputeConfig = None,
+    ) -> Handle:
+        """Take the mean along one axis, several, or all."""
+        return self._native.reduce("mean", x, dim, keepdim, compute_config)
+
+    def max(
+        self,
+        x: Handle,
+        dim: Dims = None,
+        keepdim: bool = False,
+        *,
+        compute_config: ComputeConfig = None,
+    ) -> Handle:
+        """Take the largest element along one axis, several, or all."""
+        return self._native.reduce("max", x, dim, keepdim, compute_config)
+
+    def min(
+        self,
+        x: Handle,
+        dim: Dims = None,
+        keepdim: bool = False,
+        *,
+        compute_config: ComputeConfig = None,
+    ) -> Handle:
+        """Take the smallest element along one axis, several, or all."""
+        return self._native.reduce("min", x, dim, keepdim, compute_config)
+
+    def layer_norm(
+        self,
+        x: Handle,
+        weight: Handle | None = None,
+        bias: Handle | None = None,
+        epsilon: float = DEFAULT_EPSILON,
+    ) -> Handle:
+        """Give the last axis a mean of 0 and a variance of 1, then scale and shift it.
+
+        Its table has no place for a `compute_config`.
+        """
+        return self._native.layer_norm(x, weight, bias, epsilon)
+
+    def rms_norm(
+        self,
+        x: Handle,
+        weight: Handle | None = None,
+        bias: Handle | None = None,
+        epsilon: float = DEFAULT_EPSILON,
+        *,
+        compute_config: ComputeConfig = None,
+    ) -> Handle:
+        """Divide the last axis by its root mean square, then scale and shift it."""
+        return self._native.rms_norm(x, weight, bias, epsilon, compute_config)
 
     def quantize(
         self,
@@ -201,8 +348,13 @@ class TTNNProgram:
         axis: int | None = None,
         dtype: DTypeLike = "int32",
     ) -> Handle:
-        """Quantize floats. With `axis`, the scales and zero points become constants."""
-        return self._native.quantization(x, (None, steps(scale, zero_point)), axis, dtype)
+        """Quantize floats. With `axis`, the scales and zero points become constants.
+
+        Per tensor, the device rounds, and clamps even int32 to ±127. Per axis, it truncates toward
+        zero, does not clamp, and gives only int32. `ttflat.quantize(..., mode="device")` computes
+        the same, for goldens. The runtime has no int8.
+        """
+        return self._native.quantize(x, _quant_params(scale, zero_point), axis, dtype)
 
     def dequantize(
         self,
@@ -212,8 +364,12 @@ class TTNNProgram:
         axis: int | None = None,
         dtype: DTypeLike = "float32",
     ) -> Handle:
-        """Turn quantized integers back into floats. See `quantize`."""
-        return self._native.quantization(q, (steps(scale, zero_point), None), axis, dtype)
+        """Turn quantized integers back into floats: `(q - zero_point) * scale`.
+
+        The int32 that `quantize` gives on the device is clamped to ±127 per tensor, and truncated
+        per axis. For goldens, use `ttflat.dequantize(..., mode="device")`.
+        """
+        return self._native.dequantize(q, _quant_params(scale, zero_point), axis, dtype)
 
     def requantize(
         self,
@@ -225,9 +381,14 @@ class TTNNProgram:
         axis: int | None = None,
         dtype: DTypeLike = "int32",
     ) -> Handle:
-        """Move quantized integers to another scale and zero point. See `quantize`."""
-        both = steps(in_scale, in_zero_point), steps(out_scale, out_zero_point)
-        return self._native.quantization(q, both, axis, dtype)
+        """Move quantized integers to another scale and zero point.
+
+        As in `quantize`, the device clamps int32 to ±127 per tensor, and truncates per axis. For
+        goldens, use `ttflat.requantize(..., mode="device")`.
+        """
+        before = _quant_params(in_scale, in_zero_point)
+        after = _quant_params(out_scale, out_zero_point)
+        return self._native.requantize(q, before, after, axis, dtype)
 
     def where(self, condition: Handle, a: Operand, b: Operand) -> Handle:
         """Take `a` where `condition` is not zero, and `b` elsewhere."""

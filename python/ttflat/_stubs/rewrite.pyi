@@ -1,6 +1,7 @@
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, final
 
+from ttflat._programs.records import Change
 from ttflat._stubs.revisions import Revision
 from ttflat._stubs.tables import Binary, Table
 from ttflat._types import Path, RevisionLike
@@ -8,10 +9,20 @@ from ttflat._types import Path, RevisionLike
 _Revision: TypeAlias = RevisionLike | None
 _Names: TypeAlias = list[str] | None
 
+@final
+class Conversion:
+    @property
+    def binary(self) -> Binary: ...
+    @property
+    def changes(self) -> tuple[Change, ...]: ...
+
 def target_revision(
     kind: str, layout: _Revision, hash: str | None, like: Binary | Path | None
 ) -> Revision: ...
-def convert(binary: Binary, to: Revision, allowed: _Names) -> tuple[Binary, str]: ...
+def convert(binary: Binary, to: Revision, allowed: _Names) -> Conversion: ...
 def system_desc(name: str, revision: Revision) -> Binary: ...
+def slice(
+    binary: Binary, start: int | None, stop: int | None, program: str | int | None
+) -> Binary: ...
 def strip(binary: Binary) -> Binary: ...
 def replace(binary: Binary, edits: Sequence[tuple[Table, Mapping[str, Any]]]) -> Binary: ...

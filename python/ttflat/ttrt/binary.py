@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
+import json
+import re
 from typing import Any
 
 import ttflat
 from ttflat._types import Path
+from ttflat.ttrt import stats
 
 __all__ = [
     "Binary",
@@ -13,6 +17,7 @@ __all__ = [
     "GoldenTensor",
     "SystemDesc",
     "fbb_as_dict",
+    "json_string_as_dict",
     "load_binary_from_path",
     "load_from_path",
     "load_system_desc_from_path",
@@ -20,8 +25,15 @@ __all__ = [
     "program_inputs_as_dict",
     "program_ops_as_dict",
     "program_outputs_as_dict",
+    "stats",
     "system_desc_as_dict",
 ]
+
+_binary_ids = itertools.count()
+
+# flatc prints floats that are not finite as bare words. A string is matched too, to skip it.
+_STRING_OR_WORD = re.compile(r'"(?:[^"\\]|\\.)*"|-?\bnan\b|\binf\b')
+_PYTHON_WORDS = {"nan": "NaN", "-nan": "NaN", "inf": "Infinity"}
 
 
 def _json(table: ttflat.Table | None) -> str:
@@ -36,7 +48,8 @@ class Flatbuffer:
     """Any file. Get one from `load_from_path`."""
 
     def __init__(self, binary: ttflat.Binary) -> None:
-        self._binary, self._root = binary, binary.root
+        self._binary = binary
+        self._root = binary.root
 
     def __repr__(self) -> str:
         return f"<ttflat.ttrt.{type(self).__name__} of {self._binary!r}>"
@@ -99,11 +112,19 @@ class GoldenTensor:
 class Binary(Flatbuffer):
     """A file of programs."""
 
+    def __init__(self, binary: ttflat.Binary) -> None:
+        super().__init__(binary)
+        self._id = next(_binary_ids)
+
+    @property
+    def id(self) -> int:
+        """A number that no other Binary of this process has."""
+        return self._id
+
     def _programs(self) -> Any:
         # The earliest .ttm files have only queues.
-        return (
-            getattr(self._root, "programs" if "programs" in self._root else "command_queues") or ()
-        )
+        field = "programs" if "programs" in self._root else "command_queues"
+        return getattr(self._root, field) or ()
 
     def get_num_programs(self) -> int:
         """Return how many programs it has."""
@@ -126,9 +147,13 @@ class Binary(Flatbuffer):
         program = self._programs()[index]
         if "operations" in program:
             return program.operations or ()
-        devices = getattr(program, "device_programs", None) or ()
-        queues = [queue for device in devices for queue in device.command_queues or ()] or [program]
-        return [step for queue in queues for step in getattr(queue, "commands", None) or ()]
+        queues: list[Any] = []
+        for device in getattr(program, "device_programs", None) or ():
+            queues.extend(device.command_queues or ())
+        commands: list[Any] = []
+        for queue in queues or [program]:
+            commands.extend(getattr(queue, "commands", None) or ())
+        return commands
 
     def _tensors(self, index: int, side: str) -> Any:
         return getattr(self._programs()[index], side, None) or ()
@@ -206,6 +231,14 @@ def _like_json(value: Any) -> Any:
 
 def _as_dict(table: ttflat.Table | None) -> dict[str, Any]:
     return {} if table is None else dict(_like_json(table.to_dict()))
+
+
+def json_string_as_dict(json_string: str) -> Any:
+    """Parse the JSON of any `*_as_json` method, or of flatc. No text at all gives an empty dict."""
+    if not json_string:
+        return {}
+    text = _STRING_OR_WORD.sub(lambda found: _PYTHON_WORDS.get(found[0], found[0]), json_string)
+    return json.loads(text)
 
 
 def fbb_as_dict(b: Flatbuffer) -> dict[str, Any]:

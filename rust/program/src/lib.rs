@@ -2,10 +2,12 @@
 //!
 //! This crate is internal. Use `ttflat`.
 
+mod arrays;
 pub mod author;
 pub mod check;
 pub mod diff;
 pub mod inspect;
 pub mod model;
 pub mod rewrite;
+mod rules;
 pub mod system;

@@ -11,6 +11,7 @@
 //! | pack, unpack, load or save a tensor | [`tensor`] and [`kernels`] |
 
 pub mod any;
+pub mod author;
 pub mod build;
 pub mod cache;
 pub mod check;
@@ -23,6 +24,7 @@ pub mod inspect;
 pub mod json;
 pub mod kernels;
 pub mod read;
+pub mod rewrite;
 pub mod schema;
 pub mod system;
 pub mod tensor;

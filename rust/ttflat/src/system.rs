@@ -1,3 +1,10 @@
 //! System descriptors of real machines, for those who have none.
+//!
+//! ```
+//! let binary = ttflat::system::system_desc("n300", ttflat::Revision::newest())?;
+//! let system = binary.root()?.child(&["system_desc"])?.unwrap();
+//! assert_eq!(system.tables("chip_descs")?.len(), 2);
+//! # Ok::<(), ttflat::Error>(())
+//! ```
 
 pub use ttflat_program::system::{PRESETS, system_desc};

@@ -1,114 +1,111 @@
 //! Puts programs, a system descriptor and goldens into a file.
 
-use std::collections::BTreeMap;
-
-use flatbuffers::{ForwardsUOffset, Vector, WIPOffset};
+use flatbuffers::FlatBufferBuilder;
 use serde_json::json;
-use ttflat_flat::read::Table;
+use ttflat_flat::read::{Table, read_message};
 use ttflat_flat::write::{Encoder, Writer};
 use ttflat_flat::{Binary, Revision};
-use ttflat_generated::{common, metal, ttnn};
-use ttflat_kernels::Array;
+use ttflat_support::limits::MAX_SIZE;
 use ttflat_support::{Kind, Result, error};
 
-use super::form::shape_of;
-use super::script::Script;
-use super::{Handle, MetalProgram, TtnnProgram, data_type};
-use crate::rewrite::{Conversion, convert, graft};
-use crate::system::producer;
+use super::embed::{Transfer, metal_program, ttnn_program};
+use super::goldens::{Golden, write_debug_info};
+use super::metal::MetalProgram;
+use super::state::{ProgramState, warn_of};
+use super::ttnn::{TtnnProgram, too_large};
+use crate::model::dataflows;
+use crate::model::memory::{Capacity, DeviceMemory, capacity_problems};
+use crate::rewrite::{Conversion, Converter, convert, convert_with_descriptor, with_any_stamp};
+use crate::rules::{Grids, Violation};
+use crate::system::{Producer, descriptor_message};
 
-/// The programs of one file.
-#[allow(missing_docs)]
+/// The programs of one file: at least one, and all of one kind.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Programs<'a> {
+    /// For a `.ttnn` file.
     Ttnn(Vec<&'a TtnnProgram>),
+    /// For a `.ttm` file.
     Metal(Vec<&'a MetalProgram>),
 }
 
-/// What a golden tensor is the expected value of.
-#[derive(Clone, Debug)]
-pub enum GoldenKey {
-    /// The result of the operation with this location.
-    Location(String),
-    /// This tensor or buffer.
-    Handle(Handle),
-}
-
-/// An expected value on one device.
-#[allow(missing_docs)]
-pub struct Golden<'a> {
-    pub key: GoldenKey,
-    pub device: u32,
-    pub array: Array<'a>,
+/// The machine that a file is for.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub enum System<'a> {
+    /// One of the [`PRESETS`](crate::system::PRESETS).
+    Preset(&'a str),
+    /// That of any file with a system descriptor.
+    File(&'a Binary),
 }
 
 /// All that goes into a file.
+#[non_exhaustive]
 pub struct Contents<'a> {
-    /// At least one.
+    /// Its programs.
     pub programs: Programs<'a>,
-    /// Any file whose system descriptor is wanted.
-    pub system: &'a Binary,
+    /// The machine that they are for.
+    pub system: System<'a>,
     /// Expected values, which all programs share.
     pub goldens: &'a [Golden<'a>],
 }
 
-type List<T> = Option<WIPOffset<Vector<'static, ForwardsUOffset<T>>>>;
-type DebugInfo = Option<WIPOffset<common::DebugInfo<'static>>>;
+impl<'a> Contents<'a> {
+    /// A file with no goldens.
+    pub fn new(programs: Programs<'a>, system: System<'a>) -> Self {
+        Self { programs, system, goldens: &[] }
+    }
 
-/// Writes a file, and converts it to `revision`.
+    fn kind(&self) -> Kind {
+        match self.programs {
+            Programs::Ttnn(_) => Kind::Ttnn,
+            Programs::Metal(_) => Kind::Ttm,
+        }
+    }
+
+    fn states(&self) -> Vec<&'a ProgramState> {
+        match &self.programs {
+            Programs::Ttnn(programs) => programs.iter().map(|program| &program.state).collect(),
+            Programs::Metal(programs) => programs.iter().map(|program| &program.state).collect(),
+        }
+    }
+}
+
+/// Writes a file for `revision`. For any but the newest, that takes a conversion.
 pub fn assemble(contents: &Contents<'_>, revision: Revision) -> Result<Conversion> {
-    let (kind, scripts): (_, Vec<_>) = match &contents.programs {
-        Programs::Ttnn(programs) => {
-            (Kind::Ttnn, programs.iter().map(|program| &program.script).collect())
-        }
-        Programs::Metal(programs) => {
-            (Kind::Ttm, programs.iter().map(|program| &program.script).collect())
-        }
-    };
-    if scripts.is_empty() {
+    let states = contents.states();
+    if states.is_empty() {
         return Err(error!(Value, "expected at least one program"));
     }
-    let (newest, system) = (Revision::newest(), system_for(contents.system, revision)?);
-    let (descriptor, mut writer) = (descriptor_of(&system.binary)?, Writer::new(newest, true));
-    let mut encoder = Encoder::new(&mut writer);
-    let debug_info = debug_info(encoder.writer, contents.goldens, &scripts)?;
-    let programs: Result<Vec<_>> = match &contents.programs {
-        Programs::Ttnn(programs) => {
-            programs.iter().map(|program| ttnn_program(&mut encoder, program, debug_info)).collect()
+    let kind = contents.kind();
+    let revision = with_any_stamp(kind, revision)?;
+    let preset;
+    let descriptor = match contents.system {
+        System::Preset(name) => {
+            preset = descriptor_message(name, revision)?;
+            read_message(&preset, revision.table("tt.target.SystemDesc")?, false)?
         }
-        Programs::Metal(programs) => programs
-            .iter()
-            .map(|program| metal_program(&mut encoder, program, debug_info))
-            .collect(),
+        System::File(binary) => descriptor_of(binary)?,
     };
-    let (programs, root) = (programs?, newest.table(kind.root())?);
 
-    // Another revision's descriptor is added after the conversion, so that none of it is lost.
-    let own_descriptor = newest.table(descriptor.def().name)?;
-    let is_own = descriptor.def().same_layout(own_descriptor);
-    let system_desc =
-        is_own.then(|| encoder.copy(own_descriptor, &descriptor, u64::MAX)).transpose()?;
-    let (patch, commit) = producer(revision);
-    let mlir = json!({"name": if kind == Kind::Ttnn { "ttnn" } else { "ttmetal" }, "source": ""});
-    let mut header = json!({"version": [0, 0, patch], "ttmlir_git_hash": commit, "mlir": mlir});
-    if kind == Kind::Ttm {
-        header["dylibs"] = json!([]);
+    // Only programs with constants can have much in common.
+    let may_share = states.iter().filter(|state| state.has_payloads).count() > 1;
+    let transfer_of = |state: &ProgramState| match may_share && state.has_payloads {
+        true => Transfer::Copy,
+        false => Transfer::Append,
+    };
+    let newest = Revision::newest();
+    let conversion = if revision.table(kind.root())?.same_layout(newest.table(kind.root())?) {
+        let file = write_file(contents, revision, Some(descriptor), &transfer_of)?;
+        Conversion { binary: convert(&file.binary, revision)?.binary, changes: file.changes }
+    } else {
+        // The descriptor goes straight to the target, so that it loses nothing on the way.
+        let file = write_file(contents, revision, None, &transfer_of)?;
+        convert_with_descriptor(&file.binary, revision, Some(descriptor))?
+    };
+    if let Programs::Ttnn(programs) = &contents.programs {
+        warn_about_machine(programs, &conversion.binary)?;
     }
-    encoder.fill(root, &&header)?;
-    for field in root.fields() {
-        let position = match field.name {
-            "programs" => Some(writer.offset_vector(&programs, field)?),
-            "system_desc" => system_desc,
-            _ => None,
-        };
-        position.into_iter().for_each(|position| writer.put_offset(field, position));
-    }
-    let position = writer.end_table(root, 0)?;
-    writer.finish(position, root);
-    let mut conversion = convert(&Binary::written(writer.into_bytes(), newest)?, revision)?;
-    if !is_own {
-        conversion.binary = graft(&conversion.binary, "system_desc", &descriptor)?;
-    }
-    conversion.changes.extend(system.changes);
     Ok(conversion)
 }
 
@@ -117,222 +114,121 @@ fn descriptor_of(binary: &Binary) -> Result<Table<'_>> {
     found.ok_or_else(|| error!(Value, "this file has no system descriptor").in_file(binary.path()))
 }
 
-/// A file whose descriptor has the layout of `revision`.
-fn system_for(system: &Binary, revision: Revision) -> Result<Conversion> {
-    let def = descriptor_of(system)?.def();
-    if def.same_layout(revision.table(def.name)?) {
-        return Ok(Conversion { binary: system.clone(), changes: Vec::new() });
+/// A writer that need not grow, since growing would double the memory of a large file.
+fn writer_for(states: &[&ProgramState]) -> Result<Writer> {
+    /// Above the root and the largest preset.
+    const SMALL_TABLES: usize = 16 << 10;
+    let mut size = SMALL_TABLES;
+    for state in states {
+        let listed = state.operations.len() + state.inputs.len() + state.outputs.len();
+        size += state.writer.written().len() + 4 * listed;
     }
-    convert(system, revision)
+    let mut writer = Writer::new(Revision::newest(), true);
+    *writer.generated(0)? =
+        FlatBufferBuilder::with_capacity(size.next_multiple_of(8).min(MAX_SIZE / 2));
+    Ok(writer)
 }
 
-fn list<T: 'static>(writer: &mut Writer, positions: &[u32]) -> Result<List<T>> {
-    let offsets: Vec<_> = positions.iter().map(|&position| WIPOffset::<T>::new(position)).collect();
-    Ok(Some(writer.generated(4 * offsets.len())?.create_vector(&offsets)))
+/// A file of the newest revision, whose root says that a build of `target` wrote it.
+fn write_file(
+    contents: &Contents<'_>,
+    target: Revision,
+    descriptor: Option<Table<'_>>,
+    transfer_of: &dyn Fn(&ProgramState) -> Transfer,
+) -> Result<Conversion> {
+    let states = contents.states();
+    let mut writer = writer_for(&states)?;
+    let debug_info = write_debug_info(&mut writer, contents.goldens, &states)?;
+    let mut positions = Vec::new();
+    for (index, state) in states.iter().enumerate() {
+        let transfer = transfer_of(state);
+        positions.push(match &contents.programs {
+            Programs::Ttnn(_) => ttnn_program(&mut writer, state, transfer, debug_info)?,
+            Programs::Metal(all) => metal_program(&mut writer, all[index], transfer, debug_info)?,
+        });
+    }
+
+    let kind = contents.kind();
+    let root = writer.revision.table(kind.root())?;
+    let producer = Producer::of(target);
+    let mut header = json!({
+        "version": [0, 0, producer.patch],
+        "ttmlir_git_hash": producer.commit,
+        "mlir": {"name": if kind == Kind::Ttnn { "ttnn" } else { "ttmetal" }, "source": ""},
+    });
+    if kind == Kind::Ttm {
+        header["dylibs"] = json!([]);
+    }
+    Encoder::new(&mut writer).fill(root, &&header)?;
+    let field = root.field("programs").ok_or_else(|| target.lacks(root.name, Some("programs")))?;
+    let programs = writer.offset_vector(&positions, field)?;
+    writer.put_offset(field, programs);
+    let mut converter = Converter::new(&mut writer, descriptor);
+    converter.descriptor_field(root)?;
+    let changes = converter.into_changes();
+    let position = writer.end_table(root, 0)?;
+    writer.finish(position, root);
+    Ok(Conversion { binary: Binary::written(writer.into_bytes(), Revision::newest())?, changes })
 }
 
-fn copy_all<'a>(
-    encoder: &mut Encoder,
-    script: &Script,
-    views: impl Iterator<Item = Result<Table<'a>>>,
-) -> Result<Vec<u32>> {
-    views
-        .map(|view| view.and_then(|view| encoder.copy(view.def(), &view, script.writer.token)))
-        .collect()
-}
-
-fn references<T: 'static>(
-    encoder: &mut Encoder,
-    script: &Script,
-    handles: &[Handle],
-) -> Result<List<T>> {
-    let positions =
-        copy_all(encoder, script, handles.iter().map(|handle| script.reference_view(handle)))?;
-    list(encoder.writer, &positions)
-}
-
-fn steps(encoder: &mut Encoder, script: &Script, positions: &[u32]) -> Result<Vec<u32>> {
-    copy_all(encoder, script, positions.iter().map(|&position| script.view(position, script.step)))
-}
-
-fn text(writer: &mut Writer, text: &str) -> Result<Option<WIPOffset<&'static str>>> {
-    Ok(Some(WIPOffset::new(writer.string(text, None)?)))
-}
-
-fn ttnn_program(
-    encoder: &mut Encoder,
-    program: &TtnnProgram,
-    debug_info: DebugInfo,
-) -> Result<u32> {
-    let (script, mesh_shape) = (&program.script, common::Dim2d::new(1, 1));
-    let operations = steps(encoder, script, &program.operations)?;
-    let args = ttnn::ProgramArgs {
-        name: text(encoder.writer, &script.name)?,
-        inputs: references(encoder, script, &script.inputs)?,
-        outputs: references(encoder, script, &script.outputs)?,
-        operations: list(encoder.writer, &operations)?,
-        dylibs: list(encoder.writer, &[])?,
-        debug_info,
-        private: script.is_private,
-        mesh_shape: Some(&mesh_shape),
-        semaphore_inputs: list(encoder.writer, &[])?,
-    };
-    Ok(ttnn::Program::create(encoder.writer.generated(0)?, &args).value())
-}
-
-/// What callers of a TTMetal program see of its inputs or outputs.
-fn signature(
-    writer: &mut Writer,
-    program: &MetalProgram,
-    buffers: &[Handle],
-) -> Result<List<metal::TensorRef<'static>>> {
-    let tensor = |buffer: &Handle| {
-        let fbb = writer.generated(0)?;
-        let memory_desc = Some(metal::MemoryDesc::create(
-            fbb,
-            &metal::MemoryDescArgs { data_type: buffer.form().dtype },
-        ));
-        let desc = metal::TensorDescArgs {
-            shape: Some(fbb.create_vector(&buffer.form().checked_shape()?)),
-            mesh_shape: Some(fbb.create_vector(&[1, 1])),
-            layout: Some(metal::LayoutDesc::create(fbb, &metal::LayoutDescArgs { memory_desc })),
-        };
-        let desc = Some(metal::TensorDesc::create(fbb, &desc));
-        Ok(metal::TensorRef::create(
-            fbb,
-            &metal::TensorRefArgs { size: program.size_of(buffer), desc },
-        )
-        .value())
-    };
-    let tensors: Vec<_> = buffers.iter().map(tensor).collect::<Result<_>>()?;
-    list(writer, &tensors)
-}
-
-fn metal_program(
-    encoder: &mut Encoder,
-    program: &MetalProgram,
-    debug_info: DebugInfo,
-) -> Result<u32> {
-    let (script, mesh_shape) = (&program.script, common::Dim2d::new(1, 1));
-    let (inputs, outputs) = (
-        references(encoder, script, &script.inputs)?,
-        references(encoder, script, &script.outputs)?,
-    );
-    let mut queues = Vec::new();
-    for (queue_id, (name, commands)) in (0..).zip(&program.queues) {
-        let (mut commands, name) = (steps(encoder, script, commands)?, text(encoder.writer, name)?);
-        if queue_id as usize == program.current {
-            let (loc, debug_info) =
-                (text(encoder.writer, "loc(unknown)")?, text(encoder.writer, "\"func.return\"()")?);
-            let fbb = encoder.writer.generated(0)?;
-            let body =
-                metal::ReturnCommand::create(fbb, &metal::ReturnCommandArgs { results: outputs });
-            let command = metal::CommandArgs {
-                type_type: metal::CommandType::ReturnCommand,
-                type_: Some(body.as_union_value()),
-                loc,
-                debug_info,
-            };
-            commands.push(metal::Command::create(fbb, &command).value());
+/// Warns of what could not be known at a call, because it depends on the machine.
+fn warn_about_machine(programs: &[&TtnnProgram], binary: &Binary) -> Result<()> {
+    let grids = Grids::of(&binary.root()?)?;
+    let mut configs = programs.iter().flat_map(|program| program.memory_configs());
+    if let Some(violation) = configs.find_map(|config| grids.hold(config).err()) {
+        return warn_of(&violation);
+    }
+    let dram = Capacity::of(binary, DeviceMemory::Dram)?;
+    let l1 = Capacity::of(binary, DeviceMemory::L1)?;
+    let mut may_overflow_l1 = false;
+    for used in programs.iter().map(|program| &program.memory_use) {
+        if used.fits_nowhere() {
+            return Ok(());
         }
-        let queue =
-            metal::CommandQueueArgs { name, queue_id, commands: list(encoder.writer, &commands)? };
-        queues.push(metal::CommandQueue::create(encoder.writer.generated(0)?, &queue).value());
+        if dram.is_some_and(|dram| used.peak.dram > dram.bytes()) {
+            return warn_of(&too_large(used.peak.dram, "DRAM", "this machine"));
+        }
+        may_overflow_l1 |= l1.is_some_and(|l1| used.may_overflow(l1));
     }
-    let writer = &mut *encoder.writer;
-    let device = metal::DeviceProgramArgs {
-        inputs,
-        outputs,
-        command_queues: list(writer, &queues)?,
-        mesh: None,
-    };
-    let device = metal::DeviceProgram::create(writer.generated(0)?, &device).value();
-    let args = metal::ProgramArgs {
-        name: text(writer, &script.name)?,
-        inputs: signature(writer, program, &script.inputs)?,
-        outputs: signature(writer, program, &script.outputs)?,
-        device_programs: list(writer, &[device])?,
-        debug_info,
-        private: script.is_private,
-        mesh_shape: Some(&mesh_shape),
-    };
-    Ok(metal::Program::create(writer.generated(0)?, &args).value())
+    // Reading the file back is slow, so it is done only for a program that is near the limit.
+    if may_overflow_l1
+        && let Some(problem) = capacity_problems(binary, &dataflows(binary)?)?.first()
+    {
+        return warn_of(&Violation::new("memory", &problem.message));
+    }
+    Ok(())
 }
 
-impl Golden<'_> {
-    fn location<'a>(&'a self, scripts: &[&'a Script]) -> Result<&'a str> {
-        let handle = match &self.key {
-            GoldenKey::Location(location) => return Ok(location),
-            GoldenKey::Handle(handle) => handle,
-        };
-        let (id, expected, found) = (handle.id(), &handle.form().shape, shape_of(&self.array));
-        if *expected != found {
-            return Err(error!(
-                Value,
-                "expected the golden of %{id} to have the shape {expected:?}, found {found:?}"
-            ));
-        }
-        let location = scripts
-            .iter()
-            .find_map(|script| script.location(handle))
-            .filter(|location| !location.is_empty());
-        location
-            .ok_or_else(|| error!(Value, "%{id} has a golden, but none of these programs makes it"))
+#[cfg(test)]
+mod tests {
+    use ttflat_flat::{OpenOptions, json};
+    use ttflat_tensor::model::{DataType, Layout, Memory, TensorDesc};
+
+    use super::*;
+
+    fn json_of(contents: &Contents<'_>, transfer: Transfer) -> Vec<u8> {
+        let file = write_file(contents, Revision::newest(), None, &|_| transfer).unwrap();
+        let verified =
+            Binary::from_bytes(file.binary.bytes().clone(), OpenOptions::default()).unwrap();
+        json::to_vec(verified.root().unwrap(), Default::default()).unwrap()
     }
 
-    fn write(&self, writer: &mut Writer, name: &str) -> Result<u32> {
-        let data =
-            Some(writer.payload(&self.array.to_contiguous()?, "tt.target.GoldenTensor", "data")?);
-        let (name, fbb, shape) = (text(writer, name)?, writer.generated(0)?, shape_of(&self.array));
-        let stride: Vec<i64> =
-            (0..shape.len()).map(|axis| shape[axis + 1..].iter().product()).collect();
-        let (shape, stride) = (Some(fbb.create_vector(&shape)), Some(fbb.create_vector(&stride)));
-        let tensor = common::GoldenTensorArgs {
-            name,
-            shape,
-            stride,
-            dtype: data_type(self.array.element().name())?,
-            data,
-        };
-        let value = Some(common::GoldenTensor::create(fbb, &tensor));
-        Ok(common::GoldenDeviceTensor::create(
-            fbb,
-            &common::GoldenDeviceTensorArgs { device: self.device, value },
-        )
-        .value())
-    }
-}
-
-fn debug_info(
-    writer: &mut Writer,
-    goldens: &[Golden<'_>],
-    scripts: &[&Script],
-) -> Result<DebugInfo> {
-    let mut by_location = BTreeMap::<_, BTreeMap<_, _>>::new();
-    for golden in goldens {
-        let (location, device) = (golden.location(scripts)?, golden.device);
-        if by_location
-            .entry(location)
-            .or_default()
-            .insert(device, golden.write(writer, location)?)
-            .is_some()
-        {
-            return Err(error!(Value, "{location} has two goldens for device {device}"));
+    #[test]
+    fn appending_a_buffer_gives_the_same_tree_as_copying_its_tables() {
+        let mut programs = Vec::new();
+        // Names of every length leave the buffers with every alignment.
+        for length in 0..9 {
+            let mut program = TtnnProgram::new(&"p".repeat(length), false).unwrap();
+            let desc = TensorDesc::new(&[4, 8], DataType::Float32, Layout::TILE, Memory::dram());
+            let mut tensor = program.input(&desc).unwrap();
+            for _ in 0..length {
+                tensor = program.binary("add", &tensor, 1.0).unwrap();
+            }
+            program.output(&tensor).unwrap();
+            programs.push(program);
         }
+        let contents =
+            Contents::new(Programs::Ttnn(programs.iter().collect()), System::Preset("n150"));
+        assert_eq!(json_of(&contents, Transfer::Append), json_of(&contents, Transfer::Copy));
     }
-    let mut entries = Vec::new();
-    for (location, devices) in by_location {
-        let entry = common::GoldenKVArgs {
-            key: text(writer, location)?,
-            value: list(writer, &devices.into_values().collect::<Vec<_>>())?,
-        };
-        entries.push(common::GoldenKV::create(writer.generated(0)?, &entry).value());
-    }
-    let (golden_map, mlir_stages, fbb) =
-        (list(writer, &entries)?, list(writer, &[])?, writer.generated(0)?);
-    let golden_info = Some(common::GoldenInfo::create(fbb, &common::GoldenInfoArgs { golden_map }));
-    Ok(Some(common::DebugInfo::create(
-        fbb,
-        &common::DebugInfoArgs { cpp: None, mlir_stages, golden_info },
-    )))
 }

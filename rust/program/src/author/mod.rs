@@ -1,39 +1,25 @@
 //! Writes programs in a few calls, through flatc's generated builders.
 //!
-//! Ids, shapes, descriptors and the device are filled in as the compiler does it. Each program
-//! grows in a buffer of its own, and [`assemble`] copies programs into a file.
+//! Ids, shapes, descriptors and the device are filled in as the compiler does it, by the same
+//! rules that `check` applies. Each program grows in a buffer of its own, in its final form, and
+//! [`assemble`] puts those buffers into a file.
 
-mod elementwise;
+mod embed;
 mod file;
-mod form;
-mod kernels;
+mod goldens;
+mod handle;
+mod lists;
 mod metal;
-mod metal_buffers;
-mod operations;
-mod quantization;
-mod script;
+mod names;
+mod state;
 mod ttnn;
 
-pub use elementwise::Operand;
-pub use file::{Contents, Golden, GoldenKey, Programs, assemble};
-pub use form::{Form, Memory, data_type};
-pub use kernels::{Kernel, KernelArg};
-pub use metal::MetalProgram;
-pub use metal_buffers::Placement;
-pub use quantization::Steps;
-pub use script::Handle;
-pub use ttnn::TtnnProgram;
-
-use flatbuffers::FlatBufferBuilder;
-
-type Fbb = FlatBufferBuilder<'static>;
-
-/// The member of a generated enum that has a name, apart from letter case and underscores.
-macro_rules! member {
-    ($enum:ty, $name:expr) => {{
-        let wanted = $name.trim().replace('_', "");
-        let is_it = |name: &str| name.replace('_', "").eq_ignore_ascii_case(&wanted);
-        <$enum>::ENUM_VALUES.iter().copied().find(|member| member.variant_name().is_some_and(is_it))
-    }};
-}
-use member;
+pub use file::{Contents, Programs, System, assemble};
+pub use goldens::{Golden, GoldenKey};
+pub use handle::Handle;
+pub use metal::{BufferArg, Kernel, KernelArg, MetalProgram, Placement, Processor};
+pub use names::math_fidelity;
+pub use ttnn::{
+    ComputeConfig, DEFAULT_EPSILON, MatmulOptions, Operand, QuantParams, Reduction, TtnnProgram,
+    stored_tensor,
+};

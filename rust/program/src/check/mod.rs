@@ -1,215 +1,73 @@
-//! Finds what a verifier cannot: a well-formed file that makes no sense.
+//! Finds what a verifier cannot: a well-formed file that makes no sense, or that cannot run.
 //!
-//! A rule applies only where the revision has its fields.
+//! The rules are in [`crate::rules`], and this module decides where each applies. Lifetimes, shapes
+//! and memory are checked in any file, outlines included. What today's runtime refuses is checked
+//! in exact files that have a schema hash, since earlier runtimes asked for other things.
 
-mod lifetimes;
-mod placement;
-pub(crate) mod shapes;
+mod calls;
+mod operations;
+mod program;
+mod tables;
 
-use foldhash::HashSet;
-use serde::Serialize;
 use ttflat_flat::Binary;
-use ttflat_flat::read::{Table, Walker};
-use ttflat_flat::schema::Type;
-use ttflat_support::{Kind, Result, quoted};
+use ttflat_support::{Finding, Kind, Result, Severity, quoted};
 
-use crate::inspect::{Payload, element_of, goldens};
-use crate::model::{Program, Step, programs};
-
-/// One problem, and as much of its place as applies.
-#[derive(Clone, Debug, Serialize)]
-pub struct Finding<'a> {
-    /// `error`, or `warning` for what could not be checked.
-    pub severity: &'static str,
-    /// The rule that found it.
-    pub rule: &'static str,
-    /// What is wrong.
-    pub message: String,
-    /// The name of the program.
-    pub program: Option<&'a str>,
-    /// The position of the operation in it.
-    pub operation: Option<usize>,
-    /// The name of the operation.
-    pub name: Option<&'a str>,
-    /// Where in the source the operation came from.
-    pub location: Option<&'a str>,
-}
-
-/// Rules, and what each has to say, at the place being checked.
-type Problems = Vec<(&'static str, String)>;
-
-struct Checker<'a> {
-    findings: Vec<Finding<'a>>,
-    problems: Problems,
-    walker: Walker,
-    grids: placement::Grids,
-}
+use self::program::{ProgramChecker, located};
+use self::tables::TableChecker;
+use crate::inspect::goldens;
+use crate::model::memory::capacity_problems;
+use crate::model::{Dataflow, DataflowReader, programs};
+use crate::rules::Violation;
+use crate::rules::tables::wrong_length;
 
 /// Checks a binary without touching its payloads. A shared table is reported at its first use.
-pub fn check(binary: &Binary) -> Result<Vec<Finding<'_>>> {
-    let (root, programs) = (binary.root()?, programs(binary)?);
-    let grids = placement::Grids::of(&root)?;
-    let mut checker = Checker {
-        findings: Vec::new(),
-        problems: Vec::new(),
-        walker: Walker::new(binary.bytes()),
-        grids,
-    };
-    let is_whole = binary.is_exact() || binary.kind() == Kind::Ttsys;
-    if let Some(warning) = binary.warning() {
-        let rule = if binary.is_exact() { "revision" } else { "outline" };
-        let unread = if is_whole { "" } else { "its operations were not checked: " };
-        checker.problems.push((rule, format!("{unread}{warning}")));
-        checker.place(None, None)?;
-        checker.findings[0].severity = "warning";
+pub fn findings(binary: &Binary) -> Result<Vec<Finding>> {
+    let root = binary.root()?;
+    let programs = programs(binary)?;
+    let mut reader = DataflowReader::new(binary, &programs)?;
+    let mut flows = Vec::new();
+    for program in &programs {
+        flows.push(reader.read_despite_damage(program)?);
     }
-    for program in programs.iter().filter(|_| is_whole) {
-        checker.program(program, programs.len(), &root)?;
+    let mut findings = Vec::from_iter(revision_warning(binary, &flows));
+    let mut tables = TableChecker::new(binary)?;
+    for flow in &flows {
+        findings.extend(ProgramChecker::new(&root, &flows, flow, &mut tables).run()?);
+    }
+    for problem in capacity_problems(binary, &flows)? {
+        let violation = Violation::new("memory", problem.message);
+        let mut finding = located(violation, &flows[problem.program], problem.operation);
+        finding.severity = problem.severity;
+        findings.push(finding);
     }
     for golden in goldens(binary)? {
-        if let Some(problem) = wrong_length(&golden.payload) {
-            let message =
-                format!("the golden {} of device {}: {problem}", quoted(golden.key), golden.index);
-            checker.problems.push(("payload-length", message));
-            checker.place(Some(golden.program), None)?;
+        if let Some(violation) = wrong_length(&golden.payload) {
+            let mut finding = Finding::from(violation);
+            let key = quoted(golden.key);
+            finding.message =
+                format!("the golden {key} of device {}: {}", golden.index, finding.message);
+            finding.program = Some(golden.program.to_owned());
+            findings.push(finding);
         }
     }
-    checker.tables(&root).map_err(|error| error.in_table(root.def().short_name()))?;
-    checker.place(None, None)?;
-    Ok(checker.findings)
+    let rest =
+        tables.rest_of_file(&root).map_err(|error| error.in_table(root.def().short_name()))?;
+    findings.extend(rest.into_iter().map(Finding::from));
+    Ok(findings)
 }
 
-fn wrong_length(payload: &Payload<'_>) -> Option<String> {
-    element_of(payload.dtype)?;
-    Some(payload.as_array().err()?.message().to_owned())
-}
-
-impl<'a> Checker<'a> {
-    /// Turns the problems so far into findings at a place.
-    fn place(&mut self, program: Option<&'a str>, step: Option<(usize, &Step<'a>)>) -> Result<()> {
-        for (rule, message) in self.problems.drain(..) {
-            let (operation, name, location) = match step {
-                Some((index, step)) => (
-                    Some(index),
-                    step.name()?,
-                    Some(step.location()?).filter(|text| !text.is_empty()),
-                ),
-                None => (None, None, None),
-            };
-            self.findings.push(Finding {
-                severity: "error",
-                rule,
-                message,
-                program,
-                operation,
-                name,
-                location,
-            });
-        }
-        Ok(())
+fn revision_warning(binary: &Binary, flows: &[Dataflow<'_>]) -> Option<Finding> {
+    let warning = binary.warning()?;
+    if binary.is_exact() {
+        return Some(Finding::new(Severity::Warning, "revision", warning));
     }
-
-    fn program(
-        &mut self,
-        program: &Program<'a>,
-        program_count: usize,
-        root: &Table<'a>,
-    ) -> Result<()> {
-        let mut lifetimes = lifetimes::Lifetimes::new(program);
-        for input in program.boundary("inputs")? {
-            lifetimes.touch(&input, None, &mut self.problems)?;
-            self.tables(&input.reference)?;
+    let unknown: usize = flows.iter().map(Dataflow::unknown_operations).sum();
+    let extent = match (binary.kind(), unknown) {
+        (Kind::Ttsys, _) => String::new(),
+        (_, 0) => {
+            "the tables of its operations were not checked, only their MLIR text: ".to_owned()
         }
-        self.place(Some(program.name), None)?;
-        let mut libraries = None;
-        for (index, step) in program.steps()?.iter().enumerate() {
-            let checked = step.body().and_then(|body| {
-                let Some(body) = body else {
-                    self.problems.push(("empty-operation", "it has no type".to_owned()));
-                    return Ok(());
-                };
-                lifetimes.step(step, index, &mut self.problems)?;
-                self.calls(&body, program_count, || [program.table, *root], &mut libraries)?;
-                self.tables(&body)
-            });
-            if let Err(error) = checked {
-                self.problems.push(("format", error.to_string()));
-            }
-            self.place(Some(program.name), Some((index, step)))?;
-        }
-        for output in program.boundary("outputs")? {
-            lifetimes.touch(&output, None, &mut self.problems)?;
-            self.tables(&output.reference)?;
-        }
-        self.place(Some(program.name), None)
-    }
-
-    fn calls(
-        &mut self,
-        body: &Table<'a>,
-        program_count: usize,
-        holders: impl Fn() -> [Table<'a>; 2],
-        libraries: &mut Option<HashSet<Option<i64>>>,
-    ) -> Result<()> {
-        for field in body.def().fields().iter().filter(|field| matches!(field.ty, Type::Scalar(_)))
-        {
-            let (name, Some(number)) = (field.name, body.get(field)?.int()) else { continue };
-            if (name.ends_with("program_id") || name.ends_with("program_idx"))
-                && number >= program_count as i64
-            {
-                let message =
-                    format!("{name} is {number}, but the file has {program_count} programs");
-                self.problems.push(("missing-program", message));
-            }
-            if name == "dylib_id" {
-                if libraries.is_none() {
-                    let [own, shared] = holders().map(|holder| holder.tables("dylibs"));
-                    *libraries = Some(
-                        own?.iter()
-                            .chain(&shared?)
-                            .map(|library| library.int(name))
-                            .collect::<Result<_>>()?,
-                    );
-                }
-                if libraries.as_ref().is_some_and(|ids| !ids.contains(&Some(number))) {
-                    self.problems
-                        .push(("missing-library", format!("no library has the dylib_id {number}")));
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Applies the rules that need one table alone, to all below `top` that are new.
-    fn tables(&mut self, top: &Table<'a>) -> Result<()> {
-        let (problems, grids) = (&mut self.problems, &self.grids);
-        self.walker.walk(top, &mut |table| {
-            if let Err(error) = read_enums(table) {
-                problems.push(("format", error.in_table(table.def().short_name()).to_string()));
-                return Ok(());
-            }
-            match table.def().short_name() {
-                "ConstantOp" | "HostAllocCommand" => {
-                    let problem = Payload::of(table)?.and_then(|payload| wrong_length(&payload));
-                    problems.extend(problem.map(|problem| ("payload-length", problem)));
-                }
-                name => placement::check(table, name, grids, problems)?,
-            }
-            problems.extend(shapes::check(table)?);
-            Ok(())
-        })
-    }
-}
-
-/// The verifier leaves the numbers of enums to whoever reads them.
-fn read_enums(table: &Table<'_>) -> Result<()> {
-    for field in
-        table.def().fields().iter().filter(|field| matches!(field.ty.element(), Type::Enum(_)))
-    {
-        let mut elements = table.get(field)?.vector().into_iter().flat_map(|vector| vector.iter());
-        elements
-            .try_for_each(|element| element.map(drop))
-            .map_err(|error| error.in_field(field.name))?;
-    }
-    Ok(())
+        _ => format!("{unknown} of its operations were not checked, the rest by their MLIR text: "),
+    };
+    Some(Finding::new(Severity::Warning, "outline", format_args!("{extent}{warning}")))
 }

@@ -1,121 +1,81 @@
-//! Rewrites a file with some fields changed. What was shared stays shared.
+//! Changes some fields of a file, and then whatever described their old values.
 
-use foldhash::HashMap;
-use serde_json::{Value, json};
+use std::fmt::Write;
+
+use foldhash::HashSet;
+use serde_json::json;
 use ttflat_flat::Binary;
 use ttflat_flat::read::Table;
-use ttflat_flat::schema::TableDef;
-use ttflat_flat::write::{Editor, Encoder, Given, Input, Item, Writer, mismatch};
+use ttflat_flat::write::Input;
 use ttflat_support::Result;
 
-fn rewrite(binary: &Binary, source: u64, editor: &dyn Editor) -> Result<Binary> {
-    let (root, mut writer) = (binary.exact_root()?, Writer::new(binary.revision(), false));
-    let position = Encoder { editor: Some(editor), ..Encoder::new(&mut writer) }.copy(
-        root.def(),
-        &root,
-        source,
-    );
-    writer.finish(position.map_err(|error| error.in_table(root.def().short_name()))?, root.def());
-    Binary::written(writer.into_bytes(), binary.revision())
-}
-
-struct Replacements<'a, I> {
-    source: u64,
-    fields: HashMap<(usize, usize), &'a I>,
-}
-
-impl<I: Input> Editor for Replacements<'_, I> {
-    fn apply(
-        &self,
-        encoder: &mut Encoder,
-        def: &'static TableDef,
-        table: &Table,
-        source: u64,
-    ) -> Result<Given> {
-        match self.fields.get(&(table.position(), def.id)).filter(|_| source == self.source) {
-            Some(fields) if matches!(fields.item()?, Item::Map) => encoder.fill(def, *fields),
-            Some(fields) => Err(mismatch("a map of the fields to replace", *fields)),
-            None => Ok(Given::new()),
-        }
-    }
-}
+use super::copy::{Edit, NewFields, copy_with, set_fields};
+use super::digest::Digests;
+use super::hashes::stale_hashes;
+use crate::model::{DataflowReader, Operation, programs};
+use crate::rules::mlir_name;
+use crate::rules::text::push_call;
 
 /// A copy of `binary` in which each of some tables has the fields of a map.
 ///
-/// `source` is the number that views of this binary have in [`Item::View`](ttflat_flat::write::Item::View).
+/// An operation that has changed gets new text, and so its name, unless the edits give it some. A
+/// cached function that has changed gets a new `program_hash` in the same way.
+///
+/// `source` is the number that views of this binary have in
+/// [`Item::View`](ttflat_flat::write::Item::View).
 pub fn replace<I: Input>(binary: &Binary, source: u64, edits: &[(Table, I)]) -> Result<Binary> {
-    let fields =
-        edits.iter().map(|(table, fields)| ((table.position(), table.def().id), fields)).collect();
-    rewrite(binary, source, &Replacements { source, fields })
+    let edited = copy_with(binary, source, &NewFields::new(source, edits))?;
+    let mut follow_ups = stale_texts(binary, &edited)?;
+    follow_ups.extend(stale_hashes(binary, &edited)?);
+    set_fields(&edited, &follow_ups)
 }
 
-/// A field of the root, and a table of another file for it.
-struct Graft<'a>(&'a str, &'a Table<'a>);
-
-impl Editor for Graft<'_> {
-    fn apply(
-        &self,
-        encoder: &mut Encoder,
-        def: &'static TableDef,
-        _: &Table,
-        _: u64,
-    ) -> Result<Given> {
-        let mut given = Given::new();
-        if let Some(field) = def.root_of.and_then(|_| def.field(self.0)) {
-            let position =
-                encoder.copy(encoder.writer.revision.table(self.1.def().name)?, self.1, 1)?;
-            encoder.writer.put_offset(field, position);
-            given.extend((0..=field.index).map(|index| index == field.index));
-        }
-        Ok(given)
-    }
-}
-
-/// A copy of `binary` whose root has `table` as one of its fields.
-pub(crate) fn graft(binary: &Binary, field: &str, table: &Table<'_>) -> Result<Binary> {
-    rewrite(binary, 0, &Graft(field, table))
-}
-
-/// For each table by its short name, what its fields are emptied to.
-struct Stripper(Value);
-
-impl Editor for Stripper {
-    fn apply(
-        &self,
-        encoder: &mut Encoder,
-        def: &'static TableDef,
-        table: &Table,
-        _: u64,
-    ) -> Result<Given> {
-        let mut given = Given::new();
-        let Some(empties) = self.0.get(def.short_name()) else { return Ok(given) };
-        let is_stored = |field: &&ttflat_flat::schema::Field| table.locate(field.slot).is_some();
-        encoder.writer.sharing = true;
-        given.resize(def.fields().len(), false);
-        for field in def.fields().iter().filter(is_stored) {
-            if let Some(empty) = empties.get(field.name) {
-                encoder.field(field, &empty)?;
-                given[field.index] = true;
+/// Edits that rewrite each text in `edited` which described another operation in `original`.
+fn stale_texts<'a>(original: &Binary, edited: &'a Binary) -> Result<Vec<Edit<'a>>> {
+    let mut texts = HashSet::default();
+    let mut described = HashSet::default();
+    let mut digests = Digests::default();
+    for program in programs(original)? {
+        for step in program.steps()? {
+            if let Some(text) = step.table.text("debug_info")?.filter(|text| !text.is_empty()) {
+                texts.insert(text);
+                described.insert((text, digests.of(&step.table)?));
             }
         }
-        encoder.writer.sharing = false;
-        Ok(given)
     }
+
+    let mut edits = Vec::new();
+    let mut digests = Digests::default();
+    let programs = programs(edited)?;
+    let mut reader = DataflowReader::new(edited, &programs)?;
+    for program in &programs {
+        for operation in &reader.read_despite_damage(program)?.operations {
+            let table = operation.step.table;
+            if let Some(text) = table.text("debug_info")?.filter(|text| texts.contains(text))
+                && !described.contains(&(text, digests.of(&table)?))
+            {
+                edits.push((table, json!({"debug_info": text_of(operation)?})));
+            }
+        }
+    }
+    Ok(edits)
 }
 
-/// A copy of `binary` without its debug text and goldens.
-///
-/// They become empty rather than absent, because the vendor's runtime does not check for absence.
-pub fn strip(binary: &Binary) -> Result<Binary> {
-    let empties = json!({
-        "Operation": {"debug_info": "", "loc_info": ""},
-        "Command": {"debug_info": "", "loc": ""},
-        "KernelConfig": {"debug_info": "", "loc": ""},
-        "KernelDesc": {"debug_info": ""},
-        "KernelBinary": {"debug_source": ""},
-        "MLIR": {"source": ""},
-        "DebugInfo": {"cpp": "", "mlir_stages": []},
-        "GoldenInfo": {"golden_map": []},
-    });
-    rewrite(binary, 0, &Stripper(empties))
+/// A line in the style of MLIR, with global ids and the attributes as the table names them.
+fn text_of(operation: &Operation<'_>) -> Result<String> {
+    let mut text = String::new();
+    let Some(body) = operation.table() else { return Ok(text) };
+    let operands: Vec<_> = operation.operands().map(|used| used.tensor.id).collect();
+    let results: Vec<_> = operation.results().map(|used| used.tensor.id).collect();
+    push_call(&mut text, &mlir_name(&body)?, &operands, &results);
+    let mut attributes = Vec::new();
+    for (name, value) in operation.attributes()? {
+        if !matches!(name, "type" | "memory_config" | "memcfg" | "program_hash") {
+            attributes.push(format!("{name} = {value}"));
+        }
+    }
+    if !attributes.is_empty() {
+        let _infallible = write!(text, " <{{{}}}>", attributes.join(", "));
+    }
+    Ok(text)
 }

@@ -1,10 +1,20 @@
-//! Makes a new file from an old one: for another revision, or with some fields changed.
+//! Makes a new file from an old one: for another revision, edited, stripped or cut.
 
+mod constants;
 mod convert;
+mod copy;
+mod digest;
 mod edit;
-mod report;
+mod hashes;
+mod slice;
+mod strip;
+mod target;
 
-pub use convert::convert;
-pub(crate) use edit::graft;
-pub use edit::{replace, strip};
-pub use report::{Change, ChangeKind, Conversion, target};
+pub use constants::{array_bytes, constant_bytes};
+pub use convert::{Change, ChangeKind, Conversion, convert};
+pub(crate) use convert::{Converter, convert_with_descriptor};
+pub use edit::replace;
+pub use slice::slice;
+pub use strip::strip;
+pub(crate) use target::with_any_stamp;
+pub use target::{target, target_like};

@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use ttflat::build::author;
+use ttflat::author;
 
 /// A tensor of a `TTNNProgram`, or a buffer of a `MetalProgram`.
 #[pyclass(frozen, module = "ttflat")]
@@ -19,28 +19,28 @@ impl Handle {
     /// Its logical shape.
     #[getter]
     fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, &self.0.form().shape)
+        PyTuple::new(py, &self.0.desc().shape)
     }
 
     /// Its type, as ttnn names it.
     #[getter]
     fn dtype(&self) -> &'static str {
-        self.0.form().dtype_name()
+        self.0.desc().dtype.name()
     }
 
     /// Either "tile" or "row_major".
     #[getter]
     fn layout(&self) -> &'static str {
-        self.0.form().layout_name()
+        self.0.desc().layout.name()
     }
 
     /// "host", or its kind of device memory, such as "dram".
     #[getter]
     fn memory(&self) -> &'static str {
-        self.0.form().memory_name()
+        self.0.desc().memory.name()
     }
 
     fn __repr__(&self) -> String {
-        format!("<ttflat.Handle %{}: {}>", self.0.id(), self.0.form())
+        format!("<ttflat.Handle %{}: {}>", self.0.id(), self.0.desc())
     }
 }

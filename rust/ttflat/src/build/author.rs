@@ -1,6 +1,9 @@
-//! Writes programs in a few calls.
+//! The first release's way to write programs. New code uses [`crate::author`].
 
-pub use ttflat_program::author::{
+#[doc(hidden)]
+pub use crate::author::Placement;
+#[doc(hidden)]
+pub use crate::compat::author::{
     Contents, Form, Golden, GoldenKey, Handle, Kernel, KernelArg, Memory, MetalProgram, Operand,
-    Placement, Programs, Steps, TtnnProgram, assemble, data_type,
+    Programs, Steps, TtnnProgram, assemble, data_type,
 };

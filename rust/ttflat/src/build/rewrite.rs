@@ -1,5 +1,4 @@
-//! Makes a new file from an old one.
+//! The released paths of what is now in [`crate::rewrite`].
 
-pub use ttflat_program::rewrite::{
-    Change, ChangeKind, Conversion, convert, replace, strip, target,
-};
+#[doc(hidden)]
+pub use crate::rewrite::{Change, ChangeKind, Conversion, convert, replace, strip, target};

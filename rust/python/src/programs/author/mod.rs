@@ -1,13 +1,16 @@
-//! Programs that are being written.
+//! Programs that are being written. `ttflat.TTNNProgram` and `ttflat.MetalProgram` wrap these.
 
-pub mod classes;
+mod arguments;
+mod metal;
+mod save;
+mod ttnn;
 
 use pyo3::prelude::*;
 
 /// Adds this subject's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<classes::MetalProgram>()?;
-    module.add_class::<classes::TTNNProgram>()?;
-    module.add_function(wrap_pyfunction!(classes::assemble, module)?)?;
+    module.add_class::<metal::MetalProgram>()?;
+    module.add_class::<ttnn::TTNNProgram>()?;
+    module.add_function(wrap_pyfunction!(save::assemble, module)?)?;
     Ok(())
 }

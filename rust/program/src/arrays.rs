@@ -1,0 +1,45 @@
+//! Arrays as the payloads of constants and goldens.
+
+use std::borrow::Cow;
+
+use ttflat_kernels::{Array, Element};
+use ttflat_support::limits::MAX_SIZE;
+use ttflat_support::{Result, error};
+use ttflat_tensor::model::DataType;
+use ttflat_tensor::{Packing, pack};
+
+/// The type in which the file holds a constant of the type `dtype`, whose array has `element`s.
+///
+/// Without `dtype`, a type that no device has becomes the nearest that one has.
+pub(crate) fn stored_element(element: Element, dtype: Option<DataType>) -> Element {
+    match (dtype.map(DataType::element), element) {
+        (Some(Some(wanted)), _) => wanted,
+        (_, Element::Bool | Element::Bf16) => Element::Bf16,
+        // The runtime makes block floats from floats.
+        (Some(None), _) | (None, Element::F16 | Element::F64) => Element::F32,
+        (None, Element::I16 | Element::I64) => Element::I32,
+        (None, Element::U64) => Element::U32,
+        (None, element) => element,
+    }
+}
+
+/// The row-major bytes of `array` as `element`s. `field` names the payload if it is too large.
+pub(crate) fn payload_bytes<'a>(
+    array: &'a Array,
+    element: Element,
+    field: &str,
+) -> Result<Cow<'a, [u8]>> {
+    let size = array.shape().iter().fold(element.size(), |size, &n| size.saturating_mul(n));
+    if size > MAX_SIZE {
+        return Err(error!(
+            Limit,
+            "this would pass the 2 GiB that a FlatBuffer can hold; \
+             the largest payload is {field}, with {size} bytes"
+        ));
+    }
+    if element == array.element() {
+        return Ok(array.to_contiguous()?);
+    }
+    let packing = Packing { tile: None, ..Packing::new(DataType::from(element).try_into()?) };
+    Ok(Cow::Owned(pack(array, &packing)?.data().to_vec()))
+}

@@ -1,0 +1,228 @@
+//! Expected values, under the keys and in the types that `ttrt run` reads.
+
+use std::collections::BTreeMap;
+
+use flatbuffers::WIPOffset;
+use foldhash::HashMap;
+use ttflat_flat::write::Writer;
+use ttflat_generated::common;
+use ttflat_kernels::{Array, Element};
+use ttflat_support::{ErrorKind, Result, error, warnings};
+use ttflat_tensor::model::{DataType, TensorDesc};
+
+use super::handle::Handle;
+use super::lists::{list, text};
+use super::state::ProgramState;
+use crate::arrays::payload_bytes;
+
+/// What a golden tensor is the expected value of.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum GoldenKey {
+    /// The result of the operation with this location, or `input_N` or `output_N`.
+    Location(String),
+    /// This tensor or buffer.
+    Handle(Handle),
+}
+
+/// An expected value on one device.
+#[non_exhaustive]
+pub struct Golden<'a> {
+    /// What it is the expected value of.
+    pub key: GoldenKey,
+    /// The number of the device.
+    pub device: u32,
+    /// The values. They are stored in the type of their tensor.
+    pub array: &'a Array<'a>,
+}
+
+impl<'a> Golden<'a> {
+    /// An expected value on device 0.
+    pub fn new(key: GoldenKey, array: &'a Array<'a>) -> Self {
+        Self { key, device: 0, array }
+    }
+}
+
+/// A golden, with the location and the tensor that its key stands for.
+struct Resolved<'a> {
+    golden: &'a Golden<'a>,
+    location: String,
+    tensor: Option<Handle>,
+}
+
+/// The keys that `ttrt run` looks for, each with its tensor.
+fn boundary(program: &ProgramState) -> Vec<(String, &Handle)> {
+    let mut keys = Vec::new();
+    for (side, tensors) in [("input", &program.inputs), ("output", &program.outputs)] {
+        keys.extend(tensors.iter().enumerate().map(|(n, tensor)| (format!("{side}_{n}"), tensor)));
+    }
+    keys
+}
+
+/// `programs` has the public ones first.
+fn resolve<'a>(goldens: &'a [Golden<'a>], programs: &[&ProgramState]) -> Result<Vec<Resolved<'a>>> {
+    let mut by_key = HashMap::<&str, Option<Handle>>::default();
+    for golden in goldens {
+        if let GoldenKey::Location(location) = &golden.key {
+            by_key.insert(location, None);
+        }
+    }
+    for program in programs.iter().filter(|_| !by_key.is_empty()).collect::<Vec<_>>() {
+        let mut offer = |key: &str, id| {
+            if let Some(slot) = by_key.get_mut(key) {
+                slot.get_or_insert_with(|| program.handle(id));
+            }
+        };
+        boundary(program).iter().for_each(|(key, tensor)| offer(key, tensor.id));
+        program.locations().for_each(|(id, location)| offer(location, id));
+    }
+
+    let mut resolved = Vec::new();
+    for golden in goldens {
+        let shape = TensorDesc::of_array(golden.array.shape(), DataType::Unknown).shape;
+        let (location, tensor) = match &golden.key {
+            GoldenKey::Location(location) => {
+                let tensor = by_key[location.as_str()].clone();
+                (location.clone(), tensor.filter(|tensor| tensor.desc.shape == shape))
+            }
+            GoldenKey::Handle(tensor) => {
+                let id = tensor.id;
+                if tensor.desc.shape != shape {
+                    return Err(error!(
+                        Value,
+                        "expected the golden of %{id} to have the shape {:?}, found {shape:?}",
+                        tensor.desc.shape
+                    ));
+                }
+                let Some(location) = programs.iter().find_map(|p| p.location(tensor)) else {
+                    let reason = "has a golden, but none of these programs makes it";
+                    return Err(error!(Value, "%{id} {reason}"));
+                };
+                (location, Some(tensor.clone()))
+            }
+        };
+        resolved.push(Resolved { golden, location, tensor });
+    }
+    Ok(resolved)
+}
+
+impl Resolved<'_> {
+    /// Writes a `GoldenDeviceTensor`, and returns its position.
+    fn write(&self, writer: &mut Writer) -> Result<u32> {
+        const FIELD: &str = "GoldenTensor.data";
+        let array = self.golden.array;
+        // `ttrt run` reads the device's bytes in the golden's type. Block floats arrive as float32.
+        let own_type = |tensor: &Handle| tensor.desc.dtype.element().unwrap_or(Element::F32);
+        let wanted = self.tensor.as_ref().map_or(array.element(), own_type);
+        let (element, bytes) = match payload_bytes(array, wanted, FIELD) {
+            Ok(bytes) => (wanted, bytes),
+            Err(error) if matches!(error.kind(), ErrorKind::Value | ErrorKind::Type) => {
+                warnings::warn(format_args!(
+                    "the golden of {} keeps its own type, so `ttrt run` cannot use it: {error}",
+                    self.location
+                ))?;
+                (array.element(), payload_bytes(array, array.element(), FIELD)?)
+            }
+            Err(error) => return Err(error),
+        };
+        let data = Some(writer.payload(&bytes, "tt.target.GoldenTensor", "data")?);
+        let name = text(writer, &self.location)?;
+        let shape = TensorDesc::of_array(array.shape(), DataType::Unknown).shape;
+        let stride: Vec<i64> =
+            (1..=shape.len()).map(|axis| shape[axis..].iter().product()).collect();
+        let fbb = writer.generated(0)?;
+        let args = common::GoldenTensorArgs {
+            name,
+            shape: Some(fbb.create_vector(&shape)),
+            stride: Some(fbb.create_vector(&stride)),
+            dtype: DataType::from(element).try_into()?,
+            data,
+        };
+        let value = Some(common::GoldenTensor::create(fbb, &args));
+        let args = common::GoldenDeviceTensorArgs { device: self.golden.device, value };
+        Ok(common::GoldenDeviceTensor::create(fbb, &args).value())
+    }
+}
+
+/// The position of each golden, by its key and device.
+type GoldenMap = BTreeMap<String, BTreeMap<u32, u32>>;
+
+/// Adds the keys `input_N` and `output_N`. A file has one set of them, so they are those of the
+/// first program that has a golden at its boundary.
+fn add_boundary_keys(
+    map: &mut GoldenMap,
+    written: &[(&Resolved<'_>, u32)],
+    programs: &[&ProgramState],
+) -> Result<()> {
+    for program in programs {
+        let mut by_id = HashMap::<u32, BTreeMap<u32, u32>>::default();
+        for &(resolved, position) in written {
+            if let Some(tensor) = resolved.tensor.as_ref().filter(|tensor| program.owns(tensor)) {
+                by_id.entry(tensor.id).or_default().insert(resolved.golden.device, position);
+            }
+        }
+        let keys = boundary(program);
+        if !keys.iter().any(|(_, tensor)| by_id.contains_key(&tensor.id)) {
+            continue;
+        }
+        for (key, tensor) in &keys {
+            if let Some(devices) = by_id.get(&tensor.id) {
+                map.entry(key.clone()).or_insert_with(|| devices.clone());
+            }
+        }
+        // `ttrt run` closes up the gaps in both lists, and then insists on a golden for each input.
+        let has_golden: Vec<_> = keys.iter().map(|(key, _)| map.contains_key(key)).collect();
+        let (inputs, outputs) = has_golden.split_at(program.inputs.len());
+        if inputs.contains(&true) && inputs.contains(&false) {
+            warnings::warn("`ttrt run` needs a golden for every input or for none")?;
+        }
+        if outputs.windows(2).any(|pair| pair == [false, true]) {
+            warnings::warn(
+                "`ttrt run` needs a golden for every output before the last that has one",
+            )?;
+        }
+        break;
+    }
+    Ok(())
+}
+
+/// The `DebugInfo` that all programs of a file share.
+pub(super) fn write_debug_info(
+    writer: &mut Writer,
+    goldens: &[Golden<'_>],
+    programs: &[&ProgramState],
+) -> Result<WIPOffset<common::DebugInfo<'static>>> {
+    let mut programs = programs.to_vec();
+    programs.sort_by_key(|program| program.is_private);
+    let resolved = resolve(goldens, &programs)?;
+    let mut map = GoldenMap::new();
+    let mut written = Vec::new();
+    for one in &resolved {
+        let position = one.write(writer)?;
+        let device = one.golden.device;
+        if map.entry(one.location.clone()).or_default().insert(device, position).is_some() {
+            return Err(error!(Value, "{} has two goldens for device {device}", one.location));
+        }
+        written.push((one, position));
+    }
+    if !written.is_empty() {
+        add_boundary_keys(&mut map, &written, &programs)?;
+    }
+
+    let mut entries = Vec::new();
+    for (key, devices) in map {
+        let args = common::GoldenKVArgs {
+            key: text(writer, &key)?,
+            value: list(writer, &Vec::from_iter(devices.into_values()))?,
+        };
+        entries.push(common::GoldenKV::create(writer.generated(0)?, &args).value());
+    }
+    let golden_map = list(writer, &entries)?;
+    let mlir_stages = list(writer, &[])?;
+    let fbb = writer.generated(0)?;
+    let golden_info = Some(common::GoldenInfo::create(fbb, &common::GoldenInfoArgs { golden_map }));
+    Ok(common::DebugInfo::create(
+        fbb,
+        &common::DebugInfoArgs { cpp: None, mlir_stages, golden_info },
+    ))
+}

@@ -1,0 +1,259 @@
+//! TTMetal kernels with their source.
+
+use std::str::FromStr;
+
+use flatbuffers::{ForwardsUOffset, UnionWIPOffset, Vector, WIPOffset};
+use ttflat_generated::common::{
+    DataMovementProcessor, Dim2d, Dim2dRange, MathFidelity, NocIndex, UnpackToDestMode,
+};
+use ttflat_generated::metal::{self, KernelArgType};
+use ttflat_support::{Error, Result, error, quoted};
+
+use super::buffers::{is_in_l1, whole_grid};
+use crate::author::handle::Handle;
+use crate::author::names::normalized;
+use crate::author::state::Fbb;
+
+/// Which of a core's processors runs a kernel.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Processor {
+    /// The one that does the arithmetic.
+    Compute,
+    /// The one that moves data in.
+    Reader,
+    /// The one that moves data out.
+    Writer,
+}
+
+impl FromStr for Processor {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match normalized(name).as_str() {
+            "compute" => Ok(Self::Compute),
+            "reader" => Ok(Self::Reader),
+            "writer" => Ok(Self::Writer),
+            _ => Err(error!(
+                Value,
+                "expected the processor \"compute\", \"reader\" or \"writer\", found {}",
+                quoted(name)
+            )),
+        }
+    }
+}
+
+/// What a kernel is told about a buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BufferArg {
+    /// Its address.
+    Address,
+    /// The port of its circular buffer.
+    Port,
+    /// The arguments of a tensor accessor, which only compile time can take.
+    Accessor,
+}
+
+impl FromStr for BufferArg {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "address" => Ok(Self::Address),
+            "port" => Ok(Self::Port),
+            "accessor" => Ok(Self::Accessor),
+            _ => Err(error!(
+                Value,
+                "expected the \"address\", \"port\" or \"accessor\" of a buffer, found {}",
+                quoted(name)
+            )),
+        }
+    }
+}
+
+/// An argument of a kernel.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum KernelArg {
+    /// Something about a buffer of the launch.
+    Buffer(BufferArg, Handle),
+    /// A number with a name.
+    Named(String, u32),
+}
+
+/// A kernel to launch.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Kernel {
+    /// Its C++ source.
+    pub source: String,
+    /// The processor that runs it.
+    pub processor: Processor,
+    /// Its symbol.
+    pub name: String,
+    /// Ranges of cores, as y, x, height and width. By default, the largest grid of the buffers.
+    pub cores: Option<Vec<[i32; 4]>>,
+    /// Its arguments at compile time.
+    pub ct_args: Vec<KernelArg>,
+    /// Its arguments at run time.
+    pub rt_args: Vec<KernelArg>,
+    /// For a compute kernel, the precision of its multiplications.
+    pub math_fidelity: MathFidelity,
+    /// For a compute kernel, whether it accumulates in float32.
+    pub fp32_dest_acc: bool,
+}
+
+/// Above the bytes of the tables around one argument, and around one kernel.
+const ARGUMENT_TABLES: usize = 64;
+const KERNEL_TABLES: usize = 512;
+
+type Arguments = WIPOffset<Vector<'static, ForwardsUOffset<metal::KernelArg<'static>>>>;
+
+fn write_buffer_arg(
+    fbb: &mut Fbb,
+    what: BufferArg,
+    buffer: &Handle,
+    buffers: &[Handle],
+) -> Result<(KernelArgType, WIPOffset<UnionWIPOffset>)> {
+    let is_port = what == BufferArg::Port;
+    let mut candidates = buffers.iter().filter(|other| !is_port || is_in_l1(&other.desc));
+    let Some(index) = candidates.position(|other| other == buffer) else {
+        let kind = if is_port { "buffers in L1" } else { "buffers" };
+        return Err(error!(Value, "%{} is not among the {kind} of this launch", buffer.id));
+    };
+    let operand_idx = index as u32;
+    Ok(match what {
+        BufferArg::Port => {
+            let args = metal::KernelArgCBPortArgs { operand_idx };
+            let table = metal::KernelArgCBPort::create(fbb, &args);
+            (KernelArgType::KernelArgCBPort, table.as_union_value())
+        }
+        BufferArg::Address => {
+            let args = metal::KernelArgBufferAddressArgs { operand_idx };
+            let table = metal::KernelArgBufferAddress::create(fbb, &args);
+            (KernelArgType::KernelArgBufferAddress, table.as_union_value())
+        }
+        BufferArg::Accessor => {
+            let args = metal::KernelArgTensorAccessorArgsArgs { operand_idx };
+            let table = metal::KernelArgTensorAccessorArgs::create(fbb, &args);
+            (KernelArgType::KernelArgTensorAccessorArgs, table.as_union_value())
+        }
+    })
+}
+
+fn write_arguments(
+    fbb: &mut Fbb,
+    arguments: &[KernelArg],
+    buffers: &[Handle],
+) -> Result<Arguments> {
+    let mut written = Vec::new();
+    for argument in arguments {
+        let (arg_type, arg) = match argument {
+            KernelArg::Buffer(what, buffer) => write_buffer_arg(fbb, *what, buffer, buffers)?,
+            KernelArg::Named(name, value) => {
+                let name = Some(fbb.create_string(name));
+                let args = metal::KernelArgNamedArgumentArgs { name, value: *value };
+                let table = metal::KernelArgNamedArgument::create(fbb, &args);
+                (KernelArgType::KernelArgNamedArgument, table.as_union_value())
+            }
+        };
+        let args = metal::KernelArgArgs { arg_type, arg: Some(arg) };
+        written.push(metal::KernelArg::create(fbb, &args));
+    }
+    Ok(fbb.create_vector(&written))
+}
+
+impl Kernel {
+    /// A kernel named `kernel_main`, with no arguments and the highest fidelity.
+    pub fn new(source: impl Into<String>, processor: Processor) -> Self {
+        Self {
+            source: source.into(),
+            processor,
+            name: "kernel_main".to_owned(),
+            cores: None,
+            ct_args: Vec::new(),
+            rt_args: Vec::new(),
+            math_fidelity: MathFidelity::HiFi4,
+            fp32_dest_acc: false,
+        }
+    }
+
+    /// More than the bytes that it takes in a file.
+    pub(super) fn size(&self) -> usize {
+        let mut size = KERNEL_TABLES + self.source.len() + self.name.len();
+        size += self.cores.as_ref().map_or(0, Vec::len) * size_of::<Dim2dRange>();
+        for argument in self.ct_args.iter().chain(&self.rt_args) {
+            size += ARGUMENT_TABLES;
+            if let KernelArg::Named(name, _) = argument {
+                size += name.len();
+            }
+        }
+        size
+    }
+
+    fn core_ranges(&self, grid: [i32; 2]) -> Result<Vec<Dim2dRange>> {
+        let Some(cores) = &self.cores else { return Ok(vec![whole_grid(grid)]) };
+        let mut ranges = Vec::new();
+        for &[y, x, height, width] in cores {
+            if y < 0 || x < 0 || height <= 0 || width <= 0 {
+                let found = (y, x, height, width);
+                return Err(error!(
+                    Value,
+                    "expected cores as (y, x, height, width), found {found:?}"
+                ));
+            }
+            ranges.push(Dim2dRange::new(&Dim2d::new(y, x), &Dim2d::new(height, width)));
+        }
+        Ok(ranges)
+    }
+
+    fn write_config(&self, fbb: &mut Fbb) -> (metal::KernelConfigType, WIPOffset<UnionWIPOffset>) {
+        let (processor, noc_index) = match self.processor {
+            Processor::Reader => (DataMovementProcessor::RISCV_1, NocIndex::Noc0),
+            Processor::Writer => (DataMovementProcessor::RISCV_0, NocIndex::Noc1),
+            Processor::Compute => {
+                let args = metal::ComputeConfigArgs {
+                    math_fidelity: self.math_fidelity,
+                    fp32_dest_acc_en: self.fp32_dest_acc,
+                    unpack_to_dest_mode: Some(fbb.create_vector(&[UnpackToDestMode::Default])),
+                    ..Default::default()
+                };
+                let config = metal::ComputeConfig::create(fbb, &args);
+                return (metal::KernelConfigType::ComputeConfig, config.as_union_value());
+            }
+        };
+        let args = metal::NocConfigArgs { processor, noc_index, fabric_config_index: None };
+        (metal::KernelConfigType::NocConfig, metal::NocConfig::create(fbb, &args).as_union_value())
+    }
+
+    /// `grid` is the largest of the launch's `buffers`.
+    pub(super) fn write(
+        &self,
+        fbb: &mut Fbb,
+        buffers: &[Handle],
+        grid: [i32; 2],
+    ) -> Result<WIPOffset<metal::KernelConfig<'static>>> {
+        let (type_type, config) = self.write_config(fbb);
+        let arguments = metal::KernelArgsArgs {
+            crt_args: Some(write_arguments(fbb, &[], buffers)?),
+            rt_args: Some(write_arguments(fbb, &self.rt_args, buffers)?),
+            ct_args: Some(write_arguments(fbb, &self.ct_args, buffers)?),
+        };
+        let source =
+            metal::KernelSourceArgs { source: Some(fbb.create_shared_string(&self.source)) };
+        let symbol = Some(fbb.create_shared_string(&self.name));
+        let args = metal::KernelConfigArgs {
+            kernel_type: metal::Kernel::KernelSource,
+            kernel: Some(metal::KernelSource::create(fbb, &source).as_union_value()),
+            core_range_set: Some(fbb.create_vector(&self.core_ranges(grid)?)),
+            args: Some(metal::KernelArgs::create(fbb, &arguments)),
+            type_type,
+            type_: Some(config),
+            debug_info: symbol,
+            symbol,
+            loc: Some(fbb.create_shared_string("loc(unknown)")),
+        };
+        Ok(metal::KernelConfig::create(fbb, &args))
+    }
+}

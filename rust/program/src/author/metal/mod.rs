@@ -1,0 +1,10 @@
+//! TTMetal programs: buffers, kernels and the commands of queues.
+
+mod allocator;
+mod buffers;
+mod kernels;
+mod program;
+
+pub use buffers::Placement;
+pub use kernels::{BufferArg, Kernel, KernelArg, Processor};
+pub use program::MetalProgram;

@@ -1,0 +1,315 @@
+//! A TTMetal program: its buffers, queues and commands.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use flatbuffers::WIPOffset;
+use foldhash::HashMap;
+use ttflat_flat::schema::{TableDef, short_name};
+use ttflat_flat::write::Input;
+use ttflat_generated::{metal, shim};
+use ttflat_kernels::Array;
+use ttflat_support::{Result, error};
+use ttflat_tensor::model::{DataType, Layout, Memory, TensorDesc};
+
+use super::allocator::Allocator;
+use super::buffers::{Extent, Placement, device_buffer, host_buffer, is_in_l1};
+use super::kernels::Kernel;
+use crate::arrays::{payload_bytes, stored_element};
+use crate::author::handle::Handle;
+use crate::author::state::ProgramState;
+use crate::rules;
+use crate::rules::commands::{Resources, queue_count};
+
+/// The addresses that are free on every preset machine.
+const L1: Range<u64> = 111_488..1_499_136;
+const DRAM: Range<u64> = 5_848_704..1_073_107_840;
+
+pub(in crate::author) struct Queue {
+    pub name: String,
+    /// The position of each command.
+    pub commands: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+struct Buffer {
+    extent: Extent,
+    address: u64,
+}
+
+/// A TTMetal program that is being written. A call that fails adds nothing to it.
+pub struct MetalProgram {
+    pub(in crate::author) state: ProgramState,
+    pub(in crate::author) queues: Vec<Queue>,
+    /// The queue that commands go into.
+    pub(in crate::author) current: usize,
+    queue_numbers: HashMap<String, usize>,
+    /// By id.
+    buffers: HashMap<u32, Buffer>,
+    resources: Resources,
+    dram: Allocator,
+    l1: Allocator,
+}
+
+/// Writes the table `$table` from its fields, and adds it as a command.
+macro_rules! command {
+    ($program:ident, $table:ident($args:ident { $($fields:tt)* })) => {{
+        let args = metal::$args { $($fields)* };
+        let body = metal::$table::create($program.state.fbb()?, &args);
+        let def = $program.state.writer.revision.table(concat!("tt.target.metal.", stringify!($table)))?;
+        let name = rules::mlir_name_of(stringify!($table));
+        $program.push(metal::CommandType::$table, def, body.value(), Some(&name))
+    }};
+}
+
+impl MetalProgram {
+    /// An empty program, with one queue of the same name.
+    pub fn new(name: &str, is_private: bool) -> Result<Self> {
+        let command = "tt.target.metal.Command";
+        let mut program = Self {
+            state: ProgramState::new(name, is_private, command, "tt.target.metal.BufferRef")?,
+            queues: Vec::new(),
+            current: 0,
+            queue_numbers: HashMap::default(),
+            buffers: HashMap::default(),
+            resources: Resources::default(),
+            dram: Allocator::new(DRAM),
+            l1: Allocator::new(L1),
+        };
+        program.queue(name)?;
+        Ok(program)
+    }
+
+    /// How many commands it has.
+    pub fn command_count(&self) -> usize {
+        self.state.operations.len()
+    }
+
+    /// Sends the commands that follow to the queue of this name, which is made if need be. The
+    /// runtime takes only one queue, so making a second gives a warning.
+    pub fn queue(&mut self, name: &str) -> Result<()> {
+        if !self.queue_numbers.contains_key(name) {
+            if self.queues.len() == 1 {
+                self.state.advise(queue_count(2));
+                self.state.warn()?;
+            }
+            self.queue_numbers.insert(name.to_owned(), self.queues.len());
+            self.queues.push(Queue { name: name.to_owned(), commands: Vec::new() });
+        }
+        self.current = self.queue_numbers[name];
+        Ok(())
+    }
+
+    /// Adds the command whose own table is at `body`, after the rules have had their say.
+    fn push(
+        &mut self,
+        tag: metal::CommandType,
+        def: &'static TableDef,
+        body: u32,
+        name: Option<&str>,
+    ) -> Result<()> {
+        let uses = self.state.uses_in(body, def)?;
+        let table = self.state.view(body, def)?;
+        let violation = rules::body_violation(&table)?.or(self.resources.violation(&table)?);
+        self.state.advise(violation.map_or(Ok(()), Err));
+        self.state.warn()?;
+        self.resources.record(&self.state.view(body, def)?)?;
+
+        let labels = self.state.record_operands(name, def.name, &uses)?;
+        let args = metal::CommandArgs {
+            type_type: tag,
+            type_: Some(WIPOffset::new(body)),
+            loc: labels.location,
+            debug_info: labels.text,
+        };
+        let command = metal::Command::create(self.state.fbb()?, &args).value();
+        self.state.operations.push(command);
+        self.queues[self.current].commands.push(command);
+        Ok(())
+    }
+
+    fn declare(
+        &mut self,
+        desc: &TensorDesc,
+        written: WIPOffset<metal::BufferDesc<'static>>,
+        buffer: Buffer,
+    ) -> Result<Handle> {
+        let global_id = self.state.next_id();
+        let args = metal::BufferRefArgs { global_id, address: buffer.address, desc: Some(written) };
+        let reference = metal::BufferRef::create(self.state.fbb()?, &args);
+        self.buffers.insert(global_id, buffer);
+        Ok(self.state.declare(reference.value(), Arc::new(desc.clone())))
+    }
+
+    fn declare_on_host(&mut self, shape: &[i64], dtype: DataType) -> Result<Handle> {
+        let desc = TensorDesc::new(shape, dtype, Layout::RowMajor, Memory::Host);
+        let (written, extent) = host_buffer(self.state.fbb()?, &desc)?;
+        self.declare(&desc, written, Buffer { extent, address: 0 })
+    }
+
+    /// Adds an input, which is a row-major buffer of the host.
+    pub fn input(&mut self, shape: &[i64], dtype: DataType) -> Result<Handle> {
+        let buffer = self.declare_on_host(shape, dtype)?;
+        self.state.add_input(&buffer);
+        self.resources.add_buffer(buffer.id);
+        Ok(buffer)
+    }
+
+    /// Adds an output. The command that returns them ends the queue in use when it is saved.
+    pub fn output(&mut self, buffer: &Handle) -> Result<()> {
+        self.state.add_output(buffer)
+    }
+
+    /// A buffer of the host, with no values yet.
+    pub fn host_buffer(&mut self, shape: &[i64], dtype: DataType) -> Result<Handle> {
+        let buffer = self.declare_on_host(shape, dtype)?;
+        command!(
+            self,
+            HostAllocCommand(HostAllocCommandArgs { dst: buffer.reference(), data: None })
+        )?;
+        Ok(buffer)
+    }
+
+    /// A buffer of the host with the values of `array`.
+    pub fn constant(&mut self, array: &Array, dtype: Option<DataType>) -> Result<Handle> {
+        let element = stored_element(array.element(), dtype);
+        let bytes = payload_bytes(array, element, "HostAllocCommand.data")?;
+        let desc = TensorDesc::of_array(array.shape(), dtype.unwrap_or(element.into()));
+        let buffer = self.declare_on_host(&desc.shape, desc.dtype)?;
+        let data = Some(self.state.payload(&bytes, "tt.target.metal.HostAllocCommand", "data")?);
+        command!(self, HostAllocCommand(HostAllocCommandArgs { dst: buffer.reference(), data }))?;
+        Ok(buffer)
+    }
+
+    fn allocator_for(&mut self, desc: &TensorDesc) -> &mut Allocator {
+        if is_in_l1(desc) { &mut self.l1 } else { &mut self.dram }
+    }
+
+    /// A buffer of the device.
+    pub fn buffer(&mut self, desc: &TensorDesc, placement: Placement) -> Result<Handle> {
+        let (written, extent) = device_buffer(self.state.fbb()?, desc, placement.grid)?;
+        let size = extent.bytes_per_bank;
+        let Some(address) = placement.address.or(self.allocator_for(desc).lowest_free(size)) else {
+            let place = if is_in_l1(desc) { "each core's L1" } else { "each DRAM bank" };
+            return Err(error!(
+                Value,
+                "there is no room for {size} more bytes in {place}; deallocate, or give an address"
+            ));
+        };
+        let buffer = self.declare(desc, written, Buffer { extent, address })?;
+        command!(self, CreateBufferCommand(CreateBufferCommandArgs { ref_: buffer.reference() }))?;
+        self.allocator_for(desc).take(address, size);
+        Ok(buffer)
+    }
+
+    fn on_device(&self, buffer: &Handle) -> Result<Buffer> {
+        self.state.expect_live(buffer)?;
+        if !buffer.desc.memory.is_device() {
+            return Err(error!(Value, "%{} is not on the device", buffer.id));
+        }
+        Ok(self.buffers[&buffer.id])
+    }
+
+    /// Copies the bytes of a host buffer to a device buffer, or the other way, or within the host.
+    pub fn copy(&mut self, source: &Handle, target: &Handle) -> Result<()> {
+        self.state.expect_live(source)?;
+        self.state.expect_live(target)?;
+        let [read, written] = [source, target].map(|buffer| self.size_of(buffer));
+        if read != written {
+            return Err(error!(
+                Value,
+                "{} has {read} bytes, but {} has {written}", source.desc, target.desc
+            ));
+        }
+        let src = source.reference();
+        let dst = target.reference();
+        match (source.desc.memory.is_device(), target.desc.memory.is_device()) {
+            (false, true) => {
+                command!(
+                    self,
+                    EnqueueWriteBufferCommand(EnqueueWriteBufferCommandArgs { src, dst })
+                )
+            }
+            (true, false) => {
+                command!(self, EnqueueReadBufferCommand(EnqueueReadBufferCommandArgs { src, dst }))
+            }
+            (false, false) => command!(self, MemrefCopyCommand(MemrefCopyCommandArgs { src, dst })),
+            (true, true) => {
+                Err(error!(Value, "only a kernel can copy from one device buffer to another"))
+            }
+        }
+    }
+
+    /// Runs kernels on device buffers. Those in L1 get the circular buffer ports 0, 1, and so on.
+    pub fn launch(&mut self, kernels: &[Kernel], buffers: &[Handle]) -> Result<()> {
+        let mut grid = [1, 1];
+        for buffer in buffers {
+            let own = self.on_device(buffer)?.extent.grid;
+            grid = [grid[0].max(own[0]), grid[1].max(own[1])];
+        }
+        let size = kernels.iter().map(Kernel::size).sum::<usize>() + 64 * buffers.len();
+        let fbb = self.state.writer.generated(size)?;
+        let mut written = Vec::new();
+        for (index, kernel) in kernels.iter().enumerate() {
+            let kernel = kernel.write(fbb, buffers, grid);
+            written.push(kernel.map_err(|error| error.in_item(index).in_field("kernels"))?);
+        }
+        let mut ports = Vec::new();
+        for (port, buffer) in (0..).zip(buffers.iter().filter(|buffer| is_in_l1(&buffer.desc))) {
+            let args = metal::CBRefArgs { port, buffer_ref: buffer.reference() };
+            ports.push(metal::CBRef::create(fbb, &args));
+        }
+        let references = buffers.iter().filter_map(Handle::reference::<metal::BufferRef>);
+        let references: Vec<_> = references.map(shim::erase).collect();
+        let program = metal::ProgramDescArgs { kernels: Some(fbb.create_vector(&written)) };
+        command!(
+            self,
+            EnqueueProgramCommand(EnqueueProgramCommandArgs {
+                arg_refs_type: Some(
+                    fbb.create_vector(&vec![metal::ArgRef::BufferRef.0; buffers.len()])
+                ),
+                arg_refs: Some(fbb.create_vector(&references)),
+                cbs: Some(fbb.create_vector(&ports)),
+                program: Some(metal::ProgramDesc::create(fbb, &program)),
+                fabric_connection_configs: None,
+            })
+        )
+    }
+
+    /// Frees a device buffer, and its addresses for later ones.
+    pub fn deallocate(&mut self, buffer: &Handle) -> Result<()> {
+        let Buffer { extent, address } = self.on_device(buffer)?;
+        let ref_ = buffer.reference();
+        command!(self, DeallocateBufferCommand(DeallocateBufferCommandArgs { ref_ }))?;
+        self.allocator_for(&buffer.desc).release(address, extent.bytes_per_bank);
+        Ok(())
+    }
+
+    /// Waits for the commands so far.
+    pub fn finish(&mut self) -> Result<()> {
+        command!(self, FinishCommand(FinishCommandArgs {}))
+    }
+
+    /// Adds any command, by the qualified name of its table and a map of its fields.
+    pub fn command(&mut self, table: &str, fields: &impl Input) -> Result<()> {
+        self.any_command(table, fields)
+            .map_err(|error| error.in_field(short_name(table).to_owned()))
+    }
+
+    fn any_command(&mut self, table: &str, fields: &impl Input) -> Result<()> {
+        let body = self.state.open_body(table, fields)?;
+        let position = self.state.writer.end_table(body.def, 0)?;
+        self.push(metal::CommandType(body.tag), body.def, position, None)
+    }
+
+    pub(in crate::author) fn size_of(&self, buffer: &Handle) -> u64 {
+        self.buffers[&buffer.id].extent.bytes
+    }
+}
+
+impl fmt::Debug for MetalProgram {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "MetalProgram({:?}, {} commands)", self.state.name, self.command_count())
+    }
+}

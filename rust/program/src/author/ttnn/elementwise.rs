@@ -1,0 +1,300 @@
+//! Elementwise operations, by their names in MLIR.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use ttflat_generated::ttnn;
+use ttflat_support::{Result, error, quoted};
+use ttflat_tensor::model::{DataType, Layout, Shape, TensorDesc};
+
+use super::creation::Number;
+use super::program::{TtnnProgram, needs_of, operation, reshaped};
+use crate::author::handle::Handle;
+use crate::author::names::normalized;
+use crate::rules::{self, Needs, common_type, mlir_name_of, runtime, shapes};
+
+/// A tensor, or a number that stands for one with that value everywhere.
+#[derive(Clone, Copy, Debug)]
+pub enum Operand<'a> {
+    /// A tensor.
+    Tensor(&'a Handle),
+    /// A number.
+    Number(f64),
+}
+
+impl<'a> From<&'a Handle> for Operand<'a> {
+    fn from(tensor: &'a Handle) -> Self {
+        Self::Tensor(tensor)
+    }
+}
+
+impl From<f64> for Operand<'_> {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl<'a> Operand<'a> {
+    fn tensor(self) -> Option<&'a Handle> {
+        if let Self::Tensor(tensor) = self { Some(tensor) } else { None }
+    }
+}
+
+/// The table that an operation is written as, and its member of that table's `type`.
+#[derive(Clone, Copy)]
+enum Member {
+    Unary(ttnn::EltwiseUnaryOpType),
+    UnaryComposite(ttnn::EltwiseUnaryCompositeOpType),
+    Binary(ttnn::EltwiseBinaryOpType),
+    BinaryComposite(ttnn::EltwiseBinaryCompositeOpType),
+}
+
+#[derive(Clone, Copy)]
+struct Function {
+    name: &'static str,
+    member: Member,
+    needs: Needs,
+}
+
+/// By the name in MLIR without its dialect, and by the schema's name in normalized form.
+static FUNCTIONS: LazyLock<HashMap<String, Function>> = LazyLock::new(|| {
+    let mut members = Vec::new();
+    for &member in ttnn::EltwiseUnaryOpType::ENUM_VALUES {
+        members.push((member.variant_name(), Member::Unary(member)));
+    }
+    for member in
+        [ttnn::EltwiseUnaryCompositeOpType::Cbrt, ttnn::EltwiseUnaryCompositeOpType::Log1p]
+    {
+        members.push((member.variant_name(), Member::UnaryComposite(member)));
+    }
+    for &member in ttnn::EltwiseBinaryOpType::ENUM_VALUES {
+        members.push((member.variant_name(), Member::Binary(member)));
+    }
+    for &member in ttnn::EltwiseBinaryCompositeOpType::ENUM_VALUES {
+        members.push((member.variant_name(), Member::BinaryComposite(member)));
+    }
+    let mut functions = HashMap::default();
+    for (schema_name, member) in members {
+        if let Some(schema_name) = schema_name
+            && let Some(rule) = rules::rule(&mlir_name_of(schema_name))
+            && let Some(needs) = rule.needs
+        {
+            let function = Function { name: rule.name, member, needs };
+            functions.insert(rule.name.trim_start_matches("ttnn.").to_owned(), function);
+            functions.insert(normalized(schema_name), function);
+        }
+    }
+    functions
+});
+
+fn unknown(name: &str) -> ttflat_support::Error {
+    error!(Value, "there is no such elementwise operation as {}", quoted(name))
+}
+
+fn function(name: &str) -> Result<&'static Function> {
+    FUNCTIONS.get(name).or_else(|| FUNCTIONS.get(&normalized(name))).ok_or_else(|| unknown(name))
+}
+
+/// The layout in which to compute on `desc`.
+fn working_layout(needs: &Needs, desc: &TensorDesc) -> Layout {
+    if needs.tiles && !desc.layout.is_tiled() { Layout::TILE } else { desc.layout }
+}
+
+/// Two operands as the device can compute on them.
+struct Prepared<'a> {
+    /// The first tensor that the user gave, whose type and layout the result gets.
+    like: &'a Handle,
+    left: Handle,
+    right: Handle,
+    /// The result, as the device gives it.
+    result: TensorDesc,
+}
+
+impl TtnnProgram {
+    /// `tensor` as the one operand of the operation `name`.
+    fn prepare_one(&mut self, name: &str, needs: &Needs, tensor: &Handle) -> Result<Handle> {
+        self.expect_operand(name, needs, tensor)?;
+        let dtype = needs.working_type(tensor.desc.dtype);
+        let input = self.converted(tensor, dtype, working_layout(needs, &tensor.desc))?;
+        self.state.advise(needs.met_by(name, &[&input.desc]));
+        Ok(input)
+    }
+
+    /// An operation of one tensor, such as `relu`. Only `leaky_relu` has a `parameter`.
+    pub fn unary(&mut self, name: &str, tensor: &Handle, parameter: Option<f32>) -> Result<Handle> {
+        let function = function(name)?;
+        self.call(|this| {
+            let input = this.prepare_one(function.name, &function.needs, tensor)?;
+            let result = this.result(&input.desc)?;
+            let in_ = input.reference();
+            let memory_config = result.config;
+            let result = match function.member {
+                Member::Unary(type_) => {
+                    let is_leaky = type_ == ttnn::EltwiseUnaryOpType::LeakyRelu;
+                    let mut params_type = ttnn::EltwiseUnaryOpParams::NONE;
+                    let mut params = None;
+                    if let Some(parameter) = parameter.or(is_leaky.then_some(0.01)) {
+                        let args = ttnn::EltwiseOpWithFloatParamsArgs { parameter };
+                        let table = ttnn::EltwiseOpWithFloatParams::create(this.state.fbb()?, &args);
+                        params_type = ttnn::EltwiseUnaryOpParams::EltwiseOpWithFloatParams;
+                        params = Some(table.as_union_value());
+                    }
+                    operation!(this, function.name, [&input] => result, EltwiseUnaryOp(
+                        EltwiseUnaryOpArgs { type_, in_, memory_config, params_type, params }
+                    ))
+                }
+                Member::UnaryComposite(type_) => {
+                    operation!(this, function.name, [&input] => result, EltwiseUnaryCompositeOp(
+                        EltwiseUnaryCompositeOpArgs { type_, in_, memory_config, ..Default::default() }
+                    ))
+                }
+                _ => Err(unknown(name)),
+            }?;
+            this.restored(result, tensor)
+        })
+    }
+
+    /// Limits each element to a range.
+    pub fn clamp(&mut self, tensor: &Handle, low: f64, high: f64) -> Result<Handle> {
+        const NAME: &str = "ttnn.clamp_scalar";
+        if low > high || low.is_nan() || high.is_nan() {
+            return Err(error!(Value, "expected min to be at most max, found {low} and {high}"));
+        }
+        let low = Number::new(low, tensor.desc.dtype)?;
+        let high = Number::new(high, tensor.desc.dtype)?;
+        self.call(|this| {
+            let input = this.prepare_one(NAME, &needs_of(NAME)?, tensor)?;
+            let fbb = this.state.fbb()?;
+            let (min_type, min) = low.write(fbb);
+            let (max_type, max) = high.write(fbb);
+            let params = ttnn::ClampScalarOpParamsArgs { min_type, min, max_type, max };
+            let params = ttnn::ClampScalarOpParams::create(fbb, &params);
+            let result = this.result(&input.desc)?;
+            let result = operation!(this, NAME, [&input] => result,
+            EltwiseUnaryCompositeOp(EltwiseUnaryCompositeOpArgs {
+                type_: ttnn::EltwiseUnaryCompositeOpType::ClampScalar,
+                in_: input.reference(),
+                memory_config: result.config,
+                params_type: ttnn::EltwiseUnaryCompositeOpParams::ClampScalarOpParams,
+                params: Some(params.as_union_value()),
+            }))?;
+            this.restored(result, tensor)
+        })
+    }
+
+    /// Brings two operands to types and a layout that the operation `name` takes. If both are
+    /// numbers, they become like `condition`, which also broadcasts with them.
+    fn prepare_two<'a>(
+        &mut self,
+        name: &str,
+        needs: &Needs,
+        operands: [Operand<'a>; 2],
+        condition: Option<&'a Handle>,
+    ) -> Result<Prepared<'a>> {
+        let [left, right] = operands.map(Operand::tensor);
+        let Some(like) = left.or(right).or(condition) else {
+            return Err(error!(Type, "expected a tensor, found only numbers"));
+        };
+        let other = right.unwrap_or(like);
+        self.expect_on_device(other)?;
+        self.expect_operand(name, needs, like)?;
+        if like.desc.dtype.is_float() != other.desc.dtype.is_float() {
+            return Err(error!(
+                Value,
+                "{} and {} do not mix; use typecast first", like.desc, other.desc
+            ));
+        }
+        let mut shape = shapes::broadcast(&like.desc.shape, &other.desc.shape)?;
+        if let Some(condition) = condition {
+            shape = shapes::broadcast(&condition.desc.shape, &shape)?;
+        }
+
+        let can_mix = needs.can_mix(like.desc.dtype, other.desc.dtype);
+        let common = common_type(like.desc.dtype, other.desc.dtype);
+        let working = |dtype| needs.working_type(if can_mix { dtype } else { common });
+        let mut result = reshaped(&like.desc, &shape);
+        result.dtype = working(like.desc.dtype);
+        result.layout = working_layout(needs, &like.desc);
+        let mut prepare = |operand| match operand {
+            Operand::Tensor(tensor) => {
+                self.converted(tensor, working(tensor.desc.dtype), result.layout)
+            }
+            Operand::Number(value) => {
+                Number::new(value, like.desc.dtype)?;
+                self.full(value, &reshaped(&result, &Shape::from_elem(1, shape.len())))
+            }
+        };
+        let left = prepare(operands[0])?;
+        let right = prepare(operands[1])?;
+        self.state.advise(needs.met_by(name, &[&left.desc, &right.desc]));
+        Ok(Prepared { like, left, right, result })
+    }
+
+    /// An operation of two operands, such as `add`. Shapes broadcast, and the result has the type
+    /// of the first tensor, comparisons included.
+    pub fn binary<'a>(
+        &mut self,
+        name: &str,
+        left: impl Into<Operand<'a>>,
+        right: impl Into<Operand<'a>>,
+    ) -> Result<Handle> {
+        let function = function(name)?;
+        let operands = [left.into(), right.into()];
+        self.call(|this| {
+            let Prepared { like, left, right, result } =
+                this.prepare_two(function.name, &function.needs, operands, None)?;
+            this.state.advise(runtime::broadcasts(&left.desc.shape, &right.desc.shape));
+            let output_dtype = Some(result.dtype.try_into()?);
+            let result = this.result(&result)?;
+            let lhs = left.reference();
+            let rhs = right.reference();
+            let memory_config = result.config;
+            let result = match function.member {
+                Member::Binary(type_) => {
+                    operation!(this, function.name, [&left, &right] => result, EltwiseBinaryOp(
+                        EltwiseBinaryOpArgs { type_, lhs, rhs, output_dtype, memory_config }
+                    ))
+                }
+                Member::BinaryComposite(type_) => {
+                    operation!(this, function.name, [&left, &right] => result, EltwiseBinaryCompositeOp(
+                        EltwiseBinaryCompositeOpArgs { type_, lhs, rhs, memory_config }
+                    ))
+                }
+                _ => Err(unknown(name)),
+            }?;
+            this.restored(result, like)
+        })
+    }
+
+    /// `chosen` where `condition` is not zero, and `other` elsewhere.
+    pub fn select<'a>(
+        &mut self,
+        condition: &'a Handle,
+        chosen: impl Into<Operand<'a>>,
+        other: impl Into<Operand<'a>>,
+    ) -> Result<Handle> {
+        const NAME: &str = "ttnn.where";
+        self.expect_on_device(condition)?;
+        let operands = [chosen.into(), other.into()];
+        self.call(|this| {
+            let Prepared { like, left, right, result } =
+                this.prepare_two(NAME, &needs_of(NAME)?, operands, Some(condition))?;
+            // A cast to integers or block floats could turn a small number into 0.
+            let keeps_truth = matches!(result.dtype, DataType::Float32 | DataType::BFloat16);
+            let mut mask = condition.clone();
+            if mask.desc.dtype != result.dtype && !keeps_truth {
+                mask = this.binary("ne", condition, 0.0)?;
+            }
+            let mask = this.converted(&mask, result.dtype, result.layout)?;
+            let result = this.result(&result)?;
+            let result = operation!(this, NAME, [&mask, &left, &right] => result,
+            EltwiseTernaryWhereOp(EltwiseTernaryWhereOpArgs {
+                first: mask.reference(),
+                second: left.reference(),
+                third: right.reference(),
+                memory_config: result.config,
+            }))?;
+            this.restored(result, like)
+        })
+    }
+}

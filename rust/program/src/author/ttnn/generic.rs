@@ -1,0 +1,163 @@
+//! Any operation, from the name of its table and a map of its fields.
+
+use flatbuffers::WIPOffset;
+use ttflat_flat::schema::{Field, TableDef, Type, short_name};
+use ttflat_flat::write::Input;
+use ttflat_generated::{common, ttnn};
+use ttflat_support::{Result, error};
+
+use super::program::TtnnProgram;
+use super::reduction::DEFAULT_EPSILON;
+use crate::author::handle::Handle;
+use crate::author::state::{OpenBody, Use};
+use crate::model::Role;
+use crate::rules::{self, Call, Checked, Family, Settings};
+
+/// Operations whose one result is just like their first tensor.
+const RESULT_IS_LIKE_INPUT: [&str; 13] = [
+    "BatchNormInferenceOp",
+    "CumProdOp",
+    "CumSumOp",
+    "DropoutOp",
+    "EltwiseBinaryCompositeScalarOp",
+    "EltwiseUnaryCompositeOp",
+    "EltwiseUnaryOp",
+    "GroupNormOp",
+    "LayerNormOp",
+    "RMSNormOp",
+    "RotaryEmbeddingLlamaOp",
+    "ScatterOp",
+    "SoftmaxOp",
+];
+
+/// Operations whose `dtype` and `layout` describe their result, whatever its descriptor says.
+const FIELDS_DESCRIBE_RESULT: [&str; 6] =
+    ["ArangeOp", "EmptyOp", "NamedFullOp", "RandOp", "ToLayoutOp", "TypecastOp"];
+
+impl TtnnProgram {
+    /// Adds any operation, by the qualified name of its table and a map of its fields. Returns its
+    /// results. Tensors are given as [`Handle::offset`], and results come from [`Self::tensor`].
+    ///
+    /// `out` may be left out where it is just like the first tensor. A device, memory config, type
+    /// or layout that is left out is that of `out`. No conversion is added around the operation.
+    pub fn op(&mut self, table: &str, fields: &impl Input) -> Result<Vec<Handle>> {
+        self.call(|this| this.any_operation(table, fields))
+            .map_err(|error| error.in_field(short_name(table).to_owned()))
+    }
+
+    fn any_operation(&mut self, table: &str, fields: &impl Input) -> Result<Vec<Handle>> {
+        let body = self.state.open_body(table, fields)?;
+        if let Some(out) = self.out_of(&body)? {
+            for field in body.def.fields().iter().filter(|field| !body.given[field.index]) {
+                self.fill_default(body.def, field, &out)?;
+            }
+        }
+        let position = self.state.writer.end_table(body.def, 0)?;
+        let uses = self.state.uses_in(position, body.def)?;
+        let checked = self.apply_rules(position, body.def, &uses)?;
+        self.state.advise(checked);
+
+        let mut results = Vec::new();
+        for &(id, role) in &uses {
+            let tensor = self.state.handle(id);
+            let footprint =
+                self.descriptors.intern(&mut self.state.writer, &tensor.desc)?.footprint;
+            if role == Role::Frees {
+                self.memory_use.free(footprint);
+            } else if role == Role::Defines {
+                self.state.advise(self.memory_use.allocate(footprint));
+                results.push(tensor);
+            }
+        }
+        // The warning may fail, so it comes before any earlier tensor changes its state.
+        self.state.warn()?;
+        self.push(ttnn::OpType(body.tag), WIPOffset::<()>::new(position), None, &uses)?;
+        Ok(results)
+    }
+
+    fn holds_tensor(&self, field: &Field) -> bool {
+        matches!(field.ty, Type::Table(def) if def.name == self.state.reference_def.name)
+    }
+
+    /// The tensor that a field of the table under construction was given.
+    fn given_tensor(&self, field: &Field) -> Option<Handle> {
+        let cell = self.state.writer.cells.iter().find(|cell| cell.slot == field.slot)?;
+        self.state.handle_at(cell.bits as u32).filter(|_| self.holds_tensor(field))
+    }
+
+    /// The `out` of the table under construction, which is inferred if it was left out.
+    fn out_of(&mut self, body: &OpenBody) -> Result<Option<Handle>> {
+        let Some(field) = body.def.field("out").filter(|field| self.holds_tensor(field)) else {
+            return Ok(None);
+        };
+        if body.given[field.index] {
+            return Ok(self.given_tensor(field));
+        }
+        let first = body.def.fields().iter().find_map(|field| self.given_tensor(field));
+        let Some(first) = first.filter(|_| RESULT_IS_LIKE_INPUT.contains(&body.def.short_name()))
+        else {
+            let remedy = "give out=program.tensor(shape, dtype)";
+            return Err(error!(Type, "its result cannot be inferred; {remedy}"));
+        };
+        let out = self.tensor(&first.desc)?;
+        self.state.writer.put_offset(field, out.offset().position);
+        Ok(Some(out))
+    }
+
+    /// Gives the table under construction a value for `field`, if one follows from `out`.
+    fn fill_default(&mut self, def: &TableDef, field: &Field, out: &Handle) -> Result<()> {
+        let describes_result = FIELDS_DESCRIBE_RESULT.contains(&def.short_name());
+        match field.name {
+            "device" => {
+                if let Some(device) = self.device_for(&out.desc)? {
+                    self.state.writer.put_offset(field, device.value());
+                }
+            }
+            "memcfg" | "memory_config" => {
+                let written = self.descriptors.intern(&mut self.state.writer, &out.desc)?;
+                if let Some(config) = written.config {
+                    self.state.writer.put_offset(field, config.value());
+                }
+            }
+            "dtype" if describes_result && def.short_name() != "ToLayoutOp" => {
+                let dtype = common::DataType::try_from(out.desc.dtype)?;
+                self.state.writer.put_scalar(field, dtype.0.into());
+            }
+            "layout" if describes_result => {
+                let layout = common::TensorLayout::from(out.desc.layout);
+                self.state.writer.put_scalar(field, layout.0.into());
+            }
+            "epsilon" if matches!(def.short_name(), "LayerNormOp" | "RMSNormOp") => {
+                self.state.writer.put_scalar(field, DEFAULT_EPSILON.to_bits().into());
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// What the rules say about the operation whose table is at `position`.
+    fn apply_rules(&self, position: u32, def: &'static TableDef, uses: &[Use]) -> Result<Checked> {
+        let table = self.state.view(position, def)?;
+        let with_role = |wanted: Role| {
+            uses.iter().filter(move |used| used.1 == wanted).map(|used| self.state.desc(used.0))
+        };
+        let call = Call {
+            operands: with_role(Role::Reads).collect(),
+            result: with_role(Role::Defines).next(),
+            settings: Settings::Table(table),
+        };
+        let mut checked = Ok(());
+        if let Some(rule) = rules::rule(&rules::mlir_name(&table)?) {
+            checked = rules::shapes_agree(rule, &call);
+            // A wrong repeat or quantization has always been an error here.
+            if matches!(
+                rule.family,
+                Family::Repeat | Family::RepeatInterleave | Family::Quantization
+            ) {
+                checked.clone()?;
+            }
+            checked = checked.and_then(|()| rules::runtime::can_run(rule, &call));
+        }
+        Ok(checked.and(rules::body_violation(&table)?.map_or(Ok(()), Err)))
+    }
+}

@@ -1,0 +1,67 @@
+//! Tensors that the runtime loads from `.tensorbin` files.
+
+use std::path::Path;
+
+use ttflat_generated::ttnn;
+use ttflat_support::{Result, warnings};
+use ttflat_tensor::Tensor;
+use ttflat_tensor::model::{Memory, TensorDesc};
+
+use super::program::{TtnnProgram, operation};
+use crate::author::handle::Handle;
+use crate::rules::shapes;
+
+/// The tensor that the runtime gets on a device from the `.tensorbin` at `path`.
+pub fn stored_tensor(path: &Path) -> Result<TensorDesc> {
+    Ok(Tensor::load(path)?.spec().desc())
+}
+
+/// What the runtime will get from `path` for a caller who wants `wanted`.
+fn expected_in(path: &str, wanted: &TensorDesc) -> Result<TensorDesc> {
+    if !Path::new(path).is_file() {
+        return Ok(wanted.clone());
+    }
+    let mut stored = match stored_tensor(Path::new(path)) {
+        Ok(stored) => stored,
+        Err(error) if error.is_fatal() => return Err(error),
+        Err(error) => {
+            warnings::warn(format_args!("{error}; it is taken to hold {wanted}"))?;
+            return Ok(wanted.clone());
+        }
+    };
+    if shapes::volume(&stored.shape) != shapes::volume(&wanted.shape) {
+        warnings::warn(format_args!("{path} holds {stored} now, but is taken to hold {wanted}"))?;
+        return Ok(wanted.clone());
+    }
+    if wanted.memory == Memory::Host {
+        stored.memory = Memory::Host;
+    }
+    Ok(stored)
+}
+
+impl TtnnProgram {
+    /// A tensor that the runtime reads from a `.tensorbin` file.
+    ///
+    /// The runtime gives what the file holds, so operations follow that turn it into `wanted`. A
+    /// file that does not exist yet is taken to hold `wanted`.
+    pub fn load_tensor(&mut self, path: &str, wanted: &TensorDesc) -> Result<Handle> {
+        let stored = expected_in(path, wanted)?;
+        self.call(|this| {
+            let result = this.result(&stored)?;
+            let file_path = Some(this.state.writer.generated(path.len())?.create_string(path));
+            let device = this.device_for(&stored)?;
+            let mut tensor = operation!(this, "ttnn.load_tensor", [] => result,
+                LoadTensorOp(LoadTensorOpArgs { file_path, device }))?;
+            if stored.with_memory(wanted.memory.clone()) != *wanted {
+                tensor = this.prepared(&tensor, wanted.dtype, wanted.layout)?;
+                tensor = this.with_shape(&tensor, &wanted.shape)?;
+            }
+            match &wanted.memory {
+                Memory::Device(config) if tensor.desc.memory != wanted.memory => {
+                    this.to_device(&tensor, config.clone())
+                }
+                _ => Ok(tensor),
+            }
+        })
+    }
+}

@@ -1,0 +1,230 @@
+//! Quantization operations, per tensor and per axis.
+
+use flatbuffers::{UnionWIPOffset, WIPOffset};
+use ttflat_generated::ttnn;
+use ttflat_kernels::{Array, Element};
+use ttflat_support::Result;
+use ttflat_tensor::model::{DataType, Layout, Memory};
+
+use super::program::{TtnnProgram, operation};
+use crate::author::handle::Handle;
+use crate::rules::{Checked, quantization, shapes, tensors};
+
+/// Scales and zero points. Each is one value or, with an axis, one for each index along it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct QuantParams {
+    /// The distance between two neighbouring integers.
+    pub scales: Vec<f32>,
+    /// The integer that stands for 0.
+    pub zero_points: Vec<i64>,
+}
+
+impl QuantParams {
+    /// Parameters from their parts.
+    pub fn new(scales: impl Into<Vec<f32>>, zero_points: impl Into<Vec<i64>>) -> Self {
+        Self { scales: scales.into(), zero_points: zero_points.into() }
+    }
+
+    /// `dtype` is that of the quantized tensor, and `length` that of the axis.
+    fn check(&self, dtype: DataType, length: Option<i64>) -> Checked {
+        for (name, count) in [("scale", self.scales.len()), ("zero_point", self.zero_points.len())]
+        {
+            if count != 1 {
+                quantization::per_axis(name, count as i64, length)?;
+            }
+        }
+        for &scale in &self.scales {
+            quantization::scale(scale)?;
+        }
+        for &point in &self.zero_points {
+            quantization::zero_point(point, dtype)?;
+        }
+        Ok(())
+    }
+}
+
+/// [`QuantParams`] as the members of two unions.
+struct WrittenParams {
+    scale_type: ttnn::QuantizationScale,
+    scale: Option<WIPOffset<UnionWIPOffset>>,
+    zero_point_type: ttnn::QuantizationZeroPoint,
+    zero_point: Option<WIPOffset<UnionWIPOffset>>,
+}
+
+/// Which of the three operations it is, with the parameters of its quantized sides.
+#[derive(Clone, Copy)]
+enum Direction<'a> {
+    Quantize(&'a QuantParams),
+    Dequantize(&'a QuantParams),
+    Requantize(&'a QuantParams, &'a QuantParams),
+}
+
+impl TtnnProgram {
+    /// Quantizes floats to `dtype`. With an `axis`, the parameters become constants.
+    pub fn quantize(
+        &mut self,
+        tensor: &Handle,
+        params: &QuantParams,
+        axis: Option<i64>,
+        dtype: DataType,
+    ) -> Result<Handle> {
+        self.call(|this| this.quantization(tensor, Direction::Quantize(params), axis, dtype))
+    }
+
+    /// Turns quantized integers back into floats of `dtype`.
+    pub fn dequantize(
+        &mut self,
+        tensor: &Handle,
+        params: &QuantParams,
+        axis: Option<i64>,
+        dtype: DataType,
+    ) -> Result<Handle> {
+        self.call(|this| this.quantization(tensor, Direction::Dequantize(params), axis, dtype))
+    }
+
+    /// Moves integers that were quantized with `before` to the parameters `after`.
+    pub fn requantize(
+        &mut self,
+        tensor: &Handle,
+        before: &QuantParams,
+        after: &QuantParams,
+        axis: Option<i64>,
+        dtype: DataType,
+    ) -> Result<Handle> {
+        self.call(|this| {
+            this.quantization(tensor, Direction::Requantize(before, after), axis, dtype)
+        })
+    }
+
+    /// A constant vector of `length` words. A single word is repeated.
+    fn per_axis(&mut self, words: &[[u8; 4]], element: Element, length: usize) -> Result<Handle> {
+        self.state.writer.generated(length.saturating_mul(4))?;
+        let bytes: Vec<_> = words.iter().cycle().take(length).flatten().copied().collect();
+        let array = Array::contiguous(&bytes, element, &[length])?;
+        self.constant(&array, None, Layout::TILE, Memory::dram())
+    }
+
+    /// The constants that per-axis parameters need are added to `operands`.
+    fn write_params(
+        &mut self,
+        params: &QuantParams,
+        length: Option<i64>,
+        operands: &mut Vec<Handle>,
+    ) -> Result<WrittenParams> {
+        let Some(length) = length else {
+            let fbb = self.state.fbb()?;
+            let scale = ttnn::PerTensorScaleArgs { scale: params.scales[0] };
+            let point = ttnn::PerTensorZeroPointArgs { zero_point: params.zero_points[0] as i32 };
+            return Ok(WrittenParams {
+                scale_type: ttnn::QuantizationScale::PerTensorScale,
+                scale: Some(ttnn::PerTensorScale::create(fbb, &scale).as_union_value()),
+                zero_point_type: ttnn::QuantizationZeroPoint::PerTensorZeroPoint,
+                zero_point: Some(ttnn::PerTensorZeroPoint::create(fbb, &point).as_union_value()),
+            });
+        };
+        let scales: Vec<_> = params.scales.iter().map(|scale| scale.to_le_bytes()).collect();
+        let points: Vec<_> = params.zero_points.iter().map(|&p| (p as i32).to_le_bytes()).collect();
+        let scales = self.per_axis(&scales, Element::F32, length as usize)?;
+        let points = self.per_axis(&points, Element::I32, length as usize)?;
+        let scale = ttnn::PerAxisScaleArgs { scale: scales.reference() };
+        let point = ttnn::PerAxisZeroPointArgs { zero_point: points.reference() };
+        operands.extend([scales, points]);
+        let fbb = self.state.fbb()?;
+        Ok(WrittenParams {
+            scale_type: ttnn::QuantizationScale::PerAxisScale,
+            scale: Some(ttnn::PerAxisScale::create(fbb, &scale).as_union_value()),
+            zero_point_type: ttnn::QuantizationZeroPoint::PerAxisZeroPoint,
+            zero_point: Some(ttnn::PerAxisZeroPoint::create(fbb, &point).as_union_value()),
+        })
+    }
+
+    /// The `params` of the operation, as a member of their union.
+    fn write_direction(
+        &mut self,
+        direction: Direction<'_>,
+        length: Option<i64>,
+        operands: &mut Vec<Handle>,
+    ) -> Result<(ttnn::EltwiseQuantizationOpParams, WIPOffset<UnionWIPOffset>)> {
+        match direction {
+            Direction::Quantize(params) | Direction::Dequantize(params) => {
+                let WrittenParams { scale_type, scale, zero_point_type, zero_point } =
+                    self.write_params(params, length, operands)?;
+                let args = ttnn::QuantizeDequantizeOpParamsArgs {
+                    scale_type,
+                    scale,
+                    zero_point_type,
+                    zero_point,
+                };
+                let table = ttnn::QuantizeDequantizeOpParams::create(self.state.fbb()?, &args);
+                let tag = ttnn::EltwiseQuantizationOpParams::QuantizeDequantizeOpParams;
+                Ok((tag, table.as_union_value()))
+            }
+            Direction::Requantize(before, after) => {
+                let before = self.write_params(before, length, operands)?;
+                let after = self.write_params(after, length, operands)?;
+                let args = ttnn::RequantizeOpParamsArgs {
+                    in_scale_type: before.scale_type,
+                    in_scale: before.scale,
+                    in_zero_point_type: before.zero_point_type,
+                    in_zero_point: before.zero_point,
+                    out_scale_type: after.scale_type,
+                    out_scale: after.scale,
+                    out_zero_point_type: after.zero_point_type,
+                    out_zero_point: after.zero_point,
+                };
+                let table = ttnn::RequantizeOpParams::create(self.state.fbb()?, &args);
+                Ok((ttnn::EltwiseQuantizationOpParams::RequantizeOpParams, table.as_union_value()))
+            }
+        }
+    }
+
+    fn quantization(
+        &mut self,
+        tensor: &Handle,
+        direction: Direction<'_>,
+        axis: Option<i64>,
+        dtype: DataType,
+    ) -> Result<Handle> {
+        use ttnn::EltwiseQuantizationOpType as Type;
+        let (name, type_, before, after) = match direction {
+            Direction::Quantize(after) => ("ttnn.quantize", Type::Quantize, None, Some(after)),
+            Direction::Dequantize(before) => {
+                ("ttnn.dequantize", Type::Dequantize, Some(before), None)
+            }
+            Direction::Requantize(before, after) => {
+                ("ttnn.requantize", Type::Requantize, Some(before), Some(after))
+            }
+        };
+        self.expect_on_device(tensor)?;
+        tensors::well_formed(&tensor.desc.with_dtype(dtype))?;
+        let axis = axis.map(|axis| shapes::axis("axis", axis, &tensor.desc.shape)).transpose()?;
+        let length = axis.map(|axis| tensor.desc.shape[axis]);
+        for (side, dtype, params) in
+            [("input", tensor.desc.dtype, before), ("result", dtype, after)]
+        {
+            quantization::side_type(side, dtype, params.is_some())?;
+            if let Some(params) = params {
+                params.check(dtype, length)?;
+            }
+        }
+
+        let input = self.converted(tensor, tensor.desc.dtype, Layout::TILE)?;
+        let working = if dtype.is_block_float() { DataType::Float32 } else { dtype };
+        self.state.advise(quantization::supported(name, &input.desc, working, axis.is_some()));
+        let mut operands = vec![input.clone()];
+        let (params_type, params) = self.write_direction(direction, length, &mut operands)?;
+        let result = self.result(&input.desc.with_dtype(working))?;
+        let result = operation!(self, name, Vec::from_iter(&operands) => result,
+        EltwiseQuantizationOp(EltwiseQuantizationOpArgs {
+            type_,
+            in_: input.reference(),
+            axis: axis.map(|axis| axis as i32),
+            output_dtype: Some(working.try_into()?),
+            memory_config: result.config,
+            params_type,
+            params: Some(params),
+        }))?;
+        self.converted(&result, dtype, tensor.desc.layout)
+    }
+}

@@ -1,0 +1,48 @@
+//! Applies the rule of one TTNN operation.
+
+use std::borrow::Cow;
+
+use ttflat_support::Result;
+
+use crate::model::{Body, Operation, Role};
+use crate::rules::{self, Call, Checked, Family, Rule, Settings};
+
+/// The rule of an operation. In an exact file its table decides, whatever its text says.
+fn rule_of(operation: &Operation<'_>) -> Result<Option<&'static Rule>> {
+    let name = match &operation.body {
+        Body::Table(table) => Cow::Owned(rules::mlir_name(table)?),
+        _ => Cow::Borrowed(operation.name.unwrap_or("")),
+    };
+    Ok(rules::rule(&name))
+}
+
+/// Checks an operation's shapes and, if `is_current`, whether today's runtime can run it.
+pub(super) fn apply_rule(operation: &Operation<'_>, is_current: bool) -> Result<Checked> {
+    let Some(rule) = rule_of(operation)? else { return Ok(Ok(())) };
+    let reads = operation.operands().filter(|used| used.role == Role::Reads);
+    let call = Call {
+        operands: reads.map(|used| &*used.tensor.desc).collect(),
+        result: operation.results().next().map(|used| &*used.tensor.desc),
+        settings: match operation.table() {
+            Some(table) => Settings::Table(table),
+            None => Settings::Text(operation.attributes()?),
+        },
+    };
+    let checked = rules::shapes_agree(rule, &call);
+    Ok(if is_current {
+        checked.and_then(|()| rules::runtime::can_run(rule, &call))
+    } else {
+        checked
+    })
+}
+
+/// Whether the operation makes its tensor on the host, because it names no device.
+pub(super) fn creates_on_host(operation: &Operation<'_>) -> Result<bool> {
+    let Some(table) = operation.table().filter(|table| table.def().field("device").is_some())
+    else {
+        return Ok(false);
+    };
+    let creates = table.def().short_name() == "LoadTensorOp"
+        || rule_of(operation)?.is_some_and(|rule| rule.family == Family::Creation);
+    Ok(creates && table.def().short_name() != "RandOp" && table.child(&["device"])?.is_none())
+}

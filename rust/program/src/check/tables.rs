@@ -1,0 +1,127 @@
+//! Applies the rules for single tables and tensors, to each only once however it is shared.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use ttflat_flat::Binary;
+use ttflat_flat::read::{Table, Walker};
+use ttflat_flat::schema::{Stamp, Type};
+use ttflat_support::{Kind, Result, cancel};
+use ttflat_tensor::model::{Memory, TensorDesc};
+
+use crate::model::{Tensor, read_memory_config};
+use crate::rules::tables::{inconsistency, refusal};
+use crate::rules::{Checked, Grids, Violation, tensors};
+
+/// What was found in some tables.
+#[derive(Default)]
+pub(super) struct Found {
+    /// Wrong under any runtime.
+    pub inconsistencies: Vec<Violation>,
+    /// Unreadable for today's.
+    pub refusals: Vec<Violation>,
+}
+
+pub(super) struct TableChecker {
+    /// Whether the file is for a runtime that the rules describe.
+    pub is_current: bool,
+    kind: Kind,
+    walker: Walker,
+    grids: Grids,
+    /// The addresses of the descriptors that were checked.
+    descriptors: HashSet<usize>,
+}
+
+/// The verifier leaves the numbers of enums to whoever reads them.
+fn read_enums(table: &Table<'_>) -> Result<()> {
+    for field in table.def().fields() {
+        if matches!(field.ty.element(), Type::Enum(_))
+            && let Some(vector) = table.get(field)?.vector()
+        {
+            for element in vector.iter() {
+                element.map_err(|error| error.in_field(field.name))?;
+            }
+        }
+    }
+    Ok(())
+}
+
+impl TableChecker {
+    pub fn new(binary: &Binary) -> Result<Self> {
+        let root = binary.root()?;
+        let has_hash = root.def().field(Stamp::HASH_FIELD).is_some();
+        let kind = binary.kind();
+        Ok(Self {
+            is_current: has_hash && binary.is_exact(),
+            kind,
+            walker: Walker::new(binary.bytes()),
+            grids: Grids::of(&root)?,
+            descriptors: HashSet::default(),
+        })
+    }
+
+    /// Checks `top` and the tables below it that are new.
+    pub fn walk(&mut self, top: &Table<'_>) -> Result<Found> {
+        let mut found = Found::default();
+        self.walker.walk(top, &mut |table| {
+            cancel::tick()?;
+            if let Err(error) = read_enums(table) {
+                let error = error.in_table(table.def().short_name());
+                found.inconsistencies.push(Violation::new("format", error));
+                return Ok(());
+            }
+            found.inconsistencies.extend(inconsistency(table)?);
+            if table.def().short_name() == "MemoryConfig"
+                && let Some(config) = read_memory_config(table)?
+            {
+                found.inconsistencies.extend(self.grids.hold(&config).err());
+            }
+            if self.is_current {
+                found.refusals.extend(refusal(table)?);
+            }
+            Ok(())
+        })?;
+        Ok(found)
+    }
+
+    /// Checks the tables outside the programs.
+    pub fn rest_of_file(&mut self, root: &Table<'_>) -> Result<Vec<Violation>> {
+        let mut violations = Vec::new();
+        if let Some(system) = root.child(&["system_desc"])? {
+            let found = self.walk(&system)?;
+            violations.extend(found.inconsistencies);
+            // Only a compiler reads a descriptor's lists, and only from a file of its own.
+            if self.kind == Kind::Ttsys {
+                violations.extend(found.refusals);
+            }
+        }
+        let found = self.walk(root)?;
+        violations.extend(found.inconsistencies);
+        violations.extend(found.refusals);
+        violations.dedup();
+        Ok(violations)
+    }
+
+    /// Checks the descriptor of `tensor`, if it is new.
+    pub fn tensor(&mut self, tensor: &Tensor<'_>) -> Checked {
+        if !self.descriptors.insert(Arc::as_ptr(&tensor.desc).addr()) {
+            return Ok(());
+        }
+        let desc: &TensorDesc = &tensor.desc;
+        let id = tensor.id;
+        let is_ttnn = self.kind == Kind::Ttnn;
+        if is_ttnn && desc.memory == Memory::DeviceWithoutConfig {
+            let message = format!("tensor %{id} is on the device, but has no memory_config");
+            return Err(Violation::new("missing-memory-config", message));
+        }
+        if let Some(config) = desc.memory.config() {
+            self.grids.hold(config)?;
+        }
+        if !is_ttnn || !self.is_current {
+            return Ok(());
+        }
+        let checked = tensors::supported(desc).and_then(|()| tensors::well_formed(desc));
+        checked
+            .map_err(|found| Violation::new(found.rule, format_args!("%{id}: {}", found.message)))
+    }
+}

@@ -1,0 +1,125 @@
+//! The `program_hash` under which the runtime caches the results of a function.
+//!
+//! That cache lasts as long as the process and serves every binary, so two functions that differ
+//! must never have the same hash.
+
+use foldhash::{HashMap, HashSet};
+use serde_json::json;
+use ttflat_flat::Binary;
+use ttflat_flat::read::Table;
+use ttflat_support::Result;
+use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
+
+use super::copy::Edit;
+use super::digest::Digests;
+use crate::model::{Program, is_callee_field, programs};
+
+/// The functions of one file, and the calls that cache their results.
+struct Functions<'a> {
+    programs: Vec<Program<'a>>,
+    cached_calls: Vec<Table<'a>>,
+    /// For each program, the programs that it calls.
+    callees: Vec<Vec<usize>>,
+    digests: Digests,
+    own_digests: HashMap<usize, u128>,
+    hashes: HashMap<usize, String>,
+}
+
+impl<'a> Functions<'a> {
+    fn of(binary: &'a Binary) -> Result<Self> {
+        let programs = programs(binary)?;
+        let mut cached_calls = Vec::new();
+        let mut all_callees = Vec::new();
+        for program in &programs {
+            let mut own_callees = Vec::new();
+            for step in program.steps()? {
+                let Some(body) = step.body()? else { continue };
+                for field in body.def().fields().iter().filter(|f| is_callee_field(f.name)) {
+                    own_callees.extend(body.get(field)?.int().map(|number| number as usize));
+                }
+                if body.def().field("program_hash").is_some() {
+                    cached_calls.push(body);
+                }
+            }
+            all_callees.push(own_callees);
+        }
+        Ok(Self {
+            programs,
+            cached_calls,
+            callees: all_callees,
+            digests: Digests::default(),
+            own_digests: HashMap::default(),
+            hashes: HashMap::default(),
+        })
+    }
+
+    /// A digest of what one program does, without the programs that it calls.
+    fn own_digest(&mut self, index: usize) -> Result<u128> {
+        if let Some(&digest) = self.own_digests.get(&index) {
+            return Ok(digest);
+        }
+        let mut parts = Vec::new();
+        for list in ["inputs", "outputs", "operations", "dylibs"] {
+            for table in self.programs[index].table.tables(list)? {
+                parts.extend(self.digests.of(&table)?.to_le_bytes());
+            }
+            parts.extend(list.as_bytes());
+        }
+        Ok(*self.own_digests.entry(index).or_insert(xxh3_128(&parts)))
+    }
+
+    /// 64 hex digits that depend on the function that `call` calls, and on all that it calls.
+    fn hash_for(&mut self, call: &Table<'_>) -> Result<String> {
+        let function = call.int("program_idx")?.unwrap_or(0) as usize;
+        if let Some(hash) = self.hashes.get(&function) {
+            return Ok(hash.clone());
+        }
+        let mut parts = Vec::new();
+        let mut seen = HashSet::default();
+        let mut pending = vec![function];
+        while let Some(index) = pending.pop() {
+            if index < self.programs.len() && seen.insert(index) {
+                parts.extend(self.own_digest(index)?.to_le_bytes());
+                pending.extend(&self.callees[index]);
+            }
+        }
+        let [high, low] = [0, 1].map(|seed| xxh3_128_with_seed(&parts, seed));
+        Ok(self.hashes.entry(function).or_insert(format!("{high:032x}{low:032x}")).clone())
+    }
+}
+
+/// Edits that give a hash to each cached call that has none.
+pub(super) fn missing_hashes(binary: &Binary) -> Result<Vec<Edit<'_>>> {
+    let mut functions = Functions::of(binary)?;
+    let mut edits = Vec::new();
+    for call in std::mem::take(&mut functions.cached_calls) {
+        if call.text("program_hash")?.is_none() {
+            edits.push((call, json!({"program_hash": functions.hash_for(&call)?})));
+        }
+    }
+    Ok(edits)
+}
+
+/// Edits that give a new hash to each call in `edited` whose hash meant another function in
+/// `original`. A hash that `original` does not have is the user's own choice, and stays.
+pub(super) fn stale_hashes<'a>(original: &Binary, edited: &'a Binary) -> Result<Vec<Edit<'a>>> {
+    let mut before = Functions::of(original)?;
+    let mut meanings = HashMap::<&str, HashSet<String>>::default();
+    for call in std::mem::take(&mut before.cached_calls) {
+        if let Some(stored) = call.text("program_hash")? {
+            meanings.entry(stored).or_default().insert(before.hash_for(&call)?);
+        }
+    }
+    let mut after = Functions::of(edited)?;
+    let mut edits = Vec::new();
+    for call in std::mem::take(&mut after.cached_calls) {
+        let Some(meant) = call.text("program_hash")?.and_then(|stored| meanings.get(stored)) else {
+            continue;
+        };
+        let hash = after.hash_for(&call)?;
+        if !meant.contains(&hash) {
+            edits.push((call, json!({"program_hash": hash})));
+        }
+    }
+    Ok(edits)
+}

@@ -1,0 +1,73 @@
+//! Chooses the revision that a file is written for.
+
+use ttflat_flat::schema::added::all_remembered;
+use ttflat_flat::{Binary, Revision};
+use ttflat_support::{Kind, Result, error, warnings};
+use xxhash_rust::xxh3::xxh3_128;
+
+/// The revision that writes files of `kind` in the layout of `layout`, with the stamp `hash`.
+///
+/// A bare hash that no revision has is taken to mean the newest layout. That is a guess, and is
+/// made only for descriptors, whose layout seldom changes.
+pub fn target(kind: Kind, layout: Option<Revision>, hash: Option<&str>) -> Result<Revision> {
+    let Some(hash) = hash else { return Ok(layout.unwrap_or_else(Revision::newest)) };
+    let revision = match layout {
+        Some(layout) => layout.with_stamp(kind, hash)?,
+        None => Revision::for_hash(kind, hash)?,
+    };
+    let is_known = hash.parse::<Revision>().is_ok_and(|known| known == revision);
+    let is_own_schema = layout.is_some_and(|layout| layout.source().is_some());
+    if kind == Kind::Ttsys || is_known || is_own_schema {
+        return Ok(revision);
+    }
+    Err(error!(
+        Revision,
+        "no known revision has that hash, and a program under the hash of another layout would be \
+         misread; give the path of that compiler's schema as the target too"
+    ))
+}
+
+/// [`target`] with the hash of the file `like`, and its layout unless `layout` is given.
+pub fn target_like(kind: Kind, layout: Option<Revision>, like: &Binary) -> Result<Revision> {
+    let own = like.kind();
+    let chosen = if own == kind {
+        target(kind, layout.or(Some(like.revision())), Some(like.stamp()?))
+    } else if like.is_exact() && layout.is_none() {
+        Ok(like.revision())
+    } else {
+        Err(error!(Value, "a .{own} file does not tell the hash of .{kind} files"))
+    };
+    chosen.map_err(|error| error.in_file(like.path()))
+}
+
+/// A schema from a path has no hash. This finds it one, if the user has added the same layout or
+/// the newest revision has it. Any other revision comes back as it is.
+pub(super) fn with_known_stamp(kind: Kind, revision: Revision) -> Result<Revision> {
+    if revision.stamp(kind)?.is_some() {
+        return Ok(revision);
+    }
+    let root = revision.table(kind.root())?;
+    let mut candidates = all_remembered("")?;
+    candidates.push(Revision::newest());
+    for candidate in candidates {
+        if candidate.stamp(kind)?.is_some() && candidate.table(kind.root())?.same_layout(root) {
+            return Ok(candidate);
+        }
+    }
+    Ok(revision)
+}
+
+/// `revision` with some hash for files of `kind`. If none is known, it gets a digest of its layout,
+/// under which no reader can mistake it for another, and the user gets a warning.
+pub(crate) fn with_any_stamp(kind: Kind, revision: Revision) -> Result<Revision> {
+    let revision = with_known_stamp(kind, revision)?;
+    if revision.stamp(kind)?.is_some() {
+        return Ok(revision);
+    }
+    warnings::warn(format_args!(
+        "the schema {revision} has no hash for .{kind} files, so this one gets a made-up hash that \
+         its runtime will not know; give it the real one with `ttflat schema add PATH --like FILE`"
+    ))?;
+    let digest = xxh3_128(revision.layout().listing().as_bytes());
+    revision.with_stamp(kind, &format!("{digest:064x}"))
+}

@@ -1,0 +1,133 @@
+//! The fields that must be there, from `required_fields.txt`.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use ttflat_flat::read::{Table, Value};
+use ttflat_flat::schema::Field;
+use ttflat_support::Result;
+
+use super::violation::Violation;
+
+/// What one field must be.
+#[derive(Debug)]
+struct Requirement {
+    field: &'static str,
+    /// The value of the table's `type` for which this holds, or `None` for all.
+    member: Option<&'static str>,
+    /// The lengths that a vector may have. Empty means any.
+    lengths: Vec<usize>,
+    /// The table that a union must hold.
+    holds: Option<&'static str>,
+}
+
+/// The requirements of each table, by its qualified name.
+static REQUIREMENTS: LazyLock<HashMap<String, Vec<Requirement>>> =
+    LazyLock::new(|| parse(include_str!("required_fields.txt")));
+
+fn split_off(word: &'static str, separator: char) -> (&'static str, Option<&'static str>) {
+    match word.split_once(separator) {
+        Some((before, after)) => (before, Some(after)),
+        None => (word, None),
+    }
+}
+
+fn parse(text: &'static str) -> HashMap<String, Vec<Requirement>> {
+    let mut tables = HashMap::<String, Vec<Requirement>>::default();
+    let mut namespace = "";
+    for line in text.lines().filter(|line| !line.starts_with('#')) {
+        let mut words = line.split_whitespace();
+        let Some(subject) = words.next() else { continue };
+        if subject.starts_with('[') {
+            namespace = subject.trim_matches(['[', ']']);
+            continue;
+        }
+        let (table, member) = split_off(subject, '.');
+        let requirements = tables.entry(format!("{namespace}.{table}")).or_default();
+        for word in words {
+            let (word, holds) = split_off(word, '=');
+            let (field, lengths) = split_off(word, ':');
+            let lengths = lengths.unwrap_or("").split(',').flat_map(str::parse).collect();
+            requirements.push(Requirement { field, member, lengths, holds });
+        }
+    }
+    tables
+}
+
+fn requirements_of(table: &str) -> &'static [Requirement] {
+    REQUIREMENTS.get(table).map_or(&[], Vec::as_slice)
+}
+
+/// Whether every table of its type must have `field`.
+pub(crate) fn is_required(field: &Field) -> bool {
+    let is_it = |wanted: &Requirement| wanted.field == field.name && wanted.member.is_none();
+    requirements_of(field.table).iter().any(is_it)
+}
+
+/// What `table` itself lacks. A field that its revision does not have is not asked for.
+pub(crate) fn missing_fields(table: &Table<'_>) -> Result<Option<Violation>> {
+    let def = table.def();
+    let mut lacking = Vec::new();
+    for wanted in requirements_of(def.name) {
+        let Some(field) = def.field(wanted.field) else { continue };
+        if wanted.member.is_some() && table.text("type")? != wanted.member {
+            continue;
+        }
+        let name = field.name;
+        match (table.get(field)?, wanted.holds) {
+            (Value::Table(found), Some(holds)) if found.def().short_name() == holds => {}
+            (_, Some(holds)) => lacking.push(format!("{holds} as its {name}")),
+            (Value::Absent, None) => lacking.push(name.to_owned()),
+            (Value::Vector(vector), None)
+                if !wanted.lengths.is_empty() && !wanted.lengths.contains(&vector.len()) =>
+            {
+                let lengths: Vec<_> = wanted.lengths.iter().map(usize::to_string).collect();
+                lacking.push(format!("{name} of {} elements", lengths.join(" or ")));
+            }
+            _ => {}
+        }
+    }
+    if lacking.is_empty() {
+        return Ok(None);
+    }
+    let message = format!("{} needs {}", def.short_name(), lacking.join(", "));
+    Ok(Some(Violation::new("missing-field", message)))
+}
+
+#[cfg(test)]
+mod tests {
+    use ttflat_flat::Revision;
+    use ttflat_flat::schema::Type;
+
+    use super::*;
+
+    #[test]
+    fn every_name_is_in_the_newest_revision() {
+        for (table, requirements) in REQUIREMENTS.iter() {
+            let def = Revision::newest().table(table).unwrap();
+            for wanted in requirements {
+                let field = def.field(wanted.field).unwrap_or_else(|| panic!("{table} {wanted:?}"));
+                assert!(field.default.is_none(), "{table} {wanted:?} is never absent");
+                if let Some(member) = wanted.member {
+                    let Type::Enum(members) = def.field("type").unwrap().ty else { panic!() };
+                    assert!(members.value(member).is_some(), "{table} {wanted:?}");
+                }
+                if let Some(holds) = wanted.holds {
+                    let Type::Union(union) = field.ty else { panic!("{table} {wanted:?}") };
+                    assert!(union.tables.iter().any(|def| def.short_name() == holds));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn every_operation_and_command_has_a_line() {
+        for holder in ["tt.target.ttnn.Operation", "tt.target.metal.Command"] {
+            let def = Revision::newest().table(holder).unwrap();
+            let Type::Union(bodies) = def.field("type").unwrap().ty else { panic!() };
+            for body in &bodies.tables {
+                assert!(REQUIREMENTS.contains_key(body.name), "{}", body.name);
+            }
+        }
+    }
+}

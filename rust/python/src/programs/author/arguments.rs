@@ -1,0 +1,134 @@
+//! The arguments of the methods that write programs.
+
+use pyo3::prelude::*;
+use pyo3::types::PyMapping;
+use ttflat::author::{ComputeConfig, Kernel, KernelArg, Operand, Processor, QuantParams};
+use ttflat::tensor::model::{Memory, TensorDesc};
+use ttflat::{error, quoted};
+use ttflat_program::author::math_fidelity;
+
+use crate::buffers::shape::integers;
+use crate::builders::handle::Handle;
+use crate::errors::Result;
+use crate::tensors::{arguments, memory};
+
+pub type Any<'py> = Bound<'py, PyAny>;
+
+/// `None` is the host too.
+pub fn place_of(place: &Any<'_>) -> Result<Memory> {
+    if place.is_none() { Ok(Memory::Host) } else { memory::memory(place) }
+}
+
+pub fn tensor_desc(
+    shape: &Any<'_>,
+    dtype: &Any<'_>,
+    layout: &Any<'_>,
+    place: &Any<'_>,
+) -> Result<TensorDesc> {
+    Ok(TensorDesc::new(
+        &integers("shape", shape)?,
+        arguments::data_type(dtype)?,
+        arguments::layout(layout)?,
+        place_of(place)?,
+    ))
+}
+
+pub fn operand<'a>(object: &'a Any<'_>) -> Result<Operand<'a>> {
+    if let Ok(handle) = object.cast_exact::<Handle>() {
+        return Ok(Operand::Tensor(&handle.get().0));
+    }
+    match object.extract() {
+        Ok(number) => Ok(Operand::Number(number)),
+        Err(_) => {
+            let found = object.get_type().name()?;
+            Err(error!(Type, "expected a Handle or a number, found {found}").into())
+        }
+    }
+}
+
+/// Scales and zero points, as the facade lists them.
+#[derive(FromPyObject)]
+pub struct QuantArguments {
+    scales: Vec<f32>,
+    zero_points: Vec<i64>,
+}
+
+impl From<QuantArguments> for QuantParams {
+    fn from(arguments: QuantArguments) -> Self {
+        Self::new(arguments.scales, arguments.zero_points)
+    }
+}
+
+fn checked<'py, T: FromPyObjectOwned<'py>>(name: &str, value: &Any<'py>) -> Result<T> {
+    Ok(value.extract().map_err(|_| error!(Value, "{name} cannot be {value}"))?)
+}
+
+/// Reads a dict, or a view of a `DeviceComputeKernelConfig`.
+pub fn compute_config(object: Option<&Any<'_>>) -> Result<Option<ComputeConfig>> {
+    let Some(object) = object else { return Ok(None) };
+    let fields = match object.hasattr("to_dict")? {
+        true => object.call_method0("to_dict")?,
+        false => object.clone(),
+    };
+    let Ok(fields) = fields.cast::<PyMapping>() else {
+        return Err(error!(Type, "expected a dict as the compute_config, found {object:?}").into());
+    };
+    let mut config = ComputeConfig::default();
+    for item in fields.items()? {
+        let (name, value): (String, Any<'_>) = item.extract()?;
+        match name.as_str() {
+            "math_fidelity" => {
+                let text: Option<String> = checked(&name, &value)?;
+                config.math_fidelity = text.as_deref().map(math_fidelity).transpose()?;
+            }
+            "math_approx_mode" => config.math_approx_mode = checked(&name, &value)?,
+            "fp32_dest_acc_en" => config.fp32_dest_acc_en = checked(&name, &value)?,
+            "packer_l1_acc" => config.packer_l1_acc = checked(&name, &value)?,
+            "dst_full_sync_en" => config.dst_full_sync_en = checked(&name, &value)?,
+            _ => {
+                return Err(error!(
+                    Type,
+                    "a compute_config has no field {}; its fields are: math_fidelity, \
+                     math_approx_mode, fp32_dest_acc_en, packer_l1_acc, dst_full_sync_en",
+                    quoted(&name)
+                )
+                .into());
+            }
+        }
+    }
+    Ok(Some(config))
+}
+
+fn attribute<'py, T: FromPyObjectOwned<'py>>(object: &Any<'py>, name: &str) -> Result<T> {
+    checked(name, &object.getattr(name)?)
+}
+
+fn kernel_arguments(kernel: &Any<'_>, list: &str) -> Result<Vec<KernelArg>> {
+    let mut arguments = Vec::new();
+    for (name, value) in attribute::<Vec<(String, Any<'_>)>>(kernel, list)? {
+        if let Ok(buffer) = value.cast::<Handle>() {
+            arguments.push(KernelArg::Buffer(name.parse()?, buffer.get().0.clone()));
+        } else if let Ok(number) = value.extract() {
+            arguments.push(KernelArg::Named(name, number));
+        } else {
+            let expected = "expected a Handle or a 32-bit unsigned number";
+            return Err(error!(Value, "{expected} as {name}, found {value}").into());
+        }
+    }
+    Ok(arguments)
+}
+
+/// Reads a `ttflat.Kernel`.
+pub fn kernel(object: &Any<'_>) -> Result<Kernel> {
+    let processor = attribute::<String>(object, "processor")?.parse()?;
+    let mut kernel = Kernel::new(attribute::<String>(object, "source")?, processor);
+    kernel.name = attribute(object, "name")?;
+    kernel.cores = attribute(object, "cores")?;
+    kernel.ct_args = kernel_arguments(object, "ct_args")?;
+    kernel.rt_args = kernel_arguments(object, "rt_args")?;
+    if processor == Processor::Compute {
+        kernel.math_fidelity = math_fidelity(&attribute::<String>(object, "math_fidelity")?)?;
+    }
+    kernel.fp32_dest_acc = attribute(object, "fp32_dest_acc")?;
+    Ok(kernel)
+}

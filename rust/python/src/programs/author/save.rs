@@ -1,0 +1,70 @@
+//! Puts programs into a file.
+
+use pyo3::prelude::*;
+use ttflat::author::{self, Contents, Golden, GoldenKey, Programs, System};
+use ttflat::error;
+
+use super::arguments::Any;
+use super::metal::MetalProgram;
+use super::ttnn::TTNNProgram;
+use crate::buffers::arrays::Input;
+use crate::builders::handle::Handle;
+use crate::errors::{Result, interruptible};
+use crate::programs::rewrite::Conversion;
+use crate::revision::Revision;
+use crate::views::binary::Binary;
+
+#[derive(FromPyObject)]
+pub enum ProgramList<'py> {
+    Ttnn(Vec<PyRef<'py, TTNNProgram>>),
+    Metal(Vec<PyRef<'py, MetalProgram>>),
+}
+
+#[derive(FromPyObject)]
+pub struct GoldenArgument<'py> {
+    key: Any<'py>,
+    device: u32,
+    array: Any<'py>,
+}
+
+fn golden_key(key: &Any<'_>) -> Result<GoldenKey> {
+    if let Ok(handle) = key.cast::<Handle>() {
+        return Ok(GoldenKey::Handle(handle.get().0.clone()));
+    }
+    let refuse = |_| error!(Type, "expected a Handle or a location as the key of a golden");
+    Ok(GoldenKey::Location(key.extract().map_err(refuse)?))
+}
+
+/// `system` is the name of a preset, or a `Binary`.
+#[pyfunction]
+pub fn assemble(
+    programs: ProgramList<'_>,
+    system: &Any<'_>,
+    goldens: Vec<GoldenArgument<'_>>,
+    revision: &Revision,
+    allowed: Option<Vec<String>>,
+) -> Result<Conversion> {
+    let inputs =
+        goldens.iter().map(|golden| Input::new(&golden.array)).collect::<Result<Vec<_>>>()?;
+    let arrays = inputs.iter().map(Input::array).collect::<Result<Vec<_>>>()?;
+    let mut expected = Vec::new();
+    for (given, array) in goldens.iter().zip(&arrays) {
+        let mut golden = Golden::new(golden_key(&given.key)?, array);
+        golden.device = given.device;
+        expected.push(golden);
+    }
+    let programs = match &programs {
+        ProgramList::Ttnn(all) => Programs::Ttnn(all.iter().map(|program| &program.0).collect()),
+        ProgramList::Metal(all) => Programs::Metal(all.iter().map(|program| &program.0).collect()),
+    };
+    let py = system.py();
+    let file = system.cast::<Binary>().ok().map(|file| file.get().stable()).transpose()?;
+    let system = match &file {
+        Some(file) => System::File(file),
+        None => System::Preset(system.extract()?),
+    };
+    let mut contents = Contents::new(programs, system);
+    contents.goldens = &expected;
+    let conversion = interruptible(py, || author::assemble(&contents, revision.0))?;
+    Conversion::accept(py, conversion, allowed, None)
+}
