@@ -2,7 +2,6 @@
 
 import datetime
 import os
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ttflat._core import Revision
@@ -17,8 +16,7 @@ Array: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
 # Python 3.10 has no name for a buffer, and arrays come from packages that we do not import.
 Buffer: TypeAlias = Any
 ArrayLike: TypeAlias = Any
-DTypeLike: TypeAlias = "str | type | np.dtype[Any]"
+DTypeLike: TypeAlias = object
 
-# What the extension takes: (mesh, shard_dims, distribution), and (scales, zero points).
-Spread: TypeAlias = tuple[Sequence[int], Sequence[int | None], Sequence[int] | None]
+# What the extension takes: (scales, zero points).
 Steps: TypeAlias = tuple[list[float], list[int]]

@@ -44,7 +44,7 @@ def dump(arguments: argparse.Namespace) -> None:
 
 def build(arguments: argparse.Namespace) -> None:
     """Build a program or system descriptor from JSON: that of dump, or flatc's."""
-    source = sys.stdin.buffer.read() if arguments.file == "-" else arguments.file
+    source = sys.stdin.buffer if arguments.file == "-" else arguments.file
     built = _core.build_json(source, _kind(arguments), arguments.revision)
     # Only now is the kind certain.
     _core.check_output(arguments.output, built.kind, [])

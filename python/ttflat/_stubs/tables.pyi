@@ -1,7 +1,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path as FilePath
 from types import GenericAlias
-from typing import Any, Generic, TypeAlias, TypeVar, final, overload
+from typing import Any, BinaryIO, ClassVar, Generic, TypeAlias, TypeVar, final, overload
 
 from typing_extensions import Self, disjoint_base
 
@@ -11,11 +11,11 @@ from ttflat._types import Array, Buffer, DTypeLike, Path, RevisionLike
 _T_co = TypeVar("_T_co", covariant=True)
 _Revision: TypeAlias = RevisionLike | None
 
-@final
-class Source: ...
-
 @disjoint_base
 class Table:
+    _name: ClassVar[str]
+    _codec: ClassVar[Codec]
+    _creator: ClassVar[Creator]
     def __getitem__(self, key: str, /) -> Any: ...
     def __contains__(self, key: object, /) -> bool: ...
     def __iter__(self) -> Iterator[str]: ...
@@ -52,8 +52,9 @@ class Vector(Sequence[_T_co], Generic[_T_co]):
     def index(self, value: Any, start: int = 0, stop: int = ...) -> int: ...
     def count(self, value: Any) -> int: ...
 
-@final
-class Offset: ...
+class Offset:
+    @classmethod
+    def __class_getitem__(cls, key: Any) -> GenericAlias: ...
 
 @final
 class Builder:
@@ -68,27 +69,32 @@ class Builder:
 @final
 class Creator:
     def __new__(cls, table: str, fields: Sequence[str]) -> Self: ...
-    def create(
-        self,
-        fbb: Builder,
-        others: dict[str, object] | None,
-        rest: tuple[object, ...] | None,
-        a: object = None,
-        b: object = None,
-        c: object = None,
-        d: object = None,
-        e: object = None,
-        f: object = None,
-        g: object = None,
-        h: object = None,
-        /,
-    ) -> Offset: ...
+    def function(self, doc: str) -> Callable[..., Offset]: ...
+
+@final
+class Codec:
+    def __new__(cls, table: str) -> Self: ...
+    def dumps(self, tree: Any, *, revision: _Revision = None) -> bytes: ...
+    def loads(
+        self, buffer: Buffer, *, revision: _Revision = None, verify: bool = True
+    ) -> Table: ...
+    def iter_loads(
+        self, source: Any, *, revision: _Revision = None, verify: bool = True
+    ) -> Iterator[Table]: ...
+
+@final
+class Declared:
+    @property
+    def name(self) -> str: ...
+    @property
+    def keyword(self) -> str: ...
+    @property
+    def members(self) -> list[str]: ...
 
 @disjoint_base
 class TableBuilder:
     def __new__(cls, fbb: Builder) -> Self: ...
     def finish(self) -> Offset: ...
-    def _add(self, name: str, value: object, /) -> None: ...
 
 @final
 class Binary:
@@ -114,4 +120,12 @@ class Binary:
     def save(self, path: Path) -> None: ...
 
 def dumps(tree: Mapping[str, Any] | Table, kind: str | None, revision: _Revision) -> bytes: ...
-def build_json(source: Path | Buffer, kind: str | None, revision: _Revision) -> Binary: ...
+def build_json(
+    source: Path | Buffer | BinaryIO, kind: str | None, revision: _Revision
+) -> Binary: ...
+def declared_types(namespace: str) -> list[Declared]: ...
+def field_names(table: str) -> list[str]: ...
+def new_table_class(name: str, doc: str) -> type[Table]: ...
+def new_builder_class(
+    name: str, doc: str, creator: Creator, methods: Mapping[str, int]
+) -> type[TableBuilder]: ...

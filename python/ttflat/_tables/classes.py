@@ -8,13 +8,12 @@ import collections.abc
 import enum
 import functools
 import keyword
-import threading
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+from collections.abc import Callable, Hashable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ttflat import _core
+from ttflat._tables import methods
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 MODULES = {
@@ -22,23 +21,22 @@ MODULES = {
     "tt.target.ttnn": "ttflat.ttnn",
     "tt.target.metal": "ttflat.metal",
 }
-METHODS = frozenset({"create", "dumps", "iter_loads", "loads", "to_dict", "to_json"})
+METHODS = frozenset({"create", "to_dict", "to_json", *methods.CLASS_METHODS})
 OPERATIONS = frozenset({"tt.target.ttnn.Operation", "tt.target.metal.Command"})
 
 collections.abc.Sequence.register(_core.Vector)
+methods.install()
 
-_lock = threading.RLock()
 
-
-def _once(make: Callable[P, T]) -> Callable[P, T]:
-    """Cache under a lock, since two threads must never get two classes for one name."""
-    cached: Any = functools.cache(make)
+def _once(make: Callable[..., T]) -> Callable[..., T]:
+    """Cache results so that threads agree on one, with no lock for a forked child to inherit."""
+    results: dict[Hashable, T] = {}
 
     @functools.wraps(make)
-    def get(*args: P.args, **kwargs: P.kwargs) -> T:
-        with _lock:
-            result: T = cached(*args, **kwargs)
-            return result
+    def get(*key: Hashable) -> T:
+        if key not in results:
+            results.setdefault(key, make(*key))
+        return results[key]
 
     return get
 
@@ -62,104 +60,87 @@ def attribute_name(name: str) -> str:
     return f"{name}_" if keyword.iskeyword(name) or name in METHODS else name
 
 
-@_once
-def _declared(namespace: str) -> dict[tuple[str, str], list[str]]:
-    """The members of each (name, keyword). A name that changed kind has its newer kind last."""
-    return {(name, kind): rows for name, kind, rows in _core.declared_types(namespace)}
-
-
-def _members(name: str, *kinds: str) -> list[str]:
-    declared = _declared(name.rpartition(".")[0])
-    return list(dict.fromkeys(row for kind in kinds for row in declared.get((name, kind), ())))
-
-
-def _body(name: str, doc: str) -> dict[str, Any]:
-    module = MODULES.get(name.rpartition(".")[0], "ttflat")
-    return {"__slots__": (), "__module__": module, "__doc__": doc, "_name": name}
+def _module(name: str) -> str:
+    return MODULES.get(name.rpartition(".")[0], "ttflat")
 
 
 def _short(name: str) -> str:
     return name.rpartition(".")[2]
 
 
-# Python matches keywords to parameters far sooner than it can hand a dict of them to Rust.
-_CREATE = """
-def create(fbb, /, {keywords} **others):
-    "Write this table into `fbb` from its fields, and return its offset."
-    return _write(fbb, others or None, {values})
-"""
-# As many as `Creator.create` takes outside its tuple.
-_DIRECT_VALUES = 8
-
-
-class _Create:
-    """Stands in for a table's `create` until that is first used, since most programs only read."""
-
-    def __get__(self, view: object, table: Any) -> Any:
-        # These names are from the bundled catalog, never from a file.
-        fields = list(dict.fromkeys(_core.field_names(table._name)))
-        names = [attribute_name(field) for field in fields]
-        keywords = "*, " * bool(names) + "".join(f"{name}=None, " for name in names)
-        scope = {"__name__": table.__module__, "_write": _core.Creator(table._name, fields).create}
-        rest = "".join(f"{name}, " for name in names[_DIRECT_VALUES:]) or "None"
-        values = ", ".join([f"({rest})", *names[:_DIRECT_VALUES]])
-        exec(_CREATE.format(keywords=keywords, values=values), scope)
-        scope["create"].__qualname__ = f"{table.__name__}.create"
-        table.create = staticmethod(scope["create"])
-        return table.create
+_declared = _once(_core.declared_types)
 
 
 @_once
-def table_class(name: str) -> type:
-    fields = ", ".join(map(attribute_name, _members(name, "table"))) or "none"
-    body = _body(name, f"A view of a `{name}`. Its fields, over all revisions: {fields}.")
-    body["create"] = _Create()
+def table_class(name: str) -> type[_core.Table]:
+    fields = _core.field_names(name)
+    attributes = [attribute_name(field) for field in fields]
+    doc = (
+        f"A view of a `{name}`. Its fields, over all revisions: {', '.join(attributes) or 'none'}."
+    )
+    made: Any = _core.new_table_class(f"{_module(name)}.{_short(name)}", doc)
+    made._name = name
+    made._creator = _core.Creator(name, fields)
+    made._codec = _core.Codec(name)
+
+    keywords = "*, " * bool(fields) + "".join(f"{attribute}=None, " for attribute in attributes)
+    made.create = made._creator.function(
+        f"create($self, fbb, /, {keywords}**others)\n--\n\n"
+        "Write this table into `fbb` from its fields, and return its offset."
+    )
+    # These skip the class methods of `Table`, which would cost as much as a small message.
+    made.dumps = made._codec.dumps
+    made.loads = made._codec.loads
     if name in OPERATIONS:
         doc = "The name in its MLIR text, or else the name of its table."
-        body["name"] = property(_core.Table._operation_name, doc=doc)
-    made = type(_short(name), (_core.Table,), body)
-    # Bound once here, rather than at each call.
-    for method in ("dumps", "loads"):
-        setattr(made, method, getattr(made, method))
-    return made
-
-
-def _adder(field: str) -> Callable[[_core.TableBuilder, object], None]:
-    def add(self: _core.TableBuilder, value: object) -> None:
-        self._add(field, value)
-
-    add.__name__ = add.__qualname__ = f"add_{field}"
-    add.__doc__ = f"Set `{field}`, replacing any earlier value."
-    return add
+        made.name = property(_core.Table._operation_name, doc=doc)
+    result: type[_core.Table] = made
+    return result
 
 
 @_once
 def builder_class(name: str) -> type:
-    body = _body(name, f"Builds a `{name}` in a Builder: call `add_FIELD`, then `finish`.")
-    body["Table"] = table_class(name)
-    for field in _core.field_names(name):
-        body[f"add_{field}"] = body[f"add_{attribute_name(field)}"] = _adder(field)
-    return type(f"{_short(name)}Builder", (_core.TableBuilder,), body)
+    table = table_class(name)
+    adders = {
+        f"add_{spelling}": index
+        for index, field in enumerate(_core.field_names(name))
+        for spelling in (field, attribute_name(field))
+    }
+    doc = f"Builds a `{name}` in a Builder: call `add_FIELD`, then `finish`."
+    qualified = f"{_module(name)}.{_short(name)}Builder"
+    made: Any = _core.new_builder_class(qualified, doc, table._creator, adders)
+    made._name = name
+    made.Table = table
+    result: type = made
+    return result
 
 
 @_once
 def struct_class(name: str, fields: tuple[str, ...]) -> type:
-    body = _body(name, f"The struct `{name}`: ({', '.join(fields)}).")
     named = collections.namedtuple(_short(name), fields, rename=True)  # type: ignore[misc]
+    doc = f"The struct `{name}`: ({', '.join(fields)})."
+    body = {"__slots__": (), "__module__": _module(name), "__doc__": doc, "_name": name}
     return type(_short(name), (named,), body)
 
 
 def _new_enum(name: str, members: Iterable[str]) -> type[Member]:
     pairs = [(attribute_name(member), member) for member in members]
     made: type[Member] = Member(_short(name), pairs)  # type: ignore[call-arg, assignment]
-    made.__module__ = MODULES.get(name.rpartition(".")[0], "ttflat")
+    made.__module__ = _module(name)
     made.__doc__ = f"The members of `{name}`, over all revisions."
     return made
 
 
 @_once
 def enum_class(name: str) -> type[Member]:
-    return _new_enum(name, _members(name, "enum", "flags", "union"))
+    members = [
+        member
+        for kind in ("enum", "flags", "union")
+        for declared in _declared(name.rpartition(".")[0])
+        if (declared.name, declared.keyword) == (name, kind)
+        for member in declared.members
+    ]
+    return _new_enum(name, dict.fromkeys(members))
 
 
 def enum_members(name: str, members: list[str]) -> list[Member]:
@@ -170,15 +151,21 @@ def enum_members(name: str, members: list[str]) -> list[Member]:
     return [known[member] for member in members]
 
 
+def restore_view(name: str, message: bytes, revision: _core.Revision | None) -> _core.Table:
+    """Unpickle a view. Stored pickles name this function, so it must stay here."""
+    return table_class(name).loads(message, revision=revision, verify=revision is None)
+
+
 @_once
 def _makers(namespace: str) -> dict[str, Callable[[], type]]:
     makers: dict[str, Callable[[], type]] = {}
-    for (name, kind), rows in _declared(namespace).items():
-        if kind == "table":
+    for declared in _declared(namespace):
+        name = declared.name
+        if declared.keyword == "table":
             makers[_short(name)] = functools.partial(table_class, name)
             makers[f"{_short(name)}Builder"] = functools.partial(builder_class, name)
-        elif kind == "struct":
-            makers[_short(name)] = functools.partial(struct_class, name, tuple(rows))
+        elif declared.keyword == "struct":
+            makers[_short(name)] = functools.partial(struct_class, name, tuple(declared.members))
         else:
             makers[_short(name)] = functools.partial(enum_class, name)
     return makers

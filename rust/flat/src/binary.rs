@@ -1,14 +1,15 @@
 //! A whole `.ttnn`, `.ttm` or `.ttsys` file, and how its revision is told.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
-use ttflat_support::{Error, Kind, Result, error, files, quoted, sniff};
+use ttflat_support::{Error, Kind, Result, allocate, error, files, quoted, sniff};
 
 use crate::container::Container;
+use crate::read;
 use crate::read::Table;
-use crate::schema::{Layout, Stamp, TableDef, short_name};
-use crate::{Revision, read};
+use crate::schema::{Layout, Revision, Stamp, TableDef, short_name};
 
 const IDENTIFIER: std::ops::Range<usize> = 8..12;
 const VERSION_SLOT: u16 = 0;
@@ -43,7 +44,8 @@ pub struct Binary {
 
 impl Binary {
     /// Maps and opens a file.
-    pub fn open(path: &Path, options: OpenOptions) -> Result<Self> {
+    pub fn open(path: impl AsRef<Path>, options: OpenOptions) -> Result<Self> {
+        let path = path.as_ref();
         Self::from_named_bytes(files::load(path)?, Some(path), options)
     }
 
@@ -73,7 +75,7 @@ impl Binary {
         let kind = Self::kind_of(&bytes).ok_or_else(|| foreign(&bytes))?;
         read::check_prefix(&bytes)?;
         let header = Header::read(&bytes, kind)?;
-        let stamp = Stamp::parse(header.stamp);
+        let stamp = Stamp::parse(&header.stamp);
         if stamp.and_then(Stamp::kind).is_some_and(|other| other != kind) {
             let error = error!(Format, "expected the hash of a .{kind} file, found another kind's");
             return Err(error.at(header.stamp_position));
@@ -87,12 +89,8 @@ impl Binary {
         let layout = if known.is_some() { revision.layout() } else { revision.outline() };
         let root = layout.table(kind.root()).unwrap_or(revision.table(kind.root())?);
 
-        let (expected, found) = (revision.identifier(kind), &bytes[IDENTIFIER]);
-        if expected != found && known.is_some() && revision.source().is_none() {
-            let (expected, found) = (expected.escape_ascii(), found.escape_ascii());
-            let error =
-                error!(Format, "expected the identifier {expected} of {revision}, found {found}");
-            return Err(error.at(IDENTIFIER.start));
+        if known.is_some() && revision.source().is_none() {
+            check_identifier(&bytes, revision, kind)?;
         }
         read::read_message(&bytes, root, options.verify).map_err(|error| match known {
             Some(_) => error,
@@ -102,14 +100,14 @@ impl Binary {
             )),
         })?;
 
-        let contradicted =
-            own.filter(|own| !own.table(kind.root()).is_ok_and(|t| t.same_layout(root)));
-        let warning = match (known, contradicted) {
-            (None, _) => Some(format!(
-                "{}, so this comes from a newer compiler, a branch or a fork. It opens as an outline, by the \
-                 nearest revision, {revision}. To read all of it, run `ttflat schema add TT_MLIR_CHECKOUT --like FILE`",
-                header.unknown()
-            )),
+        let is_contradicted =
+            |own: &Revision| !own.table(kind.root()).is_ok_and(|def| def.same_layout(root));
+        let warning = match (known, own.filter(is_contradicted)) {
+            (None, _) => Some(
+                "its schema is unknown, so it opens as an outline; to read all of it, run \
+                 `ttflat schema add INSTALLED_RUNTIME --like FILE`"
+                    .to_owned(),
+            ),
             (_, Some(own)) => Some(format!(
                 "revision {own} wrote this file, so values read as revision {revision} may be wrong"
             )),
@@ -121,9 +119,7 @@ impl Binary {
     /// The same file over a copy of its bytes, which nobody else can change.
     #[doc(hidden)]
     pub fn copied(&self) -> Result<Self> {
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(self.bytes.len()).map_err(std::io::Error::from)?;
-        bytes.extend_from_slice(&self.bytes);
+        let bytes = allocate::copy(&self.bytes)?;
         let mut texts = self.texts.clone();
         for (_, text) in &mut texts {
             *text = Bytes::copy_from_slice(text);
@@ -158,7 +154,12 @@ impl Binary {
 
     /// Its schema hash or, in early revisions, its compiler's commit.
     pub fn stamp(&self) -> Result<&str> {
-        Ok(Header::read(&self.bytes, self.kind)?.stamp)
+        let header = Header::read(&self.bytes, self.kind)?;
+        if header.stamp.is_empty() {
+            Ok("")
+        } else {
+            read::string_at(&self.bytes, header.stamp_position)
+        }
     }
 
     /// Its bytes with nothing changed but the stamp, if the new one is as long as the old.
@@ -166,7 +167,7 @@ impl Binary {
     pub fn restamped(&self, to: Revision, stamp: &str) -> Option<Bytes> {
         let header =
             Header::read(&self.bytes, self.kind).ok().filter(|h| h.stamp.len() == stamp.len())?;
-        if Stamp::parse(header.stamp).and_then(|own| own.catalog_revision(self.kind)) == Some(to) {
+        if Stamp::parse(&header.stamp).and_then(|own| own.catalog_revision(self.kind)) == Some(to) {
             return Some(self.bytes.clone());
         }
         let mut bytes = self.bytes.to_vec();
@@ -214,37 +215,69 @@ impl Binary {
     }
 
     /// Writes it to a file, whole or not at all.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        files::save_bytes(path, &self.bytes)
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        files::save_bytes(path.as_ref(), &self.bytes)
     }
+}
+
+impl fmt::Debug for Binary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Binary")
+            .field("kind", &self.kind)
+            .field("revision", &self.revision)
+            .field("is_exact", &self.is_exact())
+            .field("size", &self.bytes.len())
+            .field("path", &self.path)
+            .finish()
+    }
+}
+
+fn check_identifier(bytes: &[u8], revision: Revision, kind: Kind) -> Result<()> {
+    let expected = revision.identifier(kind);
+    let found = &bytes[IDENTIFIER];
+    if expected == found {
+        return Ok(());
+    }
+    let error = error!(
+        Format,
+        "expected the identifier {} of {revision}, found {}",
+        expected.escape_ascii(),
+        found.escape_ascii()
+    );
+    Err(error.at(IDENTIFIER.start))
 }
 
 /// The two slots that every root has had since the first revision.
-struct Header<'a> {
+struct Header {
     patch: u32,
-    stamp: &'a str,
+    /// A copy, since the file's bytes may change. It is cut short if it is too long for a stamp.
+    stamp: String,
     stamp_position: usize,
 }
 
-impl<'a> Header<'a> {
-    fn read(bytes: &'a [u8], kind: Kind) -> Result<Self> {
-        let read = || {
-            let root = read::root_position(bytes)?;
-            let version = read::slot_position(bytes, root, VERSION_SLOT)?;
-            let patch = version.map_or(Ok(0), |pos| read::bits_at(bytes, pos + 4, 4))? as u32;
-            let Some(offset) = read::slot_position(bytes, root, Stamp::SLOT)? else {
-                return Ok(Self { patch, stamp: "", stamp_position: root });
-            };
-            let stamp_position = read::follow(bytes, offset)?;
-            Ok(Self { patch, stamp: read::string_at(bytes, stamp_position)?, stamp_position })
+impl Header {
+    fn read(bytes: &[u8], kind: Kind) -> Result<Self> {
+        Self::read_slots(bytes).map_err(|error| error.in_table(short_name(kind.root())))
+    }
+
+    fn read_slots(bytes: &[u8]) -> Result<Self> {
+        let root = read::root_position(bytes)?;
+        let patch = match read::slot_position(bytes, root, VERSION_SLOT)? {
+            Some(version) => read::bits_at(bytes, version + 4, 4)? as u32,
+            None => 0,
         };
-        read().map_err(|error: Error| error.in_table(short_name(kind.root())))
+        let Some(offset) = read::slot_position(bytes, root, Stamp::SLOT)? else {
+            return Ok(Self { patch, stamp: String::new(), stamp_position: root });
+        };
+        let stamp_position = read::follow(bytes, offset)?;
+        let stamp = read::copy_start(read::string_at(bytes, stamp_position)?);
+        Ok(Self { patch, stamp, stamp_position })
     }
 
     fn unknown(&self) -> String {
-        match Stamp::parse(self.stamp) {
+        match Stamp::parse(&self.stamp) {
             Some(stamp) => format!("no known revision has the {stamp}"),
-            None => format!("no known revision writes {} as its hash", quoted(self.stamp)),
+            None => format!("no known revision writes {} as its hash", quoted(&self.stamp)),
         }
     }
 }

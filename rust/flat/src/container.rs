@@ -11,7 +11,7 @@ const PARTS: [&str; 3] = ["ttir", "ttnn", "binary"];
 /// The magic, then an offset and a size for each part. Offsets count from its end.
 const HEADER_SIZE: usize = 56;
 
-pub struct Container {
+pub(crate) struct Container {
     pub binary: Bytes,
     pub texts: Vec<(&'static str, Bytes)>,
 }
@@ -23,20 +23,18 @@ impl Container {
             return Ok(Self { binary: bytes, texts: Vec::new() });
         }
         let part = |index: usize| {
-            let at = MAGIC.len() + 16 * index;
-            let (offset, size, name) =
-                (bits_at(&bytes, at, 8)?, bits_at(&bytes, at + 8, 8)?, PARTS[index]);
-            let (end, found) =
-                (offset.saturating_add(size).saturating_add(HEADER_SIZE as u64), bytes.len());
-            if end > found as u64 {
-                let error = error!(
-                    Format,
-                    "truncated: expected the container's {name} to end at {end}, found {found} bytes"
-                );
-                return Err(error.at(at));
+            let entry = MAGIC.len() + 16 * index;
+            let offset = bits_at(&bytes, entry, 8)?;
+            let size = bits_at(&bytes, entry + 8, 8)?;
+            let end = offset.saturating_add(size).saturating_add(HEADER_SIZE as u64);
+            if end > bytes.len() as u64 {
+                let expected = format!("the container's {} to end at {end}", PARTS[index]);
+                let error =
+                    error!(Format, "truncated: expected {expected}, found {} bytes", bytes.len());
+                return Err(error.at(entry));
             }
-            Ok((name, bytes.slice((end - size) as usize..end as usize)))
+            Ok(bytes.slice((end - size) as usize..end as usize))
         };
-        Ok(Self { texts: vec![part(0)?, part(1)?], binary: part(2)?.1 })
+        Ok(Self { texts: vec![(PARTS[0], part(0)?), (PARTS[1], part(1)?)], binary: part(2)? })
     }
 }

@@ -1,15 +1,18 @@
 //! FlatBuffers by field name, in any revision of tt-mlir's schemas.
 //!
-//! This crate is internal. Use `ttflat`.
+//! This crate is internal. Use `ttflat`. Each module uses only those before it: `schema`, `read`,
+//! `write`, then `json`, `binary` and `batch`.
 
-#![allow(missing_docs)]
-
+mod append_map;
 mod binary;
 mod container;
 pub mod json;
 pub mod read;
+mod remember;
 pub mod schema;
 pub mod write;
 
+pub use append_map::AppendMap;
 pub use binary::{Binary, OpenOptions};
+pub use remember::remember;
 pub use schema::Revision;

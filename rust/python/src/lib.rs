@@ -3,6 +3,7 @@
 mod buffers;
 mod builders;
 mod caches;
+mod cpython;
 mod errors;
 mod files;
 mod messages;
@@ -21,6 +22,7 @@ fn extension(module: &Bound<'_, PyModule>) -> PyResult<()> {
     revision::register(module)?;
     views::register(module)?;
     builders::register(module)?;
+    messages::register(module)?;
     tensors::register(module)?;
     programs::register(module)?;
     caches::register(module)?;

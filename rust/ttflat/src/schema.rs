@@ -2,5 +2,16 @@
 
 pub use ttflat_flat::schema::{
     Declared, EnumDef, Field, Layout, Revision, Scalar, StructDef, StructField, TableDef, Type,
-    UnionDef, added, bfbs, declared_types, flatc, revisions_with, short_name,
+    UnionDef, declared_types, flatc, revisions_with, short_name,
 };
+
+/// Schemas that the user has added, each for the files of one compiler.
+pub mod added {
+    pub use ttflat_flat::remember;
+    pub use ttflat_flat::schema::store::{all_remembered, folder, forget};
+}
+
+/// Compiled schemas.
+pub mod bfbs {
+    pub use ttflat_flat::schema::bfbs::blocks;
+}

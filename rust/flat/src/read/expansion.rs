@@ -1,8 +1,11 @@
 //! Refuses, before any work, to spell out a huge tree that a small file describes by sharing.
 
-use ttflat_support::{Error, Result, error};
+use ttflat_support::{Error, Result, cancel, error};
 
-use super::{MAX_DEPTH, Recent, Table, Value, too_deep, wire};
+use super::memo::TableMemo;
+use super::verify::{MAX_DEPTH, too_deep};
+use super::view::{Table, Value, Vector};
+use super::wire;
 use crate::schema::Type;
 
 /// Smaller files get the allowance of one this big.
@@ -11,12 +14,12 @@ const MIN_FILE_SIZE: usize = 128 << 10;
 /// So many bytes of text or payload count as one value.
 const BYTES_PER_VALUE: usize = 16;
 
-struct Meter {
+struct ValueCounter {
     left: usize,
     limit: usize,
     /// Leave out payloads, and the debug data that programs share.
     is_structure_only: bool,
-    sizes: Recent<usize>,
+    sizes: TableMemo<usize>,
 }
 
 /// Checks that `table`, with nothing shared, has at most `max_expansion` values per byte of file.
@@ -30,12 +33,37 @@ pub fn check_structure(table: Table<'_>, max_expansion: usize) -> Result<()> {
 }
 
 fn measure(table: Table<'_>, max_expansion: usize, is_structure_only: bool) -> Result<()> {
-    let limit = table.buffer().len().max(MIN_FILE_SIZE).saturating_mul(max_expansion);
-    let mut meter = Meter { left: limit, limit, is_structure_only, sizes: Recent::default() };
-    meter.table(&table, 0).map_err(|error| error.in_table(table.def().short_name()))
+    let mut counter = ValueCounter::new(table.buffer().len(), max_expansion, is_structure_only);
+    counter.table(&table, 0).map_err(|error| error.in_table(table.def().short_name()))
 }
 
-impl Meter {
+/// The values that several tables may have together.
+pub(crate) struct Allowance(ValueCounter);
+
+impl Allowance {
+    /// The allowance of so many bytes.
+    pub fn new(size: usize, max_expansion: usize) -> Self {
+        Self(ValueCounter::new(size, max_expansion, false))
+    }
+
+    /// Counts the values of `table`, so many times. `is_new_buffer` says that it lies in another
+    /// buffer than the last one.
+    pub fn spend(&mut self, table: &Table<'_>, times: usize, is_new_buffer: bool) -> Result<()> {
+        if is_new_buffer {
+            self.0.sizes = TableMemo::default();
+        }
+        let before = self.0.left;
+        self.0.table(table, 0)?;
+        self.0.count((before - self.0.left).saturating_mul(times.saturating_sub(1)))
+    }
+}
+
+impl ValueCounter {
+    fn new(size: usize, max_expansion: usize, is_structure_only: bool) -> Self {
+        let limit = size.max(MIN_FILE_SIZE).saturating_mul(max_expansion);
+        Self { left: limit, limit, is_structure_only, sizes: TableMemo::default() }
+    }
+
     #[cold]
     fn exceeded(&self) -> Error {
         error!(
@@ -67,7 +95,8 @@ impl Meter {
         if depth > MAX_DEPTH {
             return Err(too_deep());
         }
-        let (buf, fields) = (table.buffer(), table.def().fields());
+        let buf = table.buffer();
+        let fields = table.def().fields();
         self.count(1 + fields.len())?;
         for field in fields.iter().filter(|field| field.ty.is_offset()) {
             let Some(pos) = table.locate(field.slot) else { continue };
@@ -92,18 +121,23 @@ impl Meter {
             Value::Vector(vector) if vector.is_bytes() => {
                 self.count(if self.is_structure_only { 0 } else { vector.len() / BYTES_PER_VALUE })
             }
-            Value::Vector(vector) if vector.element().is_offset() => {
-                self.count(vector.len())?;
-                (0..vector.len()).try_for_each(|index| {
-                    match vector.get(index)? {
-                        Value::Table(table) => self.table(&table, depth + 1),
-                        other => self.count(other.text().map_or(0, str::len) / BYTES_PER_VALUE),
-                    }
-                    .map_err(|error| error.in_item(index))
-                })
-            }
+            Value::Vector(vector) if vector.element().is_offset() => self.elements(vector, depth),
             Value::Vector(vector) => self.count(vector.len() * vector.element().size().div_ceil(8)),
             _ => Ok(()),
         }
+    }
+
+    fn elements(&mut self, vector: &Vector<'_>, depth: usize) -> Result<()> {
+        self.count(vector.len())?;
+        for (index, element) in vector.iter().enumerate() {
+            cancel::tick()?;
+            let counted = match element? {
+                Value::Table(table) => self.table(&table, depth + 1),
+                Value::Text(text) => self.count(text.len() / BYTES_PER_VALUE),
+                _ => Ok(()),
+            };
+            counted.map_err(|error| error.in_item(index))?;
+        }
+        Ok(())
     }
 }

@@ -1,10 +1,12 @@
 //! The envelope of a message: a size prefix, then the offset of its table.
 
 use ttflat_support::limits::MAX_SIZE;
-use ttflat_support::{Result, error};
+use ttflat_support::{Error, Result, error};
 
-use super::{Table, verify, wire};
-use crate::schema::TableDef;
+use super::verify::verify;
+use super::view::Table;
+use super::wire;
+use crate::schema::{TableDef, short_name};
 
 const PREFIX_SIZE: usize = 4;
 
@@ -12,6 +14,7 @@ const PREFIX_SIZE: usize = 4;
 const MIN_SIZE: usize = 16;
 
 /// The size of the message that `start` begins, its prefix included.
+#[inline]
 pub fn message_size(start: &[u8]) -> Result<usize> {
     let Ok(rest) = wire::u32_at(start, 0) else {
         let found = start.len();
@@ -27,8 +30,10 @@ pub fn message_size(start: &[u8]) -> Result<usize> {
 }
 
 /// Checks that `buf` is exactly one message.
+#[inline]
 pub fn check_prefix(buf: &[u8]) -> Result<()> {
-    let (expected, found) = (message_size(buf)?, buf.len());
+    let expected = message_size(buf)?;
+    let found = buf.len();
     if expected == found {
         return Ok(());
     }
@@ -38,11 +43,14 @@ pub fn check_prefix(buf: &[u8]) -> Result<()> {
     Err(error.at(expected.min(found)))
 }
 
+/// Where the table of a message starts.
+#[inline]
 pub fn root_position(buf: &[u8]) -> Result<usize> {
     wire::follow(buf, PREFIX_SIZE)
 }
 
 /// The table of a buffer that holds one size-prefixed message of type `def`.
+#[inline]
 pub fn read_message<'a>(
     buf: &'a [u8],
     def: &'static TableDef,
@@ -54,4 +62,9 @@ pub fn read_message<'a>(
         verify(buf, pos, def)?;
     }
     Table::at(buf, pos, def).map_err(|error| error.in_table(def.short_name()))
+}
+
+/// The error for reading a table that is not a file's root, without a revision.
+pub fn needs_revision(table: &str) -> Error {
+    error!(Type, "a bare {} has no schema hash, so revision= is needed", short_name(table))
 }

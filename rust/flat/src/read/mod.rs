@@ -1,22 +1,24 @@
 //! Reading by name, driven by a layout. Every access is bounds-checked, verified or not.
 
 mod expansion;
+mod lookup;
+mod memo;
 mod message;
-mod recent;
-mod table;
-mod value;
-mod vector;
+mod shape;
 mod verify;
+mod view;
 mod walk;
 mod wire;
 
+pub(crate) use expansion::Allowance;
 pub use expansion::{check_expansion, check_structure};
-pub use message::{check_prefix, message_size, read_message, root_position};
-pub use recent::Recent;
-pub use table::Table;
+pub use memo::TableMemo;
+pub(crate) use message::{check_prefix, root_position};
+pub use message::{message_size, needs_revision, read_message};
+pub use shape::{Shape, ShapeCache};
 pub use ttflat_support::limits::{DEFAULT_MAX_EXPANSION, MAX_SIZE};
-pub use value::{Struct, Value};
-pub use vector::{Vector, VectorPlace};
-pub use verify::{MAX_DEPTH, too_deep, verify};
+pub use verify::{MAX_DEPTH, too_deep};
+pub use view::{Struct, Table, Value, Vector, VectorPlace};
 pub use walk::Walker;
-pub use wire::{bits_at, follow, slot_position, string_at};
+pub(crate) use wire::u32_at;
+pub use wire::{bits_at, copy_start, follow, slot_position, string_at};

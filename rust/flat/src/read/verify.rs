@@ -5,10 +5,10 @@
 
 use foldhash::HashSet;
 use smallvec::SmallVec;
-use ttflat_support::{Error, Result, error};
+use ttflat_support::{Error, Result, cancel, error};
 
-use super::value::member_at;
-use super::{Vector, wire};
+use super::view::{Vector, member_at};
+use super::wire;
 use crate::schema::{Field, TableDef, Type, UnionDef};
 
 /// The deepest nesting of tables that is read or written. Real files stay below 16.
@@ -22,12 +22,24 @@ const MAX_OVERLAP: usize = 8;
 const UNSEEN: u16 = 0;
 const TEXT: u16 = 1;
 
+/// The error for nesting beyond [`MAX_DEPTH`].
 #[cold]
 pub fn too_deep() -> Error {
     error!(Limit, "tables are nested more than {MAX_DEPTH} deep")
 }
 
-struct Verifier<'a> {
+/// Is told of every byte that the verifier's verdict depends on.
+pub(super) trait Observer {
+    fn read(&mut self, _position: usize, _size: usize) {}
+
+    /// Bytes that only have to be UTF-8.
+    fn read_text(&mut self, _position: usize, _size: usize) {}
+}
+
+impl Observer for () {}
+
+struct Verifier<'a, O> {
+    observer: O,
     buf: &'a [u8],
     /// For each 4-byte position, the first type it was checked as. A small message allocates none.
     marks: SmallVec<[u16; 64]>,
@@ -39,8 +51,18 @@ struct Verifier<'a> {
 }
 
 /// Checks the table at `pos` and everything that it reaches.
-pub fn verify(buf: &[u8], pos: usize, def: &'static TableDef) -> Result<()> {
+pub(super) fn verify(buf: &[u8], pos: usize, def: &'static TableDef) -> Result<()> {
+    verify_observed(buf, pos, def, ())
+}
+
+pub(super) fn verify_observed(
+    buf: &[u8],
+    pos: usize,
+    def: &'static TableDef,
+    observer: impl Observer,
+) -> Result<()> {
     let mut verifier = Verifier {
+        observer,
         buf,
         marks: match buf.len() / 4 + 1 {
             len @ ..=64 => SmallVec::from_buf_and_len([UNSEEN; 64], len),
@@ -61,8 +83,22 @@ fn aligned(pos: usize, align: usize) -> Result<()> {
     Err(error!(Format, "expected a position that is a multiple of {align}, found {pos}").at(pos))
 }
 
-impl Verifier<'_> {
-    /// Whether the object at `pos` has yet to be checked as the type `mark`.
+impl<O: Observer> Verifier<'_, O> {
+    #[inline(always)]
+    fn follow(&mut self, pos: usize) -> Result<usize> {
+        let target = wire::follow(self.buf, pos)?;
+        self.observer.read(pos, 4);
+        Ok(target)
+    }
+
+    #[inline(always)]
+    fn member(&mut self, tag: usize, def: &UnionDef) -> Result<Option<&'static TableDef>> {
+        let member = member_at(self.buf, tag, def)?;
+        self.observer.read(tag, 1);
+        Ok(member)
+    }
+
+    /// Marks the object at `pos` as checked for the type `mark`. Returns false if it already was.
     #[inline]
     fn first_visit(&mut self, pos: usize, mark: u16) -> Result<bool> {
         aligned(pos, 4)?;
@@ -79,7 +115,7 @@ impl Verifier<'_> {
 
     #[inline]
     fn spend(&mut self, bytes: usize, pos: usize) -> Result<()> {
-        self.budget = (self.budget.checked_sub(bytes)).ok_or_else(|| {
+        self.budget = self.budget.checked_sub(bytes).ok_or_else(|| {
             error!(Format, "expected separate objects, found them overlapping").at(pos)
         })?;
         Ok(())
@@ -98,6 +134,8 @@ impl Verifier<'_> {
             return Err(too_deep().at(pos));
         }
         let (vtable_pos, vtable) = wire::vtable_at(self.buf, pos)?;
+        self.observer.read(pos, 4);
+        self.observer.read(vtable_pos, vtable.len());
         aligned(vtable_pos, 2)?;
         let size = wire::bits_at(vtable, 2, 2)? as usize;
         wire::slice_at(self.buf, pos, size)?;
@@ -141,9 +179,9 @@ impl Verifier<'_> {
     fn value(&mut self, pos: usize, ty: Type, tag: Option<usize>, depth: usize) -> Result<()> {
         match ty {
             Type::Scalar(_) | Type::Enum(_) | Type::Struct(_) | Type::Unknown => Ok(()),
-            Type::Tag(def) => member_at(self.buf, pos, def).map(drop),
-            Type::String => self.string(wire::follow(self.buf, pos)?),
-            Type::Table(def) => self.table(wire::follow(self.buf, pos)?, def, depth + 1),
+            Type::Tag(def) => self.member(pos, def).map(drop),
+            Type::String => self.follow(pos).and_then(|pos| self.string(pos)),
+            Type::Table(def) => self.follow(pos).and_then(|pos| self.table(pos, def, depth + 1)),
             Type::Union(def) => self.union(pos, def, tag, depth),
             Type::Vector(element) => self.vector(pos, element, tag, depth),
         }
@@ -156,8 +194,8 @@ impl Verifier<'_> {
         tag: Option<usize>,
         depth: usize,
     ) -> Result<()> {
-        match tag.map_or(Ok(None), |tag| member_at(self.buf, tag, def))? {
-            Some(member) => self.table(wire::follow(self.buf, pos)?, member, depth + 1),
+        match tag.map_or(Ok(None), |tag| self.member(tag, def))? {
+            Some(member) => self.follow(pos).and_then(|pos| self.table(pos, member, depth + 1)),
             None => Ok(()),
         }
     }
@@ -168,7 +206,11 @@ impl Verifier<'_> {
         }
         let len = wire::string_at(self.buf, pos)?.len();
         self.spend(len, pos)?;
-        match wire::bits_at(self.buf, pos + 4 + len, 1)? {
+        let terminator = wire::bits_at(self.buf, pos + 4 + len, 1)?;
+        self.observer.read(pos, 4);
+        self.observer.read_text(pos + 4, len);
+        self.observer.read(pos + 4 + len, 1);
+        match terminator {
             0 => Ok(()),
             found => {
                 let error =
@@ -187,7 +229,15 @@ impl Verifier<'_> {
     ) -> Result<()> {
         let tags = previous.filter(|_| matches!(element, Type::Union(_)));
         let vector = Vector::at(self.buf, pos, element, tags)?;
-        let (start, len, size) = (vector.start(), vector.len(), element.size());
+        let start = vector.start();
+        let len = vector.len();
+        let size = element.size();
+        self.observer.read(pos, 4);
+        self.observer.read(start - 4, 4);
+        if let Some(tags) = tags {
+            self.observer.read(tags, 4);
+            self.observer.read(vector.tag_position(0) - 4, 4);
+        }
         // Builders do not align the elements of an empty vector.
         aligned(start, if len == 0 { 4 } else { element.align().max(4) })?;
         let holds = match element {
@@ -203,9 +253,13 @@ impl Verifier<'_> {
             }
             self.spend(len * size, start)?;
         }
-        (0..len).try_for_each(|index| {
+        for index in 0..len {
+            if index % 4096 == 4095 {
+                cancel::check()?;
+            }
             self.value(start + index * size, *element, Some(vector.tag_position(index)), depth)
-                .map_err(|error| error.in_item(index))
-        })
+                .map_err(|error| error.in_item(index))?;
+        }
+        Ok(())
     }
 }

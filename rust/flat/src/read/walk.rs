@@ -1,25 +1,35 @@
 //! Visits each table of a buffer once, however often it is shared.
 
-use ttflat_support::Result;
+use ttflat_support::{Result, cancel};
 
-use super::{MAX_DEPTH, Table, Value, too_deep};
+use super::verify::{MAX_DEPTH, too_deep};
+use super::view::{Table, Value};
 use crate::schema::Type;
 
 /// Remembers the tables that it has visited, over any number of walks in one buffer.
 pub struct Walker {
     /// A bit for each 4-byte position.
-    seen: Vec<u64>,
+    visited: Vec<u64>,
 }
 
 impl Walker {
+    /// A walker that has visited nothing in `buffer`.
     pub fn new(buffer: &[u8]) -> Self {
-        Self { seen: vec![0; buffer.len() / 256 + 1] }
+        Self { visited: vec![0; buffer.len() / 256 + 1] }
     }
 
-    /// Whether the object at `position` is new, which from now on it is not.
+    /// Marks the object at `position` as visited. Returns false if it already was.
+    pub fn mark_visited(&mut self, position: usize) -> bool {
+        let word = &mut self.visited[position / 256];
+        let bit = 1 << (position / 4 % 64);
+        let is_new = *word & bit == 0;
+        *word |= bit;
+        is_new
+    }
+
+    /// The former name of [`Self::mark_visited`].
     pub fn is_new(&mut self, position: usize) -> bool {
-        let (word, bit) = (&mut self.seen[position / 256], 1 << (position / 4 % 64));
-        std::mem::replace(word, *word | bit) & bit == 0
+        self.mark_visited(position)
     }
 
     /// Visits `table` and those below it that are new, parents first.
@@ -40,27 +50,36 @@ impl Walker {
         if depth > MAX_DEPTH {
             return Err(too_deep());
         }
-        if !self.is_new(table.position()) {
+        if !self.mark_visited(table.position()) {
             return Ok(());
         }
         visit(table)?;
-        let fields = table.def().fields().iter();
-        for field in
-            fields.filter(|field| matches!(field.ty.element(), Type::Table(_) | Type::Union(_)))
-        {
-            match table.get(field)? {
-                Value::Table(inner) => self.table(&inner, visit, depth + 1),
-                Value::Vector(vector) if self.is_new(vector.start() - 4) => {
-                    vector.iter().enumerate().try_for_each(|(index, element)| {
-                        let inner = element?.table();
-                        inner
-                            .map_or(Ok(()), |inner| self.table(&inner, visit, depth + 1))
-                            .map_err(|e| e.in_item(index))
-                    })
-                }
-                _ => Ok(()),
+        for field in table.def().fields() {
+            if matches!(field.ty.element(), Type::Table(_) | Type::Union(_)) {
+                self.value(table.get(field)?, visit, depth + 1)
+                    .map_err(|error| error.in_field(field.name))?;
             }
-            .map_err(|error| error.in_field(field.name))?;
+        }
+        Ok(())
+    }
+
+    fn value<'a>(
+        &mut self,
+        value: Value<'a>,
+        visit: &mut impl FnMut(&Table<'a>) -> Result<()>,
+        depth: usize,
+    ) -> Result<()> {
+        match value {
+            Value::Table(table) => self.table(&table, visit, depth)?,
+            Value::Vector(vector) if self.mark_visited(vector.start() - 4) => {
+                for (index, element) in vector.iter().enumerate() {
+                    cancel::tick()?;
+                    if let Value::Table(table) = element? {
+                        self.table(&table, visit, depth).map_err(|error| error.in_item(index))?;
+                    }
+                }
+            }
+            _ => {}
         }
         Ok(())
     }

@@ -38,9 +38,9 @@ pub fn bits_at(buf: &[u8], pos: usize, size: usize) -> Result<u64> {
 /// Where the offset at `pos` leads. That is always further on, so no walk can loop.
 #[inline]
 pub fn follow(buf: &[u8], pos: usize) -> Result<usize> {
-    let (offset, left) = (u32_at(buf, pos)?, buf.len() - pos);
-    if offset < 4 || offset > left - 4 {
-        let most = left - 4;
+    let offset = u32_at(buf, pos)?;
+    let most = buf.len() - pos - 4;
+    if offset < 4 || offset > most {
         return Err(error!(Format, "expected an offset of 4 to {most}, found {offset}").at(pos));
     }
     Ok(pos + offset)
@@ -49,7 +49,8 @@ pub fn follow(buf: &[u8], pos: usize) -> Result<usize> {
 /// The start and length of the vector at `pos`, whose elements have `size` bytes.
 #[inline]
 pub fn vector_at(buf: &[u8], pos: usize, size: usize) -> Result<(usize, usize)> {
-    let (len, left) = (u32_at(buf, pos)?, buf.len() - pos - 4);
+    let len = u32_at(buf, pos)?;
+    let left = buf.len() - pos - 4;
     if len.saturating_mul(size) > left {
         let most = left / size;
         return Err(error!(Format, "expected a length of at most {most}, found {len}").at(pos));
@@ -57,6 +58,7 @@ pub fn vector_at(buf: &[u8], pos: usize, size: usize) -> Result<(usize, usize)> 
     Ok((pos + 4, len))
 }
 
+/// The string at `pos`, checked to be UTF-8.
 #[inline]
 pub fn string_at(buf: &[u8], pos: usize) -> Result<&str> {
     let (start, len) = vector_at(buf, pos, 1)?;
@@ -66,6 +68,13 @@ pub fn string_at(buf: &[u8], pos: usize) -> Result<&str> {
         let found = bytes.get(valid).copied().unwrap_or_default();
         error!(Format, "expected UTF-8 text, found the byte {found:#04x}").at(start + valid)
     })
+}
+
+/// A copy of the start of `text`, enough for a message. The text may lie in a buffer that another
+/// thread changes, so only a copy can be relied on to be UTF-8.
+pub fn copy_start(text: &str) -> String {
+    let start = text.as_bytes()[..text.len().min(400)].to_vec();
+    String::from_utf8_lossy(&start).into_owned()
 }
 
 /// The position and the bytes of the vtable of the table at `pos`.

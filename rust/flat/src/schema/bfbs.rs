@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ttflat_generated::bfbs::{self, BaseType, Enum, Field, Object, Schema};
-use ttflat_support::{Result, error};
+use ttflat_support::{Result, allocate, error};
 
 use super::{Scalar, declared_types};
 
@@ -28,16 +28,30 @@ struct Lister<'a> {
     pending: Vec<Declaration<'a>>,
 }
 
+/// The lines of a listing for each type, by its name.
+pub type Blocks = BTreeMap<String, String>;
+
 /// The listing of each type that the tables named in `roots` reach. Absent roots are skipped.
-pub fn blocks(compiled: &[u8], roots: &[&str]) -> Result<BTreeMap<String, String>> {
+pub fn blocks(compiled: &[u8], roots: &[&str]) -> Result<Blocks> {
     if compiled.get(4..8) != Some(bfbs::SCHEMA_IDENTIFIER.as_bytes()) {
-        return Err(error!(
-            Format,
-            "expected a schema: a .bfbs, a root .fbs or a tt-mlir checkout"
-        )
-        .at(4));
+        let expected = "a .bfbs, a library that embeds one, a root .fbs or a tt-mlir checkout";
+        return Err(error!(Format, "expected a schema: {expected}").at(4));
     }
-    let schema = bfbs::root_as_schema(compiled).map_err(ttflat_support::Error::from)?;
+    // Generated readers trust what was verified, so they get bytes that cannot change.
+    list(verified(&allocate::copy(compiled)?, false)?, roots)
+}
+
+/// The schema that `bytes` start with. Anything may follow it.
+pub(super) fn verified(bytes: &[u8], is_prefixed: bool) -> Result<Schema<'_>> {
+    Ok(if is_prefixed {
+        bfbs::size_prefixed_root_as_schema(bytes)
+    } else {
+        bfbs::root_as_schema(bytes)
+    }?)
+}
+
+/// [`blocks`] for a verified schema.
+pub(super) fn list(schema: Schema<'_>, roots: &[&str]) -> Result<Blocks> {
     let roots = schema.objects().iter().filter(|object| roots.contains(&object.name()));
     let mut lister = Lister { schema, pending: roots.map(Declaration::Object).collect() };
     let mut blocks = BTreeMap::new();
@@ -55,14 +69,16 @@ pub fn blocks(compiled: &[u8], roots: &[&str]) -> Result<BTreeMap<String, String
 
 fn scalar(base: BaseType) -> Result<Scalar> {
     let index = usize::try_from(i16::from(base.0) - i16::from(BaseType::Bool.0)).ok();
-    (index.and_then(|index| Scalar::ALL.get(index).copied()))
+    index
+        .and_then(|index| Scalar::ALL.get(index).copied())
         .ok_or_else(|| error!(Format, "ttflat does not support fields of the type {base:?}"))
 }
 
 impl<'a> Lister<'a> {
     /// Names a type, and queues its declaration.
     fn type_name(&mut self, base: BaseType, index: i32) -> Result<&'a str> {
-        let (objects, enums) = (self.schema.objects(), self.schema.enums());
+        let objects = self.schema.objects();
+        let enums = self.schema.enums();
         let declaration = match (base, usize::try_from(index)) {
             (BaseType::String, _) => return Ok("string"),
             (BaseType::Object, Ok(i)) if i < objects.len() => Declaration::Object(objects.get(i)),
@@ -95,10 +111,11 @@ impl<'a> Lister<'a> {
                 continue;
             }
             let name = self.type_name(base, ty.index())?;
-            lines.push(match is_vector {
-                true => format!("  {} [{name}]", field.name()),
-                false => format!("  {} {name}{}", field.name(), default_suffix(field)),
-            });
+            if is_vector {
+                lines.push(format!("  {} [{name}]", field.name()));
+            } else {
+                lines.push(format!("  {} {name}{}", field.name(), default_suffix(field)));
+            }
         }
         Ok(lines)
     }
@@ -131,7 +148,8 @@ impl<'a> Lister<'a> {
 }
 
 fn default_suffix(field: Field) -> String {
-    let (integer, real) = (field.default_integer(), field.default_real());
+    let integer = field.default_integer();
+    let real = field.default_real();
     match scalar(field.type_().base()) {
         Ok(_) if field.optional() => " = null".to_owned(),
         Ok(scalar) if scalar.is_float() && real.to_bits() != 0 => format!(" = {real:?}"),

@@ -1,34 +1,38 @@
 //! Renames and harmless defaults, from `rust/flat/catalog/changes.txt`.
 
-use std::sync::LazyLock;
-
 use foldhash::HashMap;
+use once_cell::race::OnceBox;
 
 use super::short_name;
 
 const CHANGES: &str = include_str!("../../catalog/changes.txt");
 
-/// The rest of each line, by its first two words.
-static RULES: LazyLock<HashMap<[&str; 2], Vec<Vec<&str>>>> = LazyLock::new(|| {
-    let mut rules = HashMap::<_, Vec<_>>::default();
-    for line in CHANGES.lines().filter(|line| !line.starts_with('#')) {
-        if let [keyword, subject, rest @ ..] = &line.split(' ').collect::<Vec<_>>()[..] {
-            rules.entry([*keyword, *subject]).or_default().push(rest.to_vec());
+/// The other words of each line, by its keyword and its subject.
+type Rules = HashMap<[&'static str; 2], Vec<Vec<&'static str>>>;
+
+fn all_rules() -> &'static Rules {
+    static RULES: OnceBox<Rules> = OnceBox::new();
+    RULES.get_or_init(|| {
+        let mut rules = Box::<Rules>::default();
+        for line in CHANGES.lines().filter(|line| !line.starts_with('#')) {
+            if let [keyword, subject, rest @ ..] = &line.split(' ').collect::<Vec<_>>()[..] {
+                rules.entry([*keyword, *subject]).or_default().push(rest.to_vec());
+            }
         }
-    }
-    rules
-});
+        rules
+    })
+}
 
 fn rules(
     keyword: &'static str,
     type_name: &'static str,
 ) -> impl Iterator<Item = &'static [&'static str]> {
-    RULES.get(&[keyword, canonical_type(type_name)]).into_iter().flatten().map(Vec::as_slice)
+    all_rules().get(&[keyword, canonical_type(type_name)]).into_iter().flatten().map(Vec::as_slice)
 }
 
 /// The one name that a type has in all revisions.
 pub fn canonical_type(name: &'static str) -> &'static str {
-    RULES.get(&["type", short_name(name)]).map_or(short_name(name), |rows| rows[0][0])
+    all_rules().get(&["type", short_name(name)]).map_or(short_name(name), |rows| rows[0][0])
 }
 
 /// The newest name of a field or member.
@@ -43,8 +47,8 @@ pub fn counterpart(
     names: impl Iterator<Item = &'static str> + Clone,
 ) -> Option<usize> {
     let canonical = |name| canonical_member(type_name, name);
-    (names.clone().position(|other| other == name))
-        .or_else(|| names.into_iter().position(|other| canonical(other) == canonical(name)))
+    let same_name = names.clone().position(|other| other == name);
+    same_name.or_else(|| names.into_iter().position(|other| canonical(other) == canonical(name)))
 }
 
 /// The path to the value that serves for `field` in revisions without it.
@@ -74,7 +78,7 @@ mod tests {
 
     #[test]
     fn every_name_is_in_the_catalog() {
-        for ([keyword, subject], rows) in RULES.iter() {
+        for ([keyword, subject], rows) in all_rules().iter() {
             let named = |name: &'static str| {
                 declared_types().iter().filter(move |d| short_name(d.name) == name)
             };

@@ -1,14 +1,11 @@
 //! A layout as text for people and for flatc.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 use ttflat_support::{Kind, Result};
 
 use super::{EnumDef, Field, Layout, Revision, Scalar, Type, short_name};
-use crate::json;
-use crate::read::Value;
 
 impl Layout {
     /// The lines of [`Self::listing`] for each type, by name.
@@ -19,19 +16,20 @@ impl Layout {
 
     /// The types that differ in `other`: their lines, marked `-`, `+` or not at all.
     pub fn diff(&self, other: &Self) -> Vec<String> {
-        let (before, after, mut lines) = (self.blocks(), other.blocks(), Vec::new());
+        let before = self.blocks();
+        let after = other.blocks();
+        let mut lines = Vec::new();
         for name in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
-            let [old, new] =
-                [&before, &after].map(|blocks| blocks.get(name).copied().unwrap_or_default());
+            let old = before.get(name).copied().unwrap_or_default();
+            let new = after.get(name).copied().unwrap_or_default();
+            // The heading says which type the marked lines belong to.
+            if old != new && old.first() == new.first() {
+                lines.push(format!(" {}", old[0]));
+            }
             let mut input = InternedInput::default();
             input.update_before(old.iter().copied());
             input.update_after(new.iter().copied());
-            for (index, hunk) in Diff::compute(Algorithm::Myers, &input).hunks().enumerate() {
-                lines.extend(
-                    old.first()
-                        .filter(|&head| index == 0 && Some(head) == new.first())
-                        .map(|head| format!(" {head}")),
-                );
+            for hunk in Diff::compute(Algorithm::Myers, &input).hunks() {
                 lines.extend(hunk.before.map(|line| format!("-{}", old[line as usize])));
                 lines.extend(hunk.after.map(|line| format!("+{}", new[line as usize])));
             }
@@ -48,7 +46,8 @@ impl Revision {
             ..Exporter::default()
         };
         exporter.declare(Type::Table(self.table(kind.root())?));
-        let (root, identifier) = (short_name(kind.root()), self.identifier(kind).escape_ascii());
+        let root = short_name(kind.root());
+        let identifier = self.identifier(kind).escape_ascii();
         Ok(format!("{}\nroot_type {root};\nfile_identifier \"{identifier}\";\n", exporter.text))
     }
 }
@@ -76,11 +75,19 @@ fn spell(ty: Type) -> String {
     }
 }
 
+/// The value whose wire form is `bits`, as a schema spells a default.
 fn literal(ty: Type, bits: u64) -> String {
-    if matches!(ty, Type::Scalar(Scalar::F32)) {
-        return format!("{:?}", f32::from_bits(bits as u32)).to_lowercase();
+    match ty {
+        Type::Scalar(Scalar::Bool) => (bits != 0).to_string(),
+        Type::Scalar(Scalar::F32) => format!("{:?}", f32::from_bits(bits as u32)).to_lowercase(),
+        Type::Scalar(Scalar::F64) => format!("{:?}", f64::from_bits(bits)).to_lowercase(),
+        Type::Scalar(scalar) => scalar.decode_int(bits).to_string(),
+        Type::Enum(def) => match def.position(bits) {
+            Some(index) => format!("\"{}\"", def.members[index].0),
+            None => def.base.decode_int(bits).to_string(),
+        },
+        _ => String::new(),
     }
-    Value::from_bits(ty, bits).map(|value| json::summary(&value, ty)).unwrap_or_default()
 }
 
 fn enum_rows(def: &EnumDef) -> Vec<String> {
@@ -95,7 +102,8 @@ fn enum_rows(def: &EnumDef) -> Vec<String> {
 }
 
 fn table_rows(fields: &[Field]) -> Vec<String> {
-    let (mut rows, mut next_slot) = (Vec::new(), 0);
+    let mut rows = Vec::new();
+    let mut next_slot = 0;
     for field in fields {
         rows.extend(
             (next_slot..field.slot).map(|slot| format!("unused_{slot}: uint8 (deprecated);")),
@@ -116,52 +124,47 @@ fn table_rows(fields: &[Field]) -> Vec<String> {
 impl Exporter {
     /// Declares a type after those it uses, as flatc needs.
     fn declare(&mut self, ty: Type) {
-        let (name, mut suffix) = (ty.to_string(), String::new());
-        if matches!(ty, Type::Tag(_)) || !self.declared.insert(name.clone()) {
+        if matches!(ty, Type::Tag(_)) || !self.declared.insert(ty.to_string()) {
             return;
         }
-        let (keyword, rows) = match ty {
-            Type::Vector(element) => return self.declare(*element),
+        let mut rows = Vec::new();
+        match ty {
             Type::Enum(def) => {
-                suffix = format!(
-                    " : {}{}",
-                    scalar_name(def.base),
-                    if def.is_flags { " (bit_flags)" } else { "" }
-                );
-                ("enum", enum_rows(def))
+                let flags = if def.is_flags { " (bit_flags)" } else { "" };
+                let base = format!(" : {}{flags}", scalar_name(def.base));
+                self.write("enum", def.name, &base, &enum_rows(def));
             }
             Type::Struct(def) => {
-                def.fields.iter().for_each(|field| self.declare(field.ty));
-                (
-                    "struct",
-                    def.fields
-                        .iter()
-                        .map(|field| format!("{}: {};", field.name, spell(field.ty)))
-                        .collect(),
-                )
+                for field in &def.fields {
+                    self.declare(field.ty);
+                    rows.push(format!("{}: {};", field.name, spell(field.ty)));
+                }
+                self.write("struct", def.name, "", &rows);
             }
             Type::Union(def) => {
-                def.tables.iter().for_each(|table| self.declare(Type::Table(table)));
-                let members = def.tags.members.iter().zip(&def.tables);
-                (
-                    "union",
-                    members
-                        .map(|((name, tag), table)| format!("{name}: {} = {tag},", table.name))
-                        .collect(),
-                )
+                for ((name, tag), table) in def.tags.members.iter().zip(&def.tables) {
+                    self.declare(Type::Table(table));
+                    rows.push(format!("{name}: {} = {tag},", table.name));
+                }
+                self.write("union", def.tags.name, "", &rows);
             }
             Type::Table(def) => {
-                def.fields().iter().for_each(|field| self.declare(field.ty.element()));
-                ("table", table_rows(def.fields()))
+                for field in def.fields() {
+                    self.declare(field.ty.element());
+                }
+                self.write("table", def.name, "", &table_rows(def.fields()));
             }
-            _ => return,
-        };
-        let (namespace, name) = name.rsplit_once('.').unwrap_or(("", &name));
+            _ => {}
+        }
+    }
+
+    fn write(&mut self, keyword: &str, qualified_name: &str, suffix: &str, rows: &[String]) {
+        let (namespace, name) = qualified_name.rsplit_once('.').unwrap_or(("", qualified_name));
         if self.namespace != namespace {
             self.namespace = namespace.to_owned();
-            let _infallible = writeln!(self.text, "\nnamespace {namespace};");
+            self.text += &format!("\nnamespace {namespace};\n");
         }
         let rows: String = rows.iter().flat_map(|row| ["  ", row, "\n"]).collect();
-        let _infallible = writeln!(self.text, "\n{keyword} {name}{suffix} {{\n{rows}}}");
+        self.text += &format!("\n{keyword} {name}{suffix} {{\n{rows}}}\n");
     }
 }

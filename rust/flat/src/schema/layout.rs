@@ -7,10 +7,13 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
+use once_cell::race::OnceBox;
 use ttflat_support::Kind;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::Scalar;
+use super::scalar::Scalar;
+use super::vtable::Vtable;
+use crate::append_map::AppendMap;
 
 /// A qualified name without its namespace.
 pub fn short_name(name: &str) -> &str {
@@ -19,11 +22,12 @@ pub fn short_name(name: &str) -> &str {
 
 /// `a == b`, without a call to `memcmp` for the lengths that most names have.
 #[inline(always)]
-pub fn same_name(a: &str, b: &str) -> bool {
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
     fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
         a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
     }
-    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let a = a.as_bytes();
+    let b = b.as_bytes();
     a.len() == b.len()
         && match a.len() {
             1 => a[0] == b[0],
@@ -217,7 +221,9 @@ pub struct TableDef {
     /// The kind of file that this is the root of.
     pub root_of: Option<Kind>,
     pub(super) fields: OnceLock<Vec<Field>>,
-    pub(super) fingerprint: OnceLock<u128>,
+    pub(super) fingerprint: OnceBox<u128>,
+    /// The vtables that it has been written with, by a bit for each stored slot.
+    pub(crate) vtables: AppendMap<u64, Vtable, 1>,
 }
 
 impl TableDef {
@@ -244,39 +250,42 @@ impl TableDef {
     }
 
     fn fingerprint(&'static self) -> u128 {
-        *self.fingerprint.get_or_init(|| {
-            let mut hasher = Xxh3Default::new();
-            let mut add = |text: String| hasher.update(text.as_bytes());
-            let mut seen = HashSet::default();
-            let mut pending = vec![Type::Table(self)];
-            while let Some(ty) = pending.pop() {
-                add(format!("{ty};"));
-                match ty.element() {
-                    Type::Enum(def) if seen.insert(def.id) => {
-                        add(format!("{:?}{}{:?}", def.base, def.is_flags, def.members));
-                    }
-                    Type::Union(def) if seen.insert(def.tags.id) => {
-                        add(format!("{:?}", def.tags.members));
-                        pending.extend(def.tables.iter().copied().map(Type::Table));
-                    }
-                    Type::Struct(def) if seen.insert(def.id) => {
-                        def.fields.iter().for_each(|field| {
-                            add(format!("{} {};", field.name, field.offset));
-                            pending.push(field.ty);
-                        })
-                    }
-                    Type::Table(def) if seen.insert(def.id) => {
-                        def.fields().iter().for_each(|field| {
-                            add(format!("{} {} {:?};", field.name, field.slot, field.default));
-                            pending.push(field.ty);
-                        })
-                    }
-                    _ => {}
+        *self.fingerprint.get_or_init(|| Box::new(fingerprint(Type::Table(self))))
+    }
+}
+
+/// A hash of all that decides what the bytes of a `root` mean.
+fn fingerprint(root: Type) -> u128 {
+    let mut hasher = Xxh3Default::new();
+    let mut add = |text: String| hasher.update(text.as_bytes());
+    let mut seen = HashSet::default();
+    let mut pending = vec![root];
+    while let Some(ty) = pending.pop() {
+        add(format!("{ty};"));
+        match ty.element() {
+            Type::Enum(def) if seen.insert(def.id) => {
+                add(format!("{:?}{}{:?}", def.base, def.is_flags, def.members));
+            }
+            Type::Union(def) if seen.insert(def.tags.id) => {
+                add(format!("{:?}", def.tags.members));
+                pending.extend(def.tables.iter().copied().map(Type::Table));
+            }
+            Type::Struct(def) if seen.insert(def.id) => {
+                for field in &def.fields {
+                    add(format!("{} {};", field.name, field.offset));
+                    pending.push(field.ty);
                 }
             }
-            hasher.digest128()
-        })
+            Type::Table(def) if seen.insert(def.id) => {
+                for field in def.fields() {
+                    add(format!("{} {} {:?};", field.name, field.slot, field.default));
+                    pending.push(field.ty);
+                }
+            }
+            _ => {}
+        }
     }
+    hasher.digest128()
 }
 
 // Tables may refer to each other, so the derived form might never end.
@@ -291,6 +300,8 @@ impl fmt::Debug for TableDef {
 pub struct Layout {
     pub(super) types: HashMap<&'static str, Type>,
     pub(super) lines: Vec<&'static str>,
+    /// A hash of those lines.
+    pub(super) digest: u128,
 }
 
 #[allow(clippy::len_without_is_empty)]
@@ -309,16 +320,6 @@ impl Layout {
     /// Every table, in no particular order.
     pub fn tables(&self) -> impl Iterator<Item = &'static TableDef> {
         self.types.keys().filter_map(|name| self.table(name))
-    }
-
-    /// The same layout, but with the tags and bodies of operations and commands unknown.
-    pub(super) fn outline(&self) -> ttflat_support::Result<Self> {
-        let is_body = |line: &str| {
-            matches!(line, "  type tt.target.ttnn.OpType" | "  type tt.target.metal.CommandType")
-        };
-        Self::parse(
-            self.lines.iter().map(|&line| if is_body(line) { "  type ?" } else { line }).collect(),
-        )
     }
 
     /// The layout as text, in the syntax of the catalog.

@@ -53,15 +53,31 @@ impl Layout {
                 def.fields.get_or_init(|| fields);
             }
         }
-        Ok(Self { types: linker.types, lines })
+        Ok(Self { types: linker.types, digest: digest(&lines), lines })
     }
+
+    /// The same layout, but with the tags and bodies of operations and commands unknown.
+    pub(super) fn outline(&self) -> Result<Self> {
+        let without_body = |&line| match line {
+            "  type tt.target.ttnn.OpType" | "  type tt.target.metal.CommandType" => "  type ?",
+            other => other,
+        };
+        Self::parse(self.lines.iter().map(without_body).collect())
+    }
+}
+
+/// What tells one listing from another.
+pub(super) fn digest(lines: &[&str]) -> u128 {
+    xxhash_rust::xxh3::xxh3_128(lines.join("\n").as_bytes())
 }
 
 fn split_blocks(lines: &[&'static str]) -> Result<Vec<Block>> {
     let mut blocks: Vec<Block> = Vec::new();
     for line in lines {
-        let (head, value) =
-            line.split_once('=').map_or((*line, None), |(a, b)| (a, Some(b.trim())));
+        let (head, value) = match line.split_once('=') {
+            Some((head, value)) => (head, Some(value.trim())),
+            None => (*line, None),
+        };
         let mut words = head.split_ascii_whitespace();
         let [first, second, third] = [(); 3].map(|()| words.next().unwrap_or_default());
         let id = blocks.len();
@@ -85,9 +101,10 @@ fn is_name(name: &str) -> bool {
 }
 
 fn parse_number(scalar: Scalar, text: &str) -> Result<u64> {
-    let bits = match scalar.is_float() {
-        true => text.parse().ok().and_then(|value| scalar.encode_float(value)),
-        false => text.parse().ok().and_then(|value| scalar.encode_int(value)),
+    let bits = if scalar.is_float() {
+        text.parse().ok().and_then(|value| scalar.encode_float(value))
+    } else {
+        text.parse().ok().and_then(|value| scalar.encode_int(value))
     };
     bits.ok_or_else(|| error!(Format, "expected a {}, found {}", scalar.name(), quoted(text)))
 }
@@ -115,9 +132,11 @@ impl Linker<'_> {
             return Ok(*ty);
         }
         let Some(&block) = self.blocks.get(name) else {
-            let builtin = Scalar::named(name).map(Type::Scalar);
-            return (builtin.or((name == "string").then_some(Type::String)))
-                .ok_or_else(|| error!(Format, "the type {} is not declared", quoted(name)));
+            return match Scalar::named(name) {
+                Some(scalar) => Ok(Type::Scalar(scalar)),
+                None if name == "string" => Ok(Type::String),
+                None => Err(error!(Format, "the type {} is not declared", quoted(name))),
+            };
         };
         if depth > MAX_STRUCT_DEPTH {
             return Err(error!(Limit, "{name} is nested more than {MAX_STRUCT_DEPTH} deep"));
@@ -133,7 +152,8 @@ impl Linker<'_> {
                 id: block.id,
                 root_of: Kind::ALL.into_iter().find(|kind| kind.root() == name),
                 fields: OnceLock::new(),
-                fingerprint: OnceLock::new(),
+                fingerprint: Default::default(),
+                vtables: Default::default(),
             })),
             _ => {
                 return Err(error!(Format, "{name} is not an enum, flags, struct, union or table"));
@@ -144,7 +164,9 @@ impl Linker<'_> {
     }
 
     fn struct_def(&mut self, block: &Block, depth: usize) -> Result<StructDef> {
-        let (mut size, mut align, mut fields) = (0_usize, 1, Vec::new());
+        let mut size = 0_usize;
+        let mut align = 1;
+        let mut fields = Vec::new();
         for row in &block.rows {
             let ty = self.resolve(row.ty, depth + 1)?;
             if ty.is_offset() {
@@ -152,7 +174,8 @@ impl Linker<'_> {
             }
             let offset = size.next_multiple_of(ty.align());
             fields.push(StructField { name: row.name, ty, offset });
-            (size, align) = (offset + ty.size(), align.max(ty.align()));
+            size = offset + ty.size();
+            align = align.max(ty.align());
         }
         if !(1..=MAX_TABLE_BYTES).contains(&size) {
             return Err(error!(Limit, "{} must have 1 to {MAX_TABLE_BYTES} bytes", block.name));
@@ -176,7 +199,8 @@ impl Linker<'_> {
 
     fn fields(&mut self, block: &Block) -> Result<Vec<Field>> {
         let mut fields: Vec<Field> = Vec::with_capacity(block.rows.len());
-        let (mut slot, mut bytes) = (0, 0);
+        let mut slot = 0;
+        let mut bytes = 0;
         for row in &block.rows {
             if bytes > MAX_TABLE_BYTES {
                 return Err(error!(Limit, "its fields take more than {MAX_TABLE_BYTES} bytes"));
@@ -197,7 +221,8 @@ impl Linker<'_> {
                     index: fields.len(),
                     default,
                 });
-                (slot, bytes) = (slot + 1, bytes + ty.size());
+                slot += 1;
+                bytes += ty.size();
             };
             if row.ty == "?" {
                 add(format!("{}_type", row.name).leak(), Type::Unknown, None);

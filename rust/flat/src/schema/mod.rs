@@ -1,19 +1,29 @@
 //! Revisions as data: which types each one has, and how they lie on the wire.
 
-pub mod added;
+mod added;
 pub mod bfbs;
 mod catalog;
 pub mod changes;
+mod declared;
 mod export;
 pub mod flatc;
 mod layout;
+mod library;
 mod listing;
+mod resolve;
 mod revision;
 mod scalar;
+mod stamp;
+pub mod store;
+mod vtable;
 
-pub use catalog::{Declared, declared_types, revisions_with};
+pub(crate) use declared::no_such_field;
+pub use declared::{Declared, declared_types, revisions_with};
+pub(crate) use layout::same_name;
 pub use layout::{
-    EnumDef, Field, Layout, StructDef, StructField, TableDef, Type, UnionDef, same_name, short_name,
+    EnumDef, Field, Layout, StructDef, StructField, TableDef, Type, UnionDef, short_name,
 };
-pub use revision::{Revision, Stamp};
+pub use revision::Revision;
 pub use scalar::Scalar;
+pub use stamp::Stamp;
+pub(crate) use vtable::{StoredField, Vtable};

@@ -30,8 +30,7 @@ impl Scalar {
         ["bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"][self as usize]
     }
 
-    #[doc(hidden)]
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|scalar| scalar.name() == name)
     }
 
@@ -80,6 +79,35 @@ impl Scalar {
         self.range().contains(&value).then(|| value as u64 & (u64::MAX >> (64 - 8 * self.size())))
     }
 
+    /// [`Self::encode_int`] without 128-bit arithmetic.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn encode_i64(self, value: i64) -> Option<u64> {
+        match self {
+            Bool => matches!(value, 0 | 1).then_some(value as u64),
+            I8 => i8::try_from(value).ok().map(|value| u64::from(value as u8)),
+            U8 => u8::try_from(value).ok().map(u64::from),
+            I16 => i16::try_from(value).ok().map(|value| u64::from(value as u16)),
+            U16 => u16::try_from(value).ok().map(u64::from),
+            I32 => i32::try_from(value).ok().map(|value| u64::from(value as u32)),
+            U32 => u32::try_from(value).ok().map(u64::from),
+            I64 => Some(value as u64),
+            U64 => u64::try_from(value).ok(),
+            F32 | F64 => self.encode_float(value as f64),
+        }
+    }
+
+    /// The integer whose wire form is `bits`.
+    pub(crate) fn decode_int(self, bits: u64) -> i128 {
+        match self {
+            I8 => (bits as i8).into(),
+            I16 => (bits as i16).into(),
+            I32 => (bits as i32).into(),
+            I64 => (bits as i64).into(),
+            _ => bits.into(),
+        }
+    }
+
     /// [`Self::encode_int`], unless that would round.
     #[doc(hidden)]
     pub fn encode_exactly(self, value: i128) -> Option<u64> {
@@ -96,6 +124,22 @@ impl Scalar {
             F64 => Some(value.to_bits()),
             F32 if narrow.is_finite() == value.is_finite() => Some(narrow.to_bits().into()),
             _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_encoding_agrees_with_the_general_one() {
+        let edges =
+            (0..63).flat_map(|bit| [(1_i64 << bit) - 1, 1 << bit, -(1 << bit), -(1 << bit) - 1]);
+        for value in edges.chain([i64::MIN, i64::MAX]) {
+            for scalar in Scalar::ALL {
+                assert_eq!(scalar.encode_i64(value), scalar.encode_int(value.into()));
+            }
         }
     }
 }

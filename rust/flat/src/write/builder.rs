@@ -1,26 +1,34 @@
 //! Building a message one table at a time.
 
+use std::fmt;
+
 use smallvec::SmallVec;
 use ttflat_support::{Result, error};
 
-use super::cells::Cell;
-use super::encode::{Encoder, Filling, find_field};
+use super::cell::Cell;
+use super::encoder::{Encoder, OpenTable, find_field};
+use super::input::{FieldSink, Input};
+use super::offset::Offset;
+use super::signature::Signature;
+use super::snapshot::snapshot;
+use super::value::Value;
 use super::writer::Writer;
-use super::{Input, Offset, Signature};
-use crate::Revision;
-use crate::schema::{Field, TableDef};
+use crate::schema::{Field, Revision, TableDef};
 
 /// Builds one message for one revision.
 pub struct Builder {
     writer: Writer,
-    finished: bool,
+    is_finished: bool,
 }
 
 /// A table whose fields are being added. Any number can be open at once.
+#[derive(Debug)]
 pub struct Draft {
     def: &'static TableDef,
     token: u64,
     cells: SmallVec<[Cell; 8]>,
+    /// The tag and the value of a union need each other, so both wait for the end of the table.
+    union_parts: Vec<(&'static Field, Value)>,
 }
 
 impl Draft {
@@ -28,12 +36,18 @@ impl Draft {
     pub fn def(&self) -> &'static TableDef {
         self.def
     }
+
+    #[inline(always)]
+    fn remove(&mut self, field: &Field) {
+        if self.cells.iter().any(|cell| cell.slot == field.slot) {
+            self.cells.retain(|cell| cell.slot != field.slot);
+        }
+    }
 }
 
 /// The table that [`Builder::create`] is writing.
 pub struct Fields<'b, I> {
-    encoder: Encoder<'b>,
-    filling: Filling<I>,
+    table: OpenTable<'b, 'b, I>,
     names: &'b [String],
     resolved: &'b [Option<&'static Field>],
 }
@@ -43,25 +57,25 @@ impl<I: Input> Fields<'_, I> {
     #[inline(always)]
     pub fn set_nth(&mut self, index: usize, value: &I) -> Result<()> {
         match self.resolved[index] {
-            Some(field) => self.filling.set_field(&mut self.encoder, field, value),
-            None => self.set(&self.names[index], value),
+            Some(field) => self.table.set_field(field, value),
+            None => self.table.set(&self.names[index], value),
         }
     }
 
     /// Sets any field, once.
-    #[inline(never)]
     pub fn set(&mut self, name: &str, value: &I) -> Result<()> {
-        self.filling.set(&mut self.encoder, name, value)
+        self.table.set(name, value)
     }
 }
 
 impl Builder {
     /// An empty builder.
     pub fn new(revision: Revision) -> Self {
-        Self { writer: Writer::new(revision, false), finished: false }
+        Self { writer: Writer::new(revision, false), is_finished: false }
     }
 
     /// The revision that it writes.
+    #[inline]
     pub fn revision(&self) -> Revision {
         self.writer.revision
     }
@@ -72,6 +86,7 @@ impl Builder {
     }
 
     /// What marks a value as belonging to this builder, until it is reset.
+    #[inline]
     pub fn token(&self) -> u64 {
         self.writer.token
     }
@@ -79,12 +94,12 @@ impl Builder {
     /// Starts a new message in the same memory. Earlier offsets and drafts become errors.
     pub fn reset(&mut self) {
         self.writer.reset();
-        self.finished = false;
+        self.is_finished = false;
     }
 
-    #[inline]
-    fn encoder(&mut self) -> Result<Encoder<'_>> {
-        if self.finished {
+    #[inline(always)]
+    fn writer(&mut self) -> Result<&mut Writer> {
+        if self.is_finished {
             return Err(error!(
                 Value,
                 "this builder is finished; reset it to start another message"
@@ -92,46 +107,78 @@ impl Builder {
         }
         // A failed call leaves the cells of its unfinished tables behind.
         self.writer.cells.clear();
-        Ok(Encoder::new(&mut self.writer))
-    }
-
-    fn offset(&self, position: u32, table: Option<&'static TableDef>) -> Offset {
-        Offset { position, table, token: self.token() }
+        Ok(&mut self.writer)
     }
 
     /// Writes a string.
     pub fn create_string(&mut self, text: &str) -> Result<Offset> {
-        let position = self.encoder()?.writer.string(text, None)?;
-        Ok(self.offset(position, None))
+        let position = self.writer()?.string(text, None)?;
+        Ok(Offset { position, table: None, token: self.token() })
+    }
+
+    /// Writes the table with the qualified name `table`, from a map of its fields or a view.
+    pub fn create_table(&mut self, table: &str, fields: &impl Input) -> Result<Offset> {
+        let def = self.revision().table(table)?;
+        let position = Encoder::new(self.writer()?).root(def, fields)?;
+        Ok(Offset { position, table: Some(def), token: self.token() })
     }
 
     /// Writes a table, whose fields `fill` sets.
-    #[inline]
     pub fn create<I: Input>(
         &mut self,
         signature: &Signature,
         fill: impl FnOnce(&mut Fields<I>) -> Result<()>,
     ) -> Result<Offset> {
         let resolved = signature.resolve(self.revision())?;
-        let (def, names, resolved) = (resolved.def, &signature.names, &resolved.fields);
-        let encoder = Encoder { depth: 1, ..self.encoder()? };
-        let fields = &mut Fields { encoder, filling: Filling::new(def), names, resolved };
-        let position = (fill(fields))
-            .and_then(|()| fields.filling.finish(&mut fields.encoder))
-            .and_then(|()| fields.encoder.writer.end_table(def, 0))
-            .map_err(|error| error.in_table(def.short_name()))?;
-        Ok(Offset { position, table: Some(def), token: fields.encoder.writer.token })
+        self.write_table(resolved.def, |encoder| {
+            let mut encoder = Encoder { depth: 1, ..Encoder::new(encoder.writer) };
+            let table = OpenTable::new(&mut encoder, resolved.def);
+            let mut fields = Fields { table, names: signature.names(), resolved: &resolved.fields };
+            fill(&mut fields)?;
+            fields.table.close()
+        })
+    }
+
+    /// [`Self::create`] for a table that the caller has looked up in this builder's revision.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn create_resolved<I: Input>(
+        &mut self,
+        def: &'static TableDef,
+        fill: impl FnOnce(&mut OpenTable<I>) -> Result<()>,
+    ) -> Result<Offset> {
+        self.write_table(def, |encoder| {
+            let mut table = OpenTable::new(encoder, def);
+            fill(&mut table)?;
+            table.close()
+        })
+    }
+
+    #[inline(always)]
+    fn write_table(
+        &mut self,
+        def: &'static TableDef,
+        fill: impl FnOnce(&mut Encoder) -> Result<()>,
+    ) -> Result<Offset> {
+        let mut encoder = Encoder { depth: 1, ..Encoder::new(self.writer()?) };
+        let position = fill(&mut encoder).and_then(|()| encoder.writer.end_table(def, 0));
+        let position = position.map_err(|error| error.in_table(def.short_name()))?;
+        Ok(Offset { position, table: Some(def), token: encoder.writer.token })
     }
 
     /// Starts the table with the qualified name `table`.
     pub fn start(&self, table: &str) -> Result<Draft> {
-        Ok(Draft {
-            def: self.revision().table(table)?,
-            token: self.token(),
-            cells: SmallVec::new(),
-        })
+        Ok(self.start_resolved(self.revision().table(table)?))
     }
 
+    /// [`Self::start`] for a table that the caller has looked up in this builder's revision.
+    #[doc(hidden)]
+    #[inline]
+    pub fn start_resolved(&self, def: &'static TableDef) -> Draft {
+        Draft { def, token: self.token(), cells: SmallVec::new(), union_parts: Vec::new() }
+    }
+
+    #[inline(always)]
     fn check_draft(&self, draft: &Draft) -> Result<()> {
         if draft.token == self.token() {
             return Ok(());
@@ -144,50 +191,102 @@ impl Builder {
     }
 
     /// Sets a field, or sets it anew, and returns it.
-    ///
-    /// The tag and the value of a union need each other, so they are only checked here. The
-    /// caller keeps them, and passes them to [`Self::end`].
     pub fn add<I: Input>(
         &mut self,
         draft: &mut Draft,
         name: &str,
         value: &I,
     ) -> Result<&'static Field> {
-        self.check_draft(draft)?;
         let field = find_field::<I>(draft.def, name, self.revision())?;
-        let mut encoder = self.encoder()?;
-        match field.is_union_part() {
-            true => encoder.check_union_part(field, value),
-            false => encoder.field(field, value),
-        }
-        .map_err(|error| error.in_table(draft.def.short_name()))?;
-        if draft.cells.iter().any(|cell| cell.slot == field.slot) {
-            draft.cells.retain(|cell| cell.slot != field.slot);
-        }
-        self.writer.cells.iter().for_each(|&cell| draft.cells.push(cell));
+        self.add_resolved(draft, field, value)?;
         Ok(field)
     }
 
-    /// Writes a draft, with the tags and values of its unions.
+    /// [`Self::add`] for one of the fields of [`Draft::def`].
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn add_resolved<I: Input>(
+        &mut self,
+        draft: &mut Draft,
+        field: &'static Field,
+        value: &I,
+    ) -> Result<()> {
+        self.check_draft(draft)?;
+        if field.is_union_part() {
+            return self.add_union_part(draft, field, value);
+        }
+        let encoded = Encoder::new(self.writer()?).field(field, value);
+        encoded.map_err(|error| error.in_table(draft.def.short_name()))?;
+        draft.remove(field);
+        for &cell in &self.writer.cells {
+            draft.cells.push(cell);
+        }
+        Ok(())
+    }
+
+    fn add_union_part<I: Input>(
+        &mut self,
+        draft: &mut Draft,
+        field: &'static Field,
+        value: &I,
+    ) -> Result<()> {
+        let checked = Encoder::new(self.writer()?).check_union_part(field, value);
+        let kept = checked.and_then(|()| {
+            snapshot(value, self.revision()).map_err(|error| error.in_field(field.name))
+        });
+        let kept = kept.map_err(|error| error.in_table(draft.def.short_name()))?;
+        draft.union_parts.retain(|(other, _)| other.index != field.index);
+        draft.union_parts.push((field, kept));
+        Ok(())
+    }
+
+    /// Writes a draft.
+    #[inline]
+    pub fn end_table(&mut self, draft: &Draft) -> Result<Offset> {
+        self.end_with(draft, &draft.union_parts)
+    }
+
+    /// [`Self::end_table`], with other values for some tags and values of the draft's unions.
     pub fn end<I: Input>(
         &mut self,
         draft: &Draft,
         unions: &[(&'static Field, I)],
     ) -> Result<Offset> {
+        let mut parts = Vec::new();
+        for (field, value) in unions {
+            parts.push((*field, snapshot(value, self.revision())?));
+        }
+        // Of two parts for one field, the first counts.
+        parts.extend_from_slice(&draft.union_parts);
+        self.end_with(draft, &parts)
+    }
+
+    #[inline(always)]
+    fn end_with(&mut self, draft: &Draft, unions: &[(&'static Field, Value)]) -> Result<Offset> {
         self.check_draft(draft)?;
-        let mut encoder = self.encoder()?;
-        encoder.writer.cells.extend_from_slice(&draft.cells);
-        let position = (encoder.unions(draft.def, unions))
-            .and_then(|()| encoder.writer.end_table(draft.def, 0))
-            .map_err(|error| error.in_table(draft.def.short_name()))?;
-        Ok(self.offset(position, Some(draft.def)))
+        self.write_table(draft.def, |encoder| {
+            encoder.writer.cells.extend_from_slice(&draft.cells);
+            encoder.unions(draft.def, unions)
+        })
     }
 
     /// Completes the message around `table`, size-prefixed. A root table gets its identifier.
     pub fn finish(&mut self, table: Offset) -> Result<&[u8]> {
-        self.encoder()?.writer.check_token(table.token)?;
+        self.writer()?.check_token(table.token)?;
         let def = table.table.ok_or_else(|| error!(Type, "expected a table, found a string"))?;
-        self.finished = true;
+        self.is_finished = true;
         Ok(self.writer.finish(table.position, def))
+    }
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Builder for revision {}, {} bytes", self.revision(), self.size())
+    }
+}
+
+impl<I> fmt::Debug for Fields<'_, I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Fields").field("names", &self.names).finish_non_exhaustive()
     }
 }

@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 use ttflat_support::{Error, Result, error, quoted};
 
-use super::input::{each_element, loosely, mismatch};
-use super::{Input, Item};
+use super::cell::store;
+use super::input::{Input, Item, each_element, find_loosely, mismatch};
+use super::literal;
 use crate::Revision;
 use crate::read::Value;
 use crate::schema::{
@@ -16,29 +17,35 @@ pub type Packed = SmallVec<[u8; 64]>;
 
 /// `len` zeros. Clearing the whole array costs less than a call to `memset` for a part of it.
 #[inline(always)]
-pub fn zeroed<T: Copy + Default, const N: usize>(len: usize) -> SmallVec<[T; N]>
+pub(crate) fn zeroed<T: Copy + Default, const N: usize>(len: usize) -> SmallVec<[T; N]>
 where
     [T; N]: smallvec::Array<Item = T>,
 {
-    match len <= N {
-        true => SmallVec::from_buf_and_len([T::default(); N], len),
-        false => SmallVec::from_elem(T::default(), len),
+    if len <= N {
+        SmallVec::from_buf_and_len([T::default(); N], len)
+    } else {
+        SmallVec::from_elem(T::default(), len)
     }
 }
 
 /// [`bits`] for the usual integer or member's name, without the cost of an [`Item`].
 #[inline(always)]
-pub fn quick_bits(ty: Type, input: &impl Input) -> Option<u64> {
+pub(crate) fn quick_bits(ty: Type, input: &impl Input) -> Option<u64> {
     match ty {
-        Type::Scalar(scalar) => scalar.encode_int(input.quick_int()?.into()),
-        Type::Enum(def) => def.value(input.quick_text()?),
+        Type::Scalar(scalar) => scalar.encode_i64(input.quick_int()?),
+        Type::Enum(def) => input.quick_member(def),
         _ => None,
     }
 }
 
 /// The wire form of a scalar, enum or union tag.
 #[inline(always)]
-pub fn bits<I: Input>(ty: Type, input: &I, item: Item, revision: Revision) -> Result<u64> {
+pub(crate) fn bits<I: Input>(ty: Type, input: &I, item: Item, revision: Revision) -> Result<u64> {
+    // flatc takes a number in quotes, too.
+    let item = match item {
+        Item::Text(text) if I::FORGIVING => literal::parse(text.trim()).unwrap_or(item),
+        _ => item,
+    };
     match ty {
         Type::Scalar(scalar) => scalar_bits(scalar, input, item),
         Type::Tag(_) if matches!(item, Item::Null | Item::Text("NONE")) => Ok(0),
@@ -54,19 +61,13 @@ fn scalar_bits(scalar: Scalar, input: &impl Input, item: Item) -> Result<u64> {
         Item::Int(value) => scalar.encode_int(value),
         Item::Bool(value) if scalar == Scalar::Bool => Some(value.into()),
         Item::Float(value) if scalar.is_float() => scalar.encode_float(value),
-        Item::Text(text) if scalar.is_float() => match not_finite(text) {
+        Item::Text(text) if scalar.is_float() => match literal::not_finite(text) {
             Some(value) => scalar.encode_float(value),
             None => return Err(wrong_scalar(scalar, input)),
         },
         _ => return Err(wrong_scalar(scalar, input)),
     };
     bits.ok_or_else(|| out_of_range(scalar, input))
-}
-
-/// JSON has no infinity or NaN, so they come as the strings "inf", "-inf" and "nan".
-fn not_finite(text: &str) -> Option<f64> {
-    let is_word = !text.bytes().any(|byte| byte.is_ascii_digit());
-    text.trim().parse().ok().filter(|_| is_word)
 }
 
 #[cold]
@@ -80,7 +81,8 @@ fn wrong_scalar(scalar: Scalar, input: &impl Input) -> Error {
 
 #[cold]
 fn out_of_range(scalar: Scalar, input: &impl Input) -> Error {
-    let (name, found) = (scalar.name(), input.describe());
+    let name = scalar.name();
+    let found = input.describe();
     if scalar.is_float() {
         return error!(Value, "expected a number within the range of {name}, found {found}");
     }
@@ -96,19 +98,16 @@ fn enum_bits<I: Input>(
     item: Item,
     revision: Revision,
 ) -> Result<u64> {
-    let named = |name: &str| {
-        let loose = || loosely(def.members.iter().map(|m| m.0), name).map(|i| def.members[i].1);
-        (def.value(name).or_else(|| loose().filter(|_| I::FORGIVING)))
-            .ok_or_else(|| unknown_member(def, name, revision))
-    };
+    let named = |name: &str| member_value::<I>(def, name, revision);
     match item {
         Item::Text(names) if def.is_flags => {
             names.split_whitespace().try_fold(0, |bits, name| Ok(bits | named(name)?))
         }
         Item::Text(name) => named(name),
-        Item::Int(number) => (def.base.encode_int(number))
-            .filter(|&bits| Value::from_bits(ty, bits).is_ok())
-            .ok_or_else(|| error!(Value, "{} has no number {number} in {revision}", def.name)),
+        Item::Int(number) => match def.base.encode_int(number) {
+            Some(bits) if Value::from_bits(ty, bits).is_ok() => Ok(bits),
+            _ => Err(error!(Value, "{} has no number {number} in {revision}", def.name)),
+        },
         Item::List | Item::Set if def.is_flags => {
             let mut bits = 0;
             each_element(input, |flag| {
@@ -122,6 +121,21 @@ fn enum_bits<I: Input>(
     }
 }
 
+fn member_value<I: Input>(def: &EnumDef, name: &str, revision: Revision) -> Result<u64> {
+    if let Some(value) = def.value(name) {
+        return Ok(value);
+    }
+    // flatc also takes the name of the enum in front.
+    let unqualified = match name.rsplit_once('.') {
+        Some((owner, member)) if short_name(owner) == short_name(def.name) => member,
+        _ => name,
+    };
+    match find_loosely(def.members.iter().map(|member| member.0), unqualified) {
+        Some(index) if I::FORGIVING => Ok(def.members[index].1),
+        _ => Err(unknown_member(def, name, revision)),
+    }
+}
+
 #[cold]
 fn unknown_member(def: &EnumDef, name: &str, revision: Revision) -> Error {
     if revisions_with(def.name, Some(name)).is_some() {
@@ -129,13 +143,23 @@ fn unknown_member(def: &EnumDef, name: &str, revision: Revision) -> Error {
     }
     let names: Vec<_> = def.members.iter().take(24).map(|member| member.0).collect();
     let more = if names.len() < def.members.len() { ", ..." } else { "" };
-    let (names, found) = (names.join(", "), quoted(name));
-    error!(Value, "expected a member of {} ({names}{more}), found {found}", short_name(def.name))
+    let owner = short_name(def.name);
+    error!(
+        Value,
+        "expected a member of {owner} ({}{more}), found {}",
+        names.join(", "),
+        quoted(name)
+    )
 }
 
 /// Writes a scalar, enum, tag or struct into `out`, which has its size and is zeroed.
 #[inline(always)]
-pub fn write<I: Input>(ty: Type, input: &I, out: &mut [u8], revision: Revision) -> Result<()> {
+pub(crate) fn write<I: Input>(
+    ty: Type,
+    input: &I,
+    out: &mut [u8],
+    revision: Revision,
+) -> Result<()> {
     let Some(bits) = quick_bits(ty, input) else { return write_item(ty, input, out, revision) };
     store(bits, out);
     Ok(())
@@ -149,59 +173,75 @@ fn write_item<I: Input>(ty: Type, input: &I, out: &mut [u8], revision: Revision)
     }
 }
 
-#[inline(always)]
-fn store(bits: u64, out: &mut [u8]) {
-    match out.len() {
-        4 => out.copy_from_slice(&bits.to_le_bytes()[..4]),
-        len => out.copy_from_slice(&bits.to_le_bytes()[..len]),
-    }
-}
-
-#[inline]
-pub fn write_struct<I: Input>(
+/// Writes a struct from a map or a list of its members.
+pub(crate) fn write_struct<I: Input>(
     def: &StructDef,
     input: &I,
     out: &mut [u8],
     revision: Revision,
 ) -> Result<()> {
-    let names = || def.fields.iter().map(|field| field.name);
-    let shape = || format!("{}({})", short_name(def.name), names().collect::<Vec<_>>().join(", "));
+    let names = def.fields.iter().map(|field| field.name);
     match input.item()? {
-        Item::Map => {
-            let mut given = zeroed::<bool, 16>(def.fields.len());
-            input.entries(|key, value| {
-                let exact = names().position(|name| same_name(name, key));
-                let index = (exact.or_else(|| loosely(names(), key).filter(|_| I::FORGIVING)))
-                    .ok_or_else(|| error!(Type, "{} has no field {}", shape(), quoted(key)))?;
-                if std::mem::replace(&mut given[index], true) {
-                    return Err(error!(Value, "{} is given twice", def.fields[index].name));
-                }
-                write_field(&def.fields[index], value, out, revision)
-            })?;
-            match given.iter().position(|given| !given) {
-                Some(missing) => {
-                    Err(error!(Value, "{} needs {}", shape(), def.fields[missing].name))
-                }
-                None => Ok(()),
-            }
-        }
+        Item::Map => struct_from_map(def, input, out, revision),
         // Dim2d is (y, x) and CoreCoord is (x, y): mixing them up must not pass.
-        Item::List if input.field_names().is_none_or(|found| names().eq(&found)) => {
-            let mut count = 0;
-            input.elements(|value| {
-                count += 1;
-                match def.fields.get(count - 1) {
-                    Some(field) => write_field(field, value, out, revision),
-                    None => Ok(()),
-                }
-            })?;
-            if count != def.fields.len() {
-                return Err(error!(Value, "expected {}, found {count} values", shape()));
-            }
-            Ok(())
+        Item::List if input.field_names().is_none_or(|found| names.eq(&found)) => {
+            struct_from_list(def, input, out, revision)
         }
-        _ => Err(mismatch(shape(), input)),
+        _ => Err(mismatch(signature(def), input)),
     }
+}
+
+/// A struct's name and fields, such as `Dim2d(y, x)`.
+fn signature(def: &StructDef) -> String {
+    let names: Vec<_> = def.fields.iter().map(|field| field.name).collect();
+    format!("{}({})", short_name(def.name), names.join(", "))
+}
+
+fn struct_from_map<I: Input>(
+    def: &StructDef,
+    map: &I,
+    out: &mut [u8],
+    revision: Revision,
+) -> Result<()> {
+    let names = || def.fields.iter().map(|field| field.name);
+    let mut given = zeroed::<bool, 16>(def.fields.len());
+    map.entries(|key, value| {
+        let exact = names().position(|name| same_name(name, key));
+        let Some(index) = exact.or_else(|| find_loosely(names(), key).filter(|_| I::FORGIVING))
+        else {
+            return Err(error!(Type, "{} has no field {}", signature(def), quoted(key)));
+        };
+        if std::mem::replace(&mut given[index], true) {
+            return Err(error!(Value, "{} is given twice", def.fields[index].name));
+        }
+        write_field(&def.fields[index], value, out, revision)
+    })?;
+    match given.iter().position(|given| !given) {
+        Some(missing) => {
+            Err(error!(Value, "{} needs {}", signature(def), def.fields[missing].name))
+        }
+        None => Ok(()),
+    }
+}
+
+fn struct_from_list<I: Input>(
+    def: &StructDef,
+    list: &I,
+    out: &mut [u8],
+    revision: Revision,
+) -> Result<()> {
+    let mut count = 0;
+    list.elements(|value| {
+        if let Some(field) = def.fields.get(count) {
+            write_field(field, value, out, revision)?;
+        }
+        count += 1;
+        Ok(())
+    })?;
+    if count != def.fields.len() {
+        return Err(error!(Value, "expected {}, found {count} values", signature(def)));
+    }
+    Ok(())
 }
 
 #[inline(always)]

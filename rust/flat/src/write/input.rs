@@ -1,27 +1,13 @@
 //! What the builders take their values from.
 
-use ttflat_support::{Error, Result, error};
+use std::fmt;
 
+use ttflat_support::{Error, Result, error, quoted};
+
+use super::offset::Offset;
+use super::value::Value;
 use crate::read::Table;
-use crate::schema::{Scalar, TableDef};
-
-/// A string or table that a [`Builder`](super::Builder) has written.
-#[derive(Clone, Copy, Debug)]
-pub struct Offset {
-    #[doc(hidden)]
-    pub position: u32,
-    #[doc(hidden)]
-    pub table: Option<&'static TableDef>,
-    #[doc(hidden)]
-    pub token: u64,
-}
-
-impl Offset {
-    /// Its table, or `None` for a string.
-    pub fn table(self) -> Option<&'static TableDef> {
-        self.table
-    }
-}
+use crate::schema::{EnumDef, Field, Scalar, StructDef, TableDef};
 
 /// What an [`Input`] holds.
 #[derive(Debug)]
@@ -54,7 +40,42 @@ pub enum Item<'a> {
     Other,
 }
 
-/// A value of some dynamic kind: a Python object, or a node of a JSON document.
+/// Says what it is, to follow "found" in a message.
+impl fmt::Display for Item<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Null => f.write_str("nothing"),
+            Self::Bool(value) => write!(f, "{value}"),
+            Self::Int(value) => write!(f, "{value}"),
+            Self::Float(value) => write!(f, "{value:?}"),
+            Self::Text(text) => write!(f, "the string {}", quoted(text)),
+            Self::Bytes(_) => f.write_str("bytes"),
+            Self::List => f.write_str("a list"),
+            Self::SharedList(_) => f.write_str("the offset of a vector"),
+            Self::Set => f.write_str("a set"),
+            Self::Map => f.write_str("a dict"),
+            Self::Offset(offset) => {
+                write!(f, "the offset of a {}", offset.table.map_or("string", |table| table.name))
+            }
+            Self::View(view, _) => write!(f, "a view of a {}", view.def().name),
+            Self::Other => f.write_str("something else"),
+        }
+    }
+}
+
+/// Takes the fields of one table from an [`Input`].
+pub trait FieldSink<I> {
+    /// Sets a field by its name.
+    fn set(&mut self, key: &str, value: &I) -> Result<()>;
+
+    /// Sets a field that the input has looked up itself.
+    fn set_field(&mut self, field: &'static Field, value: &I) -> Result<()>;
+
+    /// Sets a scalar or enum that the input has encoded itself.
+    fn set_bits(&mut self, field: &'static Field, bits: u64) -> Result<()>;
+}
+
+/// A value of some dynamic kind, such as a Python object. [`Value`] is one, so few need another.
 pub trait Input: Clone {
     /// Whether names may differ in letter case and by stray spaces, as in a file typed by hand.
     const FORGIVING: bool = false;
@@ -95,16 +116,80 @@ pub trait Input: Clone {
     fn locate(&self, error: Error) -> Error {
         error
     }
+
+    // What follows is for the inputs of ttflat itself. Each quick method may decline, and then the
+    // general ones above give the same bytes.
+
+    /// Whether [`Self::item`] would give a map, if that is quick to tell.
+    #[doc(hidden)]
+    fn is_plain_map(&self) -> bool {
+        false
+    }
+
+    /// Whether this is text without quotes, which can name a member but is no string.
+    #[doc(hidden)]
+    fn is_bare_word(&self) -> bool {
+        false
+    }
+
+    /// The wire value of the member of `def` that this names, if that is quick to tell.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn quick_member(&self, def: &'static EnumDef) -> Option<u64> {
+        def.value(self.quick_text()?)
+    }
+
+    /// Hands over each element, and says whether all were integers that `take` accepted.
+    #[doc(hidden)]
+    fn quick_ints(&self, _take: impl FnMut(i64) -> bool) -> bool {
+        false
+    }
+
+    /// [`Self::quick_ints`] for the members of a struct, in their order.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn quick_members(&self, _def: &'static StructDef, take: impl FnMut(i64) -> bool) -> bool {
+        self.quick_ints(take)
+    }
+
+    /// Hands each entry of a map to `sink`, as a field of `def`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn fields(&self, _def: &'static TableDef, sink: &mut impl FieldSink<Self>) -> Result<()> {
+        self.entries(|key, value| sink.set(key, value))
+    }
+
+    /// The type for which [`Self::packed`] gives bytes, and whether those have one dimension.
+    #[doc(hidden)]
+    fn packed_as(&self) -> Option<(Scalar, bool)> {
+        None
+    }
+
+    /// What tells this list or map from every other that is alive.
+    #[doc(hidden)]
+    fn address(&self) -> Option<usize> {
+        None
+    }
+
+    /// The values of an [`Item::SharedList`] that were copied when it was made.
+    #[doc(hidden)]
+    fn owned(&self) -> Option<&Value> {
+        None
+    }
 }
 
+/// The error for a value of the wrong kind.
 #[cold]
-pub fn mismatch(expected: impl std::fmt::Display, found: &impl Input) -> Error {
+pub fn mismatch(expected: impl fmt::Display, found: &impl Input) -> Error {
     found.locate(error!(Type, "expected {expected}, found {}", found.describe()))
 }
 
 /// Visits each element of a list, putting its index into any error.
 #[inline]
-pub fn each_element<I: Input>(list: &I, mut visit: impl FnMut(&I) -> Result<()>) -> Result<usize> {
+pub(super) fn each_element<I: Input>(
+    list: &I,
+    mut visit: impl FnMut(&I) -> Result<()>,
+) -> Result<usize> {
     let mut count = 0;
     list.elements(|element| {
         visit(element).map_err(|error| element.locate(error).in_item(count))?;
@@ -115,7 +200,7 @@ pub fn each_element<I: Input>(list: &I, mut visit: impl FnMut(&I) -> Result<()>)
 }
 
 /// The position of the one name that `given` is, apart from letter case and spaces around it.
-pub fn loosely<'a>(names: impl Iterator<Item = &'a str>, given: &str) -> Option<usize> {
+pub(super) fn find_loosely<'a>(names: impl Iterator<Item = &'a str>, given: &str) -> Option<usize> {
     let mut found = names.enumerate().filter(|(_, name)| name.eq_ignore_ascii_case(given.trim()));
     found.next().filter(|_| found.next().is_none()).map(|(index, _)| index)
 }

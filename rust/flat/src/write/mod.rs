@@ -1,25 +1,40 @@
 //! Building by name, driven by a layout.
 //!
 //! [`dumps`] writes a whole tree at once. [`Builder`] makes one table at a time. Both take their
-//! values through [`Input`], so Python objects and JSON go through the same rules.
+//! values through [`Input`], so Python objects, JSON and [`Value`]s go through the same rules.
+//! Below them, the [`Encoder`] checks values against their fields, and the [`Writer`] stores bytes.
 
+mod buffer;
 mod builder;
-mod cells;
+mod cell;
 mod copy;
-mod encode;
-mod inline;
+mod encoder;
+pub(crate) mod inline;
 mod input;
+pub(crate) mod literal;
+mod offset;
 mod pool;
 mod root;
 mod signature;
+mod snapshot;
+mod stamp;
+mod trees;
 mod union;
 mod value;
 mod writer;
 
 pub use builder::{Builder, Draft, Fields};
-pub use encode::{Editor, Encoder, Given};
+pub(crate) use cell::store;
+pub use cell::word;
+pub use encoder::{Editor, Encoder, FieldsSet, OpenTable};
+pub(crate) use encoder::{Positions, find_field, union_pair};
 pub use inline::Packed;
-pub use input::{Input, Item, Offset, mismatch};
-pub use root::{dumps, dumps_table, no_hash, with_message};
-pub use signature::Signature;
-pub use writer::{Writer, word};
+pub use input::{FieldSink, Input, Item, mismatch};
+pub use offset::Offset;
+pub(crate) use root::dumps_with_room;
+pub use root::{dumps, dumps_table, with_message};
+pub use signature::{Resolved, Signature};
+pub use snapshot::snapshot;
+pub use stamp::no_hash;
+pub use value::{Copied, Value};
+pub use writer::Writer;

@@ -1,62 +1,49 @@
-//! Whole files: choosing their revision, and stamping them so that they reopen as it.
+//! Whole messages and files from a tree, and the revision that a tree says it is of.
 
 use std::cell::Cell;
 
 use bytes::Bytes;
-use ttflat_support::{Kind, Result, error};
+use ttflat_support::{Error, ErrorKind, Kind, Result, error};
 
-use super::encode::Encoder;
-use super::input::mismatch;
+use super::encoder::Encoder;
+use super::input::{Input, Item, mismatch};
+use super::stamp::check_layout;
 use super::writer::Writer;
-use super::{Input, Item};
-use crate::Revision;
-use crate::read::string_at;
-use crate::schema::{Stamp, TableDef};
+use crate::schema::{Revision, Stamp, TableDef};
 
 /// Writes a root table as a file's bytes. Equal strings, vectors and tables are stored once.
 ///
 /// Without `kind` or `revision`, they follow from the tree's own hash or commit. A tree that has
 /// neither gets the newest revision.
 pub fn dumps(tree: &impl Input, kind: Option<Kind>, revision: Option<Revision>) -> Result<Bytes> {
-    let (own_kind, text) = origin(tree)?;
-    let stamp = Stamp::parse(&text);
-    let own_kind = stamp.and_then(Stamp::kind).or(own_kind);
-    let Some(kind) = kind.or(own_kind) else {
-        return Err(error!(
-            Value,
-            "the kind is needed (ttnn, ttm or ttsys), as nothing in the tree tells it"
-        ));
-    };
-    if let Some(own) = own_kind.filter(|&own| own != kind) {
-        return Err(error!(
-            Value,
-            "expected the root of a .{kind} file, found that of a .{own} file"
-        ));
-    }
-    let own = stamp.map_or(Ok(None), |stamp| stamp.revision(kind))?;
-    let revision = match (revision.or(own), stamp) {
-        (Some(revision), _) => revision,
-        (None, Some(stamp @ Stamp::Hash(_))) => {
-            return Err(error!(
-                Revision,
-                "no known revision has the {stamp}; name the one to write"
-            ));
-        }
-        (None, _) => Revision::newest(),
-    };
-    // Said now, this is clearer than the first field that does not fit.
-    own.map_or(Ok(()), |own| check_layout(own, revision, kind))?;
-    dumps_table(revision.table(kind.root())?, tree, revision)
+    dumps_with_room(tree, kind, revision, 0)
+}
+
+/// [`dumps`] into a buffer that starts with `room` bytes.
+pub(crate) fn dumps_with_room(
+    tree: &impl Input,
+    kind: Option<Kind>,
+    revision: Option<Revision>,
+    room: usize,
+) -> Result<Bytes> {
+    let origin = Origin::of(tree)?;
+    let kind = origin.kind(kind)?;
+    let revision = origin.revision(kind, revision)?;
+    let mut writer = Writer::new(revision, true);
+    writer.reserve(room)?;
+    write_message(&mut writer, revision.table(kind.root())?, tree)?;
+    Ok(writer.into_bytes())
 }
 
 /// Writes any table of `revision` as a message. Equal objects are stored once.
 pub fn dumps_table(def: &'static TableDef, tree: &impl Input, revision: Revision) -> Result<Bytes> {
     let mut writer = Writer::new(revision, true);
-    writer.message(def, tree)?;
+    write_message(&mut writer, def, tree)?;
     Ok(writer.into_bytes())
 }
 
 /// [`dumps_table`] for many small messages: `keep` borrows the bytes, and their memory is reused.
+#[inline]
 pub fn with_message<T>(
     def: &'static TableDef,
     tree: &impl Input,
@@ -64,114 +51,132 @@ pub fn with_message<T>(
     keep: impl FnOnce(&[u8]) -> T,
 ) -> Result<T> {
     /// A writer that has grown past this is freed.
-    const MAX_REUSED: usize = 4 << 10;
+    const MAX_REUSED: usize = 16 << 10;
     thread_local!(static SPARE: Cell<Option<Box<Writer>>> = const { Cell::new(None) });
 
     let mut writer = SPARE.take().unwrap_or_else(|| Box::new(Writer::new(revision, true)));
     writer.revision = revision;
-    let kept = keep(writer.message(def, tree)?);
+    let kept = keep(write_message(&mut writer, def, tree)?);
     if writer.written().len() <= MAX_REUSED {
-        writer.reset();
+        writer.clear();
         SPARE.set(Some(writer));
     }
     Ok(kept)
 }
 
-/// The kind that has a field of this tree, or of one of its programs, to itself.
-fn kind_by_shape(tree: &impl Input, is_root: bool) -> Option<Kind> {
+#[inline]
+fn write_message<'w>(
+    writer: &'w mut Writer,
+    def: &'static TableDef,
+    tree: &impl Input,
+) -> Result<&'w [u8]> {
+    let position = Encoder::new(writer).root(def, tree)?;
+    Ok(writer.finish(position, def))
+}
+
+/// What the root of a file says about itself.
+#[derive(Default)]
+struct Origin {
+    /// The kind that its fields give away.
+    kind: Option<Kind>,
+    hash: Option<String>,
+    commit: Option<String>,
+}
+
+impl Origin {
+    fn of(tree: &impl Input) -> Result<Self> {
+        match tree.item()? {
+            Item::View(view, _) if view.def().root_of.is_some() => Ok(Self {
+                kind: view.def().root_of,
+                hash: view.text(Stamp::HASH_FIELD)?.map(str::to_owned),
+                commit: view.text(Stamp::COMMIT_FIELD)?.map(str::to_owned),
+            }),
+            Item::Map => Self::of_map(tree),
+            _ => Err(mismatch("the root table of a file", tree)),
+        }
+    }
+
+    fn of_map(tree: &impl Input) -> Result<Self> {
+        let mut origin = Self::default();
+        let mut is_settled = false;
+        let visited = tree.entries(|key, value| {
+            let key = key.trim().to_ascii_lowercase();
+            match (&key[..], value.item()?) {
+                (Stamp::HASH_FIELD, Item::Text(text)) => {
+                    origin.hash = Some(text.trim().to_ascii_lowercase())
+                }
+                (Stamp::COMMIT_FIELD, Item::Text(text)) => {
+                    origin.commit = Some(text.trim().to_ascii_lowercase())
+                }
+                ("product_identifier", _) => origin.kind = Some(Kind::Ttsys),
+                ("programs", Item::List) => origin.kind = kind_of_programs(value)?,
+                _ => {}
+            }
+            // A known hash says all, and usually comes first. An error is the one way to stop, and
+            // so spare a long text a second reading.
+            is_settled =
+                origin.hash.as_deref().and_then(Stamp::parse).and_then(Stamp::kind).is_some();
+            if is_settled { Err(Error::new(ErrorKind::Interrupted, "")) } else { Ok(()) }
+        });
+        if !is_settled {
+            visited?;
+        }
+        Ok(origin)
+    }
+
+    fn stamp(&self) -> Option<Stamp<'_>> {
+        Stamp::parse(self.hash.as_ref().or(self.commit.as_ref())?)
+    }
+
+    fn kind(&self, wanted: Option<Kind>) -> Result<Kind> {
+        match (wanted, self.stamp().and_then(Stamp::kind).or(self.kind)) {
+            (Some(wanted), Some(own)) if wanted != own => Err(error!(
+                Value,
+                "expected the root of a .{wanted} file, found that of a .{own} file"
+            )),
+            (Some(kind), _) | (_, Some(kind)) => Ok(kind),
+            (None, None) => Err(error!(
+                Value,
+                "the kind is needed (ttnn, ttm or ttsys), as nothing in the tree tells it"
+            )),
+        }
+    }
+
+    fn revision(&self, kind: Kind, wanted: Option<Revision>) -> Result<Revision> {
+        let own = self.stamp().map_or(Ok(None), |stamp| stamp.revision(kind))?;
+        let revision = match (wanted.or(own), self.stamp()) {
+            (Some(revision), _) => revision,
+            (None, Some(stamp @ Stamp::Hash(_))) => {
+                return Err(error!(
+                    Revision,
+                    "no known revision has the {stamp}; name the one to write"
+                ));
+            }
+            (None, _) => Revision::newest(),
+        };
+        // Said now, this is clearer than the first field that does not fit.
+        if let Some(own) = own {
+            check_layout(own, revision, kind)?;
+        }
+        Ok(revision)
+    }
+}
+
+/// The kind that has a field of these programs to itself.
+fn kind_of_programs(programs: &impl Input) -> Result<Option<Kind>> {
     let mut kind = None;
-    let visited = tree.entries(|key, value| {
-        match (key, value.item()?) {
-            ("product_identifier", _) => kind = Some(Kind::Ttsys),
-            ("operations", _) => kind = Some(Kind::Ttnn),
-            ("device_programs" | "command_queues", _) => kind = Some(Kind::Ttm),
-            ("programs", Item::List) if is_root => value.elements(|program| {
-                if kind.is_none() && matches!(program.item()?, Item::Map) {
-                    kind = kind_by_shape(program, false);
-                }
-                Ok(())
-            })?,
-            _ => {}
+    programs.elements(|program| {
+        if kind.is_some() || !matches!(program.item()?, Item::Map) {
+            return Ok(());
         }
-        Ok(())
-    });
-    visited.ok().and(kind)
-}
-
-/// The kind of a view or tree, and its hash or else its commit.
-fn origin(tree: &impl Input) -> Result<(Option<Kind>, String)> {
-    let names = [Stamp::HASH_FIELD, Stamp::COMMIT_FIELD];
-    let mut found = [None, None];
-    let kind = match tree.item()? {
-        Item::View(view, _) if view.def().root_of.is_some() => {
-            for (name, found) in names.iter().zip(&mut found) {
-                *found = view.field(name)?.text().map(str::to_owned);
+        program.entries(|key, _| {
+            match key {
+                "operations" => kind = Some(Kind::Ttnn),
+                "device_programs" | "command_queues" => kind = Some(Kind::Ttm),
+                _ => {}
             }
-            view.def().root_of
-        }
-        Item::Map => {
-            tree.entries(|key, value| {
-                let index = names.iter().position(|name| name.eq_ignore_ascii_case(key.trim()));
-                if let (Some(index), Ok(Item::Text(text))) = (index, value.item()) {
-                    found[index] = Some(text.trim().to_ascii_lowercase());
-                }
-                Ok(())
-            })?;
-            kind_by_shape(tree, true)
-        }
-        _ => return Err(mismatch("the root table of a file", tree)),
-    };
-    Ok((kind, found.into_iter().flatten().next().unwrap_or_default()))
-}
-
-fn check_layout(own: Revision, target: Revision, kind: Kind) -> Result<()> {
-    if own.table(kind.root())?.same_layout(target.table(kind.root())?) {
-        return Ok(());
-    }
-    Err(error!(
-        Revision,
-        "this tree is of revision {own}, whose layout differs from that of {target}; \
-         use convert to change revisions"
-    ))
-}
-
-/// The error for a schema that has no hash to stamp a file with.
-pub fn no_hash(revision: Revision, kind: Kind) -> ttflat_support::Error {
-    error!(
-        Revision,
-        "the schema {revision} has no hash to write into .{kind} files; give it one with \
-         `ttflat schema add PATH --like FILE`"
-    )
-}
-
-impl Writer {
-    fn message(&mut self, def: &'static TableDef, tree: &impl Input) -> Result<&[u8]> {
-        let position = tree.item().and_then(|item| Encoder::new(self).table(def, tree, &item));
-        Ok(self.finish(position.map_err(|error| error.in_table(def.short_name()))?, def))
-    }
-
-    /// Makes the root table under construction say which revision it is of.
-    pub(super) fn stamp(&mut self, def: &'static TableDef, kind: Kind, first: usize) -> Result<()> {
-        let wanted = self.revision.stamp(kind)?;
-        if let Some(index) = self.cells[first..].iter().position(|cell| cell.slot == Stamp::SLOT) {
-            let written = self.written();
-            let given =
-                string_at(written, written.len() - self.cells[first + index].bits as usize)?;
-            if Some(given) == wanted {
-                return Ok(());
-            }
-            let own = Stamp::parse(given).map_or(Ok(None), |stamp| stamp.revision(kind))?;
-            own.map_or(Ok(()), |own| check_layout(own, self.revision, kind))?;
-            // A schema from a path has no hash of its own, so the tree's is the best there is.
-            if own == Some(self.revision) || wanted.is_none() {
-                return Ok(());
-            }
-            self.cells.remove(first + index);
-        }
-        let field = &def.fields()[usize::from(Stamp::SLOT)];
-        let wanted = wanted.ok_or_else(|| no_hash(self.revision, kind))?;
-        let position = self.string(wanted, Some(field))?;
-        self.put_offset(field, position);
-        Ok(())
-    }
+            Ok(())
+        })
+    })?;
+    Ok(kind)
 }

@@ -1,51 +1,57 @@
 //! A table's name and some names of its fields, looked up once for each revision.
 
-use std::sync::OnceLock;
+use std::fmt;
 
 use ttflat_support::Result;
 
-use crate::Revision;
-use crate::schema::{Field, TableDef};
+use crate::append_map::AppendMap;
+use crate::schema::{Field, Revision, TableDef};
 
 /// What [`Builder::create`](super::Builder::create) writes, in any revision.
 pub struct Signature {
     table: String,
-    pub(super) names: Vec<String>,
-    first: OnceLock<Box<Resolved>>,
+    names: Vec<String>,
+    /// A process uses few revisions, so one list will do.
+    resolved: AppendMap<[usize; 2], Resolved, 1>,
 }
 
-/// A list that only grows, so it is read without a lock. A process uses few revisions.
-pub(super) struct Resolved {
-    revision: Revision,
+/// A [`Signature`] in one revision.
+pub struct Resolved {
+    /// Its table.
     pub def: &'static TableDef,
     /// The field of each name, where the revision has it.
     pub fields: Vec<Option<&'static Field>>,
-    next: OnceLock<Box<Resolved>>,
 }
 
 impl Signature {
     /// `table` is a qualified name.
     pub fn new(table: String, names: Vec<String>) -> Self {
-        Self { table, names, first: OnceLock::new() }
+        Self { table, names, resolved: AppendMap::new() }
     }
 
-    #[inline]
-    pub(super) fn resolve(&self, revision: Revision) -> Result<&Resolved> {
-        let mut link = &self.first;
-        loop {
-            match link.get() {
-                Some(resolved) if resolved.revision.is_identical(revision) => return Ok(resolved),
-                Some(resolved) => link = &resolved.next,
-                None => self.append(link, revision)?,
-            }
-        }
+    /// The qualified name of its table.
+    pub fn table(&self) -> &str {
+        &self.table
     }
 
-    #[cold]
-    fn append(&self, link: &OnceLock<Box<Resolved>>, revision: Revision) -> Result<()> {
-        let def = revision.table(&self.table)?;
-        let fields = self.names.iter().map(|name| def.field(name)).collect();
-        link.get_or_init(|| Box::new(Resolved { revision, def, fields, next: OnceLock::new() }));
-        Ok(())
+    /// The names of its fields.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Its table and fields in `revision`.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn resolve(&self, revision: Revision) -> Result<&Resolved> {
+        self.resolved.get_or_try_insert(revision.layout_key(), || {
+            let def = revision.table(&self.table)?;
+            Ok(Resolved { def, fields: self.names.iter().map(|name| def.field(name)).collect() })
+        })
+    }
+}
+
+impl fmt::Debug for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}({})", self.table, self.names.join(", "))
     }
 }

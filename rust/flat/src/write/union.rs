@@ -2,13 +2,12 @@
 
 use ttflat_support::{Result, error};
 
-use super::encode::{Encoder, Positions};
+use super::encoder::{Encoder, Positions};
 use super::inline::{self, Packed};
-use super::input::{each_element, mismatch};
-use super::{Input, Item};
+use super::input::{Input, Item, each_element, mismatch};
 use crate::schema::{Field, TableDef, Type, UnionDef, short_name};
 
-/// The position in `def` of the member that an offset or view is; `None` for anything else.
+/// The position in `def` of the one member that an offset or view can be; `None` for a map.
 fn implied_member(def: &UnionDef, input: &impl Input, item: &Item) -> Result<Option<usize>> {
     let table = match item {
         Item::Offset(offset) => offset.table,
@@ -17,88 +16,125 @@ fn implied_member(def: &UnionDef, input: &impl Input, item: &Item) -> Result<Opt
         _ => None,
     };
     let is_it = |member: &&TableDef| table.is_some_and(|table| table.name == member.name);
-    match (def.tables.iter().position(is_it), def.tables.iter().rposition(is_it)) {
-        (None, _) => Err(mismatch(format_args!("a table of the union {}", def.tags.name), input)),
-        (first, last) => Ok(first.filter(|_| first == last)),
+    let Some(first) = def.tables.iter().position(is_it) else {
+        return Err(mismatch(format_args!("a table of the union {}", def.tags.name), input));
+    };
+    let is_only = !def.tables[first + 1..].iter().any(is_it);
+    Ok(is_only.then_some(first))
+}
+
+/// `input`, unless it is null.
+fn unless_null<I: Input>(input: Option<&I>) -> Result<Option<&I>> {
+    match input {
+        Some(input) if input.is_plain_map() || !matches!(input.item()?, Item::Null) => {
+            Ok(Some(input))
+        }
+        _ => Ok(None),
     }
 }
 
 impl Encoder<'_> {
     /// Gives the table under construction its unions, from their tags and values in any order.
+    #[inline(always)]
     pub fn unions<I: Input>(
         &mut self,
         def: &'static TableDef,
         parts: &[(&'static Field, I)],
     ) -> Result<()> {
-        if parts.is_empty() {
-            return Ok(());
-        }
+        if parts.is_empty() { Ok(()) } else { self.some_unions(def, parts) }
+    }
+
+    fn some_unions<I: Input>(
+        &mut self,
+        def: &'static TableDef,
+        parts: &[(&'static Field, I)],
+    ) -> Result<()> {
         let given = |field: &Field| {
-            let input = parts.iter().find(|part| part.0.index == field.index).map(|part| &part.1);
-            input.filter(|input| !matches!(input.item(), Ok(Item::Null)))
+            parts.iter().find(|(part, _)| part.index == field.index).map(|(_, input)| input)
         };
         for pair in def.fields().windows(2) {
-            let (tag_field, field) = (&pair[0], &pair[1]);
-            let Type::Union(union) = field.ty.element() else { continue };
-            let mut tags = Packed::new();
-            if let Some(input) = given(tag_field) {
-                tags = self.tags(tag_field, input)?;
-            }
-            let written = match (given(field), field.ty) {
-                (Some(list), Type::Vector(_)) => {
-                    let tags = given(tag_field).map(|_| tags.as_slice());
-                    self.union_vector(union, pair, tags, list).map_err(|e| list.locate(e))
-                }
-                (Some(value), _) => {
-                    match self.member(union, tag_field, tags.first().copied(), value) {
-                        Ok((tag, position)) => {
-                            self.writer.put_scalar(tag_field, tag.into());
-                            self.writer.put_offset(field, position);
-                            Ok(())
-                        }
-                        Err(error) => Err(value.locate(error)),
-                    }
-                }
-                (None, _) if tags.iter().all(|&tag| tag == 0) => Ok(()),
-                (None, _) => Err(error!(Value, "{} is given, but this is not", tag_field.name)),
-            };
-            written.map_err(|error| error.in_field(field.name))?;
+            self.union(pair, given(&pair[0]), given(&pair[1]))?;
         }
         Ok(())
     }
 
+    /// Gives the table under construction one union, or vector of unions. `pair` is the field of
+    /// the tag, then that of the value.
+    pub(crate) fn union<I: Input>(
+        &mut self,
+        pair: &'static [Field],
+        tag: Option<&I>,
+        value: Option<&I>,
+    ) -> Result<()> {
+        let Type::Union(def) = pair[1].ty.element() else { return Ok(()) };
+        let tags = match unless_null(tag)? {
+            Some(tag) => Some(self.tags(&pair[0], tag)?),
+            None => None,
+        };
+        let tags = tags.as_deref();
+        let written = match unless_null(value)? {
+            Some(value) => match (pair[1].ty, value.owned()) {
+                (Type::Vector(_), Some(list)) => self.union_vector(def, pair, tags, list),
+                (Type::Vector(_), None) => self.union_vector(def, pair, tags, value),
+                _ => self.member(def, &pair[0], tags.map(|tags| tags[0]), value).map(
+                    |(tag, position)| {
+                        self.writer.put_scalar(&pair[0], tag.into());
+                        self.writer.put_offset(&pair[1], position);
+                    },
+                ),
+            }
+            .map_err(|error| value.locate(error)),
+            None if tags.unwrap_or_default().iter().all(|&tag| tag == 0) => Ok(()),
+            None => Err(error!(Value, "{} is given, but this is not", pair[0].name)),
+        };
+        written.map_err(|error| error.in_field(pair[1].name))
+    }
+
     /// Checks what can be checked of one half of a union before the other is known.
-    pub fn check_union_part<I: Input>(&mut self, field: &'static Field, input: &I) -> Result<()> {
+    pub(super) fn check_union_part<I: Input>(
+        &mut self,
+        field: &'static Field,
+        input: &I,
+    ) -> Result<()> {
         let item = input.item()?;
         match (field.ty, &item) {
             (_, Item::Null) | (Type::Vector(Type::Union(_)), _) => Ok(()),
-            (Type::Union(def), _) => implied_member(def, input, &item)
-                .and_then(|_| match item {
+            (Type::Union(def), _) => {
+                let checked = implied_member(def, input, &item).and_then(|_| match item {
                     Item::Offset(offset) => self.writer.check_token(offset.token),
                     _ => Ok(()),
-                })
-                .map_err(|error| error.in_field(field.name)),
+                });
+                checked.map_err(|error| error.in_field(field.name))
+            }
             _ => self.tags(field, input).map(drop),
         }
     }
 
     /// The tag of a union, or the tags of a vector of them.
-    fn tags<I: Input>(&self, field: &'static Field, input: &I) -> Result<Packed> {
-        let mut tags = Packed::new();
-        let mut push = |tag: &I| {
-            tags.push(
-                inline::bits(field.ty.element(), tag, tag.item()?, self.writer.revision)? as u8
-            );
-            Ok(())
-        };
-        match field.ty {
-            Type::Vector(_) => {
-                self.expect_list(input).and_then(|()| each_element(input, push)).map(drop)
-            }
-            _ => push(input),
+    pub(crate) fn tags<I: Input>(&self, field: &'static Field, input: &I) -> Result<Packed> {
+        if let Type::Tag(def) = field.ty
+            && let Some(tag) = input.quick_member(&def.tags)
+        {
+            return Ok(Packed::from_slice(&[tag as u8]));
         }
-        .map_err(|error| input.locate(error).in_field(field.name))?;
+        let mut tags = Packed::new();
+        let read = match (field.ty, input.owned()) {
+            (Type::Vector(_), Some(list)) => self.push_tags(field, list, &mut tags),
+            (Type::Vector(_), None) => self.push_tags(field, input, &mut tags),
+            _ => self.push_tag(field, input, &mut tags),
+        };
+        read.map_err(|error| input.locate(error).in_field(field.name))?;
         Ok(tags)
+    }
+
+    fn push_tag(&self, field: &Field, tag: &impl Input, tags: &mut Packed) -> Result<()> {
+        tags.push(inline::bits(field.ty.element(), tag, tag.item()?, self.writer.revision)? as u8);
+        Ok(())
+    }
+
+    fn push_tags(&self, field: &Field, list: &impl Input, tags: &mut Packed) -> Result<()> {
+        self.expect_list(list)?;
+        each_element(list, |tag| self.push_tag(field, tag, tags)).map(drop)
     }
 
     fn expect_list(&self, input: &impl Input) -> Result<()> {
@@ -123,19 +159,25 @@ impl Encoder<'_> {
             (Some(Some(index)), None) | (None, Some(index)) => index,
             (Some(Some(stated)), Some(implied)) if stated == implied => stated,
             (Some(stated), _) => {
-                let (tag, found) =
-                    (stated.map_or("NONE", |i| def.tags.members[i].0), input.describe());
-                return Err(error!(Value, "{} is {tag}, but this is {found}", tag_field.name));
+                let tag = stated.map_or("NONE", |index| def.tags.members[index].0);
+                return Err(error!(
+                    Value,
+                    "{} is {tag}, but this is {}",
+                    tag_field.name,
+                    input.describe()
+                ));
             }
             (None, None) => {
-                let (tag, union) = (tag_field.name, short_name(def.tags.name));
-                return Err(error!(Value, "{tag} is needed, to say which {union} this is"));
+                let union = short_name(def.tags.name);
+                return Err(error!(
+                    Value,
+                    "{} is needed, to say which {union} this is", tag_field.name
+                ));
             }
         };
         Ok((def.tags.members[index].1 as u8, self.table(def.tables[index], input, &item)?))
     }
 
-    /// `pair` is the field of the tags, then that of the values.
     fn union_vector<I: Input>(
         &mut self,
         def: &UnionDef,
@@ -144,12 +186,17 @@ impl Encoder<'_> {
         list: &I,
     ) -> Result<()> {
         self.expect_list(list)?;
-        let (mut tags, mut positions) = (Packed::new(), Positions::new());
         let count = each_element(list, |_| Ok(()))?;
         if let Some(stated) = stated.filter(|stated| stated.len() != count) {
-            let (name, tags) = (pair[0].name, stated.len());
-            return Err(error!(Value, "{name} has {tags} tags, but this has {count} values"));
+            let name = pair[0].name;
+            return Err(error!(
+                Value,
+                "{name} has {} tags, but this has {count} values",
+                stated.len()
+            ));
         }
+        let mut tags = Packed::new();
+        let mut positions = Positions::new();
         each_element(list, |input| {
             let stated = stated.and_then(|stated| stated.get(tags.len()).copied());
             let (tag, position) = self.member(def, &pair[0], stated, input)?;
@@ -157,8 +204,18 @@ impl Encoder<'_> {
             positions.push(position);
             Ok(())
         })?;
-        let tags = self.writer.inline_vector(&tags, &pair[0])?;
-        let values = self.writer.offset_vector(&positions, &pair[1])?;
+        self.put_union_vector(pair, &tags, &positions)
+    }
+
+    /// Gives the table under construction a vector of unions whose values are written.
+    pub(crate) fn put_union_vector(
+        &mut self,
+        pair: &'static [Field],
+        tags: &[u8],
+        positions: &[u32],
+    ) -> Result<()> {
+        let tags = self.writer.inline_vector(tags, &pair[0])?;
+        let values = self.writer.offset_vector(positions, &pair[1])?;
         self.writer.put_offset(&pair[0], tags);
         self.writer.put_offset(&pair[1], values);
         Ok(())

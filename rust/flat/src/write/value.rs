@@ -1,35 +1,143 @@
-//! `serde_json` values as [`Input`], so that Rust callers can write trees with `json!`.
+//! An owned tree of values, for callers that have no dynamic type of their own.
 
-use serde_json::Value;
-use ttflat_support::Result;
+use std::sync::Arc;
 
-use super::{Input, Item};
+use bytes::Bytes;
 
-impl Input for &Value {
-    fn item(&self) -> Result<Item<'_>> {
-        Ok(match self {
-            Value::Null => Item::Null,
-            Value::Bool(flag) => Item::Bool(*flag),
-            Value::Number(number) => number
-                .as_i128()
-                .map(Item::Int)
-                .or(number.as_f64().map(Item::Float))
-                .unwrap_or(Item::Other),
-            Value::String(text) => Item::Text(text),
-            Value::Array(_) => Item::List,
-            Value::Object(_) => Item::Map,
-        })
+use super::offset::Offset;
+use crate::schema::{Scalar, TableDef};
+
+/// A value for any field. Cloning one is cheap.
+///
+/// Numbers, strings, offsets, arrays, vectors and options convert with `into`. An enum member is
+/// its name, and a struct is a list or a map of its fields.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Value {
+    /// Nothing: the field stays absent.
+    #[default]
+    Null,
+    /// True or false.
+    Bool(bool),
+    /// An integer.
+    Int(i128),
+    /// A float.
+    Float(f64),
+    /// Text, or the name of an enum member.
+    Text(Arc<str>),
+    /// The payload of a `[u8]`.
+    Bytes(Bytes),
+    /// A vector, a struct in the order of its fields, or the names of bit flags.
+    List(Arc<[Value]>),
+    /// A table or struct, by the names of its fields.
+    Map(Arc<[(Arc<str>, Value)]>),
+    /// A string or table that a builder has written.
+    Offset(Offset),
+    /// What only a copy of some other `Input` can hold.
+    #[doc(hidden)]
+    Copied(Arc<Copied>),
+}
+
+/// The forms of an `Input` that nobody spells by hand.
+#[derive(Debug)]
+#[allow(missing_docs)]
+pub enum Copied {
+    /// Numbers of one type, as wire bytes. `is_flat` is false for an array of several dimensions.
+    Numbers { scalar: Scalar, bytes: Bytes, is_flat: bool },
+    /// See `Item::Set`.
+    Set(Value),
+    /// See `Item::SharedList`.
+    SharedList { token: u64, list: Value },
+    /// See `Input::field_names`.
+    NamedList { names: Vec<String>, description: String, list: Value },
+    /// A table of another buffer, as a message.
+    Message { def: &'static TableDef, bytes: Bytes },
+    /// Nothing that a field can take, by its description.
+    Other(String),
+}
+
+impl Value {
+    /// A table or struct from the names and values of its fields.
+    pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
+        Self::Map(entries.into_iter().map(|(name, value)| (name.into(), value)).collect())
     }
 
-    fn elements(&self, mut visit: impl FnMut(&Self) -> Result<()>) -> Result<()> {
-        self.as_array().into_iter().flatten().try_for_each(|element| visit(&element))
+    pub(super) fn copied(&self) -> Option<&Copied> {
+        if let Self::Copied(copied) = self { Some(copied) } else { None }
     }
 
-    fn entries(&self, mut visit: impl FnMut(&str, &Self) -> Result<()>) -> Result<()> {
-        self.as_object().into_iter().flatten().try_for_each(|(key, value)| visit(key, &value))
+    /// The list inside a wrapper, or else itself.
+    pub(super) fn unwrapped(&self) -> &Self {
+        match self.copied() {
+            Some(
+                Copied::Set(list)
+                | Copied::SharedList { list, .. }
+                | Copied::NamedList { list, .. },
+            ) => list.unwrapped(),
+            _ => self,
+        }
     }
 
-    fn describe(&self) -> String {
-        self.to_string().chars().take(48).collect()
+    /// The number whose wire form is `bits`.
+    pub(crate) fn of_scalar(scalar: Scalar, bits: u64) -> Self {
+        match scalar {
+            Scalar::Bool => Self::Bool(bits != 0),
+            Scalar::F32 => f32::from_bits(bits as u32).into(),
+            Scalar::F64 => f64::from_bits(bits).into(),
+            _ => Self::Int(scalar.decode_int(bits)),
+        }
+    }
+}
+
+impl From<Copied> for Value {
+    fn from(copied: Copied) -> Self {
+        Self::Copied(Arc::new(copied))
+    }
+}
+
+macro_rules! convert {
+    ($variant:ident: $($source:ty),*) => {$(
+        impl From<$source> for Value {
+            fn from(value: $source) -> Self {
+                Self::$variant(value.into())
+            }
+        }
+    )*};
+}
+
+convert!(Bool: bool);
+convert!(Int: i8, u8, i16, u16, i32, u32, i64, u64);
+convert!(Float: f32, f64);
+convert!(Text: &str, String);
+convert!(Bytes: Bytes);
+convert!(Offset: Offset);
+
+impl From<usize> for Value {
+    fn from(value: usize) -> Self {
+        Self::Int(value as i128)
+    }
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
+    }
+}
+
+impl<T: Into<Value>> From<Vec<T>> for Value {
+    fn from(elements: Vec<T>) -> Self {
+        elements.into_iter().collect()
+    }
+}
+
+impl<T: Into<Value>, const N: usize> From<[T; N]> for Value {
+    fn from(elements: [T; N]) -> Self {
+        elements.into_iter().collect()
+    }
+}
+
+impl<T: Into<Value>> FromIterator<T> for Value {
+    fn from_iter<I: IntoIterator<Item = T>>(elements: I) -> Self {
+        Self::List(elements.into_iter().map(Into::into).collect())
     }
 }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use ttflat_flat::Revision;
 use ttflat_flat::read::{Table, string_at};
 use ttflat_flat::schema::{TableDef, Type, short_name};
-use ttflat_flat::write::{Encoder, Given, Input, Item, Offset, Writer, mismatch};
+use ttflat_flat::write::{Encoder, FieldsSet, Input, Item, Offset, Writer, mismatch};
 use ttflat_support::{Error, Result, error, warnings};
 use ttflat_tensor::model::TensorDesc;
 
@@ -41,7 +41,7 @@ pub(super) struct Labels {
 pub(super) struct OpenBody {
     pub tag: u8,
     pub def: &'static TableDef,
-    pub given: Given,
+    pub given: FieldsSet,
 }
 
 /// How much a program held before a call, so that the call can be undone.

@@ -147,7 +147,7 @@ pub fn goldens(binary: &Binary) -> Result<Vec<Placed<'_>>> {
     let (mut found, mut walker) = (Vec::new(), Walker::new(binary.bytes()));
     for program in programs(binary)? {
         let Some(info) = program.table.child(&["debug_info", "golden_info"])? else { continue };
-        if !walker.is_new(info.position()) {
+        if !walker.mark_visited(info.position()) {
             continue;
         }
         check_structure(info, DEFAULT_MAX_EXPANSION)?;

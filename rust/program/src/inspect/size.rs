@@ -70,7 +70,7 @@ impl Tally<'_> {
         name: impl FnOnce() -> Result<String>,
     ) -> Result<()> {
         if bytes.is_empty()
-            || !self.counted.is_new(bytes.as_ptr().addr() - self.file.as_ptr().addr())
+            || !self.counted.mark_visited(bytes.as_ptr().addr() - self.file.as_ptr().addr())
         {
             return Ok(());
         }

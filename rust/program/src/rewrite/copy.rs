@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use ttflat_flat::Binary;
 use ttflat_flat::read::Table;
 use ttflat_flat::schema::TableDef;
-use ttflat_flat::write::{Editor, Encoder, Given, Input, Item, Writer, mismatch};
+use ttflat_flat::write::{Editor, Encoder, FieldsSet, Input, Item, Writer, mismatch};
 use ttflat_support::{Result, cancel};
 
 /// `source` is the number that views of `binary` have among the editor's values.
@@ -43,12 +43,12 @@ impl<I: Input> Editor for NewFields<'_, I> {
         def: &'static TableDef,
         table: &Table,
         source: u64,
-    ) -> Result<Given> {
+    ) -> Result<FieldsSet> {
         cancel::tick()?;
         match self.fields.get(&(table.position(), def.id)).filter(|_| source == self.source) {
             Some(fields) if matches!(fields.item()?, Item::Map) => encoder.fill(def, *fields),
             Some(fields) => Err(mismatch("a map of the fields to replace", *fields)),
-            None => Ok(Given::new()),
+            None => Ok(FieldsSet::new()),
         }
     }
 }

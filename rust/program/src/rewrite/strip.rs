@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use ttflat_flat::Binary;
 use ttflat_flat::read::Table;
 use ttflat_flat::schema::TableDef;
-use ttflat_flat::write::{Editor, Encoder, Given};
+use ttflat_flat::write::{Editor, Encoder, FieldsSet};
 use ttflat_support::{Result, cancel};
 
 use super::copy::copy_with;
@@ -32,9 +32,9 @@ impl Editor for Stripper {
         def: &'static TableDef,
         table: &Table,
         _: u64,
-    ) -> Result<Given> {
+    ) -> Result<FieldsSet> {
         cancel::tick()?;
-        let mut given = Given::new();
+        let mut given = FieldsSet::new();
         let Some(empties) = self.0.get(def.short_name()) else { return Ok(given) };
         given.resize(def.fields().len(), false);
         // All the empty strings of the file become one.

@@ -1,6 +1,6 @@
 //! Chooses the revision that a file is written for.
 
-use ttflat_flat::schema::added::all_remembered;
+use ttflat_flat::schema::store::all_remembered;
 use ttflat_flat::{Binary, Revision};
 use ttflat_support::{Kind, Result, error, warnings};
 use xxhash_rust::xxh3::xxh3_128;

@@ -1,42 +1,60 @@
 //! Python objects as [`Input`] for the builders.
 
 use bytemuck::TransparentWrapper;
-use bytes::Bytes;
-use numpy::{PyArrayDescrMethods, PyUntypedArrayMethods};
+use numpy::PyUntypedArrayMethods;
+use pyo3::exceptions::{PyOverflowError, PyRuntimeError};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{
-    PyBool, PyByteArray, PyBytes, PyDict, PyFloat, PyFrozenSet, PyInt, PyList, PyMapping,
-    PyMemoryView, PySequence, PySet, PyString, PyTuple,
+    PyBool, PyBytes, PyDict, PyFloat, PyFrozenSet, PyInt, PyList, PyMapping, PySequence, PySet,
+    PyString, PyTuple,
 };
-use ttflat::build::{Input, Item};
-use ttflat::schema::{Scalar, Type};
-use ttflat::{Error, Result, error, quoted};
+use ttflat::build::{Input, Item, Value};
+use ttflat::schema::{EnumDef, Scalar, StructDef, TableDef, Type};
+use ttflat::{Error, Result, error};
+use ttflat_flat::write::FieldSink;
 
-use crate::buffers::arrays;
+use super::handle::Handle;
+use super::numbers;
+use super::offset::Offset;
 use crate::buffers::arrays::as_ndarray;
-use crate::builders::builder::{Offset, Target};
-use crate::builders::handle::Handle;
-use crate::views::table::Table;
-use crate::views::vector::{Vector, element_of};
+use crate::cpython::{DictCursor, Peek, each_int, peek, state_of};
+use crate::errors::carry;
+use crate::views::names::{EnumNames, FieldNames, StructNames, TableNames};
+use crate::views::view::{TableView, VectorView};
 
 #[derive(Clone, TransparentWrapper)]
 #[repr(transparent)]
 pub struct Object<'py>(pub Bound<'py, PyAny>);
 
 #[cold]
-fn raised(cause: PyErr) -> Error {
-    error!(Value, "{cause}")
+fn changed_size() -> Error {
+    carry(PyRuntimeError::new_err("dictionary changed size while it was written"))
 }
 
-#[inline]
+#[inline(always)]
+fn text<'a>(string: &'a Bound<'_, PyString>) -> Result<&'a str> {
+    string.to_str().map_err(|cause| error!(Value, "{cause}"))
+}
+
+/// The value of anything that has `__index__`.
 fn integer(object: &Bound<'_, PyAny>) -> Result<Item<'static>> {
-    match object.extract::<i64>() {
-        Ok(value) => Ok(Item::Int(value.into())),
-        Err(_) => object
-            .extract()
-            .map(Item::Int)
-            .map_err(|_| error!(Value, "this integer is far too large")),
+    object.extract().map(Item::Int).map_err(|cause: PyErr| {
+        if object.is_instance_of::<PyInt>() && cause.is_instance_of::<PyOverflowError>(object.py())
+        {
+            return error!(Value, "this integer is far too large");
+        }
+        carry(cause)
+    })
+}
+
+/// The wire form of a plain integer or a member's name, if that is what the field takes.
+#[inline(always)]
+pub fn quick_bits<T>(names: &FieldNames, value: &Peek<T>) -> Option<u64> {
+    match (names.field.ty, value) {
+        (Type::Scalar(scalar), &Peek::Int(value)) => scalar.encode_i64(value),
+        (Type::Enum(_), &Peek::Text(address)) => names.members?.value(address),
+        _ => None,
     }
 }
 
@@ -44,28 +62,27 @@ impl<'py> Object<'py> {
     /// Subclasses, NumPy's types and whatever else is not worth a fast test.
     fn unusual_item(&self) -> Result<Item<'_>> {
         let object = &self.0;
-        if let Ok(offset) = object.cast_exact::<Offset>() {
-            return Ok(match &offset.get().0 {
-                Target::Written(offset) => Item::Offset(*offset),
-                Target::Vector { token, .. } => Item::SharedList(*token),
-            });
+        match state_of(object) {
+            Some(Offset::Written(offset)) => return Ok(Item::Offset(*offset)),
+            Some(Offset::Vector(list)) => return list.item(),
+            None => {}
         }
         if let Ok(handle) = object.cast_exact::<Handle>() {
             return Ok(Item::Offset(handle.get().0.offset()));
         }
-        if let Ok(text) = object.cast::<PyString>() {
-            return text.to_str().map(Item::Text).map_err(raised);
+        if let Ok(string) = object.cast::<PyString>() {
+            return text(string).map(Item::Text);
         }
-        if let Ok(view) = object.cast::<Table>() {
-            return Ok(Item::View(view.get().table()?, view.get().source.get().id));
+        if let Some(view) = state_of::<TableView>(object) {
+            return Ok(Item::View(view.table()?, view.message.id()));
         }
         if let Ok(bytes) = object.cast::<PyBytes>() {
             return Ok(Item::Bytes(bytes.as_bytes()));
         }
-        let rank = as_ndarray(object).map(|array| array.ndim());
-        let is_sequence = object.is_instance_of::<PyTuple>() || object.is_instance_of::<Vector>();
-        if is_sequence || rank.is_some_and(|rank| rank > 0) || object.is_instance_of::<PySequence>()
-        {
+        let is_list = state_of::<VectorView>(object).is_some()
+            || as_ndarray(object).is_some_and(|array| array.ndim() > 0)
+            || object.is_instance_of::<PySequence>();
+        if is_list {
             return Ok(Item::List);
         }
         if object.is_instance_of::<PyFrozenSet>() || object.is_instance_of::<PySet>() {
@@ -74,24 +91,51 @@ impl<'py> Object<'py> {
         if object.is_instance_of::<PyMapping>() {
             return Ok(Item::Map);
         }
-        // NumPy's scalars know their Python twins.
-        let plain =
-            object.call_method0(intern!(object.py(), "item")).unwrap_or_else(|_| object.clone());
-        Ok(if let Ok(flag) = plain.cast::<PyBool>() {
-            Item::Bool(flag.is_true())
-        } else if let Ok(float) = plain.cast::<PyFloat>() {
-            Item::Float(float.value())
-        } else {
-            plain.extract().map_or(Item::Other, Item::Int)
-        })
+        self.number()
     }
 
-    /// The values that `Builder.create_vector` kept, or else the object itself.
-    fn list(&self) -> &Bound<'py, PyAny> {
-        match self.0.cast_exact::<Offset>().map(|offset| &offset.get().0) {
-            Ok(Target::Vector { values, .. }) => values.bind(self.0.py()),
-            _ => &self.0,
+    /// A number of any class, or else [`Item::Other`].
+    fn number(&self) -> Result<Item<'static>> {
+        let py = self.0.py();
+        let rank = self.0.getattr_opt(intern!(py, "ndim")).map_err(carry)?;
+        if rank.is_some_and(|rank| rank.extract::<usize>().is_ok_and(|rank| rank > 0)) {
+            return Ok(Item::Other);
         }
+        // The scalars of NumPy and its like know their Python twins.
+        let number = match self.0.getattr_opt(intern!(py, "item")).map_err(carry)? {
+            Some(item) if item.is_callable() => item.call0().map_err(carry)?,
+            _ => self.0.clone(),
+        };
+        if let Ok(flag) = number.cast::<PyBool>() {
+            Ok(Item::Bool(flag.is_true()))
+        } else if let Ok(float) = number.cast::<PyFloat>() {
+            Ok(Item::Float(float.value()))
+        } else if number.get_type().hasattr(intern!(py, "__index__")).map_err(carry)? {
+            integer(&number)
+        } else {
+            Ok(Item::Other)
+        }
+    }
+
+    /// This object as the key of a field.
+    #[inline]
+    pub fn field_name(&self) -> Result<&str> {
+        match self.0.cast_exact::<PyString>().or_else(|_| self.0.cast()) {
+            Ok(name) => text(name),
+            Err(_) => {
+                Err(error!(Type, "expected a field's name as the key, found {}", self.describe()))
+            }
+        }
+    }
+
+    /// Hands the entry that `cursor` has just peeked at to `sink`, by its name.
+    #[inline(never)]
+    fn set_by_name(
+        cursor: &mut DictCursor<'_, 'py>,
+        sink: &mut impl FieldSink<Self>,
+    ) -> Result<()> {
+        let (key, value) = cursor.last_entry().ok_or_else(changed_size)?;
+        sink.set(Object(key).field_name()?, &Object(value))
     }
 }
 
@@ -99,12 +143,12 @@ impl Input for Object<'_> {
     #[inline(always)]
     fn item(&self) -> Result<Item<'_>> {
         let object = &self.0;
-        if object.is_exact_instance_of::<PyInt>() {
-            integer(object)
-        } else if let Ok(text) = object.cast_exact::<PyString>() {
-            text.to_str().map(Item::Text).map_err(raised)
-        } else if object.is_exact_instance_of::<PyDict>() {
+        if object.is_exact_instance_of::<PyDict>() {
             Ok(Item::Map)
+        } else if let Some(value) = self.quick_int() {
+            Ok(Item::Int(value.into()))
+        } else if let Ok(string) = object.cast_exact::<PyString>() {
+            text(string).map(Item::Text)
         } else if object.is_exact_instance_of::<PyList>()
             || object.is_exact_instance_of::<PyTuple>()
         {
@@ -115,19 +159,11 @@ impl Input for Object<'_> {
             Ok(Item::Bool(flag.is_true()))
         } else if let Ok(float) = object.cast_exact::<PyFloat>() {
             Ok(Item::Float(float.value()))
+        } else if object.is_exact_instance_of::<PyInt>() {
+            integer(object)
         } else {
             self.unusual_item()
         }
-    }
-
-    #[inline(always)]
-    fn quick_int(&self) -> Option<i64> {
-        self.0.cast_exact::<PyInt>().ok()?.extract().ok()
-    }
-
-    #[inline(always)]
-    fn quick_text(&self) -> Option<&str> {
-        self.0.cast_exact::<PyString>().ok()?.to_str().ok()
     }
 
     #[inline]
@@ -138,87 +174,148 @@ impl Input for Object<'_> {
         if let Ok(tuple) = self.0.cast_exact::<PyTuple>().or_else(|_| self.0.cast()) {
             return tuple.iter_borrowed().try_for_each(|element| visit(Self::wrap_ref(&element)));
         }
-        let list = match as_ndarray(self.list()) {
-            Some(array) => array.call_method0("tolist").map_err(raised)?,
-            None => self.list().clone(),
+        let list = match numbers::as_array(&self.0).map_err(carry)? {
+            Some(array) => array.call_method0("tolist").map_err(carry)?,
+            None => self.0.clone(),
         };
-        list.try_iter()
-            .map_err(raised)?
-            .try_for_each(|element| visit(&Object(element.map_err(raised)?)))
+        for element in list.try_iter().map_err(carry)? {
+            visit(&Object(element.map_err(carry)?))?;
+        }
+        Ok(())
     }
 
-    #[inline]
     fn entries(&self, mut visit: impl FnMut(&str, &Self) -> Result<()>) -> Result<()> {
         let copy;
-        let dict = match self.0.cast_exact::<PyDict>().or_else(|_| self.0.cast()) {
+        let dict = match self.0.cast::<PyDict>() {
             Ok(dict) => dict,
             Err(_) => {
                 copy = PyDict::new(self.0.py());
-                copy.call_method1("update", (&self.0,)).map_err(raised)?;
+                copy.call_method1("update", (&self.0,)).map_err(carry)?;
                 &copy
             }
         };
-        for (key, value) in dict {
-            // Only the exact test is inlined under the stable ABI.
-            let Ok(name) = key.cast_exact::<PyString>().or_else(|_| key.cast()) else {
-                return Err(error!(
-                    Type,
-                    "expected a field's name as the key, found {}",
-                    Object(key).describe()
-                ));
-            };
-            visit(name.to_str().map_err(raised)?, &Object(value))?;
+        let mut cursor = DictCursor::new(dict);
+        for _ in 0..dict.len() {
+            let (key, value) = cursor.next_entry().ok_or_else(changed_size)?;
+            visit(Object(key).field_name()?, &Object(value))?;
         }
         Ok(())
     }
 
     fn describe(&self) -> String {
         let type_name = self.0.get_type().name().map(|name| name.to_string()).unwrap_or_default();
-        match self.item() {
-            Ok(Item::Null | Item::Bool(_) | Item::Int(_) | Item::Float(_)) => self.0.to_string(),
-            Ok(Item::Text(text)) => format!("the string {}", quoted(text)),
-            Ok(Item::Offset(offset)) => {
-                format!("the offset of a {}", offset.table().map_or("string", |t| t.name))
+        match (self.item(), self.field_names()) {
+            (Ok(Item::Null | Item::Bool(_) | Item::Int(_) | Item::Float(_)), _) => {
+                self.0.to_string()
             }
-            Ok(Item::SharedList(_)) => "the offset of a vector".to_owned(),
-            Ok(Item::View(view, _)) => format!("a view of a {}", view.def().name),
-            _ => match self.field_names() {
-                Some(names) => format!("{type_name}({})", names.join(", ")),
-                None => format!("a {type_name}"),
-            },
+            (
+                Ok(item @ (Item::Text(_) | Item::Offset(_) | Item::SharedList(_) | Item::View(..))),
+                _,
+            ) => item.to_string(),
+            (_, Some(names)) => format!("{type_name}({})", names.join(", ")),
+            _ => format!("a {type_name}"),
         }
     }
 
     #[inline]
     fn packed(&self, scalar: Scalar) -> Option<impl AsRef<[u8]>> {
         if self.0.is_exact_instance_of::<PyList>() || self.0.is_exact_instance_of::<PyTuple>() {
-            return None::<Bytes>;
+            return None;
         }
-        let list = self.list();
-        if let Ok(view) = list.cast_exact::<Vector>() {
-            let (vector, bytes) = (view.get().vector(), &view.get().source.get().bytes);
-            return matches!(vector.element(), Type::Scalar(s) if s == scalar)
-                .then(|| bytes.slice_ref(vector.bytes()));
-        }
-        if let Some(array) = as_ndarray(list) {
-            let dtype = array.dtype();
-            let same =
-                arrays::element_of(&dtype).ok()? == element_of(scalar) && dtype.byteorder() != b'>';
-            let flat = (same && (array.ndim() == 1 || scalar == Scalar::U8))
-                .then(|| array.call_method0("ravel"))?;
-            return arrays::buffer(&flat.ok()?).ok();
-        }
-        let is_buffer = list.is_instance_of::<PyBytes>()
-            || list.is_instance_of::<PyByteArray>()
-            || list.is_instance_of::<PyMemoryView>();
-        (is_buffer && scalar == Scalar::U8).then(|| arrays::buffer(list).ok())?
+        numbers::packed(&self.0, scalar)
     }
 
-    #[inline]
+    fn packed_as(&self) -> Option<(Scalar, bool)> {
+        if self.0.is_exact_instance_of::<PyList>() || self.0.is_exact_instance_of::<PyTuple>() {
+            return None;
+        }
+        numbers::packed_as(&self.0)
+    }
+
     fn field_names(&self) -> Option<Vec<String>> {
         if self.0.is_exact_instance_of::<PyTuple>() || !self.0.is_instance_of::<PyTuple>() {
             return None;
         }
-        self.0.getattr(intern!(self.0.py(), "_fields")).ok()?.extract().ok()
+        self.0.getattr_opt(intern!(self.0.py(), "_fields")).ok()??.extract().ok()
+    }
+
+    #[inline(always)]
+    fn quick_int(&self) -> Option<i64> {
+        if let Peek::Int(value) = peek(&self.0) { Some(value) } else { None }
+    }
+
+    #[inline(always)]
+    fn quick_text(&self) -> Option<&str> {
+        self.0.cast_exact::<PyString>().ok()?.to_str().ok()
+    }
+
+    #[inline(always)]
+    fn is_plain_map(&self) -> bool {
+        self.0.is_exact_instance_of::<PyDict>()
+    }
+
+    #[inline]
+    fn quick_member(&self, def: &'static EnumDef) -> Option<u64> {
+        let Peek::Text(address) = peek(&self.0) else { return None };
+        EnumNames::of(self.0.py(), def)
+            .ok()?
+            .value(address)
+            .or_else(|| def.value(self.quick_text()?))
+    }
+
+    #[inline(always)]
+    fn quick_ints(&self, take: impl FnMut(i64) -> bool) -> bool {
+        each_int(&self.0, take)
+    }
+
+    #[inline(always)]
+    fn quick_members(&self, def: &'static StructDef, mut take: impl FnMut(i64) -> bool) -> bool {
+        let Ok(dict) = self.0.cast_exact::<PyDict>() else { return each_int(&self.0, take) };
+        let Ok(names) = StructNames::of(self.0.py(), def) else { return false };
+        let mut cursor = DictCursor::new(dict);
+        dict.len() == names.keys.len()
+            && names.keys.iter().all(|key| match cursor.peek_next() {
+                Some((address, Peek::Int(value))) => address == key.as_ptr().addr() && take(value),
+                _ => false,
+            })
+    }
+
+    #[inline(always)]
+    fn fields(&self, def: &'static TableDef, sink: &mut impl FieldSink<Self>) -> Result<()> {
+        let Ok(dict) = self.0.cast_exact::<PyDict>() else {
+            return self.entries(|key, value| sink.set(key, value));
+        };
+        let table = TableNames::of(self.0.py(), def).map_err(carry)?;
+        let mut cursor = DictCursor::new(dict);
+        for _ in 0..dict.len() {
+            let (key, value) = cursor.peek_next().ok_or_else(changed_size)?;
+            let Some(names) = table.by_key(key) else {
+                Self::set_by_name(&mut cursor, sink)?;
+                continue;
+            };
+            match (quick_bits(names, &value), value) {
+                (Some(bits), _) => sink.set_bits(names.field, bits)?,
+                (None, value) => {
+                    let value = match value {
+                        Peek::Other(value) => value,
+                        _ => cursor.last_entry().ok_or_else(changed_size)?.1,
+                    };
+                    sink.set_field(names.field, &Object(value))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn address(&self) -> Option<usize> {
+        Some(self.0.as_ptr().addr())
+    }
+
+    #[inline]
+    fn owned(&self) -> Option<&Value> {
+        if self.is_plain_map() {
+            return None;
+        }
+        if let Offset::Vector(list) = state_of(&self.0)? { Some(list) } else { None }
     }
 }

@@ -1,18 +1,24 @@
 //! Writes tables from Python objects.
 
-pub mod builder;
+mod builder;
+mod creator;
 pub mod handle;
 pub mod input;
-pub mod snapshot;
+mod numbers;
+mod offset;
+mod table_builder;
+mod whole;
 
 use pyo3::prelude::*;
 
 /// Adds this subject's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<builder::Builder>()?;
-    module.add_class::<builder::Creator>()?;
-    module.add_class::<builder::Offset>()?;
-    module.add_class::<builder::TableBuilder>()?;
+    module.add_class::<creator::Creator>()?;
     module.add_class::<handle::Handle>()?;
-    Ok(())
+    module.add_class::<table_builder::TableBuilder>()?;
+    module.add_function(wrap_pyfunction!(table_builder::new_builder_class, module)?)?;
+    module.add_function(wrap_pyfunction!(whole::build_json, module)?)?;
+    module.add_function(wrap_pyfunction!(whole::dumps, module)?)?;
+    offset::register(module)
 }

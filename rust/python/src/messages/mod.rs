@@ -1,3 +1,15 @@
 //! Any table as a message, alone or in a stream.
 
-pub mod single;
+mod codec;
+mod reader;
+mod stream;
+mod table;
+
+pub use codec::Codec;
+use pyo3::prelude::*;
+
+/// Adds this subject's classes and functions to `ttflat._core`.
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Codec>()?;
+    table::register(module)
+}

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use bytes::Bytes;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use ttflat::{Kind, OpenOptions, files};
+use ttflat::{Kind, OpenOptions, error, read};
+use ttflat_support::files;
 
+use super::source::{Message, Source};
+use super::view::{TableView, ViewClass};
 use crate::buffers::arrays;
-use crate::builders::input::Object;
-use crate::errors::{Result, warn};
-use crate::revision;
-use crate::revision::Revision;
-use crate::views::source::{Source, view};
+use crate::cpython::{state_of, to_bytes};
+use crate::errors::{Result, interruptible, warn};
+use crate::revision::{self, Revision};
 
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Binary {
@@ -28,37 +29,36 @@ impl Binary {
         Ok(Self { inner, source, is_changeable: false })
     }
 
-    /// The file, over bytes that cannot change. Work that reads its text needs that.
-    pub fn stable(&self) -> ttflat::Result<ttflat::Binary> {
-        if self.is_changeable { self.inner.copied() } else { Ok(self.inner.clone()) }
-    }
-
-    /// The table that `view` shows, which must be one of this file's.
-    pub fn table_of(&self, view: &Bound<'_, PyAny>) -> Result<ttflat::read::Table<'_>> {
-        let view = view
-            .cast::<crate::views::table::Table>()
-            .map_err(|_| ttflat::error!(Type, "expected a view of a table as the key"))?
-            .get();
-        let table = view.table()?;
-        if !view.source.is(&self.source) {
-            let name = table.def().short_name();
-            return Err(ttflat::error!(Value, "this {name} is a view of another Binary").into());
-        }
-        Ok(ttflat::read::Table::at(self.inner.bytes(), table.position(), table.def())?)
-    }
-
+    /// Opens the contents of a file, and gives the user its warning.
     pub fn open_bytes(
         py: Python<'_>,
         bytes: Bytes,
         path: Option<&Path>,
         options: OpenOptions,
     ) -> Result<Self> {
-        let inner = py.detach(|| ttflat::Binary::from_named_bytes(bytes, path, options))?;
+        let inner = interruptible(py, || ttflat::Binary::from_named_bytes(bytes, path, options))?;
         if let Some(warning) = inner.warning() {
             let file = path.map(|path| format!("{}: ", path.display())).unwrap_or_default();
             warn(py, &ttflat::printable(&format!("{file}{warning}")))?;
         }
         Self::wrap(py, inner)
+    }
+
+    /// The file, over bytes that cannot change. Work that reads its text needs that.
+    pub fn stable(&self) -> ttflat::Result<ttflat::Binary> {
+        if self.is_changeable { self.inner.copied() } else { Ok(self.inner.clone()) }
+    }
+
+    /// The table that `view` shows, which must be one of this file's.
+    pub fn table_of(&self, view: &Bound<'_, PyAny>) -> Result<read::Table<'_>> {
+        let Some(view) = state_of::<TableView>(view) else {
+            return Err(error!(Type, "expected a view of a table as the key").into());
+        };
+        if !view.message.source.is(&self.source) {
+            let name = view.names.def.short_name();
+            return Err(error!(Value, "this {name} is a view of another Binary").into());
+        }
+        Ok(read::Table::at(self.inner.bytes(), view.position, view.names.def)?)
     }
 }
 
@@ -76,7 +76,7 @@ impl Binary {
         verify: bool,
     ) -> Result<Self> {
         let options = options(revision, verify)?;
-        Self::open_bytes(py, py.detach(|| files::load(&path))?, Some(&path), options)
+        Self::open_bytes(py, interruptible(py, || files::load(&path))?, Some(&path), options)
     }
 
     #[staticmethod]
@@ -121,7 +121,12 @@ impl Binary {
     }
 
     pub fn root<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        view(self.source.bind_borrowed(py), &self.inner.root()?)
+        let root = self.inner.root()?;
+        ViewClass::of(py, root.def())?.view(
+            py,
+            Message::whole(self.source.clone_ref(py)),
+            root.position(),
+        )
     }
 
     /// Raises for a file that cannot be read in full.
@@ -132,47 +137,11 @@ impl Binary {
         Ok(())
     }
 
-    fn to_bytes<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, self.inner.bytes())
+    fn to_bytes<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyBytes>> {
+        to_bytes(py, self.inner.bytes())
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        Ok(py.detach(|| self.inner.save(&path))?)
+        interruptible(py, || files::save_bytes(&path, self.inner.bytes()))
     }
-}
-
-fn kind(name: Option<&str>) -> Result<Option<Kind>> {
-    Ok(name.map(str::parse).transpose()?)
-}
-
-#[pyfunction]
-pub fn dumps<'py>(
-    tree: Bound<'py, PyAny>,
-    kind: Option<&str>,
-    revision: Option<&Bound<'py, PyAny>>,
-) -> Result<Bound<'py, PyBytes>> {
-    let py = tree.py();
-    Ok(PyBytes::new(
-        py,
-        &ttflat::build::dumps(&Object(tree), self::kind(kind)?, revision::optional(revision)?)?,
-    ))
-}
-
-/// Builds a file from JSON, which is in the file `source` or else in the buffer `source`.
-#[pyfunction]
-pub fn build_json(
-    source: &Bound<'_, PyAny>,
-    kind: Option<&str>,
-    revision: Option<&Bound<'_, PyAny>>,
-) -> Result<Binary> {
-    let (py, kind, revision) = (source.py(), self::kind(kind)?, revision::optional(revision)?);
-    let path = source.extract::<PathBuf>().ok().filter(|_| !source.is_instance_of::<PyBytes>());
-    let json = match &path {
-        Some(path) => files::load(path)?,
-        None => arrays::buffer(source)?,
-    };
-    let built = py
-        .detach(|| ttflat::json::build(&json, kind, revision))
-        .map_err(|e| e.in_file(path.as_deref()))?;
-    Binary::open_bytes(py, built, None, OpenOptions { revision, verify: false })
 }

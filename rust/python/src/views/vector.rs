@@ -1,103 +1,139 @@
 //! `ttflat.Vector`: a lazy, read-only sequence over a vector in a file.
 
-use pyo3::exceptions::{PyIndexError, PyValueError};
+use std::sync::atomic::Ordering::Relaxed;
+
+use pyo3::exceptions::{PyIndexError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PySlice, PyTuple};
+use pyo3::types::{PyBool, PyList, PySlice, PyTuple};
 use ttflat::kernels::Element;
-use ttflat::read::{self, VectorPlace};
-use ttflat::schema::{Field, Scalar, Type, short_name};
+use ttflat::schema::{Scalar, Type};
 
+use super::view::{VectorIterator, VectorView};
 use crate::buffers::arrays;
+use crate::cpython::{BinarySlot, NextSlot, Peek, Slots, State, peek, state_of};
 use crate::errors::Result;
-use crate::views::source::{Source, lazy};
 
-/// A vector in a file. It compares equal to a list, and `np.asarray` copies no numbers.
-#[pyclass(frozen, sequence, generic, module = "ttflat")]
-pub struct Vector {
-    pub source: Py<Source>,
-    pub place: VectorPlace,
-    pub field: &'static Field,
-}
+type Object<'py> = Bound<'py, PyAny>;
 
+/// NumPy's element for a scalar.
 pub fn element_of(scalar: Scalar) -> Element {
     use Element::*;
     [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64][scalar as usize]
 }
 
-impl Vector {
-    #[inline]
-    pub fn vector(&self) -> read::Vector<'_> {
-        self.place.within(&self.source.get().bytes)
-    }
-
-    #[inline]
-    fn get<'py>(&self, py: Python<'py>, index: usize) -> Result<Bound<'py, PyAny>> {
-        let read = || lazy(self.source.bind_borrowed(py), self.field, &self.vector().get(index)?);
-        let place = |error: ttflat::Error| {
-            error.in_field(self.field.name).in_table(short_name(self.field.table))
-        };
-        read().map_err(|failure| self.source.get().in_file(failure.map(place)))
-    }
-
+impl VectorView {
     fn list<'py>(
         &self,
         py: Python<'py>,
         indices: impl Iterator<Item = usize>,
     ) -> Result<Bound<'py, PyList>> {
-        Ok(PyList::new(py, indices.map(|index| self.get(py, index)).collect::<Result<Vec<_>>>()?)?)
+        let list = PyList::empty(py);
+        for index in indices {
+            list.append(self.read(py, index)?)?;
+        }
+        Ok(list)
     }
 
     fn whole<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
-        self.list(py, 0..self.__len__())
-    }
-}
-
-#[pymethods]
-impl Vector {
-    fn __len__(&self) -> usize {
-        self.vector().len()
+        self.list(py, 0..self.vector().len())
     }
 
-    fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-        let (py, len) = (index.py(), self.__len__() as isize);
-        if let Ok(slice) = index.cast_exact::<PySlice>() {
+    /// `vector[key]` for any key.
+    #[inline(never)]
+    fn select<'py>(&self, key: &Object<'py>) -> Result<Object<'py>> {
+        let len = self.vector().len() as isize;
+        if let Ok(slice) = key.cast_exact::<PySlice>() {
             let slice = slice.indices(len)?;
             let indices = (0..slice.slicelength as isize)
                 .map(|step| (slice.start + step * slice.step) as usize);
-            return Ok(self.list(py, indices)?.into_any());
+            return Ok(self.list(key.py(), indices)?.into_any());
         }
-        let index: isize = index.extract()?;
+        let index: isize = key.extract()?;
         if !(-len..len).contains(&index) {
-            let name = self.field.name;
-            return Err(PyIndexError::new_err(format!(
-                "{name} has {len} items, so none at {index}"
-            ))
-            .into());
+            let message = format!("{} has {len} items, so none at {index}", self.field.name);
+            return Err(PyIndexError::new_err(message).into());
         }
-        self.get(py, if index < 0 { index + len } else { index } as usize)
+        self.read(key.py(), index.rem_euclid(len) as usize)
+    }
+}
+
+/// `vector[key]`.
+struct GetItem;
+
+impl BinarySlot<VectorView> for GetItem {
+    #[inline(always)]
+    fn call<'py>(view: &VectorView, _: &Object<'py>, key: &Object<'py>) -> Result<Object<'py>> {
+        match peek(key) {
+            Peek::Int(index) if (index as u64) < view.vector().len() as u64 => {
+                view.read(key.py(), index as usize)
+            }
+            _ => view.select(key),
+        }
+    }
+}
+
+impl NextSlot for VectorIterator {
+    #[inline(always)]
+    fn next<'py>(&self, py: Python<'py>) -> Result<Option<Object<'py>>> {
+        let index = self.next.load(Relaxed);
+        if index >= self.vector.vector().len() {
+            return Ok(None);
+        }
+        self.next.store(index + 1, Relaxed);
+        self.vector.read(py, index).map(Some)
+    }
+}
+
+/// An iterator over a `Vector`.
+#[pyclass(frozen, subclass, module = "ttflat._core")]
+struct VectorIteratorBase;
+
+/// A vector in a file. It compares equal to a list, and `np.asarray` copies no numbers.
+#[pyclass(frozen, subclass, sequence, generic, module = "ttflat._core")]
+struct VectorMethods;
+
+fn view<'a>(object: &'a Bound<'_, VectorMethods>) -> PyResult<&'a VectorView> {
+    state_of(object.as_any()).ok_or_else(|| PyTypeError::new_err("expected a ttflat.Vector"))
+}
+
+#[pymethods]
+impl VectorMethods {
+    fn __len__(slf: &Bound<'_, Self>) -> PyResult<usize> {
+        Ok(view(slf)?.vector().len())
     }
 
-    fn __iter__(slf: Py<Self>) -> Elements {
-        Elements { vector: slf, next: 0 }
+    fn __getitem__<'py>(slf: &Bound<'py, Self>, key: &Object<'py>) -> Result<Object<'py>> {
+        view(slf)?.select(key)
     }
 
-    fn __eq__<'py>(&self, other: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-        let py = other.py();
+    fn __iter__<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+        let view = view(slf)?;
+        let vector = VectorView { message: view.message.clone_ref(slf.py()), ..*view };
+        VectorIterator::family()
+            .root()
+            .instantiate(slf.py(), VectorIterator { vector, next: 0.into() })
+    }
+
+    fn __eq__<'py>(slf: &Bound<'py, Self>, other: &Object<'py>) -> Result<Object<'py>> {
+        let py = slf.py();
         if !(other.is_instance_of::<PyList>()
             || other.is_instance_of::<PyTuple>()
             || other.is_instance_of::<Self>())
         {
             return Ok(py.NotImplemented().into_bound(py));
         }
-        let equal = other.len()? == self.__len__()
-            && self.whole(py)?.eq(py.get_type::<PyList>().call1((other,))?)?;
-        Ok(pyo3::types::PyBool::new(py, equal).to_owned().into_any())
+        let view = view(slf)?;
+        let is_equal = other.len()? == view.vector().len()
+            && view.whole(py)?.eq(py.get_type::<PyList>().call1((other,))?)?;
+        Ok(PyBool::new(py, is_equal).to_owned().into_any())
     }
 
-    fn __repr__(&self, py: Python<'_>) -> Result<String> {
-        let shown = if self.vector().element().is_offset() { 3 } else { 32 };
-        let text = self.list(py, 0..self.__len__().min(shown))?.repr()?.to_string();
-        Ok(match self.__len__().saturating_sub(shown) {
+    fn __repr__(slf: &Bound<'_, Self>) -> Result<String> {
+        let view = view(slf)?;
+        let len = view.vector().len();
+        let shown = if view.vector().element().is_offset() { 3 } else { 32 };
+        let text = view.list(slf.py(), 0..len.min(shown))?.repr()?.to_string();
+        Ok(match len.saturating_sub(shown) {
             0 => text,
             more => format!("{}, ... and {more} more]", &text[..text.len() - 1]),
         })
@@ -106,36 +142,37 @@ impl Vector {
     /// The position of the first element that equals `value`.
     #[pyo3(signature = (value, start = 0, stop = isize::MAX))]
     fn index<'py>(
-        &self,
-        value: &Bound<'py, PyAny>,
+        slf: &Bound<'py, Self>,
+        value: &Object<'py>,
         start: isize,
         stop: isize,
-    ) -> Result<Bound<'py, PyAny>> {
-        Ok(self.whole(value.py())?.call_method1("index", (value, start, stop))?)
+    ) -> Result<Object<'py>> {
+        Ok(view(slf)?.whole(slf.py())?.call_method1("index", (value, start, stop))?)
     }
 
     /// How many elements equal `value`.
-    fn count(&self, value: &Bound<'_, PyAny>) -> Result<usize> {
-        Ok(self.whole(value.py())?.as_sequence().count(value)?)
+    fn count(slf: &Bound<'_, Self>, value: &Object<'_>) -> Result<usize> {
+        Ok(view(slf)?.whole(slf.py())?.as_sequence().count(value)?)
     }
 
     #[pyo3(signature = (dtype = None, copy = None))]
     fn __array__<'py>(
-        &self,
-        py: Python<'py>,
-        dtype: Option<&Bound<'py, PyAny>>,
+        slf: &Bound<'py, Self>,
+        dtype: Option<&Object<'py>>,
         copy: Option<bool>,
-    ) -> Result<Bound<'py, PyAny>> {
-        let (numpy, vector) = (py.import("numpy")?, self.vector());
+    ) -> Result<Object<'py>> {
+        let py = slf.py();
+        let view = view(slf)?;
+        let vector = view.vector();
         let values = match vector.element() {
             Type::Scalar(scalar) => {
-                let bytes = self.source.get().bytes.slice_ref(vector.bytes());
+                let bytes = view.message.source.get().bytes.slice_ref(vector.bytes());
                 arrays::export(py, bytes, element_of(scalar), &[vector.len()], None)?
             }
-            _ => self.whole(py)?.into_any(),
+            _ => view.whole(py)?.into_any(),
         };
-        let array = numpy
-            .call_method1(if copy == Some(true) { "array" } else { "asarray" }, (&values, dtype))?;
+        let function = if copy == Some(true) { "array" } else { "asarray" };
+        let array = py.import("numpy")?.call_method1(function, (&values, dtype))?;
         if copy == Some(false) && !array.is(&values) {
             return Err(PyValueError::new_err(
                 "this vector cannot be such an array without a copy",
@@ -146,24 +183,17 @@ impl Vector {
     }
 }
 
-#[pyclass(module = "ttflat._core")]
-struct Elements {
-    vector: Py<Vector>,
-    next: usize,
-}
-
-#[pymethods]
-impl Elements {
-    fn __iter__(slf: Py<Self>) -> Py<Self> {
-        slf
-    }
-
-    fn __next__<'py>(&mut self, py: Python<'py>) -> Result<Option<Bound<'py, PyAny>>> {
-        let vector = self.vector.get();
-        if self.next == vector.__len__() {
-            return Ok(None);
-        }
-        self.next += 1;
-        vector.get(py, self.next - 1).map(Some)
-    }
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    let py = module.py();
+    let slots = Slots::new().iterator();
+    VectorIterator::family().create_root::<VectorIteratorBase>(
+        py,
+        "ttflat._core.VectorIterator",
+        slots,
+    )?;
+    let slots = Slots::new().getitem::<GetItem>();
+    module.add(
+        "Vector",
+        VectorView::family().create_root::<VectorMethods>(py, "ttflat.Vector", slots)?,
+    )
 }

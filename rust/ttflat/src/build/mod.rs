@@ -5,5 +5,5 @@ mod rewrite;
 
 pub use rewrite::*;
 pub use ttflat_flat::write::{
-    Builder, Draft, Fields, Input, Item, Offset, Signature, dumps, dumps_table, with_message,
+    Builder, Draft, Fields, Input, Item, Offset, Signature, Value, dumps, dumps_table, with_message,
 };

@@ -10,7 +10,7 @@ use serde_json::json;
 use ttflat_flat::Binary;
 use ttflat_flat::read::Table;
 use ttflat_flat::schema::TableDef;
-use ttflat_flat::write::{Editor, Encoder, Given};
+use ttflat_flat::write::{Editor, Encoder, FieldsSet};
 use ttflat_support::{Kind, Result, cancel, error};
 
 use self::boundary::Boundary;
@@ -120,7 +120,7 @@ struct Slicer<'f, 'a> {
 struct Fields<'e, 'w> {
     encoder: &'e mut Encoder<'w>,
     def: &'static TableDef,
-    given: Given,
+    given: FieldsSet,
 }
 
 impl Fields<'_, '_> {
@@ -163,7 +163,7 @@ impl Slicer<'_, '_> {
         for (key, entry) in &self.goldens {
             let first_cell = fields.encoder.writer.cells.len();
             let mut copy =
-                Fields { encoder: fields.encoder, def: entry.def(), given: Given::new() };
+                Fields { encoder: fields.encoder, def: entry.def(), given: FieldsSet::new() };
             copy.value("key", json!(key))?;
             // Earlier revisions have one tensor here, and later ones a tensor for each device.
             match (entry.child(&["value"])?, entry.def().field("value")) {
@@ -186,10 +186,10 @@ impl Editor for Slicer<'_, '_> {
         def: &'static TableDef,
         table: &Table,
         _: u64,
-    ) -> Result<Given> {
+    ) -> Result<FieldsSet> {
         cancel::tick()?;
         let sliced = &self.flows[self.programs[0]];
-        let mut fields = Fields { encoder, def, given: Given::new() };
+        let mut fields = Fields { encoder, def, given: FieldsSet::new() };
         match def.short_name() {
             "TTNNBinary" => {
                 let kept = self.programs.iter().map(|&index| self.flows[index].program.table);

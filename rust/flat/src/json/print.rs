@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use ttflat_support::Result;
+use ttflat_support::{Result, cancel, error};
 
 use crate::read;
-use crate::read::{Recent, Table, Value, Vector};
+use crate::read::{Table, TableMemo, Value, Vector};
 use crate::schema::{Field, Type};
 
 /// How much text is gathered before it goes to the sink.
@@ -62,14 +62,14 @@ struct Printer<'s> {
     /// How many bytes came before `text`.
     sent: usize,
     /// Where the text of a table starts and ends, so that a shared one is copied.
-    printed: Recent<(usize, usize)>,
+    printed: TableMemo<(usize, usize)>,
     indent: Option<usize>,
     depth: usize,
 }
 
 impl<'s> Printer<'s> {
     fn new(sink: Option<&'s mut dyn Write>, indent: Option<usize>) -> Self {
-        Self { text: Vec::new(), sink, sent: 0, printed: Recent::default(), indent, depth: 0 }
+        Self { text: Vec::new(), sink, sent: 0, printed: TableMemo::default(), indent, depth: 0 }
     }
 
     #[inline]
@@ -77,12 +77,16 @@ impl<'s> Printer<'s> {
         self.text.extend_from_slice(text.as_bytes());
     }
 
+    /// Sends the text to the sink once there is enough, or else makes room for more.
     #[inline]
     fn spill(&mut self) -> Result<()> {
         if let Some(sink) = self.sink.as_mut().filter(|_| self.text.len() >= CHUNK) {
             sink.write_all(&self.text)?;
             self.sent += self.text.len();
             self.text.clear();
+        }
+        if self.text.capacity() - self.text.len() < CHUNK && self.text.len() > CHUNK {
+            self.text.try_reserve(2 * CHUNK)?;
         }
         Ok(())
     }
@@ -175,7 +179,7 @@ impl<'s> Printer<'s> {
             Value::Enum(def, index) => self.name(def.members[index].0),
             Value::Flags(_, 0) => self.put("0"),
             Value::Flags(def, bits) => self.name(&def.flags(bits).collect::<Vec<_>>().join(" ")),
-            Value::Text(text) => quote(text, &mut self.text),
+            Value::Text(text) => quote(text.as_bytes(), &mut self.text)?,
             Value::Table(ref table) => self.table(table)?,
             Value::Vector(ref vector) => self.vector(vector)?,
             Value::Struct(value) => {
@@ -201,6 +205,7 @@ impl<'s> Printer<'s> {
         let mut is_empty = true;
         for index in 0..vector.len() {
             if one_per_line {
+                cancel::tick()?;
                 self.next_line(&mut is_empty);
             } else if index > 0 {
                 self.put(self.comma());
@@ -215,6 +220,7 @@ impl<'s> Printer<'s> {
     fn payload(&mut self, bytes: &[u8]) -> Result<()> {
         for piece in bytes.chunks(CHUNK / 4) {
             self.spill()?;
+            cancel::check()?;
             let mut end = self.text.len();
             self.text.resize(end + 4 * piece.len(), 0);
             for &byte in piece {
@@ -244,7 +250,9 @@ const DECIMALS: [([u8; 4], u8); 256] = {
     let mut index = 0;
     while index < 256 {
         let byte = index as u8;
-        let (hundreds, tens, ones) = (b'0' + byte / 100, b'0' + byte / 10 % 10, b'0' + byte % 10);
+        let hundreds = b'0' + byte / 100;
+        let tens = b'0' + byte / 10 % 10;
+        let ones = b'0' + byte % 10;
         table[index] = match byte {
             0..10 => ([ones, b',', 0, 0], 2),
             10..100 => ([tens, ones, b',', 0], 3),
@@ -255,31 +263,56 @@ const DECIMALS: [([u8; 4], u8); 256] = {
     table
 };
 
+#[inline(always)]
+fn needs_escape(byte: u8) -> bool {
+    !(b' '..=b'~').contains(&byte) | (byte == b'"') | (byte == b'\\')
+}
+
+/// How many bytes at the start of `text` need no escape.
+#[inline(always)]
+fn plain_len(text: &[u8]) -> usize {
+    // Whole blocks are tested without an early exit, which lets that test be vectorised.
+    let is_plain =
+        |block: &&[u8; 16]| !block.iter().fold(false, |any, &byte| any | needs_escape(byte));
+    let in_blocks = 16 * text.as_chunks().0.iter().take_while(is_plain).count();
+    in_blocks + text[in_blocks..].iter().take_while(|&&byte| !needs_escape(byte)).count()
+}
+
 /// Appends `text` as a JSON string of printable ASCII, which is safe in any terminal.
-fn quote(text: &str, out: &mut Vec<u8>) {
-    let needs_escape =
-        |byte: &u8| !(b' '..=b'~').contains(byte) | (*byte == b'"') | (*byte == b'\\');
+///
+/// The bytes were UTF-8 when they were checked, but they may lie in a buffer that another thread
+/// changes. So each piece is copied first, and only the copy is looked at.
+fn quote(text: &[u8], out: &mut Vec<u8>) -> Result<()> {
+    out.try_reserve(text.len() + 2)?;
     out.push(b'"');
-    let mut rest = text;
+    let start = out.len();
+    out.extend_from_slice(text);
+    let plain = plain_len(&out[start..]);
+    if plain < text.len() {
+        let rest = String::from_utf8(out.split_off(start + plain));
+        escape(&rest.map_err(|_| error!(Format, "this text changed while it was read"))?, out);
+    }
+    out.push(b'"');
+    Ok(())
+}
+
+fn escape(mut rest: &str, out: &mut Vec<u8>) {
     loop {
-        // Whole blocks are tested without an early exit, which lets that test be vectorised.
-        let blocks = rest.as_bytes().as_chunks::<16>().0.iter();
-        let is_plain =
-            |block: &&[u8; 16]| !block.iter().fold(false, |any, b| any | needs_escape(b));
-        let mut plain = 16 * blocks.take_while(is_plain).count();
-        plain += rest.as_bytes()[plain..].iter().take_while(|byte| !needs_escape(byte)).count();
+        let plain = plain_len(rest.as_bytes());
         out.extend_from_slice(&rest.as_bytes()[..plain]);
         let mut characters = rest[plain..].chars();
         match characters.next() {
-            None => return out.push(b'"'),
+            None => return,
             Some('"') => out.extend_from_slice(b"\\\""),
             Some('\\') => out.extend_from_slice(b"\\\\"),
             Some('\n') => out.extend_from_slice(b"\\n"),
             Some('\t') => out.extend_from_slice(b"\\t"),
-            Some(other) => other.encode_utf16(&mut [0; 2]).iter().for_each(|unit| {
-                let digit = |shift: u16| b"0123456789abcdef"[usize::from(unit >> shift & 15)];
-                out.extend_from_slice(&[b'\\', b'u', digit(12), digit(8), digit(4), digit(0)]);
-            }),
+            Some(other) => {
+                for &mut unit in other.encode_utf16(&mut [0; 2]) {
+                    let digit = |shift: u16| b"0123456789abcdef"[usize::from(unit >> shift & 15)];
+                    out.extend_from_slice(&[b'\\', b'u', digit(12), digit(8), digit(4), digit(0)]);
+                }
+            }
         }
         rest = characters.as_str();
     }

@@ -1,0 +1,59 @@
+"""The class methods of `ttflat.Table`, which write and read messages."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ttflat import _core
+from ttflat._types import Buffer, RevisionLike
+
+
+def codec(table: type[_core.Table]) -> _core.Codec:
+    if not hasattr(table, "_codec"):
+        raise TypeError("use the class of a table, such as ttflat.ttnn.MemoryDesc")
+    return table._codec
+
+
+def dumps(cls: type[_core.Table], tree: Any, *, revision: RevisionLike | None = None) -> bytes:
+    """Write one table of this class, from a dict or a view, as a size-prefixed message.
+
+    Its size is a multiple of 8, so messages can be concatenated.
+    """
+    return codec(cls).dumps(tree, revision=revision)
+
+
+def loads(
+    cls: type[_core.Table],
+    buffer: Buffer,
+    *,
+    revision: RevisionLike | None = None,
+    verify: bool = True,
+) -> _core.Table:
+    """Return a view of the one message in `buffer`, which is not copied.
+
+    A bare table has no hash, so `revision` is needed for all but the root of a file.
+    """
+    return codec(cls).loads(buffer, revision=revision, verify=verify)
+
+
+def iter_loads(
+    cls: type[_core.Table],
+    source: Any,
+    *,
+    revision: RevisionLike | None = None,
+    verify: bool = True,
+) -> Iterator[_core.Table]:
+    """Return views of the concatenated messages in a buffer, or in a binary stream.
+
+    After an exception of the stream's own, such as a timeout, the iterator goes on where it was.
+    After bad bytes it keeps raising.
+    """
+    return codec(cls).iter_loads(source, revision=revision, verify=verify)
+
+
+CLASS_METHODS: dict[str, Any] = {"dumps": dumps, "loads": loads, "iter_loads": iter_loads}
+
+
+def install() -> None:
+    """Give `Table` its class methods."""
+    for name, function in CLASS_METHODS.items():
+        setattr(_core.Table, name, classmethod(function))

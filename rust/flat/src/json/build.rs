@@ -1,0 +1,82 @@
+//! Builds a file from JSON in one reading, with no tree in between.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use bytes::Bytes;
+use memmap2::Mmap;
+use ttflat_support::{Kind, Result, files};
+
+use super::scanner::Text;
+use super::value::Json;
+use crate::schema::Revision;
+use crate::write::dumps_with_room;
+
+/// A smaller text is simply held in memory.
+const MIN_STREAMED: u64 = 1 << 20;
+
+/// Builds a file from its JSON: ours, or anything that flatc's parser takes.
+///
+/// `kind` and `revision` are as for [`dumps`](crate::write::dumps).
+pub fn build(json: &[u8], kind: Option<Kind>, revision: Option<Revision>) -> Result<Bytes> {
+    build_text(&Text::new(json, &|| {}), kind, revision, 0)
+}
+
+/// [`build`] from a file, of which only a few megabytes are in memory at a time.
+pub fn build_file(
+    path: impl AsRef<Path>,
+    kind: Option<Kind>,
+    revision: Option<Revision>,
+) -> Result<Bytes> {
+    let path = path.as_ref();
+    let built = match std::fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() && metadata.len() >= MIN_STREAMED => File::open(path)
+            .map_err(Into::into)
+            .and_then(|file| build_mapped(&file, kind, revision)),
+        _ => build(&files::load(path)?, kind, revision),
+    };
+    built.map_err(|error| error.in_file(path))
+}
+
+/// [`build_file`] for a stream. A long one is kept in a temporary file meanwhile.
+pub fn build_stream(
+    mut stream: impl Read,
+    kind: Option<Kind>,
+    revision: Option<Revision>,
+) -> Result<Bytes> {
+    let mut start = Vec::new();
+    if (stream.by_ref().take(MIN_STREAMED).read_to_end(&mut start)? as u64) < MIN_STREAMED {
+        return build(&start, kind, revision);
+    }
+    let mut file = tempfile::tempfile()?;
+    io::copy(&mut start.chain(stream), &mut file)?;
+    build_mapped(&file, kind, revision)
+}
+
+#[allow(unsafe_code)]
+fn build_mapped(file: &File, kind: Option<Kind>, revision: Option<Revision>) -> Result<Bytes> {
+    // SAFETY: the map is read-only and every read from it is bounds-checked, as in `files::load`.
+    let map = unsafe { Mmap::map(file) }?;
+    let release = || {
+        // SAFETY: the map is of a file and is never written, so its pages come back unchanged.
+        #[cfg(unix)]
+        let _only_advice = unsafe { map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+    };
+    // A file is nearly always smaller than its JSON, so its buffer need not be moved to grow.
+    build_text(&Text::new(&map, &release), kind, revision, map.len())
+}
+
+fn build_text(
+    text: &Text,
+    kind: Option<Kind>,
+    revision: Option<Revision>,
+    room: usize,
+) -> Result<Bytes> {
+    let built = Json::root(text).and_then(|root| {
+        let bytes = dumps_with_room(&root, kind, revision, room)?;
+        root.expect_nothing_after()?;
+        Ok(bytes)
+    });
+    built.map_err(|error| error.blame_input().in_text(text.bytes))
+}

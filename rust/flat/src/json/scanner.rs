@@ -1,0 +1,256 @@
+//! The tokens of flatc's dialect of JSON, which JSON libraries refuse: it has comments, bare keys
+//! and words, single quotes, and commas after the last item.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+
+use ttflat_support::{Error, Result, cancel, error};
+
+use crate::read::MAX_DEPTH;
+
+/// Each table is an object, and may sit in an array.
+const MAX_NESTING: usize = 2 * MAX_DEPTH + 8;
+
+/// How far reading moves between two calls of [`Text::release`].
+const RELEASE_INTERVAL: usize = 1 << 20;
+
+/// A whole JSON text.
+pub(super) struct Text<'t> {
+    pub bytes: &'t [u8],
+    /// Lets the system take back the pages that have been read.
+    release: &'t dyn Fn(),
+    last_release: Cell<usize>,
+}
+
+impl<'t> Text<'t> {
+    pub fn new(bytes: &'t [u8], release: &'t dyn Fn()) -> Self {
+        Self { bytes, release, last_release: Cell::new(0) }
+    }
+}
+
+/// A position in a text.
+pub(super) struct Scanner<'t> {
+    text: &'t Text<'t>,
+    pub position: usize,
+}
+
+/// How many of the first 16 bytes are leading spaces; none if there are fewer bytes.
+#[inline(always)]
+fn indentation(bytes: &[u8]) -> usize {
+    let spaces = u128::from_le_bytes([b' '; 16]);
+    let others = bytes.first_chunk().map_or(1, |&block| u128::from_le_bytes(block) ^ spaces);
+    others.trailing_zeros() as usize / 8
+}
+
+#[inline(always)]
+fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'+' | b'.' | b'_' | b'$')
+}
+
+impl<'t> Scanner<'t> {
+    #[inline(always)]
+    pub fn new(text: &'t Text<'t>, position: usize) -> Self {
+        Self { text, position }
+    }
+
+    #[inline(always)]
+    fn rest(&self) -> &'t [u8] {
+        self.text.bytes.get(self.position..).unwrap_or_default()
+    }
+
+    /// The next byte that is neither white space nor in a comment.
+    #[inline(always)]
+    pub fn peek(&mut self) -> Option<u8> {
+        loop {
+            match self.rest() {
+                [b' ' | b'\n' | b'\r' | b'\t', rest @ ..] => self.position += 1 + indentation(rest),
+                [b'/', ..] if self.skip_comment() => {}
+                rest => return rest.first().copied(),
+            }
+        }
+    }
+
+    /// Returns false, and stays, unless a whole comment starts here.
+    #[cold]
+    fn skip_comment(&mut self) -> bool {
+        let len = match self.rest() {
+            [b'/', b'/', rest @ ..] => Some(2 + memchr::memchr(b'\n', rest).unwrap_or(rest.len())),
+            [b'/', b'*', rest @ ..] => memchr::memmem::find(rest, b"*/").map(|end| end + 4),
+            _ => None,
+        };
+        self.position += len.unwrap_or(0);
+        len.is_some()
+    }
+
+    #[inline(always)]
+    pub fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == Some(byte);
+        self.position += usize::from(found);
+        found
+    }
+
+    #[cold]
+    pub fn unexpected(&self, expected: &str) -> Error {
+        let next = self.rest()[..self.rest().len().min(4)].to_vec();
+        let found = match next.utf8_chunks().next().map(|chunk| chunk.valid().chars().next()) {
+            None => "the end of the text".to_owned(),
+            Some(Some('/')) if next.starts_with(b"/*") => "a comment that never ends".to_owned(),
+            Some(Some(character)) => format!("{character:?}"),
+            Some(None) => return self.not_utf8(self.position),
+        };
+        error!(Format, "expected {expected}, found {found}").at(self.position)
+    }
+
+    #[cold]
+    fn not_utf8(&self, position: usize) -> Error {
+        let found = self.text.bytes.get(position).copied().unwrap_or_default();
+        error!(Format, "expected JSON in UTF-8, found the byte {found:#04x}").at(position)
+    }
+
+    /// Calls `item` at each item of the array or object that starts here.
+    #[inline(always)]
+    pub fn sequence(
+        &mut self,
+        close: u8,
+        mut item: impl FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.position += 1;
+        while !self.eat(close) {
+            item(self)?;
+            if !self.eat(b',') && self.peek() != Some(close) {
+                return Err(self.unexpected(&format!("',' or '{}'", char::from(close))));
+            }
+            if self.position.abs_diff(self.text.last_release.get()) > RELEASE_INTERVAL {
+                self.release()?;
+            }
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn release(&self) -> Result<()> {
+        (self.text.release)();
+        self.text.last_release.set(self.position);
+        cancel::check()
+    }
+
+    /// A number, `null`, `true`, `false` or a bare name.
+    #[inline(always)]
+    pub fn word(&mut self, expected: &str) -> Result<&'t [u8]> {
+        let rest = self.rest();
+        let len = rest.iter().take_while(|&&byte| is_word_byte(byte)).count();
+        if len == 0 {
+            return Err(self.unexpected(expected));
+        }
+        self.position += len;
+        Ok(&rest[..len])
+    }
+
+    /// The key of an object's entry, and its colon.
+    #[inline(always)]
+    pub fn key(&mut self) -> Result<Cow<'t, str>> {
+        let key = match self.peek() {
+            Some(b'"' | b'\'') => self.string()?,
+            Some(b'0'..=b'9' | b'-' | b'+' | b'.') => return Err(self.unexpected("a field name")),
+            _ => String::from_utf8_lossy(self.word("a field name")?),
+        };
+        if self.eat(b':') { Ok(key) } else { Err(self.unexpected("':'")) }
+    }
+
+    /// Passes over a value of any kind.
+    pub fn skip(&mut self, depth: usize) -> Result<()> {
+        if depth > MAX_NESTING {
+            return Err(
+                error!(Limit, "the JSON is nested more than {MAX_NESTING} deep").at(self.position)
+            );
+        }
+        match self.peek() {
+            Some(b'"' | b'\'') => self.string().map(drop),
+            Some(b'[') => self.sequence(b']', |scanner| scanner.skip(depth + 1)),
+            Some(b'{') => self.sequence(b'}', |scanner| {
+                scanner.key()?;
+                scanner.skip(depth + 1)
+            }),
+            _ => self.word("a JSON value").map(drop),
+        }
+    }
+
+    /// The bytes up to the next quote or backslash, which is passed, and whether it was the quote.
+    #[inline(always)]
+    fn plain_bytes(&mut self, quote: u8, string_start: usize) -> Result<(&'t [u8], bool)> {
+        let rest = self.rest();
+        let Some(len) = memchr::memchr2(quote, b'\\', rest) else {
+            return Err(error!(Format, "this string never ends").at(string_start));
+        };
+        self.position += len + 1;
+        Ok((&rest[..len], rest[len] == quote))
+    }
+
+    /// The string whose opening quote is here.
+    #[inline(always)]
+    pub fn string(&mut self) -> Result<Cow<'t, str>> {
+        let start = self.position;
+        let quote = self.rest().first().copied().unwrap_or(b'"');
+        self.position += 1;
+        match self.plain_bytes(quote, start)? {
+            (plain, true) => match str::from_utf8(plain) {
+                Ok(text) => Ok(text.into()),
+                Err(cause) => Err(self.not_utf8(start + 1 + cause.valid_up_to())),
+            },
+            _ => self.unescape(quote, start).map(Cow::Owned),
+        }
+    }
+
+    fn unescape(&mut self, quote: u8, start: usize) -> Result<String> {
+        let mut unescaped = Vec::new();
+        self.position = start + 1;
+        loop {
+            let (plain, ends) = self.plain_bytes(quote, start)?;
+            unescaped.try_reserve(plain.len() + 4)?;
+            unescaped.extend_from_slice(plain);
+            if ends {
+                let refusal = |_| {
+                    error!(Format, "expected JSON in UTF-8, which this string is not").at(start)
+                };
+                return String::from_utf8(unescaped).map_err(refusal);
+            }
+            self.escape(&mut unescaped)?;
+        }
+    }
+
+    /// Appends what the escape after a backslash stands for.
+    fn escape(&mut self, out: &mut Vec<u8>) -> Result<()> {
+        let start = self.position - 1;
+        let (byte, len) = match self.rest().first() {
+            Some(&same @ (b'"' | b'\'' | b'\\' | b'/')) => (Some(same), 1),
+            Some(b'n') => (Some(b'\n'), 1),
+            Some(b'r') => (Some(b'\r'), 1),
+            Some(b't') => (Some(b'\t'), 1),
+            Some(b'b') => (Some(8), 1),
+            Some(b'f') => (Some(12), 1),
+            Some(b'x') => (self.hex_digits(start, b"\\x", 2).map(|byte| byte as u8), 3),
+            Some(b'u') => {
+                let units =
+                    [start, start + 6].into_iter().map_while(|at| self.hex_digits(at, b"\\u", 4));
+                let Some(Ok(character)) = char::decode_utf16(units).next() else {
+                    return Err(error!(Format, "expected a valid \\u escape").at(start));
+                };
+                self.position = start + 6 * character.len_utf16();
+                out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+                return Ok(());
+            }
+            _ => (None, 0),
+        };
+        out.push(byte.ok_or_else(|| self.unexpected("an escape"))?);
+        self.position += len;
+        Ok(())
+    }
+
+    /// The number that `count` digits spell after `prefix`, which is at `position`.
+    fn hex_digits(&self, position: usize, prefix: &[u8], count: usize) -> Option<u16> {
+        let digits = self.text.bytes.get(position..)?.strip_prefix(prefix)?.get(..count)?;
+        digits
+            .iter()
+            .try_fold(0, |value, &digit| Some(value << 4 | char::from(digit).to_digit(16)? as u16))
+    }
+}

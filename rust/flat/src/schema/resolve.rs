@@ -1,0 +1,164 @@
+//! Finds the revision that a user names: by id, hash, date or the path of a schema.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use ttflat_support::{Error, Kind, Result, error, quoted};
+
+use super::catalog::{ID_DIGITS, by_commit, by_hash, entries};
+use super::revision::Revision;
+use super::stamp::Stamp;
+use super::{added, flatc, store};
+
+/// The fewest digits that stand for a commit or hash.
+const MIN_PREFIX: usize = 7;
+
+impl Revision {
+    /// The schema in a `.bfbs`, in a shared library that embeds it, or in the folder of a package
+    /// with such a library; or that of a root `.fbs` or a tt-mlir checkout, which need flatc.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        if path.extension().is_some_and(|suffix| suffix == store::SUFFIX) {
+            return store::load(path);
+        }
+        let listing = flatc::listing(path).map_err(|error| error.in_file(path))?;
+        let layout = added::layout_of(&listing.lines().collect::<Vec<_>>());
+        let layout = layout.map_err(|error| error.in_file(path))?;
+        Ok(added::revision(&path.to_string_lossy(), [None; 3], layout))
+    }
+
+    /// The same layout, for files of `kind` with another schema hash or commit.
+    pub fn with_stamp(self, kind: Kind, stamp: &str) -> Result<Self> {
+        let stamp = stamp.trim().to_ascii_lowercase();
+        let root = self.table(kind.root())?;
+        let has_hash = root.field(Stamp::HASH_FIELD).is_some();
+        let (digits, what) = if has_hash { (64, "schema hash") } else { (40, "commit") };
+        let Some(parsed) = Stamp::parse(&stamp).filter(|_| stamp.len() == digits) else {
+            let found = quoted(&stamp);
+            return Err(error!(
+                Value,
+                "revision {self} takes a {what} of {digits} hex digits, found {found}"
+            ));
+        };
+        if let Some(other) = parsed.kind().filter(|&other| other != kind) {
+            return Err(error!(Value, "that is the hash of .{other} files, not of .{kind} files"));
+        }
+        match parsed.catalog_revision(kind) {
+            Some(known) if known.table(kind.root())?.same_layout(root) => Ok(known),
+            Some(known) if has_hash => Err(error!(
+                Revision,
+                "that is the hash of revision {known}, whose layout differs from that of {self}"
+            )),
+            _ => {
+                let stamps = Kind::ALL.map(|other| (other == kind).then_some(&stamp[..]));
+                Ok(added::revision(self.source().unwrap_or(self.id()), stamps, self.layout()))
+            }
+        }
+    }
+
+    /// The revision that writes this schema hash or, if none is known, the newest layout with it.
+    pub fn for_hash(kind: Kind, hash: &str) -> Result<Self> {
+        match Stamp::revision_of(&hash.trim().to_ascii_lowercase(), kind)? {
+            Some(known) => Ok(known),
+            None => Self::newest().with_stamp(kind, hash),
+        }
+    }
+
+    /// The last revision that is not newer than a compiler of this `version.patch`.
+    ///
+    /// A stamp says whether that compiler had schema hashes, which narrows the choice.
+    #[doc(hidden)]
+    pub fn nearest(patch: u32, stamp: Option<Stamp>) -> Self {
+        let fits_stamp = |revision: &Self| {
+            let has_hash = revision.schema_hash(Kind::Ttnn).is_some();
+            stamp.is_none_or(|stamp| matches!(stamp, Stamp::Hash(_)) == has_hash)
+        };
+        let older = Self::all()
+            .filter(fits_stamp)
+            .rfind(|revision| patch == 0 || revision.patch() <= patch);
+        older.or_else(|| Self::all().find(fits_stamp)).unwrap_or_else(Self::newest)
+    }
+}
+
+fn by_date(date: &str) -> Result<Revision> {
+    Revision::all().rfind(|revision| revision.date() <= date).ok_or_else(|| {
+        error!(Revision, "{date} is before the first revision, of {}", entries()[0].date)
+    })
+}
+
+/// The one commit or hash that starts so, as people paste it from a log. The catalog comes first.
+fn by_prefix(prefix: &str) -> Result<Option<Revision>> {
+    let id = &prefix[..prefix.len().min(ID_DIGITS)];
+    let mut found = Vec::new();
+    for (commit, entry) in by_commit() {
+        if commit.starts_with(id) && prefix.len() != 64 {
+            found.push(Revision::of(entry));
+        }
+    }
+    found.extend(
+        by_hash()
+            .keys()
+            .filter(|hash| hash.starts_with(prefix))
+            .filter_map(|hash| Revision::by_hash(hash)),
+    );
+    if found.len() != 1 {
+        found = store::all_remembered(prefix)?;
+    }
+    Ok(if let [only] = found[..] { Some(only) } else { None })
+}
+
+fn is_date(text: &str) -> bool {
+    let part = |range: std::ops::Range<usize>| text.get(range)?.parse::<u16>().ok();
+    let days = match (part(0..4), part(5..7)) {
+        (Some(year), Some(2)) => 28 + u16::from(year % 4 == 0),
+        (Some(_), Some(4 | 6 | 9 | 11)) => 30,
+        (Some(_), Some(1..=12)) => 31,
+        _ => 0,
+    };
+    matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', _, _])
+        && part(8..10).is_some_and(|day| (1..=days).contains(&day))
+}
+
+impl FromStr for Revision {
+    type Err = Error;
+
+    /// Takes an id or commit, a schema hash, a date (the revision in force at its end), `newest`,
+    /// or the path of a schema.
+    fn from_str(text: &str) -> Result<Self> {
+        if text == "newest" {
+            return Ok(Self::newest());
+        }
+        if let Some(known) =
+            by_commit().get(text).map(|entry| Self::of(entry)).or_else(|| Self::by_hash(text))
+        {
+            return Ok(known);
+        }
+        if text.starts_with(added::MAGIC) {
+            return added::parse(text);
+        }
+        let name = text.trim().to_ascii_lowercase();
+        if matches!(&name[..], "newest" | "latest") {
+            return Ok(Self::newest());
+        }
+        if is_date(&name) {
+            return by_date(&name);
+        }
+        let is_prefix =
+            name.len() >= MIN_PREFIX && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+        if is_prefix && let Some(found) = by_prefix(&name)? {
+            return Ok(found);
+        }
+        let is_schema =
+            [".fbs", ".bfbs", ".so", ".dylib"].iter().any(|suffix| name.ends_with(suffix));
+        if is_schema || Path::new(text).exists() {
+            return Self::from_path(text);
+        }
+        Err(error!(
+            Revision,
+            "unknown revision {}: expected an id such as {}, a schema hash, \
+             a date as YYYY-MM-DD or the path of a schema",
+            quoted(text),
+            Self::newest()
+        ))
+    }
+}

@@ -1,0 +1,105 @@
+//! Copies an [`Input`] that is written later, when its owner may have changed it.
+
+use bytes::Bytes;
+use foldhash::HashMap;
+use ttflat_support::{Result, allocate, cancel};
+
+use super::encoder::Encoder;
+use super::input::{Input, Item};
+use super::value::{Copied, Value};
+use super::writer::Writer;
+use crate::read::{MAX_DEPTH, Table};
+use crate::schema::Revision;
+
+/// A level of tables is a map and perhaps a list. What lies deeper is refused when it is written.
+const MAX_NESTING: usize = 2 * MAX_DEPTH + 4;
+
+/// An owned copy of `input`, which gives the same bytes or the same error when it is written.
+pub fn snapshot<I: Input>(input: &I, revision: Revision) -> Result<Value> {
+    Copier { revision, copies: HashMap::default() }.copy(input, 0)
+}
+
+struct Copier<I> {
+    revision: Revision,
+    /// Each list or map and its copy, by address, so that shared and circular ones are copied once.
+    /// Keeping the original stops its address from being reused.
+    copies: HashMap<usize, (I, Value)>,
+}
+
+impl<I: Input> Copier<I> {
+    fn copy(&mut self, input: &I, depth: usize) -> Result<Value> {
+        cancel::tick()?;
+        if let Some(owned) = input.owned() {
+            return Ok(owned.clone());
+        }
+        Ok(match input.item()? {
+            Item::Null => Value::Null,
+            Item::Bool(value) => Value::Bool(value),
+            Item::Int(value) => Value::Int(value),
+            Item::Float(value) => Value::Float(value),
+            Item::Text(text) => text.into(),
+            Item::Bytes(bytes) => Value::Bytes(allocate::copy(bytes)?.into()),
+            Item::Offset(offset) => Value::Offset(offset),
+            Item::View(view, _) => {
+                Copied::Message { def: view.def(), bytes: self.message(&view)? }.into()
+            }
+            item @ (Item::List | Item::SharedList(_) | Item::Set | Item::Map)
+                if depth < MAX_NESTING =>
+            {
+                let address = input.address();
+                if let Some((_, copy)) = address.and_then(|address| self.copies.get(&address)) {
+                    return Ok(copy.clone());
+                }
+                let copy = self.container(input, &item, depth + 1)?;
+                if let Some(address) = address {
+                    self.copies.insert(address, (input.clone(), copy.clone()));
+                }
+                copy
+            }
+            _ => Copied::Other(input.describe()).into(),
+        })
+    }
+
+    fn container(&mut self, input: &I, item: &Item, depth: usize) -> Result<Value> {
+        if let Item::Map = item {
+            let mut entries = Vec::new();
+            input.entries(|name, value| {
+                entries.push((name.into(), self.copy(value, depth)?));
+                Ok(())
+            })?;
+            return Ok(Value::Map(entries.into()));
+        }
+        let list = self.list(input, depth)?;
+        Ok(match (item, input.field_names()) {
+            (Item::Set, _) => Copied::Set(list).into(),
+            (&Item::SharedList(token), _) => Copied::SharedList { token, list }.into(),
+            (_, Some(names)) => {
+                Copied::NamedList { names, description: input.describe(), list }.into()
+            }
+            _ => list,
+        })
+    }
+
+    fn list(&mut self, input: &I, depth: usize) -> Result<Value> {
+        if let Some((scalar, is_flat)) = input.packed_as()
+            && let Some(packed) = input.packed(scalar)
+        {
+            let bytes = allocate::copy(packed.as_ref())?.into();
+            return Ok(Copied::Numbers { scalar, bytes, is_flat }.into());
+        }
+        let mut elements = Vec::new();
+        input.elements(|element| {
+            elements.try_reserve(1)?;
+            elements.push(self.copy(element, depth)?);
+            Ok(())
+        })?;
+        Ok(Value::List(elements.into()))
+    }
+
+    fn message(&self, view: &Table<'_>) -> Result<Bytes> {
+        let mut writer = Writer::new(self.revision, false);
+        let position = Encoder::new(&mut writer).copy(view.def(), view, 0)?;
+        writer.finish(position, view.def());
+        Ok(writer.into_bytes())
+    }
+}

@@ -1,0 +1,127 @@
+//! Reads the integers and strings in a dict, list or tuple without counting references to them,
+//! which under the stable ABI takes two calls each.
+
+use std::ptr;
+
+use pyo3::ffi;
+use pyo3::prelude::*;
+use pyo3::sync::critical_section::with_critical_section;
+use pyo3::types::PyDict;
+
+/// What a value is.
+pub enum Peek<T> {
+    /// A plain `int` of at most 64 bits.
+    Int(i64),
+    /// A plain `str`, by its address, which can be compared with those of strings that are kept.
+    Text(usize),
+    Other(T),
+}
+
+/// # Safety
+/// `object` must be live, and the thread attached.
+#[inline(always)]
+unsafe fn classify<T>(object: *mut ffi::PyObject, other: impl FnOnce() -> T) -> Peek<T> {
+    // SAFETY: the caller guarantees it. Reading a plain `int` runs no code and sets no exception.
+    unsafe {
+        if ffi::PyLong_CheckExact(object) != 0 {
+            let mut overflow = 0;
+            let value = ffi::PyLong_AsLongLongAndOverflow(object, &mut overflow);
+            if overflow == 0 {
+                return Peek::Int(value);
+            }
+        } else if ffi::PyUnicode_CheckExact(object) != 0 {
+            return Peek::Text(object.addr());
+        }
+    }
+    Peek::Other(other())
+}
+
+#[inline(always)]
+pub fn peek(object: &Bound<'_, PyAny>) -> Peek<()> {
+    // SAFETY: a `Bound` is live and proves that the thread is attached.
+    unsafe { classify(object.as_ptr(), || ()) }
+}
+
+/// Goes through the entries of a dict. If the dict changes meanwhile, entries may be left out or
+/// repeated, but nothing worse happens.
+pub struct DictCursor<'a, 'py> {
+    dict: &'a Bound<'py, PyDict>,
+    position: ffi::Py_ssize_t,
+    previous: ffi::Py_ssize_t,
+}
+
+impl<'a, 'py> DictCursor<'a, 'py> {
+    #[inline(always)]
+    pub fn new(dict: &'a Bound<'py, PyDict>) -> Self {
+        Self { dict, position: 0, previous: 0 }
+    }
+
+    /// Calls `read` with the next key and value, which stay live until it returns.
+    #[inline(always)]
+    fn advance<T>(
+        &mut self,
+        read: impl FnOnce(*mut ffi::PyObject, *mut ffi::PyObject) -> T,
+    ) -> Option<T> {
+        let mut key = ptr::null_mut();
+        let mut value = ptr::null_mut();
+        self.previous = self.position;
+        with_critical_section(self.dict, || {
+            // SAFETY: the dict is live and locked, and any position is checked against its size.
+            let found = unsafe {
+                ffi::PyDict_Next(self.dict.as_ptr(), &mut self.position, &mut key, &mut value)
+            };
+            (found != 0).then(|| read(key, value))
+        })
+    }
+
+    /// The address of the next key, and what its value is.
+    #[inline(always)]
+    pub fn peek_next(&mut self) -> Option<(usize, Peek<Bound<'py, PyAny>>)> {
+        let py = self.dict.py();
+        // SAFETY: the value is live, and no Python code runs before a reference to it is taken.
+        self.advance(|key, value| unsafe {
+            (key.addr(), classify(value, || Bound::from_borrowed_ptr(py, value)))
+        })
+    }
+
+    /// The next key and value.
+    pub fn next_entry(&mut self) -> Option<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+        let py = self.dict.py();
+        // SAFETY: as in `peek_next`.
+        self.advance(|key, value| unsafe {
+            (Bound::from_borrowed_ptr(py, key), Bound::from_borrowed_ptr(py, value))
+        })
+    }
+
+    /// The key and value that were last peeked at.
+    pub fn last_entry(&mut self) -> Option<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+        self.position = self.previous;
+        self.next_entry()
+    }
+}
+
+/// Whether `sequence` is a plain list or tuple of plain integers, all of which `take` accepts.
+#[inline(always)]
+pub fn each_int(sequence: &Bound<'_, PyAny>, mut take: impl FnMut(i64) -> bool) -> bool {
+    let object = sequence.as_ptr();
+    // SAFETY: the sequence is live and locked, and each index is checked against its present size.
+    with_critical_section(sequence, || unsafe {
+        let is_list = ffi::PyList_CheckExact(object) != 0;
+        if !is_list && ffi::PyTuple_CheckExact(object) == 0 {
+            return false;
+        }
+        let mut index = 0;
+        while index < ffi::Py_SIZE(object) {
+            let item = if is_list {
+                ffi::PyList_GetItem(object, index)
+            } else {
+                ffi::PyTuple_GetItem(object, index)
+            };
+            if !matches!(classify(item, || ()), Peek::Int(value) if take(value)) {
+                return false;
+            }
+            index += 1;
+        }
+        true
+    })
+}

@@ -1,0 +1,208 @@
+//! What a view of a table or vector holds, and the Python form of a value that it reads.
+
+use std::sync::atomic::AtomicUsize;
+
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyFloat, PyFrozenSet, PyInt, PyString, PyTuple};
+use ttflat::kernels::Element;
+use ttflat::read::{self, Value, VectorPlace};
+use ttflat::schema::{Field, TableDef, short_name};
+use ttflat_flat::AppendMap;
+
+use super::names::{EnumNames, StructNames, TableNames, classes};
+use super::source::Message;
+use crate::buffers::arrays;
+use crate::cpython::{Class, Family, State};
+use crate::errors::Result;
+
+/// The state of a `ttflat.Table`.
+pub struct TableView {
+    pub message: Message,
+    pub names: &'static TableNames,
+    pub position: usize,
+}
+
+/// The state of a `ttflat.Vector`.
+pub struct VectorView {
+    pub message: Message,
+    pub place: VectorPlace,
+    pub field: &'static Field,
+}
+
+/// The state of an iterator over a `ttflat.Vector`.
+pub struct VectorIterator {
+    pub vector: VectorView,
+    pub next: AtomicUsize,
+}
+
+macro_rules! state {
+    ($state:ty, $($message:ident).+) => {
+        impl State for $state {
+            #[inline(always)]
+            fn family() -> &'static Family<Self> {
+                static FAMILY: Family<$state> = Family::new();
+                &FAMILY
+            }
+
+            #[inline(always)]
+            fn release(self, py: Python<'_>) {
+                self.$($message).+.source.drop_ref(py);
+            }
+        }
+    };
+}
+
+state!(TableView, message);
+state!(VectorView, message);
+state!(VectorIterator, vector.message);
+
+/// The class of the views of one table in one revision.
+pub struct ViewClass {
+    class: Class<TableView>,
+    names: &'static TableNames,
+}
+
+impl ViewClass {
+    #[inline(always)]
+    pub fn of(py: Python<'_>, def: &'static TableDef) -> PyResult<&'static Self> {
+        static ALL: AppendMap<usize, ViewClass, 4096> = AppendMap::new();
+        ALL.get_or_try_insert(std::ptr::from_ref(def).addr(), || {
+            let class = classes(py)?.call_method1("table_class", (def.name,))?.cast_into()?;
+            Ok(Self {
+                class: TableView::family().recognize(class)?,
+                names: TableNames::of(py, def)?,
+            })
+        })
+    }
+
+    /// A view of the table at `position` in `message`.
+    #[inline(always)]
+    pub fn view<'py>(
+        &self,
+        py: Python<'py>,
+        message: Message,
+        position: usize,
+    ) -> Result<Bound<'py, PyAny>> {
+        Ok(self.class.instantiate(py, TableView { message, names: self.names, position })?)
+    }
+}
+
+impl TableView {
+    #[inline(always)]
+    pub fn table(&self) -> ttflat::Result<read::Table<'_>> {
+        read::Table::at(self.message.bytes(), self.position, self.names.def)
+    }
+
+    /// One of its fields.
+    #[inline(always)]
+    pub fn read<'py>(&self, py: Python<'py>, field: &'static Field) -> Result<Bound<'py, PyAny>> {
+        let read = || lazy(py, &self.message, field, &self.table()?.get(field)?);
+        read().map_err(|failure| {
+            self.message
+                .source
+                .get()
+                .in_file(failure.map(|error| error.in_table(short_name(field.table))))
+        })
+    }
+}
+
+impl VectorView {
+    #[inline(always)]
+    pub fn vector(&self) -> read::Vector<'_> {
+        self.place.within(self.message.bytes())
+    }
+
+    /// One of its elements.
+    #[inline(always)]
+    pub fn read<'py>(&self, py: Python<'py>, index: usize) -> Result<Bound<'py, PyAny>> {
+        let read = || lazy(py, &self.message, self.field, &self.vector().get(index)?);
+        read().map_err(|failure| {
+            let place = |error: ttflat::Error| {
+                error.in_field(self.field.name).in_table(short_name(self.field.table))
+            };
+            self.message.source.get().in_file(failure.map(place))
+        })
+    }
+}
+
+/// A number, `bool`, string or `None`, which views and trees show alike.
+#[inline(always)]
+pub fn plain<'py>(py: Python<'py>, value: &Value) -> Result<Bound<'py, PyAny>> {
+    Ok(match *value {
+        Value::Bool(value) => PyBool::new(py, value).to_owned().into_any(),
+        Value::Int(value) => PyInt::new(py, value).into_any(),
+        Value::UInt(value) => PyInt::new(py, value).into_any(),
+        Value::Float(value) => PyFloat::new(py, value).into_any(),
+        Value::Text(text) => string(py, text.as_bytes())?,
+        _ => py.None().into_bound(py),
+    })
+}
+
+/// Python checks the text again as it copies it, since the buffer may have changed.
+#[inline(always)]
+fn string<'py>(py: Python<'py>, text: &[u8]) -> Result<Bound<'py, PyAny>> {
+    match PyString::from_bytes(py, text) {
+        Ok(string) => Ok(string.into_any()),
+        Err(error) if error.is_instance_of::<pyo3::exceptions::PyUnicodeDecodeError>(py) => {
+            Err(ttflat::error!(Format, "this text changed while it was read").into())
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// What reading `field`, or an element of it, gives in Python.
+#[inline(always)]
+fn lazy<'py>(
+    py: Python<'py>,
+    message: &Message,
+    field: &'static Field,
+    value: &Value,
+) -> Result<Bound<'py, PyAny>> {
+    match value {
+        Value::Table(table) => {
+            ViewClass::of(py, table.def())?.view(py, message.clone_ref(py), table.position())
+        }
+        Value::Enum(def, index) => {
+            Ok(EnumNames::of(py, def)?.members(py)?[*index].bind(py).clone())
+        }
+        Value::Vector(vector) if !vector.is_bytes() => {
+            let state = VectorView { message: message.clone_ref(py), place: vector.place(), field };
+            Ok(VectorView::family().root().instantiate(py, state)?)
+        }
+        Value::Vector(_) | Value::Flags(..) | Value::Struct(_) => {
+            Python::attach(|_| compound(py, message, field, value))
+        }
+        _ => plain(py, value),
+    }
+}
+
+#[inline(never)]
+fn compound<'py>(
+    py: Python<'py>,
+    message: &Message,
+    field: &'static Field,
+    value: &Value,
+) -> Result<Bound<'py, PyAny>> {
+    match *value {
+        Value::Vector(payload) => {
+            let bytes = message.source.get().bytes.slice_ref(payload.bytes());
+            Ok(arrays::export(py, bytes, Element::U8, &[payload.len()], None)?)
+        }
+        Value::Flags(def, bits) => {
+            let members = EnumNames::of(py, def)?.members(py)?.iter().zip(&def.members);
+            let set = members.filter(|(_, (_, flag))| flag & bits != 0).map(|(member, _)| member);
+            Ok(PyFrozenSet::new(py, set)?.into_any())
+        }
+        Value::Struct(value) => {
+            let mut members = Vec::new();
+            for member in &value.def().fields {
+                members.push(lazy(py, message, field, &value.get(member)?)?);
+            }
+            let arguments =
+                (StructNames::of(py, value.def())?.class(py)?, PyTuple::new(py, members)?);
+            Ok(py.get_type::<PyTuple>().call_method1(intern!(py, "__new__"), arguments)?)
+        }
+        _ => plain(py, value),
+    }
+}
