@@ -2,9 +2,9 @@
 
 import ttflat
 
-CORES = 110
-# What the runtime leaves of one core's L1, in bytes and in tiles of bfloat16.
-ROOM = 1_572_864 - 111_488
+# What the runtime on a mock Blackhole says it has: cores, and bytes of each core's L1.
+CORES = 120
+ROOM = 1_330_048
 TILES = ROOM // 2048
 
 

@@ -2,7 +2,9 @@
 
 import argparse
 import json
+import math
 import sys
+from typing import Any
 
 from ttflat import _core
 from ttflat._cli.common import (
@@ -11,11 +13,13 @@ from ttflat._cli.common import (
     complain,
     count,
     open_binary,
+    plural,
     show,
     show_json,
     show_table,
     size_text,
 )
+from ttflat._cli.outputs import writes
 
 PROGRAM = "a program's number or name, which may have * and ?"
 
@@ -24,6 +28,12 @@ def register(commands: Commands) -> None:
     parser = command(commands, "ops", ops, "file", "revision", "json")
     parser.add_argument("--program", help=PROGRAM)
     parser.add_argument("--name", help="an operation's name or table, which may have * and ?")
+    parser.add_argument(
+        "-l",
+        "--long",
+        action="store_true",
+        help="add each tensor's layout, buffer type, shard spec and bytes, and the attributes",
+    )
 
     parser = command(commands, "size", size, "file", "revision", "json")
     parser.add_argument(
@@ -37,6 +47,7 @@ def register(commands: Commands) -> None:
     parser = command(commands, "graph", graph, "file", "revision", "json")
     parser.add_argument("--program", help=f"{PROGRAM} (default: the first public one)")
     parser.add_argument("-o", "--output", metavar="DOT", help="write here, not to standard output")
+    writes(parser, "output", lambda arguments: "json" if arguments.json else "dot")
 
     parser = command(commands, "extract", extract, "file", "revision", "json")
     folder = parser.add_mutually_exclusive_group(required=True)
@@ -45,18 +56,48 @@ def register(commands: Commands) -> None:
 
 
 def ops(arguments: argparse.Namespace) -> None:
-    """List operations, with their operands, shapes, types and locations."""
+    """List operations, with their operands, shapes, types and locations.
+
+    On a terminal, locations are shortened unless --long is given.
+    """
     binary = open_binary(arguments)
-    if not arguments.json:
-        for line in _core.operation_lines(binary._native, arguments.program, arguments.name):
-            show(line)
-        return
-    columns = binary.ops(arguments.program, arguments.name)
-    sys.stdout.write("[")
-    for index, row in enumerate(zip(*columns.values(), strict=True)):
-        sys.stdout.write(
-            f"{',' if index else ''}\n  {json.dumps(dict(zip(columns, row, strict=True)))}"
+    if arguments.json:
+        columns = binary.ops(arguments.program, arguments.name)
+        _show_rows(columns)
+        unknown = columns["inputs"].count(None)
+    else:
+        listing = _core.operation_lines(
+            binary._native,
+            arguments.program,
+            arguments.name,
+            long=arguments.long,
+            short_location=sys.stdout.isatty() and not arguments.long,
         )
+        for line in listing.lines:
+            show(line)
+        unknown = listing.unknown_operations
+    if unknown:
+        complain(f"warning: the MLIR text of {plural(unknown, 'operation')} could not be parsed")
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no infinity or NaN, so those become the strings "inf", "-inf" and "nan"."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _show_rows(columns: dict[str, list[Any]]) -> None:
+    """Print columns as a JSON list of rows, one on each line."""
+    separator = ""
+    sys.stdout.write("[")
+    for cells in zip(*columns.values(), strict=True):
+        row = dict(zip(columns, cells, strict=True))
+        row["attributes"] = _finite(row["attributes"])
+        sys.stdout.write(f"{separator}\n  {json.dumps(row)}")
+        separator = ","
     sys.stdout.write("\n]\n")
 
 

@@ -1,10 +1,9 @@
 """Opening files of any kind, and comparing them."""
 
-import json
-
 from ttflat import _core
+from ttflat._programs import comparing
 from ttflat._programs.binary import Binary, BinaryLike, as_binary
-from ttflat._programs.records import Difference, FieldDifference
+from ttflat._programs.records import Difference
 from ttflat._tensors.tensor import Tensor
 from ttflat._types import Path, RevisionLike
 
@@ -23,10 +22,7 @@ def diff(
     """Compare two programs of any revisions, two descriptors, or a program's and a machine's.
 
     Operations are aligned, so one that was inserted is one difference. Ids, debug text, goldens and
-    the compiler's version do not count. Outlines are compared by their MLIR text.
+    the compiler's version do not count. Outlines are compared by their MLIR text, which leaves out
+    the values of large constants; a warning then says so.
     """
-    found = json.loads(_core.diff(as_binary(a)._native, as_binary(b)._native, max_expansion))
-    return [
-        Difference(**row | {"fields": tuple(FieldDifference(**f) for f in row["fields"])})
-        for row in found
-    ]
+    return comparing.diff(as_binary(a)._native, as_binary(b)._native, max_expansion)

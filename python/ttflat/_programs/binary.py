@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from ttflat import _core
 from ttflat._core import Revision, Table
-from ttflat._programs import payloads, reports
+from ttflat._programs import payloads
 from ttflat._programs.payloads import Constant, Golden
 from ttflat._programs.records import Change
 from ttflat._types import Buffer, Path, RevisionLike
@@ -69,15 +69,16 @@ class Binary:
 
     def info(self) -> dict[str, Any]:
         """Return its producer, revision, machine, signatures and operations by count."""
-        return reports.info(self._native)
+        return _core.summary(self._native)
 
     def ops(
         self, program: str | int | None = None, name: str | None = None
     ) -> dict[str, list[Any]]:
         """Return its operations as columns, which `pandas.DataFrame` takes directly.
 
-        `program` is a number or a name. Names may have the wildcards `*` and `?`. In an outline,
-        the columns of tables, inputs and outputs hold None.
+        `program` is a number or a name. Names may have the wildcards `*` and `?`. An outline's
+        operations are read from their MLIR text. They have no "table", and one whose text cannot
+        be parsed has None for its tensors and attributes.
         """
         return _core.operation_columns(self._native, program, name)
 
@@ -85,11 +86,19 @@ class Binary:
         """Return its bytes by "categories", which sum to its "size", and its "largest" items."""
         if top < 0:
             raise ValueError(f"expected top to be 0 or more, found {top}")
-        return reports.size(self._native, top)
+        return _core.sizes(self._native, top)
 
-    def memory(self) -> dict[str, Any]:
-        """Return each program's peak of live tensors in "dram" and in "l1", by its name."""
-        return reports.memory(self._native)
+    def memory(self, program: str | int | None = None) -> dict[str, Any]:
+        """Return each program's peak of live tensors in "dram" and in "l1", by its name.
+
+        Tensors count in whole tiles and shards, and called programs count in their callers.
+        Scratch and circular buffers, kernels, traces and fragmentation do not count.
+        """
+        return _core.memory(self._native, program)
+
+    def memory_plot(self, program: str | int | None = None) -> str:
+        """Return a program's use of memory over time as SVG; by default, the first public one's."""
+        return _core.memory_plot(self._native, program)
 
     def graph(self, program: str | int | None = None) -> str:
         """Return the dataflow of a program as Graphviz DOT; by default, of the first public one."""

@@ -8,7 +8,7 @@ import pathlib
 
 from ttflat import _core
 from ttflat._errors import FormatError, warn
-from ttflat._types import Array, DTypeLike
+from ttflat._types import Array, Buffer, DTypeLike
 
 
 class _Values:
@@ -38,6 +38,8 @@ class _Values:
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         array = self.array
+        if copy is False and dtype is not None and array.dtype != dtype:
+            raise ValueError(f"{array.dtype} cannot become another type without a copy")
         return array.astype(array.dtype if dtype is None else dtype, copy=bool(copy))
 
 
@@ -66,11 +68,16 @@ class Golden(_Values):
 
 
 def constants(binary: _core.Binary) -> list[Constant]:
-    return [Constant(*row) for row in _core.constants(binary)]
+    return [
+        Constant(item.program, item.index, item.key, item.payload)
+        for item in _core.constants(binary)
+    ]
 
 
 def goldens(binary: _core.Binary) -> list[Golden]:
-    return [Golden(*row) for row in _core.goldens(binary)]
+    return [
+        Golden(item.program, item.index, item.key, item.payload) for item in _core.goldens(binary)
+    ]
 
 
 def _npy(array: Array) -> tuple[bytes, Array]:
@@ -83,17 +90,25 @@ def _npy(array: Array) -> tuple[bytes, Array]:
     return header.getvalue(), plain.reshape(-1)
 
 
+def _file_of(item: _core.Extracted) -> tuple[str, tuple[Buffer, ...]]:
+    """The name of the file that an item becomes, and the pieces of its contents."""
+    if not isinstance(item.contents, _core.Payload):
+        return item.path, (item.contents,)
+    try:
+        return f"{item.path}.npy", _npy(item.contents.array(item.path))
+    except FormatError as error:
+        warn(f"{error}; its bytes are written as they are")
+        return f"{item.path}.bin", (item.contents.data(),)
+
+
 def extract(binary: _core.Binary, folder: pathlib.Path) -> list[pathlib.Path]:
+    inputs = [] if binary.path is None else [str(binary.path)]
     written = []
-    for name, contents in _core.extractable(binary):
-        pieces: tuple[object, ...] = (contents,)
-        if isinstance(contents, _core.Payload):
-            try:
-                name, pieces = f"{name}.npy", _npy(contents.array(name))
-            except FormatError as error:
-                warn(f"{error}; its bytes are written as they are")
-                name, pieces = f"{name}.bin", (contents.data(),)
-        written.append(folder / name)
-        written[-1].parent.mkdir(parents=True, exist_ok=True)
-        _core.save_bytes(written[-1], *pieces)
+    for item in _core.extractable(binary):
+        name, pieces = _file_of(item)
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _core.check_output(path, None, inputs)
+        _core.save_bytes(path, *pieces)
+        written.append(path)
     return written

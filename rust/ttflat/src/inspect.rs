@@ -1,9 +1,29 @@
 //! What is inside a binary, in terms that hold for every revision.
+//!
+//! [`dataflows`] gives each program as operations and tensors, from the tables of an exact file or
+//! from the MLIR text of an outline. The reports here are made from that.
+//!
+//! ```
+//! use ttflat::inspect::{dataflows, memory};
+//! use ttflat::{Binary, OpenOptions};
+//!
+//! # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/compiled/mlp.ttnn");
+//! let binary = Binary::open(std::path::Path::new(path), OpenOptions::default())?;
+//! let main = &dataflows(&binary)?[0];
+//! let matmul = main.operations.iter().find(|op| op.name == Some("ttnn.matmul")).unwrap();
+//! assert_eq!(matmul.operands().count(), 2);
+//! assert_eq!(matmul.results().next().unwrap().tensor.desc.shape[..], [32, 256]);
+//! assert!(memory(&binary)?[0].dram.peak > 32 * 256 * 2);
+//! # Ok::<(), ttflat::Error>(())
+//! ```
 
 pub use ttflat_program::inspect::{
-    Contents, Extracted, Item, Machine, Payload, Placed, Row, Selector, Signature, Sizes, Summary,
-    constants, element_of, extract, goldens, graph, list, select_programs, size, summary,
+    Contents, CorePeak, Extracted, Item, LiveTensor, Machine, Payload, Peak, Placed, ProgramMemory,
+    Row, Selector, Signature, Sizes, Summary, constants, element_of, extract, goldens, graph, list,
+    memory, memory_plot, operations, select_programs, shard_text, size, summary, tensor_bytes,
 };
+pub use ttflat_program::model::memory::{Footprint, Usage};
 pub use ttflat_program::model::{
-    Operand, Operands, Program, Role, Step, TensorType, operands, programs,
+    Attribute, Attributes, Body, Dataflow, Operand, Operands, Operation, ParsedOperation, Program,
+    Role, Step, Tensor, TensorType, Use, dataflows, operands, programs,
 };

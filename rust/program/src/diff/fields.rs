@@ -1,12 +1,14 @@
 //! Compares tables field by field, under any name that a field has had.
 
+use std::borrow::Cow;
+
 use foldhash::HashSet;
 use serde::Serialize;
 use ttflat_flat::json;
 use ttflat_flat::read::{MAX_DEPTH, Table, Value, Vector, too_deep};
 use ttflat_flat::schema::changes::{canonical_member, canonical_type, counterpart};
 use ttflat_flat::schema::{Field, Type, changes};
-use ttflat_support::{Result, quoted};
+use ttflat_support::{Result, cancel, quoted};
 
 use crate::model::{is_callee_field, is_reference};
 
@@ -24,6 +26,9 @@ pub struct FieldDifference {
 /// Longer vectors are described by their length.
 const SHOWN_ELEMENTS: usize = 16;
 
+/// A longer text is compared line by line, and a longer vector only once however it is shared.
+const LONG: usize = 256;
+
 /// Whether a field is for people, or is a number that the compiler hands out as it goes.
 pub(super) fn is_incidental(field: &Field) -> bool {
     matches!(
@@ -36,7 +41,8 @@ fn show(value: &Value<'_>, ty: Type) -> Option<String> {
     Some(match value {
         Value::Absent => return None,
         Value::Table(table) => format!("a {}", table.def().short_name()),
-        Value::Text(text) => quoted(text),
+        Value::Text(text) if text.len() > LONG => quoted(text),
+        Value::Text(text) => format!("{text:?}"),
         Value::Vector(vector) if vector.is_bytes() => format!("{} bytes", vector.len()),
         Value::Vector(vector)
             if vector.len() > SHOWN_ELEMENTS
@@ -74,24 +80,60 @@ fn same_plain(a: &Value<'_>, b: &Value<'_>) -> bool {
     }
 }
 
+/// One step of the way to a field.
+pub(super) enum Segment {
+    Field(Cow<'static, str>),
+    Item(usize),
+}
+
+impl From<&'static str> for Segment {
+    fn from(name: &'static str) -> Self {
+        Self::Field(name.into())
+    }
+}
+
 /// Collects the differences between tables.
 #[derive(Default)]
 pub(super) struct Comparer {
-    pub found: Vec<FieldDifference>,
-    /// Leave out references, and whatever [`is_incidental`].
+    found: Vec<FieldDifference>,
+    /// The way to the values that are being compared.
+    path: Vec<Segment>,
+    /// Whether to leave out references to tensors, and whatever [`is_incidental`].
     is_for_programs: bool,
-    /// Pairs of objects, by address, that are known to be equal.
+    /// Whether descriptors are being compared. A field that only one revision's descriptor has is
+    /// no difference.
+    is_in_descriptor: bool,
+    /// The positions of pairs of tables or vectors that are known to be equal.
     equal: HashSet<(usize, usize)>,
-    path: Vec<Result<&'static str, usize>>,
-    /// Whether a field that only one revision has goes unreported.
-    is_lenient: bool,
 }
 
-/// Whether two tables hold the same values.
-pub(crate) fn same_table(a: &Table<'_>, b: &Table<'_>) -> Result<bool> {
-    let mut comparer = Comparer::default();
-    comparer.tables(a, b)?;
-    Ok(comparer.found.is_empty())
+/// The field among `others` that `field` is in another revision.
+fn field_in(others: &'static [Field], field: &Field) -> Option<&'static Field> {
+    if let Some(other) = others.get(field.index).filter(|other| other.name == field.name) {
+        return Some(other);
+    }
+    let index = counterpart(field.table, field.name, others.iter().map(|other| other.name))?;
+    Some(&others[index])
+}
+
+/// The first line in which two texts differ, as each has it.
+fn first_changed_line(a: &str, b: &str) -> [Option<String>; 2] {
+    let equal = a.lines().zip(b.lines()).take_while(|(a, b)| a == b).count();
+    [a, b].map(|text| {
+        let line = text.lines().nth(equal).unwrap_or("").trim();
+        Some(format!("line {}: {line:?}", equal + 1))
+    })
+}
+
+/// The first position at which two vectors of numbers or structs differ, as far as both go.
+fn first_changed_element(a: &Vector<'_>, b: &Vector<'_>) -> Option<usize> {
+    if a.is_bytes() && b.is_bytes() {
+        if a.bytes() == b.bytes() {
+            return None;
+        }
+        return a.bytes().iter().zip(b.bytes()).position(|(a, b)| a != b);
+    }
+    a.iter().zip(b.iter()).position(|pair| !matches!(pair, (Ok(a), Ok(b)) if same_plain(&a, &b)))
 }
 
 impl Comparer {
@@ -99,109 +141,143 @@ impl Comparer {
         Self { is_for_programs: true, ..Self::default() }
     }
 
+    /// The differences that were reported since the last call.
+    pub fn take_found(&mut self) -> Vec<FieldDifference> {
+        std::mem::take(&mut self.found)
+    }
+
+    pub fn found_count(&self) -> usize {
+        self.found.len()
+    }
+
+    /// Reports a difference at the current place.
     pub fn report(&mut self, a: Option<String>, b: Option<String>) {
-        let step = |step: &Result<&str, usize>| {
-            step.map_or_else(|index| format!("[{index}]"), |name| format!(".{name}"))
-        };
-        let path =
-            self.path.iter().map(step).collect::<String>().trim_start_matches('.').to_owned();
+        let mut path = String::new();
+        for segment in &self.path {
+            match segment {
+                Segment::Field(name) if path.is_empty() => path += name,
+                Segment::Field(name) => path += &format!(".{name}"),
+                Segment::Item(index) => path += &format!("[{index}]"),
+            }
+        }
         self.found.push(FieldDifference { path, a, b });
     }
 
-    /// Reports at one step below the current place.
-    pub fn report_inside(
-        &mut self,
-        step: Result<&'static str, usize>,
-        a: Option<String>,
-        b: Option<String>,
-    ) {
-        self.path.push(step);
+    /// Reports a difference one step below the current place.
+    pub fn report_inside(&mut self, segment: Segment, a: Option<String>, b: Option<String>) {
+        self.path.push(segment);
         self.report(a, b);
         self.path.pop();
     }
 
+    /// [`Self::report_inside`], unless the two are equal.
+    pub fn report_if_changed(&mut self, segment: Segment, a: Option<String>, b: Option<String>) {
+        if a != b {
+            self.report_inside(segment, a, b);
+        }
+    }
+
+    /// Does `work` one step below the current place.
     pub fn inside(
         &mut self,
-        step: Result<&'static str, usize>,
+        segment: Segment,
         work: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         if self.path.len() > 2 * MAX_DEPTH {
             return Err(too_deep());
         }
-        self.path.push(step);
+        self.path.push(segment);
         let result = work(self);
         self.path.pop();
         result
     }
 
+    /// Does `work` at `field[index]`, below the current place.
+    pub fn inside_item(
+        &mut self,
+        field: &'static str,
+        index: usize,
+        work: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.inside(field.into(), |this| this.inside(Segment::Item(index), work))
+    }
+
     /// Compares the field `name` of two tables, if both revisions have it.
     pub fn field(&mut self, a: &Table<'_>, b: &Table<'_>, name: &str) -> Result<()> {
-        let (Some(x), Some(y)) = (a.def().field(name), b.def().field(name)) else { return Ok(()) };
-        self.inside(Ok(y.name), |this| this.values(&a.get(x)?, &b.get(y)?, y.ty))
+        let (Some(old), Some(new)) = (a.def().field(name), b.def().field(name)) else {
+            return Ok(());
+        };
+        self.inside(new.name.into(), |this| this.values(&a.get(old)?, &b.get(new)?, new.ty))
     }
 
     /// Compares what two references say of their tensors. Revisions describe those differently.
     pub fn descriptors(&mut self, a: &Table<'_>, b: &Table<'_>) -> Result<()> {
-        self.is_lenient = true;
+        self.is_in_descriptor = true;
         let result = self.tables(a, b);
-        self.is_lenient = false;
+        self.is_in_descriptor = false;
         result
     }
 
-    fn once(
+    /// Runs `compare`, unless it has found the objects at these positions equal before.
+    fn unless_known_equal(
         &mut self,
-        pair: (usize, usize),
-        work: impl FnOnce(&mut Self) -> Result<()>,
+        positions: (usize, usize),
+        compare: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
+        if self.equal.contains(&positions) {
+            return Ok(());
+        }
         let before = self.found.len();
-        if !self.equal.contains(&pair) {
-            work(self)?;
-            if self.found.len() == before {
-                self.equal.insert(pair);
+        compare(self)?;
+        if self.found.len() == before {
+            self.equal.insert(positions);
+        }
+        Ok(())
+    }
+
+    fn is_compared(&self, field: &Field) -> bool {
+        let is_tag = matches!(field.ty.element(), Type::Tag(_));
+        !(is_tag || self.is_for_programs && is_incidental(field))
+    }
+
+    pub fn tables(&mut self, a: &Table<'_>, b: &Table<'_>) -> Result<()> {
+        cancel::tick()?;
+        let (old, new) = (a.def().fields(), b.def().fields());
+        for field in old {
+            if !self.is_compared(field) {
+                continue;
+            }
+            if let Some(other) = field_in(new, field) {
+                let (old, new) = (a.get(field)?, b.get(other)?);
+                self.inside(field.name.into(), |this| this.values(&old, &new, field.ty))?;
+            } else if let Some(value) = self.unmatched_value(a, field)? {
+                self.report_inside(field.name.into(), Some(value), None);
+            }
+        }
+        for field in new {
+            if self.is_compared(field)
+                && field_in(old, field).is_none()
+                && let Some(value) = self.unmatched_value(b, field)?
+            {
+                self.report_inside(field.name.into(), None, Some(value));
             }
         }
         Ok(())
     }
 
-    pub fn tables(&mut self, a: &Table<'_>, b: &Table<'_>) -> Result<()> {
-        let (old, new) = (a.def().fields(), b.def().fields());
-        let is_for_programs = self.is_for_programs;
-        let matters = |field: &&Field| {
-            !(matches!(field.ty.element(), Type::Tag(_)) || is_for_programs && is_incidental(field))
-        };
-        let twin = |field: &Field, others: &'static [Field]| match others.get(field.index) {
-            Some(other) if other.name == field.name => Some(other),
-            _ => counterpart(field.table, field.name, others.iter().map(|other| other.name))
-                .map(|index| &others[index]),
-        };
-        for field in old.iter().filter(matters) {
-            self.inside(Ok(field.name), |this| match twin(field, new) {
-                Some(other) => this.values(&a.get(field)?, &b.get(other)?, field.ty),
-                None => this.lone(a, field).map(|value| {
-                    value.into_iter().for_each(|value| this.report(Some(value), None))
-                }),
-            })?;
-        }
-        for field in new.iter().filter(matters).filter(|field| twin(field, old).is_none()) {
-            self.inside(Ok(field.name), |this| {
-                this.lone(b, field)
-                    .map(|value| value.into_iter().for_each(|value| this.report(None, Some(value))))
-            })?;
-        }
-        Ok(())
-    }
-
     /// The value of a field that the other revision lacks, if it says anything.
-    fn lone(&self, table: &Table<'_>, field: &Field) -> Result<Option<String>> {
+    fn unmatched_value(&self, table: &Table<'_>, field: &Field) -> Result<Option<String>> {
         let value = table.get(field)?;
         let is_unset = table.locate(field.slot).is_none()
             || value.vector().is_some_and(|vector| vector.is_empty());
-        let follows = changes::is_derived(field.table, field.name)
+        let follows_from_others = changes::is_derived(field.table, field.name)
             || changes::stand_in(field.table, field.name).is_some();
         let is_operand = self.is_for_programs
             && matches!(field.ty.element(), Type::Table(def) if is_reference(def));
-        Ok(show(&value, field.ty)
-            .filter(|_| !(self.is_lenient || is_unset || follows || is_operand)))
+        if self.is_in_descriptor || is_unset || follows_from_others || is_operand {
+            return Ok(None);
+        }
+        Ok(show(&value, field.ty))
     }
 
     fn values(&mut self, a: &Value<'_>, b: &Value<'_>, ty: Type) -> Result<()> {
@@ -216,28 +292,19 @@ impl Comparer {
                 if canonical_type(a.def().name) == canonical_type(b.def().name) =>
             {
                 // Only descriptors are shared often enough to be worth remembering.
-                return match self.is_lenient {
-                    true => self.once((a.position(), b.position()), |this| this.tables(a, b)),
-                    false => self.tables(a, b),
-                };
+                if self.is_in_descriptor {
+                    let positions = (a.position(), b.position());
+                    self.unless_known_equal(positions, |this| this.tables(a, b))?;
+                } else {
+                    self.tables(a, b)?;
+                }
             }
-            (Value::Vector(a), Value::Vector(b)) => return self.vectors(a, b, ty),
+            (Value::Vector(a), Value::Vector(b)) => self.vectors(a, b, ty)?,
             (Value::Vector(only), Value::Absent) | (Value::Absent, Value::Vector(only))
                 if only.is_empty() => {}
-            (Value::Text(x), Value::Text(y)) if x.len() > 256 && x != y => {
-                let line = x
-                    .lines()
-                    .zip(y.lines())
-                    .position(|(x, y)| x != y)
-                    .unwrap_or(x.lines().count().min(y.lines().count()));
-                let [x, y] = [x, y].map(|text| {
-                    Some(format!(
-                        "line {}: {}",
-                        line + 1,
-                        quoted(text.lines().nth(line).unwrap_or("").trim())
-                    ))
-                });
-                self.report(x, y);
+            (Value::Text(a), Value::Text(b)) if a.len().max(b.len()) > LONG && a != b => {
+                let [a, b] = first_changed_line(a, b);
+                self.report(a, b);
             }
             _ if same_plain(a, b) => {}
             _ => self.report(show(a, ty), show(b, ty)),
@@ -246,38 +313,35 @@ impl Comparer {
     }
 
     fn vectors(&mut self, a: &Vector<'_>, b: &Vector<'_>, ty: Type) -> Result<()> {
-        let shown = || [a, b].map(|vector| show(&Value::Vector(*vector), ty));
         if a.element().is_offset() {
             for index in 0..a.len().max(b.len()) {
-                self.inside(Err(index), |this| {
-                    this.values(&a.get(index)?, &b.get(index)?, ty.element())
-                })?;
+                let (old, new) = (a.get(index)?, b.get(index)?);
+                self.inside(Segment::Item(index), |this| this.values(&old, &new, ty.element()))?;
             }
             return Ok(());
         }
-        let compare = |this: &mut Self| {
-            let first = match a.is_bytes() && b.is_bytes() {
-                true if a.bytes() == b.bytes() => None,
-                true => a.bytes().iter().zip(b.bytes()).position(|(a, b)| a != b),
-                false => a.iter().zip(b.iter()).position(|(a, b)| {
-                    !a.ok().zip(b.ok()).is_some_and(|(a, b)| same_plain(&a, &b))
-                }),
-            };
-            match (first, shown()) {
-                (None, _) if a.len() == b.len() => {}
-                (Some(index), [x, y]) if x == y => {
-                    let [x, y] =
-                        [a.get(index)?, b.get(index)?].map(|value| show(&value, ty.element()));
-                    this.report_inside(Err(index), x, y);
-                }
-                (_, [x, y]) => this.report(x, y),
-            }
-            Ok(())
-        };
-        if a.len() > 256 {
-            self.once((a.start() - 4, b.start() - 4), compare)
-        } else {
-            compare(self)
+        if a.len() <= LONG {
+            return self.plain_vectors(a, b, ty);
         }
+        // The length lies before the elements, and no table can start there.
+        let positions = (a.start() - 4, b.start() - 4);
+        self.unless_known_equal(positions, |this| this.plain_vectors(a, b, ty))
+    }
+
+    fn plain_vectors(&mut self, a: &Vector<'_>, b: &Vector<'_>, ty: Type) -> Result<()> {
+        let first = first_changed_element(a, b);
+        if first.is_none() && a.len() == b.len() {
+            return Ok(());
+        }
+        let [old, new] = [a, b].map(|vector| show(&Value::Vector(*vector), ty));
+        match first {
+            // Both are described by their length alone, so the first changed element says more.
+            Some(index) if old == new => {
+                let [old, new] = [a.get(index)?, b.get(index)?].map(|v| show(&v, ty.element()));
+                self.report_inside(Segment::Item(index), old, new);
+            }
+            _ => self.report(old, new),
+        }
+        Ok(())
     }
 }

@@ -1,99 +1,56 @@
 //! Compares two programs, so that one inserted operation is one difference.
 
+use serde::Serialize;
 use ttflat_flat::read::Table;
 use ttflat_flat::schema::changes::{canonical_member, canonical_type};
-use ttflat_support::{Result, quoted};
+use ttflat_support::{Result, cancel};
 
-use super::Difference;
-use super::align::align;
-use super::fields::Comparer;
-use super::keys::{Flow, Hasher, Keyed, Origin, Source, hash, neutral_text};
-use crate::model::{Operand, Program};
+use super::fields::{Comparer, FieldDifference, Segment};
+use super::keys::{Hasher, Origin, ProgramKeys, Source};
+use super::pairing::Pairing;
+use super::text::{compare_attributes, compare_descriptors, neutral_text};
+use crate::model::{Body, Dataflow, Operation, ParsedOperation, Use, is_callee_field};
 
+/// A program or operation that was added, removed or changed, or a field outside any program.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Difference<'a> {
+    /// `added`, `removed` or `changed`.
+    pub kind: &'static str,
+    /// The name of the program.
+    pub program: Option<&'a str>,
+    /// The name of the operation, or the path of a field outside any program.
+    pub name: Option<String>,
+    /// The operation's position in the first file's program.
+    pub a: Option<usize>,
+    /// Its position in the second's.
+    pub b: Option<usize>,
+    /// Where in the source it came from.
+    pub location: Option<&'a str>,
+    /// What changed.
+    pub fields: Vec<FieldDifference>,
+}
+
+/// Compares the programs of two files, pair by pair.
 pub(super) struct Differ<'p> {
     /// For each old program, the position of the new one.
     partners: &'p [Option<usize>],
+    /// Whether the operations were read from their MLIR text.
     by_text: bool,
     hashers: [Hasher; 2],
     comparer: Comparer,
 }
 
-/// For each step of each side, the step of the other side that it is paired with.
-struct Pairing([Vec<Option<u32>>; 2]);
-
-impl Pairing {
-    fn of(flows: &[Flow<'_>; 2]) -> Self {
-        let mut pairing = Self(flows.each_ref().map(|flow| vec![None; flow.steps.len()]));
-        let step = |side: usize, index: usize| &flows[side].steps[index];
-        let pick = |side, range: std::ops::Range<usize>, frees| {
-            range.filter(|&index| step(side, index).only_frees == frees).collect::<Vec<_>>()
-        };
-        let level = |level: usize| move |side, index| step(side, index).keys[level];
-        let ends = (flows[0].steps.len(), flows[1].steps.len());
-        let (old, new) = (pick(0, 0..ends.0, false), pick(1, 0..ends.1, false));
-        // Locations tell like operations apart, but mislead where they count positions.
-        let (mut pairs, mut without_locations) = (Vec::new(), Vec::new());
-        align(&old, &new, &[&level(0), &level(1), &level(2), &level(3)], &mut pairs);
-        let equal = |pairs: &[(usize, usize)]| {
-            pairs.iter().filter(|&&(a, b)| level(2)(0, a) == level(2)(1, b)).count()
-        };
-        if equal(&pairs) < old.len().min(new.len()) {
-            align(&old, &new, &[&level(0), &level(2), &level(3)], &mut without_locations);
-            if equal(&without_locations) > equal(&pairs) {
-                pairs = without_locations;
-            }
-        }
-        pairing.add(&pairs);
-
-        // Deallocations all look alike, so they go by what they free, which is known only now.
-        let freed = |side, index| {
-            hash(
-                step(side, index)
-                    .sources
-                    .first()
-                    .map(|source| pairing.shared_origin(side, source.origin)),
-            )
-        };
-        let (mut start, mut frees) = ((0, 0), Vec::new());
-        for &end in pairs.iter().chain([&ends]) {
-            align(
-                &pick(0, start.0..end.0, true),
-                &pick(1, start.1..end.1, true),
-                &[&freed, &level(3)],
-                &mut frees,
-            );
-            start = (end.0 + 1, end.1 + 1);
-        }
-        pairing.add(&frees);
-        pairing
-    }
-
-    fn add(&mut self, pairs: &[(usize, usize)]) {
-        for &(a, b) in pairs {
-            (self.0[0][a], self.0[1][b]) = (Some(b as u32), Some(a as u32));
-        }
-    }
-
-    /// An origin in the terms of the first side; `None` if its step has no partner.
-    fn shared_origin(&self, side: usize, origin: Origin) -> Option<Origin> {
-        let Origin::Step(step, place) = origin else { return Some(origin) };
-        self.0[side][step as usize]
-            .map(|partner| Origin::Step(if side == 0 { step } else { partner }, place))
-    }
-
-    /// A tensor from an added or removed step is part of that difference, not one of its own.
-    fn is_rewired(&self, a: Source, b: Source) -> bool {
-        let origins = self.shared_origin(0, a.origin).zip(self.shared_origin(1, b.origin));
-        origins.is_some_and(|(x, y)| x != y) && a.history != b.history
-    }
+/// An operation, and where the tensor of each of its uses comes from.
+#[derive(Clone, Copy)]
+struct Side<'s, 'a> {
+    operation: &'s Operation<'a>,
+    sources: &'s [Source],
 }
 
-fn describe(source: Source) -> Option<String> {
-    Some(match source.origin {
-        Origin::Nowhere => "a new tensor".to_owned(),
-        Origin::Input(index) => format!("input {index}"),
-        Origin::Step(index, _) => format!("a result of operation {index}"),
-    })
+impl<'s, 'a> Side<'s, 'a> {
+    fn uses(self) -> impl DoubleEndedIterator<Item = (&'s Use<'a>, Source)> {
+        self.operation.uses.iter().zip(self.sources.iter().copied())
+    }
 }
 
 impl<'p> Differ<'p> {
@@ -101,137 +58,206 @@ impl<'p> Differ<'p> {
         Self { partners, by_text, hashers: Default::default(), comparer: Comparer::for_programs() }
     }
 
+    /// Adds the differences between two programs to `found`, in order.
     pub fn programs<'a>(
         &mut self,
-        a: &Program<'a>,
-        b: &Program<'a>,
+        old: &Dataflow<'a>,
+        new: &Dataflow<'a>,
         found: &mut Vec<Difference<'a>>,
     ) -> Result<()> {
-        let flows =
-            [self.hashers[0].flow(a, self.by_text)?, self.hashers[1].flow(b, self.by_text)?];
-        let pairing = Pairing::of(&flows);
-        self.signatures([a, b], &flows, &pairing)?;
-        let mut add = |kind, places: [Option<usize>; 2], comparer: &mut Comparer| {
-            let fields = std::mem::take(&mut comparer.found);
-            if kind != "changed" || !fields.is_empty() {
-                let step =
-                    (0..2).rev().find_map(|side| Some(flows[side].steps[places[side]?].step));
-                let name = step.map_or(Ok(None), |step| step.name())?.map(str::to_owned);
-                let location =
-                    step.map(|step| step.location()).transpose()?.filter(|text| !text.is_empty());
-                found.push(Difference {
-                    kind,
-                    program: Some(b.name),
-                    name,
-                    a: places[0],
-                    b: places[1],
-                    location,
-                    fields,
-                });
-            }
-            Result::<()>::Ok(())
+        let keys = [self.hashers[0].program(old)?, self.hashers[1].program(new)?];
+        let pairing = Pairing::of(&keys);
+        // A pairing that was cancelled is incomplete.
+        cancel::check()?;
+        let program = Some(new.program.name);
+        self.signatures(old, new, &keys, &pairing)?;
+        let fields = self.comparer.take_found();
+        if !fields.is_empty() {
+            found.push(Difference { kind: "changed", program, fields, ..Default::default() });
+        }
+
+        let mut add = |kind, a, b, operation: &Operation<'a>, fields| -> Result<()> {
+            let name = operation.name.map(str::to_owned);
+            let location = Some(operation.step.location()?).filter(|text| !text.is_empty());
+            found.push(Difference { kind, program, name, a, b, location, fields });
+            Ok(())
         };
-        add("changed", [None, None], &mut self.comparer)?;
         let mut next = 0;
-        for (index, old) in flows[0].steps.iter().enumerate() {
-            let Some(partner) = pairing.0[0][index].map(|partner| partner as usize) else {
-                add("removed", [Some(index), None], &mut self.comparer)?;
+        for (index, operation) in old.operations.iter().enumerate() {
+            cancel::tick()?;
+            let Some(partner) = pairing.partner(index) else {
+                add("removed", Some(index), None, operation, Vec::new())?;
                 continue;
             };
-            (next..partner)
-                .try_for_each(|added| add("added", [None, Some(added)], &mut self.comparer))?;
+            for added in next..partner {
+                add("added", None, Some(added), &new.operations[added], Vec::new())?;
+            }
             next = partner + 1;
-            self.steps(old, &flows[1].steps[partner], &pairing)?;
-            add("changed", [Some(index), Some(partner)], &mut self.comparer)?;
+            let became = &new.operations[partner];
+            let a = Side { operation, sources: &keys[0].operations[index].sources };
+            let b = Side { operation: became, sources: &keys[1].operations[partner].sources };
+            self.operations(a, b, &pairing)?;
+            let fields = self.comparer.take_found();
+            if !fields.is_empty() {
+                add("changed", Some(index), Some(partner), became, fields)?;
+            }
         }
-        (next..flows[1].steps.len())
-            .try_for_each(|added| add("added", [None, Some(added)], &mut self.comparer))
+        for added in next..new.operations.len() {
+            add("added", None, Some(added), &new.operations[added], Vec::new())?;
+        }
+        Ok(())
     }
 
     fn signatures(
         &mut self,
-        [a, b]: [&Program<'_>; 2],
-        flows: &[Flow<'_>; 2],
+        old: &Dataflow<'_>,
+        new: &Dataflow<'_>,
+        keys: &[ProgramKeys; 2],
         pairing: &Pairing,
     ) -> Result<()> {
         for field in ["name", "private", "mesh_shape", "dylibs"] {
-            self.comparer.field(&a.table, &b.table, field)?;
+            self.comparer.field(&old.program.table, &new.program.table, field)?;
         }
-        for side in ["inputs", "outputs"] {
-            let (old, new) = (a.boundary(side)?, b.boundary(side)?);
-            self.comparer.inside(Ok(side), |comparer| {
-                if old.len() != new.len() {
-                    comparer.report(
-                        Some(format!("{} tensors", old.len())),
-                        Some(format!("{} tensors", new.len())),
-                    );
-                    return Ok(());
+        let by_text = self.by_text;
+        let sides = [("inputs", &old.inputs, &new.inputs), ("outputs", &old.outputs, &new.outputs)];
+        for (side, old, new) in sides {
+            if old.len() != new.len() {
+                let [old, new] = [old, new].map(|all| Some(format!("{} tensors", all.len())));
+                self.comparer.report_inside(side.into(), old, new);
+                continue;
+            }
+            for (index, (old, new)) in old.iter().zip(new).enumerate() {
+                let mut sources = [Source::default(); 2];
+                if side == "outputs" {
+                    sources = keys.each_ref().map(|keys| keys.outputs[index]);
                 }
-                old.iter().zip(&new).enumerate().try_for_each(|(index, (old, new))| {
-                    let sources =
-                        (side == "outputs").then(|| [0, 1].map(|side| flows[side].outputs[index]));
-                    comparer.inside(Err(index), |comparer| {
-                        operand(comparer, [old, new], sources, pairing)
-                    })
-                })
-            })?;
+                self.comparer.inside_item(side, index, |comparer| {
+                    compare_uses(comparer, (old, sources[0]), (new, sources[1]), pairing, by_text)
+                })?;
+            }
         }
         Ok(())
     }
 
-    fn steps(&mut self, a: &Keyed<'_>, b: &Keyed<'_>, pairing: &Pairing) -> Result<()> {
-        let bodies = if self.by_text { None } else { a.step.body()?.zip(b.step.body()?) };
-        let Some((old, new)) = bodies
-            .filter(|(old, new)| canonical_type(old.def().name) == canonical_type(new.def().name))
-        else {
-            let texts = [neutral_text(&a.step)?, neutral_text(&b.step)?];
-            if texts[0] != texts[1] {
-                let common =
-                    texts[0].chars().zip(texts[1].chars()).take_while(|(x, y)| x == y).count();
-                let [x, y] = texts.map(|text| {
-                    Some(quoted(&text.chars().skip(common.saturating_sub(24)).collect::<String>()))
-                });
-                self.comparer.report_inside(Ok("mlir"), x, y);
+    fn operations(&mut self, a: Side<'_, '_>, b: Side<'_, '_>, pairing: &Pairing) -> Result<()> {
+        match (&a.operation.body, &b.operation.body) {
+            (Body::Table(old), Body::Table(new))
+                if canonical_type(old.def().name) == canonical_type(new.def().name) =>
+            {
+                self.comparer.tables(old, new)?;
+                self.callees(old, new)?;
+                self.uses_by_field(old.def().name, a, b, pairing)
             }
-            return Ok(());
-        };
-        self.comparer.tables(&old, &new)?;
-        self.callees(&old, &new)?;
-        let (old_operands, new_operands) = (a.step.operands()?, b.step.operands()?);
-        let name = |operand: &Operand| canonical_member(old.def().name, operand.field);
-        let mut unpaired: Vec<_> = new_operands.iter().zip(&b.sources).rev().collect();
-        for (old, &source) in old_operands.iter().zip(&a.sources) {
-            let partner = unpaired
-                .iter()
-                .rposition(|(new, _)| name(new) == name(old))
-                .map(|index| unpaired.remove(index));
-            match partner {
-                Some((new, &other)) => self.comparer.inside(Ok(old.field), |comparer| {
-                    operand(comparer, [old, new], Some([source, other]), pairing)
-                })?,
-                None => self.comparer.report_inside(Ok(old.field), describe(source), None),
+            (Body::Text(old), Body::Text(new)) => {
+                self.texts(a.operation, b.operation, old, new)?;
+                self.uses_by_position("operands", false, a, b, pairing)?;
+                self.uses_by_position("results", true, a, b, pairing)
+            }
+            _ => {
+                let old = neutral_text(a.operation.step.mlir()?);
+                let new = neutral_text(b.operation.step.mlir()?);
+                self.comparer.report_if_changed("mlir".into(), Some(old), Some(new));
+                Ok(())
             }
         }
-        for (new, &source) in unpaired.into_iter().rev() {
-            self.comparer.report_inside(Ok(new.field), None, describe(source));
-        }
-        Ok(())
     }
 
     /// A program's number may change, as long as it is still the same program.
     fn callees(&mut self, a: &Table<'_>, b: &Table<'_>) -> Result<()> {
-        let is_call = |name: &str| name.ends_with("program_id") || name.ends_with("program_idx");
-        for field in a.def().fields().iter().filter(|field| is_call(field.name)) {
+        for field in a.def().fields().iter().filter(|field| is_callee_field(field.name)) {
             let (Some(old), Some(new)) = (a.get(field)?.int(), b.int(field.name)?) else {
                 continue;
             };
-            if self
-                .partners
-                .get(old as usize)
-                .map_or(old != new, |partner| *partner != Some(new as usize))
-            {
+            let is_same = match self.partners.get(old as usize) {
+                Some(partner) => *partner == Some(new as usize),
+                None => old == new,
+            };
+            if !is_same {
                 let [old, new] = [old, new].map(|index| Some(format!("program {index}")));
-                self.comparer.report_inside(Ok(field.name), old, new);
+                self.comparer.report_inside(field.name.into(), old, new);
+            }
+        }
+        Ok(())
+    }
+
+    /// Compares all that two texts say, but for their tensors.
+    fn texts(
+        &mut self,
+        a: &Operation<'_>,
+        b: &Operation<'_>,
+        old: &ParsedOperation<'_>,
+        new: &ParsedOperation<'_>,
+    ) -> Result<()> {
+        let [old_callee, new_callee] =
+            [old, new].map(|text| Some(text.symbols.join(", ")).filter(|names| !names.is_empty()));
+        self.comparer.report_if_changed("callee".into(), old_callee, new_callee);
+        if old.dictionaries == new.dictionaries {
+            return Ok(());
+        }
+        let before = self.comparer.found_count();
+        compare_attributes(&mut self.comparer, &a.attributes()?, &b.attributes()?)?;
+        if self.comparer.found_count() == before {
+            // The values are equal, so the texts differ in a type or in the name of a config.
+            let [old, new] = [old, new].map(|text| Some(text.dictionaries.join(", ")));
+            self.comparer.report_inside("attributes".into(), old, new);
+        }
+        Ok(())
+    }
+
+    /// Compares the tensors of two tables, each with the next one in the field of the same name.
+    fn uses_by_field(
+        &mut self,
+        table: &'static str,
+        a: Side<'_, '_>,
+        b: Side<'_, '_>,
+        pairing: &Pairing,
+    ) -> Result<()> {
+        let name = |used: &Use<'_>| canonical_member(table, used.field);
+        // Reversed, so that the usual partner is the last and costs nothing to remove.
+        let mut unpaired: Vec<_> = b.uses().rev().collect();
+        for (old, source) in a.uses() {
+            let Some(position) = unpaired.iter().rposition(|(new, _)| name(new) == name(old))
+            else {
+                self.comparer.report_inside(old.field.into(), Some(source.describe()), None);
+                continue;
+            };
+            let partner = unpaired.remove(position);
+            self.comparer.inside(old.field.into(), |comparer| {
+                compare_uses(comparer, (old, source), partner, pairing, false)
+            })?;
+        }
+        for (new, source) in unpaired.into_iter().rev() {
+            self.comparer.report_inside(new.field.into(), None, Some(source.describe()));
+        }
+        Ok(())
+    }
+
+    /// Compares the operands, or the results, of two texts.
+    fn uses_by_position(
+        &mut self,
+        name: &'static str,
+        is_result: bool,
+        a: Side<'_, '_>,
+        b: Side<'_, '_>,
+        pairing: &Pairing,
+    ) -> Result<()> {
+        let mut old = a.uses().filter(|(used, _)| used.is_result == is_result);
+        let mut new = b.uses().filter(|(used, _)| used.is_result == is_result);
+        for index in 0.. {
+            let describe = |(_, source): (&Use<'_>, Source)| source.describe();
+            match (old.next(), new.next()) {
+                (None, None) => break,
+                (Some(old), Some(new)) => self.comparer.inside_item(name, index, |comparer| {
+                    compare_uses(comparer, old, new, pairing, true)
+                })?,
+                (old, new) => self.comparer.inside(name.into(), |comparer| {
+                    comparer.report_inside(
+                        Segment::Item(index),
+                        old.map(describe),
+                        new.map(describe),
+                    );
+                    Ok(())
+                })?,
             }
         }
         Ok(())
@@ -239,18 +265,22 @@ impl<'p> Differ<'p> {
 }
 
 /// A tensor's descriptor is compared where it first appears, and after that only its origin.
-fn operand(
+fn compare_uses(
     comparer: &mut Comparer,
-    [a, b]: [&Operand<'_>; 2],
-    sources: Option<[Source; 2]>,
+    (old, old_source): (&Use<'_>, Source),
+    (new, new_source): (&Use<'_>, Source),
     pairing: &Pairing,
+    by_text: bool,
 ) -> Result<()> {
-    match sources.filter(|sources| sources.iter().any(|source| source.origin != Origin::Nowhere)) {
-        Some([old, new]) if pairing.is_rewired(old, new) => {
-            comparer.report(describe(old), describe(new))
+    if old_source.origin != Origin::New || new_source.origin != Origin::New {
+        if pairing.is_rewired(old_source, new_source) {
+            comparer.report(Some(old_source.describe()), Some(new_source.describe()));
         }
-        Some(_) => {}
-        None => comparer.descriptors(&a.reference, &b.reference)?,
+        return Ok(());
+    }
+    match (&old.tensor.reference, &new.tensor.reference) {
+        (Some(old), Some(new)) if !by_text => comparer.descriptors(old, new)?,
+        _ => compare_descriptors(comparer, &old.tensor.desc, &new.tensor.desc),
     }
     Ok(())
 }

@@ -2,25 +2,29 @@
 
 use foldhash::HashMap;
 use ttflat_flat::Binary;
-use ttflat_support::{Result, error, printable};
+use ttflat_support::{Result, cancel, error, printable};
 
-use super::listing::Results;
-use super::{Selector, select_programs};
-use crate::model::{Operand, Role, TensorType};
+use super::select::{Selector, select_one};
+use crate::model::{Body, Dataflow, DataflowReader, Role, TensorType, Use, programs};
 
 /// Graphviz cannot lay out much longer labels, and some versions refuse to read them.
 const MAX_LABEL: usize = 80;
 
+const DEFAULT_STYLES: &str = "  node [shape=box, style=\"rounded,filled\", \
+    fillcolor=\"#e3ecf7\", fontname=Helvetica, fontsize=11];\n  \
+    edge [fontname=Helvetica, fontsize=9];\n";
+const INPUT_STYLE: &str = ", shape=oval, fillcolor=\"#d7ebd2\"";
+const OUTPUT_STYLE: &str = ", shape=oval, fillcolor=\"#fbe3c0\"";
+const UNKNOWN_STYLE: &str = ", style=\"rounded,dashed\"";
+
 /// Lines of text as a DOT string, in which nothing is an escape or an entity.
 fn label(lines: &[&str]) -> String {
-    let escape = |line: &&str| {
+    let mut escaped = Vec::new();
+    for line in lines.iter().filter(|line| !line.is_empty()) {
         let short: String = printable(line).chars().take(MAX_LABEL).collect();
-        short.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
-    };
-    format!(
-        "\"{}\"",
-        lines.iter().filter(|line| !line.is_empty()).map(escape).collect::<Vec<_>>().join("\\n")
-    )
+        escaped.push(short.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"));
+    }
+    format!("\"{}\"", escaped.join("\\n"))
 }
 
 #[derive(Default)]
@@ -31,66 +35,75 @@ struct Drawing {
 }
 
 impl Drawing {
-    fn node(&mut self, id: &str, lines: &[&str], style: &str) {
-        self.dot += &format!("  {id} [label={}{style}];\n", label(lines));
+    fn node(&mut self, node: &str, lines: &[&str], style: &str) {
+        self.dot += &format!("  {node} [label={}{style}];\n", label(lines));
     }
 
-    fn edge(&mut self, operand: &Operand<'_>, to: &str) -> Result<()> {
-        if let Some(from) = self.writers.get(&operand.id).filter(|from| *from != to) {
-            let ty = TensorType::of(&operand.reference)?.brief();
+    fn edge(&mut self, used: &Use<'_>, to: &str) {
+        if let Some(from) = self.writers.get(&used.tensor.id).filter(|from| *from != to) {
+            let ty = TensorType::from(&*used.tensor.desc).brief();
             self.dot += &format!("  {from} -> {to} [label={}];\n", label(&[&format!(" {ty}")]));
+        }
+    }
+
+    fn program(&mut self, flow: &Dataflow<'_>) -> Result<()> {
+        for (index, input) in flow.inputs.iter().enumerate() {
+            let node = format!("in{index}");
+            self.node(&node, &[&format!("input {index}")], INPUT_STYLE);
+            self.writers.insert(input.tensor.id, node);
+        }
+        for (index, operation) in flow.operations.iter().enumerate() {
+            cancel::tick()?;
+            let is_unknown = operation.is_unknown();
+            if !is_unknown && (operation.uses.is_empty() || operation.only_frees()) {
+                continue;
+            }
+            let node = format!("op{index}");
+            let title = format!("{index}: {}", operation.name.unwrap_or("?"));
+            let location = operation.step.location()?;
+            let location = if location == "loc(unknown)" { "" } else { location };
+            self.node(&node, &[&title, location], if is_unknown { UNKNOWN_STYLE } else { "" });
+            for operand in operation.operands() {
+                self.edge(operand, &node);
+            }
+            for used in &operation.uses {
+                if used.is_result || used.role == Role::Updates {
+                    self.writers.insert(used.tensor.id, node.clone());
+                }
+            }
+        }
+        for (index, output) in flow.outputs.iter().enumerate() {
+            let node = format!("out{index}");
+            self.node(&node, &[&format!("output {index}")], OUTPUT_STYLE);
+            self.edge(output, &node);
         }
         Ok(())
     }
 }
 
-/// Draws one program; by default, the first that is not private. Steps that only free a tensor,
-/// or touch none, are left out.
+/// Draws one program; by default, the first that is not private.
+///
+/// Operations that only free a tensor, or touch none, are left out. In an outline, one whose text
+/// cannot be parsed is dashed and has no edges; if none can be parsed, that is an error.
 pub fn graph(binary: &Binary, program: Option<Selector>) -> Result<String> {
-    binary.exact_root()?;
-    let chosen = select_programs(binary, program)?;
-    let public = chosen
-        .iter()
-        .find(|program| program.table.int("private").is_ok_and(|flag| flag != Some(1)));
-    let program = public
-        .or(chosen.first())
-        .ok_or_else(|| error!(Value, "this file has no program to draw"))?;
-    let (mut drawing, mut results) = (Drawing::default(), Results::of(program)?);
-    for (index, input) in program.boundary("inputs")?.iter().enumerate() {
-        let id = format!("in{index}");
-        drawing.node(&id, &[&format!("input {index}")], ", shape=oval, fillcolor=\"#d7ebd2\"");
-        drawing.writers.insert(input.id, id);
-    }
-    for (index, step) in program.steps()?.iter().enumerate() {
-        let (id, operands) = (format!("op{index}"), step.operands()?);
-        if operands.iter().all(|operand| operand.role == Role::Frees) {
-            continue;
+    let all = programs(binary)?;
+    let program = select_one(&all, program)?;
+    let flow = DataflowReader::new(binary, &all)?.read(&program)?;
+    let mut drawing = Drawing::default();
+    let unknown = flow.unknown_operations();
+    if unknown > 0 {
+        if !flow.operations.iter().any(|operation| matches!(operation.body, Body::Text(_))) {
+            return Err(error!(
+                Revision,
+                "this file is of no known revision, and its operations have no MLIR text with \
+                 types; add its schema with `ttflat schema add`, or name one with revision="
+            ));
         }
-        let location = Some(step.location()?).filter(|&location| location != "loc(unknown)");
-        drawing.node(
-            &id,
-            &[&format!("{index}: {}", step.name()?.unwrap_or("?")), location.unwrap_or("")],
-            "",
+        let total = flow.operations.len();
+        drawing.dot += &format!(
+            "  label=\"{unknown} of {total} operations could not be parsed, and have no edges\";\n"
         );
-        let is_result: Vec<_> = operands.iter().map(|operand| results.includes(operand)).collect();
-        for (operand, _) in operands.iter().zip(&is_result).filter(|pair| !pair.1) {
-            drawing.edge(operand, &id)?;
-        }
-        let written = operands
-            .iter()
-            .zip(is_result)
-            .filter(|(operand, is)| *is || operand.role == Role::Updates);
-        drawing.writers.extend(written.map(|(operand, _)| (operand.id, id.clone())));
     }
-    for (index, output) in program.boundary("outputs")?.iter().enumerate() {
-        let id = format!("out{index}");
-        drawing.node(&id, &[&format!("output {index}")], ", shape=oval, fillcolor=\"#fbe3c0\"");
-        drawing.edge(output, &id)?;
-    }
-    Ok(format!(
-        "digraph {} {{\n  node [shape=box, style=\"rounded,filled\", fillcolor=\"#e3ecf7\", fontname=Helvetica, fontsize=11];\n  \
-         edge [fontname=Helvetica, fontsize=9];\n{}}}\n",
-        label(&[program.name]),
-        drawing.dot
-    ))
+    drawing.program(&flow)?;
+    Ok(format!("digraph {} {{\n{DEFAULT_STYLES}{}}}\n", label(&[program.name]), drawing.dot))
 }

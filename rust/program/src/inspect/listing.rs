@@ -1,13 +1,17 @@
-//! Operations as rows.
+//! Operations as rows and as lines of text.
 
 use std::fmt;
 
-use foldhash::HashSet;
 use ttflat_flat::Binary;
-use ttflat_support::{Result, error, quoted};
-use wildcard::{Wildcard, WildcardBuilder};
+use ttflat_support::{Error, Result, cancel};
+use ttflat_tensor::model::{CoreRange, TensorDesc};
 
-use crate::model::{Operand, Program, Role, Step, TensorType, programs};
+use super::select::{Pattern, Selector, select};
+use crate::model::memory::{Footprint, byte_size};
+use crate::model::{Attribute, DataflowReader, Operation, Program, TensorType, Use, programs};
+
+/// A shortened location has at most so many characters.
+const SHORT_LOCATION: usize = 40;
 
 /// One operation.
 #[derive(Debug)]
@@ -16,11 +20,11 @@ pub struct Row<'a> {
     pub program: &'a str,
     /// Its place in that program.
     pub index: usize,
-    /// Its name, as [`Step::name`] gives it.
+    /// Its name in MLIR; without one, the name of its table.
     pub name: Option<&'a str>,
-    /// The short name of its table. An outline has none, and no inputs or outputs.
+    /// The short name of its table. An outline has none.
     pub table: Option<&'static str>,
-    /// The id and type of each tensor that it uses.
+    /// The id and type of each tensor that it uses; none if it could not be read.
     pub inputs: Vec<(u32, TensorType)>,
     /// The same for each that it defines.
     pub outputs: Vec<(u32, TensorType)>,
@@ -30,138 +34,168 @@ pub struct Row<'a> {
     pub mlir: &'a str,
 }
 
+impl<'a> Row<'a> {
+    fn new(program: &Program<'a>, index: usize, operation: &Operation<'a>) -> Result<Self> {
+        let typed = |used: &Use<'_>| (used.tensor.id, TensorType::from(&*used.tensor.desc));
+        Ok(Self {
+            program: program.name,
+            index,
+            name: operation.name,
+            table: operation.table().map(|table| table.def().short_name()),
+            inputs: operation.operands().map(typed).collect(),
+            outputs: operation.results().map(typed).collect(),
+            location: operation.step.location()?,
+            mlir: operation.step.mlir()?,
+        })
+    }
+}
+
 impl fmt::Display for Row<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let list = |tensors: &[(u32, TensorType)]| {
-            tensors
-                .iter()
-                .map(|(id, ty)| format!("%{id}: {}", ty.brief()))
-                .collect::<Vec<_>>()
-                .join(", ")
+        let listed = |tensors: &[(u32, TensorType)]| {
+            let each = tensors.iter().map(|(id, ty)| format!("%{id}: {}", ty.brief()));
+            each.collect::<Vec<_>>().join(", ")
         };
         write!(f, "{}[{}] {}", self.program, self.index, self.name.unwrap_or("?"))?;
-        if self.table.is_some() {
-            write!(f, "({})", list(&self.inputs))?;
+        if self.table.is_some() || !self.inputs.is_empty() || !self.outputs.is_empty() {
+            write!(f, "({})", listed(&self.inputs))?;
         }
         if !self.outputs.is_empty() {
-            write!(f, " -> {}", list(&self.outputs))?;
+            write!(f, " -> {}", listed(&self.outputs))?;
         }
         if self.location.is_empty() { Ok(()) } else { write!(f, "  {}", self.location) }
     }
 }
 
-/// Tells results from inputs. Where a field's name does not, a tensor not met before is a result.
-pub(super) struct Results(HashSet<u32>);
-
-impl Results {
-    pub fn of(program: &Program<'_>) -> Result<Self> {
-        Ok(Self(program.boundary("inputs")?.iter().map(|input| input.id).collect()))
-    }
-
-    pub fn includes(&mut self, operand: &Operand<'_>) -> bool {
-        let is_new = self.0.insert(operand.id);
-        operand.role == Role::Defines || operand.role == Role::Unknown && is_new
-    }
-}
-
-fn matcher(pattern: &str) -> Result<Wildcard<'_>> {
-    let builder = WildcardBuilder::new(pattern.trim().as_bytes()).without_escape();
-    let built = builder.case_insensitive(true).build();
-    built.map_err(|cause| error!(Value, "{} is not a pattern: {cause}", quoted(pattern)))
-}
-
-/// Which programs are meant.
-#[derive(Clone, Copy, Debug)]
-pub enum Selector<'a> {
-    /// Those whose name fits a pattern with `*` and `?`, or else the one whose number it spells.
-    Pattern(&'a str),
-    /// The one with this number, whatever the names are.
-    Number(i64),
-}
-
-/// The programs that are meant, or all of them.
-pub fn select_programs<'a>(
+/// Visits the operations in order, each with its program and its place there.
+///
+/// `name` is a pattern for their name, with or without its dialect, or for that of their table.
+pub fn operations<'a, E: From<Error>>(
     binary: &'a Binary,
-    which: Option<Selector>,
-) -> Result<Vec<Program<'a>>> {
+    program: Option<Selector>,
+    name: Option<&str>,
+    mut visit: impl FnMut(&Program<'a>, usize, &Operation<'a>) -> Result<(), E>,
+) -> Result<(), E> {
+    let pattern = name.map(Pattern::new).transpose()?;
     let all = programs(binary)?;
-    match which {
-        None => Ok(all),
-        Some(Selector::Pattern(pattern)) => by_pattern(&all, pattern),
-        Some(Selector::Number(number)) => {
-            let found = usize::try_from(number).ok().and_then(|index| all.get(index));
-            let missing =
-                || error!(Value, "no program has the number {number}; there are {}", all.len());
-            Ok(vec![*found.ok_or_else(missing)?])
+    let mut reader = DataflowReader::new(binary, &all)?;
+    for program in select(&all, program)? {
+        for (index, operation) in reader.read(&program)?.operations.iter().enumerate() {
+            cancel::tick()?;
+            if pattern.as_ref().is_none_or(|pattern| pattern.matches_operation(operation)) {
+                visit(&program, index, operation)?;
+            }
         }
     }
+    Ok(())
 }
 
-fn by_pattern<'a>(all: &[Program<'a>], pattern: &str) -> Result<Vec<Program<'a>>> {
-    let matcher = matcher(pattern)?;
-    let tests: [&dyn Fn(&&Program) -> bool; 3] = [
-        &|program| program.name == pattern,
-        &|program| matcher.is_match(program.name.as_bytes()),
-        &|program| pattern.trim().parse() == Ok(program.index),
-    ];
-    let mut choices =
-        tests.into_iter().map(|test| all.iter().filter(test).copied().collect::<Vec<_>>());
-    choices.find(|chosen| !chosen.is_empty()).ok_or_else(|| {
-        let names: Vec<_> = all.iter().take(5).map(|program| quoted(program.name)).collect();
-        let more = if all.len() > names.len() { ", ..." } else { "" };
-        error!(
-            Value,
-            "no program is called {}; there are: {}{more}",
-            quoted(pattern),
-            names.join(", ")
-        )
-    })
-}
-
-fn is_called(step: &Step<'_>, pattern: &Wildcard) -> Result<bool> {
-    let (name, table) = (step.name()?, step.body()?.map(|body| body.def().short_name()));
-    let bare = name.and_then(|name| Some(name.split_once('.')?.1));
-    Ok([name, bare, table].into_iter().flatten().any(|name| pattern.is_match(name.as_bytes())))
-}
-
-/// Visits the operations in order. `name` is a pattern for their name, with or without its
-/// dialect, or for that of their table.
-pub fn list<'a, E: From<ttflat_support::Error>>(
+/// [`operations`], as rows.
+pub fn list<'a, E: From<Error>>(
     binary: &'a Binary,
     program: Option<Selector>,
     name: Option<&str>,
     mut visit: impl FnMut(Row<'a>) -> Result<(), E>,
 ) -> Result<(), E> {
-    let pattern = name.map(matcher).transpose()?;
-    for program in select_programs(binary, program)? {
-        let mut results = Results::of(&program)?;
-        for (index, step) in program.steps()?.iter().enumerate() {
-            let is_wanted =
-                pattern.as_ref().map_or(Ok(true), |pattern| is_called(step, pattern))?;
-            let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
-            for operand in step.operands()? {
-                let side = if results.includes(&operand) { &mut outputs } else { &mut inputs };
-                if is_wanted {
-                    side.push((operand.id, TensorType::of(&operand.reference)?));
-                }
-            }
-            if is_wanted {
-                let (name, table) =
-                    (step.name()?, step.body()?.map(|body| body.def().short_name()));
-                let (location, mlir) =
-                    (step.location()?, step.table.text("debug_info")?.unwrap_or(""));
-                visit(Row {
-                    program: program.name,
-                    index,
-                    name,
-                    table,
-                    inputs,
-                    outputs,
-                    location,
-                    mlir,
-                })?;
-            }
+    operations(binary, program, name, |program, index, operation| {
+        visit(Row::new(program, index, operation)?)
+    })
+}
+
+/// How [`operation_lines`] prints.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LineStyle {
+    /// Add a line for the layout, memory and size of each tensor, and one for each attribute.
+    pub long: bool,
+    /// Shorten the location, for a terminal.
+    pub short_location: bool,
+}
+
+/// Adds the lines that `ttflat ops` prints for an operation.
+pub fn operation_lines<'a>(
+    program: &Program<'a>,
+    index: usize,
+    operation: &Operation<'a>,
+    style: LineStyle,
+    lines: &mut Vec<String>,
+) -> Result<()> {
+    let mut row = Row::new(program, index, operation)?;
+    let short = style.short_location.then(|| short_location(row.location));
+    row.location = short.as_deref().unwrap_or(row.location);
+    let remark = if operation.is_unknown() { "  (not parsed)" } else { "" };
+    lines.push(format!("{row}{remark}"));
+    if !style.long {
+        return Ok(());
+    }
+    for used in operation.operands().chain(operation.results()) {
+        let desc = &*used.tensor.desc;
+        let mut line = format!("    %{}: {}", used.tensor.id, TensorType::from(desc));
+        let size = tensor_bytes(desc).map(byte_size);
+        for detail in [shard_text(desc), size].into_iter().flatten() {
+            line = line + ", " + &detail;
+        }
+        lines.push(line);
+    }
+    for (name, value) in operation.attributes()? {
+        if value != Attribute::List(Vec::new()) {
+            lines.push(format!("    {name} = {value}"));
         }
     }
     Ok(())
+}
+
+/// The size of a tensor in whole tiles and shards, if its descriptor says enough.
+pub fn tensor_bytes(desc: &TensorDesc) -> Option<u64> {
+    Some(Footprint::of(desc, None)?.bytes)
+}
+
+/// How a tensor is sharded, such as `height_sharded 32x64 on (0,0)-(7,0)`; `None` if it is not.
+pub fn shard_text(desc: &TensorDesc) -> Option<String> {
+    let config = desc.memory.config()?;
+    let (shape, grid, orientation) = match (&config.shard_spec, &config.nd_shard_spec) {
+        (Some(spec), _) if config.is_sharded() => (&spec.shape[..], &spec.grid, spec.orientation),
+        (_, Some(spec)) => (&spec.shape[..], &spec.grid, spec.orientation),
+        _ => return config.is_sharded().then(|| config.memory_layout.to_string()),
+    };
+    let lengths: Vec<_> = shape.iter().map(usize::to_string).collect();
+    let mut text = format!("{} {}", config.memory_layout, lengths.join("x"));
+    if !grid.is_empty() {
+        let corners = |[x0, y0, x1, y1]: &CoreRange| format!("({x0},{y0})-({x1},{y1})");
+        text = text + " on " + &grid.iter().map(corners).collect::<Vec<_>>().join(" ");
+    }
+    if orientation != Default::default() {
+        text = text + " " + orientation.name();
+    }
+    Some(text)
+}
+
+/// The first name in a location, with its line if it has one. A long one keeps its end.
+pub fn short_location(location: &str) -> String {
+    let mut parts = location.split('"');
+    let short = match (parts.next(), parts.next(), parts.next()) {
+        (_, Some(name), Some(after)) => {
+            let is_position = |character: &char| *character == ':' || character.is_ascii_digit();
+            name.chars().chain(after.chars().take_while(is_position)).collect()
+        }
+        _ if location == "loc(unknown)" => String::new(),
+        _ => location.to_owned(),
+    };
+    let length = short.chars().count();
+    if length <= SHORT_LOCATION {
+        return short;
+    }
+    "...".chars().chain(short.chars().skip(length + 3 - SHORT_LOCATION)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::short_location;
+
+    #[test]
+    fn a_short_location_is_the_first_name_or_its_end() {
+        assert_eq!(short_location(r#"loc(callsite("ge" at "jit(f)/tril"))"#), "ge");
+        assert_eq!(short_location("loc(unknown)"), "");
+        let long = format!(r#"loc("{}model.py":7:10)"#, "folder/".repeat(20));
+        assert_eq!(short_location(&long), "...er/folder/folder/folder/model.py:7:10");
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use ttflat_flat::Binary;
 use ttflat_flat::read::Table;
 use ttflat_support::Result;
@@ -37,9 +37,14 @@ pub struct Machine<'a> {
     pub chips: usize,
     pub arch: Option<&'a str>,
     /// Cores along y, then x.
+    #[serde(serialize_with = "as_list")]
     pub grid_size: Option<(i64, i64)>,
     pub l1_size: Option<i64>,
     pub dram_size: Option<i64>,
+}
+
+fn as_list<S: Serializer>(pair: &Option<(i64, i64)>, serializer: S) -> Result<S::Ok, S::Error> {
+    pair.map(|(y, x)| vec![y, x]).serialize(serializer)
 }
 
 /// A program's name, inputs and outputs.

@@ -64,10 +64,10 @@ pub fn read_memory_config(table: &Table<'_>) -> Result<Option<MemoryConfig>> {
         memory_layout.and_then(MemoryLayout::from_schema_name).unwrap_or_default();
     if let Some(spec) = table.child(&["shard_spec"])? {
         let shape = lengths([spec.ints("shape")?, spec.ints("shard_shape")?].concat());
-        if let Ok(shape) = shape.try_into() {
-            let orientation = orientation_of(&spec)?;
-            config.shard_spec = Some(ShardSpec { grid: cores_of(&spec)?, shape, orientation });
-        }
+        // A malformed shape leaves the cores, which `check` still looks at.
+        let shape = shape.try_into().unwrap_or([0, 0]);
+        let orientation = orientation_of(&spec)?;
+        config.shard_spec = Some(ShardSpec { grid: cores_of(&spec)?, shape, orientation });
     }
     if let Some(spec) = table.child(&["nd_shard_spec"])? {
         let strategy = spec.text("distribution_strategy")?.and_then(Strategy::from_schema_name);

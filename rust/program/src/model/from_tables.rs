@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
-use ttflat_support::{Error, Result};
+use ttflat_support::{Error, Result, cancel};
 use ttflat_tensor::model::TensorDesc;
 
 use super::dataflow::{Body, Dataflow, Operation, Tensor, Use};
@@ -32,6 +32,7 @@ impl<'a> TableReader<'a> {
         let steps = program.steps()?;
         let mut operations = Vec::with_capacity(steps.len());
         for step in steps {
+            cancel::tick()?;
             operations.push(self.operation(step).unwrap_or_else(|error| Operation {
                 step,
                 name: step.name().ok().flatten(),

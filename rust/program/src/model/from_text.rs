@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 use ttflat_flat::read::Table;
-use ttflat_support::{Result, error, quoted};
+use ttflat_support::{Result, cancel, error, quoted};
 use ttflat_tensor::model::TensorDesc;
 
 use super::dataflow::{Body, Dataflow, Operation, Tensor, Use};
@@ -59,6 +59,7 @@ impl<'a> TextReader<'a> {
     ) -> Result<Dataflow<'a>> {
         let mut operations = Vec::new();
         for step in program.steps()? {
+            cancel::tick()?;
             operations.push(self.parse(step)?);
         }
         let declared_outputs = tables.boundary(program, "outputs")?;

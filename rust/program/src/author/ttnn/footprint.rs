@@ -8,8 +8,10 @@ use ttflat_tensor::model::TensorDesc;
 use crate::model::memory::{self, Capacity, DeviceMemory, byte_size};
 use crate::rules::{Checked, Violation};
 
-const L1: Capacity = Capacity { banks: 110, bytes_per_bank: 1_461_376, alignment: 16 };
-const DRAM: Capacity = Capacity { banks: 8, bytes_per_bank: 4_270_669_056, alignment: 64 };
+const L1: Capacity =
+    Capacity { banks: 110, spare_banks: 0, bytes_per_bank: 1_461_376, alignment: 16 };
+const DRAM: Capacity =
+    Capacity { banks: 8, spare_banks: 0, bytes_per_bank: 4_270_669_056, alignment: 64 };
 
 /// Bytes of DRAM in all, and of L1 on the fullest core.
 #[derive(Clone, Copy, Debug, Default)]

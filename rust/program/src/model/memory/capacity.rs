@@ -6,7 +6,7 @@ use ttflat_support::Result;
 use ttflat_tensor::model::{BufferType, Memory, MemoryLayout, TensorDesc};
 
 /// One of the two memories of a chip.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DeviceMemory {
     /// Its DRAM, with a bank for each channel.
     Dram,
@@ -38,6 +38,8 @@ impl DeviceMemory {
 pub struct Capacity {
     /// The number of DRAM channels, or of cores.
     pub banks: u64,
+    /// One more column of cores, which a runtime has for tensors if it needs none for dispatch.
+    pub spare_banks: u64,
     /// The bytes of each bank that the runtime does not keep for itself.
     pub bytes_per_bank: u64,
     /// Each page takes a multiple of so many bytes.
@@ -63,6 +65,7 @@ impl Capacity {
         }
         Ok(Self {
             banks: unsigned(chip.int("num_dram_channels")?),
+            spare_banks: 0,
             bytes_per_bank: end.saturating_sub(unsigned(chip.int("dram_unreserved_base")?)),
             alignment: unsigned(chip.int("noc_dram_address_align_bytes")?).max(1),
         })
@@ -70,8 +73,10 @@ impl Capacity {
 
     fn of_l1(chip: &Table<'_>) -> Result<Self> {
         let size = unsigned(chip.int("l1_size")?);
+        let (rows, columns) = chip.field("grid_size")?.y_x().unzip();
         Ok(Self {
-            banks: unsigned(chip.field("grid_size")?.y_x().map(|(y, x)| y.max(0) * x)),
+            banks: unsigned(rows) * unsigned(columns),
+            spare_banks: unsigned(rows),
             bytes_per_bank: size.saturating_sub(unsigned(chip.int("l1_unreserved_base")?)),
             alignment: unsigned(chip.int("noc_l1_address_align_bytes")?).max(1),
         })
@@ -99,6 +104,7 @@ fn unsigned(number: Option<i64>) -> u64 {
 
 /// The room that some tensors take. Sums stop at the largest number, and do not wrap.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Footprint {
     /// Their bytes in all banks, in whole tiles and whole shards.
     pub bytes: u64,
@@ -184,7 +190,8 @@ mod tests {
 
     use super::*;
 
-    const L1: Capacity = Capacity { banks: 64, bytes_per_bank: 1 << 20, alignment: 16 };
+    const L1: Capacity =
+        Capacity { banks: 64, spare_banks: 8, bytes_per_bank: 1 << 20, alignment: 16 };
 
     fn footprint(shape: &[i64], layout: Layout, config: MemoryConfig) -> (u64, u64) {
         let desc = TensorDesc::new(shape, DataType::BFloat16, layout, Memory::Device(config));

@@ -1,8 +1,11 @@
 //! Whether programs fit the machine that they were compiled for.
 
-use foldhash::HashSet;
+use std::cell::LazyCell;
+
+use foldhash::{HashMap, HashSet};
 use ttflat_flat::Binary;
-use ttflat_support::{Result, Severity};
+use ttflat_support::{Kind, Result, Severity};
+use ttflat_tensor::model::BufferType;
 
 use super::capacity::{Capacity, DeviceMemory, Footprint, byte_size};
 use super::usage::{Lifetime, lifetimes, usage};
@@ -35,56 +38,106 @@ pub fn capacity_problems(binary: &Binary, flows: &[Dataflow<'_>]) -> Result<Vec<
         called.extend(callees.copied().filter(|&callee| callee != flow.program.index));
     }
     let is_all_read = flows.iter().all(|flow| flow.unknown_operations() == 0);
-    let mut problems = Vec::new();
-    for memory in [DeviceMemory::Dram, DeviceMemory::L1] {
-        let Some(capacity) = Capacity::of(binary, memory)? else { continue };
-        let footprint = |lifetime: &Lifetime<'_, '_>| {
-            let desc = &lifetime.tensor.desc;
-            let is_here = DeviceMemory::of(desc) == Some(memory);
-            is_here.then(|| Footprint::of(desc, Some(capacity))).flatten().unwrap_or_default()
-        };
-        let certain_footprint = |lifetime: &Lifetime<'_, '_>| {
-            let is_callers = memory == DeviceMemory::Dram && lifetime.defined_by.is_none();
-            if is_callers || lifetime.may_be_view {
-                Footprint::default()
-            } else {
-                footprint(lifetime)
-            }
-        };
-        let mut certain = None;
-        for (program, all) in usage(flows, &lifetimes, footprint).iter().enumerate() {
-            let (peak, operation) = all.peak(|footprint| footprint.per_bank);
-            if peak <= capacity.bytes_per_bank || called.contains(&program) {
+    let mut problems = Vec::<CapacityProblem>::new();
+    // The place in `problems` of the one problem that a program has with a memory.
+    let mut places = HashMap::default();
+    for limit in limits(binary)? {
+        let all = usage(flows, &lifetimes, |lifetime| limit.footprint(lifetime));
+        let certain = LazyCell::new(|| usage(flows, &lifetimes, |l| limit.certain_footprint(l)));
+        for program in (0..flows.len()).filter(|program| !called.contains(program)) {
+            let (peak, operation) = all[program].peak(|footprint| footprint.per_bank);
+            if peak <= limit.capacity.bytes_per_bank {
                 continue;
             }
-            let certain =
-                certain.get_or_insert_with(|| usage(flows, &lifetimes, certain_footprint));
             let (least, _) = certain[program].peak(|footprint| footprint.per_bank);
             let doubt = if !is_all_read {
                 Some("unless an operation that could not be read frees some")
-            } else if least > capacity.bytes_per_bank {
+            } else if least > limit.capacity.bytes_per_bank {
                 None
-            } else if memory == DeviceMemory::Dram {
+            } else if limit.memory == DeviceMemory::Dram {
                 Some("unless its inputs are spread over several chips, or results are views")
             } else {
                 Some("unless results are views of their operands")
             };
             let severity = if doubt.is_some() { Severity::Warning } else { Severity::Error };
-            let message = describe(memory, peak, capacity, doubt);
-            problems.push(CapacityProblem { program, operation, severity, message });
+            let message = limit.describe(peak, doubt);
+            let problem = CapacityProblem { program, operation, severity, message };
+            let place = *places.entry((program, limit.memory)).or_insert(problems.len());
+            match problems.get_mut(place) {
+                Some(earlier) if earlier.severity == Severity::Warning && doubt.is_none() => {
+                    *earlier = problem;
+                }
+                Some(_) => {}
+                None => problems.push(problem),
+            }
         }
     }
     Ok(problems)
 }
 
-fn describe(memory: DeviceMemory, peak: u64, capacity: Capacity, doubt: Option<&str>) -> String {
-    let bank = if memory == DeviceMemory::L1 { "core" } else { "bank" };
-    format!(
-        "it cannot fit in {}{}: live tensors take {} of the fullest {bank}, which has {} ({:.1}%)",
-        memory.name(),
-        doubt.map(|doubt| format!(", {doubt}")).unwrap_or_default(),
-        byte_size(peak),
-        byte_size(capacity.bytes_per_bank),
-        100.0 * peak as f64 / capacity.bytes_per_bank as f64,
-    )
+/// What a TTNN runtime keeps of each core's L1, beyond what the system descriptor reserves. This
+/// was measured with jax-tt-plugin 0.1.3 on a mock Blackhole. tt-mlir's own default is 64 KiB.
+const RUNTIME_RESERVE: u64 = 128 << 10;
+
+/// A limit that live tensors must stay within.
+struct Limit {
+    memory: DeviceMemory,
+    capacity: Capacity,
+    /// Whether [`RUNTIME_RESERVE`] was taken off. The tensors of the small region lie in there.
+    is_after_reserve: bool,
+}
+
+fn limits(binary: &Binary) -> Result<Vec<Limit>> {
+    let mut limits = Vec::new();
+    for memory in [DeviceMemory::Dram, DeviceMemory::L1] {
+        let Some(capacity) = Capacity::of(binary, memory)? else { continue };
+        limits.push(Limit { memory, capacity, is_after_reserve: false });
+        if memory == DeviceMemory::L1
+            && binary.kind() == Kind::Ttnn
+            && capacity.bytes_per_bank > RUNTIME_RESERVE
+        {
+            let capacity = Capacity {
+                banks: capacity.banks + capacity.spare_banks,
+                bytes_per_bank: capacity.bytes_per_bank - RUNTIME_RESERVE,
+                ..capacity
+            };
+            limits.push(Limit { memory, capacity, is_after_reserve: true });
+        }
+    }
+    Ok(limits)
+}
+
+impl Limit {
+    fn footprint(&self, lifetime: &Lifetime<'_, '_>) -> Footprint {
+        let desc = &lifetime.tensor.desc;
+        let is_small = desc.memory.config().is_some_and(|c| c.buffer_type == BufferType::L1Small);
+        if DeviceMemory::of(desc) != Some(self.memory) || self.is_after_reserve && is_small {
+            return Footprint::default();
+        }
+        Footprint::of(desc, Some(self.capacity)).unwrap_or_default()
+    }
+
+    /// [`Self::footprint`], or nothing for a tensor that may take none of this chip's memory.
+    fn certain_footprint(&self, lifetime: &Lifetime<'_, '_>) -> Footprint {
+        let is_dram_input = self.memory == DeviceMemory::Dram && lifetime.defined_by.is_none();
+        if is_dram_input || lifetime.may_be_view {
+            return Footprint::default();
+        }
+        self.footprint(lifetime)
+    }
+
+    fn describe(&self, peak: u64, doubt: Option<&str>) -> String {
+        let room = self.capacity.bytes_per_bank;
+        format!(
+            "it cannot fit in {}{}: live tensors take {} of the fullest {}, which is {:.1}% of \
+             the {} that {}",
+            self.memory.name(),
+            doubt.map(|doubt| format!(", {doubt}")).unwrap_or_default(),
+            byte_size(peak),
+            if self.memory == DeviceMemory::L1 { "core" } else { "bank" },
+            100.0 * peak as f64 / room as f64,
+            byte_size(room),
+            if self.is_after_reserve { "the runtime leaves of it" } else { "it has" },
+        )
+    }
 }

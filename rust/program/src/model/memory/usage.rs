@@ -87,6 +87,7 @@ fn may_give_view(operation: &Operation<'_>, result: &Tensor<'_>) -> bool {
 
 /// What one program takes of one memory.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Usage {
     /// What its inputs take at the start.
     pub start: Footprint,

@@ -1,34 +1,44 @@
 //! Constants, goldens and the other things that can be taken out of a binary.
 
+use std::path::PathBuf;
+
 use bytes::Bytes;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use ttflat::inspect::{self, Contents, Placed};
+use ttflat::inspect::{self, Contents};
 use ttflat::kernels::Element;
 
+use super::reports::run_on;
 use crate::buffers::arrays;
 use crate::errors::Result;
-use crate::programs::inspect::reports::examine;
 use crate::views::binary::Binary;
-use crate::views::source::Source;
 
 /// An [`inspect::Payload`] that keeps its file alive.
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Payload {
-    source: Py<Source>,
-    /// All but its bytes.
-    facts: inspect::Payload<'static>,
+    /// Its type, shape and strides, with no bytes.
+    description: inspect::Payload<'static>,
     bytes: Bytes,
+    /// The file that errors name.
+    path: Option<PathBuf>,
 }
 
 impl Payload {
-    fn new(binary: &Bound<'_, Binary>, payload: inspect::Payload<'_>) -> Self {
+    /// `payload` was read from `stable`, which is `binary` or a copy of it. The array shows the
+    /// same range of `binary`, so that it never is a copy.
+    fn new(binary: &Binary, stable: &ttflat::Binary, payload: inspect::Payload<'_>) -> Self {
         let inspect::Payload { dtype, shape, strides, bytes } = payload;
-        let (source, bytes) = (
-            binary.get().source.clone_ref(binary.py()),
-            binary.get().inner.bytes().slice_ref(bytes),
-        );
-        Self { source, facts: inspect::Payload { dtype, shape, strides, bytes: &[] }, bytes }
+        let mut shown = Bytes::new();
+        if !bytes.is_empty() {
+            let start = bytes.as_ptr().addr() - stable.bytes().as_ptr().addr();
+            shown = binary.inner.bytes().slice(start..start + bytes.len());
+        }
+        Self {
+            description: inspect::Payload { dtype, shape, strides, bytes: &[] },
+            bytes: shown,
+            path: stable.path().map(PathBuf::from),
+        }
     }
 }
 
@@ -36,65 +46,81 @@ impl Payload {
 impl Payload {
     #[getter]
     fn dtype(&self) -> &'static str {
-        self.facts.dtype
+        self.description.dtype
     }
 
     #[getter]
     fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, &self.facts.shape)
+        PyTuple::new(py, &self.description.shape)
     }
 
     fn data<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
         arrays::export(py, self.bytes.clone(), Element::U8, &[self.bytes.len()], None)
     }
 
+    /// `name` is what an error calls it.
     fn array<'py>(&self, py: Python<'py>, name: String) -> Result<Bound<'py, PyAny>> {
-        let layout = inspect::Payload { bytes: &self.bytes, ..self.facts.clone() }.as_array();
+        let payload = inspect::Payload { bytes: &self.bytes, ..self.description.clone() };
         let (element, shape, strides) =
-            layout.map_err(|error| self.source.get().in_file(error.in_field(name)))?;
+            payload.as_array().map_err(|e| e.in_field(name).in_file(self.path.as_deref()))?;
         arrays::export(py, self.bytes.clone(), element, &shape, Some(&strides))
     }
 }
 
-/// Program, index, key and values.
-type Row = (String, usize, String, Payload);
+/// An [`inspect::Placed`]: a constant or a golden, and where it is.
+#[pyclass(frozen, get_all, module = "ttflat._core")]
+pub struct Placed {
+    program: String,
+    index: usize,
+    key: String,
+    payload: Py<Payload>,
+}
 
-fn rows(binary: &Bound<'_, Binary>, found: Vec<Placed<'_>>) -> Vec<Row> {
-    let row = |found: Placed| {
-        (
-            found.program.to_owned(),
-            found.index,
-            found.key.to_owned(),
-            Payload::new(binary, found.payload),
-        )
-    };
-    found.into_iter().map(row).collect()
+fn placed(
+    py: Python<'_>,
+    binary: &Binary,
+    find: fn(&ttflat::Binary) -> ttflat::Result<Vec<inspect::Placed<'_>>>,
+) -> Result<Vec<Placed>> {
+    let stable = binary.stable()?;
+    let mut all = Vec::new();
+    for found in run_on(py, &stable, find)? {
+        all.push(Placed {
+            program: found.program.to_owned(),
+            index: found.index,
+            key: found.key.to_owned(),
+            payload: Py::new(py, Payload::new(binary, &stable, found.payload))?,
+        });
+    }
+    Ok(all)
 }
 
 #[pyfunction]
-pub fn constants(binary: &Bound<'_, Binary>) -> Result<Vec<Row>> {
-    Ok(rows(binary, examine(binary, inspect::constants)?))
+pub fn constants(py: Python<'_>, binary: &Binary) -> Result<Vec<Placed>> {
+    placed(py, binary, inspect::constants)
 }
 
 #[pyfunction]
-pub fn goldens(binary: &Bound<'_, Binary>) -> Result<Vec<Row>> {
-    Ok(rows(binary, examine(binary, inspect::goldens)?))
+pub fn goldens(py: Python<'_>, binary: &Binary) -> Result<Vec<Placed>> {
+    placed(py, binary, inspect::goldens)
 }
 
-#[derive(IntoPyObject)]
-pub enum Extracted<'a> {
-    Bytes(&'a [u8]),
-    Array(Payload),
+/// An [`inspect::Extracted`]. Its contents are `bytes` or a [`Payload`].
+#[pyclass(frozen, get_all, module = "ttflat._core")]
+pub struct Extracted {
+    path: String,
+    contents: Py<PyAny>,
 }
 
 #[pyfunction]
-pub fn extractable<'a>(binary: &'a Bound<'_, Binary>) -> Result<Vec<(String, Extracted<'a>)>> {
-    let contents = |contents| match contents {
-        Contents::Bytes(bytes) => Extracted::Bytes(bytes),
-        Contents::Array(payload) => Extracted::Array(Payload::new(binary, payload)),
-    };
-    Ok(examine(binary, inspect::extract)?
-        .into_iter()
-        .map(|file| (file.path, contents(file.contents)))
-        .collect())
+pub fn extractable(py: Python<'_>, binary: &Binary) -> Result<Vec<Extracted>> {
+    let stable = binary.stable()?;
+    let mut all = Vec::new();
+    for file in run_on(py, &stable, inspect::extract)? {
+        let contents = match file.contents {
+            Contents::Bytes(bytes) => bytes.into_py_any(py)?,
+            Contents::Array(payload) => Payload::new(binary, &stable, payload).into_py_any(py)?,
+        };
+        all.push(Extracted { path: file.path, contents });
+    }
+    Ok(all)
 }

@@ -1,48 +1,97 @@
-//! Reports about a binary. Most cross to Python as JSON, which is also what `--json` prints.
+//! Reports about a binary, which cross to Python as dicts and lists.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString, PyTuple};
-use ttflat::inspect::{Selector, TensorType};
-use ttflat::{error, inspect};
+use pyo3::types::{PyDict, PyString};
+use serde::Serialize;
+use ttflat::diff::{Comparison, compare};
+use ttflat::error;
+use ttflat::inspect::{self, Selector};
 
-use crate::errors::Result;
+use crate::errors::{Result, interruptible, warn};
 use crate::views::binary::Binary;
 
-/// Runs `work` on a binary without the GIL.
-pub fn examine<'b, T: Send>(
-    binary: &'b Bound<'_, Binary>,
+/// Runs `work` on `file` without the GIL. Ctrl-C stops it, and its errors name the file.
+pub fn run_on<'b, T: Send>(
+    py: Python<'_>,
+    file: &'b ttflat::Binary,
     work: impl FnOnce(&'b ttflat::Binary) -> ttflat::Result<T> + Send,
 ) -> Result<T> {
-    let inner = &binary.get().inner;
-    Ok(binary.py().detach(|| work(inner)).map_err(|error| error.in_file(inner.path()))?)
+    interruptible(py, || work(file).map_err(|error| error.in_file(file.path())))
 }
 
-pub fn to_json(report: &impl serde::Serialize) -> ttflat::Result<String> {
+/// [`run_on`] the contents of a binary, which cannot change meanwhile.
+pub fn examine<T: Send>(
+    binary: &Bound<'_, Binary>,
+    work: impl FnOnce(&ttflat::Binary) -> ttflat::Result<T> + Send,
+) -> Result<T> {
+    run_on(binary.py(), &binary.get().stable()?, work)
+}
+
+pub fn to_json(report: &impl Serialize) -> ttflat::Result<String> {
     serde_json::to_string(report).map_err(|cause| error!(Value, "{cause}"))
 }
 
-fn selector<'a>(program: &'a Bound<'_, PyAny>) -> Result<Selector<'a>> {
+pub fn to_python<'py>(py: Python<'py>, report: &impl Serialize) -> Result<Bound<'py, PyAny>> {
+    Ok(pythonize::pythonize(py, report).map_err(PyErr::from)?)
+}
+
+/// The programs that an argument names, or `None` for the default.
+pub fn selector<'a>(program: Option<&'a Bound<'_, PyAny>>) -> Result<Option<Selector<'a>>> {
+    let Some(program) = program else { return Ok(None) };
     if let Ok(pattern) = program.cast::<PyString>() {
-        return Ok(Selector::Pattern(pattern.to_str()?));
+        return Ok(Some(Selector::Pattern(pattern.to_str()?)));
     }
-    let refuse = |_| error!(Type, "expected a program's name or number, found {program:?}");
-    Ok(Selector::Number(program.extract().map_err(refuse)?))
+    if !program.hasattr("__index__")? {
+        return Err(error!(Type, "expected a program's name or number, found {program:?}").into());
+    }
+    Ok(Some(Selector::Number(program.extract()?)))
 }
 
 #[pyfunction]
-pub fn summary(binary: &Bound<'_, Binary>) -> Result<String> {
-    examine(binary, |binary| to_json(&inspect::summary(binary)?))
+pub fn summary<'py>(py: Python<'py>, binary: &Binary) -> Result<Bound<'py, PyAny>> {
+    to_python(py, &run_on(py, &binary.stable()?, inspect::summary)?)
 }
 
 #[pyfunction]
-pub fn sizes(binary: &Bound<'_, Binary>, top: usize) -> Result<String> {
-    examine(binary, |binary| to_json(&inspect::size(binary, top)?))
+pub fn sizes<'py>(binary: &Bound<'py, Binary>, top: usize) -> Result<Bound<'py, PyAny>> {
+    to_python(binary.py(), &examine(binary, |file| inspect::size(file, top))?)
 }
 
 #[pyfunction]
 pub fn graph(binary: &Bound<'_, Binary>, program: Option<&Bound<'_, PyAny>>) -> Result<String> {
-    let program = program.map(selector).transpose()?;
-    examine(binary, |binary| inspect::graph(binary, program))
+    let program = selector(program)?;
+    examine(binary, |file| inspect::graph(file, program))
+}
+
+/// The report of each program by its name. A name that is taken gets the program's number.
+#[pyfunction]
+pub fn memory<'py>(
+    py: Python<'py>,
+    binary: &Binary,
+    program: Option<&Bound<'_, PyAny>>,
+) -> Result<Bound<'py, PyDict>> {
+    let program = selector(program)?;
+    let file = binary.stable()?;
+    let chosen = run_on(py, &file, |file| inspect::select_programs(file, program))?;
+    let reports = run_on(py, &file, inspect::memory)?;
+    let by_name = PyDict::new(py);
+    for program in chosen {
+        let mut key = program.name.to_owned();
+        while by_name.contains(&key)? {
+            key = format!("{key}#{}", program.index);
+        }
+        by_name.set_item(key, to_python(py, &reports[program.index])?)?;
+    }
+    Ok(by_name)
+}
+
+#[pyfunction]
+pub fn memory_plot(
+    binary: &Bound<'_, Binary>,
+    program: Option<&Bound<'_, PyAny>>,
+) -> Result<String> {
+    let program = selector(program)?;
+    examine(binary, |file| inspect::memory_plot(file, program))
 }
 
 #[pyfunction]
@@ -50,81 +99,44 @@ pub fn check(binary: &Bound<'_, Binary>) -> Result<String> {
     examine(binary, |binary| to_json(&ttflat::check::check(binary)?))
 }
 
-#[pyfunction]
-pub fn diff(py: Python<'_>, a: &Binary, b: &Binary, max_expansion: usize) -> Result<String> {
-    Ok(py.detach(|| to_json(&ttflat::diff::diff(&a.inner, &b.inner, max_expansion)?))?)
+/// Compares two files, and warns of what could not be compared.
+fn compare_and_warn<'a>(
+    py: Python<'_>,
+    a: &'a ttflat::Binary,
+    b: &'a ttflat::Binary,
+    max_expansion: usize,
+) -> Result<Comparison<'a>> {
+    let comparison = interruptible(py, || compare(a, b, max_expansion))?;
+    for warning in comparison.warnings() {
+        warn(py, &warning)?;
+    }
+    Ok(comparison)
 }
 
 #[pyfunction]
-pub fn operation_lines(
-    binary: &Bound<'_, Binary>,
-    program: Option<&Bound<'_, PyAny>>,
-    name: Option<&str>,
-) -> Result<Vec<String>> {
-    let program = program.map(selector).transpose()?;
-    examine(binary, |binary| {
-        let mut lines = Vec::new();
-        inspect::list(binary, program, name, |row| {
-            lines.push(row.to_string());
-            ttflat::Result::<()>::Ok(())
-        })?;
-        Ok(lines)
-    })
+pub fn diff<'py>(
+    py: Python<'py>,
+    a: &Binary,
+    b: &Binary,
+    max_expansion: usize,
+) -> Result<Vec<Bound<'py, PyAny>>> {
+    let (a, b) = (a.stable()?, b.stable()?);
+    let mut rows = Vec::new();
+    for difference in &compare_and_warn(py, &a, &b, max_expansion)?.differences {
+        py.check_signals()?;
+        rows.push(to_python(py, difference)?);
+    }
+    Ok(rows)
 }
 
-const COLUMNS: [&str; 12] = [
-    "program",
-    "index",
-    "name",
-    "table",
-    "inputs",
-    "input_shapes",
-    "input_dtypes",
-    "outputs",
-    "output_shapes",
-    "output_dtypes",
-    "location",
-    "mlir",
-];
-
 #[pyfunction]
-pub fn operation_columns<'py>(
-    binary: &Bound<'py, Binary>,
-    program: Option<&Bound<'_, PyAny>>,
-    name: Option<&str>,
-) -> Result<Bound<'py, PyDict>> {
-    let (py, binary) = (binary.py(), binary.get());
-    let program = program.map(selector).transpose()?;
-    let columns = COLUMNS.map(|_| PyList::empty(py));
-    // Few names and shapes occur, so each is made once.
-    let mut words = foldhash::HashMap::default();
-    let mut word = |text| words.entry(text).or_insert_with(|| PyString::new(py, text)).clone();
-    let mut shapes = foldhash::HashMap::<Vec<i64>, Bound<'py, PyTuple>>::default();
-    let listed = inspect::list(&binary.inner, program, name, |row| {
-        columns[0].append(word(row.program))?;
-        columns[1].append(row.index)?;
-        columns[2].append(row.name.map(&mut word))?;
-        columns[3].append(row.table.map(&mut word))?;
-        for (tensors, columns) in [(&row.inputs, &columns[4..7]), (&row.outputs, &columns[7..10])] {
-            for (_, TensorType { shape, .. }) in tensors {
-                if !shapes.contains_key(shape) {
-                    shapes.insert(shape.clone(), PyTuple::new(py, shape)?);
-                }
-            }
-            let cells = [
-                PyTuple::new(py, tensors.iter().map(|tensor| tensor.0))?,
-                PyTuple::new(py, tensors.iter().map(|tensor| &shapes[&tensor.1.shape]))?,
-                PyTuple::new(py, tensors.iter().map(|tensor| tensor.1.dtype.map(&mut word)))?,
-            ];
-            // An outline does not know its operands, which is not the same as having none.
-            columns
-                .iter()
-                .zip(cells)
-                .try_for_each(|(column, cell)| column.append(row.table.map(|_| cell)))?;
-        }
-        columns[10].append(row.location)?;
-        Result::Ok(columns[11].append(row.mlir)?)
-    });
-    listed.map_err(|failure| binary.source.get().in_file(failure))?;
-    Ok(pyo3::types::IntoPyDict::into_py_dict(COLUMNS.into_iter().zip(columns), py)?)
+pub fn diff_summary<'py>(
+    py: Python<'py>,
+    a: &Binary,
+    b: &Binary,
+    max_expansion: usize,
+) -> Result<Bound<'py, PyAny>> {
+    let (a, b) = (a.stable()?, b.stable()?);
+    let comparison = compare_and_warn(py, &a, &b, max_expansion)?;
+    to_python(py, &interruptible(py, || comparison.summary(&a, &b))?)
 }

@@ -1,0 +1,171 @@
+//! Compares two files: their machines, and their programs pair by pair.
+
+use std::collections::VecDeque;
+
+use foldhash::HashMap;
+use ttflat_flat::Binary;
+use ttflat_flat::read::check_expansion;
+use ttflat_support::{Kind, Result, error};
+
+use super::fields::Comparer;
+use super::program::{Differ, Difference};
+use crate::model::{Body, Dataflow, DataflowReader, Program, programs_within};
+
+/// What differs between two files, and what could not be compared.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Comparison<'a> {
+    /// The differences, in the order of the first file.
+    pub differences: Vec<Difference<'a>>,
+    /// How many constants have values that MLIR text leaves out, in the file that has more.
+    pub uncompared_constants: usize,
+    /// How many operations were compared only as plain text, in the file that has more.
+    pub unparsed_operations: usize,
+    /// The programs of each file.
+    pub(super) flows: [Vec<Dataflow<'a>>; 2],
+    /// For each program of the first file, the position of its partner in the second.
+    pub(super) partners: Vec<Option<usize>>,
+}
+
+impl Comparison<'_> {
+    /// What the user should be told about the parts that could not be compared.
+    pub fn warnings(&self) -> Vec<String> {
+        let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let mut warnings = Vec::new();
+        if self.uncompared_constants > 0 {
+            warnings.push(format!(
+                "the values of {} could not be compared, because an outline does not show them; \
+                 add the schema with `ttflat schema add`",
+                counted(self.uncompared_constants, "constant")
+            ));
+        }
+        if self.unparsed_operations > 0 {
+            warnings.push(format!(
+                "the wiring and constants of {} could not be compared, for want of MLIR text \
+                 that can be parsed",
+                counted(self.unparsed_operations, "operation")
+            ));
+        }
+        warnings
+    }
+}
+
+/// What differs between two programs, two descriptors, or a program's descriptor and a machine's.
+///
+/// For programs, ids, debug text, goldens and the compiler's version do not count. If either is an
+/// outline, both are compared by what their MLIR text says; [`compare`] tells what that leaves out.
+pub fn diff<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result<Vec<Difference<'a>>> {
+    Ok(compare(a, b, max_expansion)?.differences)
+}
+
+/// [`diff`], with what could not be compared.
+pub fn compare<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result<Comparison<'a>> {
+    let has_descriptor = a.kind() == Kind::Ttsys || b.kind() == Kind::Ttsys;
+    if !has_descriptor && a.kind() != b.kind() {
+        let (a, b) = (a.kind(), b.kind());
+        return Err(error!(Value, "a .{a} file cannot be compared with a .{b} file"));
+    }
+    let old = programs_within(a, max_expansion).map_err(|error| error.in_file(a.path()))?;
+    let new = programs_within(b, max_expansion).map_err(|error| error.in_file(b.path()))?;
+    let mut differences = differences_outside_programs(a, b, max_expansion)?;
+    if has_descriptor {
+        return Ok(Comparison { differences, ..Comparison::default() });
+    }
+
+    let by_text = !(a.is_exact() && b.is_exact());
+    let flows = [read_all(a, &old, by_text)?, read_all(b, &new, by_text)?];
+    let partners = pair_programs(&old, &new);
+    let mut differ = Differ::new(&partners, by_text);
+    let whole = |kind, name| Difference { kind, program: Some(name), ..Default::default() };
+    let mut is_paired = vec![false; new.len()];
+    for (flow, &partner) in flows[0].iter().zip(&partners) {
+        match partner {
+            Some(index) => {
+                is_paired[index] = true;
+                differ.programs(flow, &flows[1][index], &mut differences)?;
+            }
+            None => differences.push(whole("removed", flow.program.name)),
+        }
+    }
+    for program in new.iter().filter(|program| !is_paired[program.index]) {
+        differences.push(whole("added", program.name));
+    }
+
+    let mut comparison = Comparison { differences, flows, partners, ..Comparison::default() };
+    if by_text && a.bytes() != b.bytes() {
+        for flows in &comparison.flows {
+            let constants = flows.iter().map(elided_constants).sum();
+            let unparsed = flows.iter().map(Dataflow::unknown_operations).sum();
+            comparison.uncompared_constants = comparison.uncompared_constants.max(constants);
+            comparison.unparsed_operations = comparison.unparsed_operations.max(unparsed);
+        }
+    }
+    Ok(comparison)
+}
+
+fn read_all<'a>(
+    binary: &'a Binary,
+    programs: &[Program<'a>],
+    by_text: bool,
+) -> Result<Vec<Dataflow<'a>>> {
+    let mut reader = if by_text {
+        DataflowReader::of_text(binary, programs)?
+    } else {
+        DataflowReader::new(binary, programs)?
+    };
+    let flows: Result<_> = programs.iter().map(|program| reader.read(program)).collect();
+    flows.map_err(|error| error.in_file(binary.path()))
+}
+
+/// The compiler prints a small constant in full, and `__elided__` for a large one.
+fn elided_constants(flow: &Dataflow<'_>) -> usize {
+    let is_elided = |body: &Body<'_>| match body {
+        Body::Text(parsed) => parsed.dictionaries.iter().any(|text| text.contains("__elided__")),
+        _ => false,
+    };
+    flow.operations.iter().filter(|operation| is_elided(&operation.body)).count()
+}
+
+fn differences_outside_programs<'a>(
+    a: &Binary,
+    b: &Binary,
+    max_expansion: usize,
+) -> Result<Vec<Difference<'a>>> {
+    let (old, new) = (a.root()?, b.root()?);
+    let mut comparer = Comparer::default();
+    if a.kind() == Kind::Ttsys && b.kind() == Kind::Ttsys {
+        check_expansion(old, max_expansion)?;
+        check_expansion(new, max_expansion)?;
+        comparer.tables(&old, &new)?;
+    } else {
+        comparer.field(&old, &new, "system_desc")?;
+        comparer.field(&old, &new, "dylibs")?;
+    }
+    let differences = comparer.take_found().into_iter().map(|field| Difference {
+        kind: "changed",
+        name: Some(field.path.clone()),
+        fields: vec![field],
+        ..Default::default()
+    });
+    Ok(differences.collect())
+}
+
+/// For each old program, the new one of the same name. If as many are left over on each side,
+/// those were renamed.
+fn pair_programs(old: &[Program<'_>], new: &[Program<'_>]) -> Vec<Option<usize>> {
+    let mut by_name = HashMap::<_, VecDeque<_>>::default();
+    for program in new {
+        by_name.entry(program.name).or_default().push_back(program.index);
+    }
+    let mut partners: Vec<_> =
+        old.iter().map(|program| by_name.get_mut(program.name)?.pop_front()).collect();
+    if old.len() == new.len() {
+        let mut left_over: Vec<_> = by_name.into_values().flatten().collect();
+        left_over.sort_unstable();
+        let unpaired = partners.iter_mut().filter(|partner| partner.is_none());
+        for (partner, index) in unpaired.zip(left_over) {
+            *partner = Some(index);
+        }
+    }
+    partners
+}

@@ -1,0 +1,169 @@
+//! The differences between two files, counted.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use ttflat_flat::Binary;
+use ttflat_support::Result;
+
+use super::files::Comparison;
+use super::program::Difference;
+use crate::inspect::memory_of;
+
+/// The differences by operation and by field, and the change in peak memory.
+#[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct DiffSummary {
+    /// How many differences there are.
+    pub differences: usize,
+    /// How many programs were added, were removed, or have another signature.
+    pub programs: Counts,
+    /// The counts for each name of an operation, largest first.
+    pub operations: Vec<OperationCounts>,
+    /// How often each field changed, most often first.
+    pub fields: Vec<FieldCount>,
+    /// The peaks of each pair of programs that no other program calls.
+    pub memory: Vec<MemoryChange>,
+}
+
+/// How many things were added, removed and changed.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Those that only the second file has.
+    pub added: usize,
+    /// Those that only the first file has.
+    pub removed: usize,
+    /// Those that both have, with a difference.
+    pub changed: usize,
+}
+
+/// The differences among the operations of one name.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct OperationCounts {
+    /// The name.
+    pub name: String,
+    /// The counts.
+    #[serde(flatten)]
+    pub counts: Counts,
+}
+
+/// The changes of one field.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct FieldCount {
+    /// The way to it, with `[]` for any position.
+    pub path: String,
+    /// How often it changed.
+    pub count: usize,
+    /// The first value of its most frequent change; none if it is absent.
+    pub a: Option<String>,
+    /// The second value of that change.
+    pub b: Option<String>,
+    /// How often that change occurs.
+    pub most_frequent: usize,
+}
+
+/// The peaks of a program in the first file and in the second, in bytes.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct MemoryChange {
+    /// Its name in the second file.
+    pub program: String,
+    /// The two peaks in DRAM.
+    pub dram: PeakChange,
+    /// The two peaks in L1.
+    pub l1: PeakChange,
+}
+
+/// Two peaks, in bytes.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct PeakChange {
+    /// That in the first file.
+    pub a: u64,
+    /// That in the second.
+    pub b: u64,
+}
+
+impl Counts {
+    fn add(&mut self, difference: &Difference<'_>) {
+        match difference.kind {
+            "added" => self.added += 1,
+            "removed" => self.removed += 1,
+            _ => self.changed += 1,
+        }
+    }
+
+    fn total(self) -> usize {
+        self.added + self.removed + self.changed
+    }
+}
+
+/// `inputs[3].shape` becomes `inputs[].shape`.
+fn without_positions(path: &str) -> String {
+    let mut pieces = path.split('[');
+    let mut general = pieces.next().unwrap_or("").to_owned();
+    for piece in pieces {
+        general.push('[');
+        general += piece.trim_start_matches(|character: char| character.is_ascii_digit());
+    }
+    general
+}
+
+impl Comparison<'_> {
+    /// Counts the differences. `a` and `b` are the files that were compared.
+    pub fn summary(&self, a: &Binary, b: &Binary) -> Result<DiffSummary> {
+        let mut summary = DiffSummary { differences: self.differences.len(), ..Default::default() };
+        let mut by_name = BTreeMap::<_, Counts>::new();
+        let mut by_path = BTreeMap::<_, BTreeMap<_, usize>>::new();
+        for difference in &self.differences {
+            if difference.a.is_some() || difference.b.is_some() {
+                by_name
+                    .entry(difference.name.as_deref().unwrap_or("?"))
+                    .or_default()
+                    .add(difference);
+            } else if difference.program.is_some() {
+                summary.programs.add(difference);
+            }
+            for field in &difference.fields {
+                let changes = by_path.entry(without_positions(&field.path)).or_default();
+                *changes.entry((&field.a, &field.b)).or_default() += 1;
+            }
+        }
+        for (name, counts) in by_name {
+            summary.operations.push(OperationCounts { name: name.to_owned(), counts });
+        }
+        summary.operations.sort_by_key(|operation| Reverse(operation.counts.total()));
+        for (path, changes) in by_path {
+            let count = changes.values().sum();
+            if let Some(((a, b), most_frequent)) = changes.into_iter().max_by_key(|(_, n)| *n) {
+                let (a, b) = (a.clone(), b.clone());
+                summary.fields.push(FieldCount { path, count, a, b, most_frequent });
+            }
+        }
+        summary.fields.sort_by_key(|field| Reverse(field.count));
+        summary.memory = self.memory_changes(a, b)?;
+        Ok(summary)
+    }
+
+    fn memory_changes(&self, a: &Binary, b: &Binary) -> Result<Vec<MemoryChange>> {
+        let old_reports = memory_of(a, &self.flows[0])?;
+        let new_reports = memory_of(b, &self.flows[1])?;
+        let mut changes = Vec::new();
+        for (old, partner) in old_reports.iter().zip(&self.partners) {
+            if let Some(new) = partner.map(|index| &new_reports[index])
+                && !(old.called && new.called)
+            {
+                changes.push(MemoryChange {
+                    program: new.program.to_owned(),
+                    dram: PeakChange { a: old.dram.peak, b: new.dram.peak },
+                    l1: PeakChange { a: old.l1.peak, b: new.l1.peak },
+                });
+            }
+        }
+        Ok(changes)
+    }
+}

@@ -1,0 +1,208 @@
+//! The peak of each program's live tensors, and where it occurs.
+
+use std::cmp::Reverse;
+
+use foldhash::HashSet;
+use serde::Serialize;
+use ttflat_flat::Binary;
+use ttflat_support::Result;
+use ttflat_tensor::model::Memory;
+
+use super::listing::shard_text;
+use crate::model::memory::{Capacity, DeviceMemory, Footprint, Lifetime, Usage, lifetimes, usage};
+use crate::model::{Dataflow, TensorType, dataflows};
+
+/// So many of the tensors that are live at a peak are listed.
+const LISTED_TENSORS: usize = 10;
+
+/// What one program takes of one chip's memory.
+///
+/// It counts tensors in whole tiles and shards, and the programs that it calls. It leaves out an
+/// operation's scratch and circular buffers, kernels, traces and gaps between tensors. A result
+/// that the runtime makes a view of its operand counts as a tensor of its own.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ProgramMemory<'a> {
+    /// Its name.
+    #[serde(skip)]
+    pub program: &'a str,
+    /// Its place in the file.
+    pub index: usize,
+    /// Whether another program calls it, whose figures then include it.
+    pub called: bool,
+    /// Its use of DRAM.
+    pub dram: Peak<'a>,
+    /// Its use of L1, the small region included.
+    pub l1: Peak<'a>,
+    /// How many of its operations could not be parsed, and so are not counted.
+    pub unknown_operations: usize,
+    /// How many of its tensors have an unknown size or place, and so are not counted.
+    pub unknown_tensors: usize,
+}
+
+/// The most that a program's live tensors take of one memory.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Peak<'a> {
+    /// The bytes, in all banks together.
+    pub peak: u64,
+    /// The bytes that the machine has for tensors, if the file says.
+    pub capacity: Option<u64>,
+    /// The first operation at which the peak is reached; `None` if the inputs alone reach it.
+    pub operation: Option<usize>,
+    /// The name of that operation.
+    pub name: Option<&'a str>,
+    /// Where in the source it came from.
+    pub location: Option<&'a str>,
+    /// The peak of the fullest core, or DRAM bank, if the file describes the machine.
+    pub fullest_core: Option<CorePeak>,
+    /// How many of the program's tensors are live at the peak.
+    pub live_tensors: usize,
+    /// The part of the peak that is tensors inside a called program.
+    pub in_calls: u64,
+    /// The largest of the tensors that are live at the peak, largest first.
+    pub tensors: Vec<LiveTensor>,
+    /// The use over time.
+    #[serde(skip)]
+    pub usage: Usage,
+}
+
+/// The most that live tensors take of one core's L1, or of one DRAM bank.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CorePeak {
+    /// The bytes.
+    pub peak: u64,
+    /// The bytes that it has for tensors.
+    pub capacity: u64,
+    /// The first operation at which the peak is reached; `None` if the inputs alone reach it.
+    pub operation: Option<usize>,
+}
+
+/// A tensor that is live at a peak.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct LiveTensor {
+    /// Its id.
+    pub id: u32,
+    /// Its size, in whole tiles and shards.
+    pub bytes: u64,
+    /// Its shape, type, layout and memory.
+    #[serde(flatten)]
+    pub ty: TensorType,
+    /// How it is sharded, if it is.
+    pub shard_spec: Option<String>,
+    /// The operation that defines it, or `None` for an input.
+    pub defined_by: Option<usize>,
+}
+
+/// Measures each program of a file, whether it is exact or an outline.
+pub fn memory(binary: &Binary) -> Result<Vec<ProgramMemory<'_>>> {
+    memory_of(binary, &dataflows(binary)?)
+}
+
+/// [`memory`], of all the programs of `binary` once they have been read.
+pub(crate) fn memory_of<'a>(
+    binary: &Binary,
+    flows: &[Dataflow<'a>],
+) -> Result<Vec<ProgramMemory<'a>>> {
+    let lifetimes: Vec<_> = flows.iter().map(lifetimes).collect();
+    let operations = flows.iter().flat_map(|flow| &flow.operations);
+    let called: HashSet<_> = operations.flat_map(|operation| &operation.callees).collect();
+    let dram = Meter::new(binary, DeviceMemory::Dram)?;
+    let l1 = Meter::new(binary, DeviceMemory::L1)?;
+    let dram_peaks = dram.peaks(flows, &lifetimes)?;
+    let l1_peaks = l1.peaks(flows, &lifetimes)?;
+
+    let is_unknown = |lifetime: &&Lifetime<'_, '_>| match DeviceMemory::of(&lifetime.tensor.desc) {
+        Some(DeviceMemory::Dram) => dram.footprint(lifetime).is_none(),
+        Some(DeviceMemory::L1) => l1.footprint(lifetime).is_none(),
+        None => {
+            matches!(lifetime.tensor.desc.memory, Memory::Unknown | Memory::DeviceWithoutConfig)
+        }
+    };
+    let mut reports = Vec::with_capacity(flows.len());
+    for (index, (dram, l1)) in dram_peaks.into_iter().zip(l1_peaks).enumerate() {
+        reports.push(ProgramMemory {
+            program: flows[index].program.name,
+            index,
+            called: called.contains(&index),
+            dram,
+            l1,
+            unknown_operations: flows[index].unknown_operations(),
+            unknown_tensors: lifetimes[index].iter().filter(is_unknown).count(),
+        });
+    }
+    Ok(reports)
+}
+
+/// Measures one memory.
+struct Meter {
+    memory: DeviceMemory,
+    capacity: Option<Capacity>,
+}
+
+impl Meter {
+    fn new(binary: &Binary, memory: DeviceMemory) -> Result<Self> {
+        Ok(Self { memory, capacity: Capacity::of(binary, memory)? })
+    }
+
+    /// `None` if the tensor is elsewhere, or of unknown size.
+    fn footprint(&self, lifetime: &Lifetime<'_, '_>) -> Option<Footprint> {
+        let desc = &lifetime.tensor.desc;
+        (DeviceMemory::of(desc) == Some(self.memory)).then(|| Footprint::of(desc, self.capacity))?
+    }
+
+    fn peaks<'a>(
+        &self,
+        flows: &[Dataflow<'a>],
+        lifetimes: &[Vec<Lifetime<'_, 'a>>],
+    ) -> Result<Vec<Peak<'a>>> {
+        let usages = usage(flows, lifetimes, |tensor| self.footprint(tensor).unwrap_or_default());
+        let programs = flows.iter().zip(lifetimes).zip(usages);
+        programs.map(|((flow, lifetimes), usage)| self.peak(flow, lifetimes, usage)).collect()
+    }
+
+    fn peak<'a>(
+        &self,
+        flow: &Dataflow<'a>,
+        lifetimes: &[Lifetime<'_, 'a>],
+        usage: Usage,
+    ) -> Result<Peak<'a>> {
+        let (peak, index) = usage.peak(|footprint| footprint.bytes);
+        let mut live = Vec::new();
+        let mut in_calls = peak;
+        for lifetime in lifetimes.iter().filter(|lifetime| lifetime.is_live_at(index)) {
+            if let Some(footprint) = self.footprint(lifetime) {
+                live.push((footprint.bytes, lifetime));
+                in_calls = in_calls.saturating_sub(footprint.bytes);
+            }
+        }
+        live.sort_by_key(|&(bytes, _)| Reverse(bytes));
+        let listed = live.iter().take(LISTED_TENSORS).map(|&(bytes, lifetime)| LiveTensor {
+            id: lifetime.tensor.id,
+            bytes,
+            ty: TensorType::from(&*lifetime.tensor.desc),
+            shard_spec: shard_text(&lifetime.tensor.desc),
+            defined_by: lifetime.defined_by,
+        });
+        let fullest_core = self.capacity.map(|capacity| {
+            let (peak, operation) = usage.peak(|footprint| footprint.per_bank);
+            CorePeak { peak, capacity: capacity.bytes_per_bank, operation }
+        });
+        let operation = index.map(|index| &flow.operations[index]);
+        let location = operation.map(|operation| operation.step.location()).transpose()?;
+        Ok(Peak {
+            peak,
+            capacity: self.capacity.map(|capacity| capacity.bytes()),
+            operation: index,
+            name: operation.and_then(|operation| operation.name),
+            location: location.filter(|location| !location.is_empty()),
+            fullest_core,
+            live_tensors: live.len(),
+            in_calls,
+            tensors: listed.collect(),
+            usage,
+        })
+    }
+}

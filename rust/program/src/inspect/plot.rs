@@ -1,0 +1,175 @@
+//! A program's use of memory over time, as an SVG picture.
+
+use ttflat_flat::Binary;
+use ttflat_support::{Result, printable};
+
+use super::memory::{Peak, memory_of};
+use super::select::{Selector, select_one};
+use crate::model::memory::{Footprint, byte_size};
+use crate::model::{Dataflow, dataflows};
+
+const WIDTH: f64 = 760.0;
+/// The edges of the area in which the curve is drawn.
+const LEFT: f64 = 76.0;
+const RIGHT: f64 = WIDTH - 24.0;
+const CHART_HEIGHT: f64 = 170.0;
+/// A chart with its heading and its axis.
+const PANEL_HEIGHT: f64 = CHART_HEIGHT + 84.0;
+const TITLE_HEIGHT: f64 = 34.0;
+/// Longer programs are drawn in so many steps, each as high as its highest operation.
+const MAX_STEPS: usize = 660;
+/// Longer names are cut, so that they stay inside the picture.
+const MAX_NAME: usize = 60;
+
+const INK: &str = "#24292f";
+const FAINT_INK: &str = "#57606a";
+const CURVE: &str = "#2f6db5";
+const LIMIT: &str = "#c0392b";
+
+/// Draws the live tensors of one program, by default the first public one, in DRAM and on the
+/// fullest core's L1.
+pub fn memory_plot(binary: &Binary, program: Option<Selector>) -> Result<String> {
+    let flows = dataflows(binary)?;
+    let programs: Vec<_> = flows.iter().map(|flow| flow.program).collect();
+    let index = select_one(&programs, program)?.index;
+    let flow = &flows[index];
+    let report = memory_of(binary, &flows)?.swap_remove(index);
+
+    let mut charts = Vec::new();
+    if report.dram.peak > 0 || report.l1.peak == 0 {
+        charts.push(Chart::new("DRAM", &report.dram, |use_| use_.bytes, report.dram.capacity));
+    }
+    if report.l1.peak > 0 {
+        charts.push(match report.l1.fullest_core.map(|core| core.capacity) {
+            None => Chart::new("L1", &report.l1, |use_| use_.bytes, None),
+            capacity => Chart::new("L1, fullest core", &report.l1, |use_| use_.per_bank, capacity),
+        });
+    }
+
+    let height = TITLE_HEIGHT + PANEL_HEIGHT * charts.len() as f64;
+    let mut svg = format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{height}\" \
+         viewBox=\"0 0 {WIDTH} {height}\" font-family=\"Helvetica, Arial, sans-serif\" \
+         font-size=\"12\">\n<rect width=\"{WIDTH}\" height=\"{height}\" fill=\"white\"/>\n"
+    );
+    let mut title = format!("Live tensors of {}", shortened(report.program));
+    if report.unknown_operations > 0 {
+        title += &format!(" ({} operations not parsed)", report.unknown_operations);
+    }
+    svg +=
+        &text(LEFT, 24.0, &title, &format!("fill=\"{INK}\" font-size=\"15\" font-weight=\"bold\""));
+    for (position, chart) in charts.iter().enumerate() {
+        svg += &chart.draw(flow, TITLE_HEIGHT + PANEL_HEIGHT * position as f64 + 34.0);
+    }
+    Ok(svg + "</svg>\n")
+}
+
+fn shortened(name: &str) -> String {
+    name.chars().take(MAX_NAME).collect()
+}
+
+/// A `<text>` element, in which nothing of `content` is markup.
+fn text(x: f64, y: f64, content: &str, style: &str) -> String {
+    let content = printable(content).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    let content = content.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    format!("<text x=\"{x:.1}\" y=\"{y:.1}\" {style}>{content}</text>\n")
+}
+
+fn horizontal_line(y: f64, style: &str) -> String {
+    format!("<path d=\"M{LEFT} {y:.1}H{RIGHT}\" {style}/>\n")
+}
+
+/// The use of one memory.
+struct Chart {
+    name: &'static str,
+    /// The bytes that are live during each operation.
+    values: Vec<u64>,
+    peak: u64,
+    peak_operation: Option<usize>,
+    capacity: Option<u64>,
+}
+
+impl Chart {
+    fn new(
+        name: &'static str,
+        report: &Peak<'_>,
+        figure: fn(&Footprint) -> u64,
+        capacity: Option<u64>,
+    ) -> Self {
+        let (peak, peak_operation) = report.usage.peak(figure);
+        let mut values: Vec<_> = report.usage.operations.iter().map(figure).collect();
+        if values.is_empty() {
+            values.push(peak);
+        }
+        Self { name, values, peak, peak_operation, capacity }
+    }
+
+    fn heading(&self, flow: &Dataflow<'_>) -> String {
+        let mut heading = format!("{}: peak {}", self.name, byte_size(self.peak));
+        if let Some(capacity) = self.capacity {
+            let share = 100.0 * self.peak as f64 / capacity as f64;
+            heading += &format!(" of {} ({share:.1}%)", byte_size(capacity));
+        }
+        match self.peak_operation {
+            Some(index) => {
+                let name = shortened(flow.operations[index].name.unwrap_or("?"));
+                format!("{heading}, at operation {index}, {name}")
+            }
+            None => heading + ", at the start",
+        }
+    }
+
+    /// `top` is the upper edge of the area in which the curve is drawn.
+    fn draw(&self, flow: &Dataflow<'_>, top: f64) -> String {
+        // A capacity far above the peak would flatten the curve, so only the heading gives it.
+        let limit = self.capacity.filter(|&capacity| capacity / 3 <= self.peak);
+        let highest = (self.peak.max(limit.unwrap_or(0)).max(1024)) as f64 * 1.08;
+        let bottom = top + CHART_HEIGHT;
+        let y_of = |bytes: u64| bottom - CHART_HEIGHT * bytes as f64 / highest;
+        let x_of = |operation: f64| LEFT + (RIGHT - LEFT) * operation / self.values.len() as f64;
+        let faint = |anchor: &str| format!("fill=\"{FAINT_INK}\" text-anchor=\"{anchor}\"");
+
+        let mut svg = text(LEFT, top - 12.0, &self.heading(flow), &format!("fill=\"{INK}\""));
+        let byte_step = ((highest / 5.0) as u64).next_power_of_two();
+        for bytes in (0..=highest as u64 / byte_step).map(|tick| tick * byte_step) {
+            svg += &horizontal_line(y_of(bytes), "stroke=\"#d8dee4\"");
+            let label =
+                if bytes == 0 { "0".to_owned() } else { byte_size(bytes).replace(".0 ", " ") };
+            svg += &text(LEFT - 8.0, y_of(bytes) + 4.0, &label, &faint("end"));
+        }
+        for operation in (0..self.values.len()).step_by(round_step(self.values.len())) {
+            let x = x_of(operation as f64 + 0.5);
+            svg += &format!("<path d=\"M{x:.1} {bottom}v4\" stroke=\"{FAINT_INK}\"/>\n");
+            svg += &text(x, bottom + 17.0, &operation.to_string(), &faint("middle"));
+        }
+        svg += &text((LEFT + RIGHT) / 2.0, bottom + 36.0, "operation", &faint("middle"));
+
+        let mut outline = format!("M{LEFT} {bottom}");
+        let mut drawn = 0;
+        for step in self.values.chunks(self.values.len().div_ceil(MAX_STEPS)) {
+            drawn += step.len();
+            let bytes = step.iter().copied().max().unwrap_or(0);
+            outline += &format!("V{:.1}H{:.1}", y_of(bytes), x_of(drawn as f64));
+        }
+        svg += &format!(
+            "<path d=\"{outline}V{bottom}Z\" fill=\"{CURVE}\" fill-opacity=\"0.3\" \
+             stroke=\"{CURVE}\"/>\n"
+        );
+        if let Some(limit) = limit {
+            let style = format!("stroke=\"{LIMIT}\" stroke-dasharray=\"6 4\"");
+            svg += &horizontal_line(y_of(limit), &style);
+            let style = format!("fill=\"{LIMIT}\" text-anchor=\"end\"");
+            svg += &text(RIGHT, y_of(limit) - 5.0, "capacity", &style);
+        }
+        let x = self.peak_operation.map_or(LEFT, |index| x_of(index as f64 + 0.5));
+        let y = y_of(self.peak);
+        svg + &format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.5\" fill=\"{INK}\"/>\n")
+    }
+}
+
+/// The smallest of 1, 2, 5, 10, 20 and so on that cuts `count` into at most 10 steps.
+fn round_step(count: usize) -> usize {
+    let power = 10_usize.pow((count / 10).max(1).ilog10());
+    let mut steps = [1, 2, 5].map(|factor| factor * power).into_iter();
+    steps.find(|step| step * 10 >= count).unwrap_or(10 * power)
+}

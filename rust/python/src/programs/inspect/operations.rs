@@ -1,0 +1,216 @@
+//! The operations of a binary, as columns and as lines.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict, PyList, PyString, PyTuple};
+use ttflat_program::inspect::{self, LineStyle, shard_text, tensor_bytes};
+use ttflat_program::model::{Attribute, Attributes, Operation, Program, TensorType, Use};
+use ttflat_tensor::model::TensorDesc;
+
+use super::reports::{examine, selector};
+use crate::errors::{Failure, Result, interruptible_attached};
+use crate::views::binary::Binary;
+
+/// What `ttflat ops` prints.
+#[pyclass(frozen, get_all, module = "ttflat._core")]
+#[derive(Default)]
+pub struct Listing {
+    lines: Vec<String>,
+    unknown_operations: usize,
+}
+
+#[pyfunction]
+pub fn operation_lines(
+    binary: &Bound<'_, Binary>,
+    program: Option<&Bound<'_, PyAny>>,
+    name: Option<&str>,
+    long: bool,
+    short_location: bool,
+) -> Result<Listing> {
+    let program = selector(program)?;
+    let style = LineStyle { long, short_location };
+    examine(binary, |file| {
+        let mut listing = Listing::default();
+        inspect::operations(file, program, name, |program, index, operation| {
+            listing.unknown_operations += usize::from(operation.is_unknown());
+            inspect::operation_lines(program, index, operation, style, &mut listing.lines)
+        })?;
+        Ok(listing)
+    })
+}
+
+#[pyfunction]
+pub fn short_location(location: &str) -> String {
+    inspect::short_location(location)
+}
+
+/// In the order of the cells of [`Cells::row`]. New columns go at the end.
+const COLUMNS: [&str; 21] = [
+    "program",
+    "index",
+    "name",
+    "table",
+    "inputs",
+    "input_shapes",
+    "input_dtypes",
+    "outputs",
+    "output_shapes",
+    "output_dtypes",
+    "location",
+    "mlir",
+    "input_layouts",
+    "input_buffer_types",
+    "input_shard_specs",
+    "input_bytes",
+    "output_layouts",
+    "output_buffer_types",
+    "output_shard_specs",
+    "output_bytes",
+    "attributes",
+];
+
+#[pyfunction]
+pub fn operation_columns<'py>(
+    py: Python<'py>,
+    binary: &Binary,
+    program: Option<&Bound<'_, PyAny>>,
+    name: Option<&str>,
+) -> Result<Bound<'py, PyDict>> {
+    let program = selector(program)?;
+    let file = binary.stable()?;
+    let columns = COLUMNS.map(|_| PyList::empty(py));
+    let mut cells = Cells { py, words: HashMap::default(), tensors: HashMap::default() };
+    let listed = interruptible_attached(|| {
+        inspect::operations(&file, program, name, |program, index, operation| {
+            for (column, cell) in columns.iter().zip(cells.row(program, index, operation)?) {
+                column.append(cell)?;
+            }
+            Ok::<_, Failure>(())
+        })
+    });
+    listed.map_err(|failure| failure.map(|error| error.in_file(file.path())))?;
+    Ok(COLUMNS.into_iter().zip(columns).into_py_dict(py)?)
+}
+
+/// The cells that describe the inputs or the outputs of an operation, each with an item a tensor.
+#[derive(Clone)]
+struct TensorCells<'py> {
+    shapes: Bound<'py, PyAny>,
+    dtypes: Bound<'py, PyAny>,
+    layouts: Bound<'py, PyAny>,
+    buffer_types: Bound<'py, PyAny>,
+    shard_specs: Bound<'py, PyAny>,
+    bytes: Bound<'py, PyAny>,
+}
+
+/// Makes the cells of the columns. Few names and descriptors occur, so each is converted once.
+struct Cells<'py, 'a> {
+    py: Python<'py>,
+    words: HashMap<&'a str, Bound<'py, PyAny>>,
+    tensors: HashMap<Vec<Arc<TensorDesc>>, TensorCells<'py>>,
+}
+
+fn tuple<'py, T: IntoPyObject<'py>>(
+    py: Python<'py>,
+    items: impl ExactSizeIterator<Item = T>,
+) -> PyResult<Bound<'py, PyAny>> {
+    Ok(PyTuple::new(py, items)?.into_any())
+}
+
+impl<'py, 'a> Cells<'py, 'a> {
+    fn word(&mut self, text: Option<&'a str>) -> Bound<'py, PyAny> {
+        let Some(text) = text else { return self.py.None().into_bound(self.py) };
+        self.words.entry(text).or_insert_with(|| PyString::new(self.py, text).into_any()).clone()
+    }
+
+    fn row(
+        &mut self,
+        program: &Program<'a>,
+        index: usize,
+        operation: &Operation<'a>,
+    ) -> Result<[Bound<'py, PyAny>; COLUMNS.len()]> {
+        let py = self.py;
+        let (input_ids, inputs) = self.tensors(operation.operands())?;
+        let (output_ids, outputs) = self.tensors(operation.results())?;
+        let attributes = self.attributes(&operation.attributes()?)?;
+        // Not knowing an operation's tensors is not the same as its having none.
+        let is_unknown = operation.is_unknown();
+        let if_known = |cell| if is_unknown { py.None().into_bound(py) } else { cell };
+        Ok([
+            self.word(Some(program.name)),
+            index.into_bound_py_any(py)?,
+            self.word(operation.name),
+            self.word(operation.table().map(|table| table.def().short_name())),
+            if_known(input_ids),
+            if_known(inputs.shapes),
+            if_known(inputs.dtypes),
+            if_known(output_ids),
+            if_known(outputs.shapes),
+            if_known(outputs.dtypes),
+            operation.step.location()?.into_bound_py_any(py)?,
+            operation.step.mlir()?.into_bound_py_any(py)?,
+            if_known(inputs.layouts),
+            if_known(inputs.buffer_types),
+            if_known(inputs.shard_specs),
+            if_known(inputs.bytes),
+            if_known(outputs.layouts),
+            if_known(outputs.buffer_types),
+            if_known(outputs.shard_specs),
+            if_known(outputs.bytes),
+            if_known(attributes),
+        ])
+    }
+
+    /// The ids of some tensors, and the cells that describe them.
+    fn tensors<'u>(
+        &mut self,
+        uses: impl Iterator<Item = &'u Use<'a>>,
+    ) -> PyResult<(Bound<'py, PyAny>, TensorCells<'py>)> where 'a: 'u {
+        let py = self.py;
+        let (ids, descs): (Vec<_>, Vec<_>) =
+            uses.map(|used| (used.tensor.id, used.tensor.desc.clone())).unzip();
+        let ids = tuple(py, ids.into_iter())?;
+        if let Some(known) = self.tensors.get(&descs) {
+            return Ok((ids, known.clone()));
+        }
+        let types: Vec<_> = descs.iter().map(|desc| TensorType::from(&**desc)).collect();
+        let shapes: PyResult<Vec<_>> = types.iter().map(|ty| tuple(py, ty.shape.iter())).collect();
+        let cells = TensorCells {
+            shapes: tuple(py, shapes?.into_iter())?,
+            dtypes: tuple(py, types.iter().map(|ty| self.word(ty.dtype)))?,
+            layouts: tuple(py, types.iter().map(|ty| self.word(ty.layout)))?,
+            buffer_types: tuple(py, types.iter().map(|ty| self.word(ty.memory)))?,
+            shard_specs: tuple(py, descs.iter().map(|desc| shard_text(desc)))?,
+            bytes: tuple(py, descs.iter().map(|desc| tensor_bytes(desc)))?,
+        };
+        self.tensors.insert(descs, cells.clone());
+        Ok((ids, cells))
+    }
+
+    fn attributes(&mut self, attributes: &Attributes<'a>) -> PyResult<Bound<'py, PyAny>> {
+        let dict = PyDict::new(self.py);
+        for (name, value) in attributes {
+            dict.set_item(self.word(Some(name)), self.attribute(value)?)?;
+        }
+        Ok(dict.into_any())
+    }
+
+    fn attribute(&mut self, attribute: &Attribute<'a>) -> PyResult<Bound<'py, PyAny>> {
+        let py = self.py;
+        match attribute {
+            Attribute::Bool(value) => value.into_bound_py_any(py),
+            Attribute::Int(value) => value.into_bound_py_any(py),
+            Attribute::Float(value) => value.into_bound_py_any(py),
+            Attribute::Text(std::borrow::Cow::Borrowed(text)) => Ok(self.word(Some(text))),
+            Attribute::List(items) => {
+                let items: PyResult<Vec<_>> = items.iter().map(|item| self.attribute(item)).collect();
+                items?.into_bound_py_any(py)
+            }
+            Attribute::Map(entries) => self.attributes(entries),
+            other => other.to_string().into_bound_py_any(py),
+        }
+    }
+}
