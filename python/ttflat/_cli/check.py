@@ -2,8 +2,10 @@
 
 import argparse
 import dataclasses
+import pathlib
 
 import ttflat
+from ttflat import _core
 from ttflat._cli.common import Commands, command, complain, describe, plural, show, show_json
 
 
@@ -17,16 +19,21 @@ def register(commands: Commands) -> None:
 
 def check(arguments: argparse.Namespace) -> int:
     """Verify the structure and meaning of files, and audit weight caches."""
-    findings, is_complete = [], True
+    # These are opened once, however many paths there are.
+    revision = None if arguments.revision is None else ttflat.revision(arguments.revision)
+    checkpoint = None if arguments.against is None else _core.Checkpoint(arguments.against)
+
+    findings = []
+    is_complete = True
     for path in arguments.paths:
         try:
-            findings += ttflat.check(path, revision=arguments.revision, against=arguments.against)
+            findings += _core.check_path(pathlib.Path(path), revision, checkpoint)
         except OSError as error:
             complain(describe(error))
             is_complete = False
-    errors, warnings = (
-        sum(f.severity == level for f in findings) for level in ("error", "warning")
-    )
+
+    errors = sum(finding.severity == "error" for finding in findings)
+    warnings = sum(finding.severity == "warning" for finding in findings)
     if arguments.json:
         show_json([dataclasses.asdict(finding) for finding in findings])
     elif findings or is_complete:

@@ -3,42 +3,67 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use ttflat::any::{self, AnyFile, CheckOptions};
 use ttflat_support::files;
 use ttflat_support::sniff::Content;
 
 use crate::buffers::arrays;
-use crate::errors::{Result, forward_warnings, interruptible};
+use crate::caches::Checkpoint;
+use crate::errors::{Result, findings, forward_warnings, interruptible, warn};
+use crate::revision;
 use crate::tensors::tensor::Tensor;
 use crate::views::binary::{Binary, options};
 
-/// Opens a file of any of the four kinds, by what it holds. `quiet` leaves out its warning.
+/// Opens a file of any of the four kinds, by what it holds.
 #[pyfunction]
-pub fn load_file<'py>(
+fn load_file<'py>(
     py: Python<'py>,
     path: PathBuf,
     revision: Option<&Bound<'py, PyAny>>,
-    quiet: bool,
 ) -> Result<Bound<'py, PyAny>> {
-    let bytes = interruptible(py, || files::load(&path))?;
-    Ok(if ttflat::tensor::is_meant_as_tensor(&bytes, &path) {
-        Bound::new(py, Tensor(ttflat::tensor::Tensor::from_bytes(bytes, Some(&path))?))?.into_any()
-    } else {
-        let options = options(revision, true)?;
-        let binary = match quiet {
-            true => Binary::wrap(
-                py,
-                py.detach(|| ttflat::Binary::from_named_bytes(bytes, Some(&path), options))?,
-            ),
-            false => Binary::open_bytes(py, bytes, Some(&path), options),
-        };
-        Bound::new(py, binary?)?.into_any()
-    })
+    let options = options(revision, true)?;
+    match interruptible(py, || any::open_with(&path, options))? {
+        AnyFile::Tensor(tensor) => Ok(Bound::new(py, Tensor(tensor))?.into_any()),
+        AnyFile::Binary(binary) => {
+            if let Some(warning) = binary.warning() {
+                warn(py, &ttflat::printable(&format!("{}: {warning}", path.display())))?;
+            }
+            Ok(Bound::new(py, Binary::wrap(py, binary)?)?.into_any())
+        }
+        _ => Err(ttflat::error!(Format, "Python has no class for this kind of file").into()),
+    }
+}
+
+/// What is wrong with a file, or with the files below a folder.
+#[pyfunction]
+fn check_path<'py>(
+    py: Python<'py>,
+    path: PathBuf,
+    revision: Option<&Bound<'py, PyAny>>,
+    against: Option<&Checkpoint>,
+) -> Result<Vec<Bound<'py, PyAny>>> {
+    let options = CheckOptions::new()
+        .with_revision(revision::optional(revision)?)
+        .with_checkpoint(against.map(|checkpoint| &checkpoint.0));
+    Ok(findings(py, interruptible(py, || any::check_path(&path, &options))?)?)
+}
+
+/// What is wrong with a program or descriptor that is open.
+#[pyfunction]
+fn check_binary<'py>(
+    py: Python<'py>,
+    binary: &Binary,
+    against: Option<&Checkpoint>,
+) -> Result<Vec<Bound<'py, PyAny>>> {
+    let binary = binary.stable()?;
+    let options = CheckOptions::new().with_checkpoint(against.map(|checkpoint| &checkpoint.0));
+    Ok(findings(py, interruptible(py, || any::check_binary(&binary, &options))?)?)
 }
 
 /// Writes a file, whole or not at all.
 #[pyfunction]
 #[pyo3(signature = (path, *pieces))]
-pub fn save_bytes(py: Python<'_>, path: PathBuf, pieces: Vec<Bound<'_, PyAny>>) -> Result<()> {
+fn save_bytes(py: Python<'_>, path: PathBuf, pieces: Vec<Bound<'_, PyAny>>) -> Result<()> {
     let pieces: Vec<_> = pieces.iter().map(arrays::buffer).collect::<Result<_>>()?;
     interruptible(py, || {
         files::save(&path, |file| Ok(pieces.iter().try_for_each(|piece| file.write_all(piece))?))
@@ -80,7 +105,7 @@ fn is_standard_output(path: PathBuf) -> bool {
 
 /// `text` with everything escaped that could disturb a terminal.
 #[pyfunction]
-pub fn printable(text: &Bound<'_, pyo3::types::PyString>) -> String {
+fn printable(text: &Bound<'_, pyo3::types::PyString>) -> String {
     ttflat::printable(&text.to_string_lossy())
 }
 
@@ -93,6 +118,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(same_file, module)?)?;
     module.add_function(wrap_pyfunction!(is_standard_output, module)?)?;
     module.add_function(wrap_pyfunction!(load_file, module)?)?;
+    module.add_function(wrap_pyfunction!(check_path, module)?)?;
+    module.add_function(wrap_pyfunction!(check_binary, module)?)?;
     module.add_function(wrap_pyfunction!(save_bytes, module)?)?;
     module.add_function(wrap_pyfunction!(printable, module)?)?;
     Ok(())

@@ -4,7 +4,6 @@ use pyo3::prelude::*;
 use ttflat::Finding;
 
 /// A `ttflat.Finding` for each of `found`.
-#[allow(dead_code)]
 pub fn findings(py: Python<'_>, found: Vec<Finding>) -> PyResult<Vec<Bound<'_, PyAny>>> {
     let class = py.import("ttflat._finding")?.getattr("Finding")?;
     let convert = |finding: Finding| {

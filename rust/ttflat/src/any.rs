@@ -1,1 +1,0 @@
-//! Opens or checks a path, whatever kind of file or folder it is.

@@ -1,0 +1,105 @@
+//! Checks a file of any kind, or all the files below a folder.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use ttflat_cache::{Checkpoint, Control};
+use ttflat_flat::{Binary, OpenOptions, Revision};
+use ttflat_support::sniff::Content;
+use ttflat_support::{Error, Finding, Result, Severity, cancel, files};
+
+use super::opening::{AnyFile, open_with};
+
+/// How to check a path.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct CheckOptions<'a> {
+    /// The revision to read programs and descriptors with, in place of their own.
+    pub revision: Option<Revision>,
+    /// The checkpoint to compare tensor files with.
+    pub against: Option<&'a Checkpoint>,
+}
+
+impl<'a> CheckOptions<'a> {
+    /// Each file is read with its own revision, and compared with nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets [`revision`](Self::revision).
+    pub fn with_revision(mut self, revision: impl Into<Option<Revision>>) -> Self {
+        self.revision = revision.into();
+        self
+    }
+
+    /// Sets [`against`](Self::against).
+    pub fn with_checkpoint(mut self, checkpoint: impl Into<Option<&'a Checkpoint>>) -> Self {
+        self.against = checkpoint.into();
+        self
+    }
+}
+
+/// What is wrong with a file, or with the files below a folder. No findings means fine.
+///
+/// Bad bytes are a finding. The error is for a `path` that does not exist, and for cancelled work.
+/// Tensor files are audited as a weight cache.
+pub fn check_path(path: impl AsRef<Path>, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
+    let path = path.as_ref();
+    let metadata = path.metadata().map_err(|cause| Error::from(cause).in_file(path))?;
+    if metadata.is_dir() { check_folder(path, options) } else { check_file(path, options) }
+}
+
+/// [`check_path`] for a program or descriptor that is already open.
+pub fn check_binary(binary: &Binary, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
+    let mut findings = match program_findings(binary) {
+        Ok(findings) => findings,
+        Err(error) => vec![Finding::from_failure(error)?],
+    };
+    if options.against.is_some() {
+        let text = "only tensor files are compared with a checkpoint";
+        findings.push(Finding::new(Severity::Warning, "not-compared", text));
+    }
+    Ok(findings.into_iter().map(|finding| finding.in_file(binary.path())).collect())
+}
+
+fn check_file(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
+    match open_with(path, OpenOptions { revision: options.revision, verify: true }) {
+        Ok(AnyFile::Binary(binary)) => check_binary(&binary, options),
+        Ok(AnyFile::Tensor(_)) => check_cache(path, options.against, &Control::default()),
+        Err(error) => Ok(vec![Finding::from_failure(error)?.in_file(path)]),
+    }
+}
+
+fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
+    let walk = files::walk(folder, None)?;
+    let mut findings = Vec::new();
+    for path in walk.files.iter().filter(|path| is_named_as_binary(path)) {
+        cancel::check()?;
+        findings.extend(check_file(path, &options.with_checkpoint(None))?);
+    }
+    findings.extend(check_cache(folder, options.against, &Control::default())?);
+
+    // The audit has named what it passed over, but only this knows that programs are wanted too.
+    let skipped = walk.findings(|path| is_named_as_binary(path) || is_named_as_tensor(path));
+    let paths: HashSet<_> = skipped.iter().map(|finding| &finding.file).collect();
+    findings.retain(|finding| !paths.contains(&finding.file));
+    findings.extend(skipped);
+
+    let has_tensors = walk.files.iter().any(|path| is_named_as_tensor(path));
+    if !has_tensors && !walk.files.iter().any(|path| is_named_as_binary(path)) {
+        let text = "there is no .ttnn, .ttm, .ttsys or .tensorbin file here";
+        findings.push(Finding::new(Severity::Error, "empty-folder", text).in_file(folder));
+    } else if !has_tensors && options.against.is_some() {
+        let text = "there is no tensor file here to compare with the checkpoint";
+        findings.push(Finding::new(Severity::Error, "not-compared", text).in_file(folder));
+    }
+    Ok(findings)
+}
+
+fn is_named_as_binary(path: &Path) -> bool {
+    matches!(Content::by_name(path), Some(Content::Binary(_)))
+}
+
+fn is_named_as_tensor(path: &Path) -> bool {
+    Content::by_name(path) == Some(Content::Tensor)
+}

@@ -1,0 +1,23 @@
+//! Opens or checks a path, whatever kind of file or folder it is.
+//!
+//! ```
+//! use ttflat::any::{AnyFile, CheckOptions, check_path, open};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("model.ttnn");
+//! let program = ttflat::json::build(br#"{"programs": []}"#, Some(ttflat::Kind::Ttnn), None)?;
+//! ttflat::files::save_bytes(&path, &program)?;
+//! assert!(matches!(open(&path)?, AnyFile::Binary(_)));
+//!
+//! ttflat::files::save_bytes(&path, &program[..20])?;
+//! let findings = check_path(folder.path(), &CheckOptions::new())?;
+//! assert_eq!(findings[0].rule, "format");
+//! assert_eq!(findings[0].file, Some(path));
+//! # Ok::<(), ttflat::Error>(())
+//! ```
+
+mod checking;
+mod opening;
+
+pub use checking::{CheckOptions, check_binary, check_path};
+pub use opening::{AnyFile, open, open_with};

@@ -1,0 +1,34 @@
+//! Opens a file by what it holds.
+
+use std::path::Path;
+
+use ttflat_flat::{Binary, OpenOptions};
+use ttflat_support::{Result, files};
+use ttflat_tensor::{Tensor, is_meant_as_tensor};
+
+/// A file of any of the four kinds.
+#[derive(Debug)]
+#[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "callers unwrap it at once")]
+pub enum AnyFile {
+    /// A `.ttnn`, `.ttm` or `.ttsys` file.
+    Binary(Binary),
+    /// A `.tensorbin` file.
+    Tensor(Tensor),
+}
+
+/// Opens and verifies a file or a pipe. Its contents tell its kind, whatever its name.
+pub fn open(path: impl AsRef<Path>) -> Result<AnyFile> {
+    open_with(path, OpenOptions::default())
+}
+
+/// [`open`] with options for a program or descriptor. A tensor file needs none.
+pub fn open_with(path: impl AsRef<Path>, options: OpenOptions) -> Result<AnyFile> {
+    let path = path.as_ref();
+    let bytes = files::load(path)?;
+    if is_meant_as_tensor(&bytes, path) {
+        Tensor::from_bytes(bytes, Some(path)).map(AnyFile::Tensor)
+    } else {
+        Binary::from_named_bytes(bytes, Some(path), options).map(AnyFile::Binary)
+    }
+}
