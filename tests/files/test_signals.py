@@ -1,0 +1,134 @@
+"""Ctrl-C and SIGTERM stop every command, and leave nothing behind."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+
+import ttflat
+from support import checkpoints
+
+pytestmark = pytest.mark.usefixtures("workspace")
+
+PATIENCE = 60
+
+READERS = [
+    "build pipe -o out.ttnn",
+    "check pipe",
+    "convert pipe -o out.ttnn",
+    "diff m.ttnn pipe",
+    "dump pipe",
+    "extract pipe out",
+    "graph pipe",
+    "info pipe",
+    "memory pipe",
+    "ops pipe",
+    "size pipe",
+    "slice pipe 0:1 -o out.ttnn",
+    "strip pipe -o out.ttnn",
+    "system n150 --like pipe -o out.ttsys",
+]
+
+
+@pytest.fixture
+def start():
+    """Starts a command, and makes sure that it ends with the test."""
+    started = []
+
+    def popen(line, **options):
+        command = [sys.executable, "-m", "ttflat", *line.split()]
+        started.append(subprocess.Popen(command, stderr=subprocess.PIPE, **options))
+        return started[-1]
+
+    # A shell's background jobs inherit an ignored SIGINT, but never a handler.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield popen
+    signal.signal(signal.SIGINT, previous)
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+def stop(process, number):
+    process.send_signal(number)
+    assert process.wait(PATIENCE) == 128 + number
+    assert b"Traceback" not in process.stderr.read()
+
+
+def is_writing_a_tensor(folder):
+    try:
+        return any(path.stat().st_size > 10_000 for path in folder.rglob(".ttflat-*.part"))
+    except FileNotFoundError:
+        # A small file, such as the manifest, got its name meanwhile.
+        return False
+
+
+@pytest.mark.parametrize("line", READERS)
+def test_ctrl_c_stops_a_command_on_an_idle_pipe(line, start):
+    os.mkfifo("pipe")
+    process = start(line)
+    # Opening returns once the command has opened its end.
+    with open("pipe", "wb"):
+        time.sleep(0.05)
+        stop(process, signal.SIGINT)
+
+
+@pytest.mark.parametrize("line", ["schema export", "schema export -o -", "schema show"])
+def test_ctrl_c_stops_a_command_whose_output_nobody_reads(line, start):
+    fcntl = pytest.importorskip("fcntl")
+    reading, writing = os.pipe()
+    if hasattr(fcntl, "F_SETPIPE_SZ"):
+        fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, 4096)
+    with open(reading, "rb", buffering=0) as pipe, open(writing, "wb") as output:
+        process = start(line, stdout=output)
+        pipe.read(1)
+        time.sleep(0.05)
+        stop(process, signal.SIGINT)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "ttflat.open('pipe')",
+        "ttflat.check('pipe')",
+        "ttflat.diff('pipe', 'm.ttnn')",
+        "ttflat.load_tensor('pipe')",
+        "ttflat.open('m.ttnn').save('pipe')",
+        "ttflat.save('pipe', ttflat.TTNNProgram())",
+        "ttflat.load_tensor('w.tensorbin').save('pipe')",
+        "ttflat.unpack_checkpoint('cache', 'pipe')",
+    ],
+)
+def test_a_signal_handlers_exception_ends_the_wait_for_a_pipe(call):
+    os.mkfifo("pipe")
+    script = f"""
+import signal, ttflat
+alarm = SystemExit(42)
+def handler(*_):
+    raise alarm
+signal.signal(signal.SIGALRM, handler)
+signal.setitimer(signal.ITIMER_REAL, 0.3)
+try:
+    {call}
+except SystemExit as caught:
+    assert caught is alarm
+    raise
+"""
+    assert subprocess.run([sys.executable, "-c", script], timeout=PATIENCE).returncode == 42
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_in_the_middle_of_a_write_leaves_no_partial_file(number, start, workspace):
+    checkpoints.save_raw(workspace / "huge.safetensors", {"w": ("F32", 4, [1 << 16, 1 << 14])})
+    previous = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    process = start("pack huge.safetensors huge --dtype bfloat4_b")
+    signal.signal(signal.SIGHUP, previous)
+    while not is_writing_a_tensor(workspace):
+        assert process.poll() is None
+        time.sleep(0.01)
+    stop(process, number)
+    assert list(workspace.rglob("*.part")) == []
+    assert any(finding.severity == "error" for finding in ttflat.check("huge"))
