@@ -15,6 +15,9 @@ from ttflat import _core
 
 Suffix = str | Callable[[argparse.Namespace], str | None] | None
 
+# Arguments of these names are folders, unless `writes` declares them as files.
+FOLDER_ARGUMENTS = {"folder", "output"}
+
 
 class UsageError(ValueError):
     """The arguments do not make sense together."""
@@ -75,9 +78,17 @@ def _check(output: _Output, arguments: argparse.Namespace) -> None:
     _core.check_output(path, suffix, _input_paths(arguments))
 
 
+def _refuse_streams_as_folders(arguments: argparse.Namespace) -> None:
+    for name in FOLDER_ARGUMENTS - getattr(arguments, "_outputs", {}).keys():
+        path = getattr(arguments, name, None)
+        if path is not None and (path == "-" or _core.is_standard_output(path)):
+            raise UsageError(f"expected a folder, found the stream {path}")
+
+
 @contextlib.contextmanager
 def guarded(arguments: argparse.Namespace) -> Iterator[None]:
     """Check a command's outputs. If one is standard output, its report goes to standard error."""
+    _refuse_streams_as_folders(arguments)
     to_standard_output = False
     for output in getattr(arguments, "_outputs", {}).values():
         path = getattr(arguments, output.argument)
