@@ -4,7 +4,6 @@ import argparse
 import dataclasses
 import pathlib
 
-import ttflat
 from ttflat import _core
 from ttflat._cli.common import Commands, command, complain, describe, plural, show, show_json
 
@@ -19,15 +18,12 @@ def register(commands: Commands) -> None:
 
 def check(arguments: argparse.Namespace) -> int:
     """Verify the structure and meaning of files, and audit weight caches."""
-    # These are opened once, however many paths there are.
-    revision = None if arguments.revision is None else ttflat.revision(arguments.revision)
-    checkpoint = None if arguments.against is None else _core.Checkpoint(arguments.against)
-
+    checker = _core.Checker(arguments.revision, arguments.against)
     findings = []
     is_complete = True
     for path in arguments.paths:
         try:
-            findings += _core.check_path(pathlib.Path(path), revision, checkpoint)
+            findings += checker.check_path(pathlib.Path(path))
         except OSError as error:
             complain(describe(error))
             is_complete = False

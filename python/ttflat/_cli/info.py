@@ -80,9 +80,10 @@ def _binary_rows(report: dict[str, Any]) -> Rows:
         f"tt-mlir {report['version'] or '?'}, commit {report['ttmlir_git_hash'] or '?'}",
     )
     if machine := report["machine"]:
-        grid, l1, dram = machine["grid_size"], machine["l1_size"], machine["dram_size"]
-        cores = dims(grid) if grid else "?"
-        memory = f"{size_text(l1 or 0)} L1 a core, {size_text(dram or 0)} DRAM a chip"
+        cores = dims(machine["grid_size"]) if machine["grid_size"] else "?"
+        l1 = size_text(machine["l1_size"] or 0)
+        dram = size_text(machine["dram_size"] or 0)
+        memory = f"{l1} L1 a core, {dram} DRAM a chip"
         yield "machine", f"{machine['chips']} x {machine['arch']}, {cores} cores, {memory}"
     if report["kind"] != "ttsys":
         yield (
@@ -106,7 +107,10 @@ def _signature_rows(signature: dict[str, Any]) -> Rows:
 
 
 def _tensor_rows(report: dict[str, Any]) -> Rows:
-    yield "shape", str(tuple(report["shape"]))
+    if report["shape"] is None:
+        yield "shape", f"unknown: {report['join_problem']}"
+    else:
+        yield "shape", str(tuple(report["shape"]))
     yield "dtype", report["dtype"]
     tile = f" {dims(report['tile'])}" if report["tile"] else ""
     yield "layout", report["layout"] + tile + (", transposed" if report["transpose_tile"] else "")
@@ -128,3 +132,5 @@ def _tensor_rows(report: dict[str, Any]) -> Rows:
         placements = ("replicate" if d is None else f"shard dim {d}" for d in report["shard_dims"])
         yield "topology", f"{dims(report['distribution'])}: {', '.join(placements)}"
     yield "payload", f"{size_text(report['nbytes'])}, aligned to {report['file_alignment']}"
+    if report["trailing_bytes"]:
+        yield "trailing", f"{plural(report['trailing_bytes'], 'byte')} after the tensor"

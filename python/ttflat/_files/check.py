@@ -18,7 +18,7 @@ def check(
     """
     if isinstance(target, Binary) and revision is not None:
         raise ValueError("this Binary is already open; give revision= to ttflat.open")
-    checkpoint = None if against is None else _core.Checkpoint(against)
+    checker = _core.Checker(revision, against)
     if isinstance(target, Binary):
-        return _core.check_binary(target._native, checkpoint)
-    return _core.check_path(pathlib.Path(target), revision, checkpoint)
+        return checker.check_binary(target._native)
+    return checker.check_path(pathlib.Path(target))

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use ttflat::Revision;
 use ttflat::any::{self, AnyFile, CheckOptions};
+use ttflat::checkpoint::Checkpoint;
 use ttflat_support::files;
 use ttflat_support::sniff::Content;
 
 use crate::buffers::arrays;
-use crate::caches::Checkpoint;
 use crate::errors::{Result, findings, forward_warnings, interruptible, warn};
 use crate::revision;
 use crate::tensors::tensor::Tensor;
@@ -34,30 +35,46 @@ fn load_file<'py>(
     }
 }
 
-/// What is wrong with a file, or with the files below a folder.
-#[pyfunction]
-fn check_path<'py>(
-    py: Python<'py>,
-    path: PathBuf,
-    revision: Option<&Bound<'py, PyAny>>,
-    against: Option<&Checkpoint>,
-) -> Result<Vec<Bound<'py, PyAny>>> {
-    let options = CheckOptions::new()
-        .with_revision(revision::optional(revision)?)
-        .with_checkpoint(against.map(|checkpoint| &checkpoint.0));
-    Ok(findings(py, interruptible(py, || any::check_path(&path, &options))?)?)
+/// Checks paths and binaries. The checkpoint is opened once for all of them.
+#[pyclass(frozen, module = "ttflat._core")]
+struct Checker {
+    revision: Option<Revision>,
+    against: Option<Checkpoint>,
 }
 
-/// What is wrong with a program or descriptor that is open.
-#[pyfunction]
-fn check_binary<'py>(
-    py: Python<'py>,
-    binary: &Binary,
-    against: Option<&Checkpoint>,
-) -> Result<Vec<Bound<'py, PyAny>>> {
-    let binary = binary.stable()?;
-    let options = CheckOptions::new().with_checkpoint(against.map(|checkpoint| &checkpoint.0));
-    Ok(findings(py, interruptible(py, || any::check_binary(&binary, &options))?)?)
+impl Checker {
+    fn options(&self) -> CheckOptions<'_> {
+        CheckOptions::new().with_revision(self.revision).with_checkpoint(self.against.as_ref())
+    }
+}
+
+#[pymethods]
+impl Checker {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        revision: Option<&Bound<'_, PyAny>>,
+        against: Option<PathBuf>,
+    ) -> Result<Self> {
+        let revision = revision::optional(revision)?;
+        let against = interruptible(py, || against.as_deref().map(Checkpoint::open).transpose())?;
+        Ok(Self { revision, against })
+    }
+
+    fn check_path<'py>(&self, py: Python<'py>, path: PathBuf) -> Result<Vec<Bound<'py, PyAny>>> {
+        let found = interruptible(py, || any::check_path(&path, &self.options()))?;
+        Ok(findings(py, found)?)
+    }
+
+    fn check_binary<'py>(
+        &self,
+        py: Python<'py>,
+        binary: &Binary,
+    ) -> Result<Vec<Bound<'py, PyAny>>> {
+        let binary = binary.stable()?;
+        let found = interruptible(py, || any::check_binary(&binary, &self.options()))?;
+        Ok(findings(py, found)?)
+    }
 }
 
 /// Writes a file, whole or not at all.
@@ -118,8 +135,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(same_file, module)?)?;
     module.add_function(wrap_pyfunction!(is_standard_output, module)?)?;
     module.add_function(wrap_pyfunction!(load_file, module)?)?;
-    module.add_function(wrap_pyfunction!(check_path, module)?)?;
-    module.add_function(wrap_pyfunction!(check_binary, module)?)?;
+    module.add_class::<Checker>()?;
     module.add_function(wrap_pyfunction!(save_bytes, module)?)?;
     module.add_function(wrap_pyfunction!(printable, module)?)?;
     Ok(())

@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use ttflat_cache::{Checkpoint, Control};
 use ttflat_flat::{Binary, OpenOptions, Revision};
 use ttflat_support::sniff::Content;
 use ttflat_support::{Error, Finding, Result, Severity, cancel, files};
 
 use super::opening::{AnyFile, open_with};
+use crate::checkpoint::{self, Checkpoint, Control};
 
 /// How to check a path.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,7 +65,7 @@ pub fn check_binary(binary: &Binary, options: &CheckOptions<'_>) -> Result<Vec<F
 fn check_file(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
     match open_with(path, OpenOptions { revision: options.revision, verify: true }) {
         Ok(AnyFile::Binary(binary)) => check_binary(&binary, options),
-        Ok(AnyFile::Tensor(_)) => check_cache(path, options.against, &Control::default()),
+        Ok(AnyFile::Tensor(_)) => cache_findings(path, options.against),
         Err(error) => Ok(vec![Finding::from_failure(error)?.in_file(path)]),
     }
 }
@@ -77,7 +77,7 @@ fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
         cancel::check()?;
         findings.extend(check_file(path, &options.with_checkpoint(None))?);
     }
-    findings.extend(check_cache(folder, options.against, &Control::default())?);
+    findings.extend(cache_findings(folder, options.against)?);
 
     // The audit has named what it passed over, but only this knows that programs are wanted too.
     let skipped = walk.findings(|path| is_named_as_binary(path) || is_named_as_tensor(path));
@@ -92,6 +92,34 @@ fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
     } else if !has_tensors && options.against.is_some() {
         let text = "there is no tensor file here to compare with the checkpoint";
         findings.push(Finding::new(Severity::Error, "not-compared", text).in_file(folder));
+    }
+    Ok(findings)
+}
+
+fn program_findings(binary: &Binary) -> Result<Vec<Finding>> {
+    let mut findings = Vec::new();
+    for found in crate::check::check(binary)? {
+        let severity = if found.severity == "error" { Severity::Error } else { Severity::Warning };
+        let mut finding = Finding::new(severity, found.rule, found.message);
+        finding.program = found.program.map(Into::into);
+        finding.operation = found.operation;
+        finding.name = found.name.map(Into::into);
+        finding.location = found.location.map(Into::into);
+        findings.push(finding);
+    }
+    Ok(findings)
+}
+
+fn cache_findings(path: &Path, against: Option<&Checkpoint>) -> Result<Vec<Finding>> {
+    let control = Control::default();
+    let mut findings = Vec::new();
+    for found in checkpoint::audit(path, against, &control)? {
+        let severity = match found.severity {
+            checkpoint::Severity::Error => Severity::Error,
+            checkpoint::Severity::Warning => Severity::Warning,
+            checkpoint::Severity::Note => Severity::Note,
+        };
+        findings.push(Finding::new(severity, found.rule, found.message).in_file(&*found.file));
     }
     Ok(findings)
 }

@@ -1,5 +1,6 @@
 //! Opens a file by what it holds.
 
+use std::fmt;
 use std::path::Path;
 
 use ttflat_flat::{Binary, OpenOptions};
@@ -7,7 +8,6 @@ use ttflat_support::{Result, files};
 use ttflat_tensor::{Tensor, is_meant_as_tensor};
 
 /// A file of any of the four kinds.
-#[derive(Debug)]
 #[non_exhaustive]
 #[allow(clippy::large_enum_variant, reason = "callers unwrap it at once")]
 pub enum AnyFile {
@@ -15,6 +15,15 @@ pub enum AnyFile {
     Binary(Binary),
     /// A `.tensorbin` file.
     Tensor(Tensor),
+}
+
+impl fmt::Debug for AnyFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Binary(binary) => f.debug_tuple("Binary").field(&binary.kind()).finish(),
+            Self::Tensor(tensor) => f.debug_tuple("Tensor").field(tensor).finish(),
+        }
+    }
 }
 
 /// Opens and verifies a file or a pipe. Its contents tell its kind, whatever its name.
