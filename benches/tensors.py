@@ -50,12 +50,12 @@ def agree(work: str, ours: ttflat.Tensor | Array, theirs: ttflat.Tensor | Array)
 def fresh_and_reused(
     work: str, ours: Callable[..., ttflat.Tensor | Array], theirs: Call, target: float
 ) -> Iterator[Row]:
-    """The second row shows how much of our time the system takes, clearing new pages."""
+    """A loop that frees each result should run as fast as one that passes `out=`."""
     reusing = partial(ours, out=np.ones_like(payload(ours())))
     agree(work, reusing(), ours())
     fresh, reused, their_time = best(ours, reusing, theirs)
     yield Row(work, "ttnn", fresh, their_time, target)
-    yield Row("The same, into `out=`", "ttnn", reused, their_time, None)
+    yield Row(f"{work}, in a loop", "the same into `out=`", fresh, reused, 0.9)
 
 
 def against_ttnn() -> Iterator[Row]:
@@ -224,11 +224,23 @@ def against_onnx_runtime() -> Iterator[Row]:
             yield Row(work, "ONNX Runtime", *race(ours, theirs), 1)
 
 
+def device_mode() -> Iterator[Row]:
+    """The cost of reproducing the chip's arithmetic. The two modes differ, so nothing is compared."""
+    array = weights(SHAPE)
+    for dtype, axis in (("int8", None), ("int32", None), ("int32", 1)):
+        scale = SCALE if axis is None else channel_scales(SHAPE[axis])
+        default = partial(ttflat.quantize, array, scale, ZERO_POINT, axis, dtype)
+        how = "per tensor" if axis is None else f"along axis {axis}"
+        times = race(partial(default, mode="device"), default)
+        yield Row(f'Quantize to {dtype} {how}, `mode="device"`', "our default mode", *times, None)
+
+
 def run() -> Iterator[Row]:
     yield from against_ttnn()
     for kernel in KERNELS:
         yield from against_copy(kernel)
     yield from against_onnx_runtime()
+    yield from device_mode()
 
 
 def one_tile() -> Iterator[str]:
@@ -245,7 +257,8 @@ def one_tile() -> Iterator[str]:
 
 # Runs in a process of its own, because a peak of memory is the process's.
 GROWTH_PROBE = """
-import pathlib, sys, timeit, numpy as np, ttflat
+import os, pathlib, sys, timeit, numpy as np, ttflat
+os.environ["TTFLAT_POOL_MB"] = "0"  # Reused memory would not count as new.
 def status(name):
     return 1024 * int(pathlib.Path("/proc/self/status").read_text().split(name)[1].split()[0])
 x = np.tile(np.random.default_rng(0).standard_normal((100, 4000), "f"), (int(sys.argv[1]), 1))

@@ -67,7 +67,7 @@ class Tensor:
 
         If the shards of a file do not make up one tensor, this warns and gives `shard_shape`.
         """
-        if problem := self._join_problem():
+        if not self._is_joined and (problem := self._join_problem()):
             warn(f"this is the shape of one shard, because {problem}")
             return self.shard_shape
         return self._native.shape

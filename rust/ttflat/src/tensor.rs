@@ -1,5 +1,25 @@
 //! ttnn's tensors: packing them, spreading them over a mesh, and `.tensorbin` files.
+//!
+//! [`model`] has the type, descriptor and memory config that programs and caches use too.
+//!
+//! ```
+//! use ttflat::kernels::{Array, Element, Execution};
+//! use ttflat::tensor::{PackedType, Packing, Tensor, pack};
+//!
+//! let values: Vec<u8> = (0..6).flat_map(|n| (n as f32).to_le_bytes()).collect();
+//! let array = Array::contiguous(&values, Element::F32, &[2, 3])?;
+//! let mut file = Vec::new();
+//! pack(&array, &Packing::new(PackedType::BFloat8B))?.write(&mut file)?;
+//!
+//! let tensor = Tensor::from_bytes(file.into(), None)?;
+//! assert_eq!(tensor.spec().desc().to_string(), "bfloat8_b[2, 3] tile dram");
+//! let mut unpacked = vec![0; values.len()];
+//! tensor.unpack_into(Element::F32, &mut unpacked, Execution::default())?;
+//! assert_eq!(unpacked, values);
+//! # Ok::<(), ttflat::Error>(())
+//! ```
 
+/// The name that [`PackedType`] had in the first release.
 #[doc(hidden)]
 pub use ttflat_tensor::PackedType as DataType;
 pub use ttflat_tensor::{

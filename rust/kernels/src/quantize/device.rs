@@ -10,10 +10,10 @@
 //!
 //! This has been compared with a simulator of the chip, not with a card.
 
+use super::device_formulas::{PerAxis, PerTensor};
 use super::loops::via_float32;
 use super::params::{Channels, Parameters, QuantParams};
 use super::reference::{check_float_target, round_run_to_bf16};
-use super::rounding::replace_nan;
 use super::sfpu;
 use crate::array::Array;
 use crate::element::Element;
@@ -54,33 +54,17 @@ pub fn quantize(array: &Array, to: Parameters, options: Options, out: &mut [u8])
     let order = Elementwise::new(array, target);
     let channels = Channels::new(array, &order, axis, &[to]);
 
-    if axis.is_none() {
-        let params = &QuantParams::new(channels, |_| {
-            let inverse = 1.0 / to.scale_of(0) as f32;
-            Ok((inverse, to.zero_point_of(0) as f32 + bias(target)))
-        })?;
-        return order.encode(Element::F32, execution, out, &|run| {
-            level.run(MultiplyAddRound { params, target, run });
-        });
-    }
-    let params = QuantParams::new(channels, |channel| {
+    let params = &QuantParams::new(channels, |channel| {
         let scale = to.scale_of(channel) as f32;
-        Ok((scale, [sfpu::reciprocal_of_mantissa(scale), to.zero_point_of(channel) as f32]))
+        let zero_point = to.zero_point_of(channel) as f32;
+        Ok(if axis.is_some() {
+            (scale, zero_point)
+        } else {
+            (1.0 / scale, zero_point + bias(target))
+        })
     })?;
     order.encode(Element::F32, execution, out, &|run| {
-        level.vectorized(
-            #[inline(always)]
-            || {
-                params.apply(
-                    run,
-                    #[inline(always)]
-                    |x, scale, [reciprocal, zero_point]| {
-                        let scaled = sfpu::divide(f32::from_le_bytes(x), scale, reciprocal);
-                        sfpu::truncate(scaled + zero_point).to_le_bytes()
-                    },
-                )
-            },
-        );
+        level.run(Quantize { params, target, is_per_axis: axis.is_some(), run });
     })
 }
 
@@ -140,7 +124,7 @@ pub fn requantize(
         let ratio;
         let offset;
         if axis.is_some() {
-            ratio = sfpu::divide(in_scale, out_scale, sfpu::reciprocal_of_mantissa(out_scale));
+            ratio = sfpu::divide(in_scale, out_scale);
             offset = out_zero_point - in_zero_point * ratio;
         } else {
             // Per tensor, ttnn works these out on the host, with a fused multiply-add.
@@ -168,7 +152,7 @@ pub fn requantize(
                 (q as f32 + input_bias).to_le_bytes()
             });
         };
-        let round = |run: Run| level.run(MultiplyAddRound { params, target, run });
+        let round = |run: Run| level.run(Quantize { params, target, is_per_axis: false, run });
         via_float32(run, source, target, to_floats, round);
     })
 }
@@ -222,52 +206,25 @@ fn map_integers<Z: Copy + PartialEq>(
     );
 }
 
-/// The device's per-tensor kernel, on a run of float32: one multiply-add, then rounding to 8 bits.
-struct MultiplyAddRound<'a> {
+/// Quantizes one run of float32.
+struct Quantize<'a> {
     params: &'a QuantParams<f32>,
     target: Element,
+    is_per_axis: bool,
     run: Run<'a>,
 }
 
-impl Kernel for MultiplyAddRound<'_> {
+impl Kernel for Quantize<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) {
-        let Self { params, target, run } = self;
+        let Self { params, target, is_per_axis, run } = self;
         match target {
-            Element::I32 => params.apply(
-                run,
-                #[inline(always)]
-                |x, scale, offset| {
-                    let value = multiply_add(f32::from_le_bytes(x), scale, offset);
-                    sfpu::round_signed(value, 127.0).to_le_bytes()
-                },
-            ),
-            _ => {
-                // For int8, negative values become 0. For uint8, they only lose their sign.
-                let least = if target == Element::I8 { 0.0 } else { f32::NEG_INFINITY };
-                let bias = bias(target) as i32;
-                params.apply_narrowing(
-                    isa,
-                    run,
-                    target,
-                    #[inline(always)]
-                    |x, scale, offset| {
-                        let value = multiply_add(x, scale, offset);
-                        let value = if value > least { value } else { least };
-                        sfpu::round_magnitude(value, 255.0) - bias
-                    },
-                );
-            }
+            _ if is_per_axis => params.apply_estimated::<4>(isa, run, PerAxis),
+            Element::I8 => params.apply_estimated::<1>(isa, run, PerTensor(Element::I8)),
+            Element::U8 => params.apply_estimated::<1>(isa, run, PerTensor(Element::U8)),
+            _ => params.apply_estimated::<4>(isa, run, PerTensor(Element::I32)),
         }
     }
-}
-
-/// [`sfpu::multiply_add`] for any `x`. The device's NaN is positive, and rounds as infinity does.
-#[inline(always)]
-fn multiply_add(x: f32, scale: f32, offset: f32) -> f32 {
-    let not_finite = replace_nan(x * scale, f32::INFINITY);
-    let finite = sfpu::multiply_add(x, scale, offset);
-    if x.is_finite() { finite } else { not_finite }
 }

@@ -9,7 +9,7 @@ use crate::traverse::Run;
 /// How many bytes ahead of its use the input is prefetched.
 const PREFETCH_DISTANCE: usize = 4096;
 
-/// The elements that are narrowed to 8 bits at once.
+/// The elements that are converted at once.
 const BLOCK: usize = 64;
 
 impl<Z: Copy + PartialEq> QuantParams<Z> {
@@ -96,6 +96,79 @@ impl<Z: Copy + PartialEq> QuantParams<Z> {
             }
         }
     }
+}
+
+/// A formula that is costly to compute exactly, but has a cheap estimate that is nearly always
+/// right. Its arguments are an element, its scale and its offset.
+pub(super) trait Estimated: Copy {
+    /// The result, and whether it is sure to equal [`Self::exact`].
+    fn estimate(self, x: f32, scale: f32, offset: f32) -> (i32, bool);
+    fn exact(self, x: f32, scale: f32, offset: f32) -> i32;
+}
+
+impl QuantParams<f32> {
+    /// Converts each float32 to an integer of `OUT` bytes, which must hold the formula's result.
+    /// A block of elements is computed exactly only if one of its estimates is in doubt.
+    #[inline(always)]
+    pub fn apply_estimated<const OUT: usize>(
+        &self,
+        isa: impl Isa,
+        run: Run,
+        formula: impl Estimated,
+    ) {
+        for (Run { from, to, next, .. }, entry) in self.split(run, 4, OUT) {
+            let mut scales = [self.scales[entry]; BLOCK];
+            let mut offsets = [self.offsets[entry]; BLOCK];
+            let blocks = from.chunks(4 * BLOCK).zip(to.chunks_mut(OUT * BLOCK));
+            for (index, (input, output)) in blocks.enumerate() {
+                prefetch_block(isa, from, index, next);
+                let mut values = [0_f32; BLOCK];
+                copy_block(input, bytemuck::cast_slice_mut(&mut values));
+                if self.has_entry_per_element() {
+                    let entries = entry + index * BLOCK..entry + index * BLOCK + input.len() / 4;
+                    copy_block(&self.scales[entries.clone()], &mut scales);
+                    copy_block(&self.offsets[entries], &mut offsets);
+                }
+
+                let mut results = [0; BLOCK];
+                let mut doubts = 0;
+                for lane in 0..BLOCK {
+                    let (result, is_sure) =
+                        formula.estimate(values[lane], scales[lane], offsets[lane]);
+                    results[lane] = result;
+                    doubts |= u32::from(!is_sure);
+                }
+                if doubts != 0 {
+                    for lane in 0..BLOCK {
+                        results[lane] = formula.exact(values[lane], scales[lane], offsets[lane]);
+                    }
+                }
+
+                let mut bytes = [[0; OUT]; BLOCK];
+                for lane in 0..BLOCK {
+                    bytes[lane].copy_from_slice(&results[lane].to_le_bytes()[..OUT]);
+                }
+                copy_block(bytes.as_flattened(), output);
+            }
+        }
+    }
+}
+
+/// Copies as much as both slices hold. One of them is a whole block, and nearly always both are,
+/// so that case gets a copy of fixed length.
+#[inline(always)]
+fn copy_block<T: Copy>(from: &[T], to: &mut [T]) {
+    if from.len() == to.len() {
+        return to.copy_from_slice(from);
+    }
+    copy_partial_block(from, to);
+}
+
+#[cold]
+#[inline(never)]
+fn copy_partial_block<T: Copy>(from: &[T], to: &mut [T]) {
+    let count = from.len().min(to.len());
+    to[..count].copy_from_slice(&from[..count]);
 }
 
 /// Prefetches the input some way after block `index` of `from`, going on into the `next` run.

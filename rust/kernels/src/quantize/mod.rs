@@ -5,6 +5,7 @@
 //! chip does.
 
 pub mod device;
+mod device_formulas;
 mod fit;
 mod loops;
 mod params;

@@ -22,7 +22,19 @@ pub(super) fn clamp<T: PartialOrd>(value: T, least: T, most: T) -> T {
 /// Rounds ties to even, and clamps to ±512. That is enough for 8 bits, whatever the zero point.
 #[inline(always)]
 pub(super) fn round_small(value: f32) -> i32 {
-    (clamp(value, -512.0, 512.0) + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32
+    round_medium(clamp(value, -512.0, 512.0))
+}
+
+/// Rounds ties to even, if the magnitude is below 2^22.
+#[inline(always)]
+pub(super) fn round_medium(value: f32) -> i32 {
+    (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32
+}
+
+/// How far a value whose magnitude is below 2^22 is from the nearest integer.
+#[inline(always)]
+pub(super) fn distance_to_integer(value: f32) -> f32 {
+    (value - (value + ROUNDER - ROUNDER)).abs()
 }
 
 /// Rounds ties to even, and clamps far outside the range of int32.

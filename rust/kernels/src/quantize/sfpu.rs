@@ -74,20 +74,21 @@ pub(super) fn multiply_add(x: f32, y: f32, z: f32) -> f32 {
 }
 
 /// The reciprocal of a divisor's mantissa, as the device's division starts from it.
-pub(super) fn reciprocal_of_mantissa(divisor: f32) -> f32 {
+#[inline(always)]
+fn reciprocal_of_mantissa(divisor: f32) -> f32 {
     let divisor = normalized(divisor);
     // The SFPARECIP instruction looks up the top 7 bits of the fraction. Its table holds the
     // reciprocal of the middle of each interval, rounded to 8 bits.
     let middle = f32::from_bits(divisor.to_bits() & 0xFFFF_0000 | 0x8000);
-    let estimate = (256.0 / middle).round() / 256.0;
+    let estimate = round_small(256.0 / middle) as f32 / 256.0;
     // One step of Newton's method.
     estimate * -multiply_add(divisor, estimate, -2.0)
 }
 
-/// `x / divisor` as `ttnn.divide` computes it, for a normal `divisor` and its
-/// [`reciprocal_of_mantissa`].
+/// `x / divisor` as `ttnn.divide` computes it, for a normal `divisor`.
 #[inline(always)]
-pub(super) fn divide(x: f32, divisor: f32, reciprocal: f32) -> f32 {
+pub(super) fn divide(x: f32, divisor: f32) -> f32 {
+    let reciprocal = reciprocal_of_mantissa(divisor);
     let estimate = normalized(x) * reciprocal;
     let remainder = multiply_add(-estimate, normalized(divisor), normalized(x));
     let quotient = multiply_add(remainder, reciprocal, estimate);

@@ -3,7 +3,7 @@
 use numpy::IntoPyArray;
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat, PyList, PyTuple};
+use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyTuple};
 use ttflat::kernels::quantize::{self as reference, Mode, Parameters, device};
 use ttflat::kernels::{self, Array, Element};
 use ttflat::{ErrorKind, error, quoted};
@@ -11,17 +11,22 @@ use ttflat_tensor::{count, resolve_axis};
 
 use super::arguments::plain_type;
 use super::execution::{execution, run_kernel};
-use crate::buffers::arrays::{Input, Writable};
+use crate::buffers::arrays::{Input, Writable, as_ndarray};
 use crate::errors::{Failure, Result, warn};
 
 type Any<'py> = Bound<'py, PyAny>;
 
 /// `value` as a number, if it is a float or has `__index__`.
 fn scalar(name: &str, value: &Any<'_>) -> Result<Option<f64>> {
-    // An array has `__index__` too, but it works only for a single integer.
-    let is_integer = value.hasattr("__index__")? && !value.hasattr("__len__")?;
-    if !is_integer && !value.is_instance_of::<PyFloat>() {
-        return Ok(None);
+    let is_builtin = value.is_instance_of::<PyFloat>() || value.is_instance_of::<PyInt>();
+    if !is_builtin {
+        // An array has `__index__` too, but it works only for a single integer.
+        let is_integer = as_ndarray(value).is_none()
+            && value.hasattr("__index__")?
+            && !value.hasattr("__len__")?;
+        if !is_integer {
+            return Ok(None);
+        }
     }
     match value.extract::<f64>() {
         Ok(number) => Ok(Some(number)),
