@@ -8,7 +8,7 @@ from ttflat import _compat as _compat
 from ttflat import _core, common, metal, ttnn
 from ttflat._caches import PackedFile, load_checkpoint, pack_checkpoint, unpack_checkpoint
 from ttflat._core import Builder, Handle, Offset, Revision, Table, TableBuilder, Vector
-from ttflat._errors import Error, FormatError, LimitError, RevisionError
+from ttflat._errors import Error, FormatError, LimitError, OverwriteError, RevisionError
 from ttflat._files.check import check
 from ttflat._files.compare import diff
 from ttflat._finding import Finding
@@ -44,6 +44,7 @@ __all__ = [
     "MetalProgram",
     "NdShardSpec",
     "Offset",
+    "OverwriteError",
     "PackedFile",
     "Revision",
     "RevisionError",

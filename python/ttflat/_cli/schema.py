@@ -6,7 +6,7 @@ from typing import Any
 
 import ttflat
 from ttflat import _core
-from ttflat._cli.common import Commands, command, complain, show, show_json, show_table
+from ttflat._cli.common import Commands, command, complain, reads, show, show_json, show_table, writes
 
 KINDS = ("ttnn", "ttm", "ttsys")
 
@@ -31,6 +31,8 @@ def register(commands: Commands) -> None:
     parser.add_argument("revision", nargs="?", default="newest", metavar="REVISION")
     parser.add_argument("--kind", type=str.lower, choices=KINDS, default="ttnn")
     parser.add_argument("-o", "--output", metavar="FBS", help="write here, not to standard output")
+    reads(parser, "revision")
+    writes(parser, "output", "fbs")
 
     parser = command(actions, "add", add)
     parser.add_argument("path", metavar="PATH", help="a .bfbs, a root .fbs or a tt-mlir checkout")
