@@ -6,7 +6,16 @@ from typing import Any
 
 import ttflat
 from ttflat import _core
-from ttflat._cli.common import Commands, command, complain, reads, show, show_json, show_table, writes
+from ttflat._cli.common import (
+    Commands,
+    command,
+    complain,
+    reads,
+    show,
+    show_json,
+    show_table,
+    writes,
+)
 
 KINDS = ("ttnn", "ttm", "ttsys")
 
