@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 import ttflat
-from support import flatc, layouts, needs, samples
+from support import flatc, layouts, needs, runtime, samples
 
 EXACT = needs.corpus(lambda entry: entry.get("exact") and entry["kind"] in ("ttnn", "ttm"))
 PRESETS = {"n150": "n150", "n300": "n300", "llmbox": "n300-llmbox", "p150": "p150"}
@@ -129,9 +129,7 @@ def test_a_binary_is_compared_with_a_machine(cli, tmp_path):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_real_compiler_compiles_with_each_preset(preset, cli, tmp_path):
-    python = os.environ.get("TTFLAT_COMPILER_PYTHON") or needs.missing(
-        "compiler", "TTFLAT_COMPILER_PYTHON does not name a Python with jax-tt-plugin 0.1.3"
-    )
+    python = runtime.compiler_python()
     system = tmp_path / "system.ttsys"
     cli("system", preset, "--schema-hash", COMPILER_HASH, "-o", system)
     settings = {"JAX_PLATFORMS": "tt", "TT_COMPILE_ONLY_SYSTEM_DESC": str(system)}

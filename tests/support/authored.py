@@ -1,4 +1,4 @@
-"""Programs written with `TTNNProgram`: one for each method, a transformer block, and random ones."""
+"""Authored programs: one for each method, a transformer block, and random ones."""
 
 import math
 import random

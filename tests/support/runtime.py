@@ -1,9 +1,19 @@
 """The verdict of a real tt-mlir runtime, on a mock card, on `.ttnn` files."""
 
 import os
+import pathlib
 import subprocess
+import tempfile
 
+import ttflat
 from support import needs
+
+
+def compiler_python():
+    """The Python that has the real compiler and runtime."""
+    return os.environ.get("TTFLAT_COMPILER_PYTHON") or needs.missing(
+        "compiler", "TTFLAT_COMPILER_PYTHON does not name a Python with jax-tt-plugin 0.1.3"
+    )
 
 
 def verdicts(paths):
@@ -11,12 +21,13 @@ def verdicts(paths):
 
     Starting the runtime takes long, so a test gives all its files in one call.
     """
-    python = os.environ.get("TTFLAT_COMPILER_PYTHON")
-    tool = needs.SHARED / "vendor/runtime/accepts"
-    if not python or not tool.exists():
-        needs.missing("runtime", "it needs TTFLAT_COMPILER_PYTHON and the reference files")
+    command = [compiler_python(), needs.shared("vendor/runtime/accepts"), *paths]
     needs.program("flatc")
-    done = subprocess.run([python, tool, *paths], capture_output=True, text=True)
+    with tempfile.TemporaryDirectory() as folder:
+        # That Python gets the ttflat under test, but none of the packages beside it.
+        pathlib.Path(folder, "ttflat").symlink_to(pathlib.Path(ttflat.__file__).parent)
+        environment = os.environ | {"PYTHONPATH": folder}
+        done = subprocess.run(command, env=environment, capture_output=True, text=True)
     lines = done.stdout.splitlines()
     assert len(lines) == len(paths), done.stderr
     return {path: line.removeprefix(f"{path}: ") for path, line in zip(paths, lines, strict=True)}

@@ -1,0 +1,311 @@
+"""Authoring and `check` go by one set of rules: what is converted, warned of and reported."""
+
+import re
+import warnings
+
+import numpy as np
+import pytest
+
+import ttflat
+import ttflat.ttnn as fb
+from support import authored
+from support.authored import TILE, bf16, program_of
+from ttflat import metal
+
+
+@pytest.fixture
+def save(tmp_path):
+    def saved(build, system="p150"):
+        return ttflat.save(tmp_path / "a.ttnn", program_of(build), system=system)
+
+    return saved
+
+
+def names(binary):
+    found = [name.removeprefix("ttnn.") for name in binary.ops()["name"]]
+    return " ".join(name for name in found if name != "get_device")
+
+
+def rules(binary):
+    return [finding.rule for finding in ttflat.check(binary) if finding.severity == "error"]
+
+
+def test_every_method_has_a_sample_program():
+    public = {
+        name for name, value in authored.METHODS.items() if callable(value) and name[0] != "_"
+    }
+    assert public - set(authored.BY_METHOD) == {"load_tensor"}
+
+
+@pytest.mark.parametrize("name", [*authored.BY_METHOD, *authored.NEED_HELP])
+def test_each_method_writes_what_check_passes(name, save):
+    assert ttflat.check(save((authored.BY_METHOD | authored.NEED_HELP)[name])) == []
+
+
+X = np.zeros((2, 6, 4))
+SHAPES = [
+    (lambda p, x: p.reshape(x, (-1, 3)), X.reshape(-1, 3), "reshape"),
+    (lambda p, x: p.permute(x, (-1, 0, 1)), X.transpose(2, 0, 1), "permute"),
+    (lambda p, x: p.transpose(x, 0, -1), X.swapaxes(0, -1), "transpose"),
+    (lambda p, x: p.concat(iter([x, x, x]), -2), np.concatenate([X] * 3, 1), "concat"),
+    (lambda p, x: p.slice(x, (0, -5, 1), (2, 6, -1), (1, 2, 1)), X[:, -5::2, 1:-1], "slice_static"),
+    (lambda p, x: p.sum(x), X.sum(), "sum"),
+    (lambda p, x: p.mean(x, -1, keepdim=True), X.mean(-1, keepdims=True), "mean"),
+    (lambda p, x: p.max(x, (0, 2)), X.max((0, 2)), "max"),
+    (lambda p, x: p.min(x, np.int64(1)), X.min(1), "min"),
+    (lambda p, x: p.linear(x, p.input((4, 7)), p.input((7,))), X @ np.ones((4, 7)), "linear"),
+    (lambda p, x: p.linear(x, p.input((7, 4)), transpose_b=True), X @ np.ones((4, 7)), "linear"),
+    (lambda p, x: p.softmax(x, 1), X, "softmax"),
+    (lambda p, x: p.layer_norm(x, bias=p.input((4,))), X, "layer_norm"),
+    (lambda p, x: p.rms_norm(x, p.input((4,))), X, "rms_norm"),
+]
+
+
+@pytest.mark.parametrize(("call", "expected", "name"), SHAPES)
+def test_a_model_operation_has_numpys_shape_and_mlirs_name(call, expected, name, save):
+    binary = save(lambda p: call(p, p.input(X.shape)))
+    assert binary.root.programs[0].outputs[0].desc.shape == list(expected.shape)
+    assert (names(binary), ttflat.check(binary)) == (name, [])
+
+
+def test_defaults_are_the_dialects_and_a_compute_config_is_written(save):
+    def build(p):
+        x = p.rms_norm(p.op(fb.LayerNormOp, input=p.layer_norm(bf16(p))))
+        return p.softmax(x, -1, compute_config={"math_fidelity": "lofi", "packer_l1_acc": False})
+
+    *norms, softmax = (op.type for op in save(build).root.programs[0].operations)
+    assert [norm.epsilon for norm in norms] == [np.float32(1e-12)] * 3
+    assert (norms[2].compute_config, softmax.numeric_stable) == (None, False)
+    config = softmax.compute_config
+    assert (config.math_fidelity, config.packer_l1_acc) == ("LoFi", False)
+    assert config.fp32_dest_acc_en is None
+
+
+def sharded(p):
+    spec = ttflat.ShardSpec((0, 0, 0, 0), TILE)
+    return bf16(p, memory=ttflat.MemoryConfig("height_sharded", "l1", spec))
+
+
+HELP = authored.NEED_HELP
+INSERTED = [
+    (HELP["matrix_times_batch"], "reshape repeat_interleave matmul"),
+    (HELP["vector_times_batch"], "reshape repeat_interleave matmul reshape"),
+    (HELP["crossed_batches"], "repeat_interleave repeat_interleave matmul"),
+    (lambda p: p.matmul(bf16(p, (2, 32, 32)), bf16(p)), "matmul"),
+    (HELP["integer_divide"], "typecast typecast divide typecast"),
+    (HELP["where_of_integers"], "full typecast where"),
+    (lambda p: p.where(bf16(p), *[p.input(TILE, "int32")] * 2), "full ne typecast where"),
+    (HELP["uint8_add"], "typecast full add typecast"),
+    (HELP["row_major_add"], "to_layout add to_layout"),
+    (lambda p: p.maximum(bf16(p), p.input(TILE)), "typecast maximum typecast"),
+    (lambda p: p.add(bf16(p), p.input(TILE)), "add"),
+    (lambda p: p.rms_norm(sharded(p)), "to_memory_config rms_norm"),
+    (lambda p: p.linear(bf16(p), bf16(p), bf16(p)), "matmul add"),
+    (authored.BY_METHOD["embedding"], "typecast to_layout to_layout embedding"),
+]
+
+
+@pytest.mark.parametrize(("build", "expected"), INSERTED)
+def test_what_a_compiler_would_insert_is_inserted(build, expected, save):
+    binary = save(build)
+    assert (names(binary), ttflat.check(binary)) == (expected, [])
+
+
+def test_load_tensor_declares_what_the_file_holds_and_converts_it(save, tmp_path):
+    path = tmp_path / "w.tensorbin"
+    ttflat.pack(np.ones((32, 64), "f4"), "bfloat16", layout="row_major").save(path)
+    assert names(save(lambda p: p.load_tensor(path))) == "load_tensor"
+    binary = save(lambda p: p.load_tensor(path, (64, 32), "float32", memory="l1"))
+    assert names(binary) == "load_tensor to_layout typecast reshape to_memory_config"
+    loaded = binary.root.programs[0].operations[1].type.out.desc
+    memory = loaded.layout.memory_desc
+    assert (loaded.shape, memory.data_type, memory.tile_shape) == ([32, 64], "BFloat16", (1, 1))
+    assert names(save(lambda p: p.load_tensor(tmp_path / "later", TILE, "bf16"))) == "load_tensor"
+
+
+def test_a_uint32_fill_is_stored_as_its_bits(save):
+    binary = save(lambda p: p.full((1,), 2**32 - 3, "uint32"))
+    assert binary.root.programs[0].operations[1].type.fill_value.value == -3
+
+
+def raw(table, out=TILE, **fields):
+    """An `op` of one bfloat16 tile."""
+    return lambda p: p.op(table, in_=bf16(p), out=p.tensor(out, "bf16"), **fields)
+
+
+def raw_binary(dtype, layout="tile", **fields):
+    def build(p):
+        x = p.input(TILE, dtype, layout=layout)
+        return p.op(fb.EltwiseBinaryOp, lhs=x, rhs=x, out=p.tensor(TILE, dtype), **fields)
+
+    return build
+
+
+def raw_matmul(p):
+    return p.op(fb.MatmulOp, a=bf16(p), b=bf16(p, (2, 32, 32)), out=p.tensor((2, 32, 32), "bf16"))
+
+
+CANNOT_RUN = [
+    ("type", "no tensors of float16", lambda p: p.input(TILE, "float16")),
+    ("type", "no tensors of int8", lambda p: p.quantize(p.input(TILE), 0.5, dtype="int8")),
+    ("type", "only int32", lambda p: p.quantize(p.input(TILE), 0.5, axis=0, dtype="uint8")),
+    (
+        "type",
+        "neg takes only",
+        lambda p: p.op(fb.EltwiseUnaryOp, type="Neg", in_=p.input(TILE, "uint32")),
+    ),
+    ("type", "add takes only", raw_binary("uint8")),
+    ("type", "divide takes only", raw_binary("int32", type="Divide")),
+    ("layout", "needs tiles", raw_binary("bfloat16", "row_major")),
+    ("axis", "dimension 2", raw(fb.SoftmaxOp, dimension=2)),
+    ("axis", "twice", raw(fb.PermuteOp, permutation=[0, 0])),
+    ("shape", "cannot take the shape", raw(fb.ReshapeOp, (3, 3), shape=[3, 3])),
+    ("shape", "to have the shape", raw(fb.ReductionOp, dim_arg=[0])),
+    ("shape", "repeat them first", raw_matmul),
+    ("missing-field", "needs shape", raw(fb.ReshapeOp)),
+    ("missing-field", "needs permutation", raw(fb.PermuteOp)),
+    ("missing-field", "EltwiseOpWithFloatParams", raw(fb.EltwiseUnaryOp, type="LeakyRelu")),
+    ("missing-field", "kernel_size of 2", raw(fb.Pool2dOp, kernel_size=[3])),
+    ("missing-field", "needs memory_config", raw_binary("bfloat16", memory_config=None)),
+    ("memory-config", "dram or l1", lambda p: p.empty(TILE, memory="l1_small")),
+    (
+        "memory-config",
+        "needs a shard spec",
+        raw(fb.EltwiseUnaryOp, memory_config={"tensor_memory_layout": "WidthSharded"}),
+    ),
+    ("memory", "L1", lambda p: p.empty((8192, 8192), memory="l1")),
+]
+
+
+@pytest.mark.parametrize(("rule", "message", "build"), CANNOT_RUN)
+def test_what_cannot_run_warns_at_its_call_and_is_an_error(rule, message, build, tmp_path):
+    with pytest.warns(UserWarning, match=re.escape(message)) as caught:
+        program = program_of(build)
+    assert caught[0].filename.endswith(("test_rules.py", "authored.py"))
+    (finding,) = ttflat.check(ttflat.save(tmp_path / "a.ttnn", program, system="p150"))
+    assert (finding.severity, finding.rule) == ("error", rule)
+    assert message in finding.message
+
+
+def test_a_warning_that_is_an_error_leaves_the_program_as_it_was(tmp_path):
+    p = ttflat.TTNNProgram()
+    x = p.input(TILE, layout="row_major")
+    with pytest.raises(UserWarning, match="int8"):
+        p.quantize(x, [0.5] * 32, axis=0, dtype="int8")
+    p.output(p.relu(p.full(TILE, 1)))
+    binary = ttflat.save(tmp_path / "a.ttnn", p)
+    assert binary.ops()["name"] == ["ttnn.get_device", "ttnn.full", "ttnn.relu"]
+    assert ttflat.check(binary) == []
+
+
+def test_what_only_this_machine_cannot_hold_warns_at_save(save):
+    def build(p):
+        return p.empty((8192, 8192), "bfloat16", memory="l1")
+
+    assert ttflat.check(save(build, "p150")) == []
+    with pytest.warns(UserWarning, match="L1"):
+        assert rules(save(build, "n150")) == ["memory"]
+
+
+def test_a_random_program_warns_just_if_check_fails(tmp_path):
+    outcomes = set()
+    for seed in range(300):
+        program, has_warned = authored.random_program(seed)
+        findings = ttflat.check(ttflat.save(tmp_path / "a.ttnn", program, system="p150"))
+        assert bool(findings) == has_warned, (seed, findings)
+        outcomes.add(has_warned)
+    assert outcomes == {False, True}
+
+
+def test_faults_that_only_an_edit_can_make(save):
+    binary = save(lambda p: p.relu(p.add(bf16(p), 1)))
+    program = binary.root.programs[0]
+    device, full, add, _ = program.operations
+    call = {"type_type": "FuncCallOp", "type": {"inputs": [], "outputs": []}, "loc_info": ""}
+    for edit, rule in [
+        ({add: {"loc_info": None}}, "missing-field"),
+        ({device.type: {"mesh": None}}, "missing-field"),
+        ({add.type: {"rhs": None}}, "missing-field"),
+        ({full.type: {"device": None}}, "placement"),
+        ({program: {"inputs": [*program.inputs] * 2}}, "signature"),
+        ({program: {"operations": [*program.operations, call]}}, "signature"),
+        ({program: {"outputs": None}}, "missing-field"),
+    ]:
+        assert rules(binary.replace(edit)) == [rule], edit
+
+
+@pytest.mark.parametrize(
+    ("rule", "call"),
+    [
+        ("queue", lambda p, b: p.queue("second")),
+        ("address", lambda p, b: p.buffer(TILE, address=0)),
+        (
+            "kernel-argument",
+            lambda p, b: p.launch(ttflat.Kernel("", rt_args=[("accessor", b)]), [b]),
+        ),
+        ("undefined-tensor", lambda p, b: p.command(metal.EventSynchronizeCommand, ref={})),
+        ("missing-field", lambda p, b: p.command(metal.EnqueueProgramCommand)),
+        ("placement", lambda p, b: p.command(metal.MemrefCopyCommand, src=b, dst=b)),
+    ],
+)
+def test_what_the_metal_runtime_refuses_warns_and_is_an_error(rule, call, tmp_path):
+    p = ttflat.MetalProgram()
+    buffer = p.buffer(TILE)
+    with pytest.warns(UserWarning, match=re.escape(f"[{rule}]")):
+        call(p, buffer)
+    assert rules(ttflat.save(tmp_path / "a.ttm", p)) == [rule]
+
+
+def test_a_huge_constant_is_refused_before_it_is_copied():
+    huge = np.broadcast_to(np.float32(1), (1 << 20, 1 << 20))
+    for program in (ttflat.TTNNProgram(), ttflat.MetalProgram()):
+        with pytest.raises(ttflat.LimitError, match="2 GiB"):
+            program.constant(huge)
+
+
+def test_equal_constants_and_descriptors_are_stored_once(tmp_path):
+    weights = np.arange(1 << 16, dtype="f4")
+    programs = [program_of(lambda p: p.add(p.constant(weights), p.constant(weights))) for _ in "ab"]
+    for some in (programs[:1], programs):
+        binary = ttflat.save(tmp_path / "a.ttnn", some)
+        assert binary.nbytes < weights.nbytes + 4096
+    _, first, second, add = binary.root.programs[1].operations
+    assert first.type.out.desc == second.type.out.desc == add.type.out.desc
+
+
+def goldens_of(binary):
+    return {golden.location: golden.array for golden in binary.goldens()}
+
+
+def test_goldens_have_their_tensors_types_and_the_keys_of_ttrt(tmp_path):
+    p = ttflat.TTNNProgram()
+    x = bf16(p, (2,))
+    p.output(counts := p.typecast(x, "uint16"), blocks := p.typecast(x, "bfloat8_b"))
+    goldens = {x: [1.0, 2.0], counts: [1, 2], "output_1": np.array([1.0, 2.0])}
+    stored = goldens_of(ttflat.save(tmp_path / "a.ttnn", p, goldens=goldens))
+    types = {key: stored[key].dtype.name for key in ("input_0", "output_0", "output_1")}
+    assert types == {"input_0": "bfloat16", "output_0": "uint16", "output_1": "float32"}
+    assert stored['loc("main.typecast_0")'].tolist() == stored["output_0"].tolist() == [1, 2]
+    with pytest.warns(UserWarning, match="every output before"):
+        ttflat.save(tmp_path / "a.ttnn", p, goldens={blocks: [1.0, 2.0]})
+    with pytest.warns(UserWarning, match="keeps its own type"):
+        ttflat.save(tmp_path / "a.ttnn", p, goldens={counts: [1, -2]})
+
+
+def test_shape_rules_apply_to_the_text_of_an_outline(tmp_path):
+    def tensor(shape):
+        memory = "memref<1x1x!ttcore.tile<32x32, f32>, #ttnn.buffer_type<dram>>, <interleaved>"
+        return f"tensor<{shape}xf32, #ttnn.ttnn_layout<(d0, d1) -> (d0, d1), <1x1>, {memory}>>"
+
+    def findings(shape):
+        binary = ttflat.save(tmp_path / "a.ttnn", program_of(lambda p: p.relu(p.input((4, 8)))))
+        call = '%0 = "ttnn.permute"(%arg0) <{permutation = array<i64: 1, 0>}>'
+        text = f"{call} : ({tensor('4x8')}) -> {tensor(shape)}"
+        program = binary.root.programs[0]
+        edits = {program.operations[0]: {"debug_info": text}, program: {"outputs": []}}
+        data = binary.replace(edits).to_bytes().replace(binary.root.schema_hash.encode(), b"7" * 64)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return rules(ttflat.loads(data))
+
+    assert (findings("8x4"), findings("4x8")) == ([], ["shape"])
