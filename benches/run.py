@@ -19,6 +19,7 @@ ROOT = pathlib.Path(__file__).resolve().parents[1]
 SUITES = {
     "tensors": "Tensors",
     "tables": "Tables",
+    "authoring": "Large programs",
     "growth": "Growth with the program",
     "checkpoint": "Checkpoints",
 }
