@@ -54,8 +54,12 @@ def to_tree(schema, data, table=None):
     return json.loads(text)
 
 
+def text_to_binary(schema, text, table=None):
+    return _convert(["--binary", *_root(table), schema], "data.json", text.encode(), [])
+
+
 def to_binary(schema, tree, table=None):
-    return _convert(["--binary", *_root(table), schema], "data.json", json.dumps(tree).encode(), [])
+    return text_to_binary(schema, json.dumps(tree), table)
 
 
 def assert_same(ours, theirs, path="root"):

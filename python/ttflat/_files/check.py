@@ -1,5 +1,6 @@
 """Checking files of any kind, and folders of them."""
 
+import os
 import pathlib
 
 from ttflat import _core
@@ -21,4 +22,4 @@ def check(
     checker = _core.Checker(revision, against)
     if isinstance(target, Binary):
         return checker.check_binary(target._native)
-    return checker.check_path(pathlib.Path(target))
+    return checker.check_path(pathlib.Path(os.fspath(target)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import pathlib
 from collections.abc import Mapping
 from typing import Any, TypeAlias
@@ -84,7 +85,7 @@ class Binary:
 
     def size(self, top: int = 10) -> dict[str, Any]:
         """Return its bytes by "categories", which sum to its "size", and its "largest" items."""
-        if top < 0:
+        if operator.index(top) < 0:
             raise ValueError(f"expected top to be 0 or more, found {top}")
         return _core.sizes(self._native, top)
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use ttflat_kernels::{Array, Element};
 use ttflat_support::limits::MAX_SIZE;
-use ttflat_support::{Result, error};
+use ttflat_support::{Result, allocate, error};
 use ttflat_tensor::model::DataType;
 use ttflat_tensor::{Packing, pack};
 
@@ -41,5 +41,5 @@ pub(crate) fn payload_bytes<'a>(
         return Ok(array.to_contiguous()?);
     }
     let packing = Packing { tile: None, ..Packing::new(DataType::from(element).try_into()?) };
-    Ok(Cow::Owned(pack(array, &packing)?.data().to_vec()))
+    Ok(Cow::Owned(allocate::copy(pack(array, &packing)?.data())?))
 }

@@ -7,6 +7,7 @@ pub mod author;
 pub mod check;
 pub mod diff;
 pub mod inspect;
+mod lazy;
 pub mod model;
 pub mod rewrite;
 mod rules;

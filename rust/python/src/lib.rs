@@ -6,7 +6,9 @@ mod caches;
 mod cpython;
 mod errors;
 mod files;
+mod fork;
 mod messages;
+mod once;
 mod programs;
 mod revision;
 mod tensors;
@@ -19,6 +21,7 @@ fn extension(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
     module.add("PRESETS", ttflat::system::PRESETS)?;
     module.add("MAX_EXPANSION", ttflat::read::DEFAULT_MAX_EXPANSION)?;
+    fork::register(module.py())?;
     revision::register(module)?;
     views::register(module)?;
     builders::register(module)?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDate, PyDict, PyString};
+use pyo3::types::{PyDate, PyDict, PyString};
 use ttflat::schema::added;
 use ttflat::{Kind, error};
 
@@ -25,10 +25,8 @@ pub fn resolve(object: &Bound<'_, PyAny>) -> Result<ttflat::Revision> {
     if object.is_instance_of::<PyDate>() {
         return Ok(object.call_method1("strftime", ("%Y-%m-%d",))?.to_string().parse()?);
     }
-    if let Some(path) =
-        object.extract::<PathBuf>().ok().filter(|_| !object.is_instance_of::<PyBytes>())
-    {
-        return Ok(ttflat::Revision::from_path(&path)?);
+    if object.hasattr("__fspath__")? {
+        return Ok(ttflat::Revision::from_path(&object.extract::<PathBuf>()?)?);
     }
     let found = object.get_type().name()?;
     Err(error!(

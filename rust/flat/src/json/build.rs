@@ -16,7 +16,7 @@ use crate::write::dumps_with_room;
 /// A smaller text is simply held in memory.
 const MIN_STREAMED: u64 = 1 << 20;
 
-/// Builds a file from its JSON: ours, or anything that flatc's parser takes.
+/// Builds a file from its JSON: ours, or flatc's dialect without functions such as `rad(180)`.
 ///
 /// `kind` and `revision` are as for [`dumps`](crate::write::dumps).
 pub fn build(json: &[u8], kind: Option<Kind>, revision: Option<Revision>) -> Result<Bytes> {

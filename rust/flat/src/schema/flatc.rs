@@ -94,6 +94,7 @@ pub fn root_schemas(folder: impl AsRef<Path>) -> Result<[Option<PathBuf>; 3]> {
 
 fn is_fbs(path: &Path) -> bool {
     path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("fbs"))
+        && !ttflat_support::files::is_sidecar(path)
 }
 
 fn compile_all(schemas: &[PathBuf]) -> Result<Blocks> {

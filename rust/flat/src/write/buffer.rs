@@ -84,7 +84,7 @@ impl Buffer {
     #[inline(never)]
     fn grow_and_extend(&mut self, size: usize) -> Result<&mut [u8]> {
         if self.generated.is_some() {
-            let builder = self.builder();
+            let builder = self.builder_with_room(size)?;
             push_filler(builder, size);
             let (bytes, head) = builder.mut_finished_buffer();
             return Ok(&mut bytes[head..][..size]);
@@ -104,8 +104,21 @@ impl Buffer {
         Ok(())
     }
 
+    /// [`Self::builder`], if there is memory for `size` more bytes. That builder doubles its
+    /// vector, and would end the process if it could not, so the allocation is tried here first.
+    #[inline]
+    pub fn builder_with_room(&mut self, size: usize) -> Result<&mut FlatBufferBuilder<'static>> {
+        let builder = self.builder();
+        let (bytes, free) = builder.mut_finished_buffer();
+        if size > free {
+            let factor = (bytes.len() - free + size).div_ceil(bytes.len()).next_power_of_two();
+            std::hint::black_box(allocate::with_capacity::<u8>(factor * bytes.len())?);
+        }
+        Ok(builder)
+    }
+
     /// The builder that generated code writes through. It takes over what is written so far.
-    pub fn builder(&mut self) -> &mut FlatBufferBuilder<'static> {
+    fn builder(&mut self) -> &mut FlatBufferBuilder<'static> {
         self.generated.get_or_insert_with(|| {
             let bytes = std::mem::take(&mut self.bytes);
             let written = &bytes[std::mem::take(&mut self.head)..];

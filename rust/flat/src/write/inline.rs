@@ -47,12 +47,20 @@ pub(crate) fn bits<I: Input>(ty: Type, input: &I, item: Item, revision: Revision
         _ => item,
     };
     match ty {
+        // "-0" is read as a float, to keep its sign.
+        Type::Scalar(scalar) if I::FORGIVING && !scalar.is_float() && is_negative_zero(&item) => {
+            Ok(0)
+        }
         Type::Scalar(scalar) => scalar_bits(scalar, input, item),
         Type::Tag(_) if matches!(item, Item::Null | Item::Text("NONE")) => Ok(0),
         Type::Tag(def) => enum_bits(ty, &def.tags, input, item, revision),
         Type::Enum(def) => enum_bits(ty, def, input, item, revision),
         _ => Err(mismatch(ty, input)),
     }
+}
+
+fn is_negative_zero(item: &Item) -> bool {
+    matches!(*item, Item::Float(value) if value == 0.0 && value.is_sign_negative())
 }
 
 #[inline(always)]

@@ -2,7 +2,8 @@
 
 use bytes::Bytes;
 use foldhash::HashMap;
-use ttflat_support::{Result, allocate, cancel};
+use ttflat_support::limits::MAX_SIZE;
+use ttflat_support::{Result, allocate, cancel, error};
 
 use super::encoder::Encoder;
 use super::input::{Input, Item};
@@ -38,6 +39,13 @@ impl<I: Input> Copier<I> {
             Item::Int(value) => Value::Int(value),
             Item::Float(value) => Value::Float(value),
             Item::Text(text) => text.into(),
+            Item::Bytes(bytes) if bytes.len() > MAX_SIZE => {
+                let size = bytes.len();
+                return Err(error!(
+                    Limit,
+                    "a file can have at most 2 GiB, and this has {size} bytes"
+                ));
+            }
             Item::Bytes(bytes) => Value::Bytes(allocate::copy(bytes)?.into()),
             Item::Offset(offset) => Value::Offset(offset),
             Item::View(view, _) => {

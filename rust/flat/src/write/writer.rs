@@ -242,7 +242,7 @@ impl Writer {
         /// Above the largest descriptor, which lists the cores of a 64x64 grid.
         const SMALL_TABLES: usize = 64 << 10;
         self.check_room(size + SMALL_TABLES)?;
-        Ok(self.buffer.builder())
+        self.buffer.builder_with_room(size)
     }
 
     /// A `[u8]` for generated code. The table and field are for the error if it is too large.

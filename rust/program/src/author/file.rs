@@ -6,7 +6,7 @@ use ttflat_flat::read::{Table, read_message};
 use ttflat_flat::write::{Encoder, Writer};
 use ttflat_flat::{Binary, Revision};
 use ttflat_support::limits::MAX_SIZE;
-use ttflat_support::{Kind, Result, error};
+use ttflat_support::{Kind, Result, allocate, error};
 
 use super::embed::{Transfer, metal_program, ttnn_program};
 use super::goldens::{Golden, write_debug_info};
@@ -125,7 +125,7 @@ fn writer_for(states: &[&ProgramState]) -> Result<Writer> {
     }
     let mut writer = Writer::new(Revision::newest(), true);
     *writer.generated(0)? =
-        FlatBufferBuilder::with_capacity(size.next_multiple_of(8).min(MAX_SIZE / 2));
+        FlatBufferBuilder::from_vec(allocate::zeroed(size.next_multiple_of(8).min(MAX_SIZE / 2))?);
     Ok(writer)
 }
 

@@ -27,11 +27,21 @@ pub fn operation_body<'a>(operation: &Table<'a>) -> Result<Option<Table<'a>>> {
 }
 
 /// The first name of a known dialect that is not an attribute (`#`), type (`!`) or symbol (`@`).
+///
+/// This looks at bytes and never decodes a character, because the text may lie in a buffer that
+/// another thread changes.
 fn name_in_mlir(text: &str) -> Option<&str> {
-    let mut words = text.split(|c: char| !(c.is_ascii_alphanumeric() || "_.#!@%".contains(c)));
-    words.find(|word| {
-        DIALECTS.iter().any(|dialect| word.len() > dialect.len() && word.starts_with(dialect))
-    })
+    let is_separator = |byte: &u8| !(byte.is_ascii_alphanumeric() || b"_.#!@%".contains(byte));
+    let mut start = 0;
+    for word in text.as_bytes().split(is_separator) {
+        let is_in =
+            |dialect: &&str| word.len() > dialect.len() && word.starts_with(dialect.as_bytes());
+        if DIALECTS.iter().any(is_in) {
+            return text.get(start..start + word.len());
+        }
+        start += word.len() + 1;
+    }
+    None
 }
 
 #[cfg(test)]

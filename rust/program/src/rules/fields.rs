@@ -1,13 +1,12 @@
 //! The fields that must be there, from `required_fields.txt`.
 
-use std::sync::LazyLock;
-
 use foldhash::HashMap;
 use ttflat_flat::read::{Table, Value};
 use ttflat_flat::schema::Field;
 use ttflat_support::Result;
 
 use super::violation::Violation;
+use crate::lazy::Lazy;
 
 /// What one field must be.
 #[derive(Debug)]
@@ -22,8 +21,8 @@ struct Requirement {
 }
 
 /// The requirements of each table, by its qualified name.
-static REQUIREMENTS: LazyLock<HashMap<String, Vec<Requirement>>> =
-    LazyLock::new(|| parse(include_str!("required_fields.txt")));
+static REQUIREMENTS: Lazy<HashMap<String, Vec<Requirement>>> =
+    Lazy::new(|| parse(include_str!("required_fields.txt")));
 
 fn split_off(word: &'static str, separator: char) -> (&'static str, Option<&'static str>) {
     match word.split_once(separator) {

@@ -2,8 +2,6 @@
 //!
 //! To give an operation a rule, add a row here. Its required fields are in `required_fields.txt`.
 
-use std::sync::LazyLock;
-
 use foldhash::HashMap;
 
 use super::needs::Domain::{Floats, Integers, Numbers};
@@ -11,6 +9,7 @@ use super::needs::{
     ANY_TYPE, BUT_UINT8, FLOATS, FLOATS_AND_INT32, FLOATS_AND_WORDS, Needs, WIDE_FLOATS,
     WIDE_FLOATS_AND_INT32, WIDE_INTEGERS, WORDS,
 };
+use crate::lazy::Lazy;
 
 /// How an operation's result follows from its operands and attributes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,7 +104,7 @@ const ROWS: &[(&str, Family, Option<Needs>)] = &[
     ("arange constant empty full ones rand zeros", Family::Creation, None),
 ];
 
-static RULES: LazyLock<HashMap<&str, Rule>> = LazyLock::new(|| {
+static RULES: Lazy<HashMap<&str, Rule>> = Lazy::new(|| {
     let mut rules = HashMap::default();
     for &(names, family, needs) in ROWS {
         for short in names.split(' ') {

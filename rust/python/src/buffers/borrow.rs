@@ -9,7 +9,6 @@ use bytes::Bytes;
 use dlpark::python::ImportedDlpack;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods, npyffi};
 use pyo3::exceptions::PyTypeError;
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyMemoryView};
@@ -17,6 +16,7 @@ use ttflat::error;
 
 use super::dtypes::numpy;
 use crate::errors::Result;
+use crate::once::intern;
 
 /// What keeps borrowed memory alive. It is only ever dropped.
 #[allow(dead_code)]

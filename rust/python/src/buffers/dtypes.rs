@@ -1,25 +1,16 @@
 //! NumPy itself, and its types.
 
 use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray};
-use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use ttflat::error;
 use ttflat::kernels::Element;
 
 use crate::errors::Result;
+use crate::once::{ML_DTYPES, NUMPY, intern};
 
 /// NumPy is imported on first use, so that reading a program does not wait for it.
 pub(super) fn numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
-    static NUMPY: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
-    loop {
-        if let Some(module) = NUMPY.get(py) {
-            return Ok(module.bind(py));
-        }
-        // `get_or_try_init` would hold the cell's lock during the import, and a child that was
-        // forked meanwhile would wait for it forever.
-        let _another_thread_was_first = NUMPY.set(py, py.import("numpy")?.unbind());
-    }
+    NUMPY.get(py)
 }
 
 /// `object` as an ndarray, without importing NumPy to find that it is none.
@@ -37,7 +28,7 @@ pub fn descr(py: Python<'_>, element: Element) -> PyResult<Bound<'_, PyArrayDesc
     if element != Element::Bf16 {
         return PyArrayDescr::new(py, element.name());
     }
-    PyArrayDescr::new(py, py.import("ml_dtypes")?.getattr("bfloat16")?)
+    PyArrayDescr::new(py, ML_DTYPES.get(py)?.getattr("bfloat16")?)
 }
 
 /// The element of a NumPy type, whatever its byte order.

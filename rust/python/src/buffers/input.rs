@@ -4,7 +4,6 @@ use dlpark::ffi::DLDeviceType;
 use dlpark::python::ImportedDlpack;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyBufferError, PyRuntimeError, PyTypeError, PyValueError};
-use pyo3::intern;
 use pyo3::prelude::*;
 use ttflat::error;
 use ttflat::kernels::{Array, Element};
@@ -13,6 +12,7 @@ use super::borrow::{Borrowed, Owner, fields};
 use super::dlpack;
 use super::dtypes::{element_of, numpy};
 use crate::errors::{Result, warn};
+use crate::once::intern;
 
 /// The devices whose memory the CPU can read: its own, and pinned memory.
 const HOST_DEVICES: [DLDeviceType; 3] =
@@ -49,9 +49,7 @@ impl Input {
 
     fn from_ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Self> {
         // This runs Python code, so it comes before the array's memory is looked at.
-        if !array.is_exact_instance_of::<PyUntypedArray>() {
-            warn_if_masked(array)?;
-        }
+        warn_if_masked(array)?;
         let dtype = array.dtype();
         let element = element_of(&dtype)?;
         let owner = Owner::Array(array.clone().unbind());
@@ -121,14 +119,16 @@ fn is_refusal(py: Python<'_>, error: &PyErr) -> bool {
         || error.is_instance_of::<PyValueError>(py)
 }
 
-fn warn_if_masked(array: &Bound<'_, PyAny>) -> PyResult<()> {
+/// Warns if `array` has a mask, and returns whether it does.
+pub fn warn_if_masked(array: &Bound<'_, PyUntypedArray>) -> PyResult<bool> {
     let py = array.py();
-    if array.hasattr("mask")?
-        && array.is_instance(&py.import("numpy.ma")?.getattr("MaskedArray")?)?
-    {
+    let is_masked = !array.is_exact_instance_of::<PyUntypedArray>()
+        && array.hasattr("mask")?
+        && array.is_instance(&py.import("numpy.ma")?.getattr("MaskedArray")?)?;
+    if is_masked {
         let message = "the mask of this array is ignored, so the values under it are used as they \
                        are; pass array.filled(value) instead";
         warn(py, message)?;
     }
-    Ok(())
+    Ok(is_masked)
 }

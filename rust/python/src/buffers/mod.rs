@@ -13,7 +13,7 @@ mod writable;
 pub mod arrays {
     pub use super::borrow::buffer;
     pub use super::dtypes::{as_ndarray, element_of};
-    pub use super::input::Input;
+    pub use super::input::{Input, warn_if_masked};
     #[allow(unused_imports)]
     pub use super::lend::{adopt, export};
     pub use super::writable::Writable;

@@ -3,7 +3,6 @@
 
 use bytes::Bytes;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods, npyffi};
-use pyo3::intern;
 use pyo3::prelude::*;
 use ttflat::error;
 use ttflat::kernels::Element;
@@ -13,6 +12,7 @@ use super::allocator::with_pool;
 use super::borrow::{Borrowed, byte_array, fields};
 use super::dtypes::{descr, numpy};
 use crate::errors::Result;
+use crate::once::intern;
 
 /// Memory that a kernel may fill.
 pub struct Writable(Borrowed);

@@ -3,7 +3,6 @@
 use bytemuck::TransparentWrapper;
 use numpy::PyUntypedArrayMethods;
 use pyo3::exceptions::{PyOverflowError, PyRuntimeError};
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{
     PyBool, PyBytes, PyDict, PyFloat, PyFrozenSet, PyInt, PyList, PyMapping, PySequence, PySet,
@@ -20,6 +19,7 @@ use super::offset::Offset;
 use crate::buffers::arrays::as_ndarray;
 use crate::cpython::{DictCursor, Peek, each_int, peek, state_of};
 use crate::errors::carry;
+use crate::once::intern;
 use crate::views::names::{EnumNames, FieldNames, StructNames, TableNames};
 use crate::views::view::{TableView, VectorView};
 
@@ -37,11 +37,10 @@ fn text<'a>(string: &'a Bound<'_, PyString>) -> Result<&'a str> {
     string.to_str().map_err(|cause| error!(Value, "{cause}"))
 }
 
-/// The value of anything that has `__index__`.
+/// The value of an `int`.
 fn integer(object: &Bound<'_, PyAny>) -> Result<Item<'static>> {
     object.extract().map(Item::Int).map_err(|cause: PyErr| {
-        if object.is_instance_of::<PyInt>() && cause.is_instance_of::<PyOverflowError>(object.py())
-        {
+        if cause.is_instance_of::<PyOverflowError>(object.py()) {
             return error!(Value, "this integer is far too large");
         }
         carry(cause)
@@ -111,7 +110,7 @@ impl<'py> Object<'py> {
         } else if let Ok(float) = number.cast::<PyFloat>() {
             Ok(Item::Float(float.value()))
         } else if number.get_type().hasattr(intern!(py, "__index__")).map_err(carry)? {
-            integer(&number)
+            integer(&number.call_method0(intern!(py, "__index__")).map_err(carry)?)
         } else {
             Ok(Item::Other)
         }
@@ -175,7 +174,7 @@ impl Input for Object<'_> {
             return tuple.iter_borrowed().try_for_each(|element| visit(Self::wrap_ref(&element)));
         }
         let list = match numbers::as_array(&self.0).map_err(carry)? {
-            Some(array) => array.call_method0("tolist").map_err(carry)?,
+            Some(array) => numbers::to_list(array)?,
             None => self.0.clone(),
         };
         for element in list.try_iter().map_err(carry)? {

@@ -4,14 +4,16 @@
 
 use bytes::Bytes;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyMemoryView};
+use ttflat::error;
 use ttflat::schema::{Scalar, Type};
+use ttflat_support::limits::MAX_SIZE;
 
 use crate::buffers::arrays::{self, as_ndarray};
 use crate::cpython::state_of;
-use crate::errors::warn;
+use crate::errors::{carry, warn};
+use crate::once::{NUMPY, intern};
 use crate::views::vector::element_of;
 use crate::views::view::VectorView;
 
@@ -41,9 +43,8 @@ pub fn as_array<'py>(object: &Object<'py>) -> PyResult<Option<Bound<'py, PyUntyp
     if !(object.is_instance_of::<PyMemoryView>() || object.is_instance_of::<PyByteArray>()) {
         return Ok(None);
     }
-    let array = object
-        .py()
-        .import("numpy")?
+    let array = NUMPY
+        .get(object.py())?
         .call_method1("asarray", (object,))?
         .cast_into::<PyUntypedArray>()?;
     // The format "c" is bytes, which NumPy takes for strings.
@@ -51,6 +52,32 @@ pub fn as_array<'py>(object: &Object<'py>) -> PyResult<Option<Bound<'py, PyUntyp
         return Ok(Some(array.call_method1("view", ("uint8",))?.cast_into()?));
     }
     Ok(Some(array))
+}
+
+/// The values of a masked array, with a warning. Any other array stays as it is.
+fn unmasked(array: Bound<'_, PyUntypedArray>) -> PyResult<Bound<'_, PyUntypedArray>> {
+    if !arrays::warn_if_masked(&array)? {
+        return Ok(array);
+    }
+    Ok(array.getattr("data")?.cast_into()?)
+}
+
+/// Refuses an array that no file could hold, before anything is copied.
+fn check_length(array: &Bound<'_, PyUntypedArray>) -> ttflat::Result<()> {
+    if array.len() > MAX_SIZE {
+        let count = array.len();
+        return Err(error!(
+            Limit,
+            "a file can have at most 2 GiB, and this array has {count} values"
+        ));
+    }
+    Ok(())
+}
+
+/// The elements of an array, as a list of Python's own numbers.
+pub fn to_list(array: Bound<'_, PyUntypedArray>) -> ttflat::Result<Object<'_>> {
+    check_length(&array)?;
+    unmasked(array).and_then(|array| array.call_method0("tolist")).map_err(carry)
 }
 
 /// The scalar that the elements of an array are, in the byte order of the wire.
@@ -81,7 +108,9 @@ pub fn packed(object: &Object<'_>, scalar: Scalar) -> Option<Packed> {
     if object.is_instance_of::<PyBytes>() && scalar == Scalar::U8 {
         return arrays::buffer(object).ok().map(Packed);
     }
-    let mut array = as_array(object).ok()??;
+    let array = as_array(object).ok()??;
+    // Where this fails, `to_list` comes next and gives the error.
+    check_length(&array).ok()?;
     let is_float_memory = object.is_instance_of::<PyMemoryView>() && array.dtype().kind() == b'f';
     if is_float_memory && scalar == Scalar::U8 {
         warn(py, "a memoryview of floats is taken as its raw bytes; say so with .cast(\"B\")")
@@ -89,9 +118,6 @@ pub fn packed(object: &Object<'_>, scalar: Scalar) -> Option<Packed> {
     } else if scalar_of(&array) != Some(scalar) || (array.ndim() != 1 && scalar != Scalar::U8) {
         return None;
     }
-    if array.hasattr(intern!(py, "mask")).ok()? {
-        warn(py, "the mask of this array is ignored, and the values under it are written").ok()?;
-        array = array.getattr("data").ok()?.cast_into().ok()?;
-    }
+    let array = unmasked(array).ok()?;
     arrays::buffer(&array.call_method0(intern!(py, "ravel")).ok()?).ok().map(Packed)
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use bytemuck::TransparentWrapper;
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 use ttflat::build::Draft;
@@ -15,6 +14,7 @@ use super::input::Object;
 use super::offset::Offset;
 use crate::cpython::{self, Arguments, Callee};
 use crate::errors::Result;
+use crate::once::intern;
 use crate::views::table::table_name;
 
 /// Builds one table with `add_FIELD` calls and then `finish`.

@@ -1,8 +1,7 @@
 //! The iterator that `iter_loads` returns.
 
 use bytes::Bytes;
-use pyo3::exceptions::PyBlockingIOError;
-use pyo3::intern;
+use pyo3::exceptions::{PyBlockingIOError, PyStopIteration};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyMemoryView};
 use ttflat::read::message_size;
@@ -13,6 +12,7 @@ use ttflat_flat::read::ShapeCache;
 use super::reader::{read_bare, read_root};
 use crate::buffers::arrays;
 use crate::errors::{Failure, Result};
+use crate::once::intern;
 use crate::views::source::{Message, Source};
 
 /// A stream is asked for at most this much at once, so a wrong size prefix costs no memory.
@@ -67,7 +67,11 @@ pub struct Messages {
 /// since the next message may not have been sent yet.
 fn fill(read: &Bound<'_, PyAny>, pending: &mut Vec<u8>, size: usize) -> Result<()> {
     while pending.len() < size {
-        let piece = read.call1(((size - pending.len()).min(READ_SIZE),))?;
+        let piece = match read.call1(((size - pending.len()).min(READ_SIZE),)) {
+            // Passed on, this would end the caller's loop even in the middle of a message.
+            Err(error) if error.is_instance_of::<PyStopIteration>(read.py()) => break,
+            piece => piece?,
+        };
         if piece.is_none() {
             return Err(PyBlockingIOError::new_err("the stream has no data yet").into());
         }

@@ -2,16 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use numpy::{PyArrayDescrMethods, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyMapping, PyString, PyTuple};
+use pyo3::types::{PyDict, PyMapping, PyString, PyTuple};
 use ttflat::inspect::{Payload, Selector};
 use ttflat::kernels::Element;
 use ttflat::read::Table;
 use ttflat::tensor::model::DataType;
 use ttflat::{Kind, OpenOptions, error, rewrite, system};
 
-use crate::buffers::arrays::Input;
+use crate::buffers::arrays::{Input, as_ndarray};
 use crate::builders::input::Object;
+use crate::cpython::to_bytes;
 use crate::errors::{Failure, Result, interruptible, interruptible_attached};
 use crate::revision::{self, Revision};
 use crate::tensors::arguments::data_type;
@@ -126,7 +128,8 @@ pub fn slice(
 }
 
 fn is_array(object: &Bound<'_, PyAny>) -> PyResult<bool> {
-    object.hasattr("__dlpack__")
+    let holds_objects = as_ndarray(object).is_some_and(|array| array.dtype().kind() == b'O');
+    Ok(!holds_objects && object.hasattr("__dlpack__")?)
 }
 
 /// The edit of `table`, with an array of a constant's values turned into its payload.
@@ -160,7 +163,7 @@ fn with_payload<'py>(table: &Table<'_>, edit: &Bound<'py, PyAny>) -> Result<Boun
     } else {
         rewrite::constant_bytes(table, &array, dtype)?
     };
-    fields.set_item(name, PyBytes::new(py, &bytes))?;
+    fields.set_item(name, to_bytes(py, &bytes)?)?;
     Ok(fields.into_any())
 }
 

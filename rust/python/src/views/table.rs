@@ -1,7 +1,6 @@
 //! The attributes of a view of a table, and the class of each table.
 
 use pyo3::exceptions::{PyAttributeError, PyTypeError};
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyType};
 use ttflat::schema::{Field, revisions_with};
@@ -9,6 +8,7 @@ use ttflat::schema::{Field, revisions_with};
 use super::view::TableView;
 use crate::cpython::{BinarySlot, State, generic_getattr};
 use crate::errors::Result;
+use crate::once::intern;
 
 type Object<'py> = Bound<'py, PyAny>;
 

@@ -1,7 +1,6 @@
 //! `to_dict`: a table as plain Python objects, in the shape of flatc's JSON.
 
 use foldhash::HashMap;
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt, PyString};
 use ttflat::json::is_left_out;
@@ -13,6 +12,7 @@ use super::names::{EnumNames, StructNames, TableNames};
 use super::view::plain;
 use crate::cpython::{new_list, to_bytes};
 use crate::errors::{Result, interruptible_attached};
+use crate::once::intern;
 
 type Object<'py> = Bound<'py, PyAny>;
 

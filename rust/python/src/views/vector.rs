@@ -12,6 +12,7 @@ use super::view::{VectorIterator, VectorView};
 use crate::buffers::arrays;
 use crate::cpython::{BinarySlot, NextSlot, Peek, Slots, State, peek, state_of};
 use crate::errors::Result;
+use crate::once::NUMPY;
 
 type Object<'py> = Bound<'py, PyAny>;
 
@@ -172,7 +173,7 @@ impl VectorMethods {
             _ => view.whole(py)?.into_any(),
         };
         let function = if copy == Some(true) { "array" } else { "asarray" };
-        let array = py.import("numpy")?.call_method1(function, (&values, dtype))?;
+        let array = NUMPY.get(py)?.call_method1(function, (&values, dtype))?;
         if copy == Some(false) && !array.is(&values) {
             return Err(PyValueError::new_err(
                 "this vector cannot be such an array without a copy",

@@ -2,7 +2,6 @@
 
 use std::sync::atomic::AtomicUsize;
 
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyFrozenSet, PyInt, PyString, PyTuple};
 use ttflat::kernels::Element;
@@ -15,6 +14,7 @@ use super::source::Message;
 use crate::buffers::arrays;
 use crate::cpython::{Class, Family, State};
 use crate::errors::Result;
+use crate::once::intern;
 
 /// The state of a `ttflat.Table`.
 pub struct TableView {

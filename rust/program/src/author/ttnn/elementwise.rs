@@ -1,7 +1,5 @@
 //! Elementwise operations, by their names in MLIR.
 
-use std::sync::LazyLock;
-
 use foldhash::HashMap;
 use ttflat_generated::ttnn;
 use ttflat_support::{Result, error, quoted};
@@ -11,6 +9,7 @@ use super::creation::Number;
 use super::program::{TtnnProgram, needs_of, operation, reshaped};
 use crate::author::handle::Handle;
 use crate::author::names::normalized;
+use crate::lazy::Lazy;
 use crate::rules::{self, Needs, common_type, mlir_name_of, runtime, shapes};
 
 /// A tensor, or a number that stands for one with that value everywhere.
@@ -57,7 +56,7 @@ struct Function {
 }
 
 /// By the name in MLIR without its dialect, and by the schema's name in normalized form.
-static FUNCTIONS: LazyLock<HashMap<String, Function>> = LazyLock::new(|| {
+static FUNCTIONS: Lazy<HashMap<String, Function>> = Lazy::new(|| {
     let mut members = Vec::new();
     for &member in ttnn::EltwiseUnaryOpType::ENUM_VALUES {
         members.push((member.variant_name(), Member::Unary(member)));

@@ -7,7 +7,7 @@ use ttflat::tensor::model::{Memory, TensorDesc};
 use ttflat::{error, quoted};
 use ttflat_program::author::math_fidelity;
 
-use crate::buffers::shape::integers;
+use crate::buffers::shape::{integers, is_mismatch};
 use crate::builders::handle::Handle;
 use crate::errors::Result;
 use crate::tensors::{arguments, memory};
@@ -39,6 +39,7 @@ pub fn operand<'a>(object: &'a Any<'_>) -> Result<Operand<'a>> {
     }
     match object.extract() {
         Ok(number) => Ok(Operand::Number(number)),
+        Err(cause) if !is_mismatch(object.py(), &cause) => Err(cause.into()),
         Err(_) => {
             let found = object.get_type().name()?;
             Err(error!(Type, "expected a Handle or a number, found {found}").into())
@@ -47,10 +48,18 @@ pub fn operand<'a>(object: &'a Any<'_>) -> Result<Operand<'a>> {
 }
 
 /// Scales and zero points, as the facade lists them.
-#[derive(FromPyObject)]
 pub struct QuantArguments {
     scales: Vec<f32>,
     zero_points: Vec<i64>,
+}
+
+impl FromPyObject<'_, '_> for QuantArguments {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let scales = object.getattr("scales")?.extract()?;
+        Ok(Self { scales, zero_points: object.getattr("zero_points")?.extract()? })
+    }
 }
 
 impl From<QuantArguments> for QuantParams {
@@ -60,7 +69,14 @@ impl From<QuantArguments> for QuantParams {
 }
 
 fn checked<'py, T: FromPyObjectOwned<'py>>(name: &str, value: &Any<'py>) -> Result<T> {
-    Ok(value.extract().map_err(|_| error!(Value, "{name} cannot be {value}"))?)
+    value.extract().map_err(|cause: T::Error| {
+        let cause: PyErr = cause.into();
+        // Only an exception from the caller's own code has a traceback by now.
+        match cause.traceback(value.py()) {
+            Some(_) => cause.into(),
+            None => error!(Value, "{name} cannot be {value}").into(),
+        }
+    })
 }
 
 /// Reads a dict, or a view of a `DeviceComputeKernelConfig`.
@@ -108,11 +124,15 @@ fn kernel_arguments(kernel: &Any<'_>, list: &str) -> Result<Vec<KernelArg>> {
     for (name, value) in attribute::<Vec<(String, Any<'_>)>>(kernel, list)? {
         if let Ok(buffer) = value.cast::<Handle>() {
             arguments.push(KernelArg::Buffer(name.parse()?, buffer.get().0.clone()));
-        } else if let Ok(number) = value.extract() {
-            arguments.push(KernelArg::Named(name, number));
-        } else {
-            let expected = "expected a Handle or a 32-bit unsigned number";
-            return Err(error!(Value, "{expected} as {name}, found {value}").into());
+            continue;
+        }
+        match value.extract() {
+            Ok(number) => arguments.push(KernelArg::Named(name, number)),
+            Err(cause) if !is_mismatch(value.py(), &cause) => return Err(cause.into()),
+            Err(_) => {
+                let expected = "expected a Handle or a 32-bit unsigned number";
+                return Err(error!(Value, "{expected} as {name}, found {value}").into());
+            }
         }
     }
     Ok(arguments)

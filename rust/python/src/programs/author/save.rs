@@ -20,11 +20,22 @@ pub enum ProgramList<'py> {
     Metal(Vec<PyRef<'py, MetalProgram>>),
 }
 
-#[derive(FromPyObject)]
 pub struct GoldenArgument<'py> {
     key: Any<'py>,
     device: u32,
     array: Any<'py>,
+}
+
+impl<'py> FromPyObject<'_, 'py> for GoldenArgument<'py> {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        Ok(Self {
+            key: object.getattr("key")?,
+            device: object.getattr("device")?.extract()?,
+            array: object.getattr("array")?,
+        })
+    }
 }
 
 fn golden_key(key: &Any<'_>) -> Result<GoldenKey> {

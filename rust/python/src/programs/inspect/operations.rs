@@ -168,7 +168,10 @@ impl<'py, 'a> Cells<'py, 'a> {
     fn tensors<'u>(
         &mut self,
         uses: impl Iterator<Item = &'u Use<'a>>,
-    ) -> PyResult<(Bound<'py, PyAny>, TensorCells<'py>)> where 'a: 'u {
+    ) -> PyResult<(Bound<'py, PyAny>, TensorCells<'py>)>
+    where
+        'a: 'u,
+    {
         let py = self.py;
         let (ids, descs): (Vec<_>, Vec<_>) =
             uses.map(|used| (used.tensor.id, used.tensor.desc.clone())).unzip();
@@ -206,7 +209,8 @@ impl<'py, 'a> Cells<'py, 'a> {
             Attribute::Float(value) => value.into_bound_py_any(py),
             Attribute::Text(std::borrow::Cow::Borrowed(text)) => Ok(self.word(Some(text))),
             Attribute::List(items) => {
-                let items: PyResult<Vec<_>> = items.iter().map(|item| self.attribute(item)).collect();
+                let items: PyResult<Vec<_>> =
+                    items.iter().map(|item| self.attribute(item)).collect();
                 items?.into_bound_py_any(py)
             }
             Attribute::Map(entries) => self.attributes(entries),

@@ -1,0 +1,55 @@
+//! What is set up on first use, in ways that a forked child cannot hang on.
+//!
+//! `pyo3::intern!` and `PyOnceLock` wait for the GIL while they hold a lock. If the thread that has
+//! the GIL forks then, its child inherits that lock with nobody to release it. Use these instead.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use once_cell::race::OnceBox;
+use pyo3::prelude::*;
+
+/// A Python string that is made once.
+macro_rules! intern {
+    ($py:expr, $text:literal) => {{
+        use pyo3::types::PyString;
+        static STRING: once_cell::race::OnceBox<pyo3::Py<PyString>> =
+            once_cell::race::OnceBox::new();
+        let py = $py;
+        STRING.get_or_init(|| Box::new(PyString::intern(py, $text).unbind())).bind(py)
+    }};
+}
+pub(crate) use intern;
+
+/// Reading a program should not wait for these to be imported.
+pub static NUMPY: LazyModule = LazyModule::new("numpy");
+pub static ML_DTYPES: LazyModule = LazyModule::new("ml_dtypes");
+
+/// A module that is imported on first use.
+pub struct LazyModule {
+    name: &'static str,
+    is_wanted: AtomicBool,
+    module: OnceBox<Py<PyModule>>,
+}
+
+impl LazyModule {
+    const fn new(name: &'static str) -> Self {
+        Self { name, is_wanted: AtomicBool::new(false), module: OnceBox::new() }
+    }
+
+    pub fn get<'py>(&self, py: Python<'py>) -> PyResult<&Bound<'py, PyModule>> {
+        let module = self.module.get_or_try_init(|| {
+            self.is_wanted.store(true, Ordering::Relaxed);
+            py.import(self.name).map(|module| Box::new(module.unbind()))
+        })?;
+        Ok(module.bind(py))
+    }
+
+    /// The module, if anybody has begun to import it. This waits for that import to end.
+    pub fn get_if_used<'py>(&self, py: Python<'py>) -> PyResult<Option<&Bound<'py, PyModule>>> {
+        let is_loaded = py.import("sys")?.getattr("modules")?.contains(self.name)?;
+        if is_loaded || self.is_wanted.load(Ordering::Relaxed) {
+            return self.get(py).map(Some);
+        }
+        Ok(None)
+    }
+}
