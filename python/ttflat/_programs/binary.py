@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import pathlib
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from ttflat import _core
 from ttflat._core import Revision, Table
@@ -13,6 +13,8 @@ from ttflat._programs import payloads
 from ttflat._programs.payloads import Constant, Golden
 from ttflat._programs.records import Change
 from ttflat._types import Buffer, Path, RevisionLike
+
+TableT = TypeVar("TableT", bound=Table)
 
 KIND_OF_SUFFIX = {".ttnn": "ttnn", ".ttm": "ttm", ".ttb": "ttm", ".ttsys": "ttsys"}
 
@@ -57,6 +59,14 @@ class Binary:
     def root(self) -> Any:
         """A view of the root table."""
         return self._native.root()
+
+    def root_as(self, table: type[TableT]) -> TableT:
+        """Return `root` with a static type, such as `ttflat.ttnn.TTNNBinary`, which it must be."""
+        root = self._native.root()
+        if not isinstance(root, table):
+            found = f"the root of a .{self.kind} file is a {type(root).__name__}"
+            raise TypeError(f"expected a {table.__name__}, but {found}")
+        return root
 
     @property
     def path(self) -> pathlib.Path | None:

@@ -1,14 +1,17 @@
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path as FilePath
 from types import GenericAlias
-from typing import Any, BinaryIO, ClassVar, Generic, TypeAlias, TypeVar, final, overload
+from typing import Any, BinaryIO, ClassVar, Generic, TypeAlias, final, overload
 
-from typing_extensions import Self, disjoint_base
+from typing_extensions import Self, TypeVar, disjoint_base
 
 from ttflat._stubs.revisions import Revision
 from ttflat._types import Array, Buffer, DTypeLike, Path, RevisionLike
 
 _T_co = TypeVar("_T_co", covariant=True)
+# A bare `Offset` is an offset of anything.
+_Target_co = TypeVar("_Target_co", covariant=True, default=Any)
+_Target = TypeVar("_Target", default=Any)
 _Revision: TypeAlias = RevisionLike | None
 
 @disjoint_base
@@ -52,7 +55,7 @@ class Vector(Sequence[_T_co], Generic[_T_co]):
     def index(self, value: Any, start: int = 0, stop: int = ...) -> int: ...
     def count(self, value: Any) -> int: ...
 
-class Offset:
+class Offset(Generic[_Target_co]):
     @classmethod
     def __class_getitem__(cls, key: Any) -> GenericAlias: ...
 
@@ -61,9 +64,14 @@ class Builder:
     def __new__(cls, revision: _Revision = None) -> Self: ...
     @property
     def revision(self) -> Revision: ...
-    def create_string(self, text: str) -> Offset: ...
-    def create_vector(self, values: Any) -> Offset: ...
-    def finish(self, root: Offset) -> bytes: ...
+    def create_string(self, text: str) -> Offset[str]: ...
+    @overload
+    def create_vector(
+        self, values: Iterable[Offset[_Target]]
+    ) -> Offset[Sequence[Offset[_Target]]]: ...
+    @overload
+    def create_vector(self, values: Iterable[object]) -> Offset[Sequence[Any]]: ...
+    def finish(self, root: Offset[Table]) -> bytes: ...
     def reset(self) -> None: ...
 
 @final

@@ -9,7 +9,7 @@ import enum
 import functools
 import keyword
 from collections.abc import Callable, Hashable, Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
 from ttflat import _core
 from ttflat._tables import methods
@@ -116,6 +116,16 @@ def builder_class(name: str) -> type:
 
 
 @_once
+def dict_class(name: str) -> type:
+    """The `TypedDict` of a table, so that annotations can name it. Its stub has the real types."""
+    keys = [key for field in _core.field_names(name) for key in (field, attribute_name(field))]
+    define: Any = TypedDict
+    made: type = define(f"{_short(name)}Dict", dict.fromkeys(keys, Any), total=False)
+    made.__module__ = _module(name)
+    return made
+
+
+@_once
 def struct_class(name: str, fields: tuple[str, ...]) -> type:
     named = collections.namedtuple(_short(name), fields, rename=True)  # type: ignore[misc]
     doc = f"The struct `{name}`: ({', '.join(fields)})."
@@ -177,6 +187,9 @@ def populate(module: dict[str, Any], namespace: str) -> None:
     def get(name: str) -> object:
         if name == "__all__":
             return names()
+        table = name.removesuffix("Dict")
+        if table != name and f"{table}Builder" in _makers(namespace):
+            return dict_class(f"{namespace}.{table}")
         if name.startswith("_") or name not in _makers(namespace):
             raise AttributeError(f"module {module['__name__']!r} has no attribute {name!r}")
         return module.setdefault(name, _makers(namespace)[name]())

@@ -8,10 +8,12 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use imara_diff::{Algorithm, Diff, InternedInput};
 use sha2::{Digest, Sha256};
-use ttflat::schema::flatc::root_schemas;
-use ttflat::{Kind, Revision};
+use ttflat_flat::Revision;
+use ttflat_flat::schema::flatc::root_schemas;
+use ttflat_support::Kind;
 
-use crate::{flatc, root};
+use crate::checkout::root;
+use crate::flatc;
 
 /// A schema hash is the SHA-256 of the header that exactly this flatc writes with these flags.
 const HASHING_VERSION: &str = "24.3.25";

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use ttflat::schema::flatc;
+use ttflat_flat::schema::flatc;
 
 /// Must be the version of the `flatbuffers` crate in `Cargo.toml`.
 const VERSION: &str = "25.12.19";

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use regex_lite::{Captures, Regex};
 
-use crate::{flatc, root, stubs};
+use crate::checkout::root;
+use crate::{flatc, stubs};
 
 /// Each schema, and the module that it becomes.
 const MODULES: [(&str, &str); 6] = [

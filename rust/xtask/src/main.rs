@@ -1,12 +1,11 @@
 //! Maintenance tasks. Run them as `cargo xtask TASK`.
 
 mod catalog;
+mod checkout;
 mod flatc;
 mod generate;
 mod schemas;
 mod stubs;
-
-use std::path::Path;
 
 use anyhow::{Result, bail};
 
@@ -15,11 +14,6 @@ const USAGE: &str = "usage: cargo xtask TASK
   check      fail if that would change anything, or if schemas/ and the catalog disagree
   add-revision CHECKOUT FLATC_24_3_25
              add the commit that a tt-mlir checkout is at to the catalog, with its hashes";
-
-/// The top of the checkout.
-fn root() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
-}
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

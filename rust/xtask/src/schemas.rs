@@ -1,10 +1,12 @@
 //! Checks that the `.fbs` files and the catalog describe the same layouts.
 
 use anyhow::{Result, ensure};
-use ttflat::schema::bfbs;
-use ttflat::{Kind, Revision};
+use ttflat_flat::Revision;
+use ttflat_flat::schema::bfbs;
+use ttflat_support::Kind;
 
-use crate::{flatc, root};
+use crate::checkout::root;
+use crate::flatc;
 
 /// The earlier tables that have generated code, by revision.
 const EARLIER: [(&str, &str); 3] = [
