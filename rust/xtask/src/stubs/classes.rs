@@ -73,6 +73,11 @@ fn view_class(scope: Scope<'_>, name: &str) -> String {
         "    def dumps(tree: {class}Dict | _core.Table | _in.UntypedDict, *, \
          revision: _types.RevisionLike | None = None) -> bytes: ...\n"
     );
+    text += "    @staticmethod\n";
+    text += &format!(
+        "    def loads(buffer: _types.Buffer, *, revision: _types.RevisionLike | None = None, \
+         verify: bool = True) -> {class}: ...\n"
+    );
     text
 }
 
