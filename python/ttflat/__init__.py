@@ -6,7 +6,13 @@ tables are in `ttflat.ttnn`, `ttflat.metal` and `ttflat.common`. This is not a T
 
 from ttflat import _compat as _compat
 from ttflat import _core, common, metal, ttnn
-from ttflat._caches import PackedFile, load_checkpoint, pack_checkpoint, unpack_checkpoint
+from ttflat._caches import (
+    PackedFile,
+    TensorDifference,
+    load_checkpoint,
+    pack_checkpoint,
+    unpack_checkpoint,
+)
 from ttflat._core import Builder, Handle, Offset, Revision, Table, TableBuilder, Vector
 from ttflat._errors import Error, FormatError, LimitError, OverwriteError, RevisionError
 from ttflat._files.check import check
@@ -53,6 +59,7 @@ __all__ = [
     "Table",
     "TableBuilder",
     "Tensor",
+    "TensorDifference",
     "Vector",
     "add_schema",
     "check",

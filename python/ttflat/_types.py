@@ -2,6 +2,7 @@
 
 import datetime
 import os
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ttflat._core import Revision
@@ -20,3 +21,5 @@ DTypeLike: TypeAlias = object
 
 # What the extension takes: (scales, zero points).
 Steps: TypeAlias = tuple[list[float], list[int]]
+
+Transform: TypeAlias = Callable[[str, Array], ArrayLike]

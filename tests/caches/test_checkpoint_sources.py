@@ -102,12 +102,12 @@ def test_a_loaded_checkpoint_is_a_mapping_that_pickles_as_its_path(tmp_path):
 
 
 def test_a_type_that_cannot_be_converted_is_named_before_any_work(tmp_path, cli):
-    tensors = {"a": ("F32", 4, [32, 32]), "b.fp8": ("F8_E4M3", 1, [32, 32])}
+    tensors = {"a": ("F32", 4, [32, 32]), "b.odd": ("C64", 8, [32, 32])}
     source = ck.save_raw(tmp_path / "m.safetensors", tensors)
     message = cli("pack", source, tmp_path / "cache", status=1).stderr
-    assert 'tensor "b.fp8": ttflat cannot convert the type "F8_E4M3"' in message
+    assert 'tensor "b.odd": ttflat cannot convert the type "C64"' in message
     assert not (tmp_path / "cache").exists()
-    cli("pack", source, tmp_path / "cache", "--skip", "*.fp8")
+    cli("pack", source, tmp_path / "cache", "--skip", "*.odd")
 
 
 @pytest.mark.parametrize("array", [np.ones(2, complex), np.array(["a"]), np.array([{}])])

@@ -157,7 +157,7 @@ WRONG = {
     "one of 1 wildcards": rule('match = "*"\nname = "{2}"'),
     "nothing to pack": 'version = 1\nskip = "*"',
     "expected version = 1 before": 'dtype = "bf16"',
-    "the only one that this ttflat reads, found 2": "version = 2",
+    "the only ones that this ttflat reads, found 3": "version = 3",
     "line 2, column 9": "version = 1\ndtype = bf16",
     "expected TOML in UTF-8": RECIPE.encode("utf-16"),
     "at most 1048576 bytes": "#" * 2**21,

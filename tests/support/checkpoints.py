@@ -46,6 +46,7 @@ def save(path, tensors):
 
 
 def load(path):
+    needs.module("ml_dtypes")  # It teaches NumPy the name "bfloat16".
     return needs.module("safetensors.numpy", "safetensors").load_file(str(path))
 
 

@@ -1,17 +1,39 @@
 """Work on a cache that exists, whoever wrote it."""
 
+import os
+from typing import TypeGuard
+
 from ttflat import _core
-from ttflat._finding import Finding
+from ttflat._caches.records import TensorDifference
+from ttflat._programs.records import FieldDifference
 from ttflat._types import DTypeLike, Path
 
 
-def audit(path: Path, against: Path | None = None) -> list[Finding]:
-    """Return what is wrong with one tensor file, or with those in and below a folder.
+def holds_tensors(target: object) -> TypeGuard[Path]:
+    """Whether `target` is the path of a tensor file, or of a folder, which could be a cache."""
+    if not isinstance(target, str | os.PathLike):
+        return False
+    return os.path.isdir(target) or _core.kind_of_file(target) == "tensorbin"
 
-    With the checkpoint `against`, a file that matches its source gets a "note" with its error.
-    """
-    checkpoint = None if against is None else _core.Checkpoint(against)
-    return [Finding(*fields) for fields in _core.audit_cache(path, checkpoint)]
+
+def compare(a: Path, b: Path) -> tuple[list[TensorDifference], int]:
+    """Return how two caches or tensor files differ, and how many files are the same."""
+    report = _core.diff_caches(a, b)
+    differences = []
+    for row in report["differences"]:
+        kind = "added" if row["a"] is None else "removed" if row["b"] is None else "changed"
+        differences.append(
+            TensorDifference(
+                kind=kind,
+                program=None,
+                name=row["a"] or row["b"],
+                a=None,
+                b=None,
+                location=None,
+                fields=tuple(FieldDifference(**field) for field in row["fields"]),
+            )
+        )
+    return differences, report["same"]
 
 
 def unpack_checkpoint(folder: Path, output: Path, dtype: DTypeLike = "float32") -> int:

@@ -5,31 +5,34 @@ import contextlib
 import functools
 import os
 import queue
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TypeAlias
 
 from ttflat import _core
-from ttflat._caches.packing import Progress, Transform
 from ttflat._errors import Error
+from ttflat._types import Transform
 
-Future: TypeAlias = concurrent.futures.Future[str]
+Future: TypeAlias = concurrent.futures.Future[_core.PackOutcome]
 
 PROGRESS_SECONDS = 0.1
 
 
 def work(
-    source: str,
-    text: str,
+    job: _core.PackJob,
     *,
     folder: str | None,
     transform: Transform | None,
     control: _core.Control | None,
-    stamp: tuple[str, str],
-) -> str:
-    """Make one file, in any process, and return its outcome as JSON. No folder is a dry run."""
-    if stamp[0] != _core.VERSION:
-        raise Error(f"expected ttflat {stamp[0]} on every worker, found {_core.VERSION}")
-    job, control = _core.PackJob(source, text), control or _core.Control()
+    version: str,
+    run_id: str,
+) -> _core.PackOutcome:
+    """Make one file, in any process. No folder is a dry run.
+
+    Dask answers a call that it has seen before from memory, so `run_id` makes each run's differ.
+    """
+    if version != _core.VERSION:
+        raise Error(f"expected ttflat {version} on every worker, found {_core.VERSION}")
+    control = control or _core.Control()
     if transform is None:
         return job.run(None, folder, control)
     try:
@@ -43,34 +46,27 @@ def work(
     return job.run(array, folder, control)
 
 
-@contextlib.contextmanager
-def _reporter(progress: Progress, total: int) -> Iterator[Callable[[int], object]]:
-    if callable(progress):
-        yield lambda done: progress(done, total)
-    elif progress:
-        from tqdm import tqdm
-
-        with tqdm(total=total, unit="B", unit_scale=True, unit_divisor=1024, leave=False) as bar:
-            yield lambda done: bar.update(done - bar.n)
-    else:
-        yield lambda done: None
+def _is_local(executor: concurrent.futures.Executor) -> bool:
+    """Whether its workers are threads of this process."""
+    return type(executor).submit is concurrent.futures.ThreadPoolExecutor.submit
 
 
-def check_executor(executor: object) -> None:
-    if not isinstance(executor, concurrent.futures.Executor | None):
+def check_executor(executor: object, is_in_memory: bool) -> None:
+    if not isinstance(executor, concurrent.futures.Executor):
         hint = "; call its get_executor()" if hasattr(executor, "get_executor") else ""
         raise TypeError(f"expected a concurrent.futures.Executor, found {executor!r}{hint}")
+    if is_in_memory and not _is_local(executor):
+        raise TypeError("only threads can pack a state dict; save it as safetensors for others")
 
 
 def carry_out(
     run: _core.PackRun,
-    folder: str | None,
     transform: Transform | None,
     executor: concurrent.futures.Executor | None,
-    progress: Progress,
-) -> list[str]:
-    """Record each job as it ends, and return the outcomes. The first failure stops the rest."""
-    sizes, outcomes, finished = run.sizes(), [], 0
+    report: Callable[[int], object],
+) -> None:
+    """Record each job as it ends, and `report` the bytes done. The first failure stops the rest."""
+    finished = 0
     pending: dict[Future, int] = {}
     ended: queue.SimpleQueue[Future] = queue.SimpleQueue()
     with contextlib.ExitStack() as stack:
@@ -78,18 +74,19 @@ def carry_out(
             pool = concurrent.futures.ThreadPoolExecutor(_core.default_workers(), "ttflat")
             executor = stack.enter_context(pool)
         # Only threads can share a control, and so be watched and stopped within a tensor.
-        is_local = type(executor).submit is concurrent.futures.ThreadPoolExecutor.submit
-        control = _core.Control() if is_local else None
-        # Dask answers a call that it has seen before from memory, so no two runs look alike.
-        stamp = _core.VERSION, os.urandom(8).hex()
+        control = _core.Control() if _is_local(executor) else None
         task = functools.partial(
-            work, folder=folder, transform=transform, control=control, stamp=stamp
+            work,
+            folder=run.target,
+            transform=transform,
+            control=control,
+            version=_core.VERSION,
+            run_id=os.urandom(8).hex(),
         )
-        report = stack.enter_context(_reporter(progress, sum(sizes)))
         stack.callback(_abandon, run, pending, control)
-        for index, size in enumerate(sizes):
-            future = executor.submit(task, *run.job(index))
-            pending[future] = size
+        for job in run.jobs():
+            future = executor.submit(task, job)
+            pending[future] = job.size
             future.add_done_callback(ended.put)
         while pending:
             try:
@@ -98,10 +95,8 @@ def carry_out(
                 pass
             else:
                 finished += pending.pop(future)
-                outcomes.append(future.result())
-                run.record(outcomes[-1])
+                run.record(future.result())
             report(max(finished, control.done if control else 0))
-    return outcomes
 
 
 def _abandon(run: _core.PackRun, pending: dict[Future, int], control: _core.Control | None) -> None:

@@ -1,73 +1,54 @@
-"""Gets a recipe from TOML or a dict to the core, which knows what it means."""
+"""Gets a recipe from a file or a dict to the core, which knows what it means."""
 
-import json
-import os
-import sys
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from ttflat import _core
-from ttflat._errors import FormatError, LimitError
 from ttflat._types import Path
 
 RecipeLike: TypeAlias = Path | Mapping[str, Any]
 
-MAX_SIZE = 1 << 20
 
-
-def _parse(path: Path) -> dict[str, Any]:
-    if sys.version_info >= (3, 11):
-        import tomllib
-    else:
-        import tomli as tomllib
-
-    with open(path, "rb") as file:
-        data = file.read(MAX_SIZE + 1)
-    try:
-        if len(data) <= MAX_SIZE:
-            # No setting is a float, and JSON could not carry `nan` to the message that says so.
-            return tomllib.loads(data.decode("utf-8-sig"), parse_float=str)
-        kind, cause = LimitError, f"a recipe may have at most {MAX_SIZE} bytes"
-    except RecursionError:
-        kind, cause = LimitError, "its lists or tables are nested too deeply"
-    except ValueError as error:
-        raise _in_file(FormatError, path, f"expected TOML in UTF-8: {error}") from None
-    raise _in_file(kind, path, cause)
-
-
-def _in_file(kind: type[FormatError | LimitError], path: Path, cause: str) -> Exception:
-    error = kind(_core.printable(f"{os.fspath(path)}: {cause}"))
-    error.file = os.fspath(path)
-    return error
-
-
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
+    """`value` in the types that JSON has."""
     if isinstance(value, Mapping):
-        return dict(value)
-    return value.tolist() if hasattr(value, "tolist") else str(value)
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if value is None or isinstance(value, int | float | str):
+        return value
+    return plain(value.tolist()) if hasattr(value, "tolist") else str(value)
 
 
-def _native(table: Mapping[str, Any], file: Path | None = None) -> _core.Recipe:
-    return _core.Recipe(json.dumps(table, default=_plain), file)
+def _named(table: Any) -> Any:
+    """`table` with names in place of the types and layouts of NumPy, torch and ttnn."""
+    if isinstance(table, list | tuple):
+        return [_named(item) for item in table]
+    if not isinstance(table, Mapping):
+        return table
+    named = {key: _named(value) for key, value in table.items()}
+    for key in ("dtype", "cast", "layout"):
+        if not isinstance(named.get(key), str | int | float | list | dict | None):
+            name_of = _core.layout_name if key == "layout" else _core.dtype_name
+            named[key] = name_of(named[key])
+    return named
+
+
+def _table(settings: Mapping[str, Any]) -> Any:
+    return plain(_named({"version": 1, **settings}))
 
 
 def check_options(options: Mapping[str, Any], has_recipe: bool) -> None:
     """Refuse wrong options by themselves, so that no recipe is blamed for them."""
-    table = {"version": 1, **options}
+    table = _table(options)
     if has_recipe and "mesh" not in table:
         table.pop("shard_dims", None)
-    _native(table)
+    _core.Recipe(table)
 
 
 def load(recipe: RecipeLike | None, options: Mapping[str, Any]) -> _core.Recipe:
     """The recipe, with `options` in place of its top-level settings. Skips add up."""
     check_options(options, recipe is not None)
-    if recipe is None or isinstance(recipe, Mapping):
-        table, file = {"version": 1, **(recipe or {})}, None
-    else:
-        table, file = _parse(os.fspath(recipe)), recipe
-    merged = {**table, **options}
-    if "skip" in table and "skip" in options:
-        own = table["skip"] if isinstance(table["skip"], list) else [table["skip"]]
-        merged["skip"] = own + options["skip"]
-    return _native(merged, file)
+    if isinstance(recipe, Mapping):
+        return _core.Recipe(_table(options), table=_table(recipe))
+    return _core.Recipe(_table(options), file=recipe)

@@ -1,21 +1,89 @@
-"""A checkpoint's tensors as arrays."""
+"""Opens a checkpoint wherever it is: in files, on the hub, or in memory."""
 
 import os
+import sys
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 from ttflat import _core
-from ttflat._types import Array, Path
+from ttflat._caches import hub
+from ttflat._caches.recipe import plain
+from ttflat._errors import FormatError, warn
+from ttflat._types import Array, ArrayLike, Path
+
+Source: TypeAlias = Path | Mapping[str, ArrayLike]
+ConfigLike: TypeAlias = Path | Mapping[str, Any]
+
+
+def local_path(source: Path) -> Path:
+    """`source`, or where its weights are once they have been fetched, if it is a hub id."""
+    return hub.fetch_weights(str(source)) if hub.is_hub_id(source) else source
+
+
+def open_config(source: Source, config: ConfigLike | None) -> _core.ModelConfig:
+    """The settings in `config`, or else in the `config.json` of `source`."""
+    if hasattr(config, "to_dict"):
+        config = config.to_dict()  # type: ignore[union-attr]
+    if isinstance(config, Mapping):
+        return _core.ModelConfig(plain(config))
+    if config is not None:
+        read = _core.ModelConfig.open if os.path.isdir(config) else _core.ModelConfig.load
+        return read(config)
+    if isinstance(source, Mapping):
+        raise ValueError("a state dict has no config.json; pass config=model.config")
+    return _core.ModelConfig.open(
+        hub.fetch_config(str(source)) if hub.is_hub_id(source) else source
+    )
+
+
+def _from_state_dict(state: Mapping[str, Any], config: ConfigLike | None) -> _core.Checkpoint:
+    arrays = {}
+    fp8_types = {}
+    for name, value in state.items():
+        if not isinstance(name, str):
+            raise TypeError(f"expected text as the name of a tensor, found {name!r}")
+        torch = sys.modules.get("torch")
+        is_torch = torch is not None and isinstance(value, torch.Tensor)
+        array = value.detach().cpu() if is_torch else value
+        dtype = str(getattr(array, "dtype", "")).removeprefix("torch.")
+        if dtype.startswith("float8_"):
+            fp8_types[name] = dtype
+            array = array.view(torch.uint8 if torch and is_torch else "uint8")
+        arrays[name] = array
+    return _core.Checkpoint.from_arrays(arrays, fp8_types, open_config(state, config or {}))
+
+
+def open_checkpoint(source: Source, config: ConfigLike | None = None) -> _core.Checkpoint:
+    """Open `source`, and give its warnings. `config` is for the FP8 blocks of a state dict."""
+    if isinstance(source, _Arrays):
+        return source.native()
+    if isinstance(source, Mapping):
+        checkpoint = _from_state_dict(source, config)
+    else:
+        checkpoint = _core.Checkpoint(local_path(source))
+    for finding in checkpoint.findings():
+        if finding.severity != "note":
+            warn(f"{finding.file}: {finding.message}" if finding.file else finding.message)
+    return checkpoint
 
 
 class _Arrays(Mapping[str, Array]):
-    def __init__(self, path: Path) -> None:
-        self._native = _core.Checkpoint(path)
+    def __init__(self, path: Path, native: _core.Checkpoint) -> None:
+        self._native = native
         self._path = os.path.abspath(path)
-        self._names = dict.fromkeys(self._native.names())
+        self._names = dict.fromkeys(native.names())
+        self._fingerprint = native.fingerprint()
+        self._is_stale = False
+
+    def native(self) -> _core.Checkpoint:
+        if self._is_stale:
+            error = FormatError(f"{self._path}: it has changed since it was opened; open it again")
+            error.file = self._path
+            raise error
+        return self._native
 
     def __getitem__(self, name: str) -> Array:
-        return self._native.read(name)
+        return self.native().read(name)
 
     def __contains__(self, name: object) -> bool:
         return name in self._names
@@ -30,13 +98,22 @@ class _Arrays(Mapping[str, Array]):
         return f"<ttflat checkpoint {self._path!r}, {len(self)} tensors>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return load_checkpoint, (self._path,)
+        return _reopen, (self._path, self._fingerprint)
+
+
+def _reopen(path: str, fingerprint: int) -> Mapping[str, Array]:
+    """Unpickle a checkpoint. A change is raised on reading, since a worker could not report it."""
+    arrays = _Arrays(path, _core.Checkpoint(path))
+    arrays._is_stale = arrays._fingerprint != fingerprint
+    arrays._fingerprint = fingerprint
+    return arrays
 
 
 def load_checkpoint(source: Path) -> Mapping[str, Array]:
-    """Return the tensors of anything that `pack_checkpoint` reads, by name.
+    """Return the tensors of a checkpoint's file, folder or hub id, by name.
 
-    Each lookup reads a new array; bfloat16 comes as float32. The mapping is pickled as its path,
-    so a transform that fuses tensors can take it to another machine.
+    Each lookup reads a new array; bfloat16 and FP8 come as float32. It fails once the file has
+    changed. The mapping is pickled as its path, so a transform can take it to another machine.
     """
-    return _Arrays(source)
+    path = local_path(source)
+    return _Arrays(path, open_checkpoint(path))

@@ -5,6 +5,7 @@ import dataclasses
 import pathlib
 
 from ttflat import _core
+from ttflat._caches.source import open_checkpoint
 from ttflat._cli.common import Commands, command, complain, describe, plural, show, show_json
 
 
@@ -18,7 +19,8 @@ def register(commands: Commands) -> None:
 
 def check(arguments: argparse.Namespace) -> int:
     """Verify the structure and meaning of files, and audit weight caches."""
-    checker = _core.Checker(arguments.revision, arguments.against)
+    against = None if arguments.against is None else open_checkpoint(arguments.against)
+    checker = _core.Checker(arguments.revision, against)
     findings = []
     is_complete = True
     for path in arguments.paths:

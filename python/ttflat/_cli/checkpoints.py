@@ -1,12 +1,14 @@
-"""`ttflat pack`, `ttflat unpack`, and `ttflat convert` for tensor files."""
+"""`ttflat pack`, `ttflat recipe`, `ttflat unpack`, and `ttflat convert` for tensor files."""
 
 from __future__ import annotations
 
 import argparse
 import contextlib
 import dataclasses
+import os
 import pathlib
 import re
+import shlex
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +16,7 @@ from typing import TYPE_CHECKING
 
 import ttflat
 from ttflat import _core
-from ttflat._caches import packing, recipe
+from ttflat._caches import packing, preset, recipe, source
 from ttflat._cli.common import (
     Commands,
     UsageError,
@@ -22,16 +24,19 @@ from ttflat._cli.common import (
     complain,
     dims,
     plural,
+    reads,
     show,
     show_json,
     show_table,
     size_text,
+    writes,
 )
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 RECIPE_FLAGS = ("dtype", "layout", "transpose", "via_bfloat16", "mesh", "shard_dims", "skip")
+PRESET_FLAGS = ("system", "precision", "hf_rope", "model_name")
 WORST_SHOWN = 5
 
 
@@ -60,9 +65,27 @@ def add_convert_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _add_preset_options(parser: argparse.ArgumentParser, required: bool) -> None:
+    group = parser.add_argument_group("caches for the vendor's models, as of tt-metal 0.68")
+    group.add_argument(
+        "--for",
+        dest="preset",
+        required=required,
+        metavar="PRESET",
+        help="the model code that is to load the cache: tt-transformers",
+    )
+    text = "n150, n300, n150x4, llmbox, p100, p150, p300, p150x4 or p150x8"
+    group.add_argument("--system", required=required, help=text)
+    text = "what the model will run with (default: performance)"
+    group.add_argument("--precision", type=str.lower, choices=preset.PRECISIONS, help=text)
+    group.add_argument("--hf-rope", action="store_true", help="the model has use_hf_rope=True")
+    text = "the value of HF_MODEL, if it is not the checkpoint as named here"
+    group.add_argument("--model-name", metavar="NAME", help=text)
+
+
 def register(commands: Commands) -> None:
     parser = command(commands, "pack", pack, "json")
-    text = "a .safetensors, .npy or .npz file, a shard index, or a model folder"
+    text = "a .safetensors, .npy or .npz file, a shard index, a model folder, or a hub id"
     parser.add_argument("checkpoint", metavar="CHECKPOINT", help=text)
     parser.add_argument("folder", metavar="DIR", help="the cache to write or resume")
     parser.add_argument("--dtype", help="the type of float matrices (default: bfloat8_b)")
@@ -79,6 +102,11 @@ def register(commands: Commands) -> None:
     parser.add_argument("--recipe", metavar="TOML", help=text)
     parser.add_argument("--dry-run", action="store_true", help="show the plan and write nothing")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")
+    _add_preset_options(parser, required=False)
+
+    parser = command(commands, "recipe", print_recipe)
+    parser.add_argument("checkpoint", metavar="MODEL", help="a model folder, or a hub id")
+    _add_preset_options(parser, required=True)
 
     parser = command(commands, "unpack", unpack, "json")
     parser.add_argument("folder", metavar="DIR", help="a cache, or one tensor file")
@@ -88,6 +116,9 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--dtype", default="float32", help="the type of floats: float32 (the default) or bfloat16"
     )
+    reads(parser, "folder")
+    writes(parser, "file", "safetensors")
+    writes(parser, "output", "safetensors")
 
 
 @contextlib.contextmanager
@@ -115,28 +146,87 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
             raise ttflat.Error(f"{address}: {cause}; run this again to resume") from None
 
 
-def pack(arguments: argparse.Namespace) -> None:
-    """Convert a checkpoint to a weight cache for ttnn, or resume doing so."""
-    flags = {key: value for key in RECIPE_FLAGS if (value := getattr(arguments, key)) is not None}
+def _preset(arguments: argparse.Namespace) -> preset.Preset:
+    choices = (getattr(arguments, key) for key in PRESET_FLAGS)
+    return preset.Preset(arguments.checkpoint, arguments.preset, *choices)
+
+
+def print_recipe(arguments: argparse.Namespace) -> None:
+    """Print the recipe of a preset, to edit and hand to `pack --recipe`."""
+    for line in _preset(arguments).text.splitlines():
+        show(line)
+
+
+def _flag(key: str) -> str:
+    return "--" + key.replace("_", "-")
+
+
+def _check_usage(arguments: argparse.Namespace, flags: dict[str, object]) -> None:
+    if arguments.preset is not None:
+        if clash := [*flags, *(["recipe"] if arguments.recipe else [])]:
+            advice = "choose a --system, or edit what `ttflat recipe` prints and use --recipe"
+            raise UsageError(f"--for does not go with {_flag(clash[0])}; {advice}")
+        if arguments.system is None:
+            raise UsageError("--for needs --system, such as n300")
+        return
+    for key in PRESET_FLAGS:
+        if getattr(arguments, key):
+            raise UsageError(f"{_flag(key)} needs --for tt-transformers")
     try:
         recipe.check_options(flags, arguments.recipe is not None)
     except ValueError as error:
         raise UsageError(str(error)) from None
-    loaded, is_dry = recipe.load(arguments.recipe, flags), arguments.dry_run
+
+
+def _open_checkpoint(path: str) -> _core.Checkpoint:
+    checkpoint = source.open_checkpoint(path)
+    for finding in checkpoint.findings():
+        if finding.severity == "note":
+            complain(f"note: {finding.file}: {finding.message}")
+    return checkpoint
+
+
+def pack(arguments: argparse.Namespace) -> None:
+    """Convert a checkpoint to a weight cache for ttnn, or resume doing so."""
+    flags = {key: value for key in RECIPE_FLAGS if (value := getattr(arguments, key)) is not None}
+    _check_usage(arguments, flags)
+    environment = {}
+    if arguments.preset is None:
+        loaded = recipe.load(arguments.recipe, flags)
+        checkpoint = _open_checkpoint(arguments.checkpoint)
+    else:
+        chosen = _preset(arguments)
+        checkpoint = _open_checkpoint(arguments.checkpoint)
+        loaded = chosen.recipe_for(checkpoint)
+        environment = {
+            "HF_MODEL": chosen.hf_model,
+            "TT_CACHE_PATH": os.path.abspath(arguments.folder),
+        }
+    is_dry = arguments.dry_run
     with _cluster(None if is_dry else arguments.scheduler) as executor:
         has_bar = sys.stderr.isatty() and not is_dry
         files = packing.pack_with(
-            loaded, arguments.checkpoint, arguments.folder, None, executor, has_bar, is_dry
+            loaded, checkpoint, arguments.folder, None, executor, has_bar, is_dry
         )
     for file in (file for file in files if file.not_finite):
         complain(f"warning: {file.file}: {file.not_finite:,} of its values are NaN or infinite")
     size = sum(file.size for file in files)
     if arguments.json:
-        show_json({"size": size, "files": [dataclasses.asdict(file) for file in files]})
+        report = {"size": size, "files": [dataclasses.asdict(file) for file in files]}
+        show_json({**report, "environment": environment} if environment else report)
     elif is_dry:
         _show_plan(files, size, arguments.folder)
     else:
         _show_summary(files, size, arguments.folder)
+        if environment:
+            _show_environment(environment, os.path.dirname(files[0].file))
+
+
+def _show_environment(environment: dict[str, str], cache: str) -> None:
+    show(f"{cache} follows tt_transformers of tt-metal 0.68.")
+    show("Other releases may expect other contents, and load any file that has the right name.")
+    for name, value in environment.items():
+        show(f"export {name}={shlex.quote(value)}")
 
 
 def _placement(file: ttflat.PackedFile) -> str:
@@ -178,7 +268,7 @@ def unpack(arguments: argparse.Namespace) -> None:
     """Write the tensors of a weight cache to a safetensors file."""
     output = arguments.output if arguments.file is None else arguments.file
     try:
-        dtype = _core.type_name(arguments.dtype)
+        dtype = _core.dtype_name(arguments.dtype)
     except ValueError:
         dtype = None
     if dtype not in ("float32", "bfloat16"):

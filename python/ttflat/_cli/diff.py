@@ -3,7 +3,8 @@
 import argparse
 
 import ttflat
-from ttflat._cli import program_diff
+from ttflat._caches import cache
+from ttflat._cli import cache_reports, program_diff
 from ttflat._cli.common import Commands, command, reads
 
 
@@ -20,7 +21,9 @@ def register(commands: Commands) -> None:
 
 
 def diff(arguments: argparse.Namespace) -> int:
-    """Compare two programs, two descriptors, or a program's descriptor and a machine's."""
+    """Compare two programs, descriptors, tensor files or caches, or a program and a machine."""
+    if cache.holds_tensors(arguments.a) or cache.holds_tensors(arguments.b):
+        return cache_reports.diff(arguments)
     a = ttflat.open(arguments.a, revision=arguments.revision)
     b = ttflat.open(arguments.b, revision=arguments.revision)
     return program_diff.run(a, b, arguments)

@@ -1,10 +1,12 @@
 """`ttflat info`."""
 
 import argparse
+import os
 from collections.abc import Iterator
 from typing import Any
 
 import ttflat
+from ttflat._cli import cache_reports
 from ttflat._cli.common import (
     Commands,
     command,
@@ -32,12 +34,15 @@ def register(commands: Commands) -> None:
 
 
 def info(arguments: argparse.Namespace) -> int:
-    """Summarise programs, system descriptors and tensor files."""
+    """Summarise programs, system descriptors, tensor files and weight caches."""
     reports = []
     for path in arguments.files:
         try:
-            opened = compare.open_any(path, arguments.revision)
-            reports.append({"file": path, **opened.info()})
+            if os.path.isdir(path):
+                report = cache_reports.summary(path)
+            else:
+                report = compare.open_any(path, arguments.revision).info()
+            reports.append({"file": path, **report})
         except (ttflat.Error, OSError) as error:
             complain(describe(error))
             continue
@@ -51,6 +56,9 @@ def info(arguments: argparse.Namespace) -> int:
 def _show(report: dict[str, Any], first: bool) -> None:
     if not first:
         show()
+    if report["kind"] == "cache":
+        cache_reports.show_summary(report)
+        return
     show(f"{report['file']}: .{report['kind']}, {size_text(report['size'])}")
     if report["kind"] == "tensorbin":
         show_table(_tensor_rows(report), "  ")

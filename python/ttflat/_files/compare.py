@@ -1,6 +1,7 @@
 """Opening files of any kind, and comparing them."""
 
 from ttflat import _core
+from ttflat._caches import cache
 from ttflat._programs import comparing
 from ttflat._programs.binary import Binary, BinaryLike, as_binary
 from ttflat._programs.records import Difference
@@ -22,5 +23,10 @@ def diff(
     Operations are aligned, so one that was inserted is one difference. Ids, debug text, goldens and
     the compiler's version do not count. Outlines are compared by their MLIR text, which leaves out
     the values of large constants; a warning then says so.
+
+    The paths of two tensor files, or of two caches, give a `TensorDifference` for each file whose
+    name, header or values differ.
     """
+    if cache.holds_tensors(a) and cache.holds_tensors(b):
+        return list(cache.compare(a, b)[0])
     return comparing.diff(as_binary(a)._native, as_binary(b)._native, max_expansion)

@@ -1,4 +1,5 @@
 from ttflat._finding import Finding
+from ttflat._stubs.caches import Checkpoint
 from ttflat._stubs.tables import Binary
 from ttflat._stubs.tensors import Tensor
 from ttflat._types import Buffer, Path, RevisionLike
@@ -6,7 +7,7 @@ from ttflat._types import Buffer, Path, RevisionLike
 STANDARD_OUTPUT: str
 
 class Checker:
-    def __init__(self, revision: RevisionLike | None, against: Path | None) -> None: ...
+    def __init__(self, revision: RevisionLike | None, against: Checkpoint | None) -> None: ...
     def check_path(self, path: Path) -> list[Finding]: ...
     def check_binary(self, binary: Binary) -> list[Finding]: ...
 

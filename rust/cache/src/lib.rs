@@ -1,62 +1,40 @@
-//! Checkpoints and weight caches: folders of `.tensorbin` files, with a manifest.
+//! Checkpoints, recipes and weight caches. A cache is a folder of `.tensorbin` files.
 //!
-//! To pack, [`plan`] a [`Checkpoint`] with a [`Recipe`], open the folder's [`Ledger`], run each
-//! [`Job`] on any thread or machine, and record its [`Outcome`]. [`audit`], [`unpack`] and
-//! [`convert`] work on any cache, with or without a manifest.
+//! This crate is internal. Use `ttflat::cache`. Each folder uses only those before it: `array`,
+//! `checkpoint`, `tiles`, `recipe`, `folder`, and then `pack`, `audit` and `rewrite`.
 
-use ttflat_support::{Error, Result, error, quoted};
-
-mod against;
+mod array;
 mod audit;
+mod checkpoint;
 mod control;
-mod convert;
-mod digest;
-mod encode;
-mod grid;
-mod job;
-mod ledger;
-mod loss;
-mod manifest;
+mod finding;
+mod folder;
 mod names;
-mod numpy;
-mod packed;
+mod pack;
 mod recipe;
-mod settings;
-mod source;
-mod survey;
-mod unpack;
-mod values;
+mod rewrite;
+mod text;
+mod tiles;
 
-pub use audit::{Finding, Severity, audit};
+pub use array::header::ArrayHeader;
+pub use audit::check::audit;
+pub use audit::diff::{CacheDiff, FieldChange, TensorDifference, diff_caches};
+pub use audit::summary::{CacheSummary, FileGroup, summarize_cache};
+pub use checkpoint::config::ModelConfig;
+pub use checkpoint::entry::Entry;
+pub use checkpoint::open::{Checkpoint, parse_index};
+pub use checkpoint::reader::ArrayReader;
 pub use control::{Control, default_workers};
-pub use convert::{Remesh, convert};
-pub use job::{Job, Outcome, Status, plan};
-pub use ledger::Ledger;
-pub use loss::Loss;
-pub use manifest::{MANIFEST, Manifest, Origin, Record};
-pub use recipe::Recipe;
-pub use settings::{Memory, Settings};
-pub use source::{Checkpoint, Entry, Form, parse_index};
-pub use unpack::unpack;
-pub use values::Values;
-
-/// Names the tensor that an error is about.
-fn about(name: &str) -> impl Fn(Error) -> Error {
-    move |error| error.explained(format_args!("tensor {}", quoted(name)))
-}
-
-/// Reads JSON as editors save it, with or without a byte order mark.
-fn from_json<T: serde::de::DeserializeOwned>(text: &[u8], what: &str) -> Result<T> {
-    serde_json::from_slice(text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text))
-        .map_err(|cause| error!(Format, "expected {what} as JSON in UTF-8: {cause}"))
-}
-
-/// The first few of `items`, and how many more there are.
-fn some_of(items: &[String], separator: &str) -> String {
-    const SHOWN: usize = 8;
-    let shown = items[..items.len().min(SHOWN)].join(separator);
-    match items.len().saturating_sub(SHOWN) {
-        0 => shown,
-        more => format!("{shown}{separator}and {more} more"),
-    }
-}
+pub use folder::manifest::{Manifest, Origin, Record};
+pub use folder::writer::ManifestWriter;
+pub use names::MANIFEST;
+pub use pack::job::{Job, Outcome, Status, plan};
+pub use pack::run::{PackReport, PackRun, pack_checkpoint};
+pub use recipe::rules::Recipe;
+pub use recipe::settings::{Memory, Settings};
+pub use recipe::tt_transformers::TtTransformers;
+pub use rewrite::convert::{Remesh, convert};
+pub use rewrite::unpack::unpack;
+use text::{about, first_few, from_json};
+pub use tiles::loss::Loss;
+use ttflat_support::{Finding, Severity};

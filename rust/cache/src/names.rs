@@ -5,7 +5,8 @@ use std::path::{Component, Path, PathBuf};
 
 use ttflat_support::{Error, Result, error, quoted};
 
-use crate::MANIFEST;
+/// The name of a cache's manifest.
+pub const MANIFEST: &str = "ttflat-manifest.json";
 
 pub(crate) const SUFFIX: &str = ".tensorbin";
 
@@ -61,8 +62,8 @@ pub(crate) fn check_stem(stem: &str) -> Result<()> {
     }
 }
 
-/// The path for writing `name` in `folder`. Makes the folders between, and follows no link.
-pub(crate) fn prepare(folder: &Path, name: &Path) -> Result<PathBuf> {
+/// Refuses to write `name` in `folder` if a folder between them is a link.
+pub(crate) fn check_no_link(folder: &Path, name: &Path) -> Result<()> {
     let mut path = folder.to_owned();
     for part in name.parent().into_iter().flatten() {
         path.push(part);
@@ -70,7 +71,15 @@ pub(crate) fn prepare(folder: &Path, name: &Path) -> Result<PathBuf> {
             let error = error!(Value, "this is a link, which could lead outside the cache");
             return Err(error.in_file(&*path));
         }
-        fs::create_dir_all(&path).map_err(|cause| Error::from(cause).in_file(&*path))?;
     }
-    Ok(folder.join(name))
+    Ok(())
+}
+
+/// The path for writing `name` in `folder`. Makes the folders between, and follows no link.
+pub(crate) fn prepare(folder: &Path, name: &Path) -> Result<PathBuf> {
+    check_no_link(folder, name)?;
+    let path = folder.join(name);
+    let parent = path.parent().unwrap_or(folder);
+    fs::create_dir_all(parent).map_err(|cause| Error::from(cause).in_file(parent))?;
+    Ok(path)
 }

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use ttflat::Revision;
 use ttflat::any::{self, AnyFile, CheckOptions};
-use ttflat::checkpoint::Checkpoint;
+
 use ttflat_support::files;
 use ttflat_support::sniff::Content;
 
 use crate::buffers::arrays;
+use crate::caches::checkpoint::Checkpoint;
 use crate::errors::{Result, findings, forward_warnings, interruptible, warn};
 use crate::revision;
 use crate::tensors::tensor::Tensor;
@@ -39,26 +40,21 @@ fn load_file<'py>(
 #[pyclass(frozen, module = "ttflat._core")]
 struct Checker {
     revision: Option<Revision>,
-    against: Option<Checkpoint>,
+    against: Option<Py<Checkpoint>>,
 }
 
 impl Checker {
     fn options(&self) -> CheckOptions<'_> {
-        CheckOptions::new().with_revision(self.revision).with_checkpoint(self.against.as_ref())
+        let against = self.against.as_ref().map(|checkpoint| &checkpoint.get().0);
+        CheckOptions::new().with_revision(self.revision).with_checkpoint(against)
     }
 }
 
 #[pymethods]
 impl Checker {
     #[new]
-    fn new(
-        py: Python<'_>,
-        revision: Option<&Bound<'_, PyAny>>,
-        against: Option<PathBuf>,
-    ) -> Result<Self> {
-        let revision = revision::optional(revision)?;
-        let against = interruptible(py, || against.as_deref().map(Checkpoint::open).transpose())?;
-        Ok(Self { revision, against })
+    fn new(revision: Option<&Bound<'_, PyAny>>, against: Option<Py<Checkpoint>>) -> Result<Self> {
+        Ok(Self { revision: revision::optional(revision)?, against })
     }
 
     fn check_path<'py>(&self, py: Python<'py>, path: PathBuf) -> Result<Vec<Bound<'py, PyAny>>> {

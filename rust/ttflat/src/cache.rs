@@ -1,1 +1,28 @@
-//! Checkpoints and weight caches.
+//! Checkpoints and weight caches: folders of `.tensorbin` files, with a manifest.
+//!
+//! ```
+//! use ttflat::cache::{Checkpoint, Control, Recipe, audit, pack_checkpoint};
+//!
+//! # let folder = std::env::temp_dir().join(format!("ttflat-doc-{}", std::process::id()));
+//! # std::fs::create_dir_all(&folder)?;
+//! # let header = br#"{"norm":{"dtype":"F32","shape":[64],"data_offsets":[0,256]}}"#;
+//! # let bytes = [&(header.len() as u64).to_le_bytes()[..], header, &[0x3F; 256]].concat();
+//! # std::fs::write(folder.join("model.safetensors"), bytes)?;
+//! let checkpoint = Checkpoint::open(&folder)?;
+//! let recipe = Recipe::from_toml(
+//!     r#"version = 2
+//!        rule = [{ match = "norm", steps = [{ op = "reshape", shape = [-1, 32] }] }]"#,
+//! )?;
+//! let report = pack_checkpoint(&checkpoint, folder.join("cache"), &recipe)?;
+//! assert_eq!(report.files[0].record.settings.shape, [2, 32]);
+//! assert!(audit(&folder.join("cache"), None, &Control::default())?.is_empty());
+//! # std::fs::remove_dir_all(folder)?;
+//! # Ok::<(), ttflat::Error>(())
+//! ```
+
+pub use ttflat_cache::{
+    ArrayHeader, ArrayReader, CacheDiff, CacheSummary, Checkpoint, Control, Entry, FieldChange,
+    FileGroup, Job, Loss, MANIFEST, Manifest, ModelConfig, Origin, Outcome, PackReport, PackRun,
+    Recipe, Record, Remesh, Settings, Status, TensorDifference, TtTransformers, audit, convert,
+    diff_caches, pack_checkpoint, summarize_cache, unpack,
+};

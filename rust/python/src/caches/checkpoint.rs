@@ -1,95 +1,136 @@
-//! What `ttflat._caches` needs from the library. Jobs and outcomes cross as JSON, which any
-//! executor can carry.
+//! Checkpoints, in files or in memory, and the settings of their models.
 
-use std::ffi::OsString;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
+use bytes::Bytes;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
-use ttflat::checkpoint::{self as library, Entry, Form, Job, Outcome, Severity, Values};
-use ttflat::error;
+use pyo3::types::PyDict;
 use ttflat::kernels::Element;
+use ttflat::{Finding, quoted};
+use ttflat_cache::{self as library, ArrayReader, Entry};
+use ttflat_support::files;
 
 use crate::buffers::arrays::{Input, Writable};
-use crate::buffers::shape::lengths;
-use crate::errors::{Result, warn};
-use crate::tensors::tensor::{data_type, plain_type};
+use crate::errors::{Result, findings, interruptible, warn};
 
-/// How long Ctrl-C may go unnoticed.
-const SIGNAL_INTERVAL: Duration = Duration::from_millis(50);
-
-fn to_json(value: &impl serde::Serialize) -> Result<String> {
-    Ok(serde_json::to_string(value).map_err(|cause| error!(Value, "{cause}"))?)
+pub(super) fn warn_all(py: Python<'_>, warnings: &[String]) -> Result<()> {
+    Ok(warnings.iter().try_for_each(|warning| warn(py, warning))?)
 }
 
-fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
-    Ok(serde_json::from_str(text).map_err(|cause| error!(Value, "{cause}"))?)
-}
-
-/// Does `work` on another thread, so that this one can answer Ctrl-C.
-fn interruptible<T: Send>(
-    py: Python<'_>,
-    work: impl FnOnce(&library::Control) -> ttflat::Result<T> + Send,
-) -> Result<T> {
-    let control = &library::Control::default();
-    py.detach(|| {
-        std::thread::scope(|scope| {
-            let (alive, ended) = mpsc::channel::<()>();
-            let worker = std::thread::Builder::new().spawn_scoped(scope, move || {
-                let _until_the_end = alive;
-                work(control)
-            });
-            let worker = worker.map_err(ttflat::Error::from)?;
-            while ended.recv_timeout(SIGNAL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                Python::attach(|py| py.check_signals()).inspect_err(|_| control.stop())?;
-            }
-            Ok(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?)
-        })
-    })
-}
-
-/// A new array. NumPy has no bfloat16, so that is widened.
-fn read<'py>(py: Python<'py>, entry: &Entry, mut values: Values) -> Result<Bound<'py, PyAny>> {
+/// A new array with the `values` of `entry`. NumPy has no bfloat16, so that is widened.
+pub(super) fn read<'py>(
+    py: Python<'py>,
+    entry: &Entry,
+    mut values: ArrayReader,
+) -> Result<Bound<'py, PyAny>> {
     let element = match entry.form.element()? {
         Element::Bf16 => Element::F32,
         element => element,
     };
     let (array, mut out) = Writable::array(py, (&entry.form.shape, element), None, &[])?;
-    py.detach(|| values.read_all(element, out.bytes()))?;
+    interruptible(py, || values.read_all(element, out.bytes()))?;
     Ok(array)
 }
 
-#[pyclass(frozen, module = "ttflat._core")]
-#[derive(Default)]
-pub struct Control(library::Control);
-
-#[pymethods]
-impl Control {
-    #[new]
-    fn new() -> Self {
-        Self::default()
-    }
-
-    fn stop(&self) {
-        self.0.stop();
-    }
-
-    #[getter]
-    fn done(&self) -> u64 {
-        self.0.done()
-    }
+/// The names of the files that a shard index lists.
+#[pyfunction]
+pub fn shard_files(index: PathBuf) -> Result<BTreeSet<String>> {
+    let listed = library::parse_index(&files::load_regular(&index)?);
+    Ok(listed.map_err(|error| error.in_file(&*index))?.into_values().collect())
 }
 
 #[pyclass(frozen, module = "ttflat._core")]
-pub struct Checkpoint(library::Checkpoint);
+pub struct ModelConfig(pub library::ModelConfig);
+
+#[pymethods]
+impl ModelConfig {
+    #[new]
+    fn new(table: &Bound<'_, PyAny>) -> Result<Self> {
+        let table = pythonize::depythonize(table).map_err(PyErr::from)?;
+        Ok(Self(library::ModelConfig::from_table(table)))
+    }
+
+    #[staticmethod]
+    fn open(model: PathBuf) -> Result<Self> {
+        Ok(Self(library::ModelConfig::open(model)?))
+    }
+
+    #[staticmethod]
+    fn load(path: PathBuf) -> Result<Self> {
+        Ok(Self(library::ModelConfig::load(path)?))
+    }
+}
+
+/// A contiguous array, as the owner of its bytes.
+struct Contiguous(Input);
+
+impl AsRef<[u8]> for Contiguous {
+    fn as_ref(&self) -> &[u8] {
+        self.0.bytes()
+    }
+}
+
+/// The entry for `array`, which is copied only if it is not contiguous. With `fp8`, it holds codes.
+fn entry_in_memory(array: &Bound<'_, PyAny>, fp8: Option<&String>) -> Result<Entry> {
+    let input = Input::new(array)?;
+    let element = input.element;
+    let shape = input.shape.clone();
+    let copy = match input.array()?.to_contiguous()? {
+        Cow::Borrowed(_) => None,
+        Cow::Owned(copy) => Some(Bytes::from(copy)),
+    };
+    let bytes = copy.unwrap_or_else(|| Bytes::from_owner(Contiguous(input)));
+    Ok(match fp8 {
+        Some(dtype) => Entry::fp8_in_memory(dtype, &shape, bytes)?,
+        None => Entry::in_memory(element, &shape, bytes)?,
+    })
+}
+
+#[pyclass(frozen, module = "ttflat._core")]
+pub struct Checkpoint(pub library::Checkpoint, Vec<Finding>);
 
 #[pymethods]
 impl Checkpoint {
     #[new]
     fn new(py: Python<'_>, path: PathBuf) -> Result<Self> {
-        Ok(Self(py.detach(|| library::Checkpoint::open(&path))?))
+        let (checkpoint, found) =
+            interruptible(py, || library::Checkpoint::open_with_findings(&path))?;
+        Ok(Self(checkpoint, found))
+    }
+
+    /// A state dict. `fp8_types` names the type of each array that holds FP8 codes as bytes.
+    #[staticmethod]
+    fn from_arrays(
+        arrays: &Bound<'_, PyDict>,
+        fp8_types: BTreeMap<String, String>,
+        config: &ModelConfig,
+    ) -> Result<Self> {
+        let mut entries = BTreeMap::new();
+        for (name, array) in arrays.copy()? {
+            let name: String = name.extract()?;
+            let about = |error: ttflat::Error| error.explained(format!("tensor {}", quoted(&name)));
+            let entry = entry_in_memory(&array, fp8_types.get(&name))
+                .map_err(|failure| failure.map(about))?;
+            entries.insert(name, entry);
+        }
+        let (checkpoint, found) = library::Checkpoint::from_entries(entries, &config.0)?;
+        Ok(Self(checkpoint, found))
+    }
+
+    fn findings<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        findings(py, self.1.clone())
+    }
+
+    #[getter]
+    fn is_in_memory(&self) -> bool {
+        self.0.tensors.values().any(Entry::is_in_memory)
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.0.fingerprint()
     }
 
     fn names(&self) -> Vec<&String> {
@@ -98,177 +139,6 @@ impl Checkpoint {
 
     fn read<'py>(&self, py: Python<'py>, name: &str) -> Result<Bound<'py, PyAny>> {
         let entry = self.0.tensors.get(name).ok_or_else(|| PyKeyError::new_err(name.to_owned()))?;
-        read(py, entry, interruptible(py, |control| Values::open(entry, control))?)
+        read(py, entry, interruptible(py, || ArrayReader::open(entry, &Default::default()))?)
     }
-}
-
-#[pyclass(frozen, module = "ttflat._core")]
-pub struct Recipe {
-    recipe: library::Recipe,
-    file: Option<PathBuf>,
-}
-
-#[pymethods]
-impl Recipe {
-    #[new]
-    fn new(json: &str, file: Option<PathBuf>) -> Result<Self> {
-        let recipe = library::Recipe::from_json(json.as_bytes());
-        Ok(Self { recipe: recipe.map_err(|error| error.in_file(file.as_deref()))?, file })
-    }
-}
-
-/// The jobs of one run, and the manifest that they go into.
-#[pyclass(module = "ttflat._core")]
-pub struct PackRun {
-    jobs: Vec<Job>,
-    ledger: Option<library::Ledger>,
-}
-
-#[pymethods]
-impl PackRun {
-    #[new]
-    fn new(
-        py: Python<'_>,
-        checkpoint: &Checkpoint,
-        recipe: &Recipe,
-        transformed: bool,
-    ) -> Result<Self> {
-        let plan = || library::plan(&checkpoint.0, &recipe.recipe, transformed);
-        let jobs = py.detach(plan).map_err(|error| error.in_file(recipe.file.as_deref()))?;
-        Ok(Self { jobs, ledger: None })
-    }
-
-    /// Takes the folder, and gives a path to it that holds on every worker.
-    fn open(&mut self, py: Python<'_>, folder: PathBuf) -> Result<OsString> {
-        let folder = std::path::absolute(&folder)
-            .map_err(|_| error!(Value, "expected the name of a folder, found {folder:?}"))?;
-        let mut ledger = py.detach(|| library::Ledger::open(&folder))?;
-        if let Some(damage) = &ledger.damage {
-            warn(py, &format!("{damage}; every tensor is packed again"))?;
-        }
-        py.detach(|| ledger.brief(&mut self.jobs))?;
-        self.ledger = Some(ledger);
-        Ok(folder.into())
-    }
-
-    /// The bytes of each job's tensor in the checkpoint.
-    fn sizes(&self) -> Vec<u64> {
-        self.jobs.iter().map(|job| job.entry.form.size()).collect()
-    }
-
-    /// The file that a job reads, and the rest of it.
-    fn job(&self, index: usize) -> Result<(OsString, String)> {
-        let job = self.jobs.get(index).ok_or_else(|| error!(Value, "there is no job {index}"))?;
-        Ok((job.entry.path.clone().into(), to_json(job)?))
-    }
-
-    fn record(&mut self, outcome: &str) -> Result<()> {
-        let Outcome { file, record, .. } = from_json(outcome)?;
-        Ok(self.ledger.as_mut().map_or(Ok(()), |ledger| ledger.record(&file, record))?)
-    }
-
-    fn finish(&mut self, py: Python<'_>) -> Result<Vec<String>> {
-        Ok(py.detach(|| self.ledger.take().map_or(Ok(Vec::new()), library::Ledger::finish))?)
-    }
-
-    fn close(&mut self) {
-        self.ledger = None;
-    }
-}
-
-/// One job, where it is carried out.
-#[pyclass(frozen, module = "ttflat._core")]
-pub struct PackJob(Job);
-
-#[pymethods]
-impl PackJob {
-    #[new]
-    fn new(source: PathBuf, job: &str) -> Result<Self> {
-        let mut job: Job = from_json(job)?;
-        job.entry.path = source;
-        Ok(Self(job))
-    }
-
-    #[getter]
-    fn tensor(&self) -> &str {
-        &self.0.tensor
-    }
-
-    fn read<'py>(&self, py: Python<'py>, control: &Control) -> Result<Bound<'py, PyAny>> {
-        read(py, &self.0.entry, py.detach(|| self.0.values(&control.0))?)
-    }
-
-    /// Packs `array`, or else the checkpoint's tensor. With no folder, it only plans.
-    fn run(
-        &self,
-        py: Python<'_>,
-        array: Option<&Bound<'_, PyAny>>,
-        folder: Option<PathBuf>,
-        control: &Control,
-    ) -> Result<String> {
-        let (job, control) = (&self.0, &control.0);
-        let in_transform =
-            |error: ttflat::Error| error.in_field(format!("transform({:?})", job.tensor));
-        let input = array.map(Input::new).transpose().map_err(|error| error.map(in_transform))?;
-        let array = input.as_ref().map(Input::array).transpose()?;
-        to_json(&py.detach(|| match (&array, &folder) {
-            (None, None) => job.foresee(&job.entry.form),
-            (Some(array), None) => job.foresee(&Form::new(array.element(), array.shape())),
-            (None, Some(folder)) => job.run(job.values(control)?, folder, control),
-            (Some(array), Some(folder)) => job.run(Values::from_array(array)?, folder, control),
-        })?)
-    }
-}
-
-/// ttnn's name for a type in any of its spellings.
-#[pyfunction]
-pub fn type_name(dtype: &Bound<'_, PyAny>) -> Result<&'static str> {
-    Ok(data_type(dtype)?.name())
-}
-
-#[pyfunction]
-pub fn default_workers() -> Result<usize> {
-    Ok(library::default_workers()?)
-}
-
-/// The severity, rule, message and file of each finding.
-#[pyfunction]
-pub fn audit_cache(
-    py: Python<'_>,
-    path: PathBuf,
-    against: Option<&Checkpoint>,
-) -> Result<Vec<(&'static str, &'static str, String, OsString)>> {
-    let against = against.map(|checkpoint| &checkpoint.0);
-    let findings = interruptible(py, |control| library::audit(&path, against, control))?;
-    let fields = |finding: library::Finding| {
-        let severity = match finding.severity {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "note",
-        };
-        (severity, finding.rule, finding.message, finding.file.into())
-    };
-    Ok(findings.into_iter().map(fields).collect())
-}
-
-#[pyfunction]
-pub fn unpack_cache(path: PathBuf, output: PathBuf, dtype: &Bound<'_, PyAny>) -> Result<usize> {
-    let floats = plain_type(dtype)?;
-    interruptible(dtype.py(), |control| library::unpack(&path, &output, floats, control))
-}
-
-#[pyfunction]
-pub fn convert_cache(
-    py: Python<'_>,
-    path: PathBuf,
-    output: PathBuf,
-    mesh: Option<Bound<'_, PyAny>>,
-    shard_dims: Option<Vec<Option<i32>>>,
-) -> Result<usize> {
-    let mesh = mesh.map(|mesh| lengths("mesh", &mesh)).transpose()?;
-    let to = mesh.map(|mesh| library::Remesh { mesh, shard_dims });
-    let (count, warnings) =
-        interruptible(py, |control| library::convert(&path, &output, to.as_ref(), control))?;
-    warnings.iter().try_for_each(|warning| warn(py, warning))?;
-    Ok(count)
 }

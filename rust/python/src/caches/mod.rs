@@ -1,20 +1,28 @@
 //! Checkpoints and weight caches.
 
 pub mod checkpoint;
+mod folders;
+mod recipe;
+mod run;
 
 use pyo3::prelude::*;
 
 /// Adds this subject's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<checkpoint::Checkpoint>()?;
-    module.add_class::<checkpoint::Control>()?;
-    module.add_class::<checkpoint::PackJob>()?;
-    module.add_class::<checkpoint::PackRun>()?;
-    module.add_class::<checkpoint::Recipe>()?;
-    module.add_function(wrap_pyfunction!(checkpoint::audit_cache, module)?)?;
-    module.add_function(wrap_pyfunction!(checkpoint::convert_cache, module)?)?;
-    module.add_function(wrap_pyfunction!(checkpoint::default_workers, module)?)?;
-    module.add_function(wrap_pyfunction!(checkpoint::type_name, module)?)?;
-    module.add_function(wrap_pyfunction!(checkpoint::unpack_cache, module)?)?;
+    module.add_class::<checkpoint::ModelConfig>()?;
+    module.add_class::<recipe::Preset>()?;
+    module.add_class::<recipe::Recipe>()?;
+    module.add_class::<run::Control>()?;
+    module.add_class::<run::PackJob>()?;
+    module.add_class::<run::PackOutcome>()?;
+    module.add_class::<run::PackRun>()?;
+    module.add_function(wrap_pyfunction!(checkpoint::shard_files, module)?)?;
+
+    module.add_function(wrap_pyfunction!(folders::convert_cache, module)?)?;
+    module.add_function(wrap_pyfunction!(folders::diff_caches, module)?)?;
+    module.add_function(wrap_pyfunction!(folders::summarize_cache, module)?)?;
+    module.add_function(wrap_pyfunction!(folders::unpack_cache, module)?)?;
+    module.add_function(wrap_pyfunction!(run::default_workers, module)?)?;
     Ok(())
 }

@@ -8,7 +8,7 @@ use ttflat_support::sniff::Content;
 use ttflat_support::{Error, Finding, Result, Severity, cancel, files};
 
 use super::opening::{AnyFile, open_with};
-use crate::checkpoint::{self, Checkpoint, Control};
+use crate::cache::{Checkpoint, Control, audit};
 
 /// How to check a path.
 #[derive(Clone, Copy, Debug, Default)]
@@ -111,17 +111,7 @@ fn program_findings(binary: &Binary) -> Result<Vec<Finding>> {
 }
 
 fn cache_findings(path: &Path, against: Option<&Checkpoint>) -> Result<Vec<Finding>> {
-    let control = Control::default();
-    let mut findings = Vec::new();
-    for found in checkpoint::audit(path, against, &control)? {
-        let severity = match found.severity {
-            checkpoint::Severity::Error => Severity::Error,
-            checkpoint::Severity::Warning => Severity::Warning,
-            checkpoint::Severity::Note => Severity::Note,
-        };
-        findings.push(Finding::new(severity, found.rule, found.message).in_file(&*found.file));
-    }
-    Ok(findings)
+    audit(path, against, &Control::default())
 }
 
 fn is_named_as_binary(path: &Path) -> bool {

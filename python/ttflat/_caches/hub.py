@@ -1,0 +1,82 @@
+"""Fetches a model from the Hugging Face hub, or finds it in that library's cache."""
+
+import errno
+import os
+import pathlib
+import re
+
+from ttflat import _core
+from ttflat._errors import FormatError
+
+INDEX = "model.safetensors.index.json"
+HUB_ID = re.compile(r"(\w[\w.-]*)/\w[\w.-]*(@[\w./-]+)?", re.ASCII)
+FILE_SUFFIXES = (".safetensors", ".json", ".npy", ".npz", ".pt", ".pth", ".bin", ".ckpt", ".gguf")
+
+
+def is_hub_id(source: object) -> bool:
+    """Whether `source` is text such as `owner/model` or `owner/model@revision`, and no path.
+
+    A mistyped path should stay on this machine, so a local folder called `owner` rules it out.
+    """
+    if not isinstance(source, str) or source.lower().endswith(FILE_SUFFIXES):
+        return False
+    match = HUB_ID.fullmatch(source)
+    return match is not None and not os.path.lexists(match[1])
+
+
+def _fetch(hub_id: str, name: str) -> pathlib.Path | None:
+    """The local copy of one file of a model, or None if the model has no such file."""
+    try:
+        import huggingface_hub
+        from huggingface_hub.errors import EntryNotFoundError
+    except ImportError:
+        cause = "no such path; to fetch it from the hub, pip install 'ttflat[hub]'"
+        raise FileNotFoundError(errno.ENOENT, cause, hub_id) from None
+    repository, _, revision = hub_id.partition("@")
+    try:
+        path = huggingface_hub.hf_hub_download(repository, name, revision=revision or None)
+    except Exception as error:
+        # Offline, the library cannot tell an absent file from one that it has not fetched.
+        if isinstance(error, EntryNotFoundError) and not isinstance(error, FileNotFoundError):
+            return None
+        if isinstance(error, OSError) and error.errno is not None:
+            raise
+        said = " ".join(str(error).split())
+        cause = f"no such path, and the hub did not give its {name}: {said}"
+        raise FileNotFoundError(errno.ENOENT, cause, hub_id) from error
+    return pathlib.Path(path)
+
+
+def _fetch_required(hub_id: str, name: str) -> pathlib.Path:
+    path = _fetch(hub_id, name)
+    if path is None:
+        raise FileNotFoundError(errno.ENOENT, f"this model has no {name}", hub_id)
+    return path
+
+
+def fetch_config(hub_id: str) -> pathlib.Path:
+    return _fetch_required(hub_id, "config.json")
+
+
+def fetch_weights(hub_id: str) -> pathlib.Path:
+    """Fetch the settings and the weights that transformers would load; return the weights' path."""
+    config = _fetch(hub_id, "config.json")
+    if config is not None:
+        # A snapshot is named after its commit. A later push must not give files of two commits.
+        hub_id = f"{hub_id.partition('@')[0]}@{config.parent.name}"
+    try:
+        whole = _fetch(hub_id, "model.safetensors")
+    except FileNotFoundError:
+        # The hub is out of reach, but a sharded model may be in the cache.
+        if config is None or not config.with_name(INDEX).exists():
+            raise
+        whole = None
+    if whole is not None:
+        return whole
+    index = _fetch(hub_id, INDEX)
+    if index is None:
+        advice = "load it with transformers and call save_pretrained() to get safetensors"
+        raise FormatError(f"{hub_id}: this model has no model.safetensors or index; {advice}")
+    for name in sorted(_core.shard_files(index)):
+        _fetch_required(hub_id, name)
+    return index

@@ -1,0 +1,95 @@
+//! XXH3 of a range of a file.
+
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::Path;
+
+use ttflat_support::Result;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::Control;
+use ttflat_support::files::open_regular;
+
+const BLOCK: u64 = 256 << 10;
+
+/// Hashes the bytes that pass by in order, so that only the rest has to be read again.
+pub(crate) struct Digest {
+    hasher: Xxh3Default,
+    rest: Range<u64>,
+}
+
+impl Digest {
+    pub fn new(range: Range<u64>) -> Self {
+        Self { hasher: Xxh3Default::new(), rest: range }
+    }
+
+    /// Offers the bytes at `position`.
+    pub fn offer(&mut self, position: u64, bytes: &[u8]) {
+        if position == self.rest.start {
+            self.hasher.update(bytes);
+            self.rest.start += bytes.len() as u64;
+        }
+    }
+
+    /// The hash of the whole range, in hexadecimal. `read_at` supplies the bytes not yet seen.
+    pub fn finish_with(
+        &mut self,
+        mut read_at: impl FnMut(u64, &mut [u8]) -> Result<()>,
+        control: &Control,
+    ) -> Result<String> {
+        let mut block = Vec::new();
+        while !self.rest.is_empty() {
+            control.check()?;
+            block.resize(BLOCK.min(self.rest.end - self.rest.start) as usize, 0);
+            read_at(self.rest.start, &mut block)?;
+            self.offer(self.rest.start, &block);
+        }
+        Ok(self.hex())
+    }
+
+    /// [`Self::finish_with`] for a range of `file`.
+    pub fn finish(&mut self, file: &mut (impl Read + Seek), control: &Control) -> Result<String> {
+        file.seek(SeekFrom::Start(self.rest.start))?;
+        self.finish_with(|_, block| Ok(file.read_exact(block)?), control)
+    }
+
+    fn hex(&self) -> String {
+        format!("{:016x}", self.hasher.digest())
+    }
+}
+
+/// Takes the checksum of a file while it is written in order.
+pub(crate) struct ChecksumWriter<'a> {
+    file: &'a mut dyn Write,
+    digest: Digest,
+}
+
+impl<'a> ChecksumWriter<'a> {
+    pub fn new(file: &'a mut dyn Write) -> Self {
+        Self { file, digest: Digest::new(0..0) }
+    }
+
+    /// The checksum and the size.
+    pub fn finish(self) -> (String, u64) {
+        (self.digest.hex(), self.digest.rest.start)
+    }
+}
+
+impl Write for ChecksumWriter<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = self.file.write(bytes)?;
+        self.digest.offer(self.digest.rest.start, &bytes[..written]);
+        Ok(written)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+/// The checksum of a whole file.
+pub(crate) fn checksum(path: &Path, control: &Control) -> Result<String> {
+    let mut file = open_regular(path)?;
+    let size = file.metadata()?.len();
+    Digest::new(0..size).finish(&mut file, control).map_err(|error| error.in_file(path))
+}

@@ -1,0 +1,6 @@
+//! Checking, comparing and summarising caches.
+
+pub(crate) mod check;
+pub(crate) mod compare;
+pub(crate) mod diff;
+pub(crate) mod summary;

@@ -1,0 +1,88 @@
+//! Summarises a cache from its headers.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Serialize;
+use ttflat_support::{Result, cancel, error};
+
+use crate::finding;
+use crate::folder::scan::CacheScan;
+use crate::tiles::file::TensorFile;
+
+/// The files of one type, layout and mesh, and their size in bytes.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct FileGroup {
+    pub dtype: &'static str,
+    pub layout: &'static str,
+    pub mesh: Vec<usize>,
+    pub files: usize,
+    pub size: usize,
+}
+
+/// What a cache folder holds.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct CacheSummary {
+    /// How many tensor files it has.
+    pub files: usize,
+    /// The bytes of those that open.
+    pub size: usize,
+    /// How many of them a manifest lists.
+    pub listed: usize,
+    /// What the recipes that made it say it is for.
+    pub descriptions: Vec<String>,
+    /// Its files by kind.
+    pub groups: Vec<FileGroup>,
+    /// What is wrong, as far as the headers and manifests show.
+    pub problems: Vec<String>,
+}
+
+/// Summarises the tensor files in and below `folder`. No values are read.
+pub fn summarize_cache(folder: impl AsRef<Path>) -> Result<CacheSummary> {
+    let CacheScan { items, mut findings, descriptions, .. } =
+        CacheScan::new(folder.as_ref(), None)?;
+    if items.is_empty() {
+        return Err(
+            error!(Format, "expected .tensorbin files, found none").in_file(folder.as_ref())
+        );
+    }
+    let mut summary = CacheSummary { files: items.len(), descriptions, ..CacheSummary::default() };
+    let mut groups = BTreeMap::new();
+    for item in &items {
+        cancel::check()?;
+        summary.listed += usize::from(item.record.is_some());
+        let tensor = match TensorFile::open(&item.path) {
+            Ok(file) => file.tensor,
+            Err(error) => {
+                findings.push(finding::failure("damaged", &item.path, &error));
+                continue;
+            }
+        };
+        let dtype = tensor.spec().dtype().name();
+        let layout = if tensor.spec().tile().is_some() { "tile" } else { "row_major" };
+        let mesh = tensor.mesh().to_vec();
+        let size = tensor.file().map_or(0, |file| file.size);
+        let group = groups.entry((dtype, layout, mesh.clone())).or_insert(FileGroup {
+            dtype,
+            layout,
+            mesh,
+            files: 0,
+            size: 0,
+        });
+        group.files += 1;
+        group.size += size;
+        summary.size += size;
+    }
+    summary.groups = groups.into_values().collect();
+    for found in findings {
+        summary.problems.push(format!(
+            "{}: {}",
+            found.file.unwrap_or_default().display(),
+            found.message
+        ));
+    }
+    Ok(summary)
+}

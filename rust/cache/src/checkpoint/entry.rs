@@ -1,0 +1,99 @@
+//! One tensor of a checkpoint.
+
+use std::path::PathBuf;
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+use ttflat_kernels::Element;
+use ttflat_support::files::Stamp;
+use ttflat_support::{Result, error, quoted};
+
+use super::zip_member::Member;
+use crate::ArrayHeader;
+
+/// An 8-bit float type, under PyTorch's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Fp8 {
+    E4m3fn,
+    E5m2,
+    E4m3fnuz,
+    E5m2fnuz,
+    E8m0fnu,
+}
+
+/// Where a tensor lies, in a file or in memory.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Entry {
+    /// Its type and shape. FP8 values are read as float32.
+    pub form: ArrayHeader,
+    /// The file. It is empty for a tensor in memory.
+    #[serde(with = "any_path")]
+    pub path: PathBuf,
+    /// The version of that file whose header was read.
+    pub(crate) stamp: Stamp,
+    /// Where its elements start, in the file or in the member.
+    pub(crate) offset: u64,
+    pub(crate) member: Option<Member>,
+    /// The elements of a tensor in memory. They cannot be sent to another process.
+    #[serde(skip)]
+    pub(crate) memory: Option<Bytes>,
+    pub(crate) fp8: Option<Fp8>,
+    pub(crate) scale: Option<Box<Scale>>,
+    /// Whether it holds the scales of a quantized format, which must not be rounded.
+    pub(crate) holds_scales: bool,
+}
+
+/// The tensor that an FP8 weight is multiplied by.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Scale {
+    pub name: String,
+    pub entry: Entry,
+    /// For each axis of the weight, how many indices share one scale.
+    pub block: Vec<usize>,
+}
+
+impl Entry {
+    /// A tensor whose elements are `bytes`, little-endian and in row-major order.
+    pub fn in_memory(element: Element, shape: &[usize], bytes: Bytes) -> Result<Self> {
+        let form = ArrayHeader::new(element, shape);
+        if form.size() != bytes.len() as u64 {
+            return Err(error!(Value, "expected {} bytes, found {}", form.size(), bytes.len()));
+        }
+        Ok(Self { form, memory: Some(bytes), ..Self::default() })
+    }
+
+    /// [`Self::in_memory`] for an 8-bit float type, named as in PyTorch: `float8_e4m3fn`, say.
+    pub fn fp8_in_memory(dtype: &str, shape: &[usize], bytes: Bytes) -> Result<Self> {
+        let fp8 = match dtype {
+            "float8_e4m3fn" => Fp8::E4m3fn,
+            "float8_e5m2" => Fp8::E5m2,
+            "float8_e4m3fnuz" => Fp8::E4m3fnuz,
+            "float8_e5m2fnuz" => Fp8::E5m2fnuz,
+            "float8_e8m0fnu" => Fp8::E8m0fnu,
+            _ => return Err(error!(Value, "ttflat cannot convert the type {}", quoted(dtype))),
+        };
+        let codes = Self::in_memory(Element::U8, shape, bytes)?;
+        Ok(Self { form: ArrayHeader::new(Element::F32, shape), fp8: Some(fp8), ..codes })
+    }
+
+    /// Whether it lies in this process's memory rather than in a file.
+    pub fn is_in_memory(&self) -> bool {
+        self.memory.is_some()
+    }
+}
+
+/// Serializes a path as an `OsString`, since serde refuses a `Path` that is not UTF-8.
+mod any_path {
+    use std::ffi::OsString;
+    use std::path::{Path, PathBuf};
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+        path.as_os_str().serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+        OsString::deserialize(deserializer).map(PathBuf::from)
+    }
+}

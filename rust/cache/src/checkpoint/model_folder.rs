@@ -1,0 +1,117 @@
+//! Chooses the files of a model's folder that hold its weights.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use ttflat_support::{Finding, Result, error, files, quoted};
+
+use crate::names::{check_inside, has_suffix};
+use crate::{finding, first_few};
+
+/// The file that transformers loads in preference to any other.
+const WHOLE_MODEL: &str = "model.safetensors";
+
+const INDEX: &str = ".safetensors.index.json";
+
+pub(super) const PICKLE: &str = "a pickle, such as PyTorch saves; get safetensors by loading the \
+    model with transformers and calling save_pretrained(), or pass its state dict to pack_checkpoint";
+
+pub(super) const GGUF: &str = "a GGUF file; download the model's safetensors instead, or load it \
+    with transformers' from_pretrained(gguf_file=...) and call save_pretrained()";
+
+/// The current snapshot, if `folder` is a `models--` folder of Hugging Face's cache; or else `folder`.
+pub(super) fn resolve_snapshot(folder: &Path) -> Result<PathBuf> {
+    let snapshots = folder.join("snapshots");
+    let main = folder.join("refs/main");
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    if !snapshots.is_dir() || !(main.is_file() || name.starts_with("models--")) {
+        return Ok(folder.to_owned());
+    }
+    if main.is_file() {
+        let commit = String::from_utf8_lossy(&files::load_regular(&main)?).trim().to_owned();
+        check_inside(&commit).map_err(|error| error.blame_input().in_file(&*main))?;
+        return Ok(snapshots.join(commit));
+    }
+    match &files::list(&snapshots)?[..] {
+        [only] => Ok(only.clone()),
+        all => Err(error!(Value, "it has {} snapshots and no refs/main; name one", all.len())),
+    }
+}
+
+/// Whether a file of this name is a second copy of a model's weights, or an adapter to them.
+fn is_secondary(name: &str) -> bool {
+    name.starts_with("consolidated") || name.starts_with("adapter")
+}
+
+/// One shard index, or else the files to read. What is left out is named in `findings`.
+pub(super) fn choose_weights(folder: &Path, findings: &mut Vec<Finding>) -> Result<Vec<PathBuf>> {
+    let mut paths = BTreeMap::new();
+    for path in files::list(folder)? {
+        paths.insert(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), path);
+    }
+    paths.retain(|name, _| !name.starts_with('.'));
+    let ending = |suffixes: &[&str]| -> Vec<String> {
+        let is_wanted = |name: &&String| suffixes.iter().any(|suffix| has_suffix(name, suffix));
+        paths.keys().filter(is_wanted).cloned().collect()
+    };
+    let mut names = ending(&[".safetensors", INDEX]);
+    let mut secondary = Vec::new();
+    if !names.iter().all(|name| is_secondary(name)) {
+        secondary.extend(names.extract_if(.., |name| is_secondary(name)));
+    }
+    let mut indexes: Vec<_> = names.extract_if(.., |name| has_suffix(name, INDEX)).collect();
+    if !indexes.is_empty() && paths.contains_key(WHOLE_MODEL) {
+        let text =
+            format!("took {WHOLE_MODEL}, as transformers does, and not the index {}", indexes[0]);
+        findings.push(finding::warning("left-out", folder, text));
+        names = vec![WHOLE_MODEL.to_owned()];
+        indexes.clear();
+    }
+    if !secondary.is_empty() {
+        let files = first_few(&secondary, ", ");
+        let text = format!("left out {files}: a second copy of the weights, or an adapter");
+        // An index says which files count, so there is then no doubt to warn of.
+        let report = if indexes.is_empty() { finding::warning } else { finding::note };
+        findings.push(report("left-out", folder, text));
+    }
+    match &indexes[..] {
+        [] => {}
+        [index] => return Ok(vec![paths[index].clone()]),
+        _ => return Err(error!(Value, "name one of its indexes: {}", first_few(&indexes, ", "))),
+    }
+    if names.is_empty() {
+        names = ending(&[".npy", ".npz"]);
+    }
+    if names.is_empty() {
+        let advice = match ending(&[".pth", ".pt", ".bin", ".ckpt", ".gguf"]).first() {
+            Some(name) if has_suffix(name, ".gguf") => format!("; {name} is {GGUF}"),
+            Some(name) => format!("; {name} is {PICKLE}"),
+            None => String::new(),
+        };
+        return Err(error!(
+            Format,
+            "expected .safetensors, .npy or .npz files, found none{advice}"
+        ));
+    }
+    check_series(&names)?;
+    Ok(names.iter().map(|name| paths[name].clone()).collect())
+}
+
+/// With no index, only names such as `model-00001-of-00004` can show that a shard is missing.
+fn check_series(names: &[String]) -> Result<()> {
+    fn series(name: &str) -> Option<(&str, usize)> {
+        let (numbered, total) = name.rsplit_once('.')?.0.rsplit_once("-of-")?;
+        Some((numbered.rsplit_once('-')?.0, total.parse().ok()?))
+    }
+    let mut found = BTreeMap::new();
+    names
+        .iter()
+        .filter_map(|name| series(name))
+        .for_each(|key| *found.entry(key).or_insert(0) += 1);
+    match found.into_iter().find(|((_, total), found)| found < total) {
+        Some(((name, total), found)) => {
+            Err(error!(Format, "expected {total} shards of {}, found {found}", quoted(name)))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,217 @@
+//! Finds the tensors of a checkpoint from its headers.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use safetensors::{Dtype, SafeTensorError, SafeTensors};
+use serde::Deserialize;
+use ttflat_kernels::Element;
+use ttflat_support::files::{SourceFile, Stamp, load_regular};
+use ttflat_support::{Error, Finding, Result, Severity, error, quoted};
+
+use super::config::ModelConfig;
+use super::entry::Fp8;
+use super::model_folder::{GGUF, PICKLE, choose_weights, resolve_snapshot};
+use super::{numpy, quantized};
+use crate::names::{self, has_suffix};
+use crate::{ArrayHeader, Entry, from_json};
+
+/// The same as the limit on a safetensors header.
+const MAX_INDEX: usize = 100_000_000;
+
+/// In the order of [`Element::ALL`].
+pub(crate) const SAFETENSORS_TYPES: [(Dtype, Element); 13] = [
+    (Dtype::BOOL, Element::Bool),
+    (Dtype::U8, Element::U8),
+    (Dtype::I8, Element::I8),
+    (Dtype::U16, Element::U16),
+    (Dtype::I16, Element::I16),
+    (Dtype::F16, Element::F16),
+    (Dtype::BF16, Element::Bf16),
+    (Dtype::U32, Element::U32),
+    (Dtype::I32, Element::I32),
+    (Dtype::F32, Element::F32),
+    (Dtype::U64, Element::U64),
+    (Dtype::I64, Element::I64),
+    (Dtype::F64, Element::F64),
+];
+
+/// The tensors of a checkpoint, by name.
+#[derive(Clone, Debug, Default)]
+pub struct Checkpoint {
+    /// Every tensor, whether or not its type can be converted.
+    pub tensors: BTreeMap<String, Entry>,
+}
+
+/// The `weight_map` of a sharded checkpoint's index: the file of each tensor.
+pub fn parse_index(text: &[u8]) -> Result<BTreeMap<String, String>> {
+    #[derive(Deserialize)]
+    struct Index {
+        weight_map: BTreeMap<String, String>,
+    }
+    if text.len() > MAX_INDEX {
+        return Err(error!(Limit, "an index may have at most {MAX_INDEX} bytes"));
+    }
+    let Index { weight_map } = from_json(text, "a shard index")?;
+    for (name, file) in &weight_map {
+        let file = file.strip_prefix("./").unwrap_or(file);
+        names::check_inside(file).map_err(|error| crate::text::about(name)(error).blame_input())?;
+    }
+    Ok(weight_map)
+}
+
+impl Checkpoint {
+    /// Opens a `.safetensors`, `.npy` or `.npz` file, a shard index, a folder of those, or a
+    /// `models--` folder of Hugging Face's cache.
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::open_with_findings(path).map(|(checkpoint, _)| checkpoint)
+    }
+
+    /// [`Self::open`], with its warnings and notes, such as the files that were left out.
+    pub fn open_with_findings(path: impl AsRef<Path>) -> Result<(Self, Vec<Finding>)> {
+        let open = || {
+            let path = resolve_snapshot(&std::path::absolute(&path)?)?;
+            let mut findings = Vec::new();
+            let files = if path.is_dir() {
+                choose_weights(&path, &mut findings)?
+            } else {
+                vec![path.clone()]
+            };
+            let mut checkpoint = Self::default();
+            for file in files {
+                let is_index = has_suffix(&file.to_string_lossy(), ".json");
+                let part =
+                    if is_index { Self::open_index(&file)? } else { Self::open_file(&file)? };
+                for (name, entry) in part.tensors {
+                    checkpoint.insert(name, entry)?;
+                }
+            }
+            // Most checkpoints need no config.json.
+            let config = ModelConfig::open(&path).unwrap_or_default();
+            let (checkpoint, warnings) = Self::from_entries(checkpoint.tensors, &config)?;
+            findings.extend(warnings.into_iter().map(|warning| warning.in_file(&*path)));
+            Ok((checkpoint, findings))
+        };
+        open().map_err(|error: Error| error.in_file(path.as_ref()))
+    }
+
+    /// A checkpoint of these tensors, which may be [in memory](Entry::in_memory), and its warnings.
+    ///
+    /// FP8 weights are paired with their scales, in blocks of the size that `config` states.
+    pub fn from_entries(
+        mut tensors: BTreeMap<String, Entry>,
+        config: &ModelConfig,
+    ) -> Result<(Self, Vec<Finding>)> {
+        if tensors.is_empty() {
+            return Err(error!(Format, "expected a checkpoint, found no tensors in it"));
+        }
+        let texts = quantized::recognize(&mut tensors, config.value("quantization_config"))?;
+        let warning = |text| Finding::new(Severity::Warning, "quantized", text);
+        Ok((Self { tensors }, texts.into_iter().map(warning).collect()))
+    }
+
+    /// A number that changes when any of its files is written or replaced.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        for entry in self.tensors.values() {
+            hasher.update(&serde_json::to_vec(&entry.stamp).unwrap_or_default());
+        }
+        hasher.digest()
+    }
+
+    fn open_file(path: &Path) -> Result<Self> {
+        let source = SourceFile::new(path)?;
+        let parsed = Self::parse(&source.load()?, path);
+        source.verify_path()?;
+        parsed.map_err(|error| error.in_file(path))
+    }
+
+    /// Lists the tensors in the contents of one `.safetensors`, `.npy` or `.npz` file.
+    pub fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
+        let file_size = bytes.len() as u64;
+        let stamp = path.metadata().map(|metadata| Stamp::of(&metadata)).unwrap_or_default();
+        let entry = |form, offset, member| Entry {
+            form,
+            path: path.into(),
+            stamp,
+            offset,
+            member,
+            ..Entry::default()
+        };
+        let mut checkpoint = Self::default();
+        if bytes.starts_with(numpy::MAGIC) {
+            let (form, offset) = numpy::header(bytes, file_size)?;
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            checkpoint.insert(name.into(), entry(form, offset, None))?;
+        } else if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
+            for (name, form, offset, member) in numpy::members(bytes)? {
+                checkpoint.insert(name, entry(form, offset, Some(member)))?;
+            }
+        } else {
+            let (length, header) = SafeTensors::read_metadata(bytes)
+                .map_err(|cause| not_safetensors(bytes, &cause))?;
+            for (name, info) in header.tensors() {
+                let known = SAFETENSORS_TYPES.iter().find(|row| row.0 == info.dtype);
+                let fp8 = Fp8::of(info.dtype);
+                let element = known.map(|row| row.1).or(fp8.map(|_| Element::F32));
+                let dtype = element.map_or(info.dtype.to_string(), |element| element.name().into());
+                let form =
+                    ArrayHeader { dtype, shape: info.shape.clone(), ..ArrayHeader::default() };
+                let offset = 8 + length + info.data_offsets.0;
+                checkpoint.insert(name, Entry { fp8, ..entry(form, offset as u64, None) })?;
+            }
+        }
+        Ok(checkpoint)
+    }
+
+    fn insert(&mut self, name: String, entry: Entry) -> Result<()> {
+        if let Some(other) = self.tensors.get(&name) {
+            let (name, other) = (quoted(&name), other.path.display());
+            return Err(
+                error!(Format, "the tensor {name} is also in {other}").in_file(&*entry.path)
+            );
+        }
+        self.tensors.insert(name, entry);
+        Ok(())
+    }
+
+    fn open_index(path: &Path) -> Result<Self> {
+        let index = parse_index(&load_regular(path)?).map_err(|error| error.in_file(path))?;
+        let mut checkpoint = Self::default();
+        for file in index.values().collect::<std::collections::BTreeSet<_>>() {
+            for (name, entry) in Self::open_file(&path.with_file_name(file))?.tensors {
+                if index.get(&name).is_none_or(|listed| listed == file) {
+                    checkpoint.insert(name, entry)?;
+                }
+            }
+        }
+        match index.iter().find(|(name, _)| !checkpoint.tensors.contains_key(*name)) {
+            Some((name, file)) => {
+                let (name, file) = (quoted(name), quoted(file));
+                Err(error!(Format, "it lists the tensor {name}, which {file} lacks").in_file(path))
+            }
+            None => Ok(checkpoint),
+        }
+    }
+}
+
+fn not_safetensors(bytes: &[u8], cause: &SafeTensorError) -> Error {
+    use SafeTensorError::{InvalidHeaderLength, MetadataIncompleteBuffer};
+    if bytes.get(8) == Some(&b'{') && bytes[4..8] == [0; 4] {
+        return match cause {
+            InvalidHeaderLength | MetadataIncompleteBuffer => error!(
+                Format,
+                "truncated or overlong: its header does not describe a file of {} bytes",
+                bytes.len()
+            ),
+            _ => error!(Format, "its safetensors header is damaged: {cause}"),
+        };
+    }
+    let found = match bytes {
+        [0x80, 2..=5, ..] => PICKLE,
+        [b'G', b'G', b'U', b'F', ..] => GGUF,
+        [b'{', ..] => "JSON; the name of a shard index ends in .json",
+        _ => ttflat_support::sniff::describe_foreign(bytes).unwrap_or("none of their headers"),
+    };
+    error!(Format, "expected a .safetensors, .npy or .npz file, found {found}")
+}

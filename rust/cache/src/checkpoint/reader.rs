@@ -1,0 +1,187 @@
+//! Reads a plain array a region at a time.
+
+use std::borrow::Cow;
+use std::num::NonZeroUsize;
+
+use ttflat_kernels::{self as kernels, Array, Element, Execution, Format, Geometry, PackOptions};
+use ttflat_support::{Result, allocate};
+
+use super::fp8::Dequantized;
+use super::source::{ByteSource, FileBytes};
+use crate::array::digest::Digest;
+use crate::array::grid::{Chunking, Grid, Region, at_least_2d, grow_to, with_rank};
+use crate::{ArrayHeader, Control, Entry};
+
+/// Tensors are spread over the threads, so each gets one.
+pub(crate) fn one_thread() -> Execution {
+    Execution { threads: Some(NonZeroUsize::MIN), ..Execution::default() }
+}
+
+/// The elements of `array` in order as `element`s, copied to `buffer` only if need be.
+pub(crate) fn staged<'a>(
+    array: &Array<'a>,
+    element: Element,
+    buffer: &'a mut Vec<u8>,
+    is_in_order: bool,
+) -> Result<Cow<'a, [u8]>> {
+    if is_in_order && array.element() == element {
+        return Ok(array.to_contiguous()?);
+    }
+    let geometry = Geometry::new(array.shape(), &[], None, Format::Plain(element))?;
+    let out = grow_to(buffer, geometry.bytes());
+    let options = PackOptions { execution: one_thread(), ..PackOptions::default() };
+    kernels::pack(array, &geometry, options, out)?;
+    Ok(Cow::Borrowed(out))
+}
+
+/// How an array of `form` lies in its file, when it is seen with at least `rank` axes and,
+/// if `transposed`, its last two swapped. Gives that shape too.
+pub(crate) fn view(
+    form: &ArrayHeader,
+    transposed: bool,
+    rank: usize,
+) -> Result<(Vec<usize>, Grid)> {
+    let mut shape = with_rank(&at_least_2d(&form.shape), rank, 1);
+    let (last, mut order) = (shape.len() - 1, Grid::row_major(shape.len()));
+    if form.fortran_order {
+        order[..form.shape.len()].reverse();
+    }
+    if transposed {
+        shape.swap(last - 1, last);
+        let swapped = |axis: usize| if axis + 1 >= last { 2 * last - 1 - axis } else { axis };
+        order.iter_mut().for_each(|axis| *axis = swapped(*axis));
+    }
+    let grid = Grid::dense(&shape, order, form.element()?.size());
+    Ok((shape, grid))
+}
+
+/// The elements of a tensor that is to be packed.
+pub struct ArrayReader<'a> {
+    source: Box<dyn ByteSource + 'a>,
+    digest: Digest,
+    buffer: Vec<u8>,
+    pub(crate) form: ArrayHeader,
+    pub(crate) element: Element,
+}
+
+/// A region of [`ArrayReader`], in memory.
+pub(crate) struct Slab<'a> {
+    array: Array<'a>,
+    start: &'a [usize],
+    is_in_order: bool,
+}
+
+impl Slab<'_> {
+    /// The elements of `band` in order, as `element`s.
+    pub fn band<'a>(
+        &'a self,
+        band: &Region,
+        element: Element,
+        buffer: &'a mut Vec<u8>,
+    ) -> Result<Cow<'a, [u8]>> {
+        let part = self.array.part(&band.start_from(self.start), &band.shape)?;
+        let has_whole_rows = band.shape.last() == self.array.shape().last();
+        staged(&part, element, buffer, self.is_in_order && has_whole_rows)
+    }
+}
+
+impl<'a> ArrayReader<'a> {
+    pub(crate) fn new(source: Box<dyn ByteSource + 'a>, form: ArrayHeader) -> Result<Self> {
+        let digest = Digest::new(0..form.size());
+        let element = form.element()?;
+        Ok(Self { source, digest, buffer: Vec::new(), form, element })
+    }
+
+    /// A reader with no values, for working out shapes.
+    pub(crate) fn placeholder(form: &ArrayHeader) -> Result<Self> {
+        let header = ArrayHeader::new(form.element()?, &form.shape);
+        Self::new(Box::new(Cow::Borrowed(&[][..])), header)
+    }
+
+    /// A tensor of a checkpoint. Reading fails if its file has changed since it was listed.
+    pub fn open(entry: &Entry, control: &Control) -> Result<Self> {
+        let open = || {
+            let bytes: Box<dyn ByteSource> = match &entry.memory {
+                Some(memory) => Box::new(memory.clone()),
+                None => Box::new(FileBytes::open(entry, control)?),
+            };
+            let Some(kind) = entry.fp8 else { return Self::new(bytes, entry.form.clone()) };
+            let mut scales = 1_f32.to_le_bytes().to_vec();
+            let mut block = &entry.form.shape;
+            if let Some(scale) = &entry.scale {
+                scales = allocate::zeroed(ttflat_tensor::count(&scale.entry.form.shape) * 4)?;
+                ArrayReader::open(&scale.entry, control)?.read_all(Element::F32, &mut scales)?;
+                block = &scale.block;
+            }
+            let values = Dequantized::new(bytes, kind, &entry.form.shape, &scales, block);
+            Self::new(Box::new(values), entry.form.clone())
+        };
+        open().map_err(|error| error.in_file((!entry.is_in_memory()).then_some(&*entry.path)))
+    }
+
+    /// An array in memory.
+    pub fn from_array(array: &Array<'a>) -> Result<Self> {
+        let form = ArrayHeader::new(array.element(), array.shape());
+        Self::new(Box::new(array.to_contiguous()?), form)
+    }
+
+    /// The bytes in row-major order and little-endian. An array in another order is read whole.
+    pub(crate) fn into_row_major(mut self) -> Result<Box<dyn ByteSource + 'a>> {
+        if !self.form.fortran_order && !self.form.big_endian {
+            return Ok(self.source);
+        }
+        let mut bytes = allocate::zeroed(self.form.size() as usize)?;
+        self.read_all(self.element, &mut bytes)?;
+        Ok(Box::new(Cow::<[u8]>::Owned(bytes)))
+    }
+
+    /// Fills `out` with all elements in order, as `element`s.
+    pub fn read_all(&mut self, element: Element, out: &mut [u8]) -> Result<()> {
+        let (shape, grid) = view(&self.form, false, 0)?;
+        let unit = vec![1; shape.len()];
+        let chunking = Chunking { whole: shape.clone(), shard: shape.clone(), unit };
+        let to = Grid::dense(&shape, Grid::row_major(shape.len()), element.size());
+        let mut buffer = Vec::new();
+        for region in chunking.slabs(&grid.order) {
+            ttflat_support::cancel::check()?;
+            let slab = self.read(&grid, &region)?;
+            to.scatter(&region, &slab.band(&region, element, &mut buffer)?, out);
+        }
+        self.source.verify()
+    }
+
+    /// Reads `region`, in the coordinates of a [`view`].
+    pub(crate) fn read<'b>(&'b mut self, grid: &Grid, region: &'b Region) -> Result<Slab<'b>> {
+        let bytes = grow_to(&mut self.buffer, ttflat_tensor::count(&region.shape) * grid.cell);
+        for (offset, run) in grid.runs(region) {
+            let run = &mut bytes[run];
+            self.source.read_at(offset, run)?;
+            self.digest.offer(offset, run);
+        }
+        let array = dense_array(bytes, self.element, &region.shape, &grid.order)?;
+        Ok(Slab {
+            array: array.big_endian(self.form.big_endian),
+            start: &region.start,
+            is_in_order: !self.form.big_endian && grid.order.is_sorted_by(|a, b| a > b),
+        })
+    }
+
+    /// The XXH3 of its bytes as they lie in the file.
+    pub(crate) fn digest(&mut self, control: &Control) -> Result<String> {
+        let digest = self.digest.finish_with(|at, out| self.source.read_at(at, out), control)?;
+        self.source.verify()?;
+        Ok(digest)
+    }
+}
+
+/// An array with no gaps whose axes run in `order`.
+pub(crate) fn dense_array<'a>(
+    bytes: &'a [u8],
+    element: Element,
+    shape: &[usize],
+    order: &[usize],
+) -> Result<Array<'a>> {
+    let strides = Grid::dense(shape, order.to_vec(), element.size()).strides;
+    let strides: Vec<_> = strides.into_iter().map(|stride| stride as isize).collect();
+    Ok(Array::strided(bytes, element, shape, &strides)?)
+}

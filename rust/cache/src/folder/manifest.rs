@@ -1,0 +1,163 @@
+//! What a cache's files were made from, and how.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use ttflat_support::files::SourceFile;
+
+use serde::{Deserialize, Serialize};
+use ttflat_support::{Result, error, files};
+
+use crate::checkpoint::steps::Input;
+use crate::names::MANIFEST;
+use crate::{ArrayHeader, Loss, Settings, from_json, names};
+use ttflat_support::files::load_regular;
+
+/// Records that a run has made since it last wrote the manifest, one JSON pair on each line.
+pub(crate) const JOURNAL: &str = ".ttflat-journal";
+
+const VERSION: u64 = 1;
+
+/// Room for some 400,000 tensors.
+const MAX_SIZE: usize = 512 << 20;
+
+/// The array that a file was packed from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    /// Its name in the checkpoint.
+    pub name: String,
+    /// Its type and shape.
+    #[serde(flatten)]
+    pub form: ArrayHeader,
+    /// The XXH3 of its bytes.
+    pub digest: String,
+    /// Whether the array is what a callback or a recipe's steps made of the checkpoint's.
+    pub transformed: bool,
+}
+
+/// What is known about one file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// What it was made from.
+    pub source: Origin,
+    /// How it was made.
+    pub settings: Settings,
+    /// Its size in bytes.
+    pub size: u64,
+    /// The XXH3 of the whole file.
+    pub checksum: String,
+    /// Its error; unknown once a conversion has rounded it a second time.
+    pub error: Option<Loss>,
+    /// Whether the last run into this folder did not ask for it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub leftover: bool,
+}
+
+/// The contents of [`MANIFEST`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    version: u64,
+    /// False from a run's first change until its end.
+    pub complete: bool,
+    /// Whether the unfinished run is a conversion in place, which has every file it needs to resume.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub converting: bool,
+    /// Each file, by its path from the manifest's folder.
+    pub files: BTreeMap<String, Record>,
+    /// For each file that a recipe's steps made, its tensors and those steps.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) steps: BTreeMap<String, Input>,
+    /// The `description` of the last recipe.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+}
+
+impl Default for Manifest {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            complete: true,
+            converting: false,
+            files: BTreeMap::new(),
+            steps: BTreeMap::new(),
+            description: None,
+        }
+    }
+}
+
+impl Manifest {
+    /// Reads a manifest, and the journal of a run that did not finish it.
+    ///
+    /// Damage is an error of the kind `Format`, and a later version one of the kind `Value`.
+    pub fn parse(text: &[u8], journal: &[u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u64,
+        }
+        if text.len().max(journal.len()) > MAX_SIZE {
+            return Err(error!(Limit, "a manifest may have at most {MAX_SIZE} bytes"));
+        }
+        let Versioned { version } = from_json(text, "a manifest")?;
+        if version != VERSION {
+            return Err(error!(
+                Value,
+                "expected a manifest of version {VERSION}, found {version}; upgrade ttflat"
+            ));
+        }
+        let mut manifest: Self = from_json(text, "a manifest")?;
+        if !manifest.complete {
+            // A kill or a full disk can tear a line. That file is then simply made again.
+            let lines = journal.split(|&byte| byte == b'\n');
+            let records = lines.filter_map(|line| serde_json::from_slice::<(_, _)>(line).ok());
+            manifest.files.extend(records);
+        }
+        for name in manifest.files.keys() {
+            names::check_inside(name).map_err(ttflat_support::Error::blame_input)?;
+        }
+        Ok(manifest)
+    }
+
+    /// The manifest in `folder`, if it has one.
+    pub fn load(folder: &Path) -> Result<Option<Self>> {
+        let path = &*folder.join(MANIFEST);
+        if path.symlink_metadata().is_err() {
+            return Ok(None);
+        }
+        let journal = load_regular(&folder.join(JOURNAL)).unwrap_or_default();
+        Self::parse(&load_regular(path)?, &journal).map(Some).map_err(|error| error.in_file(path))
+    }
+
+    /// [`Self::load`] that keeps the last manifest, so that checking its files one by one is linear.
+    pub(crate) fn load_shared(folder: &Path) -> Result<Option<Arc<Self>>> {
+        /// The versions of a manifest and of its journal.
+        type Version = (SourceFile, Option<SourceFile>);
+        // Never waited for, so that a forked child cannot hang on it.
+        static LAST: Mutex<Option<(Version, Arc<Manifest>)>> = Mutex::new(None);
+        let Ok(source) = SourceFile::new(&folder.join(MANIFEST)) else {
+            return Ok(Self::load(folder)?.map(Arc::new));
+        };
+        let version = (source, SourceFile::new(&folder.join(JOURNAL)).ok());
+        if let Ok(last) = LAST.try_lock()
+            && let Some((known, manifest)) = &*last
+            && *known == version
+        {
+            return Ok(Some(Arc::clone(manifest)));
+        }
+        let manifest = Self::load(folder)?.map(Arc::new);
+        if let Ok(mut last) = LAST.try_lock() {
+            *last = manifest.clone().map(|manifest| (version, manifest));
+        }
+        Ok(manifest)
+    }
+
+    pub(crate) fn save(&self, folder: &Path) -> Result<()> {
+        let path = &*folder.join(MANIFEST);
+        let write = |file: &mut std::fs::File| {
+            let mut file = std::io::BufWriter::new(file);
+            serde_json::to_writer_pretty(&mut file, self).map_err(std::io::Error::from)?;
+            Ok(file.write_all(b"\n").and_then(|()| file.flush())?)
+        };
+        files::replace(path, write).map_err(|error| error.in_file(path))
+    }
+}

@@ -1,0 +1,379 @@
+//! Plans the files of a cache, and makes one.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{Seek, SeekFrom, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use ttflat_support::{Result, error, files, quoted};
+use ttflat_tensor::resolve_axis;
+
+use crate::array::digest::{Digest, checksum};
+use crate::checkpoint::reader::view;
+use crate::checkpoint::steps::{Input, Step, share_of};
+use crate::folder::permit::RunPermit;
+use crate::recipe::rules::Output;
+use crate::recipe::settings::RuleSettings;
+use crate::tiles::encode::encode;
+use crate::tiles::file::Tiling;
+use crate::{
+    ArrayHeader, ArrayReader, Checkpoint, Control, Entry, ManifestWriter, Origin, Recipe, Record,
+    Settings, about, first_few, names,
+};
+
+const MAX_PARTS: usize = 10_000;
+
+/// One file to make. It holds paths and settings only, so it can be sent to another machine.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    /// The tensor's name in the checkpoint.
+    pub tensor: String,
+    /// Where it lies.
+    pub entry: Entry,
+    /// The cache name, which the file's type and layout are added to.
+    pub(crate) stem: String,
+    top: RuleSettings,
+    rule: RuleSettings,
+    /// Whether its values come from a callback.
+    transformed: bool,
+    previous: BTreeMap<String, Record>,
+    input: Input,
+    /// The tensors that are fused with this one.
+    fused: BTreeMap<String, Entry>,
+    permit: Option<RunPermit>,
+}
+
+/// What became of a job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// Nothing was read or written, so its record has no digest, checksum or error.
+    Planned,
+    /// The file was made.
+    Packed,
+    /// The file that was there is sound, and of the same source and settings.
+    Kept,
+}
+
+/// The result of a job.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    /// The file's path from the cache's folder.
+    pub file: String,
+    /// What was done.
+    pub status: Status,
+    /// What the manifest is to say.
+    pub record: Record,
+}
+
+/// The jobs that `recipe` makes of `checkpoint`, largest first so that they end together.
+///
+/// Whatever can be known to fail from the headers fails here. If values are to be `transformed`,
+/// their shapes are not known yet.
+pub fn plan(checkpoint: &Checkpoint, recipe: &Recipe, transformed: bool) -> Result<Vec<Job>> {
+    recipe.check_meshes()?;
+    let names: Vec<_> = checkpoint.tensors.keys().map(String::as_str).collect();
+    let scales: Vec<_> = checkpoint
+        .tensors
+        .values()
+        .filter_map(|entry| Some(&*entry.scale.as_ref()?.name))
+        .collect();
+    let mut jobs = Vec::new();
+    let mut problems = Vec::new();
+    for output in recipe.apply(&names, &scales)? {
+        let tensor = output.input.tensor.clone();
+        match Job::new(output, checkpoint, recipe, transformed).and_then(Job::split) {
+            Ok(parts) => jobs.extend(parts),
+            Err(error) => problems.push(about(&tensor)(error).message().to_owned()),
+        }
+    }
+    let mut taken = BTreeMap::new();
+    for job in &jobs {
+        let mut checked = names::check_stem(&job.stem);
+        // A cache gets copied to file systems that ignore letter case.
+        if let Some(other) = taken.insert(job.stem.to_lowercase(), &job.tensor) {
+            checked = Err(error!(
+                Value,
+                "its name {} collides with that of the tensor {}",
+                quoted(&job.stem),
+                quoted(other)
+            ));
+        }
+        checked = checked.map_err(about(&job.tensor));
+        if checked.is_ok() && !transformed {
+            checked = job.planned().map(drop);
+        }
+        problems.extend(checked.err().map(|error| error.message().to_owned()));
+    }
+    if !problems.is_empty() {
+        let advice = "a recipe can skip, rename or place a tensor";
+        return Err(error!(Value, "{} ({advice})", first_few(&problems, "; ")));
+    }
+    if jobs.is_empty() {
+        return Err(error!(Value, "every tensor is skipped, so there is nothing to pack"));
+    }
+    jobs.sort_by_cached_key(|job| std::cmp::Reverse(job.size()));
+    Ok(jobs)
+}
+
+impl ManifestWriter {
+    /// Gives each job this run's permit, and the records of what was made under its name before.
+    pub fn attach_previous(&mut self, jobs: &mut [Job]) -> Result<()> {
+        self.manifest.converting = false;
+        let mut will_change = false;
+        for job in jobs {
+            let prefix = format!("{}_dtype_", job.stem);
+            for (file, record) in self.manifest.files.range(prefix.clone()..) {
+                if !file.starts_with(&prefix) {
+                    break;
+                }
+                if names::split(file).is_some_and(|parts| parts.0 == job.stem) {
+                    job.previous.insert(file.clone(), record.clone());
+                }
+            }
+            job.permit = self.permit.clone();
+            will_change |= job.previous.is_empty();
+            let steps = &mut self.manifest.steps;
+            if job.transformed {
+                for file in job.previous.keys() {
+                    will_change |= steps.remove(file).is_some();
+                }
+            } else if job.input.steps.is_empty() {
+                will_change |= steps.remove(&job.planned()?.file).is_some();
+            } else {
+                will_change |= steps.insert(job.planned()?.file, job.input.clone()).as_ref()
+                    != Some(&job.input);
+            }
+        }
+        if will_change {
+            self.begin()?;
+        }
+        Ok(())
+    }
+
+    /// The released name of [`Self::attach_previous`].
+    #[doc(hidden)]
+    pub fn brief(&mut self, jobs: &mut [Job]) -> Result<()> {
+        self.attach_previous(jobs)
+    }
+}
+
+impl Job {
+    fn new(
+        output: Output,
+        checkpoint: &Checkpoint,
+        recipe: &Recipe,
+        transformed: bool,
+    ) -> Result<Self> {
+        let Output { input, stem, choices } = output;
+        let entry = checkpoint.tensors[&input.tensor].clone();
+        entry.form.element()?;
+        if transformed && (!input.steps.is_empty() || recipe.cast.is_some()) {
+            return Err(error!(Value, "a transform cannot be combined with steps or a cast"));
+        }
+        let mut fused = BTreeMap::new();
+        for name in input.tensors().split_off(1) {
+            let other = checkpoint.tensors.get(name).ok_or_else(|| {
+                error!(Value, "there is no tensor {} to fuse it with", quoted(name))
+            })?;
+            fused.insert(name.to_owned(), other.clone());
+        }
+        let mut job = Self {
+            tensor: input.tensor.clone(),
+            entry,
+            stem,
+            top: recipe.top.clone(),
+            rule: choices,
+            transformed,
+            previous: BTreeMap::new(),
+            input,
+            fused,
+            permit: None,
+        };
+        if let Some(dtype) = recipe.cast {
+            let mut entries = job.fused.values().chain([&job.entry]);
+            let differs =
+                |element: ttflat_kernels::Element| element.is_float() && element != dtype.element();
+            if entries.any(|entry| entry.form.element().is_ok_and(differs)) {
+                job.input.steps.push(Step::Cast { dtype });
+            }
+        }
+        let mesh = job.rule.mesh.as_ref().or(job.top.mesh.as_ref()).cloned().unwrap_or_default();
+        for step in &job.input.steps {
+            if let Step::Fuse { devices: devices @ 2.., .. }
+            | Step::Split { devices: devices @ 2.., .. } = step
+                && *devices != ttflat_tensor::count(&mesh)
+                && !mesh.contains(devices)
+            {
+                return Err(error!(
+                    Value,
+                    "its steps are for {devices} devices, but the mesh is {mesh:?}"
+                ));
+            }
+        }
+        Ok(job)
+    }
+
+    /// A job for each part, if a step splits the tensor; or else this job.
+    fn split(self) -> Result<Vec<Self>> {
+        for (index, step) in self.input.steps.iter().enumerate() {
+            let Step::Split { size: size @ 1.., devices, axis, part: None } = *step else {
+                continue;
+            };
+            let mut before = self.clone();
+            before.input.steps.truncate(index);
+            let shape = before.header()?.shape;
+            let share = share_of(shape[resolve_axis(axis, shape.len())?], devices)?;
+            let parts = share.div_ceil(size);
+            if parts > MAX_PARTS {
+                return Err(error!(Limit, "a tensor may be split into at most {MAX_PARTS} files"));
+            }
+            let mut jobs = Vec::new();
+            for part in 0..parts {
+                let mut job = self.clone();
+                job.input.steps[index] = Step::Split { size, devices, axis, part: Some(part) };
+                let length = devices * size.min(share - part * size);
+                for (key, value) in
+                    [("\0part\0", part), ("\0parts\0", parts), ("\0length\0", length)]
+                {
+                    job.stem = job.stem.replace(key, &value.to_string());
+                }
+                jobs.push(job);
+            }
+            return Ok(jobs);
+        }
+        Ok(vec![self])
+    }
+
+    fn entry_of(&self, name: &str) -> &Entry {
+        self.fused.get(name).unwrap_or(&self.entry)
+    }
+
+    /// The type and shape of the tensor after its steps.
+    fn header(&self) -> Result<ArrayHeader> {
+        if self.input.steps.is_empty() {
+            return Ok(self.entry.form.clone());
+        }
+        Ok(self.input.open(&|name| ArrayReader::placeholder(&self.entry_of(name).form))?.form)
+    }
+
+    /// About how many bytes of the checkpoint it reads.
+    pub fn size(&self) -> u64 {
+        self.header().map_or(0, |header| header.size())
+    }
+
+    /// What this job would make of the checkpoint's values.
+    pub fn planned(&self) -> Result<Outcome> {
+        self.dry_run(&self.header().map_err(about(&self.tensor))?)
+    }
+
+    /// The released name of [`Self::dry_run`].
+    #[doc(hidden)]
+    pub fn foresee(&self, form: &ArrayHeader) -> Result<Outcome> {
+        self.dry_run(form)
+    }
+
+    /// What this job would make of an array of `form`.
+    pub fn dry_run(&self, form: &ArrayHeader) -> Result<Outcome> {
+        let dry_run = || {
+            let settings = self.rule.resolve(&self.top, form, self.entry.holds_scales)?;
+            let plan = settings.plan()?;
+            let size = plan.size().saturating_add(plan.file_head()?.len()) as u64;
+            let file = names::file_name(&self.stem, &settings.dtype, &settings.layout);
+            let transformed = self.transformed || !self.input.steps.is_empty();
+            let source = Origin {
+                name: self.tensor.clone(),
+                form: form.clone(),
+                digest: String::new(),
+                transformed,
+            };
+            let checksum = String::new();
+            let record = Record { source, settings, size, checksum, error: None, leftover: false };
+            Ok(Outcome { file, status: Status::Planned, record })
+        };
+        dry_run().map_err(about(&self.tensor))
+    }
+
+    /// The tensor as the checkpoint has it, after the steps of the recipe.
+    pub fn values(&self, control: &Control) -> Result<ArrayReader<'static>> {
+        self.input
+            .open(&|name| ArrayReader::open(self.entry_of(name), control))
+            .map_err(about(&self.tensor))
+    }
+
+    /// Makes the file in `folder` from `values`, unless it is already as it should be.
+    pub fn run(
+        &self,
+        mut values: ArrayReader,
+        folder: &Path,
+        control: &Control,
+    ) -> Result<Outcome> {
+        let Outcome { file, mut record, .. } = self.dry_run(&values.form)?;
+        // Progress is counted in the checkpoint's bytes, whatever a callback has made of them.
+        let mut unreported = self.size();
+        let mut step = |bytes: u64| {
+            control.advance(bytes.min(unreported));
+            unreported = unreported.saturating_sub(bytes);
+            control.check()
+        };
+        let hold_permit = || self.permit.as_ref().map(|permit| permit.hold(folder)).transpose();
+        let mut run = || {
+            hold_permit()?;
+            names::check_inside(&file)?;
+            let path = &*names::prepare(folder, Path::new(&file))?;
+            if let Some(old) = self.previous.get(&file)
+                && old.error.is_some()
+                && old.settings == record.settings
+                && old.source
+                    == (Origin { digest: values.digest(control)?, ..record.source.clone() })
+                && checksum(path, control).is_ok_and(|found| found == old.checksum)
+            {
+                record = Record { leftover: false, ..old.clone() };
+                return Ok(Status::Kept);
+            }
+            // The permit is the closure's result, and so is held until the file has its name.
+            let write = |out: &mut File| {
+                write(&mut values, &mut record, out, &mut step, control)?;
+                hold_permit()
+            };
+            files::replace(path, write).map_err(|error| match error.kind() {
+                ttflat_support::ErrorKind::Io(_) => error.in_file(path),
+                _ => error,
+            })?;
+            Ok(Status::Packed)
+        };
+        let status = run().map_err(about(&self.tensor))?;
+        control.advance(unreported);
+        Ok(Outcome { file, status, record })
+    }
+}
+
+/// Packs `values` into `out`, and completes `record`.
+fn write(
+    values: &mut ArrayReader,
+    record: &mut Record,
+    out: &mut File,
+    step: impl FnMut(u64) -> Result<()>,
+    control: &Control,
+) -> Result<()> {
+    let Settings { shape, transpose, via_bfloat16, .. } = &record.settings;
+    let plan = record.settings.plan()?;
+    let (head, grid) = (plan.file_head()?, view(&values.form, *transpose, shape.len())?.1);
+    let places = plan.places().map(|(start, offset)| (start, head.len() + offset));
+    let tiling = Tiling::new(plan.spec(), shape, places)?;
+
+    // The gaps between shards are never written, and so are zero.
+    out.set_len(record.size)?;
+    let mut digest = Digest::new(0..record.size);
+    let mut put = |position, bytes: &[u8]| {
+        digest.offer(position, bytes);
+        out.seek(SeekFrom::Start(position))?;
+        Ok(out.write_all(bytes)?)
+    };
+    put(0, &head)?;
+    record.error = Some(encode((values, &grid), &tiling, *via_bfloat16, step, put)?.loss());
+    record.checksum = digest.finish(out, control)?;
+    record.source.digest = values.digest(control)?;
+    Ok(())
+}

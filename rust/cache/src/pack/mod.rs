@@ -1,0 +1,4 @@
+//! From a checkpoint to a cache.
+
+pub(crate) mod job;
+pub(crate) mod run;

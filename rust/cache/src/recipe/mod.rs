@@ -1,0 +1,8 @@
+//! Recipes, which give each tensor its name and settings, and the presets that write them.
+
+pub(crate) mod patterns;
+pub(crate) mod rules;
+pub(crate) mod settings;
+mod systems;
+mod toml_file;
+pub(crate) mod tt_transformers;

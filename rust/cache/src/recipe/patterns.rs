@@ -1,0 +1,98 @@
+//! Wildcard patterns, and finding those that match a name without trying them all.
+
+use std::collections::HashMap;
+
+use aho_corasick::AhoCorasick;
+use ttflat_support::{Result, error, quoted};
+use wildcard::Wildcard;
+
+#[derive(Debug)]
+pub(super) struct Pattern {
+    pub text: String,
+    wildcard: Wildcard<'static>,
+}
+
+impl Pattern {
+    pub fn new(text: String) -> Result<Self> {
+        let wildcard = Wildcard::from_owned(text.clone().into_bytes())
+            .map_err(|cause| error!(Value, "in the pattern {}: {cause}", quoted(&text)))?;
+        Ok(Self { text, wildcard })
+    }
+
+    /// What each wildcard matched in `name`.
+    pub fn captures<'a>(&self, name: &'a str) -> Vec<&'a [u8]> {
+        self.wildcard.captures(name.as_bytes()).unwrap_or_default()
+    }
+
+    /// Pieces of text that every matching name contains.
+    fn literals(&self) -> impl Iterator<Item = &str> {
+        self.text.split(['*', '?', '\\']).filter(|literal| !literal.is_empty())
+    }
+}
+
+/// Files each pattern under its rarest literal, so that one search of a name finds the candidates.
+pub(super) struct PatternIndex<'a> {
+    patterns: Vec<&'a Pattern>,
+    searcher: AhoCorasick,
+    /// For each literal of `searcher`, the number of its pattern.
+    owners: Vec<usize>,
+    /// The patterns that are only wildcards.
+    always: Vec<usize>,
+}
+
+impl<'a> PatternIndex<'a> {
+    pub fn new(patterns: Vec<&'a Pattern>) -> Result<Self> {
+        let mut counts = HashMap::new();
+        for literal in patterns.iter().flat_map(|pattern| pattern.literals()) {
+            *counts.entry(literal).or_insert(0) += 1;
+        }
+        let mut literals = Vec::new();
+        let mut owners = Vec::new();
+        let mut always = Vec::new();
+        for (id, pattern) in patterns.iter().enumerate() {
+            let rarity = |literal: &&str| (counts[literal], std::cmp::Reverse(literal.len()));
+            if let Some(literal) = pattern.literals().min_by_key(rarity) {
+                literals.push(literal);
+                owners.push(id);
+            } else {
+                always.push(id);
+            }
+        }
+        let searcher = AhoCorasick::new(literals).map_err(|cause| error!(Limit, "{cause}"))?;
+        Ok(Self { patterns, searcher, owners, always })
+    }
+
+    /// The numbers of the patterns that match `name`, in order.
+    pub fn matching(&self, name: &str) -> Vec<usize> {
+        let mut ids = self.always.clone();
+        for found in self.searcher.find_overlapping_iter(name) {
+            ids.push(self.owners[found.pattern().as_usize()]);
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        ids.retain(|&id| self.patterns[id].wildcard.is_match(name.as_bytes()));
+        ids
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_index_finds_what_trying_every_pattern_finds() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut text = |parts: &[&str]| -> String {
+            (0..random.usize(..6)).map(|_| parts[random.usize(..parts.len())]).collect()
+        };
+        let patterns: Vec<_> =
+            (0..200).map(|_| Pattern::new(text(&["a", "b", "*", "?", "\\*"])).unwrap()).collect();
+        let index = PatternIndex::new(patterns.iter().collect()).unwrap();
+        for _ in 0..200 {
+            let name = text(&["a", "b", "*"]);
+            let expected: Vec<_> =
+                (0..200).filter(|&id| patterns[id].wildcard.is_match(name.as_bytes())).collect();
+            assert_eq!(index.matching(&name), expected);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! From a cache to another mesh, or back to a checkpoint.
+
+pub(crate) mod convert;
+pub(crate) mod unpack;

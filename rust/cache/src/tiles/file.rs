@@ -1,0 +1,169 @@
+//! Where the tiles of a tensor lie in a `.tensorbin`, and reading them a band at a time.
+
+use std::collections::BTreeSet;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use ttflat_kernels::{self as kernels, Destination, Element, Format, Geometry};
+use ttflat_support::{Result, error};
+use ttflat_tensor::{Spec, Tensor, count};
+
+use crate::Control;
+use crate::array::grid::{Chunking, Grid, Region, at_least_2d, grow_to, with_rank};
+use crate::checkpoint::reader::one_thread;
+use crate::tiles::loss::LossSums;
+use ttflat_support::files::{load_regular, open_regular};
+
+/// A distinct shard: its first indices in the whole, and its position in the file.
+pub(crate) type Place = (Vec<usize>, u64);
+
+/// The tiles of a tensor. A row-major one has tiles of a single element.
+pub(crate) struct Tiling {
+    pub spec: Spec,
+    pub chunking: Chunking,
+    /// The tiles within one shard.
+    pub grid: Grid,
+    pub places: Vec<Place>,
+}
+
+impl Tiling {
+    pub fn new<'a>(
+        spec: &Spec,
+        whole: &[usize],
+        places: impl Iterator<Item = (&'a [usize], usize)>,
+    ) -> Result<Self> {
+        let (shard, format) = (at_least_2d(spec.shape()), spec.dtype().format());
+        let (rank, tile) = (shard.len(), spec.tile());
+        let (height, width) = tile.map_or((1, 1), |tile| (tile.height(), tile.width()));
+        let cell = tile.map_or(exact_element(spec).size(), |tile| tile.bytes(format));
+        // The same padding with one byte for each element gives the strides in elements.
+        let padded = Geometry::new(&shard, spec.alignment(), None, Format::Plain(Element::U8))?;
+        let mut strides = padded.strides().unwrap_or_default();
+        for (axis, stride) in strides.iter_mut().enumerate() {
+            let per_tile = [1, width].get(rank - 1 - axis).copied().unwrap_or(height * width);
+            if axis + 2 < rank
+                && shard[axis] > 1
+                && *stride % (height * padded.matrix().1).max(1) != 0
+            {
+                return Err(error!(Value, "its padding starts a matrix in the middle of a tile"));
+            }
+            *stride = (*stride / per_tile).saturating_mul(cell);
+        }
+        let unit = with_rank(&[height, width], rank, 1);
+        Ok(Self {
+            spec: spec.clone(),
+            chunking: Chunking { whole: at_least_2d(whole), shard, unit },
+            grid: Grid { strides, order: Grid::row_major(rank), cell },
+            places: places.map(|(start, at)| (with_rank(start, rank, 0), at as u64)).collect(),
+        })
+    }
+
+    /// How `band` is packed by itself.
+    pub fn geometry(&self, band: &Region) -> Result<Geometry> {
+        Ok(Geometry::new(&band.shape, &[], self.spec.tile(), self.spec.dtype().format())?)
+    }
+
+    /// The bands of `slab`, each with the shard that holds it.
+    pub fn bands<'a>(&'a self, slab: &'a Region) -> impl Iterator<Item = (Region, &'a Place)> {
+        let bands = |place: &'a Place| self.chunking.bands(slab, &place.0).map(move |b| (b, place));
+        self.places.iter().flat_map(bands)
+    }
+
+    /// The type in which this tensor is compared with a source of the type `source`.
+    pub fn common_element(&self, source: Element) -> Element {
+        match exact_element(&self.spec) {
+            Element::Bf16 if source != Element::Bf16 => Element::F32,
+            element => element,
+        }
+    }
+}
+
+/// The smallest plain type that holds every value of such a tensor.
+pub(crate) fn exact_element(spec: &Spec) -> Element {
+    match spec.dtype().format() {
+        Format::Plain(element) => element,
+        Format::Block(_) => Element::Bf16,
+    }
+}
+
+/// Decodes the tiles of one band to its elements in order.
+pub(crate) fn decode<'a>(
+    packed: &[u8],
+    geometry: &Geometry,
+    (shape, element): (&[usize], Element),
+    buffer: &'a mut Vec<u8>,
+) -> Result<&'a [u8]> {
+    let bytes = grow_to(buffer, count(shape) * element.size());
+    let to = Destination { bytes, element, shape, start: &vec![0; shape.len()] };
+    kernels::unpack(packed, geometry, to, one_thread())?;
+    Ok(bytes)
+}
+
+/// An open `.tensorbin`.
+pub(crate) struct TensorFile {
+    pub tensor: Tensor,
+    path: PathBuf,
+    file: File,
+    data_start: usize,
+    tiles: Vec<u8>,
+    values: Vec<u8>,
+}
+
+impl TensorFile {
+    pub fn open(path: &Path) -> Result<Self> {
+        let bytes = load_regular(path)?;
+        let tensor = Tensor::from_bytes(bytes.clone(), Some(path))?;
+        let data_start = tensor.data().as_ptr().addr().saturating_sub(bytes.as_ptr().addr());
+        let file = open_regular(path)?;
+        let path = path.to_owned();
+        Ok(Self { tensor, path, file, data_start, tiles: Vec::new(), values: Vec::new() })
+    }
+
+    /// The whole tensor, if its shards make up one.
+    pub fn tiling(&self) -> Result<Tiling> {
+        let tensor = &self.tensor;
+        let tiling = || {
+            tensor.unpacked_size(Element::F32, ttflat_support::limits::DEFAULT_MAX_EXPANSION)?;
+            let places = tensor.pieces()?.iter().map(|piece| {
+                (&piece.start[..], self.data_start + tensor.shards()[piece.holders[0]].offset)
+            });
+            Tiling::new(tensor.spec(), tensor.shape(), places)
+        };
+        tiling().map_err(|error| error.in_file(&*self.path))
+    }
+
+    /// The elements of `band` in order.
+    pub fn read(
+        &mut self,
+        tiling: &Tiling,
+        (band, (origin, position)): (&Region, &Place),
+        element: Element,
+    ) -> Result<&[u8]> {
+        let geometry = tiling.geometry(band)?;
+        let tiles = grow_to(&mut self.tiles, geometry.bytes());
+        let cells = tiling.chunking.cells(band, origin);
+        let read = tiling.grid.runs(&cells).try_for_each(|(offset, run)| -> Result<()> {
+            self.file.seek(SeekFrom::Start(position + offset))?;
+            Ok(self.file.read_exact(&mut tiles[run])?)
+        });
+        read.map_err(|error| error.in_file(&*self.path))?;
+        decode(tiles, &geometry, (&band.shape, element), &mut self.values)
+    }
+
+    /// Sums the values of each distinct shard, whether or not they make up one tensor.
+    pub fn scan(&mut self, control: &Control) -> Result<LossSums> {
+        let (spec, mut sums) = (self.tensor.spec(), LossSums::default());
+        let offsets: BTreeSet<_> = self.tensor.shards().iter().map(|shard| shard.offset).collect();
+        let places = offsets.into_iter().map(|offset| (&[][..], self.data_start + offset));
+        let (tiling, element) = (Tiling::new(spec, spec.shape(), places)?, exact_element(spec));
+        for slab in tiling.chunking.slabs(&tiling.grid.order) {
+            for (band, place) in tiling.bands(&slab) {
+                control.check()?;
+                let values = self.read(&tiling, (&band, place), element)?;
+                sums.add(element, values, values);
+            }
+        }
+        Ok(sums)
+    }
+}
