@@ -1,5 +1,7 @@
 //! The descriptors of TTMetal buffers.
 
+use std::sync::Arc;
+
 use flatbuffers::{UnionWIPOffset, WIPOffset};
 use ttflat_generated::common::{self, Dim2d, Dim2dRange};
 use ttflat_generated::metal;
@@ -40,7 +42,13 @@ pub(super) struct Extent {
     pub grid: [i32; 2],
 }
 
-type Described = (WIPOffset<metal::BufferDesc<'static>>, Extent);
+/// A descriptor that is in the program's buffer, and the sizes that follow from it.
+#[derive(Clone)]
+pub(super) struct Described {
+    pub desc: Arc<TensorDesc>,
+    pub offset: WIPOffset<metal::BufferDesc<'static>>,
+    pub extent: Extent,
+}
 
 /// A descriptor's shape, row-major strides and volume, in the 32 bits that buffers have for them.
 struct Dimensions {
@@ -96,7 +104,8 @@ pub(super) fn host_buffer(fbb: &mut Fbb, desc: &TensorDesc) -> Result<Described>
     let detail = (metal::BufferDetail::SystemBuffer, detail.as_union_value());
     let extent =
         Extent { bytes: desc.padded_bytes().unwrap_or(0), bytes_per_bank: 0, grid: [1, 1] };
-    Ok((dimensions.write(fbb, desc, &dimensions.shape, detail)?, extent))
+    let offset = dimensions.write(fbb, desc, &dimensions.shape, detail)?;
+    Ok(Described { desc: Arc::new(desc.clone()), offset, extent })
 }
 
 /// How the matrix of a device buffer is cut into one shard for each core, and shards into pages.
@@ -243,7 +252,7 @@ pub(super) fn device_buffer(fbb: &mut Fbb, desc: &TensorDesc, grid: [i64; 2]) ->
     let tile = desc.layout.tile_shape();
     let Sharding { grid, shard, .. } = sharding;
     let shape = [grid[0], grid[1], shard[0] / tile.y(), shard[1] / tile.x()];
-    let written =
-        dimensions.write(fbb, desc, &shape, (metal::BufferDetail::MetalBuffer, detail))?;
-    Ok((written, Extent { bytes: sharding.bytes(), bytes_per_bank, grid }))
+    let offset = dimensions.write(fbb, desc, &shape, (metal::BufferDetail::MetalBuffer, detail))?;
+    let extent = Extent { bytes: sharding.bytes(), bytes_per_bank, grid };
+    Ok(Described { desc: Arc::new(desc.clone()), offset, extent })
 }

@@ -1,8 +1,8 @@
 //! A TTMetal program: its buffers, queues and commands.
 
+use std::collections::hash_map::Entry;
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
 
 use flatbuffers::WIPOffset;
 use foldhash::HashMap;
@@ -14,7 +14,7 @@ use ttflat_support::{Result, error};
 use ttflat_tensor::model::{DataType, Layout, Memory, TensorDesc};
 
 use super::allocator::Allocator;
-use super::buffers::{Extent, Placement, device_buffer, host_buffer, is_in_l1};
+use super::buffers::{Described, Extent, Placement, device_buffer, host_buffer, is_in_l1};
 use super::kernels::Kernel;
 use crate::arrays::{payload_bytes, stored_element};
 use crate::author::handle::Handle;
@@ -45,6 +45,8 @@ pub struct MetalProgram {
     /// The queue that commands go into.
     pub(in crate::author) current: usize,
     queue_numbers: HashMap<String, usize>,
+    /// Each distinct descriptor is written once. A buffer of the host has no grid.
+    descriptors: HashMap<(TensorDesc, Option<[i64; 2]>), Described>,
     /// By id.
     buffers: HashMap<u32, Buffer>,
     resources: Resources,
@@ -72,6 +74,7 @@ impl MetalProgram {
             queues: Vec::new(),
             current: 0,
             queue_numbers: HashMap::default(),
+            descriptors: HashMap::default(),
             buffers: HashMap::default(),
             resources: Resources::default(),
             dram: Allocator::new(DRAM),
@@ -129,23 +132,32 @@ impl MetalProgram {
         Ok(())
     }
 
-    fn declare(
-        &mut self,
-        desc: &TensorDesc,
-        written: WIPOffset<metal::BufferDesc<'static>>,
-        buffer: Buffer,
-    ) -> Result<Handle> {
+    /// The descriptor of a buffer on this grid of the device, or with no grid of the host.
+    fn describe(&mut self, desc: &TensorDesc, grid: Option<[i64; 2]>) -> Result<Described> {
+        let slot = match self.descriptors.entry((desc.clone(), grid)) {
+            Entry::Occupied(known) => return Ok(known.get().clone()),
+            Entry::Vacant(slot) => slot,
+        };
+        let fbb = self.state.fbb()?;
+        let described = match grid {
+            Some(grid) => device_buffer(fbb, desc, grid)?,
+            None => host_buffer(fbb, desc)?,
+        };
+        Ok(slot.insert(described).clone())
+    }
+
+    fn declare(&mut self, described: Described, address: u64) -> Result<Handle> {
         let global_id = self.state.next_id();
-        let args = metal::BufferRefArgs { global_id, address: buffer.address, desc: Some(written) };
+        let args = metal::BufferRefArgs { global_id, address, desc: Some(described.offset) };
         let reference = metal::BufferRef::create(self.state.fbb()?, &args);
-        self.buffers.insert(global_id, buffer);
-        Ok(self.state.declare(reference.value(), Arc::new(desc.clone())))
+        self.buffers.insert(global_id, Buffer { extent: described.extent, address });
+        Ok(self.state.declare(reference.value(), described.desc))
     }
 
     fn declare_on_host(&mut self, shape: &[i64], dtype: DataType) -> Result<Handle> {
         let desc = TensorDesc::new(shape, dtype, Layout::RowMajor, Memory::Host);
-        let (written, extent) = host_buffer(self.state.fbb()?, &desc)?;
-        self.declare(&desc, written, Buffer { extent, address: 0 })
+        let described = self.describe(&desc, None)?;
+        self.declare(described, 0)
     }
 
     /// Adds an input, which is a row-major buffer of the host.
@@ -188,16 +200,17 @@ impl MetalProgram {
 
     /// A buffer of the device.
     pub fn buffer(&mut self, desc: &TensorDesc, placement: Placement) -> Result<Handle> {
-        let (written, extent) = device_buffer(self.state.fbb()?, desc, placement.grid)?;
-        let size = extent.bytes_per_bank;
-        let Some(address) = placement.address.or(self.allocator_for(desc).lowest_free(size)) else {
+        let described = self.describe(desc, Some(placement.grid))?;
+        let size = described.extent.bytes_per_bank;
+        let allocator = self.allocator_for(desc);
+        let Some(address) = placement.address.or_else(|| allocator.lowest_free(size)) else {
             let place = if is_in_l1(desc) { "each core's L1" } else { "each DRAM bank" };
             return Err(error!(
                 Value,
                 "there is no room for {size} more bytes in {place}; deallocate, or give an address"
             ));
         };
-        let buffer = self.declare(desc, written, Buffer { extent, address })?;
+        let buffer = self.declare(described, address)?;
         command!(self, CreateBufferCommand(CreateBufferCommandArgs { ref_: buffer.reference() }))?;
         self.allocator_for(desc).take(address, size);
         Ok(buffer)
