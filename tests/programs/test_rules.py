@@ -96,6 +96,7 @@ INSERTED = [
     (HELP["where_of_integers"], "full typecast where"),
     (lambda p: p.where(bf16(p), *[p.input(TILE, "int32")] * 2), "full ne typecast where"),
     (HELP["uint8_add"], "typecast full add typecast"),
+    (HELP["uint32_neg"], "full subtract"),
     (HELP["row_major_add"], "to_layout add to_layout"),
     (lambda p: p.maximum(bf16(p), p.input(TILE)), "typecast maximum typecast"),
     (lambda p: p.add(bf16(p), p.input(TILE)), "add"),

@@ -95,6 +95,7 @@ NEED_HELP = {
     "integer_divide": lambda p: p.divide(p.input(TILE, "int32"), p.input(TILE, "int32")),
     "where_of_integers": lambda p: p.where(p.input(TILE, "int32"), bf16(p), 0.0),
     "uint8_add": lambda p: p.add(p.input(TILE, "uint8"), 1),
+    "uint32_neg": lambda p: p.neg(p.input(TILE, "uint32")),
     "row_major_add": lambda p: p.add(bf16(p, layout="row_major"), bf16(p)),
 }
 

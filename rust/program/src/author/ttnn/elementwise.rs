@@ -122,6 +122,10 @@ impl TtnnProgram {
     /// An operation of one tensor, such as `relu`. Only `leaky_relu` has a `parameter`.
     pub fn unary(&mut self, name: &str, tensor: &Handle, parameter: Option<f32>) -> Result<Handle> {
         let function = function(name)?;
+        // No signed type holds every uint32, but a subtraction wraps around as `neg` should.
+        if function.name == "ttnn.neg" && tensor.desc.dtype == DataType::UInt32 {
+            return self.binary("subtract", 0.0, tensor);
+        }
         self.call(|this| {
             let input = this.prepare_one(function.name, &function.needs, tensor)?;
             let result = this.result(&input.desc)?;
