@@ -7,6 +7,8 @@ mod keys;
 mod pairing;
 mod program;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use fields::FieldDifference;

@@ -1,12 +1,20 @@
 //! Finds, for each operation of one program, the operation of another that it became.
 
+use std::collections::VecDeque;
 use std::ops::Range;
+
+use foldhash::HashMap;
 
 use super::align::{Pair, align};
 use super::keys::{Origin, ProgramKeys, Source, hash};
 
-/// For each operation of each side, the operation of the other side that it is paired with.
-pub(super) struct Pairing([Vec<Option<u32>>; 2]);
+/// Which operations of two programs are the same one.
+pub(super) struct Pairing {
+    /// For each operation of the first program, the one that it became. These keep their order.
+    partners: Vec<Option<u32>>,
+    /// For each operation of each side, its partner or, if it only moved, its twin.
+    counterparts: [Vec<Option<u32>>; 2],
+}
 
 /// The operations in `range` that only free tensors, or those that do more.
 fn positions(keys: &ProgramKeys, range: Range<usize>, only_frees: bool) -> Vec<usize> {
@@ -39,9 +47,11 @@ fn pair_computations(sides: &[ProgramKeys; 2]) -> Vec<Pair> {
 
 impl Pairing {
     pub fn of(sides: &[ProgramKeys; 2]) -> Self {
-        let mut pairing = Self(sides.each_ref().map(|side| vec![None; side.operations.len()]));
+        let counterparts = sides.each_ref().map(|side| vec![None; side.operations.len()]);
+        let mut pairing = Self { partners: counterparts[0].clone(), counterparts };
         let computations = pair_computations(sides);
         pairing.add(&computations);
+        pairing.link_moved(sides);
 
         // Deallocations all look alike, so they go by what they free, which is known only now.
         let freed = |side: usize, index: usize| {
@@ -64,21 +74,46 @@ impl Pairing {
 
     fn add(&mut self, pairs: &[Pair]) {
         for &(a, b) in pairs {
-            self.0[0][a] = Some(b as u32);
-            self.0[1][b] = Some(a as u32);
+            self.partners[a] = Some(b as u32);
+            self.link(a, b);
+        }
+    }
+
+    fn link(&mut self, a: usize, b: usize) {
+        self.counterparts[0][a] = Some(b as u32);
+        self.counterparts[1][b] = Some(a as u32);
+    }
+
+    /// Links the operations that compute the same in another place. Each is still a removal and an
+    /// addition, but whatever reads it can be followed: `b - a` converts `b` first.
+    fn link_moved(&mut self, sides: &[ProgramKeys; 2]) {
+        let [old, new] = [0, 1].map(|side| {
+            let mut unpaired = positions(&sides[side], 0..sides[side].operations.len(), false);
+            unpaired.retain(|&index| self.counterparts[side][index].is_none());
+            unpaired
+        });
+        let mut added = HashMap::<_, VecDeque<_>>::default();
+        for index in new {
+            added.entry(sides[1].operations[index].history).or_default().push_back(index);
+        }
+        for index in old {
+            let twins = added.get_mut(&sides[0].operations[index].history);
+            if let Some(twin) = twins.and_then(VecDeque::pop_front) {
+                self.link(index, twin);
+            }
         }
     }
 
     /// The operation of the second program that one of the first became.
     pub fn partner(&self, operation: usize) -> Option<usize> {
-        self.0[0][operation].map(|partner| partner as usize)
+        self.partners[operation].map(|partner| partner as usize)
     }
 
-    /// An origin in the terms of the first side; `None` if its operation has no partner.
+    /// An origin in the terms of the first side; `None` if its operation has no counterpart.
     fn shared_origin(&self, side: usize, origin: Origin) -> Option<Origin> {
         let Origin::Result(operation, place) = origin else { return Some(origin) };
-        let partner = self.0[side][operation as usize]?;
-        Some(Origin::Result(if side == 0 { operation } else { partner }, place))
+        let counterpart = self.counterparts[side][operation as usize]?;
+        Some(Origin::Result(if side == 0 { operation } else { counterpart }, place))
     }
 
     /// Whether an operand now comes from elsewhere. A tensor from an added or removed operation is

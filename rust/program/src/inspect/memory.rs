@@ -2,14 +2,13 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashSet;
 use serde::Serialize;
 use ttflat_flat::Binary;
 use ttflat_support::Result;
 use ttflat_tensor::model::Memory;
 
 use super::listing::shard_text;
-use crate::model::memory::{Capacity, DeviceMemory, Footprint, Lifetime, Usage, lifetimes, usage};
+use crate::model::memory::{Capacity, DeviceMemory, Footprint, Lifetime, Usage, called_programs, lifetimes, usage};
 use crate::model::{Dataflow, TensorType, dataflows};
 
 /// So many of the tensors that are live at a peak are listed.
@@ -107,8 +106,7 @@ pub(crate) fn memory_of<'a>(
     flows: &[Dataflow<'a>],
 ) -> Result<Vec<ProgramMemory<'a>>> {
     let lifetimes: Vec<_> = flows.iter().map(lifetimes).collect();
-    let operations = flows.iter().flat_map(|flow| &flow.operations);
-    let called: HashSet<_> = operations.flat_map(|operation| &operation.callees).collect();
+    let called = called_programs(flows);
     let dram = Meter::new(binary, DeviceMemory::Dram)?;
     let l1 = Meter::new(binary, DeviceMemory::L1)?;
     let dram_peaks = dram.peaks(flows, &lifetimes)?;

@@ -2,13 +2,13 @@
 
 use std::cell::LazyCell;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use ttflat_flat::Binary;
 use ttflat_support::{Kind, Result, Severity};
 use ttflat_tensor::model::BufferType;
 
 use super::capacity::{Capacity, DeviceMemory, Footprint, byte_size};
-use super::usage::{Lifetime, lifetimes, usage};
+use super::usage::{Lifetime, called_programs, lifetimes, usage};
 use crate::model::dataflow::Dataflow;
 
 /// A program whose live tensors exceed a memory.
@@ -32,11 +32,7 @@ pub struct CapacityProblem {
 /// spread over more chips than the file was compiled for.
 pub fn capacity_problems(binary: &Binary, flows: &[Dataflow<'_>]) -> Result<Vec<CapacityProblem>> {
     let lifetimes: Vec<_> = flows.iter().map(lifetimes).collect();
-    let mut called = HashSet::default();
-    for flow in flows {
-        let callees = flow.operations.iter().flat_map(|operation| &operation.callees);
-        called.extend(callees.copied().filter(|&callee| callee != flow.program.index));
-    }
+    let called = called_programs(flows);
     let is_all_read = flows.iter().all(|flow| flow.unknown_operations() == 0);
     let mut problems = Vec::<CapacityProblem>::new();
     // The place in `problems` of the one problem that a program has with a memory.

@@ -6,4 +6,4 @@ mod usage;
 
 pub use capacity::{Capacity, DeviceMemory, Footprint, byte_size};
 pub use fit::{CapacityProblem, capacity_problems};
-pub use usage::{Lifetime, Usage, lifetimes, usage};
+pub use usage::{Lifetime, Usage, called_programs, lifetimes, usage};

@@ -1,6 +1,6 @@
 //! When each tensor is live, and what the live ones take at each operation.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::capacity::Footprint;
 use crate::model::dataflow::{Dataflow, Operation, Tensor};
@@ -155,6 +155,16 @@ pub fn usage(
         own_peaks[program] = own_peak;
     }
     usages
+}
+
+/// The numbers of the programs that another program calls, and so counts in its own usage.
+pub fn called_programs(flows: &[Dataflow<'_>]) -> HashSet<usize> {
+    let mut called = HashSet::default();
+    for flow in flows {
+        let callees = flow.operations.iter().flat_map(|operation| &operation.callees);
+        called.extend(callees.copied().filter(|&callee| callee != flow.program.index));
+    }
+    called
 }
 
 /// What one operation defines and frees.
