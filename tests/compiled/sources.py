@@ -70,6 +70,8 @@ def main(scratch):
 
     # Locations then name no file of the machine that compiles.
     jax.config.update("jax_traceback_in_locations_limit", 0)
+    # Otherwise JAX turns a large constant into an argument.
+    jax.config.update("jax_embedded_constants_max_bytes", -1)
     for name, function, arguments in programs():
         jax.jit(function, compiler_options={"export_path": name}).lower(*arguments).compile()
         (compiled,) = (scratch / name).glob("*.ttnn")
