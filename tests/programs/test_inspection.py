@@ -16,7 +16,7 @@ from ttflat import ttrt
 
 PROGRAMS = needs.corpus(lambda entry: entry.get("exact") and entry["kind"] in ("ttnn", "ttm"))
 WEIGHTS = np.arange(12, dtype=ml_dtypes.bfloat16).reshape(3, 4)
-EXPECTED = np.linspace(0, 1, 8000).reshape(2000, 4)
+EXPECTED = np.linspace(0, 1, 8000).reshape(2000, 4).astype(ml_dtypes.bfloat16)
 
 
 @pytest.fixture
@@ -66,18 +66,18 @@ def test_real_programs(name, tmp_path):
 
 def test_sizes_name_the_largest_item(model, cli, tmp_path):
     report = json.loads(cli("size", model.path, "--json", "--top", "1").stdout)
-    assert (report["categories"]["goldens"], report["categories"]["constants"]) == (64000, 24)
+    assert (report["categories"]["goldens"], report["categories"]["constants"]) == (16000, 24)
     assert report["largest"] == [
         {
-            "size": 64000,
+            "size": 16000,
             "category": "goldens",
             "name": 'golden "loc(\\"main.matmul_2\\")" on device 1',
         }
     ]
-    assert cli("size", model.path).stdout.splitlines()[1].split()[:2] == ["goldens", "64,000"]
+    assert cli("size", model.path).stdout.splitlines()[1].split()[:2] == ["goldens", "16,000"]
     assert (
         json.loads(cli("strip", model.path, "-o", tmp_path / "s.ttnn", "--json").stdout)["saved"]
-        > 64000
+        > 16000
     )
 
 
@@ -90,7 +90,10 @@ def test_constants_and_goldens_are_arrays_over_the_file(model, cli, tmp_path):
     saved = [
         np.load(path) for path in cli("extract", model.path, tmp_path / "out").stdout.splitlines()
     ]
-    assert [array.tolist() for array in saved] == [WEIGHTS.astype("f4").tolist(), EXPECTED.tolist()]
+    assert [array.tolist() for array in saved] == [
+        WEIGHTS.astype("f4").tolist(),
+        EXPECTED.astype("f4").tolist(),
+    ]
 
 
 def test_a_constant_of_the_wrong_length_is_never_an_array(tmp_path):
@@ -210,7 +213,7 @@ def test_ttrt_gives_what_flatc_prints(model, tmp_path):
     assert (loaded.get_num_programs(), loaded.get_program_name(0)) == (1, "main")
     assert (loaded.is_program_private(0), loaded.get_program_mesh_shape(0)) == (False, (1, 1))
     ((device, golden),) = loaded.get_debug_info_golden('loc("main.matmul_2")').items()
-    assert (device, golden.shape, golden.stride, golden.dtype) == (1, [2000, 4], [4, 1], "Float64")
+    assert (device, golden.shape, golden.stride, golden.dtype) == (1, [2000, 4], [4, 1], "BFloat16")
     assert golden.get_data_buffer() == EXPECTED.tobytes()
     loaded.store(tmp_path / "copy.ttnn")
     assert (tmp_path / "copy.ttnn").read_bytes() == model.to_bytes()

@@ -44,7 +44,11 @@ def register(commands: Commands) -> None:
     writes(parser, "output", "fbs")
 
     parser = command(actions, "add", add)
-    parser.add_argument("path", metavar="PATH", help="a .bfbs, a root .fbs or a tt-mlir checkout")
+    parser.add_argument(
+        "path",
+        metavar="PATH",
+        help="a runtime's library or package folder, a .bfbs, a root .fbs or a tt-mlir checkout",
+    )
     parser.add_argument("--like", required=True, metavar="FILE", help="a file of that schema")
 
     parser = command(actions, "remove", remove)

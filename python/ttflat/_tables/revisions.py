@@ -21,7 +21,8 @@ def revisions() -> list[Revision]:
 def add_schema(schema: RevisionLike, *, like: Path) -> Revision:
     """Remember a schema for the hash of the file `like`, in the user's data folder.
 
-    `schema` is a `.bfbs`, a root `.fbs`, a tt-mlir checkout or any other revision. It must verify
-    `like`. From then on, files with that hash open as exact.
+    `schema` is a shared library that embeds it, the folder of a package with such a library, a
+    `.bfbs`, a root `.fbs`, a tt-mlir checkout or any other revision. It must verify `like`.
+    From then on, files with that hash open as exact.
     """
     return _core.add_schema(schema, like)

@@ -8,7 +8,9 @@ use ttflat_support::Result;
 use ttflat_tensor::model::Memory;
 
 use super::listing::shard_text;
-use crate::model::memory::{Capacity, DeviceMemory, Footprint, Lifetime, Usage, called_programs, lifetimes, usage};
+use crate::model::memory::{
+    Capacity, DeviceMemory, Footprint, Lifetime, Usage, called_programs, lifetimes, usage,
+};
 use crate::model::{Dataflow, TensorType, dataflows};
 
 /// So many of the tensors that are live at a peak are listed.

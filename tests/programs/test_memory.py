@@ -1,0 +1,114 @@
+"""The peak of live tensors, its picture, and whether a program fits."""
+
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+import ttflat
+from support import l1_programs, needs, runtime, samples
+from support.outlines import COMPILED, compiled, from_text, tensor_type
+
+TILE_BYTES = 32 * 32 * 4
+
+
+def empty(result, tiles, memory="dram"):
+    return f'%{result} = "ttnn.empty"() : () -> {tensor_type(32, 32 * tiles, memory)}'
+
+
+def free(operand, tiles):
+    return f'"ttnn.deallocate"(%{operand}) : ({tensor_type(32, 32 * tiles)}) -> ()'
+
+
+def call(result, callee):
+    return f"%{result} = func.call @{callee}() : () -> {tensor_type(32, 32)}"
+
+
+def texts(svg):
+    return [element.text for element in ElementTree.fromstring(svg).findall("{*}text")]
+
+
+@pytest.fixture
+def model(tmp_path):
+    p = ttflat.TTNNProgram("main")
+    x = p.input((33, 1), "float32")
+    wide = p.empty((32, 320), "float32")
+    p.deallocate(wide)
+    spec = ttflat.ShardSpec(grid=[(0, 0, 2, 0)], shape=(64, 32))
+    p.empty((160, 32), "float32", memory=ttflat.MemoryConfig("height_sharded", "l1", spec))
+    p.output(p.relu(x))
+    ttflat.save(tmp_path / "model.ttnn", p, system="n150")
+    return ttflat.open(tmp_path / "model.ttnn")
+
+
+def test_the_peak_counts_padded_tiles_and_names_its_operation(model):
+    dram = model.memory()["main"]["dram"]
+    assert (dram["peak"], dram["name"], dram["live_tensors"]) == (12 * TILE_BYTES, "ttnn.empty", 2)
+    assert dram["operation"] == model.ops(name="empty")["index"][0]
+    assert [
+        (tensor["shape"], tensor["bytes"], tensor["defined_by"]) for tensor in dram["tensors"]
+    ] == [
+        ([32, 320], 10 * TILE_BYTES, dram["operation"]),
+        ([33, 1], 2 * TILE_BYTES, None),
+    ]
+
+
+def test_l1_counts_whole_shards_against_the_machine(model):
+    l1 = model.memory()["main"]["l1"]
+    chip = model.root.system_desc.chip_descs[0]
+    room = chip.l1_size - chip.l1_unreserved_base
+    assert (l1["peak"], l1["capacity"]) == (3 * 2 * TILE_BYTES, 64 * room)
+    assert (l1["fullest_core"]["peak"], l1["fullest_core"]["capacity"]) == (2 * TILE_BYTES, room)
+    assert l1["tensors"][0]["shard_spec"] == "height_sharded 64x32 on (0,0)-(2,0)"
+
+
+def test_a_called_program_counts_while_it_runs():
+    helper = [empty(0, 10), free(0, 10), empty(1, 1)]
+    reports = from_text(empty(0, 3), call(1, "helper"), empty(2, 5), helper=helper).memory()
+    dram = reports["main"]["dram"]
+    assert (dram["peak"], dram["operation"]) == (13 * TILE_BYTES, 1)
+    assert (reports["main"]["called"], reports["helper"]["called"]) == (False, True)
+
+
+def test_programs_that_call_each_other_are_measured_once():
+    binary = from_text(empty(0, 2), call(1, "other"), other=[empty(0, 4), call(1, "main")])
+    assert binary.memory("main")["main"]["dram"]["peak"] == 7 * TILE_BYTES
+    assert not from_text(call(0, "main")).memory()["main"]["called"]
+
+
+def test_the_command_prints_the_same_figures(model, cli):
+    assert json.loads(cli("memory", model.path, "--json").stdout) == model.memory()
+    text = cli("memory", model.path).stdout
+    assert "DRAM: 48.0 KiB of " in text
+    assert "fullest core: 8.0 KiB of 1.3 MiB" in text
+    assert "not counted: operations' scratch" in text
+    assert "called program" in cli("memory", COMPILED / "loop.ttnn").stdout
+
+
+def test_the_plot_has_a_chart_for_each_memory_in_use(model, cli, tmp_path):
+    cli("memory", model.path, "--plot", tmp_path / "use.svg")
+    svg = (tmp_path / "use.svg").read_text()
+    assert svg == model.memory_plot()
+    headings = [text.partition(" of ")[0] for text in texts(svg) if "peak" in text]
+    assert headings == ["DRAM: peak 48.0 KiB", "L1, fullest core: peak 8.0 KiB"]
+    assert "this is the input" in cli("memory", model.path, "--plot", model.path, status=1).stderr
+
+
+def test_the_picture_in_the_manual_is_current():
+    assert (needs.ROOT / "docs/memory.svg").read_text() == compiled("attention").memory_plot()
+
+
+def test_a_name_stays_text_in_the_plot():
+    svg = samples.binary([], [], [], name="<script>&\x00\uffff").memory_plot()
+    assert texts(svg)[0].startswith("Live tensors of <script>&")
+
+
+def test_check_and_the_runtime_agree_within_two_percent_of_the_limit_of_l1(tmp_path):
+    binaries = {name: l1_programs.save(tmp_path, name) for name in l1_programs.CASES}
+    expected = {name: fits for name, (_, fits) in l1_programs.CASES.items()}
+    rules = {
+        name: [found.rule for found in ttflat.check(binary)] for name, binary in binaries.items()
+    }
+    assert rules == {name: [] if fits else ["memory"] for name, fits in expected.items()}
+    verdicts = runtime.verdicts([tmp_path / f"{name}.ttnn" for name in binaries])
+    assert {path.stem: text == "accepted" for path, text in verdicts.items()} == expected
