@@ -31,7 +31,7 @@ class Row:
     against: str
     ours: float
     theirs: float
-    target: float | None
+    target: float | None = None
 
     @property
     def ratio(self) -> float:

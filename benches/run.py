@@ -17,6 +17,8 @@ from harness import Row
 
 ROOT = pathlib.Path(__file__).resolve().parents[1]
 SUITES = {
+    "batches": "Batches",
+    "messages": "One message at a time",
     "tensors": "Tensors",
     "tables": "Tables",
     "authoring": "Large programs",

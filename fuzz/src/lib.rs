@@ -1,5 +1,7 @@
 //! What the targets share. An error is a fine result; a panic, a hang or a huge allocation is not.
 
+pub mod streams;
+
 use std::hint::black_box;
 
 use ttflat::json::{self, JsonOptions};

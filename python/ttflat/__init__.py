@@ -13,7 +13,17 @@ from ttflat._caches import (
     pack_checkpoint,
     unpack_checkpoint,
 )
-from ttflat._core import Builder, Handle, Offset, Revision, Table, TableBuilder, Vector
+from ttflat._core import (
+    Batch,
+    Builder,
+    Decoder,
+    Handle,
+    Offset,
+    Revision,
+    Table,
+    TableBuilder,
+    Vector,
+)
 from ttflat._errors import Error, FormatError, LimitError, OverwriteError, RevisionError
 from ttflat._files.check import check
 from ttflat._files.compare import diff
@@ -33,10 +43,12 @@ from ttflat._tensors.tensor import Tensor, load_tensor, pack, tilize, untilize
 __version__: str = _core.VERSION
 
 __all__ = [
+    "Batch",
     "Binary",
     "Builder",
     "Change",
     "Constant",
+    "Decoder",
     "Difference",
     "Error",
     "FieldDifference",

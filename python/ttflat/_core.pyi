@@ -1,6 +1,7 @@
 # The extension module. Its stubs are in `_stubs`, a file for each subject.
 # ruff: noqa: F403
 from ttflat._stubs.author import *
+from ttflat._stubs.batches import *
 from ttflat._stubs.caches import *
 from ttflat._stubs.files import *
 from ttflat._stubs.inspect import *

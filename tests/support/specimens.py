@@ -10,7 +10,7 @@ import numpy as np
 
 import ttflat
 import ttflat.ttnn as fb
-from support import flatc, needs, samples
+from support import flatc, messages, needs, samples
 
 
 def _programs():
@@ -79,6 +79,18 @@ def checkpoints():
     return files
 
 
+def streams():
+    """Messages, after a byte that tells the fuzz targets their table."""
+    ttnn, ttm = _programs()
+    found = {"columns": b"\0" + messages.stream(8)}
+    for choice, batch in enumerate(
+        [ttnn.select(fb.Operation), ttm.select(ttflat.metal.Command)], 1
+    ):
+        for row in range(len(batch)):
+            found[f"{choice}_{row}"] = bytes([choice]) + batch[row : row + 1].to_bytes() * 2
+    return found
+
+
 def _seed_fuzzers():
     rule = {"match": ["*.w"], "name": "{1}", "mesh": [1, 2], "shard_dims": ["replicate", -1]}
     others = {
@@ -89,6 +101,7 @@ def _seed_fuzzers():
     whole = {"whole": b"ttflat-schema 1\n\n" + ttflat.revision("2024-09-01")._listing().encode()}
     seeds = {"binary": binaries(), "convert": binaries(), "json": texts(), "tensor": tensors()}
     seeds |= {"schema": schemas() | whole, "checkpoint": checkpoints() | others}
+    seeds |= {"batch": streams(), "decoder": streams()}
     for target, files in seeds.items():
         (folder := needs.ROOT / "fuzz/corpus" / target).mkdir(parents=True, exist_ok=True)
         for name, data in files.items():

@@ -8,10 +8,11 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias, TypeVar
 
 from ttflat import _core
-from ttflat._core import Revision, Table
+from ttflat._core import Batch, Revision, Table
 from ttflat._programs import payloads
 from ttflat._programs.payloads import Constant, Golden
 from ttflat._programs.records import Change
+from ttflat._tables.methods import codec
 from ttflat._types import Buffer, Path, RevisionLike
 
 TableT = TypeVar("TableT", bound=Table)
@@ -114,6 +115,13 @@ class Binary:
     def graph(self, program: str | int | None = None) -> str:
         """Return the dataflow of a program as Graphviz DOT; by default, of the first public one."""
         return _core.graph(self._native, program)
+
+    def select(self, table: type[TableT]) -> Batch[TableT]:
+        """Return every table of this class in the file, in program order.
+
+        A table that is stored once and used twice comes twice.
+        """
+        return _core.select(self._native, codec(table).table)
 
     def constants(self) -> list[Constant]:
         """List its constants. Their values are not read or copied."""

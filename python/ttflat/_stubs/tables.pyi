@@ -5,6 +5,7 @@ from typing import Any, BinaryIO, ClassVar, Generic, TypeAlias, final, overload
 
 from typing_extensions import Self, TypeVar, disjoint_base
 
+from ttflat._stubs.batches import Batch
 from ttflat._stubs.revisions import Revision
 from ttflat._types import Array, Buffer, DTypeLike, Path, RevisionLike
 
@@ -35,6 +36,25 @@ class Table:
     def iter_loads(
         cls, source: Any, *, revision: _Revision = None, verify: bool = True
     ) -> Iterator[Self]: ...
+    @overload
+    @classmethod
+    def dumps_many(
+        cls, rows: Any, *, revision: _Revision = None, threads: int | None = None, out: None = None
+    ) -> bytes: ...
+    @overload
+    @classmethod
+    def dumps_many(
+        cls, rows: Any, *, revision: _Revision = None, threads: int | None = None, out: Buffer
+    ) -> memoryview: ...
+    @classmethod
+    def loads_many(
+        cls,
+        data: Buffer | Path,
+        *,
+        revision: _Revision = None,
+        verify: bool = True,
+        threads: int | None = None,
+    ) -> Batch[Self]: ...
     def _operation_name(self) -> str | None: ...
     def _write_json(
         self, to: Path | Callable[[bytes], object], indent: int | None, max_expansion: int
@@ -82,6 +102,8 @@ class Creator:
 @final
 class Codec:
     def __new__(cls, table: str) -> Self: ...
+    @property
+    def table(self) -> str: ...
     def dumps(self, tree: Any, *, revision: _Revision = None) -> bytes: ...
     def loads(
         self, buffer: Buffer, *, revision: _Revision = None, verify: bool = True

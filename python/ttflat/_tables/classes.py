@@ -12,7 +12,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
 from ttflat import _core
-from ttflat._tables import methods
+from ttflat._tables import batches, methods
 
 T = TypeVar("T")
 
@@ -26,6 +26,7 @@ OPERATIONS = frozenset({"tt.target.ttnn.Operation", "tt.target.metal.Command"})
 
 collections.abc.Sequence.register(_core.Vector)
 methods.install()
+batches.install()
 
 
 def _once(make: Callable[..., T]) -> Callable[..., T]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ttflat import _core
-from ttflat._types import Buffer, RevisionLike
+from ttflat._types import Buffer, Path, RevisionLike
 
 
 def codec(table: type[_core.Table]) -> _core.Codec:
@@ -50,7 +50,45 @@ def iter_loads(
     return codec(cls).iter_loads(source, revision=revision, verify=verify)
 
 
-CLASS_METHODS: dict[str, Any] = {"dumps": dumps, "loads": loads, "iter_loads": iter_loads}
+def dumps_many(
+    cls: type[_core.Table],
+    rows: Any,
+    *,
+    revision: RevisionLike | None = None,
+    threads: int | None = None,
+    out: Buffer | None = None,
+) -> bytes | memoryview:
+    """Write one size-prefixed message for each row, one after another.
+
+    `rows` is an iterable of dicts or views, a dict of columns by their paths, or Arrow data. A
+    column has a value for each row, or is one value for all. With `out`, the messages go to the
+    start of that buffer, and the result is a memoryview of them.
+    """
+    return _core.dumps_many(codec(cls), rows, revision, threads, out)
+
+
+def loads_many(
+    cls: type[_core.Table],
+    data: Buffer | Path,
+    *,
+    revision: RevisionLike | None = None,
+    verify: bool = True,
+    threads: int | None = None,
+) -> _core.Batch[Any]:
+    """Return the messages in a buffer, or in a file that is mapped, as a `Batch`.
+
+    Nothing is copied. It refuses exactly what `iter_loads` refuses.
+    """
+    return _core.loads_many(codec(cls).table, data, revision, verify, threads)
+
+
+CLASS_METHODS: dict[str, Any] = {
+    "dumps": dumps,
+    "loads": loads,
+    "iter_loads": iter_loads,
+    "dumps_many": dumps_many,
+    "loads_many": loads_many,
+}
 
 
 def install() -> None:

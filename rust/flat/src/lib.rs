@@ -4,6 +4,7 @@
 //! `write`, then `json`, `binary` and `batch`.
 
 mod append_map;
+pub mod batch;
 mod binary;
 mod container;
 pub mod json;

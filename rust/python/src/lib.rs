@@ -1,5 +1,6 @@
 //! `ttflat._core`: converts values between Python and the `ttflat` crates, and releases the GIL.
 
+mod batches;
 mod buffers;
 mod builders;
 mod caches;
@@ -12,6 +13,7 @@ mod once;
 mod programs;
 mod revision;
 mod tensors;
+mod threads;
 mod views;
 
 use pyo3::prelude::*;
@@ -26,6 +28,7 @@ fn extension(module: &Bound<'_, PyModule>) -> PyResult<()> {
     views::register(module)?;
     builders::register(module)?;
     messages::register(module)?;
+    batches::register(module)?;
     tensors::register(module)?;
     programs::register(module)?;
     caches::register(module)?;

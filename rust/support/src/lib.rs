@@ -9,6 +9,7 @@ pub mod files;
 mod finding;
 mod kind;
 pub mod limits;
+pub mod parallel;
 pub mod sniff;
 mod text;
 pub mod warnings;

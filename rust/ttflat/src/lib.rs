@@ -5,6 +5,7 @@
 //! |---|---|
 //! | read a file of any revision, by field name | [`Binary`] and [`read`] |
 //! | build for any revision, from a tree or JSON | [`build`] and [`json`] |
+//! | write and read many messages at once | [`batch`] |
 //! | write a program in a few calls | [`build::author`] |
 //! | summarise, check or compare programs | [`inspect`], [`check`] and [`diff`] |
 //! | read or build the newest revision with static types | [`generated`] |
@@ -12,6 +13,7 @@
 
 pub mod any;
 pub mod author;
+pub mod batch;
 pub mod build;
 pub mod cache;
 pub mod check;

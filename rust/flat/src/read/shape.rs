@@ -130,6 +130,11 @@ impl ShapeCache {
         &self.shapes
     }
 
+    /// [`Self::shapes`], without the means to find them.
+    pub fn into_shapes(self) -> Vec<Shape> {
+        self.shapes
+    }
+
     /// Whether it still learns new shapes.
     pub fn has_room(&self) -> bool {
         self.room > 0

@@ -41,7 +41,7 @@ fn undeclared(def: &EnumDef, bits: u64) -> Error {
 }
 
 #[cold]
-fn never_guessed() -> Error {
+pub(crate) fn never_guessed() -> Error {
     error!(
         Revision,
         "this file is of no known revision, so the tags and bodies of its operations cannot be read; \
@@ -128,11 +128,6 @@ pub struct Struct<'a> {
 }
 
 impl<'a> Struct<'a> {
-    /// Where it starts in its buffer.
-    pub(crate) fn position(self) -> usize {
-        self.pos
-    }
-
     /// Its definition.
     pub fn def(self) -> &'static StructDef {
         self.def

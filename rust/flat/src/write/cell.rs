@@ -56,6 +56,23 @@ pub(crate) fn store(bits: u64, out: &mut [u8]) {
     }
 }
 
+/// `out.copy_from_slice(bytes)`, without a call to `memcpy` for the sizes that most values have.
+#[inline(always)]
+pub(crate) fn copy_short(bytes: &[u8], out: &mut [u8]) {
+    fn both_ends<const N: usize>(bytes: &[u8], out: &mut [u8]) {
+        let last = bytes.len() - N;
+        out[..N].copy_from_slice(&bytes[..N]);
+        out[last..bytes.len()].copy_from_slice(&bytes[last..]);
+    }
+    match bytes.len() {
+        4..8 => both_ends::<4>(bytes, out),
+        8..=16 => both_ends::<8>(bytes, out),
+        2..4 => both_ends::<2>(bytes, out),
+        1 => out[0] = bytes[0],
+        _ => out.copy_from_slice(bytes),
+    }
+}
+
 /// The scalar whose wire bytes these are.
 #[inline]
 pub fn word(bytes: &[u8]) -> u64 {

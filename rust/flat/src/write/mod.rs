@@ -24,8 +24,8 @@ mod value;
 mod writer;
 
 pub use builder::{Builder, Draft, Fields};
-pub(crate) use cell::store;
 pub use cell::word;
+pub(crate) use cell::{copy_short, store};
 pub use encoder::{Editor, Encoder, FieldsSet, OpenTable};
 pub(crate) use encoder::{Positions, find_field, union_pair};
 pub use inline::Packed;

@@ -146,7 +146,7 @@ impl Encoder<'_> {
     }
 
     /// Writes one value, and returns its tag and position.
-    fn member<I: Input>(
+    pub(crate) fn member<I: Input>(
         &mut self,
         def: &UnionDef,
         tag_field: &Field,

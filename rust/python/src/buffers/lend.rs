@@ -40,6 +40,26 @@ pub fn adopt<'py>(
     array_over(py, buffer.into(), element, shape, None, Some(start))
 }
 
+/// A writable array of `len` elements over an Arrow buffer, or over a copy if that is shared.
+pub fn adopt_arrow(
+    py: Python<'_>,
+    buffer: arrow_buffer::Buffer,
+    element: Element,
+    len: usize,
+) -> Result<Bound<'_, PyAny>> {
+    let mut unshared =
+        buffer.into_mutable().unwrap_or_else(|shared| shared.iter().copied().collect());
+    let start = unshared.as_mut_ptr();
+    array_over(
+        py,
+        Bytes::from_owner(arrow_buffer::Buffer::from(unshared)),
+        element,
+        &[len],
+        None,
+        Some(start),
+    )
+}
+
 /// `writable_start` is the address of `bytes`, if nothing else uses them and the array may write.
 fn array_over<'py>(
     py: Python<'py>,

@@ -4,7 +4,7 @@ mod builder;
 mod creator;
 pub mod handle;
 pub mod input;
-mod numbers;
+pub mod numbers;
 mod offset;
 mod table_builder;
 mod whole;

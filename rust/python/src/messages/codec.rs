@@ -37,11 +37,6 @@ pub struct Codec {
 }
 
 impl Codec {
-    /// The qualified name of the table.
-    pub fn table(&self) -> &str {
-        self.signature.table()
-    }
-
     /// Writes one message, and lends its bytes to `keep`. Without `revision`, a view keeps its own.
     #[inline(always)]
     pub fn write<T>(
@@ -55,9 +50,13 @@ impl Codec {
                 build::dumps(tree, self.root_of, revision)
             })?));
         }
-        let own = || Some(state_of::<TableView>(&tree.0)?.message.source.get().revision);
-        let revision = revision.or_else(own).unwrap_or_else(Revision::newest);
+        let revision = revision.unwrap_or_else(|| own_or_newest(tree));
         Ok(build::with_message(self.signature.resolve(revision)?.def, tree, revision, keep)?)
+    }
+
+    /// The revision that [`Self::write`] chooses for `tree`, unless that is a file, which names its own.
+    pub fn default_revision(&self, tree: &Object<'_>) -> Option<Revision> {
+        self.root_of.is_none().then(|| own_or_newest(tree))
     }
 
     fn bare(&self, revision: Option<Revision>) -> Result<(&'static TableDef, Revision)> {
@@ -66,12 +65,24 @@ impl Codec {
     }
 }
 
+#[inline(always)]
+fn own_or_newest(tree: &Object<'_>) -> Revision {
+    state_of::<TableView>(&tree.0)
+        .map_or_else(Revision::newest, |view| view.message.source.get().revision)
+}
+
 #[pymethods]
 impl Codec {
     #[new]
     pub fn new(table: String) -> Self {
         let root_of = Kind::ALL.into_iter().find(|kind| kind.root() == table);
         Self { signature: Signature::new(table, Vec::new()), root_of, shapes: Mutex::new(None) }
+    }
+
+    /// The qualified name of the table.
+    #[getter]
+    pub fn table(&self) -> &str {
+        self.signature.table()
     }
 
     /// One table of this class, from a dict or a view, as a size-prefixed message.

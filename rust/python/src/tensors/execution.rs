@@ -1,12 +1,11 @@
 //! Threads, the GIL and Ctrl-C, for the calls that run kernels.
 
-use std::num::NonZeroUsize;
-
 use pyo3::prelude::*;
+use ttflat::Error;
 use ttflat::kernels::{Execution, Level};
-use ttflat::{Error, error};
 
 use crate::errors::{Result, interruptible};
+use crate::threads::threads_argument;
 
 /// Work on fewer bytes ends before another thread could have taken the GIL.
 const DETACH_FROM: usize = 64 << 10;
@@ -23,14 +22,7 @@ pub fn run_kernel<T: Send, E: Into<Error>>(
 
 /// What the argument `threads` allows.
 pub fn execution(threads: Option<i64>) -> Result<Execution> {
-    let mut execution = Execution::default();
-    if let Some(count) = threads {
-        execution.threads = usize::try_from(count).ok().and_then(NonZeroUsize::new);
-        if execution.threads.is_none() {
-            return Err(error!(Value, "threads must be at least 1, or None").into());
-        }
-    }
-    Ok(execution)
+    Ok(Execution { threads: threads_argument(threads)?, ..Execution::default() })
 }
 
 /// The name of the vector code that this CPU gets.

@@ -22,8 +22,12 @@ pub struct Source {
 
 impl Source {
     pub fn of_file(binary: &ttflat::Binary) -> Self {
-        let source = Self::new(binary.bytes().clone(), binary.revision());
-        Self { path: binary.path().map(Path::to_owned), ..source }
+        Self::new(binary.bytes().clone(), binary.revision()).named(binary.path())
+    }
+
+    /// The same, as the contents of the file that errors will name.
+    pub fn named(self, path: Option<&Path>) -> Self {
+        Self { path: path.map(Path::to_owned), ..self }
     }
 
     pub fn new(bytes: Bytes, revision: Revision) -> Self {

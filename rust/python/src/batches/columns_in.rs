@@ -1,0 +1,239 @@
+//! A dict of NumPy arrays, lists and single values as [`Columns`].
+
+use std::sync::Arc;
+
+use arrow_array::{
+    Array, ArrayRef, DictionaryArray, FixedSizeListArray, LargeStringArray, UInt32Array,
+};
+use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer};
+use arrow_schema::Field;
+use foldhash::HashMap;
+use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyMapping, PyString};
+use ttflat::build::{Input, Item, Value};
+use ttflat::schema::{TableDef, Type};
+use ttflat::{Revision, error};
+use ttflat_flat::batch::{Column, Columns, column_type, number_array};
+use ttflat_flat::write::snapshot;
+
+use super::arrow::import_array;
+use crate::buffers::arrays::{self, as_ndarray};
+use crate::builders::input::Object;
+use crate::builders::numbers::scalar_of;
+use crate::cpython::state_of;
+use crate::errors::{Result, interruptible_attached};
+use crate::views::view::VectorView;
+
+type Any<'py> = Bound<'py, PyAny>;
+
+pub fn columns(
+    mapping: &Bound<'_, PyMapping>,
+    def: &'static TableDef,
+    revision: Revision,
+) -> Result<Columns> {
+    let mut columns = Columns::new();
+    for item in mapping.items()? {
+        let (path, values): (Any, Any) = item.extract()?;
+        let path = Object(path);
+        let path = path.field_name()?;
+        let column = column(&values, column_type(def, revision, path)?, revision);
+        let place =
+            |error: ttflat::Error| error.in_field(path.to_owned()).in_table(def.short_name());
+        columns.insert(path, column.map_err(|failure| failure.map(place))?)?;
+    }
+    Ok(columns)
+}
+
+fn column(values: &Any<'_>, ty: Type, revision: Revision) -> Result<Column> {
+    if let Some(array) = import_array(&one_chunk(values)?)? {
+        return Ok(Column::Array(array));
+    }
+    let values = &as_array_or_list(values)?;
+    let copy =
+        |values: &Any<'_>| interruptible_attached(|| snapshot(&Object(values.clone()), revision));
+    if !has_rows(values, ty)? {
+        return Ok(Column::Constant(copy(values)?));
+    }
+    let list = match as_ndarray(values) {
+        Some(array) => match ndarray(array)? {
+            Some(array) => return Ok(Column::Array(array)),
+            None => array.call_method0("tolist")?,
+        },
+        None => values.py().get_type::<PyList>().call1((values,))?,
+    };
+    if let Some(array) = strings(list.cast().map_err(PyErr::from)?)? {
+        return Ok(Column::Array(array));
+    }
+    let Value::List(rows) = copy(&list)? else { unreachable!("the copy of a list is a list") };
+    Ok(Column::Values(rows))
+}
+
+/// pyarrow's `ChunkedArray` as one array, which the interface can hand over.
+fn one_chunk<'py>(values: &Any<'py>) -> PyResult<Any<'py>> {
+    match values.getattr_opt(intern!(values.py(), "combine_chunks"))? {
+        Some(combine) => combine.call0(),
+        None => Ok(values.clone()),
+    }
+}
+
+/// A series of pandas or polars, or a tensor, as an ndarray or a list. Anything else as it is.
+fn as_array_or_list<'py>(values: &Any<'py>) -> Result<Any<'py>> {
+    let py = values.py();
+    let is_known = as_ndarray(values).is_some()
+        || state_of::<VectorView>(values).is_some()
+        || values.is_instance_of::<PyString>();
+    if is_known
+        || !values.hasattr(intern!(py, "__array__"))?
+        || !values.hasattr(intern!(py, "__len__"))?
+    {
+        return Ok(values.clone());
+    }
+    let array = py.import("numpy")?.call_method1("asarray", (values,))?;
+    // NumPy shows the missing values of a series as NaN, which must not be taken for a number.
+    for method in ["isna", "is_null"] {
+        if let Some(method) = values.getattr_opt(method)?
+            && method.call0()?.call_method0("any")?.is_truthy()?
+        {
+            let rows =
+                values.call_method0("to_list")?.cast_into::<PyList>().map_err(PyErr::from)?;
+            for (row, is_missing) in method.call0()?.try_iter()?.enumerate() {
+                if is_missing?.is_truthy()? {
+                    rows.set_item(row, py.None())?;
+                }
+            }
+            return Ok(rows.into_any());
+        }
+    }
+    Ok(array)
+}
+
+/// Whether `values` has one level of lists more than a value of the type `ty` has.
+fn has_rows(values: &Any<'_>, ty: Type) -> Result<bool> {
+    let object = Object(values.clone());
+    if !matches!(object.item()?, Item::List) {
+        return Ok(false);
+    }
+    let element = match ty {
+        Type::Vector(&element) => element,
+        Type::Struct(def) if !def.fields.is_empty() => def.fields[0].ty,
+        _ => return Ok(true),
+    };
+    if let Some(array) = as_ndarray(values).filter(|array| array.dtype().kind() != b'O') {
+        return Ok(array.ndim() > levels(ty));
+    }
+    let Some(first) = values.try_iter()?.next().transpose()? else { return Ok(false) };
+    Ok(match Object(first.clone()).item()? {
+        // These can only be whole rows, since no element of `ty` could be one.
+        Item::Null | Item::Bytes(_) => true,
+        Item::List if first.len()? == 0 => true,
+        Item::Map => matches!(ty, Type::Struct(_)) && !matches!(element, Type::Struct(_)),
+        _ => has_rows(&first, element)?,
+    })
+}
+
+/// How many dimensions an array needs for one value of the type `ty`.
+fn levels(ty: Type) -> usize {
+    match ty {
+        Type::Vector(&element) => 1 + levels(element),
+        Type::Struct(def) => 1 + def.fields.first().map_or(0, |field| levels(field.ty)),
+        _ => 0,
+    }
+}
+
+/// An array of numbers or text, not copied if it is contiguous. What is masked is null.
+fn ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Option<ArrayRef>> {
+    let py = array.py();
+    let numpy = py.import("numpy")?;
+    let shape = array.shape().to_vec();
+    let scalar = scalar_of(array);
+    if scalar.is_none() && array.dtype().kind() != b'U' {
+        return Ok(None);
+    }
+    let flat_bytes = |array: &Any<'_>| {
+        let aligned = numpy
+            .call_method1("require", (numpy.call_method1("asarray", (array,))?, py.None(), "CA"))?;
+        arrays::buffer(&aligned.call_method0("ravel")?.call_method1("view", ("uint8",))?)
+    };
+    let mut nulls = None;
+    if array.hasattr(intern!(py, "mask"))? {
+        let mask = flat_bytes(&py.import("numpy.ma")?.call_method1("getmaskarray", (array,))?)?;
+        nulls = Some(NullBuffer::new(BooleanBuffer::collect_bool(mask.len(), |index| {
+            mask[index] == 0
+        })));
+    }
+    let mut values = match scalar {
+        Some(scalar) if array.is_empty() => {
+            number_array(scalar, Buffer::from_vec(Vec::<u64>::new()), None)
+        }
+        Some(scalar) => number_array(scalar, flat_bytes(array)?.into(), nulls),
+        None if array.is_empty() || array.dtype().byteorder() == b'>' => return Ok(None),
+        None => fixed_width_texts(&flat_bytes(array)?, array.dtype().itemsize(), nulls)?,
+    };
+    for axis in (1..shape.len()).rev() {
+        values = grouped(values, shape[axis], shape[..axis].iter().product())?;
+    }
+    Ok(Some(values))
+}
+
+/// `count` lists of `size` values. A list whose values are all null is null.
+fn grouped(values: ArrayRef, size: usize, count: usize) -> Result<ArrayRef> {
+    let nulls = values.nulls().filter(|_| size > 0).map(|nulls| {
+        let has_value = |list: usize| (0..size).any(|index| nulls.is_valid(list * size + index));
+        NullBuffer::new(BooleanBuffer::collect_bool(count, has_value))
+    });
+    let field = Arc::new(Field::new_list_field(values.data_type().clone(), true));
+    let size = size
+        .try_into()
+        .map_err(|_| error!(Limit, "a row of {size} values is too long for a message"))?;
+    let lists = FixedSizeListArray::try_new_with_length(field, size, values, nulls, count);
+    Ok(Arc::new(lists.map_err(|cause| error!(Value, "{cause}"))?))
+}
+
+fn dictionary(keys: UInt32Array, texts: Vec<String>) -> ArrayRef {
+    Arc::new(DictionaryArray::new(keys, Arc::new(LargeStringArray::from(texts))))
+}
+
+/// NumPy's text: `width` bytes of UTF-32 for each value, padded with zeros.
+fn fixed_width_texts(bytes: &[u8], width: usize, nulls: Option<NullBuffer>) -> Result<ArrayRef> {
+    let mut texts = Vec::new();
+    let mut known: HashMap<&[u8], u32> = HashMap::default();
+    let mut keys = Vec::with_capacity(bytes.len() / width);
+    for (row, value) in bytes.chunks_exact(width).enumerate() {
+        let key = *known.entry(value).or_insert(texts.len() as u32);
+        if key as usize == texts.len() {
+            let characters =
+                value.as_chunks().0.iter().map(|&code| char::from_u32(u32::from_le_bytes(code)));
+            let text: Option<String> = characters.collect();
+            let text = text.ok_or_else(|| error!(Value, "expected Unicode text").in_item(row))?;
+            texts.push(text.trim_end_matches('\0').to_owned());
+        }
+        keys.push(key);
+    }
+    Ok(dictionary(UInt32Array::new(keys.into(), nulls), texts))
+}
+
+/// A list of nothing but strings and `None`. Each distinct object is decoded once.
+fn strings(list: &Bound<'_, PyList>) -> Result<Option<ArrayRef>> {
+    let mut texts = Vec::new();
+    // The list is our own copy, so its items stay alive and keep their addresses.
+    let mut known: HashMap<usize, u32> = HashMap::default();
+    let mut keys = Vec::with_capacity(list.len());
+    for item in list {
+        if item.is_none() {
+            keys.push(None);
+            continue;
+        }
+        let key = *known.entry(item.as_ptr().addr()).or_insert(texts.len() as u32);
+        if key as usize == texts.len() {
+            let Some(text) = item.cast::<PyString>().ok().and_then(|text| text.to_str().ok())
+            else {
+                return Ok(None);
+            };
+            texts.push(text.to_owned());
+        }
+        keys.push(Some(key));
+    }
+    Ok((!texts.is_empty()).then(|| dictionary(keys.into(), texts)))
+}

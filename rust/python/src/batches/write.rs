@@ -1,0 +1,100 @@
+//! `dumps_many`: tells the forms of its input apart, and finds memory for its output.
+
+use bytemuck::TransparentWrapper;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyMapping, PyMemoryView, PySlice, PyString};
+use ttflat::build::Input;
+use ttflat::{Revision, error};
+use ttflat_flat::batch::{Columns, Prepared, append, check_room, in_row};
+
+use super::arrow::import_table;
+use super::batch::Batch;
+use super::columns_in::columns;
+use crate::buffers::arrays::Writable;
+use crate::builders::input::Object;
+use crate::cpython::{new_bytes, state_of};
+use crate::errors::{Result, interruptible};
+use crate::messages::Codec;
+use crate::revision;
+use crate::threads::threads_argument;
+use crate::views::view::TableView;
+
+type Any<'py> = Bound<'py, PyAny>;
+
+#[pyfunction]
+pub fn dumps_many<'py>(
+    codec: &Codec,
+    rows: &Any<'py>,
+    revision: Option<&Any<'py>>,
+    threads: Option<i64>,
+    out: Option<&Any<'py>>,
+) -> Result<Any<'py>> {
+    let py = rows.py();
+    let threads = threads_argument(threads)?;
+    let revision = revision::optional(revision)?;
+    let target = revision.unwrap_or_else(Revision::newest);
+    let groups = if rows.is_instance_of::<Batch>() {
+        None
+    } else if let Ok(mapping) = rows.cast::<PyMapping>() {
+        Some(vec![columns(mapping, target.table(codec.table())?, target)?])
+    } else if let Some(batches) = import_table(rows)? {
+        Some(batches.iter().map(Columns::from_record_batch).collect::<ttflat::Result<_>>()?)
+    } else {
+        None
+    };
+    let Some(groups) = groups else {
+        let bytes = one_by_one(codec, rows, revision)?;
+        return output(py, bytes.len(), out, |out| {
+            out.copy_from_slice(&bytes);
+            Ok(())
+        });
+    };
+    let def = target.table(codec.table())?;
+    let prepared = interruptible(py, || Prepared::new(def, target, &groups, threads))?;
+    output(py, prepared.size(), out, |out| {
+        if prepared.reads_from(out) {
+            return Err(error!(Value, "out must not overlap a column").into());
+        }
+        interruptible(py, || prepared.write(out))
+    })
+}
+
+/// The messages of any iterable of dicts and views.
+fn one_by_one(codec: &Codec, rows: &Any<'_>, mut revision: Option<Revision>) -> Result<Vec<u8>> {
+    if rows.is_instance_of::<PyString>()
+        || rows.is_instance_of::<PyBytes>()
+        || state_of::<TableView>(rows).is_some()
+    {
+        let found = Object::wrap_ref(rows).describe();
+        return Err(
+            error!(Type, "expected rows, a dict of columns or Arrow data, found {found}").into()
+        );
+    }
+    let mut bytes = Vec::new();
+    for (index, row) in rows.try_iter()?.enumerate() {
+        if index % 64 == 63 {
+            rows.py().check_signals()?;
+        }
+        let row = Object(row?);
+        // Bare messages do not name their revision, so all must be of that of the first.
+        revision = revision.or_else(|| codec.default_revision(&row));
+        let written = codec.write(&row, revision, |message| append(&mut bytes, message));
+        written.map_err(|failure| failure.map(|error| in_row(error, index)))??;
+    }
+    Ok(bytes)
+}
+
+/// The `size` bytes that `write` fills: a new `bytes`, or a view of the start of `out`.
+fn output<'py>(
+    py: Python<'py>,
+    size: usize,
+    out: Option<&Any<'py>>,
+    write: impl FnOnce(&mut [u8]) -> Result<()>,
+) -> Result<Any<'py>> {
+    let Some(out) = out else { return Ok(new_bytes(py, size, write)?.into_any()) };
+    let mut writable = Writable::buffer(out, &[])?;
+    check_room(size, writable.bytes().len())?;
+    write(&mut writable.bytes()[..size])?;
+    let bytes = PyMemoryView::from(out)?.call_method1("cast", ("B",))?;
+    Ok(bytes.get_item(PySlice::new(py, 0, size as isize, 1))?)
+}

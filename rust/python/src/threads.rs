@@ -1,0 +1,16 @@
+//! The argument `threads`.
+
+use std::num::NonZeroUsize;
+
+use ttflat::error;
+
+use crate::errors::Result;
+
+/// At most how many threads a call may use; `None` for the default.
+pub fn threads_argument(threads: Option<i64>) -> Result<Option<NonZeroUsize>> {
+    let Some(count) = threads else { return Ok(None) };
+    match usize::try_from(count).ok().and_then(NonZeroUsize::new) {
+        Some(count) => Ok(Some(count)),
+        None => Err(error!(Value, "threads must be at least 1, or None").into()),
+    }
+}

@@ -1,0 +1,30 @@
+//! Many messages of one table at once: rows or columns in, and views, columns or Arrow out.
+//!
+//! The bytes are ordinary size-prefixed messages, one after another. Use Arrow through the
+//! [`arrow_array`] that this module exports, so that the versions agree.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use ttflat::Revision;
+//! use ttflat::batch::arrow_array::{UInt32Array, cast::AsArray, types::UInt32Type};
+//! use ttflat::batch::{self, Batch, Column, Columns, LoadOptions, MessageType};
+//!
+//! let revision = Revision::newest();
+//! let ty = MessageType::new("tt.target.ttnn.RepeatInterleaveOp", Some(revision))?;
+//!
+//! let mut columns = Columns::new();
+//! columns.insert("out.global_id", Column::Array(Arc::new(UInt32Array::from(vec![7, 8, 9]))))?;
+//! columns.insert("memory_config.buffer_type", Column::Constant("L1".into()))?;
+//! let bytes = batch::dumps_columns(ty.def(), revision, &columns)?;
+//!
+//! let batch = Batch::from_bytes(bytes, ty, LoadOptions::default())?;
+//! let ids = &batch.columns(["out.global_id"])?[0];
+//! assert_eq!(ids.as_primitive::<UInt32Type>().values(), &[7, 8, 9]);
+//! # Ok::<(), ttflat::Error>(())
+//! ```
+
+pub use ttflat_flat::batch::{
+    Batch, Column, ColumnRequest, Columns, Decoder, LoadOptions, MessageType, Prepared,
+    arrow_array, dumps_columns, dumps_rows, select,
+};

@@ -1,0 +1,134 @@
+"""Batches to and from pyarrow, polars and pandas."""
+
+import subprocess
+import sys
+
+import pytest
+
+import ttflat
+import ttflat.ttnn as fb
+from support import messages, needs
+from support.messages import dicts, dumps, loads
+
+UNIONS = [
+    {
+        "params_type": "RequantizeOpParams",
+        "params": {"in_scale_type": "PerTensorScale", "in_scale": {"scale": 1}},
+        "axis": 2,
+    },
+    {
+        "params_type": "QuantizeDequantizeOpParams",
+        "params": {"scale_type": "PerAxisScale", "scale": {}},
+    },
+    {},
+]
+
+
+@pytest.fixture
+def pa():
+    return needs.module("pyarrow", "arrow")
+
+
+def test_types_and_nulls(pa):
+    table = pa.table(loads(messages.stream(2)))
+    assert table.schema.field("repeats").type == pa.uint32()
+    config = table.schema.field("memory_config").type
+    assert pa.types.is_dictionary(config.field("buffer_type").type)
+    first, second = table.to_pylist()
+    assert first["memory_config"] is None
+    assert second["memory_config"]["buffer_type"] == "L1"
+    assert second["input"]["desc"]["shape"] == [1, 1]
+    assert second["input"]["desc"]["mesh_shape"] is None
+    assert pa.table(loads(b"")).schema == table.schema
+
+
+def test_a_union_has_the_members_that_occur(pa):
+    table = fb.EltwiseQuantizationOp
+    batch = loads(dumps(UNIONS, table), table)
+    params = pa.table(batch)["params"].to_pylist()
+    assert params[0]["QuantizeDequantizeOpParams"] is None
+    assert params[0]["RequantizeOpParams"]["in_scale"] == {"PerTensorScale": {"scale": 1}}
+    assert params[2] is None
+    assert [field.name for field in pa.table(batch[:1])["params"].type] == ["RequantizeOpParams"]
+
+
+def test_arrow_made_from_dicts_is_taken(pa):
+    table = fb.EltwiseQuantizationOp
+    expected = dicts(dumps(UNIONS, table), table)
+    assert dicts(dumps(pa.Table.from_pylist(UNIONS), table), table) == expected
+    assert dicts(dumps(pa.array(UNIONS), table), table) == expected
+
+
+@pytest.mark.parametrize("through", ["pyarrow", "polars", "pandas", "parquet", "slices"])
+def test_the_trip_there_and_back_loses_nothing(through, pa, tmp_path):
+    for table, data in [
+        (messages.OP, messages.stream(300)),
+        (fb.EltwiseQuantizationOp, dumps(UNIONS * 100, fb.EltwiseQuantizationOp)),
+    ]:
+        batch = loads(data, table)
+        frame = pa.table(batch)
+        if through == "polars":
+            frame = needs.module("polars", "arrow").DataFrame(batch)
+        elif through == "pandas":
+            frame = frame.to_pandas(types_mapper=needs.module("pandas").ArrowDtype)
+        elif through == "parquet":
+            parquet = needs.module("pyarrow.parquet", "arrow")
+            parquet.write_table(frame, tmp_path / "ops.parquet")
+            frame = parquet.read_table(tmp_path / "ops.parquet")
+        elif through == "slices":
+            frame = pa.concat_tables([frame[:3], frame[3:3], frame[3:101], frame[101:]])
+        assert dicts(dumps(frame, table), table) == dicts(data, table)
+
+
+def test_a_data_frame_may_name_its_columns_by_paths(pa):
+    columns = {"out.global_id": [1, None], "out.desc.shape": [[2], None], "dim": [3, 4]}
+    expected = dicts(
+        dumps([{"out": {"global_id": 1, "desc": {"shape": [2]}}, "dim": 3}, {"dim": 4}])
+    )
+    polars = needs.module("polars", "arrow")
+    frame = polars.DataFrame(columns)
+    chunked = {path: pa.table(columns)[path] for path in columns}
+    for rows in (pa.table(columns), frame, frame.to_dict(), chunked):
+        assert dicts(dumps(rows)) == expected
+
+
+def test_the_index_of_a_filtered_pandas_frame_is_no_column(pa):
+    frame = needs.module("pandas").DataFrame({"dim": [1, 5, 2, 7, 9]})
+    assert dumps(frame[frame.dim > 2]) == dumps({"dim": [5, 7, 9]})
+
+
+def test_wrong_arrow_is_named_by_its_row_in_the_whole_stream(pa):
+    good = pa.table({"repeats": [1, 2, 3]})
+    with pytest.raises(ValueError, match=r"rows\[4\].RepeatInterleaveOp.repeats"):
+        dumps(pa.concat_tables([good, pa.table({"repeats": [1, -1]})]))
+    with pytest.raises(TypeError, match="Arrow type Date32"):
+        dumps(pa.table({"repeats": pa.array([1], pa.date32())}))
+    with pytest.raises(TypeError, match="repeets"):
+        dumps(pa.table({"repeets": pa.array([], pa.int8())}))
+
+
+def test_an_undeclared_member_is_named_by_its_row(pa):
+    data = bytearray(dumps({"buffer_type": ["DRAM", "DRAM", "L1"]}, fb.MemoryConfig))
+    others = dumps({"buffer_type": ["DRAM"] * 3}, fb.MemoryConfig)
+    data[next(index for index, byte in enumerate(others) if data[index] != byte)] = 99
+    batch = loads(data, fb.MemoryConfig)
+    for read in (batch.__arrow_c_stream__, lambda: batch.columns("buffer_type")):
+        with pytest.raises(ttflat.FormatError, match=r"rows\[2\].MemoryConfig.buffer_type.*99"):
+            read()
+
+
+def test_the_operations_of_a_real_program_survive(pa):
+    binary = ttflat.open(needs.corpus_file("programs/wide_resnet50.ttnn"))
+    operations = binary.select(fb.Operation)[::7]
+    data = fb.Operation.dumps_many(pa.table(operations), revision=binary.revision)
+    again = fb.Operation.iter_loads(data, revision=binary.revision)
+    assert [op.to_dict() for op in again] == [op.to_dict() for op in operations]
+
+
+def test_arrow_needs_no_import():
+    code = (
+        "import sys, ttflat; op = ttflat.ttnn.TensorRef;"
+        "op.loads_many(op.dumps_many([{}]), revision='newest').__arrow_c_stream__();"
+        "assert not {'pyarrow', 'polars', 'numpy'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
