@@ -53,7 +53,9 @@ pub struct CacheDiff {
 type Listing = BTreeMap<String, PathBuf>;
 
 fn tensor_files(path: &Path) -> Result<Vec<PathBuf>> {
-    let items = CacheScan::new(path, None)?.items;
+    let scan = CacheScan::new(path, None)?;
+    scan.warn_of_skipped()?;
+    let items = scan.items;
     if items.is_empty() {
         return Err(error!(Format, "expected .tensorbin files, found none").in_file(path));
     }

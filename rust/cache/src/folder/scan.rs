@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ttflat_support::{Error, Result, error, files};
+use ttflat_support::{Error, Result, error, files, warnings};
 
 use super::manifest::JOURNAL;
 use super::writer::CONVERTING;
@@ -185,6 +185,16 @@ impl CacheScan {
         Ok(())
     }
 
+    /// Names the links that were not followed, for work that reports no findings.
+    pub fn warn_of_skipped(&self) -> Result<()> {
+        for skipped in self.findings.iter().filter(|found| found.rule == "skipped") {
+            if let Some(file) = &skipped.file {
+                warnings::warn(format_args!("{}: skipped: {}", file.display(), skipped.message))?;
+            }
+        }
+        Ok(())
+    }
+
     /// [`Self::new`] for work that must not pass damage on as if it were sound.
     pub fn sound_files(path: &Path, output: Option<&Path>) -> Result<Self> {
         let scan = Self::new(path, output)?;
@@ -194,6 +204,7 @@ impl CacheScan {
         if let Some(found) = scan.findings.iter().find(is_fatal) {
             return Err(error!(Format, "{}", found.message).in_file(found.file.as_deref()));
         }
+        scan.warn_of_skipped()?;
         match scan.items.is_empty() {
             true => Err(error!(Format, "expected {SUFFIX} files, found none").in_file(path)),
             false => Ok(scan),

@@ -6,6 +6,7 @@ use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use ttflat_support::sniff::Content;
 use ttflat_support::{Result, error, files, quoted};
 use ttflat_tensor::resolve_axis;
 
@@ -331,6 +332,9 @@ impl Job {
             {
                 record = Record { leftover: false, ..old.clone() };
                 return Ok(Status::Kept);
+            }
+            if !path.is_symlink() {
+                files::check_kind(path, Content::Tensor)?;
             }
             // The permit is the closure's result, and so is held until the file has its name.
             let write = |out: &mut File| {

@@ -1,10 +1,11 @@
 //! Rewrites tensor files with today's alignment, or for another mesh.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use ttflat_kernels::Execution;
+use ttflat_support::sniff::Content;
 use ttflat_support::{Result, error, files};
 use ttflat_tensor::{Packing, Placement, Tensor, count};
 
@@ -145,6 +146,9 @@ pub fn convert(
         };
         tasks.push(Task { item, source, output, listing, dims, is_on_mesh });
     }
+    if !in_place && !is_alone {
+        check_outputs(output, &tasks)?;
+    }
     // In place, a damaged file that turned up halfway would leave a cache for two meshes.
     control.map(&items, |item| item.verify(control))?.into_iter().collect::<Result<()>>()?;
 
@@ -173,7 +177,7 @@ pub fn convert(
                 .map(|folder| (output.join(folder.strip_prefix(path).unwrap_or(&folder)), true)),
         );
     }
-    let mut listed = std::collections::BTreeSet::new();
+    let mut listed = BTreeSet::new();
     for task in &mut tasks {
         let Some((folder, _)) = &mut task.listing else { continue };
         if files::same_file(folder, output) {
@@ -244,6 +248,25 @@ pub fn convert(
         writer.close(ends_complete[&folder])?;
     }
     Ok((tasks.len(), warnings))
+}
+
+/// Refuses to replace an input, as when `output` is above the input or links lead into it.
+///
+/// A link among the outputs is itself replaced, so only real names count.
+fn check_outputs(output: &Path, tasks: &[Task]) -> Result<()> {
+    let Ok(folder) = output.canonicalize() else { return Ok(()) };
+    let inputs: BTreeSet<_> = tasks.iter().flat_map(|task| task.item.path.canonicalize()).collect();
+    for task in tasks {
+        let path = output.join(&task.output);
+        if inputs.contains(&folder.join(&task.output)) {
+            let error = error!(Overwrite, "this is one of the inputs; choose another output");
+            return Err(error.in_file(&*path));
+        }
+        if !path.is_symlink() {
+            files::check_kind(&path, Content::Tensor)?;
+        }
+    }
+    Ok(())
 }
 
 /// Whether the manifest in `folder` lists the file `name`.

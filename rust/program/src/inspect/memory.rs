@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 use ttflat_flat::Binary;
-use ttflat_support::Result;
+use ttflat_support::{Result, cancel};
 use ttflat_tensor::model::Memory;
 
 use super::listing::shard_text;
@@ -111,7 +111,9 @@ pub(crate) fn memory_of<'a>(
     let called = called_programs(flows);
     let dram = Meter::new(binary, DeviceMemory::Dram)?;
     let l1 = Meter::new(binary, DeviceMemory::L1)?;
+    cancel::check()?;
     let dram_peaks = dram.peaks(flows, &lifetimes)?;
+    cancel::check()?;
     let l1_peaks = l1.peaks(flows, &lifetimes)?;
 
     let is_unknown = |lifetime: &&Lifetime<'_, '_>| match DeviceMemory::of(&lifetime.tensor.desc) {

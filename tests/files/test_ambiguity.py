@@ -1,0 +1,82 @@
+"""Where a command has to choose, or cannot know, it says so."""
+
+import json
+import os
+import pathlib
+
+import numpy as np
+import pytest
+
+import ttflat
+from support import checkpoints
+from ttflat import _cli
+
+pytestmark = pytest.mark.usefixtures("workspace")
+
+WEIGHT = np.ones((64, 256), np.float32)
+
+
+def run(line):
+    return _cli.main(line.split())
+
+
+@pytest.mark.parametrize("line", ["pack model out", "check whole --against model"])
+def test_a_whole_checkpoint_is_taken_before_an_index_as_transformers_does(line, capsys):
+    os.mkdir("model")
+    shard = "model-00001-of-00001.safetensors"
+    checkpoints.save("model/model.safetensors", {"w": WEIGHT * 2})
+    checkpoints.save(f"model/{shard}", {"w": WEIGHT})
+    index = json.dumps({"weight_map": {"w": shard}})
+    pathlib.Path("model/model.safetensors.index.json").write_text(index)
+    ttflat.pack_checkpoint("model/model.safetensors", "whole")
+
+    assert run(line) == 0
+    assert "index" in capsys.readouterr().err
+    with pytest.warns(UserWarning, match="index"):
+        assert ttflat.load_checkpoint("model")["w"].min() == 2
+
+
+def test_unpack_keeps_a_transformed_part_beside_its_whole():
+    np.savez("w.npz", w=WEIGHT)
+    ttflat.pack_checkpoint("w.npz", "both", "bfloat16")
+    recipe = {"rule": [{"match": "w", "name": "part"}]}
+    with pytest.warns(UserWarning, match="w_dtype"):
+        ttflat.pack_checkpoint("w.npz", "both", transform=lambda _, x: x[:32], recipe=recipe)
+    assert run("unpack both back.safetensors") == 0
+    back = checkpoints.load("back.safetensors")
+    assert back.pop("w").shape == WEIGHT.shape
+    assert [part.shape for part in back.values()] == [(32, 256)]
+
+
+def test_unpack_names_the_copy_that_it_leaves_out(capsys):
+    np.savez("w.npz", w=WEIGHT)
+    assert run("pack w.npz both --dtype bfloat4_b") == run("pack w.npz both") == 0
+    capsys.readouterr()
+    assert run("unpack both back.safetensors") == 0
+    assert checkpoints.name("w", "bfloat4_b") in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("transform", [None, checkpoints.unchanged])
+def test_moving_to_another_mesh_warns_of_a_transform(transform, capsys):
+    np.savez("w.npz", w=WEIGHT)
+    ttflat.pack_checkpoint("w.npz", "eight", mesh=(1, 8), shard_dims=-1, transform=transform)
+    for source in ("eight", f"eight/{checkpoints.name('w')}"):
+        assert run(f"convert {source} --mesh 1x4 -o moved{len(source)}") == 0
+        assert ("transform" in capsys.readouterr().err) == (transform is not None)
+
+
+@pytest.mark.parametrize("path", ["made", f"made/{checkpoints.name('w')}", "w.tensorbin"])
+def test_a_comparison_with_nothing_fails(path):
+    np.savez("w.npz", w=WEIGHT)
+    np.savez("other.npz", w=-WEIGHT)
+    ttflat.pack_checkpoint("w.npz", "made", transform=checkpoints.unchanged)
+    assert run(f"check {path}") == 0
+    assert run(f"check {path} --against other.npz") == 1
+
+
+@pytest.mark.parametrize("line", ["check w.tensorbin", "check .", "info w.tensorbin"])
+def test_bytes_after_a_tensor_are_reported(line, capsys):
+    with open("w.tensorbin", "ab") as file:
+        file.write(b"seventeen bytes..")
+    run(line)
+    assert "17 bytes" in capsys.readouterr().out
