@@ -36,7 +36,7 @@ pub enum Value<'a> {
 }
 
 #[cold]
-fn undeclared(def: &EnumDef, bits: u64) -> Error {
+pub(crate) fn undeclared(def: &EnumDef, bits: u64) -> Error {
     error!(Format, "expected a member of {}, found the undeclared number {bits}", def.name)
 }
 
@@ -210,6 +210,7 @@ impl<'a> Table<'a> {
 
     /// The wire form of a scalar or enum, stored or default.
     #[doc(hidden)]
+    #[inline(always)]
     pub fn bits(&self, field: &Field) -> Result<Option<u64>> {
         let stored =
             self.locate(field.slot).map(|pos| wire::bits_at(self.buf, pos, field.ty.size()));
@@ -218,6 +219,7 @@ impl<'a> Table<'a> {
 
     /// The bytes of a string or `[u8]`, unread; none if it is absent.
     #[doc(hidden)]
+    #[inline(always)]
     pub fn raw(&self, field: &Field) -> Result<&'a [u8]> {
         let Some(pos) = self.locate(field.slot) else { return Ok(&[]) };
         let (start, len) = wire::vector_at(self.buf, wire::follow(self.buf, pos)?, 1)?;

@@ -25,7 +25,7 @@ pub fn u32_at(buf: &[u8], pos: usize) -> Result<usize> {
 }
 
 /// A scalar of `size` bytes, zero-extended.
-#[inline]
+#[inline(always)]
 pub fn bits_at(buf: &[u8], pos: usize, size: usize) -> Result<u64> {
     Ok(match size {
         1 => u8::from_le_bytes(array_at(buf, pos)?).into(),

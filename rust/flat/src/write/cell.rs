@@ -59,6 +59,7 @@ pub(crate) fn store(bits: u64, out: &mut [u8]) {
 /// `out.copy_from_slice(bytes)`, without a call to `memcpy` for the sizes that most values have.
 #[inline(always)]
 pub(crate) fn copy_short(bytes: &[u8], out: &mut [u8]) {
+    #[inline(always)]
     fn both_ends<const N: usize>(bytes: &[u8], out: &mut [u8]) {
         let last = bytes.len() - N;
         out[..N].copy_from_slice(&bytes[..N]);
@@ -78,6 +79,8 @@ pub(crate) fn copy_short(bytes: &[u8], out: &mut [u8]) {
 pub fn word(bytes: &[u8]) -> u64 {
     match *bytes {
         [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+        [a] => a.into(),
+        [a, b] => u16::from_le_bytes([a, b]).into(),
         _ => bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
     }
 }

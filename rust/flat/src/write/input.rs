@@ -126,6 +126,12 @@ pub trait Input: Clone {
         false
     }
 
+    /// Whether [`Self::item`] would give a null, if that is quick to tell.
+    #[doc(hidden)]
+    fn is_null(&self) -> bool {
+        false
+    }
+
     /// Whether this is text without quotes, which can name a member but is no string.
     #[doc(hidden)]
     fn is_bare_word(&self) -> bool {

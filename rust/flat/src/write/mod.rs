@@ -3,6 +3,7 @@
 //! [`dumps`] writes a whole tree at once. [`Builder`] makes one table at a time. Both take their
 //! values through [`Input`], so Python objects, JSON and [`Value`]s go through the same rules.
 //! Below them, the [`Encoder`] checks values against their fields, and the [`Writer`] stores bytes.
+//! A small message skips both if its shape has occurred before; see `trace` and `replay`.
 
 mod buffer;
 mod builder;
@@ -14,10 +15,12 @@ mod input;
 pub(crate) mod literal;
 mod offset;
 mod pool;
+mod replay;
 mod root;
 mod signature;
 mod snapshot;
 mod stamp;
+mod trace;
 mod trees;
 mod union;
 mod value;

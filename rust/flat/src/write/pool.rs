@@ -102,7 +102,9 @@ impl Pool {
 
     #[cold]
     fn grow(&mut self) -> Result<()> {
-        let larger = allocate::zeroed(2 * self.entries.len())?;
+        // Growing is a large part of writing a small file, and memory matters only for a large one.
+        let factor = if self.entries.len() < 1 << 14 { 4 } else { 2 };
+        let larger = allocate::zeroed(factor * self.entries.len())?;
         for entry in std::mem::replace(&mut self.entries, larger) {
             if entry.position != 0 {
                 self.place(entry);
@@ -114,7 +116,7 @@ impl Pool {
     #[inline]
     pub fn clear(&mut self) {
         // One large message must not make every later one pay for clearing its entries.
-        if self.entries.len() > FIRST_SIZE.max(8 * self.count) {
+        if self.entries.len() > FIRST_SIZE.max(16 * self.count) {
             self.entries = bytemuck::zeroed_vec(FIRST_SIZE);
         }
         bytemuck::fill_zeroes(&mut self.entries);

@@ -7,7 +7,9 @@ use ttflat_support::{Error, ErrorKind, Kind, Result, error};
 
 use super::encoder::Encoder;
 use super::input::{Input, Item, mismatch};
+use super::replay::Templates;
 use super::stamp::check_layout;
+use super::trace::Trace;
 use super::writer::Writer;
 use crate::schema::{Revision, Stamp, TableDef};
 
@@ -52,16 +54,41 @@ pub fn with_message<T>(
 ) -> Result<T> {
     /// A writer that has grown past this is freed.
     const MAX_REUSED: usize = 16 << 10;
-    thread_local!(static SPARE: Cell<Option<Box<Writer>>> = const { Cell::new(None) });
+    thread_local!(static SPARE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) });
 
-    let mut writer = SPARE.take().unwrap_or_else(|| Box::new(Writer::new(revision, true)));
+    let mut workspace = SPARE.take().unwrap_or_else(|| Workspace::new(revision));
+    let Workspace { writer, trace, templates } = &mut *workspace;
     writer.revision = revision;
-    let kept = keep(write_message(&mut writer, def, tree)?);
-    if writer.written().len() <= MAX_REUSED {
-        writer.clear();
-        SPARE.set(Some(writer));
+    let kept = if trace.record(def, tree, revision)? {
+        templates.write(def, trace, writer, keep)?
+    } else {
+        keep(write_message(writer, def, tree)?)
+    };
+    match writer.written().len() {
+        0 => {}
+        1..=MAX_REUSED => writer.clear(),
+        _ => *writer = Writer::new(revision, true),
     }
+    SPARE.set(Some(workspace));
     Ok(kept)
+}
+
+/// What a thread keeps from one message to the next.
+struct Workspace {
+    writer: Writer,
+    trace: Trace,
+    templates: Templates,
+}
+
+impl Workspace {
+    #[cold]
+    fn new(revision: Revision) -> Box<Self> {
+        Box::new(Self {
+            writer: Writer::new(revision, true),
+            trace: Trace::new(revision),
+            templates: Templates::default(),
+        })
+    }
 }
 
 #[inline]

@@ -92,6 +92,13 @@ impl<I: Input> Copier<I> {
         if let Some((scalar, is_flat)) = input.packed_as()
             && let Some(packed) = input.packed(scalar)
         {
+            let size = packed.as_ref().len();
+            if size > MAX_SIZE {
+                return Err(error!(
+                    Limit,
+                    "a file can have at most 2 GiB, and this has {size} bytes"
+                ));
+            }
             let bytes = allocate::copy(packed.as_ref())?.into();
             return Ok(Copied::Numbers { scalar, bytes, is_flat }.into());
         }

@@ -87,6 +87,27 @@ impl Input for Value {
         }
     }
 
+    fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    fn is_plain_map(&self) -> bool {
+        matches!(self, Self::Map(_))
+    }
+
+    fn quick_int(&self) -> Option<i64> {
+        if let Self::Int(value) = *self { value.try_into().ok() } else { None }
+    }
+
+    fn quick_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    fn quick_ints(&self, mut take: impl FnMut(i64) -> bool) -> bool {
+        let Self::List(elements) = self else { return false };
+        elements.iter().all(|element| element.quick_int().is_some_and(&mut take))
+    }
+
     fn packed_as(&self) -> Option<(Scalar, bool)> {
         match self.unwrapped().copied()? {
             Copied::Numbers { scalar, is_flat, .. } => Some((*scalar, *is_flat)),

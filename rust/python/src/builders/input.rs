@@ -249,6 +249,11 @@ impl Input for Object<'_> {
     }
 
     #[inline(always)]
+    fn is_null(&self) -> bool {
+        self.0.is_none()
+    }
+
+    #[inline(always)]
     fn is_plain_map(&self) -> bool {
         self.0.is_exact_instance_of::<PyDict>()
     }

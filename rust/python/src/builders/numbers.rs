@@ -109,8 +109,10 @@ pub fn packed(object: &Object<'_>, scalar: Scalar) -> Option<Packed> {
         return arrays::buffer(object).ok().map(Packed);
     }
     let array = as_array(object).ok()??;
-    // Where this fails, `to_list` comes next and gives the error.
-    check_length(&array).ok()?;
+    if !array.is_c_contiguous() {
+        // This one would be copied. Where it is too long, `to_list` comes next and says so.
+        check_length(&array).ok()?;
+    }
     let is_float_memory = object.is_instance_of::<PyMemoryView>() && array.dtype().kind() == b'f';
     if is_float_memory && scalar == Scalar::U8 {
         warn(py, "a memoryview of floats is taken as its raw bytes; say so with .cast(\"B\")")

@@ -3,6 +3,7 @@
 pub mod binary;
 mod catalog;
 pub mod names;
+mod quick;
 pub mod source;
 pub mod table;
 pub mod tree;

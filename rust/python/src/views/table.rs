@@ -62,7 +62,7 @@ impl BinarySlot<TableView> for GetAttribute {
         name: &Object<'py>,
     ) -> Result<Object<'py>> {
         match view.names.by_attribute(name.as_ptr().addr()) {
-            Some(names) => view.read(object.py(), names.field),
+            Some(names) => view.attribute(object.py(), names),
             None => other_attribute(view, object, name),
         }
     }

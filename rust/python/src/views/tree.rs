@@ -9,6 +9,7 @@ use ttflat::schema::Type;
 use ttflat_flat::read::{TableMemo, too_deep};
 
 use super::names::{EnumNames, StructNames, TableNames};
+use super::quick::quick_value;
 use super::view::plain;
 use crate::cpython::{new_list, to_bytes};
 use crate::errors::{Result, interruptible_attached};
@@ -91,10 +92,21 @@ impl<'py> TreeMaker<'_, 'py> {
             {
                 continue;
             }
+            if field.ty.is_offset() && table.locate(field.slot).is_none() {
+                continue;
+            }
+            let py = self.py;
+            let name = |names: &EnumNames, index: usize| {
+                Some(names.names[index].bind(py).clone().into_any())
+            };
+            let is_shared = matches!(field.ty, Type::String)
+                && table.raw(field).is_ok_and(|text| text.len() >= SHARED_FROM);
+            if !is_shared && let Some(value) = quick_value(py, table, names, name) {
+                dict.set_item(&names.key, value)?;
+                continue;
+            }
             let value = table.get(field)?;
-            if let (Value::Enum(_, index), Some(members)) = (value, names.members) {
-                dict.set_item(&names.key, &members.names[index])?;
-            } else if !is_left_out(field, &value) {
+            if !is_left_out(field, &value) {
                 let value = self.value(&value, field.ty, depth);
                 dict.set_item(
                     &names.key,

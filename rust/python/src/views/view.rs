@@ -6,10 +6,11 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyFrozenSet, PyInt, PyString, PyTuple};
 use ttflat::kernels::Element;
 use ttflat::read::{self, Value, VectorPlace};
-use ttflat::schema::{Field, TableDef, short_name};
+use ttflat::schema::{Field, TableDef, Type, short_name};
 use ttflat_flat::AppendMap;
 
-use super::names::{EnumNames, StructNames, TableNames, classes};
+use super::names::{EnumNames, FieldNames, StructNames, TableNames, classes};
+use super::quick::quick_value;
 use super::source::Message;
 use crate::buffers::arrays;
 use crate::cpython::{Class, Family, State};
@@ -94,6 +95,20 @@ impl TableView {
         read::Table::at(self.message.bytes(), self.position, self.names.def)
     }
 
+    /// [`Self::read`], but quicker for the commonest kinds of field.
+    #[inline(always)]
+    pub fn attribute<'py>(&self, py: Python<'py>, names: &FieldNames) -> Result<Bound<'py, PyAny>> {
+        let member =
+            |names: &EnumNames, index: usize| Some(names.members(py).ok()?[index].bind(py).clone());
+        if !matches!(names.field.ty, Type::Table(_) | Type::Union(_) | Type::Vector(_))
+            && let Some(value) =
+                self.table().ok().and_then(|table| quick_value(py, &table, names, member))
+        {
+            return Ok(value);
+        }
+        self.read(py, names.field)
+    }
+
     /// One of its fields.
     #[inline(always)]
     pub fn read<'py>(&self, py: Python<'py>, field: &'static Field) -> Result<Bound<'py, PyAny>> {
@@ -116,8 +131,11 @@ impl VectorView {
     /// One of its elements.
     #[inline(always)]
     pub fn read<'py>(&self, py: Python<'py>, index: usize) -> Result<Bound<'py, PyAny>> {
-        let read = || lazy(py, &self.message, self.field, &self.vector().get(index)?);
-        read().map_err(|failure| {
+        let element = match self.vector().get(index) {
+            Ok(value) => lazy(py, &self.message, self.field, &value),
+            Err(error) => Err(error.into()),
+        };
+        element.map_err(|failure| {
             let place = |error: ttflat::Error| {
                 error.in_field(self.field.name).in_table(short_name(self.field.table))
             };

@@ -16,7 +16,7 @@ use crate::batch::from_rows::append;
 use crate::batch::path::{member_index, stored_member};
 use crate::read::{self, Table, Vector};
 use crate::schema::{EnumDef, Scalar, StructDef, TableDef, Type, UnionDef};
-use crate::write::{copy_short, store};
+use crate::write::{copy_short, store, word};
 
 /// One entry of an array.
 #[derive(Clone, Copy)]
@@ -120,16 +120,11 @@ impl Entries<'_> {
         }
         let nulls = self.nulls(slots, is_present);
         match (ty, data_type) {
-            (Type::Scalar(scalar), _) => Ok(arrow_types::numbers(
-                scalar,
-                self.cells(slots, scalar, scalar.size(), Ok)?,
-                nulls,
-            )),
-            (Type::Enum(def), _) if def.is_flags => self.flags(def, slots, nulls),
-            (Type::Enum(def), _) => {
-                let key = |bits| Ok(arrow_types::member_key(ty, bits)?.unwrap_or(0));
-                arrow_types::members(def, self.cells(slots, def.base, KEY_WIDTH, key)?, nulls)
+            (Type::Scalar(scalar), _) => {
+                Ok(arrow_types::numbers(scalar, self.cells(slots, scalar)?, nulls))
             }
+            (Type::Enum(def), _) if def.is_flags => self.flags(def, slots, nulls),
+            (Type::Enum(def), _) => self.members(def, slots, nulls),
             (Type::String, _) => self.texts(slots, nulls),
             (Type::Struct(def), DataType::Struct(fields)) => {
                 self.structs(def, fields, slots, nulls)
@@ -148,33 +143,53 @@ impl Entries<'_> {
         }
     }
 
-    /// What `convert` makes of the wire form of each value, in cells of `width` bytes.
-    #[inline(always)]
-    fn cells(
-        self,
-        slots: &[Slot<'_>],
-        stored_as: Scalar,
-        width: usize,
-        convert: impl Fn(u64) -> Result<u64>,
-    ) -> Result<Cells> {
-        let size = stored_as.size();
-        let mut cells = Cells::new(self.all.len(), width)?;
-        // Enums seldom change from row to row.
-        let mut last = None;
-        for (cell, entry) in cells.bytes().chunks_exact_mut(width).zip(self.all) {
-            let bits = match slots[entry.example] {
-                Slot::Absent => continue,
-                Slot::Default(bits) => bits,
-                Slot::At { position, .. } => {
-                    read::bits_at(self.bytes, entry.start + position, size)?
-                }
-            };
-            match last {
-                Some((known, converted)) if known == bits => store(converted, cell),
-                _ => store(last.insert((bits, convert(bits)?)).1, cell),
-            }
+    /// The wire bytes of each value. Those of an absent one are zero.
+    fn cells(self, slots: &[Slot<'_>], scalar: Scalar) -> Result<Cells> {
+        let mut cells = Cells::new(self.all.len(), scalar.size())?;
+        match scalar.size() {
+            1 => self.gather::<1>(slots, cells.bytes()),
+            2 => self.gather::<2>(slots, cells.bytes()),
+            4 => self.gather::<4>(slots, cells.bytes()),
+            _ => self.gather::<8>(slots, cells.bytes()),
         }
         Ok(cells)
+    }
+
+    /// [`Self::array`] has checked that each value lies within its message.
+    fn gather<const SIZE: usize>(self, slots: &[Slot<'_>], cells: &mut [u8]) {
+        for (cell, entry) in cells.as_chunks_mut::<SIZE>().0.iter_mut().zip(self.all) {
+            match slots[entry.example] {
+                Slot::Absent => {}
+                Slot::Default(bits) => store(bits, cell),
+                Slot::At { position, .. } => {
+                    cell.copy_from_slice(&self.bytes[entry.start + position..][..SIZE])
+                }
+            }
+        }
+    }
+
+    fn members(
+        self,
+        def: &'static EnumDef,
+        slots: &[Slot<'_>],
+        nulls: Option<NullBuffer>,
+    ) -> Result<ArrayRef> {
+        let mut values = self.cells(slots, def.base)?;
+        let mut keys = Cells::new(self.all.len(), KEY_WIDTH)?;
+        let pairs = keys
+            .bytes()
+            .as_chunks_mut::<KEY_WIDTH>()
+            .0
+            .iter_mut()
+            .zip(values.bytes().chunks_exact(def.base.size()));
+        for (index, (key, value)) in pairs.enumerate() {
+            match def.position(word(value)) {
+                Some(position) => store(position as u64, key),
+                None if nulls.as_ref().is_some_and(|nulls| nulls.is_null(index)) => {}
+                None => return Err(read::undeclared(def, word(value))),
+            }
+        }
+        arrow_types::members(def, keys, nulls)
     }
 
     fn flags(
@@ -183,9 +198,13 @@ impl Entries<'_> {
         slots: &[Slot<'_>],
         nulls: Option<NullBuffer>,
     ) -> Result<ArrayRef> {
-        let bits = self.cells(slots, def.base, 8, Ok)?;
+        let size = def.base.size();
+        let values = self.cells(slots, def.base)?.into_buffer();
         self.string_array(nulls, |index, bytes| {
-            append(bytes, arrow_types::flag_names(def, bits.words()[index])?.as_bytes())
+            append(
+                bytes,
+                arrow_types::flag_names(def, word(&values[index * size..][..size]))?.as_bytes(),
+            )
         })
     }
 

@@ -18,7 +18,7 @@ use crate::read::{Allowance, DEFAULT_MAX_EXPANSION, Table, read_message};
 use crate::schema::TableDef;
 
 /// The rows of a record batch. Their messages should stay in the cache while it is built.
-const CHUNK_ROWS: usize = 4096;
+const CHUNK_ROWS: usize = 8192;
 
 /// A record batch ends after so many bytes of messages, since its offsets have 32 bits.
 const CHUNK_BYTES: usize = 256 << 20;
