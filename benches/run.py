@@ -27,15 +27,16 @@ SUITES = {
 }
 MARKER = "<!-- scripts/bench --write replaces what follows. -->"
 CHARTED = [
-    ("Pack float32 to bfloat8_b", "ttnn"),
-    ("Unpack bfloat8_b to float32", "ttnn"),
-    ("`ttflat pack` of 8 GB, bfloat16", "a ttnn script"),
-    ("One table by `create`", "`flatbuffers`"),
-    ("Walk the operations", "`flatbuffers`"),
-    ("`to_dict`", "its object API"),
-    ("`dumps`", "its object API"),
-    ("To JSON", "`ark-fbs`"),
-    ("From JSON", "`ark-fbs`"),
+    ("`dumps_many` from columns", "flatc's C++"),
+    ("`loads_many` and three columns", "flatc's C++"),
+    ("Messages to Arrow", "`ptars`"),
+    ("Arrow to messages", "`ptars`"),
+    ("`dumps_many` from dicts", "`msgspec.msgpack`"),
+    ("`X.dumps` of a dict", "`msgspec.msgpack`"),
+    ("Three fields through `iter_loads`, verified", "`msgspec`, into a `Struct`"),
+    ("`iter_loads` and `to_dict`", "`msgspec.msgpack`"),
+    ("A sub-table of a parsed message", "`protobuf`"),
+    ("Quantize to int8 per tensor, 2 threads", "ONNX Runtime"),
 ]
 
 
@@ -47,15 +48,8 @@ def duration(seconds: float) -> str:
 
 
 def line(row: Row) -> str:
-    target = "" if row.target is None else f"{row.target:.2g}x{'' if row.met else ', **missed**'}"
-    cells = (
-        row.work,
-        row.against,
-        duration(row.ours),
-        duration(row.theirs),
-        f"{row.ratio:.3g}x",
-        target,
-    )
+    times = (duration(row.ours), duration(row.theirs))
+    cells = (row.work, row.against, *times, f"{row.ratio:.3g}x")
     return "| " + " | ".join(cells) + " |"
 
 
@@ -81,8 +75,8 @@ def report(names: list[str], rows: list[Row]) -> Iterator[str]:
         yield from ("", f"## {SUITES[name]}", "")
         for index, row in enumerate(suite.run()):
             if index == 0:
-                yield "| Work | Against | Ours | Theirs | Ratio | Target |"
-                yield "|---|---|---:|---:|---:|---:|"
+                yield "| Work | Against | Ours | Theirs | Ratio |"
+                yield "|---|---|---:|---:|---:|"
             rows.append(row)
             yield line(row)
         yield ""
@@ -93,14 +87,16 @@ def draw(rows: list[Row], path: pathlib.Path) -> None:
     import matplotlib.pyplot as plt
 
     ratios = {(row.work, row.against): row.ratio for row in rows}
-    peers = {"its object API": "flatbuffers"}
-    labels = [f"{work}, against {peers.get(peer, peer)}".replace("`", "") for work, peer in CHARTED]
+    labels = [
+        f"{work}, against {peer.partition(',')[0]}".replace("`", "") for work, peer in CHARTED
+    ]
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "ttflat"})
     figure, axes = plt.subplots(figsize=(8.5, 3.2), layout="constrained")
     # Room for a viewer whose font is wider.
     figure.get_layout_engine().set(rect=(0.03, 0, 0.97, 1))
     bars = axes.barh(labels, [ratios[key] for key in CHARTED], color="#3b6ea5")
     axes.bar_label(bars, fmt=lambda ratio: f"{ratio:.{ratio < 10:d}f}x", padding=3)
+    axes.axvline(1, color="black", linewidth=0.8)
     axes.invert_yaxis()
     axes.set_xlabel("Times as fast as the peer")
     axes.spines[["top", "right"]].set_visible(False)

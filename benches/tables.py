@@ -167,7 +167,7 @@ def whole_model(binary: ttflat.Binary) -> Iterator[Row]:
 
     dumps = partial(ttflat.dumps, tree)
     agree("Objects", tree, *(ttflat.loads(f()).root.to_dict() for f in (dumps, pack)))
-    yield Row("`to_dict`", "its object API", *race(root.to_dict, unpack), 30)
+    yield Row("`to_dict`", "its object API", *race(root.to_dict, unpack), 40)
     our_time, floor, their_time = best(dumps, partial(marshal.dumps, tree), pack)
     yield Row("`dumps`", "its object API", our_time, their_time, 60)
     yield Row("`marshal.dumps` of the same tree", "its object API", floor, their_time, None)

@@ -1,5 +1,7 @@
 """Packs weights, builds a program that uses them, writes both, and reads them back.
 
+Then it writes and reads a million messages.
+
 Usage: python examples/main_job.py [FOLDER]. Without a folder, the files are temporary.
 """
 
@@ -16,6 +18,7 @@ import ttflat
 import ttflat.ttnn as fb
 
 WIDTH = 4096
+MESSAGES = 1_000_000
 
 
 @contextlib.contextmanager
@@ -59,8 +62,34 @@ def main(folder: pathlib.Path) -> None:
         sys.exit("the files do not hold what was written")
 
 
+def stream_messages() -> None:
+    revision = ttflat.revision("newest")
+    ids = np.arange(MESSAGES, dtype=np.uint32)
+    shapes = np.stack([ids % 64 + 1, np.full(MESSAGES, 32)], axis=1)
+    layout = {"memory_desc": {"tile_shape": (32, 32), "data_type": "BFloat16"}}
+    columns = {"repeats": 2, "dim": 0, "memory_config.buffer_type": "L1"}
+    for name, shape in [("input", shapes), ("out", shapes * [2, 1])]:
+        columns[f"{name}.global_id"] = ids
+        columns[f"{name}.desc.shape"] = shape
+        columns[f"{name}.desc.layout"] = layout
+
+    start = time.perf_counter()
+    data = fb.RepeatInterleaveOp.dumps_many(columns, revision=revision)
+    middle = time.perf_counter()
+    batch = fb.RepeatInterleaveOp.loads_many(data, revision=revision)
+    read = batch.columns("repeats", "out.global_id", "out.desc.shape[0]")
+    end = time.perf_counter()
+
+    print(f"\n{len(batch):,} messages of {len(data) // len(batch)} bytes")
+    print(f"  written:           {MESSAGES / (middle - start) / 1e6:5.1f} million a second")
+    print(f"  verified and read: {MESSAGES / (end - middle) / 1e6:5.1f} million a second")
+    if not np.array_equal(read["out.desc.shape[0]"], 2 * shapes[:, 0]):
+        sys.exit("the messages do not hold what was written")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
         chosen = pathlib.Path(sys.argv[1] if len(sys.argv) > 1 else temporary)
         chosen.mkdir(parents=True, exist_ok=True)
         main(chosen)
+    stream_messages()

@@ -31,6 +31,8 @@ def test_examples_run(page, tmp_path, monkeypatch):
         r"^```(\w*)\n(.*?)^```$", page.read_text("utf-8"), re.M | re.S
     ):
         if language == "python":
+            if "import pyarrow" in code:
+                needs.module("pyarrow", "arrow")
             exec(compile(code, page.name, "exec"), namespace)
         elif language == "sh":
             if "schema add" in code:
@@ -53,4 +55,5 @@ def test_the_main_job_runs(tmp_path):
         [sys.executable, needs.ROOT / "examples/main_job.py", tmp_path], text=True
     )
     assert "0 findings" in output
+    assert "1,000,000 messages" in output
     assert sorted(path.name for path in tmp_path.iterdir()) == ["model.ttnn", "weights.tensorbin"]
