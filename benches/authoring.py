@@ -1,7 +1,7 @@
 """Writing and saving a large program, against the first release.
 
 TTFLAT_BASELINE names the `python` folder of a build of that release. Without it, only the notes
-are printed. Each run has a process of its own, which tells its time and its peak of memory.
+are printed. Each run has a process of its own, which tells its CPU time and its peak of memory.
 """
 
 from __future__ import annotations
@@ -37,9 +37,9 @@ def write(count):
     return ttflat.save("large.ttnn", program)
 
 write(4)
-before, start = peak(), time.perf_counter()
+before, start = peak(), time.process_time()
 binary = write(int(sys.argv[1]))
-seconds, memory = time.perf_counter() - start, peak() - before
+seconds, memory = time.process_time() - start, peak() - before
 last = binary.root.programs[0].operations[-1].to_json()
 print(json.dumps({"seconds": seconds, "memory": memory, "size": binary.nbytes, "last": last}))
 """

@@ -142,6 +142,13 @@ def raw_binary(dtype, layout="tile", **fields):
     return build
 
 
+def relabelled(table, dtype="bf16", layout="tile", **fields):
+    """An `op` whose result is declared as bfloat16 tiles, whatever its operand is."""
+    return lambda p: p.op(
+        table, in_=p.input(TILE, dtype, layout=layout), out=p.tensor(TILE, "bf16"), **fields
+    )
+
+
 def raw_matmul(p):
     return p.op(fb.MatmulOp, a=bf16(p), b=bf16(p, (2, 32, 32)), out=p.tensor((2, 32, 32), "bf16"))
 
@@ -158,6 +165,11 @@ CANNOT_RUN = [
     ("type", "add takes only", raw_binary("uint8")),
     ("type", "divide takes only", raw_binary("int32", type="Divide")),
     ("layout", "needs tiles", raw_binary("bfloat16", "row_major")),
+    ("layout", "needs tiles", relabelled(fb.CumSumOp, layout="row_major")),
+    ("layout", "gives row_major", relabelled(fb.EltwiseUnaryOp, layout="row_major")),
+    ("layout", "gives row_major", relabelled(fb.TransposeOp, layout="row_major", dim1=1)),
+    ("type", "gives float32", relabelled(fb.SoftmaxOp, "float32")),
+    ("type", "gives float32", relabelled(fb.ToLayoutOp, "float32", "row_major")),
     ("axis", "dimension 2", raw(fb.SoftmaxOp, dimension=2)),
     ("axis", "twice", raw(fb.PermuteOp, permutation=[0, 0])),
     ("shape", "cannot take the shape", raw(fb.ReshapeOp, (3, 3), shape=[3, 3])),
@@ -233,6 +245,17 @@ def test_faults_that_only_an_edit_can_make(save):
         ({program: {"outputs": None}}, "missing-field"),
     ]:
         assert rules(binary.replace(edit)) == [rule], edit
+
+
+def test_quantization_with_no_output_dtype_gives_ttnns_default(save):
+    def rules_without_dtype(build):
+        binary = save(build)
+        body = binary.root.programs[0].operations[-1].type
+        return rules(binary.replace({body: {"output_dtype": None}}))
+
+    assert rules_without_dtype(lambda p: p.quantize(bf16(p), 0.5)) == []
+    assert rules_without_dtype(lambda p: p.quantize(bf16(p), 0.5, dtype="uint8")) == ["type"]
+    assert rules_without_dtype(lambda p: p.dequantize(p.input(TILE, "int32"), 0.5)) == ["type"]
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,13 @@
 //! | `required_fields.txt` | which fields of each table must be there |
 //! | `operations.rs` | for each operation, its family and the types and layout of its operands |
 //! | `shapes.rs`, `results.rs` | the shape of each family's result |
+//! | `declared.rs` | the type and layout of each family's result |
 //! | `tensors.rs`, `placement.rs` | which tensors can exist, and on which machine |
 //! | `runtime.rs`, `commands.rs` | what else the TTNN and the TTMetal runtime refuse |
 
 mod call;
 pub(crate) mod commands;
+mod declared;
 mod fields;
 mod names;
 mod needs;

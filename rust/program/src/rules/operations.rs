@@ -86,7 +86,7 @@ const ROWS: &[(&str, Family, Option<Needs>)] = &[
     ("layer_norm rms_norm", Family::Norm, Some(WIDE_FLOAT_TILES.mixing_floats())),
     ("sum max min", Family::Reduction, Some(Needs::new(Numbers, WIDE_FLOATS_AND_INT32))),
     ("mean", Family::Reduction, Some(Needs::new(Floats, WIDE_FLOATS))),
-    ("cumsum cumprod", Family::AlongAxis("dim"), Some(ANYTHING)),
+    ("cumsum cumprod", Family::AlongAxis("dim"), Some(ANYTHING.tiled())),
     ("argmax gather scatter sort topk", Family::HasAxis, None),
     ("embedding", Family::Embedding, None),
     ("quantize dequantize requantize", Family::Quantization, None),

@@ -8,6 +8,7 @@ use ttflat_tensor::model::{
 };
 
 use super::call::Call;
+use super::declared::{is_true_division, result_is_as_declared};
 use super::operations::{Family, Rule};
 use super::violation::{Checked, violation};
 use super::{quantization, shapes, tensors};
@@ -52,23 +53,25 @@ pub(crate) fn cuts_whole_tiles(begins: &[i64], steps: &[i64]) -> bool {
 
 /// Checks what the runtime needs of a call, apart from its fields and its tensors themselves.
 pub(crate) fn can_run(rule: &Rule, call: &Call<'_>) -> Checked {
-    let name = rule.name;
     let Some(result) = call.result.filter(|result| result.dtype != DataType::Unknown) else {
         return Ok(());
     };
+    takes_operands(rule, call, result)?;
+    result_is_as_declared(rule, call, result)
+}
+
+fn takes_operands(rule: &Rule, call: &Call<'_>, result: &TensorDesc) -> Checked {
+    let name = rule.name;
     if rule.family == Family::Creation {
-        return creation(name, call, result);
+        return creation(name, call);
     }
     let Some(&input) = call.operands.first() else { return Ok(()) };
     if let Some(needs) = rule.needs {
-        let is_true_division = name == "ttnn.divide"
-            && result.dtype == DataType::Float32
-            && call.operands.iter().all(|operand| operand.dtype == DataType::Int32);
         // A norm's weight and bias have rules of their own, and a reshape may be on the host.
         match rule.family {
             Family::Norm => needs.met_by(name, &call.operands[..1])?,
             Family::Reshape if input.memory == Memory::Host => {}
-            _ if is_true_division => {}
+            _ if is_true_division(rule, call) => {}
             _ => needs.met_by(name, &call.operands)?,
         }
         if input.memory.is_device() && result.memory == Memory::Host {
@@ -79,10 +82,7 @@ pub(crate) fn can_run(rule: &Rule, call: &Call<'_>) -> Checked {
         }
     }
     match (rule.family, &call.operands[1..]) {
-        (Family::Binary, [other]) => {
-            broadcasts(&input.shape, &other.shape)?;
-            declared_type(name, call.member_name("output_dtype"), result)
-        }
+        (Family::Binary, [other]) => broadcasts(&input.shape, &other.shape),
         (Family::Unary, _) if name == "ttnn.clamp_scalar" => clamp(call),
         (Family::Matmul, [b, ..]) => matmul(name, call, input, b),
         (Family::Norm, parameters) => norm(name, input, parameters),
@@ -90,13 +90,8 @@ pub(crate) fn can_run(rule: &Rule, call: &Call<'_>) -> Checked {
         (Family::Quantization, _) => {
             quantization::supported(name, input, result.dtype, call.has("axis"))
         }
-        (Family::Move, _) => movement(name, call, input, result),
-        (Family::Concat | Family::Slice, _) => {
-            whole_tiles(rule, call, input)?;
-            same_type(name, input, result)
-        }
-        (Family::Permute | Family::Repeat | Family::RepeatInterleave, _)
-        | (Family::Reshape | Family::Transpose, _) => same_type(name, input, result),
+        (Family::Move, _) => movement(name, input, result),
+        (Family::Concat | Family::Slice, _) => whole_tiles(rule, call, input),
         _ => Ok(()),
     }
 }
@@ -120,41 +115,17 @@ fn clamp(call: &Call<'_>) -> Checked {
     Err(violation!("attribute", "expected min to be at most max, and of the same type"))
 }
 
-fn same_type(name: &str, input: &TensorDesc, result: &TensorDesc) -> Checked {
-    declared_type(name, Some(input.dtype.schema_name()), result)
-}
-
-/// Whether the type that the runtime gives, by its name in the schema, is the declared one.
-fn declared_type(name: &str, given: Option<&'static str>, result: &TensorDesc) -> Checked {
-    match given.map(DataType::from_schema_name) {
-        Some(given) if given != result.dtype => {
-            Err(violation!("type", "{name} gives {given}, but its result says {}", result.dtype))
-        }
-        _ => Ok(()),
-    }
-}
-
-fn declared_layout(name: &str, call: &Call<'_>, result: &TensorDesc) -> Checked {
-    match call.member_name("layout").map(Layout::from_schema_name) {
-        Some(given) if given != result.layout => {
-            Err(violation!("layout", "{name} gives {given}, but its result says {}", result.layout))
-        }
-        _ => Ok(()),
-    }
-}
-
-fn creation(name: &str, call: &Call<'_>, result: &TensorDesc) -> Checked {
+fn creation(name: &str, call: &Call<'_>) -> Checked {
     if name == "ttnn.arange" && matches!(call.stored("step"), Value::Float(0.0)) {
         return Err(violation!("attribute", "{name} needs a step other than 0"));
     }
     if let Some(stored) = call.member_name("input_dtype") {
         tensors::supported_type(DataType::from_schema_name(stored))?;
     }
-    declared_type(name, call.member_name("dtype"), result)?;
-    declared_layout(name, call, result)
+    Ok(())
 }
 
-fn movement(name: &str, call: &Call<'_>, input: &TensorDesc, result: &TensorDesc) -> Checked {
+fn movement(name: &str, input: &TensorDesc, result: &TensorDesc) -> Checked {
     let is_misplaced = match name {
         "ttnn.to_device" => result.memory == Memory::Host,
         "ttnn.from_device" => input.memory == Memory::Host || result.memory.is_device(),
@@ -164,8 +135,7 @@ fn movement(name: &str, call: &Call<'_>, input: &TensorDesc, result: &TensorDesc
     if is_misplaced {
         return Err(violation!("placement", "{name} cannot turn {input} into {result}"));
     }
-    declared_type(name, call.member_name("dtype"), result)?;
-    declared_layout(name, call, result)
+    Ok(())
 }
 
 fn matmul(name: &str, call: &Call<'_>, a: &TensorDesc, b: &TensorDesc) -> Checked {
