@@ -220,6 +220,7 @@ pub struct TableDef {
     pub id: usize,
     /// The kind of file that this is the root of.
     pub root_of: Option<Kind>,
+    pub(super) short_name: &'static str,
     pub(super) fields: OnceLock<Vec<Field>>,
     pub(super) fingerprint: OnceBox<u128>,
     /// The vtables that it has been written with, by a bit for each stored slot.
@@ -229,7 +230,7 @@ pub struct TableDef {
 impl TableDef {
     /// The name without its namespace.
     pub fn short_name(&self) -> &'static str {
-        short_name(self.name)
+        self.short_name
     }
 
     /// The fields in slot order, union tags included.

@@ -151,6 +151,7 @@ impl Linker<'_> {
                 name: block.name,
                 id: block.id,
                 root_of: Kind::ALL.into_iter().find(|kind| kind.root() == name),
+                short_name: super::short_name(block.name),
                 fields: OnceLock::new(),
                 fingerprint: Default::default(),
                 vtables: Default::default(),

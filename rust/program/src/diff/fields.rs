@@ -37,6 +37,12 @@ pub(super) fn is_incidental(field: &Field) -> bool {
     ) || is_callee_field(field.name)
 }
 
+/// Whether two tables are of one type, which two revisions may name differently.
+pub(super) fn same_type(a: &Table<'_>, b: &Table<'_>) -> bool {
+    let (a, b) = (a.def().name, b.def().name);
+    a == b || canonical_type(a) == canonical_type(b)
+}
+
 fn show(value: &Value<'_>, ty: Type) -> Option<String> {
     Some(match value {
         Value::Absent => return None,
@@ -64,7 +70,9 @@ fn same_plain(a: &Value<'_>, b: &Value<'_>) -> bool {
         (Value::UInt(a), Value::UInt(b)) => a == b,
         (Value::Text(a), Value::Text(b)) => a == b,
         (Value::Enum(x, i), Value::Enum(y, j)) => {
-            canonical_member(x.name, x.members[i].0) == canonical_member(y.name, y.members[j].0)
+            let (old, new) = (x.members[i].0, y.members[j].0);
+            (x.name, old) == (y.name, new)
+                || canonical_member(x.name, old) == canonical_member(y.name, new)
         }
         (Value::Flags(x, i), Value::Flags(y, j)) => {
             x.flags(i).count() == y.flags(j).count()
@@ -288,9 +296,7 @@ impl Comparer {
         };
         match (a, b) {
             _ if self.is_for_programs && (is_operand(a) || is_operand(b)) => {}
-            (Value::Table(a), Value::Table(b))
-                if canonical_type(a.def().name) == canonical_type(b.def().name) =>
-            {
+            (Value::Table(a), Value::Table(b)) if same_type(a, b) => {
                 // Only descriptors are shared often enough to be worth remembering.
                 if self.is_in_descriptor {
                     let positions = (a.position(), b.position());

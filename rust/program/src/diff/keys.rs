@@ -1,12 +1,13 @@
 //! What each operation is, as hashes that do not depend on ids or on the revision.
 
 use std::hash::{BuildHasher, Hash};
+use std::rc::Rc;
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
 use ttflat_flat::read::{Table, Value};
-use ttflat_flat::schema::Type;
 use ttflat_flat::schema::changes::{canonical_member, canonical_type};
+use ttflat_flat::schema::{Field, TableDef, Type};
 use ttflat_support::{Result, cancel};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -76,11 +77,31 @@ fn may_define(used: &Use<'_>) -> bool {
     !matches!(used.role, Role::Reads | Role::Frees)
 }
 
+/// The hashes of the names in a table, as every revision has them.
+struct TableNames {
+    table: u64,
+    /// The fields that count.
+    fields: Vec<(&'static Field, u64)>,
+}
+
+impl TableNames {
+    fn of(def: &'static TableDef) -> Self {
+        let counts =
+            |field: &&Field| !matches!(field.ty.element(), Type::Tag(_)) && !is_incidental(field);
+        let with_name =
+            |field: &'static Field| (field, hash(canonical_member(field.table, field.name)));
+        let fields = def.fields().iter().filter(counts).map(with_name).collect();
+        Self { table: hash(canonical_type(def.name)), fields }
+    }
+}
+
 /// Hashes for one file. They only guide the alignment, so a collision cannot hide a difference.
 #[derive(Default)]
 pub(super) struct Hasher {
     /// The hashes of payloads, which are often shared, by position.
     payloads: HashMap<usize, u64>,
+    /// By the id of the table's type.
+    names: HashMap<usize, Rc<TableNames>>,
 }
 
 impl Hasher {
@@ -128,7 +149,7 @@ impl Hasher {
 
     fn kind_and_content(&mut self, operation: &Operation<'_>) -> Result<(u64, u64)> {
         Ok(match &operation.body {
-            Body::Table(table) => (hash(canonical_type(table.def().name)), self.table(table, 0)?),
+            Body::Table(table) => (self.names(table.def()).table, self.table(table, 0)?),
             Body::Text(parsed) => {
                 (hash(operation.name), hash((parsed.name, &parsed.symbols, &parsed.dictionaries)))
             }
@@ -136,17 +157,21 @@ impl Hasher {
         })
     }
 
+    fn names(&mut self, def: &'static TableDef) -> Rc<TableNames> {
+        self.names.entry(def.id).or_insert_with(|| Rc::new(TableNames::of(def))).clone()
+    }
+
     /// Fields are summed, and those at their default left out, so that slots do not matter.
     fn table(&mut self, table: &Table<'_>, depth: usize) -> Result<u64> {
-        let mut sum = hash(canonical_type(table.def().name));
-        for field in table.def().fields() {
-            let is_set = table.locate(field.slot).is_some() || matches!(field.ty, Type::Enum(_));
-            if !is_set || matches!(field.ty.element(), Type::Tag(_)) || is_incidental(field) {
+        let names = self.names(table.def());
+        let mut sum = names.table;
+        for &(field, name) in &names.fields {
+            if table.locate(field.slot).is_none() && !matches!(field.ty, Type::Enum(_)) {
                 continue;
             }
             let value = self.value(&table.get(field)?, depth)?;
             if value != 0 {
-                sum = sum.wrapping_add(hash((canonical_member(field.table, field.name), value)));
+                sum = sum.wrapping_add(hash((name, value)));
             }
         }
         Ok(sum)

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 use ttflat_flat::read::Table;
-use ttflat_flat::schema::changes::{canonical_member, canonical_type};
+use ttflat_flat::schema::changes::canonical_member;
 use ttflat_support::{Result, cancel};
 
-use super::fields::{Comparer, FieldDifference, Segment};
+use super::fields::{Comparer, FieldDifference, Segment, same_type};
 use super::keys::{Hasher, Origin, ProgramKeys, Source};
 use super::pairing::Pairing;
 use super::text::{compare_attributes, compare_descriptors, neutral_text};
@@ -141,9 +141,7 @@ impl<'p> Differ<'p> {
 
     fn operations(&mut self, a: Side<'_, '_>, b: Side<'_, '_>, pairing: &Pairing) -> Result<()> {
         match (&a.operation.body, &b.operation.body) {
-            (Body::Table(old), Body::Table(new))
-                if canonical_type(old.def().name) == canonical_type(new.def().name) =>
-            {
+            (Body::Table(old), Body::Table(new)) if same_type(old, new) => {
                 self.comparer.tables(old, new)?;
                 self.callees(old, new)?;
                 self.uses_by_field(old.def().name, a, b, pairing)
@@ -216,8 +214,8 @@ impl<'p> Differ<'p> {
         // Reversed, so that the usual partner is the last and costs nothing to remove.
         let mut unpaired: Vec<_> = b.uses().rev().collect();
         for (old, source) in a.uses() {
-            let Some(position) = unpaired.iter().rposition(|(new, _)| name(new) == name(old))
-            else {
+            let is_partner = |new: &Use<'_>| new.field == old.field || name(new) == name(old);
+            let Some(position) = unpaired.iter().rposition(|(new, _)| is_partner(new)) else {
                 self.comparer.report_inside(old.field.into(), Some(source.describe()), None);
                 continue;
             };
