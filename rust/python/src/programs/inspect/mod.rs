@@ -8,7 +8,6 @@ use pyo3::prelude::*;
 
 /// Adds this subject's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(reports::check, module)?)?;
     module.add_function(wrap_pyfunction!(reports::diff, module)?)?;
     module.add_function(wrap_pyfunction!(reports::diff_summary, module)?)?;
     module.add_function(wrap_pyfunction!(reports::graph, module)?)?;

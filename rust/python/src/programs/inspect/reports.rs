@@ -27,11 +27,7 @@ pub fn examine<T: Send>(
     run_on(binary.py(), &binary.get().stable()?, work)
 }
 
-pub fn to_json(report: &impl Serialize) -> ttflat::Result<String> {
-    serde_json::to_string(report).map_err(|cause| error!(Value, "{cause}"))
-}
-
-pub fn to_python<'py>(py: Python<'py>, report: &impl Serialize) -> Result<Bound<'py, PyAny>> {
+fn to_python<'py>(py: Python<'py>, report: &impl Serialize) -> Result<Bound<'py, PyAny>> {
     Ok(pythonize::pythonize(py, report).map_err(PyErr::from)?)
 }
 
@@ -92,11 +88,6 @@ pub fn memory_plot(
 ) -> Result<String> {
     let program = selector(program)?;
     examine(binary, |file| inspect::memory_plot(file, program))
-}
-
-#[pyfunction]
-pub fn check(binary: &Bound<'_, Binary>) -> Result<String> {
-    examine(binary, |binary| to_json(&ttflat::check::check(binary)?))
 }
 
 /// Compares two files, and warns of what could not be compared.
