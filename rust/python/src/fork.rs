@@ -9,7 +9,7 @@ use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDate, PyList, PyMapping, PySequence};
 
-use crate::once::{ML_DTYPES, NUMPY};
+use crate::once::{ML_DTYPES, NUMPY, NUMPY_MA};
 
 #[pyfunction]
 fn finish_first_uses(py: Python<'_>) -> PyResult<()> {
@@ -28,6 +28,7 @@ fn finish_first_uses(py: Python<'_>) -> PyResult<()> {
 
     // A module that cannot be imported holds no lock.
     let _missing = ML_DTYPES.get_if_used(py);
+    let _missing = NUMPY_MA.get_if_used(py);
     if let Ok(Some(module)) = NUMPY.get_if_used(py) {
         let _ = numpy::npyffi::is_numpy_2(py);
         let _ = none.is_instance_of::<PyUntypedArray>();

@@ -22,6 +22,7 @@ pub(crate) use intern;
 
 /// Reading a program should not wait for these to be imported.
 pub static NUMPY: LazyModule = LazyModule::new("numpy");
+pub static NUMPY_MA: LazyModule = LazyModule::new("numpy.ma");
 pub static ML_DTYPES: LazyModule = LazyModule::new("ml_dtypes");
 
 /// A module that is imported on first use.

@@ -8,7 +8,6 @@ use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi};
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_array::{Array, ArrayRef, RecordBatch, RecordBatchIterator, make_array, new_empty_array};
 use arrow_schema::{ArrowError, DataType};
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 use ttflat::{Error, error};
@@ -16,6 +15,7 @@ use ttflat_flat::batch::in_row;
 use ttflat_support::cancel;
 
 use crate::errors::{Result, interruptible};
+use crate::once::intern;
 
 type Object<'py> = Bound<'py, PyAny>;
 

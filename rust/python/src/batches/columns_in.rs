@@ -9,7 +9,6 @@ use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer};
 use arrow_schema::Field;
 use foldhash::HashMap;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyMapping, PyString};
 use ttflat::build::{Input, Item, Value};
@@ -24,6 +23,7 @@ use crate::builders::input::Object;
 use crate::builders::numbers::scalar_of;
 use crate::cpython::state_of;
 use crate::errors::{Result, interruptible_attached};
+use crate::once::{NUMPY, NUMPY_MA, intern};
 use crate::views::view::VectorView;
 
 type Any<'py> = Bound<'py, PyAny>;
@@ -90,7 +90,7 @@ fn as_array_or_list<'py>(values: &Any<'py>) -> Result<Any<'py>> {
     {
         return Ok(values.clone());
     }
-    let array = py.import("numpy")?.call_method1("asarray", (values,))?;
+    let array = NUMPY.get(py)?.call_method1("asarray", (values,))?;
     // NumPy shows the missing values of a series as NaN, which must not be taken for a number.
     for method in ["isna", "is_null"] {
         if let Some(method) = values.getattr_opt(method)?
@@ -145,7 +145,7 @@ fn levels(ty: Type) -> usize {
 /// An array of numbers or text, not copied if it is contiguous. What is masked is null.
 fn ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Option<ArrayRef>> {
     let py = array.py();
-    let numpy = py.import("numpy")?;
+    let numpy = NUMPY.get(py)?;
     let shape = array.shape().to_vec();
     let scalar = scalar_of(array);
     if scalar.is_none() && array.dtype().kind() != b'U' {
@@ -158,7 +158,7 @@ fn ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Option<ArrayRef>> {
     };
     let mut nulls = None;
     if array.hasattr(intern!(py, "mask"))? {
-        let mask = flat_bytes(&py.import("numpy.ma")?.call_method1("getmaskarray", (array,))?)?;
+        let mask = flat_bytes(&NUMPY_MA.get(py)?.call_method1("getmaskarray", (array,))?)?;
         nulls = Some(NullBuffer::new(BooleanBuffer::collect_bool(mask.len(), |index| {
             mask[index] == 0
         })));

@@ -12,6 +12,7 @@ use ttflat_flat::batch::number_type;
 
 use crate::buffers::arrays;
 use crate::errors::Result;
+use crate::once::NUMPY_MA;
 use crate::views::vector::element_of;
 
 type Any<'py> = Bound<'py, PyAny>;
@@ -28,8 +29,8 @@ pub fn to_numpy(py: Python<'_>, column: ArrayRef) -> Result<Any<'_>> {
     let mask = values.nulls().map(|nulls| booleans(py, &!nulls.inner()));
     let array = flat(py, values)?.call_method1("reshape", (&shape,))?;
     let Some(mask) = mask else { return Ok(array) };
-    Ok(py
-        .import("numpy.ma")?
+    Ok(NUMPY_MA
+        .get(py)?
         .call_method1("MaskedArray", (array, mask.call_method1("reshape", (&shape,))?))?)
 }
 

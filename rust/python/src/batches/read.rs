@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use ttflat_flat::batch::{self, LoadOptions, MessageType};
@@ -10,6 +9,7 @@ use ttflat_flat::batch::{self, LoadOptions, MessageType};
 use super::batch::Batch;
 use crate::buffers::arrays;
 use crate::errors::{Result, interruptible};
+use crate::once::intern;
 use crate::revision;
 use crate::threads::threads_argument;
 use crate::views::binary::Binary;

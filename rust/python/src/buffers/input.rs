@@ -12,7 +12,7 @@ use super::borrow::{Borrowed, Owner, fields};
 use super::dlpack;
 use super::dtypes::{element_of, numpy};
 use crate::errors::{Result, warn};
-use crate::once::intern;
+use crate::once::{NUMPY_MA, intern};
 
 /// The devices whose memory the CPU can read: its own, and pinned memory.
 const HOST_DEVICES: [DLDeviceType; 3] =
@@ -124,7 +124,7 @@ pub fn warn_if_masked(array: &Bound<'_, PyUntypedArray>) -> PyResult<bool> {
     let py = array.py();
     let is_masked = !array.is_exact_instance_of::<PyUntypedArray>()
         && array.hasattr("mask")?
-        && array.is_instance(&py.import("numpy.ma")?.getattr("MaskedArray")?)?;
+        && array.is_instance(&NUMPY_MA.get(py)?.getattr("MaskedArray")?)?;
     if is_masked {
         let message = "the mask of this array is ignored, so the values under it are used as they \
                        are; pass array.filled(value) instead";
