@@ -2,6 +2,7 @@
 
 A page's blocks run in order, in one folder and one namespace. A `toml` block that starts with
 `# NAME` is written to that file. A `text` block is output, or needs what a test cannot have.
+`cargo test` runs the `rust` blocks.
 """
 
 import os
@@ -41,7 +42,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
         elif language == "toml":
             (tmp_path / code.split()[1]).write_text(code, "utf-8")
         else:
-            assert language == "text"
+            assert language in ("text", "rust")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -11,9 +11,11 @@ pub mod json;
 pub mod read;
 mod remember;
 pub mod schema;
+mod typed;
 pub mod write;
 
 pub use append_map::AppendMap;
 pub use binary::{Binary, OpenOptions};
 pub use remember::remember;
 pub use schema::Revision;
+pub use typed::TypedRoot;

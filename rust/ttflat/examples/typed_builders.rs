@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use ttflat::generated::flatbuffers::{self, FlatBufferBuilder, WIPOffset};
+use ttflat::generated::flatbuffers::{FlatBufferBuilder, WIPOffset};
 use ttflat::generated::ttnn;
 use ttflat::{Binary, Kind, OpenOptions, Revision};
 
@@ -49,16 +49,15 @@ fn build() -> Vec<u8> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let bytes = build();
+    let binary = Binary::from_bytes(build(), OpenOptions::default())?;
 
     // Static types fit the newest revision only.
-    let root = flatbuffers::size_prefixed_root::<ttnn::TTNNBinary>(&bytes)?;
+    let root = binary.root_as::<ttnn::TTNNBinary>()?;
     let typed = root.programs().and_then(|programs| programs.get(0).operations());
     let typed = typed.and_then(|operations| operations.get(0).type__as_repeat_interleave_op());
     assert_eq!(typed.map(|repeat| repeat.repeats()), Some(3));
 
     // Names fit any revision.
-    let binary = Binary::from_bytes(bytes.clone(), OpenOptions::default())?;
     let operation = binary.root()?.tables("programs")?[0].tables("operations")?[0];
     let out = operation.child(&["type", "out", "desc"])?.ok_or("the operation has no result")?;
     assert_eq!(out.ints("shape")?, [4, 24]);

@@ -1,4 +1,16 @@
 //! To and from JSON in flatc's shape.
+//!
+//! ```
+//! use ttflat::json::{self, JsonOptions};
+//! use ttflat::{Binary, Kind, OpenOptions};
+//!
+//! let bytes = json::build(br#"{"programs": [{"name": "main"}]}"#, Some(Kind::Ttnn), None)?;
+//! let binary = Binary::from_bytes(bytes, OpenOptions::default())?;
+//! let program = binary.root()?.tables("programs")?[0];
+//! let text = json::to_vec(program, JsonOptions { indent: None, ..JsonOptions::default() })?;
+//! assert!(String::from_utf8_lossy(&text).contains(r#""main""#));
+//! # Ok::<(), ttflat::Error>(())
+//! ```
 
 pub use ttflat_flat::json::{
     JsonOptions, build, build_file, build_stream, is_left_out, summary, to_vec, write,

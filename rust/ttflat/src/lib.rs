@@ -6,10 +6,32 @@
 //! | read a file of any revision, by field name | [`Binary`] and [`read`] |
 //! | build for any revision, from a tree or JSON | [`build`] and [`json`] |
 //! | write and read many messages at once | [`batch`] |
-//! | write a program in a few calls | [`build::author`] |
+//! | write a program in a few calls | [`author`] |
 //! | summarise, check or compare programs | [`inspect`], [`check`] and [`diff`] |
-//! | read or build the newest revision with static types | [`generated`] |
+//! | read or build the newest revision with static types | [`Binary::root_as`] and [`generated`] |
 //! | pack, unpack, load or save a tensor | [`tensor`] and [`kernels`] |
+//! | convert, edit, strip or cut a file | [`rewrite`] |
+//! | pack a checkpoint into a weight cache | [`cache`] |
+//! | open or check a path of any kind | [`any`] |
+//!
+//! ```
+//! use ttflat::generated::common::SystemDescRoot;
+//! use ttflat::{Binary, OpenOptions, Revision};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("n300.ttsys");
+//! ttflat::system::system_desc("n300", Revision::newest())?.save(&path)?;
+//! let binary = Binary::open(&path, OpenOptions::default())?;
+//!
+//! // Names fit every revision.
+//! let system = binary.root()?.child(&["system_desc"])?.unwrap();
+//! assert_eq!(system.tables("chip_descs")?[0].text("arch")?, Some("Wormhole_b0"));
+//!
+//! // Static types fit the newest.
+//! let system = binary.root_as::<SystemDescRoot>()?.system_desc().unwrap();
+//! assert_eq!(system.chip_descs().unwrap().len(), 2);
+//! # Ok::<(), ttflat::Error>(())
+//! ```
 
 pub mod any;
 pub mod author;
@@ -31,8 +53,13 @@ pub mod schema;
 pub mod system;
 pub mod tensor;
 
-pub use ttflat_flat::{Binary, OpenOptions, Revision};
+pub use ttflat_flat::{Binary, OpenOptions, Revision, TypedRoot};
 pub use ttflat_generated as generated;
 pub use ttflat_support::{
     Error, ErrorKind, Finding, Kind, Result, Severity, error, printable, quoted,
 };
+
+/// Runs the examples of the manual's Rust page.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

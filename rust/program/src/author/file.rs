@@ -30,7 +30,7 @@ pub enum Programs<'a> {
 }
 
 /// The machine that a file is for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum System<'a> {
     /// One of the [`PRESETS`](crate::system::PRESETS).
@@ -40,6 +40,7 @@ pub enum System<'a> {
 }
 
 /// All that goes into a file.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Contents<'a> {
     /// Its programs.

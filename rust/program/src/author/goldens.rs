@@ -26,6 +26,7 @@ pub enum GoldenKey {
 }
 
 /// An expected value on one device.
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Golden<'a> {
     /// What it is the expected value of.

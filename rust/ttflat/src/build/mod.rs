@@ -1,5 +1,28 @@
-//! Builds messages and files by field name, and rewrites files.
+//! Builds messages and files by field name, for any revision.
+//!
+//! [`dumps`] and [`dumps_table`] write a whole tree of [`Value`]s. A [`Builder`] writes one table
+//! at a time, and its [`Offset`]s are values too.
+//!
+//! ```
+//! use ttflat::Revision;
+//! use ttflat::build::{Builder, Value};
+//!
+//! let mut builder = Builder::new(Revision::newest());
+//! let mut repeat = builder.start("tt.target.ttnn.RepeatInterleaveOp")?;
+//! builder.add(&mut repeat, "repeats", &Value::from(3))?;
+//! builder.add(&mut repeat, "memory_config", &Value::map([("buffer_type", "L1".into())]))?;
+//! let repeat = builder.end_table(&repeat)?;
+//!
+//! // An offset knows its table, so the union's tag follows from it.
+//! let fields = Value::map([("type", repeat.into())]);
+//! let operation = builder.create_table("tt.target.ttnn.Operation", &fields)?;
+//! let def = operation.table().unwrap();
+//! let table = ttflat::read::read_message(builder.finish(operation)?, def, true)?;
+//! assert_eq!(table.text("type_type")?, Some("RepeatInterleaveOp"));
+//! # Ok::<(), ttflat::Error>(())
+//! ```
 
+#[doc(hidden)]
 pub mod author;
 mod rewrite;
 

@@ -12,7 +12,7 @@ use crate::author::handle::Handle;
 use crate::rules::shapes;
 
 /// The tensor that the runtime gets on a device from the `.tensorbin` at `path`.
-pub fn stored_tensor(path: &Path) -> Result<TensorDesc> {
+pub fn stored_tensor(path: impl AsRef<Path>) -> Result<TensorDesc> {
     Ok(Tensor::load(path)?.spec().desc())
 }
 

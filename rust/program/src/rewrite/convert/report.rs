@@ -51,7 +51,7 @@ impl fmt::Display for Change {
 }
 
 /// A converted file, and what did not carry over. It is up to the caller to accept that.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Conversion {
     /// The result, with what was lost left out and what was missing filled in or at its
     /// default.

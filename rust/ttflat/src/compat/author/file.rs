@@ -10,6 +10,7 @@ use super::metal::MetalProgram;
 use super::tensors::Handle;
 use super::ttnn::TtnnProgram;
 
+#[derive(Debug)]
 pub enum Programs<'a> {
     Ttnn(Vec<&'a TtnnProgram>),
     Metal(Vec<&'a MetalProgram>),
@@ -21,12 +22,14 @@ pub enum GoldenKey {
     Handle(Handle),
 }
 
+#[derive(Debug)]
 pub struct Golden<'a> {
     pub key: GoldenKey,
     pub device: u32,
     pub array: Array<'a>,
 }
 
+#[derive(Debug)]
 pub struct Contents<'a> {
     pub programs: Programs<'a>,
     pub system: &'a Binary,

@@ -52,6 +52,7 @@ impl Kernel {
     }
 }
 
+#[derive(Debug)]
 pub struct MetalProgram(pub(super) author::MetalProgram);
 
 impl MetalProgram {

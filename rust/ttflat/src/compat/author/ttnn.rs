@@ -30,6 +30,7 @@ pub struct Steps {
     pub zero_points: Vec<i64>,
 }
 
+#[derive(Debug)]
 pub struct TtnnProgram(pub(super) author::TtnnProgram);
 
 impl TtnnProgram {
