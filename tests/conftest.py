@@ -19,15 +19,9 @@ def ttnn():
 @pytest.fixture(scope="session")
 def oracle():
     """Runs rust/oracle, which has only flatc's generated code."""
-    build = [
-        needs.program("cargo"),
-        "build",
-        "--locked",
-        "-q",
-        "-p",
-        "oracle",
-        "--message-format=json",
-    ]
+    # With the whole workspace selected, this reuses what `cargo test` has built.
+    options = ["--locked", "--quiet", "--workspace", "--bin=oracle", "--message-format=json"]
+    build = [needs.program("cargo"), "build", *options]
     lines = subprocess.check_output(build, cwd=needs.ROOT, text=True).splitlines()
     (path,) = filter(None, (json.loads(line).get("executable") for line in lines))
     return lambda *arguments, data=b"": subprocess.check_output([path, *arguments], input=data)

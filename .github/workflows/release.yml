@@ -14,6 +14,9 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
+        # One abi3 wheel serves 3.10 and later. Free-threaded Python has no stable ABI yet.
+        python: ["3.10", "3.14t"]
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15]
         include:
           - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
           - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
@@ -24,21 +27,21 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.10"
+          python-version: ${{ matrix.python }}
       - uses: PyO3/maturin-action@v1
         with:
           target: ${{ matrix.target }}
           manylinux: "2014"
-          args: --release --out dist
+          args: --release --out dist --interpreter python${{ matrix.python }}
       - name: Run the main job and the tests from the wheel
         run: |
           python -m pip install --upgrade pip
-          python -m pip install --group test dist/*.whl
+          python -m pip install pytest dist/*.whl
           python examples/main_job.py
-          python -m pytest tests/tensors/test_tensors.py tests/tables
+          python -m pytest tests/tensors/test_tensors.py tests/tables tests/project/test_threads.py
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.target }}
+          name: ${{ matrix.target }}-${{ matrix.python }}
           path: dist
 
   sdist:

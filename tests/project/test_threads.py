@@ -1,0 +1,69 @@
+"""Threads that use ttflat at once, which on free-threaded Python really do run at once."""
+
+import concurrent.futures
+import subprocess
+import sys
+import sysconfig
+import threading
+
+import numpy as np
+import pytest
+
+import ttflat
+import ttflat.ttnn as fb
+
+THREADS = 4
+
+
+def together(work):
+    """The results of `work(0)`, `work(1)` and so on, each on a thread of its own."""
+    start = threading.Barrier(THREADS)
+
+    def run(number):
+        start.wait()
+        return work(number)
+
+    with concurrent.futures.ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(run, range(THREADS)))
+
+
+@pytest.mark.skipif(not sysconfig.get_config_var("Py_GIL_DISABLED"), reason="this Python has a GIL")
+def test_importing_leaves_the_gil_off():
+    code = "import sys, ttflat; assert not sys._is_gil_enabled()"
+    subprocess.run([sys.executable, "-W", "error", "-c", code], check=True)
+
+
+def test_threads_meet_a_revision_for_the_first_time_together():
+    for revision in ttflat.revisions()[-100::10]:
+
+        def round_trip(number, revision=revision):
+            tree = {"repeats": number + 1, "out": {"desc": {"shape": [number, 2]}}}
+            data = fb.RepeatInterleaveOp.dumps(tree, revision=revision)
+            view = fb.RepeatInterleaveOp.loads(data, revision=revision)
+            return type(view.out), view.repeats, list(view.out.desc.shape)
+
+        assert together(round_trip) == [(fb.TensorRef, n + 1, [n, 2]) for n in range(THREADS)]
+
+
+def test_threads_share_a_binary_and_an_array():
+    binary = ttflat.system_desc("llmbox")
+    array = np.random.default_rng(0).standard_normal((64, 64), dtype=np.float32)
+
+    def read(_number):
+        return [(binary.root.to_dict(), ttflat.pack(array, "bfloat8_b").to_bytes()) for _ in range(20)]
+
+    assert together(read) == [read(0)] * THREADS
+
+
+def test_a_list_that_another_thread_changes_gives_one_of_its_states():
+    shape = [1] * 8
+
+    def write_or_change(number):
+        for step in range(2000):
+            if number == 0:
+                shape[:] = [1] * (step % 9)
+            else:
+                data = fb.TensorDesc.dumps({"shape": shape})
+                assert set(fb.TensorDesc.loads(data, revision="newest").shape) <= {1}
+
+    together(write_or_change)
