@@ -15,10 +15,11 @@ use crate::{Checkpoint, Control, finding, names};
 ///
 /// With a `checkpoint`, each file is also measured against the tensor that it was made from.
 pub fn audit(
-    path: &Path,
+    path: impl AsRef<Path>,
     checkpoint: Option<&Checkpoint>,
     control: &Control,
 ) -> Result<Vec<Finding>> {
+    let path = path.as_ref();
     let CacheScan { items, mut findings, .. } = CacheScan::new(path, None)?;
     let mut meshes = Vec::new();
     for (found, mesh) in control.map(&items, |item| examine(item, checkpoint, control))? {

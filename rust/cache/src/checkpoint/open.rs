@@ -63,7 +63,7 @@ pub fn parse_index(text: &[u8]) -> Result<BTreeMap<String, String>> {
 impl Checkpoint {
     /// Opens a `.safetensors`, `.npy` or `.npz` file, a shard index, a folder of those, or a
     /// `models--` folder of Hugging Face's cache.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with_findings(path).map(|(checkpoint, _)| checkpoint)
     }
 

@@ -1,6 +1,7 @@
 //! Reads a plain array a region at a time.
 
 use std::borrow::Cow;
+use std::fmt;
 use std::num::NonZeroUsize;
 
 use ttflat_kernels::{self as kernels, Array, Element, Execution, Format, Geometry, PackOptions};
@@ -62,6 +63,12 @@ pub struct ArrayReader<'a> {
     buffer: Vec<u8>,
     pub(crate) form: ArrayHeader,
     pub(crate) element: Element,
+}
+
+impl fmt::Debug for ArrayReader<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ArrayReader").field("form", &self.form).finish_non_exhaustive()
+    }
 }
 
 /// A region of [`ArrayReader`], in memory.

@@ -119,7 +119,8 @@ impl Manifest {
     }
 
     /// The manifest in `folder`, if it has one.
-    pub fn load(folder: &Path) -> Result<Option<Self>> {
+    pub fn load(folder: impl AsRef<Path>) -> Result<Option<Self>> {
+        let folder = folder.as_ref();
         let path = &*folder.join(MANIFEST);
         if path.symlink_metadata().is_err() {
             return Ok(None);

@@ -102,11 +102,13 @@ struct Task<'a> {
 ///
 /// Manifests follow their files. Gives the number of files, and warnings.
 pub fn convert(
-    path: &Path,
-    output: &Path,
+    path: impl AsRef<Path>,
+    output: impl AsRef<Path>,
     to: Option<&Remesh>,
     control: &Control,
 ) -> Result<(usize, Vec<String>)> {
+    let path = path.as_ref();
+    let output = output.as_ref();
     let is_alone = !path.is_dir();
     let in_place = files::same_file(path, output);
     let mut writers = BTreeMap::new();

@@ -84,7 +84,14 @@ fn form(item: &CacheFile, floats: Element) -> Result<(ArrayHeader, bool)> {
 ///
 /// Float tensors are written as `floats`, which is float32 or bfloat16. Names, shapes and
 /// transpositions are restored where a manifest records them.
-pub fn unpack(path: &Path, output: &Path, floats: Element, control: &Control) -> Result<usize> {
+pub fn unpack(
+    path: impl AsRef<Path>,
+    output: impl AsRef<Path>,
+    floats: Element,
+    control: &Control,
+) -> Result<usize> {
+    let path = path.as_ref();
+    let output = output.as_ref();
     if !matches!(floats, Element::F32 | Element::Bf16) {
         return Err(error!(Value, "expected float32 or bfloat16, found {}", floats.name()));
     }
