@@ -1,0 +1,167 @@
+"""Models as people have them: in folders with other files, on the hub, or in memory."""
+
+import json
+import pickle
+import sys
+from concurrent.futures import Executor, ThreadPoolExecutor
+
+import ml_dtypes
+import numpy as np
+import pytest
+
+import ttflat
+from support import checkpoints as ck
+from support import models, needs
+
+ONES = np.ones((64, 64), np.float32)
+
+
+def write_index(folder, weight_map):
+    (folder / "model.safetensors.index.json").write_text(json.dumps({"weight_map": weight_map}))
+
+
+@pytest.mark.parametrize("extra", ["consolidated.safetensors", "adapter_model.safetensors"])
+@pytest.mark.parametrize("has_index", [False, True])
+def test_a_second_copy_or_an_adapter_is_left_out_and_named(extra, has_index, here, run):
+    ck.save(here / "part.safetensors", {"w": ONES})
+    ck.save(here / extra, {"other": ONES})
+    if has_index:
+        write_index(here, {"w": "part.safetensors"})
+    assert f"left out {extra}" in run("pack", here, "cache").err
+    assert list(models.tensor_files(here / "cache")) == [ck.name("w")]
+
+
+def test_a_consolidated_file_alone_is_the_model(here):
+    ck.save(here / "consolidated.safetensors", {"w": ONES})
+    assert list(ttflat.load_checkpoint(here)) == ["w"]
+
+
+def test_the_whole_model_comes_before_an_index_with_a_warning(here):
+    ck.save(here / "model.safetensors", {"w": 2 * ONES})
+    ck.save(here / "part.safetensors", {"w": ONES})
+    write_index(here, {"w": "part.safetensors"})
+    with pytest.warns(UserWarning, match="and not the index"):
+        assert ttflat.load_checkpoint(here)["w"].min() == 2
+
+
+@pytest.mark.parametrize("name", ["consolidated.00.pth", "pytorch_model.bin", "model.gguf"])
+def test_a_folder_of_other_formats_is_told_how_to_get_safetensors(name, here):
+    (here / name).touch()
+    with pytest.raises(ttflat.FormatError, match=f"{name} is a .*save_pretrained"):
+        ttflat.load_checkpoint(here)
+
+
+def test_a_models_folder_stands_for_its_main_snapshot(here, run):
+    top = here / "models--Qwen--Qwen2.5-7B"
+    models.write(top / "snapshots/old", {"w": ONES})
+    models.write(top / "snapshots/new")
+    with pytest.raises(ValueError, match="2 snapshots and no refs/main"):
+        ttflat.load_checkpoint(top)
+    (top / "refs").mkdir()
+    (top / "refs/main").write_text("new\n")
+    printed = run("pack", top, "root", "--for", "tt-transformers", "--system", "n300").out
+    assert "export HF_MODEL=Qwen/Qwen2.5-7B\n" in printed
+
+
+def test_bfloat16_is_read_as_numpy_saves_it(here):
+    np.savez("m.npz", w=np.array([[1, -2.5]], ml_dtypes.bfloat16))
+    assert ttflat.load_checkpoint("m.npz")["w"].tolist() == [[1, -2.5]]
+
+
+def test_padding_that_swells_a_tensor_is_named_with_a_way_out(here, run):
+    np.savez("m.npz", conv=np.ones((64, 64, 1, 1), "f4"), fine=ONES, bias=ONES[0])
+    said = run("pack", "m.npz", "cache", "--dry-run").err
+    assert "conv [64, 64, 1, 1]; in a recipe" in said
+    assert run("pack", "m.npz", "cache", "--layout", "row_major", "--dtype", "bfloat16").err == ""
+
+
+def test_a_state_dict_gives_the_cache_of_its_file(source, here):
+    state = {name: np.asfortranarray(array) for name, array in ck.small_model().items()}
+    ttflat.pack_checkpoint(source, "file")
+    ttflat.pack_checkpoint(state, "dict")
+    with ThreadPoolExecutor() as threads:
+        ttflat.pack_checkpoint(ck.small_model(), "threads", executor=threads)
+    assert ck.contents(here / "dict") == ck.contents(here / "threads") == ck.contents(here / "file")
+    assert ck.findings("file", against=state) == []
+
+
+def test_what_a_state_dict_cannot_do_is_named(here):
+    with pytest.raises(TypeError, match='tensor "extra"'):
+        ttflat.pack_checkpoint({"w": ONES, "extra": "text"}, "cache")
+    with pytest.raises(TypeError, match="only threads"):
+        ttflat.pack_checkpoint({"w": ONES}, "cache", executor=Executor())
+    assert list(here.iterdir()) == []
+
+
+def test_a_pickle_of_the_first_release_opens(here):
+    ck.save(here / "m.safetensors", {"w": ONES})
+    state = b"cttflat._checkpoint.source\nload_checkpoint\n(Vm.safetensors\ntR."
+    assert list(pickle.loads(state)) == ["w"]
+
+
+class MockHub:
+    """Stands in for `hf_hub_download`. It has the one model `org/toy`, in two shards."""
+
+    def __init__(self, folder):
+        self.snapshot = folder / "models--org--toy/snapshots/abc123"
+        self.requests = []
+        self.is_offline = False
+        tensors = models.weights()
+        weight_map = {name: f"{index % 2}.safetensors" for index, name in enumerate(tensors)}
+        (models.write(self.snapshot) / "model.safetensors").rename(
+            self.snapshot / "consolidated.safetensors"
+        )
+        for file in set(weight_map.values()):
+            part = {name: tensors[name] for name in tensors if weight_map[name] == file}
+            ck.save(self.snapshot / file, part)
+        write_index(self.snapshot, weight_map)
+
+    def __call__(self, repository, name, revision):
+        errors = needs.module("huggingface_hub.errors", "model")
+        self.requests.append((name, revision))
+        if repository != "org/toy":
+            raise RuntimeError("Repository Not Found")
+        if (self.snapshot / name).exists():
+            return str(self.snapshot / name)
+        raise (errors.LocalEntryNotFoundError if self.is_offline else errors.EntryNotFoundError)(
+            name
+        )
+
+
+@pytest.fixture
+def hub(here, tmp_path, monkeypatch):
+    mock = MockHub(tmp_path / "hub")
+    monkeypatch.setattr(needs.module("huggingface_hub", "model"), "hf_hub_download", mock)
+    return mock
+
+
+@pytest.mark.parametrize("is_offline", [False, True])
+def test_a_hub_id_fetches_the_shards_of_one_commit_and_no_second_copy(is_offline, hub):
+    hub.is_offline = is_offline
+    assert sorted(ttflat.load_checkpoint("org/toy@v1")) == sorted(models.weights())
+    assert hub.requests[0] == ("config.json", "v1")
+    assert hub.requests[-2:] == [("0.safetensors", "abc123"), ("1.safetensors", "abc123")]
+    assert not any("consolidated" in name for name, _ in hub.requests)
+
+
+def test_a_preset_refuses_before_it_fetches_weights(hub, run):
+    run("pack", "org/toy", "root", "--for", "tt-transformers", "--system", "llmbox", status=1)
+    assert hub.requests == [("config.json", None)]
+
+
+def test_what_the_hub_lacks_is_named(hub, run):
+    assert "no such path, and the hub did not give" in run("pack", "org/typo", "c", status=1).err
+    (hub.snapshot / "model.safetensors.index.json").unlink()
+    assert "save_pretrained" in run("pack", "org/toy", "c", status=1).err
+
+
+@pytest.mark.parametrize("path", ["hub/typo", "org/w.safetensors", "./org/toy", "a/b/c", "toy"])
+def test_a_mistyped_path_is_not_sent_to_the_hub(path, hub):
+    with pytest.raises(FileNotFoundError):
+        ttflat.load_checkpoint(path)
+    assert hub.requests == []
+
+
+def test_without_the_hub_library_the_extra_is_named(here, monkeypatch, run):
+    monkeypatch.setitem(sys.modules, "huggingface_hub", None)
+    assert "ttflat[hub]" in run("pack", "org/toy", "cache", status=1).err

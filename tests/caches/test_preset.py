@@ -1,0 +1,163 @@
+"""What the preset for tt_transformers says, refuses and takes."""
+
+import json
+import pathlib
+
+import ml_dtypes
+import numpy as np
+import pytest
+
+import ttflat
+from support import checkpoints as ck
+from support import models
+
+PRESET = {"preset": "tt-transformers", "system": "n300"}
+FLAGS = ["--for", "tt-transformers", "--system", "n300"]
+CACHE = "N300/tensor_cache_bfp8"
+
+
+@pytest.fixture
+def model(here):
+    return models.write(here / "toy")
+
+
+def packed(source, folder, **options):
+    ttflat.pack_checkpoint(source, folder, **PRESET, **options)
+    return models.tensor_files(pathlib.Path(folder))
+
+
+def test_it_ends_with_the_path_to_set_and_names_the_release(model, here, run):
+    lines = run("pack", model, "my root", *FLAGS).out.splitlines()
+    root = (here / "my root").absolute()
+    assert lines[-2:] == ["export HF_MODEL=toy", f"export TT_CACHE_PATH='{root}'"]
+    assert "tt-metal 0.68" in lines[-4]
+    assert "tt-metal 0.68" in run("recipe", model, *FLAGS).out
+    assert "tt-metal 0.68, n300, performance" in run("info", root).out
+    assert list(root.rglob(".*")) == []
+    report = json.loads(run("pack", model, root, *FLAGS, "--json").out)
+    assert report["environment"]["TT_CACHE_PATH"] == str(root)
+    assert all((root / file["file"]).is_file() for file in report["files"])
+    assert {file["status"] for file in report["files"]} == {"kept"}
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "folder", "attention"),
+    [
+        ("toy", None, "tensor_cache_bfp8", "bfloat8_b"),
+        ("git/toy", None, "tensor_cache_instruct_bfp8", "bfloat8_b"),
+        ("toy", "Qwen/Qwen2.5-7B-Instruct", "tensor_cache_instruct_bfp8", "bfloat16"),
+        ("models--Qwen--Qwen2.5-7B/snapshots/abc", None, "tensor_cache_bfp8", "bfloat16"),
+    ],
+)
+def test_the_name_decides_folder_and_types(path, name, folder, attention, here):
+    model = models.write(here / path)
+    files = ttflat.pack_checkpoint(model, "root", **PRESET, model_name=name, dry_run=True)
+    assert {file.file.rpartition("/")[0] for file in files} == {f"N300/{folder}"}
+    assert [file.dtype for file in files if "wqkv" in file.file] == [attention]
+
+
+@pytest.mark.parametrize(
+    ("settings", "flags", "message"),
+    [
+        ({"model_type": "mixtral"}, [], 'found "mixtral"'),
+        ({}, ["--system", "galaxy"], 'p150x8), found "galaxy"'),
+        ({}, ["--system", "llmbox"], "llmbox needs a multiple of 8 as num_attention_heads"),
+        ({}, ["--system", "n150", "--model-name", "Qwen2.5-7B"], "on 2 or 4 devices"),
+        ({}, ["--for", "vllm"], "found 'vllm'"),
+        ({"hidden_size": "128"}, [], "expected a size as hidden_size"),
+        ({"tie_word_embeddings": "true"}, [], "true or false as tie_word_embeddings"),
+        ({"torch_dtype": "int8"}, [], "as torch_dtype"),
+        ({"tie_word_embeddings": False}, [], 'lacks the tensor "lm_head.weight"'),
+        ({"num_hidden_layers": 2**27}, [], 'lacks the tensor "model.layers.1.'),
+        ({"intermediate_size": 256}, [], "by config.json, model.layers.0.mlp.gate_proj.weight"),
+        ({"quantization_config": {"quant_method": "awq"}}, [], "awq"),
+    ],
+)
+def test_what_it_does_not_know_is_refused_by_name(settings, flags, message, here, run):
+    tensors = models.weights()
+    if "quantization_config" in settings:
+        tensors["model.layers.0.mlp.up_proj.scales"] = ck.normal(1, 192)
+    model = models.write(here / "toy", tensors, **settings)
+    assert message in run("pack", model, "root", *FLAGS, *flags, status=1).err
+    assert not (here / "root").exists()
+
+
+@pytest.mark.parametrize(
+    "flags", [[*FLAGS, "--mesh", "4x8"], [*FLAGS, "--recipe", "r"], FLAGS[:2], FLAGS[2:]]
+)
+def test_flags_that_do_not_go_together_are_wrong_usage(flags, model, run):
+    run("pack", model, "root", *flags, status=2)
+
+
+def test_arguments_that_do_not_go_together_are_refused(model):
+    with pytest.raises(ValueError, match="a preset takes no"):
+        ttflat.pack_checkpoint(model, "root", "bfloat16", **PRESET)
+    with pytest.raises(ValueError, match="need a preset"):
+        ttflat.pack_checkpoint(model, "root", system="n300")
+
+
+def test_a_tensor_that_the_model_code_would_not_load_is_named(here):
+    bias = {"model.layers.0.mlp.up_proj.bias": ck.normal(192)}
+    with pytest.warns(UserWarning, match="loads no file for model.layers.0.mlp.up_proj.bias"):
+        packed(models.write(here / "toy", {**models.weights(), **bias}), "root")
+
+
+def test_weights_are_first_cast_to_the_type_of_the_config(model, here):
+    wide = models.write(here / "wide", models.weights(np.float32))
+    assert packed(wide, "a") == packed(model, "b")
+
+
+@pytest.mark.parametrize("dtype", ["float16", "float32"])
+def test_other_floats_reach_block_floats_through_bfloat16(dtype, here):
+    """ttnn does so for float16, and for float32 that is sharded in memory, as all of these are."""
+    tensors = models.weights(dtype)
+    rounded = {name: array.astype(ml_dtypes.bfloat16) for name, array in tensors.items()}
+    ours = packed(models.write(here / "own", tensors, torch_dtype=dtype), "a")
+    assert ours == packed(models.write(here / "rounded", rounded), "b")
+
+
+def test_a_config_from_another_editor_gives_the_same_cache(model):
+    expected = packed(model, "a")
+    config = model / "config.json"
+    config.write_bytes(b"\xef\xbb\xbf" + config.read_bytes().replace(b"\n", b" \r\n"))
+    assert packed(model, "b") == expected
+
+
+def test_a_state_dict_gives_the_cache_of_its_files(model):
+    state = models.weights()
+    assert packed(state, "a", config=models.CONFIG, model_name="toy") == packed(model, "b")
+    with pytest.raises(ValueError, match="model_name="):
+        packed(state, "c", config=model)
+    with pytest.raises(ValueError, match="config="):
+        packed(state, "c", model_name="toy")
+
+
+def test_against_notices_a_change_in_any_fused_tensor(model, here):
+    packed(model, "root")
+    tensors = models.weights()
+    tensors["model.layers.0.self_attn.v_proj.weight"][63, 5] *= -1
+    found = ck.findings("root", against=models.write(here / "other", tensors))
+    assert found == [("error", "against", "layers.0.attention.wqkv_sharded_2d")]
+
+
+def test_what_was_fused_for_one_mesh_does_not_move_to_another(model, here, run):
+    before = packed(model, "root")
+    said = run("convert", "root", "--mesh", "1x4", "-o", "root", status=1).err
+    assert "fused or split for the mesh [1, 2]" in said
+    run("convert", "root", "-o", "copy")
+    assert models.tensor_files(here / "root") == models.tensor_files(here / "copy") == before
+    assert ck.findings("copy", against=model) == []
+    run("convert", "copy", "--mesh", "1x4", "-o", "moved", status=1)
+
+
+def test_a_run_that_stopped_is_resumed_to_the_same_cache(model, here):
+    def stop(done, total):
+        if (here / "root" / CACHE / ".ttflat-journal").stat().st_size:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        packed(model, "root", progress=stop)
+    assert ("error", "unfinished", ck.MANIFEST) in ck.findings("root")
+    assert ck.with_status(ttflat.pack_checkpoint(model, "root", **PRESET), "kept")
+    packed(model, "fresh")
+    assert ck.contents(here / "root") == ck.contents(here / "fresh")

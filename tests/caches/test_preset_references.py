@@ -1,0 +1,53 @@
+"""The preset against the digests of the caches that tt-metal's own model code wrote."""
+
+import hashlib
+import json
+import runpy
+
+import pytest
+
+import ttflat
+from support import needs
+
+REFERENCES = needs.SHARED / "caches/references.json"
+CASES = json.loads(REFERENCES.read_text()) if REFERENCES.exists() else [{"name": "no references"}]
+
+
+def digests(root):
+    return {
+        path.relative_to(root).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
+        for path in root.rglob("*")
+        if path.is_file() and path.name != "ttflat-manifest.json"
+    }
+
+
+def model_of(case):
+    if "hub" in case:
+        try:
+            ttflat.load_checkpoint(case["hub"])
+        except FileNotFoundError as error:
+            needs.missing("model", str(error))
+        return case["hub"]
+    toy = runpy.run_path(str(needs.shared("caches/toy.py")))
+    toy["write"](case["config"], case["model"], case["seed"])
+    return case["model"]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_the_preset_and_its_printed_recipe_give_every_file(case, here, run):
+    needs.shared()
+    model = model_of(case)
+    flags = ["--for", "tt-transformers", "--system", case["system"]]
+    flags += ["--precision", case["precision"], *["--hf-rope"] * case.get("use_hf_rope", False)]
+    expected = {f"{case['folder']}/{name}": digest for name, digest in case["files"].items()}
+
+    printed = run("pack", model, "preset", *flags)
+    assert digests(here / "preset") == expected
+    assert printed.err == ""
+
+    (here / "recipe.toml").write_text(run("recipe", model, *flags).out)
+    run("pack", model, "printed", "--recipe", "recipe.toml")
+    assert digests(here / "printed") == expected
+
+    found = ttflat.check("preset", against=model)
+    assert [(note.severity, note.rule) for note in found] == [("note", "against")] * len(expected)
