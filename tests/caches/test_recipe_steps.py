@@ -122,7 +122,7 @@ WRONG = {
     "steps are for 2 devices": recipe({"op": "fuse", "devices": 2, "with": [{"tensor": "b"}]}),
     "collides": recipe({"op": "split", "size": 5, "devices": 1}),
     "{part} needs a split step": recipe(name="a_{part}"),
-    "steps: this key needs version = 2": {**recipe(ROPE), "version": 1},
+    "steps: this key needs version = 2": {"rule": recipe(ROPE)["rule"]},
     "the file name": {**recipe(), "folder": "../out"},
 }
 

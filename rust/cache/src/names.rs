@@ -33,7 +33,10 @@ pub(crate) fn has_suffix(name: &str, suffix: &str) -> bool {
 
 /// Refuses a relative name, with `/` between its parts, that might not stay within its folder.
 pub(crate) fn check_inside(name: &str) -> Result<()> {
-    let is_plain = |part: &str| matches!(Path::new(part).components().next(), Some(Component::Normal(all)) if all == part);
+    let is_plain = |part: &str| {
+        let first = Path::new(part).components().next();
+        matches!(first, Some(Component::Normal(all)) if all == part)
+    };
     let cause = if name.contains('\\') || ttflat_support::printable(name) != name {
         "has a backslash or a control character"
     } else if !name.split('/').all(is_plain) {

@@ -14,12 +14,13 @@ const WHOLE_MODEL: &str = "model.safetensors";
 const INDEX: &str = ".safetensors.index.json";
 
 pub(super) const PICKLE: &str = "a pickle, such as PyTorch saves; get safetensors by loading the \
-    model with transformers and calling save_pretrained(), or pass its state dict to pack_checkpoint";
+    model with transformers and calling save_pretrained(), or pass its state dict to \
+    pack_checkpoint";
 
 pub(super) const GGUF: &str = "a GGUF file; download the model's safetensors instead, or load it \
     with transformers' from_pretrained(gguf_file=...) and call save_pretrained()";
 
-/// The current snapshot, if `folder` is a `models--` folder of Hugging Face's cache; or else `folder`.
+/// The current snapshot, if `folder` is a `models--` folder of the hub's cache; or else `folder`.
 pub(super) fn resolve_snapshot(folder: &Path) -> Result<PathBuf> {
     let snapshots = folder.join("snapshots");
     let main = folder.join("refs/main");

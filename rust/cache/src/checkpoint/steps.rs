@@ -128,53 +128,86 @@ pub(crate) fn share_of(length: usize, devices: usize) -> Result<usize> {
 
 impl Step {
     fn apply<'a>(&self, reader: ArrayReader<'a>, open: Open<'_, 'a>) -> Result<ArrayReader<'a>> {
-        let axis = match *self {
-            Self::Reshape { ref shape } => return reshape(reader, shape),
-            Self::Cast { dtype } => return cast(reader, dtype.element()),
-            Self::Fuse { axis, .. }
-            | Self::Rope { axis, .. }
-            | Self::Pad { axis, .. }
-            | Self::Repeat { axis, .. }
-            | Self::Split { axis, .. } => resolve_axis(axis, reader.form.shape.len())?,
-        };
-        let length = reader.form.shape[axis];
-        let own = |start, length| Run { input: Some(0), start, length };
-        match *self {
-            Self::Fuse { ref with, devices, .. } => fuse(reader, with, devices, axis, open),
-            Self::Rope { head_dim, .. }
-                if head_dim.is_multiple_of(2) && length.is_multiple_of(head_dim) =>
-            {
-                gather(vec![reader], axis, length, move |index| {
-                    let within = index % head_dim;
-                    own(index - within + within / 2 + within % 2 * (head_dim / 2), 1)
-                })
+        let rank = reader.form.shape.len();
+        let resolve = |axis: &i64| resolve_axis(*axis, rank);
+        match self {
+            Self::Fuse { with, devices, axis } => {
+                fuse(reader, with, *devices, resolve(axis)?, open)
             }
-            Self::Pad { multiple: multiple @ 1.., .. } => {
-                let padded = length.checked_next_multiple_of(multiple).unwrap_or(usize::MAX);
-                gather(vec![reader], axis, padded, move |index| {
-                    if index < length {
-                        own(index, length - index)
-                    } else {
-                        Run { input: None, start: 0, length: padded - index }
-                    }
-                })
+            Self::Rope { head_dim, axis } => rope(reader, *head_dim, resolve(axis)?),
+            Self::Reshape { shape } => reshape(reader, shape),
+            Self::Pad { multiple, axis } => pad(reader, *multiple, resolve(axis)?),
+            Self::Repeat { times, axis } => repeat(reader, *times, resolve(axis)?),
+            Self::Split { size, devices, axis, part } => {
+                split(reader, *size, *devices, *part, resolve(axis)?)
             }
-            Self::Repeat { times: times @ 1.., .. } => {
-                let run_at = move |index| own(index % length, length - index % length);
-                gather(vec![reader], axis, length.saturating_mul(times), run_at)
-            }
-            Self::Split { size: size @ 1.., devices, part: Some(part), .. }
-                if part < share_of(length, devices)?.div_ceil(size) =>
-            {
-                let share = length / devices;
-                let kept = size.min(share - part * size);
-                gather(vec![reader], axis, devices * kept, move |index| {
-                    own(index / kept * share + part * size + index % kept, kept - index % kept)
-                })
-            }
-            _ => Err(error!(Value, "{self:?} does not fit an axis of {length} elements")),
+            Self::Cast { dtype } => cast(reader, dtype.element()),
         }
     }
+}
+
+/// A run from the only input of a step.
+fn run_from(start: usize, length: usize) -> Run {
+    Run { input: Some(0), start, length }
+}
+
+fn rope(reader: ArrayReader<'_>, head_dim: usize, axis: usize) -> Result<ArrayReader<'_>> {
+    let length = reader.form.shape[axis];
+    if head_dim == 0 || !head_dim.is_multiple_of(2) || !length.is_multiple_of(head_dim) {
+        return Err(error!(
+            Value,
+            "rope needs an even head_dim that divides {length}, found {head_dim}"
+        ));
+    }
+    gather(vec![reader], axis, length, move |index| {
+        let within = index % head_dim;
+        run_from(index - within + within / 2 + within % 2 * (head_dim / 2), 1)
+    })
+}
+
+fn pad(reader: ArrayReader<'_>, multiple: usize, axis: usize) -> Result<ArrayReader<'_>> {
+    if multiple == 0 {
+        return Err(error!(Value, "pad needs a multiple above 0"));
+    }
+    let length = reader.form.shape[axis];
+    let padded = length.checked_next_multiple_of(multiple).unwrap_or(usize::MAX);
+    gather(vec![reader], axis, padded, move |index| {
+        if index < length {
+            run_from(index, length - index)
+        } else {
+            Run { input: None, start: 0, length: padded - index }
+        }
+    })
+}
+
+fn repeat(reader: ArrayReader<'_>, times: usize, axis: usize) -> Result<ArrayReader<'_>> {
+    if times == 0 {
+        return Err(error!(Value, "repeat needs times above 0"));
+    }
+    let length = reader.form.shape[axis];
+    let run_at = move |index| run_from(index % length, length - index % length);
+    gather(vec![reader], axis, length.saturating_mul(times), run_at)
+}
+
+fn split(
+    reader: ArrayReader<'_>,
+    size: usize,
+    devices: usize,
+    part: Option<usize>,
+    axis: usize,
+) -> Result<ArrayReader<'_>> {
+    if size == 0 {
+        return Err(error!(Value, "split needs a size above 0"));
+    }
+    let share = share_of(reader.form.shape[axis], devices)?;
+    let parts = share.div_ceil(size);
+    let Some(part) = part.filter(|&part| part < parts) else {
+        return Err(error!(Value, "this split needs a part, from 0 to below {parts}"));
+    };
+    let kept = size.min(share - part * size);
+    gather(vec![reader], axis, devices * kept, move |index| {
+        run_from(index / kept * share + part * size + index % kept, kept - index % kept)
+    })
 }
 
 fn fuse<'a>(

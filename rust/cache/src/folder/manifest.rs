@@ -60,7 +60,7 @@ pub struct Manifest {
     version: u64,
     /// False from a run's first change until its end.
     pub complete: bool,
-    /// Whether the unfinished run is a conversion in place, which has every file it needs to resume.
+    /// Whether the unfinished run is a conversion in place, which can resume from its own files.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub converting: bool,
     /// Each file, by its path from the manifest's folder.
@@ -129,7 +129,7 @@ impl Manifest {
         Self::parse(&load_regular(path)?, &journal).map(Some).map_err(|error| error.in_file(path))
     }
 
-    /// [`Self::load`] that keeps the last manifest, so that checking its files one by one is linear.
+    /// [`Self::load`] that keeps the last manifest, so checking its files one by one is linear.
     pub(crate) fn load_shared(folder: &Path) -> Result<Option<Arc<Self>>> {
         /// The versions of a manifest and of its journal.
         type Version = (SourceFile, Option<SourceFile>);

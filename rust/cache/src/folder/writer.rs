@@ -87,7 +87,7 @@ impl ManifestWriter {
                     let _may_be_absent = fs::remove_file(path);
                 }
                 if !self.keeps_manifest {
-                    // The journal is the only mark of an unfinished run, so it is replaced in one step.
+                    // The journal alone marks the unfinished run, so it is replaced in one step.
                     let text = if self.manifest.converting { CONVERTING } else { b"" };
                     files::replace(path, |file| Ok(file.write_all(text)?))
                         .map_err(|error| error.in_file(path))?;

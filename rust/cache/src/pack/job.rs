@@ -1,4 +1,4 @@
-//! Plans the files of a cache, and makes one.
+//! Makes one file of a cache.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -7,23 +7,19 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use ttflat_support::sniff::Content;
-use ttflat_support::{Result, error, files, quoted};
-use ttflat_tensor::resolve_axis;
+use ttflat_support::{Result, files};
 
 use crate::array::digest::{Digest, checksum};
 use crate::checkpoint::reader::view;
-use crate::checkpoint::steps::{Input, Step, share_of};
+use crate::checkpoint::steps::Input;
 use crate::folder::permit::RunPermit;
-use crate::recipe::rules::Output;
 use crate::recipe::settings::RuleSettings;
 use crate::tiles::encode::encode;
 use crate::tiles::file::Tiling;
 use crate::{
-    ArrayHeader, ArrayReader, Checkpoint, Control, Entry, ManifestWriter, Origin, Recipe, Record,
-    Settings, about, first_few, names,
+    ArrayHeader, ArrayReader, Control, Entry, ManifestWriter, Origin, Record, Settings, about,
+    names,
 };
-
-const MAX_PARTS: usize = 10_000;
 
 /// One file to make. It holds paths and settings only, so it can be sent to another machine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,15 +30,15 @@ pub struct Job {
     pub entry: Entry,
     /// The cache name, which the file's type and layout are added to.
     pub(crate) stem: String,
-    top: RuleSettings,
-    rule: RuleSettings,
+    pub(super) top: RuleSettings,
+    pub(super) rule: RuleSettings,
     /// Whether its values come from a callback.
-    transformed: bool,
-    previous: BTreeMap<String, Record>,
-    input: Input,
+    pub(super) transformed: bool,
+    pub(super) previous: BTreeMap<String, Record>,
+    pub(super) input: Input,
     /// The tensors that are fused with this one.
-    fused: BTreeMap<String, Entry>,
-    permit: Option<RunPermit>,
+    pub(super) fused: BTreeMap<String, Entry>,
+    pub(super) permit: Option<RunPermit>,
 }
 
 /// What became of a job.
@@ -66,56 +62,6 @@ pub struct Outcome {
     pub status: Status,
     /// What the manifest is to say.
     pub record: Record,
-}
-
-/// The jobs that `recipe` makes of `checkpoint`, largest first so that they end together.
-///
-/// Whatever can be known to fail from the headers fails here. If values are to be `transformed`,
-/// their shapes are not known yet.
-pub fn plan(checkpoint: &Checkpoint, recipe: &Recipe, transformed: bool) -> Result<Vec<Job>> {
-    recipe.check_meshes()?;
-    let names: Vec<_> = checkpoint.tensors.keys().map(String::as_str).collect();
-    let scales: Vec<_> = checkpoint
-        .tensors
-        .values()
-        .filter_map(|entry| Some(&*entry.scale.as_ref()?.name))
-        .collect();
-    let mut jobs = Vec::new();
-    let mut problems = Vec::new();
-    for output in recipe.apply(&names, &scales)? {
-        let tensor = output.input.tensor.clone();
-        match Job::new(output, checkpoint, recipe, transformed).and_then(Job::split) {
-            Ok(parts) => jobs.extend(parts),
-            Err(error) => problems.push(about(&tensor)(error).message().to_owned()),
-        }
-    }
-    let mut taken = BTreeMap::new();
-    for job in &jobs {
-        let mut checked = names::check_stem(&job.stem);
-        // A cache gets copied to file systems that ignore letter case.
-        if let Some(other) = taken.insert(job.stem.to_lowercase(), &job.tensor) {
-            checked = Err(error!(
-                Value,
-                "its name {} collides with that of the tensor {}",
-                quoted(&job.stem),
-                quoted(other)
-            ));
-        }
-        checked = checked.map_err(about(&job.tensor));
-        if checked.is_ok() && !transformed {
-            checked = job.planned().map(drop);
-        }
-        problems.extend(checked.err().map(|error| error.message().to_owned()));
-    }
-    if !problems.is_empty() {
-        let advice = "a recipe can skip, rename or place a tensor";
-        return Err(error!(Value, "{} ({advice})", first_few(&problems, "; ")));
-    }
-    if jobs.is_empty() {
-        return Err(error!(Value, "every tensor is skipped, so there is nothing to pack"));
-    }
-    jobs.sort_by_cached_key(|job| std::cmp::Reverse(job.size()));
-    Ok(jobs)
 }
 
 impl ManifestWriter {
@@ -161,98 +107,12 @@ impl ManifestWriter {
 }
 
 impl Job {
-    fn new(
-        output: Output,
-        checkpoint: &Checkpoint,
-        recipe: &Recipe,
-        transformed: bool,
-    ) -> Result<Self> {
-        let Output { input, stem, choices } = output;
-        let entry = checkpoint.tensors[&input.tensor].clone();
-        entry.form.element()?;
-        if transformed && (!input.steps.is_empty() || recipe.cast.is_some()) {
-            return Err(error!(Value, "a transform cannot be combined with steps or a cast"));
-        }
-        let mut fused = BTreeMap::new();
-        for name in input.tensors().split_off(1) {
-            let other = checkpoint.tensors.get(name).ok_or_else(|| {
-                error!(Value, "there is no tensor {} to fuse it with", quoted(name))
-            })?;
-            fused.insert(name.to_owned(), other.clone());
-        }
-        let mut job = Self {
-            tensor: input.tensor.clone(),
-            entry,
-            stem,
-            top: recipe.top.clone(),
-            rule: choices,
-            transformed,
-            previous: BTreeMap::new(),
-            input,
-            fused,
-            permit: None,
-        };
-        if let Some(dtype) = recipe.cast {
-            let mut entries = job.fused.values().chain([&job.entry]);
-            let differs =
-                |element: ttflat_kernels::Element| element.is_float() && element != dtype.element();
-            if entries.any(|entry| entry.form.element().is_ok_and(differs)) {
-                job.input.steps.push(Step::Cast { dtype });
-            }
-        }
-        let mesh = job.rule.mesh.as_ref().or(job.top.mesh.as_ref()).cloned().unwrap_or_default();
-        for step in &job.input.steps {
-            if let Step::Fuse { devices: devices @ 2.., .. }
-            | Step::Split { devices: devices @ 2.., .. } = step
-                && *devices != ttflat_tensor::count(&mesh)
-                && !mesh.contains(devices)
-            {
-                return Err(error!(
-                    Value,
-                    "its steps are for {devices} devices, but the mesh is {mesh:?}"
-                ));
-            }
-        }
-        Ok(job)
-    }
-
-    /// A job for each part, if a step splits the tensor; or else this job.
-    fn split(self) -> Result<Vec<Self>> {
-        for (index, step) in self.input.steps.iter().enumerate() {
-            let Step::Split { size: size @ 1.., devices, axis, part: None } = *step else {
-                continue;
-            };
-            let mut before = self.clone();
-            before.input.steps.truncate(index);
-            let shape = before.header()?.shape;
-            let share = share_of(shape[resolve_axis(axis, shape.len())?], devices)?;
-            let parts = share.div_ceil(size);
-            if parts > MAX_PARTS {
-                return Err(error!(Limit, "a tensor may be split into at most {MAX_PARTS} files"));
-            }
-            let mut jobs = Vec::new();
-            for part in 0..parts {
-                let mut job = self.clone();
-                job.input.steps[index] = Step::Split { size, devices, axis, part: Some(part) };
-                let length = devices * size.min(share - part * size);
-                for (key, value) in
-                    [("\0part\0", part), ("\0parts\0", parts), ("\0length\0", length)]
-                {
-                    job.stem = job.stem.replace(key, &value.to_string());
-                }
-                jobs.push(job);
-            }
-            return Ok(jobs);
-        }
-        Ok(vec![self])
-    }
-
     fn entry_of(&self, name: &str) -> &Entry {
         self.fused.get(name).unwrap_or(&self.entry)
     }
 
     /// The type and shape of the tensor after its steps.
-    fn header(&self) -> Result<ArrayHeader> {
+    pub(super) fn header(&self) -> Result<ArrayHeader> {
         if self.input.steps.is_empty() {
             return Ok(self.entry.form.clone());
         }

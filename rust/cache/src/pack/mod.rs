@@ -1,4 +1,5 @@
 //! From a checkpoint to a cache.
 
 pub(crate) mod job;
+pub(crate) mod plan;
 pub(crate) mod run;

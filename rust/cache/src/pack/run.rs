@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use ttflat_support::{Result, error, files};
 
-use super::job::{Job, Outcome, plan};
+use super::job::{Job, Outcome};
+use super::plan::plan;
 use crate::{Checkpoint, Control, ManifestWriter, Recipe, default_workers, first_few};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);

@@ -96,6 +96,14 @@ fn shard_dim(value: &Value) -> Result<Option<i32>> {
     }
 }
 
+/// What a name can say about one part of a split. These are known only once the shapes are.
+pub(crate) const SPLIT_KEYS: [&str; 3] = ["part", "parts", "length"];
+
+/// What stands for one of [`SPLIT_KEYS`] until then. No file name may have a NUL, so none clashes.
+pub(crate) fn split_marker(key: &str) -> String {
+    format!("\0{key}\0")
+}
+
 /// `template` with `{name}` and `{1}`, `{2}`... replaced by `name` and by what wildcards matched.
 fn fill(template: &str, name: &str, captures: &[&[u8]]) -> Result<String> {
     let mut parts = template.split('{');
@@ -105,14 +113,14 @@ fn fill(template: &str, name: &str, captures: &[&[u8]]) -> Result<String> {
         let capture = key.parse().ok().and_then(|n: usize| captures.get(n.checked_sub(1)?));
         match (key, capture) {
             ("name", _) => filled += name,
-            // These are known only once the shapes are.
-            ("part" | "parts" | "length", _) => filled += &format!("\0{key}\0"),
+            _ if SPLIT_KEYS.contains(&key) => filled += &split_marker(key),
             (_, Some(capture)) => filled += &String::from_utf8_lossy(capture),
             _ => {
                 let (count, found) = (captures.len(), quoted(template));
                 return Err(error!(
                     Value,
-                    "expected {{name}} or the number of one of {count} wildcards in braces, found {found}"
+                    "expected {{name}} or the number of one of {count} wildcards in braces, \
+                     found {found}"
                 ));
             }
         }

@@ -261,7 +261,7 @@ impl TtTransformers {
         let cast = model.dtype.map(|dtype| format!("cast = \"{dtype}\"\n")).unwrap_or_default();
         Ok(format!(
             "# For HF_MODEL = {hf_model}. This follows {CONVENTION}.\n\
-             # Other releases may expect other contents under the same names, and load these unchecked.\n\
+             # Other releases may expect other contents, and load these files unchecked.\n\
              version = 2\n\
              description = \"{CONVENTION}, {name}, {precision}\"\n\
              folder = \"{folder}{rope}/tensor_cache{instruct}_bfp8\"\n\
@@ -400,7 +400,8 @@ impl TtTransformers {
                 let dtype = &entry.form.dtype;
                 return Err(refusal(error!(
                     Value,
-                    "by config.json, {name} has floats of the shape {shape:?}; found {dtype} {found:?}"
+                    "by config.json, {name} has floats of the shape {shape:?}; \
+                     found {dtype} {found:?}"
                 )));
             }
             Ok(())
