@@ -1,6 +1,6 @@
 """Times the whole `ttflat pack` command beside a ttnn script and `cp`, and measures its memory.
 
-It needs about 25 GB free in the temporary folder.
+It needs about 30 GB free in the temporary folder.
 """
 
 from __future__ import annotations
@@ -25,6 +25,8 @@ from huggingface_hub import hf_hub_download
 TESTS = pathlib.Path(__file__).parents[1] / "tests"
 
 Command = Sequence[str | pathlib.Path]
+
+PRESET = ("--for", "tt-transformers", "--system", "llmbox")
 
 # The quickest way that we know with ttnn: the checkpoint is mapped, and torch is not imported.
 TTNN_SCRIPT = """
@@ -61,6 +63,7 @@ def llama_shapes(layers: int) -> Iterator[tuple[str, tuple[int, ...]]]:
     """The tensors of Llama 3 8B, whose embedding alone has more than 1 GB."""
     width, hidden = 4096, 14336
     yield "model.embed_tokens.weight", (128256, width)
+    yield "model.norm.weight", (width,)
     for layer in range(layers):
         for name, shape in {
             "input_layernorm": (width,),
@@ -86,6 +89,18 @@ def generate(path: pathlib.Path, layers: int) -> None:
         header[name], size = {"dtype": "BF16", "shape": shape, "data_offsets": (size, end)}, end
     text = json.dumps(header).encode()
     text += b" " * (-len(text) % 8)
+    config = {
+        "model_type": "llama",
+        "hidden_size": 4096,
+        "intermediate_size": 14336,
+        "num_attention_heads": 32,
+        "num_key_value_heads": 8,
+        "num_hidden_layers": layers,
+        "vocab_size": 128256,
+        "tie_word_embeddings": True,
+        "torch_dtype": "bfloat16",
+    }
+    path.with_name("config.json").write_text(json.dumps(config))
     with path.open("wb") as file:
         file.write(len(text).to_bytes(8, "little") + text)
         for start in range(0, size, len(block)):
@@ -154,6 +169,7 @@ def memory(source: pathlib.Path, scratch: pathlib.Path) -> Iterator[str]:
         "`check --against`": ["check", cache, "--against", source],
         "`unpack --dtype bfloat16`": ["unpack", cache, back, "--dtype", "bfloat16"],
         f"`pack {' '.join(split)}`": ["pack", source, scratch / "split", *split],
+        f"`pack {' '.join(PRESET)}`": ["pack", source, scratch / "preset", *PRESET],
     }
     yield f"| On the {source.stat().st_size / 1e9:.1f} GB checkpoint | Time | Peak of memory |"
     yield "|---|---:|---:|"
@@ -168,6 +184,23 @@ def memory(source: pathlib.Path, scratch: pathlib.Path) -> Iterator[str]:
         yield f"| {work} | {elapsed:.1f} s | {peak / 1e6:.0f} MB |"
 
 
+def preset(source: pathlib.Path, scratch: pathlib.Path, rounds: int) -> Row:
+    """The preset for eight devices, beside a plain cache for that mesh."""
+    folder = scratch / "eight"
+    ours = ttflat("pack", source, folder, *PRESET)
+    plain = ttflat("pack", source, folder, "--mesh", "1x8", "--shard-dims", "-1")
+
+    def sample(command: Command) -> float:
+        remove(folder)
+        return seconds(command)
+
+    samples = [(sample(ours), sample(plain)) for _ in range(rounds)]
+    remove(folder)
+    our_time, plain_time = (min(column) for column in zip(*samples, strict=True))
+    work = f"`ttflat pack {' '.join(PRESET)}` of 8 GB"
+    return Row(work, "a plain `pack` for 1x8", our_time, plain_time, 1 / 1.5)
+
+
 @functools.cache
 def measure() -> tuple[list[Row], list[str]]:
     """Everything at once, so that the large checkpoint is made once and does not linger."""
@@ -178,6 +211,7 @@ def measure() -> tuple[list[Row], list[str]]:
         large = scratch / "model.safetensors"
         generate(large, layers=16)
         rows += compare("`ttflat pack` of 8 GB, bfloat16", large, scratch, rounds=2)
+        rows.append(preset(large, scratch, rounds=2))
         return rows, list(memory(large, scratch))
 
 
