@@ -123,6 +123,14 @@ def test_a_config_from_another_editor_gives_the_same_cache(model):
     assert packed(model, "b") == expected
 
 
+def test_a_printed_recipe_from_another_editor_gives_the_same_cache(model, here, run):
+    text = run("recipe", model, *FLAGS).out
+    text = text.replace('"skip"', '" SKIP"').replace('"bfloat16"', '"BFloat16 "')
+    (here / "recipe.toml").write_bytes(b"\xef\xbb\xbf" + text.replace("\n", " \r\n").encode())
+    ttflat.pack_checkpoint(model, "a", recipe="recipe.toml")
+    assert models.tensor_files(here / "a") == packed(model, "b")
+
+
 def test_a_state_dict_gives_the_cache_of_its_files(model):
     state = models.weights()
     assert packed(state, "a", config=models.CONFIG, model_name="toy") == packed(model, "b")

@@ -91,6 +91,16 @@ def test_scales_that_do_not_fit_or_are_missing_are_named(here):
         ttflat.load_checkpoint(model)
 
 
+def test_the_blocks_of_a_damaged_config_are_not_guessed(here):
+    model = models.write(here / "m", {"w.weight": WEIGHT, "w.weight_scale": ck.normal(2, 3)})
+    (model / "config.json").write_text(
+        '{"quantization_config": {"weight_block_size": [100, 100]},}'
+    )
+    with pytest.raises(ttflat.FormatError, match=r"config\.json: .*trailing comma"):
+        ttflat.load_checkpoint(model)
+    assert list(ttflat.load_checkpoint(ck.save(model / "plain.safetensors", {"w": CODES}))) == ["w"]
+
+
 def test_the_preset_takes_an_fp8_model_as_its_dequantized_twin(here):
     quantized = models.weights()
     plain = dict(quantized)

@@ -7,7 +7,7 @@ use safetensors::{Dtype, SafeTensorError, SafeTensors};
 use serde::Deserialize;
 use ttflat_kernels::Element;
 use ttflat_support::files::{SourceFile, Stamp, load_regular};
-use ttflat_support::{Error, Finding, Result, Severity, error, quoted};
+use ttflat_support::{Error, ErrorKind, Finding, Result, Severity, error, quoted};
 
 use super::config::ModelConfig;
 use super::entry::Fp8;
@@ -86,8 +86,14 @@ impl Checkpoint {
                     checkpoint.insert(name, entry)?;
                 }
             }
-            // Most checkpoints need no config.json.
-            let config = ModelConfig::open(&path).unwrap_or_default();
+            let has_fp8 = checkpoint.tensors.values().any(|entry| entry.fp8.is_some());
+            let config = match ModelConfig::open(&path) {
+                // It states the size of FP8 blocks. No other checkpoint needs it.
+                Err(error) if has_fp8 && matches!(error.kind(), ErrorKind::Format) => {
+                    return Err(error);
+                }
+                opened => opened.unwrap_or_default(),
+            };
             let (checkpoint, warnings) = Self::from_entries(checkpoint.tensors, &config)?;
             findings.extend(warnings.into_iter().map(|warning| warning.in_file(&*path)));
             Ok((checkpoint, findings))

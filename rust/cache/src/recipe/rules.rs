@@ -74,6 +74,11 @@ fn read<T: DeserializeOwned>(value: &Value, what: &str) -> Result<T> {
     T::deserialize(value).map_err(|_| expected(what, value))
 }
 
+/// `value`, in lower case and without stray spaces if it is text.
+fn keyword(value: &Value) -> Value {
+    value.as_str().map_or_else(|| value.clone(), |text| text.trim().to_lowercase().into())
+}
+
 fn one_or_many(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
@@ -308,12 +313,15 @@ impl Recipe {
         match key {
             "version" | "rule" => {}
             "skip" => self.skip = patterns(value)?,
-            "cast" => self.cast = Some(read(value, "bfloat16, float16 or float32")?),
+            "cast" => self.cast = Some(read(&keyword(value), "bfloat16, float16 or float32")?),
             "description" => self.description = Some(read(value, "text")?),
-            "unmatched" if value == "skip" || value == "pack" => {
-                self.skips_unmatched = value == "skip"
+            "unmatched" => {
+                self.skips_unmatched = match keyword(value).as_str() {
+                    Some("skip") => true,
+                    Some("pack") => false,
+                    _ => return Err(expected("\"pack\" or \"skip\"", value)),
+                }
             }
-            "unmatched" => return Err(expected("\"pack\" or \"skip\"", value)),
             "folder" => {
                 let folder: String = read(value, "a relative path")?;
                 names::check_inside(&folder)?;
