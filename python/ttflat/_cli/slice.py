@@ -20,7 +20,8 @@ def register(commands: Commands) -> None:
         "operations",
         type=_run_of_operations,
         metavar="START:STOP",
-        help="positions as `ttflat ops` shows them, without STOP; either may be left out",
+        help="positions as `ttflat ops` shows them, without STOP; either may be left out, "
+        "and a negative START goes after --",
     )
     parser.add_argument("--program", help="a name or number (default: the first public one)")
 
