@@ -1,6 +1,7 @@
 """What ttflat writes, a real runtime accepts.
 
-TTFLAT_RANDOM_PROGRAMS sets how many random programs are tried, each also with one mutation.
+TTFLAT_RANDOM_PROGRAMS sets how many random programs are tried, each also with a few mutations. The
+runtime compiles every kernel, so a random program takes about ten seconds.
 """
 
 import os
@@ -8,9 +9,10 @@ import os
 import ttflat
 from support import authored, runtime
 
-RANDOM_PROGRAMS = int(os.environ.get("TTFLAT_RANDOM_PROGRAMS", "5"))
+RANDOM_PROGRAMS = int(os.environ.get("TTFLAT_RANDOM_PROGRAMS", "4"))
+MUTATIONS = 4
 
-# The runtime at hand is a fork whose numbers for these tables are not known.
+# The runtime at hand is a fork, and the tool that submits files lacks its tags for these tables.
 UNTRIED = {"embedding", "layer_norm", "linear", "transpose"}
 # It fails on these whoever wrote the file.
 FAULTS_OF_THE_FORK = {"isfinite"}
@@ -27,7 +29,8 @@ def test_the_runtime_accepts_whatever_check_passes(tmp_path):
     for seed in range(RANDOM_PROGRAMS):
         binary = save(f"random_{seed}", authored.random_program(seed)[0])
         binaries[f"random_{seed}"] = binary
-        binaries[f"mutated_{seed}"] = authored.mutated(binary, seed)
+        for mutation in range(seed * MUTATIONS, (seed + 1) * MUTATIONS):
+            binaries[f"mutated_{mutation}"] = authored.mutated(binary, mutation)
 
     paths = []
     for name, binary in binaries.items():
