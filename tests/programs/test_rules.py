@@ -86,6 +86,10 @@ def sharded(p):
     return bf16(p, memory=ttflat.MemoryConfig("height_sharded", "l1", spec))
 
 
+def uint8_vector(p):
+    return p.input((32,), "uint8")
+
+
 HELP = authored.NEED_HELP
 INSERTED = [
     (HELP["matrix_times_batch"], "reshape repeat_interleave matmul"),
@@ -97,6 +101,7 @@ INSERTED = [
     (lambda p: p.where(bf16(p), *[p.input(TILE, "int32")] * 2), "full ne typecast where"),
     (HELP["uint8_add"], "typecast full add typecast"),
     (HELP["uint32_neg"], "full subtract"),
+    (lambda p: p.repeat_interleave(uint8_vector(p), 2, 0), "typecast repeat_interleave typecast"),
     (HELP["row_major_add"], "to_layout add to_layout"),
     (lambda p: p.maximum(bf16(p), p.input(TILE)), "typecast maximum typecast"),
     (lambda p: p.add(bf16(p), p.input(TILE)), "add"),
@@ -149,6 +154,15 @@ def relabelled(table, dtype="bf16", layout="tile", **fields):
     )
 
 
+def row_sums_declared_as_tiles(p):
+    return p.op(fb.ReductionOp, in_=bf16(p, layout="row_major"), out=p.tensor((), "bf16"))
+
+
+def raw_repeat(p):
+    x = uint8_vector(p)
+    return p.op(fb.RepeatInterleaveOp, input=x, repeats=2, out=p.tensor((64,), "uint8"))
+
+
 def raw_matmul(p):
     return p.op(fb.MatmulOp, a=bf16(p), b=bf16(p, (2, 32, 32)), out=p.tensor((2, 32, 32), "bf16"))
 
@@ -168,8 +182,10 @@ CANNOT_RUN = [
     ("layout", "needs tiles", relabelled(fb.CumSumOp, layout="row_major")),
     ("layout", "gives row_major", relabelled(fb.EltwiseUnaryOp, layout="row_major")),
     ("layout", "gives row_major", relabelled(fb.TransposeOp, layout="row_major", dim1=1)),
+    ("layout", "gives row_major", row_sums_declared_as_tiles),
     ("type", "gives float32", relabelled(fb.SoftmaxOp, "float32")),
     ("type", "gives float32", relabelled(fb.ToLayoutOp, "float32", "row_major")),
+    ("type", "no vector of uint8", raw_repeat),
     ("axis", "dimension 2", raw(fb.SoftmaxOp, dimension=2)),
     ("axis", "twice", raw(fb.PermuteOp, permutation=[0, 0])),
     ("shape", "cannot take the shape", raw(fb.ReshapeOp, (3, 3), shape=[3, 3])),

@@ -35,13 +35,10 @@ fn given_layout(rule: &Rule, call: &Call<'_>) -> Option<Layout> {
     if let Some(asked) = call.member_name("layout") {
         return Some(Layout::from_schema_name(asked));
     }
-    let input = call.operands.first()?.layout;
     match rule.family {
         Family::Creation | Family::Embedding | Family::HasAxis | Family::Pad => None,
-        // Versions of ttnn differ in what these make of rows.
-        Family::Quantization | Family::Reduction if !input.is_tiled() => None,
         _ if rule.name == "ttnn.to_layout" => None,
-        _ => Some(input),
+        _ => call.operands.first().map(|input| input.layout),
     }
 }
 

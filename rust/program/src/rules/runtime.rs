@@ -51,6 +51,12 @@ pub(crate) fn cuts_whole_tiles(begins: &[i64], steps: &[i64]) -> bool {
     begins.iter().rev().take(2).all(|begin| begin % TILE == 0) && steps.iter().all(|&s| s == 1)
 }
 
+/// Whether the device can repeat the elements of `input`. It reshapes a vector first, which it
+/// cannot do in uint8.
+pub(crate) fn can_interleave(input: &TensorDesc) -> bool {
+    input.dtype != DataType::UInt8 || input.shape.len() != 1
+}
+
 /// Checks what the runtime needs of a call, apart from its fields and its tensors themselves.
 pub(crate) fn can_run(rule: &Rule, call: &Call<'_>) -> Checked {
     let Some(result) = call.result.filter(|result| result.dtype != DataType::Unknown) else {
@@ -89,6 +95,9 @@ fn takes_operands(rule: &Rule, call: &Call<'_>, result: &TensorDesc) -> Checked 
         (Family::Embedding, [weight]) => embedding(input, weight),
         (Family::Quantization, _) => {
             quantization::supported(name, input, result.dtype, call.has("axis"))
+        }
+        (Family::RepeatInterleave, _) if !can_interleave(input) => {
+            Err(violation!("type", "{name} takes no vector of uint8, found {input}"))
         }
         (Family::Move, _) => movement(name, input, result),
         (Family::Concat | Family::Slice, _) => whole_tiles(rule, call, input),

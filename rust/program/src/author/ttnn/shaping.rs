@@ -149,15 +149,19 @@ impl TtnnProgram {
     pub fn repeat_interleave(&mut self, tensor: &Handle, repeats: i64, dim: i64) -> Result<Handle> {
         self.expect_on_device(tensor)?;
         let shape = shapes::repeat_interleave(&tensor.desc.shape, repeats, dim)?;
+        let dtype =
+            if runtime::can_interleave(&tensor.desc) { tensor.desc.dtype } else { DataType::Int32 };
         self.call(|this| {
-            let result = this.result(&reshaped(&tensor.desc, &shape))?;
-            operation!(this, "ttnn.repeat_interleave", [tensor] => result,
+            let input = this.converted(tensor, dtype, tensor.desc.layout)?;
+            let result = this.result(&reshaped(&input.desc, &shape))?;
+            let result = operation!(this, "ttnn.repeat_interleave", [&input] => result,
             RepeatInterleaveOp(RepeatInterleaveOpArgs {
-                input: tensor.reference(),
+                input: input.reference(),
                 repeats: repeats as u32,
                 dim: dim as i32,
                 memory_config: result.config,
-            }))
+            }))?;
+            this.restored(result, tensor)
         })
     }
 }
