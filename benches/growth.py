@@ -109,7 +109,7 @@ def command(*arguments: object) -> None:
 
 def small_tensors(folder: pathlib.Path, count: int) -> pathlib.Path:
     path = folder / "model.npz"
-    np.savez(path, **{f"layers.{index}.w": np.ones((4, 4), np.float32) for index in range(count)})
+    np.savez(path, **{f"layers.{index}.w": np.ones((32, 32), np.float16) for index in range(count)})
     return path
 
 

@@ -1,5 +1,6 @@
 """Ctrl-C and SIGTERM stop every command, and leave nothing behind."""
 
+import functools
 import os
 import signal
 import subprocess
@@ -132,3 +133,36 @@ def test_a_signal_in_the_middle_of_a_write_leaves_no_partial_file(number, start,
     stop(process, number)
     assert list(workspace.rglob("*.part")) == []
     assert any(finding.severity == "error" for finding in ttflat.check("huge"))
+
+
+def chain(count):
+    program = ttflat.TTNNProgram()
+    x = program.input((32, 32))
+    for _ in range(count):
+        x = program.relu(x)
+    program.output(x)
+    return ttflat.save("chain.ttnn", program)
+
+
+def handler_runs_during(work):
+    """How often a timer's handler runs. Work that never looks for signals lets it run once."""
+    runs = []
+    previous = signal.signal(signal.SIGALRM, lambda *_: runs.append(None))
+    signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
+    try:
+        work()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
+    return len(runs)
+
+
+@pytest.mark.parametrize(
+    "work",
+    [lambda binary: ttflat.diff(binary, binary), ttflat.check, ttflat.Binary.memory],
+    ids=["diff", "check", "memory"],
+)
+def test_long_work_on_a_program_runs_signal_handlers(work):
+    # The program grows until the work is long enough on this machine.
+    sizes = (2_000 * 3**step for step in range(7))
+    assert any(handler_runs_during(functools.partial(work, chain(size))) > 3 for size in sizes)

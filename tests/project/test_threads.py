@@ -50,7 +50,9 @@ def test_threads_share_a_binary_and_an_array():
     array = np.random.default_rng(0).standard_normal((64, 64), dtype=np.float32)
 
     def read(_number):
-        return [(binary.root.to_dict(), ttflat.pack(array, "bfloat8_b").to_bytes()) for _ in range(20)]
+        return [
+            (binary.root.to_dict(), ttflat.pack(array, "bfloat8_b").to_bytes()) for _ in range(20)
+        ]
 
     assert together(read) == [read(0)] * THREADS
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use foldhash::HashMap;
 use ttflat_flat::read::{Table, Value};
-use ttflat_support::Result;
+use ttflat_support::{Result, cancel};
 
 use super::dataflow::{Dataflow, Tensor, Use};
 use super::descriptor::TensorType;
@@ -133,6 +133,7 @@ pub fn lifetime_problems(flow: &Dataflow<'_>) -> Result<Vec<LifetimeProblem>> {
         tracker.record(input, None)?;
     }
     for (index, operation) in flow.operations.iter().enumerate() {
+        cancel::tick()?;
         tracker.knows_definitions &= !operation.is_unknown();
         let place = Some(Place { operation: index, queue: operation.step.queue });
         // Operands come first, because an operation cannot read its own result.

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use serde_json::json;
 use ttflat_flat::Binary;
 use ttflat_flat::read::Table;
-use ttflat_support::Result;
+use ttflat_support::{Result, cancel};
 use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
 use super::copy::Edit;
@@ -33,6 +33,7 @@ impl<'a> Functions<'a> {
         for program in &programs {
             let mut own_callees = Vec::new();
             for step in program.steps()? {
+                cancel::tick()?;
                 let Some(body) = step.body()? else { continue };
                 for field in body.def().fields().iter().filter(|f| is_callee_field(f.name)) {
                     own_callees.extend(body.get(field)?.int().map(|number| number as usize));

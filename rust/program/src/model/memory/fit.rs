@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use foldhash::HashMap;
 use ttflat_flat::Binary;
-use ttflat_support::{Kind, Result, Severity};
+use ttflat_support::{Kind, Result, Severity, cancel};
 use ttflat_tensor::model::BufferType;
 
 use super::capacity::{Capacity, DeviceMemory, Footprint, byte_size};
@@ -38,6 +38,7 @@ pub fn capacity_problems(binary: &Binary, flows: &[Dataflow<'_>]) -> Result<Vec<
     // The place in `problems` of the one problem that a program has with a memory.
     let mut places = HashMap::default();
     for limit in limits(binary)? {
+        cancel::check()?;
         let all = usage(flows, &lifetimes, |lifetime| limit.footprint(lifetime));
         let certain = LazyCell::new(|| usage(flows, &lifetimes, |l| limit.certain_footprint(l)));
         for program in (0..flows.len()).filter(|program| !called.contains(program)) {

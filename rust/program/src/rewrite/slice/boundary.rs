@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 use ttflat_flat::read::{Table, Value};
-use ttflat_support::Result;
+use ttflat_support::{Result, cancel};
 
 use crate::model::{Dataflow, Operation, Role, Use};
 
@@ -62,6 +62,7 @@ fn semaphore_inputs<'a>(operations: &[Operation<'a>]) -> Result<Vec<Table<'a>>> 
     let mut known = HashSet::default();
     let mut inputs = Vec::new();
     for body in operations.iter().filter_map(Operation::table) {
+        cancel::tick()?;
         for field in body.def().fields() {
             let tables = match body.get(field)? {
                 Value::Table(table) => vec![table],
