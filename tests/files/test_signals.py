@@ -14,12 +14,13 @@ from support import checkpoints
 
 pytestmark = pytest.mark.usefixtures("workspace")
 
-PATIENCE = 60
+PATIENCE = 30
 
 READERS = [
     "build pipe -o out.ttnn",
     "check pipe",
     "convert pipe -o out.ttnn",
+    "convert m.ttnn --like pipe -o out.ttnn",
     "diff m.ttnn pipe",
     "dump pipe",
     "extract pipe out",
@@ -27,6 +28,9 @@ READERS = [
     "info pipe",
     "memory pipe",
     "ops pipe",
+    "pack k.safetensors out --recipe pipe",
+    "schema add newest --like pipe",
+    "schema show ./pipe",
     "size pipe",
     "slice pipe 0:1 -o out.ttnn",
     "strip pipe -o out.ttnn",
@@ -77,6 +81,12 @@ def test_ctrl_c_stops_a_command_on_an_idle_pipe(line, start):
         stop(process, signal.SIGINT)
 
 
+@pytest.mark.parametrize("line", ["pack pipe out", "unpack pipe out", "check cache --against pipe"])
+def test_a_command_that_needs_to_seek_refuses_a_pipe_without_waiting(line, cli):
+    os.mkfifo("pipe")
+    assert "pipe" in cli(*line.split(), status=1).stderr
+
+
 @pytest.mark.parametrize("line", ["schema export", "schema export -o -", "schema show"])
 def test_ctrl_c_stops_a_command_whose_output_nobody_reads(line, start):
     fcntl = pytest.importorskip("fcntl")
@@ -97,6 +107,7 @@ def test_ctrl_c_stops_a_command_whose_output_nobody_reads(line, start):
         "ttflat.check('pipe')",
         "ttflat.diff('pipe', 'm.ttnn')",
         "ttflat.load_tensor('pipe')",
+        "ttflat.TTNNProgram().load_tensor('pipe')",
         "ttflat.open('m.ttnn').save('pipe')",
         "ttflat.save('pipe', ttflat.TTNNProgram())",
         "ttflat.load_tensor('w.tensorbin').save('pipe')",

@@ -8,7 +8,7 @@ use pyo3::types::{PyDate, PyDict, PyString};
 use ttflat::schema::added;
 use ttflat::{Kind, error};
 
-use crate::errors::Result;
+use crate::errors::{Result, interruptible};
 
 /// One state of tt-mlir's schemas. Get one from `ttflat.revision` or `Binary.revision`.
 #[pyclass(frozen, eq, module = "ttflat")]
@@ -20,13 +20,19 @@ pub fn resolve(object: &Bound<'_, PyAny>) -> Result<ttflat::Revision> {
         return Ok(revision.get().0);
     }
     if let Ok(text) = object.cast::<PyString>() {
-        return Ok(text.to_string_lossy().parse()?);
+        let text = text.to_string_lossy();
+        if text == "newest" || text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-') {
+            return Ok(text.parse()?);
+        }
+        // This may be a path, and so a pipe or a long search.
+        return interruptible(object.py(), || text.parse::<ttflat::Revision>());
     }
     if object.is_instance_of::<PyDate>() {
         return Ok(object.call_method1("strftime", ("%Y-%m-%d",))?.to_string().parse()?);
     }
     if object.hasattr("__fspath__")? {
-        return Ok(ttflat::Revision::from_path(&object.extract::<PathBuf>()?)?);
+        let path: PathBuf = object.extract()?;
+        return interruptible(object.py(), || ttflat::Revision::from_path(&path));
     }
     let found = object.get_type().name()?;
     Err(error!(
@@ -52,7 +58,8 @@ pub fn revisions() -> Vec<Revision> {
 
 #[pyfunction]
 pub fn add_schema(schema: &Bound<'_, PyAny>, like: PathBuf) -> Result<Revision> {
-    Ok(Revision(added::remember(resolve(schema)?, &like)?))
+    let revision = resolve(schema)?;
+    Ok(Revision(interruptible(schema.py(), || added::remember(revision, &like))?))
 }
 
 #[pyfunction]

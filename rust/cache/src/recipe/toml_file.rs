@@ -12,6 +12,11 @@ const MAX_SIZE: usize = 1 << 20;
 const MAX_NESTING: usize = 64;
 
 pub(super) fn load(path: &Path) -> Result<Map<String, Value>> {
+    // Only `files::load` stops waiting for a pipe when the work is cancelled.
+    #[cfg(unix)]
+    if std::os::unix::fs::FileTypeExt::is_fifo(&path.metadata()?.file_type()) {
+        return parse(&ttflat_support::files::load(path)?);
+    }
     let mut text = Vec::new();
     std::fs::File::open(path)?.take(MAX_SIZE as u64 + 1).read_to_end(&mut text)?;
     parse(&text)

@@ -7,7 +7,7 @@ use ttflat::error;
 use ttflat_cache as library;
 
 use super::checkpoint::{Checkpoint, ModelConfig, warn_all};
-use crate::errors::Result;
+use crate::errors::{Result, interruptible_attached};
 
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Recipe(pub library::Recipe);
@@ -31,7 +31,7 @@ impl Recipe {
         let overrides = from_dict(overrides)?;
         let recipe = match (table, file) {
             (Some(table), _) => from_dict(table)?,
-            (None, Some(file)) => library::Recipe::load(file)?,
+            (None, Some(file)) => interruptible_attached(|| library::Recipe::load(file))?,
             (None, None) => {
                 overrides.check_meshes()?;
                 library::Recipe::default()

@@ -85,7 +85,8 @@ pub fn target_revision(
         Ok(binary) => binary.get().stable()?,
         Err(_) => {
             let options = OpenOptions { revision: layout, verify: true };
-            ttflat::Binary::open(&like.extract::<PathBuf>()?, options)?
+            let path: PathBuf = like.extract()?;
+            interruptible(like.py(), || ttflat::Binary::open(&path, options))?
         }
     };
     Ok(Revision(rewrite::target_like(kind, layout, &like)?))

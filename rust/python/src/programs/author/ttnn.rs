@@ -13,7 +13,7 @@ use crate::buffers::arrays::Input;
 use crate::buffers::shape::integers;
 use crate::builders::handle::Handle;
 use crate::builders::input::Object;
-use crate::errors::Result;
+use crate::errors::{Result, interruptible_attached};
 use crate::tensors::arguments;
 use crate::views::table::table_name;
 
@@ -90,7 +90,7 @@ impl TTNNProgram {
     ) -> Result<Handle> {
         let mut wanted = match shape.and(dtype) {
             Some(_) => TensorDesc::default().with_layout(Layout::TILE),
-            None => author::stored_tensor(Path::new(path))?,
+            None => interruptible_attached(|| author::stored_tensor(Path::new(path)))?,
         };
         if let Some(shape) = shape {
             wanted.shape = integers("shape", shape)?.into();
@@ -102,7 +102,7 @@ impl TTNNProgram {
             wanted.layout = arguments::layout(layout)?;
         }
         wanted.memory = place_of(memory)?;
-        Ok(Handle(self.0.load_tensor(path, &wanted)?))
+        Ok(Handle(interruptible_attached(|| self.0.load_tensor(path, &wanted))?))
     }
 
     fn empty(
