@@ -25,6 +25,7 @@ pub fn to_json(binary: &Binary) -> Option<Vec<u8>> {
 pub fn read_fully(binary: &Binary) {
     black_box((to_json(binary), inspect::summary(binary).ok(), check::check(binary).ok()));
     black_box((inspect::size(binary, 3).ok(), inspect::graph(binary, None).ok()));
+    black_box(inspect::memory_plot(binary, None).ok());
     let show = |row: inspect::Row| {
         black_box(row.to_string());
         ttflat::Result::<()>::Ok(())

@@ -10,7 +10,7 @@ import numpy as np
 
 import ttflat
 import ttflat.ttnn as fb
-from support import flatc, messages, needs, samples
+from support import flatc, messages, needs, outlines, samples
 
 
 def _programs():
@@ -62,6 +62,26 @@ def texts():
     return {binary.kind: binary.root.to_json(indent=None).encode() for binary in found}
 
 
+def mlir_texts():
+    """What the compiler printed, a few operations at a time, and some sharded types."""
+    files = {}
+    for name in ("attention", "loop", "weight_1"):
+        lines = outlines.compiled(name).ops()["mlir"]
+        for start in range(0, len(lines), 4):
+            files[f"{name}_{start}"] = "\n".join(lines[start : start + 4]).encode()
+    cores = "core_ranges = <[#ttnn.core_range<(0,0), (7,0)>]>"
+    sharded = outlines.tensor_type(32, 64, "l1").replace(
+        "<interleaved>", f"<width_sharded>, {cores}"
+    )
+    for name, type_ in (
+        ("shards", sharded),
+        ("nd", sharded.replace("ttnn_layout", "ttnn_nd_layout")),
+    ):
+        call = f"%0:2 = func.call @main(%arg0) : ({type_}) -> ({type_}, {type_})"
+        files[name] = f"func.func @main(\n{call}\nreturn %0#1 : {type_}".encode()
+    return files
+
+
 def schemas():
     with tempfile.TemporaryDirectory() as folder:
         flatc.run("--binary", "--schema", "-o", folder, flatc.SCHEMAS / "common/system.fbs")
@@ -102,6 +122,7 @@ def _seed_fuzzers():
     seeds = {"binary": binaries(), "convert": binaries(), "json": texts(), "tensor": tensors()}
     seeds |= {"schema": schemas() | whole, "checkpoint": checkpoints() | others}
     seeds |= {"batch": streams(), "decoder": streams()}
+    seeds["mlir"] = mlir_texts()
     for target, files in seeds.items():
         (folder := needs.ROOT / "fuzz/corpus" / target).mkdir(parents=True, exist_ok=True)
         for name, data in files.items():

@@ -1,0 +1,59 @@
+//! Reads lines of MLIR text as the operations of an outline, and analyses it in every way.
+#![no_main]
+
+use std::hint::black_box;
+use std::sync::LazyLock;
+
+use serde_json::{Value, json};
+use ttflat::read::DEFAULT_MAX_EXPANSION;
+use ttflat::{Binary, Kind, OpenOptions, Revision, check, diff, inspect};
+
+/// The newest layout, under a hash that nobody knows.
+static UNKNOWN: LazyLock<Revision> =
+    LazyLock::new(|| Revision::newest().with_stamp(Kind::Ttnn, &"5eed".repeat(16)).unwrap());
+
+/// A program with one input and one output. The whole text is also its module.
+fn outline(text: &str) -> Binary {
+    let tensor = |id: u32| json!({"global_id": id, "desc": {"shape": [32, 32]}});
+    let operations: Vec<Value> = text.lines().map(|line| json!({"debug_info": line})).collect();
+    let chip = json!({
+        "grid_size": {"y": 8, "x": 8},
+        "l1_size": 1 << 20,
+        "num_dram_channels": 12,
+        "dram_channel_size": 1 << 30,
+    });
+    let tree = json!({
+        "system_desc": {"chip_descs": [chip]},
+        "mlir": {"source": text},
+        "programs": [
+            {"name": "main", "inputs": [tensor(1)], "outputs": [tensor(2)], "operations": operations},
+        ],
+    });
+    let bytes = ttflat::json::build(tree.to_string().as_bytes(), Some(Kind::Ttnn), Some(*UNKNOWN));
+    let binary = Binary::from_bytes(bytes.unwrap(), OpenOptions::default()).unwrap();
+    assert!(!binary.is_exact());
+    binary
+}
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    // Text never makes a file unreadable, so each of these must succeed.
+    let binary = outline(text);
+    let flows = inspect::dataflows(&binary).unwrap();
+    assert_eq!(flows[0].operations.len(), text.lines().count());
+    for operation in &flows[0].operations {
+        for (_, value) in operation.attributes().unwrap() {
+            black_box(value.to_string());
+        }
+        for used in &operation.uses {
+            black_box(inspect::shard_text(&used.tensor.desc));
+        }
+    }
+    black_box(check::check(&binary).unwrap());
+    black_box(inspect::memory_plot(&binary, None).unwrap());
+    black_box(inspect::graph(&binary, None).ok());
+    assert!(diff::diff(&binary, &binary, DEFAULT_MAX_EXPANSION).unwrap().is_empty());
+
+    let other = outline(&text[text.find('\n').map_or(0, |end| end + 1)..].replace("32", "64"));
+    let comparison = diff::compare(&binary, &other, DEFAULT_MAX_EXPANSION).unwrap();
+    black_box(comparison.summary(&binary, &other).unwrap());
+});
