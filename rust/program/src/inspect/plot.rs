@@ -158,8 +158,7 @@ impl Chart {
         if let Some(limit) = limit {
             let style = format!("stroke=\"{LIMIT}\" stroke-dasharray=\"6 4\"");
             svg += &horizontal_line(y_of(limit), &style);
-            let style = format!("fill=\"{LIMIT}\" text-anchor=\"end\"");
-            svg += &text(RIGHT, y_of(limit) - 5.0, "capacity", &style);
+            svg += &text(LEFT + 4.0, y_of(limit) - 5.0, "capacity", &format!("fill=\"{LIMIT}\""));
         }
         let x = self.peak_operation.map_or(LEFT, |index| x_of(index as f64 + 0.5));
         let y = y_of(self.peak);
