@@ -5,10 +5,11 @@ from __future__ import annotations
 import dataclasses
 import io
 import pathlib
+from typing import Any
 
 from ttflat import _core
 from ttflat._errors import FormatError, warn
-from ttflat._types import Array, Buffer, DTypeLike
+from ttflat._types import Array, Buffer
 
 
 class _Values:
@@ -36,7 +37,7 @@ class _Values:
         """A typed, shaped, read-only view of the file. Raises if its length disagrees."""
         return self._payload.array(repr(self))
 
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         array = self.array
         if copy is False and dtype is not None and array.dtype != dtype:
             raise ValueError(f"{array.dtype} cannot become another type without a copy")

@@ -222,7 +222,7 @@ class Tensor:
         """Return what `save` would write."""
         return self._native.to_bytes()
 
-    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
         is_view = self._native.is_stored_as_array
         if copy is False and not is_view:
             raise ValueError("this tensor cannot be an array without a copy")

@@ -9,7 +9,7 @@ use ttflat::kernels::{Element, Format};
 use ttflat::read::DEFAULT_MAX_EXPANSION;
 use ttflat_tensor::{self as tensor, Buffer};
 
-pub use super::arguments::{packed_type as data_type, plain_type};
+use super::arguments::plain_type;
 use super::execution::{execution, run_kernel};
 use super::{arguments, memory};
 use crate::buffers::arrays::{self, Writable};
