@@ -99,6 +99,9 @@ fn takes_operands(rule: &Rule, call: &Call<'_>, result: &TensorDesc) -> Checked 
         (Family::RepeatInterleave, _) if !can_interleave(input) => {
             Err(violation!("type", "{name} takes no vector of uint8, found {input}"))
         }
+        (Family::Transpose, _) if input.shape.len() == 1 && input.layout.is_tiled() => {
+            Err(violation!("shape", "{name} takes no vector in tiles, found {input}"))
+        }
         (Family::Move, _) => movement(name, input, result),
         (Family::Concat | Family::Slice, _) => whole_tiles(rule, call, input),
         _ => Ok(()),

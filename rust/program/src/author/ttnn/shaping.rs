@@ -55,6 +55,10 @@ impl TtnnProgram {
     pub fn transpose(&mut self, tensor: &Handle, dim0: i64, dim1: i64) -> Result<Handle> {
         self.expect_on_device(tensor)?;
         let shape = shapes::transpose(&tensor.desc.shape, dim0, dim1)?;
+        // The device transposes no vector in tiles, but it does permute one.
+        if shape.len() == 1 {
+            return self.permute(tensor, &[0]);
+        }
         self.call(|this| {
             let input = this.interleaved(tensor)?;
             let result = this.result(&input.desc.with_shape(&shape))?;
