@@ -8,7 +8,6 @@ use numpy::npyffi::{self, NpyTypes, npy_intp};
 use numpy::{PY_ARRAY_API, PyArrayDescrMethods};
 use pyo3::prelude::*;
 use ttflat::kernels::{Array, Element};
-use ttflat_tensor::Buffer;
 
 use super::dtypes::descr;
 use crate::errors::Result;
@@ -26,18 +25,6 @@ pub fn export<'py>(
     strides: Option<&[usize]>,
 ) -> Result<Bound<'py, PyAny>> {
     array_over(py, bytes, element, shape, strides, None)
-}
-
-/// A writable, contiguous array over `buffer`, which goes back to its pool when the array is freed.
-#[allow(dead_code)]
-pub fn adopt<'py>(
-    py: Python<'py>,
-    mut buffer: Buffer,
-    element: Element,
-    shape: &[usize],
-) -> Result<Bound<'py, PyAny>> {
-    let start = buffer.as_mut_ptr();
-    array_over(py, buffer.into(), element, shape, None, Some(start))
 }
 
 /// A writable array of `len` elements over an Arrow buffer, or over a copy if that is shared.

@@ -14,7 +14,6 @@ pub mod arrays {
     pub use super::borrow::buffer;
     pub use super::dtypes::{as_ndarray, element_of};
     pub use super::input::{Input, warn_if_masked};
-    #[allow(unused_imports)]
-    pub use super::lend::{adopt, adopt_arrow, export};
+    pub use super::lend::{adopt_arrow, export};
     pub use super::writable::Writable;
 }

@@ -13,7 +13,6 @@ use crate::errors::Result;
 const CLASSES: &str = "ttflat._tensors.memory";
 
 /// `"host"`, or anything that [`memory_config`] takes.
-#[allow(dead_code)]
 pub fn memory(given: &Bound<'_, PyAny>) -> Result<Memory> {
     if let Ok(name) = given.cast::<PyString>()
         && name.to_str()?.trim().eq_ignore_ascii_case("host")

@@ -16,12 +16,6 @@ use crate::buffers::arrays::{self, Writable};
 use crate::buffers::dlpack::Export;
 use crate::errors::{Failure, Result, interruptible, warn};
 
-/// Until authoring takes `arguments::data_type`.
-#[allow(dead_code)]
-pub fn dtype_text(dtype: &Bound<'_, PyAny>) -> Result<&'static str> {
-    arguments::dtype_name(dtype)
-}
-
 type Any<'py> = Bound<'py, PyAny>;
 type Tuple<'py> = Bound<'py, PyTuple>;
 

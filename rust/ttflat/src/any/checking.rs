@@ -51,7 +51,7 @@ pub fn check_path(path: impl AsRef<Path>, options: &CheckOptions<'_>) -> Result<
 
 /// [`check_path`] for a program or descriptor that is already open.
 pub fn check_binary(binary: &Binary, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
-    let mut findings = match program_findings(binary) {
+    let mut findings = match crate::check::findings(binary) {
         Ok(findings) => findings,
         Err(error) => vec![Finding::from_failure(error)?],
     };
@@ -92,20 +92,6 @@ fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
     } else if !has_tensors && options.against.is_some() {
         let text = "there is no tensor file here to compare with the checkpoint";
         findings.push(Finding::new(Severity::Error, "not-compared", text).in_file(folder));
-    }
-    Ok(findings)
-}
-
-fn program_findings(binary: &Binary) -> Result<Vec<Finding>> {
-    let mut findings = Vec::new();
-    for found in crate::check::check(binary)? {
-        let severity = if found.severity == "error" { Severity::Error } else { Severity::Warning };
-        let mut finding = Finding::new(severity, found.rule, found.message);
-        finding.program = found.program.map(Into::into);
-        finding.operation = found.operation;
-        finding.name = found.name.map(Into::into);
-        finding.location = found.location.map(Into::into);
-        findings.push(finding);
     }
     Ok(findings)
 }
