@@ -225,7 +225,7 @@ def against_onnx_runtime() -> Iterator[Row]:
 
 
 def device_mode() -> Iterator[Row]:
-    """The cost of reproducing the chip's arithmetic. The two modes differ, so nothing is compared."""
+    """The cost of reproducing the chip's arithmetic. The modes differ, so nothing is compared."""
     array = weights(SHAPE)
     for dtype, axis in (("int8", None), ("int32", None), ("int32", 1)):
         scale = SCALE if axis is None else channel_scales(SHAPE[axis])

@@ -38,7 +38,7 @@ jobs:
           python -m pip install --upgrade pip
           python -m pip install pytest dist/*.whl
           python examples/main_job.py
-          python -m pytest tests/tensors/test_tensors.py tests/tables tests/project/test_threads.py
+          python -m pytest tests/*/test_{tensors,building,views,threads,reading,writing}.py
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}-${{ matrix.python }}

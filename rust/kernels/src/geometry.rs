@@ -162,7 +162,7 @@ impl Geometry {
         }
         row_strides.reverse();
         ensure!(
-            height % tile_height == 0,
+            height.is_multiple_of(tile_height),
             Shape,
             "the alignment {alignment:?} gives {height} rows, which is not a whole number of tiles"
         );
