@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::identity::FileId;
 use super::stream::Target;
 use crate::sniff::{Content, SNIFFED_BYTES};
-use crate::{Error, Result, error, warnings};
+use crate::{Error, Kind, Result, error, warnings};
 
 /// What an output would replace, where that is not plainly a file of another kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +60,10 @@ pub fn check_kind(output: &Path, new: Content) -> Result<Replacement> {
     if old == new {
         return Ok(Replacement::Harmless);
     }
+    // One function saves both kinds of program, and a name with no suffix favours neither.
+    if is_program(old) && is_program(new) && target.extension().is_none() {
+        return Ok(Replacement::Harmless);
+    }
     if is_known_binary(old) {
         return refuse(old);
     }
@@ -106,6 +110,10 @@ pub(super) fn check_written(output: &Path, written: &mut File) -> Result<()> {
     }
 }
 
+fn is_program(content: Content) -> bool {
+    matches!(content, Content::Binary(Kind::Ttnn | Kind::Ttm))
+}
+
 fn is_known_binary(content: Content) -> bool {
     !content.is_text() && content != Content::Unknown
 }
@@ -139,7 +147,6 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::Kind;
 
     const PROGRAM: &[u8] = b"\x40\0\0\0\x10\0\0\0TTNN";
     const TTNN: Content = Content::Binary(Kind::Ttnn);
@@ -147,7 +154,10 @@ mod tests {
     #[test]
     fn contents_count_first_and_then_the_name() {
         let harmless = Some(Replacement::Harmless);
-        let cases: [(&str, &[u8], Content, _); 9] = [
+        let cases: [(&str, &[u8], Content, _); 12] = [
+            ("program", PROGRAM, Content::Binary(Kind::Ttm), harmless),
+            ("program.ttnn", PROGRAM, Content::Binary(Kind::Ttm), None),
+            ("program", PROGRAM, Content::Binary(Kind::Ttsys), None),
             ("any", PROGRAM, TTNN, harmless),
             ("a.ttsys", PROGRAM, Content::Binary(Kind::Ttsys), None),
             ("a.json", PROGRAM, Content::Json, None),
