@@ -175,18 +175,17 @@ fn requantize_and_dequantize_agree_with_their_twins() {
             let q = (rng.i64(source.range().unwrap()) >> rng.u8(..32)) as i32;
             let (in_scale, in_zero) = from.at(position);
             let (out_scale, out_zero) = to.at(position);
-            let difference;
-            if from.axis.is_some() {
+            let difference = if from.axis.is_some() {
                 let ratio = divide(in_scale, out_scale);
                 requantized.push(truncate(q as f32 * ratio + (out_zero - in_zero * ratio)));
-                difference = q.wrapping_sub(in_zero as i32) as f32;
+                q.wrapping_sub(in_zero as i32) as f32
             } else {
                 let ratio = in_scale / out_scale;
                 let offset = (in_zero + bias(source)).mul_add(-ratio, out_zero);
                 let biased = q as f32 + bias(source);
                 requantized.push(round_per_tensor(biased, ratio, offset, to.target));
-                difference = q as f32 - in_zero;
-            }
+                q as f32 - in_zero
+            };
             dequantized.push(if difference == 0.0 { 0.0 } else { difference * in_scale });
             values.push(q);
         }

@@ -131,7 +131,7 @@ impl Distribution {
             let length = whole[axis];
             let piece = length.div_ceil(*devices);
             // As in ttnn, the last devices of a line may get nothing. Pieces must be equal.
-            if length % piece != 0 || (length / piece != *devices && !is_line) {
+            if !length.is_multiple_of(piece) || (length / piece != *devices && !is_line) {
                 return Err(error!(
                     Value,
                     "dimension {axis} has {length} elements, which do not split evenly over {devices} devices"

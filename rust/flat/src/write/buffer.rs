@@ -148,7 +148,7 @@ fn push_filler(builder: &mut FlatBufferBuilder<'static>, size: usize) {
         let len = builder.unfinished_data().len();
         match end - len {
             0 => return,
-            left if left < 4 || len % 4 != 0 => _ = builder.push(0_u8),
+            left if left < 4 || !len.is_multiple_of(4) => _ = builder.push(0_u8),
             left => _ = builder.create_vector(&BLOCK[..BLOCK.len().min(left / 4 * 4 - 4)]),
         }
     }

@@ -173,14 +173,14 @@ impl<'a> Converter<'a> {
         // A tag goes with its value, and the writer gives the root its stamp.
         for field in def.fields() {
             let is_stamp = is_root && field.slot == Stamp::SLOT;
-            if !is_tag(field) && !is_stamp {
+            if !(is_tag(field) || is_stamp) {
                 self.field(table, sources[field.index], def, field)?;
             }
         }
         for old in table.def().fields() {
             let is_kept = sources.iter().flatten().any(|source| source.index == old.index);
             let is_stamp = is_root && old.name == Stamp::HASH_FIELD;
-            if !is_kept && !is_tag(old) && !is_stamp {
+            if !(is_kept || is_tag(old) || is_stamp) {
                 let step = PathStep::Field { table: old.table, name: old.name };
                 self.inside(step, |this| this.drop_field(table, old))?;
             }
