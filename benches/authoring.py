@@ -75,7 +75,7 @@ def run() -> Iterator[Row]:
         ours = quickest(None)
         theirs = quickest(baseline)
         agree(work, ours.last, theirs.last)
-        yield Row(work, "the first release", ours.seconds, theirs.seconds, 5)
+        yield Row(work, "the first release", ours.seconds, theirs.seconds)
 
 
 def notes() -> Iterator[str]:

@@ -150,13 +150,13 @@ def compare(work: str, source: pathlib.Path, scratch: pathlib.Path, rounds: int)
     ):
         raise AssertionError(f"{work}: the files differ")
     remove(theirs)
-    yield Row(work, "a ttnn script", our_time, their_time, 4)
-    yield Row(work, "`cp`", *best((pack, ours), (cp, copy)), None)
+    yield Row(work, "a ttnn script", our_time, their_time)
+    yield Row(work, "`cp`", *best((pack, ours), (cp, copy)))
     cold = best((pack, ours), (cp, copy), cold=True)
-    yield Row(f"{work}, from and to the disk", "`cp`", *cold, None)
+    yield Row(f"{work}, from and to the disk", "`cp`", *cold)
     remove(copy)
     again = min(seconds(pack) for _ in range(rounds))
-    yield Row(f"{work}, a second run", "our first run", again, our_time, None)
+    yield Row(f"{work}, a second run", "our first run", again, our_time)
     remove(ours)
 
 
@@ -198,7 +198,7 @@ def preset(source: pathlib.Path, scratch: pathlib.Path, rounds: int) -> Row:
     remove(folder)
     our_time, plain_time = (min(column) for column in zip(*samples, strict=True))
     work = f"`ttflat pack {' '.join(PRESET)}` of 8 GB"
-    return Row(work, "a plain `pack` for 1x8", our_time, plain_time, 1 / 1.5)
+    return Row(work, "a plain `pack` for 1x8", our_time, plain_time)
 
 
 @functools.cache

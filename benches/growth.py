@@ -37,29 +37,8 @@ def build(path: str, count: int, changed: int | None = None) -> None:
     ttflat.save(path, program)
 
 
-def create_buffers(count: int) -> None:
-    """Buffers of several sizes. Some are freed, so that later ones must search among the gaps."""
-    program = ttflat.MetalProgram()
-    live = []
-    for index in range(count):
-        shape = (1, 32 * (1 + index % 7))
-        live.append(program.buffer(shape, "bfloat16", layout="row_major", memory="dram"))
-        if index % 3 == 2:
-            program.deallocate(live.pop(-2))
-
-
-def create_queues(count: int) -> None:
-    program = ttflat.MetalProgram()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # The runtime takes only one queue.
-        for index in range(count):
-            program.queue(f"queue_{index}")
-
-
 STEPS: dict[str, Callable[[int], object]] = {
     "Build with `TTNNProgram`, and save": lambda count: build("a.ttnn", count),
-    "`MetalProgram.buffer`": create_buffers,
-    "`MetalProgram.queue`": create_queues,
     "Open and verify": lambda _: ttflat.open("a.ttnn"),
     "Open and `check`": lambda _: expect(ttflat.check("a.ttnn") == []),
     "Open two and `diff`": lambda _: expect(len(ttflat.diff("a.ttnn", "b.ttnn")) == 1),
@@ -159,9 +138,14 @@ def diff_chains(folder: pathlib.Path, count: int) -> Work:
 
 def metal_buffers(_folder: pathlib.Path, count: int) -> Work:
     def allocate() -> None:
+        """Buffers of several sizes. Some are freed, so that later ones search among the gaps."""
         program = ttflat.MetalProgram()
-        for _ in range(count):
-            program.buffer((32, 32), memory="dram")
+        live = []
+        for index in range(count):
+            shape = (1, 32 * (1 + index % 7))
+            live.append(program.buffer(shape, "bfloat16", layout="row_major", memory="dram"))
+            if index % 3 == 2:
+                program.deallocate(live.pop(-2))
 
     return allocate
 

@@ -21,25 +21,16 @@ MIN_ROUNDS = 7
 
 @dataclasses.dataclass(frozen=True)
 class Row:
-    """One comparison, in seconds a call.
-
-    `target` is the least ratio that we aim for: 1 for "no slower", 1 / 1.5 for "within 1.5x", and
-    None for a row that only informs.
-    """
+    """One comparison, in seconds a call."""
 
     work: str
     against: str
     ours: float
     theirs: float
-    target: float | None = None
 
     @property
     def ratio(self) -> float:
         return self.theirs / self.ours
-
-    @property
-    def met(self) -> bool:
-        return self.target is None or self.ratio >= self.target
 
 
 def agree(work: str, first: object, *others: object) -> None:

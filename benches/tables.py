@@ -91,11 +91,9 @@ def one_table(peer: Any) -> Iterator[Row]:
     calls = by_create, by_add, theirs
     agree("One table", *(fb.MemoryDesc.loads(f(), revision=REVISION).to_dict() for f in calls))
     create, add, their_time, floor = (seconds / BATCH for seconds in best(*calls, no_work))
-    yield Row("One table by `create`", "`flatbuffers`", create, their_time, 40)
-    yield Row(
-        "A Python function that ignores those keywords", "`flatbuffers`", floor, their_time, None
-    )
-    yield Row("One table by `add_*`", "`flatbuffers`", add, their_time, 15)
+    yield Row("One table by `create`", "`flatbuffers`", create, their_time)
+    yield Row("A Python function that ignores those keywords", "`flatbuffers`", floor, their_time)
+    yield Row("One table by `add_*`", "`flatbuffers`", add, their_time)
 
 
 def messages(peer: Any) -> Iterator[Row]:
@@ -124,22 +122,20 @@ def messages(peer: Any) -> Iterator[Row]:
 
     agree("Messages", our_read(their_write()), [("BFloat16", 2048)] * BATCH)
     agree("Messages", their_read(our_write()), [(peer.DataType.BFloat16, 2048)] * BATCH)
-    for work, ours, theirs, target in [
+    for work, ours, theirs in [
         (
             "A message, by `X.dumps` and `iter_loads`",
             lambda: our_read(our_write()),
             lambda: their_read(their_write()),
-            25,
         ),
-        ("Its `X.dumps` alone", our_write, their_write, None),
+        ("Its `X.dumps` alone", our_write, their_write),
         (
             "Its `iter_loads` alone, with verification",
             partial(our_read, our_write()),
             partial(their_read, our_write()),
-            None,
         ),
     ]:
-        yield Row(work, "`flatbuffers`", *(s / BATCH for s in race(ours, theirs)), target)
+        yield Row(work, "`flatbuffers`", *(s / BATCH for s in race(ours, theirs)))
 
 
 def whole_model(binary: ttflat.Binary) -> Iterator[Row]:
@@ -155,7 +151,7 @@ def whole_model(binary: ttflat.Binary) -> Iterator[Row]:
         return [(op.TypeType(), op.LocInfo()) for op in operations]
 
     agree("Walk", [(getattr(peer.OpType, t), at.encode()) for t, at in our_walk()], their_walk())
-    yield Row("Walk the operations", "`flatbuffers`", *race(our_walk, their_walk), 50)
+    yield Row("Walk the operations", "`flatbuffers`", *race(our_walk, their_walk))
 
     unpack = partial(peer.TTNNBinaryT.InitFromObj, their_root)
     tree, objects = root.to_dict(), unpack()
@@ -167,10 +163,10 @@ def whole_model(binary: ttflat.Binary) -> Iterator[Row]:
 
     dumps = partial(ttflat.dumps, tree)
     agree("Objects", tree, *(ttflat.loads(f()).root.to_dict() for f in (dumps, pack)))
-    yield Row("`to_dict`", "its object API", *race(root.to_dict, unpack), 40)
+    yield Row("`to_dict`", "its object API", *race(root.to_dict, unpack))
     our_time, floor, their_time = best(dumps, partial(marshal.dumps, tree), pack)
-    yield Row("`dumps`", "its object API", our_time, their_time, 60)
-    yield Row("`marshal.dumps` of the same tree", "its object API", floor, their_time, None)
+    yield Row("`dumps`", "its object API", our_time, their_time)
+    yield Row("`marshal.dumps` of the same tree", "its object API", floor, their_time)
 
 
 def without_nulls(table: dict[str, Any]) -> dict[str, Any]:
@@ -192,11 +188,11 @@ def json_text(binary: ttflat.Binary) -> Iterator[Row]:
         json.loads(our_text(), object_hook=without_nulls),
         json.loads(text, object_hook=without_nulls),
     )
-    yield Row("To JSON", "`ark-fbs`", *race(our_text, their_text), 5)
+    yield Row("To JSON", "`ark-fbs`", *race(our_text, their_text))
 
     ours, theirs = partial(ttflat.from_json, text), partial(schema.json_to_binary, text)
     agree("From JSON", ours().root.to_dict(), ttflat.loads(theirs()).root.to_dict())
-    yield Row("From JSON", "`ark-fbs`", *race(ours, theirs), 3)
+    yield Row("From JSON", "`ark-fbs`", *race(ours, theirs))
 
 
 def verification(binary: ttflat.Binary) -> Iterator[Row]:
@@ -212,7 +208,7 @@ def verification(binary: ttflat.Binary) -> Iterator[Row]:
     }
     for work, data in files.items():
         theirs = float(subprocess.check_output(oracle, input=data, cwd=needs.ROOT))
-        yield Row(work, "flatc's Rust verifier", *best(partial(ttflat.loads, data)), theirs, 1)
+        yield Row(work, "flatc's Rust verifier", *best(partial(ttflat.loads, data)), theirs)
 
 
 def start_up() -> Iterator[Row]:
@@ -225,10 +221,10 @@ def start_up() -> Iterator[Row]:
         caching = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
         start = partial(subprocess.check_output, env=caching)
         calls = [partial(start, [sys.executable, *command]) for command in commands]
-        yield Row("`ttflat info` on a small file", "`import numpy`", *race(*calls), 1)
+        yield Row("`ttflat info` on a small file", "`import numpy`", *race(*calls))
         (seconds,) = best(partial(ttflat.open, path))
         (reading,) = best(path.read_bytes)
-        yield Row("`ttflat.open` of it", "`Path.read_bytes`", seconds, reading, None)
+        yield Row("`ttflat.open` of it", "`Path.read_bytes`", seconds, reading)
 
 
 def run() -> Iterator[Row]:

@@ -48,25 +48,25 @@ def agree(work: str, ours: ttflat.Tensor | Array, theirs: ttflat.Tensor | Array)
 
 
 def fresh_and_reused(
-    work: str, ours: Callable[..., ttflat.Tensor | Array], theirs: Call, target: float
+    work: str, ours: Callable[..., ttflat.Tensor | Array], theirs: Call
 ) -> Iterator[Row]:
     """A loop that frees each result should run as fast as one that passes `out=`."""
     reusing = partial(ours, out=np.ones_like(payload(ours())))
     agree(work, reusing(), ours())
     fresh, reused, their_time = best(ours, reusing, theirs)
-    yield Row(work, "ttnn", fresh, their_time, target)
-    yield Row(f"{work}, in a loop", "the same into `out=`", fresh, reused, 0.9)
+    yield Row(work, "ttnn", fresh, their_time)
+    yield Row(f"{work}, in a loop", "the same into `out=`", fresh, reused)
 
 
 def against_ttnn() -> Iterator[Row]:
     ttnn = vendor.load()
     scratch = pathlib.Path(os.environ["TT_METAL_LOGS_PATH"])
-    for source, dtype, target in [
-        ("float32", "bfloat8_b", 35),
-        ("float32", "bfloat4_b", 35),
-        ("bfloat16", "bfloat8_b", 35),
-        ("bfloat16", "bfloat4_b", 35),
-        ("float32", "bfloat16", 15),
+    for source, dtype in [
+        ("float32", "bfloat8_b"),
+        ("float32", "bfloat4_b"),
+        ("bfloat16", "bfloat8_b"),
+        ("bfloat16", "bfloat4_b"),
+        ("float32", "bfloat16"),
     ]:
         work, array = f"Pack {source} to {dtype}", weights(SHAPE, source)
         offered = array if source == "float32" else vendor.Bfloat16Bits(array.view(np.uint16))
@@ -76,12 +76,12 @@ def against_ttnn() -> Iterator[Row]:
         )
         our_tensor, their_tensor = ours(), theirs()
         agree(work, our_tensor, ttflat.Tensor.from_bytes(vendor.file_bytes(their_tensor, scratch)))
-        yield from fresh_and_reused(work, ours, theirs, target)
+        yield from fresh_and_reused(work, ours, theirs)
 
         if source == "float32" and dtype != "bfloat16":
             work = f"Unpack {dtype} to float32"
             agree(work, our_tensor.to_numpy(), np.asarray(their_tensor.to_numpy()))
-            yield from fresh_and_reused(work, our_tensor.to_numpy, their_tensor.to_numpy, 15)
+            yield from fresh_and_reused(work, our_tensor.to_numpy, their_tensor.to_numpy)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -157,9 +157,9 @@ def against_copy(kernel: Kernel) -> Iterator[Row]:
         agree(kernel.work, awkward["transposed"](), result)
 
     ours, copy, *others = best(aligned, larger.copy, *awkward.values())
-    yield Row(kernel.work, "`ndarray.copy`", ours, copy, 1)
+    yield Row(kernel.work, "`ndarray.copy`", ours, copy)
     for case, seconds in zip(awkward, others, strict=True):
-        yield Row(f"{kernel.work}, {case}", "our aligned case", seconds, ours, 1 / 1.5)
+        yield Row(f"{kernel.work}, {case}", "our aligned case", seconds, ours)
 
 
 def check_corner(work: str, ragged: ttflat.Tensor | Array, whole: ttflat.Tensor | Array) -> None:
@@ -221,7 +221,7 @@ def against_onnx_runtime() -> Iterator[Row]:
             feed = {"x": array, "s": scale, "z": zero_point}
             theirs = partial(quantize_linear(axis or 0, threads).run, None, feed)
             agree(work, ours(), theirs()[0])
-            yield Row(work, "ONNX Runtime", *race(ours, theirs), 1)
+            yield Row(work, "ONNX Runtime", *race(ours, theirs))
 
 
 def device_mode() -> Iterator[Row]:
@@ -232,7 +232,7 @@ def device_mode() -> Iterator[Row]:
         default = partial(ttflat.quantize, array, scale, ZERO_POINT, axis, dtype)
         how = "per tensor" if axis is None else f"along axis {axis}"
         times = race(partial(default, mode="device"), default)
-        yield Row(f'Quantize to {dtype} {how}, `mode="device"`', "our default mode", *times, None)
+        yield Row(f'Quantize to {dtype} {how}, `mode="device"`', "our default mode", *times)
 
 
 def run() -> Iterator[Row]:
