@@ -1,20 +1,13 @@
-//! Spreads work over threads that live only for one call, so a forked child works too.
+//! What a kernel may use, and how its jobs are spread over threads.
 
+use std::error::Error as _;
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError};
-use std::thread;
 
-use ttflat_support::cancel;
+use ttflat_support::{cancel, parallel};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::simd::Level;
-
-/// Starting a thread takes about as long as converting this many bytes.
-const BYTES_PER_THREAD: usize = 1 << 20;
-
-/// More threads than this get no more bandwidth from memory. Their buffers stay under 16 MB.
-const MAX_THREADS: usize = 16;
 
 /// The elements in one job.
 pub(crate) const JOB_ELEMENTS: usize = 256 << 10;
@@ -36,31 +29,14 @@ impl Default for Execution {
 
 /// `TTFLAT_THREADS` if it is set, or else the CPUs that this process may run on.
 pub fn default_threads() -> Result<NonZeroUsize> {
-    let setting = std::env::var("TTFLAT_THREADS").unwrap_or_default();
-    let text = setting.trim();
-    if text.is_empty() {
-        return Ok(thread::available_parallelism().unwrap_or(NonZeroUsize::MIN));
-    }
-    text.parse().map_err(|_| {
-        Error::new(
-            ErrorKind::Parameter,
-            format_args!("expected a number above 0 in TTFLAT_THREADS, found {text:?}"),
-        )
-    })
+    parallel::default_threads().map_err(|cause| Error::new(ErrorKind::Parameter, cause))
 }
 
 impl Execution {
     /// How many threads to use for work on so many bytes.
     pub(crate) fn threads_for(self, bytes: usize) -> Result<usize> {
-        let worthwhile = (bytes / BYTES_PER_THREAD).min(MAX_THREADS);
-        if worthwhile <= 1 {
-            return Ok(1);
-        }
-        let allowed = match self.threads {
-            Some(threads) => threads,
-            None => default_threads()?,
-        };
-        Ok(allowed.get().min(worthwhile))
+        parallel::threads_for(self.threads, bytes)
+            .map_err(|cause| Error::new(ErrorKind::Parameter, cause))
     }
 }
 
@@ -81,31 +57,10 @@ pub(crate) fn run_jobs<J: Send, S: Default>(
     if threads == 1 {
         return run_in_order(jobs, &work);
     }
-    let jobs: Vec<_> = jobs.collect();
-    let threads = threads.min(jobs.len()).max(1);
-    let queue = Mutex::new(jobs.into_iter());
-    // Two threads that touch one new huge page both zero it, so each takes many adjacent jobs at
-    // once. The batches shrink, so that all threads finish together.
-    let next_batch = || {
-        let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
-        let count = queue.len().div_ceil(2 * threads);
-        (count > 0).then(|| queue.by_ref().take(count).collect::<Vec<_>>())
-    };
-    let worker = || run_in_order(std::iter::from_fn(next_batch).flatten(), &work);
-    let token = cancel::Token::current();
-    let helper = || token.run(worker).map_err(Error::interrupted)?;
-    thread::scope(|scope| {
-        let mut helpers = Vec::new();
-        for _ in 1..threads {
-            // If the system refuses a thread, the others do its share.
-            helpers.extend(thread::Builder::new().spawn_scoped(scope, helper).ok());
-        }
-        let mut result = worker();
-        for helper in helpers {
-            let theirs = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            result = result.and(theirs);
-        }
-        result
+    let results = parallel::map(threads, jobs.collect(), |state, job| Ok(work(state, job)?));
+    results.map(drop).map_err(|cause| {
+        let own = cause.source().and_then(|source| source.downcast_ref::<Error>()).cloned();
+        own.unwrap_or_else(|| Error::interrupted(cause))
     })
 }
 
@@ -123,6 +78,8 @@ fn run_in_order<J, S: Default>(
 
 #[cfg(test)]
 mod tests {
+    use std::thread;
+
     use super::*;
 
     #[test]

@@ -11,7 +11,8 @@ use crate::{Result, cancel, error};
 /// Starting a thread takes about as long as going through this many bytes.
 const BYTES_PER_THREAD: usize = 1 << 20;
 
-/// More threads than this get no more bandwidth from memory.
+/// More threads than this get no more bandwidth from memory. The kernels' buffers for them stay
+/// under 16 MB.
 const MAX_THREADS: usize = 16;
 
 /// `TTFLAT_THREADS` if it is set, or else the CPUs that this process may run on.
