@@ -92,6 +92,22 @@ def test_a_data_frame_may_name_its_columns_by_paths(pa):
         assert dicts(dumps(rows)) == expected
 
 
+def test_a_series_of_structs_keeps_its_names():
+    polars = needs.module("polars", "arrow")
+    series = polars.concat([polars.Series([{"x": 16, "y": 32}])] * 2, rechunk=False)
+    batch = loads(dumps({"tile_shape": series}, fb.MemoryDesc), fb.MemoryDesc)
+    assert [(desc.tile_shape.y, desc.tile_shape.x) for desc in batch] == [(32, 16)] * 2
+
+
+def test_invalid_arrow_is_refused(pa):
+    for texts in [
+        pa.array([b"ok", b"\xff\xfe"]).view(pa.string()),
+        pa.DictionaryArray.from_arrays([5, 5], ["a"], safe=False),
+    ]:
+        with pytest.raises(ValueError, match="Arrow data cannot be read"):
+            dumps({"loc_info": texts}, fb.Operation)
+
+
 def test_the_index_of_a_filtered_pandas_frame_is_no_column(pa):
     frame = needs.module("pandas").DataFrame({"dim": [1, 5, 2, 7, 9]})
     assert dumps(frame[frame.dim > 2]) == dumps({"dim": [5, 7, 9]})

@@ -9,7 +9,7 @@ import pytest
 
 import ttflat
 import ttflat.ttnn as fb
-from support import messages, needs
+from support import messages, needs, specimens
 from support.messages import OP, REVISION, dicts, dumps, loads
 
 
@@ -92,6 +92,26 @@ def test_a_fill_is_never_wrapped_or_cut(fill, dtype):
     assert (column.tolist(), column.dtype) == ([2**32 - 1, fill], dtype)
 
 
+@pytest.mark.parametrize(("fill", "dtype"), [(0.5, "f4"), (1e300, "f8"), (2**53 + 1, "O")])
+def test_a_fill_is_never_rounded(fill, dtype):
+    batch = loads(dumps([{}], fb.RequantizeOpParams), fb.RequantizeOpParams)
+    (column,) = batch.columns("in_scale.PerTensorScale.scale", fill=fill).values()
+    assert (column.tolist(), column.dtype) == ([fill], dtype)
+
+
+def test_a_huge_column_from_a_small_file_is_refused():
+    operations = [{"debug_info": "x" * 100_000}] * 3000
+    binary = ttflat.loads(ttflat.dumps({"programs": [{"operations": operations}]}))
+    with pytest.raises(ttflat.LimitError, match="smaller slice"):
+        binary.select(fb.Operation).columns("debug_info")
+
+
+def test_a_file_in_a_container_is_read_as_iter_loads_reads_it():
+    container = specimens.binaries()["container"]
+    expected = as_dicts(fb.TTNNBinary.iter_loads(container))
+    assert as_dicts(fb.TTNNBinary.loads_many(container)) == expected
+
+
 @pytest.mark.parametrize(
     ("path", "message"),
     [("out", "add one of its fields"), ("dim[0]", "no vector"), ("out.id", "id"), ("a[", "path")],
@@ -156,8 +176,9 @@ def test_a_decoder_takes_any_chunks_and_copies_them():
     batch = decoder.feed(chunk)
     chunk[:] = bytes(len(chunk))
     assert as_dicts(batch) == dicts(data)[:8]
-    with pytest.raises(ttflat.FormatError, match=r"messages\[8\].*truncated"):
-        decoder.close()
+    for call in (decoder.close, lambda: decoder.feed(data[-1:])):
+        with pytest.raises(ttflat.FormatError, match=r"messages\[8\].*truncated"):
+            call()
 
 
 def test_a_decoder_keeps_raising_after_bad_bytes_and_after_its_end():

@@ -87,6 +87,11 @@ def test_structs(columns):
     same_as_rows(columns, [{"tile_shape": (1, 2)}, {"tile_shape": (3, 2)}], fb.MemoryDesc)
 
 
+def test_a_dict_that_holds_arrays_is_a_group_of_columns():
+    columns = {"out": {"global_id": np.arange(2), "desc": {"shape": np.array([5, 6])}}}
+    same_as_rows(columns, [{"out": {"global_id": id, "desc": {"shape": [5, 6]}}} for id in (0, 1)])
+
+
 def test_what_is_masked_is_absent():
     ids = np.ma.array([1, -2, 3], mask=[False, True, False])
     shapes = np.ma.array([[1, 2], [3, 4], [5, 6]], mask=[[1, 1], [1, 1], [0, 0]])

@@ -44,7 +44,9 @@ def _common_type(dtype: Any, fill: Any) -> Any:
         return object
     is_float = isinstance(fill, float | np.floating)
     if dtype.kind == "f":
-        return dtype
+        with np.errstate(over="ignore"):
+            exact = [kind for kind in (dtype.type, np.float64) if kind(fill).item() == fill]
+        return dtype if fill != fill else (*exact, object)[0]
     if dtype.kind == "b" and isinstance(fill, bool | np.bool_):
         return dtype
     if dtype.kind in "iu" and not is_float and np.iinfo(dtype).min <= fill <= np.iinfo(dtype).max:

@@ -25,7 +25,7 @@ const BLOCK_ROWS: usize = 64;
 /// How many rows ahead memory is asked for.
 const PREFETCH_ROWS: usize = BLOCK_ROWS;
 
-/// A row costs about as much time as so many bytes do elsewhere.
+/// The work of one row, as the bytes that a copy moves in that time. It sets the thread count.
 const BYTES_PER_ROW: usize = 128;
 
 /// A column to read.
@@ -163,13 +163,11 @@ fn read_run(readers: &[Reader<'_>], run: &Run, mut outputs: Vec<Output<'_>>) -> 
     }
     for start in (0..run.range.len()).step_by(BLOCK_ROWS) {
         let block = start..run.range.len().min(start + BLOCK_ROWS);
-        let results = readers
-            .iter()
-            .zip(&mut outputs)
-            .map(|(reader, output)| reader.read_block(run, block.clone(), output));
-        if let Some((_, error)) =
-            results.filter_map(std::result::Result::err).min_by_key(|(index, _)| *index)
-        {
+        let mut failures = Vec::new();
+        for (reader, output) in readers.iter().zip(&mut outputs) {
+            failures.extend(reader.read_block(run, block.clone(), output).err());
+        }
+        if let Some((_, error)) = failures.into_iter().min_by_key(|(index, _)| *index) {
             return Err(error);
         }
     }
@@ -201,7 +199,7 @@ impl Reader<'_> {
                 _ => self.read_cell(run, row, index, output).map_err(|error| {
                     (
                         index,
-                        self.batch.blame(
+                        self.batch.locate_error(
                             error.in_field(self.request.path.to_owned()),
                             run.first + index,
                             row,
@@ -275,9 +273,25 @@ impl Reader<'_> {
                 let names = cells.words().iter().map(|&bits| arrow_types::flag_names(def, bits));
                 self.texts(names, nulls)
             }
-            Content::Text => self.texts(self.spans(&cells, 1).map(Ok), nulls),
+            Content::Text => {
+                self.check_size(self.spans(&cells, 1).map(<[u8]>::len).sum())?;
+                self.texts(self.spans(&cells, 1).map(Ok), nulls)
+            }
             Content::Numbers(scalar) => self.vectors(scalar, &cells, nulls),
         }
+    }
+
+    /// Refuses a huge column from a small buffer, whose rows share one value or are padded to one.
+    fn check_size(&self, size: usize) -> Result<()> {
+        let limit = read::max_expanded_bytes(self.batch.bytes.len());
+        if size > limit {
+            let path = quoted(self.request.path);
+            return Err(error!(
+                Limit,
+                "the column {path} would take {size} bytes, and {limit} are allowed; take a smaller slice"
+            ));
+        }
+        Ok(())
     }
 
     /// The bytes of each row's string or vector, whose elements have `size` bytes.
@@ -338,6 +352,7 @@ impl Reader<'_> {
             );
             return Err(self.in_row(error, row));
         }
+        self.check_size(rows.saturating_mul(longest * scalar.size()))?;
         let mut values = Cells::new(rows, longest * scalar.size())?;
         let outputs = values.bytes().chunks_exact_mut((longest * scalar.size()).max(1));
         for (output, vector) in outputs.zip(self.spans(cells, scalar.size())) {

@@ -40,7 +40,7 @@ impl Decoder {
     pub fn feed(&mut self, chunk: &[u8]) -> Result<Batch> {
         match self.state {
             State::Open => append(&mut self.pending, chunk)?,
-            State::Damaged => {}
+            State::Damaged => return self.take(self.pending.len()),
             State::Closed => return Err(error!(Value, "this Decoder is closed")),
         }
         self.take(complete_size(&self.pending))

@@ -141,7 +141,8 @@ impl Batch {
     pub fn locate(&self, index: usize) -> Result<Location> {
         let run = self.run_of(index)?;
         let row = run.rows()[index - run.first];
-        let (message, position) = self.place(row).map_err(|error| self.blame(error, index, row))?;
+        let (message, position) =
+            self.place(row).map_err(|error| self.locate_error(error, index, row))?;
         Ok(Location { message, position, def: run.part.def, revision: run.part.revision })
     }
 
@@ -183,7 +184,7 @@ impl Batch {
 
     /// Names the row, and the file, in an error whose path starts inside the row's table.
     #[cold]
-    pub(super) fn blame(&self, error: Error, index: usize, row: Row) -> Error {
+    pub(super) fn locate_error(&self, error: Error, index: usize, row: Row) -> Error {
         if error.is_fatal() {
             return error;
         }

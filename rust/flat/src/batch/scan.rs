@@ -23,8 +23,11 @@ const MAX_SHAPES: usize = 2048;
 /// From this size on, stepping from message to message costs little beside verifying them.
 const LARGE_MESSAGE: usize = 4096;
 
-/// So many rows pass between two looks at the room for them, and for Ctrl-C.
+/// How often, in rows, the scan checks for Ctrl-C and grows its index.
 const ROWS_PER_CHECK: usize = 4096;
+
+/// The first check comes after this many rows, whose mean size predicts the size of the index.
+const FIRST_CHECK: usize = 64;
 
 /// A few small messages at the start of a huge file must not reserve a huge index.
 const MAX_RESERVED_ROWS: usize = 4 << 20;
@@ -57,7 +60,7 @@ pub struct MessageType {
     pub(super) def: &'static TableDef,
     pub(super) revision: Revision,
     /// Whether each message is a file that names its own revision.
-    is_open: bool,
+    has_own_revisions: bool,
 }
 
 impl MessageType {
@@ -66,7 +69,11 @@ impl MessageType {
         let is_root = Kind::ALL.iter().any(|kind| kind.root() == table);
         let chosen =
             revision.or(is_root.then(Revision::newest)).ok_or_else(|| needs_revision(table))?;
-        Ok(Self { def: chosen.table(table)?, revision: chosen, is_open: revision.is_none() })
+        Ok(Self {
+            def: chosen.table(table)?,
+            revision: chosen,
+            has_own_revisions: revision.is_none(),
+        })
     }
 
     /// The table.
@@ -76,7 +83,7 @@ impl MessageType {
 
     /// The revision that was given.
     pub fn revision(self) -> Option<Revision> {
-        (!self.is_open).then_some(self.revision)
+        (!self.has_own_revisions).then_some(self.revision)
     }
 }
 
@@ -89,7 +96,7 @@ pub(super) struct Origin {
 
 impl Origin {
     #[cold]
-    pub fn blame(self, error: Error, row: usize, byte: usize) -> Error {
+    pub fn locate_error(self, error: Error, row: usize, byte: usize) -> Error {
         if error.is_fatal() {
             return error;
         }
@@ -148,7 +155,7 @@ fn scan_pieces(
         count += scan.rows.len();
         position = scan.end;
         if let Some(error) = scan.error {
-            return Err(origin.blame(error, count, position));
+            return Err(origin.locate_error(error, count, position));
         }
         parts.push(Part {
             def: ty.def,
@@ -181,7 +188,7 @@ impl Scan {
 
     fn messages(&mut self, bytes: &[u8], verify: bool) -> Result<()> {
         while self.end < self.piece.end {
-            if self.rows.len() % ROWS_PER_CHECK == 64 {
+            if self.rows.len() % ROWS_PER_CHECK == FIRST_CHECK {
                 cancel::check()?;
                 self.make_room()?;
             }
@@ -278,11 +285,12 @@ fn scan_files(bytes: &Bytes, kind: Kind, options: OpenOptions, origin: Origin) -
     let mut position = 0;
     while position < bytes.len() {
         cancel::check()?;
-        let binary = open_file(bytes.slice(position..), kind, options)
-            .map_err(|error| origin.blame(error, count, position))?;
+        let (binary, size) = open_file(bytes.slice(position..), kind, options)
+            .map_err(|error| origin.locate_error(error, count, position))?;
         let def = binary.root()?.def();
         let revision = binary.revision();
-        let row = Row::new(position, None);
+        // A file in a container starts further on.
+        let row = Row::new(binary.bytes().as_ptr().addr() - bytes.as_ptr().addr(), None);
         match found.parts.last_mut() {
             Some(part) if std::ptr::eq(part.def, def) && part.revision == revision => {
                 part.rows.push(row)
@@ -293,18 +301,19 @@ fn scan_files(bytes: &Bytes, kind: Kind, options: OpenOptions, origin: Origin) -
             found.warning = Some(format!("messages[{}]: {warning}", origin.row + count));
         }
         count += 1;
-        position += binary.bytes().len();
+        position += size;
     }
     Ok(found)
 }
 
-/// The file that `rest` starts with.
-fn open_file(rest: Bytes, kind: Kind, options: OpenOptions) -> Result<Binary> {
+/// The file that `rest` starts with, and the size of its message.
+fn open_file(rest: Bytes, kind: Kind, options: OpenOptions) -> Result<(Binary, usize)> {
     let bytes = rest.slice(..message_size(&rest)?.min(rest.len()));
     if let Some(found) = Binary::kind_of(&bytes).filter(|&found| found != kind) {
         return Err(error!(Format, "expected a .{kind} file, found a .{found} file").at(8));
     }
-    Binary::from_bytes(bytes, options)
+    let size = bytes.len();
+    Ok((Binary::from_bytes(bytes, options)?, size))
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Refuses, before any work, to spell out a huge tree that a small file describes by sharing.
 
+use ttflat_support::limits::DEFAULT_MAX_EXPANSION;
 use ttflat_support::{Error, Result, cancel, error};
 
 use super::memo::TableMemo;
@@ -35,6 +36,11 @@ pub fn check_structure(table: Table<'_>, max_expansion: usize) -> Result<()> {
 fn measure(table: Table<'_>, max_expansion: usize, is_structure_only: bool) -> Result<()> {
     let mut counter = ValueCounter::new(table.buffer().len(), max_expansion, is_structure_only);
     counter.table(&table, 0).map_err(|error| error.in_table(table.def().short_name()))
+}
+
+/// The most bytes of text or payload that `size` bytes may stand for, by default.
+pub(crate) fn max_expanded_bytes(size: usize) -> usize {
+    size.max(MIN_FILE_SIZE).saturating_mul(DEFAULT_MAX_EXPANSION * BYTES_PER_VALUE)
 }
 
 /// The values that several tables may have together.

@@ -10,7 +10,7 @@ mod view;
 mod walk;
 mod wire;
 
-pub(crate) use expansion::Allowance;
+pub(crate) use expansion::{Allowance, max_expanded_bytes};
 pub use expansion::{check_expansion, check_structure};
 pub use memo::TableMemo;
 pub(crate) use message::{check_prefix, root_position};

@@ -83,27 +83,16 @@ impl Template {
         };
         let mut stored: Vec<&Object> = Vec::new();
         for object in objects {
-            let pairs = |other: &Object| {
-                other
-                    .values
-                    .iter()
-                    .zip(&object.values)
-                    .map(|(&a, &b)| Pair::of(a, b))
-                    .collect::<Vec<_>>()
-            };
             if let Some(same) = stored.iter().find(|other| other.position == object.position) {
-                template.equal.extend(pairs(same));
+                template.equal.extend(same.pairs_with(object));
                 continue;
             }
-            template.unequal.extend(
-                stored
-                    .iter()
-                    .filter(|other| other.structure == object.structure)
-                    .map(|other| pairs(other)),
-            );
-            let from_start =
-                |&patch: &Patch| Patch { position: message.len() - patch.position, ..patch };
-            template.patches.extend(object.values.iter().map(from_start));
+            for other in stored.iter().filter(|other| other.structure == object.structure) {
+                template.unequal.push(other.pairs_with(object));
+            }
+            for &patch in &object.values {
+                template.patches.push(Patch { position: message.len() - patch.position, ..patch });
+            }
             stored.push(object);
         }
         template
@@ -153,15 +142,15 @@ impl Templates {
         known: usize,
     ) -> Result<&'w [u8]> {
         let has_room = self.count < MAX_TEMPLATES && known < MAX_PER_SHAPE;
-        let mut player = Player {
+        let mut trace_writer = TraceWriter {
             writer,
             shape: trace.shape().iter(),
             data: trace.data(),
             used: 0,
             objects: has_room.then(Vec::new),
         };
-        let position = player.table(def)?;
-        let objects = player.objects;
+        let position = trace_writer.table(def)?;
+        let objects = trace_writer.objects;
         let message = writer.finish(position, def);
         if let Some(objects) = objects {
             self.by_shape
@@ -204,8 +193,15 @@ struct Object {
     values: Vec<Patch>,
 }
 
+impl Object {
+    /// Each of its values beside the same one of an object of the same structure.
+    fn pairs_with(&self, other: &Self) -> Vec<Pair> {
+        self.values.iter().zip(&other.values).map(|(&own, &other)| Pair::of(own, other)).collect()
+    }
+}
+
 /// Writes a trace with the calls that the encoder would make for its tree.
-struct Player<'a> {
+struct TraceWriter<'a> {
     writer: &'a mut Writer,
     shape: std::slice::Iter<'a, u16>,
     data: &'a [u8],
@@ -215,7 +211,7 @@ struct Player<'a> {
     objects: Option<Vec<Object>>,
 }
 
-impl<'a> Player<'a> {
+impl<'a> TraceWriter<'a> {
     fn next_word(&mut self) -> u16 {
         self.shape.next().copied().unwrap_or(END)
     }

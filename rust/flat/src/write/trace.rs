@@ -10,7 +10,7 @@ use super::inline;
 use super::input::{FieldSink, Input, Item};
 use crate::schema::{Field, Revision, StructDef, TableDef, Type, same_name};
 
-/// A table takes two words of a shape, so a trace never nests as deep as the encoder allows.
+/// The longest shape. Each table takes two words, so this also keeps nesting below its limit.
 const MAX_WORDS: usize = 160;
 const MAX_DATA: usize = 1024;
 

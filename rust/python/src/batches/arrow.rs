@@ -59,6 +59,18 @@ pub fn import_table(object: &Object<'_>) -> Result<Option<Vec<RecordBatch>>> {
     Ok(Some(batches))
 }
 
+/// An array or chunked array of pyarrow, or a series of polars; `None` for anything else.
+pub fn import_column(object: &Object<'_>) -> Result<Option<ArrayRef>> {
+    for join_chunks in ["combine_chunks", "rechunk"] {
+        if let Some(method) = object.getattr_opt(join_chunks)?
+            && let Some([array]) = import(&method.call0()?)?.as_deref()
+        {
+            return Ok(Some(array.clone()));
+        }
+    }
+    import_array(object)
+}
+
 /// The one or more chunks of any Arrow data; `None` if `object` offers none.
 fn import(object: &Object<'_>) -> Result<Option<Vec<ArrayRef>>> {
     let Some(method) = object.getattr_opt(intern!(object.py(), "__arrow_c_stream__"))? else {
@@ -155,11 +167,14 @@ unsafe fn adopt(mut array: FFI_ArrowArray, schema: &FFI_ArrowSchema) -> ttflat::
         drop_buffers_of_nulls((&raw mut array).cast(), schema);
         from_ffi(array, schema)
     };
-    Ok(make_array(data.map_err(unreadable)?))
+    let data = data.map_err(unreadable)?;
+    // A producer can hand over text that is not UTF-8, or keys outside their dictionary.
+    data.validate_full().map_err(unreadable)?;
+    Ok(make_array(data))
 }
 
 /// One array; `None` if `object` offers none.
-pub fn import_array(object: &Object<'_>) -> Result<Option<ArrayRef>> {
+fn import_array(object: &Object<'_>) -> Result<Option<ArrayRef>> {
     let Some(method) = object.getattr_opt(intern!(object.py(), "__arrow_c_array__"))? else {
         return Ok(None);
     };

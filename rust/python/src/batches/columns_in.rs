@@ -10,14 +10,14 @@ use arrow_schema::Field;
 use foldhash::HashMap;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyMapping, PyString};
+use pyo3::types::{PyDict, PyList, PyMapping, PyString};
 use ttflat::build::{Input, Item, Value};
 use ttflat::schema::{TableDef, Type};
 use ttflat::{Revision, error};
 use ttflat_flat::batch::{Column, Columns, column_type, number_array};
 use ttflat_flat::write::snapshot;
 
-use super::arrow::import_array;
+use super::arrow::import_column;
 use crate::buffers::arrays::{self, as_ndarray};
 use crate::builders::input::Object;
 use crate::builders::numbers::scalar_of;
@@ -34,20 +34,48 @@ pub fn columns(
     revision: Revision,
 ) -> Result<Columns> {
     let mut columns = Columns::new();
-    for item in mapping.items()? {
-        let (path, values): (Any, Any) = item.extract()?;
-        let path = Object(path);
-        let path = path.field_name()?;
-        let column = column(&values, column_type(def, revision, path)?, revision);
-        let place =
-            |error: ttflat::Error| error.in_field(path.to_owned()).in_table(def.short_name());
-        columns.insert(path, column.map_err(|failure| failure.map(place))?)?;
+    for (path, values) in entries(mapping, "", def, revision)? {
+        let column = column(&values, column_type(def, revision, &path)?, revision);
+        let place = |error: ttflat::Error| error.in_field(path.clone()).in_table(def.short_name());
+        columns.insert(&path, column.map_err(|failure| failure.map(place))?)?;
     }
     Ok(columns)
 }
 
+/// Each path and its values. A dict that holds an array with rows is a group of columns, and any
+/// other dict is one value for all rows.
+fn entries<'py>(
+    mapping: &Bound<'py, PyMapping>,
+    prefix: &str,
+    def: &'static TableDef,
+    revision: Revision,
+) -> Result<Vec<(String, Any<'py>)>> {
+    let is_column = |(path, values): &(String, Any<'_>)| {
+        let ty = column_type(def, revision, path);
+        as_ndarray(values).is_some() && ty.is_ok_and(|ty| has_rows(values, ty).unwrap_or(false))
+    };
+    let mut found = Vec::new();
+    for item in mapping.items()? {
+        let (key, values): (Any, Any) = item.extract()?;
+        let path = format!("{prefix}{}", Object(key).field_name()?);
+        let inner = match values.cast_exact::<PyDict>() {
+            // A path ends with the schema, so a dict that holds itself is not followed for ever.
+            Ok(dict) if column_type(def, revision, &path).is_ok() => {
+                entries(dict.as_mapping(), &format!("{path}."), def, revision)?
+            }
+            _ => Vec::new(),
+        };
+        if inner.iter().any(is_column) {
+            found.extend(inner);
+        } else {
+            found.push((path, values));
+        }
+    }
+    Ok(found)
+}
+
 fn column(values: &Any<'_>, ty: Type, revision: Revision) -> Result<Column> {
-    if let Some(array) = import_array(&one_chunk(values)?)? {
+    if let Some(array) = import_column(values)? {
         return Ok(Column::Array(array));
     }
     let values = &as_array_or_list(values)?;
@@ -70,15 +98,7 @@ fn column(values: &Any<'_>, ty: Type, revision: Revision) -> Result<Column> {
     Ok(Column::Values(rows))
 }
 
-/// pyarrow's `ChunkedArray` as one array, which the interface can hand over.
-fn one_chunk<'py>(values: &Any<'py>) -> PyResult<Any<'py>> {
-    match values.getattr_opt(intern!(values.py(), "combine_chunks"))? {
-        Some(combine) => combine.call0(),
-        None => Ok(values.clone()),
-    }
-}
-
-/// A series of pandas or polars, or a tensor, as an ndarray or a list. Anything else as it is.
+/// A series of pandas, or a tensor, as an ndarray or a list. Anything else as it is.
 fn as_array_or_list<'py>(values: &Any<'py>) -> Result<Any<'py>> {
     let py = values.py();
     let is_known = as_ndarray(values).is_some()
@@ -92,19 +112,16 @@ fn as_array_or_list<'py>(values: &Any<'py>) -> Result<Any<'py>> {
     }
     let array = NUMPY.get(py)?.call_method1("asarray", (values,))?;
     // NumPy shows the missing values of a series as NaN, which must not be taken for a number.
-    for method in ["isna", "is_null"] {
-        if let Some(method) = values.getattr_opt(method)?
-            && method.call0()?.call_method0("any")?.is_truthy()?
-        {
-            let rows =
-                values.call_method0("to_list")?.cast_into::<PyList>().map_err(PyErr::from)?;
-            for (row, is_missing) in method.call0()?.try_iter()?.enumerate() {
-                if is_missing?.is_truthy()? {
-                    rows.set_item(row, py.None())?;
-                }
+    let Some(isna) = values.getattr_opt(intern!(py, "isna"))? else { return Ok(array) };
+    let missing = isna.call0()?;
+    if missing.call_method0("any")?.is_truthy()? {
+        let rows = values.call_method0("to_list")?.cast_into::<PyList>().map_err(PyErr::from)?;
+        for (row, is_missing) in missing.try_iter()?.enumerate() {
+            if is_missing?.is_truthy()? {
+                rows.set_item(row, py.None())?;
             }
-            return Ok(rows.into_any());
         }
+        return Ok(rows.into_any());
     }
     Ok(array)
 }

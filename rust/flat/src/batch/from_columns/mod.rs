@@ -30,7 +30,7 @@ use crate::schema::{Revision, TableDef};
 /// The rows that share their templates, and are one thread's job.
 const CHUNK_ROWS: usize = 16 << 10;
 
-/// A row costs about as much time as so many bytes do elsewhere.
+/// The work of one row, as the bytes that a copy moves in that time. It sets the thread count.
 const BYTES_PER_ROW: usize = 64;
 
 /// Columns of equal length, each named by its path of fields.

@@ -127,13 +127,15 @@ impl Planner {
         let mut entries = Vec::new();
         for field in def.fields().iter().filter(|field| !matches!(field.ty.element(), Type::Tag(_)))
         {
-            let tag = field
-                .is_union_part()
-                .then(|| given[union_pair(def, field)[0].index].take())
-                .flatten();
-            let Some(source) = given[field.index].take().or(tag.as_ref().map(|_| Source::Unset))
-            else {
-                continue;
+            let mut tag = None;
+            if field.is_union_part() {
+                tag = given[union_pair(def, field)[0].index].take();
+            }
+            let source = match given[field.index].take() {
+                Some(source) => source,
+                // A tag without a value must still be checked.
+                None if tag.is_some() => Source::Unset,
+                None => continue,
             };
             entries.extend(
                 self.entry(field, source, tag, rows).map_err(|error| error.in_field(field.name))?,

@@ -15,7 +15,7 @@ use crate::batch::arrow_types::{self, Cells, KEY_WIDTH, from_arrow, nulls_where}
 use crate::batch::from_rows::append;
 use crate::batch::path::{member_index, stored_member};
 use crate::read::{self, Table, Vector};
-use crate::schema::{EnumDef, Scalar, StructDef, TableDef, Type, UnionDef};
+use crate::schema::{EnumDef, Field, Scalar, StructDef, TableDef, Type, UnionDef};
 use crate::write::{copy_short, store, word};
 
 /// One entry of an array.
@@ -49,6 +49,15 @@ enum Slot<'a> {
 }
 
 impl<'a> Slot<'a> {
+    fn of(table: &Table<'a>, field: &Field) -> Self {
+        match table.locate(field.slot) {
+            Some(position) => {
+                Self::At { buf: table.buffer(), position, tag: table.locate_tag(field) }
+            }
+            None => field.default.map_or(Self::Absent, Self::Default),
+        }
+    }
+
     /// What `read` makes of its buffer, its position and its tag's position, if it is stored.
     fn read<T>(
         self,
@@ -85,15 +94,11 @@ impl Entries<'_> {
             cancel::check()?;
             let field = def.field(arrow_field.name()).expect("the schema was made from this table");
             slots.clear();
-            slots.extend(examples.iter().map(|table| {
-                match table.map(|table| (table, table.locate(field.slot))) {
-                    None => Slot::Absent,
-                    Some((_, None)) => field.default.map_or(Slot::Absent, Slot::Default),
-                    Some((table, Some(position))) => {
-                        Slot::At { buf: table.buffer(), position, tag: table.locate_tag(field) }
-                    }
-                }
-            }));
+            slots.extend(
+                examples
+                    .iter()
+                    .map(|table| table.map_or(Slot::Absent, |table| Slot::of(&table, field))),
+            );
             let array = self.array(field.ty, arrow_field.data_type(), &slots);
             arrays.push(array.map_err(|error| error.in_field(field.name))?);
         }

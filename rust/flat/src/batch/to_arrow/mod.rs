@@ -23,7 +23,7 @@ const CHUNK_ROWS: usize = 8192;
 /// A record batch ends after so many bytes of messages, since its offsets have 32 bits.
 const CHUNK_BYTES: usize = 256 << 20;
 
-/// A row costs about as much time as so many bytes do elsewhere.
+/// The work of one row, as the bytes that a copy moves in that time. It sets the thread count.
 const BYTES_PER_ROW: usize = 1024;
 
 impl Batch {
@@ -44,10 +44,10 @@ impl Batch {
     fn usage(&self) -> Result<Usage> {
         let mut usage = Usage::default();
         let mut allowance = Allowance::new(self.bytes.len(), DEFAULT_MAX_EXPANSION);
-        let mut note = |table: &Table<'_>, times: usize| {
+        let mut record = |table: &Table<'_>, times: usize| {
             cancel::tick()?;
             allowance.spend(table, times, self.rows == Rows::Messages)?;
-            usage.note(table)
+            usage.record(table)
         };
         for run in &self.runs {
             // All messages of one shape have the same tables.
@@ -57,13 +57,13 @@ impl Batch {
                     Some(count) => *count += 1,
                     None => self
                         .table(row, run.part.def)
-                        .and_then(|table| note(&table, 1))
-                        .map_err(|error| self.blame(error, index, row))?,
+                        .and_then(|table| record(&table, 1))
+                        .map_err(|error| self.locate_error(error, index, row))?,
                 }
             }
             for (shape, count) in run.part.shapes.iter().zip(counts).filter(|(_, count)| *count > 0)
             {
-                note(&read_message(shape.message(), run.part.def, false)?, count)?;
+                record(&read_message(shape.message(), run.part.def, false)?, count)?;
             }
         }
         Ok(usage)
@@ -111,7 +111,7 @@ impl Batch {
             // Columns are built whole, so the row at fault is found by trying each alone.
             let fault = |row: Run| {
                 let error = self.arrays(def, schema.fields(), std::slice::from_ref(&row)).err()?;
-                Some(self.blame(error, row.first, row.rows()[0]))
+                Some(self.locate_error(error, row.first, row.rows()[0]))
             };
             runs.iter().flat_map(|run| run.chunks(1)).find_map(fault).unwrap_or(error)
         })?;

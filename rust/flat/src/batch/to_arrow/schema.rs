@@ -18,12 +18,12 @@ pub(super) struct Usage {
 }
 
 impl Usage {
-    /// Notes what one table holds. The caller has checked its depth and size.
-    pub fn note(&mut self, table: &Table<'_>) -> Result<()> {
+    /// Records what one table holds. The caller has checked its depth and size.
+    pub fn record(&mut self, table: &Table<'_>) -> Result<()> {
         for field in table.def().fields() {
             if matches!(field.ty.element(), Type::Table(_) | Type::Union(_)) {
                 let value = table.get(field)?;
-                self.note_value(field, value, table.locate_tag(field))
+                self.record_value(field, value, table.locate_tag(field))
                     .map_err(|error| error.in_field(field.name))?;
             }
         }
@@ -31,19 +31,20 @@ impl Usage {
     }
 
     /// `tag` is where the tag of a union lies.
-    fn note_value(&mut self, field: &Field, value: Value<'_>, tag: Option<usize>) -> Result<()> {
+    fn record_value(&mut self, field: &Field, value: Value<'_>, tag: Option<usize>) -> Result<()> {
         match value {
             Value::Table(table) => {
                 let member = match field.ty.element() {
                     Type::Union(def) => stored_member(table.buffer(), tag, def)?,
                     _ => None,
                 };
-                self.children.entry((field.index, member.unwrap_or(0))).or_default().note(&table)
+                self.children.entry((field.index, member.unwrap_or(0))).or_default().record(&table)
             }
             Value::Vector(vector) => {
                 for (index, element) in vector.iter().enumerate() {
                     let tag = Some(vector.tag_position(index));
-                    self.note_value(field, element?, tag).map_err(|error| error.in_item(index))?;
+                    self.record_value(field, element?, tag)
+                        .map_err(|error| error.in_item(index))?;
                 }
                 Ok(())
             }
