@@ -3,8 +3,10 @@
 import argparse
 import collections
 import dataclasses
+import errno
 from typing import Any
 
+import ttflat
 from ttflat import _core
 from ttflat._caches import cache
 from ttflat._cli.common import dims, plural, show, show_json, show_table, size_text
@@ -13,7 +15,12 @@ SHOWN_PROBLEMS = 5
 
 
 def summary(folder: str) -> dict[str, Any]:
-    return {"kind": "cache", **_core.summarize_cache(folder)}
+    try:
+        return {"kind": "cache", **_core.summarize_cache(folder)}
+    except ttflat.FormatError as error:
+        cause = str(error).removeprefix(f"{folder}: ")
+        reason = f"Is a directory, but no cache: {cause}"
+        raise IsADirectoryError(errno.EISDIR, reason, folder) from error
 
 
 def show_summary(report: dict[str, Any]) -> None:
