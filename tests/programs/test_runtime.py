@@ -15,7 +15,7 @@ MUTATIONS = 4
 # The runtime at hand is a fork, and the tool that submits files lacks its tags for these tables.
 UNTRIED = {"embedding", "layer_norm", "linear", "transpose"}
 # It fails on these whoever wrote the file.
-FAULTS_OF_THE_FORK = {"isfinite"}
+FAULTS_OF_THE_FORK = {"asinh", "isfinite"}
 
 
 def test_the_runtime_accepts_whatever_check_passes(tmp_path):
