@@ -117,7 +117,7 @@ def test_a_signal_within_a_tensor_leaves_no_partial_file_under_a_real_name(
         # A shell starts its background jobs with this signal ignored.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        while not (any(cache.glob(".*.part")) and journal.stat().st_size):
+        while not (any(cache.glob(".*.part")) and journal.exists() and journal.stat().st_size):
             assert process.poll() is None
             time.sleep(0.005)
         process.send_signal(sent)

@@ -26,12 +26,20 @@ fn finish_first_uses(py: Python<'_>) -> PyResult<()> {
     // PyO3 adds a note to the error of a wrong argument.
     let _refused = py.import("ttflat._core")?.call_method1("printable", (0,));
 
+    // While this waits for one of the three modules, another thread may begin to import the next.
+    for _ in 0..3 {
+        finish_imports(py)?;
+    }
+    Ok(())
+}
+
+fn finish_imports(py: Python<'_>) -> PyResult<()> {
     // A module that cannot be imported holds no lock.
     let _missing = ML_DTYPES.get_if_used(py);
     let _missing = NUMPY_MA.get_if_used(py);
     if let Ok(Some(module)) = NUMPY.get_if_used(py) {
         let _ = numpy::npyffi::is_numpy_2(py);
-        let _ = none.is_instance_of::<PyUntypedArray>();
+        let _ = module.is_instance_of::<PyUntypedArray>();
         let _ = PyArrayDescr::new(py, "uint8")?.itemsize();
         module.getattr("True_")?.extract::<bool>()?;
     }

@@ -59,7 +59,7 @@ impl Encoder<'_> {
                 let key = (source, vector.start(), vector_kind(field, &vector));
                 self.copy_once(key, |this| this.copy_vector(field, &vector, source))
             }
-            _ => Err(error!(Value, "a vector of unions cannot hold NONE")),
+            _ => Err(error!(Format, "a vector of unions cannot hold NONE")),
         }
     }
 
