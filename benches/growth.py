@@ -40,7 +40,8 @@ def build(path: str, count: int, changed: int | None = None) -> None:
 STEPS: dict[str, Callable[[int], object]] = {
     "Build with `TTNNProgram`, and save": lambda count: build("a.ttnn", count),
     "Open and verify": lambda _: ttflat.open("a.ttnn"),
-    "Open and `check`": lambda _: expect(ttflat.check("a.ttnn") == []),
+    # The largest program frees nothing, and so does not fit the card.
+    "Open and `check`": lambda n: expect(len(ttflat.check("a.ttnn")) <= (n == COUNTS[-1])),
     "Open two and `diff`": lambda _: expect(len(ttflat.diff("a.ttnn", "b.ttnn")) == 1),
     "`ttflat dump`": lambda _: expect(
         not _cli.main(["dump", "--compact", "a.ttnn", "-o", "a.json"])
