@@ -4,7 +4,7 @@ use std::io;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
-use ttflat_support::{Result, cancel};
+use ttflat_support::{Result, cancel, parallel};
 
 /// Each worker has buffers of its own, and more than this many would only wait for the disk.
 const MAX_WORKERS: usize = 16;
@@ -52,26 +52,14 @@ impl Control {
     ) -> Result<Vec<R>> {
         let next = AtomicUsize::new(0);
         let workers = default_workers()?.min(items.len());
-        let token = cancel::Token::current();
         let take = || {
             let index = next.fetch_add(1, Relaxed);
             Some((index, work(items.get(index).filter(|_| self.check().is_ok())?)))
         };
         let worker = || std::iter::from_fn(take).collect::<Vec<_>>();
-        let helper = || token.run(worker).unwrap_or_default();
-        let team = || {
-            std::thread::scope(|scope| {
-                let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, helper).ok();
-                let others: Vec<_> = (1..workers).filter_map(spawn).collect();
-                let mut results = worker();
-                for other in others {
-                    results.extend(other.join().unwrap_or_else(|p| std::panic::resume_unwind(p)));
-                }
-                results
-            })
-        };
+        let team = || parallel::run_on_threads(workers, &worker);
         // A thread that waits for the others could not notice Ctrl-C.
-        let mut results = if workers > 1 { cancel::in_background(team)? } else { worker() };
+        let mut results = if workers > 1 { cancel::in_background(team)?? } else { worker() };
         self.check()?;
         results.sort_by_key(|result| result.0);
         Ok(results.into_iter().map(|result| result.1).collect())

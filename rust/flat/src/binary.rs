@@ -132,6 +132,15 @@ impl Binary {
         sniff::binary_kind(bytes)
     }
 
+    /// Fails if `bytes` are a file of another kind than `kind`.
+    #[doc(hidden)]
+    pub fn check_kind(bytes: &[u8], kind: Kind) -> Result<()> {
+        let Some(found) = Self::kind_of(bytes).filter(|&found| found != kind) else {
+            return Ok(());
+        };
+        Err(error!(Format, "expected a .{kind} file, found a .{found} file").at(IDENTIFIER.start))
+    }
+
     /// Which of the three kinds it is.
     pub fn kind(&self) -> Kind {
         self.kind

@@ -1,6 +1,5 @@
 //! What a kernel may use, and how its jobs are spread over threads.
 
-use std::error::Error as _;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
@@ -57,11 +56,7 @@ pub(crate) fn run_jobs<J: Send, S: Default>(
     if threads == 1 {
         return run_in_order(jobs, &work);
     }
-    let results = parallel::map(threads, jobs.collect(), |state, job| Ok(work(state, job)?));
-    results.map(drop).map_err(|cause| {
-        let own = cause.source().and_then(|source| source.downcast_ref::<Error>()).cloned();
-        own.unwrap_or_else(|| Error::interrupted(cause))
-    })
+    parallel::map_with_error(threads, jobs.collect(), work, Error::interrupted).map(drop)
 }
 
 fn run_in_order<J, S: Default>(

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use crate::{Result, cancel, error};
+use crate::{Error, Result, cancel, error};
 
 /// Starting a thread takes about as long as going through this many bytes.
 const BYTES_PER_THREAD: usize = 1 << 20;
@@ -42,6 +42,16 @@ pub fn map<J: Send, S: Default, T: Send>(
     jobs: Vec<J>,
     work: impl Fn(&mut S, J) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
+    map_with_error(threads, jobs, work, |cancelled| cancelled)
+}
+
+/// [`map`] for work that has an error type of its own. `cancelled` converts ours to it.
+pub fn map_with_error<J: Send, S: Default, T: Send, E: Send>(
+    threads: usize,
+    jobs: Vec<J>,
+    work: impl Fn(&mut S, J) -> Result<T, E> + Sync,
+    cancelled: fn(Error) -> E,
+) -> Result<Vec<T>, E> {
     let threads = threads.clamp(1, jobs.len().max(1));
     let queue = Mutex::new(jobs.into_iter().enumerate());
     // Two threads that touch one new huge page both zero it, so each takes many adjacent jobs at
@@ -59,7 +69,7 @@ pub fn map<J: Send, S: Default, T: Send>(
             if index > first_failure.load(Relaxed) {
                 break;
             }
-            let result = cancel::check().and_then(|()| work(&mut state, job));
+            let result = cancel::check().map_err(cancelled).and_then(|()| work(&mut state, job));
             if result.is_err() {
                 first_failure.fetch_min(index, Relaxed);
             }
@@ -67,13 +77,16 @@ pub fn map<J: Send, S: Default, T: Send>(
         }
         results
     };
-    let mut results = run_on_threads(threads, &worker)?;
+    let mut results = run_on_threads(threads, &worker).map_err(cancelled)?;
     results.sort_unstable_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
 }
 
 /// All that `worker` returns, on this thread and on `threads - 1` others.
-fn run_on_threads<T: Send>(threads: usize, worker: &(dyn Fn() -> Vec<T> + Sync)) -> Result<Vec<T>> {
+pub fn run_on_threads<T: Send>(
+    threads: usize,
+    worker: &(dyn Fn() -> Vec<T> + Sync),
+) -> Result<Vec<T>> {
     if threads == 1 {
         return Ok(worker());
     }

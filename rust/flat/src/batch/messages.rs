@@ -165,9 +165,8 @@ impl Batch {
         if self.rows == Rows::TablesOfFile {
             return Ok((0..self.bytes.len(), row.start()));
         }
-        let rest = &self.bytes[row.start()..];
-        let size = read::message_size(rest)?.min(rest.len());
-        Ok((row.start()..row.start() + size, read::root_position(&rest[..size])?))
+        let message = read::first_message(&self.bytes[row.start()..])?;
+        Ok((row.start()..row.start() + message.len(), read::root_position(message)?))
     }
 
     #[inline(always)]

@@ -8,12 +8,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use ttflat_support::{Error, Kind, Result, cancel, error, parallel};
+use ttflat_support::{Error, Kind, Result, cancel, parallel};
 
 use super::index::{Part, Row};
 use super::prefetch::prefetch;
 use crate::binary::{Binary, OpenOptions};
-use crate::read::{ShapeCache, message_size, needs_revision, read_message};
+use crate::read::{ShapeCache, first_message, message_size, needs_revision, read_message};
 use crate::schema::{Revision, TableDef};
 
 /// A piece learns one shape for so many bytes, since learning costs several verifications.
@@ -221,7 +221,7 @@ impl Scan {
     /// The size and shape of the message that `rest` starts with, whose shape is not known yet.
     #[inline(never)]
     fn new_shape(&mut self, rest: &[u8], verify: bool) -> Result<(usize, Option<u16>)> {
-        let message = &rest[..message_size(rest)?.min(rest.len())];
+        let message = first_message(rest)?;
         if message.len() >= LARGE_MESSAGE {
             cancel::check()?;
         }
@@ -308,10 +308,8 @@ fn scan_files(bytes: &Bytes, kind: Kind, options: OpenOptions, origin: Origin) -
 
 /// The file that `rest` starts with, and the size of its message.
 fn open_file(rest: Bytes, kind: Kind, options: OpenOptions) -> Result<(Binary, usize)> {
-    let bytes = rest.slice(..message_size(&rest)?.min(rest.len()));
-    if let Some(found) = Binary::kind_of(&bytes).filter(|&found| found != kind) {
-        return Err(error!(Format, "expected a .{kind} file, found a .{found} file").at(8));
-    }
+    let bytes = rest.slice_ref(first_message(&rest)?);
+    Binary::check_kind(&bytes, kind)?;
     let size = bytes.len();
     Ok((Binary::from_bytes(bytes, options)?, size))
 }

@@ -3,6 +3,7 @@
 mod build;
 mod print;
 mod scanner;
+mod string;
 mod value;
 
 pub use build::{build, build_file, build_stream};

@@ -2,14 +2,19 @@
 
 use std::io::Write;
 
-use ttflat_support::{Result, cancel, error};
+use ttflat_support::{Result, cancel};
 
+use super::string::quote;
 use crate::read;
 use crate::read::{Table, TableMemo, Value, Vector};
 use crate::schema::{Field, Type};
 
 /// How much text is gathered before it goes to the sink.
 const CHUNK: usize = 256 << 10;
+
+/// About as many bytes as a value of a real program takes, with indents and on one line.
+const INDENTED_VALUE_SIZE: usize = 24;
+const COMPACT_VALUE_SIZE: usize = 12;
 
 /// How to write JSON.
 #[derive(Clone, Copy, Debug)]
@@ -36,13 +41,22 @@ pub fn write(table: Table<'_>, options: JsonOptions, sink: &mut dyn Write) -> Re
 
 /// [`write()`] into memory.
 pub fn to_vec(table: Table<'_>, options: JsonOptions) -> Result<Vec<u8>> {
-    print(table, options, None)
+    let mut text = print(table, options, None)?;
+    if text.capacity() / 2 > text.len() {
+        text.shrink_to_fit();
+    }
+    Ok(text)
 }
 
 /// Returns the text that has not gone to `sink`.
 fn print(table: Table<'_>, options: JsonOptions, sink: Option<&mut dyn Write>) -> Result<Vec<u8>> {
-    read::check_expansion(table, options.max_expansion)?;
+    let values = read::count_values(table, options.max_expansion)?;
     let mut printer = Printer::new(sink, options.indent);
+    if printer.sink.is_none() {
+        let size = if options.indent.is_some() { INDENTED_VALUE_SIZE } else { COMPACT_VALUE_SIZE };
+        // Growing would copy the text. The size is a guess, so a refusal is no error yet.
+        printer.text.try_reserve(values.saturating_mul(size)).ok();
+    }
     printer.table(&table).map_err(|error| error.in_table(table.def().short_name()))?;
     Ok(printer.text)
 }
@@ -154,6 +168,10 @@ impl<'s> Printer<'s> {
         self.put("{");
         let mut is_empty = true;
         for field in table.def().fields() {
+            if let Type::String = field.ty {
+                self.string_field(table, field, &mut is_empty)?;
+                continue;
+            }
             let value = table.get(field)?;
             if !is_left_out(field, &value) {
                 self.next_line(&mut is_empty);
@@ -162,6 +180,26 @@ impl<'s> Printer<'s> {
             }
         }
         self.close(is_empty, "}")
+    }
+
+    /// Quoting checks the text, so it is read as a [`Value`] only to explain a failure.
+    fn string_field(
+        &mut self,
+        table: &Table<'_>,
+        field: &Field,
+        is_empty: &mut bool,
+    ) -> Result<()> {
+        if table.locate(field.slot).is_none() {
+            return Ok(());
+        }
+        self.next_line(is_empty);
+        self.key(field.name);
+        let quoted = table.raw(field).and_then(|text| quote(text, &mut self.text));
+        quoted.map_err(|error| match table.get(field) {
+            // Reading the value names the bad byte and its place.
+            Err(explained) => explained,
+            Ok(_) => error.in_field(field.name),
+        })
     }
 
     fn value(&mut self, value: &Value<'_>, ty: Type) -> Result<()> {
@@ -262,58 +300,3 @@ const DECIMALS: [([u8; 4], u8); 256] = {
     }
     table
 };
-
-#[inline(always)]
-fn needs_escape(byte: u8) -> bool {
-    !(b' '..=b'~').contains(&byte) | (byte == b'"') | (byte == b'\\')
-}
-
-/// How many bytes at the start of `text` need no escape.
-#[inline(always)]
-fn plain_len(text: &[u8]) -> usize {
-    // Whole blocks are tested without an early exit, which lets that test be vectorised.
-    let is_plain =
-        |block: &&[u8; 16]| !block.iter().fold(false, |any, &byte| any | needs_escape(byte));
-    let in_blocks = 16 * text.as_chunks().0.iter().take_while(is_plain).count();
-    in_blocks + text[in_blocks..].iter().take_while(|&&byte| !needs_escape(byte)).count()
-}
-
-/// Appends `text` as a JSON string of printable ASCII, which is safe in any terminal.
-///
-/// The bytes were UTF-8 when they were checked, but they may lie in a buffer that another thread
-/// changes. So each piece is copied first, and only the copy is looked at.
-fn quote(text: &[u8], out: &mut Vec<u8>) -> Result<()> {
-    out.try_reserve(text.len() + 2)?;
-    out.push(b'"');
-    let start = out.len();
-    out.extend_from_slice(text);
-    let plain = plain_len(&out[start..]);
-    if plain < text.len() {
-        let rest = String::from_utf8(out.split_off(start + plain));
-        escape(&rest.map_err(|_| error!(Format, "this text changed while it was read"))?, out);
-    }
-    out.push(b'"');
-    Ok(())
-}
-
-fn escape(mut rest: &str, out: &mut Vec<u8>) {
-    loop {
-        let plain = plain_len(rest.as_bytes());
-        out.extend_from_slice(&rest.as_bytes()[..plain]);
-        let mut characters = rest[plain..].chars();
-        match characters.next() {
-            None => return,
-            Some('"') => out.extend_from_slice(b"\\\""),
-            Some('\\') => out.extend_from_slice(b"\\\\"),
-            Some('\n') => out.extend_from_slice(b"\\n"),
-            Some('\t') => out.extend_from_slice(b"\\t"),
-            Some(other) => {
-                for &mut unit in other.encode_utf16(&mut [0; 2]) {
-                    let digit = |shift: u16| b"0123456789abcdef"[usize::from(unit >> shift & 15)];
-                    out.extend_from_slice(&[b'\\', b'u', digit(12), digit(8), digit(4), digit(0)]);
-                }
-            }
-        }
-        rest = characters.as_str();
-    }
-}

@@ -5,9 +5,9 @@ use ttflat_support::{Error, Result, cancel, error};
 
 use super::memo::TableMemo;
 use super::verify::{MAX_DEPTH, too_deep};
-use super::view::{Table, Value, Vector};
+use super::view::{Table, Value, Vector, member_at};
 use super::wire;
-use crate::schema::Type;
+use crate::schema::{TableDef, Type, UnionDef};
 
 /// Smaller files get the allowance of one this big.
 const MIN_FILE_SIZE: usize = 128 << 10;
@@ -25,17 +25,23 @@ struct ValueCounter {
 
 /// Checks that `table`, with nothing shared, has at most `max_expansion` values per byte of file.
 pub fn check_expansion(table: Table<'_>, max_expansion: usize) -> Result<()> {
+    count_values(table, max_expansion).map(drop)
+}
+
+/// [`check_expansion`] that also says how many values there are.
+pub(crate) fn count_values(table: Table<'_>, max_expansion: usize) -> Result<usize> {
     measure(table, max_expansion, false)
 }
 
 /// [`check_expansion`] for work that reads no payload, and each program's debug data at most once.
 pub fn check_structure(table: Table<'_>, max_expansion: usize) -> Result<()> {
-    measure(table, max_expansion, true)
+    measure(table, max_expansion, true).map(drop)
 }
 
-fn measure(table: Table<'_>, max_expansion: usize, is_structure_only: bool) -> Result<()> {
+fn measure(table: Table<'_>, max_expansion: usize, is_structure_only: bool) -> Result<usize> {
     let mut counter = ValueCounter::new(table.buffer().len(), max_expansion, is_structure_only);
-    counter.table(&table, 0).map_err(|error| error.in_table(table.def().short_name()))
+    counter.table(&table, 0).map_err(|error| error.in_table(table.def().short_name()))?;
+    Ok(counter.limit - counter.left)
 }
 
 /// The most bytes of text or payload that `size` bytes may stand for, by default.
@@ -86,14 +92,25 @@ impl ValueCounter {
         Ok(())
     }
 
-    #[inline]
     fn table(&mut self, table: &Table<'_>, depth: usize) -> Result<()> {
-        if let Some(size) = self.sizes.get(table, depth) {
+        self.table_at(table.buffer(), table.position(), table.def(), depth)
+    }
+
+    #[inline(always)]
+    fn table_at(
+        &mut self,
+        buf: &[u8],
+        pos: usize,
+        def: &'static TableDef,
+        depth: usize,
+    ) -> Result<()> {
+        if let Some(size) = self.sizes.get_at(pos, def, depth) {
             return self.count(size);
         }
+        let table = Table::at(buf, pos, def)?;
         let before = self.left;
-        self.fields(table, depth)?;
-        self.sizes.put(table, depth, before - self.left);
+        self.fields(&table, depth)?;
+        self.sizes.put(&table, depth, before - self.left);
         Ok(())
     }
 
@@ -106,14 +123,18 @@ impl ValueCounter {
         self.count(1 + fields.len())?;
         for field in fields.iter().filter(|field| field.ty.is_offset()) {
             let Some(pos) = table.locate(field.slot) else { continue };
-            let counted = if let Type::String = field.ty {
-                // Only the length matters here, so the text is not validated.
-                let text = wire::follow(buf, pos).and_then(|pos| wire::vector_at(buf, pos, 1));
-                text.and_then(|(_, len)| self.count(len / BYTES_PER_VALUE))
-            } else if self.is_structure_only && field.name == "debug_info" {
-                continue;
-            } else {
-                self.value(&table.get(field)?, depth)
+            let counted = match field.ty {
+                Type::String => {
+                    // Only the length matters here, so the text is not validated.
+                    let text = wire::follow(buf, pos).and_then(|pos| wire::vector_at(buf, pos, 1));
+                    text.and_then(|(_, len)| self.count(len / BYTES_PER_VALUE))
+                }
+                _ if self.is_structure_only && field.name == "debug_info" => continue,
+                Type::Table(def) => {
+                    wire::follow(buf, pos).and_then(|pos| self.table_at(buf, pos, def, depth + 1))
+                }
+                Type::Union(def) => self.union(buf, pos, table.locate_tag(field), def, depth),
+                _ => self.value(&table.get(field)?, depth),
             };
             counted.map_err(|error| error.in_field(field.name))?;
         }
@@ -121,9 +142,23 @@ impl ValueCounter {
     }
 
     #[inline(always)]
+    fn union(
+        &mut self,
+        buf: &[u8],
+        pos: usize,
+        tag: Option<usize>,
+        def: &UnionDef,
+        depth: usize,
+    ) -> Result<()> {
+        match tag.map_or(Ok(None), |tag| member_at(buf, tag, def))? {
+            Some(member) => self.table_at(buf, wire::follow(buf, pos)?, member, depth + 1),
+            None => Ok(()),
+        }
+    }
+
+    #[inline(always)]
     fn value(&mut self, value: &Value<'_>, depth: usize) -> Result<()> {
         match value {
-            Value::Table(table) => self.table(table, depth + 1),
             Value::Vector(vector) if vector.is_bytes() => {
                 self.count(if self.is_structure_only { 0 } else { vector.len() / BYTES_PER_VALUE })
             }
@@ -135,9 +170,9 @@ impl ValueCounter {
 
     fn elements(&mut self, vector: &Vector<'_>, depth: usize) -> Result<()> {
         self.count(vector.len())?;
-        for (index, element) in vector.iter().enumerate() {
+        for index in 0..vector.len() {
             cancel::tick()?;
-            let counted = match element? {
+            let counted = match vector.get(index)? {
                 Value::Table(table) => self.table(&table, depth + 1),
                 Value::Text(text) => self.count(text.len() / BYTES_PER_VALUE),
                 _ => Ok(()),

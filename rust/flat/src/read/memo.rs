@@ -1,6 +1,7 @@
 //! Remembers a result for recent tables, since a compiler's files refer to a few of them very often.
 
 use super::view::Table;
+use crate::schema::TableDef;
 
 const SLOTS: usize = 1024;
 
@@ -18,8 +19,8 @@ pub struct TableMemo<T> {
 }
 
 #[inline]
-fn key_and_slot(table: &Table<'_>, depth: usize) -> (Key, usize) {
-    let key = (table.position() as u64) << 32 | (table.def().id as u64) << 16 | depth as u64;
+fn key_and_slot(position: usize, def: &TableDef, depth: usize) -> (Key, usize) {
+    let key = (position as u64) << 32 | (def.id as u64) << 16 | depth as u64;
     let slot = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - SLOTS.ilog2());
     (key, slot as usize)
 }
@@ -28,7 +29,13 @@ impl<T: Clone + Default> TableMemo<T> {
     /// What was put for this table at this depth, unless another has taken its slot.
     #[inline]
     pub fn get(&self, table: &Table<'_>, depth: usize) -> Option<T> {
-        let (key, slot) = key_and_slot(table, depth);
+        self.get_at(table.position(), table.def(), depth)
+    }
+
+    /// [`Self::get`] for a table that has not been read yet.
+    #[inline]
+    pub(super) fn get_at(&self, position: usize, def: &TableDef, depth: usize) -> Option<T> {
+        let (key, slot) = key_and_slot(position, def, depth);
         let (stored_key, value) = self.slots.get(slot)?;
         (*stored_key == key).then(|| value.clone())
     }
@@ -40,7 +47,7 @@ impl<T: Clone + Default> TableMemo<T> {
         if self.tables_seen == TABLES_BEFORE_SLOTS {
             self.slots = vec![(0, T::default()); SLOTS];
         }
-        let (key, slot) = key_and_slot(table, depth);
+        let (key, slot) = key_and_slot(table.position(), table.def(), depth);
         if let Some(slot) = self.slots.get_mut(slot) {
             *slot = (key, value);
         }

@@ -29,6 +29,12 @@ pub fn message_size(start: &[u8]) -> Result<usize> {
     Ok(PREFIX_SIZE + rest)
 }
 
+/// The message that `rest` starts with, or as much of it as is there.
+#[inline]
+pub fn first_message(rest: &[u8]) -> Result<&[u8]> {
+    Ok(&rest[..message_size(rest)?.min(rest.len())])
+}
+
 /// Checks that `buf` is exactly one message.
 #[inline]
 pub fn check_prefix(buf: &[u8]) -> Result<()> {

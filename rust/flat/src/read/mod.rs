@@ -10,11 +10,11 @@ mod view;
 mod walk;
 mod wire;
 
-pub(crate) use expansion::{Allowance, max_expanded_bytes};
+pub(crate) use expansion::{Allowance, count_values, max_expanded_bytes};
 pub use expansion::{check_expansion, check_structure};
 pub use memo::TableMemo;
 pub(crate) use message::{check_prefix, root_position};
-pub use message::{message_size, needs_revision, read_message};
+pub use message::{first_message, message_size, needs_revision, read_message};
 pub use shape::{Shape, ShapeCache};
 pub use ttflat_support::limits::{DEFAULT_MAX_EXPANSION, MAX_SIZE};
 pub use verify::{MAX_DEPTH, too_deep};

@@ -260,7 +260,7 @@ pub struct Vector<'a> {
 
 impl<'a> Vector<'a> {
     /// The vector that the offset at `pos` leads to. `tags` is the offset to a union's tags.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at(
         buf: &'a [u8],
         pos: usize,

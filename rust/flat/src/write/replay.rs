@@ -10,7 +10,6 @@ use super::cell::{copy_short, word};
 use super::encoder::{Positions, union_pair};
 use super::trace::{END, Trace};
 use super::writer::Writer;
-use crate::read::slot_position;
 use crate::schema::{Field, TableDef, Type};
 
 /// How many templates a thread keeps, in all and for one shape.
@@ -250,11 +249,9 @@ impl<'a> TraceWriter<'a> {
         cells.sort_unstable();
         values.sort_unstable_by_key(|(field, _)| field.slot);
         let position = self.writer.end_table(def, first)?;
-        let written = self.writer.written();
         let mut patches = Vec::new();
         for (field, source) in values {
-            let stored = slot_position(written, written.len() - position as usize, field.slot)?;
-            let position = written.len() - stored.expect("a trace has no defaults");
+            let position = self.writer.position_of_field(position, field)?;
             patches.push(Patch { source, position, size: field.ty.size() });
         }
         objects.push(Object {

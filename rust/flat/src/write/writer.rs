@@ -9,7 +9,7 @@ use super::buffer::Buffer;
 use super::cell::{self, Cell, word};
 use super::pool::{Class, Pool};
 use super::stamp;
-use crate::read::{MAX_SIZE, string_at, u32_at};
+use crate::read::{MAX_SIZE, slot_position, string_at, u32_at};
 use crate::schema::{Field, Revision, Stamp, StructField, TableDef, Type, Vtable, short_name};
 
 /// Room for the envelope, and for the length and padding of the object being written.
@@ -83,6 +83,13 @@ impl Writer {
     #[inline]
     pub fn written(&self) -> &[u8] {
         self.buffer.written()
+    }
+
+    /// The position of the value of `field`, which the table at `table` must have stored.
+    pub(crate) fn position_of_field(&self, table: u32, field: &Field) -> Result<usize> {
+        let written = self.written();
+        let stored = slot_position(written, written.len() - table as usize, field.slot)?;
+        Ok(written.len() - stored.expect("the field was stored"))
     }
 
     /// Fails unless an offset with this token is one of the current message.

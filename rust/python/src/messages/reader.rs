@@ -4,7 +4,7 @@ use bytes::Bytes;
 use pyo3::prelude::*;
 use ttflat::read::read_message;
 use ttflat::schema::TableDef;
-use ttflat::{Kind, OpenOptions, error};
+use ttflat::{Kind, OpenOptions};
 use ttflat_flat::read::ShapeCache;
 
 use crate::errors::Result;
@@ -34,8 +34,6 @@ pub fn read_root(
     kind: Kind,
     options: OpenOptions,
 ) -> Result<Bound<'_, PyAny>> {
-    if let Some(found) = ttflat::Binary::kind_of(&bytes).filter(|&found| found != kind) {
-        return Err(error!(Format, "expected a .{kind} file, found a .{found} file").at(8).into());
-    }
+    ttflat::Binary::check_kind(&bytes, kind)?;
     Binary::open_bytes(py, bytes, None, options)?.root(py)
 }

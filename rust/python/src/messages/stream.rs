@@ -8,6 +8,7 @@ use ttflat::read::message_size;
 use ttflat::schema::TableDef;
 use ttflat::{Kind, OpenOptions, Revision};
 use ttflat_flat::read::ShapeCache;
+use ttflat_flat::read::first_message;
 
 use super::reader::{read_bare, read_root};
 use crate::buffers::arrays;
@@ -113,7 +114,7 @@ impl Messages {
                 if rest.is_empty() {
                     return Ok(None);
                 }
-                let end = self.position + message_size(rest)?.min(rest.len());
+                let end = self.position + first_message(rest)?.len();
                 Ok(Some(Message { source: source.clone_ref(py), start: self.position, end }))
             }
             Supply::Stream { read, pending } => {

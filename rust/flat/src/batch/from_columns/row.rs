@@ -5,7 +5,6 @@ use ttflat_support::{Error, Result, cancel, error};
 
 use super::plan::{Entry, Member, Node, Plan, TableNode};
 use super::wire::{Leaf, is_valid};
-use crate::read::slot_position;
 use crate::schema::{Field, Type};
 use crate::write::{Encoder, Input, Packed, Positions, Value, Writer, union_pair, word};
 
@@ -89,10 +88,8 @@ impl RowWriter<'_, '_> {
             return self.encoder.writer.end_table(node.def, first);
         }
         let position = self.unshared(|writer| writer.end_table(node.def, first))?;
-        let written = self.encoder.writer.written();
         for (field, leaf) in stored_in_place {
-            let stored = slot_position(written, written.len() - position as usize, field.slot)?;
-            let position = written.len() - stored.expect("the field was just stored");
+            let position = self.encoder.writer.position_of_field(position, field)?;
             self.patches.push(Patch { leaf, position, size: field.ty.size() });
         }
         Ok(position)
