@@ -67,8 +67,8 @@ impl<'a> Table<'a> {
             error.in_field(name.to_owned()).in_table(self.def().short_name())
         };
         let mut picked = Vec::new();
-        for element in vector.iter() {
-            picked.extend(pick(element.map_err(place)?));
+        for index in 0..vector.len() {
+            picked.extend(pick(vector.get(index).map_err(place)?));
         }
         Ok(picked)
     }

@@ -18,6 +18,9 @@ pub const MAX_DEPTH: usize = 100;
 /// object under a few types, so this many times the buffer is allowed.
 const MAX_OVERLAP: usize = 8;
 
+/// Text up to this length is first tested for being ASCII.
+const SHORT_TEXT: usize = 64;
+
 /// The types that a position was checked as: these two, or a table's id after them.
 const UNSEEN: u16 = 0;
 const TEXT: u16 = 1;
@@ -204,7 +207,11 @@ impl<O: Observer> Verifier<'_, O> {
         if !self.first_visit(pos, TEXT)? {
             return Ok(());
         }
-        let len = wire::string_at(self.buf, pos)?.len();
+        let (start, len) = wire::vector_at(self.buf, pos, 1)?;
+        // Most text is ASCII, which is far quicker to check if it is short.
+        if len > SHORT_TEXT || !wire::slice_at(self.buf, start, len)?.is_ascii() {
+            wire::string_at(self.buf, pos)?;
+        }
         self.spend(len, pos)?;
         let terminator = wire::bits_at(self.buf, pos + 4 + len, 1)?;
         self.observer.read(pos, 4);

@@ -4,6 +4,7 @@ use ttflat_support::{Result, cancel};
 
 use super::verify::{MAX_DEPTH, too_deep};
 use super::view::{Table, Value};
+use super::wire;
 use crate::schema::Type;
 
 /// Remembers the tables that it has visited, over any number of walks in one buffer.
@@ -19,12 +20,20 @@ impl Walker {
     }
 
     /// Marks the object at `position` as visited. Returns false if it already was.
+    #[inline]
     pub fn mark_visited(&mut self, position: usize) -> bool {
         let word = &mut self.visited[position / 256];
         let bit = 1 << (position / 4 % 64);
         let is_new = *word & bit == 0;
         *word |= bit;
         is_new
+    }
+
+    /// Whether the offset at `position` leads to an object that was visited.
+    #[inline]
+    fn leads_to_visited(&self, buffer: &[u8], position: usize) -> bool {
+        wire::follow(buffer, position)
+            .is_ok_and(|target| self.visited[target / 256] >> (target / 4 % 64) & 1 != 0)
     }
 
     /// The former name of [`Self::mark_visited`].
@@ -55,10 +64,16 @@ impl Walker {
         }
         visit(table)?;
         for field in table.def().fields() {
-            if matches!(field.ty.element(), Type::Table(_) | Type::Union(_)) {
-                self.value(table.get(field)?, visit, depth + 1)
-                    .map_err(|error| error.in_field(field.name))?;
+            if !matches!(field.ty.element(), Type::Table(_) | Type::Union(_)) {
+                continue;
             }
+            let Some(position) = table.locate(field.slot) else { continue };
+            if matches!(field.ty, Type::Table(_)) && self.leads_to_visited(table.buffer(), position)
+            {
+                continue;
+            }
+            self.value(table.get(field)?, visit, depth + 1)
+                .map_err(|error| error.in_field(field.name))?;
         }
         Ok(())
     }
@@ -72,9 +87,9 @@ impl Walker {
         match value {
             Value::Table(table) => self.table(&table, visit, depth)?,
             Value::Vector(vector) if self.mark_visited(vector.start() - 4) => {
-                for (index, element) in vector.iter().enumerate() {
+                for index in 0..vector.len() {
                     cancel::tick()?;
-                    if let Value::Table(table) = element? {
+                    if let Value::Table(table) = vector.get(index)? {
                         self.table(&table, visit, depth).map_err(|error| error.in_item(index))?;
                     }
                 }

@@ -74,7 +74,7 @@ pub fn string_at(buf: &[u8], pos: usize) -> Result<&str> {
 /// thread changes, so only a copy can be relied on to be UTF-8.
 pub fn copy_start(text: &str) -> String {
     let start = text.as_bytes()[..text.len().min(400)].to_vec();
-    String::from_utf8_lossy(&start).into_owned()
+    String::from_utf8(start).unwrap_or_else(|cut| String::from_utf8_lossy(cut.as_bytes()).into())
 }
 
 /// The position and the bytes of the vtable of the table at `pos`.

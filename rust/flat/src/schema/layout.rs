@@ -11,6 +11,7 @@ use once_cell::race::OnceBox;
 use ttflat_support::Kind;
 use xxhash_rust::xxh3::Xxh3Default;
 
+use super::name_index::{NameIndex, same_name};
 use super::scalar::Scalar;
 use super::vtable::Vtable;
 use crate::append_map::AppendMap;
@@ -18,24 +19,6 @@ use crate::append_map::AppendMap;
 /// A qualified name without its namespace.
 pub fn short_name(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
-}
-
-/// `a == b`, without a call to `memcmp` for the lengths that most names have.
-#[inline(always)]
-pub(crate) fn same_name(a: &str, b: &str) -> bool {
-    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
-        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
-    }
-    let a = a.as_bytes();
-    let b = b.as_bytes();
-    a.len() == b.len()
-        && match a.len() {
-            1 => a[0] == b[0],
-            2..4 => same_ends::<2>(a, b),
-            4..8 => same_ends::<4>(a, b),
-            8..=16 => same_ends::<8>(a, b),
-            _ => a == b,
-        }
 }
 
 /// The type of a field or of a vector's elements.
@@ -221,7 +204,7 @@ pub struct TableDef {
     /// The kind of file that this is the root of.
     pub root_of: Option<Kind>,
     pub(super) short_name: &'static str,
-    pub(super) fields: OnceLock<Vec<Field>>,
+    pub(super) fields: OnceLock<(Vec<Field>, NameIndex)>,
     pub(super) fingerprint: OnceBox<u128>,
     /// The vtables that it has been written with, by a bit for each stored slot.
     pub(crate) vtables: AppendMap<u64, Vtable, 1>,
@@ -236,13 +219,14 @@ impl TableDef {
     /// The fields in slot order, union tags included.
     #[inline]
     pub fn fields(&self) -> &[Field] {
-        self.fields.get().map_or(&[], Vec::as_slice)
+        self.fields.get().map_or(&[], |(fields, _)| fields)
     }
 
     /// A field by name.
     #[inline]
     pub fn field(&self, name: &str) -> Option<&Field> {
-        self.fields().iter().find(|field| same_name(field.name, name))
+        let (fields, index) = self.fields.get()?;
+        fields.get(index.start(name)..)?.iter().find(|field| same_name(field.name, name))
     }
 
     /// Whether bytes mean the same under both definitions, down to the last table they reach.
@@ -326,19 +310,5 @@ impl Layout {
     /// The layout as text, in the syntax of the catalog.
     pub fn listing(&self) -> String {
         self.lines.iter().flat_map(|line| [line, "\n"]).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn same_name_is_equality() {
-        let changed = |len: usize| {
-            (0..=len).map(move |at| (0..len).map(|i| if i == at { 'b' } else { 'a' }).collect())
-        };
-        let names: Vec<String> = (0..20).flat_map(changed).collect();
-        for a in &names {
-            names.iter().for_each(|b| assert_eq!(super::same_name(a, b), a == b, "{a} {b}"));
-        }
     }
 }

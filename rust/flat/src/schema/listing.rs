@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use ttflat_support::{Kind, Result, error, quoted};
 
+use super::name_index::NameIndex;
 use super::{EnumDef, Field, Layout, Scalar, StructDef, StructField, TableDef, Type, UnionDef};
 
 /// These keep every table, vtable and type id within the 16 bits that they are stored in.
@@ -50,7 +51,8 @@ impl Layout {
         for block in &blocks {
             if let Type::Table(def) = linker.resolve(block.name, 0)? {
                 let fields = linker.fields(block).map_err(|error| error.in_table(block.name))?;
-                def.fields.get_or_init(|| fields);
+                let index = NameIndex::new(fields.iter().map(|field| field.name));
+                def.fields.get_or_init(|| (fields, index));
             }
         }
         Ok(Self { types: linker.types, digest: digest(&lines), lines })

@@ -10,6 +10,7 @@ pub mod flatc;
 mod layout;
 mod library;
 mod listing;
+mod name_index;
 mod resolve;
 mod revision;
 mod scalar;
@@ -19,10 +20,10 @@ mod vtable;
 
 pub(crate) use declared::no_such_field;
 pub use declared::{Declared, declared_types, revisions_with};
-pub(crate) use layout::same_name;
 pub use layout::{
     EnumDef, Field, Layout, StructDef, StructField, TableDef, Type, UnionDef, short_name,
 };
+pub(crate) use name_index::same_name;
 pub use revision::Revision;
 pub use scalar::Scalar;
 pub use stamp::Stamp;

@@ -1,6 +1,7 @@
 //! NumPy itself, and its types.
 
 use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray};
+use once_cell::race::OnceBox;
 use pyo3::prelude::*;
 use ttflat::error;
 use ttflat::kernels::Element;
@@ -24,11 +25,17 @@ pub fn as_ndarray<'a, 'py>(
 
 /// NumPy's type for `element`.
 pub fn descr(py: Python<'_>, element: Element) -> PyResult<Bound<'_, PyArrayDescr>> {
-    numpy(py)?;
-    if element != Element::Bf16 {
-        return PyArrayDescr::new(py, element.name());
-    }
-    PyArrayDescr::new(py, ML_DTYPES.get(py)?.getattr("bfloat16")?)
+    static KNOWN: [OnceBox<Py<PyArrayDescr>>; Element::ALL.len()] =
+        [const { OnceBox::new() }; Element::ALL.len()];
+    let known = KNOWN[element as usize].get_or_try_init(|| -> PyResult<_> {
+        numpy(py)?;
+        let dtype = match element {
+            Element::Bf16 => PyArrayDescr::new(py, ML_DTYPES.get(py)?.getattr("bfloat16")?)?,
+            _ => PyArrayDescr::new(py, element.name())?,
+        };
+        Ok(Box::new(dtype.unbind()))
+    })?;
+    Ok(known.bind(py).clone())
 }
 
 /// The element of a NumPy type, whatever its byte order.

@@ -4,6 +4,7 @@
 use bytes::Bytes;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods, npyffi};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 use ttflat::error;
 use ttflat::kernels::Element;
 use ttflat_tensor::{Buffer, count};
@@ -45,7 +46,8 @@ impl Writable {
         input: &[u8],
     ) -> Result<(Bound<'py, PyAny>, Self)> {
         let dtype = descr(py, element)?;
-        let empty = || numpy(py)?.call_method1(intern!(py, "empty"), (shape, &dtype));
+        let empty =
+            || numpy(py)?.call_method1(intern!(py, "empty"), (PyTuple::new(py, shape)?, &dtype));
         let size = count(shape).saturating_mul(element.size());
         let object = match out {
             Some(out) => out.clone(),

@@ -36,9 +36,15 @@ impl Binary {
         path: Option<&Path>,
         options: OpenOptions,
     ) -> Result<Self> {
-        let inner = interruptible(py, || ttflat::Binary::from_named_bytes(bytes, path, options))?;
+        Self::opened(
+            py,
+            interruptible(py, || ttflat::Binary::from_named_bytes(bytes, path, options))?,
+        )
+    }
+
+    fn opened(py: Python<'_>, inner: ttflat::Binary) -> Result<Self> {
         if let Some(warning) = inner.warning() {
-            let file = path.map(|path| format!("{}: ", path.display())).unwrap_or_default();
+            let file = inner.path().map(|path| format!("{}: ", path.display())).unwrap_or_default();
             warn(py, &ttflat::printable(&format!("{file}{warning}")))?;
         }
         Self::wrap(py, inner)
@@ -76,7 +82,7 @@ impl Binary {
         verify: bool,
     ) -> Result<Self> {
         let options = options(revision, verify)?;
-        Self::open_bytes(py, interruptible(py, || files::load(&path))?, Some(&path), options)
+        Self::opened(py, interruptible(py, || ttflat::Binary::open(&path, options))?)
     }
 
     #[staticmethod]

@@ -1,7 +1,7 @@
 //! Gets the bytes of a file.
 
 use std::fs::{File, Metadata};
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use bytes::Bytes;
@@ -40,19 +40,22 @@ pub fn open_regular(path: &Path) -> Result<File> {
 fn load_any(path: &Path) -> Result<Bytes> {
     let metadata = path.metadata()?;
     if metadata.is_file() {
-        return contents(&File::open(path)?);
+        let file = File::open(path)?;
+        // A small file is read to its end, so it does no harm if it was replaced meanwhile.
+        let size = metadata.len();
+        return if size <= MAX_READ { read_small(&file, size as usize) } else { contents(&file) };
     }
     if is_device(&metadata) {
         return Err(error!(Format, "expected a file or a pipe, found a device"));
     }
-    read_all(Stream::open(path, Access::Read)?, 0)
+    read_rest(Stream::open(path, Access::Read)?, Vec::new())
 }
 
 /// The contents of a regular file that has just been opened.
 pub(super) fn contents(file: &File) -> Result<Bytes> {
     let size = file.metadata()?.len();
     if size <= MAX_READ {
-        return read_all(file, size as usize);
+        return read_small(file, size as usize);
     }
     // SAFETY: the map is read-only and every read from it is bounds-checked, so a change by
     // another process gives wrong values at worst. Our own writes replace files by rename.
@@ -62,9 +65,20 @@ pub(super) fn contents(file: &File) -> Result<Bytes> {
     Ok(Bytes::from_owner(map))
 }
 
-fn read_all(reader: impl Read, expected_size: usize) -> Result<Bytes> {
-    // One spare byte lets the read that finds the end do without a larger buffer.
-    let mut contents = Vec::with_capacity(expected_size + 1);
+/// Reads a regular file, with one call if it still has the expected size.
+fn read_small(mut file: &File, expected_size: usize) -> Result<Bytes> {
+    // The spare byte stays empty only if the file ends where it should.
+    let mut contents = vec![0; expected_size + 1];
+    let size = match file.read(&mut contents) {
+        Err(cause) if cause.kind() == ErrorKind::Interrupted => 0,
+        other => other?,
+    };
+    contents.truncate(size);
+    if size == expected_size && size > 0 { Ok(contents.into()) } else { read_rest(file, contents) }
+}
+
+/// `contents`, and then all that `reader` brings.
+fn read_rest(reader: impl Read, mut contents: Vec<u8>) -> Result<Bytes> {
     let size = reader.take(MAX_PIPE + 1).read_to_end(&mut contents)?;
     if size as u64 > MAX_PIPE {
         return Err(error!(Limit, "a pipe may bring at most {MAX_PIPE} bytes; save it to a file"));
@@ -80,4 +94,21 @@ fn is_device(metadata: &Metadata) -> bool {
 #[cfg(not(unix))]
 fn is_device(_: &Metadata) -> bool {
     false
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::{Seek, Write};
+
+    use super::*;
+
+    #[test]
+    fn a_small_file_is_read_whole_whatever_size_was_expected() {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(b"12345").unwrap();
+        for expected_size in 0..8 {
+            file.rewind().unwrap();
+            assert_eq!(read_small(&file, expected_size).unwrap(), &b"12345"[..]);
+        }
+    }
 }
