@@ -41,6 +41,18 @@ def model(tmp_path):
     return ttflat.open(tmp_path / "model.ttnn")
 
 
+def test_an_input_that_is_listed_twice_is_freed_as_one(tmp_path):
+    p = ttflat.TTNNProgram("main")
+    x = p.input((32, 320), "float32")
+    p.empty((32, 32), "float32")
+    p.deallocate(x)
+    p.output(p.empty((32, 64), "float32"))
+    ttflat.save(tmp_path / "model.ttnn", p)
+    tree = ttflat.open(tmp_path / "model.ttnn").root.to_dict()
+    tree["programs"][0]["inputs"] *= 2
+    assert ttflat.loads(ttflat.dumps(tree)).memory()["main"]["dram"]["peak"] == 11 * TILE_BYTES
+
+
 def test_the_peak_counts_padded_tiles_and_names_its_operation(model):
     dram = model.memory()["main"]["dram"]
     assert (dram["peak"], dram["name"], dram["live_tensors"]) == (12 * TILE_BYTES, "ttnn.empty", 2)

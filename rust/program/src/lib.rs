@@ -4,6 +4,7 @@
 
 mod arrays;
 pub mod author;
+mod by_type;
 pub mod check;
 pub mod diff;
 pub mod inspect;

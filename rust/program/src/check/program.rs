@@ -5,19 +5,20 @@ use ttflat_flat::read::Table;
 use ttflat_support::{Finding, Result, cancel};
 
 use super::calls::{library_ids, missing_library, wrong_call};
-use super::operations::{apply_rule, creates_on_host};
+use super::operations::{KnownRules, apply_rule, creates_on_host};
 use super::tables::TableChecker;
 use crate::model::{
     Body, Dataflow, LifetimeFault, LifetimeProblem, Operation, Role, Use, lifetime_problems,
 };
-use crate::rules::Violation;
 use crate::rules::commands::{Resources, queue_count};
+use crate::rules::{Rule, Violation};
 
 pub(super) struct ProgramChecker<'c, 'a> {
     root: &'c Table<'a>,
     flows: &'c [Dataflow<'a>],
     flow: &'c Dataflow<'a>,
     tables: &'c mut TableChecker,
+    rules: KnownRules,
     libraries: HashSet<i64>,
     resources: Resources,
     /// Tensors whose descriptor says the device, but which were made on the host.
@@ -59,6 +60,7 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
             flows,
             flow,
             tables,
+            rules: KnownRules::default(),
             libraries: HashSet::default(),
             resources: Resources::default(),
             left_on_host: HashSet::default(),
@@ -164,8 +166,11 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
         }
         let is_current = self.tables.is_current;
         if self.flow.program.is_ttnn() {
-            violations.extend(apply_rule(operation, is_current)?.err());
-            violations.extend(self.follow_devices(operation)?.filter(|_| is_current));
+            let rule = self.rules.of(operation)?;
+            if let Some(rule) = rule {
+                violations.extend(apply_rule(rule, operation, is_current)?.err());
+            }
+            violations.extend(self.follow_devices(rule, operation)?.filter(|_| is_current));
         } else if let Some(command) = operation.table().filter(|_| is_current) {
             violations.extend(self.resources.violation(&command)?);
             self.resources.record(&command)?;
@@ -174,10 +179,17 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
     }
 
     /// Finds a read of a tensor that is on the host although its descriptor says otherwise.
-    fn follow_devices(&mut self, operation: &Operation<'a>) -> Result<Option<Violation>> {
-        if creates_on_host(operation)? {
+    fn follow_devices(
+        &mut self,
+        rule: Option<&Rule>,
+        operation: &Operation<'a>,
+    ) -> Result<Option<Violation>> {
+        if creates_on_host(rule, operation)? {
             let on_device = operation.results().filter(|used| used.tensor.desc.memory.is_device());
             self.left_on_host.extend(on_device.map(|used| used.tensor.id));
+        }
+        if self.left_on_host.is_empty() {
+            return Ok(None);
         }
         let mut reads = operation.operands().filter(|used| used.role != Role::Frees);
         Ok(reads.find(|used| self.left_on_host.remove(&used.tensor.id)).map(|used| {

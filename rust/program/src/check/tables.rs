@@ -5,13 +5,14 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use ttflat_flat::Binary;
 use ttflat_flat::read::{Table, Walker};
-use ttflat_flat::schema::{Stamp, Type};
+use ttflat_flat::schema::{Field, Stamp, TableDef, Type};
 use ttflat_support::{Kind, Result, cancel};
 use ttflat_tensor::model::{Memory, TensorDesc};
 
+use crate::by_type::ByType;
 use crate::model::{Tensor, read_memory_config};
 use crate::rules::tables::{inconsistency, refusal};
-use crate::rules::{Checked, Grids, Violation, tensors};
+use crate::rules::{Checked, Grids, RequiredFields, Violation, tensors};
 
 /// What was found in some tables.
 #[derive(Default)]
@@ -28,22 +29,34 @@ pub(super) struct TableChecker {
     kind: Kind,
     walker: Walker,
     grids: Grids,
+    fields: ByType<CheckedFields>,
     /// The addresses of the descriptors that were checked.
     descriptors: HashSet<usize>,
 }
 
-/// The verifier leaves the numbers of enums to whoever reads them.
-fn read_enums(table: &Table<'_>) -> Result<()> {
-    for field in table.def().fields() {
-        if matches!(field.ty.element(), Type::Enum(_))
-            && let Some(vector) = table.get(field)?.vector()
-        {
-            for element in vector.iter() {
-                element.map_err(|error| error.in_field(field.name))?;
+/// The fields to look at in one type of table.
+struct CheckedFields {
+    enums: Vec<&'static Field>,
+    required: RequiredFields,
+}
+
+impl CheckedFields {
+    fn of(def: &'static TableDef) -> Self {
+        let enums = def.fields().iter().filter(|field| matches!(field.ty.element(), Type::Enum(_)));
+        Self { enums: enums.collect(), required: RequiredFields::of(def) }
+    }
+
+    /// The verifier leaves the numbers of enums to whoever reads them.
+    fn read_enums(&self, table: &Table<'_>) -> Result<()> {
+        for field in &self.enums {
+            if let Some(vector) = table.get(field)?.vector() {
+                for element in vector.iter() {
+                    element.map_err(|error| error.in_field(field.name))?;
+                }
             }
         }
+        Ok(())
     }
-    Ok(())
 }
 
 impl TableChecker {
@@ -56,6 +69,7 @@ impl TableChecker {
             kind,
             walker: Walker::new(binary.bytes()),
             grids: Grids::of(&root)?,
+            fields: ByType::default(),
             descriptors: HashSet::default(),
         })
     }
@@ -65,7 +79,8 @@ impl TableChecker {
         let mut found = Found::default();
         self.walker.walk(top, &mut |table| {
             cancel::tick()?;
-            if let Err(error) = read_enums(table) {
+            let fields = self.fields.get(table.def(), CheckedFields::of);
+            if let Err(error) = fields.read_enums(table) {
                 let error = error.in_table(table.def().short_name());
                 found.inconsistencies.push(Violation::new("format", error));
                 return Ok(());
@@ -77,7 +92,7 @@ impl TableChecker {
                 found.inconsistencies.extend(self.grids.hold(&config).err());
             }
             if self.is_current {
-                found.refusals.extend(refusal(table)?);
+                found.refusals.extend(refusal(table, &fields.required)?);
             }
             Ok(())
         })?;

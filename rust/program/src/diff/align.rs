@@ -39,7 +39,11 @@ pub(super) fn align(a: &[usize], b: &[usize], keys: &[Key<'_>], pairs: &mut Vec<
 fn equal_items(a: &[u64], b: &[u64]) -> Vec<Pair> {
     let mut matcher = Matcher { a, b, pairs: Vec::new() };
     let mut done = (0, 0);
-    if a.len().max(b.len()) > WINDOW {
+    let start = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let (a_rest, b_rest) = (&a[start..], &b[start..]);
+    let end = a_rest.iter().rev().zip(b_rest.iter().rev()).take_while(|(a, b)| a == b).count();
+    // A small change leaves little between the common start and end, and needs no anchors.
+    if a_rest.len().max(b_rest.len()) - end > WINDOW {
         for (i, j) in anchors(a, b) {
             matcher.stretch(done.0..i, done.1..j);
             matcher.pairs.push((i, j));
@@ -156,6 +160,14 @@ mod tests {
         let pairs = equal_items(&a, &b);
         assert_eq!(pairs.len(), b.iter().filter(|&&key| key == 0).count());
         assert!(pairs.iter().all(|(i, j)| i == j));
+    }
+
+    #[test]
+    fn a_unique_item_that_moves_a_little_leaves_its_neighbours_paired() {
+        let (before, after) = (vec![0; WINDOW], vec![1; WINDOW]);
+        let a = [&before[..], &[9], &[2; 20], &after].concat();
+        let b = [&before[..], &[2; 20], &[9], &after].concat();
+        assert_eq!(equal_items(&a, &b).len(), a.len() - 1);
     }
 
     #[test]

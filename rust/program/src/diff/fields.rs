@@ -1,13 +1,14 @@
 //! Compares tables field by field, under any name that a field has had.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use serde::Serialize;
 use ttflat_flat::json;
 use ttflat_flat::read::{MAX_DEPTH, Table, Value, Vector, too_deep};
 use ttflat_flat::schema::changes::{canonical_member, canonical_type, counterpart};
-use ttflat_flat::schema::{Field, Type, changes};
+use ttflat_flat::schema::{Field, TableDef, Type, changes};
 use ttflat_support::{Result, cancel, quoted};
 
 use crate::model::{is_callee_field, is_reference};
@@ -113,6 +114,40 @@ pub(super) struct Comparer {
     is_in_descriptor: bool,
     /// The positions of pairs of tables or vectors that are known to be equal.
     equal: HashSet<(usize, usize)>,
+    /// By the ids of an old and a new type of table.
+    field_pairs: HashMap<(usize, usize), Rc<[FieldPair]>>,
+}
+
+/// A field of either of two types of table, with its counterpart in the other.
+#[derive(Clone, Copy)]
+enum FieldPair {
+    Both(&'static Field, &'static Field),
+    OnlyOld(&'static Field),
+    OnlyNew(&'static Field),
+}
+
+/// The fields to compare. For programs, that leaves out operands and whatever [`is_incidental`].
+fn pair_fields(
+    old: &'static TableDef,
+    new: &'static TableDef,
+    is_for_programs: bool,
+) -> Vec<FieldPair> {
+    let is_compared = |field: &&Field| match field.ty.element() {
+        Type::Tag(_) => false,
+        Type::Table(def) if is_reference(def) => !is_for_programs,
+        _ => !(is_for_programs && is_incidental(field)),
+    };
+    let mut pairs = Vec::new();
+    for field in old.fields().iter().filter(is_compared) {
+        let other = field_in(new.fields(), field);
+        pairs.push(other.map_or(FieldPair::OnlyOld(field), |other| FieldPair::Both(field, other)));
+    }
+    for field in new.fields().iter().filter(is_compared) {
+        if field_in(old.fields(), field).is_none() {
+            pairs.push(FieldPair::OnlyNew(field));
+        }
+    }
+    pairs
 }
 
 /// The field among `others` that `field` is in another revision.
@@ -243,31 +278,29 @@ impl Comparer {
         Ok(())
     }
 
-    fn is_compared(&self, field: &Field) -> bool {
-        let is_tag = matches!(field.ty.element(), Type::Tag(_));
-        !(is_tag || self.is_for_programs && is_incidental(field))
-    }
-
     pub fn tables(&mut self, a: &Table<'_>, b: &Table<'_>) -> Result<()> {
         cancel::tick()?;
-        let (old, new) = (a.def().fields(), b.def().fields());
-        for field in old {
-            if !self.is_compared(field) {
-                continue;
-            }
-            if let Some(other) = field_in(new, field) {
-                let (old, new) = (a.get(field)?, b.get(other)?);
-                self.inside(field.name.into(), |this| this.values(&old, &new, field.ty))?;
-            } else if let Some(value) = self.unmatched_value(a, field)? {
-                self.report_inside(field.name.into(), Some(value), None);
-            }
-        }
-        for field in new {
-            if self.is_compared(field)
-                && field_in(old, field).is_none()
-                && let Some(value) = self.unmatched_value(b, field)?
-            {
-                self.report_inside(field.name.into(), None, Some(value));
+        let make_pairs = || pair_fields(a.def(), b.def(), self.is_for_programs).into();
+        let types = (a.def().id, b.def().id);
+        let pairs = self.field_pairs.entry(types).or_insert_with(make_pairs).clone();
+        for &pair in pairs.iter() {
+            match pair {
+                FieldPair::Both(field, other) => {
+                    let (old, new) = (a.get(field)?, b.get(other)?);
+                    if !same_plain(&old, &new) {
+                        self.inside(field.name.into(), |this| this.values(&old, &new, field.ty))?;
+                    }
+                }
+                FieldPair::OnlyOld(field) => {
+                    if let Some(value) = self.unmatched_value(a, field)? {
+                        self.report_inside(field.name.into(), Some(value), None);
+                    }
+                }
+                FieldPair::OnlyNew(field) => {
+                    if let Some(value) = self.unmatched_value(b, field)? {
+                        self.report_inside(field.name.into(), None, Some(value));
+                    }
+                }
             }
         }
         Ok(())
@@ -280,9 +313,7 @@ impl Comparer {
             || value.vector().is_some_and(|vector| vector.is_empty());
         let follows_from_others = changes::is_derived(field.table, field.name)
             || changes::stand_in(field.table, field.name).is_some();
-        let is_operand = self.is_for_programs
-            && matches!(field.ty.element(), Type::Table(def) if is_reference(def));
-        if self.is_in_descriptor || is_unset || follows_from_others || is_operand {
+        if self.is_in_descriptor || is_unset || follows_from_others {
             return Ok(None);
         }
         Ok(show(&value, field.ty))

@@ -13,7 +13,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::fields::is_incidental;
 use super::text::neutral_text;
-use crate::model::{Body, Dataflow, Operation, Role, Use, is_reference};
+use crate::by_type::ByType;
+use crate::model::{Body, Dataflow, IdMap, Operation, Role, Use, is_reference};
 
 /// Tables that lie deeper seldom tell two operations apart, so they are not hashed.
 const HASHED_DEPTH: usize = 6;
@@ -86,8 +87,10 @@ struct TableNames {
 
 impl TableNames {
     fn of(def: &'static TableDef) -> Self {
-        let counts =
-            |field: &&Field| !matches!(field.ty.element(), Type::Tag(_)) && !is_incidental(field);
+        let counts = |field: &&Field| match field.ty {
+            Type::Table(def) if is_reference(def) => false,
+            ty => !matches!(ty.element(), Type::Tag(_)) && !is_incidental(field),
+        };
         let with_name =
             |field: &'static Field| (field, hash(canonical_member(field.table, field.name)));
         let fields = def.fields().iter().filter(counts).map(with_name).collect();
@@ -100,13 +103,14 @@ impl TableNames {
 pub(super) struct Hasher {
     /// The hashes of payloads, which are often shared, by position.
     payloads: HashMap<usize, u64>,
-    /// By the id of the table's type.
-    names: HashMap<usize, Rc<TableNames>>,
+    names: ByType<Rc<TableNames>>,
+    /// The hashes of enum values, by the id of their type and their position in it.
+    members: HashMap<(usize, usize), u64>,
 }
 
 impl Hasher {
     pub fn program(&mut self, flow: &Dataflow<'_>) -> Result<ProgramKeys> {
-        let mut tensors = HashMap::default();
+        let mut tensors = IdMap::default();
         for (index, input) in (0..).zip(&flow.inputs) {
             let source = Source { origin: Origin::Input(index), history: hash(index) };
             tensors.insert(input.tensor.id, source);
@@ -118,7 +122,7 @@ impl Hasher {
             let mut sources = SmallVec::<[Source; 3]>::new();
             let mut defined = SmallVec::<[u32; 2]>::new();
             for used in &operation.uses {
-                let known = tensors.get(&used.tensor.id).filter(|_| used.role != Role::Defines);
+                let known = tensors.get(used.tensor.id).filter(|_| used.role != Role::Defines);
                 if known.is_none() && may_define(used) {
                     let desc = &used.tensor.desc;
                     content =
@@ -143,7 +147,7 @@ impl Hasher {
                 only_frees,
             });
         }
-        let source = |output: &Use<'_>| tensors.get(&output.tensor.id).copied().unwrap_or_default();
+        let source = |output: &Use<'_>| tensors.get(output.tensor.id).copied().unwrap_or_default();
         Ok(ProgramKeys { operations, outputs: flow.outputs.iter().map(source).collect() })
     }
 
@@ -158,7 +162,7 @@ impl Hasher {
     }
 
     fn names(&mut self, def: &'static TableDef) -> Rc<TableNames> {
-        self.names.entry(def.id).or_insert_with(|| Rc::new(TableNames::of(def))).clone()
+        self.names.get(def, |def| Rc::new(TableNames::of(def))).clone()
     }
 
     /// Fields are summed, and those at their default left out, so that slots do not matter.
@@ -192,7 +196,10 @@ impl Hasher {
                 all
             }
             Value::Struct(value) => hash(value.bytes()),
-            Value::Enum(def, index) => hash(canonical_member(def.name, def.members[index].0)),
+            Value::Enum(def, index) => {
+                let name = || hash(canonical_member(def.name, def.members[index].0));
+                *self.members.entry((def.id, index)).or_insert_with(name)
+            }
             Value::Text(text) => hash(text),
             Value::Float(number) => number.to_bits(),
             _ => value.int().unwrap_or(0) as u64,

@@ -1,6 +1,7 @@
 //! Compares two programs, so that one inserted operation is one difference.
 
 use serde::Serialize;
+use smallvec::SmallVec;
 use ttflat_flat::read::Table;
 use ttflat_flat::schema::changes::canonical_member;
 use ttflat_support::{Result, cancel};
@@ -143,7 +144,9 @@ impl<'p> Differ<'p> {
         match (&a.operation.body, &b.operation.body) {
             (Body::Table(old), Body::Table(new)) if same_type(old, new) => {
                 self.comparer.tables(old, new)?;
-                self.callees(old, new)?;
+                if !a.operation.callees.is_empty() {
+                    self.callees(old, new)?;
+                }
                 self.uses_by_field(old.def().name, a, b, pairing)
             }
             (Body::Text(old), Body::Text(new)) => {
@@ -212,7 +215,7 @@ impl<'p> Differ<'p> {
     ) -> Result<()> {
         let name = |used: &Use<'_>| canonical_member(table, used.field);
         // Reversed, so that the usual partner is the last and costs nothing to remove.
-        let mut unpaired: Vec<_> = b.uses().rev().collect();
+        let mut unpaired: SmallVec<[_; 4]> = b.uses().rev().collect();
         for (old, source) in a.uses() {
             let is_partner = |new: &Use<'_>| new.field == old.field || name(new) == name(old);
             let Some(position) = unpaired.iter().rposition(|(new, _)| is_partner(new)) else {

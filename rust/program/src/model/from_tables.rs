@@ -4,13 +4,29 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
+use ttflat_flat::schema::{Field, TableDef};
 use ttflat_support::{Error, Result, cancel};
 use ttflat_tensor::model::TensorDesc;
 
 use super::dataflow::{Body, Dataflow, Operation, Tensor, Use};
 use super::descriptor::read_descriptor;
-use super::operands::{Operand, Role, is_callee_field, operands};
+use super::id_map::IdMap;
+use super::operands::{Operand, Operands, Role, add_operands, is_callee_field, operand_fields};
 use super::program::{Program, Step};
+use crate::by_type::ByType;
+
+/// The fields of an operation's table that take part in the dataflow.
+struct BodyFields {
+    operands: Vec<(&'static Field, Role)>,
+    callees: Vec<&'static Field>,
+}
+
+impl BodyFields {
+    fn of(def: &'static TableDef) -> Self {
+        let callees = def.fields().iter().filter(|field| is_callee_field(field.name));
+        Self { operands: operand_fields(def).collect(), callees: callees.collect() }
+    }
+}
 
 /// Reads the programs of one file.
 #[derive(Default)]
@@ -20,14 +36,15 @@ pub(super) struct TableReader<'a> {
     /// The distinct ones among them, so that equal descriptors are one in memory.
     distinct: HashSet<Arc<TensorDesc>>,
     /// The latest reference to each tensor of the current program.
-    tensors: HashMap<u32, Arc<Tensor<'a>>>,
+    tensors: IdMap<Arc<Tensor<'a>>>,
+    bodies: ByType<BodyFields>,
     /// Why the first descriptor that could not be read could not.
     pub damage: Option<Error>,
 }
 
 impl<'a> TableReader<'a> {
     pub fn read(&mut self, program: &Program<'a>) -> Result<Dataflow<'a>> {
-        self.tensors.clear();
+        self.tensors = IdMap::default();
         let inputs = self.boundary(program, "inputs")?;
         let steps = program.steps()?;
         let mut operations = Vec::with_capacity(steps.len());
@@ -60,18 +77,23 @@ impl<'a> TableReader<'a> {
         };
         let Some(body) = step.body()? else { return Ok(operation) };
         operation.body = Body::Table(body);
-        for operand in operands(&body)? {
-            operation.uses.push(self.use_of(&operand));
+        let fields = self.bodies.get(body.def(), BodyFields::of);
+        let mut operands = Operands::new();
+        for &(field, role) in &fields.operands {
+            add_operands(&body, field, role, &mut operands)?;
         }
-        for field in body.def().fields().iter().filter(|field| is_callee_field(field.name)) {
+        for field in &fields.callees {
             operation.callees.extend(body.get(field)?.int().map(|number| number as usize));
+        }
+        for operand in &operands {
+            operation.uses.push(self.use_of(operand));
         }
         Ok(operation)
     }
 
     fn use_of(&mut self, operand: &Operand<'a>) -> Use<'a> {
         let &Operand { field, role, id, reference } = operand;
-        let known = self.tensors.get(&id);
+        let known = self.tensors.get(id);
         let is_result = role == Role::Defines || role == Role::Unknown && known.is_none();
         let position = Some(reference.position());
         let tensor = match known {

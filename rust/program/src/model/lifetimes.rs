@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use foldhash::HashMap;
 use ttflat_flat::read::{Table, Value};
 use ttflat_support::{Result, cancel};
 
 use super::dataflow::{Dataflow, Tensor, Use};
 use super::descriptor::TensorType;
+use super::id_map::IdMap;
 use super::operands::Role;
 
 /// Where a tensor is in its life.
@@ -112,7 +112,7 @@ struct History<'f, 'a> {
 }
 
 struct Tracker<'f, 'a> {
-    histories: HashMap<u32, History<'f, 'a>>,
+    histories: IdMap<History<'f, 'a>>,
     problems: Vec<LifetimeProblem>,
     noun: &'static str,
     /// Whether every definition so far is known. A TTMetal buffer needs none, and an operation
@@ -124,7 +124,7 @@ struct Tracker<'f, 'a> {
 pub fn lifetime_problems(flow: &Dataflow<'_>) -> Result<Vec<LifetimeProblem>> {
     let is_ttnn = flow.program.is_ttnn();
     let mut tracker = Tracker {
-        histories: HashMap::default(),
+        histories: IdMap::default(),
         problems: Vec::new(),
         noun: if is_ttnn { "tensor" } else { "buffer" },
         knows_definitions: is_ttnn,
@@ -150,11 +150,10 @@ pub fn lifetime_problems(flow: &Dataflow<'_>) -> Result<Vec<LifetimeProblem>> {
 impl<'f, 'a> Tracker<'f, 'a> {
     fn record(&mut self, used: &'f Use<'a>, place: Option<Place>) -> Result<()> {
         let tensor = &*used.tensor;
-        let history = self.histories.entry(tensor.id).or_insert(History {
-            first: tensor,
-            state: TensorState::Declared,
-            freed_at: Place::default(),
-        });
+        let history = self.histories.get_or_insert(
+            tensor.id,
+            History { first: tensor, state: TensorState::Declared, freed_at: Place::default() },
+        );
         let mut report = |fault| {
             let operation = place.map(|place| place.operation);
             let (field, id) = (used.field, tensor.id);
@@ -176,7 +175,7 @@ impl<'f, 'a> Tracker<'f, 'a> {
                 history.freed_at = place.unwrap_or_default();
             }
         }
-        if !is_described_alike(history.first, tensor)? {
+        if !std::ptr::eq(history.first, tensor) && !is_described_alike(history.first, tensor)? {
             let first = Box::new(TensorType::from(&*history.first.desc));
             let now = Box::new(TensorType::from(&*tensor.desc));
             report(LifetimeFault::Conflict { first, now });

@@ -31,7 +31,9 @@ pub fn operation_body<'a>(operation: &Table<'a>) -> Result<Option<Table<'a>>> {
 /// This looks at bytes and never decodes a character, because the text may lie in a buffer that
 /// another thread changes.
 fn name_in_mlir(text: &str) -> Option<&str> {
-    let is_separator = |byte: &u8| !(byte.is_ascii_alphanumeric() || b"_.#!@%".contains(byte));
+    let is_separator = |byte: &u8| {
+        !(byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'#' | b'!' | b'@' | b'%'))
+    };
     let mut start = 0;
     for word in text.as_bytes().split(is_separator) {
         let is_in =

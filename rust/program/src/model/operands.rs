@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 use ttflat_flat::read::{Table, Value};
-use ttflat_flat::schema::{TableDef, Type};
+use ttflat_flat::schema::{Field, TableDef, Type};
 use ttflat_support::Result;
 
 /// What a step does with a tensor or buffer.
@@ -137,16 +137,31 @@ fn holds_operands(name: &str, ty: Type) -> bool {
     }
 }
 
+/// The fields of an operation's table that hold operands, each with their role.
+pub(super) fn operand_fields(
+    def: &'static TableDef,
+) -> impl Iterator<Item = (&'static Field, Role)> {
+    let fields = def.fields().iter().filter(|field| holds_operands(field.name, field.ty));
+    fields.map(|field| (field, role(def, def.short_name(), field.name)))
+}
+
 /// The operands in the table of an operation's own fields.
 pub fn operands<'a>(body: &Table<'a>) -> Result<Operands<'a>> {
-    let def = body.def();
-    let table = def.short_name();
     let mut found = Operands::new();
-    for field in def.fields().iter().filter(|field| holds_operands(field.name, field.ty)) {
-        let role = role(def, table, field.name);
-        collect(body.get(field)?, field.name, role, 0, &mut found)?;
+    for (field, role) in operand_fields(body.def()) {
+        add_operands(body, field, role, &mut found)?;
     }
     Ok(found)
+}
+
+/// Adds the operands in one of the [`operand_fields`] of `body` to `found`.
+pub(super) fn add_operands<'a>(
+    body: &Table<'a>,
+    field: &Field,
+    role: Role,
+    found: &mut Operands<'a>,
+) -> Result<()> {
+    collect(body.get(field)?, field.name, role, 0, found)
 }
 
 /// Per-axis scales lie deepest: in a member of a union, in a member of `params`.

@@ -1,5 +1,6 @@
 //! One operation as the rules see it, whether it comes from a table or from MLIR text.
 
+use smallvec::SmallVec;
 use ttflat_flat::read::{Table, Value};
 use ttflat_tensor::model::TensorDesc;
 
@@ -13,7 +14,7 @@ pub(crate) enum Settings<'a> {
 
 pub(crate) struct Call<'a> {
     /// The tensors that it reads, in the order of its fields.
-    pub operands: Vec<&'a TensorDesc>,
+    pub operands: SmallVec<[&'a TensorDesc; 4]>,
     /// Its first result.
     pub result: Option<&'a TensorDesc>,
     pub settings: Settings<'a>,
@@ -31,11 +32,13 @@ impl<'a> Call<'a> {
     /// A field of its table, or of the table's `params`.
     pub fn stored(&self, name: &str) -> Value<'a> {
         let Some(table) = self.table() else { return Value::Absent };
-        let holder = match table.def().field(name) {
-            Some(_) => Some(*table),
-            None => table.child(&["params"]).ok().flatten(),
-        };
-        holder.and_then(|holder| holder.field(name).ok()).unwrap_or(Value::Absent)
+        if let Some(field) = table.def().field(name) {
+            return table.get(field).unwrap_or(Value::Absent);
+        }
+        match table.def().field("params").map(|params| table.get(params)) {
+            Some(Ok(Value::Table(params))) => params.field(name).unwrap_or(Value::Absent),
+            _ => Value::Absent,
+        }
     }
 
     fn printed(&self, name: &str) -> Option<&Attribute<'a>> {

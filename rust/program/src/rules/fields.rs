@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use ttflat_flat::read::{Table, Value};
-use ttflat_flat::schema::Field;
+use ttflat_flat::schema::{Field, TableDef, Type};
 use ttflat_support::Result;
 
 use super::violation::Violation;
@@ -63,40 +63,57 @@ pub(crate) fn is_required(field: &Field) -> bool {
     requirements_of(field.table).iter().any(is_it)
 }
 
-/// What `table` itself lacks. A field that its revision does not have is not asked for.
-pub(crate) fn missing_fields(table: &Table<'_>) -> Result<Option<Violation>> {
-    let def = table.def();
-    let mut lacking = Vec::new();
-    for wanted in requirements_of(def.name) {
-        let Some(field) = def.field(wanted.field) else { continue };
-        if wanted.member.is_some() && table.text("type")? != wanted.member {
-            continue;
-        }
-        let name = field.name;
-        match (table.get(field)?, wanted.holds) {
-            (Value::Table(found), Some(holds)) if found.def().short_name() == holds => {}
-            (_, Some(holds)) => lacking.push(format!("{holds} as its {name}")),
-            (Value::Absent, None) => lacking.push(name.to_owned()),
-            (Value::Vector(vector), None)
-                if !wanted.lengths.is_empty() && !wanted.lengths.contains(&vector.len()) =>
-            {
-                let lengths: Vec<_> = wanted.lengths.iter().map(usize::to_string).collect();
-                lacking.push(format!("{name} of {} elements", lengths.join(" or ")));
+/// The requirements of one type of table. A field that its revision lacks is not asked for.
+pub(crate) struct RequiredFields(Vec<(&'static Field, &'static Requirement)>);
+
+impl RequiredFields {
+    pub fn of(def: &'static TableDef) -> Self {
+        let with_field = |wanted: &'static Requirement| Some((def.field(wanted.field)?, wanted));
+        Self(requirements_of(def.name).iter().filter_map(with_field).collect())
+    }
+
+    /// What `table` itself lacks.
+    pub fn missing(&self, table: &Table<'_>) -> Result<Option<Violation>> {
+        let mut lacking = Vec::new();
+        for &(field, wanted) in &self.0 {
+            // A table field need only be present, so it is not read.
+            if matches!(field.ty, Type::Table(_)) && table.locate(field.slot).is_some() {
+                continue;
             }
-            _ => {}
+            if wanted.member.is_none() || table.text("type")? == wanted.member {
+                lacking.extend(wanted.lacking(table.get(field)?));
+            }
+        }
+        if lacking.is_empty() {
+            return Ok(None);
+        }
+        let message = format!("{} needs {}", table.def().short_name(), lacking.join(", "));
+        Ok(Some(Violation::new("missing-field", message)))
+    }
+}
+
+impl Requirement {
+    /// What is needed in place of `value`, if anything.
+    fn lacking(&self, value: Value<'_>) -> Option<String> {
+        let name = self.field;
+        match (value, self.holds) {
+            (Value::Table(found), Some(holds)) if found.def().short_name() == holds => None,
+            (_, Some(holds)) => Some(format!("{holds} as its {name}")),
+            (Value::Absent, None) => Some(name.to_owned()),
+            (Value::Vector(vector), None)
+                if !self.lengths.is_empty() && !self.lengths.contains(&vector.len()) =>
+            {
+                let lengths: Vec<_> = self.lengths.iter().map(usize::to_string).collect();
+                Some(format!("{name} of {} elements", lengths.join(" or ")))
+            }
+            _ => None,
         }
     }
-    if lacking.is_empty() {
-        return Ok(None);
-    }
-    let message = format!("{} needs {}", def.short_name(), lacking.join(", "));
-    Ok(Some(Violation::new("missing-field", message)))
 }
 
 #[cfg(test)]
 mod tests {
     use ttflat_flat::Revision;
-    use ttflat_flat::schema::Type;
 
     use super::*;
 

@@ -27,8 +27,8 @@ pub(crate) mod text;
 mod violation;
 
 pub(crate) use call::{Call, Settings};
-pub(crate) use fields::is_required;
-pub(crate) use names::{mlir_name, mlir_name_of};
+pub(crate) use fields::{RequiredFields, is_required};
+pub(crate) use names::{mlir_name, mlir_name_of, schema_name};
 pub(crate) use needs::{Needs, common_type};
 pub(crate) use operations::{Family, Rule, rule};
 pub(crate) use placement::Grids;

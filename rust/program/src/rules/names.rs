@@ -69,12 +69,17 @@ pub(crate) fn mlir_name_of(name: &str) -> String {
     text
 }
 
-/// The name in MLIR of the operation that has `body` as the table of its own fields.
-pub(crate) fn mlir_name(body: &Table<'_>) -> Result<String> {
+/// The name in the schema of the operation that has `body` as the table of its own fields.
+pub(crate) fn schema_name(body: &Table<'_>) -> Result<&'static str> {
     Ok(match body.field("type")? {
-        Value::Enum(def, index) => mlir_name_of(def.members[index].0),
-        _ => mlir_name_of(body.def().short_name()),
+        Value::Enum(def, index) => def.members[index].0,
+        _ => body.def().short_name(),
     })
+}
+
+/// The name in MLIR of that operation.
+pub(crate) fn mlir_name(body: &Table<'_>) -> Result<String> {
+    Ok(mlir_name_of(schema_name(body)?))
 }
 
 #[cfg(test)]

@@ -63,7 +63,7 @@ impl Needs {
 
     /// Whether the operation `name` means anything for `operand`, where it is.
     pub fn applies_to(&self, name: &str, operand: &TensorDesc) -> Checked {
-        let name = name.trim_start_matches("ttnn.");
+        let name = name.strip_prefix("ttnn.").unwrap_or(name);
         match self.domain {
             Domain::Floats if operand.dtype.is_integer() => {
                 Err(violation!("type", "{name} needs floats, found {operand}"))

@@ -3,7 +3,7 @@
 use ttflat_flat::read::{Table, Value};
 use ttflat_support::Result;
 
-use super::fields::missing_fields;
+use super::fields::RequiredFields;
 use super::tensors;
 use super::violation::Violation;
 use crate::inspect::{Payload, element_of};
@@ -30,8 +30,8 @@ pub(crate) fn inconsistency(table: &Table<'_>) -> Result<Option<Violation>> {
 }
 
 /// Why today's runtime cannot read `table` itself.
-pub(crate) fn refusal(table: &Table<'_>) -> Result<Option<Violation>> {
-    if let Some(missing) = missing_fields(table)? {
+pub(crate) fn refusal(table: &Table<'_>, required: &RequiredFields) -> Result<Option<Violation>> {
+    if let Some(missing) = required.missing(table)? {
         return Ok(Some(missing));
     }
     if table.def().name == "tt.target.ttnn.MemoryConfig"
@@ -46,7 +46,8 @@ pub(crate) fn refusal(table: &Table<'_>) -> Result<Option<Violation>> {
 ///
 /// `table` was just written, so its depth is limited.
 pub(crate) fn body_violation(table: &Table<'_>) -> Result<Option<Violation>> {
-    if let Some(violation) = inconsistency(table)?.or(refusal(table)?) {
+    let required = RequiredFields::of(table.def());
+    if let Some(violation) = inconsistency(table)?.or(refusal(table, &required)?) {
         return Ok(Some(violation));
     }
     for field in table.def().fields() {

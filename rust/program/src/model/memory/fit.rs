@@ -1,11 +1,12 @@
 //! Whether programs fit the machine that they were compiled for.
 
 use std::cell::LazyCell;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use ttflat_flat::Binary;
 use ttflat_support::{Kind, Result, Severity, cancel};
-use ttflat_tensor::model::BufferType;
+use ttflat_tensor::model::{BufferType, TensorDesc};
 
 use super::capacity::{Capacity, DeviceMemory, Footprint, byte_size};
 use super::usage::{Lifetime, called_programs, lifetimes, usage};
@@ -31,16 +32,32 @@ pub struct CapacityProblem {
 /// tensors; a result that may be a view; and inputs in DRAM, which the caller places, and may
 /// spread over more chips than the file was compiled for.
 pub fn capacity_problems(binary: &Binary, flows: &[Dataflow<'_>]) -> Result<Vec<CapacityProblem>> {
+    let descriptors = descriptors(flows);
+    let mut limits = limits(binary)?;
+    // Where all tensors fit at once, it does not matter when each is live.
+    limits.retain(|limit| limit.total(&descriptors) > limit.capacity.bytes_per_bank);
+    if limits.is_empty() {
+        return Ok(Vec::new());
+    }
     let lifetimes: Vec<_> = flows.iter().map(lifetimes).collect();
     let called = called_programs(flows);
     let is_all_read = flows.iter().all(|flow| flow.unknown_operations() == 0);
     let mut problems = Vec::<CapacityProblem>::new();
     // The place in `problems` of the one problem that a program has with a memory.
     let mut places = HashMap::default();
-    for limit in limits(binary)? {
+    for limit in limits {
         cancel::check()?;
-        let all = usage(flows, &lifetimes, |lifetime| limit.footprint(lifetime));
-        let certain = LazyCell::new(|| usage(flows, &lifetimes, |l| limit.certain_footprint(l)));
+        let footprints: HashMap<_, _> = descriptors
+            .iter()
+            .map(|(&address, (desc, _))| (address, limit.footprint(desc)))
+            .collect();
+        let footprint =
+            |lifetime: &Lifetime<'_, '_>| footprints[&Arc::as_ptr(&lifetime.tensor.desc)];
+        let certain_footprint = |lifetime: &Lifetime<'_, '_>| {
+            if limit.is_certain(lifetime) { footprint(lifetime) } else { Footprint::default() }
+        };
+        let all = usage(flows, &lifetimes, footprint);
+        let certain = LazyCell::new(|| usage(flows, &lifetimes, certain_footprint));
         for program in (0..flows.len()).filter(|program| !called.contains(program)) {
             let (peak, operation) = all[program].peak(|footprint| footprint.per_bank);
             if peak <= limit.capacity.bytes_per_bank {
@@ -70,6 +87,23 @@ pub fn capacity_problems(binary: &Binary, flows: &[Dataflow<'_>]) -> Result<Vec<
         }
     }
     Ok(problems)
+}
+
+/// Descriptors by their address, each with an upper bound on how many lifetimes use it.
+type Descriptors<'f> = HashMap<*const TensorDesc, (&'f TensorDesc, u64)>;
+
+/// The descriptors of all tensors that have a lifetime. Many tensors share one.
+fn descriptors<'f>(flows: &'f [Dataflow<'_>]) -> Descriptors<'f> {
+    let mut descriptors = Descriptors::default();
+    for flow in flows {
+        let is_ttnn = flow.program.is_ttnn();
+        let uses = flow.operations.iter().flat_map(|operation| &operation.uses);
+        for used in uses.filter(|used| used.is_result || !is_ttnn).chain(&flow.inputs) {
+            let desc = &used.tensor.desc;
+            descriptors.entry(Arc::as_ptr(desc)).or_insert((desc, 0)).1 += 1;
+        }
+    }
+    descriptors
 }
 
 /// What a TTNN runtime keeps of each core's L1, beyond what the system descriptor reserves. This
@@ -105,8 +139,7 @@ fn limits(binary: &Binary) -> Result<Vec<Limit>> {
 }
 
 impl Limit {
-    fn footprint(&self, lifetime: &Lifetime<'_, '_>) -> Footprint {
-        let desc = &lifetime.tensor.desc;
+    fn footprint(&self, desc: &TensorDesc) -> Footprint {
         let is_small = desc.memory.config().is_some_and(|c| c.buffer_type == BufferType::L1Small);
         if DeviceMemory::of(desc) != Some(self.memory) || self.is_after_reserve && is_small {
             return Footprint::default();
@@ -114,13 +147,16 @@ impl Limit {
         Footprint::of(desc, Some(self.capacity)).unwrap_or_default()
     }
 
-    /// [`Self::footprint`], or nothing for a tensor that may take none of this chip's memory.
-    fn certain_footprint(&self, lifetime: &Lifetime<'_, '_>) -> Footprint {
+    /// What all tensors together take of the fullest bank.
+    fn total(&self, descriptors: &Descriptors<'_>) -> u64 {
+        let size = |&(desc, count)| self.footprint(desc).per_bank.saturating_mul(count);
+        descriptors.values().map(size).fold(0, u64::saturating_add)
+    }
+
+    /// Whether a tensor surely takes some of this chip's memory.
+    fn is_certain(&self, lifetime: &Lifetime<'_, '_>) -> bool {
         let is_dram_input = self.memory == DeviceMemory::Dram && lifetime.defined_by.is_none();
-        if is_dram_input || lifetime.may_be_view {
-            return Footprint::default();
-        }
-        self.footprint(lifetime)
+        !is_dram_input && !lifetime.may_be_view
     }
 
     fn describe(&self, peak: u64, doubt: Option<&str>) -> String {

@@ -1,9 +1,10 @@
 //! When each tensor is live, and what the live ones take at each operation.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::capacity::Footprint;
 use crate::model::dataflow::{Dataflow, Operation, Tensor};
+use crate::model::id_map::IdMap;
 use crate::model::operands::Role;
 
 /// The operations during which one tensor takes memory.
@@ -30,10 +31,11 @@ impl Lifetime<'_, '_> {
 pub fn lifetimes<'f, 'a>(flow: &'f Dataflow<'a>) -> Vec<Lifetime<'f, 'a>> {
     let mut lifetimes: Vec<Lifetime<'f, 'a>> = Vec::new();
     // For each live tensor, its place in `lifetimes` and whether it can be freed.
-    let mut live = HashMap::default();
+    let mut live = IdMap::default();
     for input in &flow.inputs {
         let tensor = &*input.tensor;
-        if live.insert(tensor.id, (lifetimes.len(), true)).is_none() {
+        if live.get(tensor.id).is_none() {
+            live.insert(tensor.id, (lifetimes.len(), true));
             lifetimes.push(Lifetime {
                 tensor,
                 defined_by: None,
@@ -45,10 +47,10 @@ pub fn lifetimes<'f, 'a>(flow: &'f Dataflow<'a>) -> Vec<Lifetime<'f, 'a>> {
     for (index, operation) in flow.operations.iter().enumerate() {
         for used in &operation.uses {
             let tensor = &*used.tensor;
-            match (live.get(&tensor.id), used.role) {
+            match (live.get(tensor.id), used.role) {
                 (Some(&(place, true)), Role::Frees) => {
                     lifetimes[place].freed_by = Some(index);
-                    live.remove(&tensor.id);
+                    live.remove(tensor.id);
                 }
                 (Some(_), _) | (None, Role::Frees) => {}
                 // A TTMetal buffer needs no command to define it.
