@@ -71,6 +71,16 @@ def subcommands(parser):
                 yield from subcommands(child)
 
 
+def test_each_command_is_found_without_the_others():
+    def commands(parser):
+        return {child.prog.split()[1] for child in subcommands(parser)}
+
+    everything = commands(_cli.parser())
+    assert everything == set(_cli.MODULE_OF_COMMAND)
+    for name in everything:
+        assert {name} <= commands(_cli.parser(name)) < everything
+
+
 def test_every_option_that_names_an_output_file_is_declared():
     undeclared = []
     for parser in subcommands(_cli.parser()):

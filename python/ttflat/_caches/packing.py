@@ -103,15 +103,17 @@ def pack_with(
     progress: Progress,
     dry_run: bool,
 ) -> list[PackedFile]:
-    # Not at the top, where every command would pay for importing `concurrent.futures`.
-    from ttflat._caches import jobs
+    is_plain = transform is None and executor is None
+    if not is_plain:
+        # Not at the top, where a plain run would pay for importing `concurrent.futures`.
+        from ttflat._caches import jobs
 
-    if executor is not None:
-        jobs.check_executor(executor, checkpoint.is_in_memory)
+        if executor is not None:
+            jobs.check_executor(executor, checkpoint.is_in_memory)
     run = _core.PackRun(checkpoint, recipe, folder, transform is not None, bool(dry_run))
     with contextlib.closing(run):
         with _reporter(progress, run.size()) as report:
-            if transform is None and executor is None:
+            if is_plain:
                 run.execute(report)
             else:
                 jobs.carry_out(run, transform, executor, report)

@@ -3,7 +3,6 @@
 import argparse
 import importlib
 import os
-import pkgutil
 import sys
 import warnings
 from collections.abc import Sequence
@@ -13,8 +12,31 @@ from ttflat._cli.common import UsageError, complain, describe, discard
 from ttflat._cli.outputs import guarded
 from ttflat._cli.signals import exit_status, termination_as_interrupt
 
+# The module whose function `register` adds each command.
+MODULE_OF_COMMAND = {
+    "check": "check",
+    "pack": "checkpoints",
+    "recipe": "checkpoints",
+    "unpack": "checkpoints",
+    "ops": "contents",
+    "size": "contents",
+    "graph": "contents",
+    "extract": "contents",
+    "convert": "convert",
+    "system": "convert",
+    "strip": "convert",
+    "diff": "diff",
+    "info": "info",
+    "dump": "json_files",
+    "build": "json_files",
+    "memory": "memory",
+    "schema": "schema",
+    "slice": "slice",
+}
 
-def parser() -> argparse.ArgumentParser:
+
+def parser(command: str | None = None) -> argparse.ArgumentParser:
+    """The parser of all commands or, to start sooner, of those in the module of `command`."""
     top = argparse.ArgumentParser(
         prog="ttflat",
         description="Build, read, check and convert .ttnn, .ttm, .ttsys and .tensorbin files.",
@@ -22,11 +44,9 @@ def parser() -> argparse.ArgumentParser:
     )
     top.add_argument("--version", action="version", version=f"ttflat {ttflat.__version__}")
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    # A module of this package adds its commands by having a function `register`.
-    for found in pkgutil.iter_modules(__path__):
-        module = importlib.import_module(f"{__name__}.{found.name}")
-        if hasattr(module, "register"):
-            module.register(commands)
+    modules = dict.fromkeys(MODULE_OF_COMMAND.values())
+    for name in [MODULE_OF_COMMAND[command]] if command in MODULE_OF_COMMAND else modules:
+        importlib.import_module(f"{__name__}.{name}").register(commands)
     return top
 
 
@@ -40,7 +60,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         with termination_as_interrupt(), warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
-            return _run(parser().parse_args(argv))
+            words = sys.argv[1:] if argv is None else list(argv)
+            return _run(parser(words[0] if words else None).parse_args(words))
     except KeyboardInterrupt as interrupt:
         if argv is None:
             # Flushing at exit would wait for a pipe that nobody reads.

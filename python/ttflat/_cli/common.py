@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -95,6 +94,9 @@ def describe(error: BaseException) -> str:
 
 
 def show_json(report: object) -> None:
+    # Not at the top, where every command would pay for it.
+    import json
+
     _print(sys.stdout, json.dumps(report, indent=2, allow_nan=False))
 
 

@@ -6,10 +6,10 @@ would destroy an input or a file of another kind is refused, and `-` becomes sta
 
 import argparse
 import contextlib
-import dataclasses
 import os
 import sys
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from ttflat import _core
 
@@ -23,8 +23,7 @@ class UsageError(ValueError):
     """The arguments do not make sense together."""
 
 
-@dataclasses.dataclass(frozen=True)
-class _Output:
+class _Output(NamedTuple):
     argument: str
     suffix: Suffix
     rewrites: str | None
