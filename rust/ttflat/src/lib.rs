@@ -13,6 +13,7 @@
 //! | convert, edit, strip or cut a file | [`rewrite`] |
 //! | pack a checkpoint into a weight cache | [`cache`] |
 //! | open or check a path of any kind | [`any`] |
+//! | stop long work | [`cancel`] |
 //!
 //! ```
 //! use ttflat::generated::common::SystemDescRoot;
@@ -38,6 +39,7 @@ pub mod author;
 pub mod batch;
 pub mod build;
 pub mod cache;
+pub mod cancel;
 pub mod check;
 #[doc(hidden)]
 pub mod checkpoint;
