@@ -38,7 +38,7 @@ def agree(work: str, first: object, *others: object) -> None:
         raise AssertionError(f"{work}: the answers differ")
 
 
-def _sampler(call: Call) -> Callable[[], float]:
+def sampler(call: Call) -> Callable[[], float]:
     """Warm `call` up, and return a function that gives its best time in one turn."""
     timer, loops = timeit.Timer(call), 1
     while timer.timeit(loops) < SAMPLE_SECONDS:
@@ -59,7 +59,11 @@ def best(*calls: Call) -> list[float]:
     The calls take turns, so that a busy moment costs them alike. Freeing a result counts as part
     of its call, and the cycle collector is off.
     """
-    samplers = [_sampler(call) for call in calls]
+    return take_turns([sampler(call) for call in calls])
+
+
+def take_turns(samplers: list[Callable[[], float]]) -> list[float]:
+    """The least time that each sampler gives."""
     rounds, deadline = [], time.perf_counter() + RACE_SECONDS
     while len(rounds) < MIN_ROUNDS or time.perf_counter() < deadline:
         rounds.append([turn() for turn in samplers])
