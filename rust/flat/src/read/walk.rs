@@ -13,6 +13,12 @@ pub struct Walker {
     visited: Vec<u64>,
 }
 
+/// Where `visited` has the bit of `position`.
+#[inline]
+fn word_and_bit(position: usize) -> (usize, u64) {
+    (position / 256, 1 << (position / 4 % 64))
+}
+
 impl Walker {
     /// A walker that has visited nothing in `buffer`.
     pub fn new(buffer: &[u8]) -> Self {
@@ -22,18 +28,18 @@ impl Walker {
     /// Marks the object at `position` as visited. Returns false if it already was.
     #[inline]
     pub fn mark_visited(&mut self, position: usize) -> bool {
-        let word = &mut self.visited[position / 256];
-        let bit = 1 << (position / 4 % 64);
-        let is_new = *word & bit == 0;
-        *word |= bit;
+        let (word, bit) = word_and_bit(position);
+        let is_new = self.visited[word] & bit == 0;
+        self.visited[word] |= bit;
         is_new
     }
 
     /// Whether the offset at `position` leads to an object that was visited.
     #[inline]
     fn leads_to_visited(&self, buffer: &[u8], position: usize) -> bool {
-        wire::follow(buffer, position)
-            .is_ok_and(|target| self.visited[target / 256] >> (target / 4 % 64) & 1 != 0)
+        let Ok(target) = wire::follow(buffer, position) else { return false };
+        let (word, bit) = word_and_bit(target);
+        self.visited[word] & bit != 0
     }
 
     /// The former name of [`Self::mark_visited`].

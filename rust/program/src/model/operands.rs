@@ -226,10 +226,8 @@ mod tests {
         let Type::Union(bodies) = operation.field("type").unwrap().ty else { unreachable!() };
         let mut unknown = Vec::new();
         for def in bodies.tables.iter() {
-            for field in def.fields().iter().filter(|field| holds_operands(field.name, field.ty)) {
-                if role(def, def.short_name(), field.name) == Role::Unknown {
-                    unknown.push(def.short_name());
-                }
+            if operand_fields(def).any(|(_, role)| role == Role::Unknown) {
+                unknown.push(def.short_name());
             }
         }
         unknown.dedup();

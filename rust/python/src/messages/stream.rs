@@ -7,8 +7,7 @@ use pyo3::types::{PyBytes, PyMemoryView};
 use ttflat::read::message_size;
 use ttflat::schema::TableDef;
 use ttflat::{Kind, OpenOptions, Revision};
-use ttflat_flat::read::ShapeCache;
-use ttflat_flat::read::first_message;
+use ttflat_flat::read::{ShapeCache, first_message};
 
 use super::reader::{read_bare, read_root};
 use crate::buffers::arrays;
