@@ -1,7 +1,6 @@
 """Writing and saving a large program, against the first release.
 
-TTFLAT_BASELINE names the `python` folder of a build of that release. Without it, only the notes
-are printed. Each run has a process of its own, which tells its CPU time and its peak of memory.
+Each run has a process of its own, which tells its CPU time and its peak of memory.
 """
 
 from __future__ import annotations
@@ -15,6 +14,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 
+import baseline
 from harness import Row, agree
 
 OPERATIONS = 500_000
@@ -58,7 +58,7 @@ def quickest(package_folder: str | None) -> Run:
     """The quickest of a few runs, with the ttflat in `package_folder` or else with this one."""
     environment = dict(os.environ)
     if package_folder:
-        environment["PYTHONPATH"] = os.path.abspath(package_folder)
+        environment["PYTHONPATH"] = package_folder
     runs = []
     with tempfile.TemporaryDirectory() as folder:
         for _ in range(ROUNDS):
@@ -69,13 +69,11 @@ def quickest(package_folder: str | None) -> Run:
 
 
 def run() -> Iterator[Row]:
-    baseline = os.environ.get("TTFLAT_BASELINE")
-    if baseline:
-        work = f"Write and save {OPERATIONS:,} operations"
-        ours = quickest(None)
-        theirs = quickest(baseline)
-        agree(work, ours.last, theirs.last)
-        yield Row(work, "the first release", ours.seconds, theirs.seconds)
+    work = f"Write and save {OPERATIONS:,} operations"
+    theirs = quickest(baseline.package_folder())
+    ours = quickest(None)
+    agree(work, ours.last, theirs.last)
+    yield Row(work, "the first release", ours.seconds, theirs.seconds)
 
 
 def notes() -> Iterator[str]:

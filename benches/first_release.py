@@ -1,7 +1,6 @@
 """Times the work of the first release's benchmarks with that release and with this one.
 
-That release is built from this clone's history, unless TTFLAT_BASELINE names a folder that holds a
-built package. Each has a process of its own, `python first_release.py`, and the two take turns.
+Each release has a process of its own, `python first_release.py`, and the two take turns.
 """
 
 from __future__ import annotations
@@ -17,6 +16,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+import baseline
 import growth
 import harness
 import ml_dtypes
@@ -26,9 +26,7 @@ from harness import Call, Row
 import ttflat
 import ttflat.ttnn as fb
 
-RELEASE = "b3538cd"
-ROOT = pathlib.Path(__file__).resolve().parents[1]
-SHARED = pathlib.Path(os.environ.get("TTFLAT_SHARED", ROOT.parent / "shared"))
+SHARED = pathlib.Path(os.environ.get("TTFLAT_SHARED", baseline.ROOT.parent / "shared"))
 MODEL = SHARED / "corpus/programs/wide_resnet50.ttnn"
 DESC = {"storage_type": "Device", "tile_shape": (32, 32), "data_type": "BFloat16", "size": 2048}
 OPERATIONS = 100_000
@@ -177,7 +175,7 @@ def worker(package_folder: str | None, groups: list[str]) -> Iterator[subprocess
         # Both get cached bytecode, as after `pip install`, however this environment was made.
         environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
         if package_folder:
-            environment["PYTHONPATH"] = os.path.abspath(package_folder)
+            environment["PYTHONPATH"] = package_folder
         line = [sys.executable, os.path.abspath(__file__), *groups]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with subprocess.Popen(line, cwd=folder, env=environment, text=True, **pipes) as process:
@@ -191,22 +189,10 @@ def turn_of(process: subprocess.Popen[str]) -> float:
     return float(process.stdout.readline())
 
 
-def built_release() -> str:
-    """The folder that holds the first release's package. It is built once."""
-    folder = ROOT / ".tools/first-release"
-    if not folder.exists():
-        with tempfile.TemporaryDirectory() as source:
-            archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-            subprocess.run(["tar", "-x", "-C", source], input=archive, check=True)
-            options = ["--quiet", "--no-deps", "--no-build-isolation", "--target", folder]
-            subprocess.run([sys.executable, "-m", "pip", "install", *options, source], check=True)
-    return str(folder)
-
-
 def run(groups: list[str] | None = None) -> Iterator[Row]:
-    baseline = os.environ.get("TTFLAT_BASELINE") or built_release()
+    package_folder = baseline.package_folder()
     groups = groups or list(GROUPS)
-    with worker(None, groups) as ours, worker(baseline, groups) as theirs:
+    with worker(None, groups) as ours, worker(package_folder, groups) as theirs:
         while work := ours.stdout.readline().strip():
             harness.agree("The order of the work", work, theirs.stdout.readline().strip())
             times = harness.take_turns([partial(turn_of, ours), partial(turn_of, theirs)])
