@@ -15,6 +15,9 @@ ROOT = pathlib.Path(__file__).resolve().parents[1]
 def package_folder() -> str:
     """The folder that TTFLAT_BASELINE names, or else one built once from this clone's history."""
     if chosen := os.environ.get("TTFLAT_BASELINE"):
+        # Without the package there, Python would import today's, and it would race itself.
+        if not any(pathlib.Path(chosen).glob("ttflat/_core*.so")):
+            raise FileNotFoundError(f"TTFLAT_BASELINE: {chosen} holds no built ttflat package")
         return os.path.abspath(chosen)
     folder = ROOT / ".tools/first-release"
     if not folder.exists():
