@@ -45,7 +45,8 @@ pub fn map<J: Send, S: Default, T: Send>(
     map_with_error(threads, jobs, work, |cancelled| cancelled)
 }
 
-/// [`map`] for work that has an error type of its own. `cancelled` converts ours to it.
+/// [`map`] for work that has an error type of its own. `cancelled` converts the error of a
+/// cancellation to that type.
 pub fn map_with_error<J: Send, S: Default, T: Send, E: Send>(
     threads: usize,
     jobs: Vec<J>,

@@ -1,7 +1,10 @@
 //! Stops long work from another thread.
 //!
 //! Work that runs under a [`Token`] fails soon after that token is cancelled, with
-//! [`ErrorKind::Interrupted`](crate::ErrorKind), and leaves no partial file.
+//! [`ErrorKind::Interrupted`](crate::ErrorKind), and leaves no partial file. A file that was
+//! finished just before the token was cancelled stays, although the error is the same. Work on
+//! weight caches can also be stopped by its [`Control`](crate::cache::Control), which tells its
+//! progress too.
 //!
 //! ```
 //! use ttflat::{ErrorKind, Revision};
@@ -11,10 +14,13 @@
 //! let system = ttflat::system::system_desc("n150", Revision::newest())?;
 //!
 //! let token = ttflat::cancel::Token::new();
+//! // The first `?` is for the token's error, and the second for that of `save`.
+//! token.run(|| system.save(&path))??;
+//! assert!(path.exists());
+//!
 //! token.clone().cancel(); // as another thread would
 //! let error = token.run(|| system.save(&path)).unwrap_err();
 //! assert!(matches!(error.kind(), ErrorKind::Interrupted));
-//! assert!(!path.exists());
 //! # Ok::<(), ttflat::Error>(())
 //! ```
 

@@ -182,7 +182,8 @@ impl<'s> Printer<'s> {
         self.close(is_empty, "}")
     }
 
-    /// Quoting checks the text, so it is read as a [`Value`] only to explain a failure.
+    /// Prints a string field. Quoting checks that it is UTF-8, so it is read as a [`Value`] only
+    /// to explain a failure.
     fn string_field(
         &mut self,
         table: &Table<'_>,

@@ -44,7 +44,7 @@ impl NameIndex {
         Self { starts }
     }
 
-    /// A position before which `name` does not stand.
+    /// The first position at which `name` can be.
     #[inline(always)]
     pub fn start(&self, name: &str) -> usize {
         self.starts[bucket(name)].into()

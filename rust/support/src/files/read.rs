@@ -67,7 +67,7 @@ pub(super) fn contents(file: &File) -> Result<Bytes> {
 
 /// Reads a regular file, with one call if it still has the expected size.
 fn read_small(mut file: &File, expected_size: usize) -> Result<Bytes> {
-    // The spare byte stays empty only if the file ends where it should.
+    // One byte more is asked for, to notice a file that has grown.
     let mut contents = vec![0; expected_size + 1];
     let size = match file.read(&mut contents) {
         Err(cause) if cause.kind() == ErrorKind::Interrupted => 0,

@@ -147,7 +147,7 @@ impl Limit {
         Footprint::of(desc, Some(self.capacity)).unwrap_or_default()
     }
 
-    /// What all tensors together take of the fullest bank.
+    /// An upper bound on the peak: what the fullest bank would hold if no tensor were freed.
     fn total(&self, descriptors: &Descriptors<'_>) -> u64 {
         let size = |&(desc, count)| self.footprint(desc).per_bank.saturating_mul(count);
         descriptors.values().map(size).fold(0, u64::saturating_add)
