@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFrozenSet, PyInt, PySet, PyString, PyTuple};
+use pyo3::types::{PyDict, PyFrozenSet, PySet, PyString};
 use ttflat::error;
 use ttflat::kernels::Tile;
 
@@ -62,12 +62,6 @@ pub fn lengths(what: &str, given: &Bound<'_, PyAny>) -> Result<Vec<usize>> {
 
 /// The tile of the shape `(height, width)`.
 pub fn tile(shape: &Bound<'_, PyAny>, transposed: bool) -> Result<Tile> {
-    if let Ok(pair) = shape.cast_exact::<PyTuple>()
-        && pair.iter_borrowed().all(|length| length.is_exact_instance_of::<PyInt>())
-        && let Ok((height, width)) = pair.extract::<(u16, u16)>()
-    {
-        return Ok(Tile::new(height.into(), width.into(), transposed)?);
-    }
     match lengths("tile", shape)?[..] {
         [height, width] => Ok(Tile::new(height, width, transposed)?),
         _ => Err(error!(Value, "expected a tile as (height, width), found {shape:?}").into()),
