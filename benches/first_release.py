@@ -146,23 +146,17 @@ def cache_works() -> Works:
     yield "`ttflat unpack`", unpack
 
 
-GROUPS = {
-    "tables": table_works,
-    "model": model_works,
-    "tensors": tensor_works,
-    "programs": program_works,
-    "caches": cache_works,
-}
+GROUPS = [table_works, model_works, tensor_works, program_works, cache_works]
 
 
 def command(*arguments: str) -> None:
     subprocess.run([sys.executable, "-m", "ttflat", *arguments], check=True, capture_output=True)
 
 
-def serve(groups: list[str]) -> None:
+def serve() -> None:
     """Prints the name of each work, and then its time for each line `turn` that it is sent."""
-    for group in groups:
-        for work, call in GROUPS[group]():
+    for group in GROUPS:
+        for work, call in group():
             turn = harness.sampler(call)
             print(work, flush=True)
             while input() == "turn":
@@ -170,13 +164,13 @@ def serve(groups: list[str]) -> None:
 
 
 @contextlib.contextmanager
-def worker(package_folder: str | None, groups: list[str]) -> Iterator[subprocess.Popen[str]]:
+def worker(package_folder: str | None) -> Iterator[subprocess.Popen[str]]:
     with tempfile.TemporaryDirectory() as folder:
         # Both get cached bytecode, as after `pip install`, however this environment was made.
         environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
         if package_folder:
             environment["PYTHONPATH"] = package_folder
-        line = [sys.executable, os.path.abspath(__file__), *groups]
+        line = [sys.executable, os.path.abspath(__file__)]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with subprocess.Popen(line, cwd=folder, env=environment, text=True, **pipes) as process:
             yield process
@@ -189,10 +183,9 @@ def turn_of(process: subprocess.Popen[str]) -> float:
     return float(process.stdout.readline())
 
 
-def run(groups: list[str] | None = None) -> Iterator[Row]:
+def run() -> Iterator[Row]:
     package_folder = baseline.package_folder()
-    groups = groups or list(GROUPS)
-    with worker(None, groups) as ours, worker(package_folder, groups) as theirs:
+    with worker(None) as ours, worker(package_folder) as theirs:
         while work := ours.stdout.readline().strip():
             harness.agree("The order of the work", work, theirs.stdout.readline().strip())
             times = harness.take_turns([partial(turn_of, ours), partial(turn_of, theirs)])
@@ -206,4 +199,4 @@ def notes() -> Iterator[str]:
 
 
 if __name__ == "__main__":
-    serve(sys.argv[1:])
+    serve()

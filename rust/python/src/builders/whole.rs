@@ -67,5 +67,5 @@ pub fn build_json(
         let copy = allocate::copy(&arrays::buffer(source)?)?;
         interruptible(py, || json::build(&copy, kind, revision))
     };
-    Binary::open_bytes(py, built?, None, OpenOptions { revision, verify: false })
+    Binary::open_bytes(py, built?, OpenOptions { revision, verify: false })
 }

@@ -35,5 +35,5 @@ pub fn read_root(
     options: OpenOptions,
 ) -> Result<Bound<'_, PyAny>> {
     ttflat::Binary::check_kind(&bytes, kind)?;
-    Binary::open_bytes(py, bytes, None, options)?.root(py)
+    Binary::open_bytes(py, bytes, options)?.root(py)
 }

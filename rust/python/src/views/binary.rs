@@ -30,16 +30,8 @@ impl Binary {
     }
 
     /// Opens the contents of a file, and gives the user its warning.
-    pub fn open_bytes(
-        py: Python<'_>,
-        bytes: Bytes,
-        path: Option<&Path>,
-        options: OpenOptions,
-    ) -> Result<Self> {
-        Self::opened(
-            py,
-            interruptible(py, || ttflat::Binary::from_named_bytes(bytes, path, options))?,
-        )
+    pub fn open_bytes(py: Python<'_>, bytes: Bytes, options: OpenOptions) -> Result<Self> {
+        Self::opened(py, interruptible(py, || ttflat::Binary::from_bytes(bytes, options))?)
     }
 
     fn opened(py: Python<'_>, inner: ttflat::Binary) -> Result<Self> {
@@ -92,7 +84,7 @@ impl Binary {
         verify: bool,
     ) -> Result<Self> {
         let options = options(revision, verify)?;
-        let binary = Self::open_bytes(buffer.py(), arrays::buffer(buffer)?, None, options)?;
+        let binary = Self::open_bytes(buffer.py(), arrays::buffer(buffer)?, options)?;
         Ok(Self { is_changeable: !buffer.is_instance_of::<PyBytes>(), ..binary })
     }
 
