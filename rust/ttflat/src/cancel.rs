@@ -19,8 +19,10 @@
 //! assert!(path.exists());
 //!
 //! token.clone().cancel(); // as another thread would
-//! let error = token.run(|| system.save(&path)).unwrap_err();
+//! let other_path = folder.path().join("other.ttsys");
+//! let error = token.run(|| system.save(&other_path)).unwrap_err();
 //! assert!(matches!(error.kind(), ErrorKind::Interrupted));
+//! assert!(!other_path.exists());
 //! # Ok::<(), ttflat::Error>(())
 //! ```
 
