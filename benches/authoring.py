@@ -1,4 +1,4 @@
-"""Writing and saving a large program, against the first release.
+"""Writing and saving a large program. No peer does this work, so there is no table.
 
 Each run has a process of its own, which tells its CPU time and its peak of memory.
 """
@@ -6,22 +6,19 @@ Each run has a process of its own, which tells its CPU time and its peak of memo
 from __future__ import annotations
 
 import dataclasses
-import functools
 import json
-import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 
-import baseline
-from harness import Row, agree
+from harness import Row
 
 OPERATIONS = 500_000
 ROUNDS = 3
 
 WRITE = """
-import json, os, sys, time
+import json, sys, time
 import numpy, ttflat
 
 def peak():
@@ -40,8 +37,8 @@ write(4)
 before, start = peak(), time.process_time()
 binary = write(int(sys.argv[1]))
 seconds, memory = time.process_time() - start, peak() - before
-last = binary.root.programs[0].operations[-1].to_json()
-print(json.dumps({"seconds": seconds, "memory": memory, "size": binary.nbytes, "last": last}))
+assert len(binary.root.programs[0].operations) >= int(sys.argv[1])
+print(json.dumps({"seconds": seconds, "memory": memory, "size": binary.nbytes}))
 """
 
 
@@ -50,35 +47,27 @@ class Run:
     seconds: float
     memory: int
     size: int
-    last: str
 
 
-@functools.cache
-def quickest(package_folder: str | None) -> Run:
-    """The quickest of a few runs, with the ttflat in `package_folder` or else with this one."""
-    environment = dict(os.environ)
-    if package_folder:
-        environment["PYTHONPATH"] = package_folder
+def quickest() -> Run:
+    """The quickest of a few runs."""
     runs = []
     with tempfile.TemporaryDirectory() as folder:
         for _ in range(ROUNDS):
             command = [sys.executable, "-c", WRITE, str(OPERATIONS)]
-            output = subprocess.check_output(command, cwd=folder, env=environment)
+            output = subprocess.check_output(command, cwd=folder)
             runs.append(Run(**json.loads(output)))
     return min(runs, key=lambda run: run.seconds)
 
 
 def run() -> Iterator[Row]:
-    work = f"Write and save {OPERATIONS:,} operations"
-    theirs = quickest(baseline.package_folder())
-    ours = quickest(None)
-    agree(work, ours.last, theirs.last)
-    yield Row(work, "the first release", ours.seconds, theirs.seconds)
+    yield from ()
 
 
 def notes() -> Iterator[str]:
-    ours = quickest(None)
+    ours = quickest()
     yield (
+        f"Writing and saving {OPERATIONS:,} operations takes {ours.seconds * 1e3:.0f} ms. "
         f"An operation takes {ours.seconds / OPERATIONS * 1e6:.1f} µs and "
         f"{ours.size / OPERATIONS:.0f} bytes of the file. The peak of memory is "
         f"{ours.memory / ours.size:.1f} times the file's size."

@@ -59,11 +59,7 @@ def best(*calls: Call) -> list[float]:
     The calls take turns, so that a busy moment costs them alike. Freeing a result counts as part
     of its call, and the cycle collector is off.
     """
-    return take_turns([sampler(call) for call in calls])
-
-
-def take_turns(samplers: list[Callable[[], float]]) -> list[float]:
-    """The least time that each sampler gives."""
+    samplers = [sampler(call) for call in calls]
     rounds, deadline = [], time.perf_counter() + RACE_SECONDS
     while len(rounds) < MIN_ROUNDS or time.perf_counter() < deadline:
         rounds.append([turn() for turn in samplers])

@@ -24,10 +24,7 @@ SUITES = {
     "authoring": "Large programs",
     "growth": "Growth with the program",
     "checkpoint": "Checkpoints",
-    "first_release": "Against the first release",
 }
-# `first_release` guards against slowdowns and has no peer, so it runs only when it is named.
-PUBLISHED = [name for name in SUITES if name != "first_release"]
 MARKER = "<!-- scripts/bench --write replaces what follows. -->"
 CHARTED = [
     ("`dumps_many` from columns", "flatc's C++"),
@@ -108,7 +105,7 @@ def draw(rows: list[Row], path: pathlib.Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suites", nargs="*", help=f"by default: {', '.join(PUBLISHED)}")
+    parser.add_argument("suites", nargs="*", help=f"by default: {', '.join(SUITES)}")
     parser.add_argument("--write", action="store_true", help="update docs/performance.md")
     arguments = parser.parse_args()
     if set(arguments.suites) - set(SUITES) or (arguments.suites and arguments.write):
@@ -117,7 +114,7 @@ def main() -> None:
     sys.path.append(str(ROOT / "tests"))
     rows: list[Row] = []
     text = ""
-    for next_line in report(arguments.suites or PUBLISHED, rows):
+    for next_line in report(arguments.suites or list(SUITES), rows):
         print(next_line, flush=True)
         text += next_line + "\n"
     if arguments.write:

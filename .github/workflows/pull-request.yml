@@ -20,9 +20,6 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
-        with:
-          # scripts/test-compat compiles code of an earlier commit.
-          fetch-depth: 0
       - uses: mamba-org/setup-micromamba@v2
       - run: rustup toolchain install 1.95.0 --profile default && rustup default 1.95.0
       - run: .ci/run --without-shared
