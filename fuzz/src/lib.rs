@@ -23,14 +23,16 @@ pub fn to_json(binary: &Binary) -> Option<Vec<u8>> {
 
 /// Reads a file in every way that there is.
 pub fn read_fully(binary: &Binary) {
-    black_box((to_json(binary), inspect::summary(binary).ok(), check::check(binary).ok()));
+    black_box((to_json(binary), inspect::summary(binary).ok(), check::findings(binary).ok()));
     black_box((inspect::size(binary, 3).ok(), inspect::graph(binary, None).ok()));
     black_box(inspect::memory_plot(binary, None).ok());
-    let show = |row: inspect::Row| {
-        black_box(row.to_string());
-        ttflat::Result::<()>::Ok(())
-    };
-    black_box(inspect::list(binary, None, None, show).ok());
+    let style = inspect::LineStyle { long: true, short_location: true };
+    let mut lines = Vec::new();
+    let listed = inspect::operations(binary, None, None, |program, index, operation| {
+        lines.clear();
+        inspect::operation_lines(program, index, operation, style, &mut lines)
+    });
+    black_box((listed.ok(), lines));
     for file in inspect::extract(binary).into_iter().flatten() {
         assert!(file.path.matches('/').count() == 1 && !file.path.contains("/."));
         if let inspect::Contents::Array(payload) = file.contents {

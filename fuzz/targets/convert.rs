@@ -1,7 +1,7 @@
 //! Converts, strips and compares a file. Its unused size prefix picks the target revision.
 #![no_main]
 
-use ttflat::{Revision, build, diff};
+use ttflat::{Revision, diff, rewrite};
 use ttflat_fuzz::{assert_verifies, open};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -11,11 +11,11 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let (Some(binary), Some(to)) = (open(data, None, verify), Revision::all().nth(number)) else {
         return;
     };
-    let converted = build::convert(&binary, to).map(|conversion| conversion.binary);
-    for result in [converted, build::strip(&binary)].iter().flatten() {
+    let converted = rewrite::convert(&binary, to).map(|conversion| conversion.binary);
+    for result in [converted, rewrite::strip(&binary)].iter().flatten() {
         if verify {
             assert_verifies(result);
         }
-        std::hint::black_box(diff::diff(&binary, result, 1).ok());
+        std::hint::black_box(diff::compare(&binary, result, 1).ok());
     }
 });

@@ -48,10 +48,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             black_box(inspect::shard_text(&used.tensor.desc));
         }
     }
-    black_box(check::check(&binary).unwrap());
+    black_box(check::findings(&binary).unwrap());
     black_box(inspect::memory_plot(&binary, None).unwrap());
     black_box(inspect::graph(&binary, None).ok());
-    assert!(diff::diff(&binary, &binary, DEFAULT_MAX_EXPANSION).unwrap().is_empty());
+    assert!(diff::compare(&binary, &binary, DEFAULT_MAX_EXPANSION).unwrap().differences.is_empty());
 
     let other = outline(&text[text.find('\n').map_or(0, |end| end + 1)..].replace("32", "64"));
     let comparison = diff::compare(&binary, &other, DEFAULT_MAX_EXPANSION).unwrap();

@@ -4,7 +4,7 @@
 use std::hint::black_box;
 
 use ttflat::schema::bfbs;
-use ttflat::{Kind, Revision, build, json, system};
+use ttflat::{Kind, Revision, json, rewrite, system};
 use ttflat_fuzz::{open, read_fully};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
@@ -23,6 +23,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         let tree = br#"{"system_desc": {"chip_descs": [{}]}}"#;
         let written = json::build(tree, Some(kind), Some(stamped)).ok();
         written.and_then(|bytes| open(&bytes, Some(stamped), true)).iter().for_each(read_fully);
-        black_box(build::convert(&descriptor, stamped).ok());
+        black_box(rewrite::convert(&descriptor, stamped).ok());
     }
 });

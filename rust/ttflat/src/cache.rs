@@ -22,7 +22,7 @@
 
 pub use ttflat_cache::{
     ArrayHeader, ArrayReader, CacheDiff, CacheSummary, Checkpoint, Control, Entry, FieldChange,
-    FileGroup, Job, Loss, MANIFEST, Manifest, ModelConfig, Origin, Outcome, PackReport, PackRun,
-    Recipe, Record, Remesh, Settings, Status, TensorDifference, TtTransformers, audit, convert,
-    diff_caches, pack_checkpoint, summarize_cache, unpack,
+    FileGroup, Job, Loss, MANIFEST, Manifest, Memory, ModelConfig, Origin, Outcome, PackReport,
+    PackRun, Recipe, Record, Remesh, Settings, Status, TensorDifference, TtTransformers, audit,
+    convert, diff_caches, pack_checkpoint, summarize_cache, unpack,
 };

@@ -15,6 +15,3 @@
 //! ```
 
 pub use ttflat_program::check::findings;
-
-#[doc(hidden)]
-pub use crate::compat::author::{Finding, check};

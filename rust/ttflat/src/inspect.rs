@@ -18,9 +18,10 @@
 //! ```
 
 pub use ttflat_program::inspect::{
-    Contents, CorePeak, Extracted, Item, LiveTensor, Machine, Payload, Peak, Placed, ProgramMemory,
-    Row, Selector, Signature, Sizes, Summary, constants, element_of, extract, goldens, graph, list,
-    memory, memory_plot, operations, select_programs, shard_text, size, summary, tensor_bytes,
+    Contents, CorePeak, Extracted, Item, LineStyle, LiveTensor, Machine, Payload, Peak, Placed,
+    ProgramMemory, Selector, Signature, Sizes, Summary, constants, element_of, extract, goldens,
+    graph, memory, memory_plot, operation_lines, operations, select_programs, shard_text, size,
+    summary, tensor_bytes,
 };
 pub use ttflat_program::model::memory::{Footprint, Usage};
 pub use ttflat_program::model::{

@@ -41,9 +41,6 @@ pub mod build;
 pub mod cache;
 pub mod cancel;
 pub mod check;
-#[doc(hidden)]
-pub mod checkpoint;
-mod compat;
 pub mod diff;
 pub mod files;
 pub mod inspect;

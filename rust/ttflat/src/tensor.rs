@@ -19,9 +19,6 @@
 //! # Ok::<(), ttflat::Error>(())
 //! ```
 
-/// The name that [`PackedType`] had in the first release.
-#[doc(hidden)]
-pub use ttflat_tensor::PackedType as DataType;
 pub use ttflat_tensor::{
     Buffer, BufferType, CoreRange, Distribution, FileFacts, MemoryConfig, MemoryLayout,
     NdShardSpec, Orientation, PackedType, Packing, Placement, Plan, Shard, ShardSpec, Spec,

@@ -16,7 +16,7 @@ pub(super) const CONVERTING: &[u8] = b"{\"version\": 1, \"converting\": true}\n"
 
 /// The right to change a cache. Only one process has it at a time.
 #[derive(Debug)]
-pub struct ManifestWriter {
+pub(crate) struct ManifestWriter {
     folder: PathBuf,
     pub(crate) manifest: Manifest,
     /// False for a folder that has no manifest and is to get none. Its journal alone marks the run.
@@ -43,7 +43,7 @@ fn lock(folder: &Path) -> Result<Option<File>> {
 
 impl ManifestWriter {
     /// Makes and locks `folder`, and removes the partial files that a killed run left there.
-    pub fn open(folder: &Path) -> Result<Self> {
+    pub(crate) fn open(folder: &Path) -> Result<Self> {
         let locked = fs::create_dir_all(folder).map_err(Error::from).and_then(|()| lock(folder));
         let lock = locked.map_err(|error| error.in_file(folder))?;
         let (manifest, damage) = match Manifest::load(folder) {
@@ -114,7 +114,7 @@ impl ManifestWriter {
     }
 
     /// Notes that `file` is now as `record` says, in a way that outlasts a kill.
-    pub fn record(&mut self, file: &str, record: Record) -> Result<()> {
+    pub(crate) fn record(&mut self, file: &str, record: Record) -> Result<()> {
         self.seen.insert(file.to_owned());
         if self.manifest.files.get(file) == Some(&record) {
             return Ok(());
@@ -130,7 +130,7 @@ impl ManifestWriter {
     }
 
     /// Ends a run whose every job was recorded. Gives the files that only earlier runs asked for.
-    pub fn finish(mut self) -> Result<Vec<String>> {
+    pub(crate) fn finish(mut self) -> Result<Vec<String>> {
         let mut paths = self.seen.iter().map(|file| self.folder.join(file));
         if let Some(path) = paths.find(|path| !path.exists()) {
             let cause = "this file was written, but is not here; do all workers share this folder?";

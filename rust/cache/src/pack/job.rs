@@ -66,7 +66,7 @@ pub struct Outcome {
 
 impl ManifestWriter {
     /// Gives each job this run's permit, and the records of what was made under its name before.
-    pub fn attach_previous(&mut self, jobs: &mut [Job]) -> Result<()> {
+    pub(crate) fn attach_previous(&mut self, jobs: &mut [Job]) -> Result<()> {
         self.manifest.converting = false;
         let mut will_change = false;
         for job in jobs {
@@ -98,12 +98,6 @@ impl ManifestWriter {
         }
         Ok(())
     }
-
-    /// The released name of [`Self::attach_previous`].
-    #[doc(hidden)]
-    pub fn brief(&mut self, jobs: &mut [Job]) -> Result<()> {
-        self.attach_previous(jobs)
-    }
 }
 
 impl Job {
@@ -127,12 +121,6 @@ impl Job {
     /// What this job would make of the checkpoint's values.
     pub fn planned(&self) -> Result<Outcome> {
         self.dry_run(&self.header().map_err(about(&self.tensor))?)
-    }
-
-    /// The released name of [`Self::dry_run`].
-    #[doc(hidden)]
-    pub fn foresee(&self, form: &ArrayHeader) -> Result<Outcome> {
-        self.dry_run(form)
     }
 
     /// What this job would make of an array of `form`.

@@ -16,7 +16,11 @@ const MAX_PARTS: usize = 10_000;
 ///
 /// Whatever can be known to fail from the headers fails here. If values are to be `transformed`,
 /// their shapes are not known yet.
-pub fn plan(checkpoint: &Checkpoint, recipe: &Recipe, transformed: bool) -> Result<Vec<Job>> {
+pub(crate) fn plan(
+    checkpoint: &Checkpoint,
+    recipe: &Recipe,
+    transformed: bool,
+) -> Result<Vec<Job>> {
     recipe.check_meshes()?;
     let names: Vec<_> = checkpoint.tensors.keys().map(String::as_str).collect();
     let scales: Vec<_> = checkpoint

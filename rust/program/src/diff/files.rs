@@ -53,12 +53,8 @@ impl Comparison<'_> {
 /// What differs between two programs, two descriptors, or a program's descriptor and a machine's.
 ///
 /// For programs, ids, debug text, goldens and the compiler's version do not count. If either is an
-/// outline, both are compared by what their MLIR text says; [`compare`] tells what that leaves out.
-pub fn diff<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result<Vec<Difference<'a>>> {
-    Ok(compare(a, b, max_expansion)?.differences)
-}
-
-/// [`diff`], with what could not be compared.
+/// outline, both are compared by what their MLIR text says, and [`Comparison::warnings`] tells what
+/// that leaves out.
 pub fn compare<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result<Comparison<'a>> {
     let has_descriptor = a.kind() == Kind::Ttsys || b.kind() == Kind::Ttsys;
     if !has_descriptor && a.kind() != b.kind() {

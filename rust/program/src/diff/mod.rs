@@ -12,6 +12,6 @@ mod tests;
 mod text;
 
 pub use fields::FieldDifference;
-pub use files::{Comparison, compare, diff};
+pub use files::{Comparison, compare};
 pub use program::Difference;
 pub use summary::{Counts, DiffSummary, FieldCount, MemoryChange, OperationCounts, PeakChange};

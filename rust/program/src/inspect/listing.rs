@@ -1,4 +1,4 @@
-//! Operations as rows and as lines of text.
+//! Operations one by one, and as lines of text.
 
 use std::fmt;
 
@@ -13,25 +13,22 @@ use crate::model::{Attribute, DataflowReader, Operation, Program, TensorType, Us
 /// A shortened location has at most so many characters.
 const SHORT_LOCATION: usize = 40;
 
-/// One operation.
-#[derive(Debug)]
-pub struct Row<'a> {
+/// What the first line for an operation shows.
+struct Row<'a> {
     /// The name of its program.
-    pub program: &'a str,
+    program: &'a str,
     /// Its place in that program.
-    pub index: usize,
+    index: usize,
     /// Its name in MLIR; without one, the name of its table.
-    pub name: Option<&'a str>,
+    name: Option<&'a str>,
     /// The short name of its table. An outline has none.
-    pub table: Option<&'static str>,
+    table: Option<&'static str>,
     /// The id and type of each tensor that it uses; none if it could not be read.
-    pub inputs: Vec<(u32, TensorType)>,
+    inputs: Vec<(u32, TensorType)>,
     /// The same for each that it defines.
-    pub outputs: Vec<(u32, TensorType)>,
+    outputs: Vec<(u32, TensorType)>,
     /// Where in the source it came from.
-    pub location: &'a str,
-    /// Its MLIR text; may be empty.
-    pub mlir: &'a str,
+    location: &'a str,
 }
 
 impl<'a> Row<'a> {
@@ -45,7 +42,6 @@ impl<'a> Row<'a> {
             inputs: operation.operands().map(typed).collect(),
             outputs: operation.results().map(typed).collect(),
             location: operation.step.location()?,
-            mlir: operation.step.mlir()?,
         })
     }
 }
@@ -88,18 +84,6 @@ pub fn operations<'a, E: From<Error>>(
         }
     }
     Ok(())
-}
-
-/// [`operations`], as rows.
-pub fn list<'a, E: From<Error>>(
-    binary: &'a Binary,
-    program: Option<Selector>,
-    name: Option<&str>,
-    mut visit: impl FnMut(Row<'a>) -> Result<(), E>,
-) -> Result<(), E> {
-    operations(binary, program, name, |program, index, operation| {
-        visit(Row::new(program, index, operation)?)
-    })
 }
 
 /// How [`operation_lines`] prints.

@@ -13,7 +13,7 @@ mod summary;
 pub use extract::{Contents, Extracted, extract};
 pub use graph::graph;
 pub use listing::{
-    LineStyle, Row, list, operation_lines, operations, shard_text, short_location, tensor_bytes,
+    LineStyle, operation_lines, operations, shard_text, short_location, tensor_bytes,
 };
 pub(crate) use memory::memory_of;
 pub use memory::{CorePeak, LiveTensor, Peak, ProgramMemory, memory};

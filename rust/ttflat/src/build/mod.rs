@@ -22,11 +22,6 @@
 //! # Ok::<(), ttflat::Error>(())
 //! ```
 
-#[doc(hidden)]
-pub mod author;
-mod rewrite;
-
-pub use rewrite::*;
 pub use ttflat_flat::write::{
     Builder, Draft, Fields, Input, Item, Offset, Signature, Value, dumps, dumps_table, with_message,
 };

@@ -2,7 +2,6 @@
 
 mod builder;
 mod json;
-mod released_paths;
 mod samples;
 mod typed;
 mod verifier;

@@ -1,1 +1,0 @@
-//! Released names that only old programs use.
