@@ -1,4 +1,4 @@
-"""The steps of a recipe of version 2, against the same work done with NumPy."""
+"""The steps of a recipe, against the same work done with NumPy."""
 
 import re
 
@@ -96,6 +96,7 @@ def test_dram_banks_give_the_file_of_ttnns_sharded_config(banks, count, width, t
         ("float16", {"version": 2}, True),
         ("float32", {"version": 2}, False),
         ("float16", {"version": 1}, False),
+        ("float16", {"version": 1, "description": "any key", "unmatched": "pack"}, False),
         ("float16", {"version": 2, "via_bfloat16": False}, False),
     ],
 )
@@ -106,6 +107,13 @@ def test_only_version_2_rounds_twice_where_ttnn_would(dtype, settings, rounds_tw
     for via in (False, True):
         direct = ttflat.pack(array, "bfloat8_b", via_bfloat16=via).to_bytes()
         assert (stored == direct) == (via == rounds_twice)
+
+
+def test_version_1_takes_steps_too(here):
+    for version in (1, 2):
+        chosen = {**recipe(ROPE), "version": version}
+        ttflat.pack_checkpoint(TENSORS, f"cache{version}", recipe=chosen)
+    assert models.tensor_files(here / "cache1") == models.tensor_files(here / "cache2")
 
 
 WRONG = {
@@ -122,7 +130,6 @@ WRONG = {
     "steps are for 2 devices": recipe({"op": "fuse", "devices": 2, "with": [{"tensor": "b"}]}),
     "collides": recipe({"op": "split", "size": 5, "devices": 1}),
     "{part} needs a split step": recipe(name="a_{part}"),
-    "steps: this key needs version = 2": {"rule": recipe(ROPE)["rule"]},
     "the file name": {**recipe(), "folder": "../out"},
 }
 

@@ -13,11 +13,7 @@ use super::patterns::{Pattern, PatternIndex};
 use super::{systems, toml_file};
 use crate::checkpoint::steps::{FloatType, Input, Step};
 use crate::recipe::settings::{Memory, RuleSettings, distribution};
-use crate::{first_few, from_json, names};
-
-/// The keys that version 2 added.
-const VERSION_2_KEYS: [&str; 6] =
-    ["steps", "dram_banks", "cast", "folder", "description", "unmatched"];
+use crate::{first_few, names};
 
 /// For one rule, those of fused tensors included.
 const MAX_STEPS: usize = 256;
@@ -187,13 +183,6 @@ impl RuleSettings {
     }
 }
 
-fn check_version(key: &str, version: u64) -> Result<()> {
-    if version < 2 && VERSION_2_KEYS.contains(&key) {
-        return Err(error!(Value, "{key}: this key needs version = 2"));
-    }
-    Ok(())
-}
-
 fn read_steps(value: &Value) -> Result<Vec<Step>> {
     fn total(steps: &[Step]) -> usize {
         let inner = |step: &Step| match step {
@@ -236,10 +225,9 @@ impl Rule {
         })
     }
 
-    fn new(table: &Value, version: u64) -> Result<Self> {
+    fn new(table: &Value) -> Result<Self> {
         let mut rule = Self::default();
         for (key, value) in &read::<Table>(table, "a table")? {
-            check_version(key, version)?;
             let set = match key.as_str() {
                 "steps" => read_steps(value).map(|steps| rule.steps = steps),
                 "match" => patterns(value).map(|patterns| rule.patterns = patterns),
@@ -272,13 +260,6 @@ impl Recipe {
         Self::from_table(toml_file::parse(text.as_bytes())?)
     }
 
-    /// Parses a recipe that is written as JSON.
-    pub fn from_json(text: &[u8]) -> Result<Self> {
-        let recipe = Self::from_table(from_json(text, "a recipe")?)?;
-        recipe.check_meshes()?;
-        Ok(recipe)
-    }
-
     #[doc(hidden)]
     pub fn from_table(table: Table) -> Result<Self> {
         let Some(given) = table.get("version") else {
@@ -293,13 +274,11 @@ impl Recipe {
         let mut recipe = Self::default();
         recipe.top.rounds_as_ttnn = version >= 2;
         for (key, value) in &table {
-            check_version(key, version)?;
             recipe.set(key, value).map_err(|error| error.explained(key))?;
         }
         let mut total = recipe.skip.len();
         for (number, rule) in (1..).zip(table.get("rule").map_or(&[][..], one_or_many)) {
-            let rule =
-                Rule::new(rule, version).map_err(|e| e.explained(format!("rule {number}")))?;
+            let rule = Rule::new(rule).map_err(|e| e.explained(format!("rule {number}")))?;
             total += rule.patterns.len();
             recipe.rules.push(rule);
         }
