@@ -222,10 +222,6 @@ def test_descriptors_are_those_of_the_compiler(tmp_path):
         (lambda p, x: p.op(fb.SoftmaxOp, in_=x, out=x), "defined already"),
         (lambda p, x: p.op(fb.SoftmaxOp, in_={"global_id": 1}, out=p.tensor((1,))), "a Handle"),
         (lambda p, x: p.op(fb.MemoryDesc), "not the table of any Operation"),
-        (
-            lambda p, x: p.op(fb.RepeatInterleaveOp, input=x, repeats=2, out=p.tensor((2, 3))),
-            "[4, 3]",
-        ),
         (lambda p, x: (p.output(x), p.deallocate(x)), "is an output"),
     ],
 )

@@ -164,6 +164,26 @@ def raw_repeat(p):
     return p.op(fb.RepeatInterleaveOp, input=x, repeats=2, out=p.tensor((64,), "uint8"))
 
 
+def misshapen_repeat(p):
+    return p.op(fb.RepeatInterleaveOp, input=bf16(p), repeats=2, out=p.tensor(TILE, "bf16"))
+
+
+def quantization_by_zero(p):
+    params = {
+        "scale_type": "PerTensorScale",
+        "scale": {"scale": 0},
+        "zero_point_type": "PerTensorZeroPoint",
+        "zero_point": {"zero_point": 0},
+    }
+    return p.op(
+        fb.EltwiseQuantizationOp,
+        in_=p.input(TILE),
+        out=p.tensor(TILE, "int32"),
+        params_type="QuantizeDequantizeOpParams",
+        params=params,
+    )
+
+
 def raw_matmul(p):
     return p.op(fb.MatmulOp, a=bf16(p), b=bf16(p, (2, 32, 32)), out=p.tensor((2, 32, 32), "bf16"))
 
@@ -197,6 +217,13 @@ CANNOT_RUN = [
         lambda p: p.op(fb.TransposeOp, in_=bf16(p, (64,)), out=p.tensor((64,), "bf16")),
     ),
     ("shape", "repeat them first", raw_matmul),
+    ("repeat", "[64, 32]", misshapen_repeat),
+    (
+        "repeat",
+        "to have the shape",
+        lambda p: p.op(fb.RepeatOp, in_=bf16(p), repeat_dims=[2, 1], out=p.tensor(TILE, "bf16")),
+    ),
+    ("quantization", "scale other than 0", quantization_by_zero),
     ("missing-field", "needs shape", raw(fb.ReshapeOp)),
     ("missing-field", "needs permutation", raw(fb.PermuteOp)),
     ("missing-field", "EltwiseOpWithFloatParams", raw(fb.EltwiseUnaryOp, type="LeakyRelu")),

@@ -11,7 +11,7 @@ use super::reduction::DEFAULT_EPSILON;
 use crate::author::handle::Handle;
 use crate::author::state::{OpenBody, Use};
 use crate::model::Role;
-use crate::rules::{self, Call, Checked, Family, Settings};
+use crate::rules::{self, Call, Checked, Settings};
 
 /// Operations whose one result is just like their first tensor.
 const RESULT_IS_LIKE_INPUT: [&str; 13] = [
@@ -148,15 +148,8 @@ impl TtnnProgram {
         };
         let mut checked = Ok(());
         if let Some(rule) = rules::rule(&rules::mlir_name(&table)?) {
-            checked = rules::shapes_agree(rule, &call);
-            // A wrong repeat or quantization has always been an error here.
-            if matches!(
-                rule.family,
-                Family::Repeat | Family::RepeatInterleave | Family::Quantization
-            ) {
-                checked.clone()?;
-            }
-            checked = checked.and_then(|()| rules::runtime::can_run(rule, &call));
+            checked = rules::shapes_agree(rule, &call)
+                .and_then(|()| rules::runtime::can_run(rule, &call));
         }
         Ok(checked.and(rules::body_violation(&table)?.map_or(Ok(()), Err)))
     }
