@@ -4,8 +4,8 @@ The formats are tt-mlir's `.ttnn`, `.ttm` and `.ttsys`, and ttnn's `.tensorbin`.
 tables are in `ttflat.ttnn`, `ttflat.metal` and `ttflat.common`. This is not a Tenstorrent product.
 """
 
-from ttflat import _compat as _compat
 from ttflat import _core, common, metal, ttnn
+from ttflat import _old_pickles as _old_pickles
 from ttflat._caches import (
     PackedFile,
     TensorDifference,
