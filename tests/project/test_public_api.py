@@ -1,6 +1,6 @@
-"""What is public stays. `stored/public_api.txt` records it; lines may be added, never removed.
+"""`stored/public_api.txt` is a snapshot of the public API, so that a change to it shows in a diff.
 
-To record additions, run this file as a script.
+To update the snapshot, run this file as a script.
 """
 
 import argparse
@@ -60,10 +60,14 @@ def current():
     return lines
 
 
-def test_the_record_is_whole_and_nothing_has_left_it():
+def test_the_snapshot_is_current():
     recorded = set(RECORD.read_text().splitlines())
-    assert sorted(recorded - current()) == [], "these were public, and must keep working"
-    assert sorted(current() - recorded) == [], "record these if they are meant to stay public"
+    assert sorted(recorded - current()) == [], "update the snapshot, and CHANGELOG.md if documented"
+    assert sorted(current() - recorded) == [], "update the snapshot if these are meant to be public"
+
+
+def test_ttrt_has_every_name_of_its_binary_module():
+    assert sorted(ttflat.ttrt.__all__) == sorted(["binary", *ttflat.ttrt.binary.__all__])
 
 
 def test_everything_public_is_documented():

@@ -12,7 +12,6 @@ def register(commands: Commands) -> None:
     parser = command(commands, "dump", dump, "file", "revision", "max_expansion")
     parser.add_argument("-o", "--output", metavar="JSON", help="write here, not to standard output")
     parser.add_argument("--compact", action="store_true", help="one line, with no spaces")
-    parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)
     writes(parser, "output", "json")
 
     parser = command(commands, "build", build, "output")
