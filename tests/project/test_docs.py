@@ -14,7 +14,8 @@ import pytest
 
 from support import needs
 
-PAGES = [needs.ROOT / "README.md", *sorted((needs.ROOT / "docs").glob("*.md"))]
+PAGES = [needs.ROOT / "README.md", needs.ROOT / "CHANGELOG.md"]
+PAGES += sorted((needs.ROOT / "docs").glob("*.md"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
