@@ -1,5 +1,7 @@
 """`dumps_many`: its forms of input, its errors, and its output."""
 
+import sys
+
 import numpy as np
 import pytest
 
@@ -178,6 +180,16 @@ def test_out_is_filled_from_its_start(rows):
     assert not any(small)
     with pytest.raises(ValueError, match="writable"):
         dumps(rows, out=bytes(200))
+
+
+def test_writing_into_out_keeps_no_object():
+    # Python shares the integers up to 256, so the size must be larger for a leak of one to show.
+    rows, out = [{"dim": 1}] * 50, bytearray(5000)
+    assert len(dumps(rows, out=out)) > 256
+    before = sys.getallocatedblocks()
+    for _ in range(3000):
+        dumps(rows, out=out)
+    assert sys.getallocatedblocks() - before < 1000
 
 
 def test_out_must_not_hold_a_column():

@@ -2,12 +2,14 @@
 
 import contextlib
 import faulthandler
+import gc
 import itertools
 import os
 import pathlib
 import pickle
 import random
 import re
+import signal
 import sys
 import threading
 import time
@@ -140,6 +142,28 @@ def test_a_list_that_shrinks_while_it_is_written_ends_early():
         1,
         7,
     ]
+
+
+def walk_the_heap_during_to_dict():
+    count, walks = 50_000, []
+    data = fb.Program.dumps({"inputs": [{"global_id": index} for index in range(count)]})
+    view = fb.Program.loads(data, revision="newest")
+
+    def walk(*_):
+        lists = [each for each in gc.get_objects() if type(each) is list and len(each) == count]
+        walks.append([each.count(None) + len(each.copy()) for each in lists])
+        signal.setitimer(signal.ITIMER_REAL, 0.002)
+
+    signal.signal(signal.SIGALRM, walk)
+    walk()
+    while len(walks) < 20:
+        assert gc.is_tracked(view.to_dict()["inputs"])
+    signal.signal(signal.SIGALRM, signal.SIG_IGN)
+
+
+@on_linux
+def test_a_signal_handler_finds_no_half_made_list():
+    apart.run(walk_the_heap_during_to_dict)
 
 
 def memory(name):

@@ -6,13 +6,14 @@ use pyo3::types::{PyBytes, PyMapping, PyMemoryView, PySlice, PyString};
 use ttflat::build::Input;
 use ttflat::{Revision, error};
 use ttflat_flat::batch::{Columns, Prepared, append, check_room, in_row};
+use ttflat_support::allocate;
 
 use super::arrow::import_table;
 use super::batch::Batch;
 use super::columns_in::columns;
 use crate::buffers::arrays::Writable;
 use crate::builders::input::Object;
-use crate::cpython::{new_bytes, state_of};
+use crate::cpython::{join_bytes, state_of};
 use crate::errors::{Result, interruptible};
 use crate::messages::Codec;
 use crate::revision;
@@ -43,20 +44,20 @@ pub fn dumps_many<'py>(
         None
     };
     let Some(groups) = groups else {
-        let bytes = one_by_one(codec, rows, revision)?;
-        return output(py, bytes.len(), out, |out| {
-            out.copy_from_slice(&bytes);
-            Ok(())
-        });
+        return output(py, &[&one_by_one(codec, rows, revision)?], out);
     };
     let def = target.table(codec.table())?;
     let prepared = interruptible(py, || Prepared::new(def, target, &groups, threads))?;
-    output(py, prepared.size(), out, |out| {
-        if prepared.reads_from(out) {
-            return Err(error!(Value, "out must not overlap a column").into());
-        }
-        interruptible(py, || prepared.write(out))
-    })
+    if let Some(out) = out
+        && prepared.reads_from(&crate::buffers::arrays::buffer(out)?)
+    {
+        return Err(error!(Value, "out must not overlap a column").into());
+    }
+    let mut bytes = allocate::zeroed(prepared.size())?;
+    interruptible(py, || prepared.write(&mut bytes))?;
+    drop(prepared);
+    drop(groups);
+    output(py, &[&bytes], out)
 }
 
 /// The messages of any iterable of dicts and views.
@@ -84,17 +85,17 @@ fn one_by_one(codec: &Codec, rows: &Any<'_>, mut revision: Option<Revision>) -> 
     Ok(bytes)
 }
 
-/// The `size` bytes that `write` fills: a new `bytes`, or a view of the start of `out`.
-fn output<'py>(
-    py: Python<'py>,
-    size: usize,
-    out: Option<&Any<'py>>,
-    write: impl FnOnce(&mut [u8]) -> Result<()>,
-) -> Result<Any<'py>> {
-    let Some(out) = out else { return Ok(new_bytes(py, size, write)?.into_any()) };
+/// All of `pieces`, as a new `bytes` or as a view of the start of `out`.
+fn output<'py>(py: Python<'py>, pieces: &[&[u8]], out: Option<&Any<'py>>) -> Result<Any<'py>> {
+    let Some(out) = out else { return Ok(join_bytes(py, pieces)?.into_any()) };
+    let size = pieces.iter().map(|piece| piece.len()).sum();
     let mut writable = Writable::buffer(out, &[])?;
-    check_room(size, writable.bytes().len())?;
-    write(&mut writable.bytes()[..size])?;
-    let bytes = PyMemoryView::from(out)?.call_method1("cast", ("B",))?;
-    Ok(bytes.get_item(PySlice::new(py, 0, size as isize, 1))?)
+    let mut room = writable.bytes();
+    check_room(size, room.len())?;
+    for piece in pieces {
+        room.split_off_mut(..piece.len()).unwrap_or_default().copy_from_slice(piece);
+    }
+    // The `PySlice::new` of PyO3 0.30.1 leaks its integers.
+    let start = py.get_type::<PySlice>().call1((size,))?;
+    Ok(PyMemoryView::from(out)?.call_method1("cast", ("B",))?.get_item(start)?)
 }

@@ -8,7 +8,7 @@ mod call;
 mod class;
 mod peek;
 
-pub use allocate::{new_bytes, new_list, to_bytes};
+pub use allocate::{join_bytes, new_list, to_bytes};
 pub use call::{Arguments, Callee, function, method};
 pub use class::{
     BinarySlot, Class, Family, NextSlot, Slots, State, generic_getattr, plain_subclass, state_of,
