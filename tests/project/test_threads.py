@@ -1,16 +1,21 @@
 """Threads that use ttflat at once, which on free-threaded Python really do run at once."""
 
 import concurrent.futures
+import contextlib
+import os
 import subprocess
 import sys
 import sysconfig
 import threading
+import time
+import warnings
 
 import numpy as np
 import pytest
 
 import ttflat
 import ttflat.ttnn as fb
+from support import apart
 
 THREADS = 4
 
@@ -69,3 +74,61 @@ def test_a_list_that_another_thread_changes_gives_one_of_its_states():
                 assert set(fb.TensorDesc.loads(data, revision="newest").shape) <= {1}
 
     together(write_or_change)
+
+
+@contextlib.contextmanager
+def tilizing_into(out):
+    """Another thread writes to `out` again and again."""
+    array, is_done = np.ones((len(out) // 1024, 1024), "f4"), threading.Event()
+
+    def write():
+        while not is_done.is_set():
+            with contextlib.suppress(ValueError):
+                ttflat.tilize(array, out=out, threads=1)
+
+    thread = threading.Thread(target=write)
+    thread.start()
+    try:
+        yield
+    finally:
+        is_done.set()
+        thread.join()
+
+
+def write_until_refused(out):
+    deadline = time.monotonic() + 30
+    while time.monotonic() < deadline:
+        fb.TensorRef.dumps_many([{}], out=out)
+        time.sleep(0.001)
+
+
+def test_two_calls_cannot_write_to_the_same_memory():
+    memory = np.zeros((1 << 22) + 1024, "f4")
+    busy, free = memory[:-1024], memory[-1024:]
+    with tilizing_into(busy):
+        with pytest.raises(ValueError, match="another call is writing"):
+            write_until_refused(busy[-100:])
+        for _ in range(100):
+            fb.TensorRef.dumps_many([{}], out=free)
+    fb.TensorRef.dumps_many([{}], out=busy)
+
+
+def fork_while_a_thread_writes():
+    warnings.simplefilter("ignore")
+    out = np.zeros(1 << 22, "f4")
+    with tilizing_into(out):
+        for _ in range(5):
+            with pytest.raises(ValueError, match="another call is writing"):
+                write_until_refused(out)
+            if not (child := os.fork()):
+                try:
+                    fb.TensorRef.dumps_many([{}], out=out)
+                    os._exit(0)
+                finally:
+                    os._exit(1)
+            assert os.waitpid(child, 0)[1] == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+def test_a_forked_child_can_write_where_a_thread_of_its_parent_did():
+    apart.run(fork_while_a_thread_writes)

@@ -9,6 +9,7 @@ use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDate, PyList, PyMapping, PySequence};
 
+use crate::buffers::claims::forget_other_threads;
 use crate::once::{ML_DTYPES, NUMPY, NUMPY_MA};
 
 #[pyfunction]
@@ -46,10 +47,13 @@ fn finish_imports(py: Python<'_>) -> PyResult<()> {
     Ok(())
 }
 
-/// Has Python call [`finish_first_uses`] before each fork, on systems that can fork.
+/// Has Python call our hooks around each fork, on systems that can fork.
 pub fn register(py: Python<'_>) -> PyResult<()> {
     if let Some(register) = py.import("os")?.getattr_opt("register_at_fork")? {
-        let hooks = [("before", wrap_pyfunction!(finish_first_uses, py)?)];
+        let hooks = [
+            ("before", wrap_pyfunction!(finish_first_uses, py)?),
+            ("after_in_child", wrap_pyfunction!(forget_other_threads, py)?),
+        ];
         register.call((), Some(&hooks.into_py_dict(py)?))?;
     }
     Ok(())

@@ -89,7 +89,7 @@ fn one_by_one(codec: &Codec, rows: &Any<'_>, mut revision: Option<Revision>) -> 
 fn output<'py>(py: Python<'py>, pieces: &[&[u8]], out: Option<&Any<'py>>) -> Result<Any<'py>> {
     let Some(out) = out else { return Ok(join_bytes(py, pieces)?.into_any()) };
     let size = pieces.iter().map(|piece| piece.len()).sum();
-    let mut writable = Writable::buffer(out, &[])?;
+    let mut writable = Writable::buffer(out, pieces)?;
     let mut room = writable.bytes();
     check_room(size, room.len())?;
     for piece in pieces {

@@ -2,6 +2,7 @@
 
 mod allocator;
 mod borrow;
+pub mod claims;
 pub mod dlpack;
 mod dtypes;
 mod input;

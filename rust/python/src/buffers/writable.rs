@@ -1,6 +1,8 @@
 //! Memory that a kernel may fill: a new array, or the caller's `out`.
 #![allow(unsafe_code)]
 
+use std::ops::Range;
+
 use bytes::Bytes;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods, npyffi};
 use pyo3::prelude::*;
@@ -11,35 +13,43 @@ use ttflat_tensor::{Buffer, count};
 
 use super::allocator::with_pool;
 use super::borrow::{Borrowed, byte_array, fields};
+use super::claims::{Claim, overlap};
 use super::dtypes::{descr, numpy};
 use crate::errors::Result;
 use crate::once::intern;
 
-/// Memory that a kernel may fill.
-pub struct Writable(Borrowed);
+/// Memory that a kernel may fill. No other `Writable` overlaps it, on any thread.
+pub struct Writable<'py> {
+    memory: Borrowed,
+    _claim: Claim<'py>,
+}
 
-impl Writable {
-    fn new(array: &Bound<'_, PyUntypedArray>, input: &[u8]) -> Result<Self> {
+fn addresses(bytes: &[u8]) -> Range<usize> {
+    bytes.as_ptr().addr()..bytes.as_ptr().addr() + bytes.len()
+}
+
+impl<'py> Writable<'py> {
+    fn new(array: &Bound<'py, PyUntypedArray>, inputs: &[&[u8]]) -> Result<Self> {
         if fields(array).flags & npyffi::NPY_ARRAY_WRITEABLE == 0 || !array.is_c_contiguous() {
             return Err(error!(Value, "out must be writable and C-contiguous").into());
         }
-        let borrowed = Borrowed::contiguous(array);
-        let output = borrowed.as_ref().as_ptr_range();
-        let input = input.as_ptr_range();
-        if output.start < input.end && input.start < output.end {
+        let memory = Borrowed::contiguous(array);
+        let range = memory.start.addr()..memory.start.addr() + memory.len;
+        if inputs.iter().any(|input| overlap(&range, &addresses(input))) {
             return Err(error!(Value, "out must not overlap the input").into());
         }
-        Ok(Self(borrowed))
+        Ok(Self { memory, _claim: Claim::new(array.py(), range)? })
     }
 
-    /// The bytes of any writable buffer that does not overlap `input`.
-    pub fn buffer(object: &Bound<'_, PyAny>, input: &[u8]) -> Result<Self> {
-        Self::new(&byte_array(object)?, input)
+    /// The bytes of any writable buffer that overlaps none of `inputs`, which are all the slices
+    /// that the call reads while it writes.
+    pub fn buffer(object: &Bound<'py, PyAny>, inputs: &[&[u8]]) -> Result<Self> {
+        Self::new(&byte_array(object)?, inputs)
     }
 
     /// `out`, if it is an array of this shape and type that does not overlap `input`; or else a new
     /// array, which is not zeroed.
-    pub fn array<'py>(
+    pub fn array(
         py: Python<'py>,
         (shape, element): (&[usize], Element),
         out: Option<&Bound<'py, PyAny>>,
@@ -69,21 +79,22 @@ impl Writable {
             );
             return Err(error.into());
         }
-        let writable = Self::new(array, input)?;
+        let writable = Self::new(array, &[input])?;
         Ok((object, writable))
     }
 
     pub fn bytes(&mut self) -> &mut [u8] {
-        if self.0.len == 0 {
+        if self.memory.len == 0 {
             return &mut [];
         }
-        // SAFETY: the array is held, writable and contiguous, and `new` showed that the only other
-        // memory that this call reads lies elsewhere.
-        unsafe { std::slice::from_raw_parts_mut(self.0.start, self.0.len) }
+        // SAFETY: the array is held, writable and contiguous, and `new` showed that the inputs of
+        // this call lie elsewhere. The claim keeps other calls from writing here, and the user
+        // promises that nothing else uses `out` during the call (docs/safety.md).
+        unsafe { std::slice::from_raw_parts_mut(self.memory.start, self.memory.len) }
     }
 
     /// The same memory, to be read from now on.
     pub fn freeze(self) -> Bytes {
-        Bytes::from_owner(self.0)
+        Bytes::from_owner(self.memory)
     }
 }

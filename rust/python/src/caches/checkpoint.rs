@@ -31,7 +31,8 @@ pub(super) fn read<'py>(
         element => element,
     };
     let (array, mut out) = Writable::array(py, (&entry.form.shape, element), None, &[])?;
-    interruptible(py, || values.read_all(element, out.bytes()))?;
+    let out = out.bytes();
+    interruptible(py, || values.read_all(element, out))?;
     Ok(array)
 }
 

@@ -51,7 +51,7 @@ pub fn pack(
         return Ok(Tensor(run_kernel(py, work, || plan.pack(&array))?));
     };
 
-    let mut out = Writable::buffer(out, input.bytes())?;
+    let mut out = Writable::buffer(out, &[input.bytes()])?;
     let found = out.bytes().len();
     let Some(packed) = out.bytes().get_mut(..size) else {
         let error = error!(Value, "expected out to have at least {size} bytes, found {found}");

@@ -150,7 +150,8 @@ fn run<'py>(
 ) -> Result<Any<'py>> {
     let array = input.array()?;
     let (result, mut out) = Writable::array(py, (&input.shape, target), out, input.bytes())?;
-    run_kernel(py, out.bytes().len(), || kernel(&array, out.bytes()))?;
+    let out = out.bytes();
+    run_kernel(py, out.len(), || kernel(&array, out))?;
     Ok(result)
 }
 

@@ -190,7 +190,8 @@ impl Tensor {
             return arrays::export(py, bytes, element, tensor.shape(), Some(&strides));
         }
         let (array, mut out) = Writable::array(py, (tensor.shape(), element), out, tensor.data())?;
-        run_kernel(py, size, || tensor.unpack_into(element, out.bytes(), execution))?;
+        let out = out.bytes();
+        run_kernel(py, size, || tensor.unpack_into(element, out, execution))?;
         Ok(array)
     }
 

@@ -29,7 +29,8 @@ pub fn tilize<'py>(
     let geometry = Geometry::new(&input.shape, &[], Some(tile), Format::Plain(input.element))?;
     let flat = [geometry.bytes() / input.element.size()];
     let (result, mut out) = Writable::array(py, (&flat, input.element), out, input.bytes())?;
-    run_kernel(py, geometry.bytes(), || kernels::pack(&array, &geometry, options, out.bytes()))?;
+    let out = out.bytes();
+    run_kernel(py, geometry.bytes(), || kernels::pack(&array, &geometry, options, out))?;
     Ok(result)
 }
 
