@@ -1,6 +1,7 @@
 """Nothing that a caller does can abort the interpreter, hang a forked child or leak without end."""
 
 import contextlib
+import ctypes
 import faulthandler
 import gc
 import itertools
@@ -142,6 +143,44 @@ def test_a_list_that_shrinks_while_it_is_written_ends_early():
         1,
         7,
     ]
+
+
+def pass_buffers_of_objects():
+    import numpy as np
+
+    objects, values = np.full(2048, None), np.ones((32, 32), "f4")
+    buffers = [
+        objects,
+        memoryview(objects).cast("B"),
+        np.zeros(2048, [("number", "i8"), ("thing", "O")]),
+        (ctypes.py_object * 2048)(),
+    ]
+    for buffer, call in itertools.product(
+        buffers,
+        [
+            lambda buffer: fb.TensorRef.dumps_many([{}], out=buffer),
+            lambda buffer: fb.TensorRef.dumps_many({"global_id": [1]}, out=buffer),
+            lambda buffer: ttflat.pack(values, "f32", out=buffer),
+            lambda buffer: ttflat.Tensor.from_packed(buffer, (64, 64), "f32"),
+            lambda buffer: fb.TensorRef.loads_many(buffer, revision="newest"),
+            ttflat.Tensor.from_bytes,
+            ttflat.loads,
+        ],
+    ):
+        with pytest.raises(TypeError, match="found one of objects"):
+            call(buffer)
+    with pytest.raises(ValueError, match="expected out to be"):
+        ttflat.tilize(values, out=objects[:1024])
+    assert objects.tolist() == [None] * 2048
+
+    class Named(ctypes.Structure):
+        _fields_ = [("Offset", ctypes.c_int64)]
+
+    assert fb.TensorRef.dumps_many([{}], out=(Named * 8)())
+
+
+def test_a_buffer_of_objects_is_neither_written_nor_read():
+    apart.run(pass_buffers_of_objects)
 
 
 def walk_the_heap_during_to_dict():

@@ -37,19 +37,49 @@ def test_arrays_outlive_a_mapped_file_that_is_saved_over(tmp_path):
     assert (array.sum(), operations[0].type.input[-1]) == (7 << 20, 7)
 
 
-def test_the_owner_of_a_buffer_cannot_take_it_away():
+def test_the_owner_of_a_borrowed_buffer_cannot_take_it_away():
     data = samples.data()
     buffer, mapped = bytearray(data), mmap.mmap(-1, len(data))
     mapped.write(data)
-    roots = [ttflat.loads(owner).root for owner in (buffer, mapped)]
+    roots = [ttflat.loads(memoryview(owner).toreadonly()).root for owner in (buffer, mapped)]
     for take_away in (buffer.clear, mapped.close):
         with pytest.raises(BufferError):
             take_away()
-    buffer[12:] = b"\xff" * (len(data) - 12)
-    with pytest.raises(ttflat.FormatError):
-        roots[0].to_dict()
     del roots
     buffer.clear()
+    mapped.close()
+
+
+OPENERS = {
+    "loads": lambda buffer: [ttflat.loads(buffer).root],
+    "a table's loads": lambda buffer: [fb.TTNNBinary.loads(buffer)],
+    "iter_loads": fb.TTNNBinary.iter_loads,
+    "loads_many": fb.TTNNBinary.loads_many,
+}
+
+
+@pytest.mark.parametrize("name", OPENERS)
+def test_a_writable_buffer_may_be_reused_at_once(name):
+    data = fb.TTNNBinary.dumps(samples.binary().root)
+    buffer = bytearray(data)
+    roots = OPENERS[name](buffer)
+    buffer[:] = bytes(len(data))
+    buffer.clear()
+    assert [root.to_dict() for root in roots] == [ttflat.loads(data).root.to_dict()]
+
+
+@pytest.mark.parametrize("name", OPENERS)
+def test_a_read_only_buffer_is_not_copied(name):
+    memory = np.frombuffer(fb.TTNNBinary.dumps(samples.binary().root), np.uint8).copy()
+    (root,) = OPENERS[name](memoryview(memory).toreadonly())
+    assert np.shares_memory(root.programs[0].operations[1].type.input, memory)
+
+
+def test_a_tensor_borrows_even_a_writable_buffer():
+    tensor = ttflat.pack(np.ones((32, 32)), "f32")
+    file, data = bytearray(tensor.to_bytes()), bytearray(tensor.data)
+    assert np.shares_memory(ttflat.Tensor.from_bytes(file).data, np.asarray(file))
+    assert np.shares_memory(ttflat.Tensor.from_packed(data, (32, 32), "f32").data, np.asarray(data))
 
 
 def test_threads_share_one_binary():

@@ -86,7 +86,7 @@ def test_vectors_are_lazy_sequences(operations):
 
 def test_arrays_are_read_only_views_that_outlive_everything_else():
     data = bytearray(samples.data())
-    operations = ttflat.loads(data).root.programs[0].operations
+    operations = ttflat.loads(memoryview(data).toreadonly()).root.programs[0].operations
     payload, shape = operations[1].type.input, np.asarray(operations[0].type.out.desc.shape)
     for array in (payload, shape):
         assert np.shares_memory(array, np.frombuffer(data, np.uint8))

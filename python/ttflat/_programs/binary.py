@@ -201,7 +201,7 @@ def open(path: Path, *, revision: RevisionLike | None = None, verify: bool = Tru
 
 
 def loads(buffer: Buffer, *, revision: RevisionLike | None = None, verify: bool = True) -> Binary:
-    """Like `open`, for any contiguous buffer. It is not copied."""
+    """Like `open`, for any contiguous buffer. It is copied only if it is writable."""
     return Binary(_core.Binary.loads(buffer, revision, verify))
 
 

@@ -28,7 +28,7 @@ def loads(
     revision: RevisionLike | None = None,
     verify: bool = True,
 ) -> _core.Table:
-    """Return a view of the one message in `buffer`, which is not copied.
+    """Return a view of the one message in `buffer`, which is copied only if it is writable.
 
     A bare table has no hash, so `revision` is needed for all but the root of a file.
     """

@@ -36,7 +36,10 @@ class Tensor:
 
     @classmethod
     def from_bytes(cls, buffer: Buffer) -> Tensor:
-        """Open the contents of a `.tensorbin` file, without copying them."""
+        """Open the contents of a `.tensorbin` file, without copying them.
+
+        They must not change during any call that reads the tensor.
+        """
         return cls(_core.Tensor.from_bytes(buffer))
 
     @classmethod
@@ -50,7 +53,10 @@ class Tensor:
         tile: Sequence[int] = (32, 32),
         transpose_tile: bool = False,
     ) -> Tensor:
-        """Wrap bytes that are already packed, with no header, without copying them."""
+        """Wrap bytes that are already packed, with no header, without copying them.
+
+        They must not change during any call that reads the tensor.
+        """
         return cls(_core.wrap_packed(data, shape, dtype, layout, tile, transpose_tile))
 
     def _join_problem(self) -> str | None:

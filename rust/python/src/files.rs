@@ -67,8 +67,7 @@ impl Checker {
         py: Python<'py>,
         binary: &Binary,
     ) -> Result<Vec<Bound<'py, PyAny>>> {
-        let binary = binary.stable()?;
-        let found = interruptible(py, || any::check_binary(&binary, &self.options()))?;
+        let found = interruptible(py, || any::check_binary(&binary.inner, &self.options()))?;
         Ok(findings(py, found)?)
     }
 }
@@ -77,7 +76,7 @@ impl Checker {
 #[pyfunction]
 #[pyo3(signature = (path, *pieces))]
 fn save_bytes(py: Python<'_>, path: PathBuf, pieces: Vec<Bound<'_, PyAny>>) -> Result<()> {
-    let pieces: Vec<_> = pieces.iter().map(arrays::buffer).collect::<Result<_>>()?;
+    let pieces: Vec<_> = pieces.iter().map(arrays::borrow_numbers).collect::<Result<_>>()?;
     interruptible(py, || {
         files::save(&path, |file| Ok(pieces.iter().try_for_each(|piece| file.write_all(piece))?))
     })

@@ -19,7 +19,7 @@ use crate::views::view::ViewClass;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// Many tables of one class, over bytes that are not copied. It is a sequence of views.
+/// Many tables of one class, over one buffer. It is a sequence of views.
 ///
 /// Get one from `loads_many`, `Decoder.feed` or `Binary.select`. `pyarrow.table(batch)` and
 /// `polars.DataFrame(batch)` take all of its fields.

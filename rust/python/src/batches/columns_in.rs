@@ -171,7 +171,7 @@ fn ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Option<ArrayRef>> {
     let flat_bytes = |array: &Any<'_>| {
         let aligned = numpy
             .call_method1("require", (numpy.call_method1("asarray", (array,))?, py.None(), "CA"))?;
-        arrays::buffer(&aligned.call_method0("ravel")?.call_method1("view", ("uint8",))?)
+        arrays::borrow_numbers(&aligned.call_method0("ravel")?.call_method1("view", ("uint8",))?)
     };
     let mut nulls = None;
     if array.hasattr(intern!(py, "mask"))? {

@@ -11,7 +11,7 @@ use ttflat_support::allocate;
 use super::arrow::import_table;
 use super::batch::Batch;
 use super::columns_in::columns;
-use crate::buffers::arrays::Writable;
+use crate::buffers::arrays::{Writable, borrow_numbers};
 use crate::builders::input::Object;
 use crate::cpython::{join_bytes, state_of};
 use crate::errors::{Result, interruptible};
@@ -49,7 +49,7 @@ pub fn dumps_many<'py>(
     let def = target.table(codec.table())?;
     let prepared = interruptible(py, || Prepared::new(def, target, &groups, threads))?;
     if let Some(out) = out
-        && prepared.reads_from(&crate::buffers::arrays::buffer(out)?)
+        && prepared.reads_from(&borrow_numbers(out)?)
     {
         return Err(error!(Value, "out must not overlap a column").into());
     }

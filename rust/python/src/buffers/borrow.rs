@@ -1,8 +1,9 @@
-//! Borrows the memory of Python's buffers and arrays.
+//! Takes the memory of Python's buffers and arrays.
 //!
-//! Memory is borrowed only while its owner is held, which stops it from being freed or resized.
-//! The owner may still write to it. Every read is bounds-checked, so that gives wrong values at
-//! worst.
+//! Rust needs the bytes behind a slice to stay as they are, and text that was checked to stay UTF-8.
+//! So [`buffer`] borrows only what is exposed read-only, and copies the rest. Numbers are borrowed
+//! even from a writable owner. In both cases the user promises not to change, resize or free what
+//! is borrowed, as for a mapped file (docs/safety.md).
 #![allow(unsafe_code)]
 
 use bytes::Bytes;
@@ -11,10 +12,10 @@ use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods, npyffi};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::{PyBytes, PyMemoryView};
+use pyo3::types::{PyByteArray, PyBytes, PyMemoryView};
 use ttflat::error;
 
-use super::dtypes::numpy;
+use super::dtypes::{as_ndarray, numpy};
 use crate::errors::Result;
 use crate::once::intern;
 
@@ -43,6 +44,7 @@ impl AsRef<[u8]> for Borrowed {
             return &[];
         }
         // SAFETY: `start` and `len` are the extent that the owner reported, and it is still held.
+        // The user promises that the bytes do not change while they are read.
         unsafe { std::slice::from_raw_parts(self.start, self.len) }
     }
 }
@@ -64,8 +66,8 @@ pub(super) fn fields<'a>(array: &'a Bound<'_, PyUntypedArray>) -> &'a npyffi::Py
     unsafe { &(*array.as_array_ptr()).fields }
 }
 
-/// Any contiguous buffer as an array of bytes. The stable ABI of Python 3.10 has no buffer API.
-pub(super) fn byte_array<'py>(object: &Bound<'py, PyAny>) -> Result<Bound<'py, PyUntypedArray>> {
+/// A view of any contiguous buffer that holds plain data.
+fn plain_view<'py>(object: &Bound<'py, PyAny>) -> Result<Bound<'py, PyMemoryView>> {
     let py = object.py();
     let view = match PyMemoryView::from(object) {
         Ok(view) => view,
@@ -75,17 +77,68 @@ pub(super) fn byte_array<'py>(object: &Bound<'py, PyAny>) -> Result<Bound<'py, P
         }
         Err(cause) => return Err(cause.into()),
     };
+    if holds_objects(&view)? {
+        return Err(
+            error!(Type, "expected a buffer of bytes or numbers, found one of objects").into()
+        );
+    }
     if !view.getattr(intern!(py, "c_contiguous"))?.is_truthy()? {
         return Err(error!(Value, "expected a contiguous buffer").into());
     }
-    let array = numpy(py)?.call_method1(intern!(py, "frombuffer"), (view, intern!(py, "uint8")))?;
-    Ok(array.cast_into().map_err(PyErr::from)?)
+    Ok(view)
 }
 
-/// The bytes of any contiguous buffer, not copied.
+/// Whether the memory of `view` holds pointers to Python objects.
+fn holds_objects(view: &Bound<'_, PyMemoryView>) -> PyResult<bool> {
+    let py = view.py();
+    let exporter = view.getattr(intern!(py, "obj"))?;
+    if exporter.is_exact_instance_of::<PyBytes>() || exporter.is_exact_instance_of::<PyByteArray>()
+    {
+        return Ok(false);
+    }
+    // An array knows its type even if the view was cast to bytes.
+    if let Some(array) = as_ndarray(&exporter) {
+        return Ok(array.dtype().has_object());
+    }
+    let format = view.getattr(intern!(py, "format"))?;
+    // The names of a struct's members stand between colons.
+    Ok(format.extract::<&str>()?.split(':').step_by(2).any(|codes| codes.contains('O')))
+}
+
+/// The stable ABI of Python 3.10 has no buffer API, so NumPy tells where the memory lies.
+fn as_byte_array(view: Bound<'_, PyMemoryView>) -> PyResult<Bound<'_, PyUntypedArray>> {
+    let py = view.py();
+    let array = numpy(py)?.call_method1(intern!(py, "frombuffer"), (view, intern!(py, "uint8")))?;
+    Ok(array.cast_into()?)
+}
+
+/// Any contiguous buffer as an array of bytes.
+pub(super) fn byte_array<'py>(object: &Bound<'py, PyAny>) -> Result<Bound<'py, PyUntypedArray>> {
+    Ok(as_byte_array(plain_view(object)?)?)
+}
+
+fn held(bytes: Bound<'_, PyBytes>) -> Bytes {
+    Bytes::from_owner(PyBackedBytes::from(bytes))
+}
+
+/// The bytes of any contiguous buffer, to be parsed or kept. They are copied if it is writable.
 pub fn buffer(object: &Bound<'_, PyAny>) -> Result<Bytes> {
+    let py = object.py();
+    if let Ok(bytes) = object.cast::<PyBytes>() {
+        return Ok(held(bytes.clone()));
+    }
+    let view = plain_view(object)?;
+    if view.getattr(intern!(py, "readonly"))?.is_truthy()? {
+        return Ok(Bytes::from_owner(Borrowed::contiguous(&as_byte_array(view)?)));
+    }
+    Ok(held(view.call_method0(intern!(py, "tobytes"))?.cast_into().map_err(PyErr::from)?))
+}
+
+/// The bytes of any contiguous buffer, never copied. This is for numbers and opaque data, whose
+/// every bit pattern is valid. Whatever holds offsets or text must come from [`buffer`].
+pub fn borrow_numbers(object: &Bound<'_, PyAny>) -> Result<Bytes> {
     Ok(match object.cast::<PyBytes>() {
-        Ok(bytes) => Bytes::from_owner(PyBackedBytes::from(bytes.clone())),
+        Ok(bytes) => held(bytes.clone()),
         Err(_) => Bytes::from_owner(Borrowed::contiguous(&byte_array(object)?)),
     })
 }

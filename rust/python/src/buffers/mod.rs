@@ -12,7 +12,7 @@ mod writable;
 
 /// Arrays and buffers, going in and coming out.
 pub mod arrays {
-    pub use super::borrow::buffer;
+    pub use super::borrow::{borrow_numbers, buffer};
     pub use super::dtypes::{as_ndarray, element_of};
     pub use super::input::{Input, warn_if_masked};
     pub use super::lend::{adopt_arrow, export};

@@ -106,7 +106,7 @@ pub fn packed(object: &Object<'_>, scalar: Scalar) -> Option<Packed> {
             .then(|| Packed(view.message.source.get().bytes.slice_ref(view.vector().bytes())));
     }
     if object.is_instance_of::<PyBytes>() && scalar == Scalar::U8 {
-        return arrays::buffer(object).ok().map(Packed);
+        return arrays::borrow_numbers(object).ok().map(Packed);
     }
     let array = as_array(object).ok()??;
     if !array.is_c_contiguous() {
@@ -121,5 +121,5 @@ pub fn packed(object: &Object<'_>, scalar: Scalar) -> Option<Packed> {
         return None;
     }
     let array = unmasked(array).ok()?;
-    arrays::buffer(&array.call_method0(intern!(py, "ravel")).ok()?).ok().map(Packed)
+    arrays::borrow_numbers(&array.call_method0(intern!(py, "ravel")).ok()?).ok().map(Packed)
 }

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use ttflat::{Kind, OpenOptions, build, json};
-use ttflat_support::allocate;
 
 use super::input::Object;
 use crate::buffers::arrays;
@@ -63,9 +62,8 @@ pub fn build_json(
         let stream = Stream(source.clone().unbind());
         interruptible(py, || json::build_stream(stream, kind, revision))
     } else {
-        // Another thread could change the text of a buffer while it is parsed.
-        let copy = allocate::copy(&arrays::buffer(source)?)?;
-        interruptible(py, || json::build(&copy, kind, revision))
+        let bytes = arrays::buffer(source)?;
+        interruptible(py, || json::build(&bytes, kind, revision))
     };
     Binary::open_bytes(py, built?, OpenOptions { revision, verify: false })
 }

@@ -98,7 +98,7 @@ impl Codec {
         self.write(object, revision::optional(revision)?, |bytes| to_bytes(tree.py(), bytes))?
     }
 
-    /// A view of the one message in `buffer`, which is not copied.
+    /// A view of the one message in `buffer`, which is copied only if it is writable.
     ///
     /// A bare table has no hash, so `revision` is needed for all but the root of a file.
     #[pyo3(signature = (buffer, *, revision = None, verify = true))]

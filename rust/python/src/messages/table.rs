@@ -10,7 +10,6 @@ use ttflat::json::{self, JsonOptions};
 use ttflat::read::{self, DEFAULT_MAX_EXPANSION, Value, read_message};
 use ttflat::schema::Field;
 use ttflat::{build, error, quoted};
-use ttflat_flat::read::copy_start;
 use ttflat_support::files;
 
 use crate::builders::input::Object;
@@ -47,7 +46,7 @@ fn show(view: &TableView, field: &Field) -> Option<String> {
         Ok(Value::Vector(vector)) if vector.len() > 8 || vector.element().is_offset() => {
             format!("<{} items>", vector.len())
         }
-        Ok(Value::Text(text)) => quoted(&copy_start(text)),
+        Ok(Value::Text(text)) => quoted(text),
         Ok(value) => json::summary(&value, field.ty),
         Err(_) => "<unreadable>".to_owned(),
     };

@@ -63,8 +63,8 @@ fn rewritten<T: Send>(
     binary: &Bound<'_, Binary>,
     work: impl FnOnce(&ttflat::Binary) -> ttflat::Result<T> + Send,
 ) -> Result<T> {
-    let source = binary.get().stable()?;
-    interruptible(binary.py(), || work(&source).map_err(|error| error.in_file(source.path())))
+    let source = &binary.get().inner;
+    interruptible(binary.py(), || work(source).map_err(|error| error.in_file(source.path())))
 }
 
 /// `like` is a `Binary` or the path of one.
@@ -82,7 +82,7 @@ pub fn target_revision(
         return Err(error!(Value, "give a schema hash or a file to take it from, not both").into());
     }
     let like = match like.cast::<Binary>() {
-        Ok(binary) => binary.get().stable()?,
+        Ok(binary) => binary.get().inner.clone(),
         Err(_) => {
             let options = OpenOptions { revision: layout, verify: true };
             let path: PathBuf = like.extract()?;
@@ -174,15 +174,14 @@ pub fn replace(
     py: Python<'_>,
     edits: Vec<(Bound<'_, PyAny>, Bound<'_, PyAny>)>,
 ) -> Result<Binary> {
-    let source = binary.stable()?;
+    let source = &binary.inner;
     let mut tables = Vec::with_capacity(edits.len());
     for (view, fields) in &edits {
-        let viewed = binary.table_of(view)?;
-        let table = Table::at(source.bytes(), viewed.position(), viewed.def())?;
+        let table = binary.table_of(view)?;
         tables.push((table, Object(with_payload(&table, fields)?)));
     }
     let edited = interruptible_attached(|| {
-        let edited = rewrite::replace(&source, binary.source.get().id, &tables);
+        let edited = rewrite::replace(source, binary.source.get().id, &tables);
         edited.map_err(|error| error.in_file(source.path()))
     })?;
     Binary::wrap(py, edited)

@@ -57,13 +57,14 @@ impl Tensor {
 
     #[staticmethod]
     fn from_bytes(buffer: &Any<'_>) -> Result<Self> {
-        Ok(Self(tensor::Tensor::from_bytes(arrays::buffer(buffer)?, None)?))
+        // The header is copied before it is read, so only numbers stay borrowed.
+        Ok(Self(tensor::Tensor::from_bytes(arrays::borrow_numbers(buffer)?, None)?))
     }
 
     #[staticmethod]
     fn from_state(state: &Any<'_>, dtype: &Any<'_>) -> Result<Self> {
         let dtype = arguments::packed_type(dtype)?;
-        Ok(Self(tensor::Tensor::from_state(arrays::buffer(state)?, dtype)?))
+        Ok(Self(tensor::Tensor::from_state(arrays::borrow_numbers(state)?, dtype)?))
     }
 
     #[getter]

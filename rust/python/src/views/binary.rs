@@ -19,14 +19,12 @@ use crate::revision::{self, Revision};
 pub struct Binary {
     pub inner: ttflat::Binary,
     pub source: Py<Source>,
-    /// Whether its bytes are those of a Python buffer that its owner can write to.
-    is_changeable: bool,
 }
 
 impl Binary {
     pub fn wrap(py: Python<'_>, inner: ttflat::Binary) -> Result<Self> {
         let source = Py::new(py, Source::of_file(&inner))?;
-        Ok(Self { inner, source, is_changeable: false })
+        Ok(Self { inner, source })
     }
 
     /// Opens the contents of a file, and gives the user its warning.
@@ -40,11 +38,6 @@ impl Binary {
             warn(py, &ttflat::printable(&format!("{file}{warning}")))?;
         }
         Self::wrap(py, inner)
-    }
-
-    /// The file, over bytes that cannot change. Work that reads its text needs that.
-    pub fn stable(&self) -> ttflat::Result<ttflat::Binary> {
-        if self.is_changeable { self.inner.copied() } else { Ok(self.inner.clone()) }
     }
 
     /// The table that `view` shows, which must be one of this file's.
@@ -84,8 +77,7 @@ impl Binary {
         verify: bool,
     ) -> Result<Self> {
         let options = options(revision, verify)?;
-        let binary = Self::open_bytes(buffer.py(), arrays::buffer(buffer)?, options)?;
-        Ok(Self { is_changeable: !buffer.is_instance_of::<PyBytes>(), ..binary })
+        Self::open_bytes(buffer.py(), arrays::buffer(buffer)?, options)
     }
 
     #[getter]

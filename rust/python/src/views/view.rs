@@ -152,21 +152,10 @@ pub fn plain<'py>(py: Python<'py>, value: &Value) -> Result<Bound<'py, PyAny>> {
         Value::Int(value) => PyInt::new(py, value).into_any(),
         Value::UInt(value) => PyInt::new(py, value).into_any(),
         Value::Float(value) => PyFloat::new(py, value).into_any(),
-        Value::Text(text) => string(py, text.as_bytes())?,
+        // `PyString::new` would panic where this raises `MemoryError`.
+        Value::Text(text) => PyString::from_bytes(py, text.as_bytes())?.into_any(),
         _ => py.None().into_bound(py),
     })
-}
-
-/// Python checks the text again as it copies it, since the buffer may have changed.
-#[inline(always)]
-fn string<'py>(py: Python<'py>, text: &[u8]) -> Result<Bound<'py, PyAny>> {
-    match PyString::from_bytes(py, text) {
-        Ok(string) => Ok(string.into_any()),
-        Err(error) if error.is_instance_of::<pyo3::exceptions::PyUnicodeDecodeError>(py) => {
-            Err(ttflat::error!(Format, "this text changed while it was read").into())
-        }
-        Err(error) => Err(error.into()),
-    }
 }
 
 /// What reading `field`, or an element of it, gives in Python.

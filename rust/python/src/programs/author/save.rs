@@ -69,10 +69,9 @@ pub fn assemble(
         ProgramList::Metal(all) => Programs::Metal(all.iter().map(|program| &program.0).collect()),
     };
     let py = system.py();
-    let file = system.cast::<Binary>().ok().map(|file| file.get().stable()).transpose()?;
-    let system = match &file {
-        Some(file) => System::File(file),
-        None => System::Preset(system.extract()?),
+    let system = match system.cast::<Binary>() {
+        Ok(file) => System::File(&file.get().inner),
+        Err(_) => System::Preset(system.extract()?),
     };
     let mut contents = Contents::new(programs, system);
     contents.goldens = &expected;

@@ -80,11 +80,11 @@ pub fn operation_columns<'py>(
     name: Option<&str>,
 ) -> Result<Bound<'py, PyDict>> {
     let program = selector(program)?;
-    let file = binary.stable()?;
+    let file = &binary.inner;
     let columns = COLUMNS.map(|_| PyList::empty(py));
     let mut cells = Cells { py, words: HashMap::default(), tensors: HashMap::default() };
     let listed = interruptible_attached(|| {
-        inspect::operations(&file, program, name, |program, index, operation| {
+        inspect::operations(file, program, name, |program, index, operation| {
             for (column, cell) in columns.iter().zip(cells.row(program, index, operation)?) {
                 column.append(cell)?;
             }

@@ -25,19 +25,13 @@ pub struct Payload {
 }
 
 impl Payload {
-    /// `payload` was read from `stable`, which is `binary` or a copy of it. The array shows the
-    /// same range of `binary`, so that it never is a copy.
-    fn new(binary: &Binary, stable: &ttflat::Binary, payload: inspect::Payload<'_>) -> Self {
+    /// `payload` was read from `file`.
+    fn new(file: &ttflat::Binary, payload: inspect::Payload<'_>) -> Self {
         let inspect::Payload { dtype, shape, strides, bytes } = payload;
-        let mut shown = Bytes::new();
-        if !bytes.is_empty() {
-            let start = bytes.as_ptr().addr() - stable.bytes().as_ptr().addr();
-            shown = binary.inner.bytes().slice(start..start + bytes.len());
-        }
         Self {
             description: inspect::Payload { dtype, shape, strides, bytes: &[] },
-            bytes: shown,
-            path: stable.path().map(PathBuf::from),
+            bytes: file.bytes().slice_ref(bytes),
+            path: file.path().map(PathBuf::from),
         }
     }
 }
@@ -81,14 +75,13 @@ fn placed(
     binary: &Binary,
     find: fn(&ttflat::Binary) -> ttflat::Result<Vec<inspect::Placed<'_>>>,
 ) -> Result<Vec<Placed>> {
-    let stable = binary.stable()?;
     let mut all = Vec::new();
-    for found in run_on(py, &stable, find)? {
+    for found in run_on(py, &binary.inner, find)? {
         all.push(Placed {
             program: found.program.to_owned(),
             index: found.index,
             key: found.key.to_owned(),
-            payload: Py::new(py, Payload::new(binary, &stable, found.payload))?,
+            payload: Py::new(py, Payload::new(&binary.inner, found.payload))?,
         });
     }
     Ok(all)
@@ -113,12 +106,11 @@ pub struct Extracted {
 
 #[pyfunction]
 pub fn extractable(py: Python<'_>, binary: &Binary) -> Result<Vec<Extracted>> {
-    let stable = binary.stable()?;
     let mut all = Vec::new();
-    for file in run_on(py, &stable, inspect::extract)? {
+    for file in run_on(py, &binary.inner, inspect::extract)? {
         let contents = match file.contents {
             Contents::Bytes(bytes) => bytes.into_py_any(py)?,
-            Contents::Array(payload) => Payload::new(binary, &stable, payload).into_py_any(py)?,
+            Contents::Array(payload) => Payload::new(&binary.inner, payload).into_py_any(py)?,
         };
         all.push(Extracted { path: file.path, contents });
     }

@@ -24,7 +24,7 @@ pub fn examine<T: Send>(
     binary: &Bound<'_, Binary>,
     work: impl FnOnce(&ttflat::Binary) -> ttflat::Result<T> + Send,
 ) -> Result<T> {
-    run_on(binary.py(), &binary.get().stable()?, work)
+    run_on(binary.py(), &binary.get().inner, work)
 }
 
 fn to_python<'py>(py: Python<'py>, report: &impl Serialize) -> Result<Bound<'py, PyAny>> {
@@ -45,7 +45,7 @@ pub fn selector<'a>(program: Option<&'a Bound<'_, PyAny>>) -> Result<Option<Sele
 
 #[pyfunction]
 pub fn summary<'py>(py: Python<'py>, binary: &Binary) -> Result<Bound<'py, PyAny>> {
-    to_python(py, &run_on(py, &binary.stable()?, inspect::summary)?)
+    to_python(py, &run_on(py, &binary.inner, inspect::summary)?)
 }
 
 #[pyfunction]
@@ -67,9 +67,9 @@ pub fn memory<'py>(
     program: Option<&Bound<'_, PyAny>>,
 ) -> Result<Bound<'py, PyDict>> {
     let program = selector(program)?;
-    let file = binary.stable()?;
-    let chosen = run_on(py, &file, |file| inspect::select_programs(file, program))?;
-    let reports = run_on(py, &file, inspect::memory)?;
+    let file = &binary.inner;
+    let chosen = run_on(py, file, |file| inspect::select_programs(file, program))?;
+    let reports = run_on(py, file, inspect::memory)?;
     let by_name = PyDict::new(py);
     for program in chosen {
         let mut key = program.name.to_owned();
@@ -111,9 +111,9 @@ pub fn diff<'py>(
     b: &Binary,
     max_expansion: usize,
 ) -> Result<Vec<Bound<'py, PyAny>>> {
-    let (a, b) = (a.stable()?, b.stable()?);
+    let (a, b) = (&a.inner, &b.inner);
     let mut rows = Vec::new();
-    for difference in &compare_and_warn(py, &a, &b, max_expansion)?.differences {
+    for difference in &compare_and_warn(py, a, b, max_expansion)?.differences {
         py.check_signals()?;
         rows.push(to_python(py, difference)?);
     }
@@ -127,7 +127,7 @@ pub fn diff_summary<'py>(
     b: &Binary,
     max_expansion: usize,
 ) -> Result<Bound<'py, PyAny>> {
-    let (a, b) = (a.stable()?, b.stable()?);
-    let comparison = compare_and_warn(py, &a, &b, max_expansion)?;
-    to_python(py, &interruptible(py, || comparison.summary(&a, &b))?)
+    let (a, b) = (&a.inner, &b.inner);
+    let comparison = compare_and_warn(py, a, b, max_expansion)?;
+    to_python(py, &interruptible(py, || comparison.summary(a, b))?)
 }
