@@ -19,22 +19,6 @@ use crate::views::view::VectorView;
 
 type Object<'py> = Bound<'py, PyAny>;
 
-/// Wire bytes that a Python object owns.
-pub struct Packed(Bytes);
-
-impl AsRef<[u8]> for Packed {
-    fn as_ref(&self) -> &[u8] {
-        &self.0
-    }
-}
-
-impl Drop for Packed {
-    fn drop(&mut self) {
-        // In a call that PyO3 does not know of, it would otherwise keep the owner until later.
-        Python::attach(|_| self.0 = Bytes::new());
-    }
-}
-
 /// `object` as an ndarray, if it is one or is a `memoryview` or `bytearray`.
 pub fn as_array<'py>(object: &Object<'py>) -> PyResult<Option<Bound<'py, PyUntypedArray>>> {
     if let Some(array) = as_ndarray(object) {
@@ -98,15 +82,14 @@ pub fn packed_as(object: &Object<'_>) -> Option<(Scalar, bool)> {
 }
 
 /// The wire bytes of `object`, if it already holds exactly `scalar`s.
-pub fn packed(object: &Object<'_>, scalar: Scalar) -> Option<Packed> {
+pub fn packed(object: &Object<'_>, scalar: Scalar) -> Option<Bytes> {
     let py = object.py();
     if let Some(view) = state_of::<VectorView>(object) {
         let is_same = matches!(view.vector().element(), Type::Scalar(own) if own == scalar);
-        return is_same
-            .then(|| Packed(view.message.source.get().bytes.slice_ref(view.vector().bytes())));
+        return is_same.then(|| view.message.source.get().bytes.slice_ref(view.vector().bytes()));
     }
     if object.is_instance_of::<PyBytes>() && scalar == Scalar::U8 {
-        return arrays::borrow_numbers(object).ok().map(Packed);
+        return arrays::borrow_numbers(object).ok();
     }
     let array = as_array(object).ok()??;
     if !array.is_c_contiguous() {
@@ -121,5 +104,5 @@ pub fn packed(object: &Object<'_>, scalar: Scalar) -> Option<Packed> {
         return None;
     }
     let array = unmasked(array).ok()?;
-    arrays::borrow_numbers(&array.call_method0(intern!(py, "ravel")).ok()?).ok().map(Packed)
+    arrays::borrow_numbers(&array.call_method0(intern!(py, "ravel")).ok()?).ok()
 }

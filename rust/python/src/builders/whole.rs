@@ -10,7 +10,7 @@ use ttflat::{Kind, OpenOptions, build, json};
 use super::input::Object;
 use crate::buffers::arrays;
 use crate::cpython::to_bytes;
-use crate::errors::{Result, interruptible, interruptible_attached};
+use crate::errors::{Result, call_back, interruptible, interruptible_attached};
 use crate::revision;
 use crate::views::binary::Binary;
 
@@ -35,9 +35,9 @@ struct Stream(Py<PyAny>);
 
 impl Read for Stream {
     fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let read = Python::attach(|py| {
+        let read = call_back(|py| {
             let piece = self.0.bind(py).call_method1("read", (into.len(),))?;
-            PyResult::Ok(piece.cast::<PyBytes>()?.as_bytes().read(into))
+            Ok(piece.cast::<PyBytes>()?.as_bytes().read(into))
         });
         read.map_err(io::Error::other)?
     }

@@ -11,7 +11,7 @@ use ttflat_cache::{self as library, ArrayHeader, ArrayReader, Job, Outcome, Stat
 use super::checkpoint::{Checkpoint, read, warn_all};
 use super::recipe::Recipe;
 use crate::buffers::arrays::Input;
-use crate::errors::{Result, carry, interruptible};
+use crate::errors::{Result, call_back, interruptible};
 
 /// The arguments from which pickle makes a job or an outcome again, in another process.
 type State<'py> = (Bound<'py, PyBytes>,);
@@ -136,9 +136,7 @@ impl PackRun {
             Some(folder) => job.run(job.values(control)?, folder, control),
             None => job.planned(),
         };
-        let report = |done, _total| {
-            Python::attach(|py| progress.call1(py, (done,)).map(drop)).map_err(carry)
-        };
+        let report = |done, _total| call_back(|py| progress.call1(py, (done,)).map(drop));
         interruptible(py, || run.execute(work, report))
     }
 

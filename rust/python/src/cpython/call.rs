@@ -13,8 +13,7 @@ use crate::errors::Result;
 
 /// Runs the body of a slot or function, and hands its result or its exception to CPython.
 ///
-/// PyO3 does not know of this call, so it puts off dropping a `Py` until its own next call. Bodies
-/// drop only `Bound`s, or go through `Python::attach`.
+/// PyO3 is told of the call, or it would put off each drop of a `Py` until its own next call.
 ///
 /// # Safety
 /// The thread must be attached to the interpreter.
@@ -22,18 +21,18 @@ use crate::errors::Result;
 pub(super) unsafe fn enter(
     body: impl for<'py> FnOnce(Python<'py>) -> Result<Option<Bound<'py, PyAny>>>,
 ) -> *mut ffi::PyObject {
-    // SAFETY: the caller guarantees it.
-    let py = unsafe { Python::assume_attached() };
-    match catch_unwind(AssertUnwindSafe(|| body(py))) {
+    let run = |py: Python<'_>| match catch_unwind(AssertUnwindSafe(|| body(py))) {
         Ok(Ok(result)) => result.map_or(ptr::null_mut(), Bound::into_ptr),
-        Ok(Err(failure)) => raise(|| failure.into()),
-        Err(_) => raise(|| PanicException::new_err("a bug in ttflat; its message is above")),
-    }
+        Ok(Err(failure)) => raise(py, || failure.into()),
+        Err(_) => raise(py, || PanicException::new_err("a bug in ttflat; its message is above")),
+    };
+    // SAFETY: the thread is attached, so it can attach again, even while the interpreter exits.
+    unsafe { Python::attach_unchecked(run) }
 }
 
 #[cold]
-fn raise(error: impl FnOnce() -> PyErr) -> *mut ffi::PyObject {
-    Python::attach(|py| error().restore(py));
+fn raise(py: Python<'_>, error: impl FnOnce() -> PyErr) -> *mut ffi::PyObject {
+    error().restore(py);
     ptr::null_mut()
 }
 

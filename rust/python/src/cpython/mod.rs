@@ -6,6 +6,8 @@
 mod allocate;
 mod call;
 mod class;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod exit;
 mod peek;
 
 pub use allocate::{join_bytes, new_list, to_bytes};

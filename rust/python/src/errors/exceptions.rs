@@ -55,6 +55,16 @@ pub fn carry(exception: PyErr) -> Error {
     Error::from_caller(exception)
 }
 
+/// Runs `call` from work that may have released the GIL. Its exception is [carried](carry).
+///
+/// Use this instead of `Python::attach`, which panics once the interpreter is exiting.
+pub fn call_back<T>(call: impl FnOnce(Python<'_>) -> PyResult<T>) -> ttflat::Result<T> {
+    match Python::try_attach(call) {
+        Some(result) => result.map_err(carry),
+        None => Err(ttflat::error!(Value, "Python cannot be called while it exits")),
+    }
+}
+
 /// The Python exception that led to `error`, if one did.
 fn carried<'a>(error: &'a (dyn std::error::Error + 'static)) -> Option<&'a PyErr> {
     if let Some(exception) = error.downcast_ref::<PyErr>() {
@@ -109,6 +119,7 @@ pub fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
 /// Makes the library's warnings Python's.
 pub fn forward_warnings() {
     ttflat_support::warnings::set_handler(|message| {
-        Python::attach(|py| warn(py, message)).map_err(carry)
+        // While the interpreter exits, a warning is not worth failing for.
+        Python::try_attach(|py| warn(py, message)).unwrap_or(Ok(())).map_err(carry)
     });
 }

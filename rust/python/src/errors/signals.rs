@@ -6,7 +6,8 @@ use ttflat_support::cancel;
 use super::exceptions::{Failure, Result, carry};
 
 fn run_signal_handlers() -> ttflat::Result<()> {
-    Python::attach(|py| py.check_signals()).map_err(carry)
+    // An interpreter that is exiting has no handlers to run.
+    Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(())).map_err(carry)
 }
 
 /// Runs `work` with the GIL released. Wherever the work checks for cancellation, an exception from

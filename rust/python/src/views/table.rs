@@ -75,19 +75,13 @@ fn other_attribute<'py>(
     object: &Object<'py>,
     name: &Object<'py>,
 ) -> Result<Object<'py>> {
-    let error = match generic_getattr(object, name) {
-        Ok(found) => return Ok(found),
-        Err(error) => error,
-    };
     let py = object.py();
-    Python::attach(move |_| {
-        if !error.is_instance_of::<PyAttributeError>(py) {
-            return Err(error.into());
-        }
-        drop(error);
-        let name = name.extract()?;
-        let field =
-            view.field(py, name).ok_or_else(|| PyAttributeError::new_err(view.missing(name)))?;
-        view.read(py, field)
-    })
+    match generic_getattr(object, name) {
+        Err(error) if error.is_instance_of::<PyAttributeError>(py) => {}
+        found => return Ok(found?),
+    }
+    let name = name.extract()?;
+    let field =
+        view.field(py, name).ok_or_else(|| PyAttributeError::new_err(view.missing(name)))?;
+    view.read(py, field)
 }

@@ -178,7 +178,7 @@ fn lazy<'py>(
             Ok(VectorView::family().root().instantiate(py, state)?)
         }
         Value::Vector(_) | Value::Flags(..) | Value::Struct(_) => {
-            Python::attach(|_| compound(py, message, field, value))
+            compound(py, message, field, value)
         }
         _ => plain(py, value),
     }
