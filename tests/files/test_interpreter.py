@@ -184,6 +184,36 @@ def test_a_buffer_of_objects_is_neither_written_nor_read():
     apart.run(pass_buffers_of_objects)
 
 
+def forge_instances():
+    view = samples.binary().root
+    instances = [view, view.programs, iter(view.programs), ttflat.Builder().create_string("")]
+    classes = [type(instance) for instance in instances]
+    for instance, other in itertools.product(instances, [*classes, fb.TensorRef]):
+        with pytest.raises(AttributeError, match="read-only"):
+            instance.__class__ = other
+    for instance, other in itertools.permutations(instances, 2):
+        with pytest.raises(TypeError):
+            vars(object)["__class__"].__set__(instance, type(other))
+        with pytest.raises(TypeError):
+            type(instance).__bases__ = type(other).__bases__
+
+    for family in classes:
+        subclass = type("Subclass", (family,), {})
+        # Every constructor that can be replaced now asks for a blank instance.
+        for each in subclass.__mro__:
+            with contextlib.suppress(TypeError):
+                each.__new__ = lambda cls: object.__new__(cls)
+        for each in (family, subclass):
+            with pytest.raises(TypeError):
+                each()
+
+
+def test_python_code_cannot_make_a_blank_view_or_change_the_class_of_one():
+    with pytest.raises(TypeError, match="use its create, dumps or loads"):
+        fb.TensorRef()
+    apart.run(forge_instances)
+
+
 def walk_the_heap_during_to_dict():
     count, walks = 50_000, []
     data = fb.Program.dumps({"inputs": [{"global_id": index} for index in range(count)]})

@@ -1,15 +1,22 @@
 //! Classes whose instances are allocated directly and hold a Rust value.
 //!
-//! A *family* is a root class, with room for the value, and its subclasses. Python code cannot make
-//! an instance, so each one has been through [`Class::instantiate`]. The methods that need no speed
-//! come from a PyO3 class with no fields, which is the root's base.
+//! A *family* is a root class and its subclasses. The root has two bases. The *layout* has room for
+//! the value, and a PyO3 class with no fields has the methods that need no speed.
+//!
+//! The root stays mutable, since the Python package adds methods to it. But the layout is immutable
+//! and has no constructor. CPython therefore refuses `object.__new__` for every class below it, and
+//! any `__class__` or `__bases__` that leaves the family. So each instance has been through
+//! [`Class::instantiate`].
+//!
+//! The cycle collector does not track the instances. A state must hold no Python object that can
+//! lead back to one, apart from the owner of a buffer, which `Bytes` hides in any case.
 
-use std::ffi::{CString, c_int, c_void};
+use std::ffi::{CString, c_int, c_ulong, c_void};
 use std::marker::PhantomData;
 use std::ptr;
 
 use once_cell::race::OnceBox;
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyAttributeError, PyTypeError};
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType};
@@ -50,6 +57,7 @@ impl<T: State> Slots<T> {
             .with(ffi::Py_tp_dealloc, dealloc::<T> as *mut c_void)
             .with(ffi::Py_tp_free, ffi::PyObject_Free as *mut c_void)
             .with(ffi::Py_tp_traverse, traverse_nothing as *mut c_void)
+            .with(ffi::Py_tp_setattro, refuse_assignment as *mut c_void)
     }
 
     fn with(mut self, slot: c_int, pfunc: *mut c_void) -> Self {
@@ -67,6 +75,11 @@ impl<T: State> Slots<T> {
         self.with(ffi::Py_mp_subscript, binary::<T, F> as *mut c_void)
     }
 
+    /// Has a call of the class raise with advice, instead of with CPython's own words.
+    pub fn advise_callers<A: Advice>(self) -> Self {
+        self.with(ffi::Py_tp_new, refuse_call::<A> as *mut c_void)
+    }
+
     /// Makes the instances iterators.
     pub fn iterator(self) -> Self
     where
@@ -81,6 +94,11 @@ impl<T: State> Slots<T> {
 pub trait BinarySlot<T> {
     /// `state` is that of `object`.
     fn call<'py>(state: &T, object: &Object<'py>, argument: &Object<'py>) -> Result<Object<'py>>;
+}
+
+/// What to tell somebody who calls a class.
+pub trait Advice {
+    const TEXT: &str;
 }
 
 /// The next item of an iterator.
@@ -130,16 +148,42 @@ unsafe extern "C" fn dealloc<T: State>(object: *mut ffi::PyObject) {
     }
 }
 
+unsafe extern "C" fn refuse_call<A: Advice>(
+    _class: *mut ffi::PyTypeObject,
+    _arguments: *mut ffi::PyObject,
+    _keywords: *mut ffi::PyObject,
+) -> *mut ffi::PyObject {
+    // SAFETY: CPython calls a slot with the thread attached.
+    unsafe { enter(|_| Err(PyTypeError::new_err(A::TEXT).into())) }
+}
+
+/// Refuses even `__class__`, with which a view could pass for that of another table.
+unsafe extern "C" fn refuse_assignment(
+    object: *mut ffi::PyObject,
+    _name: *mut ffi::PyObject,
+    _value: *mut ffi::PyObject,
+) -> c_int {
+    // SAFETY: CPython calls a slot with the thread attached and a live instance.
+    unsafe {
+        enter(|py| {
+            let class = Borrowed::from_ptr(py, object).get_type().name()?;
+            Err(PyAttributeError::new_err(format!("this {class} is read-only")).into())
+        });
+    }
+    -1
+}
+
 extern "C" fn traverse_nothing(_: *mut ffi::PyObject, _: ffi::visitproc, _: *mut c_void) -> c_int {
     0
 }
 
-/// `size` is that of an instance, or 0 for that of the base.
+/// `size` is that of an instance, or 0 for that of the bases.
 fn new_class<'py>(
-    base: &Bound<'py, PyType>,
+    bases: &[&Bound<'py, PyType>],
     name: &str,
     doc: &str,
     size: usize,
+    flags: c_ulong,
     mut slots: Vec<ffi::PyType_Slot>,
 ) -> PyResult<Bound<'py, PyType>> {
     let doc = CString::new(doc)?;
@@ -150,16 +194,14 @@ fn new_class<'py>(
         name: CString::new(name)?.into_raw(),
         basicsize: size as c_int,
         itemsize: 0,
-        flags: (ffi::Py_TPFLAGS_DEFAULT | ffi::Py_TPFLAGS_BASETYPE) as _,
+        flags: (ffi::Py_TPFLAGS_DEFAULT | ffi::Py_TPFLAGS_BASETYPE | flags) as _,
         slots: slots.as_mut_ptr(),
     };
-    let bases = PyTuple::new(base.py(), [base])?;
+    let py = bases[0].py();
+    let bases = PyTuple::new(py, bases)?;
     // SAFETY: the slots end with a zero one, and each has a function of the signature that it needs.
     let class = unsafe {
-        Bound::from_owned_ptr_or_err(
-            base.py(),
-            ffi::PyType_FromSpecWithBases(&mut spec, bases.as_ptr()),
-        )
+        Bound::from_owned_ptr_or_err(py, ffi::PyType_FromSpecWithBases(&mut spec, bases.as_ptr()))
     };
     Ok(class?.cast_into()?)
 }
@@ -170,7 +212,7 @@ pub fn plain_subclass<'py>(
     name: &str,
     doc: &str,
 ) -> PyResult<Bound<'py, PyType>> {
-    new_class(base, name, doc, 0, Vec::new())
+    new_class(&[base], name, doc, 0, 0, Vec::new())
 }
 
 impl<T: State> Family<T> {
@@ -178,17 +220,32 @@ impl<T: State> Family<T> {
         Self(OnceBox::new())
     }
 
-    /// Makes the root class. `Methods` must have no fields, and no constructor that succeeds.
+    /// Makes the root class. `Methods` must have no fields.
     pub fn create_root<'py, Methods: pyo3::PyClass>(
         &self,
         py: Python<'py>,
         name: &str,
         slots: Slots<T>,
     ) -> PyResult<Bound<'py, PyType>> {
+        // Python's allocator aligns to two words.
+        const { assert!(align_of::<Instance<T>>() <= 2 * size_of::<usize>()) };
         let base = py.get_type::<Methods>();
         assert_eq!(base.getattr("__basicsize__")?.extract::<usize>()?, size_of::<ffi::PyObject>());
         let doc: String = base.getattr("__doc__")?.extract()?;
-        let class = new_class(&base, name, &doc, size_of::<Instance<T>>(), slots.0)?;
+        let short_name = name.rsplit('.').next().unwrap_or(name);
+        let layout = new_class(
+            &[&py.get_type::<PyAny>()],
+            &format!("ttflat._core.{short_name}Layout"),
+            "The memory of an instance.",
+            size_of::<Instance<T>>(),
+            ffi::Py_TPFLAGS_IMMUTABLETYPE | ffi::Py_TPFLAGS_DISALLOW_INSTANTIATION,
+            Slots::<T>::new().0,
+        )?;
+        // A class that can be called needs a signature, which CPython takes from its doc.
+        let can_be_called = slots.0.iter().any(|slot| slot.slot == ffi::Py_tp_new);
+        let doc =
+            if can_be_called { format!("{short_name}(*args, **kwargs)\n--\n\n{doc}") } else { doc };
+        let class = new_class(&[&base, &layout], name, &doc, 0, 0, slots.0)?;
         Ok(self.0.get_or_init(|| Box::new(Class::new(class))).bind(py).clone())
     }
 
@@ -199,7 +256,7 @@ impl<T: State> Family<T> {
 
     /// A new subclass of the root.
     pub fn subclass(&self, py: Python<'_>, name: &str, doc: &str) -> PyResult<Class<T>> {
-        let class = new_class(self.root().bind(py), name, doc, 0, Slots::<T>::new().0)?;
+        let class = new_class(&[self.root().bind(py)], name, doc, 0, 0, Slots::<T>::new().0)?;
         Ok(Class::new(class))
     }
 

@@ -13,6 +13,7 @@ mod peek;
 pub use allocate::{join_bytes, new_list, to_bytes};
 pub use call::{Arguments, Callee, function, method};
 pub use class::{
-    BinarySlot, Class, Family, NextSlot, Slots, State, generic_getattr, plain_subclass, state_of,
+    Advice, BinarySlot, Class, Family, NextSlot, Slots, State, generic_getattr, plain_subclass,
+    state_of,
 };
 pub use peek::{DictCursor, Peek, each_int, peek};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::{PyKeyError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyIterator, PyList, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyIterator, PyList, PyString, PyTuple};
 use ttflat::json::{self, JsonOptions};
 use ttflat::read::{self, DEFAULT_MAX_EXPANSION, Value, read_message};
 use ttflat::schema::Field;
@@ -14,7 +14,7 @@ use ttflat_support::files;
 
 use crate::builders::input::Object;
 use crate::cpython::to_bytes;
-use crate::cpython::{Slots, State, state_of};
+use crate::cpython::{Advice, Slots, State, state_of};
 use crate::errors::{Result, interruptible, interruptible_attached};
 use crate::revision::Revision;
 use crate::views::names::classes;
@@ -27,6 +27,10 @@ type Any<'py> = Bound<'py, PyAny>;
 /// A view of one table in a file. Its fields are its attributes, and are read on demand.
 #[pyclass(frozen, subclass, module = "ttflat._core")]
 struct TableMethods;
+
+impl Advice for TableMethods {
+    const TEXT: &str = "a table's class cannot be called; use its create, dumps or loads";
+}
 
 #[inline(always)]
 fn view<'a>(object: &'a Bound<'_, TableMethods>) -> PyResult<&'a TableView> {
@@ -55,14 +59,6 @@ fn show(view: &TableView, field: &Field) -> Option<String> {
 
 #[pymethods]
 impl TableMethods {
-    #[new]
-    #[pyo3(signature = (*_args, **_kwargs), text_signature = "(*args, **kwargs)")]
-    fn new(_args: &Bound<'_, PyTuple>, _kwargs: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
-        Err(PyTypeError::new_err(
-            "a table's class cannot be called; use its create, dumps or loads",
-        ))
-    }
-
     fn __getitem__<'py>(slf: &Bound<'py, Self>, name: &str) -> Result<Any<'py>> {
         let view = view(slf)?;
         let field =
@@ -205,7 +201,7 @@ impl Write for Callback<'_, '_> {
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    let slots = Slots::new().getattr::<GetAttribute>();
+    let slots = Slots::new().getattr::<GetAttribute>().advise_callers::<TableMethods>();
     module.add(
         "Table",
         TableView::family().create_root::<TableMethods>(module.py(), "ttflat.Table", slots)?,
