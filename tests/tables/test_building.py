@@ -270,3 +270,16 @@ def test_circular_and_deep_values_in_a_created_vector_are_refused():
     for values in (circular, deep):
         with pytest.raises(TypeError, match=r"shape\[0\]"):
             fb.TensorDesc.create(fbb, shape=fbb.create_vector(values))
+
+
+def test_a_builder_class_can_have_any_number_of_fields():
+    fields = [f"unused_{index}" for index in range(100)] + ["global_id"]
+    creator = ttflat._core.Creator("tt.target.ttnn.TensorRef", fields)
+    wide = ttflat._core.new_builder_class("tests.Wide", "", creator, {"add_global_id": 100})
+    fbb = ttflat.Builder()
+    builder = wide(fbb)
+    builder.add_global_id(6)
+    builder.add_global_id(value=7)
+    assert fb.TensorRef.loads(fbb.finish(builder.finish()), revision="newest").global_id == 7
+    with pytest.raises(ValueError, match="no field with the index 101"):
+        ttflat._core.new_builder_class("tests.Wider", "", creator, {"add_more": 101})

@@ -7,6 +7,7 @@
 use std::ffi::c_void;
 use std::ptr::{self, NonNull};
 
+use numpy::PY_ARRAY_API;
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
@@ -21,6 +22,10 @@ const _: () = assert!(size_of::<Buffer>() <= HEADER);
 /// The place of `PyDataMem_SetHandler` in NumPy's C API, since NumPy 1.22. The `numpy` crate has no
 /// binding for it.
 const SET_HANDLER_SLOT: usize = 304;
+
+/// The versions of NumPy's C API that have this slot: from that of 1.22, within the ABIs of 1 and 2.
+const FIRST_FEATURE_VERSION: u32 = 0xf;
+const LAST_ABI_VERSION: u32 = 0x0200_0000;
 
 type SetHandler = unsafe extern "C" fn(*mut ffi::PyObject) -> *mut ffi::PyObject;
 
@@ -98,16 +103,25 @@ unsafe extern "C" fn free(_: usize, data: *mut u8, _: usize) {
 }
 
 /// Runs `create`, while the arrays that this thread creates take their memory from the pool.
+/// With a NumPy whose C API we do not know, they take it from NumPy's own allocator.
 pub(super) fn with_pool<T>(py: Python<'_>, create: impl FnOnce() -> PyResult<T>) -> Result<T> {
     // The allocator could report a wrong setting only as a lack of memory.
     Buffer::pool_limit()?;
+    // SAFETY: these two take no arguments, and have the same slots in every NumPy.
+    let has_slot = unsafe {
+        PY_ARRAY_API.PyArray_GetNDArrayCVersion(py) <= LAST_ABI_VERSION
+            && PY_ARRAY_API.PyArray_GetNDArrayCFeatureVersion(py) >= FIRST_FEATURE_VERSION
+    };
+    if !has_slot {
+        return Ok(create()?);
+    }
     let table = match numpy::npyffi::is_numpy_2(py) {
         true => py.import("numpy._core.multiarray")?.getattr("_ARRAY_API")?,
         false => py.import("numpy.core.multiarray")?.getattr("_ARRAY_API")?,
     };
     let table = table.cast::<PyCapsule>().map_err(PyErr::from)?.pointer_checked(None)?;
     let set_handler = |handler: &Bound<'_, PyAny>| {
-        // SAFETY: every supported NumPy has this function in this slot. It takes a capsule, and
+        // SAFETY: this NumPy was shown to have this function in this slot. It takes a capsule, and
         // returns a new reference to the previous one.
         unsafe {
             let function = table.cast::<SetHandler>().add(SET_HANDLER_SLOT).read();

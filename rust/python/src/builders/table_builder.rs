@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use ttflat::build::Draft;
+use ttflat::build::{Draft, Signature};
 use ttflat::error;
 
 use super::builder::Builder;
@@ -13,7 +13,7 @@ use super::creator::Creator;
 use super::input::Object;
 use super::offset::Offset;
 use crate::cpython::{self, Arguments, Callee};
-use crate::errors::Result;
+use crate::errors::{Failure, Result};
 use crate::once::intern;
 use crate::views::table::table_name;
 
@@ -44,24 +44,28 @@ impl TableBuilder {
     fn add<'py>(
         slf: &Bound<'py, Self>,
         index: usize,
-        arguments: Arguments<'_, 'py>,
+        value: &Bound<'py, PyAny>,
     ) -> Result<Bound<'py, PyAny>> {
         let py = slf.py();
-        let value = match arguments.positional {
-            [value] if !arguments.has_keywords() => value,
-            _ => value_by_keyword(&arguments)?,
-        };
         let this = &mut *PyClassGuardMut::try_from(slf).map_err(PyErr::from)?;
         this.check_open()?;
         let builder = &mut PyClassGuardMut::try_from(this.builder.bind(py)).map_err(PyErr::from)?.0;
         let signature = &this.creator.get().0;
         let value = Object::wrap_ref(value);
-        match signature.resolve(builder.revision())?.fields[index] {
+        let Some(&field) = signature.resolve(builder.revision())?.fields.get(index) else {
+            return Err(no_field(signature, index));
+        };
+        match field {
             Some(field) => builder.add_resolved(&mut this.draft, field, value)?,
             None => _ = builder.add(&mut this.draft, &signature.names()[index], value)?,
         }
         Ok(py.None().into_bound(py))
     }
+}
+
+#[cold]
+fn no_field(signature: &Signature, index: usize) -> Failure {
+    error!(Value, "{} has no field with the index {index}", signature.table()).into()
 }
 
 #[cold]
@@ -85,6 +89,15 @@ impl TableBuilder {
             builder.start_resolved(creator.get().0.resolve(builder.revision())?.def)
         };
         Ok(Self { builder: fbb.unbind(), creator: creator.unbind(), draft, is_finished: false })
+    }
+
+    /// The `add_*` of any field, for those beyond `ADD_METHODS`.
+    fn _add<'py>(
+        slf: &Bound<'py, Self>,
+        index: usize,
+        value: &Bound<'py, PyAny>,
+    ) -> Result<Bound<'py, PyAny>> {
+        Self::add(slf, index, value)
     }
 
     /// Writes the table, and returns its offset.
@@ -114,7 +127,11 @@ impl<const INDEX: usize> Callee for Add<INDEX> {
         slf: &Bound<'py, TableBuilder>,
         arguments: Arguments<'_, 'py>,
     ) -> Result<Bound<'py, PyAny>> {
-        TableBuilder::add(slf, INDEX, arguments)
+        let value = match arguments.positional {
+            [value] if !arguments.has_keywords() => value,
+            _ => value_by_keyword(&arguments)?,
+        };
+        TableBuilder::add(slf, INDEX, value)
     }
 }
 
@@ -124,7 +141,8 @@ macro_rules! add_methods {
     ($($index:literal)*) => { [$(cpython::method::<Add<$index>>),*] };
 }
 
-/// More than any table of the catalog has fields, over all revisions.
+/// More than any table of the catalog has fields, over all revisions. Later fields get a slower
+/// method.
 const ADD_METHODS: [MakeMethod; 48] = add_methods!(
     0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23
     24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47
@@ -141,10 +159,18 @@ pub fn new_builder_class<'py>(
     let class = cpython::plain_subclass(&creator.py().get_type::<TableBuilder>(), name, doc)?;
     class.setattr("_creator", creator)?;
     for (method, index) in methods {
-        let field = &creator.get().0.names()[index];
+        let signature = &creator.get().0;
+        let field = signature.names().get(index).ok_or_else(|| no_field(signature, index))?;
         let doc =
             format!("{method}($self, value)\n--\n\nSet `{field}`, replacing any earlier value.");
-        class.setattr(&method, ADD_METHODS[index](&class, &method, &doc)?)?;
+        let adder = match ADD_METHODS.get(index) {
+            Some(make) => make(&class, &method, &doc)?,
+            None => {
+                let functools = class.py().import("functools")?;
+                functools.call_method1("partialmethod", (class.getattr("_add")?, index))?
+            }
+        };
+        class.setattr(&method, adder)?;
     }
     Ok(class)
 }
