@@ -1,5 +1,6 @@
 """What builders take, and what they refuse."""
 
+import collections.abc
 import io
 import os
 import threading
@@ -283,3 +284,22 @@ def test_a_builder_class_can_have_any_number_of_fields():
     assert fb.TensorRef.loads(fbb.finish(builder.finish()), revision="newest").global_id == 7
     with pytest.raises(ValueError, match="no field with the index 101"):
         ttflat._core.new_builder_class("tests.Wider", "", creator, {"add_more": 101})
+
+
+def test_the_values_of_create_vector_may_be_made_on_demand_in_the_same_builder():
+    fbb = ttflat.Builder()
+
+    def tensor(number):
+        return fb.TensorRef.create(fbb, global_id=number)
+
+    class OnDemand(collections.abc.Sequence):
+        def __len__(self):
+            return 2
+
+        def __getitem__(self, index):
+            return tensor([4, 5][index])
+
+    inputs, outputs = fbb.create_vector(map(tensor, [1, 2])), fbb.create_vector(OnDemand())
+    data = fbb.finish(fb.Program.create(fbb, inputs=inputs, outputs=outputs))
+    program = fb.Program.loads(data, revision="newest")
+    assert [each.global_id for each in [*program.inputs, *program.outputs]] == [1, 2, 4, 5]

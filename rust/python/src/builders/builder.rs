@@ -38,7 +38,10 @@ impl Builder {
     }
 
     /// A vector that several fields can share. Its elements are checked by the field that takes it.
-    fn create_vector<'py>(&self, values: Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
+    fn create_vector<'py>(
+        slf: &Bound<'py, Self>,
+        values: Bound<'py, PyAny>,
+    ) -> Result<Bound<'py, PyAny>> {
         let py = values.py();
         let values = Object(values);
         let list = match values.item()? {
@@ -48,8 +51,12 @@ impl Builder {
             Item::List | Item::Bytes(_) => values,
             _ => Object(py.get_type::<PyList>().call1((values.0,))?),
         };
-        let list = snapshot(&list, self.0.revision())?;
-        Offset::Vector(Copied::SharedList { token: self.0.token(), list }.into()).into_object(py)
+        // The code that yields the values may use this builder, so no borrow of it is held meanwhile.
+        let borrow = || PyClassGuard::try_from(slf).map_err(PyErr::from);
+        let revision = borrow()?.0.revision();
+        let list = snapshot(&list, revision)?;
+        let token = borrow()?.0.token();
+        Offset::Vector(Copied::SharedList { token, list }.into()).into_object(py)
     }
 
     /// The size-prefixed message whose table is `root`. The root of a file gets its identifier.
