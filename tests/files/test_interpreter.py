@@ -266,6 +266,8 @@ def pass_huge_arguments():
     over_the_limit = np.zeros((2**15, 2**15), "f4")
     large = np.zeros(2**26, "u1")
     repeated = np.broadcast_to(np.int32(1), 2**26)
+    # These have few enough values, but a shape takes four bytes for each.
+    narrow, wide = np.zeros(2**29 + 1, "u1"), np.broadcast_to(np.int32(1), 2**29 + 1)
     room = memory("VmSize") + (40 << 20)
     resource.setrlimit(resource.RLIMIT_AS, (room, room))
 
@@ -276,6 +278,12 @@ def pass_huge_arguments():
         lambda: fb.ConstantOp.dumps({"input": payload}),
         lambda: fb.ConstantOp.create(ttflat.Builder(), input=payload),
         lambda: ttflat.Builder().create_vector(payload),
+        lambda: ttflat.Builder().create_vector(wide),
+        lambda: fb.TensorDesc.dumps({"shape": narrow}),
+        lambda: fb.TensorDesc.dumps({"shape": memoryview(narrow)}),
+        lambda: fb.TensorDesc.dumps({"shape": wide}),
+        lambda: fb.TensorDesc.dumps_many([{"shape": narrow}]),
+        lambda: fb.TensorDesc.create(ttflat.Builder(), shape=narrow),
     ]:
         with pytest.raises(ttflat.LimitError):
             call()

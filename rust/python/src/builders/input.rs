@@ -173,10 +173,7 @@ impl Input for Object<'_> {
         if let Ok(tuple) = self.0.cast_exact::<PyTuple>().or_else(|_| self.0.cast()) {
             return tuple.iter_borrowed().try_for_each(|element| visit(Self::wrap_ref(&element)));
         }
-        let list = match numbers::as_array(&self.0).map_err(carry)? {
-            Some(array) => numbers::to_list(array)?,
-            None => self.0.clone(),
-        };
+        let list = numbers::to_list(&self.0)?;
         for element in list.try_iter().map_err(carry)? {
             visit(&Object(element.map_err(carry)?))?;
         }

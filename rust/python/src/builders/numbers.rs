@@ -2,6 +2,8 @@
 //!
 //! All of them mean their elements, as a list of the same numbers does.
 
+use std::cell::Cell;
+
 use bytes::Bytes;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
@@ -12,7 +14,7 @@ use ttflat_support::limits::MAX_SIZE;
 
 use crate::buffers::arrays::{self, as_ndarray};
 use crate::cpython::state_of;
-use crate::errors::{carry, warn};
+use crate::errors::{Failure, Result, carry, warn};
 use crate::once::{NUMPY, intern};
 use crate::views::vector::element_of;
 use crate::views::view::VectorView;
@@ -46,21 +48,32 @@ fn unmasked(array: Bound<'_, PyUntypedArray>) -> PyResult<Bound<'_, PyUntypedArr
     Ok(array.getattr("data")?.cast_into()?)
 }
 
-/// Refuses an array that no file could hold, before anything is copied.
-fn check_length(array: &Bound<'_, PyUntypedArray>) -> ttflat::Result<()> {
-    if array.len() > MAX_SIZE {
-        let count = array.len();
+thread_local! {
+    /// The address of the object that [`packed`] last refused, and why. `Input::packed` cannot
+    /// fail, so the error waits for [`to_list`], which a writer calls next.
+    static REFUSED: Cell<Option<(usize, ttflat::Error)>> = const { Cell::new(None) };
+}
+
+/// Refuses an array that no file could hold at `size` bytes a value, before anything is copied.
+fn check_length(array: &Bound<'_, PyUntypedArray>, size: usize) -> ttflat::Result<()> {
+    let count = array.len();
+    if count.saturating_mul(size) > MAX_SIZE {
+        let bytes = count as u128 * size as u128;
         return Err(error!(
             Limit,
-            "a file can have at most 2 GiB, and this array has {count} values"
+            "a file can have at most 2 GiB, and the {count} values of this array take {bytes} bytes"
         ));
     }
     Ok(())
 }
 
-/// The elements of an array, as a list of Python's own numbers.
-pub fn to_list(array: Bound<'_, PyUntypedArray>) -> ttflat::Result<Object<'_>> {
-    check_length(&array)?;
+/// The elements of an array or buffer, as a list of Python's own numbers. Anything else as it is.
+pub fn to_list<'py>(object: &Object<'py>) -> ttflat::Result<Object<'py>> {
+    let Some(array) = as_array(object).map_err(carry)? else { return Ok(object.clone()) };
+    if let Some((_, error)) = REFUSED.take().filter(|(at, _)| *at == object.as_ptr().addr()) {
+        return Err(error);
+    }
+    check_length(&array, 1)?;
     unmasked(array).and_then(|array| array.call_method0("tolist")).map_err(carry)
 }
 
@@ -81,28 +94,38 @@ pub fn packed_as(object: &Object<'_>) -> Option<(Scalar, bool)> {
     Some((scalar_of(&array)?, array.ndim() == 1))
 }
 
-/// The wire bytes of `object`, if it already holds exactly `scalar`s.
+/// [`try_packed`] for `Input::packed`. It declines where that fails, which leaves it to [`to_list`].
 pub fn packed(object: &Object<'_>, scalar: Scalar) -> Option<Bytes> {
+    let (bytes, refusal) = match try_packed(object, scalar) {
+        Err(Failure::Library(error)) => (None, Some((object.as_ptr().addr(), error))),
+        result => (result.ok().flatten(), None),
+    };
+    REFUSED.set(refusal);
+    bytes
+}
+
+/// The wire bytes of `object`, if it already holds exactly `scalar`s. An array that would be too
+/// large as `scalar`s is an error, whatever its own type.
+pub fn try_packed(object: &Object<'_>, scalar: Scalar) -> Result<Option<Bytes>> {
     let py = object.py();
     if let Some(view) = state_of::<VectorView>(object) {
         let is_same = matches!(view.vector().element(), Type::Scalar(own) if own == scalar);
-        return is_same.then(|| view.message.source.get().bytes.slice_ref(view.vector().bytes()));
+        return Ok(
+            is_same.then(|| view.message.source.get().bytes.slice_ref(view.vector().bytes()))
+        );
     }
     if object.is_instance_of::<PyBytes>() && scalar == Scalar::U8 {
-        return arrays::borrow_numbers(object).ok();
+        return arrays::borrow_numbers(object).map(Some);
     }
-    let array = as_array(object).ok()??;
-    if !array.is_c_contiguous() {
-        // This one would be copied. Where it is too long, `to_list` comes next and says so.
-        check_length(&array).ok()?;
-    }
-    let is_float_memory = object.is_instance_of::<PyMemoryView>() && array.dtype().kind() == b'f';
-    if is_float_memory && scalar == Scalar::U8 {
-        warn(py, "a memoryview of floats is taken as its raw bytes; say so with .cast(\"B\")")
-            .ok()?;
+    let Some(array) = as_array(object)? else { return Ok(None) };
+    let is_raw = scalar == Scalar::U8
+        && object.is_instance_of::<PyMemoryView>()
+        && array.dtype().kind() == b'f';
+    check_length(&array, if is_raw { array.dtype().itemsize() } else { scalar.size() })?;
+    if is_raw {
+        warn(py, "a memoryview of floats is taken as its raw bytes; say so with .cast(\"B\")")?;
     } else if scalar_of(&array) != Some(scalar) || (array.ndim() != 1 && scalar != Scalar::U8) {
-        return None;
+        return Ok(None);
     }
-    let array = unmasked(array).ok()?;
-    arrays::borrow_numbers(&array.call_method0(intern!(py, "ravel")).ok()?).ok()
+    arrays::borrow_numbers(&unmasked(array)?.call_method0(intern!(py, "ravel"))?).map(Some)
 }
