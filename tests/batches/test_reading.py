@@ -227,3 +227,9 @@ def test_select_refuses_an_outline():
         outline = ttflat.loads(data.replace(REVISION.schema_hash["ttnn"].encode(), b"5eed" * 16))
     with pytest.raises(ttflat.RevisionError, match="outline"):
         outline.select(fb.Conv2dOp)
+
+
+def test_a_union_that_has_no_members_still_has_a_column_of_tags():
+    old = ttflat.revision("51f6356011")
+    batch = fb.EltwiseOp.loads_many(fb.EltwiseOp.dumps_many([{}] * 3, revision=old), revision=old)
+    assert list(batch.columns("params_type", fill="absent")["params_type"]) == ["absent"] * 3

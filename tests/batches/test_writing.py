@@ -222,3 +222,33 @@ def test_a_message_names_no_newer_field():
     with pytest.raises(ttflat.RevisionError, match="local_shape"):
         OP.dumps_many({"out.desc.local_shape": [[1]]}, revision="2025-03-01")
     assert OP.dumps_many({"dim": [1]}) == OP.dumps_many({"dim": [1]}, revision=REVISION)
+
+
+def test_text_of_no_width_is_a_column_of_empty_strings():
+    column = np.ndarray(3, "U0")
+    same_as_rows({"debug_info": column}, [{"debug_info": ""}] * 3, fb.Operation)
+
+
+@pytest.mark.parametrize("corner", [lambda x, y: {"x": x, "y": y}, lambda x, y: (x, y)])
+def test_dicts_of_nested_structs_are_told_from_their_members(corner):
+    a, b = ({"start_coord": corner(0, n), "end_coord": corner(n, 7)} for n in (1, 2))
+    rows = [{"core_ranges": [a, b]}, {"core_ranges": [b]}]
+    same_as_rows({"core_ranges": [[a, b], [b]]}, rows, fb.CoreRangeSet)
+
+    # With one list less, and with a range as the pair of its corners, it is one value for all rows.
+    for value in ([a, b], [list(a.values()), list(b.values())]):
+        columns = {
+            "out.global_id": [1, 2, 3],
+            "memory_config.shard_spec.core_range_set.core_ranges": value,
+        }
+        found = loads(dumps(columns))
+        assert [len(row.memory_config.shard_spec.core_range_set.core_ranges) for row in found] == [
+            2
+        ] * 3
+
+
+@pytest.mark.filterwarnings("error")
+def test_array_columns_of_any_alignment_give_no_warning():
+    unaligned = np.frombuffer(b"x" + np.arange(4, dtype="u4").tobytes(), "u4", offset=1)
+    for column in (unaligned, np.arange(4), np.ma.masked_array(np.arange(4))):
+        same_as_rows({"repeats": column}, [{"repeats": number} for number in range(4)])

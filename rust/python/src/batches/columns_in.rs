@@ -12,7 +12,7 @@ use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyMapping, PyString};
 use ttflat::build::{Input, Item, Value};
-use ttflat::schema::{TableDef, Type};
+use ttflat::schema::{StructDef, TableDef, Type};
 use ttflat::{Revision, error};
 use ttflat_flat::batch::{Column, Columns, column_type, number_array};
 use ttflat_flat::write::snapshot;
@@ -145,9 +145,27 @@ fn has_rows(values: &Any<'_>, ty: Type) -> Result<bool> {
         // These can only be whole rows, since no element of `ty` could be one.
         Item::Null | Item::Bytes(_) => true,
         Item::List if first.len()? == 0 => true,
-        Item::Map => matches!(ty, Type::Struct(_)) && !matches!(element, Type::Struct(_)),
+        Item::Map => match (ty, element) {
+            (Type::Struct(def), Type::Struct(_)) => is_struct(&first, def)?,
+            _ => matches!(ty, Type::Struct(_)),
+        },
         _ => has_rows(&first, element)?,
     })
+}
+
+/// Whether the dict `value` is a whole `def` rather than its first member, which is a struct too.
+/// The two may share the name of a member, so this follows the first members all the way down.
+fn is_struct(value: &Any<'_>, def: &StructDef) -> Result<bool> {
+    let Some(field) = def.fields.first() else { return Ok(true) };
+    if !value.contains(field.name)? {
+        return Ok(false);
+    }
+    let Type::Struct(inner) = field.ty else { return Ok(true) };
+    let member = Object(value.get_item(field.name)?);
+    match member.item()? {
+        Item::Map => is_struct(&member.0, inner),
+        item => Ok(matches!(item, Item::List)),
+    }
 }
 
 /// How many dimensions an array needs for one value of the type `ty`.
@@ -165,13 +183,16 @@ fn ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Option<ArrayRef>> {
     let numpy = NUMPY.get(py)?;
     let shape = array.shape().to_vec();
     let scalar = scalar_of(array);
-    if scalar.is_none() && array.dtype().kind() != b'U' {
+    let is_text = array.dtype().kind() == b'U' && array.dtype().itemsize() > 0;
+    if scalar.is_none() && !is_text {
         return Ok(None);
     }
     let flat_bytes = |array: &Any<'_>| {
-        let aligned = numpy
-            .call_method1("require", (numpy.call_method1("asarray", (array,))?, py.None(), "CA"))?;
-        arrays::borrow_numbers(&aligned.call_method0("ravel")?.call_method1("view", ("uint8",))?)
+        let mut flat = numpy.call_method1("asarray", (array,))?.call_method0("ravel")?;
+        if !flat.getattr("flags")?.getattr("aligned")?.is_truthy()? {
+            flat = flat.call_method0("copy")?;
+        }
+        arrays::borrow_numbers(&flat.call_method1("view", ("uint8",))?)
     };
     let mut nulls = None;
     if array.hasattr(intern!(py, "mask"))? {

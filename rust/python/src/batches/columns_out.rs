@@ -46,7 +46,8 @@ fn objects<'a, 'py>(py: Python<'py>, texts: impl Iterator<Item = Option<&'a str>
 
 fn flat(py: Python<'_>, values: ArrayRef) -> Result<Any<'_>> {
     if let Some(members) = values.as_dictionary_opt::<Int16Type>() {
-        let names = objects(py, members.values().as_string::<i32>().iter());
+        // A union may have no members, and its rows, all null, still need a name to take.
+        let names = objects(py, members.values().as_string::<i32>().iter().chain([None]));
         return Ok(
             names.call_method1("take", (PyArray1::from_slice(py, members.keys().values()),))?
         );
