@@ -132,3 +132,29 @@ def fork_while_a_thread_writes():
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 def test_a_forked_child_can_write_where_a_thread_of_its_parent_did():
     apart.run(fork_while_a_thread_writes)
+
+
+def test_threads_that_share_an_iterator_get_each_item_once():
+    count = 50_000
+    vector = fb.TensorDesc.loads(fb.TensorDesc.dumps({"shape": range(count)}), revision="newest")
+    data = fb.TensorRef.dumps_many({"global_id": np.arange(count)})
+    numbers, rows = iter(vector.shape), iter(fb.TensorRef.loads_many(data, revision="newest"))
+    for take in (lambda _: list(numbers), lambda _: [row.global_id for row in rows]):
+        assert sorted(number for part in together(take) for number in part) == list(range(count))
+
+
+def test_a_dict_that_another_thread_reorders_never_gives_a_field_the_value_of_another():
+    values = {"debug_info": "debug", "loc_info": "location"}
+    tree = dict(values)
+
+    def write_or_change(number):
+        for _ in range(20_000):
+            if number == 0:
+                first = next(iter(tree))
+                tree[first] = tree.pop(first)
+                continue
+            with contextlib.suppress(RuntimeError, TypeError, ValueError):
+                view = fb.Operation.loads(fb.Operation.dumps(tree), revision="newest")
+                assert all(view[key] in (value, None) for key, value in values.items())
+
+    together(write_or_change)

@@ -48,12 +48,14 @@ pub struct DictCursor<'a, 'py> {
     dict: &'a Bound<'py, PyDict>,
     position: ffi::Py_ssize_t,
     previous: ffi::Py_ssize_t,
+    /// The address of the key that was last found.
+    key: usize,
 }
 
 impl<'a, 'py> DictCursor<'a, 'py> {
     #[inline(always)]
     pub fn new(dict: &'a Bound<'py, PyDict>) -> Self {
-        Self { dict, position: 0, previous: 0 }
+        Self { dict, position: 0, previous: 0, key: 0 }
     }
 
     /// Calls `read` with the next key and value, which stay live until it returns.
@@ -70,6 +72,7 @@ impl<'a, 'py> DictCursor<'a, 'py> {
             let found = unsafe {
                 ffi::PyDict_Next(self.dict.as_ptr(), &mut self.position, &mut key, &mut value)
             };
+            self.key = key.addr();
             (found != 0).then(|| read(key, value))
         })
     }
@@ -93,10 +96,11 @@ impl<'a, 'py> DictCursor<'a, 'py> {
         })
     }
 
-    /// The key and value that were last peeked at.
+    /// The key and value that were last peeked at, unless another thread has since removed that key.
     pub fn last_entry(&mut self) -> Option<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+        let key = self.key;
         self.position = self.previous;
-        self.next_entry()
+        self.next_entry().filter(|_| self.key == key)
     }
 }
 

@@ -76,11 +76,10 @@ impl BinarySlot<VectorView> for GetItem {
 impl NextSlot for VectorIterator {
     #[inline(always)]
     fn next<'py>(&self, py: Python<'py>) -> Result<Option<Object<'py>>> {
-        let index = self.next.load(Relaxed);
+        let index = self.next.fetch_add(1, Relaxed);
         if index >= self.vector.vector().len() {
             return Ok(None);
         }
-        self.next.store(index + 1, Relaxed);
         self.vector.read(py, index).map(Some)
     }
 }
