@@ -2,7 +2,9 @@
 
 import contextlib
 import ctypes
+import datetime
 import faulthandler
+import functools
 import gc
 import itertools
 import os
@@ -411,6 +413,8 @@ def first_uses(folder):
     yield lambda: ttflat.check(path)
     yield lambda: ttflat.open(path).ops()
     yield lambda: fb.TensorRef.dumps_many({"global_id": [1, 2]})
+    batch = fb.TensorRef.loads_many(fb.TensorRef.dumps({}), revision="newest")
+    yield lambda: batch.columns("desc.shape[0]", fill=0)
 
 
 def fork_during_first_uses(folder):
@@ -441,6 +445,65 @@ def fork_during_first_uses(folder):
 @on_linux
 def test_a_forked_child_inherits_no_held_lock(tmp_path):
     apart.run(fork_during_first_uses, tmp_path)
+
+
+def first_uses_of_pyo3(folder):
+    """Each runs no Python code before PyO3 sets something up under a lock."""
+    path = pathlib.Path(folder, "system.ttsys")
+    ttflat.system_desc("n150").save(str(path))
+    core, dumps, call = ttflat._core, fb.TensorDesc.dumps, functools.partial
+    dumps({"shape": [1]})
+    yield call(dumps, {"shape": range(2)})
+    yield call(core.dumps_many, fb.TensorDesc._codec, types.MappingProxyType({}), None, None, None)
+    yield call(dumps, {}, revision=datetime.date(2026, 1, 1))
+    yield call(dumps, {"shape": [2**63]})
+    yield call(dumps, {"shape": {}})
+    yield call(core.tilize, None, (32, 32), False, "no number", 1, None)
+    yield call(core.Tensor.from_state, b"", object())
+    yield call(getattr, core.Binary.open(str(path), None, True), "path")
+
+
+def first_uses_of_the_numpy_crate(_folder):
+    import numpy as np
+
+    tilize, call = ttflat._core.tilize, functools.partial
+    fb.TensorDesc.dumps({"shape": [1]})
+    yield call(tilize, None, (32, 32), np.False_, 0.0, 1, None)
+    yield call(fb.TensorDesc.dumps, {"shape": np.ones(2, "i4")})
+    yield call(tilize, np.ones((1, 1), "f4"), (32, 32), False, 0.0, 1, None)
+
+
+def fork_where_a_call_first_releases_the_gil(uses, folder):
+    def attempt(*calls):
+        # No bytecode runs between the calls, so the GIL passes on only where one releases it.
+        with contextlib.suppress(TypeError, ValueError):
+            list(map(functools.partial.__call__, calls))
+
+    def fork(call):
+        if not (child := os.fork()):
+            faulthandler.dump_traceback_later(20, exit=True)
+            attempt(call)
+            os._exit(0)
+        assert os.waitpid(child, 0)[1] == 0, call
+
+    warnings.simplefilter("ignore")
+    calls = list(uses(folder))
+    # After this, only a cell that the hook leaves out is still empty.
+    fork(functools.partial(int))
+    for call in calls:
+        hold_the_gil = functools.partial(sum, range(2_000_000))
+        thread = threading.Thread(target=attempt, args=(hold_the_gil, call))
+        thread.start()
+        # This gives the other thread time to take the cell's lock.
+        sum(range(50_000))
+        fork(call)
+        thread.join()
+
+
+@on_linux
+@pytest.mark.parametrize("uses", [first_uses_of_pyo3, first_uses_of_the_numpy_crate])
+def test_a_forked_child_inherits_no_lock_of_pyo3(uses, tmp_path):
+    apart.run(fork_where_a_call_first_releases_the_gil, uses, tmp_path)
 
 
 def test_no_source_file_sets_something_up_under_a_lock():

@@ -2,12 +2,16 @@
 //!
 //! PyO3 and the `numpy` crate set some things up on first use, under a lock. Using each of them just
 //! before a fork waits for any thread that is at it, and then the lock is never taken again.
+//!
+//! Which things these are is private to those crates. The list was checked against PyO3 0.30.1 and
+//! `numpy` 0.30.0. Without an entry, a child can hang in `tests/files/test_interpreter.py`, unless the
+//! entry's comment says that no test reaches it.
 
 use std::path::Path;
 
-use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray};
+use numpy::{PyArrayDescr, PyArrayDescrMethods};
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyDate, PyList, PyMapping, PySequence};
+use pyo3::types::{IntoPyDict, PyDate, PyMapping, PySequence};
 
 use crate::buffers::claims::forget_other_threads;
 use crate::once::{ML_DTYPES, NUMPY, NUMPY_MA};
@@ -19,12 +23,11 @@ fn finish_first_uses(py: Python<'_>) -> PyResult<()> {
     let _ = none.is_instance_of::<PyMapping>();
     let _ = none.is_instance_of::<PyDate>();
     none.get_type().name()?;
-    none.get_type().qualname()?;
     none.get_type().module()?;
-    let _ = PyList::empty(py).try_iter()?.size_hint();
-    i128::MAX.into_pyobject(py)?.extract::<i128>()?;
     Path::new(".").into_pyobject(py)?;
-    // PyO3 adds a note to the error of a wrong argument.
+    // No test reaches these two locks, which are in PyO3's `is_30bit_layout`, on free-threaded
+    // Python, and in its `argument_extraction_error`.
+    i128::MAX.into_pyobject(py)?;
     let _refused = py.import("ttflat._core")?.call_method1("printable", (0,));
 
     // While this waits for one of the three modules, another thread may begin to import the next.
@@ -37,10 +40,9 @@ fn finish_first_uses(py: Python<'_>) -> PyResult<()> {
 fn finish_imports(py: Python<'_>) -> PyResult<()> {
     // A module that cannot be imported holds no lock.
     let _missing = ML_DTYPES.get_if_used(py);
+    // No test reaches this import while it is under way.
     let _missing = NUMPY_MA.get_if_used(py);
     if let Ok(Some(module)) = NUMPY.get_if_used(py) {
-        let _ = numpy::npyffi::is_numpy_2(py);
-        let _ = module.is_instance_of::<PyUntypedArray>();
         let _ = PyArrayDescr::new(py, "uint8")?.itemsize();
         module.getattr("True_")?.extract::<bool>()?;
     }
