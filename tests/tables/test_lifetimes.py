@@ -182,3 +182,11 @@ def test_a_converted_binary_pickles_with_its_changes():
     converted = ttflat.convert(samples.binary(), "2025-07-01", allow=True)
     assert converted.changes
     assert pickle.loads(pickle.dumps(converted)).changes == converted.changes
+
+
+def test_a_builder_lets_go_of_a_buffer_before_it_returns():
+    fbb, payload = ttflat.Builder(), bytearray(8)
+    fb.ConstantOp.create(fbb, input=payload)
+    payload.append(1)
+    fb.ConstantOpBuilder(fbb).add_input(payload)
+    payload.clear()

@@ -13,13 +13,29 @@ use ttflat::schema::{Scalar, Type};
 use ttflat_support::limits::MAX_SIZE;
 
 use crate::buffers::arrays::{self, as_ndarray};
-use crate::cpython::state_of;
+use crate::cpython::{declared, state_of};
 use crate::errors::{Failure, Result, carry, warn};
 use crate::once::{NUMPY, intern};
 use crate::views::vector::element_of;
 use crate::views::view::VectorView;
 
 type Object<'py> = Bound<'py, PyAny>;
+
+/// Wire bytes that a Python object owns.
+pub struct Packed<'py>(Python<'py>, Bytes);
+
+impl AsRef<[u8]> for Packed<'_> {
+    fn as_ref(&self) -> &[u8] {
+        &self.1
+    }
+}
+
+impl Drop for Packed<'_> {
+    fn drop(&mut self) {
+        // In `create` and `add_*`, PyO3 would otherwise keep the owner until its next call.
+        declared(self.0, || self.1 = Bytes::new());
+    }
+}
 
 /// `object` as an ndarray, if it is one or is a `memoryview` or `bytearray`.
 pub fn as_array<'py>(object: &Object<'py>) -> PyResult<Option<Bound<'py, PyUntypedArray>>> {
@@ -95,7 +111,7 @@ pub fn packed_as(object: &Object<'_>) -> Option<(Scalar, bool)> {
 }
 
 /// [`try_packed`] for `Input::packed`. It declines where that fails, which leaves it to [`to_list`].
-pub fn packed(object: &Object<'_>, scalar: Scalar) -> Option<Bytes> {
+pub fn packed<'py>(object: &Object<'py>, scalar: Scalar) -> Option<Packed<'py>> {
     let (bytes, refusal) = match try_packed(object, scalar) {
         Err(Failure::Library(error)) => (None, Some((object.as_ptr().addr(), error))),
         result => (result.ok().flatten(), None),
@@ -106,16 +122,17 @@ pub fn packed(object: &Object<'_>, scalar: Scalar) -> Option<Bytes> {
 
 /// The wire bytes of `object`, if it already holds exactly `scalar`s. An array that would be too
 /// large as `scalar`s is an error, whatever its own type.
-pub fn try_packed(object: &Object<'_>, scalar: Scalar) -> Result<Option<Bytes>> {
+pub fn try_packed<'py>(object: &Object<'py>, scalar: Scalar) -> Result<Option<Packed<'py>>> {
     let py = object.py();
+    let hold = |bytes| Some(Packed(py, bytes));
     if let Some(view) = state_of::<VectorView>(object) {
         let is_same = matches!(view.vector().element(), Type::Scalar(own) if own == scalar);
-        return Ok(
-            is_same.then(|| view.message.source.get().bytes.slice_ref(view.vector().bytes()))
-        );
+        let bytes =
+            is_same.then(|| view.message.source.get().bytes.slice_ref(view.vector().bytes()));
+        return Ok(bytes.and_then(hold));
     }
     if object.is_instance_of::<PyBytes>() && scalar == Scalar::U8 {
-        return arrays::borrow_numbers(object).map(Some);
+        return arrays::borrow_numbers(object).map(hold);
     }
     let Some(array) = as_array(object)? else { return Ok(None) };
     let is_raw = scalar == Scalar::U8
@@ -127,5 +144,5 @@ pub fn try_packed(object: &Object<'_>, scalar: Scalar) -> Result<Option<Bytes>> 
     } else if scalar_of(&array) != Some(scalar) || (array.ndim() != 1 && scalar != Scalar::U8) {
         return Ok(None);
     }
-    arrays::borrow_numbers(&unmasked(array)?.call_method0(intern!(py, "ravel"))?).map(Some)
+    arrays::borrow_numbers(&unmasked(array)?.call_method0(intern!(py, "ravel"))?).map(hold)
 }

@@ -13,7 +13,9 @@ use crate::errors::Result;
 
 /// Runs the body of a slot or function, and hands its result or its exception to CPython.
 ///
-/// PyO3 is told of the call, or it would put off each drop of a `Py` until its own next call.
+/// PyO3 is not told of the call, since [`declared`] would take a view's attribute from 27 ns to 47,
+/// and an item of a vector from 16 ns to 38. So PyO3 puts off the drop of a `Py` or `PyErr` until
+/// its own next call. That is safe, but a body that drops one in ordinary use should be `declared`.
 ///
 /// # Safety
 /// The thread must be attached to the interpreter.
@@ -21,18 +23,25 @@ use crate::errors::Result;
 pub(super) unsafe fn enter(
     body: impl for<'py> FnOnce(Python<'py>) -> Result<Option<Bound<'py, PyAny>>>,
 ) -> *mut ffi::PyObject {
-    let run = |py: Python<'_>| match catch_unwind(AssertUnwindSafe(|| body(py))) {
+    // SAFETY: the caller guarantees it.
+    let py = unsafe { Python::assume_attached() };
+    match catch_unwind(AssertUnwindSafe(|| body(py))) {
         Ok(Ok(result)) => result.map_or(ptr::null_mut(), Bound::into_ptr),
         Ok(Err(failure)) => raise(py, || failure.into()),
         Err(_) => raise(py, || PanicException::new_err("a bug in ttflat; its message is above")),
-    };
-    // SAFETY: the thread is attached, so it can attach again, even while the interpreter exits.
-    unsafe { Python::attach_unchecked(run) }
+    }
+}
+
+/// Runs `body` with PyO3 told that the thread is attached, so that it drops a `Py` at once.
+/// Unlike `Python::attach`, this also works while the interpreter exits.
+pub fn declared<T>(_attached: Python<'_>, body: impl FnOnce() -> T) -> T {
+    // SAFETY: the thread is attached, so it can attach again.
+    unsafe { Python::attach_unchecked(|_| body()) }
 }
 
 #[cold]
 fn raise(py: Python<'_>, error: impl FnOnce() -> PyErr) -> *mut ffi::PyObject {
-    error().restore(py);
+    declared(py, || error().restore(py));
     ptr::null_mut()
 }
 

@@ -11,7 +11,7 @@ mod exit;
 mod peek;
 
 pub use allocate::{join_bytes, new_list, to_bytes};
-pub use call::{Arguments, Callee, function, method};
+pub use call::{Arguments, Callee, declared, function, method};
 pub use class::{
     Advice, BinarySlot, Class, Family, NextSlot, Slots, State, generic_getattr, plain_subclass,
     state_of,

@@ -6,7 +6,7 @@ use pyo3::types::{PyString, PyType};
 use ttflat::schema::{Field, revisions_with};
 
 use super::view::TableView;
-use crate::cpython::{BinarySlot, State, generic_getattr};
+use crate::cpython::{BinarySlot, State, declared, generic_getattr};
 use crate::errors::Result;
 use crate::once::intern;
 
@@ -77,7 +77,7 @@ fn other_attribute<'py>(
 ) -> Result<Object<'py>> {
     let py = object.py();
     match generic_getattr(object, name) {
-        Err(error) if error.is_instance_of::<PyAttributeError>(py) => {}
+        Err(error) if error.is_instance_of::<PyAttributeError>(py) => declared(py, || drop(error)),
         found => return Ok(found?),
     }
     let name = name.extract()?;

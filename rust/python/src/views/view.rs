@@ -13,7 +13,7 @@ use super::names::{EnumNames, FieldNames, StructNames, TableNames, classes};
 use super::quick::quick_value;
 use super::source::Message;
 use crate::buffers::arrays;
-use crate::cpython::{Class, Family, State};
+use crate::cpython::{Class, Family, State, declared};
 use crate::errors::Result;
 use crate::once::intern;
 
@@ -178,7 +178,7 @@ fn lazy<'py>(
             Ok(VectorView::family().root().instantiate(py, state)?)
         }
         Value::Vector(_) | Value::Flags(..) | Value::Struct(_) => {
-            compound(py, message, field, value)
+            declared(py, || compound(py, message, field, value))
         }
         _ => plain(py, value),
     }
