@@ -120,8 +120,8 @@ pub fn packed<'py>(object: &Object<'py>, scalar: Scalar) -> Option<Packed<'py>> 
     bytes
 }
 
-/// The wire bytes of `object`, if it already holds exactly `scalar`s. An array that would be too
-/// large as `scalar`s is an error, whatever its own type.
+/// The wire bytes of `object`, if it already holds exactly `scalar`s. An array whose copy would be
+/// too large as `scalar`s is an error, whatever its own type.
 pub fn try_packed<'py>(object: &Object<'py>, scalar: Scalar) -> Result<Option<Packed<'py>>> {
     let py = object.py();
     let hold = |bytes| Some(Packed(py, bytes));
@@ -138,11 +138,17 @@ pub fn try_packed<'py>(object: &Object<'py>, scalar: Scalar) -> Result<Option<Pa
     let is_raw = scalar == Scalar::U8
         && object.is_instance_of::<PyMemoryView>()
         && array.dtype().kind() == b'f';
-    check_length(&array, if is_raw { array.dtype().itemsize() } else { scalar.size() })?;
+    let is_wire_form = is_raw
+        || (scalar_of(&array) == Some(scalar) && (array.ndim() == 1 || scalar == Scalar::U8));
+    // What needs no copy is left to the writer, whose error names the largest payload.
+    if !(is_wire_form && array.is_c_contiguous()) {
+        check_length(&array, if is_raw { array.dtype().itemsize() } else { scalar.size() })?;
+    }
+    if !is_wire_form {
+        return Ok(None);
+    }
     if is_raw {
         warn(py, "a memoryview of floats is taken as its raw bytes; say so with .cast(\"B\")")?;
-    } else if scalar_of(&array) != Some(scalar) || (array.ndim() != 1 && scalar != Scalar::U8) {
-        return Ok(None);
     }
     arrays::borrow_numbers(&unmasked(array)?.call_method0(intern!(py, "ravel"))?).map(hold)
 }
