@@ -20,7 +20,8 @@ macro_rules! intern {
 }
 pub(crate) use intern;
 
-/// Reading a program should not wait for these to be imported.
+/// Reading a program should not wait for these to be imported. Get `NUMPY` before any use of the
+/// `numpy` crate, which would otherwise import it under a lock that a fork does not wait for.
 pub static NUMPY: LazyModule = LazyModule::new("numpy");
 pub static NUMPY_MA: LazyModule = LazyModule::new("numpy.ma");
 pub static ML_DTYPES: LazyModule = LazyModule::new("ml_dtypes");

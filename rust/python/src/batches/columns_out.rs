@@ -12,13 +12,14 @@ use ttflat_flat::batch::number_type;
 
 use crate::buffers::arrays;
 use crate::errors::Result;
-use crate::once::NUMPY_MA;
+use crate::once::{NUMPY, NUMPY_MA};
 use crate::views::vector::element_of;
 
 type Any<'py> = Bound<'py, PyAny>;
 
 /// A writable array that takes over the memory of `column`. If that has nulls, it is masked.
 pub fn to_numpy(py: Python<'_>, column: ArrayRef) -> Result<Any<'_>> {
+    NUMPY.get(py)?;
     let mut shape = vec![column.len()];
     let mut values = column;
     if let Some(lists) = values.as_fixed_size_list_opt() {

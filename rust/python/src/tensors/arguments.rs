@@ -15,6 +15,7 @@ use ttflat_tensor::{Distribution, PackedType, Placement};
 use crate::buffers::arrays;
 use crate::buffers::shape::{items, lengths};
 use crate::errors::Result;
+use crate::once::NUMPY;
 
 /// Whether the class of `object` is defined in `package` or below it.
 pub(super) fn is_from(package: &str, object: &Bound<'_, PyAny>) -> PyResult<bool> {
@@ -53,6 +54,7 @@ fn numpy_type(dtype: &Bound<'_, PyAny>) -> Result<DataType> {
     if dtype.is_none() {
         return Err(error!(Type, "expected a tensor type, found None").into());
     }
+    NUMPY.get(dtype.py())?;
     Ok(arrays::element_of(&PyArrayDescr::new(dtype.py(), dtype)?)?.into())
 }
 
