@@ -55,3 +55,9 @@ def cache(source, tmp_path):
 @pytest.fixture(autouse=True)
 def _private_data_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+
+
+@pytest.fixture
+def no_reserved_memory(monkeypatch):
+    """For a child whose address space is capped. Free-threaded Python would reserve 1 GiB of it."""
+    monkeypatch.setenv("MIMALLOC_ARENA_RESERVE", "0")

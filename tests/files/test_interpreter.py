@@ -308,6 +308,7 @@ def pass_huge_arguments():
 
 
 @on_linux
+@pytest.mark.usefixtures("no_reserved_memory")
 def test_a_huge_argument_is_refused_before_a_copy_or_raises_memory_error():
     apart.run(pass_huge_arguments)
 

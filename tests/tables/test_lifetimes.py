@@ -166,6 +166,7 @@ print("passed")
 
 
 @on_linux
+@pytest.mark.usefixtures("no_reserved_memory")
 def test_a_huge_tree_in_a_small_file_is_refused_under_a_cap():
     assert (
         subprocess.check_output([sys.executable, "-c", CAPPED + BOMBS]).split() == [b"refused"] * 8
@@ -173,6 +174,7 @@ def test_a_huge_tree_in_a_small_file_is_refused_under_a_cap():
 
 
 @on_linux
+@pytest.mark.usefixtures("no_reserved_memory")
 def test_every_real_file_passes_under_the_same_cap():
     paths = [needs.corpus_file(name) for name in needs.corpus(lambda entry: entry.get("exact"))]
     assert subprocess.check_output([sys.executable, "-c", CAPPED + REAL, *paths]) == b"passed\n"
