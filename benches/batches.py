@@ -1,49 +1,27 @@
-"""Times whole batches beside flatc's C++, msgspec and ptars."""
+"""Times whole batches beside flatc's C++, msgspec, pyruhvro and ptars."""
 
 from __future__ import annotations
 
 import ctypes
 import dataclasses
-import pathlib
-import subprocess
-import tempfile
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import cpp
 import message
 import msgspec
 import numpy as np
 import ptars
 import pyarrow as pa
+import pyruhvro
 from harness import Call, Row, agree, best, race
 from message import OP, REVISION
-
-from support import flatc, needs
 
 ROWS = 1_000_000
 FEWER_ROWS = 100_000
 PATHS = ("repeats", "out.global_id", "out.desc.shape[0]")
 CPP = "flatc's C++"
-
-
-def compiled_peer() -> ctypes.CDLL:
-    headers = pathlib.Path(needs.program("flatc")).resolve().parents[1] / "include"
-    with tempfile.TemporaryDirectory() as name:
-        folder = pathlib.Path(name)
-        (folder / "peer.fbs").write_text(REVISION.to_fbs())
-        flatc.run("--cpp", "--scoped-enums", "-o", folder, folder / "peer.fbs")
-        source = pathlib.Path(__file__).with_name("peer.cpp")
-        flags = ["-std=c++17", "-O3", "-DNDEBUG", "-shared", "-fPIC", "-I", headers, "-I", folder]
-        subprocess.run(["c++", *flags, source, "-o", folder / "peer.so"], check=True)
-        peer = ctypes.CDLL(str(folder / "peer.so"))
-    peer.write_all.restype = ctypes.c_size_t
-    peer.read_all.restype = ctypes.c_size_t
-    return peer
-
-
-def address(array: np.ndarray) -> ctypes.c_void_p:
-    return ctypes.c_void_p(array.ctypes.data)
 
 
 @dataclasses.dataclass
@@ -102,14 +80,13 @@ def per_row(work: str, against: str, ours: float, theirs: float, rows: int = ROW
 def beside_cpp(peer: ctypes.CDLL, varying: bool) -> Iterator[Row]:
     numbers = Numbers.random(ROWS, varying)
     columns = numbers.columns()
-    arguments = [address(array) for array in vars(numbers).values()]
 
     def our_write(threads: int) -> bytes:
         return OP.dumps_many(columns, revision=REVISION, threads=threads)
 
     def their_write() -> np.ndarray:
         out = np.empty(ROWS * 320, np.uint8)
-        return out[: peer.write_all(ctypes.c_size_t(ROWS), *arguments, address(out))]
+        return out[: cpp.call(peer.write_all, ROWS, *vars(numbers).values(), out)]
 
     def our_read(data: Any, threads: int) -> list[np.ndarray]:
         batch = OP.loads_many(data, revision=REVISION, threads=threads)
@@ -117,12 +94,14 @@ def beside_cpp(peer: ctypes.CDLL, varying: bool) -> Iterator[Row]:
 
     def their_read(data: np.ndarray) -> list[np.ndarray]:
         results = [np.empty(ROWS, dtype) for dtype in (np.uint32, np.uint32, np.int32)]
-        count = peer.read_all(address(data), ctypes.c_size_t(len(data)), *map(address, results))
+        count = cpp.call(peer.read_all, data, len(data), *results)
         return [result[:count] for result in results]
 
     # Each side reads what the other wrote. Both are timed on the bytes of the C++.
     ours = np.frombuffer(our_write(1), np.uint8)
     theirs = their_write()
+    # A buffer that could be written to would be copied first.
+    theirs.flags.writeable = False
     agree(
         "Reading",
         *([column.tolist() for column in read] for read in (their_read(ours), our_read(theirs, 2))),
@@ -168,9 +147,22 @@ def beside_python_peers() -> Iterator[Row]:
     agree("From Arrow", *(op.to_dict() for op in last))
     yield per_row("Arrow to messages", "`ptars`", *race(our_messages, their_messages), FEWER_ROWS)
 
+    schema = message.avro_schema()
+    records = message.avro_records(trees)
+    their_table = partial(pyruhvro.deserialize_array, records, schema)
+    theirs = their_table()
+    agree("Avro", *(table["out"].to_pylist()[-1]["desc"]["shape"] for table in (ours, theirs)))
+    yield per_row("Messages to Arrow", "`pyruhvro`", *race(our_table, their_table), FEWER_ROWS)
+
+    their_messages = partial(pyruhvro.serialize_record_batch, theirs, schema, 1)
+    agree("From Arrow to Avro", their_messages()[0][-1].as_py(), records[-1])
+    yield per_row(
+        "Arrow to messages", "`pyruhvro`", *race(our_messages, their_messages), FEWER_ROWS
+    )
+
 
 def run() -> Iterator[Row]:
-    peer = compiled_peer()
+    peer = cpp.compiled("batches", REVISION)
     yield from beside_cpp(peer, varying=False)
     yield from beside_cpp(peer, varying=True)
     yield from beside_python_peers()

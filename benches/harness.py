@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import gc
 import math
 import time
 import timeit
@@ -40,7 +41,7 @@ def agree(work: str, first: object, *others: object) -> None:
 
 def sampler(call: Call) -> Callable[[], float]:
     """Warm `call` up, and return a function that gives its best time in one turn."""
-    timer, loops = timeit.Timer(call), 1
+    timer, loops = timeit.Timer(call, setup=gc.enable), 1
     while timer.timeit(loops) < SAMPLE_SECONDS:
         loops *= 4
 
@@ -57,7 +58,7 @@ def best(*calls: Call) -> list[float]:
     """The best time of each call, in seconds.
 
     The calls take turns, so that a busy moment costs them alike. Freeing a result counts as part
-    of its call, and the cycle collector is off.
+    of its call, and the cycle collector is on.
     """
     samplers = [sampler(call) for call in calls]
     rounds, deadline = [], time.perf_counter() + RACE_SECONDS

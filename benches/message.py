@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import io
+import json
 from typing import Any
 
+import fastavro
 import msgspec
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 
@@ -100,3 +103,53 @@ def protobuf_class() -> Any:
     pool = descriptor_pool.Default()
     pool.AddSerializedFile(file.SerializeToString())
     return message_factory.GetMessageClass(pool.FindMessageTypeByName("peer.Op"))
+
+
+def compact_class() -> Any:
+    """The whole message as msgspec's quickest `Struct`: an array, which the collector ignores."""
+    classes: dict[str, Any] = {"int32": int, "uint32": int} | dict.fromkeys(_ENUMS, str)
+    for name, fields in _MESSAGES.items():
+        types = [
+            (key, list[int] if key == "shape" else classes[kind]) for key, kind in fields.items()
+        ]
+        classes[name] = msgspec.defstruct(name, types, array_like=True, gc=False)
+    return classes["Op"]
+
+
+def compact(tree: Any, struct: Any) -> Any:
+    """A tree as an instance of `compact_class`."""
+    if not isinstance(tree, dict):
+        return tree
+    return struct(
+        *(compact(tree[field.name], field.type) for field in msgspec.structs.fields(struct))
+    )
+
+
+def avro_schema() -> str:
+    """The same message for Avro. Each use of a type gets a name of its own."""
+
+    def of_type(name: str, path: str) -> Any:
+        if name in _ENUMS:
+            return {"type": "enum", "name": path, "symbols": _ENUMS[name]}
+        if name not in _MESSAGES:
+            return "int"
+        fields = [
+            {
+                "name": key,
+                "type": {"type": "array", "items": "int"}
+                if key == "shape"
+                else of_type(kind, f"{path}_{key}"),
+            }
+            for key, kind in _MESSAGES[name].items()
+        ]
+        return {"type": "record", "name": path, "fields": fields}
+
+    return json.dumps(of_type("Op", "Op"))
+
+
+def avro_records(trees: list[dict[str, Any]]) -> list[bytes]:
+    schema = fastavro.parse_schema(json.loads(avro_schema()))
+    files = [io.BytesIO() for _ in trees]
+    for file, tree in zip(files, trees, strict=True):
+        fastavro.schemaless_writer(file, schema, tree)
+    return [file.getvalue() for file in files]

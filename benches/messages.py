@@ -11,6 +11,7 @@ from harness import Row, agree, race
 from message import OP, REVISION
 
 COUNT = 1000
+COMPACT = "`msgspec`, a `Struct` as an array"
 
 
 def per_message(work: str, against: str, ours: Any, theirs: Any) -> Row:
@@ -35,6 +36,14 @@ def run() -> Iterator[Row]:
 
     yield per_message("`X.dumps` of a dict", "`msgspec.msgpack`", our_write, msgspec_write)
     yield per_message("`X.dumps` of a dict", "`protobuf`", our_write, protobuf_write)
+
+    struct = message.compact_class()
+    structs = [message.compact(tree, struct) for tree in trees]
+
+    def struct_write() -> list[bytes]:
+        return [encode(value) for value in structs]
+
+    yield per_message("`X.dumps` of a dict", COMPACT, our_write, struct_write)
 
     stream = b"".join(our_write())
     packed = msgspec_write()
@@ -64,6 +73,14 @@ def run() -> Iterator[Row]:
 
     agree("Dicts", our_dicts(), their_dicts())
     yield per_message("`iter_loads` and `to_dict`", "`msgspec.msgpack`", our_dicts, their_dicts)
+
+    arrays, decode_array = struct_write(), msgspec.msgpack.Decoder(struct).decode
+
+    def their_structs() -> list[Any]:
+        return [decode_array(data) for data in arrays]
+
+    agree("Structs", their_structs(), structs)
+    yield per_message("`iter_loads` and `to_dict`", COMPACT, our_dicts, their_structs)
 
     views = list(OP.iter_loads(stream, revision=REVISION))
     parsed = [proto.FromString(data) for data in protobuf_write()]

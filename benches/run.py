@@ -17,7 +17,8 @@ from harness import Row
 
 ROOT = pathlib.Path(__file__).resolve().parents[1]
 SUITES = {
-    "batches": "Batches",
+    "operations": "Real operations",
+    "batches": "Batches of a small message",
     "messages": "One message at a time",
     "tensors": "Tensors",
     "tables": "Tables",

@@ -14,6 +14,8 @@ from ttflat._caches import (
     unpack_checkpoint,
 )
 from ttflat._core import (
+    ArrowSchema,
+    ArrowTable,
     Batch,
     Builder,
     Decoder,
@@ -43,6 +45,8 @@ from ttflat._tensors.tensor import Tensor, load_tensor, pack, tilize, untilize
 __version__: str = _core.VERSION
 
 __all__ = [
+    "ArrowSchema",
+    "ArrowTable",
     "Batch",
     "Binary",
     "Builder",

@@ -5,7 +5,7 @@ from typing import Any, BinaryIO, ClassVar, Generic, TypeAlias, final, overload
 
 from typing_extensions import Self, TypeVar, disjoint_base
 
-from ttflat._stubs.batches import Batch
+from ttflat._stubs.batches import ArrowSchema, Batch
 from ttflat._stubs.revisions import Revision
 from ttflat._types import Array, Buffer, DTypeLike, Path, RevisionLike
 
@@ -46,6 +46,8 @@ class Table:
     def dumps_many(
         cls, rows: Any, *, revision: _Revision = None, threads: int | None = None, out: Buffer
     ) -> memoryview: ...
+    @classmethod
+    def arrow_schema(cls, revision: RevisionLike, *paths: str) -> ArrowSchema: ...
     @classmethod
     def loads_many(
         cls,

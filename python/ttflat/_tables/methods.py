@@ -82,7 +82,13 @@ def loads_many(
     return _core.loads_many(codec(cls).table, data, revision, verify, threads)
 
 
+def arrow_schema(cls: type[_core.Table], revision: RevisionLike, *paths: str) -> _core.ArrowSchema:
+    """Return the type of what `Batch.to_arrow(*paths)` gives for this table, whatever the rows."""
+    return _core.arrow_schema(codec(cls).table, revision, paths)
+
+
 CLASS_METHODS: dict[str, Any] = {
+    "arrow_schema": arrow_schema,
     "dumps": dumps,
     "loads": loads,
     "iter_loads": iter_loads,

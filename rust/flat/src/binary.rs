@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
-use ttflat_support::{Error, Kind, Result, allocate, error, files, quoted, sniff};
+use ttflat_support::{Error, Kind, Result, error, files, quoted, sniff};
 
 use crate::container::Container;
 use crate::read;
@@ -114,17 +114,6 @@ impl Binary {
             _ => None,
         };
         Ok(Self { bytes, texts, path: None, kind, revision, layout, root, warning })
-    }
-
-    /// The same file over a copy of its bytes, which nobody else can change.
-    #[doc(hidden)]
-    pub fn copied(&self) -> Result<Self> {
-        let bytes = allocate::copy(&self.bytes)?;
-        let mut texts = self.texts.clone();
-        for (_, text) in &mut texts {
-            *text = Bytes::copy_from_slice(text);
-        }
-        Ok(Self { bytes: bytes.into(), texts, ..self.clone() })
     }
 
     /// The kind that the identifier in `bytes` names.
@@ -259,7 +248,7 @@ fn check_identifier(bytes: &[u8], revision: Revision, kind: Kind) -> Result<()> 
 /// The two slots that every root has had since the first revision.
 struct Header {
     patch: u32,
-    /// A copy, since the file's bytes may change. It is cut short if it is too long for a stamp.
+    /// It is cut short if it is too long for a stamp.
     stamp: String,
     stamp_position: usize,
 }
@@ -279,7 +268,7 @@ impl Header {
             return Ok(Self { patch, stamp: String::new(), stamp_position: root });
         };
         let stamp_position = read::follow(bytes, offset)?;
-        let stamp = read::copy_start(read::string_at(bytes, stamp_position)?);
+        let stamp = read::string_at(bytes, stamp_position)?.chars().take(400).collect();
         Ok(Self { patch, stamp, stamp_position })
     }
 

@@ -26,5 +26,5 @@
 
 pub use ttflat_flat::batch::{
     Batch, Column, ColumnRequest, Columns, Decoder, LoadOptions, MessageType, Prepared,
-    arrow_array, dumps_columns, dumps_rows, select,
+    arrow_array, arrow_schema, dumps_columns, dumps_rows, select,
 };

@@ -1,4 +1,4 @@
-//! The Arrow forms of numbers, enums and flags, which columns and record batches have in common.
+//! The Arrow forms of numbers, which reading and writing have in common.
 
 use std::sync::Arc;
 
@@ -6,40 +6,16 @@ use arrow_array::types::{
     Float32Type, Float64Type, Int8Type, Int16Type, Int32Type, Int64Type, UInt8Type, UInt16Type,
     UInt32Type, UInt64Type,
 };
-use arrow_array::{
-    ArrayRef, ArrowPrimitiveType, BooleanArray, DictionaryArray, PrimitiveArray, StringArray,
-};
+use arrow_array::{ArrayRef, ArrowPrimitiveType, BooleanArray, PrimitiveArray};
 use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer, ScalarBuffer};
 use arrow_schema::{ArrowError, DataType};
-use ttflat_support::{Error, Result, allocate, error};
+use ttflat_support::{Error, error};
 
-use crate::read::Value;
-use crate::schema::{EnumDef, Scalar, Type};
+use crate::schema::Scalar;
 
-/// Zeroed bytes that are aligned for any number.
-pub(super) struct Cells {
-    words: Vec<u64>,
-    size: usize,
-}
-
-impl Cells {
-    pub fn new(count: usize, width: usize) -> Result<Self> {
-        let size = count.saturating_mul(width);
-        Ok(Self { words: allocate::zeroed(size.div_ceil(8))?, size })
-    }
-
-    pub fn bytes(&mut self) -> &mut [u8] {
-        &mut bytemuck::cast_slice_mut(&mut self.words)[..self.size]
-    }
-
-    pub fn words(&self) -> &[u64] {
-        &self.words
-    }
-
-    pub fn into_buffer(self) -> Buffer {
-        Buffer::from_vec(self.words).slice_with_length(0, self.size)
-    }
-}
+/// The name of the one field, always null, that stands in an Arrow struct for a table with no fields
+/// or a union with no members. Parquet cannot store an empty struct.
+pub(super) const PLACEHOLDER: &str = "_";
 
 /// The Arrow type of a scalar.
 pub fn number_type(scalar: Scalar) -> DataType {
@@ -56,11 +32,6 @@ pub fn number_type(scalar: Scalar) -> DataType {
         Scalar::F32 => DataType::Float32,
         Scalar::F64 => DataType::Float64,
     }
-}
-
-/// The numbers whose wire bytes are `cells`.
-pub(super) fn numbers(scalar: Scalar, cells: Cells, nulls: Option<NullBuffer>) -> ArrayRef {
-    number_array(scalar, cells.into_buffer(), nulls)
 }
 
 /// The numbers whose wire bytes are `buffer`, which must be aligned for them.
@@ -84,36 +55,6 @@ pub fn number_array(scalar: Scalar, buffer: Buffer, nulls: Option<NullBuffer>) -
         Scalar::F32 => typed::<Float32Type>(buffer, nulls),
         Scalar::F64 => typed::<Float64Type>(buffer, nulls),
     }
-}
-
-/// The bytes of a key into the names of an enum.
-pub(super) const KEY_WIDTH: usize = 2;
-
-pub(super) fn member_type() -> DataType {
-    DataType::Dictionary(Box::new(DataType::Int16), Box::new(DataType::Utf8))
-}
-
-/// The key of the member of an enum or union whose wire form is `bits`; `None` for no member.
-#[inline(always)]
-pub(super) fn member_key(ty: Type, bits: u64) -> Result<Option<u64>> {
-    Ok(if let Value::Enum(_, index) = Value::from_bits(ty, bits)? {
-        Some(index as u64)
-    } else {
-        None
-    })
-}
-
-/// The names that `keys` stand for. The dictionary has every member, whether it occurs or not.
-pub(super) fn members(def: &EnumDef, keys: Cells, nulls: Option<NullBuffer>) -> Result<ArrayRef> {
-    let keys = PrimitiveArray::<Int16Type>::new(ScalarBuffer::from(keys.into_buffer()), nulls);
-    let names = StringArray::from_iter_values(def.members.iter().map(|member| member.0));
-    Ok(Arc::new(DictionaryArray::try_new(keys, Arc::new(names)).map_err(from_arrow)?))
-}
-
-/// The names of the flags in `bits` with spaces between, as flatc spells them.
-pub(super) fn flag_names(def: &'static EnumDef, bits: u64) -> Result<String> {
-    Value::from_bits(Type::Enum(def), bits)?;
-    Ok(def.flags(bits).collect::<Vec<_>>().join(" "))
 }
 
 /// A null for each row that `is_valid` refuses; `None` if there are none.

@@ -1,31 +1,28 @@
-//! Reads single fields of all rows of a batch.
+//! Reads single fields of all rows of a batch, each as one array in the form that NumPy needs.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use arrow_array::{ArrayRef, FixedSizeListArray, LargeStringArray};
-use arrow_buffer::{Buffer, NullBuffer, OffsetBuffer};
+use arrow_array::cast::AsArray;
+use arrow_array::types::Int16Type;
+use arrow_array::{
+    Array, ArrayRef, DictionaryArray, FixedSizeListArray, LargeStringArray, PrimitiveArray,
+};
+use arrow_buffer::{Buffer, NullBuffer, NullBufferBuilder, OffsetBuffer};
 use ttflat_support::{Error, Result, allocate, cancel, error, parallel, quoted};
 
-use super::arrow_types::{self, Cells, KEY_WIDTH, from_arrow, nulls_where};
-use super::from_rows::{append, in_row};
-use super::index::{Row, Run};
+use super::arena::Pages;
+use super::arrow_types::{from_arrow, nulls_where, number_array, number_type};
+use super::gather::Selection;
 use super::messages::Batch;
-use super::path::{Place, Route};
-use super::prefetch::prefetch;
-use crate::read::{self, read_message};
-use crate::schema::{EnumDef, Scalar, Type};
-use crate::write::{copy_short, store};
+use super::path::{self, Link};
+use crate::read::{BYTES_PER_VALUE, never_guessed};
+use crate::schema::{Scalar, Type};
 
-/// The rows of one thread's job.
-const JOB_ROWS: usize = 16 << 10;
+/// The rows of one job. Its arrays are small enough to stay in the cache until they are joined.
+const JOB_ROWS: usize = 8 << 10;
 
-/// So many messages stay in the cache while one column after another is read from them.
-const BLOCK_ROWS: usize = 64;
-
-/// How many rows ahead memory is asked for.
-const PREFETCH_ROWS: usize = BLOCK_ROWS;
-
-/// The work of one row, as the bytes that a copy moves in that time. It sets the thread count.
+/// The cost of a row in bytes copied, used to choose the thread count.
 const BYTES_PER_ROW: usize = 128;
 
 /// A column to read.
@@ -51,58 +48,35 @@ impl<'a> From<&'a str> for ColumnRequest<'a> {
     }
 }
 
-/// What a column holds.
-#[derive(Clone, Copy)]
-enum Content {
-    Number(Scalar),
-    Member(&'static EnumDef),
-    Flags(&'static EnumDef),
-    Text,
-    Numbers(Scalar),
+/// The bytes of each row in a column of this type, or 0 if rows can differ in size.
+fn width(ty: Type, path: &str) -> Result<usize> {
+    let advice = match ty {
+        Type::Scalar(scalar) => return Ok(scalar.size()),
+        Type::Enum(def) if def.is_flags => return Ok(0),
+        Type::Enum(_) | Type::Tag(_) => return Ok(size_of::<i16>()),
+        Type::String | Type::Vector(Type::Scalar(_)) => return Ok(0),
+        Type::Unknown => return Err(never_guessed()),
+        Type::Vector(_) => "add an index, such as [0]",
+        Type::Union(_) => "add one of its members and a field of that",
+        Type::Table(_) | Type::Struct(_) => "add one of its fields",
+    };
+    Err(error!(Type, "{} leads to a {ty}, which makes no column; {advice}", quoted(path)))
 }
 
-impl Content {
-    fn of(ty: Type, path: &str) -> Result<Self> {
-        let advice = match ty {
-            Type::Scalar(scalar) => return Ok(Self::Number(scalar)),
-            Type::Enum(def) if def.is_flags => return Ok(Self::Flags(def)),
-            Type::Enum(def) => return Ok(Self::Member(def)),
-            Type::Tag(def) => return Ok(Self::Member(&def.tags)),
-            Type::String => return Ok(Self::Text),
-            Type::Vector(&Type::Scalar(scalar)) => return Ok(Self::Numbers(scalar)),
-            Type::Unknown => return Err(read::never_guessed()),
-            Type::Vector(_) => "add an index, such as [0]",
-            Type::Union(_) => "add one of its members and a field of that",
-            Type::Table(_) | Type::Struct(_) => "add one of its fields",
-        };
-        Err(error!(Type, "{} leads to a {ty}, which makes no column; {advice}", quoted(path)))
-    }
-
-    /// The bytes of a row's cell. That of a string or vector has its start and its length.
-    fn width(self) -> usize {
-        match self {
-            Self::Number(scalar) => scalar.size(),
-            Self::Member(_) => KEY_WIDTH,
-            Self::Flags(_) => 8,
-            Self::Text | Self::Numbers(_) => 16,
-        }
-    }
+/// What is left of one job's array once its values of a fixed width have been copied.
+struct Piece {
+    len: usize,
+    nulls: Option<NullBuffer>,
+    /// The strings or lists themselves, or the names of an enum.
+    rest: Option<ArrayRef>,
 }
 
-struct Reader<'a> {
+/// One column while its pieces are gathered and joined.
+struct Column<'a> {
     batch: &'a Batch,
     request: ColumnRequest<'a>,
-    route: Route,
-    content: Content,
-}
-
-/// One job's part of one column.
-struct Output<'a> {
-    cells: &'a mut [u8],
-    /// Empty unless the column is nullable.
-    is_absent: &'a mut [bool],
-    /// Where the column lies in each shape that has occurred.
-    places: Vec<Option<Place>>,
+    ty: Type,
+    width: usize,
 }
 
 impl Batch {
@@ -119,258 +93,174 @@ impl Batch {
 
     fn read_columns(&self, requests: &[ColumnRequest<'_>]) -> Result<Vec<ArrayRef>> {
         let (def, revision) = self.layout()?;
-        let mut readers = Vec::new();
-        let mut results = Vec::new();
+        let (mut columns, mut paths, mut memory) = (Vec::new(), Vec::new(), Vec::new());
         for &request in requests {
-            let route = Route::new(def, revision, request.path)?;
-            let content = Content::of(route.ty, request.path)?;
-            let is_absent = allocate::zeroed(if request.is_nullable { self.len() } else { 0 })?;
-            results.push((Cells::new(self.len(), content.width())?, is_absent));
-            readers.push(Reader { batch: self, request, route, content });
+            let links = path::resolve(def, revision, request.path, |ty, _| Ok(ty))?;
+            let ty = links.last().copied().map_or(Type::Table(def), Link::ty);
+            let width = width(ty, request.path)?;
+            columns.push(Column { batch: self, request, ty, width });
+            paths.push(links);
+            memory.push(Pages::new(self.len() * width)?);
         }
+        let selection = Selection::flat(def, &paths)?;
 
-        let runs = self.runs.iter().flat_map(|run| run.chunks(JOB_ROWS));
-        let mut jobs: Vec<(Run, Vec<Output>)> = runs.map(|run| (run, Vec::new())).collect();
-        for (reader, (cells, is_absent)) in readers.iter().zip(&mut results) {
-            let mut cells = cells.bytes();
-            let mut is_absent = &mut is_absent[..];
-            for (run, outputs) in &mut jobs {
-                outputs.push(Output {
-                    cells: cells
-                        .split_off_mut(..run.range.len() * reader.content.width())
-                        .unwrap_or_default(),
-                    is_absent: is_absent.split_off_mut(..run.range.len()).unwrap_or_default(),
-                    places: Vec::new(),
-                });
-            }
+        let mut rests: Vec<&mut [u8]> = memory.iter_mut().map(AsMut::as_mut).collect();
+        let mut jobs = Vec::new();
+        for rows in self.chunks(JOB_ROWS) {
+            let outs = columns.iter().zip(&mut rests);
+            let outs =
+                outs.flat_map(|(column, rest)| rest.split_off_mut(..rows.len() * column.width));
+            jobs.push((rows.clone(), outs.collect::<Vec<_>>()));
         }
+        let budget = self.shared_budget();
         let threads = parallel::threads_for(self.threads, self.len() * BYTES_PER_ROW)?;
-        parallel::map(threads, jobs, |_: &mut (), (run, outputs)| {
-            read_run(&readers, &run, outputs)
+        let pieces = parallel::map(threads, jobs, |_: &mut (), (rows, outs)| {
+            let arrays = self.gather(&selection, rows.clone(), &budget)?;
+            let pieces = columns.iter().zip(arrays).zip(outs);
+            let pieces: Vec<_> =
+                pieces.map(|((column, array), out)| column.piece(array, out)).collect();
+            self.check_present(&columns, &pieces, rows).map(|()| pieces)
         })?;
-        readers
-            .iter()
-            .zip(results)
-            .map(|(reader, (cells, is_absent))| reader.finish(cells, &is_absent))
-            .collect()
+        let joined = columns.iter().zip(memory).enumerate().map(|(index, (column, values))| {
+            column.join(values, &pieces.iter().map(|job| &job[index]).collect::<Vec<_>>())
+        });
+        joined.collect()
+    }
+
+    /// Fails for the earliest of `rows` that has no value in a column that needs one.
+    fn check_present(
+        &self,
+        columns: &[Column<'_>],
+        pieces: &[Piece],
+        rows: Range<usize>,
+    ) -> Result<()> {
+        let needed = columns.iter().zip(pieces).filter(|(column, _)| !column.request.is_nullable);
+        let absent = needed.filter_map(|(column, piece)| {
+            Some((
+                rows.start + piece.nulls.as_ref()?.iter().position(|is_valid| !is_valid)?,
+                column,
+            ))
+        });
+        absent.min_by_key(|(row, _)| *row).map_or(Ok(()), |(row, column)| {
+            Err(column
+                .in_row(error!(Value, "row {row} has no value here; give one with fill="), row))
+        })
     }
 }
 
-/// Fills the outputs. Its error is that of the earliest row, however the rows were split.
-fn read_run(readers: &[Reader<'_>], run: &Run, mut outputs: Vec<Output<'_>>) -> Result<()> {
-    for output in &mut outputs {
-        output.places = vec![None; run.part.shapes.len()];
-    }
-    for start in (0..run.range.len()).step_by(BLOCK_ROWS) {
-        let block = start..run.range.len().min(start + BLOCK_ROWS);
-        let mut failures = Vec::new();
-        for (reader, output) in readers.iter().zip(&mut outputs) {
-            failures.extend(reader.read_block(run, block.clone(), output).err());
+/// Copies `values`, which are numbers or keys, as their wire bytes.
+fn copy_values(values: &dyn Array, out: &mut [u8]) {
+    match values.as_boolean_opt() {
+        Some(flags) => {
+            out.iter_mut().zip(flags.values()).for_each(|(out, flag)| *out = flag.into())
         }
-        if let Some((_, error)) = failures.into_iter().min_by_key(|(index, _)| *index) {
-            return Err(error);
-        }
+        None => out.copy_from_slice(&values.to_data().buffers()[0][..out.len()]),
     }
-    Ok(())
 }
 
-impl Reader<'_> {
-    /// An error comes with the index of its row.
-    fn read_block(
-        &self,
-        run: &Run,
-        block: std::ops::Range<usize>,
-        output: &mut Output<'_>,
-    ) -> std::result::Result<(), (usize, Error)> {
-        let bytes = &self.batch.bytes[..];
-        let width = self.content.width();
-        let is_number = matches!(self.content, Content::Number(_));
-        let rows = run.rows();
-        for (index, &row) in block.clone().zip(&rows[block]) {
-            match output.places.get(row.shape()) {
-                Some(&Some(Place::At { position, .. })) if is_number => {
-                    if let Some(later) = rows.get(index + PREFETCH_ROWS) {
-                        prefetch(bytes, later.start() + position as usize);
-                    }
-                    // A message of this shape was there, so the value lies within the buffer.
-                    let value = &bytes[row.start() + position as usize..][..width];
-                    copy_short(value, &mut output.cells[index * width..][..width]);
-                }
-                _ => self.read_cell(run, row, index, output).map_err(|error| {
-                    (
-                        index,
-                        self.batch.locate_error(
-                            error.in_field(self.request.path.to_owned()),
-                            run.first + index,
-                            row,
-                        ),
-                    )
-                })?,
-            }
+fn into_buffer(values: Pages, size: usize) -> Buffer {
+    let buffer = match values {
+        Pages::Heap(words) => Buffer::from_vec(words),
+        mapped => bytes::Bytes::from_owner(mapped).into(),
+    };
+    buffer.slice_with_length(0, size)
+}
+
+impl Column<'_> {
+    /// `array` has one field in each struct, down to the values.
+    fn piece(&self, mut array: ArrayRef, out: &mut [u8]) -> Piece {
+        while let Some(parts) = array.as_struct_opt() {
+            array = Arc::clone(parts.column(0));
         }
-        Ok(())
+        let (len, nulls) = (array.len(), array.nulls().cloned());
+        if self.width == 0 {
+            return Piece { len, nulls, rest: Some(array) };
+        }
+        copy_values(&array, out);
+        let rest = array.as_any_dictionary_opt().map(|members| Arc::clone(members.values()));
+        Piece { len, nulls, rest }
     }
 
-    #[inline(always)]
-    fn place(&self, run: &Run, row: Row, places: &mut [Option<Place>]) -> Result<Place> {
-        match places.get_mut(row.shape()) {
-            Some(Some(place)) => Ok(*place),
-            Some(unknown) => {
-                let example =
-                    read_message(run.part.shapes[row.shape()].message(), run.part.def, false)?;
-                Ok(*unknown.insert(self.route.follow(example)?))
-            }
-            None => self.route.follow(self.batch.table(row, run.part.def)?),
-        }
+    fn in_row(&self, error: Error, row: usize) -> Error {
+        self.batch.locate_error(error.in_field(self.request.path.to_owned()), row)
     }
 
-    fn read_cell(&self, run: &Run, row: Row, index: usize, output: &mut Output<'_>) -> Result<()> {
-        let width = self.content.width();
-        let cell = &mut output.cells[index * width..][..width];
-        let start = self.batch.message_start(row);
-        let bits = match self.place(run, row, &mut output.places)? {
-            Place::Absent => None,
-            Place::Default(bits) => Some(bits),
-            Place::At { position, len } if self.route.ty.is_offset() => {
-                store((start + position as usize) as u64, &mut cell[..8]);
-                store(len.into(), &mut cell[8..]);
-                return Ok(());
-            }
-            Place::At { position, .. } => Some(read::bits_at(
-                &self.batch.bytes[start..],
-                position as usize,
-                self.route.ty.size(),
-            )?),
-        };
-        let bits = match (bits, self.content) {
-            (Some(bits), Content::Member(_)) => arrow_types::member_key(self.route.ty, bits)?,
-            (Some(bits), Content::Flags(_)) => {
-                read::Value::from_bits(self.route.ty, bits).map(|_| Some(bits))?
-            }
-            _ => bits,
-        };
-        match bits {
-            Some(bits) => store(bits, cell),
-            None if self.request.is_nullable => output.is_absent[index] = true,
-            None => {
-                return Err(error!(
-                    Value,
-                    "row {} has no value here; give one with fill=",
-                    run.first + index
-                ));
+    fn join(&self, values: Pages, pieces: &[&Piece]) -> Result<ArrayRef> {
+        let mut nulls = NullBufferBuilder::new(self.batch.len());
+        for piece in pieces {
+            match &piece.nulls {
+                Some(own) => nulls.append_buffer(own),
+                None => nulls.append_n_non_nulls(piece.len),
             }
         }
-        Ok(())
-    }
-
-    /// The array that the cells stand for.
-    fn finish(&self, cells: Cells, is_absent: &[bool]) -> Result<ArrayRef> {
-        let nulls = nulls_where(is_absent.len(), |index| !is_absent[index]);
-        match self.content {
-            Content::Number(scalar) => Ok(arrow_types::numbers(scalar, cells, nulls)),
-            Content::Member(def) => arrow_types::members(def, cells, nulls),
-            Content::Flags(def) => {
-                let names = cells.words().iter().map(|&bits| arrow_types::flag_names(def, bits));
-                self.texts(names, nulls)
+        let nulls = nulls.finish().filter(|nulls| nulls.null_count() > 0);
+        let values = into_buffer(values, self.batch.len() * self.width);
+        let rests: Vec<_> = pieces.iter().filter_map(|piece| piece.rest.as_ref()).collect();
+        match self.ty {
+            Type::Scalar(scalar) => Ok(number_array(scalar, values, nulls)),
+            Type::Vector(&Type::Scalar(scalar)) => self.vectors(scalar, &rests, nulls),
+            _ if self.width == 0 => texts(&rests, nulls),
+            _ => {
+                let keys = PrimitiveArray::<Int16Type>::new(values.into(), nulls);
+                Ok(Arc::new(
+                    DictionaryArray::try_new(keys, Arc::clone(rests[0])).map_err(from_arrow)?,
+                ))
             }
-            Content::Text => {
-                self.check_size(self.spans(&cells, 1).map(<[u8]>::len).sum())?;
-                self.texts(self.spans(&cells, 1).map(Ok), nulls)
-            }
-            Content::Numbers(scalar) => self.vectors(scalar, &cells, nulls),
         }
     }
 
-    /// Refuses a huge column from a small buffer, whose rows share one value or are padded to one.
-    fn check_size(&self, size: usize) -> Result<()> {
-        let limit = read::max_expanded_bytes(self.batch.bytes.len());
-        if size > limit {
-            let path = quoted(self.request.path);
-            return Err(error!(
-                Limit,
-                "the column {path} would take {size} bytes, and {limit} are allowed; take a smaller slice"
-            ));
-        }
-        Ok(())
-    }
-
-    /// The bytes of each row's string or vector, whose elements have `size` bytes.
-    fn spans(&self, cells: &Cells, size: usize) -> impl Iterator<Item = &[u8]> {
-        let span = move |&[start, len]: &[u64; 2]| {
-            &self.batch.bytes[start as usize..][..len as usize * size]
-        };
-        cells.words().as_chunks().0.iter().map(span)
-    }
-
-    fn in_row(&self, error: Error, index: usize) -> Error {
-        let error =
-            error.in_field(self.request.path.to_owned()).in_table(self.batch.ty.def.short_name());
-        in_row(error, index).in_file(self.batch.path())
-    }
-
-    fn texts(
-        &self,
-        texts: impl Iterator<Item = Result<impl AsRef<[u8]>>>,
-        nulls: Option<NullBuffer>,
-    ) -> Result<ArrayRef> {
-        let mut bytes = Vec::new();
-        let mut offsets = allocate::with_capacity(self.batch.len() + 1)?;
-        offsets.push(0_i64);
-        for (index, text) in texts.enumerate() {
-            cancel::tick()?;
-            let start = bytes.len();
-            append(&mut bytes, text?.as_ref())?;
-            if simdutf8::basic::from_utf8(&bytes[start..]).is_err() {
-                return Err(self.in_row(error!(Format, "expected UTF-8 text"), index));
-            }
-            offsets.push(bytes.len() as i64);
-        }
-        let array = LargeStringArray::try_new(
-            OffsetBuffer::new(offsets.into()),
-            Buffer::from_vec(bytes),
-            nulls,
-        );
-        Ok(Arc::new(array.map_err(from_arrow)?))
-    }
-
+    /// Lists of one size, which is that of the longest.
     fn vectors(
         &self,
         scalar: Scalar,
-        cells: &Cells,
+        pieces: &[&ArrayRef],
         nulls: Option<NullBuffer>,
     ) -> Result<ArrayRef> {
-        let length = |row: usize| cells.words()[2 * row + 1] as usize;
         let rows = self.batch.len();
-        let longest = (0..rows).map(length).max().unwrap_or(0);
-        let odd_row = (0..rows).find(|&row| length(row) != length(0));
-        if let Some(row) = odd_row.filter(|_| !self.request.is_nullable) {
-            let error = error!(
-                Value,
-                "row {row} has {} elements and row 0 has {}; pad them with fill=, or take one, as in [0]",
-                length(row),
-                length(0)
-            );
+        let lengths = || pieces.iter().flat_map(|piece| piece.as_list::<i32>().offsets().lengths());
+        let (first, longest) = (lengths().next().unwrap_or(0), lengths().max().unwrap_or(0));
+        let odd = lengths().enumerate().find(|&(_, len)| len != first);
+        if let Some((row, len)) = odd.filter(|_| !self.request.is_nullable) {
+            let advice = "pad them with fill=, or take one, as in [0]";
+            let error =
+                error!(Value, "row {row} has {len} elements and row 0 has {first}; {advice}");
             return Err(self.in_row(error, row));
         }
-        self.check_size(rows.saturating_mul(longest * scalar.size()))?;
-        let mut values = Cells::new(rows, longest * scalar.size())?;
-        let outputs = values.bytes().chunks_exact_mut((longest * scalar.size()).max(1));
-        for (output, vector) in outputs.zip(self.spans(cells, scalar.size())) {
-            cancel::tick()?;
-            output[..vector.len()].copy_from_slice(vector);
+        let row_size = longest * scalar.size();
+        let size = rows.saturating_mul(row_size);
+        self.batch.budget().check(size / BYTES_PER_VALUE)?;
+
+        let mut values = Pages::new(size)?;
+        let mut outs = values.as_mut().chunks_exact_mut(row_size.max(1));
+        let mut bytes = Vec::new();
+        for lists in pieces.iter().map(|piece| piece.as_list::<i32>()) {
+            cancel::check()?;
+            bytes.resize(lists.values().len() * scalar.size(), 0);
+            copy_values(lists.values(), &mut bytes);
+            let mut rest = &bytes[..];
+            for (len, out) in lists.offsets().lengths().zip(&mut outs) {
+                let vector = rest.split_off(..len * scalar.size()).unwrap_or_default();
+                out[..vector.len()].copy_from_slice(vector);
+            }
         }
-        let padding = odd_row.and_then(|_| {
-            nulls_where(rows * longest, |index| index % longest < length(index / longest))
+        let padding = odd.and_then(|_| {
+            let mut is_valid = lengths().flat_map(|len| (0..longest).map(move |index| index < len));
+            nulls_where(rows * longest, |_| is_valid.next().unwrap_or_default())
         });
-        let values = arrow_types::numbers(scalar, values, padding);
-        let element = arrow_schema::Field::new_list_field(arrow_types::number_type(scalar), true);
-        let array = FixedSizeListArray::try_new_with_length(
-            Arc::new(element),
-            longest as i32,
-            values,
-            nulls,
-            rows,
-        );
-        Ok(Arc::new(array.map_err(from_arrow)?))
+        let values = number_array(scalar, into_buffer(values, size), padding);
+        let element = Arc::new(arrow_schema::Field::new_list_field(number_type(scalar), true));
+        let lists =
+            FixedSizeListArray::try_new_with_length(element, longest as i32, values, nulls, rows);
+        Ok(Arc::new(lists.map_err(from_arrow)?))
     }
+}
+
+/// All strings of `pieces`, which together may pass 2 GiB.
+fn texts(pieces: &[&ArrayRef], nulls: Option<NullBuffer>) -> Result<ArrayRef> {
+    let pieces = || pieces.iter().map(|piece| piece.as_string::<i32>());
+    let mut bytes = allocate::with_capacity(pieces().map(|texts| texts.values().len()).sum())?;
+    pieces().for_each(|texts| bytes.extend_from_slice(texts.values()));
+    let offsets = OffsetBuffer::from_lengths(pieces().flat_map(|texts| texts.offsets().lengths()));
+    let texts = LargeStringArray::try_new(offsets, Buffer::from_vec(bytes), nulls);
+    Ok(Arc::new(texts.map_err(from_arrow)?))
 }

@@ -5,50 +5,51 @@ use std::fmt;
 use bytes::Bytes;
 use ttflat_support::{Result, allocate, error};
 
-use super::from_rows::append;
+use super::framer::{Framer, missing_bytes};
+use super::message_type::{LoadOptions, MessageType};
 use super::messages::Batch;
-use super::scan::{LoadOptions, MessageType, Origin};
-use crate::read::message_size;
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     Open,
-    /// The pending bytes are bad, and nobody knows where the next message starts.
+    /// The pending bytes start with a bad message, and nobody knows where the next one starts.
     Damaged,
     Closed,
 }
 
 /// Takes a stream in chunks of any size, as a socket gives them. It does no input of its own.
 pub struct Decoder {
-    ty: MessageType,
-    options: LoadOptions,
+    framer: Framer,
     /// What has come and is in no batch yet. It grows only as bytes arrive, whatever they claim.
     pending: Vec<u8>,
-    origin: Origin,
     state: State,
 }
 
 impl Decoder {
     /// A decoder at the start of a stream.
     pub fn new(ty: MessageType, options: LoadOptions) -> Self {
-        Self { ty, options, pending: Vec::new(), origin: Origin::default(), state: State::Open }
+        Self { framer: Framer::new(ty, options), pending: Vec::new(), state: State::Open }
     }
 
-    /// The messages that `chunk` completes. They are copied, so the caller may reuse its memory.
+    /// The good messages that `chunk` completes. They are copied, so the caller may reuse its memory.
     ///
-    /// A bad message is an error, which every later call gives again.
+    /// A bad message is an error once all good ones before it have been returned. That is in this
+    /// call or the next, and in every later one.
     pub fn feed(&mut self, chunk: &[u8]) -> Result<Batch> {
         match self.state {
-            State::Open => append(&mut self.pending, chunk)?,
-            State::Damaged => return self.take(self.pending.len()),
+            State::Open => {
+                self.pending.try_reserve(chunk.len())?;
+                self.pending.extend_from_slice(chunk);
+            }
+            State::Damaged => {}
             State::Closed => return Err(error!(Value, "this Decoder is closed")),
         }
-        self.take(complete_size(&self.pending))
+        self.take(self.state == State::Damaged)
     }
 
-    /// Ends the stream. It is an error if that cuts a message short.
+    /// Ends the stream. It is an error if that cuts a message short, or if a message was bad.
     pub fn close(&mut self) -> Result<()> {
-        let undelivered = self.take(self.pending.len())?.len();
+        let undelivered = self.take(true)?.len();
         self.state = State::Closed;
         if undelivered > 0 {
             return Err(error!(
@@ -64,46 +65,48 @@ impl Decoder {
         self.pending.len()
     }
 
-    /// The first `size` pending bytes as a batch. After an error, they are still pending.
-    fn take(&mut self, size: usize) -> Result<Batch> {
-        if size == 0 {
-            return Batch::load(Bytes::new(), self.ty, self.options, self.origin);
+    /// How many more bytes must come before [`Self::feed`] can give a message or an error. Reading
+    /// no more than that never waits for a message that has not been sent.
+    pub fn missing(&self) -> usize {
+        if self.state == State::Open { missing_bytes(&self.pending) } else { 0 }
+    }
+
+    /// How many messages it has returned.
+    pub fn count(&self) -> usize {
+        self.framer.count()
+    }
+
+    /// The good messages that are pending. After an error, the pending bytes are as they were.
+    fn take(&mut self, is_end: bool) -> Result<Batch> {
+        if !is_end && self.missing() > 0 {
+            return Ok(self.framer.frame(&Bytes::new(), 0, false)?.0);
         }
-        let rest = allocate::copy(&self.pending[size..])?;
-        let all = Bytes::from(std::mem::replace(&mut self.pending, rest));
-        match Batch::load(all.slice(..size), self.ty, self.options, self.origin) {
-            Ok(batch) => {
-                self.origin.row += batch.len();
-                self.origin.byte += size;
-                Ok(batch)
-            }
+        let all = Bytes::from(std::mem::take(&mut self.pending));
+        let (batch, fault) = match self.framer.frame(&all, all.len(), is_end) {
+            Ok(framed) => framed,
             Err(error) => {
                 self.pending = all.into();
-                if !error.is_fatal() {
-                    self.state = State::Damaged;
-                }
-                Err(error)
+                return Err(error);
             }
+        };
+        if fault.is_some() {
+            self.state = State::Damaged;
         }
-    }
-}
-
-/// The size of the whole messages that `bytes` start with. A bad size prefix counts with them, so
-/// that the scan reports it at once.
-fn complete_size(bytes: &[u8]) -> usize {
-    let mut end = 0;
-    while bytes.len() - end >= 4 {
-        match message_size(&bytes[end..]) {
-            Ok(size) if size <= bytes.len() - end => end += size,
-            Ok(_) => break,
-            Err(_) => return bytes.len(),
+        if let Some(error) = fault.filter(|_| batch.is_empty()) {
+            self.pending = all.into();
+            return Err(error);
         }
+        self.pending = allocate::copy(&all[batch.buffer().len()..]).inspect_err(|_| {
+            // The bytes that follow are lost, so nothing more can be framed.
+            self.state = State::Closed;
+        })?;
+        Ok(batch)
     }
-    end
 }
 
 impl fmt::Debug for Decoder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Decoder of {}, after {} messages", self.ty.def.short_name(), self.origin.row)
+        let table = self.framer.message_type().def().short_name();
+        write!(f, "Decoder of {table}, after {} messages", self.count())
     }
 }

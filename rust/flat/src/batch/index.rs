@@ -3,31 +3,28 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::read::Shape;
 use crate::schema::{Revision, TableDef};
 
-/// The shape of a row whose shape was not learnt.
-const NO_SHAPE: u16 = u16::MAX;
-
-/// Where one row starts in the buffer, in 48 bits, and the number of its shape.
+/// Where one row starts in the buffer, and whether it repeats the row before.
 #[derive(Clone, Copy)]
 pub(super) struct Row(u64);
 
 impl Row {
     #[inline(always)]
-    pub fn new(start: usize, shape: Option<u16>) -> Self {
-        Self((start as u64) << 16 | u64::from(shape.unwrap_or(NO_SHAPE)))
+    pub fn new(start: usize, is_repeat: bool) -> Self {
+        Self((start as u64) << 1 | u64::from(is_repeat))
     }
 
     #[inline(always)]
     pub fn start(self) -> usize {
-        (self.0 >> 16) as usize
+        (self.0 >> 1) as usize
     }
 
-    /// An index into [`Part::shapes`]. It is past their end if the row has no shape.
+    /// Whether its message directly follows that of the row before, and fits the same mask. Each
+    /// of its values then lies where it does there.
     #[inline(always)]
-    pub fn shape(self) -> usize {
-        usize::from(self.0 as u16)
+    pub fn is_repeat(self) -> bool {
+        self.0 & 1 != 0
     }
 }
 
@@ -36,7 +33,6 @@ pub(super) struct Part {
     pub def: &'static TableDef,
     pub revision: Revision,
     pub rows: Vec<Row>,
-    pub shapes: Arc<[Shape]>,
 }
 
 /// Consecutive rows of a batch that lie in one part.
@@ -63,12 +59,6 @@ impl Run {
             first: self.first + range.start,
             range: start + range.start..start + range.end,
         }
-    }
-
-    /// Its rows in runs of at most `size`.
-    pub fn chunks(&self, size: usize) -> impl Iterator<Item = Self> {
-        let len = self.range.len();
-        (0..len).step_by(size).map(move |start| self.slice(start..len.min(start + size)))
     }
 }
 

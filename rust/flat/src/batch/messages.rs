@@ -4,17 +4,16 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use bytes::Bytes;
 use ttflat_support::{Error, Result, cancel, error, files};
 
-use super::from_rows::{append, in_row};
+use super::framer::Framer;
 use super::index::{Part, Row, Run, runs_of};
-use super::scan::{LoadOptions, MessageType, Origin, scan};
-use crate::read::{self, Table};
+use super::message_type::{LoadOptions, MessageType};
+use super::rows::{in_row, write_rows};
+use crate::read::{self, Budget, Table, ValueCounter};
 use crate::schema::{Revision, TableDef};
-use crate::write::{Encoder, Writer};
 
 /// What the rows of a batch point at.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,7 +56,8 @@ impl Batch {
         ty: MessageType,
         options: LoadOptions,
     ) -> Result<Self> {
-        Self::load(bytes.into(), ty, options, Origin::default())
+        let (batch, fault) = Framer::new(ty, options).frame(&bytes.into(), usize::MAX, true)?;
+        fault.map_or(Ok(batch), Err)
     }
 
     /// [`Self::from_bytes`] for a file, which is mapped.
@@ -68,23 +68,15 @@ impl Batch {
         Ok(Self { path: Some(path.to_owned()), ..batch })
     }
 
-    pub(super) fn load(
+    pub(super) fn of_messages(
         bytes: Bytes,
         ty: MessageType,
         options: LoadOptions,
-        origin: Origin,
-    ) -> Result<Self> {
-        let found = scan(&bytes, ty, options, origin)?;
-        let runs = runs_of(found.parts);
-        Ok(Self {
-            bytes,
-            ty,
-            rows: Rows::Messages,
-            runs,
-            threads: options.threads,
-            path: None,
-            warning: found.warning,
-        })
+        parts: Vec<Part>,
+        warning: Option<String>,
+    ) -> Self {
+        let (runs, threads) = (runs_of(parts), options.threads);
+        Self { bytes, ty, rows: Rows::Messages, runs, threads, path: None, warning }
     }
 
     /// How many rows it has.
@@ -142,7 +134,7 @@ impl Batch {
         let run = self.run_of(index)?;
         let row = run.rows()[index - run.first];
         let (message, position) =
-            self.place(row).map_err(|error| self.locate_error(error, index, row))?;
+            self.place(row).map_err(|error| self.locate_error(error, index))?;
         Ok(Location { message, position, def: run.part.def, revision: run.part.revision })
     }
 
@@ -158,10 +150,9 @@ impl Batch {
         Ok(&self.runs[self.runs.partition_point(|run| run.first <= index) - 1])
     }
 
-    /// The message of a row, and where its table starts in that. The bytes may have changed since
-    /// they were scanned, so this checks them again.
+    /// The message of a row, and where its table starts in that.
     #[inline(always)]
-    fn place(&self, row: Row) -> Result<(Range<usize>, usize)> {
+    pub(super) fn place(&self, row: Row) -> Result<(Range<usize>, usize)> {
         if self.rows == Rows::TablesOfFile {
             return Ok((0..self.bytes.len(), row.start()));
         }
@@ -169,26 +160,17 @@ impl Batch {
         Ok((row.start()..row.start() + message.len(), read::root_position(message)?))
     }
 
-    #[inline(always)]
-    pub(super) fn table(&self, row: Row, def: &'static TableDef) -> Result<Table<'_>> {
-        let (message, position) = self.place(row)?;
-        Table::at(&self.bytes[message], position, def)
-    }
-
-    /// Where the message of a row starts in the buffer.
-    #[inline(always)]
-    pub(super) fn message_start(&self, row: Row) -> usize {
-        if self.rows == Rows::Messages { row.start() } else { 0 }
-    }
-
     /// Names the row, and the file, in an error whose path starts inside the row's table.
     #[cold]
-    pub(super) fn locate_error(&self, error: Error, index: usize, row: Row) -> Error {
+    pub(super) fn locate_error(&self, error: Error, index: usize) -> Error {
         if error.is_fatal() {
             return error;
         }
-        let error = error.shifted(self.message_start(row)).in_table(self.ty.def.short_name());
-        in_row(error, index).in_file(self.path())
+        let start = match (self.rows, self.run_of(index)) {
+            (Rows::Messages, Ok(run)) => run.rows()[index - run.first].start(),
+            _ => 0,
+        };
+        in_row(error.shifted(start).in_table(self.ty.def.short_name()), index).in_file(self.path())
     }
 
     /// The one layout of all its rows, which columns need.
@@ -207,7 +189,8 @@ impl Batch {
     /// The rows in `range`, as far as it has them.
     pub fn slice(&self, range: Range<usize>) -> Self {
         let mut runs = Vec::new();
-        for run in &self.runs {
+        let first = self.runs.partition_point(|run| run.first + run.range.len() <= range.start);
+        for run in self.runs[first..].iter().take_while(|run| run.first < range.end) {
             let start = range.start.max(run.first);
             let end = range.end.min(run.first + run.range.len());
             if start < end {
@@ -217,7 +200,7 @@ impl Batch {
                 });
             }
         }
-        Self { runs, ..self.clone() }
+        self.with_runs(runs)
     }
 
     /// The rows with these indices.
@@ -227,36 +210,36 @@ impl Batch {
         for index in indices {
             let run = self.run_of(index)?;
             if previous.replace(run.first) != Some(run.first) {
-                parts.push(Part {
-                    rows: Vec::new(),
-                    shapes: Arc::clone(&run.part.shapes),
-                    ..*run.part
-                });
+                parts.push(Part { rows: Vec::new(), ..*run.part });
             }
             let rows = &mut parts.last_mut().expect("a part was just added").rows;
             rows.try_reserve(1)?;
-            rows.push(run.rows()[index - run.first]);
+            rows.push(Row::new(run.rows()[index - run.first].start(), false));
         }
-        Ok(Self { runs: runs_of(parts), ..self.clone() })
+        Ok(self.with_runs(runs_of(parts)))
     }
 
-    /// Its rows as size-prefixed messages, one after another.
-    pub fn to_vec(&self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let mut writer = Writer::new(self.ty.revision, true);
-        for index in 0..self.len() {
-            cancel::tick()?;
-            let location = self.locate(index)?;
-            if self.rows == Rows::Messages {
-                append(&mut bytes, &self.bytes[location.message])?;
-                continue;
-            }
-            writer.clear();
-            let copy = Encoder::new(&mut writer).copy(location.def, &self.get(index)?, 0);
-            let position = copy.map_err(|error| in_row(error, index))?;
-            append(&mut bytes, writer.finish(position, location.def))?;
+    fn with_runs(&self, runs: Vec<Run>) -> Self {
+        let (path, warning) = (self.path.clone(), self.warning.clone());
+        Self { bytes: self.bytes.clone(), runs, path, warning, ..*self }
+    }
+
+    /// Lends each row to `keep` as a size-prefixed message.
+    ///
+    /// The tables of a file are written out, which is refused if they share too much.
+    pub(super) fn each_message(&self, mut keep: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        if self.rows == Rows::Messages {
+            return (0..self.len()).try_for_each(|index| {
+                cancel::tick()?;
+                keep(&self.bytes[self.locate(index)?.message])
+            });
         }
-        Ok(bytes)
+        let mut counter =
+            ValueCounter::new(Budget::fixed(self.bytes.len(), "take a smaller slice"));
+        for (index, table) in self.iter().enumerate() {
+            counter.count(&table?).map_err(|error| in_row(error, index).in_file(self.path()))?;
+        }
+        write_rows(self.ty, self.iter(), keep)
     }
 }
 

@@ -1,19 +1,23 @@
 //! Many messages of one table at once.
 //!
-//! The bytes of a batch are ordinary size-prefixed messages, one after another. Work that depends
-//! only on a message's shape is done once for all messages of that shape: `from_columns` copies a
-//! ready message and patches its values, and `scan` compares with one that it has verified.
+//! The bytes of a batch are ordinary size-prefixed messages, one after another. `rows` and
+//! `from_columns` feed the writer, `framer` finds and verifies messages, and `gather` reads their
+//! fields for `columns` and `to_arrow`.
 
+mod arena;
 mod arrow_types;
 mod columns;
 mod decoder;
+mod framer;
 mod from_columns;
-mod from_rows;
+mod gather;
 mod index;
+mod message_type;
 mod messages;
 mod path;
 mod prefetch;
-mod scan;
+mod prepared;
+mod rows;
 mod select;
 mod to_arrow;
 
@@ -21,9 +25,11 @@ pub use arrow_array;
 pub use arrow_types::{number_array, number_type};
 pub use columns::ColumnRequest;
 pub use decoder::Decoder;
-pub use from_columns::{Column, Columns, Prepared, check_room, dumps_columns};
-pub use from_rows::{append, dumps_rows, in_row};
+pub use framer::Framer;
+pub use from_columns::{Column, Columns};
+pub use message_type::{LoadOptions, MessageType};
 pub use messages::{Batch, Location};
 pub use path::column_type;
-pub use scan::{LoadOptions, MessageType};
+pub use prepared::{Prepared, dumps_columns, dumps_rows};
 pub use select::select;
+pub use to_arrow::{arrow_schema, revision_for_arrow};

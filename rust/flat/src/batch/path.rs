@@ -1,9 +1,11 @@
-//! Paths of fields, such as `out.desc.shape[0]`, and where they lead in a message.
+//! Paths of fields, such as `out.desc.shape[0]`, and what they lead through in a layout.
 
 use ttflat_support::{Error, Result, error, quoted};
 
-use crate::read::{self, MAX_DEPTH, Table, Value, Vector};
-use crate::schema::{Field, Revision, StructDef, TableDef, Type, UnionDef, short_name};
+use crate::read::{self, MAX_DEPTH};
+use crate::schema::{
+    Field, Revision, StructDef, StructField, TableDef, Type, UnionDef, short_name,
+};
 use crate::write::{self, find_field};
 
 /// A level of tables takes at most a field, an index and a member of a union.
@@ -41,150 +43,77 @@ pub(super) fn member_index(def: &UnionDef, name: &str) -> Option<usize> {
     def.tags.members.iter().position(|member| member.0 == name)
 }
 
-/// One move on the way from a table to a value.
+/// One part of a path, resolved in a layout.
 #[derive(Clone, Copy)]
-enum Step {
+pub(super) enum Link {
     Field(&'static Field),
-    /// Follows an offset to a table.
-    Enter(&'static TableDef),
-    /// Goes on only if the union holds the member at this position.
+    /// The member of a union at this position.
     Member(&'static UnionDef, usize),
+    StructField(&'static StructField),
+    /// An element of a vector, by its type and its index.
     Element(&'static Type, isize),
-    /// Moves so many bytes into a struct.
-    Skip(usize),
 }
 
-/// What a path leads to in one message.
-#[derive(Clone, Copy)]
-pub(super) enum Place {
-    Absent,
-    /// The wire form of a scalar that is not stored.
-    Default(u64),
-    /// A scalar, or the `len` elements of a string or vector.
-    At {
-        position: u32,
-        len: u32,
-    },
-}
-
-/// A path that is resolved in one layout.
-pub(super) struct Route {
-    steps: Vec<Step>,
-    /// The type at its end.
-    pub ty: Type,
-}
-
-impl Route {
-    pub fn new(def: &'static TableDef, revision: Revision, path: &str) -> Result<Self> {
-        let mut route = Self { steps: Vec::new(), ty: Type::Table(def) };
-        for segment in parse(path)? {
-            route
-                .push(segment, revision)
-                .map_err(|error| error.explained(format_args!("in the path {}", quoted(path))))?;
-        }
-        Ok(route)
-    }
-
-    fn push(&mut self, segment: Segment<'_>, revision: Revision) -> Result<()> {
-        match (self.ty, segment) {
+impl Link {
+    /// Where `segment` leads from a value of the type `ty`.
+    pub fn new(ty: Type, segment: Segment<'_>, revision: Revision) -> Result<Self> {
+        match (ty, segment) {
             (Type::Table(def), Segment::Name(name)) => {
-                let field = find_field::<write::Value>(def, name, revision)?;
-                if !self.steps.is_empty() {
-                    self.steps.push(Step::Enter(def));
-                }
-                self.steps.push(Step::Field(field));
-                self.ty = field.ty;
+                find_field::<write::Value>(def, name, revision).map(Self::Field)
             }
-            (Type::Union(def), Segment::Name(name)) => {
-                let index = member_index(def, name).ok_or_else(|| no_such_member(def, name))?;
-                self.steps.push(Step::Member(def, index));
-                self.ty = Type::Table(def.tables[index]);
-            }
+            (Type::Union(def), Segment::Name(name)) => member_index(def, name)
+                .map(|index| Self::Member(def, index))
+                .ok_or_else(|| no_such_member(def, name)),
             (Type::Struct(def), Segment::Name(name)) => {
                 let field = def.fields.iter().find(|field| field.name == name);
-                let field = field.ok_or_else(|| no_such_struct_field(def, name))?;
-                self.steps.push(Step::Skip(field.offset));
-                self.ty = field.ty;
+                field.map(Self::StructField).ok_or_else(|| no_such_struct_field(def, name))
             }
-            (Type::Vector(element), Segment::Index(index)) => {
-                self.steps.push(Step::Element(element, index));
-                self.ty = *element;
-            }
+            (Type::Vector(element), Segment::Index(index)) => Ok(Self::Element(element, index)),
             (Type::Vector(_), Segment::Name(name)) => {
-                return Err(error!(
-                    Type,
-                    "a vector needs an index, such as [0], before {}",
-                    quoted(name)
-                ));
+                Err(error!(Type, "a vector needs an index, such as [0], before {}", quoted(name)))
             }
-            (ty, Segment::Name(name)) => {
-                return Err(error!(Type, "a {ty} has no field {}", quoted(name)));
-            }
-            (ty, Segment::Index(_)) => {
-                return Err(error!(Type, "a {ty} is no vector, and takes no index"));
-            }
+            (Type::Unknown, _) => Err(read::never_guessed()),
+            (_, Segment::Name(name)) => Err(error!(Type, "a {ty} has no field {}", quoted(name))),
+            (_, Segment::Index(_)) => Err(error!(Type, "a {ty} is no vector, and takes no index")),
         }
-        Ok(())
     }
 
-    /// Where it ends, from `table`.
-    pub fn follow(&self, mut table: Table<'_>) -> Result<Place> {
-        let buf = table.buffer();
-        let mut position = 0;
-        let mut tag = None;
-        for step in &self.steps {
-            match *step {
-                Step::Field(field) => {
-                    let Some(stored) = table.locate(field.slot) else {
-                        return Ok(field.default.map_or(Place::Absent, Place::Default));
-                    };
-                    position = stored;
-                    tag = table.locate_tag(field);
-                }
-                Step::Enter(def) => table = Table::at(buf, read::follow(buf, position)?, def)?,
-                Step::Member(def, index) => {
-                    if stored_member(buf, tag, def)? != Some(index) {
-                        return Ok(Place::Absent);
-                    }
-                }
-                Step::Element(element, index) => {
-                    let vector = Vector::at(buf, position, element, tag)?;
-                    let start = if index < 0 { vector.len() } else { 0 };
-                    let Some(index) =
-                        start.checked_add_signed(index).filter(|&index| index < vector.len())
-                    else {
-                        return Ok(Place::Absent);
-                    };
-                    position = vector.start() + index * element.size();
-                    tag = Some(vector.tag_position(index));
-                }
-                Step::Skip(bytes) => position += bytes,
-            }
+    /// The type of what it leads to.
+    pub fn ty(self) -> Type {
+        match self {
+            Self::Field(field) => field.ty,
+            Self::Member(def, index) => Type::Table(def.tables[index]),
+            Self::StructField(field) => field.ty,
+            Self::Element(element, _) => *element,
         }
-        let (position, len) = match self.ty {
-            Type::String => read::vector_at(buf, read::follow(buf, position)?, 1)?,
-            Type::Vector(element) => {
-                read::vector_at(buf, read::follow(buf, position)?, element.size())?
-            }
-            ty => read::slice_at(buf, position, ty.size()).map(|_| (position, 1))?,
-        };
-        Ok(Place::At { position: position as u32, len: len as u32 })
+    }
+
+    /// The name of its field or member.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Field(field) => field.name,
+            Self::Member(def, index) => def.tags.members[index].0,
+            Self::StructField(field) => field.name,
+            Self::Element(..) => "",
+        }
     }
 }
 
-/// The position in `def` of the member that the tag stored at `tag` names.
-pub(super) fn stored_member(
-    buf: &[u8],
-    tag: Option<usize>,
-    def: &'static UnionDef,
-) -> Result<Option<usize>> {
-    let Some(tag) = tag else { return Ok(None) };
-    match Value::from_bits(Type::Tag(def), read::bits_at(buf, tag, 1)?)
-        .map_err(|error| error.at(tag))?
-    {
-        Value::Enum(_, index) => Ok(Some(index)),
-        _ => Ok(None),
+/// The links of `path`, of which there is at least one. `through` gives the type that a segment is
+/// applied to, from the type that the path has reached.
+pub(super) fn resolve(
+    def: &'static TableDef,
+    revision: Revision,
+    path: &str,
+    through: impl Fn(Type, Segment<'_>) -> Result<Type>,
+) -> Result<Vec<Link>> {
+    let mut links: Vec<Link> = Vec::new();
+    for segment in parse(path)? {
+        let ty = links.last().map_or(Type::Table(def), |link| link.ty());
+        let link = through(ty, segment).and_then(|ty| Link::new(ty, segment, revision));
+        links.push(link.map_err(|e| e.explained(format_args!("in the path {}", quoted(path))))?);
     }
+    Ok(links)
 }
 
 fn no_such_member(def: &UnionDef, name: &str) -> Error {
@@ -203,5 +132,6 @@ fn no_such_struct_field(def: &StructDef, name: &str) -> Error {
 
 /// The type of the column at `path`. A caller needs it to tell a list of rows from one vector.
 pub fn column_type(def: &'static TableDef, revision: Revision, path: &str) -> Result<Type> {
-    Ok(Route::new(def, revision, path)?.ty)
+    let links = resolve(def, revision, path, |ty, _| Ok(ty))?;
+    Ok(links.last().map_or(Type::Table(def), |link| link.ty()))
 }

@@ -1,15 +1,13 @@
 //! The tables of one type in a file, as a batch.
 
-use std::sync::Arc;
-
-use ttflat_support::{Result, cancel, error};
+use ttflat_support::Result;
 
 use super::index::{Part, Row, runs_of};
+use super::message_type::MessageType;
 use super::messages::{Batch, Rows};
-use super::scan::MessageType;
 use crate::binary::Binary;
-use crate::read::{DEFAULT_MAX_EXPANSION, MAX_DEPTH, Table, Value, too_deep};
-use crate::schema::{Layout, TableDef, Type};
+use crate::read::{Budget, Table, Visitor};
+use crate::schema::{Field, Layout, TableDef, Type};
 
 /// Every table of this qualified name in a file, in program order.
 ///
@@ -22,13 +20,12 @@ pub fn select(binary: &Binary, table: &str) -> Result<Batch> {
         wanted: ty.def,
         leads_to_wanted: leading_to(binary.layout(), ty.def),
         rows: Vec::new(),
-        budget: binary.bytes().len().max(1 << 16).saturating_mul(DEFAULT_MAX_EXPANSION) / 4,
+        budget: Budget::fixed(binary.bytes().len(), "its uses of that table cannot be listed"),
     };
     search
-        .table(&root, 0)
+        .table(&root)
         .map_err(|error| error.in_table(root.def().short_name()).in_file(binary.path()))?;
-    let part =
-        Part { def: ty.def, revision: ty.revision, rows: search.rows, shapes: Arc::default() };
+    let part = Part { def: ty.def, revision: ty.revision, rows: search.rows };
     Ok(Batch {
         bytes: binary.bytes().clone(),
         ty,
@@ -66,46 +63,32 @@ fn leading_to(layout: &Layout, wanted: &TableDef) -> Vec<bool> {
 }
 
 struct Search {
+    budget: Budget,
     wanted: &'static TableDef,
     leads_to_wanted: Vec<bool>,
     rows: Vec<Row>,
-    /// How many more values may be visited. A small file can describe a huge tree by sharing.
-    budget: usize,
+}
+
+impl Visitor<'_> for Search {
+    fn budget(&mut self) -> &mut Budget {
+        &mut self.budget
+    }
+
+    fn enters(&mut self, field: &Field, _: usize) -> bool {
+        can_be_marked(field.ty, &self.leads_to_wanted)
+    }
 }
 
 impl Search {
-    fn table(&mut self, table: &Table<'_>, depth: usize) -> Result<()> {
-        if depth > MAX_DEPTH {
-            return Err(too_deep());
-        }
+    fn table(&mut self, table: &Table<'_>) -> Result<()> {
         if table.def().id == self.wanted.id {
             self.rows.try_reserve(1)?;
-            self.rows.push(Row::new(table.position(), None));
+            self.rows.push(Row::new(table.position(), false));
         }
-        for field in table.def().fields() {
-            if can_be_marked(field.ty, &self.leads_to_wanted) {
-                self.value(table.get(field)?, depth).map_err(|error| error.in_field(field.name))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn value(&mut self, value: Value<'_>, depth: usize) -> Result<()> {
-        cancel::tick()?;
-        self.budget = self.budget.checked_sub(1).ok_or_else(|| {
-            error!(Limit, "this file shares its tables so often that their uses cannot be listed")
-        })?;
-        match value {
-            Value::Table(table) if self.leads_to_wanted[table.def().id] => {
-                self.table(&table, depth + 1)
-            }
-            Value::Vector(vector) => {
-                for (index, element) in vector.iter().enumerate() {
-                    self.value(element?, depth).map_err(|error| error.in_item(index))?;
-                }
-                Ok(())
-            }
-            _ => Ok(()),
+        if self.leads_to_wanted[table.def().id] {
+            self.children(table, Self::table)
+        } else {
+            Ok(())
         }
     }
 }

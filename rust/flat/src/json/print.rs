@@ -6,7 +6,7 @@ use ttflat_support::{Result, cancel};
 
 use super::string::quote;
 use crate::read;
-use crate::read::{Table, TableMemo, Value, Vector};
+use crate::read::{Budget, Table, TableMemo, Value, Vector, Visitor};
 use crate::schema::{Field, Type};
 
 /// How much text is gathered before it goes to the sink.
@@ -71,6 +71,7 @@ pub fn summary(value: &Value<'_>, ty: Type) -> String {
 }
 
 struct Printer<'s> {
+    budget: Budget,
     text: Vec<u8>,
     sink: Option<&'s mut dyn Write>,
     /// How many bytes came before `text`.
@@ -81,9 +82,17 @@ struct Printer<'s> {
     depth: usize,
 }
 
+impl Visitor<'_> for Printer<'_> {
+    #[inline(always)]
+    fn budget(&mut self) -> &mut Budget {
+        &mut self.budget
+    }
+}
+
 impl<'s> Printer<'s> {
     fn new(sink: Option<&'s mut dyn Write>, indent: Option<usize>) -> Self {
-        Self { text: Vec::new(), sink, sent: 0, printed: TableMemo::default(), indent, depth: 0 }
+        let (budget, printed) = (Budget::unlimited(), TableMemo::default());
+        Self { budget, text: Vec::new(), sink, sent: 0, printed, indent, depth: 0 }
     }
 
     #[inline]
@@ -159,48 +168,31 @@ impl<'s> Printer<'s> {
             return self.spill();
         }
         let start = self.sent + self.text.len();
-        self.fields(table)?;
+        self.new_table(table)?;
         self.printed.put(table, self.depth, (start, self.sent + self.text.len()));
         Ok(())
     }
 
-    fn fields(&mut self, table: &Table<'_>) -> Result<()> {
+    fn new_table(&mut self, table: &Table<'_>) -> Result<()> {
         self.put("{");
         let mut is_empty = true;
-        for field in table.def().fields() {
-            if let Type::String = field.ty {
-                self.string_field(table, field, &mut is_empty)?;
-                continue;
+        self.each_field(table, table.def().fields(), |this, field| {
+            if matches!(field.ty, Type::String) && table.locate(field.slot).is_some() {
+                this.next_line(&mut is_empty);
+                this.key(field.name);
+                // Quoting checks the text, so it is read as a value only to name a bad byte.
+                let quoted = table.raw(field).and_then(|text| quote(text, &mut this.text));
+                return quoted.map_err(|error| table.value(field).err().unwrap_or(error));
             }
-            let value = table.get(field)?;
-            if !is_left_out(field, &value) {
-                self.next_line(&mut is_empty);
-                self.key(field.name);
-                self.value(&value, field.ty).map_err(|error| error.in_field(field.name))?;
+            let value = table.value(field)?;
+            if is_left_out(field, &value) {
+                return Ok(());
             }
-        }
+            this.next_line(&mut is_empty);
+            this.key(field.name);
+            this.value(&value, field.ty)
+        })?;
         self.close(is_empty, "}")
-    }
-
-    /// Prints a string field. Quoting checks that it is UTF-8, so it is read as a [`Value`] only
-    /// to explain a failure.
-    fn string_field(
-        &mut self,
-        table: &Table<'_>,
-        field: &Field,
-        is_empty: &mut bool,
-    ) -> Result<()> {
-        if table.locate(field.slot).is_none() {
-            return Ok(());
-        }
-        self.next_line(is_empty);
-        self.key(field.name);
-        let quoted = table.raw(field).and_then(|text| quote(text, &mut self.text));
-        quoted.map_err(|error| match table.get(field) {
-            // Reading the value names the bad byte and its place.
-            Err(explained) => explained,
-            Ok(_) => error.in_field(field.name),
-        })
     }
 
     fn value(&mut self, value: &Value<'_>, ty: Type) -> Result<()> {
@@ -242,16 +234,15 @@ impl<'s> Printer<'s> {
         let element = vector.element();
         let one_per_line = element.is_offset() || matches!(element, Type::Struct(_));
         let mut is_empty = true;
-        for index in 0..vector.len() {
+        self.elements(vector, |this, index, value| {
             if one_per_line {
-                cancel::tick()?;
-                self.next_line(&mut is_empty);
+                this.next_line(&mut is_empty);
             } else if index > 0 {
-                self.put(self.comma());
+                this.put(this.comma());
             }
-            self.value(&vector.get(index)?, element).map_err(|error| error.in_item(index))?;
-            self.spill()?;
-        }
+            this.value(&value, element)?;
+            this.spill()
+        })?;
         self.close(is_empty, "]")
     }
 

@@ -3,9 +3,6 @@
 use ttflat_support::{Result, error};
 
 /// Appends `text` in quotes, or fails if it is not UTF-8.
-///
-/// The bytes may lie in a buffer that another thread changes. So each piece is copied first, and
-/// only the copy is looked at.
 pub(super) fn quote(text: &[u8], out: &mut Vec<u8>) -> Result<()> {
     out.try_reserve(text.len() + 2)?;
     out.push(b'"');

@@ -6,7 +6,6 @@ use std::cell::Cell;
 use ttflat_support::{Error, Result, error, quoted};
 
 use super::scanner::{Scanner, Text};
-use crate::read::copy_start;
 use crate::write::{Input, Item, literal};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
@@ -151,7 +150,7 @@ impl Input for Json<'_> {
     fn describe(&self) -> String {
         match &self.token {
             Token::Word(word) => word[..word.len().min(48)].escape_ascii().to_string(),
-            Token::String(text) => format!("the string {}", quoted(&copy_start(text))),
+            Token::String(text) => format!("the string {}", quoted(text)),
             Token::Array => "an array".to_owned(),
             Token::Object => "an object".to_owned(),
         }

@@ -29,13 +29,7 @@ impl<T: Clone + Default> TableMemo<T> {
     /// What was put for this table at this depth, unless another has taken its slot.
     #[inline]
     pub fn get(&self, table: &Table<'_>, depth: usize) -> Option<T> {
-        self.get_at(table.position(), table.def(), depth)
-    }
-
-    /// [`Self::get`] for a table that has not been read yet.
-    #[inline]
-    pub(super) fn get_at(&self, position: usize, def: &TableDef, depth: usize) -> Option<T> {
-        let (key, slot) = key_and_slot(position, def, depth);
+        let (key, slot) = key_and_slot(table.position(), table.def(), depth);
         let (stored_key, value) = self.slots.get(slot)?;
         (*stored_key == key).then(|| value.clone())
     }

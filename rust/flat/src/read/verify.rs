@@ -1,15 +1,14 @@
 //! Checks the structure of a whole buffer in time proportional to its size.
 //!
-//! Unlike flatc's verifiers it looks at a shared object once, so it needs no limit on the
+//! Unlike flatc's verifiers it looks at a much-shared object once, so it needs no limit on the
 //! number of tables, and it checks union tags and vectors of unions.
 
 use foldhash::HashSet;
-use smallvec::SmallVec;
-use ttflat_support::{Error, Result, cancel, error};
+use ttflat_support::{Error, Result, allocate, cancel, error};
 
 use super::view::{Vector, member_at};
 use super::wire;
-use crate::schema::{Field, TableDef, Type, UnionDef};
+use crate::schema::{Action, Step, TableDef, Type};
 
 /// The deepest nesting of tables that is read or written. Real files stay below 16.
 pub const MAX_DEPTH: usize = 100;
@@ -18,8 +17,8 @@ pub const MAX_DEPTH: usize = 100;
 /// object under a few types, so this many times the buffer is allowed.
 const MAX_OVERLAP: usize = 8;
 
-/// Text up to this length is first tested for being ASCII.
-const SHORT_TEXT: usize = 64;
+/// A buffer up to this size shares too little to repay a record of what has been checked.
+const SMALL_BUFFER: usize = 16 << 10;
 
 /// The types that a position was checked as: these two, or a table's id after them.
 const UNSEEN: u16 = 0;
@@ -31,241 +30,303 @@ pub fn too_deep() -> Error {
     error!(Limit, "tables are nested more than {MAX_DEPTH} deep")
 }
 
-/// Is told of every byte that the verifier's verdict depends on.
-pub(super) trait Observer {
-    fn read(&mut self, _position: usize, _size: usize) {}
+/// What the verifier keeps track of as it goes. By default that is nothing, and a shared object is
+/// checked at each use.
+pub(super) trait Record {
+    /// Whether the object at `pos` has yet to be checked as the type `mark`.
+    #[inline(always)]
+    fn is_new(&mut self, _pos: usize, _mark: u16) -> bool {
+        true
+    }
 
-    /// Bytes that only have to be UTF-8.
-    fn read_text(&mut self, _position: usize, _size: usize) {}
+    /// The same for a vector of offsets, by where it and its tags start and by what it holds.
+    #[inline(always)]
+    fn is_new_vector(&mut self, _key: [usize; 3]) -> bool {
+        true
+    }
+
+    /// Notes bytes that the verdict depends on.
+    #[inline(always)]
+    fn read(&mut self, _pos: usize, _size: usize) {}
+
+    /// Notes bytes that only have to be UTF-8.
+    #[inline(always)]
+    fn read_text(&mut self, _pos: usize, _text: &[u8]) {}
 }
 
-impl Observer for () {}
+impl Record for () {}
 
-struct Verifier<'a, O> {
-    observer: O,
-    buf: &'a [u8],
-    /// For each 4-byte position, the first type it was checked as. A small message allocates none.
-    marks: SmallVec<[u16; 64]>,
+/// The objects that have been checked.
+struct Visited {
+    /// For each 4-byte position, the first type that it was checked as.
+    marks: Vec<u16>,
     /// Any further types, which real files hardly have.
     further_marks: HashSet<(usize, u16)>,
-    /// Vectors of offsets: where they and their tags start, and what they hold.
-    vectors: HashSet<(usize, usize, usize)>,
-    budget: usize,
+    vectors: HashSet<[usize; 3]>,
 }
 
-/// Checks the table at `pos` and everything that it reaches.
-pub(super) fn verify(buf: &[u8], pos: usize, def: &'static TableDef) -> Result<()> {
-    verify_observed(buf, pos, def, ())
-}
-
-pub(super) fn verify_observed(
-    buf: &[u8],
-    pos: usize,
-    def: &'static TableDef,
-    observer: impl Observer,
-) -> Result<()> {
-    let mut verifier = Verifier {
-        observer,
-        buf,
-        marks: match buf.len() / 4 + 1 {
-            len @ ..=64 => SmallVec::from_buf_and_len([UNSEEN; 64], len),
-            len => vec![UNSEEN; len].into(),
-        },
-        further_marks: HashSet::default(),
-        vectors: HashSet::default(),
-        budget: buf.len().saturating_mul(MAX_OVERLAP),
-    };
-    verifier.table(pos, def, 0).map_err(|error| error.in_table(def.short_name()))
-}
-
-#[inline]
-fn aligned(pos: usize, align: usize) -> Result<()> {
-    if pos & (align - 1) == 0 {
-        return Ok(());
-    }
-    Err(error!(Format, "expected a position that is a multiple of {align}, found {pos}").at(pos))
-}
-
-impl<O: Observer> Verifier<'_, O> {
+impl Record for Visited {
     #[inline(always)]
-    fn follow(&mut self, pos: usize) -> Result<usize> {
-        let target = wire::follow(self.buf, pos)?;
-        self.observer.read(pos, 4);
-        Ok(target)
-    }
-
-    #[inline(always)]
-    fn member(&mut self, tag: usize, def: &UnionDef) -> Result<Option<&'static TableDef>> {
-        let member = member_at(self.buf, tag, def)?;
-        self.observer.read(tag, 1);
-        Ok(member)
-    }
-
-    /// Marks the object at `pos` as checked for the type `mark`. Returns false if it already was.
-    #[inline]
-    fn first_visit(&mut self, pos: usize, mark: u16) -> Result<bool> {
-        aligned(pos, 4)?;
+    fn is_new(&mut self, pos: usize, mark: u16) -> bool {
         let seen = &mut self.marks[pos / 4];
-        Ok(match *seen {
+        match *seen {
             UNSEEN => {
                 *seen = mark;
                 true
             }
             same if same == mark => false,
             _ => self.further_marks.insert((pos, mark)),
-        })
+        }
     }
 
-    #[inline]
+    fn is_new_vector(&mut self, key: [usize; 3]) -> bool {
+        self.vectors.insert(key)
+    }
+}
+
+/// Checks the table at `pos` and everything that it reaches.
+#[inline]
+pub(super) fn verify(buf: &[u8], pos: usize, def: &'static TableDef) -> Result<()> {
+    // Without a record, sharing can use up the budget. Whatever passes so would pass with one too.
+    if buf.len() <= SMALL_BUFFER && verify_with(buf, pos, def, ()).is_ok() {
+        return Ok(());
+    }
+    verify_each_once(buf, pos, def)
+}
+
+#[inline(never)]
+pub(super) fn verify_each_once(buf: &[u8], pos: usize, def: &'static TableDef) -> Result<()> {
+    let visited = Visited {
+        marks: allocate::zeroed(buf.len() / 4 + 1)?,
+        further_marks: HashSet::default(),
+        vectors: HashSet::default(),
+    };
+    verify_with(buf, pos, def, visited).map_err(|error| error.in_table(def.short_name()))
+}
+
+#[inline(always)]
+pub(super) fn verify_with(
+    buf: &[u8],
+    pos: usize,
+    def: &'static TableDef,
+    record: impl Record,
+) -> Result<()> {
+    Verifier { record, budget: buf.len().saturating_mul(MAX_OVERLAP) }.table(buf, pos, def, 0)
+}
+
+#[cold]
+fn misaligned(pos: usize, align: usize) -> Error {
+    error!(Format, "expected a position that is a multiple of {align}, found {pos}").at(pos)
+}
+
+#[inline(always)]
+fn aligned(pos: usize, align: usize) -> Result<()> {
+    if pos & (align - 1) == 0 { Ok(()) } else { Err(misaligned(pos, align)) }
+}
+
+#[cold]
+fn overlapping(pos: usize) -> Error {
+    error!(Format, "expected separate objects, found them overlapping").at(pos)
+}
+
+#[cold]
+fn outside_its_table(table: usize, size: usize, offset: usize) -> Error {
+    error!(Format, "expected a field within {size} bytes of its table, found {offset}").at(table)
+}
+
+#[cold]
+fn unterminated(pos: usize, found: u8) -> Error {
+    error!(Format, "expected a zero byte after the text, found {found:#04x}").at(pos)
+}
+
+struct Verifier<R> {
+    record: R,
+    /// The bytes of objects that may still be checked.
+    budget: usize,
+}
+
+impl<R: Record> Verifier<R> {
+    #[inline(always)]
+    fn follow(&mut self, buf: &[u8], pos: usize) -> Result<usize> {
+        let target = wire::follow(buf, pos)?;
+        self.record.read(pos, 4);
+        Ok(target)
+    }
+
+    #[inline(always)]
     fn spend(&mut self, bytes: usize, pos: usize) -> Result<()> {
-        self.budget = self.budget.checked_sub(bytes).ok_or_else(|| {
-            error!(Format, "expected separate objects, found them overlapping").at(pos)
-        })?;
+        self.budget = self.budget.checked_sub(bytes).ok_or_else(|| overlapping(pos))?;
         Ok(())
     }
 
-    #[inline]
-    fn table(&mut self, pos: usize, def: &'static TableDef, depth: usize) -> Result<()> {
-        if self.first_visit(pos, TEXT + 1 + def.id as u16)? {
-            self.new_table(pos, def, depth)?;
+    #[inline(always)]
+    fn table(
+        &mut self,
+        buf: &[u8],
+        pos: usize,
+        def: &'static TableDef,
+        depth: usize,
+    ) -> Result<()> {
+        aligned(pos, 4)?;
+        if self.record.is_new(pos, TEXT + 1 + def.id as u16) {
+            self.new_table(buf, pos, def, depth)?;
         }
         Ok(())
     }
 
-    fn new_table(&mut self, pos: usize, def: &'static TableDef, depth: usize) -> Result<()> {
+    fn new_table(
+        &mut self,
+        buf: &[u8],
+        pos: usize,
+        def: &'static TableDef,
+        depth: usize,
+    ) -> Result<()> {
         if depth > MAX_DEPTH {
             return Err(too_deep().at(pos));
         }
-        let (vtable_pos, vtable) = wire::vtable_at(self.buf, pos)?;
-        self.observer.read(pos, 4);
-        self.observer.read(vtable_pos, vtable.len());
+        let (vtable_pos, vtable) = wire::vtable_at(buf, pos)?;
+        self.record.read(pos, 4);
+        self.record.read(vtable_pos, vtable.len());
         aligned(vtable_pos, 2)?;
-        let size = wire::bits_at(vtable, 2, 2)? as usize;
-        wire::slice_at(self.buf, pos, size)?;
+        let size = usize::from(u16::from_le_bytes(wire::array_at(vtable, 2)?));
+        wire::slice_at(buf, pos, size)?;
         self.spend(4, pos)?;
-        let mut previous = None;
-        for field in def.fields() {
-            let offset = wire::slot_offset(vtable, field.slot);
-            if offset != 0 {
-                self.field(field, pos, offset, size, previous, depth)
-                    .map_err(|error| error.in_field(field.name))?;
+        for (step, offset) in def.plan().entries(vtable) {
+            if offset == 0 {
+                continue;
             }
-            previous = (offset != 0).then_some(pos + offset);
+            let checked = if offset < 4 || offset + usize::from(step.size) > size {
+                Err(outside_its_table(pos, size, offset))
+            } else {
+                self.field(buf, step, pos + offset, depth, || {
+                    let tag = wire::slot_offset(vtable, step.slot.wrapping_sub(1));
+                    (tag != 0).then_some(pos + tag)
+                })
+            };
+            checked.map_err(|error| error.in_field(step.field.name))?;
         }
         Ok(())
     }
 
-    /// `previous` is where the field before lies, which for a union is its tag.
+    /// `tag` says where the slot before lies, which for a union is its tag.
     #[inline(always)]
     fn field(
         &mut self,
-        field: &Field,
-        table: usize,
-        offset: usize,
-        table_size: usize,
-        previous: Option<usize>,
-        depth: usize,
-    ) -> Result<()> {
-        let pos = table + offset;
-        if offset < 4 || offset + field.ty.size() > table_size {
-            let error = error!(
-                Format,
-                "expected a field within {table_size} bytes of its table, found {offset}"
-            );
-            return Err(error.at(table));
-        }
-        aligned(pos, field.ty.align())?;
-        self.value(pos, field.ty, previous, depth)
-    }
-
-    #[inline(always)]
-    fn value(&mut self, pos: usize, ty: Type, tag: Option<usize>, depth: usize) -> Result<()> {
-        match ty {
-            Type::Scalar(_) | Type::Enum(_) | Type::Struct(_) | Type::Unknown => Ok(()),
-            Type::Tag(def) => self.member(pos, def).map(drop),
-            Type::String => self.follow(pos).and_then(|pos| self.string(pos)),
-            Type::Table(def) => self.follow(pos).and_then(|pos| self.table(pos, def, depth + 1)),
-            Type::Union(def) => self.union(pos, def, tag, depth),
-            Type::Vector(element) => self.vector(pos, element, tag, depth),
-        }
-    }
-
-    fn union(
-        &mut self,
+        buf: &[u8],
+        step: &Step,
         pos: usize,
-        def: &UnionDef,
+        depth: usize,
+        tag: impl FnOnce() -> Option<usize>,
+    ) -> Result<()> {
+        aligned(pos, step.align.into())?;
+        match step.action {
+            Action::Number | Action::Enum(_) | Action::Struct | Action::Skip => Ok(()),
+            Action::Table(def) => self.object(buf, pos, Type::Table(def), None, depth),
+            Action::Tag(def) => self.object(buf, pos, Type::Tag(def), None, depth),
+            Action::Union(def) => self.object(buf, pos, Type::Union(def), tag(), depth),
+            Action::String => self.string(buf, pos),
+            Action::Values => {
+                let vector = self.follow(buf, pos)?;
+                let (start, len) = wire::vector_at(buf, vector, step.element_size.into())?;
+                self.record.read(vector, 4);
+                // Builders do not align the elements of an empty vector.
+                aligned(start, if len == 0 { 4 } else { step.element_align.into() })
+            }
+            Action::Objects(element) => self.objects(buf, pos, element, tag(), depth),
+        }
+    }
+
+    /// A string, table, union or tag, in a table or in a vector.
+    #[inline(always)]
+    fn object(
+        &mut self,
+        buf: &[u8],
+        pos: usize,
+        ty: Type,
         tag: Option<usize>,
         depth: usize,
     ) -> Result<()> {
-        match tag.map_or(Ok(None), |tag| self.member(tag, def))? {
-            Some(member) => self.follow(pos).and_then(|pos| self.table(pos, member, depth + 1)),
-            None => Ok(()),
-        }
+        let def = match (ty, tag) {
+            (Type::Table(def), _) => Some(def),
+            (Type::Union(def), Some(tag)) => {
+                let member = member_at(buf, tag, def)?;
+                self.record.read(tag, 1);
+                member
+            }
+            (Type::Tag(def), _) => {
+                member_at(buf, pos, def)?;
+                self.record.read(pos, 1);
+                None
+            }
+            (Type::String, _) => return self.string(buf, pos),
+            _ => None,
+        };
+        let Some(def) = def else { return Ok(()) };
+        let table = self.follow(buf, pos)?;
+        self.table(buf, table, def, depth + 1)
     }
 
-    fn string(&mut self, pos: usize) -> Result<()> {
-        if !self.first_visit(pos, TEXT)? {
+    #[inline(never)]
+    fn string(&mut self, buf: &[u8], offset: usize) -> Result<()> {
+        let pos = self.follow(buf, offset)?;
+        aligned(pos, 4)?;
+        if !self.record.is_new(pos, TEXT) {
             return Ok(());
         }
-        let (start, len) = wire::vector_at(self.buf, pos, 1)?;
-        // Most text is ASCII, which is far quicker to check if it is short.
-        if len > SHORT_TEXT || !wire::slice_at(self.buf, start, len)?.is_ascii() {
-            wire::string_at(self.buf, pos)?;
-        }
-        self.spend(len, pos)?;
-        let terminator = wire::bits_at(self.buf, pos + 4 + len, 1)?;
-        self.observer.read(pos, 4);
-        self.observer.read_text(pos + 4, len);
-        self.observer.read(pos + 4 + len, 1);
-        match terminator {
-            0 => Ok(()),
-            found => {
-                let error =
-                    error!(Format, "expected a zero byte after the text, found {found:#04x}");
-                Err(error.at(pos + 4 + len))
-            }
-        }
+        let text = wire::text_at(buf, pos)?;
+        self.spend(text.len(), pos)?;
+        let end = pos + 4 + text.len();
+        let [terminator] = wire::array_at(buf, end)?;
+        self.record.read(pos, 4);
+        self.record.read_text(pos + 4, text);
+        self.record.read(end, 1);
+        if terminator == 0 { Ok(()) } else { Err(unterminated(end, terminator)) }
     }
 
-    fn vector(
+    #[inline(never)]
+    fn objects(
         &mut self,
+        buf: &[u8],
         pos: usize,
         element: &'static Type,
         previous: Option<usize>,
         depth: usize,
     ) -> Result<()> {
         let tags = previous.filter(|_| matches!(element, Type::Union(_)));
-        let vector = Vector::at(self.buf, pos, element, tags)?;
+        let vector = Vector::at(buf, pos, element, tags)?;
         let start = vector.start();
-        let len = vector.len();
         let size = element.size();
-        self.observer.read(pos, 4);
-        self.observer.read(start - 4, 4);
+        self.record.read(pos, 4);
+        self.record.read(start - 4, 4);
         if let Some(tags) = tags {
-            self.observer.read(tags, 4);
-            self.observer.read(vector.tag_position(0) - 4, 4);
+            self.record.read(tags, 4);
+            self.record.read(vector.tag_position(0) - 4, 4);
         }
-        // Builders do not align the elements of an empty vector.
-        aligned(start, if len == 0 { 4 } else { element.align().max(4) })?;
+        aligned(start, 4)?;
         let holds = match element {
-            Type::Scalar(_) | Type::Enum(_) | Type::Struct(_) => return Ok(()),
             Type::Table(def) => def.id,
             Type::Tag(def) | Type::Union(def) => def.tags.id,
-            Type::String | Type::Vector(_) | Type::Unknown => usize::MAX,
+            _ => usize::MAX,
         };
         // A short vector is quicker to walk again than to look up.
-        if len > 8 {
-            if !self.vectors.insert((start, vector.tag_position(0), holds)) {
+        if vector.len() > 8 {
+            if !self.record.is_new_vector([start, vector.tag_position(0), holds]) {
                 return Ok(());
             }
-            self.spend(len * size, start)?;
+            self.spend(vector.len() * size, start)?;
         }
-        for index in 0..len {
+        for index in 0..vector.len() {
             if index % 4096 == 4095 {
                 cancel::check()?;
             }
-            self.value(start + index * size, *element, Some(vector.tag_position(index)), depth)
-                .map_err(|error| error.in_item(index))?;
+            self.object(
+                buf,
+                start + index * size,
+                *element,
+                Some(vector.tag_position(index)),
+                depth,
+            )
+            .map_err(|error| error.in_item(index))?;
         }
         Ok(())
     }

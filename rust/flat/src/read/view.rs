@@ -50,18 +50,16 @@ pub(crate) fn never_guessed() -> Error {
 }
 
 /// The table that the union tag at `pos` names, or `None` for the tag `NONE`.
-#[inline]
-pub(super) fn member_at(
+#[inline(always)]
+pub(crate) fn member_at(
     buf: &[u8],
     pos: usize,
     def: &UnionDef,
 ) -> Result<Option<&'static TableDef>> {
-    match wire::bits_at(buf, pos, 1)? {
-        0 => Ok(None),
-        tag => match def.tags.position(tag) {
-            Some(index) => Ok(Some(def.tables[index])),
-            None => Err(undeclared(&def.tags, tag).at(pos)),
-        },
+    let tag = wire::bits_at(buf, pos, 1)?;
+    match def.member(tag as u8) {
+        None if tag != 0 => Err(undeclared(&def.tags, tag).at(pos)),
+        member => Ok(member),
     }
 }
 
@@ -85,7 +83,7 @@ impl<'a> Value<'a> {
             Type::Scalar(Scalar::F64) => Self::Float(f64::from_bits(bits)),
             Type::Scalar(_) => Self::Int(bits as i64),
             Type::Enum(def) if def.is_flags => {
-                if def.members.iter().fold(bits, |rest, member| rest & !member.1) != 0 {
+                if !def.declares(bits) {
                     return Err(undeclared(def, bits));
                 }
                 Self::Flags(def, bits)
@@ -98,7 +96,7 @@ impl<'a> Value<'a> {
 
     /// The value stored at `pos`. `tag` is where the tag of a union lies.
     #[inline(always)]
-    fn read(buf: &'a [u8], pos: usize, ty: Type, tag: Option<usize>) -> Result<Self> {
+    pub(crate) fn read(buf: &'a [u8], pos: usize, ty: Type, tag: Option<usize>) -> Result<Self> {
         Ok(match ty {
             Type::Scalar(_) | Type::Enum(_) | Type::Tag(_) => {
                 Self::from_bits(ty, wire::bits_at(buf, pos, ty.size())?).map_err(|e| e.at(pos))?
@@ -181,6 +179,11 @@ impl<'a> Table<'a> {
         self.buf
     }
 
+    #[inline]
+    pub(crate) fn vtable(&self) -> &'a [u8] {
+        self.vtable
+    }
+
     /// Where the value of a slot lies, if it is stored.
     #[inline]
     #[doc(hidden)]
@@ -199,13 +202,19 @@ impl<'a> Table<'a> {
     /// One of the fields of [`Self::def`]. An error's path starts at that field.
     #[inline(always)]
     pub fn get(&self, field: &Field) -> Result<Value<'a>> {
+        self.value(field).map_err(|error| error.in_field(field.name))
+    }
+
+    /// [`Self::get`] for a caller that puts the field into the path itself.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn value(&self, field: &Field) -> Result<Value<'a>> {
         match (self.locate(field.slot), field.default) {
             (Some(pos), _) => Value::read(self.buf, pos, field.ty, self.locate_tag(field)),
             (None, Some(default)) => Value::from_bits(field.ty, default),
             (None, None) if matches!(field.ty, Type::Unknown) => Err(never_guessed()),
             (None, None) => Ok(Value::Absent),
         }
-        .map_err(|error| error.in_field(field.name))
     }
 
     /// The wire form of a scalar or enum, stored or default.
@@ -222,8 +231,7 @@ impl<'a> Table<'a> {
     #[inline(always)]
     pub fn raw(&self, field: &Field) -> Result<&'a [u8]> {
         let Some(pos) = self.locate(field.slot) else { return Ok(&[]) };
-        let (start, len) = wire::vector_at(self.buf, wire::follow(self.buf, pos)?, 1)?;
-        wire::slice_at(self.buf, start, len)
+        wire::elements_at(self.buf, wire::follow(self.buf, pos)?, 1)
     }
 }
 

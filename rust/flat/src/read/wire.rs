@@ -1,4 +1,6 @@
 //! The primitives of the FlatBuffers encoding, each checked against the end of the buffer.
+//!
+//! Errors are made in cold functions, so that what is inlined into the engine's loops stays short.
 
 use ttflat_support::{Error, Result, error};
 
@@ -8,18 +10,18 @@ fn out_of_bounds(buf: &[u8], pos: usize, size: usize) -> Error {
     error!(Format, "expected {size} bytes, found {left} before the end").at(pos)
 }
 
-#[inline]
+#[inline(always)]
 pub fn slice_at(buf: &[u8], pos: usize, size: usize) -> Result<&[u8]> {
-    buf.get(pos..).and_then(|rest| rest.get(..size)).ok_or_else(|| out_of_bounds(buf, pos, size))
+    buf.get(pos..pos.wrapping_add(size)).ok_or_else(|| out_of_bounds(buf, pos, size))
 }
 
-#[inline]
-fn array_at<const N: usize>(buf: &[u8], pos: usize) -> Result<[u8; N]> {
-    let array = buf.get(pos..).and_then(|rest| rest.first_chunk().copied());
+#[inline(always)]
+pub fn array_at<const N: usize>(buf: &[u8], pos: usize) -> Result<[u8; N]> {
+    let array = buf.get(pos..pos.wrapping_add(N)).and_then(|bytes| bytes.first_chunk().copied());
     array.ok_or_else(|| out_of_bounds(buf, pos, N))
 }
 
-#[inline]
+#[inline(always)]
 pub fn u32_at(buf: &[u8], pos: usize) -> Result<usize> {
     Ok(u32::from_le_bytes(array_at(buf, pos)?) as usize)
 }
@@ -27,58 +29,93 @@ pub fn u32_at(buf: &[u8], pos: usize) -> Result<usize> {
 /// A scalar of `size` bytes, zero-extended.
 #[inline(always)]
 pub fn bits_at(buf: &[u8], pos: usize, size: usize) -> Result<u64> {
-    Ok(match size {
-        1 => u8::from_le_bytes(array_at(buf, pos)?).into(),
-        2 => u16::from_le_bytes(array_at(buf, pos)?).into(),
-        4 => u32::from_le_bytes(array_at(buf, pos)?).into(),
-        _ => u64::from_le_bytes(array_at(buf, pos)?),
-    })
+    // Reading a whole word and masking it needs no branch on the size.
+    match buf.get(pos..pos.wrapping_add(8)).and_then(<[u8]>::first_chunk) {
+        Some(&word) => Ok(u64::from_le_bytes(word) & (u64::MAX >> (64 - 8 * size))),
+        None => slice_at(buf, pos, size).map(word),
+    }
+}
+
+/// The scalar whose wire bytes these are.
+#[inline]
+pub fn word(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+}
+
+#[cold]
+fn bad_offset(buf: &[u8], pos: usize, offset: usize) -> Error {
+    let most = buf.len() - pos - 4;
+    error!(Format, "expected an offset of 4 to {most}, found {offset}").at(pos)
 }
 
 /// Where the offset at `pos` leads. That is always further on, so no walk can loop.
-#[inline]
+#[inline(always)]
 pub fn follow(buf: &[u8], pos: usize) -> Result<usize> {
     let offset = u32_at(buf, pos)?;
-    let most = buf.len() - pos - 4;
-    if offset < 4 || offset > most {
-        return Err(error!(Format, "expected an offset of 4 to {most}, found {offset}").at(pos));
+    if offset < 4 || offset > buf.len() - pos - 4 {
+        return Err(bad_offset(buf, pos, offset));
     }
     Ok(pos + offset)
 }
 
+#[cold]
+fn bad_length(buf: &[u8], pos: usize, size: usize, len: usize) -> Error {
+    let most = (buf.len() - pos - 4) / size;
+    error!(Format, "expected a length of at most {most}, found {len}").at(pos)
+}
+
 /// The start and length of the vector at `pos`, whose elements have `size` bytes.
-#[inline]
+#[inline(always)]
 pub fn vector_at(buf: &[u8], pos: usize, size: usize) -> Result<(usize, usize)> {
     let len = u32_at(buf, pos)?;
-    let left = buf.len() - pos - 4;
-    if len.saturating_mul(size) > left {
-        let most = left / size;
-        return Err(error!(Format, "expected a length of at most {most}, found {len}").at(pos));
+    if len as u64 * size as u64 > (buf.len() - pos - 4) as u64 {
+        return Err(bad_length(buf, pos, size, len));
     }
     Ok((pos + 4, len))
+}
+
+/// The elements, of `size` bytes each, of the string or vector at `pos`.
+#[inline(always)]
+pub fn elements_at(buf: &[u8], pos: usize, size: usize) -> Result<&[u8]> {
+    let (start, len) = vector_at(buf, pos, size)?;
+    slice_at(buf, start, len * size)
+}
+
+#[cold]
+fn bad_text(bytes: &[u8], start: usize) -> Error {
+    let valid = str::from_utf8(bytes).err().map_or(0, |error| error.valid_up_to());
+    let found = bytes.get(valid).copied().unwrap_or_default();
+    error!(Format, "expected UTF-8 text, found the byte {found:#04x}").at(start + valid)
 }
 
 /// The string at `pos`, checked to be UTF-8.
 #[inline]
 pub fn string_at(buf: &[u8], pos: usize) -> Result<&str> {
-    let (start, len) = vector_at(buf, pos, 1)?;
-    let bytes = slice_at(buf, start, len)?;
-    simdutf8::basic::from_utf8(bytes).map_err(|_| {
-        let valid = str::from_utf8(bytes).err().map_or(0, |error| error.valid_up_to());
-        let found = bytes.get(valid).copied().unwrap_or_default();
-        error!(Format, "expected UTF-8 text, found the byte {found:#04x}").at(start + valid)
-    })
+    let bytes = elements_at(buf, pos, 1)?;
+    simdutf8::basic::from_utf8(bytes).map_err(|_| bad_text(bytes, pos + 4))
 }
 
-/// A copy of the start of `text`, enough for a message. The text may lie in a buffer that another
-/// thread changes, so only a copy can be relied on to be UTF-8.
-pub fn copy_start(text: &str) -> String {
-    let start = text.as_bytes()[..text.len().min(400)].to_vec();
-    String::from_utf8(start).unwrap_or_else(|cut| String::from_utf8_lossy(cut.as_bytes()).into())
+/// Whether `bytes` are UTF-8. Nearly all text is ASCII, which is quicker to check.
+#[inline(always)]
+pub fn is_text(bytes: &[u8]) -> bool {
+    bytes.is_ascii() || simdutf8::basic::from_utf8(bytes).is_ok()
+}
+
+/// The bytes of [`string_at`], for callers that need no `str`.
+#[inline(always)]
+pub fn text_at(buf: &[u8], pos: usize) -> Result<&[u8]> {
+    let bytes = elements_at(buf, pos, 1)?;
+    if is_text(bytes) { Ok(bytes) } else { Err(bad_text(bytes, pos + 4)) }
+}
+
+#[cold]
+fn no_vtable(pos: usize, start: usize) -> Error {
+    let start = start as isize;
+    error!(Format, "expected a table, but there is no vtable at {start}").at(pos)
 }
 
 /// The position and the bytes of the vtable of the table at `pos`.
-#[inline]
+#[inline(always)]
 pub fn vtable_at(buf: &[u8], pos: usize) -> Result<(usize, &[u8])> {
     let back = i32::from_le_bytes(array_at(buf, pos)?);
     let start = pos.wrapping_sub(back as usize);
@@ -86,16 +123,13 @@ pub fn vtable_at(buf: &[u8], pos: usize) -> Result<(usize, &[u8])> {
         let size = u16::from_le_bytes(*rest.first_chunk()?);
         rest.get(..size.into()).filter(|_| size >= 4 && size % 2 == 0)
     });
-    vtable.map(|vtable| (start, vtable)).ok_or_else(|| {
-        let start = start as isize;
-        error!(Format, "expected a table, but there is no vtable at {start}").at(pos)
-    })
+    vtable.map(|vtable| (start, vtable)).ok_or_else(|| no_vtable(pos, start))
 }
 
 /// Where a slot's value lies inside its table; 0 if it is absent.
-#[inline]
+#[inline(always)]
 pub fn slot_offset(vtable: &[u8], slot: u16) -> usize {
-    let entry = vtable.get(4 + 2 * usize::from(slot)..).and_then(<[u8]>::first_chunk);
+    let entry = vtable.as_chunks().0.get(2 + usize::from(slot));
     entry.map_or(0, |bytes| u16::from_le_bytes(*bytes).into())
 }
 

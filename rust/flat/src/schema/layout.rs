@@ -12,9 +12,8 @@ use ttflat_support::Kind;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::name_index::{NameIndex, same_name};
+use super::plan::Plan;
 use super::scalar::Scalar;
-use super::vtable::Vtable;
-use crate::append_map::AppendMap;
 
 /// A qualified name without its namespace.
 pub fn short_name(name: &str) -> &str {
@@ -118,6 +117,15 @@ impl EnumDef {
         }
     }
 
+    /// Whether `bits` are the wire value of a member or, for flags, of some members together.
+    #[inline(always)]
+    pub fn declares(&self, bits: u64) -> bool {
+        if self.is_flags {
+            return self.members.iter().fold(bits, |rest, member| rest & !member.1) == 0;
+        }
+        self.position(bits).is_some()
+    }
+
     /// The wire value of a member.
     #[inline(always)]
     pub fn value(&self, name: &str) -> Option<u64> {
@@ -142,6 +150,16 @@ pub struct UnionDef {
     pub tags: EnumDef,
     /// The table of each member, in the same order.
     pub tables: Vec<&'static TableDef>,
+    /// The table of each tag, up to the largest.
+    pub(super) by_tag: Vec<Option<&'static TableDef>>,
+}
+
+impl UnionDef {
+    /// The table of the member with this tag; `None` for `NONE` and for an undeclared tag.
+    #[inline(always)]
+    pub fn member(&self, tag: u8) -> Option<&'static TableDef> {
+        *self.by_tag.get(usize::from(tag))?
+    }
 }
 
 /// A struct.
@@ -204,10 +222,24 @@ pub struct TableDef {
     /// The kind of file that this is the root of.
     pub root_of: Option<Kind>,
     pub(super) short_name: &'static str,
-    pub(super) fields: OnceLock<(Vec<Field>, NameIndex)>,
+    /// Set once all tables exist, since they may refer to each other.
+    pub(super) contents: OnceLock<Contents>,
     pub(super) fingerprint: OnceBox<u128>,
-    /// The vtables that it has been written with, by a bit for each stored slot.
-    pub(crate) vtables: AppendMap<u64, Vtable, 1>,
+}
+
+/// The fields of a table, and what is compiled from them.
+pub(super) struct Contents {
+    fields: &'static [Field],
+    names: NameIndex,
+    plan: Plan,
+}
+
+impl Contents {
+    pub fn new(fields: Vec<Field>) -> Self {
+        let fields = &*fields.leak();
+        let names = NameIndex::new(fields.iter().map(|field| field.name));
+        Self { fields, names, plan: Plan::new(fields) }
+    }
 }
 
 impl TableDef {
@@ -216,17 +248,29 @@ impl TableDef {
         self.short_name
     }
 
+    #[inline(always)]
+    fn contents(&self) -> &Contents {
+        self.contents.get().expect("a layout is handed out only when it is complete")
+    }
+
     /// The fields in slot order, union tags included.
     #[inline]
-    pub fn fields(&self) -> &[Field] {
-        self.fields.get().map_or(&[], |(fields, _)| fields)
+    pub fn fields(&self) -> &'static [Field] {
+        self.contents().fields
+    }
+
+    /// What to do for each of its slots.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn plan(&self) -> &Plan {
+        &self.contents().plan
     }
 
     /// A field by name.
     #[inline]
-    pub fn field(&self, name: &str) -> Option<&Field> {
-        let (fields, index) = self.fields.get()?;
-        fields.get(index.start(name)..)?.iter().find(|field| same_name(field.name, name))
+    pub fn field(&self, name: &str) -> Option<&'static Field> {
+        let Contents { fields, names, .. } = self.contents();
+        fields.get(names.start(name)..)?.iter().find(|field| same_name(field.name, name))
     }
 
     /// Whether bytes mean the same under both definitions, down to the last table they reach.

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use foldhash::HashMap;
 use ttflat_support::{Kind, Result, error, quoted};
 
-use super::name_index::NameIndex;
+use super::layout::Contents;
 use super::{EnumDef, Field, Layout, Scalar, StructDef, StructField, TableDef, Type, UnionDef};
 
 /// These keep every table, vtable and type id within the 16 bits that they are stored in.
@@ -40,7 +40,7 @@ fn leak<T>(value: T) -> &'static T {
 }
 
 impl Layout {
-    pub(super) fn parse(lines: Vec<&'static str>) -> Result<Self> {
+    pub(crate) fn parse(lines: Vec<&'static str>) -> Result<Self> {
         let blocks = split_blocks(&lines)?;
         let by_name = blocks.iter().map(|block| (block.name, block)).collect();
         let mut linker = Linker { blocks: by_name, types: HashMap::default() };
@@ -51,8 +51,7 @@ impl Layout {
         for block in &blocks {
             if let Type::Table(def) = linker.resolve(block.name, 0)? {
                 let fields = linker.fields(block).map_err(|error| error.in_table(block.name))?;
-                let index = NameIndex::new(fields.iter().map(|field| field.name));
-                def.fields.get_or_init(|| (fields, index));
+                def.contents.get_or_init(|| Contents::new(fields));
             }
         }
         Ok(Self { types: linker.types, digest: digest(&lines), lines })
@@ -154,9 +153,8 @@ impl Linker<'_> {
                 id: block.id,
                 root_of: Kind::ALL.into_iter().find(|kind| kind.root() == name),
                 short_name: super::short_name(block.name),
-                fields: OnceLock::new(),
+                contents: OnceLock::new(),
                 fingerprint: Default::default(),
-                vtables: Default::default(),
             })),
             _ => {
                 return Err(error!(Format, "{name} is not an enum, flags, struct, union or table"));
@@ -192,12 +190,14 @@ impl Linker<'_> {
             Type::Table(def) => Ok(def),
             other => Err(error!(Format, "{} holds {other}, which is not a table", block.name)),
         });
-        let tables = tables.collect::<Result<_>>()?;
+        let tables: Vec<_> = tables.collect::<Result<_>>()?;
         let tags = enum_def(block, Scalar::U8, 1)?;
         if tags.position(0).is_some() {
             return Err(error!(Format, "the tags of {} must be 1 to 255", block.name));
         }
-        Ok(UnionDef { tags, tables })
+        let largest = tags.members.iter().map(|member| member.1).max().unwrap_or(0);
+        let by_tag = (0..=largest).map(|tag| Some(tables[tags.position(tag)?])).collect();
+        Ok(UnionDef { tags, tables, by_tag })
     }
 
     fn fields(&mut self, block: &Block) -> Result<Vec<Field>> {

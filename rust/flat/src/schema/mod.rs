@@ -11,12 +11,12 @@ mod layout;
 mod library;
 mod listing;
 mod name_index;
+mod plan;
 mod resolve;
 mod revision;
 mod scalar;
 mod stamp;
 pub mod store;
-mod vtable;
 
 pub(crate) use declared::no_such_field;
 pub use declared::{Declared, declared_types, revisions_with};
@@ -24,7 +24,7 @@ pub use layout::{
     EnumDef, Field, Layout, StructDef, StructField, TableDef, Type, UnionDef, short_name,
 };
 pub(crate) use name_index::same_name;
+pub use plan::{Action, Plan, Step};
 pub use revision::Revision;
 pub use scalar::Scalar;
 pub use stamp::Stamp;
-pub(crate) use vtable::{StoredField, Vtable};

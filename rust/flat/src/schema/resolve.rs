@@ -27,6 +27,16 @@ impl Revision {
         Ok(added::revision(&path.to_string_lossy(), [None; 3], layout))
     }
 
+    /// The revision of a [`Self::designation`] that came with some data. It is never taken for a path.
+    pub(crate) fn from_designation(text: &str) -> Result<Self> {
+        if text.starts_with(added::MAGIC) {
+            return added::parse(text);
+        }
+        let known =
+            by_commit().get(text).map(|entry| Self::of(entry)).or_else(|| Self::by_hash(text));
+        known.ok_or_else(|| error!(Revision, "unknown revision {}; upgrade ttflat", quoted(text)))
+    }
+
     /// The same layout, for files of `kind` with another schema hash or commit.
     pub fn with_stamp(self, kind: Kind, stamp: &str) -> Result<Self> {
         let stamp = stamp.trim().to_ascii_lowercase();

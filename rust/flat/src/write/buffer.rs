@@ -4,10 +4,16 @@
 
 use bytes::Bytes;
 use flatbuffers::FlatBufferBuilder;
-use ttflat_support::{Result, allocate};
+use ttflat_support::{Error, Result, allocate, error};
 
-/// Room that every object leaves, so that finishing a message cannot fail.
-const ENVELOPE: usize = 24;
+use crate::read::MAX_SIZE;
+use crate::schema::{Field, short_name};
+
+/// The most bytes that a buffer holds, a multiple of every alignment.
+const MAX_CAPACITY: usize = MAX_SIZE - 63;
+
+/// So many bytes in front of an object's end are zeroed at once, which covers nearly any padding.
+const ZEROED: usize = 8;
 
 pub(super) struct Buffer {
     bytes: Vec<u8>,
@@ -15,11 +21,25 @@ pub(super) struct Buffer {
     head: usize,
     /// Holds the message instead of `bytes`, once generated code has asked for a builder.
     generated: Option<Box<FlatBufferBuilder<'static>>>,
+    /// The size and the field of the largest string or vector, for the error at the size limit.
+    largest: (usize, Option<&'static Field>),
+}
+
+/// The position of an object that has `size` bytes, and is aligned after its first 4.
+#[inline(always)]
+fn position_after(written: usize, size: usize, align: usize) -> usize {
+    ((written + size - 4 + align - 1) & !(align - 1)) + 4
 }
 
 impl Buffer {
     pub fn new() -> Self {
-        Self { bytes: Vec::new(), head: 0, generated: None }
+        Self { bytes: Vec::new(), head: 0, generated: None, largest: (0, None) }
+    }
+
+    /// A buffer for generated code, with room for about `size` bytes.
+    pub fn for_generated(size: usize) -> Result<Self> {
+        let bytes = allocate::zeroed(size.next_multiple_of(8).min(MAX_SIZE / 2))?;
+        Ok(Self { generated: Some(Box::new(FlatBufferBuilder::from_vec(bytes))), ..Self::new() })
     }
 
     #[inline(always)]
@@ -38,6 +58,10 @@ impl Buffer {
         }
     }
 
+    pub fn capacity(&self) -> usize {
+        self.bytes.len()
+    }
+
     /// The written bytes from `position` on.
     #[inline(always)]
     pub fn at(&self, position: u32) -> &[u8] {
@@ -45,56 +69,85 @@ impl Buffer {
         &written[written.len() - position as usize..]
     }
 
+    #[inline]
     pub fn clear(&mut self) {
         self.generated = None;
         self.head = self.bytes.len();
+        self.largest = (0, None);
     }
 
-    /// Makes room for an object of `size` bytes, and returns its position and its bytes, all of
-    /// which the caller must write. It is aligned to 4 or, if `is_wide`, its second word to 8.
+    /// Notes a string or vector that is about to be written.
     #[inline(always)]
-    pub fn claim(&mut self, size: usize, is_wide: bool) -> Result<(u32, &mut [u8])> {
-        let before = self.len();
-        let position = (before + size).next_multiple_of(4) | if is_wide { 4 } else { 0 };
-        let claimed = self.extend_before(position - before, ENVELOPE)?;
-        // The padding has at most 7 bytes, and may hold those of an earlier message.
-        match claimed.last_chunk_mut::<8>() {
-            Some(tail) => *tail = [0; 8],
-            None => claimed.fill(0),
+    pub fn note_payload(&mut self, size: usize, field: Option<&'static Field>) {
+        if size > self.largest.0 {
+            self.largest = (size, field);
         }
-        Ok((position as u32, &mut claimed[..size]))
     }
 
-    /// Puts `size` bytes of any value in front of what is written.
+    /// Makes room for an object of `size` bytes, at least 4, and returns its position and its bytes,
+    /// all of which the caller must write. What follows its first 4 bytes is aligned to `align`.
     #[inline(always)]
-    pub fn extend(&mut self, size: usize) -> Result<&mut [u8]> {
-        self.extend_before(size, 0)
-    }
-
-    /// [`Self::extend`], leaving room for `spare` more bytes.
-    #[inline(always)]
-    fn extend_before(&mut self, size: usize, spare: usize) -> Result<&mut [u8]> {
-        if size + spare > self.head {
-            return self.grow_and_extend(size);
+    pub fn claim(&mut self, size: usize, align: usize) -> Result<(u32, &mut [u8])> {
+        // While generated code has the message, `bytes` is empty and so never has room.
+        let position = position_after(self.bytes.len() - self.head, size, align);
+        if position + ZEROED > self.bytes.len() || align > ZEROED {
+            return self.claim_slowly(size, align);
         }
-        self.head -= size;
-        Ok(&mut self.bytes[self.head..][..size])
+        self.bytes[self.head - ZEROED..self.head].fill(0);
+        self.head = self.bytes.len() - position;
+        Ok((position as u32, &mut self.bytes[self.head..self.head + size]))
     }
 
     #[inline(never)]
-    fn grow_and_extend(&mut self, size: usize) -> Result<&mut [u8]> {
+    fn claim_slowly(&mut self, size: usize, align: usize) -> Result<(u32, &mut [u8])> {
+        let position = position_after(self.len(), size, align);
+        let (object, padding) = self.extend(position - self.len())?.split_at_mut(size);
+        padding.fill(0);
+        Ok((position as u32, object))
+    }
+
+    /// Puts `size` bytes of any value in front of what is written.
+    pub fn extend(&mut self, size: usize) -> Result<&mut [u8]> {
+        self.check_room(size)?;
         if self.generated.is_some() {
             let builder = self.builder_with_room(size)?;
             push_filler(builder, size);
             let (bytes, head) = builder.mut_finished_buffer();
             return Ok(&mut bytes[head..][..size]);
         }
-        self.reserve(size + self.len().max(512))?;
-        self.extend(size)
+        if size + ZEROED > self.head {
+            self.reserve(size + self.len().max(1024))?;
+        }
+        self.head -= size;
+        Ok(&mut self.bytes[self.head..][..size])
+    }
+
+    /// Fails if `size` more bytes would pass the limit of a FlatBuffer.
+    #[inline]
+    pub fn check_room(&self, size: usize) -> Result<()> {
+        if self.len().saturating_add(size) > MAX_CAPACITY - ZEROED {
+            return Err(self.too_large());
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn too_large(&self) -> Error {
+        let (size, field) = self.largest;
+        let name = match field {
+            Some(field) => format!("{}.{}", short_name(field.table), field.name),
+            None => "a string".to_owned(),
+        };
+        error!(
+            Limit,
+            "this would pass the 2 GiB that a FlatBuffer can hold; \
+             the largest payload is {name}, with {size} bytes"
+        )
     }
 
     /// Makes room for `size` more bytes. Pages cost no memory until they are written.
     pub fn reserve(&mut self, size: usize) -> Result<()> {
+        let size = size.min(MAX_CAPACITY - self.len());
         if size > self.head && self.generated.is_none() {
             let mut larger = allocate::zeroed(size + self.len())?;
             larger[size..].copy_from_slice(self.written());

@@ -2,17 +2,16 @@
 
 use std::fmt;
 
-use smallvec::SmallVec;
 use ttflat_support::{Result, error};
 
-use super::cell::Cell;
-use super::encoder::{Encoder, OpenTable, find_field};
-use super::input::{FieldSink, Input};
+use super::encoder::{Encoder, find_field};
+use super::fields::Fields;
+use super::input::Input;
 use super::offset::Offset;
-use super::signature::Signature;
+use super::open_table::OpenTable;
 use super::snapshot::snapshot;
 use super::value::Value;
-use super::writer::Writer;
+use super::writer::{Sharing, Writer};
 use crate::schema::{Field, Revision, TableDef};
 
 /// Builds one message for one revision.
@@ -24,9 +23,8 @@ pub struct Builder {
 /// A table whose fields are being added. Any number can be open at once.
 #[derive(Debug)]
 pub struct Draft {
-    def: &'static TableDef,
+    fields: Fields,
     token: u64,
-    cells: SmallVec<[Cell; 8]>,
     /// The tag and the value of a union need each other, so both wait for the end of the table.
     union_parts: Vec<(&'static Field, Value)>,
 }
@@ -34,44 +32,14 @@ pub struct Draft {
 impl Draft {
     /// The table that it will be.
     pub fn def(&self) -> &'static TableDef {
-        self.def
-    }
-
-    #[inline(always)]
-    fn remove(&mut self, field: &Field) {
-        if self.cells.iter().any(|cell| cell.slot == field.slot) {
-            self.cells.retain(|cell| cell.slot != field.slot);
-        }
-    }
-}
-
-/// The table that [`Builder::create`] is writing.
-pub struct Fields<'b, I> {
-    table: OpenTable<'b, 'b, I>,
-    names: &'b [String],
-    resolved: &'b [Option<&'static Field>],
-}
-
-impl<I: Input> Fields<'_, I> {
-    /// Sets the field whose name has this index in the signature.
-    #[inline(always)]
-    pub fn set_nth(&mut self, index: usize, value: &I) -> Result<()> {
-        match self.resolved[index] {
-            Some(field) => self.table.set_field(field, value),
-            None => self.table.set(&self.names[index], value),
-        }
-    }
-
-    /// Sets any field, once.
-    pub fn set(&mut self, name: &str, value: &I) -> Result<()> {
-        self.table.set(name, value)
+        self.fields.def()
     }
 }
 
 impl Builder {
     /// An empty builder.
     pub fn new(revision: Revision) -> Self {
-        Self { writer: Writer::new(revision, false), is_finished: false }
+        Self { writer: Writer::new(revision, Sharing::Never), is_finished: false }
     }
 
     /// The revision that it writes.
@@ -88,7 +56,7 @@ impl Builder {
     /// What marks a value as belonging to this builder, until it is reset.
     #[inline]
     pub fn token(&self) -> u64 {
-        self.writer.token
+        self.writer.token()
     }
 
     /// Starts a new message in the same memory. Earlier offsets and drafts become errors.
@@ -105,8 +73,6 @@ impl Builder {
                 "this builder is finished; reset it to start another message"
             ));
         }
-        // A failed call leaves the cells of its unfinished tables behind.
-        self.writer.cells.clear();
         Ok(&mut self.writer)
     }
 
@@ -123,23 +89,8 @@ impl Builder {
         Ok(Offset { position, table: Some(def), token: self.token() })
     }
 
-    /// Writes a table, whose fields `fill` sets.
-    pub fn create<I: Input>(
-        &mut self,
-        signature: &Signature,
-        fill: impl FnOnce(&mut Fields<I>) -> Result<()>,
-    ) -> Result<Offset> {
-        let resolved = signature.resolve(self.revision())?;
-        self.write_table(resolved.def, |encoder| {
-            let mut encoder = Encoder { depth: 1, ..Encoder::new(encoder.writer) };
-            let table = OpenTable::new(&mut encoder, resolved.def);
-            let mut fields = Fields { table, names: signature.names(), resolved: &resolved.fields };
-            fill(&mut fields)?;
-            fields.table.close()
-        })
-    }
-
-    /// [`Self::create`] for a table that the caller has looked up in this builder's revision.
+    /// Writes a table that the caller has looked up in this builder's revision. `fill` sets its
+    /// fields.
     #[doc(hidden)]
     #[inline(always)]
     pub fn create_resolved<I: Input>(
@@ -147,23 +98,23 @@ impl Builder {
         def: &'static TableDef,
         fill: impl FnOnce(&mut OpenTable<I>) -> Result<()>,
     ) -> Result<Offset> {
-        self.write_table(def, |encoder| {
-            let mut table = OpenTable::new(encoder, def);
-            fill(&mut table)?;
-            table.close()
-        })
+        self.write_table(&mut Fields::new(def), fill)
     }
 
     #[inline(always)]
-    fn write_table(
+    fn write_table<I: Input>(
         &mut self,
-        def: &'static TableDef,
-        fill: impl FnOnce(&mut Encoder) -> Result<()>,
+        fields: &mut Fields,
+        fill: impl FnOnce(&mut OpenTable<I>) -> Result<()>,
     ) -> Result<Offset> {
-        let mut encoder = Encoder { depth: 1, ..Encoder::new(self.writer()?) };
-        let position = fill(&mut encoder).and_then(|()| encoder.writer.end_table(def, 0));
+        let def = fields.def();
+        let mut encoder = Encoder::new(self.writer()?);
+        encoder.depth = 1;
+        let mut table = OpenTable::new(&mut encoder, fields);
+        let filled = fill(&mut table).and_then(|()| table.close());
+        let position = filled.and_then(|()| encoder.writer.table(fields));
         let position = position.map_err(|error| error.in_table(def.short_name()))?;
-        Ok(Offset { position, table: Some(def), token: encoder.writer.token })
+        Ok(Offset { position, table: Some(def), token: self.token() })
     }
 
     /// Starts the table with the qualified name `table`.
@@ -175,7 +126,7 @@ impl Builder {
     #[doc(hidden)]
     #[inline]
     pub fn start_resolved(&self, def: &'static TableDef) -> Draft {
-        Draft { def, token: self.token(), cells: SmallVec::new(), union_parts: Vec::new() }
+        Draft { fields: Fields::new(def), token: self.token(), union_parts: Vec::new() }
     }
 
     #[inline(always)]
@@ -186,7 +137,7 @@ impl Builder {
         Err(error!(
             Value,
             "this {} was started before its builder was reset",
-            draft.def.short_name()
+            draft.def().short_name()
         ))
     }
 
@@ -197,7 +148,7 @@ impl Builder {
         name: &str,
         value: &I,
     ) -> Result<&'static Field> {
-        let field = find_field::<I>(draft.def, name, self.revision())?;
+        let field = find_field::<I>(draft.def(), name, self.revision())?;
         self.add_resolved(draft, field, value)?;
         Ok(field)
     }
@@ -215,13 +166,17 @@ impl Builder {
         if field.is_union_part() {
             return self.add_union_part(draft, field, value);
         }
-        let encoded = Encoder::new(self.writer()?).field(field, value);
-        encoded.map_err(|error| error.in_table(draft.def.short_name()))?;
-        draft.remove(field);
-        for &cell in &self.writer.cells {
-            draft.cells.push(cell);
-        }
-        Ok(())
+        let mut encoder = Encoder::new(self.writer()?);
+        // A value that is refused must leave the earlier one in place.
+        let earlier = draft.fields.get(field).map(|_| draft.fields.clone());
+        draft.fields.remove(field);
+        encoder.field(&mut draft.fields, field, value).map_err(|error| {
+            match earlier {
+                Some(earlier) => draft.fields = earlier,
+                None => draft.fields.remove(field),
+            }
+            error.in_table(draft.def().short_name())
+        })
     }
 
     fn add_union_part<I: Input>(
@@ -234,7 +189,7 @@ impl Builder {
         let kept = checked.and_then(|()| {
             snapshot(value, self.revision()).map_err(|error| error.in_field(field.name))
         });
-        let kept = kept.map_err(|error| error.in_table(draft.def.short_name()))?;
+        let kept = kept.map_err(|error| error.in_table(draft.def().short_name()))?;
         draft.union_parts.retain(|(other, _)| other.index != field.index);
         draft.union_parts.push((field, kept));
         Ok(())
@@ -243,30 +198,9 @@ impl Builder {
     /// Writes a draft.
     #[inline]
     pub fn end_table(&mut self, draft: &Draft) -> Result<Offset> {
-        self.end_with(draft, &draft.union_parts)
-    }
-
-    /// [`Self::end_table`], with other values for some tags and values of the draft's unions.
-    pub fn end<I: Input>(
-        &mut self,
-        draft: &Draft,
-        unions: &[(&'static Field, I)],
-    ) -> Result<Offset> {
-        let mut parts = Vec::new();
-        for (field, value) in unions {
-            parts.push((*field, snapshot(value, self.revision())?));
-        }
-        // Of two parts for one field, the first counts.
-        parts.extend_from_slice(&draft.union_parts);
-        self.end_with(draft, &parts)
-    }
-
-    #[inline(always)]
-    fn end_with(&mut self, draft: &Draft, unions: &[(&'static Field, Value)]) -> Result<Offset> {
         self.check_draft(draft)?;
-        self.write_table(draft.def, |encoder| {
-            encoder.writer.cells.extend_from_slice(&draft.cells);
-            encoder.unions(draft.def, unions)
+        self.write_table(&mut draft.fields.clone(), |table| {
+            draft.union_parts.iter().try_for_each(|(field, value)| table.set_field(field, value))
         })
     }
 
@@ -274,19 +208,14 @@ impl Builder {
     pub fn finish(&mut self, table: Offset) -> Result<&[u8]> {
         self.writer()?.check_token(table.token)?;
         let def = table.table.ok_or_else(|| error!(Type, "expected a table, found a string"))?;
+        let message = self.writer.finish(table.position, def)?;
         self.is_finished = true;
-        Ok(self.writer.finish(table.position, def))
+        Ok(message)
     }
 }
 
 impl fmt::Debug for Builder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Builder for revision {}, {} bytes", self.revision(), self.size())
-    }
-}
-
-impl<I> fmt::Debug for Fields<'_, I> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Fields").field("names", &self.names).finish_non_exhaustive()
     }
 }

@@ -1,16 +1,42 @@
-//! Copies a table of another buffer. What was shared there is shared in the copy.
+//! Feeds the writer from a table of another buffer. What was shared there is shared in the copy,
+//! except within the first few KiB of a bare message.
 
+use foldhash::HashMap;
 use ttflat_support::{Result, cancel, error};
 
 use super::encoder::{Encoder, FieldsSet, Positions};
-use crate::read::{self, MAX_DEPTH, Table, Value, Vector, too_deep};
-use crate::schema::{Field, TableDef, Type};
+use super::fields::{Fields, copy_short};
+use crate::read::{MAX_DEPTH, Table, Value, Vector, member_at, too_deep, undeclared, wire};
+use crate::schema::{Action, Step, TableDef, Type};
 
-/// What a string is known by among the copies, in place of the id of a table.
+/// Where each copied object went, by its buffer, its position there and the type it was read as.
+pub(super) type Copies = HashMap<(u64, usize, usize), u32>;
+
+/// The type that strings have in [`Copies`]. Tables have their ids, and vectors count down from it.
 const TEXT: usize = usize::MAX;
+
+/// Changes tables as they are copied.
+pub trait Editor {
+    /// Gives `copy` the new fields of `table`, and returns which those are.
+    fn apply(
+        &self,
+        encoder: &mut Encoder,
+        copy: &mut Fields,
+        table: &Table,
+        source: u64,
+    ) -> Result<FieldsSet>;
+}
+
+/// The buffer that is copied from.
+struct Source<'a> {
+    buf: &'a [u8],
+    /// Tells it from the other buffers of this call.
+    id: u64,
+}
 
 impl Encoder<'_> {
     /// Copies `view` as a `def`. `source` tells its buffer from the others of this call.
+    #[inline]
     pub fn copy(&mut self, def: &'static TableDef, view: &Table<'_>, source: u64) -> Result<u32> {
         if !view.def().same_layout(def) {
             return Err(error!(
@@ -20,125 +46,177 @@ impl Encoder<'_> {
                 self.writer.revision
             ));
         }
-        self.copy_table(def, view, source)
+        self.copy_table(&Source { buf: view.buffer(), id: source }, view.position(), def)
     }
 
-    /// The position that the object `key` was copied to, by `copy` if it is new.
+    /// The position that the object at `pos` was copied to, by `copy` if it is new.
+    #[inline(always)]
     fn copy_once(
         &mut self,
-        key: (u64, usize, usize),
+        source: &Source<'_>,
+        (pos, ty): (usize, usize),
         copy: impl FnOnce(&mut Self) -> Result<u32>,
     ) -> Result<u32> {
-        if let Some(&position) = self.copies.get_or_insert_default().get(&key) {
+        // Each copy makes a small message larger, so sharing cannot blow up before it is looked for.
+        let key = (!self.writer.is_small()).then_some((source.id, pos, ty));
+        if let Some(position) = key.and_then(|key| self.earlier_copy(key)) {
             return Ok(position);
         }
         let position = copy(self)?;
-        self.copies.get_or_insert_default().insert(key, position);
+        if let Some(key) = key {
+            self.note_copy(key, position)?;
+        }
         Ok(position)
     }
 
-    /// A string, table or vector of `field`. `ty` is its type in the revision being written.
-    fn copy_object(
-        &mut self,
-        field: &'static Field,
-        ty: Type,
-        value: Value<'_>,
-        source: u64,
-    ) -> Result<u32> {
-        match (value, ty) {
-            (Value::Table(table), Type::Table(def)) => self.copy_table(def, &table, source),
-            (Value::Table(table), Type::Union(def)) => {
-                let member = def.tables.iter().find(|member| member.name == table.def().name);
-                self.copy_table(member.copied().unwrap_or(table.def()), &table, source)
-            }
-            (Value::Text(text), _) => self
-                .copy_once((source, text.as_ptr().addr(), TEXT), |this| {
-                    this.writer.string(text, Some(field))
-                }),
-            (Value::Vector(vector), _) => {
-                let key = (source, vector.start(), vector_kind(field, &vector));
-                self.copy_once(key, |this| this.copy_vector(field, &vector, source))
-            }
-            _ => Err(error!(Format, "a vector of unions cannot hold NONE")),
-        }
+    #[inline(never)]
+    fn earlier_copy(&self, key: (u64, usize, usize)) -> Option<u32> {
+        self.copies.as_ref()?.get(&key).copied()
     }
 
-    fn copy_vector(
-        &mut self,
-        field: &'static Field,
-        vector: &Vector<'_>,
-        source: u64,
-    ) -> Result<u32> {
-        if !vector.element().is_offset() {
-            return self.writer.inline_vector(vector.bytes(), field);
-        }
-        let mut positions = Positions::new();
-        for (index, element) in vector.iter().enumerate() {
-            cancel::tick()?;
-            let position = self.copy_object(field, field.ty.element(), element?, source);
-            positions.push(position.map_err(|error| error.in_item(index))?);
-        }
-        self.writer.offset_vector(&positions, field)
+    #[inline(never)]
+    fn note_copy(&mut self, key: (u64, usize, usize), position: u32) -> Result<()> {
+        let copies = self.copies.get_or_insert_default();
+        copies.try_reserve(1)?;
+        copies.insert(key, position);
+        Ok(())
     }
 
     fn copy_table(
         &mut self,
+        source: &Source<'_>,
+        pos: usize,
         def: &'static TableDef,
-        table: &Table<'_>,
-        source: u64,
     ) -> Result<u32> {
         if self.depth > MAX_DEPTH {
             return Err(too_deep());
         }
-        self.copy_once((source, table.position(), table.def().id), |this| {
+        self.copy_once(source, (pos, def.id), |this| {
+            let table = Table::at(source.buf, pos, def)?;
+            let mut fields = Fields::new(def);
             this.depth += 1;
-            let first = this.writer.cells.len();
             let edited = match this.editor {
-                Some(editor) => editor.apply(this, def, table, source)?,
-                None => FieldsSet::new(),
+                Some(editor) => Some(editor.apply(this, &mut fields, &table, source.id)?),
+                None => None,
             };
-            for (field, original) in def.fields().iter().zip(table.def().fields()) {
-                if edited.get(field.index) != Some(&true) {
-                    this.copy_field(field, table, original, source)?;
+            for (step, offset) in def.plan().entries(table.vtable()) {
+                let is_edited = |edited: &FieldsSet| edited.get(step.field.index) == Some(&true);
+                if offset != 0 && !edited.as_ref().is_some_and(is_edited) {
+                    this.copy_field(source, &table, step, pos + offset, &mut fields)
+                        .map_err(|error| error.in_field(step.field.name))?;
                 }
             }
             this.depth -= 1;
-            this.writer.end_table(def, first)
+            this.writer.table(&mut fields)
         })
     }
 
+    /// Copies the value at `pos`, which is that of `step` in `table`. A scalar keeps its bits, so
+    /// that a NaN keeps its payload.
+    #[inline(always)]
     fn copy_field(
         &mut self,
-        field: &'static Field,
+        source: &Source<'_>,
         table: &Table<'_>,
-        original: &Field,
-        source: u64,
+        step: &Step,
+        pos: usize,
+        fields: &mut Fields,
     ) -> Result<()> {
-        let Some(position) = table.locate(original.slot) else { return Ok(()) };
-        match table.get(original)? {
-            Value::Absent => {}
-            Value::Struct(value) => self.writer.put_struct(field, value.bytes()),
-            value if field.ty.is_offset() => {
-                let copy = self.copy_object(field, field.ty, value, source);
-                self.writer.put_offset(field, copy.map_err(|error| error.in_field(field.name))?);
+        let buf = source.buf;
+        let position = match step.action {
+            Action::Number => {
+                fields.store_unless_default(step, wire::bits_at(buf, pos, step.size.into())?);
+                return Ok(());
             }
-            // The stored bits, so that a NaN keeps its payload.
-            _ => self
-                .writer
-                .put_scalar(field, read::bits_at(table.buffer(), position, field.ty.size())?),
-        }
+            Action::Enum(def) => {
+                let bits = wire::bits_at(buf, pos, step.size.into())?;
+                if !def.declares(bits) {
+                    return Err(undeclared(def, bits).at(pos));
+                }
+                fields.store_unless_default(step, bits);
+                return Ok(());
+            }
+            Action::Struct => {
+                copy_short(wire::slice_at(buf, pos, step.size.into())?, fields.store_struct(step));
+                return Ok(());
+            }
+            Action::Tag(def) => {
+                if member_at(buf, pos, def)?.is_some() {
+                    fields.store(step, buf[pos].into());
+                }
+                return Ok(());
+            }
+            Action::Table(def) => self.copy_table(source, wire::follow(buf, pos)?, def)?,
+            Action::Union(def) => {
+                let tag = table.locate(step.slot - 1);
+                let Some(member) = tag.map_or(Ok(None), |tag| member_at(buf, tag, def))? else {
+                    return Ok(());
+                };
+                self.copy_table(source, wire::follow(buf, pos)?, member)?
+            }
+            Action::String => self.copy_text(source, wire::follow(buf, pos)?, step)?,
+            Action::Values => {
+                let (size, align) = (step.element_size.into(), step.element_align.into());
+                let vector = wire::follow(buf, pos)?;
+                let (start, count) = wire::vector_at(buf, vector, size)?;
+                let bytes = wire::slice_at(buf, start, count * size)?;
+                // An empty vector is often shared between fields of different types.
+                self.copy_once(source, (vector, TEXT - 1 - ((size << 8 | align) << 2)), |this| {
+                    this.writer.vector(bytes, count, align, step.field)
+                })?
+            }
+            Action::Objects(element) => {
+                let vector = Vector::at(buf, pos, element, table.locate_tag(step.field))?;
+                self.copy_objects(source, &vector, step)?
+            }
+            Action::Skip => return self.skip_field(table, step),
+        };
+        fields.store(step, position.into());
         Ok(())
     }
-}
 
-/// A number for what a vector holds, unlike that of any table. An empty vector is often shared
-/// between fields of different types.
-fn vector_kind(field: &Field, vector: &Vector<'_>) -> usize {
-    let holds = match field.ty.element() {
-        Type::Table(def) => def.id << 2,
-        Type::Union(_) => vector.tag_position(0) << 2 | 1,
-        Type::String => 2,
-        inline => (inline.size() << 4 | inline.align()) << 2 | 3,
-    };
-    TEXT - 1 - holds
+    /// A deprecated field is dropped, but the operation of an outline cannot be copied.
+    #[cold]
+    fn skip_field(&self, table: &Table<'_>, step: &Step) -> Result<()> {
+        if step.field.name.is_empty() { Ok(()) } else { table.value(step.field).map(drop) }
+    }
+
+    #[inline(never)]
+    fn copy_text(&mut self, source: &Source<'_>, pos: usize, step: &Step) -> Result<u32> {
+        self.copy_once(source, (pos, TEXT), |this| {
+            this.writer.text(wire::text_at(source.buf, pos)?, Some(step.field))
+        })
+    }
+
+    #[inline(never)]
+    fn copy_objects(
+        &mut self,
+        source: &Source<'_>,
+        vector: &Vector<'_>,
+        step: &Step,
+    ) -> Result<u32> {
+        let holds = match vector.element() {
+            Type::Table(def) => def.id << 2 | 1,
+            Type::Union(_) => vector.tag_position(0) << 2 | 2,
+            Type::Tag(_) => 3,
+            _ => 7,
+        };
+        self.copy_once(source, (vector.start(), TEXT - 1 - holds), |this| {
+            if let Type::Tag(_) = vector.element() {
+                return this.writer.inline_vector(vector.bytes(), step.field);
+            }
+            let mut positions = Positions::new();
+            for index in 0..vector.len() {
+                cancel::tick()?;
+                let copy = match vector.get(index)? {
+                    Value::Table(table) => this.copy_table(source, table.position(), table.def()),
+                    Value::Text(_) => wire::follow(source.buf, vector.start() + 4 * index)
+                        .and_then(|pos| this.copy_text(source, pos, step)),
+                    _ => Err(error!(Format, "a vector of unions cannot hold NONE")),
+                };
+                positions.push(copy.map_err(|error| error.in_item(index))?);
+            }
+            this.writer.offset_vector(&positions, step.field)
+        })
+    }
 }

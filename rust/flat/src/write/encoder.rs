@@ -1,17 +1,19 @@
-//! Walks an [`Input`] beside a table's definition, and writes what it finds.
+//! Feeds the writer from a tree: it walks an [`Input`] beside each table's plan.
 //!
 //! `union.rs` and `copy.rs` have the encoder's methods for unions and for views.
 
-use foldhash::HashMap;
 use smallvec::SmallVec;
 use ttflat_support::{Error, Result, cancel, error};
 
-use super::inline::{self, Packed, zeroed};
-use super::input::{FieldSink, Input, Item, each_element, find_loosely, mismatch};
-use super::writer::Writer;
-use crate::read::{MAX_DEPTH, Table, too_deep};
+use super::copy::{Copies, Editor};
+use super::fields::{Fields, store};
+use super::inline::{self, Packed};
+use super::input::{Input, Item, each_element, find_loosely, mismatch};
+use super::open_table::OpenTable;
+use super::writer::{Sharing, Writer};
+use crate::read::{MAX_DEPTH, too_deep};
 use crate::schema::{
-    Field, Revision, Scalar, StructDef, TableDef, Type, no_such_field, revisions_with, same_name,
+    Action, Field, Revision, Scalar, Step, StructDef, TableDef, Type, no_such_field, revisions_with,
 };
 
 /// The positions of the elements of a vector of strings or tables.
@@ -20,34 +22,19 @@ pub(crate) type Positions = SmallVec<[u32; 8]>;
 /// For each field of a table, whether it has been given.
 pub type FieldsSet = SmallVec<[bool; 32]>;
 
-/// Where each copied object went, by its buffer, its position there and the type it was read as.
-pub type Copies = HashMap<(u64, usize, usize), u32>;
-
 /// A vector with this many bytes is freed while it is written.
 const LARGE_PAYLOAD: usize = 4 << 20;
-
-/// Changes tables as they are copied.
-pub trait Editor {
-    /// Gives the copy of `table` its new fields, and returns which those are.
-    fn apply(
-        &self,
-        encoder: &mut Encoder,
-        def: &'static TableDef,
-        table: &Table,
-        source: u64,
-    ) -> Result<FieldsSet>;
-}
 
 /// The state of one call into a builder.
 pub struct Encoder<'w> {
     /// Where the values go.
     pub writer: &'w mut Writer,
-    /// What has been copied from views, once there is something.
-    pub copies: Option<Copies>,
     /// What changes the tables that are copied.
     pub editor: Option<&'w dyn Editor>,
+    /// What has been copied from views, once there is something.
+    pub(super) copies: Option<Box<Copies>>,
     /// How many tables are under construction.
-    pub depth: usize,
+    pub(crate) depth: usize,
 }
 
 /// The field that a caller means by `key`, which may carry Python's trailing underscore.
@@ -75,105 +62,6 @@ fn unknown_field(def: &TableDef, key: &str, revision: Revision) -> Error {
     no_such_field(def, key)
 }
 
-#[cold]
-fn given_twice(field: &Field) -> Error {
-    error!(Value, "{} is given twice", field.name)
-}
-
-/// A table under construction that takes its fields one by one, each at most once.
-pub struct OpenTable<'e, 'w, I> {
-    encoder: &'e mut Encoder<'w>,
-    def: &'static TableDef,
-    /// A bit for each of the first 64 fields that has been given.
-    given: u64,
-    /// The indices of any later fields that have been given.
-    given_later: Vec<usize>,
-    /// The index after that of the last field that was found by name.
-    next: usize,
-    /// Tags and values of unions whose other half has not come.
-    waiting: SmallVec<[(&'static Field, I); 1]>,
-}
-
-impl<'e, 'w, I: Input> OpenTable<'e, 'w, I> {
-    #[inline(always)]
-    pub(super) fn new(encoder: &'e mut Encoder<'w>, def: &'static TableDef) -> Self {
-        Self { encoder, def, given: 0, given_later: Vec::new(), next: 0, waiting: SmallVec::new() }
-    }
-
-    #[inline(always)]
-    fn has(&self, index: usize) -> bool {
-        if index < 64 { self.given >> index & 1 != 0 } else { self.given_later.contains(&index) }
-    }
-
-    #[inline(always)]
-    fn mark_given(&mut self, field: &Field) -> Result<()> {
-        if self.has(field.index) {
-            return Err(given_twice(field));
-        }
-        if field.index < 64 {
-            self.given |= 1 << field.index;
-        } else {
-            self.given_later.push(field.index);
-        }
-        Ok(())
-    }
-
-    /// Writes a union as soon as both halves are known, so that an input which streams is read once.
-    #[inline(never)]
-    fn set_union_part(&mut self, field: &'static Field, input: &I) -> Result<()> {
-        let pair = union_pair(self.def, field);
-        let is_other_half =
-            |(other, _): &(&Field, I)| union_pair(self.def, other)[0].index == pair[0].index;
-        let Some(index) = self.waiting.iter().position(is_other_half) else {
-            self.waiting.push((field, input.clone()));
-            return Ok(());
-        };
-        let (_, other) = self.waiting.remove(index);
-        if field.index == pair[0].index {
-            self.encoder.union(pair, Some(input), Some(&other))
-        } else {
-            self.encoder.union(pair, Some(&other), Some(input))
-        }
-    }
-
-    /// Writes the unions of which only one half was given.
-    #[inline(always)]
-    pub(super) fn close(&mut self) -> Result<()> {
-        self.encoder.unions(self.def, &self.waiting)
-    }
-}
-
-impl<I: Input> FieldSink<I> for OpenTable<'_, '_, I> {
-    #[inline(always)]
-    fn set_bits(&mut self, field: &'static Field, bits: u64) -> Result<()> {
-        self.mark_given(field)?;
-        self.encoder.writer.put_scalar(field, bits);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn set_field(&mut self, field: &'static Field, value: &I) -> Result<()> {
-        self.mark_given(field).map_err(|error| value.locate(error))?;
-        if field.is_union_part() {
-            return self.set_union_part(field, value);
-        }
-        self.encoder.field(field, value)
-    }
-
-    fn set(&mut self, key: &str, value: &I) -> Result<()> {
-        // Keys nearly always come in the schema's order.
-        let expected = &self.def.fields()[self.next..];
-        let field = match expected.iter().find(|field| same_name(field.name, key)) {
-            Some(field) => field,
-            None if I::FORGIVING && key == "$schema" => return Ok(()),
-            None => find_field::<I>(self.def, key, self.encoder.writer.revision)
-                .map_err(|error| value.locate(error))?,
-        };
-        self.next = field.index + 1;
-        self.set_field(field, value)
-    }
-}
-
 /// The field of a union's tag and that of its value, given either.
 #[inline]
 pub(crate) fn union_pair(def: &'static TableDef, part: &Field) -> &'static [Field] {
@@ -186,6 +74,13 @@ impl<'w> Encoder<'w> {
     #[inline(always)]
     pub fn new(writer: &'w mut Writer) -> Self {
         Self { writer, copies: None, editor: None, depth: 0 }
+    }
+
+    /// Starts the writer's next message.
+    #[inline]
+    pub(crate) fn restart(&mut self) {
+        self.writer.clear();
+        (self.copies, self.depth) = (None, 0);
     }
 
     /// [`Self::table`] for the outermost table, whose name starts the path of an error.
@@ -215,93 +110,107 @@ impl<'w> Encoder<'w> {
     }
 
     #[inline(never)]
-    fn table_from_map<I: Input>(&mut self, def: &'static TableDef, map: &I) -> Result<u32> {
+    pub(super) fn table_from_map<I: Input>(
+        &mut self,
+        def: &'static TableDef,
+        map: &I,
+    ) -> Result<u32> {
         if self.depth > MAX_DEPTH {
             return Err(too_deep());
         }
         self.depth += 1;
-        let first = self.writer.cells.len();
-        let mut table = OpenTable::new(self, def);
+        let mut fields = Fields::new(def);
+        let mut table = OpenTable::new(self, &mut fields);
         map.fields(def, &mut table)?;
         table.close()?;
-        drop(table);
         self.depth -= 1;
-        self.writer.end_table(def, first)
+        self.writer.table(&mut fields)
     }
 
-    /// Gives the table under construction the fields of a map. Half a union counts as all of it.
-    pub fn fill<I: Input>(&mut self, def: &'static TableDef, map: &I) -> Result<FieldsSet> {
-        let mut table = OpenTable::new(self, def);
+    /// Gives `fields` those of a map, and returns which those are. A union counts as given if its
+    /// tag or its value is.
+    pub fn fill<I: Input>(&mut self, fields: &mut Fields, map: &I) -> Result<FieldsSet> {
+        let def = fields.def();
+        let mut table = OpenTable::new(self, fields);
         map.entries(|key, value| table.set(key, value))?;
-        table.close()?;
         let is_given = |field: &Field| {
             if field.is_union_part() {
-                return union_pair(def, field).iter().any(|half| table.has(half.index));
+                return union_pair(def, field).iter().any(|half| table.has(half));
             }
-            table.has(field.index)
+            table.has(field)
         };
-        Ok(def.fields().iter().map(is_given).collect())
+        let given = def.fields().iter().map(is_given).collect();
+        table.close().map(|()| given)
     }
 
-    /// Gives the table under construction any field that is not part of a union.
+    /// Gives `fields` any field that is not part of a union.
+    pub fn field<I: Input>(&mut self, fields: &mut Fields, field: &Field, input: &I) -> Result<()> {
+        self.step(fields, fields.plan.step(field), input)
+    }
+
+    /// [`Self::field`] for a caller that has the field's step at hand.
     #[inline(always)]
-    pub fn field<I: Input>(&mut self, field: &'static Field, input: &I) -> Result<()> {
-        let written = match field.ty {
-            Type::Table(def) if input.is_plain_map() => self
-                .table_from_map(def, input)
-                .map(|position| self.writer.put_offset(field, position)),
-            Type::Struct(def) => self.struct_field(field, def, input),
-            ty => match inline::quick_bits(ty, input) {
-                Some(bits) => {
-                    self.writer.put_scalar(field, bits);
-                    Ok(())
-                }
-                None => self.any_field(field, input),
-            },
-        };
-        written.map_err(|error| input.locate(error).in_field(field.name))
-    }
-
-    #[inline(never)]
-    fn struct_field<I: Input>(
+    pub(crate) fn step<I: Input>(
         &mut self,
-        field: &'static Field,
-        def: &'static StructDef,
+        fields: &mut Fields,
+        step: &Step,
         input: &I,
     ) -> Result<()> {
-        let first = self.writer.cells.len();
-        let mut members = def.fields.iter();
-        let is_quick = input.quick_members(def, |value| match members.next() {
-            Some(member) => self.writer.put_member(field, member, value),
-            None => false,
-        });
-        if is_quick && members.next().is_none() {
-            return Ok(());
-        }
-        self.writer.cells.truncate(first);
-        if !matches!(input.item()?, Item::Null) {
-            let mut bytes: Packed = zeroed(def.size);
-            inline::write_struct(def, input, &mut bytes, self.writer.revision)?;
-            self.writer.put_struct(field, &bytes);
-        }
-        Ok(())
+        let written = match step.action {
+            Action::Table(def) if input.is_plain_map() => {
+                self.table_from_map(def, input).map(|position| fields.store(step, position.into()))
+            }
+            _ => self.other_step(fields, step, input),
+        };
+        written.map_err(|error| input.locate(error).in_field(step.field.name))
     }
 
     #[inline(never)]
-    fn any_field<I: Input>(&mut self, field: &'static Field, input: &I) -> Result<()> {
-        if let Some(position) = self.short_vector(field, input) {
-            self.writer.put_offset(field, position?);
-            return Ok(());
-        }
-        match input.item()? {
-            Item::Null => {}
-            item if field.ty.is_offset() => {
-                let position = self.object(field, field.ty, input, &item)?;
-                self.writer.put_offset(field, position);
+    fn other_step<I: Input>(&mut self, fields: &mut Fields, step: &Step, input: &I) -> Result<()> {
+        let field = step.field;
+        match field.ty {
+            Type::Vector(&Type::Scalar(scalar)) => {
+                if let Some(position) = self.short_vector(step, scalar, input) {
+                    fields.store(step, position?.into());
+                    return Ok(());
+                }
             }
-            item => {
-                let bits = inline::bits(field.ty, input, item, self.writer.revision)?;
-                self.writer.put_scalar(field, bits);
+            Type::Struct(def) => {
+                if quick_struct(def, input, fields.store_struct(step)) {
+                    return Ok(());
+                }
+                fields.remove(field);
+            }
+            Type::String => {
+                if let Some(text) = input.quick_text() {
+                    fields.store(step, self.writer.string(text, Some(field))?.into());
+                    return Ok(());
+                }
+            }
+            ty => {
+                if let Some(bits) = inline::quick_bits(ty, input) {
+                    fields.store_unless_default(step, bits);
+                    return Ok(());
+                }
+            }
+        }
+        self.any_step(fields, step, input)
+    }
+
+    /// The general way for any field, which says what is wrong with a value.
+    #[inline(never)]
+    fn any_step<I: Input>(&mut self, fields: &mut Fields, step: &Step, input: &I) -> Result<()> {
+        let (field, revision) = (step.field, self.writer.revision);
+        match (field.ty, input.item()?) {
+            (_, Item::Null) => {}
+            (Type::Struct(def), _) => {
+                inline::write_struct(def, input, fields.store_struct(step), revision)?;
+            }
+            (ty, item) if ty.is_offset() => {
+                fields.store(step, self.object(field, ty, input, &item)?.into());
+            }
+            (ty, item) => {
+                fields.store_unless_default(step, inline::bits(ty, input, item, revision)?)
             }
         }
         Ok(())
@@ -309,21 +218,24 @@ impl<'w> Encoder<'w> {
 
     /// A vector of a few plain integers, such as a shape; `None` for anything else.
     #[inline(always)]
-    fn short_vector<I: Input>(&mut self, field: &'static Field, input: &I) -> Option<Result<u32>> {
-        let Type::Vector(&Type::Scalar(scalar)) = field.ty else { return None };
+    fn short_vector(
+        &mut self,
+        step: &Step,
+        scalar: Scalar,
+        input: &impl Input,
+    ) -> Option<Result<u32>> {
+        let size = usize::from(step.element_size);
         let mut bytes = [0; 72];
-        let mut end = 0;
+        let mut count = 0;
         let is_quick = input.quick_ints(|value| {
-            let (Some(bits), Some(out)) =
-                (scalar.encode_i64(value), bytes[end..].first_chunk_mut())
-            else {
-                return false;
-            };
+            let out = bytes[count * size..].first_chunk_mut();
+            let (Some(bits), Some(out)) = (scalar.encode_i64(value), out) else { return false };
             *out = bits.to_le_bytes();
-            end += scalar.size();
+            count += 1;
             true
         });
-        is_quick.then(|| self.writer.inline_vector(&bytes[..end], field))
+        let align = step.element_align.into();
+        is_quick.then(|| self.writer.vector(&bytes[..count * size], count, align, step.field))
     }
 
     /// A string, table or vector of the type `ty`, for `field`. `item` is that of `input`.
@@ -348,7 +260,7 @@ impl<'w> Encoder<'w> {
             (Type::Vector(element), Item::List) => self.vector(field, *element, input),
             (Type::Vector(element), Item::SharedList(token)) => {
                 self.writer.check_token(*token)?;
-                let sharing = std::mem::replace(&mut self.writer.sharing, true);
+                let sharing = std::mem::replace(&mut self.writer.sharing, Sharing::Always);
                 let position = match input.owned() {
                     Some(list) => self.vector(field, *element, list),
                     None => self.vector(field, *element, input),
@@ -362,12 +274,7 @@ impl<'w> Encoder<'w> {
     }
 
     /// A vector of anything but unions, from a list.
-    pub fn vector<I: Input>(
-        &mut self,
-        field: &'static Field,
-        element: Type,
-        list: &I,
-    ) -> Result<u32> {
+    fn vector<I: Input>(&mut self, field: &'static Field, element: Type, list: &I) -> Result<u32> {
         if element.is_offset() {
             let mut positions = Positions::new();
             each_element(list, |input| {
@@ -381,7 +288,7 @@ impl<'w> Encoder<'w> {
             return self.writer.offset_vector(&positions, field);
         }
         if let Type::Scalar(scalar) = element
-            && let Some(packed) = list.packed(scalar)
+            && let Some(packed) = list.try_packed(scalar)?
         {
             return self.writer.inline_vector(packed.as_ref(), field);
         }
@@ -390,7 +297,7 @@ impl<'w> Encoder<'w> {
         let mut end = 0;
         each_element(list, |input| {
             if bytes.len() < end + size {
-                self.grow_elements(&mut bytes, end + size)?;
+                self.grow_elements(&mut bytes, end + size, field)?;
             }
             end += size;
             inline::write(element, input, &mut bytes[end - size..end], self.writer.revision)
@@ -404,13 +311,34 @@ impl<'w> Encoder<'w> {
 
     /// Gives the elements of a vector at least `size` zeroed bytes.
     #[cold]
-    fn grow_elements(&self, bytes: &mut Packed, size: usize) -> Result<()> {
+    fn grow_elements(
+        &mut self,
+        bytes: &mut Packed,
+        size: usize,
+        field: &'static Field,
+    ) -> Result<()> {
         cancel::tick()?;
-        self.writer.check_room(size)?;
+        self.writer.check_payload(size, field)?;
         let len = size + size.min(4096);
         let refusal = |_| error!(OutOfMemory, "cannot allocate {len} bytes");
         bytes.try_reserve(len - bytes.len()).map_err(refusal)?;
         bytes.resize(len, 0);
         Ok(())
     }
+}
+
+/// Fills `out` with a struct of plain integers. Returns false for anything else.
+#[inline(always)]
+fn quick_struct(def: &'static StructDef, input: &impl Input, out: &mut [u8]) -> bool {
+    let mut members = def.fields.iter();
+    let is_quick = input.quick_members(def, |value| {
+        let Some((Type::Scalar(scalar), offset)) = members.next().map(|m| (m.ty, m.offset)) else {
+            return false;
+        };
+        scalar
+            .encode_i64(value)
+            .map(|bits| store(bits, &mut out[offset..][..scalar.size()]))
+            .is_some()
+    });
+    is_quick && members.next().is_none()
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use ttflat_support::{Error, Result, error, quoted};
 
-use super::cell::store;
+use super::fields::store;
 use super::input::{Input, Item, each_element, find_loosely, mismatch};
 use super::literal;
 use crate::Revision;
@@ -34,6 +34,7 @@ pub(crate) fn quick_bits(ty: Type, input: &impl Input) -> Option<u64> {
     match ty {
         Type::Scalar(scalar) => scalar.encode_i64(input.quick_int()?),
         Type::Enum(def) => input.quick_member(def),
+        Type::Tag(def) => input.quick_member(&def.tags),
         _ => None,
     }
 }

@@ -5,9 +5,10 @@ use std::fmt;
 use ttflat_support::{Error, Result, error, quoted};
 
 use super::offset::Offset;
+use super::open_table::OpenTable;
 use super::value::Value;
 use crate::read::Table;
-use crate::schema::{EnumDef, Field, Scalar, StructDef, TableDef};
+use crate::schema::{EnumDef, Scalar, StructDef, TableDef};
 
 /// What an [`Input`] holds.
 #[derive(Debug)]
@@ -63,18 +64,6 @@ impl fmt::Display for Item<'_> {
     }
 }
 
-/// Takes the fields of one table from an [`Input`].
-pub trait FieldSink<I> {
-    /// Sets a field by its name.
-    fn set(&mut self, key: &str, value: &I) -> Result<()>;
-
-    /// Sets a field that the input has looked up itself.
-    fn set_field(&mut self, field: &'static Field, value: &I) -> Result<()>;
-
-    /// Sets a scalar or enum that the input has encoded itself.
-    fn set_bits(&mut self, field: &'static Field, bits: u64) -> Result<()>;
-}
-
 /// A value of some dynamic kind, such as a Python object. [`Value`] is one, so few need another.
 pub trait Input: Clone {
     /// Whether names may differ in letter case and by stray spaces, as in a file typed by hand.
@@ -126,12 +115,6 @@ pub trait Input: Clone {
         false
     }
 
-    /// Whether [`Self::item`] would give a null, if that is quick to tell.
-    #[doc(hidden)]
-    fn is_null(&self) -> bool {
-        false
-    }
-
     /// Whether this is text without quotes, which can name a member but is no string.
     #[doc(hidden)]
     fn is_bare_word(&self) -> bool {
@@ -158,11 +141,17 @@ pub trait Input: Clone {
         self.quick_ints(take)
     }
 
-    /// Hands each entry of a map to `sink`, as a field of `def`.
+    /// Hands each entry of a map to `table`, which is a `def`.
     #[doc(hidden)]
     #[inline(always)]
-    fn fields(&self, _def: &'static TableDef, sink: &mut impl FieldSink<Self>) -> Result<()> {
-        self.entries(|key, value| sink.set(key, value))
+    fn fields(&self, _def: &'static TableDef, table: &mut OpenTable<Self>) -> Result<()> {
+        self.entries(|key, value| table.set(key, value))
+    }
+
+    /// [`Self::packed`] for an input that can refuse an array, as too large to copy.
+    #[doc(hidden)]
+    fn try_packed(&self, scalar: Scalar) -> Result<Option<impl AsRef<[u8]>>> {
+        Ok(self.packed(scalar))
     }
 
     /// The type for which [`Self::packed`] gives bytes, and whether those have one dimension.

@@ -2,42 +2,45 @@
 //!
 //! [`dumps`] writes a whole tree at once. [`Builder`] makes one table at a time. Both take their
 //! values through [`Input`], so Python objects, JSON and [`Value`]s go through the same rules.
-//! Below them, the [`Encoder`] checks values against their fields, and the [`Writer`] stores bytes.
-//! A small message skips both if its shape has occurred before; see `trace` and `replay`.
+//! Below them, the [`Encoder`] checks values against their fields and copies views, and the
+//! [`Writer`] stores bytes.
 
 mod buffer;
 mod builder;
-mod cell;
 mod copy;
 mod encoder;
+mod fields;
 pub(crate) mod inline;
 mod input;
 pub(crate) mod literal;
 mod offset;
+mod open_table;
 mod pool;
-mod replay;
 mod root;
 mod signature;
 mod snapshot;
 mod stamp;
-mod trace;
 mod trees;
 mod union;
 mod value;
+mod vtable;
 mod writer;
 
-pub use builder::{Builder, Draft, Fields};
-pub use cell::word;
-pub(crate) use cell::{copy_short, store};
-pub use encoder::{Editor, Encoder, FieldsSet, OpenTable};
+pub use builder::{Builder, Draft};
+pub use copy::Editor;
+pub use encoder::{Encoder, FieldsSet};
 pub(crate) use encoder::{Positions, find_field, union_pair};
+pub use fields::Fields;
+pub(crate) use fields::{copy_short, store};
 pub use inline::Packed;
-pub use input::{FieldSink, Input, Item, mismatch};
+pub use input::{Input, Item, mismatch};
 pub use offset::Offset;
-pub(crate) use root::dumps_with_room;
+pub use open_table::OpenTable;
 pub use root::{dumps, dumps_table, with_message};
+pub(crate) use root::{dumps_with_room, sharing_for, write_message};
 pub use signature::{Resolved, Signature};
 pub use snapshot::snapshot;
 pub use stamp::no_hash;
 pub use value::{Copied, Value};
-pub use writer::Writer;
+pub(crate) use writer::SMALL_MESSAGE;
+pub use writer::{Sharing, Writer};

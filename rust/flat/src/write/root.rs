@@ -7,10 +7,8 @@ use ttflat_support::{Error, ErrorKind, Kind, Result, error};
 
 use super::encoder::Encoder;
 use super::input::{Input, Item, mismatch};
-use super::replay::Templates;
 use super::stamp::check_layout;
-use super::trace::Trace;
-use super::writer::Writer;
+use super::writer::{Sharing, Writer};
 use crate::schema::{Revision, Stamp, TableDef};
 
 /// Writes a root table as a file's bytes. Equal strings, vectors and tables are stored once.
@@ -31,17 +29,25 @@ pub(crate) fn dumps_with_room(
     let origin = Origin::of(tree)?;
     let kind = origin.kind(kind)?;
     let revision = origin.revision(kind, revision)?;
-    let mut writer = Writer::new(revision, true);
+    let mut writer = Writer::new(revision, Sharing::Always);
     writer.reserve(room)?;
     write_message(&mut writer, revision.table(kind.root())?, tree)?;
     Ok(writer.into_bytes())
 }
 
-/// Writes any table of `revision` as a message. Equal objects are stored once.
+/// Writes any table of `revision` as a message.
+///
+/// Equal objects are stored once in the root of a file, and beyond the first 4 KiB of any other.
 pub fn dumps_table(def: &'static TableDef, tree: &impl Input, revision: Revision) -> Result<Bytes> {
-    let mut writer = Writer::new(revision, true);
+    let mut writer = Writer::new(revision, sharing_for(def));
     write_message(&mut writer, def, tree)?;
     Ok(writer.into_bytes())
+}
+
+/// How much is shared in a message of this table.
+#[inline(always)]
+pub(crate) fn sharing_for(def: &TableDef) -> Sharing {
+    if def.root_of.is_some() { Sharing::Always } else { Sharing::WhenLarge }
 }
 
 /// [`dumps_table`] for many small messages: `keep` borrows the bytes, and their memory is reused.
@@ -52,53 +58,29 @@ pub fn with_message<T>(
     revision: Revision,
     keep: impl FnOnce(&[u8]) -> T,
 ) -> Result<T> {
-    /// A writer that has grown past this is freed.
-    const MAX_REUSED: usize = 16 << 10;
-    thread_local!(static SPARE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) });
+    /// A buffer that has grown past this is freed.
+    const MAX_REUSED: usize = 64 << 10;
+    thread_local!(static SPARE: Cell<Option<Box<Writer>>> = const { Cell::new(None) });
 
-    let mut workspace = SPARE.take().unwrap_or_else(|| Workspace::new(revision));
-    let Workspace { writer, trace, templates } = &mut *workspace;
-    writer.revision = revision;
-    let kept = if trace.record(def, tree, revision)? {
-        templates.write(def, trace, writer, keep)?
-    } else {
-        keep(write_message(writer, def, tree)?)
-    };
-    match writer.written().len() {
-        0 => {}
-        1..=MAX_REUSED => writer.clear(),
-        _ => *writer = Writer::new(revision, true),
-    }
-    SPARE.set(Some(workspace));
-    Ok(kept)
+    let sharing = sharing_for(def);
+    let mut writer = SPARE.take().unwrap_or_else(|| Box::new(Writer::new(revision, sharing)));
+    (writer.revision, writer.sharing) = (revision, sharing);
+    let kept = write_message(&mut writer, def, tree).map(keep);
+    writer.shrink_to(MAX_REUSED);
+    SPARE.set(Some(writer));
+    kept
 }
 
-/// What a thread keeps from one message to the next.
-struct Workspace {
-    writer: Writer,
-    trace: Trace,
-    templates: Templates,
-}
-
-impl Workspace {
-    #[cold]
-    fn new(revision: Revision) -> Box<Self> {
-        Box::new(Self {
-            writer: Writer::new(revision, true),
-            trace: Trace::new(revision),
-            templates: Templates::default(),
-        })
-    }
-}
-
-#[inline]
-fn write_message<'w>(
+/// Writes `tree` as the next message of `writer`.
+#[inline(always)]
+pub(crate) fn write_message<'w>(
     writer: &'w mut Writer,
     def: &'static TableDef,
     tree: &impl Input,
 ) -> Result<&'w [u8]> {
+    writer.clear();
     let position = Encoder::new(writer).root(def, tree)?;
-    Ok(writer.finish(position, def))
+    writer.finish(position, def)
 }
 
 /// What the root of a file says about itself.
@@ -139,8 +121,8 @@ impl Origin {
                 ("programs", Item::List) => origin.kind = kind_of_programs(value)?,
                 _ => {}
             }
-            // A known hash says all, and usually comes first. An error is the one way to stop, and
-            // so spare a long text a second reading.
+            // A known hash fixes the revision, so a long text need not be read to its end. The
+            // visit can only be stopped by an error.
             is_settled =
                 origin.hash.as_deref().and_then(Stamp::parse).and_then(Stamp::kind).is_some();
             if is_settled { Err(Error::new(ErrorKind::Interrupted, "")) } else { Ok(()) }

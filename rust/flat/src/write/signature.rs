@@ -7,7 +7,7 @@ use ttflat_support::Result;
 use crate::append_map::AppendMap;
 use crate::schema::{Field, Revision, TableDef};
 
-/// What [`Builder::create`](super::Builder::create) writes, in any revision.
+/// A table and the names of its fields, in any revision.
 pub struct Signature {
     table: String,
     names: Vec<String>,

@@ -8,7 +8,7 @@ use ttflat_support::{Result, allocate, cancel, error};
 use super::encoder::Encoder;
 use super::input::{Input, Item};
 use super::value::{Copied, Value};
-use super::writer::Writer;
+use super::writer::{Sharing, Writer};
 use crate::read::{MAX_DEPTH, Table};
 use crate::schema::Revision;
 
@@ -90,7 +90,7 @@ impl<I: Input> Copier<I> {
 
     fn list(&mut self, input: &I, depth: usize) -> Result<Value> {
         if let Some((scalar, is_flat)) = input.packed_as()
-            && let Some(packed) = input.packed(scalar)
+            && let Some(packed) = input.try_packed(scalar)?
         {
             let size = packed.as_ref().len();
             if size > MAX_SIZE {
@@ -112,9 +112,9 @@ impl<I: Input> Copier<I> {
     }
 
     fn message(&self, view: &Table<'_>) -> Result<Bytes> {
-        let mut writer = Writer::new(self.revision, false);
+        let mut writer = Writer::new(self.revision, Sharing::Never);
         let position = Encoder::new(&mut writer).copy(view.def(), view, 0)?;
-        writer.finish(position, view.def());
+        writer.finish(position, view.def())?;
         Ok(writer.into_bytes())
     }
 }

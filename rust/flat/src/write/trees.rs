@@ -1,13 +1,37 @@
-//! The trees that Rust callers write from: our own [`Value`], and `serde_json`'s for `json!`.
+//! The trees that Rust callers write from: our own [`Value`], `serde_json`'s for `json!`, and views.
 
 use serde_json::Value as Json;
 use ttflat_support::{Result, quoted};
 
-use super::cell::word;
 use super::input::{Input, Item};
 use super::value::{Copied, Value};
-use crate::read::read_message;
+use crate::read::{Table, read_message, word};
 use crate::schema::Scalar;
+
+/// A view of a buffer that outlives the call, so that its address tells it from others.
+fn view(table: Table<'_>) -> Item<'_> {
+    // The top bit keeps this number apart from those that other inputs count up.
+    Item::View(table, table.buffer().as_ptr().addr() as u64 | 1 << 63)
+}
+
+impl Input for Table<'_> {
+    #[inline]
+    fn item(&self) -> Result<Item<'_>> {
+        Ok(view(*self))
+    }
+
+    fn elements(&self, _: impl FnMut(&Self) -> Result<()>) -> Result<()> {
+        Ok(())
+    }
+
+    fn entries(&self, _: impl FnMut(&str, &Self) -> Result<()>) -> Result<()> {
+        Ok(())
+    }
+
+    fn describe(&self) -> String {
+        view(*self).to_string()
+    }
+}
 
 impl Input for Value {
     fn item(&self) -> Result<Item<'_>> {
@@ -25,13 +49,7 @@ impl Input for Value {
                 Copied::Numbers { .. } | Copied::NamedList { .. } => Item::List,
                 Copied::Set(_) => Item::Set,
                 Copied::SharedList { token, .. } => Item::SharedList(*token),
-                Copied::Message { def, bytes } => {
-                    // The top bit keeps this number apart from those that other inputs count up.
-                    Item::View(
-                        read_message(bytes, def, false)?,
-                        bytes.as_ptr().addr() as u64 | 1 << 63,
-                    )
-                }
+                Copied::Message { def, bytes } => view(read_message(bytes, def, false)?),
                 Copied::Other(_) => Item::Other,
             },
         })
@@ -85,10 +103,6 @@ impl Input for Value {
             Copied::NamedList { names, .. } => Some(names.clone()),
             _ => None,
         }
-    }
-
-    fn is_null(&self) -> bool {
-        matches!(self, Self::Null)
     }
 
     fn is_plain_map(&self) -> bool {

@@ -3,6 +3,7 @@
 use ttflat_support::{Result, error};
 
 use super::encoder::{Encoder, Positions};
+use super::fields::Fields;
 use super::inline::{self, Packed};
 use super::input::{Input, Item, each_element, mismatch};
 use crate::schema::{Field, TableDef, Type, UnionDef, short_name};
@@ -34,52 +35,24 @@ fn unless_null<I: Input>(input: Option<&I>) -> Result<Option<&I>> {
 }
 
 impl Encoder<'_> {
-    /// Gives the table under construction its unions, from their tags and values in any order.
-    #[inline(always)]
-    pub fn unions<I: Input>(
-        &mut self,
-        def: &'static TableDef,
-        parts: &[(&'static Field, I)],
-    ) -> Result<()> {
-        if parts.is_empty() { Ok(()) } else { self.some_unions(def, parts) }
-    }
-
-    fn some_unions<I: Input>(
-        &mut self,
-        def: &'static TableDef,
-        parts: &[(&'static Field, I)],
-    ) -> Result<()> {
-        let given = |field: &Field| {
-            parts.iter().find(|(part, _)| part.index == field.index).map(|(_, input)| input)
-        };
-        for pair in def.fields().windows(2) {
-            self.union(pair, given(&pair[0]), given(&pair[1]))?;
-        }
-        Ok(())
-    }
-
-    /// Gives the table under construction one union, or vector of unions. `pair` is the field of
-    /// the tag, then that of the value.
+    /// Gives `fields` one union, or vector of unions. `pair` is the field of the tag, then that of
+    /// the value. `tags` is what [`Self::tags`] made of the tag, if one was given.
     pub(crate) fn union<I: Input>(
         &mut self,
+        fields: &mut Fields,
         pair: &'static [Field],
-        tag: Option<&I>,
+        tags: Option<&[u8]>,
         value: Option<&I>,
     ) -> Result<()> {
         let Type::Union(def) = pair[1].ty.element() else { return Ok(()) };
-        let tags = match unless_null(tag)? {
-            Some(tag) => Some(self.tags(&pair[0], tag)?),
-            None => None,
-        };
-        let tags = tags.as_deref();
         let written = match unless_null(value)? {
             Some(value) => match (pair[1].ty, value.owned()) {
-                (Type::Vector(_), Some(list)) => self.union_vector(def, pair, tags, list),
-                (Type::Vector(_), None) => self.union_vector(def, pair, tags, value),
+                (Type::Vector(_), Some(list)) => self.union_vector(fields, def, pair, tags, list),
+                (Type::Vector(_), None) => self.union_vector(fields, def, pair, tags, value),
                 _ => self.member(def, &pair[0], tags.map(|tags| tags[0]), value).map(
                     |(tag, position)| {
-                        self.writer.put_scalar(&pair[0], tag.into());
-                        self.writer.put_offset(&pair[1], position);
+                        fields.put_scalar(&pair[0], tag.into());
+                        fields.put_offset(&pair[1], position);
                     },
                 ),
             }
@@ -110,12 +83,14 @@ impl Encoder<'_> {
         }
     }
 
-    /// The tag of a union, or the tags of a vector of them.
-    pub(crate) fn tags<I: Input>(&self, field: &'static Field, input: &I) -> Result<Packed> {
-        if let Type::Tag(def) = field.ty
-            && let Some(tag) = input.quick_member(&def.tags)
-        {
-            return Ok(Packed::from_slice(&[tag as u8]));
+    /// The tag of a union, or the tags of a vector of them; `None` for a null.
+    pub(crate) fn tags<I: Input>(
+        &self,
+        field: &'static Field,
+        input: &I,
+    ) -> Result<Option<Packed>> {
+        if unless_null(Some(input))?.is_none() {
+            return Ok(None);
         }
         let mut tags = Packed::new();
         let read = match (field.ty, input.owned()) {
@@ -124,7 +99,7 @@ impl Encoder<'_> {
             _ => self.push_tag(field, input, &mut tags),
         };
         read.map_err(|error| input.locate(error).in_field(field.name))?;
-        Ok(tags)
+        Ok(Some(tags))
     }
 
     fn push_tag(&self, field: &Field, tag: &impl Input, tags: &mut Packed) -> Result<()> {
@@ -180,6 +155,7 @@ impl Encoder<'_> {
 
     fn union_vector<I: Input>(
         &mut self,
+        fields: &mut Fields,
         def: &UnionDef,
         pair: &'static [Field],
         stated: Option<&[u8]>,
@@ -204,20 +180,21 @@ impl Encoder<'_> {
             positions.push(position);
             Ok(())
         })?;
-        self.put_union_vector(pair, &tags, &positions)
+        self.put_union_vector(fields, pair, &tags, &positions)
     }
 
-    /// Gives the table under construction a vector of unions whose values are written.
+    /// Gives `fields` a vector of unions whose values are written.
     pub(crate) fn put_union_vector(
         &mut self,
+        fields: &mut Fields,
         pair: &'static [Field],
         tags: &[u8],
         positions: &[u32],
     ) -> Result<()> {
         let tags = self.writer.inline_vector(tags, &pair[0])?;
         let values = self.writer.offset_vector(positions, &pair[1])?;
-        self.writer.put_offset(&pair[0], tags);
-        self.writer.put_offset(&pair[1], values);
+        fields.put_offset(&pair[0], tags);
+        fields.put_offset(&pair[1], values);
         Ok(())
     }
 }

@@ -38,7 +38,7 @@ pub enum Value {
     Copied(Arc<Copied>),
 }
 
-/// The forms of an `Input` that nobody spells by hand.
+/// The variants that only snapshots make.
 #[derive(Debug)]
 #[allow(missing_docs)]
 pub enum Copied {

@@ -33,7 +33,7 @@ struct Source<'a, 'w> {
 impl<'a, 'w> Source<'a, 'w> {
     fn new(writer: &'w mut Writer, program: &'a ProgramState, transfer: Transfer) -> Result<Self> {
         let base = match transfer {
-            Transfer::Append => Some(append(writer, program.writer.written())?),
+            Transfer::Append => Some(writer.append(&program.writer)?),
             Transfer::Copy => None,
         };
         Ok(Self { program, encoder: Encoder::new(writer), base })
@@ -48,7 +48,7 @@ impl<'a, 'w> Source<'a, 'w> {
                 None => {
                     cancel::tick()?;
                     let table = self.program.view(position, def)?;
-                    self.encoder.copy(def, &table, self.program.writer.token)?
+                    self.encoder.copy(def, &table, self.program.writer.token())?
                 }
             });
         }
@@ -60,20 +60,6 @@ impl<'a, 'w> Source<'a, 'w> {
         let positions = self.tables(&positions, self.program.reference_def)?;
         list(self.encoder.writer, &positions)
     }
-}
-
-/// Puts `bytes` in front of what `writer` has, aligned to 8, and returns where they end.
-fn append(writer: &mut Writer, bytes: &[u8]) -> Result<u32> {
-    let fbb = writer.generated(bytes.len())?;
-    let base = fbb.push(0_u64).value();
-    let (head, words) = bytes.as_rchunks::<8>();
-    for word in words.iter().rev() {
-        fbb.push(u64::from_le_bytes(*word));
-    }
-    for &byte in head.iter().rev() {
-        fbb.push(byte);
-    }
-    Ok(base)
 }
 
 pub(super) fn ttnn_program(

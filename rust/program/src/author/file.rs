@@ -1,12 +1,10 @@
 //! Puts programs, a system descriptor and goldens into a file.
 
-use flatbuffers::FlatBufferBuilder;
 use serde_json::json;
 use ttflat_flat::read::{Table, read_message};
-use ttflat_flat::write::{Encoder, Writer};
+use ttflat_flat::write::{Encoder, Fields, Writer};
 use ttflat_flat::{Binary, Revision};
-use ttflat_support::limits::MAX_SIZE;
-use ttflat_support::{Kind, Result, allocate, error};
+use ttflat_support::{Kind, Result, error};
 
 use super::embed::{Transfer, metal_program, ttnn_program};
 use super::goldens::{Golden, write_debug_info};
@@ -124,10 +122,7 @@ fn writer_for(states: &[&ProgramState]) -> Result<Writer> {
         let listed = state.operations.len() + state.inputs.len() + state.outputs.len();
         size += state.writer.written().len() + 4 * listed;
     }
-    let mut writer = Writer::new(Revision::newest(), true);
-    *writer.generated(0)? =
-        FlatBufferBuilder::from_vec(allocate::zeroed(size.next_multiple_of(8).min(MAX_SIZE / 2))?);
-    Ok(writer)
+    Writer::for_generated(Revision::newest(), size)
 }
 
 /// A file of the newest revision, whose root says that a build of `target` wrote it.
@@ -160,15 +155,16 @@ fn write_file(
     if kind == Kind::Ttm {
         header["dylibs"] = json!([]);
     }
-    Encoder::new(&mut writer).fill(root, &&header)?;
+    let mut fields = Fields::new(root);
+    Encoder::new(&mut writer).fill(&mut fields, &&header)?;
     let field = root.field("programs").ok_or_else(|| target.lacks(root.name, Some("programs")))?;
     let programs = writer.offset_vector(&positions, field)?;
-    writer.put_offset(field, programs);
+    fields.put_offset(field, programs);
     let mut converter = Converter::new(&mut writer, descriptor);
-    converter.descriptor_field(root)?;
+    converter.descriptor_field(&mut fields)?;
     let changes = converter.into_changes();
-    let position = writer.end_table(root, 0)?;
-    writer.finish(position, root);
+    let position = writer.table(&mut fields)?;
+    writer.finish(position, root)?;
     Ok(Conversion { binary: Binary::written(writer.into_bytes(), Revision::newest())?, changes })
 }
 

@@ -7,7 +7,9 @@ use smallvec::SmallVec;
 use ttflat_flat::Revision;
 use ttflat_flat::read::{Table, string_at};
 use ttflat_flat::schema::{TableDef, Type, short_name};
-use ttflat_flat::write::{Encoder, FieldsSet, Input, Item, Offset, Writer, mismatch};
+use ttflat_flat::write::{
+    Encoder, Fields, FieldsSet, Input, Item, Offset, Sharing, Writer, mismatch,
+};
 use ttflat_support::{Error, Result, error, warnings};
 use ttflat_tensor::model::TensorDesc;
 
@@ -40,7 +42,7 @@ pub(super) struct Labels {
 /// The table of an operation or command that is under construction.
 pub(super) struct OpenBody {
     pub tag: u8,
-    pub def: &'static TableDef,
+    pub fields: Fields,
     pub given: FieldsSet,
 }
 
@@ -93,7 +95,7 @@ impl ProgramState {
         Ok(Self {
             name: name.to_owned(),
             is_private,
-            writer: Writer::new(revision, true),
+            writer: Writer::new(revision, Sharing::Always),
             inputs: Vec::new(),
             outputs: Vec::new(),
             operations: Vec::new(),
@@ -180,7 +182,7 @@ impl ProgramState {
     pub fn handle(&self, id: u32) -> Handle {
         let record = self.record(id);
         let table = Some(self.reference_def);
-        let reference = Offset { position: record.reference, table, token: self.writer.token };
+        let reference = Offset { position: record.reference, table, token: self.writer.token() };
         Handle { id, desc: Arc::clone(&record.desc), reference }
     }
 
@@ -191,7 +193,7 @@ impl ProgramState {
     }
 
     pub fn owns(&self, handle: &Handle) -> bool {
-        handle.reference.token == self.writer.token
+        handle.reference.token == self.writer.token()
     }
 
     /// Fails unless `handle` is of this program and holds a value now.
@@ -324,8 +326,8 @@ impl ProgramState {
         }
         let def = bodies.tables[index];
         self.has_payloads |= matches!(def.short_name(), "ConstantOp" | "HostAllocCommand");
-        self.writer.cells.clear();
-        let given = Encoder::new(&mut self.writer).fill(def, fields)?;
-        Ok(OpenBody { tag: bodies.tags.members[index].1 as u8, def, given })
+        let mut body = Fields::new(def);
+        let given = Encoder::new(&mut self.writer).fill(&mut body, fields)?;
+        Ok(OpenBody { tag: bodies.tags.members[index].1 as u8, fields: body, given })
     }
 }

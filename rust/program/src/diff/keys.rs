@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
-use ttflat_flat::read::{Table, Value};
+use ttflat_flat::read::{Budget, Table, Value, Visitor};
 use ttflat_flat::schema::changes::{canonical_member, canonical_type};
 use ttflat_flat::schema::{Field, TableDef, Type};
 use ttflat_support::{Result, cancel};
@@ -17,7 +17,7 @@ use crate::by_type::ByType;
 use crate::model::{Body, Dataflow, IdMap, Operation, Role, Use, is_reference};
 
 /// Tables that lie deeper seldom tell two operations apart, so they are not hashed.
-const HASHED_DEPTH: usize = 6;
+const HASHED_DEPTH: usize = 7;
 
 pub(super) fn hash(value: impl Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(value)
@@ -81,8 +81,9 @@ fn may_define(used: &Use<'_>) -> bool {
 /// The hashes of the names in a table, as every revision has them.
 struct TableNames {
     table: u64,
+    fields: Vec<u64>,
     /// The fields that count.
-    fields: Vec<(&'static Field, u64)>,
+    counted: Vec<&'static Field>,
 }
 
 impl TableNames {
@@ -91,21 +92,30 @@ impl TableNames {
             Type::Table(def) if is_reference(def) => false,
             ty => !matches!(ty.element(), Type::Tag(_)) && !is_incidental(field),
         };
-        let with_name =
-            |field: &'static Field| (field, hash(canonical_member(field.table, field.name)));
-        let fields = def.fields().iter().filter(counts).map(with_name).collect();
-        Self { table: hash(canonical_type(def.name)), fields }
+        let name = |field: &Field| hash(canonical_member(field.table, field.name));
+        Self {
+            table: hash(canonical_type(def.name)),
+            fields: def.fields().iter().map(name).collect(),
+            counted: def.fields().iter().filter(counts).collect(),
+        }
     }
 }
 
 /// Hashes for one file. They only guide the alignment, so a collision cannot hide a difference.
 #[derive(Default)]
 pub(super) struct Hasher {
+    budget: Budget,
     /// The hashes of payloads, which are often shared, by position.
     payloads: HashMap<usize, u64>,
     names: ByType<Rc<TableNames>>,
     /// The hashes of enum values, by the id of their type and their position in it.
     members: HashMap<(usize, usize), u64>,
+}
+
+impl Visitor<'_> for Hasher {
+    fn budget(&mut self) -> &mut Budget {
+        &mut self.budget
+    }
 }
 
 impl Hasher {
@@ -153,7 +163,7 @@ impl Hasher {
 
     fn kind_and_content(&mut self, operation: &Operation<'_>) -> Result<(u64, u64)> {
         Ok(match &operation.body {
-            Body::Table(table) => (self.names(table.def()).table, self.table(table, 0)?),
+            Body::Table(table) => (self.names(table.def()).table, self.table(table)?),
             Body::Text(parsed) => {
                 (hash(operation.name), hash((parsed.name, &parsed.symbols, &parsed.dictionaries)))
             }
@@ -166,33 +176,39 @@ impl Hasher {
     }
 
     /// Fields are summed, and those at their default left out, so that slots do not matter.
-    fn table(&mut self, table: &Table<'_>, depth: usize) -> Result<u64> {
+    fn table(&mut self, table: &Table<'_>) -> Result<u64> {
         let names = self.names(table.def());
         let mut sum = names.table;
-        for &(field, name) in &names.fields {
-            if table.locate(field.slot).is_none() && !matches!(field.ty, Type::Enum(_)) {
-                continue;
-            }
-            let value = self.value(&table.get(field)?, depth)?;
+        let is_stored = |field: &&Field| {
+            table.locate(field.slot).is_some() || matches!(field.ty, Type::Enum(_))
+        };
+        self.each_field(table, names.counted.iter().copied().filter(is_stored), |this, field| {
+            let value = this.value(&table.value(field)?)?;
             if value != 0 {
-                sum = sum.wrapping_add(hash((name, value)));
+                sum = sum.wrapping_add(hash((names.fields[field.index], value)));
             }
-        }
+            Ok(())
+        })?;
         Ok(sum)
     }
 
-    fn value(&mut self, value: &Value<'_>, depth: usize) -> Result<u64> {
+    fn value(&mut self, value: &Value<'_>) -> Result<u64> {
         Ok(match *value {
-            Value::Table(table) if is_reference(table.def()) || depth > HASHED_DEPTH => 0,
-            Value::Table(table) => self.table(&table, depth + 1)?,
+            Value::Table(table)
+                if is_reference(table.def()) || self.budget.depth() > HASHED_DEPTH =>
+            {
+                0
+            }
+            Value::Table(table) => self.table(&table)?,
             Value::Vector(vector) if vector.is_bytes() => {
                 *self.payloads.entry(vector.start()).or_insert_with(|| xxh3_64(vector.bytes()))
             }
             Value::Vector(vector) => {
                 let mut all = 0;
-                for element in vector.iter() {
-                    all = hash((all, self.value(&element?, depth)?));
-                }
+                self.elements(&vector, |this, _, element| {
+                    all = hash((all, this.value(&element)?));
+                    Ok(())
+                })?;
                 all
             }
             Value::Struct(value) => hash(value.bytes()),

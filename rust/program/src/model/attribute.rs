@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use serde::{Serialize, Serializer};
-use ttflat_flat::read::{Table, Value};
+use ttflat_flat::read::{Budget, Table, Value, Visitor};
 use ttflat_flat::schema::Type;
 use ttflat_support::Result;
 
@@ -97,19 +97,26 @@ const MAX_STRING: usize = 4096;
 
 /// The fields of `table` that are present, and are neither tensors nor devices.
 pub(super) fn attributes_of_table<'a>(table: &Table<'a>) -> Result<Attributes<'a>> {
+    table_attributes(&mut Budget::unlimited(), table)
+}
+
+/// The tree is of a bounded size, because `programs` has measured it.
+pub(super) fn attribute_of_value(value: Value<'_>) -> Result<Option<Attribute<'_>>> {
+    attribute(&mut Budget::unlimited(), value)
+}
+
+fn table_attributes<'a>(walk: &mut Budget, table: &Table<'a>) -> Result<Attributes<'a>> {
     let mut attributes = Vec::new();
-    for field in table.def().fields() {
-        if !matches!(field.ty.element(), Type::Tag(_))
-            && let Some(attribute) = attribute_of_value(table.get(field)?)?
-        {
-            attributes.push((field.name, attribute));
-        }
-    }
+    let fields =
+        table.def().fields().iter().filter(|field| !matches!(field.ty.element(), Type::Tag(_)));
+    walk.each_field(table, fields, |walk, field| {
+        attributes.extend(attribute(walk, table.value(field)?)?.map(|value| (field.name, value)));
+        Ok(())
+    })?;
     Ok(attributes)
 }
 
-/// The recursion is bounded, because `programs` has checked how deeply the tables nest.
-pub(super) fn attribute_of_value(value: Value<'_>) -> Result<Option<Attribute<'_>>> {
+fn attribute<'a>(walk: &mut Budget, value: Value<'a>) -> Result<Option<Attribute<'a>>> {
     let by_length = |length: usize| Attribute::Text(format!("{length} bytes").into());
     Ok(Some(match value {
         Value::Absent => return Ok(None),
@@ -126,22 +133,23 @@ pub(super) fn attribute_of_value(value: Value<'_>) -> Result<Option<Attribute<'_
         Value::Struct(value) => {
             let mut entries = Vec::new();
             for field in &value.def().fields {
-                entries.extend(attribute_of_value(value.get(field)?)?.map(|v| (field.name, v)));
+                entries.extend(attribute(walk, value.get(field)?)?.map(|v| (field.name, v)));
             }
             Attribute::Map(entries)
         }
         Value::Table(table) if is_reference(table.def()) => return Ok(None),
         Value::Table(table) if table.def().short_name() == "DeviceRef" => return Ok(None),
-        Value::Table(table) => Attribute::Map(attributes_of_table(&table)?),
+        Value::Table(table) => Attribute::Map(table_attributes(walk, &table)?),
         Value::Vector(vector) if vector.is_bytes() => by_length(vector.len()),
         Value::Vector(vector) => {
             if matches!(vector.element(), Type::Table(def) if is_reference(def)) {
                 return Ok(None);
             }
             let mut items = Vec::new();
-            for element in vector.iter() {
-                items.extend(attribute_of_value(element?)?);
-            }
+            walk.elements(&vector, |walk, _, element| {
+                items.extend(attribute(walk, element)?);
+                Ok(())
+            })?;
             Attribute::List(items)
         }
     }))

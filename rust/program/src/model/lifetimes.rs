@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use ttflat_flat::read::{Table, Value};
+use ttflat_flat::read::Digests;
 use ttflat_support::{Result, cancel};
 
 use super::dataflow::{Dataflow, Tensor, Use};
@@ -185,49 +185,11 @@ impl<'f, 'a> Tracker<'f, 'a> {
 }
 
 fn is_described_alike(first: &Tensor<'_>, now: &Tensor<'_>) -> Result<bool> {
-    match (&first.reference, &now.reference) {
-        (Some(first), Some(now)) => same_table(first, now),
-        _ => Ok(first.desc == now.desc),
-    }
-}
-
-/// Whether two tables of one file hold the same values.
-fn same_table(a: &Table<'_>, b: &Table<'_>) -> Result<bool> {
-    if !std::ptr::eq(a.def(), b.def()) {
-        return Ok(false);
-    }
-    if a.position() != b.position() {
-        for field in a.def().fields() {
-            if !same_value(a.get(field)?, b.get(field)?)? {
-                return Ok(false);
-            }
-        }
-    }
-    Ok(true)
-}
-
-fn same_value(a: Value<'_>, b: Value<'_>) -> Result<bool> {
-    Ok(match (a, b) {
-        (Value::Absent, Value::Absent) => true,
-        (Value::Table(a), Value::Table(b)) => same_table(&a, &b)?,
-        (Value::Vector(only), Value::Absent) | (Value::Absent, Value::Vector(only)) => {
-            only.is_empty()
-        }
-        (Value::Vector(a), Value::Vector(b)) if a.element().is_offset() => {
-            let mut is_same = a.len() == b.len();
-            for (a, b) in a.iter().zip(b.iter()) {
-                is_same = is_same && same_value(a?, b?)?;
-            }
-            is_same
-        }
-        (Value::Vector(a), Value::Vector(b)) => a.bytes() == b.bytes(),
-        (Value::Struct(a), Value::Struct(b)) => a.bytes() == b.bytes(),
-        (Value::Float(a), Value::Float(b)) => a.to_bits() == b.to_bits(),
-        (Value::UInt(a), Value::UInt(b)) | (Value::Flags(_, a), Value::Flags(_, b)) => a == b,
-        _ => {
-            (a.int(), a.text()) == (b.int(), b.text()) && (a.int().is_some() || a.text().is_some())
-        }
-    })
+    let (Some(a), Some(b)) = (&first.reference, &now.reference) else {
+        return Ok(first.desc == now.desc);
+    };
+    let mut digests = Digests::default();
+    Ok(digests.of(a)? == digests.of(b)?)
 }
 
 #[cfg(test)]

@@ -27,9 +27,6 @@ pub fn operation_body<'a>(operation: &Table<'a>) -> Result<Option<Table<'a>>> {
 }
 
 /// The first name of a known dialect that is not an attribute (`#`), type (`!`) or symbol (`@`).
-///
-/// This looks at bytes and never decodes a character, because the text may lie in a buffer that
-/// another thread changes.
 fn name_in_mlir(text: &str) -> Option<&str> {
     let is_separator = |byte: &u8| {
         !(byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'#' | b'!' | b'@' | b'%'))

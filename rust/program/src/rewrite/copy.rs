@@ -3,19 +3,20 @@
 use foldhash::HashMap;
 use ttflat_flat::Binary;
 use ttflat_flat::read::Table;
-use ttflat_flat::schema::TableDef;
-use ttflat_flat::write::{Editor, Encoder, FieldsSet, Input, Item, Writer, mismatch};
+use ttflat_flat::write::{
+    Editor, Encoder, Fields, FieldsSet, Input, Item, Sharing, Writer, mismatch,
+};
 use ttflat_support::{Result, cancel};
 
 /// `source` is the number that views of `binary` have among the editor's values.
 pub(super) fn copy_with(binary: &Binary, source: u64, editor: &dyn Editor) -> Result<Binary> {
     let root = binary.exact_root()?;
-    let mut writer = Writer::new(binary.revision(), false);
+    let mut writer = Writer::new(binary.revision(), Sharing::Never);
     let mut encoder = Encoder::new(&mut writer);
     encoder.editor = Some(editor);
     let copied = encoder.copy(root.def(), &root, source);
     let position = copied.map_err(|error| error.in_table(root.def().short_name()))?;
-    writer.finish(position, root.def());
+    writer.finish(position, root.def())?;
     Binary::written(writer.into_bytes(), binary.revision())
 }
 
@@ -40,13 +41,14 @@ impl<I: Input> Editor for NewFields<'_, I> {
     fn apply(
         &self,
         encoder: &mut Encoder,
-        def: &'static TableDef,
+        copy: &mut Fields,
         table: &Table,
         source: u64,
     ) -> Result<FieldsSet> {
         cancel::tick()?;
-        match self.fields.get(&(table.position(), def.id)).filter(|_| source == self.source) {
-            Some(fields) if matches!(fields.item()?, Item::Map) => encoder.fill(def, *fields),
+        match self.fields.get(&(table.position(), table.def().id)).filter(|_| source == self.source)
+        {
+            Some(fields) if matches!(fields.item()?, Item::Map) => encoder.fill(copy, *fields),
             Some(fields) => Err(mismatch("a map of the fields to replace", *fields)),
             None => Ok(FieldsSet::new()),
         }

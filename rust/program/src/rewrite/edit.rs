@@ -10,8 +10,7 @@ use ttflat_flat::write::Input;
 use ttflat_support::Result;
 
 use super::copy::{Edit, NewFields, copy_with, set_fields};
-use super::digest::Digests;
-use super::hashes::stale_hashes;
+use super::hashes::{operation_digests, stale_hashes};
 use crate::model::{DataflowReader, Operation, programs};
 use crate::rules::mlir_name;
 use crate::rules::text::push_call;
@@ -34,7 +33,7 @@ pub fn replace<I: Input>(binary: &Binary, source: u64, edits: &[(Table, I)]) -> 
 fn stale_texts<'a>(original: &Binary, edited: &'a Binary) -> Result<Vec<Edit<'a>>> {
     let mut texts = HashSet::default();
     let mut described = HashSet::default();
-    let mut digests = Digests::default();
+    let mut digests = operation_digests();
     for program in programs(original)? {
         for step in program.steps()? {
             if let Some(text) = step.table.text("debug_info")?.filter(|text| !text.is_empty()) {
@@ -45,7 +44,7 @@ fn stale_texts<'a>(original: &Binary, edited: &'a Binary) -> Result<Vec<Edit<'a>
     }
 
     let mut edits = Vec::new();
-    let mut digests = Digests::default();
+    let mut digests = operation_digests();
     let programs = programs(edited)?;
     let mut reader = DataflowReader::new(edited, &programs)?;
     for program in &programs {

@@ -6,13 +6,19 @@
 use foldhash::{HashMap, HashSet};
 use serde_json::json;
 use ttflat_flat::Binary;
-use ttflat_flat::read::Table;
+use ttflat_flat::read::{Digests, Table};
 use ttflat_support::{Result, cancel};
 use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 
 use super::copy::Edit;
-use super::digest::Digests;
-use crate::model::{Program, is_callee_field, programs};
+use crate::model::{Program, is_callee_field, is_operation, programs};
+
+/// Digests of what operations compute. Their texts and locations only describe that.
+pub(super) fn operation_digests() -> Digests {
+    Digests::ignoring(|def, field| {
+        matches!(field.name, "debug_info" | "loc_info" | "loc") && is_operation(def)
+    })
+}
 
 /// The functions of one file, and the calls that cache their results.
 struct Functions<'a> {
@@ -48,7 +54,7 @@ impl<'a> Functions<'a> {
             programs,
             cached_calls,
             callees: all_callees,
-            digests: Digests::default(),
+            digests: operation_digests(),
             own_digests: HashMap::default(),
             hashes: HashMap::default(),
         })

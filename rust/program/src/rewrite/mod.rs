@@ -3,7 +3,6 @@
 mod constants;
 mod convert;
 mod copy;
-mod digest;
 mod edit;
 mod hashes;
 mod slice;

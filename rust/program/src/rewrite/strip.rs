@@ -3,8 +3,7 @@
 use serde_json::{Value, json};
 use ttflat_flat::Binary;
 use ttflat_flat::read::Table;
-use ttflat_flat::schema::TableDef;
-use ttflat_flat::write::{Editor, Encoder, FieldsSet};
+use ttflat_flat::write::{Editor, Encoder, Fields, FieldsSet, Sharing};
 use ttflat_support::{Result, cancel};
 
 use super::copy::copy_with;
@@ -29,25 +28,26 @@ impl Editor for Stripper {
     fn apply(
         &self,
         encoder: &mut Encoder,
-        def: &'static TableDef,
+        copy: &mut Fields,
         table: &Table,
         _: u64,
     ) -> Result<FieldsSet> {
         cancel::tick()?;
+        let def = table.def();
         let mut given = FieldsSet::new();
         let Some(empties) = self.0.get(def.short_name()) else { return Ok(given) };
         given.resize(def.fields().len(), false);
         // All the empty strings of the file become one.
-        encoder.writer.sharing = true;
+        encoder.writer.sharing = Sharing::Always;
         for field in def.fields() {
             if let Some(empty) = empties.get(field.name)
                 && table.locate(field.slot).is_some()
             {
-                encoder.field(field, &empty)?;
+                encoder.field(copy, field, &empty)?;
                 given[field.index] = true;
             }
         }
-        encoder.writer.sharing = false;
+        encoder.writer.sharing = Sharing::Never;
         Ok(given)
     }
 }

@@ -1,6 +1,6 @@
 //! The rules that need only one table.
 
-use ttflat_flat::read::{Table, Value};
+use ttflat_flat::read::{Budget, Table, Visitor};
 use ttflat_support::Result;
 
 use super::fields::RequiredFields;
@@ -43,24 +43,19 @@ pub(crate) fn refusal(table: &Table<'_>, required: &RequiredFields) -> Result<Op
 }
 
 /// The first rule that an operation's table breaks, or one below it that is no tensor.
-///
-/// `table` was just written, so its depth is limited.
 pub(crate) fn body_violation(table: &Table<'_>) -> Result<Option<Violation>> {
-    let required = RequiredFields::of(table.def());
-    if let Some(violation) = inconsistency(table)?.or(refusal(table, &required)?) {
-        return Ok(Some(violation));
-    }
-    for field in table.def().fields() {
-        let children = match table.get(field)? {
-            Value::Table(child) => vec![child],
-            Value::Vector(vector) if vector.element().is_offset() => table.tables(field.name)?,
-            _ => continue,
-        };
-        for child in children.iter().filter(|child| !is_reference(child.def())) {
-            if let Some(violation) = body_violation(child)? {
-                return Ok(Some(violation));
-            }
-        }
-    }
-    Ok(None)
+    let mut found = None;
+    find_violation(&mut Budget::unlimited(), table, &mut found).map(|()| found)
+}
+
+fn find_violation(
+    walk: &mut Budget,
+    table: &Table<'_>,
+    found: &mut Option<Violation>,
+) -> Result<()> {
+    *found = inconsistency(table)?.or(refusal(table, &RequiredFields::of(table.def()))?);
+    walk.children(table, |walk, child| match found.is_none() && !is_reference(child.def()) {
+        true => find_violation(walk, child, found),
+        false => Ok(()),
+    })
 }

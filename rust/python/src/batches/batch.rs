@@ -7,11 +7,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PySlice, PyTuple};
-use ttflat_flat::batch::{self, ColumnRequest};
+use ttflat_flat::batch::{self, ColumnRequest, Prepared};
 
-use super::arrow;
+use super::arrow_out::ArrowTable;
 use super::columns_out::to_numpy;
-use crate::cpython::to_bytes;
+use super::write::output;
 use crate::errors::{Result, interruptible, warn};
 use crate::revision::Revision;
 use crate::views::source::{Message, Source};
@@ -25,17 +25,14 @@ type Any<'py> = Bound<'py, PyAny>;
 /// `polars.DataFrame(batch)` take all of its fields.
 #[pyclass(frozen, sequence, generic, weakref, module = "ttflat")]
 pub struct Batch {
-    inner: batch::Batch,
+    pub inner: batch::Batch,
     /// The buffer, once for each revision that occurs in it.
     sources: Arc<[Py<Source>]>,
 }
 
 impl Batch {
-    /// Wraps messages, and gives the user their warning.
+    /// Wraps messages, whose warning the caller gives by [`Self::warn`].
     pub fn of_messages(py: Python<'_>, inner: batch::Batch) -> Result<Self> {
-        if let Some(warning) = inner.warning() {
-            warn(py, &ttflat::printable(warning))?;
-        }
         let mut sources: Vec<Py<Source>> = Vec::new();
         for revision in inner.revisions() {
             if !sources.iter().any(|source| source.get().revision == revision) {
@@ -48,13 +45,18 @@ impl Batch {
         Ok(Self { inner, sources: sources.into() })
     }
 
+    /// Tells the user what to know before trusting its values.
+    pub fn warn(&self, py: Python<'_>) -> Result<()> {
+        Ok(self.inner.warning().map_or(Ok(()), |text| warn(py, &ttflat::printable(text)))?)
+    }
+
     /// Wraps tables of the file `source`.
     pub fn of_file(inner: batch::Batch, source: Py<Source>) -> Self {
         Self { inner, sources: Arc::new([source]) }
     }
 
     #[inline]
-    fn view<'py>(&self, py: Python<'py>, index: usize) -> Result<Any<'py>> {
+    pub fn view<'py>(&self, py: Python<'py>, index: usize) -> Result<Any<'py>> {
         let location = self.inner.locate(index)?;
         let source = self.sources.iter().find(|source| source.get().revision == location.revision);
         let source = source.expect("there is a source for each revision").clone_ref(py);
@@ -113,7 +115,7 @@ impl Batch {
 
     /// Its rows as size-prefixed messages, one after another.
     fn to_bytes<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
-        Ok(to_bytes(py, &interruptible(py, || self.inner.to_vec())?)?.into_any())
+        output(py, &interruptible(py, || Prepared::of_batch(&self.inner))?, None)
     }
 
     /// A batch is pickled as its own rows and their revision.
@@ -143,16 +145,23 @@ impl Batch {
         columns.into_iter().map(|column| to_numpy(py, column)).collect()
     }
 
-    /// All fields of all rows, for any library that reads Arrow. The schema is always its own.
+    /// The fields at `paths`, such as "type.MatmulOp", as Arrow data that is still nested.
+    ///
+    /// With no paths, it has all fields. Its type does not depend on the rows.
+    #[pyo3(signature = (*paths))]
+    fn to_arrow(&self, py: Python<'_>, paths: Vec<String>) -> Result<ArrowTable> {
+        let paths: Vec<_> = paths.iter().map(String::as_str).collect();
+        interruptible(py, || self.inner.to_arrow_paths(&paths)).map(ArrowTable)
+    }
+
+    /// All fields of all rows, for any library that reads Arrow.
     #[pyo3(signature = (requested_schema = None))]
     fn __arrow_c_stream__<'py>(
         &self,
         py: Python<'py>,
-        requested_schema: Option<&Any<'py>>,
+        requested_schema: Option<&Bound<'py, PyCapsule>>,
     ) -> Result<Bound<'py, PyCapsule>> {
-        // The interface lets a producer ignore the request, and the consumer then casts.
-        let _ = requested_schema;
-        Ok(arrow::export(py, interruptible(py, || self.inner.to_arrow())?)?)
+        self.to_arrow(py, Vec::new())?.__arrow_c_stream__(py, requested_schema)
     }
 }
 

@@ -17,12 +17,12 @@ use ttflat::{Revision, error};
 use ttflat_flat::batch::{Column, Columns, column_type, number_array};
 use ttflat_flat::write::snapshot;
 
-use super::arrow::import_column;
+use super::arrow_in::Chunks;
 use crate::buffers::arrays::{self, as_ndarray};
 use crate::builders::input::Object;
 use crate::builders::numbers::scalar_of;
 use crate::cpython::state_of;
-use crate::errors::{Result, interruptible_attached};
+use crate::errors::{Result, interruptible, interruptible_attached};
 use crate::once::{NUMPY, NUMPY_MA, intern};
 use crate::views::view::VectorView;
 
@@ -75,8 +75,12 @@ fn entries<'py>(
 }
 
 fn column(values: &Any<'_>, ty: Type, revision: Revision) -> Result<Column> {
-    if let Some(array) = import_column(values)? {
-        return Ok(Column::Array(array));
+    // A series of pandas offers Arrow data too, but only if pyarrow is installed.
+    if !values.hasattr(intern!(values.py(), "isna"))?
+        && let Some(chunks) = Chunks::of(values)?
+    {
+        return interruptible(values.py(), || chunks.collect::<ttflat::Result<_>>())
+            .map(Column::Chunks);
     }
     let values = &as_array_or_list(values)?;
     let copy =

@@ -42,7 +42,8 @@ pub fn loads_many(
             let bytes = arrays::buffer(source)?;
             interruptible(py, || batch::Batch::from_bytes(bytes.clone(), ty, options))?
         };
-    Batch::of_messages(py, inner)
+    let batch = Batch::of_messages(py, inner)?;
+    batch.warn(py).map(|()| batch)
 }
 
 #[pyfunction]

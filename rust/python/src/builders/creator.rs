@@ -4,7 +4,7 @@ use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
 use ttflat::build::{Input, Signature};
 use ttflat::error;
-use ttflat_flat::write::{FieldSink, OpenTable};
+use ttflat_flat::write::OpenTable;
 
 use super::builder::Builder;
 use super::input::{Object, quick_bits};
@@ -76,9 +76,9 @@ impl Callee for Creator {
             for (keyword, value) in arguments.keywords() {
                 match names.by_attribute(keyword.as_ptr().addr()) {
                     Some(names) => match quick_bits(names, &peek(value)) {
-                        Some(bits) => table.set_bits(names.field, bits)?,
+                        Some(bits) => table.set_bits(names.step, bits)?,
                         None if value.is_none() => {}
-                        None => table.set_field(names.field, Object::wrap_ref(value))?,
+                        None => table.set_step(names.step, Object::wrap_ref(value))?,
                     },
                     None => creator.get().set_by_name(
                         table,

@@ -10,8 +10,8 @@ use pyo3::types::{
 };
 use ttflat::build::{Input, Item, Value};
 use ttflat::schema::{EnumDef, Scalar, StructDef, TableDef, Type};
-use ttflat::{Error, Result, error};
-use ttflat_flat::write::FieldSink;
+use ttflat::{Error, Result, Revision, error};
+use ttflat_flat::write::OpenTable;
 
 use super::handle::Handle;
 use super::numbers;
@@ -116,6 +116,12 @@ impl<'py> Object<'py> {
         }
     }
 
+    /// The revision that this was read in, if it is a view of a table.
+    #[inline(always)]
+    pub fn revision(&self) -> Option<Revision> {
+        state_of::<TableView>(&self.0).map(|view| view.message.source.get().revision)
+    }
+
     /// This object as the key of a field.
     #[inline]
     pub fn field_name(&self) -> Result<&str> {
@@ -127,14 +133,14 @@ impl<'py> Object<'py> {
         }
     }
 
-    /// Hands the entry that `cursor` has just peeked at to `sink`, by its name.
+    /// Hands the entry that `cursor` has just peeked at to `open`, by its name.
     #[inline(never)]
     fn set_by_name(
         cursor: &mut DictCursor<'_, 'py>,
-        sink: &mut impl FieldSink<Self>,
+        open: &mut OpenTable<'_, '_, Self>,
     ) -> Result<()> {
         let (key, value) = cursor.last_entry().ok_or_else(changed_size)?;
-        sink.set(Object(key).field_name()?, &Object(value))
+        open.set(Object(key).field_name()?, &Object(value))
     }
 }
 
@@ -214,11 +220,11 @@ impl Input for Object<'_> {
     }
 
     #[inline]
-    fn packed(&self, scalar: Scalar) -> Option<impl AsRef<[u8]>> {
+    fn try_packed(&self, scalar: Scalar) -> Result<Option<impl AsRef<[u8]>>> {
         if self.0.is_exact_instance_of::<PyList>() || self.0.is_exact_instance_of::<PyTuple>() {
-            return None;
+            return Ok(None);
         }
-        numbers::packed(&self.0, scalar)
+        Ok(numbers::packed(&self.0, scalar)?)
     }
 
     fn packed_as(&self) -> Option<(Scalar, bool)> {
@@ -243,11 +249,6 @@ impl Input for Object<'_> {
     #[inline(always)]
     fn quick_text(&self) -> Option<&str> {
         self.0.cast_exact::<PyString>().ok()?.to_str().ok()
-    }
-
-    #[inline(always)]
-    fn is_null(&self) -> bool {
-        self.0.is_none()
     }
 
     #[inline(always)]
@@ -282,26 +283,26 @@ impl Input for Object<'_> {
     }
 
     #[inline(always)]
-    fn fields(&self, def: &'static TableDef, sink: &mut impl FieldSink<Self>) -> Result<()> {
+    fn fields(&self, def: &'static TableDef, open: &mut OpenTable<'_, '_, Self>) -> Result<()> {
         let Ok(dict) = self.0.cast_exact::<PyDict>() else {
-            return self.entries(|key, value| sink.set(key, value));
+            return self.entries(|key, value| open.set(key, value));
         };
         let table = TableNames::of(self.0.py(), def).map_err(carry)?;
         let mut cursor = DictCursor::new(dict);
         for _ in 0..dict.len() {
             let (key, value) = cursor.peek_next().ok_or_else(changed_size)?;
             let Some(names) = table.by_key(key) else {
-                Self::set_by_name(&mut cursor, sink)?;
+                Self::set_by_name(&mut cursor, open)?;
                 continue;
             };
             match (quick_bits(names, &value), value) {
-                (Some(bits), _) => sink.set_bits(names.field, bits)?,
+                (Some(bits), _) => open.set_bits(names.step, bits)?,
                 (None, value) => {
                     let value = match value {
                         Peek::Other(value) => value,
                         _ => cursor.last_entry().ok_or_else(changed_size)?.1,
                     };
-                    sink.set_field(names.field, &Object(value))?;
+                    open.set_step(names.step, &Object(value))?;
                 }
             }
         }

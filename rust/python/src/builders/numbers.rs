@@ -2,8 +2,6 @@
 //!
 //! All of them mean their elements, as a list of the same numbers does.
 
-use std::cell::Cell;
-
 use bytes::Bytes;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
@@ -14,7 +12,7 @@ use ttflat_support::limits::MAX_SIZE;
 
 use crate::buffers::arrays::{self, as_ndarray};
 use crate::cpython::{declared, state_of};
-use crate::errors::{Failure, Result, carry, warn};
+use crate::errors::{Result, carry, warn};
 use crate::once::{NUMPY, intern};
 use crate::views::vector::element_of;
 use crate::views::view::VectorView;
@@ -64,12 +62,6 @@ fn unmasked(array: Bound<'_, PyUntypedArray>) -> PyResult<Bound<'_, PyUntypedArr
     Ok(array.getattr("data")?.cast_into()?)
 }
 
-thread_local! {
-    /// The address of the object that [`packed`] last refused, and why. `Input::packed` cannot
-    /// fail, so the error waits for [`to_list`], which a writer calls next.
-    static REFUSED: Cell<Option<(usize, ttflat::Error)>> = const { Cell::new(None) };
-}
-
 /// Refuses an array that no file could hold at `size` bytes a value, before anything is copied.
 fn check_length(array: &Bound<'_, PyUntypedArray>, size: usize) -> ttflat::Result<()> {
     let count = array.len();
@@ -86,9 +78,6 @@ fn check_length(array: &Bound<'_, PyUntypedArray>, size: usize) -> ttflat::Resul
 /// The elements of an array or buffer, as a list of Python's own numbers. Anything else as it is.
 pub fn to_list<'py>(object: &Object<'py>) -> ttflat::Result<Object<'py>> {
     let Some(array) = as_array(object).map_err(carry)? else { return Ok(object.clone()) };
-    if let Some((_, error)) = REFUSED.take().filter(|(at, _)| *at == object.as_ptr().addr()) {
-        return Err(error);
-    }
     check_length(&array, 1)?;
     unmasked(array).and_then(|array| array.call_method0("tolist")).map_err(carry)
 }
@@ -110,19 +99,9 @@ pub fn packed_as(object: &Object<'_>) -> Option<(Scalar, bool)> {
     Some((scalar_of(&array)?, array.ndim() == 1))
 }
 
-/// [`try_packed`] for `Input::packed`. It declines where that fails, which leaves it to [`to_list`].
-pub fn packed<'py>(object: &Object<'py>, scalar: Scalar) -> Option<Packed<'py>> {
-    let (bytes, refusal) = match try_packed(object, scalar) {
-        Err(Failure::Library(error)) => (None, Some((object.as_ptr().addr(), error))),
-        result => (result.ok().flatten(), None),
-    };
-    REFUSED.set(refusal);
-    bytes
-}
-
 /// The wire bytes of `object`, if it already holds exactly `scalar`s. An array whose copy would be
 /// too large as `scalar`s is an error, whatever its own type.
-pub fn try_packed<'py>(object: &Object<'py>, scalar: Scalar) -> Result<Option<Packed<'py>>> {
+pub fn packed<'py>(object: &Object<'py>, scalar: Scalar) -> Result<Option<Packed<'py>>> {
     let py = object.py();
     let hold = |bytes| Some(Packed(py, bytes));
     if let Some(view) = state_of::<VectorView>(object) {

@@ -39,6 +39,15 @@ impl From<PyErr> for Failure {
     }
 }
 
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        match failure {
+            Failure::Library(error) => error,
+            Failure::Python(exception) => carry(*exception),
+        }
+    }
+}
+
 impl From<Failure> for PyErr {
     fn from(failure: Failure) -> Self {
         match failure {

@@ -1,7 +1,6 @@
 //! Any table as a message, alone or in a stream.
 
 mod codec;
-mod reader;
 mod stream;
 mod table;
 

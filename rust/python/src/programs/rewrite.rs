@@ -58,7 +58,7 @@ impl Conversion {
     }
 }
 
-/// Runs `work` on bytes that cannot change, without the GIL.
+/// Runs `work` without the GIL, and names the file in its error.
 fn rewritten<T: Send>(
     binary: &Bound<'_, Binary>,
     work: impl FnOnce(&ttflat::Binary) -> ttflat::Result<T> + Send,

@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple, PyType};
 use ttflat::schema::{EnumDef, Field, StructDef, TableDef, Type};
 use ttflat_flat::AppendMap;
+use ttflat_flat::schema::Step;
 
 type ByAddress<T> = AppendMap<usize, T, 4096>;
 
@@ -26,6 +27,7 @@ fn intern(py: Python<'_>, name: &str) -> Py<PyString> {
 
 pub struct FieldNames {
     pub field: &'static Field,
+    pub step: &'static Step,
     /// The schema's name.
     pub key: Py<PyString>,
     /// The same, with an underscore after a keyword or the name of a method.
@@ -56,7 +58,8 @@ impl TableNames {
                 _ => None,
             };
             let attribute = intern(py, attribute.extract()?);
-            fields.push(FieldNames { field, key: intern(py, field.name), attribute, members });
+            let (step, key) = (def.plan().step(field), intern(py, field.name));
+            fields.push(FieldNames { field, step, key, attribute, members });
         }
         Ok(Self { def, fields: fields.into() })
     }

@@ -4,15 +4,16 @@ use foldhash::HashMap;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt, PyString};
 use ttflat::json::is_left_out;
-use ttflat::read::{MAX_DEPTH, Struct, Table, Value, Vector, check_expansion};
+use ttflat::read::{Struct, Table, Value, Vector, check_expansion};
 use ttflat::schema::Type;
-use ttflat_flat::read::{TableMemo, too_deep};
+use ttflat::{ErrorKind, Result};
+use ttflat_flat::read::{Budget, TableMemo, Visitor};
 
-use super::names::{EnumNames, StructNames, TableNames};
+use super::names::{EnumNames, FieldNames, StructNames, TableNames};
 use super::quick::quick_value;
 use super::view::plain;
 use crate::cpython::{new_list, to_bytes};
-use crate::errors::{Result, interruptible_attached};
+use crate::errors::{carry, interruptible_attached};
 use crate::once::intern;
 
 type Object<'py> = Bound<'py, PyAny>;
@@ -20,15 +21,12 @@ type Object<'py> = Bound<'py, PyAny>;
 /// Strings and payloads this long are made once, however often the file refers to them.
 const SHARED_FROM: usize = 256;
 
-/// So many values are made before the whole tree is measured against its limit. That spares a
-/// small message the measuring. It is also how many are made between two looks for Ctrl-C.
-const VALUES_PER_CHECK: usize = 4096;
+/// A buffer up to this size is first tried without being measured, on the least budget.
+const SMALL_BUFFER: usize = 16 << 10;
 
-struct TreeMaker<'a, 'py> {
+struct TreeMaker<'py> {
     py: Python<'py>,
-    /// The root and its limit, until it has been measured.
-    unmeasured: Option<(Table<'a>, usize)>,
-    values_until_check: usize,
+    budget: Budget,
     /// Long strings and payloads, by their address and whether they are text.
     shared: HashMap<(*const u8, bool), Object<'py>>,
     /// The dicts of recent tables. Copying one is quicker than filling another.
@@ -40,96 +38,88 @@ pub fn to_dict<'py>(
     table: Table<'_>,
     max_expansion: usize,
 ) -> Result<Object<'py>> {
-    let mut maker = TreeMaker {
-        py,
-        unmeasured: Some((table, max_expansion)),
-        values_until_check: VALUES_PER_CHECK,
-        shared: HashMap::default(),
-        recent: TableMemo::default(),
+    let make = |budget| {
+        let mut maker =
+            TreeMaker { py, budget, shared: HashMap::default(), recent: TableMemo::default() };
+        maker.table(&table).map_err(|error| error.in_table(table.def().short_name()))
     };
-    if max_expansion == 0 || table.buffer().len() > VALUES_PER_CHECK {
-        maker.check()?;
+    if table.buffer().len() <= SMALL_BUFFER {
+        match make(Budget::new(0, max_expansion.min(1))) {
+            Err(error) if matches!(error.kind(), ErrorKind::Limit) => {}
+            tree => return tree,
+        }
     }
-    let tree = maker.table(&table, 0);
-    tree.map_err(|failure| failure.map(|error| error.in_table(table.def().short_name())))
+    interruptible_attached(|| check_expansion(table, max_expansion))?;
+    make(Budget::unlimited())
 }
 
-impl<'py> TreeMaker<'_, 'py> {
+impl Visitor<'_> for TreeMaker<'_> {
     #[inline(always)]
-    fn count(&mut self, values: usize) -> Result<()> {
-        match self.values_until_check.checked_sub(values) {
-            Some(left) => self.values_until_check = left,
-            None => self.check()?,
-        }
-        Ok(())
+    fn budget(&mut self) -> &mut Budget {
+        &mut self.budget
     }
 
-    #[cold]
-    fn check(&mut self) -> Result<()> {
-        self.values_until_check = VALUES_PER_CHECK;
-        if let Some((root, max_expansion)) = self.unmeasured.take() {
-            interruptible_attached(|| check_expansion(root, max_expansion))?;
-        }
-        Ok(self.py.check_signals()?)
+    fn checkpoint(&mut self) -> Result<()> {
+        self.py.check_signals().map_err(carry)
     }
+}
 
-    fn table(&mut self, table: &Table<'_>, depth: usize) -> Result<Object<'py>> {
-        if depth > MAX_DEPTH {
-            return Err(too_deep().into());
-        }
-        let fields = &TableNames::of(self.py, table.def())?.fields;
-        self.count(1 + fields.len())?;
+impl<'py> TreeMaker<'py> {
+    fn table(&mut self, table: &Table<'_>) -> Result<Object<'py>> {
+        let py = self.py;
+        let names = &TableNames::of(py, table.def()).map_err(carry)?.fields;
         let earlier = self.recent.get(table, 0).flatten();
         let dict = match &earlier {
-            Some(earlier) => earlier.copy()?,
-            None => PyDict::new(self.py),
+            Some(earlier) => earlier.copy().map_err(carry)?,
+            None => PyDict::new(py),
         };
-        for names in fields {
-            let field = names.field;
+        self.each_field(table, table.def().fields(), |this, field| {
             // A copy already has the right numbers and strings, but must not share a dict or list.
             if earlier.is_some()
                 && matches!(field.ty, Type::Scalar(_) | Type::Enum(_) | Type::Tag(_) | Type::String)
             {
-                continue;
+                return Ok(());
             }
-            if field.ty.is_offset() && table.locate(field.slot).is_none() {
-                continue;
+            let names = &names[field.index];
+            match this.field(table, names)? {
+                Some(value) => dict.set_item(&names.key, value).map_err(carry),
+                None => Ok(()),
             }
-            let py = self.py;
-            let name = |names: &EnumNames, index: usize| {
-                Some(names.names[index].bind(py).clone().into_any())
-            };
-            let is_shared = matches!(field.ty, Type::String)
-                && table.raw(field).is_ok_and(|text| text.len() >= SHARED_FROM);
-            if !is_shared && let Some(value) = quick_value(py, table, names, name) {
-                dict.set_item(&names.key, value)?;
-                continue;
-            }
-            let value = table.get(field)?;
-            if !is_left_out(field, &value) {
-                let value = self.value(&value, field.ty, depth);
-                dict.set_item(
-                    &names.key,
-                    value.map_err(|failure| failure.map(|error| error.in_field(field.name)))?,
-                )?;
-            }
-        }
-        if earlier.is_none() && self.unmeasured.is_none() {
+        })?;
+        if earlier.is_none() {
             self.recent.put(table, 0, Some(dict.clone()));
         }
         Ok(dict.into_any())
     }
 
+    /// `None` for a field that is left out.
     #[inline(always)]
-    fn value(&mut self, value: &Value<'_>, ty: Type, depth: usize) -> Result<Object<'py>> {
+    fn field(&mut self, table: &Table<'_>, names: &FieldNames) -> Result<Option<Object<'py>>> {
+        let (py, field) = (self.py, names.field);
+        if field.ty.is_offset() && table.locate(field.slot).is_none() {
+            return Ok(None);
+        }
+        let name =
+            |names: &EnumNames, index: usize| Some(names.names[index].bind(py).clone().into_any());
+        let is_shared = matches!(field.ty, Type::String)
+            && table.raw(field).is_ok_and(|text| text.len() >= SHARED_FROM);
+        if !is_shared && let Some(value) = quick_value(py, table, names, name) {
+            return Ok(Some(value));
+        }
+        let value = table.value(field)?;
+        (!is_left_out(field, &value)).then(|| self.value(&value, field.ty)).transpose()
+    }
+
+    #[inline(always)]
+    fn value(&mut self, value: &Value<'_>, ty: Type) -> Result<Object<'py>> {
         let py = self.py;
         match *value {
-            Value::Table(ref table) => self.table(table, depth + 1),
+            Value::Table(ref table) => self.table(table),
             Value::Vector(ref vector) if vector.is_bytes() => self.payload(vector.bytes()),
-            Value::Vector(ref vector) => self.vector(vector, depth),
+            Value::Vector(ref vector) => self.vector(vector),
             Value::Struct(value) => self.structure(value),
             Value::Enum(def, index) => {
-                Ok(EnumNames::of(py, def)?.names[index].bind(py).clone().into_any())
+                Ok(EnumNames::of(py, def).map_err(carry)?.names[index].bind(py).clone().into_any())
             }
             Value::Absent if matches!(ty, Type::Tag(_)) => {
                 Ok(intern!(py, "NONE").clone().into_any())
@@ -139,9 +129,9 @@ impl<'py> TreeMaker<'_, 'py> {
                 Ok(PyString::new(py, &def.flags(bits).collect::<Vec<_>>().join(" ")).into_any())
             }
             Value::Text(text) if text.len() >= SHARED_FROM => {
-                self.once((text.as_ptr(), true), || plain(py, value))
+                self.once((text.as_ptr(), true), || Ok(plain(py, value)?))
             }
-            _ => plain(py, value),
+            _ => Ok(plain(py, value)?),
         }
     }
 
@@ -160,10 +150,13 @@ impl<'py> TreeMaker<'_, 'py> {
 
     fn structure(&mut self, value: Struct<'_>) -> Result<Object<'py>> {
         let dict = PyDict::new(self.py);
-        for (field, key) in
-            value.def().fields.iter().zip(&StructNames::of(self.py, value.def())?.keys)
+        for (field, key) in value
+            .def()
+            .fields
+            .iter()
+            .zip(&StructNames::of(self.py, value.def()).map_err(carry)?.keys)
         {
-            dict.set_item(key, self.value(&value.get(field)?, field.ty, 0)?)?;
+            dict.set_item(key, self.value(&value.get(field)?, field.ty)?).map_err(carry)?;
         }
         Ok(dict.into_any())
     }
@@ -176,12 +169,10 @@ impl<'py> TreeMaker<'_, 'py> {
         self.once((bytes.as_ptr(), false), || Ok(to_bytes(py, bytes)?.into_any()))
     }
 
-    fn vector(&mut self, vector: &Vector<'_>, depth: usize) -> Result<Object<'py>> {
-        self.count(vector.len())?;
-        let py = self.py;
-        let list = new_list(py, vector.len(), |index| {
-            let element = self.value(&vector.get(index)?, vector.element(), depth);
-            element.map_err(|failure| failure.map(|error| error.in_item(index)))
+    fn vector(&mut self, vector: &Vector<'_>) -> Result<Object<'py>> {
+        self.spend(vector.len())?;
+        let list = new_list(self.py, vector.len(), |index| {
+            self.value(&vector.get(index)?, vector.element()).map_err(|error| error.in_item(index))
         });
         Ok(list?.into_any())
     }

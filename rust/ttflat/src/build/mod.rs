@@ -23,5 +23,5 @@
 //! ```
 
 pub use ttflat_flat::write::{
-    Builder, Draft, Fields, Input, Item, Offset, Signature, Value, dumps, dumps_table, with_message,
+    Builder, Draft, Input, Item, Offset, Signature, Value, dumps, dumps_table, with_message,
 };

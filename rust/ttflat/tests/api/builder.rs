@@ -25,7 +25,7 @@ fn a_draft_keeps_its_union_in_either_order() -> Result<()> {
         for (name, value) in parts {
             builder.add(&mut draft, name, value)?;
         }
-        let operation = builder.end::<Value>(&draft, &[])?;
+        let operation = builder.end_table(&draft)?;
         assert_eq!(repeats_of(builder.finish(operation)?), 3);
     }
     Ok(())

@@ -15,7 +15,7 @@ pub const ENUMS: &[&str] = &["enum", "flags", "union"];
 const RESERVED: &str = "False None True and as assert async await break class continue def del \
     elif else except finally for from global if import in is lambda nonlocal not or pass raise \
     return try while with yield \
-    create dumps dumps_many iter_loads loads loads_many to_dict to_json";
+    arrow_schema create dumps dumps_many iter_loads loads loads_many to_dict to_json";
 
 pub fn namespace_of(name: &str) -> &str {
     name.rsplit_once('.').map_or("", |(namespace, _)| namespace)

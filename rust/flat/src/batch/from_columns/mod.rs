@@ -1,49 +1,55 @@
 //! Writes a batch from columns.
 //!
-//! The rows are taken in chunks. For each chunk, `plan` matches the columns with the fields, and
-//! `wire` converts their values. `row` writes one message of each shape, and `templates` copies
-//! that message for every row of the shape and patches the values in.
+//! The rows are taken in jobs. For each job, `compile` matches the columns with the table's plan,
+//! and `row` feeds the writer one row after another. If all rows of a job have one shape, `template`
+//! copies the first one's message instead.
 
-mod arrays;
-mod keys;
-mod plan;
+mod array;
+mod compile;
+mod leaves;
 mod row;
 mod source;
-mod templates;
+mod template;
 #[cfg(test)]
 mod tests;
-mod wire;
 
 use std::fmt;
-use std::num::NonZeroUsize;
+use std::ops::Range;
 
-use arrow_array::RecordBatch;
-use ttflat_support::{Result, allocate, error, parallel, quoted};
+use arrow_array::{Array, RecordBatch, StructArray};
+use arrow_data::ArrayData;
+use arrow_schema::DataType;
+use ttflat_support::{Result, cancel, error, quoted};
 
-use self::plan::Plan;
+use self::leaves::Rows;
+use self::row::RowWriter;
 pub use self::source::Column;
-use self::source::Source;
-use self::templates::Chunk;
+use self::source::Tree;
+pub(super) use self::template::Template;
+use super::arena::Arena;
+use super::arrow_types::PLACEHOLDER;
+use super::message_type::MessageType;
 use super::path;
-use crate::schema::{Revision, TableDef};
+use super::prepared::Piece;
+use super::rows::in_row;
+use crate::write::{Writer, sharing_for};
 
-/// The rows that share their templates, and are one thread's job.
-const CHUNK_ROWS: usize = 16 << 10;
-
-/// The work of one row, as the bytes that a copy moves in that time. It sets the thread count.
-const BYTES_PER_ROW: usize = 64;
+/// The rows of one thread's job.
+const JOB_ROWS: usize = 16 << 10;
 
 /// Columns of equal length, each named by its path of fields.
 #[derive(Clone)]
 pub struct Columns {
-    source: Source,
+    tree: Tree,
     /// The number of rows, and the column that first told it.
     rows: Option<(usize, String)>,
+    /// The first row that is null, in columns that came as structs.
+    null_row: Option<usize>,
 }
 
 impl Default for Columns {
     fn default() -> Self {
-        Self { source: Source::Fields(Vec::new()), rows: None }
+        Self { tree: Tree::Fields(Vec::new()), rows: None, null_row: None }
     }
 }
 
@@ -55,11 +61,22 @@ impl Columns {
 
     /// The columns of a record batch. Their names may be paths, and their structs may be tables.
     pub fn from_record_batch(batch: &RecordBatch) -> Result<Self> {
-        let mut columns = Self { rows: Some((batch.num_rows(), String::new())), ..Self::new() };
-        for (field, array) in batch.schema_ref().fields().iter().zip(batch.columns()) {
+        Self::from_structs(StructArray::from(batch.clone()).into_data())
+    }
+
+    /// [`Self::from_record_batch`] for an array of structs, which need not have been validated.
+    pub fn from_structs(structs: ArrayData) -> Result<Self> {
+        let (data_type, len, nulls, offset, _, children) = structs.into_parts();
+        let DataType::Struct(fields) = data_type else {
+            return Err(error!(Type, "expected Arrow structs as the rows, found {data_type}"));
+        };
+        let null_row = nulls.and_then(|nulls| nulls.iter().position(|is_valid| !is_valid));
+        let mut columns = Self { rows: Some((len, String::new())), null_row, ..Self::new() };
+        for (field, child) in fields.iter().zip(children) {
+            let name = field.name();
             // pandas stores the row labels of a filtered frame under such a name.
-            if !field.name().starts_with("__index_level_") {
-                columns.insert(field.name(), Column::Array(array.clone()))?;
+            if !name.starts_with("__index_level_") && (name != PLACEHOLDER || fields.len() > 1) {
+                columns.insert_tree(name, Tree::Chunks(vec![(0, child)], offset))?;
             }
         }
         Ok(columns)
@@ -79,15 +96,66 @@ impl Columns {
             }
             _ => {}
         }
-        let inserted = self.source.insert(&path::parse(path)?, column.into());
+        self.insert_tree(path, column.into())
+    }
+
+    fn insert_tree(&mut self, path: &str, column: Tree) -> Result<()> {
+        let inserted = self.tree.insert(&path::parse(path)?, column);
         inserted.map_err(|error| error.explained(format_args!("in the column {}", quoted(path))))
     }
 
-    fn rows(&self) -> Result<usize> {
+    /// How many rows they have. It is an error if every column is one value for all rows.
+    pub fn rows(&self) -> Result<usize> {
         let unknown = || {
             error!(Value, "no column has a value for each row, so the number of rows is unknown")
         };
         self.rows.as_ref().map(|(rows, _)| *rows).ok_or_else(unknown)
+    }
+
+    /// The rows of each job. None crosses from one chunk of a column into the next, and even
+    /// columns with no rows get one, which checks their names.
+    pub(super) fn jobs(&self) -> Result<Vec<Range<usize>>> {
+        let rows = self.rows()?;
+        let mut starts = vec![0, rows];
+        self.tree.chunk_starts(&mut starts);
+        starts.sort_unstable();
+        starts.dedup();
+        let jobs = starts.windows(2).flat_map(|pair| {
+            (pair[0]..pair[1]).step_by(JOB_ROWS).map(|start| start..pair[1].min(start + JOB_ROWS))
+        });
+        Ok(jobs.chain((rows == 0).then_some(0..0)).collect())
+    }
+
+    /// The messages of one job. `first` is the number of its first row among all, for errors.
+    pub(super) fn piece(
+        &self,
+        MessageType { def, revision, .. }: MessageType,
+        rows: Range<usize>,
+        first: usize,
+        takes_templates: bool,
+    ) -> Result<Piece> {
+        if let Some(row) = self.null_row.filter(|row| rows.contains(row)) {
+            return Err(in_row(error!(Value, "a row cannot be null"), first + row - rows.start));
+        }
+        let fields = self.tree.rows(rows.start).fields().unwrap_or_default();
+        let root = compile::table(def, fields, Rows { len: rows.len(), parent: None, revision }, 0);
+        let root = root.map_err(|error| error.in_table(def.short_name()))?;
+        let mut writer = Writer::new(revision, sharing_for(def));
+        let mut writer = RowWriter::new(&mut writer);
+        let mut arena = Arena::default();
+        for row in 0..rows.len() {
+            cancel::tick()?;
+            let message = writer.message(&root, row).map_err(|error| in_row(error, first + row))?;
+            if row == 0 {
+                let template = takes_templates.then(|| Template::new(&root, message, rows.len()));
+                if let Some(template) = template.transpose()?.flatten() {
+                    return Ok(Piece::Template(template));
+                }
+                arena = Arena::expecting(rows.len() * message.len().min(1024));
+            }
+            arena.push(message)?;
+        }
+        Ok(Piece::Written(arena))
     }
 }
 
@@ -95,90 +163,4 @@ impl fmt::Debug for Columns {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Columns").field("rows", &self.rows().ok()).finish_non_exhaustive()
     }
-}
-
-/// Rows that have been checked and measured, and only need memory to be written to.
-pub struct Prepared {
-    chunks: Vec<Chunk>,
-    threads: Option<NonZeroUsize>,
-}
-
-impl Prepared {
-    /// Checks the rows of all `groups`, which follow one another. An error names the earliest row
-    /// at fault. `threads` is at most how many to use, and does not change the result.
-    pub fn new(
-        def: &'static TableDef,
-        revision: Revision,
-        groups: &[Columns],
-        threads: Option<NonZeroUsize>,
-    ) -> Result<Self> {
-        let mut jobs = Vec::new();
-        let mut total = 0;
-        for group in groups {
-            let rows = group.rows()?;
-            // Even a group with no rows gets a job, which checks its names.
-            for start in (0..rows.max(1)).step_by(CHUNK_ROWS) {
-                jobs.push((&group.source, start..rows.min(start + CHUNK_ROWS), total + start));
-            }
-            total += rows;
-        }
-        let count = parallel::threads_for(threads, total.saturating_mul(BYTES_PER_ROW))?;
-        let chunks = parallel::map(count, jobs, |_: &mut (), (source, range, first)| {
-            Chunk::new(Plan::new(def, revision, &source.slice(range.clone()), range.len())?, first)
-        })?;
-        Ok(Self { chunks, threads })
-    }
-
-    /// The bytes of all messages.
-    pub fn size(&self) -> usize {
-        self.chunks.iter().map(Chunk::size).sum()
-    }
-
-    /// Writes the messages to the first [`Self::size`] bytes of `out`, and never reads those.
-    pub fn write(&self, mut out: &mut [u8]) -> Result<()> {
-        let size = self.size();
-        check_room(size, out.len())?;
-        let mut jobs = Vec::new();
-        for chunk in &self.chunks {
-            jobs.push((chunk, out.split_off_mut(..chunk.size()).unwrap_or_default()));
-        }
-        let threads = parallel::threads_for(self.threads, size)?;
-        parallel::map(threads, jobs, |_: &mut (), (chunk, out)| {
-            chunk.write(out);
-            Ok(())
-        })?;
-        Ok(())
-    }
-
-    /// Whether `memory` holds any value that [`Self::write`] still has to read.
-    #[doc(hidden)]
-    pub fn reads_from(&self, memory: &[u8]) -> bool {
-        self.chunks.iter().any(|chunk| chunk.reads_from(memory))
-    }
-}
-
-/// Fails unless `room` bytes hold messages of `size` bytes.
-pub fn check_room(size: usize, room: usize) -> Result<()> {
-    if room < size {
-        return Err(error!(Value, "the messages take {size} bytes, but out has only {room}"));
-    }
-    Ok(())
-}
-
-impl fmt::Debug for Prepared {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Prepared").field("size", &self.size()).finish_non_exhaustive()
-    }
-}
-
-/// One message for each row of `columns`, one after another.
-pub fn dumps_columns(
-    def: &'static TableDef,
-    revision: Revision,
-    columns: &Columns,
-) -> Result<Vec<u8>> {
-    let prepared = Prepared::new(def, revision, std::slice::from_ref(columns), None)?;
-    let mut bytes = allocate::zeroed(prepared.size())?;
-    prepared.write(&mut bytes)?;
-    Ok(bytes)
 }

@@ -1,246 +1,252 @@
-//! Writes one row through the ordinary writer, and notes where the values of its leaves went.
+//! Feeds the writer with one row of some columns.
+//!
+//! A value from a column is stored even if it is a default. So rows that have the same lengths and
+//! nulls have their values in the same places.
 
-use smallvec::SmallVec;
 use ttflat_support::{Error, Result, cancel, error};
 
-use super::plan::{Entry, Member, Node, Plan, TableNode};
-use super::wire::{Leaf, is_valid};
+use super::array::unreadable;
+use super::compile::{Entry, Feed, NO_MEMBER, Node, TableNode, UnionNode};
+use super::leaves::is_valid;
+use crate::read::wire;
 use crate::schema::{Field, Type};
-use crate::write::{Encoder, Input, Packed, Positions, Value, Writer, union_pair, word};
+use crate::write::{Encoder, Fields, Input, Packed, Positions, Value, Writer, union_pair};
 
-/// Where the value of a leaf lies in a message.
-#[derive(Clone, Copy)]
-pub(super) struct Patch {
-    pub leaf: usize,
-    pub position: usize,
-    pub size: usize,
-}
-
-/// The message of one row. Its patches are added to `patches`.
-///
-/// What a leaf gives is stored even if it is a default, and is never shared. So other values of
-/// the same sizes would lie in the same places.
-pub(super) fn write<'w>(
-    plan: &Plan,
-    row: usize,
-    writer: &'w mut Writer,
-    patches: &mut Vec<Patch>,
-) -> Result<&'w [u8]> {
-    writer.clear();
-    let first = patches.len();
-    let def = plan.root.def;
-    let mut row_writer = RowWriter { leaves: &plan.leaves, encoder: Encoder::new(writer), patches };
-    let position =
-        row_writer.table(&plan.root, row).map_err(|error| error.in_table(def.short_name()))?;
-    let message = writer.finish(position, def);
-    // Until now, positions counted back from the end.
-    for patch in &mut patches[first..] {
-        patch.position = message.len() - patch.position;
-    }
-    Ok(message)
-}
-
-struct RowWriter<'a, 'w> {
-    leaves: &'a [Leaf],
+/// Writes rows, one message after another.
+pub(super) struct RowWriter<'w> {
     encoder: Encoder<'w>,
-    patches: &'a mut Vec<Patch>,
+    /// The elements of a vector that had to be converted.
+    scratch: Vec<u8>,
 }
 
-impl RowWriter<'_, '_> {
-    fn unshared<T>(&mut self, write: impl FnOnce(&mut Writer) -> T) -> T {
-        self.encoder.writer.sharing = false;
-        let result = write(self.encoder.writer);
-        self.encoder.writer.sharing = true;
-        result
+impl<'w> RowWriter<'w> {
+    pub fn new(writer: &'w mut Writer) -> Self {
+        Self { encoder: Encoder::new(writer), scratch: Vec::new() }
     }
 
-    fn table(&mut self, node: &TableNode, row: usize) -> Result<u32> {
-        let first = self.encoder.writer.cells.len();
-        let mut stored_in_place: SmallVec<[(&Field, usize); 8]> = SmallVec::new();
+    #[inline]
+    pub fn message(&mut self, root: &TableNode<'_>, row: usize) -> Result<&[u8]> {
+        self.encoder.restart();
+        let position =
+            self.table(root, row).map_err(|error| error.in_table(root.def.short_name()))?;
+        self.encoder.writer.finish(position, root.def)
+    }
+
+    fn table(&mut self, node: &TableNode<'_>, row: usize) -> Result<u32> {
+        let mut fields = Fields::new(node.def);
         self.encoder.depth += 1;
         for entry in &node.entries {
-            let field = entry.field;
-            let is_given = is_valid(entry.nulls.as_ref(), row);
-            match &entry.node {
-                _ if field.is_union_part() => {
-                    self.union_field(union_pair(node.def, field), entry, is_given, row)?
-                }
-                _ if !is_given => {}
-                Node::Any(source) => self.encoder.field(field, &source.value(row)?)?,
-                &Node::Leaf(leaf) if !field.ty.is_offset() => {
-                    let bytes = self.leaves[leaf].get(row);
-                    match field.ty {
-                        Type::Struct(_) => self.encoder.writer.put_struct(field, bytes),
-                        _ => self.encoder.writer.put_stored_scalar(field, word(bytes)),
+            let Entry { step, feed, tag } = entry;
+            if let Some(tag) = tag {
+                self.union_field(&mut fields, entry, tag, row)?;
+                continue;
+            }
+            if !is_valid(feed.nulls.as_ref(), row) {
+                continue;
+            }
+            let bits = match &feed.node {
+                Node::Scalar(scalars) => scalars.get(row),
+                Node::Table(table) => Some(
+                    self.table(table, row).map_err(|error| error.in_field(step.field.name))?.into(),
+                ),
+                Node::Struct(record) => {
+                    if record.write(row, fields.store_struct(step)).is_some() {
+                        continue;
                     }
-                    stored_in_place.push((field, leaf));
+                    fields.remove(step.field);
+                    None
                 }
-                other => {
-                    let position = self
-                        .object(field, field.ty, other, row)
-                        .map_err(|error| error.in_field(field.name))?;
-                    self.encoder.writer.put_offset(field, position);
-                }
+                _ => self
+                    .other(entry, row)
+                    .map_err(|error| error.in_field(step.field.name))?
+                    .map(u64::from),
+            };
+            match bits {
+                Some(bits) => fields.store(step, bits),
+                None => self.any(&mut fields, entry, row)?,
             }
         }
         self.encoder.depth -= 1;
-        if stored_in_place.is_empty() {
-            return self.encoder.writer.end_table(node.def, first);
-        }
-        let position = self.unshared(|writer| writer.end_table(node.def, first))?;
-        for (field, leaf) in stored_in_place {
-            let position = self.encoder.writer.position_of_field(position, field)?;
-            self.patches.push(Patch { leaf, position, size: field.ty.size() });
-        }
-        Ok(position)
+        self.encoder.writer.table(&mut fields)
     }
 
-    /// A string, table or vector of the type `ty`, for `field`.
-    fn object(&mut self, field: &'static Field, ty: Type, node: &Node, row: usize) -> Result<u32> {
-        match node {
-            Node::Table(table) => self.table(table, row),
-            Node::Any(source) => {
-                let value = source.value(row)?;
-                self.encoder.object(field, ty, &value, &value.item()?)
+    /// Gives the encoder a value that no reader has converted.
+    #[inline(never)]
+    fn any(&mut self, fields: &mut Fields, entry: &Entry<'_>, row: usize) -> Result<()> {
+        self.encoder.step(fields, entry.step, &value(&entry.feed, entry.step.field, row)?)
+    }
+
+    /// The position of a string or vector; `None` if it needs the encoder.
+    #[inline(never)]
+    fn other(&mut self, Entry { step, feed, .. }: &Entry<'_>, row: usize) -> Result<Option<u32>> {
+        let field = step.field;
+        match &feed.node {
+            Node::Vector(vectors) => {
+                let Some((count, bytes)) = vectors.get(row, &mut self.scratch) else {
+                    return Ok(None);
+                };
+                self.encoder.writer.vector(bytes, count, step.element_align.into(), field).map(Some)
             }
-            &Node::Leaf(leaf) => {
-                let bytes = self.leaves[leaf].get(row);
-                let position = self.unshared(|writer| match ty {
-                    Type::String => {
-                        let text =
-                            str::from_utf8(bytes).map_err(|cause| error!(Value, "{cause}"))?;
-                        writer.string(text, Some(field))
-                    }
-                    _ => writer.inline_vector(bytes, field),
-                })?;
-                self.patches.push(Patch {
-                    leaf,
-                    position: position as usize - 4,
-                    size: bytes.len(),
-                });
-                Ok(position)
-            }
-            _ => {
+            Node::Elements(_) | Node::List(..) => {
                 let mut positions = Positions::new();
-                each_element(node, row, |element, row| {
-                    positions.push(self.object(field, ty.element(), element, row)?);
+                each_element(&feed.node, row, |element, row| {
+                    positions.push(self.object(field, field.ty.element(), element, row)?);
                     Ok(())
                 })?;
-                self.encoder.writer.offset_vector(&positions, field)
+                self.encoder.writer.offset_vector(&positions, field).map(Some)
             }
+            node => self.text(field, node, row),
         }
     }
 
-    /// A union or a vector of unions. `pair` is the field of the tag, then that of the value.
+    #[inline(always)]
+    fn text(&mut self, field: &'static Field, node: &Node<'_>, row: usize) -> Result<Option<u32>> {
+        let Node::Text(texts) = node else { return Ok(None) };
+        let text = texts.get(row).filter(|text| wire::is_text(text));
+        text.map(|text| self.encoder.writer.text(text, Some(field))).transpose()
+    }
+
+    /// An element or a member, which is a string or a table of the type `ty`, for `field`.
+    #[inline]
+    fn object(
+        &mut self,
+        field: &'static Field,
+        ty: Type,
+        feed: &Feed<'_>,
+        row: usize,
+    ) -> Result<u32> {
+        if let Node::Table(table) = &feed.node {
+            return self.table(table, row);
+        }
+        if let Some(position) = self.text(field, &feed.node, row)? {
+            return Ok(position);
+        }
+        let value = feed.source.value(row)?;
+        self.encoder.object(field, ty, &value, &value.item()?)
+    }
+
+    /// A union or a vector of unions. `tag` is the column of its tag.
+    #[inline(never)]
     fn union_field(
         &mut self,
-        pair: &'static [Field],
-        entry: &Entry,
-        is_given: bool,
+        fields: &mut Fields,
+        entry: &Entry<'_>,
+        tag: &Feed<'_>,
         row: usize,
     ) -> Result<()> {
-        let stated = entry.tag.as_ref().map(|tag| tag.value(row)).transpose()?;
-        let node = match &entry.node {
-            _ if !is_given => return self.encoder.union(pair, stated.as_ref(), None::<&Value>),
-            Node::Any(source) => {
-                return self.encoder.union(pair, stated.as_ref(), Some(&source.value(row)?));
-            }
-            node => node,
+        let pair = union_pair(fields.def(), entry.step.field);
+        let is_stated = tag.is_in(row);
+        let quick = match &tag.node {
+            Node::Scalar(tags) if is_stated => tags.get(row).map(|bits| [bits as u8]),
+            _ => None,
         };
-        let stated = stated.filter(|tag| !matches!(tag, Value::Null));
-        let stated = stated.map(|tag| self.encoder.tags(&pair[0], &tag)).transpose()?;
-        self.union_by_member(pair, stated.as_deref(), node, row)
-            .map_err(|error| error.in_field(pair[1].name))
+        let general = match quick {
+            None if is_stated => self.encoder.tags(&pair[0], &value(tag, &pair[0], row)?)?,
+            _ => None,
+        };
+        let stated = quick.as_ref().map(|tag| &tag[..]).or(general.as_deref());
+        let written = match &entry.feed.node {
+            _ if !entry.feed.is_in(row) => {
+                return self.encoder.union(fields, pair, stated, None::<&Value>);
+            }
+            Node::Union(union) => self.single_union(fields, pair, stated, union, row),
+            node @ (Node::Elements(_) | Node::List(..)) => {
+                self.union_vector(fields, pair, stated, node, row)
+            }
+            _ => {
+                return self.encoder.union(
+                    fields,
+                    pair,
+                    stated,
+                    Some(&value(&entry.feed, &pair[1], row)?),
+                );
+            }
+        };
+        written.map_err(|error| error.in_field(pair[1].name))
     }
 
-    /// `stated` is what the column of tags says, if there is one.
-    fn union_by_member(
+    #[inline(always)]
+    fn single_union(
         &mut self,
+        fields: &mut Fields,
         pair: &'static [Field],
         stated: Option<&[u8]>,
-        node: &Node,
+        union: &UnionNode<'_>,
         row: usize,
     ) -> Result<()> {
-        let mut tags = Packed::new();
-        let mut positions = Positions::new();
-        let is_vector = matches!(pair[1].ty, Type::Vector(_));
-        let mut write = |node: &Node, row| {
-            let stated = stated.and_then(|stated| stated.get(tags.len()).copied());
-            match self.member(pair, stated, node, row)? {
-                Some((tag, position)) => {
-                    tags.push(tag);
-                    positions.push(position);
-                    Ok(())
-                }
-                None if is_vector => Err(null_element()),
-                None => Ok(()),
-            }
-        };
-        if is_vector {
-            each_element(node, row, write)?
-        } else {
-            write(node, row)?
+        let (tag, position) = self.member(&pair[1], union, row)?.unwrap_or_default();
+        if stated.is_some_and(|stated| stated[0] != tag) {
+            return Err(other_member(&pair[0]));
         }
-        let is_nothing = |stated: &[u8]| stated == [0] && tags.is_empty();
-        if stated.is_some_and(|stated| stated != &tags[..] && !is_nothing(stated)) {
-            return Err(error!(Value, "{} names another member than this row has", pair[0].name));
-        }
-        if is_vector {
-            return self.encoder.put_union_vector(pair, &tags, &positions);
-        }
-        if let Some(&position) = positions.first() {
-            self.encoder.writer.put_scalar(&pair[0], tags[0].into());
-            self.encoder.writer.put_offset(&pair[1], position);
+        if tag != 0 {
+            fields.put_scalar(&pair[0], tag.into());
+            fields.put_offset(&pair[1], position);
         }
         Ok(())
     }
 
+    fn union_vector(
+        &mut self,
+        fields: &mut Fields,
+        pair: &'static [Field],
+        stated: Option<&[u8]>,
+        vector: &Node<'_>,
+        row: usize,
+    ) -> Result<()> {
+        let mut tags = Packed::new();
+        let mut positions = Positions::new();
+        each_element(vector, row, |element, row| {
+            let (tag, position) = match (&element.node, pair[1].ty.element()) {
+                (Node::Union(union), _) => {
+                    self.member(&pair[1], union, row)?.ok_or_else(null_element)?
+                }
+                (_, Type::Union(def)) => {
+                    let stated = stated.and_then(|stated| stated.get(tags.len()).copied());
+                    self.encoder.member(def, &pair[0], stated, &element.source.value(row)?)?
+                }
+                _ => return Err(null_element()),
+            };
+            tags.push(tag);
+            positions.push(position);
+            Ok(())
+        })?;
+        if stated.is_some_and(|stated| stated != &tags[..]) {
+            return Err(other_member(&pair[0]));
+        }
+        self.encoder.put_union_vector(fields, pair, &tags, &positions)
+    }
+
     /// Writes the one member that a row has, and returns its tag and position.
+    #[inline(always)]
     fn member(
         &mut self,
-        pair: &'static [Field],
-        stated: Option<u8>,
-        node: &Node,
+        field: &'static Field,
+        union: &UnionNode<'_>,
         row: usize,
     ) -> Result<Option<(u8, u32)>> {
-        let Type::Union(def) = pair[1].ty.element() else { return Ok(None) };
-        let members = match node {
-            Node::Union(members) => members,
-            Node::Any(source) => {
-                return self.encoder.member(def, &pair[0], stated, &source.value(row)?).map(Some);
-            }
-            _ => return Ok(None),
+        let choice = union.choices[row];
+        let Some((index, feed)) = union.members.get(usize::from(choice)) else {
+            return if choice == NO_MEMBER { Ok(None) } else { Err(several_members(union, row)) };
         };
-        let name = |member: &Member| def.tags.members[member.index].0;
-        let mut present = members.iter().filter(|member| member.is_in(row));
-        let Some(member) = present.next() else { return Ok(None) };
-        if let Some(other) = present.next() {
-            return Err(error!(
-                Value,
-                "a union holds one member, but this row has both {} and {}",
-                name(member),
-                name(other)
-            ));
-        }
-        let position =
-            self.object(&pair[1], Type::Table(def.tables[member.index]), &member.node, row);
-        Ok(Some((
-            def.tags.members[member.index].1 as u8,
-            position.map_err(|error| error.in_field(name(member)))?,
-        )))
+        let (name, tag) = union.def.tags.members[*index];
+        let position = self.object(field, Type::Table(union.def.tables[*index]), feed, row);
+        Ok(Some((tag as u8, position.map_err(|error| error.in_field(name))?)))
     }
 }
 
-/// Visits the node and row of each element that a vector has in `row`.
+fn value(feed: &Feed<'_>, field: &Field, row: usize) -> Result<Value> {
+    feed.source.value(row).map_err(|error| error.in_field(field.name))
+}
+
+/// Visits the column and the row of each element that a vector has in `row`.
 fn each_element(
-    vector: &Node,
+    vector: &Node<'_>,
     row: usize,
-    mut visit: impl FnMut(&Node, usize) -> Result<()>,
+    mut visit: impl FnMut(&Feed<'_>, usize) -> Result<()>,
 ) -> Result<()> {
-    let mut visit = |index, element: &Member, row| {
+    let mut visit = |index, element: &Feed<'_>, row| {
         cancel::tick()?;
-        let visited =
-            if element.is_in(row) { visit(&element.node, row) } else { Err(null_element()) };
+        let visited = if element.is_in(row) { visit(element, row) } else { Err(null_element()) };
         visited.map_err(|error| error.in_item(index))
     };
     match vector {
@@ -248,15 +254,38 @@ fn each_element(
             // Nulls at the end make a shorter vector.
             let len =
                 elements.iter().rposition(|element| element.is_in(row)).map_or(0, |last| last + 1);
-            elements[..len].iter().try_for_each(|element| visit(element.index, element, row))
+            elements[..len]
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, element)| visit(index, element, row))
         }
-        Node::List { offsets, element } => (offsets[row]..offsets[row + 1])
-            .enumerate()
-            .try_for_each(|(index, row)| visit(index, element, row)),
+        Node::List(ranges, element, first, len) => {
+            let range = ranges
+                .get(row)
+                .and_then(|(start, count)| Some((start.checked_sub(*first)?, count)));
+            let (start, count) = range
+                .filter(|(start, count)| start + count <= *len)
+                .ok_or_else(|| unreadable("the offsets of its lists do not ascend"))?;
+            (0..count).try_for_each(|index| visit(index, element, start + index))
+        }
         _ => Ok(()),
     }
 }
 
+#[cold]
 fn null_element() -> Error {
     error!(Value, "a vector cannot hold a null")
+}
+
+#[cold]
+fn other_member(tag: &Field) -> Error {
+    error!(Value, "{} names another member than this row has", tag.name)
+}
+
+#[cold]
+fn several_members(union: &UnionNode<'_>, row: usize) -> Error {
+    let present = union.members.iter().filter(|(_, feed)| feed.is_in(row));
+    let names: Vec<_> =
+        present.take(2).map(|(index, _)| union.def.tags.members[*index].0).collect();
+    error!(Value, "a union holds one member, but this row has both {}", names.join(" and "))
 }

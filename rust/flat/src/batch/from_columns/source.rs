@@ -1,14 +1,13 @@
 //! Columns as a tree that follows their paths.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef};
-use arrow_buffer::NullBuffer;
+use arrow_array::ArrayRef;
+use arrow_buffer::{BooleanBuffer, NullBuffer};
+use arrow_data::ArrayData;
 use ttflat_support::{Result, error};
 
-use super::arrays::{map_without_nulls, value_at};
+use super::array::{Array, map_without_nulls};
 use crate::batch::arrow_types::nulls_where;
 use crate::batch::path::Segment;
 use crate::write::Value;
@@ -22,6 +21,9 @@ const MAX_ELEMENTS: usize = 1 << 16;
 pub enum Column {
     /// A value for each row, of any Arrow type that the field can take.
     Array(ArrayRef),
+    /// The same, in one or more chunks. They need not have been validated, since each value is
+    /// checked as it is read.
+    Chunks(Vec<ArrayData>),
     /// A value for each row.
     Values(Arc<[Value]>),
     /// One value for all rows.
@@ -32,36 +34,46 @@ impl Column {
     pub(super) fn len(&self) -> Option<usize> {
         match self {
             Self::Array(array) => Some(array.len()),
+            Self::Chunks(chunks) => Some(chunks.iter().map(ArrayData::len).sum()),
             Self::Values(values) => Some(values.len()),
             Self::Constant(_) => None,
         }
     }
 }
 
-/// Where the values of a field come from.
+/// The columns below one path.
 #[derive(Clone)]
-pub(super) enum Source {
-    Array(ArrayRef),
-    Values(Arc<[Value]>, Range<usize>),
+pub(super) enum Tree {
+    /// Each chunk with the row that it starts at, and how many rows of it are skipped.
+    Chunks(Vec<(usize, ArrayData)>, usize),
+    Values(Arc<[Value]>),
     Constant(Value),
     /// The columns whose paths go on with a name. A row in which all are null is null.
-    Fields(Vec<(String, Source)>),
+    Fields(Vec<(String, Tree)>),
     /// The columns whose paths go on with an index. An index with no column has `Unset`.
-    Elements(Vec<Source>),
+    Elements(Vec<Tree>),
     Unset,
 }
 
-impl From<Column> for Source {
+impl From<Column> for Tree {
     fn from(column: Column) -> Self {
         match column {
-            Column::Array(array) => Self::Array(array),
-            Column::Values(values) => Self::Values(Arc::clone(&values), 0..values.len()),
+            Column::Array(array) => Self::Chunks(vec![(0, array.to_data())], 0),
+            Column::Chunks(chunks) => {
+                let mut end = 0;
+                let with_start = |chunk: ArrayData| {
+                    end += chunk.len();
+                    (end - chunk.len(), chunk)
+                };
+                Self::Chunks(chunks.into_iter().map(with_start).collect(), 0)
+            }
+            Column::Values(values) => Self::Values(values),
             Column::Constant(value) => Self::Constant(value),
         }
     }
 }
 
-impl Source {
+impl Tree {
     /// Puts `column` at the end of `path`.
     pub fn insert(&mut self, path: &[Segment<'_>], column: Self) -> Result<()> {
         if let Self::Unset = self {
@@ -100,86 +112,121 @@ impl Source {
         }
     }
 
-    /// Its rows `range`.
-    pub fn slice(&self, range: Range<usize>) -> Self {
+    /// Adds the row at which each chunk of each column starts.
+    pub fn chunk_starts(&self, starts: &mut Vec<usize>) {
         match self {
-            Self::Array(array) => Self::Array(array.slice(range.start, range.len())),
-            Self::Values(values, own) => {
-                Self::Values(Arc::clone(values), own.start + range.start..own.start + range.end)
-            }
-            Self::Fields(fields) => Self::Fields(
-                fields
-                    .iter()
-                    .map(|(name, field)| (name.clone(), field.slice(range.clone())))
-                    .collect(),
-            ),
-            Self::Elements(elements) => Self::Elements(
-                elements.iter().map(|element| element.slice(range.clone())).collect(),
-            ),
-            Self::Constant(_) | Self::Unset => self.clone(),
+            Self::Chunks(chunks, _) => starts.extend(chunks.iter().map(|(start, _)| start)),
+            Self::Fields(fields) => fields.iter().for_each(|(_, field)| field.chunk_starts(starts)),
+            Self::Elements(elements) => elements.iter().for_each(|tree| tree.chunk_starts(starts)),
+            Self::Values(_) | Self::Constant(_) | Self::Unset => {}
         }
     }
 
-    /// Its fields by name, if it is a group of columns or an Arrow struct.
-    pub fn fields(&self) -> Option<Vec<(String, Self)>> {
+    /// Its rows from `first` on, up to the next at which a chunk starts.
+    pub fn rows(&self, first: usize) -> Source<'_> {
         match self {
-            Self::Fields(fields) => Some(fields.clone()),
-            Self::Array(array) => {
-                let array = array.as_struct_opt()?;
-                let names = array.fields().iter().map(|field| field.name().clone());
-                Some(names.zip(array.columns().iter().cloned().map(Self::Array)).collect())
+            Self::Chunks(chunks, skipped) => {
+                let earlier = &chunks[..chunks.partition_point(|(start, _)| *start <= first)];
+                earlier.last().map_or(Source::Unset, |(start, data)| {
+                    Source::Array(Array::new(data).skip(skipped + first - start))
+                })
             }
+            Self::Values(values) => Source::Values(&values[first..]),
+            Self::Constant(value) => Source::Constant(value),
+            Self::Fields(fields) => Source::Fields(fields, first),
+            Self::Elements(elements) => Source::Elements(elements, first),
+            Self::Unset => Source::Unset,
+        }
+    }
+}
+
+/// Where the values of a field come from, for the rows of one job.
+#[derive(Clone, Copy)]
+pub(super) enum Source<'a> {
+    Array(Array<'a>),
+    Values(&'a [Value]),
+    Constant(&'a Value),
+    /// Some columns, and the first of their rows.
+    Fields(&'a [(String, Tree)], usize),
+    Elements(&'a [Tree], usize),
+    Unset,
+}
+
+impl<'a> Source<'a> {
+    /// Its fields by name, if it is a group of columns, an Arrow struct or one map for all rows.
+    pub fn fields(self) -> Option<Vec<(&'a str, Self)>> {
+        match self {
+            Self::Fields(fields, first) => {
+                Some(fields.iter().map(|(name, field)| (&name[..], field.rows(first))).collect())
+            }
+            Self::Array(array) => {
+                Some(array.fields()?.map(|(name, field)| (name, Self::Array(field))).collect())
+            }
+            Self::Constant(Value::Map(entries)) => Some(
+                entries.iter().map(|(name, value)| (&name[..], Self::Constant(value))).collect(),
+            ),
             _ => None,
         }
     }
 
-    /// Which of its `len` rows are null; `None` if none is.
-    pub fn nulls(&self, len: usize) -> Option<NullBuffer> {
+    /// Its elements, if it has a column for each.
+    pub fn elements(self) -> Option<Vec<Self>> {
+        let Self::Elements(elements, first) = self else { return None };
+        Some(elements.iter().map(|element| element.rows(first)).collect())
+    }
+
+    /// Whether all rows are null, as far as that can be told without looking at them.
+    pub fn is_all_null(self) -> bool {
         match self {
-            Self::Array(array) => array.logical_nulls().filter(|nulls| nulls.null_count() > 0),
-            Self::Values(values, range) => {
-                nulls_where(len, |row| !matches!(values[range.start + row], Value::Null))
-            }
-            Self::Constant(Value::Null) | Self::Unset => nulls_where(len, |_| false),
-            Self::Constant(_) => None,
-            Self::Fields(fields) => all_null(fields.iter().map(|(_, field)| field), len),
-            Self::Elements(elements) => all_null(elements.iter(), len),
+            Self::Array(array) => array.is_all_null(),
+            other => matches!(other, Self::Constant(Value::Null) | Self::Unset),
         }
     }
 
-    /// One row as a value for the encoder.
-    pub fn value(&self, row: usize) -> Result<Value> {
+    /// Which of its `len` rows are null. `None` stands for none, or for none but those of `parent`.
+    pub fn nulls(self, len: usize, parent: Option<&NullBuffer>) -> Result<Option<NullBuffer>> {
+        let parts = match self {
+            Self::Array(array) => return array.nulls(len, parent),
+            Self::Values(values) => {
+                return Ok(nulls_where(len, |row| !matches!(values[row], Value::Null)));
+            }
+            Self::Constant(Value::Null) | Self::Unset => Vec::new(),
+            Self::Constant(_) => return Ok(None),
+            Self::Fields(..) => {
+                self.fields().into_iter().flatten().map(|(_, field)| field).collect()
+            }
+            Self::Elements(..) => self.elements().unwrap_or_default(),
+        };
+        let mut valid = BooleanBuffer::new_unset(len);
+        for part in parts {
+            let Some(nulls) = part.nulls(len, None)? else { return Ok(None) };
+            valid = &valid | nulls.inner();
+        }
+        Ok(Some(NullBuffer::new(valid)).filter(|nulls| nulls.null_count() > 0))
+    }
+
+    /// One row as a tree for the encoder.
+    pub fn value(self, row: usize) -> Result<Value> {
         Ok(match self {
-            Self::Array(array) => value_at(array, row)?,
-            Self::Values(values, range) => values[range.start + row].clone(),
+            Self::Array(array) => array.value(row, 0)?,
+            Self::Values(values) => values[row].clone(),
             Self::Constant(value) => value.clone(),
             Self::Unset => Value::Null,
-            Self::Fields(fields) => {
-                match map_without_nulls(
-                    fields.iter().map(|(name, field)| (name.as_str(), field.value(row))),
-                )? {
+            Self::Fields(..) => {
+                let fields = self.fields().into_iter().flatten();
+                match map_without_nulls(fields.map(|(name, field)| (name, field.value(row))))? {
                     Value::Map(entries) if entries.is_empty() => Value::Null,
                     map => map,
                 }
             }
-            Self::Elements(elements) => {
-                let mut values = elements
-                    .iter()
-                    .map(|element| element.value(row))
-                    .collect::<Result<Vec<_>>>()?;
+            Self::Elements(..) => {
+                let elements = self.elements().into_iter().flatten();
+                let mut values =
+                    elements.map(|element| element.value(row)).collect::<Result<Vec<_>>>()?;
                 // Nulls at the end make a shorter vector.
                 while values.pop_if(|value| matches!(value, Value::Null)).is_some() {}
                 if values.is_empty() { Value::Null } else { values.into() }
             }
         })
     }
-}
-
-/// The rows in which every one of `sources` is null.
-fn all_null<'a>(sources: impl Iterator<Item = &'a Source>, len: usize) -> Option<NullBuffer> {
-    let mut valid = arrow_buffer::BooleanBuffer::new_unset(len);
-    for source in sources {
-        valid = &valid | source.nulls(len)?.inner();
-    }
-    Some(NullBuffer::new(valid)).filter(|nulls| nulls.null_count() > 0)
 }

@@ -311,9 +311,9 @@ impl MetalProgram {
     }
 
     fn any_command(&mut self, table: &str, fields: &impl Input) -> Result<()> {
-        let body = self.state.open_body(table, fields)?;
-        let position = self.state.writer.end_table(body.def, 0)?;
-        self.push(metal::CommandType(body.tag), body.def, position, None)
+        let mut body = self.state.open_body(table, fields)?;
+        let position = self.state.writer.table(&mut body.fields)?;
+        self.push(metal::CommandType(body.tag), body.fields.def(), position, None)
     }
 
     pub(in crate::author) fn size_of(&self, buffer: &Handle) -> u64 {

@@ -2,7 +2,7 @@
 
 use flatbuffers::WIPOffset;
 use ttflat_flat::schema::{Field, TableDef, Type, short_name};
-use ttflat_flat::write::Input;
+use ttflat_flat::write::{Fields, Input};
 use ttflat_generated::{common, ttnn};
 use ttflat_support::{Result, error};
 
@@ -46,15 +46,16 @@ impl TtnnProgram {
     }
 
     fn any_operation(&mut self, table: &str, fields: &impl Input) -> Result<Vec<Handle>> {
-        let body = self.state.open_body(table, fields)?;
-        if let Some(out) = self.out_of(&body)? {
-            for field in body.def.fields().iter().filter(|field| !body.given[field.index]) {
-                self.fill_default(body.def, field, &out)?;
+        let mut body = self.state.open_body(table, fields)?;
+        let def = body.fields.def();
+        if let Some(out) = self.out_of(&mut body)? {
+            for field in def.fields().iter().filter(|field| !body.given[field.index]) {
+                self.fill_default(&mut body.fields, field, &out)?;
             }
         }
-        let position = self.state.writer.end_table(body.def, 0)?;
-        let uses = self.state.uses_in(position, body.def)?;
-        let checked = self.apply_rules(position, body.def, &uses)?;
+        let position = self.state.writer.table(&mut body.fields)?;
+        let uses = self.state.uses_in(position, def)?;
+        let checked = self.apply_rules(position, def, &uses)?;
         self.state.advise(checked);
 
         let mut results = Vec::new();
@@ -79,56 +80,56 @@ impl TtnnProgram {
         matches!(field.ty, Type::Table(def) if def.name == self.state.reference_def.name)
     }
 
-    /// The tensor that a field of the table under construction was given.
-    fn given_tensor(&self, field: &Field) -> Option<Handle> {
-        let cell = self.state.writer.cells.iter().find(|cell| cell.slot == field.slot)?;
-        self.state.handle_at(cell.bits as u32).filter(|_| self.holds_tensor(field))
+    /// The tensor that a field of `body` was given.
+    fn given_tensor(&self, body: &OpenBody, field: &Field) -> Option<Handle> {
+        self.state.handle_at(body.fields.get(field)? as u32).filter(|_| self.holds_tensor(field))
     }
 
-    /// The `out` of the table under construction, which is inferred if it was left out.
-    fn out_of(&mut self, body: &OpenBody) -> Result<Option<Handle>> {
-        let Some(field) = body.def.field("out").filter(|field| self.holds_tensor(field)) else {
+    /// The `out` of `body`, which is inferred if it was left out.
+    fn out_of(&mut self, body: &mut OpenBody) -> Result<Option<Handle>> {
+        let def = body.fields.def();
+        let Some(field) = def.field("out").filter(|field| self.holds_tensor(field)) else {
             return Ok(None);
         };
         if body.given[field.index] {
-            return Ok(self.given_tensor(field));
+            return Ok(self.given_tensor(body, field));
         }
-        let first = body.def.fields().iter().find_map(|field| self.given_tensor(field));
-        let Some(first) = first.filter(|_| RESULT_IS_LIKE_INPUT.contains(&body.def.short_name()))
-        else {
+        let first = def.fields().iter().find_map(|field| self.given_tensor(body, field));
+        let Some(first) = first.filter(|_| RESULT_IS_LIKE_INPUT.contains(&def.short_name())) else {
             let remedy = "give out=program.tensor(shape, dtype)";
             return Err(error!(Type, "its result cannot be inferred; {remedy}"));
         };
         let out = self.tensor(&first.desc)?;
-        self.state.writer.put_offset(field, out.offset().position);
+        body.fields.put_offset(field, out.offset().position);
         Ok(Some(out))
     }
 
-    /// Gives the table under construction a value for `field`, if one follows from `out`.
-    fn fill_default(&mut self, def: &TableDef, field: &Field, out: &Handle) -> Result<()> {
+    /// Gives `body` a value for `field`, if one follows from `out`.
+    fn fill_default(&mut self, body: &mut Fields, field: &Field, out: &Handle) -> Result<()> {
+        let def = body.def();
         let describes_result = FIELDS_DESCRIBE_RESULT.contains(&def.short_name());
         match field.name {
             "device" => {
                 if let Some(device) = self.device_for(&out.desc)? {
-                    self.state.writer.put_offset(field, device.value());
+                    body.put_offset(field, device.value());
                 }
             }
             "memcfg" | "memory_config" => {
                 let written = self.descriptors.intern(&mut self.state.writer, &out.desc)?;
                 if let Some(config) = written.config {
-                    self.state.writer.put_offset(field, config.value());
+                    body.put_offset(field, config.value());
                 }
             }
             "dtype" if describes_result && def.short_name() != "ToLayoutOp" => {
                 let dtype = common::DataType::try_from(out.desc.dtype)?;
-                self.state.writer.put_scalar(field, dtype.0.into());
+                body.put_scalar(field, dtype.0.into());
             }
             "layout" if describes_result => {
                 let layout = common::TensorLayout::from(out.desc.layout);
-                self.state.writer.put_scalar(field, layout.0.into());
+                body.put_scalar(field, layout.0.into());
             }
             "epsilon" if matches!(def.short_name(), "LayerNormOp" | "RMSNormOp") => {
-                self.state.writer.put_scalar(field, DEFAULT_EPSILON.to_bits().into());
+                body.put_scalar(field, DEFAULT_EPSILON.to_bits().into());
             }
             _ => {}
         }

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use ttflat_flat::json;
-use ttflat_flat::read::{MAX_DEPTH, Table, Value, too_deep};
+use ttflat_flat::read::{MAX_DEPTH, Table, Value, too_deep, word};
 use ttflat_flat::schema::{Field, Stamp, TableDef, Type, changes, short_name};
-use ttflat_flat::write::{Encoder, Packed, Writer, word};
+use ttflat_flat::write::{Encoder, Fields, Packed, Writer};
 use ttflat_support::{Result, cancel};
 
 use super::log::{ChangeLog, PathStep};
@@ -117,6 +117,26 @@ fn is_tag(field: &Field) -> bool {
     matches!(field.ty.element(), Type::Tag(_))
 }
 
+fn put(fields: &mut Fields, field: &Field, converted: Option<Converted>) {
+    let tag_field = &fields.def().fields()[field.index.saturating_sub(1)];
+    match converted {
+        None => {}
+        Some(Converted::Inline(bytes)) => match field.ty {
+            Type::Struct(_) => fields.put_struct(field, &bytes),
+            _ => fields.put_scalar(field, word(&bytes)),
+        },
+        Some(Converted::Offset(position)) => fields.put_offset(field, position),
+        Some(Converted::Union { tag, position }) => {
+            fields.put_scalar(tag_field, tag.into());
+            fields.put_offset(field, position);
+        }
+        Some(Converted::UnionVector { tags, values }) => {
+            fields.put_offset(tag_field, tags);
+            fields.put_offset(field, values);
+        }
+    }
+}
+
 impl<'a> Converter<'a> {
     /// A converter to the revision of `writer`.
     pub fn new(writer: &'a mut Writer, descriptor: Option<Table<'a>>) -> Self {
@@ -167,14 +187,14 @@ impl<'a> Converter<'a> {
             return Err(too_deep());
         }
         cancel::tick()?;
-        let first_cell = self.writer.cells.len();
+        let mut fields = Fields::new(def);
         let sources = self.field_sources(table.def(), def);
         let is_root = def.root_of.is_some();
         // A tag goes with its value, and the writer gives the root its stamp.
         for field in def.fields() {
             let is_stamp = is_root && field.slot == Stamp::SLOT;
             if !(is_tag(field) || is_stamp) {
-                self.field(table, sources[field.index], def, field)?;
+                self.field(table, sources[field.index], &mut fields, field)?;
             }
         }
         for old in table.def().fields() {
@@ -185,13 +205,14 @@ impl<'a> Converter<'a> {
                 self.inside(step, |this| this.drop_field(table, old))?;
             }
         }
-        let position = self.writer.end_table(def, first_cell)?;
+        let position = self.writer.table(&mut fields)?;
         self.done.insert(key, Converted::Offset(position));
         Ok(position)
     }
 
-    /// Gives the root under construction, of type `root`, the stand-in descriptor.
-    pub fn descriptor_field(&mut self, root: &'static TableDef) -> Result<()> {
+    /// Gives a root the stand-in descriptor.
+    pub fn descriptor_field(&mut self, fields: &mut Fields) -> Result<()> {
+        let root = fields.def();
         let (Some(descriptor), Some(field)) = (self.descriptor, root.field("system_desc")) else {
             return Ok(());
         };
@@ -199,20 +220,21 @@ impl<'a> Converter<'a> {
         let converted = self.inside(step, |this| {
             this.value(Value::Table(descriptor), Value::Absent, field, field.ty)
         })?;
-        self.put(root, field, converted);
+        put(fields, field, converted);
         Ok(())
     }
 
-    /// Gives the table under construction its `field`, from the field `source` of `table`.
+    /// Gives `fields` its `field`, from the field `source` of `table`.
     fn field(
         &mut self,
         table: &Table,
         source: Option<&Field>,
-        def: &'static TableDef,
+        fields: &mut Fields,
         field: &'static Field,
     ) -> Result<()> {
+        let def = fields.def();
         if def.root_of.is_some() && field.name == "system_desc" && self.descriptor.is_some() {
-            return self.descriptor_field(def);
+            return self.descriptor_field(fields);
         }
         self.inside(PathStep::Field { table: def.name, name: field.name }, |this| {
             let value = match (source, changes::stand_in(def.name, field.name)) {
@@ -227,39 +249,19 @@ impl<'a> Converter<'a> {
                 _ => Value::Absent,
             };
             match (value, source) {
-                (Value::Absent, Some(_)) => this.absent_value(field),
-                (Value::Absent, None) => this.new_field(table, field),
+                (Value::Absent, Some(_)) => this.absent_value(fields, field),
+                (Value::Absent, None) => this.new_field(table, fields, field),
                 _ => {
                     let converted = this.value(value, tag, field, field.ty)?;
-                    this.put(def, field, converted);
+                    put(fields, field, converted);
                     Ok(())
                 }
             }
         })
     }
 
-    fn put(&mut self, def: &TableDef, field: &Field, converted: Option<Converted>) {
-        let tag_field = &def.fields()[field.index.saturating_sub(1)];
-        match converted {
-            None => {}
-            Some(Converted::Inline(bytes)) => match field.ty {
-                Type::Struct(_) => self.writer.put_struct(field, &bytes),
-                _ => self.writer.put_scalar(field, word(&bytes)),
-            },
-            Some(Converted::Offset(position)) => self.writer.put_offset(field, position),
-            Some(Converted::Union { tag, position }) => {
-                self.writer.put_scalar(tag_field, tag.into());
-                self.writer.put_offset(field, position);
-            }
-            Some(Converted::UnionVector { tags, values }) => {
-                self.writer.put_offset(tag_field, tags);
-                self.writer.put_offset(field, values);
-            }
-        }
-    }
-
     /// Writes an empty string if `field` is a label that the runtime reads. Returns whether it is.
-    fn fill_label(&mut self, field: &'static Field) -> Result<bool> {
+    fn fill_label(&mut self, fields: &mut Fields, field: &'static Field) -> Result<bool> {
         if !(matches!(field.ty, Type::String) && LABELS.contains(&field.name) && is_required(field))
         {
             return Ok(false);
@@ -268,22 +270,27 @@ impl<'a> Converter<'a> {
         if let Some(empty) = self.value(Value::Text(""), Value::Absent, field, field.ty)?
             && let Converted::Offset(position) = empty
         {
-            self.writer.put_offset(field, position);
+            fields.put_offset(field, position);
         }
         Ok(true)
     }
 
     /// A field that both revisions have, and in which the source has nothing.
-    fn absent_value(&mut self, field: &'static Field) -> Result<()> {
-        if !self.fill_label(field)? && field.default.is_some() {
+    fn absent_value(&mut self, fields: &mut Fields, field: &'static Field) -> Result<()> {
+        if !self.fill_label(fields, field)? && field.default.is_some() {
             self.log.record(Missing, "the source has no value here, and the target needs one");
         }
         Ok(())
     }
 
     /// A field that only the target has.
-    fn new_field(&mut self, table: &Table, field: &'static Field) -> Result<()> {
-        if self.fill_label(field)? {
+    fn new_field(
+        &mut self,
+        table: &Table,
+        fields: &mut Fields,
+        field: &'static Field,
+    ) -> Result<()> {
+        if self.fill_label(fields, field)? {
             return Ok(());
         }
         if changes::is_harmless(field.table, field.name) {
@@ -291,7 +298,7 @@ impl<'a> Converter<'a> {
             // The runtime expects a vector even when there is nothing in it.
             if matches!(field.ty, Type::Vector(_)) && !field.is_union_part() {
                 let position = self.writer.offset_vector(&[], field)?;
-                self.writer.put_offset(field, position);
+                fields.put_offset(field, position);
             }
             return Ok(());
         }
@@ -304,11 +311,10 @@ impl<'a> Converter<'a> {
             _ => (None, ""),
         };
         // An added schema may give a known name to a field of another type.
-        let first_cell = self.writer.cells.len();
         if let Some(value) = value
-            && Encoder::new(self.writer).field(field, &&value).is_err()
+            && Encoder::new(self.writer).field(fields, field, &&value).is_err()
         {
-            self.writer.cells.truncate(first_cell);
+            fields.remove(field);
             self.log.record(Missing, SOURCE_LACKS_IT);
             return Ok(());
         }

@@ -10,7 +10,7 @@ pub use report::{Change, ChangeKind, Conversion};
 use serde_json::json;
 use ttflat_flat::read::Table;
 use ttflat_flat::schema::Stamp;
-use ttflat_flat::write::{Writer, no_hash};
+use ttflat_flat::write::{Sharing, Writer, no_hash};
 use ttflat_flat::{Binary, Revision};
 use ttflat_support::Result;
 
@@ -41,11 +41,11 @@ pub(crate) fn convert_with_descriptor(
     let mut conversion = match restamped {
         Some(bytes) => Conversion { binary: Binary::written(bytes, to)?, changes: Vec::new() },
         None => {
-            let mut writer = Writer::new(to, false);
+            let mut writer = Writer::new(to, Sharing::Never);
             let mut converter = Converter::new(&mut writer, descriptor);
             let position = converter.table(&root, def)?;
             let changes = converter.into_changes();
-            writer.finish(position, def);
+            writer.finish(position, def)?;
             Conversion { binary: Binary::written(writer.into_bytes(), to)?, changes }
         }
     };

@@ -9,8 +9,7 @@ use foldhash::HashMap;
 use serde_json::json;
 use ttflat_flat::Binary;
 use ttflat_flat::read::Table;
-use ttflat_flat::schema::TableDef;
-use ttflat_flat::write::{Editor, Encoder, FieldsSet};
+use ttflat_flat::write::{Editor, Encoder, Fields, FieldsSet};
 use ttflat_support::{Kind, Result, cancel, error};
 
 use self::boundary::Boundary;
@@ -117,25 +116,25 @@ struct Slicer<'f, 'a> {
 }
 
 /// The new fields of the table under construction. One that its revision lacks is skipped.
-struct Fields<'e, 'w> {
+struct NewFields<'e, 'w> {
     encoder: &'e mut Encoder<'w>,
-    def: &'static TableDef,
+    table: &'e mut Fields,
     given: FieldsSet,
 }
 
-impl Fields<'_, '_> {
+impl NewFields<'_, '_> {
     fn value(&mut self, name: &str, value: serde_json::Value) -> Result<()> {
-        let Some(field) = self.def.field(name) else { return Ok(()) };
-        self.given.resize(self.def.fields().len(), false);
+        let Some(field) = self.table.def().field(name) else { return Ok(()) };
+        self.given.resize(self.table.def().fields().len(), false);
         self.given[field.index] = true;
-        self.encoder.field(field, &&value)
+        self.encoder.field(self.table, field, &&value)
     }
 
     fn positions(&mut self, name: &str, positions: &[u32]) -> Result<()> {
         self.value(name, serde_json::Value::Null)?;
-        if let Some(field) = self.def.field(name) {
+        if let Some(field) = self.table.def().field(name) {
             let vector = self.encoder.writer.offset_vector(positions, field)?;
-            self.encoder.writer.put_offset(field, vector);
+            self.table.put_offset(field, vector);
         }
         Ok(())
     }
@@ -158,22 +157,22 @@ fn references<'u, 'a>(uses: &'u [Use<'a>]) -> impl Iterator<Item = Table<'a>> + 
 }
 
 impl Slicer<'_, '_> {
-    fn golden_map(&self, fields: &mut Fields<'_, '_>) -> Result<()> {
+    fn golden_map(&self, fields: &mut NewFields<'_, '_>) -> Result<()> {
         let mut positions = Vec::new();
         for (key, entry) in &self.goldens {
-            let first_cell = fields.encoder.writer.cells.len();
+            let mut table = Fields::new(entry.def());
             let mut copy =
-                Fields { encoder: fields.encoder, def: entry.def(), given: FieldsSet::new() };
+                NewFields { encoder: fields.encoder, table: &mut table, given: FieldsSet::new() };
             copy.value("key", json!(key))?;
             // Earlier revisions have one tensor here, and later ones a tensor for each device.
             match (entry.child(&["value"])?, entry.def().field("value")) {
                 (Some(tensor), Some(field)) => {
                     let position = copy.encoder.copy(tensor.def(), &tensor, SOURCE)?;
-                    copy.encoder.writer.put_offset(field, position);
+                    copy.table.put_offset(field, position);
                 }
                 _ => copy.tables("value", entry.tables("value")?)?,
             }
-            positions.push(fields.encoder.writer.end_table(entry.def(), first_cell)?);
+            positions.push(fields.encoder.writer.table(&mut table)?);
         }
         fields.positions("golden_map", &positions)
     }
@@ -183,13 +182,14 @@ impl Editor for Slicer<'_, '_> {
     fn apply(
         &self,
         encoder: &mut Encoder,
-        def: &'static TableDef,
+        copy: &mut Fields,
         table: &Table,
         _: u64,
     ) -> Result<FieldsSet> {
         cancel::tick()?;
         let sliced = &self.flows[self.programs[0]];
-        let mut fields = Fields { encoder, def, given: FieldsSet::new() };
+        let def = table.def();
+        let mut fields = NewFields { encoder, table: copy, given: FieldsSet::new() };
         match def.short_name() {
             "TTNNBinary" => {
                 let kept = self.programs.iter().map(|&index| self.flows[index].program.table);

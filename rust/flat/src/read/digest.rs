@@ -1,38 +1,61 @@
 //! Digests of what tables hold, wherever they lie and however they are shared.
 
 use foldhash::HashMap;
-use ttflat_flat::read::{MAX_DEPTH, Table, Value, too_deep};
-use ttflat_flat::schema::Field;
-use ttflat_support::{Result, cancel};
+use ttflat_support::Result;
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::model::is_operation;
+use super::view::{Table, Value};
+use super::visit::{Budget, Visitor};
+use crate::schema::{Field, TableDef};
+
+/// A string up to this length is quicker to digest again than to look up.
+const SHORT: usize = 256;
 
 /// The digests of one buffer's tables. Each object is read once.
-#[derive(Default)]
-pub(super) struct Digests {
+///
+/// Tables have the same digest if they hold the same values. An empty vector counts as absent.
+pub struct Digests {
+    budget: Budget,
+    is_ignored: fn(&TableDef, &Field) -> bool,
     /// By the address of a table, long string or vector, and the size or id of its type.
     known: HashMap<(usize, usize), u128>,
     /// The parts of the objects that are being digested, innermost last.
     parts: Vec<u8>,
 }
 
-/// A string up to this length is quicker to digest again than to look up.
-const SHORT: usize = 256;
+impl Visitor<'_> for Digests {
+    fn budget(&mut self) -> &mut Budget {
+        &mut self.budget
+    }
+}
 
-/// Whether `field` only describes an operation, and has no effect on what it computes.
-fn is_commentary(table: &Table<'_>, field: &Field) -> bool {
-    is_operation(table.def()) && matches!(field.name, "debug_info" | "loc_info" | "loc")
+impl Default for Digests {
+    fn default() -> Self {
+        Self::ignoring(|_, _| false)
+    }
 }
 
 impl Digests {
-    pub fn of(&mut self, table: &Table<'_>) -> Result<u128> {
-        self.value(Value::Table(*table), 0)
+    /// Digests that leave some fields out.
+    pub fn ignoring(is_ignored: fn(&TableDef, &Field) -> bool) -> Self {
+        Self {
+            budget: Budget::unlimited(),
+            is_ignored,
+            known: HashMap::default(),
+            parts: Vec::new(),
+        }
     }
 
-    fn value(&mut self, value: Value<'_>, depth: usize) -> Result<u128> {
+    /// The digest of `table` and all below it.
+    pub fn of(&mut self, table: &Table<'_>) -> Result<u128> {
+        self.parts.clear();
+        self.value(Value::Table(*table))
+    }
+
+    fn value(&mut self, value: Value<'_>) -> Result<u128> {
         let key = match value {
             Value::Absent => return Ok(u128::MAX),
+            Value::Vector(vector) if vector.is_empty() => return Ok(u128::MAX),
             Value::Bool(flag) => return Ok(flag.into()),
             Value::Int(number) => return Ok((number as u64).into()),
             Value::UInt(bits) | Value::Flags(_, bits) => return Ok(bits.into()),
@@ -48,32 +71,28 @@ impl Digests {
         if let Some(&digest) = self.known.get(&key) {
             return Ok(digest);
         }
-        if depth > 2 * MAX_DEPTH {
-            return Err(too_deep());
-        }
-        cancel::tick()?;
-        let digest = self.object(value, depth)?;
+        let digest = self.object(value)?;
         self.known.insert(key, digest);
         Ok(digest)
     }
 
-    fn object(&mut self, value: Value<'_>, depth: usize) -> Result<u128> {
+    fn add_part(&mut self, value: Value<'_>) -> Result<()> {
+        let part = self.value(value)?;
+        self.parts.extend(part.to_le_bytes());
+        Ok(())
+    }
+
+    fn object(&mut self, value: Value<'_>) -> Result<u128> {
         let start = self.parts.len();
         match value {
             Value::Table(table) => {
-                for field in table.def().fields() {
-                    if !is_commentary(&table, field) {
-                        let part = self.value(table.get(field)?, depth + 1)?;
-                        self.parts.extend(part.to_le_bytes());
-                    }
-                }
-                self.parts.extend(table.def().name.as_bytes());
+                let (def, is_ignored) = (table.def(), self.is_ignored);
+                let counted = def.fields().iter().filter(|field| !is_ignored(def, field));
+                self.each_field(&table, counted, |this, field| this.add_part(table.value(field)?))?;
+                self.parts.extend(def.name.as_bytes());
             }
             Value::Vector(vector) if vector.element().is_offset() => {
-                for element in vector.iter() {
-                    let part = self.value(element?, depth + 1)?;
-                    self.parts.extend(part.to_le_bytes());
-                }
+                self.elements(&vector, |this, _, element| this.add_part(element))?;
             }
             Value::Vector(vector) => return Ok(xxh3_128(vector.bytes())),
             _ => return Ok(xxh3_128(value.text().unwrap_or_default().as_bytes())),

@@ -25,8 +25,8 @@ static Offset<ttnn::TensorRef> tensor(FlatBufferBuilder &builder, uint32_t id, c
   return ttnn::CreateTensorRef(builder, id, desc);
 }
 
-// Row `i` has the dimensions from `offsets[i]` to `offsets[i + 1]`. Both tensors share one layout,
-// as they do in our messages. Returns the bytes written.
+// Row `i` has the dimensions from `offsets[i]` to `offsets[i + 1]`. Both tensors share one layout.
+// Returns the bytes written.
 extern "C" size_t write_all(size_t rows, const uint32_t *in_ids, const uint32_t *out_ids,
                             const int32_t *offsets, const int32_t *in_dims, const int32_t *out_dims,
                             const uint32_t *repeats, const int32_t *dims, const bool *has_config,

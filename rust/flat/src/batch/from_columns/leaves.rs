@@ -1,0 +1,313 @@
+//! Reads the values of a column in the form that they have in a message, a row at a time.
+//!
+//! A reader gives `None` for a value that it cannot convert. That row then goes through the encoder
+//! as a tree, which converts it or says what is wrong with it.
+
+use arrow_buffer::NullBuffer;
+use ttflat_support::Result;
+
+use super::array::{Array, Numbers, Ranges, Spans, bit};
+use super::source::Source;
+use crate::read::{MAX_SIZE, wire};
+use crate::schema::{EnumDef, Revision, Scalar, Type};
+use crate::write::{Input, Item, Packed, Value, inline, store};
+
+/// The names of a dictionary up to this size are looked up once, and of any other for each row.
+const SMALL_DICTIONARY: usize = 256;
+
+/// A vector that is the same in all rows is converted once if it has up to so many elements.
+const SHORT_CONSTANT: usize = 256;
+
+#[inline(always)]
+pub(super) fn is_valid(nulls: Option<&NullBuffer>, row: usize) -> bool {
+    nulls.is_none_or(|nulls| nulls.is_valid(row))
+}
+
+/// Numbers, enums or tags.
+pub(super) enum Scalars<'a> {
+    /// Numbers of the field's own type.
+    Same(Numbers<'a>),
+    /// Integers of another type, the least and the greatest that fit, and the bits of the field.
+    Integers(Numbers<'a>, i64, i64, u64),
+    /// `f64`s for a field of `f32`.
+    Doubles(Numbers<'a>),
+    Booleans(&'a [u8], usize),
+    /// Keys into a dictionary of names, and the wire value of each name.
+    Keys(Numbers<'a>, Vec<Option<u64>>),
+    Names(Spans<'a>, &'static EnumDef),
+    Values(&'a [Value], Type),
+    Constant(u64),
+}
+
+fn member(def: &EnumDef, name: &[u8]) -> Option<u64> {
+    def.value(str::from_utf8(name).ok()?)
+}
+
+impl<'a> Scalars<'a> {
+    pub fn new(ty: Type, source: Source<'a>, revision: Revision) -> Option<Self> {
+        match (ty, source) {
+            (_, Source::Constant(value)) => {
+                inline::bits(ty, value, value.item().ok()?, revision).ok().map(Self::Constant)
+            }
+            (_, Source::Values(values)) => Some(Self::Values(values, ty)),
+            (Type::Scalar(scalar), Source::Array(array)) => Self::numbers(scalar, array),
+            (Type::Enum(def), Source::Array(array)) => Self::members(def, array),
+            (Type::Tag(def), Source::Array(array)) => Self::members(&def.tags, array),
+            _ => None,
+        }
+    }
+
+    fn numbers(scalar: Scalar, array: Array<'a>) -> Option<Self> {
+        if scalar == Scalar::Bool {
+            return array.booleans().map(|(bits, first)| Self::Booleans(bits, first));
+        }
+        let numbers = array.numbers()?;
+        match (numbers.scalar, scalar) {
+            (own, _) if own == scalar => Some(Self::Same(numbers)),
+            (Scalar::F64, Scalar::F32) => Some(Self::Doubles(numbers)),
+            (own, _) if own.is_float() || scalar.is_float() => None,
+            _ => {
+                let (least, most) = scalar.range().into_inner();
+                let most = most.try_into().unwrap_or(i64::MAX);
+                Some(Self::Integers(
+                    numbers,
+                    least as i64,
+                    most,
+                    u64::MAX >> (64 - 8 * scalar.size()),
+                ))
+            }
+        }
+    }
+
+    fn members(def: &'static EnumDef, array: Array<'a>) -> Option<Self> {
+        match array.dictionary().filter(|(_, names)| names.data.len() <= SMALL_DICTIONARY) {
+            Some((keys, names)) => {
+                let texts = names.texts()?;
+                // Our own dictionaries list the members in order.
+                let value = |key| match (def.members.get(key), texts.get(key)?) {
+                    (Some(&(name, value)), text) if name.as_bytes() == text => Some(value),
+                    (_, text) => member(def, text),
+                };
+                Some(Self::Keys(keys, (0..names.data.len()).map(value).collect()))
+            }
+            None => Some(Self::Names(array.texts()?, def)),
+        }
+    }
+
+    /// The wire form of a row that is not null.
+    #[inline(always)]
+    pub fn get(&self, row: usize) -> Option<u64> {
+        match self {
+            Self::Same(numbers) => numbers.bits(row),
+            Self::Keys(keys, values) => *values.get(keys.index(row)?)?,
+            &Self::Constant(bits) => Some(bits),
+            &Self::Integers(ref numbers, least, most, bits) => numbers
+                .int(row)
+                .filter(|value| (least..=most).contains(value))
+                .map(|n| n as u64 & bits),
+            other => other.get_rare(row),
+        }
+    }
+
+    #[inline(never)]
+    fn get_rare(&self, row: usize) -> Option<u64> {
+        match self {
+            Self::Doubles(numbers) => Scalar::F32.encode_float(f64::from_bits(numbers.bits(row)?)),
+            Self::Booleans(bits, first) => bit(bits, first + row).map(u64::from),
+            Self::Names(names, def) => member(def, names.get(row)?),
+            &Self::Values(values, ty) => inline::quick_bits(ty, values.get(row)?),
+            _ => None,
+        }
+    }
+}
+
+/// One scalar of a [`Record`].
+pub(super) struct Member<'a> {
+    pub offset: usize,
+    pub size: usize,
+    pub values: Scalars<'a>,
+    pub nulls: Option<NullBuffer>,
+}
+
+/// Values that are stored in place and are made of scalars, none of which may be null.
+pub(super) struct Record<'a> {
+    pub size: usize,
+    pub members: Vec<Member<'a>>,
+}
+
+/// The rows that a reader is made for.
+#[derive(Clone, Copy)]
+pub(super) struct Rows<'n> {
+    pub len: usize,
+    /// The rows that are null further up, and are never read.
+    pub parent: Option<&'n NullBuffer>,
+    pub revision: Revision,
+}
+
+impl<'a> Record<'a> {
+    /// A scalar, enum or struct for each row.
+    pub fn new(ty: Type, source: Source<'a>, rows: Rows<'_>) -> Result<Option<Self>> {
+        let mut record = Self { size: ty.size(), members: Vec::new() };
+        Ok(record.add(0, ty, source, rows)?.then_some(record))
+    }
+
+    /// Adds the scalars of a `ty` at `offset`, and returns whether there are readers for all.
+    fn add(&mut self, offset: usize, ty: Type, source: Source<'a>, rows: Rows<'_>) -> Result<bool> {
+        let nulls = source.nulls(rows.len, rows.parent)?;
+        let Type::Struct(def) = ty else {
+            let values = Scalars::new(ty, source, rows.revision);
+            let member = values.map(|values| Member { offset, size: ty.size(), values, nulls });
+            return Ok(member.map(|member| self.members.push(member)).is_some());
+        };
+        if let Source::Constant(value) = source {
+            let mut bytes: Packed = inline::zeroed(def.size);
+            let is_written = inline::write_struct(def, value, &mut bytes, rows.revision).is_ok();
+            for (index, piece) in bytes.chunks(def.align.min(8)).enumerate() {
+                let (size, values) = (piece.len(), Scalars::Constant(wire::word(piece)));
+                self.members.push(Member {
+                    offset: offset + index * size,
+                    size,
+                    values,
+                    nulls: None,
+                });
+            }
+            return Ok(is_written);
+        }
+        let Some(given) = source.fields().filter(|given| given.len() == def.fields.len()) else {
+            return Ok(false);
+        };
+        if nulls.is_some() {
+            // A member of no bytes only says which rows are null.
+            self.members.push(Member { offset, size: 0, values: Scalars::Constant(0), nulls });
+        }
+        for field in &def.fields {
+            let Some(&(_, member)) = given.iter().find(|(name, _)| *name == field.name) else {
+                return Ok(false);
+            };
+            if !self.add(offset + field.offset, field.ty, member, rows)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Fills `out`, which is zeroed.
+    #[inline(always)]
+    pub fn write(&self, row: usize, out: &mut [u8]) -> Option<()> {
+        for member in &self.members {
+            let bits = member.values.get(row).filter(|_| is_valid(member.nulls.as_ref(), row))?;
+            if member.size > 0 {
+                store(bits, &mut out[member.offset..][..member.size]);
+            }
+        }
+        Some(())
+    }
+}
+
+/// Vectors of scalars, enums or structs.
+pub(super) enum Vectors<'a> {
+    /// Lists of elements that have their wire form already, and the size of one.
+    Same(Ranges<'a>, &'a [u8], usize),
+    /// Other lists, and the first and the count of the elements that the job's rows have.
+    Lists(Ranges<'a>, Record<'a>, usize, usize),
+    /// The same count of elements in each row, all in one record.
+    Fixed(usize, Record<'a>),
+    Binaries(Spans<'a>),
+}
+
+/// The first and the count of the elements of `len` lists, if those lie one after another.
+pub(super) fn span_of(ranges: &Ranges<'_>, len: usize) -> Option<(usize, usize)> {
+    if matches!(ranges, Ranges::Views { .. }) {
+        return None;
+    }
+    let Some(last) = len.checked_sub(1) else { return Some((0, 0)) };
+    let (first, (start, count)) = (ranges.get(0)?.0, ranges.get(last)?);
+    Some((first, (start + count).checked_sub(first)?))
+}
+
+impl<'a> Vectors<'a> {
+    pub fn new(element: Type, source: Source<'a>, rows: Rows<'_>) -> Result<Option<Self>> {
+        let elements = match source {
+            Source::Array(array) => return Self::of_array(element, array, rows),
+            Source::Constant(Value::List(values)) if values.len() <= SHORT_CONSTANT => {
+                values.iter().map(Source::Constant).collect()
+            }
+            _ => match source.elements() {
+                Some(elements) => elements,
+                None => return Ok(None),
+            },
+        };
+        let mut record = Record { size: elements.len() * element.size(), members: Vec::new() };
+        for (index, &source) in elements.iter().enumerate() {
+            if !record.add(index * element.size(), element, source, rows)? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(Self::Fixed(elements.len(), record)))
+    }
+
+    fn of_array(element: Type, array: Array<'a>, rows: Rows<'_>) -> Result<Option<Self>> {
+        if let (Type::Scalar(Scalar::U8), Some(binaries)) = (element, array.binaries()) {
+            return Ok(Some(Self::Binaries(binaries)));
+        }
+        let Some((ranges, elements)) = array.lists() else { return Ok(None) };
+        if let (Type::Scalar(scalar), Some(numbers)) = (element, elements.numbers())
+            && numbers.scalar == scalar
+            && elements.data.null_count() == 0
+        {
+            let bytes =
+                numbers.bytes.get(..elements.data.len() * scalar.size()).unwrap_or_default();
+            return Ok(Some(Self::Same(ranges, bytes, scalar.size())));
+        }
+        let Some((first, len)) = span_of(&ranges, rows.len) else { return Ok(None) };
+        let source = Source::Array(elements.skip(first));
+        let record = Record::new(element, source, Rows { len, parent: None, ..rows })?;
+        Ok(record.map(|record| Self::Lists(ranges, record, first, len)))
+    }
+
+    /// The count and the wire bytes of the elements of a row. Those may be put into `scratch`.
+    #[inline(always)]
+    pub fn get<'s>(&'s self, row: usize, scratch: &'s mut Vec<u8>) -> Option<(usize, &'s [u8])> {
+        match self {
+            Self::Same(ranges, bytes, size) => {
+                let (start, count) = ranges.get(row)?;
+                Some((count, bytes.get(start * size..(start + count) * size)?))
+            }
+            other => other.convert(row, scratch),
+        }
+    }
+
+    fn convert<'s>(&'s self, row: usize, scratch: &'s mut Vec<u8>) -> Option<(usize, &'s [u8])> {
+        scratch.clear();
+        match self {
+            Self::Binaries(binaries) => binaries.get(row).map(|bytes| (bytes.len(), bytes)),
+            Self::Fixed(count, record) => {
+                scratch.resize(record.size, 0);
+                record.write(row, scratch).map(|()| (*count, &scratch[..]))
+            }
+            Self::Lists(ranges, record, first, len) => {
+                let (start, count) = ranges.get(row)?;
+                let start = start.checked_sub(*first).filter(|start| start + count <= *len)?;
+                let size = count.checked_mul(record.size).filter(|&size| size <= MAX_SIZE)?;
+                scratch.try_reserve(size).ok()?;
+                scratch.resize(size, 0);
+                let mut elements = scratch.chunks_exact_mut(record.size).zip(start..);
+                elements.try_for_each(|(out, index)| record.write(index, out))?;
+                Some((count, &scratch[..]))
+            }
+            Self::Same(..) => None,
+        }
+    }
+}
+
+/// The strings of a column.
+pub(super) fn texts(source: Source<'_>) -> Option<Spans<'_>> {
+    match source {
+        Source::Array(array) => array.texts(),
+        Source::Constant(value) => match value.item() {
+            Ok(Item::Text(text)) => Some(Spans::Constant(text.as_bytes())),
+            _ => None,
+        },
+        _ => None,
+    }
+}

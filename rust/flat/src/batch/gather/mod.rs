@@ -1,0 +1,88 @@
+//! The one gatherer: it reads some or all fields of many rows into Arrow arrays.
+//!
+//! A [`Selection`] says what to read. `gatherer` fills a `Node` for each of its parts, a block of
+//! rows and a field at a time, and `arrays` makes Arrow arrays of those. Record batches and NumPy's
+//! columns differ only in their selections, and in what they do with the arrays.
+
+mod arrays;
+mod gatherer;
+mod node;
+mod selection;
+
+use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
+
+use arrow_array::ArrayRef;
+use ttflat_support::{Error, ErrorKind, Result};
+
+use self::gatherer::Gatherer;
+pub(super) use self::selection::Selection;
+use super::messages::{Batch, Rows};
+use crate::read::Budget;
+
+/// What the rows of one call may expand to, over all of its threads.
+pub(super) struct SharedBudget {
+    limit: Budget,
+    spent: AtomicUsize,
+}
+
+impl Batch {
+    pub(super) fn budget(&self) -> Budget {
+        Budget::fixed(self.bytes.len(), "take fewer fields or a smaller slice")
+    }
+
+    pub(super) fn shared_budget(&self) -> SharedBudget {
+        SharedBudget { limit: self.budget(), spent: AtomicUsize::new(0) }
+    }
+
+    /// Consecutive ranges of at most `size` rows that cover the batch, and at least one. They do
+    /// not depend on how threads split the scan.
+    pub(super) fn chunks(&self, size: usize) -> Vec<Range<usize>> {
+        /// The offsets of Arrow's strings and lists have 32 bits.
+        const MAX_BYTES: usize = 256 << 20;
+        let mut chunks = Vec::new();
+        let mut first = 0;
+        if self.bytes.len() > MAX_BYTES && self.rows == Rows::Messages {
+            let mut bytes = 0;
+            for (index, row) in self.runs.iter().flat_map(|run| run.rows()).enumerate() {
+                if index - first == size || bytes > MAX_BYTES {
+                    chunks.push(first..index);
+                    (first, bytes) = (index, 0);
+                }
+                bytes += crate::read::message_size(&self.bytes[row.start()..]).unwrap_or(0);
+            }
+        }
+        let starts = (first..self.len().max(1)).step_by(size);
+        chunks.extend(starts.map(|start| start..self.len().min(start + size)));
+        chunks
+    }
+
+    /// The arrays of `rows`, one for each part of `selection`. An error is that of the earliest row.
+    pub(super) fn gather(
+        &self,
+        selection: &Selection,
+        rows: Range<usize>,
+        budget: &SharedBudget,
+    ) -> Result<Vec<ArrayRef>> {
+        Gatherer::run(&self.slice(rows.clone()), selection, budget)
+            .map_err(|error| self.earliest_fault(selection, rows, error))
+    }
+
+    /// Arrays are built a field at a time, so the row at fault is found by halving.
+    #[cold]
+    fn earliest_fault(&self, selection: &Selection, mut rows: Range<usize>, error: Error) -> Error {
+        if error.is_fatal() || matches!(error.kind(), ErrorKind::Limit) {
+            return error.in_file(self.path());
+        }
+        let fault = |rows| Gatherer::run(&self.slice(rows), selection, &self.shared_budget()).err();
+        while rows.len() > 1 {
+            let middle = rows.start + rows.len() / 2;
+            match fault(rows.start..middle) {
+                Some(error) if error.is_fatal() => return error,
+                Some(_) => rows.end = middle,
+                None => rows.start = middle,
+            }
+        }
+        self.locate_error(fault(rows.clone()).unwrap_or(error), rows.start)
+    }
+}

@@ -1,0 +1,196 @@
+//! Takes Arrow data from any library, through the PyCapsule interface.
+//!
+//! No array is validated here, since that would cost a slice as much as its whole parent. The
+//! readers of columns check each value that they use.
+#![allow(unsafe_code)]
+
+use std::collections::HashMap;
+use std::ffi::{CStr, c_int, c_void};
+
+use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi_and_data_type};
+use arrow_array::ffi_stream::FFI_ArrowArrayStream;
+use arrow_data::ArrayData;
+use arrow_schema::{ArrowError, DataType};
+use pyo3::exceptions::PyOSError;
+use pyo3::prelude::*;
+use pyo3::types::PyCapsule;
+use ttflat::{Error, error};
+use ttflat_support::cancel;
+
+use crate::errors::{Result, carry, interruptible};
+use crate::once::intern;
+
+fn unreadable(cause: ArrowError) -> Error {
+    error!(Value, "this Arrow data cannot be read: {cause}").with_source(cause)
+}
+
+/// The one or more chunks of a table or column. Take them without the GIL, since a producer may
+/// compute them on threads that need it.
+pub struct Chunks {
+    pub metadata: HashMap<String, String>,
+    data_type: DataType,
+    has_null_type: bool,
+    is_started: bool,
+    supply: Supply,
+}
+
+enum Supply {
+    Stream(FFI_ArrowArrayStream),
+    Array(FFI_ArrowArray),
+}
+
+impl Chunks {
+    /// `None` if `object` offers no Arrow data.
+    pub fn of(object: &Bound<'_, PyAny>) -> Result<Option<Self>> {
+        let py = object.py();
+        if let Some(method) = object.getattr_opt(intern!(py, "__arrow_c_stream__"))? {
+            let capsule = method.call0()?.cast_into::<PyCapsule>().map_err(PyErr::from)?;
+            let pointer = capsule.pointer_checked(Some(c"arrow_array_stream"))?;
+            // SAFETY: by the interface, a capsule of this name holds a valid stream. This moves it
+            // out, and leaves a released one for the capsule to drop.
+            let stream = unsafe { FFI_ArrowArrayStream::from_raw(pointer.as_ptr().cast()) };
+            return interruptible(py, || Self::of_stream(stream)).map(Some);
+        }
+        let Some(method) = object.getattr_opt(intern!(py, "__arrow_c_array__"))? else {
+            return Ok(None);
+        };
+        let (schema, array): (Bound<'_, PyCapsule>, Bound<'_, PyCapsule>) =
+            method.call0()?.extract()?;
+        let pointer = array.pointer_checked(Some(c"arrow_array"))?;
+        // SAFETY: as for the stream above.
+        let array = unsafe { FFI_ArrowArray::from_raw(pointer.as_ptr().cast()) };
+        if array.is_released() {
+            return Err(error!(Value, "this Arrow array has been read already").into());
+        }
+        Ok(Some(Self::new(schema_in(&schema)?, Supply::Array(array))?))
+    }
+
+    fn of_stream(mut stream: FFI_ArrowArrayStream) -> ttflat::Result<Self> {
+        let (Some(get_schema), Some(_)) = (stream.get_schema(), stream.release()) else {
+            return Err(error!(Value, "this Arrow stream has been read already"));
+        };
+        let mut schema = FFI_ArrowSchema::empty();
+        // SAFETY: the stream is not released, and the callback gets an empty schema to fill.
+        let status = unsafe { get_schema(&raw mut stream, &raw mut schema) };
+        check_status(&mut stream, status)?;
+        Self::new(&schema, Supply::Stream(stream))
+    }
+
+    fn new(schema: &FFI_ArrowSchema, supply: Supply) -> ttflat::Result<Self> {
+        let data_type = DataType::try_from(schema).map_err(unreadable)?;
+        // Another library's metadata need not be text, and ours always is.
+        let metadata = schema.metadata().map(HashMap::from_iter).unwrap_or_default();
+        Ok(Self {
+            data_type,
+            metadata,
+            has_null_type: has_null_type(schema),
+            is_started: false,
+            supply,
+        })
+    }
+
+    /// Arrow's own reader of streams takes only tables, and refuses the null arrays of polars.
+    fn next_chunk(&mut self) -> ttflat::Result<Option<ArrayData>> {
+        cancel::check()?;
+        let mut array = FFI_ArrowArray::empty();
+        match &mut self.supply {
+            Supply::Array(only) => std::mem::swap(only, &mut array),
+            Supply::Stream(stream) => {
+                // SAFETY: the stream is not released, and the callback gets an empty array to fill.
+                let status = stream.get_next().map(|next| unsafe { next(stream, &raw mut array) });
+                check_status(stream, status.unwrap_or(libc::EINVAL))?;
+            }
+        }
+        let is_first = !std::mem::replace(&mut self.is_started, true);
+        if array.is_released() {
+            // An empty chunk lets a table with no rows have the names of its columns checked.
+            return Ok(is_first.then(|| ArrayData::new_empty(&self.data_type)));
+        }
+        // SAFETY: by the interface, the array is valid and of its schema's type. We own it, and
+        // both structs have the layout of `ArrowArray`.
+        let data = unsafe {
+            if self.has_null_type {
+                drop_buffers_of_nulls((&raw mut array).cast(), &self.data_type);
+            }
+            from_ffi_and_data_type(array, self.data_type.clone())
+        };
+        data.map(Some).map_err(unreadable)
+    }
+}
+
+impl Iterator for Chunks {
+    type Item = ttflat::Result<ArrayData>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.next_chunk().transpose()
+    }
+}
+
+/// The schema that a capsule holds.
+pub fn schema_in<'a>(capsule: &'a Bound<'_, PyCapsule>) -> Result<&'a FFI_ArrowSchema> {
+    let pointer = capsule.pointer_checked(Some(c"arrow_schema"))?.cast::<FFI_ArrowSchema>();
+    // SAFETY: by the interface, a capsule of this name holds a schema for as long as it lives.
+    let schema = unsafe { pointer.as_ref() };
+    if schema.release().is_none() {
+        return Err(error!(Value, "this Arrow schema has been read already").into());
+    }
+    Ok(schema)
+}
+
+/// A stream's status is an `errno`.
+fn check_status(stream: &mut FFI_ArrowArrayStream, status: c_int) -> ttflat::Result<()> {
+    if status == 0 {
+        return Ok(());
+    }
+    // SAFETY: after a failure, the callback gives null or a text that lasts until the next call.
+    let cause = unsafe {
+        let text = stream.get_last_error().map(|get| get(stream)).filter(|text| !text.is_null());
+        text.map(|text| CStr::from_ptr(text).to_string_lossy().into_owned())
+    };
+    let cause = cause.unwrap_or_else(|| format!("code {status}"));
+    let message = format!("this Arrow stream failed: {cause}");
+    Err(match status {
+        libc::ENOMEM => error!(OutOfMemory, "{message}"),
+        libc::EINVAL | libc::ENOSYS => error!(Value, "{message}"),
+        _ => carry(PyOSError::new_err((status, message))),
+    })
+}
+
+fn has_null_type(schema: &FFI_ArrowSchema) -> bool {
+    schema.format() == "n" || schema.children().any(has_null_type)
+}
+
+/// The start of the C struct `ArrowArray`, whose fields `FFI_ArrowArray` keeps to itself.
+#[repr(C)]
+struct ArrayHead {
+    length: i64,
+    null_count: i64,
+    offset: i64,
+    n_buffers: i64,
+    n_children: i64,
+    buffers: *const *const c_void,
+    children: *const *mut ArrayHead,
+}
+
+/// polars gives an array of the null type one unused buffer, where the format has none.
+///
+/// # Safety
+/// `array` must be a valid array of this type, which the caller owns.
+unsafe fn drop_buffers_of_nulls(array: *mut ArrayHead, data_type: &DataType) {
+    let children = match data_type {
+        DataType::Struct(fields) => &fields[..],
+        DataType::List(element)
+        | DataType::LargeList(element)
+        | DataType::FixedSizeList(element, _) => std::slice::from_ref(element),
+        _ => &[],
+    };
+    // SAFETY: a valid array has `n_children` valid children, in the order of its type's.
+    unsafe {
+        if data_type == &DataType::Null {
+            (*array).n_buffers = 0;
+        }
+        for (index, child) in children.iter().enumerate().take((*array).n_children as usize) {
+            drop_buffers_of_nulls(*(*array).children.add(index), child.data_type());
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Offers a batch's rows, and their type, to any library that reads Arrow.
+
+use ::arrow_schema::SchemaRef;
+use arrow_array::ffi::FFI_ArrowSchema;
+use arrow_array::ffi_stream::FFI_ArrowArrayStream;
+use arrow_array::{RecordBatch, RecordBatchIterator};
+use pyo3::prelude::*;
+use pyo3::types::PyCapsule;
+use ttflat::error;
+use ttflat_flat::batch;
+
+use super::arrow_in::schema_in;
+use crate::errors::Result;
+use crate::revision;
+
+/// The Arrow type of a table. `pyarrow.schema` and `polars.Schema` take it.
+#[pyclass(frozen, eq, module = "ttflat")]
+#[derive(PartialEq)]
+pub struct ArrowSchema(SchemaRef);
+
+#[pymethods]
+impl ArrowSchema {
+    fn __arrow_c_schema__<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyCapsule>> {
+        let schema = FFI_ArrowSchema::try_from(&*self.0);
+        let schema = schema.map_err(|cause| error!(Value, "{cause}"))?;
+        Ok(PyCapsule::new_with_value(py, schema, c"arrow_schema")?)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<ttflat.ArrowSchema with {}>", column_names(&self.0))
+    }
+}
+
+fn column_names(schema: &SchemaRef) -> String {
+    let names: Vec<_> = schema.fields().iter().map(|field| &field.name()[..]).collect();
+    names.join(", ")
+}
+
+#[pyfunction]
+pub fn arrow_schema(
+    table: &str,
+    revision: &Bound<'_, PyAny>,
+    paths: Vec<String>,
+) -> Result<ArrowSchema> {
+    let revision = revision::resolve(revision)?;
+    let paths: Vec<_> = paths.iter().map(String::as_str).collect();
+    Ok(ArrowSchema(batch::arrow_schema(revision.table(table)?, revision, &paths)?))
+}
+
+/// The result of `Batch.to_arrow`. `pyarrow.table` and `polars.DataFrame` take it without a copy.
+#[pyclass(frozen, module = "ttflat")]
+pub struct ArrowTable(
+    /// There is at least one.
+    pub Vec<RecordBatch>,
+);
+
+#[pymethods]
+impl ArrowTable {
+    /// The type is always its own. The consumer casts it to one that it has requested.
+    #[pyo3(signature = (requested_schema = None))]
+    pub fn __arrow_c_stream__<'py>(
+        &self,
+        py: Python<'py>,
+        requested_schema: Option<&Bound<'py, PyCapsule>>,
+    ) -> Result<Bound<'py, PyCapsule>> {
+        let schema = self.0[0].schema();
+        let requested = requested_schema.map(schema_in).transpose()?;
+        let count = requested.map(|requested| requested.children().count());
+        if let Some(count) = count.filter(|&count| count != schema.fields().len()) {
+            return Err(error!(
+                Value,
+                "the requested schema has {count} fields, but the columns are {}; \
+                 choose some with to_arrow",
+                column_names(&schema)
+            )
+            .into());
+        }
+        let reader = RecordBatchIterator::new(self.0.clone().into_iter().map(Ok), schema);
+        let stream = FFI_ArrowArrayStream::new(Box::new(reader));
+        Ok(PyCapsule::new_with_value(py, stream, c"arrow_array_stream")?)
+    }
+
+    /// Its Arrow type.
+    #[getter]
+    fn schema(&self) -> ArrowSchema {
+        ArrowSchema(self.0[0].schema())
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.iter().map(RecordBatch::num_rows).sum()
+    }
+
+    fn __repr__(&self) -> String {
+        let names = column_names(self.0[0].schema_ref());
+        format!("<ttflat.ArrowTable of {} rows, with {names}>", self.__len__())
+    }
+}
