@@ -19,6 +19,12 @@ pub(super) enum Pages {
     Mapped(MmapMut, usize),
 }
 
+impl Default for Pages {
+    fn default() -> Self {
+        Self::Heap(Vec::new())
+    }
+}
+
 impl Pages {
     /// At least `size` bytes. They cost no memory until they are touched.
     pub fn new(size: usize) -> Result<Self> {
@@ -76,34 +82,17 @@ pub(super) struct Arena {
 }
 
 impl Arena {
-    /// An arena that is likely to hand out at least `size` bytes.
-    pub fn expecting(size: usize) -> Self {
-        Self { segments: Vec::new(), next_size: size }
-    }
-
-    /// `len` zeros, aligned to 8 unless [`Self::push`] has been used.
+    /// `len` zeros, aligned to 8.
     #[inline]
-    pub fn allocate(&mut self, len: usize) -> Result<Region> {
-        Ok(Region { len, ..self.take(len.next_multiple_of(8))? })
-    }
-
-    /// Adds `bytes` to its [`Self::contents`].
-    #[inline]
-    pub fn push(&mut self, bytes: &[u8]) -> Result<()> {
-        let region = self.take(bytes.len())?;
-        self.get_mut(region).copy_from_slice(bytes);
-        Ok(())
-    }
-
-    #[inline]
-    fn take(&mut self, len: usize) -> Result<Region> {
-        if self.segments.last().is_none_or(|(pages, used)| pages.as_ref().len() - used < len) {
-            self.add_segment(len)?;
+    fn allocate(&mut self, len: usize) -> Result<Region> {
+        let size = len.next_multiple_of(8);
+        if self.segments.last().is_none_or(|(pages, used)| pages.as_ref().len() - used < size) {
+            self.add_segment(size)?;
         }
         let segment = self.segments.len() - 1;
         let used = &mut self.segments[segment].1;
-        *used += len;
-        Ok(Region { segment, start: *used - len, len })
+        *used += size;
+        Ok(Region { segment, start: *used - size, len })
     }
 
     #[cold]
@@ -114,12 +103,6 @@ impl Arena {
         self.next_size = (2 * pages.as_ref().len()).min(MAX_GROWTH);
         self.segments.push((pages, 0));
         Ok(())
-    }
-
-    #[inline]
-    pub fn get(&self, region: Region) -> &[u8] {
-        let segment = self.segments.get(region.segment);
-        segment.map_or(&[], |(pages, _)| &pages.as_ref()[region.start..][..region.len])
     }
 
     #[inline]
@@ -141,11 +124,6 @@ impl Arena {
             new[..old.len].copy_from_slice(&source[old.start..][..old.len]);
         }
         Ok(self.get_mut(*region))
-    }
-
-    /// All that it has handed out, in order.
-    pub fn contents(&self) -> impl Iterator<Item = &[u8]> {
-        self.segments.iter().map(|(pages, used)| &pages.as_ref()[..*used])
     }
 
     /// Its segments, which a [`Region`] indexes.

@@ -4,16 +4,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::types::Int16Type;
-use arrow_array::{
-    Array, ArrayRef, DictionaryArray, FixedSizeListArray, LargeStringArray, PrimitiveArray,
-};
+use arrow_array::{Array, ArrayRef, FixedSizeListArray, LargeStringArray, PrimitiveArray};
 use arrow_buffer::{Buffer, NullBuffer, NullBufferBuilder, OffsetBuffer};
 use ttflat_support::{Error, Result, allocate, cancel, error, parallel, quoted};
 
 use super::arena::Pages;
 use super::arrow_types::{from_arrow, nulls_where, number_array, number_type};
-use super::gather::Selection;
+use super::gather::{Selection, dictionary};
 use super::messages::Batch;
 use super::path::{self, Link};
 use crate::read::{BYTES_PER_VALUE, never_guessed};
@@ -200,12 +197,7 @@ impl Column<'_> {
             Type::Scalar(scalar) => Ok(number_array(scalar, values, nulls)),
             Type::Vector(&Type::Scalar(scalar)) => self.vectors(scalar, &rests, nulls),
             _ if self.width == 0 => texts(&rests, nulls),
-            _ => {
-                let keys = PrimitiveArray::<Int16Type>::new(values.into(), nulls);
-                Ok(Arc::new(
-                    DictionaryArray::try_new(keys, Arc::clone(rests[0])).map_err(from_arrow)?,
-                ))
-            }
+            _ => dictionary(PrimitiveArray::new(values.into(), nulls), rests[0]),
         }
     }
 
@@ -228,7 +220,7 @@ impl Column<'_> {
         }
         let row_size = longest * scalar.size();
         let size = rows.saturating_mul(row_size);
-        self.batch.budget().check(size / BYTES_PER_VALUE)?;
+        self.batch.budget("take one element, or a smaller slice").check(size / BYTES_PER_VALUE)?;
 
         let mut values = Pages::new(size)?;
         let mut outs = values.as_mut().chunks_exact_mut(row_size.max(1));

@@ -8,13 +8,11 @@ use ttflat_support::{Error, Kind, Result, cancel, parallel};
 use super::index::{Part, Row};
 use super::message_type::{LoadOptions, MessageType};
 use super::messages::Batch;
-use super::prefetch::prefetch;
 use crate::binary::{Binary, OpenOptions};
-use crate::read::{Mask, first_message, message_size, read_message};
+use crate::read::{MaskedVerifier, first_message, message_size, prefetch_after, read_message};
 use crate::schema::TableDef;
 
-/// From this size on, stepping from message to message costs little beside verifying them, and a
-/// shape is seldom repeated.
+/// From this size on, stepping from message to message costs little beside verifying them.
 const LARGE_MESSAGE: usize = 4096;
 
 /// How often, in rows, a scan checks for Ctrl-C and grows its index.
@@ -26,9 +24,6 @@ const FIRST_CHECK: usize = 64;
 /// A few small messages at the start of a huge file must not reserve a huge index.
 const MAX_RESERVED_ROWS: usize = 4 << 20;
 
-/// How far ahead of a message memory is asked for.
-const PREFETCH_DISTANCE: usize = 2048;
-
 /// How far a guess looks for the start of a message.
 const GUESS_REACH: usize = 64 << 10;
 
@@ -39,31 +34,7 @@ pub struct Framer {
     /// How many messages and bytes of the stream have been handed out, for errors.
     count: usize,
     position: usize,
-    masks: Masks,
-}
-
-/// The mask of the messages that are arriving, while they all have one shape.
-#[derive(Default)]
-struct Masks {
-    current: Option<Mask>,
-    /// The size of the last message, and how many in a row have had it and fitted no mask.
-    size: usize,
-    misses: usize,
-    /// How many masks have been made. Each further one must wait for more misses.
-    made: u32,
-}
-
-impl Masks {
-    /// Notes a message that fitted no mask, and makes its mask if many of its size came before.
-    #[inline(always)]
-    fn miss(&mut self, message: &[u8], def: &'static TableDef) {
-        self.misses = if message.len() == self.size { self.misses + 1 } else { 0 };
-        self.size = message.len();
-        if self.misses >= 8 << self.made.min(7) && message.len() < LARGE_MESSAGE {
-            *self =
-                Self { current: Mask::of(message, def), misses: 0, made: self.made + 1, ..*self };
-        }
-    }
+    verifier: MaskedVerifier,
 }
 
 /// The messages that start in one piece of a buffer, up to the first bad one.
@@ -80,7 +51,7 @@ struct Scan {
 impl Framer {
     /// A framer at the start of a buffer or stream.
     pub fn new(ty: MessageType, options: LoadOptions) -> Self {
-        Self { ty, options, count: 0, position: 0, masks: Masks::default() }
+        Self { ty, options, count: 0, position: 0, verifier: MaskedVerifier::default() }
     }
 
     /// How many messages it has handed out.
@@ -183,29 +154,32 @@ impl Framer {
         rows: &mut Vec<Row>,
         scan: &mut Scan,
     ) -> Result<()> {
-        let mut has_fitted = false;
+        let mut next_check = FIRST_CHECK;
         while scan.end < scan.piece.end {
-            if rows.len() % ROWS_PER_CHECK == FIRST_CHECK {
+            if rows.len() >= next_check {
+                next_check += ROWS_PER_CHECK;
                 cancel::check()?;
                 make_room(rows, scan)?;
             }
             let rest = &bytes[scan.end..];
             let Some(message) = next_message(rest, is_end)? else { break };
-            for line in (0..message.len().min(LARGE_MESSAGE)).step_by(64) {
-                prefetch(rest, PREFETCH_DISTANCE + line);
+            let size = message.len();
+            prefetch_after(message);
+            if size >= LARGE_MESSAGE {
+                cancel::check()?;
             }
-            let mask = self.masks.current.as_ref();
-            let fits = mask.is_some_and(|mask| mask.size() == message.len() && mask.fits(message));
-            if !fits {
-                if message.len() >= LARGE_MESSAGE {
-                    cancel::check()?;
-                }
-                read_message(message, self.ty.def, self.options.verify)?;
-                self.masks.miss(message, self.ty.def);
+            let is_repeat = self.verifier.check(message, self.ty.def, self.options.verify)?;
+            rows.push(Row::new(scan.end, is_repeat));
+            scan.end += size;
+            let Some(fits) = self.verifier.repeats() else { continue };
+            while scan.end < scan.piece.end && rows.len() < next_check {
+                let Some(next) = bytes[scan.end..].get(..size).filter(|next| fits(next)) else {
+                    break;
+                };
+                prefetch_after(next);
+                rows.push(Row::new(scan.end, true));
+                scan.end += size;
             }
-            rows.push(Row::new(scan.end, fits && has_fitted));
-            has_fitted = fits;
-            scan.end += message.len();
         }
         Ok(())
     }
@@ -344,21 +318,14 @@ mod tests {
     }
 
     #[test]
-    fn a_mask_passes_only_what_the_verifier_passes() {
-        let ty = MessageType::new("tt.target.ttnn.Operation", Some(Revision::newest())).unwrap();
-        let body = json!({"inputs": [{"global_id": 1, "desc": {"shape": [2, 3]}}], "dim": 1});
-        let row = json!({"type_type": "ConcatOp", "type": body, "loc_info": "é and ASCII"});
-        let message = dumps_rows(ty.def, ty.revision, [&row]).unwrap();
-        let mut masked = 0;
-        for bit in 0..8 * message.len() {
-            let mut changed = message.clone();
-            changed[bit / 8] ^= 1 << (bit % 8);
-            let bytes = Bytes::from([message.repeat(12), changed.clone()].concat());
-            let mut framer = Framer::new(ty, LoadOptions::default());
-            let (batch, error) = framer.frame(&bytes, usize::MAX, true).unwrap();
-            assert_eq!(error.is_none(), read_message(&changed, ty.def, true).is_ok(), "bit {bit}");
-            masked += usize::from(rows_of(&batch).get(12).is_some_and(|row| row.is_repeat()));
-        }
-        assert!(masked > 100, "only {masked} changed messages were passed by a mask");
+    fn rows_of_one_shape_are_marked_as_repeats() {
+        let ty = tensor_descs();
+        let rank = |row| if row == 150 { 3 } else { 2 };
+        let rows: Vec<_> = (0..300).map(|row| json!({"shape": vec![row; rank(row)]})).collect();
+        let bytes = dumps_rows(ty.def, ty.revision, &rows).unwrap();
+        let batch = Batch::from_bytes(bytes, ty, LoadOptions::default()).unwrap();
+        let rows = rows_of(&batch);
+        let others: Vec<_> = (100..300).filter(|&row| !rows[row].is_repeat()).collect();
+        assert_eq!(others, [150, 151]);
     }
 }

@@ -21,7 +21,7 @@ impl Row {
     }
 
     /// Whether its message directly follows that of the row before, and fits the same mask. Each
-    /// of its values then lies where it does there.
+    /// of its values then lies where it does there, which halves the time for a batch of one shape.
     #[inline(always)]
     pub fn is_repeat(self) -> bool {
         self.0 & 1 != 0

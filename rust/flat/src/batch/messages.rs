@@ -6,13 +6,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
-use ttflat_support::{Error, Result, cancel, error, files};
+use ttflat_support::{Error, Result, error, files};
 
 use super::framer::Framer;
 use super::index::{Part, Row, Run, runs_of};
 use super::message_type::{LoadOptions, MessageType};
-use super::rows::{in_row, write_rows};
-use crate::read::{self, Budget, Table, ValueCounter};
+use super::write::in_row;
+use crate::read::{self, Budget, Table};
 use crate::schema::{Revision, TableDef};
 
 /// What the rows of a batch point at.
@@ -224,22 +224,9 @@ impl Batch {
         Self { bytes: self.bytes.clone(), runs, path, warning, ..*self }
     }
 
-    /// Lends each row to `keep` as a size-prefixed message.
-    ///
-    /// The tables of a file are written out, which is refused if they share too much.
-    pub(super) fn each_message(&self, mut keep: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
-        if self.rows == Rows::Messages {
-            return (0..self.len()).try_for_each(|index| {
-                cancel::tick()?;
-                keep(&self.bytes[self.locate(index)?.message])
-            });
-        }
-        let mut counter =
-            ValueCounter::new(Budget::fixed(self.bytes.len(), "take a smaller slice"));
-        for (index, table) in self.iter().enumerate() {
-            counter.count(&table?).map_err(|error| in_row(error, index).in_file(self.path()))?;
-        }
-        write_rows(self.ty, self.iter(), keep)
+    /// What the values of one call may expand to.
+    pub(super) fn budget(&self, advice: &'static str) -> Budget {
+        Budget::fixed(self.bytes.len(), advice)
     }
 }
 

@@ -14,39 +14,41 @@ const PREFIX_SIZE: usize = 4;
 const MIN_SIZE: usize = 16;
 
 /// The size of the message that `start` begins, its prefix included.
-#[inline]
+#[inline(always)]
 pub fn message_size(start: &[u8]) -> Result<usize> {
-    let Ok(rest) = wire::u32_at(start, 0) else {
-        let found = start.len();
-        return Err(error!(Format, "expected a 4-byte size prefix, found {found} bytes").at(0));
-    };
+    let size = start.first_chunk().map(|&prefix| PREFIX_SIZE + u32::from_le_bytes(prefix) as usize);
+    size.filter(|size| (MIN_SIZE..=MAX_SIZE).contains(size)).ok_or_else(|| bad_prefix(start))
+}
+
+#[cold]
+fn bad_prefix(start: &[u8]) -> Error {
     let (least, most) = (MIN_SIZE - PREFIX_SIZE, MAX_SIZE - PREFIX_SIZE);
-    if !(least..=most).contains(&rest) {
-        return Err(
-            error!(Format, "expected a size prefix of {least} to {most}, found {rest}").at(0)
-        );
-    }
-    Ok(PREFIX_SIZE + rest)
+    let error = match wire::u32_at(start, 0) {
+        Ok(found) => error!(Format, "expected a size prefix of {least} to {most}, found {found}"),
+        Err(_) => error!(Format, "expected a 4-byte size prefix, found {} bytes", start.len()),
+    };
+    error.at(0)
 }
 
 /// The message that `rest` starts with, or as much of it as is there.
-#[inline]
+#[inline(always)]
 pub fn first_message(rest: &[u8]) -> Result<&[u8]> {
     Ok(&rest[..message_size(rest)?.min(rest.len())])
 }
 
 /// Checks that `buf` is exactly one message.
-#[inline]
+#[inline(always)]
 pub fn check_prefix(buf: &[u8]) -> Result<()> {
     let expected = message_size(buf)?;
-    let found = buf.len();
-    if expected == found {
-        return Ok(());
-    }
+    if expected == buf.len() { Ok(()) } else { Err(wrong_size(expected, buf.len())) }
+}
+
+#[cold]
+fn wrong_size(expected: usize, found: usize) -> Error {
     let cause = if found < expected { "truncated" } else { "too long" };
     let error =
         error!(Format, "{cause}: expected {expected} bytes from the size prefix, found {found}");
-    Err(error.at(expected.min(found)))
+    error.at(expected.min(found))
 }
 
 /// Where the table of a message starts.
@@ -56,7 +58,7 @@ pub fn root_position(buf: &[u8]) -> Result<usize> {
 }
 
 /// The table of a buffer that holds one size-prefixed message of type `def`.
-#[inline]
+#[inline(always)]
 pub fn read_message<'a>(
     buf: &'a [u8],
     def: &'static TableDef,

@@ -6,6 +6,7 @@
 use foldhash::HashSet;
 use ttflat_support::{Error, Result, allocate, cancel, error};
 
+use super::mask::{MaskedVerifier, is_maskable};
 use super::view::{Vector, member_at};
 use super::wire;
 use crate::schema::{Action, Step, TableDef, Type};
@@ -17,9 +18,6 @@ pub const MAX_DEPTH: usize = 100;
 /// object under a few types, so this many times the buffer is allowed.
 const MAX_OVERLAP: usize = 8;
 
-/// A buffer up to this size shares too little to repay a record of what has been checked.
-const SMALL_BUFFER: usize = 16 << 10;
-
 /// The types that a position was checked as: these two, or a table's id after them.
 const UNSEEN: u16 = 0;
 const TEXT: u16 = 1;
@@ -30,8 +28,8 @@ pub fn too_deep() -> Error {
     error!(Limit, "tables are nested more than {MAX_DEPTH} deep")
 }
 
-/// What the verifier keeps track of as it goes. By default that is nothing, and a shared object is
-/// checked at each use.
+/// What the verifier keeps track of as it goes. By default that is nothing. A shared object is then
+/// checked at each use, which can use up the budget, but whatever passes would pass with a record.
 pub(super) trait Record {
     /// Whether the object at `pos` has yet to be checked as the type `mark`.
     #[inline(always)]
@@ -52,6 +50,16 @@ pub(super) trait Record {
     /// Notes bytes that only have to be UTF-8.
     #[inline(always)]
     fn read_text(&mut self, _pos: usize, _text: &[u8]) {}
+
+    /// Notes that some position has to be a multiple of `align`.
+    #[inline(always)]
+    fn needs_alignment(&mut self, _align: usize) {}
+
+    /// What compares trees of tables with masks, if anything.
+    #[inline(always)]
+    fn masked(&mut self) -> Option<&mut MaskedVerifier> {
+        None
+    }
 }
 
 impl Record for () {}
@@ -85,33 +93,14 @@ impl Record for Visited {
 }
 
 /// Checks the table at `pos` and everything that it reaches.
-#[inline]
 pub(super) fn verify(buf: &[u8], pos: usize, def: &'static TableDef) -> Result<()> {
-    // Without a record, sharing can use up the budget. Whatever passes so would pass with one too.
-    if buf.len() <= SMALL_BUFFER && verify_with(buf, pos, def, ()).is_ok() {
-        return Ok(());
-    }
-    verify_each_once(buf, pos, def)
-}
-
-#[inline(never)]
-pub(super) fn verify_each_once(buf: &[u8], pos: usize, def: &'static TableDef) -> Result<()> {
     let visited = Visited {
         marks: allocate::zeroed(buf.len() / 4 + 1)?,
         further_marks: HashSet::default(),
         vectors: HashSet::default(),
     };
-    verify_with(buf, pos, def, visited).map_err(|error| error.in_table(def.short_name()))
-}
-
-#[inline(always)]
-pub(super) fn verify_with(
-    buf: &[u8],
-    pos: usize,
-    def: &'static TableDef,
-    record: impl Record,
-) -> Result<()> {
-    Verifier { record, budget: buf.len().saturating_mul(MAX_OVERLAP) }.table(buf, pos, def, 0)
+    let checked = Verifier::new(buf, visited).table(buf, pos, def, 0);
+    checked.map_err(|error| error.in_table(def.short_name()))
 }
 
 #[cold]
@@ -139,13 +128,18 @@ fn unterminated(pos: usize, found: u8) -> Error {
     error!(Format, "expected a zero byte after the text, found {found:#04x}").at(pos)
 }
 
-struct Verifier<R> {
-    record: R,
+pub(super) struct Verifier<R> {
+    pub record: R,
     /// The bytes of objects that may still be checked.
-    budget: usize,
+    pub budget: usize,
 }
 
 impl<R: Record> Verifier<R> {
+    #[inline(always)]
+    pub fn new(buf: &[u8], record: R) -> Self {
+        Self { record, budget: buf.len().saturating_mul(MAX_OVERLAP) }
+    }
+
     #[inline(always)]
     fn follow(&mut self, buf: &[u8], pos: usize) -> Result<usize> {
         let target = wire::follow(buf, pos)?;
@@ -160,7 +154,7 @@ impl<R: Record> Verifier<R> {
     }
 
     #[inline(always)]
-    fn table(
+    pub fn table(
         &mut self,
         buf: &[u8],
         pos: usize,
@@ -168,13 +162,15 @@ impl<R: Record> Verifier<R> {
         depth: usize,
     ) -> Result<()> {
         aligned(pos, 4)?;
-        if self.record.is_new(pos, TEXT + 1 + def.id as u16) {
+        if let Some(masks) = self.record.masked().filter(|_| is_maskable(def, depth)) {
+            self.budget = masks.tree(buf, (pos, def, depth), self.budget)?;
+        } else if self.record.is_new(pos, TEXT + 1 + def.id as u16) {
             self.new_table(buf, pos, def, depth)?;
         }
         Ok(())
     }
 
-    fn new_table(
+    pub fn new_table(
         &mut self,
         buf: &[u8],
         pos: usize,
@@ -219,6 +215,7 @@ impl<R: Record> Verifier<R> {
         tag: impl FnOnce() -> Option<usize>,
     ) -> Result<()> {
         aligned(pos, step.align.into())?;
+        self.record.needs_alignment(step.align.max(step.element_align).into());
         match step.action {
             Action::Number | Action::Enum(_) | Action::Struct | Action::Skip => Ok(()),
             Action::Table(def) => self.object(buf, pos, Type::Table(def), None, depth),

@@ -95,10 +95,30 @@ pub fn string_at(buf: &[u8], pos: usize) -> Result<&str> {
     simdutf8::basic::from_utf8(bytes).map_err(|_| bad_text(bytes, pos + 4))
 }
 
+/// `[u8]::is_ascii` without its early exit, and so without a branch for each block.
+#[inline(always)]
+pub fn is_ascii(bytes: &[u8]) -> bool {
+    fn all_bits<const N: usize>(bytes: &[u8], mut bits: [u8; N]) -> u8 {
+        for block in bytes.as_chunks::<N>().0 {
+            bits = std::array::from_fn(|lane| bits[lane] | block[lane]);
+        }
+        bits.into_iter().fold(0, |all, lane| all | lane & 0x80)
+    }
+    match (bytes.last_chunk::<64>(), bytes.last_chunk::<8>()) {
+        (Some(&last), _) => all_bits(bytes, last) == 0,
+        (_, Some(&last)) => {
+            let words = bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
+            words.fold(u64::from_le_bytes(last), |all, word| all | word) & 0x8080_8080_8080_8080
+                == 0
+        }
+        _ => bytes.is_ascii(),
+    }
+}
+
 /// Whether `bytes` are UTF-8. Nearly all text is ASCII, which is quicker to check.
 #[inline(always)]
 pub fn is_text(bytes: &[u8]) -> bool {
-    bytes.is_ascii() || simdutf8::basic::from_utf8(bytes).is_ok()
+    is_ascii(bytes) || simdutf8::basic::from_utf8(bytes).is_ok()
 }
 
 /// The bytes of [`string_at`], for callers that need no `str`.

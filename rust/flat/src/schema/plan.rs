@@ -62,6 +62,8 @@ pub struct Plan {
     pub objects: Box<[&'static Field]>,
     /// The fields that lead to tables.
     pub children: Box<[&'static Field]>,
+    /// Whether any field is a string, or a vector of strings.
+    pub has_text: bool,
     /// A table under construction starts with so many words, which have a bit for each slot.
     pub presence_words: usize,
     /// All 64-bit words of a table under construction.
@@ -118,6 +120,7 @@ impl Plan {
             steps,
             objects: fields.iter().filter(|field| field.ty.is_offset()).collect(),
             children: fields.iter().filter(holds_tables).collect(),
+            has_text: fields.iter().any(|field| matches!(field.ty.element(), Type::String)),
             presence_words,
             words,
         }

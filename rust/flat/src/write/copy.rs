@@ -6,7 +6,11 @@ use ttflat_support::{Result, cancel, error};
 
 use super::encoder::{Encoder, FieldsSet, Positions};
 use super::fields::{Fields, copy_short};
-use crate::read::{MAX_DEPTH, Table, Value, Vector, member_at, too_deep, undeclared, wire};
+use super::writer::Sharing;
+use crate::read::{
+    MAX_DEPTH, MAX_MASKED, Table, Value, Vector, is_maskable, member_at, prefetch_after, too_deep,
+    undeclared, wire,
+};
 use crate::schema::{Action, Step, TableDef, Type};
 
 /// Where each copied object went, by its buffer, its position there and the type it was read as.
@@ -32,6 +36,7 @@ struct Source<'a> {
     buf: &'a [u8],
     /// Tells it from the other buffers of this call.
     id: u64,
+    takes_templates: bool,
 }
 
 impl Encoder<'_> {
@@ -46,7 +51,12 @@ impl Encoder<'_> {
                 self.writer.revision
             ));
         }
-        self.copy_table(&Source { buf: view.buffer(), id: source }, view.position(), def)
+        let buf = view.buffer();
+        let takes_templates = self.editor.is_none() && buf.len() < MAX_MASKED;
+        if takes_templates {
+            prefetch_after(buf);
+        }
+        self.copy_table(&Source { buf, id: source, takes_templates }, view.position(), def)
     }
 
     /// The position that the object at `pos` was copied to, by `copy` if it is new.
@@ -82,7 +92,40 @@ impl Encoder<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn copy_table(
+        &mut self,
+        source: &Source<'_>,
+        pos: usize,
+        def: &'static TableDef,
+    ) -> Result<u32> {
+        if source.takes_templates && self.writer.is_blank() && is_maskable(def, self.depth) {
+            return self.copy_first_tree(source, pos, def);
+        }
+        self.copy_fields(source, pos, def)
+    }
+
+    #[inline(never)]
+    fn copy_first_tree(
+        &mut self,
+        source: &Source<'_>,
+        pos: usize,
+        def: &'static TableDef,
+    ) -> Result<u32> {
+        let tree = (pos, def, self.depth);
+        if let Some(position) = self.writer.copy_by_template(source.buf, tree)? {
+            return Ok(position);
+        }
+        let position = self.copy_fields(
+            &Source { takes_templates: def.plan().has_text, ..*source },
+            pos,
+            def,
+        )?;
+        self.writer.note_plain_copy(source.buf, tree);
+        Ok(position)
+    }
+
+    fn copy_fields(
         &mut self,
         source: &Source<'_>,
         pos: usize,
@@ -125,7 +168,7 @@ impl Encoder<'_> {
         let buf = source.buf;
         let position = match step.action {
             Action::Number => {
-                fields.store_unless_default(step, wire::bits_at(buf, pos, step.size.into())?);
+                self.copy_scalar(fields, step, wire::bits_at(buf, pos, step.size.into())?);
                 return Ok(());
             }
             Action::Enum(def) => {
@@ -133,7 +176,7 @@ impl Encoder<'_> {
                 if !def.declares(bits) {
                     return Err(undeclared(def, bits).at(pos));
                 }
-                fields.store_unless_default(step, bits);
+                self.copy_scalar(fields, step, bits);
                 return Ok(());
             }
             Action::Struct => {
@@ -173,6 +216,16 @@ impl Encoder<'_> {
         };
         fields.store(step, position.into());
         Ok(())
+    }
+
+    /// A bare message keeps a default that was stored, so that its shape does not depend on its
+    /// values. A file drops it, so that equal tables are found equal.
+    #[inline(always)]
+    fn copy_scalar(&self, fields: &mut Fields, step: &Step, bits: u64) {
+        match self.writer.sharing {
+            Sharing::WhenLarge => fields.store(step, bits),
+            _ => fields.store_unless_default(step, bits),
+        }
     }
 
     /// A deprecated field is dropped, but the operation of an outline cannot be copied.

@@ -123,6 +123,7 @@ impl<'w> Encoder<'w> {
         let mut table = OpenTable::new(self, &mut fields);
         map.fields(def, &mut table)?;
         table.close()?;
+        drop(table);
         self.depth -= 1;
         self.writer.table(&mut fields)
     }

@@ -23,11 +23,11 @@ impl Fields {
     #[inline(always)]
     pub fn new(def: &'static TableDef) -> Self {
         let plan = def.plan();
-        let words = match plan.words {
-            ..=INLINE_WORDS => SmallVec::from_buf([0; INLINE_WORDS]),
-            count => SmallVec::from_vec(vec![0; count]),
-        };
-        Self { def, plan, words }
+        let mut fields = Self { def, plan, words: SmallVec::from_buf([0; INLINE_WORDS]) };
+        if plan.words > INLINE_WORDS {
+            fields.words = SmallVec::from_vec(vec![0; plan.words]);
+        }
+        fields
     }
 
     /// The table that it will be.

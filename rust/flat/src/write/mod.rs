@@ -8,6 +8,7 @@
 mod buffer;
 mod builder;
 mod copy;
+mod copy_template;
 mod encoder;
 mod fields;
 pub(crate) mod inline;
@@ -37,7 +38,7 @@ pub use input::{Input, Item, mismatch};
 pub use offset::Offset;
 pub use open_table::OpenTable;
 pub use root::{dumps, dumps_table, with_message};
-pub(crate) use root::{dumps_with_room, sharing_for, write_message};
+pub(crate) use root::{dumps_with_room, with_writer, write_message};
 pub use signature::{Resolved, Signature};
 pub use snapshot::snapshot;
 pub use stamp::no_hash;

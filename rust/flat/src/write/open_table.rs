@@ -177,7 +177,7 @@ impl<'t, 'w, I: Input> OpenTable<'t, 'w, I> {
 
     /// Writes the unions of which only one half was given.
     #[inline(always)]
-    pub(super) fn close(mut self) -> Result<()> {
+    pub(super) fn close(&mut self) -> Result<()> {
         if self.tag.is_none() && self.unusual.is_none() { Ok(()) } else { self.write_halves() }
     }
 

@@ -46,7 +46,7 @@ pub fn dumps_table(def: &'static TableDef, tree: &impl Input, revision: Revision
 
 /// How much is shared in a message of this table.
 #[inline(always)]
-pub(crate) fn sharing_for(def: &TableDef) -> Sharing {
+fn sharing_for(def: &TableDef) -> Sharing {
     if def.root_of.is_some() { Sharing::Always } else { Sharing::WhenLarge }
 }
 
@@ -58,17 +58,28 @@ pub fn with_message<T>(
     revision: Revision,
     keep: impl FnOnce(&[u8]) -> T,
 ) -> Result<T> {
+    with_writer(def, revision, |writer| write_message(writer, def, tree).map(keep))
+}
+
+/// Lends this thread's writer, for messages of `def`. It keeps its memory, and all that it has
+/// worked out from plans, from one call to the next.
+#[inline(always)]
+pub(crate) fn with_writer<T>(
+    def: &TableDef,
+    revision: Revision,
+    work: impl FnOnce(&mut Writer) -> T,
+) -> T {
     /// A buffer that has grown past this is freed.
     const MAX_REUSED: usize = 64 << 10;
     thread_local!(static SPARE: Cell<Option<Box<Writer>>> = const { Cell::new(None) });
 
     let sharing = sharing_for(def);
     let mut writer = SPARE.take().unwrap_or_else(|| Box::new(Writer::new(revision, sharing)));
-    (writer.revision, writer.sharing) = (revision, sharing);
-    let kept = write_message(&mut writer, def, tree).map(keep);
+    writer.switch_to(revision, sharing);
+    let result = work(&mut writer);
     writer.shrink_to(MAX_REUSED);
     SPARE.set(Some(writer));
-    kept
+    result
 }
 
 /// Writes `tree` as the next message of `writer`.

@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
+use smallvec::SmallVec;
 
 use super::fields::Fields;
 use crate::schema::Step;
@@ -29,7 +30,7 @@ struct Piece {
 pub(super) struct Placement {
     /// The address of the table's plan.
     plan: usize,
-    presence: Box<[u64]>,
+    presence: SmallVec<[u64; 1]>,
     /// The size of such a table, a multiple of 4.
     pub size: usize,
     /// What its first field is aligned to, 4 at least.
@@ -78,7 +79,7 @@ pub(super) struct Vtable {
 pub(super) struct Placements {
     known: HashTable<Placement>,
     /// Tables of different types share a vtable if it has the same bytes.
-    vtables: Vec<Vtable>,
+    pub vtables: Vec<Vtable>,
     by_bytes: HashMap<Box<[u8]>, usize>,
 }
 
@@ -95,7 +96,9 @@ impl Placements {
         let plan = std::ptr::from_ref(fields.plan).addr();
         let presence = fields.presence();
         let is_it = |known: &Placement| {
-            known.plan == plan && known.presence.iter().zip(presence).all(|(a, b)| a == b)
+            known.plan == plan
+                && known.presence[0] == presence[0]
+                && (presence.len() == 1 || *known.presence == *presence)
         };
         let index = match self.known.find_bucket_index(hash(plan, presence), is_it) {
             Some(index) => index,
@@ -142,12 +145,10 @@ impl Placements {
         self.known.insert_unique(hash_of(&placement), placement, hash_of).bucket_index()
     }
 
-    /// Bounds its memory. This may be called only between messages.
+    /// Whether it should be replaced before the next message, to bound its memory.
     #[inline]
-    pub fn trim(&mut self) {
-        if self.known.len() > MAX_PLACEMENTS {
-            *self = Self::default();
-        }
+    pub fn is_full(&self) -> bool {
+        self.known.len() > MAX_PLACEMENTS
     }
 }
 

@@ -10,12 +10,13 @@ use flatbuffers::{FlatBufferBuilder, WIPOffset};
 use ttflat_support::{Result, error};
 
 use super::buffer::Buffer;
+use super::copy_template::CopyTemplate;
 use super::fields::{Fields, copy_short};
 use super::inline::{Packed, zeroed};
 use super::pool::{Class, Pool};
 use super::stamp;
 use super::vtable::{Placement, Placements};
-use crate::read::{MAX_SIZE, wire};
+use crate::read::{MAX_SIZE, Masks, Table, Tree, wire};
 use crate::schema::{Field, Revision, Stamp, TableDef};
 
 /// Up to this size, searching a message for equal objects costs more than the bytes that it saves.
@@ -45,6 +46,8 @@ pub struct Writer {
     /// The largest alignment in the message, 8 at least.
     align: usize,
     placements: Placements,
+    /// For views of `revision`. They refer to the vtables of `placements`.
+    templates: Masks<CopyTemplate>,
     pool: Pool,
 }
 
@@ -64,6 +67,7 @@ impl Writer {
             messages: 1,
             align: 8,
             placements: Placements::default(),
+            templates: Masks::default(),
             pool: Pool::default(),
         }
     }
@@ -84,9 +88,20 @@ impl Writer {
     pub(crate) fn clear(&mut self) {
         self.buffer.clear();
         self.pool.clear();
-        self.placements.trim();
+        if self.placements.is_full() {
+            (self.placements, self.templates) = Default::default();
+        }
         self.messages += 1;
         self.align = 8;
+    }
+
+    /// Makes its next messages those of another revision, or shared in another way.
+    #[inline]
+    pub(super) fn switch_to(&mut self, revision: Revision, sharing: Sharing) {
+        if revision != self.revision {
+            self.templates = Masks::default();
+        }
+        (self.revision, self.sharing) = (revision, sharing);
     }
 
     /// Frees its buffer if that has more than `size` bytes. It must be between messages.
@@ -350,6 +365,40 @@ impl Writer {
             );
         }
         new_table(&mut self.buffer, placement, vtable.position, fields)
+    }
+
+    /// Whether a bare message has been started, and has nothing in it yet.
+    #[inline(always)]
+    pub(super) fn is_blank(&self) -> bool {
+        self.sharing == Sharing::WhenLarge && self.buffer.len() == 0
+    }
+
+    /// Starts a blank message with the copy of a tree of `message`, if it has a template for that.
+    #[inline]
+    pub(super) fn copy_by_template(&mut self, message: &[u8], tree: Tree) -> Result<Option<u32>> {
+        let template = self.templates.get(message, tree).filter(|found| found.takes(message));
+        let Some(template) = template else { return Ok(None) };
+        let (position, out) = self.buffer.claim(template.bytes.len(), 4)?;
+        template.write(message, out);
+        self.align = template.align;
+        for &(index, position) in &template.vtables {
+            let vtable = &mut self.placements.vtables[index];
+            (vtable.message, vtable.position) = (self.messages, position);
+        }
+        Ok(Some(position))
+    }
+
+    /// Notes that all it has written is the copy of a tree for which it had no template.
+    pub(super) fn note_plain_copy(&mut self, message: &[u8], tree @ (pos, def, _): Tree) {
+        let is_small = self.is_small();
+        self.templates.miss(message, tree, |bits| {
+            let copy = Table::at(self.buffer.written(), 0, def).ok().filter(|_| is_small)?;
+            let vtables = self.placements.vtables.iter().enumerate();
+            let vtables = vtables.filter(|(_, vtable)| vtable.message == self.messages);
+            let vtables = vtables.map(|(index, vtable)| (index, vtable.position)).collect();
+            let source = Table::at(message, pos, def).ok()?;
+            CopyTemplate::new((&source, &copy), (self.align, vtables), bits)
+        });
     }
 
     /// Makes a root table say which revision it is of.

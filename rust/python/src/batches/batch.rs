@@ -7,11 +7,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PySlice, PyTuple};
-use ttflat_flat::batch::{self, ColumnRequest, Prepared};
+use ttflat_flat::batch::{self, ColumnRequest};
 
 use super::arrow_out::ArrowTable;
 use super::columns_out::to_numpy;
-use super::write::output;
+use super::write::new_bytes;
 use crate::errors::{Result, interruptible, warn};
 use crate::revision::Revision;
 use crate::views::source::{Message, Source};
@@ -115,7 +115,7 @@ impl Batch {
 
     /// Its rows as size-prefixed messages, one after another.
     fn to_bytes<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
-        output(py, &interruptible(py, || Prepared::of_batch(&self.inner))?, None)
+        new_bytes(py, |out| interruptible(py, || self.inner.write(out)))
     }
 
     /// A batch is pickled as its own rows and their revision.

@@ -1,20 +1,20 @@
 //! `dumps_many`: tells the forms of its input apart, and finds memory for its output.
 
-use std::num::NonZeroUsize;
-
 use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyMapping, PyMemoryView, PySlice, PyString};
 use ttflat::build::Input;
 use ttflat::{Revision, error};
-use ttflat_flat::batch::{Columns, Prepared, revision_for_arrow};
+use ttflat_flat::batch::{
+    Columns, MessageType, Output, Prepared, revision_for_arrow, write_columns, write_rows,
+};
 
 use super::arrow_in::Chunks;
 use super::batch::Batch;
 use super::columns_in::columns;
-use crate::buffers::arrays::Writable;
+use crate::buffers::arrays::{Writable, addresses, borrow_numbers};
 use crate::builders::input::Object;
-use crate::cpython::{fill_bytes, state_of};
+use crate::cpython::{NewBytes, state_of};
 use crate::errors::{Result, carry, interruptible, interruptible_attached};
 use crate::messages::Codec;
 use crate::revision;
@@ -22,9 +22,6 @@ use crate::threads::threads_argument;
 use crate::views::view::TableView;
 
 type Any<'py> = Bound<'py, PyAny>;
-
-/// Fewer bytes are written before another thread could have taken the GIL.
-const DETACH_FROM: usize = 256 << 10;
 
 #[pyfunction]
 pub fn dumps_many<'py>(
@@ -37,37 +34,58 @@ pub fn dumps_many<'py>(
     let py = rows.py();
     let threads = threads_argument(threads)?;
     let revision = revision::optional(revision)?;
-    let prepared = if let Ok(batch) = rows.cast::<Batch>() {
-        let batch = &batch.get().inner;
-        let ty = codec.message_type(revision, batch.revisions().next())?;
-        interruptible(py, || Prepared::of_rows(ty, batch.iter()))?
-    } else if let Ok(mapping) = rows.cast::<PyMapping>() {
-        let revision = revision.unwrap_or_else(Revision::newest);
-        let def = revision.table(codec.table())?;
-        let groups = [columns(mapping, def, revision)?];
-        interruptible(py, || Prepared::new(def, revision, &groups, threads))?
-    } else if let Some(chunks) = Chunks::of(rows)? {
-        interruptible(py, || from_arrow(codec.table(), chunks, revision, threads))?
-    } else {
-        from_rows(codec, rows, revision)?
+    // The messages go to `out` only once all are written, so that an error leaves it untouched.
+    let reserved = out.map(borrow_numbers).transpose()?.map_or(0..0, |out| addresses(&out));
+    let write = |output: &mut Output<'_>| {
+        if let Ok(batch) = rows.cast::<Batch>() {
+            let batch = &batch.get().inner;
+            let ty = codec.message_type(revision, batch.revisions().next())?;
+            interruptible(py, || write_rows(ty, batch.iter(), output))
+        } else if let Ok(mapping) = rows.cast::<PyMapping>() {
+            let revision = revision.unwrap_or_else(Revision::newest);
+            let ty = MessageType::new(codec.table(), Some(revision))?;
+            let columns = columns(mapping, ty.def(), revision)?;
+            interruptible(py, || {
+                write_columns(ty, [columns.apart_from(&reserved)], threads, output)
+            })
+        } else if let Some(chunks) = Chunks::of(rows)? {
+            let metadata = |key: &str| chunks.metadata.get(key).map(String::as_str);
+            let revision = revision_for_arrow(codec.table(), revision, metadata)?;
+            let ty = MessageType::new(codec.table(), Some(revision))?;
+            let groups = chunks.map(|chunk| Columns::from_structs(chunk?)?.apart_from(&reserved));
+            interruptible(py, || write_columns(ty, groups, threads, output))
+        } else {
+            from_rows(codec, rows, revision, output)
+        }
     };
-    output(py, &prepared, out)
+    let Some(out) = out else { return new_bytes(py, write) };
+    let prepared = Prepared::by(write)?;
+    let mut writable = Writable::buffer(out, &[])?;
+    let room = writable.bytes();
+    py.detach(|| prepared.write(room))?;
+    // The `PySlice::new` of PyO3 0.30.1 leaks its integers.
+    let start = py.get_type::<PySlice>().call1((prepared.size(),))?;
+    Ok(PyMemoryView::from(out)?.call_method1("cast", ("B",))?.get_item(start)?)
 }
 
-fn from_arrow(
-    table: &str,
-    chunks: Chunks,
-    revision: Option<Revision>,
-    threads: Option<NonZeroUsize>,
-) -> ttflat::Result<Prepared> {
-    let metadata = |key: &str| chunks.metadata.get(key).map(String::as_str);
-    let revision = revision_for_arrow(table, revision, metadata)?;
-    let groups = chunks.map(|chunk| Columns::from_structs(chunk?));
-    Prepared::of_stream(revision.table(table)?, revision, groups, threads)
+/// The messages that `write` adds, as a `bytes` that they are written straight into.
+pub fn new_bytes(
+    py: Python<'_>,
+    write: impl FnOnce(&mut Output<'_>) -> Result<()>,
+) -> Result<Any<'_>> {
+    let mut bytes = NewBytes::default();
+    let mut output = Output::new(&mut bytes);
+    let size = write(&mut output).map(|()| output.size())?;
+    Ok(bytes.finish(py, size)?.into_any())
 }
 
 /// The messages of any iterable of dicts and views.
-fn from_rows(codec: &Codec, rows: &Any<'_>, revision: Option<Revision>) -> Result<Prepared> {
+fn from_rows(
+    codec: &Codec,
+    rows: &Any<'_>,
+    revision: Option<Revision>,
+    out: &mut Output<'_>,
+) -> Result<()> {
     if rows.is_instance_of::<PyString>()
         || rows.is_instance_of::<PyBytes>()
         || state_of::<TableView>(rows).is_some()
@@ -81,23 +99,5 @@ fn from_rows(codec: &Codec, rows: &Any<'_>, revision: Option<Revision>) -> Resul
     // Bare messages do not name their revision, so all must be of that of the first.
     let first = rows.peek().and_then(|row| row.as_ref().ok()?.revision());
     let ty = codec.message_type(revision, first)?;
-    interruptible_attached(|| Prepared::of_rows(ty, rows))
-}
-
-/// The messages as a new `bytes`, or as a view of the start of `out`.
-pub fn output<'py>(
-    py: Python<'py>,
-    prepared: &Prepared,
-    out: Option<&Any<'py>>,
-) -> Result<Any<'py>> {
-    let size = prepared.size();
-    let write = |room: &mut [u8]| match size {
-        ..DETACH_FROM => Ok(prepared.write(room)?),
-        _ => interruptible(py, || prepared.write(room)),
-    };
-    let Some(out) = out else { return Ok(fill_bytes(py, size, write)?.into_any()) };
-    write(Writable::buffer(out, &[])?.bytes())?;
-    // The `PySlice::new` of PyO3 0.30.1 leaks its integers.
-    let start = py.get_type::<PySlice>().call1((size,))?;
-    Ok(PyMemoryView::from(out)?.call_method1("cast", ("B",))?.get_item(start)?)
+    interruptible_attached(|| write_rows(ty, rows, out))
 }

@@ -16,5 +16,5 @@ pub mod arrays {
     pub use super::dtypes::{as_ndarray, element_of};
     pub use super::input::{Input, warn_if_masked};
     pub use super::lend::{adopt_arrow, export};
-    pub use super::writable::Writable;
+    pub use super::writable::{Writable, addresses};
 }

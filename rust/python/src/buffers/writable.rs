@@ -24,7 +24,7 @@ pub struct Writable<'py> {
     _claim: Claim<'py>,
 }
 
-fn addresses(bytes: &[u8]) -> Range<usize> {
+pub fn addresses(bytes: &[u8]) -> Range<usize> {
     bytes.as_ptr().addr()..bytes.as_ptr().addr() + bytes.len()
 }
 

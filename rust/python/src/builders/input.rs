@@ -50,7 +50,7 @@ fn integer(object: &Bound<'_, PyAny>) -> Result<Item<'static>> {
 /// The wire form of a plain integer or a member's name, if that is what the field takes.
 #[inline(always)]
 pub fn quick_bits<T>(names: &FieldNames, value: &Peek<T>) -> Option<u64> {
-    match (names.field.ty, value) {
+    match (names.ty, value) {
         (Type::Scalar(scalar), &Peek::Int(value)) => scalar.encode_i64(value),
         (Type::Enum(_), &Peek::Text(address)) => names.members?.value(address),
         _ => None,
@@ -61,6 +61,9 @@ impl<'py> Object<'py> {
     /// Subclasses, NumPy's types and whatever else is not worth a fast test.
     fn unusual_item(&self) -> Result<Item<'_>> {
         let object = &self.0;
+        if let Some(view) = state_of::<TableView>(object) {
+            return Ok(Item::View(view.table()?, view.message.id()));
+        }
         match state_of(object) {
             Some(Offset::Written(offset)) => return Ok(Item::Offset(*offset)),
             Some(Offset::Vector(list)) => return list.item(),
@@ -71,9 +74,6 @@ impl<'py> Object<'py> {
         }
         if let Ok(string) = object.cast::<PyString>() {
             return text(string).map(Item::Text);
-        }
-        if let Some(view) = state_of::<TableView>(object) {
-            return Ok(Item::View(view.table()?, view.message.id()));
         }
         if let Ok(bytes) = object.cast::<PyBytes>() {
             return Ok(Item::Bytes(bytes.as_bytes()));

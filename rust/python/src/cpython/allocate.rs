@@ -1,46 +1,89 @@
-//! Makes a `bytes` or a list of a known size, and fills it in place.
+//! Makes a `bytes` or a list, and fills it in place.
+
+use std::ptr;
 
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList};
+use ttflat_flat::batch::Memory;
 
-use crate::errors::{Result, carry};
+use crate::errors::{Result, call_back, carry};
 
 /// A `bytes` of this size or more is worth huge pages, as NumPy finds for its arrays.
 const LARGE: usize = 4 << 20;
 
-/// A `bytes` of `size` zeros that `fill` overwrites, or `MemoryError`.
-pub fn fill_bytes<'py>(
-    py: Python<'py>,
+/// A smaller `bytes` is quicker to copy than to shrink.
+const SHRUNK_FROM: usize = 64 << 10;
+
+/// A `bytes` that is being filled, with or without the GIL. Nothing else sees it until it is
+/// finished, since the cycle collector does not track a `bytes`.
+#[derive(Default)]
+pub struct NewBytes {
+    object: Option<Py<PyBytes>>,
+    /// The address and the size of its contents.
+    start: usize,
     size: usize,
-    fill: impl FnOnce(&mut [u8]) -> Result<()>,
-) -> Result<Bound<'py, PyBytes>> {
-    // Unlike `PyBytes::new_with`, this touches no fresh page before the advice below is given.
-    let bytes =
-        py.get_type::<PyBytes>().call1((size,))?.cast_into::<PyBytes>().map_err(PyErr::from)?;
-    // SAFETY: `bytes(size)` has that many zeros, and is new unless it is empty. Nothing else sees it
-    // before it is returned, since the cycle collector does not track a `bytes`.
-    let room = unsafe {
-        std::slice::from_raw_parts_mut(ffi::PyBytes_AsString(bytes.as_ptr()).cast::<u8>(), size)
-    };
-    #[cfg(target_os = "linux")]
-    if size >= LARGE {
-        let skipped = room.as_ptr().align_offset(1 << 16);
-        let aligned = &mut room[skipped..];
-        // SAFETY: the range lies in our own allocation, and this advice changes no contents.
-        unsafe { libc::madvise(aligned.as_mut_ptr().cast(), aligned.len(), libc::MADV_HUGEPAGE) };
+}
+
+impl NewBytes {
+    /// `size` zeros, or `MemoryError`.
+    fn zeroed(py: Python<'_>, size: usize) -> PyResult<Self> {
+        // Unlike `PyBytes::new_with`, this touches no fresh page before the advice below is given.
+        let object = py.get_type::<PyBytes>().call1((size,))?.cast_into::<PyBytes>()?;
+        // SAFETY: the object is a live `bytes`.
+        let start = unsafe { ffi::PyBytes_AsString(object.as_ptr()) };
+        #[cfg(target_os = "linux")]
+        if size >= LARGE {
+            let skipped = start.align_offset(1 << 16);
+            // SAFETY: the range lies in our own allocation, and this advice changes no contents.
+            unsafe {
+                libc::madvise(start.add(skipped).cast(), size - skipped, libc::MADV_HUGEPAGE)
+            };
+        }
+        Ok(Self { object: Some(object.unbind()), start: start.expose_provenance(), size })
     }
-    fill(room).map(|()| bytes)
+
+    /// Its first `size` bytes.
+    pub fn finish(mut self, py: Python<'_>, size: usize) -> Result<Bound<'_, PyBytes>> {
+        match self.object.take_if(|_| size >= SHRUNK_FROM) {
+            Some(object) if size == self.size => Ok(object.into_bound(py)),
+            // The stable ABI cannot shrink a `bytes`, but a `BytesIO` that is its only owner does.
+            Some(object) => {
+                let stream = py.import("io")?.call_method1("BytesIO", (object,))?;
+                stream.call_method1("truncate", (size,))?;
+                Ok(stream.call_method0("getvalue")?.cast_into().map_err(PyErr::from)?)
+            }
+            None => to_bytes(py, &self.bytes()[..size]),
+        }
+    }
+}
+
+impl Memory for NewBytes {
+    fn bytes(&mut self) -> &mut [u8] {
+        if self.object.is_none() {
+            return &mut [];
+        }
+        // SAFETY: `bytes(size)` has that many initialised bytes, and is new unless it is empty.
+        // This holds the only reference to it.
+        unsafe {
+            std::slice::from_raw_parts_mut(ptr::with_exposed_provenance_mut(self.start), self.size)
+        }
+    }
+
+    fn grow(&mut self, size: usize, kept: usize) -> ttflat::Result<()> {
+        let mut old = std::mem::replace(self, call_back(|py| Self::zeroed(py, size))?);
+        self.bytes()[..kept].copy_from_slice(&old.bytes()[..kept]);
+        call_back(|_| Ok(drop(old)))
+    }
 }
 
 /// A copy of `bytes`, or `MemoryError` where `PyBytes::new` would panic.
 #[inline]
 pub fn to_bytes<'py>(py: Python<'py>, bytes: &[u8]) -> Result<Bound<'py, PyBytes>> {
     if bytes.len() >= LARGE {
-        return fill_bytes(py, bytes.len(), |room| {
-            py.detach(|| room.copy_from_slice(bytes));
-            Ok(())
-        });
+        let mut copy = NewBytes::zeroed(py, bytes.len())?;
+        py.detach(|| copy.bytes().copy_from_slice(bytes));
+        return copy.finish(py, bytes.len());
     }
     // SAFETY: the source is a slice of this length. The result is a new `bytes`, or null with an
     // exception.

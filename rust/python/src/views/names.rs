@@ -27,6 +27,8 @@ fn intern(py: Python<'_>, name: &str) -> Py<PyString> {
 
 pub struct FieldNames {
     pub field: &'static Field,
+    /// The type of that field.
+    pub ty: Type,
     pub step: &'static Step,
     /// The schema's name.
     pub key: Py<PyString>,
@@ -59,7 +61,7 @@ impl TableNames {
             };
             let attribute = intern(py, attribute.extract()?);
             let (step, key) = (def.plan().step(field), intern(py, field.name));
-            fields.push(FieldNames { field, step, key, attribute, members });
+            fields.push(FieldNames { field, ty: field.ty, step, key, attribute, members });
         }
         Ok(Self { def, fields: fields.into() })
     }
@@ -81,6 +83,8 @@ pub struct EnumNames {
     def: &'static EnumDef,
     /// The name of each member, as a plain string.
     pub names: Box<[Py<PyString>]>,
+    /// The address of each of those, and its wire value.
+    values: Box<[(usize, u64)]>,
     members: OnceBox<Vec<Py<PyAny>>>,
 }
 
@@ -89,16 +93,17 @@ impl EnumNames {
     pub fn of(py: Python<'_>, def: &'static EnumDef) -> PyResult<&'static Self> {
         static ALL: ByAddress<EnumNames> = AppendMap::new();
         ALL.get_or_try_insert(address(def), || {
-            let names = def.members.iter().map(|(name, _)| intern(py, name)).collect();
-            Ok(Self { def, names, members: OnceBox::new() })
+            let names: Box<[_]> = def.members.iter().map(|(name, _)| intern(py, name)).collect();
+            let addresses = names.iter().map(|name| name.as_ptr().addr());
+            let values = addresses.zip(def.members.iter().map(|member| member.1)).collect();
+            Ok(Self { def, names, values, members: OnceBox::new() })
         })
     }
 
     /// The wire value of the member whose name is the string at this address.
     #[inline(always)]
     pub fn value(&self, address: usize) -> Option<u64> {
-        let index = self.names.iter().position(|name| name.as_ptr().addr() == address)?;
-        Some(self.def.members[index].1)
+        self.values.iter().find(|(name, _)| *name == address).map(|&(_, value)| value)
     }
 
     /// Each member, as an instance of the enum's class.

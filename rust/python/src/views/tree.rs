@@ -7,10 +7,9 @@ use ttflat::json::is_left_out;
 use ttflat::read::{Struct, Table, Value, Vector, check_expansion};
 use ttflat::schema::Type;
 use ttflat::{ErrorKind, Result};
-use ttflat_flat::read::{Budget, TableMemo, Visitor};
+use ttflat_flat::read::{Budget, Visitor};
 
-use super::names::{EnumNames, FieldNames, StructNames, TableNames};
-use super::quick::quick_value;
+use super::names::{EnumNames, StructNames, TableNames};
 use super::view::plain;
 use crate::cpython::{new_list, to_bytes};
 use crate::errors::{carry, interruptible_attached};
@@ -21,7 +20,7 @@ type Object<'py> = Bound<'py, PyAny>;
 /// Strings and payloads this long are made once, however often the file refers to them.
 const SHARED_FROM: usize = 256;
 
-/// A buffer up to this size is first tried without being measured, on the least budget.
+/// A buffer up to this size is measured only if it proves to need more than the least budget.
 const SMALL_BUFFER: usize = 16 << 10;
 
 struct TreeMaker<'py> {
@@ -29,8 +28,6 @@ struct TreeMaker<'py> {
     budget: Budget,
     /// Long strings and payloads, by their address and whether they are text.
     shared: HashMap<(*const u8, bool), Object<'py>>,
-    /// The dicts of recent tables. Copying one is quicker than filling another.
-    recent: TableMemo<Option<Bound<'py, PyDict>>>,
 }
 
 pub fn to_dict<'py>(
@@ -39,8 +36,7 @@ pub fn to_dict<'py>(
     max_expansion: usize,
 ) -> Result<Object<'py>> {
     let make = |budget| {
-        let mut maker =
-            TreeMaker { py, budget, shared: HashMap::default(), recent: TableMemo::default() };
+        let mut maker = TreeMaker { py, budget, shared: HashMap::default() };
         maker.table(&table).map_err(|error| error.in_table(table.def().short_name()))
     };
     if table.buffer().len() <= SMALL_BUFFER {
@@ -68,46 +64,18 @@ impl<'py> TreeMaker<'py> {
     fn table(&mut self, table: &Table<'_>) -> Result<Object<'py>> {
         let py = self.py;
         let names = &TableNames::of(py, table.def()).map_err(carry)?.fields;
-        let earlier = self.recent.get(table, 0).flatten();
-        let dict = match &earlier {
-            Some(earlier) => earlier.copy().map_err(carry)?,
-            None => PyDict::new(py),
-        };
-        self.each_field(table, table.def().fields(), |this, field| {
-            // A copy already has the right numbers and strings, but must not share a dict or list.
-            if earlier.is_some()
-                && matches!(field.ty, Type::Scalar(_) | Type::Enum(_) | Type::Tag(_) | Type::String)
-            {
-                return Ok(());
-            }
-            let names = &names[field.index];
-            match this.field(table, names)? {
-                Some(value) => dict.set_item(&names.key, value).map_err(carry),
-                None => Ok(()),
-            }
-        })?;
-        if earlier.is_none() {
-            self.recent.put(table, 0, Some(dict.clone()));
-        }
+        let dict = PyDict::new(py);
+        self.fields(
+            table,
+            #[inline(always)]
+            |this, field, value| {
+                if is_left_out(field, &value) {
+                    return Ok(());
+                }
+                dict.set_item(&names[field.index].key, this.value(&value, field.ty)?).map_err(carry)
+            },
+        )?;
         Ok(dict.into_any())
-    }
-
-    /// `None` for a field that is left out.
-    #[inline(always)]
-    fn field(&mut self, table: &Table<'_>, names: &FieldNames) -> Result<Option<Object<'py>>> {
-        let (py, field) = (self.py, names.field);
-        if field.ty.is_offset() && table.locate(field.slot).is_none() {
-            return Ok(None);
-        }
-        let name =
-            |names: &EnumNames, index: usize| Some(names.names[index].bind(py).clone().into_any());
-        let is_shared = matches!(field.ty, Type::String)
-            && table.raw(field).is_ok_and(|text| text.len() >= SHARED_FROM);
-        if !is_shared && let Some(value) = quick_value(py, table, names, name) {
-            return Ok(Some(value));
-        }
-        let value = table.value(field)?;
-        (!is_left_out(field, &value)).then(|| self.value(&value, field.ty)).transpose()
     }
 
     #[inline(always)]
@@ -149,13 +117,9 @@ impl<'py> TreeMaker<'py> {
     }
 
     fn structure(&mut self, value: Struct<'_>) -> Result<Object<'py>> {
+        let keys = &StructNames::of(self.py, value.def()).map_err(carry)?.keys;
         let dict = PyDict::new(self.py);
-        for (field, key) in value
-            .def()
-            .fields
-            .iter()
-            .zip(&StructNames::of(self.py, value.def()).map_err(carry)?.keys)
-        {
+        for (field, key) in value.def().fields.iter().zip(keys) {
             dict.set_item(key, self.value(&value.get(field)?, field.ty)?).map_err(carry)?;
         }
         Ok(dict.into_any())

@@ -98,11 +98,8 @@ impl TableView {
     /// [`Self::read`], but quicker for the commonest kinds of field.
     #[inline(always)]
     pub fn attribute<'py>(&self, py: Python<'py>, names: &FieldNames) -> Result<Bound<'py, PyAny>> {
-        let member =
-            |names: &EnumNames, index: usize| Some(names.members(py).ok()?[index].bind(py).clone());
-        if !matches!(names.field.ty, Type::Table(_) | Type::Union(_) | Type::Vector(_))
-            && let Some(value) =
-                self.table().ok().and_then(|table| quick_value(py, &table, names, member))
+        if !matches!(names.ty, Type::Table(_) | Type::Union(_) | Type::Vector(_))
+            && let Some(value) = self.table().ok().and_then(|table| quick_value(py, &table, names))
         {
             return Ok(value);
         }

@@ -103,7 +103,21 @@ pub(super) fn table<'a>(
     Ok(TableNode { def, entries })
 }
 
+impl Node<'_> {
+    /// Whether it is read as bytes, with nothing below it.
+    #[inline(always)]
+    pub fn is_leaf(&self) -> bool {
+        matches!(self, Self::Scalar(_) | Self::Struct(_) | Self::Text(_) | Self::Vector(_))
+    }
+}
+
 impl Feed<'_> {
+    /// Whether it is the same in all rows.
+    #[inline(always)]
+    pub fn is_constant(&self) -> bool {
+        matches!(self.source, Source::Constant(_) | Source::Unset)
+    }
+
     /// Whether a row has a value.
     #[inline(always)]
     pub fn is_in(&self, row: usize) -> bool {

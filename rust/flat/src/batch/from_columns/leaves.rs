@@ -265,6 +265,16 @@ impl<'a> Vectors<'a> {
         Ok(record.map(|record| Self::Lists(ranges, record, first, len)))
     }
 
+    /// How many elements a row has.
+    #[inline(always)]
+    pub fn count(&self, row: usize) -> Option<usize> {
+        match self {
+            Self::Same(ranges, ..) | Self::Lists(ranges, ..) => Some(ranges.get(row)?.1),
+            Self::Fixed(count, _) => Some(*count),
+            Self::Binaries(binaries) => binaries.get(row).map(<[u8]>::len),
+        }
+    }
+
     /// The count and the wire bytes of the elements of a row. Those may be put into `scratch`.
     #[inline(always)]
     pub fn get<'s>(&'s self, row: usize, scratch: &'s mut Vec<u8>) -> Option<(usize, &'s [u8])> {

@@ -1,13 +1,14 @@
 //! Writes a batch from columns.
 //!
 //! The rows are taken in jobs. For each job, `compile` matches the columns with the table's plan,
-//! and `row` feeds the writer one row after another. If all rows of a job have one shape, `template`
-//! copies the first one's message instead.
+//! and `row` feeds the writer one row after another. Rows that `shapes` finds alike are written
+//! from one `template` instead, a column at a time.
 
 mod array;
 mod compile;
 mod leaves;
 mod row;
+mod shapes;
 mod source;
 mod template;
 #[cfg(test)]
@@ -25,17 +26,22 @@ use self::leaves::Rows;
 use self::row::RowWriter;
 pub use self::source::Column;
 use self::source::Tree;
-pub(super) use self::template::Template;
-use super::arena::Arena;
+use self::template::Templates;
 use super::arrow_types::PLACEHOLDER;
 use super::message_type::MessageType;
+use super::output::Output;
 use super::path;
-use super::prepared::Piece;
-use super::rows::in_row;
-use crate::write::{Writer, sharing_for};
+use super::write::in_row;
+use crate::write::with_writer;
 
 /// The rows of one thread's job.
 const JOB_ROWS: usize = 16 << 10;
+
+/// So many messages stay in the cache while one column after another is written into them.
+const BLOCK_ROWS: usize = 256;
+
+/// Fewer rows do not repay a template.
+const FEW_ROWS: usize = 8;
 
 /// Columns of equal length, each named by its path of fields.
 #[derive(Clone)]
@@ -112,6 +118,15 @@ impl Columns {
         self.rows.as_ref().map(|(rows, _)| *rows).ok_or_else(unknown)
     }
 
+    /// Fails if writing to these addresses would destroy a column.
+    #[doc(hidden)]
+    pub fn apart_from(self, out: &Range<usize>) -> Result<Self> {
+        if !out.is_empty() && self.tree.lies_in(out) {
+            return Err(error!(Value, "out must not overlap a column"));
+        }
+        Ok(self)
+    }
+
     /// The rows of each job. None crosses from one chunk of a column into the next, and even
     /// columns with no rows get one, which checks their names.
     pub(super) fn jobs(&self) -> Result<Vec<Range<usize>>> {
@@ -126,36 +141,41 @@ impl Columns {
         Ok(jobs.chain((rows == 0).then_some(0..0)).collect())
     }
 
-    /// The messages of one job. `first` is the number of its first row among all, for errors.
-    pub(super) fn piece(
+    /// Adds the messages of one job. `first` is the number of its first row among all, for errors.
+    pub(super) fn write(
         &self,
         MessageType { def, revision, .. }: MessageType,
         rows: Range<usize>,
         first: usize,
         takes_templates: bool,
-    ) -> Result<Piece> {
+        out: &mut Output<'_>,
+    ) -> Result<()> {
         if let Some(row) = self.null_row.filter(|row| rows.contains(row)) {
             return Err(in_row(error!(Value, "a row cannot be null"), first + row - rows.start));
         }
-        let fields = self.tree.rows(rows.start).fields().unwrap_or_default();
-        let root = compile::table(def, fields, Rows { len: rows.len(), parent: None, revision }, 0);
+        let (fields, len) = (self.tree.rows(rows.start).fields().unwrap_or_default(), rows.len());
+        let root = compile::table(def, fields, Rows { len, parent: None, revision }, 0);
         let root = root.map_err(|error| error.in_table(def.short_name()))?;
-        let mut writer = Writer::new(revision, sharing_for(def));
-        let mut writer = RowWriter::new(&mut writer);
-        let mut arena = Arena::default();
-        for row in 0..rows.len() {
-            cancel::tick()?;
-            let message = writer.message(&root, row).map_err(|error| in_row(error, first + row))?;
-            if row == 0 {
-                let template = takes_templates.then(|| Template::new(&root, message, rows.len()));
-                if let Some(template) = template.transpose()?.flatten() {
-                    return Ok(Piece::Template(template));
+        let mut templates = (takes_templates && len >= FEW_ROWS).then(|| Templates::new(&root));
+        with_writer(def, revision, |writer| {
+            let mut writer = RowWriter::new(writer);
+            for block in (0..len).step_by(BLOCK_ROWS).map(|row| row..len.min(row + BLOCK_ROWS)) {
+                cancel::check()?;
+                if let Some(templates) = &mut templates
+                    && templates.write(block.clone(), &mut writer, out)?
+                {
+                    continue;
                 }
-                arena = Arena::expecting(rows.len() * message.len().min(1024));
+                templates = None;
+                for row in block {
+                    cancel::tick()?;
+                    out.push(
+                        writer.message(&root, row).map_err(|error| in_row(error, first + row))?,
+                    )?;
+                }
             }
-            arena.push(message)?;
-        }
-        Ok(Piece::Written(arena))
+            Ok(())
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Feeds the writer with one row of some columns.
 //!
-//! A value from a column is stored even if it is a default. So rows that have the same lengths and
-//! nulls have their values in the same places.
+//! A value from a column is stored even if it is a default. So rows that have the same nulls have
+//! their values in the same places.
 
 use ttflat_support::{Error, Result, cancel, error};
 
@@ -17,15 +17,27 @@ pub(super) struct RowWriter<'w> {
     encoder: Encoder<'w>,
     /// The elements of a vector that had to be converted.
     scratch: Vec<u8>,
+    /// Whether strings and vectors that vary are left out, and their offsets lead nowhere.
+    is_template: bool,
 }
 
 impl<'w> RowWriter<'w> {
     pub fn new(writer: &'w mut Writer) -> Self {
-        Self { encoder: Encoder::new(writer), scratch: Vec::new() }
+        Self { encoder: Encoder::new(writer), scratch: Vec::new(), is_template: false }
+    }
+
+    /// The message of a row, without the strings and vectors of numbers that vary.
+    pub fn template(&mut self, root: &TableNode<'_>, row: usize) -> Result<&[u8]> {
+        self.write(root, row, true)
     }
 
     #[inline]
     pub fn message(&mut self, root: &TableNode<'_>, row: usize) -> Result<&[u8]> {
+        self.write(root, row, false)
+    }
+
+    fn write(&mut self, root: &TableNode<'_>, row: usize, is_template: bool) -> Result<&[u8]> {
+        self.is_template = is_template;
         self.encoder.restart();
         let position =
             self.table(root, row).map_err(|error| error.in_table(root.def.short_name()))?;
@@ -81,6 +93,7 @@ impl<'w> RowWriter<'w> {
     fn other(&mut self, Entry { step, feed, .. }: &Entry<'_>, row: usize) -> Result<Option<u32>> {
         let field = step.field;
         match &feed.node {
+            node if self.is_template && node.is_leaf() && !feed.is_constant() => Ok(Some(0)),
             Node::Vector(vectors) => {
                 let Some((count, bytes)) = vectors.get(row, &mut self.scratch) else {
                     return Ok(None);

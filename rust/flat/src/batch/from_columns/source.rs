@@ -1,5 +1,6 @@
 //! Columns as a tree that follows their paths.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::ArrayRef;
@@ -119,6 +120,23 @@ impl Tree {
             Self::Fields(fields) => fields.iter().for_each(|(_, field)| field.chunk_starts(starts)),
             Self::Elements(elements) => elements.iter().for_each(|tree| tree.chunk_starts(starts)),
             Self::Values(_) | Self::Constant(_) | Self::Unset => {}
+        }
+    }
+
+    /// Whether any of its arrays has a buffer among these addresses.
+    pub fn lies_in(&self, memory: &Range<usize>) -> bool {
+        fn array_lies_in(data: &ArrayData, memory: &Range<usize>) -> bool {
+            let mut buffers = data.buffers().iter().chain(data.nulls().map(NullBuffer::buffer));
+            buffers.any(|buffer| {
+                let start = buffer.as_ptr().addr();
+                start.max(memory.start) < (start + buffer.len()).min(memory.end)
+            }) || data.child_data().iter().any(|child| array_lies_in(child, memory))
+        }
+        match self {
+            Self::Chunks(chunks, _) => chunks.iter().any(|(_, data)| array_lies_in(data, memory)),
+            Self::Fields(fields) => fields.iter().any(|(_, field)| field.lies_in(memory)),
+            Self::Elements(elements) => elements.iter().any(|element| element.lies_in(memory)),
+            Self::Values(_) | Self::Constant(_) | Self::Unset => false,
         }
     }
 

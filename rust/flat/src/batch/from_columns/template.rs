@@ -1,263 +1,328 @@
-//! Writes rows that all have one shape by copying the first one's message, and patching the values.
+//! Writes the rows of one shape by copying a template, and patching it a column at a time.
 //!
-//! Rows have one shape if they have the same nulls, lengths and members. The result is bit for bit
-//! what writing each row gives.
+//! A template is a message that the writer made of such a row, without its strings and vectors of
+//! numbers. Those follow it in each message, so they can have any length.
+//!
+//! Writing row by row took 1.6 times as long for mixed operations, 2.5 times for those of one kind,
+//! and 6.1 times for a small message.
+
+use std::ops::Range;
 
 use ttflat_support::Result;
 
-use super::array::Ranges;
-use super::compile::{Feed, Node, TableNode};
-use super::leaves::{Record, Scalars, Vectors};
-use super::source::Source;
-use crate::batch::arena::{Arena, Region};
+use super::compile::{Feed, NO_MEMBER, Node, TableNode};
+use super::leaves::{Record, Scalars};
+use super::row::RowWriter;
+use super::shapes::{IRREGULAR, Shapes};
+use crate::batch::output::Output;
 use crate::read::{Table, read_message, wire};
+use crate::schema::Step;
 use crate::write::{SMALL_MESSAGE, copy_short};
 
-/// So many messages stay in the cache while one patch after another is applied to them.
-const BLOCK_ROWS: usize = 64;
+/// A larger message is left to the writer, which knows the limits.
+const MAX_MESSAGE: usize = 1 << 20;
 
-/// The bytes at one place of the message, for each row.
-struct Patch {
+/// A job gets so many templates, and one more for every so many rows.
+const FIRST_TEMPLATES: usize = 16;
+const ROWS_PER_TEMPLATE: usize = 16;
+
+/// A job whose rows have more shapes than this has too few of each.
+const MAX_SHAPES: usize = 1 << 16;
+
+/// A column, and where its value goes in a template.
+enum Patch<'n, 'a> {
+    Scalar {
+        position: usize,
+        size: usize,
+        values: &'n Scalars<'a>,
+    },
+    Struct {
+        position: usize,
+        record: &'n Record<'a>,
+    },
+    /// The tag of a union, which must be the template's.
+    Tag {
+        bits: u64,
+        values: &'n Scalars<'a>,
+    },
+}
+
+/// A column of strings or vectors, and where their offset goes in a template.
+struct Tail<'n, 'a> {
     position: usize,
-    size: usize,
-    values: Region,
+    node: &'n Node<'a>,
+    element_size: usize,
+    align: usize,
+    /// 1 for the zero byte after a string.
+    terminator: usize,
 }
 
-/// The messages of some rows of one shape.
-pub(in crate::batch) struct Template {
+#[derive(Default)]
+struct Template<'n, 'a> {
     message: Box<[u8]>,
-    rows: usize,
-    patches: Vec<Patch>,
-    arena: Arena,
+    patches: Vec<Patch<'n, 'a>>,
+    tails: Vec<Tail<'n, 'a>>,
+    /// Its rows in the current block.
+    rows: Vec<Placed>,
 }
 
-/// A column, and where the value of its first row lies in that row's message.
-enum Place<'n, 'a> {
-    /// So many scalars of this size for each row, one after another.
-    Scalars { position: usize, count: usize, size: usize, values: &'n Scalars<'a> },
-    /// The same, but the scalars have their wire form already.
-    Bytes { position: usize, size: usize, bytes: &'a [u8] },
-    /// A string or vector of this size, which is read for each row.
-    Span { position: usize, size: usize, node: &'n Node<'a> },
+/// A row, where its message starts in the block, and how many bytes of that are accounted for.
+#[derive(Clone, Copy)]
+struct Placed {
+    row: usize,
+    start: usize,
+    len: usize,
 }
 
-impl Template {
-    /// `message` is that of the first row. `None` unless all `rows` have its shape and convert.
-    pub(super) fn new(root: &TableNode<'_>, message: &[u8], rows: usize) -> Result<Option<Self>> {
-        // The writer stamps the root of a file, and shares equal objects in a large message.
-        if rows < 4 || root.def.root_of.is_some() || message.len() >= SMALL_MESSAGE {
-            return Ok(None);
-        }
-        let mut places = Vec::new();
-        if find_places(root, &read_message(message, root.def, false)?, rows, &mut places).is_none()
-        {
-            return Ok(None);
-        }
-        let arena = Arena::expecting(rows * places.iter().map(Place::size).sum::<usize>());
-        let mut template = Self { message: message.into(), rows, patches: Vec::new(), arena };
-        let mut spare = Region::default();
-        for place in places.iter().filter(|place| place.size() > 0) {
-            let size = place.size();
-            if spare.len != rows * size {
-                spare = template.arena.allocate(rows * size)?;
-            }
-            let values = template.arena.get_mut(spare);
-            if place.convert(values).is_none() {
-                return Ok(None);
-            }
-            // A value that all rows have is in the message already.
-            if values[size..] != values[..values.len() - size] {
-                let values = std::mem::take(&mut spare);
-                template.patches.push(Patch { position: place.position(), size, values });
-            }
-        }
-        Ok(Some(template))
+/// The templates of one job.
+pub(super) struct Templates<'n, 'a> {
+    root: &'n TableNode<'a>,
+    shapes: Shapes,
+    /// For each shape that has had its turn, the index of its template if it can have one.
+    by_shape: Vec<Option<Option<u32>>>,
+    templates: Vec<Template<'n, 'a>>,
+}
+
+impl<'n, 'a> Templates<'n, 'a> {
+    pub fn new(root: &'n TableNode<'a>) -> Self {
+        Self { root, shapes: Shapes::new(), by_shape: Vec::new(), templates: Vec::new() }
     }
 
-    /// The bytes of all messages.
-    pub fn size(&self) -> usize {
-        self.rows * self.message.len()
+    /// Adds the messages of a block of rows. Returns false, having added none, if a value has to
+    /// be converted or refused by the encoder.
+    pub fn write(
+        &mut self,
+        block: Range<usize>,
+        writer: &mut RowWriter<'_>,
+        out: &mut Output<'_>,
+    ) -> Result<bool> {
+        let Some((irregular, others)) = self.sort(block.clone(), writer) else { return Ok(false) };
+        // Each row's size is stored after its start, which the sum then makes of it.
+        let mut starts = vec![0; block.len() + 1];
+        irregular.iter().for_each(|placed| starts[placed.row - block.start + 1] = placed.len);
+        for template in self.templates.iter_mut().filter(|template| !template.rows.is_empty()) {
+            if template.measure().is_none() {
+                return Ok(false);
+            }
+            for placed in &template.rows {
+                starts[placed.row - block.start + 1] = placed.len.next_multiple_of(8);
+            }
+        }
+        let size = starts.iter_mut().fold(0, |start, size| {
+            *size += start;
+            *size
+        });
+
+        let room = out.room(size, block.len())?;
+        for Placed { row, start, len } in irregular {
+            room[starts[row - block.start]..][..len].copy_from_slice(&others[start..][..len]);
+        }
+        for template in self.templates.iter_mut().filter(|template| !template.rows.is_empty()) {
+            template
+                .rows
+                .iter_mut()
+                .for_each(|placed| placed.start = starts[placed.row - block.start]);
+            if template.write(room).is_none() {
+                return Ok(false);
+            }
+        }
+        out.advance(size, block.len());
+        Ok(true)
     }
 
-    /// Fills `out`, which has [`Self::size`] bytes.
-    pub fn write(&self, out: &mut [u8]) {
-        let len = self.message.len();
-        for (index, block) in out.chunks_mut(BLOCK_ROWS * len).enumerate() {
-            block.chunks_exact_mut(len).for_each(|message| message.copy_from_slice(&self.message));
-            for &Patch { position, size, values } in &self.patches {
-                let values = self.arena.get(values)[index * BLOCK_ROWS * size..].chunks_exact(size);
-                for (message, value) in block.chunks_exact_mut(len).zip(values) {
-                    copy_short(value, &mut message[position..position + size]);
+    /// Gives each template its rows. Returns the other rows, and the messages that they point into.
+    fn sort(
+        &mut self,
+        block: Range<usize>,
+        writer: &mut RowWriter<'_>,
+    ) -> Option<(Vec<Placed>, Vec<u8>)> {
+        let rows: Vec<_> = block.collect();
+        let shapes = self.shapes.of(self.root, &rows).to_vec();
+        self.by_shape.resize(Some(self.shapes.limit()).filter(|&n| n <= MAX_SHAPES)?, None);
+        self.by_shape[IRREGULAR as usize] = Some(None);
+        let (mut irregular, mut others) = (Vec::new(), Vec::new());
+        for (row, shape) in rows.into_iter().zip(shapes) {
+            let index = &mut self.by_shape[shape as usize];
+            if index.is_none() && self.templates.len() < FIRST_TEMPLATES + row / ROWS_PER_TEMPLATE {
+                let template = Template::new(self.root, row, writer.template(self.root, row).ok()?);
+                *index = Some(template.is_some().then_some(self.templates.len() as u32));
+                self.templates.extend(template);
+            }
+            if let Some(Some(index)) = *index {
+                let template = &mut self.templates[index as usize];
+                template.rows.push(Placed { row, start: 0, len: template.message.len() });
+                continue;
+            }
+            let message = writer.message(self.root, row).ok().filter(|m| m.len() <= MAX_MESSAGE)?;
+            irregular.push(Placed { row, start: others.len(), len: message.len() });
+            others.try_reserve(message.len()).ok()?;
+            others.extend_from_slice(message);
+        }
+        Some((irregular, others))
+    }
+}
+
+impl Tail<'_, '_> {
+    /// Where its elements start in a message of `len` bytes so far.
+    #[inline(always)]
+    fn start(&self, len: usize) -> usize {
+        (len + 4 + self.align - 1) & !(self.align - 1)
+    }
+}
+
+impl<'n, 'a> Template<'n, 'a> {
+    /// `message` is what the writer made of `row`.
+    fn new(root: &'n TableNode<'a>, row: usize, message: &[u8]) -> Option<Self> {
+        // The writer stamps the root of a file, and shares equal tables in a large message.
+        if root.def.root_of.is_some() || message.len() >= SMALL_MESSAGE {
+            return None;
+        }
+        let mut template = Self { message: message.into(), ..Self::default() };
+        template.add_table(root, row, &read_message(message, root.def, false).ok()?)?;
+        Some(template)
+    }
+
+    /// Adds each column of `node` that has a value in `row`, whose table is `table`.
+    fn add_table(&mut self, node: &'n TableNode<'a>, row: usize, table: &Table<'_>) -> Option<()> {
+        let varies = |feed: &Feed<'_>| feed.is_in(row) && !feed.is_constant();
+        for entry in &node.entries {
+            if let Some(tag) = entry.tag.as_deref().filter(|tag| varies(tag)) {
+                let Node::Scalar(values) = &tag.node else { return None };
+                self.patches.push(Patch::Tag { bits: values.get(row)?, values });
+            }
+            match &entry.feed.node {
+                _ if !varies(&entry.feed) => {}
+                Node::Union(union) if union.choices[row] == NO_MEMBER => {}
+                Node::Union(union) => {
+                    let (_, member) = union.members.get(usize::from(union.choices[row]))?;
+                    self.add_value(&member.node, entry.step, row, table)?;
                 }
+                node => self.add_value(node, entry.step, row, table)?,
             }
         }
-    }
-}
-
-impl Place<'_, '_> {
-    fn position(&self) -> usize {
-        let (Self::Scalars { position, .. }
-        | Self::Bytes { position, .. }
-        | Self::Span { position, .. }) = self;
-        *position
-    }
-
-    /// The bytes of one row.
-    fn size(&self) -> usize {
-        match self {
-            Self::Scalars { count, size, .. } => count * size,
-            Self::Bytes { size, .. } | Self::Span { size, .. } => *size,
-        }
-    }
-
-    /// Fills `out` with the wire bytes of all rows.
-    fn convert(&self, out: &mut [u8]) -> Option<()> {
-        match *self {
-            Self::Scalars { size: 1, values, .. } => convert_scalars::<1>(values, out),
-            Self::Scalars { size: 2, values, .. } => convert_scalars::<2>(values, out),
-            Self::Scalars { size: 4, values, .. } => convert_scalars::<4>(values, out),
-            Self::Scalars { values, .. } => convert_scalars::<8>(values, out),
-            Self::Bytes { bytes, .. } => {
-                bytes.get(..out.len()).map(|bytes| out.copy_from_slice(bytes))
-            }
-            Self::Span { size, node, .. } => {
-                let mut scratch = Vec::new();
-                out.chunks_exact_mut(size).enumerate().try_for_each(|(row, out)| {
-                    let bytes =
-                        span(node, row, &mut scratch).filter(|bytes| bytes.len() == size)?;
-                    copy_short(bytes, out);
-                    Some(())
-                })
-            }
-        }
-    }
-}
-
-fn convert_scalars<const SIZE: usize>(values: &Scalars<'_>, out: &mut [u8]) -> Option<()> {
-    out.as_chunks_mut::<SIZE>().0.iter_mut().enumerate().try_for_each(|(index, out)| {
-        out.copy_from_slice(&values.get(index)?.to_le_bytes()[..SIZE]);
         Some(())
-    })
-}
-
-/// The bytes of a row's string or vector.
-#[inline(always)]
-fn span<'s>(node: &'s Node<'_>, row: usize, scratch: &'s mut Vec<u8>) -> Option<&'s [u8]> {
-    match node {
-        Node::Text(texts) => texts.get(row).filter(|text| wire::is_text(text)),
-        Node::Vector(vectors) => Some(vectors.get(row, scratch)?.1),
-        _ => None,
     }
-}
 
-/// The first element of `rows` lists, if each has `count` elements and follows the one before.
-fn have_length(ranges: &Ranges<'_>, rows: usize, count: usize) -> Option<usize> {
-    let (first, _) = ranges.get(0)?;
-    (0..rows).all(|row| ranges.get(row) == Some((first + row * count, count))).then_some(first)
-}
-
-/// Adds the place of each column of `node`, whose first row is `table`.
-fn find_places<'n, 'a>(
-    node: &'n TableNode<'a>,
-    table: &Table<'_>,
-    rows: usize,
-    places: &mut Vec<Place<'n, 'a>>,
-) -> Option<()> {
-    let buf = table.buffer();
-    for entry in &node.entries {
-        let Feed { node, nulls: None, source } = &entry.feed else { return None };
-        let is_constant =
-            |source: &Source<'_>| matches!(source, Source::Constant(_) | Source::Unset);
-        if let Some(tag) = entry.tag.as_ref().filter(|tag| !is_constant(&tag.source)) {
-            let Feed { node: Node::Scalar(tags), nulls: None, .. } = &**tag else { return None };
-            let first = tags.get(0)?;
-            (1..rows).all(|row| tags.get(row) == Some(first)).then_some(())?;
-        }
-        if is_constant(source) {
-            continue;
-        }
-        let position = table.locate(entry.step.slot)?;
-        let object = || wire::follow(buf, position).ok();
+    fn add_value(
+        &mut self,
+        node: &'n Node<'a>,
+        step: &Step,
+        row: usize,
+        table: &Table<'_>,
+    ) -> Option<()> {
+        let (buf, position) = (table.buffer(), table.locate(step.slot)?);
+        let tail = |element_size, align, terminator| Tail {
+            position,
+            node,
+            element_size,
+            align,
+            terminator,
+        };
         match node {
             Node::Scalar(values) => {
-                places.push(scalars(position, 1, entry.step.size.into(), values))
+                self.patches.push(Patch::Scalar { position, size: step.size.into(), values });
             }
-            Node::Struct(record) => add_record(position, record, places)?,
+            Node::Struct(record) => self.patches.push(Patch::Struct { position, record }),
+            Node::Text(_) => self.tails.push(tail(1, 4, 1)),
+            Node::Vector(_) => {
+                self.tails.push(tail(step.element_size.into(), step.element_align.into(), 0));
+            }
             Node::Table(child) => {
-                find_places(child, &Table::at(buf, object()?, child.def).ok()?, rows, places)?
+                let table = Table::at(buf, wire::follow(buf, position).ok()?, child.def).ok()?;
+                self.add_table(child, row, &table)?;
             }
-            Node::Union(union) => {
-                let [(_, Feed { node: Node::Table(member), nulls: None, .. })] = &union.members[..]
-                else {
-                    return None;
-                };
-                find_places(member, &Table::at(buf, object()?, member.def).ok()?, rows, places)?;
-            }
-            Node::Text(_) | Node::Vector(_) => {
-                let element_size =
-                    if let Node::Text(_) = node { 1 } else { entry.step.element_size.into() };
-                let (position, count) = wire::vector_at(buf, object()?, element_size).ok()?;
-                add_span(position, (count, element_size), node, rows, places)?;
-            }
-            Node::Elements(_) | Node::List(..) | Node::Any => return None,
+            Node::Union(_) | Node::Elements(_) | Node::List(..) | Node::Any => return None,
         }
+        Some(())
     }
-    Some(())
+
+    /// Adds the tails to the length of each row.
+    fn measure(&mut self) -> Option<()> {
+        for tail in &self.tails {
+            for Placed { row, len, .. } in &mut self.rows {
+                let count = match tail.node {
+                    Node::Text(texts) => texts.get(*row)?.len(),
+                    Node::Vector(vectors) => vectors.count(*row)?,
+                    _ => return None,
+                };
+                *len =
+                    tail.start(*len) + count.min(MAX_MESSAGE) * tail.element_size + tail.terminator;
+            }
+        }
+        self.rows.iter().all(|placed| placed.len < MAX_MESSAGE).then_some(())
+    }
+
+    /// Writes the message of each of its rows into `out`, and forgets the rows.
+    fn write(&mut self, out: &mut [u8]) -> Option<()> {
+        for Placed { start, len, .. } in &mut self.rows {
+            let size = std::mem::replace(len, self.message.len()).next_multiple_of(8);
+            let (message, tails) = out[*start..][..size].split_at_mut(self.message.len());
+            message.copy_from_slice(&self.message);
+            message[..4].copy_from_slice(&(size as u32 - 4).to_le_bytes());
+            tails.fill(0);
+        }
+        let rows = &self.rows[..];
+        for patch in &self.patches {
+            match *patch {
+                Patch::Scalar { position, size: 1, values } => {
+                    put::<1>(values, rows, &mut out[position..])
+                }
+                Patch::Scalar { position, size: 2, values } => {
+                    put::<2>(values, rows, &mut out[position..])
+                }
+                Patch::Scalar { position, size: 4, values } => {
+                    put::<4>(values, rows, &mut out[position..])
+                }
+                Patch::Scalar { position, values, .. } => {
+                    put::<8>(values, rows, &mut out[position..])
+                }
+                Patch::Struct { position, record } => rows.iter().try_for_each(|placed| {
+                    record.write(placed.row, &mut out[placed.start + position..][..record.size])
+                }),
+                Patch::Tag { bits, values } => {
+                    rows.iter().all(|placed| values.get(placed.row) == Some(bits)).then_some(())
+                }
+            }?;
+        }
+        let mut scratch = Vec::new();
+        for tail in &self.tails {
+            for Placed { row, start, len } in &mut self.rows {
+                let (count, bytes) = match tail.node {
+                    Node::Text(texts) => texts
+                        .get(*row)
+                        .filter(|text| wire::is_text(text))
+                        .map(|text| (text.len(), text))?,
+                    Node::Vector(vectors) => vectors.get(*row, &mut scratch)?,
+                    _ => return None,
+                };
+                let (message, first) = (&mut out[*start..], tail.start(*len));
+                let offset = (first - 4 - tail.position) as u32;
+                message[tail.position..][..4].copy_from_slice(&offset.to_le_bytes());
+                let (length, elements) =
+                    message.get_mut(first - 4..first + bytes.len())?.split_at_mut(4);
+                length.copy_from_slice(&(count as u32).to_le_bytes());
+                copy_short(bytes, elements);
+                *len = first + bytes.len() + tail.terminator;
+            }
+        }
+        self.rows.clear();
+        Some(())
+    }
 }
 
-fn scalars<'n, 'a>(
-    position: usize,
-    count: usize,
-    size: usize,
-    values: &'n Scalars<'a>,
-) -> Place<'n, 'a> {
+/// Writes a scalar for each of `rows`, at the start of its message in `out`.
+fn put<const SIZE: usize>(values: &Scalars<'_>, rows: &[Placed], out: &mut [u8]) -> Option<()> {
+    let mut put = |placed: &Placed, bits: Option<u64>| {
+        out.get_mut(placed.start..placed.start + SIZE)?
+            .copy_from_slice(&bits?.to_le_bytes()[..SIZE]);
+        Some(())
+    };
     match values {
         Scalars::Same(numbers) => {
-            Place::Bytes { position, size: count * size, bytes: numbers.bytes }
+            let numbers = numbers.bytes.as_chunks::<SIZE>().0;
+            rows.iter()
+                .try_for_each(|placed| put(placed, numbers.get(placed.row).map(|n| wire::word(n))))
         }
-        _ => Place::Scalars { position, count, size, values },
+        _ => rows.iter().try_for_each(|placed| put(placed, values.get(placed.row))),
     }
-}
-
-fn add_record<'n, 'a>(
-    position: usize,
-    record: &'n Record<'a>,
-    places: &mut Vec<Place<'n, 'a>>,
-) -> Option<()> {
-    record.members.iter().try_for_each(|member| {
-        places.push(scalars(position + member.offset, 1, member.size, &member.values));
-        member.nulls.is_none().then_some(())
-    })
-}
-
-/// A string or vector, whose first row has `count` elements of `size` bytes.
-fn add_span<'n, 'a>(
-    position: usize,
-    (count, size): (usize, usize),
-    node: &'n Node<'a>,
-    rows: usize,
-    places: &mut Vec<Place<'n, 'a>>,
-) -> Option<()> {
-    match node {
-        Node::Vector(Vectors::Fixed(_, record)) => return add_record(position, record, places),
-        Node::Vector(Vectors::Same(ranges, bytes, _)) => {
-            let bytes = bytes.get(have_length(ranges, rows, count)? * size..)?;
-            places.push(Place::Bytes { position, size: count * size, bytes });
-        }
-        Node::Vector(Vectors::Lists(ranges, Record { members, .. }, ..))
-            if members.len() == 1 && members[0].size == size && members[0].nulls.is_none() =>
-        {
-            have_length(ranges, rows, count)?;
-            places.push(scalars(position, count, size, &members[0].values));
-        }
-        _ => {
-            let mut scratch = Vec::new();
-            let mut has_size = |row| {
-                span(node, row, &mut scratch).is_some_and(|bytes| bytes.len() == count * size)
-            };
-            (1..rows).all(&mut has_size).then_some(())?;
-            places.push(Place::Span { position, size: count * size, node });
-        }
-    }
-    Some(())
 }

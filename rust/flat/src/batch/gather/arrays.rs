@@ -1,4 +1,8 @@
 //! Makes Arrow arrays of what has been gathered, without copying it.
+//!
+//! Arrow checks keys and offsets one by one, also in the rows that a member of a union does not
+//! hold. That took a quarter of the time for real operations, so the same checks are vectorised here.
+#![allow(unsafe_code)]
 
 use std::sync::Arc;
 
@@ -6,7 +10,9 @@ use arrow_array::types::Int16Type;
 use arrow_array::{
     ArrayRef, BooleanArray, DictionaryArray, ListArray, PrimitiveArray, StringArray, StructArray,
 };
-use arrow_buffer::{BooleanBuffer, BooleanBufferBuilder, Buffer, NullBuffer, OffsetBuffer};
+use arrow_buffer::{
+    BooleanBuffer, BooleanBufferBuilder, Buffer, NullBuffer, OffsetBuffer, ScalarBuffer,
+};
 use arrow_schema::DataType;
 use foldhash::HashMap;
 use ttflat_support::{Result, allocate, error};
@@ -15,6 +21,7 @@ use super::node::Node;
 use super::selection::{Kind, Selection};
 use crate::batch::arena::{Arena, Region};
 use crate::batch::arrow_types::{from_arrow, number_array};
+use crate::read::wire;
 use crate::schema::{Scalar, Type};
 
 /// An array of `len` rows for each part of `selection`, whose node is `root`.
@@ -58,6 +65,41 @@ fn complete(arena: &mut Arena, selection: &Selection, node: &mut Node, len: usiz
         }
     }
     Ok(())
+}
+
+fn offset_buffer(offsets: ScalarBuffer<i32>) -> OffsetBuffer<i32> {
+    let pairs = offsets.iter().zip(&offsets[1..]);
+    let ascends = pairs.fold(offsets[0] >= 0, |ascends, (start, end)| ascends & (start <= end));
+    assert!(ascends, "offsets are sums of lengths");
+    // SAFETY: there is a first offset, which is not negative, and they ascend.
+    unsafe { OffsetBuffer::new_unchecked(offsets) }
+}
+
+pub(in crate::batch) fn dictionary(
+    keys: PrimitiveArray<Int16Type>,
+    names: &ArrayRef,
+) -> Result<ArrayRef> {
+    let largest = keys.values().iter().fold(0, |largest: u16, &key| largest.max(key as u16));
+    if usize::from(largest) < names.len().min(1 << 15) {
+        // SAFETY: each key is the index of a name.
+        return Ok(Arc::new(unsafe { DictionaryArray::new_unchecked(keys, Arc::clone(names)) }));
+    }
+    // A union may have no members, and then its keys are all null.
+    Ok(Arc::new(DictionaryArray::try_new(keys, Arc::clone(names)).map_err(from_arrow)?))
+}
+
+fn text_array(
+    offsets: OffsetBuffer<i32>,
+    bytes: Buffer,
+    nulls: Option<NullBuffer>,
+) -> Result<StringArray> {
+    let fits = offsets[offsets.len() - 1] as usize <= bytes.len()
+        && nulls.as_ref().is_none_or(|nulls| nulls.len() + 1 == offsets.len());
+    if fits && wire::is_ascii(&bytes) {
+        // SAFETY: the lengths agree, and any part of ASCII is UTF-8.
+        return Ok(unsafe { StringArray::new_unchecked(offsets, bytes, nulls) });
+    }
+    StringArray::try_new(offsets, bytes, nulls).map_err(|_| error!(Format, "expected UTF-8 text"))
 }
 
 /// The one buffer of zeros for all arrays of one length, in each form that they need. Arrow checks
@@ -104,10 +146,10 @@ impl Finisher {
 
     fn offsets(&mut self, node: &Node, len: usize) -> Result<OffsetBuffer<i32>> {
         if node.end > 0 {
-            return Ok(OffsetBuffer::new(self.buffer(node.values, 4 * len + 4).into()));
+            return Ok(offset_buffer(self.buffer(node.values, 4 * len + 4).into()));
         }
         let Zeros { bytes, offsets, .. } = self.zeros(len)?;
-        let new = || OffsetBuffer::new(bytes.slice_with_length(0, 4 * len + 4).into());
+        let new = || offset_buffer(bytes.slice_with_length(0, 4 * len + 4).into());
         Ok(offsets.get_or_insert_with(new).clone())
     }
 
@@ -178,7 +220,7 @@ impl Finisher {
             (Kind::Member { names, .. }, _) => {
                 let keys =
                     PrimitiveArray::<Int16Type>::new(self.values(node, len, 2)?.into(), nulls);
-                Arc::new(DictionaryArray::try_new(keys, Arc::clone(names)).map_err(from_arrow)?)
+                dictionary(keys, names)?
             }
             (Kind::Text | Kind::Flags(_), _) => self.texts(node, len, nulls)?,
             (Kind::List(ty, element), DataType::List(field)) => {
@@ -216,9 +258,8 @@ impl Finisher {
         if let (None, Some(known)) = (node.first, &self.zeros(len)?.texts) {
             return Ok(Arc::clone(known));
         }
-        let texts =
-            StringArray::try_new(self.offsets(node, len)?, self.buffer(node.data, node.end), nulls);
-        let texts: ArrayRef = Arc::new(texts.map_err(|_| error!(Format, "expected UTF-8 text"))?);
+        let (offsets, bytes) = (self.offsets(node, len)?, self.buffer(node.data, node.end));
+        let texts: ArrayRef = Arc::new(text_array(offsets, bytes, nulls)?);
         if node.first.is_none() {
             self.zeros(len)?.texts = Some(Arc::clone(&texts));
         }

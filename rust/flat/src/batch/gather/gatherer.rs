@@ -16,11 +16,22 @@ use super::selection::{Kind, Selection};
 use crate::batch::arena::Arena;
 use crate::batch::messages::{Batch, Rows};
 use crate::batch::path::Link;
-use crate::read::{BYTES_PER_VALUE, Budget, Vector, Visitor, member_at, undeclared, wire};
+use crate::read::{
+    BYTES_PER_VALUE, Budget, Vector, Visitor, member_at, prefetch, prefetch_after, undeclared, wire,
+};
 use crate::schema::{EnumDef, Type, UnionDef};
 
 /// So many rows stay in the cache while one field after another is read from them.
-const BLOCK_ROWS: usize = 256;
+const BLOCK_ROWS: usize = 128;
+
+/// With so many leaves, most of each message is read, and it pays to ask for all of it early.
+const MANY_LEAVES: usize = 8;
+
+/// The same holds for a message of so few bytes.
+const SHORT_MESSAGE: usize = 320;
+
+/// Otherwise, memory is asked for so many rows before it is read.
+const ROWS_AHEAD: usize = 32;
 
 /// A guess at a size is never more than this above what is known to be needed.
 const MAX_SURPLUS: usize = 64 << 20;
@@ -96,7 +107,11 @@ impl<'s, 'a> Source<'s, 'a> {
         if self.repeat == 1 {
             return visit(holder.row, position);
         }
-        (0..self.repeat).try_for_each(|n| visit(holder.row + n as u32, position + n * self.stride))
+        for n in 0..self.repeat {
+            prefetch(holder.buf, position + (n + BLOCK_ROWS) * self.stride);
+            visit(holder.row + n as u32, position + n * self.stride)?;
+        }
+        Ok(())
     }
 }
 
@@ -151,6 +166,7 @@ impl<'a> Gatherer<'a> {
         // The tables of a file are taken all at once, so that a huge value which they share is
         // refused before it is copied.
         let block_rows = if batch.rows == Rows::Messages { BLOCK_ROWS } else { batch.len().max(1) };
+        let reads_much = batch.rows == Rows::Messages && selection.leaves >= MANY_LEAVES;
         for run in &batch.runs {
             for (first, rows) in
                 (run.first..).step_by(block_rows).zip(run.rows().chunks(block_rows))
@@ -165,7 +181,15 @@ impl<'a> Gatherer<'a> {
                 } else {
                     for (index, &row) in (first as u32..).zip(rows) {
                         let (message, position) = batch.place(row)?;
-                        holders.push(Holder::table(&batch.bytes[message], position, index)?);
+                        let message = &batch.bytes[message];
+                        if reads_much || message.len() <= SHORT_MESSAGE {
+                            prefetch_after(message);
+                        } else if let Some(later) =
+                            run.rows().get(index as usize - run.first + ROWS_AHEAD)
+                        {
+                            prefetch(&batch.bytes, later.start());
+                        }
+                        holders.push(Holder::table(message, position, index)?);
                     }
                 }
                 this.progress = (first + rows.len()) as f64 / batch.len() as f64;
@@ -235,15 +259,18 @@ impl<'a> Gatherer<'a> {
                 let size = scalar.size();
                 self.scalars(node, source, size, size, |bits, _| Ok(Some(bits)))
             }
-            (&Kind::Member { def, is_tag, .. }, _) => {
-                self.scalars(node, source, def.base.size(), 2, |bits, at| {
-                    match def.position(bits) {
-                        Some(key) => Ok(Some(key as u64)),
-                        None if is_tag && bits == 0 => Ok(None),
-                        None => Err(undeclared(def, bits).at(at)),
-                    }
-                })
-            }
+            (&Kind::Member { def, is_tag, .. }, _) => self.scalars(
+                node,
+                source,
+                def.base.size(),
+                2,
+                #[inline(always)]
+                |bits, at| match def.position(bits) {
+                    Some(key) => Ok(Some(key as u64)),
+                    None if is_tag && bits == 0 => Ok(None),
+                    None => Err(undeclared(def, bits).at(at)),
+                },
+            ),
             (Kind::Flags(def), _) => self.flags(def, node, source),
             (Kind::Text, _) => self.spans(1, node, source),
             (Kind::List(Type::Scalar(scalar), _), _) => self.spans(scalar.size(), node, source),
@@ -352,13 +379,18 @@ impl<'a> Gatherer<'a> {
             };
             // Only a tag can be stored and still be no value, and a mask covers the tags.
             let mut is_value = true;
-            source.each_row(holder, position, |row, position| {
-                match convert(wire::bits_at(holder.buf, position, size)?, position)? {
-                    Some(value) => keep(row, value),
-                    None => is_value = false,
-                }
-                Ok(())
-            })?;
+            source.each_row(
+                holder,
+                position,
+                #[inline(always)]
+                |row, position| {
+                    match convert(wire::bits_at(holder.buf, position, size)?, position)? {
+                        Some(value) => keep(row, value),
+                        None => is_value = false,
+                    }
+                    Ok(())
+                },
+            )?;
             Ok(is_value)
         })?;
         node.store(&mut self.arena, source.extent, width, &values[..count])?;
@@ -479,10 +511,10 @@ impl<'a> Gatherer<'a> {
         node: &mut Node,
         source: Source<'_, 'a>,
     ) -> Result<()> {
-        let mut by_tag: Vec<Option<usize>> = vec![None; 256];
+        let mut by_tag: [Option<u8>; 256] = [None; _];
         for (part, (link, _)) in members.iter().enumerate() {
             if let &Link::Member(_, index) = link {
-                by_tag[def.tags.members[index].1 as usize] = Some(part);
+                by_tag[def.tags.members[index].1 as usize] = Some(part as u8);
             }
         }
         let mut groups: Vec<Option<Vec<Holder<'a>>>> = vec![None; members.len()];
@@ -497,7 +529,9 @@ impl<'a> Gatherer<'a> {
             if let Some(part) = by_tag[usize::from(holder.buf[tag])] {
                 let table =
                     Holder::table(holder.buf, wire::follow(holder.buf, position)?, holder.row)?;
-                groups[part].get_or_insert_with(|| spare.pop().unwrap_or_default()).push(table);
+                groups[usize::from(part)]
+                    .get_or_insert_with(|| spare.pop().unwrap_or_default())
+                    .push(table);
             }
             Ok(true)
         })?;

@@ -15,6 +15,7 @@ use std::sync::atomic::AtomicUsize;
 use arrow_array::ArrayRef;
 use ttflat_support::{Error, ErrorKind, Result};
 
+pub(super) use self::arrays::dictionary;
 use self::gatherer::Gatherer;
 pub(super) use self::selection::Selection;
 use super::messages::{Batch, Rows};
@@ -27,12 +28,11 @@ pub(super) struct SharedBudget {
 }
 
 impl Batch {
-    pub(super) fn budget(&self) -> Budget {
-        Budget::fixed(self.bytes.len(), "take fewer fields or a smaller slice")
-    }
-
     pub(super) fn shared_budget(&self) -> SharedBudget {
-        SharedBudget { limit: self.budget(), spent: AtomicUsize::new(0) }
+        SharedBudget {
+            limit: self.budget("take fewer fields or a smaller slice"),
+            spent: AtomicUsize::new(0),
+        }
     }
 
     /// Consecutive ranges of at most `size` rows that cover the batch, and at least one. They do

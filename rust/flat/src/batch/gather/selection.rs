@@ -39,7 +39,7 @@ pub(in crate::batch) struct Selection {
     pub ty: Type,
     pub kind: Kind,
     pub data_type: DataType,
-    leaves: usize,
+    pub leaves: usize,
 }
 
 /// Makes selections. All of one table or enum is made once, however often it is used.

@@ -1,0 +1,215 @@
+//! Writes a batch's messages from rows, from columns or from another batch.
+
+use std::fmt;
+use std::num::NonZeroUsize;
+
+use ttflat_support::{Error, Result, allocate, cancel, error, parallel};
+
+use super::arena::Pages;
+use super::from_columns::Columns;
+use super::message_type::MessageType;
+use super::messages::{Batch, Rows};
+use super::output::Output;
+use crate::read::ValueCounter;
+use crate::schema::{Revision, TableDef};
+use crate::write::{self, Input, with_writer, write_message};
+
+/// The cost of a row in bytes copied, used to choose the thread count.
+const BYTES_PER_ROW: usize = 64;
+
+/// A stream's columns are held until they have so many rows or chunks, which threads then share.
+const HELD_ROWS: usize = 1 << 20;
+const HELD_CHUNKS: usize = 64;
+
+/// Each thread writes so many jobs into memory of its own, before they are moved to the output.
+const JOBS_PER_TURN: usize = 2;
+
+/// Adds a message for each tree or view. A row that is a file may name its own revision, if `ty`
+/// names none.
+pub fn write_rows<I: Input>(
+    ty: MessageType,
+    rows: impl IntoIterator<Item = Result<I>>,
+    out: &mut Output<'_>,
+) -> Result<()> {
+    let rows = rows.into_iter();
+    out.expect(rows.size_hint().0);
+    with_writer(ty.def, ty.revision, |writer| {
+        for (index, row) in rows.enumerate() {
+            cancel::tick()?;
+            let row = row?;
+            let written = match ty.revision() {
+                Some(_) => {
+                    write_message(writer, ty.def, &row).and_then(|message| out.push(message))
+                }
+                None => write::dumps(&row, ty.def.root_of, None).and_then(|file| out.push(&file)),
+            };
+            written.map_err(|error| in_row(error, index))?;
+        }
+        Ok(())
+    })
+}
+
+/// Adds a message for each row of `groups`, which follow one another and are dropped soon after.
+///
+/// An error names the earliest row at fault. `threads` is at most how many to use, and does not
+/// change the result.
+pub fn write_columns(
+    ty: MessageType,
+    groups: impl IntoIterator<Item = Result<Columns>>,
+    threads: Option<NonZeroUsize>,
+    out: &mut Output<'_>,
+) -> Result<()> {
+    let (mut held, mut first, mut end) = (Vec::new(), 0, 0);
+    for group in groups {
+        let group = group?;
+        end += group.rows()?;
+        held.push(group);
+        if end - first >= HELD_ROWS || held.len() == HELD_CHUNKS {
+            write_held(ty, &std::mem::take(&mut held), first, threads, out)?;
+            first = end;
+        }
+    }
+    write_held(ty, &held, first, threads, out)
+}
+
+/// `first` is the number of their first row among all.
+fn write_held(
+    ty: MessageType,
+    groups: &[Columns],
+    first: usize,
+    threads: Option<NonZeroUsize>,
+    out: &mut Output<'_>,
+) -> Result<()> {
+    let mut jobs = Vec::new();
+    let mut end = first;
+    for group in groups {
+        jobs.extend(group.jobs()?.into_iter().map(|rows| (group, end + rows.start, rows)));
+        end += group.rows()?;
+    }
+    out.expect(end - first);
+    let threads = parallel::threads_for(threads, (end - first).saturating_mul(BYTES_PER_ROW))?;
+    if threads == 1 {
+        let write =
+            |(group, first, rows): (&Columns, _, _)| group.write(ty, rows, first, true, out);
+        return jobs.into_iter().try_for_each(write);
+    }
+    let mut memories: Vec<_> = (0..JOBS_PER_TURN * threads).map(|_| Pages::default()).collect();
+    for turn in jobs.chunks(memories.len()) {
+        let work = turn.iter().zip(&mut memories).collect();
+        let sizes = parallel::map(threads, work, |_: &mut (), ((group, first, rows), memory)| {
+            let mut own = Output::new(memory);
+            own.expect(rows.len());
+            group.write(ty, rows.clone(), *first, true, &mut own).map(|()| own.size())
+        })?;
+        let (size, rows) = (sizes.iter().sum(), turn.iter().map(|(_, _, rows)| rows.len()).sum());
+        let mut room = out.room(size, rows)?;
+        let places = sizes.iter().flat_map(|&size| room.split_off_mut(..size));
+        parallel::map(threads, places.zip(&memories).collect(), |_: &mut (), (place, memory)| {
+            place.copy_from_slice(&memory.as_ref()[..place.len()]);
+            Ok(())
+        })?;
+        out.advance(size, rows);
+    }
+    Ok(())
+}
+
+impl Batch {
+    /// Adds its rows as they are. The tables of a file are written out, which is refused if they
+    /// share too much.
+    #[doc(hidden)]
+    pub fn write(&self, out: &mut Output<'_>) -> Result<()> {
+        if self.rows == Rows::Messages {
+            out.expect(self.len());
+            return (0..self.len()).try_for_each(|index| {
+                cancel::tick()?;
+                out.push(&self.bytes[self.locate(index)?.message])
+            });
+        }
+        let mut counter = ValueCounter::new(self.budget("take a smaller slice"));
+        for (index, table) in self.iter().enumerate() {
+            counter.count(&table?).map_err(|error| in_row(error, index).in_file(self.path()))?;
+        }
+        write_rows(self.ty, self.iter(), out)
+    }
+
+    /// Its rows as size-prefixed messages, one after another.
+    pub fn to_vec(&self) -> Result<Vec<u8>> {
+        allocate::copy(Prepared::by(|out| self.write(out))?.bytes())
+    }
+}
+
+/// One message for each row, one after another. Each is what `dumps_table` gives.
+pub fn dumps_rows<I: Input>(
+    def: &'static TableDef,
+    revision: Revision,
+    rows: impl IntoIterator<Item = I>,
+) -> Result<Vec<u8>> {
+    let ty = MessageType::of(def, revision);
+    allocate::copy(Prepared::by(|out| write_rows(ty, rows.into_iter().map(Ok), out))?.bytes())
+}
+
+/// One message for each row of `columns`, one after another.
+pub fn dumps_columns(
+    def: &'static TableDef,
+    revision: Revision,
+    columns: &Columns,
+) -> Result<Vec<u8>> {
+    allocate::copy(Prepared::new(def, revision, std::slice::from_ref(columns), None)?.bytes())
+}
+
+/// Messages for a buffer of the caller's, which a bad row then leaves untouched.
+pub struct Prepared {
+    memory: Pages,
+    size: usize,
+}
+
+impl Prepared {
+    /// The rows of all `groups`, which follow one another. An error names the earliest row at fault.
+    /// `threads` is at most how many to use, and does not change the result.
+    pub fn new(
+        def: &'static TableDef,
+        revision: Revision,
+        groups: &[Columns],
+        threads: Option<NonZeroUsize>,
+    ) -> Result<Self> {
+        Self::by(|out| write_held(MessageType::of(def, revision), groups, 0, threads, out))
+    }
+
+    /// The messages that `write` adds.
+    #[doc(hidden)]
+    pub fn by<E>(write: impl FnOnce(&mut Output<'_>) -> Result<(), E>) -> Result<Self, E> {
+        let mut memory = Pages::default();
+        let mut out = Output::new(&mut memory);
+        let size = write(&mut out).map(|()| out.size())?;
+        Ok(Self { memory, size })
+    }
+
+    /// The bytes of all messages.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    fn bytes(&self) -> &[u8] {
+        &self.memory.as_ref()[..self.size]
+    }
+
+    /// Writes the messages to the first [`Self::size`] bytes of `out`, and never reads those.
+    pub fn write(&self, out: &mut [u8]) -> Result<()> {
+        let (size, room) = (self.size, out.len());
+        let refusal = || error!(Value, "the messages take {size} bytes, but out has only {room}");
+        out.get_mut(..size).ok_or_else(refusal)?.copy_from_slice(self.bytes());
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Prepared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Prepared").field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
+/// Puts `rows[index]` in front of an error's path.
+#[cold]
+pub(super) fn in_row(error: Error, index: usize) -> Error {
+    if error.is_fatal() { error } else { error.in_item(index).in_table("rows") }
+}

@@ -1,0 +1,190 @@
+//! Copies a tree of tables that fits a mask by patching the copy of an earlier one.
+//!
+//! Trees that fit one mask have their values in the same places, and so do their copies. The bytes
+//! are those that `copy.rs` gives, which took 2.1 times as long for views of mixed operations.
+
+use super::fields::copy_short;
+use crate::read::{Table, Value};
+use crate::schema::{Action, EnumDef};
+
+/// Bytes that go from a message to a copy. `from` counts back from the end of the message.
+struct Run {
+    from: usize,
+    to: usize,
+    len: usize,
+}
+
+/// The copy of one tree, as the first thing in a message.
+pub(super) struct CopyTemplate {
+    pub bytes: Box<[u8]>,
+    /// The largest alignment in those bytes.
+    pub align: usize,
+    /// The index and the position of each vtable among them.
+    pub vtables: Box<[(usize, u32)]>,
+    runs: Vec<Run>,
+    /// Where the low byte of each enum lies, as for a run, and the most that it may be.
+    enums: Vec<(u32, u8)>,
+}
+
+impl CopyTemplate {
+    /// `copy` is that of `source`, and starts its buffer. `bits` are those of the source's mask,
+    /// to which this adds the bytes that it relies on.
+    pub fn new(
+        (source, copy): (&Table<'_>, &Table<'_>),
+        (align, vtables): (usize, Box<[(usize, u32)]>),
+        bits: &mut [u8],
+    ) -> Option<Self> {
+        let bytes = copy.buffer().into();
+        let mut template = Self { bytes, align, vtables, runs: Vec::new(), enums: Vec::new() };
+        template.add_table(source, copy, bits)?;
+        // Runs are joined over bytes that both have, so a tree that we wrote needs only one.
+        let buf = source.buffer();
+        template.runs.sort_by_key(|run| run.to);
+        template.runs.dedup_by(|next, run| {
+            let gap = buf.len() - run.from + run.len..buf.len() - next.from;
+            let is_joined = run.from + run.to == next.from + next.to
+                && buf[gap.clone()] == copy.buffer()[run.to + run.len..next.to];
+            if is_joined {
+                bits[gap].fill(0xFF);
+                run.len = next.to + next.len - run.to;
+            }
+            is_joined
+        });
+        Some(template)
+    }
+
+    fn add_table(&mut self, source: &Table<'_>, copy: &Table<'_>, bits: &mut [u8]) -> Option<()> {
+        for step in &source.def().plan().steps {
+            let (Some(from), Some(to)) = (source.locate(step.slot), copy.locate(step.slot)) else {
+                continue;
+            };
+            if step.field.ty.is_offset() {
+                self.add_object(
+                    source.value(step.field).ok()?,
+                    copy.value(step.field).ok()?,
+                    (source, copy),
+                    bits,
+                )?;
+                continue;
+            }
+            let (buf, len) = (source.buffer(), usize::from(step.size));
+            self.runs.push(Run { from: buf.len() - from, to, len });
+            if let Action::Enum(def) = step.action {
+                let is_small = buf[from + 1..from + len].iter().all(|&byte| byte == 0);
+                let most = last_of_first_run(def).filter(|&most| is_small && buf[from] <= most);
+                self.enums.extend(most.map(|most| ((buf.len() - from) as u32, most)));
+                bits[from + usize::from(most.is_some())..from + len].fill(0xFF);
+            }
+        }
+        Some(())
+    }
+
+    fn add_object(
+        &mut self,
+        object: Value<'_>,
+        copied: Value<'_>,
+        tables @ (source, copy): (&Table<'_>, &Table<'_>),
+        bits: &mut [u8],
+    ) -> Option<()> {
+        let (from, to) = match (object, copied) {
+            (Value::Table(from), Value::Table(to)) => return self.add_table(&from, &to, bits),
+            (Value::Vector(from), Value::Vector(to)) if from.element().is_offset() => {
+                let mut pairs = from.iter().zip(to.iter());
+                return pairs
+                    .try_for_each(|(a, b)| self.add_object(a.ok()?, b.ok()?, tables, bits));
+            }
+            (Value::Vector(from), Value::Vector(to)) => (from.bytes(), to.bytes()),
+            (Value::Text(from), Value::Text(to)) => (from.as_bytes(), to.as_bytes()),
+            _ => return None,
+        };
+        self.runs.push(Run {
+            from: source.buffer().as_ptr_range().end.addr() - from.as_ptr().addr(),
+            to: to.as_ptr().addr() - copy.buffer().as_ptr().addr(),
+            len: from.len(),
+        });
+        Some(())
+    }
+
+    /// Whether each enum of `message`, which fits the mask, is surely a member.
+    #[inline(always)]
+    pub fn takes(&self, message: &[u8]) -> bool {
+        self.enums.iter().all(|&(from, most)| message[message.len() - from as usize] <= most)
+    }
+
+    /// Fills `out` with the copy for `message`.
+    #[inline(always)]
+    pub fn write(&self, message: &[u8], out: &mut [u8]) {
+        match self.runs[..] {
+            [Run { to, len, .. }] => {
+                copy_short(&self.bytes[..to], &mut out[..to]);
+                copy_short(&self.bytes[to + len..], &mut out[to + len..]);
+            }
+            _ => out.copy_from_slice(&self.bytes),
+        }
+        for &Run { from, to, len } in &self.runs {
+            copy_short(&message[message.len() - from..][..len], &mut out[to..][..len]);
+        }
+    }
+}
+
+/// The byte up to which all numbers from 0 are members.
+fn last_of_first_run(def: &EnumDef) -> Option<u8> {
+    (0..=u8::MAX).take_while(|&bits| def.declares(bits.into())).last()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::batch::{Column, Columns, dumps_columns};
+    use crate::read::read_message;
+    use crate::schema::Revision;
+    use crate::write::{Sharing, Value, Writer, dumps_table, write_message};
+
+    #[test]
+    fn a_template_gives_the_bytes_and_errors_of_the_plain_copy() {
+        let revision = Revision::newest();
+        let def = revision.table("tt.target.ttnn.Operation").unwrap();
+        let memory = json!({"tile_shape": [32, 16], "data_type": "BFloat16"});
+        let tensor =
+            json!({"global_id": 1, "desc": {"shape": [2, 3], "layout": {"memory_desc": memory}}});
+        let body = json!({"inputs": [tensor, tensor], "callee_name": "é and ASCII"});
+        let tree = json!({"type_type": "LoadCachedOp", "type": body, "loc_info": "here"});
+        let ours = dumps_table(def, &&tree, revision).unwrap().to_vec();
+
+        // Columns give another order of objects than a copy has, and a stored default.
+        let mut columns = Columns::new();
+        let shapes = (0..8).map(|_| Value::from([4, 5])).collect();
+        columns.insert("type.SoftmaxOp.out.desc.shape", Column::Values(shapes)).unwrap();
+        let zeros = arrow_array::Int32Array::from(vec![0; 8]);
+        columns
+            .insert("type.SoftmaxOp.dimension", Column::Array(std::sync::Arc::new(zeros)))
+            .unwrap();
+        columns.insert("debug_info", Column::Constant("text".into())).unwrap();
+        let mut other = dumps_columns(def, revision, &columns).unwrap();
+        other.truncate(other.len() / 8);
+
+        for message in [ours, other] {
+            let copy = |writer: &mut Writer, bytes: &[u8]| {
+                let copy = read_message(bytes, def, false)
+                    .and_then(|view| write_message(writer, def, &view));
+                copy.map(<[u8]>::to_vec).map_err(|error| error.to_string())
+            };
+            let mut warm = Writer::new(revision, Sharing::WhenLarge);
+            (0..100).for_each(|_| drop(copy(&mut warm, &message)));
+            let body =
+                read_message(&message, def, true).unwrap().child(&["type"]).unwrap().unwrap();
+            let mut templated = 0;
+            for bit in 0..8 * message.len() {
+                let mut changed = message.clone();
+                changed[bit / 8] ^= 1 << (bit % 8);
+                let plain = copy(&mut Writer::new(revision, Sharing::WhenLarge), &changed);
+                assert_eq!(copy(&mut warm, &changed), plain, "bit {bit}");
+                warm.clear();
+                let position = warm.copy_by_template(&changed, (body.position(), body.def(), 1));
+                templated += usize::from(position.unwrap().is_some());
+            }
+            assert!(templated > 100, "only {templated} changed messages had a template");
+        }
+    }
+}
