@@ -4,15 +4,18 @@
 use ttflat::batch::{Batch, Decoder, LoadOptions};
 use ttflat_fuzz::streams::Case;
 
-fn decode(case: &Case, chunk_size: usize) -> ttflat::Result<Vec<Batch>> {
+fn decode(case: &Case, chunk_size: usize, batches: &mut Vec<Batch>) -> ttflat::Result<()> {
     let mut decoder = Decoder::new(case.ty, LoadOptions::default());
-    let batches = case.stream.chunks(chunk_size).map(|chunk| decoder.feed(chunk));
-    let batches = batches.collect::<ttflat::Result<_>>()?;
-    decoder.close().map(|()| batches)
+    for chunk in case.stream.chunks(chunk_size) {
+        batches.push(decoder.feed(chunk)?);
+    }
+    decoder.close()
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some(case) = Case::new(data) else { return };
     let chunk_size = 7 + usize::from(data[0]).pow(2);
-    case.assert_same(decode(&case, chunk_size).as_deref());
+    let mut batches = Vec::new();
+    let error = decode(&case, chunk_size, &mut batches).err();
+    case.assert_same(Some(&batches), error.as_ref());
 });

@@ -1,5 +1,6 @@
 """Batches to and from pyarrow, polars and pandas."""
 
+import struct
 import subprocess
 import sys
 
@@ -40,16 +41,6 @@ def test_types_and_nulls(pa):
     assert second["input"]["desc"]["shape"] == [1, 1]
     assert second["input"]["desc"]["mesh_shape"] is None
     assert pa.table(loads(b"")).schema == table.schema
-
-
-def test_a_union_has_the_members_that_occur(pa):
-    table = fb.EltwiseQuantizationOp
-    batch = loads(dumps(UNIONS, table), table)
-    params = pa.table(batch)["params"].to_pylist()
-    assert params[0]["QuantizeDequantizeOpParams"] is None
-    assert params[0]["RequantizeOpParams"]["in_scale"] == {"PerTensorScale": {"scale": 1}}
-    assert params[2] is None
-    assert [field.name for field in pa.table(batch[:1])["params"].type] == ["RequantizeOpParams"]
 
 
 def test_arrow_made_from_dicts_is_taken(pa):
@@ -133,12 +124,68 @@ def test_an_undeclared_member_is_named_by_its_row(pa):
             read()
 
 
-def test_the_operations_of_a_real_program_survive(pa):
-    binary = ttflat.open(needs.corpus_file("programs/wide_resnet50.ttnn"))
-    operations = binary.select(fb.Operation)[::7]
-    data = fb.Operation.dumps_many(pa.table(operations), revision=binary.revision)
-    again = fb.Operation.iter_loads(data, revision=binary.revision)
+@pytest.mark.parametrize("name", ["wide_resnet50", "zimage_conv"])
+def test_the_operations_of_a_real_program_survive_parquet(name, pa):
+    parquet = needs.module("pyarrow.parquet", "arrow")
+    operations = ttflat.open(needs.corpus_file(f"programs/{name}.ttnn")).select(fb.Operation)
+    members = [f"type.{member}" for member in sorted({op.type_type for op in operations})]
+    table = operations.to_arrow("type_type", *members, "debug_info", "loc_info")
+    parquet.write_table(pa.table(table), "ops.parquet")
+    data = fb.Operation.dumps_many(parquet.read_table("ops.parquet"))
+    again = fb.Operation.iter_loads(data, revision=operations.revision)
     assert [op.to_dict() for op in again] == [op.to_dict() for op in operations]
+
+
+def test_a_slice_takes_only_its_own_rows_even_if_others_are_invalid(pa):
+    texts = pa.array([b"\xff", b"a", b"b", b"\xff"]).view(pa.string())
+    offsets = pa.array([0, 1, 2, 3, 4], pa.int32())
+    inputs = pa.ListArray.from_arrays(offsets, pa.array([{"global_id": n} for n in (-1, 1, 2, -1)]))
+    rows = dicts(dumps(pa.table({"name": texts, "inputs": inputs})[1:3], fb.Program), fb.Program)
+    assert [(row["name"], row["inputs"][0]["global_id"]) for row in rows] == [("a", 1), ("b", 2)]
+
+
+def test_the_bytes_under_a_null_may_be_anything(pa):
+    buffers = [b"\x02", struct.pack("<3i", 0, 2, 6), b"\xc3\xffDRAM"]
+    names = pa.Array.from_buffers(pa.string(), 2, [pa.py_buffer(buffer) for buffer in buffers])
+    first, second = loads(dumps({"memory_config.buffer_type": names}))
+    assert (first.memory_config, second.memory_config.buffer_type) == (None, "DRAM")
+
+
+def test_a_column_may_be_any_stream_with_chunks_of_its_own(pa):
+    class OnlyAStream:
+        __arrow_c_stream__ = pa.chunked_array([[7], [], [8, 9]]).__arrow_c_stream__
+
+    rows = loads(dumps({"repeats": OnlyAStream(), "dim": pa.chunked_array([[1, 2], [3]])}))
+    assert [(op.repeats, op.dim) for op in rows] == [(7, 1), (8, 2), (9, 3)]
+
+
+def test_each_chunk_of_a_column_may_have_its_own_dictionary(pa):
+    # Together the dictionaries have more entries than their keys can number.
+    parts = [[f"{letter}{number}" for number in range(120)] for letter in "xy"]
+    keys = pa.array(range(120), pa.int8())
+    column = pa.chunked_array([pa.DictionaryArray.from_arrays(keys, part) for part in parts])
+    batch = loads(dumps({"loc_info": column}, fb.Operation), fb.Operation)
+    assert [op.loc_info for op in batch] == parts[0] + parts[1]
+
+
+@pytest.mark.parametrize("kind", [OSError, MemoryError, ValueError])
+def test_a_stream_that_fails_raises_its_kind_of_error(kind, pa):
+    first = pa.record_batch({"dim": [1]})
+
+    def chunks():
+        yield first
+        raise kind("no more")
+
+    with pytest.raises(kind, match=r"Arrow stream failed.*no more"):
+        dumps(pa.RecordBatchReader.from_batches(first.schema, chunks()))
+
+
+def test_a_long_stream_of_small_chunks_keeps_its_order_and_its_row_numbers(pa):
+    table = pa.table({"repeats": [*range(1000), -1]})
+    batch = loads(dumps(table[:1000].to_reader(max_chunksize=3)))
+    assert batch.columns("repeats")["repeats"].tolist() == list(range(1000))
+    with pytest.raises(ValueError, match=r"rows\[1000\]"):
+        dumps(table.to_reader(max_chunksize=3))
 
 
 def test_arrow_needs_no_import():

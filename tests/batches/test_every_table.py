@@ -89,6 +89,13 @@ def test_flatc_agrees_with_each_way_in_and_out(index, tmp_path):
         written = [from_dicts, table.dumps_many(batch, revision=revision)]
         written.append(table.dumps_many(arrow, revision=revision))
         expected = trees * len(written)
+        if name not in roots:
+            # So many rows of one shape are verified by masks, and written by templates.
+            many = table.loads_many(from_dicts * 64, revision=revision)
+            for rows in (many, pa.table(many)):
+                again = table.loads_many(table.dumps_many(rows), revision=revision)
+                written.append(again[-2:].to_bytes())
+                expected += trees
 
         for row, columns in enumerate(as_columns(trees)):
             readable = {path: rows[0] for path, rows in columns.items() if rows[0] not in ({}, [])}

@@ -1,5 +1,6 @@
 """`loads_many`, `Batch`, `Decoder` and `Binary.select`."""
 
+import concurrent.futures
 import gc
 import pickle
 import random
@@ -102,8 +103,16 @@ def test_a_fill_is_never_rounded(fill, dtype):
 def test_a_huge_column_from_a_small_file_is_refused():
     operations = [{"debug_info": "x" * 100_000}] * 3000
     binary = ttflat.loads(ttflat.dumps({"programs": [{"operations": operations}]}))
-    with pytest.raises(ttflat.LimitError, match="smaller slice"):
-        binary.select(fb.Operation).columns("debug_info")
+    batch = binary.select(fb.Operation)
+    for call in (
+        lambda: batch.columns("debug_info"),
+        batch.__arrow_c_stream__,
+        batch.to_bytes,
+        lambda: pickle.dumps(batch),
+    ):
+        with pytest.raises(ttflat.LimitError, match="smaller slice") as caught:
+            call()
+        assert "max_expansion" not in str(caught.value)
 
 
 def test_a_file_in_a_container_is_read_as_iter_loads_reads_it():
@@ -192,6 +201,32 @@ def test_a_decoder_keeps_raising_after_bad_bytes_and_after_its_end():
         decoder.feed(b"")
     with pytest.raises(TypeError, match="revision="):
         ttflat.Decoder(OP)
+
+
+def test_a_decoder_gives_every_good_message_before_a_bad_one_wherever_the_chunks_end():
+    good = messages.stream(3)
+    data = good + good[:4] + b"\xff" * 4 + good[8:]
+
+    def feed(decoder, chunks, found):
+        for chunk in chunks:
+            found += as_dicts(decoder.feed(chunk))
+        decoder.close()
+
+    for end in range(len(data) + 1):
+        decoder, found = ttflat.Decoder(OP, revision=REVISION), []
+        with pytest.raises(ttflat.FormatError, match=r"messages\[3\]"):
+            feed(decoder, (data[:end], data[end:]), found)
+        assert found == dicts(good)
+
+
+def test_another_thread_may_read_pending_during_a_feed():
+    decoder, chunk = ttflat.Decoder(OP, revision=REVISION), messages.stream(100) * 2000
+    with concurrent.futures.ThreadPoolExecutor(1) as pool:
+        fed = pool.submit(lambda: [len(decoder.feed(chunk)) for _ in range(5)])
+        seen = {decoder.pending}
+        while not fed.done():
+            seen.add(decoder.pending)
+    assert (fed.result(), seen) == ([200_000] * 5, {0})
 
 
 def test_whole_files_name_their_own_revisions():

@@ -196,6 +196,18 @@ def test_out_must_not_hold_a_column():
     memory = np.arange(1000, dtype="u4")
     with pytest.raises(ValueError, match="overlap"):
         dumps({"repeats": memory[:10]}, out=memory)
+    with pytest.raises(ValueError, match="overlap"):
+        dumps(needs.module("pyarrow", "arrow").table({"repeats": memory[:10]}), out=memory)
+
+
+@pytest.mark.parametrize("sizes", [[10**6] + [0] * 3000, [0] * 3000 + [10**6] * 9, [999] * 9000])
+@pytest.mark.parametrize("form", [list, iter])
+def test_the_result_is_exact_however_badly_the_first_rows_predict_it(sizes, form):
+    rows = [{"loc_info": "x" * size} for size in sizes]
+    data = dumps(form(rows), fb.Operation)
+    assert type(data) is bytes
+    assert data == b"".join(fb.Operation.dumps(row) for row in rows)
+    assert sys.getsizeof(data) < len(data) + 100
 
 
 def test_the_callers_exception_comes_through():

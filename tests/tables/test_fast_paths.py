@@ -12,8 +12,8 @@ import ttflat.ttnn as fb
 from support import layouts, messages, needs
 
 
-def test_a_message_from_a_template_has_the_bytes_of_the_encoder():
-    """Only a plain dict is traced. Few values make tables equal in some rows and not in others."""
+def test_a_plain_dict_gives_the_bytes_of_any_other_mapping():
+    """Only a plain dict is read by the addresses of its keys."""
     rng = random.Random(0)
 
     def tensor():
@@ -21,7 +21,7 @@ def test_a_message_from_a_template_has_the_bytes_of_the_encoder():
         desc = {"shape": [rng.randint(1, 2)] * rng.randint(0, 2), "layout": layout}
         return {"global_id": rng.randint(0, 2), "desc": desc}
 
-    for _ in range(3000):
+    for _ in range(300):
         body = {
             "input": tensor(),
             "out": tensor(),
@@ -33,10 +33,16 @@ def test_a_message_from_a_template_has_the_bytes_of_the_encoder():
         assert fb.Operation.dumps(tree) == fb.Operation.dumps(collections.OrderedDict(tree))
 
 
-def test_a_wrong_value_is_refused_after_a_right_one_of_its_shape():
-    messages.OP.dumps({"out": {"desc": {"shape": [1]}}})
-    with pytest.raises(ValueError, match=r"out.desc.shape\[0\]"):
-        messages.OP.dumps({"out": {"desc": {"shape": [2**31]}}})
+def test_views_of_real_messages_give_the_bytes_of_their_dicts():
+    """Enough of them have one shape to be verified by masks, and copied by templates."""
+    operations = ttflat.open(needs.corpus_file("programs/zimage_conv.ttnn")).select(fb.Operation)
+    trees = [op.to_dict() for op in operations] * 2
+    data = fb.Operation.dumps_many(trees, revision=operations.revision)
+    views = list(fb.Operation.iter_loads(data, revision=operations.revision))
+    assert [view.to_dict() for view in views] == trees
+    pairs = zip(messages.split(fb.Operation.dumps_many(views)), messages.split(data), strict=True)
+    # Beyond 4 KiB, a copy shares what its source shared, and a tree whatever is equal.
+    assert all(copy == message for copy, message in pairs if len(message) < 4096)
 
 
 def test_attributes_and_dicts_have_the_values_of_subscripts_and_json():

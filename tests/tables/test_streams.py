@@ -1,7 +1,9 @@
 """A stream of messages goes on after a failed read, and never looks finished after bad bytes."""
 
+import gc
 import io
 import socket
+import weakref
 
 import pytest
 
@@ -88,3 +90,25 @@ def test_a_stream_that_raises_stop_iteration_does_not_look_finished():
     messages = fb.TensorRef.iter_loads(FailsOnce(DATA, 10, StopIteration()), revision="newest")
     with pytest.raises(ttflat.FormatError, match=r"messages\[0\]"):
         list(messages)
+
+
+@pytest.mark.parametrize("source", [bytes, io.BytesIO])
+def test_an_error_that_was_caught_keeps_no_frame_alive(source):
+    def read():
+        local = io.BytesIO()
+        messages = fb.TensorRef.iter_loads(source(DAMAGED["bad root"]), revision="newest")
+        with pytest.raises(ttflat.FormatError):
+            next(messages)
+        return weakref.ref(local), messages
+
+    local, _messages = read()
+    gc.collect()
+    assert local() is None
+
+
+def test_a_stream_that_keeps_its_own_iterator_is_collected():
+    stream = FailsOnce(DATA, 0, None)
+    stream.messages = fb.TensorRef.iter_loads(stream, revision="newest")
+    stream = weakref.ref(stream)
+    gc.collect()
+    assert stream() is None
