@@ -163,12 +163,27 @@ def metal_queues(_folder: pathlib.Path, count: int) -> Work:
     return add_queues
 
 
+def arrow_slices(_folder: pathlib.Path, count: int) -> Work:
+    import pyarrow
+
+    table, ids = ttflat.ttnn.RepeatInterleaveOp, np.arange(count)
+    data = table.dumps_many({"out.global_id": ids, "out.desc.shape": np.stack([ids, ids], 1)})
+    rows = pyarrow.table(table.loads_many(data, revision="newest")).combine_chunks()
+
+    def write() -> None:
+        slices = (rows.slice(start, 1000) for start in range(0, count, 1000))
+        expect(sum(len(table.dumps_many(piece, threads=1)) for piece in slices) == len(data))
+
+    return write
+
+
 # What prepares each kind of work, and the smaller of its two counts.
 SCALED: dict[str, tuple[Callable[[pathlib.Path, int], Work], int]] = {
     "`ttflat check` of files under one manifest": (check_files, 250),
     "`ttflat convert` of files under one manifest": (convert_files, 250),
     "Plan a cache with a rule for each tensor": (plan_with_rules, 1_000),
     "`diff` of a chain of like operations, 5% changed": (diff_chains, 10_000),
+    "`dumps_many` of an Arrow table, in slices of 1,000 rows": (arrow_slices, 100_000),
     "`MetalProgram.buffer`": (metal_buffers, 10_000),
     "`MetalProgram.queue`": (metal_queues, 10_000),
 }

@@ -92,11 +92,11 @@ def beside_cpp(
             source,
             *(their_read(np.frombuffer(out, np.uint8))[1].tolist() for out in (write(), pack())),
         )
-        yield per_row(f"{source} to messages, {kind}", "its `Pack`", write, pack)
+        yield per_row(f"{source} to messages, {kind}", "flatc's `Pack`", write, pack)
     cpp.call(peer.free_all, objects)
 
     unpack = partial(cpp.call, peer.unpack_each, array, len(array))
-    yield per_row(f"Messages to Arrow, {kind}", "its verifier and `UnPack`", to_arrow, unpack)
+    yield per_row(f"Messages to Arrow, {kind}", "flatc's verifier and `UnPack`", to_arrow, unpack)
 
 
 def beside_msgspec(trees: list[dict[str, Any]], revision: ttflat.Revision) -> Iterator[Row]:
@@ -140,11 +140,12 @@ def notes() -> Iterator[str]:
         len(OP.dumps_many(repeated(chosen), revision=revision)) // ROWS
         for chosen in (operations, binary_ones)
     )
+    kinds = len({op.type_type for op in operations})
     yield (
         f"Times are for one message, on one thread. The messages are the {len(operations):,} "
-        f"operations of three programs that tt-xla compiled, repeated to {ROWS:,} with locations of "
-        f"varying length. They are of {len({op.type_type for op in operations})} kinds, and have "
-        f'{mixed} bytes on average. "One kind" keeps only each `{ONE_KIND}`, of {one_kind:,} bytes. '
-        "The Arrow table has the members that occur. The C++ is built with `-O3`. Its `Pack` starts "
-        "from its own objects and reuses one builder, and its `UnPack` frees each object at once."
+        f"operations of three programs that tt-xla compiled, repeated to {ROWS:,} with locations "
+        f"of varying length. They are of {kinds} kinds, and have {mixed} bytes on average. "
+        f'"One kind" keeps only each `{ONE_KIND}`, of {one_kind:,} bytes. The Arrow table has the '
+        "members that occur. The C++ is built with `-O3`. Its `Pack` starts from its own objects "
+        "and reuses one builder, and its `UnPack` frees each object at once."
     )

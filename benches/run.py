@@ -28,16 +28,16 @@ SUITES = {
 }
 MARKER = "<!-- scripts/bench --write replaces what follows. -->"
 CHARTED = [
-    ("`dumps_many` from columns", "flatc's C++"),
-    ("`loads_many` and three columns", "flatc's C++"),
-    ("Messages to Arrow", "`ptars`"),
-    ("Arrow to messages", "`ptars`"),
-    ("`dumps_many` from dicts", "`msgspec.msgpack`"),
-    ("`X.dumps` of a dict", "`msgspec.msgpack`"),
-    ("Three fields through `iter_loads`, verified", "`msgspec`, into a `Struct`"),
-    ("`iter_loads` and `to_dict`", "`msgspec.msgpack`"),
-    ("A sub-table of a parsed message", "`protobuf`"),
-    ("Quantize to int8 per tensor, 2 threads", "ONNX Runtime"),
+    ("`loads_many` and two columns, mixed", "flatc's C++ verifier and readers"),
+    ("`loads_many` and two columns, one kind", "flatc's C++ verifier and readers"),
+    ("Views to messages, mixed", "flatc's `Pack`"),
+    ("Views to messages, one kind", "flatc's `Pack`"),
+    ("Arrow to messages, mixed", "flatc's `Pack`"),
+    ("Arrow to messages, one kind", "flatc's `Pack`"),
+    ("Messages to Arrow, mixed", "flatc's verifier and `UnPack`"),
+    ("Messages to Arrow, one kind", "flatc's verifier and `UnPack`"),
+    ("Dicts to messages, mixed", "`msgspec.msgpack`"),
+    ("Messages to dicts, mixed", "`msgspec.msgpack`"),
 ]
 
 
@@ -88,11 +88,9 @@ def draw(rows: list[Row], path: pathlib.Path) -> None:
     import matplotlib.pyplot as plt
 
     ratios = {(row.work, row.against): row.ratio for row in rows}
-    labels = [
-        f"{work}, against {peer.partition(',')[0]}".replace("`", "") for work, peer in CHARTED
-    ]
+    labels = [f"{work}, against {peer}".replace("`", "") for work, peer in CHARTED]
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "ttflat"})
-    figure, axes = plt.subplots(figsize=(8.5, 3.2), layout="constrained")
+    figure, axes = plt.subplots(figsize=(10, 3.2), layout="constrained")
     # Room for a viewer whose font is wider.
     figure.get_layout_engine().set(rect=(0.03, 0, 0.97, 1))
     bars = axes.barh(labels, [ratios[key] for key in CHARTED], color="#3b6ea5")

@@ -1,11 +1,12 @@
 """Packs weights, builds a program that uses them, writes both, and reads them back.
 
-Then it writes and reads a million messages.
+Then it writes, verifies and reads a million operations of a transformer as messages.
 
 Usage: python examples/main_job.py [FOLDER]. Without a folder, the files are temporary.
 """
 
 import contextlib
+import itertools
 import pathlib
 import sys
 import tempfile
@@ -62,29 +63,51 @@ def main(folder: pathlib.Path) -> None:
         sys.exit("the files do not hold what was written")
 
 
-def stream_messages() -> None:
-    revision = ttflat.revision("newest")
-    ids = np.arange(MESSAGES, dtype=np.uint32)
-    shapes = np.stack([ids % 64 + 1, np.full(MESSAGES, 32)], axis=1)
-    layout = {"memory_desc": {"tile_shape": (32, 32), "data_type": "BFloat16"}}
-    columns = {"repeats": 2, "dim": 0, "memory_config.buffer_type": "L1"}
-    for name, shape in [("input", shapes), ("out", shapes * [2, 1])]:
-        columns[f"{name}.global_id"] = ids
-        columns[f"{name}.desc.shape"] = shape
-        columns[f"{name}.desc.layout"] = layout
+def transformer(path: pathlib.Path) -> ttflat.Binary:
+    p = ttflat.TTNNProgram("transformer")
+    x = p.embedding(p.input((1, 32), "int32"), p.input((1000, 64), "bf16"))
+    for _ in range(12):
+        normed = p.rms_norm(x, p.input((64,), "bf16"), epsilon=1e-5)
+        q, k, v = (
+            p.transpose(
+                p.reshape(p.linear(normed, p.input((64, 64), "bf16")), (1, 32, 2, -1)), 1, 2
+            )
+            for _ in range(3)
+        )
+        scores = p.softmax(p.matmul(q, k, transpose_b=True), -1, numeric_stable=True)
+        x = p.add(x, p.reshape(p.transpose(p.matmul(scores, v), 1, 2), x.shape))
+        hidden = p.relu(p.linear(x, p.input((64, 256), "bf16")))
+        x = p.add(x, p.linear(hidden, p.input((256, 64), "bf16")))
+        for tensor in (normed, q, k, v, scores, hidden):
+            p.deallocate(tensor)
+    p.output(x)
+    return ttflat.save(path, p)
+
+
+def stream_messages(folder: pathlib.Path) -> None:
+    binary = transformer(folder / "transformer.ttnn")
+    # Each operation arrives as a message of its own, as it would from another process.
+    arrived = binary.select(fb.Operation).to_bytes()
+    operations = list(fb.Operation.iter_loads(arrived, revision=binary.revision))
+    rows = list(itertools.islice(itertools.cycle(operations), MESSAGES))
+    width = "type.LinearOp.out.desc.shape[-1]"
 
     start = time.perf_counter()
-    data = fb.RepeatInterleaveOp.dumps_many(columns, revision=revision)
+    data = fb.Operation.dumps_many(rows)
     middle = time.perf_counter()
-    batch = fb.RepeatInterleaveOp.loads_many(data, revision=revision)
-    read = batch.columns("repeats", "out.global_id", "out.desc.shape[0]")
+    batch = fb.Operation.loads_many(data, revision=binary.revision)
+    read = batch.columns("type_type", width, fill={width: 0})
     end = time.perf_counter()
 
-    print(f"\n{len(batch):,} messages of {len(data) // len(batch)} bytes")
+    kinds, size = len({op.type_type for op in operations}), len(data) // len(batch)
+    print(f"\n{len(batch):,} operations of {kinds} kinds, as messages of {size} bytes on average")
     print(f"  written:           {MESSAGES / (middle - start) / 1e6:5.1f} million a second")
     print(f"  verified and read: {MESSAGES / (end - middle) / 1e6:5.1f} million a second")
-    if not np.array_equal(read["out.desc.shape[0]"], 2 * shapes[:, 0]):
-        sys.exit("the messages do not hold what was written")
+    names = [op.type_type for op in operations]
+    widths = [op.type.out.desc.shape[-1] if op.type_type == "LinearOp" else 0 for op in operations]
+    for column, values in zip(read.values(), (names, widths), strict=True):
+        if column.tolist() != list(itertools.islice(itertools.cycle(values), MESSAGES)):
+            sys.exit("the messages do not hold what was written")
 
 
 if __name__ == "__main__":
@@ -92,4 +115,4 @@ if __name__ == "__main__":
         chosen = pathlib.Path(sys.argv[1] if len(sys.argv) > 1 else temporary)
         chosen.mkdir(parents=True, exist_ok=True)
         main(chosen)
-    stream_messages()
+        stream_messages(chosen)
