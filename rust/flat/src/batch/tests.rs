@@ -60,7 +60,7 @@ fn narrow_structs_may_straddle_words() {
     let row = |n: usize| {
         let rgb = |k: usize| json!({"r": (n + k) % 256, "g": 255 - k, "b": k});
         let pair = json!({"x": -1, "y": n, "z": -2});
-        json!({"one": rgb(1), "flag": n % 2 == 0, "pair": pair, "two": rgb(2), "all": vec![rgb(3); n % 4]})
+        json!({"one": rgb(1), "flag": n.is_multiple_of(2), "pair": pair, "two": rgb(2), "all": vec![rgb(3); n % 4]})
     };
     let rows: Vec<_> = (0..200).map(row).collect();
     assert_kept(table_of(listing.to_owned(), "a.Pixel"), &rows, &[]);

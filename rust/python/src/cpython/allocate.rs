@@ -73,7 +73,11 @@ impl Memory for NewBytes {
     fn grow(&mut self, size: usize, kept: usize) -> ttflat::Result<()> {
         let mut old = std::mem::replace(self, call_back(|py| Self::zeroed(py, size))?);
         self.bytes()[..kept].copy_from_slice(&old.bytes()[..kept]);
-        call_back(|_| Ok(drop(old)))
+        // Without the GIL, the old object would be freed only after the whole call.
+        call_back(|_| {
+            drop(old);
+            Ok(())
+        })
     }
 }
 

@@ -4,6 +4,7 @@
 //! hold. That took a quarter of the time for real operations, so the same checks are vectorised here.
 #![allow(unsafe_code)]
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use arrow_array::types::Int16Type;
@@ -121,12 +122,14 @@ struct Finisher {
 
 impl Finisher {
     fn zeros(&mut self, len: usize) -> Result<&mut Zeros> {
-        if !self.zeros.contains_key(&len) {
-            let bytes = Buffer::from_vec(allocate::zeroed::<u64>(len + 1)?);
-            let nulls = NullBuffer::new(BooleanBuffer::new(bytes.clone(), 0, len));
-            self.zeros.insert(len, Zeros { bytes, nulls, offsets: None, texts: None });
-        }
-        Ok(self.zeros.get_mut(&len).expect("it is there by now"))
+        Ok(match self.zeros.entry(len) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => {
+                let bytes = Buffer::from_vec(allocate::zeroed::<u64>(len + 1)?);
+                let nulls = NullBuffer::new(BooleanBuffer::new(bytes.clone(), 0, len));
+                place.insert(Zeros { bytes, nulls, offsets: None, texts: None })
+            }
+        })
     }
 
     fn buffer(&self, region: Region, size: usize) -> Buffer {
