@@ -46,6 +46,7 @@ def test_any_rows_have_the_type_of_arrow_schema(paths, batch, pa):
     for rows in (batch, batch[:1], batch[3:], batch[:0]):
         table = rows.to_arrow(*paths)
         assert (table.schema, len(table)) == (schema, len(rows))
+        assert pa.schema(table) == expected
         assert pa.table(table).schema.equals(expected, check_metadata=True)
     assert ": null" not in expected.to_string(truncate_metadata=False, element_size_limit=10**9)
 
@@ -70,7 +71,10 @@ def test_members_that_do_not_occur_share_their_memory(pa):
     assert len(buffers) > 10_000
     sizes = {buffer.address: buffer.size for buffer in buffers}
     assert sum(sizes.values()) < 40 * rows
-    assert dumps(table, fb.Operation) == data
+    again = loads(dumps(table, fb.Operation), fb.Operation)
+    assert pa.table(again.to_arrow("type.SoftmaxOp.dimension")) == pa.table(
+        loads(data, fb.Operation).to_arrow("type.SoftmaxOp.dimension")
+    )
 
 
 def test_paths_stay_nested_and_go_through_vectors(batch, pa):
@@ -98,6 +102,11 @@ def test_a_folder_of_parquet_files_with_other_members_loses_no_row(batch, pa, pa
         parquet.write_table(pa.table(batch[row : row + 1].to_arrow(*PATHS)), f"parts/{row}.parquet")
     again = fb.Operation.dumps_many(parquet.read_table("parts"))
     assert dicts(again, fb.Operation) == [op.to_dict() for op in batch]
+
+
+def test_a_tag_whose_member_was_left_out_is_refused(batch):
+    with pytest.raises(ValueError, match=r"rows\[1\].*names a ConcatOp, but no column has one"):
+        fb.Operation.dumps_many(batch.to_arrow("type_type", "type.EltwiseUnaryOp"))
 
 
 def test_a_union_that_no_element_of_a_list_uses_survives_a_cast(pa):

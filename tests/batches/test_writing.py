@@ -1,5 +1,6 @@
 """`dumps_many`: its forms of input, its errors, and its output."""
 
+import pathlib
 import sys
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 
 import ttflat
 import ttflat.ttnn as fb
-from support import messages, needs
+from support import apart, messages, needs
 from support.messages import OP, REVISION, dicts, dumps, loads
 
 
@@ -208,6 +209,21 @@ def test_the_result_is_exact_however_badly_the_first_rows_predict_it(sizes, form
     assert type(data) is bytes
     assert data == b"".join(fb.Operation.dumps(row) for row in rows)
     assert sys.getsizeof(data) < len(data) + 100
+
+
+def write_a_large_first_row_under_a_cap():
+    import resource
+
+    rows = [{"loc_info": "x" * (40 << 20)}] + [{"loc_info": "y"}] * 1000
+    pages = int(pathlib.Path("/proc/self/statm").read_text().split()[0])
+    room = pages * resource.getpagesize() + (300 << 20)
+    resource.setrlimit(resource.RLIMIT_AS, (room, room))
+    assert len(dumps(rows, fb.Operation)) < 41 << 20
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_large_first_row_does_not_claim_memory_for_all():
+    apart.run(write_a_large_first_row_under_a_cap)
 
 
 def test_the_callers_exception_comes_through():

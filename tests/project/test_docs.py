@@ -57,5 +57,5 @@ def test_the_main_job_runs(tmp_path):
         [sys.executable, needs.ROOT / "examples/main_job.py", tmp_path], text=True
     )
     assert "0 findings" in output
-    assert "1,000,000 messages" in output
+    assert "1,000,000 operations of 12 kinds" in output
     assert sorted(path.name for path in tmp_path.iterdir()) == ["model.ttnn", "weights.tensorbin"]

@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar, final, overload
 from typing_extensions import Self
 
 from ttflat._stubs.revisions import Revision
-from ttflat._stubs.tables import Binary, Codec, Table
+from ttflat._stubs.tables import Binary, Table
 from ttflat._types import Array, Buffer, Path, RevisionLike
 
 _Table_co = TypeVar("_Table_co", bound=Table, covariant=True)
@@ -19,6 +19,7 @@ class ArrowSchema:
 class ArrowTable:
     def __len__(self) -> int: ...
     def __arrow_c_stream__(self, requested_schema: object | None = None) -> object: ...
+    def __arrow_c_schema__(self) -> object: ...
     @property
     def schema(self) -> ArrowSchema: ...
 
@@ -61,7 +62,7 @@ class Decoder(Generic[_Table_co]):
 
 def arrow_schema(table: str, revision: RevisionLike, paths: Sequence[str]) -> ArrowSchema: ...
 def dumps_many(
-    codec: Codec, rows: Any, revision: RevisionLike | None, threads: int | None, out: Buffer | None
+    table: str, rows: Any, revision: RevisionLike | None, threads: int | None, out: Buffer | None
 ) -> bytes | memoryview: ...
 def loads_many(
     table: str,

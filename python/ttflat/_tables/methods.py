@@ -64,7 +64,7 @@ def dumps_many(
     column has a value for each row, or is one value for all. With `out`, the messages go to the
     start of that buffer, and the result is a memoryview of them.
     """
-    return _core.dumps_many(codec(cls), rows, revision, threads, out)
+    return _core.dumps_many(codec(cls).table, rows, revision, threads, out)
 
 
 def loads_many(
@@ -77,7 +77,7 @@ def loads_many(
 ) -> _core.Batch[Any]:
     """Return the messages in a buffer, or in a file that is mapped, as a `Batch`.
 
-    Nothing is copied. It refuses exactly what `iter_loads` refuses.
+    Only a writable buffer is copied. It refuses exactly what `iter_loads` refuses.
     """
     return _core.loads_many(codec(cls).table, data, revision, verify, threads)
 

@@ -34,7 +34,8 @@ impl Decoder {
     /// The good messages that `chunk` completes. They are copied, so the caller may reuse its memory.
     ///
     /// A bad message is an error once all good ones before it have been returned. That is in this
-    /// call or the next, and in every later one.
+    /// call or the next, and in every later one. A call that is cancelled has taken its chunk, and
+    /// the next returns those messages too.
     pub fn feed(&mut self, chunk: &[u8]) -> Result<Batch> {
         match self.state {
             State::Open => {
@@ -89,17 +90,25 @@ impl Decoder {
                 return Err(error);
             }
         };
-        if fault.is_some() {
+        let is_damaged = fault.is_some();
+        let rest = match fault.filter(|_| batch.is_empty()) {
+            Some(error) => {
+                self.state = State::Damaged;
+                Err(error)
+            }
+            None => allocate::copy(&all[batch.buffer().len()..]),
+        };
+        match rest {
+            Ok(rest) => self.pending = rest,
+            Err(error) => {
+                self.framer.take_back(&batch);
+                self.pending = all.into();
+                return Err(error);
+            }
+        }
+        if is_damaged {
             self.state = State::Damaged;
         }
-        if let Some(error) = fault.filter(|_| batch.is_empty()) {
-            self.pending = all.into();
-            return Err(error);
-        }
-        self.pending = allocate::copy(&all[batch.buffer().len()..]).inspect_err(|_| {
-            // The bytes that follow are lost, so nothing more can be framed.
-            self.state = State::Closed;
-        })?;
         Ok(batch)
     }
 }

@@ -1,9 +1,10 @@
 //! The one framer: it finds and verifies the messages of a buffer, or of a stream's bytes so far.
 
 use std::ops::Range;
+use std::path::Path;
 
 use bytes::Bytes;
-use ttflat_support::{Error, Kind, Result, cancel, parallel};
+use ttflat_support::{Error, Kind, Result, cancel, files, parallel};
 
 use super::index::{Part, Row};
 use super::message_type::{LoadOptions, MessageType};
@@ -48,6 +49,26 @@ struct Scan {
     error: Option<Error>,
 }
 
+impl Batch {
+    /// The size-prefixed messages that `bytes` hold, one after another.
+    pub fn from_bytes(
+        bytes: impl Into<Bytes>,
+        ty: MessageType,
+        options: LoadOptions,
+    ) -> Result<Self> {
+        let (batch, fault) = Framer::new(ty, options).frame(&bytes.into(), usize::MAX, true)?;
+        fault.map_or(Ok(batch), Err)
+    }
+
+    /// [`Self::from_bytes`] for a file, which is mapped.
+    pub fn open(path: impl AsRef<Path>, ty: MessageType, options: LoadOptions) -> Result<Self> {
+        let path = path.as_ref();
+        let batch = Self::from_bytes(files::load(path)?, ty, options)
+            .map_err(|error| error.in_file(path))?;
+        Ok(Self { path: Some(path.to_owned()), ..batch })
+    }
+}
+
 impl Framer {
     /// A framer at the start of a buffer or stream.
     pub fn new(ty: MessageType, options: LoadOptions) -> Self {
@@ -62,6 +83,12 @@ impl Framer {
     /// How many bytes those have.
     pub fn position(&self) -> usize {
         self.position
+    }
+
+    /// Undoes the [`Self::frame`] that gave `batch`.
+    pub(super) fn take_back(&mut self, batch: &Batch) {
+        self.count -= batch.len();
+        self.position -= batch.buffer().len();
     }
 
     /// The table of its messages.

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use ttflat_support::Error;
+
 use crate::schema::{Revision, TableDef};
 
 /// Where one row starts in the buffer, and whether it repeats the row before.
@@ -72,4 +74,10 @@ pub(super) fn runs_of(parts: Vec<Part>) -> Vec<Run> {
         first += len;
     }
     runs
+}
+
+/// Puts `rows[index]` in front of an error's path.
+#[cold]
+pub(super) fn in_row(error: Error, index: usize) -> Error {
+    if error.is_fatal() { error } else { error.in_item(index).in_table("rows") }
 }

@@ -32,17 +32,33 @@ pub struct MessageType {
     has_own_revisions: bool,
 }
 
+fn is_root(table: &str) -> bool {
+    Kind::ALL.iter().any(|kind| kind.root() == table)
+}
+
 impl MessageType {
     /// A table by its qualified name. Only the root of a file needs no revision.
     pub fn new(table: &str, revision: Option<Revision>) -> Result<Self> {
-        let is_root = Kind::ALL.iter().any(|kind| kind.root() == table);
-        let chosen =
-            revision.or(is_root.then(Revision::newest)).ok_or_else(|| needs_revision(table))?;
+        let chosen = revision
+            .or(is_root(table).then(Revision::newest))
+            .ok_or_else(|| needs_revision(table))?;
         Ok(Self {
             def: chosen.table(table)?,
             revision: chosen,
             has_own_revisions: revision.is_none(),
         })
+    }
+
+    /// What rows are written as, given the revision that is `wanted` and that of the `first` row.
+    /// Bare messages do not name their revision, so all get the same, and each file keeps its own.
+    #[doc(hidden)]
+    pub fn for_rows(
+        table: &str,
+        wanted: Option<Revision>,
+        first: Option<Revision>,
+    ) -> Result<Self> {
+        let default = (!is_root(table)).then(|| first.unwrap_or_else(Revision::newest));
+        Self::new(table, wanted.or(default))
     }
 
     /// A table that the caller has looked up in `revision`.

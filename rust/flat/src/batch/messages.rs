@@ -6,12 +6,10 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
-use ttflat_support::{Error, Result, error, files};
+use ttflat_support::{Error, Result, error};
 
-use super::framer::Framer;
-use super::index::{Part, Row, Run, runs_of};
+use super::index::{Part, Row, Run, in_row, runs_of};
 use super::message_type::{LoadOptions, MessageType};
-use super::write::in_row;
 use crate::read::{self, Budget, Table};
 use crate::schema::{Revision, TableDef};
 
@@ -50,24 +48,6 @@ pub struct Location {
 }
 
 impl Batch {
-    /// The size-prefixed messages that `bytes` hold, one after another.
-    pub fn from_bytes(
-        bytes: impl Into<Bytes>,
-        ty: MessageType,
-        options: LoadOptions,
-    ) -> Result<Self> {
-        let (batch, fault) = Framer::new(ty, options).frame(&bytes.into(), usize::MAX, true)?;
-        fault.map_or(Ok(batch), Err)
-    }
-
-    /// [`Self::from_bytes`] for a file, which is mapped.
-    pub fn open(path: impl AsRef<Path>, ty: MessageType, options: LoadOptions) -> Result<Self> {
-        let path = path.as_ref();
-        let batch = Self::from_bytes(files::load(path)?, ty, options)
-            .map_err(|error| error.in_file(path))?;
-        Ok(Self { path: Some(path.to_owned()), ..batch })
-    }
-
     pub(super) fn of_messages(
         bytes: Bytes,
         ty: MessageType,

@@ -6,7 +6,8 @@ use ttflat_support::Result;
 
 use super::arena::Pages;
 
-/// A projection from a few rows may be far off, so no step grows the memory by more than this.
+/// A projection from a few rows may be far off, so no step grows the memory by more than this
+/// factor, or by more than half the number of rows so far.
 const MAX_GROWTH: usize = 32;
 
 /// Bytes that can be replaced by more. Those that are never written should cost nothing.
@@ -80,19 +81,25 @@ impl<'m> Output<'m> {
 
     #[cold]
     fn grow(&mut self, size: usize, rows: usize) -> Result<()> {
-        let size = match rows.cmp(&self.expected_rows) {
+        let generous = match rows.cmp(&self.expected_rows) {
             Ordering::Less => {
                 let projected = size.div_ceil(rows.max(1)).saturating_mul(self.expected_rows);
-                // Steps are counted back from the last, which then has the least to copy.
+                let most = size.saturating_mul((rows / 2).clamp(2, MAX_GROWTH));
+                // A step that cannot reach the projected size is a whole fraction of it, so that
+                // the step which does reach it has little to copy.
                 let mut step = projected.saturating_add(projected / 4);
                 while step / MAX_GROWTH > size {
                     step /= MAX_GROWTH / 2;
                 }
-                step
+                step.min(most)
             }
             Ordering::Equal => size,
             Ordering::Greater => size.saturating_mul(2),
         };
-        self.memory.grow(size, self.size)
+        let modest = size.saturating_add(size / 16);
+        match self.memory.grow(generous, self.size) {
+            Err(_) if modest < generous => self.memory.grow(modest, self.size),
+            grown => grown,
+        }
     }
 }

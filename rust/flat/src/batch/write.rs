@@ -3,10 +3,11 @@
 use std::fmt;
 use std::num::NonZeroUsize;
 
-use ttflat_support::{Error, Result, allocate, cancel, error, parallel};
+use ttflat_support::{Result, allocate, cancel, error, parallel};
 
 use super::arena::Pages;
 use super::from_columns::Columns;
+use super::index::in_row;
 use super::message_type::MessageType;
 use super::messages::{Batch, Rows};
 use super::output::Output;
@@ -206,10 +207,4 @@ impl fmt::Debug for Prepared {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Prepared").field("size", &self.size).finish_non_exhaustive()
     }
-}
-
-/// Puts `rows[index]` in front of an error's path.
-#[cold]
-pub(super) fn in_row(error: Error, index: usize) -> Error {
-    if error.is_fatal() { error } else { error.in_item(index).in_table("rows") }
 }

@@ -12,7 +12,7 @@ use foldhash::HashMap;
 use ttflat_support::Result;
 
 use super::message::{check_prefix, read_message, root_position};
-use super::verify::{Record, Verifier};
+use super::verify::{Record, Tree, Verifier};
 use crate::schema::TableDef;
 
 /// A larger message seldom repeats a shape.
@@ -29,9 +29,9 @@ const BLOCK: usize = 16;
 struct Mask<T> {
     /// Its bytes, in blocks that end at the end of its message, each with the bits that count.
     blocks: Box<[[[u8; BLOCK]; 2]]>,
-    /// The same for the bytes before those, which are the first of the message or are not read.
+    /// The first block of the message, if some bytes that count lie before the first of `blocks`.
     head: Option<[[u8; BLOCK]; 2]>,
-    /// The size of its message, as far as alignment depends on it.
+    /// The bits of the message's size that count, and their values.
     size_mask: usize,
     size_bits: usize,
     /// What verifying it takes of the verifier's budget.
@@ -70,12 +70,13 @@ impl<T> Mask<T> {
         let blocks = message.as_rchunks().1.iter().zip(reads.bits.as_rchunks().1).rev();
         let blocks = blocks.take((message.len() - first).div_ceil(BLOCK)).rev();
         let has_head = first < message.len() % BLOCK;
+        // The start of a message lies as far from the tree only in a message of the same size.
+        let size_mask = if has_head || first == 0 { usize::MAX } else { reads.align - 1 };
         Some(Self {
             blocks: blocks.map(|(&bytes, &bits)| [bytes, bits]).collect(),
             head: has_head.then_some([*message.first_chunk()?, *reads.bits.first_chunk()?]),
-            // A head lies at a fixed distance from the tree only in a message of the same size.
-            size_mask: if has_head { usize::MAX } else { reads.align - 1 },
-            size_bits: if has_head { message.len() } else { message.len() & (reads.align - 1) },
+            size_mask,
+            size_bits: message.len() & size_mask,
             cost,
             has_hit: false,
             extra,
@@ -103,9 +104,6 @@ impl<T> Mask<T> {
         differing == [0; BLOCK] && message.len() & self.size_mask == self.size_bits
     }
 }
-
-/// Where a tree starts in its message, the type of its table, and how deep that lies.
-pub type Tree = (usize, &'static TableDef, usize);
 
 /// Whether a table at this depth is looked for among the masks. The strings of a message's own
 /// table, such as a location, differ too often.
@@ -171,9 +169,6 @@ impl<T> Masks<T> {
         self.credit = credit;
         let (pos, def, depth) = tree;
         let mut reads = Reads { bits: vec![0; message.len()], align: 4 };
-        if depth == 0 {
-            reads.bits.iter_mut().take(8).for_each(|bits| *bits = 0xFF);
-        }
         let mut verifier = Verifier::new(message, &mut reads);
         let budget = verifier.budget;
         let Ok(()) = verifier.table(message, pos, def, depth) else { return };
@@ -223,7 +218,7 @@ impl MaskedVerifier {
 
     /// Checks a tree within `budget`, and returns what is left of that.
     #[inline]
-    pub(super) fn tree(&mut self, message: &[u8], tree: Tree, budget: usize) -> Result<usize> {
+    fn tree(&mut self, message: &[u8], tree: Tree, budget: usize) -> Result<usize> {
         let (depth, previous) = (tree.2, self.whole.take());
         if let Some((mask, tried)) = self.masks.find(message, tree)
             && let Some(left) = budget.checked_sub(mask.cost)
@@ -245,15 +240,17 @@ impl MaskedVerifier {
             true => plain(&mut *self, message, tree, budget)?,
             false => plain((), message, tree, budget)?,
         };
-        self.masks.miss(message, tree, |_| Some(()));
+        // The mask of a whole message also covers its size prefix and its root offset.
+        let envelope = if tree.2 == 0 { 8 } else { 0 };
+        self.masks.miss(message, tree, |bits| bits.get_mut(..envelope).map(|bits| bits.fill(0xFF)));
         Ok(left)
     }
 }
 
 impl Record for &mut MaskedVerifier {
     #[inline(always)]
-    fn masked(&mut self) -> Option<&mut MaskedVerifier> {
-        Some(self)
+    fn check_tree(&mut self, buf: &[u8], tree: Tree, budget: usize) -> Option<Result<usize>> {
+        is_maskable(tree.1, tree.2).then(|| self.tree(buf, tree, budget))
     }
 }
 
@@ -264,6 +261,21 @@ mod tests {
     use super::*;
     use crate::schema::Revision;
     use crate::write::dumps_table;
+
+    #[test]
+    fn the_mask_of_a_whole_message_fits_no_longer_one() {
+        let revision = Revision::newest();
+        let def = revision.table("tt.target.ttnn.TensorDesc").unwrap();
+        for rank in 0..8 {
+            let message = dumps_table(def, &&json!({"shape": vec![1; rank]}), revision).unwrap();
+            let mut verifier = MaskedVerifier::default();
+            while !verifier.check(&message, def, true).unwrap() {}
+            let envelope = [message.len() + 4, root_position(&message).unwrap() + 4];
+            let envelope = envelope.map(|word| (word as u32).to_le_bytes());
+            let longer = [envelope.as_flattened(), &message].concat();
+            assert!(!verifier.check(&longer, def, true).unwrap(), "rank {rank}");
+        }
+    }
 
     #[test]
     fn a_mask_passes_only_what_the_verifier_passes() {

@@ -6,7 +6,6 @@
 use foldhash::HashSet;
 use ttflat_support::{Error, Result, allocate, cancel, error};
 
-use super::mask::{MaskedVerifier, is_maskable};
 use super::view::{Vector, member_at};
 use super::wire;
 use crate::schema::{Action, Step, TableDef, Type};
@@ -27,6 +26,9 @@ const TEXT: u16 = 1;
 pub fn too_deep() -> Error {
     error!(Limit, "tables are nested more than {MAX_DEPTH} deep")
 }
+
+/// Where a tree starts in its message, the type of its table, and how deep that lies.
+pub type Tree = (usize, &'static TableDef, usize);
 
 /// What the verifier keeps track of as it goes. By default that is nothing. A shared object is then
 /// checked at each use, which can use up the budget, but whatever passes would pass with a record.
@@ -55,9 +57,9 @@ pub(super) trait Record {
     #[inline(always)]
     fn needs_alignment(&mut self, _align: usize) {}
 
-    /// What compares trees of tables with masks, if anything.
+    /// Checks a whole tree in another way, if it has one, and gives what is left of `budget`.
     #[inline(always)]
-    fn masked(&mut self) -> Option<&mut MaskedVerifier> {
+    fn check_tree(&mut self, _buf: &[u8], _tree: Tree, _budget: usize) -> Option<Result<usize>> {
         None
     }
 }
@@ -162,8 +164,8 @@ impl<R: Record> Verifier<R> {
         depth: usize,
     ) -> Result<()> {
         aligned(pos, 4)?;
-        if let Some(masks) = self.record.masked().filter(|_| is_maskable(def, depth)) {
-            self.budget = masks.tree(buf, (pos, def, depth), self.budget)?;
+        if let Some(left) = self.record.check_tree(buf, (pos, def, depth), self.budget) {
+            self.budget = left?;
         } else if self.record.is_new(pos, TEXT + 1 + def.id as u16) {
             self.new_table(buf, pos, def, depth)?;
         }

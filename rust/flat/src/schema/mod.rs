@@ -20,11 +20,11 @@ pub mod store;
 
 pub(crate) use declared::no_such_field;
 pub use declared::{Declared, declared_types, revisions_with};
+pub use layout::{Action, Plan, Step};
 pub use layout::{
     EnumDef, Field, Layout, StructDef, StructField, TableDef, Type, UnionDef, short_name,
 };
 pub(crate) use name_index::same_name;
-pub use plan::{Action, Plan, Step};
 pub use revision::Revision;
 pub use scalar::Scalar;
 pub use stamp::Stamp;

@@ -1,74 +1,9 @@
-//! The plan of a table: a flat list of what to do for each slot of its vtable.
+//! Compiles the plan of a table: a flat list of what to do for each slot of its vtable.
 //!
 //! A plan is compiled once, with its layout. The verifier, the visitor, the writer and the gatherer
 //! of columns all follow it, so none of them works out a size or an alignment for itself.
 
-use super::layout::{EnumDef, Field, TableDef, Type, UnionDef};
-
-/// What a slot holds.
-#[derive(Clone, Copy, Debug)]
-pub enum Action {
-    /// A number or a `bool`.
-    Number,
-    /// An enum, or a set of bit flags.
-    Enum(&'static EnumDef),
-    /// A struct.
-    Struct,
-    /// The tag of a union.
-    Tag(&'static UnionDef),
-    /// An offset to a string.
-    String,
-    /// An offset to a table.
-    Table(&'static TableDef),
-    /// An offset to the member of a union that the slot before names.
-    Union(&'static UnionDef),
-    /// An offset to a vector of numbers, enums or structs.
-    Values,
-    /// An offset to a vector of strings, tables, unions or tags, each of which must be looked at.
-    Objects(&'static Type),
-    /// Nothing that is ever read: a deprecated field, or the operation of an outline.
-    Skip,
-}
-
-/// One slot of a table.
-#[derive(Debug)]
-pub struct Step {
-    /// What the slot holds.
-    pub action: Action,
-    /// The field of the slot. That of a deprecated slot has no name.
-    pub field: &'static Field,
-    /// The wire value of an absent scalar or enum.
-    pub default: Option<u64>,
-    /// The slot's place in the vtable.
-    pub slot: u16,
-    /// The bytes that the value takes inside its table.
-    pub size: u16,
-    /// The alignment of those bytes.
-    pub align: u16,
-    /// The size of an element, if the value is a vector.
-    pub element_size: u16,
-    /// What the first element of a vector is aligned to.
-    pub element_align: u16,
-    /// Where the value starts among the words of a table under construction.
-    pub word: u16,
-}
-
-/// The steps of one table.
-#[derive(Debug)]
-pub struct Plan {
-    /// One for each slot, so that they pair up with the entries of a vtable.
-    pub steps: Box<[Step]>,
-    /// The fields that are offsets.
-    pub objects: Box<[&'static Field]>,
-    /// The fields that lead to tables.
-    pub children: Box<[&'static Field]>,
-    /// Whether any field is a string, or a vector of strings.
-    pub has_text: bool,
-    /// A table under construction starts with so many words, which have a bit for each slot.
-    pub presence_words: usize,
-    /// All 64-bit words of a table under construction.
-    pub words: usize,
-}
+use super::layout::{Action, Contents, Field, Plan, Step, Type};
 
 static DEPRECATED: Field =
     Field { name: "", table: "", ty: Type::Unknown, slot: 0, index: usize::MAX, default: None };
@@ -88,9 +23,17 @@ fn action(ty: Type) -> Action {
     }
 }
 
+impl Contents {
+    /// The contents of a table with these fields.
+    pub fn planned(fields: Vec<Field>) -> Self {
+        let fields = &*fields.leak();
+        Self::new(fields, Plan::new(fields))
+    }
+}
+
 impl Plan {
     /// The limits of a listing keep every size within 16 bits.
-    pub(super) fn new(fields: &'static [Field]) -> Self {
+    fn new(fields: &'static [Field]) -> Self {
         let slots = fields.last().map_or(0, |last| last.slot + 1);
         let presence_words = usize::from(slots).div_ceil(64).max(1);
         let mut words = presence_words;

@@ -6,7 +6,7 @@ use ttflat_support::{Result, error};
 
 use super::encoder::{Encoder, find_field};
 use super::fields::Fields;
-use super::input::Input;
+use super::input::{FieldSink, Input};
 use super::offset::Offset;
 use super::open_table::OpenTable;
 use super::snapshot::snapshot;
@@ -200,7 +200,9 @@ impl Builder {
     pub fn end_table(&mut self, draft: &Draft) -> Result<Offset> {
         self.check_draft(draft)?;
         self.write_table(&mut draft.fields.clone(), |table| {
-            draft.union_parts.iter().try_for_each(|(field, value)| table.set_field(field, value))
+            draft.union_parts.iter().try_for_each(|(field, value)| {
+                table.set_step(draft.def().plan().step(field), value)
+            })
         })
     }
 

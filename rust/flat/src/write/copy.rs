@@ -1,7 +1,6 @@
 //! Feeds the writer from a table of another buffer. What was shared there is shared in the copy,
 //! except within the first few KiB of a bare message.
 
-use foldhash::HashMap;
 use ttflat_support::{Result, cancel, error};
 
 use super::encoder::{Encoder, FieldsSet, Positions};
@@ -13,23 +12,8 @@ use crate::read::{
 };
 use crate::schema::{Action, Step, TableDef, Type};
 
-/// Where each copied object went, by its buffer, its position there and the type it was read as.
-pub(super) type Copies = HashMap<(u64, usize, usize), u32>;
-
-/// The type that strings have in [`Copies`]. Tables have their ids, and vectors count down from it.
+/// The type that strings have in `Encoder::copies`. Tables have their ids, and vectors count down from it.
 const TEXT: usize = usize::MAX;
-
-/// Changes tables as they are copied.
-pub trait Editor {
-    /// Gives `copy` the new fields of `table`, and returns which those are.
-    fn apply(
-        &self,
-        encoder: &mut Encoder,
-        copy: &mut Fields,
-        table: &Table,
-        source: u64,
-    ) -> Result<FieldsSet>;
-}
 
 /// The buffer that is copied from.
 struct Source<'a> {

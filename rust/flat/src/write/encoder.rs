@@ -1,17 +1,16 @@
 //! Feeds the writer from a tree: it walks an [`Input`] beside each table's plan.
 //!
-//! `union.rs` and `copy.rs` have the encoder's methods for unions and for views.
+//! `open_table.rs`, `union.rs` and `copy.rs` have the encoder's methods for maps, unions and views.
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
 use ttflat_support::{Error, Result, cancel, error};
 
-use super::copy::{Copies, Editor};
 use super::fields::{Fields, store};
 use super::inline::{self, Packed};
 use super::input::{Input, Item, each_element, find_loosely, mismatch};
-use super::open_table::OpenTable;
 use super::writer::{Sharing, Writer};
-use crate::read::{MAX_DEPTH, too_deep};
+use crate::read::Table;
 use crate::schema::{
     Action, Field, Revision, Scalar, Step, StructDef, TableDef, Type, no_such_field, revisions_with,
 };
@@ -24,6 +23,21 @@ pub type FieldsSet = SmallVec<[bool; 32]>;
 
 /// A vector with this many bytes is freed while it is written.
 const LARGE_PAYLOAD: usize = 4 << 20;
+
+/// Where each copied object went, by its buffer, its position there and the type it was read as.
+pub(super) type Copies = HashMap<(u64, usize, usize), u32>;
+
+/// Changes tables as they are copied.
+pub trait Editor {
+    /// Gives `copy` the new fields of `table`, and returns which those are.
+    fn apply(
+        &self,
+        encoder: &mut Encoder,
+        copy: &mut Fields,
+        table: &Table,
+        source: u64,
+    ) -> Result<FieldsSet>;
+}
 
 /// The state of one call into a builder.
 pub struct Encoder<'w> {
@@ -107,41 +121,6 @@ impl<'w> Encoder<'w> {
             }
             _ => Err(mismatch(format_args!("the table {}", def.name), input)),
         }
-    }
-
-    #[inline(never)]
-    pub(super) fn table_from_map<I: Input>(
-        &mut self,
-        def: &'static TableDef,
-        map: &I,
-    ) -> Result<u32> {
-        if self.depth > MAX_DEPTH {
-            return Err(too_deep());
-        }
-        self.depth += 1;
-        let mut fields = Fields::new(def);
-        let mut table = OpenTable::new(self, &mut fields);
-        map.fields(def, &mut table)?;
-        table.close()?;
-        drop(table);
-        self.depth -= 1;
-        self.writer.table(&mut fields)
-    }
-
-    /// Gives `fields` those of a map, and returns which those are. A union counts as given if its
-    /// tag or its value is.
-    pub fn fill<I: Input>(&mut self, fields: &mut Fields, map: &I) -> Result<FieldsSet> {
-        let def = fields.def();
-        let mut table = OpenTable::new(self, fields);
-        map.entries(|key, value| table.set(key, value))?;
-        let is_given = |field: &Field| {
-            if field.is_union_part() {
-                return union_pair(def, field).iter().any(|half| table.has(half));
-            }
-            table.has(field)
-        };
-        let given = def.fields().iter().map(is_given).collect();
-        table.close().map(|()| given)
     }
 
     /// Gives `fields` any field that is not part of a union.

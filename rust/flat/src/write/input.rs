@@ -5,10 +5,9 @@ use std::fmt;
 use ttflat_support::{Error, Result, error, quoted};
 
 use super::offset::Offset;
-use super::open_table::OpenTable;
 use super::value::Value;
 use crate::read::Table;
-use crate::schema::{EnumDef, Scalar, StructDef, TableDef};
+use crate::schema::{EnumDef, Scalar, Step, StructDef, TableDef};
 
 /// What an [`Input`] holds.
 #[derive(Debug)]
@@ -62,6 +61,18 @@ impl fmt::Display for Item<'_> {
             Self::Other => f.write_str("something else"),
         }
     }
+}
+
+/// Takes the fields of one table from an [`Input`].
+pub trait FieldSink<I> {
+    /// Sets a field by its name.
+    fn set(&mut self, key: &str, value: &I) -> Result<()>;
+
+    /// Sets a field that the input has looked up itself.
+    fn set_step(&mut self, step: &'static Step, value: &I) -> Result<()>;
+
+    /// Sets a scalar or enum that the input has encoded itself.
+    fn set_bits(&mut self, step: &Step, bits: u64) -> Result<()>;
 }
 
 /// A value of some dynamic kind, such as a Python object. [`Value`] is one, so few need another.
@@ -144,7 +155,7 @@ pub trait Input: Clone {
     /// Hands each entry of a map to `table`, which is a `def`.
     #[doc(hidden)]
     #[inline(always)]
-    fn fields(&self, _def: &'static TableDef, table: &mut OpenTable<Self>) -> Result<()> {
+    fn fields(&self, _def: &'static TableDef, table: &mut impl FieldSink<Self>) -> Result<()> {
         self.entries(|key, value| table.set(key, value))
     }
 

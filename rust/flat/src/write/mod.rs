@@ -28,13 +28,12 @@ mod vtable;
 mod writer;
 
 pub use builder::{Builder, Draft};
-pub use copy::Editor;
-pub use encoder::{Encoder, FieldsSet};
+pub use encoder::{Editor, Encoder, FieldsSet};
 pub(crate) use encoder::{Positions, find_field, union_pair};
 pub use fields::Fields;
 pub(crate) use fields::{copy_short, store};
 pub use inline::Packed;
-pub use input::{Input, Item, mismatch};
+pub use input::{FieldSink, Input, Item, mismatch};
 pub use offset::Offset;
 pub use open_table::OpenTable;
 pub use root::{dumps, dumps_table, with_message};

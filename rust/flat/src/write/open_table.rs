@@ -2,11 +2,12 @@
 
 use ttflat_support::{Error, Result, error};
 
-use super::encoder::{Encoder, find_field, union_pair};
+use super::encoder::{Encoder, FieldsSet, find_field, union_pair};
 use super::fields::Fields;
 use super::inline::Packed;
-use super::input::Input;
-use crate::schema::{Action, Field, Step, Type, same_name};
+use super::input::{FieldSink, Input};
+use crate::read::{MAX_DEPTH, too_deep};
+use crate::schema::{Action, Field, Step, TableDef, Type, same_name};
 
 /// A table whose fields are being taken from an [`Input`].
 pub struct OpenTable<'t, 'w, I> {
@@ -39,6 +40,77 @@ fn given_twice(step: &Step) -> Error {
     error!(Value, "{} is given twice", step.field.name)
 }
 
+impl Encoder<'_> {
+    #[inline(never)]
+    pub(super) fn table_from_map<I: Input>(
+        &mut self,
+        def: &'static TableDef,
+        map: &I,
+    ) -> Result<u32> {
+        if self.depth > MAX_DEPTH {
+            return Err(too_deep());
+        }
+        self.depth += 1;
+        let mut fields = Fields::new(def);
+        let mut table = OpenTable::new(self, &mut fields);
+        map.fields(def, &mut table)?;
+        table.close()?;
+        drop(table);
+        self.depth -= 1;
+        self.writer.table(&mut fields)
+    }
+
+    /// Gives `fields` those of a map, and returns which those are. A union counts as given if its
+    /// tag or its value is.
+    pub fn fill<I: Input>(&mut self, fields: &mut Fields, map: &I) -> Result<FieldsSet> {
+        let def = fields.def();
+        let mut table = OpenTable::new(self, fields);
+        map.entries(|key, value| table.set(key, value))?;
+        let is_given = |field: &Field| {
+            if field.is_union_part() {
+                return union_pair(def, field).iter().any(|half| table.has(half));
+            }
+            table.has(field)
+        };
+        let given = def.fields().iter().map(is_given).collect();
+        table.close().map(|()| given)
+    }
+}
+
+impl<I: Input> FieldSink<I> for OpenTable<'_, '_, I> {
+    fn set(&mut self, key: &str, value: &I) -> Result<()> {
+        let def = self.fields.def();
+        // Keys nearly always come in the schema's order.
+        let field = match def.fields()[self.next..].iter().find(|field| same_name(field.name, key))
+        {
+            Some(field) => field,
+            None if I::FORGIVING && key == "$schema" => return Ok(()),
+            None => find_field::<I>(def, key, self.encoder.writer.revision)
+                .map_err(|error| value.locate(error))?,
+        };
+        self.next = field.index + 1;
+        self.set_step(self.fields.plan.step(field), value)
+    }
+
+    #[inline(always)]
+    fn set_bits(&mut self, step: &Step, bits: u64) -> Result<()> {
+        self.mark_given(step)?;
+        self.fields.store_unless_default(step, bits);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn set_step(&mut self, step: &'static Step, value: &I) -> Result<()> {
+        self.mark_given(step).map_err(|error| value.locate(error))?;
+        match step.action {
+            Action::Tag(_) | Action::Union(_) | Action::Objects(Type::Tag(_) | Type::Union(_)) => {
+                self.set_union_part(step, value)
+            }
+            _ => self.encoder.step(self.fields, step, value),
+        }
+    }
+}
+
 impl<'t, 'w, I: Input> OpenTable<'t, 'w, I> {
     #[inline(always)]
     pub(super) fn new(encoder: &'t mut Encoder<'w>, fields: &'t mut Fields) -> Self {
@@ -69,47 +141,6 @@ impl<'t, 'w, I: Input> OpenTable<'t, 'w, I> {
         }
         self.unusual().given.push(step.slot);
         Ok(())
-    }
-
-    /// Sets a field by its name.
-    pub fn set(&mut self, key: &str, value: &I) -> Result<()> {
-        let def = self.fields.def();
-        // Keys nearly always come in the schema's order.
-        let field = match def.fields()[self.next..].iter().find(|field| same_name(field.name, key))
-        {
-            Some(field) => field,
-            None if I::FORGIVING && key == "$schema" => return Ok(()),
-            None => find_field::<I>(def, key, self.encoder.writer.revision)
-                .map_err(|error| value.locate(error))?,
-        };
-        self.next = field.index + 1;
-        self.set_field(field, value)
-    }
-
-    /// Sets a field that the caller has looked up.
-    #[inline(always)]
-    pub fn set_field(&mut self, field: &Field, value: &I) -> Result<()> {
-        self.set_step(self.fields.plan.step(field), value)
-    }
-
-    /// Sets a scalar or enum that the caller has encoded.
-    #[inline(always)]
-    pub fn set_bits(&mut self, step: &Step, bits: u64) -> Result<()> {
-        self.mark_given(step)?;
-        self.fields.store_unless_default(step, bits);
-        Ok(())
-    }
-
-    /// [`Self::set_field`] for a caller that has the field's step at hand.
-    #[inline(always)]
-    pub fn set_step(&mut self, step: &'static Step, value: &I) -> Result<()> {
-        self.mark_given(step).map_err(|error| value.locate(error))?;
-        match step.action {
-            Action::Tag(_) | Action::Union(_) | Action::Objects(Type::Tag(_) | Type::Union(_)) => {
-                self.set_union_part(step, value)
-            }
-            _ => self.encoder.step(self.fields, step, value),
-        }
     }
 
     /// Nearly every union is a member's name and then a map, which needs nothing kept but the tag.

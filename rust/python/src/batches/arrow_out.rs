@@ -80,6 +80,10 @@ impl ArrowTable {
         Ok(PyCapsule::new_with_value(py, stream, c"arrow_array_stream")?)
     }
 
+    fn __arrow_c_schema__<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyCapsule>> {
+        self.schema().__arrow_c_schema__(py)
+    }
+
     /// Its Arrow type.
     #[getter]
     fn schema(&self) -> ArrowSchema {

@@ -11,7 +11,7 @@ use ttflat_flat::batch::{self, ColumnRequest};
 
 use super::arrow_out::ArrowTable;
 use super::columns_out::to_numpy;
-use super::write::new_bytes;
+use crate::cpython::new_bytes;
 use crate::errors::{Result, interruptible, warn};
 use crate::revision::Revision;
 use crate::views::source::{Message, Source};

@@ -14,9 +14,8 @@ use super::batch::Batch;
 use super::columns_in::columns;
 use crate::buffers::arrays::{Writable, addresses, borrow_numbers};
 use crate::builders::input::Object;
-use crate::cpython::{NewBytes, state_of};
+use crate::cpython::{new_bytes, state_of};
 use crate::errors::{Result, carry, interruptible, interruptible_attached};
-use crate::messages::Codec;
 use crate::revision;
 use crate::threads::threads_argument;
 use crate::views::view::TableView;
@@ -25,7 +24,7 @@ type Any<'py> = Bound<'py, PyAny>;
 
 #[pyfunction]
 pub fn dumps_many<'py>(
-    codec: &Codec,
+    table: &str,
     rows: &Any<'py>,
     revision: Option<&Any<'py>>,
     threads: Option<i64>,
@@ -39,23 +38,23 @@ pub fn dumps_many<'py>(
     let write = |output: &mut Output<'_>| {
         if let Ok(batch) = rows.cast::<Batch>() {
             let batch = &batch.get().inner;
-            let ty = codec.message_type(revision, batch.revisions().next())?;
+            let ty = MessageType::for_rows(table, revision, batch.revisions().next())?;
             interruptible(py, || write_rows(ty, batch.iter(), output))
         } else if let Ok(mapping) = rows.cast::<PyMapping>() {
             let revision = revision.unwrap_or_else(Revision::newest);
-            let ty = MessageType::new(codec.table(), Some(revision))?;
+            let ty = MessageType::new(table, Some(revision))?;
             let columns = columns(mapping, ty.def(), revision)?;
             interruptible(py, || {
                 write_columns(ty, [columns.apart_from(&reserved)], threads, output)
             })
         } else if let Some(chunks) = Chunks::of(rows)? {
             let metadata = |key: &str| chunks.metadata.get(key).map(String::as_str);
-            let revision = revision_for_arrow(codec.table(), revision, metadata)?;
-            let ty = MessageType::new(codec.table(), Some(revision))?;
+            let revision = revision_for_arrow(table, revision, metadata)?;
+            let ty = MessageType::new(table, Some(revision))?;
             let groups = chunks.map(|chunk| Columns::from_structs(chunk?)?.apart_from(&reserved));
             interruptible(py, || write_columns(ty, groups, threads, output))
         } else {
-            from_rows(codec, rows, revision, output)
+            from_rows(table, rows, revision, output)
         }
     };
     let Some(out) = out else { return new_bytes(py, write) };
@@ -68,20 +67,9 @@ pub fn dumps_many<'py>(
     Ok(PyMemoryView::from(out)?.call_method1("cast", ("B",))?.get_item(start)?)
 }
 
-/// The messages that `write` adds, as a `bytes` that they are written straight into.
-pub fn new_bytes(
-    py: Python<'_>,
-    write: impl FnOnce(&mut Output<'_>) -> Result<()>,
-) -> Result<Any<'_>> {
-    let mut bytes = NewBytes::default();
-    let mut output = Output::new(&mut bytes);
-    let size = write(&mut output).map(|()| output.size())?;
-    Ok(bytes.finish(py, size)?.into_any())
-}
-
 /// The messages of any iterable of dicts and views.
 fn from_rows(
-    codec: &Codec,
+    table: &str,
     rows: &Any<'_>,
     revision: Option<Revision>,
     out: &mut Output<'_>,
@@ -96,8 +84,7 @@ fn from_rows(
         );
     }
     let mut rows = rows.try_iter()?.map(|row| row.map(Object).map_err(carry)).peekable();
-    // Bare messages do not name their revision, so all must be of that of the first.
     let first = rows.peek().and_then(|row| row.as_ref().ok()?.revision());
-    let ty = codec.message_type(revision, first)?;
+    let ty = MessageType::for_rows(table, revision, first)?;
     interruptible_attached(|| write_rows(ty, rows, out))
 }

@@ -4,7 +4,7 @@ use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
 use ttflat::build::{Input, Signature};
 use ttflat::error;
-use ttflat_flat::write::OpenTable;
+use ttflat_flat::write::{FieldSink, OpenTable};
 
 use super::builder::Builder;
 use super::input::{Object, quick_bits};

@@ -11,7 +11,7 @@ use pyo3::types::{
 use ttflat::build::{Input, Item, Value};
 use ttflat::schema::{EnumDef, Scalar, StructDef, TableDef, Type};
 use ttflat::{Error, Result, Revision, error};
-use ttflat_flat::write::OpenTable;
+use ttflat_flat::write::FieldSink;
 
 use super::handle::Handle;
 use super::numbers;
@@ -137,7 +137,7 @@ impl<'py> Object<'py> {
     #[inline(never)]
     fn set_by_name(
         cursor: &mut DictCursor<'_, 'py>,
-        open: &mut OpenTable<'_, '_, Self>,
+        open: &mut impl FieldSink<Self>,
     ) -> Result<()> {
         let (key, value) = cursor.last_entry().ok_or_else(changed_size)?;
         open.set(Object(key).field_name()?, &Object(value))
@@ -283,7 +283,7 @@ impl Input for Object<'_> {
     }
 
     #[inline(always)]
-    fn fields(&self, def: &'static TableDef, open: &mut OpenTable<'_, '_, Self>) -> Result<()> {
+    fn fields(&self, def: &'static TableDef, open: &mut impl FieldSink<Self>) -> Result<()> {
         let Ok(dict) = self.0.cast_exact::<PyDict>() else {
             return self.entries(|key, value| open.set(key, value));
         };

@@ -5,7 +5,7 @@ use std::ptr;
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList};
-use ttflat_flat::batch::Memory;
+use ttflat_flat::batch::{Memory, Output};
 
 use crate::errors::{Result, call_back, carry};
 
@@ -18,7 +18,7 @@ const SHRUNK_FROM: usize = 64 << 10;
 /// A `bytes` that is being filled, with or without the GIL. Nothing else sees it until it is
 /// finished, since the cycle collector does not track a `bytes`.
 #[derive(Default)]
-pub struct NewBytes {
+struct NewBytes {
     object: Option<Py<PyBytes>>,
     /// The address and the size of its contents.
     start: usize,
@@ -44,7 +44,7 @@ impl NewBytes {
     }
 
     /// Its first `size` bytes.
-    pub fn finish(mut self, py: Python<'_>, size: usize) -> Result<Bound<'_, PyBytes>> {
+    fn finish(mut self, py: Python<'_>, size: usize) -> Result<Bound<'_, PyBytes>> {
         match self.object.take_if(|_| size >= SHRUNK_FROM) {
             Some(object) if size == self.size => Ok(object.into_bound(py)),
             // The stable ABI cannot shrink a `bytes`, but a `BytesIO` that is its only owner does.
@@ -79,6 +79,17 @@ impl Memory for NewBytes {
             Ok(())
         })
     }
+}
+
+/// The messages that `write` adds, as a `bytes` that they are written straight into.
+pub fn new_bytes(
+    py: Python<'_>,
+    write: impl FnOnce(&mut Output<'_>) -> Result<()>,
+) -> Result<Bound<'_, PyAny>> {
+    let mut bytes = NewBytes::default();
+    let mut output = Output::new(&mut bytes);
+    let size = write(&mut output).map(|()| output.size())?;
+    Ok(bytes.finish(py, size)?.into_any())
 }
 
 /// A copy of `bytes`, or `MemoryError` where `PyBytes::new` would panic.

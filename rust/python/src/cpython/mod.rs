@@ -10,7 +10,7 @@ mod class;
 mod exit;
 mod peek;
 
-pub use allocate::{NewBytes, new_list, to_bytes};
+pub use allocate::{new_bytes, new_list, to_bytes};
 pub use call::{Arguments, Callee, declared, function, method};
 pub use class::{
     Advice, BinarySlot, Class, Family, NextSlot, Slots, State, generic_getattr, plain_subclass,

@@ -28,18 +28,6 @@ pub struct Codec {
     root_of: Option<Kind>,
 }
 
-impl Codec {
-    /// What `dumps_many` writes, given the revision that is `wanted` and that of the `first` row.
-    pub fn message_type(
-        &self,
-        wanted: Option<Revision>,
-        first: Option<Revision>,
-    ) -> Result<MessageType> {
-        let default = self.root_of.is_none().then(|| first.unwrap_or_else(Revision::newest));
-        Ok(MessageType::new(self.table(), wanted.or(default))?)
-    }
-}
-
 #[pymethods]
 impl Codec {
     #[new]

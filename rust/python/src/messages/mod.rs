@@ -4,7 +4,7 @@ mod codec;
 mod stream;
 mod table;
 
-pub use codec::Codec;
+use codec::Codec;
 use pyo3::prelude::*;
 
 /// Adds this subject's classes and functions to `ttflat._core`.

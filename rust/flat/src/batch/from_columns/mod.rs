@@ -11,8 +11,6 @@ mod row;
 mod shapes;
 mod source;
 mod template;
-#[cfg(test)]
-mod tests;
 
 use std::fmt;
 use std::ops::Range;
@@ -28,10 +26,10 @@ pub use self::source::Column;
 use self::source::Tree;
 use self::template::Templates;
 use super::arrow_types::PLACEHOLDER;
+use super::index::in_row;
 use super::message_type::MessageType;
 use super::output::Output;
 use super::path;
-use super::write::in_row;
 use crate::write::with_writer;
 
 /// The rows of one thread's job.
@@ -125,6 +123,12 @@ impl Columns {
             return Err(error!(Value, "out must not overlap a column"));
         }
         Ok(self)
+    }
+
+    /// One row as a tree.
+    #[cfg(test)]
+    pub(super) fn row(&self, row: usize) -> Result<crate::write::Value> {
+        self.tree.rows(row).value(0)
     }
 
     /// The rows of each job. None crosses from one chunk of a column into the next, and even

@@ -9,7 +9,7 @@ use super::array::unreadable;
 use super::compile::{Entry, Feed, NO_MEMBER, Node, TableNode, UnionNode};
 use super::leaves::is_valid;
 use crate::read::wire;
-use crate::schema::{Field, Type};
+use crate::schema::{Field, TableDef, Type};
 use crate::write::{Encoder, Fields, Input, Packed, Positions, Value, Writer, union_pair};
 
 /// Writes rows, one message after another.
@@ -188,8 +188,11 @@ impl<'w> RowWriter<'w> {
         row: usize,
     ) -> Result<()> {
         let (tag, position) = self.member(&pair[1], union, row)?.unwrap_or_default();
-        if stated.is_some_and(|stated| stated[0] != tag) {
-            return Err(other_member(&pair[0]));
+        if let Some(&[stated, ..]) = stated.filter(|stated| stated[0] != tag) {
+            let member = union.def.member(stated).filter(|_| tag == 0);
+            return Err(
+                member.map_or_else(|| other_member(&pair[0]), |def| no_value(&pair[0], def))
+            );
         }
         if tag != 0 {
             fields.put_scalar(&pair[0], tag.into());
@@ -293,6 +296,11 @@ fn null_element() -> Error {
 #[cold]
 fn other_member(tag: &Field) -> Error {
     error!(Value, "{} names another member than this row has", tag.name)
+}
+
+#[cold]
+fn no_value(tag: &Field, member: &TableDef) -> Error {
+    error!(Value, "{} names a {}, but no column has one in this row", tag.name, member.short_name())
 }
 
 #[cold]

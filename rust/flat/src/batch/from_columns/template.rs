@@ -78,7 +78,7 @@ struct Placed {
 pub(super) struct Templates<'n, 'a> {
     root: &'n TableNode<'a>,
     shapes: Shapes,
-    /// For each shape that has had its turn, the index of its template if it can have one.
+    /// For each shape, `None` until a template was tried, and then its index if there is one.
     by_shape: Vec<Option<Option<u32>>>,
     templates: Vec<Template<'n, 'a>>,
 }
@@ -97,7 +97,7 @@ impl<'n, 'a> Templates<'n, 'a> {
         out: &mut Output<'_>,
     ) -> Result<bool> {
         let Some((irregular, others)) = self.sort(block.clone(), writer) else { return Ok(false) };
-        // Each row's size is stored after its start, which the sum then makes of it.
+        // This holds each row's size at the next row's index, until a running sum makes starts of them.
         let mut starts = vec![0; block.len() + 1];
         irregular.iter().for_each(|placed| starts[placed.row - block.start + 1] = placed.len);
         for template in self.templates.iter_mut().filter(|template| !template.rows.is_empty()) {

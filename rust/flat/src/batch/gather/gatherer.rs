@@ -4,12 +4,12 @@
 //! wait for one another, and what it costs to look at the selection is paid once for the block.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use arrow_array::ArrayRef;
 use ttflat_support::{Result, cancel};
 
-use super::SharedBudget;
 use super::arrays::into_arrays;
 use super::node::{Extent, Node, set_bits};
 use super::selection::{Kind, Selection};
@@ -115,7 +115,13 @@ impl<'s, 'a> Source<'s, 'a> {
     }
 }
 
-/// Gathers the rows of one record batch. Its vectors are kept only for their memory.
+/// What the rows of one call may expand to, over all of its threads.
+pub(in crate::batch) struct SharedBudget {
+    pub limit: Budget,
+    pub spent: AtomicUsize,
+}
+
+/// Gathers the rows of one record batch. Its `Vec`s are scratch space that is reused.
 pub(super) struct Gatherer<'a> {
     arena: Arena,
     budget: Budget,

@@ -16,16 +16,9 @@ use arrow_array::ArrayRef;
 use ttflat_support::{Error, ErrorKind, Result};
 
 pub(super) use self::arrays::dictionary;
-use self::gatherer::Gatherer;
+use self::gatherer::{Gatherer, SharedBudget};
 pub(super) use self::selection::Selection;
 use super::messages::{Batch, Rows};
-use crate::read::Budget;
-
-/// What the rows of one call may expand to, over all of its threads.
-pub(super) struct SharedBudget {
-    limit: Budget,
-    spent: AtomicUsize,
-}
 
 impl Batch {
     pub(super) fn shared_budget(&self) -> SharedBudget {

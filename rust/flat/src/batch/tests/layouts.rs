@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::*;
+use crate::batch::*;
 use crate::json::{self, JsonOptions};
 use crate::schema::{Layout, Revision, TableDef};
 

@@ -1,12 +1,12 @@
 //! The templates against writing row by row, and both against the encoder.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::types::{Int16Type, Int64Type};
 use arrow_array::{DictionaryArray, Float64Array, Int64Array, ListArray, StringArray, UInt32Array};
 
-use super::*;
-use crate::batch::{Batch, LoadOptions, Prepared, dumps_columns, dumps_rows};
+use crate::batch::*;
 use crate::json::{self, JsonOptions};
 use crate::schema::Revision;
 use crate::write::Value;
@@ -83,7 +83,7 @@ fn columns_give_the_values_that_rows_give() {
     let ty = message_type();
     let columns = random_columns(9);
     let as_tree = |row| {
-        let Value::Map(entries) = columns.tree.rows(0).value(row).unwrap() else { panic!() };
+        let Value::Map(entries) = columns.row(row).unwrap() else { panic!() };
         // A tree names the member of a union by its tag.
         Value::map(entries.iter().flat_map(|(name, value)| match value {
             Value::Map(members) if &name[..] == "type" => {
