@@ -115,4 +115,4 @@ if __name__ == "__main__":
         chosen = pathlib.Path(sys.argv[1] if len(sys.argv) > 1 else temporary)
         chosen.mkdir(parents=True, exist_ok=True)
         main(chosen)
-        stream_messages(chosen)
+        stream_messages(pathlib.Path(temporary))

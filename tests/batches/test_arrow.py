@@ -125,13 +125,13 @@ def test_an_undeclared_member_is_named_by_its_row(pa):
 
 
 @pytest.mark.parametrize("name", ["wide_resnet50", "zimage_conv"])
-def test_the_operations_of_a_real_program_survive_parquet(name, pa):
+def test_the_operations_of_a_real_program_survive_parquet(name, pa, tmp_path):
     parquet = needs.module("pyarrow.parquet", "arrow")
     operations = ttflat.open(needs.corpus_file(f"programs/{name}.ttnn")).select(fb.Operation)
     members = [f"type.{member}" for member in sorted({op.type_type for op in operations})]
     table = operations.to_arrow("type_type", *members, "debug_info", "loc_info")
-    parquet.write_table(pa.table(table), "ops.parquet")
-    data = fb.Operation.dumps_many(parquet.read_table("ops.parquet"))
+    parquet.write_table(pa.table(table), tmp_path / "ops.parquet")
+    data = fb.Operation.dumps_many(parquet.read_table(tmp_path / "ops.parquet"))
     again = fb.Operation.iter_loads(data, revision=operations.revision)
     assert [op.to_dict() for op in again] == [op.to_dict() for op in operations]
 

@@ -1,6 +1,5 @@
 """The Arrow type of a batch depends on its table, its revision and some paths, and on no row."""
 
-import pathlib
 import pickle
 
 import pytest
@@ -95,12 +94,12 @@ def test_a_wrong_path_is_named(path, message, batch):
             call(path)
 
 
-def test_a_folder_of_parquet_files_with_other_members_loses_no_row(batch, pa, parquet):
+def test_a_folder_of_parquet_files_with_other_members_loses_no_row(batch, pa, parquet, tmp_path):
     """One of the rows holds a table with no fields."""
-    pathlib.Path("parts").mkdir()
     for row in range(len(batch)):
-        parquet.write_table(pa.table(batch[row : row + 1].to_arrow(*PATHS)), f"parts/{row}.parquet")
-    again = fb.Operation.dumps_many(parquet.read_table("parts"))
+        table = pa.table(batch[row : row + 1].to_arrow(*PATHS))
+        parquet.write_table(table, tmp_path / f"{row}.parquet")
+    again = fb.Operation.dumps_many(parquet.read_table(tmp_path))
     assert dicts(again, fb.Operation) == [op.to_dict() for op in batch]
 
 

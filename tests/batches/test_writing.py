@@ -222,6 +222,7 @@ def write_a_large_first_row_under_a_cap():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.usefixtures("no_reserved_memory")
 def test_a_large_first_row_does_not_claim_memory_for_all():
     apart.run(write_a_large_first_row_under_a_cap)
 
