@@ -112,16 +112,18 @@ pub fn is_maskable(def: &TableDef, depth: usize) -> bool {
     depth > 0 || !def.plan().has_text
 }
 
-/// A tree as one number, counted from the end of the message.
+/// The address of a tree's type, and its distance from the end of the message beside its depth.
+type Key = (usize, usize);
+
 #[inline(always)]
-fn key(message: &[u8], (pos, def, depth): Tree) -> u64 {
-    (message.len().wrapping_sub(pos) as u64) << 32 | (def.id as u64) << 16 | depth as u64
+fn key(message: &[u8], (pos, def, depth): Tree) -> Key {
+    (std::ptr::from_ref(def).addr(), message.len().wrapping_sub(pos) << 8 | depth)
 }
 
-/// Masks for the trees of small messages, all of one layout.
+/// Masks for the trees of small messages.
 pub struct Masks<T> {
     /// Those that fit most often come first.
-    by_key: HashMap<u64, Vec<Mask<T>>>,
+    by_key: HashMap<Key, Vec<Mask<T>>>,
     count: usize,
     /// Making a mask costs [`PRICE`]. A miss earns 1, and the first hit of a mask twice its price.
     credit: usize,
@@ -189,7 +191,7 @@ impl<T> Masks<T> {
 pub struct MaskedVerifier {
     masks: Masks<()>,
     /// The key of the last message, if all of it fitted the mask that is now the key's first.
-    whole: Option<u64>,
+    whole: Option<Key>,
     is_repeat: bool,
 }
 

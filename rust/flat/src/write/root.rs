@@ -75,7 +75,7 @@ pub(crate) fn with_writer<T>(
 
     let sharing = sharing_for(def);
     let mut writer = SPARE.take().unwrap_or_else(|| Box::new(Writer::new(revision, sharing)));
-    writer.switch_to(revision, sharing);
+    (writer.revision, writer.sharing) = (revision, sharing);
     let result = work(&mut writer);
     writer.shrink_to(MAX_REUSED);
     SPARE.set(Some(writer));

@@ -46,7 +46,7 @@ pub struct Writer {
     /// The largest alignment in the message, 8 at least.
     align: usize,
     placements: Placements,
-    /// For views of `revision`. They refer to the vtables of `placements`.
+    /// For copies of views. They refer to the vtables of `placements`.
     templates: Masks<CopyTemplate>,
     pool: Pool,
 }
@@ -93,15 +93,6 @@ impl Writer {
         }
         self.messages += 1;
         self.align = 8;
-    }
-
-    /// Makes its next messages those of another revision, or shared in another way.
-    #[inline]
-    pub(super) fn switch_to(&mut self, revision: Revision, sharing: Sharing) {
-        if revision != self.revision {
-            self.templates = Masks::default();
-        }
-        (self.revision, self.sharing) = (revision, sharing);
     }
 
     /// Frees its buffer if that has more than `size` bytes. It must be between messages.
