@@ -169,10 +169,11 @@ def arrow_slices(_folder: pathlib.Path, count: int) -> Work:
     table, ids = ttflat.ttnn.RepeatInterleaveOp, np.arange(count)
     data = table.dumps_many({"out.global_id": ids, "out.desc.shape": np.stack([ids, ids], 1)})
     rows = pyarrow.table(table.loads_many(data, revision="newest")).combine_chunks()
+    size = len(table.dumps_many(rows))
 
     def write() -> None:
         slices = (rows.slice(start, 1000) for start in range(0, count, 1000))
-        expect(sum(len(table.dumps_many(piece, threads=1)) for piece in slices) == len(data))
+        expect(sum(len(table.dumps_many(piece, threads=1)) for piece in slices) == size)
 
     return write
 
