@@ -268,7 +268,7 @@ impl<'w> Encoder<'w> {
             return self.writer.offset_vector(&positions, field);
         }
         if let Type::Scalar(scalar) = element
-            && let Some(packed) = list.try_packed(scalar)?
+            && let Some(packed) = list.packed(scalar)?
         {
             return self.writer.inline_vector(packed.as_ref(), field);
         }

@@ -102,9 +102,10 @@ pub trait Input: Clone {
     /// What this is, to follow "found" in a message.
     fn describe(&self) -> String;
 
-    /// The wire bytes of a list that already holds exactly `scalar`s.
-    fn packed(&self, _scalar: Scalar) -> Option<impl AsRef<[u8]>> {
-        None::<&[u8]>
+    /// The wire bytes of a list that already holds exactly `scalar`s. It may refuse a list that is
+    /// too large to copy.
+    fn packed(&self, _scalar: Scalar) -> Result<Option<impl AsRef<[u8]>>> {
+        Ok(None::<&[u8]>)
     }
 
     /// The field names of a list that has them, as a named tuple does.
@@ -157,12 +158,6 @@ pub trait Input: Clone {
     #[inline(always)]
     fn fields(&self, _def: &'static TableDef, table: &mut impl FieldSink<Self>) -> Result<()> {
         self.entries(|key, value| table.set(key, value))
-    }
-
-    /// [`Self::packed`] for an input that can refuse an array, as too large to copy.
-    #[doc(hidden)]
-    fn try_packed(&self, scalar: Scalar) -> Result<Option<impl AsRef<[u8]>>> {
-        Ok(self.packed(scalar))
     }
 
     /// The type for which [`Self::packed`] gives bytes, and whether those have one dimension.

@@ -90,7 +90,7 @@ impl<I: Input> Copier<I> {
 
     fn list(&mut self, input: &I, depth: usize) -> Result<Value> {
         if let Some((scalar, is_flat)) = input.packed_as()
-            && let Some(packed) = input.try_packed(scalar)?
+            && let Some(packed) = input.packed(scalar)?
         {
             let size = packed.as_ref().len();
             if size > MAX_SIZE {

@@ -87,15 +87,15 @@ impl Input for Value {
         }
     }
 
-    fn packed(&self, wanted: Scalar) -> Option<impl AsRef<[u8]>> {
+    fn packed(&self, wanted: Scalar) -> Result<Option<impl AsRef<[u8]>>> {
         let list = self.unwrapped();
-        match (list, list.copied()) {
+        Ok(match (list, list.copied()) {
             (Self::Bytes(bytes), _) if wanted == Scalar::U8 => Some(&bytes[..]),
             (_, Some(Copied::Numbers { scalar, bytes, .. })) if *scalar == wanted => {
                 Some(&bytes[..])
             }
             _ => None,
-        }
+        })
     }
 
     fn field_names(&self) -> Option<Vec<String>> {

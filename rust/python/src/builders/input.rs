@@ -50,7 +50,7 @@ fn integer(object: &Bound<'_, PyAny>) -> Result<Item<'static>> {
 /// The wire form of a plain integer or a member's name, if that is what the field takes.
 #[inline(always)]
 pub fn quick_bits<T>(names: &FieldNames, value: &Peek<T>) -> Option<u64> {
-    match (names.ty, value) {
+    match (names.field.ty, value) {
         (Type::Scalar(scalar), &Peek::Int(value)) => scalar.encode_i64(value),
         (Type::Enum(_), &Peek::Text(address)) => names.members?.value(address),
         _ => None,
@@ -220,7 +220,7 @@ impl Input for Object<'_> {
     }
 
     #[inline]
-    fn try_packed(&self, scalar: Scalar) -> Result<Option<impl AsRef<[u8]>>> {
+    fn packed(&self, scalar: Scalar) -> Result<Option<impl AsRef<[u8]>>> {
         if self.0.is_exact_instance_of::<PyList>() || self.0.is_exact_instance_of::<PyTuple>() {
             return Ok(None);
         }

@@ -27,8 +27,6 @@ fn intern(py: Python<'_>, name: &str) -> Py<PyString> {
 
 pub struct FieldNames {
     pub field: &'static Field,
-    /// The type of that field.
-    pub ty: Type,
     pub step: &'static Step,
     /// The schema's name.
     pub key: Py<PyString>,
@@ -61,7 +59,7 @@ impl TableNames {
             };
             let attribute = intern(py, attribute.extract()?);
             let (step, key) = (def.plan().step(field), intern(py, field.name));
-            fields.push(FieldNames { field, ty: field.ty, step, key, attribute, members });
+            fields.push(FieldNames { field, step, key, attribute, members });
         }
         Ok(Self { def, fields: fields.into() })
     }

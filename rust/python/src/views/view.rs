@@ -98,7 +98,7 @@ impl TableView {
     /// [`Self::read`], but quicker for the commonest kinds of field.
     #[inline(always)]
     pub fn attribute<'py>(&self, py: Python<'py>, names: &FieldNames) -> Result<Bound<'py, PyAny>> {
-        if !matches!(names.ty, Type::Table(_) | Type::Union(_) | Type::Vector(_))
+        if !matches!(names.field.ty, Type::Table(_) | Type::Union(_) | Type::Vector(_))
             && let Some(value) = self.table().ok().and_then(|table| quick_value(py, &table, names))
         {
             return Ok(value);
