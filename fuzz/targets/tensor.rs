@@ -26,9 +26,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if tensor.write(&mut saved).is_ok() {
         let saved = Tensor::from_bytes(saved.into(), None).unwrap();
         assert_eq!(holdings(&saved), holdings(&tensor));
-        // Shards that do not join get a label under which ttnn keeps them all.
-        if !size.is_err_and(|error| matches!(error.kind(), ErrorKind::Format)) {
-            assert_eq!(saved.shape(), tensor.shape());
-        }
+        assert_eq!(saved.shape().ok(), tensor.shape().ok());
     }
 });

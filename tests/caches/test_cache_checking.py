@@ -65,8 +65,10 @@ def test_a_manifest_cannot_point_outside_its_folder(cache):
 def test_a_file_left_from_other_weights_is_stale(source, cache):
     ck.save(source, {**MODEL, "embed.weight": ck.normal(100, 64, seed=9)})
     with pytest.warns(UserWarning, match="earlier runs"):
-        ttflat.pack_checkpoint(source, cache, "bfloat16", mesh=(1, 2), shard_dims=-1)
-    assert ck.findings(cache) == [("warning", "stale", "embed.weight")]
+        ttflat.pack_checkpoint(source, cache, "bfloat16", mesh=(1, 2), shard_dims=-1, stale="keep")
+    assert ck.findings(cache) == [("error", "stale", "embed.weight")]
+    with pytest.raises(ttflat.FormatError, match="other values"):
+        ttflat.unpack_checkpoint(cache, cache / "back.safetensors")
 
 
 def test_a_cache_of_ttnns_is_audited_with_no_manifest(dump):
@@ -138,5 +140,10 @@ def test_against_finds_placeholder_weights_in_a_cache_of_ttnns(dump, tmp_path):
         ("error", "against", "c"),
         ("error", "against", "d"),
         ("error", "against", "e"),
-        ("warning", "not-compared", "fused"),
+        ("error", "not-compared", "fused"),
     ]
+
+
+def test_against_lets_an_empty_kv_cache_be(source, cache):
+    ttflat.pack(np.zeros((32, 32)), "bfloat8_b").save(cache / ck.name("kvcache"))
+    assert {severity for severity, *_ in ck.findings(cache, against=source)} == {"warning"}

@@ -52,18 +52,21 @@ def test_a_cache_moves_to_another_mesh_with_its_manifest(output, source, cache, 
     assert ck.with_status(files, "packed") == []
 
 
-def test_a_second_rounding_is_reported_and_the_next_pack_undoes_it(source, cache, cli):
-    assert "rounded a second time" in cli("convert", cache, "--mesh", "1x8", "-o", cache).stderr
-    assert ck.findings(cache, against=source) == []
-    assert (
-        len(
-            ck.with_status(
-                ttflat.pack_checkpoint(source, cache, mesh=(1, 8), shard_dims=-1), "packed"
-            )
-        )
-        == 3
-    )
-    assert tensor_files(cache) == fresh(source, (1, 8), -1)
+def test_a_second_rounding_must_be_allowed_and_the_next_pack_undoes_it(source, cache, cli):
+    # Narrower groups can hold every value of wider ones, but not the other way round.
+    cli("convert", cache, "--mesh", "1x8", "-o", cache)
+    ttflat.pack_checkpoint(source, narrow := cache.with_name("narrow"), mesh=(1, 8), shard_dims=-1)
+    before = ck.contents(narrow)
+    convert = ["convert", narrow, "--mesh", "1x2", "-o", narrow]
+    assert "rounded a second time" in cli(*convert, status=1).stderr
+    assert ck.contents(narrow) == before
+    cli(*convert, "--allow", "rounding")
+    assert ck.findings(narrow, against=source) == []
+    files = ttflat.pack_checkpoint(source, narrow, mesh=(1, 2), shard_dims=-1)
+    assert len(ck.with_status(files, "packed")) == 3
+    assert tensor_files(narrow) == fresh(source, (1, 2), -1)
+    ttflat.pack_checkpoint(source, cache, mesh=(1, 8), shard_dims=-1)
+    assert tensor_files(cache) == {name: before[name] for name in tensor_files(cache)}
 
 
 def test_a_conversion_that_stopped_halfway_is_reported_and_can_be_repeated(source, cache, cli):

@@ -136,7 +136,8 @@ def test_unpack_gives_a_transformed_part_its_own_name_and_names_what_it_leaves_o
 
 def test_transformed_values_are_not_moved_or_passed_in_silence(source, here, run):
     ttflat.pack_checkpoint(source, "cache", mesh=(1, 2), shard_dims=-1, transform=ck.unchanged)
-    assert "a transform made its values" in run("convert", "cache", "--mesh", "1x4", "-o", "b").err
+    refusal = run("convert", "cache", "--mesh", "1x4", "-o", "b", status=1).err
+    assert "a transform made its values" in refusal
     assert "nothing was compared" in run("check", "cache", "--against", source, status=1).out
 
 

@@ -174,3 +174,10 @@ def test_a_cache_and_a_recipe_of_version_1_still_open(tmp_path):
     shutil.copy(STORED / "manifest-1.json", cache / ck.MANIFEST)
     assert ck.findings(cache, against=source) == []
     assert redone(source, cache, recipe=STORED / "recipe-1.toml") == []
+
+
+def test_a_recipe_of_version_2_makes_the_files_that_it_always_made(tmp_path):
+    ttflat.pack_checkpoint(ck.stored_model(), tmp_path / "cache", recipe=STORED / "recipe-2.toml")
+    assert ck.manifest(tmp_path / "cache") == json.loads(
+        (STORED / "manifest-of-recipe-2.json").read_text()
+    )

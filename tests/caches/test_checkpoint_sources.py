@@ -85,7 +85,8 @@ def test_a_npy_file_of_any_order_is_read_as_numpy_reads_it(order, dtype, transpo
     array = np.asarray(ck.normal(3, 70, 45), dtype, order)
     np.save(tmp_path / "w.npy", array)
     ttflat.pack_checkpoint(tmp_path / "w.npy", tmp_path, recipe={"transpose": transpose})
-    expected = ttflat.pack(array.swapaxes(1, 2) if transpose else array, "bfloat8_b")
+    turned = array.swapaxes(1, 2) if transpose else array
+    expected = ttflat.pack(turned, "bfloat8_b", via_bfloat16=array.itemsize != 4)
     assert (tmp_path / ck.name("w")).read_bytes() == expected.to_bytes()
     assert np.array_equal(ttflat.load_checkpoint(tmp_path / "w.npy")["w"], array)
 

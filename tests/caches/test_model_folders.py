@@ -20,9 +20,9 @@ def write_index(folder, weight_map):
     (folder / "model.safetensors.index.json").write_text(json.dumps({"weight_map": weight_map}))
 
 
-@pytest.mark.parametrize("extra", ["consolidated.safetensors", "adapter_model.safetensors"])
 @pytest.mark.parametrize("has_index", [False, True])
-def test_a_second_copy_or_an_adapter_is_left_out_and_named(extra, has_index, here, run):
+def test_a_second_copy_is_left_out_and_named(has_index, here, run):
+    extra = "consolidated.safetensors"
     ck.save(here / "part.safetensors", {"w": ONES})
     ck.save(here / extra, {"other": ONES})
     if has_index:
@@ -165,3 +165,28 @@ def test_a_mistyped_path_is_not_sent_to_the_hub(path, hub):
 def test_without_the_hub_library_the_extra_is_named(here, monkeypatch, run):
     monkeypatch.setitem(sys.modules, "huggingface_hub", None)
     assert "ttflat[hub]" in run("pack", "org/toy", "cache", status=1).err
+
+
+@pytest.mark.parametrize("model", ["model.safetensors", "weights.npz"])
+@pytest.mark.parametrize(
+    "adapter", ["adapter_model.safetensors", "adapter_model.bin", "Adapter_config.json"]
+)
+def test_an_adapter_beside_a_model_is_refused(adapter, model, here, run):
+    ck.save(here / model, {"w": ONES}) if "safe" in model else np.savez(model, w=ONES)
+    ck.save(here / adapter, {"w.lora_A": ONES})
+    assert f"{adapter} is an adapter" in run("pack", here, "cache", status=1).err
+    assert not (here / "cache").exists()
+    run("pack", model, "cache")
+
+
+def test_an_adapter_on_the_hub_is_refused_before_any_weights_are_fetched(hub, run):
+    (hub.snapshot / "adapter_config.json").write_text("{}")
+    assert "has an adapter" in run("pack", "org/toy", "cache", status=1).err
+    assert not any("safetensors" in name for name, _ in hub.requests)
+
+
+@pytest.mark.parametrize("name", ["config.json", "hf_quant_config.json", "2.safetensors"])
+def test_a_dead_link_in_a_models_folder_is_refused(name, here, run):
+    ck.save(here / "1.safetensors", {"w": ONES})
+    (here / name).symlink_to("lost-blob")
+    assert name in run("pack", here, "cache", status=1).err

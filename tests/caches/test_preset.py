@@ -1,7 +1,10 @@
 """What the preset for tt_transformers says, refuses and takes."""
 
 import json
+import os
 import pathlib
+import subprocess
+import sys
 
 import ml_dtypes
 import numpy as np
@@ -9,7 +12,7 @@ import pytest
 
 import ttflat
 from support import checkpoints as ck
-from support import models
+from support import models, needs
 
 PRESET = {"preset": "tt-transformers", "system": "n300"}
 FLAGS = ["--for", "tt-transformers", "--system", "n300"]
@@ -96,10 +99,14 @@ def test_arguments_that_do_not_go_together_are_refused(model):
         ttflat.pack_checkpoint(model, "root", system="n300")
 
 
-def test_a_tensor_that_the_model_code_would_not_load_is_named(here):
+def test_a_tensor_that_the_model_code_would_not_load_is_refused_if_a_layer_needs_it(here):
     bias = {"model.layers.0.mlp.up_proj.bias": ck.normal(192)}
-    with pytest.warns(UserWarning, match="loads no file for model.layers.0.mlp.up_proj.bias"):
+    with pytest.raises(ValueError, match=r"would run without model\.layers\.0\.mlp\.up_proj\.bias"):
         packed(models.write(here / "toy", {**models.weights(), **bias}), "root")
+    with pytest.warns(UserWarning, match=r"loads no file for score\.weight"):
+        packed(
+            models.write(here / "toy", {**models.weights(), "score.weight": ck.normal(4)}), "root"
+        )
 
 
 def test_weights_are_first_cast_to_the_type_of_the_config(model, here):
@@ -169,3 +176,25 @@ def test_a_run_that_stopped_is_resumed_to_the_same_cache(model, here):
     assert ck.with_status(ttflat.pack_checkpoint(model, "root", **PRESET), "kept")
     packed(model, "fresh")
     assert ck.contents(here / "root") == ck.contents(here / "fresh")
+
+
+@pytest.mark.parametrize(
+    "name", [b"a\tb", b"caf\xe9", "é 'x' $y".encode(), b"\\\x1b\n", b"link/../c"]
+)
+def test_the_export_line_gives_a_shell_the_real_path(name, here):
+    os.makedirs("far/away")
+    os.symlink("far/away", "link")
+    command = [sys.executable, "-m", "ttflat", "pack", models.write(here / "toy"), name, *FLAGS]
+    printed = subprocess.check_output(command)
+    assert b"\x1b" not in printed
+    script = printed[printed.index(b"export ") :] + b'printf %s "$TT_CACHE_PATH"'
+    assert os.path.samefile(subprocess.check_output([needs.program("bash"), "-c", script]), name)
+
+
+def test_the_export_line_names_the_root_when_the_whole_folder_was_given(here, run):
+    report = json.loads(run("pack", models.write(here / "toy"), "root", *FLAGS, "--json").out)
+    whole = pathlib.Path("root", report["files"][0]["file"]).parent
+    assert (
+        json.loads(run("pack", "toy", whole, *FLAGS, "--json").out)["environment"]
+        == report["environment"]
+    )

@@ -1,6 +1,6 @@
-"""FP8 checkpoints, and the quantized formats that ttflat only names."""
+"""FP8 checkpoints, and the quantized formats that ttflat refuses."""
 
-import json
+import pickle
 
 import ml_dtypes
 import numpy as np
@@ -87,7 +87,7 @@ def test_scales_that_do_not_fit_or_are_missing_are_named(here):
     with pytest.raises(ttflat.FormatError, match=r'"w.weight": scales of the shape \[7, 3\]'):
         ttflat.load_checkpoint(model)
     models.write(model, {"w.weight": WEIGHT}, quantization_config={"quant_method": "fp8"})
-    with pytest.warns(UserWarning, match='no scale for the FP8 values of "w.weight"'):
+    with pytest.raises(ttflat.FormatError, match=r'"w.weight".*its scale was not found'):
         ttflat.load_checkpoint(model)
 
 
@@ -114,25 +114,101 @@ def test_the_preset_takes_an_fp8_model_as_its_dequantized_twin(here):
     assert models.tensor_files(here / "fp8") == models.tensor_files(here / "plain") != {}
 
 
+def ones(dtype, *shape):
+    return np.ones(shape or (64, 32), dtype)
+
+
+def method(name):
+    return {"quantization_config": {"quant_method": name}}
+
+
+FP8 = ml_dtypes.float8_e4m3fn
+FACTORS = ck.normal(64, 2) * np.float32([1, 1e-3])
+SCALED = {"a.weight": ones(FP8), "a.weight_scale": ones("f4", 1)}
+
+# The tensors of each checkpoint, with the one to blame first, and its settings.
+UNDECODED = {
+    "GPTQ": (
+        {"w.qweight": ones("i4"), "w.g_idx": ones("i4", 8), "w.scales": FACTORS},
+        method("gptq"),
+    ),
+    "AWQ with no config": ({"w.qweight": ones("i4"), "w.scales": FACTORS}, {}),
+    "packed": ({"w.weight_packed": ones("i4"), "w.weight_scale": FACTORS}, {}),
+    "MXFP4": ({"w.up_blocks": ones("u1"), "w.up_scales": ones("u1")}, {}),
+    "int8": ({"w.weight": ones("i1"), "w.weight_scale": FACTORS}, {}),
+    "int8 of any name": ({"w": ones("i1"), "w_scale": FACTORS}, {}),
+    "int8 beside FP8": (
+        {"w.weight": ones("i1"), "w.weight_scale": FACTORS, **SCALED},
+        method("fp8"),
+    ),
+    "FP4 beside FP8": ({"w.weight": ones("i1"), "w.scale": FACTORS, **SCALED}, method("fp8")),
+    "NVFP4": (
+        {"w.weight": ones("u1"), "w.weight_scale": ones(FP8), "w.weight_scale_2": FACTORS},
+        {},
+    ),
+    "MLX": ({"w.weight": ones("u4"), "w.scales": FACTORS, "w.biases": FACTORS}, {}),
+    "bitsandbytes": ({"w.weight": ones("i1"), "w.SCB": FACTORS}, {}),
+    "codes in floats": ({"w.weight": ones("f4"), "w.weight.absmax": FACTORS}, {}),
+    "FP8 cast to floats": ({"w.weight": ones("f4"), "w.weight_scale_inv": FACTORS}, {}),
+    "FP8 with no scale": ({"w.weight": ones(FP8), **SCALED}, {}),
+    "FP8 with a zero point": ({**SCALED, "a.weight_zero_point": ones(FP8, 1)}, {}),
+    "FP8 with a second scale": ({**SCALED, "a.weight_scale_2": FACTORS}, {}),
+    "only text_config tells": ({"w.weight": ones("i1")}, {"text_config": method("other")}),
+    "only MLX's key tells": ({"w.weight": ones("u4")}, {"quantization": {"bits": 4}}),
+}
+
+
+@pytest.mark.parametrize("case", UNDECODED)
+def test_what_is_not_decoded_is_refused_or_kept_with_exact_scales(case, here, run):
+    tensors, settings = UNDECODED[case]
+    model = models.write(here / "m", tensors, **settings)
+    blamed = f'"{next(iter(tensors))}": it is quantized.*keep_quantized'
+    for refused in (
+        lambda: ttflat.load_checkpoint(model),
+        lambda: ttflat.pack_checkpoint(model, "cache", recipe={"version": 1}),
+        lambda: ttflat.pack_checkpoint(tensors, "cache", config=settings),
+    ):
+        with pytest.raises(ttflat.FormatError, match=blamed):
+            refused()
+    assert not (here / "cache").exists()
+
+    run("pack", model, "cache", "--dtype", "bfloat4_b", "--keep-quantized")
+    for name in (name for name, array in tensors.items() if array is FACTORS):
+        assert np.array_equal(ttflat.load_tensor(ck.file_of(here / "cache", name)), FACTORS)
+    assert "quantized" in run("check", "cache", "--against", model, status=1).err
+    run("check", "cache", "--against", model, "--keep-quantized")
+    kept = ttflat.load_checkpoint(model, keep_quantized=True)
+    assert list(pickle.loads(pickle.dumps(kept))) == list(kept)
+
+
+def test_a_quantizers_own_file_counts_as_a_config(here):
+    model = models.write(here / "m", {"w.weight": ones("u1")})
+    assert list(ttflat.load_checkpoint(model)) == ["w.weight"]
+    (model / "hf_quant_config.json").write_text('{"quantization": {"quant_algo": "NVFP4"}}')
+    with pytest.raises(ttflat.FormatError, match="uint8 codes"):
+        ttflat.load_checkpoint(model)
+
+
 @pytest.mark.parametrize(
-    ("format_name", "method", "integers", "scales"),
+    ("tensors", "settings"),
     [
-        ("GPTQ", "gptq", ["qweight", "g_idx"], "scales"),
-        ("GPTQ", None, ["qweight", "g_idx"], "scales"),
-        ("AWQ", "awq", ["qweight"], "scales"),
-        ("compressed-tensors", "compressed-tensors", ["weight_packed"], "weight_scale"),
-        ("compressed-tensors", "compressed-tensors", ["weight"], "weight_scale"),
-        ("MXFP4", "mxfp4", ["blocks"], "scales"),
+        ({"ids": ones("i4"), "logit_scale": ones("f4", 1), "w.weight": ones("f4")}, {}),
+        ({"attn.bias": ones("u1"), "attn.scale": ones("f4", 1)}, {}),
+        ({"w.weight": ones(FP8), "norm.scale": ones("f4", 4)}, {}),
+        ({"w.weight": ones("f4")}, method("gptq")),
+        ({**SCALED, "a.input_scale": ones("f4", 1), "ids": ones("i8")}, method("fp8")),
+        ({**SCALED, "a.weight_zero_point": np.zeros(1, FP8)}, method("compressed-tensors")),
     ],
 )
-def test_another_format_is_named_and_its_scales_are_kept(
-    format_name, method, integers, scales, here, run
-):
-    factors = ck.normal(64, 16).astype(np.float16)
-    tensors = {f"w.{name}": np.ones((64, 32), np.int32) for name in integers}
-    settings = {"quantization_config": {"quant_method": method}} if method else {}
-    model = models.write(here / "m", {**tensors, f"w.{scales}": factors}, **settings)
-    printed = run("pack", model, "cache", "--dtype", "bfloat4_b", "--json")
-    assert format_name in printed.err
-    assert len(json.loads(printed.out)["files"]) == len(integers) + 1
-    assert np.array_equal(ttflat.load_tensor(ck.file_of(here / "cache", f"w.{scales}")), factors)
+def test_what_only_looks_quantized_is_read(tensors, settings, here):
+    first = next(iter(tensors))
+    assert (ttflat.load_checkpoint(models.write(here / "m", tensors, **settings))[first] == 1).all()
+
+
+def test_a_block_is_taken_from_any_part_of_the_config_and_not_guessed_between_two(here):
+    tensors = {"w.weight": ones(FP8, 224, 32), "w.weight_scale": np.float32([[1], [2], [3], [4]])}
+    groups = {"config_groups": {"any name": {"weights": {"block_structure": [64, 64]}}}}
+    model = models.write(here / "m", tensors, text_config={"quantization_config": groups})
+    assert ttflat.load_checkpoint(model)["w.weight"][[56, 63, 64], 0].tolist() == [1, 1, 2]
+    with pytest.raises(ttflat.FormatError, match="weight_block_size"):
+        ttflat.load_checkpoint(models.write(model, tensors))

@@ -112,7 +112,7 @@ def test_arguments_replace_the_top_of_a_recipe_but_not_its_rules(pack):
 
 def test_flags_do_what_a_recipe_does_and_their_skips_add_up(tmp_path, cli):
     source, recipe = ck.save(tmp_path / "m.safetensors", MODEL), tmp_path / "recipe.toml"
-    recipe.write_text('version = 1\nskip = "positions"\nmesh = [2, 2]')
+    recipe.write_text('version = 3\nskip = "positions"\nmesh = [2, 2]')
     flags = "--dtype f32 --layout row_major --transpose --via-bfloat16 --shard-dims=-1,replicate"
     cli("pack", source, tmp_path / "a", *flags.split(), "--skip", "embed*", "--recipe", recipe)
     same = {
@@ -156,8 +156,8 @@ WRONG = {
     "the file name": rule('match = "*"\nname = "../{name}"'),
     "one of 1 wildcards": rule('match = "*"\nname = "{2}"'),
     "nothing to pack": 'version = 1\nskip = "*"',
-    "expected version = 1 before": 'dtype = "bf16"',
-    "the only ones that this ttflat reads, found 3": "version = 3",
+    "expected version = 3 before": 'dtype = "bf16"',
+    "the only ones that this ttflat reads, found 4": "version = 4",
     "line 2, column 9": "version = 1\ndtype = bf16",
     "expected TOML in UTF-8": RECIPE.encode("utf-16"),
     "at most 1048576 bytes": "#" * 2**21,
@@ -171,3 +171,22 @@ def test_a_wrong_recipe_is_refused_before_any_work(message, pack, tmp_path):
     with pytest.raises(ValueError, match=f"recipe.toml: .*{re.escape(message)}"):
         pack(WRONG[message])
     assert not list(tmp_path.glob("cache*"))
+
+
+@pytest.mark.parametrize(
+    ("recipe", "vector", "rounds_twice"),
+    [
+        ({"version": 1}, "bfloat16", False),
+        ({"version": 2}, "bfloat16", True),
+        ({"version": 3}, "float32", True),
+        ({}, "float32", True),
+        (None, "float32", True),
+    ],
+)
+def test_each_version_keeps_its_defaults(recipe, vector, rounds_twice, tmp_path):
+    values, matrix = ck.normal(64), ck.normal(64, 64).astype("f2")
+    (file,) = ttflat.pack_checkpoint({"v": values}, tmp_path / "a", "float32", recipe=recipe)
+    assert (tmp_path / "a" / file.file).read_bytes() == ttflat.pack(values, vector).to_bytes()
+    (file,) = ttflat.pack_checkpoint({"m": matrix}, tmp_path / "b", recipe=recipe)
+    expected = ttflat.pack(matrix, "bfloat8_b", via_bfloat16=rounds_twice)
+    assert (tmp_path / "b" / file.file).read_bytes() == expected.to_bytes()

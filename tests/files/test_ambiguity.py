@@ -57,12 +57,17 @@ def test_unpack_names_the_copy_that_it_leaves_out(capsys):
 
 
 @pytest.mark.parametrize("transform", [None, checkpoints.unchanged])
-def test_moving_to_another_mesh_warns_of_a_transform(transform, capsys):
+def test_what_a_transform_made_moves_to_another_mesh_only_if_allowed(transform, capsys):
     np.savez("w.npz", w=WEIGHT)
     ttflat.pack_checkpoint("w.npz", "eight", mesh=(1, 8), shard_dims=-1, transform=transform)
     for source in ("eight", f"eight/{checkpoints.name('w')}"):
-        assert run(f"convert {source} --mesh 1x4 -o moved{len(source)}") == 0
-        assert ("transform" in capsys.readouterr().err) == (transform is not None)
+        line = f"convert {source} --mesh 1x4 -o moved{len(source)}"
+        assert run(line) == (transform is not None)
+        assert ("--allow transform" in capsys.readouterr().err) == (transform is not None)
+        assert os.path.exists(f"moved{len(source)}") == (transform is None)
+        assert run(f"{line} --allow transform") == 0
+    assert run("convert eight --mesh 1x8 --shard-dims=-1 -o same") == 0
+    assert run("convert eight --mesh 1x4 --allow transfrom -o typo") == 2
 
 
 @pytest.mark.parametrize("path", ["made", f"made/{checkpoints.name('w')}", "w.tensorbin"])

@@ -86,10 +86,12 @@ def test_a_linked_folder_is_converted_and_unpacked(plain, disk, workspace):
 
 
 @pytest.mark.parametrize("line", COMMANDS)
-def test_a_link_to_a_missing_disk_is_named(line, plain, capsys):
+def test_a_link_to_a_missing_disk_is_an_error(line, plain, workspace, capsys):
     (plain / "unmounted").symlink_to("nowhere")
-    run(line)
-    assert "unmounted" in "".join(capsys.readouterr())
+    before = checkpoints.contents(workspace)
+    assert run(line) == 1 or line.startswith("info")
+    assert "unmounted: " in "".join(capsys.readouterr())
+    assert checkpoints.contents(workspace) == before
 
 
 def test_check_names_what_it_cannot_read_once_and_does_not_wait_for_a_pipe(plain):
@@ -102,7 +104,7 @@ def test_check_names_what_it_cannot_read_once_and_does_not_wait_for_a_pipe(plain
         ("gone.ttsys", "error"),
         ("pipe.tensorbin", "error"),
         ("pipe.ttnn", "error"),
-        ("unmounted", "warning"),
+        ("unmounted", "error"),
     ]
 
 

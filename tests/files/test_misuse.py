@@ -44,7 +44,9 @@ def test_save_refuses_a_misleading_suffix(tmp_path):
 
 def test_options_for_tensors_are_not_ignored_on_a_program(tmp_path, source, cli):
     samples.binary().save(path := tmp_path / "a.ttnn")
-    assert "only tensor files are compared" in cli("check", path, "--against", source).stdout
+    assert (
+        "only tensor files are compared" in cli("check", path, "--against", source, status=1).stdout
+    )
     assert "for tensor files" in cli("convert", path, "--mesh", "1x2", "-o", path, status=2).stderr
 
 
@@ -74,3 +76,8 @@ def test_closed_streams_count_as_empty(tmp_path, cli):
     cli("system", "n150", "-o", tmp_path / "a.ttsys", preexec_fn=lambda: os.close(1))
     cli("info", tmp_path / "a.ttsys", preexec_fn=lambda: os.close(1))
     cli("build", "-", "-o", tmp_path / "b.ttsys", status=1, preexec_fn=lambda: os.close(0))
+
+
+@pytest.mark.parametrize("words", [["dump", "a.ttnn"], ["nothing"], ["pack", "a", "b", "--mesh"]])
+def test_a_usage_error_cannot_act_on_the_terminal(words, cli):
+    assert "\x1b" not in cli(*words, "b\x1b[31m.ttnn", status=2).stderr

@@ -94,10 +94,10 @@ def test_every_option_that_names_an_output_file_is_declared():
 
 @every_command
 def test_a_command_keeps_a_file_of_another_kind(line, workspace, capsys):
-    pathlib.Path("train.py").write_text("import torch\n")
-    others = [name for name in FILES if not name.endswith(COMMANDS[line])]
-    if COMMANDS[line] != "fbs":
-        others.append("train.py")
+    scripts = ["train.py", "train"]
+    for name in scripts:
+        pathlib.Path(name).write_text("import torch\n")
+    others = [name for name in FILES + scripts if not name.endswith(COMMANDS[line])]
     before = contents(workspace)
     for name in others:
         assert run(line, name) == 1, name
@@ -118,17 +118,27 @@ def test_a_function_keeps_a_file_of_another_kind(function, workspace):
 
 
 @every_function
-def test_a_function_warns_before_it_replaces_an_unknown_file(function):
+def test_a_function_keeps_a_script_whatever_its_name(function, workspace):
     write, _ = FUNCTIONS[function]
-    scratch = pathlib.Path("scratch.tmp")
-    scratch.write_text("placeholder")
-    # Warnings are errors here, and an error keeps the file.
-    with pytest.raises(UserWarning, match="replacing text"):
-        write(scratch)
-    assert scratch.read_text() == "placeholder"
-    with pytest.warns(UserWarning, match="replacing text"):
-        write(scratch)
-    assert scratch.read_bytes() != b"placeholder"
+    for name in ("train.py", "train"):
+        pathlib.Path(name).write_text("import os\n")
+        before = contents(workspace)
+        with pytest.raises(ttflat.OverwriteError, match=f"{name}: this is text"):
+            write(name)
+        assert contents(workspace) == before
+
+
+def test_extract_refuses_before_its_first_file(workspace):
+    p = ttflat.TTNNProgram()
+    p.output(p.constant(np.ones(2)), p.constant(np.zeros(2)))
+    binary = ttflat.save("two.ttnn", p)
+    first, last = binary.extract("contents")
+    first.unlink()
+    shutil.copy("m.ttnn", last)
+    before = contents(workspace)
+    with pytest.raises(ttflat.OverwriteError):
+        binary.extract("contents")
+    assert contents(workspace) == before
 
 
 @pytest.mark.parametrize("link", [os.link, os.symlink])
@@ -171,12 +181,12 @@ def test_converting_a_folder_keeps_the_inputs_that_lie_in_its_output(workspace):
 
 
 @pytest.mark.parametrize("line", ["convert cache -o out", "pack k.safetensors out"])
-def test_writing_a_folder_keeps_a_file_of_another_kind(line):
+def test_writing_a_folder_keeps_a_file_of_another_kind_and_writes_no_other(line):
     os.mkdir("out")
-    victim = pathlib.Path("out", next(pathlib.Path("cache").glob("*.tensorbin")).name)
+    victim = pathlib.Path("out", next(pathlib.Path("cache").glob("positions*")).name)
     shutil.copy("m.ttnn", victim)
     assert run(line) == 1
-    assert victim.read_bytes() == pathlib.Path("m.ttnn").read_bytes()
+    assert contents(victim.parent) == {victim.name: pathlib.Path("m.ttnn").read_bytes()}
 
 
 def test_extract_keeps_its_input_behind_a_link(workspace):

@@ -290,7 +290,7 @@ def test_what_a_revision_cannot_hold_is_refused(tmp_path):
 
 
 def test_a_metal_program(tmp_path):
-    p = ttflat.MetalProgram("main")
+    p = ttflat.MetalProgram("main", strict=False)
     x, table = p.input((64, 128), "bf16"), p.constant(np.arange(4, dtype=np.uint16))
     a, b = p.buffer((64, 128), "bf16", grid=(2, 2)), p.buffer((64, 128), "bf16")
     rows = p.buffer((4,), "uint16", layout="row_major", memory="dram", address=1 << 24)
@@ -306,8 +306,7 @@ def test_a_metal_program(tmp_path):
     p.deallocate(a)
     reused = p.buffer((32, 32), "bfp8_b")
     p.command(metal.EnqueueRecordEventCommand, ref={"global_id": 5})
-    with pytest.warns(UserWarning, match="exactly one command queue"):
-        p.queue("results")
+    p.queue("results")
     p.copy(b, y := p.host_buffer((64, 128), "bf16"))
     p.finish()
     p.output(y)

@@ -115,7 +115,6 @@ def test_a_name_stays_text_in_the_plot():
     assert texts(svg)[0].startswith("Live tensors of <script>&")
 
 
-@pytest.mark.filterwarnings("ignore:this cannot run")
 def test_check_and_the_runtime_agree_within_two_percent_of_the_limit_of_l1(tmp_path):
     binaries = {name: l1_programs.save(tmp_path, name) for name in l1_programs.CASES}
     expected = {name: fits for name, (_, fits) in l1_programs.CASES.items()}

@@ -183,11 +183,57 @@ def test_swapped_operands_are_a_difference():
     assert ttflat.diff(compiled("attention"), compiled("attention")) == []
 
 
-def test_constants_that_were_not_compared_are_named(cli):
-    done = cli("diff", COMPILED / "weight_1.ttnn", COMPILED / "weight_2.ttnn")
-    assert "the values of 1 constant could not be compared" in done.stderr
-    with pytest.warns(UserWarning, match="1 constant could not be compared"):
-        assert ttflat.diff(compiled("weight_1"), compiled("weight_2")) == []
+def test_the_constants_of_outlines_are_compared_in_their_modules(cli):
+    (found,) = ttflat.diff(compiled("weight_1"), compiled("weight_2"))
+    assert (found.name, [field.path for field in found.fields]) == ("ttnn.constant", ["value"])
+    assert cli("diff", COMPILED / "weight_1.ttnn", COMPILED / "weight_2.ttnn", status=1).stdout
+    moved = edited("weight_1", b"jit(", b"JIT(")
+    assert ttflat.diff(compiled("weight_1"), moved) == []
+
+
+def edited(name, old, new):
+    data = compiled(name).to_bytes()
+    assert old in data
+    with pytest.warns(UserWarning, match="outline"):
+        return ttflat.loads(data.replace(old, new))
+
+
+def test_constants_that_follow_the_module_as_resources_are_compared():
+    def with_blob(blob):
+        def line(value):
+            call = f'%1 = "ttnn.constant"() <{{value = dense_resource<{value}>}}>'
+            return f"{call} : () -> {tensor_type(1, 1)}"
+
+        module = f'func.func @main() {{\n{line("w")}\n}}\n{{-#\n  w: "0x{blob}",\n#-}}'
+        return from_text(line("__elided__"), module=module)
+
+    assert len(ttflat.diff(with_blob("0400"), with_blob("0401"))) == 1
+
+
+def test_diff_does_not_call_equal_what_it_could_not_compare(tmp_path, cli):
+    blind = edited("weight_2", b'dense<"0x', b'dunce<"0x')
+    with pytest.raises(ttflat.RevisionError, match="values of 1 constant could not be compared"):
+        ttflat.diff(compiled("weight_1"), blind)
+    for order in (1, -1):
+        p = ttflat.TTNNProgram()
+        p.output(p.subtract(*[p.input((32, 32)), p.input((32, 32))][::order]))
+        path = tmp_path / f"{order}.ttnn"
+        outlines.of(ttflat.strip(ttflat.save(path, p))).save(path)
+    for flags in ([], ["--summary"]):
+        done = cli("diff", tmp_path / "1.ttnn", tmp_path / "-1.ttnn", *flags, status=1)
+        assert "wiring and constants of 1 operation could not be compared" in done.stderr
+    cli("diff", path, path)
+    assert "error: 1 of its operations were not checked" in cli("check", path, status=1).stdout
+
+
+def test_the_kernels_of_a_metal_outline_are_not_called_equal(tmp_path):
+    def outline(source):
+        p = ttflat.MetalProgram()
+        p.launch(ttflat.Kernel(source), [p.buffer((32, 32))])
+        return outlines.of(ttflat.save(tmp_path / "a.ttm", p))
+
+    with pytest.raises(ttflat.RevisionError, match="kernels"):
+        ttflat.diff(outline("// one"), outline("// two"))
 
 
 def test_a_changed_type_is_named_in_full_and_counted_in_a_summary(cli):

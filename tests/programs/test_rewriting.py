@@ -3,7 +3,6 @@
 import json
 import os
 import subprocess
-import warnings
 
 import numpy as np
 import pytest
@@ -174,12 +173,11 @@ def test_save_takes_a_schema_from_a_path_or_one_that_was_added(tmp_path):
     assert ttflat.save(path, program, revision=same).revision == ttflat.revision()
 
     fork.write_text(same.read_text().replace("LeakyRelu", "Leaky"))
-    with pytest.warns(UserWarning, match="made-up hash"):
-        made_up = ttflat.save(path, program, revision=fork)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        assert not ttflat.open(path).exact
-    path.write_bytes(made_up.to_bytes().replace(made_up.root.schema_hash.encode(), b"5" * 64))
+    before = path.read_bytes()
+    with pytest.raises(ttflat.RevisionError, match=r"no hash.*ttflat schema add"):
+        ttflat.save(path, program, revision=fork)
+    assert path.read_bytes() == before
+    path.write_bytes(before.replace(ttflat.loads(before).root.schema_hash.encode(), b"5" * 64))
     added = ttflat.add_schema(fork, like=path)
     for revision in (added, fork):
         for system in ("p150", ttflat.system_desc("p150")):

@@ -1,5 +1,7 @@
-"""Authoring and `check` go by one set of rules: what is converted, warned of and reported."""
+"""Authoring and `check` go by one set of rules: what is converted, refused and reported."""
 
+import contextlib
+import itertools
 import re
 import warnings
 
@@ -68,14 +70,16 @@ def test_a_model_operation_has_numpys_shape_and_mlirs_name(call, expected, name,
     assert (names(binary), ttflat.check(binary)) == (name, [])
 
 
-def test_defaults_are_the_dialects_and_a_compute_config_is_written(save):
+def test_softmax_is_stable_the_norms_have_the_dialects_epsilon_and_a_compute_config_is_written(
+    save,
+):
     def build(p):
         x = p.rms_norm(p.op(fb.LayerNormOp, input=p.layer_norm(bf16(p))))
         return p.softmax(x, -1, compute_config={"math_fidelity": "lofi", "packer_l1_acc": False})
 
     *norms, softmax = (op.type for op in save(build).root.programs[0].operations)
     assert [norm.epsilon for norm in norms] == [np.float32(1e-12)] * 3
-    assert (norms[2].compute_config, softmax.numeric_stable) == (None, False)
+    assert (norms[2].compute_config, softmax.numeric_stable) == (None, True)
     config = softmax.compute_config
     assert (config.math_fidelity, config.packer_l1_acc) == ("LoFi", False)
     assert config.fp32_dest_acc_en is None
@@ -96,7 +100,10 @@ INSERTED = [
     (HELP["vector_times_batch"], "reshape repeat_interleave matmul reshape"),
     (HELP["crossed_batches"], "repeat_interleave repeat_interleave matmul"),
     (lambda p: p.matmul(bf16(p, (2, 32, 32)), bf16(p)), "matmul"),
-    (HELP["integer_divide"], "typecast typecast divide typecast"),
+    (HELP["integer_divide"], "typecast typecast divide"),
+    (HELP["int32_sign"], "clamp_scalar"),
+    (HELP["uint32_sign"], "full ne"),
+    (HELP["mixed_integers"], "typecast add"),
     (HELP["where_of_integers"], "full typecast where"),
     (lambda p: p.where(bf16(p), *[p.input(TILE, "int32")] * 2), "full ne typecast where"),
     (HELP["uint8_add"], "typecast full add typecast"),
@@ -197,6 +204,8 @@ CANNOT_RUN = [
         "neg takes only",
         lambda p: p.op(fb.EltwiseUnaryOp, type="Neg", in_=p.input(TILE, "uint32")),
     ),
+    ("type", "max takes only", lambda p: p.max(p.input(TILE, "uint32"), 1)),
+    ("type", "needs a typecast", lambda p: p.pow(p.input(TILE, "int32"), 2)),
     ("type", "add takes only", raw_binary("uint8")),
     ("type", "divide takes only", raw_binary("int32", type="Divide")),
     ("layout", "needs tiles", raw_binary("bfloat16", "row_major")),
@@ -240,19 +249,19 @@ CANNOT_RUN = [
 
 
 @pytest.mark.parametrize(("rule", "message", "build"), CANNOT_RUN)
-def test_what_cannot_run_warns_at_its_call_and_is_an_error(rule, message, build, tmp_path):
-    with pytest.warns(UserWarning, match=re.escape(message)) as caught:
-        program = program_of(build)
-    assert caught[0].filename.endswith(("test_rules.py", "authored.py"))
+def test_what_cannot_run_raises_at_its_call_or_is_an_error_of_check(rule, message, build, tmp_path):
+    with pytest.raises(ValueError, match=f"{re.escape(message)}.*strict=False"):
+        program_of(build)
+    program = program_of(build, strict=False)
     (finding,) = ttflat.check(ttflat.save(tmp_path / "a.ttnn", program, system="p150"))
     assert (finding.severity, finding.rule) == ("error", rule)
     assert message in finding.message
 
 
-def test_a_warning_that_is_an_error_leaves_the_program_as_it_was(tmp_path):
+def test_a_refusal_leaves_the_program_as_it_was(tmp_path):
     p = ttflat.TTNNProgram()
     x = p.input(TILE, layout="row_major")
-    with pytest.raises(UserWarning, match="int8"):
+    with pytest.raises(ValueError, match="int8"):
         p.quantize(x, [0.5] * 32, axis=0, dtype="int8")
     p.output(p.relu(p.full(TILE, 1)))
     binary = ttflat.save(tmp_path / "a.ttnn", p)
@@ -260,22 +269,88 @@ def test_a_warning_that_is_an_error_leaves_the_program_as_it_was(tmp_path):
     assert ttflat.check(binary) == []
 
 
-def test_what_only_this_machine_cannot_hold_warns_at_save(save):
+def test_what_only_this_machine_cannot_hold_raises_at_save(save, tmp_path):
     def build(p):
         return p.empty((8192, 8192), "bfloat16", memory="l1")
 
+    with pytest.raises(ValueError, match=r"cannot run.*L1"):
+        save(build, "n150")
+    assert list(tmp_path.iterdir()) == []
     assert ttflat.check(save(build, "p150")) == []
-    with pytest.warns(UserWarning, match="L1"):
-        assert rules(save(build, "n150")) == ["memory"]
+    assert rules(ttflat.save(tmp_path / "b.ttnn", program_of(build, strict=False))) == ["memory"]
 
 
-def test_a_random_program_warns_just_if_check_fails(tmp_path):
+def test_a_call_to_a_program_that_the_file_lacks_raises_at_save(tmp_path):
+    p = ttflat.TTNNProgram()
+    p.op(fb.FuncCallOp, program_id=1, inputs=[], outputs=[])
+    with pytest.raises(ValueError, match="missing-program"):
+        ttflat.save(tmp_path / "a.ttnn", p)
+    assert ttflat.check(ttflat.save(tmp_path / "a.ttnn", [p, ttflat.TTNNProgram("callee")])) == []
+
+
+@pytest.mark.parametrize(
+    ("narrow", "wide"), [("uint8", "int32"), ("uint16", "uint32"), ("uint8", "uint16")]
+)
+def test_integers_of_two_types_give_the_wider_in_either_order(narrow, wide):
+    p = ttflat.TTNNProgram()
+    for a, b in itertools.permutations([p.input(TILE, narrow), p.input(TILE, wide)]):
+        results = [p.add(a, b), p.maximum(a, b), p.where(bf16(p), a, b), p.concat([a, b], 0)]
+        assert {result.dtype for result in results} == {wide}
+
+
+def test_no_result_is_narrowed_or_rounded_unasked():
+    p = ttflat.TTNNProgram()
+    signed, unsigned = p.input(TILE, "int32"), p.input(TILE, "uint32")
+    assert (p.divide(signed, unsigned).dtype, p.divide(signed, 2.5).dtype) == ("float32",) * 2
+    assert p.sum(p.input(TILE, "uint8")).dtype == "int32"
+    for call in (
+        lambda: p.add(signed, unsigned),
+        lambda: p.concat([unsigned, signed], 0),
+        lambda: p.embedding(signed, p.input(TILE, "float32")),
+    ):
+        with pytest.raises(ValueError, match="typecast"):
+            call()
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "uint16", "int32", "uint32"])
+def test_no_method_takes_integers_through_floats_and_back(dtype, tmp_path):
+    calls = {name: 1 for name in [*authored.UNARY, "sum", "max", "min"]}
+    written = 0
+    for name, count in (calls | dict.fromkeys(authored.BINARY, 2)).items():
+        p = ttflat.TTNNProgram()
+        with contextlib.suppress(ValueError):
+            p.output(getattr(p, name)(*[p.input(TILE, dtype)] * count))
+            written += 1
+        ops = ttflat.save(tmp_path / "a.ttnn", p).ops()
+        for before, after in zip(ops["input_dtypes"], ops["output_dtypes"], strict=True):
+            assert not ("Float" in "".join(before) and "Int" in "".join(after)), name
+    assert written > 20
+
+
+def test_load_tensor_refuses_a_file_that_cannot_give_what_is_declared(tmp_path):
+    p, path = ttflat.TTNNProgram(), tmp_path / "w.tensorbin"
+    ttflat.pack(np.ones(TILE), "bfloat16").save(path)
+    with pytest.raises(ValueError, match=r"w\.tensorbin: it holds the shape \[32, 32\]"):
+        p.load_tensor(path, (64, 64), "bf16")
+    ttflat.pack(np.ones((32, 64)), "bfloat16", mesh=(1, 2), shard_dims=1).save(path)
+    for declared in [(), (TILE, "bf16")]:
+        with pytest.raises(ValueError, match="not for one device"):
+            p.load_tensor(path, *declared)
+    path.write_bytes(b"damaged")
+    with pytest.raises(ttflat.FormatError, match=r"w\.tensorbin"):
+        p.load_tensor(path, TILE, "bf16")
+
+
+def test_a_random_program_is_refused_just_if_check_would_fail(tmp_path):
+    def findings(program):
+        return ttflat.check(ttflat.save(tmp_path / "a.ttnn", program, system="p150"))
+
     outcomes = set()
     for seed in range(300):
-        program, has_warned = authored.random_program(seed)
-        findings = ttflat.check(ttflat.save(tmp_path / "a.ttnn", program, system="p150"))
-        assert bool(findings) == has_warned, (seed, findings)
-        outcomes.add(has_warned)
+        program, was_refused = authored.random_program(seed)
+        assert findings(program) == [], seed
+        assert bool(findings(authored.random_program(seed, strict=False)[0])) == was_refused, seed
+        outcomes.add(was_refused)
     assert outcomes == {False, True}
 
 
@@ -321,12 +396,13 @@ def test_quantization_with_no_output_dtype_gives_ttnns_default(save):
         ("placement", lambda p, b: p.command(metal.MemrefCopyCommand, src=b, dst=b)),
     ],
 )
-def test_what_the_metal_runtime_refuses_warns_and_is_an_error(rule, call, tmp_path):
-    p = ttflat.MetalProgram()
-    buffer = p.buffer(TILE)
-    with pytest.warns(UserWarning, match=re.escape(f"[{rule}]")):
-        call(p, buffer)
-    assert rules(ttflat.save(tmp_path / "a.ttm", p)) == [rule]
+def test_what_the_metal_runtime_refuses_raises_or_is_an_error_of_check(rule, call, tmp_path):
+    strict, lenient = ttflat.MetalProgram(), ttflat.MetalProgram(strict=False)
+    with pytest.raises(ValueError, match=re.escape(f"[{rule}]")):
+        call(strict, strict.buffer(TILE))
+    assert rules(ttflat.save(tmp_path / "a.ttm", strict)) == []
+    call(lenient, lenient.buffer(TILE))
+    assert rules(ttflat.save(tmp_path / "a.ttm", lenient)) == [rule]
 
 
 def test_a_huge_constant_is_refused_before_it_is_copied():
@@ -353,16 +429,40 @@ def goldens_of(binary):
 def test_goldens_have_their_tensors_types_and_the_keys_of_ttrt(tmp_path):
     p = ttflat.TTNNProgram()
     x = bf16(p, (2,))
-    p.output(counts := p.typecast(x, "uint16"), blocks := p.typecast(x, "bfloat8_b"))
+    p.output(counts := p.typecast(x, "uint16"), p.typecast(x, "bfloat8_b"))
     goldens = {x: [1.0, 2.0], counts: [1, 2], "output_1": np.array([1.0, 2.0])}
     stored = goldens_of(ttflat.save(tmp_path / "a.ttnn", p, goldens=goldens))
     types = {key: stored[key].dtype.name for key in ("input_0", "output_0", "output_1")}
     assert types == {"input_0": "bfloat16", "output_0": "uint16", "output_1": "float32"}
     assert stored['loc("main.typecast_0")'].tolist() == stored["output_0"].tolist() == [1, 2]
-    with pytest.warns(UserWarning, match="every output before"):
-        ttflat.save(tmp_path / "a.ttnn", p, goldens={blocks: [1.0, 2.0]})
-    with pytest.warns(UserWarning, match="keeps its own type"):
-        ttflat.save(tmp_path / "a.ttnn", p, goldens={counts: [1, -2]})
+
+
+def test_only_goldens_that_ttrt_can_use_get_its_keys(tmp_path):
+    p = ttflat.TTNNProgram()
+    a, b = p.input((2,), "int32"), p.input((2,), "int32")
+    p.output(first := p.add(a, b), second := p.neg(a))
+
+    def keys(*given, value=(1, 2)):
+        stored = goldens_of(
+            ttflat.save(tmp_path / "a.ttnn", p, goldens=dict.fromkeys(given, value))
+        )
+        return sorted(key for key in stored if not key.startswith("loc("))
+
+    assert keys(a, b, first) == ["input_0", "input_1", "output_0"]
+    with pytest.warns(UserWarning, match="output_0 has no golden"):
+        assert keys(a, b, second) == ["input_0", "input_1"]
+    with pytest.warns(UserWarning, match="input_1 has no golden"):
+        assert keys(a, first) == []
+    for key, value, cause in [
+        ("output_1", (1, 2), "without one for output_0"),
+        ("input_0", (1, 2), "without one for input_1"),
+        ("output_2", (1, 2), "no program has that tensor"),
+        ("output_0", (1, 2, 3), r"its tensor has \[2\]"),
+        (first, (1, 1e12), "golden of .*int32"),
+        (first, (1, 1.5), "has fractions"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            keys(key, value=value)
 
 
 def test_shape_rules_apply_to_the_text_of_an_outline(tmp_path):

@@ -27,7 +27,7 @@ def test_the_runtime_accepts_whatever_check_passes(tmp_path):
     binaries["slice_of_block"] = binaries["block"].slice(5, 16)
     assert [name for name, binary in binaries.items() if ttflat.check(binary)] == []
     for seed in range(RANDOM_PROGRAMS):
-        binary = save(f"random_{seed}", authored.random_program(seed)[0])
+        binary = save(f"random_{seed}", authored.random_program(seed, strict=False)[0])
         binaries[f"random_{seed}"] = binary
         for mutation in range(seed * MUTATIONS, (seed + 1) * MUTATIONS):
             binaries[f"mutated_{mutation}"] = authored.mutated(binary, mutation)

@@ -3,7 +3,6 @@
 import math
 import random
 import re
-import warnings
 
 import numpy as np
 
@@ -17,9 +16,9 @@ TILE = (32, 32)
 PRECISE = {"math_fidelity": "HiFi4", "fp32_dest_acc_en": True}
 
 
-def program_of(build):
+def program_of(build, strict=True):
     """A program whose output is what `build` makes of it, in a type that a host can hold."""
-    p = ttflat.TTNNProgram()
+    p = ttflat.TTNNProgram(strict=strict)
     result = build(p)
     p.output(p.typecast(result, "bfloat16") if result.dtype.endswith("_b") else result)
     return p
@@ -95,6 +94,9 @@ NEED_HELP = {
     "integer_divide": lambda p: p.divide(p.input(TILE, "int32"), p.input(TILE, "int32")),
     "where_of_integers": lambda p: p.where(p.input(TILE, "int32"), bf16(p), 0.0),
     "uint8_add": lambda p: p.add(p.input(TILE, "uint8"), 1),
+    "int32_sign": lambda p: p.sign(p.input(TILE, "int32")),
+    "uint32_sign": lambda p: p.sign(p.input(TILE, "uint32")),
+    "mixed_integers": lambda p: p.add(p.input(TILE, "uint8"), p.input(TILE, "int32")),
     "uint32_neg": lambda p: p.neg(p.input(TILE, "uint32")),
     "row_major_add": lambda p: p.add(bf16(p, layout="row_major"), bf16(p)),
 }
@@ -163,8 +165,9 @@ def _random_call(rng, p, x):
     return rng.choice(calls)()
 
 
-def random_program(seed, calls=3):
-    """A chain of random calls, and whether any of them warned."""
+def random_program(seed, calls=3, strict=True):
+    """A chain of random calls, and whether any was refused because it cannot run."""
+    refusals = []
     rng = random.Random(seed)
 
     def build(p):
@@ -175,13 +178,11 @@ def random_program(seed, calls=3):
             try:
                 x = _random_call(rng, p, x)
                 done += 1
-            except ValueError:
-                continue
+            except ValueError as error:
+                refusals.append("cannot run" in str(error))
         return x
 
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        return program_of(build), bool(caught)
+    return program_of(build, strict), any(refusals)
 
 
 def _other_value(rng, value):

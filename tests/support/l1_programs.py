@@ -45,7 +45,7 @@ CASES = {
 
 
 def save(folder, name):
-    p = ttflat.TTNNProgram("main")
+    p = ttflat.TTNNProgram("main", strict=False)
     last = None
     for step in CASES[name][0]:
         if step is FREE_LAST:

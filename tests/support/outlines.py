@@ -37,10 +37,11 @@ def tensor_type(rows, columns, memory="dram"):
     return f"tensor<{rows}x{columns}xf32, {layout}>"
 
 
-def from_text(*lines, **programs):
+def from_text(*lines, module="", **programs):
     """An outline for an n150 with an operation for each line, and more programs by their names."""
     tree = samples.tree([], [], [])
     tree["system_desc"] = ttflat.system_desc("n150").root.system_desc.to_dict()
+    tree["mlir"] = {"source": module}
     tree["programs"] = [
         {
             "name": name,

@@ -14,7 +14,7 @@ from support import flatc, messages, needs, outlines, samples
 
 
 def _programs():
-    p = ttflat.TTNNProgram()
+    p = ttflat.TTNNProgram(strict=False)
     x = p.input((2, 32))
     shards = ttflat.MemoryConfig("height_sharded", "l1", ttflat.ShardSpec((0, 0, 0, 0), (32, 32)))
     y = p.repeat_interleave(p.add(p.to_device(x, shards), p.constant(np.ones(32))), 2, 0)
@@ -26,8 +26,8 @@ def _programs():
     m.launch(ttflat.Kernel("// k", ct_args=[("port", buffer), ("n", 1)]), [buffer])
     m.deallocate(buffer)
     with tempfile.TemporaryDirectory() as folder:
-        path = pathlib.Path(folder, "file")
-        return ttflat.save(path, p, goldens={x: np.ones((2, 32), "f2")}), ttflat.save(path, m)
+        ttnn = ttflat.save(pathlib.Path(folder, "a.ttnn"), p, goldens={x: np.ones((2, 32), "f2")})
+        return ttnn, ttflat.save(pathlib.Path(folder, "a.ttm"), m)
 
 
 def binaries():

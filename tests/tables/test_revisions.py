@@ -143,3 +143,11 @@ def test_a_tree_or_view_of_another_layout_points_to_convert():
             ttflat.dumps(tree, "ttnn", "newest")
     with pytest.raises(ttflat.RevisionError, match="convert"):
         fb.TTNNBinary.create(ttflat.Builder(), schema_hash=old.schema_hash)
+
+
+def test_a_date_after_the_catalog_names_no_revision():
+    newest = ttflat.revision()
+    last = datetime.date.fromisoformat(str(newest.date))
+    assert ttflat.revision(str(last)) == newest
+    with pytest.raises(ttflat.RevisionError, match=f"the catalog ends on {last}"):
+        ttflat.revision(str(last + datetime.timedelta(1)))

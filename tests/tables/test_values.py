@@ -128,13 +128,32 @@ def test_programs_and_views_take_objects_with_index(tmp_path):
 
 @any_vector_writer
 @pytest.mark.parametrize("dtype", ["i4", "i8"])
-def test_a_masked_array_gets_a_warning(write, dtype):
-    masked = np.ma.array([1, 300], dtype, mask=[False, True])
-    with pytest.warns(UserWarning, match="mask"):
-        assert write(fb.TensorDesc, "shape", masked) == write(fb.TensorDesc, "shape", [1, 300])
-    # Warnings are errors here.
-    with pytest.raises(UserWarning, match="mask"):
-        write(fb.TensorDesc, "shape", masked)
+def test_a_masked_value_is_never_written(write, dtype):
+    plain = write(fb.TensorDesc, "shape", [1, 300])
+    assert write(fb.TensorDesc, "shape", np.ma.array([1, 300], dtype, mask=False)) == plain
+    for masked in (np.ma.array([1, 300], dtype, mask=[0, 1]), [1, np.ma.array(300, dtype, mask=1)]):
+        with pytest.raises(ValueError, match=r"masked.*filled"):
+            write(fb.TensorDesc, "shape", masked)
+
+
+def test_a_masked_value_in_a_column_is_never_written():
+    rows = np.ma.array([[1, 12345], [2, 3]], mask=[[0, 1], [0, 0]])
+    for columns in (
+        {"shape": rows},
+        {"shape": list(rows)},
+        {"shape": rows[0], "mesh_shape": [[1]]},
+    ):
+        with pytest.raises((TypeError, ValueError), match=r"masked|found nothing"):
+            fb.TensorDesc.dumps_many(columns)
+
+
+def test_a_memoryview_of_floats_is_not_taken_for_bytes():
+    view = memoryview(np.ones(2, "f"))
+    with pytest.raises(TypeError, match="cast"):
+        fb.ConstantOp.dumps({"input": view})
+    assert fb.ConstantOp.dumps({"input": view.cast("B")}) == fb.ConstantOp.dumps(
+        {"input": bytes(view)}
+    )
 
 
 def test_a_vector_becomes_an_array_by_numpys_rule():

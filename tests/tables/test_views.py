@@ -156,7 +156,10 @@ def test_a_binary_saves_and_pickles(tmp_path):
     assert pickle.loads(pickle.dumps(reopened)).to_bytes() == binary.to_bytes()
 
 
-def test_an_explicit_revision_wins_but_warns_if_the_file_says_otherwise():
-    data = ttflat.dumps({}, "ttnn", "46549e1242")
-    with pytest.warns(UserWarning, match="46549e1242 wrote this file"):
-        assert ttflat.loads(data, revision="newest").revision == ttflat.revision()
+def test_a_file_is_not_read_with_a_layout_that_its_hash_contradicts():
+    data, newest = ttflat.dumps({}, "ttnn", "46549e1242"), ttflat.revision()
+    for read in (ttflat.loads, fb.TTNNBinary.loads, fb.TTNNBinary.loads_many):
+        with pytest.raises(ttflat.RevisionError, match="46549e1242 wrote this file"):
+            read(data, revision=newest)
+    restore, arguments = ttflat.loads(data).__reduce__()
+    assert restore(arguments[0], newest, ()).revision == ttflat.loads(data).revision

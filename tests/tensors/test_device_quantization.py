@@ -49,8 +49,8 @@ def test_eight_bits_along_an_axis_are_refused_as_on_the_device(dtype):
         ttflat.requantize([1], [1.0], 0, [1.0], 0, 0, dtype, mode="device")
 
 
-def test_bfloat16_along_an_axis_warns_that_the_device_differs():
-    with pytest.warns(UserWarning, match="bfloat16 arithmetic"):
+def test_bfloat16_along_an_axis_is_not_answered_in_float32():
+    with pytest.raises(ValueError, match="bfloat16 arithmetic"):
         ttflat.quantize(np.ones(2, ml_dtypes.bfloat16), [1, 2], 0, 0, "int32", mode="device")
 
 

@@ -85,7 +85,9 @@ def test_differing_shards_with_no_usable_label_are_all_kept_but_not_joined(label
     tensor.save(tmp_path / "t.tensorbin")
     saved = ttflat.load_tensor(tmp_path / "t.tensorbin")
     assert np.array_equal([shard.to_numpy() for shard in saved.shards], VALUES)
-    assert saved.shard_dims == (0,)
+    assert saved.shard_dims == tensor.shard_dims != (0,)
+    with pytest.raises(ttflat.FormatError, match="differ"):
+        saved.to_numpy()
 
 
 def test_a_mesh_with_one_mislabelled_axis_keeps_every_shard(tmp_path):
@@ -96,7 +98,7 @@ def test_a_mesh_with_one_mislabelled_axis_keeps_every_shard(tmp_path):
         tensor.to_numpy()
     saved = ttflat.Tensor.from_bytes(tensor.to_bytes())
     assert np.array_equal([shard.to_numpy() for shard in saved.shards], VALUES[[0, 1, 1, 0]])
-    assert (saved.distribution, saved.shard_dims) == ((4,), (0,))
+    assert (saved.distribution, saved.shard_dims) == ((2, 2), tensor.shard_dims)
 
 
 def test_one_hosts_part_of_a_tensor_loads_but_does_not_join(tmp_path):

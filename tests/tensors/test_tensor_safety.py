@@ -31,8 +31,8 @@ def test_a_shards_shape_is_not_shown_as_that_of_the_whole(labels, tmp_path):
     assert (info["shape"], info["shard_shape"]) == (None, VALUES[0].shape)
     assert "do not make up one tensor" in info["join_problem"]
     assert "unjoined" in repr(tensor)
-    with pytest.warns(UserWarning, match="shape of one shard"):
-        assert tensor.shape == tensor.shard_shape
+    with pytest.raises(ttflat.FormatError, match="do not make up one tensor"):
+        _ = tensor.shape
 
 
 def test_trailing_bytes_are_counted_unless_they_pad_the_file():
@@ -53,9 +53,13 @@ FUNCTIONS = {
 
 
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_a_masked_array_gets_a_warning(name):
-    with pytest.warns(UserWarning, match="mask"):
-        FUNCTIONS[name](np.ma.masked_greater(X.astype(np.int32), 50))
+def test_a_masked_value_is_never_used(name):
+    values = X.astype(np.int32)
+    FUNCTIONS[name](np.ma.array(values, mask=False))
+    masked = np.ma.masked_greater(values, 50)
+    for given in (masked, list(masked), [[masked]]):
+        with pytest.raises(ValueError, match=r"masked.*filled"):
+            FUNCTIONS[name](given)
 
 
 def failing(method, error):

@@ -221,9 +221,23 @@ def test_a_tensor_moves_to_another_mesh_as_if_packed_there(dtype):
     assert tensor.to_mesh(None).to_bytes() == packed(X, dtype)
 
 
-def test_moving_block_floats_across_their_groups_warns():
-    with pytest.warns(UserWarning, match="rounded a second time"):
-        ttflat.pack(X, "bfloat8_b").to_mesh((1, 4), -1)
+def test_block_floats_move_across_their_groups_only_if_they_keep_their_values():
+    whole = ttflat.pack(X[..., :32], "bfloat8_b")
+    assert np.array_equal(whole.to_mesh((1, 4), -1).to_numpy(), whole.to_numpy())
+    narrow = ttflat.pack(X[..., :32], "bfloat8_b", mesh=(1, 4), shard_dims=-1)
+    with pytest.raises(ValueError, match="rounded a second time"):
+        narrow.to_mesh(None)
+    rounded = ttflat.pack(narrow.to_numpy(), "bfloat8_b")
+    assert narrow.to_mesh(None, allow_rounding=True).to_bytes() == rounded.to_bytes()
+
+
+@pytest.mark.parametrize("dtype", ["bfloat8_b", "bfloat4_b", "bfloat2_b", "bfloat8_a", "bfloat4_a"])
+def test_whole_groups_of_any_values_move_unchanged(dtype):
+    bits = np.random.default_rng(0).integers(0, 1 << 32, (256, 64), np.uint32)
+    bits[:64] &= 0x81FFFFFF
+    tensor = ttflat.pack(bits.view("f"), dtype)
+    moved = tensor.to_mesh((1, 4), -1)
+    assert np.array_equal(moved.to_numpy(), tensor.to_numpy(), equal_nan=True)
 
 
 @pytest.mark.parametrize("dtype", ["bfloat8_b", "bfloat2_a"])

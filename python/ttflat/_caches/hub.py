@@ -58,12 +58,25 @@ def fetch_config(hub_id: str) -> pathlib.Path:
     return _fetch_required(hub_id, "config.json")
 
 
+def _has_adapter(hub_id: str) -> bool:
+    try:
+        return _fetch(hub_id, "adapter_config.json") is not None
+    except FileNotFoundError:
+        # The hub is out of reach, and the cache has no adapter.
+        return False
+
+
 def fetch_weights(hub_id: str) -> pathlib.Path:
     """Fetch the settings and the weights that transformers would load; return the weights' path."""
     config = _fetch(hub_id, "config.json")
     if config is not None:
         # A snapshot is named after its commit. A later push must not give files of two commits.
         hub_id = f"{hub_id.partition('@')[0]}@{config.parent.name}"
+    if _has_adapter(hub_id):
+        advice = "merge it with PEFT's merge_and_unload(), or download the model's file and name it"
+        raise ValueError(
+            f"{hub_id}: this model has an adapter, which ttflat cannot merge; {advice}"
+        )
     try:
         whole = _fetch(hub_id, "model.safetensors")
     except FileNotFoundError:

@@ -38,6 +38,8 @@ def pack_checkpoint(
     hf_rope: bool = False,
     model_name: str | None = None,
     config: ConfigLike | None = None,
+    stale: str = "refuse",
+    keep_quantized: bool = False,
 ) -> list[PackedFile]:
     """Write each tensor of a checkpoint to the file that `ttnn.as_tensor` looks for in `folder`.
 
@@ -50,9 +52,13 @@ def pack_checkpoint(
     `source`. `config` stands for `config.json`: a path, a dict or transformers' object.
 
     Without a preset, float tensors of rank 2 and up become `dtype` (by default bfloat8_b) and are
-    split along `shard_dims`. Smaller ones become bfloat16, and integers stay integers. `recipe` is
-    the path of a TOML recipe, or the same as a dict; `dtype`, `mesh` and `shard_dims` replace its
-    top-level settings.
+    split along `shard_dims`. Smaller ones become bfloat16, or float32 if that is `dtype`, and
+    integers stay integers. `recipe` is the path of a TOML recipe, or the same as a dict; `dtype`,
+    `mesh` and `shard_dims` replace its top-level settings.
+
+    Files of other weights that this call would leave in `folder` raise `ValueError`, unless `stale`
+    is "remove" or "keep". So do quantized weights that ttflat cannot decode, unless you
+    `keep_quantized` codes and scales as they are.
 
     `transform(name, array)` returns the array to pack instead; several calls run at once. The
     workers of an `executor` get paths and settings, so they must see the same files. `progress` is
@@ -68,7 +74,7 @@ def pack_checkpoint(
         if dtype is not None:
             options["dtype"] = _core.dtype_name(dtype)
         loaded = recipes.load(recipe, options)
-        checkpoint = open_checkpoint(source, config)
+        checkpoint = open_checkpoint(source, config, keep_quantized)
     else:
         if options or recipe is not None or transform is not None:
             raise ValueError(
@@ -76,9 +82,9 @@ def pack_checkpoint(
                 "edit the recipe that `ttflat recipe` prints instead"
             )
         chosen = Preset(source, preset, system, precision, hf_rope, model_name, config)
-        checkpoint = open_checkpoint(source, config)
+        checkpoint = open_checkpoint(source, config, keep_quantized)
         loaded = chosen.recipe_for(checkpoint)
-    return pack_with(loaded, checkpoint, folder, transform, executor, progress, dry_run)
+    return pack_with(loaded, checkpoint, folder, transform, executor, progress, dry_run, stale)
 
 
 @contextlib.contextmanager
@@ -102,6 +108,7 @@ def pack_with(
     executor: Executor | None,
     progress: Progress,
     dry_run: bool,
+    stale: str,
 ) -> list[PackedFile]:
     is_plain = transform is None and executor is None
     if not is_plain:
@@ -110,7 +117,7 @@ def pack_with(
 
         if executor is not None:
             jobs.check_executor(executor, checkpoint.is_in_memory)
-    run = _core.PackRun(checkpoint, recipe, folder, transform is not None, bool(dry_run))
+    run = _core.PackRun(checkpoint, recipe, folder, transform is not None, bool(dry_run), stale)
     with contextlib.closing(run):
         with _reporter(progress, run.size()) as report:
             if is_plain:

@@ -35,7 +35,7 @@ def _named(table: Any) -> Any:
 
 
 def _table(settings: Mapping[str, Any]) -> Any:
-    return plain(_named({"version": 1, **settings}))
+    return plain(_named(settings))
 
 
 def check_options(options: Mapping[str, Any], has_recipe: bool) -> None:

@@ -36,7 +36,9 @@ def open_config(source: Source, config: ConfigLike | None) -> _core.ModelConfig:
     )
 
 
-def _from_state_dict(state: Mapping[str, Any], config: ConfigLike | None) -> _core.Checkpoint:
+def _from_state_dict(
+    state: Mapping[str, Any], config: ConfigLike | None, keep_quantized: bool
+) -> _core.Checkpoint:
     arrays = {}
     fp8_types = {}
     for name, value in state.items():
@@ -50,17 +52,21 @@ def _from_state_dict(state: Mapping[str, Any], config: ConfigLike | None) -> _co
             fp8_types[name] = dtype
             array = array.view(torch.uint8 if torch and is_torch else "uint8")
         arrays[name] = array
-    return _core.Checkpoint.from_arrays(arrays, fp8_types, open_config(state, config or {}))
+    return _core.Checkpoint.from_arrays(
+        arrays, fp8_types, open_config(state, config or {}), keep_quantized
+    )
 
 
-def open_checkpoint(source: Source, config: ConfigLike | None = None) -> _core.Checkpoint:
+def open_checkpoint(
+    source: Source, config: ConfigLike | None = None, keep_quantized: bool = False
+) -> _core.Checkpoint:
     """Open `source`, and give its warnings. `config` is for the FP8 blocks of a state dict."""
     if isinstance(source, _Arrays):
         return source.native()
     if isinstance(source, Mapping):
-        checkpoint = _from_state_dict(source, config)
+        checkpoint = _from_state_dict(source, config, keep_quantized)
     else:
-        checkpoint = _core.Checkpoint(local_path(source))
+        checkpoint = _core.Checkpoint(local_path(source), keep_quantized)
     for finding in checkpoint.findings():
         if finding.severity != "note":
             warn(f"{finding.file}: {finding.message}" if finding.file else finding.message)
@@ -103,17 +109,21 @@ class _Arrays(Mapping[str, Array]):
 
 def _reopen(path: str, fingerprint: int) -> Mapping[str, Array]:
     """Unpickle a checkpoint. A change is raised on reading, since a worker could not report it."""
-    arrays = _Arrays(path, _core.Checkpoint(path))
+    # Quantized weights were accepted, if there are any, when the pickled mapping was opened.
+    arrays = _Arrays(path, _core.Checkpoint(path, True))
     arrays._is_stale = arrays._fingerprint != fingerprint
     arrays._fingerprint = fingerprint
     return arrays
 
 
-def load_checkpoint(source: Path) -> Mapping[str, Array]:
+def load_checkpoint(source: Path, *, keep_quantized: bool = False) -> Mapping[str, Array]:
     """Return the tensors of a checkpoint's file, folder or hub id, by name.
 
     Each lookup reads a new array; bfloat16 and FP8 come as float32. It fails once the file has
     changed. The mapping is pickled as its path, so a transform can take it to another machine.
+
+    Quantized weights that ttflat cannot decode raise `FormatError`. With `keep_quantized`, their
+    codes and scales come as they are stored.
     """
     path = local_path(source)
-    return _Arrays(path, open_checkpoint(path))
+    return _Arrays(path, open_checkpoint(path, None, keep_quantized))

@@ -6,8 +6,10 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from typing import NoReturn
 
 import ttflat
+from ttflat import _core
 from ttflat._cli.common import UsageError, complain, describe, discard
 from ttflat._cli.outputs import guarded
 from ttflat._cli.signals import exit_status, termination_as_interrupt
@@ -35,9 +37,15 @@ MODULE_OF_COMMAND = {
 }
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        # The message repeats arguments, which may be the names of files.
+        super().error(_core.printable(message))
+
+
 def parser(command: str | None = None) -> argparse.ArgumentParser:
     """The parser of all commands or, to start sooner, of those in the module of `command`."""
-    top = argparse.ArgumentParser(
+    top = _Parser(
         prog="ttflat",
         description="Build, read, check and convert .ttnn, .ttm, .ttsys and .tensorbin files.",
         epilog="Exit status: 0 success; 1 a bad file, failed check or difference; 2 wrong usage.",

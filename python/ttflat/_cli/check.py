@@ -10,7 +10,7 @@ from ttflat._cli.common import Commands, command, complain, describe, plural, sh
 
 
 def register(commands: Commands) -> None:
-    parser = command(commands, "check", check, "revision", "json")
+    parser = command(commands, "check", check, "revision", "json", "keep_quantized")
     parser.add_argument("paths", nargs="+", metavar="PATH", help="files or folders")
     parser.add_argument(
         "--against", metavar="CHECKPOINT", help="compare a weight cache with its source"
@@ -19,7 +19,9 @@ def register(commands: Commands) -> None:
 
 def check(arguments: argparse.Namespace) -> int:
     """Verify the structure and meaning of files, and audit weight caches."""
-    against = None if arguments.against is None else open_checkpoint(arguments.against)
+    against = None
+    if arguments.against is not None:
+        against = open_checkpoint(arguments.against, None, arguments.keep_quantized)
     checker = _core.Checker(arguments.revision, against)
     findings = []
     is_complete = True

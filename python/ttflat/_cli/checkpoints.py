@@ -8,7 +8,6 @@ import dataclasses
 import os
 import pathlib
 import re
-import shlex
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -25,6 +24,7 @@ from ttflat._cli.common import (
     dims,
     plural,
     reads,
+    shell_word,
     show,
     show_json,
     show_table,
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 RECIPE_FLAGS = ("dtype", "layout", "transpose", "via_bfloat16", "mesh", "shard_dims", "skip")
 PRESET_FLAGS = ("system", "precision", "hf_rope", "model_name")
+TENSOR_ALLOWANCES = ("rounding", "transform")
 WORST_SHOWN = 5
 
 
@@ -84,7 +85,7 @@ def _add_preset_options(parser: argparse.ArgumentParser, required: bool) -> None
 
 
 def register(commands: Commands) -> None:
-    parser = command(commands, "pack", pack, "json")
+    parser = command(commands, "pack", pack, "json", "keep_quantized")
     text = "a .safetensors, .npy or .npz file, a shard index, a model folder, or a hub id"
     parser.add_argument("checkpoint", metavar="CHECKPOINT", help=text)
     parser.add_argument("folder", metavar="DIR", help="the cache to write or resume")
@@ -100,6 +101,9 @@ def register(commands: Commands) -> None:
     parser.add_argument("--skip", action="append", metavar="PATTERN", help=text)
     text = "settings by name pattern; flags replace its top-level settings"
     parser.add_argument("--recipe", metavar="TOML", help=text)
+    text = "what to do if files of other weights would stay in DIR (default: refuse)"
+    choices = ("refuse", "remove", "keep")
+    parser.add_argument("--stale", type=str.lower, choices=choices, default="refuse", help=text)
     parser.add_argument("--dry-run", action="store_true", help="show the plan and write nothing")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="work on this Dask cluster")
     _add_preset_options(parser, required=False)
@@ -178,8 +182,8 @@ def _check_usage(arguments: argparse.Namespace, flags: dict[str, object]) -> Non
         raise UsageError(str(error)) from None
 
 
-def _open_checkpoint(path: str) -> _core.Checkpoint:
-    checkpoint = source.open_checkpoint(path)
+def _open_checkpoint(arguments: argparse.Namespace) -> _core.Checkpoint:
+    checkpoint = source.open_checkpoint(arguments.checkpoint, None, arguments.keep_quantized)
     for finding in checkpoint.findings():
         if finding.severity == "note":
             complain(f"note: {finding.file}: {finding.message}")
@@ -193,20 +197,20 @@ def pack(arguments: argparse.Namespace) -> None:
     environment = {}
     if arguments.preset is None:
         loaded = recipe.load(arguments.recipe, flags)
-        checkpoint = _open_checkpoint(arguments.checkpoint)
+        checkpoint = _open_checkpoint(arguments)
     else:
         chosen = _preset(arguments)
-        checkpoint = _open_checkpoint(arguments.checkpoint)
+        checkpoint = _open_checkpoint(arguments)
         loaded = chosen.recipe_for(checkpoint)
         environment = {
             "HF_MODEL": chosen.hf_model,
-            "TT_CACHE_PATH": os.path.abspath(arguments.folder),
+            "TT_CACHE_PATH": loaded.root_of(arguments.folder),
         }
     is_dry = arguments.dry_run
     with _cluster(None if is_dry else arguments.scheduler) as executor:
         has_bar = sys.stderr.isatty() and not is_dry
         files = packing.pack_with(
-            loaded, checkpoint, arguments.folder, None, executor, has_bar, is_dry
+            loaded, checkpoint, arguments.folder, None, executor, has_bar, is_dry, arguments.stale
         )
     for file in (file for file in files if file.not_finite):
         complain(f"warning: {file.file}: {file.not_finite:,} of its values are NaN or infinite")
@@ -226,7 +230,7 @@ def _show_environment(environment: dict[str, str], cache: str) -> None:
     show(f"{cache} follows tt_transformers of tt-metal 0.68.")
     show("Other releases may expect other contents, and load any file that has the right name.")
     for name, value in environment.items():
-        show(f"export {name}={shlex.quote(value)}")
+        show(f"export {name}={shell_word(value)}")
 
 
 def _placement(file: ttflat.PackedFile) -> str:
@@ -280,7 +284,11 @@ def convert_tensors(arguments: argparse.Namespace) -> None:
     mesh, shard_dims = arguments.mesh, arguments.shard_dims
     if shard_dims and not mesh:
         raise UsageError("--shard-dims needs --mesh")
-    count = _core.convert_cache(arguments.file, arguments.output, mesh, shard_dims)
+    allowed = {name.strip().lower() for text in arguments.allow for name in text.split(",")}
+    if unknown := sorted(allowed - set(TENSOR_ALLOWANCES)):
+        raise UsageError(f"for tensor files, --allow takes rounding or transform, not {unknown[0]}")
+    allows = [arguments.allow_all or name in allowed for name in TENSOR_ALLOWANCES]
+    count = _core.convert_cache(arguments.file, arguments.output, mesh, shard_dims, *allows)
     _report(arguments, arguments.output, "file", count)
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
+import shlex
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import TextIO, TypeAlias
@@ -42,6 +44,9 @@ def command(commands: Commands, name: str, run: Run, *options: str) -> argparse.
         text = "read with this revision (id, hash, date or schema) instead of the file's own"
         parser.add_argument("--revision", help=text)
         reads(parser, "revision")
+    if "keep_quantized" in options:
+        text = "take the codes and scales of weights that cannot be decoded as they are stored"
+        parser.add_argument("--keep-quantized", action="store_true", help=text)
     if "json" in options:
         parser.add_argument("--json", action="store_true", help="print JSON")
     if "output" in options:
@@ -84,6 +89,16 @@ def show(line: str = "") -> None:
 def complain(line: str) -> None:
     """Print one line to standard error."""
     _write(sys.stderr, f"ttflat: {line}")
+
+
+def shell_word(value: str) -> str:
+    """`value` as a shell must read it, in characters that `show` prints unchanged."""
+    raw = os.fsencode(value)
+    printed = _core.printable(value).encode(sys.stdout.encoding or "utf-8", "backslashreplace")
+    if printed == raw:
+        return shlex.quote(value)
+    is_plain = re.compile(rb"[\w ./-]").fullmatch
+    return "$'{}'".format("".join(chr(b) if is_plain(bytes([b])) else f"\\{b:03o}" for b in raw))
 
 
 def describe(error: BaseException) -> str:

@@ -46,8 +46,9 @@ def register(commands: Commands) -> None:
         "--allow",
         action="append",
         default=[],
-        metavar="TABLE.FIELD",
-        help="go on although this field is lost or missing; may be repeated",
+        metavar="WHAT",
+        help="go on although the field TABLE.FIELD is lost or missing; or for tensor files, "
+        "despite a second `rounding` or a `transform`; may be repeated",
     )
     parser.add_argument("--allow-all", action="store_true", help="go on whatever is lost")
     checkpoints.add_convert_options(parser)

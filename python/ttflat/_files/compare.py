@@ -21,8 +21,8 @@ def diff(
     """Compare two programs of any revisions, two descriptors, or a program's and a machine's.
 
     Operations are aligned, so one that was inserted is one difference. Ids, debug text, goldens and
-    the compiler's version do not count. Outlines are compared by their MLIR text, which leaves out
-    the values of large constants; a warning then says so.
+    the compiler's version do not count. Outlines are compared by their MLIR text. If that text
+    lacks something and the rest is the same, this raises `RevisionError`.
 
     The paths of two tensor files, or of two caches, give a `TensorDifference` for each file whose
     name, header or values differ.

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from ttflat import _core
 from ttflat._core import Batch, Revision, Table
+from ttflat._errors import RevisionError
 from ttflat._programs import payloads
 from ttflat._programs.payloads import Constant, Golden
 from ttflat._programs.records import Change
@@ -186,7 +187,11 @@ def kind_by_name(path: Path) -> str | None:
 
 
 def _restore(data: bytes, revision: Revision | None, changes: tuple[Change, ...]) -> Binary:
-    return Binary(_core.Binary.loads(data, revision, False), changes)
+    try:
+        return Binary(_core.Binary.loads(data, revision, False), changes)
+    except RevisionError:
+        # A stored pickle may name a revision that the file's own hash contradicts.
+        return Binary(_core.Binary.loads(data, None, False), changes)
 
 
 def open(path: Path, *, revision: RevisionLike | None = None, verify: bool = True) -> Binary:

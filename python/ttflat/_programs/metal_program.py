@@ -35,15 +35,16 @@ class Kernel:
 class MetalProgram:
     """A TTMetal program for one device, written a call at a time. `ttflat.save` makes it a file.
 
-    Ids, descriptors, addresses and the command that returns the outputs are filled in.
+    Ids, descriptors, addresses and the command that returns the outputs are filled in. What cannot
+    run raises `ValueError`, unless `strict` is False, as for a reproducer.
     """
 
     __slots__ = ("_name", "_native")
     __module__ = "ttflat"
 
-    def __init__(self, name: str = "main", *, private: bool = False) -> None:
+    def __init__(self, name: str = "main", *, private: bool = False, strict: bool = True) -> None:
         self._name = name
-        self._native = _core.MetalProgram(name, private)
+        self._native = _core.MetalProgram(name, private, strict)
 
     @property
     def name(self) -> str:
@@ -56,7 +57,7 @@ class MetalProgram:
     def queue(self, name: str) -> None:
         """Send the commands that follow to this queue, which is made if it is new.
 
-        The runtime takes only one queue, so a second one warns, and fails `ttflat.check`.
+        The runtime takes only one queue, so a second one raises unless `strict` is False.
         """
         self._native.queue(name)
 

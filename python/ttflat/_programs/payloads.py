@@ -104,12 +104,17 @@ def _file_of(item: _core.Extracted) -> tuple[str, tuple[Buffer, ...]]:
 
 def extract(binary: _core.Binary, folder: pathlib.Path) -> list[pathlib.Path]:
     inputs = [] if binary.path is None else [str(binary.path)]
+    items = _core.extractable(binary)
+    # Every refusal comes before the first file is written.
+    for item in items:
+        is_array = isinstance(item.contents, _core.Payload)
+        path = folder / (f"{item.path}.npy" if is_array else item.path)
+        _core.check_output(path, path.suffix[1:], inputs)
     written = []
-    for item in _core.extractable(binary):
+    for item in items:
         name, pieces = _file_of(item)
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        _core.check_output(path, None, inputs)
         _core.save_bytes(path, *pieces)
         written.append(path)
     return written

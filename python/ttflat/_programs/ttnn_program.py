@@ -51,11 +51,13 @@ class TTNNProgram:
 
     Ids, descriptors and the device are filled in, and a bad axis, shape or type fails at its call.
     `layout` is "tile" or "row_major". `memory` is "dram", "l1", "host" or a `MemoryConfig`. A
-    result has the type, layout and memory of the first tensor that goes into it.
+    result has the type, layout and memory of the first tensor that goes into it. Integers of two
+    types give the wider, and `divide` of integers gives float32.
 
     Where the device cannot compute on the operands as they are, the casts, repeats and changes of
-    layout that a compiler would add are added. What cannot run even so is still written, but its
-    call warns, and `ttflat.check` reports it.
+    layout that a compiler would add are added. What cannot run even so raises `ValueError`: at its
+    call, or at `save` if it depends on the machine. With `strict=False` it is written as given,
+    for a reproducer, and `ttflat.check` reports it.
 
     A `compute_config` is a dict with any of "math_fidelity" (such as "HiFi4"), "math_approx_mode",
     "fp32_dest_acc_en", "packer_l1_acc" and "dst_full_sync_en".
@@ -64,9 +66,9 @@ class TTNNProgram:
     __slots__ = ("_name", "_native")
     __module__ = "ttflat"
 
-    def __init__(self, name: str = "main", *, private: bool = False) -> None:
+    def __init__(self, name: str = "main", *, private: bool = False, strict: bool = True) -> None:
         self._name = name
-        self._native = _core.TTNNProgram(name, private)
+        self._native = _core.TTNNProgram(name, private, strict)
 
     @property
     def name(self) -> str:
@@ -119,7 +121,8 @@ class TTNNProgram:
         """Add a tensor that the runtime loads from a `.tensorbin` file.
 
         Its shape, type and layout are by default those in the file. The runtime gives what the file
-        holds, so operations follow that convert it to any others, and move it to `memory`.
+        holds, so operations follow that convert it to any others, and move it to `memory`. A
+        file for several devices, or with another number of elements, raises `ValueError`.
 
         With both `shape` and `dtype`, the layout defaults to tiles, and the file need not exist
         yet. It must then hold just what is given here.
@@ -165,7 +168,7 @@ class TTNNProgram:
 
         Tensors are given as handles, and results come from `tensor`. `out` may be left out where
         it is just like the first tensor, as for a softmax or a norm. A device, memory config,
-        type or layout that is left out is that of `out`. Nothing is converted for it, but it warns
+        type or layout that is left out is that of `out`. Nothing is converted for it, and it raises
         if it breaks a rule of `ttflat.check`. Returns the result, a tuple of several, or None.
         """
         if not isinstance(table, type):
@@ -256,7 +259,7 @@ class TTNNProgram:
     def embedding(self, indices: Handle, weight: Handle) -> Handle:
         """Look up rows of the matrix `weight`. The result is in tiles of the weight's type.
 
-        The device does this in bfloat16, so a float32 weight is rounded to that.
+        The device does this in bfloat16, so `typecast` a float32 weight to that first.
         """
         return self._native.embedding(indices, weight)
 
@@ -265,10 +268,13 @@ class TTNNProgram:
         x: Handle,
         dim: int,
         *,
-        numeric_stable: bool = False,
+        numeric_stable: bool = True,
         compute_config: ComputeConfig = None,
     ) -> Handle:
-        """Take the softmax along `dim`. `numeric_stable` subtracts the largest element first."""
+        """Take the softmax along `dim`.
+
+        As in ttnn, the largest element is subtracted first, unless `numeric_stable` is False.
+        """
         return self._native.softmax(x, dim, numeric_stable, compute_config)
 
     def sum(

@@ -24,10 +24,13 @@ class ModelConfig:
 
 @final
 class Checkpoint:
-    def __new__(cls, path: Path) -> Self: ...
+    def __new__(cls, path: Path, keep_quantized: bool) -> Self: ...
     @staticmethod
     def from_arrays(
-        arrays: dict[str, ArrayLike], fp8_types: dict[str, str], config: ModelConfig
+        arrays: dict[str, ArrayLike],
+        fp8_types: dict[str, str],
+        config: ModelConfig,
+        keep_quantized: bool,
     ) -> Checkpoint: ...
     def findings(self) -> list[Finding]: ...
     @property
@@ -47,6 +50,7 @@ class Recipe:
     ) -> Self: ...
     @staticmethod
     def from_toml(text: str) -> Recipe: ...
+    def root_of(self, named: Path) -> str: ...
 
 @final
 class Preset:
@@ -57,7 +61,13 @@ class Preset:
 @final
 class PackRun:
     def __new__(
-        cls, checkpoint: Checkpoint, recipe: Recipe, folder: Path, transformed: bool, dry_run: bool
+        cls,
+        checkpoint: Checkpoint,
+        recipe: Recipe,
+        folder: Path,
+        transformed: bool,
+        dry_run: bool,
+        stale: str,
     ) -> Self: ...
     @property
     def target(self) -> str | None: ...
@@ -92,5 +102,10 @@ def diff_caches(a: Path, b: Path) -> dict[str, Any]: ...
 def summarize_cache(folder: Path) -> dict[str, Any]: ...
 def unpack_cache(path: Path, output: Path, dtype: DTypeLike) -> int: ...
 def convert_cache(
-    path: Path, output: Path, mesh: Sequence[int] | None, shard_dims: Sequence[int | None] | None
+    path: Path,
+    output: Path,
+    mesh: Sequence[int] | None,
+    shard_dims: Sequence[int | None] | None,
+    allows_rounding: bool,
+    allows_transformed: bool,
 ) -> int: ...

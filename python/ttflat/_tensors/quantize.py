@@ -10,6 +10,7 @@ from ttflat._types import Array, ArrayLike, DTypeLike, Steps
 
 
 def _values(name: str, given: ArrayLike) -> list[Any]:
+    _core.refuse_masked_items([given], 2)
     values = given.tolist() if hasattr(given, "tolist") else given
     values = list(values) if hasattr(values, "__len__") else [values]
     values = [operator.index(v) if hasattr(v, "__index__") else v for v in values]
@@ -35,6 +36,7 @@ def _integers(q: ArrayLike) -> ArrayLike:
     import numpy as np
 
     array = np.asarray(q)
+    _core.refuse_masked_items(q, array.ndim)
     if array.dtype == object:
         array = np.asarray(np.frompyfunc(operator.index, 1, 1)(array), object)
     elif array.size and array.dtype != np.int64:

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from ttflat import _core
-from ttflat._errors import warn
 from ttflat._tensors.memory import MemoryConfig, MemoryConfigLike
 from ttflat._types import Array, ArrayLike, Buffer, DTypeLike, Path
 
@@ -25,14 +24,14 @@ _DLPACK_CPU = (1, 0)
 class Tensor:
     """A tensor as ttnn stores it. Get one from `ttflat.pack` or `ttflat.load_tensor`."""
 
-    __slots__ = ("__weakref__", "_is_joined", "_native")
+    __slots__ = ("__weakref__", "_native", "_shape")
     __module__ = "ttflat"
 
     def __init__(self, _native: _core.Tensor) -> None:
         if not isinstance(_native, _core.Tensor):
             raise TypeError("use ttflat.pack or ttflat.load_tensor to get a Tensor")
         self._native = _native
-        self._is_joined = False
+        self._shape: tuple[int, ...] | None = None
 
     @classmethod
     def from_bytes(cls, buffer: Buffer) -> Tensor:
@@ -59,24 +58,16 @@ class Tensor:
         """
         return cls(_core.wrap_packed(data, shape, dtype, layout, tile, transpose_tile))
 
-    def _join_problem(self) -> str | None:
-        """Say why the shards do not make up one tensor. Finding out may compare replicas."""
-        if self._is_joined:
-            return None
-        problem = self._native.join_problem()
-        self._is_joined = problem is None
-        return problem
-
     @property
     def shape(self) -> tuple[int, ...]:
         """The logical shape of the whole tensor, over all devices.
 
-        If the shards of a file do not make up one tensor, this warns and gives `shard_shape`.
+        If the shards of a file do not make up one tensor, this raises `FormatError`.
         """
-        if not self._is_joined and (problem := self._join_problem()):
-            warn(f"this is the shape of one shard, because {problem}")
-            return self.shard_shape
-        return self._native.shape
+        # Finding the shape may compare replicas, so it is kept.
+        if self._shape is None:
+            self._shape = self._native.shape
+        return self._shape
 
     @property
     def shard_shape(self) -> tuple[int, ...]:
@@ -150,7 +141,7 @@ class Tensor:
 
     def info(self) -> dict[str, Any]:
         """Describe it. If its shards do not join, "shape" is None and "join_problem" says why."""
-        problem = self._join_problem()
+        problem = self._native.join_problem()
         return {
             "kind": "tensorbin",
             "size": self._native.file_size,
@@ -211,14 +202,15 @@ class Tensor:
         shard_dims: ShardDims = None,
         *,
         distribution: Sequence[int] | None = None,
+        allow_rounding: bool = False,
         threads: int | None = None,
     ) -> Tensor:
         """Return the same tensor on another mesh, or with None on one device. See `pack`.
 
-        Block floats keep their values unless the new shards cut through groups of 16, which
-        gives a warning.
+        If the new shards cut through a block float's groups of 16 so that values would change,
+        this raises `ValueError`, unless you `allow_rounding`.
         """
-        return Tensor(self._native.to_mesh(mesh, shard_dims, distribution, threads))
+        return Tensor(self._native.to_mesh(mesh, shard_dims, distribution, threads, allow_rounding))
 
     def save(self, path: Path) -> None:
         """Write a `.tensorbin` file, which appears whole or not at all."""
@@ -265,7 +257,9 @@ class Tensor:
         return self._native.copy_to_dlpack(versioned)
 
     def __repr__(self) -> str:
-        shape = f"unjoined shards of {self.shard_shape}" if self._join_problem() else self.shape
+        shape = (
+            f"unjoined shards of {self.shard_shape}" if self._native.join_problem() else self.shape
+        )
         text = f"{shape} {self.dtype} {self.layout}"
         config = self.memory_config
         if self.tile and self.tile != (32, 32):

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use ttflat_support::{Error, Result, error, quoted};
+use ttflat_support::sniff::Content;
+use ttflat_support::{Error, Result, error, files, quoted};
 
 /// The name of a cache's manifest.
 pub const MANIFEST: &str = "ttflat-manifest.json";
@@ -76,6 +77,11 @@ pub(crate) fn check_no_link(folder: &Path, name: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Refuses to put a tensor file in the place of a file of another kind. A link is itself replaced.
+pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
+    if path.is_symlink() { Ok(()) } else { files::check_kind(path, Content::Tensor) }
 }
 
 /// The path for writing `name` in `folder`. Makes the folders between, and follows no link.

@@ -17,7 +17,7 @@ const VERSION_SLOT: u16 = 0;
 /// How to open a [`Binary`].
 #[derive(Clone, Copy, Debug)]
 pub struct OpenOptions {
-    /// Read with this revision, whatever the file says.
+    /// Read with this revision. It is an error if the file names one with another layout.
     pub revision: Option<Revision>,
     /// Check the whole structure first. Without it, bad bytes fail when they are read.
     pub verify: bool,
@@ -39,7 +39,6 @@ pub struct Binary {
     revision: Revision,
     layout: &'static Layout,
     root: &'static TableDef,
-    warning: Option<String>,
 }
 
 impl Binary {
@@ -89,6 +88,17 @@ impl Binary {
         let layout = if known.is_some() { revision.layout() } else { revision.outline() };
         let root = layout.table(kind.root()).unwrap_or(revision.table(kind.root())?);
 
+        // A commit does not show changes that were never committed, so the user's schema wins.
+        let is_own_schema = revision.source().is_some() && matches!(stamp, Some(Stamp::Commit(_)));
+        if let Some(own) = own.filter(|&own| own != revision && !is_own_schema)
+            && !own.table(kind.root())?.same_layout(root)
+        {
+            return Err(error!(
+                Revision,
+                "revision {own} wrote this file, and revision {revision} has another layout; leave \
+                 the revision out, or use convert to rewrite the file for it"
+            ));
+        }
         if known.is_some() && revision.source().is_none() {
             check_identifier(&bytes, revision, kind)?;
         }
@@ -99,21 +109,7 @@ impl Binary {
                 header.unknown()
             )),
         })?;
-
-        let is_contradicted =
-            |own: &Revision| !own.table(kind.root()).is_ok_and(|def| def.same_layout(root));
-        let warning = match (known, own.filter(is_contradicted)) {
-            (None, _) => Some(
-                "its schema is unknown, so it opens as an outline; to read all of it, run \
-                 `ttflat schema add INSTALLED_RUNTIME --like FILE`"
-                    .to_owned(),
-            ),
-            (_, Some(own)) => Some(format!(
-                "revision {own} wrote this file, so values read as revision {revision} may be wrong"
-            )),
-            _ => None,
-        };
-        Ok(Self { bytes, texts, path: None, kind, revision, layout, root, warning })
+        Ok(Self { bytes, texts, path: None, kind, revision, layout, root })
     }
 
     /// The kind that the identifier in `bytes` names.
@@ -202,9 +198,12 @@ impl Binary {
         &self.bytes
     }
 
-    /// What the user should be told before trusting its values.
-    pub fn warning(&self) -> Option<&str> {
-        self.warning.as_deref()
+    /// If it is an outline, what the user can do about that.
+    pub fn warning(&self) -> Option<&'static str> {
+        (!self.is_exact()).then_some(
+            "its schema is unknown, so it opens as an outline; to read all of it, run \
+             `ttflat schema add INSTALLED_RUNTIME --like FILE`",
+        )
     }
 
     /// The root table.

@@ -53,9 +53,18 @@ fn integers_are_divided_as_floats() -> Result<()> {
     let a = program.input(&tiles(&[32, 32], DataType::Int32))?;
     let b = program.input(a.desc())?;
     let quotient = program.binary("divide", &a, &b)?;
-    assert_eq!(quotient.desc(), a.desc());
-    assert_eq!(names(program, &quotient)?, ["typecast", "typecast", "divide", "typecast"]);
+    assert_eq!(quotient.desc(), &a.desc().with_dtype(DataType::Float32));
+    assert_eq!(names(program, &quotient)?, ["typecast", "typecast", "divide"]);
     Ok(())
+}
+
+#[test]
+fn what_cannot_run_is_an_error_unless_the_program_is_not_strict() -> Result<()> {
+    let mut program = TtnnProgram::new("main", false)?;
+    let int8 = tiles(&[32, 32], DataType::Int8);
+    assert!(program.input(&int8).is_err_and(|error| error.message().contains("cannot run")));
+    program.set_strict(false);
+    program.input(&int8).map(drop)
 }
 
 #[test]

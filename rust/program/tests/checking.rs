@@ -12,6 +12,7 @@ use ttflat_tensor::model::{DataType, Layout, Memory, TensorDesc};
 /// Its operations are a softmax, a reshape, a permute, a deallocation and an exp.
 fn sample(dtype: DataType) -> Result<Binary> {
     let mut program = TtnnProgram::new("main", false)?;
+    program.set_strict(false);
     let x = program.input(&TensorDesc::new(&[32, 64], dtype, Layout::TILE, Memory::dram()))?;
     let y = program.softmax(&x, 1, false, None)?;
     let y = program.reshape(&y, &[2, 32, 32])?;

@@ -88,7 +88,7 @@ fn save_bytes(py: Python<'_>, path: PathBuf, pieces: Vec<Bound<'_, PyAny>>) -> R
 fn check_output(path: PathBuf, suffix: Option<&str>, inputs: Vec<PathBuf>) -> Result<()> {
     files::check_inputs(&path, inputs)?;
     if let Some(new) = suffix.and_then(Content::by_suffix) {
-        files::check_kind_strictly(&path, new)?;
+        files::check_kind(&path, new)?;
     }
     Ok(())
 }

@@ -8,9 +8,9 @@ use crate::{Error, ErrorKind};
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
-    /// The file should not be used.
+    /// The file should not be used, or could not be checked.
     Error,
-    /// It may be as intended, or could not be checked.
+    /// It is unusual, but may be as intended.
     Warning,
     /// A measurement, or a fact that is worth knowing.
     Note,

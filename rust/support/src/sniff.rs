@@ -113,6 +113,8 @@ pub enum Content {
     Dot,
     /// An SVG picture.
     Svg,
+    /// A FlatBuffers schema that ttflat exported.
+    Schema,
     /// Any other text.
     Text,
     /// Anything else.
@@ -139,6 +141,7 @@ impl Content {
         match (marks.next(), marks.next()) {
             (Some(b'{'), _) | (Some(b'['), Some(b'{' | b'"' | b']')) => Self::Json,
             _ if text.starts_with(b"digraph") => Self::Dot,
+            _ if text.starts_with(b"// Revision ") => Self::Schema,
             (Some(b'<'), _) if memchr::memmem::find(text, b"<svg").is_some() => Self::Svg,
             _ => Self::Text,
         }
@@ -165,14 +168,15 @@ impl Content {
             "json" => Self::Json,
             "dot" | "gv" => Self::Dot,
             "svg" => Self::Svg,
-            "txt" | "fbs" | "toml" | "mlir" | "cpp" => Self::Text,
+            "fbs" => Self::Schema,
+            "txt" | "toml" | "mlir" | "cpp" => Self::Text,
             _ => return None,
         })
     }
 
     /// Whether this is text of some sort.
     pub fn is_text(self) -> bool {
-        matches!(self, Self::Json | Self::Dot | Self::Svg | Self::Text)
+        matches!(self, Self::Json | Self::Dot | Self::Svg | Self::Schema | Self::Text)
     }
 
     fn description(self) -> &'static str {
@@ -190,6 +194,7 @@ impl Content {
             Self::Json => "JSON text",
             Self::Dot => "a DOT graph",
             Self::Svg => "an SVG picture",
+            Self::Schema => "a schema",
             Self::Text => "text",
             Self::Unknown => "data of an unknown kind",
         }

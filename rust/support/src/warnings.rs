@@ -1,4 +1,5 @@
-//! Warnings from functions that have no other way to give one.
+//! Warnings from functions that have no other way to give one. A warning only informs: a caller
+//! with no handler hears none, so whatever would be a wrong result is an error.
 
 use std::fmt::Display;
 use std::sync::OnceLock;

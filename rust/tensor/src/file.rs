@@ -162,6 +162,7 @@ impl Tensor {
     /// Writes a `.tensorbin` file, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.spec.dtype().code()?;
+        files::check_kind(path.as_ref(), sniff::Content::Tensor)?;
         files::save(path.as_ref(), |file| self.write(file))
     }
 
@@ -169,29 +170,21 @@ impl Tensor {
     pub fn write(&self, sink: &mut dyn Write) -> Result<()> {
         let code = self.spec.dtype().code()?;
         let mut shards = self.shards.clone();
-        let in_a_line = |placement| {
-            let devices = self.shards.iter().map(|shard| shard.coordinate.clone()).collect();
-            Topology::line(placement, devices)
-        };
-        let topology = match (self.pieces(), self.topology.clone()) {
-            (Ok(pieces), topology) => {
-                // Replicas are written once.
-                for piece in pieces {
-                    for &holder in &piece.holders {
-                        shards[holder].offset = self.shards[piece.holders[0]].offset;
-                    }
+        let mut topology = self.topology.clone();
+        // Shards that do not join keep the labels that they came with, and each keeps its bytes.
+        if let Ok(pieces) = self.pieces() {
+            // Replicas are written once.
+            for piece in pieces {
+                for &holder in &piece.holders {
+                    shards[holder].offset = self.shards[piece.holders[0]].offset;
                 }
-                topology.unwrap_or_else(|| in_a_line(Placement::Replicate))
             }
-            // Shards are missing or mislabelled, but ttnn would drop none of them.
-            (Err(_), Some(topology)) if !topology.has_replicas() || self.joined.is_err() => {
-                topology
-            }
-            // ttnn keeps only one of the shards that are labelled as replicas, even if they
-            // differ. This is the label that it gives to unrelated shards.
-            (Err(_), _) => in_a_line(Placement::Shard(0)),
-        };
-        self.write_with(sink, code, Some(topology), shards)
+            topology.get_or_insert_with(|| {
+                let devices = self.shards.iter().map(|shard| shard.coordinate.clone()).collect();
+                Topology::line(Placement::Replicate, devices)
+            });
+        }
+        self.write_with(sink, code, topology, shards)
     }
 
     /// Writes it exactly as it is, whatever its type, for another process to take over.

@@ -161,12 +161,6 @@ impl Topology {
         Self { shape: vec![coordinates.len()], placements: vec![placement], coordinates }
     }
 
-    /// Whether ttnn would keep only one of several shards when it saves.
-    pub(crate) fn has_replicas(&self) -> bool {
-        let splits = |axis: usize| matches!(self.placements.get(axis), Some(Placement::Shard(_)));
-        self.shape.iter().enumerate().any(|(axis, &devices)| devices > 1 && !splits(axis))
-    }
-
     /// The whole shape and its distinct parts, for shards of the shape `shard`.
     pub(crate) fn pieces(&self, shard: &[usize]) -> Result<(Vec<usize>, Vec<Piece>)> {
         if self.placements.len() != self.shape.len() || count(&self.shape) != self.coordinates.len()

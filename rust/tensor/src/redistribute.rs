@@ -1,24 +1,43 @@
 //! Moves a tensor to another mesh.
 
 use ttflat_kernels::{Array, Element, Execution, Format, PackOptions};
-use ttflat_support::Result;
 use ttflat_support::limits::DEFAULT_MAX_EXPANSION;
+use ttflat_support::{Result, error};
 
 use crate::buffer::Buffer;
 use crate::mesh::Distribution;
 use crate::packing::Packing;
 use crate::tensor::Tensor;
 
-/// The elements of a block float that share an exponent.
-const GROUP: usize = 16;
+/// How many values of two bfloat16 arrays differ. Zeros of either sign are equal.
+fn count_changed(old: &[u8], new: &[u8]) -> usize {
+    let bits =
+        |value: &[u8]| Some(u16::from_le_bytes([value[0], value[1]])).filter(|b| b << 1 != 0);
+    let pairs = old.chunks_exact(2).zip(new.chunks_exact(2));
+    pairs.filter(|(old, new)| bits(old) != bits(new)).count()
+}
 
 impl Tensor {
-    /// The same tensor on another mesh, and a warning if that may have changed its values.
-    pub fn redistribute(
+    /// The same values on another mesh. It is an error if the new shards cannot hold them, as when
+    /// they put other elements of a block float under one exponent.
+    pub fn redistribute(&self, distribution: Distribution, execution: Execution) -> Result<Self> {
+        match self.redistribute_rounding(distribution, execution)? {
+            (moved, 0) => Ok(moved),
+            (_, changed) => Err(error!(
+                Value,
+                "these shards cut the {} groups of 16 elsewhere, so {changed} values would be \
+                 rounded a second time; pack from the original values, or allow rounding",
+                self.spec.dtype()
+            )),
+        }
+    }
+
+    /// [`Self::redistribute`] that rounds again where it must, and says how many values changed.
+    pub fn redistribute_rounding(
         &self,
         distribution: Distribution,
         execution: Execution,
-    ) -> Result<(Self, Option<String>)> {
+    ) -> Result<(Self, usize)> {
         let dtype = self.spec.dtype();
         let packing = Packing {
             tile: self.spec.tile(),
@@ -33,34 +52,16 @@ impl Tensor {
             Format::Block(_) => Element::Bf16,
         };
         let size = self.unpacked_size(element, DEFAULT_MAX_EXPANSION)?;
-        let plan = packing.plan(self.shape())?;
+        let shape = self.shape()?;
+        let plan = packing.plan(shape)?;
         let mut whole = Buffer::recycled(size)?;
         self.unpack_into(element, &mut whole, execution)?;
-        let moved = plan.pack(&Array::contiguous(&whole, element, self.shape())?)?;
-
-        let warning = self.regroups_into(moved.spec.shape()).then(|| {
-            format!(
-                "these shards cut the {dtype} groups of 16 elsewhere, so values were rounded a \
-                 second time; pack from the original array to avoid that"
-            )
-        });
-        Ok((moved, warning))
-    }
-
-    /// Whether shards of `new_shape` would put other elements together under one exponent.
-    fn regroups_into(&self, new_shape: &[usize]) -> bool {
-        if !self.spec.dtype().data_type().is_block_float() {
-            return false;
+        let moved = plan.pack(&Array::contiguous(&whole, element, shape)?)?;
+        if !dtype.data_type().is_block_float() {
+            return Ok((moved, 0));
         }
-        // Groups run along the rows, or down the columns of transposed tiles.
-        let is_transposed = self.spec.tile().is_some_and(|tile| tile.transposed());
-        let length_of = |shape: &[usize]| {
-            shape.iter().nth_back(usize::from(is_transposed)).copied().unwrap_or(1)
-        };
-        let whole = length_of(self.shape());
-        let old = length_of(self.spec.shape());
-        let new = length_of(new_shape);
-        let cuts_a_group = |length: usize| length != whole && !length.is_multiple_of(GROUP);
-        old != new && (cuts_a_group(old) || cuts_a_group(new))
+        let mut after = Buffer::recycled(size)?;
+        moved.unpack_into(element, &mut after, execution)?;
+        Ok((moved, count_changed(&whole, &after)))
     }
 }

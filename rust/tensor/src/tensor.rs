@@ -73,17 +73,10 @@ impl Tensor {
         &self.spec
     }
 
-    /// The logical shape of the whole. If the shards do not join, this may be the shape of one
-    /// shard, so show people [`Self::whole_shape`].
-    pub fn shape(&self) -> &[usize] {
-        self.joined.as_ref().map_or(self.spec.shape(), |joined| &joined.shape)
-    }
-
     /// The logical shape of the whole, or an error that says why the shards do not make up one
     /// tensor. If replicas are stored separately, this compares them.
-    pub fn whole_shape(&self) -> Result<&[usize]> {
-        self.pieces()?;
-        Ok(self.shape())
+    pub fn shape(&self) -> Result<&[usize]> {
+        self.joined().map(|joined| &joined.shape[..])
     }
 
     /// The shape of the device mesh.
@@ -133,6 +126,10 @@ impl Tensor {
     /// The distinct parts, if the topology is usable and what it calls replicas really are equal.
     #[doc(hidden)]
     pub fn pieces(&self) -> Result<&[Piece]> {
+        self.joined().map(|joined| &joined.pieces[..])
+    }
+
+    fn joined(&self) -> Result<&Joined> {
         let joined = self.joined.as_ref().map_err(|cause| self.cannot_join(cause))?;
         if !joined.pieces.iter().all(|piece| self.has_equal_replicas(piece)) {
             return Err(self.cannot_join(match self.topology {
@@ -140,7 +137,7 @@ impl Tensor {
                 None => "they differ, and the file has no topology",
             }));
         }
-        Ok(&joined.pieces)
+        Ok(joined)
     }
 
     fn cannot_join(&self, cause: &str) -> Error {
@@ -165,21 +162,21 @@ impl Tensor {
     /// Many records can point at one payload, so the pieces may add up to at most `max_expansion`
     /// times the bytes that are really there.
     pub fn unpacked_size(&self, element: Element, max_expansion: usize) -> Result<usize> {
-        let packed = self.pieces()?.len().saturating_mul(self.spec.geometry().bytes());
-        let lengths = self.shape().iter().map(|&length| length.max(1));
+        let Joined { shape, pieces } = self.joined()?;
+        let packed = pieces.len().saturating_mul(self.spec.geometry().bytes());
+        let lengths = shape.iter().map(|&length| length.max(1));
         let addressed = lengths.fold(element.size(), usize::saturating_mul);
         if addressed > isize::MAX as usize {
-            return Err(error!(Limit, "the shape {:?} is too large to address", self.shape()));
+            return Err(error!(Limit, "the shape {shape:?} is too large to address"));
         }
         if packed > self.data.len().max(MIN_DATA_SIZE).saturating_mul(max_expansion) {
             return Err(error!(
                 Limit,
-                "{} stored bytes stand for a tensor of the shape {:?}; raise max_expansion if that is intended",
-                self.data.len(),
-                self.shape()
+                "{} stored bytes stand for a tensor of the shape {shape:?}; raise max_expansion if that is intended",
+                self.data.len()
             ));
         }
-        Ok(count(self.shape()) * element.size())
+        Ok(count(shape) * element.size())
     }
 
     /// The bytes and strides of the whole tensor, if it is already stored as an array of `element`.
@@ -199,8 +196,9 @@ impl Tensor {
         out: &mut [u8],
         execution: Execution,
     ) -> Result<()> {
-        for piece in self.pieces()? {
-            let to = Destination { bytes: out, element, shape: self.shape(), start: &piece.start };
+        let Joined { shape, pieces } = self.joined()?;
+        for piece in pieces {
+            let to = Destination { bytes: out, element, shape, start: &piece.start };
             kernels::unpack(self.bytes_of_piece(piece), self.spec.geometry(), to, execution)?;
         }
         Ok(())

@@ -60,14 +60,23 @@ fn replicas_are_stored_once_and_the_values_survive_a_move_to_another_mesh() {
     let tensor = packed(&Packing { distribution, ..Packing::new(PackedType::BFloat8B) });
     assert_eq!(tensor.shards().len(), 8);
     assert_eq!(tensor.spec().shape(), [40, 32]);
-    assert_eq!(tensor.whole_shape().unwrap(), SHAPE);
+    assert_eq!(tensor.shape().unwrap(), SHAPE);
     assert_eq!(tensor.data().len(), 4 * tensor.spec().geometry().bytes());
 
-    let (moved, warning) = tensor.redistribute(columns_over([1, 2]), Execution::default()).unwrap();
-    assert_eq!(warning, None);
+    let moved = tensor.redistribute(columns_over([1, 2]), Execution::default()).unwrap();
     assert_eq!(unpacked(&moved), values());
-    let (_, warning) = tensor.redistribute(columns_over([1, 16]), Execution::default()).unwrap();
-    assert!(warning.is_some(), "shards of 8 columns cut the groups of 16");
+}
+
+#[test]
+fn a_move_that_would_round_again_is_refused() {
+    let values: Vec<_> = (0..32_u8).flat_map(|n| 1.1_f32.powi(n.into()).to_le_bytes()).collect();
+    let array = Array::contiguous(&values, Element::F32, &[1, 32]).unwrap();
+    let packing =
+        Packing { distribution: columns_over([1, 4]), ..Packing::new(PackedType::BFloat8B) };
+    let narrow = ttflat_tensor::pack(&array, &packing).unwrap();
+    assert!(narrow.redistribute(columns_over([1, 2]), Execution::default()).is_err());
+    let rounded = narrow.redistribute_rounding(columns_over([1, 2]), Execution::default());
+    assert!(rounded.unwrap().1 > 0);
 }
 
 #[test]
@@ -88,7 +97,7 @@ fn a_header_with_any_byte_damaged_is_refused_or_is_safe_to_read() {
         let mut bytes = good.clone();
         bytes[position] ^= 0x41;
         match open(&bytes) {
-            Ok(damaged) if damaged.whole_shape().is_err() => unjoined += 1,
+            Ok(damaged) if damaged.shape().is_err() => unjoined += 1,
             Ok(damaged) => assert!(!file_bytes(&damaged).is_empty()),
             Err(error) => assert!(matches!(error.kind(), ErrorKind::Format | ErrorKind::Limit)),
         }

@@ -10,7 +10,7 @@
 //! # std::fs::write(folder.join("model.safetensors"), bytes)?;
 //! let checkpoint = Checkpoint::open(&folder)?;
 //! let recipe = Recipe::from_toml(
-//!     r#"version = 2
+//!     r#"version = 3
 //!        rule = [{ match = "norm", steps = [{ op = "reshape", shape = [-1, 32] }] }]"#,
 //! )?;
 //! let report = pack_checkpoint(&checkpoint, folder.join("cache"), &recipe)?;
@@ -23,6 +23,6 @@
 pub use ttflat_cache::{
     ArrayHeader, ArrayReader, CacheDiff, CacheSummary, Checkpoint, Control, Entry, FieldChange,
     FileGroup, Job, Loss, MANIFEST, Manifest, Memory, ModelConfig, Origin, Outcome, PackReport,
-    PackRun, Recipe, Record, Remesh, Settings, Status, TensorDifference, TtTransformers, audit,
-    convert, diff_caches, pack_checkpoint, summarize_cache, unpack,
+    PackRun, Recipe, Record, Remesh, Settings, Stale, Status, TensorDifference, TtTransformers,
+    Undecoded, audit, convert, diff_caches, pack_checkpoint, summarize_cache, unpack,
 };

@@ -5,6 +5,7 @@
 //! use ttflat::tensor::model::{DataType, Layout, Memory, TensorDesc};
 //!
 //! let mut program = TtnnProgram::new("main", false)?;
+//! program.set_strict(false);
 //! program.input(&TensorDesc::new(&[32], DataType::Int8, Layout::TILE, Memory::dram()))?;
 //! let contents = Contents::new(Programs::Ttnn(vec![&program]), System::Preset("p150"));
 //! let binary = assemble(&contents, ttflat::Revision::newest())?.binary;

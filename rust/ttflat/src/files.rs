@@ -1,8 +1,7 @@
 //! Maps files, and writes them whole or not at all.
 //!
-//! [`save`] and [`save_bytes`] take any bytes, and replace whatever file is there. The `save`
-//! methods of [`Binary`](crate::Binary) and [`Tensor`](crate::tensor::Tensor) also refuse to
-//! replace a file of another kind.
+//! [`save`] and [`save_bytes`] take any bytes. Like every output, they refuse to replace a file of
+//! another kind.
 //!
 //! ```
 //! let folder = tempfile::tempdir()?;
@@ -33,10 +32,10 @@ pub fn save(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
 ) -> Result<()> {
-    files::save_unguarded(path.as_ref(), write)
+    files::save(path.as_ref(), write)
 }
 
 /// [`save`] for contents that are already in memory.
 pub fn save_bytes(path: impl AsRef<Path>, contents: &[u8]) -> Result<()> {
-    save(path, |file| Ok(file.write_all(contents)?))
+    files::save_bytes(path.as_ref(), contents)
 }

@@ -27,7 +27,6 @@ pub fn audit(
         meshes.push(mesh);
     }
     findings.extend(mixed_meshes(&items, &meshes));
-    findings.extend(stale(&items));
     if let Some(checkpoint) = checkpoint {
         let has_compared = findings.iter().any(|found| found.rule == "against");
         findings.extend(compare::coverage(path, &items, checkpoint, has_compared));
@@ -50,6 +49,7 @@ fn examine(
     let mut findings = check_header(item, &packed.tensor);
     let verified = item.verify(control);
     findings.extend(verified.as_ref().err().map(|error| finding::failure("checksum", path, error)));
+    let mut is_empty = false;
     match packed.scan(control) {
         Err(error) => findings.push(finding::failure("damaged", path, &error)),
         Ok(sums) if sums.nan + sums.infinite > 0 => {
@@ -59,13 +59,18 @@ fn examine(
             findings.push(finding("not-finite", path, text));
         }
         Ok(sums) if sums.is_all_zero() => {
+            is_empty = true;
             findings.push(finding::warning("all-zero", path, "every value is 0"));
         }
         Ok(_) => {}
     }
     if let Some(checkpoint) = checkpoint {
         let finding = compare::measure((item, verified.is_ok()), &mut packed, checkpoint, control);
-        findings.push(finding.unwrap_or_else(|error| finding::failure("against", path, &error)));
+        let finding = finding.unwrap_or_else(|error| finding::failure("against", path, &error));
+        // A model keeps its empty KV cache among the weights, and no checkpoint has that.
+        if !(is_empty && finding.rule == "not-compared") {
+            findings.push(finding);
+        }
     }
     (findings, Some(packed.tensor.mesh().to_vec()).filter(|mesh| count(mesh) > 1))
 }
@@ -134,22 +139,4 @@ fn mixed_meshes(items: &[CacheFile], meshes: &[Option<Vec<usize>>]) -> Vec<Findi
         }
     }
     findings
-}
-
-/// The files that an earlier run made from other values than the last run saw.
-fn stale(items: &[CacheFile]) -> Vec<Finding> {
-    let sources = || {
-        let sources = items.iter().filter_map(|item| Some((item, &item.record.as_ref()?.source)));
-        sources.filter(|(_, source)| !source.transformed)
-    };
-    let current: BTreeMap<_, _> = (sources().filter(|(item, _)| item.is_current()))
-        .map(|(item, source)| ((&item.cache, &source.name), &source.digest))
-        .collect();
-    let text = "left from an earlier run, and made from other values than the last run packed";
-    sources()
-        .filter(|(item, source)| {
-            current.get(&(&item.cache, &source.name)).is_some_and(|now| **now != source.digest)
-        })
-        .map(|(item, _)| finding::warning("stale", &item.path, text))
-        .collect()
 }

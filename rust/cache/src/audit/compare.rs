@@ -87,11 +87,11 @@ pub(crate) fn measure(
     let (path, record) = (&*item.path, item.record.as_ref());
     let Some(name) = source_name(item, checkpoint) else {
         let text = format!("the checkpoint has no tensor {}", quoted(item.tensor()));
-        return Ok(finding::warning("not-compared", path, text));
+        return Ok(finding::error("not-compared", path, text));
     };
-    if item.steps.is_none() && record.is_some_and(|record| record.source.transformed) {
+    if item.is_from_transform() {
         let text = "a transform made its values, so they cannot be compared";
-        return Ok(finding::warning("not-compared", path, text));
+        return Ok(finding::error("not-compared", path, text));
     }
     let tiling = packed.tiling()?;
     let mut input = item.steps.clone().unwrap_or(Input { tensor: name.into(), steps: Vec::new() });
@@ -128,7 +128,7 @@ pub(crate) fn measure(
         }
     }
     let Some((sums, grid, transposed)) = closest else {
-        let found = packed.tensor.shape();
+        let found = packed.tensor.shape()?;
         let expected = &form.shape;
         let text = format!("its shape is {found:?}, but that of {name} is {expected:?}");
         return Ok(finding::error("against", path, text));

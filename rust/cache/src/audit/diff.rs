@@ -54,7 +54,7 @@ type Listing = BTreeMap<String, PathBuf>;
 
 fn tensor_files(path: &Path) -> Result<Vec<PathBuf>> {
     let scan = CacheScan::new(path, None)?;
-    scan.warn_of_skipped()?;
+    scan.require(|found| found.rule == "unreadable")?;
     let items = scan.items;
     if items.is_empty() {
         return Err(error!(Format, "expected .tensorbin files, found none").in_file(path));
@@ -155,7 +155,7 @@ fn header_fields(tensor: &Tensor) -> Vec<(&'static str, String)> {
     vec![
         ("dtype", spec.dtype().to_string()),
         ("layout", spec.tile().map_or("row_major".into(), tile)),
-        ("shape", tensor.whole_shape().map_or("unknown".into(), |shape| format!("{shape:?}"))),
+        ("shape", tensor.shape().map_or("unknown".into(), |shape| format!("{shape:?}"))),
         ("shard_shape", format!("{:?}", spec.shape())),
         ("padding", format!("{:?}", spec.alignment())),
         ("mesh", format!("{:?}", tensor.mesh())),
@@ -216,17 +216,15 @@ fn diff_tensors(a: &Tensor, b: &Tensor) -> Result<Vec<FieldChange>> {
             changes.push(FieldChange { path, a, b });
         }
     }
-    if a.shape() == b.shape() && have_equal_shards(a, b)? {
+    if a.shape().ok() == b.shape().ok() && have_equal_shards(a, b)? {
         return Ok(changes);
     }
     let element = exact_element(a.spec());
     let other = exact_element(b.spec());
-    let long_axes = |tensor: &Tensor| -> Vec<usize> {
-        tensor.shape().iter().copied().filter(|&length| length != 1).collect()
+    let long_axes = |tensor: &Tensor| -> Option<Vec<usize>> {
+        Some(tensor.shape().ok()?.iter().copied().filter(|&length| length != 1).collect())
     };
-    let is_comparable = long_axes(a) == long_axes(b)
-        && a.pieces().is_ok()
-        && b.pieces().is_ok()
+    let is_comparable = long_axes(a).is_some_and(|axes| Some(axes) == long_axes(b))
         && (element == other || (element.is_float() && other.is_float()));
     let mut change = |path, a: &str, b: String| changes.push(FieldChange { path, a: a.into(), b });
     if !is_comparable {

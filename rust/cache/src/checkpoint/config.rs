@@ -10,6 +10,13 @@ use crate::from_json;
 
 const NAME: &str = "config.json";
 
+/// The keys under which transformers, compressed-tensors and MLX describe quantization.
+const QUANTIZATION_KEYS: [&str; 3] = ["quantization_config", "compression_config", "quantization"];
+
+/// The files in which ModelOpt, AutoGPTQ and AutoAWQ describe it.
+const QUANTIZER_FILES: [&str; 3] =
+    ["hf_quant_config.json", "quantize_config.json", "quant_config.json"];
+
 /// The settings of a Hugging Face model.
 #[derive(Clone, Debug, Default)]
 pub struct ModelConfig {
@@ -34,6 +41,31 @@ impl ModelConfig {
         let path = path.as_ref();
         let table = from_json(&files::load_regular(path)?, "a model's settings");
         Ok(Self { table: table.map_err(|error| error.in_file(path))?, file: Some(path.into()) })
+    }
+
+    /// The settings of the checkpoint at `path`, with those of its quantizer, if it has either.
+    pub(super) fn beside(path: &Path) -> Result<Self> {
+        let load = |name: &str| {
+            let file = if path.is_dir() { path.join(name) } else { path.with_file_name(name) };
+            // A link that leads nowhere is an error, and not the same as no file.
+            file.symlink_metadata().is_ok().then(|| Self::load(file)).transpose()
+        };
+        let mut config = load(NAME)?.unwrap_or_default();
+        for name in QUANTIZER_FILES {
+            if let Some(quantizer) = load(name)? {
+                config.table.entry(QUANTIZATION_KEYS[0]).or_insert(quantizer.table.into());
+            }
+        }
+        Ok(config)
+    }
+
+    /// What it says about quantization, at its top or for a part such as `text_config`.
+    pub(super) fn quantization(&self) -> Option<&Value> {
+        let parts = self.table.values().filter_map(Value::as_object);
+        let tables = [&self.table].into_iter().chain(parts);
+        let mut found =
+            tables.flat_map(|table| QUANTIZATION_KEYS.map(|key| table.get(key))).flatten();
+        found.find(|value| value.as_object().is_some_and(|settings| !settings.is_empty()))
     }
 
     #[doc(hidden)]

@@ -9,6 +9,7 @@ pub(crate) mod numpy;
 pub(crate) mod open;
 pub(crate) mod quantized;
 pub(crate) mod reader;
+mod scales;
 pub(crate) mod source;
 pub(crate) mod steps;
 pub(crate) mod zip_member;

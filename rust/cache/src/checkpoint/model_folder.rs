@@ -13,6 +13,10 @@ const WHOLE_MODEL: &str = "model.safetensors";
 
 const INDEX: &str = ".safetensors.index.json";
 
+/// The ends of the names of files that hold a model's or an adapter's weights, or describe an adapter.
+const WEIGHTS_OR_ADAPTER: [&str; 6] =
+    [".safetensors", INDEX, ".npy", ".npz", "_model.bin", "adapter_config.json"];
+
 pub(super) const PICKLE: &str = "a pickle, such as PyTorch saves; get safetensors by loading the \
     model with transformers and calling save_pretrained(), or pass its state dict to \
     pack_checkpoint";
@@ -39,9 +43,23 @@ pub(super) fn resolve_snapshot(folder: &Path) -> Result<PathBuf> {
     }
 }
 
-/// Whether a file of this name is a second copy of a model's weights, or an adapter to them.
+/// Whether a file of this name is a second copy of a model's weights.
 fn is_secondary(name: &str) -> bool {
-    name.starts_with("consolidated") || name.starts_with("adapter")
+    name.starts_with("consolidated")
+}
+
+/// Refuses a folder with both a model and an adapter, which transformers would load together.
+fn check_no_adapter(names: Vec<String>) -> Result<()> {
+    let is_adapter = |name: &&String| name.to_ascii_lowercase().starts_with("adapter");
+    let has_model = names.iter().any(|name| !is_adapter(&name));
+    match names.iter().find(is_adapter) {
+        Some(adapter) if has_model => Err(error!(
+            Value,
+            "{adapter} is an adapter to this model, and ttflat does not merge adapters; merge it \
+             with PEFT's merge_and_unload(), or name the model's file or index to take that alone"
+        )),
+        _ => Ok(()),
+    }
 }
 
 /// One shard index, or else the files to read. What is left out is named in `findings`.
@@ -55,6 +73,7 @@ pub(super) fn choose_weights(folder: &Path, findings: &mut Vec<Finding>) -> Resu
         let is_wanted = |name: &&String| suffixes.iter().any(|suffix| has_suffix(name, suffix));
         paths.keys().filter(is_wanted).cloned().collect()
     };
+    check_no_adapter(ending(&WEIGHTS_OR_ADAPTER))?;
     let mut names = ending(&[".safetensors", INDEX]);
     let mut secondary = Vec::new();
     if !names.iter().all(|name| is_secondary(name)) {
@@ -70,7 +89,7 @@ pub(super) fn choose_weights(folder: &Path, findings: &mut Vec<Finding>) -> Resu
     }
     if !secondary.is_empty() {
         let files = first_few(&secondary, ", ");
-        let text = format!("left out {files}: a second copy of the weights, or an adapter");
+        let text = format!("left out {files}: a second copy of the weights");
         // An index says which files count, so there is then no doubt to warn of.
         let report = if indexes.is_empty() { finding::warning } else { finding::note };
         findings.push(report("left-out", folder, text));

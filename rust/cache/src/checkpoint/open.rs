@@ -7,12 +7,13 @@ use safetensors::{Dtype, SafeTensorError, SafeTensors};
 use serde::Deserialize;
 use ttflat_kernels::Element;
 use ttflat_support::files::{SourceFile, Stamp, load_regular};
-use ttflat_support::{Error, ErrorKind, Finding, Result, Severity, error, quoted};
+use ttflat_support::{Error, ErrorKind, Finding, Result, error, quoted};
 
 use super::config::ModelConfig;
 use super::entry::Fp8;
 use super::model_folder::{GGUF, PICKLE, choose_weights, resolve_snapshot};
-use super::{numpy, quantized};
+use super::numpy;
+use super::quantized::{self, Undecoded};
 use crate::names::{self, has_suffix};
 use crate::{ArrayHeader, Entry, from_json};
 
@@ -62,13 +63,16 @@ pub fn parse_index(text: &[u8]) -> Result<BTreeMap<String, String>> {
 
 impl Checkpoint {
     /// Opens a `.safetensors`, `.npy` or `.npz` file, a shard index, a folder of those, or a
-    /// `models--` folder of Hugging Face's cache.
+    /// `models--` folder of Hugging Face's cache. Quantized weights that cannot be decoded are an error.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::open_with_findings(path).map(|(checkpoint, _)| checkpoint)
+        Self::open_with_findings(path, Undecoded::Refuse).map(|(checkpoint, _)| checkpoint)
     }
 
     /// [`Self::open`], with its warnings and notes, such as the files that were left out.
-    pub fn open_with_findings(path: impl AsRef<Path>) -> Result<(Self, Vec<Finding>)> {
+    pub fn open_with_findings(
+        path: impl AsRef<Path>,
+        undecoded: Undecoded,
+    ) -> Result<(Self, Vec<Finding>)> {
         let open = || {
             let path = resolve_snapshot(&std::path::absolute(&path)?)?;
             let mut findings = Vec::new();
@@ -86,34 +90,36 @@ impl Checkpoint {
                     checkpoint.insert(name, entry)?;
                 }
             }
-            let has_fp8 = checkpoint.tensors.values().any(|entry| entry.fp8.is_some());
-            let config = match ModelConfig::open(&path) {
-                // It states the size of FP8 blocks. No other checkpoint needs it.
-                Err(error) if has_fp8 && matches!(error.kind(), ErrorKind::Format) => {
-                    return Err(error);
+            let may_be_quantized =
+                |entry: &Entry| entry.form.shape.len() >= 2 && quantized::may_hold_codes(entry);
+            let config = match ModelConfig::beside(&path) {
+                // Plain floats mean the same whatever the settings say.
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::Format)
+                        && !checkpoint.tensors.values().any(may_be_quantized) =>
+                {
+                    ModelConfig::default()
                 }
-                opened => opened.unwrap_or_default(),
+                opened => opened?,
             };
-            let (checkpoint, warnings) = Self::from_entries(checkpoint.tensors, &config)?;
-            findings.extend(warnings.into_iter().map(|warning| warning.in_file(&*path)));
-            Ok((checkpoint, findings))
+            Ok((Self::from_entries(checkpoint.tensors, &config, undecoded)?, findings))
         };
         open().map_err(|error: Error| error.in_file(path.as_ref()))
     }
 
-    /// A checkpoint of these tensors, which may be [in memory](Entry::in_memory), and its warnings.
+    /// A checkpoint of these tensors, which may be [in memory](Entry::in_memory).
     ///
     /// FP8 weights are paired with their scales, in blocks of the size that `config` states.
     pub fn from_entries(
         mut tensors: BTreeMap<String, Entry>,
         config: &ModelConfig,
-    ) -> Result<(Self, Vec<Finding>)> {
+        undecoded: Undecoded,
+    ) -> Result<Self> {
         if tensors.is_empty() {
             return Err(error!(Format, "expected a checkpoint, found no tensors in it"));
         }
-        let texts = quantized::recognize(&mut tensors, config.value("quantization_config"))?;
-        let warning = |text| Finding::new(Severity::Warning, "quantized", text);
-        Ok((Self { tensors }, texts.into_iter().map(warning).collect()))
+        quantized::recognize(&mut tensors, config.quantization(), undecoded)?;
+        Ok(Self { tensors })
     }
 
     /// A number that changes when any of its files is written or replaced.

@@ -1,121 +1,170 @@
-//! Recognises quantized checkpoints: pairs FP8 weights with their scales, and names other formats.
+//! Finds the quantized weights of a checkpoint that ttflat cannot decode.
+//!
+//! Publishers describe quantization in many places, or nowhere. So the types and names of the
+//! tensors count as well as any config.
 
 use std::collections::BTreeMap;
+use std::ops::Bound;
 
 use serde_json::Value;
 use ttflat_kernels::Element;
-use ttflat_support::{Result, error, quoted};
+use ttflat_support::{Result, allocate, error, quoted};
 
-use super::entry::{Entry, Scale};
-use crate::{about, first_few};
+use super::entry::Entry;
+use super::reader::ArrayReader;
+use super::scales::{Tensors, has_scale_word, is_scale_name, pair_scales, split_module};
+use crate::{Control, about};
 
-type Tensors = BTreeMap<String, Entry>;
-
-/// The block length of most published FP8 models.
-const USUAL_BLOCK: usize = 128;
-
-fn is_scale_name(name: &str) -> bool {
-    let last_part = name.rsplit('.').next().unwrap_or(name);
-    ["scale", "absmax", "zero"].iter().any(|word| last_part.contains(word))
+/// What becomes of quantized weights that ttflat cannot decode.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Undecoded {
+    /// The checkpoint is an error.
+    #[default]
+    Refuse,
+    /// Their codes and scales are tensors like any other, except that no scale is rounded.
+    Keep,
 }
 
-/// The names that publishers give to the scale of `weight`. Each is a factor, despite `_inv`.
-fn scale_names(weight: &str) -> Vec<String> {
-    let mut names = vec![format!("{weight}_scale_inv"), format!("{weight}_scale")];
-    if let Some(module) = weight.strip_suffix("weight") {
-        names
-            .extend(["scale", "scale_weight", "qscale_weight"].map(|end| format!("{module}{end}")));
-    }
-    names
+/// The ends of names that only codes have, and the format that each belongs to.
+const CODE_NAMES: [(&str, &str); 8] = [
+    ("qweight", "GPTQ or AWQ"),
+    ("weight_packed", "compressed-tensors"),
+    ("_blocks", "MXFP4"),
+    (".blocks", "MXFP4"),
+    (".w_q", "HQQ"),
+    (".q_weight", "EXL2"),
+    (".trellis", "EXL3"),
+    (".qidxs", "QuIP#"),
+];
+
+/// Whether `entry` has a type that quantized weights are stored in.
+pub(super) fn may_hold_codes(entry: &Entry) -> bool {
+    use Element::{I8, I16, I32, U8, U16, U32};
+    entry.fp8.is_some() || matches!(entry.form.element(), Ok(I8 | U8 | I16 | U16 | I32 | U32))
 }
 
-/// For each axis of `weight`, how many indices share one scale.
-fn block_shape(weight: &[usize], scale: &[usize], quantization: &Value) -> Result<Vec<usize>> {
-    let mismatch =
-        || error!(Format, "scales of the shape {scale:?} do not fit the shape {weight:?}");
-    if ttflat_tensor::count(scale) != 1 && scale.len() > weight.len() {
-        return Err(mismatch());
-    }
-    let mut configured = &quantization["weight_block_size"];
-    if configured.is_null() {
-        configured = &quantization["config_groups"]["group_0"]["weights"]["block_structure"];
-    }
-    let mut block = Vec::new();
-    for (axis, &length) in weight.iter().enumerate() {
-        // A scale of lower rank belongs to the first axes: the experts, then the output channels.
-        let blocks = scale.get(axis).copied().unwrap_or(1);
-        let fits = |size: usize| size > 0 && length.div_ceil(size) == blocks;
-        let stated = (axis + 2).checked_sub(weight.len()).and_then(|at| configured[at].as_u64());
-        block.push(match stated {
-            _ if blocks == 1 => length.max(1),
-            _ if blocks == length => 1,
-            Some(size) if fits(size as usize) => size as usize,
-            None if fits(USUAL_BLOCK) => USUAL_BLOCK,
-            None if length > 0 && length.is_multiple_of(blocks) => length / blocks,
-            _ => return Err(mismatch()),
-        });
-    }
-    Ok(block)
+fn is_all_zero(entry: &Entry) -> Result<bool> {
+    let mut values = allocate::zeroed(ttflat_tensor::count(&entry.form.shape).saturating_mul(4))?;
+    ArrayReader::open(entry, &Control::default())?.read_all(Element::F32, &mut values)?;
+    Ok(values.as_chunks().0.iter().all(|&value| f32::from_le_bytes(value) == 0.0))
 }
 
-/// The name of the quantized format of `tensors`, unless there is none or it is FP8 alone.
-fn other_format(tensors: &Tensors, quantization: &Value) -> Option<String> {
-    let has = |suffix: &str| tensors.keys().any(|name| name.ends_with(suffix));
-    let by_names = if has("qweight") {
-        Some(if has("g_idx") { "GPTQ" } else { "AWQ or GPTQ" })
-    } else if has("weight_packed") {
-        Some("compressed-tensors")
-    } else {
-        (has("blocks") && has("scales")).then_some("MXFP4")
-    };
-    let is_fp8 = tensors.values().any(|entry| entry.scale.is_some());
-    match quantization["quant_method"].as_str() {
-        None => by_names.map(String::from),
-        Some(method) if by_names.is_none() && (is_fp8 || method == "fp8") => None,
-        Some(method @ ("gptq" | "awq" | "mxfp4")) => {
-            Some(format!("{} (quant_method {method})", method.to_uppercase()))
-        }
-        Some(method) => Some(method.to_owned()),
-    }
+/// The tensors of a checkpoint whose FP8 weights have been paired with their scales.
+struct Survey<'a> {
+    tensors: &'a Tensors,
+    /// For each module, the name of one scale in it.
+    scale_of_module: BTreeMap<&'a str, &'a str>,
+    /// Whether a config says that the checkpoint is quantized.
+    is_declared: bool,
+    /// Some checkpoints are plain casts to FP8, and have no scales at all.
+    has_scaled_fp8: bool,
 }
 
-/// Moves the scale of each FP8 weight into that weight's entry, and marks the scales of any other
-/// format. `quantization` is from `config.json`. Returns warnings.
-pub(super) fn recognize(tensors: &mut Tensors, quantization: &Value) -> Result<Vec<String>> {
-    let is_weight = |(name, entry): &(&String, &Entry)| entry.fp8.is_some() && !is_scale_name(name);
-    let weights: Vec<_> = tensors.iter().filter(is_weight).map(|(name, _)| name.clone()).collect();
-    let expects_scales = !quantization.is_null() || tensors.keys().any(|name| is_scale_name(name));
-    let mut unscaled = Vec::new();
-    for weight_name in weights {
-        let found = scale_names(&weight_name).iter().find_map(|name| tensors.remove_entry(name));
-        let (Some((name, entry)), Some(weight)) = (found, tensors.get_mut(&weight_name)) else {
-            unscaled.push(quoted(&weight_name));
-            continue;
-        };
-        if !entry.form.element().is_ok_and(Element::is_float) {
-            return Err(about(&name)(error!(
-                Format,
-                "expected float scales, found {}", entry.form.dtype
-            )));
-        }
-        let block = block_shape(&weight.form.shape, &entry.form.shape, quantization)
-            .map_err(about(&weight_name))?;
-        weight.scale = Some(Box::new(Scale { name, entry, block }));
-    }
-    let mut warnings = Vec::new();
-    // Some checkpoints are plain casts to FP8. Those have no scales at all.
-    if expects_scales && !unscaled.is_empty() {
-        let names = first_few(&unscaled, ", ");
-        warnings.push(format!("found no scale for the FP8 values of {names}; they are unscaled"));
-    }
-    if let Some(format) = other_format(tensors, quantization) {
-        warnings.push(format!(
-            "its weights are quantized as {format}, which ttflat does not decode: they are kept as \
-             stored, so model code that expects floats cannot use them; take the unquantized model"
-        ));
-        for (name, entry) in tensors {
-            entry.holds_scales = is_scale_name(name);
+impl<'a> Survey<'a> {
+    fn new(tensors: &'a Tensors, is_declared: bool) -> Self {
+        let scales = tensors.keys().filter(|name| is_scale_name(name));
+        let is_of_a_weight =
+            |name: &String| ["weight_scale", "scale_weight"].iter().any(|word| name.contains(word));
+        Self {
+            tensors,
+            scale_of_module: scales.map(|name| (split_module(name).0, &**name)).collect(),
+            is_declared,
+            has_scaled_fp8: tensors
+                .iter()
+                .any(|(name, entry)| entry.scale.is_some() || is_of_a_weight(name)),
         }
     }
-    Ok(warnings)
+
+    /// The scales that are named after `name`, as `NAME_scale_2` and `NAME.absmax` are.
+    fn scales_of(&self, name: &'a str) -> impl Iterator<Item = (&'a String, &'a Entry)> {
+        let later = self.tensors.range::<str, _>((Bound::Excluded(name), Bound::Unbounded));
+        later.take_while(move |(other, _)| other.starts_with(name)).filter(move |(other, _)| {
+            let rest = &other[name.len()..];
+            rest.starts_with(['.', '_']) && has_scale_word(rest)
+        })
+    }
+
+    /// Why the tensor `name` does not hold the weights' own values, if it does not.
+    fn why_undecoded(&self, name: &'a str, entry: &Entry) -> Result<Option<String>> {
+        let (module, last) = split_module(name);
+        let beside = |scale: &str| format!("its values need {} to decode them", quoted(scale));
+        if is_scale_name(name) {
+            return Ok(None);
+        }
+        if entry.fp8.is_some() {
+            for (scale, scale_entry) in self.scales_of(name) {
+                // Symmetric formats may store a zero point of 0.
+                if !(scale.ends_with("zero_point") && is_all_zero(scale_entry)?) {
+                    return Ok(Some(beside(scale)));
+                }
+            }
+            let smoothing = format!("{module}pre_quant_scale");
+            if self.tensors.contains_key(&smoothing) {
+                return Ok(Some(beside(&smoothing)));
+            }
+            let needs_scale = self.is_declared
+                || self.has_scaled_fp8
+                || (entry.form.shape.len() >= 2 && self.scale_of_module.contains_key(module));
+            let text = "it is FP8, and its scale was not found";
+            return Ok((needs_scale && entry.scale.is_none()).then(|| text.to_owned()));
+        }
+        let lower = name.to_ascii_lowercase();
+        let is_matrix = entry.form.shape.len() >= 2;
+        if entry.form.element().is_ok_and(Element::is_float) {
+            // Codes can be stored in floats, or be cast to floats with their scales left beside.
+            let ends = ["_scale", "_scale_inv", ".absmax"];
+            let of_module = self.is_declared.then(|| format!("{module}scales"));
+            let mut scales = ends.into_iter().map(|end| format!("{name}{end}")).chain(of_module);
+            let scale = scales.find(|scale| self.tensors.contains_key(scale));
+            return Ok(scale.filter(|_| is_matrix && last == "weight").map(|scale| beside(&scale)));
+        }
+        if let Some((_, format)) =
+            CODE_NAMES.iter().find(|(end, _)| lower.ends_with(end) && is_matrix)
+        {
+            return Ok(Some(format!("it holds codes, as in {format}")));
+        }
+        let is_weight = last.contains("weight") || ["kernel", "codes", "_data"].contains(&last);
+        let in_module = self.scale_of_module.get(module).copied().filter(|_| is_weight);
+        let scale = self.scales_of(name).map(|(scale, _)| &**scale).next().or(in_module);
+        let is_bytes = matches!(entry.form.element(), Ok(Element::I8 | Element::U8));
+        Ok(match scale {
+            Some(scale) if may_hold_codes(entry) => Some(beside(scale)),
+            _ if self.is_declared && is_matrix && (is_weight || is_bytes) => {
+                Some(format!("it holds {} codes", entry.form.dtype))
+            }
+            _ => None,
+        })
+    }
+}
+
+/// Pairs FP8 weights with their scales, and deals with any other quantized weights as `undecoded`
+/// says. `quantization` is what the config says about it.
+pub(super) fn recognize(
+    tensors: &mut Tensors,
+    quantization: Option<&Value>,
+    undecoded: Undecoded,
+) -> Result<()> {
+    let settings = quantization.unwrap_or(&Value::Null);
+    pair_scales(tensors, settings)?;
+    let survey = Survey::new(tensors, quantization.is_some());
+    let mut reasons = tensors
+        .iter()
+        .filter_map(|(name, entry)| Some((name, survey.why_undecoded(name, entry).transpose()?)));
+    let Some((name, reason)) = reasons.next() else { return Ok(()) };
+    let reason = reason?;
+    if undecoded == Undecoded::Refuse {
+        let method =
+            settings["quant_method"].as_str().map(|method| format!(" (quant_method {method})"));
+        return Err(about(name)(error!(
+            Format,
+            "it is quantized{} in a way that ttflat does not decode: {reason}; take the unquantized \
+             model, or keep codes and scales as they are with --keep-quantized (keep_quantized=True)",
+            method.unwrap_or_default()
+        )));
+    }
+    for (name, entry) in tensors {
+        // MLX calls its zero points biases.
+        entry.holds_scales = is_scale_name(name) || name.ends_with(".biases");
+    }
+    Ok(())
 }

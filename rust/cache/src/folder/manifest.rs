@@ -6,15 +6,18 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use ttflat_support::files::SourceFile;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use ttflat_support::{Result, error, files};
 
+use crate::array::digest::checksum;
 use crate::checkpoint::steps::Input;
 use crate::names::MANIFEST;
-use crate::{ArrayHeader, Loss, Settings, from_json, names};
+use crate::{ArrayHeader, Control, Loss, Settings, from_json, names};
 use ttflat_support::files::load_regular;
 
-/// Records that a run has made since it last wrote the manifest, one JSON pair on each line.
+/// Records that a run has made since it last wrote the manifest. Each line is a JSON pair of a
+/// file and its record, or an [`Expected`].
 pub(crate) const JOURNAL: &str = ".ttflat-journal";
 
 const VERSION: u64 = 1;
@@ -47,11 +50,25 @@ pub struct Record {
     pub size: u64,
     /// The XXH3 of the whole file.
     pub checksum: String,
-    /// Its error; unknown once a conversion has rounded it a second time.
+    /// Its error; unknown once a conversion has regrouped its block floats.
     pub error: Option<Loss>,
     /// Whether the last run into this folder did not ask for it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub leftover: bool,
+    /// If a transform made its values, the XXH3 of the checkpoint's tensor that went in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input_digest: Option<String>,
+}
+
+/// A file that is about to be replaced. The record is true if the file turns out to have its checksum.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Expected {
+    pub expected: (String, Record),
+}
+
+/// The lines of a journal that are a `T`. A kill or a full disk can tear the last one.
+fn journal_lines<T: DeserializeOwned>(journal: &[u8]) -> impl Iterator<Item = T> {
+    journal.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
 }
 
 /// The contents of [`MANIFEST`].
@@ -107,10 +124,7 @@ impl Manifest {
         }
         let mut manifest: Self = from_json(text, "a manifest")?;
         if !manifest.complete {
-            // A kill or a full disk can tear a line. That file is then simply made again.
-            let lines = journal.split(|&byte| byte == b'\n');
-            let records = lines.filter_map(|line| serde_json::from_slice::<(_, _)>(line).ok());
-            manifest.files.extend(records);
+            manifest.files.extend(journal_lines::<(_, _)>(journal));
         }
         for name in manifest.files.keys() {
             names::check_inside(name).map_err(ttflat_support::Error::blame_input)?;
@@ -126,7 +140,17 @@ impl Manifest {
             return Ok(None);
         }
         let journal = load_regular(&folder.join(JOURNAL)).unwrap_or_default();
-        Self::parse(&load_regular(path)?, &journal).map(Some).map_err(|error| error.in_file(path))
+        let mut manifest =
+            Self::parse(&load_regular(path)?, &journal).map_err(|error| error.in_file(path))?;
+        for Expected { expected: (name, record) } in journal_lines(&journal) {
+            names::check_inside(&name).map_err(|error| error.blame_input().in_file(path))?;
+            match checksum(&folder.join(&name), &Control::default()) {
+                Ok(found) if found == record.checksum => drop(manifest.files.insert(name, record)),
+                Err(error) if error.is_fatal() => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(Some(manifest))
     }
 
     /// [`Self::load`] that keeps the last manifest, so checking its files one by one is linear.

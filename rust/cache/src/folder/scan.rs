@@ -56,6 +56,19 @@ fn is_tensor_file(path: &Path) -> bool {
     has_suffix(&name, SUFFIX) || (name.ends_with(".bin") && name.contains("_dtype_"))
 }
 
+/// Those of `files` whose records show that they were made from other values than `reference` was.
+pub(crate) fn of_other_values<'a>(
+    files: impl IntoIterator<Item = &'a CacheFile>,
+    reference: impl IntoIterator<Item = &'a CacheFile>,
+) -> Vec<&'a CacheFile> {
+    let files = Vec::from_iter(files);
+    let reference = reference.into_iter().filter(|_| !files.is_empty());
+    let digests: BTreeMap<_, _> = reference.flat_map(CacheFile::digests).collect();
+    let differs =
+        |(key, digest): &(String, &str)| digests.get(key).is_some_and(|now| now != digest);
+    files.into_iter().filter(|item| item.digests().iter().any(differs)).collect()
+}
+
 impl CacheScan {
     /// Looks at one file, or through a folder and all below it but for the folder `output`.
     pub fn new(path: &Path, output: Option<&Path>) -> Result<Self> {
@@ -182,11 +195,34 @@ impl CacheScan {
                 }
             }
         }
+        self.report_stale();
         Ok(())
     }
 
-    /// Names the links that were not followed, for work that reports no findings.
-    pub fn warn_of_skipped(&self) -> Result<()> {
+    /// Reports the files that an earlier run made from other values than the last run saw.
+    fn report_stale(&mut self) {
+        let mut caches = BTreeMap::<_, Vec<_>>::new();
+        for item in &self.items {
+            caches.entry(&item.cache).or_default().push(item);
+        }
+        let text = "left from an earlier run, and made from other values than the last run packed; \
+                    delete it, or pack again with --stale remove";
+        for items in caches.into_values() {
+            let (current, earlier): (Vec<_>, Vec<_>) =
+                items.iter().partition(|item| item.is_current());
+            for item in of_other_values(earlier, current) {
+                self.findings.push(finding::error("stale", &item.path, text));
+            }
+        }
+    }
+
+    /// For work that reports no findings: fails at the first error that `is_fatal`, and names the
+    /// links that were not followed.
+    pub fn require(&self, is_fatal: impl Fn(&Finding) -> bool) -> Result<()> {
+        let mut errors = self.findings.iter().filter(|found| found.severity == Severity::Error);
+        if let Some(found) = errors.find(|found| is_fatal(found)) {
+            return Err(error!(Format, "{}", found.message).in_file(found.file.as_deref()));
+        }
         for skipped in self.findings.iter().filter(|found| found.rule == "skipped") {
             if let Some(file) = &skipped.file {
                 warnings::warn(format_args!("{}: skipped: {}", file.display(), skipped.message))?;
@@ -199,12 +235,7 @@ impl CacheScan {
     pub fn sound_files(path: &Path, output: Option<&Path>) -> Result<Self> {
         let scan = Self::new(path, output)?;
         // Each file of a half-converted cache is sound, whichever mesh it is for.
-        let is_fatal =
-            |found: &&Finding| found.severity == Severity::Error && found.rule != HALF_CONVERTED;
-        if let Some(found) = scan.findings.iter().find(is_fatal) {
-            return Err(error!(Format, "{}", found.message).in_file(found.file.as_deref()));
-        }
-        scan.warn_of_skipped()?;
+        scan.require(|found| found.rule != HALF_CONVERTED)?;
         match scan.items.is_empty() {
             true => Err(error!(Format, "expected {SUFFIX} files, found none").in_file(path)),
             false => Ok(scan),
@@ -224,6 +255,23 @@ impl CacheFile {
             )
             .in_file(&*self.path)),
         }
+    }
+
+    /// Whether a transform made its values.
+    pub fn is_from_transform(&self) -> bool {
+        self.steps.is_none() && self.record.as_ref().is_some_and(|record| record.source.transformed)
+    }
+
+    /// The digests in its record, each with a key that says of which array it is.
+    fn digests(&self) -> Vec<(String, &str)> {
+        let Some(Record { source, input_digest, .. }) = &self.record else { return Vec::new() };
+        let key = format!("{:?} after {:?}", source.name, self.steps);
+        if !self.is_from_transform() {
+            return vec![(key, &source.digest)];
+        }
+        let stem = crate::names::split(&self.name).map_or(&*self.name, |parts| parts.0);
+        let result = (format!("the transform's result for {stem}"), &*source.digest);
+        input_digest.as_deref().map(|digest| (key, digest)).into_iter().chain([result]).collect()
     }
 
     /// The name of the tensor, as far as it is known.

@@ -5,14 +5,18 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use ttflat_support::{Error, ErrorKind, Result, files};
 
 use super::permit::RunPermit;
-use crate::folder::manifest::JOURNAL;
-use crate::{Manifest, Record};
+use crate::folder::manifest::{Expected, JOURNAL};
+use crate::{Manifest, Record, names};
 
 /// The whole journal of a conversion in place, in a folder with no manifest.
 pub(super) const CONVERTING: &[u8] = b"{\"version\": 1, \"converting\": true}\n";
+
+/// The most files that are flushed to the disk together. Each holds a descriptor until then.
+pub(crate) const MAX_GROUP: usize = 64;
 
 /// The right to change a cache. Only one process has it at a time.
 #[derive(Debug)]
@@ -50,6 +54,13 @@ impl ManifestWriter {
             Err(error) if matches!(error.kind(), ErrorKind::Format) => (None, Some(error)),
             loaded => (loaded?, None),
         };
+        // The journal of a finished run must not come back to life when this run begins.
+        if let Some(manifest) = manifest.as_ref().filter(|manifest| manifest.complete)
+            && folder.join(JOURNAL).exists()
+        {
+            manifest.save(folder)?;
+            let _read_only = fs::remove_file(folder.join(JOURNAL));
+        }
         let writer = Self {
             folder: folder.to_owned(),
             manifest: manifest.unwrap_or_default(),
@@ -76,29 +87,37 @@ impl ManifestWriter {
         }
     }
 
-    /// Marks the cache as unfinished. A run that changes nothing never does.
-    pub(crate) fn begin(&mut self) -> Result<&mut File> {
+    /// The journal of this run. The manifest takes in that of an earlier run first.
+    fn journal(&mut self) -> Result<&mut File> {
+        let path = &*self.folder.join(JOURNAL);
         let journal = match self.journal.take() {
             Some(journal) => journal,
-            None => {
-                let path = &*self.folder.join(JOURNAL);
-                // The journal of a finished run is stale, and must not come back to life.
-                if std::mem::replace(&mut self.manifest.complete, false) {
-                    let _may_be_absent = fs::remove_file(path);
-                }
-                if !self.keeps_manifest {
-                    // The journal alone marks the unfinished run, so it is replaced in one step.
-                    let text = if self.manifest.converting { CONVERTING } else { b"" };
-                    files::replace(path, |file| Ok(file.write_all(text)?))
-                        .map_err(|error| error.in_file(path))?;
-                    return Ok(self.journal.insert(files::open_regular(path)?));
-                }
+            None if self.keeps_manifest => {
                 self.manifest.save(&self.folder)?;
                 let _may_be_absent = fs::remove_file(path);
                 File::create_new(path).map_err(|cause| Error::from(cause).in_file(path))?
             }
+            None => {
+                // The journal alone marks the unfinished run, so it is replaced in one step.
+                let text = if self.manifest.converting { CONVERTING } else { b"" };
+                files::replace(path, |file| Ok(file.write_all(text)?))
+                    .map_err(|error| error.in_file(path))?;
+                files::open_regular(path)?
+            }
         };
         Ok(self.journal.insert(journal))
+    }
+
+    fn append(&mut self, entry: &impl Serialize) -> Result<()> {
+        let line = serde_json::to_string(entry).map_err(io::Error::from)? + "\n";
+        let written = self.journal()?.write_all(line.as_bytes());
+        written.map_err(|cause| Error::from(cause).in_file(&*self.folder.join(JOURNAL)))
+    }
+
+    /// Marks the cache as unfinished. A run that changes nothing never does.
+    pub(crate) fn begin(&mut self) -> Result<()> {
+        self.manifest.complete = false;
+        self.journal().map(drop)
     }
 
     /// [`Self::begin`] for a conversion, which can be resumed from this folder if it is `in_place`.
@@ -110,7 +129,7 @@ impl ManifestWriter {
             self.manifest.converting = journal == CONVERTING;
         }
         self.manifest.converting = in_place && (self.manifest.complete || self.manifest.converting);
-        self.begin().map(drop)
+        self.begin()
     }
 
     /// Notes that `file` is now as `record` says, in a way that outlasts a kill.
@@ -119,10 +138,32 @@ impl ManifestWriter {
         if self.manifest.files.get(file) == Some(&record) {
             return Ok(());
         }
-        let line = serde_json::to_string(&(file, &record)).map_err(io::Error::from)? + "\n";
-        self.manifest.files.insert(file.to_owned(), record);
-        let written = self.begin()?.write_all(line.as_bytes());
-        written.map_err(|cause| Error::from(cause).in_file(&*self.folder.join(JOURNAL)))
+        self.manifest.files.insert(file.to_owned(), record.clone());
+        self.begin()?;
+        self.append(&(file, record))
+    }
+
+    /// Notes that `file` is about to be as `record` says. Whenever a kill comes, the manifest then
+    /// has the record of the contents that are there.
+    pub(crate) fn expect(&mut self, file: &str, record: &Record) -> Result<()> {
+        self.append(&Expected { expected: (file.to_owned(), record.clone()) })
+    }
+
+    /// Waits until the journal is on the disk.
+    pub(crate) fn flush(&self) -> Result<()> {
+        let flushed = self.journal.as_ref().map_or(Ok(()), File::sync_data);
+        flushed.map_err(|cause| Error::from(cause).in_file(&*self.folder.join(JOURNAL)))
+    }
+
+    /// Deletes `file`, and its record.
+    pub(crate) fn remove(&mut self, file: &str) -> Result<()> {
+        names::check_no_link(&self.folder, Path::new(file))?;
+        // A run that is killed after the deletion must not be taken for complete.
+        self.begin()?;
+        let path = self.folder.join(file);
+        fs::remove_file(&path).map_err(|cause| Error::from(cause).in_file(&*path))?;
+        self.forget(file);
+        Ok(())
     }
 
     pub(crate) fn forget(&mut self, file: &str) {
@@ -151,8 +192,9 @@ impl ManifestWriter {
         self.manifest.complete = complete;
         self.manifest.converting &= !complete;
         self.manifest.steps.retain(|file, _| self.manifest.files.contains_key(file));
-        let is_saved = Manifest::load(&self.folder).ok().flatten().as_ref() == Some(&self.manifest);
-        if self.keeps_manifest && (!is_saved || self.journal.is_some()) {
+        let is_saved =
+            || Manifest::load(&self.folder).ok().flatten().as_ref() == Some(&self.manifest);
+        if self.keeps_manifest && (self.folder.join(JOURNAL).exists() || !is_saved()) {
             self.manifest.save(&self.folder)?;
         }
         let _may_be_absent = fs::remove_file(self.folder.join(JOURNAL));

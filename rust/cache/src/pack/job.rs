@@ -6,13 +6,13 @@ use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use ttflat_support::sniff::Content;
-use ttflat_support::{Result, files};
+use ttflat_support::files::Partial;
+use ttflat_support::{Error, Result};
 
 use crate::array::digest::{Digest, checksum};
 use crate::checkpoint::reader::view;
 use crate::checkpoint::steps::Input;
-use crate::folder::permit::RunPermit;
+use crate::folder::permit::{Held, RunPermit};
 use crate::recipe::settings::RuleSettings;
 use crate::tiles::encode::encode;
 use crate::tiles::file::Tiling;
@@ -62,6 +62,13 @@ pub struct Outcome {
     pub status: Status,
     /// What the manifest is to say.
     pub record: Record,
+}
+
+/// A job whose work is done, but whose file has no name yet.
+pub(super) struct Staged {
+    pub outcome: Outcome,
+    /// `None` if no file was written.
+    pub partial: Option<Partial>,
 }
 
 impl ManifestWriter {
@@ -138,7 +145,15 @@ impl Job {
                 transformed,
             };
             let checksum = String::new();
-            let record = Record { source, settings, size, checksum, error: None, leftover: false };
+            let record = Record {
+                source,
+                settings,
+                size,
+                checksum,
+                error: None,
+                leftover: false,
+                input_digest: None,
+            };
             Ok(Outcome { file, status: Status::Planned, record })
         };
         dry_run().map_err(about(&self.tensor))
@@ -152,12 +167,27 @@ impl Job {
     }
 
     /// Makes the file in `folder` from `values`, unless it is already as it should be.
-    pub fn run(
+    pub fn run(&self, values: ArrayReader, folder: &Path, control: &Control) -> Result<Outcome> {
+        let Staged { outcome, partial } = self.stage(values, folder, control)?;
+        if let Some(partial) = partial {
+            partial.flush()?;
+            let _held_until_renamed = self.hold_permit(folder).map_err(about(&self.tensor))?;
+            partial.rename()?;
+        }
+        Ok(outcome)
+    }
+
+    fn hold_permit(&self, folder: &Path) -> Result<Option<Held>> {
+        self.permit.as_ref().map(|permit| permit.hold(folder)).transpose()
+    }
+
+    /// [`Self::run`] that leaves it to the caller to flush the file and give it its name.
+    pub(super) fn stage(
         &self,
         mut values: ArrayReader,
         folder: &Path,
         control: &Control,
-    ) -> Result<Outcome> {
+    ) -> Result<Staged> {
         let Outcome { file, mut record, .. } = self.dry_run(&values.form)?;
         // Progress is counted in the checkpoint's bytes, whatever a callback has made of them.
         let mut unreported = self.size();
@@ -166,11 +196,13 @@ impl Job {
             unreported = unreported.saturating_sub(bytes);
             control.check()
         };
-        let hold_permit = || self.permit.as_ref().map(|permit| permit.hold(folder)).transpose();
         let mut run = || {
-            hold_permit()?;
+            self.hold_permit(folder)?;
             names::check_inside(&file)?;
             let path = &*names::prepare(folder, Path::new(&file))?;
+            if self.transformed {
+                record.input_digest = Some(self.values(control)?.digest(control)?);
+            }
             if let Some(old) = self.previous.get(&file)
                 && old.error.is_some()
                 && old.settings == record.settings
@@ -178,26 +210,25 @@ impl Job {
                     == (Origin { digest: values.digest(control)?, ..record.source.clone() })
                 && checksum(path, control).is_ok_and(|found| found == old.checksum)
             {
-                record = Record { leftover: false, ..old.clone() };
-                return Ok(Status::Kept);
+                let input_digest = record.input_digest.take();
+                record = Record { leftover: false, input_digest, ..old.clone() };
+                return Ok(None);
             }
-            if !path.is_symlink() {
-                files::check_kind(path, Content::Tensor)?;
-            }
-            // The permit is the closure's result, and so is held until the file has its name.
-            let write = |out: &mut File| {
-                write(&mut values, &mut record, out, &mut step, control)?;
-                hold_permit()
-            };
-            files::replace(path, write).map_err(|error| match error.kind() {
+            names::check_replaceable(path)?;
+            let mut partial =
+                Partial::new(path).map_err(|cause| Error::from(cause).in_file(path))?;
+            let written = write(&mut values, &mut record, partial.file(), &mut step, control);
+            written.map_err(|error| match error.kind() {
                 ttflat_support::ErrorKind::Io(_) => error.in_file(path),
                 _ => error,
             })?;
-            Ok(Status::Packed)
+            partial.start_flush();
+            Ok(Some(partial))
         };
-        let status = run().map_err(about(&self.tensor))?;
+        let partial = run().map_err(about(&self.tensor))?;
         control.advance(unreported);
-        Ok(Outcome { file, status, record })
+        let status = if partial.is_some() { Status::Packed } else { Status::Kept };
+        Ok(Staged { outcome: Outcome { file, status, record }, partial })
     }
 }
 

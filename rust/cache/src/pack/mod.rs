@@ -3,3 +3,4 @@
 pub(crate) mod job;
 pub(crate) mod plan;
 pub(crate) mod run;
+pub(crate) mod stale;

@@ -1,16 +1,19 @@
 //! A whole run: plan the jobs, take the folder, carry them out, and finish the manifest.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use ttflat_support::{Result, error, files};
+use ttflat_support::{Error, Result, error, files};
 
-use super::job::{Job, Outcome};
+use super::job::{Job, Outcome, Staged};
 use super::plan::plan;
-use crate::{Checkpoint, Control, ManifestWriter, Recipe, default_workers, first_few};
+use super::stale::{Earlier, Stale, survey};
+use crate::folder::writer::MAX_GROUP;
+use crate::{Checkpoint, Control, ManifestWriter, Recipe, default_workers, first_few, names};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -31,15 +34,16 @@ pub struct PackReport {
 }
 
 /// Packs `checkpoint` into `folder` on all CPUs, or resumes doing so.
+///
+/// It is an error if files of other weights would stay there; [`PackRun::open`] has other choices.
 pub fn pack_checkpoint(
     checkpoint: &Checkpoint,
     folder: impl AsRef<Path>,
     recipe: &Recipe,
 ) -> Result<PackReport> {
     let mut run = PackRun::new(checkpoint, folder, recipe, false)?;
-    run.open()?;
-    let cache = run.folder().to_owned();
-    run.execute(|job, control| job.run(job.values(control)?, &cache, control), |_, _| Ok(()))?;
+    run.open(checkpoint, Stale::Refuse)?;
+    run.execute(|_, _| Ok(()))?;
     run.finish()
 }
 
@@ -50,6 +54,10 @@ pub struct PackRun {
     folder: PathBuf,
     /// The way from the folder that the caller named to `folder`.
     prefix: String,
+    /// The folder that the caller named, if `folder` is below it.
+    root: Option<PathBuf>,
+    /// The files that were there, and that this run is expected to make again.
+    replaced: Vec<String>,
     description: Option<String>,
     writer: Option<ManifestWriter>,
     outcomes: Vec<Outcome>,
@@ -80,6 +88,20 @@ fn padding_warning(jobs: &[Job]) -> Result<Option<String>> {
     }))
 }
 
+fn remove_stale(earlier: &Earlier, own: &mut ManifestWriter) -> Result<()> {
+    let mut caches = BTreeMap::<_, Vec<_>>::new();
+    for item in &earlier.stale_beside {
+        caches.entry(&item.cache).or_default().push(&item.name);
+    }
+    for (cache, files) in caches {
+        let mut writer = ManifestWriter::open(cache)?;
+        let was_complete = writer.manifest.complete;
+        files.into_iter().try_for_each(|file| writer.remove(file))?;
+        writer.close(was_complete)?;
+    }
+    earlier.stale.iter().try_for_each(|file| own.remove(file))
+}
+
 impl PackRun {
     /// Plans the run, and writes nothing. If values will be `transformed`, no shape is checked yet.
     pub fn new(
@@ -94,7 +116,9 @@ impl PackRun {
             return Err(error!(Value, "expected the name of a folder, found {named:?}"));
         };
         let mut prefix = String::new();
+        let mut root = None;
         if let Some(below) = recipe.folder.as_ref().filter(|below| !folder.ends_with(below)) {
+            root = Some(folder.clone());
             folder.push(below);
             prefix = format!("{below}/");
         }
@@ -108,6 +132,8 @@ impl PackRun {
             jobs,
             folder,
             prefix,
+            root,
+            replaced: Vec::new(),
             description,
             writer: None,
             outcomes: Vec::new(),
@@ -131,8 +157,23 @@ impl PackRun {
     }
 
     /// Makes and locks the folder. A dry run leaves this out.
-    pub fn open(&mut self) -> Result<()> {
+    ///
+    /// `stale` says what becomes of files that are of other weights than `checkpoint`, which must be
+    /// the one that the run was planned for.
+    pub fn open(&mut self, checkpoint: &Checkpoint, stale: Stale) -> Result<()> {
         let mut writer = ManifestWriter::open(&self.folder)?;
+        for planned in self.jobs.iter().filter_map(|job| job.planned().ok()) {
+            names::check_no_link(&self.folder, Path::new(&planned.file))?;
+            names::check_replaceable(&self.folder.join(planned.file))?;
+        }
+        if stale != Stale::Keep {
+            let earlier = survey(&self.jobs, checkpoint, &self.folder, self.root.as_deref())?;
+            match stale {
+                Stale::Remove => remove_stale(&earlier, &mut writer)?,
+                _ => self.refuse_stale(&earlier)?,
+            }
+            self.replaced = earlier.replaced;
+        }
         if let Some(damage) = &writer.damage {
             self.warnings.push(format!("{damage}; every tensor is packed again"));
         }
@@ -140,6 +181,22 @@ impl PackRun {
         writer.attach_previous(&mut self.jobs)?;
         self.writer = Some(writer);
         Ok(())
+    }
+
+    fn refuse_stale(&self, earlier: &Earlier) -> Result<()> {
+        let beside = earlier.stale_beside.iter().map(|item| item.path.display().to_string());
+        let files: Vec<_> = earlier.stale.iter().cloned().chain(beside).collect();
+        if files.is_empty() {
+            return Ok(());
+        }
+        let error = error!(
+            Value,
+            "a model could load stale files that this run would not replace, and that are of other \
+             weights or cannot be shown to be of these: {}; delete them with --stale remove \
+             (stale=\"remove\"), or leave them with --stale keep",
+            first_few(&files, ", ")
+        );
+        Err(error.in_file(&*self.folder))
     }
 
     /// Notes the outcome of one job.
@@ -151,61 +208,89 @@ impl PackRun {
         Ok(())
     }
 
-    /// Calls `work` for every job on several threads, and records the outcomes.
+    /// Flushes the files of `group` together, and then gives each its name and records it.
+    fn commit(&mut self, group: Vec<Staged>, mut after_each: impl FnMut()) -> Result<()> {
+        group.iter().flat_map(|staged| &staged.partial).try_for_each(files::Partial::flush)?;
+        for Staged { outcome, partial } in group {
+            partial.map_or(Ok(()), files::Partial::rename)?;
+            self.record(outcome)?;
+            after_each();
+        }
+        Ok(())
+    }
+
+    /// Carries out every job on several threads, or only plans it if the run was not opened.
     ///
-    /// `progress` gets the bytes done and their total, on this thread. The first error of either
-    /// stops the run and is returned unchanged. What was finished is kept for the next run.
-    pub fn execute(
-        &mut self,
-        work: impl Fn(&Job, &Control) -> Result<Outcome> + Sync,
-        mut progress: impl FnMut(u64, u64) -> Result<()>,
-    ) -> Result<()> {
+    /// `progress` gets the bytes done and their total, on this thread. The first error stops the
+    /// run and is returned unchanged. What was finished is kept for the next run.
+    pub fn execute(&mut self, mut progress: impl FnMut(u64, u64) -> Result<()>) -> Result<()> {
         let jobs = &self.jobs.clone();
         let total = jobs.iter().map(Job::size).sum();
         let control = &Control::default();
         let next = &AtomicUsize::new(0);
-        let work = &work;
+        let folder = &self.writer.as_ref().map(|_| self.folder.clone());
+        let work = move |job: &Job| match folder {
+            Some(folder) => job.stage(job.values(control)?, folder, control),
+            None => Ok(Staged { outcome: job.planned()?, partial: None }),
+        };
         let workers = default_workers()?.min(jobs.len());
         std::thread::scope(|scope| {
-            let (sender, results) = mpsc::channel();
+            let (sender, results) = mpsc::sync_channel(MAX_GROUP);
             for _ in 0..workers {
                 let sender = sender.clone();
                 std::thread::Builder::new().spawn_scoped(scope, move || {
                     while control.check().is_ok()
                         && let Some(job) = jobs.get(next.fetch_add(1, Relaxed))
                     {
-                        let _received_until_the_end = sender.send(work(job, control));
+                        let _received_until_the_end = sender.send(work(job));
                     }
                 })?;
             }
             drop(sender);
-            let mut status = Ok(());
-            loop {
-                match results.recv_timeout(PROGRESS_INTERVAL) {
-                    Ok(result) => status = status.and(result.and_then(|done| self.record(done))),
-                    Err(RecvTimeoutError::Timeout) => {}
-                    Err(RecvTimeoutError::Disconnected) => return status,
+            let mut failure = None;
+            let mut report = |failure: &mut Option<Error>| {
+                if failure.is_none() {
+                    *failure = control.check().and_then(|()| progress(control.done(), total)).err();
                 }
-                status = status
-                    .and_then(|()| control.check())
-                    .and_then(|()| progress(control.done(), total));
-                if status.is_err() {
+                if failure.is_some() {
                     control.stop();
                 }
+            };
+            loop {
+                let first = match results.recv_timeout(PROGRESS_INTERVAL) {
+                    Err(RecvTimeoutError::Disconnected) => return failure.map_or(Ok(()), Err),
+                    received => received.ok(),
+                };
+                // A group is whatever the workers finished while the last one was flushed.
+                let mut group = Vec::new();
+                for result in first.into_iter().chain(results.try_iter()).take(MAX_GROUP) {
+                    match result {
+                        Ok(staged) => group.push(staged),
+                        Err(error) => drop(failure.get_or_insert(error)),
+                    }
+                }
+                report(&mut failure);
+                let committed = self.commit(group, || report(&mut failure));
+                failure = failure.or(committed.err());
             }
         })
     }
 
     /// Ends a run whose every job was recorded.
     pub fn finish(mut self) -> Result<PackReport> {
+        // A transform that gives another type than before has put its file beside the old one.
+        let made: BTreeSet<_> = self.outcomes.iter().map(|outcome| &outcome.file).collect();
+        if let Some(writer) = &mut self.writer {
+            let mut superseded = self.replaced.iter().filter(|file| !made.contains(file));
+            superseded.try_for_each(|file| writer.remove(file))?;
+        }
         let leftovers =
             self.writer.take().map(ManifestWriter::finish).transpose()?.unwrap_or_default();
         if let [first, rest @ ..] = &leftovers[..] {
             let more =
                 if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
             self.warnings.push(format!(
-                "{}: kept files of earlier runs ({first}{more}); this run did not ask for them, \
-                 and a model could still load them",
+                "{}: kept files of earlier runs ({first}{more}); this run did not ask for them",
                 self.folder.display()
             ));
         }

@@ -12,7 +12,7 @@ use ttflat_tensor::{PackedType, Packing, layout_tile};
 use super::patterns::{Pattern, PatternIndex};
 use super::{systems, toml_file};
 use crate::checkpoint::steps::{FloatType, Input, Step};
-use crate::recipe::settings::{Memory, RuleSettings, distribution};
+use crate::recipe::settings::{Memory, RuleSettings, Version, distribution};
 use crate::{first_few, names};
 
 /// For one rule, those of fused tensors included.
@@ -250,29 +250,37 @@ impl Recipe {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let recipe = toml_file::load(path)
-            .and_then(Self::from_table)
+            .and_then(Self::from_stored)
             .map_err(|error| error.in_file(path))?;
         Ok(Self { file: Some(path.into()), ..recipe })
     }
 
     /// Parses the text of a TOML recipe.
     pub fn from_toml(text: &str) -> Result<Self> {
-        Self::from_table(toml_file::parse(text.as_bytes())?)
+        Self::from_stored(toml_file::parse(text.as_bytes())?)
     }
 
+    /// A recipe that is stored must say its version, so that it keeps its meaning.
+    fn from_stored(table: Table) -> Result<Self> {
+        if !table.contains_key("version") {
+            return Err(error!(Value, "expected version = 3 before the first rule"));
+        }
+        Self::from_table(table)
+    }
+
+    /// A recipe from its keys. With no `version`, it is of the newest.
     #[doc(hidden)]
     pub fn from_table(table: Table) -> Result<Self> {
-        let Some(given) = table.get("version") else {
-            return Err(error!(
-                Value,
-                "expected version = 1 before the first rule, or version = 2"
-            ));
-        };
-        let Some(version @ (1 | 2)) = given.as_u64() else {
-            return Err(expected("version = 1 or 2, the only ones that this ttflat reads", given));
-        };
         let mut recipe = Self::default();
-        recipe.top.rounds_as_ttnn = version >= 2;
+        if let Some(given) = table.get("version") {
+            const KNOWN: &str = "version = 1, 2 or 3, the only ones that this ttflat reads";
+            recipe.top.version = match given.as_u64() {
+                Some(1) => Version::V1,
+                Some(2) => Version::V2,
+                Some(3) => Version::V3,
+                _ => return Err(expected(KNOWN, given)),
+            };
+        }
         for (key, value) in &table {
             recipe.set(key, value).map_err(|error| error.explained(key))?;
         }
@@ -313,6 +321,14 @@ impl Recipe {
             )?,
         }
         Ok(())
+    }
+
+    /// The absolute path that this recipe's `folder` is below, for a run into `named`.
+    pub fn root_of(&self, named: &Path) -> Result<PathBuf> {
+        let named = std::path::absolute(named)?;
+        let below = self.folder.as_deref().map(Path::new).filter(|below| named.ends_with(below));
+        let depth = below.map_or(0, |below| below.components().count());
+        Ok(named.ancestors().nth(depth).unwrap_or(&named).components().collect())
     }
 
     /// Replaces the top-level settings with those that `overrides` has, and adds its skips.

@@ -105,8 +105,19 @@ pub(crate) struct RuleSettings {
     pub memory_config: Option<Memory>,
     /// In place of `memory_config`: each device's part is sharded by width over this many banks.
     pub dram_banks: Option<usize>,
-    /// Whether `via_bfloat16`, unless it is given, is chosen as ttnn would.
-    pub rounds_as_ttnn: bool,
+    /// The version of the recipe, which decides what a setting that is left out means.
+    pub version: Version,
+}
+
+/// The versions of a recipe. Each has the defaults of the one before, but for what it says here.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Serialize, Deserialize)]
+pub(crate) enum Version {
+    V1,
+    /// `via_bfloat16` is chosen as ttnn would choose it.
+    V2,
+    /// A top-level `dtype` of float32 is for vectors too.
+    #[default]
+    V3,
 }
 
 /// Shards each device's part by width, in whole tiles, over a row of DRAM banks.
@@ -133,8 +144,10 @@ impl RuleSettings {
         // Biases, norms and indices would be ruined by what suits the matrices.
         let is_matrix = element.is_float() && form.shape.len() >= 2;
         let for_matrices = if is_matrix { top } else { &Self::default() };
+        let all_are_float32 = top.version >= Version::V3 && top.dtype.as_deref() == Some("float32");
         let default = match element {
             _ if is_matrix => "bfloat8_b",
+            F16 | Bf16 | F32 | F64 if all_are_float32 => "float32",
             F16 | Bf16 | F32 | F64 => "bfloat16",
             Bool => "uint8",
             I16 | I64 => "int32",
@@ -173,7 +186,7 @@ impl RuleSettings {
         let via_bfloat16 = self
             .via_bfloat16
             .or(top.via_bfloat16)
-            .unwrap_or(top.rounds_as_ttnn && ttnn_rounds_twice);
+            .unwrap_or(top.version >= Version::V2 && ttnn_rounds_twice);
         let mut settings = Settings {
             dtype: dtype.name().into(),
             layout: self.layout.as_deref().or(top.layout.as_deref()).unwrap_or("tile").into(),

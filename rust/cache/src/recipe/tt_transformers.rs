@@ -262,7 +262,7 @@ impl TtTransformers {
         Ok(format!(
             "# For HF_MODEL = {hf_model}. This follows {CONVENTION}.\n\
              # Other releases may expect other contents, and load these files unchecked.\n\
-             version = 2\n\
+             version = 3\n\
              description = \"{CONVENTION}, {name}, {precision}\"\n\
              folder = \"{folder}{rope}/tensor_cache{instruct}_bfp8\"\n\
              mesh = [1, {devices}]\n\
@@ -379,10 +379,9 @@ impl TtTransformers {
     pub fn verify(&self, config: &ModelConfig, checkpoint: &Checkpoint) -> Result<Vec<String>> {
         let model = Model::new(config)?;
         if checkpoint.tensors.values().any(|entry| entry.holds_scales) {
-            let method = &config.value("quantization_config")["quant_method"];
             return Err(refusal(error!(
                 Value,
-                "expected float or FP8 weights, found quantized ones (quant_method {method})"
+                "expected float or FP8 weights, found quantized ones"
             )));
         }
         let mut unused: std::collections::BTreeSet<_> = checkpoint.tensors.keys().collect();
@@ -421,6 +420,18 @@ impl TtTransformers {
         };
         let unused: Vec<_> =
             unused.into_iter().filter(|name| !is_harmless(name)).cloned().collect();
+        // Without a tensor of one of its layers, such as a bias, the model computes something else.
+        let is_in_a_layer = |name: &&String| {
+            let number = name.strip_prefix("model.layers.").and_then(|rest| rest.split('.').next());
+            number.and_then(|number| number.parse::<usize>().ok()).is_some_and(|n| n < model.layers)
+        };
+        if let Some(name) = unused.iter().find(is_in_a_layer) {
+            return Err(refusal(error!(
+                Value,
+                "the model would run without {name}, for which it loads no file; to pack the rest \
+                 anyway, give `pack --recipe` what `ttflat recipe` prints"
+            )));
+        }
         let mut warnings = Vec::new();
         if !unused.is_empty() {
             warnings.push(format!("{CONVENTION} loads no file for {}", first_few(&unused, ", ")));

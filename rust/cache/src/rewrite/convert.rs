@@ -1,21 +1,24 @@
 //! Rewrites tensor files with today's alignment, or for another mesh.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::Path;
 
-use ttflat_kernels::Execution;
-use ttflat_support::files::{self, SourceFile};
+use ttflat_support::files::{self, Partial, SourceFile};
 use ttflat_support::sniff::Content;
-use ttflat_support::{Result, error};
+use ttflat_support::{Error, Result, error};
 use ttflat_tensor::Tensor;
 
-use super::remesh::{Remesh, is_bound_to_mesh};
+use super::listing::{Folders, Listing, Locked, existing_listing};
+use super::remesh::{Move, Remesh, is_bound_to_mesh};
 use crate::array::digest::ChecksumWriter;
-use crate::folder::scan::{CacheFile, CacheScan, enclosing};
-use crate::recipe::settings::distribution;
+use crate::folder::scan::{CacheFile, CacheScan, of_other_values};
+use crate::folder::writer::MAX_GROUP;
 use crate::tiles::file::TensorFile;
-use crate::{Control, MANIFEST, Manifest, ManifestWriter, Record, names};
+use crate::{Control, MANIFEST, ManifestWriter, Record, first_few, names};
+
+/// A group of files is flushed once it has this many bytes, which the disk needs room for.
+const MAX_GROUP_BYTES: u64 = 256 << 20;
 
 /// What a conversion was asked to do.
 struct Conversion<'a> {
@@ -27,12 +30,6 @@ struct Conversion<'a> {
     in_place: bool,
 }
 
-/// The place of a file in a manifest.
-struct Listing {
-    folder: PathBuf,
-    name: String,
-}
-
 /// One file to rewrite.
 struct Task<'a> {
     item: &'a CacheFile,
@@ -40,22 +37,16 @@ struct Task<'a> {
     source: SourceFile,
     /// Where the output is to be listed.
     listing: Option<Listing>,
-    /// Its dimensions on the new mesh, if it moves.
-    dims: Option<Vec<Option<i32>>>,
+    /// How it moves to the new mesh, if it does.
+    movement: Option<Move>,
     /// Whether it is already for the new mesh.
     is_on_mesh: bool,
 }
 
-/// A folder that this run has locked.
-struct Locked {
-    writer: ManifestWriter,
-    /// Whether its cache is complete once this run has ended.
-    ends_complete: bool,
-}
-
 /// Rewrites a tensor file, or each one in and below a folder, to `output`, which may be the same.
 ///
-/// Manifests follow their files. Gives the number of files, and warnings.
+/// Manifests follow their files. A run that was stopped at any point can be repeated. Gives the
+/// number of files, and warnings.
 pub fn convert(
     path: impl AsRef<Path>,
     output: impl AsRef<Path>,
@@ -71,37 +62,23 @@ pub fn convert(
     let own_writer = (in_place && !is_alone).then(|| ManifestWriter::open(output)).transpose()?;
     let scan = CacheScan::sound_files(path, Some(output))?;
     let tasks = conversion.plan(&scan.items, control)?;
-    if !in_place && !is_alone {
+    if is_alone {
+        files::check_kind(output, Content::Tensor)?;
+    } else if !in_place {
         conversion.check_outputs(&scan.items)?;
+        conversion.check_leftovers(&scan.items)?;
     }
     // In place, a damaged file that turned up halfway would leave a cache for two meshes.
     control.map(&scan.items, |item| item.verify(control))?.into_iter().collect::<Result<()>>()?;
+    conversion.check_rounding(&tasks, control)?;
 
-    let mut warnings = Vec::from_iter(conversion.doubt(&tasks));
     let mut folders = conversion.lock(&scan, &tasks, own_writer)?;
-    for task in &tasks {
-        control.check()?;
-        let record = conversion.rewrite(task, &mut warnings)?;
-        let Some(Listing { folder, name }) = &task.listing else { continue };
-        let Some(Locked { writer, .. }) = folders.get_mut(folder) else { continue };
-        writer.manifest.steps.remove(name);
-        writer.manifest.steps.extend(task.item.steps.clone().map(|steps| (name.clone(), steps)));
-        match record {
-            Some(record) => writer.record(name, record)?,
-            None => writer.forget(name),
-        }
+    match &tasks[..] {
+        [task] if is_alone => conversion.write_alone(task, &mut folders)?,
+        _ => conversion.write_in_groups(&tasks, &mut folders, control)?,
     }
-    for Locked { writer, ends_complete } in folders.into_values() {
-        writer.close(ends_complete)?;
-    }
-    Ok((tasks.len(), warnings))
-}
-
-/// The place of `file` in the nearest manifest above it, if that lists it.
-fn existing_listing(file: &Path) -> Option<Listing> {
-    let (folder, name) = enclosing(file)?;
-    let manifest = Manifest::load_shared(&folder).ok()??;
-    manifest.files.contains_key(&name).then_some(Listing { folder, name })
+    folders.close()?;
+    Ok((tasks.len(), Vec::from_iter(conversion.warning(&tasks))))
 }
 
 impl Conversion<'_> {
@@ -125,12 +102,12 @@ impl Conversion<'_> {
             let tensor = TensorFile::open(&item.path)?.tensor;
             let has_mesh = |to: &Remesh| to.shard_dims.is_none() && tensor.mesh() == to.mesh;
             let is_on_mesh = is_bound || self.to.is_some_and(has_mesh);
-            let dims = self
+            let movement = self
                 .to
                 .filter(|_| !is_on_mesh)
-                .map_or(Ok(None), |to| to.dims(&tensor, self.is_alone));
-            let dims = dims.map_err(|error| error.in_file(&*item.path))?;
-            tasks.push(Task { item, source, listing: self.listing(item)?, dims, is_on_mesh });
+                .map_or(Ok(None), |to| to.plan(item, &tensor, self.is_alone));
+            let movement = movement.map_err(|error| error.in_file(&*item.path))?;
+            tasks.push(Task { item, source, listing: self.listing(item)?, movement, is_on_mesh });
         }
         Ok(tasks)
     }
@@ -168,29 +145,51 @@ impl Conversion<'_> {
                 let error = error!(Overwrite, "this is one of the inputs; choose another output");
                 return Err(error.in_file(&*path));
             }
-            if !path.is_symlink() {
-                files::check_kind(&path, Content::Tensor)?;
-            }
+            names::check_replaceable(&path)?;
         }
         Ok(())
     }
 
-    /// A warning, if the result may not be what the caller wants.
-    fn doubt(&self, tasks: &[Task]) -> Option<String> {
-        let is_transformed = |item: &CacheFile| {
-            item.steps.is_none()
-                && item.record.as_ref().is_some_and(|record| record.source.transformed)
-        };
-        if let Some(task) =
-            tasks.iter().find(|task| task.dims.is_some() && is_transformed(task.item))
-        {
-            return Some(format!(
-                "{}: a transform made its values, and may have depended on the old mesh, as \
-                 fusing does; if so, pack the checkpoint again",
-                task.item.path.display()
-            ));
+    /// Refuses an output that is a cache of other weights, if some of its files would stay.
+    fn check_leftovers(&self, items: &[CacheFile]) -> Result<()> {
+        if !self.output.join(MANIFEST).exists() {
+            return Ok(());
         }
-        let stays = |task: &Task| task.dims.is_none() && !task.is_on_mesh;
+        let mut earlier = CacheScan::new(self.output, Some(self.input))?.items;
+        earlier.retain(|item| item.has_manifest && item.cache == self.output);
+        let written: BTreeSet<_> = items.iter().map(|item| self.relative(&item.path)).collect();
+        let left = earlier.iter().filter(|item| !written.contains(Path::new(&item.name)));
+        let left: Vec<_> =
+            left.filter(|item| item.record.is_some()).map(|item| item.name.clone()).collect();
+        if left.is_empty() || of_other_values(&earlier, items).is_empty() {
+            return Ok(());
+        }
+        let error = error!(
+            Overwrite,
+            "this is a cache of other weights, and its stale files would stay: {}; remove it first, \
+             or choose another output",
+            first_few(&left, ", ")
+        );
+        Err(error.in_file(self.output))
+    }
+
+    /// Tries each move that may change values, so that a refusal comes before the first write.
+    fn check_rounding(&self, tasks: &[Task], control: &Control) -> Result<()> {
+        let may_fail = |task: &&Task| {
+            self.to
+                .zip(task.movement.as_ref())
+                .is_some_and(|(to, movement)| movement.regroups && !to.allows_rounding)
+        };
+        for task in tasks.iter().filter(may_fail) {
+            control.check()?;
+            self.converted(task)?;
+        }
+        Ok(())
+    }
+
+    /// A warning, if a new mesh was given and no file moves to it.
+    fn warning(&self, tasks: &[Task]) -> Option<String> {
+        let stays = |task: &Task| task.movement.is_none() && !task.is_on_mesh;
         (self.to.is_some() && tasks.iter().all(stays)).then(|| {
             format!(
                 "{}: every tensor is for one device, and stays so; give shard dimensions to \
@@ -206,7 +205,7 @@ impl Conversion<'_> {
         scan: &CacheScan,
         tasks: &[Task],
         mut own_writer: Option<ManifestWriter>,
-    ) -> Result<BTreeMap<PathBuf, Locked>> {
+    ) -> Result<Folders> {
         // Each folder, and whether this run rewrites all of its cache.
         let mut wanted = BTreeMap::new();
         if !self.is_alone {
@@ -224,58 +223,100 @@ impl Conversion<'_> {
             *wanted.entry(folder.clone()).or_default() |= !self.is_alone && task.item.has_manifest;
         }
         let mut folders = BTreeMap::new();
-        for (folder, is_whole) in wanted {
+        for (folder, &is_whole) in &wanted {
             let mut writer = match own_writer.take_if(|_| folder == self.output) {
                 Some(writer) => writer,
-                None => ManifestWriter::open(&folder)?,
+                None => ManifestWriter::open(folder)?,
             };
-            writer.keeps_manifest = listed.contains(&folder) || folder.join(MANIFEST).exists();
+            writer.keeps_manifest = listed.contains(folder) || folder.join(MANIFEST).exists();
             if let ([description], None) = (&scan.descriptions[..], self.to) {
                 writer.manifest.description = Some(description.clone());
             }
             let ends_complete = is_whole || writer.manifest.complete;
-            folders.insert(folder, Locked { writer, ends_complete });
+            folders.insert(folder.clone(), Locked { writer, ends_complete });
         }
         // Only now, so that a folder that is busy leaves the others as they were.
-        if !self.is_alone {
-            for Locked { writer, .. } in folders.values_mut() {
-                writer.begin_conversion(self.in_place)?;
-            }
+        // A cache of which only a part is rewritten stays complete, since a second run of this
+        // conversion could not tell its own mark from that of another unfinished run.
+        for (_, Locked { writer, .. }) in folders.iter_mut().filter(|(folder, _)| wanted[*folder]) {
+            writer.begin_conversion(self.in_place)?;
         }
-        Ok(folders)
+        Ok(Folders(folders))
     }
 
-    /// Writes one file. Returns its new record, if it had one.
-    fn rewrite(&self, task: &Task, warnings: &mut Vec<String>) -> Result<Option<Record>> {
+    /// The tensor of `task` on the new mesh, and its record if it has one.
+    fn converted(&self, task: &Task) -> Result<(Tensor, Option<Record>)> {
         let path = &*task.item.path;
-        let mut tensor = Tensor::from_bytes(task.source.load()?, Some(path))?;
+        let tensor = Tensor::from_bytes(task.source.load()?, Some(path))?;
         let mut record = task.item.record.clone();
-        if let Some((to, dims)) = self.to.zip(task.dims.as_ref()) {
-            let (moved, warning) =
-                tensor.redistribute(distribution(&to.mesh, dims), Execution::default())?;
-            tensor = moved;
-            if let Some(Record { settings, error, .. }) = &mut record {
-                settings.mesh = to.mesh.clone();
-                settings.shard_dims = dims.clone();
-                *error = error.filter(|_| warning.is_none());
-            }
-            warnings.extend(warning.map(|text| format!("{}: {text}", path.display())));
-        }
-        // Summed on the way, so that the record follows the rename at once.
-        let write = |file: &mut File| {
-            let mut out = ChecksumWriter::new(file);
-            tensor.write(&mut out)?;
-            if let Some(record) = &mut record {
-                (record.checksum, record.size) = out.finish();
-            }
-            Ok(())
+        let Some((to, Move { dims, regroups })) = self.to.zip(task.movement.as_ref()) else {
+            return Ok((tensor, record));
         };
-        if self.is_alone {
-            files::save_file(self.output, write)?;
-        } else {
-            let target = names::prepare(self.output, self.relative(path))?;
-            files::replace(&target, write).map_err(|error| error.in_file(&*target))?;
+        let moved = to.apply(&tensor, dims).map_err(|error| error.in_file(path))?;
+        if let Some(Record { settings, error, .. }) = &mut record {
+            settings.mesh = to.mesh.clone();
+            settings.shard_dims = dims.clone();
+            // Packing the checkpoint for this mesh gives other values, so the next run must do that.
+            *error = error.filter(|_| !regroups);
+        }
+        Ok((moved, record))
+    }
+
+    /// Writes the new contents of one file. Returns its new record, if it had one.
+    fn write(&self, task: &Task, file: &mut dyn Write) -> Result<Option<Record>> {
+        let (tensor, mut record) = self.converted(task)?;
+        let mut out = ChecksumWriter::new(file);
+        tensor.write(&mut out)?;
+        if let Some(record) = &mut record {
+            (record.checksum, record.size) = out.finish();
         }
         Ok(record)
+    }
+
+    /// Writes an output that the user named.
+    fn write_alone(&self, task: &Task, folders: &mut Folders) -> Result<()> {
+        let mut record = None;
+        files::save_file(self.output, |file| {
+            record = self.write(task, file)?;
+            folders.expect(task.listing.as_ref(), record.as_ref())?;
+            folders.flush()
+        })?;
+        folders.list(task.listing.as_ref(), record, task.item.steps.clone());
+        Ok(())
+    }
+
+    /// Writes the files of a folder. Those of a group, and their records, are flushed together.
+    fn write_in_groups(
+        &self,
+        tasks: &[Task],
+        folders: &mut Folders,
+        control: &Control,
+    ) -> Result<()> {
+        let mut tasks = tasks.iter().peekable();
+        while tasks.peek().is_some() {
+            let mut group = Vec::new();
+            let mut bytes = 0;
+            while let Some(task) =
+                tasks.next_if(|_| group.len() < MAX_GROUP && bytes < MAX_GROUP_BYTES)
+            {
+                control.check()?;
+                let target = &*names::prepare(self.output, self.relative(&task.item.path))?;
+                let mut partial =
+                    Partial::new(target).map_err(|cause| Error::from(cause).in_file(target))?;
+                let record =
+                    self.write(task, partial.file()).map_err(|error| error.in_file(target))?;
+                partial.start_flush();
+                folders.expect(task.listing.as_ref(), record.as_ref())?;
+                bytes += task.source.stamp().size();
+                group.push((task, partial, record));
+            }
+            group.iter().try_for_each(|(_, partial, _)| partial.flush())?;
+            folders.flush()?;
+            for (task, partial, record) in group {
+                partial.rename()?;
+                folders.list(task.listing.as_ref(), record, task.item.steps.clone());
+            }
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,8 @@
 //! Decides how each tensor lies on another mesh.
 
+use ttflat_kernels::Execution;
 use ttflat_support::{Result, error};
-use ttflat_tensor::{Packing, Placement, Tensor, count};
+use ttflat_tensor::{Packing, Placement, Spec, Tensor, count};
 
 use crate::Record;
 use crate::folder::scan::CacheFile;
@@ -15,13 +16,52 @@ pub struct Remesh {
     pub mesh: Vec<usize>,
     /// How to split float matrices, or a lone file. Otherwise each keeps the dimensions it has.
     pub shard_dims: Option<Vec<Option<i32>>>,
+    /// Whether block floats may be rounded a second time, where the new shards cannot hold them.
+    pub allows_rounding: bool,
+    /// Whether to move files that a transform made, which may have arranged them for the old mesh.
+    pub allows_transformed: bool,
+}
+
+/// The elements of a block float that share an exponent.
+const GROUP: usize = 16;
+
+/// How one tensor moves.
+pub(super) struct Move {
+    /// Its dimensions on the new mesh.
+    pub dims: Vec<Option<i32>>,
+    /// Whether other elements of a block float come to share an exponent.
+    pub regroups: bool,
 }
 
 impl Remesh {
-    /// The dimensions for `tensor` on the new mesh, or nothing if it stays as it is.
-    pub(super) fn dims(&self, tensor: &Tensor, is_alone: bool) -> Result<Option<Vec<Option<i32>>>> {
+    /// A move to `mesh` that keeps each tensor's dimensions, and every value.
+    pub fn new(mesh: Vec<usize>) -> Self {
+        Self { mesh, shard_dims: None, allows_rounding: false, allows_transformed: false }
+    }
+
+    /// `tensor` on the new mesh.
+    pub(super) fn apply(&self, tensor: &Tensor, dims: &[Option<i32>]) -> Result<Tensor> {
+        let to = distribution(&self.mesh, dims);
+        let (moved, changed) = tensor.redistribute_rounding(to, Execution::default())?;
+        if changed > 0 && !self.allows_rounding {
+            return Err(error!(
+                Value,
+                "the new shards cut its groups of 16 elsewhere, so {changed} values would be rounded \
+                 a second time; pack the checkpoint again for the new mesh, or use --allow rounding"
+            ));
+        }
+        Ok(moved)
+    }
+
+    /// How `tensor`, which is that of `item`, moves; or nothing if it stays as it is.
+    pub(super) fn plan(
+        &self,
+        item: &CacheFile,
+        tensor: &Tensor,
+        is_alone: bool,
+    ) -> Result<Option<Move>> {
         let spec = tensor.spec();
-        let is_matrix = exact_element(spec).is_float() && tensor.shape().len() >= 2;
+        let is_matrix = exact_element(spec).is_float() && spec.shape().len() >= 2;
         let dim = |placement: &Placement| match placement {
             Placement::Shard(dim) => Some(*dim),
             Placement::Replicate => None,
@@ -37,11 +77,25 @@ impl Remesh {
             _ if split.is_empty() => vec![None],
             _ => split,
         };
+        let is_as_packed = |record: &Record| {
+            record.settings.mesh == self.mesh && record.settings.shard_dims == dims
+        };
+        if item.is_from_transform()
+            && !self.allows_transformed
+            && !item.record.as_ref().is_some_and(is_as_packed)
+        {
+            return Err(error!(
+                Value,
+                "a transform made its values, and may have arranged them for the old mesh, as fusing \
+                 does; pack the checkpoint again for the new mesh, or use --allow transform"
+            ));
+        }
+        let whole = tensor.shape()?;
         // Replicas along the only long axis would undo the split, as from 1x8 to 8x1.
         let is_split = |(dim, devices): (&Option<i32>, &usize)| dim.is_some() && *devices > 1;
         if self.shard_dims.is_none()
             && dims.len() > 1
-            && tensor.shape() != spec.shape()
+            && whole != spec.shape()
             && !dims.iter().zip(&self.mesh).any(is_split)
         {
             return Err(error!(
@@ -55,10 +109,21 @@ impl Remesh {
             distribution: distribution(&self.mesh, &dims),
             ..Packing::new(spec.dtype())
         };
-        tensor.pieces()?;
-        packing.plan(tensor.shape())?;
-        Ok(Some(dims))
+        let regroups = regroups(spec, whole, packing.plan(whole)?.spec().shape());
+        Ok(Some(Move { dims, regroups }))
     }
+}
+
+/// Whether shards of `new_shape` would put other elements of `whole` together under one exponent.
+fn regroups(spec: &Spec, whole: &[usize], new_shape: &[usize]) -> bool {
+    // Groups run along the rows, or down the columns of transposed tiles.
+    let is_transposed = spec.tile().is_some_and(|tile| tile.transposed());
+    let [whole, old, new] = [whole, spec.shape(), new_shape]
+        .map(|shape| shape.iter().nth_back(usize::from(is_transposed)).copied().unwrap_or(1));
+    let cuts_a_group = |length: usize| length != whole && !length.is_multiple_of(GROUP);
+    spec.dtype().data_type().is_block_float()
+        && old != new
+        && (cuts_a_group(old) || cuts_a_group(new))
 }
 
 /// Whether `item` is to stay as it is. Fails if it was fused or split for another mesh.

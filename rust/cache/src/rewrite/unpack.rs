@@ -68,7 +68,7 @@ fn form(item: &CacheFile, floats: Element) -> Result<(ArrayHeader, bool)> {
     let (whole, stored) = (packed.tiling()?.chunking.whole, exact_element(packed.tensor.spec()));
     let element = if stored.is_float() { floats } else { stored };
     let Some(record) = &item.record else {
-        return Ok((ArrayHeader::new(element, packed.tensor.shape()), false));
+        return Ok((ArrayHeader::new(element, packed.tensor.shape()?), false));
     };
     let (form, transposed) =
         (ArrayHeader::new(element, &record.source.form.shape), record.settings.transpose);

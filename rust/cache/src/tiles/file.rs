@@ -128,7 +128,7 @@ impl TensorFile {
             let places = tensor.pieces()?.iter().map(|piece| {
                 (&piece.start[..], self.data_start + tensor.shards()[piece.holders[0]].offset)
             });
-            Tiling::new(tensor.spec(), tensor.shape(), places)
+            Tiling::new(tensor.spec(), tensor.shape()?, places)
         };
         tiling().map_err(|error| error.in_file(&*self.path))
     }

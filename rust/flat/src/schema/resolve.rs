@@ -91,6 +91,14 @@ impl Revision {
 }
 
 fn by_date(date: &str) -> Result<Revision> {
+    let last = Revision::newest().date();
+    if date > last {
+        return Err(error!(
+            Revision,
+            "the catalog ends on {last}, so the revision of {date} is unknown; add that compiler's \
+             schema with `ttflat schema add`, or name \"newest\" for the catalog's last"
+        ));
+    }
     Revision::all().rfind(|revision| revision.date() <= date).ok_or_else(|| {
         error!(Revision, "{date} is before the first revision, of {}", entries()[0].date)
     })

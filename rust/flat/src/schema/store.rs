@@ -1,5 +1,6 @@
 //! The user's folder of added schemas, each remembered for one schema hash or commit.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use ttflat_support::{Error, Kind, Result, error, files, quoted};
@@ -37,7 +38,8 @@ pub(crate) fn save(schema: Revision, kind: Kind, stamp: &str) -> Result<()> {
         return Err(error!(Value, "there is no home folder to keep schemas in"));
     };
     std::fs::create_dir_all(&folder).map_err(|cause| Error::from(cause).in_file(&*folder))?;
-    files::save_bytes(&path, schema.designation().as_bytes())
+    let write = |file: &mut std::fs::File| Ok(file.write_all(schema.designation().as_bytes())?);
+    files::replace(&path, write).map_err(|error| error.in_file(&*path))
 }
 
 fn stored_paths(prefix: &str) -> Vec<PathBuf> {

@@ -7,6 +7,7 @@
 //! | Per tensor, to uint8 | The absolute value, ties away from zero, at most 255 |
 //! | Per axis, to int32 | Truncated toward zero, and not clamped to 8 bits |
 //! | Per axis, to int8 or uint8 | Refused, as the device refuses it |
+//! | Per axis, from bfloat16 | Refused, since the device then computes in bfloat16 |
 //!
 //! This has been compared with a simulator of the chip, not with a card.
 
@@ -51,6 +52,12 @@ pub fn quantize(array: &Array, to: Parameters, options: Options, out: &mut [u8])
     let level = execution.level;
     check(to, &array.shape, axis, target)?;
     check_target(options)?;
+    ensure!(
+        axis.is_none() || array.element != Element::Bf16,
+        Type,
+        "along an axis, the device quantizes bfloat16 in bfloat16 arithmetic, which this mode does \
+         not reproduce; cast the values to float32, both here and in the program"
+    );
     let order = Elementwise::new(array, target);
     let channels = Channels::new(array, &order, axis, &[to]);
 

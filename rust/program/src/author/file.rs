@@ -4,16 +4,16 @@ use serde_json::json;
 use ttflat_flat::read::{Table, read_message};
 use ttflat_flat::write::{Encoder, Fields, Writer};
 use ttflat_flat::{Binary, Revision};
-use ttflat_support::{Kind, Result, error};
+use ttflat_support::{Kind, Result, Severity, error, warnings};
 
 use super::embed::{Transfer, metal_program, ttnn_program};
 use super::goldens::{Golden, write_debug_info};
 use super::metal::MetalProgram;
-use super::state::{ProgramState, warn_of};
-use super::ttnn::{TtnnProgram, too_large};
-use crate::model::dataflows;
-use crate::model::memory::{Capacity, DeviceMemory, capacity_problems};
-use crate::rewrite::{Conversion, Converter, convert, convert_with_descriptor, with_any_stamp};
+use super::state::{ProgramState, cannot_run};
+use super::ttnn::TtnnProgram;
+use crate::check;
+use crate::model::memory::{Capacity, DeviceMemory};
+use crate::rewrite::{Conversion, Converter, convert, convert_with_descriptor, with_known_stamp};
 use crate::rules::{Grids, Violation};
 use crate::system::{Producer, descriptor_message};
 
@@ -71,13 +71,15 @@ impl<'a> Contents<'a> {
 }
 
 /// Writes a file for `revision`. For any but the newest, that takes a conversion.
+///
+/// It is an error if a strict program does not fit the machine, or calls what the file lacks.
 pub fn assemble(contents: &Contents<'_>, revision: Revision) -> Result<Conversion> {
     let states = contents.states();
     if states.is_empty() {
         return Err(error!(Value, "expected at least one program"));
     }
     let kind = contents.kind();
-    let revision = with_any_stamp(kind, revision)?;
+    let revision = with_known_stamp(kind, revision)?;
     let preset;
     let descriptor = match contents.system {
         System::Preset(name) => {
@@ -102,9 +104,7 @@ pub fn assemble(contents: &Contents<'_>, revision: Revision) -> Result<Conversio
         let file = write_file(contents, revision, None, &transfer_of)?;
         convert_with_descriptor(&file.binary, revision, Some(descriptor))?
     };
-    if let Programs::Ttnn(programs) = &contents.programs {
-        warn_about_machine(programs, &conversion.binary)?;
-    }
+    check_whole_file(contents, &conversion.binary)?;
     Ok(conversion)
 }
 
@@ -168,30 +168,42 @@ fn write_file(
     Ok(Conversion { binary: Binary::written(writer.into_bytes(), Revision::newest())?, changes })
 }
 
-/// Warns of what could not be known at a call, because it depends on the machine.
-fn warn_about_machine(programs: &[&TtnnProgram], binary: &Binary) -> Result<()> {
-    let grids = Grids::of(&binary.root()?)?;
-    let mut configs = programs.iter().flat_map(|program| program.memory_configs());
-    if let Some(violation) = configs.find_map(|config| grids.hold(config).err()) {
-        return warn_of(&violation);
-    }
-    let dram = Capacity::of(binary, DeviceMemory::Dram)?;
-    let l1 = Capacity::of(binary, DeviceMemory::L1)?;
-    let mut may_overflow_l1 = false;
-    for used in programs.iter().map(|program| &program.memory_use) {
-        if used.fits_nowhere() {
-            return Ok(());
+/// Refuses what no call of a strict program could know: whether it fits the machine, and whether
+/// the file has what it calls.
+fn check_whole_file(contents: &Contents<'_>, binary: &Binary) -> Result<()> {
+    const RULES: [&str; 4] = ["memory", "missing-program", "missing-library", "signature"];
+    let mut strict = contents.states();
+    strict.retain(|state| state.is_strict);
+    // Reading the file back is slow, so it is done only for a program that may break those rules.
+    let mut may_fail = strict.iter().any(|state| state.has_calls);
+    match &contents.programs {
+        Programs::Metal(_) => may_fail |= !strict.is_empty(),
+        Programs::Ttnn(programs) => {
+            let grids = Grids::of(&binary.root()?)?;
+            let dram = Capacity::of(binary, DeviceMemory::Dram)?;
+            let l1 = Capacity::of(binary, DeviceMemory::L1)?;
+            for program in programs.iter().filter(|program| program.state.is_strict) {
+                let held = program.memory_configs().try_for_each(|config| grids.hold(config));
+                held.map_err(|violation| cannot_run(&violation))?;
+                let used = &program.memory_use;
+                may_fail |= dram.is_some_and(|dram| used.peak.dram > dram.bytes())
+                    || l1.is_some_and(|l1| used.may_overflow(l1));
+            }
         }
-        if dram.is_some_and(|dram| used.peak.dram > dram.bytes()) {
-            return warn_of(&too_large(used.peak.dram, "DRAM", "this machine"));
-        }
-        may_overflow_l1 |= l1.is_some_and(|l1| used.may_overflow(l1));
     }
-    // Reading the file back is slow, so it is done only for a program that is near the limit.
-    if may_overflow_l1
-        && let Some(problem) = capacity_problems(binary, &dataflows(binary)?)?.first()
-    {
-        return warn_of(&Violation::new("memory", &problem.message));
+    if !may_fail {
+        return Ok(());
+    }
+    for finding in check::findings(binary)? {
+        let Some(program) = finding.program.as_deref() else { continue };
+        if !RULES.contains(&finding.rule) || !strict.iter().any(|state| state.name == program) {
+            continue;
+        }
+        let message = format!("in {program}, {}", finding.message);
+        match finding.severity {
+            Severity::Error => return Err(cannot_run(&Violation::new(finding.rule, message))),
+            _ => warnings::warn(message)?,
+        }
     }
     Ok(())
 }

@@ -7,13 +7,15 @@ use foldhash::HashMap;
 use ttflat_flat::write::Writer;
 use ttflat_generated::common;
 use ttflat_kernels::{Array, Element};
-use ttflat_support::{ErrorKind, Result, error, warnings};
+use ttflat_support::{Result, error, warnings};
 use ttflat_tensor::model::{DataType, TensorDesc};
 
 use super::handle::Handle;
 use super::lists::{list, text};
 use super::state::ProgramState;
 use crate::arrays::payload_bytes;
+
+const FIELD: &str = "GoldenTensor.data";
 
 /// What a golden tensor is the expected value of.
 #[derive(Clone, Debug)]
@@ -60,6 +62,21 @@ fn boundary(program: &ProgramState) -> Vec<(String, &Handle)> {
     keys
 }
 
+fn is_boundary_key(key: &str) -> bool {
+    let number = key.strip_prefix("input_").or(key.strip_prefix("output_"));
+    number.is_some_and(|number| number.parse::<usize>().is_ok())
+}
+
+/// Whether a cast of `array` to integers would cut off a fraction.
+fn has_fraction(array: &Array) -> Result<bool> {
+    if !array.element().is_float() {
+        return Ok(false);
+    }
+    let bytes = payload_bytes(array, Element::F32, FIELD)?;
+    let (values, _) = bytes.as_chunks();
+    Ok(values.iter().any(|&value| f32::from_le_bytes(value).fract() != 0.0))
+}
+
 /// `programs` has the public ones first.
 fn resolve<'a>(goldens: &'a [Golden<'a>], programs: &[&ProgramState]) -> Result<Vec<Resolved<'a>>> {
     let mut by_key = HashMap::<&str, Option<Handle>>::default();
@@ -84,7 +101,17 @@ fn resolve<'a>(goldens: &'a [Golden<'a>], programs: &[&ProgramState]) -> Result<
         let (location, tensor) = match &golden.key {
             GoldenKey::Location(location) => {
                 let tensor = by_key[location.as_str()].clone();
-                (location.clone(), tensor.filter(|tensor| tensor.desc.shape == shape))
+                let fitting = tensor.clone().filter(|tensor| tensor.desc.shape == shape);
+                // `ttrt run` would skip this golden in silence, or take it for another tensor's.
+                if fitting.is_none() && is_boundary_key(location) {
+                    let found = match tensor {
+                        Some(tensor) => format!("its tensor has {:?}", tensor.desc.shape),
+                        None => "no program has that tensor".to_owned(),
+                    };
+                    let golden = format!("the golden {location} has the shape {shape:?}");
+                    return Err(error!(Value, "{golden}, but {found}"));
+                }
+                (location.clone(), fitting)
             }
             GoldenKey::Handle(tensor) => {
                 let id = tensor.id;
@@ -110,22 +137,19 @@ fn resolve<'a>(goldens: &'a [Golden<'a>], programs: &[&ProgramState]) -> Result<
 impl Resolved<'_> {
     /// Writes a `GoldenDeviceTensor`, and returns its position.
     fn write(&self, writer: &mut Writer) -> Result<u32> {
-        const FIELD: &str = "GoldenTensor.data";
         let array = self.golden.array;
         // `ttrt run` reads the device's bytes in the golden's type. Block floats arrive as float32.
         let own_type = |tensor: &Handle| tensor.desc.dtype.element().unwrap_or(Element::F32);
-        let wanted = self.tensor.as_ref().map_or(array.element(), own_type);
-        let (element, bytes) = match payload_bytes(array, wanted, FIELD) {
-            Ok(bytes) => (wanted, bytes),
-            Err(error) if matches!(error.kind(), ErrorKind::Value | ErrorKind::Type) => {
-                warnings::warn(format_args!(
-                    "the golden of {} keeps its own type, so `ttrt run` cannot use it: {error}",
-                    self.location
-                ))?;
-                (array.element(), payload_bytes(array, array.element(), FIELD)?)
-            }
-            Err(error) => return Err(error),
-        };
+        let element = self.tensor.as_ref().map_or(array.element(), own_type);
+        let context = format!("the golden of {}", self.location);
+        let bytes = payload_bytes(array, element, FIELD).map_err(|e| e.explained(&context))?;
+        if !element.is_float() && has_fraction(array)? {
+            return Err(error!(
+                Value,
+                "{context} has fractions, but its tensor is {}",
+                element.name()
+            ));
+        }
         let data = Some(writer.payload(&bytes, "tt.target.GoldenTensor", "data")?);
         let name = text(writer, &self.location)?;
         let shape = TensorDesc::of_array(array.shape(), DataType::Unknown).shape;
@@ -148,8 +172,8 @@ impl Resolved<'_> {
 /// The position of each golden, by its key and device.
 type GoldenMap = BTreeMap<String, BTreeMap<u32, u32>>;
 
-/// Adds the keys `input_N` and `output_N`. A file has one set of them, so they are those of the
-/// first program that has a golden at its boundary.
+/// Adds those of the keys `input_N` and `output_N` that `ttrt run` can use. A file has one set of
+/// them, so they are those of the first program that has a golden at its boundary.
 fn add_boundary_keys(
     map: &mut GoldenMap,
     written: &[(&Resolved<'_>, u32)],
@@ -166,21 +190,35 @@ fn add_boundary_keys(
         if !keys.iter().any(|(_, tensor)| by_id.contains_key(&tensor.id)) {
             continue;
         }
-        for (key, tensor) in &keys {
+        // `ttrt run` closes up the gaps in both lists, and then insists on a golden for each input.
+        let (inputs, outputs) = keys.split_at(program.inputs.len());
+        let lacks = |(key, tensor): &&(String, &Handle)| {
+            !by_id.contains_key(&tensor.id) && !map.contains_key(key)
+        };
+        let lacking_input = inputs.iter().find(lacks).filter(|_| !inputs.iter().all(|k| lacks(&k)));
+        let gap = lacking_input.or(outputs.iter().find(lacks)).map(|(key, _)| key.clone());
+        let usable = match lacking_input {
+            Some(_) => 0,
+            None => inputs.len() + outputs.iter().take_while(|key| !lacks(key)).count(),
+        };
+        let (usable, unusable) = keys.split_at(usable);
+        for (key, tensor) in usable {
             if let Some(devices) = by_id.get(&tensor.id) {
                 map.entry(key.clone()).or_insert_with(|| devices.clone());
             }
         }
-        // `ttrt run` closes up the gaps in both lists, and then insists on a golden for each input.
-        let has_golden: Vec<_> = keys.iter().map(|(key, _)| map.contains_key(key)).collect();
-        let (inputs, outputs) = has_golden.split_at(program.inputs.len());
-        if inputs.contains(&true) && inputs.contains(&false) {
-            warnings::warn("`ttrt run` needs a golden for every input or for none")?;
+        let gap = gap.unwrap_or_default();
+        if let Some((key, _)) = unusable.iter().find(|(key, _)| map.contains_key(key)) {
+            return Err(error!(
+                Value,
+                "`ttrt run` cannot use the golden {key} without one for {gap}"
+            ));
         }
-        if outputs.windows(2).any(|pair| pair == [false, true]) {
-            warnings::warn(
-                "`ttrt run` needs a golden for every output before the last that has one",
-            )?;
+        if let Some((key, _)) = unusable.iter().find(|(_, tensor)| by_id.contains_key(&tensor.id)) {
+            warnings::warn(format_args!(
+                "{gap} has no golden, so `ttrt run` could not use that of {key}; it is stored only \
+                 under its location"
+            ))?;
         }
         break;
     }

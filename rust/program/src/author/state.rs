@@ -10,11 +10,11 @@ use ttflat_flat::schema::{TableDef, Type, short_name};
 use ttflat_flat::write::{
     Encoder, Fields, FieldsSet, Input, Item, Offset, Sharing, Writer, mismatch,
 };
-use ttflat_support::{Error, Result, error, warnings};
+use ttflat_support::{Error, Result, error};
 use ttflat_tensor::model::TensorDesc;
 
 use super::handle::Handle;
-use crate::model::{Misuse, Role, TensorState, operands};
+use crate::model::{Misuse, Role, TensorState, is_callee_field, operands};
 use crate::rules::text::{push_call, push_number};
 use crate::rules::{Checked, Violation};
 
@@ -55,6 +55,10 @@ pub(super) struct Checkpoint {
 pub(super) struct ProgramState {
     pub name: String,
     pub is_private: bool,
+    /// Whether a call that cannot run is an error.
+    pub is_strict: bool,
+    /// Whether it calls a program or a library, which only the whole file can show to be there.
+    pub has_calls: bool,
     pub writer: Writer,
     pub inputs: Vec<Handle>,
     pub outputs: Vec<Handle>,
@@ -73,9 +77,10 @@ pub(super) struct ProgramState {
     scratch: String,
 }
 
-/// Tells the user that what they wrote cannot run.
-pub(super) fn warn_of(Violation { rule, message }: &Violation) -> Result<()> {
-    warnings::warn(format_args!("this cannot run: {message} [{rule}]"))
+/// The error for what a strict program must not hold.
+pub(super) fn cannot_run(Violation { rule, message }: &Violation) -> Error {
+    let advice = "to write it anyway, as a reproducer, make the program with strict=False";
+    error!(Value, "this cannot run: {message} [{rule}]; {advice}")
 }
 
 fn misuse_error(misuse: Misuse, id: u32) -> Error {
@@ -95,6 +100,8 @@ impl ProgramState {
         Ok(Self {
             name: name.to_owned(),
             is_private,
+            is_strict: true,
+            has_calls: false,
             writer: Writer::new(revision, Sharing::Always),
             inputs: Vec::new(),
             outputs: Vec::new(),
@@ -137,9 +144,10 @@ impl ProgramState {
         Checkpoint { tensors: self.tensors.len(), operations: self.operations.len() }
     }
 
-    /// Warns if the current call cannot run. A warning that the user turned into an error fails.
-    pub fn warn(&mut self) -> Result<()> {
-        self.violation.take().map_or(Ok(()), |violation| warn_of(&violation))
+    /// Fails if the current call cannot run and the program is strict.
+    pub fn enforce(&mut self) -> Result<()> {
+        let violation = self.violation.take().filter(|_| self.is_strict);
+        violation.map_or(Ok(()), |violation| Err(cannot_run(&violation)))
     }
 
     /// Forgets the tensors and operations of a call that failed. Their bytes stay, unused.
@@ -326,6 +334,10 @@ impl ProgramState {
         }
         let def = bodies.tables[index];
         self.has_payloads |= matches!(def.short_name(), "ConstantOp" | "HostAllocCommand");
+        self.has_calls |= def
+            .fields()
+            .iter()
+            .any(|field| is_callee_field(field.name) || field.name == "dylib_id");
         let mut body = Fields::new(def);
         let given = Encoder::new(&mut self.writer).fill(&mut body, fields)?;
         Ok(OpenBody { tag: bodies.tags.members[index].1 as u8, fields: body, given })

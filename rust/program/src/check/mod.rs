@@ -29,7 +29,7 @@ pub fn findings(binary: &Binary) -> Result<Vec<Finding>> {
     for program in &programs {
         flows.push(reader.read_despite_damage(program)?);
     }
-    let mut findings = Vec::from_iter(revision_warning(binary, &flows));
+    let mut findings = Vec::from_iter(outline_finding(binary, &flows));
     let mut tables = TableChecker::new(binary)?;
     for flow in &flows {
         findings.extend(ProgramChecker::new(&root, &flows, flow, &mut tables).run()?);
@@ -56,11 +56,9 @@ pub fn findings(binary: &Binary) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-fn revision_warning(binary: &Binary, flows: &[Dataflow<'_>]) -> Option<Finding> {
+/// What was not checked in an outline. An operation that could not be read at all is an error.
+fn outline_finding(binary: &Binary, flows: &[Dataflow<'_>]) -> Option<Finding> {
     let warning = binary.warning()?;
-    if binary.is_exact() {
-        return Some(Finding::new(Severity::Warning, "revision", warning));
-    }
     let unknown: usize = flows.iter().map(Dataflow::unknown_operations).sum();
     let extent = match (binary.kind(), unknown) {
         (Kind::Ttsys, _) => String::new(),
@@ -69,5 +67,6 @@ fn revision_warning(binary: &Binary, flows: &[Dataflow<'_>]) -> Option<Finding> 
         }
         _ => format!("{unknown} of its operations were not checked, the rest by their MLIR text: "),
     };
-    Some(Finding::new(Severity::Warning, "outline", format_args!("{extent}{warning}")))
+    let severity = if unknown > 0 { Severity::Error } else { Severity::Warning };
+    Some(Finding::new(severity, "outline", format_args!("{extent}{warning}")))
 }

@@ -9,7 +9,7 @@ use ttflat_support::{Kind, Result, error};
 
 use super::fields::Comparer;
 use super::program::{Differ, Difference};
-use crate::model::{Body, Dataflow, DataflowReader, Program, programs_within};
+use crate::model::{Dataflow, DataflowReader, Program, module_text, programs_within};
 
 /// What differs between two files, and what could not be compared.
 #[derive(Debug, Default)]
@@ -17,10 +17,12 @@ use crate::model::{Body, Dataflow, DataflowReader, Program, programs_within};
 pub struct Comparison<'a> {
     /// The differences, in the order of the first file.
     pub differences: Vec<Difference<'a>>,
-    /// How many constants have values that MLIR text leaves out, in the file that has more.
+    /// How many constants have values that the MLIR of one of the files does not show.
     pub uncompared_constants: usize,
     /// How many operations were compared only as plain text, in the file that has more.
     pub unparsed_operations: usize,
+    /// Whether the files have kernels, which no MLIR text shows.
+    has_uncompared_kernels: bool,
     /// The programs of each file.
     pub(super) flows: [Vec<Dataflow<'a>>; 2],
     /// For each program of the first file, the position of its partner in the second.
@@ -28,14 +30,14 @@ pub struct Comparison<'a> {
 }
 
 impl Comparison<'_> {
-    /// What the user should be told about the parts that could not be compared.
+    /// What the user should be told about the parts that could not be compared. This is empty
+    /// unless other parts differ.
     pub fn warnings(&self) -> Vec<String> {
         let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let mut warnings = Vec::new();
         if self.uncompared_constants > 0 {
             warnings.push(format!(
-                "the values of {} could not be compared, because an outline does not show them; \
-                 add the schema with `ttflat schema add`",
+                "the values of {} could not be compared, because the file's MLIR does not show them",
                 counted(self.uncompared_constants, "constant")
             ));
         }
@@ -46,6 +48,9 @@ impl Comparison<'_> {
                 counted(self.unparsed_operations, "operation")
             ));
         }
+        if self.has_uncompared_kernels {
+            warnings.push("kernels and buffers could not be compared in an outline".to_owned());
+        }
         warnings
     }
 }
@@ -54,7 +59,7 @@ impl Comparison<'_> {
 ///
 /// For programs, ids, debug text, goldens and the compiler's version do not count. If either is an
 /// outline, both are compared by what their MLIR text says, and [`Comparison::warnings`] tells what
-/// that leaves out.
+/// that leaves out. If it leaves something out and the rest is the same, that is an error.
 pub fn compare<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result<Comparison<'a>> {
     let has_descriptor = a.kind() == Kind::Ttsys || b.kind() == Kind::Ttsys;
     if !has_descriptor && a.kind() != b.kind() {
@@ -71,7 +76,8 @@ pub fn compare<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result
     let by_text = !(a.is_exact() && b.is_exact());
     let flows = [read_all(a, &old, by_text)?, read_all(b, &new, by_text)?];
     let partners = pair_programs(&old, &new);
-    let mut differ = Differ::new(&partners, by_text);
+    let modules = if by_text { Some([module_of(a, &old)?, module_of(b, &new)?]) } else { None };
+    let mut differ = Differ::new(&partners, modules);
     let whole = |kind, name| Difference { kind, program: Some(name), ..Default::default() };
     let mut is_paired = vec![false; new.len()];
     for (flow, &partner) in flows[0].iter().zip(&partners) {
@@ -87,16 +93,28 @@ pub fn compare<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result
         differences.push(whole("added", program.name));
     }
 
+    let uncompared_constants = differ.uncompared_constants;
     let mut comparison = Comparison { differences, flows, partners, ..Comparison::default() };
     if by_text && a.bytes() != b.bytes() {
-        for flows in &comparison.flows {
-            let constants = flows.iter().map(elided_constants).sum();
-            let unparsed = flows.iter().map(Dataflow::unknown_operations).sum();
-            comparison.uncompared_constants = comparison.uncompared_constants.max(constants);
-            comparison.unparsed_operations = comparison.unparsed_operations.max(unparsed);
-        }
+        let unparsed =
+            |flows: &Vec<Dataflow<'_>>| flows.iter().map(Dataflow::unknown_operations).sum();
+        comparison.uncompared_constants = uncompared_constants;
+        comparison.unparsed_operations = comparison.flows.iter().map(unparsed).max().unwrap_or(0);
+        comparison.has_uncompared_kernels = a.kind() == Kind::Ttm;
+    }
+    let omissions = comparison.warnings();
+    if comparison.differences.is_empty() && !omissions.is_empty() {
+        return Err(error!(
+            Revision,
+            "no difference was found, but {}; add the outline's schema with `ttflat schema add`",
+            omissions.join(", and ")
+        ));
     }
     Ok(comparison)
+}
+
+fn module_of<'a>(binary: &'a Binary, programs: &[Program<'a>]) -> Result<&'a str> {
+    programs.first().map_or(Ok(""), |program| module_text(&binary.root()?, program))
 }
 
 fn read_all<'a>(
@@ -111,15 +129,6 @@ fn read_all<'a>(
     };
     let flows: Result<_> = programs.iter().map(|program| reader.read(program)).collect();
     flows.map_err(|error| error.in_file(binary.path()))
-}
-
-/// The compiler prints a small constant in full, and `__elided__` for a large one.
-fn elided_constants(flow: &Dataflow<'_>) -> usize {
-    let is_elided = |body: &Body<'_>| match body {
-        Body::Text(parsed) => parsed.dictionaries.iter().any(|text| text.contains("__elided__")),
-        _ => false,
-    };
-    flow.operations.iter().filter(|operation| is_elided(&operation.body)).count()
 }
 
 fn differences_outside_programs<'a>(

@@ -5,12 +5,15 @@ use smallvec::SmallVec;
 use ttflat_flat::read::Table;
 use ttflat_flat::schema::changes::canonical_member;
 use ttflat_support::{Result, cancel};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::fields::{Comparer, FieldDifference, Segment, same_type};
 use super::keys::{Hasher, Origin, ProgramKeys, Source};
 use super::pairing::Pairing;
 use super::text::{compare_attributes, compare_descriptors, neutral_text};
-use crate::model::{Body, Dataflow, Operation, ParsedOperation, Use, is_callee_field};
+use crate::model::{
+    Body, Dataflow, ModuleConstants, Operation, ParsedOperation, Use, is_callee_field,
+};
 
 /// A program or operation that was added, removed or changed, or a field outside any program.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -37,6 +40,10 @@ pub(super) struct Differ<'p> {
     partners: &'p [Option<usize>],
     /// Whether the operations were read from their MLIR text.
     by_text: bool,
+    /// The values that the text of each file's operations leaves out.
+    constants: [ModuleConstants<'p>; 2],
+    /// How many pairs of constants had values that one of the modules does not show.
+    pub uncompared_constants: usize,
     hashers: [Hasher; 2],
     comparer: Comparer,
 }
@@ -55,8 +62,16 @@ impl<'s, 'a> Side<'s, 'a> {
 }
 
 impl<'p> Differ<'p> {
-    pub fn new(partners: &'p [Option<usize>], by_text: bool) -> Self {
-        Self { partners, by_text, hashers: Default::default(), comparer: Comparer::for_programs() }
+    /// With `modules`, the MLIR of both files, operations are compared by their text.
+    pub fn new(partners: &'p [Option<usize>], modules: Option<[&'p str; 2]>) -> Self {
+        Self {
+            partners,
+            by_text: modules.is_some(),
+            constants: modules.unwrap_or_default().map(ModuleConstants::new),
+            uncompared_constants: 0,
+            hashers: Default::default(),
+            comparer: Comparer::for_programs(),
+        }
     }
 
     /// Adds the differences between two programs to `found`, in order.
@@ -98,6 +113,10 @@ impl<'p> Differ<'p> {
             let a = Side { operation, sources: &keys[0].operations[index].sources };
             let b = Side { operation: became, sources: &keys[1].operations[partner].sources };
             self.operations(a, b, &pairing)?;
+            if self.by_text {
+                let names = [old.program.name, new.program.name];
+                self.elided_values(names, [operation.step.mlir()?, became.step.mlir()?]);
+            }
             let fields = self.comparer.take_found();
             if !fields.is_empty() {
                 add("changed", Some(index), Some(partner), became, fields)?;
@@ -160,6 +179,26 @@ impl<'p> Differ<'p> {
                 self.comparer.report_if_changed("mlir".into(), Some(old), Some(new));
                 Ok(())
             }
+        }
+    }
+
+    /// Compares the values that the `texts` of two operations in these `programs` leave out.
+    fn elided_values(&mut self, programs: [&str; 2], texts: [&str; 2]) {
+        if !texts.into_iter().all(ModuleConstants::is_needed_for) {
+            return;
+        }
+        match [0, 1].map(|side| self.constants[side].values_of(programs[side], texts[side])) {
+            [Some(old), Some(new)] if old == new => {}
+            [Some(old), Some(new)] => {
+                let [old, new] = [old, new].map(|values| {
+                    Some(format!(
+                        "values with the digest {:016x}",
+                        xxh3_64(values.concat().as_bytes())
+                    ))
+                });
+                self.comparer.report_inside("value".into(), old, new);
+            }
+            _ => self.uncompared_constants += 1,
         }
     }
 

@@ -15,6 +15,7 @@ use super::mlir::{
     ParsedOperation, TypedValue, ValueName, is_tensor_type, parse_tensor_type, returned_values,
 };
 use super::operands::Role;
+use super::program::module_text;
 use super::program::{Program, Step};
 use super::text_roles::{makes_destination, operand_role};
 
@@ -109,13 +110,7 @@ impl<'a> TextReader<'a> {
     /// The values that the file's MLIR module says a program returns.
     fn returned_by(&mut self, program: &Program<'a>) -> Result<Option<Vec<ValueName<'a>>>> {
         if self.returned.is_none() {
-            // Until August 2025 each program pointed to the module, which they all shared.
-            let module = self.root.child(&["mlir"])?;
-            let source = match module.or(program.table.child(&["debug_info", "mlir"])?) {
-                Some(module) => module.text("source")?,
-                None => None,
-            };
-            self.returned = Some(returned_values(source.unwrap_or_default()));
+            self.returned = Some(returned_values(module_text(&self.root, program)?));
         }
         Ok(self.returned.as_ref().and_then(|all| all.get(program.name)).cloned())
     }

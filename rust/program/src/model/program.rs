@@ -119,3 +119,12 @@ impl<'a> Step<'a> {
         Ok(self.table.text("loc_info")?.or(self.table.text("loc")?).unwrap_or(""))
     }
 }
+
+/// The MLIR of the whole file that has this `root` and `program`. It may be empty.
+pub(crate) fn module_text<'a>(root: &Table<'a>, program: &Program<'a>) -> Result<&'a str> {
+    // Until August 2025 each program pointed to the module, which they all shared.
+    match root.child(&["mlir"])?.or(program.table.child(&["debug_info", "mlir"])?) {
+        Some(module) => Ok(module.text("source")?.unwrap_or_default()),
+        None => Ok(""),
+    }
+}

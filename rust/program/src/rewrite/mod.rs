@@ -15,5 +15,5 @@ pub(crate) use convert::{Converter, convert_with_descriptor};
 pub use edit::replace;
 pub use slice::slice;
 pub use strip::strip;
-pub(crate) use target::with_any_stamp;
+pub(crate) use target::with_known_stamp;
 pub use target::{target, target_like};

@@ -1,9 +1,9 @@
 //! Chooses the revision that a file is written for.
 
 use ttflat_flat::schema::store::all_remembered;
+use ttflat_flat::write::no_hash;
 use ttflat_flat::{Binary, Revision};
-use ttflat_support::{Kind, Result, error, warnings};
-use xxhash_rust::xxh3::xxh3_128;
+use ttflat_support::{Kind, Result, error};
 
 /// The revision that writes files of `kind` in the layout of `layout`, with the stamp `hash`.
 ///
@@ -41,8 +41,8 @@ pub fn target_like(kind: Kind, layout: Option<Revision>, like: &Binary) -> Resul
 }
 
 /// A schema from a path has no hash. This finds it one, if the user has added the same layout or
-/// the newest revision has it. Any other revision comes back as it is.
-pub(super) fn with_known_stamp(kind: Kind, revision: Revision) -> Result<Revision> {
+/// the newest revision has it, and fails otherwise. Any other revision comes back as it is.
+pub(crate) fn with_known_stamp(kind: Kind, revision: Revision) -> Result<Revision> {
     if revision.stamp(kind)?.is_some() {
         return Ok(revision);
     }
@@ -54,20 +54,5 @@ pub(super) fn with_known_stamp(kind: Kind, revision: Revision) -> Result<Revisio
             return Ok(candidate);
         }
     }
-    Ok(revision)
-}
-
-/// `revision` with some hash for files of `kind`. If none is known, it gets a digest of its layout,
-/// under which no reader can mistake it for another, and the user gets a warning.
-pub(crate) fn with_any_stamp(kind: Kind, revision: Revision) -> Result<Revision> {
-    let revision = with_known_stamp(kind, revision)?;
-    if revision.stamp(kind)?.is_some() {
-        return Ok(revision);
-    }
-    warnings::warn(format_args!(
-        "the schema {revision} has no hash for .{kind} files, so this one gets a made-up hash that \
-         its runtime will not know; give it the real one with `ttflat schema add PATH --like FILE`"
-    ))?;
-    let digest = xxh3_128(revision.layout().listing().as_bytes());
-    revision.with_stamp(kind, &format!("{digest:064x}"))
+    Err(no_hash(revision, kind))
 }

@@ -86,7 +86,8 @@ impl Needs {
             if !self.types.contains(&operand.dtype) && ANY_TYPE.contains(&operand.dtype) {
                 let types: Vec<_> = self.types.iter().map(|dtype| dtype.name()).collect();
                 let types = types.join(", ");
-                return Err(violation!("type", "{name} takes only {types}, found {operand}"));
+                let text = format!("{name} takes only {types}, found {operand}");
+                return Err(violation!("type", "{text}, so it needs a typecast"));
             }
             if self.tiles && operand.layout == Layout::RowMajor {
                 return Err(violation!("layout", "{name} needs tiles, found {operand}"));
@@ -105,27 +106,30 @@ impl Needs {
         a == b || is_unknown || (self.mixing == Mixing::Floats && a.is_float() && b.is_float())
     }
 
-    /// The type in which to compute with values of `dtype`: that type if the device can, or else
-    /// the one that the compiler would cast to. Where no cast helps, it is `dtype` again.
+    /// The type in which to compute with values of `dtype`: that type if the device can, or else a
+    /// wider one that holds all its values. Where no such cast helps, it is `dtype` again.
     pub fn working_type(&self, dtype: DataType) -> DataType {
         if self.types.contains(&dtype) {
             return dtype;
         }
-        let wider: Types = match dtype {
-            BFloat8B | BFloat4B => &[BFloat16],
-            UInt8 | UInt16 => &[Int32, Float32],
-            Int32 | UInt32 => &[Float32],
-            _ => &[],
+        let wider = match dtype {
+            BFloat8B | BFloat4B => BFloat16,
+            UInt8 | UInt16 => Int32,
+            _ => dtype,
         };
-        wider.iter().copied().find(|wider| self.types.contains(wider)).unwrap_or(dtype)
+        if self.types.contains(&wider) { wider } else { dtype }
     }
 }
 
-/// The narrowest type that holds the values of two floats, or of two integers, best.
-pub(crate) fn common_type(a: DataType, b: DataType) -> DataType {
+/// The narrowest type that holds the values of both, if they are two floats or two integers and
+/// the runtime has such a type.
+pub(crate) fn common_type(a: DataType, b: DataType) -> Option<DataType> {
+    if a.is_float() != b.is_float() || matches!((a, b), (Int32, UInt32) | (UInt32, Int32)) {
+        return None;
+    }
     if !ANY_TYPE.contains(&a) || !ANY_TYPE.contains(&b) {
-        return a;
+        return Some(a);
     }
     let widest_first = [Float32, BFloat16, BFloat8B, Int32, UInt32, UInt16];
-    widest_first.into_iter().find(|&dtype| dtype == a || dtype == b).unwrap_or(a)
+    widest_first.into_iter().find(|&dtype| dtype == a || dtype == b).or(Some(a))
 }

@@ -5,13 +5,14 @@ use dlpark::python::ImportedDlpack;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyBufferError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::{PyMemoryView, PySequence};
 use ttflat::error;
 use ttflat::kernels::{Array, Element};
 
 use super::borrow::{Borrowed, Owner, fields};
 use super::dlpack;
-use super::dtypes::{element_of, numpy};
-use crate::errors::{Result, warn};
+use super::dtypes::{as_ndarray, element_of, numpy};
+use crate::errors::Result;
 use crate::once::{NUMPY_MA, intern};
 
 /// The devices whose memory the CPU can read: its own, and pinned memory.
@@ -44,12 +45,14 @@ impl Input {
             }
         }
         let array = numpy.call_method1(intern!(py, "asanyarray"), (object,))?;
-        Self::from_ndarray(array.cast().map_err(PyErr::from)?)
+        let array = array.cast::<PyUntypedArray>().map_err(PyErr::from)?;
+        refuse_masked_items(object, array.ndim())?;
+        Self::from_ndarray(array)
     }
 
     fn from_ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Self> {
         // This runs Python code, so it comes before the array's memory is looked at.
-        warn_if_masked(array)?;
+        refuse_masked(array)?;
         let dtype = array.dtype();
         let element = element_of(&dtype)?;
         let owner = Owner::Array(array.clone().unbind());
@@ -119,16 +122,33 @@ fn is_refusal(py: Python<'_>, error: &PyErr) -> bool {
         || error.is_instance_of::<PyValueError>(py)
 }
 
-/// Warns if `array` has a mask, and returns whether it does.
-pub fn warn_if_masked(array: &Bound<'_, PyUntypedArray>) -> PyResult<bool> {
-    let py = array.py();
-    let is_masked = !array.is_exact_instance_of::<PyUntypedArray>()
-        && array.hasattr("mask")?
-        && array.is_instance(&NUMPY_MA.get(py)?.getattr("MaskedArray")?)?;
-    if is_masked {
-        let message = "the mask of this array is ignored, so the values under it are used as they \
-                       are; pass array.filled(value) instead";
-        warn(py, message)?;
+/// Fails if `object` is a masked array that hides a value.
+pub fn refuse_masked(object: &Bound<'_, PyAny>) -> Result<()> {
+    let is_subclass = as_ndarray(object).is_some()
+        && !object.is_exact_instance_of::<PyUntypedArray>()
+        && object.hasattr("mask")?;
+    if is_subclass
+        && NUMPY_MA.get(object.py())?.call_method1("is_masked", (object,))?.is_truthy()?
+    {
+        let text = "this array has masked values; give them one with array.filled(value)";
+        return Err(error!(Value, "{text}").into());
     }
-    Ok(is_masked)
+    Ok(())
+}
+
+/// [`refuse_masked`] for the items of sequences, `depth` levels down. NumPy drops their masks.
+#[pyfunction]
+pub fn refuse_masked_items(object: &Bound<'_, PyAny>, depth: usize) -> Result<()> {
+    if depth == 0
+        || !object.is_instance_of::<PySequence>()
+        || object.is_instance_of::<PyMemoryView>()
+    {
+        return Ok(());
+    }
+    for item in object.try_iter()? {
+        let item = item?;
+        refuse_masked(&item)?;
+        refuse_masked_items(&item, depth - 1)?;
+    }
+    Ok(())
 }

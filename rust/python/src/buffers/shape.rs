@@ -6,6 +6,7 @@ use pyo3::types::{PyDict, PyFrozenSet, PySet, PyString};
 use ttflat::error;
 use ttflat::kernels::Tile;
 
+use super::input::refuse_masked;
 use crate::errors::{Failure, Result};
 
 /// Far more integers than any shape, mesh or list of axes has.
@@ -41,7 +42,9 @@ pub fn items<'py, T>(
         if values.len() == MAX_INTEGERS {
             return Err(error!(Limit, "{what} may have at most {MAX_INTEGERS} entries").into());
         }
-        values.push(extract(item?).map_err(explain)?);
+        let item = item?;
+        refuse_masked(&item)?;
+        values.push(extract(item).map_err(explain)?);
     }
     Ok(values)
 }

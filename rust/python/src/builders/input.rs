@@ -16,7 +16,7 @@ use ttflat_flat::write::FieldSink;
 use super::handle::Handle;
 use super::numbers;
 use super::offset::Offset;
-use crate::buffers::arrays::as_ndarray;
+use crate::buffers::arrays::{as_ndarray, refuse_masked};
 use crate::cpython::{DictCursor, Peek, each_int, peek, state_of};
 use crate::errors::carry;
 use crate::once::intern;
@@ -100,6 +100,7 @@ impl<'py> Object<'py> {
         if rank.is_some_and(|rank| rank.extract::<usize>().is_ok_and(|rank| rank > 0)) {
             return Ok(Item::Other);
         }
+        refuse_masked(&self.0)?;
         // The scalars of NumPy and its like know their Python twins.
         let number = match self.0.getattr_opt(intern!(py, "item")).map_err(carry)? {
             Some(item) if item.is_callable() => item.call0().map_err(carry)?,

@@ -12,7 +12,7 @@ use ttflat_support::limits::MAX_SIZE;
 
 use crate::buffers::arrays::{self, as_ndarray};
 use crate::cpython::{declared, state_of};
-use crate::errors::{Result, carry, warn};
+use crate::errors::{Result, carry};
 use crate::once::{NUMPY, intern};
 use crate::views::vector::element_of;
 use crate::views::view::VectorView;
@@ -54,14 +54,6 @@ pub fn as_array<'py>(object: &Object<'py>) -> PyResult<Option<Bound<'py, PyUntyp
     Ok(Some(array))
 }
 
-/// The values of a masked array, with a warning. Any other array stays as it is.
-fn unmasked(array: Bound<'_, PyUntypedArray>) -> PyResult<Bound<'_, PyUntypedArray>> {
-    if !arrays::warn_if_masked(&array)? {
-        return Ok(array);
-    }
-    Ok(array.getattr("data")?.cast_into()?)
-}
-
 /// Refuses an array that no file could hold at `size` bytes a value, before anything is copied.
 fn check_length(array: &Bound<'_, PyUntypedArray>, size: usize) -> ttflat::Result<()> {
     let count = array.len();
@@ -79,7 +71,8 @@ fn check_length(array: &Bound<'_, PyUntypedArray>, size: usize) -> ttflat::Resul
 pub fn to_list<'py>(object: &Object<'py>) -> ttflat::Result<Object<'py>> {
     let Some(array) = as_array(object).map_err(carry)? else { return Ok(object.clone()) };
     check_length(&array, 1)?;
-    unmasked(array).and_then(|array| array.call_method0("tolist")).map_err(carry)
+    arrays::refuse_masked(&array)?;
+    array.call_method0("tolist").map_err(carry)
 }
 
 /// The scalar that the elements of an array are, in the byte order of the wire.
@@ -114,20 +107,22 @@ pub fn packed<'py>(object: &Object<'py>, scalar: Scalar) -> Result<Option<Packed
         return arrays::borrow_numbers(object).map(hold);
     }
     let Some(array) = as_array(object)? else { return Ok(None) };
-    let is_raw = scalar == Scalar::U8
+    let is_wire_form =
+        scalar_of(&array) == Some(scalar) && (array.ndim() == 1 || scalar == Scalar::U8);
+    if scalar == Scalar::U8
         && object.is_instance_of::<PyMemoryView>()
-        && array.dtype().kind() == b'f';
-    let is_wire_form = is_raw
-        || (scalar_of(&array) == Some(scalar) && (array.ndim() == 1 || scalar == Scalar::U8));
+        && array.dtype().kind() == b'f'
+    {
+        let advice = "for its raw bytes, pass view.cast(\"B\")";
+        return Err(error!(Type, "expected bytes, found a memoryview of floats; {advice}").into());
+    }
     // What needs no copy is left to the writer, whose error names the largest payload.
     if !(is_wire_form && array.is_c_contiguous()) {
-        check_length(&array, if is_raw { array.dtype().itemsize() } else { scalar.size() })?;
+        check_length(&array, scalar.size())?;
     }
     if !is_wire_form {
         return Ok(None);
     }
-    if is_raw {
-        warn(py, "a memoryview of floats is taken as its raw bytes; say so with .cast(\"B\")")?;
-    }
-    arrays::borrow_numbers(&unmasked(array)?.call_method0(intern!(py, "ravel"))?).map(hold)
+    arrays::refuse_masked(&array)?;
+    arrays::borrow_numbers(&array.call_method0(intern!(py, "ravel"))?).map(hold)
 }

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use ttflat::kernels::Element;
 use ttflat::{Finding, quoted};
-use ttflat_cache::{self as library, ArrayReader, Entry};
+use ttflat_cache::{self as library, ArrayReader, Entry, Undecoded};
 use ttflat_support::files;
 
 use crate::buffers::arrays::{Input, Writable};
@@ -90,15 +90,20 @@ fn entry_in_memory(array: &Bound<'_, PyAny>, fp8: Option<&String>) -> Result<Ent
     })
 }
 
+fn undecoded(keep_quantized: bool) -> Undecoded {
+    if keep_quantized { Undecoded::Keep } else { Undecoded::Refuse }
+}
+
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Checkpoint(pub library::Checkpoint, Vec<Finding>);
 
 #[pymethods]
 impl Checkpoint {
     #[new]
-    fn new(py: Python<'_>, path: PathBuf) -> Result<Self> {
-        let (checkpoint, found) =
-            interruptible(py, || library::Checkpoint::open_with_findings(&path))?;
+    fn new(py: Python<'_>, path: PathBuf, keep_quantized: bool) -> Result<Self> {
+        let (checkpoint, found) = interruptible(py, || {
+            library::Checkpoint::open_with_findings(&path, undecoded(keep_quantized))
+        })?;
         Ok(Self(checkpoint, found))
     }
 
@@ -108,6 +113,7 @@ impl Checkpoint {
         arrays: &Bound<'_, PyDict>,
         fp8_types: BTreeMap<String, String>,
         config: &ModelConfig,
+        keep_quantized: bool,
     ) -> Result<Self> {
         let mut entries = BTreeMap::new();
         for (name, array) in arrays.copy()? {
@@ -117,8 +123,9 @@ impl Checkpoint {
                 .map_err(|failure| failure.map(about))?;
             entries.insert(name, entry);
         }
-        let (checkpoint, found) = library::Checkpoint::from_entries(entries, &config.0)?;
-        Ok(Self(checkpoint, found))
+        let checkpoint =
+            library::Checkpoint::from_entries(entries, &config.0, undecoded(keep_quantized))?;
+        Ok(Self(checkpoint, Vec::new()))
     }
 
     fn findings<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {

@@ -23,9 +23,12 @@ pub fn convert_cache(
     output: PathBuf,
     mesh: Option<Bound<'_, PyAny>>,
     shard_dims: Option<Vec<Option<i32>>>,
+    allows_rounding: bool,
+    allows_transformed: bool,
 ) -> Result<usize> {
     let mesh = mesh.map(|mesh| lengths("mesh", &mesh)).transpose()?;
-    let to = mesh.map(|mesh| library::Remesh { mesh, shard_dims });
+    let to =
+        mesh.map(|mesh| library::Remesh { mesh, shard_dims, allows_rounding, allows_transformed });
     let convert = || library::convert(&path, &output, to.as_ref(), &Control::default());
     let (count, warnings) = interruptible(py, convert)?;
     warn_all(py, &warnings)?;

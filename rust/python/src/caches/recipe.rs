@@ -1,5 +1,6 @@
 //! Recipes, and the presets that write them.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
@@ -43,6 +44,10 @@ impl Recipe {
     #[staticmethod]
     fn from_toml(text: &str) -> Result<Self> {
         Ok(Self(library::Recipe::from_toml(text)?))
+    }
+
+    fn root_of(&self, named: PathBuf) -> Result<OsString> {
+        Ok(self.0.root_of(&named)?.into())
     }
 }
 

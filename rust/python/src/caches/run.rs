@@ -105,13 +105,15 @@ impl PackRun {
         folder: PathBuf,
         transformed: bool,
         dry_run: bool,
+        stale: &str,
     ) -> Result<Self> {
+        let stale = stale.parse()?;
         let mut run = interruptible(py, || {
             library::PackRun::new(&checkpoint.0, &folder, &recipe.0, transformed)
         })?;
         warn_all(py, &run.take_warnings())?;
         if !dry_run {
-            interruptible(py, || run.open())?;
+            interruptible(py, || run.open(&checkpoint.0, stale))?;
             warn_all(py, &run.take_warnings())?;
         }
         let target = (!dry_run).then(|| run.folder().to_owned());
@@ -130,14 +132,9 @@ impl PackRun {
 
     /// Carries out every job on this machine's threads. `progress` gets the bytes done.
     fn execute(&mut self, py: Python<'_>, progress: Py<PyAny>) -> Result<()> {
-        let target = self.target.clone();
         let run = self.run()?;
-        let work = |job: &Job, control: &library::Control| match &target {
-            Some(folder) => job.run(job.values(control)?, folder, control),
-            None => job.planned(),
-        };
         let report = |done, _total| call_back(|py| progress.call1(py, (done,)).map(drop));
-        interruptible(py, || run.execute(work, report))
+        interruptible(py, || run.execute(report))
     }
 
     fn jobs(&mut self) -> Result<Vec<PackJob>> {

@@ -10,11 +10,14 @@ mod tilize;
 
 use pyo3::prelude::*;
 
+use crate::buffers::arrays;
+
 /// Adds this subject's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<tensor::Tensor>()?;
     module.add_function(wrap_pyfunction!(arguments::dtype_name, module)?)?;
     module.add_function(wrap_pyfunction!(arguments::layout_name, module)?)?;
+    module.add_function(wrap_pyfunction!(arrays::refuse_masked_items, module)?)?;
     module.add_function(wrap_pyfunction!(execution::default_threads, module)?)?;
     module.add_function(wrap_pyfunction!(execution::instruction_set, module)?)?;
     module.add_function(wrap_pyfunction!(memory::as_memory_config, module)?)?;

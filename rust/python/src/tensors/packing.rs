@@ -74,5 +74,6 @@ pub fn wrap_packed(
     let mut packing = Packing::new(arguments::packed_type(dtype)?);
     packing.tile = arguments::layout(layout)?.with_tile(shape::tile(tile, transpose_tile)?)?;
     let plan = packing.plan(&lengths("shape", shape)?)?;
+    arrays::refuse_masked(data)?;
     Ok(Tensor(plan.into_tensor(arrays::borrow_numbers(data)?)?))
 }

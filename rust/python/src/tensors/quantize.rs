@@ -12,7 +12,7 @@ use ttflat_tensor::{count, resolve_axis};
 use super::arguments::plain_type;
 use super::execution::{execution, run_kernel};
 use crate::buffers::arrays::{Input, Writable, as_ndarray};
-use crate::errors::{Failure, Result, warn};
+use crate::errors::{Failure, Result};
 
 type Any<'py> = Bound<'py, PyAny>;
 
@@ -171,11 +171,6 @@ pub fn quantize<'py>(
     let to = QuantParams::new(scale, zero_point, &input)?;
     let target = plain_type(dtype)?;
     let options = Options::new(&input, target, axis, mode, threads)?;
-    if matches!(options, Options::Device(_)) && axis.is_some() && input.element == Element::Bf16 {
-        let message = "along an axis, the device quantizes bfloat16 in bfloat16 arithmetic; this is \
-                       what it gives for the same values in float32";
-        warn(x.py(), message)?;
-    }
     run(x.py(), &input, target, out, |array, out| match options {
         Options::Reference(options) => reference::quantize(array, to.parameters(), options, out),
         Options::Device(options) => device::quantize(array, to.parameters(), options, out),

@@ -14,7 +14,7 @@ use super::execution::{execution, run_kernel};
 use super::{arguments, memory};
 use crate::buffers::arrays::{self, Writable};
 use crate::buffers::dlpack::Export;
-use crate::errors::{Failure, Result, interruptible, warn};
+use crate::errors::{Failure, Result, interruptible};
 
 type Any<'py> = Bound<'py, PyAny>;
 type Tuple<'py> = Bound<'py, PyTuple>;
@@ -68,8 +68,9 @@ impl Tensor {
     }
 
     #[getter]
-    fn shape<'py>(&self, py: Python<'py>) -> PyResult<Tuple<'py>> {
-        PyTuple::new(py, self.0.shape())
+    fn shape<'py>(&self, py: Python<'py>) -> Result<Tuple<'py>> {
+        let shape = run_kernel(py, self.comparison_work(), || self.0.shape())?;
+        Ok(PyTuple::new(py, shape)?)
     }
 
     #[getter]
@@ -80,9 +81,7 @@ impl Tensor {
     /// Why its shards do not make up one tensor, or None if they do.
     fn join_problem(&self, py: Python<'_>) -> Result<Option<String>> {
         run_kernel(py, self.comparison_work(), || {
-            Ok::<_, ttflat::Error>(
-                self.0.whole_shape().err().map(|error| error.message().to_owned()),
-            )
+            Ok::<_, ttflat::Error>(self.0.shape().err().map(|error| error.message().to_owned()))
         })
     }
 
@@ -188,9 +187,9 @@ impl Tensor {
             && let Some((bytes, strides)) = tensor.as_array(element)
         {
             let bytes = tensor.data().slice_ref(bytes);
-            return arrays::export(py, bytes, element, tensor.shape(), Some(&strides));
+            return arrays::export(py, bytes, element, tensor.shape()?, Some(&strides));
         }
-        let (array, mut out) = Writable::array(py, (tensor.shape(), element), out, tensor.data())?;
+        let (array, mut out) = Writable::array(py, (tensor.shape()?, element), out, tensor.data())?;
         let out = out.bytes();
         run_kernel(py, size, || tensor.unpack_into(element, out, execution))?;
         Ok(array)
@@ -212,7 +211,7 @@ impl Tensor {
         // Consumers may read the address of an empty tensor too, so it has to be aligned.
         let mut buffer = Buffer::recycled(size.max(element.size()))?;
         run_kernel(py, size, || self.0.unpack_into(element, &mut buffer[..size], execution))?;
-        Ok(Export::owned(buffer, element, self.0.shape())?.into_capsule(py, versioned)?)
+        Ok(Export::owned(buffer, element, self.0.shape()?)?.into_capsule(py, versioned)?)
     }
 
     /// A DLPack capsule of a read-only view.
@@ -223,7 +222,7 @@ impl Tensor {
             return Err(PyBufferError::new_err(message).into());
         };
         let bytes = self.0.data().slice_ref(bytes);
-        Ok(Export::read_only(bytes, element, self.0.shape(), &strides)?
+        Ok(Export::read_only(bytes, element, self.0.shape()?, &strides)?
             .into_capsule(py, versioned)?)
     }
 
@@ -234,13 +233,14 @@ impl Tensor {
         shard_dims: Option<&Any<'_>>,
         distribution: Option<&Any<'_>>,
         threads: Option<i64>,
+        allow_rounding: bool,
     ) -> Result<Self> {
         let distribution = arguments::distribution(mesh, shard_dims, distribution)?;
         let execution = execution(threads)?;
-        let (moved, warning) = interruptible(py, || self.0.redistribute(distribution, execution))?;
-        if let Some(warning) = warning {
-            warn(py, &warning)?;
-        }
+        let moved = interruptible(py, || match allow_rounding {
+            true => self.0.redistribute_rounding(distribution, execution).map(|(moved, _)| moved),
+            false => self.0.redistribute(distribution, execution),
+        })?;
         Ok(Self(moved))
     }
 

@@ -7,16 +7,7 @@ use std::path::{Path, PathBuf};
 use super::identity::FileId;
 use super::stream::Target;
 use crate::sniff::{Content, SNIFFED_BYTES};
-use crate::{Error, Kind, Result, error, warnings};
-
-/// What an output would replace, where that is not plainly a file of another kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Replacement {
-    /// Nothing, an empty file, or a file that by its contents or its name is of the same kind.
-    Harmless,
-    /// A file that is not of the output's kind, but may be a mere placeholder.
-    Doubtful(Content),
-}
+use crate::{Error, Result, error};
 
 /// Refuses an `output` that is one of `inputs`, or that holds a file of another kind than `new`.
 ///
@@ -26,7 +17,7 @@ pub fn check_output<P: AsRef<Path>>(
     output: &Path,
     new: Content,
     inputs: impl IntoIterator<Item = P>,
-) -> Result<Replacement> {
+) -> Result<()> {
     check_inputs(output, inputs)?;
     check_kind(output, new)
 }
@@ -53,65 +44,23 @@ pub fn check_inputs<P: AsRef<Path>>(
 }
 
 /// Refuses an `output` that holds a file of another kind than `new`.
-pub fn check_kind(output: &Path, new: Content) -> Result<Replacement> {
-    let Some((target, old)) = existing(output) else { return Ok(Replacement::Harmless) };
+pub fn check_kind(output: &Path, new: Content) -> Result<()> {
+    let Some((target, old)) = existing(output) else { return Ok(()) };
     let named = Content::by_name(&target);
-    let refuse = |old| Err(refusal(output, old, new));
-    if old == new {
-        return Ok(Replacement::Harmless);
-    }
-    // One function saves both kinds of program, and a name with no suffix favours neither.
-    if is_program(old) && is_program(new) && target.extension().is_none() {
-        return Ok(Replacement::Harmless);
-    }
-    if is_known_binary(old) {
-        return refuse(old);
-    }
     // The name alone vouches for a damaged file, or for a Git LFS pointer.
-    if named == Some(new) || (new.is_text() && has_suffix(&target, "txt")) {
-        return Ok(Replacement::Harmless);
-    }
-    if let Some(named) = named.filter(|&named| is_known_binary(named)) {
-        return refuse(named);
-    }
-    if old == Content::Json && !new.is_text() {
-        return refuse(old);
-    }
-    Ok(Replacement::Doubtful(old))
-}
-
-/// [`check_kind`] that also refuses a doubtful case, unless its name has no suffix to go by.
-pub fn check_kind_strictly(output: &Path, new: Content) -> Result<()> {
-    match check_kind(output, new)? {
-        Replacement::Doubtful(old) if output.extension().is_some() => {
-            Err(refusal(output, old, new))
-        }
-        _ => Ok(()),
-    }
-}
-
-fn refusal(output: &Path, old: Content, new: Content) -> Error {
-    let advice = "remove it first, or choose another output";
-    error!(Overwrite, "this is {old}, which {new} must not replace; {advice}").in_file(output)
-}
-
-/// [`check_kind`] for the file that has just been written. A doubtful case gets a warning.
-pub(super) fn check_written(output: &Path, written: &mut File) -> Result<()> {
-    if !output.exists() {
+    let is_named_so = named == Some(new) || (new.is_text() && has_suffix(&target, "txt"));
+    if old == new || (is_named_so && !is_known_binary(old)) {
         return Ok(());
     }
-    io::Seek::rewind(written)?;
-    let new = Content::of(&leading_bytes(written)?);
-    match check_kind(output, new)? {
-        Replacement::Harmless => Ok(()),
-        Replacement::Doubtful(old) => {
-            warnings::warn(format_args!("{}: replacing {old} with {new}", output.display()))
-        }
-    }
+    let old = named.filter(|&named| is_known_binary(named) && !is_known_binary(old)).unwrap_or(old);
+    let advice = "remove it first, or choose another output";
+    Err(error!(Overwrite, "this is {old}, which {new} must not replace; {advice}").in_file(output))
 }
 
-fn is_program(content: Content) -> bool {
-    matches!(content, Content::Binary(Kind::Ttnn | Kind::Ttm))
+/// What the file that has just been written holds.
+pub(super) fn content_written(written: &mut File) -> io::Result<Content> {
+    io::Seek::rewind(written)?;
+    Ok(Content::of(&leading_bytes(written)?))
 }
 
 fn is_known_binary(content: Content) -> bool {
@@ -147,32 +96,35 @@ mod tests {
     use std::fs;
 
     use super::*;
+    use crate::Kind;
 
     const PROGRAM: &[u8] = b"\x40\0\0\0\x10\0\0\0TTNN";
     const TTNN: Content = Content::Binary(Kind::Ttnn);
 
     #[test]
     fn contents_count_first_and_then_the_name() {
-        let harmless = Some(Replacement::Harmless);
-        let cases: [(&str, &[u8], Content, _); 12] = [
-            ("program", PROGRAM, Content::Binary(Kind::Ttm), harmless),
-            ("program.ttnn", PROGRAM, Content::Binary(Kind::Ttm), None),
-            ("program", PROGRAM, Content::Binary(Kind::Ttsys), None),
-            ("any", PROGRAM, TTNN, harmless),
-            ("a.ttsys", PROGRAM, Content::Binary(Kind::Ttsys), None),
-            ("a.json", PROGRAM, Content::Json, None),
-            ("empty.tensorbin", b"", TTNN, harmless),
-            ("damaged.ttnn", b"\0\0", TTNN, harmless),
-            ("damaged.tensorbin", b"\0\0", TTNN, None),
-            ("config.json", b"{}", TTNN, None),
-            ("log.txt", b"old", Content::Dot, harmless),
-            ("train.py", b"import os", TTNN, Some(Replacement::Doubtful(Content::Text))),
+        let cases: [(&str, &[u8], Content, bool); 15] = [
+            ("program", PROGRAM, Content::Binary(Kind::Ttm), false),
+            ("program.ttnn", PROGRAM, Content::Binary(Kind::Ttm), false),
+            ("program", PROGRAM, Content::Binary(Kind::Ttsys), false),
+            ("any", PROGRAM, TTNN, true),
+            ("a.ttsys", PROGRAM, Content::Binary(Kind::Ttsys), false),
+            ("a.json", PROGRAM, Content::Json, false),
+            ("empty.tensorbin", b"", TTNN, true),
+            ("damaged.ttnn", b"\0\0", TTNN, true),
+            ("damaged.tensorbin", b"\0\0", TTNN, false),
+            ("config.json", b"{}", TTNN, false),
+            ("log.txt", b"old", Content::Dot, true),
+            ("train.py", b"import os", TTNN, false),
+            ("train.py", b"import os", Content::Schema, false),
+            ("Makefile", b"all:", TTNN, false),
+            ("data", b"\0\0", Content::Tensor, false),
         ];
         let folder = tempfile::tempdir().unwrap();
         for (name, old, new, expected) in cases {
             let path = folder.path().join(name);
             fs::write(&path, old).unwrap();
-            assert_eq!(check_kind(&path, new).ok(), expected, "{name}");
+            assert_eq!(check_kind(&path, new).is_ok(), expected, "{name}");
         }
     }
 

@@ -136,9 +136,9 @@ impl Walk {
             let error = |text: &str| Finding::new(Severity::Error, "unreadable", text);
             let finding = match reason {
                 SkipReason::Unreadable(cause) => error(&cause.to_string()),
-                SkipReason::BrokenLink(cause) if is_wanted(path) => error(&cause.to_string()),
-                SkipReason::BrokenLink(_) => {
-                    Finding::new(Severity::Warning, "skipped", "this link leads nowhere")
+                // Whatever its name, the link may have led to a folder of wanted files.
+                SkipReason::BrokenLink(cause) => {
+                    error(&format!("this link leads nowhere: {cause}"))
                 }
                 SkipReason::NotAFile if is_wanted(path) => {
                     error("expected a regular file, found a pipe or device")
@@ -179,7 +179,7 @@ mod tests {
         let findings = found.findings(|_| false);
         let named: Vec<_> = findings.into_iter().map(|f| (f.file.unwrap(), f.severity)).collect();
         let expected =
-            [("alias", Severity::Note), ("gone", Severity::Warning), ("up", Severity::Note)];
+            [("alias", Severity::Note), ("gone", Severity::Error), ("up", Severity::Note)];
         assert_eq!(named, expected.map(|(name, severity)| (root.join(name), severity)));
     }
 }

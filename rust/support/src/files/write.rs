@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::{self, IoSlice, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use super::guard::check_written;
+use super::guard::{check_kind, content_written};
 use super::partial::Partial;
 use super::stream::{Access, Stream, Target};
+use crate::sniff::Content;
 use crate::{Result, cancel};
 
 /// The most that is written between two checks for cancellation.
@@ -63,31 +64,18 @@ impl<W: Write> Write for Interruptible<W> {
 /// A file of another kind is not replaced. A link is followed, and maps of the old file stay
 /// valid. A pipe, a device or `/dev/stdout` gets the bytes directly.
 pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    save_checked(path, write, |written| check_written(path, written))
-}
-
-/// [`save`] that replaces a file of any kind.
-pub fn save_unguarded(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    save_checked(path, write, |_| Ok(()))
-}
-
-fn save_checked(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<()>,
-    check: impl FnOnce(&mut File) -> Result<()>,
-) -> Result<()> {
     let result = Destination::open(path).and_then(|destination| match destination {
         Destination::Stream(mut stream) => write(&mut stream),
-        Destination::File(target) => replace(&target, |file| {
-            write(&mut Interruptible(&mut *file))?;
-            check(file)
-        }),
+        Destination::File(target) => {
+            save_regular(path, &target, |file| write(&mut Interruptible(file)))
+        }
     });
     result.map_err(|error| error.in_file(path))
 }
 
 /// [`save`] for contents that are already in memory.
 pub fn save_bytes(path: &Path, contents: &[u8]) -> Result<()> {
+    check_kind(path, Content::of(contents))?;
     save(path, |file| Ok(file.write_all(contents)?))
 }
 
@@ -101,34 +89,37 @@ pub fn save_file(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Re
             io::copy(&mut io::BufReader::with_capacity(1 << 20, spool), &mut stream)?;
             Ok(())
         }
-        Destination::File(target) => replace(&target, |file| {
-            write(file)?;
-            check_written(path, file)
-        }),
+        Destination::File(target) => save_regular(path, &target, write),
     });
     result.map_err(|error| error.in_file(path))
 }
 
-/// Puts a new file at `target`, whole or not at all, for a name that ttflat chose itself.
-///
-/// Whatever is there is replaced, a link too. A file passes on its owner and permissions.
-pub fn replace<T>(target: &Path, write: impl FnOnce(&mut File) -> Result<T>) -> Result<T> {
-    let folder = target.parent().ok_or(io::Error::from(io::ErrorKind::IsADirectory))?;
-    replace_via(folder, target, write)
+/// Writes the regular file `target`, which the user's `path` leads to.
+fn save_regular(
+    path: &Path,
+    target: &Path,
+    write: impl FnOnce(&mut File) -> Result<()>,
+) -> Result<()> {
+    let mut partial = Partial::new(target)?;
+    write(partial.file())?;
+    let content = content_written(partial.file())?;
+    check_kind(path, content)?;
+    // After a power cut, a file that was not flushed can have its length and hold zeros. That must
+    // not cost an old file its contents, and ttnn would load such a tensor file as it is.
+    if target.exists() || content == Content::Tensor {
+        partial.flush()?;
+    }
+    partial.rename()
 }
 
-/// [`replace`] with the partial file in `staging`, a folder on the same file system. Once that
-/// folder is removed or renamed, the write can no longer reach `target`.
-pub fn replace_via<T>(
-    staging: &Path,
-    target: &Path,
-    write: impl FnOnce(&mut File) -> Result<T>,
-) -> Result<T> {
-    let mut partial = Partial::new(staging, target)?;
-    let result = write(partial.file())?;
-    cancel::check()?;
-    partial.finish(target)?;
-    Ok(result)
+/// Puts a new file at `target`, whole or not at all, for a name that ttflat chose itself.
+///
+/// Whatever is there is replaced, a link too. The contents are on the disk before they get the name.
+pub fn replace(target: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    let mut partial = Partial::new(target)?;
+    write(partial.file())?;
+    partial.flush()?;
+    partial.rename()
 }
 
 #[cfg(test)]
@@ -193,8 +184,11 @@ mod tests {
         let path = folder.path().join("file");
         fs::write(&path, b"old").unwrap();
         fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
-        let meanwhile = replace(&path, |file| Ok(file.metadata()?.permissions().mode())).unwrap();
-        assert_eq!(meanwhile & 0o777, 0o600);
+        let look = |file: &mut File| {
+            assert_eq!(file.metadata()?.permissions().mode() & 0o777, 0o600);
+            Ok(())
+        };
+        replace(&path, look).unwrap();
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o640);
     }
 }

@@ -57,7 +57,7 @@ pub fn check_binary(binary: &Binary, options: &CheckOptions<'_>) -> Result<Vec<F
     };
     if options.against.is_some() {
         let text = "only tensor files are compared with a checkpoint";
-        findings.push(Finding::new(Severity::Warning, "not-compared", text));
+        findings.push(Finding::new(Severity::Error, "not-compared", text));
     }
     Ok(findings.into_iter().map(|finding| finding.in_file(binary.path())).collect())
 }

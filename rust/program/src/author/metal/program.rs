@@ -84,18 +84,23 @@ impl MetalProgram {
         Ok(program)
     }
 
+    /// Sets whether what cannot run is an error, as it is at first. A reproducer may need to hold it.
+    pub fn set_strict(&mut self, is_strict: bool) {
+        self.state.is_strict = is_strict;
+    }
+
     /// How many commands it has.
     pub fn command_count(&self) -> usize {
         self.state.operations.len()
     }
 
     /// Sends the commands that follow to the queue of this name, which is made if need be. The
-    /// runtime takes only one queue, so making a second gives a warning.
+    /// runtime takes only one queue, so a strict program cannot make a second.
     pub fn queue(&mut self, name: &str) -> Result<()> {
         if !self.queue_numbers.contains_key(name) {
             if self.queues.len() == 1 {
                 self.state.advise(queue_count(2));
-                self.state.warn()?;
+                self.state.enforce()?;
             }
             self.queue_numbers.insert(name.to_owned(), self.queues.len());
             self.queues.push(Queue { name: name.to_owned(), commands: Vec::new() });
@@ -116,7 +121,7 @@ impl MetalProgram {
         let table = self.state.view(body, def)?;
         let violation = rules::body_violation(&table)?.or(self.resources.violation(&table)?);
         self.state.advise(violation.map_or(Ok(()), Err));
-        self.state.warn()?;
+        self.state.enforce()?;
         self.resources.record(&self.state.view(body, def)?)?;
 
         let labels = self.state.record_operands(name, def.name, &uses)?;

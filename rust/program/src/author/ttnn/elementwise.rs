@@ -6,11 +6,11 @@ use ttflat_support::{Result, error, quoted};
 use ttflat_tensor::model::{DataType, Layout, Shape, TensorDesc};
 
 use super::creation::Number;
-use super::program::{TtnnProgram, needs_of, operation, reshaped};
+use super::program::{TtnnProgram, needs_of, operation, reshaped, widened};
 use crate::author::handle::Handle;
 use crate::author::names::normalized;
 use crate::lazy::Lazy;
-use crate::rules::{self, Needs, common_type, mlir_name_of, runtime, shapes};
+use crate::rules::{self, Needs, mlir_name_of, runtime, shapes};
 
 /// A tensor, or a number that stands for one with that value everywhere.
 #[derive(Clone, Copy, Debug)]
@@ -100,9 +100,11 @@ fn working_layout(needs: &Needs, desc: &TensorDesc) -> Layout {
 }
 
 /// Two operands as the device can compute on them.
-struct Prepared<'a> {
-    /// The first tensor that the user gave, whose type and layout the result gets.
-    like: &'a Handle,
+struct Prepared {
+    /// The type that the user gets the result in.
+    dtype: DataType,
+    /// The layout that the user gets the result in: that of their first tensor.
+    layout: Layout,
     left: Handle,
     right: Handle,
     /// The result, as the device gives it.
@@ -125,6 +127,13 @@ impl TtnnProgram {
         // No signed type holds every uint32, but a subtraction wraps around as `neg` should.
         if function.name == "ttnn.neg" && tensor.desc.dtype == DataType::UInt32 {
             return self.binary("subtract", 0.0, tensor);
+        }
+        // The device has `sign` only for floats.
+        if function.name == "ttnn.sign" && tensor.desc.dtype.is_integer() {
+            return match tensor.desc.dtype {
+                DataType::Int32 => self.clamp(tensor, -1.0, 1.0),
+                _ => self.binary("ne", tensor, 0.0),
+            };
         }
         self.call(|this| {
             let input = this.prepare_one(function.name, &function.needs, tensor)?;
@@ -193,7 +202,7 @@ impl TtnnProgram {
         needs: &Needs,
         operands: [Operand<'a>; 2],
         condition: Option<&'a Handle>,
-    ) -> Result<Prepared<'a>> {
+    ) -> Result<Prepared> {
         let [left, right] = operands.map(Operand::tensor);
         let Some(like) = left.or(right).or(condition) else {
             return Err(error!(Type, "expected a tensor, found only numbers"));
@@ -201,19 +210,19 @@ impl TtnnProgram {
         let other = right.unwrap_or(like);
         self.expect_on_device(other)?;
         self.expect_operand(name, needs, like)?;
-        if like.desc.dtype.is_float() != other.desc.dtype.is_float() {
-            return Err(error!(
-                Value,
-                "{} and {} do not mix; use typecast first", like.desc, other.desc
-            ));
-        }
+        let is_integer = like.desc.dtype.is_integer() && other.desc.dtype.is_integer();
+        let common = match is_integer && name == "ttnn.divide" {
+            // As in ttnn and NumPy, the quotient of two integers is a float.
+            true => DataType::Float32,
+            false => widened(like.desc.dtype, other.desc.dtype)?,
+        };
+        let dtype = if is_integer { common } else { like.desc.dtype };
         let mut shape = shapes::broadcast(&like.desc.shape, &other.desc.shape)?;
         if let Some(condition) = condition {
             shape = shapes::broadcast(&condition.desc.shape, &shape)?;
         }
 
-        let can_mix = needs.can_mix(like.desc.dtype, other.desc.dtype);
-        let common = common_type(like.desc.dtype, other.desc.dtype);
+        let can_mix = !is_integer && needs.can_mix(like.desc.dtype, other.desc.dtype);
         let working = |dtype| needs.working_type(if can_mix { dtype } else { common });
         let mut result = reshaped(&like.desc, &shape);
         result.dtype = working(like.desc.dtype);
@@ -223,18 +232,19 @@ impl TtnnProgram {
                 self.converted(tensor, working(tensor.desc.dtype), result.layout)
             }
             Operand::Number(value) => {
-                Number::new(value, like.desc.dtype)?;
+                Number::new(value, dtype)?;
                 self.full(value, &reshaped(&result, &Shape::from_elem(1, shape.len())))
             }
         };
         let left = prepare(operands[0])?;
         let right = prepare(operands[1])?;
         self.state.advise(needs.met_by(name, &[&left.desc, &right.desc]));
-        Ok(Prepared { like, left, right, result })
+        Ok(Prepared { dtype, layout: like.desc.layout, left, right, result })
     }
 
     /// An operation of two operands, such as `add`. Shapes broadcast, and the result has the type
-    /// of the first tensor, comparisons included.
+    /// of the first tensor, comparisons included. Integers of two types give the wider, and
+    /// `divide` of integers gives float32.
     pub fn binary<'a>(
         &mut self,
         name: &str,
@@ -244,7 +254,7 @@ impl TtnnProgram {
         let function = function(name)?;
         let operands = [left.into(), right.into()];
         self.call(|this| {
-            let Prepared { like, left, right, result } =
+            let Prepared { dtype, layout, left, right, result } =
                 this.prepare_two(function.name, &function.needs, operands, None)?;
             this.state.advise(runtime::broadcasts(&left.desc.shape, &right.desc.shape));
             let output_dtype = Some(result.dtype.try_into()?);
@@ -265,7 +275,7 @@ impl TtnnProgram {
                 }
                 _ => Err(unknown(name)),
             }?;
-            this.restored(result, like)
+            this.converted(&result, dtype, layout)
         })
     }
 
@@ -280,7 +290,7 @@ impl TtnnProgram {
         self.expect_on_device(condition)?;
         let operands = [chosen.into(), other.into()];
         self.call(|this| {
-            let Prepared { like, left, right, result } =
+            let Prepared { dtype, layout, left, right, result } =
                 this.prepare_two(NAME, &needs_of(NAME)?, operands, Some(condition))?;
             // A cast to integers or block floats could turn a small number into 0.
             let keeps_truth = matches!(result.dtype, DataType::Float32 | DataType::BFloat16);
@@ -297,7 +307,7 @@ impl TtnnProgram {
                 third: right.reference(),
                 memory_config: result.config,
             }))?;
-            this.restored(result, like)
+            this.converted(&result, dtype, layout)
         })
     }
 }

@@ -41,18 +41,18 @@ pub(crate) struct MemoryUse {
     pub peak: Footprint,
 }
 
-/// The violation of a program whose tensors need `bytes` of `place`, which `holder` lacks.
-pub(crate) fn too_large(bytes: u64, place: &str, holder: &str) -> Violation {
+/// The violation of a program whose tensors need `bytes` of `place`, which no chip has.
+fn too_large(bytes: u64, place: &str) -> Violation {
     let needed = byte_size(bytes);
     Violation::new(
         "memory",
-        format!("the live tensors need {needed} of {place}, more than {holder} has"),
+        format!("the live tensors need {needed} of {place}, more than any chip has"),
     )
 }
 
 impl MemoryUse {
     /// Whether the program has already been found too large for any machine.
-    pub fn fits_nowhere(&self) -> bool {
+    fn fits_nowhere(&self) -> bool {
         self.peak.l1 > L1.bytes_per_bank || self.peak.dram > DRAM.bytes()
     }
 
@@ -71,9 +71,9 @@ impl MemoryUse {
         if was_reported || !self.fits_nowhere() {
             Ok(())
         } else if self.live.l1 > L1.bytes_per_bank {
-            Err(too_large(self.live.l1, "L1 on each core", "any chip"))
+            Err(too_large(self.live.l1, "L1 on each core"))
         } else {
-            Err(too_large(self.live.dram, "DRAM", "any chip"))
+            Err(too_large(self.live.dram, "DRAM"))
         }
     }
 

@@ -70,8 +70,8 @@ impl TtnnProgram {
                 results.push(tensor);
             }
         }
-        // The warning may fail, so it comes before any earlier tensor changes its state.
-        self.state.warn()?;
+        // A refusal comes before any earlier tensor changes its state.
+        self.state.enforce()?;
         self.push(ttnn::OpType(body.tag), WIPOffset::<()>::new(position), None, &uses)?;
         Ok(results)
     }

@@ -146,7 +146,7 @@ impl TtnnProgram {
 
     /// The rows of the matrix `weight` that `indices` name, in tiles of the weight's type.
     ///
-    /// The device looks rows up in bfloat16, so a float32 weight is rounded to that.
+    /// The device looks rows up in bfloat16, so a float32 weight is an error.
     pub fn embedding(&mut self, indices: &Handle, weight: &Handle) -> Result<Handle> {
         self.expect_on_device(indices)?;
         self.expect_on_device(weight)?;
@@ -157,6 +157,10 @@ impl TtnnProgram {
                 indices.desc,
                 weight.desc
             ));
+        }
+        if weight.desc.dtype == DataType::Float32 {
+            let advice = "to round the weight to that, use typecast first";
+            return Err(error!(Value, "embedding looks up bfloat16, found float32; {advice}"));
         }
         let shape = shapes::embedding(&indices.desc.shape, &weight.desc.shape)?;
         self.call(|this| {

@@ -16,7 +16,6 @@ mod shaping;
 
 pub use compute::ComputeConfig;
 pub use elementwise::Operand;
-pub(super) use footprint::too_large;
 pub use loading::stored_tensor;
 pub use matmul::MatmulOptions;
 pub use program::TtnnProgram;

@@ -7,7 +7,7 @@ use flatbuffers::WIPOffset;
 use smallvec::SmallVec;
 use ttflat_generated::{common, ttnn};
 use ttflat_support::{Result, error};
-use ttflat_tensor::model::{Memory, MemoryConfig, TensorDesc};
+use ttflat_tensor::model::{DataType, Memory, MemoryConfig, TensorDesc};
 
 use super::descriptors::{Config, Descriptors};
 use super::footprint::MemoryUse;
@@ -21,9 +21,10 @@ type Device = Option<WIPOffset<common::DeviceRef<'static>>>;
 
 /// A TTNN program that is being written. A call that fails adds nothing to it.
 ///
-/// A result has the type, layout and memory of the first tensor that goes into it. Where the
-/// device cannot compute on the operands as they are, casts, repeats and changes of layout are
-/// added around the operation. What cannot run even so is written anyway, with a warning.
+/// A result has the type, layout and memory of the first tensor that goes into it, except that
+/// integers of two types give the wider. Where the device cannot compute on the operands as they are, casts, repeats and changes of layout are
+/// added around the operation. What cannot run even so is an error, unless
+/// [`set_strict`](Self::set_strict) allows it.
 pub struct TtnnProgram {
     pub(in crate::author) state: ProgramState,
     pub(in crate::author) memory_use: MemoryUse,
@@ -64,6 +65,12 @@ pub(super) fn is_sharded(desc: &TensorDesc) -> bool {
     desc.memory.config().is_some_and(|config| config.is_sharded() || config.nd_shard_spec.is_some())
 }
 
+/// The type that holds the values of both `dtype` and `other`.
+pub(super) fn widened(dtype: DataType, other: DataType) -> Result<DataType> {
+    rules::common_type(dtype, other)
+        .ok_or_else(|| error!(Value, "{dtype} and {other} do not mix; use typecast first"))
+}
+
 /// What the operation `name` needs of its operands.
 pub(super) fn needs_of(name: &str) -> Result<Needs> {
     let needs = rules::rule(name).and_then(|rule| rule.needs);
@@ -81,6 +88,11 @@ impl TtnnProgram {
             device: None,
             is_in_call: false,
         })
+    }
+
+    /// Sets whether what cannot run is an error, as it is at first. A reproducer may need to hold it.
+    pub fn set_strict(&mut self, is_strict: bool) {
+        self.state.is_strict = is_strict;
     }
 
     /// How many operations it has.
@@ -111,7 +123,7 @@ impl TtnnProgram {
         self.descriptors.configs()
     }
 
-    /// Runs one call of the user's. It warns at most once, and is undone if it fails.
+    /// Runs one call of the user's. It is undone if it fails.
     pub(super) fn call<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.is_in_call {
             return work(self);
@@ -120,7 +132,7 @@ impl TtnnProgram {
         let device = self.device;
         let memory_use = self.memory_use;
         self.is_in_call = true;
-        let result = work(self).and_then(|result| self.state.warn().map(|()| result));
+        let result = work(self).and_then(|result| self.state.enforce().map(|()| result));
         self.is_in_call = false;
         if result.is_err() {
             self.state.roll_back(&checkpoint);

@@ -44,10 +44,12 @@ impl TtnnProgram {
     fn tiles_for(&mut self, name: &str, tensor: &Handle) -> Result<Handle> {
         let needs = needs_of(name)?;
         self.expect_operand(name, &needs, tensor)?;
-        self.prepared(tensor, needs.working_type(tensor.desc.dtype), Layout::TILE)
+        let tiles = self.prepared(tensor, needs.working_type(tensor.desc.dtype), Layout::TILE)?;
+        self.state.advise(needs.met_by(name, &[&tiles.desc]));
+        Ok(tiles)
     }
 
-    /// Combines the elements along `dims`, or along every axis.
+    /// Combines the elements along `dims`, or along every axis. A sum of uint8 or uint16 is int32.
     pub fn reduce(
         &mut self,
         reduction: Reduction,
@@ -77,7 +79,9 @@ impl TtnnProgram {
             let in_ = input.reference();
             let result = operation!(this, name, [&input] => result,
                 ReductionOp(ReductionOpArgs { type_, in_, dim_arg, keep_dim, compute_config }))?;
-            this.restored(result, tensor)
+            let is_wider = reduction == Reduction::Sum && tensor.desc.dtype.is_integer();
+            let dtype = if is_wider { result.desc.dtype } else { tensor.desc.dtype };
+            this.converted(&result, dtype, tensor.desc.layout)
         })
     }
 

@@ -1,12 +1,12 @@
 //! Operations that rearrange, join or cut tensors.
 
 use ttflat_generated::ttnn;
-use ttflat_support::{Result, error};
+use ttflat_support::Result;
 use ttflat_tensor::model::{DataType, Shape};
 
-use super::program::{TtnnProgram, needs_of, operation, reshaped};
+use super::program::{TtnnProgram, needs_of, operation, reshaped, widened};
 use crate::author::handle::Handle;
-use crate::rules::{common_type, runtime, shapes};
+use crate::rules::{runtime, shapes};
 
 impl TtnnProgram {
     /// `tensor` itself if it has this shape, and else its reshape.
@@ -79,14 +79,9 @@ impl TtnnProgram {
         let mut dtype = first.desc.dtype;
         for tensor in tensors {
             self.expect_on_device(tensor)?;
-            if tensor.desc.dtype.is_float() != dtype.is_float() {
-                return Err(error!(
-                    Value,
-                    "{} and {} do not mix; use typecast first", first.desc, tensor.desc
-                ));
-            }
-            dtype = common_type(dtype, tensor.desc.dtype);
+            dtype = widened(dtype, tensor.desc.dtype)?;
         }
+        let result_type = if dtype.is_integer() { dtype } else { first.desc.dtype };
         if dtype.is_block_float() && !runtime::joins_whole_tiles(&descs, axis) {
             dtype = DataType::BFloat16;
         }
@@ -105,7 +100,7 @@ impl TtnnProgram {
                 dim: axis as i32,
                 memory_config: result.config,
             }))?;
-            this.restored(result, first)
+            this.converted(&result, result_type, first.desc.layout)
         })
     }
 

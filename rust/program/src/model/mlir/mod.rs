@@ -10,6 +10,7 @@ mod syntax;
 mod types;
 
 pub(super) use attributes::parse_dictionary;
+pub(crate) use module::ModuleConstants;
 pub(super) use module::returned_values;
 pub use operation::{MAX_TEXT, ParsedOperation};
 pub(super) use operation::{TypedValue, ValueName};

@@ -19,8 +19,10 @@ pub struct MetalProgram(pub author::MetalProgram);
 #[pymethods]
 impl MetalProgram {
     #[new]
-    fn new(name: &str, private: bool) -> Result<Self> {
-        Ok(Self(author::MetalProgram::new(name, private)?))
+    fn new(name: &str, private: bool, strict: bool) -> Result<Self> {
+        let mut program = author::MetalProgram::new(name, private)?;
+        program.set_strict(strict);
+        Ok(Self(program))
     }
 
     fn count(&self) -> usize {

@@ -34,8 +34,10 @@ fn matmul_options(transpose: [bool; 2], config: Option<&Any<'_>>) -> Result<Matm
 #[pymethods]
 impl TTNNProgram {
     #[new]
-    fn new(name: &str, private: bool) -> Result<Self> {
-        Ok(Self(author::TtnnProgram::new(name, private)?))
+    fn new(name: &str, private: bool, strict: bool) -> Result<Self> {
+        let mut program = author::TtnnProgram::new(name, private)?;
+        program.set_strict(strict);
+        Ok(Self(program))
     }
 
     fn count(&self) -> usize {

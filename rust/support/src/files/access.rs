@@ -1,0 +1,100 @@
+//! Passes a file's owner, permissions and access control list on to the file that replaces it.
+
+use std::fs::{File, Metadata};
+use std::io;
+use std::path::Path;
+
+/// Gives `new` the access of the file at `old`, if there is one. Where this user cannot set all of
+/// it, some people lose access and nobody gains any.
+#[cfg(unix)]
+pub(super) fn copy(old: &Path, new: &File) -> io::Result<()> {
+    use std::fs::Permissions;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+
+    let Some(before) = old.metadata().ok().filter(Metadata::is_file) else { return Ok(()) };
+    if fchown(new, Some(before.uid()), Some(before.gid())).is_err() {
+        let _not_a_member = fchown(new, None, Some(before.gid()));
+    }
+    let has_same_group = new.metadata()?.gid() == before.gid();
+    let mut mode = before.mode() & 0o777;
+    // A list that the folder handed down would come to life with the group's permissions.
+    list::remove(new)?;
+    if let Some(entries) = list::read(old)? {
+        // Setting a list sets the permissions too. Its entry for the group fits only the old group.
+        if has_same_group && list::write(new, &entries).is_ok() {
+            return Ok(());
+        }
+        mode &= 0o700;
+    } else if !has_same_group {
+        // People move between the group and the others, so each gets only what both had.
+        let shared = mode & (mode >> 3) & 0o007;
+        mode = mode & 0o700 | shared << 3 | shared;
+    }
+    new.set_permissions(Permissions::from_mode(mode))
+}
+
+#[cfg(not(unix))]
+pub(super) fn copy(old: &Path, new: &File) -> io::Result<()> {
+    let before = old.metadata().ok().filter(Metadata::is_file);
+    before.map_or(Ok(()), |before| new.set_permissions(before.permissions()))
+}
+
+/// Access control lists, which Linux keeps in extended attributes.
+#[cfg(target_os = "linux")]
+mod list {
+    use rustix::fs::{XattrFlags, fremovexattr, fsetxattr, getxattr};
+    use rustix::io::Errno;
+
+    use super::{File, Path, io};
+
+    const POSIX: &str = "system.posix_acl_access";
+    const NFS4: &str = "system.nfs4_acl";
+
+    /// The most bytes that an extended attribute can have.
+    const MAX_SIZE: usize = 64 << 10;
+
+    /// The name of the attribute, and its value.
+    pub type Entries = (&'static str, Vec<u8>);
+
+    pub fn read(path: &Path) -> io::Result<Option<Entries>> {
+        let mut value = vec![0; MAX_SIZE];
+        for name in [POSIX, NFS4] {
+            match getxattr(path, name, &mut value[..]) {
+                Ok(length) => return Ok(Some((name, value[..length].to_vec()))),
+                Err(Errno::NODATA | Errno::NOTSUP) => {}
+                Err(cause) => return Err(cause.into()),
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn write(file: &File, (name, value): &Entries) -> io::Result<()> {
+        Ok(fsetxattr(file, *name, value, XattrFlags::empty())?)
+    }
+
+    pub fn remove(file: &File) -> io::Result<()> {
+        match fremovexattr(file, POSIX) {
+            Err(Errno::NODATA | Errno::NOTSUP) => Ok(()),
+            removed => Ok(removed?),
+        }
+    }
+}
+
+#[cfg(all(unix, not(target_os = "linux")))]
+mod list {
+    use super::{File, Path, io};
+
+    pub enum Entries {}
+
+    pub fn read(_: &Path) -> io::Result<Option<Entries>> {
+        Ok(None)
+    }
+
+    pub fn write(_: &File, entries: &Entries) -> io::Result<()> {
+        match *entries {}
+    }
+
+    pub fn remove(_: &File) -> io::Result<()> {
+        Ok(())
+    }
+}
