@@ -153,6 +153,11 @@ UNDECODED = {
     "FP8 with no scale": ({"w.weight": ones(FP8), **SCALED}, {}),
     "FP8 with a zero point": ({**SCALED, "a.weight_zero_point": ones(FP8, 1)}, {}),
     "FP8 with a second scale": ({**SCALED, "a.weight_scale_2": FACTORS}, {}),
+    "int8 of another name": ({"e.embedding": ones("i1"), "e.scale": FACTORS}, {}),
+    "int8 under slashes": ({"upscaler/kernel": ones("i1"), "upscaler/scale": FACTORS}, {}),
+    "int64 codes": ({"w.weight": ones("i8"), "w.weight_scale": FACTORS}, {}),
+    "FP8 with a quantizer": ({"w.weight": ones(FP8), "w.quantizer.scale": FACTORS}, {}),
+    "experts cast to floats": ({"w.up": ones("f4"), "w.up_scale_inv": FACTORS}, {}),
     "only text_config tells": ({"w.weight": ones("i1")}, {"text_config": method("other")}),
     "only MLX's key tells": ({"w.weight": ones("u4")}, {"quantization": {"bits": 4}}),
 }
@@ -179,6 +184,7 @@ def test_what_is_not_decoded_is_refused_or_kept_with_exact_scales(case, here, ru
     run("check", "cache", "--against", model, "--keep-quantized")
     kept = ttflat.load_checkpoint(model, keep_quantized=True)
     assert list(pickle.loads(pickle.dumps(kept))) == list(kept)
+    assert {name for name in tensors if name[0] == blamed[1]} <= set(kept)
 
 
 def test_a_quantizers_own_file_counts_as_a_config(here):
@@ -196,6 +202,13 @@ def test_a_quantizers_own_file_counts_as_a_config(here):
         ({"attn.bias": ones("u1"), "attn.scale": ones("f4", 1)}, {}),
         ({"w.weight": ones(FP8), "norm.scale": ones("f4", 4)}, {}),
         ({"w.weight": ones("f4")}, method("gptq")),
+        ({"text_projection": ones(FP8), "logit_scale": ones("f4", 1)}, {}),
+        ({"pos_embed": ones(FP8), "scale_shift_table": ones("f4")}, {}),
+        ({**SCALED, "attn.bias": ones("u1")}, method("fp8")),
+        (
+            {"w.up": ones(FP8), "w.up_scale_inv": ones("f4", 1), "w.up_activation_scale": FACTORS},
+            {},
+        ),
         ({**SCALED, "a.input_scale": ones("f4", 1), "ids": ones("i8")}, method("fp8")),
         ({**SCALED, "a.weight_zero_point": np.zeros(1, FP8)}, method("compressed-tensors")),
     ],
@@ -212,3 +225,16 @@ def test_a_block_is_taken_from_any_part_of_the_config_and_not_guessed_between_tw
     assert ttflat.load_checkpoint(model)["w.weight"][[56, 63, 64], 0].tolist() == [1, 1, 2]
     with pytest.raises(ttflat.FormatError, match="weight_block_size"):
         ttflat.load_checkpoint(models.write(model, tensors))
+
+
+@pytest.mark.parametrize("name", ["upscale_weight", "zero_conv_weight", "scale_shift_table"])
+def test_a_weight_whose_name_has_the_word_scale_is_scaled(name, here):
+    tensors = {f"w.{name}": ones(FP8), f"w.{name}_scale": np.float32([0.25])}
+    assert (ttflat.load_checkpoint(models.write(here / "m", tensors))[f"w.{name}"] == 0.25).all()
+
+
+def test_a_config_that_is_passed_states_the_blocks_of_a_file(here):
+    tensors = {"w.weight": ones(FP8, 192, 32), "w.weight_scale": np.float32([[1], [2]])}
+    config = {"quantization_config": {"weight_block_size": [96, 96]}}
+    (file,) = ttflat.pack_checkpoint(models.write(here / "m", tensors), "c", "f32", config=config)
+    assert ttflat.load_tensor(here / "c" / file.file).to_numpy()[[95, 96], 0].tolist() == [1, 2]

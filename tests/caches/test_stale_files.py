@@ -60,12 +60,33 @@ def test_files_of_other_weights_are_refused_or_removed(state, options):
     assert_refused_and_removed(lambda **stale: pack(state, **options, **stale))
 
 
-def test_what_a_transform_made_of_other_weights_is_found():
+@pytest.mark.parametrize(
+    ("state", "transform"), [(NEW, ck.unchanged), (OLD, lambda name, _: NEW[name])]
+)
+def test_what_a_transform_made_of_other_weights_is_found(state, transform):
     pack(OLD, transform=ck.unchanged)
-    pack(OLD, transform=ck.unchanged, recipe={"skip": "b"})
-    assert_refused_and_removed(
-        lambda **stale: pack(NEW, transform=ck.unchanged, recipe={"skip": "b"}, **stale)
-    )
+    options = {"transform": transform, "recipe": {"skip": "b"}}
+    assert_refused_and_removed(lambda **stale: pack(state, **options, **stale))
+
+
+def test_a_cache_name_that_gets_another_tensor_leaves_no_file_of_the_first():
+    def only(name):
+        return {"unmatched": "skip", "rule": [{"match": name, "name": "w"}]}
+
+    pack(OLD, "bfloat16", recipe=only("a"))
+    assert_refused_and_removed(lambda **stale: pack(OLD, recipe=only("b"), **stale))
+
+
+def test_the_cache_of_another_model_below_the_same_root_is_left_alone():
+    pack(OLD, recipe={"folder": "one"})
+    pack(NEW, recipe={"folder": "two"}, stale="remove")
+    assert ck.findings(CACHE / "one", against=OLD) == []
+
+
+def test_other_systems_count_when_the_whole_folder_is_named():
+    pack(OLD, recipe={"folder": "N150/weights"})
+    with pytest.raises(ValueError, match="N150"):
+        ttflat.pack_checkpoint(NEW, CACHE / "N300/weights", recipe={"folder": "N300/weights"})
 
 
 def test_a_transform_that_gives_another_type_replaces_its_file():
@@ -124,12 +145,16 @@ def test_a_model_finds_no_old_weights_at_another_precision_or_on_another_system(
     assert_refused_and_removed(lambda **stale: pack_model(negated, **stale))
 
 
-def test_convert_does_not_mix_its_files_with_those_of_other_weights(run):
-    pack(OLD)
-    ttflat.pack_checkpoint({"a": NEW["a"]}, "new")
+@pytest.mark.parametrize("unlisted", [None, "new", "cache"])
+@pytest.mark.parametrize("below", ["", "N150"])
+def test_convert_does_not_mix_its_files_with_those_of_other_weights(below, unlisted, run):
+    ttflat.pack_checkpoint(OLD, CACHE / below)
+    ttflat.pack_checkpoint({"a": NEW["a"]}, pathlib.Path("new", below))
+    if unlisted:
+        pathlib.Path(unlisted, below, ck.MANIFEST).unlink()
     before = ck.contents(CACHE)
     assert ck.name("b") in run("convert", "new", "-o", CACHE, status=1).err
     assert ck.contents(CACHE) == before
-    ttflat.pack_checkpoint(NEW, "new")
+    ttflat.pack_checkpoint(NEW, pathlib.Path("new", below))
     run("convert", "new", "-o", CACHE)
     assert ck.findings(CACHE, against=NEW) == []

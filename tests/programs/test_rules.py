@@ -80,6 +80,7 @@ def test_softmax_is_stable_the_norms_have_the_dialects_epsilon_and_a_compute_con
     *norms, softmax = (op.type for op in save(build).root.programs[0].operations)
     assert [norm.epsilon for norm in norms] == [np.float32(1e-12)] * 3
     assert (norms[2].compute_config, softmax.numeric_stable) == (None, True)
+    assert save(raw(fb.SoftmaxOp)).select(fb.SoftmaxOp)[0].numeric_stable
     config = softmax.compute_config
     assert (config.math_fidelity, config.packer_l1_acc) == ("LoFi", False)
     assert config.fp32_dest_acc_en is None

@@ -60,13 +60,14 @@ def _from_state_dict(
 def open_checkpoint(
     source: Source, config: ConfigLike | None = None, keep_quantized: bool = False
 ) -> _core.Checkpoint:
-    """Open `source`, and give its warnings. `config` is for the FP8 blocks of a state dict."""
+    """Open `source`, and give its warnings. `config` says how its weights are quantized."""
     if isinstance(source, _Arrays):
         return source.native()
     if isinstance(source, Mapping):
         checkpoint = _from_state_dict(source, config, keep_quantized)
     else:
-        checkpoint = _core.Checkpoint(local_path(source), keep_quantized)
+        settings = None if config is None else open_config(source, config)
+        checkpoint = _core.Checkpoint(local_path(source), settings, keep_quantized)
     for finding in checkpoint.findings():
         if finding.severity != "note":
             warn(f"{finding.file}: {finding.message}" if finding.file else finding.message)
@@ -110,7 +111,7 @@ class _Arrays(Mapping[str, Array]):
 def _reopen(path: str, fingerprint: int) -> Mapping[str, Array]:
     """Unpickle a checkpoint. A change is raised on reading, since a worker could not report it."""
     # Quantized weights were accepted, if there are any, when the pickled mapping was opened.
-    arrays = _Arrays(path, _core.Checkpoint(path, True))
+    arrays = _Arrays(path, _core.Checkpoint(path, None, True))
     arrays._is_stale = arrays._fingerprint != fingerprint
     arrays._fingerprint = fingerprint
     return arrays

@@ -24,7 +24,7 @@ class ModelConfig:
 
 @final
 class Checkpoint:
-    def __new__(cls, path: Path, keep_quantized: bool) -> Self: ...
+    def __new__(cls, path: Path, config: ModelConfig | None, keep_quantized: bool) -> Self: ...
     @staticmethod
     def from_arrays(
         arrays: dict[str, ArrayLike],

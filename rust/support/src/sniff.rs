@@ -169,7 +169,7 @@ impl Content {
             "dot" | "gv" => Self::Dot,
             "svg" => Self::Svg,
             "fbs" => Self::Schema,
-            "txt" | "toml" | "mlir" | "cpp" => Self::Text,
+            "txt" | "toml" | "mlir" | "cpp" | "py" | "sh" | "ipynb" => Self::Text,
             _ => return None,
         })
     }

@@ -49,7 +49,6 @@ fn examine(
     let mut findings = check_header(item, &packed.tensor);
     let verified = item.verify(control);
     findings.extend(verified.as_ref().err().map(|error| finding::failure("checksum", path, error)));
-    let mut is_empty = false;
     match packed.scan(control) {
         Err(error) => findings.push(finding::failure("damaged", path, &error)),
         Ok(sums) if sums.nan + sums.infinite > 0 => {
@@ -59,7 +58,6 @@ fn examine(
             findings.push(finding("not-finite", path, text));
         }
         Ok(sums) if sums.is_all_zero() => {
-            is_empty = true;
             findings.push(finding::warning("all-zero", path, "every value is 0"));
         }
         Ok(_) => {}
@@ -67,8 +65,7 @@ fn examine(
     if let Some(checkpoint) = checkpoint {
         let finding = compare::measure((item, verified.is_ok()), &mut packed, checkpoint, control);
         let finding = finding.unwrap_or_else(|error| finding::failure("against", path, &error));
-        // A model keeps its empty KV cache among the weights, and no checkpoint has that.
-        if !(is_empty && finding.rule == "not-compared") {
+        if !(finding.rule == "not-compared" && item.is_empty_kv_cache(control)) {
             findings.push(finding);
         }
     }

@@ -56,6 +56,12 @@ impl ModelConfig {
                 config.table.entry(QUANTIZATION_KEYS[0]).or_insert(quantizer.table.into());
             }
         }
+        // Mistral's own format has its settings here.
+        if let Ok(Some(parameters)) = load("params.json")
+            && let Some(quantization) = parameters.quantization()
+        {
+            config.table.entry(QUANTIZATION_KEYS[0]).or_insert(quantization.clone());
+        }
         Ok(config)
     }
 

@@ -39,7 +39,7 @@ pub struct Entry {
     pub(crate) memory: Option<Bytes>,
     pub(crate) fp8: Option<Fp8>,
     pub(crate) scale: Option<Box<Scale>>,
-    /// Whether it holds the scales of a quantized format, which must not be rounded.
+    /// Whether it holds the scales or codes of a format that is not decoded, which must not be rounded.
     pub(crate) holds_scales: bool,
 }
 

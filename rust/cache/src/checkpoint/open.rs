@@ -65,12 +65,14 @@ impl Checkpoint {
     /// Opens a `.safetensors`, `.npy` or `.npz` file, a shard index, a folder of those, or a
     /// `models--` folder of Hugging Face's cache. Quantized weights that cannot be decoded are an error.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::open_with_findings(path, Undecoded::Refuse).map(|(checkpoint, _)| checkpoint)
+        Self::open_with_findings(path, None, Undecoded::Refuse).map(|(checkpoint, _)| checkpoint)
     }
 
     /// [`Self::open`], with its warnings and notes, such as the files that were left out.
+    /// `config` stands for the settings beside the checkpoint.
     pub fn open_with_findings(
         path: impl AsRef<Path>,
+        config: Option<&ModelConfig>,
         undecoded: Undecoded,
     ) -> Result<(Self, Vec<Finding>)> {
         let open = || {
@@ -92,7 +94,7 @@ impl Checkpoint {
             }
             let may_be_quantized =
                 |entry: &Entry| entry.form.shape.len() >= 2 && quantized::may_hold_codes(entry);
-            let config = match ModelConfig::beside(&path) {
+            let config = match config.cloned().map_or_else(|| ModelConfig::beside(&path), Ok) {
                 // Plain floats mean the same whatever the settings say.
                 Err(error)
                     if matches!(error.kind(), ErrorKind::Format)

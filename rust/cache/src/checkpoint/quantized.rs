@@ -12,7 +12,7 @@ use ttflat_support::{Result, allocate, error, quoted};
 
 use super::entry::Entry;
 use super::reader::ArrayReader;
-use super::scales::{Tensors, has_scale_word, is_scale_name, pair_scales, split_module};
+use super::scales::{Tensors, is_scale_name, pair_scales, split_module};
 use crate::{Control, about};
 
 /// What becomes of quantized weights that ttflat cannot decode.
@@ -21,16 +21,17 @@ pub enum Undecoded {
     /// The checkpoint is an error.
     #[default]
     Refuse,
-    /// Their codes and scales are tensors like any other, except that no scale is rounded.
+    /// Their codes and scales are tensors like any other, except that none is rounded.
     Keep,
 }
 
 /// The ends of names that only codes have, and the format that each belongs to.
-const CODE_NAMES: [(&str, &str); 8] = [
+const CODE_NAMES: [(&str, &str); 9] = [
     ("qweight", "GPTQ or AWQ"),
     ("weight_packed", "compressed-tensors"),
     ("_blocks", "MXFP4"),
     (".blocks", "MXFP4"),
+    ("_quantized", "ONNX"),
     (".w_q", "HQQ"),
     (".q_weight", "EXL2"),
     (".trellis", "EXL3"),
@@ -62,79 +63,113 @@ struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     fn new(tensors: &'a Tensors, is_declared: bool) -> Self {
-        let scales = tensors.keys().filter(|name| is_scale_name(name));
-        let is_of_a_weight =
-            |name: &String| ["weight_scale", "scale_weight"].iter().any(|word| name.contains(word));
-        Self {
-            tensors,
-            scale_of_module: scales.map(|name| (split_module(name).0, &**name)).collect(),
-            is_declared,
-            has_scaled_fp8: tensors
-                .iter()
-                .any(|(name, entry)| entry.scale.is_some() || is_of_a_weight(name)),
+        let mut scale_of_module = BTreeMap::new();
+        for name in tensors.keys().filter(|name| is_scale_name(name)) {
+            let (mut module, last) = split_module(name);
+            if let Some(quantizer) = module.strip_suffix("quantizer.") {
+                module = split_module(quantizer).0;
+            }
+            // These two are parameters of unquantized models.
+            if !matches!(last, "logit_scale" | "layer_scale") {
+                scale_of_module.insert(module, &**name);
+            }
         }
+        let marks_scaling = |name: &String| {
+            ["weight_scale", "scale_weight", "scaled_fp8"].iter().any(|end| name.ends_with(end))
+                || name.starts_with("scales.")
+        };
+        let has_scaled_fp8 =
+            tensors.iter().any(|(name, entry)| entry.scale.is_some() || marks_scaling(name));
+        Self { tensors, scale_of_module, is_declared, has_scaled_fp8 }
     }
 
-    /// The scales that are named after `name`, as `NAME_scale_2` and `NAME.absmax` are.
+    /// The weight's scales that are named after it, as `NAME_scale_2` and `NAME.absmax` are.
     fn scales_of(&self, name: &'a str) -> impl Iterator<Item = (&'a String, &'a Entry)> {
         let later = self.tensors.range::<str, _>((Bound::Excluded(name), Bound::Unbounded));
         later.take_while(move |(other, _)| other.starts_with(name)).filter(move |(other, _)| {
             let rest = &other[name.len()..];
-            rest.starts_with(['.', '_']) && has_scale_word(rest)
+            let is_of_activations = rest.contains("input") || rest.contains("activation");
+            rest.starts_with(['.', '_', '/']) && is_scale_name(other) && !is_of_activations
         })
+    }
+
+    /// The first of these ends that, after `start`, names a tensor.
+    fn find(&self, start: &str, ends: &[&str]) -> Option<String> {
+        ends.iter().map(|end| format!("{start}{end}")).find(|name| self.tensors.contains_key(name))
     }
 
     /// Why the tensor `name` does not hold the weights' own values, if it does not.
     fn why_undecoded(&self, name: &'a str, entry: &Entry) -> Result<Option<String>> {
-        let (module, last) = split_module(name);
-        let beside = |scale: &str| format!("its values need {} to decode them", quoted(scale));
-        if is_scale_name(name) {
-            return Ok(None);
+        match entry.form.element() {
+            _ if is_scale_name(name) => Ok(None),
+            _ if entry.fp8.is_some() => self.of_fp8(name, entry),
+            Ok(element) if element.is_float() => Ok(self.of_floats(name, entry)),
+            Ok(Element::Bool) => Ok(None),
+            _ => Ok(self.of_integers(name, entry)),
         }
-        if entry.fp8.is_some() {
-            for (scale, scale_entry) in self.scales_of(name) {
-                // Symmetric formats may store a zero point of 0.
-                if !(scale.ends_with("zero_point") && is_all_zero(scale_entry)?) {
-                    return Ok(Some(beside(scale)));
-                }
+    }
+
+    fn of_fp8(&self, name: &'a str, entry: &Entry) -> Result<Option<String>> {
+        for (scale, scale_entry) in self.scales_of(name) {
+            // Symmetric formats may store a zero point of 0, and quantizers the range that they saw.
+            let is_idle = scale.ends_with("amax")
+                || (scale.ends_with("zero_point") && is_all_zero(scale_entry)?);
+            if !is_idle {
+                return Ok(Some(needs(scale)));
             }
-            let smoothing = format!("{module}pre_quant_scale");
-            if self.tensors.contains_key(&smoothing) {
-                return Ok(Some(beside(&smoothing)));
-            }
-            let needs_scale = self.is_declared
-                || self.has_scaled_fp8
-                || (entry.form.shape.len() >= 2 && self.scale_of_module.contains_key(module));
-            let text = "it is FP8, and its scale was not found";
-            return Ok((needs_scale && entry.scale.is_none()).then(|| text.to_owned()));
+        }
+        let module = split_module(name).0;
+        if let Some(smoothing) =
+            self.find(module, &["pre_quant_scale", "input_quantizer._pre_quant_scale"])
+        {
+            return Ok(Some(needs(&smoothing)));
+        }
+        let needs_scale = self.is_declared
+            || self.has_scaled_fp8
+            || (entry.form.shape.len() >= 2 && self.scale_of_module.contains_key(module));
+        let text = "it is FP8, and its scale was not found";
+        Ok((needs_scale && entry.scale.is_none()).then(|| text.to_owned()))
+    }
+
+    /// Codes can be stored in floats, or be cast to floats with their scales left beside.
+    fn of_floats(&self, name: &str, entry: &Entry) -> Option<String> {
+        let (module, last) = split_module(name);
+        let mut scale = self.find(name, &["_scale_inv", ".absmax"]);
+        if last == "weight" {
+            scale = scale.or(self.find(module, &["weight_scale", "scale_weight"]));
+            scale = scale.or(self.find(module, &["scale", "scales"]).filter(|_| self.is_declared));
+        }
+        scale.filter(|_| entry.form.shape.len() >= 2).map(|scale| needs(&scale))
+    }
+
+    fn of_integers(&self, name: &'a str, entry: &Entry) -> Option<String> {
+        let (module, last) = split_module(name);
+        let is_matrix = entry.form.shape.len() >= 2;
+        let is_weight = last.contains("weight");
+        // Old models store their causal mask as `bias`.
+        let is_buffer = ["bias", "mask", "ids"].iter().any(|end| last.ends_with(end));
+        if is_buffer || !(may_hold_codes(entry) || (is_weight && is_matrix)) {
+            return None;
         }
         let lower = name.to_ascii_lowercase();
-        let is_matrix = entry.form.shape.len() >= 2;
-        if entry.form.element().is_ok_and(Element::is_float) {
-            // Codes can be stored in floats, or be cast to floats with their scales left beside.
-            let ends = ["_scale", "_scale_inv", ".absmax"];
-            let of_module = self.is_declared.then(|| format!("{module}scales"));
-            let mut scales = ends.into_iter().map(|end| format!("{name}{end}")).chain(of_module);
-            let scale = scales.find(|scale| self.tensors.contains_key(scale));
-            return Ok(scale.filter(|_| is_matrix && last == "weight").map(|scale| beside(&scale)));
-        }
         if let Some((_, format)) =
-            CODE_NAMES.iter().find(|(end, _)| lower.ends_with(end) && is_matrix)
+            CODE_NAMES.iter().find(|(end, _)| is_matrix && lower.ends_with(end))
         {
-            return Ok(Some(format!("it holds codes, as in {format}")));
+            return Some(format!("it holds codes, as in {format}"));
         }
-        let is_weight = last.contains("weight") || ["kernel", "codes", "_data"].contains(&last);
-        let in_module = self.scale_of_module.get(module).copied().filter(|_| is_weight);
-        let scale = self.scales_of(name).map(|(scale, _)| &**scale).next().or(in_module);
+        let in_module = self.scale_of_module.get(module).copied();
+        let in_module = in_module.filter(|_| is_weight || (is_matrix && !module.is_empty()));
+        if let Some(scale) = self.scales_of(name).map(|(scale, _)| &**scale).next().or(in_module) {
+            return Some(needs(scale));
+        }
         let is_bytes = matches!(entry.form.element(), Ok(Element::I8 | Element::U8));
-        Ok(match scale {
-            Some(scale) if may_hold_codes(entry) => Some(beside(scale)),
-            _ if self.is_declared && is_matrix && (is_weight || is_bytes) => {
-                Some(format!("it holds {} codes", entry.form.dtype))
-            }
-            _ => None,
-        })
+        let is_codes = self.is_declared && is_matrix && (is_weight || is_bytes);
+        is_codes.then(|| format!("it holds {} codes", entry.form.dtype))
     }
+}
+
+fn needs(scale: &str) -> String {
+    format!("its values need {} to decode them", quoted(scale))
 }
 
 /// Pairs FP8 weights with their scales, and deals with any other quantized weights as `undecoded`
@@ -145,13 +180,16 @@ pub(super) fn recognize(
     undecoded: Undecoded,
 ) -> Result<()> {
     let settings = quantization.unwrap_or(&Value::Null);
-    pair_scales(tensors, settings)?;
+    let paired = pair_scales(tensors, settings);
+    if undecoded == Undecoded::Refuse {
+        paired?;
+    }
     let survey = Survey::new(tensors, quantization.is_some());
-    let mut reasons = tensors
-        .iter()
-        .filter_map(|(name, entry)| Some((name, survey.why_undecoded(name, entry).transpose()?)));
-    let Some((name, reason)) = reasons.next() else { return Ok(()) };
-    let reason = reason?;
+    let mut found = Vec::new();
+    for (name, entry) in tensors.iter() {
+        found.extend(survey.why_undecoded(name, entry)?.map(|reason| (name.clone(), reason)));
+    }
+    let Some((name, reason)) = found.first() else { return Ok(()) };
     if undecoded == Undecoded::Refuse {
         let method =
             settings["quant_method"].as_str().map(|method| format!(" (quant_method {method})"));
@@ -162,9 +200,17 @@ pub(super) fn recognize(
             method.unwrap_or_default()
         )));
     }
+    for (name, _) in &found {
+        let Some(entry) = tensors.get_mut(name) else { continue };
+        // Codes in floats are neither scaled halfway nor rounded.
+        entry.holds_scales = true;
+        if let Some(scale) = entry.scale.take() {
+            tensors.insert(scale.name, scale.entry);
+        }
+    }
     for (name, entry) in tensors {
         // MLX calls its zero points biases.
-        entry.holds_scales = is_scale_name(name) || name.ends_with(".biases");
+        entry.holds_scales |= is_scale_name(name) || name.ends_with(".biases");
     }
     Ok(())
 }

@@ -14,22 +14,23 @@ pub(super) type Tensors = BTreeMap<String, Entry>;
 /// The block length of most published FP8 models.
 const USUAL_BLOCK: usize = 128;
 
-/// Parts of the names of the tensors that give codes their values.
-const SCALE_WORDS: [&str; 8] =
-    ["scale", "absmax", "zero", "scb", "quant_map", "quant_state", "codebook", "lookup_table"];
+/// The last words in the names of the tensors that give codes their values.
+#[rustfmt::skip]
+const SCALE_ENDS: [&str; 19] = [
+    "scale", "scales", "scale_inv", "scale_2", "scale_ub", "scale_weight", "qscale_weight",
+    "scale_input", "absmax", "amax", "scb", "zero", "zeros", "qzeros", "zero_point", "quant_map",
+    "codebook", "codebooks", "lookup_table",
+];
 
-/// A name's module, with its dot, and its last part.
+/// A name's module, with its dot or slash, and its last part.
 pub(super) fn split_module(name: &str) -> (&str, &str) {
-    name.split_at(name.rfind('.').map_or(0, |dot| dot + 1))
-}
-
-pub(super) fn has_scale_word(text: &str) -> bool {
-    let text = text.to_ascii_lowercase();
-    SCALE_WORDS.iter().any(|word| text.contains(word))
+    name.split_at(name.rfind(['.', '/']).map_or(0, |separator| separator + 1))
 }
 
 pub(super) fn is_scale_name(name: &str) -> bool {
-    has_scale_word(split_module(name).1)
+    let last = split_module(name).1.to_ascii_lowercase();
+    let mut stems = SCALE_ENDS.iter().filter_map(|end| last.strip_suffix(end));
+    stems.any(|stem| stem.is_empty() || stem.ends_with('_')) || name.contains(".quant_state")
 }
 
 /// The names that publishers give to the scale of `weight`. Each is a factor, despite `_inv`.
@@ -59,11 +60,13 @@ fn fitting_block(weight: &[usize], scale: &[usize], stated: &Value) -> Option<Ve
         // A scale of lower rank belongs to the first axes: the experts, then the output channels.
         let blocks = scale.get(axis).copied().unwrap_or(1);
         let fits = |size: &usize| *size > 0 && length.div_ceil(*size) == blocks;
-        let stated = (axis + 2).checked_sub(weight.len()).and_then(|at| stated[at].as_u64());
+        let stated = (axis + 2).checked_sub(weight.len()).and_then(|at| stated.get(at));
         block.push(match stated {
             _ if blocks == 1 => length.max(1),
             _ if blocks == length => 1,
-            Some(size) => Some(size as usize).filter(fits)?,
+            Some(size) => {
+                Some(size.as_f64().filter(|size| size.fract() == 0.0)? as usize).filter(fits)?
+            }
             None if fits(&USUAL_BLOCK) => USUAL_BLOCK,
             // Four scales for 224 rows could be for blocks of 56 or of 64.
             None => length.checked_div(blocks).filter(|size| {
@@ -94,23 +97,28 @@ fn block_shape(weight: &[usize], scale: &[usize], quantization: &Value) -> Resul
     }
 }
 
-/// Moves the scale of each FP8 weight into that weight's entry.
+/// Moves the scale of each FP8 weight into that weight's entry. A scale that does not suit its weight
+/// stays where it is, and the first such fault is returned once the others are paired.
 pub(super) fn pair_scales(tensors: &mut Tensors, quantization: &Value) -> Result<()> {
     let is_weight = |(name, entry): &(&String, &Entry)| entry.fp8.is_some() && !is_scale_name(name);
     let weights: Vec<_> = tensors.iter().filter(is_weight).map(|(name, _)| name.clone()).collect();
-    for weight_name in weights {
-        let found = scale_names(&weight_name).iter().find_map(|name| tensors.remove_entry(name));
-        let (Some((name, entry)), Some(weight)) = (found, tensors.get_mut(&weight_name)) else {
-            continue;
-        };
-        if !entry.form.element().is_ok_and(Element::is_float) {
-            return Err(about(&name)(error!(
-                Format,
-                "expected float scales, found {}", entry.form.dtype
-            )));
-        }
-        let block = block_shape(&weight.form.shape, &entry.form.shape, quantization)
-            .map_err(about(&weight_name))?;
+    let mut status = Ok(());
+    for weight in weights {
+        status = status.and(pair_scale(tensors, &weight, quantization));
+    }
+    status
+}
+
+fn pair_scale(tensors: &mut Tensors, weight: &str, quantization: &Value) -> Result<()> {
+    let found = scale_names(weight).into_iter().find(|name| tensors.contains_key(name));
+    let Some(name) = found else { return Ok(()) };
+    let form = &tensors[&name].form;
+    if !form.element().is_ok_and(Element::is_float) {
+        return Err(about(&name)(error!(Format, "expected float scales, found {}", form.dtype)));
+    }
+    let block = block_shape(&tensors[weight].form.shape, &form.shape, quantization)
+        .map_err(about(weight))?;
+    if let Some((entry, weight)) = tensors.remove(&name).zip(tensors.get_mut(weight)) {
         weight.scale = Some(Box::new(Scale { name, entry, block }));
     }
     Ok(())

@@ -10,6 +10,7 @@ use super::writer::CONVERTING;
 use crate::array::digest::checksum;
 use crate::checkpoint::steps::Input;
 use crate::names::{SUFFIX, has_suffix};
+use crate::tiles::file::TensorFile;
 use crate::{Control, Finding, MANIFEST, Manifest, Record, Severity, finding};
 
 const HALF_CONVERTED: &str = "half-converted";
@@ -260,6 +261,14 @@ impl CacheFile {
     /// Whether a transform made its values.
     pub fn is_from_transform(&self) -> bool {
         self.steps.is_none() && self.record.as_ref().is_some_and(|record| record.source.transformed)
+    }
+
+    /// Whether it is the empty KV cache that a model keeps among its weights, which suits any.
+    pub fn is_empty_kv_cache(&self, control: &Control) -> bool {
+        let is_named_so =
+            self.path.file_name().is_some_and(|name| name.to_string_lossy().contains("cache"));
+        let sums = || TensorFile::open(&self.path).and_then(|mut file| file.scan(control));
+        self.record.is_none() && is_named_so && sums().is_ok_and(|sums| sums.is_all_zero())
     }
 
     /// The digests in its record, each with a key that says of which array it is.

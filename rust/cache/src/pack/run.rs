@@ -54,7 +54,7 @@ pub struct PackRun {
     folder: PathBuf,
     /// The way from the folder that the caller named to `folder`.
     prefix: String,
-    /// The folder that the caller named, if `folder` is below it.
+    /// What the recipe's `folder` is below, if it has one.
     root: Option<PathBuf>,
     /// The files that were there, and that this run is expected to make again.
     replaced: Vec<String>,
@@ -116,9 +116,8 @@ impl PackRun {
             return Err(error!(Value, "expected the name of a folder, found {named:?}"));
         };
         let mut prefix = String::new();
-        let mut root = None;
+        let root = recipe.folder.as_ref().map(|_| recipe.root_of(named)).transpose()?;
         if let Some(below) = recipe.folder.as_ref().filter(|below| !folder.ends_with(below)) {
-            root = Some(folder.clone());
             folder.push(below);
             prefix = format!("{below}/");
         }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::str::FromStr;
 
-use ttflat_support::{Error, Result, error, files, quoted};
+use ttflat_support::{Error, ErrorKind, Result, error, files, quoted};
 
 use super::job::Job;
 use crate::checkpoint::reader::view;
@@ -48,7 +48,7 @@ impl FromStr for Stale {
 enum Weights {
     These,
     Others,
-    /// Its tensor is not in the checkpoint, or nothing says which tensor it is.
+    /// Its tensor is not in the checkpoint, a transform made it, or nothing says which tensor it is.
     Unknown,
 }
 
@@ -69,8 +69,8 @@ struct Comparer<'a> {
     control: &'a Control,
 }
 
-/// Sorts the files that are already in `folder`. If a recipe put that folder below `root`, the other
-/// caches there count too, since the same model loads them on other systems.
+/// Sorts the files that are already in `folder`. If a recipe put that folder below `root`, the caches
+/// of the same name there count too, since the same model loads them on other systems.
 ///
 /// No tensor is read unless the run leaves a file in place.
 pub(super) fn survey(
@@ -91,7 +91,7 @@ pub(super) fn survey(
     });
     let mut beside = root
         .map_or(Ok(Vec::new()), |root| CacheScan::new(root, Some(folder)).map(|scan| scan.items))?;
-    beside.retain(|item| item.has_manifest && item.record.is_some());
+    beside.retain(|item| item.record.is_some() && item.cache.file_name() == folder.file_name());
 
     let (replaced, left): (Vec<_>, Vec<_>) =
         own.into_iter().partition(|item| job_of(item).is_some_and(|job| replaces(job, item)));
@@ -105,19 +105,18 @@ pub(super) fn survey(
     let beside_weights = judge(&beside, false)?;
 
     // A file that cannot be traced belongs with the weights that it has been lying among.
-    let found = |weights| left_weights.contains(&weights) || beside_weights.contains(&weights);
+    let found = |weights| left_weights.contains(&weights);
     let mut have_changed = found(Weights::Others);
     for item in replaced.iter().filter(|_| found(Weights::Unknown)) {
         have_changed = have_changed || comparer.weights_of(item, job_of(item))? != Weights::These;
     }
-    let stale = |items: Vec<CacheFile>, weights: &[Weights]| -> Vec<CacheFile> {
-        let judged = items.into_iter().zip(weights);
-        let stale = judged.filter(|(_, weights)| have_changed && **weights != Weights::These);
-        stale.map(|(item, _)| item).collect()
-    };
+    let left = left.into_iter().zip(left_weights);
+    let stale = left.filter(|(_, weights)| have_changed && *weights != Weights::These);
+    let beside = beside.into_iter().zip(beside_weights);
+    let stale_beside = beside.filter(|(_, weights)| *weights == Weights::Others);
     Ok(Earlier {
-        stale: stale(left, &left_weights).into_iter().map(|item| item.name).collect(),
-        stale_beside: stale(beside, &beside_weights),
+        stale: stale.map(|(item, _)| item.name).collect(),
+        stale_beside: stale_beside.map(|(item, _)| item).collect(),
         replaced: replaced.into_iter().map(|item| item.name).collect(),
     })
 }
@@ -132,38 +131,40 @@ fn replaces(job: &Job, item: &CacheFile) -> bool {
 }
 
 impl Comparer<'_> {
-    /// [`Self::weights_of`] a file that stays. A model loads it in place of the file of `job`, at
-    /// another precision, so there the benefit of the doubt is not given.
+    /// Which weights a file that stays is of. `job` is the one that has its cache name.
     fn weights_of_leftover(&self, item: &CacheFile, job: Option<&Job>) -> Result<Weights> {
-        if job.is_some_and(|job| job.transformed || item.is_from_transform()) {
-            return Ok(Weights::Others);
-        }
-        Ok(match self.weights_of(item, job)? {
-            Weights::Unknown if job.is_some() => Weights::Others,
-            // A model's empty KV cache goes with any weights.
-            Weights::Unknown if item.record.is_none() && self.is_all_zero(item) => Weights::These,
-            weights => weights,
-        })
-    }
-
-    fn is_all_zero(&self, item: &CacheFile) -> bool {
-        let sums = TensorFile::open(&item.path).and_then(|mut file| file.scan(self.control));
-        sums.is_ok_and(|sums| sums.is_all_zero())
+        let Some(job) = job else {
+            let is_harmless = item.is_empty_kv_cache(self.control);
+            return if is_harmless { Ok(Weights::These) } else { self.weights_of(item, None) };
+        };
+        // At another precision, a model loads this file in place of the job's. So it must be shown
+        // to be of the very values that the job packs.
+        let is_same = match &item.record {
+            _ if job.transformed => false,
+            Some(record) => job.values(self.control)?.digest(self.control)? == record.source.digest,
+            None => return self.weights_of(item, Some(job)),
+        };
+        Ok(if is_same { Weights::These } else { Weights::Others })
     }
 
     /// Which weights `item` is of. `job` is the one that has its cache name.
     fn weights_of(&self, item: &CacheFile, job: Option<&Job>) -> Result<Weights> {
         let is_same = match (&item.record, job) {
+            // A transform can bring in other weights, such as an adapter's.
+            (_, Some(job)) if job.transformed => Ok(None),
             (Some(record), _) => self.has_digest(item, record),
-            (None, Some(job)) if !job.transformed => self.has_bytes(item, job).map(Some),
-            (None, _) => Ok(None),
+            (None, Some(job)) => self.has_bytes(item, job).map(Some),
+            (None, None) => Ok(None),
         };
         match is_same {
             Ok(Some(true)) => Ok(Weights::These),
             Ok(None) => Ok(Weights::Unknown),
-            Err(error) if error.is_fatal() => Err(error),
-            // An error means that the tensor no longer fits the file's steps or shape.
-            Ok(Some(false)) | Err(_) => Ok(Weights::Others),
+            Ok(Some(false)) => Ok(Weights::Others),
+            // The file is damaged, or the tensor no longer fits the file's steps.
+            Err(error) if matches!(error.kind(), ErrorKind::Format | ErrorKind::Value) => {
+                Ok(Weights::Others)
+            }
+            Err(error) => Err(error),
         }
     }
 
@@ -183,7 +184,9 @@ impl Comparer<'_> {
             return Ok(None);
         };
         let mut values = input.open(&|name| ArrayReader::open(&tensors[name], self.control))?;
-        Ok(Some(values.digest(self.control)? == *digest))
+        let is_same = values.digest(self.control)? == *digest;
+        // The same input says nothing of what a transform made of it.
+        Ok(Some(is_same).filter(|_| !(is_same && item.is_from_transform())))
     }
 
     /// Whether a file that ttnn wrote holds the very tiles that the values of `job` give in its type.

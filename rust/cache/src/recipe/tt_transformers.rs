@@ -377,6 +377,8 @@ impl TtTransformers {
 
     /// Checks that `checkpoint` has the tensors that `config` describes. Returns warnings.
     pub fn verify(&self, config: &ModelConfig, checkpoint: &Checkpoint) -> Result<Vec<String>> {
+        const ACTIVATIONS: [&str; 8] =
+            ["input", "output", "activation", "q", "k", "v", "kv", "prob"];
         let model = Model::new(config)?;
         if checkpoint.tensors.values().any(|entry| entry.holds_scales) {
             return Err(refusal(error!(
@@ -416,7 +418,11 @@ impl TtTransformers {
             }
         }
         let is_harmless = |name: &str| {
-            name == "lm_head.weight" || name.ends_with("inv_freq") || name.ends_with("_scale")
+            // Once the weights are decoded, the scales of activations and of the KV cache are idle.
+            let last = name.rsplit('.').next().unwrap_or(name);
+            let is_idle_scale = last.ends_with("zero_point")
+                || last.split_once("_scale").is_some_and(|(of, _)| ACTIVATIONS.contains(&of));
+            name == "lm_head.weight" || name.ends_with("inv_freq") || is_idle_scale
         };
         let unused: Vec<_> =
             unused.into_iter().filter(|name| !is_harmless(name)).cloned().collect();
@@ -425,7 +431,12 @@ impl TtTransformers {
             let number = name.strip_prefix("model.layers.").and_then(|rest| rest.split('.').next());
             number.and_then(|number| number.parse::<usize>().ok()).is_some_and(|n| n < model.layers)
         };
-        if let Some(name) = unused.iter().find(is_in_a_layer) {
+        let is_at_an_end = |name: &str| {
+            ["lm_head.", "model.norm.", "model.embed_tokens."]
+                .iter()
+                .any(|end| name.starts_with(end))
+        };
+        if let Some(name) = unused.iter().find(|name| is_in_a_layer(name) || is_at_an_end(name)) {
             return Err(refusal(error!(
                 Value,
                 "the model would run without {name}, for which it loads no file; to pack the rest \

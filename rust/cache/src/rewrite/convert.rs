@@ -66,7 +66,7 @@ pub fn convert(
         files::check_kind(output, Content::Tensor)?;
     } else if !in_place {
         conversion.check_outputs(&scan.items)?;
-        conversion.check_leftovers(&scan.items)?;
+        conversion.check_leftovers(&scan.items, control)?;
     }
     // In place, a damaged file that turned up halfway would leave a cache for two meshes.
     control.map(&scan.items, |item| item.verify(control))?.into_iter().collect::<Result<()>>()?;
@@ -150,23 +150,35 @@ impl Conversion<'_> {
         Ok(())
     }
 
-    /// Refuses an output that is a cache of other weights, if some of its files would stay.
-    fn check_leftovers(&self, items: &[CacheFile]) -> Result<()> {
-        if !self.output.join(MANIFEST).exists() {
+    /// Refuses to mix the outputs with files that cannot be shown to be of the same weights.
+    fn check_leftovers(&self, items: &[CacheFile], control: &Control) -> Result<()> {
+        if !self.output.is_dir() {
             return Ok(());
         }
+        let written: BTreeSet<_> =
+            items.iter().map(|item| self.output.join(self.relative(&item.path))).collect();
+        let folders: BTreeSet<_> =
+            written.iter().flat_map(|path| path.ancestors().skip(1)).collect();
         let mut earlier = CacheScan::new(self.output, Some(self.input))?.items;
-        earlier.retain(|item| item.has_manifest && item.cache == self.output);
-        let written: BTreeSet<_> = items.iter().map(|item| self.relative(&item.path)).collect();
-        let left = earlier.iter().filter(|item| !written.contains(Path::new(&item.name)));
-        let left: Vec<_> =
-            left.filter(|item| item.record.is_some()).map(|item| item.name.clone()).collect();
-        if left.is_empty() || of_other_values(&earlier, items).is_empty() {
+        earlier.retain(|item| folders.contains(&*item.cache) && names::split(&item.name).is_some());
+        let stays =
+            |item: &&CacheFile| !written.contains(&item.path) && !item.is_empty_kv_cache(control);
+        let left: Vec<_> = earlier.iter().filter(stays).collect();
+
+        let stem = |path: &Path| Some(names::split(&path.to_string_lossy())?.0.to_owned());
+        let stems: BTreeSet<_> = written.iter().map(|path| stem(path)).collect();
+        let shares_a_name = earlier.iter().any(|item| stems.contains(&stem(&item.path)));
+        let is_traceable =
+            items.iter().chain(left.iter().copied()).all(|item| item.record.is_some());
+        let is_sound =
+            of_other_values(&earlier, items).is_empty() && (is_traceable || !shares_a_name);
+        if left.is_empty() || is_sound {
             return Ok(());
         }
+        let left: Vec<_> = left.into_iter().map(|item| item.name.clone()).collect();
         let error = error!(
             Overwrite,
-            "this is a cache of other weights, and its stale files would stay: {}; remove it first, \
+            "this cache may be of other weights, and stale files would stay: {}; remove it first, \
              or choose another output",
             first_few(&left, ", ")
         );

@@ -75,7 +75,7 @@ impl Batch {
         self.ty
     }
 
-    /// What the user should be told before trusting its values.
+    /// If one of its files is an outline, what the user can do about that.
     pub fn warning(&self) -> Option<&str> {
         self.warning.as_deref()
     }

@@ -100,9 +100,15 @@ pub struct Checkpoint(pub library::Checkpoint, Vec<Finding>);
 #[pymethods]
 impl Checkpoint {
     #[new]
-    fn new(py: Python<'_>, path: PathBuf, keep_quantized: bool) -> Result<Self> {
+    fn new(
+        py: Python<'_>,
+        path: PathBuf,
+        config: Option<&ModelConfig>,
+        keep_quantized: bool,
+    ) -> Result<Self> {
+        let config = config.map(|config| &config.0);
         let (checkpoint, found) = interruptible(py, || {
-            library::Checkpoint::open_with_findings(&path, undecoded(keep_quantized))
+            library::Checkpoint::open_with_findings(&path, config, undecoded(keep_quantized))
         })?;
         Ok(Self(checkpoint, found))
     }

@@ -49,7 +49,9 @@ pub fn check_kind(output: &Path, new: Content) -> Result<()> {
     let named = Content::by_name(&target);
     // The name alone vouches for a damaged file, or for a Git LFS pointer.
     let is_named_so = named == Some(new) || (new.is_text() && has_suffix(&target, "txt"));
-    if old == new || (is_named_so && !is_known_binary(old)) {
+    // A notebook is JSON too, and a script can start as JSON does.
+    let only_looks_alike = old == Content::Json && named == Some(Content::Text);
+    if (old == new && !only_looks_alike) || (is_named_so && !is_known_binary(old)) {
         return Ok(());
     }
     let old = named.filter(|&named| is_known_binary(named) && !is_known_binary(old)).unwrap_or(old);
@@ -103,7 +105,8 @@ mod tests {
 
     #[test]
     fn contents_count_first_and_then_the_name() {
-        let cases: [(&str, &[u8], Content, bool); 15] = [
+        let cases: [(&str, &[u8], Content, bool); 16] = [
+            ("notes.ipynb", b"{}", Content::Json, false),
             ("program", PROGRAM, Content::Binary(Kind::Ttm), false),
             ("program.ttnn", PROGRAM, Content::Binary(Kind::Ttm), false),
             ("program", PROGRAM, Content::Binary(Kind::Ttsys), false),

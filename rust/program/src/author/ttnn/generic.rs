@@ -131,6 +131,7 @@ impl TtnnProgram {
             "epsilon" if matches!(def.short_name(), "LayerNormOp" | "RMSNormOp") => {
                 body.put_scalar(field, DEFAULT_EPSILON.to_bits().into());
             }
+            "numeric_stable" if def.short_name() == "SoftmaxOp" => body.put_scalar(field, 1),
             _ => {}
         }
         Ok(())

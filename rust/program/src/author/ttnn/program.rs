@@ -22,9 +22,9 @@ type Device = Option<WIPOffset<common::DeviceRef<'static>>>;
 /// A TTNN program that is being written. A call that fails adds nothing to it.
 ///
 /// A result has the type, layout and memory of the first tensor that goes into it, except that
-/// integers of two types give the wider. Where the device cannot compute on the operands as they are, casts, repeats and changes of layout are
-/// added around the operation. What cannot run even so is an error, unless
-/// [`set_strict`](Self::set_strict) allows it.
+/// integers of two types give the wider. Where the device cannot compute on the operands as they
+/// are, casts, repeats and changes of layout are added around the operation. What cannot run even
+/// so is an error, unless [`set_strict`](Self::set_strict) allows it.
 pub struct TtnnProgram {
     pub(in crate::author) state: ProgramState,
     pub(in crate::author) memory_use: MemoryUse,
