@@ -1,7 +1,6 @@
 //! Loads a tensor file, unpacks it, and writes it again.
 #![no_main]
 
-use ttflat::ErrorKind;
 use ttflat::kernels::Execution;
 use ttflat::tensor::{Distribution, Tensor};
 
