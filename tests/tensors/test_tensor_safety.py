@@ -62,6 +62,30 @@ def test_a_masked_value_is_never_used(name):
             FUNCTIONS[name](given)
 
 
+WITH_A_NUMBER = {
+    "pack": lambda p, x, number: ttflat.pack(X, "bfloat16", pad_value=number),
+    "tilize": lambda p, x, number: ttflat.tilize(X, pad_value=number),
+    "quantize": lambda p, x, number: ttflat.quantize(X, number),
+    "full": lambda p, x, number: p.full((32, 32), number, "bfloat16"),
+    "add": lambda p, x, number: p.add(x, number),
+    "where": lambda p, x, number: p.where(x, x, number),
+    "clamp": lambda p, x, number: p.clamp(x, 0, number),
+    "leaky_relu": lambda p, x, number: p.leaky_relu(x, number),
+    "rms_norm": lambda p, x, number: p.rms_norm(x, epsilon=number),
+    "quantize in a program": lambda p, x, number: p.quantize(x, number),
+}
+
+
+@pytest.mark.parametrize("name", WITH_A_NUMBER)
+def test_a_masked_number_is_not_read_as_nan(name):
+    p = ttflat.TTNNProgram()
+    x = p.input((32, 32), "bfloat16")
+    WITH_A_NUMBER[name](p, x, np.ma.array(0.5))
+    for masked in (np.ma.masked, np.ma.array(0.5, mask=True)):
+        with pytest.raises(ValueError, match=r"masked.*filled"):
+            WITH_A_NUMBER[name](p, x, masked)
+
+
 def failing(method, error):
     """An object that raises `error` from `method`."""
 

@@ -136,6 +136,18 @@ pub fn refuse_masked(object: &Bound<'_, PyAny>) -> Result<()> {
     Ok(())
 }
 
+/// A number among a call's arguments. NumPy would give NaN for one that is masked.
+pub struct Unmasked<T>(pub T);
+
+impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for Unmasked<T> {
+    type Error = PyErr;
+
+    fn extract(object: pyo3::Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        refuse_masked(&object)?;
+        object.extract().map(Self).map_err(Into::into)
+    }
+}
+
 /// [`refuse_masked`] for the items of sequences, `depth` levels down. NumPy drops their masks.
 #[pyfunction]
 pub fn refuse_masked_items(object: &Bound<'_, PyAny>, depth: usize) -> Result<()> {

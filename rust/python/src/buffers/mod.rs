@@ -14,7 +14,7 @@ mod writable;
 pub mod arrays {
     pub use super::borrow::{borrow_numbers, buffer};
     pub use super::dtypes::{as_ndarray, element_of};
-    pub use super::input::{Input, refuse_masked, refuse_masked_items};
+    pub use super::input::{Input, Unmasked, refuse_masked, refuse_masked_items};
     pub use super::lend::{adopt_arrow, export};
     pub use super::writable::{Writable, addresses};
 }

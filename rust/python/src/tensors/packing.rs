@@ -8,7 +8,7 @@ use ttflat_tensor::{Packing, count};
 use super::execution::{execution, run_kernel};
 use super::tensor::Tensor;
 use super::{arguments, memory};
-use crate::buffers::arrays::{self, Input, Writable};
+use crate::buffers::arrays::{self, Input, Unmasked, Writable};
 use crate::buffers::shape::{self, lengths};
 use crate::errors::Result;
 
@@ -23,7 +23,7 @@ pub fn pack(
     layout: &Any<'_>,
     tile: &Any<'_>,
     transpose_tile: bool,
-    pad_value: f64,
+    pad_value: Unmasked<f64>,
     alignment: &Any<'_>,
     memory_config: Option<&Any<'_>>,
     mesh: Option<&Any<'_>>,
@@ -40,7 +40,11 @@ pub fn pack(
         alignment: lengths("alignment", alignment)?,
         memory_config: memory_config.map(memory::memory_config).transpose()?.unwrap_or_default(),
         distribution: arguments::distribution(mesh, shard_dims, distribution)?,
-        options: PackOptions { pad_value, via_bfloat16, execution: execution(threads)? },
+        options: PackOptions {
+            pad_value: pad_value.0,
+            via_bfloat16,
+            execution: execution(threads)?,
+        },
     };
     let input = Input::new(array)?;
     let array = input.array()?;

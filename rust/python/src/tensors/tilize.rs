@@ -6,7 +6,7 @@ use ttflat::kernels::{self, Destination, Format, Geometry, PackOptions};
 use ttflat_tensor::count;
 
 use super::execution::{execution, run_kernel};
-use crate::buffers::arrays::{Input, Writable};
+use crate::buffers::arrays::{Input, Unmasked, Writable};
 use crate::buffers::shape::{self, lengths};
 use crate::errors::Result;
 
@@ -17,13 +17,14 @@ pub fn tilize<'py>(
     array: &Any<'py>,
     tile: &Any<'py>,
     transpose_tile: bool,
-    pad_value: f64,
+    pad_value: Unmasked<f64>,
     threads: Option<i64>,
     out: Option<&Any<'py>>,
 ) -> Result<Any<'py>> {
     let py = array.py();
     let tile = shape::tile(tile, transpose_tile)?;
-    let options = PackOptions { pad_value, via_bfloat16: false, execution: execution(threads)? };
+    let options =
+        PackOptions { pad_value: pad_value.0, via_bfloat16: false, execution: execution(threads)? };
     let input = Input::new(array)?;
     let array = input.array()?;
     let geometry = Geometry::new(&input.shape, &[], Some(tile), Format::Plain(input.element))?;

@@ -7,6 +7,7 @@ use ttflat::tensor::model::{Memory, TensorDesc};
 use ttflat::{error, quoted};
 use ttflat_program::author::math_fidelity;
 
+use crate::buffers::arrays::Unmasked;
 use crate::buffers::shape::{integers, is_mismatch};
 use crate::builders::handle::Handle;
 use crate::errors::Result;
@@ -38,7 +39,7 @@ pub fn operand<'a>(object: &'a Any<'_>) -> Result<Operand<'a>> {
         return Ok(Operand::Tensor(&handle.get().0));
     }
     match object.extract() {
-        Ok(number) => Ok(Operand::Number(number)),
+        Ok(Unmasked(number)) => Ok(Operand::Number(number)),
         Err(cause) if !is_mismatch(object.py(), &cause) => Err(cause.into()),
         Err(_) => {
             let found = object.get_type().name()?;
@@ -127,7 +128,7 @@ fn kernel_arguments(kernel: &Any<'_>, list: &str) -> Result<Vec<KernelArg>> {
             continue;
         }
         match value.extract() {
-            Ok(number) => arguments.push(KernelArg::Named(name, number)),
+            Ok(Unmasked(number)) => arguments.push(KernelArg::Named(name, number)),
             Err(cause) if !is_mismatch(value.py(), &cause) => return Err(cause.into()),
             Err(_) => {
                 let expected = "expected a Handle or a 32-bit unsigned number";

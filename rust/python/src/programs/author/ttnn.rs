@@ -9,7 +9,7 @@ use ttflat::error;
 use ttflat::tensor::model::{Layout, Memory, TensorDesc};
 
 use super::arguments::{Any, QuantArguments, compute_config, operand, place_of, tensor_desc};
-use crate::buffers::arrays::Input;
+use crate::buffers::arrays::{Input, Unmasked};
 use crate::buffers::shape::integers;
 use crate::builders::handle::Handle;
 use crate::builders::input::Object;
@@ -120,12 +120,12 @@ impl TTNNProgram {
     fn full(
         &mut self,
         shape: &Any<'_>,
-        value: f64,
+        value: Unmasked<f64>,
         dtype: &Any<'_>,
         layout: &Any<'_>,
         memory: &Any<'_>,
     ) -> Result<Handle> {
-        Ok(Handle(self.0.full(value, &tensor_desc(shape, dtype, layout, memory)?)?))
+        Ok(Handle(self.0.full(value.0, &tensor_desc(shape, dtype, layout, memory)?)?))
     }
 
     fn change_layout(&mut self, tensor: &Handle, layout: &Any<'_>) -> Result<Handle> {
@@ -147,12 +147,22 @@ impl TTNNProgram {
         Ok(self.0.deallocate(&tensor.0, force)?)
     }
 
-    fn unary(&mut self, name: &str, tensor: &Handle, parameter: Option<f32>) -> Result<Handle> {
-        Ok(Handle(self.0.unary(name, &tensor.0, parameter)?))
+    fn unary(
+        &mut self,
+        name: &str,
+        tensor: &Handle,
+        parameter: Option<Unmasked<f32>>,
+    ) -> Result<Handle> {
+        Ok(Handle(self.0.unary(name, &tensor.0, parameter.map(|number| number.0))?))
     }
 
-    fn clamp(&mut self, tensor: &Handle, low: f64, high: f64) -> Result<Handle> {
-        Ok(Handle(self.0.clamp(&tensor.0, low, high)?))
+    fn clamp(
+        &mut self,
+        tensor: &Handle,
+        low: Unmasked<f64>,
+        high: Unmasked<f64>,
+    ) -> Result<Handle> {
+        Ok(Handle(self.0.clamp(&tensor.0, low.0, high.0)?))
     }
 
     fn binary(&mut self, name: &str, a: &Any<'_>, b: &Any<'_>) -> Result<Handle> {
@@ -231,9 +241,9 @@ impl TTNNProgram {
         x: &Handle,
         weight: Option<&Handle>,
         bias: Option<&Handle>,
-        epsilon: f32,
+        epsilon: Unmasked<f32>,
     ) -> Result<Handle> {
-        Ok(Handle(self.0.layer_norm(&x.0, inner(weight), inner(bias), epsilon)?))
+        Ok(Handle(self.0.layer_norm(&x.0, inner(weight), inner(bias), epsilon.0)?))
     }
 
     fn rms_norm(
@@ -241,11 +251,11 @@ impl TTNNProgram {
         x: &Handle,
         weight: Option<&Handle>,
         bias: Option<&Handle>,
-        epsilon: f32,
+        epsilon: Unmasked<f32>,
         config: Option<&Any<'_>>,
     ) -> Result<Handle> {
         let config = compute_config(config)?;
-        Ok(Handle(self.0.rms_norm(&x.0, inner(weight), inner(bias), epsilon, config)?))
+        Ok(Handle(self.0.rms_norm(&x.0, inner(weight), inner(bias), epsilon.0, config)?))
     }
 
     fn reshape(&mut self, x: &Handle, shape: &Any<'_>) -> Result<Handle> {
