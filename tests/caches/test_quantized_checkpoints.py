@@ -238,3 +238,11 @@ def test_a_config_that_is_passed_states_the_blocks_of_a_file(here):
     config = {"quantization_config": {"weight_block_size": [96, 96]}}
     (file,) = ttflat.pack_checkpoint(models.write(here / "m", tensors), "c", "f32", config=config)
     assert ttflat.load_tensor(here / "c" / file.file).to_numpy()[[95, 96], 0].tolist() == [1, 2]
+
+
+def test_a_config_that_is_silent_on_quantization_leaves_the_checkpoints_own_in_force(here):
+    tensors = {"w.weight": ones(FP8, 192, 32), "w.weight_scale": np.float32([[1], [2]])}
+    own = {"quantization_config": {"weight_block_size": [96, 96]}}
+    model = models.write(here / "m", tensors, **own)
+    (file,) = ttflat.pack_checkpoint(model, "c", "f32", config={"model_type": "llama"})
+    assert ttflat.load_tensor(here / "c" / file.file).to_numpy()[[95, 96], 0].tolist() == [1, 2]

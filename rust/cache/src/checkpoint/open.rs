@@ -69,7 +69,7 @@ impl Checkpoint {
     }
 
     /// [`Self::open`], with its warnings and notes, such as the files that were left out.
-    /// `config` stands for the settings beside the checkpoint.
+    /// If `config` says how the weights are quantized, it overrides the settings beside them.
     pub fn open_with_findings(
         path: impl AsRef<Path>,
         config: Option<&ModelConfig>,
@@ -94,7 +94,8 @@ impl Checkpoint {
             }
             let may_be_quantized =
                 |entry: &Entry| entry.form.shape.len() >= 2 && quantized::may_hold_codes(entry);
-            let config = match config.cloned().map_or_else(|| ModelConfig::beside(&path), Ok) {
+            let given = config.filter(|config| config.quantization().is_some());
+            let config = match given.cloned().map_or_else(|| ModelConfig::beside(&path), Ok) {
                 // Plain floats mean the same whatever the settings say.
                 Err(error)
                     if matches!(error.kind(), ErrorKind::Format)
