@@ -49,6 +49,7 @@ fn examine(
     let mut findings = check_header(item, &packed.tensor);
     let verified = item.verify(control);
     findings.extend(verified.as_ref().err().map(|error| finding::failure("checksum", path, error)));
+    let mut is_all_zero = false;
     match packed.scan(control) {
         Err(error) => findings.push(finding::failure("damaged", path, &error)),
         Ok(sums) if sums.nan + sums.infinite > 0 => {
@@ -58,6 +59,7 @@ fn examine(
             findings.push(finding("not-finite", path, text));
         }
         Ok(sums) if sums.is_all_zero() => {
+            is_all_zero = true;
             findings.push(finding::warning("all-zero", path, "every value is 0"));
         }
         Ok(_) => {}
@@ -65,7 +67,8 @@ fn examine(
     if let Some(checkpoint) = checkpoint {
         let finding = compare::measure((item, verified.is_ok()), &mut packed, checkpoint, control);
         let finding = finding.unwrap_or_else(|error| finding::failure("against", path, &error));
-        if !(finding.rule == "not-compared" && item.is_empty_kv_cache(control)) {
+        // No checkpoint has the empty KV cache that a model keeps among its weights.
+        if !(finding.rule == "not-compared" && is_all_zero && item.may_be_kv_cache()) {
             findings.push(finding);
         }
     }

@@ -40,7 +40,7 @@ pub struct Entry {
     pub(crate) fp8: Option<Fp8>,
     pub(crate) scale: Option<Box<Scale>>,
     /// Whether it holds the scales or codes of a format that is not decoded, which must not be rounded.
-    pub(crate) holds_scales: bool,
+    pub(crate) is_undecoded: bool,
 }
 
 /// The tensor that an FP8 weight is multiplied by.

@@ -203,14 +203,14 @@ pub(super) fn recognize(
     for (name, _) in &found {
         let Some(entry) = tensors.get_mut(name) else { continue };
         // Codes in floats are neither scaled halfway nor rounded.
-        entry.holds_scales = true;
+        entry.is_undecoded = true;
         if let Some(scale) = entry.scale.take() {
             tensors.insert(scale.name, scale.entry);
         }
     }
     for (name, entry) in tensors {
         // MLX calls its zero points biases.
-        entry.holds_scales |= is_scale_name(name) || name.ends_with(".biases");
+        entry.is_undecoded |= is_scale_name(name) || name.ends_with(".biases");
     }
     Ok(())
 }

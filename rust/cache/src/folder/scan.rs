@@ -263,12 +263,16 @@ impl CacheFile {
         self.steps.is_none() && self.record.as_ref().is_some_and(|record| record.source.transformed)
     }
 
-    /// Whether it is the empty KV cache that a model keeps among its weights, which suits any.
+    /// Whether it has no record, and is named as the KV cache that a model keeps among its weights.
+    pub fn may_be_kv_cache(&self) -> bool {
+        self.record.is_none()
+            && self.path.file_name().is_some_and(|name| name.to_string_lossy().contains("cache"))
+    }
+
+    /// Whether it is a model's KV cache and holds only zeros, which suit any weights.
     pub fn is_empty_kv_cache(&self, control: &Control) -> bool {
-        let is_named_so =
-            self.path.file_name().is_some_and(|name| name.to_string_lossy().contains("cache"));
         let sums = || TensorFile::open(&self.path).and_then(|mut file| file.scan(control));
-        self.record.is_none() && is_named_so && sums().is_ok_and(|sums| sums.is_all_zero())
+        self.may_be_kv_cache() && sums().is_ok_and(|sums| sums.is_all_zero())
     }
 
     /// The digests in its record, each with a key that says of which array it is.

@@ -133,7 +133,7 @@ impl Job {
     /// What this job would make of an array of `form`.
     pub fn dry_run(&self, form: &ArrayHeader) -> Result<Outcome> {
         let dry_run = || {
-            let settings = self.rule.resolve(&self.top, form, self.entry.holds_scales)?;
+            let settings = self.rule.resolve(&self.top, form, self.entry.is_undecoded)?;
             let plan = settings.plan()?;
             let size = plan.size().saturating_add(plan.file_head()?.len()) as u64;
             let file = names::file_name(&self.stem, &settings.dtype, &settings.layout);

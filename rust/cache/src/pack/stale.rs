@@ -96,13 +96,12 @@ pub(super) fn survey(
     let (replaced, left): (Vec<_>, Vec<_>) =
         own.into_iter().partition(|item| job_of(item).is_some_and(|job| replaces(job, item)));
     let comparer = Comparer { checkpoint, control: &Control::default() };
-    let judge = |items: &[CacheFile], is_own: bool| -> Result<Vec<Weights>> {
-        let judge =
-            |item: &CacheFile| comparer.weights_of_leftover(item, job_of(item).filter(|_| is_own));
-        comparer.control.map(items, judge)?.into_iter().collect()
-    };
-    let left_weights = judge(&left, true)?;
-    let beside_weights = judge(&beside, false)?;
+    let control = comparer.control;
+    let left_weights =
+        control.map(&left, |item| comparer.weights_of_leftover(item, job_of(item)))?;
+    let left_weights = left_weights.into_iter().collect::<Result<Vec<_>>>()?;
+    let beside_weights = control.map(&beside, |item| comparer.weights_of(item, None))?;
+    let beside_weights = beside_weights.into_iter().collect::<Result<Vec<_>>>()?;
 
     // A file that cannot be traced belongs with the weights that it has been lying among.
     let found = |weights| left_weights.contains(&weights);
@@ -186,7 +185,7 @@ impl Comparer<'_> {
         let mut values = input.open(&|name| ArrayReader::open(&tensors[name], self.control))?;
         let is_same = values.digest(self.control)? == *digest;
         // The same input says nothing of what a transform made of it.
-        Ok(Some(is_same).filter(|_| !(is_same && item.is_from_transform())))
+        Ok(if is_same && item.is_from_transform() { None } else { Some(is_same) })
     }
 
     /// Whether a file that ttnn wrote holds the very tiles that the values of `job` give in its type.

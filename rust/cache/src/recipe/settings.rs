@@ -138,7 +138,7 @@ fn is_integer(dtype: PackedType) -> bool {
 
 impl RuleSettings {
     /// The settings of a tensor that this rule matched, in a recipe that begins with `top`.
-    pub fn resolve(&self, top: &Self, form: &ArrayHeader, holds_scales: bool) -> Result<Settings> {
+    pub fn resolve(&self, top: &Self, form: &ArrayHeader, is_undecoded: bool) -> Result<Settings> {
         use Element::*;
         let element = form.element()?;
         // Biases, norms and indices would be ruined by what suits the matrices.
@@ -156,8 +156,8 @@ impl RuleSettings {
         };
         let mut dtype: PackedType =
             self.dtype.as_deref().or(for_matrices.dtype.as_deref()).unwrap_or(default).parse()?;
-        let keeps_scales = holds_scales && element.is_float();
-        if keeps_scales && (self.dtype.is_none() || matches!(dtype.format(), Format::Block(_))) {
+        let stays_exact = is_undecoded && element.is_float();
+        if stays_exact && (self.dtype.is_none() || matches!(dtype.format(), Format::Block(_))) {
             dtype = if element == Bf16 { PackedType::BFloat16 } else { PackedType::Float32 };
         }
         if element.is_float() && is_integer(dtype) {
@@ -192,7 +192,7 @@ impl RuleSettings {
             layout: self.layout.as_deref().or(top.layout.as_deref()).unwrap_or("tile").into(),
             shape: with_rank(&shape, self.rank.or(top.rank).unwrap_or(0).into(), 1),
             transpose,
-            via_bfloat16: via_bfloat16 && !is_integer(dtype) && !keeps_scales,
+            via_bfloat16: via_bfloat16 && !is_integer(dtype) && !stays_exact,
             mesh: mesh.cloned().unwrap_or_else(|| vec![1, 1]),
             shard_dims: self.shard_dims.as_ref().or(inherited).cloned().unwrap_or(vec![None]),
             memory_config: memory.memory_config.clone(),

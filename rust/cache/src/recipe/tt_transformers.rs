@@ -380,7 +380,7 @@ impl TtTransformers {
         const ACTIVATIONS: [&str; 8] =
             ["input", "output", "activation", "q", "k", "v", "kv", "prob"];
         let model = Model::new(config)?;
-        if checkpoint.tensors.values().any(|entry| entry.holds_scales) {
+        if checkpoint.tensors.values().any(|entry| entry.is_undecoded) {
             return Err(refusal(error!(
                 Value,
                 "expected float or FP8 weights, found quantized ones"

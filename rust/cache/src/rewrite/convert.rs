@@ -164,15 +164,16 @@ impl Conversion<'_> {
         let stays =
             |item: &&CacheFile| !written.contains(&item.path) && !item.is_empty_kv_cache(control);
         let left: Vec<_> = earlier.iter().filter(stays).collect();
+        if left.is_empty() {
+            return Ok(());
+        }
 
         let stem = |path: &Path| Some(names::split(&path.to_string_lossy())?.0.to_owned());
         let stems: BTreeSet<_> = written.iter().map(|path| stem(path)).collect();
         let shares_a_name = earlier.iter().any(|item| stems.contains(&stem(&item.path)));
         let is_traceable =
             items.iter().chain(left.iter().copied()).all(|item| item.record.is_some());
-        let is_sound =
-            of_other_values(&earlier, items).is_empty() && (is_traceable || !shares_a_name);
-        if left.is_empty() || is_sound {
+        if of_other_values(&earlier, items).is_empty() && (is_traceable || !shares_a_name) {
             return Ok(());
         }
         let left: Vec<_> = left.into_iter().map(|item| item.name.clone()).collect();
