@@ -1,6 +1,5 @@
 import json
 import subprocess
-import sys
 
 import pytest
 
@@ -25,20 +24,6 @@ def oracle():
     lines = subprocess.check_output(build, cwd=needs.ROOT, text=True).splitlines()
     (path,) = filter(None, (json.loads(line).get("executable") for line in lines))
     return lambda *arguments, data=b"": subprocess.check_output([path, *arguments], input=data)
-
-
-@pytest.fixture
-def cli():
-    """Runs the command, checks its exit status, and returns the finished process."""
-
-    def run(*arguments, status=0, **options):
-        command = [sys.executable, "-m", "ttflat", *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
-        assert done.returncode == status, done.stderr
-        assert "Traceback" not in done.stderr
-        return done
-
-    return run
 
 
 @pytest.fixture

@@ -1,20 +1,5 @@
 import pytest
 
-from ttflat import _cli
-
-
-@pytest.fixture
-def run(capsys):
-    """Runs a command in this process, checks its exit status, and returns what it printed."""
-
-    def run(*arguments, status=0):
-        found = _cli.main([str(argument) for argument in arguments])
-        printed = capsys.readouterr()
-        assert found == status, printed
-        return printed
-
-    return run
-
 
 @pytest.fixture
 def here(tmp_path, monkeypatch):

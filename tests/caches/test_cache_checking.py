@@ -10,6 +10,7 @@ import pytest
 import ttflat
 from support import checkpoints as ck
 from support import needs
+from support.commands import cli
 
 MODEL = ck.small_model()
 
@@ -26,7 +27,7 @@ def dump(ttnn, tmp_path):
     return dump
 
 
-def test_one_flipped_payload_bit_is_found(cache, cli):
+def test_one_flipped_payload_bit_is_found(cache):
     assert ttflat.check(cache) == []
     cli("check", cache)
     ck.flip_bit(path := ck.file_of(cache, "layers.1.mlp.weight"))
@@ -107,7 +108,7 @@ def test_real_files_are_reported_for_old_alignment_and_odd_values_but_never_as_d
             assert {finding.file for finding in found if finding.rule == rule} == expected
 
 
-def test_against_its_source_each_file_gets_its_error(source, cache, cli):
+def test_against_its_source_each_file_gets_its_error(source, cache):
     notes = {note.file: note for note in ttflat.check(cache, against=source)}
     assert [note.severity for note in notes.values()] == ["note"] * len(MODEL)
     path = ck.file_of(cache, "embed.weight")

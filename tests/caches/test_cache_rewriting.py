@@ -9,6 +9,7 @@ import pytest
 import ttflat
 from support import checkpoints as ck
 from support import needs, vendor
+from support.commands import cli
 
 MODEL = ck.small_model()
 
@@ -24,7 +25,7 @@ def tensor_files(folder):
     return {name: data for name, data in ck.contents(folder).items() if name != ck.MANIFEST}
 
 
-def test_old_files_get_64_byte_alignment_and_ttnn_reads_the_same_values(ttnn, tmp_path, cli):
+def test_old_files_get_64_byte_alignment_and_ttnn_reads_the_same_values(ttnn, tmp_path):
     old = needs.shared("corpus/tensors")
     assert "alignment" in {finding.rule for finding in ttflat.check(old)}
     report = json.loads(cli("convert", old, "-o", tmp_path / "new", "--json").stdout)
@@ -35,7 +36,7 @@ def test_old_files_get_64_byte_alignment_and_ttnn_reads_the_same_values(ttnn, tm
         assert np.array_equal(vendor.shards(new), vendor.shards(path))
 
 
-def test_one_file_moves_to_the_bytes_that_ttnn_makes_for_that_mesh(ttnn, tmp_path, cli):
+def test_one_file_moves_to_the_bytes_that_ttnn_makes_for_that_mesh(ttnn, tmp_path):
     array, path = ck.normal(64, 128), tmp_path / "w.tensorbin"
     ttnn.dump_tensor(str(path), ck.by_ttnn(array, "bfloat8_b", mesh=(1, 8), shard_dims=[-1]))
     cli("convert", path, "--mesh", "2x2", "--shard-dims", "1,0", "-o", path)
@@ -44,7 +45,7 @@ def test_one_file_moves_to_the_bytes_that_ttnn_makes_for_that_mesh(ttnn, tmp_pat
 
 
 @pytest.mark.parametrize("output", ["cache", "moved"])
-def test_a_cache_moves_to_another_mesh_with_its_manifest(output, source, cache, tmp_path, cli):
+def test_a_cache_moves_to_another_mesh_with_its_manifest(output, source, cache, tmp_path):
     cli("convert", cache, "--mesh", "1x4", "-o", moved := tmp_path / output)
     assert tensor_files(moved) == fresh(source, (1, 4), -1)
     assert ck.findings(moved, against=source) == []
@@ -52,7 +53,7 @@ def test_a_cache_moves_to_another_mesh_with_its_manifest(output, source, cache, 
     assert ck.with_status(files, "packed") == []
 
 
-def test_a_second_rounding_must_be_allowed_and_the_next_pack_undoes_it(source, cache, cli):
+def test_a_second_rounding_must_be_allowed_and_the_next_pack_undoes_it(source, cache):
     # Narrower groups can hold every value of wider ones, but not the other way round.
     cli("convert", cache, "--mesh", "1x8", "-o", cache)
     ttflat.pack_checkpoint(source, narrow := cache.with_name("narrow"), mesh=(1, 8), shard_dims=-1)
@@ -69,7 +70,7 @@ def test_a_second_rounding_must_be_allowed_and_the_next_pack_undoes_it(source, c
     assert tensor_files(cache) == {name: before[name] for name in tensor_files(cache)}
 
 
-def test_a_conversion_that_stopped_halfway_is_reported_and_can_be_repeated(source, cache, cli):
+def test_a_conversion_that_stopped_halfway_is_reported_and_can_be_repeated(source, cache):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, 12_000))
 
@@ -81,14 +82,14 @@ def test_a_conversion_that_stopped_halfway_is_reported_and_can_be_repeated(sourc
     assert tensor_files(cache) == fresh(source, (1, 4), -1)
 
 
-def test_a_mesh_that_does_not_fit_changes_nothing(cache, cli):
+def test_a_mesh_that_does_not_fit_changes_nothing(cache):
     before = ck.contents(cache)
     assert "split evenly" in cli("convert", cache, "--mesh", "1x3", "-o", cache, status=1).stderr
     cli("convert", cache, "--shard-dims", "0", "-o", cache, status=2)
     assert ck.contents(cache) == before
 
 
-def test_damage_is_not_passed_on_as_if_it_were_sound(cache, tmp_path, cli):
+def test_damage_is_not_passed_on_as_if_it_were_sound(cache, tmp_path):
     ck.flip_bit(ck.file_of(cache, "norm.weight"))
     (output := tmp_path / "out.safetensors").write_text("old")
     assert "checksum" in cli("unpack", cache, output, status=1).stderr
@@ -97,7 +98,7 @@ def test_damage_is_not_passed_on_as_if_it_were_sound(cache, tmp_path, cli):
     assert not (tmp_path / "new").exists()
 
 
-def test_unpack_restores_names_and_shapes(source, tmp_path, cli):
+def test_unpack_restores_names_and_shapes(source, tmp_path):
     rule = {"match": "layers.*.mlp.weight", "name": "mlp/{1}", "transpose": True, "shard_dims": -1}
     recipe = {"mesh": (1, 2), "rank": 4, "rule": [rule]}
     ttflat.pack_checkpoint(source, tmp_path / "cache", "float32", recipe=recipe)
@@ -125,7 +126,7 @@ def test_a_folder_with_no_tensors_is_not_unpacked(tmp_path):
         ttflat.unpack_checkpoint(tmp_path, tmp_path / "back.safetensors")
 
 
-def test_a_new_mesh_that_changes_nothing_is_reported(source, tmp_path, cli):
+def test_a_new_mesh_that_changes_nothing_is_reported(source, tmp_path):
     ttflat.pack_checkpoint(source, tmp_path / "one")
     command = ("convert", tmp_path / "one", "--mesh", "1x2", "-o", tmp_path / "two")
     assert "give shard dimensions" in cli(*command).stderr

@@ -11,6 +11,7 @@ import pytest
 
 import ttflat
 from support import checkpoints as ck
+from support.commands import cli
 
 ONES = np.ones((64, 64), np.float32)
 REMESH = ["--mesh", "1x2", "--shard-dims=-1"]
@@ -89,33 +90,33 @@ def test_a_worker_that_starts_after_its_run_has_ended_writes_nothing(source, her
     assert ck.contents(here / "cache") == before
 
 
-def test_a_conversion_that_stops_is_noticed_without_a_manifest(plain, here, run):
+def test_a_conversion_that_stops_is_noticed_without_a_manifest(plain, here):
     (here / "out/w2.tensorbin").mkdir(parents=True)
-    run("convert", plain, *REMESH, "-o", "out", status=1)
+    cli("convert", plain, *REMESH, "-o", "out", status=1)
     (here / "out/w2.tensorbin").rmdir()
     assert ("error", "unfinished", ".ttflat-journal") in ck.findings("out")
-    run("unpack", "out", "back.safetensors", status=1)
-    run("convert", plain, *REMESH, "-o", "out")
+    cli("unpack", "out", "back.safetensors", status=1)
+    cli("convert", plain, *REMESH, "-o", "out")
     assert ttflat.check("out") == []
     assert sorted(os.listdir("out")) == sorted(os.listdir(plain))
 
 
-def test_a_conversion_in_place_is_noticed_and_resumed_without_a_manifest(plain, here, run, cli):
+def test_a_conversion_in_place_is_noticed_and_resumed_without_a_manifest(plain, here):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
-    run("convert", plain, *REMESH, "-o", "whole")
+    cli("convert", plain, *REMESH, "-o", "whole")
     cli("convert", plain, *REMESH, "-o", plain, status=1, preexec_fn=limit)
     assert ck.findings(plain) == [("error", "half-converted", ".ttflat-journal")]
-    run("convert", plain, *REMESH, "-o", plain)
+    cli("convert", plain, *REMESH, "-o", plain)
     assert ck.contents(plain) == ck.contents(here / "whole")
 
 
-def test_a_folder_that_another_run_holds_is_not_converted(plain, run):
+def test_a_folder_that_another_run_holds_is_not_converted(plain):
     before = ck.contents(plain)
     descriptor = os.open(plain, os.O_RDONLY)
     fcntl.flock(descriptor, fcntl.LOCK_EX)
-    said = run("convert", plain, *REMESH, "-o", plain, status=1).err
+    said = cli("convert", plain, *REMESH, "-o", plain, status=1).stderr
     os.close(descriptor)
     assert "another ttflat run" in said
     assert ck.contents(plain) == before
@@ -134,11 +135,11 @@ def test_unpack_gives_a_transformed_part_its_own_name_and_names_what_it_leaves_o
     assert shapes == {"w": (64, 64), ck.name("part").removesuffix(".tensorbin"): (32, 64)}
 
 
-def test_transformed_values_are_not_moved_or_passed_in_silence(source, here, run):
+def test_transformed_values_are_not_moved_or_passed_in_silence(source, here):
     ttflat.pack_checkpoint(source, "cache", mesh=(1, 2), shard_dims=-1, transform=ck.unchanged)
-    refusal = run("convert", "cache", "--mesh", "1x4", "-o", "b", status=1).err
+    refusal = cli("convert", "cache", "--mesh", "1x4", "-o", "b", status=1).stderr
     assert "a transform made its values" in refusal
-    assert "nothing was compared" in run("check", "cache", "--against", source, status=1).out
+    assert "nothing was compared" in cli("check", "cache", "--against", source, status=1).stdout
 
 
 def test_bytes_after_a_tensor_are_a_finding(plain):

@@ -12,6 +12,7 @@ import pytest
 import ttflat
 from support import checkpoints as ck
 from support import needs
+from support.commands import cli
 from ttflat import _cli
 
 MODEL = {**ck.small_model(), **{f"big.{i}": ck.normal(256, 256, seed=i) for i in range(12)}}
@@ -108,7 +109,7 @@ def cluster(tmp_path_factory):
         yield cluster
 
 
-def test_the_command_works_on_a_dask_cluster(cluster, source, tmp_path, cli):
+def test_the_command_works_on_a_dask_cluster(cluster, source, tmp_path):
     before = cluster.scheduler.n_tasks
     cli("pack", source, tmp_path / "cache", "--scheduler", cluster.scheduler_address)
     assert cluster.scheduler.n_tasks - before == len(MODEL)

@@ -16,6 +16,7 @@ import pytest
 import ttflat
 from support import checkpoints as ck
 from support import needs, vendor
+from support.commands import COMMAND, cli
 
 MODEL = ck.small_model()
 
@@ -123,7 +124,7 @@ def test_the_recorded_errors_are_those_that_numpy_finds(tmp_path):
     assert returned == [recorded[key] for key in expected]
 
 
-def test_the_summary_shows_what_lost_most_and_what_is_not_finite(tmp_path, cli):
+def test_the_summary_shows_what_lost_most_and_what_is_not_finite(tmp_path):
     tensors = {"exact": np.ones((32, 32), "f"), "fine": ck.normal(32), "worst": ck.normal(32, 32)}
     source = ck.save(tmp_path / "m.safetensors", {**tensors, "nan": np.array([1, np.nan], "f")})
     done = cli("pack", source, tmp_path / "cache", "--dtype", "bfloat8_b")
@@ -134,7 +135,7 @@ def test_the_summary_shows_what_lost_most_and_what_is_not_finite(tmp_path, cli):
     assert done.stderr == f"ttflat: warning: {warning}\n"
 
 
-def test_a_dry_run_writes_nothing_and_foresees_every_byte(source, tmp_path, cli):
+def test_a_dry_run_writes_nothing_and_foresees_every_byte(source, tmp_path):
     pack = ["pack", source, cache := tmp_path / "a" / "cache", "--mesh", "1x2", "--shard-dims", "0"]
     text, plan = (
         cli(*pack, "--dry-run").stdout,
@@ -151,7 +152,7 @@ def test_a_dry_run_writes_nothing_and_foresees_every_byte(source, tmp_path, cli)
 @pytest.mark.parametrize(
     "flags", ["--dtype bfp8", "--dtype bfloat2_b", "--mesh 0x2", "--shard-dims 0", "--layout z"]
 )
-def test_a_wrong_flag_is_wrong_usage(flags, source, tmp_path, cli):
+def test_a_wrong_flag_is_wrong_usage(flags, source, tmp_path):
     cli("pack", source, tmp_path / "cache", *flags.split(), status=2)
 
 
@@ -192,7 +193,7 @@ def test_progress_rises_to_the_checkpoints_size(source, tmp_path):
 def test_a_terminal_gets_a_progress_bar(source, tmp_path):
     (screen, terminal), shown = pty.openpty(), b""
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
-    command = [sys.executable, "-m", "ttflat", "pack", source, tmp_path]
+    command = [*COMMAND, "pack", source, tmp_path]
     subprocess.run(command, stderr=terminal, stdout=subprocess.DEVNULL, check=True, timeout=60)
     os.close(terminal)
     with open(screen, "rb", buffering=0) as file, contextlib.suppress(OSError):

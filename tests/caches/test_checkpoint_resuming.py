@@ -14,6 +14,7 @@ import pytest
 import ttflat
 from support import checkpoints as ck
 from support import needs
+from support.commands import COMMAND, cli
 
 MODEL = ck.small_model()
 STORED = needs.ROOT / "tests" / "stored" / "checkpoints"
@@ -105,14 +106,12 @@ def test_a_killed_run_is_resumed_to_the_same_cache(source, cache, tmp_path):
 
 
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
-def test_a_signal_within_a_tensor_leaves_no_partial_file_under_a_real_name(
-    sent, status, tmp_path, cli
-):
+def test_a_signal_within_a_tensor_leaves_no_partial_file_under_a_real_name(sent, status, tmp_path):
     tensors = {"small": ("F32", 4, [64, 64]), "vast": ("F32", 4, [1 << 19, 1 << 13])}
     source, cache = ck.save_raw(tmp_path / "m.safetensors", tensors), tmp_path / "cache"
     pack, journal = ["pack", source, cache, "--dtype", "bfloat4_b"], cache / ".ttflat-journal"
     with subprocess.Popen(
-        [sys.executable, "-m", "ttflat", *pack],
+        [*COMMAND, *pack],
         env={**os.environ, "TTFLAT_THREADS": "2"},
         # A shell starts its background jobs with this signal ignored.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
@@ -146,7 +145,7 @@ def test_a_full_disk_leaves_only_whole_files_and_the_run_resumes(tmp_path):
         needs.missing("mount", "this system lets no user mount a tmpfs")
     source = ck.save(tmp_path / "m.safetensors", {f"w{i}": ck.normal(256, 512) for i in range(8)})
     ttflat.pack_checkpoint(source, tmp_path / "roomy")
-    pack = [sys.executable, "-m", "ttflat", "pack", source, "disk/cache", "--json"]
+    pack = [*COMMAND, "pack", source, "disk/cache", "--json"]
     subprocess.run([*private, "sh", "-ec", ON_A_SMALL_DISK, "sh", *pack], cwd=tmp_path, check=True)
 
     assert "No space left on device" in (tmp_path / "error").read_text()
@@ -158,7 +157,7 @@ def test_a_full_disk_leaves_only_whole_files_and_the_run_resumes(tmp_path):
     assert {file["file"] for file in report["files"] if file["status"] == "kept"} <= set(left)
 
 
-def test_a_write_that_fails_keeps_the_file_that_was_there(source, cache, cli):
+def test_a_write_that_fails_keeps_the_file_that_was_there(source, cache):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
 

@@ -10,6 +10,7 @@ import pytest
 
 import ttflat
 from support import checkpoints as ck
+from support.commands import cli
 
 MODEL = ck.small_model()
 
@@ -102,7 +103,7 @@ def test_a_loaded_checkpoint_is_a_mapping_that_pickles_as_its_path(tmp_path):
         assert np.array_equal(array, MODEL[name])
 
 
-def test_a_type_that_cannot_be_converted_is_named_before_any_work(tmp_path, cli):
+def test_a_type_that_cannot_be_converted_is_named_before_any_work(tmp_path):
     tensors = {"a": ("F32", 4, [32, 32]), "b.odd": ("C64", 8, [32, 32])}
     source = ck.save_raw(tmp_path / "m.safetensors", tensors)
     message = cli("pack", source, tmp_path / "cache", status=1).stderr

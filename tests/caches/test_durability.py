@@ -12,6 +12,7 @@ import pytest
 import ttflat
 from support import checkpoints as ck
 from support import needs
+from support.commands import cli
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -56,7 +57,7 @@ def test_a_tensor_file_is_on_the_disk_before_it_has_its_name(call):
         (f"cache/{ck.name('a')}", f"cache/{ck.name('a')}", True),
     ],
 )
-def test_a_conversion_that_is_killed_at_any_point_resumes(source, output, has_manifest, run):
+def test_a_conversion_that_is_killed_at_any_point_resumes(source, output, has_manifest):
     def start_afresh():
         for folder in ("cache", "moved"):
             shutil.rmtree(folder, ignore_errors=True)
@@ -70,7 +71,7 @@ def test_a_conversion_that_is_killed_at_any_point_resumes(source, output, has_ma
 
     command = ["convert", source, "--mesh", "1x2", "--shard-dims=-1", "-o", output]
     start_afresh()
-    run(*command)
+    cli(*command)
     expected = result()
     kills = 0
     for calls in (RENAMES, "?unlink,unlinkat", "fdatasync"):
@@ -80,6 +81,6 @@ def test_a_conversion_that_is_killed_at_any_point_resumes(source, output, has_ma
             if traced(kill, "-m", "ttflat", *command) == 0:
                 break
             kills += 1
-            run(*command)
+            cli(*command)
             assert result() == expected, (calls, number)
     assert kills >= 6

@@ -12,6 +12,7 @@ import pytest
 import ttflat
 from support import checkpoints as ck
 from support import models, needs
+from support.commands import cli
 
 ONES = np.ones((64, 64), np.float32)
 
@@ -21,13 +22,13 @@ def write_index(folder, weight_map):
 
 
 @pytest.mark.parametrize("has_index", [False, True])
-def test_a_second_copy_is_left_out_and_named(has_index, here, run):
+def test_a_second_copy_is_left_out_and_named(has_index, here):
     extra = "consolidated.safetensors"
     ck.save(here / "part.safetensors", {"w": ONES})
     ck.save(here / extra, {"other": ONES})
     if has_index:
         write_index(here, {"w": "part.safetensors"})
-    assert f"left out {extra}" in run("pack", here, "cache").err
+    assert f"left out {extra}" in cli("pack", here, "cache").stderr
     assert list(models.tensor_files(here / "cache")) == [ck.name("w")]
 
 
@@ -51,7 +52,7 @@ def test_a_folder_of_other_formats_is_told_how_to_get_safetensors(name, here):
         ttflat.load_checkpoint(here)
 
 
-def test_a_models_folder_stands_for_its_main_snapshot(here, run):
+def test_a_models_folder_stands_for_its_main_snapshot(here):
     top = here / "models--Qwen--Qwen2.5-7B"
     models.write(top / "snapshots/old", {"w": ONES})
     models.write(top / "snapshots/new")
@@ -59,7 +60,7 @@ def test_a_models_folder_stands_for_its_main_snapshot(here, run):
         ttflat.load_checkpoint(top)
     (top / "refs").mkdir()
     (top / "refs/main").write_text("new\n")
-    printed = run("pack", top, "root", "--for", "tt-transformers", "--system", "n300").out
+    printed = cli("pack", top, "root", "--for", "tt-transformers", "--system", "n300").stdout
     assert "export HF_MODEL=Qwen/Qwen2.5-7B\n" in printed
 
 
@@ -68,11 +69,13 @@ def test_bfloat16_is_read_as_numpy_saves_it(here):
     assert ttflat.load_checkpoint("m.npz")["w"].tolist() == [[1, -2.5]]
 
 
-def test_padding_that_swells_a_tensor_is_named_with_a_way_out(here, run):
+def test_padding_that_swells_a_tensor_is_named_with_a_way_out(here):
     np.savez("m.npz", conv=np.ones((64, 64, 1, 1), "f4"), fine=ONES, bias=ONES[0])
-    said = run("pack", "m.npz", "cache", "--dry-run").err
+    said = cli("pack", "m.npz", "cache", "--dry-run").stderr
     assert "conv [64, 64, 1, 1]; in a recipe" in said
-    assert run("pack", "m.npz", "cache", "--layout", "row_major", "--dtype", "bfloat16").err == ""
+    assert (
+        cli("pack", "m.npz", "cache", "--layout", "row_major", "--dtype", "bfloat16").stderr == ""
+    )
 
 
 def test_a_state_dict_gives_the_cache_of_its_file(source, here):
@@ -144,15 +147,15 @@ def test_a_hub_id_fetches_the_shards_of_one_commit_and_no_second_copy(is_offline
     assert not any("consolidated" in name for name, _ in hub.requests)
 
 
-def test_a_preset_refuses_before_it_fetches_weights(hub, run):
-    run("pack", "org/toy", "root", "--for", "tt-transformers", "--system", "llmbox", status=1)
+def test_a_preset_refuses_before_it_fetches_weights(hub):
+    cli("pack", "org/toy", "root", "--for", "tt-transformers", "--system", "llmbox", status=1)
     assert hub.requests == [("config.json", None)]
 
 
-def test_what_the_hub_lacks_is_named(hub, run):
-    assert "no such path, and the hub did not give" in run("pack", "org/typo", "c", status=1).err
+def test_what_the_hub_lacks_is_named(hub):
+    assert "no such path, and the hub did not give" in cli("pack", "org/typo", "c", status=1).stderr
     (hub.snapshot / "model.safetensors.index.json").unlink()
-    assert "save_pretrained" in run("pack", "org/toy", "c", status=1).err
+    assert "save_pretrained" in cli("pack", "org/toy", "c", status=1).stderr
 
 
 @pytest.mark.parametrize("path", ["hub/typo", "org/w.safetensors", "./org/toy", "a/b/c", "toy"])
@@ -162,31 +165,31 @@ def test_a_mistyped_path_is_not_sent_to_the_hub(path, hub):
     assert hub.requests == []
 
 
-def test_without_the_hub_library_the_extra_is_named(here, monkeypatch, run):
+def test_without_the_hub_library_the_extra_is_named(here, monkeypatch):
     monkeypatch.setitem(sys.modules, "huggingface_hub", None)
-    assert "ttflat[hub]" in run("pack", "org/toy", "cache", status=1).err
+    assert "ttflat[hub]" in cli("pack", "org/toy", "cache", status=1).stderr
 
 
 @pytest.mark.parametrize("model", ["model.safetensors", "weights.npz"])
 @pytest.mark.parametrize(
     "adapter", ["adapter_model.safetensors", "adapter_model.bin", "Adapter_config.json"]
 )
-def test_an_adapter_beside_a_model_is_refused(adapter, model, here, run):
+def test_an_adapter_beside_a_model_is_refused(adapter, model, here):
     ck.save(here / model, {"w": ONES}) if "safe" in model else np.savez(model, w=ONES)
     ck.save(here / adapter, {"w.lora_A": ONES})
-    assert f"{adapter} is an adapter" in run("pack", here, "cache", status=1).err
+    assert f"{adapter} is an adapter" in cli("pack", here, "cache", status=1).stderr
     assert not (here / "cache").exists()
-    run("pack", model, "cache")
+    cli("pack", model, "cache")
 
 
-def test_an_adapter_on_the_hub_is_refused_before_any_weights_are_fetched(hub, run):
+def test_an_adapter_on_the_hub_is_refused_before_any_weights_are_fetched(hub):
     (hub.snapshot / "adapter_config.json").write_text("{}")
-    assert "has an adapter" in run("pack", "org/toy", "cache", status=1).err
+    assert "has an adapter" in cli("pack", "org/toy", "cache", status=1).stderr
     assert not any("safetensors" in name for name, _ in hub.requests)
 
 
 @pytest.mark.parametrize("name", ["config.json", "hf_quant_config.json", "2.safetensors"])
-def test_a_dead_link_in_a_models_folder_is_refused(name, here, run):
+def test_a_dead_link_in_a_models_folder_is_refused(name, here):
     ck.save(here / "1.safetensors", {"w": ONES})
     (here / name).symlink_to("lost-blob")
-    assert name in run("pack", here, "cache", status=1).err
+    assert name in cli("pack", here, "cache", status=1).stderr

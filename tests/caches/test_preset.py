@@ -4,7 +4,6 @@ import json
 import os
 import pathlib
 import subprocess
-import sys
 
 import ml_dtypes
 import numpy as np
@@ -13,6 +12,7 @@ import pytest
 import ttflat
 from support import checkpoints as ck
 from support import models, needs
+from support.commands import COMMAND, cli
 
 PRESET = {"preset": "tt-transformers", "system": "n300"}
 FLAGS = ["--for", "tt-transformers", "--system", "n300"]
@@ -29,15 +29,15 @@ def packed(source, folder, **options):
     return models.tensor_files(pathlib.Path(folder))
 
 
-def test_it_ends_with_the_path_to_set_and_names_the_release(model, here, run):
-    lines = run("pack", model, "my root", *FLAGS).out.splitlines()
+def test_it_ends_with_the_path_to_set_and_names_the_release(model, here):
+    lines = cli("pack", model, "my root", *FLAGS).stdout.splitlines()
     root = (here / "my root").absolute()
     assert lines[-2:] == ["export HF_MODEL=toy", f"export TT_CACHE_PATH='{root}'"]
     assert "tt-metal 0.68" in lines[-4]
-    assert "tt-metal 0.68" in run("recipe", model, *FLAGS).out
-    assert "tt-metal 0.68, n300, performance" in run("info", root).out
+    assert "tt-metal 0.68" in cli("recipe", model, *FLAGS).stdout
+    assert "tt-metal 0.68, n300, performance" in cli("info", root).stdout
     assert list(root.rglob(".*")) == []
-    report = json.loads(run("pack", model, root, *FLAGS, "--json").out)
+    report = json.loads(cli("pack", model, root, *FLAGS, "--json").stdout)
     assert report["environment"]["TT_CACHE_PATH"] == str(root)
     assert all((root / file["file"]).is_file() for file in report["files"])
     assert {file["status"] for file in report["files"]} == {"kept"}
@@ -76,20 +76,20 @@ def test_the_name_decides_folder_and_types(path, name, folder, attention, here):
         ({"quantization_config": {"quant_method": "awq"}}, [], "awq"),
     ],
 )
-def test_what_it_does_not_know_is_refused_by_name(settings, flags, message, here, run):
+def test_what_it_does_not_know_is_refused_by_name(settings, flags, message, here):
     tensors = models.weights()
     if "quantization_config" in settings:
         tensors["model.layers.0.mlp.up_proj.scales"] = ck.normal(1, 192)
     model = models.write(here / "toy", tensors, **settings)
-    assert message in run("pack", model, "root", *FLAGS, *flags, status=1).err
+    assert message in cli("pack", model, "root", *FLAGS, *flags, status=1).stderr
     assert not (here / "root").exists()
 
 
 @pytest.mark.parametrize(
     "flags", [[*FLAGS, "--mesh", "4x8"], [*FLAGS, "--recipe", "r"], FLAGS[:2], FLAGS[2:]]
 )
-def test_flags_that_do_not_go_together_are_wrong_usage(flags, model, run):
-    run("pack", model, "root", *flags, status=2)
+def test_flags_that_do_not_go_together_are_wrong_usage(flags, model):
+    cli("pack", model, "root", *flags, status=2)
 
 
 def test_arguments_that_do_not_go_together_are_refused(model):
@@ -130,8 +130,8 @@ def test_a_config_from_another_editor_gives_the_same_cache(model):
     assert packed(model, "b") == expected
 
 
-def test_a_printed_recipe_from_another_editor_gives_the_same_cache(model, here, run):
-    text = run("recipe", model, *FLAGS).out
+def test_a_printed_recipe_from_another_editor_gives_the_same_cache(model, here):
+    text = cli("recipe", model, *FLAGS).stdout
     text = text.replace('"skip"', '" SKIP"').replace('"bfloat16"', '"BFloat16 "')
     (here / "recipe.toml").write_bytes(b"\xef\xbb\xbf" + text.replace("\n", " \r\n").encode())
     ttflat.pack_checkpoint(model, "a", recipe="recipe.toml")
@@ -155,14 +155,14 @@ def test_against_notices_a_change_in_any_fused_tensor(model, here):
     assert found == [("error", "against", "layers.0.attention.wqkv_sharded_2d")]
 
 
-def test_what_was_fused_for_one_mesh_does_not_move_to_another(model, here, run):
+def test_what_was_fused_for_one_mesh_does_not_move_to_another(model, here):
     before = packed(model, "root")
-    said = run("convert", "root", "--mesh", "1x4", "-o", "root", status=1).err
+    said = cli("convert", "root", "--mesh", "1x4", "-o", "root", status=1).stderr
     assert "fused or split for the mesh [1, 2]" in said
-    run("convert", "root", "-o", "copy")
+    cli("convert", "root", "-o", "copy")
     assert models.tensor_files(here / "root") == models.tensor_files(here / "copy") == before
     assert ck.findings("copy", against=model) == []
-    run("convert", "copy", "--mesh", "1x4", "-o", "moved", status=1)
+    cli("convert", "copy", "--mesh", "1x4", "-o", "moved", status=1)
 
 
 def test_a_run_that_stopped_is_resumed_to_the_same_cache(model, here):
@@ -184,17 +184,17 @@ def test_a_run_that_stopped_is_resumed_to_the_same_cache(model, here):
 def test_the_export_line_gives_a_shell_the_real_path(name, here):
     os.makedirs("far/away")
     os.symlink("far/away", "link")
-    command = [sys.executable, "-m", "ttflat", "pack", models.write(here / "toy"), name, *FLAGS]
+    command = [*COMMAND, "pack", models.write(here / "toy"), name, *FLAGS]
     printed = subprocess.check_output(command)
     assert b"\x1b" not in printed
     script = printed[printed.index(b"export ") :] + b'printf %s "$TT_CACHE_PATH"'
     assert os.path.samefile(subprocess.check_output([needs.program("bash"), "-c", script]), name)
 
 
-def test_the_export_line_names_the_root_when_the_whole_folder_was_given(here, run):
-    report = json.loads(run("pack", models.write(here / "toy"), "root", *FLAGS, "--json").out)
+def test_the_export_line_names_the_root_when_the_whole_folder_was_given(here):
+    report = json.loads(cli("pack", models.write(here / "toy"), "root", *FLAGS, "--json").stdout)
     whole = pathlib.Path("root", report["files"][0]["file"]).parent
     assert (
-        json.loads(run("pack", "toy", whole, *FLAGS, "--json").out)["environment"]
+        json.loads(cli("pack", "toy", whole, *FLAGS, "--json").stdout)["environment"]
         == report["environment"]
     )

@@ -8,6 +8,7 @@ import pytest
 
 import ttflat
 from support import needs
+from support.commands import cli
 
 REFERENCES = needs.SHARED / "caches/references.json"
 CASES = json.loads(REFERENCES.read_text()) if REFERENCES.exists() else [{"name": "no references"}]
@@ -34,19 +35,19 @@ def model_of(case):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_the_preset_and_its_printed_recipe_give_every_file(case, here, run):
+def test_the_preset_and_its_printed_recipe_give_every_file(case, here):
     needs.shared()
     model = model_of(case)
     flags = ["--for", "tt-transformers", "--system", case["system"]]
     flags += ["--precision", case["precision"], *["--hf-rope"] * case.get("use_hf_rope", False)]
     expected = {f"{case['folder']}/{name}": digest for name, digest in case["files"].items()}
 
-    printed = run("pack", model, "preset", *flags)
+    printed = cli("pack", model, "preset", *flags)
     assert digests(here / "preset") == expected
-    assert printed.err == ""
+    assert printed.stderr == ""
 
-    (here / "recipe.toml").write_text(run("recipe", model, *flags).out)
-    run("pack", model, "printed", "--recipe", "recipe.toml")
+    (here / "recipe.toml").write_text(cli("recipe", model, *flags).stdout)
+    cli("pack", model, "printed", "--recipe", "recipe.toml")
     assert digests(here / "printed") == expected
 
     found = ttflat.check("preset", against=model)

@@ -9,6 +9,7 @@ import pytest
 import ttflat
 from support import checkpoints as ck
 from support import models, needs
+from support.commands import cli
 
 FP8_TYPES = {
     "float8_e4m3fn": "F8_E4M3",
@@ -164,7 +165,7 @@ UNDECODED = {
 
 
 @pytest.mark.parametrize("case", UNDECODED)
-def test_what_is_not_decoded_is_refused_or_kept_with_exact_scales(case, here, run):
+def test_what_is_not_decoded_is_refused_or_kept_with_exact_scales(case, here):
     tensors, settings = UNDECODED[case]
     model = models.write(here / "m", tensors, **settings)
     blamed = f'"{next(iter(tensors))}": it is quantized.*keep_quantized'
@@ -177,11 +178,11 @@ def test_what_is_not_decoded_is_refused_or_kept_with_exact_scales(case, here, ru
             refused()
     assert not (here / "cache").exists()
 
-    run("pack", model, "cache", "--dtype", "bfloat4_b", "--keep-quantized")
+    cli("pack", model, "cache", "--dtype", "bfloat4_b", "--keep-quantized")
     for name in (name for name, array in tensors.items() if array is FACTORS):
         assert np.array_equal(ttflat.load_tensor(ck.file_of(here / "cache", name)), FACTORS)
-    assert "quantized" in run("check", "cache", "--against", model, status=1).err
-    run("check", "cache", "--against", model, "--keep-quantized")
+    assert "quantized" in cli("check", "cache", "--against", model, status=1).stderr
+    cli("check", "cache", "--against", model, "--keep-quantized")
     kept = ttflat.load_checkpoint(model, keep_quantized=True)
     assert list(pickle.loads(pickle.dumps(kept))) == list(kept)
     assert {name for name in tensors if name[0] == blamed[1]} <= set(kept)

@@ -8,6 +8,7 @@ import pytest
 import ttflat
 from support import checkpoints as ck
 from support import vendor
+from support.commands import cli
 
 MODEL = ck.small_model()
 
@@ -110,7 +111,7 @@ def test_arguments_replace_the_top_of_a_recipe_but_not_its_rules(pack):
         pack(RECIPE, dtype="float")
 
 
-def test_flags_do_what_a_recipe_does_and_their_skips_add_up(tmp_path, cli):
+def test_flags_do_what_a_recipe_does_and_their_skips_add_up(tmp_path):
     source, recipe = ck.save(tmp_path / "m.safetensors", MODEL), tmp_path / "recipe.toml"
     recipe.write_text('version = 3\nskip = "positions"\nmesh = [2, 2]')
     flags = "--dtype f32 --layout row_major --transpose --via-bfloat16 --shard-dims=-1,replicate"

@@ -9,6 +9,7 @@ import pytest
 import ttflat
 from support import checkpoints as ck
 from support import models
+from support.commands import cli
 
 pytestmark = [
     pytest.mark.usefixtures("here"),
@@ -147,14 +148,14 @@ def test_a_model_finds_no_old_weights_at_another_precision_or_on_another_system(
 
 @pytest.mark.parametrize("unlisted", [None, "new", "cache"])
 @pytest.mark.parametrize("below", ["", "N150"])
-def test_convert_does_not_mix_its_files_with_those_of_other_weights(below, unlisted, run):
+def test_convert_does_not_mix_its_files_with_those_of_other_weights(below, unlisted):
     ttflat.pack_checkpoint(OLD, CACHE / below)
     ttflat.pack_checkpoint({"a": NEW["a"]}, pathlib.Path("new", below))
     if unlisted:
         pathlib.Path(unlisted, below, ck.MANIFEST).unlink()
     before = ck.contents(CACHE)
-    assert ck.name("b") in run("convert", "new", "-o", CACHE, status=1).err
+    assert ck.name("b") in cli("convert", "new", "-o", CACHE, status=1).stderr
     assert ck.contents(CACHE) == before
     ttflat.pack_checkpoint(NEW, pathlib.Path("new", below))
-    run("convert", "new", "-o", CACHE)
+    cli("convert", "new", "-o", CACHE)
     assert ck.findings(CACHE, against=NEW) == []

@@ -9,6 +9,7 @@ import tempfile
 import pytest
 
 import ttflat
+from support.commands import cli
 
 ACCESS, DEFAULT = "system.posix_acl_access", "system.posix_acl_default"
 OWNER, USER, GROUP, MASK, OTHERS = 1, 2, 4, 16, 32
@@ -50,7 +51,7 @@ def test_the_list_that_a_folder_hands_down_is_not_added(path):
     assert (ACCESS in os.listxattr(path), mode(path)) == (False, 0o640)
 
 
-def test_a_link_in_a_cache_passes_on_the_access_of_its_target(path, cli):
+def test_a_link_in_a_cache_passes_on_the_access_of_its_target(path):
     path.chmod(0o600)
     (cache := path.with_name("cache")).mkdir()
     (cache / path.name).symlink_to(path)

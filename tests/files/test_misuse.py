@@ -9,6 +9,7 @@ import pytest
 
 import ttflat
 from support import samples
+from support.commands import cli
 
 ZEROS = np.zeros((32, 32), np.float32)
 
@@ -42,7 +43,7 @@ def test_save_refuses_a_misleading_suffix(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_options_for_tensors_are_not_ignored_on_a_program(tmp_path, source, cli):
+def test_options_for_tensors_are_not_ignored_on_a_program(tmp_path, source):
     samples.binary().save(path := tmp_path / "a.ttnn")
     assert (
         "only tensor files are compared" in cli("check", path, "--against", source, status=1).stdout
@@ -50,7 +51,7 @@ def test_options_for_tensors_are_not_ignored_on_a_program(tmp_path, source, cli)
     assert "for tensor files" in cli("convert", path, "--mesh", "1x2", "-o", path, status=2).stderr
 
 
-def test_a_bad_thread_count_fails_before_the_cache_is_made(tmp_path, source, cli):
+def test_a_bad_thread_count_fails_before_the_cache_is_made(tmp_path, source):
     environment = os.environ | {"TTFLAT_THREADS": "many"}
     done = cli("pack", source, tmp_path / "cache", status=1, env=environment)
     assert "TTFLAT_THREADS" in done.stderr
@@ -72,12 +73,12 @@ def test_a_failure_outlasts_its_reader(command, buffering, tmp_path):
     assert "pipe" not in done.stderr.lower()
 
 
-def test_closed_streams_count_as_empty(tmp_path, cli):
+def test_closed_streams_count_as_empty(tmp_path):
     cli("system", "n150", "-o", tmp_path / "a.ttsys", preexec_fn=lambda: os.close(1))
     cli("info", tmp_path / "a.ttsys", preexec_fn=lambda: os.close(1))
     cli("build", "-", "-o", tmp_path / "b.ttsys", status=1, preexec_fn=lambda: os.close(0))
 
 
 @pytest.mark.parametrize("words", [["dump", "a.ttnn"], ["nothing"], ["pack", "a", "b", "--mesh"]])
-def test_a_usage_error_cannot_act_on_the_terminal(words, cli):
+def test_a_usage_error_cannot_act_on_the_terminal(words):
     assert "\x1b" not in cli(*words, "b\x1b[31m.ttnn", status=2).stderr

@@ -6,7 +6,6 @@ import pathlib
 import shutil
 import stat
 import subprocess
-import sys
 import threading
 
 import numpy as np
@@ -14,6 +13,7 @@ import pytest
 
 import ttflat
 from support.checkpoints import contents
+from support.commands import COMMAND
 from ttflat import _cli
 
 pytestmark = pytest.mark.usefixtures("workspace")
@@ -53,7 +53,7 @@ def run(line, *more):
 
 
 def run_apart(line, *more, **options):
-    command = [sys.executable, "-m", "ttflat", *line.split(), *more]
+    command = [*COMMAND, *line.split(), *more]
     return subprocess.run(command, timeout=120, **options)
 
 

@@ -11,6 +11,7 @@ import pytest
 
 import ttflat
 from support import checkpoints
+from support.commands import COMMAND, cli
 
 pytestmark = pytest.mark.usefixtures("workspace")
 
@@ -44,7 +45,7 @@ def start():
     started = []
 
     def popen(line, **options):
-        command = [sys.executable, "-m", "ttflat", *line.split()]
+        command = [*COMMAND, *line.split()]
         started.append(subprocess.Popen(command, stderr=subprocess.PIPE, **options))
         return started[-1]
 
@@ -82,7 +83,7 @@ def test_ctrl_c_stops_a_command_on_an_idle_pipe(line, start):
 
 
 @pytest.mark.parametrize("line", ["pack pipe out", "unpack pipe out", "check cache --against pipe"])
-def test_a_command_that_needs_to_seek_refuses_a_pipe_without_waiting(line, cli):
+def test_a_command_that_needs_to_seek_refuses_a_pipe_without_waiting(line):
     os.mkfifo("pipe")
     assert "pipe" in cli(*line.split(), status=1).stderr
 

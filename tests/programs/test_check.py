@@ -6,6 +6,7 @@ import pytest
 
 import ttflat
 from support import needs
+from support.commands import cli
 from support.samples import binary, data, operation, tensor, tree
 
 X, Y = tensor(1), tensor(2)
@@ -117,7 +118,7 @@ def test_real_files_have_no_findings(name):
     assert ttflat.check(needs.corpus_file(name)) == []
 
 
-def test_a_folder_is_searched_and_bad_bytes_are_findings(tmp_path, cli):
+def test_a_folder_is_searched_and_bad_bytes_are_findings(tmp_path):
     (tmp_path / "deep").mkdir()
     assert [finding.rule for finding in ttflat.check(tmp_path)] == ["empty-folder"]
     (tmp_path / "good.ttnn").write_bytes(data())

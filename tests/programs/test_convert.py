@@ -8,6 +8,7 @@ import pytest
 
 import ttflat
 from support import flatc, layouts, needs, runtime, samples
+from support.commands import cli
 
 EXACT = needs.corpus(lambda entry: entry.get("exact") and entry["kind"] in ("ttnn", "ttm"))
 PRESETS = {"n150": "n150", "n300": "n300", "llmbox": "n300-llmbox", "p150": "p150"}
@@ -31,7 +32,7 @@ def refusals(binary, to=None):
     return {change.field: change for change in changes}
 
 
-def test_a_stale_descriptor_changes_only_in_its_hash(cli, tmp_path):
+def test_a_stale_descriptor_changes_only_in_its_hash(tmp_path):
     old, new = corpus("systems/n150_c122760f.ttsys"), corpus("systems/n150_92f6a8a8.ttsys")
     converted = ttflat.convert(old, to="newest")
     assert converted.root.to_dict() == old.root.to_dict() | {"schema_hash": new.root.schema_hash}
@@ -67,7 +68,7 @@ def test_real_programs_go_to_the_newest_and_come_back(name):
     assert ttflat.convert(newest, to=binary.revision).root.to_dict() == binary.root.to_dict()
 
 
-def test_a_value_that_would_be_lost_stops_the_command(cli, tmp_path):
+def test_a_value_that_would_be_lost_stops_the_command(tmp_path):
     binary, output = corpus("programs/zimage_norm_composite.ttnn"), tmp_path / "new.ttnn"
     assert list(refusals(binary)) == ["GroupNormOp.core_grid"]
     assert "operations[" in cli("convert", binary.path, "-o", output, status=1).stderr
@@ -117,7 +118,7 @@ def test_every_revision_with_a_hash_has_presets():
         assert [name for name in chip if chip[name] in (None, 0)] == []
 
 
-def test_a_binary_is_compared_with_a_machine(cli, tmp_path):
+def test_a_binary_is_compared_with_a_machine(tmp_path):
     program = ttflat.TTNNProgram("main")
     ttflat.save(tmp_path / "a.ttnn", [program], system="n150")
     for name in ("n150", "P150"):
@@ -128,7 +129,7 @@ def test_a_binary_is_compared_with_a_machine(cli, tmp_path):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_the_real_compiler_compiles_with_each_preset(preset, cli, tmp_path):
+def test_the_real_compiler_compiles_with_each_preset(preset, tmp_path):
     python = runtime.compiler_python()
     system = tmp_path / "system.ttsys"
     cli("system", preset, "--schema-hash", COMPILER_HASH, "-o", system)

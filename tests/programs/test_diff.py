@@ -6,6 +6,7 @@ import numpy as np
 
 import ttflat
 from support import needs
+from support.commands import cli
 
 
 def chain(tmp_path, names, name="a", unused=0, weight=1.0, swap=False):
@@ -32,7 +33,7 @@ def test_renumbered_ids_are_no_difference(tmp_path):
     assert ttflat.diff(a, b) == []
 
 
-def test_an_inserted_operation_is_one_difference_beside_its_deallocation(tmp_path, cli):
+def test_an_inserted_operation_is_one_difference_beside_its_deallocation(tmp_path):
     a = chain(tmp_path, ["relu"] * 3 + ["exp"] * 3)
     b = chain(tmp_path, ["relu"] * 3 + ["neg"] + ["exp"] * 3, "b")
     assert brief(a, b) == [("added", "ttnn.neg", []), ("added", "ttnn.deallocate", [])]

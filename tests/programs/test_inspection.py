@@ -12,6 +12,7 @@ import pytest
 
 import ttflat
 from support import flatc, needs, samples
+from support.commands import cli
 from ttflat import ttrt
 
 PROGRAMS = needs.corpus(lambda entry: entry.get("exact") and entry["kind"] in ("ttnn", "ttm"))
@@ -28,7 +29,7 @@ def model(tmp_path):
     return ttflat.open(tmp_path / "model.ttnn")
 
 
-def test_operations_as_columns_and_lines(model, cli):
+def test_operations_as_columns_and_lines(model):
     frame = needs.module("pandas").DataFrame(model.ops())
     assert list(frame.name) == [
         f"ttnn.{name}" for name in ("get_device", "constant", "matmul", "full", "add")
@@ -64,7 +65,7 @@ def test_real_programs(name, tmp_path):
     assert len(binary.constants()) == sum(path.suffix == ".npy" for path in paths)
 
 
-def test_sizes_name_the_largest_item(model, cli, tmp_path):
+def test_sizes_name_the_largest_item(model, tmp_path):
     report = json.loads(cli("size", model.path, "--json", "--top", "1").stdout)
     assert (report["categories"]["goldens"], report["categories"]["constants"]) == (16000, 24)
     assert report["largest"] == [
@@ -81,7 +82,7 @@ def test_sizes_name_the_largest_item(model, cli, tmp_path):
     )
 
 
-def test_constants_and_goldens_are_arrays_over_the_file(model, cli, tmp_path):
+def test_constants_and_goldens_are_arrays_over_the_file(model, tmp_path):
     ((constant,), (golden,)) = model.constants(), model.goldens()
     assert (constant.operation, constant.array.dtype, golden.device) == (1, WEIGHTS.dtype, 1)
     assert np.array_equal(constant.array, WEIGHTS)
@@ -105,7 +106,7 @@ def test_a_constant_of_the_wrong_length_is_never_an_array(tmp_path):
     assert path.read_bytes() == b"abcd"
 
 
-def test_names_from_a_file_stay_text(tmp_path, cli):
+def test_names_from_a_file_stay_text(tmp_path):
     name = '../../"x\\\x1b[2J&amp;'
     stages = [
         {"name": stage, "source": f"// {n}"} for n, stage in enumerate([name, name.upper(), ".."])
@@ -126,7 +127,7 @@ def drawn(dot):
     )
 
 
-def test_graphviz_reads_the_dataflow(model, cli):
+def test_graphviz_reads_the_dataflow(model):
     graph = drawn(cli("graph", model.path).stdout)
     names = [node["name"] for node in graph["objects"]]
     edges = {(names[edge["tail"]], names[edge["head"]]) for edge in graph["edges"]}

@@ -7,6 +7,7 @@ import pytest
 
 import ttflat
 from support import l1_programs, needs, runtime, samples
+from support.commands import cli
 from support.outlines import COMPILED, compiled, from_text, tensor_type
 
 TILE_BYTES = 32 * 32 * 4
@@ -88,7 +89,7 @@ def test_programs_that_call_each_other_are_measured_once():
     assert not from_text(call(0, "main")).memory()["main"]["called"]
 
 
-def test_the_command_prints_the_same_figures(model, cli):
+def test_the_command_prints_the_same_figures(model):
     assert json.loads(cli("memory", model.path, "--json").stdout) == model.memory()
     text = cli("memory", model.path).stdout
     assert "DRAM: 48.0 KiB of " in text
@@ -97,7 +98,7 @@ def test_the_command_prints_the_same_figures(model, cli):
     assert "called program" in cli("memory", COMPILED / "loop.ttnn").stdout
 
 
-def test_the_plot_has_a_chart_for_each_memory_in_use(model, cli, tmp_path):
+def test_the_plot_has_a_chart_for_each_memory_in_use(model, tmp_path):
     cli("memory", model.path, "--plot", tmp_path / "use.svg")
     svg = (tmp_path / "use.svg").read_text()
     assert svg == model.memory_plot()

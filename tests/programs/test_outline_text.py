@@ -6,12 +6,12 @@ import os
 import pty
 import re
 import subprocess
-import sys
 
 import pytest
 
 import ttflat
 from support import needs, outlines
+from support.commands import COMMAND, cli
 from support.outlines import COMPILED, compiled, from_text, tensor_type
 
 OWN = sorted(path.stem for path in COMPILED.glob("*.ttnn"))
@@ -95,7 +95,7 @@ def test_columns_have_what_the_source_says():
     assert row(compiled("mlp_float32"), "matmul")["output_dtypes"] == ("Float32",)
 
 
-def test_json_has_no_bare_infinity(cli, tmp_path):
+def test_json_has_no_bare_infinity(tmp_path):
     full = '%0 = "ttnn.full"() <{fill_value = 0xFF800000 : f32}> : () -> ' + TILE
     binary = from_text(full)
     assert row(binary, "full")["attributes"] == {"fill_value": -math.inf}
@@ -104,23 +104,23 @@ def test_json_has_no_bare_infinity(cli, tmp_path):
     assert listed["attributes"] == {"fill_value": "-inf"}
 
 
-def test_the_long_listing_has_each_tensor_and_attribute(cli):
+def test_the_long_listing_has_each_tensor_and_attribute():
     lines = cli("ops", COMPILED / "mlp.ttnn", "--name", "matmul", "--long").stdout.splitlines()
     assert re.fullmatch(r"    %\d+: BFloat16\[32x256\] tile DRAM, 16.0 KiB", lines[3])
     assert "    transpose_a = false" in lines
 
 
-def test_a_terminal_gets_short_locations(cli):
+def test_a_terminal_gets_short_locations():
     arguments = ["ops", str(COMPILED / "x_minus_y.ttnn"), "--name", "subtract"]
     assert cli(*arguments).stdout.endswith('  loc("jit(<lambda>)/sub")\n')
     screen, terminal = pty.openpty()
-    subprocess.run([sys.executable, "-m", "ttflat", *arguments], stdout=terminal, check=True)
+    subprocess.run([*COMMAND, *arguments], stdout=terminal, check=True)
     os.close(terminal)
     with open(screen, "rb", buffering=0) as stream:
         assert stream.read(4096).rstrip().endswith(b"]  jit(<lambda>)/sub")
 
 
-def test_the_graph_follows_the_operands(cli):
+def test_the_graph_follows_the_operands():
     dot = cli("graph", COMPILED / "x_minus_y.ttnn").stdout
     assert re.findall(r"(\w+) -> (\w+)", dot) == [
         ("in0", "op0"),
@@ -167,7 +167,7 @@ def test_text_that_cannot_be_parsed_costs_one_operation(text):
     assert finding.message.startswith("1 of its operations were not checked")
 
 
-def test_commands_count_what_they_could_not_parse(cli, tmp_path):
+def test_commands_count_what_they_could_not_parse(tmp_path):
     from_text(EMPTY[:-9], RELU).save(path := tmp_path / "a.ttnn")
     listing = cli("ops", path)
     assert listing.stdout.splitlines()[0].endswith("ttnn.empty  (not parsed)")
@@ -183,7 +183,7 @@ def test_swapped_operands_are_a_difference():
     assert ttflat.diff(compiled("attention"), compiled("attention")) == []
 
 
-def test_the_constants_of_outlines_are_compared_in_their_modules(cli):
+def test_the_constants_of_outlines_are_compared_in_their_modules():
     (found,) = ttflat.diff(compiled("weight_1"), compiled("weight_2"))
     assert (found.name, [field.path for field in found.fields]) == ("ttnn.constant", ["value"])
     assert cli("diff", COMPILED / "weight_1.ttnn", COMPILED / "weight_2.ttnn", status=1).stdout
@@ -210,7 +210,7 @@ def test_constants_that_follow_the_module_as_resources_are_compared():
     assert len(ttflat.diff(with_blob("0400"), with_blob("0401"))) == 1
 
 
-def test_diff_does_not_call_equal_what_it_could_not_compare(tmp_path, cli):
+def test_diff_does_not_call_equal_what_it_could_not_compare(tmp_path):
     blind = edited("weight_2", b'dense<"0x', b'dunce<"0x')
     with pytest.raises(ttflat.RevisionError, match="values of 1 constant could not be compared"):
         ttflat.diff(compiled("weight_1"), blind)
@@ -236,7 +236,7 @@ def test_the_kernels_of_a_metal_outline_are_not_called_equal(tmp_path):
         ttflat.diff(outline("// one"), outline("// two"))
 
 
-def test_a_changed_type_is_named_in_full_and_counted_in_a_summary(cli):
+def test_a_changed_type_is_named_in_full_and_counted_in_a_summary():
     paths = COMPILED / "mlp.ttnn", COMPILED / "mlp_float32.ttnn"
     full = cli("diff", *paths, status=1).stdout
     assert "results[0].dtype: BFloat16 -> Float32" in full
@@ -249,7 +249,7 @@ def test_a_changed_type_is_named_in_full_and_counted_in_a_summary(cli):
     assert "(+100.0%)" in cli("diff", *paths, "--summary", status=1).stdout
 
 
-def test_the_summary_of_a_transformer_fits_a_screen(cli):
+def test_the_summary_of_a_transformer_fits_a_screen():
     paths = [needs.shared(f"faults/files/transformer_{dtype}.ttnn") for dtype in ("bf16", "f32")]
     lines = cli("diff", *paths, "--summary", status=1).stdout.splitlines()
     assert len(lines) <= 24

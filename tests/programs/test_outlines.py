@@ -13,6 +13,7 @@ import pytest
 
 import ttflat
 from support import flatc, forks, needs, samples
+from support.commands import cli
 
 INEXACT = needs.corpus(lambda entry: entry.get("exact") is False)
 MLIR_TYPES = {"f32": "Float32", "bf16": "BFloat16", "si32": "Int32", "ui32": "UInt32"}
@@ -79,7 +80,7 @@ def test_the_inputs_of_an_outline_agree_with_its_mlir(name):
     assert compared
 
 
-def test_whatever_needs_every_field_refuses_an_outline(fork, cli):
+def test_whatever_needs_every_field_refuses_an_outline(fork):
     binary = outline(fork[1])
     names = [op.name for op in binary.root.programs[0].operations]
     assert names == ["ttnn.repeat_interleave", "ttnn.frob", None, None]
@@ -110,7 +111,7 @@ def test_a_schema_can_be_named_in_each_of_its_forms(fork, tmp_path):
     assert_reads_fork(pickle.loads(pickle.dumps(ttflat.open(path, revision=schema))))
 
 
-def test_an_added_schema_is_remembered_until_it_is_removed(fork, cli, tmp_path):
+def test_an_added_schema_is_remembered_until_it_is_removed(fork, tmp_path):
     schema, path = fork
     cli("schema", "add", schema, "--like", path)
     shutil.rmtree(schema.parents[1])
@@ -150,7 +151,7 @@ def test_a_schema_stored_in_format_1_still_opens():
 
 @pytest.mark.parametrize("date", ["2024-07-01", "2025-03-01", "newest"])
 @pytest.mark.parametrize("kind", ["ttnn", "ttm", "ttsys"])
-def test_flatc_compiles_an_export_to_the_same_layout(date, kind, cli, tmp_path):
+def test_flatc_compiles_an_export_to_the_same_layout(date, kind, tmp_path):
     needs.program("flatc")
     cli("schema", "export", date, "--kind", kind, "-o", tmp_path / "one.fbs")
     exported, own = ttflat.revision(tmp_path / "one.fbs")._blocks(), ttflat.revision(date)._blocks()
@@ -158,7 +159,7 @@ def test_flatc_compiles_an_export_to_the_same_layout(date, kind, cli, tmp_path):
     assert exported == {name: own[name] for name in exported}
 
 
-def test_the_catalog_can_be_browsed(cli):
+def test_the_catalog_can_be_browsed():
     assert len(cli("schema", "list").stdout.splitlines()) == 1 + len(ttflat.revisions())
     assert "  size u64" in cli("schema", "show", "4b6791a342", "memorydesc").stdout
     assert "no type" in cli("schema", "show", "newest", "Nothing", status=1).stderr

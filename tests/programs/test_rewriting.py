@@ -10,6 +10,7 @@ import pytest
 import ttflat
 from support import authored, needs, runtime
 from support.authored import bf16, program_of
+from support.commands import cli
 
 COMPILER_HASH = "f0b54f1568f8f39c9910f4e652cd40fa551fdb1bf4172fab3710429031c23159"
 COMPILE = """
@@ -82,7 +83,7 @@ def test_every_slice_of_a_block_passes_check(tmp_path):
             assert (piece.ops()["name"], ttflat.check(piece)) == (names[start:stop], [])
 
 
-def test_a_slice_has_inputs_outputs_and_goldens_of_its_own(tmp_path, cli):
+def test_a_slice_has_inputs_outputs_and_goldens_of_its_own(tmp_path):
     p = ttflat.TTNNProgram()
     a = p.relu(p.input((1,)))
     b = p.exp(a)

@@ -9,6 +9,7 @@ import pytest
 
 import ttflat
 from support import flatc, forks, needs, outlines
+from support.commands import cli
 
 
 def build_library(path, *schemas, flags=()):
@@ -60,7 +61,7 @@ def assert_is_the_fork(binary):
 
 @pytest.mark.usefixtures("without_flatc")
 @pytest.mark.parametrize("place", ["plugin/lib/libTTMLIRRuntime.so", "plugin"])
-def test_a_library_or_its_package_gives_an_exact_file(place, fork, cli):
+def test_a_library_or_its_package_gives_an_exact_file(place, fork):
     model = fork / "model.ttnn"
     assert_is_the_fork(ttflat.open(model, revision=fork / place))
     assert json.loads(cli("info", model, "--revision", fork / place, "--json").stdout)["exact"]

@@ -7,6 +7,7 @@ import pytest
 import ttflat
 import ttflat.ttnn as fb
 from support import samples
+from support.commands import cli
 
 GOOD = samples.data()
 
@@ -42,7 +43,7 @@ FILES = {
 
 
 @pytest.mark.parametrize("message", FILES)
-def test_a_bad_file_raises_and_the_command_says_one_line(message, tmp_path, cli):
+def test_a_bad_file_raises_and_the_command_says_one_line(message, tmp_path):
     path = tmp_path / "bad.ttnn"
     path.write_bytes(FILES[message])
     with pytest.raises(ttflat.FormatError, match=message) as caught:
@@ -54,7 +55,7 @@ def test_a_bad_file_raises_and_the_command_says_one_line(message, tmp_path, cli)
         assert (done.stdout, done.stderr) == ("", f"ttflat: {caught.value}\n")
 
 
-def test_a_missing_file_is_an_os_error(tmp_path, cli):
+def test_a_missing_file_is_an_os_error(tmp_path):
     with pytest.raises(FileNotFoundError):
         ttflat.open(tmp_path / "none")
     assert "Is a directory" in cli("info", tmp_path, status=1).stderr

@@ -7,6 +7,7 @@ import pytest
 
 import ttflat
 from support import flatc, layouts, needs
+from support.commands import cli
 
 exact = pytest.mark.parametrize("name", needs.corpus(lambda entry: entry.get("exact")))
 
@@ -43,7 +44,7 @@ def test_json_is_flatcs(name, tmp_path):
 
 
 @pytest.mark.parametrize("indent", [None, 2])
-def test_shared_tables_print_as_if_they_were_not(indent, cli):
+def test_shared_tables_print_as_if_they_were_not(indent):
     path = needs.corpus_file("programs/wide_resnet50.ttnn")
     binary = ttflat.open(path)
     fbb = ttflat.Builder(binary.revision)
@@ -67,7 +68,7 @@ def test_rebuilding_keeps_the_content_and_adds_no_bulk(name):
 
 @pytest.mark.parametrize("flags", [(), ("--strict-json",), ("--defaults-json", "--natural-utf8")])
 @pytest.mark.parametrize("name", ["programs/metal_2024_09.ttm", "systems/n300_92f6a8a8.ttsys"])
-def test_build_takes_what_flatc_prints(name, flags, tmp_path, cli):
+def test_build_takes_what_flatc_prints(name, flags, tmp_path):
     binary = ttflat.open(needs.corpus_file(name))
     schema = layouts.write_schema(tmp_path, layouts.index_of(binary.revision.id), binary.kind)
     (tmp_path / "in.json").write_text(flatc.to_text(schema, binary.to_bytes(), flags=flags))

@@ -9,11 +9,12 @@ import pytest
 
 import ttflat
 from support import flatc, samples
+from support.commands import COMMAND, cli
 
 TEXT = samples.binary().root.to_json()
 
 
-def test_dump_and_build_undo_each_other(tmp_path, cli):
+def test_dump_and_build_undo_each_other(tmp_path):
     samples.binary().save(tmp_path / "a.ttnn")
     assert cli("dump", tmp_path / "a.ttnn").stdout == TEXT + "\n"
     cli("dump", tmp_path / "a.ttnn", "--compact", "-o", tmp_path / "a.json")
@@ -66,7 +67,7 @@ def test_flatcs_bare_infinity_and_nan_are_read():
     ],
     ids=range(11),
 )
-def test_bad_json_names_the_cause_and_keeps_the_old_output(text, message, tmp_path, cli):
+def test_bad_json_names_the_cause_and_keeps_the_old_output(text, message, tmp_path):
     with pytest.raises(ttflat.Error, match=message):
         ttflat.from_json(text)
     (tmp_path / "in.json").write_bytes(text if isinstance(text, bytes) else text.encode())
@@ -82,7 +83,7 @@ def test_bad_json_names_the_cause_and_keeps_the_old_output(text, message, tmp_pa
     assert (tmp_path / "out.ttnn").read_bytes() == b"old"
 
 
-def test_info_summarises_and_escapes_what_a_file_says(tmp_path, cli):
+def test_info_summarises_and_escapes_what_a_file_says(tmp_path):
     samples.binary(name="\x1b[2Jmain").save(tmp_path / "a.ttnn")
     report = json.loads(cli("info", "--json", tmp_path / "a.ttnn").stdout)
     found = [report[key] for key in ("kind", "exact", "revision", "programs", "operations")]
@@ -92,14 +93,14 @@ def test_info_summarises_and_escapes_what_a_file_says(tmp_path, cli):
     assert "Float32[4x24] tile DRAM" in text
 
 
-def test_wrong_usage_exits_with_2(cli):
+def test_wrong_usage_exits_with_2():
     for arguments in ((), ("info",), ("build", "a.json"), ("frobnicate",)):
         assert "usage:" in cli(*arguments, status=2).stderr
 
 
 def test_a_closed_pipe_ends_the_command_quietly(tmp_path):
     samples.binary([samples.operation("ConstantOp", input=bytes(10**6))]).save(tmp_path / "a.ttnn")
-    command = [sys.executable, "-m", "ttflat", "dump", tmp_path / "a.ttnn"]
+    command = [*COMMAND, "dump", tmp_path / "a.ttnn"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)

@@ -11,6 +11,7 @@ import pytest
 
 import ttflat
 from support import flatc, needs, samples
+from support.commands import cli
 
 VALUES = np.arange(12, dtype=np.float32).reshape(2, 2, 3)
 
@@ -195,7 +196,7 @@ FILES = {
 
 
 @pytest.mark.parametrize("message", FILES)
-def test_a_damaged_or_foreign_file_is_named(message, tmp_path, cli):
+def test_a_damaged_or_foreign_file_is_named(message, tmp_path):
     (tmp_path / "t.tensorbin").write_bytes(FILES[message])
     with pytest.raises(ttflat.FormatError, match=message) as caught:
         ttflat.load_tensor(tmp_path / "t.tensorbin")
@@ -209,7 +210,7 @@ def test_each_opener_points_to_the_other():
         ttflat.Tensor.from_bytes(samples.data())
 
 
-def test_info_shows_the_shard_grid_and_the_mesh(tmp_path, cli):
+def test_info_shows_the_shard_grid_and_the_mesh(tmp_path):
     config = ttflat.MemoryConfig("height_sharded", "l1", ttflat.ShardSpec((0, 0, 1, 0), (32, 32)))
     ttflat.pack(
         np.zeros((64, 64)), "bf16", memory_config=config, mesh=(1, 2), shard_dims=(None, 1)

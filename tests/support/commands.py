@@ -1,0 +1,61 @@
+"""Runs the `ttflat` command."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+
+from ttflat import _cli
+
+# For a test that has to start the process itself, to signal it or to read its output slowly.
+COMMAND = [sys.executable, "-m", "ttflat"]
+
+
+def cli(*arguments, status=0, **process_options):
+    """Run the command, check its exit status, and return it as a finished process.
+
+    It runs in this process, unless there are options for `subprocess.run`, such as `input`.
+    """
+    words = [str(argument) for argument in arguments]
+    if process_options:
+        defaults = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        done = subprocess.run([*COMMAND, *words], timeout=120, **defaults | process_options)
+    else:
+        done = _run_here(words)
+    assert done.returncode == status, done.stderr
+    assert "Traceback" not in str(done.stderr)
+    return done
+
+
+def _run_here(words):
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+        with (
+            _redirected(1, out) as stdout,
+            _redirected(2, err) as stderr,
+            contextlib.redirect_stdout(stdout),
+            contextlib.redirect_stderr(stderr),
+        ):
+            try:
+                status = _cli.main(words)
+            except SystemExit as stop:
+                status = stop.code
+        return subprocess.CompletedProcess(words, status, _text(out), _text(err))
+
+
+@contextlib.contextmanager
+def _redirected(descriptor, file):
+    """Point a descriptor at `file`, because the core writes to descriptors and not to `sys`."""
+    saved = os.dup(descriptor)
+    os.dup2(file.fileno(), descriptor)
+    try:
+        with open(descriptor, "w", encoding="utf-8", closefd=False) as stream:
+            yield stream
+    finally:
+        os.dup2(saved, descriptor)
+        os.close(saved)
+
+
+def _text(file):
+    file.seek(0)
+    return file.read().decode("utf-8", "surrogateescape")
