@@ -9,8 +9,11 @@ from ttflat import _old_pickles as _old_pickles
 from ttflat._caches import (
     PackedFile,
     TensorDifference,
+    cache_info,
+    convert_cache,
     load_checkpoint,
     pack_checkpoint,
+    preset_recipe,
     unpack_checkpoint,
 )
 from ttflat._core import (
@@ -78,9 +81,11 @@ __all__ = [
     "TensorDifference",
     "Vector",
     "add_schema",
+    "cache_info",
     "check",
     "common",
     "convert",
+    "convert_cache",
     "dequantize",
     "diff",
     "dumps",
@@ -92,6 +97,7 @@ __all__ = [
     "open",
     "pack",
     "pack_checkpoint",
+    "preset_recipe",
     "quantization_params",
     "quantize",
     "requantize",

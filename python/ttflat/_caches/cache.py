@@ -1,7 +1,8 @@
 """Work on a cache that exists, whoever wrote it."""
 
 import os
-from typing import TypeGuard
+from collections.abc import Collection, Sequence
+from typing import Any, TypeGuard
 
 from ttflat import _core
 from ttflat._caches.records import TensorDifference
@@ -34,6 +35,24 @@ def compare(a: Path, b: Path) -> tuple[list[TensorDifference], int]:
             )
         )
     return differences, report["same"]
+
+
+def cache_info(folder: Path) -> dict[str, Any]:
+    """Describe a weight cache, as `ttflat info FOLDER` does."""
+    return {"kind": "cache", **_core.summarize_cache(folder)}
+
+
+def convert_cache(
+    source: Path,
+    output: Path,
+    *,
+    mesh: Sequence[int] | None = None,
+    shard_dims: Sequence[int | None] | None = None,
+    allow: Collection[str] = (),
+) -> int:
+    """Rewrite a tensor file or a cache for another mesh, and return the number of files."""
+    allowed = ("rounding" in allow, "transform" in allow)
+    return _core.convert_cache(source, output, mesh, shard_dims, *allowed)
 
 
 def unpack_checkpoint(folder: Path, output: Path, dtype: DTypeLike = "float32") -> int:

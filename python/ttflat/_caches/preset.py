@@ -56,3 +56,16 @@ class Preset:
         """The recipe, once `checkpoint` is known to have the tensors that its settings describe."""
         self._native.verify(self._config, checkpoint)
         return _core.Recipe.from_toml(self.text)
+
+
+def preset_recipe(
+    source: Source,
+    preset: str,
+    *,
+    system: str,
+    precision: str | None = None,
+    hf_rope: bool = False,
+    model_name: str | None = None,
+) -> str:
+    """Return the recipe of a preset as TOML, as `ttflat recipe` prints it."""
+    return Preset(source, preset, system, precision, hf_rope, model_name).text

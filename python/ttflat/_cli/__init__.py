@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import ttflat
 from ttflat import _core
-from ttflat._cli.common import UsageError, complain, describe, discard
+from ttflat._cli.common import UsageError, describe, discard, print_error
 from ttflat._cli.outputs import guarded
 from ttflat._cli.signals import exit_status, termination_as_interrupt
 
@@ -67,7 +67,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with termination_as_interrupt(), warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
-            warnings.showwarning = lambda message, *_, **__: complain(f"warning: {message}")
+            warnings.showwarning = lambda message, *_, **__: print_error(f"warning: {message}")
             words = sys.argv[1:] if argv is None else list(argv)
             return _run(parser(words[0] if words else None).parse_args(words))
     except KeyboardInterrupt as interrupt:
@@ -87,6 +87,6 @@ def _run(arguments: argparse.Namespace) -> int:
         # Python would flush again at exit.
         discard(sys.stdout)
     except (ttflat.Error, OSError, MemoryError, ImportError, ValueError) as error:
-        complain(describe(error))
+        print_error(describe(error))
         return 2 if isinstance(error, UsageError) else 1
     return status

@@ -6,7 +6,7 @@ import pathlib
 
 from ttflat import _core
 from ttflat._caches.source import open_checkpoint
-from ttflat._cli.common import Commands, command, complain, describe, plural, show, show_json
+from ttflat._cli.common import Commands, command, describe, plural, print_error, show, show_json
 
 
 def register(commands: Commands) -> None:
@@ -29,7 +29,7 @@ def check(arguments: argparse.Namespace) -> int:
         try:
             findings += checker.check_path(pathlib.Path(path))
         except OSError as error:
-            complain(describe(error))
+            print_error(describe(error))
             is_complete = False
 
     errors = sum(finding.severity == "error" for finding in findings)

@@ -20,9 +20,9 @@ from ttflat._cli.common import (
     Commands,
     UsageError,
     command,
-    complain,
     dims,
     plural,
+    print_error,
     reads,
     shell_word,
     show,
@@ -142,7 +142,7 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
     connect: Callable[..., distributed.Client] = distributed.Client
     with connect(address, set_as_default=False) as client:
         if not client.nthreads():
-            complain(f"{address} has no workers; waiting for one")
+            print_error(f"{address} has no workers; waiting for one")
         try:
             yield client.get_executor()
         except (distributed.KilledWorker, distributed.CancelledError) as error:
@@ -186,7 +186,7 @@ def _open_checkpoint(arguments: argparse.Namespace) -> _core.Checkpoint:
     checkpoint = source.open_checkpoint(arguments.checkpoint, None, arguments.keep_quantized)
     for finding in checkpoint.findings():
         if finding.severity == "note":
-            complain(f"note: {finding.file}: {finding.message}")
+            print_error(f"note: {finding.file}: {finding.message}")
     return checkpoint
 
 
@@ -213,7 +213,7 @@ def pack(arguments: argparse.Namespace) -> None:
             loaded, checkpoint, arguments.folder, None, executor, has_bar, is_dry, arguments.stale
         )
     for file in (file for file in files if file.not_finite):
-        complain(f"warning: {file.file}: {file.not_finite:,} of its values are NaN or infinite")
+        print_error(f"warning: {file.file}: {file.not_finite:,} of its values are NaN or infinite")
     size = sum(file.size for file in files)
     if arguments.json:
         report = {"size": size, "files": [dataclasses.asdict(file) for file in files]}

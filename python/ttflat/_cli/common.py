@@ -86,7 +86,7 @@ def show(line: str = "") -> None:
     _write(sys.stdout, line)
 
 
-def complain(line: str) -> None:
+def print_error(line: str) -> None:
     """Print one line to standard error."""
     _write(sys.stderr, f"ttflat: {line}")
 

@@ -10,10 +10,10 @@ from ttflat import _core
 from ttflat._cli.common import (
     Commands,
     command,
-    complain,
     count,
     open_binary,
     plural,
+    print_error,
     show,
     show_json,
     show_table,
@@ -77,7 +77,7 @@ def ops(arguments: argparse.Namespace) -> None:
             show(line)
         unknown = listing.unknown_operations
     if unknown:
-        complain(f"warning: the MLIR text of {plural(unknown, 'operation')} could not be parsed")
+        print_error(f"warning: the MLIR text of {plural(unknown, 'operation')} could not be parsed")
 
 
 def _finite(value: Any) -> Any:
@@ -139,4 +139,4 @@ def extract(arguments: argparse.Namespace) -> None:
     for path in paths:
         show(path)
     if not paths:
-        complain(f"{arguments.file}: there is nothing to extract")
+        print_error(f"{arguments.file}: there is nothing to extract")

@@ -13,9 +13,9 @@ from ttflat._cli.common import (
     Commands,
     UsageError,
     command,
-    complain,
     open_binary,
     plural,
+    print_error,
     reads,
     show,
     show_json,
@@ -90,7 +90,7 @@ def convert(arguments: argparse.Namespace) -> int | None:
             raise
         _report(error.changes, arguments)
         advice = "accept each field that is lost or missing with --allow, or use --allow-all"
-        complain(f"{arguments.file}: not converted; {advice}")
+        print_error(f"{arguments.file}: not converted; {advice}")
         return 1
     converted.save(arguments.output)
     _report(converted.changes, arguments)
@@ -102,7 +102,7 @@ def _report(changes: Sequence[ttflat.Change], arguments: argparse.Namespace) -> 
         show_json([dataclasses.asdict(change) for change in changes])
     else:
         for change in changes:
-            complain(str(change))
+            print_error(str(change))
 
 
 def system(arguments: argparse.Namespace) -> None:

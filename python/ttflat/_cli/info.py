@@ -10,10 +10,10 @@ from ttflat._cli import cache_reports
 from ttflat._cli.common import (
     Commands,
     command,
-    complain,
     describe,
     dims,
     plural,
+    print_error,
     show,
     show_json,
     show_table,
@@ -44,7 +44,7 @@ def info(arguments: argparse.Namespace) -> int:
                 report = compare.open_any(path, arguments.revision).info()
             reports.append({"file": path, **report})
         except (ttflat.Error, OSError) as error:
-            complain(describe(error))
+            print_error(describe(error))
             continue
         if not arguments.json:
             _show(reports[-1], first=len(reports) == 1)

@@ -9,7 +9,7 @@ from ttflat import _core
 from ttflat._cli.common import (
     Commands,
     command,
-    complain,
+    print_error,
     reads,
     show,
     show_json,
@@ -113,7 +113,7 @@ def export(arguments: argparse.Namespace) -> None:
 
 def add(arguments: argparse.Namespace) -> None:
     """Remember a schema, so that files with the hash of FILE open as exact."""
-    complain(f"added {ttflat.add_schema(arguments.path, like=arguments.like)}")
+    print_error(f"added {ttflat.add_schema(arguments.path, like=arguments.like)}")
 
 
 def remove(arguments: argparse.Namespace) -> None:

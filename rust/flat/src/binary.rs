@@ -4,15 +4,19 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
-use ttflat_support::{Error, Kind, Result, error, files, quoted, sniff};
+use ttflat_support::{Error, Kind, Result, error, files, printable, quoted, sniff, warnings};
 
 use crate::container::Container;
 use crate::read;
 use crate::read::Table;
-use crate::schema::{Layout, Revision, Stamp, TableDef, short_name};
+use crate::schema::{Layout, Revision, SchemaId, TableDef, short_name};
 
 const IDENTIFIER: std::ops::Range<usize> = 8..12;
 const VERSION_SLOT: u16 = 0;
+
+/// What a user can do about a file that opens as an outline.
+pub const OUTLINE_WARNING: &str = "its schema is unknown, so it opens as an outline; to read \
+    all of it, run `ttflat schema add INSTALLED_RUNTIME --like FILE`";
 
 /// How to open a [`Binary`].
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +63,20 @@ impl Binary {
         path: Option<&Path>,
         options: OpenOptions,
     ) -> Result<Self> {
+        let binary = Self::without_warning(bytes, path, options)?;
+        if !binary.is_exact() {
+            let file = path.map(|path| format!("{}: ", path.display())).unwrap_or_default();
+            warnings::warn(printable(&format!("{file}{OUTLINE_WARNING}")))?;
+        }
+        Ok(binary)
+    }
+
+    /// [`Self::from_named_bytes`] for a caller that deals with an outline itself.
+    pub fn without_warning(
+        bytes: Bytes,
+        path: Option<&Path>,
+        options: OpenOptions,
+    ) -> Result<Self> {
         let binary = Self::identify(bytes, options).map_err(|error| error.in_file(path))?;
         Ok(Self { path: path.map(Path::to_owned), ..binary })
     }
@@ -74,8 +92,8 @@ impl Binary {
         let kind = Self::kind_of(&bytes).ok_or_else(|| foreign(&bytes))?;
         read::check_prefix(&bytes)?;
         let header = Header::read(&bytes, kind)?;
-        let stamp = Stamp::parse(&header.stamp);
-        if stamp.and_then(Stamp::kind).is_some_and(|other| other != kind) {
+        let stamp = SchemaId::parse(&header.stamp);
+        if stamp.and_then(SchemaId::kind).is_some_and(|other| other != kind) {
             let error = error!(Format, "expected the hash of a .{kind} file, found another kind's");
             return Err(error.at(header.stamp_position));
         }
@@ -89,7 +107,8 @@ impl Binary {
         let root = layout.table(kind.root()).unwrap_or(revision.table(kind.root())?);
 
         // A commit does not show changes that were never committed, so the user's schema wins.
-        let is_own_schema = revision.source().is_some() && matches!(stamp, Some(Stamp::Commit(_)));
+        let is_own_schema =
+            revision.source().is_some() && matches!(stamp, Some(SchemaId::Commit(_)));
         if let Some(own) = own.filter(|&own| own != revision && !is_own_schema)
             && !own.table(kind.root())?.same_layout(root)
         {
@@ -147,7 +166,7 @@ impl Binary {
     }
 
     /// Its schema hash or, in early revisions, its compiler's commit.
-    pub fn stamp(&self) -> Result<&str> {
+    pub fn schema_id(&self) -> Result<&str> {
         let header = Header::read(&self.bytes, self.kind)?;
         if header.stamp.is_empty() {
             Ok("")
@@ -158,10 +177,12 @@ impl Binary {
 
     /// Its bytes with nothing changed but the stamp, if the new one is as long as the old.
     #[doc(hidden)]
-    pub fn restamped(&self, to: Revision, stamp: &str) -> Option<Bytes> {
+    pub fn with_schema_id(&self, to: Revision, stamp: &str) -> Option<Bytes> {
         let header =
             Header::read(&self.bytes, self.kind).ok().filter(|h| h.stamp.len() == stamp.len())?;
-        if Stamp::parse(&header.stamp).and_then(|own| own.catalog_revision(self.kind)) == Some(to) {
+        if SchemaId::parse(&header.stamp).and_then(|own| own.catalog_revision(self.kind))
+            == Some(to)
+        {
             return Some(self.bytes.clone());
         }
         let mut bytes = self.bytes.to_vec();
@@ -196,14 +217,6 @@ impl Binary {
     /// All of its bytes.
     pub fn bytes(&self) -> &Bytes {
         &self.bytes
-    }
-
-    /// If it is an outline, what the user can do about that.
-    pub fn warning(&self) -> Option<&'static str> {
-        (!self.is_exact()).then_some(
-            "its schema is unknown, so it opens as an outline; to read all of it, run \
-             `ttflat schema add INSTALLED_RUNTIME --like FILE`",
-        )
     }
 
     /// The root table.
@@ -263,7 +276,7 @@ impl Header {
             Some(version) => read::bits_at(bytes, version + 4, 4)? as u32,
             None => 0,
         };
-        let Some(offset) = read::slot_position(bytes, root, Stamp::SLOT)? else {
+        let Some(offset) = read::slot_position(bytes, root, SchemaId::SLOT)? else {
             return Ok(Self { patch, stamp: String::new(), stamp_position: root });
         };
         let stamp_position = read::follow(bytes, offset)?;
@@ -272,7 +285,7 @@ impl Header {
     }
 
     fn unknown(&self) -> String {
-        match Stamp::parse(&self.stamp) {
+        match SchemaId::parse(&self.stamp) {
             Some(stamp) => format!("no known revision has the {stamp}"),
             None => format!("no known revision writes {} as its hash", quoted(&self.stamp)),
         }

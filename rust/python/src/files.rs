@@ -6,12 +6,12 @@ use pyo3::prelude::*;
 use ttflat::Revision;
 use ttflat::any::{self, AnyFile, CheckOptions};
 
-use ttflat_support::files;
-use ttflat_support::sniff::Content;
+use ttflat::files;
+use ttflat::files::Content;
 
 use crate::buffers::arrays;
 use crate::caches::checkpoint::Checkpoint;
-use crate::errors::{Result, findings, forward_warnings, interruptible, warn};
+use crate::errors::{Result, findings, forward_warnings, interruptible};
 use crate::revision;
 use crate::tensors::tensor::Tensor;
 use crate::views::binary::{Binary, options};
@@ -26,12 +26,7 @@ fn load_file<'py>(
     let options = options(revision, true)?;
     match interruptible(py, || any::open_with(&path, options))? {
         AnyFile::Tensor(tensor) => Ok(Bound::new(py, Tensor(tensor))?.into_any()),
-        AnyFile::Binary(binary) => {
-            if let Some(warning) = binary.warning() {
-                warn(py, &ttflat::printable(&format!("{}: {warning}", path.display())))?;
-            }
-            Ok(Bound::new(py, Binary::wrap(py, binary)?)?.into_any())
-        }
+        AnyFile::Binary(binary) => Ok(Bound::new(py, Binary::wrap(py, binary)?)?.into_any()),
         _ => Err(ttflat::error!(Format, "Python has no class for this kind of file").into()),
     }
 }

@@ -59,17 +59,17 @@ pub fn revisions() -> Vec<Revision> {
 #[pyfunction]
 pub fn add_schema(schema: &Bound<'_, PyAny>, like: PathBuf) -> Result<Revision> {
     let revision = resolve(schema)?;
-    Ok(Revision(interruptible(schema.py(), || added::remember(revision, &like))?))
+    Ok(Revision(interruptible(schema.py(), || added::add(revision, &like))?))
 }
 
 #[pyfunction]
 pub fn added_schemas() -> Result<Vec<Revision>> {
-    Ok(added::all_remembered("")?.into_iter().map(Revision).collect())
+    Ok(added::list("")?.into_iter().map(Revision).collect())
 }
 
 #[pyfunction]
 pub fn remove_schema(id: &str) -> Result<()> {
-    Ok(added::forget(id)?)
+    Ok(added::remove(id)?)
 }
 
 #[pymethods]

@@ -205,7 +205,7 @@ impl Error {
 
     /// Blames a document for what would otherwise be the caller's wrong argument.
     #[doc(hidden)]
-    pub fn blame_input(mut self) -> Self {
+    pub fn into_format_error(mut self) -> Self {
         if matches!(self.0.kind, ErrorKind::Type | ErrorKind::Value) {
             self.0.kind = ErrorKind::Format;
         }

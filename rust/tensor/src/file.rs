@@ -98,7 +98,7 @@ fn explain(cause: Error, header: &[u8]) -> Error {
             "expected one tensor, found an overlapped-tensor file (dump_overlapped_tensors)"
         );
     }
-    cause.blame_input().in_table("Tensor")
+    cause.into_format_error().in_table("Tensor")
 }
 
 /// The number of bytes after `end`, or 0 if they are zeros that only complete an alignment.

@@ -16,6 +16,7 @@ mod redistribute;
 mod shape;
 mod sharding;
 mod spec;
+mod system;
 mod tensor;
 
 pub use buffer::Buffer;
@@ -29,4 +30,5 @@ pub use packed_type::{PackedType, PackedType as DataType};
 pub use packing::{Packing, Plan, layout_tile, pack};
 pub use shape::{MAX_RANK, count, resolve_axis};
 pub use spec::Spec;
+pub use system::{Architecture, System};
 pub use tensor::{FileFacts, Tensor};

@@ -23,5 +23,5 @@
 pub use ttflat_program::author::{
     BufferArg, ComputeConfig, Contents, DEFAULT_EPSILON, Golden, GoldenKey, Handle, Kernel,
     KernelArg, MatmulOptions, MetalProgram, Operand, Placement, Processor, Programs, QuantParams,
-    Reduction, System, TtnnProgram, assemble, stored_tensor,
+    Reduction, System, TtnnProgram, assemble, math_fidelity, stored_tensor,
 };

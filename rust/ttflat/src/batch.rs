@@ -25,6 +25,7 @@
 //! ```
 
 pub use ttflat_flat::batch::{
-    Batch, Column, ColumnRequest, Columns, Decoder, LoadOptions, MessageType, Prepared,
-    arrow_array, arrow_schema, dumps_columns, dumps_rows, select,
+    Batch, Column, ColumnRequest, Columns, Decoder, Framer, LoadOptions, Memory, MessageType,
+    Output, Prepared, arrow_array, arrow_schema, column_type, dumps_columns, dumps_rows,
+    number_array, number_type, revision_for_arrow, select, write_columns, write_rows,
 };

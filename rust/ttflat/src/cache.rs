@@ -24,5 +24,6 @@ pub use ttflat_cache::{
     ArrayHeader, ArrayReader, CacheDiff, CacheSummary, Checkpoint, Control, Entry, FieldChange,
     FileGroup, Job, Loss, MANIFEST, Manifest, Memory, ModelConfig, Origin, Outcome, PackReport,
     PackRun, Recipe, Record, Remesh, Settings, Stale, Status, TensorDifference, TtTransformers,
-    Undecoded, audit, convert, diff_caches, pack_checkpoint, summarize_cache, unpack,
+    Undecoded, audit, convert, default_workers, diff_caches, pack_checkpoint, parse_index,
+    summarize_cache, unpack,
 };

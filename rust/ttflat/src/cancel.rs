@@ -26,4 +26,4 @@
 //! # Ok::<(), ttflat::Error>(())
 //! ```
 
-pub use ttflat_support::cancel::Token;
+pub use ttflat_support::cancel::{Token, check, polling};

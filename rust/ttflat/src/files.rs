@@ -20,6 +20,11 @@ use std::io::Write;
 use std::path::Path;
 
 use bytes::Bytes;
+pub use ttflat_support::files::{
+    STANDARD_OUTPUT, check_inputs, check_kind, content_of, is_standard_output, load_regular,
+    same_file,
+};
+pub use ttflat_support::sniff::Content;
 use ttflat_support::{Result, files};
 
 /// The contents of a file or a pipe. A file is mapped unless it is small. No descriptor stays open.

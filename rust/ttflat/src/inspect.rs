@@ -20,8 +20,8 @@
 pub use ttflat_program::inspect::{
     Contents, CorePeak, Extracted, Item, LineStyle, LiveTensor, Machine, Payload, Peak, Placed,
     ProgramMemory, Selector, Signature, Sizes, Summary, constants, element_of, extract, goldens,
-    graph, memory, memory_plot, operation_lines, operations, select_programs, shard_text, size,
-    summary, tensor_bytes,
+    graph, memory, memory_plot, operation_lines, operations, select_programs, shard_text,
+    short_location, size, summary, tensor_bytes,
 };
 pub use ttflat_program::model::memory::{Footprint, Usage};
 pub use ttflat_program::model::{

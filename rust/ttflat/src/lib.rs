@@ -52,10 +52,10 @@ pub mod schema;
 pub mod system;
 pub mod tensor;
 
-pub use ttflat_flat::{Binary, OpenOptions, Revision, TypedRoot};
+pub use ttflat_flat::{AppendMap, Binary, OpenOptions, Revision, TypedRoot};
 pub use ttflat_generated as generated;
 pub use ttflat_support::{
-    Error, ErrorKind, Finding, Kind, Result, Severity, error, printable, quoted,
+    Error, ErrorKind, Finding, Kind, Result, Severity, allocate, error, printable, quoted, warnings,
 };
 
 /// Runs the examples of the manual's Rust page.

@@ -1,14 +1,14 @@
 //! Revisions as data: which types each one has, and how they are stored.
 
 pub use ttflat_flat::schema::{
-    Declared, EnumDef, Field, Layout, Revision, Scalar, StructDef, StructField, TableDef, Type,
-    UnionDef, declared_types, flatc, revisions_with, short_name,
+    Declared, EnumDef, Field, Layout, Revision, Scalar, Step, StructDef, StructField, TableDef,
+    Type, UnionDef, declared_types, flatc, revisions_with, short_name,
 };
 
 /// Schemas that the user has added, each for the files of one compiler.
 pub mod added {
-    pub use ttflat_flat::remember;
-    pub use ttflat_flat::schema::store::{all_remembered, folder, forget};
+    pub use ttflat_flat::add_schema as add;
+    pub use ttflat_flat::schema::store::{folder, list, remove};
 }
 
 /// Compiled schemas.

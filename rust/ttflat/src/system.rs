@@ -8,3 +8,4 @@
 //! ```
 
 pub use ttflat_program::system::{PRESETS, system_desc};
+pub use ttflat_tensor::{Architecture, System};

@@ -22,5 +22,5 @@
 pub use ttflat_tensor::{
     Buffer, BufferType, CoreRange, Distribution, FileFacts, MemoryConfig, MemoryLayout,
     NdShardSpec, Orientation, PackedType, Packing, Placement, Plan, Shard, ShardSpec, Spec,
-    Strategy, Tensor, Topology, is_meant_as_tensor, layout_tile, model, pack, resolve_axis,
+    Strategy, Tensor, Topology, count, is_meant_as_tensor, layout_tile, model, pack, resolve_axis,
 };

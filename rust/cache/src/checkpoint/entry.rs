@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use ttflat_kernels::Element;
-use ttflat_support::files::Stamp;
+use ttflat_support::files::FileVersion;
 use ttflat_support::{Result, error, quoted};
 
 use super::zip_member::Member;
@@ -30,7 +30,7 @@ pub struct Entry {
     #[serde(with = "any_path")]
     pub path: PathBuf,
     /// The version of that file whose header was read.
-    pub(crate) stamp: Stamp,
+    pub(crate) stamp: FileVersion,
     /// Where its elements start, in the file or in the member.
     pub(crate) offset: u64,
     pub(crate) member: Option<Member>,

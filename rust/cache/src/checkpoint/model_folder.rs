@@ -34,7 +34,7 @@ pub(super) fn resolve_snapshot(folder: &Path) -> Result<PathBuf> {
     }
     if main.is_file() {
         let commit = String::from_utf8_lossy(&files::load_regular(&main)?).trim().to_owned();
-        check_inside(&commit).map_err(|error| error.blame_input().in_file(&*main))?;
+        check_inside(&commit).map_err(|error| error.into_format_error().in_file(&*main))?;
         return Ok(snapshots.join(commit));
     }
     match &files::list(&snapshots)?[..] {

@@ -6,7 +6,7 @@ use std::path::Path;
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
 use serde::Deserialize;
 use ttflat_kernels::Element;
-use ttflat_support::files::{SourceFile, Stamp, load_regular};
+use ttflat_support::files::{FileVersion, SourceFile, load_regular};
 use ttflat_support::{Error, ErrorKind, Finding, Result, error, quoted};
 
 use super::config::ModelConfig;
@@ -56,7 +56,8 @@ pub fn parse_index(text: &[u8]) -> Result<BTreeMap<String, String>> {
     let Index { weight_map } = from_json(text, "a shard index")?;
     for (name, file) in &weight_map {
         let file = file.strip_prefix("./").unwrap_or(file);
-        names::check_inside(file).map_err(|error| crate::text::about(name)(error).blame_input())?;
+        names::check_inside(file)
+            .map_err(|error| crate::text::about(name)(error).into_format_error())?;
     }
     Ok(weight_map)
 }
@@ -144,7 +145,7 @@ impl Checkpoint {
     /// Lists the tensors in the contents of one `.safetensors`, `.npy` or `.npz` file.
     pub fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
         let file_size = bytes.len() as u64;
-        let stamp = path.metadata().map(|metadata| Stamp::of(&metadata)).unwrap_or_default();
+        let stamp = path.metadata().map(|metadata| FileVersion::of(&metadata)).unwrap_or_default();
         let entry = |form, offset, member| Entry {
             form,
             path: path.into(),

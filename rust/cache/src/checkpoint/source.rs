@@ -55,7 +55,7 @@ pub(super) struct FileBytes {
 
 impl FileBytes {
     pub fn open(entry: &Entry, control: &Control) -> Result<Self> {
-        let source = SourceFile::with_stamp(entry.path.clone(), entry.stamp);
+        let source = SourceFile::with_version(entry.path.clone(), entry.stamp);
         let original = source.open()?;
         let (data, start) = match &entry.member {
             Some(member) => member.open(&original, control)?,

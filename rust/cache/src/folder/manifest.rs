@@ -127,7 +127,7 @@ impl Manifest {
             manifest.files.extend(journal_lines::<(_, _)>(journal));
         }
         for name in manifest.files.keys() {
-            names::check_inside(name).map_err(ttflat_support::Error::blame_input)?;
+            names::check_inside(name).map_err(ttflat_support::Error::into_format_error)?;
         }
         Ok(manifest)
     }
@@ -143,7 +143,7 @@ impl Manifest {
         let mut manifest =
             Self::parse(&load_regular(path)?, &journal).map_err(|error| error.in_file(path))?;
         for Expected { expected: (name, record) } in journal_lines(&journal) {
-            names::check_inside(&name).map_err(|error| error.blame_input().in_file(path))?;
+            names::check_inside(&name).map_err(|error| error.into_format_error().in_file(path))?;
             match checksum(&folder.join(&name), &Control::default()) {
                 Ok(found) if found == record.checksum => drop(manifest.files.insert(name, record)),
                 Err(error) if error.is_fatal() => return Err(error),

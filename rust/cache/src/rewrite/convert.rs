@@ -320,7 +320,7 @@ impl Conversion<'_> {
                     self.write(task, partial.file()).map_err(|error| error.in_file(target))?;
                 partial.start_flush();
                 folders.expect(task.listing.as_ref(), record.as_ref())?;
-                bytes += task.source.stamp().size();
+                bytes += task.source.version().size();
                 group.push((task, partial, record));
             }
             group.iter().try_for_each(|(_, partial, _)| partial.flush())?;

@@ -219,7 +219,7 @@ impl Framer {
             cancel::check()?;
             let Some(message) = next_message(&bytes[scan.end..], is_end)? else { break };
             Binary::check_kind(message, kind)?;
-            let binary = Binary::from_bytes(bytes.slice_ref(message), options)?;
+            let binary = Binary::without_warning(bytes.slice_ref(message), None, options)?;
             let (def, revision) = (binary.root()?.def(), binary.revision());
             // A file in a container starts further on.
             let row = Row::new(binary.bytes().as_ptr().addr() - bytes.as_ptr().addr(), false);
@@ -229,8 +229,8 @@ impl Framer {
                 }
                 _ => scan.parts.push(Part { def, revision, rows: vec![row] }),
             }
-            if let (None, Some(warning)) = (&scan.warning, binary.warning()) {
-                scan.warning = Some((count, warning.to_owned()));
+            if scan.warning.is_none() && !binary.is_exact() {
+                scan.warning = Some((count, crate::binary::OUTLINE_WARNING.to_owned()));
             }
             count += 1;
             scan.end += message.len();

@@ -78,5 +78,5 @@ fn build_text(
         root.expect_nothing_after()?;
         Ok(bytes)
     });
-    built.map_err(|error| error.blame_input().in_text(text.bytes))
+    built.map_err(|error| error.into_format_error().in_text(text.bytes))
 }

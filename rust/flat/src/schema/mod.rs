@@ -27,4 +27,4 @@ pub use layout::{
 pub(crate) use name_index::same_name;
 pub use revision::Revision;
 pub use scalar::Scalar;
-pub use stamp::Stamp;
+pub use stamp::SchemaId;

@@ -7,7 +7,7 @@ use ttflat_support::{Error, Kind, Result, error, quoted};
 
 use super::catalog::{ID_DIGITS, by_commit, by_hash, entries};
 use super::revision::Revision;
-use super::stamp::Stamp;
+use super::stamp::SchemaId;
 use super::{added, flatc, store};
 
 /// The fewest digits that stand for a commit or hash.
@@ -38,12 +38,12 @@ impl Revision {
     }
 
     /// The same layout, for files of `kind` with another schema hash or commit.
-    pub fn with_stamp(self, kind: Kind, stamp: &str) -> Result<Self> {
+    pub fn with_schema_id(self, kind: Kind, stamp: &str) -> Result<Self> {
         let stamp = stamp.trim().to_ascii_lowercase();
         let root = self.table(kind.root())?;
-        let has_hash = root.field(Stamp::HASH_FIELD).is_some();
+        let has_hash = root.field(SchemaId::HASH_FIELD).is_some();
         let (digits, what) = if has_hash { (64, "schema hash") } else { (40, "commit") };
-        let Some(parsed) = Stamp::parse(&stamp).filter(|_| stamp.len() == digits) else {
+        let Some(parsed) = SchemaId::parse(&stamp).filter(|_| stamp.len() == digits) else {
             let found = quoted(&stamp);
             return Err(error!(
                 Value,
@@ -68,9 +68,9 @@ impl Revision {
 
     /// The revision that writes this schema hash or, if none is known, the newest layout with it.
     pub fn for_hash(kind: Kind, hash: &str) -> Result<Self> {
-        match Stamp::revision_of(&hash.trim().to_ascii_lowercase(), kind)? {
+        match SchemaId::revision_of(&hash.trim().to_ascii_lowercase(), kind)? {
             Some(known) => Ok(known),
-            None => Self::newest().with_stamp(kind, hash),
+            None => Self::newest().with_schema_id(kind, hash),
         }
     }
 
@@ -78,10 +78,10 @@ impl Revision {
     ///
     /// A stamp says whether that compiler had schema hashes, which narrows the choice.
     #[doc(hidden)]
-    pub fn nearest(patch: u32, stamp: Option<Stamp>) -> Self {
+    pub fn nearest(patch: u32, stamp: Option<SchemaId>) -> Self {
         let fits_stamp = |revision: &Self| {
             let has_hash = revision.schema_hash(Kind::Ttnn).is_some();
-            stamp.is_none_or(|stamp| matches!(stamp, Stamp::Hash(_)) == has_hash)
+            stamp.is_none_or(|stamp| matches!(stamp, SchemaId::Hash(_)) == has_hash)
         };
         let older = Self::all()
             .filter(fits_stamp)
@@ -120,7 +120,7 @@ fn by_prefix(prefix: &str) -> Result<Option<Revision>> {
             .filter_map(|hash| Revision::by_hash(hash)),
     );
     if found.len() != 1 {
-        found = store::all_remembered(prefix)?;
+        found = store::list(prefix)?;
     }
     Ok(if let [only] = found[..] { Some(only) } else { None })
 }

@@ -146,7 +146,7 @@ impl Revision {
 
     /// What a new file of `kind` must say to reopen as this revision, if that is known.
     #[doc(hidden)]
-    pub fn stamp(self, kind: Kind) -> Result<Option<&'static str>> {
+    pub fn schema_id(self, kind: Kind) -> Result<Option<&'static str>> {
         if !self.agrees_on(kind) {
             return Err(self.ambiguous(&format!("the schema hash of .{kind} files")));
         }

@@ -10,14 +10,14 @@ use super::store;
 
 /// A schema hash or, before there were any, the compiler's commit.
 #[derive(Clone, Copy, Debug)]
-pub enum Stamp<'a> {
+pub enum SchemaId<'a> {
     /// 64 hex digits.
     Hash(&'a str),
     /// 40 hex digits.
     Commit(&'a str),
 }
 
-impl<'a> Stamp<'a> {
+impl<'a> SchemaId<'a> {
     /// Its slot in the root table of every revision.
     pub const SLOT: u16 = super::added::STAMP_SLOT;
     /// The name of that field where it holds a hash.
@@ -53,7 +53,7 @@ impl<'a> Stamp<'a> {
 
     /// [`Self::revision`] for any text.
     pub fn revision_of(text: &str, kind: Kind) -> Result<Option<Revision>> {
-        Stamp::parse(text).map_or(Ok(None), |stamp| stamp.revision(kind))
+        SchemaId::parse(text).map_or(Ok(None), |stamp| stamp.revision(kind))
     }
 
     /// The bundled revision that writes this stamp into files of `kind`.
@@ -69,7 +69,7 @@ impl<'a> Stamp<'a> {
     }
 }
 
-impl fmt::Display for Stamp<'_> {
+impl fmt::Display for SchemaId<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Hash(hash) => write!(f, "schema hash {hash}"),

@@ -58,12 +58,12 @@ fn stored_paths(prefix: &str) -> Vec<PathBuf> {
 }
 
 /// Every schema that the user added whose hash or commit starts with `prefix`.
-pub fn all_remembered(prefix: &str) -> Result<Vec<Revision>> {
+pub fn list(prefix: &str) -> Result<Vec<Revision>> {
     stored_paths(prefix).iter().map(|path| load(path)).collect()
 }
 
 /// Forgets the one added schema whose hash or commit starts with `prefix`, even a damaged one.
-pub fn forget(prefix: &str) -> Result<()> {
+pub fn remove(prefix: &str) -> Result<()> {
     match &stored_paths(&prefix.trim().to_ascii_lowercase())[..] {
         [path] if !prefix.trim().is_empty() => {
             std::fs::remove_file(path).map_err(|cause| Error::from(cause).in_file(&**path))

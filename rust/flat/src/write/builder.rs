@@ -22,14 +22,14 @@ pub struct Builder {
 
 /// A table whose fields are being added. Any number can be open at once.
 #[derive(Debug)]
-pub struct Draft {
+pub struct TableBuilder {
     fields: Fields,
     token: u64,
     /// The tag and the value of a union need each other, so both wait for the end of the table.
     union_parts: Vec<(&'static Field, Value)>,
 }
 
-impl Draft {
+impl TableBuilder {
     /// The table that it will be.
     pub fn def(&self) -> &'static TableDef {
         self.fields.def()
@@ -118,19 +118,19 @@ impl Builder {
     }
 
     /// Starts the table with the qualified name `table`.
-    pub fn start(&self, table: &str) -> Result<Draft> {
+    pub fn start(&self, table: &str) -> Result<TableBuilder> {
         Ok(self.start_resolved(self.revision().table(table)?))
     }
 
     /// [`Self::start`] for a table that the caller has looked up in this builder's revision.
     #[doc(hidden)]
     #[inline]
-    pub fn start_resolved(&self, def: &'static TableDef) -> Draft {
-        Draft { fields: Fields::new(def), token: self.token(), union_parts: Vec::new() }
+    pub fn start_resolved(&self, def: &'static TableDef) -> TableBuilder {
+        TableBuilder { fields: Fields::new(def), token: self.token(), union_parts: Vec::new() }
     }
 
     #[inline(always)]
-    fn check_draft(&self, draft: &Draft) -> Result<()> {
+    fn check_draft(&self, draft: &TableBuilder) -> Result<()> {
         if draft.token == self.token() {
             return Ok(());
         }
@@ -144,7 +144,7 @@ impl Builder {
     /// Sets a field, or sets it anew, and returns it.
     pub fn add<I: Input>(
         &mut self,
-        draft: &mut Draft,
+        draft: &mut TableBuilder,
         name: &str,
         value: &I,
     ) -> Result<&'static Field> {
@@ -153,12 +153,12 @@ impl Builder {
         Ok(field)
     }
 
-    /// [`Self::add`] for one of the fields of [`Draft::def`].
+    /// [`Self::add`] for one of the fields of [`TableBuilder::def`].
     #[doc(hidden)]
     #[inline(always)]
     pub fn add_resolved<I: Input>(
         &mut self,
-        draft: &mut Draft,
+        draft: &mut TableBuilder,
         field: &'static Field,
         value: &I,
     ) -> Result<()> {
@@ -181,7 +181,7 @@ impl Builder {
 
     fn add_union_part<I: Input>(
         &mut self,
-        draft: &mut Draft,
+        draft: &mut TableBuilder,
         field: &'static Field,
         value: &I,
     ) -> Result<()> {
@@ -197,7 +197,7 @@ impl Builder {
 
     /// Writes a draft.
     #[inline]
-    pub fn end_table(&mut self, draft: &Draft) -> Result<Offset> {
+    pub fn end_table(&mut self, draft: &TableBuilder) -> Result<Offset> {
         self.check_draft(draft)?;
         self.write_table(&mut draft.fields.clone(), |table| {
             draft.union_parts.iter().try_for_each(|(field, value)| {

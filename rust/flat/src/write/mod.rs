@@ -27,7 +27,7 @@ mod value;
 mod vtable;
 mod writer;
 
-pub use builder::{Builder, Draft};
+pub use builder::{Builder, TableBuilder};
 pub use encoder::{Editor, Encoder, FieldsSet};
 pub(crate) use encoder::{Positions, find_field, union_pair};
 pub use fields::Fields;

@@ -9,7 +9,7 @@ use super::encoder::Encoder;
 use super::input::{Input, Item, mismatch};
 use super::stamp::check_layout;
 use super::writer::{Sharing, Writer};
-use crate::schema::{Revision, Stamp, TableDef};
+use crate::schema::{Revision, SchemaId, TableDef};
 
 /// Writes a root table as a file's bytes. Equal strings, vectors and tables are stored once.
 ///
@@ -108,8 +108,8 @@ impl Origin {
         match tree.item()? {
             Item::View(view, _) if view.def().root_of.is_some() => Ok(Self {
                 kind: view.def().root_of,
-                hash: view.text(Stamp::HASH_FIELD)?.map(str::to_owned),
-                commit: view.text(Stamp::COMMIT_FIELD)?.map(str::to_owned),
+                hash: view.text(SchemaId::HASH_FIELD)?.map(str::to_owned),
+                commit: view.text(SchemaId::COMMIT_FIELD)?.map(str::to_owned),
             }),
             Item::Map => Self::of_map(tree),
             _ => Err(mismatch("the root table of a file", tree)),
@@ -122,10 +122,10 @@ impl Origin {
         let visited = tree.entries(|key, value| {
             let key = key.trim().to_ascii_lowercase();
             match (&key[..], value.item()?) {
-                (Stamp::HASH_FIELD, Item::Text(text)) => {
+                (SchemaId::HASH_FIELD, Item::Text(text)) => {
                     origin.hash = Some(text.trim().to_ascii_lowercase())
                 }
-                (Stamp::COMMIT_FIELD, Item::Text(text)) => {
+                (SchemaId::COMMIT_FIELD, Item::Text(text)) => {
                     origin.commit = Some(text.trim().to_ascii_lowercase())
                 }
                 ("product_identifier", _) => origin.kind = Some(Kind::Ttsys),
@@ -135,7 +135,7 @@ impl Origin {
             // A known hash fixes the revision, so a long text need not be read to its end. The
             // visit can only be stopped by an error.
             is_settled =
-                origin.hash.as_deref().and_then(Stamp::parse).and_then(Stamp::kind).is_some();
+                origin.hash.as_deref().and_then(SchemaId::parse).and_then(SchemaId::kind).is_some();
             if is_settled { Err(Error::new(ErrorKind::Interrupted, "")) } else { Ok(()) }
         });
         if !is_settled {
@@ -144,12 +144,12 @@ impl Origin {
         Ok(origin)
     }
 
-    fn stamp(&self) -> Option<Stamp<'_>> {
-        Stamp::parse(self.hash.as_ref().or(self.commit.as_ref())?)
+    fn schema_id(&self) -> Option<SchemaId<'_>> {
+        SchemaId::parse(self.hash.as_ref().or(self.commit.as_ref())?)
     }
 
     fn kind(&self, wanted: Option<Kind>) -> Result<Kind> {
-        match (wanted, self.stamp().and_then(Stamp::kind).or(self.kind)) {
+        match (wanted, self.schema_id().and_then(SchemaId::kind).or(self.kind)) {
             (Some(wanted), Some(own)) if wanted != own => Err(error!(
                 Value,
                 "expected the root of a .{wanted} file, found that of a .{own} file"
@@ -163,10 +163,10 @@ impl Origin {
     }
 
     fn revision(&self, kind: Kind, wanted: Option<Revision>) -> Result<Revision> {
-        let own = self.stamp().map_or(Ok(None), |stamp| stamp.revision(kind))?;
-        let revision = match (wanted.or(own), self.stamp()) {
+        let own = self.schema_id().map_or(Ok(None), |stamp| stamp.revision(kind))?;
+        let revision = match (wanted.or(own), self.schema_id()) {
             (Some(revision), _) => revision,
-            (None, Some(stamp @ Stamp::Hash(_))) => {
+            (None, Some(stamp @ SchemaId::Hash(_))) => {
                 return Err(error!(
                     Revision,
                     "no known revision has the {stamp}; name the one to write"

@@ -2,7 +2,7 @@
 
 use ttflat_support::{Error, Kind, Result, error};
 
-use crate::schema::{Revision, Stamp, TableDef};
+use crate::schema::{Revision, SchemaId, TableDef};
 
 /// The error for a schema that has no hash to stamp a file with.
 pub fn no_hash(revision: Revision, kind: Kind) -> Error {
@@ -32,12 +32,12 @@ pub(super) fn replacement(
     given: Option<&str>,
 ) -> Result<Option<&'static str>> {
     let Some(kind) = root.root_of else { return Ok(None) };
-    let wanted = revision.stamp(kind)?;
+    let wanted = revision.schema_id(kind)?;
     if let Some(given) = given {
         if Some(given) == wanted {
             return Ok(None);
         }
-        let own = Stamp::revision_of(given, kind)?;
+        let own = SchemaId::revision_of(given, kind)?;
         if let Some(own) = own {
             check_layout(own, revision, kind)?;
         }

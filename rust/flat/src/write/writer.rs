@@ -17,7 +17,7 @@ use super::pool::{Class, Pool};
 use super::stamp;
 use super::vtable::{Placement, Placements};
 use crate::read::{MAX_SIZE, Masks, Table, Tree, wire};
-use crate::schema::{Field, Revision, Stamp, TableDef};
+use crate::schema::{Field, Revision, SchemaId, TableDef};
 
 /// Up to this size, searching a message for equal objects costs more than the bytes that it saves.
 pub(crate) const SMALL_MESSAGE: usize = 4096;
@@ -336,7 +336,7 @@ impl Writer {
     #[inline(always)]
     pub fn table(&mut self, fields: &mut Fields) -> Result<u32> {
         if fields.def.root_of.is_some() {
-            self.stamp(fields)?;
+            self.schema_id(fields)?;
         }
         let shares = self.shares();
         let (placement, vtable) = self.placements.get(fields);
@@ -394,8 +394,8 @@ impl Writer {
 
     /// Makes a root table say which revision it is of.
     #[cold]
-    fn stamp(&mut self, root: &mut Fields) -> Result<()> {
-        let field = &root.def.fields()[usize::from(Stamp::SLOT)];
+    fn schema_id(&mut self, root: &mut Fields) -> Result<()> {
+        let field = &root.def.fields()[usize::from(SchemaId::SLOT)];
         let given = root.get(field).map(|at| wire::string_at(self.buffer.at(at as u32), 0));
         if let Some(stamp) = stamp::replacement(self.revision, root.def, given.transpose()?)? {
             root.put_offset(field, self.string(stamp, Some(field))?);

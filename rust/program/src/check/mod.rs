@@ -58,7 +58,7 @@ pub fn findings(binary: &Binary) -> Result<Vec<Finding>> {
 
 /// What was not checked in an outline. An operation that could not be read at all is an error.
 fn outline_finding(binary: &Binary, flows: &[Dataflow<'_>]) -> Option<Finding> {
-    let warning = binary.warning()?;
+    let warning = (!binary.is_exact()).then_some(ttflat_flat::OUTLINE_WARNING)?;
     let unknown: usize = flows.iter().map(Dataflow::unknown_operations).sum();
     let extent = match (binary.kind(), unknown) {
         (Kind::Ttsys, _) => String::new(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 use ttflat_flat::Binary;
 use ttflat_flat::read::{Table, Walker};
-use ttflat_flat::schema::{Field, Stamp, TableDef, Type};
+use ttflat_flat::schema::{Field, SchemaId, TableDef, Type};
 use ttflat_support::{Kind, Result, cancel};
 use ttflat_tensor::model::{Memory, TensorDesc};
 
@@ -62,7 +62,7 @@ impl CheckedFields {
 impl TableChecker {
     pub fn new(binary: &Binary) -> Result<Self> {
         let root = binary.root()?;
-        let has_hash = root.def().field(Stamp::HASH_FIELD).is_some();
+        let has_hash = root.def().field(SchemaId::HASH_FIELD).is_some();
         let kind = binary.kind();
         Ok(Self {
             is_current: has_hash && binary.is_exact(),

@@ -67,7 +67,7 @@ impl Tensors {
 }
 
 fn outline(exact: &Binary) -> Binary {
-    let hash = exact.stamp().unwrap().as_bytes();
+    let hash = exact.schema_id().unwrap().as_bytes();
     let mut bytes = exact.bytes().to_vec();
     let start = bytes.windows(hash.len()).position(|window| window == hash).unwrap();
     bytes[start..start + hash.len()].fill(b'7');

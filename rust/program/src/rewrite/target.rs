@@ -1,6 +1,6 @@
 //! Chooses the revision that a file is written for.
 
-use ttflat_flat::schema::store::all_remembered;
+use ttflat_flat::schema::store;
 use ttflat_flat::write::no_hash;
 use ttflat_flat::{Binary, Revision};
 use ttflat_support::{Kind, Result, error};
@@ -12,7 +12,7 @@ use ttflat_support::{Kind, Result, error};
 pub fn target(kind: Kind, layout: Option<Revision>, hash: Option<&str>) -> Result<Revision> {
     let Some(hash) = hash else { return Ok(layout.unwrap_or_else(Revision::newest)) };
     let revision = match layout {
-        Some(layout) => layout.with_stamp(kind, hash)?,
+        Some(layout) => layout.with_schema_id(kind, hash)?,
         None => Revision::for_hash(kind, hash)?,
     };
     let is_known = hash.parse::<Revision>().is_ok_and(|known| known == revision);
@@ -31,7 +31,7 @@ pub fn target(kind: Kind, layout: Option<Revision>, hash: Option<&str>) -> Resul
 pub fn target_like(kind: Kind, layout: Option<Revision>, like: &Binary) -> Result<Revision> {
     let own = like.kind();
     let chosen = if own == kind {
-        target(kind, layout.or(Some(like.revision())), Some(like.stamp()?))
+        target(kind, layout.or(Some(like.revision())), Some(like.schema_id()?))
     } else if like.is_exact() && layout.is_none() {
         Ok(like.revision())
     } else {
@@ -43,14 +43,14 @@ pub fn target_like(kind: Kind, layout: Option<Revision>, like: &Binary) -> Resul
 /// A schema from a path has no hash. This finds it one, if the user has added the same layout or
 /// the newest revision has it, and fails otherwise. Any other revision comes back as it is.
 pub(crate) fn with_known_stamp(kind: Kind, revision: Revision) -> Result<Revision> {
-    if revision.stamp(kind)?.is_some() {
+    if revision.schema_id(kind)?.is_some() {
         return Ok(revision);
     }
     let root = revision.table(kind.root())?;
-    let mut candidates = all_remembered("")?;
+    let mut candidates = store::list("")?;
     candidates.push(Revision::newest());
     for candidate in candidates {
-        if candidate.stamp(kind)?.is_some() && candidate.table(kind.root())?.same_layout(root) {
+        if candidate.schema_id(kind)?.is_some() && candidate.table(kind.root())?.same_layout(root) {
             return Ok(candidate);
         }
     }

@@ -14,8 +14,8 @@ use arrow_schema::{ArrowError, DataType};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
+use ttflat::cancel;
 use ttflat::{Error, error};
-use ttflat_support::cancel;
 
 use crate::errors::{Result, carry, interruptible};
 use crate::once::intern;

@@ -6,8 +6,8 @@ use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_array::{RecordBatch, RecordBatchIterator};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
+use ttflat::batch;
 use ttflat::error;
-use ttflat_flat::batch;
 
 use super::arrow_in::schema_in;
 use crate::errors::Result;

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyCapsule, PySlice, PyTuple};
-use ttflat_flat::batch::{self, ColumnRequest};
+use ttflat::batch::{self, ColumnRequest};
 
 use super::arrow_out::ArrowTable;
 use super::columns_out::to_numpy;

@@ -11,11 +11,11 @@ use foldhash::HashMap;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyMapping, PyString};
+use ttflat::batch::{Column, Columns, column_type, number_array};
+use ttflat::build::snapshot;
 use ttflat::build::{Input, Item, Value};
 use ttflat::schema::{StructDef, TableDef, Type};
 use ttflat::{Revision, error};
-use ttflat_flat::batch::{Column, Columns, column_type, number_array};
-use ttflat_flat::write::snapshot;
 
 use super::arrow_in::Chunks;
 use crate::buffers::arrays::{self, as_ndarray};

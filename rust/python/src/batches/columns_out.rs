@@ -7,8 +7,8 @@ use arrow_buffer::{BooleanBuffer, Buffer};
 use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
+use ttflat::batch::number_type;
 use ttflat::schema::Scalar;
-use ttflat_flat::batch::number_type;
 
 use crate::buffers::arrays;
 use crate::errors::Result;

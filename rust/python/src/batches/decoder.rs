@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, TryLockError};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use ttflat_flat::batch::{self, MessageType};
+use ttflat::batch::{self, MessageType};
 
 use super::batch::Batch;
 use super::read::load_options;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::PyString;
-use ttflat_flat::batch::{self, LoadOptions, MessageType};
+use ttflat::batch::{self, LoadOptions, MessageType};
 
 use super::batch::Batch;
 use crate::buffers::arrays;

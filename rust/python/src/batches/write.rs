@@ -3,11 +3,11 @@
 use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyMapping, PyMemoryView, PySlice, PyString};
-use ttflat::build::Input;
-use ttflat::{Revision, error};
-use ttflat_flat::batch::{
+use ttflat::batch::{
     Columns, MessageType, Output, Prepared, revision_for_arrow, write_columns, write_rows,
 };
+use ttflat::build::Input;
+use ttflat::{Revision, error};
 
 use super::arrow_in::Chunks;
 use super::batch::Batch;

@@ -11,7 +11,7 @@ use numpy::PY_ARRAY_API;
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
-use ttflat_tensor::Buffer;
+use ttflat::tensor::Buffer;
 
 use crate::errors::Result;
 

@@ -14,7 +14,7 @@ use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 use ttflat::error;
 use ttflat::kernels::{Array, Element};
-use ttflat_tensor::Buffer;
+use ttflat::tensor::Buffer;
 
 use crate::errors::Result;
 

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use ttflat::error;
 use ttflat::kernels::Element;
-use ttflat_tensor::{Buffer, count};
+use ttflat::tensor::{Buffer, count};
 
 use super::allocator::with_pool;
 use super::borrow::{Borrowed, byte_array, fields};

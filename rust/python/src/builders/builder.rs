@@ -3,8 +3,8 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList};
 use ttflat::build::{self, Input, Item};
+use ttflat::build::{Copied, snapshot};
 use ttflat::error;
-use ttflat_flat::write::{Copied, snapshot};
 
 use super::input::Object;
 use super::offset::Offset;

@@ -2,9 +2,9 @@
 
 use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
+use ttflat::build::{FieldSink, OpenTable};
 use ttflat::build::{Input, Signature};
 use ttflat::error;
-use ttflat_flat::write::{FieldSink, OpenTable};
 
 use super::builder::Builder;
 use super::input::{Object, quick_bits};

@@ -8,10 +8,10 @@ use pyo3::types::{
     PyBool, PyBytes, PyDict, PyFloat, PyFrozenSet, PyInt, PyList, PyMapping, PySequence, PySet,
     PyString, PyTuple,
 };
+use ttflat::build::FieldSink;
 use ttflat::build::{Input, Item, Value};
 use ttflat::schema::{EnumDef, Scalar, StructDef, TableDef, Type};
 use ttflat::{Error, Result, Revision, error};
-use ttflat_flat::write::FieldSink;
 
 use super::handle::Handle;
 use super::numbers;

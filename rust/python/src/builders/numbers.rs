@@ -7,8 +7,8 @@ use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyMemoryView};
 use ttflat::error;
+use ttflat::read::MAX_SIZE;
 use ttflat::schema::{Scalar, Type};
-use ttflat_support::limits::MAX_SIZE;
 
 use crate::buffers::arrays::{self, as_ndarray};
 use crate::cpython::{declared, state_of};

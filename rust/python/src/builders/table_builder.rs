@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use ttflat::build::{Draft, Signature};
+use ttflat::build::{self, Signature};
 use ttflat::error;
 
 use super::builder::Builder;
@@ -22,7 +22,7 @@ use crate::views::table::table_name;
 pub struct TableBuilder {
     builder: Py<Builder>,
     creator: Py<Creator>,
-    draft: Draft,
+    draft: build::TableBuilder,
     is_finished: bool,
 }
 

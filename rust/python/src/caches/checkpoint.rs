@@ -8,10 +8,10 @@ use bytes::Bytes;
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use ttflat::cache::{self as library, ArrayReader, Entry, Undecoded};
+use ttflat::files;
 use ttflat::kernels::Element;
 use ttflat::{Finding, quoted};
-use ttflat_cache::{self as library, ArrayReader, Entry, Undecoded};
-use ttflat_support::files;
 
 use crate::buffers::arrays::{Input, Writable};
 use crate::errors::{Result, findings, interruptible, warn};

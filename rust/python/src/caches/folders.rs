@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use ttflat_cache::{self as library, Control};
+use ttflat::cache::{self as library, Control};
 
 use super::checkpoint::warn_all;
 use crate::buffers::shape::lengths;

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use ttflat::cache as library;
 use ttflat::error;
-use ttflat_cache as library;
 
 use super::checkpoint::{Checkpoint, ModelConfig, warn_all};
 use crate::errors::{Result, interruptible_attached};

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
+use ttflat::cache::{self as library, ArrayHeader, ArrayReader, Job, Outcome, Status};
 use ttflat::error;
-use ttflat_cache::{self as library, ArrayHeader, ArrayReader, Job, Outcome, Status};
 
 use super::checkpoint::{Checkpoint, read, warn_all};
 use super::recipe::Recipe;

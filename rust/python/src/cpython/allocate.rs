@@ -5,7 +5,7 @@ use std::ptr;
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList};
-use ttflat_flat::batch::{Memory, Output};
+use ttflat::batch::{Memory, Output};
 
 use crate::errors::{Result, call_back, carry};
 

@@ -127,7 +127,7 @@ pub fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
 
 /// Makes the library's warnings Python's.
 pub fn forward_warnings() {
-    ttflat_support::warnings::set_handler(|message| {
+    ttflat::warnings::set_handler(|message| {
         // While the interpreter exits, a warning is not worth failing for.
         Python::try_attach(|py| warn(py, message)).unwrap_or(Ok(())).map_err(carry)
     });

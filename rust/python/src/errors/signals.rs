@@ -1,7 +1,7 @@
 //! Lets Python's signal handlers stop long work in the library.
 
 use pyo3::prelude::*;
-use ttflat_support::cancel;
+use ttflat::cancel;
 
 use super::exceptions::{Failure, Result, carry};
 

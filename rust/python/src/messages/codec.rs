@@ -2,11 +2,11 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use ttflat::batch::MessageType;
 use ttflat::build::{self, Signature};
+use ttflat::read::needs_revision;
 use ttflat::read::read_message;
 use ttflat::{Kind, OpenOptions, Revision};
-use ttflat_flat::batch::MessageType;
-use ttflat_flat::read::needs_revision;
 
 use super::stream::Messages;
 use crate::buffers::arrays;

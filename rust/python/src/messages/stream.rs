@@ -7,7 +7,7 @@ use pyo3::exceptions::{PyBlockingIOError, PyStopIteration};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyMemoryView};
 use pyo3::{PyTraverseError, PyVisit};
-use ttflat_flat::batch::{self, Decoder, Framer, LoadOptions, MessageType};
+use ttflat::batch::{self, Decoder, Framer, LoadOptions, MessageType};
 
 use crate::batches::Batch;
 use crate::buffers::arrays;

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use pyo3::exceptions::{PyKeyError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator, PyList, PyString, PyTuple};
+use ttflat::files;
 use ttflat::json::{self, JsonOptions};
 use ttflat::read::{self, DEFAULT_MAX_EXPANSION, Value, read_message};
 use ttflat::schema::Field;
 use ttflat::{build, error, quoted};
-use ttflat_support::files;
 
 use crate::builders::input::Object;
 use crate::cpython::to_bytes;
@@ -174,7 +174,7 @@ impl TableMethods {
         let options = JsonOptions { indent: indent.map(usize::from), max_expansion };
         let write = |sink: &mut dyn Write| {
             let written = view.table().and_then(|table| json::write(table, options, sink));
-            written.map_err(|error| view.message.source.get().blame(error))?;
+            written.map_err(|error| view.message.source.get().with_file(error))?;
             Ok(sink.write_all(b"\n")?)
         };
         match to.extract::<PathBuf>() {

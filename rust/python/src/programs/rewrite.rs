@@ -86,7 +86,9 @@ pub fn target_revision(
         Err(_) => {
             let options = OpenOptions { revision: layout, verify: true };
             let path: PathBuf = like.extract()?;
-            interruptible(like.py(), || ttflat::Binary::open(&path, options))?
+            interruptible(like.py(), || {
+                ttflat::Binary::without_warning(ttflat::files::load(&path)?, Some(&path), options)
+            })?
         }
     };
     Ok(Revision(rewrite::target_like(kind, layout, &like)?))

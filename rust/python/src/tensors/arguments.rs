@@ -8,9 +8,9 @@ use numpy::PyArrayDescr;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use ttflat::kernels::{Element, Format};
+use ttflat::tensor::model::{DataType, Layout};
+use ttflat::tensor::{Distribution, PackedType, Placement};
 use ttflat::{error, quoted};
-use ttflat_tensor::model::{DataType, Layout};
-use ttflat_tensor::{Distribution, PackedType, Placement};
 
 use crate::buffers::arrays;
 use crate::buffers::shape::{items, lengths};

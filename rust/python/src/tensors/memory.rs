@@ -4,7 +4,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyMapping, PyString, PyTuple};
 use ttflat::error;
-use ttflat_tensor::model::{CoreRange, Memory, MemoryConfig, NdShardSpec, ShardSpec};
+use ttflat::tensor::model::{CoreRange, Memory, MemoryConfig, NdShardSpec, ShardSpec};
 
 use super::arguments::{is_from, member};
 use crate::buffers::shape::{is_mismatch, lengths};

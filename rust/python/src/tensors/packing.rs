@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use ttflat::error;
 use ttflat::kernels::PackOptions;
-use ttflat_tensor::{Packing, count};
+use ttflat::tensor::{Packing, count};
 
 use super::execution::{execution, run_kernel};
 use super::tensor::Tensor;

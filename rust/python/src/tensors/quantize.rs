@@ -6,8 +6,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyTuple};
 use ttflat::kernels::quantize::{self as reference, Mode, Parameters, device};
 use ttflat::kernels::{self, Array, Element};
+use ttflat::tensor::{count, resolve_axis};
 use ttflat::{ErrorKind, error, quoted};
-use ttflat_tensor::{count, resolve_axis};
 
 use super::arguments::plain_type;
 use super::execution::{execution, run_kernel};
@@ -245,8 +245,8 @@ pub fn quantization_params<'py>(
     let work = count(&input.shape).saturating_mul(input.element.size());
     let pairs = run_kernel(py, work, || reference::fit(&array, axis, target, symmetric))?;
 
-    let mut scales = ttflat_support::allocate::with_capacity(pairs.len())?;
-    let mut zero_points = ttflat_support::allocate::with_capacity(pairs.len())?;
+    let mut scales = ttflat::allocate::with_capacity(pairs.len())?;
+    let mut zero_points = ttflat::allocate::with_capacity(pairs.len())?;
     for (scale, zero_point) in pairs {
         scales.push(scale);
         zero_points.push(zero_point as i32);

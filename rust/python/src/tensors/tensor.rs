@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
 use ttflat::kernels::{Element, Format};
 use ttflat::read::DEFAULT_MAX_EXPANSION;
-use ttflat_tensor::{self as tensor, Buffer};
+use ttflat::tensor::{self as tensor, Buffer};
 
 use super::arguments::plain_type;
 use super::execution::{execution, run_kernel};

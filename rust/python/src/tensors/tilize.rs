@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use ttflat::error;
 use ttflat::kernels::{self, Destination, Format, Geometry, PackOptions};
-use ttflat_tensor::count;
+use ttflat::tensor::count;
 
 use super::execution::{execution, run_kernel};
 use crate::buffers::arrays::{Input, Unmasked, Writable};

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 use bytes::Bytes;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
+use ttflat::files;
 use ttflat::{Kind, OpenOptions, error, read};
-use ttflat_support::files;
 
 use super::source::{Message, Source};
 use super::view::{TableView, ViewClass};
 use crate::buffers::arrays;
 use crate::cpython::{state_of, to_bytes};
-use crate::errors::{Result, interruptible, warn};
+use crate::errors::{Result, interruptible};
 use crate::revision::{self, Revision};
 
 #[pyclass(frozen, module = "ttflat._core")]
@@ -27,17 +27,9 @@ impl Binary {
         Ok(Self { inner, source })
     }
 
-    /// Opens the contents of a file, and gives the user its warning.
+    /// Opens the contents of a file.
     pub fn open_bytes(py: Python<'_>, bytes: Bytes, options: OpenOptions) -> Result<Self> {
-        Self::opened(py, interruptible(py, || ttflat::Binary::from_bytes(bytes, options))?)
-    }
-
-    fn opened(py: Python<'_>, inner: ttflat::Binary) -> Result<Self> {
-        if let Some(warning) = inner.warning() {
-            let file = inner.path().map(|path| format!("{}: ", path.display())).unwrap_or_default();
-            warn(py, &ttflat::printable(&format!("{file}{warning}")))?;
-        }
-        Self::wrap(py, inner)
+        Self::wrap(py, interruptible(py, || ttflat::Binary::from_bytes(bytes, options))?)
     }
 
     /// The table that `view` shows, which must be one of this file's.
@@ -67,7 +59,7 @@ impl Binary {
         verify: bool,
     ) -> Result<Self> {
         let options = options(revision, verify)?;
-        Self::opened(py, interruptible(py, || ttflat::Binary::open(&path, options))?)
+        Self::wrap(py, interruptible(py, || ttflat::Binary::open(&path, options))?)
     }
 
     #[staticmethod]

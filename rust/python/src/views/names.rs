@@ -6,9 +6,9 @@
 use once_cell::race::OnceBox;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple, PyType};
+use ttflat::AppendMap;
+use ttflat::schema::Step;
 use ttflat::schema::{EnumDef, Field, StructDef, TableDef, Type};
-use ttflat_flat::AppendMap;
-use ttflat_flat::schema::Step;
 
 type ByAddress<T> = AppendMap<usize, T, 4096>;
 

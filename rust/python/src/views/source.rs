@@ -36,14 +36,14 @@ impl Source {
         Self { bytes, revision, id, path: None }
     }
 
-    /// [`Self::blame`] for any failure.
+    /// [`Self::with_file`] for any failure.
     #[cold]
     pub fn in_file(&self, failure: impl Into<Failure>) -> Failure {
-        failure.into().map(|error| self.blame(error))
+        failure.into().map(|error| self.with_file(error))
     }
 
     /// Names this file in an error, unless the fault lies with some output.
-    pub fn blame(&self, error: ttflat::Error) -> ttflat::Error {
+    pub fn with_file(&self, error: ttflat::Error) -> ttflat::Error {
         match error.kind() {
             ErrorKind::Io(_) => error,
             _ => error.in_file(self.path.as_deref()),

@@ -4,10 +4,10 @@ use foldhash::HashMap;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt, PyString};
 use ttflat::json::is_left_out;
+use ttflat::read::{Budget, Visitor};
 use ttflat::read::{Struct, Table, Value, Vector, check_expansion};
 use ttflat::schema::Type;
 use ttflat::{ErrorKind, Result};
-use ttflat_flat::read::{Budget, Visitor};
 
 use super::names::{EnumNames, StructNames, TableNames};
 use super::view::plain;

@@ -4,10 +4,10 @@ use std::sync::atomic::AtomicUsize;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyFrozenSet, PyInt, PyString, PyTuple};
+use ttflat::AppendMap;
 use ttflat::kernels::Element;
 use ttflat::read::{self, Value, VectorPlace};
 use ttflat::schema::{Field, TableDef, Type, short_name};
-use ttflat_flat::AppendMap;
 
 use super::names::{EnumNames, FieldNames, StructNames, TableNames, classes};
 use super::quick::quick_value;

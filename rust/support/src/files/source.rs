@@ -14,9 +14,9 @@ use crate::{Error, Result, error};
 const CLOCK_TICK: Duration = Duration::from_millis(11);
 
 /// What the file system says about one version of a file. Writing to the file or replacing it
-/// changes the stamp.
+/// changes the version.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp {
+pub struct FileVersion {
     size: u64,
     modified: Duration,
     /// When the inode last changed. No program can set this time back.
@@ -28,8 +28,8 @@ fn since_epoch(time: SystemTime) -> Duration {
     time.duration_since(UNIX_EPOCH).unwrap_or_default()
 }
 
-impl Stamp {
-    /// The stamp of the file that `metadata` describes.
+impl FileVersion {
+    /// The version of the file that `metadata` describes.
     pub fn of(metadata: &Metadata) -> Self {
         let modified = metadata.modified().map(since_epoch).unwrap_or_default();
         #[cfg(unix)]
@@ -48,7 +48,7 @@ impl Stamp {
         self.size
     }
 
-    /// Waits until a further write would get a later time than the write that this stamp shows.
+    /// Waits until a further write would get a later time than the write that this version shows.
     fn wait_for_next_tick(&self) {
         if let Some(age) = since_epoch(SystemTime::now()).checked_sub(self.changed) {
             std::thread::sleep(CLOCK_TICK.saturating_sub(age));
@@ -60,7 +60,7 @@ impl Stamp {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SourceFile {
     path: PathBuf,
-    stamp: Stamp,
+    version: FileVersion,
 }
 
 impl SourceFile {
@@ -68,14 +68,14 @@ impl SourceFile {
     pub fn new(path: &Path) -> Result<Self> {
         let file = open_regular(path)?;
         let in_file = |cause| Error::from(cause).in_file(path);
-        let stamp = Stamp::of(&file.metadata().map_err(in_file)?);
-        stamp.wait_for_next_tick();
-        Ok(Self { path: std::path::absolute(path).map_err(in_file)?, stamp })
+        let version = FileVersion::of(&file.metadata().map_err(in_file)?);
+        version.wait_for_next_tick();
+        Ok(Self { path: std::path::absolute(path).map_err(in_file)?, version })
     }
 
-    /// The file of which another process took `stamp`.
-    pub fn with_stamp(path: PathBuf, stamp: Stamp) -> Self {
-        Self { path, stamp }
+    /// The file of which another process took `version`.
+    pub fn with_version(path: PathBuf, version: FileVersion) -> Self {
+        Self { path, version }
     }
 
     /// Where the file is.
@@ -84,8 +84,8 @@ impl SourceFile {
     }
 
     /// The version that is expected there.
-    pub fn stamp(&self) -> Stamp {
-        self.stamp
+    pub fn version(&self) -> FileVersion {
+        self.version
     }
 
     /// Opens the file, unless it has changed. After reading, call [`verify`](Self::verify).
@@ -115,7 +115,7 @@ impl SourceFile {
 
     fn compare(&self, metadata: std::io::Result<Metadata>) -> Result<()> {
         let error = match metadata {
-            Ok(metadata) if Stamp::of(&metadata) == self.stamp => return Ok(()),
+            Ok(metadata) if FileVersion::of(&metadata) == self.version => return Ok(()),
             Ok(_) => error!(Changed, "the file has changed since it was opened; open it again"),
             Err(cause) => cause.into(),
         };

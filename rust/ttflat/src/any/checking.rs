@@ -7,7 +7,7 @@ use ttflat_flat::{Binary, OpenOptions, Revision};
 use ttflat_support::sniff::Content;
 use ttflat_support::{Error, Finding, Result, Severity, cancel, files};
 
-use super::opening::{AnyFile, open_with};
+use super::opening::{AnyFile, open_by};
 use crate::cache::{Checkpoint, Control, audit};
 
 /// How to check a path.
@@ -63,7 +63,9 @@ pub fn check_binary(binary: &Binary, options: &CheckOptions<'_>) -> Result<Vec<F
 }
 
 fn check_file(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
-    match open_with(path, OpenOptions { revision: options.revision, verify: true }) {
+    // An outline is a finding here, so opening one must not warn as well.
+    let open_options = OpenOptions { revision: options.revision, verify: true };
+    match open_by(path, |bytes| Binary::without_warning(bytes, Some(path), open_options)) {
         Ok(AnyFile::Binary(binary)) => check_binary(&binary, options),
         Ok(AnyFile::Tensor(_)) => cache_findings(path, options.against),
         Err(error) => Ok(vec![Finding::from_failure(error)?.in_file(path)]),

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
+use bytes::Bytes;
 use ttflat_flat::{Binary, OpenOptions};
 use ttflat_support::{Result, files};
 use ttflat_tensor::{Tensor, is_meant_as_tensor};
@@ -34,10 +35,18 @@ pub fn open(path: impl AsRef<Path>) -> Result<AnyFile> {
 /// [`open`] with options for a program or descriptor. A tensor file needs none.
 pub fn open_with(path: impl AsRef<Path>, options: OpenOptions) -> Result<AnyFile> {
     let path = path.as_ref();
+    open_by(path, |bytes| Binary::from_named_bytes(bytes, Some(path), options))
+}
+
+/// Opens a tensor file, and leaves the bytes of any other file to `open_binary`.
+pub(super) fn open_by(
+    path: &Path,
+    open_binary: impl FnOnce(Bytes) -> Result<Binary>,
+) -> Result<AnyFile> {
     let bytes = files::load(path)?;
     if is_meant_as_tensor(&bytes, path) {
         Tensor::from_bytes(bytes, Some(path)).map(AnyFile::Tensor)
     } else {
-        Binary::from_named_bytes(bytes, Some(path), options).map(AnyFile::Binary)
+        open_binary(bytes).map(AnyFile::Binary)
     }
 }

@@ -23,5 +23,6 @@
 //! ```
 
 pub use ttflat_flat::write::{
-    Builder, Draft, Input, Item, Offset, Signature, Value, dumps, dumps_table, with_message,
+    Builder, Copied, FieldSink, Input, Item, Offset, OpenTable, Signature, TableBuilder, Value,
+    dumps, dumps_table, snapshot, with_message,
 };

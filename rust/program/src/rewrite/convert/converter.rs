@@ -5,7 +5,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use ttflat_flat::json;
 use ttflat_flat::read::{MAX_DEPTH, Table, Value, too_deep, word};
-use ttflat_flat::schema::{Field, Stamp, TableDef, Type, changes, short_name};
+use ttflat_flat::schema::{Field, SchemaId, TableDef, Type, changes, short_name};
 use ttflat_flat::write::{Encoder, Fields, Packed, Writer};
 use ttflat_support::{Result, cancel};
 
@@ -192,14 +192,14 @@ impl<'a> Converter<'a> {
         let is_root = def.root_of.is_some();
         // A tag goes with its value, and the writer gives the root its stamp.
         for field in def.fields() {
-            let is_stamp = is_root && field.slot == Stamp::SLOT;
+            let is_stamp = is_root && field.slot == SchemaId::SLOT;
             if !(is_tag(field) || is_stamp) {
                 self.field(table, sources[field.index], &mut fields, field)?;
             }
         }
         for old in table.def().fields() {
             let is_kept = sources.iter().flatten().any(|source| source.index == old.index);
-            let is_stamp = is_root && old.name == Stamp::HASH_FIELD;
+            let is_stamp = is_root && old.name == SchemaId::HASH_FIELD;
             if !(is_kept || is_tag(old) || is_stamp) {
                 let step = PathStep::Field { table: old.table, name: old.name };
                 self.inside(step, |this| this.drop_field(table, old))?;

@@ -9,7 +9,7 @@ pub(crate) use converter::Converter;
 pub use report::{Change, ChangeKind, Conversion};
 use serde_json::json;
 use ttflat_flat::read::Table;
-use ttflat_flat::schema::Stamp;
+use ttflat_flat::schema::SchemaId;
 use ttflat_flat::write::{Sharing, Writer, no_hash};
 use ttflat_flat::{Binary, Revision};
 use ttflat_support::Result;
@@ -34,11 +34,11 @@ pub(crate) fn convert_with_descriptor(
     let kind = binary.kind();
     let to = with_known_stamp(kind, to)?;
     let def = to.table(kind.root())?;
-    let stamp = to.stamp(kind)?.ok_or_else(|| no_hash(to, kind))?;
+    let stamp = to.schema_id(kind)?.ok_or_else(|| no_hash(to, kind))?;
 
     let is_same = descriptor.is_none() && def.same_layout(root.def());
-    let restamped = if is_same { binary.restamped(to, stamp) } else { None };
-    let mut conversion = match restamped {
+    let relabelled = if is_same { binary.with_schema_id(to, stamp) } else { None };
+    let mut conversion = match relabelled {
         Some(bytes) => Conversion { binary: Binary::written(bytes, to)?, changes: Vec::new() },
         None => {
             let mut writer = Writer::new(to, Sharing::Never);
@@ -72,7 +72,7 @@ fn name_the_layout(conversion: &mut Conversion, stamp: &str) -> Result<()> {
     }
     let root = binary.root()?;
     let patch = root.field("version")?.member("patch").int().unwrap_or(0);
-    let suggested = Revision::nearest(patch as u32, Stamp::parse(stamp));
+    let suggested = Revision::nearest(patch as u32, SchemaId::parse(stamp));
     if suggested.table(root.def().name)?.same_layout(root.def()) {
         return Ok(());
     }

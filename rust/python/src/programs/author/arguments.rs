@@ -2,10 +2,10 @@
 
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
+use ttflat::author::math_fidelity;
 use ttflat::author::{ComputeConfig, Kernel, KernelArg, Operand, Processor, QuantParams};
 use ttflat::tensor::model::{Memory, TensorDesc};
 use ttflat::{error, quoted};
-use ttflat_program::author::math_fidelity;
 
 use crate::buffers::arrays::Unmasked;
 use crate::buffers::shape::{integers, is_mismatch};

@@ -6,9 +6,9 @@ use foldhash::HashMap;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyList, PyString, PyTuple};
-use ttflat_program::inspect::{self, LineStyle, shard_text, tensor_bytes};
-use ttflat_program::model::{Attribute, Attributes, Operation, Program, TensorType, Use};
-use ttflat_tensor::model::TensorDesc;
+use ttflat::inspect::{self, LineStyle, shard_text, tensor_bytes};
+use ttflat::inspect::{Attribute, Attributes, Operation, Program, TensorType, Use};
+use ttflat::tensor::model::TensorDesc;
 
 use super::reports::{examine, selector};
 use crate::errors::{Failure, Result, interruptible_attached};
