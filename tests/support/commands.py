@@ -16,6 +16,7 @@ def cli(*arguments, status=0, **process_options):
     """Run the command, check its exit status, and return it as a finished process.
 
     It runs in this process, unless there are options for `subprocess.run`, such as `input`.
+    With `status=None`, any exit status is accepted.
     """
     words = [str(argument) for argument in arguments]
     if process_options:
@@ -23,9 +24,14 @@ def cli(*arguments, status=0, **process_options):
         done = subprocess.run([*COMMAND, *words], timeout=120, **defaults | process_options)
     else:
         done = _run_here(words)
-    assert done.returncode == status, done.stderr
+    assert status in (done.returncode, None), done.stderr
     assert "Traceback" not in str(done.stderr)
     return done
+
+
+def cli_line(line, *more, **options):
+    """`cli` for arguments that are written as one line, with spaces between them."""
+    return cli(*line.split(), *more, **options)
 
 
 def _run_here(words):

@@ -1,4 +1,4 @@
-"""flatc as the judge."""
+"""Runs flatc, whose results the tests compare with ours."""
 
 import json
 import math
@@ -46,7 +46,7 @@ def to_text(schema, data, table=None, flags=("--strict-json", "--defaults-json")
 
 
 def to_tree(schema, data, table=None):
-    """flatc's JSON, whose bare inf and nan become the strings that we print."""
+    """Parse flatc's JSON. Its bare inf and nan become the strings that ttflat prints."""
     token = r'"(?:[^"\\]|\\.)*"|(-?inf|-?nan)'
     text = to_text(schema, data, table)
     if re.search(r"[ -](inf|nan)\b,?\n", text):
@@ -63,7 +63,7 @@ def to_binary(schema, tree, table=None):
 
 
 def assert_same(ours, theirs, path="root"):
-    """Equal, with keys in the same order, apart from the digits that flatc drops."""
+    """Compare two trees and the order of their keys, ignoring the digits that flatc drops."""
     if isinstance(ours, float):
         assert math.isclose(ours, theirs, rel_tol=0, abs_tol=5.01e-7), path
     elif ours == theirs and not isinstance(ours, dict):

@@ -34,7 +34,7 @@ def types(index):
 
 
 def _flat(name):
-    """One namespace avoids flatc's rules on forward references."""
+    """Write a layout as a schema, in one namespace so that flatc takes forward references."""
     if name.startswith("["):
         return f"[{_flat(name[1:-1])}]"
     return SCALARS.get(name) or name.replace(".", "_")
@@ -78,7 +78,7 @@ def write_schema(folder, index, kind):
 
 
 class Filler:
-    """Random trees in the shape of `to_dict`, which prefer tables that they have yet to fill."""
+    """Makes random trees like those of `to_dict`, and prefers table types not yet covered."""
 
     def __init__(self, index, rng):
         self.types, self.rng = types(index), rng

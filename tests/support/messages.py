@@ -12,7 +12,7 @@ REVISION = ttflat.revision("newest")
 
 
 def row(index):
-    """Its shape depends on the index."""
+    """One row, whose fields and lengths vary with the index."""
     tree = {
         "input": {"global_id": index, "desc": {"shape": [index] * (1 + index % 3)}},
         "out": {"global_id": index + 1, "desc": {"shape": [index + 2, 32]}},
@@ -24,7 +24,7 @@ def row(index):
 
 
 def stream(count):
-    """Written one message at a time, with no batch."""
+    """Write the rows one message at a time, as a reference for batches."""
     return b"".join(OP.dumps(row(index), revision=REVISION) for index in range(count))
 
 
@@ -37,7 +37,7 @@ def loads(data, table=OP, **options):
 
 
 def dicts(data, table=OP):
-    """Read one message at a time, with no batch."""
+    """Read the messages one at a time, as a reference for batches."""
     return [view.to_dict() for view in table.iter_loads(data, revision=REVISION)]
 
 

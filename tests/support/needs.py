@@ -6,11 +6,14 @@ import json
 import os
 import pathlib
 import shutil
+import sys
 
 import pytest
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 SHARED = pathlib.Path(os.environ.get("TTFLAT_SHARED", ROOT.parent / "shared"))
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
 def missing(what, why):

@@ -1,4 +1,4 @@
-"""An object of each kind that pickles. It uses only what the first release has.
+"""Makes an object of each kind that pickles, using only the API of the first release.
 
 `stored/pickles-b3538cd.json` is what `python -m support.pickled` printed under that release.
 """

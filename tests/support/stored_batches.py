@@ -1,4 +1,4 @@
-"""Operations in each form that a batch is stored in. It uses only what release 5d711cc has.
+"""Stores a batch of operations in each format, using only the API of release 5d711cc.
 
 `stored/batches-5d711cc` is what `python -m support.stored_batches FOLDER` wrote under that release.
 """

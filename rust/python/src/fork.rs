@@ -1,10 +1,11 @@
 //! Keeps a forked child from inheriting a lock of PyO3's, or of an import that ttflat began.
 //!
-//! PyO3 and the `numpy` crate set some things up on first use, under a lock. Using each of them just
-//! before a fork waits for any thread that is at it, and then the lock is never taken again.
+//! PyO3 and the `numpy` crate make some values on first use, under a lock. A hook uses each of those
+//! values just before a fork. The hook thereby waits for any thread that is making one, and once a
+//! value is made, its lock is never taken again.
 //!
-//! Which things these are is private to those crates. The list was checked against PyO3 0.30.1 and
-//! `numpy` 0.30.0. Without an entry, a child can hang in `tests/files/test_interpreter.py`, unless the
+//! The values are private to those crates. The list was checked against PyO3 0.30.1 and
+//! `numpy` 0.30.0. Without an entry, a child can hang in `tests/safety/test_forking.py`, unless the
 //! entry's comment says that no test reaches it.
 
 use std::path::Path;

@@ -11,13 +11,9 @@ import pytest
 
 import ttflat
 from support import checkpoints
-from ttflat import _cli
+from support.commands import cli_line
 
 pytestmark = pytest.mark.usefixtures("workspace")
-
-
-def run(line):
-    return _cli.main(line.split())
 
 
 def write_checkpoint(path, value):
@@ -65,7 +61,7 @@ def test_a_checkpoint_that_changes_during_a_run_stops_it(suffix, change):
     with pytest.raises(ttflat.FormatError, match="changed"):
         ttflat.pack_checkpoint(f"old{suffix}", "out", transform=change_once)
     assert values("out") <= {1}
-    assert run("check out") == 1
+    cli_line("check out", status=1)
 
 
 def test_a_stopped_conversion_of_a_cache_with_no_manifest_fails_check_until_it_is_repeated():
@@ -74,29 +70,29 @@ def test_a_stopped_conversion_of_a_cache_with_no_manifest_fails_check_until_it_i
         shutil.copy("w.tensorbin", f"plain/{name}.tensorbin")
     os.makedirs("out/c.tensorbin")
     line = "convert plain --mesh 1x2 --shard-dims=-1 -o out"
-    assert run(line) == 1
+    cli_line(line, status=1)
     os.rmdir("out/c.tensorbin")
-    assert run("check out") == 1
-    assert run(line) == 0
-    assert run("check out") == 0
+    cli_line("check out", status=1)
+    cli_line(line)
+    cli_line("check out")
     assert sorted(os.listdir("out")) == sorted(os.listdir("plain"))
 
 
 @pytest.mark.parametrize(
     "line", ["pack k.safetensors busy", "convert cache -o busy", "convert busy -o busy"]
 )
-def test_a_folder_that_is_being_written_refuses_a_second_run(line, capsys):
-    statuses = []
+def test_a_folder_that_is_being_written_refuses_a_second_run(line):
+    errors = []
 
     def meanwhile(_, array):
-        statuses.append(run(line))
+        errors.append(cli_line(line, status=1).stderr)
         return array
 
     np.savez("w.npz", w=np.ones((32, 32)))
     ttflat.pack_checkpoint("w.npz", "busy", transform=meanwhile)
-    assert statuses == [1]
-    assert "another ttflat run" in capsys.readouterr().err
-    assert run("check busy") == 0
+    (error,) = errors
+    assert "another ttflat run" in error
+    cli_line("check busy")
 
 
 class LosesItsWorkers(concurrent.futures.Executor):
@@ -124,4 +120,4 @@ def test_the_workers_of_an_ended_run_cannot_write_into_the_next():
         with pytest.raises(ttflat.Error, match="run has ended"):
             job()
     assert values("out") == {2}
-    assert run("check out") == 0
+    cli_line("check out")

@@ -8,7 +8,7 @@ import pytest
 
 import ttflat
 from support import checkpoints
-from ttflat import _cli
+from support.commands import cli_line
 
 pytestmark = pytest.mark.usefixtures("workspace")
 
@@ -21,10 +21,6 @@ COMMANDS = [
     "info plain",
     "unpack plain back.safetensors",
 ]
-
-
-def run(line):
-    return _cli.main(line.split())
 
 
 def tensor_files(folder):
@@ -47,11 +43,11 @@ def disk(workspace):
 
 
 @pytest.mark.parametrize("line", COMMANDS)
-def test_sidecars_are_ignored(line, plain, capsys):
+def test_sidecars_are_ignored(line, plain):
     for name in ("._a.tensorbin", "._m.ttnn", "._ttflat-manifest.json"):
         (plain / name).write_bytes(SIDECAR)
-    assert run(line) == 0
-    assert "._" not in "".join(capsys.readouterr())
+    done = cli_line(line)
+    assert "._" not in done.stdout + done.stderr
 
 
 def test_the_sidecars_of_a_checkpoint_are_ignored():
@@ -66,7 +62,7 @@ def test_the_sidecars_of_a_checkpoint_are_ignored():
 def test_loops_of_links_end(line, plain):
     (plain / "self").symlink_to(".")
     (plain / "up").symlink_to("..")
-    assert run(line) == 0
+    cli_line(line)
 
 
 def test_a_linked_folder_is_checked(plain, disk):
@@ -80,17 +76,17 @@ def test_a_linked_folder_is_checked(plain, disk):
 
 def test_a_linked_folder_is_converted_and_unpacked(plain, disk, workspace):
     (plain / "linked").symlink_to(disk)
-    assert run("convert plain --mesh 1x2 -o moved") == 0
+    cli_line("convert plain --mesh 1x2 -o moved")
     assert tensor_files(workspace / "moved") == ["a.tensorbin", "linked/b.tensorbin"]
     assert ttflat.unpack_checkpoint(plain, "back.safetensors") == 2
 
 
 @pytest.mark.parametrize("line", COMMANDS)
-def test_a_link_to_a_missing_disk_is_an_error(line, plain, workspace, capsys):
+def test_a_link_to_a_missing_disk_is_an_error(line, plain, workspace):
     (plain / "unmounted").symlink_to("nowhere")
     before = checkpoints.contents(workspace)
-    assert run(line) == 1 or line.startswith("info")
-    assert "unmounted: " in "".join(capsys.readouterr())
+    done = cli_line(line, status=0 if line.startswith("info") else 1)
+    assert "unmounted: " in done.stdout + done.stderr
     assert checkpoints.contents(workspace) == before
 
 
@@ -110,12 +106,12 @@ def test_check_names_what_it_cannot_read_once_and_does_not_wait_for_a_pipe(plain
 
 def test_an_output_folder_inside_the_input_is_not_input(plain):
     for _ in range(2):
-        assert run("convert plain --mesh 1x2 -o plain/moved") == 0
+        cli_line("convert plain --mesh 1x2 -o plain/moved")
     assert tensor_files(plain) == ["a.tensorbin", "moved/a.tensorbin"]
 
 
 def test_a_folder_with_no_tensor_to_compare_fails():
     os.mkdir("programs")
     shutil.copy("m.ttnn", "programs")
-    assert run("check programs") == 0
-    assert run("check programs --against k.safetensors") == 1
+    cli_line("check programs")
+    cli_line("check programs --against k.safetensors", status=1)

@@ -5,7 +5,6 @@ import os
 import pathlib
 import shutil
 import stat
-import subprocess
 import threading
 
 import numpy as np
@@ -13,7 +12,7 @@ import pytest
 
 import ttflat
 from support.checkpoints import contents
-from support.commands import COMMAND
+from support.commands import cli_line
 from ttflat import _cli
 
 pytestmark = pytest.mark.usefixtures("workspace")
@@ -48,18 +47,9 @@ every_command = pytest.mark.parametrize("line", COMMANDS)
 every_function = pytest.mark.parametrize("function", FUNCTIONS)
 
 
-def run(line, *more):
-    return _cli.main([*line.split(), *more])
-
-
-def run_apart(line, *more, **options):
-    command = [*COMMAND, *line.split(), *more]
-    return subprocess.run(command, timeout=120, **options)
-
-
 def expected_bytes(line):
     path = pathlib.Path(f"expected.{COMMANDS[line]}")
-    assert run(line, str(path)) == 0
+    cli_line(line, str(path))
     return path.read_bytes()
 
 
@@ -93,16 +83,15 @@ def test_every_option_that_names_an_output_file_is_declared():
 
 
 @every_command
-def test_a_command_keeps_a_file_of_another_kind(line, workspace, capsys):
+def test_a_command_keeps_a_file_of_another_kind(line, workspace):
     scripts = ["train.py", "train"]
     for name in scripts:
         pathlib.Path(name).write_text("import torch\n")
     others = [name for name in FILES + scripts if not name.endswith(COMMANDS[line])]
     before = contents(workspace)
     for name in others:
-        assert run(line, name) == 1, name
-        # `build` takes its kind from the suffix, and then blames the JSON.
-        assert os.path.splitext(name)[1] in capsys.readouterr().err
+        # Only the suffix is sure to be named, since `build` takes its kind from the suffix.
+        assert os.path.splitext(name)[1] in cli_line(line, name, status=1).stderr
     assert contents(workspace) == before
 
 
@@ -160,14 +149,14 @@ def test_a_command_keeps_its_input_under_any_name(line, victim, link, workspace)
     link(victim, "alias")
     before = contents(workspace)
     for name in (victim, f"cache/../{victim}", "alias"):
-        assert run(line, name) == 1, name
+        cli_line(line, name, status=1)
     assert contents(workspace) == before
 
 
 def test_unpack_keeps_the_second_match_of_a_pattern(workspace):
     before = contents(workspace)
     matches = sorted(map(str, pathlib.Path("cache").glob("*.tensorbin")))
-    assert run("unpack", *matches[:2]) == 1
+    cli_line("unpack", *matches[:2], status=1)
     assert contents(workspace) == before
 
 
@@ -176,7 +165,7 @@ def test_converting_a_folder_keeps_the_inputs_that_lie_in_its_output(workspace):
     shutil.copy("w.tensorbin", "top/inner/w.tensorbin")
     ttflat.pack([1.0], "bfloat16").save("top/inner/inner/w.tensorbin")
     before = contents(workspace)
-    assert run("convert top/inner -o top") == 1
+    cli_line("convert top/inner -o top", status=1)
     assert contents(workspace) == before
 
 
@@ -185,7 +174,7 @@ def test_writing_a_folder_keeps_a_file_of_another_kind_and_writes_no_other(line)
     os.mkdir("out")
     victim = pathlib.Path("out", next(pathlib.Path("cache").glob("positions*")).name)
     shutil.copy("m.ttnn", victim)
-    assert run(line) == 1
+    cli_line(line, status=1)
     assert contents(victim.parent) == {victim.name: pathlib.Path("m.ttnn").read_bytes()}
 
 
@@ -194,7 +183,7 @@ def test_extract_keeps_its_input_behind_a_link(workspace):
     first.unlink()
     first.symlink_to(workspace / "m.ttnn")
     before = pathlib.Path("m.ttnn").read_bytes()
-    run("extract m.ttnn contents")
+    cli_line("extract m.ttnn contents", status=1)
     assert pathlib.Path("m.ttnn").read_bytes() == before
 
 
@@ -202,19 +191,18 @@ def test_extract_keeps_its_input_behind_a_link(workspace):
 def test_a_rewrite_may_replace_its_own_input(line):
     expected = expected_bytes(line)
     source = line.split()[1]
-    assert run(line, source) == 0
+    cli_line(line, source)
     assert pathlib.Path(source).read_bytes() == expected
 
 
 @every_command
-def test_a_command_replaces_its_own_output_a_damaged_one_and_an_empty_file(line, capsys):
+def test_a_command_replaces_its_own_output_a_damaged_one_and_an_empty_file(line):
     expected = expected_bytes(line)
     suffix = COMMANDS[line]
     for name, old in [("old", expected), (f"damaged.{suffix}", b"\0\1"), ("empty.py", b"")]:
         pathlib.Path(name).write_bytes(old)
-        assert run(line, name) == 0
+        assert "warning" not in cli_line(line, name).stderr
         assert pathlib.Path(name).read_bytes() == expected
-    assert "warning" not in capsys.readouterr().err
 
 
 @every_command
@@ -224,7 +212,7 @@ def test_standard_output_gets_the_bytes_alone_and_appends(line, name):
     log = pathlib.Path("log")
     log.write_bytes(b"earlier\n")
     with log.open("ab") as appending:
-        assert run_apart(line, name, stdout=appending).returncode == 0
+        cli_line(line, name, stdout=appending)
     assert log.read_bytes() == b"earlier\n" + expected
     assert not os.path.exists("-")
 
@@ -238,7 +226,7 @@ def test_a_named_pipe_gets_the_bytes(line):
         target=lambda: received.append(pathlib.Path("pipe").read_bytes()), daemon=True
     )
     reader.start()
-    assert run(line, "pipe") == 0
+    cli_line(line, "pipe")
     reader.join(60)
     assert received == [expected]
 
@@ -247,20 +235,20 @@ def test_another_descriptor_is_appended_to():
     expected = expected_bytes("graph m.ttnn -o")
     with open("log", "ab", buffering=0) as log:
         log.write(b"earlier\n")
-        assert run("graph m.ttnn -o", f"/dev/fd/{log.fileno()}") == 0
+        cli_line("graph m.ttnn -o", f"/dev/fd/{log.fileno()}")
     assert pathlib.Path("log").read_bytes() == b"earlier\n" + expected
 
 
 def test_standard_output_is_not_appended_to_an_input():
     before = pathlib.Path("m.ttnn").read_bytes()
     with open("m.ttnn", "ab") as appending:
-        assert run_apart("strip m.ttnn -o -", stdout=appending).returncode == 1
+        cli_line("strip m.ttnn -o -", stdout=appending, status=1)
     assert pathlib.Path("m.ttnn").read_bytes() == before
 
 
 @pytest.mark.parametrize("line", ["convert cache -o", "pack k.safetensors", "extract m.ttnn -o"])
 def test_a_folder_cannot_go_to_standard_output(line):
-    assert run(line, "-") == 2
+    cli_line(line, "-", status=2)
     assert not os.path.exists("-")
 
 
@@ -274,7 +262,7 @@ def test_a_replaced_file_keeps_its_owner_its_permissions_and_its_links(line):
         os.chown(real, 1234, 5678)
     before = real.stat()
     os.symlink(real, "link")
-    assert run(line, "link") == 0
+    cli_line(line, "link")
     after = real.stat()
     assert real.read_bytes() == expected
     assert (after.st_uid, after.st_gid) == (before.st_uid, before.st_gid)
@@ -286,15 +274,14 @@ def test_a_write_that_fails_halfway_loses_nothing(line, workspace):
     resource = pytest.importorskip("resource")
     expected_bytes(line)
     before = contents(workspace)
-    done = run_apart(
+    done = cli_line(
         line,
         f"expected.{COMMANDS[line]}",
-        capture_output=True,
+        status=1,
         env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
     )
-    assert done.returncode == 1
-    assert b"File too large" in done.stderr
+    assert "File too large" in done.stderr
     assert contents(workspace) == before
 
 

@@ -1,23 +1,16 @@
-"""Nothing that a caller does can abort the interpreter, hang a forked child or leak without end."""
+"""No argument, however it behaves, can abort the interpreter or leak memory without end."""
 
 import contextlib
 import ctypes
-import datetime
-import faulthandler
-import functools
 import gc
 import itertools
-import os
 import pathlib
 import pickle
 import random
-import re
 import signal
-import subprocess
 import sys
 import threading
 import time
-import types
 import warnings
 
 import pytest
@@ -25,8 +18,6 @@ import pytest
 import ttflat
 import ttflat.ttnn as fb
 from support import apart, needs, samples
-
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
 def first_operation(binary):
@@ -128,11 +119,12 @@ def test_a_dict_that_changes_gives_all_its_old_values_or_an_error(change, call):
             fb.Program.create(fbb, inputs=fbb.create_vector([tree]))
         ),
     }[call]
-    with contextlib.suppress(RuntimeError, TypeError, ValueError):
-        (written,) = fb.Program.loads(write(), revision="newest").inputs
-        assert written.global_id == 7
-        assert written.desc is not None
-        assert written.desc.shape == [1, 2]
+    try:
+        data = write()
+    except (RuntimeError, TypeError, ValueError):
+        return
+    (written,) = fb.Program.loads(data, revision="newest").inputs
+    assert (written.global_id, written.desc.shape) == (7, [1, 2])
 
 
 def test_a_list_that_shrinks_while_it_is_written_ends_early():
@@ -233,7 +225,7 @@ def walk_the_heap_during_to_dict():
     signal.signal(signal.SIGALRM, signal.SIG_IGN)
 
 
-@on_linux
+@needs.linux
 def test_a_signal_handler_finds_no_half_made_list():
     apart.run(walk_the_heap_during_to_dict)
 
@@ -254,7 +246,7 @@ def use_many_hashes():
     assert (memory("VmRSS") - before) / 500 < 2000
 
 
-@on_linux
+@needs.linux
 def test_a_schema_hash_costs_little_memory():
     apart.run(use_many_hashes)
 
@@ -307,210 +299,7 @@ def pass_huge_arguments():
             call()
 
 
-@on_linux
+@needs.linux
 @pytest.mark.usefixtures("no_reserved_memory")
 def test_a_huge_argument_is_refused_before_a_copy_or_raises_memory_error():
     apart.run(pass_huge_arguments)
-
-
-DAEMON = """
-import sys, threading, time
-import ttflat, ttflat.ttnn as fb
-
-has_begun = threading.Event()
-
-def stall(*_):
-    has_begun.set()
-    while True:
-        time.sleep(0.001)
-
-class Stalling:
-    __index__ = __fspath__ = __iter__ = stall
-
-class Stream:
-    read = readable = stall
-
-class Spaces:
-    readable = None
-    def read(self, size):
-        has_begun.set()
-        return b" "
-
-class SlowExit:
-    def __del__(self, sleep=time.sleep):
-        sleep(0.3)
-
-# The thread wakes while the modules are being torn down.
-sys.modules["slow_exit"] = SlowExit()
-threading.Thread(target=lambda: {call}, daemon=True).start()
-assert has_begun.wait(60)
-"""
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        "fb.TensorRef.dumps({'global_id': Stalling()})",
-        "fb.TensorRef.create(ttflat.Builder(), global_id=Stalling())",
-        "fb.TensorRef.dumps_many(Stalling())",
-        "next(fb.TensorRef.iter_loads(Stream(), revision='newest'))",
-        "ttflat.from_json(Stream())",
-        "ttflat.from_json(Spaces())",
-        "ttflat.load_tensor(Stalling())",
-        "ttflat.system_desc('n150').root.system_desc.chip_descs[Stalling()]",
-    ],
-)
-def test_the_process_exits_quietly_while_a_daemon_thread_is_in_ttflat(call):
-    command = [sys.executable, "-c", DAEMON.format(call=call)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=apart.PATIENCE)
-    assert (done.returncode, done.stderr) == (0, "")
-
-
-FINALIZER = """
-import os, sys, ttflat, ttflat.ttnn as fb
-
-class Late:
-    root, fbb = ttflat.system_desc("n150").root, ttflat.Builder()
-    create, array = fb.TensorRef.create, __import__("numpy").ones(2, "i4")
-    describe = fb.TensorDesc.create
-    root.system_desc.chip_descs[0].grid_size, create(fbb), describe(fbb, shape=array)
-
-    def __del__(self, write=os.write, hasattr=hasattr, Exception=Exception):
-        assert not hasattr(self.root, "nothing")
-        assert self.root.system_desc.chip_descs[0].grid_size.x
-        self.describe(self.fbb, shape=self.array)
-        try:
-            self.create(self.fbb, global_id="text")
-        except Exception:
-            write(1, b"done")
-
-sys.modules["late"] = Late()
-"""
-
-
-def test_a_finalizer_can_use_views_and_builders_while_the_interpreter_exits():
-    command = [sys.executable, "-c", FINALIZER]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=apart.PATIENCE)
-    assert (done.returncode, done.stdout, done.stderr) == (0, "done", "")
-
-
-def refuse_a_value():
-    with pytest.raises(TypeError):
-        fb.TensorDesc.dumps({"shape": object()})
-
-
-def first_uses(folder):
-    """Calls that each set something up the first time that a process makes them."""
-    path = pathlib.Path(folder, f"{os.getpid()}.ttnn")
-    yield lambda: ttflat.system_desc("n150").root.system_desc.chip_descs[0].arch
-    yield lambda: fb.TensorDesc.dumps(types.MappingProxyType({"shape": range(2)}))
-    yield refuse_a_value
-    yield lambda: list(fb.TensorRef.iter_loads(fb.TensorRef.dumps({}), revision="newest"))
-    yield lambda: ttflat.quantize(ttflat.pack([1.0], "bfloat16").to_numpy("bfloat16"), 1)
-    program = ttflat.TTNNProgram()
-    yield lambda: program.output(program.add(program.input((32, 32)), program.constant([1.0])))
-    yield lambda: ttflat.save(path, program)
-    yield lambda: ttflat.open(path).path
-    yield lambda: ttflat.check(path)
-    yield lambda: ttflat.open(path).ops()
-    yield lambda: fb.TensorRef.dumps_many({"global_id": [1, 2]})
-    batch = fb.TensorRef.loads_many(fb.TensorRef.dumps({}), revision="newest")
-    yield lambda: batch.columns("desc.shape[0]", fill=0)
-
-
-def fork_during_first_uses(folder):
-    """Forks whenever the other thread lets go of the GIL. Each child repeats the call under way."""
-    calls = list(first_uses(folder))
-    current = [None]
-
-    def use():
-        for current[0] in calls:
-            current[0]()
-
-    warnings.simplefilter("ignore")
-    thread = threading.Thread(target=use)
-    children = []
-    # With no forced switch, this thread runs only where the other releases the GIL itself.
-    sys.setswitchinterval(1)
-    thread.start()
-    while thread.is_alive():
-        if not (child := os.fork()):
-            faulthandler.dump_traceback_later(20, exit=True)
-            current[0]()
-            os._exit(0)
-        children.append(child)
-        time.sleep(0.001)
-    assert [os.waitpid(child, 0)[1] for child in children] == [0] * len(children)
-
-
-@on_linux
-def test_a_forked_child_inherits_no_held_lock(tmp_path):
-    apart.run(fork_during_first_uses, tmp_path)
-
-
-def first_uses_of_pyo3(folder):
-    """Each runs no Python code before PyO3 sets something up under a lock."""
-    path = pathlib.Path(folder, "system.ttsys")
-    ttflat.system_desc("n150").save(str(path))
-    core, dumps, call = ttflat._core, fb.TensorDesc.dumps, functools.partial
-    dumps({"shape": [1]})
-    yield call(dumps, {"shape": range(2)})
-    yield call(core.dumps_many, fb.TensorDesc._codec, types.MappingProxyType({}), None, None, None)
-    yield call(dumps, {}, revision=datetime.date(2026, 1, 1))
-    yield call(dumps, {"shape": [2**63]})
-    yield call(dumps, {"shape": {}})
-    yield call(core.tilize, None, (32, 32), False, "no number", 1, None)
-    yield call(core.Tensor.from_state, b"", object())
-    yield call(getattr, core.Binary.open(str(path), None, True), "path")
-
-
-def first_uses_of_the_numpy_crate(_folder):
-    import numpy as np
-
-    tilize, call = ttflat._core.tilize, functools.partial
-    fb.TensorDesc.dumps({"shape": [1]})
-    yield call(tilize, None, (32, 32), np.False_, 0.0, 1, None)
-    yield call(fb.TensorDesc.dumps, {"shape": np.ones(2, "i4")})
-    yield call(tilize, np.ones((1, 1), "f4"), (32, 32), False, 0.0, 1, None)
-
-
-def fork_where_a_call_first_releases_the_gil(uses, folder):
-    def attempt(*calls):
-        # No bytecode runs between the calls, so the GIL passes on only where one releases it.
-        with contextlib.suppress(TypeError, ValueError):
-            list(map(functools.partial.__call__, calls))
-
-    def fork(call):
-        if not (child := os.fork()):
-            faulthandler.dump_traceback_later(20, exit=True)
-            attempt(call)
-            os._exit(0)
-        assert os.waitpid(child, 0)[1] == 0, call
-
-    warnings.simplefilter("ignore")
-    calls = list(uses(folder))
-    # After this, only a cell that the hook leaves out is still empty.
-    fork(functools.partial(int))
-    for call in calls:
-        hold_the_gil = functools.partial(sum, range(2_000_000))
-        thread = threading.Thread(target=attempt, args=(hold_the_gil, call))
-        thread.start()
-        # This gives the other thread time to take the cell's lock.
-        sum(range(50_000))
-        fork(call)
-        thread.join()
-
-
-@on_linux
-@pytest.mark.parametrize("uses", [first_uses_of_pyo3, first_uses_of_the_numpy_crate])
-def test_a_forked_child_inherits_no_lock_of_pyo3(uses, tmp_path):
-    apart.run(fork_where_a_call_first_releases_the_gil, uses, tmp_path)
-
-
-def test_no_source_file_sets_something_up_under_a_lock():
-    """A race in one of these is too rare for the test above to find them all."""
-    sources = list(needs.ROOT.glob("rust/*/src/**/*.rs"))
-    locks = re.compile(r"^ *use (pyo3|std)::.*\b(intern|PyOnceLock|LazyLock)\b", re.M)
-    product = [path for path in sources if "xtask" not in path.parts]
-    assert product
-    assert [path.name for path in product if locks.search(path.read_text("utf-8"))] == []
