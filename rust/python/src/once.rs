@@ -1,7 +1,7 @@
-//! What is set up on first use, in ways that a forked child cannot hang on.
+//! Values that are made on first use, with no lock that a forked child could inherit.
 //!
 //! `pyo3::intern!` and `PyOnceLock` wait for the GIL while they hold a lock. If the thread that has
-//! the GIL forks then, its child inherits that lock with nobody to release it. Use these instead.
+//! the GIL forks at that moment, its child inherits the lock with nobody to release it.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -20,8 +20,8 @@ macro_rules! intern {
 }
 pub(crate) use intern;
 
-/// Reading a program should not wait for these to be imported. Get `NUMPY` before any use of the
-/// `numpy` crate, which would otherwise import it under a lock that a fork does not wait for.
+/// NumPy is imported lazily, because reading a program does not need it. Call `NUMPY.get` before any
+/// use of the `numpy` crate, which would otherwise import NumPy under a lock of its own.
 pub static NUMPY: LazyModule = LazyModule::new("numpy");
 pub static NUMPY_MA: LazyModule = LazyModule::new("numpy.ma");
 pub static ML_DTYPES: LazyModule = LazyModule::new("ml_dtypes");
@@ -46,7 +46,7 @@ impl LazyModule {
         Ok(module.bind(py))
     }
 
-    /// The module, if anybody has begun to import it. This waits for that import to end.
+    /// Returns the module if any thread has begun to import it, and waits for that import to end.
     pub fn get_if_used<'py>(&self, py: Python<'py>) -> PyResult<Option<&Bound<'py, PyModule>>> {
         let is_loaded = py.import("sys")?.getattr("modules")?.contains(self.name)?;
         if is_loaded || self.is_wanted.load(Ordering::Relaxed) {

@@ -19,12 +19,12 @@ pub fn with_capacity<T>(count: usize) -> Result<Vec<T>> {
     Ok(vector)
 }
 
-/// `count` zeros. The system hands out their pages only when they are touched.
+/// A vector of `count` zeros. Its pages take no memory until they are written.
 pub fn zeroed<T: Zeroable>(count: usize) -> Result<Vec<T>> {
     bytemuck::try_zeroed_vec(count).map_err(|()| refusal::<T>(count))
 }
 
-/// `count` copies of `value`.
+/// A vector of `count` copies of `value`.
 pub fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>> {
     let mut vector = with_capacity(count)?;
     vector.resize(count, value);

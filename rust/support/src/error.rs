@@ -1,4 +1,4 @@
-//! The one error type: a cause, and as much of the place as is known.
+//! The library's error type, which holds a cause and whatever is known of its place.
 
 use std::borrow::Cow;
 use std::collections::TryReserveError;
@@ -42,7 +42,7 @@ pub enum ErrorKind {
 type Source = Box<dyn std::error::Error + Send + Sync>;
 
 #[derive(Debug)]
-enum Step {
+enum PathStep {
     Table(&'static str),
     Field(Cow<'static, str>),
     Item(usize),
@@ -54,8 +54,8 @@ struct Details {
     message: String,
     source: Option<Source>,
     file: Option<PathBuf>,
-    /// Innermost first, because steps are added while the error travels up.
-    steps: Vec<Step>,
+    /// The field path, innermost step first, because each caller adds its step on the way out.
+    steps: Vec<PathStep>,
     offset: Option<usize>,
     line: Option<usize>,
 }
@@ -88,7 +88,7 @@ impl Error {
         }))
     }
 
-    /// Carries an error of the caller's own through the library.
+    /// Wraps an error from the caller's own code, such as a callback, to pass it through the library.
     #[cold]
     pub fn from_caller(source: impl std::error::Error + Send + Sync + 'static) -> Self {
         Self::new(ErrorKind::Caller, "the caller's code failed").with_source(source)
@@ -101,8 +101,8 @@ impl Error {
         self
     }
 
-    /// Whether this says nothing about the data: the work was cancelled, memory ran out, or the
-    /// caller's code failed. Pass such an error on. Never retry it or turn it into a finding.
+    /// Whether the error is unrelated to the data: the work was cancelled, memory ran out, or the
+    /// caller's code failed. Pass a fatal error on, and never retry it or turn it into a finding.
     pub fn is_fatal(&self) -> bool {
         match self.kind() {
             ErrorKind::OutOfMemory | ErrorKind::Interrupted | ErrorKind::Caller => true,
@@ -123,7 +123,7 @@ impl Error {
         &self.0.message
     }
 
-    /// Its whole text but for the file, for a report that names the file itself.
+    /// The text of the error without the file's name, for a report that already names the file.
     pub fn without_file(&self) -> impl fmt::Display {
         WithoutFile(self)
     }
@@ -138,28 +138,28 @@ impl Error {
         self.0.offset
     }
 
-    /// The way to the field at fault, such as `TTNNBinary.programs[0].name`. May be empty.
+    /// The path of the field at fault, such as `TTNNBinary.programs[0].name`. May be empty.
     pub fn path(&self) -> String {
         let mut path = String::new();
         for step in self.0.steps.iter().rev() {
             let dot = if path.is_empty() { "" } else { "." };
             let _infallible = match step {
-                Step::Table(name) => write!(path, "{dot}{name}"),
-                Step::Field(name) => write!(path, "{dot}{name}"),
-                Step::Item(index) => write!(path, "[{index}]"),
+                PathStep::Table(name) => write!(path, "{dot}{name}"),
+                PathStep::Field(name) => write!(path, "{dot}{name}"),
+                PathStep::Item(index) => write!(path, "[{index}]"),
             };
         }
         path
     }
 
-    /// Records the byte offset, unless a more exact one is known.
+    /// Records the byte offset, unless an inner call has recorded a more exact offset.
     #[cold]
     pub fn at(mut self, offset: usize) -> Self {
         self.0.offset.get_or_insert(offset);
         self
     }
 
-    /// Counts the offset from `start` bytes earlier, for a fault in a part of something larger.
+    /// Adds `start` to the offset. Use it for a fault in a slice that begins at `start` in its file.
     #[cold]
     pub fn shifted(mut self, start: usize) -> Self {
         self.0.offset = self.0.offset.map(|offset| start + offset);
@@ -169,32 +169,31 @@ impl Error {
     /// Records the table that the path starts from.
     #[cold]
     pub fn in_table(mut self, name: &'static str) -> Self {
-        self.0.steps.push(Step::Table(name));
+        self.0.steps.push(PathStep::Table(name));
         self
     }
 
     /// Puts a field in front of the path.
     #[cold]
     pub fn in_field(mut self, name: impl Into<Cow<'static, str>>) -> Self {
-        self.0.steps.push(Step::Field(name.into()));
+        self.0.steps.push(PathStep::Field(name.into()));
         self
     }
 
     /// Puts a vector index in front of the path.
     #[cold]
     pub fn in_item(mut self, index: usize) -> Self {
-        self.0.steps.push(Step::Item(index));
+        self.0.steps.push(PathStep::Item(index));
         self
     }
 
-    /// Puts the circumstances in front of the cause.
-    #[doc(hidden)]
+    /// Puts `context` and a colon in front of the message.
     pub fn explained(mut self, context: impl fmt::Display) -> Self {
         self.0.message = format!("{context}: {}", self.0.message);
         self
     }
 
-    /// Records the file, if there is one and none is known yet.
+    /// Records `file` as the file at fault, unless the error already names a file.
     #[cold]
     pub fn in_file<'a>(mut self, file: impl Into<Option<&'a Path>>) -> Self {
         if self.0.file.is_none() {
@@ -203,8 +202,8 @@ impl Error {
         self
     }
 
-    /// Blames a document for what would otherwise be the caller's wrong argument.
-    #[doc(hidden)]
+    /// Turns a `Type` or `Value` error into a `Format` error. Use it when the bad value came from a
+    /// file, and not from the caller.
     pub fn into_format_error(mut self) -> Self {
         if matches!(self.0.kind, ErrorKind::Type | ErrorKind::Value) {
             self.0.kind = ErrorKind::Format;
@@ -212,8 +211,7 @@ impl Error {
         self
     }
 
-    /// Shows the offset as a line of `text`, which is what people look for in a text file.
-    #[doc(hidden)]
+    /// Adds the number of the line of `text` that the offset lies in, for a fault in a text file.
     pub fn in_text(mut self, text: &[u8]) -> Self {
         let before = self.0.offset.and_then(|offset| text.get(..offset));
         self.0.line = before.map(|before| memchr::memchr_iter(b'\n', before).count() + 1);
@@ -259,7 +257,7 @@ impl std::error::Error for Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        // One of our own errors comes back out of a `Read` or `Write` as it went in.
+        // An `Error` that a `Read` or `Write` wrapped in an `io::Error` is unwrapped unchanged.
         error.downcast::<Self>().unwrap_or_else(|error| {
             let message = error.to_string();
             Self::new(ErrorKind::Io(error), message)

@@ -1,4 +1,4 @@
-//! What a check reports, of a program, a tensor file or a folder alike.
+//! The problems that `check` reports, in programs, tensor files and folders alike.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use crate::{Error, ErrorKind};
 pub enum Severity {
     /// The file should not be used, or could not be checked.
     Error,
-    /// It is unusual, but may be as intended.
+    /// Something is unusual, but may be intended.
     Warning,
     /// A measurement, or a fact that is worth knowing.
     Note,
@@ -27,17 +27,17 @@ impl Severity {
     }
 }
 
-/// One problem, and as much of its place as applies.
+/// One problem, with the parts of its place that apply.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Finding {
-    /// How much it matters.
+    /// How much the problem matters.
     pub severity: Severity,
-    /// The fixed name of the rule that found it.
+    /// The fixed name of the rule that found the problem.
     pub rule: &'static str,
     /// What was found.
     pub message: String,
-    /// The file or folder that it is about.
+    /// The file or folder that has the problem.
     pub file: Option<PathBuf>,
     /// The name of the program.
     pub program: Option<String>,
@@ -64,13 +64,13 @@ impl Finding {
         }
     }
 
-    /// `error` as a finding about the file that it names, if any.
+    /// Turns `error` into a finding of `rule`, about the file that the error names, if any.
     pub fn from_error(rule: &'static str, error: &Error) -> Self {
         Self::new(Severity::Error, rule, error.without_file()).in_file(error.file())
     }
 
-    /// `error` as a finding whose rule follows from the error's kind. An error that says nothing
-    /// about the file, such as Ctrl-C, is handed back.
+    /// Turns `error` into a finding whose rule follows from the error's kind. A fatal error, such as
+    /// Ctrl-C, is not about the file, and is returned as `Err`.
     pub fn from_failure(error: Error) -> Result<Self, Error> {
         if error.is_fatal() {
             return Err(error);
@@ -84,7 +84,7 @@ impl Finding {
         Ok(Self::from_error(rule, &error))
     }
 
-    /// Records the file, if there is one and none is known yet.
+    /// Records `file` as the file at fault, unless the finding already names a file.
     pub fn in_file<'a>(mut self, file: impl Into<Option<&'a Path>>) -> Self {
         if self.file.is_none() {
             self.file = file.into().map(Path::to_owned);

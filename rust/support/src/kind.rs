@@ -37,12 +37,12 @@ impl Kind {
         }
     }
 
-    #[doc(hidden)]
+    /// The FlatBuffers file identifier in today's revisions.
     pub fn identifier(self) -> &'static [u8; 4] {
         [b"TTNN", b"TTM0", b"TTSY"][self as usize]
     }
 
-    #[doc(hidden)]
+    /// The kind that has this file identifier, in any revision.
     pub fn from_identifier(identifier: &[u8]) -> Option<Self> {
         let early = (identifier == EARLY_METAL_IDENTIFIER).then_some(Self::Ttm);
         Self::ALL.into_iter().find(|kind| kind.identifier() == identifier).or(early)

@@ -1,8 +1,8 @@
-//! The limits that more than one kind of file has.
+//! Limits that apply to several kinds of file.
 
 /// The most bytes that a FlatBuffer can have, since its offsets are 32-bit and signed.
 pub const MAX_SIZE: usize = i32::MAX as usize;
 
-/// How many values a tree may have for each byte of its file, unless the caller says otherwise.
-/// Real files have fewer than 2.
+/// The default limit on the values that a file may expand to, for each of its bytes. Shared tables
+/// let a small file describe a huge tree. Real files have fewer than 2 values for each byte.
 pub const DEFAULT_MAX_EXPANSION: usize = 64;

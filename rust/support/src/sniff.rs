@@ -11,18 +11,18 @@ pub fn binary_kind(bytes: &[u8]) -> Option<Kind> {
     Kind::from_identifier(bytes.get(8..12)?)
 }
 
-/// The length of a `.tensorbin` header, if `bytes` start with a possible one.
+/// The length of a `.tensorbin` header, if `bytes` start with a plausible length.
 pub fn tensor_header_length(bytes: &[u8]) -> Option<usize> {
     let length = usize::try_from(u64::from_le_bytes(*bytes.first_chunk()?)).ok()?;
     ((16..=MAX_SIZE).contains(&length) && length % 8 == 0).then_some(length)
 }
 
-/// Whether `bytes` start as the `.bin` files that ttnn wrote before `.tensorbin` do.
+/// Whether `bytes` start like a `.bin` tensor file, which ttnn wrote before `.tensorbin`.
 pub fn is_early_tensor_file(bytes: &[u8]) -> bool {
     bytes.starts_with(&[0xFF; 8])
 }
 
-/// Whether `bytes` start as one of ttnn's tensor files does. There is no magic number to go by.
+/// Whether `bytes` start like a tensor file of ttnn. The format has no magic number to go by.
 pub fn is_tensor_file(bytes: &[u8]) -> bool {
     let root = bytes.get(8..).and_then(<[u8]>::first_chunk).copied().map(u32::from_le_bytes);
     let has_header = match (tensor_header_length(bytes), root) {
@@ -32,7 +32,7 @@ pub fn is_tensor_file(bytes: &[u8]) -> bool {
     (has_header && describe_foreign(bytes).is_none()) || is_early_tensor_file(bytes)
 }
 
-/// What a file of none of our kinds seems to be, to follow "found" in a message.
+/// Describes a file that ttflat does not read, in words that can follow "found" in an error.
 pub fn describe_foreign(bytes: &[u8]) -> Option<&'static str> {
     if bytes.is_empty() {
         return Some("an empty file");
@@ -122,7 +122,7 @@ pub enum Content {
 }
 
 impl Content {
-    /// What a file that starts with `bytes` holds.
+    /// Guesses the content of a file from its first `bytes`.
     pub fn of(bytes: &[u8]) -> Self {
         if let Some(text) = leading_text(bytes) {
             return Self::of_text(text);
@@ -147,7 +147,7 @@ impl Content {
         }
     }
 
-    /// What the suffix of `path` says that it holds, in any letter case.
+    /// Guesses the content of a file from the suffix of `path`, in any letter case.
     pub fn by_name(path: &Path) -> Option<Self> {
         Self::by_suffix(path.extension()?.to_str()?)
     }

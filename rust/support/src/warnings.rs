@@ -1,22 +1,27 @@
-//! Warnings from functions that have no other way to give one. A warning only informs: a caller
-//! with no handler hears none, so whatever would be a wrong result is an error.
+//! The one way to warn. What is wrong with a file that is being checked is a
+//! [`Finding`](crate::Finding) instead.
+//!
+//! A warning only informs. A caller that sets no handler never sees one, so anything that would
+//! make a result wrong must be an error.
 
 use std::fmt::Display;
 use std::sync::OnceLock;
 
-use crate::Result;
+use crate::{Result, printable};
 
 static HANDLER: OnceLock<fn(&str) -> Result<()>> = OnceLock::new();
 
 /// Sends every warning to `handler`. Only the first call in a process has any effect.
 pub fn set_handler(handler: fn(&str) -> Result<()>) {
-    HANDLER.get_or_init(|| handler);
+    let _already_set = HANDLER.set(handler);
 }
 
-/// Gives a warning to the handler, if there is one. The handler may fail, to stop the work.
+/// Gives a warning to the handler, if there is one, as text that is safe to print.
+///
+/// The handler may return an error, which stops the work. Python's does when warnings are errors.
 pub fn warn(message: impl Display) -> Result<()> {
     match HANDLER.get() {
-        Some(handler) => handler(&message.to_string()),
+        Some(handler) => handler(&printable(&message.to_string())),
         None => Ok(()),
     }
 }

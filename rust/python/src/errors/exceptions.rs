@@ -15,7 +15,7 @@ pub enum Failure {
 pub type Result<T> = std::result::Result<T, Failure>;
 
 impl Failure {
-    /// Adds to the place of an error of the library.
+    /// Applies `place` to a library error, to add its file or field. An exception is left unchanged.
     pub fn map(self, place: impl FnOnce(Error) -> Error) -> Self {
         if let Self::Library(error) = self { Self::Library(place(error)) } else { self }
     }
@@ -59,12 +59,13 @@ impl From<Failure> for PyErr {
     }
 }
 
-/// Wraps a Python exception as an error of the library. Back in Python, it is the same object.
+/// Wraps a Python exception as a library error. When that error reaches Python, the original
+/// exception is raised again.
 pub fn carry(exception: PyErr) -> Error {
     Error::from_caller(exception)
 }
 
-/// Runs `call` from work that may have released the GIL. Its exception is [carried](carry).
+/// Calls into Python from work that may have released the GIL, and wraps any exception.
 ///
 /// Use this instead of `Python::attach`, which panics once the interpreter is exiting.
 pub fn call_back<T>(call: impl FnOnce(Python<'_>) -> PyResult<T>) -> ttflat::Result<T> {
@@ -79,7 +80,7 @@ fn carried<'a>(error: &'a (dyn std::error::Error + 'static)) -> Option<&'a PyErr
     if let Some(exception) = error.downcast_ref::<PyErr>() {
         return Some(exception);
     }
-    // The `source` of an `io::Error` skips the error that it wraps.
+    // `io::Error::source` skips the wrapped error itself, so `get_ref` is needed to reach it.
     match error.downcast_ref::<io::Error>() {
         Some(wrapper) => carried(wrapper.get_ref()?),
         None => carried(error.source()?),
@@ -125,10 +126,10 @@ pub fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
     py.import("ttflat._errors")?.call_method1("warn", (message,)).map(drop)
 }
 
-/// Makes the library's warnings Python's.
+/// Makes the library's warnings go to Python's `warnings` module.
 pub fn forward_warnings() {
     ttflat::warnings::set_handler(|message| {
-        // While the interpreter exits, a warning is not worth failing for.
+        // A warning is dropped if the interpreter is exiting.
         Python::try_attach(|py| warn(py, message)).unwrap_or(Ok(())).map_err(carry)
     });
 }

@@ -19,7 +19,8 @@ pub fn interruptible<T: Send, E: Into<Failure> + Send>(
     py.detach(|| interruptible_attached(work))
 }
 
-/// [`interruptible`] for work that needs the GIL. A signal handler may run any Python code.
+/// Like [`interruptible`], but keeps the GIL. The work must expect any Python code to run whenever
+/// it checks for cancellation, because a signal handler may.
 pub fn interruptible_attached<T, E: Into<Failure>>(
     work: impl FnOnce() -> std::result::Result<T, E>,
 ) -> Result<T> {

@@ -4,8 +4,8 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::path::Path;
 
-/// Gives `new` the access of the file at `old`, if there is one. Where this user cannot set all of
-/// it, some people lose access and nobody gains any.
+/// Gives `new` the owner, group, permissions and ACL of the file at `old`, if that file exists. If
+/// this user cannot set all of them, some people lose access, and nobody gains any.
 #[cfg(unix)]
 pub(super) fn copy(old: &Path, new: &File) -> io::Result<()> {
     use std::fs::Permissions;
@@ -17,16 +17,17 @@ pub(super) fn copy(old: &Path, new: &File) -> io::Result<()> {
     }
     let has_same_group = new.metadata()?.gid() == before.gid();
     let mut mode = before.mode() & 0o777;
-    // A list that the folder handed down would come to life with the group's permissions.
-    list::remove(new)?;
-    if let Some(entries) = list::read(old)? {
-        // Setting a list sets the permissions too. Its entry for the group fits only the old group.
-        if has_same_group && list::write(new, &entries).is_ok() {
+    // An ACL inherited from the folder would take effect as soon as the group has any permission.
+    acl::remove(new)?;
+    if let Some(entries) = acl::read(old)? {
+        // Setting an ACL sets the permissions too. The ACL's group entry is right only for the old group.
+        if has_same_group && acl::write(new, &entries).is_ok() {
             return Ok(());
         }
         mode &= 0o700;
     } else if !has_same_group {
-        // People move between the group and the others, so each gets only what both had.
+        // With a new group, some users move between "group" and "others". Both classes therefore get
+        // only the permissions that both had.
         let shared = mode & (mode >> 3) & 0o007;
         mode = mode & 0o700 | shared << 3 | shared;
     }
@@ -41,7 +42,7 @@ pub(super) fn copy(old: &Path, new: &File) -> io::Result<()> {
 
 /// Access control lists, which Linux keeps in extended attributes.
 #[cfg(target_os = "linux")]
-mod list {
+mod acl {
     use rustix::fs::{XattrFlags, fremovexattr, fsetxattr, getxattr};
     use rustix::io::Errno;
 
@@ -81,7 +82,7 @@ mod list {
 }
 
 #[cfg(all(unix, not(target_os = "linux")))]
-mod list {
+mod acl {
     use super::{File, Path, io};
 
     pub enum Entries {}

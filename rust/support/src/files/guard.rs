@@ -11,8 +11,8 @@ use crate::{Error, Result, error};
 
 /// Refuses an `output` that is one of `inputs`, or that holds a file of another kind than `new`.
 ///
-/// Saving checks the kind too, but only after the work. For a rewrite in place, leave the file
-/// that is rewritten out of `inputs`.
+/// Call this before long work, because saving checks the kind only when the file is written. For a
+/// rewrite in place, leave the file that is rewritten out of `inputs`.
 pub fn check_output<P: AsRef<Path>>(
     output: &Path,
     new: Content,
@@ -27,7 +27,7 @@ pub fn check_inputs<P: AsRef<Path>>(
     output: &Path,
     inputs: impl IntoIterator<Item = P>,
 ) -> Result<()> {
-    // A terminal may well be both read and written.
+    // Only regular files are protected, because a terminal may be both an input and the output.
     if !output.is_file() {
         return Ok(());
     }
@@ -47,9 +47,9 @@ pub fn check_inputs<P: AsRef<Path>>(
 pub fn check_kind(output: &Path, new: Content) -> Result<()> {
     let Some((target, old)) = existing(output) else { return Ok(()) };
     let named = Content::by_name(&target);
-    // The name alone vouches for a damaged file, or for a Git LFS pointer.
+    // A damaged file or a Git LFS pointer may be replaced if its name has the new kind's suffix.
     let is_named_so = named == Some(new) || (new.is_text() && has_suffix(&target, "txt"));
-    // A notebook is JSON too, and a script can start as JSON does.
+    // Notebooks and some scripts start like JSON, but their suffix shows that they are not ours.
     let only_looks_alike = old == Content::Json && named == Some(Content::Text);
     if (old == new && !only_looks_alike) || (is_named_so && !is_known_binary(old)) {
         return Ok(());
@@ -59,7 +59,7 @@ pub fn check_kind(output: &Path, new: Content) -> Result<()> {
     Err(error!(Overwrite, "this is {old}, which {new} must not replace; {advice}").in_file(output))
 }
 
-/// What the file that has just been written holds.
+/// The kind of content in a file that has just been written.
 pub(super) fn content_written(written: &mut File) -> io::Result<Content> {
     io::Seek::rewind(written)?;
     Ok(Content::of(&leading_bytes(written)?))
@@ -80,7 +80,7 @@ fn existing(output: &Path) -> Option<(PathBuf, Content)> {
     Some((target, content))
 }
 
-/// What the file at `path` holds. `None` if it is missing, empty or not a regular file.
+/// The kind of content in the file at `path`. `None` if the file is missing, empty or not a regular file.
 pub fn content_of(path: &Path) -> Option<Content> {
     path.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() > 0)?;
     let start = File::open(path).and_then(|mut file| leading_bytes(&mut file));

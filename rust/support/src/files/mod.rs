@@ -5,16 +5,14 @@ mod guard;
 mod identity;
 mod partial;
 mod read;
-mod source;
 mod stream;
 mod walk;
 mod write;
 
 pub use guard::{check_inputs, check_kind, check_output, content_of};
-pub use identity::same_file;
+pub use identity::{FileVersion, SourceFile, same_file};
 pub use partial::{Partial, is_abandoned, is_partial, remove_if_abandoned};
 pub use read::{load, load_regular, open_regular};
-pub use source::{FileVersion, SourceFile};
 pub use stream::{STANDARD_OUTPUT, is_standard_output};
 pub use walk::{SkipReason, Skipped, Walk, is_sidecar, list, walk};
 pub use write::{Interruptible, replace, save, save_bytes, save_file};

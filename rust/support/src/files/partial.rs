@@ -1,7 +1,7 @@
 //! The temporary file that an output is written to before it gets its name.
 //!
-//! The writer holds a lock on it, which the system releases when the process ends in any way. So
-//! a partial file that can be locked belongs to no live run.
+//! The writer holds a lock on this partial file, and the system releases the lock however the
+//! process ends. A partial file that can be locked is therefore abandoned.
 
 use std::fs::{self, File, Metadata, TryLockError};
 use std::io;
@@ -19,29 +19,29 @@ const SUFFIX: &str = ".part";
 /// Where the file system has no locks, a partial file counts as abandoned after this long.
 const MAX_IDLE: Duration = Duration::from_secs(24 * 60 * 60);
 
-/// Whether a file of this name is an output that has yet to be finished, or never was.
+/// Whether `name` is the name of a partial file, whether abandoned or still being written.
 pub fn is_partial(name: &str) -> bool {
     name.starts_with(PREFIX) && name.ends_with(SUFFIX)
 }
 
 /// Whether `path` is a partial file that no live run owns.
 pub fn is_abandoned(path: &Path) -> bool {
-    claim(path).is_some()
+    lock_abandoned(path).is_some()
 }
 
 /// Removes `path` if it is a partial file that no live run owns. Returns whether it did.
 pub fn remove_if_abandoned(path: &Path) -> bool {
-    claim(path).is_some_and(|_locked| fs::remove_file(path).is_ok())
+    lock_abandoned(path).is_some_and(|_locked| fs::remove_file(path).is_ok())
 }
 
 /// Opens and locks an abandoned partial file.
-fn claim(path: &Path) -> Option<File> {
+fn lock_abandoned(path: &Path) -> Option<File> {
     if !is_partial(path.file_name()?.to_str()?) {
         return None;
     }
     let metadata = path.symlink_metadata().ok().filter(Metadata::is_file)?;
     let file = File::open(path).ok()?;
-    // NFS gives a reader no lock but a shared one.
+    // The lock is shared, because NFS refuses an exclusive lock on a file that is open for reading.
     let is_abandoned = match file.try_lock_shared() {
         Ok(()) => true,
         Err(TryLockError::WouldBlock) => false,
@@ -73,7 +73,7 @@ impl Partial {
         self.file.as_file_mut()
     }
 
-    /// Sends the contents on their way to the disk, without waiting for them.
+    /// Starts writing the contents to the disk, and does not wait for the write to end.
     ///
     /// Starting on several files before any is flushed lets the file system commit them together.
     /// For 1,024 files of 8 KiB in groups of 64 that took 0.17 s, against 0.29 s without it and 0.44
@@ -89,13 +89,13 @@ impl Partial {
         self.file.as_file().sync_data().map_err(|cause| Error::from(cause).in_file(&*self.target))
     }
 
-    /// Gives the complete file its name, and the access of the file that had the name.
+    /// Renames the complete file to its target, with the owner and permissions of the old target.
     pub fn rename(self) -> Result<()> {
         cancel::check()?;
         let in_target = |cause| Error::from(cause).in_file(&*self.target);
         access::copy(&self.target, self.file.as_file()).map_err(in_target)?;
         let file = self.file.persist(&self.target).map_err(|failure| in_target(failure.error))?;
-        // A child that was forked meanwhile shares the lock, so closing would not release it.
+        // A child that was forked meanwhile shares the lock, so closing the file would not release it.
         let _no_locks_here = file.unlock();
         Ok(())
     }
@@ -107,12 +107,12 @@ fn create_locked(path: &Path, replaces_a_file: bool) -> io::Result<File> {
     options.read(true).write(true).create_new(true);
     #[cfg(unix)]
     if replaces_a_file {
-        // Nobody else may read it until it has the old file's owner and group.
+        // The partial file stays private until it has the old file's owner and group.
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     }
     let file = options.open(path)?;
-    // Another run may have taken the file for abandoned before it was locked. `AlreadyExists`
-    // makes tempfile try another name.
+    // Between creating and locking, another run may have removed the file as abandoned. Returning
+    // `AlreadyExists` makes tempfile try another name.
     if matches!(file.try_lock(), Err(TryLockError::WouldBlock)) || !path.exists() {
         let _already_gone = fs::remove_file(path);
         return Err(io::ErrorKind::AlreadyExists.into());

@@ -20,13 +20,14 @@ pub fn load(path: &Path) -> Result<Bytes> {
     load_any(path).map_err(|error| error.in_file(path))
 }
 
-/// [`load`] that refuses a pipe, for a file that was found in a folder or named by another file.
+/// Like [`load`], but refuses a pipe. Use it for a path that the user did not type, such as one
+/// that was found in a folder.
 pub fn load_regular(path: &Path) -> Result<Bytes> {
     let file = open_regular(path)?;
     contents(&file).map_err(|error| error.in_file(path))
 }
 
-/// Opens a file that can be read at any position. Opening a pipe could block for good.
+/// Opens a regular file. Anything else is refused first, because opening a pipe can block forever.
 pub fn open_regular(path: &Path) -> Result<File> {
     let open = || -> Result<File> {
         if !path.metadata()?.is_file() {
@@ -41,7 +42,7 @@ fn load_any(path: &Path) -> Result<Bytes> {
     let metadata = path.metadata()?;
     if metadata.is_file() {
         let file = File::open(path)?;
-        // A small file is read to its end, so it does no harm if it was replaced meanwhile.
+        // `size` may be out of date, which is harmless because `read_small` reads to the end.
         let size = metadata.len();
         return if size <= MAX_READ { read_small(&file, size as usize) } else { contents(&file) };
     }
@@ -77,7 +78,7 @@ fn read_small(mut file: &File, expected_size: usize) -> Result<Bytes> {
     if size == expected_size && size > 0 { Ok(contents.into()) } else { read_rest(file, contents) }
 }
 
-/// `contents`, and then all that `reader` brings.
+/// Appends everything that is left in `reader` to `contents`.
 fn read_rest(reader: impl Read, mut contents: Vec<u8>) -> Result<Bytes> {
     let size = reader.take(MAX_PIPE + 1).read_to_end(&mut contents)?;
     if size as u64 > MAX_PIPE {

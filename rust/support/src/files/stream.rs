@@ -1,7 +1,7 @@
-//! Pipes, devices and open descriptors, which are used as they are and may block for good.
+//! Pipes, devices and open descriptors, which are written directly and may block forever.
 //!
-//! A signal ends a blocked system call. The standard library then repeats the call, which would
-//! make Ctrl-C wait for the other end of the pipe. Here, cancellation is checked first.
+//! A signal interrupts a blocked system call, but the standard library repeats the call, so Ctrl-C
+//! would wait for the other end of the pipe. This module checks for cancellation before each call.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -12,12 +12,12 @@ use crate::{Result, cancel};
 /// The path that stands for standard output, on every system.
 pub const STANDARD_OUTPUT: &str = "/dev/stdout";
 
-/// As many links in a row as Linux follows.
+/// The longest chain of symbolic links that Linux follows.
 const MAX_LINKS: usize = 40;
 
 /// Where a path leads once its links are followed.
 pub(super) enum Target {
-    /// A name in a folder. Nothing need be there yet.
+    /// A path that is not a link. The file need not exist yet.
     Path(PathBuf),
     /// A descriptor that this process has open, as in `/dev/fd/3`.
     Descriptor(u32),
@@ -37,7 +37,7 @@ impl Target {
             path.pop();
             path.push(link);
         }
-        // The links form a loop, for which the system has an error.
+        // The links form a loop, so `canonicalize` fails with the system's own error for that.
         path.canonicalize().map(Self::Path)
     }
 }
@@ -86,7 +86,7 @@ impl Stream {
         Ok(Self(File::options().read(is_read).append(!is_read).open(path)?))
     }
 
-    /// Writes on from where the descriptor stands, so that `>>` appends.
+    /// Opens a descriptor for writing at its current position, so that the shell's `>>` appends.
     pub fn to_descriptor(number: u32) -> Result<Self> {
         match number {
             1 => Ok(Self(duplicate(io::stdout())?)),

@@ -9,7 +9,8 @@ use super::identity::FileId;
 use super::partial::is_partial;
 use crate::{Error, Finding, Result, Severity, cancel};
 
-/// What lies below a folder. Every path starts with that folder's, and each list is sorted.
+/// The contents of a folder, at every depth. Each list is sorted, and its paths start with the
+/// folder's path.
 #[derive(Debug, Default)]
 pub struct Walk {
     /// The folder itself and those below it, each once however many links lead to it.
@@ -18,29 +19,29 @@ pub struct Walk {
     pub files: Vec<PathBuf>,
     /// The partial files and staging folders of unfinished writes. Such a folder is not entered.
     pub partial: Vec<PathBuf>,
-    /// What was passed over. Report it with [`Walk::findings`].
+    /// The entries that were skipped. Report them with [`Walk::findings`].
     pub skipped: Vec<Skipped>,
 }
 
 /// Something in a folder that was neither listed nor entered.
 #[derive(Debug)]
 pub struct Skipped {
-    /// Where it is.
+    /// The path of the entry.
     pub path: PathBuf,
-    /// Why it was passed over.
+    /// Why the entry was skipped.
     pub reason: SkipReason,
 }
 
-/// Why something in a folder was passed over.
+/// Why an entry of a folder was skipped.
 #[derive(Debug)]
 pub enum SkipReason {
-    /// It is a link to a folder that is entered by another name, or that holds the whole walk.
+    /// The entry links to a folder that is walked under another name, or to a parent of the root.
     Repeated,
-    /// It is a link that leads nowhere.
+    /// The entry is a link that leads nowhere.
     BrokenLink(io::Error),
-    /// It is a pipe, a socket or a device.
+    /// The entry is a pipe, a socket or a device.
     NotAFile,
-    /// It is a folder that cannot be listed.
+    /// The entry is a folder that cannot be listed.
     Unreadable(io::Error),
 }
 
@@ -49,7 +50,7 @@ pub fn is_sidecar(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"._"))
 }
 
-/// What `folder` itself holds, sorted and without sidecars.
+/// The direct entries of `folder`, sorted and without macOS's sidecar files.
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = entries(folder).map_err(|cause| Error::from(cause).in_file(folder))?;
     Ok(entries.iter().map(DirEntry::path).collect())
@@ -119,7 +120,7 @@ impl Walk {
         };
         let reason = match file_type {
             Ok(file_type) if file_type.is_file() => return self.files.push(path),
-            // Links wait until the end, so that a folder is entered by its own name if it can be.
+            // Links are walked last, so that a folder's files are listed under its real name.
             Ok(file_type) if file_type.is_dir() && is_link => return pending.push_back(path),
             Ok(file_type) if file_type.is_dir() => return pending.push_front(path),
             Ok(_) => SkipReason::NotAFile,
@@ -129,14 +130,14 @@ impl Walk {
         self.skipped.push(Skipped { path, reason });
     }
 
-    /// Names what was passed over. `is_wanted` tells by its name a file that the caller would read.
+    /// Reports the skipped entries. `is_wanted` says whether the caller reads files of a given name.
     pub fn findings(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<Finding> {
         let mut findings = Vec::new();
         for Skipped { path, reason } in &self.skipped {
             let error = |text: &str| Finding::new(Severity::Error, "unreadable", text);
             let finding = match reason {
                 SkipReason::Unreadable(cause) => error(&cause.to_string()),
-                // Whatever its name, the link may have led to a folder of wanted files.
+                // A broken link is an error under any name, since it may have led to a whole folder.
                 SkipReason::BrokenLink(cause) => {
                     error(&format!("this link leads nowhere: {cause}"))
                 }

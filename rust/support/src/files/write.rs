@@ -28,7 +28,7 @@ impl Destination {
             Target::Path(target) => target,
         };
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            // A folder fails here, as it should.
+            // If the path is a folder, this call gives the error.
             return Stream::open(path, Access::Append).map(Self::Stream);
         }
         Ok(Self::File(target))
@@ -94,7 +94,7 @@ pub fn save_file(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Re
     result.map_err(|error| error.in_file(path))
 }
 
-/// Writes the regular file `target`, which the user's `path` leads to.
+/// Writes the regular file `target`, which is the user's `path` with its links followed.
 fn save_regular(
     path: &Path,
     target: &Path,
@@ -104,8 +104,8 @@ fn save_regular(
     write(partial.file())?;
     let content = content_written(partial.file())?;
     check_kind(path, content)?;
-    // After a power cut, a file that was not flushed can have its length and hold zeros. That must
-    // not cost an old file its contents, and ttnn would load such a tensor file as it is.
+    // After a power cut, a file that was not flushed can have the right length and hold only zeros.
+    // So flush when an old file would be lost, and for tensor files, whose zeros ttnn would load.
     if target.exists() || content == Content::Tensor {
         partial.flush()?;
     }
@@ -114,7 +114,7 @@ fn save_regular(
 
 /// Puts a new file at `target`, whole or not at all, for a name that ttflat chose itself.
 ///
-/// Whatever is there is replaced, a link too. The contents are on the disk before they get the name.
+/// Any file or link at `target` is replaced. The contents are flushed to the disk before the rename.
 pub fn replace(target: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let mut partial = Partial::new(target)?;
     write(partial.file())?;
