@@ -34,7 +34,7 @@ def types(index):
 
 
 def _flat(name):
-    """Write a layout as a schema, in one namespace so that flatc takes forward references."""
+    """A type's name without namespaces, because flatc restricts forward references across them."""
     if name.startswith("["):
         return f"[{_flat(name[1:-1])}]"
     return SCALARS.get(name) or name.replace(".", "_")
