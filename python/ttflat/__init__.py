@@ -1,10 +1,11 @@
 """Build, read, check and convert Tenstorrent's binary formats, with no hardware.
 
 The formats are tt-mlir's `.ttnn`, `.ttm` and `.ttsys`, and ttnn's `.tensorbin`. The classes of
-tables are in `ttflat.ttnn`, `ttflat.metal` and `ttflat.common`. This is not a Tenstorrent product.
+tables are in `ttflat.ttnn`, `ttflat.metal` and `ttflat.common`, and helpers for writing tools are
+in `ttflat.files`. This is not a Tenstorrent product.
 """
 
-from ttflat import _core, common, metal, ttnn
+from ttflat import _core, common, files, metal, ttnn
 from ttflat import _old_pickles as _old_pickles
 from ttflat._caches import (
     PackedFile,
@@ -30,8 +31,7 @@ from ttflat._core import (
     Vector,
 )
 from ttflat._errors import Error, FormatError, LimitError, OverwriteError, RevisionError
-from ttflat._files.check import check
-from ttflat._files.compare import diff
+from ttflat._files import check, diff, diff_summary
 from ttflat._finding import Finding
 from ttflat._programs.binary import Binary, dumps, from_json, loads, open
 from ttflat._programs.metal_program import Kernel, MetalProgram
@@ -40,7 +40,7 @@ from ttflat._programs.records import Change, Difference, FieldDifference
 from ttflat._programs.rewrite import convert, strip, system_desc
 from ttflat._programs.save import save
 from ttflat._programs.ttnn_program import TTNNProgram
-from ttflat._tables.revisions import add_schema, revision, revisions
+from ttflat._tables.revisions import add_schema, remove_schema, revision, revisions
 from ttflat._tensors.memory import MemoryConfig, NdShardSpec, ShardSpec
 from ttflat._tensors.quantize import dequantize, quantization_params, quantize, requantize
 from ttflat._tensors.tensor import Tensor, load_tensor, pack, tilize, untilize
@@ -88,7 +88,9 @@ __all__ = [
     "convert_cache",
     "dequantize",
     "diff",
+    "diff_summary",
     "dumps",
+    "files",
     "from_json",
     "load_checkpoint",
     "load_tensor",
@@ -100,6 +102,7 @@ __all__ = [
     "preset_recipe",
     "quantization_params",
     "quantize",
+    "remove_schema",
     "requantize",
     "revision",
     "revisions",

@@ -6,9 +6,10 @@ from typing import Any
 
 
 class Error(Exception):
-    """The base of ttflat's own errors.
+    """The base class of ttflat's own exceptions.
 
-    `file`, `path` (the way to the field) and `offset` (in bytes) say where, or are None.
+    Three attributes locate the problem, and each is None if it is unknown: `file` is the path of
+    the file, `path` is the field's path from the root table, and `offset` is a position in bytes.
     """
 
     __module__ = "ttflat"
@@ -19,15 +20,16 @@ class Error(Exception):
 
 
 class FormatError(Error, ValueError):
-    """The bytes are not a valid file."""
+    """The bytes are not a valid file or message of the expected kind."""
 
     __module__ = "ttflat"
 
 
 class RevisionError(Error, ValueError):
-    """A revision is unknown, or cannot hold a value.
+    """A schema revision is unknown, or cannot hold a value.
 
-    From `convert`, `changes` has a `ttflat.Change` for each value that does not carry over.
+    If `convert` raised the error, `changes` has a `ttflat.Change` for each value that does not
+    carry over. Otherwise `changes` is empty.
     """
 
     __module__ = "ttflat"
@@ -36,7 +38,7 @@ class RevisionError(Error, ValueError):
 
 
 class LimitError(Error, ValueError):
-    """A stated limit of size or nesting was passed."""
+    """The data exceeds a limit on size, nesting depth or expansion, which the message states."""
 
     __module__ = "ttflat"
 
@@ -48,7 +50,7 @@ class OverwriteError(Error, ValueError):
 
 
 def warn(message: str) -> None:
-    """Warn from the place in the user's own code that called ttflat."""
+    """Issue a `UserWarning` that points at the line of the user's code that called ttflat."""
     frame = sys._getframe()
     level = 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("ttflat."):

@@ -5,10 +5,14 @@ import dataclasses
 
 @dataclasses.dataclass(frozen=True)
 class Finding:
-    """One problem. `severity` is "error", "warning" or "note", and `rule` names what found it.
+    """One problem that `check` found. `str()` gives the line that `ttflat check` prints.
 
-    `operation` is a position in the program, `name` that operation's name, and `location` where
-    in the source it came from. Whatever does not apply is None.
+    `severity` is "error", "warning" or "note". `rule` is the name of the rule that was broken, and
+    `message` describes the problem.
+
+    The other fields locate the problem, and are None where they do not apply: the path of the
+    `file`, the name of the `program`, the position of the `operation` in that program, the
+    operation's `name`, and its source `location`.
     """
 
     __module__ = "ttflat"
@@ -23,6 +27,6 @@ class Finding:
     location: str | None = None
 
     def __str__(self) -> str:
-        step = None if self.operation is None else f"operation {self.operation} ({self.name})"
-        place = [part for part in (self.file, self.program, step, self.location) if part]
+        operation = None if self.operation is None else f"operation {self.operation} ({self.name})"
+        place = [part for part in (self.file, self.program, operation, self.location) if part]
         return ": ".join([*place, self.severity, f"{self.message} [{self.rule}]"])

@@ -1,11 +1,12 @@
-"""Keeps the pickles of earlier releases loading, since a pickle names a function by its module."""
+"""Aliases for modules that have moved, because old pickles name functions by their old modules."""
 
 import sys
 
 from ttflat._programs import binary
 from ttflat._tensors import tensor
 
-# Pickles take only public names from these modules, so the package itself can stand for them.
+# Modules that no longer exist. Pickles take only public names from them, so `ttflat` itself can
+# stand in for each.
 _MOVED = (
     "_check",
     "_checkpoint",
@@ -13,6 +14,8 @@ _MOVED = (
     "_checkpoint.cache",
     "_checkpoint.source",
     "_convert",
+    "_files.check",
+    "_files.compare",
     "_inspect",
     "_memory",
     "_metal_program",
@@ -22,6 +25,6 @@ _MOVED = (
 )
 
 sys.modules.update({f"ttflat.{name}": sys.modules["ttflat"] for name in _MOVED})
-# These also have a private `_restore`.
+# Pickles also take the private function `_restore` from each of these two modules.
 sys.modules["ttflat._binary"] = binary
 sys.modules["ttflat._tensor"] = tensor

@@ -1,4 +1,4 @@
-"""Names for the kinds of argument that many functions take."""
+"""Type aliases for the arguments that many functions take."""
 
 import datetime
 import os
@@ -14,12 +14,13 @@ Path: TypeAlias = str | os.PathLike[str]
 RevisionLike: TypeAlias = Revision | str | datetime.date | os.PathLike[str]
 Array: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
 
-# Python 3.10 has no name for a buffer, and arrays come from packages that we do not import.
+# These are not more precise because Python 3.10 has no type for the buffer protocol, and arrays
+# come from packages that ttflat does not import.
 Buffer: TypeAlias = Any
 ArrayLike: TypeAlias = Any
 DTypeLike: TypeAlias = object
 
-# What the extension takes: (scales, zero points).
+# Quantization parameters as the extension module takes them: (scales, zero points).
 Steps: TypeAlias = tuple[list[float], list[int]]
 
 Transform: TypeAlias = Callable[[str, Array], ArrayLike]

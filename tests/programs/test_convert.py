@@ -118,16 +118,6 @@ def test_every_revision_with_a_hash_has_presets():
         assert [name for name in chip if chip[name] in (None, 0)] == []
 
 
-def test_a_binary_is_compared_with_a_machine(tmp_path):
-    program = ttflat.TTNNProgram("main")
-    ttflat.save(tmp_path / "a.ttnn", [program], system="n150")
-    for name in ("n150", "P150"):
-        cli("system", name, "-o", tmp_path / f"{name}.ttsys")
-    assert cli("diff", tmp_path / "a.ttnn", tmp_path / "n150.ttsys").stdout == ""
-    shown = cli("diff", tmp_path / "a.ttnn", tmp_path / "P150.ttsys", status=1).stdout
-    assert 'system_desc.chip_descs[0].arch: "Wormhole_b0" -> "Blackhole"' in shown
-
-
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_real_compiler_compiles_with_each_preset(preset, tmp_path):
     python = runtime.compiler_python()

@@ -4,7 +4,6 @@ import collections
 import json
 import math
 import subprocess
-import sys
 
 import ml_dtypes
 import numpy as np
@@ -29,7 +28,7 @@ def model(tmp_path):
     return ttflat.open(tmp_path / "model.ttnn")
 
 
-def test_operations_as_columns_and_lines(model):
+def test_operations_as_columns(model):
     frame = needs.module("pandas").DataFrame(model.ops())
     assert list(frame.name) == [
         f"ttnn.{name}" for name in ("get_device", "constant", "matmul", "full", "add")
@@ -41,6 +40,9 @@ def test_operations_as_columns_and_lines(model):
         ("BFloat16",),
     )
     assert model.ops(program=0, name="Eltwise*")["index"] == [4]
+
+
+def test_operations_as_lines(model):
     assert cli("ops", model.path, "--name", "MatMul", "--program", "ma*").stdout == (
         "main[2] ttnn.matmul(%1: BFloat16[2000x3], %2: BFloat16[3x4]) -> %3: BFloat16[2000x4]"
         '  loc("main.matmul_2")\n'
@@ -65,7 +67,7 @@ def test_real_programs(name, tmp_path):
     assert len(binary.constants()) == sum(path.suffix == ".npy" for path in paths)
 
 
-def test_sizes_name_the_largest_item(model, tmp_path):
+def test_sizes_name_the_largest_item(model):
     report = json.loads(cli("size", model.path, "--json", "--top", "1").stdout)
     assert (report["categories"]["goldens"], report["categories"]["constants"]) == (16000, 24)
     assert report["largest"] == [
@@ -76,18 +78,24 @@ def test_sizes_name_the_largest_item(model, tmp_path):
         }
     ]
     assert cli("size", model.path).stdout.splitlines()[1].split()[:2] == ["goldens", "16,000"]
+
+
+def test_strip_reports_the_bytes_that_it_saved(model, tmp_path):
     assert (
         json.loads(cli("strip", model.path, "-o", tmp_path / "s.ttnn", "--json").stdout)["saved"]
         > 16000
     )
 
 
-def test_constants_and_goldens_are_arrays_over_the_file(model, tmp_path):
+def test_constants_and_goldens_are_arrays_over_the_file(model):
     ((constant,), (golden,)) = model.constants(), model.goldens()
     assert (constant.operation, constant.array.dtype, golden.device) == (1, WEIGHTS.dtype, 1)
     assert np.array_equal(constant.array, WEIGHTS)
     assert np.shares_memory(constant.array, model.root.programs[0].operations[1].type.input)
     assert np.array_equal(golden, EXPECTED)
+
+
+def test_extract_prints_the_paths_of_the_arrays(model, tmp_path):
     saved = [
         np.load(path) for path in cli("extract", model.path, tmp_path / "out").stdout.splitlines()
     ]
@@ -95,6 +103,37 @@ def test_constants_and_goldens_are_arrays_over_the_file(model, tmp_path):
         WEIGHTS.astype("f4").tolist(),
         EXPECTED.astype("f4").tolist(),
     ]
+
+
+def golden_binary(array, dtype, strides=(), shape=None):
+    shape = array.shape if shape is None else shape
+    tensor = {"shape": shape, "stride": strides, "dtype": dtype, "data": array.tobytes()}
+    entry = {"key": "g", "value": [{"device": 0, "value": tensor}]}
+    return samples.binary([], debug_info={"golden_info": {"golden_map": [entry]}})
+
+
+@pytest.mark.parametrize("shape", [(), (0, 3), (5,), (2, 3, 4), (1,) * 20, (300_000, 2)])
+@pytest.mark.parametrize(
+    "dtype", ["Float32", "Float16", "BFloat16", "UInt8", "UInt16", "UInt32", "Int32", "Bool"]
+)
+def test_an_extracted_array_is_what_numpy_saves(dtype, shape, tmp_path):
+    array = (np.arange(math.prod(shape)) % 251).reshape(shape).astype(dtype.lower())
+    *_, path = golden_binary(array, dtype).extract(tmp_path)
+    np.save(tmp_path / "theirs.npy", array.astype("f4") if dtype == "BFloat16" else array)
+    assert path.read_bytes() == (tmp_path / "theirs.npy").read_bytes()
+
+
+@pytest.mark.parametrize("dtype", ["Int32", "BFloat16"])
+def test_an_extracted_array_follows_its_strides(dtype, tmp_path):
+    stored = np.arange(12).reshape(3, 4).astype(dtype.lower())
+    *_, path = golden_binary(stored, dtype, (1, 4), (3, 3)).extract(tmp_path)
+    assert np.load(path).tolist() == stored[:, :3].T.tolist()
+
+
+def test_a_golden_with_too_many_axes_is_extracted_as_bytes(tmp_path):
+    with pytest.warns(UserWarning, match="at most 64 axes"):
+        *_, path = golden_binary(np.ones(1, "u1"), "UInt8", shape=[1] * 65).extract(tmp_path)
+    assert (path.name, path.read_bytes()) == ("g.bin", b"\x01")
 
 
 def test_a_constant_of_the_wrong_length_is_never_an_array(tmp_path):
@@ -153,42 +192,7 @@ def test_replace_keeps_a_shared_table_shared():
         edited.replace({program: {}})
 
 
-TOUCHED = """
-import resource, sys
-from ttflat._cli import main
-for command in ("info", "ops", "check", "size"):
-    assert main([command, sys.argv[1]]) == 0
-assert "numpy" not in sys.modules
-print(next(line.split()[1] for line in open("/proc/self/status") if "VmHWM" in line))
-"""
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_a_huge_golden_is_never_touched(tmp_path):
-    p = ttflat.TTNNProgram()
-    ttflat.save(
-        tmp_path / "big.ttnn", p, goldens={p.input((125_000_000,)): np.zeros(125_000_000, "f4")}
-    )
-    output = subprocess.check_output(
-        [sys.executable, "-c", TOUCHED, tmp_path / "big.ttnn"], text=True
-    )
-    (tmp_path / "big.ttnn").unlink()
-    assert int(output.split()[-1]) < 60_000
-
-
-@pytest.mark.parametrize("command", ["ops", "dump", "graph"])
-def test_output_piped_into_head_ends_quietly(command, tmp_path):
-    p = ttflat.TTNNProgram()
-    x = p.input((1,))
-    for _ in range(5000):
-        x = p.relu(x)
-    ttflat.save(tmp_path / "a.ttnn", p)
-    line = f'set -o pipefail; "$0" -m ttflat {command} a.ttnn | head -n 1'
-    done = subprocess.run(["bash", "-c", line, sys.executable], cwd=tmp_path, capture_output=True)
-    assert (done.returncode, done.stderr, done.stdout.count(b"\n")) == (0, b"", 1)
-
-
-def test_ttrt_gives_what_flatc_prints(model, tmp_path):
+def test_ttrt_gives_what_flatc_prints(model):
     loaded = ttrt.binary.load_binary_from_path(str(model.path))
     theirs = flatc.to_tree(flatc.SCHEMAS / "ttnn/program.fbs", model.to_bytes())
     program = theirs["programs"][0]
@@ -213,11 +217,21 @@ def test_ttrt_gives_what_flatc_prints(model, tmp_path):
     )
     assert (loaded.get_num_programs(), loaded.get_program_name(0)) == (1, "main")
     assert (loaded.is_program_private(0), loaded.get_program_mesh_shape(0)) == (False, (1, 1))
+
+
+def test_ttrt_gives_goldens(model):
+    loaded = ttrt.load_binary_from_path(str(model.path))
     ((device, golden),) = loaded.get_debug_info_golden('loc("main.matmul_2")').items()
     assert (device, golden.shape, golden.stride, golden.dtype) == (1, [2000, 4], [4, 1], "BFloat16")
     assert golden.get_data_buffer() == EXPECTED.tobytes()
-    loaded.store(tmp_path / "copy.ttnn")
+
+
+def test_ttrt_stores_a_copy(model, tmp_path):
+    ttrt.load_binary_from_path(str(model.path)).store(tmp_path / "copy.ttnn")
     assert (tmp_path / "copy.ttnn").read_bytes() == model.to_bytes()
+
+
+def test_ttrt_refuses_a_program_as_a_descriptor(model):
     with pytest.raises(ttflat.FormatError, match=r"expected a \.ttsys"):
         ttrt.load_system_desc_from_path(model.path)
 

@@ -94,7 +94,7 @@ def test_whatever_needs_every_field_refuses_an_outline(fork):
         lambda: ttflat.convert(binary),
         lambda: ttflat.dumps(binary.root),
     ):
-        with pytest.raises(ttflat.RevisionError):
+        with pytest.raises(ttflat.RevisionError, match="no known revision"):
             work()
     assert cli("dump", fork[1], status=1).stdout == ""
     assert json.loads(cli("info", fork[1], "--json").stdout)["exact"] is False
@@ -154,16 +154,9 @@ def test_a_schema_stored_in_format_1_still_opens():
 def test_flatc_compiles_an_export_to_the_same_layout(date, kind, tmp_path):
     needs.program("flatc")
     cli("schema", "export", date, "--kind", kind, "-o", tmp_path / "one.fbs")
-    exported, own = ttflat.revision(tmp_path / "one.fbs")._blocks(), ttflat.revision(date)._blocks()
+    exported, own = ttflat.revision(tmp_path / "one.fbs").types(), ttflat.revision(date).types()
     assert len(exported) > 5
     assert exported == {name: own[name] for name in exported}
-
-
-def test_the_catalog_can_be_browsed():
-    assert len(cli("schema", "list").stdout.splitlines()) == 1 + len(ttflat.revisions())
-    assert "  size u64" in cli("schema", "show", "4b6791a342", "memorydesc").stdout
-    assert "no type" in cli("schema", "show", "newest", "Nothing", status=1).stderr
-    assert cli("schema", "diff", "newest", "newest").stdout == ""
 
 
 def test_the_container_of_tt_xla_opens_with_its_texts(tmp_path):

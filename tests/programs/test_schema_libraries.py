@@ -71,7 +71,7 @@ def test_a_library_or_its_package_gives_an_exact_file(place, fork):
 
 
 def test_a_library_has_the_layout_of_its_sources(fork):
-    assert ttflat.revision(fork / "plugin")._blocks() == ttflat.revision(fork / "schemas")._blocks()
+    assert ttflat.revision(fork / "plugin").types() == ttflat.revision(fork / "schemas").types()
 
 
 def test_a_size_prefixed_schema_is_found_under_any_name(fork, tmp_path):

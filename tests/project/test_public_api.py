@@ -13,7 +13,7 @@ import ttflat.ttrt.binary
 from ttflat import _cli
 
 RECORD = pathlib.Path(__file__).parents[1] / "stored/public_api.txt"
-MODULES = (ttflat, ttflat.ttrt.binary)
+MODULES = (ttflat, ttflat.files, ttflat.ttrt.binary)
 
 
 def members():

@@ -11,34 +11,37 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TextIO, TypeAlias
 
 import ttflat
-from ttflat import _core
 from ttflat._cli.outputs import UsageError as UsageError
 from ttflat._cli.outputs import reads as reads
 from ttflat._cli.outputs import writes as writes
+from ttflat.files import MAX_EXPANSION, printable
+from ttflat.files import size_text as size_text
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Run: TypeAlias = Callable[[argparse.Namespace], int | None]
 
-# A longer cell pushes the rest of its own row along, and leaves the other rows narrow.
+KINDS = ("ttnn", "ttm", "ttsys")
+
+# A cell that is longer than this shifts the rest of its own row, instead of widening its column.
 MAX_COLUMN_WIDTH = 48
 
 
 def command(commands: Commands, name: str, run: Run, *options: str) -> argparse.ArgumentParser:
-    """Add a command, described by the docstring of `run`, with some of the shared options.
+    """Add a command whose help is the docstring of `run`, with the shared `options` named.
 
-    Declare any other argument that names a file with `reads` or `writes`. With both "file" and
-    "output", the output counts as a rewrite of the file, unless `writes` says otherwise.
+    Declare any other argument that names a file with `reads` or `writes`. A command with both
+    "file" and "output" may replace its input with its output, unless `writes` says otherwise.
     """
     text = run.__doc__ or ""
     parser = commands.add_parser(name, help=text.partition("\n")[0], description=text)
     parser.set_defaults(run=run)
     if "file" in options:
-        parser.add_argument("file", metavar="FILE")
+        parser.add_argument("file", metavar="FILE", help="a .ttnn, .ttm or .ttsys file")
         reads(parser, "file")
     if "max_expansion" in options:
-        text = "values allowed for each byte of a file (default: %(default)s)"
+        text = "how many values may be visited for each byte of a file (default: %(default)s)"
         parser.add_argument(
-            "--max-expansion", type=count, default=_core.MAX_EXPANSION, metavar="N", help=text
+            "--max-expansion", type=count, default=MAX_EXPANSION, metavar="N", help=text
         )
     if "revision" in options:
         text = "read with this revision (id, hash, date or schema) instead of the file's own"
@@ -57,7 +60,7 @@ def command(commands: Commands, name: str, run: Run, *options: str) -> argparse.
 
 
 def count(text: str) -> int:
-    """An argument that is a number above 0."""
+    """Parse an argument that must be a whole number above 0."""
     if not text.strip().isdecimal() or not 0 < int(text) < 2**31:
         raise argparse.ArgumentTypeError(f"expected a number above 0, found {text!r}")
     return int(text)
@@ -72,17 +75,17 @@ def _print(stream: TextIO, text: str) -> None:
     try:
         stream.write(text + "\n")
     except BrokenPipeError:
-        # The command goes on, because its exit status still counts.
+        # The command carries on without output, because its exit status still matters.
         discard(stream)
 
 
 def _write(stream: TextIO, text: str) -> None:
     encoding = stream.encoding or "utf-8"
-    _print(stream, _core.printable(text).encode(encoding, "backslashreplace").decode(encoding))
+    _print(stream, printable(text).encode(encoding, "backslashreplace").decode(encoding))
 
 
 def show(line: str = "") -> None:
-    """Print one line. Text from a file cannot disturb the terminal."""
+    """Print one line, escaped so that text from a file cannot disturb the terminal."""
     _write(sys.stdout, line)
 
 
@@ -92,9 +95,9 @@ def print_error(line: str) -> None:
 
 
 def shell_word(value: str) -> str:
-    """`value` as a shell must read it, in characters that `show` prints unchanged."""
+    """Quote `value` for a shell, using only characters that `show` prints unchanged."""
     raw = os.fsencode(value)
-    printed = _core.printable(value).encode(sys.stdout.encoding or "utf-8", "backslashreplace")
+    printed = printable(value).encode(sys.stdout.encoding or "utf-8", "backslashreplace")
     if printed == raw:
         return shlex.quote(value)
     is_plain = re.compile(rb"[\w ./-]").fullmatch
@@ -102,14 +105,14 @@ def shell_word(value: str) -> str:
 
 
 def describe(error: BaseException) -> str:
-    """An exception as one line that names the file."""
+    """Return an exception's message as one line that names the file."""
     if isinstance(error, OSError) and error.filename is not None:
         return f"{error.filename}: {error.strerror}"
     return str(error) or type(error).__name__
 
 
 def show_json(report: object) -> None:
-    # Not at the top, where every command would pay for it.
+    # Imported here, so that commands that print no JSON start faster.
     import json
 
     _print(sys.stdout, json.dumps(report, indent=2, allow_nan=False))
@@ -132,14 +135,6 @@ def show_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
 
 def _cell_text(cell: object) -> str:
     return f"{cell:,}" if isinstance(cell, int) else str(cell)
-
-
-def size_text(size: float) -> str:
-    for unit in ("bytes", "KiB", "MiB", "GiB"):
-        if size < 1024:
-            return f"{size:.0f} {unit}" if unit == "bytes" else f"{size:.1f} {unit}"
-        size /= 1024
-    return f"{size:.1f} TiB"
 
 
 def plural(number: int, noun: str) -> str:

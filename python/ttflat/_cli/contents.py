@@ -1,4 +1,4 @@
-"""`ttflat ops`, `ttflat size`, `ttflat graph` and `ttflat extract`."""
+"""`ttflat ops`, `ttflat memory`, `ttflat size`, `ttflat graph` and `ttflat extract`."""
 
 import argparse
 import json
@@ -6,11 +6,12 @@ import math
 import sys
 from typing import Any
 
-from ttflat import _core
+from ttflat import files
 from ttflat._cli.common import (
     Commands,
     command,
     count,
+    dims,
     open_binary,
     plural,
     print_error,
@@ -22,6 +23,9 @@ from ttflat._cli.common import (
 from ttflat._cli.outputs import writes
 
 PROGRAM = "a program's number or name, which may have * and ?"
+# `memory` lists at most this many tensors at each peak, and this many called programs.
+MEMORY_ROWS = 5
+NOT_COUNTED = "operations' scratch and circular buffers, kernels, traces, fragmentation"
 
 
 def register(commands: Commands) -> None:
@@ -34,6 +38,17 @@ def register(commands: Commands) -> None:
         action="store_true",
         help="add each tensor's layout, buffer type, shard spec and bytes, and the attributes",
     )
+
+    parser = command(commands, "memory", memory, "file", "revision", "json")
+    parser.add_argument("--program", help=PROGRAM)
+    parser.add_argument(
+        "--plot",
+        "-o",
+        "--output",
+        metavar="SVG",
+        help="also draw the use over time of --program, or of the first public program",
+    )
+    writes(parser, "plot", "svg")
 
     parser = command(commands, "size", size, "file", "revision", "json")
     parser.add_argument(
@@ -51,8 +66,8 @@ def register(commands: Commands) -> None:
 
     parser = command(commands, "extract", extract, "file", "revision", "json")
     folder = parser.add_mutually_exclusive_group(required=True)
-    folder.add_argument("folder", nargs="?", metavar="DIR", help="where to write")
-    folder.add_argument("-o", "--output", metavar="DIR", help="the same")
+    folder.add_argument("folder", nargs="?", metavar="DIR", help="the folder to write to")
+    folder.add_argument("-o", "--output", metavar="DIR", help="the same as DIR")
 
 
 def ops(arguments: argparse.Namespace) -> None:
@@ -64,24 +79,19 @@ def ops(arguments: argparse.Namespace) -> None:
     if arguments.json:
         columns = binary.ops(arguments.program, arguments.name)
         _show_rows(columns)
-        unknown = columns["inputs"].count(None)
-    else:
-        listing = _core.operation_lines(
-            binary._native,
-            arguments.program,
-            arguments.name,
-            long=arguments.long,
-            short_location=sys.stdout.isatty() and not arguments.long,
-        )
-        for line in listing.lines:
-            show(line)
-        unknown = listing.unknown_operations
-    if unknown:
-        print_error(f"warning: the MLIR text of {plural(unknown, 'operation')} could not be parsed")
+        if unknown := columns["inputs"].count(None):
+            problem = f"the MLIR text of {plural(unknown, 'operation')} could not be parsed"
+            print_error(f"warning: {problem}")
+        return
+    short = sys.stdout.isatty() and not arguments.long
+    for line in binary.listing(
+        arguments.program, arguments.name, long=arguments.long, short_locations=short
+    ):
+        show(line)
 
 
 def _finite(value: Any) -> Any:
-    """JSON has no infinity or NaN, so those become the strings "inf", "-inf" and "nan"."""
+    """Replace infinities and NaN, which JSON lacks, with the strings "inf", "-inf" and "nan"."""
     if isinstance(value, dict):
         return {key: _finite(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -123,7 +133,7 @@ def graph(arguments: argparse.Namespace) -> None:
     dot = open_binary(arguments).graph(arguments.program)
     text = (json.dumps({"dot": dot}) + "\n" if arguments.json else dot).encode()
     if arguments.output:
-        _core.save_bytes(arguments.output, text)
+        files.write(arguments.output, text)
     else:
         sys.stdout.buffer.write(text)
 
@@ -140,3 +150,82 @@ def extract(arguments: argparse.Namespace) -> None:
         show(path)
     if not paths:
         print_error(f"{arguments.file}: there is nothing to extract")
+
+
+def memory(arguments: argparse.Namespace) -> None:
+    """Show each program's peak of live tensors in DRAM and L1, and where it occurs."""
+    binary = open_binary(arguments)
+    reports = binary.memory(arguments.program)
+    if arguments.plot is not None:
+        files.write(arguments.plot, binary.memory_plot(arguments.program).encode())
+    if arguments.json:
+        show_json(reports)
+        return
+    if not reports:
+        show(f"{arguments.file}: there are no programs")
+        return
+    called = {}
+    for name, report in reports.items():
+        if report["called"] and arguments.program is None:
+            called[name] = report
+        else:
+            show(name)
+            _show_peak("DRAM", "bank", report["dram"])
+            _show_peak("L1", "core", report["l1"])
+    if called:
+        _show_called(called)
+    show(f"not counted: {NOT_COUNTED}")
+    if unknown := sum(report["unknown_operations"] for report in reports.values()):
+        show(f"not counted: {plural(unknown, 'operation')} whose MLIR text could not be parsed")
+    if unknown := sum(report["unknown_tensors"] for report in reports.values()):
+        show(f"not counted: {plural(unknown, 'tensor')} of unknown size or place")
+
+
+def _share(figures: dict[str, Any]) -> str:
+    peak, capacity = figures["peak"], figures["capacity"]
+    if capacity is None:
+        return size_text(peak)
+    return f"{size_text(peak)} of {size_text(capacity)} ({peak / capacity:.1%})"
+
+
+def _place(operation: int | None) -> str:
+    return "at the start" if operation is None else f"at operation {operation}"
+
+
+def _tensor_row(tensor: dict[str, Any]) -> tuple[str, ...]:
+    defined_by = tensor["defined_by"]
+    return (
+        size_text(tensor["bytes"]).rjust(10),
+        f"%{tensor['id']}",
+        f"{tensor['dtype']}[{dims(tensor['shape'])}] {tensor['layout']}",
+        "an input" if defined_by is None else f"from operation {defined_by}",
+        tensor["shard_spec"] or "",
+    )
+
+
+def _show_peak(memory: str, bank: str, peak: dict[str, Any]) -> None:
+    if not peak["peak"]:
+        show(f"  {memory}: no tensors")
+        return
+    location = files.short_location(peak["location"] or "")
+    place = ", ".join(filter(None, (_place(peak["operation"]), peak["name"], location)))
+    show(f"  {memory}: {_share(peak)} {place}")
+    if fullest := peak["fullest_core"]:
+        show(f"    fullest {bank}: {_share(fullest)} {_place(fullest['operation'])}")
+    if peak["in_calls"]:
+        show(f"    inside the called program: {size_text(peak['in_calls'])}")
+    if peak["tensors"]:
+        show(f"    largest of {plural(peak['live_tensors'], 'live tensor')}:")
+        show_table(map(_tensor_row, peak["tensors"][:MEMORY_ROWS]), "    ")
+
+
+def _show_called(reports: dict[str, Any]) -> None:
+    show(f"{plural(len(reports), 'called program')}, counted in the callers:")
+    peaks = [
+        (report["dram"]["peak"], report["l1"]["peak"], name) for name, report in reports.items()
+    ]
+    peaks.sort(key=lambda peak: -(peak[0] + peak[1]))
+    rows = [(name, f"DRAM {size_text(dram)}", f"L1 {size_text(l1)}") for dram, l1, name in peaks]
+    show_table(rows[:MEMORY_ROWS], "  ")
+    if len(rows) > MEMORY_ROWS:
+        show(f"  and {len(rows) - MEMORY_ROWS:,} more; --program '*' shows all")

@@ -19,9 +19,8 @@ from ttflat._cli.common import (
     show_table,
     size_text,
 )
-from ttflat._files import compare
 
-# Real files have hundreds of private programs, and a model has hundreds of inputs.
+# Lists are cut short, because real files have hundreds of private programs and of inputs.
 SHOWN_PROGRAMS = 10
 SHOWN_TENSORS = 6
 
@@ -30,7 +29,9 @@ Rows = Iterator[tuple[str, str]]
 
 def register(commands: Commands) -> None:
     parser = command(commands, "info", info, "revision", "json")
-    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="files, or folders of weight caches"
+    )
 
 
 def info(arguments: argparse.Namespace) -> int:
@@ -41,7 +42,7 @@ def info(arguments: argparse.Namespace) -> int:
             if os.path.isdir(path):
                 report = cache_reports.summary(path)
             else:
-                report = compare.open_any(path, arguments.revision).info()
+                report = ttflat.files.open_any(path, revision=arguments.revision).info()
             reports.append({"file": path, **report})
         except (ttflat.Error, OSError) as error:
             print_error(describe(error))
@@ -89,8 +90,8 @@ def _binary_rows(report: dict[str, Any]) -> Rows:
     )
     if machine := report["machine"]:
         cores = dims(machine["grid_size"]) if machine["grid_size"] else "?"
-        l1 = size_text(machine["l1_size"] or 0)
-        dram = size_text(machine["dram_size"] or 0)
+        l1 = size_text(max(machine["l1_size"] or 0, 0))
+        dram = size_text(max(machine["dram_size"] or 0, 0))
         memory = f"{l1} L1 a core, {dram} DRAM a chip"
         yield "machine", f"{machine['chips']} x {machine['arch']}, {cores} cores, {memory}"
     if report["kind"] != "ttsys":

@@ -1,11 +1,11 @@
 """`ttflat dump` and `ttflat build`."""
 
 import argparse
+import pathlib
 import sys
 
-from ttflat import _core
-from ttflat._cli.common import Commands, command, open_binary, reads, writes
-from ttflat._programs.binary import KIND_OF_SUFFIX, kind_by_name
+import ttflat
+from ttflat._cli.common import KINDS, Commands, command, open_binary, reads, writes
 
 
 def register(commands: Commands) -> None:
@@ -19,32 +19,32 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--kind",
         type=str.lower,
-        choices=sorted(set(KIND_OF_SUFFIX.values())),
-        help="default: by the output's suffix, or else by the JSON",
+        choices=KINDS,
+        help="the kind of file (default: by the output's suffix, or else by the JSON)",
     )
-    parser.add_argument("--revision", help="default: the one that the JSON's hash names")
+    parser.add_argument("--revision", help="the revision to write (default: by the JSON's hash)")
     reads(parser, "file", "revision")
     writes(parser, "output", _kind)
 
 
 def _kind(arguments: argparse.Namespace) -> str | None:
-    """The kind of file that `build` makes, unless only the JSON tells."""
-    return arguments.kind or kind_by_name(arguments.output)
+    """Return the kind of file that `build` makes, or None if only the JSON can tell."""
+    return arguments.kind or ttflat.files.kind_by_name(arguments.output)
 
 
 def dump(arguments: argparse.Namespace) -> None:
     """Print a program or system descriptor as JSON, in flatc's shape."""
-    binary = open_binary(arguments)
-    binary._native.require_whole()
-    destination = arguments.output or sys.stdout.buffer.write
-    indent = None if arguments.compact else 2
-    binary.root._write_json(destination, indent, arguments.max_expansion)
+    open_binary(arguments).write_json(
+        arguments.output or sys.stdout.buffer,
+        indent=None if arguments.compact else 2,
+        max_expansion=arguments.max_expansion,
+    )
 
 
 def build(arguments: argparse.Namespace) -> None:
     """Build a program or system descriptor from JSON: that of dump, or flatc's."""
-    source = sys.stdin.buffer if arguments.file == "-" else arguments.file
-    built = _core.build_json(source, _kind(arguments), arguments.revision)
-    # Only now is the kind certain.
-    _core.check_output(arguments.output, built.kind, [])
+    source = sys.stdin.buffer if arguments.file == "-" else pathlib.Path(arguments.file)
+    built = ttflat.from_json(source, _kind(arguments), arguments.revision)
+    # If only the JSON told the kind, the output could not be checked for it before.
+    ttflat.files.check_output(arguments.output, built.kind)
     built.save(arguments.output)

@@ -11,11 +11,11 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ttflat import _core
+from ttflat import files
 
 Suffix = str | Callable[[argparse.Namespace], str | None] | None
 
-# Arguments of these names are folders, unless `writes` declares them as files.
+# An argument with one of these names is a folder, unless `writes` declares that it is a file.
 FOLDER_ARGUMENTS = {"folder", "output"}
 
 
@@ -30,7 +30,7 @@ class _Output(NamedTuple):
 
 
 def reads(parser: argparse.ArgumentParser, *arguments: str) -> None:
-    """Declare that these arguments, named as in the namespace, may be files that are read."""
+    """Declare that these attributes of the parsed arguments may name input files."""
     parser.set_defaults(_inputs=(*(parser.get_default("_inputs") or ()), *arguments))
 
 
@@ -41,10 +41,11 @@ def writes(
     *,
     rewrites: str | None = None,
 ) -> None:
-    """Declare that an argument names a file to write. A later call replaces an earlier one.
+    """Declare that `argument` names an output file. A later call replaces an earlier one.
 
-    `suffix` is the usual one of that kind of file, such as "json". Give `rewrites` instead if the
-    output is a new version of the input that this argument names, and so may take its place.
+    `suffix` is the usual suffix for the kind of file that is written, such as "json". If the output
+    is a new version of an input and may replace it, give that input's argument as `rewrites`
+    instead.
     """
     outputs = parser.get_default("_outputs") or {}
     parser.set_defaults(_outputs={**outputs, argument: _Output(argument, suffix, rewrites)})
@@ -61,32 +62,27 @@ def _input_paths(arguments: argparse.Namespace) -> list[str]:
 
 def _check(output: _Output, arguments: argparse.Namespace) -> None:
     path = getattr(arguments, output.argument)
-    original = None if output.rewrites is None else getattr(arguments, output.rewrites)
-    if _core.is_standard_output(path):
-        if original is not None and os.path.isdir(original):
-            raise UsageError(f"{original}: a folder cannot be written to standard output")
-        # Appending to an input would damage it too.
-        _core.check_output(path, None, _input_paths(arguments))
-        return
-    if original is not None:
-        if _core.same_file(path, original):
-            return
-        suffix = _core.kind_of_file(original)
-    else:
+    inputs = _input_paths(arguments)
+    if output.rewrites is None:
         suffix = output.suffix(arguments) if callable(output.suffix) else output.suffix
-    _core.check_output(path, suffix, _input_paths(arguments))
+        files.check_output(path, suffix, inputs=inputs)
+        return
+    original = getattr(arguments, output.rewrites)
+    if files.is_standard_output(path) and os.path.isdir(original):
+        raise UsageError(f"{original}: a folder cannot be written to standard output")
+    files.check_output(path, inputs=inputs, rewrites=original)
 
 
 def _refuse_streams_as_folders(arguments: argparse.Namespace) -> None:
     for name in FOLDER_ARGUMENTS - getattr(arguments, "_outputs", {}).keys():
         path = getattr(arguments, name, None)
-        if path is not None and (path == "-" or _core.is_standard_output(path)):
+        if path is not None and (path == "-" or files.is_standard_output(path)):
             raise UsageError(f"expected a folder, found the stream {path}")
 
 
 @contextlib.contextmanager
 def guarded(arguments: argparse.Namespace) -> Iterator[None]:
-    """Check a command's outputs. If one is standard output, its report goes to standard error."""
+    """Check a command's outputs. If one is standard output, print the report to standard error."""
     _refuse_streams_as_folders(arguments)
     to_standard_output = False
     for output in getattr(arguments, "_outputs", {}).values():
@@ -94,9 +90,9 @@ def guarded(arguments: argparse.Namespace) -> Iterator[None]:
         if path is None:
             continue
         if path == "-":
-            path = _core.STANDARD_OUTPUT
+            path = files.STANDARD_OUTPUT
             setattr(arguments, output.argument, path)
-        if _core.is_standard_output(path):
+        if files.is_standard_output(path):
             to_standard_output = True
         _check(output, arguments)
     with contextlib.redirect_stdout(sys.stderr if to_standard_output else sys.stdout):

@@ -5,8 +5,8 @@ import sys
 from typing import Any
 
 import ttflat
-from ttflat import _core
 from ttflat._cli.common import (
+    KINDS,
     Commands,
     command,
     print_error,
@@ -17,28 +17,48 @@ from ttflat._cli.common import (
     writes,
 )
 
-KINDS = ("ttnn", "ttm", "ttsys")
+REVISION = "an id, hash, date or schema's path"
 
 
 def register(commands: Commands) -> None:
-    text = "List, show, compare, export and add revisions."
+    text = "List, show, compare, export, add and remove schema revisions."
     top = commands.add_parser("schema", help=text, description=text)
-    actions = top.add_subparsers(title="actions", metavar="ACTION", required=True)
+    actions = top.add_subparsers(
+        prog="ttflat schema", title="actions", metavar="ACTION", required=True
+    )
 
     parser = command(actions, "list", list_revisions, "json")
     parser.add_argument("--added", action="store_true", help="only the schemas that you added")
 
     parser = command(actions, "show", show_types, "json")
-    parser.add_argument("revision", nargs="?", default="newest", metavar="REVISION")
-    parser.add_argument("types", nargs="*", metavar="TYPE", help="default: all")
+    parser.add_argument(
+        "revision",
+        nargs="?",
+        default="newest",
+        metavar="REVISION",
+        help=f"{REVISION} (default: the newest)",
+    )
+    parser.add_argument("types", nargs="*", metavar="TYPE", help="names of types (default: all)")
 
     parser = command(actions, "diff", diff, "json")
-    parser.add_argument("a", metavar="A")
-    parser.add_argument("b", metavar="B")
+    parser.add_argument("a", metavar="A", help=f"the first revision: {REVISION}")
+    parser.add_argument("b", metavar="B", help="the revision to compare it with")
 
     parser = command(actions, "export", export)
-    parser.add_argument("revision", nargs="?", default="newest", metavar="REVISION")
-    parser.add_argument("--kind", type=str.lower, choices=KINDS, default="ttnn")
+    parser.add_argument(
+        "revision",
+        nargs="?",
+        default="newest",
+        metavar="REVISION",
+        help=f"{REVISION} (default: the newest)",
+    )
+    parser.add_argument(
+        "--kind",
+        type=str.lower,
+        choices=KINDS,
+        default="ttnn",
+        help="the kind of file (default: ttnn)",
+    )
     parser.add_argument("-o", "--output", metavar="FBS", help="write here, not to standard output")
     reads(parser, "revision")
     writes(parser, "output", "fbs")
@@ -62,7 +82,7 @@ def _facts(revision: ttflat.Revision) -> dict[str, Any]:
 
 def list_revisions(arguments: argparse.Namespace) -> None:
     """List the bundled revisions, oldest first, then the schemas that you added."""
-    revisions = ([] if arguments.added else ttflat.revisions()) + _core.added_schemas()
+    revisions = ([] if arguments.added else ttflat.revisions()) + ttflat.revisions(added=True)
     if arguments.json:
         show_json([_facts(revision) for revision in revisions])
         return
@@ -76,10 +96,10 @@ def list_revisions(arguments: argparse.Namespace) -> None:
 def show_types(arguments: argparse.Namespace) -> None:
     """Print the types of a revision, with their fields in slot order."""
     revision = ttflat.revision(arguments.revision)
-    blocks = revision._blocks()
-    chosen = {} if arguments.types else blocks
+    types = revision.types()
+    chosen = {} if arguments.types else types
     for wanted in arguments.types:
-        found = {n: b for n, b in blocks.items() if f".{n}".lower().endswith(f".{wanted.lower()}")}
+        found = {n: b for n, b in types.items() if f".{n}".lower().endswith(f".{wanted.lower()}")}
         if not found:
             raise ttflat.RevisionError(f"revision {revision} has no type {wanted!r}")
         chosen |= found
@@ -93,7 +113,7 @@ def show_types(arguments: argparse.Namespace) -> None:
 
 def diff(arguments: argparse.Namespace) -> int:
     """Show the types that differ between two revisions."""
-    lines = ttflat.revision(arguments.a)._diff(ttflat.revision(arguments.b))
+    lines = ttflat.revision(arguments.a).diff(arguments.b)
     if arguments.json:
         show_json(lines)
     else:
@@ -106,16 +126,16 @@ def export(arguments: argparse.Namespace) -> None:
     """Write one .fbs file with all that a kind of file needs, for flatc."""
     text = ttflat.revision(arguments.revision).to_fbs(arguments.kind)
     if arguments.output:
-        _core.save_bytes(arguments.output, text.encode())
+        ttflat.files.write(arguments.output, text.encode())
     else:
         sys.stdout.write(text)
 
 
 def add(arguments: argparse.Namespace) -> None:
-    """Remember a schema, so that files with the hash of FILE open as exact."""
+    """Store a schema, so that files with the hash of FILE open as exact."""
     print_error(f"added {ttflat.add_schema(arguments.path, like=arguments.like)}")
 
 
 def remove(arguments: argparse.Namespace) -> None:
-    """Forget a schema that you added."""
-    _core.remove_schema(arguments.revision)
+    """Delete a schema that you added."""
+    ttflat.remove_schema(arguments.revision)

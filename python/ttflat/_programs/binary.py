@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import errno
 import operator
+import os
 import pathlib
 from collections.abc import Mapping
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, BinaryIO, TypeAlias, TypeVar
 
 from ttflat import _core
 from ttflat._core import Batch, Revision, Table
 from ttflat._errors import RevisionError
-from ttflat._programs import payloads
 from ttflat._programs.payloads import Constant, Golden
 from ttflat._programs.records import Change
 from ttflat._tables.methods import codec
@@ -18,11 +19,14 @@ from ttflat._types import Buffer, Path, RevisionLike
 
 TableT = TypeVar("TableT", bound=Table)
 
-KIND_OF_SUFFIX = {".ttnn": "ttnn", ".ttm": "ttm", ".ttb": "ttm", ".ttsys": "ttsys"}
-
 
 class Binary:
-    """A program or system descriptor. Get one from `ttflat.open` or `ttflat.loads`."""
+    """A `.ttnn` or `.ttm` program file, or a `.ttsys` system descriptor.
+
+    Get one from `ttflat.open`, `ttflat.loads` or `ttflat.save`. It never changes: methods that edit
+    it return a new `Binary`. If ttflat does not know the file's schema revision, the file is an
+    *outline*: `exact` is False, and only the fields that all revisions share can be read.
+    """
 
     __slots__ = ("__weakref__", "_changes", "_native")
     __module__ = "ttflat"
@@ -34,36 +38,43 @@ class Binary:
 
     @property
     def kind(self) -> str:
-        """Which it is: "ttnn", "ttm" or "ttsys"."""
+        """The kind of file: "ttnn", "ttm" or "ttsys"."""
         return self._native.kind
 
     @property
     def exact(self) -> bool:
-        """Whether its revision is known, so that every field can be read."""
+        """Whether the file's revision is known, so that every field can be read."""
         return self._native.exact
 
     @property
     def revision(self) -> Revision:
-        """The last of `revisions`, which remembers the others; for an outline, the nearest."""
+        """The revision that the file is read with.
+
+        If several revisions have the file's hash, this is the last of `revisions`, and writing with
+        it only accepts what all of them agree on. For an outline, it is the nearest known revision.
+        """
         return self._native.revision
 
     @property
     def revisions(self) -> list[Revision]:
-        """Every revision that has this file's hash, oldest first."""
+        """Every revision that has this file's hash, oldest first. Empty for an outline."""
         return self.revision._candidates() if self.exact else []
 
     @property
     def changes(self) -> tuple[Change, ...]:
-        """If `convert` made it, what did not carry over as it was."""
+        """For a result of `convert`, the values that did not carry over. Otherwise empty."""
         return self._changes
 
     @property
     def root(self) -> Any:
-        """A view of the root table."""
+        """A view of the root table, whose attributes are the table's fields."""
         return self._native.root()
 
     def root_as(self, table: type[TableT]) -> TableT:
-        """Return `root` with a static type, such as `ttflat.ttnn.TTNNBinary`, which it must be."""
+        """Return `root` with the static type `table`, such as `ttflat.ttnn.TTNNBinary`.
+
+        Raises `TypeError` if the root is another table.
+        """
         root = self._native.root()
         if not isinstance(root, table):
             found = f"the root of a .{self.kind} file is a {type(root).__name__}"
@@ -72,78 +83,117 @@ class Binary:
 
     @property
     def path(self) -> pathlib.Path | None:
-        """The file that it was opened from, if any."""
+        """The file that this was opened from, or None if it was made in memory."""
         return self._native.path
 
     @property
     def nbytes(self) -> int:
-        """Its size."""
+        """The size of the file in bytes."""
         return self._native.nbytes
 
     def info(self) -> dict[str, Any]:
-        """Return its producer, revision, machine, signatures and operations by count."""
+        """Return the dict that `ttflat info --json` prints.
+
+        It has the file's producer, revision and machine, the signature of each program, and how
+        often each operation occurs.
+        """
         return _core.summary(self._native)
 
     def ops(
         self, program: str | int | None = None, name: str | None = None
     ) -> dict[str, list[Any]]:
-        """Return its operations as columns, which `pandas.DataFrame` takes directly.
+        """Return the operations as a dict of columns, which `pandas.DataFrame` accepts.
 
-        `program` is a number or a name. Names may have the wildcards `*` and `?`. An outline's
-        operations are read from their MLIR text. They have no "table", and one whose text cannot
-        be parsed has None for its tensors and attributes.
+        `program` chooses programs by number or name, and `name` chooses operations by their name or
+        that of their table. Names may have the wildcards `*` and `?`.
+
+        An outline's operations are read from their MLIR text, and their "table" is None. An
+        operation whose text cannot be parsed also has None for its tensors and attributes.
         """
         return _core.operation_columns(self._native, program, name)
 
+    def listing(
+        self,
+        program: str | int | None = None,
+        name: str | None = None,
+        *,
+        long: bool = False,
+        short_locations: bool = False,
+    ) -> list[str]:
+        """Return the operations as the lines of text that `ttflat ops` prints.
+
+        `program` and `name` are as in `ops`. `long` adds a line for each tensor and attribute, and
+        `short_locations` shortens the source locations. Warns if an outline has operations whose
+        MLIR text cannot be parsed. The lines hold the file's own text; `ttflat.files.printable`
+        escapes it.
+        """
+        return _core.operation_lines(self._native, program, name, long, short_locations)
+
     def size(self, top: int = 10) -> dict[str, Any]:
-        """Return its bytes by "categories", which sum to its "size", and its "largest" items."""
+        """Return a dict that says where the bytes of the file go.
+
+        "size" is the total, "categories" divides that total by purpose, and "largest" lists the
+        `top` largest strings and payloads.
+        """
         if operator.index(top) < 0:
             raise ValueError(f"expected top to be 0 or more, found {top}")
         return _core.sizes(self._native, top)
 
     def memory(self, program: str | int | None = None) -> dict[str, Any]:
-        """Return each program's peak of live tensors in "dram" and in "l1", by its name.
+        """Return each program's peak use of "dram" and "l1", in a dict by the program's name.
 
-        Tensors count in whole tiles and shards, and called programs count in their callers.
-        Scratch and circular buffers, kernels, traces and fragmentation do not count.
+        `program` chooses programs by number or name. Live tensors count in whole tiles and shards,
+        and a called program counts towards its caller. Scratch and circular buffers, kernels,
+        traces and fragmentation are not counted.
         """
         return _core.memory(self._native, program)
 
     def memory_plot(self, program: str | int | None = None) -> str:
-        """Return a program's use of memory over time as SVG; by default, the first public one's."""
+        """Return an SVG chart of a program's use of memory over time.
+
+        `program` is a number or a name. The default is the first public program.
+        """
         return _core.memory_plot(self._native, program)
 
     def graph(self, program: str | int | None = None) -> str:
-        """Return the dataflow of a program as Graphviz DOT; by default, of the first public one."""
+        """Return the dataflow of a program as Graphviz DOT text.
+
+        `program` is a number or a name. The default is the first public program.
+        """
         return _core.graph(self._native, program)
 
     def select(self, table: type[TableT]) -> Batch[TableT]:
-        """Return every table of this class in the file, in program order.
+        """Return a `Batch` of every table of the class `table` in the file, in program order.
 
-        A table that is stored once and used twice comes twice.
+        A table that is stored once and referred to twice appears twice.
         """
         return _core.select(self._native, codec(table).table)
 
     def constants(self) -> list[Constant]:
-        """List its constants. Their values are not read or copied."""
-        return payloads.constants(self._native)
+        """List the constants of all programs, without reading or copying their values.
+
+        Raises `RevisionError` for an outline.
+        """
+        return [Constant(*row) for row in _core.constants(self._native)]
 
     def goldens(self) -> list[Golden]:
-        """List its golden tensors. Their values are not read or copied."""
-        return payloads.goldens(self._native)
+        """List the golden tensors of all programs, without reading or copying their values."""
+        return [Golden(*row) for row in _core.goldens(self._native)]
 
     def extract(self, folder: Path) -> list[pathlib.Path]:
-        """Write out its MLIR, C++, kernels, libraries, constants and goldens, and list the files.
+        """Write the embedded MLIR, C++, kernels, libraries, constants and goldens to files.
 
-        Arrays become `.npy` files, with bfloat16 widened to float32.
+        The files go in subfolders of `folder`, and their paths are returned. Arrays become `.npy`
+        files, with bfloat16 widened to float32.
         """
-        return payloads.extract(self._native, pathlib.Path(folder))
+        return _core.extract(self._native, pathlib.Path(folder))
 
     def replace(self, edits: Mapping[Any, Mapping[str, Any]]) -> Binary:
-        """Return a copy with new values for some fields. The keys are views of its tables.
+        """Return a copy of the file in which some fields have new values.
 
-        Whatever refers to a table sees the change, and what was shared stays shared. None makes
-        a field absent.
+        `edits` maps a view of one of this file's tables to a dict of its new fields. None makes a
+        field absent, and a constant's values may be given as an array. Everything that refers to an
+        edited table sees the change, and shared tables stay shared.
         """
         if not isinstance(edits, Mapping):
             raise TypeError(f"expected {{view: {{field: value}}}}, found {type(edits).__name__}")
@@ -152,20 +202,46 @@ class Binary:
     def slice(
         self, start: int | None, stop: int | None, program: str | int | None = None
     ) -> Binary:
-        """Return a file of the operations from `start` up to `stop` alone, which can be run.
+        """Return a runnable file with only the operations from `start` up to `stop`.
 
-        What they read becomes its inputs, and what they leave becomes its outputs. `program` is a
-        number or a name; by default, the first public one.
+        The positions work as in a Python slice, but must lie within the program. Tensors that the
+        operations read from outside become inputs. Results that are needed later, or that nothing
+        reads, become outputs. `program` is a number or a name, and defaults to the first public
+        program.
         """
         return Binary(_core.slice(self._native, start, stop, program))
 
     def to_bytes(self) -> bytes:
-        """Return a copy of its bytes."""
+        """Return a copy of the file's bytes."""
         return self._native.to_bytes()
 
     def save(self, path: Path) -> None:
-        """Write it to a file, which appears whole or not at all."""
+        """Write the bytes to the file `path`, which appears whole or not at all.
+
+        Raises `OverwriteError` if `path` holds a file of another kind.
+        """
         self._native.save(path)
+
+    def write_json(
+        self,
+        destination: Path | BinaryIO,
+        *,
+        indent: int | None = 2,
+        max_expansion: int = _core.MAX_EXPANSION,
+    ) -> None:
+        """Write the file as JSON, as `ttflat dump` does, without holding the text in memory.
+
+        `destination` is a path, or a file object that was opened for writing bytes. The text is
+        that of `root.to_json` with the same arguments, and a line end. Raises `RevisionError` for
+        the outline of a program, before anything is written.
+        """
+        if indent is not None and not 0 <= indent <= 255:
+            raise ValueError("expected an indent from 0 to 255, or None")
+        if not isinstance(destination, str | os.PathLike) and not hasattr(destination, "write"):
+            raise TypeError(f"expected a path or a binary file, found {type(destination).__name__}")
+        self._native.require_whole()
+        sink = destination if isinstance(destination, str | os.PathLike) else destination.write
+        self._native.root()._write_json(sink, indent, max_expansion)
 
     def __repr__(self) -> str:
         revision = f"revision {self.revision.id}" if self.exact else "outline"
@@ -178,53 +254,75 @@ class Binary:
 BinaryLike: TypeAlias = Binary | Path
 
 
-def as_binary(binary: BinaryLike) -> Binary:
-    return binary if isinstance(binary, Binary) else open(binary)
+def as_binary(binary: BinaryLike, revision: RevisionLike | None = None) -> Binary:
+    """Return `binary` if it is open already, or else open that path with `revision`."""
+    if not isinstance(binary, Binary):
+        return open(binary, revision=revision)
+    if revision is not None:
+        raise ValueError("this Binary is already open; give revision= to ttflat.open")
+    return binary
 
 
 def kind_by_name(path: Path) -> str | None:
-    return KIND_OF_SUFFIX.get(pathlib.PurePath(path).suffix.lower())
+    """Return "ttnn", "ttm" or "ttsys" if the suffix of `path` names that kind, or else None."""
+    return _core.kind_by_name(path)
 
 
 def _restore(data: bytes, revision: Revision | None, changes: tuple[Change, ...]) -> Binary:
     try:
         return Binary(_core.Binary.loads(data, revision, False), changes)
     except RevisionError:
-        # A stored pickle may name a revision that the file's own hash contradicts.
+        # An old pickle may name a revision that the file's own hash contradicts. The hash wins.
         return Binary(_core.Binary.loads(data, None, False), changes)
 
 
 def open(path: Path, *, revision: RevisionLike | None = None, verify: bool = True) -> Binary:
-    """Map and verify a `.ttnn`, `.ttm` or `.ttsys` file.
+    """Open and verify a `.ttnn`, `.ttm` or `.ttsys` file, which is mapped and not copied.
 
-    The revision comes from the file, unless `revision` names one. With `verify=False`, bad bytes
-    raise when they are read instead of now.
+    The revision comes from the file, unless `revision` names one. With `verify=False`, invalid
+    bytes raise an error when they are read instead of now. Use `load_tensor` for a tensor file.
     """
     if isinstance(path, bytes):
         raise TypeError("expected a path, found bytes; ttflat.loads takes a file's contents")
-    return Binary(_core.Binary.open(path, revision, verify))
+    try:
+        return Binary(_core.Binary.open(path, revision, verify))
+    except OSError:
+        if not os.path.isdir(path):
+            raise
+    advice = "ttflat.cache_info and `ttflat info` read a cache, and ttflat.load_checkpoint a model"
+    raise IsADirectoryError(errno.EISDIR, f"Is a directory; {advice}", os.fspath(path))
 
 
 def loads(buffer: Buffer, *, revision: RevisionLike | None = None, verify: bool = True) -> Binary:
-    """Like `open`, for any contiguous buffer. It is copied only if it is writable."""
+    """Like `open`, for the contents of a file in any contiguous buffer.
+
+    The buffer is copied only if it is writable.
+    """
     return Binary(_core.Binary.loads(buffer, revision, verify))
 
 
 def dumps(
     tree: Mapping[str, Any] | Table, kind: str | None = None, revision: RevisionLike | None = None
 ) -> bytes:
-    """Write a root table, as from `to_dict`, as the bytes of a file.
+    """Return the bytes of a file whose root table is `tree`, a view or a dict as from `to_dict`.
 
-    Equal strings, vectors and tables are stored once. `kind` and `revision` default to what the
-    tree's own hash says; a tree without one gets the newest revision.
+    `kind` is "ttnn", "ttm" or "ttsys". `kind` and `revision` default to what the tree's own schema
+    hash says, and a tree without a hash gets the newest revision. Equal strings, vectors and tables
+    are stored once.
     """
     return _core.dumps(tree, kind, revision)
 
 
 def from_json(
-    text: str | Buffer, kind: str | None = None, revision: RevisionLike | None = None
+    text: str | Buffer | os.PathLike[str] | BinaryIO,
+    kind: str | None = None,
+    revision: RevisionLike | None = None,
 ) -> Binary:
-    """Build a file from JSON: that of `to_json`, or what flatc prints. Otherwise like `dumps`."""
+    """Build a `Binary` from the JSON of `to_json`, `Binary.write_json` or flatc.
+
+    `text` is the JSON as a `str` or a buffer. It may also be a `pathlib.Path` or a file object that
+    was opened for reading bytes, which suits a large file. `kind` and `revision` are as in `dumps`.
+    """
     return Binary(
         _core.build_json(text.encode() if isinstance(text, str) else text, kind, revision)
     )

@@ -1,40 +1,40 @@
-"""Constants and goldens, and writing out what a binary holds."""
+"""Constants and golden tensors, as arrays over the bytes of their file."""
 
 from __future__ import annotations
 
 import dataclasses
-import io
-import pathlib
 from typing import Any
 
 from ttflat import _core
-from ttflat._errors import FormatError, warn
-from ttflat._types import Array, Buffer
+from ttflat._types import Array
 
 
 class _Values:
-    """A payload as an array over its file."""
+    """The members that `Constant` and `Golden` share."""
 
     _payload: _core.Payload
 
     @property
     def dtype(self) -> str:
-        """Its type, as the schema names it."""
+        """The data type as the schema names it, such as "BFloat16"."""
         return self._payload.dtype
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """Its shape."""
+        """The length of each axis."""
         return self._payload.shape
 
     @property
     def data(self) -> Array:
-        """Its bytes, as a read-only uint8 view of the file."""
+        """The stored bytes, as a read-only uint8 view of the file."""
         return self._payload.data()
 
     @property
     def array(self) -> Array:
-        """A typed, shaped, read-only view of the file. Raises if its length disagrees."""
+        """The values, as a read-only NumPy view of the file with the right type and shape.
+
+        Raises `FormatError` if the number of bytes does not match the type and shape.
+        """
         return self._payload.array(repr(self))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
@@ -46,7 +46,11 @@ class _Values:
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Constant(_Values):
-    """The values of the operation at the position `operation` in a program."""
+    """The values of a constant in a program, from `Binary.constants`.
+
+    `program` is the name of the program, `operation` is the position of the constant's operation in
+    it, and `location` is that operation's source location. `numpy.asarray` accepts a `Constant`.
+    """
 
     __module__ = "ttflat"
 
@@ -58,7 +62,12 @@ class Constant(_Values):
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Golden(_Values):
-    """The expected result, on one device, of the operation at `location`."""
+    """A golden tensor from `Binary.goldens`: the expected result of an operation on one device.
+
+    `location` is the key that it is stored under: the operation's source location, or a name such
+    as "input_0". `program` is the first program that holds it, and `device` is the device's number.
+    `numpy.asarray` accepts a `Golden`.
+    """
 
     __module__ = "ttflat"
 
@@ -66,55 +75,3 @@ class Golden(_Values):
     device: int
     location: str
     _payload: _core.Payload = dataclasses.field(repr=False)
-
-
-def constants(binary: _core.Binary) -> list[Constant]:
-    return [
-        Constant(item.program, item.index, item.key, item.payload)
-        for item in _core.constants(binary)
-    ]
-
-
-def goldens(binary: _core.Binary) -> list[Golden]:
-    return [
-        Golden(item.program, item.index, item.key, item.payload) for item in _core.goldens(binary)
-    ]
-
-
-def _npy(array: Array) -> tuple[bytes, Array]:
-    """The header and data of a `.npy` file. That has no bfloat16, which float32 holds exactly."""
-    import numpy as np
-
-    plain = np.asarray(array, "float32" if array.dtype.name == "bfloat16" else None, order="C")
-    header = io.BytesIO()
-    np.lib.format.write_array_header_1_0(header, np.lib.format.header_data_from_array_1_0(plain))  # type: ignore[no-untyped-call, unused-ignore]
-    return header.getvalue(), plain.reshape(-1)
-
-
-def _file_of(item: _core.Extracted) -> tuple[str, tuple[Buffer, ...]]:
-    """The name of the file that an item becomes, and the pieces of its contents."""
-    if not isinstance(item.contents, _core.Payload):
-        return item.path, (item.contents,)
-    try:
-        return f"{item.path}.npy", _npy(item.contents.array(item.path))
-    except FormatError as error:
-        warn(f"{error}; its bytes are written as they are")
-        return f"{item.path}.bin", (item.contents.data(),)
-
-
-def extract(binary: _core.Binary, folder: pathlib.Path) -> list[pathlib.Path]:
-    inputs = [] if binary.path is None else [str(binary.path)]
-    items = _core.extractable(binary)
-    # Every refusal comes before the first file is written.
-    for item in items:
-        is_array = isinstance(item.contents, _core.Payload)
-        path = folder / (f"{item.path}.npy" if is_array else item.path)
-        _core.check_output(path, path.suffix[1:], inputs)
-    written = []
-    for item in items:
-        name, pieces = _file_of(item)
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        _core.save_bytes(path, *pieces)
-        written.append(path)
-    return written

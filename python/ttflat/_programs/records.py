@@ -5,10 +5,12 @@ import dataclasses
 
 @dataclasses.dataclass(frozen=True)
 class Change:
-    """Something that `convert` could not carry over as it was.
+    """A value that `convert` could not carry over unchanged.
 
-    `kind` is "lost" (the target cannot hold a value), "missing" (the source lacks a field) or
-    "harmless". `field` is "Table.field", `path` the first place, and `count` how many there are.
+    `kind` is "lost" (the target cannot hold the value), "missing" (the source lacks a field of the
+    target) or "harmless" (known not to change any behaviour). `field` is "Table.field", as `allow`
+    takes it. `path` leads from the root table to the first occurrence, `count` is the number of
+    occurrences, and `message` says what happened.
     """
 
     __module__ = "ttflat"
@@ -26,7 +28,10 @@ class Change:
 
 @dataclasses.dataclass(frozen=True)
 class FieldDifference:
-    """One field that differs: the way to it, and its two values as text, or None if absent."""
+    """One field that differs between two files.
+
+    `path` leads to the field. `a` and `b` are its two values as text, or None where it is absent.
+    """
 
     __module__ = "ttflat"
 
@@ -40,10 +45,14 @@ class FieldDifference:
 
 @dataclasses.dataclass(frozen=True)
 class Difference:
-    """A program or operation that was "added", "removed" or "changed", or a changed field.
+    """One difference that `diff` found. `str()` gives the line that `ttflat diff` prints.
 
-    `a` and `b` are the operation's positions in the two programs. `name` is the operation's name,
-    or the path of a field outside any operation. Whatever does not apply is None.
+    `kind` is "added", "removed" or "changed", and `fields` lists what changed. For an operation,
+    `program` and `name` are the names of its program and of the operation, `a` and `b` are its
+    positions in the first and second file's program, and `location` is its source location.
+
+    For a whole program, only `program` is set. For a field outside any program, `name` is the
+    field's path. Whatever does not apply is None.
     """
 
     __module__ = "ttflat"
@@ -64,5 +73,5 @@ class Difference:
         if self.a is None and self.b is None:
             return f"{mark} program {self.program}{fields and ': '}{fields}"
         places = "/".join(dict.fromkeys(str(at) for at in (self.a, self.b) if at is not None))
-        step = " ".join(filter(None, (f"{self.program}[{places}]", self.name, self.location)))
-        return f"{mark} {step}{fields and ': '}{fields}"
+        operation = " ".join(filter(None, (f"{self.program}[{places}]", self.name, self.location)))
+        return f"{mark} {operation}{fields and ': '}{fields}"

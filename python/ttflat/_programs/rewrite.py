@@ -1,4 +1,4 @@
-"""Rewriting files for other compilers, and descriptors of machines that are not here."""
+"""Rewriting files for other compilers, and making system descriptors without a card."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ Allowed: TypeAlias = bool | str | Iterable[str]
 def _target(
     kind: str, layout: RevisionLike | None, schema_hash: str | None, like: BinaryLike | None
 ) -> _core.Revision:
-    model = like._native if isinstance(like, Binary) else like
-    return _core.target_revision(kind, layout, schema_hash, model)
+    hash_source = like._native if isinstance(like, Binary) else like
+    return _core.target_revision(kind, layout, schema_hash, hash_source)
 
 
 def allowed_fields(allow: Allowed) -> list[str] | None:
-    """The fields that a conversion may change, or None for all."""
+    """Return the fields that a conversion may change, or None if it may change any."""
     if allow is True:
         return None
     if isinstance(allow, str):
@@ -32,21 +32,25 @@ def convert(
     binary: BinaryLike,
     to: RevisionLike | None = None,
     *,
+    revision: RevisionLike | None = None,
     allow: Allowed = False,
     schema_hash: str | None = None,
     like: BinaryLike | None = None,
 ) -> Binary:
-    """Rewrite a file for another revision, by field name. The default is the newest.
+    """Return a `Binary` or a file rewritten for the revision `to`, by default the newest.
 
-    A value that the target cannot hold, or a field that the source lacks, raises `RevisionError`
-    unless it is known to be harmless, or `allow` is True or names it as "Table.field". The result
-    and the error both list all such `changes`. A missing field is filled in where its value follows
-    from the architecture or from the program.
+    `revision` is another name for `to`. Fields are matched by name. A value that the target cannot
+    hold, or a field that the source lacks, raises `RevisionError` unless the change is known to be
+    harmless, `allow` is True, or `allow` names the field as "Table.field". The result and the error
+    both list all such `changes`. A missing field is filled in if its value follows from the
+    architecture or from the program.
 
-    `schema_hash` sets the hash to write, and `like` takes it from another file.
+    `schema_hash` sets the hash to write, and `like` takes that hash from another file.
     """
+    if to is not None and revision is not None:
+        raise TypeError("to and revision both name the target; give the source's to ttflat.open")
     binary = as_binary(binary)
-    target = _target(binary.kind, to, schema_hash, like)
+    target = _target(binary.kind, revision if to is None else to, schema_hash, like)
     conversion = _core.convert(binary._native, target, allowed_fields(allow))
     return Binary(conversion.binary, conversion.changes)
 
@@ -58,13 +62,17 @@ def system_desc(
     schema_hash: str | None = None,
     like: BinaryLike | None = None,
 ) -> Binary:
-    """Make the system descriptor of an "n150", "n300", "llmbox" or "p150".
+    """Return the system descriptor of the machine `name`, such as "n150", with no card.
 
-    It is for the newest revision, unless the other arguments say otherwise, as in `convert`.
+    The descriptor has the newest revision, unless `revision`, `schema_hash` or `like` chooses
+    another, as in `convert`. An unknown name raises a `ValueError` that lists the known ones.
     """
     return Binary(_core.system_desc(name, _target("ttsys", revision, schema_hash, like)))
 
 
-def strip(binary: BinaryLike) -> Binary:
-    """Return a copy without MLIR, generated C++, locations, debug strings and goldens."""
-    return Binary(_core.strip(as_binary(binary)._native))
+def strip(binary: BinaryLike, *, revision: RevisionLike | None = None) -> Binary:
+    """Return a copy of a file without MLIR, generated C++, locations, debug strings and goldens.
+
+    `binary` is a `Binary` or a path. `revision` reads a path with that revision instead of its own.
+    """
+    return Binary(_core.strip(as_binary(binary, revision)._native))

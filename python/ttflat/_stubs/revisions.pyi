@@ -4,24 +4,45 @@ from ttflat._types import Path, RevisionLike
 
 @final
 class Revision:
+    """One version of tt-mlir's schemas. Get one from `ttflat.revision` or `Binary.revision`."""
+
     @property
-    def id(self) -> str: ...
+    def id(self) -> str:
+        """The revision's short name: in the catalog, the first ten digits of its commit."""
     @property
-    def commit(self) -> str: ...
+    def commit(self) -> str:
+        """The tt-mlir commit that introduced this revision. Empty outside the catalog."""
     @property
-    def date(self) -> str: ...
+    def date(self) -> str:
+        """The date of the commit, as YYYY-MM-DD. Empty for a schema from outside the catalog."""
     @property
-    def patch(self) -> int: ...
+    def patch(self) -> int:
+        """The `version.patch` that a compiler built from the commit writes into its files."""
     @property
-    def schema_hash(self) -> dict[str, str]: ...
+    def schema_hash(self) -> dict[str, str]:
+        """The schema hash for each kind of file. Empty for revisions before 2025-06-09."""
     @property
-    def source(self) -> str | None: ...
-    def to_fbs(self, kind: str = "ttnn") -> str: ...
+    def source(self) -> str | None:
+        """For a schema from outside the catalog, the path or revision that it was made from."""
+    def to_fbs(self, kind: str = "ttnn") -> str:
+        """Return the text of one `.fbs` file with every type that a kind of file needs.
+
+        `kind` is "ttnn", "ttm" or "ttsys". flatc compiles the result with no include path.
+        """
+    def types(self) -> dict[str, list[str]]:
+        """Return each type's definition by its qualified name, as `ttflat schema show` prints it.
+
+        A definition is a list of lines: a heading, and then the fields in slot order.
+        """
+    def diff(self, other: RevisionLike) -> list[str]:
+        """Return the lines that `ttflat schema diff` prints for this revision and `other`.
+
+        `other` is anything that `ttflat.revision` takes. The list is empty if both revisions have
+        the same types.
+        """
     def __eq__(self, value: object, /) -> bool: ...
     def __hash__(self) -> int: ...
-    def _blocks(self) -> dict[str, list[str]]: ...
     def _candidates(self) -> list[Revision]: ...
-    def _diff(self, other: Revision) -> list[str]: ...
     def _listing(self) -> str: ...
 
 def resolve_revision(which: RevisionLike) -> Revision: ...

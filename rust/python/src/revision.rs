@@ -1,4 +1,4 @@
-//! `ttflat.Revision`, and everything that `revision=` takes.
+//! The class `ttflat.Revision`, and the conversion of every kind of value that `revision=` accepts.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -10,7 +10,7 @@ use ttflat::{Kind, error};
 
 use crate::errors::{Result, interruptible};
 
-/// One state of tt-mlir's schemas. Get one from `ttflat.revision` or `Binary.revision`.
+/// One version of tt-mlir's schemas. Get one from `ttflat.revision` or `Binary.revision`.
 #[pyclass(frozen, eq, module = "ttflat")]
 #[derive(PartialEq)]
 pub struct Revision(pub ttflat::Revision);
@@ -24,7 +24,8 @@ pub fn resolve(object: &Bound<'_, PyAny>) -> Result<ttflat::Revision> {
         if text == "newest" || text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-') {
             return Ok(text.parse()?);
         }
-        // This may be a path, and so a pipe or a long search.
+        // The text may be a path. Reading a pipe or searching a folder can take long, so Ctrl-C
+        // must work.
         return interruptible(object.py(), || text.parse::<ttflat::Revision>());
     }
     if object.is_instance_of::<PyDate>() {
@@ -47,58 +48,59 @@ pub fn optional(object: Option<&Bound<'_, PyAny>>) -> Result<Option<ttflat::Revi
 }
 
 #[pyfunction]
-pub fn resolve_revision(which: &Bound<'_, PyAny>) -> Result<Revision> {
+fn resolve_revision(which: &Bound<'_, PyAny>) -> Result<Revision> {
     resolve(which).map(Revision)
 }
 
 #[pyfunction]
-pub fn revisions() -> Vec<Revision> {
+fn revisions() -> Vec<Revision> {
     ttflat::Revision::all().map(Revision).collect()
 }
 
 #[pyfunction]
-pub fn add_schema(schema: &Bound<'_, PyAny>, like: PathBuf) -> Result<Revision> {
+fn add_schema(schema: &Bound<'_, PyAny>, like: PathBuf) -> Result<Revision> {
     let revision = resolve(schema)?;
     Ok(Revision(interruptible(schema.py(), || added::add(revision, &like))?))
 }
 
 #[pyfunction]
-pub fn added_schemas() -> Result<Vec<Revision>> {
+fn added_schemas() -> Result<Vec<Revision>> {
     Ok(added::list("")?.into_iter().map(Revision).collect())
 }
 
 #[pyfunction]
-pub fn remove_schema(id: &str) -> Result<()> {
+fn remove_schema(id: &str) -> Result<()> {
     Ok(added::remove(id)?)
 }
 
 #[pymethods]
 impl Revision {
-    /// The first ten digits of its commit.
+    /// The revision's short name: in the catalog, the first ten digits of its commit.
     #[getter]
     fn id(&self) -> &'static str {
         self.0.id()
     }
 
-    /// The tt-mlir commit that made it.
+    /// The tt-mlir commit that introduced this revision. Empty for a schema from outside the
+    /// catalog.
     #[getter]
     fn commit(&self) -> &'static str {
         self.0.commit()
     }
 
-    /// The day of that commit, as YYYY-MM-DD.
+    /// The date of the commit, as YYYY-MM-DD. Empty for a schema from outside the catalog.
     #[getter]
     fn date(&self) -> &'static str {
         self.0.date()
     }
 
-    /// The `version.patch` that a build of that commit writes.
+    /// The `version.patch` that a compiler built from the commit writes into its files.
     #[getter]
     fn patch(&self) -> u32 {
         self.0.patch()
     }
 
-    /// Its schema hashes by kind of file. Empty before 2025-06-09.
+    /// The schema hash for each kind of file. Empty for revisions before 2025-06-09.
     #[getter]
     fn schema_hash<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let hashes =
@@ -112,18 +114,27 @@ impl Revision {
         self.0.source()
     }
 
-    /// One `.fbs` file with the root of a kind ("ttnn", "ttm" or "ttsys") and all that it reaches.
+    /// Return the text of one `.fbs` file with every type that a kind of file needs.
+    ///
+    /// `kind` is "ttnn", "ttm" or "ttsys". flatc compiles the result with no include path.
     #[pyo3(signature = (kind = "ttnn"))]
     fn to_fbs(&self, kind: &str) -> Result<String> {
         Ok(self.0.to_fbs(kind.parse()?)?)
     }
 
-    fn _blocks(&self) -> BTreeMap<&'static str, &'static [&'static str]> {
+    /// Return each type's definition by its qualified name, as `ttflat schema show` prints it.
+    ///
+    /// A definition is a list of lines: a heading, and then the fields in slot order.
+    fn types(&self) -> BTreeMap<&'static str, &'static [&'static str]> {
         self.0.layout().blocks()
     }
 
-    fn _diff(&self, other: &Self) -> Vec<String> {
-        self.0.layout().diff(other.0.layout())
+    /// Return the lines that `ttflat schema diff` prints for this revision and `other`.
+    ///
+    /// `other` is anything that `ttflat.revision` takes. The list is empty if both revisions have
+    /// the same types.
+    fn diff(&self, other: &Bound<'_, PyAny>) -> Result<Vec<String>> {
+        Ok(self.0.layout().diff(resolve(other)?.layout()))
     }
 
     fn _candidates(&self) -> Vec<Self> {
@@ -151,7 +162,7 @@ impl Revision {
     }
 }
 
-/// Adds this subject's classes and functions to `ttflat._core`.
+/// Adds this module's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Revision>()?;
     module.add_function(wrap_pyfunction!(add_schema, module)?)?;

@@ -10,7 +10,7 @@
 //! let comparison = ttflat::diff::compare(&a, &b, DEFAULT_MAX_EXPANSION)?;
 //! let names: Vec<_> = comparison.differences.iter().map(|found| found.name.as_deref()).collect();
 //! assert!(names.contains(&Some("ttnn.subtract")));
-//! assert!(comparison.warnings().is_empty());
+//! assert_eq!(comparison.unparsed_operations, 0);
 //! # Ok::<(), ttflat::Error>(())
 //! ```
 

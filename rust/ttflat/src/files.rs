@@ -17,7 +17,7 @@
 //! ```
 
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 pub use ttflat_support::files::{
@@ -25,14 +25,16 @@ pub use ttflat_support::files::{
     same_file,
 };
 pub use ttflat_support::sniff::Content;
-use ttflat_support::{Result, files};
+use ttflat_support::{Kind, Result, error, files, quoted};
 
-/// The contents of a file or a pipe. A file is mapped unless it is small. No descriptor stays open.
+/// Returns the contents of a file or a pipe. A file is mapped unless it is small, and no file
+/// descriptor stays open.
 pub fn load(path: impl AsRef<Path>) -> Result<Bytes> {
     files::load(path.as_ref())
 }
 
-/// Writes a file whole or not at all. Maps of the file that it replaces stay valid.
+/// Writes a file whole or not at all. If it replaces a file, memory maps of the old file stay
+/// valid.
 pub fn save(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
@@ -40,7 +42,50 @@ pub fn save(
     files::save(path.as_ref(), write)
 }
 
-/// [`save`] for contents that are already in memory.
+/// Like [`save`], for contents that are already in memory.
 pub fn save_bytes(path: impl AsRef<Path>, contents: &[u8]) -> Result<()> {
     files::save_bytes(path.as_ref(), contents)
+}
+
+/// Which of ttflat's four kinds the file at `path` is, by its first bytes: `ttnn`, `ttm`, `ttsys`
+/// or `tensorbin`. `None` for any other file, and for anything but a regular file.
+pub fn kind_of(path: impl AsRef<Path>) -> Option<&'static str> {
+    match content_of(path.as_ref())? {
+        Content::Binary(kind) => Some(kind.name()),
+        Content::Tensor => Some("tensorbin"),
+        _ => None,
+    }
+}
+
+/// The kind of program or descriptor that the suffix of `path` names, if it names one.
+pub fn kind_by_name(path: impl AsRef<Path>) -> Option<Kind> {
+    match Content::by_name(path.as_ref())? {
+        Content::Binary(kind) => Some(kind),
+        _ => None,
+    }
+}
+
+/// Refuses an `output` that is one of `inputs`, or that holds another kind of file than `suffix`
+/// (such as `json`) stands for. Saving checks the kind too, but only after the work is done.
+pub fn check_output(output: &Path, suffix: Option<&str>, inputs: &[PathBuf]) -> Result<()> {
+    check_inputs(output, inputs)?;
+    let Some(suffix) = suffix else { return Ok(()) };
+    match Content::by_suffix(suffix.trim_start_matches('.')) {
+        Some(content) => check_kind(output, content),
+        None => Err(error!(
+            Value,
+            "expected a suffix such as \"ttnn\" or \"json\", found {}",
+            quoted(suffix)
+        )),
+    }
+}
+
+/// [`check_output`] for a new version of the file `original`, which may replace that file.
+pub fn check_rewrite(output: &Path, original: &Path, inputs: &[PathBuf]) -> Result<()> {
+    // Standard output is written directly and not replaced, which would damage the original.
+    if same_file(output, original) && !is_standard_output(output) {
+        return Ok(());
+    }
+    check_inputs(output, [original])?;
+    check_output(output, kind_of(original), inputs)
 }

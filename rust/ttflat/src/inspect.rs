@@ -1,7 +1,7 @@
-//! What is inside a binary, in terms that hold for every revision.
+//! Reports on what a binary contains. They work for a file of any revision.
 //!
 //! [`dataflows`] gives each program as operations and tensors, from the tables of an exact file or
-//! from the MLIR text of an outline. The reports here are made from that.
+//! from the MLIR text of an outline. The reports here are made from those dataflows.
 //!
 //! ```
 //! use ttflat::inspect::{dataflows, memory};
@@ -18,10 +18,11 @@
 //! ```
 
 pub use ttflat_program::inspect::{
-    Contents, CorePeak, Extracted, Item, LineStyle, LiveTensor, Machine, Payload, Peak, Placed,
-    ProgramMemory, Selector, Signature, Sizes, Summary, constants, element_of, extract, goldens,
-    graph, memory, memory_plot, operation_lines, operations, select_programs, shard_text,
-    short_location, size, summary, tensor_bytes,
+    Contents, CorePeak, Extracted, Item, LineStyle, LiveTensor, LocatedPayload, Machine, Payload,
+    Peak, ProgramMemory, Selector, Signature, Sizes, Summary, byte_size, constants, element_of,
+    extract, extract_to, goldens, graph, listing, memory, memory_by_name, memory_plot,
+    operation_lines, operations, select_programs, shard_text, short_location, size, summary,
+    tensor_bytes,
 };
 pub use ttflat_program::model::memory::{Footprint, Usage};
 pub use ttflat_program::model::{

@@ -1,4 +1,4 @@
-//! Makes a new file from an old one: for another revision, edited, stripped or cut.
+//! Makes a new file from an old one: for another revision, edited, stripped or sliced.
 //!
 //! ```
 //! use ttflat::{Revision, rewrite, system};
@@ -12,6 +12,6 @@
 //! ```
 
 pub use ttflat_program::rewrite::{
-    Change, ChangeKind, Conversion, array_bytes, constant_bytes, convert, replace, slice, strip,
-    target, target_like,
+    Change, ChangeKind, Conversion, PayloadEdit, convert, open_like, replace, slice, strip, target,
+    target_like,
 };

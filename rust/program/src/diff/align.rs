@@ -1,4 +1,5 @@
-//! Pairs the items of two sequences, by ever looser keys, in time that grows with their length.
+//! Pairs the items of two sequences by a series of keys, from strict to loose, in time that is
+//! about proportional to the sequences' length.
 
 use std::ops::Range;
 
@@ -6,19 +7,20 @@ use foldhash::HashMap;
 use imara_diff::{Algorithm, Diff, InternedInput};
 use ttflat_support::cancel;
 
-/// The key of an item, by its side (0 or 1) and its index.
+/// Gives the key of an item, from its side (0 or 1) and its index.
 pub(super) type Key<'k> = &'k dyn Fn(usize, usize) -> u64;
 
 /// The positions of an item of the first sequence and of its partner in the second.
 pub(super) type Pair = (usize, usize);
 
-/// Myers' algorithm takes time in proportion to the length times the number of changes. So it is
-/// given at most so many items of each side at a time.
+/// The most items of each side that Myers' algorithm is given at a time. Its time grows with the
+/// length times the number of changes, which is too slow for a whole program.
 const WINDOW: usize = 1024;
 
-/// Adds pairs of `a` and `b`, in order. What the first key leaves unpaired goes to the next.
+/// Appends to `pairs` the matching items of `a` and `b`, in order. Items that the first key leaves
+/// unpaired are tried with the next key.
 ///
-/// If the work is cancelled, this ends early, with some pairs missing.
+/// If the work is cancelled, this returns early with some pairs missing.
 pub(super) fn align(a: &[usize], b: &[usize], keys: &[Key<'_>], pairs: &mut Vec<Pair>) {
     let Some((key, looser)) = keys.split_first() else { return };
     if a.is_empty() || b.is_empty() || cancel::tick().is_err() {
@@ -35,26 +37,28 @@ pub(super) fn align(a: &[usize], b: &[usize], keys: &[Key<'_>], pairs: &mut Vec<
     align(&a[done.0..], &b[done.1..], looser, pairs);
 }
 
-/// Pairs of equal keys, in the order of both sides.
+/// Returns pairs of positions with equal keys. The pairs ascend on both sides.
 fn equal_items(a: &[u64], b: &[u64]) -> Vec<Pair> {
     let mut matcher = Matcher { a, b, pairs: Vec::new() };
     let mut done = (0, 0);
     let start = a.iter().zip(b).take_while(|(a, b)| a == b).count();
     let (a_rest, b_rest) = (&a[start..], &b[start..]);
     let end = a_rest.iter().rev().zip(b_rest.iter().rev()).take_while(|(a, b)| a == b).count();
-    // A small change leaves little between the common start and end, and needs no anchors.
+    // Anchors split a long range into short ones. They are not needed if what lies between the
+    // common start and the common end fits in one window.
     if a_rest.len().max(b_rest.len()) - end > WINDOW {
         for (i, j) in anchors(a, b) {
-            matcher.stretch(done.0..i, done.1..j);
+            matcher.match_ranges(done.0..i, done.1..j);
             matcher.pairs.push((i, j));
             done = (i + 1, j + 1);
         }
     }
-    matcher.stretch(done.0..a.len(), done.1..b.len());
+    matcher.match_ranges(done.0..a.len(), done.1..b.len());
     matcher.pairs
 }
 
-/// The longest ordered run of the keys that occur once on each side, as in patience diff.
+/// Among the keys that occur exactly once on each side, finds the longest series that is in the
+/// same order on both sides, as patience diff does.
 fn anchors(a: &[u64], b: &[u64]) -> Vec<Pair> {
     let unique_positions = |keys: &[u64]| {
         let mut positions = HashMap::default();
@@ -64,9 +68,10 @@ fn anchors(a: &[u64], b: &[u64]) -> Vec<Pair> {
         positions
     };
     let (in_a, in_b) = (unique_positions(a), unique_positions(b));
-    // Each candidate, with the one before it in the longest run that ends in it.
+    // Each candidate pair, with the index of its predecessor in the longest series that ends in it.
     let mut candidates: Vec<(Pair, Option<usize>)> = Vec::new();
-    // For each length, the candidate that ends a run of that length soonest.
+    // For each length, the candidate that ends a series of that length at the lowest position in
+    // `b`.
     let mut ends: Vec<usize> = Vec::new();
     for key in a {
         let (Some(&Some(i)), Some(&Some(j))) = (in_a.get(key), in_b.get(key)) else { continue };
@@ -91,8 +96,9 @@ struct Matcher<'k> {
 }
 
 impl Matcher<'_> {
-    /// Pairs the equal keys of two ranges: their common start and end, and the rest by windows.
-    fn stretch(&mut self, mut old: Range<usize>, mut new: Range<usize>) {
+    /// Pairs the equal keys of two ranges. The common start and end are paired directly, and the
+    /// rest one window at a time.
+    fn match_ranges(&mut self, mut old: Range<usize>, mut new: Range<usize>) {
         while !old.is_empty() && !new.is_empty() && self.a[old.start] == self.b[new.start] {
             self.pairs.push((old.start, new.start));
             old.start += 1;
@@ -109,14 +115,16 @@ impl Matcher<'_> {
             let mut found = window_pairs(a, b);
             let is_last = a.len() == old.len() && b.len() == new.len();
             if !is_last {
-                // The pairs near a window's end may be wrong, for want of what follows.
+                // Pairs near the end of a window may be wrong, because the algorithm did not see
+                // the items that follow. The next window finds those pairs again.
                 found.retain(|&(i, j)| i.min(j) < WINDOW / 2);
             }
             self.pairs.extend(found.iter().map(|(i, j)| (old.start + i, new.start + j)));
             let (i, j) = match found.last() {
                 _ if is_last => break,
                 Some(&(i, j)) => (i + 1, j + 1),
-                // Nothing here is equal. The longer side may hold an insertion, so it moves on.
+                // The windows have no key in common. The longer side may hold a long insertion, so
+                // only that side advances.
                 None if old.len() >= new.len() + WINDOW / 2 => (WINDOW / 2, 0),
                 None if new.len() >= old.len() + WINDOW / 2 => (0, WINDOW / 2),
                 None => (a.len().min(WINDOW / 2), b.len().min(WINDOW / 2)),
@@ -128,8 +136,9 @@ impl Matcher<'_> {
     }
 }
 
-/// The most pairs of equal keys. Where it costs none, items keep their positions, so that a change
-/// in a run of like items is not taken for an insertion here and a removal there.
+/// Finds as many pairs of equal keys as possible. Pairing items at the same position is preferred
+/// if it gives as many pairs, so that a change in a run of equal items is not reported as an
+/// insertion in one place and a removal in another.
 fn window_pairs(a: &[u64], b: &[u64]) -> Vec<Pair> {
     let mut input = InternedInput::default();
     input.update_before(a.iter().copied());

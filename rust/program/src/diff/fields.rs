@@ -1,4 +1,5 @@
-//! Compares tables field by field, under any name that a field has had.
+//! Compares tables field by field, following renames between revisions. For outlines, it compares
+//! the attributes and tensor types of MLIR text instead.
 
 use std::borrow::Cow;
 use std::rc::Rc;
@@ -10,28 +11,32 @@ use ttflat_flat::read::{MAX_DEPTH, Table, Value, Vector, too_deep};
 use ttflat_flat::schema::changes::{canonical_member, canonical_type, counterpart};
 use ttflat_flat::schema::{Field, TableDef, Type, changes};
 use ttflat_support::{Result, cancel, quoted};
+use ttflat_tensor::model::TensorDesc;
 
-use crate::model::{is_callee_field, is_reference};
+use crate::inspect::shard_text;
+use crate::model::{Attribute, Attributes, TensorType, is_callee_field, is_reference};
 
 /// One field that differs.
 #[derive(Clone, Debug, Serialize)]
 pub struct FieldDifference {
-    /// The way to it.
+    /// The path to the field.
     pub path: String,
-    /// Its first value, in brief; none if it is absent.
+    /// A short text for the value in the first file. `None` if the field is absent.
     pub a: Option<String>,
-    /// Its second value.
+    /// The same for the second file.
     pub b: Option<String>,
 }
 
-/// Longer vectors are described by their length.
+/// The most elements of a vector that are printed. A longer vector is described by its length.
 const SHOWN_ELEMENTS: usize = 16;
 
-/// A longer text is compared line by line, and a longer vector only once however it is shared.
-const LONG: usize = 256;
+/// For a text longer than this, only the first changed line is reported. For a vector longer than
+/// this, equality is cached, so that a shared vector is compared only once.
+const LONG_VALUE: usize = 256;
 
-/// Whether a field is for people, or is a number that the compiler hands out as it goes.
-pub(super) fn is_incidental(field: &Field) -> bool {
+/// Whether a field is ignored when programs are compared: debug text, or a number that the compiler
+/// assigns, such as a tensor id.
+pub(super) fn is_ignored(field: &Field) -> bool {
     matches!(
         field.name,
         "global_id" | "debug_info" | "debug_source" | "loc" | "loc_info" | "program_hash"
@@ -48,7 +53,7 @@ fn show(value: &Value<'_>, ty: Type) -> Option<String> {
     Some(match value {
         Value::Absent => return None,
         Value::Table(table) => format!("a {}", table.def().short_name()),
-        Value::Text(text) if text.len() > LONG => quoted(text),
+        Value::Text(text) if text.len() > LONG_VALUE => quoted(text),
         Value::Text(text) => format!("{text:?}"),
         Value::Vector(vector) if vector.is_bytes() => format!("{} bytes", vector.len()),
         Value::Vector(vector)
@@ -61,8 +66,9 @@ fn show(value: &Value<'_>, ty: Type) -> Option<String> {
     })
 }
 
-/// Whether two values that hold no table are equal. Numbers may differ in width.
-fn same_plain(a: &Value<'_>, b: &Value<'_>) -> bool {
+/// Whether two values are equal numbers, texts, enums or structs. Numbers of different widths can
+/// be equal. Tables and vectors never count as equal here.
+fn same_leaf_value(a: &Value<'_>, b: &Value<'_>) -> bool {
     match (*a, *b) {
         (Value::Absent, Value::Absent) => true,
         (Value::Float(a), Value::Float(b)) => {
@@ -80,8 +86,9 @@ fn same_plain(a: &Value<'_>, b: &Value<'_>) -> bool {
                 && x.flags(i).all(|flag| y.flags(j).any(|other| other == flag))
         }
         (Value::Struct(x), Value::Struct(y)) => {
-            let same =
-                |(i, j)| x.get(i).ok().zip(y.get(j).ok()).is_some_and(|(i, j)| same_plain(&i, &j));
+            let same = |(i, j)| {
+                x.get(i).ok().zip(y.get(j).ok()).is_some_and(|(i, j)| same_leaf_value(&i, &j))
+            };
             x.def().fields.len() == y.def().fields.len()
                 && x.def().fields.iter().zip(&y.def().fields).all(same)
         }
@@ -89,13 +96,13 @@ fn same_plain(a: &Value<'_>, b: &Value<'_>) -> bool {
     }
 }
 
-/// One step of the way to a field.
-pub(super) enum Segment {
+/// One segment of the path to a field.
+pub(super) enum PathSegment {
     Field(Cow<'static, str>),
     Item(usize),
 }
 
-impl From<&'static str> for Segment {
+impl From<&'static str> for PathSegment {
     fn from(name: &'static str) -> Self {
         Self::Field(name.into())
     }
@@ -103,22 +110,23 @@ impl From<&'static str> for Segment {
 
 /// Collects the differences between tables.
 #[derive(Default)]
-pub(super) struct Comparer {
+pub(super) struct FieldComparer {
     found: Vec<FieldDifference>,
-    /// The way to the values that are being compared.
-    path: Vec<Segment>,
-    /// Whether to leave out references to tensors, and whatever [`is_incidental`].
+    /// The path to the values that are being compared.
+    path: Vec<PathSegment>,
+    /// Whether to skip references to tensors, and the fields for which [`is_ignored`] is true.
     is_for_programs: bool,
-    /// Whether descriptors are being compared. A field that only one revision's descriptor has is
-    /// no difference.
+    /// Whether tensor descriptors are being compared. There, a field that only one of the revisions
+    /// has is not a difference.
     is_in_descriptor: bool,
     /// The positions of pairs of tables or vectors that are known to be equal.
     equal: HashSet<(usize, usize)>,
-    /// By the ids of an old and a new type of table.
+    /// The result of [`pair_fields`], by the ids of the old and the new table type.
     field_pairs: HashMap<(usize, usize), Rc<[FieldPair]>>,
 }
 
-/// A field of either of two types of table, with its counterpart in the other.
+/// A field of the old or the new table type, with the matching field of the other type if there is
+/// one.
 #[derive(Clone, Copy)]
 enum FieldPair {
     Both(&'static Field, &'static Field),
@@ -126,7 +134,8 @@ enum FieldPair {
     OnlyNew(&'static Field),
 }
 
-/// The fields to compare. For programs, that leaves out operands and whatever [`is_incidental`].
+/// Lists the fields to compare. For programs, operands and [ignored](is_ignored) fields are left
+/// out.
 fn pair_fields(
     old: &'static TableDef,
     new: &'static TableDef,
@@ -135,7 +144,7 @@ fn pair_fields(
     let is_compared = |field: &&Field| match field.ty.element() {
         Type::Tag(_) => false,
         Type::Table(def) if is_reference(def) => !is_for_programs,
-        _ => !(is_for_programs && is_incidental(field)),
+        _ => !(is_for_programs && is_ignored(field)),
     };
     let mut pairs = Vec::new();
     for field in old.fields().iter().filter(is_compared) {
@@ -150,7 +159,7 @@ fn pair_fields(
     pairs
 }
 
-/// The field among `others` that `field` is in another revision.
+/// Finds the field among `others`, from another revision, that corresponds to `field`.
 fn field_in(others: &'static [Field], field: &Field) -> Option<&'static Field> {
     if let Some(other) = others.get(field.index).filter(|other| other.name == field.name) {
         return Some(other);
@@ -159,7 +168,7 @@ fn field_in(others: &'static [Field], field: &Field) -> Option<&'static Field> {
     Some(&others[index])
 }
 
-/// The first line in which two texts differ, as each has it.
+/// Returns each text's version of the first line in which the two differ.
 fn first_changed_line(a: &str, b: &str) -> [Option<String>; 2] {
     let equal = a.lines().zip(b.lines()).take_while(|(a, b)| a == b).count();
     [a, b].map(|text| {
@@ -168,7 +177,7 @@ fn first_changed_line(a: &str, b: &str) -> [Option<String>; 2] {
     })
 }
 
-/// The first position at which two vectors of numbers or structs differ, as far as both go.
+/// The first position at which two vectors of numbers or structs differ, within the shorter one.
 fn first_changed_element(a: &Vector<'_>, b: &Vector<'_>) -> Option<usize> {
     if a.is_bytes() && b.is_bytes() {
         if a.bytes() == b.bytes() {
@@ -176,15 +185,17 @@ fn first_changed_element(a: &Vector<'_>, b: &Vector<'_>) -> Option<usize> {
         }
         return a.bytes().iter().zip(b.bytes()).position(|(a, b)| a != b);
     }
-    a.iter().zip(b.iter()).position(|pair| !matches!(pair, (Ok(a), Ok(b)) if same_plain(&a, &b)))
+    a.iter()
+        .zip(b.iter())
+        .position(|pair| !matches!(pair, (Ok(a), Ok(b)) if same_leaf_value(&a, &b)))
 }
 
-impl Comparer {
+impl FieldComparer {
     pub fn for_programs() -> Self {
         Self { is_for_programs: true, ..Self::default() }
     }
 
-    /// The differences that were reported since the last call.
+    /// Removes and returns the differences that were reported since the last call.
     pub fn take_found(&mut self) -> Vec<FieldDifference> {
         std::mem::take(&mut self.found)
     }
@@ -193,37 +204,42 @@ impl Comparer {
         self.found.len()
     }
 
-    /// Reports a difference at the current place.
+    /// Reports a difference at the current path.
     pub fn report(&mut self, a: Option<String>, b: Option<String>) {
         let mut path = String::new();
         for segment in &self.path {
             match segment {
-                Segment::Field(name) if path.is_empty() => path += name,
-                Segment::Field(name) => path += &format!(".{name}"),
-                Segment::Item(index) => path += &format!("[{index}]"),
+                PathSegment::Field(name) if path.is_empty() => path += name,
+                PathSegment::Field(name) => path += &format!(".{name}"),
+                PathSegment::Item(index) => path += &format!("[{index}]"),
             }
         }
         self.found.push(FieldDifference { path, a, b });
     }
 
-    /// Reports a difference one step below the current place.
-    pub fn report_inside(&mut self, segment: Segment, a: Option<String>, b: Option<String>) {
+    /// Reports a difference at the current path extended by `segment`.
+    pub fn report_inside(&mut self, segment: PathSegment, a: Option<String>, b: Option<String>) {
         self.path.push(segment);
         self.report(a, b);
         self.path.pop();
     }
 
-    /// [`Self::report_inside`], unless the two are equal.
-    pub fn report_if_changed(&mut self, segment: Segment, a: Option<String>, b: Option<String>) {
+    /// Calls [`Self::report_inside`] if the two texts differ.
+    pub fn report_if_changed(
+        &mut self,
+        segment: PathSegment,
+        a: Option<String>,
+        b: Option<String>,
+    ) {
         if a != b {
             self.report_inside(segment, a, b);
         }
     }
 
-    /// Does `work` one step below the current place.
+    /// Runs `work` with the current path extended by `segment`.
     pub fn inside(
         &mut self,
-        segment: Segment,
+        segment: PathSegment,
         work: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         if self.path.len() > 2 * MAX_DEPTH {
@@ -235,14 +251,14 @@ impl Comparer {
         result
     }
 
-    /// Does `work` at `field[index]`, below the current place.
+    /// Runs `work` with the current path extended by `field[index]`.
     pub fn inside_item(
         &mut self,
         field: &'static str,
         index: usize,
         work: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        self.inside(field.into(), |this| this.inside(Segment::Item(index), work))
+        self.inside(field.into(), |this| this.inside(PathSegment::Item(index), work))
     }
 
     /// Compares the field `name` of two tables, if both revisions have it.
@@ -253,7 +269,8 @@ impl Comparer {
         self.inside(new.name.into(), |this| this.values(&a.get(old)?, &b.get(new)?, new.ty))
     }
 
-    /// Compares what two references say of their tensors. Revisions describe those differently.
+    /// Compares the tensor descriptors of two tensor references. Only the fields that both
+    /// revisions have are compared, because revisions describe tensors differently.
     pub fn descriptors(&mut self, a: &Table<'_>, b: &Table<'_>) -> Result<()> {
         self.is_in_descriptor = true;
         let result = self.tables(a, b);
@@ -261,7 +278,7 @@ impl Comparer {
         result
     }
 
-    /// Runs `compare`, unless it has found the objects at these positions equal before.
+    /// Runs `compare`, unless the objects at these positions have been found equal before.
     fn unless_known_equal(
         &mut self,
         positions: (usize, usize),
@@ -287,7 +304,7 @@ impl Comparer {
             match pair {
                 FieldPair::Both(field, other) => {
                     let (old, new) = (a.get(field)?, b.get(other)?);
-                    if !same_plain(&old, &new) {
+                    if !same_leaf_value(&old, &new) {
                         self.inside(field.name.into(), |this| this.values(&old, &new, field.ty))?;
                     }
                 }
@@ -306,7 +323,8 @@ impl Comparer {
         Ok(())
     }
 
-    /// The value of a field that the other revision lacks, if it says anything.
+    /// The text for a field that the other revision lacks. `None` if that is not a difference: the
+    /// field is unset, follows from other fields, or is part of a tensor descriptor.
     fn unmatched_value(&self, table: &Table<'_>, field: &Field) -> Result<Option<String>> {
         let value = table.get(field)?;
         let is_unset = table.locate(field.slot).is_none()
@@ -328,7 +346,7 @@ impl Comparer {
         match (a, b) {
             _ if self.is_for_programs && (is_operand(a) || is_operand(b)) => {}
             (Value::Table(a), Value::Table(b)) if same_type(a, b) => {
-                // Only descriptors are shared often enough to be worth remembering.
+                // Only tensor descriptors are shared often enough for the cache to pay off.
                 if self.is_in_descriptor {
                     let positions = (a.position(), b.position());
                     self.unless_known_equal(positions, |this| this.tables(a, b))?;
@@ -339,11 +357,11 @@ impl Comparer {
             (Value::Vector(a), Value::Vector(b)) => self.vectors(a, b, ty)?,
             (Value::Vector(only), Value::Absent) | (Value::Absent, Value::Vector(only))
                 if only.is_empty() => {}
-            (Value::Text(a), Value::Text(b)) if a.len().max(b.len()) > LONG && a != b => {
+            (Value::Text(a), Value::Text(b)) if a.len().max(b.len()) > LONG_VALUE && a != b => {
                 let [a, b] = first_changed_line(a, b);
                 self.report(a, b);
             }
-            _ if same_plain(a, b) => {}
+            _ if same_leaf_value(a, b) => {}
             _ => self.report(show(a, ty), show(b, ty)),
         }
         Ok(())
@@ -353,14 +371,17 @@ impl Comparer {
         if a.element().is_offset() {
             for index in 0..a.len().max(b.len()) {
                 let (old, new) = (a.get(index)?, b.get(index)?);
-                self.inside(Segment::Item(index), |this| this.values(&old, &new, ty.element()))?;
+                self.inside(PathSegment::Item(index), |this| {
+                    this.values(&old, &new, ty.element())
+                })?;
             }
             return Ok(());
         }
-        if a.len() <= LONG {
+        if a.len() <= LONG_VALUE {
             return self.plain_vectors(a, b, ty);
         }
-        // The length lies before the elements, and no table can start there.
+        // A vector is identified by the position of its length, 4 bytes before its elements. No
+        // table starts there, so vectors and tables can share one cache.
         let positions = (a.start() - 4, b.start() - 4);
         self.unless_known_equal(positions, |this| this.plain_vectors(a, b, ty))
     }
@@ -372,13 +393,83 @@ impl Comparer {
         }
         let [old, new] = [a, b].map(|vector| show(&Value::Vector(*vector), ty));
         match first {
-            // Both are described by their length alone, so the first changed element says more.
+            // Both vectors would be printed as the same length, so the first changed element is
+            // reported instead.
             Some(index) if old == new => {
                 let [old, new] = [a.get(index)?, b.get(index)?].map(|v| show(&v, ty.element()));
-                self.report_inside(Segment::Item(index), old, new);
+                self.report_inside(PathSegment::Item(index), old, new);
             }
             _ => self.report(old, new),
         }
         Ok(())
+    }
+}
+
+/// Removes the location and the names of SSA values from an operation's MLIR text.
+pub(super) fn normalized_text(text: &str) -> String {
+    let (text, _location) = text.split_once(" loc(").unwrap_or((text, ""));
+    let mut pieces = text.split('%');
+    let mut neutral = pieces.next().unwrap_or("").to_owned();
+    for piece in pieces {
+        neutral.push('%');
+        neutral += piece.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    }
+    neutral
+}
+
+/// Reports the attributes that differ. For a dictionary attribute, only the entries that differ are
+/// reported.
+pub(super) fn compare_attributes(
+    comparer: &mut FieldComparer,
+    old: &Attributes<'_>,
+    new: &Attributes<'_>,
+) -> Result<()> {
+    let mut unpaired: HashMap<_, _> = new.iter().map(|(k, value)| (*k, value)).collect();
+    for (name, value) in old {
+        let segment = PathSegment::Field((*name).to_owned().into());
+        match (value, unpaired.remove(name)) {
+            (Attribute::Map(old), Some(Attribute::Map(new))) => {
+                comparer.inside(segment, |comparer| compare_attributes(comparer, old, new))?;
+            }
+            // The values are compared as text, because a NaN does not equal itself.
+            (_, other) => {
+                let other = other.map(Attribute::to_string);
+                comparer.report_if_changed(segment, Some(value.to_string()), other);
+            }
+        }
+    }
+    for (name, value) in new.iter().filter(|(name, _)| unpaired.contains_key(name)) {
+        let segment = PathSegment::Field((*name).to_owned().into());
+        comparer.report_inside(segment, None, Some(value.to_string()));
+    }
+    Ok(())
+}
+
+/// Reports the parts of two tensor descriptors that differ.
+pub(super) fn compare_descriptors(
+    comparer: &mut FieldComparer,
+    old: &TensorDesc,
+    new: &TensorDesc,
+) {
+    if old == new {
+        return;
+    }
+    let parts = |desc: &TensorDesc| {
+        let ty = TensorType::from(desc);
+        let tile = desc.layout.tile_shape();
+        let layout = match ty.layout {
+            Some(_) if desc.layout.is_tiled() => Some(format!("tile {}x{}", tile.y(), tile.x())),
+            other => other.map(str::to_owned),
+        };
+        [
+            ("shape", Some(format!("{:?}", ty.shape))),
+            ("dtype", ty.dtype.map(str::to_owned)),
+            ("layout", layout),
+            ("memory", ty.memory.map(str::to_owned)),
+            ("shard_spec", shard_text(desc)),
+        ]
+    };
+    for ((name, old), (_, new)) in parts(old).into_iter().zip(parts(new)) {
+        comparer.report_if_changed(name.into(), old, new);
     }
 }

@@ -1,14 +1,15 @@
-//! Compares two files: their machines, and their programs pair by pair.
+//! Compares two files: first their system descriptors, and then each pair of programs.
 
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
 use ttflat_flat::Binary;
 use ttflat_flat::read::check_expansion;
+use ttflat_support::warnings::warn;
 use ttflat_support::{Kind, Result, error};
 
-use super::fields::Comparer;
-use super::program::{Differ, Difference};
+use super::fields::FieldComparer;
+use super::program::{Difference, ProgramComparer};
 use crate::model::{Dataflow, DataflowReader, Program, module_text, programs_within};
 
 /// What differs between two files, and what could not be compared.
@@ -17,49 +18,52 @@ use crate::model::{Dataflow, DataflowReader, Program, module_text, programs_with
 pub struct Comparison<'a> {
     /// The differences, in the order of the first file.
     pub differences: Vec<Difference<'a>>,
-    /// How many constants have values that the MLIR of one of the files does not show.
+    /// The number of constants that were not compared, because the MLIR text of one of the files
+    /// leaves out their values.
     pub uncompared_constants: usize,
-    /// How many operations were compared only as plain text, in the file that has more.
+    /// The number of operations whose MLIR text could not be parsed and was compared as plain text.
+    /// This is the larger of the two files' numbers.
     pub unparsed_operations: usize,
-    /// Whether the files have kernels, which no MLIR text shows.
-    has_uncompared_kernels: bool,
+    /// Whether kernels were left out. That happens with outlines of `.ttm` files, because MLIR text
+    /// does not include kernels.
+    pub has_uncompared_kernels: bool,
     /// The programs of each file.
     pub(super) flows: [Vec<Dataflow<'a>>; 2],
-    /// For each program of the first file, the position of its partner in the second.
+    /// For each program of the first file, the position of the matching program in the second.
     pub(super) partners: Vec<Option<usize>>,
 }
 
 impl Comparison<'_> {
-    /// What the user should be told about the parts that could not be compared. This is empty
-    /// unless other parts differ.
-    pub fn warnings(&self) -> Vec<String> {
+    /// A sentence for each kind of content that could not be compared.
+    fn omissions(&self) -> Vec<String> {
         let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
-        let mut warnings = Vec::new();
+        let mut omissions = Vec::new();
         if self.uncompared_constants > 0 {
-            warnings.push(format!(
+            omissions.push(format!(
                 "the values of {} could not be compared, because the file's MLIR does not show them",
                 counted(self.uncompared_constants, "constant")
             ));
         }
         if self.unparsed_operations > 0 {
-            warnings.push(format!(
+            omissions.push(format!(
                 "the wiring and constants of {} could not be compared, for want of MLIR text \
                  that can be parsed",
                 counted(self.unparsed_operations, "operation")
             ));
         }
         if self.has_uncompared_kernels {
-            warnings.push("kernels and buffers could not be compared in an outline".to_owned());
+            omissions.push("kernels and buffers could not be compared in an outline".to_owned());
         }
-        warnings
+        omissions
     }
 }
 
-/// What differs between two programs, two descriptors, or a program's descriptor and a machine's.
+/// Compares two programs, two descriptors, or the descriptor inside a program with a machine's.
 ///
-/// For programs, ids, debug text, goldens and the compiler's version do not count. If either is an
-/// outline, both are compared by what their MLIR text says, and [`Comparison::warnings`] tells what
-/// that leaves out. If it leaves something out and the rest is the same, that is an error.
+/// For programs, tensor ids, debug text, goldens and the compiler's version are ignored. If either
+/// file is an outline, both are compared by their MLIR text, and a warning names whatever that text
+/// leaves out. If something is left out and the rest is the same, the result is an error, because
+/// the files may still differ.
 pub fn compare<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result<Comparison<'a>> {
     let has_descriptor = a.kind() == Kind::Ttsys || b.kind() == Kind::Ttsys;
     if !has_descriptor && a.kind() != b.kind() {
@@ -77,14 +81,14 @@ pub fn compare<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result
     let flows = [read_all(a, &old, by_text)?, read_all(b, &new, by_text)?];
     let partners = pair_programs(&old, &new);
     let modules = if by_text { Some([module_of(a, &old)?, module_of(b, &new)?]) } else { None };
-    let mut differ = Differ::new(&partners, modules);
+    let mut comparer = ProgramComparer::new(&partners, modules);
     let whole = |kind, name| Difference { kind, program: Some(name), ..Default::default() };
     let mut is_paired = vec![false; new.len()];
     for (flow, &partner) in flows[0].iter().zip(&partners) {
         match partner {
             Some(index) => {
                 is_paired[index] = true;
-                differ.programs(flow, &flows[1][index], &mut differences)?;
+                comparer.programs(flow, &flows[1][index], &mut differences)?;
             }
             None => differences.push(whole("removed", flow.program.name)),
         }
@@ -93,7 +97,7 @@ pub fn compare<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result
         differences.push(whole("added", program.name));
     }
 
-    let uncompared_constants = differ.uncompared_constants;
+    let uncompared_constants = comparer.uncompared_constants;
     let mut comparison = Comparison { differences, flows, partners, ..Comparison::default() };
     if by_text && a.bytes() != b.bytes() {
         let unparsed =
@@ -102,7 +106,7 @@ pub fn compare<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result
         comparison.unparsed_operations = comparison.flows.iter().map(unparsed).max().unwrap_or(0);
         comparison.has_uncompared_kernels = a.kind() == Kind::Ttm;
     }
-    let omissions = comparison.warnings();
+    let omissions = comparison.omissions();
     if comparison.differences.is_empty() && !omissions.is_empty() {
         return Err(error!(
             Revision,
@@ -110,6 +114,7 @@ pub fn compare<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result
             omissions.join(", and ")
         ));
     }
+    omissions.iter().try_for_each(warn)?;
     Ok(comparison)
 }
 
@@ -137,7 +142,7 @@ fn differences_outside_programs<'a>(
     max_expansion: usize,
 ) -> Result<Vec<Difference<'a>>> {
     let (old, new) = (a.root()?, b.root()?);
-    let mut comparer = Comparer::default();
+    let mut comparer = FieldComparer::default();
     if a.kind() == Kind::Ttsys && b.kind() == Kind::Ttsys {
         check_expansion(old, max_expansion)?;
         check_expansion(new, max_expansion)?;
@@ -155,8 +160,8 @@ fn differences_outside_programs<'a>(
     Ok(differences.collect())
 }
 
-/// For each old program, the new one of the same name. If as many are left over on each side,
-/// those were renamed.
+/// For each old program, finds the new program of the same name. If both files have the same number
+/// of programs, the unmatched ones are taken to be renamed and are paired in order.
 fn pair_programs(old: &[Program<'_>], new: &[Program<'_>]) -> Vec<Option<usize>> {
     let mut by_name = HashMap::<_, VecDeque<_>>::default();
     for program in new {

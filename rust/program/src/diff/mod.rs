@@ -3,13 +3,11 @@
 mod align;
 mod fields;
 mod files;
-mod keys;
 mod pairing;
 mod program;
 mod summary;
 #[cfg(test)]
 mod tests;
-mod text;
 
 pub use fields::FieldDifference;
 pub use files::{Comparison, compare};

@@ -1,4 +1,5 @@
-//! Compares two programs, so that one inserted operation is one difference.
+//! Compares two programs after aligning their operations, so that an inserted operation is one
+//! difference.
 
 use serde::Serialize;
 use smallvec::SmallVec;
@@ -7,10 +8,11 @@ use ttflat_flat::schema::changes::canonical_member;
 use ttflat_support::{Result, cancel};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::fields::{Comparer, FieldDifference, Segment, same_type};
-use super::keys::{Hasher, Origin, ProgramKeys, Source};
-use super::pairing::Pairing;
-use super::text::{compare_attributes, compare_descriptors, neutral_text};
+use super::fields::{
+    FieldComparer, FieldDifference, PathSegment, compare_attributes, compare_descriptors,
+    normalized_text, same_type,
+};
+use super::pairing::{OperationHasher, Origin, Pairing, ProgramKeys, Provenance};
 use crate::model::{
     Body, Dataflow, ModuleConstants, Operation, ParsedOperation, Use, is_callee_field,
 };
@@ -26,43 +28,54 @@ pub struct Difference<'a> {
     pub name: Option<String>,
     /// The operation's position in the first file's program.
     pub a: Option<usize>,
-    /// Its position in the second's.
+    /// The operation's position in the second file's program.
     pub b: Option<usize>,
-    /// Where in the source it came from.
+    /// The operation's source location.
     pub location: Option<&'a str>,
-    /// What changed.
+    /// The fields that differ.
     pub fields: Vec<FieldDifference>,
 }
 
 /// Compares the programs of two files, pair by pair.
-pub(super) struct Differ<'p> {
-    /// For each old program, the position of the new one.
+pub(super) struct ProgramComparer<'p> {
+    /// For each program of the old file, the position of the matching program in the new file.
     partners: &'p [Option<usize>],
     /// Whether the operations were read from their MLIR text.
     by_text: bool,
-    /// The values that the text of each file's operations leaves out.
+    /// For each file, the constants of its MLIR module. The text of a single operation leaves out
+    /// large values.
     constants: [ModuleConstants<'p>; 2],
-    /// How many pairs of constants had values that one of the modules does not show.
+    /// The number of pairs of constants that were not compared, because one of the modules leaves
+    /// out their values.
     pub uncompared_constants: usize,
-    hashers: [Hasher; 2],
-    comparer: Comparer,
+    hashers: [OperationHasher; 2],
+    comparer: FieldComparer,
 }
 
-/// An operation, and where the tensor of each of its uses comes from.
+/// An operation, with the provenance of each tensor that it uses.
 #[derive(Clone, Copy)]
-struct Side<'s, 'a> {
+struct TracedOperation<'s, 'a> {
     operation: &'s Operation<'a>,
-    sources: &'s [Source],
+    sources: &'s [Provenance],
 }
 
-impl<'s, 'a> Side<'s, 'a> {
-    fn uses(self) -> impl DoubleEndedIterator<Item = (&'s Use<'a>, Source)> {
-        self.operation.uses.iter().zip(self.sources.iter().copied())
+/// One use of a tensor, and where that tensor comes from.
+#[derive(Clone, Copy)]
+struct TracedUse<'s, 'a> {
+    used: &'s Use<'a>,
+    source: Provenance,
+}
+
+impl<'s, 'a> TracedOperation<'s, 'a> {
+    fn uses(self) -> impl DoubleEndedIterator<Item = TracedUse<'s, 'a>> {
+        let uses = self.operation.uses.iter().zip(self.sources);
+        uses.map(|(used, &source)| TracedUse { used, source })
     }
 }
 
-impl<'p> Differ<'p> {
-    /// With `modules`, the MLIR of both files, operations are compared by their text.
+impl<'p> ProgramComparer<'p> {
+    /// If `modules` gives the MLIR modules of both files, operations are compared by their text and
+    /// not by their tables.
     pub fn new(partners: &'p [Option<usize>], modules: Option<[&'p str; 2]>) -> Self {
         Self {
             partners,
@@ -70,7 +83,7 @@ impl<'p> Differ<'p> {
             constants: modules.unwrap_or_default().map(ModuleConstants::new),
             uncompared_constants: 0,
             hashers: Default::default(),
-            comparer: Comparer::for_programs(),
+            comparer: FieldComparer::for_programs(),
         }
     }
 
@@ -83,7 +96,7 @@ impl<'p> Differ<'p> {
     ) -> Result<()> {
         let keys = [self.hashers[0].program(old)?, self.hashers[1].program(new)?];
         let pairing = Pairing::of(&keys);
-        // A pairing that was cancelled is incomplete.
+        // Cancelling leaves the pairing incomplete, so it must not be used.
         cancel::check()?;
         let program = Some(new.program.name);
         self.signatures(old, new, &keys, &pairing)?;
@@ -109,17 +122,20 @@ impl<'p> Differ<'p> {
                 add("added", None, Some(added), &new.operations[added], Vec::new())?;
             }
             next = partner + 1;
-            let became = &new.operations[partner];
-            let a = Side { operation, sources: &keys[0].operations[index].sources };
-            let b = Side { operation: became, sources: &keys[1].operations[partner].sources };
+            let counterpart = &new.operations[partner];
+            let a = TracedOperation { operation, sources: &keys[0].operations[index].sources };
+            let b = TracedOperation {
+                operation: counterpart,
+                sources: &keys[1].operations[partner].sources,
+            };
             self.operations(a, b, &pairing)?;
             if self.by_text {
                 let names = [old.program.name, new.program.name];
-                self.elided_values(names, [operation.step.mlir()?, became.step.mlir()?]);
+                self.elided_values(names, [operation.step.mlir()?, counterpart.step.mlir()?]);
             }
             let fields = self.comparer.take_found();
             if !fields.is_empty() {
-                add("changed", Some(index), Some(partner), became, fields)?;
+                add("changed", Some(index), Some(partner), counterpart, fields)?;
             }
         }
         for added in next..new.operations.len() {
@@ -147,19 +163,26 @@ impl<'p> Differ<'p> {
                 continue;
             }
             for (index, (old, new)) in old.iter().zip(new).enumerate() {
-                let mut sources = [Source::default(); 2];
+                let mut sources = [Provenance::default(); 2];
                 if side == "outputs" {
                     sources = keys.each_ref().map(|keys| keys.outputs[index]);
                 }
+                let old = TracedUse { used: old, source: sources[0] };
+                let new = TracedUse { used: new, source: sources[1] };
                 self.comparer.inside_item(side, index, |comparer| {
-                    compare_uses(comparer, (old, sources[0]), (new, sources[1]), pairing, by_text)
+                    compare_uses(comparer, old, new, pairing, by_text)
                 })?;
             }
         }
         Ok(())
     }
 
-    fn operations(&mut self, a: Side<'_, '_>, b: Side<'_, '_>, pairing: &Pairing) -> Result<()> {
+    fn operations(
+        &mut self,
+        a: TracedOperation<'_, '_>,
+        b: TracedOperation<'_, '_>,
+        pairing: &Pairing,
+    ) -> Result<()> {
         match (&a.operation.body, &b.operation.body) {
             (Body::Table(old), Body::Table(new)) if same_type(old, new) => {
                 self.comparer.tables(old, new)?;
@@ -174,15 +197,16 @@ impl<'p> Differ<'p> {
                 self.uses_by_position("results", true, a, b, pairing)
             }
             _ => {
-                let old = neutral_text(a.operation.step.mlir()?);
-                let new = neutral_text(b.operation.step.mlir()?);
+                let old = normalized_text(a.operation.step.mlir()?);
+                let new = normalized_text(b.operation.step.mlir()?);
                 self.comparer.report_if_changed("mlir".into(), Some(old), Some(new));
                 Ok(())
             }
         }
     }
 
-    /// Compares the values that the `texts` of two operations in these `programs` leave out.
+    /// Compares the constant values that the MLIR `texts` of two operations leave out, by looking
+    /// them up in each file's module. `programs` names the programs of the two operations.
     fn elided_values(&mut self, programs: [&str; 2], texts: [&str; 2]) {
         if !texts.into_iter().all(ModuleConstants::is_needed_for) {
             return;
@@ -202,7 +226,8 @@ impl<'p> Differ<'p> {
         }
     }
 
-    /// A program's number may change, as long as it is still the same program.
+    /// Compares the programs that two operations call. A callee's number may change, as long as the
+    /// two numbers refer to matching programs.
     fn callees(&mut self, a: &Table<'_>, b: &Table<'_>) -> Result<()> {
         for field in a.def().fields().iter().filter(|field| is_callee_field(field.name)) {
             let (Some(old), Some(new)) = (a.get(field)?.int(), b.int(field.name)?) else {
@@ -220,7 +245,8 @@ impl<'p> Differ<'p> {
         Ok(())
     }
 
-    /// Compares all that two texts say, but for their tensors.
+    /// Compares the callees and attributes in the MLIR text of two operations. Their tensors are
+    /// compared separately.
     fn texts(
         &mut self,
         a: &Operation<'_>,
@@ -237,54 +263,57 @@ impl<'p> Differ<'p> {
         let before = self.comparer.found_count();
         compare_attributes(&mut self.comparer, &a.attributes()?, &b.attributes()?)?;
         if self.comparer.found_count() == before {
-            // The values are equal, so the texts differ in a type or in the name of a config.
+            // The attributes have equal values, so the texts differ in a type or in the name of a
+            // config.
             let [old, new] = [old, new].map(|text| Some(text.dictionaries.join(", ")));
             self.comparer.report_inside("attributes".into(), old, new);
         }
         Ok(())
     }
 
-    /// Compares the tensors of two tables, each with the next one in the field of the same name.
+    /// Compares the tensors that two operations' tables use. Tensors are paired by the name of
+    /// their field, and within a field by their order.
     fn uses_by_field(
         &mut self,
         table: &'static str,
-        a: Side<'_, '_>,
-        b: Side<'_, '_>,
+        a: TracedOperation<'_, '_>,
+        b: TracedOperation<'_, '_>,
         pairing: &Pairing,
     ) -> Result<()> {
         let name = |used: &Use<'_>| canonical_member(table, used.field);
-        // Reversed, so that the usual partner is the last and costs nothing to remove.
+        // The list is reversed, so that the partner is usually the last element, which is cheap to
+        // remove.
         let mut unpaired: SmallVec<[_; 4]> = b.uses().rev().collect();
-        for (old, source) in a.uses() {
+        for TracedUse { used: old, source } in a.uses() {
             let is_partner = |new: &Use<'_>| new.field == old.field || name(new) == name(old);
-            let Some(position) = unpaired.iter().rposition(|(new, _)| is_partner(new)) else {
+            let Some(position) = unpaired.iter().rposition(|new| is_partner(new.used)) else {
                 self.comparer.report_inside(old.field.into(), Some(source.describe()), None);
                 continue;
             };
             let partner = unpaired.remove(position);
             self.comparer.inside(old.field.into(), |comparer| {
-                compare_uses(comparer, (old, source), partner, pairing, false)
+                compare_uses(comparer, TracedUse { used: old, source }, partner, pairing, false)
             })?;
         }
-        for (new, source) in unpaired.into_iter().rev() {
+        for TracedUse { used: new, source } in unpaired.into_iter().rev() {
             self.comparer.report_inside(new.field.into(), None, Some(source.describe()));
         }
         Ok(())
     }
 
-    /// Compares the operands, or the results, of two texts.
+    /// Compares the operands, or else the results, of two operations that were read from MLIR text.
     fn uses_by_position(
         &mut self,
         name: &'static str,
         is_result: bool,
-        a: Side<'_, '_>,
-        b: Side<'_, '_>,
+        a: TracedOperation<'_, '_>,
+        b: TracedOperation<'_, '_>,
         pairing: &Pairing,
     ) -> Result<()> {
-        let mut old = a.uses().filter(|(used, _)| used.is_result == is_result);
-        let mut new = b.uses().filter(|(used, _)| used.is_result == is_result);
+        let mut old = a.uses().filter(|traced| traced.used.is_result == is_result);
+        let mut new = b.uses().filter(|traced| traced.used.is_result == is_result);
         for index in 0.. {
-            let describe = |(_, source): (&Use<'_>, Source)| source.describe();
+            let describe = |traced: TracedUse<'_, '_>| traced.source.describe();
             match (old.next(), new.next()) {
                 (None, None) => break,
                 (Some(old), Some(new)) => self.comparer.inside_item(name, index, |comparer| {
@@ -292,7 +321,7 @@ impl<'p> Differ<'p> {
                 })?,
                 (old, new) => self.comparer.inside(name.into(), |comparer| {
                     comparer.report_inside(
-                        Segment::Item(index),
+                        PathSegment::Item(index),
                         old.map(describe),
                         new.map(describe),
                     );
@@ -304,23 +333,25 @@ impl<'p> Differ<'p> {
     }
 }
 
-/// A tensor's descriptor is compared where it first appears, and after that only its origin.
+/// Compares two uses of a tensor. Descriptors are compared only where the tensor first appears, so
+/// that a change is reported once. For later uses, only the origins are compared.
 fn compare_uses(
-    comparer: &mut Comparer,
-    (old, old_source): (&Use<'_>, Source),
-    (new, new_source): (&Use<'_>, Source),
+    comparer: &mut FieldComparer,
+    old: TracedUse<'_, '_>,
+    new: TracedUse<'_, '_>,
     pairing: &Pairing,
     by_text: bool,
 ) -> Result<()> {
-    if old_source.origin != Origin::New || new_source.origin != Origin::New {
-        if pairing.is_rewired(old_source, new_source) {
-            comparer.report(Some(old_source.describe()), Some(new_source.describe()));
+    if old.source.origin != Origin::New || new.source.origin != Origin::New {
+        if pairing.is_rewired(old.source, new.source) {
+            comparer.report(Some(old.source.describe()), Some(new.source.describe()));
         }
         return Ok(());
     }
-    match (&old.tensor.reference, &new.tensor.reference) {
+    let (old, new) = (&old.used.tensor, &new.used.tensor);
+    match (&old.reference, &new.reference) {
         (Some(old), Some(new)) if !by_text => comparer.descriptors(old, new)?,
-        _ => compare_descriptors(comparer, &old.tensor.desc, &new.tensor.desc),
+        _ => compare_descriptors(comparer, &old.desc, &new.desc),
     }
     Ok(())
 }

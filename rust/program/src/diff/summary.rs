@@ -1,4 +1,4 @@
-//! The differences between two files, counted.
+//! Counts the differences between two files, for `ttflat diff --summary`.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -15,27 +15,27 @@ use crate::inspect::memory_of;
 #[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct DiffSummary {
-    /// How many differences there are.
+    /// The total number of differences.
     pub differences: usize,
     /// How many programs were added, were removed, or have another signature.
     pub programs: Counts,
-    /// The counts for each name of an operation, largest first.
+    /// The counts for each operation name, with the most differences first.
     pub operations: Vec<OperationCounts>,
     /// How often each field changed, most often first.
     pub fields: Vec<FieldCount>,
-    /// The peaks of each pair of programs that no other program calls.
+    /// The peak memory of each pair of programs, except pairs in which both are called by others.
     pub memory: Vec<MemoryChange>,
 }
 
-/// How many things were added, removed and changed.
+/// The numbers of programs or operations that were added, removed and changed.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Counts {
-    /// Those that only the second file has.
+    /// The number that only the second file has.
     pub added: usize,
-    /// Those that only the first file has.
+    /// The number that only the first file has.
     pub removed: usize,
-    /// Those that both have, with a difference.
+    /// The number that both files have, but with a difference.
     pub changed: usize,
 }
 
@@ -43,9 +43,9 @@ pub struct Counts {
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct OperationCounts {
-    /// The name.
+    /// The name of the operations.
     pub name: String,
-    /// The counts.
+    /// How many of them were added, removed and changed.
     #[serde(flatten)]
     pub counts: Counts,
 }
@@ -54,15 +54,15 @@ pub struct OperationCounts {
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct FieldCount {
-    /// The way to it, with `[]` for any position.
+    /// The path to the field, with `[]` in place of each index.
     pub path: String,
-    /// How often it changed.
+    /// How often the field changed.
     pub count: usize,
-    /// The first value of its most frequent change; none if it is absent.
+    /// The old value in the field's most frequent change. `None` if the field was absent.
     pub a: Option<String>,
-    /// The second value of that change.
+    /// The new value in the most frequent change.
     pub b: Option<String>,
-    /// How often that change occurs.
+    /// How often the most frequent change occurs.
     pub most_frequent: usize,
 }
 
@@ -70,7 +70,7 @@ pub struct FieldCount {
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct MemoryChange {
-    /// Its name in the second file.
+    /// The program's name in the second file.
     pub program: String,
     /// The two peaks in DRAM.
     pub dram: PeakChange,
@@ -82,9 +82,9 @@ pub struct MemoryChange {
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct PeakChange {
-    /// That in the first file.
+    /// The peak in the first file.
     pub a: u64,
-    /// That in the second.
+    /// The peak in the second file.
     pub b: u64,
 }
 
@@ -102,7 +102,7 @@ impl Counts {
     }
 }
 
-/// `inputs[3].shape` becomes `inputs[].shape`.
+/// Removes the indices from a path: `inputs[3].shape` becomes `inputs[].shape`.
 fn without_positions(path: &str) -> String {
     let mut pieces = path.split('[');
     let mut general = pieces.next().unwrap_or("").to_owned();

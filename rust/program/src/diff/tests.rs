@@ -10,11 +10,11 @@ use super::compare;
 
 const INPUTS: usize = 2;
 
-/// An elementwise operation, and the values that it reads. The inputs are 0 and 1, and the result
-/// of each operation has the next number.
-type Step<'s> = (&'s str, &'s [usize]);
+/// The name of an elementwise operation, and the numbers of the values that it reads. The program's
+/// inputs are values 0 and 1, and each operation's result has the next number.
+type Elementwise<'s> = (&'s str, &'s [usize]);
 
-/// The tensors of a program: their width, and the id of the first.
+/// The width of all tensors of a test program, and the id of its first tensor.
 #[derive(Clone, Copy)]
 struct Tensors {
     width: usize,
@@ -32,7 +32,7 @@ impl Tensors {
         if value < INPUTS { format!("%arg{value}") } else { format!("%{}", self.first_id + value) }
     }
 
-    fn operation(self, result: usize, (name, operands): Step<'_>) -> Value {
+    fn operation(self, result: usize, (name, operands): Elementwise<'_>) -> Value {
         let ty = format!("tensor<{}xf32>", self.width);
         let names: Vec<_> = operands.iter().map(|&value| self.name(value)).collect();
         let text = format!(
@@ -53,7 +53,7 @@ impl Tensors {
         json!({"type_type": table, "type": body, "debug_info": text})
     }
 
-    fn exact(self, steps: &[Step<'_>]) -> Binary {
+    fn exact(self, steps: &[Elementwise<'_>]) -> Binary {
         let operations = (INPUTS..).zip(steps).map(|(result, &step)| self.operation(result, step));
         let tree = json!({"programs": [{
             "name": "main",
@@ -74,7 +74,7 @@ fn outline(exact: &Binary) -> Binary {
     Binary::from_bytes(bytes, OpenOptions::default()).unwrap()
 }
 
-/// Each difference as its kind, its operation and the paths of its fields.
+/// Describes each difference by its kind, its operation and the paths of its fields.
 fn brief(a: &Binary, b: &Binary) -> Vec<String> {
     let differences = compare(a, b, DEFAULT_MAX_EXPANSION).unwrap().differences;
     let described = differences.iter().map(|difference| {
@@ -85,14 +85,14 @@ fn brief(a: &Binary, b: &Binary) -> Vec<String> {
     described.collect()
 }
 
-/// The differences by the tables, and those by the text.
+/// Compares two files once by their tables, and once as outlines by their MLIR text.
 fn both_ways(a: &Binary, b: &Binary) -> [Vec<String>; 2] {
     [brief(a, b), brief(&outline(a), &outline(b))]
 }
 
 #[test]
 fn other_ids_and_an_unknown_hash_are_no_difference() {
-    let steps: &[Step<'_>] = &[("Relu", &[0]), ("Subtract", &[2, 1])];
+    let steps: &[Elementwise<'_>] = &[("Relu", &[0]), ("Subtract", &[2, 1])];
     let a = USUAL.exact(steps);
     let b = Tensors { first_id: 50, ..USUAL }.exact(steps);
     assert!(both_ways(&a, &b).concat().is_empty());
@@ -130,7 +130,7 @@ fn operands_are_followed_through_operations_that_moved() {
 
 #[test]
 fn a_summary_counts_each_descriptor_once() {
-    let steps: &[Step<'_>] = &[("Relu", &[0]), ("Relu", &[2]), ("Subtract", &[3, 1])];
+    let steps: &[Elementwise<'_>] = &[("Relu", &[0]), ("Relu", &[2]), ("Subtract", &[3, 1])];
     let a = outline(&USUAL.exact(steps));
     let b = outline(&Tensors { width: 64, ..USUAL }.exact(steps));
     let summary = compare(&a, &b, DEFAULT_MAX_EXPANSION).unwrap().summary(&a, &b).unwrap();

@@ -1,17 +1,25 @@
-//! The texts, libraries and arrays of a binary, each under a safe file name.
+//! Writes out the texts, libraries and arrays of a binary, each under a safe file name.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
 use ttflat_flat::Binary;
 use ttflat_flat::read::{Table, Walker};
-use ttflat_support::Result;
+use ttflat_kernels::{Array, Element};
+use ttflat_support::sniff::Content;
+use ttflat_support::warnings::warn;
+use ttflat_support::{Error, Result, error, files};
 
-use super::{Payload, constants, goldens};
+use super::payloads::{Payload, constants, goldens};
 use crate::model::programs;
 
-/// Leaves room for a number and a suffix within any file system's limit.
+/// The most characters of a name that a file's name keeps. This leaves room for a number and a
+/// suffix within the limit of any file system.
 const MAX_STEM: usize = 100;
 
-/// What an extracted file holds.
+/// The contents of an extracted file.
 #[derive(Debug)]
 pub enum Contents<'a> {
     /// Text, or a compiled library or kernel.
@@ -20,19 +28,21 @@ pub enum Contents<'a> {
     Array(Payload<'a>),
 }
 
-/// A file to write. Its path has one folder and is unique, whatever the letter case.
+/// A file to write. Its path is one folder and a name, and is unique even on a file system that
+/// ignores letter case.
 #[derive(Debug)]
 pub struct Extracted<'a> {
-    /// Relative, and without a suffix if it is an array.
+    /// The path relative to the output folder. For an array, it has no suffix yet.
     pub path: String,
-    /// What to write there.
+    /// The contents of the file.
     pub contents: Contents<'a>,
 }
 
 #[derive(Default)]
 struct Extractor<'a> {
     files: Vec<Extracted<'a>>,
-    /// How often each path was asked for. A name never has a `~` of its own.
+    /// How often each path has been requested. A repeated path gets `~2`, `~3` and so on, which
+    /// cannot collide with another name because `~` is removed from names.
     uses: HashMap<String, usize>,
     written: HashSet<*const u8>,
 }
@@ -75,8 +85,8 @@ impl<'a> Extractor<'a> {
     }
 }
 
-/// All that can be taken out of a binary; for an outline, nothing from inside its operations.
-/// Bytes that several places share are listed once.
+/// Lists everything that can be extracted from a binary. Bytes that several tables share are listed
+/// once. For an outline, nothing inside an operation is listed.
 pub fn extract(binary: &Binary) -> Result<Vec<Extracted<'_>>> {
     let (mut extractor, mut walker) = (Extractor::default(), Walker::new(binary.bytes()));
     for (dialect, text) in binary.container_texts().iter().filter(|text| !text.1.is_empty()) {
@@ -111,17 +121,132 @@ pub fn extract(binary: &Binary) -> Result<Vec<Extracted<'_>>> {
             Contents::Array(golden.payload),
         );
     }
-    // Arrays that share their bytes each get a file, so those could be far larger than the binary.
+    // Arrays that share their bytes each get their own file, so a small binary could otherwise fill
+    // the disk.
     let size = |file: &Extracted| {
         if let Contents::Array(payload) = &file.contents { payload.bytes.len() } else { 0 }
     };
     let (total, limit) =
         (extractor.files.iter().map(size).sum::<usize>(), binary.bytes().len().max(1 << 20) << 10);
     if total > limit {
-        return Err(ttflat_support::error!(
+        return Err(error!(
             Limit,
             "with shared payloads written out, this has {total} bytes; the limit is {limit}"
         ));
     }
     Ok(extractor.files)
+}
+
+/// The contents of one file that [`extract_to`] writes.
+enum Output<'a> {
+    Bytes(&'a [u8]),
+    Npy(NpyArray<'a>),
+}
+
+/// Writes everything that [`extract`] lists below `folder`, and returns the paths of the files.
+///
+/// Arrays become `.npy` files, with bfloat16 widened to float32. A payload that is not a valid
+/// array is written unchanged to a `.bin` file, with a warning. If any file would replace the
+/// binary or a file of another kind, nothing is written.
+pub fn extract_to(binary: &Binary, folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut outputs = Vec::new();
+    for Extracted { path: name, contents } in extract(binary)? {
+        let (suffix, output) = match contents {
+            Contents::Bytes(bytes) => ("", Output::Bytes(bytes)),
+            Contents::Array(payload) => match NpyArray::of(&payload) {
+                Ok(array) => (".npy", Output::Npy(array)),
+                Err(error) => {
+                    let error = error.in_field(name.clone()).in_file(binary.path());
+                    warn(format_args!("{error}; its bytes are written as they are"))?;
+                    (".bin", Output::Bytes(payload.bytes))
+                }
+            },
+        };
+        let path = folder.join(name + suffix);
+        files::check_inputs(&path, binary.path())?;
+        if let Some(content) = Content::by_name(&path) {
+            files::check_kind(&path, content)?;
+        }
+        outputs.push((path, output));
+    }
+    for (path, output) in &outputs {
+        let parent = path.parent().unwrap_or(folder);
+        fs::create_dir_all(parent).map_err(|cause| Error::from(cause).in_file(parent))?;
+        files::save(path, |file| match output {
+            Output::Bytes(bytes) => Ok(file.write_all(bytes)?),
+            Output::Npy(array) => array.write(file),
+        })?;
+    }
+    Ok(outputs.into_iter().map(|(path, _)| path).collect())
+}
+
+/// The most axes that a NumPy array can have.
+const MAX_NPY_RANK: usize = 64;
+
+/// How many bytes of bfloat16 values are widened at a time, which bounds the memory used.
+const WIDENING_CHUNK: usize = 1 << 19;
+
+/// A payload that can be written in NumPy's `.npy` format.
+struct NpyArray<'a>(Array<'a>);
+
+impl<'a> NpyArray<'a> {
+    fn of(payload: &Payload<'a>) -> Result<Self> {
+        let (element, shape, strides) = payload.as_array()?;
+        if shape.len() > MAX_NPY_RANK {
+            return Err(error!(
+                Format,
+                "expected at most {MAX_NPY_RANK} axes, found {}",
+                shape.len()
+            ));
+        }
+        let strides: Vec<_> = strides.into_iter().map(|stride| stride as isize).collect();
+        Ok(Self(Array::strided(payload.bytes, element, &shape, &strides)?))
+    }
+
+    /// The header in version 1.0 of the format, byte for byte as `numpy.save` writes it.
+    fn header(&self) -> Vec<u8> {
+        let dtype = match self.0.element() {
+            Element::Bool => "|b1",
+            Element::U8 => "|u1",
+            Element::I8 => "|i1",
+            Element::U16 => "<u2",
+            Element::I16 => "<i2",
+            Element::U32 => "<u4",
+            Element::I32 => "<i4",
+            Element::U64 => "<u8",
+            Element::I64 => "<i8",
+            Element::F16 => "<f2",
+            // The format has no bfloat16, and float32 holds every such value exactly.
+            Element::Bf16 | Element::F32 => "<f4",
+            Element::F64 => "<f8",
+        };
+        let lengths: Vec<_> = self.0.shape().iter().map(usize::to_string).collect();
+        let shape = lengths.join(", ") + if lengths.len() == 1 { "," } else { "" };
+        let mut text =
+            format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': ({shape}), }}");
+        // NumPy leaves room for the first length to grow to 21 digits, and then aligns the values
+        // to 64 bytes. The magic number, version, text length and line end take 11 bytes.
+        text += &" ".repeat(lengths.first().map_or(0, |first| 21 - first.len()));
+        text += &" ".repeat(64 - (text.len() + 11) % 64);
+        text.push('\n');
+        [b"\x93NUMPY\x01\0", &(text.len() as u16).to_le_bytes()[..], text.as_bytes()].concat()
+    }
+
+    fn write(&self, file: &mut dyn Write) -> Result<()> {
+        file.write_all(&self.header())?;
+        if self.0.shape().contains(&0) {
+            return Ok(());
+        }
+        let values = self.0.to_contiguous()?;
+        if self.0.element() != Element::Bf16 {
+            return Ok(file.write_all(&values)?);
+        }
+        for chunk in values.chunks(WIDENING_CHUNK) {
+            // A bfloat16 is the upper half of the float32 that has the same value.
+            let widened: Vec<_> =
+                chunk.chunks_exact(2).map(|half| [0, 0, half[0], half[1]]).collect();
+            file.write_all(widened.as_flattened())?;
+        }
+        Ok(())
+    }
 }

@@ -1,13 +1,14 @@
-//! The dataflow of a program as Graphviz DOT.
+//! Draws the dataflow of a program as Graphviz DOT.
 
 use foldhash::HashMap;
 use ttflat_flat::Binary;
 use ttflat_support::{Result, cancel, error, printable};
 
-use super::select::{Selector, select_one};
+use super::listing::{Selector, select_one};
 use crate::model::{Body, Dataflow, DataflowReader, Role, TensorType, Use, programs};
 
-/// Graphviz cannot lay out much longer labels, and some versions refuse to read them.
+/// The most characters in one line of a label. Graphviz cannot lay out much longer labels, and some
+/// versions refuse to read them.
 const MAX_LABEL: usize = 80;
 
 const DEFAULT_STYLES: &str = "  node [shape=box, style=\"rounded,filled\", \
@@ -17,7 +18,8 @@ const INPUT_STYLE: &str = ", shape=oval, fillcolor=\"#d7ebd2\"";
 const OUTPUT_STYLE: &str = ", shape=oval, fillcolor=\"#fbe3c0\"";
 const UNKNOWN_STYLE: &str = ", style=\"rounded,dashed\"";
 
-/// Lines of text as a DOT string, in which nothing is an escape or an entity.
+/// Quotes lines of text as a DOT string, so that Graphviz reads no part of them as an escape
+/// sequence or an HTML entity.
 fn label(lines: &[&str]) -> String {
     let mut escaped = Vec::new();
     for line in lines.iter().filter(|line| !line.is_empty()) {
@@ -30,7 +32,7 @@ fn label(lines: &[&str]) -> String {
 #[derive(Default)]
 struct Drawing {
     dot: String,
-    /// The node that last wrote each tensor.
+    /// For each tensor id, the node that last wrote the tensor.
     writers: HashMap<u32, String>,
 }
 
@@ -81,10 +83,11 @@ impl Drawing {
     }
 }
 
-/// Draws one program; by default, the first that is not private.
+/// Draws one program as DOT text. The default is the first public program.
 ///
-/// Operations that only free a tensor, or touch none, are left out. In an outline, one whose text
-/// cannot be parsed is dashed and has no edges; if none can be parsed, that is an error.
+/// Operations that only free a tensor, or use no tensor, are left out. In an outline, an operation
+/// whose MLIR text cannot be parsed is dashed and has no edges. It is an error if no operation can
+/// be parsed.
 pub fn graph(binary: &Binary, program: Option<Selector>) -> Result<String> {
     let all = programs(binary)?;
     let program = select_one(&all, program)?;

@@ -1,37 +1,137 @@
-//! Operations one by one, and as lines of text.
+//! Chooses programs and operations by name or number, and lists the operations as lines of text.
 
 use std::fmt;
 
 use ttflat_flat::Binary;
-use ttflat_support::{Error, Result, cancel};
+use ttflat_support::warnings::warn;
+use ttflat_support::{Error, Result, cancel, error, quoted};
 use ttflat_tensor::model::{CoreRange, TensorDesc};
+use wildcard::{Wildcard, WildcardBuilder};
 
-use super::select::{Pattern, Selector, select};
 use crate::model::memory::{Footprint, byte_size};
 use crate::model::{Attribute, DataflowReader, Operation, Program, TensorType, Use, programs};
 
-/// A shortened location has at most so many characters.
+/// The most program names that the error for an unknown name lists.
+const SHOWN_NAMES: usize = 5;
+
+/// Chooses programs of a file by name or by number.
+#[derive(Clone, Copy, Debug)]
+pub enum Selector<'a> {
+    /// The programs whose name matches this pattern with `*` and `?`. If none matches and the text
+    /// is a number, the program at that position.
+    Pattern(&'a str),
+    /// The program at this position, even if another program has the number as its name.
+    Number(i64),
+}
+
+/// A pattern for names, with the wildcards `*` and `?`. It ignores letter case.
+struct Pattern<'p>(Wildcard<'p>);
+
+impl<'p> Pattern<'p> {
+    fn new(text: &'p str) -> Result<Self> {
+        let builder = WildcardBuilder::new(text.trim().as_bytes()).without_escape();
+        match builder.case_insensitive(true).build() {
+            Ok(wildcard) => Ok(Self(wildcard)),
+            Err(cause) => Err(error!(Value, "{} is not a pattern: {cause}", quoted(text))),
+        }
+    }
+
+    fn matches(&self, name: &str) -> bool {
+        self.0.is_match(name.as_bytes())
+    }
+
+    /// Whether the pattern matches the operation's name, with or without its dialect, or the name
+    /// of the operation's table.
+    fn matches_operation(&self, operation: &Operation<'_>) -> bool {
+        let without_dialect = operation.name.and_then(|name| Some(name.split_once('.')?.1));
+        let table = operation.table().map(|table| table.def().short_name());
+        [operation.name, without_dialect, table].into_iter().flatten().any(|n| self.matches(n))
+    }
+}
+
+/// Returns the programs that `which` chooses, or all programs if it is `None`.
+pub fn select_programs<'a>(
+    binary: &'a Binary,
+    which: Option<Selector>,
+) -> Result<Vec<Program<'a>>> {
+    select(&programs(binary)?, which)
+}
+
+/// Like [`select_programs`], for a caller that has already listed `all` programs of the file.
+fn select<'a>(all: &[Program<'a>], which: Option<Selector>) -> Result<Vec<Program<'a>>> {
+    match which {
+        None => Ok(all.to_vec()),
+        Some(Selector::Pattern(pattern)) => select_by_pattern(all, pattern),
+        Some(Selector::Number(number)) => {
+            match usize::try_from(number).ok().and_then(|index| all.get(index)) {
+                Some(program) => Ok(vec![*program]),
+                None => Err(error!(
+                    Value,
+                    "no program has the number {number}; there are {}",
+                    all.len()
+                )),
+            }
+        }
+    }
+}
+
+/// Returns the first public program that `which` chooses, or the first chosen one if all are
+/// private.
+pub(super) fn select_one<'a>(all: &[Program<'a>], which: Option<Selector>) -> Result<Program<'a>> {
+    let chosen = select(all, which)?;
+    for program in &chosen {
+        if !program.is_private()? {
+            return Ok(*program);
+        }
+    }
+    chosen.first().copied().ok_or_else(|| error!(Value, "this file has no program to draw"))
+}
+
+/// Tries `text` as an exact name first, then as a pattern, and last as a number.
+fn select_by_pattern<'a>(all: &[Program<'a>], text: &str) -> Result<Vec<Program<'a>>> {
+    let pattern = Pattern::new(text)?;
+    let tests: [&dyn Fn(&Program<'_>) -> bool; 3] =
+        [&|program| program.name == text, &|program| pattern.matches(program.name), &|program| {
+            text.trim().parse() == Ok(program.index)
+        }];
+    for test in tests {
+        let chosen: Vec<_> = all.iter().copied().filter(|program| test(program)).collect();
+        if !chosen.is_empty() {
+            return Ok(chosen);
+        }
+    }
+    let names: Vec<_> = all.iter().take(SHOWN_NAMES).map(|program| quoted(program.name)).collect();
+    let more = if all.len() > SHOWN_NAMES { ", ..." } else { "" };
+    Err(error!(
+        Value,
+        "no program is called {}; there are: {}{more}",
+        quoted(text),
+        names.join(", ")
+    ))
+}
+
+/// The most characters in a shortened location.
 const SHORT_LOCATION: usize = 40;
 
-/// What the first line for an operation shows.
-struct Row<'a> {
-    /// The name of its program.
+/// The first line that is printed for an operation.
+struct OperationLine<'a> {
+    /// The name of the operation's program.
     program: &'a str,
-    /// Its place in that program.
+    /// The operation's position in its program.
     index: usize,
-    /// Its name in MLIR; without one, the name of its table.
+    /// The operation's name in MLIR, or the name of its table if it has no MLIR text.
     name: Option<&'a str>,
-    /// The short name of its table. An outline has none.
+    /// The short name of the operation's table. `None` in an outline.
     table: Option<&'static str>,
-    /// The id and type of each tensor that it uses; none if it could not be read.
+    /// The id and type of each operand. Empty if the operation could not be parsed.
     inputs: Vec<(u32, TensorType)>,
-    /// The same for each that it defines.
+    /// The id and type of each result.
     outputs: Vec<(u32, TensorType)>,
-    /// Where in the source it came from.
+    /// The operation's source location.
     location: &'a str,
 }
 
-impl<'a> Row<'a> {
+impl<'a> OperationLine<'a> {
     fn new(program: &Program<'a>, index: usize, operation: &Operation<'a>) -> Result<Self> {
         let typed = |used: &Use<'_>| (used.tensor.id, TensorType::from(&*used.tensor.desc));
         Ok(Self {
@@ -46,7 +146,7 @@ impl<'a> Row<'a> {
     }
 }
 
-impl fmt::Display for Row<'_> {
+impl fmt::Display for OperationLine<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let listed = |tensors: &[(u32, TensorType)]| {
             let each = tensors.iter().map(|(id, ty)| format!("%{id}: {}", ty.brief()));
@@ -63,9 +163,10 @@ impl fmt::Display for Row<'_> {
     }
 }
 
-/// Visits the operations in order, each with its program and its place there.
+/// Calls `visit` for each operation in order, with its program and its position in that program.
 ///
-/// `name` is a pattern for their name, with or without its dialect, or for that of their table.
+/// `name` is a pattern that keeps only some operations. It is matched against the operation's name,
+/// with or without its dialect, and against the name of its table.
 pub fn operations<'a, E: From<Error>>(
     binary: &'a Binary,
     program: Option<Selector>,
@@ -86,7 +187,7 @@ pub fn operations<'a, E: From<Error>>(
     Ok(())
 }
 
-/// How [`operation_lines`] prints.
+/// Options for [`listing`] and [`operation_lines`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LineStyle {
     /// Add a line for the layout, memory and size of each tensor, and one for each attribute.
@@ -95,7 +196,28 @@ pub struct LineStyle {
     pub short_location: bool,
 }
 
-/// Adds the lines that `ttflat ops` prints for an operation.
+/// Returns the lines that `ttflat ops` prints for the [`operations`] that `program` and `name`
+/// choose. Warns if the MLIR text of some of those operations could not be parsed.
+pub fn listing(
+    binary: &Binary,
+    program: Option<Selector>,
+    name: Option<&str>,
+    style: LineStyle,
+) -> Result<Vec<String>> {
+    let mut lines = Vec::new();
+    let mut unparsed = 0;
+    operations(binary, program, name, |program, index, operation| {
+        unparsed += usize::from(operation.is_unknown());
+        operation_lines(program, index, operation, style, &mut lines)
+    })?;
+    if unparsed > 0 {
+        let noun = if unparsed == 1 { "operation" } else { "operations" };
+        warn(format_args!("the MLIR text of {unparsed} {noun} could not be parsed"))?;
+    }
+    Ok(lines)
+}
+
+/// Appends to `lines` what `ttflat ops` prints for one operation.
 pub fn operation_lines<'a>(
     program: &Program<'a>,
     index: usize,
@@ -103,7 +225,7 @@ pub fn operation_lines<'a>(
     style: LineStyle,
     lines: &mut Vec<String>,
 ) -> Result<()> {
-    let mut row = Row::new(program, index, operation)?;
+    let mut row = OperationLine::new(program, index, operation)?;
     let short = style.short_location.then(|| short_location(row.location));
     row.location = short.as_deref().unwrap_or(row.location);
     let remark = if operation.is_unknown() { "  (not parsed)" } else { "" };
@@ -128,12 +250,14 @@ pub fn operation_lines<'a>(
     Ok(())
 }
 
-/// The size of a tensor in whole tiles and shards, if its descriptor says enough.
+/// The size of a tensor in bytes, rounded up to whole tiles and shards. `None` if the descriptor
+/// lacks what is needed to compute that.
 pub fn tensor_bytes(desc: &TensorDesc) -> Option<u64> {
     Some(Footprint::of(desc, None)?.bytes)
 }
 
-/// How a tensor is sharded, such as `height_sharded 32x64 on (0,0)-(7,0)`; `None` if it is not.
+/// Describes a tensor's sharding, such as `height_sharded 32x64 on (0,0)-(7,0)`. `None` if the
+/// tensor is not sharded.
 pub fn shard_text(desc: &TensorDesc) -> Option<String> {
     let config = desc.memory.config()?;
     let (shape, grid, orientation) = match (&config.shard_spec, &config.nd_shard_spec) {
@@ -153,7 +277,8 @@ pub fn shard_text(desc: &TensorDesc) -> Option<String> {
     Some(text)
 }
 
-/// The first name in a location, with its line if it has one. A long one keeps its end.
+/// Shortens an MLIR location to its first quoted name, followed by the line and column if it has
+/// them. If the result is still too long, its start is cut off.
 pub fn short_location(location: &str) -> String {
     let mut parts = location.split('"');
     let short = match (parts.next(), parts.next(), parts.next()) {

@@ -1,4 +1,4 @@
-//! What is inside a binary, in terms that hold for every revision.
+//! Reports on what a binary contains. They work for a file of any revision.
 
 mod extract;
 mod graph;
@@ -6,19 +6,18 @@ mod listing;
 mod memory;
 mod payloads;
 mod plot;
-mod select;
-mod size;
 mod summary;
 
-pub use extract::{Contents, Extracted, extract};
+pub use extract::{Contents, Extracted, extract, extract_to};
 pub use graph::graph;
 pub use listing::{
-    LineStyle, operation_lines, operations, shard_text, short_location, tensor_bytes,
+    LineStyle, Selector, listing, operation_lines, operations, select_programs, shard_text,
+    short_location, tensor_bytes,
 };
 pub(crate) use memory::memory_of;
 pub use memory::{CorePeak, LiveTensor, Peak, ProgramMemory, memory};
-pub use payloads::{Payload, Placed, constants, element_of, goldens};
+pub use payloads::{LocatedPayload, Payload, constants, element_of, goldens};
 pub use plot::memory_plot;
-pub use select::{Selector, select_programs};
-pub use size::{Item, Sizes, size};
-pub use summary::{Machine, Signature, Summary, summary};
+pub use summary::{Item, Machine, Signature, Sizes, Summary, memory_by_name, size, summary};
+
+pub use crate::model::memory::byte_size;

@@ -1,4 +1,4 @@
-//! Constants and golden tensors: bytes with a type and a shape.
+//! Finds the payloads of constants and golden tensors. A payload is bytes with a type and a shape.
 
 use ttflat_flat::Binary;
 use ttflat_flat::read::{DEFAULT_MAX_EXPANSION, Table, Walker, check_structure};
@@ -7,7 +7,8 @@ use ttflat_support::{Result, error};
 
 use crate::model::{TensorType, member_name, programs};
 
-/// The plain element that a schema's `DataType` names. Block floats have none.
+/// The element type for a member of the schema's `DataType`. `None` for block floats, which have no
+/// separate elements.
 pub fn element_of(dtype: &str) -> Option<Element> {
     Element::ALL.into_iter().find(|element| element.name().eq_ignore_ascii_case(dtype))
 }
@@ -15,18 +16,19 @@ pub fn element_of(dtype: &str) -> Option<Element> {
 /// The values of a constant or golden tensor, in row-major order unless it has strides.
 #[derive(Clone, Debug)]
 pub struct Payload<'a> {
-    /// Its `DataType`, as the schema names it.
+    /// The data type, as the schema's `DataType` names it.
     pub dtype: &'static str,
-    /// Its shape.
+    /// The length of each axis.
     pub shape: Vec<i64>,
-    /// In elements; empty if it has none.
+    /// The stride of each axis, in elements. Empty if the file gives none.
     pub strides: Vec<i64>,
-    /// Its bytes, in the file.
+    /// The stored bytes, borrowed from the file.
     pub bytes: &'a [u8],
 }
 
 impl<'a> Payload<'a> {
-    /// The payload of a `ConstantOp`, a `HostAllocCommand` or a `GoldenTensor`.
+    /// The payload of a `ConstantOp`, a `HostAllocCommand` or a `GoldenTensor`. `None` for any
+    /// other table, and for one that has no values or no type.
     pub fn of(table: &Table<'a>) -> Result<Option<Self>> {
         let (described, dtype, strides, bytes) = match table.def().short_name() {
             "ConstantOp" => {
@@ -63,7 +65,8 @@ impl<'a> Payload<'a> {
         Ok(dtype.or(ty.dtype).map(|dtype| Self { dtype, shape: ty.shape, strides, bytes }))
     }
 
-    /// Its element, shape and strides in bytes, if its length agrees with them.
+    /// Returns the element type, the shape and the strides in bytes, for viewing the payload as an
+    /// array. It is an error if the number of bytes does not agree with them.
     pub fn as_array(&self) -> Result<(Element, Vec<usize>, Vec<usize>)> {
         let Self { dtype, shape, .. } = self;
         let element = element_of(dtype)
@@ -83,7 +86,8 @@ impl<'a> Payload<'a> {
                 "expected a shape that {found} bytes could have, found {shape:?}"
             ));
         };
-        // Strides may pad or permute. Any that do not describe these bytes say nothing.
+        // Stored strides may add padding or permute the axes. Strides that do not match the number
+        // of bytes are ignored, and the payload is then read in row-major order.
         let strides = unsigned(&self.strides)
             .filter(|strides| strides.len() == lengths.len() && !strides.contains(&0));
         let strides = strides.map(|strides| {
@@ -115,35 +119,40 @@ impl<'a> Payload<'a> {
     }
 }
 
-/// A payload and where it is.
+/// A constant or golden tensor, and its place in the file.
 #[derive(Clone, Debug)]
-pub struct Placed<'a> {
-    /// The first program that has it.
+pub struct LocatedPayload<'a> {
+    /// The name of the first program that holds the payload.
     pub program: &'a str,
-    /// For a constant, the place of its operation; for a golden, its device.
+    /// For a constant, the position of its operation. For a golden, the number of its device.
     pub index: usize,
-    /// For a constant, its location; for a golden, its key.
+    /// For a constant, the source location of its operation. For a golden, its key.
     pub key: &'a str,
-    /// Its values.
+    /// The values.
     pub payload: Payload<'a>,
 }
 
-/// Every constant. An outline cannot tell them.
-pub fn constants(binary: &Binary) -> Result<Vec<Placed<'_>>> {
+/// Lists every constant. This is an error for an outline, whose operations' fields cannot be read.
+pub fn constants(binary: &Binary) -> Result<Vec<LocatedPayload<'_>>> {
     binary.exact_root()?;
     let mut found = Vec::new();
     for program in programs(binary)? {
         for (index, step) in program.steps()?.iter().enumerate() {
             if let Some(payload) = step.body()?.map_or(Ok(None), |body| Payload::of(&body))? {
-                found.push(Placed { program: program.name, index, key: step.location()?, payload });
+                found.push(LocatedPayload {
+                    program: program.name,
+                    index,
+                    key: step.location()?,
+                    payload,
+                });
             }
         }
     }
     Ok(found)
 }
 
-/// Every golden tensor. Those that programs share are listed once.
-pub fn goldens(binary: &Binary) -> Result<Vec<Placed<'_>>> {
+/// Lists every golden tensor. Goldens that several programs share are listed once.
+pub fn goldens(binary: &Binary) -> Result<Vec<LocatedPayload<'_>>> {
     let (mut found, mut walker) = (Vec::new(), Walker::new(binary.bytes()));
     for program in programs(binary)? {
         let Some(info) = program.table.child(&["debug_info", "golden_info"])? else { continue };
@@ -152,7 +161,8 @@ pub fn goldens(binary: &Binary) -> Result<Vec<Placed<'_>>> {
         }
         check_structure(info, DEFAULT_MAX_EXPANSION)?;
         for entry in info.tables("golden_map")? {
-            // Before there were devices, a key's value was the tensor itself.
+            // Newer revisions store a list with one tensor for each device under a key. Older ones
+            // store a single tensor there.
             for holder in entry.tables("value")?.into_iter().chain([entry]) {
                 if let Some(payload) =
                     holder.child(&["value"])?.map_or(Ok(None), |value| Payload::of(&value))?
@@ -161,7 +171,7 @@ pub fn goldens(binary: &Binary) -> Result<Vec<Placed<'_>>> {
                         entry.text("key")?.unwrap_or(""),
                         holder.int("device")?.unwrap_or(0) as usize,
                     );
-                    found.push(Placed { program: program.name, index, key, payload });
+                    found.push(LocatedPayload { program: program.name, index, key, payload });
                 }
             }
         }

@@ -1,33 +1,34 @@
-//! A program's use of memory over time, as an SVG picture.
+//! Draws a program's use of memory over time as an SVG picture.
 
 use ttflat_flat::Binary;
 use ttflat_support::{Result, printable};
 
+use super::listing::{Selector, select_one};
 use super::memory::{Peak, memory_of};
-use super::select::{Selector, select_one};
 use crate::model::memory::{Footprint, byte_size};
 use crate::model::{Dataflow, dataflows};
 
 const WIDTH: f64 = 760.0;
-/// The edges of the area in which the curve is drawn.
+/// `LEFT` and `RIGHT` are the edges of the area in which the curve is drawn.
 const LEFT: f64 = 76.0;
 const RIGHT: f64 = WIDTH - 24.0;
 const CHART_HEIGHT: f64 = 170.0;
-/// A chart with its heading and its axis.
+/// The height of a chart together with its heading and its axis.
 const PANEL_HEIGHT: f64 = CHART_HEIGHT + 84.0;
 const TITLE_HEIGHT: f64 = 34.0;
-/// Longer programs are drawn in so many steps, each as high as its highest operation.
+/// The most steps in a curve. In a longer program, each step covers several operations and shows
+/// the highest use among them.
 const MAX_STEPS: usize = 660;
-/// Longer names are cut, so that they stay inside the picture.
+/// The most characters of a name that are shown, so that the name stays inside the picture.
 const MAX_NAME: usize = 60;
 
-const INK: &str = "#24292f";
-const FAINT_INK: &str = "#57606a";
-const CURVE: &str = "#2f6db5";
-const LIMIT: &str = "#c0392b";
+const TEXT_COLOR: &str = "#24292f";
+const AXIS_COLOR: &str = "#57606a";
+const CURVE_COLOR: &str = "#2f6db5";
+const CAPACITY_COLOR: &str = "#c0392b";
 
-/// Draws the live tensors of one program, by default the first public one, in DRAM and on the
-/// fullest core's L1.
+/// Draws the bytes of one program's live tensors, in DRAM and in the L1 of the fullest core. The
+/// default is the first public program.
 pub fn memory_plot(binary: &Binary, program: Option<Selector>) -> Result<String> {
     let flows = dataflows(binary)?;
     let programs: Vec<_> = flows.iter().map(|flow| flow.program).collect();
@@ -37,12 +38,19 @@ pub fn memory_plot(binary: &Binary, program: Option<Selector>) -> Result<String>
 
     let mut charts = Vec::new();
     if report.dram.peak > 0 || report.l1.peak == 0 {
-        charts.push(Chart::new("DRAM", &report.dram, |use_| use_.bytes, report.dram.capacity));
+        charts.push(Chart::new(
+            "DRAM",
+            &report.dram,
+            |footprint| footprint.bytes,
+            report.dram.capacity,
+        ));
     }
     if report.l1.peak > 0 {
         charts.push(match report.l1.fullest_core.map(|core| core.capacity) {
-            None => Chart::new("L1", &report.l1, |use_| use_.bytes, None),
-            capacity => Chart::new("L1, fullest core", &report.l1, |use_| use_.per_bank, capacity),
+            None => Chart::new("L1", &report.l1, |footprint| footprint.bytes, None),
+            capacity => {
+                Chart::new("L1, fullest core", &report.l1, |footprint| footprint.per_bank, capacity)
+            }
         });
     }
 
@@ -56,8 +64,12 @@ pub fn memory_plot(binary: &Binary, program: Option<Selector>) -> Result<String>
     if report.unknown_operations > 0 {
         title += &format!(" ({} operations not parsed)", report.unknown_operations);
     }
-    svg +=
-        &text(LEFT, 24.0, &title, &format!("fill=\"{INK}\" font-size=\"15\" font-weight=\"bold\""));
+    svg += &text(
+        LEFT,
+        24.0,
+        &title,
+        &format!("fill=\"{TEXT_COLOR}\" font-size=\"15\" font-weight=\"bold\""),
+    );
     for (position, chart) in charts.iter().enumerate() {
         svg += &chart.draw(flow, TITLE_HEIGHT + PANEL_HEIGHT * position as f64 + 34.0);
     }
@@ -68,7 +80,7 @@ fn shortened(name: &str) -> String {
     name.chars().take(MAX_NAME).collect()
 }
 
-/// A `<text>` element, in which nothing of `content` is markup.
+/// Returns a `<text>` element, with `content` escaped so that it cannot add markup.
 fn text(x: f64, y: f64, content: &str, style: &str) -> String {
     let content = printable(content).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     let content = content.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
@@ -79,7 +91,7 @@ fn horizontal_line(y: f64, style: &str) -> String {
     format!("<path d=\"M{LEFT} {y:.1}H{RIGHT}\" {style}/>\n")
 }
 
-/// The use of one memory.
+/// The chart for one kind of memory, DRAM or L1.
 struct Chart {
     name: &'static str,
     /// The bytes that are live during each operation.
@@ -121,15 +133,17 @@ impl Chart {
 
     /// `top` is the upper edge of the area in which the curve is drawn.
     fn draw(&self, flow: &Dataflow<'_>, top: f64) -> String {
-        // A capacity far above the peak would flatten the curve, so only the heading gives it.
+        // A capacity far above the peak would flatten the curve, so it is then left off the chart
+        // and only stated in the heading.
         let limit = self.capacity.filter(|&capacity| capacity / 3 <= self.peak);
         let highest = (self.peak.max(limit.unwrap_or(0)).max(1024)) as f64 * 1.08;
         let bottom = top + CHART_HEIGHT;
         let y_of = |bytes: u64| bottom - CHART_HEIGHT * bytes as f64 / highest;
         let x_of = |operation: f64| LEFT + (RIGHT - LEFT) * operation / self.values.len() as f64;
-        let faint = |anchor: &str| format!("fill=\"{FAINT_INK}\" text-anchor=\"{anchor}\"");
+        let faint = |anchor: &str| format!("fill=\"{AXIS_COLOR}\" text-anchor=\"{anchor}\"");
 
-        let mut svg = text(LEFT, top - 12.0, &self.heading(flow), &format!("fill=\"{INK}\""));
+        let mut svg =
+            text(LEFT, top - 12.0, &self.heading(flow), &format!("fill=\"{TEXT_COLOR}\""));
         let byte_step = ((highest / 5.0) as u64).next_power_of_two();
         for bytes in (0..=highest as u64 / byte_step).map(|tick| tick * byte_step) {
             svg += &horizontal_line(y_of(bytes), "stroke=\"#d8dee4\"");
@@ -139,7 +153,7 @@ impl Chart {
         }
         for operation in (0..self.values.len()).step_by(round_step(self.values.len())) {
             let x = x_of(operation as f64 + 0.5);
-            svg += &format!("<path d=\"M{x:.1} {bottom}v4\" stroke=\"{FAINT_INK}\"/>\n");
+            svg += &format!("<path d=\"M{x:.1} {bottom}v4\" stroke=\"{AXIS_COLOR}\"/>\n");
             svg += &text(x, bottom + 17.0, &operation.to_string(), &faint("middle"));
         }
         svg += &text((LEFT + RIGHT) / 2.0, bottom + 36.0, "operation", &faint("middle"));
@@ -152,21 +166,27 @@ impl Chart {
             outline += &format!("V{:.1}H{:.1}", y_of(bytes), x_of(drawn as f64));
         }
         svg += &format!(
-            "<path d=\"{outline}V{bottom}Z\" fill=\"{CURVE}\" fill-opacity=\"0.3\" \
-             stroke=\"{CURVE}\"/>\n"
+            "<path d=\"{outline}V{bottom}Z\" fill=\"{CURVE_COLOR}\" fill-opacity=\"0.3\" \
+             stroke=\"{CURVE_COLOR}\"/>\n"
         );
         if let Some(limit) = limit {
-            let style = format!("stroke=\"{LIMIT}\" stroke-dasharray=\"6 4\"");
+            let style = format!("stroke=\"{CAPACITY_COLOR}\" stroke-dasharray=\"6 4\"");
             svg += &horizontal_line(y_of(limit), &style);
-            svg += &text(LEFT + 4.0, y_of(limit) - 5.0, "capacity", &format!("fill=\"{LIMIT}\""));
+            svg += &text(
+                LEFT + 4.0,
+                y_of(limit) - 5.0,
+                "capacity",
+                &format!("fill=\"{CAPACITY_COLOR}\""),
+            );
         }
         let x = self.peak_operation.map_or(LEFT, |index| x_of(index as f64 + 0.5));
         let y = y_of(self.peak);
-        svg + &format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.5\" fill=\"{INK}\"/>\n")
+        svg + &format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.5\" fill=\"{TEXT_COLOR}\"/>\n")
     }
 }
 
-/// The smallest of 1, 2, 5, 10, 20 and so on that cuts `count` into at most 10 steps.
+/// The distance between ticks: the smallest of 1, 2, 5, 10, 20 and so on that divides `count` into
+/// at most 10 parts.
 fn round_step(count: usize) -> usize {
     let power = 10_usize.pow((count / 10).max(1).ilog10());
     let mut steps = [1, 2, 5].map(|factor| factor * power).into_iter();

@@ -1,6 +1,8 @@
-//! Copies a file while an editor changes some of its tables. What was shared stays shared.
+//! Copies a file while an editor changes some of its tables, for example to strip its debug text.
+//! Tables that were shared in the source stay shared in the copy.
 
 use foldhash::HashMap;
+use serde_json::{Value, json};
 use ttflat_flat::Binary;
 use ttflat_flat::read::Table;
 use ttflat_flat::write::{
@@ -8,7 +10,8 @@ use ttflat_flat::write::{
 };
 use ttflat_support::{Result, cancel};
 
-/// `source` is the number that views of `binary` have among the editor's values.
+/// Copies `binary`, and lets `editor` change each table. `source` is the id by which views among
+/// the editor's values refer to `binary`.
 pub(super) fn copy_with(binary: &Binary, source: u64, editor: &dyn Editor) -> Result<Binary> {
     let root = binary.exact_root()?;
     let mut writer = Writer::new(binary.revision(), Sharing::Never);
@@ -20,14 +23,14 @@ pub(super) fn copy_with(binary: &Binary, source: u64, editor: &dyn Editor) -> Re
     Binary::written(writer.into_bytes(), binary.revision())
 }
 
-/// Gives some tables of one buffer the fields of a map.
-pub(super) struct NewFields<'a, I> {
+/// An editor that gives some tables of one buffer new field values, each from a map.
+pub(super) struct FieldReplacer<'a, I> {
     source: u64,
-    /// By the table's position and the id of its type.
+    /// The map of new values for each edited table, by the table's position and the id of its type.
     fields: HashMap<(usize, usize), &'a I>,
 }
 
-impl<'a, I> NewFields<'a, I> {
+impl<'a, I> FieldReplacer<'a, I> {
     pub fn new(source: u64, edits: &'a [(Table, I)]) -> Self {
         let mut fields = HashMap::default();
         for (table, new) in edits {
@@ -37,7 +40,7 @@ impl<'a, I> NewFields<'a, I> {
     }
 }
 
-impl<I: Input> Editor for NewFields<'_, I> {
+impl<I: Input> Editor for FieldReplacer<'_, I> {
     fn apply(
         &self,
         encoder: &mut Encoder,
@@ -58,11 +61,79 @@ impl<I: Input> Editor for NewFields<'_, I> {
 /// A table, and new values for some of its fields.
 pub(super) type Edit<'a> = (Table<'a>, serde_json::Value);
 
-/// `binary` with these edits and no other change. Without edits, nothing is copied.
+/// Applies `edits` to `binary` and changes nothing else. If there are no edits, nothing is copied.
 pub(super) fn set_fields(binary: &Binary, edits: &[Edit<'_>]) -> Result<Binary> {
     if edits.is_empty() {
         return Ok(binary.clone());
     }
     let borrowed: Vec<_> = edits.iter().map(|(table, fields)| (*table, fields)).collect();
-    copy_with(binary, 0, &NewFields::new(0, &borrowed))
+    copy_with(binary, 0, &FieldReplacer::new(0, &borrowed))
+}
+
+/// The fields that [`strip`] empties, by the short name of their table, each with its empty value.
+fn empty_values() -> Value {
+    json!({
+        "Operation": {"debug_info": "", "loc_info": ""},
+        "Command": {"debug_info": "", "loc": ""},
+        "KernelConfig": {"debug_info": "", "loc": ""},
+        "KernelDesc": {"debug_info": ""},
+        "KernelBinary": {"debug_source": ""},
+        "MLIR": {"source": ""},
+        "DebugInfo": {"cpp": "", "mlir_stages": []},
+        "GoldenInfo": {"golden_map": []},
+    })
+}
+
+struct Stripper(Value);
+
+impl Editor for Stripper {
+    fn apply(
+        &self,
+        encoder: &mut Encoder,
+        copy: &mut Fields,
+        table: &Table,
+        _: u64,
+    ) -> Result<FieldsSet> {
+        cancel::tick()?;
+        let def = table.def();
+        let mut given = FieldsSet::new();
+        let Some(empties) = self.0.get(def.short_name()) else { return Ok(given) };
+        given.resize(def.fields().len(), false);
+        // Sharing is switched on for these values only, so that all the empty strings are stored
+        // once.
+        encoder.writer.sharing = Sharing::Always;
+        for field in def.fields() {
+            if let Some(empty) = empties.get(field.name)
+                && table.locate(field.slot).is_some()
+            {
+                encoder.field(copy, field, &empty)?;
+                given[field.index] = true;
+            }
+        }
+        encoder.writer.sharing = Sharing::Never;
+        Ok(given)
+    }
+}
+
+/// Returns a copy of `binary` without its debug text and goldens.
+///
+/// Those fields become empty and not absent, because the vendor's runtime reads them without
+/// checking that they are present.
+pub fn strip(binary: &Binary) -> Result<Binary> {
+    copy_with(binary, 0, &Stripper(empty_values()))
+}
+
+#[cfg(test)]
+mod tests {
+    use ttflat_flat::schema::{declared_types, short_name};
+
+    #[test]
+    fn every_emptied_field_is_in_some_revision() {
+        for (table, fields) in super::empty_values().as_object().unwrap() {
+            for field in fields.as_object().unwrap().keys() {
+                let mut versions = declared_types().iter().filter(|d| short_name(d.name) == table);
+                assert!(versions.any(|d| d.members().any(|name| name == field)), "{table}.{field}");
+            }
+        }
+    }
 }

@@ -1,7 +1,7 @@
-//! The `program_hash` under which the runtime caches the results of a function.
+//! Computes the `program_hash` under which the runtime caches the results of a function.
 //!
-//! That cache lasts as long as the process and serves every binary, so two functions that differ
-//! must never have the same hash.
+//! The runtime's cache lasts as long as the process and is shared by every binary, so two different
+//! functions must never have the same hash.
 
 use foldhash::{HashMap, HashSet};
 use serde_json::json;
@@ -13,14 +13,15 @@ use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};
 use super::copy::Edit;
 use crate::model::{Program, is_callee_field, is_operation, programs};
 
-/// Digests of what operations compute. Their texts and locations only describe that.
+/// Returns a hasher for operations that ignores their debug text and locations, since those do not
+/// affect what is computed.
 pub(super) fn operation_digests() -> Digests {
     Digests::ignoring(|def, field| {
         matches!(field.name, "debug_info" | "loc_info" | "loc") && is_operation(def)
     })
 }
 
-/// The functions of one file, and the calls that cache their results.
+/// The programs of one file, and the operations that call one of them through the runtime's cache.
 struct Functions<'a> {
     programs: Vec<Program<'a>>,
     cached_calls: Vec<Table<'a>>,
@@ -60,7 +61,7 @@ impl<'a> Functions<'a> {
         })
     }
 
-    /// A digest of what one program does, without the programs that it calls.
+    /// A digest of one program's contents, not including the programs that it calls.
     fn own_digest(&mut self, index: usize) -> Result<u128> {
         if let Some(&digest) = self.own_digests.get(&index) {
             return Ok(digest);
@@ -75,7 +76,8 @@ impl<'a> Functions<'a> {
         Ok(*self.own_digests.entry(index).or_insert(xxh3_128(&parts)))
     }
 
-    /// 64 hex digits that depend on the function that `call` calls, and on all that it calls.
+    /// The `program_hash` for `call`: 64 hex digits that depend on the called function and on every
+    /// function that it calls in turn.
     fn hash_for(&mut self, call: &Table<'_>) -> Result<String> {
         let function = call.int("program_idx")?.unwrap_or(0) as usize;
         if let Some(hash) = self.hashes.get(&function) {
@@ -95,7 +97,7 @@ impl<'a> Functions<'a> {
     }
 }
 
-/// Edits that give a hash to each cached call that has none.
+/// Returns edits that give a `program_hash` to each cached call that has none.
 pub(super) fn missing_hashes(binary: &Binary) -> Result<Vec<Edit<'_>>> {
     let mut functions = Functions::of(binary)?;
     let mut edits = Vec::new();
@@ -107,24 +109,27 @@ pub(super) fn missing_hashes(binary: &Binary) -> Result<Vec<Edit<'_>>> {
     Ok(edits)
 }
 
-/// Edits that give a new hash to each call in `edited` whose hash meant another function in
-/// `original`. A hash that `original` does not have is the user's own choice, and stays.
+/// Returns edits that give a new `program_hash` to each call in `edited` whose hash stood for a
+/// different function in `original`. A hash that `original` does not contain was set by the user,
+/// and is kept.
 pub(super) fn stale_hashes<'a>(original: &Binary, edited: &'a Binary) -> Result<Vec<Edit<'a>>> {
     let mut before = Functions::of(original)?;
-    let mut meanings = HashMap::<&str, HashSet<String>>::default();
+    let mut functions_by_hash = HashMap::<&str, HashSet<String>>::default();
     for call in std::mem::take(&mut before.cached_calls) {
         if let Some(stored) = call.text("program_hash")? {
-            meanings.entry(stored).or_default().insert(before.hash_for(&call)?);
+            functions_by_hash.entry(stored).or_default().insert(before.hash_for(&call)?);
         }
     }
     let mut after = Functions::of(edited)?;
     let mut edits = Vec::new();
     for call in std::mem::take(&mut after.cached_calls) {
-        let Some(meant) = call.text("program_hash")?.and_then(|stored| meanings.get(stored)) else {
+        let Some(original_functions) =
+            call.text("program_hash")?.and_then(|stored| functions_by_hash.get(stored))
+        else {
             continue;
         };
         let hash = after.hash_for(&call)?;
-        if !meant.contains(&hash) {
+        if !original_functions.contains(&hash) {
             edits.push((call, json!({"program_hash": hash})));
         }
     }

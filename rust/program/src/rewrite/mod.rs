@@ -1,19 +1,17 @@
-//! Makes a new file from an old one: for another revision, edited, stripped or cut.
+//! Makes a new file from an old one: for another revision, edited, stripped or sliced.
 
-mod constants;
+mod changes;
 mod convert;
+mod converter;
 mod copy;
 mod edit;
 mod hashes;
 mod slice;
-mod strip;
-mod target;
 
-pub use constants::{array_bytes, constant_bytes};
-pub use convert::{Change, ChangeKind, Conversion, convert};
-pub(crate) use convert::{Converter, convert_with_descriptor};
-pub use edit::replace;
+pub use changes::{Change, ChangeKind, Conversion};
+pub use convert::{convert, open_like, target, target_like};
+pub(crate) use convert::{convert_with_descriptor, ensure_schema_id as with_known_stamp};
+pub(crate) use converter::Converter;
+pub use copy::strip;
+pub use edit::{PayloadEdit, replace};
 pub use slice::slice;
-pub use strip::strip;
-pub(crate) use target::with_known_stamp;
-pub use target::{target, target_like};

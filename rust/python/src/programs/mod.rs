@@ -1,15 +1,17 @@
 //! Authoring, inspecting and rewriting programs.
 
 pub mod author;
-pub mod inspect;
+mod inspect;
+mod operations;
 pub mod rewrite;
 
 use pyo3::prelude::*;
 
-/// Adds this subject's classes and functions to `ttflat._core`.
+/// Adds the classes and functions for programs to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     author::register(module)?;
     inspect::register(module)?;
+    operations::register(module)?;
     rewrite::register(module)?;
     Ok(())
 }

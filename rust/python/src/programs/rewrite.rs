@@ -1,16 +1,15 @@
-//! Whatever makes a new binary from an old one or from a preset.
+//! Functions that make a new binary from an existing one, or from a system preset.
 
 use std::path::{Path, PathBuf};
 
 use numpy::{PyArrayDescrMethods, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyMapping, PyString, PyTuple};
-use ttflat::inspect::{Payload, Selector};
-use ttflat::kernels::Element;
+use pyo3::types::{PyDict, PyMapping, PyTuple};
 use ttflat::read::Table;
-use ttflat::tensor::model::DataType;
-use ttflat::{Kind, OpenOptions, error, rewrite, system};
+use ttflat::rewrite::PayloadEdit;
+use ttflat::{Kind, error, rewrite, system};
 
+use super::inspect::{run_on, selector};
 use crate::buffers::arrays::{Input, as_ndarray};
 use crate::builders::input::Object;
 use crate::cpython::to_bytes;
@@ -19,7 +18,7 @@ use crate::revision::{self, Revision};
 use crate::tensors::arguments::data_type;
 use crate::views::binary::Binary;
 
-/// A converted file, and a `ttflat.Change` for each thing that did not carry over.
+/// A converted file, with a `ttflat.Change` for each value that did not carry over.
 #[pyclass(frozen, get_all, module = "ttflat._core")]
 pub struct Conversion {
     binary: Py<Binary>,
@@ -27,7 +26,8 @@ pub struct Conversion {
 }
 
 impl Conversion {
-    /// `allowed` is `None` to allow every change. A refusal gets the changes too.
+    /// Accepts `conversion` if it changes only the `allowed` fields, or if `allowed` is `None`.
+    /// Otherwise raises an exception that has the list of `changes` and names the file `source`.
     pub fn accept(
         py: Python<'_>,
         conversion: rewrite::Conversion,
@@ -58,18 +58,9 @@ impl Conversion {
     }
 }
 
-/// Runs `work` without the GIL, and names the file in its error.
-fn rewritten<T: Send>(
-    binary: &Bound<'_, Binary>,
-    work: impl FnOnce(&ttflat::Binary) -> ttflat::Result<T> + Send,
-) -> Result<T> {
-    let source = &binary.get().inner;
-    interruptible(binary.py(), || work(source).map_err(|error| error.in_file(source.path())))
-}
-
-/// `like` is a `Binary` or the path of one.
+/// Returns the revision to write a file of `kind` for. `like` is a `Binary` or the path of one.
 #[pyfunction]
-pub fn target_revision(
+fn target_revision(
     kind: &str,
     layout: Option<&Bound<'_, PyAny>>,
     hash: Option<&str>,
@@ -84,50 +75,44 @@ pub fn target_revision(
     let like = match like.cast::<Binary>() {
         Ok(binary) => binary.get().inner.clone(),
         Err(_) => {
-            let options = OpenOptions { revision: layout, verify: true };
             let path: PathBuf = like.extract()?;
-            interruptible(like.py(), || {
-                ttflat::Binary::without_warning(ttflat::files::load(&path)?, Some(&path), options)
-            })?
+            interruptible(like.py(), || rewrite::open_like(&path, layout))?
         }
     };
     Ok(Revision(rewrite::target_like(kind, layout, &like)?))
 }
 
 #[pyfunction]
-pub fn convert(
-    binary: &Bound<'_, Binary>,
+fn convert(
+    py: Python<'_>,
+    binary: &Binary,
     to: &Revision,
     allowed: Option<Vec<String>>,
 ) -> Result<Conversion> {
-    let conversion = rewritten(binary, |source| rewrite::convert(source, to.0))?;
-    Conversion::accept(binary.py(), conversion, allowed, binary.get().inner.path())
+    let conversion = run_on(py, binary, |source| rewrite::convert(source, to.0))?;
+    Conversion::accept(py, conversion, allowed, binary.inner.path())
 }
 
 #[pyfunction]
-pub fn system_desc(py: Python<'_>, name: &str, revision: &Revision) -> Result<Binary> {
+fn system_desc(py: Python<'_>, name: &str, revision: &Revision) -> Result<Binary> {
     Binary::wrap(py, system::system_desc(name, revision.0)?)
 }
 
 #[pyfunction]
-pub fn strip(binary: &Bound<'_, Binary>) -> Result<Binary> {
-    Binary::wrap(binary.py(), rewritten(binary, rewrite::strip)?)
+fn strip(py: Python<'_>, binary: &Binary) -> Result<Binary> {
+    Binary::wrap(py, run_on(py, binary, rewrite::strip)?)
 }
 
 #[pyfunction]
-pub fn slice(
-    binary: &Bound<'_, Binary>,
+fn slice(
+    py: Python<'_>,
+    binary: &Binary,
     start: Option<i64>,
     stop: Option<i64>,
     program: Option<&Bound<'_, PyAny>>,
 ) -> Result<Binary> {
-    let program = match program {
-        Some(name) if name.is_instance_of::<PyString>() => Some(Selector::Pattern(name.extract()?)),
-        Some(number) => Some(Selector::Number(number.extract()?)),
-        None => None,
-    };
-    let cut = rewritten(binary, |source| rewrite::slice(source, start, stop, program))?;
-    Binary::wrap(binary.py(), cut)
+    let program = selector(program)?;
+    Binary::wrap(py, run_on(py, binary, |source| rewrite::slice(source, start, stop, program))?)
 }
 
 fn is_array(object: &Bound<'_, PyAny>) -> PyResult<bool> {
@@ -135,11 +120,12 @@ fn is_array(object: &Bound<'_, PyAny>) -> PyResult<bool> {
     Ok(!holds_objects && object.hasattr("__dlpack__")?)
 }
 
-/// The edit of `table`, with an array of a constant's values turned into its payload.
+/// Returns `edit` with an array of new values for a constant or golden replaced by the bytes to
+/// store. Any other edit is returned unchanged.
 fn with_payload<'py>(table: &Table<'_>, edit: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-    let Some(payload) = Payload::of(table)? else { return Ok(edit.clone()) };
+    let Some(payload) = PayloadEdit::of(table)? else { return Ok(edit.clone()) };
     let py = edit.py();
-    let name = if table.def().field("input").is_some() { "input" } else { "data" };
+    let name = payload.values_field();
     let fields = PyDict::new(py);
     match edit.cast::<PyMapping>() {
         Ok(given) => fields.update(given)?,
@@ -152,26 +138,24 @@ fn with_payload<'py>(table: &Table<'_>, edit: &Bound<'py, PyAny>) -> Result<Boun
     }
     let input = Input::new(&values)?;
     let array = input.array()?;
-    // An array of another shape may list the payload's bytes themselves.
-    let has_shape = array.shape().iter().map(|&n| n as i64).eq(payload.shape.iter().copied());
-    let lists_bytes = array.element() == Element::U8
-        || (!array.element().is_float() && array.shape() == [payload.bytes.len()]);
-    if lists_bytes && !has_shape {
+    if payload.is_raw_bytes(&array) {
         return Ok(fields.into_any());
     }
-    let type_field = if name == "input" { "input_dtype" } else { "dtype" };
-    let dtype = fields.get_item(type_field)?.as_ref().map(data_type).transpose()?;
-    let bytes = if fields.contains("out")? || fields.contains("dst")? || fields.contains("shape")? {
-        rewrite::array_bytes(&array, dtype.unwrap_or(DataType::from_schema_name(payload.dtype)))?
-    } else {
-        rewrite::constant_bytes(table, &array, dtype)?
-    };
+    let dtype = fields.get_item(payload.dtype_field())?.as_ref().map(data_type).transpose()?;
+    let mut sets_shape = false;
+    for field in PayloadEdit::SHAPE_FIELDS {
+        sets_shape |= fields.contains(field)?;
+    }
+    if !sets_shape {
+        payload.check_shape(&array)?;
+    }
+    let bytes = payload.encode(&array, dtype)?;
     fields.set_item(name, to_bytes(py, &bytes)?)?;
     Ok(fields.into_any())
 }
 
 #[pyfunction]
-pub fn replace(
+fn replace(
     binary: &Binary,
     py: Python<'_>,
     edits: Vec<(Bound<'_, PyAny>, Bound<'_, PyAny>)>,
@@ -189,7 +173,7 @@ pub fn replace(
     Binary::wrap(py, edited)
 }
 
-/// Adds this subject's classes and functions to `ttflat._core`.
+/// Adds this module's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Conversion>()?;
     module.add_function(wrap_pyfunction!(convert, module)?)?;

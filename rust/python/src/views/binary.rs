@@ -1,4 +1,4 @@
-//! Whole `.ttnn`, `.ttm` and `.ttsys` files. `ttflat.Binary` is a thin class around this one.
+//! The native class for a whole `.ttnn`, `.ttm` or `.ttsys` file. `ttflat.Binary` wraps it.
 
 use std::path::{Path, PathBuf};
 
@@ -27,12 +27,12 @@ impl Binary {
         Ok(Self { inner, source })
     }
 
-    /// Opens the contents of a file.
+    /// Opens a file whose contents are already in memory.
     pub fn open_bytes(py: Python<'_>, bytes: Bytes, options: OpenOptions) -> Result<Self> {
         Self::wrap(py, interruptible(py, || ttflat::Binary::from_bytes(bytes, options))?)
     }
 
-    /// The table that `view` shows, which must be one of this file's.
+    /// Returns the table that `view` shows. It is an error if the view is of another file.
     pub fn table_of(&self, view: &Bound<'_, PyAny>) -> Result<read::Table<'_>> {
         let Some(view) = state_of::<TableView>(view) else {
             return Err(error!(Type, "expected a view of a table as the key").into());
@@ -111,7 +111,8 @@ impl Binary {
         )
     }
 
-    /// Raises for a file that cannot be read in full.
+    /// Raises `RevisionError` for the outline of a program, since some of its fields cannot be
+    /// read.
     fn require_whole(&self) -> Result<()> {
         if self.inner.kind() != Kind::Ttsys {
             self.inner.exact_root()?;

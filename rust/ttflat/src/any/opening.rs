@@ -1,4 +1,4 @@
-//! Opens a file by what it holds.
+//! Opens a program, descriptor or tensor file, and tells which it is from its contents.
 
 use std::fmt;
 use std::path::Path;
@@ -27,18 +27,18 @@ impl fmt::Debug for AnyFile {
     }
 }
 
-/// Opens and verifies a file or a pipe. Its contents tell its kind, whatever its name.
+/// Opens and verifies a file or a pipe. The contents decide its kind, not the name.
 pub fn open(path: impl AsRef<Path>) -> Result<AnyFile> {
     open_with(path, OpenOptions::default())
 }
 
-/// [`open`] with options for a program or descriptor. A tensor file needs none.
+/// Like [`open`], with options for a program or descriptor. They are not used for a tensor file.
 pub fn open_with(path: impl AsRef<Path>, options: OpenOptions) -> Result<AnyFile> {
     let path = path.as_ref();
     open_by(path, |bytes| Binary::from_named_bytes(bytes, Some(path), options))
 }
 
-/// Opens a tensor file, and leaves the bytes of any other file to `open_binary`.
+/// Opens `path` as a tensor if it is a tensor file, and else passes its bytes to `open_binary`.
 pub(super) fn open_by(
     path: &Path,
     open_binary: impl FnOnce(Bytes) -> Result<Binary>,

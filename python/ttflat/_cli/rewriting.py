@@ -1,4 +1,4 @@
-"""`ttflat convert`, `ttflat system` and `ttflat strip`."""
+"""`ttflat convert`, `ttflat strip`, `ttflat slice` and `ttflat system`."""
 
 import argparse
 import dataclasses
@@ -7,7 +7,6 @@ import re
 from collections.abc import Sequence
 
 import ttflat
-from ttflat import _core
 from ttflat._cli import checkpoints
 from ttflat._cli.common import (
     Commands,
@@ -22,7 +21,6 @@ from ttflat._cli.common import (
     size_text,
     writes,
 )
-from ttflat._files import compare
 
 
 def _add_hash_options(parser: argparse.ArgumentParser) -> None:
@@ -37,10 +35,20 @@ def _hash(text: str) -> str:
     return text
 
 
+def _operation_range(text: str) -> slice:
+    found = re.fullmatch(r"\s*(-?\d{1,18})?\s*:\s*(-?\d{1,18})?\s*", text)
+    if not found:
+        raise argparse.ArgumentTypeError(f"expected START:STOP, such as 10:20, found {text!r}")
+    start, stop = (None if end is None else int(end) for end in found.groups())
+    return slice(start, stop)
+
+
 def register(commands: Commands) -> None:
     parser = command(commands, "convert", convert, "revision", "json", "output")
     parser.add_argument("file", metavar="FILE", help="a file, or a folder of tensor files")
-    parser.add_argument("--to", metavar="REVISION", help="default: the newest")
+    parser.add_argument(
+        "--to", metavar="REVISION", help="the revision to write (default: the newest)"
+    )
     _add_hash_options(parser)
     parser.add_argument(
         "--allow",
@@ -56,7 +64,9 @@ def register(commands: Commands) -> None:
     writes(parser, "output", rewrites="file")
 
     parser = command(commands, "system", system, "output")
-    parser.add_argument("name", type=str.lower, choices=_core.PRESETS)
+    parser.add_argument(
+        "name", metavar="NAME", help="the machine, such as n150, n300, llmbox or p150"
+    )
     parser.add_argument("--revision", help="the compiler's revision (default: the newest)")
     _add_hash_options(parser)
     reads(parser, "like", "revision")
@@ -64,11 +74,25 @@ def register(commands: Commands) -> None:
 
     command(commands, "strip", strip, "file", "revision", "json", "output")
 
+    parser = command(commands, "slice", cut, "file", "revision", "json", "output")
+    parser.add_argument(
+        "operations",
+        type=_operation_range,
+        metavar="START:STOP",
+        help="positions as `ttflat ops` shows them, without STOP; either may be left out, "
+        "and a negative START goes after --",
+    )
+    parser.add_argument(
+        "--program", help="a program's name or number (default: the first public one)"
+    )
+
 
 def convert(arguments: argparse.Namespace) -> int | None:
     """Rewrite a program or descriptor for another revision, or tensor files for another mesh."""
     is_folder = os.path.isdir(arguments.file)
-    source = None if is_folder else compare.open_any(arguments.file, arguments.revision)
+    source = (
+        None if is_folder else ttflat.files.open_any(arguments.file, revision=arguments.revision)
+    )
     if not isinstance(source, ttflat.Binary):
         if arguments.to or arguments.schema_hash or arguments.like:
             raise UsageError("tensor files have no revision or schema hash")
@@ -107,6 +131,11 @@ def _report(changes: Sequence[ttflat.Change], arguments: argparse.Namespace) -> 
 
 def system(arguments: argparse.Namespace) -> None:
     """Write the system descriptor of a machine, with no card."""
+    # The name is tried alone first, so that only a wrong name counts as wrong usage.
+    try:
+        ttflat.system_desc(arguments.name)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
     ttflat.system_desc(
         arguments.name, arguments.revision, schema_hash=arguments.schema_hash, like=arguments.like
     ).save(arguments.output)
@@ -124,3 +153,16 @@ def strip(arguments: argparse.Namespace) -> None:
     else:
         saved = f"{plural(before - after, 'byte')} ({1 - after / before:.0%})"
         show(f"{size_text(before)} -> {size_text(after)}: saved {saved}")
+
+
+def cut(arguments: argparse.Namespace) -> None:
+    """Cut some operations out of a program, as a file that runs by itself."""
+    chosen = arguments.operations
+    piece = open_binary(arguments).slice(chosen.start, chosen.stop, arguments.program)
+    piece.save(arguments.output)
+    program = piece.root.programs[0]
+    counts = {side: len(program[side]) for side in ("operations", "inputs", "outputs")}
+    if arguments.json:
+        show_json(counts)
+    else:
+        show(", ".join(plural(count, side.removesuffix("s")) for side, count in counts.items()))

@@ -1,4 +1,4 @@
-//! The operations of a binary, as columns and as lines.
+//! Converts the operations of a binary to Python columns, or to lines of text.
 
 use std::sync::Arc;
 
@@ -10,44 +10,26 @@ use ttflat::inspect::{self, LineStyle, shard_text, tensor_bytes};
 use ttflat::inspect::{Attribute, Attributes, Operation, Program, TensorType, Use};
 use ttflat::tensor::model::TensorDesc;
 
-use super::reports::{examine, selector};
+use super::inspect::{run_on, selector};
 use crate::errors::{Failure, Result, interruptible_attached};
 use crate::views::binary::Binary;
 
-/// What `ttflat ops` prints.
-#[pyclass(frozen, get_all, module = "ttflat._core")]
-#[derive(Default)]
-pub struct Listing {
-    lines: Vec<String>,
-    unknown_operations: usize,
-}
-
 #[pyfunction]
-pub fn operation_lines(
-    binary: &Bound<'_, Binary>,
+fn operation_lines(
+    py: Python<'_>,
+    binary: &Binary,
     program: Option<&Bound<'_, PyAny>>,
     name: Option<&str>,
     long: bool,
     short_location: bool,
-) -> Result<Listing> {
+) -> Result<Vec<String>> {
     let program = selector(program)?;
     let style = LineStyle { long, short_location };
-    examine(binary, |file| {
-        let mut listing = Listing::default();
-        inspect::operations(file, program, name, |program, index, operation| {
-            listing.unknown_operations += usize::from(operation.is_unknown());
-            inspect::operation_lines(program, index, operation, style, &mut listing.lines)
-        })?;
-        Ok(listing)
-    })
+    run_on(py, binary, |file| inspect::listing(file, program, name, style))
 }
 
-#[pyfunction]
-pub fn short_location(location: &str) -> String {
-    inspect::short_location(location)
-}
-
-/// In the order of the cells of [`Cells::row`]. New columns go at the end.
+/// The names of the columns, in the order of the cells of [`CellFactory::row`]. Add new columns at
+/// the end.
 const COLUMNS: [&str; 21] = [
     "program",
     "index",
@@ -73,7 +55,7 @@ const COLUMNS: [&str; 21] = [
 ];
 
 #[pyfunction]
-pub fn operation_columns<'py>(
+fn operation_columns<'py>(
     py: Python<'py>,
     binary: &Binary,
     program: Option<&Bound<'_, PyAny>>,
@@ -82,7 +64,7 @@ pub fn operation_columns<'py>(
     let program = selector(program)?;
     let file = &binary.inner;
     let columns = COLUMNS.map(|_| PyList::empty(py));
-    let mut cells = Cells { py, words: HashMap::default(), tensors: HashMap::default() };
+    let mut cells = CellFactory { py, strings: HashMap::default(), tensors: HashMap::default() };
     let listed = interruptible_attached(|| {
         inspect::operations(file, program, name, |program, index, operation| {
             for (column, cell) in columns.iter().zip(cells.row(program, index, operation)?) {
@@ -95,7 +77,8 @@ pub fn operation_columns<'py>(
     Ok(COLUMNS.into_iter().zip(columns).into_py_dict(py)?)
 }
 
-/// The cells that describe the inputs or the outputs of an operation, each with an item a tensor.
+/// The cells that describe the inputs, or the outputs, of an operation. Each cell is a tuple with
+/// one item for each tensor.
 #[derive(Clone)]
 struct TensorCells<'py> {
     shapes: Bound<'py, PyAny>,
@@ -106,10 +89,11 @@ struct TensorCells<'py> {
     bytes: Bound<'py, PyAny>,
 }
 
-/// Makes the cells of the columns. Few names and descriptors occur, so each is converted once.
-struct Cells<'py, 'a> {
+/// Makes the Python objects for the cells. A file has few distinct names and tensor descriptors, so
+/// each is converted once and then reused.
+struct CellFactory<'py, 'a> {
     py: Python<'py>,
-    words: HashMap<&'a str, Bound<'py, PyAny>>,
+    strings: HashMap<&'a str, Bound<'py, PyAny>>,
     tensors: HashMap<Vec<Arc<TensorDesc>>, TensorCells<'py>>,
 }
 
@@ -120,10 +104,10 @@ fn tuple<'py, T: IntoPyObject<'py>>(
     Ok(PyTuple::new(py, items)?.into_any())
 }
 
-impl<'py, 'a> Cells<'py, 'a> {
-    fn word(&mut self, text: Option<&'a str>) -> Bound<'py, PyAny> {
+impl<'py, 'a> CellFactory<'py, 'a> {
+    fn string(&mut self, text: Option<&'a str>) -> Bound<'py, PyAny> {
         let Some(text) = text else { return self.py.None().into_bound(self.py) };
-        self.words.entry(text).or_insert_with(|| PyString::new(self.py, text).into_any()).clone()
+        self.strings.entry(text).or_insert_with(|| PyString::new(self.py, text).into_any()).clone()
     }
 
     fn row(
@@ -136,14 +120,15 @@ impl<'py, 'a> Cells<'py, 'a> {
         let (input_ids, inputs) = self.tensors(operation.operands())?;
         let (output_ids, outputs) = self.tensors(operation.results())?;
         let attributes = self.attributes(&operation.attributes()?)?;
-        // Not knowing an operation's tensors is not the same as its having none.
+        // An operation that could not be parsed gets `None`, because an empty tuple would say that
+        // it has no tensors.
         let is_unknown = operation.is_unknown();
         let if_known = |cell| if is_unknown { py.None().into_bound(py) } else { cell };
         Ok([
-            self.word(Some(program.name)),
+            self.string(Some(program.name)),
             index.into_bound_py_any(py)?,
-            self.word(operation.name),
-            self.word(operation.table().map(|table| table.def().short_name())),
+            self.string(operation.name),
+            self.string(operation.table().map(|table| table.def().short_name())),
             if_known(input_ids),
             if_known(inputs.shapes),
             if_known(inputs.dtypes),
@@ -164,7 +149,7 @@ impl<'py, 'a> Cells<'py, 'a> {
         ])
     }
 
-    /// The ids of some tensors, and the cells that describe them.
+    /// Returns a tuple of the tensors' ids, and the cells that describe the tensors.
     fn tensors<'u>(
         &mut self,
         uses: impl Iterator<Item = &'u Use<'a>>,
@@ -183,9 +168,9 @@ impl<'py, 'a> Cells<'py, 'a> {
         let shapes: PyResult<Vec<_>> = types.iter().map(|ty| tuple(py, ty.shape.iter())).collect();
         let cells = TensorCells {
             shapes: tuple(py, shapes?.into_iter())?,
-            dtypes: tuple(py, types.iter().map(|ty| self.word(ty.dtype)))?,
-            layouts: tuple(py, types.iter().map(|ty| self.word(ty.layout)))?,
-            buffer_types: tuple(py, types.iter().map(|ty| self.word(ty.memory)))?,
+            dtypes: tuple(py, types.iter().map(|ty| self.string(ty.dtype)))?,
+            layouts: tuple(py, types.iter().map(|ty| self.string(ty.layout)))?,
+            buffer_types: tuple(py, types.iter().map(|ty| self.string(ty.memory)))?,
             shard_specs: tuple(py, descs.iter().map(|desc| shard_text(desc)))?,
             bytes: tuple(py, descs.iter().map(|desc| tensor_bytes(desc)))?,
         };
@@ -196,7 +181,7 @@ impl<'py, 'a> Cells<'py, 'a> {
     fn attributes(&mut self, attributes: &Attributes<'a>) -> PyResult<Bound<'py, PyAny>> {
         let dict = PyDict::new(self.py);
         for (name, value) in attributes {
-            dict.set_item(self.word(Some(name)), self.attribute(value)?)?;
+            dict.set_item(self.string(Some(name)), self.attribute(value)?)?;
         }
         Ok(dict.into_any())
     }
@@ -207,7 +192,7 @@ impl<'py, 'a> Cells<'py, 'a> {
             Attribute::Bool(value) => value.into_bound_py_any(py),
             Attribute::Int(value) => value.into_bound_py_any(py),
             Attribute::Float(value) => value.into_bound_py_any(py),
-            Attribute::Text(std::borrow::Cow::Borrowed(text)) => Ok(self.word(Some(text))),
+            Attribute::Text(std::borrow::Cow::Borrowed(text)) => Ok(self.string(Some(text))),
             Attribute::List(items) => {
                 let items: PyResult<Vec<_>> =
                     items.iter().map(|item| self.attribute(item)).collect();
@@ -217,4 +202,10 @@ impl<'py, 'a> Cells<'py, 'a> {
             other => other.to_string().into_bound_py_any(py),
         }
     }
+}
+
+/// Adds this module's functions to `ttflat._core`.
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(operation_columns, module)?)?;
+    module.add_function(wrap_pyfunction!(operation_lines, module)?)
 }

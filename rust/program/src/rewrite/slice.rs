@@ -1,30 +1,27 @@
-//! Cuts a run of operations out of a program, as a file that runs by itself.
-
-mod boundary;
-mod goldens;
+//! Cuts a range of operations out of a program, as a file that runs by itself.
 
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use serde_json::json;
 use ttflat_flat::Binary;
-use ttflat_flat::read::Table;
+use ttflat_flat::read::{Table, Value};
 use ttflat_flat::write::{Editor, Encoder, Fields, FieldsSet};
 use ttflat_support::{Kind, Result, cancel, error};
 
-use self::boundary::Boundary;
 use super::copy::copy_with;
 use crate::inspect::{Selector, select_programs};
-use crate::model::{Dataflow, Use, dataflows, is_callee_field};
+use crate::model::{Dataflow, Operation, Role, Use, dataflows, is_callee_field};
 
-/// The number that the encoder knows the source by.
+/// The id by which the encoder refers to the source file.
 const SOURCE: u64 = 0;
 
-/// A file with the operations from `start` up to `stop` of one program, by default the first
-/// public one. A negative position counts from the end, and `None` is that end of the program.
+/// Returns a file with the operations from `start` up to `stop` of one program, by default the
+/// first public one. A negative position counts from the end. `None` means the start or the end of
+/// the program.
 ///
-/// The tensors that come from outside become its inputs. Those that are needed afterwards, or that
-/// nothing reads, become its outputs. The programs that it calls come along.
+/// Tensors that are defined outside the range become inputs. Results that are needed after the
+/// range, or that nothing reads, become outputs. The programs that the range calls are copied too.
 pub fn slice(
     binary: &Binary,
     start: Option<i64>,
@@ -45,7 +42,7 @@ pub fn slice(
     let boundary = Boundary::of(flow, &range)?;
     let programs = needed_programs(&flows, flow, &range)?;
     let numbers = programs.iter().enumerate().map(|(new, &old)| (old, new)).collect();
-    let goldens = goldens::entries(flow, &range, &boundary)?;
+    let goldens = kept_goldens(flow, &range, &boundary)?;
     copy_with(
         binary,
         SOURCE,
@@ -77,7 +74,8 @@ fn range_of(flow: &Dataflow<'_>, start: Option<i64>, stop: Option<i64>) -> Resul
     Err(error!(Value, "expected a run of the {count} operations of {name}, found {start}:{stop}"))
 }
 
-/// The numbers of the sliced program and then of those that it calls, directly or not.
+/// The numbers of the programs to keep: the sliced program first, and then those that the range
+/// calls, directly or indirectly.
 fn needed_programs<'a>(
     flows: &[Dataflow<'a>],
     sliced: &Dataflow<'a>,
@@ -110,19 +108,19 @@ struct Slicer<'f, 'a> {
     boundary: Boundary<'a>,
     /// The source's numbers of the programs to keep, the sliced one first.
     programs: Vec<usize>,
-    /// The new number of each of them.
+    /// The number in the new file of each kept program, by its number in the source.
     numbers: HashMap<usize, usize>,
-    goldens: Vec<goldens::Entry<'a>>,
+    goldens: Vec<KeptGolden<'a>>,
 }
 
-/// The new fields of the table under construction. One that its revision lacks is skipped.
-struct NewFields<'e, 'w> {
+/// Sets fields of the table that is being written. A field that the revision lacks is skipped.
+struct FieldWriter<'e, 'w> {
     encoder: &'e mut Encoder<'w>,
     table: &'e mut Fields,
     given: FieldsSet,
 }
 
-impl NewFields<'_, '_> {
+impl FieldWriter<'_, '_> {
     fn value(&mut self, name: &str, value: serde_json::Value) -> Result<()> {
         let Some(field) = self.table.def().field(name) else { return Ok(()) };
         self.given.resize(self.table.def().fields().len(), false);
@@ -157,14 +155,15 @@ fn references<'u, 'a>(uses: &'u [Use<'a>]) -> impl Iterator<Item = Table<'a>> + 
 }
 
 impl Slicer<'_, '_> {
-    fn golden_map(&self, fields: &mut NewFields<'_, '_>) -> Result<()> {
+    fn golden_map(&self, fields: &mut FieldWriter<'_, '_>) -> Result<()> {
         let mut positions = Vec::new();
         for (key, entry) in &self.goldens {
             let mut table = Fields::new(entry.def());
             let mut copy =
-                NewFields { encoder: fields.encoder, table: &mut table, given: FieldsSet::new() };
+                FieldWriter { encoder: fields.encoder, table: &mut table, given: FieldsSet::new() };
             copy.value("key", json!(key))?;
-            // Earlier revisions have one tensor here, and later ones a tensor for each device.
+            // Earlier revisions store one tensor here, and later ones store a tensor for each
+            // device.
             match (entry.child(&["value"])?, entry.def().field("value")) {
                 (Some(tensor), Some(field)) => {
                     let position = copy.encoder.copy(tensor.def(), &tensor, SOURCE)?;
@@ -189,7 +188,7 @@ impl Editor for Slicer<'_, '_> {
         cancel::tick()?;
         let sliced = &self.flows[self.programs[0]];
         let def = table.def();
-        let mut fields = NewFields { encoder, table: copy, given: FieldsSet::new() };
+        let mut fields = FieldWriter { encoder, table: copy, given: FieldsSet::new() };
         match def.short_name() {
             "TTNNBinary" => {
                 let kept = self.programs.iter().map(|&index| self.flows[index].program.table);
@@ -207,7 +206,8 @@ impl Editor for Slicer<'_, '_> {
                 fields.value("private", json!(false))?;
             }
             "Program" => fields.value("private", json!(true))?,
-            // These texts describe the whole of the source.
+            // The MLIR and C++ texts describe the whole source program, so they would be wrong for
+            // the slice.
             "MLIR" => fields.value("source", json!(""))?,
             "DebugInfo" => {
                 fields.value("cpp", json!(""))?;
@@ -223,4 +223,138 @@ impl Editor for Slicer<'_, '_> {
         }
         Ok(fields.given)
     }
+}
+
+/// What a range of operations takes from the rest of its program, and what it gives back.
+struct Boundary<'a> {
+    /// The tensors that the range uses but does not define, in the order of their first use.
+    inputs: Vec<Use<'a>>,
+    /// The tensors that the range writes and does not free, if they are needed after the range, are
+    /// not read inside it, or are updated in place.
+    outputs: Vec<Use<'a>>,
+    /// The global semaphores that the range uses but does not create.
+    semaphores: Vec<Table<'a>>,
+}
+
+fn ids_read_by(operations: &[Operation<'_>]) -> HashSet<u32> {
+    let operands = operations.iter().flat_map(Operation::operands);
+    operands.filter(|used| used.role != Role::Frees).map(|used| used.tensor.id).collect()
+}
+
+impl<'a> Boundary<'a> {
+    fn of(flow: &Dataflow<'a>, range: &Range<usize>) -> Result<Self> {
+        let inside = &flow.operations[range.clone()];
+        let mut known = HashSet::default();
+        let mut freed = HashSet::default();
+        let mut inputs = Vec::new();
+        let mut written = Vec::new();
+        for operation in inside {
+            for used in operation.operands().chain(operation.results()) {
+                if known.insert(used.tensor.id) && !used.is_result {
+                    inputs.push(used.clone());
+                }
+                if used.role == Role::Frees {
+                    freed.insert(used.tensor.id);
+                } else if used.is_result || used.role == Role::Updates {
+                    written.push(used);
+                }
+            }
+        }
+
+        let read_inside = ids_read_by(inside);
+        let mut needed = ids_read_by(&flow.operations[range.end..]);
+        needed.extend(flow.outputs.iter().map(|used| used.tensor.id));
+        let mut listed = HashSet::default();
+        let mut outputs = Vec::new();
+        for used in written {
+            let id = used.tensor.id;
+            let is_wanted = needed.contains(&id) || !read_inside.contains(&id) || !used.is_result;
+            if is_wanted && !freed.contains(&id) && listed.insert(id) {
+                outputs.push(used.clone());
+            }
+        }
+        Ok(Self { inputs, outputs, semaphores: semaphore_inputs(inside)? })
+    }
+}
+
+fn semaphore_inputs<'a>(operations: &[Operation<'a>]) -> Result<Vec<Table<'a>>> {
+    let mut known = HashSet::default();
+    let mut inputs = Vec::new();
+    for body in operations.iter().filter_map(Operation::table) {
+        cancel::tick()?;
+        for field in body.def().fields() {
+            let tables = match body.get(field)? {
+                Value::Table(table) => vec![table],
+                Value::Vector(vector) if vector.element().is_offset() => body.tables(field.name)?,
+                _ => continue,
+            };
+            for table in tables {
+                if table.def().short_name() == "GlobalSemaphoreRef"
+                    && known.insert(table.int("global_id")?)
+                    && field.name != "out"
+                {
+                    inputs.push(table);
+                }
+            }
+        }
+    }
+    Ok(inputs)
+}
+
+/// A golden's key in the slice, and its `GoldenKV` table in the source.
+type KeptGolden<'a> = (String, Table<'a>);
+
+/// The goldens that still apply to the slice, under the keys that they have there.
+fn kept_goldens<'a>(
+    flow: &Dataflow<'a>,
+    range: &Range<usize>,
+    boundary: &Boundary<'a>,
+) -> Result<Vec<KeptGolden<'a>>> {
+    let Some(info) = flow.program.table.child(&["debug_info", "golden_info"])? else {
+        return Ok(Vec::new());
+    };
+    let mut by_key = HashMap::default();
+    for entry in info.tables("golden_map")? {
+        by_key.insert(entry.text("key")?.unwrap_or(""), entry);
+    }
+
+    // A golden is stored under a location. If several operations have that location, the golden
+    // belongs to the last of them.
+    let mut writers = HashMap::default();
+    for operation in &flow.operations {
+        if let Some(result) = operation.results().next() {
+            writers.insert(operation.step.location()?, result.tensor.id);
+        }
+    }
+    let mut by_tensor = HashMap::default();
+    for (location, id) in writers {
+        by_tensor.extend(by_key.get(location).map(|entry| (id, *entry)));
+    }
+    if flow.program.table.int("private")? != Some(1) {
+        for (side, tensors) in [("input", &flow.inputs), ("output", &flow.outputs)] {
+            for (number, used) in tensors.iter().enumerate() {
+                let entry = by_key.get(format!("{side}_{number}").as_str());
+                by_tensor.extend(entry.map(|entry| (used.tensor.id, *entry)));
+            }
+        }
+    }
+
+    let mut entries = Vec::new();
+    let mut kept = HashSet::default();
+    for operation in &flow.operations[range.clone()] {
+        let location = operation.step.location()?;
+        if let Some(entry) = by_key.get(location).filter(|_| kept.insert(location)) {
+            entries.push((location.to_owned(), *entry));
+        }
+    }
+    // `ttrt run` needs a golden for every input. The outputs' goldens hold only for those inputs,
+    // so either both are kept or neither.
+    let golden_of = |used: &Use<'a>| by_tensor.get(&used.tensor.id).copied();
+    if boundary.inputs.iter().all(|used| golden_of(used).is_some()) {
+        for (side, tensors) in [("input", &boundary.inputs), ("output", &boundary.outputs)] {
+            let goldens = tensors.iter().map_while(golden_of).enumerate();
+            entries.extend(goldens.map(|(number, entry)| (format!("{side}_{number}"), entry)));
+        }
+    }
+    Ok(entries)
 }

@@ -1,1 +1,0 @@
-"""Work on files of any kind, and on folders of them."""

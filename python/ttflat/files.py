@@ -1,0 +1,105 @@
+"""Helpers for writing tools: open a file of any kind, protect outputs, and print text safely.
+
+The `ttflat` command uses these, and nothing else beyond the names in `ttflat` itself.
+"""
+
+import os
+from collections.abc import Iterable
+
+from ttflat import _core
+from ttflat._programs.binary import Binary, kind_by_name
+from ttflat._tensors.tensor import Tensor
+from ttflat._types import Buffer, Path, RevisionLike
+
+__all__ = [
+    "MAX_EXPANSION",
+    "STANDARD_OUTPUT",
+    "check_output",
+    "holds_tensors",
+    "is_standard_output",
+    "kind_by_name",
+    "open_any",
+    "printable",
+    "short_location",
+    "size_text",
+    "write",
+]
+
+MAX_EXPANSION: int = _core.MAX_EXPANSION
+"""The default of `max_expansion`: how many values may be visited for each byte of a file."""
+
+STANDARD_OUTPUT: str = _core.STANDARD_OUTPUT
+"""A path that makes any function that saves a file write to standard output instead."""
+
+
+def open_any(path: Path, *, revision: RevisionLike | None = None) -> Binary | Tensor:
+    """Open a program, descriptor or tensor file. Its contents decide which it is, not its name.
+
+    `revision` is as in `ttflat.open`, and is not used for a tensor file.
+    """
+    opened = _core.load_file(path, revision)
+    return Tensor(opened) if isinstance(opened, _core.Tensor) else Binary(opened)
+
+
+def holds_tensors(path: Path) -> bool:
+    """Return whether `path` is a tensor file, or a folder, which may be a weight cache.
+
+    `ttflat.diff` compares two paths as tensors if this is true of either.
+    """
+    return _core.kind_of_file(path) == "tensorbin" or os.path.isdir(path)
+
+
+def check_output(
+    path: Path,
+    suffix: str | None = None,
+    *,
+    inputs: Iterable[Path] = (),
+    rewrites: Path | None = None,
+) -> None:
+    """Raise `OverwriteError` if writing to `path` would destroy an input or an unrelated file.
+
+    Call this before long work, to fail early. `path` must not be one of `inputs`, by any name or
+    link. If it exists, it must hold the kind of file that `suffix` names, such as "ttnn" or "json".
+
+    If the output is a new version of a file, give that file as `rewrites` instead of a `suffix`.
+    The output may then replace that file, or another of the same kind.
+    """
+    if isinstance(inputs, str | os.PathLike):
+        raise TypeError("expected a list of paths as inputs, found one path")
+    if rewrites is None:
+        _core.check_output(path, suffix, list(inputs))
+    elif suffix is None:
+        _core.check_rewrite(path, rewrites, list(inputs))
+    else:
+        raise TypeError("give either suffix or rewrites, not both")
+
+
+def write(path: Path, data: Buffer) -> None:
+    """Write bytes to a file, which appears whole or not at all.
+
+    Raises `OverwriteError` if `path` already holds another kind of file than `data` is.
+    """
+    _core.save_bytes(path, data)
+
+
+def is_standard_output(path: Path) -> bool:
+    """Return whether `path` names this process's standard output, as `/dev/stdout` does."""
+    return _core.is_standard_output(path)
+
+
+def printable(text: str) -> str:
+    """Return `text` with the characters escaped that could move a cursor or reorder a line.
+
+    Use this before printing names or other text from a file that you do not trust.
+    """
+    return _core.printable(text)
+
+
+def size_text(nbytes: int) -> str:
+    """Return a number of bytes as ttflat's reports print it, such as "1.4 MiB"."""
+    return _core.size_text(nbytes)
+
+
+def short_location(location: str) -> str:
+    """Return the first name in an MLIR location, with its line, in at most 40 characters."""
+    return _core.short_location(location)
