@@ -163,7 +163,7 @@ def test_an_old_program_gets_the_hashes_and_strings_that_the_runtime_reads():
     assert ttflat.check(new) == []
     ancient = ttflat.convert(corpus("programs/matmul_2024_09.ttnn"), allow=True)
     assert {op.loc_info for op in ancient.root.programs[0].operations} == {""}
-    assert "missing-field" in {finding.rule for finding in ttflat.check(ancient)}
+    assert {finding.rule for finding in ttflat.check(ancient)} == {"placement"}
 
 
 def test_save_takes_a_schema_from_a_path_or_one_that_was_added(tmp_path):
