@@ -2,6 +2,7 @@
 
 import json
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,10 +10,9 @@ import pytest
 import ttflat
 import ttflat.ttnn as fb
 from support import flatc, layouts, needs
+from support.authored import BINARY, UNARY
 from ttflat import metal
 
-UNARY = [n for n, m in vars(ttflat.TTNNProgram).items() if "of each element" in (m.__doc__ or "")]
-BINARY = [n for n, m in vars(ttflat.TTNNProgram).items() if "Shapes broadcast" in (m.__doc__ or "")]
 SPELLED = {"eq": "equal", "ne": "notequal", "ge": "greaterequal", "gt": "greaterthan"}
 SPELLED |= {"le": "lessequal", "lt": "lessthan"}
 
@@ -33,7 +33,8 @@ def bodies(program, tmp_path):
     }
 
 
-def form(reference):
+def described(reference):
+    """A tensor's shape, type, tile width and memory."""
     memory = reference["desc"]["layout"]["memory_desc"]
     place = memory["memory_config"]["buffer_type"] if memory["storage_type"] == "Device" else "Host"
     return reference["desc"]["shape"], memory["data_type"], memory["tile_shape"]["x"], place
@@ -70,7 +71,7 @@ def test_creation_and_movement(tmp_path):
         "chip_ids": [0],
         "out": {"global_id": 0},
     }
-    assert {id: (op["tag"], *form(op["out"])) for id, op in ops.items() if id} == {
+    assert {id: (op["tag"], *described(op["out"])) for id, op in ops.items() if id} == {
         tiled.id: ("ToLayoutOp", [2, 4], "Float32", 32, "Host"),
         moved.id: ("ToDeviceOp", [2, 4], "Float32", 32, "L1"),
         sharded.id: ("ToMemoryConfigOp", [2, 4], "Float32", 32, "L1"),
@@ -83,7 +84,7 @@ def test_creation_and_movement(tmp_path):
         empty.id: ("EmptyOp", [5], "UInt16", 32, "DRAM"),
         full.id: ("FullOp", [1], "Int32", 32, "DRAM"),
     }
-    assert form(ops[tiled.id]["in"]) == ([2, 4], "Float32", 1, "Host")
+    assert described(ops[tiled.id]["in"]) == ([2, 4], "Float32", 1, "Host")
     assert ops[sharded.id]["memcfg"]["tensor_memory_layout"] == "HeightSharded"
     assert ops[sharded.id]["memcfg"]["shard_spec"]["shape"] == [32, 32]
     assert (ops[repeated.id]["repeats"], ops[repeated.id]["dim"]) == (3, -1)
@@ -134,22 +135,14 @@ def test_matmul_has_numpys_shapes(a, b):
     assert p.matmul(p.input(a), p.input(b)).shape == (np.ones(a) @ np.ones(b)).shape
 
 
-def test_quantization_and_other_tables(tmp_path):
+def test_quantization_writes_its_parameters(tmp_path):
     p = ttflat.TTNNProgram()
     x = p.input((2, 3))
-    product = p.matmul(x, x, transpose_b=True)
     q = p.quantize(x, scale=0.5, zero_point=-3)
     r = p.requantize(q, [1, 2], 0, 0.25, [5, 6], axis=0)
     d = p.dequantize(r, 2, 9, dtype="bfloat16")
-    soft = p.op(fb.SoftmaxOp, in_=d, dimension=1)
-    values, indices = p.op(
-        fb.SortOp, in_=soft, outputs=[p.tensor((2, 3), "bf16"), p.tensor((2, 3), "uint16")]
-    )
-    ones = p.op(fb.NamedFullOp, type="Ones", shape=[2], out=p.tensor((2,), memory="l1"))
-    p.output(values, indices)
     ops = bodies(p, tmp_path)
 
-    assert (ops[product.id]["transpose_b"], product.shape) == (True, (2, 2))
     assert (ops[q.id]["type"], ops[q.id]["axis"], ops[q.id]["output_dtype"]) == (
         "Quantize",
         None,
@@ -170,8 +163,31 @@ def test_quantization_and_other_tables(tmp_path):
     ]:
         (tensor,) = ops[r.id]["params"][field].values()
         assert np.frombuffer(bytes(ops[tensor["global_id"]]["input"]), dtype).tolist() == expected
-    assert (ops[d.id]["type"], form(ops[d.id]["out"])[1]) == ("Dequantize", "BFloat16")
-    assert (ops[soft.id]["dimension"], form(ops[soft.id]["out"])) == (1, form(ops[d.id]["out"]))
+    assert (ops[d.id]["type"], described(ops[d.id]["out"])[1]) == ("Dequantize", "BFloat16")
+
+
+def test_matmul_writes_its_transposes(tmp_path):
+    p = ttflat.TTNNProgram()
+    x = p.input((2, 3))
+    product = p.matmul(x, x, transpose_b=True)
+    assert (bodies(p, tmp_path)[product.id]["transpose_b"], product.shape) == (True, (2, 2))
+
+
+def test_op_fills_in_the_result_the_device_and_the_memory_config(tmp_path):
+    p = ttflat.TTNNProgram()
+    d = p.typecast(p.input((2, 3)), "bfloat16")
+    soft = p.op(fb.SoftmaxOp, in_=d, dimension=1)
+    values, indices = p.op(
+        fb.SortOp, in_=soft, outputs=[p.tensor((2, 3), "bf16"), p.tensor((2, 3), "uint16")]
+    )
+    ones = p.op(fb.NamedFullOp, type="Ones", shape=[2], out=p.tensor((2,), memory="l1"))
+    p.output(values, indices)
+    ops = bodies(p, tmp_path)
+
+    assert (ops[soft.id]["dimension"], described(ops[soft.id]["out"])) == (
+        1,
+        described(ops[d.id]["out"]),
+    )
     assert (ops[ones.id]["device"], ops[ones.id]["memcfg"]["buffer_type"]) == (
         {"global_id": 0},
         "L1",
@@ -281,6 +297,30 @@ def test_another_revision_goes_through_conversion(date, tmp_path):
     assert tree["system_desc"] == json.loads(preset.to_json())
 
 
+@pytest.mark.parametrize(
+    ("name", "preset"), [("t3k", "llmbox"), ("N300", "n300"), ("n300-llmbox", "llmbox")]
+)
+def test_a_system_has_a_descriptor_under_each_of_its_names(name, preset, tmp_path):
+    expected = ttflat.system_desc(preset)
+    assert ttflat.system_desc(name).to_bytes() == expected.to_bytes()
+    saved = ttflat.save(tmp_path / "a.ttnn", small()[0], system=name)
+    assert saved.root.system_desc.to_dict() == expected.root.system_desc.to_dict()
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("P300", r"p300 has no recorded descriptor.*n150, n300, llmbox, p150\..*\.ttsys"),
+        ("n900", r"expected a system \(n150, .*p150x8\)"),
+    ],
+)
+def test_a_system_with_no_descriptor_is_told_from_an_unknown_one(name, message, tmp_path):
+    with pytest.raises(ValueError, match=message):
+        ttflat.system_desc(name)
+    with pytest.raises(ValueError, match=message):
+        ttflat.save(tmp_path / "a.ttnn", small()[0], system=name)
+
+
 def test_what_a_revision_cannot_hold_is_refused(tmp_path):
     p = ttflat.TTNNProgram()
     p.op(fb.CopyOp, src=p.input((1,)), dst=p.input((1,)))
@@ -289,7 +329,9 @@ def test_what_a_revision_cannot_hold_is_refused(tmp_path):
     assert not (tmp_path / "a.ttnn").exists()
 
 
-def test_a_metal_program(tmp_path):
+@pytest.fixture
+def metal_sample(tmp_path):
+    """flatc's tree of a TTMetal program with two queues, and the handles of its buffers."""
     p = ttflat.MetalProgram("main", strict=False)
     x, table = p.input((64, 128), "bf16"), p.constant(np.arange(4, dtype=np.uint16))
     a, b = p.buffer((64, 128), "bf16", grid=(2, 2)), p.buffer((64, 128), "bf16")
@@ -312,12 +354,23 @@ def test_a_metal_program(tmp_path):
     p.output(y)
     ttflat.save(tmp_path / "a.ttm", [p])
     (program,) = read(tmp_path / "a.ttm", ["queue"])["programs"]
+    queues = program["device_programs"][0]["command_queues"]
+    commands = [command["type"] for command in queues[0]["commands"]]
+    handles = {"a": a, "b": b, "rows": rows, "reused": reused, "y": y}
+    return SimpleNamespace(program=program, queues=queues, commands=commands, **handles)
 
+
+def test_a_metal_program_describes_and_returns_its_inputs_and_outputs(metal_sample):
+    program, last = metal_sample.program, metal_sample.queues[-1]["commands"][-1]
+    assert last["type"]["results"][0]["global_id"] == metal_sample.y.id
     assert (program["inputs"][0]["size"], program["outputs"][0]["desc"]["shape"]) == (
         16384,
         [64, 128],
     )
-    first, second = program["device_programs"][0]["command_queues"]
+
+
+def test_metal_commands_go_to_their_queues_in_order(metal_sample):
+    first, second = metal_sample.queues
     assert (first["name"], second["name"], second["queue_id"]) == ("main", "results", 1)
     tags = [
         [command["type_type"].removesuffix("Command") for command in queue["commands"]]
@@ -335,11 +388,17 @@ def test_a_metal_program(tmp_path):
         ],
         ["HostAlloc", "EnqueueReadBuffer", "Finish", "Return"],
     ]
-    commands = [command["type"] for command in first["commands"]]
-    assert commands[0]["data"] == [0, 0, 1, 0, 2, 0, 3, 0]
+
+
+def test_a_metal_constant_holds_its_bytes(metal_sample):
+    assert metal_sample.commands[0]["data"] == [0, 0, 1, 0, 2, 0, 3, 0]
+
+
+def test_metal_buffers_have_addresses_and_shards(metal_sample):
+    a, b, rows, reused = metal_sample.a, metal_sample.b, metal_sample.rows, metal_sample.reused
     refs = {
         command["ref"]["global_id"]: command["ref"]
-        for command in commands
+        for command in metal_sample.commands
         if "ref" in command and "desc" in command["ref"]
     }
     assert [refs[buffer.id]["address"] for buffer in (a, b, reused, rows)] == [
@@ -356,7 +415,11 @@ def test_a_metal_program(tmp_path):
     )
     assert config["shard_spec_buffer"]["shard_spec"]["shard_shape"] == {"y": 32, "x": 64}
     assert refs[reused.id]["desc"]["buffer_detail"]["buffer_config"]["size"] == 1088
-    launch = commands[6]
+
+
+def test_a_launch_has_its_buffers_and_kernels(metal_sample):
+    a, b, rows = metal_sample.a, metal_sample.b, metal_sample.rows
+    launch = metal_sample.commands[6]
     assert [ref["global_id"] for ref in launch["arg_refs"]] == [rows.id, a.id, b.id]
     assert [(cb["port"], cb["buffer_ref"]["global_id"]) for cb in launch["cbs"]] == [
         (0, a.id),
@@ -376,7 +439,6 @@ def test_a_metal_program(tmp_path):
     ]
     assert compute_kernel["type"]["math_fidelity"] == "LoFi"
     assert compute_kernel["core_range_set"] == [{"loc": {"y": 0, "x": 1}, "size": {"y": 2, "x": 3}}]
-    assert second["commands"][-1]["type"]["results"][0]["global_id"] == y.id
 
 
 @pytest.mark.parametrize(

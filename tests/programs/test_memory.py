@@ -1,6 +1,8 @@
 """The peak of live tensors, its picture, and whether a program fits."""
 
 import json
+import random
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -114,6 +116,90 @@ def test_the_picture_in_the_manual_is_current():
 def test_a_name_stays_text_in_the_plot():
     svg = samples.binary([], [], [], name="<script>&\x00\uffff").memory_plot()
     assert texts(svg)[0].startswith("Live tensors of <script>&")
+
+
+def random_tensor(rng, memory):
+    """The arguments of a tensor that takes up to half of a chip's L1, or of an n150's DRAM."""
+    share = rng.uniform(0.05, 0.5)
+    if memory == "dram":
+        return {"shape": (32 * 1024, 32 * int(6000 * share)), "memory": memory}
+    return rng.choice(
+        [
+            l1_programs.interleaved(share),
+            l1_programs.narrow_rows(share),
+            l1_programs.sharded(share, core=0),
+        ]
+    )
+
+
+def random_allocations(seed, memory, strict):
+    rng = random.Random(seed)
+    p = ttflat.TTNNProgram(strict=strict)
+    live = []
+    for _ in range(7):
+        if live and rng.random() < 0.4:
+            p.deallocate(live.pop(rng.randrange(len(live))))
+        else:
+            make = p.input if memory == "l1" and rng.random() < 0.2 else p.empty
+            live.append(make(dtype="bfloat16", **random_tensor(rng, memory)))
+    return p
+
+
+@pytest.mark.parametrize(("system", "memory"), [("n150", "dram"), ("n150", "l1"), ("p150", "l1")])
+def test_authoring_refuses_exactly_the_programs_that_do_not_fit(system, memory, tmp_path):
+    def strict_error(seed):
+        try:
+            ttflat.save(tmp_path / "b.ttnn", random_allocations(seed, memory, strict=True), system)
+        except ValueError as error:
+            return str(error)
+        return None
+
+    outcomes = set()
+    for seed in range(40):
+        lenient = random_allocations(seed, memory, strict=False)
+        findings = ttflat.check(ttflat.save(tmp_path / "a.ttnn", lenient, system))
+        error = strict_error(seed)
+        assert len(findings) == (error is not None)
+        if error is None:
+            outcomes.add("saved")
+        elif "even on a p150" not in error:
+            assert findings[0].message in error
+            outcomes.add("refused at save")
+    assert outcomes == {"saved", "refused at save"}
+
+
+@pytest.mark.parametrize(
+    ("memory", "shape", "unit"), [("l1", (8192, 5000), "MiB"), ("dram", (1 << 16, 90_000), "GiB")]
+)
+def test_a_call_is_refused_with_the_figures_of_the_report(memory, shape, unit, tmp_path):
+    def build(strict):
+        p = ttflat.TTNNProgram(strict=strict)
+        p.deallocate(p.input((4096, 4096), "bfloat16", memory=memory))
+        p.input((1024, 1024), "bfloat16", memory=memory)
+        for _ in range(2):
+            p.empty(shape, "bfloat16" if memory == "l1" else "float32", memory=memory)
+        return p
+
+    report = ttflat.save(tmp_path / "a.ttnn", build(strict=False), "p150").memory()["main"]
+    fullest = report[memory]["fullest_core"]
+    share = f"which is {100 * fullest['peak'] / fullest['capacity']:.1f}% of"
+    with pytest.raises(ValueError, match=f"even on a p150.*{unit}.*{re.escape(share)}"):
+        build(strict=True)
+
+
+def test_a_tensor_of_one_page_counts_against_one_dram_bank(tmp_path):
+    p = ttflat.TTNNProgram()
+    for _ in range(2):
+        p.empty((1, 150_000_000), layout="row_major")
+    with pytest.raises(ValueError, match=r"cannot fit in DRAM.*fullest bank"):
+        ttflat.save(tmp_path / "a.ttnn", p, "n150")
+
+
+def test_save_warns_of_inputs_that_fit_only_over_several_chips(tmp_path):
+    p = ttflat.TTNNProgram()
+    p.input((1 << 17, 1 << 17))
+    with pytest.warns(UserWarning, match="spread over several chips"):
+        ttflat.save(tmp_path / "a.ttnn", p, "n300")
 
 
 def test_check_and_the_runtime_agree_within_two_percent_of_the_limit_of_l1(tmp_path):

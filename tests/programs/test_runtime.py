@@ -1,7 +1,8 @@
 """What ttflat writes, a real runtime accepts.
 
 TTFLAT_RANDOM_PROGRAMS sets how many random programs are tried, each also with a few mutations. The
-runtime compiles every kernel, so a random program takes about ten seconds.
+runtime compiles every kernel, so each random program adds about ten seconds: about 40 seconds for
+the default of four. Set it to 0 to try only the fixed programs.
 """
 
 import os

@@ -13,12 +13,17 @@ from ttflat._types import ArrayLike, DTypeLike
 
 @dataclasses.dataclass(frozen=True)
 class Kernel:
-    """C++ source for the "compute", "reader" or "writer" processor of some cores.
+    """A kernel for `MetalProgram.launch`: C++ source for one processor of some cores.
 
-    `cores` lists ranges as (y, x, height, width); the default is the largest grid of the launch's
-    buffers. An argument, at compile time or at run time, is ("address", buffer), ("port", buffer),
-    ("accessor", buffer) or (name, number). An accessor can only be among `ct_args`.
-    `math_fidelity` and `fp32_dest_acc` are for compute kernels.
+    `processor` is "compute", "reader" or "writer", and `name` is the kernel's entry point. `cores`
+    lists ranges as (y, x, height, width), and defaults to the largest grid of the launch's buffers.
+
+    `ct_args` are the compile-time arguments, and `rt_args` the run-time ones. Each is ("address",
+    buffer), ("port", buffer), ("accessor", buffer) or (name, number). An accessor can only be among
+    `ct_args`.
+
+    `math_fidelity` ("LoFi", "HiFi2", "HiFi3" or "HiFi4") and `fp32_dest_acc`, which accumulates in
+    float32, apply only to compute kernels.
     """
 
     source: str = dataclasses.field(repr=False)
@@ -35,8 +40,10 @@ class Kernel:
 class MetalProgram:
     """A TTMetal program for one device, written a call at a time. `ttflat.save` makes it a file.
 
-    Ids, descriptors, addresses and the command that returns the outputs are filled in. What cannot
-    run raises `ValueError`, unless `strict` is False, as for a reproducer.
+    Buffers are `Handle`s. Ids, descriptors, addresses and the command that returns the outputs are
+    filled in. A command that cannot run raises `ValueError`. With `strict=False` it is written as
+    given, to reproduce a fault. A `private` program can be called only by other programs of its
+    file.
     """
 
     __slots__ = ("_name", "_native")
@@ -48,34 +55,40 @@ class MetalProgram:
 
     @property
     def name(self) -> str:
-        """Its name, which is also that of its first queue."""
+        """The program's name, which is also the name of its first queue."""
         return self._name
 
     def __repr__(self) -> str:
         return f"<ttflat.MetalProgram {self._name!r}, {self._native.count():,} commands>"
 
     def queue(self, name: str) -> None:
-        """Send the commands that follow to this queue, which is made if it is new.
+        """Send the commands that follow to the queue `name`, which is created if it is new.
 
-        The runtime takes only one queue, so a second one raises unless `strict` is False.
+        The runtime takes only one queue, so a second queue raises unless `strict` is False.
         """
         self._native.queue(name)
 
     def input(self, shape: Sequence[int], dtype: DTypeLike = "float32") -> Handle:
-        """Add an input, which is a row-major buffer of the host."""
+        """Add an input of the program, and return it. It is a row-major buffer on the host."""
         return self._native.input(shape, dtype)
 
     def output(self, *buffers: Handle) -> None:
-        """Add outputs. They are returned at the end of the queue that was chosen last."""
+        """Make these buffers the next outputs of the program.
+
+        The command that returns them goes at the end of the queue that was chosen last.
+        """
         for buffer in buffers:
             self._native.output(buffer)
 
     def host_buffer(self, shape: Sequence[int], dtype: DTypeLike = "float32") -> Handle:
-        """Allocate a buffer of the host."""
+        """Return a new row-major buffer on the host, whose values are not initialized."""
         return self._native.host_buffer(shape, dtype)
 
     def constant(self, array: ArrayLike, dtype: DTypeLike | None = None) -> Handle:
-        """Allocate a buffer of the host with the values of an array, as `TTNNProgram` does."""
+        """Return a new buffer on the host with the values of an array.
+
+        Without `dtype`, the type is chosen as in `TTNNProgram.constant`.
+        """
         return self._native.constant(array, dtype)
 
     def buffer(
@@ -88,28 +101,35 @@ class MetalProgram:
         grid: Sequence[int] = (1, 1),
         address: int | None = None,
     ) -> Handle:
-        """Create a buffer of the device: interleaved in "dram", or in "l1" over a (y, x) grid.
+        """Return a new buffer on the device.
 
-        The shape must split evenly. The default address is the lowest that is free.
+        In "dram" the buffer is interleaved. In "l1" it is sharded over a `grid` of (y, x) cores,
+        and its shape must split evenly over them. `address` defaults to the lowest free address.
         """
         return self._native.buffer(shape, dtype, layout, memory, grid, address)
 
     def copy(self, source: Handle, target: Handle) -> None:
-        """Write to the device, read from it, or copy within the host. Bytes go as they are."""
+        """Copy the bytes of `source` to `target`, which must have the same size.
+
+        At least one of the two must be on the host. No type or layout is converted.
+        """
         self._native.copy(source, target)
 
     def launch(self, kernels: Sequence[Kernel] | Kernel, buffers: Sequence[Handle] = ()) -> None:
-        """Run kernels on device buffers. Those in L1 get the ports 0, 1, and so on."""
+        """Run kernels on device buffers.
+
+        The `buffers` that are in L1 get the circular buffer ports 0, 1, and so on, in order.
+        """
         self._native.launch([kernels] if isinstance(kernels, Kernel) else kernels, buffers)
 
     def deallocate(self, buffer: Handle) -> None:
-        """Free a device buffer. Using it afterwards raises."""
+        """Free a device buffer and its addresses. Using it afterwards raises `ValueError`."""
         self._native.deallocate(buffer)
 
     def finish(self) -> None:
-        """Wait for the commands so far."""
+        """Add a command that waits until all earlier commands have finished."""
         self._native.finish()
 
     def command(self, table: type[Table], /, **fields: Any) -> None:
-        """Add any command by its table and its fields. Buffers are given as handles."""
+        """Add any command, given its table's class and its fields. Give buffers as handles."""
         self._native.command(table, fields)

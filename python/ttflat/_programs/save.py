@@ -30,7 +30,7 @@ def _golden_arguments(goldens: Mapping[Any, ArrayLike]) -> list[GoldenArgument]:
 
 
 def _system(system: BinaryLike) -> str | _core.Binary:
-    """The name of a preset, or the file that `system` names."""
+    """Return `system` if it is the name of a system, and otherwise the file that it stands for."""
     if isinstance(system, str) and not (os.path.splitext(system)[1] or os.path.isfile(system)):
         return system
     return as_binary(system)._native
@@ -45,13 +45,18 @@ def save(
     goldens: Mapping[Any, ArrayLike] | None = None,
     allow: Allowed = False,
 ) -> Binary:
-    """Write programs to a `.ttnn` or `.ttm` file, which appears whole or not at all.
+    """Write programs to a `.ttnn` or `.ttm` file, and return the file as a `Binary`.
 
-    `system` is a preset of `system_desc`, or any file with a descriptor. `goldens` maps a handle or
-    a location to its expected array, or to one for each device by number. It is stored in its
-    tensor's type, and for an input or output also under the key that `ttrt run` reads.
+    The file appears whole or not at all. `system` is the machine that the programs are for: a name
+    that `system_desc` takes, such as "n300" or "t3k", or any file with a system descriptor. A
+    strict program that does not fit that machine raises `ValueError`.
 
-    For any `revision` but the newest, the file goes through `convert`, with `allow`.
+    `goldens` maps a handle or a location to the tensor's expected array, or to a dict of arrays by
+    device number. A golden is stored in its tensor's type. The golden of an input or output is also
+    stored under the key that `ttrt run` reads.
+
+    For any `revision` but the newest, the file is converted as by `convert`, and `allow` names the
+    fields that the conversion may lose.
     """
     given: list[Any] = (
         [programs] if isinstance(programs, TTNNProgram | MetalProgram) else list(programs)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from ttflat import _core
-from ttflat._core import Handle, Table
+from ttflat._core import DEFAULT_EPSILON, DEFAULT_LEAKY_SLOPE, Handle, Table
 from ttflat._tensors.memory import MemoryConfigLike
 from ttflat._tensors.quantize import steps
 from ttflat._types import ArrayLike, DTypeLike, Path
@@ -15,9 +15,6 @@ from ttflat._types import ArrayLike, DTypeLike, Path
 Operand: TypeAlias = Handle | float
 Dims: TypeAlias = int | Sequence[int] | None
 ComputeConfig: TypeAlias = Mapping[str, Any] | Table | None
-
-# What the TTNN dialect gives a norm. The default of the tables is 0.
-DEFAULT_EPSILON = 1e-12
 
 
 class QuantParams(NamedTuple):
@@ -33,7 +30,7 @@ def _unary(name: str) -> Callable[[TTNNProgram, Handle], Handle]:
     def method(self: TTNNProgram, x: Handle) -> Handle:
         return self._native.unary(name, x, None)
 
-    method.__name__, method.__doc__ = name, f"Add a `ttnn.{name}` of each element."
+    method.__name__, method.__doc__ = name, f"Return the `ttnn.{name}` of each element of `x`."
     return method
 
 
@@ -42,22 +39,29 @@ def _binary(name: str) -> Callable[[TTNNProgram, Operand, Operand], Handle]:
         return self._native.binary(name, a, b)
 
     method.__name__ = name
-    method.__doc__ = f"Add a `ttnn.{name}`. Shapes broadcast, and one operand may be a number."
+    method.__doc__ = (
+        f"Return the elementwise `ttnn.{name}` of `a` and `b`.\n\n"
+        "Shapes broadcast, and one operand may be a number."
+    )
     return method
 
 
 class TTNNProgram:
     """A TTNN program for one device, written a call at a time. `ttflat.save` makes it a file.
 
-    Ids, descriptors and the device are filled in, and a bad axis, shape or type fails at its call.
-    `layout` is "tile" or "row_major". `memory` is "dram", "l1", "host" or a `MemoryConfig`. A
-    result has the type, layout and memory of the first tensor that goes into it. Integers of two
-    types give the wider, and `divide` of integers gives float32.
+    Each method adds an operation and returns its result as a `Handle`, which later calls take as an
+    operand. Ids, descriptors and the device are filled in. A bad axis, shape or type raises at its
+    call, and a call that raises adds nothing. A `private` program can be called only by other
+    programs of its file.
 
-    Where the device cannot compute on the operands as they are, the casts, repeats and changes of
-    layout that a compiler would add are added. What cannot run even so raises `ValueError`: at its
-    call, or at `save` if it depends on the machine. With `strict=False` it is written as given,
-    for a reproducer, and `ttflat.check` reports it.
+    `layout` is "tile" or "row_major". `memory` is "dram", "l1", "host" or a `MemoryConfig`. A
+    result has the type, layout and memory of its first tensor operand. Integers of two types give
+    the wider type, and `divide` of integers gives float32.
+
+    If the device cannot compute on the operands as they are, the casts, repeats and changes of
+    layout that a compiler would add are added. An operation that still cannot run raises
+    `ValueError` at its call, or at `save` if the fault depends on the machine. With `strict=False`
+    such an operation is written as given, to reproduce a fault, and `ttflat.check` reports it.
 
     A `compute_config` is a dict with any of "math_fidelity" (such as "HiFi4"), "math_approx_mode",
     "fp32_dest_acc_en", "packer_l1_acc" and "dst_full_sync_en".
@@ -72,7 +76,7 @@ class TTNNProgram:
 
     @property
     def name(self) -> str:
-        """Its name."""
+        """The program's name."""
         return self._name
 
     def __repr__(self) -> str:
@@ -86,11 +90,11 @@ class TTNNProgram:
         layout: str = "tile",
         memory: MemoryConfigLike = "dram",
     ) -> Handle:
-        """Add an input."""
+        """Add an input of the program, and return it. Inputs keep the order of the calls."""
         return self._native.input(shape, dtype, layout, memory)
 
     def output(self, *tensors: Handle) -> None:
-        """Add outputs."""
+        """Make these tensors the next outputs of the program. An output cannot be deallocated."""
         for tensor in tensors:
             self._native.output(tensor)
 
@@ -102,7 +106,7 @@ class TTNNProgram:
         layout: str = "tile",
         memory: MemoryConfigLike = "dram",
     ) -> Handle:
-        """Add a tensor with the values of an array.
+        """Return a new tensor with the values of an array, which are stored in the file.
 
         Without `dtype`, float16 and float64 become float32, bool becomes bfloat16, and int16 and
         64-bit integers become 32-bit ones if they fit.
@@ -118,14 +122,15 @@ class TTNNProgram:
         layout: str | None = None,
         memory: MemoryConfigLike = "dram",
     ) -> Handle:
-        """Add a tensor that the runtime loads from a `.tensorbin` file.
+        """Return a new tensor that the runtime loads from the `.tensorbin` file at `path`.
 
-        Its shape, type and layout are by default those in the file. The runtime gives what the file
-        holds, so operations follow that convert it to any others, and move it to `memory`. A
-        file for several devices, or with another number of elements, raises `ValueError`.
+        The shape, type and layout default to those in the file. The runtime loads the tensor as the
+        file holds it, so operations are added that convert it to any others, and move it to
+        `memory`. A file for several devices, or with another number of elements, raises
+        `ValueError`.
 
         With both `shape` and `dtype`, the layout defaults to tiles, and the file need not exist
-        yet. It must then hold just what is given here.
+        yet. When the program runs, the file must then have exactly this shape, type and layout.
         """
         return self._native.load_tensor(os.fspath(path), shape, dtype, layout or None, memory)
 
@@ -137,7 +142,7 @@ class TTNNProgram:
         layout: str = "tile",
         memory: MemoryConfigLike = "dram",
     ) -> Handle:
-        """Add a tensor with no values yet."""
+        """Return a new tensor whose values are not initialized."""
         return self._native.empty(shape, dtype, layout, memory)
 
     def full(
@@ -149,7 +154,7 @@ class TTNNProgram:
         layout: str = "tile",
         memory: MemoryConfigLike = "dram",
     ) -> Handle:
-        """Add a tensor with one value everywhere."""
+        """Return a new tensor whose elements are all `value`. `dtype` must be able to hold it."""
         return self._native.full(shape, value, dtype, layout, memory)
 
     def tensor(
@@ -160,16 +165,17 @@ class TTNNProgram:
         layout: str = "tile",
         memory: MemoryConfigLike = "dram",
     ) -> Handle:
-        """Describe a tensor that is yet to be a result of `op`."""
+        """Declare a tensor, to give to `op` as a result. No operation is added."""
         return self._native.tensor(shape, dtype, layout, memory)
 
     def op(self, table: type[Table], /, **fields: Any) -> Any:
-        """Add any operation by its table, such as `fb.SoftmaxOp`, and its fields.
+        """Add any operation, given its table's class, such as `fb.SoftmaxOp`, and its fields.
 
-        Tensors are given as handles, and results come from `tensor`. `out` may be left out where
-        it is just like the first tensor, as for a softmax or a norm. A device, memory config,
-        type or layout that is left out is that of `out`. Nothing is converted for it, and it raises
-        if it breaks a rule of `ttflat.check`. Returns the result, a tuple of several, or None.
+        Give operands as handles, and declare results with `tensor`. `out` may be left out if the
+        result always has the descriptor of the first operand, as for a softmax or a norm. A device,
+        memory config, type or layout that is left out is taken from `out`. No operand is converted,
+        and in a strict program a broken rule of `ttflat.check` raises. Returns the result, a tuple
+        of several results, or None if there is no result.
         """
         if not isinstance(table, type):
             raise TypeError(
@@ -179,43 +185,46 @@ class TTNNProgram:
         return results[0] if len(results) == 1 else tuple(results) or None
 
     def to_layout(self, x: Handle, layout: str) -> Handle:
-        """Tile a tensor, or make it row-major."""
+        """Return `x` converted to the layout "tile" or "row_major"."""
         return self._native.change_layout(x, layout)
 
     def typecast(self, x: Handle, dtype: DTypeLike) -> Handle:
-        """Convert a tensor to another type."""
+        """Return `x` converted to the type `dtype`."""
         return self._native.typecast(x, dtype)
 
     def to_device(self, x: Handle, memory: MemoryConfigLike = "dram") -> Handle:
-        """Move a tensor to the device or, if it is there, to another memory."""
+        """Return a copy of `x` in `memory`. `x` may be on the host, or in another device memory."""
         return self._native.move_to(x, memory)
 
     def from_device(self, x: Handle) -> Handle:
-        """Move a tensor to the host."""
+        """Return a copy of the device tensor `x` on the host."""
         return self._native.move_to(x, "host")
 
     def deallocate(self, x: Handle, *, force: bool = False) -> None:
-        """Free a tensor. Using it afterwards raises."""
+        """Free a tensor. Using it afterwards raises `ValueError`.
+
+        `force` is ttnn's flag for freeing the memory even if another tensor shares it.
+        """
         self._native.deallocate(x, force)
 
     def repeat_interleave(self, x: Handle, repeats: int, dim: int) -> Handle:
-        """Repeat each element along `dim`."""
+        """Return `x` with each element repeated `repeats` times along `dim`, as `numpy.repeat`."""
         return self._native.repeat_interleave(x, repeats, dim)
 
     def reshape(self, x: Handle, shape: Sequence[int]) -> Handle:
-        """Give the same elements another shape, one length of which may be -1."""
+        """Return the elements of `x` in another shape. One length may be -1, and is inferred."""
         return self._native.reshape(x, shape)
 
     def permute(self, x: Handle, dims: Sequence[int]) -> Handle:
-        """Reorder the axes: axis `i` of the result is axis `dims[i]` of `x`."""
+        """Return `x` with its axes reordered: axis `i` of the result is axis `dims[i]` of `x`."""
         return self._native.permute(x, dims)
 
     def transpose(self, x: Handle, dim0: int, dim1: int) -> Handle:
-        """Swap two axes."""
+        """Return `x` with the axes `dim0` and `dim1` swapped."""
         return self._native.transpose(x, dim0, dim1)
 
     def concat(self, tensors: Iterable[Handle], dim: int) -> Handle:
-        """Join tensors along `dim`."""
+        """Return the tensors joined along `dim`. Their other axes must have equal lengths."""
         return self._native.concat(list(tensors), dim)
 
     def slice(
@@ -225,7 +234,10 @@ class TTNNProgram:
         ends: Sequence[int],
         steps: Sequence[int] | None = None,
     ) -> Handle:
-        """Take `begin:end:step` on every axis. A negative index counts from the end."""
+        """Return `x[begin:end:step, ...]`, with one begin, end and step for every axis.
+
+        A negative index counts from the end. Steps must be positive, and default to 1.
+        """
         return self._native.slice(x, begins, ends, steps)
 
     def matmul(
@@ -237,7 +249,10 @@ class TTNNProgram:
         transpose_b: bool = False,
         compute_config: ComputeConfig = None,
     ) -> Handle:
-        """Multiply matrices, with NumPy's rules for vectors and batches."""
+        """Return the matrix product `a @ b`, with NumPy's rules for vectors and batches.
+
+        `transpose_a` and `transpose_b` swap the last two axes of an operand first.
+        """
         return self._native.matmul(a, b, transpose_a, transpose_b, compute_config)
 
     def linear(
@@ -250,16 +265,17 @@ class TTNNProgram:
         transpose_b: bool = False,
         compute_config: ComputeConfig = None,
     ) -> Handle:
-        """Compute `x @ weight + bias`.
+        """Return `x @ weight + bias`.
 
-        As in ttnn, the weight is (in, out). For one of PyTorch's, give `transpose_b=True`.
+        As in ttnn, the weight has the shape (in, out). For a PyTorch weight, which is (out, in),
+        give `transpose_b=True`.
         """
         return self._native.linear(x, weight, bias, transpose_a, transpose_b, compute_config)
 
     def embedding(self, indices: Handle, weight: Handle) -> Handle:
-        """Look up rows of the matrix `weight`. The result is in tiles of the weight's type.
+        """Return the rows of the matrix `weight` that `indices` name, tiled and in its type.
 
-        The device does this in bfloat16, so `typecast` a float32 weight to that first.
+        The device looks rows up in bfloat16, so a float32 weight raises. `typecast` it first.
         """
         return self._native.embedding(indices, weight)
 
@@ -271,7 +287,7 @@ class TTNNProgram:
         numeric_stable: bool = True,
         compute_config: ComputeConfig = None,
     ) -> Handle:
-        """Take the softmax along `dim`.
+        """Return the softmax of `x` along `dim`.
 
         As in ttnn, the largest element is subtracted first, unless `numeric_stable` is False.
         """
@@ -285,7 +301,11 @@ class TTNNProgram:
         *,
         compute_config: ComputeConfig = None,
     ) -> Handle:
-        """Take the sum along one axis, several, or all."""
+        """Return the sum of the elements of `x` along `dim`.
+
+        `dim` is one axis, several, or None for all. With `keepdim`, each reduced axis stays, with a
+        length of 1. A sum of uint8 or uint16 is int32.
+        """
         return self._native.reduce("sum", x, dim, keepdim, compute_config)
 
     def mean(
@@ -296,7 +316,11 @@ class TTNNProgram:
         *,
         compute_config: ComputeConfig = None,
     ) -> Handle:
-        """Take the mean along one axis, several, or all."""
+        """Return the mean of the elements of `x` along `dim`.
+
+        `dim` is one axis, several, or None for all. With `keepdim`, each reduced axis stays, with a
+        length of 1.
+        """
         return self._native.reduce("mean", x, dim, keepdim, compute_config)
 
     def max(
@@ -307,7 +331,11 @@ class TTNNProgram:
         *,
         compute_config: ComputeConfig = None,
     ) -> Handle:
-        """Take the largest element along one axis, several, or all."""
+        """Return the largest element of `x` along `dim`.
+
+        `dim` is one axis, several, or None for all. With `keepdim`, each reduced axis stays, with a
+        length of 1.
+        """
         return self._native.reduce("max", x, dim, keepdim, compute_config)
 
     def min(
@@ -318,7 +346,11 @@ class TTNNProgram:
         *,
         compute_config: ComputeConfig = None,
     ) -> Handle:
-        """Take the smallest element along one axis, several, or all."""
+        """Return the smallest element of `x` along `dim`.
+
+        `dim` is one axis, several, or None for all. With `keepdim`, each reduced axis stays, with a
+        length of 1.
+        """
         return self._native.reduce("min", x, dim, keepdim, compute_config)
 
     def layer_norm(
@@ -328,9 +360,11 @@ class TTNNProgram:
         bias: Handle | None = None,
         epsilon: float = DEFAULT_EPSILON,
     ) -> Handle:
-        """Give the last axis a mean of 0 and a variance of 1, then scale and shift it.
+        """Return `x` normalized to a mean of 0 and a variance of 1 along its last axis.
 
-        Its table has no place for a `compute_config`.
+        The result is then multiplied by `weight`, and `bias` is added. Both have the length of the
+        last axis. `epsilon` is added to the variance. The operation's table has no field for a
+        `compute_config`.
         """
         return self._native.layer_norm(x, weight, bias, epsilon)
 
@@ -343,7 +377,11 @@ class TTNNProgram:
         *,
         compute_config: ComputeConfig = None,
     ) -> Handle:
-        """Divide the last axis by its root mean square, then scale and shift it."""
+        """Return `x` divided by its root mean square along its last axis.
+
+        The result is then multiplied by `weight`, and `bias` is added. Both have the length of the
+        last axis. `epsilon` is added to the mean square.
+        """
         return self._native.rms_norm(x, weight, bias, epsilon, compute_config)
 
     def quantize(
@@ -354,7 +392,10 @@ class TTNNProgram:
         axis: int | None = None,
         dtype: DTypeLike = "int32",
     ) -> Handle:
-        """Quantize floats. With `axis`, the scales and zero points become constants.
+        """Return the floats `x` quantized to integers: `x / scale + zero_point`.
+
+        With `axis`, `scale` and `zero_point` may have a value for each index along that axis, and
+        they become constant tensors.
 
         Per tensor, the device rounds, and clamps even int32 to ±127. Per axis, it truncates toward
         zero, does not clamp, and gives only int32. `ttflat.quantize(..., mode="device")` computes
@@ -370,7 +411,9 @@ class TTNNProgram:
         axis: int | None = None,
         dtype: DTypeLike = "float32",
     ) -> Handle:
-        """Turn quantized integers back into floats: `(q - zero_point) * scale`.
+        """Return the quantized integers `q` as floats: `(q - zero_point) * scale`.
+
+        `axis` is as in `quantize`.
 
         The int32 that `quantize` gives on the device is clamped to ±127 per tensor, and truncated
         per axis. For goldens, use `ttflat.dequantize(..., mode="device")`.
@@ -387,7 +430,7 @@ class TTNNProgram:
         axis: int | None = None,
         dtype: DTypeLike = "int32",
     ) -> Handle:
-        """Move quantized integers to another scale and zero point.
+        """Return the quantized integers `q` converted to another scale and zero point.
 
         As in `quantize`, the device clamps int32 to ±127 per tensor, and truncates per axis. For
         goldens, use `ttflat.requantize(..., mode="device")`.
@@ -397,15 +440,18 @@ class TTNNProgram:
         return self._native.requantize(q, before, after, axis, dtype)
 
     def where(self, condition: Handle, a: Operand, b: Operand) -> Handle:
-        """Take `a` where `condition` is not zero, and `b` elsewhere."""
+        """Return `a` where `condition` is not zero, and `b` elsewhere.
+
+        `a` and `b` may be numbers, and the three shapes broadcast.
+        """
         return self._native.select(condition, a, b)
 
     def clamp(self, x: Handle, min: float, max: float) -> Handle:
-        """Limit each element to a range."""
+        """Return `x` with its elements limited to the range from `min` to `max`."""
         return self._native.clamp(x, min, max)
 
-    def leaky_relu(self, x: Handle, slope: float = 0.01) -> Handle:
-        """Multiply each negative element by `slope`."""
+    def leaky_relu(self, x: Handle, slope: float = DEFAULT_LEAKY_SLOPE) -> Handle:
+        """Return `x` with each negative element multiplied by `slope`."""
         return self._native.unary("leaky_relu", x, slope)
 
     abs = _unary("abs")

@@ -9,6 +9,9 @@ from ttflat._stubs.tables import Binary, Table
 from ttflat._tensors.memory import MemoryConfigLike
 from ttflat._types import ArrayLike, DTypeLike
 
+DEFAULT_EPSILON: float
+DEFAULT_LEAKY_SLOPE: float
+
 _Names: TypeAlias = list[str] | None
 _Ints: TypeAlias = Sequence[int]
 _Config: TypeAlias = Mapping[str, Any] | Table | None
@@ -29,16 +32,27 @@ class _Golden(Protocol):
 
 @final
 class Handle:
+    """A tensor of a `TTNNProgram`, or a buffer of a `MetalProgram`.
+
+    The methods of a program return handles, and take them as operands. A handle holds no values,
+    and only the program that made it accepts it.
+    """
+
     @property
-    def id(self) -> int: ...
+    def id(self) -> int:
+        """The `global_id` that the tensor has in the file."""
     @property
-    def shape(self) -> tuple[int, ...]: ...
+    def shape(self) -> tuple[int, ...]:
+        """The logical shape, with no padding to tiles."""
     @property
-    def dtype(self) -> str: ...
+    def dtype(self) -> str:
+        """The data type as ttnn names it, such as "bfloat16"."""
     @property
-    def layout(self) -> str: ...
+    def layout(self) -> str:
+        """The layout: "tile" or "row_major"."""
     @property
-    def memory(self) -> str: ...
+    def memory(self) -> str:
+        """Where the tensor is: "host", or a kind of device memory such as "dram" or "l1"."""
 
 @final
 class TTNNProgram:
@@ -152,3 +166,4 @@ def assemble(
     revision: Revision,
     allowed: _Names,
 ) -> Conversion: ...
+def result_fields(binary: Binary) -> list[list[list[str]]]: ...

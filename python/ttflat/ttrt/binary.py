@@ -31,7 +31,8 @@ __all__ = [
 
 _binary_ids = itertools.count()
 
-# flatc prints floats that are not finite as bare words. A string is matched too, to skip it.
+# flatc prints floats that are not finite as bare words. The pattern matches whole strings too,
+# so that the same words inside a string are left alone.
 _STRING_OR_WORD = re.compile(r'"(?:[^"\\]|\\.)*"|-?\bnan\b|\binf\b')
 _PYTHON_WORDS = {"nan": "NaN", "-nan": "NaN", "inf": "Infinity"}
 
@@ -45,7 +46,7 @@ def _json_list(tables: Any) -> str:
 
 
 class Flatbuffer:
-    """Any file. Get one from `load_from_path`."""
+    """An open `.ttnn`, `.ttm` or `.ttsys` file, as `load_from_path` returns it."""
 
     def __init__(self, binary: ttflat.Binary) -> None:
         self._binary = binary
@@ -61,7 +62,7 @@ class Flatbuffer:
 
     @property
     def schema_hash(self) -> str:
-        """Its schema hash; empty before 2025-06-09."""
+        """The file's schema hash, or an empty string for a file from before 2025-06-09."""
         return getattr(self._root, "schema_hash", None) or ""
 
     @property
@@ -71,24 +72,24 @@ class Flatbuffer:
 
     @property
     def file_identifier(self) -> str:
-        """The four letters that tell its kind."""
+        """The four characters that identify the kind of file, such as "TTNN"."""
         return self._binary._native.identifier
 
     def check_schema_hash(self) -> bool:
-        """Whether its revision is known, so that all of it can be read."""
+        """Return whether the file's revision is known, so that all of the file can be read."""
         return self._binary.exact
 
     def as_json(self) -> str:
-        """Return all of it as JSON."""
+        """Return the whole file as JSON."""
         return _json(self._root)
 
     def store(self, path: Path) -> None:
-        """Write it to a file."""
+        """Write the file's bytes to `path`."""
         self._binary.save(path)
 
 
 class SystemDesc(Flatbuffer):
-    """A system descriptor."""
+    """An open `.ttsys` file, which holds a system descriptor."""
 
 
 class GoldenTensor:
@@ -105,12 +106,12 @@ class GoldenTensor:
         return f"<ttflat.ttrt.GoldenTensor {self.name!r} {self.dtype}{self.shape}>"
 
     def get_data_buffer(self) -> bytearray:
-        """Return a copy of its bytes."""
+        """Return a copy of the tensor's bytes."""
         return bytearray(b"" if self._table.data is None else self._table.data)
 
 
 class Binary(Flatbuffer):
-    """A file of programs."""
+    """An open `.ttnn` or `.ttm` file. Its methods take a program by its index."""
 
     def __init__(self, binary: ttflat.Binary) -> None:
         super().__init__(binary)
@@ -127,7 +128,7 @@ class Binary(Flatbuffer):
         return getattr(self._root, field) or ()
 
     def get_num_programs(self) -> int:
-        """Return how many programs it has."""
+        """Return the number of programs in the file."""
         return len(self._programs())
 
     def get_program_name(self, index: int) -> str:
@@ -135,11 +136,11 @@ class Binary(Flatbuffer):
         return self._programs()[index].name or ""
 
     def is_program_private(self, index: int) -> bool:
-        """Return whether only other programs call it."""
+        """Return whether a program can be called only by other programs of the file."""
         return getattr(self._programs()[index], "private", False)
 
     def get_program_mesh_shape(self, index: int) -> tuple[int, int]:
-        """Return a program's mesh as (y, x); one device if the file does not say."""
+        """Return a program's mesh as (y, x), or (1, 1) if the file does not say."""
         y, x = getattr(self._programs()[index], "mesh_shape", None) or (1, 1)
         return y, x
 
@@ -163,31 +164,31 @@ class Binary(Flatbuffer):
         return list(filter(None, dict.fromkeys(getattr(info, field, None) for info in infos)))
 
     def _mlir(self) -> Any:
-        # Earlier revisions keep it with each program.
+        # Earlier revisions keep the MLIR module with each program.
         return getattr(self._root, "mlir", None) or next(iter(self._in_debug_info("mlir")), None)
 
     def get_program_ops_as_json(self, index: int) -> str:
-        """Return a program's operations, or the commands of all its queues."""
+        """Return a program's operations, or the commands of all its queues, as a JSON list."""
         return _json_list(self._steps(index))
 
     def get_program_inputs_as_json(self, index: int) -> str:
-        """Return a program's inputs."""
+        """Return a program's inputs as a JSON list."""
         return _json_list(self._tensors(index, "inputs"))
 
     def get_program_outputs_as_json(self, index: int) -> str:
-        """Return a program's outputs."""
+        """Return a program's outputs as a JSON list."""
         return _json_list(self._tensors(index, "outputs"))
 
     def get_system_desc_as_json(self) -> str:
-        """Return its system descriptor."""
+        """Return the file's system descriptor as JSON."""
         return _json(self._root.system_desc)
 
     def get_mlir_as_json(self) -> str:
-        """Return the name and source of its MLIR."""
+        """Return the name and source of the file's MLIR module as JSON."""
         return _json(self._mlir())
 
     def get_debug_info_golden(self, loc: str) -> dict[int, GoldenTensor]:
-        """Return the goldens of a location by device; empty if there are none."""
+        """Return the goldens of the location `loc` by device number, or an empty dict."""
         for info in self._in_debug_info("golden_info"):
             for entry in info.golden_map or ():
                 if entry.key != loc or entry.value is None:
@@ -199,7 +200,7 @@ class Binary(Flatbuffer):
 
 
 def load_from_path(path: Path) -> Flatbuffer:
-    """Open a program or a system descriptor."""
+    """Open a file. A `.ttsys` gives a `SystemDesc`, and a `.ttnn` or `.ttm` gives a `Binary`."""
     binary = ttflat.open(path)
     return SystemDesc(binary) if binary.kind == "ttsys" else Binary(binary)
 
@@ -221,7 +222,7 @@ def load_system_desc_from_path(path: Path) -> SystemDesc:
 
 
 def _like_json(value: Any) -> Any:
-    """The vendor's dicts come from JSON, where bytes are lists."""
+    """Turn bytes into lists of numbers, because ttrt's dicts are parsed from JSON."""
     if isinstance(value, dict):
         return {key: _like_json(inner) for key, inner in value.items()}
     if isinstance(value, list):
@@ -234,7 +235,10 @@ def _as_dict(table: ttflat.Table | None) -> dict[str, Any]:
 
 
 def json_string_as_dict(json_string: str) -> Any:
-    """Parse the JSON of any `*_as_json` method, or of flatc. No text at all gives an empty dict."""
+    """Parse the JSON of any `*_as_json` method, or of flatc, with its bare `inf` and `nan`.
+
+    An empty string gives an empty dict.
+    """
     if not json_string:
         return {}
     text = _STRING_OR_WORD.sub(lambda found: _PYTHON_WORDS.get(found[0], found[0]), json_string)
@@ -242,30 +246,30 @@ def json_string_as_dict(json_string: str) -> Any:
 
 
 def fbb_as_dict(b: Flatbuffer) -> dict[str, Any]:
-    """Return all of a file."""
+    """Return the whole file as a dict."""
     return _as_dict(b._root)
 
 
 def system_desc_as_dict(b: Flatbuffer) -> dict[str, Any]:
-    """Return the system descriptor in a file."""
+    """Return a file's system descriptor as a dict."""
     return _as_dict(b._root.system_desc)
 
 
 def mlir_as_dict(b: Binary) -> dict[str, Any]:
-    """Return the name and source of a file's MLIR."""
+    """Return the name and source of a file's MLIR module as a dict."""
     return _as_dict(b._mlir())
 
 
 def program_ops_as_dict(b: Binary, index: int) -> list[Any]:
-    """Return a program's operations."""
+    """Return the operations of the program at `index`, as a list of dicts."""
     return list(map(_as_dict, b._steps(index)))
 
 
 def program_inputs_as_dict(b: Binary, index: int) -> list[Any]:
-    """Return a program's inputs."""
+    """Return the inputs of the program at `index`, as a list of dicts."""
     return list(map(_as_dict, b._tensors(index, "inputs")))
 
 
 def program_outputs_as_dict(b: Binary, index: int) -> list[Any]:
-    """Return a program's outputs."""
+    """Return the outputs of the program at `index`, as a list of dicts."""
     return list(map(_as_dict, b._tensors(index, "outputs")))

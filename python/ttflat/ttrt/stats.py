@@ -6,21 +6,25 @@ import json
 import re
 from typing import Any, Protocol
 
+import ttflat
+from ttflat import _core
+
 __all__ = ["as_dict", "collect_op_stats", "construct_op_stats_json"]
 
 _WORD_START = re.compile(r"(?<=.)(?=[A-Z])")
 
 
 class _Binary(Protocol):
+    _binary: ttflat.Binary
+
     @property
     def file_identifier(self) -> str: ...
     def as_json(self) -> str: ...
-    def get_num_programs(self) -> int: ...
     def get_program_ops_as_json(self, index: int) -> str: ...
 
 
 def as_dict(bin: _Binary) -> Any:
-    """Return all of a file."""
+    """Return the whole file as a dict."""
     return json.loads(bin.as_json())
 
 
@@ -41,14 +45,15 @@ def _tensors(value: Any) -> list[dict[str, Any]]:
     return [_tensor(item) for item in items if isinstance(item, dict) and "desc" in item]
 
 
-def _operation(operation: dict[str, Any]) -> dict[str, Any]:
+def _operation(operation: dict[str, Any], result_fields: list[str]) -> dict[str, Any]:
     inputs = []
     outputs = []
     for field, value in operation.get("type", {}).items():
-        if field.startswith(("out", "result")) or field.endswith("_out"):
+        if field in result_fields:
             outputs += _tensors(value)
         else:
             inputs += _tensors(value)
+    # Scripts for ttrt get a name made from the table, so every unary operation is "eltwise_unary".
     table = operation.get("type_type", "").removesuffix("Op")
     return {
         "op_name": "ttnn." + _WORD_START.sub("_", table).lower(),
@@ -62,17 +67,21 @@ def _operation(operation: dict[str, Any]) -> dict[str, Any]:
 
 
 def collect_op_stats(bin: _Binary) -> str:
-    """Return, as the text of a Python list, each program's operations with their tensors."""
+    """Return the operations of each program of a `.ttnn` file, as the text of a Python list.
+
+    Each operation is a dict with its "op_name", and the shape, type and memory config of its
+    "inputs" and "outputs". `ast.literal_eval` parses the text.
+    """
     if bin.file_identifier != "TTNN":
         raise ValueError(f"expected a .ttnn file, found the identifier {bin.file_identifier}")
     programs = []
-    for index in range(bin.get_num_programs()):
+    for index, result_fields in enumerate(_core.result_fields(bin._binary._native)):
         operations = json.loads(bin.get_program_ops_as_json(index))
-        programs.append([_operation(operation) for operation in operations])
+        programs.append(list(map(_operation, operations, result_fields)))
     return str(programs)
 
 
 def construct_op_stats_json(frontend: str, model: str, bin: _Binary) -> str:
-    """Return `collect_op_stats` in a JSON document that names a frontend and a model."""
+    """Return a JSON document with `frontend`, `model` and the text of `collect_op_stats`."""
     document = {"frontend": frontend, "model": model, "operations": collect_op_stats(bin)}
     return json.dumps(document, indent=4)

@@ -8,14 +8,15 @@ use ttflat_support::{Result, allocate, error};
 use ttflat_tensor::model::DataType;
 use ttflat_tensor::{Packing, pack};
 
-/// The type in which the file holds a constant of the type `dtype`, whose array has `element`s.
+/// The element type in which a file stores the bytes of a constant. `element` is the type of the
+/// given array, and `dtype` is the tensor type that the caller asked for.
 ///
-/// Without `dtype`, a type that no device has becomes the nearest that one has.
+/// Without `dtype`, a type that devices lack becomes the nearest type that they have.
 pub(crate) fn stored_element(element: Element, dtype: Option<DataType>) -> Element {
     match (dtype.map(DataType::element), element) {
         (Some(Some(wanted)), _) => wanted,
         (_, Element::Bool | Element::Bf16) => Element::Bf16,
-        // The runtime makes block floats from floats.
+        // A block-float constant is stored as float32, and the runtime converts it.
         (Some(None), _) | (None, Element::F16 | Element::F64) => Element::F32,
         (None, Element::I16 | Element::I64) => Element::I32,
         (None, Element::U64) => Element::U32,
@@ -23,7 +24,8 @@ pub(crate) fn stored_element(element: Element, dtype: Option<DataType>) -> Eleme
     }
 }
 
-/// The row-major bytes of `array` as `element`s. `field` names the payload if it is too large.
+/// The row-major bytes of `array`, converted to `element`. `field` names the payload in the error
+/// if the bytes are too many for a file.
 pub(crate) fn payload_bytes<'a>(
     array: &'a Array,
     element: Element,

@@ -1,8 +1,10 @@
-//! What is worked out once for each type of table.
+//! A cache of values that depend only on a table's type, so that a walk over a million tables
+//! computes them once for each type.
 
 use ttflat_flat::schema::TableDef;
 
-/// A value for each type of table that was met. All types must be of one layout.
+/// A value for each type of table, indexed by the type's id. All the types must come from one
+/// schema layout, because ids are unique only within a layout.
 pub(crate) struct ByType<T>(Vec<Option<T>>);
 
 impl<T> Default for ByType<T> {
@@ -12,7 +14,7 @@ impl<T> Default for ByType<T> {
 }
 
 impl<T> ByType<T> {
-    /// The value for `def`, which `make` gives the first time.
+    /// The value for `def`. `make` computes it on the first call for that type.
     #[inline]
     pub fn get(&mut self, def: &'static TableDef, make: fn(&'static TableDef) -> T) -> &T {
         if def.id >= self.0.len() {

@@ -4,8 +4,8 @@ use std::ops::Deref;
 
 use once_cell::race::OnceBox;
 
-/// Like `LazyLock`, with no lock that a forked child could inherit. Threads that race each make a
-/// value, and all get the first.
+/// Like `LazyLock`, but with no lock, because a forked child could inherit a lock that is held. If
+/// threads race, each makes a value, and all of them get the one that was stored first.
 pub(crate) struct Lazy<T> {
     value: OnceBox<T>,
     make: fn() -> T,

@@ -16,27 +16,33 @@ pub enum Architecture {
 /// A machine. Parse one from its name, in any letter case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct System {
-    /// Its name in ttflat, such as `llmbox`.
+    /// The machine's name in ttflat, such as `llmbox`.
     pub name: &'static str,
-    /// Its name in tt-metal's model code, such as `T3K`, which names a cache's folder after it.
+    /// The machine's name in tt-metal's model code, such as `T3K`. That code names a cache's folder
+    /// after it.
     pub device_name: &'static str,
-    /// The family of its chips.
+    /// The family of the machine's chips.
     pub architecture: Architecture,
-    /// How many chips it has.
+    /// The number of chips.
     pub devices: usize,
     /// How many DRAM banks each chip has.
     pub dram_banks: usize,
 }
 
 impl System {
+    /// A card with one Wormhole chip.
+    pub const N150: Self = Self::new("n150", "N150", Architecture::Wormhole, 1, 12);
+    /// A card with one Blackhole chip.
+    pub const P150: Self = Self::new("p150", "P150", Architecture::Blackhole, 1, 8);
+
     /// Every known machine.
     pub const ALL: [Self; 9] = [
-        Self::new("n150", "N150", Architecture::Wormhole, 1, 12),
+        Self::N150,
         Self::new("n300", "N300", Architecture::Wormhole, 2, 12),
         Self::new("n150x4", "N150x4", Architecture::Wormhole, 4, 12),
         Self::new("llmbox", "T3K", Architecture::Wormhole, 8, 12),
         Self::new("p100", "P100", Architecture::Blackhole, 1, 7),
-        Self::new("p150", "P150", Architecture::Blackhole, 1, 8),
+        Self::P150,
         Self::new("p300", "P300", Architecture::Blackhole, 2, 8),
         Self::new("p150x4", "P150x4", Architecture::Blackhole, 4, 8),
         Self::new("p150x8", "P150x8", Architecture::Blackhole, 8, 8),
@@ -58,7 +64,7 @@ impl FromStr for System {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let lowered = text.trim().to_ascii_lowercase();
-        // tt-xla calls an llmbox by the name of its cards too.
+        // tt-xla's name for an llmbox is `n300-llmbox`, after the cards in it.
         let name = if lowered == "n300-llmbox" { "llmbox" } else { &lowered };
         let is_named =
             |system: &Self| system.name == name || system.device_name.eq_ignore_ascii_case(name);

@@ -21,7 +21,8 @@
 //! ```
 
 pub use ttflat_program::author::{
-    BufferArg, ComputeConfig, Contents, DEFAULT_EPSILON, Golden, GoldenKey, Handle, Kernel,
-    KernelArg, MatmulOptions, MetalProgram, Operand, Placement, Processor, Programs, QuantParams,
-    Reduction, System, TtnnProgram, assemble, math_fidelity, stored_tensor,
+    BufferArg, ComputeConfig, Contents, DEFAULT_EPSILON, DEFAULT_LEAKY_SLOPE, Golden, GoldenKey,
+    Handle, Kernel, KernelArg, LoadOptions, MatmulOptions, MetalProgram, Operand, Placement,
+    Processor, Programs, QuantParams, Reduction, System, TtnnProgram, assemble, math_fidelity,
+    stored_tensor,
 };

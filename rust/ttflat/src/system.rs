@@ -1,4 +1,4 @@
-//! System descriptors of real machines, for those who have none.
+//! The machines that ttflat knows by name, and the recorded system descriptors of some of them.
 //!
 //! ```
 //! let binary = ttflat::system::system_desc("n300", ttflat::Revision::newest())?;

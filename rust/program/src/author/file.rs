@@ -1,20 +1,21 @@
-//! Puts programs, a system descriptor and goldens into a file.
+//! Puts finished programs, a system descriptor and goldens into a file.
 
+use flatbuffers::WIPOffset;
 use serde_json::json;
 use ttflat_flat::read::{Table, read_message};
+use ttflat_flat::schema::TableDef;
 use ttflat_flat::write::{Encoder, Fields, Writer};
 use ttflat_flat::{Binary, Revision};
-use ttflat_support::{Kind, Result, Severity, error, warnings};
+use ttflat_generated::{common, metal, ttnn};
+use ttflat_support::{Kind, Result, Severity, cancel, error, warnings};
 
-use super::embed::{Transfer, metal_program, ttnn_program};
 use super::goldens::{Golden, write_debug_info};
 use super::metal::MetalProgram;
-use super::state::{ProgramState, cannot_run};
+use super::state::{Handle, List, ProgramState, cannot_run, list, text};
 use super::ttnn::TtnnProgram;
 use crate::check;
-use crate::model::memory::{Capacity, DeviceMemory};
 use crate::rewrite::{Conversion, Converter, convert, convert_with_descriptor, with_known_stamp};
-use crate::rules::{Grids, Violation};
+use crate::rules::{Grids, Rule, Violation};
 use crate::system::{Producer, descriptor_message};
 
 /// The programs of one file: at least one, and all of one kind.
@@ -31,19 +32,20 @@ pub enum Programs<'a> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum System<'a> {
-    /// One of the [`PRESETS`](crate::system::PRESETS).
+    /// A system by any of its names, such as `n300` or `T3K`. It must be one of the
+    /// [`PRESETS`](crate::system::PRESETS), which have a recorded descriptor.
     Preset(&'a str),
-    /// That of any file with a system descriptor.
+    /// The machine that the system descriptor of this file describes.
     File(&'a Binary),
 }
 
-/// All that goes into a file.
+/// Everything that goes into a file.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Contents<'a> {
-    /// Its programs.
+    /// The programs.
     pub programs: Programs<'a>,
-    /// The machine that they are for.
+    /// The machine that the programs are for.
     pub system: System<'a>,
     /// Expected values, which all programs share.
     pub goldens: &'a [Golden<'a>],
@@ -70,9 +72,11 @@ impl<'a> Contents<'a> {
     }
 }
 
-/// Writes a file for `revision`. For any but the newest, that takes a conversion.
+/// Writes a file for `revision`. Programs are always written in the newest revision, and are
+/// converted if `revision` is another.
 ///
-/// It is an error if a strict program does not fit the machine, or calls what the file lacks.
+/// It is an error if a strict program does not fit the machine, or calls a program or library that
+/// the file lacks.
 pub fn assemble(contents: &Contents<'_>, revision: Revision) -> Result<Conversion> {
     let states = contents.states();
     if states.is_empty() {
@@ -89,7 +93,8 @@ pub fn assemble(contents: &Contents<'_>, revision: Revision) -> Result<Conversio
         System::File(binary) => descriptor_of(binary)?,
     };
 
-    // Only programs with constants can have much in common.
+    // Copying table by table is slower than appending. It pays only where several programs have
+    // constants, which may be equal and are then stored once.
     let may_share = states.iter().filter(|state| state.has_payloads).count() > 1;
     let transfer_of = |state: &ProgramState| match may_share && state.has_payloads {
         true => Transfer::Copy,
@@ -100,7 +105,8 @@ pub fn assemble(contents: &Contents<'_>, revision: Revision) -> Result<Conversio
         let file = write_file(contents, revision, Some(descriptor), &transfer_of)?;
         Conversion { binary: convert(&file.binary, revision)?.binary, changes: file.changes }
     } else {
-        // The descriptor goes straight to the target, so that it loses nothing on the way.
+        // The system descriptor is converted straight to `revision`. On a detour through the newest
+        // revision it would lose the fields that the newest lacks.
         let file = write_file(contents, revision, None, &transfer_of)?;
         convert_with_descriptor(&file.binary, revision, Some(descriptor))?
     };
@@ -113,9 +119,10 @@ fn descriptor_of(binary: &Binary) -> Result<Table<'_>> {
     found.ok_or_else(|| error!(Value, "this file has no system descriptor").in_file(binary.path()))
 }
 
-/// A writer that need not grow, since growing would double the memory of a large file.
+/// A writer with room for all the programs, because growing it would double the memory that a large
+/// file takes.
 fn writer_for(states: &[&ProgramState]) -> Result<Writer> {
-    /// Above the root and the largest preset.
+    /// More bytes than the root table and the largest preset descriptor take together.
     const SMALL_TABLES: usize = 16 << 10;
     let mut size = SMALL_TABLES;
     for state in states {
@@ -125,7 +132,8 @@ fn writer_for(states: &[&ProgramState]) -> Result<Writer> {
     Writer::for_generated(Revision::newest(), size)
 }
 
-/// A file of the newest revision, whose root says that a build of `target` wrote it.
+/// Writes a file in the newest revision. Its root has the version and commit of `target`, the
+/// revision that the file will be converted to.
 fn write_file(
     contents: &Contents<'_>,
     target: Revision,
@@ -168,26 +176,23 @@ fn write_file(
     Ok(Conversion { binary: Binary::written(writer.into_bytes(), Revision::newest())?, changes })
 }
 
-/// Refuses what no call of a strict program could know: whether it fits the machine, and whether
-/// the file has what it calls.
+/// Checks the strict programs for the faults that show only in a whole file: tensors that do not
+/// fit the machine, and calls to programs or libraries that the file lacks.
 fn check_whole_file(contents: &Contents<'_>, binary: &Binary) -> Result<()> {
-    const RULES: [&str; 4] = ["memory", "missing-program", "missing-library", "signature"];
+    const RULES: [Rule; 4] =
+        [Rule::Memory, Rule::MissingProgram, Rule::MissingLibrary, Rule::Signature];
     let mut strict = contents.states();
     strict.retain(|state| state.is_strict);
-    // Reading the file back is slow, so it is done only for a program that may break those rules.
+    // Running `check` on the file is slow, so it is done only if a program may break those rules.
     let mut may_fail = strict.iter().any(|state| state.has_calls);
     match &contents.programs {
         Programs::Metal(_) => may_fail |= !strict.is_empty(),
         Programs::Ttnn(programs) => {
             let grids = Grids::of(&binary.root()?)?;
-            let dram = Capacity::of(binary, DeviceMemory::Dram)?;
-            let l1 = Capacity::of(binary, DeviceMemory::L1)?;
             for program in programs.iter().filter(|program| program.state.is_strict) {
-                let held = program.memory_configs().try_for_each(|config| grids.hold(config));
+                let held = program.memory_configs().try_for_each(|config| grids.check_fits(config));
                 held.map_err(|violation| cannot_run(&violation))?;
-                let used = &program.memory_use;
-                may_fail |= dram.is_some_and(|dram| used.peak.dram > dram.bytes())
-                    || l1.is_some_and(|l1| used.may_overflow(l1));
+                may_fail |= program.memory_log.may_overflow(binary)?;
             }
         }
     }
@@ -196,24 +201,180 @@ fn check_whole_file(contents: &Contents<'_>, binary: &Binary) -> Result<()> {
     }
     for finding in check::findings(binary)? {
         let Some(program) = finding.program.as_deref() else { continue };
-        if !RULES.contains(&finding.rule) || !strict.iter().any(|state| state.name == program) {
+        let Some(rule) = RULES.into_iter().find(|rule| rule.name() == finding.rule) else {
+            continue;
+        };
+        if !strict.iter().any(|state| state.name == program) {
             continue;
         }
         let message = format!("in {program}, {}", finding.message);
         match finding.severity {
-            Severity::Error => return Err(cannot_run(&Violation::new(finding.rule, message))),
+            Severity::Error => return Err(cannot_run(&Violation::new(rule, message))),
             _ => warnings::warn(message)?,
         }
     }
     Ok(())
 }
 
+type DebugInfo = WIPOffset<common::DebugInfo<'static>>;
+
+/// How the tables of a program get into a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Transfer {
+    /// The program's whole buffer is appended unchanged. Offsets are relative, so they stay valid.
+    Append,
+    /// The tables are copied one by one, so that objects that several programs have are stored
+    /// once.
+    Copy,
+}
+
+/// Finds, or makes, the file's copy of a program's tables.
+struct TableImporter<'a, 'w> {
+    program: &'a ProgramState,
+    encoder: Encoder<'w>,
+    /// The position of the program's buffer in the file, if the buffer was appended.
+    base: Option<u32>,
+}
+
+impl<'a, 'w> TableImporter<'a, 'w> {
+    fn new(writer: &'w mut Writer, program: &'a ProgramState, transfer: Transfer) -> Result<Self> {
+        let base = match transfer {
+            Transfer::Append => Some(writer.append(&program.writer)?),
+            Transfer::Copy => None,
+        };
+        Ok(Self { program, encoder: Encoder::new(writer), base })
+    }
+
+    /// The positions in the file of the tables at `positions` in the program.
+    fn tables(&mut self, positions: &[u32], def: &'static TableDef) -> Result<Vec<u32>> {
+        let mut moved = Vec::with_capacity(positions.len() + 1);
+        for &position in positions {
+            moved.push(match self.base {
+                Some(base) => base + position,
+                None => {
+                    cancel::tick()?;
+                    let table = self.program.view(position, def)?;
+                    self.encoder.copy(def, &table, self.program.writer.token())?
+                }
+            });
+        }
+        Ok(moved)
+    }
+
+    fn references<T: 'static>(&mut self, tensors: &[Handle]) -> Result<List<T>> {
+        let positions: Vec<_> = tensors.iter().map(|tensor| tensor.reference.position).collect();
+        let positions = self.tables(&positions, self.program.reference_def)?;
+        list(self.encoder.writer, &positions)
+    }
+}
+
+fn ttnn_program(
+    writer: &mut Writer,
+    program: &ProgramState,
+    transfer: Transfer,
+    debug_info: DebugInfo,
+) -> Result<u32> {
+    let mut importer = TableImporter::new(writer, program, transfer)?;
+    let operations = importer.tables(&program.operations, program.operation_def)?;
+    let inputs = importer.references(&program.inputs)?;
+    let outputs = importer.references(&program.outputs)?;
+    let args = ttnn::ProgramArgs {
+        name: text(writer, &program.name)?,
+        inputs,
+        outputs,
+        operations: list(writer, &operations)?,
+        dylibs: list(writer, &[])?,
+        debug_info: Some(debug_info),
+        private: program.is_private,
+        mesh_shape: Some(&common::Dim2d::new(1, 1)),
+        semaphore_inputs: list(writer, &[])?,
+    };
+    Ok(ttnn::Program::create(writer.generated(0)?, &args).value())
+}
+
+/// Writes the `TensorRef`s by which the callers of a TTMetal program see its input or output
+/// buffers.
+fn signature(
+    writer: &mut Writer,
+    program: &MetalProgram,
+    buffers: &[Handle],
+) -> Result<List<metal::TensorRef<'static>>> {
+    let mut tensors = Vec::new();
+    for buffer in buffers {
+        let fbb = writer.generated(0)?;
+        let memory = metal::MemoryDescArgs { data_type: buffer.desc.dtype.try_into()? };
+        let layout =
+            metal::LayoutDescArgs { memory_desc: Some(metal::MemoryDesc::create(fbb, &memory)) };
+        let desc = metal::TensorDescArgs {
+            shape: Some(fbb.create_vector_from_iter(buffer.desc.shape.iter().map(|&n| n as i32))),
+            mesh_shape: Some(fbb.create_vector(&[1, 1])),
+            layout: Some(metal::LayoutDesc::create(fbb, &layout)),
+        };
+        let desc = Some(metal::TensorDesc::create(fbb, &desc));
+        let args = metal::TensorRefArgs { size: program.size_of(buffer), desc };
+        tensors.push(metal::TensorRef::create(fbb, &args).value());
+    }
+    list(writer, &tensors)
+}
+
+fn return_command(writer: &mut Writer, results: List<metal::BufferRef<'static>>) -> Result<u32> {
+    let loc = text(writer, "loc(unknown)")?;
+    let debug_info = text(writer, "\"func.return\"()")?;
+    let fbb = writer.generated(0)?;
+    let body = metal::ReturnCommand::create(fbb, &metal::ReturnCommandArgs { results });
+    let args = metal::CommandArgs {
+        type_type: metal::CommandType::ReturnCommand,
+        type_: Some(body.as_union_value()),
+        loc,
+        debug_info,
+    };
+    Ok(metal::Command::create(fbb, &args).value())
+}
+
+fn metal_program(
+    writer: &mut Writer,
+    program: &MetalProgram,
+    transfer: Transfer,
+    debug_info: DebugInfo,
+) -> Result<u32> {
+    let state = &program.state;
+    let mut importer = TableImporter::new(writer, state, transfer)?;
+    let inputs = importer.references(&state.inputs)?;
+    let outputs = importer.references(&state.outputs)?;
+    let mut queues = Vec::new();
+    for (index, queue) in program.queues.iter().enumerate() {
+        let mut commands = importer.tables(&queue.commands, state.operation_def)?;
+        let writer = &mut *importer.encoder.writer;
+        if index == program.current {
+            commands.push(return_command(writer, outputs)?);
+        }
+        let args = metal::CommandQueueArgs {
+            name: text(writer, &queue.name)?,
+            queue_id: index as u32,
+            commands: list(writer, &commands)?,
+        };
+        queues.push(metal::CommandQueue::create(writer.generated(0)?, &args).value());
+    }
+    let command_queues = list(writer, &queues)?;
+    let device = metal::DeviceProgramArgs { inputs, outputs, command_queues, mesh: None };
+    let device = metal::DeviceProgram::create(writer.generated(0)?, &device).value();
+    let args = metal::ProgramArgs {
+        name: text(writer, &state.name)?,
+        inputs: signature(writer, program, &state.inputs)?,
+        outputs: signature(writer, program, &state.outputs)?,
+        device_programs: list(writer, &[device])?,
+        debug_info: Some(debug_info),
+        private: state.is_private,
+        mesh_shape: Some(&common::Dim2d::new(1, 1)),
+    };
+    Ok(metal::Program::create(writer.generated(0)?, &args).value())
+}
+
 #[cfg(test)]
 mod tests {
+    use super::*;
     use ttflat_flat::{OpenOptions, json};
     use ttflat_tensor::model::{DataType, Layout, Memory, TensorDesc};
-
-    use super::*;
 
     fn json_of(contents: &Contents<'_>, transfer: Transfer) -> Vec<u8> {
         let file = write_file(contents, Revision::newest(), None, &|_| transfer).unwrap();
@@ -225,7 +386,7 @@ mod tests {
     #[test]
     fn appending_a_buffer_gives_the_same_tree_as_copying_its_tables() {
         let mut programs = Vec::new();
-        // Names of every length leave the buffers with every alignment.
+        // The names have different lengths, so that the buffers end at every alignment.
         for length in 0..9 {
             let mut program = TtnnProgram::new(&"p".repeat(length), false).unwrap();
             let desc = TensorDesc::new(&[4, 8], DataType::Float32, Layout::TILE, Memory::dram());

@@ -1,4 +1,5 @@
-//! Expected values, under the keys and in the types that `ttrt run` reads.
+//! Goldens: the expected values of tensors, stored under the keys and in the types that `ttrt run`
+//! reads.
 
 use std::collections::BTreeMap;
 
@@ -10,14 +11,12 @@ use ttflat_kernels::{Array, Element};
 use ttflat_support::{Result, error, warnings};
 use ttflat_tensor::model::{DataType, TensorDesc};
 
-use super::handle::Handle;
-use super::lists::{list, text};
-use super::state::ProgramState;
+use super::state::{Handle, ProgramState, list, text};
 use crate::arrays::payload_bytes;
 
 const FIELD: &str = "GoldenTensor.data";
 
-/// What a golden tensor is the expected value of.
+/// Names the tensor that a golden is the expected value of.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum GoldenKey {
@@ -31,7 +30,7 @@ pub enum GoldenKey {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Golden<'a> {
-    /// What it is the expected value of.
+    /// The tensor that this is the expected value of.
     pub key: GoldenKey,
     /// The number of the device.
     pub device: u32,
@@ -47,13 +46,13 @@ impl<'a> Golden<'a> {
 }
 
 /// A golden, with the location and the tensor that its key stands for.
-struct Resolved<'a> {
+struct ResolvedGolden<'a> {
     golden: &'a Golden<'a>,
     location: String,
     tensor: Option<Handle>,
 }
 
-/// The keys that `ttrt run` looks for, each with its tensor.
+/// The keys `input_N` and `output_N`, which `ttrt run` looks for, each with its tensor.
 fn boundary(program: &ProgramState) -> Vec<(String, &Handle)> {
     let mut keys = Vec::new();
     for (side, tensors) in [("input", &program.inputs), ("output", &program.outputs)] {
@@ -77,8 +76,12 @@ fn has_fraction(array: &Array) -> Result<bool> {
     Ok(values.iter().any(|&value| f32::from_le_bytes(value).fract() != 0.0))
 }
 
-/// `programs` has the public ones first.
-fn resolve<'a>(goldens: &'a [Golden<'a>], programs: &[&ProgramState]) -> Result<Vec<Resolved<'a>>> {
+/// Finds the location and the tensor of each golden. The first program that has a key wins, so
+/// `programs` must have the public programs first.
+fn resolve<'a>(
+    goldens: &'a [Golden<'a>],
+    programs: &[&ProgramState],
+) -> Result<Vec<ResolvedGolden<'a>>> {
     let mut by_key = HashMap::<&str, Option<Handle>>::default();
     for golden in goldens {
         if let GoldenKey::Location(location) = &golden.key {
@@ -102,7 +105,8 @@ fn resolve<'a>(goldens: &'a [Golden<'a>], programs: &[&ProgramState]) -> Result<
             GoldenKey::Location(location) => {
                 let tensor = by_key[location.as_str()].clone();
                 let fitting = tensor.clone().filter(|tensor| tensor.desc.shape == shape);
-                // `ttrt run` would skip this golden in silence, or take it for another tensor's.
+                // `ttrt run` would silently skip this golden, or would compare it with another
+                // tensor.
                 if fitting.is_none() && is_boundary_key(location) {
                     let found = match tensor {
                         Some(tensor) => format!("its tensor has {:?}", tensor.desc.shape),
@@ -129,16 +133,17 @@ fn resolve<'a>(goldens: &'a [Golden<'a>], programs: &[&ProgramState]) -> Result<
                 (location, Some(tensor.clone()))
             }
         };
-        resolved.push(Resolved { golden, location, tensor });
+        resolved.push(ResolvedGolden { golden, location, tensor });
     }
     Ok(resolved)
 }
 
-impl Resolved<'_> {
+impl ResolvedGolden<'_> {
     /// Writes a `GoldenDeviceTensor`, and returns its position.
     fn write(&self, writer: &mut Writer) -> Result<u32> {
         let array = self.golden.array;
-        // `ttrt run` reads the device's bytes in the golden's type. Block floats arrive as float32.
+        // `ttrt run` interprets the bytes from the device as the golden's type, so the golden must
+        // have its tensor's type. Block floats come back from the device as float32.
         let own_type = |tensor: &Handle| tensor.desc.dtype.element().unwrap_or(Element::F32);
         let element = self.tensor.as_ref().map_or(array.element(), own_type);
         let context = format!("the golden of {}", self.location);
@@ -172,11 +177,12 @@ impl Resolved<'_> {
 /// The position of each golden, by its key and device.
 type GoldenMap = BTreeMap<String, BTreeMap<u32, u32>>;
 
-/// Adds those of the keys `input_N` and `output_N` that `ttrt run` can use. A file has one set of
-/// them, so they are those of the first program that has a golden at its boundary.
+/// Also stores the goldens of inputs and outputs under `input_N` and `output_N`, where `ttrt run`
+/// can use them. A file has only one set of these keys, so they go to the first program that has a
+/// golden for an input or output.
 fn add_boundary_keys(
     map: &mut GoldenMap,
-    written: &[(&Resolved<'_>, u32)],
+    written: &[(&ResolvedGolden<'_>, u32)],
     programs: &[&ProgramState],
 ) -> Result<()> {
     for program in programs {
@@ -190,7 +196,9 @@ fn add_boundary_keys(
         if !keys.iter().any(|(_, tensor)| by_id.contains_key(&tensor.id)) {
             continue;
         }
-        // `ttrt run` closes up the gaps in both lists, and then insists on a golden for each input.
+        // `ttrt run` renumbers the goldens that it finds without gaps, and needs one for every
+        // input. So keys are usable only if all inputs or none have goldens, and only up to the
+        // first output that has none.
         let (inputs, outputs) = keys.split_at(program.inputs.len());
         let lacks = |(key, tensor): &&(String, &Handle)| {
             !by_id.contains_key(&tensor.id) && !map.contains_key(key)
@@ -225,7 +233,7 @@ fn add_boundary_keys(
     Ok(())
 }
 
-/// The `DebugInfo` that all programs of a file share.
+/// Writes the `DebugInfo` with the goldens, which all programs of a file share.
 pub(super) fn write_debug_info(
     writer: &mut Writer,
     goldens: &[Golden<'_>],

@@ -1,8 +1,9 @@
-//! What both kinds of program keep: their bytes, and the state of each tensor or buffer.
+//! What TTNN and TTMetal programs share while they are written: their buffer of bytes, and the
+//! handle and state of each tensor or buffer.
 
 use std::sync::Arc;
 
-use flatbuffers::{FlatBufferBuilder, WIPOffset};
+use flatbuffers::{FlatBufferBuilder, ForwardsUOffset, Vector, WIPOffset};
 use smallvec::SmallVec;
 use ttflat_flat::Revision;
 use ttflat_flat::read::{Table, string_at};
@@ -13,27 +14,69 @@ use ttflat_flat::write::{
 use ttflat_support::{Error, Result, error};
 use ttflat_tensor::model::TensorDesc;
 
-use super::handle::Handle;
 use crate::model::{Misuse, Role, TensorState, is_callee_field, operands};
 use crate::rules::text::{push_call, push_number};
 use crate::rules::{Checked, Violation};
 
+/// A tensor of a [`TtnnProgram`](super::TtnnProgram), or a buffer of a
+/// [`MetalProgram`](super::MetalProgram).
+#[derive(Clone, Debug)]
+pub struct Handle {
+    pub(super) id: u32,
+    pub(super) desc: Arc<TensorDesc>,
+    pub(super) reference: Offset,
+}
+
+impl Handle {
+    /// The tensor's `global_id`.
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    /// The tensor's shape, type, layout and memory.
+    pub fn desc(&self) -> &TensorDesc {
+        &self.desc
+    }
+
+    /// The tensor's `TensorRef` or `BufferRef`, to give as a field's value to
+    /// [`TtnnProgram::op`](super::TtnnProgram::op) or
+    /// [`MetalProgram::command`](super::MetalProgram::command).
+    pub fn offset(&self) -> Offset {
+        self.reference
+    }
+
+    /// The tensor's `TensorRef` or `BufferRef`, as flatc's generated builders take it.
+    pub(super) fn reference<T>(&self) -> Option<WIPOffset<T>> {
+        Some(WIPOffset::new(self.reference.position))
+    }
+}
+
+/// Handles are equal if they are the same tensor of the same program.
+impl PartialEq for Handle {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id && self.reference.token == other.reference.token
+    }
+}
+
+impl Eq for Handle {}
+
 pub(super) type Fbb = FlatBufferBuilder<'static>;
 
 /// A tensor's id, and what an operation does with it.
-pub(super) type Use = (u32, Role);
+pub(super) type TensorUse = (u32, Role);
 
 struct TensorRecord {
     desc: Arc<TensorDesc>,
-    /// The position of its reference.
+    /// The position of the tensor's `TensorRef` or `BufferRef` in the buffer.
     reference: u32,
-    /// The position of the location of the operation that last wrote it, or 0 if none has.
+    /// The position of the location string of the operation that last wrote the tensor, or 0 if no
+    /// operation has.
     location: u32,
     state: TensorState,
     is_output: bool,
 }
 
-/// The strings that describe an operation.
+/// The MLIR text and the location of an operation, as strings in the buffer.
 pub(super) struct Labels {
     pub text: Option<WIPOffset<&'static str>>,
     pub location: Option<WIPOffset<&'static str>>,
@@ -47,7 +90,7 @@ pub(super) struct OpenBody {
 }
 
 /// How much a program held before a call, so that the call can be undone.
-pub(super) struct Checkpoint {
+pub(super) struct Savepoint {
     tensors: usize,
     operations: usize,
 }
@@ -57,7 +100,8 @@ pub(super) struct ProgramState {
     pub is_private: bool,
     /// Whether a call that cannot run is an error.
     pub is_strict: bool,
-    /// Whether it calls a program or a library, which only the whole file can show to be there.
+    /// Whether the program calls another program or a library. Only the whole file shows whether
+    /// the callee exists.
     pub has_calls: bool,
     pub writer: Writer,
     pub inputs: Vec<Handle>,
@@ -66,21 +110,21 @@ pub(super) struct ProgramState {
     pub operations: Vec<u32>,
     pub operation_def: &'static TableDef,
     pub reference_def: &'static TableDef,
-    /// Whether it has a constant, which another program of the same file may have too.
+    /// Whether the program has a constant, which another program of the same file may have too.
     pub has_payloads: bool,
-    /// By id. Ids start at 1, because 0 is the device.
+    /// The tensors in the order of their ids. Ids start at 1, because the device has the id 0.
     tensors: Vec<TensorRecord>,
-    /// The first reason why the current call cannot run.
+    /// The first rule that the current call has broken.
     violation: Option<Violation>,
     /// The start of every location: `loc("NAME.`, with the name escaped.
     location_prefix: String,
     scratch: String,
 }
 
-/// The error for what a strict program must not hold.
+/// The error that a strict program gives for a broken rule.
 pub(super) fn cannot_run(Violation { rule, message }: &Violation) -> Error {
     let advice = "to write it anyway, as a reproducer, make the program with strict=False";
-    error!(Value, "this cannot run: {message} [{rule}]; {advice}")
+    error!(Value, "this cannot run: {message} [{}]; {advice}", rule.name())
 }
 
 fn misuse_error(misuse: Misuse, id: u32) -> Error {
@@ -116,44 +160,45 @@ impl ProgramState {
         })
     }
 
-    /// The builder, with room for tables that have no payload.
+    /// flatc's builder for this program, with room reserved for a few tables that have no payload.
     pub fn fbb(&mut self) -> Result<&mut Fbb> {
         self.writer.generated(0)
     }
 
-    /// A `[u8]` for the `field` of `table`. Equal ones are stored once.
+    /// Writes a `[u8]` for the `field` of `table`. Equal payloads are stored once.
     pub fn payload<T>(&mut self, bytes: &[u8], table: &str, field: &str) -> Result<WIPOffset<T>> {
         self.has_payloads = true;
         self.writer.payload(bytes, table, field)
     }
 
-    /// Reads a table that was written. Only the calls that take fields by name need this.
+    /// Reads back a table that was written, so that the rules can examine it.
     pub fn view(&self, position: u32, def: &'static TableDef) -> Result<Table<'_>> {
         let written = self.writer.written();
         Table::at(written, written.len() - position as usize, def)
     }
 
-    /// Notes that the current call cannot run, if a rule says so.
-    pub fn advise(&mut self, checked: Checked) {
+    /// Keeps the first violation of the current call, for [`Self::fail_if_violated`].
+    pub fn record_violation(&mut self, checked: Checked) {
         if self.violation.is_none() {
             self.violation = checked.err();
         }
     }
 
-    pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { tensors: self.tensors.len(), operations: self.operations.len() }
+    pub fn savepoint(&self) -> Savepoint {
+        Savepoint { tensors: self.tensors.len(), operations: self.operations.len() }
     }
 
-    /// Fails if the current call cannot run and the program is strict.
-    pub fn enforce(&mut self) -> Result<()> {
+    /// Fails if the current call has broken a rule and the program is strict.
+    pub fn fail_if_violated(&mut self) -> Result<()> {
         let violation = self.violation.take().filter(|_| self.is_strict);
         violation.map_or(Ok(()), |violation| Err(cannot_run(&violation)))
     }
 
-    /// Forgets the tensors and operations of a call that failed. Their bytes stay, unused.
-    pub fn roll_back(&mut self, checkpoint: &Checkpoint) {
-        self.tensors.truncate(checkpoint.tensors);
-        self.operations.truncate(checkpoint.operations);
+    /// Removes the tensors and operations of a call that failed. Their bytes stay in the buffer,
+    /// but nothing refers to them.
+    pub fn roll_back(&mut self, savepoint: &Savepoint) {
+        self.tensors.truncate(savepoint.tensors);
+        self.operations.truncate(savepoint.operations);
         self.violation = None;
     }
 
@@ -161,7 +206,7 @@ impl ProgramState {
         self.tensors.len() as u32 + 1
     }
 
-    /// Registers the reference at `position`, which has [`Self::next_id`].
+    /// Adds the tensor whose reference was written at `position` with the id [`Self::next_id`].
     pub fn declare(&mut self, position: u32, desc: Arc<TensorDesc>) -> Handle {
         let id = self.next_id();
         let state = TensorState::Declared;
@@ -204,7 +249,7 @@ impl ProgramState {
         handle.reference.token == self.writer.token()
     }
 
-    /// Fails unless `handle` is of this program and holds a value now.
+    /// Fails unless `handle` belongs to this program, has been defined, and has not been freed.
     pub fn expect_live(&self, handle: &Handle) -> Result<()> {
         if !self.owns(handle) {
             return Err(error!(Value, "%{} belongs to another program", handle.id));
@@ -226,6 +271,10 @@ impl ProgramState {
         self.inputs.push(handle.clone());
     }
 
+    pub fn is_input(&self, handle: &Handle) -> bool {
+        self.inputs.binary_search_by_key(&handle.id, Handle::id).is_ok()
+    }
+
     pub fn add_output(&mut self, handle: &Handle) -> Result<()> {
         self.expect_live(handle)?;
         self.record_mut(handle.id).is_output = true;
@@ -233,7 +282,7 @@ impl ProgramState {
         Ok(())
     }
 
-    /// Each tensor that an operation wrote, with the location of the last that did.
+    /// The id of each tensor that an operation wrote, with the location of the last such operation.
     pub fn locations(&self) -> impl Iterator<Item = (u32, &str)> {
         (1..self.next_id()).filter_map(|id| Some((id, self.written_location(id)?)))
     }
@@ -244,7 +293,8 @@ impl ProgramState {
         string_at(written, written.len() - position as usize).ok()
     }
 
-    /// The location under which a golden of `handle` is stored, if this program makes it.
+    /// The location under which a golden of `handle` is stored, if the tensor is an input or a
+    /// result of this program.
     pub fn location(&self, handle: &Handle) -> Option<String> {
         if !self.owns(handle) {
             return None;
@@ -257,7 +307,7 @@ impl ProgramState {
     }
 
     /// What the operation with the table at `position` does to this program's tensors.
-    pub fn uses_in(&self, position: u32, def: &'static TableDef) -> Result<Vec<Use>> {
+    pub fn uses_in(&self, position: u32, def: &'static TableDef) -> Result<Vec<TensorUse>> {
         let mut uses = Vec::new();
         for operand in operands(&self.view(position, def)?)? {
             let reference = self.writer.written().len() - operand.reference.position();
@@ -278,12 +328,13 @@ impl ProgramState {
 
     /// Writes the text and location of the next operation, and records what it does to its tensors.
     ///
-    /// `name` is its name in MLIR. Without one it gets no text, and is known by its `table`.
+    /// `name` is the operation's name in MLIR. Without a name, the text is empty and the location
+    /// is made from the name of the operation's `table`.
     pub fn record_operands(
         &mut self,
         name: Option<&str>,
         table: &str,
-        uses: &[Use],
+        uses: &[TensorUse],
     ) -> Result<Labels> {
         let mut operands = SmallVec::<[u32; 4]>::new();
         let mut results = SmallVec::<[u32; 4]>::new();
@@ -316,7 +367,8 @@ impl ProgramState {
         Ok(Labels { text: Some(text), location: Some(location) })
     }
 
-    /// Starts the table of any operation or command, by its qualified name, from a map of fields.
+    /// Starts the table of any operation or command from a map of fields. `table` is the table's
+    /// qualified name.
     pub fn open_body(&mut self, table: &str, fields: &impl Input) -> Result<OpenBody> {
         let Some(Type::Union(bodies)) = self.operation_def.field("type").map(|field| field.ty)
         else {
@@ -342,4 +394,16 @@ impl ProgramState {
         let given = Encoder::new(&mut self.writer).fill(&mut body, fields)?;
         Ok(OpenBody { tag: bodies.tags.members[index].1 as u8, fields: body, given })
     }
+}
+
+pub(super) type List<T> = Option<WIPOffset<Vector<'static, ForwardsUOffset<T>>>>;
+
+/// Writes a vector of the tables at `positions`, as flatc's generated builders take it.
+pub(super) fn list<T: 'static>(writer: &mut Writer, positions: &[u32]) -> Result<List<T>> {
+    let offsets = positions.iter().map(|&position| WIPOffset::<T>::new(position));
+    Ok(Some(writer.generated(4 * positions.len())?.create_vector_from_iter(offsets)))
+}
+
+pub(super) fn text(writer: &mut Writer, text: &str) -> Result<Option<WIPOffset<&'static str>>> {
+    Ok(Some(WIPOffset::new(writer.string(text, None)?)))
 }

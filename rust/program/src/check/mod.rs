@@ -1,11 +1,10 @@
 //! Finds what a verifier cannot: a well-formed file that makes no sense, or that cannot run.
 //!
-//! The rules are in [`crate::rules`], and this module decides where each applies. Lifetimes, shapes
-//! and memory are checked in any file, outlines included. What today's runtime refuses is checked
-//! in exact files that have a schema hash, since earlier runtimes asked for other things.
+//! The rules are in `crate::rules`, and this module decides where each applies. Lifetimes, shapes
+//! and memory are checked in any file, outlines included. The rules of today's runtime are applied
+//! only to files of a known revision that has a schema hash, because earlier runtimes had other
+//! requirements.
 
-mod calls;
-mod operations;
 mod program;
 mod tables;
 
@@ -17,8 +16,8 @@ use self::tables::TableChecker;
 use crate::inspect::goldens;
 use crate::model::memory::capacity_problems;
 use crate::model::{Dataflow, DataflowReader, programs};
-use crate::rules::Violation;
 use crate::rules::tables::wrong_length;
+use crate::rules::{Rule, Violation};
 
 /// Checks a binary without touching its payloads. A shared table is reported at its first use.
 pub fn findings(binary: &Binary) -> Result<Vec<Finding>> {
@@ -35,7 +34,7 @@ pub fn findings(binary: &Binary) -> Result<Vec<Finding>> {
         findings.extend(ProgramChecker::new(&root, &flows, flow, &mut tables).run()?);
     }
     for problem in capacity_problems(binary, &flows)? {
-        let violation = Violation::new("memory", problem.message);
+        let violation = Violation::new(Rule::Memory, problem.message);
         let mut finding = located(violation, &flows[problem.program], problem.operation);
         finding.severity = problem.severity;
         findings.push(finding);
@@ -56,7 +55,8 @@ pub fn findings(binary: &Binary) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-/// What was not checked in an outline. An operation that could not be read at all is an error.
+/// The finding that says what was not checked in an outline. It is a warning, unless an operation
+/// could not be read at all.
 fn outline_finding(binary: &Binary, flows: &[Dataflow<'_>]) -> Option<Finding> {
     let warning = (!binary.is_exact()).then_some(ttflat_flat::OUTLINE_WARNING)?;
     let unknown: usize = flows.iter().map(Dataflow::unknown_operations).sum();
@@ -68,5 +68,5 @@ fn outline_finding(binary: &Binary, flows: &[Dataflow<'_>]) -> Option<Finding> {
         _ => format!("{unknown} of its operations were not checked, the rest by their MLIR text: "),
     };
     let severity = if unknown > 0 { Severity::Error } else { Severity::Warning };
-    Some(Finding::new(severity, "outline", format_args!("{extent}{warning}")))
+    Some(Finding::new(severity, Rule::Outline.name(), format_args!("{extent}{warning}")))
 }

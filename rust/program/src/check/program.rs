@@ -1,24 +1,21 @@
-//! Checks one program, and gives each finding its place.
+//! Checks one program, operation by operation, and says where each finding is.
 
 use foldhash::HashSet;
 use ttflat_flat::read::Table;
 use ttflat_support::{Finding, Result, cancel};
 
-use super::calls::{library_ids, missing_library, wrong_call};
-use super::operations::{KnownRules, apply_rule, creates_on_host};
 use super::tables::TableChecker;
 use crate::model::{
     Body, Dataflow, LifetimeFault, LifetimeProblem, Operation, Role, Use, lifetime_problems,
 };
 use crate::rules::commands::{Resources, queue_count};
-use crate::rules::{Rule, Violation};
+use crate::rules::{self, AttributeSource, Call, Checked, Rule, Violation};
 
 pub(super) struct ProgramChecker<'c, 'a> {
     root: &'c Table<'a>,
     flows: &'c [Dataflow<'a>],
     flow: &'c Dataflow<'a>,
     tables: &'c mut TableChecker,
-    rules: KnownRules,
     libraries: HashSet<i64>,
     resources: Resources,
     /// Tensors whose descriptor says the device, but which were made on the host.
@@ -26,7 +23,8 @@ pub(super) struct ProgramChecker<'c, 'a> {
     findings: Vec<Finding>,
 }
 
-/// A finding about the program of `flow`, at one of its operations or else as a whole.
+/// Makes a finding about the operation at `index` in `flow`, or about the whole program if `index`
+/// is `None`.
 pub(super) fn located(violation: Violation, flow: &Dataflow<'_>, index: Option<usize>) -> Finding {
     let mut finding = Finding::from(violation);
     finding.program = Some(flow.program.name.to_owned());
@@ -41,9 +39,9 @@ pub(super) fn located(violation: Violation, flow: &Dataflow<'_>, index: Option<u
 
 fn lifetime_violation(problem: &LifetimeProblem) -> Violation {
     let rule = match problem.fault {
-        LifetimeFault::Undefined => "undefined-tensor",
-        LifetimeFault::FreedBy(_) => "use-after-free",
-        LifetimeFault::Conflict { .. } => "conflicting-descriptor",
+        LifetimeFault::Undefined => Rule::UndefinedTensor,
+        LifetimeFault::FreedBy(_) => Rule::UseAfterFree,
+        LifetimeFault::Conflict { .. } => Rule::ConflictingDescriptor,
     };
     Violation::new(rule, problem)
 }
@@ -60,7 +58,6 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
             flows,
             flow,
             tables,
-            rules: KnownRules::default(),
             libraries: HashSet::default(),
             resources: Resources::default(),
             left_on_host: HashSet::default(),
@@ -74,8 +71,9 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
         }
     }
 
-    /// An operation is reported for its tensors' lifetimes, or else for its first other fault,
-    /// because one mistake tends to break several rules.
+    /// Returns the program's findings. An operation gets the problems of its tensors' lifetimes or,
+    /// if there are none, only its first other fault, because one mistake tends to break several
+    /// rules.
     pub fn run(mut self) -> Result<Vec<Finding>> {
         let flow = self.flow;
         self.libraries = library_ids([&flow.program.table, self.root])?;
@@ -92,7 +90,7 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
             }
             let other = match self.operation(operation) {
                 Err(error) if error.is_fatal() => return Err(error),
-                Err(error) => Some(Violation::new("format", error)),
+                Err(error) => Some(Violation::new(Rule::Format, error)),
                 Ok(other) => other,
             };
             if violations.is_empty() {
@@ -108,9 +106,10 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
 
         let found = self.tables.walk(&flow.program.table)?;
         self.report(found.inconsistencies, None);
-        // An absent list is mostly the cause of whatever else was found.
+        // A program that lacks one of its lists, such as `inputs`, has usually been reported
+        // already for the consequences.
         if self.findings.is_empty() {
-            self.report(found.refusals, None);
+            self.report(found.runtime_violations, None);
         }
         Ok(self.findings)
     }
@@ -120,9 +119,9 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
         for input in &self.flow.inputs {
             let id = input.tensor.id;
             self.resources.add_buffer(id);
-            if !ids.insert(id) && self.tables.is_current {
+            if !ids.insert(id) && self.tables.checks_runtime {
                 self.report(
-                    [Violation::new("signature", format!("%{id} is an input twice"))],
+                    [Violation::new(Rule::Signature, format!("%{id} is an input twice"))],
                     None,
                 );
             }
@@ -135,14 +134,14 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
         let mut violations = Vec::from_iter(self.tables.tensor(&used.tensor).err());
         if let Some(reference) = &used.tensor.reference {
             let found = self.tables.walk(reference)?;
-            violations.extend(found.inconsistencies.into_iter().chain(found.refusals));
+            violations.extend(found.inconsistencies.into_iter().chain(found.runtime_violations));
         }
         self.report(violations.into_iter().next(), None);
         Ok(())
     }
 
     fn queues(&mut self) -> Result<()> {
-        if self.tables.is_current {
+        if self.tables.checks_runtime {
             for device in self.flow.program.table.tables("device_programs")? {
                 self.report(queue_count(device.tables("command_queues")?.len()).err(), None);
             }
@@ -153,8 +152,10 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
     /// The first fault of an operation, apart from lifetimes.
     fn operation(&mut self, operation: &Operation<'a>) -> Result<Option<Violation>> {
         match &operation.body {
-            Body::Missing => return Ok(Some(Violation::new("empty-operation", "it has no type"))),
-            Body::Damaged(error) => return Ok(Some(Violation::new("format", error))),
+            Body::Missing => {
+                return Ok(Some(Violation::new(Rule::EmptyOperation, "it has no type")));
+            }
+            Body::Damaged(error) => return Ok(Some(Violation::new(Rule::Format, error))),
             _ => {}
         }
         let found = self.tables.walk(&operation.step.table)?;
@@ -164,27 +165,20 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
         for used in &operation.uses {
             violations.extend(self.tables.tensor(&used.tensor).err());
         }
-        let is_current = self.tables.is_current;
+        let checks_runtime = self.tables.checks_runtime;
         if self.flow.program.is_ttnn() {
-            let rule = self.rules.of(operation)?;
-            if let Some(rule) = rule {
-                violations.extend(apply_rule(rule, operation, is_current)?.err());
-            }
-            violations.extend(self.follow_devices(rule, operation)?.filter(|_| is_current));
-        } else if let Some(command) = operation.table().filter(|_| is_current) {
+            violations.extend(apply_rule(operation, checks_runtime)?.err());
+            violations.extend(self.misplaced_operand(operation)?.filter(|_| checks_runtime));
+        } else if let Some(command) = operation.table().filter(|_| checks_runtime) {
             violations.extend(self.resources.violation(&command)?);
             self.resources.record(&command)?;
         }
-        Ok(violations.into_iter().chain(found.refusals).next())
+        Ok(violations.into_iter().chain(found.runtime_violations).next())
     }
 
     /// Finds a read of a tensor that is on the host although its descriptor says otherwise.
-    fn follow_devices(
-        &mut self,
-        rule: Option<&Rule>,
-        operation: &Operation<'a>,
-    ) -> Result<Option<Violation>> {
-        if creates_on_host(rule, operation)? {
+    fn misplaced_operand(&mut self, operation: &Operation<'a>) -> Result<Option<Violation>> {
+        if creates_on_host(operation)? {
             let on_device = operation.results().filter(|used| used.tensor.desc.memory.is_device());
             self.left_on_host.extend(on_device.map(|used| used.tensor.id));
         }
@@ -196,7 +190,78 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
             let id = used.tensor.id;
             let message =
                 format!("%{id} is on the host, since the operation that made it has no device");
-            Violation::new("placement", message)
+            Violation::new(Rule::Placement, message)
         }))
     }
+}
+
+/// Checks the shapes of a TTNN operation. If `checks_runtime` is set, also checks that today's
+/// runtime can run the operation.
+fn apply_rule(operation: &Operation<'_>, checks_runtime: bool) -> Result<Checked> {
+    let spec = operation.spec;
+    if spec.result_rule.is_none() {
+        return Ok(Ok(()));
+    }
+    let reads = operation.operands().filter(|used| used.role == Role::Reads);
+    let call = Call {
+        operands: reads.map(|used| &*used.tensor.desc).collect(),
+        result: operation.results().next().map(|used| &*used.tensor.desc),
+        attributes: match operation.table() {
+            Some(table) => AttributeSource::Table(table),
+            None => AttributeSource::Text(operation.attributes()?),
+        },
+    };
+    let checked = rules::shapes_agree(spec, &call);
+    Ok(if checks_runtime {
+        checked.and_then(|()| rules::runtime::can_run(spec, &call))
+    } else {
+        checked
+    })
+}
+
+/// Whether the operation makes its tensor on the host, because it names no device.
+fn creates_on_host(operation: &Operation<'_>) -> Result<bool> {
+    let Some(table) = operation.table().filter(|_| operation.spec.defaults_to_host) else {
+        return Ok(false);
+    };
+    Ok(table.def().field("device").is_some() && table.child(&["device"])?.is_none())
+}
+
+/// The ids of the libraries that `holders` list. The holders are a program's table and the file's
+/// root.
+fn library_ids(holders: [&Table<'_>; 2]) -> Result<HashSet<i64>> {
+    let mut ids = HashSet::default();
+    for holder in holders {
+        for library in holder.tables("dylibs")? {
+            ids.extend(library.int("dylib_id")?);
+        }
+    }
+    Ok(ids)
+}
+
+fn missing_library(
+    operation: &Operation<'_>,
+    libraries: &HashSet<i64>,
+) -> Result<Option<Violation>> {
+    let Some(table) = operation.table() else { return Ok(None) };
+    let missing = table.int("dylib_id")?.filter(|id| !libraries.contains(id));
+    Ok(missing.map(|id| {
+        Violation::new(Rule::MissingLibrary, format!("no library has the dylib_id {id}"))
+    }))
+}
+
+fn wrong_call(operation: &Operation<'_>, flows: &[Dataflow<'_>]) -> Option<Violation> {
+    let count = flows.len();
+    if let Some(missing) = operation.callees.iter().find(|&&callee| callee >= count) {
+        let message = format!("it calls program {missing}, but the file has {count} programs");
+        return Some(Violation::new(Rule::MissingProgram, message));
+    }
+    let callee = &flows[*operation.callees.first().filter(|_| operation.spec.is_plain_call)?];
+    let sides = [
+        ("inputs", operation.operands().count(), callee.inputs.len()),
+        ("outputs", operation.results().count(), callee.outputs.len()),
+    ];
+    let (side, given, wanted) = sides.into_iter().find(|(_, given, wanted)| given != wanted)?;
+    let message = format!("it has {given} {side}, but {} has {wanted}", callee.program.name);
+    Some(Violation::new(Rule::Signature, message))
 }

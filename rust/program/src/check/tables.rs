@@ -1,4 +1,5 @@
-//! Applies the rules for single tables and tensors, to each only once however it is shared.
+//! Applies the rules for single tables and tensors. A table or descriptor that is shared is checked
+//! only once.
 
 use std::sync::Arc;
 
@@ -11,21 +12,21 @@ use ttflat_tensor::model::{Memory, TensorDesc};
 
 use crate::by_type::ByType;
 use crate::model::{Tensor, read_memory_config};
-use crate::rules::tables::{inconsistency, refusal};
-use crate::rules::{Checked, Grids, RequiredFields, Violation, tensors};
+use crate::rules::tables::{inconsistency, runtime_violation};
+use crate::rules::{Checked, Grids, RequiredFields, Rule, Violation, tensors};
 
-/// What was found in some tables.
+/// The violations that a walk found in some tables.
 #[derive(Default)]
-pub(super) struct Found {
-    /// Wrong under any runtime.
+pub(super) struct TableViolations {
+    /// The faults that are wrong under any runtime.
     pub inconsistencies: Vec<Violation>,
-    /// Unreadable for today's.
-    pub refusals: Vec<Violation>,
+    /// The faults that only today's runtime is known to refuse.
+    pub runtime_violations: Vec<Violation>,
 }
 
 pub(super) struct TableChecker {
-    /// Whether the file is for a runtime that the rules describe.
-    pub is_current: bool,
+    /// Whether the file is recent enough for the rules of today's runtime to apply.
+    pub checks_runtime: bool,
     kind: Kind,
     walker: Walker,
     grids: Grids,
@@ -46,7 +47,8 @@ impl CheckedFields {
         Self { enums: enums.collect(), required: RequiredFields::of(def) }
     }
 
-    /// The verifier leaves the numbers of enums to whoever reads them.
+    /// Reads every enum of `table`, because the verifier does not check that an enum's number is a
+    /// declared member.
     fn read_enums(&self, table: &Table<'_>) -> Result<()> {
         for field in &self.enums {
             if let Some(vector) = table.get(field)?.vector() {
@@ -65,7 +67,7 @@ impl TableChecker {
         let has_hash = root.def().field(SchemaId::HASH_FIELD).is_some();
         let kind = binary.kind();
         Ok(Self {
-            is_current: has_hash && binary.is_exact(),
+            checks_runtime: has_hash && binary.is_exact(),
             kind,
             walker: Walker::new(binary.bytes()),
             grids: Grids::of(&root)?,
@@ -74,25 +76,25 @@ impl TableChecker {
         })
     }
 
-    /// Checks `top` and the tables below it that are new.
-    pub fn walk(&mut self, top: &Table<'_>) -> Result<Found> {
-        let mut found = Found::default();
+    /// Checks `top` and the tables below it, except those that an earlier walk has checked.
+    pub fn walk(&mut self, top: &Table<'_>) -> Result<TableViolations> {
+        let mut found = TableViolations::default();
         self.walker.walk(top, &mut |table| {
             cancel::tick()?;
             let fields = self.fields.get(table.def(), CheckedFields::of);
             if let Err(error) = fields.read_enums(table) {
                 let error = error.in_table(table.def().short_name());
-                found.inconsistencies.push(Violation::new("format", error));
+                found.inconsistencies.push(Violation::new(Rule::Format, error));
                 return Ok(());
             }
             found.inconsistencies.extend(inconsistency(table)?);
             if table.def().short_name() == "MemoryConfig"
                 && let Some(config) = read_memory_config(table)?
             {
-                found.inconsistencies.extend(self.grids.hold(&config).err());
+                found.inconsistencies.extend(self.grids.check_fits(&config).err());
             }
-            if self.is_current {
-                found.refusals.extend(refusal(table, &fields.required)?);
+            if self.checks_runtime {
+                found.runtime_violations.extend(runtime_violation(table, &fields.required)?);
             }
             Ok(())
         })?;
@@ -105,19 +107,21 @@ impl TableChecker {
         if let Some(system) = root.child(&["system_desc"])? {
             let found = self.walk(&system)?;
             violations.extend(found.inconsistencies);
-            // Only a compiler reads a descriptor's lists, and only from a file of its own.
+            // The required fields of a system descriptor matter only to the compiler, which reads
+            // them from a `.ttsys` file.
             if self.kind == Kind::Ttsys {
-                violations.extend(found.refusals);
+                violations.extend(found.runtime_violations);
             }
         }
         let found = self.walk(root)?;
         violations.extend(found.inconsistencies);
-        violations.extend(found.refusals);
+        violations.extend(found.runtime_violations);
         violations.dedup();
         Ok(violations)
     }
 
-    /// Checks the descriptor of `tensor`, if it is new.
+    /// Checks the descriptor of `tensor`, unless another tensor with that descriptor has been
+    /// checked.
     pub fn tensor(&mut self, tensor: &Tensor<'_>) -> Checked {
         if !self.descriptors.insert(Arc::as_ptr(&tensor.desc).addr()) {
             return Ok(());
@@ -127,12 +131,12 @@ impl TableChecker {
         let is_ttnn = self.kind == Kind::Ttnn;
         if is_ttnn && desc.memory == Memory::DeviceWithoutConfig {
             let message = format!("tensor %{id} is on the device, but has no memory_config");
-            return Err(Violation::new("missing-memory-config", message));
+            return Err(Violation::new(Rule::MissingMemoryConfig, message));
         }
         if let Some(config) = desc.memory.config() {
-            self.grids.hold(config)?;
+            self.grids.check_fits(config)?;
         }
-        if !is_ttnn || !self.is_current {
+        if !is_ttnn || !self.checks_runtime {
             return Ok(());
         }
         let checked = tensors::supported(desc).and_then(|()| tensors::well_formed(desc));

@@ -13,31 +13,31 @@ use crate::model::memory::{
 };
 use crate::model::{Dataflow, TensorType, dataflows};
 
-/// So many of the tensors that are live at a peak are listed.
+/// At most this many of the tensors that are live at a peak are listed.
 const LISTED_TENSORS: usize = 10;
 
-/// What one program takes of one chip's memory.
+/// How much of one chip's memory a program takes.
 ///
-/// It counts tensors in whole tiles and shards, and the programs that it calls. It leaves out an
-/// operation's scratch and circular buffers, kernels, traces and gaps between tensors. A result
-/// that the runtime makes a view of its operand counts as a tensor of its own.
+/// The figures count tensors in whole tiles and shards, including those of called programs. They
+/// leave out operations' scratch and circular buffers, kernels, traces and gaps between tensors. A
+/// result that the runtime makes a view of its operand counts as a tensor of its own.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ProgramMemory<'a> {
-    /// Its name.
+    /// The program's name.
     #[serde(skip)]
     pub program: &'a str,
-    /// Its place in the file.
+    /// The program's index in the file.
     pub index: usize,
-    /// Whether another program calls it, whose figures then include it.
+    /// Whether another program calls this one. The caller's figures then include this program's.
     pub called: bool,
-    /// Its use of DRAM.
+    /// The peak in DRAM.
     pub dram: Peak<'a>,
-    /// Its use of L1, the small region included.
+    /// The peak in L1, including the region `L1Small`.
     pub l1: Peak<'a>,
-    /// How many of its operations could not be parsed, and so are not counted.
+    /// How many operations could not be parsed, and so are not counted.
     pub unknown_operations: usize,
-    /// How many of its tensors have an unknown size or place, and so are not counted.
+    /// How many tensors have an unknown size or place, and so are not counted.
     pub unknown_tensors: usize,
 }
 
@@ -53,17 +53,17 @@ pub struct Peak<'a> {
     pub operation: Option<usize>,
     /// The name of that operation.
     pub name: Option<&'a str>,
-    /// Where in the source it came from.
+    /// The location of that operation in the source.
     pub location: Option<&'a str>,
     /// The peak of the fullest core, or DRAM bank, if the file describes the machine.
     pub fullest_core: Option<CorePeak>,
     /// How many of the program's tensors are live at the peak.
     pub live_tensors: usize,
-    /// The part of the peak that is tensors inside a called program.
+    /// The bytes of the peak that belong to tensors inside a called program.
     pub in_calls: u64,
     /// The largest of the tensors that are live at the peak, largest first.
     pub tensors: Vec<LiveTensor>,
-    /// The use over time.
+    /// The bytes in use during each operation.
     #[serde(skip)]
     pub usage: Usage,
 }
@@ -72,9 +72,9 @@ pub struct Peak<'a> {
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct CorePeak {
-    /// The bytes.
+    /// The bytes at the peak.
     pub peak: u64,
-    /// The bytes that it has for tensors.
+    /// The bytes that one core or bank has for tensors.
     pub capacity: u64,
     /// The first operation at which the peak is reached; `None` if the inputs alone reach it.
     pub operation: Option<usize>,
@@ -84,16 +84,16 @@ pub struct CorePeak {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct LiveTensor {
-    /// Its id.
+    /// The tensor's `global_id`.
     pub id: u32,
-    /// Its size, in whole tiles and shards.
+    /// The size, padded to whole tiles and shards.
     pub bytes: u64,
-    /// Its shape, type, layout and memory.
+    /// The shape, type, layout and memory.
     #[serde(flatten)]
     pub ty: TensorType,
-    /// How it is sharded, if it is.
+    /// A description of the shards, if the tensor is sharded.
     pub shard_spec: Option<String>,
-    /// The operation that defines it, or `None` for an input.
+    /// The operation that defines the tensor, or `None` for an input.
     pub defined_by: Option<usize>,
 }
 
@@ -102,15 +102,16 @@ pub fn memory(binary: &Binary) -> Result<Vec<ProgramMemory<'_>>> {
     memory_of(binary, &dataflows(binary)?)
 }
 
-/// [`memory`], of all the programs of `binary` once they have been read.
+/// Like [`memory`], for a caller that has already read `flows`, which are all the programs of
+/// `binary`.
 pub(crate) fn memory_of<'a>(
     binary: &Binary,
     flows: &[Dataflow<'a>],
 ) -> Result<Vec<ProgramMemory<'a>>> {
     let lifetimes: Vec<_> = flows.iter().map(lifetimes).collect();
     let called = called_programs(flows);
-    let dram = Meter::new(binary, DeviceMemory::Dram)?;
-    let l1 = Meter::new(binary, DeviceMemory::L1)?;
+    let dram = PeakFinder::new(binary, DeviceMemory::Dram)?;
+    let l1 = PeakFinder::new(binary, DeviceMemory::L1)?;
     cancel::check()?;
     let dram_peaks = dram.peaks(flows, &lifetimes)?;
     cancel::check()?;
@@ -138,18 +139,18 @@ pub(crate) fn memory_of<'a>(
     Ok(reports)
 }
 
-/// Measures one memory.
-struct Meter {
+/// Finds the peaks of programs in one of the two memories.
+struct PeakFinder {
     memory: DeviceMemory,
     capacity: Option<Capacity>,
 }
 
-impl Meter {
+impl PeakFinder {
     fn new(binary: &Binary, memory: DeviceMemory) -> Result<Self> {
         Ok(Self { memory, capacity: Capacity::of(binary, memory)? })
     }
 
-    /// `None` if the tensor is elsewhere, or of unknown size.
+    /// The tensor's footprint, or `None` if the tensor is in another memory or its size is unknown.
     fn footprint(&self, lifetime: &Lifetime<'_, '_>) -> Option<Footprint> {
         let desc = &lifetime.tensor.desc;
         (DeviceMemory::of(desc) == Some(self.memory)).then(|| Footprint::of(desc, self.capacity))?

@@ -32,7 +32,7 @@ pub enum Attribute<'a> {
 }
 
 impl Attribute<'_> {
-    /// An integer or a `bool`.
+    /// The value, if it is an integer or a `bool`.
     pub fn int(&self) -> Option<i64> {
         match *self {
             Self::Bool(value) => Some(value.into()),
@@ -41,13 +41,13 @@ impl Attribute<'_> {
         }
     }
 
-    /// A list of integers.
+    /// The values, if this is a list of integers.
     pub fn ints(&self) -> Option<Vec<i64>> {
         let Self::List(items) = self else { return None };
         items.iter().map(Self::int).collect()
     }
 
-    /// A string, or the name of an enum value.
+    /// The text, if this is a string or the name of an enum value.
     pub fn text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
@@ -92,7 +92,7 @@ impl Serialize for Attribute<'_> {
     }
 }
 
-/// A longer string, such as a kernel's source, is given by its length.
+/// A string longer than this, such as a kernel's source, is replaced by its length.
 const MAX_STRING: usize = 4096;
 
 /// The fields of `table` that are present, and are neither tensors nor devices.
@@ -100,7 +100,8 @@ pub(super) fn attributes_of_table<'a>(table: &Table<'a>) -> Result<Attributes<'a
     table_attributes(&mut Budget::unlimited(), table)
 }
 
-/// The tree is of a bounded size, because `programs` has measured it.
+/// Converts one field's value. No budget is needed, because `programs` has already refused a file
+/// whose shared tables expand too far.
 pub(super) fn attribute_of_value(value: Value<'_>) -> Result<Option<Attribute<'_>>> {
     attribute(&mut Budget::unlimited(), value)
 }

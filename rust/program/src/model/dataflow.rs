@@ -9,7 +9,7 @@ use ttflat_tensor::model::TensorDesc;
 
 use super::attribute::{Attribute, Attributes, attribute_of_value, attributes_of_table};
 use super::mlir::{ParsedOperation, parse_dictionary};
-use super::operands::Role;
+use super::ops::{OpSpec, Role};
 use super::program::{Program, Step};
 
 /// One program, read from its tables or, in an outline, from its operations' MLIR text.
@@ -18,16 +18,16 @@ use super::program::{Program, Step};
 pub struct Dataflow<'a> {
     /// The program.
     pub program: Program<'a>,
-    /// Its inputs, which it defines.
+    /// The program's inputs, each with the role [`Role::Defines`].
     pub inputs: Vec<Use<'a>>,
-    /// Its outputs, which it reads.
+    /// The program's outputs, each with the role [`Role::Reads`].
     pub outputs: Vec<Use<'a>>,
-    /// Its operations, or the commands of all its queues, in order.
+    /// The program's operations, or the commands of all its queues, in order.
     pub operations: Vec<Operation<'a>>,
 }
 
 impl Dataflow<'_> {
-    /// How many of its operations could not be read.
+    /// The number of operations that could not be read.
     pub fn unknown_operations(&self) -> usize {
         self.operations.iter().filter(|operation| operation.is_unknown()).count()
     }
@@ -37,11 +37,12 @@ impl Dataflow<'_> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Tensor<'a> {
-    /// Its `global_id`. MLIR text has none, so there the tensors are counted as the compiler does.
+    /// The `global_id`. MLIR text has no ids, so a tensor from text is numbered as the compiler
+    /// would number it.
     pub id: u32,
-    /// Its shape, type, layout and memory.
+    /// The shape, type, layout and memory.
     pub desc: Arc<TensorDesc>,
-    /// Its `TensorRef` or `BufferRef`, unless it is known from MLIR text alone.
+    /// The `TensorRef` or `BufferRef`, unless the tensor is known only from MLIR text.
     pub reference: Option<Table<'a>>,
 }
 
@@ -51,11 +52,12 @@ pub struct Tensor<'a> {
 pub struct Use<'a> {
     /// The tensor.
     pub tensor: Arc<Tensor<'a>>,
-    /// The field that refers to it. In MLIR text, that is `operand` or `result`.
+    /// The field that refers to the tensor. For MLIR text, this is `operand` or `result`.
     pub field: &'static str,
-    /// What happens to it.
+    /// What the operation does with the tensor.
     pub role: Role,
-    /// Whether it is a result. Where the role does not say, a tensor not met before is one.
+    /// Whether the tensor is a result. A tensor of unknown role counts as a result if this is its
+    /// first use.
     pub is_result: bool,
 }
 
@@ -63,15 +65,15 @@ pub struct Use<'a> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Body<'a> {
-    /// The table of its own fields.
+    /// The table of the operation's own fields.
     Table(Table<'a>),
-    /// Its MLIR text.
+    /// The operation's parsed MLIR text.
     Text(Box<ParsedOperation<'a>>),
-    /// It has no type, although its file's revision is known.
+    /// The operation's `type` union is empty, although the file's revision is known.
     Missing,
-    /// Its MLIR text is absent or could not be parsed, for this reason.
+    /// The MLIR text is absent or could not be parsed. The error says why.
     Unparsed(Error),
-    /// Its tables could not be read, for this reason.
+    /// The operation's tables could not be read. The error says why.
     Damaged(Error),
 }
 
@@ -79,56 +81,55 @@ pub enum Body<'a> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Operation<'a> {
-    /// Its table and queue.
+    /// The `Operation` or `Command` table, and the queue that it is in.
     pub step: Step<'a>,
-    /// Its name in MLIR, such as `ttnn.add`; without one, the name of its table.
+    /// The name in the MLIR text, such as `ttnn.add`. If there is no text, this is the name of the
+    /// operation's table.
     pub name: Option<&'a str>,
-    /// Where its contents come from.
+    /// The operation's own table or its parsed text.
     pub body: Body<'a>,
-    /// The tensors that it touches, in the order of its fields, or operands first.
+    /// The tensors that the operation uses: in the order of its fields or, for MLIR text, operands
+    /// before results.
     pub uses: SmallVec<[Use<'a>; 3]>,
-    /// The numbers of the programs that it calls. A damaged file may lack them.
+    /// The indices of the programs that the operation calls. In a damaged file, an index may be out
+    /// of range.
     pub callees: Vec<usize>,
+    /// What is known about this kind of operation. In an exact file the table decides which kind
+    /// it is, whatever the MLIR text says.
+    pub(crate) spec: &'static OpSpec,
 }
 
 impl<'a> Operation<'a> {
-    /// Whether it could not be read, so that it may touch any tensor.
+    /// Whether the operation could not be read, so that it may use any tensor.
     pub fn is_unknown(&self) -> bool {
         matches!(self.body, Body::Unparsed(_) | Body::Damaged(_))
     }
 
-    /// The table of its own fields, if it was read from one.
+    /// The table of the operation's own fields, unless the operation was read from text.
     pub fn table(&self) -> Option<Table<'a>> {
         if let Body::Table(table) = self.body { Some(table) } else { None }
     }
 
-    /// Whether it is the operation that has this table, or in MLIR text this name.
-    pub fn is(&self, table_name: &str, mlir_name: &str) -> bool {
-        match &self.body {
-            Body::Table(table) => table.def().short_name() == table_name,
-            Body::Text(parsed) => parsed.name == mlir_name,
-            _ => false,
-        }
-    }
-
-    /// The tensors that it reads, updates or frees.
+    /// The tensors that the operation reads, updates or frees.
     pub fn operands(&self) -> impl Iterator<Item = &Use<'a>> {
         self.uses.iter().filter(|used| !used.is_result)
     }
 
-    /// The tensors that it defines.
+    /// The tensors that the operation defines.
     pub fn results(&self) -> impl Iterator<Item = &Use<'a>> {
         self.uses.iter().filter(|used| used.is_result)
     }
 
-    /// Whether it does nothing but free tensors.
+    /// Whether the operation does nothing but free tensors.
     pub fn only_frees(&self) -> bool {
         !self.uses.is_empty() && self.uses.iter().all(|used| used.role == Role::Frees)
     }
 
-    /// Its attributes: the fields of its table that are no tensors, or those in its MLIR text.
+    /// The operation's attributes: the fields of its table that are not tensors, or the attributes
+    /// in its MLIR text.
     ///
-    /// The two mostly have the same names. Enum values are spelled as each source spells them.
+    /// Tables and text mostly use the same names for attributes, but each spells enum values in its
+    /// own way.
     pub fn attributes(&self) -> Result<Attributes<'a>> {
         match &self.body {
             Body::Table(table) => attributes_of_table(table),
@@ -139,7 +140,7 @@ impl<'a> Operation<'a> {
         }
     }
 
-    /// One of its attributes.
+    /// The attribute with this name, if the operation has it.
     pub fn attribute(&self, name: &str) -> Result<Option<Attribute<'a>>> {
         if let Body::Table(table) = &self.body {
             return attribute_of_value(table.field(name)?);

@@ -10,7 +10,7 @@ use ttflat_tensor::model::{
     Orientation, ShardSpec, Strategy, TensorDesc,
 };
 
-/// The name of an enum value, which outlives the file.
+/// The name of the enum member in `field`. The name belongs to the schema, so it outlives the file.
 pub(crate) fn member_name(table: &Table<'_>, field: &str) -> Result<Option<&'static str>> {
     Ok(match table.field(field)? {
         Value::Enum(def, index) => Some(def.members[index].0),
@@ -18,10 +18,11 @@ pub(crate) fn member_name(table: &Table<'_>, field: &str) -> Result<Option<&'sta
     })
 }
 
-/// What a `TensorRef` or a `BufferRef` says about its tensor.
+/// Reads the descriptor of the tensor or buffer that a `TensorRef` or `BufferRef` refers to.
 pub fn read_descriptor(reference: &Table<'_>) -> Result<TensorDesc> {
     let Some(desc) = reference.child(&["desc"])? else { return Ok(TensorDesc::default()) };
-    // A buffer's descriptor holds directly what a tensor's holds in its `MemoryDesc`.
+    // A tensor's descriptor keeps its type and memory in a nested `MemoryDesc`. A buffer's
+    // descriptor has those fields itself.
     let storage = desc.child(&["layout", "memory_desc"])?.unwrap_or(desc);
     let dtype = member_name(&storage, "data_type")?.map(DataType::from_schema_name);
     let tile = storage.field("tile_shape")?.y_x().or(storage.field("element_shape")?.y_x());
@@ -55,7 +56,7 @@ fn buffer_type_of(table: &Table<'_>) -> Result<Option<BufferType>> {
     Ok(table.text("buffer_type")?.and_then(BufferType::from_schema_name))
 }
 
-/// Reads a `MemoryConfig` table. `None` means that its buffer type is none that ttflat knows.
+/// Reads a `MemoryConfig` table. `None` means that ttflat does not know its buffer type.
 pub fn read_memory_config(table: &Table<'_>) -> Result<Option<MemoryConfig>> {
     let Some(buffer_type) = buffer_type_of(table)? else { return Ok(None) };
     let mut config = MemoryConfig::interleaved(buffer_type);
@@ -64,7 +65,8 @@ pub fn read_memory_config(table: &Table<'_>) -> Result<Option<MemoryConfig>> {
         memory_layout.and_then(MemoryLayout::from_schema_name).unwrap_or_default();
     if let Some(spec) = table.child(&["shard_spec"])? {
         let shape = lengths([spec.ints("shape")?, spec.ints("shard_shape")?].concat());
-        // A malformed shape leaves the cores, which `check` still looks at.
+        // A shard shape that is not a pair becomes zeros, so that `check` can still examine the
+        // cores.
         let shape = shape.try_into().unwrap_or([0, 0]);
         let orientation = orientation_of(&spec)?;
         config.shard_spec = Some(ShardSpec { grid: cores_of(&spec)?, shape, orientation });
@@ -81,7 +83,8 @@ pub fn read_memory_config(table: &Table<'_>) -> Result<Option<MemoryConfig>> {
     Ok(Some(config))
 }
 
-/// Until February 2025, a descriptor held the shape of one shard, in tiles, and its layout the cores.
+/// Reads the memory config of a file from before February 2025. The `MemoryDesc` then held the
+/// shape of one shard in tiles, and the `LayoutDesc` held the cores.
 fn early_config(
     desc: &Table<'_>,
     storage: &Table<'_>,
@@ -130,7 +133,7 @@ fn orientation_of(spec: &Table<'_>) -> Result<Orientation> {
     Ok(spec.text("orientation")?.and_then(Orientation::from_schema_name).unwrap_or_default())
 }
 
-/// A negative length is no length.
+/// Converts a length from a file. A negative length becomes 0.
 fn length(number: i64) -> usize {
     usize::try_from(number).unwrap_or(0)
 }
@@ -146,7 +149,8 @@ fn cores_of(spec: &Table<'_>) -> Result<Vec<CoreRange>> {
     Ok([spec.elements("core_range_set", core_range)?, spec.elements("grid", core_range)?].concat())
 }
 
-/// Reads a `CoreRange` or a `Dim2dRange`. A negative coordinate becomes one beyond any chip.
+/// Reads a `CoreRange` or a `Dim2dRange`. A negative coordinate wraps around to a huge one, which
+/// `check` then reports as outside the chip.
 fn core_range(range: Value<'_>) -> Option<CoreRange> {
     let ((y0, x0), (y1, x1)) = match range.member("size").y_x() {
         Some((height, width)) if height <= 0 || width <= 0 => return None,
@@ -159,21 +163,21 @@ fn core_range(range: Value<'_>) -> Option<CoreRange> {
     Some([x0, y0, x1, y1].map(|coordinate| coordinate as usize))
 }
 
-/// A descriptor in the schema's words, as reports show it.
+/// A tensor's descriptor as reports show it, with the names that the schema uses.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct TensorType {
-    /// Its logical shape.
+    /// The logical shape.
     pub shape: Vec<i64>,
-    /// Its `DataType`, as the schema names it.
+    /// The data type, as the schema names it.
     pub dtype: Option<&'static str>,
     /// `tile` or `row_major`.
     pub layout: Option<&'static str>,
-    /// `host`, or its kind of device memory as the schema names it.
+    /// `host`, or the kind of device memory as the schema names it.
     pub memory: Option<&'static str>,
 }
 
 impl TensorType {
-    /// Its type and shape alone, such as `Float32[4x8]`.
+    /// The type and shape alone, such as `Float32[4x8]`.
     pub fn brief(&self) -> String {
         let lengths: Vec<_> = self.shape.iter().map(i64::to_string).collect();
         format!("{}[{}]", self.dtype.unwrap_or("?"), lengths.join("x"))

@@ -1,12 +1,13 @@
-//! A map from the ids of a program's tensors.
+//! A map whose keys are the ids of a program's tensors.
 
 use foldhash::HashMap;
 
-/// The vector may be this much longer than twice the number of insertions.
+/// An id goes into the vector only if its index there is at most twice the number of insertions
+/// plus this margin. That keeps the vector's size proportional to the input.
 const MAX_GAP: usize = 256;
 
-/// Compilers count ids up, so most lie in a vector, where neighbours share a cache line. The ids
-/// that would leave that vector mostly empty are hashed.
+/// Compilers number tensors consecutively, so most values are kept in a vector, where neighbouring
+/// ids share a cache line. An id that would leave the vector mostly empty goes into a hash map.
 pub(crate) struct IdMap<T> {
     /// The id of the first element of `dense`.
     first: u32,

@@ -8,28 +8,29 @@ use ttflat_support::{Result, cancel};
 use super::dataflow::{Dataflow, Tensor, Use};
 use super::descriptor::TensorType;
 use super::id_map::IdMap;
-use super::operands::Role;
+use super::ops::Role;
 
-/// Where a tensor is in its life.
+/// Whether a tensor has been defined yet, and whether it has been freed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TensorState {
-    /// It has an id, but no operation has defined it yet.
+    /// The tensor has an id, but no operation has defined it yet.
     #[default]
     Declared,
-    /// It holds a value.
+    /// The tensor holds a value.
     Live,
-    /// It was deallocated.
+    /// The tensor was deallocated.
     Freed,
 }
 
 /// A use that the state of a tensor does not allow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Misuse {
-    /// It is used before it is defined.
+    /// The tensor is used before it is defined.
     Undefined,
-    /// It is used after it was freed.
+    /// The tensor is used after it was freed.
     UsedAfterFree,
-    /// It is defined a second time. Files may do that, to write into a destination.
+    /// The tensor is defined a second time. Authoring refuses this, but a compiled file does it to
+    /// write into a destination tensor.
     Redefined,
 }
 
@@ -53,18 +54,19 @@ impl TensorState {
 pub enum LifetimeFault {
     /// Nothing has defined the tensor.
     Undefined,
-    /// The operation at this position has freed it.
+    /// The operation at this position has freed the tensor.
     FreedBy(usize),
-    /// It was first described otherwise. The two types are equal if only details differ.
+    /// This use describes the tensor differently from its first use. The two types are equal if the
+    /// descriptors differ only in details, such as the shard spec.
     Conflict {
-        /// How it was first described.
+        /// The type at the tensor's first use.
         first: Box<TensorType>,
-        /// How this use describes it.
+        /// The type at this use.
         now: Box<TensorType>,
     },
 }
 
-/// A use of a tensor that its earlier uses rule out. It prints as a message.
+/// A use of a tensor that its earlier uses do not allow. `Display` gives the message.
 #[derive(Clone, Debug)]
 pub struct LifetimeProblem {
     /// The position of the operation, or `None` for an input or output of the program.
@@ -99,7 +101,7 @@ impl fmt::Display for LifetimeProblem {
 
 /// An operation's position and queue.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct QueuePosition {
     operation: usize,
     queue: usize,
 }
@@ -107,16 +109,17 @@ struct Place {
 struct History<'f, 'a> {
     first: &'f Tensor<'a>,
     state: TensorState,
-    /// Where it was freed, if that is its state.
-    freed_at: Place,
+    /// The operation that freed the tensor. This is meaningful only in the state `Freed`.
+    freed_at: QueuePosition,
 }
 
 struct Tracker<'f, 'a> {
     histories: IdMap<History<'f, 'a>>,
     problems: Vec<LifetimeProblem>,
     noun: &'static str,
-    /// Whether every definition so far is known. A TTMetal buffer needs none, and an operation
-    /// that could not be read may have defined anything.
+    /// Whether a tensor with no known definition is an error. It is not for TTMetal, whose buffers
+    /// need no defining command, nor after an unreadable operation, which may have defined
+    /// anything.
     knows_definitions: bool,
 }
 
@@ -135,7 +138,7 @@ pub fn lifetime_problems(flow: &Dataflow<'_>) -> Result<Vec<LifetimeProblem>> {
     for (index, operation) in flow.operations.iter().enumerate() {
         cancel::tick()?;
         tracker.knows_definitions &= !operation.is_unknown();
-        let place = Some(Place { operation: index, queue: operation.step.queue });
+        let place = Some(QueuePosition { operation: index, queue: operation.step.queue });
         // Operands come first, because an operation cannot read its own result.
         for used in operation.operands().chain(operation.results()) {
             tracker.record(used, place)?;
@@ -148,11 +151,15 @@ pub fn lifetime_problems(flow: &Dataflow<'_>) -> Result<Vec<LifetimeProblem>> {
 }
 
 impl<'f, 'a> Tracker<'f, 'a> {
-    fn record(&mut self, used: &'f Use<'a>, place: Option<Place>) -> Result<()> {
+    fn record(&mut self, used: &'f Use<'a>, place: Option<QueuePosition>) -> Result<()> {
         let tensor = &*used.tensor;
         let history = self.histories.get_or_insert(
             tensor.id,
-            History { first: tensor, state: TensorState::Declared, freed_at: Place::default() },
+            History {
+                first: tensor,
+                state: TensorState::Declared,
+                freed_at: QueuePosition::default(),
+            },
         );
         let mut report = |fault| {
             let operation = place.map(|place| place.operation);
@@ -161,7 +168,7 @@ impl<'f, 'a> Tracker<'f, 'a> {
         };
         match history.state.after(used.role) {
             Err(Misuse::UsedAfterFree) if used.role != Role::Unknown => {
-                // Queues run side by side, so only the order within one is known.
+                // Queues run concurrently, so a use after a free is certain only within one queue.
                 if place.is_none_or(|place| place.queue == history.freed_at.queue) {
                     report(LifetimeFault::FreedBy(history.freed_at.operation));
                 }
@@ -170,7 +177,7 @@ impl<'f, 'a> Tracker<'f, 'a> {
                 if outcome == Err(Misuse::Undefined) && self.knows_definitions {
                     report(LifetimeFault::Undefined);
                 }
-                // Going on as if the use had been allowed reports each mistake once.
+                // Continue as if the use had been allowed, so that each mistake is reported once.
                 history.state = TensorState::Live.after(used.role).unwrap_or(TensorState::Live);
                 history.freed_at = place.unwrap_or_default();
             }

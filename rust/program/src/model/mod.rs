@@ -1,23 +1,20 @@
 //! A program as operations and the tensors that flow between them, in any revision.
 //!
-//! [`dataflows`] gives the same [`Dataflow`] for an exact file, from its tables, as for an outline,
-//! from the MLIR text of its operations. `check`, `diff`, `graph`, `ops` and `memory` work on
-//! that, and authoring shares its [`Role`] and [`TensorState`].
+//! [`dataflows`] reads a file of a known revision from its tables, and an outline from the MLIR
+//! text of its operations. Both give a [`Dataflow`], on which `check`, `diff`, `graph`, `ops` and
+//! `memory` work. Authoring shares [`Role`], [`TensorState`] and the model of [`memory`].
 
 mod attribute;
 mod dataflow;
 mod descriptor;
-mod from_tables;
-mod from_text;
 mod id_map;
 mod lifetimes;
 pub mod memory;
 mod mlir;
-mod names;
 mod operands;
+pub(crate) mod ops;
 mod program;
 mod reader;
-mod text_roles;
 
 pub use attribute::{Attribute, Attributes};
 pub use dataflow::{Body, Dataflow, Operation, Tensor, Use};
@@ -27,9 +24,10 @@ pub(crate) use id_map::IdMap;
 pub use lifetimes::{LifetimeFault, LifetimeProblem, Misuse, TensorState, lifetime_problems};
 pub(crate) use mlir::ModuleConstants;
 pub use mlir::{MAX_NESTING, MAX_TEXT, ParsedOperation};
-pub use names::{is_operation, operation_body, operation_name};
-pub use operands::{Operand, Operands, Role, operands};
+pub use operands::{Operand, Operands, operands};
 pub(crate) use operands::{is_callee_field, is_reference};
+pub use ops::Role;
 pub use program::{Program, Step, programs};
+pub use program::{is_operation, operation_body, operation_name};
 pub(crate) use program::{module_text, programs_within};
 pub use reader::{DataflowReader, dataflows};

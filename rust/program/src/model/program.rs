@@ -1,35 +1,38 @@
-//! Programs and their steps, whichever revision or kind holds them.
+//! The programs of a file and their steps, in any revision and in both kinds of file.
 
 use ttflat_flat::Binary;
 use ttflat_flat::read::{DEFAULT_MAX_EXPANSION, Table, check_structure};
+use ttflat_flat::schema::{TableDef, Type};
 use ttflat_support::Result;
 
-use super::names::{operation_body, operation_name};
-use super::operands::{Operand, Operands, Role, id_of, is_reference, operands};
+use super::operands::{Operand, Operands, id_of, is_reference, operands};
+use super::ops::Role;
 
 /// A TTNN or TTMetal program.
 #[derive(Clone, Copy, Debug)]
 pub struct Program<'a> {
-    /// Its place in the file.
+    /// The program's index in the file.
     pub index: usize,
-    /// Its name, which may be empty.
+    /// The program's name, which may be empty.
     pub name: &'a str,
-    /// Its table. In the earliest `.ttm` files, that of a command queue.
+    /// The `Program` table. The earliest `.ttm` files have no programs, so there this is a command
+    /// queue.
     pub table: Table<'a>,
 }
 
 /// A TTNN operation or a TTMetal command.
 #[derive(Clone, Copy, Debug)]
 pub struct Step<'a> {
-    /// Its `Operation` or `Command`.
+    /// The `Operation` or `Command` table.
     pub table: Table<'a>,
-    /// Which of its program's queues it is in.
+    /// The index of the queue that the step is in. It is the same for all operations of a TTNN
+    /// program.
     pub queue: usize,
 }
 
-/// The programs of a binary; none for a system descriptor.
+/// The programs of a binary. A system descriptor has none.
 ///
-/// A file that would take far longer to walk than its size suggests is refused here.
+/// A file whose shared tables would make a walk far longer than its size suggests is refused here.
 pub fn programs(binary: &Binary) -> Result<Vec<Program<'_>>> {
     programs_within(binary, DEFAULT_MAX_EXPANSION)
 }
@@ -47,17 +50,17 @@ pub(crate) fn programs_within(binary: &Binary, max_expansion: usize) -> Result<V
 }
 
 impl<'a> Program<'a> {
-    /// Whether it is a TTNN program, rather than a TTMetal one.
+    /// Whether this is a TTNN program, rather than a TTMetal program.
     pub fn is_ttnn(&self) -> bool {
         self.table.def().field("operations").is_some()
     }
 
-    /// Whether only other programs call it.
+    /// Whether only other programs of the file can call this program.
     pub fn is_private(&self) -> Result<bool> {
         Ok(self.table.int("private")? == Some(1))
     }
 
-    /// Its operations, or the commands of all its queues, in order.
+    /// The program's operations, or the commands of all its queues, in order.
     pub fn steps(&self) -> Result<Vec<Step<'a>>> {
         let mut holders = vec![self.table];
         for device_program in self.table.tables("device_programs")? {
@@ -74,7 +77,8 @@ impl<'a> Program<'a> {
         Ok(steps)
     }
 
-    /// Its `inputs` or `outputs`; for TTMetal, the buffers of its device programs.
+    /// The program's tensors on one `side`, which is `inputs` or `outputs`. For TTMetal, these are
+    /// the buffers of its device programs.
     pub fn boundary(&self, side: &'static str) -> Result<Vec<Operand<'a>>> {
         let mut holders = self.table.tables("device_programs")?;
         if holders.is_empty() {
@@ -94,37 +98,92 @@ impl<'a> Program<'a> {
 }
 
 impl<'a> Step<'a> {
-    /// See [`operation_name`].
+    /// The step's name, as [`operation_name`] gives it.
     pub fn name(&self) -> Result<Option<&'a str>> {
         operation_name(&self.table)
     }
 
-    /// The table of its own fields. An outline has none.
+    /// The table of the step's own fields. This is `None` in an outline.
     pub fn body(&self) -> Result<Option<Table<'a>>> {
         operation_body(&self.table)
     }
 
-    /// The tensors or buffers that it touches. An outline has none.
+    /// The tensors or buffers that the step uses. This is empty in an outline.
     pub fn operands(&self) -> Result<Operands<'a>> {
         self.body()?.map_or(Ok(Operands::new()), |body| operands(&body))
     }
 
-    /// Its MLIR text; may be empty.
+    /// The step's MLIR text, which may be empty.
     pub fn mlir(&self) -> Result<&'a str> {
         Ok(self.table.text("debug_info")?.unwrap_or(""))
     }
 
-    /// Where in the source it came from; may be empty.
+    /// The step's location in the source, which may be empty.
     pub fn location(&self) -> Result<&'a str> {
         Ok(self.table.text("loc_info")?.or(self.table.text("loc")?).unwrap_or(""))
     }
 }
 
-/// The MLIR of the whole file that has this `root` and `program`. It may be empty.
+/// The MLIR module of the file that has this `root` and `program`. It may be empty.
 pub(crate) fn module_text<'a>(root: &Table<'a>, program: &Program<'a>) -> Result<&'a str> {
-    // Until August 2025 each program pointed to the module, which they all shared.
+    // Until August 2025 the root had no module, and each program pointed to a shared one.
     match root.child(&["mlir"])?.or(program.table.child(&["debug_info", "mlir"])?) {
         Some(module) => Ok(module.text("source")?.unwrap_or_default()),
         None => Ok(""),
+    }
+}
+
+const DIALECTS: [&str; 5] = ["ttnn.", "ttcore.", "func.", "ttmetal.", "tt."];
+
+/// Whether `def` is a step of a program: a TTNN operation or a TTMetal command.
+pub fn is_operation(def: &TableDef) -> bool {
+    matches!(def.name, "tt.target.ttnn.Operation" | "tt.target.metal.Command")
+}
+
+/// The name in an operation's MLIR text, such as `ttnn.add`. If the text has no name, this is the
+/// name of the operation's table.
+pub fn operation_name<'a>(operation: &Table<'a>) -> Result<Option<&'a str>> {
+    if let Some(name) = operation.field("debug_info")?.text().and_then(name_in_mlir) {
+        return Ok(Some(name));
+    }
+    Ok(operation_body(operation)?.map(|body| body.def().short_name()))
+}
+
+/// The table of an operation's own fields. This is `None` in an outline.
+pub fn operation_body<'a>(operation: &Table<'a>) -> Result<Option<Table<'a>>> {
+    let is_known =
+        operation.def().field("type").is_some_and(|field| !matches!(field.ty, Type::Unknown));
+    Ok(if is_known { operation.field("type")?.table() } else { None })
+}
+
+/// The first word of `text` that starts with a known dialect. Attributes (`#`), types (`!`) and
+/// symbols (`@`) keep their sigils, so they do not match.
+fn name_in_mlir(text: &str) -> Option<&str> {
+    let is_separator = |byte: &u8| {
+        !(byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'#' | b'!' | b'@' | b'%'))
+    };
+    let mut start = 0;
+    for word in text.as_bytes().split(is_separator) {
+        let is_in =
+            |dialect: &&str| word.len() > dialect.len() && word.starts_with(dialect.as_bytes());
+        if DIALECTS.iter().any(is_in) {
+            return text.get(start..start + word.len());
+        }
+        start += word.len() + 1;
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::name_in_mlir;
+
+    #[test]
+    fn the_name_is_found_in_generic_and_custom_syntax() {
+        let generic = r#"%1 = "ttnn.add"(%0) <{dtype = #ttcore.type<bf16>}> : !ttnn.device"#;
+        assert_eq!(name_in_mlir(generic), Some("ttnn.add"));
+        assert_eq!(name_in_mlir("%2:2 = ttcore.load_cached(@f, [%a])"), Some("ttcore.load_cached"));
+        assert_eq!(name_in_mlir("%0 = memref.alloc() : memref<4xf32, #ttcore.shard<4>>"), None);
+        assert_eq!(name_in_mlir(""), None);
     }
 }

@@ -6,30 +6,32 @@ use ttflat_tensor::model::TensorDesc;
 
 use crate::model::{Attribute, Attributes};
 
-/// Where an operation's attributes are.
-pub(crate) enum Settings<'a> {
+/// The place from which an operation's attributes are read.
+pub(crate) enum AttributeSource<'a> {
     Table(Table<'a>),
     Text(Attributes<'a>),
 }
 
 pub(crate) struct Call<'a> {
-    /// The tensors that it reads, in the order of its fields.
+    /// The tensors that the operation reads, in the order of its fields.
     pub operands: SmallVec<[&'a TensorDesc; 4]>,
-    /// Its first result.
+    /// The operation's first result.
     pub result: Option<&'a TensorDesc>,
-    pub settings: Settings<'a>,
+    pub attributes: AttributeSource<'a>,
 }
 
-/// An attribute that cannot be read counts as absent. `check` reports the damage by itself.
+/// These methods treat an attribute that cannot be read as absent, because `check` reports the
+/// damage separately.
 impl<'a> Call<'a> {
     pub fn table(&self) -> Option<&Table<'a>> {
-        match &self.settings {
-            Settings::Table(table) => Some(table),
-            Settings::Text(_) => None,
+        match &self.attributes {
+            AttributeSource::Table(table) => Some(table),
+            AttributeSource::Text(_) => None,
         }
     }
 
-    /// A field of its table, or of the table's `params`.
+    /// A field of the operation's table, or of that table's `params`. For MLIR text, every field is
+    /// absent.
     pub fn stored(&self, name: &str) -> Value<'a> {
         let Some(table) = self.table() else { return Value::Absent };
         if let Some(field) = table.def().field(name) {
@@ -42,11 +44,11 @@ impl<'a> Call<'a> {
     }
 
     fn printed(&self, name: &str) -> Option<&Attribute<'a>> {
-        let Settings::Text(attributes) = &self.settings else { return None };
+        let AttributeSource::Text(attributes) = &self.attributes else { return None };
         attributes.iter().find(|(own, _)| *own == name).map(|(_, value)| value)
     }
 
-    /// An integer or a `bool`.
+    /// The attribute `name`, if it is an integer or a `bool`.
     pub fn number(&self, name: &str) -> Option<i64> {
         self.printed(name).map_or_else(|| self.stored(name).int(), Attribute::int)
     }
@@ -55,7 +57,7 @@ impl<'a> Call<'a> {
         self.number(name).is_some_and(|flag| flag != 0)
     }
 
-    /// A list of integers.
+    /// The attribute `name`, if it is a list of integers.
     pub fn numbers(&self, name: &str) -> Option<Vec<i64>> {
         match self.printed(name) {
             Some(attribute) => attribute.ints(),
@@ -63,12 +65,12 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// Whether it has an attribute of this name, of whatever type.
+    /// Whether the operation has an attribute of this name, of any type.
     pub fn has(&self, name: &str) -> bool {
         self.printed(name).is_some() || !matches!(self.stored(name), Value::Absent)
     }
 
-    /// The name of an enum value in its table.
+    /// The name of the enum member in the field `name` of the operation's table.
     pub fn member_name(&self, name: &str) -> Option<&'static str> {
         match self.stored(name) {
             Value::Enum(def, index) => Some(def.members[index].0),

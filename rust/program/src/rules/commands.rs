@@ -1,11 +1,11 @@
-//! What the TTMetal runtime needs of a command, apart from its fields.
+//! The rules that the TTMetal runtime has for commands, apart from their required fields.
 
 use foldhash::HashSet;
 use ttflat_flat::read::{Table, Value};
 use ttflat_support::Result;
 use ttflat_tensor::model::Memory;
 
-use super::violation::{Checked, Violation, violation};
+use super::violation::{Checked, Rule, Violation, violation};
 use crate::model::{Role, operands, read_descriptor};
 
 /// The runtime asserts that each device program has exactly one queue.
@@ -13,13 +13,13 @@ pub(crate) fn queue_count(count: usize) -> Checked {
     if count == 1 {
         return Ok(());
     }
-    Err(violation!("queue", "the runtime takes exactly one command queue, found {count}"))
+    Err(violation!(Queue, "the runtime takes exactly one command queue, found {count}"))
 }
 
 /// The buffers, events and semaphores that the commands so far have created.
 #[derive(Debug, Default)]
 pub(crate) struct Resources {
-    /// By the name of their reference's table, and their id.
+    /// Each resource is known by the table name of its reference, such as `BufferRef`, and its id.
     created: HashSet<(&'static str, i64)>,
 }
 
@@ -50,7 +50,8 @@ impl Resources {
         self.created.insert(("BufferRef", id.into()));
     }
 
-    /// Adds all that `command` refers to, so that a missing resource is reported once.
+    /// Marks every resource that `command` refers to as created, so that a missing resource is
+    /// reported only once.
     pub fn record(&mut self, command: &Table<'_>) -> Result<()> {
         for (reference, _) in references(command)? {
             self.created.insert(key_of(&reference)?);
@@ -58,13 +59,13 @@ impl Resources {
         Ok(())
     }
 
-    /// Why the runtime cannot run `command` after those that were recorded.
+    /// The rule that `command` breaks if it runs after the commands that were recorded.
     pub fn violation(&self, command: &Table<'_>) -> Result<Option<Violation>> {
         for (reference, is_created) in references(command)? {
             let (table, id) = key_of(&reference)?;
             if !is_created && !self.created.contains(&(table, id)) {
                 let message = format!("the {table} %{id} was never created");
-                return Ok(Some(Violation::new("undefined-tensor", message)));
+                return Ok(Some(Violation::new(Rule::UndefinedTensor, message)));
             }
         }
         match command.def().short_name() {
@@ -82,15 +83,15 @@ fn new_buffer(command: &Table<'_>) -> Result<Option<Violation>> {
     let Some(buffer) = command.child(&["ref"])? else { return Ok(None) };
     let id = key_of(&buffer)?.1;
     if read_descriptor(&buffer)?.memory == Memory::Host {
-        return Ok(Some(violation!("placement", "%{id} is no buffer of the device")));
+        return Ok(Some(violation!(Placement, "%{id} is no buffer of the device")));
     }
     if buffer.int("address")? == Some(0) {
-        return Ok(Some(violation!("address", "the runtime refuses the address 0 of %{id}")));
+        return Ok(Some(violation!(Address, "the runtime refuses the address 0 of %{id}")));
     }
     Ok(None)
 }
 
-/// The bytes of a buffer, if its descriptor tells.
+/// The size of a buffer in bytes, if its descriptor gives enough to compute it.
 fn size_of(buffer: &Table<'_>) -> Result<Option<i64>> {
     if let Some(config) = buffer.child(&["desc", "buffer_detail", "buffer_config"])? {
         return config.int("size");
@@ -110,19 +111,18 @@ fn copy(command: &Table<'_>, from_device: bool, to_device: bool) -> Result<Optio
         let memory = read_descriptor(buffer)?.memory;
         if memory != Memory::Unknown && memory.is_device() != on_device {
             let place = if on_device { "device" } else { "host" };
-            return Ok(Some(violation!("placement", "{field} must be a buffer of the {place}")));
+            return Ok(Some(violation!(Placement, "{field} must be a buffer of the {place}")));
         }
     }
     Ok(match (size_of(&source)?, size_of(&target)?) {
         (Some(read), Some(written)) if read != written && from_device != to_device => {
-            Some(violation!("shape", "src has {read} bytes, but dst has {written}"))
+            Some(violation!(Shape, "src has {read} bytes, but dst has {written}"))
         }
         _ => None,
     })
 }
 
 fn kernel_arguments(command: &Table<'_>) -> Result<Option<Violation>> {
-    const RULE: &str = "kernel-argument";
     let Some(program) = command.child(&["program"])? else { return Ok(None) };
     let port_count = command.tables("cbs")?.len();
     let has_references = command.def().field("arg_refs").is_some();
@@ -134,7 +134,10 @@ fn kernel_arguments(command: &Table<'_>) -> Result<Option<Violation>> {
                 let Some(argument) = holder.child(&["arg"])? else { continue };
                 let count = match argument.def().short_name() {
                     "KernelArgTensorAccessorArgs" if list != "ct_args" => {
-                        return Ok(Some(violation!(RULE, "an accessor cannot be among {list}")));
+                        return Ok(Some(violation!(
+                            KernelArgument,
+                            "an accessor cannot be among {list}"
+                        )));
                     }
                     "KernelArgCBPort" => port_count,
                     _ if has_references => reference_count,
@@ -142,7 +145,7 @@ fn kernel_arguments(command: &Table<'_>) -> Result<Option<Violation>> {
                 };
                 if let Some(index) = argument.int("operand_idx")?.filter(|&i| i >= count as i64) {
                     let message = format!("{list} names operand {index}, but there are {count}");
-                    return Ok(Some(Violation::new(RULE, message)));
+                    return Ok(Some(Violation::new(Rule::KernelArgument, message)));
                 }
             }
         }

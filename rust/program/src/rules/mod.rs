@@ -1,22 +1,18 @@
-//! What each operation needs, for authoring, `op()` and `check` alike.
+//! The rules that a program must keep, for authoring and `check` alike.
 //!
-//! | File | Says |
+//! The table in [`crate::model::ops`] says which result rule and which operand constraints each
+//! operation has. The files here apply them:
+//!
+//! | File | Checks |
 //! |---|---|
-//! | `required_fields.txt` | which fields of each table must be there |
-//! | `operations.rs` | for each operation, its family and the types and layout of its operands |
-//! | `shapes.rs`, `results.rs` | the shape of each family's result |
-//! | `declared.rs` | the type and layout of each family's result |
-//! | `tensors.rs`, `placement.rs` | which tensors can exist, and on which machine |
-//! | `runtime.rs`, `commands.rs` | what else the TTNN and the TTMetal runtime refuse |
+//! | `tables.rs`, `required_fields.txt` | one table, and the fields that it must have |
+//! | `tensors.rs` | one tensor, and the types and layouts of an operation's operands |
+//! | `shapes.rs`, `results.rs` | the shape of a result |
+//! | `quantization.rs` | scales and zero points |
+//! | `runtime.rs`, `commands.rs` | whatever else the TTNN and the TTMetal runtime refuse |
 
 mod call;
 pub(crate) mod commands;
-mod declared;
-mod fields;
-mod names;
-mod needs;
-mod operations;
-mod placement;
 pub(crate) mod quantization;
 mod results;
 pub(crate) mod runtime;
@@ -26,12 +22,11 @@ pub(crate) mod tensors;
 pub(crate) mod text;
 mod violation;
 
-pub(crate) use call::{Call, Settings};
-pub(crate) use fields::{RequiredFields, is_required};
-pub(crate) use names::{mlir_name, mlir_name_of, schema_name};
-pub(crate) use needs::{Needs, common_type};
-pub(crate) use operations::{Family, Rule, rule};
-pub(crate) use placement::Grids;
+pub(crate) use call::{AttributeSource, Call};
 pub(crate) use results::shapes_agree;
 pub(crate) use tables::body_violation;
-pub(crate) use violation::{Checked, Violation};
+pub(crate) use tables::{RequiredFields, is_required};
+pub(crate) use tensors::Grids;
+pub(crate) use tensors::common_type;
+pub(crate) use text::mlir_name;
+pub(crate) use violation::{Checked, Rule, Violation};

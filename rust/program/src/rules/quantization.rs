@@ -10,53 +10,54 @@ use super::shapes;
 use super::violation::{Checked, violation};
 use crate::model::read_descriptor;
 
-const RULE: &str = "quantization";
-
 pub(crate) fn scale(scale: f32) -> Checked {
     if scale != 0.0 && scale.is_finite() {
         return Ok(());
     }
-    Err(violation!(RULE, "expected a finite scale other than 0, found {scale}"))
+    Err(violation!(Quantization, "expected a finite scale other than 0, found {scale}"))
 }
 
-/// Whether `dtype` is a quantized type that can hold `point`.
+/// Checks that the integer type `dtype` can hold the zero point.
 pub(crate) fn zero_point(point: i64, dtype: DataType) -> Checked {
     match dtype.element().and_then(|element| element.range()) {
         Some(range) if !range.contains(&point) => {
-            Err(violation!(RULE, "the zero point {point} is outside {dtype}"))
+            Err(violation!(Quantization, "the zero point {point} is outside {dtype}"))
         }
         _ => Ok(()),
     }
 }
 
-/// Whether `count` values of the parameter `name` suit an axis of `length`, or no axis.
+/// Checks that the parameter `name`, with `count` values, has one value for each index of an axis
+/// of `length`. `None` means that there is no axis.
 pub(crate) fn per_axis(name: &str, count: i64, length: Option<i64>) -> Checked {
     match length {
         Some(length) if length == count => Ok(()),
         Some(length) => Err(violation!(
-            RULE,
+            Quantization,
             "expected {name} to have {length} values for the axis, found {count}"
         )),
         None => Err(violation!(
-            RULE,
+            Quantization,
             "{name} has {count} values, so it needs an axis, but there is no axis"
         )),
     }
 }
 
-/// Whether `dtype` suits the `side` of an operation, which is either quantized or floats.
+/// Checks the type of one `side` of an operation, its input or its result. A quantized side needs a
+/// quantized integer type, and the other side needs floats.
 pub(crate) fn side_type(side: &str, dtype: DataType, is_quantized: bool) -> Checked {
     if is_quantized && !matches!(dtype, DataType::Int8 | DataType::UInt8 | DataType::Int32) {
         let expected = "expected int8, uint8 or int32 as the quantized type";
-        return Err(violation!("type", "{expected}, found {dtype}"));
+        return Err(violation!(Type, "{expected}, found {dtype}"));
     }
     if !is_quantized && !dtype.is_float() {
-        return Err(violation!("type", "expected floats as the {side}, found {dtype}"));
+        return Err(violation!(Type, "expected floats as the {side}, found {dtype}"));
     }
     Ok(())
 }
 
-/// Whether the device can give `result`. `name` is the operation's.
+/// Checks that the device can run the operation `name` on `input` with a result of the type
+/// `result`.
 pub(crate) fn supported(
     name: &str,
     input: &TensorDesc,
@@ -67,18 +68,18 @@ pub(crate) fn supported(
     side_type("input", input.dtype, name != "ttnn.quantize")?;
     side_type("result", result, !is_dequantize)?;
     if is_dequantize && result.is_block_float() {
-        return Err(violation!("type", "{name} gives only bfloat16 or float32, found {result}"));
+        return Err(violation!(Type, "{name} gives only bfloat16 or float32, found {result}"));
     }
     if !is_dequantize && has_axis && result != DataType::Int32 {
-        return Err(violation!("type", "with an axis, {name} gives only int32, found {result}"));
+        return Err(violation!(Type, "with an axis, {name} gives only int32, found {result}"));
     }
     if !input.memory.is_device() {
-        return Err(violation!("placement", "{name} needs a tensor on the device, found {input}"));
+        return Err(violation!(Placement, "{name} needs a tensor on the device, found {input}"));
     }
     Ok(())
 }
 
-/// Whether the axis and parameters of a call fit its input and result.
+/// Checks that the axis and parameters of a call fit its input and result.
 pub(super) fn well_formed(call: &Call<'_>) -> Checked {
     let (Some(input), Some(result)) = (call.operands.first(), call.result) else { return Ok(()) };
     let length = match call.number("axis") {
@@ -88,20 +89,20 @@ pub(super) fn well_formed(call: &Call<'_>) -> Checked {
     let Some(table) = call.table() else { return Ok(()) };
     let found = result.dtype.schema_name();
     if let Some(asked) = call.member_name("output_dtype").filter(|&asked| asked != found) {
-        return Err(violation!(RULE, "output_dtype is {asked}, but out is {found}"));
+        return Err(violation!(Quantization, "output_dtype is {asked}, but out is {found}"));
     }
     let kind = call.member_name("type").unwrap_or("");
     let wanted =
         if kind == "Requantize" { "RequantizeOpParams" } else { "QuantizeDequantizeOpParams" };
     let params = table.child(&["params"]).ok().flatten();
     let Some(params) = params.filter(|params| params.def().short_name() == wanted) else {
-        return Err(violation!(RULE, "a {kind} needs {wanted} as its params"));
+        return Err(violation!(Quantization, "a {kind} needs {wanted} as its params"));
     };
     for field in params.def().fields().iter().filter(|field| !matches!(field.ty, Type::Tag(_))) {
         let name = field.name;
         let describes_input = kind == "Dequantize" || name.starts_with("in_");
         match parameter(&params, name) {
-            Ok(Value::Absent) => return Err(violation!(RULE, "{name} is missing")),
+            Ok(Value::Absent) => return Err(violation!(Quantization, "{name} is missing")),
             Ok(Value::Float(value)) => scale(value as f32)?,
             Ok(Value::Int(point)) if describes_input => zero_point(point, input.dtype)?,
             Ok(Value::Int(point)) => zero_point(point, result.dtype)?,
@@ -115,7 +116,8 @@ pub(super) fn well_formed(call: &Call<'_>) -> Checked {
     Ok(())
 }
 
-/// A number, or the tensor of a per-axis parameter. Most revisions wrap it in a table of its own.
+/// The value of a scale or zero point: a number, or a tensor if it is per axis. Most revisions wrap
+/// the value in a table of one field.
 fn parameter<'a>(params: &Table<'a>, name: &str) -> Result<Value<'a>> {
     match params.field(name)? {
         Value::Table(wrapper) => match wrapper.def().fields().first() {

@@ -1,4 +1,5 @@
-//! Whether today's TTNN runtime can run an operation whose shapes are right.
+//! Whether today's TTNN runtime can run an operation whose shapes are right, and gives the result
+//! that the operation declares.
 //!
 //! These facts come from the runtime's source and from running it on a mock device.
 
@@ -8,15 +9,14 @@ use ttflat_tensor::model::{
 };
 
 use super::call::Call;
-use super::declared::{is_true_division, result_is_as_declared};
-use super::operations::{Family, Rule};
 use super::violation::{Checked, violation};
 use super::{quantization, shapes, tensors};
+use crate::model::ops::{OpSpec, ResultRule};
 
 /// The height and width of a tile.
 const TILE: i64 = 32;
 
-/// Only the last this many axes of elementwise operands broadcast.
+/// Elementwise operands broadcast only along this many of their last axes.
 const MAX_BROADCAST_RANK: usize = 6;
 
 /// Whether the device's matmul takes operands with these batches as they are.
@@ -26,7 +26,7 @@ pub(crate) fn batches_match(a: &[i64], b: &[i64]) -> bool {
     is_single(batch_b) || (a.len() == b.len() && (batch_a == batch_b || is_single(batch_a)))
 }
 
-/// Whether the device broadcasts elementwise operands of these shapes.
+/// Checks that the device can broadcast elementwise operands of these shapes.
 pub(crate) fn broadcasts(a: &[i64], b: &[i64]) -> Checked {
     if a == b {
         return Ok(());
@@ -36,7 +36,7 @@ pub(crate) fn broadcasts(a: &[i64], b: &[i64]) -> Checked {
         outer.iter().copied().skip_while(|&length| length == 1).collect::<Vec<_>>()
     };
     if a.contains(&0) || b.contains(&0) || outer(a) != outer(b) {
-        return Err(violation!("shape", "the device cannot broadcast {a:?} with {b:?}"));
+        return Err(violation!(Shape, "the device cannot broadcast {a:?} with {b:?}"));
     }
     Ok(())
 }
@@ -51,64 +51,70 @@ pub(crate) fn cuts_whole_tiles(begins: &[i64], steps: &[i64]) -> bool {
     begins.iter().rev().take(2).all(|begin| begin % TILE == 0) && steps.iter().all(|&s| s == 1)
 }
 
-/// Whether the device can repeat the elements of `input`. It reshapes a vector first, which it
-/// cannot do in uint8.
+/// Whether the device can run `repeat_interleave` on `input`. The device reshapes a vector first,
+/// and it cannot reshape uint8.
 pub(crate) fn can_interleave(input: &TensorDesc) -> bool {
     input.dtype != DataType::UInt8 || input.shape.len() != 1
 }
 
-/// Checks what the runtime needs of a call, apart from its fields and its tensors themselves.
-pub(crate) fn can_run(rule: &Rule, call: &Call<'_>) -> Checked {
+/// Checks that the runtime can run a call. Required fields and the descriptors of single tensors
+/// are checked elsewhere.
+pub(crate) fn can_run(spec: &OpSpec, call: &Call<'_>) -> Checked {
+    let Some(result_rule) = spec.result_rule else { return Ok(()) };
     let Some(result) = call.result.filter(|result| result.dtype != DataType::Unknown) else {
         return Ok(());
     };
-    takes_operands(rule, call, result)?;
-    result_is_as_declared(rule, call, result)
+    takes_operands(spec, result_rule, call, result)?;
+    result_is_as_declared(spec, call, result)
 }
 
-fn takes_operands(rule: &Rule, call: &Call<'_>, result: &TensorDesc) -> Checked {
-    let name = rule.name;
-    if rule.family == Family::Creation {
+fn takes_operands(
+    spec: &OpSpec,
+    result_rule: ResultRule,
+    call: &Call<'_>,
+    result: &TensorDesc,
+) -> Checked {
+    let name = spec.mlir_name;
+    if result_rule == ResultRule::Creation {
         return creation(name, call);
     }
     let Some(&input) = call.operands.first() else { return Ok(()) };
-    if let Some(needs) = rule.needs {
-        // A norm's weight and bias have rules of their own, and a reshape may be on the host.
-        match rule.family {
-            Family::Norm => needs.met_by(name, &call.operands[..1])?,
-            Family::Reshape if input.memory == Memory::Host => {}
-            _ if is_true_division(rule, call) => {}
-            _ => needs.met_by(name, &call.operands)?,
+    if let Some(constraints) = spec.constraints {
+        // Three cases are exempt from the shared constraints: a norm's weight and bias, which
+        // `norm` checks; a reshape on the host; and a division of int32 into float32.
+        match result_rule {
+            ResultRule::Norm => constraints.check_operands(name, &call.operands[..1])?,
+            ResultRule::Reshape if input.memory == Memory::Host => {}
+            _ if is_true_division(spec, call) => {}
+            _ => constraints.check_operands(name, &call.operands)?,
         }
         if input.memory.is_device() && result.memory == Memory::Host {
-            return Err(violation!(
-                "placement",
-                "{name} gives a tensor on the device, not {result}"
-            ));
+            return Err(violation!(Placement, "{name} gives a tensor on the device, not {result}"));
         }
     }
-    match (rule.family, &call.operands[1..]) {
-        (Family::Binary, [other]) => broadcasts(&input.shape, &other.shape),
-        (Family::Unary, _) if name == "ttnn.clamp_scalar" => clamp(call),
-        (Family::Matmul, [b, ..]) => matmul(name, call, input, b),
-        (Family::Norm, parameters) => norm(name, input, parameters),
-        (Family::Embedding, [weight]) => embedding(input, weight),
-        (Family::Quantization, _) => {
+    match (result_rule, &call.operands[1..]) {
+        (ResultRule::Binary, [other]) => broadcasts(&input.shape, &other.shape),
+        (ResultRule::Unary, _) if name == "ttnn.clamp_scalar" => clamp(call),
+        (ResultRule::Matmul, [b, ..]) => matmul(name, call, input, b),
+        (ResultRule::Norm, parameters) => norm(name, input, parameters),
+        (ResultRule::Embedding, [weight]) => embedding(input, weight),
+        (ResultRule::Quantization, _) => {
             quantization::supported(name, input, result.dtype, call.has("axis"))
         }
-        (Family::RepeatInterleave, _) if !can_interleave(input) => {
-            Err(violation!("type", "{name} takes no vector of uint8, found {input}"))
+        (ResultRule::RepeatInterleave, _) if !can_interleave(input) => {
+            Err(violation!(Type, "{name} takes no vector of uint8, found {input}"))
         }
-        (Family::Transpose, _) if input.shape.len() == 1 && input.layout.is_tiled() => {
-            Err(violation!("shape", "{name} takes no vector in tiles, found {input}"))
+        (ResultRule::Transpose, _) if input.shape.len() == 1 && input.layout.is_tiled() => {
+            Err(violation!(Shape, "{name} takes no vector in tiles, found {input}"))
         }
-        (Family::Move, _) => movement(name, input, result),
-        (Family::Concat | Family::Slice, _) => whole_tiles(rule, call, input),
+        (ResultRule::Move, _) => movement(name, input, result),
+        (ResultRule::Concat | ResultRule::Slice, _) => whole_tiles(spec, call, input),
         _ => Ok(()),
     }
 }
 
-/// The runtime reads both limits as the type of the lower one.
+/// Checks the limits of a clamp. They must have the same type, because the runtime reads both as
+/// the type of the lower limit.
 fn clamp(call: &Call<'_>) -> Checked {
     let limit = |name| call.stored(name).table()?.field("value").ok();
     let is_ordered = match (limit("min"), limit("max")) {
@@ -124,12 +130,12 @@ fn clamp(call: &Call<'_>) -> Checked {
     if is_ordered {
         return Ok(());
     }
-    Err(violation!("attribute", "expected min to be at most max, and of the same type"))
+    Err(violation!(Attribute, "expected min to be at most max, and of the same type"))
 }
 
 fn creation(name: &str, call: &Call<'_>) -> Checked {
     if name == "ttnn.arange" && matches!(call.stored("step"), Value::Float(0.0)) {
-        return Err(violation!("attribute", "{name} needs a step other than 0"));
+        return Err(violation!(Attribute, "{name} needs a step other than 0"));
     }
     if let Some(stored) = call.member_name("input_dtype") {
         tensors::supported_type(DataType::from_schema_name(stored))?;
@@ -145,7 +151,7 @@ fn movement(name: &str, input: &TensorDesc, result: &TensorDesc) -> Checked {
         _ => input.memory == Memory::Host && result.memory.is_device(),
     };
     if is_misplaced {
-        return Err(violation!("placement", "{name} cannot turn {input} into {result}"));
+        return Err(violation!(Placement, "{name} cannot turn {input} into {result}"));
     }
     Ok(())
 }
@@ -153,7 +159,7 @@ fn movement(name: &str, input: &TensorDesc, result: &TensorDesc) -> Checked {
 fn matmul(name: &str, call: &Call<'_>, a: &TensorDesc, b: &TensorDesc) -> Checked {
     if !batches_match(&a.shape, &b.shape) {
         return Err(violation!(
-            "shape",
+            Shape,
             "{name} cannot broadcast the batches of {:?} and {:?}; repeat them first",
             a.shape,
             b.shape
@@ -161,28 +167,28 @@ fn matmul(name: &str, call: &Call<'_>, a: &TensorDesc, b: &TensorDesc) -> Checke
     }
     for (operand, flag) in [(a, "transpose_a"), (b, "transpose_b")] {
         if operand.shape.len() == 1 && call.is_set(flag) {
-            return Err(violation!("shape", "{name} cannot transpose a vector"));
+            return Err(violation!(Shape, "{name} cannot transpose a vector"));
         }
     }
     let is_in_l1_shards =
         |config: &&MemoryConfig| config.is_sharded() && config.buffer_type == BufferType::L1;
     if b.memory.config().filter(is_in_l1_shards).is_some() && !call.has("matmul_program_config") {
-        return Err(violation!("memory-config", "{name} needs a program config for a sharded b"));
+        return Err(violation!(MemoryConfig, "{name} needs a program config for a sharded b"));
     }
     Ok(())
 }
 
 fn norm(name: &str, input: &TensorDesc, parameters: &[&TensorDesc]) -> Checked {
     if input.memory.config().is_some_and(|c| c.memory_layout == MemoryLayout::HeightSharded) {
-        return Err(violation!("memory-config", "{name} takes no height_sharded input"));
+        return Err(violation!(MemoryConfig, "{name} takes no height_sharded input"));
     }
     for parameter in parameters {
         if parameter.dtype.is_integer() || parameter.memory == Memory::Host {
-            return Err(violation!("type", "{name} needs floats on the device, found {parameter}"));
+            return Err(violation!(Type, "{name} needs floats on the device, found {parameter}"));
         }
         if parameter.layout == Layout::RowMajor && parameter.shape.last() != Some(&TILE) {
             let expected = "a weight or bias in tiles, or in rows of 32";
-            return Err(violation!("layout", "{name} needs {expected}, found {parameter}"));
+            return Err(violation!(Layout, "{name} needs {expected}, found {parameter}"));
         }
     }
     Ok(())
@@ -194,15 +200,16 @@ fn embedding(indices: &TensorDesc, weight: &TensorDesc) -> Checked {
         return Ok(());
     }
     Err(violation!(
-        "type",
+        Type,
         "ttnn.embedding needs uint32 indices and a bfloat16 weight, found {} and {}",
         indices.dtype,
         weight.dtype
     ))
 }
 
-/// The device cuts and joins parts of tiles in rows, which a block float does not have.
-fn whole_tiles(rule: &Rule, call: &Call<'_>, input: &TensorDesc) -> Checked {
+/// Checks that a concat or slice of block floats keeps tiles whole. To cut inside a tile, the
+/// device converts to the row-major layout, which block floats do not have.
+fn whole_tiles(spec: &OpSpec, call: &Call<'_>, input: &TensorDesc) -> Checked {
     if !input.dtype.is_block_float() {
         return Ok(());
     }
@@ -216,5 +223,64 @@ fn whole_tiles(rule: &Rule, call: &Call<'_>, input: &TensorDesc) -> Checked {
     if is_whole {
         return Ok(());
     }
-    Err(violation!("type", "{} of {} must keep tiles whole", rule.name, input.dtype))
+    Err(violation!(Type, "{} of {} must keep tiles whole", spec.mlir_name, input.dtype))
+}
+
+/// Whether the operation divides int32 operands into a float32 result, which the device does with
+/// no cast.
+fn is_true_division(spec: &OpSpec, call: &Call<'_>) -> bool {
+    spec.mlir_name == "ttnn.divide"
+        && call.result.is_some_and(|result| result.dtype == DataType::Float32)
+        && call.operands.iter().all(|operand| operand.dtype == DataType::Int32)
+}
+
+/// The type that the runtime gives the result. `None` means that it is unknown, or that the runtime
+/// takes it from the result's descriptor.
+fn given_type(spec: &OpSpec, call: &Call<'_>) -> Option<DataType> {
+    if let Some(asked) = call.member_name("dtype").or(call.member_name("output_dtype")) {
+        return Some(DataType::from_schema_name(asked));
+    }
+    match spec.result_rule? {
+        ResultRule::Quantization if spec.mlir_name == "ttnn.dequantize" => Some(DataType::BFloat16),
+        ResultRule::Quantization => Some(DataType::Int32),
+        ResultRule::Creation | ResultRule::Embedding | ResultRule::HasAxis => None,
+        ResultRule::Matmul | ResultRule::Norm => None,
+        _ if spec.mlir_name == "ttnn.typecast" || is_true_division(spec, call) => None,
+        _ => call.operands.first().map(|input| input.dtype),
+    }
+}
+
+/// The layout that the runtime gives the result, or `None` if that is unknown.
+fn given_layout(spec: &OpSpec, call: &Call<'_>) -> Option<Layout> {
+    if let Some(asked) = call.member_name("layout") {
+        return Some(Layout::from_schema_name(asked));
+    }
+    match spec.result_rule? {
+        ResultRule::Creation | ResultRule::Embedding | ResultRule::HasAxis | ResultRule::Pad => {
+            None
+        }
+        _ if spec.mlir_name == "ttnn.to_layout" => None,
+        _ => call.operands.first().map(|input| input.layout),
+    }
+}
+
+/// Checks that the result has the type and layout that its descriptor declares. The runtime mostly
+/// ignores that descriptor, so a wrong one would fail only in a later operation.
+fn result_is_as_declared(spec: &OpSpec, call: &Call<'_>, result: &TensorDesc) -> Checked {
+    let name = spec.mlir_name;
+    if let Some(given) = given_type(spec, call)
+        && given != result.dtype
+        && given != DataType::Unknown
+    {
+        let declared = result.dtype;
+        return Err(violation!(Type, "{name} gives {given}, but its result says {declared}"));
+    }
+    if let Some(given) = given_layout(spec, call)
+        && given != result.layout
+        && given != Layout::Unknown
+    {
+        let declared = result.layout;
+        return Err(violation!(Layout, "{name} gives {given}, but its result says {declared}"));
+    }
+    Ok(())
 }

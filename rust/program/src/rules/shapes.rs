@@ -1,16 +1,18 @@
-//! The shape of each operation's result. Authoring infers with these, and `check` compares.
+//! Computes the shape of each operation's result. Authoring infers shapes with these functions, and
+//! `check` compares them with the declared shapes.
 
 use ttflat_tensor::model::{Shape, TensorDesc};
 
 use super::violation::{Checked, violation};
 
-/// The position of an axis that may count from the end. `name` is the parameter that gave it.
+/// The position of an axis, which counts from the end if it is negative. `name` names the parameter
+/// in the message.
 pub(crate) fn axis(name: &str, axis: i64, shape: &[i64]) -> Checked<usize> {
     let rank = shape.len() as i64;
     if (-rank..rank).contains(&axis) {
         return Ok(axis.rem_euclid(rank) as usize);
     }
-    Err(violation!("axis", "{name} {axis} is outside the shape {shape:?}"))
+    Err(violation!(Axis, "{name} {axis} is outside the shape {shape:?}"))
 }
 
 /// The positions of several axes, none of which may occur twice.
@@ -20,7 +22,7 @@ pub(crate) fn axes(name: &str, axes: &[i64], shape: &[i64]) -> Checked<Shape> {
     for &given in axes {
         let position = axis(name, given, shape)?;
         if std::mem::replace(&mut is_taken[position], true) {
-            return Err(violation!("axis", "{axes:?} names the axis {position} twice"));
+            return Err(violation!(Axis, "{axes:?} names the axis {position} twice"));
         }
         positions.push(position as i64);
     }
@@ -39,7 +41,7 @@ pub(crate) fn broadcast(a: &[i64], b: &[i64]) -> Checked<Shape> {
         if *length == 1 {
             *length = other;
         } else if other != 1 && other != *length {
-            return Err(violation!("shape", "the shapes {a:?} and {b:?} do not broadcast"));
+            return Err(violation!(Shape, "the shapes {a:?} and {b:?} do not broadcast"));
         }
     }
     Ok(shape)
@@ -50,23 +52,24 @@ pub(crate) fn batch(shape: &[i64]) -> &[i64] {
     &shape[..shape.len().saturating_sub(2)]
 }
 
-/// The matrix product, with NumPy's rules for vectors and batches. A vector is never transposed.
+/// The shape of a matrix product, with NumPy's rules for vectors and batches. A vector is never
+/// transposed.
 pub(crate) fn matmul(a: &[i64], b: &[i64], transpose: [bool; 2]) -> Checked<Shape> {
     let (rows, inner_a) = match *a {
         [.., rows, columns] if transpose[0] => (Some(columns), rows),
         [.., rows, columns] => (Some(rows), columns),
         [length] => (None, length),
-        [] => return Err(violation!("shape", "matmul needs a rank of 1 or more, found []")),
+        [] => return Err(violation!(Shape, "matmul needs a rank of 1 or more, found []")),
     };
     let (inner_b, columns) = match *b {
         [.., rows, columns] if transpose[1] => (columns, Some(rows)),
         [.., rows, columns] => (rows, Some(columns)),
         [length] => (length, None),
-        [] => return Err(violation!("shape", "matmul needs a rank of 1 or more, found []")),
+        [] => return Err(violation!(Shape, "matmul needs a rank of 1 or more, found []")),
     };
     if inner_a != inner_b {
         return Err(violation!(
-            "shape",
+            Shape,
             "the shapes {a:?} and {b:?} cannot be multiplied: {inner_a} is not {inner_b}"
         ));
     }
@@ -76,7 +79,8 @@ pub(crate) fn matmul(a: &[i64], b: &[i64], transpose: [bool; 2]) -> Checked<Shap
     Ok(shape)
 }
 
-/// `wanted` with its one length of -1, if it has one, worked out.
+/// The shape that a reshape of `input` to `wanted` gives. One length of `wanted` may be -1, and is
+/// then inferred.
 pub(crate) fn reshape(input: &[i64], wanted: &[i64]) -> Checked<Shape> {
     let count = volume(input);
     let mut shape = Shape::from_slice(wanted);
@@ -86,7 +90,7 @@ pub(crate) fn reshape(input: &[i64], wanted: &[i64]) -> Checked<Shape> {
     }
     if shape.iter().any(|&length| length < 0) || volume(&shape) != count {
         return Err(violation!(
-            "shape",
+            Shape,
             "the {count} elements of {input:?} cannot take the shape {wanted:?}"
         ));
     }
@@ -95,7 +99,7 @@ pub(crate) fn reshape(input: &[i64], wanted: &[i64]) -> Checked<Shape> {
 
 pub(crate) fn permute(input: &[i64], dims: &[i64]) -> Checked<Shape> {
     if dims.len() != input.len() {
-        return Err(violation!("axis", "{dims:?} is no permutation of the axes of {input:?}"));
+        return Err(violation!(Axis, "{dims:?} is no permutation of the axes of {input:?}"));
     }
     Ok(axes("dim", dims, input)?.iter().map(|&position| input[position as usize]).collect())
 }
@@ -108,7 +112,7 @@ pub(crate) fn transpose(input: &[i64], dim0: i64, dim1: i64) -> Checked<Shape> {
 
 pub(crate) fn concat(inputs: &[&TensorDesc], dim: i64) -> Checked<Shape> {
     let Some((first, others)) = inputs.split_first() else {
-        return Err(violation!("shape", "concat needs at least one tensor"));
+        return Err(violation!(Shape, "concat needs at least one tensor"));
     };
     let along = axis("dim", dim, &first.shape)?;
     let mut shape = first.shape.clone();
@@ -116,7 +120,7 @@ pub(crate) fn concat(inputs: &[&TensorDesc], dim: i64) -> Checked<Shape> {
         let agrees = |index: usize| index == along || other.shape[index] == shape[index];
         if other.shape.len() != shape.len() || !(0..shape.len()).all(agrees) {
             return Err(violation!(
-                "shape",
+                Shape,
                 "the shapes {:?} and {:?} cannot be joined along dim {dim}",
                 first.shape,
                 other.shape
@@ -127,7 +131,7 @@ pub(crate) fn concat(inputs: &[&TensorDesc], dim: i64) -> Checked<Shape> {
     Ok(shape)
 }
 
-/// A static slice, with no negative index left.
+/// The bounds and the result's shape of a static slice, with negative indices resolved.
 pub(crate) struct Slice {
     pub begins: Shape,
     pub ends: Shape,
@@ -138,7 +142,7 @@ pub(crate) fn slice(input: &[i64], begins: &[i64], ends: &[i64], steps: &[i64]) 
     for (name, given) in [("begins", begins), ("ends", ends), ("steps", steps)] {
         if given.len() != input.len() {
             return Err(violation!(
-                "shape",
+                Shape,
                 "expected {name} to have a value for each axis of {input:?}, found {given:?}"
             ));
         }
@@ -151,7 +155,7 @@ pub(crate) fn slice(input: &[i64], begins: &[i64], ends: &[i64], steps: &[i64]) 
         let step = steps[index];
         if begin < 0 || end < begin || length < end || !(1..=i32::MAX.into()).contains(&step) {
             return Err(violation!(
-                "shape",
+                Shape,
                 "{}:{}:{step} is no slice of axis {index} of {input:?}",
                 begins[index],
                 ends[index]
@@ -164,7 +168,7 @@ pub(crate) fn slice(input: &[i64], begins: &[i64], ends: &[i64], steps: &[i64]) 
     Ok(slice)
 }
 
-/// A reduction over `dims`, or over every axis if there are none.
+/// The shape of a reduction over `dims`, or over every axis if `dims` is empty.
 pub(crate) fn reduce(input: &[i64], dims: &[i64], keep_dims: bool) -> Checked<Shape> {
     let mut is_reduced = vec![dims.is_empty(); input.len()];
     for position in axes("dim", dims, input)? {
@@ -183,19 +187,19 @@ pub(crate) fn reduce(input: &[i64], dims: &[i64], keep_dims: bool) -> Checked<Sh
 
 pub(crate) fn embedding(indices: &[i64], weight: &[i64]) -> Checked<Shape> {
     let [ref outer @ .., _, width] = *weight else {
-        return Err(violation!("shape", "expected a matrix as the weight, found {weight:?}"));
+        return Err(violation!(Shape, "expected a matrix as the weight, found {weight:?}"));
     };
     if volume(outer) != 1 {
-        return Err(violation!("shape", "expected a matrix as the weight, found {weight:?}"));
+        return Err(violation!(Shape, "expected a matrix as the weight, found {weight:?}"));
     }
     Ok(indices.iter().copied().chain([width]).collect())
 }
 
-/// Whether `parameter` can be the weight or bias of a norm over the last axis of `input`.
+/// Checks that `parameter` can be the weight or bias of a norm over the last axis of `input`.
 pub(crate) fn norm_parameter(input: &[i64], parameter: &TensorDesc) -> Checked {
     let width = input[axis("dim", -1, input)?];
     let count = volume(&parameter.shape);
-    // A row-major one is folded into rows of a tile's width, and so may be padded.
+    // A row-major parameter is stored in rows of 32 elements, so it may have padding at its end.
     let fits = if parameter.layout.is_tiled() {
         count == width && parameter.shape.last() == Some(&width)
     } else {
@@ -205,34 +209,35 @@ pub(crate) fn norm_parameter(input: &[i64], parameter: &TensorDesc) -> Checked {
         return Ok(());
     }
     Err(violation!(
-        "shape",
+        Shape,
         "expected a weight or bias of the shape [{width}] for {input:?}, found {:?}",
         parameter.shape
     ))
 }
 
-/// Whether a norm can add `epsilon` under its square root.
+/// Checks that a norm can add `epsilon` under its square root.
 pub(crate) fn epsilon(epsilon: f32) -> Checked {
     if epsilon.is_finite() && epsilon >= 0.0 {
         return Ok(());
     }
-    Err(violation!("attribute", "expected a finite epsilon of 0 or more, found {epsilon}"))
+    Err(violation!(Attribute, "expected a finite epsilon of 0 or more, found {epsilon}"))
 }
 
 pub(crate) fn repeat_interleave(input: &[i64], repeats: i64, dim: i64) -> Checked<Shape> {
     let along = axis("dim", dim, input)?;
     if !(1..=u32::MAX.into()).contains(&repeats) {
-        return Err(violation!("shape", "expected repeats from 1 to 2^32 - 1, found {repeats}"));
+        return Err(violation!(Shape, "expected repeats from 1 to 2^32 - 1, found {repeats}"));
     }
     let mut shape = Shape::from_slice(input);
     shape[along] = shape[along].saturating_mul(repeats);
     Ok(shape)
 }
 
-/// `padding` has the elements before and after each axis in turn.
+/// The shape after padding. For each of the last axes in turn, `padding` has the number of elements
+/// before it and after it.
 pub(crate) fn pad(input: &[i64], padding: &[i64]) -> Checked<Shape> {
     if !padding.len().is_multiple_of(2) || padding.len() > 2 * input.len() {
-        return Err(violation!("shape", "{padding:?} is no padding of the shape {input:?}"));
+        return Err(violation!(Shape, "{padding:?} is no padding of the shape {input:?}"));
     }
     let mut shape = Shape::from_slice(input);
     for (length, sides) in shape.iter_mut().rev().zip(padding.rchunks(2)) {
@@ -241,18 +246,20 @@ pub(crate) fn pad(input: &[i64], padding: &[i64]) -> Checked<Shape> {
     Ok(shape)
 }
 
-/// Whether a declared shape is the expected one. ttnn adds and drops leading ones freely.
+/// Checks that a declared shape is the expected one. Leading lengths of 1 are ignored, because ttnn
+/// adds and drops them freely.
 pub(crate) fn agree(declared: &[i64], expected: &[i64]) -> Checked {
     let significant = |shape: &[i64]| shape.iter().take_while(|&&length| length == 1).count();
     if declared[significant(declared)..] == expected[significant(expected)..] {
         return Ok(());
     }
-    Err(violation!("shape", "expected out to have the shape {expected:?}, found {declared:?}"))
+    Err(violation!(Shape, "expected out to have the shape {expected:?}, found {declared:?}"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::Rule;
 
     #[test]
     fn products_have_numpys_shapes() {
@@ -260,7 +267,7 @@ mod tests {
         assert_eq!(matmul(&[7, 1, 2, 3], &[4, 3, 5], plain).unwrap()[..], [7, 4, 2, 5]);
         assert_eq!(matmul(&[3], &[4, 3, 5], plain).unwrap()[..], [4, 5]);
         assert_eq!(matmul(&[3, 2], &[3], [true, true]).unwrap()[..], [2]);
-        assert_eq!(matmul(&[2, 3], &[2, 3], plain).unwrap_err().rule, "shape");
+        assert_eq!(matmul(&[2, 3], &[2, 3], plain).unwrap_err().rule, Rule::Shape);
     }
 
     #[test]

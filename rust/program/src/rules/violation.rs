@@ -1,35 +1,129 @@
-//! A rule that an operation breaks.
+//! The names of the rules, and the violations that report them.
 
 use std::fmt::Display;
 
 use ttflat_support::{Error, Finding, Severity, error};
 
-/// The name of a rule, and how it is broken.
+/// A rule that a program can break. Users see it by its [`name`](Self::name).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Rule {
+    /// A TTMetal buffer has an address that the runtime refuses.
+    Address,
+    /// An attribute has a value that the operation cannot take.
+    Attribute,
+    /// An axis is outside its tensor, or is named twice.
+    Axis,
+    /// Two references describe one tensor differently.
+    ConflictingDescriptor,
+    /// An operation has no type.
+    EmptyOperation,
+    /// A table cannot be read.
+    Format,
+    /// An argument of a TTMetal kernel does not fit the kernel's launch.
+    KernelArgument,
+    /// A tensor has a layout that the runtime or the operation does not take.
+    Layout,
+    /// The live tensors do not fit in DRAM or L1.
+    Memory,
+    /// The runtime or the operation refuses a memory config.
+    MemoryConfig,
+    /// A field that the runtime requires is absent.
+    MissingField,
+    /// An operation calls a library that the file lacks.
+    MissingLibrary,
+    /// A tensor on the device has no memory config.
+    MissingMemoryConfig,
+    /// An operation calls a program that the file lacks.
+    MissingProgram,
+    /// The file's revision is unknown, so its operations' tables were not checked.
+    Outline,
+    /// The length of a constant or golden disagrees with its shape and type.
+    PayloadLength,
+    /// A tensor is on the host but must be on the device, or the other way round.
+    Placement,
+    /// A scale, zero point or axis does not fit its quantization operation.
+    Quantization,
+    /// A TTMetal program does not have exactly one command queue.
+    Queue,
+    /// The result of a repeat does not follow from its operand and attributes.
+    Repeat,
+    /// The shapes of operands or results do not fit together.
+    Shape,
+    /// A shard is on a core or DRAM bank that the chip lacks.
+    ShardGrid,
+    /// The shards do not fit their tensor.
+    ShardSpec,
+    /// A call has the wrong number of inputs or outputs, or an input is listed twice.
+    Signature,
+    /// A tensor has a type that the runtime or the operation does not take.
+    Type,
+    /// A tensor is used before anything defines it.
+    UndefinedTensor,
+    /// A tensor is used after its deallocation.
+    UseAfterFree,
+}
+
+impl Rule {
+    /// The name that a `Finding` and the manual give to the rule.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Address => "address",
+            Self::Attribute => "attribute",
+            Self::Axis => "axis",
+            Self::ConflictingDescriptor => "conflicting-descriptor",
+            Self::EmptyOperation => "empty-operation",
+            Self::Format => "format",
+            Self::KernelArgument => "kernel-argument",
+            Self::Layout => "layout",
+            Self::Memory => "memory",
+            Self::MemoryConfig => "memory-config",
+            Self::MissingField => "missing-field",
+            Self::MissingLibrary => "missing-library",
+            Self::MissingMemoryConfig => "missing-memory-config",
+            Self::MissingProgram => "missing-program",
+            Self::Outline => "outline",
+            Self::PayloadLength => "payload-length",
+            Self::Placement => "placement",
+            Self::Quantization => "quantization",
+            Self::Queue => "queue",
+            Self::Repeat => "repeat",
+            Self::Shape => "shape",
+            Self::ShardGrid => "shard-grid",
+            Self::ShardSpec => "shard-spec",
+            Self::Signature => "signature",
+            Self::Type => "type",
+            Self::UndefinedTensor => "undefined-tensor",
+            Self::UseAfterFree => "use-after-free",
+        }
+    }
+}
+
+/// A broken rule, with a message that says how it is broken.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Violation {
-    pub rule: &'static str,
+    pub rule: Rule,
     pub message: String,
 }
 
-/// What a rule gives: its result, or the way in which it is broken.
+/// The outcome of a check: a value, or the violation that prevented it.
 pub(crate) type Checked<T = ()> = Result<T, Violation>;
 
 impl Violation {
     #[cold]
-    pub fn new(rule: &'static str, message: impl Display) -> Self {
+    pub fn new(rule: Rule, message: impl Display) -> Self {
         Self { rule, message: message.to_string() }
     }
 
-    /// The same under a more specific rule.
-    pub fn under(self, rule: &'static str) -> Self {
+    /// The same message under a more specific rule.
+    pub fn with_rule(self, rule: Rule) -> Self {
         Self { rule, ..self }
     }
 }
 
-/// Makes a [`Violation`] from the name of a rule and a format string.
+/// Makes a [`Violation`] from a variant of [`Rule`] and a format string.
 macro_rules! violation {
-    ($rule:expr, $($format:tt)*) => {
-        $crate::rules::violation::Violation::new($rule, format_args!($($format)*))
+    ($rule:ident, $($format:tt)*) => {
+        $crate::rules::violation::Violation::new($crate::rules::Rule::$rule, format_args!($($format)*))
     };
 }
 pub(crate) use violation;
@@ -42,6 +136,6 @@ impl From<Violation> for Error {
 
 impl From<Violation> for Finding {
     fn from(violation: Violation) -> Self {
-        Self::new(Severity::Error, violation.rule, violation.message)
+        Self::new(Severity::Error, violation.rule.name(), violation.message)
     }
 }

@@ -1,5 +1,7 @@
-//! The descriptors of TTMetal buffers.
+//! TTMetal buffers: their descriptors, and the allocator that finds addresses for them.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use flatbuffers::{UnionWIPOffset, WIPOffset};
@@ -8,22 +10,23 @@ use ttflat_generated::metal;
 use ttflat_support::{Result, error};
 use ttflat_tensor::model::{BufferType, TensorDesc};
 
-use super::allocator::ALIGNMENT;
 use crate::author::state::Fbb;
 use crate::rules::tensors;
+use crate::system::BLACKHOLE;
 
 /// The fewest DRAM banks that a preset machine has.
-const FEWEST_DRAM_BANKS: u64 = 8;
+const FEWEST_DRAM_BANKS: u64 = BLACKHOLE.dram_banks;
 
-/// Above the grid of any chip.
+/// More cores along one axis than any chip has.
 const MAX_GRID: i64 = 64;
 
 /// Where a device buffer goes.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
-    /// In L1, the cores along y and x that each hold an equal block of it.
+    /// For a buffer in L1, the number of cores along y and x. Each core holds an equal block of the
+    /// buffer.
     pub grid: [i64; 2],
-    /// By default, the lowest that is free.
+    /// The buffer's address. `None` takes the lowest address that is free.
     pub address: Option<u64>,
 }
 
@@ -37,20 +40,21 @@ impl Default for Placement {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Extent {
     pub bytes: u64,
-    /// The bytes on each core or DRAM bank. A buffer of the host has none.
+    /// The bytes on each core or DRAM bank. This is 0 for a buffer on the host.
     pub bytes_per_bank: u64,
     pub grid: [i32; 2],
 }
 
-/// A descriptor that is in the program's buffer, and the sizes that follow from it.
+/// A `BufferDesc` that has been written, with the sizes that follow from it.
 #[derive(Clone)]
-pub(super) struct Described {
+pub(super) struct WrittenBufferDesc {
     pub desc: Arc<TensorDesc>,
     pub offset: WIPOffset<metal::BufferDesc<'static>>,
     pub extent: Extent,
 }
 
-/// A descriptor's shape, row-major strides and volume, in the 32 bits that buffers have for them.
+/// A buffer's shape, row-major strides and number of elements, as the 32-bit numbers that a
+/// `BufferDesc` stores.
 struct Dimensions {
     shape: Vec<i32>,
     strides: Vec<i32>,
@@ -97,7 +101,7 @@ pub(super) fn whole_grid([y, x]: [i32; 2]) -> Dim2dRange {
     Dim2dRange::new(&Dim2d::new(0, 0), &Dim2d::new(y, x))
 }
 
-pub(super) fn host_buffer(fbb: &mut Fbb, desc: &TensorDesc) -> Result<Described> {
+pub(super) fn host_buffer(fbb: &mut Fbb, desc: &TensorDesc) -> Result<WrittenBufferDesc> {
     let dimensions = Dimensions::of(desc)?;
     let stride = Some(fbb.create_vector(&dimensions.strides));
     let detail = metal::SystemBuffer::create(fbb, &metal::SystemBufferArgs { stride });
@@ -105,16 +109,16 @@ pub(super) fn host_buffer(fbb: &mut Fbb, desc: &TensorDesc) -> Result<Described>
     let extent =
         Extent { bytes: desc.padded_bytes().unwrap_or(0), bytes_per_bank: 0, grid: [1, 1] };
     let offset = dimensions.write(fbb, desc, &dimensions.shape, detail)?;
-    Ok(Described { desc: Arc::new(desc.clone()), offset, extent })
+    Ok(WrittenBufferDesc { desc: Arc::new(desc.clone()), offset, extent })
 }
 
 /// How the matrix of a device buffer is cut into one shard for each core, and shards into pages.
 /// Each pair is a height and a width.
 struct Sharding {
     grid: [i32; 2],
-    /// In elements.
+    /// The size of a shard in elements.
     shard: [i32; 2],
-    /// In elements: a tile, or one row of a shard.
+    /// The size of a page in elements. A page is a tile, or one row of a shard.
     page: [i32; 2],
     page_size: u64,
 }
@@ -226,7 +230,11 @@ pub(super) fn is_in_l1(desc: &TensorDesc) -> bool {
     desc.memory.config().is_some_and(|config| config.buffer_type == BufferType::L1)
 }
 
-pub(super) fn device_buffer(fbb: &mut Fbb, desc: &TensorDesc, grid: [i64; 2]) -> Result<Described> {
+pub(super) fn device_buffer(
+    fbb: &mut Fbb,
+    desc: &TensorDesc,
+    grid: [i64; 2],
+) -> Result<WrittenBufferDesc> {
     let config = desc.memory.config().filter(|config| !config.is_sharded());
     match config.map(|config| config.buffer_type) {
         Some(BufferType::Dram) if grid != [1, 1] => {
@@ -248,11 +256,129 @@ pub(super) fn device_buffer(fbb: &mut Fbb, desc: &TensorDesc, grid: [i64; 2]) ->
     };
     let detail = metal::MetalBuffer::create(fbb, &buffer).as_union_value();
 
-    // The shape of a device buffer is its grid, then that of one shard, in tiles if it has them.
+    // A device buffer's `shape` is its grid followed by the shape of one shard, which counts tiles
+    // if the buffer is tiled.
     let tile = desc.layout.tile_shape();
     let Sharding { grid, shard, .. } = sharding;
     let shape = [grid[0], grid[1], shard[0] / tile.y(), shard[1] / tile.x()];
     let offset = dimensions.write(fbb, desc, &shape, (metal::BufferDetail::MetalBuffer, detail))?;
     let extent = Extent { bytes: sharding.bytes(), bytes_per_bank, grid };
-    Ok(Described { desc: Arc::new(desc.clone()), offset, extent })
+    Ok(WrittenBufferDesc { desc: Arc::new(desc.clone()), offset, extent })
+}
+
+/// Every buffer starts at a multiple of this, which is the strictest alignment of any preset.
+const ALIGNMENT: u64 = BLACKHOLE.dram_alignment;
+
+/// Finds the lowest free address in one core's L1 or in one DRAM bank. It counts the buffers that
+/// cover each address, because buffers that the user gave addresses to may overlap.
+pub(super) struct Allocator {
+    space: Range<u64>,
+    /// The start of each run of addresses, and how many buffers cover the run. Neighbouring runs
+    /// have different counts.
+    runs: BTreeMap<u64, u32>,
+    /// The starts of the runs that nothing covers, by their length.
+    gaps: BTreeMap<u64, BTreeSet<u64>>,
+}
+
+impl Allocator {
+    pub fn new(space: Range<u64>) -> Self {
+        let runs = BTreeMap::from([(space.start, 0)]);
+        let gaps = BTreeMap::from([(space.end - space.start, BTreeSet::from([space.start]))]);
+        Self { space, runs, gaps }
+    }
+
+    /// The lowest address with `size` free bytes. The time is proportional to the number of
+    /// distinct gap lengths.
+    pub fn lowest_free(&self, size: u64) -> Option<u64> {
+        self.gaps.range(size..).filter_map(|(_, starts)| starts.first().copied()).min()
+    }
+
+    pub fn take(&mut self, address: u64, size: u64) {
+        self.change(address, size, 1);
+    }
+
+    pub fn release(&mut self, address: u64, size: u64) {
+        self.change(address, size, -1);
+    }
+
+    fn run_at(&self, address: u64) -> (u64, u32) {
+        let found = self.runs.range(..=address).next_back();
+        found.map_or((self.space.start, 0), |(&start, &count)| (start, count))
+    }
+
+    /// The length and start of each gap that starts within `starts`.
+    fn gaps_from(&self, starts: &Range<u64>) -> Vec<(u64, u64)> {
+        let mut gaps = Vec::new();
+        for (&start, _) in self.runs.range(starts.clone()).filter(|run| *run.1 == 0) {
+            let end = self.runs.range(start + 1..).next().map_or(self.space.end, |next| *next.0);
+            gaps.push((end - start, start));
+        }
+        gaps
+    }
+
+    fn change(&mut self, address: u64, size: u64, delta: i32) {
+        let start = (address - address % ALIGNMENT).max(self.space.start);
+        let end = address.saturating_add(size).min(self.space.end).next_multiple_of(ALIGNMENT);
+        if start >= end {
+            return;
+        }
+        // The runs on either side may be split or merged too.
+        let affected = self.run_at(start.saturating_sub(1)).0..end + 1;
+        for (length, start) in self.gaps_from(&affected) {
+            let starts = self.gaps.entry(length).or_default();
+            starts.remove(&start);
+            if starts.is_empty() {
+                self.gaps.remove(&length);
+            }
+        }
+        for edge in [start, end].into_iter().filter(|&edge| edge < self.space.end) {
+            self.runs.insert(edge, self.run_at(edge).1);
+        }
+        for (_, count) in self.runs.range_mut(start..end) {
+            *count = count.saturating_add_signed(delta);
+        }
+        for edge in [start, end] {
+            if edge > self.space.start && self.runs.get(&edge) == Some(&self.run_at(edge - 1).1) {
+                self.runs.remove(&edge);
+            }
+        }
+        for (length, start) in self.gaps_from(&affected) {
+            self.gaps.entry(length).or_default().insert(start);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_agrees_with_a_search_of_every_address() {
+        let space = 640..64 * 200;
+        let mut rng = fastrand::Rng::with_seed(3);
+        let mut allocator = Allocator::new(space.clone());
+        let mut buffers: Vec<(u64, u64)> = Vec::new();
+        for _ in 0..3000 {
+            let size = rng.u64(1..700);
+            let is_free = |&address: &u64| {
+                let is_apart = |&(start, length): &(u64, u64)| {
+                    address + size <= start - start % ALIGNMENT || start + length <= address
+                };
+                address + size <= space.end && buffers.iter().all(is_apart)
+            };
+            let lowest = space.clone().step_by(ALIGNMENT as usize).find(is_free);
+            assert_eq!(allocator.lowest_free(size), lowest);
+            let address = if rng.u8(..5) == 0 { Some(rng.u64(..14_000)) } else { lowest };
+            match address.filter(|_| buffers.is_empty() || rng.u8(..100) < 52) {
+                Some(address) => {
+                    allocator.take(address, size);
+                    buffers.push((address, size));
+                }
+                None => {
+                    let (address, size) = buffers.swap_remove(rng.usize(..buffers.len()));
+                    allocator.release(address, size);
+                }
+            }
+        }
+    }
 }

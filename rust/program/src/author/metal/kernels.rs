@@ -10,19 +10,18 @@ use ttflat_generated::metal::{self, KernelArgType};
 use ttflat_support::{Error, Result, error, quoted};
 
 use super::buffers::{is_in_l1, whole_grid};
-use crate::author::handle::Handle;
-use crate::author::names::normalized;
-use crate::author::state::Fbb;
+use crate::author::compute::normalized;
+use crate::author::state::{Fbb, Handle};
 
 /// Which of a core's processors runs a kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Processor {
-    /// The one that does the arithmetic.
+    /// The processor that does the arithmetic.
     Compute,
-    /// The one that moves data in.
+    /// The processor that moves data into the core.
     Reader,
-    /// The one that moves data out.
+    /// The processor that moves data out of the core.
     Writer,
 }
 
@@ -47,11 +46,11 @@ impl FromStr for Processor {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BufferArg {
-    /// Its address.
+    /// The buffer's address.
     Address,
-    /// The port of its circular buffer.
+    /// The port of the circular buffer that a buffer in L1 has.
     Port,
-    /// The arguments of a tensor accessor, which only compile time can take.
+    /// The arguments of a tensor accessor for the buffer. These must be compile-time arguments.
     Accessor,
 }
 
@@ -76,7 +75,7 @@ impl FromStr for BufferArg {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum KernelArg {
-    /// Something about a buffer of the launch.
+    /// The address, port or accessor of one of the launch's buffers.
     Buffer(BufferArg, Handle),
     /// A number with a name.
     Named(String, u32),
@@ -86,17 +85,18 @@ pub enum KernelArg {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Kernel {
-    /// Its C++ source.
+    /// The C++ source.
     pub source: String,
-    /// The processor that runs it.
+    /// The processor that runs the kernel.
     pub processor: Processor,
-    /// Its symbol.
+    /// The name of the kernel's entry point.
     pub name: String,
-    /// Ranges of cores, as y, x, height and width. By default, the largest grid of the buffers.
+    /// The cores that run the kernel, as ranges of y, x, height and width. `None` takes the largest
+    /// grid of the launch's buffers.
     pub cores: Option<Vec<[i32; 4]>>,
-    /// Its arguments at compile time.
+    /// The compile-time arguments.
     pub ct_args: Vec<KernelArg>,
-    /// Its arguments at run time.
+    /// The run-time arguments.
     pub rt_args: Vec<KernelArg>,
     /// For a compute kernel, the precision of its multiplications.
     pub math_fidelity: MathFidelity,
@@ -104,7 +104,8 @@ pub struct Kernel {
     pub fp32_dest_acc: bool,
 }
 
-/// Above the bytes of the tables around one argument, and around one kernel.
+/// Upper bounds on the bytes of the tables of one argument and of one kernel, without their
+/// strings.
 const ARGUMENT_TABLES: usize = 64;
 const KERNEL_TABLES: usize = 512;
 
@@ -179,7 +180,8 @@ impl Kernel {
         }
     }
 
-    /// More than the bytes that it takes in a file.
+    /// An upper bound on the bytes that the kernel takes in a file, for reserving room in the
+    /// builder.
     pub(super) fn size(&self) -> usize {
         let mut size = KERNEL_TABLES + self.source.len() + self.name.len();
         size += self.cores.as_ref().map_or(0, Vec::len) * size_of::<Dim2dRange>();
@@ -227,7 +229,7 @@ impl Kernel {
         (metal::KernelConfigType::NocConfig, metal::NocConfig::create(fbb, &args).as_union_value())
     }
 
-    /// `grid` is the largest of the launch's `buffers`.
+    /// Writes the `KernelConfig`. `grid` is the largest grid of the launch's `buffers`.
     pub(super) fn write(
         &self,
         fbb: &mut Fbb,

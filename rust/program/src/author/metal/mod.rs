@@ -1,6 +1,5 @@
 //! TTMetal programs: buffers, kernels and the commands of queues.
 
-mod allocator;
 mod buffers;
 mod kernels;
 mod program;

@@ -13,18 +13,21 @@ use ttflat_kernels::Array;
 use ttflat_support::{Result, error};
 use ttflat_tensor::model::{DataType, Layout, Memory, TensorDesc};
 
-use super::allocator::Allocator;
-use super::buffers::{Described, Extent, Placement, device_buffer, host_buffer, is_in_l1};
+use super::buffers::{
+    Allocator, Extent, Placement, WrittenBufferDesc, device_buffer, host_buffer, is_in_l1,
+};
 use super::kernels::Kernel;
 use crate::arrays::{payload_bytes, stored_element};
-use crate::author::handle::Handle;
-use crate::author::state::ProgramState;
+use crate::author::state::{Handle, ProgramState};
+use crate::model::ops::mlir_name_of;
 use crate::rules;
 use crate::rules::commands::{Resources, queue_count};
+use crate::system::{BLACKHOLE, WORMHOLE};
 
-/// The addresses that are free on every preset machine.
-const L1: Range<u64> = 111_488..1_499_136;
-const DRAM: Range<u64> = 5_848_704..1_073_107_840;
+/// The addresses that are free on every preset machine, because the machine is not known until the
+/// program is saved.
+const L1: Range<u64> = BLACKHOLE.l1_base..WORMHOLE.l1_end;
+const DRAM: Range<u64> = BLACKHOLE.dram_base..WORMHOLE.dram_end;
 
 pub(in crate::author) struct Queue {
     pub name: String,
@@ -45,9 +48,10 @@ pub struct MetalProgram {
     /// The queue that commands go into.
     pub(in crate::author) current: usize,
     queue_numbers: HashMap<String, usize>,
-    /// Each distinct descriptor is written once. A buffer of the host has no grid.
-    descriptors: HashMap<(TensorDesc, Option<[i64; 2]>), Described>,
-    /// By id.
+    /// The descriptors written so far, by descriptor and grid, so that each is written once. A
+    /// buffer on the host has no grid.
+    descriptors: HashMap<(TensorDesc, Option<[i64; 2]>), WrittenBufferDesc>,
+    /// The size and address of each buffer, by its id.
     buffers: HashMap<u32, Buffer>,
     resources: Resources,
     dram: Allocator,
@@ -60,7 +64,7 @@ macro_rules! command {
         let args = metal::$args { $($fields)* };
         let body = metal::$table::create($program.state.fbb()?, &args);
         let def = $program.state.writer.revision.table(concat!("tt.target.metal.", stringify!($table)))?;
-        let name = rules::mlir_name_of(stringify!($table));
+        let name = mlir_name_of(stringify!($table));
         $program.push(metal::CommandType::$table, def, body.value(), Some(&name))
     }};
 }
@@ -84,23 +88,24 @@ impl MetalProgram {
         Ok(program)
     }
 
-    /// Sets whether what cannot run is an error, as it is at first. A reproducer may need to hold it.
+    /// Sets whether a command that cannot run is an error, which is the default. Turn this off to
+    /// write a program that reproduces a fault.
     pub fn set_strict(&mut self, is_strict: bool) {
         self.state.is_strict = is_strict;
     }
 
-    /// How many commands it has.
+    /// The number of commands in all queues.
     pub fn command_count(&self) -> usize {
         self.state.operations.len()
     }
 
-    /// Sends the commands that follow to the queue of this name, which is made if need be. The
-    /// runtime takes only one queue, so a strict program cannot make a second.
+    /// Sends the commands that follow to the queue with this name, and creates the queue if it is
+    /// new. The runtime takes only one queue, so a second is an error in a strict program.
     pub fn queue(&mut self, name: &str) -> Result<()> {
         if !self.queue_numbers.contains_key(name) {
             if self.queues.len() == 1 {
-                self.state.advise(queue_count(2));
-                self.state.enforce()?;
+                self.state.record_violation(queue_count(2));
+                self.state.fail_if_violated()?;
             }
             self.queue_numbers.insert(name.to_owned(), self.queues.len());
             self.queues.push(Queue { name: name.to_owned(), commands: Vec::new() });
@@ -109,7 +114,8 @@ impl MetalProgram {
         Ok(())
     }
 
-    /// Adds the command whose own table is at `body`, after the rules have had their say.
+    /// Checks the command whose own table is at the position `body` against the rules, and adds it
+    /// to the current queue.
     fn push(
         &mut self,
         tag: metal::CommandType,
@@ -120,8 +126,8 @@ impl MetalProgram {
         let uses = self.state.uses_in(body, def)?;
         let table = self.state.view(body, def)?;
         let violation = rules::body_violation(&table)?.or(self.resources.violation(&table)?);
-        self.state.advise(violation.map_or(Ok(()), Err));
-        self.state.enforce()?;
+        self.state.record_violation(violation.map_or(Ok(()), Err));
+        self.state.fail_if_violated()?;
         self.resources.record(&self.state.view(body, def)?)?;
 
         let labels = self.state.record_operands(name, def.name, &uses)?;
@@ -137,8 +143,9 @@ impl MetalProgram {
         Ok(())
     }
 
-    /// The descriptor of a buffer on this grid of the device, or with no grid of the host.
-    fn describe(&mut self, desc: &TensorDesc, grid: Option<[i64; 2]>) -> Result<Described> {
+    /// The descriptor of a device buffer on `grid`, or of a host buffer if `grid` is `None`. It is
+    /// written when it is first needed.
+    fn describe(&mut self, desc: &TensorDesc, grid: Option<[i64; 2]>) -> Result<WrittenBufferDesc> {
         let slot = match self.descriptors.entry((desc.clone(), grid)) {
             Entry::Occupied(known) => return Ok(known.get().clone()),
             Entry::Vacant(slot) => slot,
@@ -151,7 +158,7 @@ impl MetalProgram {
         Ok(slot.insert(described).clone())
     }
 
-    fn declare(&mut self, described: Described, address: u64) -> Result<Handle> {
+    fn declare(&mut self, described: WrittenBufferDesc, address: u64) -> Result<Handle> {
         let global_id = self.state.next_id();
         let args = metal::BufferRefArgs { global_id, address, desc: Some(described.offset) };
         let reference = metal::BufferRef::create(self.state.fbb()?, &args);
@@ -173,12 +180,13 @@ impl MetalProgram {
         Ok(buffer)
     }
 
-    /// Adds an output. The command that returns them ends the queue in use when it is saved.
+    /// Adds an output. Saving appends the command that returns the outputs to the queue that was
+    /// chosen last.
     pub fn output(&mut self, buffer: &Handle) -> Result<()> {
         self.state.add_output(buffer)
     }
 
-    /// A buffer of the host, with no values yet.
+    /// Allocates a buffer on the host, with no values yet.
     pub fn host_buffer(&mut self, shape: &[i64], dtype: DataType) -> Result<Handle> {
         let buffer = self.declare_on_host(shape, dtype)?;
         command!(
@@ -188,7 +196,7 @@ impl MetalProgram {
         Ok(buffer)
     }
 
-    /// A buffer of the host with the values of `array`.
+    /// Allocates a buffer on the host with the values of `array`.
     pub fn constant(&mut self, array: &Array, dtype: Option<DataType>) -> Result<Handle> {
         let element = stored_element(array.element(), dtype);
         let bytes = payload_bytes(array, element, "HostAllocCommand.data")?;
@@ -203,7 +211,7 @@ impl MetalProgram {
         if is_in_l1(desc) { &mut self.l1 } else { &mut self.dram }
     }
 
-    /// A buffer of the device.
+    /// Creates a buffer on the device.
     pub fn buffer(&mut self, desc: &TensorDesc, placement: Placement) -> Result<Handle> {
         let described = self.describe(desc, Some(placement.grid))?;
         let size = described.extent.bytes_per_bank;
@@ -259,7 +267,8 @@ impl MetalProgram {
         }
     }
 
-    /// Runs kernels on device buffers. Those in L1 get the circular buffer ports 0, 1, and so on.
+    /// Runs kernels on device buffers. The buffers that are in L1 get the circular buffer ports 0,
+    /// 1, and so on.
     pub fn launch(&mut self, kernels: &[Kernel], buffers: &[Handle]) -> Result<()> {
         let mut grid = [1, 1];
         for buffer in buffers {
@@ -295,7 +304,7 @@ impl MetalProgram {
         )
     }
 
-    /// Frees a device buffer, and its addresses for later ones.
+    /// Frees a device buffer, so that later buffers can take its addresses.
     pub fn deallocate(&mut self, buffer: &Handle) -> Result<()> {
         let Buffer { extent, address } = self.on_device(buffer)?;
         let ref_ = buffer.reference();
@@ -304,7 +313,7 @@ impl MetalProgram {
         Ok(())
     }
 
-    /// Waits for the commands so far.
+    /// Adds a command that waits until all earlier commands have finished.
     pub fn finish(&mut self) -> Result<()> {
         command!(self, FinishCommand(FinishCommandArgs {}))
     }

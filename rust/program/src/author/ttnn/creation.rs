@@ -1,18 +1,20 @@
-//! Operations that make a tensor.
+//! Operations that make a tensor: from an array, from one value, or from a `.tensorbin` file.
+
+use std::path::Path;
 
 use flatbuffers::{UnionWIPOffset, WIPOffset};
 use ttflat_generated::ttnn;
 use ttflat_kernels::Array;
 use ttflat_support::{Result, error};
+use ttflat_tensor::Tensor;
 use ttflat_tensor::model::{DataType, Layout, Memory, TensorDesc};
 
 use super::program::{TtnnProgram, operation};
 use crate::arrays::{payload_bytes, stored_element};
-use crate::author::handle::Handle;
-use crate::author::state::Fbb;
-use crate::rules::tensors;
+use crate::author::state::{Fbb, Handle};
+use crate::rules::{shapes, tensors};
 
-/// A number as the tables hold it.
+/// A scalar as a member of the schema's union `NumberType`.
 #[derive(Clone, Copy)]
 pub(super) enum Number {
     Float(f32),
@@ -20,7 +22,8 @@ pub(super) enum Number {
 }
 
 impl Number {
-    /// `value` for a tensor of `dtype`. A uint32 is stored as its bits, as the compiler does it.
+    /// Converts `value` for a tensor of `dtype`, or fails if that type cannot hold it. A uint32 is
+    /// stored as the int32 with the same bits, as the compiler stores it.
     pub fn new(value: f64, dtype: DataType) -> Result<Self> {
         if dtype.is_float() && (value as f32).is_finite() == value.is_finite() {
             return Ok(Self::Float(value as f32));
@@ -50,7 +53,8 @@ impl Number {
 }
 
 impl TtnnProgram {
-    /// A tensor with the values of `array`, in `dtype` or else in the nearest type that devices have.
+    /// Adds a tensor with the values of `array`. Without `dtype`, it has the array's type, or the
+    /// nearest type that devices have.
     pub fn constant(
         &mut self,
         array: &Array,
@@ -79,7 +83,7 @@ impl TtnnProgram {
         })
     }
 
-    /// A tensor with no values yet.
+    /// Adds a tensor with no values yet.
     pub fn empty(&mut self, desc: &TensorDesc) -> Result<Handle> {
         self.call(|this| {
             let result = this.result(desc)?;
@@ -95,7 +99,7 @@ impl TtnnProgram {
         })
     }
 
-    /// A tensor with one value everywhere.
+    /// Adds a tensor whose elements are all `value`.
     pub fn full(&mut self, value: f64, desc: &TensorDesc) -> Result<Handle> {
         let number = Number::new(value, desc.dtype)?;
         self.call(|this| {
@@ -113,6 +117,97 @@ impl TtnnProgram {
                 layout: Some(desc.layout.into()),
                 memcfg: result.config,
             }))
+        })
+    }
+}
+
+/// The descriptor of the tensor that the runtime gets when it loads the `.tensorbin` at `path` onto
+/// a device.
+pub fn stored_tensor(path: impl AsRef<Path>) -> Result<TensorDesc> {
+    let path = path.as_ref();
+    let tensor = Tensor::load(path)?;
+    if tensor.shards().len() > 1 {
+        let mesh = tensor.mesh();
+        let advice = "gather it with `ttflat convert --mesh 1x1`";
+        let error = error!(Value, "it is for a mesh of {mesh:?}, not for one device; {advice}");
+        return Err(error.in_file(path));
+    }
+    // A file that one host of a multi-host job wrote has a single shard too. Such a file has no
+    // whole shape, so `shape` fails for it.
+    tensor.shape()?;
+    Ok(tensor.spec().desc())
+}
+
+/// The descriptor that the `LoadTensorOp` must declare: that of the file at `path`, or `wanted` if
+/// the file does not exist yet.
+fn expected_in(path: &Path, wanted: &TensorDesc) -> Result<TensorDesc> {
+    if path.symlink_metadata().is_err() {
+        return Ok(wanted.clone());
+    }
+    let mut stored = stored_tensor(path)?;
+    if shapes::volume(&stored.shape) != shapes::volume(&wanted.shape) {
+        let (found, wanted) = (&stored.shape, &wanted.shape);
+        let error = error!(Value, "it holds the shape {found:?}, which cannot become {wanted:?}");
+        return Err(error.in_file(path));
+    }
+    if wanted.memory == Memory::Host {
+        stored.memory = Memory::Host;
+    }
+    Ok(stored)
+}
+
+/// What the caller of [`TtnnProgram::load_tensor`] wants, where it may leave parts to the file.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LoadOptions {
+    /// The shape, if it is not to be the file's.
+    pub shape: Option<Vec<i64>>,
+    /// The type, if it is not to be the file's.
+    pub dtype: Option<DataType>,
+    /// The layout, if it is not to be the default: see [`Self::resolve`].
+    pub layout: Option<Layout>,
+}
+
+impl LoadOptions {
+    /// The descriptor of the wanted tensor in `memory`. Whatever is `None` comes from the file at
+    /// `path`. With both a shape and a type, the file is not read and the layout defaults to tiles.
+    pub fn resolve(&self, path: impl AsRef<Path>, memory: Memory) -> Result<TensorDesc> {
+        let default = match (&self.shape, self.dtype) {
+            (Some(_), Some(_)) => TensorDesc::default().with_layout(Layout::TILE),
+            _ => stored_tensor(path)?,
+        };
+        Ok(TensorDesc::new(
+            self.shape.as_deref().unwrap_or(&default.shape),
+            self.dtype.unwrap_or(default.dtype),
+            self.layout.unwrap_or(default.layout),
+            memory,
+        ))
+    }
+}
+
+impl TtnnProgram {
+    /// Adds a tensor that the runtime reads from a `.tensorbin` file.
+    ///
+    /// The runtime loads the tensor as the file holds it, so further operations are added to
+    /// convert it to `wanted`. A file that does not exist yet is assumed to hold `wanted`.
+    pub fn load_tensor(&mut self, path: &str, wanted: &TensorDesc) -> Result<Handle> {
+        let stored = expected_in(Path::new(path), wanted)?;
+        self.call(|this| {
+            let result = this.result(&stored)?;
+            let file_path = Some(this.state.writer.generated(path.len())?.create_string(path));
+            let device = this.device_for(&stored)?;
+            let mut tensor = operation!(this, "ttnn.load_tensor", [] => result,
+                LoadTensorOp(LoadTensorOpArgs { file_path, device }))?;
+            if stored.with_memory(wanted.memory.clone()) != *wanted {
+                tensor = this.prepared(&tensor, wanted.dtype, wanted.layout)?;
+                tensor = this.with_shape(&tensor, &wanted.shape)?;
+            }
+            match &wanted.memory {
+                Memory::Device(config) if tensor.desc.memory != wanted.memory => {
+                    this.to_device(&tensor, config.clone())
+                }
+                _ => Ok(tensor),
+            }
         })
     }
 }

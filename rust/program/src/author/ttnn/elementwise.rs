@@ -6,13 +6,17 @@ use ttflat_support::{Result, error, quoted};
 use ttflat_tensor::model::{DataType, Layout, Shape, TensorDesc};
 
 use super::creation::Number;
-use super::program::{TtnnProgram, needs_of, operation, reshaped, widened};
-use crate::author::handle::Handle;
-use crate::author::names::normalized;
+use super::program::{TtnnProgram, constraints_of, operation, reshaped, widened};
+use crate::author::compute::normalized;
+use crate::author::state::Handle;
 use crate::lazy::Lazy;
-use crate::rules::{self, Needs, mlir_name_of, runtime, shapes};
+use crate::model::ops::{OpSpec, OperandConstraints};
+use crate::rules::{runtime, shapes};
 
-/// A tensor, or a number that stands for one with that value everywhere.
+/// The slope that `leaky_relu` gives to negative elements unless the caller gives another.
+pub const DEFAULT_LEAKY_SLOPE: f32 = 0.01;
+
+/// An operand: a tensor, or a number, which stands for a tensor whose elements all have that value.
 #[derive(Clone, Copy, Debug)]
 pub enum Operand<'a> {
     /// A tensor.
@@ -39,9 +43,9 @@ impl<'a> Operand<'a> {
     }
 }
 
-/// The table that an operation is written as, and its member of that table's `type`.
+/// Which table an elementwise operation is written as, with the member of that table's `type` enum.
 #[derive(Clone, Copy)]
-enum Member {
+enum ElementwiseType {
     Unary(ttnn::EltwiseUnaryOpType),
     UnaryComposite(ttnn::EltwiseUnaryCompositeOpType),
     Binary(ttnn::EltwiseBinaryOpType),
@@ -51,35 +55,36 @@ enum Member {
 #[derive(Clone, Copy)]
 struct Function {
     name: &'static str,
-    member: Member,
-    needs: Needs,
+    member: ElementwiseType,
+    constraints: OperandConstraints,
 }
 
-/// By the name in MLIR without its dialect, and by the schema's name in normalized form.
+/// The elementwise operations. Each is found by its MLIR name without the dialect, such as `eq`,
+/// and by its [`normalized`] schema name, such as `equal`.
 static FUNCTIONS: Lazy<HashMap<String, Function>> = Lazy::new(|| {
     let mut members = Vec::new();
     for &member in ttnn::EltwiseUnaryOpType::ENUM_VALUES {
-        members.push((member.variant_name(), Member::Unary(member)));
+        members.push((member.variant_name(), ElementwiseType::Unary(member)));
     }
     for member in
         [ttnn::EltwiseUnaryCompositeOpType::Cbrt, ttnn::EltwiseUnaryCompositeOpType::Log1p]
     {
-        members.push((member.variant_name(), Member::UnaryComposite(member)));
+        members.push((member.variant_name(), ElementwiseType::UnaryComposite(member)));
     }
     for &member in ttnn::EltwiseBinaryOpType::ENUM_VALUES {
-        members.push((member.variant_name(), Member::Binary(member)));
+        members.push((member.variant_name(), ElementwiseType::Binary(member)));
     }
     for &member in ttnn::EltwiseBinaryCompositeOpType::ENUM_VALUES {
-        members.push((member.variant_name(), Member::BinaryComposite(member)));
+        members.push((member.variant_name(), ElementwiseType::BinaryComposite(member)));
     }
     let mut functions = HashMap::default();
     for (schema_name, member) in members {
         if let Some(schema_name) = schema_name
-            && let Some(rule) = rules::rule(&mlir_name_of(schema_name))
-            && let Some(needs) = rule.needs
+            && let &OpSpec { mlir_name: name, constraints: Some(constraints), .. } =
+                OpSpec::of_schema_name(schema_name)
         {
-            let function = Function { name: rule.name, member, needs };
-            functions.insert(rule.name.trim_start_matches("ttnn.").to_owned(), function);
+            let function = Function { name, member, constraints };
+            functions.insert(name.trim_start_matches("ttnn.").to_owned(), function);
             functions.insert(normalized(schema_name), function);
         }
     }
@@ -94,37 +99,43 @@ fn function(name: &str) -> Result<&'static Function> {
     FUNCTIONS.get(name).or_else(|| FUNCTIONS.get(&normalized(name))).ok_or_else(|| unknown(name))
 }
 
-/// The layout in which to compute on `desc`.
-fn working_layout(needs: &Needs, desc: &TensorDesc) -> Layout {
-    if needs.tiles && !desc.layout.is_tiled() { Layout::TILE } else { desc.layout }
+/// The layout that an operand with `desc` must have for the device to compute on it.
+fn working_layout(constraints: &OperandConstraints, desc: &TensorDesc) -> Layout {
+    if constraints.needs_tiles && !desc.layout.is_tiled() { Layout::TILE } else { desc.layout }
 }
 
-/// Two operands as the device can compute on them.
+/// Two operands that have been converted so that the device can compute on them.
 struct Prepared {
-    /// The type that the user gets the result in.
+    /// The type of the result that the caller gets.
     dtype: DataType,
-    /// The layout that the user gets the result in: that of their first tensor.
+    /// The layout of the result that the caller gets, which is that of the first tensor operand.
     layout: Layout,
     left: Handle,
     right: Handle,
-    /// The result, as the device gives it.
+    /// The descriptor of the result that the device computes, before it is converted back.
     result: TensorDesc,
 }
 
 impl TtnnProgram {
-    /// `tensor` as the one operand of the operation `name`.
-    fn prepare_one(&mut self, name: &str, needs: &Needs, tensor: &Handle) -> Result<Handle> {
-        self.expect_operand(name, needs, tensor)?;
-        let dtype = needs.working_type(tensor.desc.dtype);
-        let input = self.converted(tensor, dtype, working_layout(needs, &tensor.desc))?;
-        self.state.advise(needs.met_by(name, &[&input.desc]));
+    /// Converts `tensor` to a type and layout that the unary operation `name` takes.
+    fn prepare_one(
+        &mut self,
+        name: &str,
+        constraints: &OperandConstraints,
+        tensor: &Handle,
+    ) -> Result<Handle> {
+        self.expect_operand(name, constraints, tensor)?;
+        let dtype = constraints.working_type(tensor.desc.dtype);
+        let input = self.converted(tensor, dtype, working_layout(constraints, &tensor.desc))?;
+        self.state.record_violation(constraints.check_operands(name, &[&input.desc]));
         Ok(input)
     }
 
-    /// An operation of one tensor, such as `relu`. Only `leaky_relu` has a `parameter`.
+    /// Adds an operation of one tensor, such as `relu`. Only `leaky_relu` has a `parameter`.
     pub fn unary(&mut self, name: &str, tensor: &Handle, parameter: Option<f32>) -> Result<Handle> {
         let function = function(name)?;
-        // No signed type holds every uint32, but a subtraction wraps around as `neg` should.
+        // The device has no `neg` for uint32, and no signed type holds every uint32. Subtracting
+        // from 0 wraps around, as `neg` should.
         if function.name == "ttnn.neg" && tensor.desc.dtype == DataType::UInt32 {
             return self.binary("subtract", 0.0, tensor);
         }
@@ -136,16 +147,16 @@ impl TtnnProgram {
             };
         }
         self.call(|this| {
-            let input = this.prepare_one(function.name, &function.needs, tensor)?;
+            let input = this.prepare_one(function.name, &function.constraints, tensor)?;
             let result = this.result(&input.desc)?;
             let in_ = input.reference();
             let memory_config = result.config;
             let result = match function.member {
-                Member::Unary(type_) => {
+                ElementwiseType::Unary(type_) => {
                     let is_leaky = type_ == ttnn::EltwiseUnaryOpType::LeakyRelu;
                     let mut params_type = ttnn::EltwiseUnaryOpParams::NONE;
                     let mut params = None;
-                    if let Some(parameter) = parameter.or(is_leaky.then_some(0.01)) {
+                    if let Some(parameter) = parameter.or(is_leaky.then_some(DEFAULT_LEAKY_SLOPE)) {
                         let args = ttnn::EltwiseOpWithFloatParamsArgs { parameter };
                         let table = ttnn::EltwiseOpWithFloatParams::create(this.state.fbb()?, &args);
                         params_type = ttnn::EltwiseUnaryOpParams::EltwiseOpWithFloatParams;
@@ -155,7 +166,7 @@ impl TtnnProgram {
                         EltwiseUnaryOpArgs { type_, in_, memory_config, params_type, params }
                     ))
                 }
-                Member::UnaryComposite(type_) => {
+                ElementwiseType::UnaryComposite(type_) => {
                     operation!(this, function.name, [&input] => result, EltwiseUnaryCompositeOp(
                         EltwiseUnaryCompositeOpArgs { type_, in_, memory_config, ..Default::default() }
                     ))
@@ -175,7 +186,7 @@ impl TtnnProgram {
         let low = Number::new(low, tensor.desc.dtype)?;
         let high = Number::new(high, tensor.desc.dtype)?;
         self.call(|this| {
-            let input = this.prepare_one(NAME, &needs_of(NAME)?, tensor)?;
+            let input = this.prepare_one(NAME, &constraints_of(NAME)?, tensor)?;
             let fbb = this.state.fbb()?;
             let (min_type, min) = low.write(fbb);
             let (max_type, max) = high.write(fbb);
@@ -194,12 +205,13 @@ impl TtnnProgram {
         })
     }
 
-    /// Brings two operands to types and a layout that the operation `name` takes. If both are
-    /// numbers, they become like `condition`, which also broadcasts with them.
+    /// Converts two operands to types and a layout that the operation `name` takes. `condition` is
+    /// the mask of a `where`: the operands broadcast with it, and if both are numbers they take its
+    /// type and layout.
     fn prepare_two<'a>(
         &mut self,
         name: &str,
-        needs: &Needs,
+        constraints: &OperandConstraints,
         operands: [Operand<'a>; 2],
         condition: Option<&'a Handle>,
     ) -> Result<Prepared> {
@@ -209,7 +221,7 @@ impl TtnnProgram {
         };
         let other = right.unwrap_or(like);
         self.expect_on_device(other)?;
-        self.expect_operand(name, needs, like)?;
+        self.expect_operand(name, constraints, like)?;
         let is_integer = like.desc.dtype.is_integer() && other.desc.dtype.is_integer();
         let common = match is_integer && name == "ttnn.divide" {
             // As in ttnn and NumPy, the quotient of two integers is a float.
@@ -222,11 +234,11 @@ impl TtnnProgram {
             shape = shapes::broadcast(&condition.desc.shape, &shape)?;
         }
 
-        let can_mix = !is_integer && needs.can_mix(like.desc.dtype, other.desc.dtype);
-        let working = |dtype| needs.working_type(if can_mix { dtype } else { common });
+        let can_mix = !is_integer && constraints.can_mix(like.desc.dtype, other.desc.dtype);
+        let working = |dtype| constraints.working_type(if can_mix { dtype } else { common });
         let mut result = reshaped(&like.desc, &shape);
         result.dtype = working(like.desc.dtype);
-        result.layout = working_layout(needs, &like.desc);
+        result.layout = working_layout(constraints, &like.desc);
         let mut prepare = |operand| match operand {
             Operand::Tensor(tensor) => {
                 self.converted(tensor, working(tensor.desc.dtype), result.layout)
@@ -238,12 +250,12 @@ impl TtnnProgram {
         };
         let left = prepare(operands[0])?;
         let right = prepare(operands[1])?;
-        self.state.advise(needs.met_by(name, &[&left.desc, &right.desc]));
+        self.state.record_violation(constraints.check_operands(name, &[&left.desc, &right.desc]));
         Ok(Prepared { dtype, layout: like.desc.layout, left, right, result })
     }
 
-    /// An operation of two operands, such as `add`. Shapes broadcast, and the result has the type
-    /// of the first tensor, comparisons included. Integers of two types give the wider, and
+    /// Adds an operation of two operands, such as `add`. Shapes broadcast, and the result has the
+    /// type of the first tensor, comparisons included. Integers of two types give the wider, and
     /// `divide` of integers gives float32.
     pub fn binary<'a>(
         &mut self,
@@ -255,20 +267,20 @@ impl TtnnProgram {
         let operands = [left.into(), right.into()];
         self.call(|this| {
             let Prepared { dtype, layout, left, right, result } =
-                this.prepare_two(function.name, &function.needs, operands, None)?;
-            this.state.advise(runtime::broadcasts(&left.desc.shape, &right.desc.shape));
+                this.prepare_two(function.name, &function.constraints, operands, None)?;
+            this.state.record_violation(runtime::broadcasts(&left.desc.shape, &right.desc.shape));
             let output_dtype = Some(result.dtype.try_into()?);
             let result = this.result(&result)?;
             let lhs = left.reference();
             let rhs = right.reference();
             let memory_config = result.config;
             let result = match function.member {
-                Member::Binary(type_) => {
+                ElementwiseType::Binary(type_) => {
                     operation!(this, function.name, [&left, &right] => result, EltwiseBinaryOp(
                         EltwiseBinaryOpArgs { type_, lhs, rhs, output_dtype, memory_config }
                     ))
                 }
-                Member::BinaryComposite(type_) => {
+                ElementwiseType::BinaryComposite(type_) => {
                     operation!(this, function.name, [&left, &right] => result, EltwiseBinaryCompositeOp(
                         EltwiseBinaryCompositeOpArgs { type_, lhs, rhs, memory_config }
                     ))
@@ -279,7 +291,8 @@ impl TtnnProgram {
         })
     }
 
-    /// `chosen` where `condition` is not zero, and `other` elsewhere.
+    /// Adds a `where`, whose result is `chosen` where `condition` is not zero, and `other`
+    /// elsewhere.
     pub fn select<'a>(
         &mut self,
         condition: &'a Handle,
@@ -291,8 +304,9 @@ impl TtnnProgram {
         let operands = [chosen.into(), other.into()];
         self.call(|this| {
             let Prepared { dtype, layout, left, right, result } =
-                this.prepare_two(NAME, &needs_of(NAME)?, operands, Some(condition))?;
-            // A cast to integers or block floats could turn a small number into 0.
+                this.prepare_two(NAME, &constraints_of(NAME)?, operands, Some(condition))?;
+            // A cast of the mask to integers or block floats could turn a small number into 0, so
+            // such a mask is compared with 0 first.
             let keeps_truth = matches!(result.dtype, DataType::Float32 | DataType::BFloat16);
             let mut mask = condition.clone();
             if mask.desc.dtype != result.dtype && !keeps_truth {

@@ -1,4 +1,4 @@
-//! Any operation, from the name of its table and a map of its fields.
+//! Adds any operation, given the name of its table and a map of its fields.
 
 use flatbuffers::WIPOffset;
 use ttflat_flat::schema::{Field, TableDef, Type, short_name};
@@ -8,38 +8,19 @@ use ttflat_support::{Result, error};
 
 use super::program::TtnnProgram;
 use super::reduction::DEFAULT_EPSILON;
-use crate::author::handle::Handle;
-use crate::author::state::{OpenBody, Use};
+use crate::author::state::{Handle, OpenBody, TensorUse};
 use crate::model::Role;
-use crate::rules::{self, Call, Checked, Settings};
-
-/// Operations whose one result is just like their first tensor.
-const RESULT_IS_LIKE_INPUT: [&str; 13] = [
-    "BatchNormInferenceOp",
-    "CumProdOp",
-    "CumSumOp",
-    "DropoutOp",
-    "EltwiseBinaryCompositeScalarOp",
-    "EltwiseUnaryCompositeOp",
-    "EltwiseUnaryOp",
-    "GroupNormOp",
-    "LayerNormOp",
-    "RMSNormOp",
-    "RotaryEmbeddingLlamaOp",
-    "ScatterOp",
-    "SoftmaxOp",
-];
-
-/// Operations whose `dtype` and `layout` describe their result, whatever its descriptor says.
-const FIELDS_DESCRIBE_RESULT: [&str; 6] =
-    ["ArangeOp", "EmptyOp", "NamedFullOp", "RandOp", "ToLayoutOp", "TypecastOp"];
+use crate::model::ops::OpSpec;
+use crate::rules::text::schema_name;
+use crate::rules::{self, AttributeSource, Call, Checked};
 
 impl TtnnProgram {
     /// Adds any operation, by the qualified name of its table and a map of its fields. Returns its
     /// results. Tensors are given as [`Handle::offset`], and results come from [`Self::tensor`].
     ///
-    /// `out` may be left out where it is just like the first tensor. A device, memory config, type
-    /// or layout that is left out is that of `out`. No conversion is added around the operation.
+    /// `out` may be left out if the result always has the descriptor of the first operand, as a
+    /// softmax's does. A device, memory config, type or layout that is left out is taken from
+    /// `out`. No conversion is added around the operation.
     pub fn op(&mut self, table: &str, fields: &impl Input) -> Result<Vec<Handle>> {
         self.call(|this| this.any_operation(table, fields))
             .map_err(|error| error.in_field(short_name(table).to_owned()))
@@ -48,30 +29,31 @@ impl TtnnProgram {
     fn any_operation(&mut self, table: &str, fields: &impl Input) -> Result<Vec<Handle>> {
         let mut body = self.state.open_body(table, fields)?;
         let def = body.fields.def();
-        if let Some(out) = self.out_of(&mut body)? {
+        let spec = OpSpec::of_table(def);
+        if let Some(out) = self.out_of(&mut body, spec)? {
             for field in def.fields().iter().filter(|field| !body.given[field.index]) {
-                self.fill_default(&mut body.fields, field, &out)?;
+                self.fill_default(&mut body.fields, field, spec, &out)?;
             }
         }
         let position = self.state.writer.table(&mut body.fields)?;
         let uses = self.state.uses_in(position, def)?;
         let checked = self.apply_rules(position, def, &uses)?;
-        self.state.advise(checked);
+        self.state.record_violation(checked);
 
         let mut results = Vec::new();
         for &(id, role) in &uses {
             let tensor = self.state.handle(id);
-            let footprint =
-                self.descriptors.intern(&mut self.state.writer, &tensor.desc)?.footprint;
             if role == Role::Frees {
-                self.memory_use.free(footprint);
+                self.record_free(&tensor)?;
             } else if role == Role::Defines {
-                self.state.advise(self.memory_use.allocate(footprint));
+                let size = self.intern(&tensor.desc)?.size;
+                self.record_allocation(size, false);
                 results.push(tensor);
             }
         }
-        // A refusal comes before any earlier tensor changes its state.
-        self.state.enforce()?;
+        // Fail before `push` marks any existing tensor as freed or defined, because a rollback does
+        // not undo that.
+        self.state.fail_if_violated()?;
         self.push(ttnn::OpType(body.tag), WIPOffset::<()>::new(position), None, &uses)?;
         Ok(results)
     }
@@ -80,13 +62,14 @@ impl TtnnProgram {
         matches!(field.ty, Type::Table(def) if def.name == self.state.reference_def.name)
     }
 
-    /// The tensor that a field of `body` was given.
+    /// The tensor that the caller gave for `field`, if the field holds one tensor.
     fn given_tensor(&self, body: &OpenBody, field: &Field) -> Option<Handle> {
         self.state.handle_at(body.fields.get(field)? as u32).filter(|_| self.holds_tensor(field))
     }
 
-    /// The `out` of `body`, which is inferred if it was left out.
-    fn out_of(&mut self, body: &mut OpenBody) -> Result<Option<Handle>> {
+    /// The tensor in the `out` field of `body`. If the caller left it out, a tensor like the first
+    /// operand is made.
+    fn out_of(&mut self, body: &mut OpenBody, spec: &OpSpec) -> Result<Option<Handle>> {
         let def = body.fields.def();
         let Some(field) = def.field("out").filter(|field| self.holds_tensor(field)) else {
             return Ok(None);
@@ -95,7 +78,7 @@ impl TtnnProgram {
             return Ok(self.given_tensor(body, field));
         }
         let first = def.fields().iter().find_map(|field| self.given_tensor(body, field));
-        let Some(first) = first.filter(|_| RESULT_IS_LIKE_INPUT.contains(&def.short_name())) else {
+        let Some(first) = first.filter(|_| spec.result_is_like_input) else {
             let remedy = "give out=program.tensor(shape, dtype)";
             return Err(error!(Type, "its result cannot be inferred; {remedy}"));
         };
@@ -104,10 +87,15 @@ impl TtnnProgram {
         Ok(Some(out))
     }
 
-    /// Gives `body` a value for `field`, if one follows from `out`.
-    fn fill_default(&mut self, body: &mut Fields, field: &Field, out: &Handle) -> Result<()> {
-        let def = body.def();
-        let describes_result = FIELDS_DESCRIBE_RESULT.contains(&def.short_name());
+    /// Fills in a `field` that the caller left out, if its value follows from `out` or `spec` lists
+    /// it.
+    fn fill_default(
+        &mut self,
+        body: &mut Fields,
+        field: &Field,
+        spec: &OpSpec,
+        out: &Handle,
+    ) -> Result<()> {
         match field.name {
             "device" => {
                 if let Some(device) = self.device_for(&out.desc)? {
@@ -115,30 +103,36 @@ impl TtnnProgram {
                 }
             }
             "memcfg" | "memory_config" => {
-                let written = self.descriptors.intern(&mut self.state.writer, &out.desc)?;
+                let written = self.intern(&out.desc)?;
                 if let Some(config) = written.config {
                     body.put_offset(field, config.value());
                 }
             }
-            "dtype" if describes_result && def.short_name() != "ToLayoutOp" => {
+            name if !spec.filled_fields.contains(&name) => {}
+            "dtype" => {
                 let dtype = common::DataType::try_from(out.desc.dtype)?;
                 body.put_scalar(field, dtype.0.into());
             }
-            "layout" if describes_result => {
+            "layout" => {
                 let layout = common::TensorLayout::from(out.desc.layout);
                 body.put_scalar(field, layout.0.into());
             }
-            "epsilon" if matches!(def.short_name(), "LayerNormOp" | "RMSNormOp") => {
+            "epsilon" => {
                 body.put_scalar(field, DEFAULT_EPSILON.to_bits().into());
             }
-            "numeric_stable" if def.short_name() == "SoftmaxOp" => body.put_scalar(field, 1),
+            "numeric_stable" => body.put_scalar(field, 1),
             _ => {}
         }
         Ok(())
     }
 
-    /// What the rules say about the operation whose table is at `position`.
-    fn apply_rules(&self, position: u32, def: &'static TableDef, uses: &[Use]) -> Result<Checked> {
+    /// Checks the operation whose table is at `position` against the rules.
+    fn apply_rules(
+        &self,
+        position: u32,
+        def: &'static TableDef,
+        uses: &[TensorUse],
+    ) -> Result<Checked> {
         let table = self.state.view(position, def)?;
         let with_role = |wanted: Role| {
             uses.iter().filter(move |used| used.1 == wanted).map(|used| self.state.desc(used.0))
@@ -146,13 +140,11 @@ impl TtnnProgram {
         let call = Call {
             operands: with_role(Role::Reads).collect(),
             result: with_role(Role::Defines).next(),
-            settings: Settings::Table(table),
+            attributes: AttributeSource::Table(table),
         };
-        let mut checked = Ok(());
-        if let Some(rule) = rules::rule(&rules::mlir_name(&table)?) {
-            checked = rules::shapes_agree(rule, &call)
-                .and_then(|()| rules::runtime::can_run(rule, &call));
-        }
+        let spec = OpSpec::of_schema_name(schema_name(&table)?);
+        let checked =
+            rules::shapes_agree(spec, &call).and_then(|()| rules::runtime::can_run(spec, &call));
         Ok(checked.and(rules::body_violation(&table)?.map_or(Ok(()), Err)))
     }
 }

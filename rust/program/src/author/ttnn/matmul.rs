@@ -1,12 +1,11 @@
 //! Matrix products and table lookups.
 
-use ttflat_generated::ttnn;
 use ttflat_support::{Result, error};
 use ttflat_tensor::model::{BufferType, DataType, Layout, Shape};
 
-use super::compute::ComputeConfig;
-use super::program::{TtnnProgram, needs_of, operation, reshaped};
-use crate::author::handle::Handle;
+use super::program::{TtnnProgram, constraints_of, operation, reshaped};
+use crate::author::compute::ComputeConfig;
+use crate::author::state::Handle;
 use crate::rules::{runtime, shapes};
 
 /// The settings of [`TtnnProgram::matmul`] and [`TtnnProgram::linear`].
@@ -15,23 +14,23 @@ use crate::rules::{runtime, shapes};
 pub struct MatmulOptions {
     /// Whether the last two axes of the left operand are swapped first.
     pub transpose_a: bool,
-    /// The same for the right operand.
+    /// Whether the last two axes of the right operand are swapped first.
     pub transpose_b: bool,
     /// The precision to compute with.
     pub compute_config: Option<ComputeConfig>,
 }
 
-/// The operands of a product, as the device takes them.
+/// The operands of a matrix product, converted so that the device takes them.
 struct Factors {
     a: Handle,
     b: Handle,
     transpose: [bool; 2],
-    /// The shape that the user's operands give.
+    /// The shape of the product of the operands as the caller gave them.
     shape: Shape,
 }
 
 impl TtnnProgram {
-    /// `tensor` with the batch axes `batch`, repeated where it has fewer or shorter ones.
+    /// Broadcasts the batch axes of `tensor` to `batch`, by adding a reshape and repeats.
     fn with_batch(&mut self, tensor: &Handle, batch: &[i64]) -> Result<Handle> {
         let mut shape = Shape::from_elem(1, batch.len() + 2 - tensor.desc.shape.len());
         shape.extend_from_slice(&tensor.desc.shape);
@@ -50,9 +49,9 @@ impl TtnnProgram {
         right: &Handle,
         options: &MatmulOptions,
     ) -> Result<Factors> {
-        let needs = needs_of("matmul")?;
-        self.expect_operand("matmul", &needs, left)?;
-        self.expect_operand("matmul", &needs, right)?;
+        let constraints = constraints_of("ttnn.matmul")?;
+        self.expect_operand("ttnn.matmul", &constraints, left)?;
+        self.expect_operand("ttnn.matmul", &constraints, right)?;
         let transpose = [
             options.transpose_a && left.desc.shape.len() > 1,
             options.transpose_b && right.desc.shape.len() > 1,
@@ -72,7 +71,7 @@ impl TtnnProgram {
         Ok(Factors { a, b, transpose, shape })
     }
 
-    /// The matrix product, with NumPy's rules for vectors and batches.
+    /// Adds a matrix product, with NumPy's rules for vectors and batches.
     pub fn matmul(
         &mut self,
         left: &Handle,
@@ -98,7 +97,8 @@ impl TtnnProgram {
         })
     }
 
-    /// `input @ weight + bias`. As in ttnn, the weight is (in, out) unless `options` transposes it.
+    /// Adds `input @ weight + bias`. As in ttnn, the weight has the shape (in, out) unless
+    /// `options` transposes it.
     pub fn linear(
         &mut self,
         input: &Handle,
@@ -109,9 +109,10 @@ impl TtnnProgram {
         let transpose = [options.transpose_a, options.transpose_b];
         let shape = shapes::matmul(&input.desc.shape, &weight.desc.shape, transpose)?;
         if let Some(bias) = bias {
-            self.expect_operand("linear", &needs_of("linear")?, bias)?;
+            self.expect_operand("ttnn.linear", &constraints_of("ttnn.linear")?, bias)?;
         }
-        // The fused kernel takes one matrix as the weight, and reads only one row of the bias.
+        // The fused `linear` takes only a single matrix as the weight, and reads only one row of
+        // the bias. Anything else becomes a `matmul` and an `add`.
         let is_row = |bias: &Handle| {
             let lengths = &bias.desc.shape;
             lengths.len() <= shape.len()
@@ -144,7 +145,8 @@ impl TtnnProgram {
         })
     }
 
-    /// The rows of the matrix `weight` that `indices` name, in tiles of the weight's type.
+    /// Looks up the rows of the matrix `weight` that `indices` name. The result is tiled, and has
+    /// the weight's type.
     ///
     /// The device looks rows up in bfloat16, so a float32 weight is an error.
     pub fn embedding(&mut self, indices: &Handle, weight: &Handle) -> Result<Handle> {

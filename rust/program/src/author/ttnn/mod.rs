@@ -1,22 +1,17 @@
-//! TTNN programs. `program.rs` has the type, and each other file some of its operations.
+//! TTNN programs. `program.rs` defines [`TtnnProgram`], and each other file adds a group of its
+//! methods.
 
-mod compute;
 mod creation;
-mod descriptors;
 mod elementwise;
-mod footprint;
 mod generic;
-mod loading;
 mod matmul;
 mod movement;
 mod program;
 mod quantization;
 mod reduction;
-mod shaping;
 
-pub use compute::ComputeConfig;
-pub use elementwise::Operand;
-pub use loading::stored_tensor;
+pub use creation::{LoadOptions, stored_tensor};
+pub use elementwise::{DEFAULT_LEAKY_SLOPE, Operand};
 pub use matmul::MatmulOptions;
 pub use program::TtnnProgram;
 pub use quantization::QuantParams;

@@ -1,15 +1,16 @@
-//! Operations that change a tensor's type, layout or memory, or free it.
+//! Operations that move data without computing: they convert, rearrange, join, cut or free tensors.
 
 use ttflat_generated::ttnn;
 use ttflat_support::Result;
-use ttflat_tensor::model::{DataType, Layout, Memory, MemoryConfig};
+use ttflat_tensor::model::{DataType, Layout, Memory, MemoryConfig, Shape};
 
-use super::program::{TtnnProgram, is_sharded, operation};
-use crate::author::handle::Handle;
+use super::program::{TtnnProgram, constraints_of, is_sharded, operation, reshaped, widened};
+use crate::author::state::Handle;
 use crate::model::Role;
+use crate::rules::{runtime, shapes};
 
 impl TtnnProgram {
-    /// The same values in tiles, or row-major.
+    /// Converts a tensor to the tile or the row-major layout.
     pub fn to_layout(&mut self, tensor: &Handle, layout: Layout) -> Result<Handle> {
         self.state.expect_live(tensor)?;
         self.call(|this| {
@@ -23,7 +24,7 @@ impl TtnnProgram {
         })
     }
 
-    /// The same values in another type.
+    /// Converts a tensor to another type.
     pub fn typecast(&mut self, tensor: &Handle, dtype: DataType) -> Result<Handle> {
         self.state.expect_live(tensor)?;
         self.call(|this| {
@@ -36,7 +37,7 @@ impl TtnnProgram {
         })
     }
 
-    /// Moves a tensor to the device or, if it is there, to another memory.
+    /// Moves a host tensor to the device, or a device tensor to another memory.
     pub fn to_device(&mut self, tensor: &Handle, config: MemoryConfig) -> Result<Handle> {
         self.state.expect_live(tensor)?;
         let desc = tensor.desc.with_memory(Memory::Device(config));
@@ -70,12 +71,11 @@ impl TtnnProgram {
         let body = ttnn::DeallocateOp::create(self.state.fbb()?, &args);
         let uses = [(tensor.id, Role::Frees)];
         self.push(ttnn::OpType::DeallocateOp, body, Some("ttnn.deallocate"), &uses)?;
-        let written = self.descriptors.intern(&mut self.state.writer, &tensor.desc)?;
-        self.memory_use.free(written.footprint);
-        Ok(())
+        self.record_free(tensor)
     }
 
-    /// `tensor` in this type and layout: itself, or the result of the operations that convert it.
+    /// Returns `tensor` in this type and layout, and adds the operations that convert it, if any
+    /// are needed.
     pub(super) fn converted(
         &mut self,
         tensor: &Handle,
@@ -83,7 +83,8 @@ impl TtnnProgram {
         layout: Layout,
     ) -> Result<Handle> {
         let mut tensor = tensor.clone();
-        // The cast happens in tiles wherever there are any, because block floats have no rows.
+        // Block floats exist only in tiles. So a tensor is tiled before the cast, and untiled after
+        // it.
         if layout.is_tiled() && tensor.desc.layout != layout {
             tensor = self.to_layout(&tensor, layout)?;
         }
@@ -96,8 +97,8 @@ impl TtnnProgram {
         Ok(tensor)
     }
 
-    /// `tensor`, moved to DRAM if it is sharded. Most operations take shards only with a program
-    /// config that was tuned for them.
+    /// Moves `tensor` to interleaved DRAM if it is sharded, because most operations take a sharded
+    /// operand only with a program config that was tuned for it.
     pub(super) fn interleaved(&mut self, tensor: &Handle) -> Result<Handle> {
         if is_sharded(&tensor.desc) {
             return self.to_device(tensor, MemoryConfig::default());
@@ -105,7 +106,7 @@ impl TtnnProgram {
         Ok(tensor.clone())
     }
 
-    /// [`Self::interleaved`], then [`Self::converted`].
+    /// Returns `tensor` interleaved, and in this type and layout.
     pub(super) fn prepared(
         &mut self,
         tensor: &Handle,
@@ -116,11 +117,169 @@ impl TtnnProgram {
         self.converted(&tensor, dtype, layout)
     }
 
-    /// `result` in the type and layout of `like`, the operand that was converted to compute it.
+    /// Converts `result` back to the type and layout of `like`, the operand as the caller gave it.
     pub(super) fn restored(&mut self, result: Handle, like: &Handle) -> Result<Handle> {
         if result.desc.dtype == like.desc.dtype && result.desc.layout == like.desc.layout {
             return Ok(result);
         }
         self.converted(&result, like.desc.dtype, like.desc.layout)
+    }
+}
+
+impl TtnnProgram {
+    /// Returns `tensor` with this shape, and adds a reshape if one is needed.
+    pub(super) fn with_shape(&mut self, tensor: &Handle, shape: &[i64]) -> Result<Handle> {
+        if *tensor.desc.shape == *shape { Ok(tensor.clone()) } else { self.reshape(tensor, shape) }
+    }
+
+    /// Gives the same elements another shape. One length may be -1, and is then inferred.
+    pub fn reshape(&mut self, tensor: &Handle, shape: &[i64]) -> Result<Handle> {
+        self.state.expect_live(tensor)?;
+        let shape = shapes::reshape(&tensor.desc.shape, shape)?;
+        let dtype = constraints_of("ttnn.reshape")?.working_type(tensor.desc.dtype);
+        self.call(|this| {
+            let input = this.prepared(tensor, dtype, tensor.desc.layout)?;
+            let result = this.result(&input.desc.with_shape(&shape))?;
+            let lengths = shape.iter().map(|&length| length as i32);
+            let lengths = this.state.fbb()?.create_vector_from_iter(lengths);
+            let result = operation!(this, "ttnn.reshape", [&input] => result, ReshapeOp(ReshapeOpArgs {
+                in_: input.reference(),
+                shape: Some(lengths),
+                memory_config: result.config,
+            }))?;
+            this.restored(result, tensor)
+        })
+    }
+
+    /// Reorders the axes: axis `i` of the result is axis `dims[i]` of `tensor`.
+    pub fn permute(&mut self, tensor: &Handle, dims: &[i64]) -> Result<Handle> {
+        self.expect_on_device(tensor)?;
+        let shape = shapes::permute(&tensor.desc.shape, dims)?;
+        let dims = shapes::axes("dim", dims, &tensor.desc.shape)?;
+        self.call(|this| {
+            let input = this.interleaved(tensor)?;
+            let result = this.result(&input.desc.with_shape(&shape))?;
+            let permutation = Some(this.state.fbb()?.create_vector(&dims));
+            operation!(this, "ttnn.permute", [&input] => result, PermuteOp(PermuteOpArgs {
+                in_: input.reference(),
+                permutation,
+                memory_config: result.config,
+                pad_value: 0.0,
+            }))
+        })
+    }
+
+    /// Swaps two axes.
+    pub fn transpose(&mut self, tensor: &Handle, dim0: i64, dim1: i64) -> Result<Handle> {
+        self.expect_on_device(tensor)?;
+        let shape = shapes::transpose(&tensor.desc.shape, dim0, dim1)?;
+        // The device cannot transpose a tiled vector, but it can permute one.
+        if shape.len() == 1 {
+            return self.permute(tensor, &[0]);
+        }
+        self.call(|this| {
+            let input = this.interleaved(tensor)?;
+            let result = this.result(&input.desc.with_shape(&shape))?;
+            operation!(this, "ttnn.transpose", [&input] => result, TransposeOp(TransposeOpArgs {
+                in_: input.reference(),
+                dim0: dim0 as i32,
+                dim1: dim1 as i32,
+            }))
+        })
+    }
+
+    /// Joins tensors along `dim`.
+    pub fn concat(&mut self, tensors: &[&Handle], dim: i64) -> Result<Handle> {
+        let descs: Vec<_> = tensors.iter().map(|tensor| tensor.desc()).collect();
+        let shape = shapes::concat(&descs, dim)?;
+        let axis = shapes::axis("dim", dim, &shape)?;
+        let first = tensors[0];
+        let mut dtype = first.desc.dtype;
+        for tensor in tensors {
+            self.expect_on_device(tensor)?;
+            dtype = widened(dtype, tensor.desc.dtype)?;
+        }
+        let result_type = if dtype.is_integer() { dtype } else { first.desc.dtype };
+        if dtype.is_block_float() && !runtime::joins_whole_tiles(&descs, axis) {
+            dtype = DataType::BFloat16;
+        }
+        self.call(|this| {
+            let mut inputs = Vec::new();
+            for tensor in tensors {
+                inputs.push(this.prepared(tensor, dtype, first.desc.layout)?);
+            }
+            let result = this.result(&inputs[0].desc.with_shape(&shape))?;
+            let references: Vec<_> = inputs.iter().filter_map(Handle::reference).collect();
+            let list =
+                this.state.writer.generated(4 * references.len())?.create_vector(&references);
+            let operands = Vec::from_iter(&inputs);
+            let result = operation!(this, "ttnn.concat", operands => result, ConcatOp(ConcatOpArgs {
+                inputs: Some(list),
+                dim: axis as i32,
+                memory_config: result.config,
+            }))?;
+            this.converted(&result, result_type, first.desc.layout)
+        })
+    }
+
+    /// Takes the elements from `begins` up to `ends` on each axis. A negative index counts from the
+    /// end.
+    pub fn slice(
+        &mut self,
+        tensor: &Handle,
+        begins: &[i64],
+        ends: &[i64],
+        steps: Option<&[i64]>,
+    ) -> Result<Handle> {
+        self.expect_on_device(tensor)?;
+        let ones = Shape::from_elem(1, tensor.desc.shape.len());
+        let steps = steps.unwrap_or(&ones);
+        let slice = shapes::slice(&tensor.desc.shape, begins, ends, steps)?;
+        let dtype = match tensor.desc.dtype {
+            DataType::UInt8 | DataType::UInt16 if *steps != *ones => DataType::UInt32,
+            dtype if dtype.is_block_float() && !runtime::cuts_whole_tiles(&slice.begins, steps) => {
+                DataType::BFloat16
+            }
+            dtype => dtype,
+        };
+        self.call(|this| {
+            let input = this.prepared(tensor, dtype, tensor.desc.layout)?;
+            let result = this.result(&input.desc.with_shape(&slice.shape))?;
+            let fbb = this.state.fbb()?;
+            let params = ttnn::SliceStaticOpParamsArgs {
+                begins: Some(fbb.create_vector(&slice.begins)),
+                ends: Some(fbb.create_vector(&slice.ends)),
+            };
+            let params = ttnn::SliceStaticOpParams::create(fbb, &params);
+            let step = Some(fbb.create_vector(steps));
+            let result = operation!(this, "ttnn.slice_static", [&input] => result, SliceOp(SliceOpArgs {
+                type_: ttnn::SliceOpType::SliceStaticOp,
+                in_: input.reference(),
+                step,
+                params_type: ttnn::SliceOpParams::SliceStaticOpParams,
+                params: Some(params.as_union_value()),
+            }))?;
+            this.restored(result, tensor)
+        })
+    }
+
+    /// Repeats each element along `dim`.
+    pub fn repeat_interleave(&mut self, tensor: &Handle, repeats: i64, dim: i64) -> Result<Handle> {
+        self.expect_on_device(tensor)?;
+        let shape = shapes::repeat_interleave(&tensor.desc.shape, repeats, dim)?;
+        let dtype =
+            if runtime::can_interleave(&tensor.desc) { tensor.desc.dtype } else { DataType::Int32 };
+        self.call(|this| {
+            let input = this.converted(tensor, dtype, tensor.desc.layout)?;
+            let result = this.result(&reshaped(&input.desc, &shape))?;
+            let result = operation!(this, "ttnn.repeat_interleave", [&input] => result,
+            RepeatInterleaveOp(RepeatInterleaveOpArgs {
+                input: input.reference(),
+                repeats: repeats as u32,
+                dim: dim as i32,
+                memory_config: result.config,
+            }))?;
+            this.restored(result, tensor)
+        })
     }
 }

@@ -1,41 +1,43 @@
-//! A TTNN program: its tensors, its device, and how an operation is added.
+//! A TTNN program: its tensors and their descriptors, its device, and how an operation is added.
 
 use std::fmt;
 use std::sync::Arc;
 
 use flatbuffers::WIPOffset;
+use foldhash::HashMap;
 use smallvec::SmallVec;
+use ttflat_flat::write::Writer;
 use ttflat_generated::{common, ttnn};
 use ttflat_support::{Result, error};
-use ttflat_tensor::model::{DataType, Memory, MemoryConfig, TensorDesc};
+use ttflat_tensor::model::{CoreRange, DataType, Memory, MemoryConfig, MemoryLayout, TensorDesc};
 
-use super::descriptors::{Config, Descriptors};
-use super::footprint::MemoryUse;
-use crate::author::handle::Handle;
-use crate::author::state::{ProgramState, Use};
+use crate::author::state::{Fbb, Handle, ProgramState, TensorUse};
 use crate::model::Role;
-use crate::model::memory::DeviceMemory;
-use crate::rules::{self, Needs};
+use crate::model::memory::{MemoryLog, TensorSize};
+use crate::model::ops::{OpSpec, OperandConstraints};
+use crate::rules::{self, Checked, Rule, Violation, tensors};
+use crate::system::BLACKHOLE;
 
 type Device = Option<WIPOffset<common::DeviceRef<'static>>>;
 
 /// A TTNN program that is being written. A call that fails adds nothing to it.
 ///
-/// A result has the type, layout and memory of the first tensor that goes into it, except that
-/// integers of two types give the wider. Where the device cannot compute on the operands as they
-/// are, casts, repeats and changes of layout are added around the operation. What cannot run even
-/// so is an error, unless [`set_strict`](Self::set_strict) allows it.
+/// A result has the type, layout and memory of its first tensor operand, except that integers of
+/// two types give the wider type. If the device cannot compute on the operands as they are, casts,
+/// repeats and changes of layout are added around the operation. An operation that still cannot run
+/// is an error, unless [`set_strict`](Self::set_strict) allows it.
 pub struct TtnnProgram {
     pub(in crate::author) state: ProgramState,
-    pub(in crate::author) memory_use: MemoryUse,
-    pub(super) descriptors: Descriptors,
+    pub(in crate::author) memory_log: MemoryLog,
+    descriptors: Descriptors,
     device: Device,
-    /// Whether a call is under way, of which further calls are only steps.
+    /// Whether a public method is running. Methods call one another, and only the outermost call is
+    /// checked and rolled back.
     is_in_call: bool,
 }
 
 /// The result of the operation that is about to be written.
-pub(super) struct Output {
+pub(super) struct PendingResult {
     pub handle: Handle,
     pub out: Option<WIPOffset<ttnn::TensorRef<'static>>>,
     pub config: Config,
@@ -45,14 +47,16 @@ pub(super) struct Output {
 macro_rules! operation {
     ($program:ident, $name:expr, $operands:expr => $result:ident,
      $table:ident($args:ident { $($fields:tt)* })) => {{
-        let args = ttnn::$args { out: $result.out, $($fields)* };
-        let body = ttnn::$table::create($program.state.fbb()?, &args);
-        $program.push_computation(ttnn::OpType::$table, body, $name, &$operands, $result.handle)
+        let args = ttflat_generated::ttnn::$args { out: $result.out, $($fields)* };
+        let body = ttflat_generated::ttnn::$table::create($program.state.fbb()?, &args);
+        let tag = ttflat_generated::ttnn::OpType::$table;
+        $program.push_computation(tag, body, $name, &$operands, $result.handle)
     }};
 }
 pub(super) use operation;
 
-/// `desc` with another shape. Shards fit only one shape, so the result is then in DRAM.
+/// `desc` with another shape. A shard spec fits only one shape, so a sharded descriptor whose shape
+/// changes moves to interleaved DRAM.
 pub(super) fn reshaped(desc: &TensorDesc, shape: &[i64]) -> TensorDesc {
     let mut result = desc.with_shape(shape);
     if *shape != *desc.shape && is_sharded(desc) {
@@ -71,45 +75,49 @@ pub(super) fn widened(dtype: DataType, other: DataType) -> Result<DataType> {
         .ok_or_else(|| error!(Value, "{dtype} and {other} do not mix; use typecast first"))
 }
 
-/// What the operation `name` needs of its operands.
-pub(super) fn needs_of(name: &str) -> Result<Needs> {
-    let needs = rules::rule(name).and_then(|rule| rule.needs);
-    needs.ok_or_else(|| error!(Value, "there is no rule for {name}"))
+/// The constraints on the operands of the operation with this MLIR name.
+pub(super) fn constraints_of(name: &str) -> Result<OperandConstraints> {
+    OpSpec::of_mlir_name(name)
+        .constraints
+        .ok_or_else(|| error!(Value, "there is no rule for {name}"))
 }
 
 impl TtnnProgram {
-    /// An empty program. The runtime does not offer a private one to its callers.
+    /// An empty program. A private program can be called only by other programs of its file.
     pub fn new(name: &str, is_private: bool) -> Result<Self> {
         let operation = "tt.target.ttnn.Operation";
         Ok(Self {
             state: ProgramState::new(name, is_private, operation, "tt.target.ttnn.TensorRef")?,
-            memory_use: MemoryUse::default(),
+            memory_log: MemoryLog::new(BLACKHOLE.dram(), BLACKHOLE.l1()),
             descriptors: Descriptors::default(),
             device: None,
             is_in_call: false,
         })
     }
 
-    /// Sets whether what cannot run is an error, as it is at first. A reproducer may need to hold it.
+    /// Sets whether an operation that cannot run is an error, which is the default. Turn this off
+    /// to write a program that reproduces a fault.
     pub fn set_strict(&mut self, is_strict: bool) {
         self.state.is_strict = is_strict;
     }
 
-    /// How many operations it has.
+    /// The number of operations so far.
     pub fn operation_count(&self) -> usize {
         self.state.operations.len()
     }
 
-    /// A tensor that is yet to be a result of [`Self::op`].
+    /// Declares a tensor, which a later [`Self::op`] can define as its result.
     pub fn tensor(&mut self, desc: &TensorDesc) -> Result<Handle> {
-        self.call(|this| Ok(this.new_tensor(desc, false)?.handle))
+        self.call(|this| Ok(this.new_tensor(desc)?.0.handle))
     }
 
     /// Adds an input.
     pub fn input(&mut self, desc: &TensorDesc) -> Result<Handle> {
-        // The caller places an input in DRAM, and may spread it over several chips.
-        let is_counted = DeviceMemory::of(desc) == Some(DeviceMemory::L1);
-        let handle = self.call(|this| Ok(this.new_tensor(desc, is_counted)?.handle))?;
+        let handle = self.call(|this| {
+            let (tensor, size) = this.new_tensor(desc)?;
+            this.record_allocation(size, true);
+            Ok(tensor.handle)
+        })?;
         self.state.add_input(&handle);
         Ok(handle)
     }
@@ -123,44 +131,68 @@ impl TtnnProgram {
         self.descriptors.configs()
     }
 
-    /// Runs one call of the user's. It is undone if it fails.
+    /// Runs the body of a public method. If `work` fails, or breaks a rule in a strict program,
+    /// everything that it added is removed.
     pub(super) fn call<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.is_in_call {
             return work(self);
         }
-        let checkpoint = self.state.checkpoint();
+        let savepoint = self.state.savepoint();
         let device = self.device;
-        let memory_use = self.memory_use;
+        let memory = self.memory_log.savepoint();
         self.is_in_call = true;
-        let result = work(self).and_then(|result| self.state.enforce().map(|()| result));
+        let result = work(self).and_then(|result| self.state.fail_if_violated().map(|()| result));
         self.is_in_call = false;
         if result.is_err() {
-            self.state.roll_back(&checkpoint);
+            self.state.roll_back(&savepoint);
             self.device = device;
-            self.memory_use = memory_use;
+            self.memory_log.roll_back(memory);
         }
         result
     }
 
-    /// A new tensor that takes up memory from now on.
-    pub(super) fn result(&mut self, desc: &TensorDesc) -> Result<Output> {
-        self.new_tensor(desc, true)
+    /// Declares the result of the next operation, and counts its memory from now on.
+    pub(super) fn result(&mut self, desc: &TensorDesc) -> Result<PendingResult> {
+        let (result, size) = self.new_tensor(desc)?;
+        self.record_allocation(size, false);
+        Ok(result)
     }
 
-    fn new_tensor(&mut self, desc: &TensorDesc, is_allocated: bool) -> Result<Output> {
-        let written = self.descriptors.intern(&mut self.state.writer, desc)?;
-        self.state.advise(written.support.clone());
-        if is_allocated {
-            self.state.advise(self.memory_use.allocate(written.footprint));
-        }
+    /// Writes the reference of a new tensor, which takes no memory yet.
+    fn new_tensor(&mut self, desc: &TensorDesc) -> Result<(PendingResult, TensorSize)> {
+        let written =
+            self.descriptors.intern(&mut self.state.writer, &mut self.memory_log, desc)?;
+        self.state.record_violation(written.support.clone());
         let args =
             ttnn::TensorRefArgs { global_id: self.state.next_id(), desc: Some(written.offset) };
         let out = ttnn::TensorRef::create(self.state.fbb()?, &args);
         let handle = self.state.declare(out.value(), Arc::clone(&written.desc));
-        Ok(Output { handle, out: Some(out), config: written.config })
+        Ok((PendingResult { handle, out: Some(out), config: written.config }, written.size))
     }
 
-    /// The device, if `desc` is on it. Its `GetDeviceOp` is added when it is first needed.
+    /// The program's one copy of `desc`, which is written when it is first needed.
+    pub(super) fn intern(&mut self, desc: &TensorDesc) -> Result<&WrittenTensorDesc> {
+        self.descriptors.intern(&mut self.state.writer, &mut self.memory_log, desc)
+    }
+
+    /// Counts a new live tensor. The machine is not known until the program is saved, so a call
+    /// fails only if the live tensors would not fit a p150, the preset with the most memory.
+    pub(super) fn record_allocation(&mut self, size: TensorSize, is_input: bool) {
+        if let Some(problem) = self.memory_log.allocate(size, is_input) {
+            let message = format!("even on a p150, {problem}");
+            self.state.record_violation(Err(Violation::new(Rule::Memory, message)));
+        }
+    }
+
+    /// Stops counting a tensor that was deallocated.
+    pub(super) fn record_free(&mut self, tensor: &Handle) -> Result<()> {
+        let size = self.intern(&tensor.desc)?.size;
+        self.memory_log.free(size, self.state.is_input(tensor));
+        Ok(())
+    }
+
+    /// The reference to the device, or `None` if `desc` is on the host. The `GetDeviceOp` is added
+    /// when the device is first needed.
     pub(super) fn device_for(&mut self, desc: &TensorDesc) -> Result<Device> {
         if !desc.memory.is_device() {
             return Ok(None);
@@ -183,7 +215,7 @@ impl TtnnProgram {
         Ok(self.device)
     }
 
-    /// Fails unless an operation of the device can read `tensor`.
+    /// Fails unless `tensor` is live and on the device.
     pub(super) fn expect_on_device(&self, tensor: &Handle) -> Result<()> {
         self.state.expect_live(tensor)?;
         if tensor.desc.memory.is_device() {
@@ -192,10 +224,16 @@ impl TtnnProgram {
         Err(error!(Value, "%{} is on the host; use to_device first", tensor.id))
     }
 
-    /// Fails unless the operation `name` means anything for `tensor`.
-    pub(super) fn expect_operand(&self, name: &str, needs: &Needs, tensor: &Handle) -> Result<()> {
+    /// Fails unless `tensor` is live, on the device, and of a type that the operation `name` is
+    /// defined for.
+    pub(super) fn expect_operand(
+        &self,
+        name: &str,
+        constraints: &OperandConstraints,
+        tensor: &Handle,
+    ) -> Result<()> {
         self.expect_on_device(tensor)?;
-        Ok(needs.applies_to(name, &tensor.desc)?)
+        Ok(constraints.check_domain(name, &tensor.desc)?)
     }
 
     /// Adds an operation that reads `operands` and defines `result`.
@@ -207,20 +245,21 @@ impl TtnnProgram {
         operands: &[&Handle],
         result: Handle,
     ) -> Result<Handle> {
-        let mut uses = SmallVec::<[Use; 4]>::new();
+        let mut uses = SmallVec::<[TensorUse; 4]>::new();
         uses.extend(operands.iter().map(|operand| (operand.id, Role::Reads)));
         uses.push((result.id, Role::Defines));
         self.push(tag, body, Some(name), &uses)?;
         Ok(result)
     }
 
-    /// Adds an operation whose own table is written. `name` is its name in MLIR, if it gets text.
+    /// Adds an operation whose own table, `body`, has been written. `name` is the operation's name
+    /// in MLIR. Without a name, the operation gets no MLIR text.
     pub(super) fn push<T>(
         &mut self,
         tag: ttnn::OpType,
         body: WIPOffset<T>,
         name: Option<&str>,
-        uses: &[Use],
+        uses: &[TensorUse],
     ) -> Result<()> {
         let labels = self.state.record_operands(name, tag.variant_name().unwrap_or(""), uses)?;
         let args = ttnn::OperationArgs {
@@ -239,4 +278,158 @@ impl fmt::Debug for TtnnProgram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "TtnnProgram({:?}, {} operations)", self.state.name, self.operation_count())
     }
+}
+
+pub(super) type Config = Option<WIPOffset<ttnn::MemoryConfig<'static>>>;
+
+/// A `TensorDesc` table that has been written, with the facts that are computed once for all
+/// tensors that share it.
+pub(super) struct WrittenTensorDesc {
+    pub desc: Arc<TensorDesc>,
+    pub offset: WIPOffset<ttnn::TensorDesc<'static>>,
+    pub config: Config,
+    pub size: TensorSize,
+    /// Whether the runtime can make such a tensor.
+    pub support: Checked,
+}
+
+#[derive(Default)]
+struct Descriptors {
+    written: Vec<WrittenTensorDesc>,
+    indices: HashMap<Arc<TensorDesc>, usize>,
+    configs: HashMap<MemoryConfig, Config>,
+}
+
+/// `desc` as a program's tables hold it. They have only one kind of shard spec, and mark an N-D
+/// spec by the memory layout `NdSharded`.
+fn as_stored(desc: &TensorDesc) -> TensorDesc {
+    let mut stored = desc.clone();
+    if let Memory::Device(config) = &mut stored.memory {
+        if config.shard_spec.is_some() {
+            config.nd_shard_spec = None;
+        } else if config.nd_shard_spec.is_some() {
+            config.memory_layout = MemoryLayout::NdSharded;
+        }
+    }
+    stored
+}
+
+impl Descriptors {
+    pub fn intern(
+        &mut self,
+        writer: &mut Writer,
+        log: &mut MemoryLog,
+        desc: &TensorDesc,
+    ) -> Result<&WrittenTensorDesc> {
+        let index = match self.indices.get(desc) {
+            Some(&index) => index,
+            None => {
+                let written = self.write(writer, log, desc)?;
+                self.indices.insert(Arc::clone(&written.desc), self.written.len());
+                self.written.push(written);
+                self.written.len() - 1
+            }
+        };
+        Ok(&self.written[index])
+    }
+
+    /// The memory configs in use.
+    pub fn configs(&self) -> impl Iterator<Item = &MemoryConfig> {
+        self.written.iter().filter_map(|written| written.desc.memory.config())
+    }
+
+    fn write(
+        &mut self,
+        writer: &mut Writer,
+        log: &mut MemoryLog,
+        desc: &TensorDesc,
+    ) -> Result<WrittenTensorDesc> {
+        tensors::well_formed(desc)?;
+        desc.layout.tile()?;
+        let stored = as_stored(desc);
+        let (storage_type, config) = match &stored.memory {
+            Memory::Host => (ttnn::StorageType::Host, None),
+            Memory::Device(config) => (ttnn::StorageType::Device, self.config(writer, config)?),
+            _ => return Err(error!(Value, "expected the host or a memory config, found {desc}")),
+        };
+        let fbb = writer.generated(0)?;
+        let memory = ttnn::MemoryDescArgs {
+            storage_type,
+            tile_shape: Some(&desc.layout.tile_shape()),
+            data_type: desc.dtype.try_into()?,
+            memory_config: config,
+        };
+        let layout = ttnn::LayoutDescArgs {
+            oob_val: common::OOBVal::Undef,
+            memory_desc: Some(ttnn::MemoryDesc::create(fbb, &memory)),
+        };
+        let shape = Some(fbb.create_vector_from_iter(desc.shape.iter().map(|&n| n as i32)));
+        let args = ttnn::TensorDescArgs {
+            shape,
+            mesh_shape: Some(fbb.create_vector(&[1, 1])),
+            layout: Some(ttnn::LayoutDesc::create(fbb, &layout)),
+            shard_status: ttnn::ShardStatus::Unsharded,
+            local_shape: shape,
+        };
+        Ok(WrittenTensorDesc {
+            desc: Arc::new(desc.clone()),
+            offset: ttnn::TensorDesc::create(fbb, &args),
+            config,
+            support: tensors::supported(&stored),
+            size: log.add_descriptor(stored),
+        })
+    }
+
+    fn config(&mut self, writer: &mut Writer, config: &MemoryConfig) -> Result<Config> {
+        if let Some(&written) = self.configs.get(config) {
+            return Ok(written);
+        }
+        let flat = config.shard_spec.as_ref().map_or(0, |spec| spec.grid.len());
+        let nested = config.nd_shard_spec.as_ref().map_or(0, |spec| spec.grid.len());
+        let fbb = writer.generated((flat + nested) * size_of::<ttnn::CoreRange>())?;
+        let written = Some(write_config(fbb, config)?);
+        self.configs.insert(config.clone(), written);
+        Ok(written)
+    }
+}
+
+fn write_cores(fbb: &mut Fbb, grid: &[CoreRange]) -> WIPOffset<ttnn::CoreRangeSet<'static>> {
+    let core = |x, y| ttnn::CoreCoord::new(x as u64, y as u64);
+    let range = |&[x0, y0, x1, y1]: &CoreRange| ttnn::CoreRange::new(&core(x0, y0), &core(x1, y1));
+    let core_ranges = Some(fbb.create_vector_from_iter(grid.iter().map(range)));
+    ttnn::CoreRangeSet::create(fbb, &ttnn::CoreRangeSetArgs { core_ranges })
+}
+
+fn shard_shape(shape: &[usize]) -> Result<Vec<i32>> {
+    let lengths: Result<_, _> = shape.iter().map(|&length| i32::try_from(length)).collect();
+    lengths.map_err(|_| error!(Value, "programs have no shard so large"))
+}
+
+fn write_config(
+    fbb: &mut Fbb,
+    config: &MemoryConfig,
+) -> Result<WIPOffset<ttnn::MemoryConfig<'static>>> {
+    let mut args = ttnn::MemoryConfigArgs {
+        tensor_memory_layout: config.memory_layout.try_into()?,
+        buffer_type: config.buffer_type.try_into()?,
+        ..Default::default()
+    };
+    if let Some(spec) = &config.shard_spec {
+        let spec = ttnn::ShardSpecArgs {
+            core_range_set: Some(write_cores(fbb, &spec.grid)),
+            shape: Some(fbb.create_vector(&shard_shape(&spec.shape)?)),
+            orientation: spec.orientation.try_into()?,
+        };
+        args.shard_spec = Some(ttnn::ShardSpec::create(fbb, &spec));
+    }
+    if let Some(spec) = &config.nd_shard_spec {
+        let spec = ttnn::NDShardSpecArgs {
+            core_range_set: Some(write_cores(fbb, &spec.grid)),
+            shape: Some(fbb.create_vector(&shard_shape(&spec.shape)?)),
+            orientation: spec.orientation.try_into()?,
+            distribution_strategy: spec.strategy.try_into()?,
+        };
+        args.nd_shard_spec = Some(ttnn::NDShardSpec::create(fbb, &spec));
+    }
+    Ok(ttnn::MemoryConfig::create(fbb, &args))
 }

@@ -7,26 +7,27 @@ use ttflat_support::Result;
 use ttflat_tensor::model::{DataType, Layout, Memory};
 
 use super::program::{TtnnProgram, operation};
-use crate::author::handle::Handle;
+use crate::author::state::Handle;
 use crate::rules::{Checked, quantization, shapes, tensors};
 
 /// Scales and zero points. Each is one value or, with an axis, one for each index along it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct QuantParams {
-    /// The distance between two neighbouring integers.
+    /// The difference in real value between two neighbouring integers.
     pub scales: Vec<f32>,
-    /// The integer that stands for 0.
+    /// The quantized integer that stands for the real value 0.
     pub zero_points: Vec<i64>,
 }
 
 impl QuantParams {
-    /// Parameters from their parts.
+    /// Makes parameters from scales and zero points.
     pub fn new(scales: impl Into<Vec<f32>>, zero_points: impl Into<Vec<i64>>) -> Self {
         Self { scales: scales.into(), zero_points: zero_points.into() }
     }
 
-    /// `dtype` is that of the quantized tensor, and `length` that of the axis.
+    /// Checks the parameters. `dtype` is the type of the quantized tensor, and `length` is the
+    /// length of the axis, if there is one.
     fn check(&self, dtype: DataType, length: Option<i64>) -> Checked {
         for (name, count) in [("scale", self.scales.len()), ("zero_point", self.zero_points.len())]
         {
@@ -44,7 +45,7 @@ impl QuantParams {
     }
 }
 
-/// [`QuantParams`] as the members of two unions.
+/// [`QuantParams`] that have been written, as members of the unions for a scale and a zero point.
 struct WrittenParams {
     scale_type: ttnn::QuantizationScale,
     scale: Option<WIPOffset<UnionWIPOffset>>,
@@ -52,7 +53,7 @@ struct WrittenParams {
     zero_point: Option<WIPOffset<UnionWIPOffset>>,
 }
 
-/// Which of the three operations it is, with the parameters of its quantized sides.
+/// Which quantization operation is meant, with the parameters of its quantized input or result.
 #[derive(Clone, Copy)]
 enum Direction<'a> {
     Quantize(&'a QuantParams),
@@ -97,7 +98,8 @@ impl TtnnProgram {
         })
     }
 
-    /// A constant vector of `length` words. A single word is repeated.
+    /// Adds a constant vector of `length` 32-bit values. If `words` has a single value, it is
+    /// repeated.
     fn per_axis(&mut self, words: &[[u8; 4]], element: Element, length: usize) -> Result<Handle> {
         self.state.writer.generated(length.saturating_mul(4))?;
         let bytes: Vec<_> = words.iter().cycle().take(length).flatten().copied().collect();
@@ -105,7 +107,8 @@ impl TtnnProgram {
         self.constant(&array, None, Layout::TILE, Memory::dram())
     }
 
-    /// The constants that per-axis parameters need are added to `operands`.
+    /// Writes one set of parameters. Per-axis parameters become constant tensors, which are added
+    /// to `operands`.
     fn write_params(
         &mut self,
         params: &QuantParams,
@@ -139,7 +142,7 @@ impl TtnnProgram {
         })
     }
 
-    /// The `params` of the operation, as a member of their union.
+    /// Writes the operation's `params`, and returns the union's tag and value.
     fn write_direction(
         &mut self,
         direction: Direction<'_>,
@@ -211,7 +214,12 @@ impl TtnnProgram {
 
         let input = self.converted(tensor, tensor.desc.dtype, Layout::TILE)?;
         let working = if dtype.is_block_float() { DataType::Float32 } else { dtype };
-        self.state.advise(quantization::supported(name, &input.desc, working, axis.is_some()));
+        self.state.record_violation(quantization::supported(
+            name,
+            &input.desc,
+            working,
+            axis.is_some(),
+        ));
         let mut operands = vec![input.clone()];
         let (params_type, params) = self.write_direction(direction, length, &mut operands)?;
         let result = self.result(&input.desc.with_dtype(working))?;

@@ -1,32 +1,49 @@
 //! Reductions, softmax and norms: the operations that combine elements along an axis.
 
+use std::str::FromStr;
+
 use ttflat_generated::ttnn;
-use ttflat_support::{Result, error};
+use ttflat_support::{Error, Result, error};
 use ttflat_tensor::model::Layout;
 
-use super::compute::ComputeConfig;
-use super::program::{TtnnProgram, needs_of, operation};
-use crate::author::handle::Handle;
+use super::program::{TtnnProgram, constraints_of, operation};
+use crate::author::compute::ComputeConfig;
+use crate::author::state::Handle;
 use crate::rules::shapes;
 
-/// The `epsilon` that the TTNN dialect gives a norm. That of the tables is 0.
+/// The default `epsilon` of a norm, as in the TTNN dialect. The schema's default is 0, which would
+/// divide by zero for a constant row.
 pub const DEFAULT_EPSILON: f32 = 1e-12;
 
 /// How [`TtnnProgram::reduce`] combines elements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reduction {
-    /// Their sum.
+    /// The sum.
     Sum,
-    /// Their mean.
+    /// The mean.
     Mean,
-    /// The largest.
+    /// The largest element.
     Max,
-    /// The smallest.
+    /// The smallest element.
     Min,
 }
 
-/// The operands of a norm, as the device takes them.
+impl FromStr for Reduction {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        match name {
+            "sum" => Ok(Self::Sum),
+            "mean" => Ok(Self::Mean),
+            "max" => Ok(Self::Max),
+            "min" => Ok(Self::Min),
+            _ => Err(error!(Value, "there is no such reduction as {name}")),
+        }
+    }
+}
+
+/// The operands of a norm, converted so that the device takes them.
 struct NormOperands {
     input: Handle,
     weight: Option<Handle>,
@@ -40,12 +57,13 @@ impl NormOperands {
 }
 
 impl TtnnProgram {
-    /// `tensor` in interleaved tiles of a type that the operation `name` takes.
+    /// Converts `tensor` to interleaved tiles of a type that the operation `name` takes.
     fn tiles_for(&mut self, name: &str, tensor: &Handle) -> Result<Handle> {
-        let needs = needs_of(name)?;
-        self.expect_operand(name, &needs, tensor)?;
-        let tiles = self.prepared(tensor, needs.working_type(tensor.desc.dtype), Layout::TILE)?;
-        self.state.advise(needs.met_by(name, &[&tiles.desc]));
+        let constraints = constraints_of(name)?;
+        self.expect_operand(name, &constraints, tensor)?;
+        let tiles =
+            self.prepared(tensor, constraints.working_type(tensor.desc.dtype), Layout::TILE)?;
+        self.state.record_violation(constraints.check_operands(name, &[&tiles.desc]));
         Ok(tiles)
     }
 
@@ -85,7 +103,7 @@ impl TtnnProgram {
         })
     }
 
-    /// The softmax along `dim`. With `numeric_stable`, the largest element is subtracted first.
+    /// Adds a softmax along `dim`. With `numeric_stable`, the largest element is subtracted first.
     pub fn softmax(
         &mut self,
         tensor: &Handle,

@@ -1,4 +1,4 @@
-//! Attribute values in MLIR text. A value of no known form stays the text that it is.
+//! Parses attribute values in MLIR text. A value whose syntax is not recognized is kept as text.
 
 use std::borrow::Cow;
 
@@ -23,7 +23,8 @@ fn parse_value(text: &str) -> Attribute<'_> {
     known_value(text).unwrap_or(Attribute::Text(text.into()))
 }
 
-/// The recursion is bounded, because each level is inside one more pair of brackets.
+/// Parses a value whose syntax is recognized. The recursion is bounded by `MAX_NESTING`, because
+/// each level is inside one more pair of brackets.
 fn known_value(text: &str) -> Option<Attribute<'_>> {
     let (value, ty) = split_at_top_level(text, b':').ok()?;
     if let Some(number) = number(value, ty) {

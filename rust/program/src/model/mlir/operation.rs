@@ -1,5 +1,7 @@
-//! One printed operation, cut into its parts.
+//! Parses one printed operation. Also finds what only a file's printed module says: the values that
+//! each function returns, and the values of large constants.
 
+use foldhash::HashMap;
 use ttflat_support::{Result, error, quoted};
 
 use super::syntax::{
@@ -9,7 +11,7 @@ use super::syntax::{
 /// The most bytes of MLIR text that one operation may have. A call with 1,000 operands has 200 KB.
 pub const MAX_TEXT: usize = 16 << 20;
 
-/// The name of a value: `%3#1` is the result 1 of `3`, and `%3` is its result 0.
+/// The name of an SSA value. `%3#1` has the name `3` and the result 1, and `%3` has the result 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ValueName<'a> {
     pub name: &'a str,
@@ -30,7 +32,7 @@ impl<'a> ValueName<'a> {
         Ok((Self { name, result: parse_count(digits)? }, rest))
     }
 
-    /// Its position among the arguments of its function, if it is one.
+    /// The value's position among its function's arguments, if it is an argument such as `%arg0`.
     pub fn argument(&self) -> Option<usize> {
         self.name.strip_prefix("arg")?.parse().ok()
     }
@@ -46,13 +48,13 @@ pub struct TypedValue<'a> {
 /// The parts of an operation's MLIR text. Types and attributes are still text.
 #[derive(Clone, Debug, Default)]
 pub struct ParsedOperation<'a> {
-    /// Its name, such as `ttnn.add`.
+    /// The operation's name, such as `ttnn.add`.
     pub name: &'a str,
     pub(crate) operands: Vec<TypedValue<'a>>,
     pub(crate) results: Vec<TypedValue<'a>>,
-    /// The functions that it names outside its attributes, without their `@`.
+    /// The functions that the operation names outside its attributes, without their `@`.
     pub(crate) symbols: Vec<&'a str>,
-    /// What lies between the braces of each dictionary of attributes.
+    /// The text between the braces of each dictionary of attributes.
     pub(crate) dictionaries: Vec<&'a str>,
 }
 
@@ -81,7 +83,7 @@ impl<'a> ParsedOperation<'a> {
         Ok(operation)
     }
 
-    /// The functions that it names, as a call does or in an attribute, without their `@`.
+    /// The functions that the operation names, as a callee or in an attribute, without their `@`.
     pub(crate) fn callees(&self) -> impl Iterator<Item = &'a str> {
         let with_symbols = self.dictionaries.iter().filter(|entries| entries.contains('@'));
         let entries = with_symbols.flat_map(|entries| split_list(entries).unwrap_or_default());
@@ -112,7 +114,7 @@ impl<'a> ParsedOperation<'a> {
                     self.dictionaries.extend(entries);
                     rest
                 }
-                // A region, whose operations are not this one's.
+                // Skip a region, because the operands inside it belong to other operations.
                 '(' if text.starts_with("({") => &text[end_of_token(text, 0)?..],
                 _ => &text[first.len_utf8()..],
             };
@@ -175,7 +177,7 @@ fn split_types(text: &str) -> Result<(Vec<&str>, &str)> {
     }
 }
 
-/// The types at the end of an operation, which only its location may follow.
+/// Parses the types at the end of an operation. Only a location may follow them.
 fn split_last_types(text: &str) -> Result<Vec<&str>> {
     let (types, rest) = split_types(text)?;
     let rest = rest.trim_start();
@@ -183,6 +185,89 @@ fn split_last_types(text: &str) -> Result<Vec<&str>> {
         return Ok(types);
     }
     Err(error!(Format, "expected a location after the types, found {}", quoted(rest)))
+}
+
+/// The values that each function of `module` returns, by the function's name. A function that
+/// cannot be parsed is left out.
+pub fn returned_values(module: &str) -> HashMap<&str, Vec<ValueName<'_>>> {
+    let mut returned = HashMap::default();
+    let mut function = None;
+    // MLIR prints one operation on each line, and line breaks in strings as escapes.
+    for line in module.lines().map(str::trim_start) {
+        if line.starts_with("func.func ") {
+            function = function_name(line);
+        } else if let Some(values) = line.trim_start_matches("func.").strip_prefix("return ")
+            && let Some(function) = function.take()
+            && let Some(values) = value_names(values)
+        {
+            returned.entry(function).or_insert(values);
+        }
+    }
+    returned
+}
+
+fn value_names(text: &str) -> Option<Vec<ValueName<'_>>> {
+    let (names, _types) = text.split_once(':')?;
+    names.split(',').map(|name| Some(ValueName::split(name.trim()).ok()?.0)).collect()
+}
+
+fn function_name(heading: &str) -> Option<&str> {
+    split_name(heading.split_once('@')?.1).ok().map(|(name, _)| name)
+}
+
+/// The values of the constants in a printed module. The MLIR text that is stored with a single
+/// operation leaves out large values, so they must be found here.
+#[derive(Debug, Default)]
+pub struct ModuleConstants<'a> {
+    /// The line of each constant, by its function and its [`head_of`]. `None` means that two lines
+    /// have the same key.
+    lines: HashMap<(&'a str, &'a str), Option<&'a str>>,
+    /// The data that follows the module, by the name that a `dense_resource` gives it.
+    resources: HashMap<&'a str, &'a str>,
+}
+
+/// An operation's results and name, such as `%1 = "ttnn.constant"`.
+fn head_of(operation: &str) -> &str {
+    operation.split('(').next().unwrap_or(operation).trim()
+}
+
+impl<'a> ModuleConstants<'a> {
+    pub fn new(module: &'a str) -> Self {
+        let mut constants = Self::default();
+        let mut function = None;
+        for line in module.lines().map(str::trim) {
+            if line.starts_with("func.func ") {
+                function = function_name(line);
+            } else if let Some(function) = function
+                && (line.contains("dense<") || line.contains("dense_resource<"))
+            {
+                let entry = constants.lines.entry((function, head_of(line)));
+                entry.and_modify(|earlier| *earlier = None).or_insert(Some(line));
+            } else if let Some((name, data)) = line.split_once(": \"0x") {
+                constants.resources.insert(name, data.trim_end_matches(','));
+            }
+        }
+        constants
+    }
+
+    /// Whether the text of `operation` refers to values that only the module has.
+    pub fn is_needed_for(operation: &str) -> bool {
+        operation.contains("dense_resource<")
+    }
+
+    /// The text of each value of `operation` in `function`, if the module shows them all.
+    pub fn values_of(&self, function: &str, operation: &str) -> Option<Vec<&'a str>> {
+        let line = (*self.lines.get(&(function, head_of(operation)))?)?;
+        let mut values = Vec::new();
+        for rest in line.split("dense").skip(1) {
+            if let Some(literal) = rest.strip_prefix('<') {
+                values.push(literal.split_once('>')?.0);
+            } else if let Some(name) = rest.strip_prefix("_resource<") {
+                values.push(self.resources.get(name.split_once('>')?.0)?);
+            }
+        }
+        Some(values)
+    }
 }
 
 #[cfg(test)]

@@ -39,7 +39,7 @@ fn end_of_group(bytes: &[u8], start: usize) -> Result<usize> {
                 at = end_of_string(bytes, at)?;
                 continue;
             }
-            // The `>` of an arrow closes nothing.
+            // The `>` of `->` is not a closing bracket.
             b'-' if bytes.get(at + 1) == Some(&b'>') => at += 1,
             b'(' | b'[' | b'{' | b'<' => {
                 if depth == MAX_NESTING {
@@ -69,7 +69,8 @@ fn end_of_group(bytes: &[u8], start: usize) -> Result<usize> {
     Err(error!(Format, "expected a closing bracket, found the end of the text"))
 }
 
-/// The position after what starts at `start`: a string, a bracketed group, an arrow or one byte.
+/// The position after the token at `start`, which is a string, a bracketed group, an arrow or one
+/// byte.
 pub fn end_of_token(text: &str, start: usize) -> Result<usize> {
     let bytes = text.as_bytes();
     match bytes[start] {
@@ -107,7 +108,7 @@ pub fn split_list(text: &str) -> Result<Vec<&str>> {
     Ok(items)
 }
 
-/// What lies between `opening` and `closing`, if `text` starts and ends with them.
+/// The text between `opening` and `closing`, if `text` starts and ends with them.
 pub fn between<'t>(text: &'t str, opening: &str, closing: &str) -> Option<&'t str> {
     text.strip_prefix(opening)?.strip_suffix(closing)
 }

@@ -1,4 +1,4 @@
-//! Tensor types in MLIR text, read as the compiler itself turns them into descriptors.
+//! Parses tensor types in MLIR text into the descriptors that the compiler would write for them.
 
 use ttflat_tensor::model::{
     BufferType, CoreRange, DataType, Layout, Memory, MemoryConfig, MemoryLayout, NdShardSpec,
@@ -14,8 +14,9 @@ pub fn is_tensor_type(ty: &str) -> bool {
 
 /// Reads `tensor<4x8xbf16, #ttnn.ttnn_layout<...>>`. `None` means that the shape cannot be read.
 ///
-/// A type, layout or memory of no known form is unknown in the descriptor. So is all of a
-/// `memref`, whose shape is that of its grid and shards rather than of its contents.
+/// A type, layout or memory that is not recognized is unknown in the descriptor. The whole
+/// descriptor of a `memref` is unknown, because a `memref` has the shape of its grid and shards
+/// rather than of its contents.
 pub fn parse_tensor_type(ty: &str) -> Option<TensorDesc> {
     let Some(parameters) = between(ty, "tensor<", ">") else { return Some(TensorDesc::default()) };
     let items = split_list(parameters).ok()?;
@@ -32,23 +33,23 @@ pub fn parse_tensor_type(ty: &str) -> Option<TensorDesc> {
     })
 }
 
-/// The `memref` in a layout: one shard of the tensor.
+/// The `memref` inside a layout attribute, which describes one shard of the tensor.
 struct Shard {
-    /// In elements, also where the text counts tiles.
+    /// The shape in elements, even if the text counts tiles.
     shape: Vec<usize>,
     dtype: DataType,
     layout: Layout,
-    /// `None` if its memory space is none that ttflat knows.
+    /// `None` if ttflat does not know the memory space.
     buffer_type: Option<BufferType>,
 }
 
-/// What follows the `memref` in a layout.
+/// The parameters that follow the `memref` in a layout attribute.
 #[derive(Default)]
-struct Placement {
+struct ShardPlacement {
     memory_layout: Option<MemoryLayout>,
     orientation: Orientation,
     strategy: Strategy,
-    /// Empty if the text does not say which cores hold the shards.
+    /// The cores that hold the shards. This is empty if the text does not name them.
     cores: Vec<CoreRange>,
 }
 
@@ -64,7 +65,7 @@ fn with_encoding(plain: &TensorDesc, encoding: &str) -> Option<TensorDesc> {
         Some(buffer_type) => {
             let mut config = MemoryConfig::interleaved(buffer_type);
             config.memory_layout = placement.memory_layout.unwrap_or_default();
-            let Placement { orientation, strategy, cores, .. } = placement;
+            let ShardPlacement { orientation, strategy, cores, .. } = placement;
             if name.ends_with("nd_layout") {
                 let grid = whole_grid(items[0]).into_iter().collect();
                 let shape = shard.shape;
@@ -109,8 +110,8 @@ fn parse_shard(memref: &str) -> Option<Shard> {
     })
 }
 
-fn parse_placement(items: &[&str]) -> Placement {
-    let mut placement = Placement::default();
+fn parse_placement(items: &[&str]) -> ShardPlacement {
+    let mut placement = ShardPlacement::default();
     for item in items {
         let word = between(item, "<", ">").unwrap_or(item);
         if item.starts_with("core_ranges") {
@@ -140,7 +141,7 @@ fn core_ranges(text: &str) -> Option<Vec<CoreRange>> {
     Some(ranges)
 }
 
-/// The cores of the grid `<2x4>`, which starts at the first core.
+/// The range of cores of a grid such as `<2x4>`, starting at the core (0, 0).
 fn whole_grid(text: &str) -> Option<CoreRange> {
     let (lengths, _) = split_lengths(text.strip_prefix('<')?)?;
     let &[height, width] = &lengths[..] else { return None };

@@ -15,22 +15,22 @@ use crate::tensors::{arguments, memory};
 
 pub type Any<'py> = Bound<'py, PyAny>;
 
-/// `None` is the host too.
-pub fn place_of(place: &Any<'_>) -> Result<Memory> {
-    if place.is_none() { Ok(Memory::Host) } else { memory::memory(place) }
+/// Converts a `memory` argument. `None` means the host, as `"host"` does.
+pub fn memory_of(memory: &Any<'_>) -> Result<Memory> {
+    if memory.is_none() { Ok(Memory::Host) } else { memory::memory(memory) }
 }
 
 pub fn tensor_desc(
     shape: &Any<'_>,
     dtype: &Any<'_>,
     layout: &Any<'_>,
-    place: &Any<'_>,
+    memory: &Any<'_>,
 ) -> Result<TensorDesc> {
     Ok(TensorDesc::new(
         &integers("shape", shape)?,
         arguments::data_type(dtype)?,
         arguments::layout(layout)?,
-        place_of(place)?,
+        memory_of(memory)?,
     ))
 }
 
@@ -48,7 +48,7 @@ pub fn operand<'a>(object: &'a Any<'_>) -> Result<Operand<'a>> {
     }
 }
 
-/// Scales and zero points, as the facade lists them.
+/// The scales and zero points of a `QuantParams` tuple from the Python facade.
 pub struct QuantArguments {
     scales: Vec<f32>,
     zero_points: Vec<i64>,
@@ -72,7 +72,9 @@ impl From<QuantArguments> for QuantParams {
 fn checked<'py, T: FromPyObjectOwned<'py>>(name: &str, value: &Any<'py>) -> Result<T> {
     value.extract().map_err(|cause: T::Error| {
         let cause: PyErr = cause.into();
-        // Only an exception from the caller's own code has a traceback by now.
+        // An exception with a traceback came from the caller's own code, such as an `__index__`, so
+        // it is passed on. PyO3's own conversion errors have no traceback yet, and get a clearer
+        // message.
         match cause.traceback(value.py()) {
             Some(_) => cause.into(),
             None => error!(Value, "{name} cannot be {value}").into(),

@@ -46,7 +46,8 @@ fn golden_key(key: &Any<'_>) -> Result<GoldenKey> {
     Ok(GoldenKey::Location(key.extract().map_err(refuse)?))
 }
 
-/// `system` is the name of a preset, or a `Binary`.
+/// Makes a file of programs. `system` is the name of a system, or a `Binary` that has a system
+/// descriptor.
 #[pyfunction]
 pub fn assemble(
     programs: ProgramList<'_>,

@@ -1,14 +1,11 @@
 //! `_core.TTNNProgram`.
 
-use std::path::Path;
-
 use pyo3::prelude::*;
 use pyo3::types::PyType;
-use ttflat::author::{self, MatmulOptions, Reduction};
-use ttflat::error;
-use ttflat::tensor::model::{Layout, Memory, TensorDesc};
+use ttflat::author::{self, LoadOptions, MatmulOptions};
+use ttflat::tensor::model::Memory;
 
-use super::arguments::{Any, QuantArguments, compute_config, operand, place_of, tensor_desc};
+use super::arguments::{Any, QuantArguments, compute_config, memory_of, operand, tensor_desc};
 use crate::buffers::arrays::{Input, Unmasked};
 use crate::buffers::shape::integers;
 use crate::builders::handle::Handle;
@@ -78,10 +75,9 @@ impl TTNNProgram {
         let input = Input::new(array)?;
         let dtype = dtype.map(arguments::data_type).transpose()?;
         let layout = arguments::layout(layout)?;
-        Ok(Handle(self.0.constant(&input.array()?, dtype, layout, place_of(memory)?)?))
+        Ok(Handle(self.0.constant(&input.array()?, dtype, layout, memory_of(memory)?)?))
     }
 
-    /// What is `None` is as the file has it. With a shape and a type, the file need not exist.
     fn load_tensor(
         &mut self,
         path: &str,
@@ -90,21 +86,13 @@ impl TTNNProgram {
         layout: Option<&Any<'_>>,
         memory: &Any<'_>,
     ) -> Result<Handle> {
-        let mut wanted = match shape.and(dtype) {
-            Some(_) => TensorDesc::default().with_layout(Layout::TILE),
-            None => interruptible_attached(|| author::stored_tensor(Path::new(path)))?,
-        };
-        if let Some(shape) = shape {
-            wanted.shape = integers("shape", shape)?.into();
-        }
-        if let Some(dtype) = dtype {
-            wanted.dtype = arguments::data_type(dtype)?;
-        }
-        if let Some(layout) = layout {
-            wanted.layout = arguments::layout(layout)?;
-        }
-        wanted.memory = place_of(memory)?;
-        Ok(Handle(interruptible_attached(|| self.0.load_tensor(path, &wanted))?))
+        let mut options = LoadOptions::default();
+        options.shape = shape.map(|shape| integers("shape", shape)).transpose()?;
+        options.dtype = dtype.map(arguments::data_type).transpose()?;
+        options.layout = layout.map(arguments::layout).transpose()?;
+        let memory = memory_of(memory)?;
+        let load = || self.0.load_tensor(path, &options.resolve(path, memory)?);
+        Ok(Handle(interruptible_attached(load)?))
     }
 
     fn empty(
@@ -137,7 +125,7 @@ impl TTNNProgram {
     }
 
     fn move_to(&mut self, tensor: &Handle, memory: &Any<'_>) -> Result<Handle> {
-        Ok(Handle(match place_of(memory)? {
+        Ok(Handle(match memory_of(memory)? {
             Memory::Device(config) => self.0.to_device(&tensor.0, config)?,
             _ => self.0.to_host(&tensor.0)?,
         }))
@@ -220,20 +208,13 @@ impl TTNNProgram {
         keepdim: bool,
         config: Option<&Any<'_>>,
     ) -> Result<Handle> {
-        let reduction = match name {
-            "sum" => Reduction::Sum,
-            "mean" => Reduction::Mean,
-            "max" => Reduction::Max,
-            "min" => Reduction::Min,
-            _ => return Err(error!(Value, "there is no such reduction as {name}").into()),
-        };
         let dims = match dim {
             Some(dim) if dim.len().is_ok() => Some(integers("dim", dim)?),
             Some(dim) => Some(vec![dim.extract()?]),
             None => None,
         };
         let config = compute_config(config)?;
-        Ok(Handle(self.0.reduce(reduction, &x.0, dims.as_deref(), keepdim, config)?))
+        Ok(Handle(self.0.reduce(name.parse()?, &x.0, dims.as_deref(), keepdim, config)?))
     }
 
     fn layer_norm(

@@ -1,10 +1,11 @@
-//! The precision and speed with which an operation computes.
+//! The precision and speed with which an operation or a kernel computes.
 
 use flatbuffers::WIPOffset;
 use ttflat_generated::common::MathFidelity;
 use ttflat_generated::ttnn;
+use ttflat_support::{Result, error, quoted};
 
-use crate::author::state::Fbb;
+use super::state::Fbb;
 
 /// ttnn's `DeviceComputeKernelConfig`. `None` leaves a setting to the operation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,4 +37,20 @@ impl ComputeConfig {
         };
         ttnn::DeviceComputeKernelConfig::create(fbb, &args)
     }
+}
+
+/// `name` in lower case, without underscores or surrounding spaces, for comparing what users type.
+pub(super) fn normalized(name: &str) -> String {
+    name.trim().replace('_', "").to_ascii_lowercase()
+}
+
+/// The math fidelity with a name such as `HiFi4`, in any letter case.
+pub fn math_fidelity(name: &str) -> Result<MathFidelity> {
+    let wanted = normalized(name);
+    for &member in MathFidelity::ENUM_VALUES {
+        if member.variant_name().map(normalized).as_ref() == Some(&wanted) {
+            return Ok(member);
+        }
+    }
+    Err(error!(Value, "expected LoFi, HiFi2, HiFi3 or HiFi4, found {}", quoted(name)))
 }
