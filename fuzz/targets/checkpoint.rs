@@ -3,8 +3,7 @@
 
 use std::hint::black_box;
 
-use ttflat::cache::{Checkpoint, Manifest, Recipe};
-use ttflat_cache::parse_index;
+use ttflat::cache::{Checkpoint, Manifest, Recipe, parse_index};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     for name in ["a.safetensors", "a.npy", "a.npz"] {

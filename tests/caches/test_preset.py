@@ -66,7 +66,7 @@ def test_the_name_decides_folder_and_types(path, name, folder, attention, here):
         ({}, ["--system", "galaxy"], 'p150x8), found "galaxy"'),
         ({}, ["--system", "llmbox"], "llmbox needs a multiple of 8 as num_attention_heads"),
         ({}, ["--system", "n150", "--model-name", "Qwen2.5-7B"], "on 2 or 4 devices"),
-        ({}, ["--for", "vllm"], "found 'vllm'"),
+        ({}, ["--for", "vllm"], 'found "vllm"'),
         ({"hidden_size": "128"}, [], "expected a size as hidden_size"),
         ({"tie_word_embeddings": "true"}, [], "true or false as tie_word_embeddings"),
         ({"torch_dtype": "int8"}, [], "as torch_dtype"),

@@ -107,7 +107,7 @@ def test_a_recipe_from_another_editor_gives_the_same_cache(text, pack):
 
 def test_arguments_replace_the_top_of_a_recipe_but_not_its_rules(pack):
     assert pack(RECIPE, dtype=np.float32) == pack(RECIPE.replace("bfloat4_b", "float32"))
-    with pytest.raises(ValueError, match=r"^expected a tensor type"):
+    with pytest.raises(ValueError, match=r"^dtype: expected a tensor type"):
         pack(RECIPE, dtype="float")
 
 
@@ -143,7 +143,9 @@ WRONG = {
     'rule 2: "embed*" matches only tensors that an earlier pattern took': rule(
         'match = "*"\n[[rule]]\nmatch = "embed*"'
     ),
-    "rule 1: Dtype: unknown key": rule('match = "*"\nDtype = "bf16"'),
+    "rule 1: Dtype: unknown field `Dtype`, expected one of `match`": rule(
+        'match = "*"\nDtype = "bf16"'
+    ),
     "rule 1: expected match": rule('dtype = "bf16"'),
     'transpose: expected true or false, found "no"': rule('match = "*"\ntranspose = "no"'),
     "rank: expected a number of axes": rule('match = "*"\nrank = nan'),

@@ -1,13 +1,31 @@
 """Work on a cache that exists, whoever wrote it."""
 
+import dataclasses
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, TypeGuard
 
 from ttflat import _core
-from ttflat._caches.records import TensorDifference
-from ttflat._programs.records import FieldDifference
+from ttflat._programs.records import Difference, FieldDifference
+from ttflat._tensors.tensor import ShardDims
 from ttflat._types import DTypeLike, Path
+
+
+@dataclasses.dataclass(frozen=True)
+class TensorDifference(Difference):
+    """A tensor file, called `name`, that was "added", "removed" or "changed".
+
+    `fields` has each part of the header that differs, and "values" if the values do. `program`,
+    `a`, `b` and `location` describe operations, and so are None here. They are kept so that every
+    result of `ttflat.diff` has the same attributes.
+    """
+
+    __module__ = "ttflat"
+
+    def __str__(self) -> str:
+        mark = {"added": "+", "removed": "-"}.get(self.kind, "~")
+        fields = "; ".join(map(str, self.fields))
+        return f"{mark} {self.name}: {fields}" if fields else f"{mark} {self.name}"
 
 
 def holds_tensors(target: object) -> TypeGuard[Path]:
@@ -38,7 +56,16 @@ def compare(a: Path, b: Path) -> tuple[list[TensorDifference], int]:
 
 
 def cache_info(folder: Path) -> dict[str, Any]:
-    """Describe a weight cache, as `ttflat info FOLDER` does."""
+    """Describe the weight cache in and below `folder`, as `ttflat info FOLDER --json` does.
+
+    Only headers and manifests are read. The result has the `kind` "cache", the number of tensor
+    `files`, their `size` in bytes, and how many of them are `listed` in a manifest. `descriptions`
+    says what its recipes were made for. `groups` has a dict for each combination of `dtype`,
+    `layout` and `mesh`, with its `files` and `size`. `problems` has a line of text for each fault
+    that shows without reading values; `ttflat.check` finds the others.
+
+    A folder with no tensor files raises `FormatError`.
+    """
     return {"kind": "cache", **_core.summarize_cache(folder)}
 
 
@@ -47,18 +74,37 @@ def convert_cache(
     output: Path,
     *,
     mesh: Sequence[int] | None = None,
-    shard_dims: Sequence[int | None] | None = None,
-    allow: Collection[str] = (),
+    shard_dims: ShardDims = None,
+    allow: bool | str | Iterable[str] = False,
 ) -> int:
-    """Rewrite a tensor file or a cache for another mesh, and return the number of files."""
-    allowed = ("rounding" in allow, "transform" in allow)
-    return _core.convert_cache(source, output, mesh, shard_dims, *allowed)
+    """Rewrite a tensor file or a whole cache, and return the number of files written.
+
+    The files get 64-byte alignment, and with a `mesh` they are split for that mesh. Each tensor
+    stays split along the dimension it had, unless `shard_dims` gives another for the matrices.
+    `output` may be `source` itself. Manifests are updated, and a call that was stopped can be
+    repeated.
+
+    Two changes raise `ValueError` before anything is written, unless `allow` is True or names them.
+    "rounding" lets block floats be rounded a second time, where the new shards cut through their
+    groups of 16. "transform" lets files move that a transform made, although it may have arranged
+    them for the old mesh.
+
+    An error that comes from `mesh`, `shard_dims` or `allow` alone has a true `is_argument_error`.
+    """
+    if allow is True:
+        names = None
+    elif isinstance(allow, str):
+        names = [allow]
+    else:
+        names = list(allow or ())
+    return _core.convert_cache(source, output, mesh, shard_dims, names)
 
 
 def unpack_checkpoint(folder: Path, output: Path, dtype: DTypeLike = "float32") -> int:
-    """Write the tensors of a cache to one safetensors file, and return how many there are.
+    """Write the tensors of a cache to the safetensors file `output`, and return their number.
 
-    Float tensors are written as `dtype`, which is float32 or bfloat16. Where there is a manifest,
-    checksums are verified, and the checkpoint's names and shapes are restored.
+    Float tensors are written as `dtype`, which is float32 or bfloat16. Any other type raises a
+    `ValueError` with a true `is_argument_error`. Where the cache has a manifest, checksums are
+    verified, and the checkpoint's names and shapes are restored.
     """
     return _core.unpack_cache(folder, output, dtype)

@@ -14,9 +14,10 @@ FILE_SUFFIXES = (".safetensors", ".json", ".npy", ".npz", ".pt", ".pth", ".bin",
 
 
 def is_hub_id(source: object) -> bool:
-    """Whether `source` is text such as `owner/model` or `owner/model@revision`, and no path.
+    """Whether `source` is text such as `owner/model` or `owner/model@revision`, and not a path.
 
-    A mistyped path should stay on this machine, so a local folder called `owner` rules it out.
+    If a local folder is called `owner`, the text is a path. This keeps a mistyped path from being
+    sent to the hub.
     """
     if not isinstance(source, str) or source.lower().endswith(FILE_SUFFIXES):
         return False
@@ -70,7 +71,8 @@ def fetch_weights(hub_id: str) -> pathlib.Path:
     """Fetch the settings and the weights that transformers would load; return the weights' path."""
     config = _fetch(hub_id, "config.json")
     if config is not None:
-        # A snapshot is named after its commit. A later push must not give files of two commits.
+        # The snapshot's folder is named after its commit. Pinning that commit keeps a push during
+        # the download from giving files of two commits.
         hub_id = f"{hub_id.partition('@')[0]}@{config.parent.name}"
     if _has_adapter(hub_id):
         advice = "merge it with PEFT's merge_and_unload(), or download the model's file and name it"

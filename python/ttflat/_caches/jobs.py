@@ -1,4 +1,4 @@
-"""Carries out the jobs of a run on an executor."""
+"""Runs the jobs of `pack_checkpoint` on an executor that the user gave."""
 
 import concurrent.futures
 import contextlib
@@ -22,32 +22,22 @@ def work(
     *,
     folder: str | None,
     transform: Transform | None,
-    control: _core.Control | None,
+    token: _core.Token | None,
     version: str,
     run_id: str,
 ) -> _core.PackOutcome:
-    """Make one file, in any process. No folder is a dry run.
+    """Make one file, in any process. With no folder, only plan it.
 
-    Dask answers a call that it has seen before from memory, so `run_id` makes each run's differ.
+    `run_id` is unused, but makes the calls of each run differ. Otherwise Dask would answer a
+    repeated call from its memory, and write no file.
     """
     if version != _core.VERSION:
         raise Error(f"expected ttflat {version} on every worker, found {_core.VERSION}")
-    control = control or _core.Control()
-    if transform is None:
-        return job.run(None, folder, control)
-    try:
-        array = transform(job.tensor, job.read(control))
-    except Exception as error:
-        if hasattr(error, "add_note"):
-            error.add_note(f"while transforming the tensor {job.tensor!r}")
-        raise
-    if array is None:
-        raise TypeError(f"transform({job.tensor!r}): expected an array, found None")
-    return job.run(array, folder, control)
+    return job.run(folder, transform, token)
 
 
 def _is_local(executor: concurrent.futures.Executor) -> bool:
-    """Whether its workers are threads of this process."""
+    """Whether the executor's workers are threads of this process."""
     return type(executor).submit is concurrent.futures.ThreadPoolExecutor.submit
 
 
@@ -59,31 +49,27 @@ def check_executor(executor: object, is_in_memory: bool) -> None:
         raise TypeError("only threads can pack a state dict; save it as safetensors for others")
 
 
-def carry_out(
+def run_on_executor(
     run: _core.PackRun,
     transform: Transform | None,
-    executor: concurrent.futures.Executor | None,
+    executor: concurrent.futures.Executor,
     report: Callable[[int], object],
 ) -> None:
     """Record each job as it ends, and `report` the bytes done. The first failure stops the rest."""
-    finished = 0
+    # Only threads of this process can share a token, and so be stopped in the middle of a tensor.
+    token = _core.Token() if _is_local(executor) else None
+    task = functools.partial(
+        work,
+        folder=run.target,
+        transform=transform,
+        token=token,
+        version=_core.VERSION,
+        run_id=os.urandom(8).hex(),
+    )
+    done = 0
     pending: dict[Future, int] = {}
     ended: queue.SimpleQueue[Future] = queue.SimpleQueue()
-    with contextlib.ExitStack() as stack:
-        if executor is None:
-            pool = concurrent.futures.ThreadPoolExecutor(_core.default_workers(), "ttflat")
-            executor = stack.enter_context(pool)
-        # Only threads can share a control, and so be watched and stopped within a tensor.
-        control = _core.Control() if _is_local(executor) else None
-        task = functools.partial(
-            work,
-            folder=run.target,
-            transform=transform,
-            control=control,
-            version=_core.VERSION,
-            run_id=os.urandom(8).hex(),
-        )
-        stack.callback(_abandon, run, pending, control)
+    try:
         for job in run.jobs():
             future = executor.submit(task, job)
             pending[future] = job.size
@@ -94,19 +80,23 @@ def carry_out(
             except queue.Empty:
                 pass
             else:
-                finished += pending.pop(future)
+                done += pending.pop(future)
                 run.record(future.result())
-            report(max(finished, control.done if control else 0))
+            report(done)
+    finally:
+        _stop_pending(run, pending, token)
 
 
-def _abandon(run: _core.PackRun, pending: dict[Future, int], control: _core.Control | None) -> None:
-    """Stop what is left after a failure, and keep what was finished for the next run."""
+def _stop_pending(
+    run: _core.PackRun, pending: dict[Future, int], token: _core.Token | None
+) -> None:
+    """Stop the jobs that are left after a failure, and record those that did finish."""
     running = [future for future in pending if not future.cancel()]
-    if control:
-        control.stop()
+    if token:
+        token.cancel()
         concurrent.futures.wait(running)
     for future in running:
         if future.done() and not future.cancelled() and future.exception() is None:
-            # The disk may be full, and the first error says more.
+            # If the disk is full, recording fails too, and must not hide the first error.
             with contextlib.suppress(OSError):
                 run.record(future.result())

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+import dataclasses
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ttflat import _core
-from ttflat._caches import recipe as recipes
-from ttflat._caches.preset import Preset
-from ttflat._caches.records import PackedFile
-from ttflat._caches.source import ConfigLike, Source, open_checkpoint
+from ttflat._caches import hub
+from ttflat._caches.source import ConfigLike, Source, open_checkpoint, open_config
+from ttflat._finding import Finding
 from ttflat._tensors.tensor import ShardDims
 from ttflat._types import DTypeLike, Path, Transform
 
@@ -20,6 +21,52 @@ if TYPE_CHECKING:
 Progress: TypeAlias = bool | Callable[[int, int], object] | None
 
 
+@dataclasses.dataclass(frozen=True)
+class PackedFile:
+    """One file of a cache: its path from the folder, and the `tensor` that it was made from.
+
+    `status` is "packed", "kept" (the file was already right) or "planned" (in a dry run). `dtype`,
+    `layout`, `shape`, `mesh` and `shard_dims` say how the tensor is stored, and `size` is in bytes.
+
+    `largest_error`, `relative_rms` and `correlation` compare the stored values with their source.
+    They leave out the values that are NaN or infinite as stored, which `not_finite` counts. All
+    four are None in a dry run, and `correlation` is also None if either side is constant.
+    """
+
+    __module__ = "ttflat"
+
+    file: str
+    tensor: str
+    status: str
+    dtype: str
+    layout: str
+    shape: tuple[int, ...]
+    mesh: tuple[int, ...]
+    shard_dims: tuple[int | None, ...]
+    size: int
+    largest_error: float | None
+    relative_rms: float | None
+    correlation: float | None
+    not_finite: int | None
+
+
+class PackedFiles(list[PackedFile]):
+    """The result of `pack_checkpoint`: a list with a `PackedFile` for each file, sorted by path.
+
+    With a preset, `environment` has the variables under which the model code finds this cache,
+    `HF_MODEL` and `TT_CACHE_PATH`. Otherwise it is empty. `notes` has a `Finding` for each fact
+    about the checkpoint that was not worth a warning, such as a second copy of the weights that
+    its shard index does not list.
+    """
+
+    def __init__(
+        self, files: Iterable[PackedFile], environment: dict[str, str], notes: list[Finding]
+    ) -> None:
+        super().__init__(files)
+        self.environment = environment
+        self.notes = notes
+
+
 def pack_checkpoint(
     source: Source,
     folder: Path,
@@ -27,7 +74,11 @@ def pack_checkpoint(
     *,
     mesh: Sequence[int] | None = None,
     shard_dims: ShardDims = None,
-    recipe: recipes.RecipeLike | None = None,
+    layout: object = None,
+    transpose: bool | None = None,
+    via_bfloat16: bool | None = None,
+    skip: str | Sequence[str] | None = None,
+    recipe: Path | Mapping[str, Any] | None = None,
     transform: Transform | None = None,
     executor: Executor | None = None,
     progress: Progress = False,
@@ -40,55 +91,122 @@ def pack_checkpoint(
     config: ConfigLike | None = None,
     stale: str = "refuse",
     keep_quantized: bool = False,
-) -> list[PackedFile]:
+) -> PackedFiles:
     """Write each tensor of a checkpoint to the file that `ttnn.as_tensor` looks for in `folder`.
 
     `source` is a `.safetensors`, `.npy` or `.npz` file, a shard index, a model folder, a hub id or
-    a state dict. Files that the manifest shows to be right are kept, so a second call resumes.
+    a state dict. Files that the manifest shows to be right are kept, so a second call resumes. The
+    result is a list with a `PackedFile` for each file.
 
     `preset="tt-transformers"` writes the cache that this model code of tt-metal 0.68 loads on
-    `system`, given `TT_CACHE_PATH=folder`. `precision` is "performance" (the default) or
-    "accuracy", and `hf_rope` its `use_hf_rope`. `model_name` is its `HF_MODEL`, if that is not
-    `source`. `config` stands for `config.json`: a path, a dict or transformers' object.
+    `system`, given the variables in the result's `environment`. `precision` is "performance" (the
+    default) or "accuracy", and `hf_rope` is the model's `use_hf_rope`. `model_name` is its
+    `HF_MODEL`, if that is not `source`. `config` stands for `config.json`: a path, a dict or
+    transformers' object.
 
     Without a preset, float tensors of rank 2 and up become `dtype` (by default bfloat8_b) and are
-    split along `shard_dims`. Smaller ones become bfloat16, or float32 if that is `dtype`, and
-    integers stay integers. `recipe` is the path of a TOML recipe, or the same as a dict; `dtype`,
-    `mesh` and `shard_dims` replace its top-level settings.
+    split over `mesh` along `shard_dims`. Smaller ones become bfloat16, or float32 if that is
+    `dtype`, and integers stay integers. `recipe` is the path of a TOML recipe, or the same as a
+    dict. `dtype`, `mesh`, `shard_dims`, `layout`, `transpose` and `via_bfloat16` replace the
+    recipe's top-level settings of those names, and the patterns in `skip` are added to its own. An
+    error that comes from these seven arguments alone has a true `is_argument_error`.
 
     Files of other weights that this call would leave in `folder` raise `ValueError`, unless `stale`
-    is "remove" or "keep". So do quantized weights that ttflat cannot decode, unless you
-    `keep_quantized` codes and scales as they are.
+    is "remove" or "keep". Quantized weights that ttflat cannot decode raise `FormatError`, unless
+    `keep_quantized` asks for their codes and scales as they are stored.
 
-    `transform(name, array)` returns the array to pack instead; several calls run at once. The
-    workers of an `executor` get paths and settings, so they must see the same files. `progress` is
-    True for a bar, or a function of the bytes done and their total. A `dry_run` writes nothing.
+    `transform(name, array)` returns the array to pack in a tensor's place, and is called on several
+    threads at once. The workers of an `executor` get paths and settings, so they must see the same
+    files. `progress` is True for a bar, or a function of the bytes done and their total. A
+    `dry_run` writes nothing.
     """
     if not (transform is None or callable(transform)):
         raise TypeError(f"expected a function as transform, found {transform!r}")
-    given = {"dtype": dtype, "mesh": mesh, "shard_dims": shard_dims}
-    options = {key: value for key, value in given.items() if value is not None}
+    given = {
+        "dtype": dtype,
+        "mesh": mesh,
+        "shard_dims": shard_dims,
+        "layout": layout,
+        "transpose": transpose,
+        "via_bfloat16": via_bfloat16,
+        "skip": skip,
+    }
+    overrides = {key: value for key, value in given.items() if value is not None}
     if preset is None:
         if system or precision or hf_rope or model_name:
             raise ValueError("system, precision, hf_rope and model_name need a preset")
-        if dtype is not None:
-            options["dtype"] = _core.dtype_name(dtype)
-        loaded = recipes.load(recipe, options)
+        loaded = _core.Recipe(recipe, overrides)
         checkpoint = open_checkpoint(source, config, keep_quantized)
+        environment = {}
     else:
-        if options or recipe is not None or transform is not None:
-            raise ValueError(
-                "a preset takes no dtype, mesh, shard_dims, recipe or transform; "
-                "edit the recipe that `ttflat recipe` prints instead"
-            )
-        chosen = Preset(source, preset, system, precision, hf_rope, model_name, config)
+        if overrides or recipe is not None or transform is not None:
+            clash = next(iter(overrides), "transform" if recipe is None else "recipe")
+            advice = "edit the recipe that `preset_recipe` gives instead"
+            raise ValueError(f"a preset takes no {clash}; {advice}")
+        chosen = _preset(source, preset, system, precision, hf_rope, model_name)
+        model_config = open_config(source, config)
+        loaded = chosen.recipe(model_config)
         checkpoint = open_checkpoint(source, config, keep_quantized)
-        loaded = chosen.recipe_for(checkpoint)
-    return pack_with(loaded, checkpoint, folder, transform, executor, progress, dry_run, stale)
+        chosen.verify(model_config, checkpoint)
+        environment = chosen.environment(loaded, folder)
+
+    if executor is not None:
+        # Imported here, so that a run with no executor does not import `concurrent.futures`.
+        from ttflat._caches import jobs
+
+        jobs.check_executor(executor, checkpoint.is_in_memory)
+    run = _core.PackRun(checkpoint, loaded, folder, transform is not None, bool(dry_run), stale)
+    with contextlib.closing(run):
+        with _reporter(progress, run.size()) as report:
+            if executor is None:
+                run.execute(transform, report)
+            else:
+                jobs.run_on_executor(run, transform, executor, report)
+        return PackedFiles(run.finish(), environment, checkpoint.notes())
+
+
+def preset_recipe(
+    source: Source,
+    preset: str,
+    *,
+    system: str,
+    precision: str | None = None,
+    hf_rope: bool = False,
+    model_name: str | None = None,
+    config: ConfigLike | None = None,
+) -> str:
+    """Return the recipe of a preset as TOML text, as `ttflat recipe` prints it.
+
+    Save the text, edit it, and give its path to `pack_checkpoint` as `recipe`. The arguments mean
+    what they mean there. Only the model's `config.json` is read, or `config` if it is given, so no
+    weights are needed or fetched.
+    """
+    chosen = _preset(source, preset, system, precision, hf_rope, model_name)
+    return chosen.recipe(open_config(source, config)).to_toml()
+
+
+def _preset(
+    source: Source,
+    name: str,
+    system: str | None,
+    precision: str | None,
+    hf_rope: bool,
+    model_name: str | None,
+) -> _core.Preset:
+    if model_name:
+        hf_model = model_name
+    elif isinstance(source, Mapping):
+        raise ValueError("the cache depends on the model's name; pass model_name=")
+    elif hub.is_hub_id(source):
+        hf_model = os.fspath(source).partition("@")[0]
+    else:
+        hf_model = _core.Preset.hf_model_of(source)
+    return _core.Preset(name, system, hf_model, precision, bool(hf_rope))
 
 
 @contextlib.contextmanager
 def _reporter(progress: Progress, total: int) -> Iterator[Callable[[int], object]]:
+    """Yield the function that passes the number of bytes done on to `progress`."""
     if callable(progress):
         yield lambda done: progress(done, total)
     elif progress:
@@ -98,30 +216,3 @@ def _reporter(progress: Progress, total: int) -> Iterator[Callable[[int], object
             yield lambda done: bar.update(done - bar.n)
     else:
         yield lambda done: None
-
-
-def pack_with(
-    recipe: _core.Recipe,
-    checkpoint: _core.Checkpoint,
-    folder: Path,
-    transform: Transform | None,
-    executor: Executor | None,
-    progress: Progress,
-    dry_run: bool,
-    stale: str,
-) -> list[PackedFile]:
-    is_plain = transform is None and executor is None
-    if not is_plain:
-        # Not at the top, where a plain run would pay for importing `concurrent.futures`.
-        from ttflat._caches import jobs
-
-        if executor is not None:
-            jobs.check_executor(executor, checkpoint.is_in_memory)
-    run = _core.PackRun(checkpoint, recipe, folder, transform is not None, bool(dry_run), stale)
-    with contextlib.closing(run):
-        with _reporter(progress, run.size()) as report:
-            if is_plain:
-                run.execute(report)
-            else:
-                jobs.carry_out(run, transform, executor, report)
-        return run.finish()

@@ -7,8 +7,7 @@ from typing import Any, TypeAlias
 
 from ttflat import _core
 from ttflat._caches import hub
-from ttflat._caches.recipe import plain
-from ttflat._errors import FormatError, warn
+from ttflat._errors import FormatError
 from ttflat._types import Array, ArrayLike, Path
 
 Source: TypeAlias = Path | Mapping[str, ArrayLike]
@@ -16,7 +15,7 @@ ConfigLike: TypeAlias = Path | Mapping[str, Any]
 
 
 def local_path(source: Path) -> Path:
-    """`source`, or where its weights are once they have been fetched, if it is a hub id."""
+    """The path of the weights of `source`. A hub id is fetched first."""
     return hub.fetch_weights(str(source)) if hub.is_hub_id(source) else source
 
 
@@ -25,7 +24,7 @@ def open_config(source: Source, config: ConfigLike | None) -> _core.ModelConfig:
     if hasattr(config, "to_dict"):
         config = config.to_dict()  # type: ignore[union-attr]
     if isinstance(config, Mapping):
-        return _core.ModelConfig(plain(config))
+        return _core.ModelConfig(config)
     if config is not None:
         read = _core.ModelConfig.open if os.path.isdir(config) else _core.ModelConfig.load
         return read(config)
@@ -64,17 +63,14 @@ def open_checkpoint(
     if isinstance(source, _Arrays):
         return source.native()
     if isinstance(source, Mapping):
-        checkpoint = _from_state_dict(source, config, keep_quantized)
-    else:
-        settings = None if config is None else open_config(source, config)
-        checkpoint = _core.Checkpoint(local_path(source), settings, keep_quantized)
-    for finding in checkpoint.findings():
-        if finding.severity != "note":
-            warn(f"{finding.file}: {finding.message}" if finding.file else finding.message)
-    return checkpoint
+        return _from_state_dict(source, config, keep_quantized)
+    settings = None if config is None else open_config(source, config)
+    return _core.Checkpoint(local_path(source), settings, keep_quantized)
 
 
 class _Arrays(Mapping[str, Array]):
+    """The result of `load_checkpoint`, which reads a tensor each time it is looked up."""
+
     def __init__(self, path: Path, native: _core.Checkpoint) -> None:
         self._native = native
         self._path = os.path.abspath(path)
@@ -109,9 +105,12 @@ class _Arrays(Mapping[str, Array]):
 
 
 def _reopen(path: str, fingerprint: int) -> Mapping[str, Array]:
-    """Unpickle a checkpoint. A change is raised on reading, since a worker could not report it."""
-    # Quantized weights were accepted, if there are any, when the pickled mapping was opened.
-    arrays = _Arrays(path, _core.Checkpoint(path, None, True))
+    """Unpickle a checkpoint. Stored pickles name this function, so it must stay in this module.
+
+    If the files have changed, the error comes on the first read and not here, because a worker
+    cannot report an error that happens while it unpickles its task.
+    """
+    arrays = _Arrays(path, _core.Checkpoint.reopen(path))
     arrays._is_stale = arrays._fingerprint != fingerprint
     arrays._fingerprint = fingerprint
     return arrays
@@ -120,8 +119,9 @@ def _reopen(path: str, fingerprint: int) -> Mapping[str, Array]:
 def load_checkpoint(source: Path, *, keep_quantized: bool = False) -> Mapping[str, Array]:
     """Return the tensors of a checkpoint's file, folder or hub id, by name.
 
-    Each lookup reads a new array; bfloat16 and FP8 come as float32. It fails once the file has
-    changed. The mapping is pickled as its path, so a transform can take it to another machine.
+    Each lookup reads a new NumPy array, with bfloat16 and FP8 as float32. A lookup raises
+    `FormatError` if the file has changed since this call. The mapping is pickled as its path, so a
+    transform that uses it can be sent to another machine.
 
     Quantized weights that ttflat cannot decode raise `FormatError`. With `keep_quantized`, their
     codes and scales come as they are stored.

@@ -7,7 +7,6 @@ import errno
 from typing import Any
 
 import ttflat
-from ttflat import _core
 from ttflat._caches import cache
 from ttflat._cli.common import dims, plural, show, show_json, show_table, size_text
 
@@ -16,10 +15,10 @@ SHOWN_PROBLEMS = 5
 
 def summary(folder: str) -> dict[str, Any]:
     try:
-        return {"kind": "cache", **_core.summarize_cache(folder)}
+        return ttflat.cache_info(folder)
     except ttflat.FormatError as error:
-        cause = str(error).removeprefix(f"{folder}: ")
-        reason = f"Is a directory, but no cache: {cause}"
+        # Damaged files and manifests are listed as problems, so this error has only one cause.
+        reason = "Is a directory, but no cache: expected .tensorbin files, found none"
         raise IsADirectoryError(errno.EISDIR, reason, folder) from error
 
 

@@ -11,11 +11,9 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import ttflat
-from ttflat import _core
-from ttflat._caches import packing, preset, recipe, source
 from ttflat._cli.common import (
     Commands,
     UsageError,
@@ -35,9 +33,9 @@ from ttflat._cli.common import (
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-RECIPE_FLAGS = ("dtype", "layout", "transpose", "via_bfloat16", "mesh", "shard_dims", "skip")
+SETTING_FLAGS = ("dtype", "layout", "transpose", "via_bfloat16", "mesh", "shard_dims", "skip")
+RECIPE_FLAGS = (*SETTING_FLAGS, "recipe")
 PRESET_FLAGS = ("system", "precision", "hf_rope", "model_name")
-TENSOR_ALLOWANCES = ("rounding", "transform")
 WORST_SHOWN = 5
 
 
@@ -78,7 +76,8 @@ def _add_preset_options(parser: argparse.ArgumentParser, required: bool) -> None
     text = "n150, n300, n150x4, llmbox, p100, p150, p300, p150x4 or p150x8"
     group.add_argument("--system", required=required, help=text)
     text = "what the model will run with (default: performance)"
-    group.add_argument("--precision", type=str.lower, choices=preset.PRECISIONS, help=text)
+    precisions = ("performance", "accuracy")
+    group.add_argument("--precision", type=str.lower, choices=precisions, help=text)
     group.add_argument("--hf-rope", action="store_true", help="the model has use_hf_rope=True")
     text = "the value of HF_MODEL, if it is not the checkpoint as named here"
     group.add_argument("--model-name", metavar="NAME", help=text)
@@ -135,7 +134,7 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
     except ImportError:
         raise ImportError("--scheduler needs Dask: pip install 'ttflat[dask]'") from None
     try:
-        # A client that fails on its address takes a minute to close.
+        # The address is checked first, since a client that fails on it takes a minute to close.
         distributed.comm.addressing.get_address_host_port(address)
     except ValueError as error:
         raise UsageError(f"expected a scheduler such as tcp://host:8786: {error}") from None
@@ -150,14 +149,28 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
             raise ttflat.Error(f"{address}: {cause}; run this again to resume") from None
 
 
-def _preset(arguments: argparse.Namespace) -> preset.Preset:
-    choices = (getattr(arguments, key) for key in PRESET_FLAGS)
-    return preset.Preset(arguments.checkpoint, arguments.preset, *choices)
+@contextlib.contextmanager
+def _arguments_as_usage() -> Iterator[None]:
+    """Report a flag that the library refuses as wrong usage, and not as a bad file."""
+    try:
+        yield
+    except ValueError as error:
+        if getattr(error, "is_argument_error", False):
+            raise UsageError(str(error)) from None
+        raise
+
+
+def _given(arguments: argparse.Namespace, keys: Sequence[str]) -> dict[str, Any]:
+    """The flags among `keys` that were given, under the names of the library's arguments."""
+    return {key: value for key in keys if (value := getattr(arguments, key)) not in (None, False)}
 
 
 def print_recipe(arguments: argparse.Namespace) -> None:
     """Print the recipe of a preset, to edit and hand to `pack --recipe`."""
-    for line in _preset(arguments).text.splitlines():
+    choices = _given(arguments, PRESET_FLAGS)
+    for line in ttflat.preset_recipe(
+        arguments.checkpoint, arguments.preset, **choices
+    ).splitlines():
         show(line)
 
 
@@ -165,53 +178,33 @@ def _flag(key: str) -> str:
     return "--" + key.replace("_", "-")
 
 
-def _check_usage(arguments: argparse.Namespace, flags: dict[str, object]) -> None:
-    if arguments.preset is not None:
-        if clash := [*flags, *(["recipe"] if arguments.recipe else [])]:
-            advice = "choose a --system, or edit what `ttflat recipe` prints and use --recipe"
-            raise UsageError(f"--for does not go with {_flag(clash[0])}; {advice}")
-        if arguments.system is None:
-            raise UsageError("--for needs --system, such as n300")
-        return
-    for key in PRESET_FLAGS:
-        if getattr(arguments, key):
-            raise UsageError(f"{_flag(key)} needs --for tt-transformers")
-    try:
-        recipe.check_options(flags, arguments.recipe is not None)
-    except ValueError as error:
-        raise UsageError(str(error)) from None
-
-
-def _open_checkpoint(arguments: argparse.Namespace) -> _core.Checkpoint:
-    checkpoint = source.open_checkpoint(arguments.checkpoint, None, arguments.keep_quantized)
-    for finding in checkpoint.findings():
-        if finding.severity == "note":
-            print_error(f"note: {finding.file}: {finding.message}")
-    return checkpoint
+def _check_usage(arguments: argparse.Namespace) -> None:
+    if arguments.preset is None:
+        if stray := list(_given(arguments, PRESET_FLAGS)):
+            raise UsageError(f"{_flag(stray[0])} needs --for tt-transformers")
+    elif clash := list(_given(arguments, RECIPE_FLAGS)):
+        advice = "choose a --system, or edit what `ttflat recipe` prints and use --recipe"
+        raise UsageError(f"--for does not go with {_flag(clash[0])}; {advice}")
+    elif arguments.system is None:
+        raise UsageError("--for needs --system, such as n300")
 
 
 def pack(arguments: argparse.Namespace) -> None:
     """Convert a checkpoint to a weight cache for ttnn, or resume doing so."""
-    flags = {key: value for key in RECIPE_FLAGS if (value := getattr(arguments, key)) is not None}
-    _check_usage(arguments, flags)
-    environment = {}
-    if arguments.preset is None:
-        loaded = recipe.load(arguments.recipe, flags)
-        checkpoint = _open_checkpoint(arguments)
-    else:
-        chosen = _preset(arguments)
-        checkpoint = _open_checkpoint(arguments)
-        loaded = chosen.recipe_for(checkpoint)
-        environment = {
-            "HF_MODEL": chosen.hf_model,
-            "TT_CACHE_PATH": loaded.root_of(arguments.folder),
-        }
+    _check_usage(arguments)
     is_dry = arguments.dry_run
-    with _cluster(None if is_dry else arguments.scheduler) as executor:
-        has_bar = sys.stderr.isatty() and not is_dry
-        files = packing.pack_with(
-            loaded, checkpoint, arguments.folder, None, executor, has_bar, is_dry, arguments.stale
+    flags = ("preset", "stale", "keep_quantized", "dry_run", *RECIPE_FLAGS, *PRESET_FLAGS)
+    with _cluster(None if is_dry else arguments.scheduler) as executor, _arguments_as_usage():
+        files = ttflat.pack_checkpoint(
+            arguments.checkpoint,
+            arguments.folder,
+            executor=executor,
+            progress=sys.stderr.isatty() and not is_dry,
+            **_given(arguments, flags),
         )
+    environment = files.environment
+    for note in files.notes:
+        print_error(f"note: {note.file}: {note.message}")
     for file in (file for file in files if file.not_finite):
         print_error(f"warning: {file.file}: {file.not_finite:,} of its values are NaN or infinite")
     size = sum(file.size for file in files)
@@ -271,24 +264,22 @@ def _show_summary(files: Sequence[ttflat.PackedFile], size: int, folder: str) ->
 def unpack(arguments: argparse.Namespace) -> None:
     """Write the tensors of a weight cache to a safetensors file."""
     output = arguments.output if arguments.file is None else arguments.file
-    try:
-        dtype = _core.dtype_name(arguments.dtype)
-    except ValueError:
-        dtype = None
-    if dtype not in ("float32", "bfloat16"):
-        raise UsageError(f"expected float32 or bfloat16 as --dtype, found {arguments.dtype!r}")
-    _report(arguments, output, "tensor", ttflat.unpack_checkpoint(arguments.folder, output, dtype))
+    with _arguments_as_usage():
+        count = ttflat.unpack_checkpoint(arguments.folder, output, arguments.dtype)
+    _report(arguments, output, "tensor", count)
 
 
 def convert_tensors(arguments: argparse.Namespace) -> None:
-    mesh, shard_dims = arguments.mesh, arguments.shard_dims
-    if shard_dims and not mesh:
-        raise UsageError("--shard-dims needs --mesh")
-    allowed = {name.strip().lower() for text in arguments.allow for name in text.split(",")}
-    if unknown := sorted(allowed - set(TENSOR_ALLOWANCES)):
-        raise UsageError(f"for tensor files, --allow takes rounding or transform, not {unknown[0]}")
-    allows = [arguments.allow_all or name in allowed for name in TENSOR_ALLOWANCES]
-    count = _core.convert_cache(arguments.file, arguments.output, mesh, shard_dims, *allows)
+    """Run `ttflat convert` on a tensor file or a cache."""
+    allowed = [name for text in arguments.allow for name in text.split(",")]
+    with _arguments_as_usage():
+        count = ttflat.convert_cache(
+            arguments.file,
+            arguments.output,
+            mesh=arguments.mesh,
+            shard_dims=arguments.shard_dims,
+            allow=arguments.allow_all or allowed,
+        )
     _report(arguments, arguments.output, "file", count)
 
 

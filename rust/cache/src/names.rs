@@ -4,7 +4,9 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use ttflat_support::sniff::Content;
-use ttflat_support::{Error, Result, error, files, quoted};
+use ttflat_support::{Error, Result, error, files, printable, quoted};
+use ttflat_tensor::PackedType;
+use ttflat_tensor::model::Layout;
 
 /// The name of a cache's manifest.
 pub const MANIFEST: &str = "ttflat-manifest.json";
@@ -17,7 +19,8 @@ const MAX_PART: usize = 255;
 const MAX_NAME: usize = 1024;
 
 /// The file that `ttnn.as_tensor` looks for under the cache name `stem`.
-pub(crate) fn file_name(stem: &str, dtype: &str, layout: &str) -> String {
+pub(crate) fn file_name(stem: &str, dtype: PackedType, layout: Layout) -> String {
+    let (dtype, layout) = (dtype.name(), layout.name());
     format!("{stem}_dtype_{}_layout_{}{SUFFIX}", dtype.to_uppercase(), layout.to_uppercase())
 }
 
@@ -38,7 +41,7 @@ pub(crate) fn check_inside(name: &str) -> Result<()> {
         let first = Path::new(part).components().next();
         matches!(first, Some(Component::Normal(all)) if all == part)
     };
-    let cause = if name.contains('\\') || ttflat_support::printable(name) != name {
+    let cause = if name.contains('\\') || printable(name) != name {
         "has a backslash or a control character"
     } else if !name.split('/').all(is_plain) {
         "has a part that is empty, \".\" or \"..\""
@@ -53,7 +56,7 @@ pub(crate) fn check_inside(name: &str) -> Result<()> {
 /// Refuses a cache name that could lead outside the folder, or to a file that is not its own.
 pub(crate) fn check_stem(stem: &str) -> Result<()> {
     check_inside(stem)?;
-    check_inside(&file_name(stem, "bfloat16", "row_major"))?;
+    check_inside(&file_name(stem, PackedType::BFloat16, Layout::RowMajor))?;
     let is_taken = |folder: &str| {
         let folder = folder.to_lowercase();
         folder.ends_with(SUFFIX) || folder == MANIFEST || folder.starts_with(".ttflat-")

@@ -8,13 +8,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, RecvTimeoutError};
+
 use std::time::{Duration, Instant};
 
 use crate::{Error, Result, error};
 
 /// The time between two calls of a poll function, which may have to wait for Python's lock.
-const POLL_INTERVAL: Duration = Duration::from_millis(100);
+pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// One call of [`tick`] in this many does a [`check`].
 const TICKS_PER_CHECK: u32 = 1024;
@@ -139,25 +139,6 @@ pub fn check_now() -> Result<()> {
     current_scope().map_or(Ok(()), |scope| scope.check(Duration::ZERO))
 }
 
-/// Runs `work` on a new thread under this thread's token, while this thread does nothing but poll.
-/// It is for work that waits for helper threads, and so cannot poll in good time itself.
-pub fn in_background<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T> {
-    let token = Token::current();
-    let (alive, ended) = mpsc::channel::<()>();
-    std::thread::scope(|threads| {
-        let worker = std::thread::Builder::new().spawn_scoped(threads, move || {
-            let _dropped_at_the_end = alive;
-            token.run(work)
-        })?;
-        while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-            if check_now().is_err() {
-                break;
-            }
-        }
-        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -184,10 +165,5 @@ mod tests {
     #[test]
     fn the_error_of_a_poll_comes_through_work_that_drops_it() {
         assert_eq!(polling(refuse, spin).unwrap_err().message(), "stop");
-    }
-
-    #[test]
-    fn a_poll_stops_work_in_the_background() {
-        assert_eq!(polling(refuse, || in_background(spin)).unwrap_err().message(), "stop");
     }
 }

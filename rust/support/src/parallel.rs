@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
@@ -14,6 +15,14 @@ const BYTES_PER_THREAD: usize = 1 << 20;
 /// More threads than this get no more bandwidth from memory. The kernels' buffers for them stay
 /// under 16 MB.
 const MAX_THREADS: usize = 16;
+
+/// The most results that [`run_jobs`] hands over at once, and the most that wait for their turn.
+/// A result may hold an open file, so their number has to be bounded.
+pub const MAX_GROUP: usize = 64;
+
+/// The stack of a worker of [`run_jobs`]. A job may call the user's Python code, which expects the
+/// 8 MB that Python's own threads have. Rust's default is 2 MB.
+const WORKER_STACK: usize = 8 << 20;
 
 /// `TTFLAT_THREADS` if it is set, or else the CPUs that this process may run on.
 pub fn default_threads() -> Result<NonZeroUsize> {
@@ -84,10 +93,7 @@ pub fn map_with_error<J: Send, S: Default, T: Send, E: Send>(
 }
 
 /// All that `worker` returns, on this thread and on `threads - 1` others.
-pub fn run_on_threads<T: Send>(
-    threads: usize,
-    worker: &(dyn Fn() -> Vec<T> + Sync),
-) -> Result<Vec<T>> {
+fn run_on_threads<T: Send>(threads: usize, worker: &(dyn Fn() -> Vec<T> + Sync)) -> Result<Vec<T>> {
     if threads == 1 {
         return Ok(worker());
     }
@@ -106,6 +112,102 @@ pub fn run_on_threads<T: Send>(
     })
 }
 
+/// How many jobs [`run_jobs`] runs at once.
+pub fn default_workers() -> Result<usize> {
+    Ok(default_threads()?.get().min(MAX_THREADS))
+}
+
+/// Runs long jobs, such as one for each file, on worker threads. The jobs start in order.
+///
+/// The calling thread does no job, so that it notices Ctrl-C at once. It calls `progress` at least
+/// ten times a second, with the results that have arrived since the last call, if any.
+///
+/// The first error of a job, of `progress` or of a cancellation is returned, and cancels the running
+/// jobs. The results of jobs that still finish go to `progress` too, so that no work is lost. Its
+/// second argument is true in those calls.
+pub fn run_jobs<'j, J: Sync, T: Send>(
+    jobs: &'j [J],
+    work: impl Fn(&'j J) -> Result<T> + Sync,
+    mut progress: impl FnMut(Vec<T>, bool) -> Result<()>,
+) -> Result<()> {
+    let workers = default_workers()?.min(jobs.len());
+    let next = AtomicUsize::new(0);
+    // The workers get a token of their own, so that a failure does not cancel the caller's token.
+    let token = cancel::Token::new();
+    cancel::check()?;
+    thread::scope(|scope| {
+        let (sender, results) = mpsc::sync_channel(MAX_GROUP);
+        for started in 0..workers {
+            let (sender, token, next, work) = (sender.clone(), &token, &next, &work);
+            let worker = move || {
+                while !token.is_cancelled()
+                    && let Some(job) = jobs.get(next.fetch_add(1, Relaxed))
+                {
+                    if sender.send(work(job)).is_err() {
+                        break;
+                    }
+                }
+            };
+            let builder = thread::Builder::new().stack_size(WORKER_STACK);
+            // If the system refuses a further thread, the workers that did start do its share.
+            if let Err(cause) = builder.spawn_scoped(scope, move || token.run(worker))
+                && started == 0
+            {
+                return Err(cause.into());
+            }
+        }
+        drop(sender);
+        let mut failure = None;
+        let fail = |failure: &mut Option<Error>, error| {
+            failure.get_or_insert(error);
+            token.cancel();
+        };
+        loop {
+            let first = match results.recv_timeout(cancel::POLL_INTERVAL) {
+                Err(RecvTimeoutError::Disconnected) => return failure.map_or(Ok(()), Err),
+                received => received.ok(),
+            };
+            let mut group = Vec::new();
+            for result in first.into_iter().chain(results.try_iter()).take(MAX_GROUP) {
+                match result {
+                    Ok(value) => group.push(value),
+                    Err(error) => fail(&mut failure, error),
+                }
+            }
+            if let Err(error) = cancel::check() {
+                fail(&mut failure, error);
+            }
+            if let Err(error) = progress(group, failure.is_some()) {
+                fail(&mut failure, error);
+            }
+        }
+    })
+}
+
+/// [`run_jobs`] for a caller that needs no progress. Returns the results in the order of the jobs.
+pub fn map_jobs<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> T + Sync) -> Result<Vec<T>> {
+    // A job may have turned its cancellation into a result, so no result is returned after one.
+    let checked = |job| {
+        let result = work(job);
+        cancel::check().map(|()| result)
+    };
+    if default_workers()?.min(jobs.len()) <= 1 {
+        return jobs.iter().map(checked).collect();
+    }
+    let numbered: Vec<_> = jobs.iter().enumerate().collect();
+    let mut results = Vec::with_capacity(jobs.len());
+    run_jobs(
+        &numbered,
+        |&(index, job)| Ok((index, checked(job)?)),
+        |group, _| {
+            results.extend(group);
+            Ok(())
+        },
+    )?;
+    results.sort_unstable_by_key(|(index, _)| *index);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -119,5 +221,51 @@ mod tests {
             assert_eq!(map(threads, jobs.clone(), |_: &mut (), job| Ok(job)).unwrap(), jobs);
             assert_eq!(map(threads, jobs.clone(), fail_late).unwrap_err().message(), "77");
         }
+    }
+
+    fn spin_until_cancelled() -> Result<()> {
+        loop {
+            cancel::check()?;
+            thread::yield_now();
+        }
+    }
+
+    #[test]
+    fn the_pool_gives_results_in_the_order_of_the_jobs() {
+        let jobs: Vec<usize> = (0..500).collect();
+        assert_eq!(map_jobs(&jobs, |&job| job).unwrap(), jobs);
+    }
+
+    #[test]
+    fn a_failed_job_stops_the_others_but_not_the_callers_token() {
+        let token = cancel::Token::new();
+        let work =
+            |&job: &u8| if job == 0 { Err(error!(Value, "bad")) } else { spin_until_cancelled() };
+        let result = token.run(|| run_jobs(&[0, 1, 2], work, |_, _| Ok(()))).unwrap();
+        assert_eq!(result.unwrap_err().message(), "bad");
+    }
+
+    #[test]
+    fn a_job_that_finishes_after_a_failure_is_still_handed_over() {
+        let started = AtomicUsize::new(0);
+        let work = |&job: &u8| {
+            started.fetch_add(1, Relaxed);
+            spin_until_cancelled().unwrap_err();
+            Ok(job)
+        };
+        let mut late = Vec::new();
+        let result = run_jobs(&[7], work, |group, has_failed| {
+            late.extend(group.into_iter().map(|job| (job, has_failed)));
+            if started.load(Relaxed) == 0 { Ok(()) } else { Err(error!(Value, "stop")) }
+        });
+        assert_eq!(result.unwrap_err().message(), "stop");
+        assert_eq!(late, [(7, true)]);
+    }
+
+    #[test]
+    fn a_poll_on_the_calling_thread_stops_the_workers() {
+        let work = || map_jobs(&[0, 1, 2], |_| spin_until_cancelled());
+        let error = cancel::polling(|| Err(error!(Value, "stop")), work).unwrap_err();
+        assert_eq!(error.message(), "stop");
     }
 }

@@ -1,7 +1,7 @@
 //! Checkpoints and weight caches: folders of `.tensorbin` files, with a manifest.
 //!
 //! ```
-//! use ttflat::cache::{Checkpoint, Control, Recipe, audit, pack_checkpoint};
+//! use ttflat::cache::{Checkpoint, Recipe, audit, pack_checkpoint};
 //!
 //! # let folder = std::env::temp_dir().join(format!("ttflat-doc-{}", std::process::id()));
 //! # std::fs::create_dir_all(&folder)?;
@@ -15,15 +15,15 @@
 //! )?;
 //! let report = pack_checkpoint(&checkpoint, folder.join("cache"), &recipe)?;
 //! assert_eq!(report.files[0].record.settings.shape, [2, 32]);
-//! assert!(audit(&folder.join("cache"), None, &Control::default())?.is_empty());
+//! assert!(audit(&folder.join("cache"), None)?.is_empty());
 //! # std::fs::remove_dir_all(folder)?;
 //! # Ok::<(), ttflat::Error>(())
 //! ```
 
 pub use ttflat_cache::{
-    ArrayHeader, ArrayReader, CacheDiff, CacheSummary, Checkpoint, Control, Entry, FieldChange,
-    FileGroup, Job, Loss, MANIFEST, Manifest, Memory, ModelConfig, Origin, Outcome, PackReport,
-    PackRun, Recipe, Record, Remesh, Settings, Stale, Status, TensorDifference, TtTransformers,
-    Undecoded, audit, convert, default_workers, diff_caches, pack_checkpoint, parse_index,
-    summarize_cache, unpack,
+    ArrayHeader, ArrayReader, CacheDiff, CacheSummary, Checkpoint, ElementType, Entry, FieldChange,
+    FileGroup, FolderState, Job, Loss, MANIFEST, Manifest, ManifestCache, ModelConfig, Origin,
+    Outcome, Overrides, PackReport, PackRun, Precision, Recipe, Record, Remesh, Settings, Stale,
+    Status, TensorDifference, Transform, TtTransformers, Undecoded, audit, convert, diff_caches,
+    pack_checkpoint, parse_index, parse_shard_dims, summarize_cache, unpack,
 };

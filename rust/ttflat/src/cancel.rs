@@ -2,9 +2,7 @@
 //!
 //! Work that runs under a [`Token`] fails soon after that token is cancelled, with
 //! [`ErrorKind::Interrupted`](crate::ErrorKind), and leaves no partial file. A file that was
-//! finished just before the token was cancelled stays, although the error is the same. Work on
-//! weight caches can also be stopped by its [`Control`](crate::cache::Control), which tells its
-//! progress too.
+//! finished just before the token was cancelled stays, although the error is the same.
 //!
 //! ```
 //! use ttflat::{ErrorKind, Revision};

@@ -1,74 +1,85 @@
 //! Checks a weight cache, ours or anybody's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use ttflat_support::{Finding, Result, Severity};
+use ttflat_kernels::Format;
+use ttflat_support::{Finding, Result, Severity, cancel, parallel, quoted};
 use ttflat_tensor::{Tensor, count};
 
-use super::compare;
+use crate::array::{ArrayHeader, Grid};
+use crate::checkpoint::open::Checkpoint;
+use crate::checkpoint::reader::{ArrayReader, storage_layout};
+use crate::checkpoint::steps::{Input, Step};
+use crate::folder::manifest::ManifestCache;
 use crate::folder::scan::{CacheFile, CacheScan};
-use crate::tiles::file::TensorFile;
-use crate::{Checkpoint, Control, finding, names};
+use crate::loss::{Loss, LossSums};
+use crate::names;
+use crate::report::{CacheFinding, CacheRule, first_few};
+use crate::tiles::{TensorFile, Tiling, encode};
 
 /// What is wrong with a tensor file, or with the tensor files in and below a folder.
 ///
 /// With a `checkpoint`, each file is also measured against the tensor that it was made from.
-pub fn audit(
-    path: impl AsRef<Path>,
+pub fn audit(path: impl AsRef<Path>, checkpoint: Option<&Checkpoint>) -> Result<Vec<Finding>> {
+    audit_with(path.as_ref(), checkpoint, &ManifestCache::default())
+}
+
+/// [`audit`] for one of many paths. Share `manifests` between the calls, so that the files of one
+/// cache do not each read its manifest again.
+pub fn audit_with(
+    path: &Path,
     checkpoint: Option<&Checkpoint>,
-    control: &Control,
+    manifests: &ManifestCache,
 ) -> Result<Vec<Finding>> {
-    let path = path.as_ref();
-    let CacheScan { items, mut findings, .. } = CacheScan::new(path, None)?;
+    let CacheScan { items, mut findings, .. } = CacheScan::with_manifests(path, None, manifests)?;
     let mut meshes = Vec::new();
-    for (found, mesh) in control.map(&items, |item| examine(item, checkpoint, control))? {
+    for (found, mesh) in parallel::map_jobs(&items, |item| examine(item, checkpoint))? {
         findings.extend(found);
         meshes.push(mesh);
     }
     findings.extend(mixed_meshes(&items, &meshes));
     if let Some(checkpoint) = checkpoint {
-        let has_compared = findings.iter().any(|found| found.rule == "against");
-        findings.extend(compare::coverage(path, &items, checkpoint, has_compared));
+        let has_compared = findings.iter().any(|found| found.rule == CacheRule::Against);
+        findings.extend(coverage(path, &items, checkpoint, has_compared));
     }
     findings.sort_by(|a, b| a.file.cmp(&b.file));
-    Ok(findings)
+    Ok(findings.into_iter().map(Finding::from).collect())
 }
 
 /// What is wrong with one file, and its mesh if that has several devices.
 fn examine(
     item: &CacheFile,
     checkpoint: Option<&Checkpoint>,
-    control: &Control,
-) -> (Vec<Finding>, Option<Vec<usize>>) {
+) -> (Vec<CacheFinding>, Option<Vec<usize>>) {
     let path = &*item.path;
     let mut packed = match TensorFile::open(path) {
         Ok(packed) => packed,
-        Err(error) => return (vec![finding::failure("damaged", path, &error)], None),
+        Err(error) => return (vec![CacheRule::Damaged.failure(path, &error)], None),
     };
     let mut findings = check_header(item, &packed.tensor);
-    let verified = item.verify(control);
-    findings.extend(verified.as_ref().err().map(|error| finding::failure("checksum", path, error)));
+    let verified = item.verify();
+    findings.extend(verified.as_ref().err().map(|error| CacheRule::Checksum.failure(path, error)));
     let mut is_all_zero = false;
-    match packed.scan(control) {
-        Err(error) => findings.push(finding::failure("damaged", path, &error)),
+    match packed.scan() {
+        Err(error) => findings.push(CacheRule::Damaged.failure(path, &error)),
         Ok(sums) if sums.nan + sums.infinite > 0 => {
             let text = format!("{} values are NaN and {} are infinite", sums.nan, sums.infinite);
             // Masks hold infinities on purpose.
-            let finding = if sums.nan > 0 { finding::error } else { finding::warning };
-            findings.push(finding("not-finite", path, text));
+            let severity = if sums.nan > 0 { Severity::Error } else { Severity::Warning };
+            findings.push(CacheRule::NotFinite.finding(severity, path, text));
         }
         Ok(sums) if sums.is_all_zero() => {
             is_all_zero = true;
-            findings.push(finding::warning("all-zero", path, "every value is 0"));
+            findings.push(CacheRule::AllZero.warning(path, "every value is 0"));
         }
         Ok(_) => {}
     }
     if let Some(checkpoint) = checkpoint {
-        let finding = compare::measure((item, verified.is_ok()), &mut packed, checkpoint, control);
-        let finding = finding.unwrap_or_else(|error| finding::failure("against", path, &error));
+        let finding = measure(item, verified.is_ok(), &mut packed, checkpoint);
+        let finding = finding.unwrap_or_else(|error| CacheRule::Against.failure(path, &error));
         // No checkpoint has the empty KV cache that a model keeps among its weights.
-        if !(finding.rule == "not-compared" && is_all_zero && item.may_be_kv_cache()) {
+        if !(finding.rule == CacheRule::NotCompared && is_all_zero && item.may_be_kv_cache()) {
             findings.push(finding);
         }
     }
@@ -76,7 +87,7 @@ fn examine(
 }
 
 /// What the header and the name show.
-fn check_header(item: &CacheFile, tensor: &Tensor) -> Vec<Finding> {
+fn check_header(item: &CacheFile, tensor: &Tensor) -> Vec<CacheFinding> {
     let path = &*item.path;
     let spec = tensor.spec();
     let mut findings = Vec::new();
@@ -88,33 +99,31 @@ fn check_header(item: &CacheFile, tensor: &Tensor) -> Vec<Finding> {
         && (differs(named_dtype, &dtype) || differs(named_layout, layout))
     {
         let text = format!("named {named_dtype} {named_layout}, but it holds {dtype} {layout}");
-        findings.push(finding::error("name", path, text));
+        findings.push(CacheRule::Name.error(path, text));
     }
     if let Some(alignment @ ..64) = tensor.file().map(|file| file.alignment) {
         let text = format!("aligned to {alignment} bytes, not 64; `ttflat convert` rewrites it");
-        findings.push(finding::warning("alignment", path, text));
+        findings.push(CacheRule::Alignment.warning(path, text));
     }
     if let Err(error) = tensor.pieces() {
-        let mut found = finding::failure("shards", path, &error);
+        let mut found = CacheRule::Shards.failure(path, &error);
         found.severity = Severity::Warning;
         findings.push(found);
     }
     if let count @ 1.. = tensor.trailing_bytes() {
-        findings.push(finding::warning(
-            "trailing-bytes",
-            path,
-            format!("{count} bytes follow the tensor"),
-        ));
+        findings.push(
+            CacheRule::TrailingBytes.warning(path, format!("{count} bytes follow the tensor")),
+        );
     }
     if item.has_manifest && item.record.is_none() {
         let text = "the manifest does not list this file, so it has no checksum";
-        findings.push(finding::warning("unlisted", path, text));
+        findings.push(CacheRule::Unlisted.warning(path, text));
     }
     findings
 }
 
 /// The files of each cache that are for another mesh than most. One device goes with any mesh.
-fn mixed_meshes(items: &[CacheFile], meshes: &[Option<Vec<usize>>]) -> Vec<Finding> {
+fn mixed_meshes(items: &[CacheFile], meshes: &[Option<Vec<usize>>]) -> Vec<CacheFinding> {
     let mut caches = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
     for (item, mesh) in items.iter().zip(meshes) {
         if let Some(mesh) = mesh {
@@ -133,10 +142,188 @@ fn mixed_meshes(items: &[CacheFile], meshes: &[Option<Vec<usize>>]) -> Vec<Findi
             let text = format!("made for a {mesh} mesh, beside {} made for {usual}", most.len());
             findings.extend(group.iter().map(|item| {
                 // A recipe may ask for several meshes.
-                let finding = if item.is_current() { finding::warning } else { finding::error };
-                finding("mixed-mesh", &item.path, &text)
+                let severity = if item.is_current() { Severity::Warning } else { Severity::Error };
+                CacheRule::MixedMesh.finding(severity, &item.path, &text)
             }));
         }
     }
     findings
+}
+
+/// The most that rounding to bfloat16 first, as some of ttnn's paths do, changes a value by.
+const BFLOAT16_ROUNDING: f64 = 1.0 / 256.0;
+
+/// How much more than a fresh packing a file may have lost.
+const MARGIN: f64 = 1.1;
+
+/// The same, for a file that the manifest says was rounded twice.
+const MARGIN_TWICE: f64 = 2.5;
+
+/// The checkpoint's name for a file's tensor. Models often drop these ends from a cache name.
+fn source_name<'a>(item: &CacheFile, checkpoint: &'a Checkpoint) -> Option<&'a str> {
+    let name = item.record.as_ref().map_or(item.tensor(), |record| &record.source.name);
+    let own = name.rsplit('/').next().unwrap_or(name);
+    let guesses = [name, own].into_iter().flat_map(|name| {
+        [
+            name.into(),
+            format!("{name}.weight"),
+            format!("model.{name}"),
+            format!("model.{name}.weight"),
+        ]
+    });
+    let mut guesses = guesses.take(if item.record.is_some() { 1 } else { usize::MAX });
+    guesses.find_map(|guess: String| Some(&**checkpoint.tensors.get_key_value(&guess)?.0))
+}
+
+/// How an array of `header` would lie under a tensor of `shape`, if only leading ones differ.
+fn fitting_grid(header: &ArrayHeader, transposed: bool, shape: &[usize]) -> Option<Grid> {
+    let mut header = header.clone();
+    while header.shape.len() > shape.len() && header.shape[0] == 1 {
+        header.shape.remove(0);
+    }
+    storage_layout(&header, transposed, shape.len())
+        .ok()
+        .filter(|(found, _)| found == shape)
+        .map(|(_, grid)| grid)
+}
+
+fn compare(
+    values: &mut ArrayReader,
+    grid: &Grid,
+    packed: &mut TensorFile,
+    tiling: &Tiling,
+) -> Result<LossSums> {
+    let element = tiling.common_element(values.element);
+    let mut sums = LossSums::default();
+    let mut converted = Vec::new();
+    for region in tiling.chunking.chunks(&grid.order) {
+        cancel::check()?;
+        let chunk = values.read(grid, &region)?;
+        for (subchunk, place) in tiling.subchunks(&region) {
+            let stored = packed.read(tiling, &subchunk, place, element)?;
+            sums.add(element, &chunk.subchunk(&subchunk, element, &mut converted)?, stored);
+        }
+    }
+    Ok(sums)
+}
+
+fn describe(loss: &Loss) -> String {
+    let correlation = loss.correlation.map_or("undefined".into(), |value| format!("{value:.6}"));
+    let Loss { largest, relative_rms, .. } = loss;
+    format!(
+        "largest error {largest:.3e}, relative RMS {relative_rms:.3e}, correlation {correlation}"
+    )
+}
+
+/// A note with the error of one file, or what is wrong with it.
+fn measure(
+    item: &CacheFile,
+    is_intact: bool,
+    packed: &mut TensorFile,
+    checkpoint: &Checkpoint,
+) -> Result<CacheFinding> {
+    let (path, record) = (&*item.path, item.record.as_ref());
+    let Some(name) = source_name(item, checkpoint) else {
+        let text = format!("the checkpoint has no tensor {}", quoted(item.tensor()));
+        return Ok(CacheRule::NotCompared.error(path, text));
+    };
+    if item.is_from_transform() {
+        let text = "a transform made its values, so they cannot be compared";
+        return Ok(CacheRule::NotCompared.error(path, text));
+    }
+    let tiling = packed.tiling()?;
+    let mut input = item.steps.clone().unwrap_or(Input { tensor: name.into(), steps: Vec::new() });
+    let stored = &checkpoint.tensors[name].header;
+    let whole = &tiling.chunking.whole;
+    let fits = [false, true]
+        .into_iter()
+        .any(|transposed| fitting_grid(stored, transposed, whole).is_some());
+    // Models store a vector, such as a norm, as rows of 32.
+    if record.is_none() && !fits && count(&stored.shape) == count(whole) {
+        input
+            .steps
+            .push(Step::Reshape { shape: whole.iter().map(|&length| length as i64).collect() });
+    }
+    let mut values = input.open(&|name| match checkpoint.tensors.get(name) {
+        Some(entry) => ArrayReader::open(entry),
+        None => Err(ttflat_support::error!(Value, "the checkpoint has no tensor {}", quoted(name))),
+    })?;
+    let header = values.header.clone();
+    let name = input.tensors().into_iter().map(quoted).collect::<Vec<_>>().join(", ");
+    let mut closest = None::<(LossSums, Grid, bool)>;
+    // Without a manifest, only the values can tell whether a square matrix was transposed.
+    for transposed in [false, true] {
+        if record.is_none_or(|record| record.settings.transpose == transposed)
+            && let Some(grid) = fitting_grid(&header, transposed, &tiling.chunking.whole)
+        {
+            let sums = compare(&mut values, &grid, packed, &tiling)?;
+            let error = |sums: &LossSums| sums.loss().relative_rms;
+            if closest.as_ref().is_none_or(|other| error(&sums) < error(&other.0)) {
+                closest = Some((sums, grid, transposed));
+            }
+        }
+    }
+    let Some((sums, grid, transposed)) = closest else {
+        let found = packed.tensor.shape()?;
+        let expected = &header.shape;
+        let text = format!("its shape is {found:?}, but that of {name} is {expected:?}");
+        return Ok(CacheRule::Against.error(path, text));
+    };
+    let loss = sums.loss();
+    let text =
+        format!("{name}{}: {}", if transposed { ", transposed" } else { "" }, describe(&loss));
+    let is_as_recorded = match record {
+        Some(record) if record.source.header == header => {
+            if record.source.digest != values.digest()? {
+                return Ok(
+                    CacheRule::Against.error(path, format!("made from other values than {text}"))
+                );
+            }
+            is_intact && record.error.is_some()
+        }
+        _ => false,
+    };
+    // This also fails if the checkpoint has changed meanwhile.
+    values.digest()?;
+    if !is_as_recorded {
+        let via = record.is_some_and(|record| record.settings.via_bfloat16);
+        let fresh = encode(&mut values, &grid, &tiling, via, |_| cancel::check(), |_, _| Ok(()))?;
+        let is_block = matches!(tiling.spec.dtype().format(), Format::Block(_));
+        let margin = if record.is_some_and(|r| r.error.is_none()) { MARGIN_TWICE } else { MARGIN };
+        let unavoidable = fresh.loss().relative_rms;
+        let allowed = margin * unavoidable + if is_block { BFLOAT16_ROUNDING } else { 0.0 };
+        if loss.relative_rms > allowed || sums.one_sided > fresh.one_sided {
+            let text = format!(
+                "differs from {text}; rounding explains a relative RMS of {unavoidable:.3e}"
+            );
+            return Ok(CacheRule::Against.error(path, text));
+        }
+    }
+    Ok(CacheRule::Against.note(path, format!("matches {text}")))
+}
+
+/// An error if no file was compared; or else which of the checkpoint's tensors have no file.
+fn coverage(
+    path: &Path,
+    items: &[CacheFile],
+    checkpoint: &Checkpoint,
+    has_compared: bool,
+) -> Option<CacheFinding> {
+    if !has_compared {
+        let text = "nothing was compared: no file here holds a tensor of the checkpoint as it is";
+        return Some(CacheRule::Against.error(path, text));
+    }
+    if !path.is_dir() {
+        return None;
+    }
+    let mut found = BTreeSet::new();
+    for item in items {
+        found.extend(source_name(item, checkpoint));
+        found.extend(item.steps.iter().flat_map(Input::tensors));
+    }
+    let absent = checkpoint.tensors.keys().filter(|name| !found.contains(name.as_str()));
+    let absent: Vec<_> = absent.map(|name| quoted(name)).collect();
+    (!absent.is_empty()).then(|| {
+        CacheRule::NotPacked.note(path, format!("no file holds {}", first_few(&absent, ", ")))
+    })
 }

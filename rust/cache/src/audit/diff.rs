@@ -10,9 +10,10 @@ use ttflat_support::{Result, allocate, cancel, error};
 use ttflat_tensor::Tensor;
 
 use crate::folder::scan::CacheScan;
+use crate::loss::LossSums;
 use crate::names;
-use crate::tiles::file::exact_element;
-use crate::tiles::loss::LossSums;
+use crate::report::CacheRule;
+use crate::tiles::exact_element;
 
 /// The bytes that are compared between two checks for cancellation.
 const BLOCK: usize = 4 << 20;
@@ -20,10 +21,12 @@ const BLOCK: usize = 4 << 20;
 /// A field of the header, or the values, with what each side has.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct FieldChange {
+    /// The name of the header's field, or `name`, `values` or `bytes`.
     pub path: &'static str,
+    /// What the first file has.
     pub a: String,
+    /// What the second file has.
     pub b: String,
 }
 
@@ -50,11 +53,11 @@ pub struct CacheDiff {
 }
 
 /// Tensor files by name.
-type Listing = BTreeMap<String, PathBuf>;
+type FilesByName = BTreeMap<String, PathBuf>;
 
 fn tensor_files(path: &Path) -> Result<Vec<PathBuf>> {
     let scan = CacheScan::new(path, None)?;
-    scan.require(|found| found.rule == "unreadable")?;
+    scan.fail_on(|found| found.rule == CacheRule::Unreadable)?;
     let items = scan.items;
     if items.is_empty() {
         return Err(error!(Format, "expected .tensorbin files, found none").in_file(path));
@@ -62,7 +65,7 @@ fn tensor_files(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(items.into_iter().map(|item| item.path).collect())
 }
 
-fn named_from(folder: &Path, files: &[PathBuf]) -> Listing {
+fn named_from(folder: &Path, files: &[PathBuf]) -> FilesByName {
     let name = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into();
     files.iter().map(|path| (name(path), path.clone())).collect()
 }
@@ -74,8 +77,8 @@ fn common_folder(files: &[PathBuf]) -> &Path {
 }
 
 /// The files of both sides. If their paths have nothing in common, each side is named from its
-/// [`common_folder`], so that the root of a cache can be held against the cache itself.
-fn list_both(a: &Path, b: &Path) -> Result<(Listing, Listing)> {
+/// [`common_folder`], so that the root of a cache can be guard against the cache itself.
+fn list_both(a: &Path, b: &Path) -> Result<(FilesByName, FilesByName)> {
     let our_files = tensor_files(a)?;
     let their_files = tensor_files(b)?;
     if a.is_dir() && b.is_dir() {

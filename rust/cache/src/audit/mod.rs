@@ -1,6 +1,5 @@
 //! Checking, comparing and summarising caches.
 
 pub(crate) mod check;
-pub(crate) mod compare;
 pub(crate) mod diff;
 pub(crate) mod summary;

@@ -6,19 +6,23 @@ use std::path::Path;
 use serde::Serialize;
 use ttflat_support::{Result, cancel, error};
 
-use crate::finding;
 use crate::folder::scan::CacheScan;
-use crate::tiles::file::TensorFile;
+use crate::report::CacheRule;
+use crate::tiles::TensorFile;
 
 /// The files of one type, layout and mesh, and their size in bytes.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct FileGroup {
+    /// The name of the type.
     pub dtype: &'static str,
+    /// `tile` or `row_major`.
     pub layout: &'static str,
+    /// The shape of the device mesh.
     pub mesh: Vec<usize>,
+    /// The number of files.
     pub files: usize,
+    /// Their total size in bytes.
     pub size: usize,
 }
 
@@ -57,7 +61,7 @@ pub fn summarize_cache(folder: impl AsRef<Path>) -> Result<CacheSummary> {
         let tensor = match TensorFile::open(&item.path) {
             Ok(file) => file.tensor,
             Err(error) => {
-                findings.push(finding::failure("damaged", &item.path, &error));
+                findings.push(CacheRule::Damaged.failure(&item.path, &error));
                 continue;
             }
         };
@@ -78,11 +82,7 @@ pub fn summarize_cache(folder: impl AsRef<Path>) -> Result<CacheSummary> {
     }
     summary.groups = groups.into_values().collect();
     for found in findings {
-        summary.problems.push(format!(
-            "{}: {}",
-            found.file.unwrap_or_default().display(),
-            found.message
-        ));
+        summary.problems.push(format!("{}: {}", found.file.display(), found.message));
     }
     Ok(summary)
 }

@@ -1,15 +1,18 @@
 //! One tensor of a checkpoint.
 
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::PathBuf;
 
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 use ttflat_kernels::Element;
-use ttflat_support::files::FileVersion;
-use ttflat_support::{Result, error, quoted};
+use ttflat_support::files::{FileVersion, SourceFile};
+use ttflat_support::{Error, Result, error, quoted};
 
-use super::zip_member::Member;
-use crate::ArrayHeader;
+use super::numpy::Member;
+use crate::array::ArrayHeader;
 
 /// An 8-bit float type, under PyTorch's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,12 +28,12 @@ pub(crate) enum Fp8 {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Entry {
     /// Its type and shape. FP8 values are read as float32.
-    pub form: ArrayHeader,
+    pub header: ArrayHeader,
     /// The file. It is empty for a tensor in memory.
     #[serde(with = "any_path")]
     pub path: PathBuf,
     /// The version of that file whose header was read.
-    pub(crate) stamp: FileVersion,
+    pub(crate) version: FileVersion,
     /// Where its elements start, in the file or in the member.
     pub(crate) offset: u64,
     pub(crate) member: Option<Member>,
@@ -55,11 +58,11 @@ pub(crate) struct Scale {
 impl Entry {
     /// A tensor whose elements are `bytes`, little-endian and in row-major order.
     pub fn in_memory(element: Element, shape: &[usize], bytes: Bytes) -> Result<Self> {
-        let form = ArrayHeader::new(element, shape);
-        if form.size() != bytes.len() as u64 {
-            return Err(error!(Value, "expected {} bytes, found {}", form.size(), bytes.len()));
+        let header = ArrayHeader::new(element, shape);
+        if header.size() != bytes.len() as u64 {
+            return Err(error!(Value, "expected {} bytes, found {}", header.size(), bytes.len()));
         }
-        Ok(Self { form, memory: Some(bytes), ..Self::default() })
+        Ok(Self { header, memory: Some(bytes), ..Self::default() })
     }
 
     /// [`Self::in_memory`] for an 8-bit float type, named as in PyTorch: `float8_e4m3fn`, say.
@@ -73,7 +76,7 @@ impl Entry {
             _ => return Err(error!(Value, "ttflat cannot convert the type {}", quoted(dtype))),
         };
         let codes = Self::in_memory(Element::U8, shape, bytes)?;
-        Ok(Self { form: ArrayHeader::new(Element::F32, shape), fp8: Some(fp8), ..codes })
+        Ok(Self { header: ArrayHeader::new(Element::F32, shape), fp8: Some(fp8), ..codes })
     }
 
     /// Whether it lies in this process's memory rather than in a file.
@@ -95,5 +98,71 @@ mod any_path {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
         OsString::deserialize(deserializer).map(PathBuf::from)
+    }
+}
+
+/// The bytes of one array. Every read starts and ends between two elements.
+pub(crate) trait ByteSource: Send {
+    /// Fills `out` with the bytes that start at `offset`.
+    fn read_at(&mut self, offset: u64, out: &mut [u8]) -> Result<()>;
+
+    /// Fails if a file behind these bytes has changed, so that they may be a mix of two versions.
+    fn verify(&self) -> Result<()>;
+}
+
+impl ByteSource for Cow<'_, [u8]> {
+    fn read_at(&mut self, offset: u64, out: &mut [u8]) -> Result<()> {
+        let part = self.get(offset as usize..).and_then(|rest| rest.get(..out.len()));
+        out.copy_from_slice(part.ok_or_else(|| error!(Value, "the array is too short"))?);
+        Ok(())
+    }
+
+    fn verify(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl ByteSource for Bytes {
+    fn read_at(&mut self, offset: u64, out: &mut [u8]) -> Result<()> {
+        Cow::Borrowed(&self[..]).read_at(offset, out)
+    }
+
+    fn verify(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// The stored bytes of a checkpoint's tensor.
+pub(super) struct FileBytes {
+    source: SourceFile,
+    original: File,
+    /// The original, or a decompressed copy of a member of it.
+    data: File,
+    start: u64,
+}
+
+impl FileBytes {
+    pub fn open(entry: &Entry) -> Result<Self> {
+        let source = SourceFile::with_version(entry.path.clone(), entry.version);
+        let original = source.open()?;
+        let (data, start) = match &entry.member {
+            Some(member) => member.open(&original)?,
+            None => (original.try_clone()?, 0),
+        };
+        Ok(Self { source, original, data, start: start + entry.offset })
+    }
+}
+
+impl ByteSource for FileBytes {
+    fn read_at(&mut self, offset: u64, out: &mut [u8]) -> Result<()> {
+        let position = SeekFrom::Start(self.start + offset);
+        self.data.seek(position).and_then(|_| self.data.read_exact(out)).or_else(|cause| {
+            self.verify()?;
+            Err(Error::from(cause).in_file(self.source.path()))
+        })
+    }
+
+    fn verify(&self) -> Result<()> {
+        self.source.verify(&self.original)
     }
 }

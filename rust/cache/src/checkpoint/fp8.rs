@@ -3,9 +3,8 @@
 use safetensors::Dtype;
 use ttflat_support::Result;
 
-use super::entry::Fp8;
-use super::source::ByteSource;
-use crate::array::grid::{at_least_2d, grow_to};
+use super::entry::{ByteSource, Fp8};
+use crate::array::{at_least_2d, grow_to};
 
 impl Fp8 {
     pub(super) fn of(dtype: Dtype) -> Option<Self> {

@@ -1,15 +1,10 @@
 //! Finds the tensors of a checkpoint, and reads their values piece by piece.
 
-pub(crate) mod config;
 pub(crate) mod entry;
 pub(crate) mod fp8;
-pub(crate) mod gather;
 pub(crate) mod model_folder;
 pub(crate) mod numpy;
 pub(crate) mod open;
 pub(crate) mod quantized;
 pub(crate) mod reader;
-mod scales;
-pub(crate) mod source;
 pub(crate) mod steps;
-pub(crate) mod zip_member;

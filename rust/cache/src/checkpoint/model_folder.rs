@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ttflat_support::{Finding, Result, error, files, quoted};
+use serde_json::{Map, Value};
+use ttflat_support::{Error, Result, Severity, error, files, quoted};
 
 use crate::names::{check_inside, has_suffix};
-use crate::{finding, first_few};
+use crate::report::{CacheFinding, CacheRule, first_few, from_json};
 
 /// The file that transformers loads in preference to any other.
 const WHOLE_MODEL: &str = "model.safetensors";
@@ -63,7 +64,10 @@ fn check_no_adapter(names: Vec<String>) -> Result<()> {
 }
 
 /// One shard index, or else the files to read. What is left out is named in `findings`.
-pub(super) fn choose_weights(folder: &Path, findings: &mut Vec<Finding>) -> Result<Vec<PathBuf>> {
+pub(super) fn choose_weights(
+    folder: &Path,
+    findings: &mut Vec<CacheFinding>,
+) -> Result<Vec<PathBuf>> {
     let mut paths = BTreeMap::new();
     for path in files::list(folder)? {
         paths.insert(path.file_name().unwrap_or_default().to_string_lossy().into_owned(), path);
@@ -83,7 +87,7 @@ pub(super) fn choose_weights(folder: &Path, findings: &mut Vec<Finding>) -> Resu
     if !indexes.is_empty() && paths.contains_key(WHOLE_MODEL) {
         let text =
             format!("took {WHOLE_MODEL}, as transformers does, and not the index {}", indexes[0]);
-        findings.push(finding::warning("left-out", folder, text));
+        findings.push(CacheRule::LeftOut.warning(folder, text));
         names = vec![WHOLE_MODEL.to_owned()];
         indexes.clear();
     }
@@ -91,8 +95,8 @@ pub(super) fn choose_weights(folder: &Path, findings: &mut Vec<Finding>) -> Resu
         let files = first_few(&secondary, ", ");
         let text = format!("left out {files}: a second copy of the weights");
         // An index says which files count, so there is then no doubt to warn of.
-        let report = if indexes.is_empty() { finding::warning } else { finding::note };
-        findings.push(report("left-out", folder, text));
+        let severity = if indexes.is_empty() { Severity::Warning } else { Severity::Note };
+        findings.push(CacheRule::LeftOut.finding(severity, folder, text));
     }
     match &indexes[..] {
         [] => {}
@@ -133,5 +137,112 @@ fn check_series(names: &[String]) -> Result<()> {
             Err(error!(Format, "expected {total} shards of {}, found {found}", quoted(name)))
         }
         None => Ok(()),
+    }
+}
+
+const CONFIG: &str = "config.json";
+
+/// The keys under which transformers, compressed-tensors and MLX describe quantization.
+const QUANTIZATION_KEYS: [&str; 3] = ["quantization_config", "compression_config", "quantization"];
+
+/// The files in which ModelOpt, AutoGPTQ and AutoAWQ describe it.
+const QUANTIZER_FILES: [&str; 3] =
+    ["hf_quant_config.json", "quantize_config.json", "quant_config.json"];
+
+/// The settings of a Hugging Face model.
+#[derive(Clone, Debug, Default)]
+pub struct ModelConfig {
+    table: Map<String, Value>,
+    file: Option<PathBuf>,
+}
+
+impl ModelConfig {
+    /// Reads the `config.json` of `model`: its folder, a file there, or a `models--` folder.
+    pub fn open(model: impl AsRef<Path>) -> Result<Self> {
+        let model = model.as_ref();
+        let metadata = model.metadata().map_err(|cause| Error::from(cause).in_file(model))?;
+        if metadata.is_dir() {
+            Self::load(resolve_snapshot(model)?.join(CONFIG))
+        } else {
+            Self::load(model.with_file_name(CONFIG))
+        }
+    }
+
+    /// Reads a file like `config.json`, whatever its name.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let table = from_json(&files::load_regular(path)?, "a model's settings");
+        Ok(Self { table: table.map_err(|error| error.in_file(path))?, file: Some(path.into()) })
+    }
+
+    /// The settings of the checkpoint at `path`, with those of its quantizer, if it has either.
+    pub(super) fn beside(path: &Path) -> Result<Self> {
+        let load = |name: &str| {
+            let file = if path.is_dir() { path.join(name) } else { path.with_file_name(name) };
+            // A link that leads nowhere is an error, and not the same as no file.
+            file.symlink_metadata().is_ok().then(|| Self::load(file)).transpose()
+        };
+        let mut config = load(CONFIG)?.unwrap_or_default();
+        for name in QUANTIZER_FILES {
+            if let Some(quantizer) = load(name)? {
+                config.table.entry(QUANTIZATION_KEYS[0]).or_insert(quantizer.table.into());
+            }
+        }
+        // Mistral's own format has its settings here.
+        if let Ok(Some(parameters)) = load("params.json")
+            && let Some(quantization) = parameters.quantization()
+        {
+            config.table.entry(QUANTIZATION_KEYS[0]).or_insert(quantization.clone());
+        }
+        Ok(config)
+    }
+
+    /// What it says about quantization, at its top or for a part such as `text_config`.
+    pub(super) fn quantization(&self) -> Option<&Value> {
+        let parts = self.table.values().filter_map(Value::as_object);
+        let tables = [&self.table].into_iter().chain(parts);
+        let mut found =
+            tables.flat_map(|table| QUANTIZATION_KEYS.map(|key| table.get(key))).flatten();
+        found.find(|value| value.as_object().is_some_and(|settings| !settings.is_empty()))
+    }
+
+    /// Makes a config from the keys and values that a `config.json` would have.
+    pub fn from_table(table: Map<String, Value>) -> Self {
+        Self { table, file: None }
+    }
+
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// The value of `key`, which is null if it is absent.
+    pub(crate) fn value(&self, key: &str) -> &Value {
+        self.table.get(key).unwrap_or(&Value::Null)
+    }
+
+    /// The size under `key`.
+    pub(crate) fn size(&self, key: &str) -> Result<usize> {
+        let value = self.value(key);
+        let size = value.as_u64().filter(|size| (1..1 << 28).contains(size));
+        let size = size.ok_or_else(|| error!(Format, "expected a size as {key}, found {value}"))?;
+        Ok(size as usize)
+    }
+
+    /// The size under `key`. transformers has one default for an absent key, and one for null.
+    pub(crate) fn size_or(&self, key: &str, if_absent: usize, if_null: usize) -> Result<usize> {
+        match self.table.get(key) {
+            None => Ok(if_absent),
+            Some(Value::Null) => Ok(if_null),
+            Some(_) => self.size(key),
+        }
+    }
+
+    /// Whether `key` is true. An absent key is false.
+    pub(crate) fn flag(&self, key: &str) -> Result<bool> {
+        match self.value(key) {
+            Value::Null => Ok(false),
+            Value::Bool(flag) => Ok(*flag),
+            other => Err(error!(Format, "expected true or false as {key}, found {other}")),
+        }
     }
 }

@@ -3,16 +3,19 @@
 //! A header is a Python literal, which py_literal parses. npyz builds on that crate too, but
 //! multiplies the lengths of a shape unchecked.
 
-use std::io::{Cursor, Read};
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
 
+use flate2::read::DeflateDecoder;
 use py_literal::Value;
+use serde::{Deserialize, Serialize};
 use ttflat_kernels::Element;
-use ttflat_support::{Result, error, quoted};
+use ttflat_support::{Error, Result, cancel, error, quoted};
 use zip::{CompressionMethod, ZipArchive};
 
 use super::model_folder::PICKLE;
-use super::zip_member::{Member, damaged};
-use crate::{ArrayHeader, about};
+use crate::array::{ArrayHeader, ElementType};
+use crate::report::in_tensor;
 
 /// The parser's time doubles with each level of brackets. An array of numbers has two levels.
 const MAX_NESTING: usize = 8;
@@ -56,8 +59,8 @@ fn element(descr: &str) -> Option<Element> {
     candidates.iter().copied().find(|element| descr[2..].parse() == Ok(element.size()))
 }
 
-/// The form of a `.npy` of `size` bytes that begins with `start`, and where its elements are.
-pub(crate) fn header(start: &[u8], size: u64) -> Result<(ArrayHeader, u64)> {
+/// The header of a `.npy` of `size` bytes that begins with `start`, and where its elements are.
+pub(crate) fn parse_header(start: &[u8], size: u64) -> Result<(ArrayHeader, u64)> {
     let (first, length) = match start.strip_prefix(MAGIC) {
         Some(&[1, _, a, b, ..]) => (10, usize::from(u16::from_le_bytes([a, b]))),
         Some(&[2 | 3, _, a, b, c, d, ..]) => (12, u32::from_le_bytes([a, b, c, d]) as usize),
@@ -84,16 +87,16 @@ pub(crate) fn header(start: &[u8], size: u64) -> Result<(ArrayHeader, u64)> {
         let length = length.as_integer().and_then(|length| usize::try_from(length).ok());
         shape.push(length.ok_or_else(|| wrong("lengths in shape"))?);
     }
-    let dtype =
-        element(descr).map_or_else(|| format!("NumPy {descr}"), |known| known.name().into());
-    let form = ArrayHeader { dtype, shape, fortran_order, big_endian: descr.starts_with('>') };
-    match form.size().saturating_add(offset) {
+    let dtype = element(descr)
+        .map_or_else(|| ElementType::Unsupported(format!("NumPy {descr}")), ElementType::Supported);
+    let header = ArrayHeader { dtype, shape, fortran_order, big_endian: descr.starts_with('>') };
+    match header.size().saturating_add(offset) {
         end if end > size => Err(truncated(end)),
-        _ => Ok((form, offset)),
+        _ => Ok((header, offset)),
     }
 }
 
-/// For each array of a `.npz`: its name, its form, where its elements start, and its place.
+/// For each array of a `.npz`: its name, its header, where its elements start, and its place.
 pub(crate) fn members(bytes: &[u8]) -> Result<Vec<(String, ArrayHeader, u64, Member)>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let count = archive.len();
@@ -106,7 +109,7 @@ pub(crate) fn members(bytes: &[u8]) -> Result<Vec<(String, ArrayHeader, u64, Mem
         };
         let mut start = Vec::new();
         file.by_ref().take(12 + MAX_HEADER as u64).read_to_end(&mut start).map_err(damaged)?;
-        let (form, offset) = header(&start, file.size()).map_err(about(name))?;
+        let (header, offset) = parse_header(&start, file.size()).map_err(in_tensor(name))?;
         let member = Member {
             start: file.data_start().unwrap_or(u64::MAX),
             stored_size: file.compressed_size(),
@@ -114,7 +117,58 @@ pub(crate) fn members(bytes: &[u8]) -> Result<Vec<(String, ArrayHeader, u64, Mem
             is_deflated: file.compression() != CompressionMethod::Stored,
             crc: file.crc32(),
         };
-        Ok((name.to_owned(), form, offset, member))
+        Ok((name.to_owned(), header, offset, member))
     };
     (0..count).map(read).collect()
+}
+
+/// Where a `.npy` lies in a `.npz`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Member {
+    pub start: u64,
+    pub stored_size: u64,
+    pub size: u64,
+    pub is_deflated: bool,
+    pub crc: u32,
+}
+
+/// Damage in an archive shows as an I/O error that did not come from the system.
+fn damaged(cause: impl Into<io::Error>) -> Error {
+    match cause.into() {
+        cause if cause.raw_os_error().is_some() => cause.into(),
+        cause => error!(Format, "this .npz archive is damaged: {cause}"),
+    }
+}
+
+fn in_temporary(cause: io::Error) -> Error {
+    Error::from(cause).in_file(&*std::env::temp_dir())
+}
+
+impl Member {
+    /// Checks its CRC, and gives a file and the position where it lies uncompressed.
+    pub fn open(&self, mut archive: &File) -> Result<(File, u64)> {
+        archive.seek(SeekFrom::Start(self.start))?;
+        let stored = archive.take(self.stored_size);
+        if !self.is_deflated {
+            self.copy(stored, io::sink())?;
+            return Ok((archive.try_clone()?, self.start));
+        }
+        // On disk, so that it can be read in any order without being held in memory.
+        let inflated = tempfile::tempfile().map_err(in_temporary)?;
+        self.copy(DeflateDecoder::new(stored), &inflated)?;
+        Ok((inflated, 0))
+    }
+
+    fn copy(&self, from: impl Read, mut to: impl Write) -> Result<()> {
+        let mut from = flate2::CrcReader::new(from.take(self.size));
+        let mut block = vec![0; 256 << 10];
+        while let read @ 1.. = from.read(&mut block).map_err(damaged)? {
+            cancel::check()?;
+            to.write_all(&block[..read]).map_err(in_temporary)?;
+        }
+        match from.crc().sum() == self.crc && from.get_ref().limit() == 0 {
+            true => Ok(()),
+            false => Err(damaged(io::Error::other("a member's checksum does not match"))),
+        }
+    }
 }

@@ -1,21 +1,21 @@
 //! Finds the tensors of a checkpoint from its headers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use safetensors::{Dtype, SafeTensorError, SafeTensors};
 use serde::Deserialize;
 use ttflat_kernels::Element;
 use ttflat_support::files::{FileVersion, SourceFile, load_regular};
-use ttflat_support::{Error, ErrorKind, Finding, Result, error, quoted};
+use ttflat_support::{Error, ErrorKind, Finding, Result, Severity, error, quoted};
 
-use super::config::ModelConfig;
-use super::entry::Fp8;
-use super::model_folder::{GGUF, PICKLE, choose_weights, resolve_snapshot};
-use super::numpy;
-use super::quantized::{self, Undecoded};
+use super::entry::{Entry, Fp8};
+use super::model_folder::{GGUF, ModelConfig, PICKLE, choose_weights, resolve_snapshot};
+use super::numpy::{MAGIC, members, parse_header};
+use super::quantized::{Undecoded, may_hold_codes, recognize};
+use crate::array::{ArrayHeader, ElementType};
 use crate::names::{self, has_suffix};
-use crate::{ArrayHeader, Entry, from_json};
+use crate::report::{CacheFinding, from_json, in_tensor, warn};
 
 /// The same as the limit on a safetensors header.
 const MAX_INDEX: usize = 100_000_000;
@@ -42,6 +42,8 @@ pub(crate) const SAFETENSORS_TYPES: [(Dtype, Element); 13] = [
 pub struct Checkpoint {
     /// Every tensor, whether or not its type can be converted.
     pub tensors: BTreeMap<String, Entry>,
+    /// Notes on how a folder was read, such as which files its shard index made redundant.
+    pub notes: Vec<Finding>,
 }
 
 /// The `weight_map` of a sharded checkpoint's index: the file of each tensor.
@@ -56,8 +58,7 @@ pub fn parse_index(text: &[u8]) -> Result<BTreeMap<String, String>> {
     let Index { weight_map } = from_json(text, "a shard index")?;
     for (name, file) in &weight_map {
         let file = file.strip_prefix("./").unwrap_or(file);
-        names::check_inside(file)
-            .map_err(|error| crate::text::about(name)(error).into_format_error())?;
+        names::check_inside(file).map_err(|error| in_tensor(name)(error).into_format_error())?;
     }
     Ok(weight_map)
 }
@@ -66,18 +67,41 @@ impl Checkpoint {
     /// Opens a `.safetensors`, `.npy` or `.npz` file, a shard index, a folder of those, or a
     /// `models--` folder of Hugging Face's cache. Quantized weights that cannot be decoded are an error.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::open_with_findings(path, None, Undecoded::Refuse).map(|(checkpoint, _)| checkpoint)
+        Self::open_with(path, None, Undecoded::Refuse)
     }
 
-    /// [`Self::open`], with its warnings and notes, such as the files that were left out.
-    /// If `config` says how the weights are quantized, it overrides the settings beside them.
-    pub fn open_with_findings(
+    /// [`Self::open`] with choices for quantized weights. If `config` says how the weights are
+    /// quantized, it overrides the configuration files beside them.
+    ///
+    /// It warns of files in a folder that hold weights but were left out.
+    pub fn open_with(
         path: impl AsRef<Path>,
         config: Option<&ModelConfig>,
         undecoded: Undecoded,
-    ) -> Result<(Self, Vec<Finding>)> {
+    ) -> Result<Self> {
+        let (mut checkpoint, findings) = Self::read(path.as_ref(), config, undecoded)?;
+        for found in findings {
+            match found.severity {
+                Severity::Note => checkpoint.notes.push(found.into()),
+                _ => warn(format_args!("{}: {}", found.file.display(), found.message))?,
+            }
+        }
+        Ok(checkpoint)
+    }
+
+    /// Opens a checkpoint that another process has already opened and accepted. It gives no
+    /// warnings, and keeps quantized weights that cannot be decoded.
+    pub fn reopen(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self::read(path.as_ref(), None, Undecoded::Keep)?.0)
+    }
+
+    fn read(
+        path: &Path,
+        config: Option<&ModelConfig>,
+        undecoded: Undecoded,
+    ) -> Result<(Self, Vec<CacheFinding>)> {
         let open = || {
-            let path = resolve_snapshot(&std::path::absolute(&path)?)?;
+            let path = resolve_snapshot(&std::path::absolute(path)?)?;
             let mut findings = Vec::new();
             let files = if path.is_dir() {
                 choose_weights(&path, &mut findings)?
@@ -94,7 +118,7 @@ impl Checkpoint {
                 }
             }
             let may_be_quantized =
-                |entry: &Entry| entry.form.shape.len() >= 2 && quantized::may_hold_codes(entry);
+                |entry: &Entry| entry.header.shape.len() >= 2 && may_hold_codes(entry);
             let given = config.filter(|config| config.quantization().is_some());
             let config = match given.cloned().map_or_else(|| ModelConfig::beside(&path), Ok) {
                 // Plain floats mean the same whatever the settings say.
@@ -108,7 +132,7 @@ impl Checkpoint {
             };
             Ok((Self::from_entries(checkpoint.tensors, &config, undecoded)?, findings))
         };
-        open().map_err(|error: Error| error.in_file(path.as_ref()))
+        open().map_err(|error: Error| error.in_file(path))
     }
 
     /// A checkpoint of these tensors, which may be [in memory](Entry::in_memory).
@@ -122,15 +146,15 @@ impl Checkpoint {
         if tensors.is_empty() {
             return Err(error!(Format, "expected a checkpoint, found no tensors in it"));
         }
-        quantized::recognize(&mut tensors, config.quantization(), undecoded)?;
-        Ok(Self { tensors })
+        recognize(&mut tensors, config.quantization(), undecoded)?;
+        Ok(Self { tensors, notes: Vec::new() })
     }
 
     /// A number that changes when any of its files is written or replaced.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
         for entry in self.tensors.values() {
-            hasher.update(&serde_json::to_vec(&entry.stamp).unwrap_or_default());
+            hasher.update(&serde_json::to_vec(&entry.version).unwrap_or_default());
         }
         hasher.digest()
     }
@@ -145,36 +169,40 @@ impl Checkpoint {
     /// Lists the tensors in the contents of one `.safetensors`, `.npy` or `.npz` file.
     pub fn parse(bytes: &[u8], path: &Path) -> Result<Self> {
         let file_size = bytes.len() as u64;
-        let stamp = path.metadata().map(|metadata| FileVersion::of(&metadata)).unwrap_or_default();
-        let entry = |form, offset, member| Entry {
-            form,
+        let version =
+            path.metadata().map(|metadata| FileVersion::of(&metadata)).unwrap_or_default();
+        let entry = |header, offset, member| Entry {
+            header,
             path: path.into(),
-            stamp,
+            version,
             offset,
             member,
             ..Entry::default()
         };
         let mut checkpoint = Self::default();
-        if bytes.starts_with(numpy::MAGIC) {
-            let (form, offset) = numpy::header(bytes, file_size)?;
+        if bytes.starts_with(MAGIC) {
+            let (header, offset) = parse_header(bytes, file_size)?;
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            checkpoint.insert(name.into(), entry(form, offset, None))?;
+            checkpoint.insert(name.into(), entry(header, offset, None))?;
         } else if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
-            for (name, form, offset, member) in numpy::members(bytes)? {
-                checkpoint.insert(name, entry(form, offset, Some(member)))?;
+            for (name, header, offset, member) in members(bytes)? {
+                checkpoint.insert(name, entry(header, offset, Some(member)))?;
             }
         } else {
-            let (length, header) = SafeTensors::read_metadata(bytes)
+            let (length, metadata) = SafeTensors::read_metadata(bytes)
                 .map_err(|cause| not_safetensors(bytes, &cause))?;
-            for (name, info) in header.tensors() {
+            for (name, info) in metadata.tensors() {
                 let known = SAFETENSORS_TYPES.iter().find(|row| row.0 == info.dtype);
                 let fp8 = Fp8::of(info.dtype);
                 let element = known.map(|row| row.1).or(fp8.map(|_| Element::F32));
-                let dtype = element.map_or(info.dtype.to_string(), |element| element.name().into());
-                let form =
+                let dtype = element.map_or_else(
+                    || ElementType::Unsupported(info.dtype.to_string()),
+                    ElementType::Supported,
+                );
+                let header =
                     ArrayHeader { dtype, shape: info.shape.clone(), ..ArrayHeader::default() };
                 let offset = 8 + length + info.data_offsets.0;
-                checkpoint.insert(name, Entry { fp8, ..entry(form, offset as u64, None) })?;
+                checkpoint.insert(name, Entry { fp8, ..entry(header, offset as u64, None) })?;
             }
         }
         Ok(checkpoint)
@@ -194,7 +222,7 @@ impl Checkpoint {
     fn open_index(path: &Path) -> Result<Self> {
         let index = parse_index(&load_regular(path)?).map_err(|error| error.in_file(path))?;
         let mut checkpoint = Self::default();
-        for file in index.values().collect::<std::collections::BTreeSet<_>>() {
+        for file in index.values().collect::<BTreeSet<_>>() {
             for (name, entry) in Self::open_file(&path.with_file_name(file))?.tensors {
                 if index.get(&name).is_none_or(|listed| listed == file) {
                     checkpoint.insert(name, entry)?;

@@ -10,10 +10,143 @@ use serde_json::Value;
 use ttflat_kernels::Element;
 use ttflat_support::{Result, allocate, error, quoted};
 
-use super::entry::Entry;
+use super::entry::{Entry, Scale};
 use super::reader::ArrayReader;
-use super::scales::{Tensors, is_scale_name, pair_scales, split_module};
-use crate::{Control, about};
+use crate::report::in_tensor;
+
+type Tensors = BTreeMap<String, Entry>;
+
+/// The block length of most published FP8 models.
+const USUAL_BLOCK: usize = 128;
+
+/// The last words in the names of the tensors that give codes their values.
+#[rustfmt::skip]
+const SCALE_ENDS: [&str; 19] = [
+    "scale", "scales", "scale_inv", "scale_2", "scale_ub", "scale_weight", "qscale_weight",
+    "scale_input", "absmax", "amax", "scb", "zero", "zeros", "qzeros", "zero_point", "quant_map",
+    "codebook", "codebooks", "lookup_table",
+];
+
+/// The words that mark a scale as that of a layer's input, wherever they occur in its name.
+const LAYER_INPUTS: [&str; 2] = ["input", "activation"];
+
+/// The other activations that have scales. These words also occur in the names of weights' scales,
+/// such as EXL2's `q_scale`, so they never excuse a scale that is named after a weight.
+const OTHER_ACTIVATIONS: [&str; 6] = ["output", "q", "k", "v", "kv", "prob"];
+
+/// A name's module, with its dot or slash, and its last part.
+fn split_module(name: &str) -> (&str, &str) {
+    name.split_at(name.rfind(['.', '/']).map_or(0, |separator| separator + 1))
+}
+
+fn is_scale_name(name: &str) -> bool {
+    let last = split_module(name).1.to_ascii_lowercase();
+    let mut stems = SCALE_ENDS.iter().filter_map(|end| last.strip_suffix(end));
+    stems.any(|stem| stem.is_empty() || stem.ends_with('_')) || name.contains(".quant_state")
+}
+
+/// Whether `name` is a scale or zero point that is of no use once the weights are decoded, because
+/// it is for activations or for the KV cache.
+pub(crate) fn is_activation_scale(name: &str) -> bool {
+    let last = name.rsplit('.').next().unwrap_or(name);
+    let is_activation = |word| LAYER_INPUTS.contains(&word) || OTHER_ACTIVATIONS.contains(&word);
+    last.ends_with("zero_point")
+        || last.split_once("_scale").is_some_and(|(of, _)| is_activation(of))
+}
+
+/// The names that publishers give to the scale of `weight`. Each is a factor, despite `_inv`.
+fn scale_names(weight: &str) -> Vec<String> {
+    let mut names = vec![format!("{weight}_scale_inv"), format!("{weight}_scale")];
+    if let Some(module) = weight.strip_suffix("weight") {
+        names
+            .extend(["scale", "scale_weight", "qscale_weight"].map(|end| format!("{module}{end}")));
+    }
+    names
+}
+
+/// Every shape of a block that `quantization` states.
+fn stated_blocks(quantization: &Value) -> impl Iterator<Item = &Value> {
+    let groups = quantization["config_groups"].as_object().into_iter().flatten();
+    let of_groups = groups.map(|(_, group)| &group["weights"]["block_structure"]);
+    [&quantization["weight_block_size"]]
+        .into_iter()
+        .chain(of_groups)
+        .filter(|block| block.is_array())
+}
+
+/// For each axis of `weight`, how many indices share one scale, if blocks as `stated` fit.
+fn fitting_block(weight: &[usize], scale: &[usize], stated: &Value) -> Option<Vec<usize>> {
+    let mut block = Vec::new();
+    for (axis, &length) in weight.iter().enumerate() {
+        // A scale of lower rank belongs to the first axes: the experts, then the output channels.
+        let blocks = scale.get(axis).copied().unwrap_or(1);
+        let fits = |size: &usize| *size > 0 && length.div_ceil(*size) == blocks;
+        let stated = (axis + 2).checked_sub(weight.len()).and_then(|at| stated.get(at));
+        block.push(match stated {
+            _ if blocks == 1 => length.max(1),
+            _ if blocks == length => 1,
+            Some(size) => {
+                Some(size.as_f64().filter(|size| size.fract() == 0.0)? as usize).filter(fits)?
+            }
+            None if fits(&USUAL_BLOCK) => USUAL_BLOCK,
+            // Four scales for 224 rows could be for blocks of 56 or of 64.
+            None => length.checked_div(blocks).filter(|size| {
+                fits(size) && (size.is_power_of_two() || !fits(&size.next_power_of_two()))
+            })?,
+        });
+    }
+    Some(block)
+}
+
+/// For each axis of `weight`, how many indices share one scale.
+fn block_shape(weight: &[usize], scale: &[usize], quantization: &Value) -> Result<Vec<usize>> {
+    let mut stated: Vec<_> = stated_blocks(quantization).collect();
+    if stated.is_empty() {
+        stated.push(&Value::Null);
+    }
+    let mut blocks: Vec<_> =
+        stated.into_iter().filter_map(|stated| fitting_block(weight, scale, stated)).collect();
+    blocks.dedup();
+    let has_rank = ttflat_tensor::count(scale) == 1 || scale.len() <= weight.len();
+    match blocks.pop() {
+        Some(block) if has_rank && blocks.is_empty() => Ok(block),
+        _ => Err(error!(
+            Format,
+            "scales of the shape {scale:?} do not fit the shape {weight:?} in one way only; \
+             config.json can state the weight_block_size"
+        )),
+    }
+}
+
+/// Moves the scale of each FP8 weight into that weight's entry. A scale that does not suit its weight
+/// stays where it is, and the first such fault is returned once the others are paired.
+fn pair_scales(tensors: &mut Tensors, quantization: &Value) -> Result<()> {
+    let is_weight = |(name, entry): &(&String, &Entry)| entry.fp8.is_some() && !is_scale_name(name);
+    let weights: Vec<_> = tensors.iter().filter(is_weight).map(|(name, _)| name.clone()).collect();
+    let mut status = Ok(());
+    for weight in weights {
+        status = status.and(pair_scale(tensors, &weight, quantization));
+    }
+    status
+}
+
+fn pair_scale(tensors: &mut Tensors, weight: &str, quantization: &Value) -> Result<()> {
+    let found = scale_names(weight).into_iter().find(|name| tensors.contains_key(name));
+    let Some(name) = found else { return Ok(()) };
+    let header = &tensors[&name].header;
+    if !header.element().is_ok_and(Element::is_float) {
+        return Err(in_tensor(&name)(error!(
+            Format,
+            "expected float scales, found {}", header.dtype
+        )));
+    }
+    let block = block_shape(&tensors[weight].header.shape, &header.shape, quantization)
+        .map_err(in_tensor(weight))?;
+    if let Some((entry, weight)) = tensors.remove(&name).zip(tensors.get_mut(weight)) {
+        weight.scale = Some(Box::new(Scale { name, entry, block }));
+    }
+    Ok(())
+}
 
 /// What becomes of quantized weights that ttflat cannot decode.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,17 +174,17 @@ const CODE_NAMES: [(&str, &str); 9] = [
 /// Whether `entry` has a type that quantized weights are stored in.
 pub(super) fn may_hold_codes(entry: &Entry) -> bool {
     use Element::{I8, I16, I32, U8, U16, U32};
-    entry.fp8.is_some() || matches!(entry.form.element(), Ok(I8 | U8 | I16 | U16 | I32 | U32))
+    entry.fp8.is_some() || matches!(entry.header.element(), Ok(I8 | U8 | I16 | U16 | I32 | U32))
 }
 
 fn is_all_zero(entry: &Entry) -> Result<bool> {
-    let mut values = allocate::zeroed(ttflat_tensor::count(&entry.form.shape).saturating_mul(4))?;
-    ArrayReader::open(entry, &Control::default())?.read_all(Element::F32, &mut values)?;
+    let mut values = allocate::zeroed(ttflat_tensor::count(&entry.header.shape).saturating_mul(4))?;
+    ArrayReader::open(entry)?.read_all(Element::F32, &mut values)?;
     Ok(values.as_chunks().0.iter().all(|&value| f32::from_le_bytes(value) == 0.0))
 }
 
 /// The tensors of a checkpoint whose FP8 weights have been paired with their scales.
-struct Survey<'a> {
+struct CodeFinder<'a> {
     tensors: &'a Tensors,
     /// For each module, the name of one scale in it.
     scale_of_module: BTreeMap<&'a str, &'a str>,
@@ -61,7 +194,7 @@ struct Survey<'a> {
     has_scaled_fp8: bool,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> CodeFinder<'a> {
     fn new(tensors: &'a Tensors, is_declared: bool) -> Self {
         let mut scale_of_module = BTreeMap::new();
         for name in tensors.keys().filter(|name| is_scale_name(name)) {
@@ -88,7 +221,7 @@ impl<'a> Survey<'a> {
         let later = self.tensors.range::<str, _>((Bound::Excluded(name), Bound::Unbounded));
         later.take_while(move |(other, _)| other.starts_with(name)).filter(move |(other, _)| {
             let rest = &other[name.len()..];
-            let is_of_activations = rest.contains("input") || rest.contains("activation");
+            let is_of_activations = LAYER_INPUTS.iter().any(|word| rest.contains(word));
             rest.starts_with(['.', '_', '/']) && is_scale_name(other) && !is_of_activations
         })
     }
@@ -100,7 +233,7 @@ impl<'a> Survey<'a> {
 
     /// Why the tensor `name` does not hold the weights' own values, if it does not.
     fn why_undecoded(&self, name: &'a str, entry: &Entry) -> Result<Option<String>> {
-        match entry.form.element() {
+        match entry.header.element() {
             _ if is_scale_name(name) => Ok(None),
             _ if entry.fp8.is_some() => self.of_fp8(name, entry),
             Ok(element) if element.is_float() => Ok(self.of_floats(name, entry)),
@@ -126,7 +259,7 @@ impl<'a> Survey<'a> {
         }
         let needs_scale = self.is_declared
             || self.has_scaled_fp8
-            || (entry.form.shape.len() >= 2 && self.scale_of_module.contains_key(module));
+            || (entry.header.shape.len() >= 2 && self.scale_of_module.contains_key(module));
         let text = "it is FP8, and its scale was not found";
         Ok((needs_scale && entry.scale.is_none()).then(|| text.to_owned()))
     }
@@ -139,12 +272,12 @@ impl<'a> Survey<'a> {
             scale = scale.or(self.find(module, &["weight_scale", "scale_weight"]));
             scale = scale.or(self.find(module, &["scale", "scales"]).filter(|_| self.is_declared));
         }
-        scale.filter(|_| entry.form.shape.len() >= 2).map(|scale| needs(&scale))
+        scale.filter(|_| entry.header.shape.len() >= 2).map(|scale| needs(&scale))
     }
 
     fn of_integers(&self, name: &'a str, entry: &Entry) -> Option<String> {
         let (module, last) = split_module(name);
-        let is_matrix = entry.form.shape.len() >= 2;
+        let is_matrix = entry.header.shape.len() >= 2;
         let is_weight = last.contains("weight");
         // Old models store their causal mask as `bias`.
         let is_buffer = ["bias", "mask", "ids"].iter().any(|end| last.ends_with(end));
@@ -162,9 +295,9 @@ impl<'a> Survey<'a> {
         if let Some(scale) = self.scales_of(name).map(|(scale, _)| &**scale).next().or(in_module) {
             return Some(needs(scale));
         }
-        let is_bytes = matches!(entry.form.element(), Ok(Element::I8 | Element::U8));
+        let is_bytes = matches!(entry.header.element(), Ok(Element::I8 | Element::U8));
         let is_codes = self.is_declared && is_matrix && (is_weight || is_bytes);
-        is_codes.then(|| format!("it holds {} codes", entry.form.dtype))
+        is_codes.then(|| format!("it holds {} codes", entry.header.dtype))
     }
 }
 
@@ -184,16 +317,16 @@ pub(super) fn recognize(
     if undecoded == Undecoded::Refuse {
         paired?;
     }
-    let survey = Survey::new(tensors, quantization.is_some());
+    let finder = CodeFinder::new(tensors, quantization.is_some());
     let mut found = Vec::new();
     for (name, entry) in tensors.iter() {
-        found.extend(survey.why_undecoded(name, entry)?.map(|reason| (name.clone(), reason)));
+        found.extend(finder.why_undecoded(name, entry)?.map(|reason| (name.clone(), reason)));
     }
     let Some((name, reason)) = found.first() else { return Ok(()) };
     if undecoded == Undecoded::Refuse {
         let method =
             settings["quant_method"].as_str().map(|method| format!(" (quant_method {method})"));
-        return Err(about(name)(error!(
+        return Err(in_tensor(name)(error!(
             Format,
             "it is quantized{} in a way that ttflat does not decode: {reason}; take the unquantized \
              model, or keep codes and scales as they are with --keep-quantized (keep_quantized=True)",

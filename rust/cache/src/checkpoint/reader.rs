@@ -5,13 +5,12 @@ use std::fmt;
 use std::num::NonZeroUsize;
 
 use ttflat_kernels::{self as kernels, Array, Element, Execution, Format, Geometry, PackOptions};
-use ttflat_support::{Result, allocate};
+use ttflat_support::{Result, allocate, cancel};
 
+use super::entry::{ByteSource, Entry, FileBytes};
 use super::fp8::Dequantized;
-use super::source::{ByteSource, FileBytes};
-use crate::array::digest::Digest;
-use crate::array::grid::{Chunking, Grid, Region, at_least_2d, grow_to, with_rank};
-use crate::{ArrayHeader, Control, Entry};
+use crate::array::{ArrayHeader, Chunking, Grid, Region, at_least_2d, grow_to, with_rank};
+use crate::digest::Digest;
 
 /// Tensors are spread over the threads, so each gets one.
 pub(crate) fn one_thread() -> Execution {
@@ -19,7 +18,7 @@ pub(crate) fn one_thread() -> Execution {
 }
 
 /// The elements of `array` in order as `element`s, copied to `buffer` only if need be.
-pub(crate) fn staged<'a>(
+pub(crate) fn in_order<'a>(
     array: &Array<'a>,
     element: Element,
     buffer: &'a mut Vec<u8>,
@@ -35,24 +34,24 @@ pub(crate) fn staged<'a>(
     Ok(Cow::Borrowed(out))
 }
 
-/// How an array of `form` lies in its file, when it is seen with at least `rank` axes and,
+/// How an array of `header` lies in its file, when it is seen with at least `rank` axes and,
 /// if `transposed`, its last two swapped. Gives that shape too.
-pub(crate) fn view(
-    form: &ArrayHeader,
+pub(crate) fn storage_layout(
+    header: &ArrayHeader,
     transposed: bool,
     rank: usize,
 ) -> Result<(Vec<usize>, Grid)> {
-    let mut shape = with_rank(&at_least_2d(&form.shape), rank, 1);
+    let mut shape = with_rank(&at_least_2d(&header.shape), rank, 1);
     let (last, mut order) = (shape.len() - 1, Grid::row_major(shape.len()));
-    if form.fortran_order {
-        order[..form.shape.len()].reverse();
+    if header.fortran_order {
+        order[..header.shape.len()].reverse();
     }
     if transposed {
         shape.swap(last - 1, last);
         let swapped = |axis: usize| if axis + 1 >= last { 2 * last - 1 - axis } else { axis };
         order.iter_mut().for_each(|axis| *axis = swapped(*axis));
     }
-    let grid = Grid::dense(&shape, order, form.element()?.size());
+    let grid = Grid::dense(&shape, order, header.element()?.size());
     Ok((shape, grid))
 }
 
@@ -61,121 +60,120 @@ pub struct ArrayReader<'a> {
     source: Box<dyn ByteSource + 'a>,
     digest: Digest,
     buffer: Vec<u8>,
-    pub(crate) form: ArrayHeader,
+    pub(crate) header: ArrayHeader,
     pub(crate) element: Element,
 }
 
 impl fmt::Debug for ArrayReader<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ArrayReader").field("form", &self.form).finish_non_exhaustive()
+        f.debug_struct("ArrayReader").field("header", &self.header).finish_non_exhaustive()
     }
 }
 
 /// A region of [`ArrayReader`], in memory.
-pub(crate) struct Slab<'a> {
+pub(crate) struct Chunk<'a> {
     array: Array<'a>,
     start: &'a [usize],
     is_in_order: bool,
 }
 
-impl Slab<'_> {
-    /// The elements of `band` in order, as `element`s.
-    pub fn band<'a>(
+impl Chunk<'_> {
+    /// The elements of `subchunk` in order, as `element`s.
+    pub fn subchunk<'a>(
         &'a self,
-        band: &Region,
+        subchunk: &Region,
         element: Element,
         buffer: &'a mut Vec<u8>,
     ) -> Result<Cow<'a, [u8]>> {
-        let part = self.array.part(&band.start_from(self.start), &band.shape)?;
-        let has_whole_rows = band.shape.last() == self.array.shape().last();
-        staged(&part, element, buffer, self.is_in_order && has_whole_rows)
+        let part = self.array.part(&subchunk.start_from(self.start), &subchunk.shape)?;
+        let has_whole_rows = subchunk.shape.last() == self.array.shape().last();
+        in_order(&part, element, buffer, self.is_in_order && has_whole_rows)
     }
 }
 
 impl<'a> ArrayReader<'a> {
-    pub(crate) fn new(source: Box<dyn ByteSource + 'a>, form: ArrayHeader) -> Result<Self> {
-        let digest = Digest::new(0..form.size());
-        let element = form.element()?;
-        Ok(Self { source, digest, buffer: Vec::new(), form, element })
+    pub(crate) fn new(source: Box<dyn ByteSource + 'a>, header: ArrayHeader) -> Result<Self> {
+        let digest = Digest::new(0..header.size());
+        let element = header.element()?;
+        Ok(Self { source, digest, buffer: Vec::new(), header, element })
     }
 
     /// A reader with no values, for working out shapes.
-    pub(crate) fn placeholder(form: &ArrayHeader) -> Result<Self> {
-        let header = ArrayHeader::new(form.element()?, &form.shape);
+    pub(crate) fn placeholder(header: &ArrayHeader) -> Result<Self> {
+        let header = ArrayHeader::new(header.element()?, &header.shape);
         Self::new(Box::new(Cow::Borrowed(&[][..])), header)
     }
 
     /// A tensor of a checkpoint. Reading fails if its file has changed since it was listed.
-    pub fn open(entry: &Entry, control: &Control) -> Result<Self> {
+    pub fn open(entry: &Entry) -> Result<Self> {
         let open = || {
             let bytes: Box<dyn ByteSource> = match &entry.memory {
                 Some(memory) => Box::new(memory.clone()),
-                None => Box::new(FileBytes::open(entry, control)?),
+                None => Box::new(FileBytes::open(entry)?),
             };
-            let Some(kind) = entry.fp8 else { return Self::new(bytes, entry.form.clone()) };
+            let Some(kind) = entry.fp8 else { return Self::new(bytes, entry.header.clone()) };
             let mut scales = 1_f32.to_le_bytes().to_vec();
-            let mut block = &entry.form.shape;
+            let mut block = &entry.header.shape;
             if let Some(scale) = &entry.scale {
-                scales = allocate::zeroed(ttflat_tensor::count(&scale.entry.form.shape) * 4)?;
-                ArrayReader::open(&scale.entry, control)?.read_all(Element::F32, &mut scales)?;
+                scales = allocate::zeroed(ttflat_tensor::count(&scale.entry.header.shape) * 4)?;
+                ArrayReader::open(&scale.entry)?.read_all(Element::F32, &mut scales)?;
                 block = &scale.block;
             }
-            let values = Dequantized::new(bytes, kind, &entry.form.shape, &scales, block);
-            Self::new(Box::new(values), entry.form.clone())
+            let values = Dequantized::new(bytes, kind, &entry.header.shape, &scales, block);
+            Self::new(Box::new(values), entry.header.clone())
         };
         open().map_err(|error| error.in_file((!entry.is_in_memory()).then_some(&*entry.path)))
     }
 
-    /// An array in memory.
-    pub fn from_array(array: &Array<'a>) -> Result<Self> {
-        let form = ArrayHeader::new(array.element(), array.shape());
-        Self::new(Box::new(array.to_contiguous()?), form)
+    /// The type and shape of the array.
+    pub fn header(&self) -> &ArrayHeader {
+        &self.header
     }
 
     /// The bytes in row-major order and little-endian. An array in another order is read whole.
     pub(crate) fn into_row_major(mut self) -> Result<Box<dyn ByteSource + 'a>> {
-        if !self.form.fortran_order && !self.form.big_endian {
+        if !self.header.fortran_order && !self.header.big_endian {
             return Ok(self.source);
         }
-        let mut bytes = allocate::zeroed(self.form.size() as usize)?;
+        let mut bytes = allocate::zeroed(self.header.size() as usize)?;
         self.read_all(self.element, &mut bytes)?;
         Ok(Box::new(Cow::<[u8]>::Owned(bytes)))
     }
 
     /// Fills `out` with all elements in order, as `element`s.
     pub fn read_all(&mut self, element: Element, out: &mut [u8]) -> Result<()> {
-        let (shape, grid) = view(&self.form, false, 0)?;
+        let (shape, grid) = storage_layout(&self.header, false, 0)?;
         let unit = vec![1; shape.len()];
         let chunking = Chunking { whole: shape.clone(), shard: shape.clone(), unit };
         let to = Grid::dense(&shape, Grid::row_major(shape.len()), element.size());
         let mut buffer = Vec::new();
-        for region in chunking.slabs(&grid.order) {
-            ttflat_support::cancel::check()?;
-            let slab = self.read(&grid, &region)?;
-            to.scatter(&region, &slab.band(&region, element, &mut buffer)?, out);
+        for region in chunking.chunks(&grid.order) {
+            cancel::check()?;
+            let chunk = self.read(&grid, &region)?;
+            to.scatter(&region, &chunk.subchunk(&region, element, &mut buffer)?, out);
         }
         self.source.verify()
     }
 
-    /// Reads `region`, in the coordinates of a [`view`].
-    pub(crate) fn read<'b>(&'b mut self, grid: &Grid, region: &'b Region) -> Result<Slab<'b>> {
-        let bytes = grow_to(&mut self.buffer, ttflat_tensor::count(&region.shape) * grid.cell);
+    /// Reads `region`, in the coordinates of a [`storage_layout`].
+    pub(crate) fn read<'b>(&'b mut self, grid: &Grid, region: &'b Region) -> Result<Chunk<'b>> {
+        let bytes = grow_to(&mut self.buffer, ttflat_tensor::count(&region.shape) * grid.item_size);
         for (offset, run) in grid.runs(region) {
             let run = &mut bytes[run];
             self.source.read_at(offset, run)?;
             self.digest.offer(offset, run);
         }
         let array = dense_array(bytes, self.element, &region.shape, &grid.order)?;
-        Ok(Slab {
-            array: array.big_endian(self.form.big_endian),
+        Ok(Chunk {
+            array: array.big_endian(self.header.big_endian),
             start: &region.start,
-            is_in_order: !self.form.big_endian && grid.order.is_sorted_by(|a, b| a > b),
+            is_in_order: !self.header.big_endian && grid.order.is_sorted_by(|a, b| a > b),
         })
     }
 
     /// The XXH3 of its bytes as they lie in the file.
-    pub(crate) fn digest(&mut self, control: &Control) -> Result<String> {
-        let digest = self.digest.finish_with(|at, out| self.source.read_at(at, out), control)?;
+    pub(crate) fn digest(&mut self) -> Result<String> {
+        let digest = self.digest.finish_with(|at, out| self.source.read_at(at, out))?;
         self.source.verify()?;
         Ok(digest)
     }

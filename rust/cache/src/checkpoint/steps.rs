@@ -1,13 +1,13 @@
 //! The steps that a recipe can put between a checkpoint's tensors and a file.
 
 use serde::{Deserialize, Serialize};
-use ttflat_kernels::Element;
-use ttflat_support::{Result, error, quoted};
+use ttflat_kernels::{Array, Element};
+use ttflat_support::{Result, cancel, error, quoted};
 use ttflat_tensor::{MAX_RANK, count, resolve_axis};
 
-use super::gather::{Run, cast, gather};
-use super::reader::ArrayReader;
-use crate::ArrayHeader;
+use super::entry::ByteSource;
+use super::reader::{ArrayReader, in_order};
+use crate::array::{ArrayHeader, grow_to};
 
 /// One change to an array. An `axis` counts from the end if it is negative.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -128,7 +128,7 @@ pub(crate) fn share_of(length: usize, devices: usize) -> Result<usize> {
 
 impl Step {
     fn apply<'a>(&self, reader: ArrayReader<'a>, open: Open<'_, 'a>) -> Result<ArrayReader<'a>> {
-        let rank = reader.form.shape.len();
+        let rank = reader.header.shape.len();
         let resolve = |axis: &i64| resolve_axis(*axis, rank);
         match self {
             Self::Fuse { with, devices, axis } => {
@@ -147,12 +147,12 @@ impl Step {
 }
 
 /// A run from the only input of a step.
-fn run_from(start: usize, length: usize) -> Run {
-    Run { input: Some(0), start, length }
+fn span_from(start: usize, length: usize) -> Span {
+    Span { input: Some(0), start, length }
 }
 
 fn rope(reader: ArrayReader<'_>, head_dim: usize, axis: usize) -> Result<ArrayReader<'_>> {
-    let length = reader.form.shape[axis];
+    let length = reader.header.shape[axis];
     if head_dim == 0 || !head_dim.is_multiple_of(2) || !length.is_multiple_of(head_dim) {
         return Err(error!(
             Value,
@@ -161,7 +161,7 @@ fn rope(reader: ArrayReader<'_>, head_dim: usize, axis: usize) -> Result<ArrayRe
     }
     gather(vec![reader], axis, length, move |index| {
         let within = index % head_dim;
-        run_from(index - within + within / 2 + within % 2 * (head_dim / 2), 1)
+        span_from(index - within + within / 2 + within % 2 * (head_dim / 2), 1)
     })
 }
 
@@ -169,13 +169,13 @@ fn pad(reader: ArrayReader<'_>, multiple: usize, axis: usize) -> Result<ArrayRea
     if multiple == 0 {
         return Err(error!(Value, "pad needs a multiple above 0"));
     }
-    let length = reader.form.shape[axis];
+    let length = reader.header.shape[axis];
     let padded = length.checked_next_multiple_of(multiple).unwrap_or(usize::MAX);
     gather(vec![reader], axis, padded, move |index| {
         if index < length {
-            run_from(index, length - index)
+            span_from(index, length - index)
         } else {
-            Run { input: None, start: 0, length: padded - index }
+            Span { input: None, start: 0, length: padded - index }
         }
     })
 }
@@ -184,9 +184,9 @@ fn repeat(reader: ArrayReader<'_>, times: usize, axis: usize) -> Result<ArrayRea
     if times == 0 {
         return Err(error!(Value, "repeat needs times above 0"));
     }
-    let length = reader.form.shape[axis];
-    let run_at = move |index| run_from(index % length, length - index % length);
-    gather(vec![reader], axis, length.saturating_mul(times), run_at)
+    let length = reader.header.shape[axis];
+    let span_at = move |index| span_from(index % length, length - index % length);
+    gather(vec![reader], axis, length.saturating_mul(times), span_at)
 }
 
 fn split(
@@ -199,14 +199,14 @@ fn split(
     if size == 0 {
         return Err(error!(Value, "split needs a size above 0"));
     }
-    let share = share_of(reader.form.shape[axis], devices)?;
+    let share = share_of(reader.header.shape[axis], devices)?;
     let parts = share.div_ceil(size);
     let Some(part) = part.filter(|&part| part < parts) else {
         return Err(error!(Value, "this split needs a part, from 0 to below {parts}"));
     };
     let kept = size.min(share - part * size);
     gather(vec![reader], axis, devices * kept, move |index| {
-        run_from(index / kept * share + part * size + index % kept, kept - index % kept)
+        span_from(index / kept * share + part * size + index % kept, kept - index % kept)
     })
 }
 
@@ -217,11 +217,11 @@ fn fuse<'a>(
     axis: usize,
     open: Open<'_, 'a>,
 ) -> Result<ArrayReader<'a>> {
-    let shape = first.form.shape.clone();
+    let shape = first.header.shape.clone();
     let mut inputs = vec![first];
     for other in others {
         let reader = other.open(open)?;
-        let found = &reader.form.shape;
+        let found = &reader.header.shape;
         let differs = |index: usize| index != axis && found[index] != shape[index];
         if found.len() != shape.len() || (0..shape.len()).any(differs) {
             let name = quoted(&other.tensor);
@@ -233,7 +233,7 @@ fn fuse<'a>(
         inputs =
             inputs.into_iter().map(|input| cast(input, Element::F32)).collect::<Result<_>>()?;
     }
-    let shares = inputs.iter().map(|input| share_of(input.form.shape[axis], devices));
+    let shares = inputs.iter().map(|input| share_of(input.header.shape[axis], devices));
     let shares = shares.collect::<Result<Vec<_>>>()?;
     let per_device = shares.iter().copied().fold(0, usize::saturating_add);
     gather(inputs, axis, per_device.saturating_mul(devices), move |index| {
@@ -244,12 +244,12 @@ fn fuse<'a>(
             input += 1;
         }
         let start = index / per_device * shares[input] + within;
-        Run { input: Some(input), start, length: shares[input] - within }
+        Span { input: Some(input), start, length: shares[input] - within }
     })
 }
 
 fn reshape<'a>(reader: ArrayReader<'a>, wanted: &[i64]) -> Result<ArrayReader<'a>> {
-    let old = &reader.form.shape;
+    let old = &reader.header.shape;
     let mut shape: Vec<_> = wanted.iter().map(|length| length.unsigned_abs() as usize).collect();
     let mut negatives = wanted.iter().filter(|&&length| length < 0);
     let is_well_formed = matches!((negatives.next(), negatives.next()), (None | Some(-1), None));
@@ -261,4 +261,124 @@ fn reshape<'a>(reader: ArrayReader<'a>, wanted: &[i64]) -> Result<ArrayReader<'a
     }
     let header = ArrayHeader::new(reader.element, &shape);
     ArrayReader::new(reader.into_row_major()?, header)
+}
+
+/// Far above any weight. It keeps a mistaken `repeat` or `pad` from overflowing a size.
+const MAX_ELEMENTS: usize = 1 << 40;
+
+/// Consecutive indices along an axis that come from one place.
+struct Span {
+    /// The number of the input, or `None` for zeros.
+    input: Option<usize>,
+    /// The first index in that input.
+    start: usize,
+    length: usize,
+}
+
+struct Gather<'a, F> {
+    /// Each input, and its length along the axis.
+    inputs: Vec<(Box<dyn ByteSource + 'a>, u64)>,
+    span_at: F,
+    length: u64,
+    /// The bytes from one index of the axis to the next.
+    stride: u64,
+}
+
+/// The array with `length` indices along `axis`. `span_at` says where an index is taken from.
+///
+/// The inputs have one type, and differ in shape only along `axis`.
+fn gather<'a>(
+    readers: Vec<ArrayReader<'a>>,
+    axis: usize,
+    length: usize,
+    span_at: impl Fn(usize) -> Span + Send + 'a,
+) -> Result<ArrayReader<'a>> {
+    let element = readers[0].element;
+    let mut header = ArrayHeader::new(element, &readers[0].header.shape);
+    header.shape[axis] = length;
+    if count(&header.shape).max(length) > MAX_ELEMENTS {
+        return Err(error!(Limit, "a step may give at most {MAX_ELEMENTS} elements"));
+    }
+    let stride = count(&header.shape[axis + 1..]).saturating_mul(element.size()) as u64;
+    let mut inputs = Vec::new();
+    for reader in readers {
+        let length = reader.header.shape[axis] as u64;
+        inputs.push((reader.into_row_major()?, length));
+    }
+    ArrayReader::new(Box::new(Gather { inputs, span_at, length: length as u64, stride }), header)
+}
+
+impl<F: Fn(usize) -> Span + Send> ByteSource for Gather<'_, F> {
+    fn read_at(&mut self, mut offset: u64, mut out: &mut [u8]) -> Result<()> {
+        while !out.is_empty() {
+            cancel::tick()?;
+            let outer = offset / self.stride / self.length;
+            let within = offset % self.stride;
+            let span = (self.span_at)((offset / self.stride % self.length) as usize);
+            let size = (span.length as u64 * self.stride - within).min(out.len() as u64);
+            let (part, rest) = out.split_at_mut(size as usize);
+            if let Some(number) = span.input {
+                let (input, length) = &mut self.inputs[number];
+                input
+                    .read_at((outer * *length + span.start as u64) * self.stride + within, part)?;
+            } else {
+                part.fill(0);
+            }
+            out = rest;
+            offset += size;
+        }
+        Ok(())
+    }
+
+    fn verify(&self) -> Result<()> {
+        self.inputs.iter().try_for_each(|(input, _)| input.verify())
+    }
+}
+
+struct Cast<'a> {
+    input: Box<dyn ByteSource + 'a>,
+    from: Element,
+    to: Element,
+    stored: Vec<u8>,
+    converted: Vec<u8>,
+}
+
+/// `reader`, with its values rounded to the nearest of the float type `to`.
+fn cast(reader: ArrayReader<'_>, to: Element) -> Result<ArrayReader<'_>> {
+    let from = reader.element;
+    if from == to {
+        return Ok(reader);
+    }
+    if !from.is_float() {
+        return Err(error!(Value, "expected floats, found {}", from.name()));
+    }
+    let header = ArrayHeader::new(to, &reader.header.shape);
+    let input = reader.into_row_major()?;
+    ArrayReader::new(
+        Box::new(Cast { input, from, to, stored: Vec::new(), converted: Vec::new() }),
+        header,
+    )
+}
+
+impl ByteSource for Cast<'_> {
+    fn read_at(&mut self, offset: u64, out: &mut [u8]) -> Result<()> {
+        let length = out.len() / self.to.size();
+        let stored = grow_to(&mut self.stored, length * self.from.size());
+        self.input.read_at(offset / self.to.size() as u64 * self.from.size() as u64, stored)?;
+        let array = Array::contiguous(stored, self.from, &[length])?;
+        if self.to != Element::F16 {
+            out.copy_from_slice(&in_order(&array, self.to, &mut self.converted, true)?);
+            return Ok(());
+        }
+        // The kernels write only the types that a tensor file can hold.
+        let floats = in_order(&array, Element::F32, &mut self.converted, true)?;
+        for (half, float) in out.as_chunks_mut().0.iter_mut().zip(floats.as_chunks().0) {
+            *half = half::f16::from_f32(f32::from_le_bytes(*float)).to_le_bytes();
+        }
+        Ok(())
+    }
+
+    fn verify(&self) -> Result<()> {
+        self.input.verify()
+    }
 }

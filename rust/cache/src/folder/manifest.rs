@@ -4,20 +4,22 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
-use ttflat_support::files::SourceFile;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use ttflat_support::{Result, error, files};
+use ttflat_support::files::{self, SourceFile, load_regular};
+use ttflat_support::{Error, Result, error};
 
-use crate::array::digest::checksum;
+use crate::array::ArrayHeader;
 use crate::checkpoint::steps::Input;
-use crate::names::MANIFEST;
-use crate::{ArrayHeader, Control, Loss, Settings, from_json, names};
-use ttflat_support::files::load_regular;
+use crate::digest::checksum;
+use crate::loss::Loss;
+use crate::names::{self, MANIFEST};
+use crate::recipe::settings::Settings;
+use crate::report::from_json;
 
 /// Records that a run has made since it last wrote the manifest. Each line is a JSON pair of a
-/// file and its record, or an [`Expected`].
+/// file and its record, or an [`Announcement`].
 pub(crate) const JOURNAL: &str = ".ttflat-journal";
 
 const VERSION: u64 = 1;
@@ -32,7 +34,7 @@ pub struct Origin {
     pub name: String,
     /// Its type and shape.
     #[serde(flatten)]
-    pub form: ArrayHeader,
+    pub header: ArrayHeader,
     /// The XXH3 of its bytes.
     pub digest: String,
     /// Whether the array is what a callback or a recipe's steps made of the checkpoint's.
@@ -62,7 +64,7 @@ pub struct Record {
 
 /// A file that is about to be replaced. The record is true if the file turns out to have its checksum.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Expected {
+pub(super) struct Announcement {
     pub expected: (String, Record),
 }
 
@@ -71,15 +73,72 @@ fn journal_lines<T: DeserializeOwned>(journal: &[u8]) -> impl Iterator<Item = T>
     journal.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
 }
 
+/// Whether the last run that changed a folder came to its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "StateFlags", into = "StateFlags")]
+pub enum FolderState {
+    /// No run is under way, and the last one finished.
+    Complete,
+    /// A run has begun to change the folder, and has not finished. Files may be missing.
+    Unfinished,
+    /// A conversion in place has not finished. Every file is sound, for either the old mesh or the
+    /// new one, so the conversion can resume from the folder itself.
+    Converting,
+}
+
+/// How a manifest spells a [`FolderState`].
+#[derive(Serialize, Deserialize)]
+struct StateFlags {
+    complete: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    converting: bool,
+}
+
+impl From<StateFlags> for FolderState {
+    fn from(flags: StateFlags) -> Self {
+        match flags {
+            StateFlags { converting: true, .. } => Self::Converting,
+            StateFlags { complete: true, .. } => Self::Complete,
+            _ => Self::Unfinished,
+        }
+    }
+}
+
+impl From<FolderState> for StateFlags {
+    fn from(state: FolderState) -> Self {
+        Self {
+            complete: state == FolderState::Complete,
+            converting: state == FolderState::Converting,
+        }
+    }
+}
+
+impl FolderState {
+    /// The whole journal of a conversion in place, in a folder with no manifest.
+    const CONVERTING: &[u8] = b"{\"version\": 1, \"converting\": true}\n";
+
+    /// The state of a folder that has no manifest, where only a journal can mark a run.
+    pub(crate) fn from_journal(folder: &Path) -> Self {
+        match load_regular(&folder.join(JOURNAL)) {
+            Ok(journal) if journal == Self::CONVERTING => Self::Converting,
+            Ok(_) => Self::Unfinished,
+            Err(_) => Self::Complete,
+        }
+    }
+
+    /// The journal that marks an unfinished run in a folder that has no manifest.
+    pub(crate) fn to_journal(self) -> &'static [u8] {
+        if self == Self::Converting { Self::CONVERTING } else { b"" }
+    }
+}
+
 /// The contents of [`MANIFEST`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     version: u64,
-    /// False from a run's first change until its end.
-    pub complete: bool,
-    /// Whether the unfinished run is a conversion in place, which can resume from its own files.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub converting: bool,
+    /// Whether the last run that changed the cache came to its end.
+    #[serde(flatten)]
+    pub state: FolderState,
     /// Each file, by its path from the manifest's folder.
     pub files: BTreeMap<String, Record>,
     /// For each file that a recipe's steps made, its tensors and those steps.
@@ -94,8 +153,7 @@ impl Default for Manifest {
     fn default() -> Self {
         Self {
             version: VERSION,
-            complete: true,
-            converting: false,
+            state: FolderState::Complete,
             files: BTreeMap::new(),
             steps: BTreeMap::new(),
             description: None,
@@ -123,11 +181,11 @@ impl Manifest {
             ));
         }
         let mut manifest: Self = from_json(text, "a manifest")?;
-        if !manifest.complete {
+        if manifest.state != FolderState::Complete {
             manifest.files.extend(journal_lines::<(_, _)>(journal));
         }
         for name in manifest.files.keys() {
-            names::check_inside(name).map_err(ttflat_support::Error::into_format_error)?;
+            names::check_inside(name).map_err(Error::into_format_error)?;
         }
         Ok(manifest)
     }
@@ -142,38 +200,15 @@ impl Manifest {
         let journal = load_regular(&folder.join(JOURNAL)).unwrap_or_default();
         let mut manifest =
             Self::parse(&load_regular(path)?, &journal).map_err(|error| error.in_file(path))?;
-        for Expected { expected: (name, record) } in journal_lines(&journal) {
+        for Announcement { expected: (name, record) } in journal_lines(&journal) {
             names::check_inside(&name).map_err(|error| error.into_format_error().in_file(path))?;
-            match checksum(&folder.join(&name), &Control::default()) {
+            match checksum(&folder.join(&name)) {
                 Ok(found) if found == record.checksum => drop(manifest.files.insert(name, record)),
                 Err(error) if error.is_fatal() => return Err(error),
                 _ => {}
             }
         }
         Ok(Some(manifest))
-    }
-
-    /// [`Self::load`] that keeps the last manifest, so checking its files one by one is linear.
-    pub(crate) fn load_shared(folder: &Path) -> Result<Option<Arc<Self>>> {
-        /// The versions of a manifest and of its journal.
-        type Version = (SourceFile, Option<SourceFile>);
-        // Never waited for, so that a forked child cannot hang on it.
-        static LAST: Mutex<Option<(Version, Arc<Manifest>)>> = Mutex::new(None);
-        let Ok(source) = SourceFile::new(&folder.join(MANIFEST)) else {
-            return Ok(Self::load(folder)?.map(Arc::new));
-        };
-        let version = (source, SourceFile::new(&folder.join(JOURNAL)).ok());
-        if let Ok(last) = LAST.try_lock()
-            && let Some((known, manifest)) = &*last
-            && *known == version
-        {
-            return Ok(Some(Arc::clone(manifest)));
-        }
-        let manifest = Self::load(folder)?.map(Arc::new);
-        if let Ok(mut last) = LAST.try_lock() {
-            *last = manifest.clone().map(|manifest| (version, manifest));
-        }
-        Ok(manifest)
     }
 
     pub(crate) fn save(&self, folder: &Path) -> Result<()> {
@@ -184,5 +219,37 @@ impl Manifest {
             Ok(file.write_all(b"\n").and_then(|()| file.flush())?)
         };
         files::replace(path, write).map_err(|error| error.in_file(path))
+    }
+}
+
+/// The versions of a manifest and of its journal.
+type ManifestVersion = (SourceFile, Option<SourceFile>);
+
+/// Keeps the manifest that was read last, for work that looks up many files one by one.
+///
+/// Without it, each of a cache's n files would parse a manifest of n records. `benches/growth.py`
+/// checks that the time to check or convert such files grows linearly.
+#[derive(Debug, Default)]
+pub struct ManifestCache(Mutex<Option<(ManifestVersion, Arc<Manifest>)>>);
+
+impl ManifestCache {
+    /// [`Manifest::load`], unless the manifest is the last one read and has not changed since.
+    pub(crate) fn load(&self, folder: &Path) -> Result<Option<Arc<Manifest>>> {
+        let Ok(source) = SourceFile::new(&folder.join(MANIFEST)) else {
+            return Ok(Manifest::load(folder)?.map(Arc::new));
+        };
+        let version = (source, SourceFile::new(&folder.join(JOURNAL)).ok());
+        // Nothing waits for the lock, so a forked child cannot hang on it.
+        if let Ok(last) = self.0.try_lock()
+            && let Some((known, manifest)) = &*last
+            && *known == version
+        {
+            return Ok(Some(Arc::clone(manifest)));
+        }
+        let manifest = Manifest::load(folder)?.map(Arc::new);
+        if let Ok(mut last) = self.0.try_lock() {
+            *last = manifest.clone().map(|manifest| (version, manifest));
+        }
+        Ok(manifest)
     }
 }

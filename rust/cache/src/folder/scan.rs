@@ -3,17 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ttflat_support::{Error, Result, error, files, warnings};
+use ttflat_support::{Error, Result, Severity, error, files};
 
-use super::manifest::JOURNAL;
-use super::writer::CONVERTING;
-use crate::array::digest::checksum;
+use super::manifest::{FolderState, JOURNAL, Manifest, ManifestCache, Record};
 use crate::checkpoint::steps::Input;
-use crate::names::{SUFFIX, has_suffix};
-use crate::tiles::file::TensorFile;
-use crate::{Control, Finding, MANIFEST, Manifest, Record, Severity, finding};
-
-const HALF_CONVERTED: &str = "half-converted";
+use crate::digest::checksum;
+use crate::names::{self, MANIFEST, SUFFIX, has_suffix};
+use crate::report::{CacheFinding, CacheRule, warn};
+use crate::tiles::TensorFile;
 
 /// A tensor file.
 #[derive(Debug)]
@@ -33,22 +30,32 @@ pub(crate) struct CacheFile {
 pub(crate) struct CacheScan {
     pub items: Vec<CacheFile>,
     /// What is wrong with the manifests, and with the folder as a whole.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<CacheFinding>,
     /// The folders that have the journal of an unfinished conversion, and no manifest.
     pub journals: Vec<PathBuf>,
     pub descriptions: Vec<String>,
 }
 
-fn name_from(folder: &Path, path: &Path) -> String {
-    let parts = path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy());
-    parts.collect::<Vec<_>>().join("/")
+/// `path` with `/` between its parts, as a manifest spells it.
+fn slashed(path: &Path) -> String {
+    path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
-/// The folder of the nearest manifest above `file`, and the file's name in it.
-pub(crate) fn enclosing(file: &Path) -> Option<(PathBuf, String)> {
-    let parent = std::path::absolute(file).ok()?.parent()?.canonicalize().ok()?;
-    let folder = parent.ancestors().find(|folder| folder.join(MANIFEST).exists())?;
-    Some((folder.to_owned(), name_from(folder, &parent.join(file.file_name()?))))
+fn name_from(folder: &Path, path: &Path) -> String {
+    slashed(path.strip_prefix(folder).unwrap_or(path))
+}
+
+/// The nearest folder at or above `folder` that has a manifest, and the path from there to `folder`.
+fn cache_above(folder: &Path) -> Option<(PathBuf, PathBuf)> {
+    let folder = folder.canonicalize().ok()?;
+    let cache = folder.ancestors().find(|above| above.join(MANIFEST).exists())?;
+    Some((cache.to_owned(), folder.strip_prefix(cache).ok()?.to_owned()))
+}
+
+/// The folder of the nearest manifest above `file`, and the name that the manifest would have for it.
+pub(crate) fn place_in_cache(file: &Path) -> Option<(PathBuf, String)> {
+    let (cache, below) = cache_above(std::path::absolute(file).ok()?.parent()?)?;
+    Some((cache, slashed(&below.join(file.file_name()?))))
 }
 
 fn is_tensor_file(path: &Path) -> bool {
@@ -73,6 +80,15 @@ pub(crate) fn of_other_values<'a>(
 impl CacheScan {
     /// Looks at one file, or through a folder and all below it but for the folder `output`.
     pub fn new(path: &Path, output: Option<&Path>) -> Result<Self> {
+        Self::with_manifests(path, output, &ManifestCache::default())
+    }
+
+    /// [`Self::new`] that looks up a single file's record through `manifests`.
+    pub fn with_manifests(
+        path: &Path,
+        output: Option<&Path>,
+        manifests: &ManifestCache,
+    ) -> Result<Self> {
         let metadata = path.metadata().map_err(|cause| Error::from(cause).in_file(path))?;
         let mut scan = Self::default();
         if metadata.is_dir() {
@@ -88,43 +104,51 @@ impl CacheScan {
             record: None,
             steps: None,
         };
-        if let Some((cache, name)) = enclosing(path) {
-            match Manifest::load_shared(&cache) {
+        if let Some((cache, name)) = place_in_cache(path) {
+            match manifests.load(&cache) {
                 Ok(Some(manifest)) if manifest.files.contains_key(&name) => {
                     let record = manifest.files.get(&name).cloned();
                     let steps = manifest.steps.get(&name).cloned();
                     file = CacheFile { cache, name, has_manifest: true, record, steps, ..file };
                 }
                 Ok(_) => {}
-                Err(error) => scan.findings.push(finding::failure("manifest", &cache, &error)),
+                Err(error) => scan.findings.push(CacheRule::Manifest.failure(&cache, &error)),
             }
         }
         scan.items.push(file);
         Ok(scan)
     }
 
-    fn report_unfinished(&mut self, marker: &Path, is_in_place: bool) {
-        self.findings.push(if is_in_place {
-            finding::error(
-                HALF_CONVERTED,
-                marker,
-                "a conversion of this cache has not finished; run it again",
-            )
-        } else {
-            finding::error(
-                "unfinished",
-                marker,
-                "the run that was writing this cache has not finished; run it again",
-            )
-        });
+    /// Adds a finding about the file `marker`, unless `state` is complete.
+    fn report_state(&mut self, marker: &Path, state: FolderState) {
+        let (rule, what) = match state {
+            FolderState::Complete => return,
+            FolderState::Unfinished => {
+                (CacheRule::Unfinished, "the run that was writing this cache")
+            }
+            FolderState::Converting => (CacheRule::HalfConverted, "a conversion of this cache"),
+        };
+        self.findings.push(rule.error(marker, format!("{what} has not finished; run it again")));
     }
 
     fn walk(&mut self, root: &Path, output: Option<&Path>) -> Result<()> {
         let walk = files::walk(root, output)?;
-        self.findings.extend(walk.findings(is_tensor_file));
+        for found in walk.findings(is_tensor_file) {
+            // The walk gives an error for a path that it cannot read, and a note for a repeated link.
+            let rule = if found.severity == Severity::Error {
+                CacheRule::Unreadable
+            } else {
+                CacheRule::Skipped
+            };
+            self.findings.push(rule.finding(
+                found.severity,
+                &found.file.unwrap_or_default(),
+                found.message,
+            ));
+        }
         for path in &walk.partial {
             let text = "a write was cut short or is under way; the next pack removes this file";
-            self.findings.push(finding::warning("partial-file", path, text));
+            self.findings.push(CacheRule::PartialFile.warning(path, text));
         }
         let mut manifests = BTreeMap::new();
         for folder in walk.folders {
@@ -134,12 +158,13 @@ impl CacheScan {
                     manifests.insert(folder, manifest);
                 }
                 Ok(None) => {
-                    if let Ok(journal) = files::load_regular(&folder.join(JOURNAL)) {
-                        self.report_unfinished(&folder.join(JOURNAL), journal == CONVERTING);
+                    let state = FolderState::from_journal(&folder);
+                    if state != FolderState::Complete {
+                        self.report_state(&folder.join(JOURNAL), state);
                         self.journals.push(folder);
                     }
                 }
-                Err(error) => self.findings.push(finding::failure("manifest", &folder, &error)),
+                Err(error) => self.findings.push(CacheRule::Manifest.failure(&folder, &error)),
             }
         }
         // Nothing may be taken for sound in a part of a folder that is half converted.
@@ -148,14 +173,13 @@ impl CacheScan {
                 && folder.join(JOURNAL).exists()
                 && !folder.join(MANIFEST).exists()
             {
-                self.report_unfinished(&folder.join(JOURNAL), false);
+                self.report_state(&folder.join(JOURNAL), FolderState::Unfinished);
             }
         }
         // A part of a cache still has its checksums, in the manifest above it.
-        let above = if manifests.contains_key(root) { None } else { enclosing(&root.join("_")) };
-        let mut above = above.and_then(|(cache, name)| {
-            Some((name.strip_suffix('_')?.to_owned(), Manifest::load(&cache).ok()??))
-        });
+        let above = if manifests.contains_key(root) { None } else { cache_above(root) };
+        let mut above =
+            above.and_then(|(cache, below)| Some((below, Manifest::load(&cache).ok()??)));
         for path in walk.files {
             if !is_tensor_file(&path) {
                 continue;
@@ -164,7 +188,7 @@ impl CacheScan {
             let name = name_from(owner.unwrap_or(root), &path);
             let listing = match owner {
                 Some(owner) => manifests.get_mut(owner).map(|own| (own, name.clone())),
-                None => above.as_mut().map(|(prefix, outer)| (outer, format!("{prefix}{name}"))),
+                None => above.as_mut().map(|(below, outer)| (outer, slashed(&below.join(&name)))),
             };
             let (record, steps) = match listing {
                 Some((manifest, key)) => (manifest.files.remove(&key), manifest.steps.remove(&key)),
@@ -175,9 +199,7 @@ impl CacheScan {
             self.items.push(CacheFile { path, cache, name, has_manifest, record, steps });
         }
         for (cache, manifest) in manifests {
-            if !manifest.complete || manifest.converting {
-                self.report_unfinished(&cache.join(MANIFEST), manifest.converting);
-            }
+            self.report_state(&cache.join(MANIFEST), manifest.state);
             for (name, record) in manifest.files {
                 let path = cache.join(&name);
                 if path.symlink_metadata().is_ok() {
@@ -192,7 +214,7 @@ impl CacheScan {
                     });
                 } else if !record.leftover {
                     let text = "the manifest lists this file, but it is not there";
-                    self.findings.push(finding::error("missing", &path, text));
+                    self.findings.push(CacheRule::Missing.error(&path, text));
                 }
             }
         }
@@ -212,22 +234,20 @@ impl CacheScan {
             let (current, earlier): (Vec<_>, Vec<_>) =
                 items.iter().partition(|item| item.is_current());
             for item in of_other_values(earlier, current) {
-                self.findings.push(finding::error("stale", &item.path, text));
+                self.findings.push(CacheRule::Stale.error(&item.path, text));
             }
         }
     }
 
     /// For work that reports no findings: fails at the first error that `is_fatal`, and names the
     /// links that were not followed.
-    pub fn require(&self, is_fatal: impl Fn(&Finding) -> bool) -> Result<()> {
+    pub fn fail_on(&self, is_fatal: impl Fn(&CacheFinding) -> bool) -> Result<()> {
         let mut errors = self.findings.iter().filter(|found| found.severity == Severity::Error);
         if let Some(found) = errors.find(|found| is_fatal(found)) {
-            return Err(error!(Format, "{}", found.message).in_file(found.file.as_deref()));
+            return Err(error!(Format, "{}", found.message).in_file(&*found.file));
         }
-        for skipped in self.findings.iter().filter(|found| found.rule == "skipped") {
-            if let Some(file) = &skipped.file {
-                warnings::warn(format_args!("{}: skipped: {}", file.display(), skipped.message))?;
-            }
+        for found in self.findings.iter().filter(|found| found.rule == CacheRule::Skipped) {
+            warn(format_args!("{}: skipped: {}", found.file.display(), found.message))?;
         }
         Ok(())
     }
@@ -236,7 +256,7 @@ impl CacheScan {
     pub fn sound_files(path: &Path, output: Option<&Path>) -> Result<Self> {
         let scan = Self::new(path, output)?;
         // Each file of a half-converted cache is sound, whichever mesh it is for.
-        scan.require(|found| found.rule != HALF_CONVERTED)?;
+        scan.fail_on(|found| found.rule != CacheRule::HalfConverted)?;
         match scan.items.is_empty() {
             true => Err(error!(Format, "expected {SUFFIX} files, found none").in_file(path)),
             false => Ok(scan),
@@ -246,9 +266,9 @@ impl CacheScan {
 
 impl CacheFile {
     /// Compares the file with the manifest's checksum, if it has one.
-    pub fn verify(&self, control: &Control) -> Result<()> {
+    pub fn verify(&self) -> Result<()> {
         let Some(Record { checksum: expected, .. }) = &self.record else { return Ok(()) };
-        match checksum(&self.path, control)? {
+        match checksum(&self.path)? {
             found if found == *expected => Ok(()),
             found => Err(error!(
                 Format,
@@ -270,8 +290,8 @@ impl CacheFile {
     }
 
     /// Whether it is a model's KV cache and holds only zeros, which suit any weights.
-    pub fn is_empty_kv_cache(&self, control: &Control) -> bool {
-        let sums = || TensorFile::open(&self.path).and_then(|mut file| file.scan(control));
+    pub fn is_empty_kv_cache(&self) -> bool {
+        let sums = || TensorFile::open(&self.path).and_then(|mut file| file.scan());
         self.may_be_kv_cache() && sums().is_ok_and(|sums| sums.is_all_zero())
     }
 
@@ -282,7 +302,7 @@ impl CacheFile {
         if !self.is_from_transform() {
             return vec![(key, &source.digest)];
         }
-        let stem = crate::names::split(&self.name).map_or(&*self.name, |parts| parts.0);
+        let stem = names::split(&self.name).map_or(&*self.name, |parts| parts.0);
         let result = (format!("the transform's result for {stem}"), &*source.digest);
         input_digest.as_deref().map(|digest| (key, digest)).into_iter().chain([result]).collect()
     }
@@ -290,7 +310,7 @@ impl CacheFile {
     /// The name of the tensor, as far as it is known.
     pub fn tensor(&self) -> &str {
         let is_rearranged = self.steps.as_ref().is_some_and(|steps| !steps.keeps_order());
-        match (self.record.as_ref().filter(|_| !is_rearranged), crate::names::split(&self.name)) {
+        match (self.record.as_ref().filter(|_| !is_rearranged), names::split(&self.name)) {
             (Some(record), _) => &record.source.name,
             (None, Some((stem, ..))) => stem,
             (None, None) => self.bare_name(),

@@ -2,21 +2,15 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
+use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-use ttflat_support::{Error, ErrorKind, Result, files};
+use serde::{Deserialize, Serialize};
+use ttflat_support::{Error, ErrorKind, Result, error, files};
 
-use super::permit::RunPermit;
-use crate::folder::manifest::{Expected, JOURNAL};
-use crate::{Manifest, Record, names};
-
-/// The whole journal of a conversion in place, in a folder with no manifest.
-pub(super) const CONVERTING: &[u8] = b"{\"version\": 1, \"converting\": true}\n";
-
-/// The most files that are flushed to the disk together. Each holds a descriptor until then.
-pub(crate) const MAX_GROUP: usize = 64;
+use super::manifest::{Announcement, FolderState, JOURNAL, Manifest, Record};
+use crate::names;
 
 /// The right to change a cache. Only one process has it at a time.
 #[derive(Debug)]
@@ -25,7 +19,7 @@ pub(crate) struct ManifestWriter {
     pub(crate) manifest: Manifest,
     /// False for a folder that has no manifest and is to get none. Its journal alone marks the run.
     pub(crate) keeps_manifest: bool,
-    pub(crate) permit: Option<RunPermit>,
+    pub(crate) lease: Option<WriteLease>,
     lock: Option<File>,
     journal: Option<File>,
     /// The files that this run has made or kept.
@@ -55,7 +49,8 @@ impl ManifestWriter {
             loaded => (loaded?, None),
         };
         // The journal of a finished run must not come back to life when this run begins.
-        if let Some(manifest) = manifest.as_ref().filter(|manifest| manifest.complete)
+        if let Some(manifest) =
+            manifest.as_ref().filter(|manifest| manifest.state == FolderState::Complete)
             && folder.join(JOURNAL).exists()
         {
             manifest.save(folder)?;
@@ -65,7 +60,7 @@ impl ManifestWriter {
             folder: folder.to_owned(),
             manifest: manifest.unwrap_or_default(),
             keeps_manifest: true,
-            permit: RunPermit::issue(folder)?,
+            lease: WriteLease::acquire(folder)?,
             lock,
             journal: None,
             seen: BTreeSet::new(),
@@ -75,9 +70,9 @@ impl ManifestWriter {
         Ok(writer)
     }
 
-    fn revoke_permit(&mut self) {
-        if let Some(permit) = self.permit.take() {
-            permit.revoke();
+    fn revoke_lease(&mut self) {
+        if let Some(lease) = self.lease.take() {
+            lease.revoke();
         }
     }
 
@@ -99,7 +94,7 @@ impl ManifestWriter {
             }
             None => {
                 // The journal alone marks the unfinished run, so it is replaced in one step.
-                let text = if self.manifest.converting { CONVERTING } else { b"" };
+                let text = self.manifest.state.to_journal();
                 files::replace(path, |file| Ok(file.write_all(text)?))
                     .map_err(|error| error.in_file(path))?;
                 files::open_regular(path)?
@@ -116,19 +111,23 @@ impl ManifestWriter {
 
     /// Marks the cache as unfinished. A run that changes nothing never does.
     pub(crate) fn begin(&mut self) -> Result<()> {
-        self.manifest.complete = false;
+        if self.manifest.state == FolderState::Complete {
+            self.manifest.state = FolderState::Unfinished;
+        }
         self.journal().map(drop)
     }
 
-    /// [`Self::begin`] for a conversion, which can be resumed from this folder if it is `in_place`.
+    /// [`Self::begin`] for a conversion. One that is `in_place` can later be resumed from this
+    /// folder, unless another unfinished run had already left the folder incomplete.
     pub(crate) fn begin_conversion(&mut self, in_place: bool) -> Result<()> {
-        if !self.keeps_manifest
-            && let Ok(journal) = files::load_regular(&self.folder.join(JOURNAL))
-        {
-            self.manifest.complete = false;
-            self.manifest.converting = journal == CONVERTING;
-        }
-        self.manifest.converting = in_place && (self.manifest.complete || self.manifest.converting);
+        let before = if self.keeps_manifest {
+            self.manifest.state
+        } else {
+            FolderState::from_journal(&self.folder)
+        };
+        let can_resume = in_place && before != FolderState::Unfinished;
+        self.manifest.state =
+            if can_resume { FolderState::Converting } else { FolderState::Unfinished };
         self.begin()
     }
 
@@ -145,8 +144,8 @@ impl ManifestWriter {
 
     /// Notes that `file` is about to be as `record` says. Whenever a kill comes, the manifest then
     /// has the record of the contents that are there.
-    pub(crate) fn expect(&mut self, file: &str, record: &Record) -> Result<()> {
-        self.append(&Expected { expected: (file.to_owned(), record.clone()) })
+    pub(crate) fn announce(&mut self, file: &str, record: &Record) -> Result<()> {
+        self.append(&Announcement { expected: (file.to_owned(), record.clone()) })
     }
 
     /// Waits until the journal is on the disk.
@@ -162,12 +161,8 @@ impl ManifestWriter {
         self.begin()?;
         let path = self.folder.join(file);
         fs::remove_file(&path).map_err(|cause| Error::from(cause).in_file(&*path))?;
-        self.forget(file);
-        Ok(())
-    }
-
-    pub(crate) fn forget(&mut self, file: &str) {
         self.manifest.files.remove(file);
+        Ok(())
     }
 
     /// Ends a run whose every job was recorded. Gives the files that only earlier runs asked for.
@@ -183,14 +178,14 @@ impl ManifestWriter {
         });
         let leftovers = self.manifest.files.iter().filter(|(_, record)| record.leftover);
         let leftovers = leftovers.map(|(file, _)| file.clone()).collect();
-        self.close(true).map(|()| leftovers)
+        self.close(FolderState::Complete).map(|()| leftovers)
     }
 
-    pub(crate) fn close(mut self, complete: bool) -> Result<()> {
-        self.revoke_permit();
+    /// Ends the run, and leaves the folder in `state`.
+    pub(crate) fn close(mut self, state: FolderState) -> Result<()> {
+        self.revoke_lease();
         self.remove_partial_files();
-        self.manifest.complete = complete;
-        self.manifest.converting &= !complete;
+        self.manifest.state = state;
         self.manifest.steps.retain(|file, _| self.manifest.files.contains_key(file));
         let is_saved =
             || Manifest::load(&self.folder).ok().flatten().as_ref() == Some(&self.manifest);
@@ -204,8 +199,102 @@ impl ManifestWriter {
 
 impl Drop for ManifestWriter {
     fn drop(&mut self) {
-        self.revoke_permit();
+        self.revoke_lease();
         // Closing is not enough: the workers of a process pool inherit the descriptor.
         let _ends_with_the_process_anyway = self.lock.as_ref().map(File::unlock);
+    }
+}
+
+const MARKER_PREFIX: &str = ".ttflat-run-";
+
+/// One run's right to write into a folder.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct WriteLease {
+    name: String,
+    /// The marker's path, in the process that started the run.
+    #[serde(skip)]
+    path: PathBuf,
+}
+
+/// While this exists, the run cannot end.
+pub(crate) struct LeaseGuard(File);
+
+impl Drop for LeaseGuard {
+    fn drop(&mut self) {
+        // A child that was forked meanwhile shares the lock, so closing would not release it.
+        let _no_locks_here = self.0.unlock();
+    }
+}
+
+fn remove_marker(path: &Path) {
+    let marker = File::options().write(true).open(path);
+    let _already_gone = fs::remove_file(path);
+    if let Ok(marker) = marker {
+        let _no_locks_here = marker.lock();
+    }
+}
+
+impl WriteLease {
+    /// Ends every earlier run in `folder`, whose lock the caller has, and starts a new one.
+    ///
+    /// A read-only folder needs no lease, and a run that changes nothing works there.
+    pub fn acquire(folder: &Path) -> Result<Option<Self>> {
+        for path in files::list(folder)? {
+            if path
+                .file_name()
+                .is_some_and(|name| name.to_string_lossy().starts_with(MARKER_PREFIX))
+                && path.is_file()
+            {
+                remove_marker(&path);
+            }
+        }
+        let mut builder = tempfile::Builder::new();
+        let made = builder
+            .prefix(MARKER_PREFIX)
+            .rand_bytes(16)
+            .disable_cleanup(true)
+            .make_in(folder, |path| File::create_new(path));
+        match made {
+            Ok(marker) => {
+                let name = marker.path().file_name().unwrap_or_default().to_string_lossy().into();
+                Ok(Some(Self { name, path: marker.path().into() }))
+            }
+
+            Err(cause) if matches!(cause.kind(), PermissionDenied | ReadOnlyFilesystem) => Ok(None),
+            Err(cause) => Err(Error::from(cause).in_file(folder)),
+        }
+    }
+
+    /// Fails if the run has ended.
+    pub fn hold(&self, folder: &Path) -> Result<LeaseGuard> {
+        let path = folder.join(&self.name);
+        let ended = || {
+            error!(Changed, "this worker's run has ended, or is in a folder that it does not see")
+                .in_file(folder)
+        };
+        let guard = LeaseGuard(File::open(&path).map_err(|_| ended())?);
+        let _no_locks_here = guard.0.lock_shared();
+        if path.is_file() { Ok(guard) } else { Err(ended()) }
+    }
+
+    /// Ends the run.
+    pub fn revoke(&self) {
+        remove_marker(&self.path);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lease_ends_with_its_run_or_with_the_start_of_the_next() {
+        let folder = tempfile::tempdir().unwrap();
+        let first = WriteLease::acquire(folder.path()).unwrap().unwrap();
+        assert!(first.hold(folder.path()).is_ok());
+        let second = WriteLease::acquire(folder.path()).unwrap().unwrap();
+        assert!(first.hold(folder.path()).is_err());
+        second.revoke();
+        assert!(second.hold(folder.path()).is_err());
     }
 }

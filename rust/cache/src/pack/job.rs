@@ -4,22 +4,29 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde::{Deserialize, Serialize};
 use ttflat_support::files::Partial;
-use ttflat_support::{Error, Result};
+use ttflat_support::{Error, ErrorKind, Result, cancel, error};
 
-use crate::array::digest::{Digest, checksum};
-use crate::checkpoint::reader::view;
+use crate::array::ArrayHeader;
+use crate::checkpoint::entry::Entry;
+use crate::checkpoint::reader::{ArrayReader, storage_layout};
 use crate::checkpoint::steps::Input;
-use crate::folder::permit::{Held, RunPermit};
-use crate::recipe::settings::RuleSettings;
-use crate::tiles::encode::encode;
-use crate::tiles::file::Tiling;
-use crate::{
-    ArrayHeader, ArrayReader, Control, Entry, ManifestWriter, Origin, Record, Settings, about,
-    names,
-};
+use crate::digest::{Digest, checksum};
+use crate::folder::manifest::{FolderState, Origin, Record};
+use crate::folder::writer::{LeaseGuard, ManifestWriter, WriteLease};
+use crate::names;
+use crate::recipe::settings::Settings;
+use crate::recipe::syntax::{RuleSettings, Version};
+use crate::report::in_tensor;
+use crate::tiles::{Tiling, encode};
+
+/// A function from a tensor's name and values to the values that are packed in their place.
+pub type Transform<'a> =
+    dyn Fn(&str, ArrayReader<'static>) -> Result<ArrayReader<'static>> + Sync + 'a;
 
 /// One file to make. It holds paths and settings only, so it can be sent to another machine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,15 +37,19 @@ pub struct Job {
     pub entry: Entry,
     /// The cache name, which the file's type and layout are added to.
     pub(crate) stem: String,
+    pub(super) version: Version,
+    /// The settings at the top of the recipe.
     pub(super) top: RuleSettings,
+    /// The settings of the rule that matched the tensor.
     pub(super) rule: RuleSettings,
     /// Whether its values come from a callback.
     pub(super) transformed: bool,
+    /// The manifest's records of the files that were made under this cache name before.
     pub(super) previous: BTreeMap<String, Record>,
     pub(super) input: Input,
     /// The tensors that are fused with this one.
     pub(super) fused: BTreeMap<String, Entry>,
-    pub(super) permit: Option<RunPermit>,
+    pub(super) lease: Option<WriteLease>,
 }
 
 /// What became of a job.
@@ -65,16 +76,19 @@ pub struct Outcome {
 }
 
 /// A job whose work is done, but whose file has no name yet.
-pub(super) struct Staged {
+pub(super) struct PendingFile {
     pub outcome: Outcome,
     /// `None` if no file was written.
     pub partial: Option<Partial>,
 }
 
 impl ManifestWriter {
-    /// Gives each job this run's permit, and the records of what was made under its name before.
+    /// Gives each job this run's lease, and the records of what was made under its name before.
     pub(crate) fn attach_previous(&mut self, jobs: &mut [Job]) -> Result<()> {
-        self.manifest.converting = false;
+        if self.manifest.state == FolderState::Converting {
+            // A conversion can no longer be resumed from this folder once other files are packed.
+            self.manifest.state = FolderState::Unfinished;
+        }
         let mut will_change = false;
         for job in jobs {
             let prefix = format!("{}_dtype_", job.stem);
@@ -86,7 +100,7 @@ impl ManifestWriter {
                     job.previous.insert(file.clone(), record.clone());
                 }
             }
-            job.permit = self.permit.clone();
+            job.lease = self.lease.clone();
             will_change |= job.previous.is_empty();
             let steps = &mut self.manifest.steps;
             if job.transformed {
@@ -115,9 +129,9 @@ impl Job {
     /// The type and shape of the tensor after its steps.
     pub(super) fn header(&self) -> Result<ArrayHeader> {
         if self.input.steps.is_empty() {
-            return Ok(self.entry.form.clone());
+            return Ok(self.entry.header.clone());
         }
-        Ok(self.input.open(&|name| ArrayReader::placeholder(&self.entry_of(name).form))?.form)
+        Ok(self.input.open(&|name| ArrayReader::placeholder(&self.entry_of(name).header))?.header)
     }
 
     /// About how many bytes of the checkpoint it reads.
@@ -127,20 +141,21 @@ impl Job {
 
     /// What this job would make of the checkpoint's values.
     pub fn planned(&self) -> Result<Outcome> {
-        self.dry_run(&self.header().map_err(about(&self.tensor))?)
+        self.planned_for(&self.header().map_err(in_tensor(&self.tensor))?)
     }
 
-    /// What this job would make of an array of `form`.
-    pub fn dry_run(&self, form: &ArrayHeader) -> Result<Outcome> {
-        let dry_run = || {
-            let settings = self.rule.resolve(&self.top, form, self.entry.is_undecoded)?;
+    /// What this job would make of an array of `header`.
+    pub(super) fn planned_for(&self, header: &ArrayHeader) -> Result<Outcome> {
+        let plan = || {
+            let settings =
+                self.rule.resolve(&self.top, self.version, header, self.entry.is_undecoded)?;
             let plan = settings.plan()?;
             let size = plan.size().saturating_add(plan.file_head()?.len()) as u64;
-            let file = names::file_name(&self.stem, &settings.dtype, &settings.layout);
+            let file = names::file_name(&self.stem, settings.dtype, settings.layout);
             let transformed = self.transformed || !self.input.steps.is_empty();
             let source = Origin {
                 name: self.tensor.clone(),
-                form: form.clone(),
+                header: header.clone(),
                 digest: String::new(),
                 transformed,
             };
@@ -156,59 +171,77 @@ impl Job {
             };
             Ok(Outcome { file, status: Status::Planned, record })
         };
-        dry_run().map_err(about(&self.tensor))
+        plan().map_err(in_tensor(&self.tensor))
     }
 
     /// The tensor as the checkpoint has it, after the steps of the recipe.
-    pub fn values(&self, control: &Control) -> Result<ArrayReader<'static>> {
+    pub(super) fn values(&self) -> Result<ArrayReader<'static>> {
         self.input
-            .open(&|name| ArrayReader::open(self.entry_of(name), control))
-            .map_err(about(&self.tensor))
+            .open(&|name| ArrayReader::open(self.entry_of(name)))
+            .map_err(in_tensor(&self.tensor))
     }
 
-    /// Makes the file in `folder` from `values`, unless it is already as it should be.
-    pub fn run(&self, values: ArrayReader, folder: &Path, control: &Control) -> Result<Outcome> {
-        let Staged { outcome, partial } = self.stage(values, folder, control)?;
-        if let Some(partial) = partial {
+    /// Makes the file in `folder`, unless the file there is already right. With no folder, it only
+    /// plans the file. This is for workers that the caller schedules: give the outcome to
+    /// [`PackRun::record`](crate::PackRun::record).
+    pub fn run(&self, folder: Option<&Path>, transform: Option<&Transform>) -> Result<Outcome> {
+        let PendingFile { outcome, partial } =
+            self.write_pending(folder, transform, &AtomicU64::new(0))?;
+        if let Some((partial, folder)) = partial.zip(folder) {
             partial.flush()?;
-            let _held_until_renamed = self.hold_permit(folder).map_err(about(&self.tensor))?;
+            let _held_until_renamed = self.hold_lease(folder).map_err(in_tensor(&self.tensor))?;
             partial.rename()?;
         }
         Ok(outcome)
     }
 
-    fn hold_permit(&self, folder: &Path) -> Result<Option<Held>> {
-        self.permit.as_ref().map(|permit| permit.hold(folder)).transpose()
+    fn hold_lease(&self, folder: &Path) -> Result<Option<LeaseGuard>> {
+        self.lease.as_ref().map(|lease| lease.hold(folder)).transpose()
     }
 
-    /// [`Self::run`] that leaves it to the caller to flush the file and give it its name.
-    pub(super) fn stage(
+    /// [`Self::run`] that leaves it to the caller to flush and rename the file. The bytes of the
+    /// checkpoint are added to `done` as they are read.
+    pub(super) fn write_pending(
         &self,
-        mut values: ArrayReader,
-        folder: &Path,
-        control: &Control,
-    ) -> Result<Staged> {
-        let Outcome { file, mut record, .. } = self.dry_run(&values.form)?;
+        folder: Option<&Path>,
+        transform: Option<&Transform>,
+        done: &AtomicU64,
+    ) -> Result<PendingFile> {
+        if self.transformed != transform.is_some() {
+            return Err(error!(
+                Value,
+                "give a transform if and only if the run was planned for one"
+            ));
+        }
+        let transformed =
+            transform.map(|transform| transform(&self.tensor, self.values()?)).transpose()?;
+        let Some(folder) = folder else {
+            let outcome = transformed
+                .map_or_else(|| self.planned(), |values| self.planned_for(&values.header))?;
+            done.fetch_add(self.size(), Relaxed);
+            return Ok(PendingFile { outcome, partial: None });
+        };
+        let mut values = transformed.map_or_else(|| self.values(), Ok)?;
+        let Outcome { file, mut record, .. } = self.planned_for(&values.header)?;
         // Progress is counted in the checkpoint's bytes, whatever a callback has made of them.
         let mut unreported = self.size();
-        let mut step = |bytes: u64| {
-            control.advance(bytes.min(unreported));
+        let mut on_read = |bytes: u64| {
+            done.fetch_add(bytes.min(unreported), Relaxed);
             unreported = unreported.saturating_sub(bytes);
-            control.check()
+            cancel::check()
         };
         let mut run = || {
-            self.hold_permit(folder)?;
+            self.hold_lease(folder)?;
             names::check_inside(&file)?;
             let path = &*names::prepare(folder, Path::new(&file))?;
             if self.transformed {
-                record.input_digest = Some(self.values(control)?.digest(control)?);
+                record.input_digest = Some(self.values()?.digest()?);
             }
             if let Some(old) = self.previous.get(&file)
                 && old.error.is_some()
                 && old.settings == record.settings
-                && old.source
-                    == (Origin { digest: values.digest(control)?, ..record.source.clone() })
-                && checksum(path, control).is_ok_and(|found| found == old.checksum)
+                && old.source == (Origin { digest: values.digest()?, ..record.source.clone() })
+                && checksum(path).is_ok_and(|found| found == old.checksum)
             {
                 let input_digest = record.input_digest.take();
                 record = Record { leftover: false, input_digest, ..old.clone() };
@@ -217,18 +250,18 @@ impl Job {
             names::check_replaceable(path)?;
             let mut partial =
                 Partial::new(path).map_err(|cause| Error::from(cause).in_file(path))?;
-            let written = write(&mut values, &mut record, partial.file(), &mut step, control);
+            let written = write(&mut values, &mut record, partial.file(), &mut on_read);
             written.map_err(|error| match error.kind() {
-                ttflat_support::ErrorKind::Io(_) => error.in_file(path),
+                ErrorKind::Io(_) => error.in_file(path),
                 _ => error,
             })?;
             partial.start_flush();
             Ok(Some(partial))
         };
-        let partial = run().map_err(about(&self.tensor))?;
-        control.advance(unreported);
+        let partial = run().map_err(in_tensor(&self.tensor))?;
+        done.fetch_add(unreported, Relaxed);
         let status = if partial.is_some() { Status::Packed } else { Status::Kept };
-        Ok(Staged { outcome: Outcome { file, status, record }, partial })
+        Ok(PendingFile { outcome: Outcome { file, status, record }, partial })
     }
 }
 
@@ -237,12 +270,12 @@ fn write(
     values: &mut ArrayReader,
     record: &mut Record,
     out: &mut File,
-    step: impl FnMut(u64) -> Result<()>,
-    control: &Control,
+    on_read: impl FnMut(u64) -> Result<()>,
 ) -> Result<()> {
     let Settings { shape, transpose, via_bfloat16, .. } = &record.settings;
     let plan = record.settings.plan()?;
-    let (head, grid) = (plan.file_head()?, view(&values.form, *transpose, shape.len())?.1);
+    let (head, grid) =
+        (plan.file_head()?, storage_layout(&values.header, *transpose, shape.len())?.1);
     let places = plan.places().map(|(start, offset)| (start, head.len() + offset));
     let tiling = Tiling::new(plan.spec(), shape, places)?;
 
@@ -255,8 +288,8 @@ fn write(
         Ok(out.write_all(bytes)?)
     };
     put(0, &head)?;
-    record.error = Some(encode((values, &grid), &tiling, *via_bfloat16, step, put)?.loss());
-    record.checksum = digest.finish(out, control)?;
-    record.source.digest = values.digest(control)?;
+    record.error = Some(encode(values, &grid, &tiling, *via_bfloat16, on_read, put)?.loss());
+    record.checksum = digest.finish(out)?;
+    record.source.digest = values.digest()?;
     Ok(())
 }

@@ -2,13 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use ttflat_support::{Result, cancel, error, quoted};
+use ttflat_kernels::Element;
+use ttflat_support::{Error, ErrorKind, Result, cancel, error, quoted};
 use ttflat_tensor::resolve_axis;
 
 use super::job::Job;
-use crate::checkpoint::steps::{Step, share_of};
-use crate::recipe::rules::{Output, SPLIT_KEYS, split_marker};
-use crate::{Checkpoint, Recipe, about, first_few, names};
+use crate::checkpoint::open::Checkpoint;
+use crate::checkpoint::steps::{Input, Step, share_of};
+use crate::names;
+use crate::recipe::patterns::{CacheName, SplitPart};
+use crate::recipe::rules::Output;
+use crate::recipe::syntax::{Recipe, RuleSettings};
+use crate::report::{first_few, in_tensor};
 
 const MAX_PARTS: usize = 10_000;
 
@@ -32,10 +37,12 @@ pub(crate) fn plan(
     let mut problems = Vec::new();
     for output in recipe.apply(&names, &scales)? {
         cancel::check()?;
-        let tensor = output.input.tensor.clone();
-        match Job::new(output, checkpoint, recipe, transformed).and_then(Job::split) {
+        let Output { input, name, settings } = output;
+        let tensor = input.tensor.clone();
+        let job = Job::new(input, settings, checkpoint, recipe, transformed);
+        match job.and_then(|job| job.split_and_name(&name)) {
             Ok(parts) => jobs.extend(parts),
-            Err(error) => problems.push(about(&tensor)(error).message().to_owned()),
+            Err(error) => problems.push(in_tensor(&tensor)(error)),
         }
     }
     let mut taken = BTreeMap::new();
@@ -51,16 +58,13 @@ pub(crate) fn plan(
                 quoted(other)
             ));
         }
-        checked = checked.map_err(about(&job.tensor));
+        checked = checked.map_err(in_tensor(&job.tensor));
         if checked.is_ok() && !transformed {
             checked = job.planned().map(drop);
         }
-        problems.extend(checked.err().map(|error| error.message().to_owned()));
+        problems.extend(checked.err());
     }
-    if !problems.is_empty() {
-        let advice = "a recipe can skip, rename or place a tensor";
-        return Err(error!(Value, "{} ({advice})", first_few(&problems, "; ")));
-    }
+    fail_with_all(problems)?;
     if jobs.is_empty() {
         return Err(error!(Value, "every tensor is skipped, so there is nothing to pack"));
     }
@@ -68,16 +72,31 @@ pub(crate) fn plan(
     Ok(jobs)
 }
 
+/// Fails with one error that lists `problems`, so that a user can mend a recipe in one go. The
+/// first problem is its source.
+fn fail_with_all(mut problems: Vec<Error>) -> Result<()> {
+    if let Some(fatal) = problems.iter().position(Error::is_fatal) {
+        return Err(problems.swap_remove(fatal));
+    }
+    let messages: Vec<_> = problems.iter().map(|error| error.message().to_owned()).collect();
+    let Some(first) = problems.into_iter().next() else { return Ok(()) };
+    let kind =
+        if matches!(first.kind(), ErrorKind::Limit) { ErrorKind::Limit } else { ErrorKind::Value };
+    let advice = "a recipe can skip, rename or place a tensor";
+    Err(Error::new(kind, format!("{} ({advice})", first_few(&messages, "; "))).with_source(first))
+}
+
 impl Job {
+    /// A job with no cache name yet. [`Self::split_and_name`] gives it one.
     fn new(
-        output: Output,
+        input: Input,
+        settings: RuleSettings,
         checkpoint: &Checkpoint,
         recipe: &Recipe,
         transformed: bool,
     ) -> Result<Self> {
-        let Output { input, stem, choices } = output;
         let entry = checkpoint.tensors[&input.tensor].clone();
-        entry.form.element()?;
+        entry.header.element()?;
         if transformed && (!input.steps.is_empty() || recipe.cast.is_some()) {
             return Err(error!(Value, "a transform cannot be combined with steps or a cast"));
         }
@@ -91,20 +110,20 @@ impl Job {
         let mut job = Self {
             tensor: input.tensor.clone(),
             entry,
-            stem,
-            top: recipe.top.clone(),
-            rule: choices,
+            stem: String::new(),
+            version: recipe.version,
+            top: recipe.settings(),
+            rule: settings,
             transformed,
             previous: BTreeMap::new(),
             input,
             fused,
-            permit: None,
+            lease: None,
         };
         if let Some(dtype) = recipe.cast {
             let mut entries = job.fused.values().chain([&job.entry]);
-            let differs =
-                |element: ttflat_kernels::Element| element.is_float() && element != dtype.element();
-            if entries.any(|entry| entry.form.element().is_ok_and(differs)) {
+            let differs = |element: Element| element.is_float() && element != dtype.element();
+            if entries.any(|entry| entry.header.element().is_ok_and(differs)) {
                 job.input.steps.push(Step::Cast { dtype });
             }
         }
@@ -125,7 +144,7 @@ impl Job {
     }
 
     /// A job for each part, if a step splits the tensor; or else this job.
-    fn split(self) -> Result<Vec<Self>> {
+    fn split_and_name(self, name: &CacheName) -> Result<Vec<Self>> {
         for (index, step) in self.input.steps.iter().enumerate() {
             let Step::Split { size: size @ 1.., devices, axis, part: None } = *step else {
                 continue;
@@ -143,16 +162,11 @@ impl Job {
                 let mut job = self.clone();
                 job.input.steps[index] = Step::Split { size, devices, axis, part: Some(part) };
                 let length = devices * size.min(share - part * size);
-                for (key, value) in SPLIT_KEYS.into_iter().zip([part, parts, length]) {
-                    job.stem = job.stem.replace(&split_marker(key), &value.to_string());
-                }
+                job.stem = name.finish(Some(SplitPart { part, parts, length }))?;
                 jobs.push(job);
             }
             return Ok(jobs);
         }
-        match SPLIT_KEYS.into_iter().find(|key| self.stem.contains(&split_marker(key))) {
-            Some(key) => Err(error!(Value, "in a name, {{{key}}} needs a split step")),
-            None => Ok(vec![self]),
-        }
+        Ok(vec![Self { stem: name.finish(None)?, ..self }])
     }
 }

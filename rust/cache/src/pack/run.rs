@@ -2,23 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
-use ttflat_support::{Error, Result, error, files};
+use ttflat_support::{Result, error, files, parallel};
 
-use super::job::{Job, Outcome, Staged};
+use super::job::{Job, Outcome, PendingFile, Transform};
 use super::plan::plan;
-use super::stale::{Earlier, Stale, survey};
-use crate::folder::writer::MAX_GROUP;
-use crate::{Checkpoint, Control, ManifestWriter, Recipe, default_workers, first_few, names};
-
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+use super::stale::{ExistingFiles, Stale, classify_existing};
+use crate::checkpoint::open::Checkpoint;
+use crate::folder::writer::ManifestWriter;
+use crate::names;
+use crate::recipe::syntax::Recipe;
+use crate::report::{first_few, warn};
 
 /// A file this many times the size of its values is mostly padding.
-const SWOLLEN: u64 = 8;
+const MOSTLY_PADDING: u64 = 8;
 
 /// Less padding than this, in all, is not worth a warning.
 const HARMLESS_PADDING: u64 = 1 << 20;
@@ -29,13 +28,11 @@ const HARMLESS_PADDING: u64 = 1 << 20;
 pub struct PackReport {
     /// Each file, sorted. Its path starts from the folder that the run was given.
     pub files: Vec<Outcome>,
-    /// The warnings that [`PackRun::take_warnings`] has not already returned.
-    pub warnings: Vec<String>,
 }
 
 /// Packs `checkpoint` into `folder` on all CPUs, or resumes doing so.
 ///
-/// It is an error if files of other weights would stay there; [`PackRun::open`] has other choices.
+/// It is an error if files of other weights would stay there; [`PackRun::open`] has other settings.
 pub fn pack_checkpoint(
     checkpoint: &Checkpoint,
     folder: impl AsRef<Path>,
@@ -43,7 +40,7 @@ pub fn pack_checkpoint(
 ) -> Result<PackReport> {
     let mut run = PackRun::new(checkpoint, folder, recipe, false)?;
     run.open(checkpoint, Stale::Refuse)?;
-    run.execute(|_, _| Ok(()))?;
+    run.execute(None, |_, _| Ok(()))?;
     run.finish()
 }
 
@@ -61,45 +58,45 @@ pub struct PackRun {
     description: Option<String>,
     writer: Option<ManifestWriter>,
     outcomes: Vec<Outcome>,
-    warnings: Vec<String>,
 }
 
 /// Names the tensors that padding to whole tiles makes many times larger.
-fn padding_warning(jobs: &[Job]) -> Result<Option<String>> {
-    let mut swollen = Vec::new();
+fn warn_of_padding(jobs: &[Job]) -> Result<()> {
+    let mut padded = Vec::new();
     for job in jobs {
         let record = job.planned()?.record;
         // A vector is always padded, which matters only if it is very long.
-        let is_exempt = record.source.form.shape.len() < 2 && record.size < 64 * HARMLESS_PADDING;
-        if !is_exempt && record.size / SWOLLEN > record.source.form.size() {
-            swollen.push((record.size, format!("{} {:?}", job.tensor, record.source.form.shape)));
+        let is_exempt = record.source.header.shape.len() < 2 && record.size < 64 * HARMLESS_PADDING;
+        if !is_exempt && record.size / MOSTLY_PADDING > record.source.header.size() {
+            padded.push((record.size, format!("{} {:?}", job.tensor, record.source.header.shape)));
         }
     }
-    let total = swollen.iter().map(|(size, _)| *size).fold(0, u64::saturating_add);
-    swollen.sort_by_key(|(size, _)| std::cmp::Reverse(*size));
-    let names: Vec<_> = swollen.into_iter().map(|(_, name)| name).collect();
-    Ok((total > HARMLESS_PADDING).then(|| {
-        format!(
-            "padding the last two axes to 32x32 tiles swells these tensors to {} MiB: {}; in a \
+    let total = padded.iter().map(|(size, _)| *size).fold(0, u64::saturating_add);
+    padded.sort_by_key(|(size, _)| std::cmp::Reverse(*size));
+    let names: Vec<_> = padded.into_iter().map(|(_, name)| name).collect();
+    if total <= HARMLESS_PADDING {
+        return Ok(());
+    }
+    warn(format_args!(
+        "padding the last two axes to 32x32 tiles swells these tensors to {} MiB: {}; in a \
              recipe, give them layout = \"row_major\" with dtype = \"bfloat16\", or a reshape step",
-            total >> 20,
-            first_few(&names, ", ")
-        )
-    }))
+        total >> 20,
+        first_few(&names, ", ")
+    ))
 }
 
-fn remove_stale(earlier: &Earlier, own: &mut ManifestWriter) -> Result<()> {
+fn remove_stale(existing: &ExistingFiles, own: &mut ManifestWriter) -> Result<()> {
     let mut caches = BTreeMap::<_, Vec<_>>::new();
-    for item in &earlier.stale_beside {
+    for item in &existing.stale_beside {
         caches.entry(&item.cache).or_default().push(&item.name);
     }
     for (cache, files) in caches {
         let mut writer = ManifestWriter::open(cache)?;
-        let was_complete = writer.manifest.complete;
+        let state_before = writer.manifest.state;
         files.into_iter().try_for_each(|file| writer.remove(file))?;
-        writer.close(was_complete)?;
+        writer.close(state_before)?;
     }
-    earlier.stale.iter().try_for_each(|file| own.remove(file))
+    existing.stale.iter().try_for_each(|file| own.remove(file))
 }
 
 impl PackRun {
@@ -122,10 +119,12 @@ impl PackRun {
             prefix = format!("{below}/");
         }
         // A bad setting fails before the cache is touched.
-        default_workers()?;
+        parallel::default_workers()?;
         let jobs = plan(checkpoint, recipe, transformed)
             .map_err(|error| error.in_file(recipe.file.as_deref()))?;
-        let warning = if transformed { None } else { padding_warning(&jobs)? };
+        if !transformed {
+            warn_of_padding(&jobs)?;
+        }
         let description = recipe.description.clone();
         Ok(Self {
             jobs,
@@ -136,23 +135,22 @@ impl PackRun {
             description,
             writer: None,
             outcomes: Vec::new(),
-            warnings: warning.into_iter().collect(),
         })
     }
 
-    /// The absolute path of the folder that gets the files.
-    pub fn folder(&self) -> &Path {
-        &self.folder
+    /// The absolute path of the folder that gets the files, or `None` if the run was not opened.
+    pub fn target(&self) -> Option<&Path> {
+        self.writer.as_ref().map(|_| &*self.folder)
+    }
+
+    /// The number of bytes that all jobs together read from the checkpoint.
+    pub fn size(&self) -> u64 {
+        self.jobs.iter().map(Job::size).sum()
     }
 
     /// The jobs, largest first. Take them after [`Self::open`], which tells them what is done.
     pub fn jobs(&self) -> &[Job] {
         &self.jobs
-    }
-
-    /// Removes and returns the warnings so far.
-    pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.warnings)
     }
 
     /// Makes and locks the folder. A dry run leaves this out.
@@ -166,15 +164,16 @@ impl PackRun {
             names::check_replaceable(&self.folder.join(planned.file))?;
         }
         if stale != Stale::Keep {
-            let earlier = survey(&self.jobs, checkpoint, &self.folder, self.root.as_deref())?;
+            let existing =
+                classify_existing(&self.jobs, checkpoint, &self.folder, self.root.as_deref())?;
             match stale {
-                Stale::Remove => remove_stale(&earlier, &mut writer)?,
-                _ => self.refuse_stale(&earlier)?,
+                Stale::Remove => remove_stale(&existing, &mut writer)?,
+                _ => self.refuse_stale(&existing)?,
             }
-            self.replaced = earlier.replaced;
+            self.replaced = existing.replaced;
         }
         if let Some(damage) = &writer.damage {
-            self.warnings.push(format!("{damage}; every tensor is packed again"));
+            warn(format_args!("{damage}; every tensor is packed again"))?;
         }
         writer.manifest.description = self.description.clone();
         writer.attach_previous(&mut self.jobs)?;
@@ -182,9 +181,9 @@ impl PackRun {
         Ok(())
     }
 
-    fn refuse_stale(&self, earlier: &Earlier) -> Result<()> {
-        let beside = earlier.stale_beside.iter().map(|item| item.path.display().to_string());
-        let files: Vec<_> = earlier.stale.iter().cloned().chain(beside).collect();
+    fn refuse_stale(&self, existing: &ExistingFiles) -> Result<()> {
+        let beside = existing.stale_beside.iter().map(|item| item.path.display().to_string());
+        let files: Vec<_> = existing.stale.iter().cloned().chain(beside).collect();
         if files.is_empty() {
             return Ok(());
         }
@@ -207,72 +206,44 @@ impl PackRun {
         Ok(())
     }
 
-    /// Flushes the files of `group` together, and then gives each its name and records it.
-    fn commit(&mut self, group: Vec<Staged>, mut after_each: impl FnMut()) -> Result<()> {
-        group.iter().flat_map(|staged| &staged.partial).try_for_each(files::Partial::flush)?;
-        for Staged { outcome, partial } in group {
+    /// Runs every job on this machine's threads, or only plans each if the run was not opened.
+    ///
+    /// `transform` is called on those threads, several times at once. `progress` is called on this
+    /// thread, with the bytes done and their total. The first error stops the run and is returned
+    /// unchanged. Files that were finished by then are kept for the next run.
+    pub fn execute(
+        &mut self,
+        transform: Option<&Transform>,
+        mut progress: impl FnMut(u64, u64) -> Result<()>,
+    ) -> Result<()> {
+        let jobs = self.jobs.clone();
+        let total = self.size();
+        let done = AtomicU64::new(0);
+        let folder = self.target().map(Path::to_owned);
+        let work = |job: &Job| job.write_pending(folder.as_deref(), transform, &done);
+        parallel::run_jobs(&jobs, work, |group, has_failed| {
+            // An error of `progress` waits until the group is recorded, so that no file is lost.
+            let mut reported = Ok(());
+            let mut report = || {
+                if !has_failed && reported.is_ok() {
+                    reported = progress(done.load(Relaxed), total);
+                }
+            };
+            report();
+            let committed = self.commit(group, report);
+            reported.and(committed)
+        })
+    }
+
+    /// Flushes the files of `group` together, and then renames and records each one.
+    fn commit(&mut self, group: Vec<PendingFile>, mut after_each: impl FnMut()) -> Result<()> {
+        group.iter().flat_map(|pending| &pending.partial).try_for_each(files::Partial::flush)?;
+        for PendingFile { outcome, partial } in group {
             partial.map_or(Ok(()), files::Partial::rename)?;
             self.record(outcome)?;
             after_each();
         }
         Ok(())
-    }
-
-    /// Carries out every job on several threads, or only plans it if the run was not opened.
-    ///
-    /// `progress` gets the bytes done and their total, on this thread. The first error stops the
-    /// run and is returned unchanged. What was finished is kept for the next run.
-    pub fn execute(&mut self, mut progress: impl FnMut(u64, u64) -> Result<()>) -> Result<()> {
-        let jobs = &self.jobs.clone();
-        let total = jobs.iter().map(Job::size).sum();
-        let control = &Control::default();
-        let next = &AtomicUsize::new(0);
-        let folder = &self.writer.as_ref().map(|_| self.folder.clone());
-        let work = move |job: &Job| match folder {
-            Some(folder) => job.stage(job.values(control)?, folder, control),
-            None => Ok(Staged { outcome: job.planned()?, partial: None }),
-        };
-        let workers = default_workers()?.min(jobs.len());
-        std::thread::scope(|scope| {
-            let (sender, results) = mpsc::sync_channel(MAX_GROUP);
-            for _ in 0..workers {
-                let sender = sender.clone();
-                std::thread::Builder::new().spawn_scoped(scope, move || {
-                    while control.check().is_ok()
-                        && let Some(job) = jobs.get(next.fetch_add(1, Relaxed))
-                    {
-                        let _received_until_the_end = sender.send(work(job));
-                    }
-                })?;
-            }
-            drop(sender);
-            let mut failure = None;
-            let mut report = |failure: &mut Option<Error>| {
-                if failure.is_none() {
-                    *failure = control.check().and_then(|()| progress(control.done(), total)).err();
-                }
-                if failure.is_some() {
-                    control.stop();
-                }
-            };
-            loop {
-                let first = match results.recv_timeout(PROGRESS_INTERVAL) {
-                    Err(RecvTimeoutError::Disconnected) => return failure.map_or(Ok(()), Err),
-                    received => received.ok(),
-                };
-                // A group is whatever the workers finished while the last one was flushed.
-                let mut group = Vec::new();
-                for result in first.into_iter().chain(results.try_iter()).take(MAX_GROUP) {
-                    match result {
-                        Ok(staged) => group.push(staged),
-                        Err(error) => drop(failure.get_or_insert(error)),
-                    }
-                }
-                report(&mut failure);
-                let committed = self.commit(group, || report(&mut failure));
-                failure = failure.or(committed.err());
-            }
-        })
     }
 
     /// Ends a run whose every job was recorded.
@@ -288,15 +259,15 @@ impl PackRun {
         if let [first, rest @ ..] = &leftovers[..] {
             let more =
                 if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-            self.warnings.push(format!(
+            warn(format_args!(
                 "{}: kept files of earlier runs ({first}{more}); this run did not ask for them",
                 self.folder.display()
-            ));
+            ))?;
         }
         for outcome in &mut self.outcomes {
             outcome.file.insert_str(0, &self.prefix);
         }
         self.outcomes.sort_by(|a, b| a.file.cmp(&b.file));
-        Ok(PackReport { files: self.outcomes, warnings: self.warnings })
+        Ok(PackReport { files: self.outcomes })
     }
 }

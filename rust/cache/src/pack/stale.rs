@@ -4,15 +4,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::str::FromStr;
 
-use ttflat_support::{Error, ErrorKind, Result, error, files, quoted};
+use ttflat_support::{Error, ErrorKind, Result, cancel, error, files, parallel, quoted};
 
 use super::job::Job;
-use crate::checkpoint::reader::view;
+use crate::checkpoint::open::Checkpoint;
+use crate::checkpoint::reader::{ArrayReader, storage_layout};
 use crate::checkpoint::steps::Input;
+use crate::folder::manifest::Record;
 use crate::folder::scan::{CacheFile, CacheScan};
-use crate::tiles::encode::encode;
-use crate::tiles::file::TensorFile;
-use crate::{ArrayReader, Checkpoint, Control, Record, names};
+use crate::names;
+use crate::tiles::{TensorFile, encode};
 
 /// What a run does about the files of other weights that it would not replace.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,7 +55,7 @@ enum Weights {
 
 /// What a run finds in its folder.
 #[derive(Default)]
-pub(super) struct Earlier {
+pub(super) struct ExistingFiles {
     /// The files of other weights in the run's own cache, by their names there.
     pub stale: Vec<String>,
     /// The same in the caches beside it.
@@ -66,19 +67,18 @@ pub(super) struct Earlier {
 /// Compares files with the weights of one run.
 struct Comparer<'a> {
     checkpoint: &'a Checkpoint,
-    control: &'a Control,
 }
 
 /// Sorts the files that are already in `folder`. If a recipe put that folder below `root`, the caches
 /// of the same name there count too, since the same model loads them on other systems.
 ///
 /// No tensor is read unless the run leaves a file in place.
-pub(super) fn survey(
+pub(super) fn classify_existing(
     jobs: &[Job],
     checkpoint: &Checkpoint,
     folder: &Path,
     root: Option<&Path>,
-) -> Result<Earlier> {
+) -> Result<ExistingFiles> {
     let by_stem: BTreeMap<_, _> = jobs.iter().map(|job| (&*job.stem, job)).collect();
     let job_of = |item: &CacheFile| by_stem.get(names::split(&item.name)?.0).copied();
     let written: BTreeSet<_> = jobs.iter().map(|job| Path::new(&job.stem).parent()).collect();
@@ -95,12 +95,12 @@ pub(super) fn survey(
 
     let (replaced, left): (Vec<_>, Vec<_>) =
         own.into_iter().partition(|item| job_of(item).is_some_and(|job| replaces(job, item)));
-    let comparer = Comparer { checkpoint, control: &Control::default() };
-    let control = comparer.control;
+    let comparer = Comparer { checkpoint };
+
     let left_weights =
-        control.map(&left, |item| comparer.weights_of_leftover(item, job_of(item)))?;
+        parallel::map_jobs(&left, |item| comparer.weights_of_leftover(item, job_of(item)))?;
     let left_weights = left_weights.into_iter().collect::<Result<Vec<_>>>()?;
-    let beside_weights = control.map(&beside, |item| comparer.weights_of(item, None))?;
+    let beside_weights = parallel::map_jobs(&beside, |item| comparer.weights_of(item, None))?;
     let beside_weights = beside_weights.into_iter().collect::<Result<Vec<_>>>()?;
 
     // A file that cannot be traced belongs with the weights that it has been lying among.
@@ -113,7 +113,7 @@ pub(super) fn survey(
     let stale = left.filter(|(_, weights)| have_changed && *weights != Weights::These);
     let beside = beside.into_iter().zip(beside_weights);
     let stale_beside = beside.filter(|(_, weights)| *weights == Weights::Others);
-    Ok(Earlier {
+    Ok(ExistingFiles {
         stale: stale.map(|(item, _)| item.name).collect(),
         stale_beside: stale_beside.map(|(item, _)| item).collect(),
         replaced: replaced.into_iter().map(|item| item.name).collect(),
@@ -123,7 +123,7 @@ pub(super) fn survey(
 /// Whether `job` writes the file `item`. A transform is expected to give what it gave before.
 fn replaces(job: &Job, item: &CacheFile) -> bool {
     let planned = match &item.record {
-        Some(record) if job.transformed => job.dry_run(&record.source.form),
+        Some(record) if job.transformed => job.planned_for(&record.source.header),
         _ => job.planned(),
     };
     planned.is_ok_and(|planned| planned.file == item.name)
@@ -133,14 +133,14 @@ impl Comparer<'_> {
     /// Which weights a file that stays is of. `job` is the one that has its cache name.
     fn weights_of_leftover(&self, item: &CacheFile, job: Option<&Job>) -> Result<Weights> {
         let Some(job) = job else {
-            let is_harmless = item.is_empty_kv_cache(self.control);
+            let is_harmless = item.is_empty_kv_cache();
             return if is_harmless { Ok(Weights::These) } else { self.weights_of(item, None) };
         };
         // At another precision, a model loads this file in place of the job's. So it must be shown
         // to be of the very values that the job packs.
         let is_same = match &item.record {
             _ if job.transformed => false,
-            Some(record) => job.values(self.control)?.digest(self.control)? == record.source.digest,
+            Some(record) => job.values()?.digest()? == record.source.digest,
             None => return self.weights_of(item, Some(job)),
         };
         Ok(if is_same { Weights::These } else { Weights::Others })
@@ -182,8 +182,8 @@ impl Comparer<'_> {
         else {
             return Ok(None);
         };
-        let mut values = input.open(&|name| ArrayReader::open(&tensors[name], self.control))?;
-        let is_same = values.digest(self.control)? == *digest;
+        let mut values = input.open(&|name| ArrayReader::open(&tensors[name]))?;
+        let is_same = values.digest()? == *digest;
         // The same input says nothing of what a transform made of it.
         Ok(if is_same && item.is_from_transform() { None } else { Some(is_same) })
     }
@@ -194,8 +194,9 @@ impl Comparer<'_> {
         let stored = files::load_regular(&item.path)?;
         let transpose = job.planned()?.record.settings.transpose;
         for via_bfloat16 in [false, true] {
-            let mut values = job.values(self.control)?;
-            let (shape, grid) = view(&values.form, transpose, tiling.chunking.whole.len())?;
+            let mut values = job.values()?;
+            let (shape, grid) =
+                storage_layout(&values.header, transpose, tiling.chunking.whole.len())?;
             if shape != tiling.chunking.whole {
                 break;
             }
@@ -205,7 +206,7 @@ impl Comparer<'_> {
                     stored.get(position as usize..).is_some_and(|rest| rest.starts_with(tiles));
                 Ok(())
             };
-            encode((&mut values, &grid), &tiling, via_bfloat16, |_| self.control.check(), compare)?;
+            encode(&mut values, &grid, &tiling, via_bfloat16, |_| cancel::check(), compare)?;
             if is_same {
                 return Ok(true);
             }

@@ -3,6 +3,5 @@
 pub(crate) mod patterns;
 pub(crate) mod rules;
 pub(crate) mod settings;
-mod systems;
-mod toml_file;
+pub(crate) mod syntax;
 pub(crate) mod tt_transformers;

@@ -6,10 +6,17 @@ use aho_corasick::AhoCorasick;
 use ttflat_support::{Result, error, quoted};
 use wildcard::Wildcard;
 
-#[derive(Debug)]
+/// A pattern for the whole name of a tensor: `*` matches any text, and `?` one ASCII character.
+#[derive(Clone, Debug)]
 pub(super) struct Pattern {
     pub text: String,
     wildcard: Wildcard<'static>,
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
 }
 
 impl Pattern {
@@ -72,6 +79,79 @@ impl<'a> PatternIndex<'a> {
         ids.dedup();
         ids.retain(|&id| self.patterns[id].wildcard.is_match(name.as_bytes()));
         ids
+    }
+}
+
+/// One of the files that a split step makes of a tensor.
+#[derive(Clone, Copy)]
+pub(crate) struct SplitPart {
+    /// The number of this file, from 0.
+    pub part: usize,
+    /// The number of files.
+    pub parts: usize,
+    /// This file's length along the axis that was split.
+    pub length: usize,
+}
+
+/// A name from a recipe's template. It may still lack the numbers of a split, which are known only
+/// once the shape of the tensor is.
+pub(crate) struct CacheName(Vec<NamePiece>);
+
+enum NamePiece {
+    Text(String),
+    Part,
+    Parts,
+    Length,
+}
+
+impl CacheName {
+    /// A name with no placeholders, whatever braces `text` has.
+    pub(super) fn literal(text: &str) -> Self {
+        Self(vec![NamePiece::Text(text.to_owned())])
+    }
+
+    /// Replaces `{name}` in `template` with `tensor`, and `{1}`, `{2}`... with `captures`.
+    pub(super) fn from_template(template: &str, tensor: &str, captures: &[&[u8]]) -> Result<Self> {
+        let mut parts = template.split('{');
+        let mut name = Self::literal(parts.next().unwrap_or_default());
+        for part in parts {
+            let (key, rest) = part.split_once('}').unwrap_or(("", part));
+            let capture = key.parse().ok().and_then(|n: usize| captures.get(n.checked_sub(1)?));
+            name.0.push(match (key, capture) {
+                ("name", _) => NamePiece::Text(tensor.to_owned()),
+                ("part", _) => NamePiece::Part,
+                ("parts", _) => NamePiece::Parts,
+                ("length", _) => NamePiece::Length,
+                (_, Some(capture)) => NamePiece::Text(String::from_utf8_lossy(capture).into()),
+                _ => {
+                    let (count, found) = (captures.len(), quoted(template));
+                    return Err(error!(
+                        Value,
+                        "expected {{name}} or the number of one of {count} wildcards in braces, \
+                         found {found}"
+                    ));
+                }
+            });
+            name.0.push(NamePiece::Text(rest.to_owned()));
+        }
+        Ok(name)
+    }
+
+    /// The final text, with the numbers of `split` for `{part}`, `{parts}` and `{length}`.
+    pub fn finish(&self, split: Option<SplitPart>) -> Result<String> {
+        let split_for = |key: &str| {
+            split.ok_or_else(|| error!(Value, "in a name, {{{key}}} needs a split step"))
+        };
+        let mut name = String::new();
+        for piece in &self.0 {
+            match piece {
+                NamePiece::Text(text) => name += text,
+                NamePiece::Part => name += &split_for("part")?.part.to_string(),
+                NamePiece::Parts => name += &split_for("parts")?.parts.to_string(),
+                NamePiece::Length => name += &split_for("length")?.length.to_string(),
+            }
+        }
+        Ok(name)
     }
 }
 

@@ -1,211 +1,35 @@
-//! Recipes: which tensors get which settings and names.
+//! Applies a recipe: which files each tensor gets, under which names and with which settings.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
-use ttflat_kernels::Tile;
-use ttflat_support::{Error, Result, error, quoted};
-use ttflat_tensor::{PackedType, Packing, layout_tile};
+use ttflat_kernels::{Element, Format, Tile};
+use ttflat_support::{Result, cancel, error, quoted};
+use ttflat_tensor::model::Layout;
+use ttflat_tensor::{MemoryConfig, MemoryLayout, Orientation, PackedType, Packing, ShardSpec};
 
-use super::patterns::{Pattern, PatternIndex};
-use super::{systems, toml_file};
-use crate::checkpoint::steps::{FloatType, Input, Step};
-use crate::recipe::settings::{Memory, RuleSettings, Version, distribution};
-use crate::{first_few, names};
+use super::patterns::{CacheName, Pattern, PatternIndex};
+use super::settings::{Settings, distribution_of};
+use super::syntax::{Overrides, Recipe, Rule, RuleSettings, Unmatched, Version};
+use crate::array::{ArrayHeader, with_rank};
+use crate::checkpoint::steps::{Input, Step};
+use crate::report::first_few;
 
-/// For one rule, those of fused tensors included.
-const MAX_STEPS: usize = 256;
-
-const MAX_PATTERNS: usize = 10_000;
-const MAX_PATTERN: usize = 1024;
-
-const SETTINGS: &str =
-    "dtype, layout, transpose, rank, via_bfloat16, mesh, shard_dims, memory_config, dram_banks";
-
-/// A table's keys and values.
-type Table = Map<String, Value>;
-
-#[derive(Debug, Default)]
-struct Rule {
-    patterns: Vec<Pattern>,
-    name: Option<String>,
-    skip: bool,
-    copy: bool,
-    steps: Vec<Step>,
-    choices: RuleSettings,
-}
-
-/// Settings for all tensors, and rules for those whose names match.
-#[derive(Debug, Default)]
-pub struct Recipe {
-    pub(crate) top: RuleSettings,
-    skip: Vec<Pattern>,
-    rules: Vec<Rule>,
-    skips_unmatched: bool,
-    /// The type that every float tensor is rounded to.
-    pub(crate) cast: Option<FloatType>,
-    /// Where the cache goes, below the folder that the user names.
-    pub(crate) folder: Option<String>,
-    pub(crate) description: Option<String>,
-    /// The file that it was read from.
-    pub(crate) file: Option<PathBuf>,
-}
-
-/// One file to make.
+/// One file to make, or several if a step splits the tensor.
 pub(crate) struct Output {
     pub input: Input,
-    pub stem: String,
-    pub choices: RuleSettings,
+    pub name: CacheName,
+    pub settings: RuleSettings,
 }
 
-fn expected(what: &str, found: &Value) -> Error {
-    let text = found.to_string();
-    let shown: String = text.chars().take(72).collect();
-    error!(Value, "expected {what}, found {shown}{}", if shown == text { "" } else { "..." })
-}
-
-fn read<T: DeserializeOwned>(value: &Value, what: &str) -> Result<T> {
-    T::deserialize(value).map_err(|_| expected(what, value))
-}
-
-/// `value`, in lower case and without stray spaces if it is text.
-fn keyword(value: &Value) -> Value {
-    value.as_str().map_or_else(|| value.clone(), |text| text.trim().to_lowercase().into())
-}
-
-fn one_or_many(value: &Value) -> &[Value] {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
-}
-
-fn patterns(value: &Value) -> Result<Vec<Pattern>> {
-    let pattern = |value| {
-        let text: String = read(value, "a pattern, or a list of them")?;
-        if text.len() > MAX_PATTERN {
-            return Err(error!(Limit, "a pattern may have at most {MAX_PATTERN} bytes"));
-        }
-        Pattern::new(text)
-    };
-    one_or_many(value).iter().map(pattern).collect()
-}
-
-fn shard_dim(value: &Value) -> Result<Option<i32>> {
-    match value.as_str() {
-        Some(word) if word.trim().eq_ignore_ascii_case("replicate") => Ok(None),
-        _ => read(value, "a dimension or \"replicate\", or a list of them"),
-    }
-}
-
-/// What a name can say about one part of a split. These are known only once the shapes are.
-pub(crate) const SPLIT_KEYS: [&str; 3] = ["part", "parts", "length"];
-
-/// What stands for one of [`SPLIT_KEYS`] until then. No file name may have a NUL, so none clashes.
-pub(crate) fn split_marker(key: &str) -> String {
-    format!("\0{key}\0")
-}
-
-/// `template` with `{name}` and `{1}`, `{2}`... replaced by `name` and by what wildcards matched.
-fn fill(template: &str, name: &str, captures: &[&[u8]]) -> Result<String> {
-    let mut parts = template.split('{');
-    let mut filled = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let (key, rest) = part.split_once('}').unwrap_or(("", part));
-        let capture = key.parse().ok().and_then(|n: usize| captures.get(n.checked_sub(1)?));
-        match (key, capture) {
-            ("name", _) => filled += name,
-            _ if SPLIT_KEYS.contains(&key) => filled += &split_marker(key),
-            (_, Some(capture)) => filled += &String::from_utf8_lossy(capture),
-            _ => {
-                let (count, found) = (captures.len(), quoted(template));
-                return Err(error!(
-                    Value,
-                    "expected {{name}} or the number of one of {count} wildcards in braces, \
-                     found {found}"
-                ));
-            }
-        }
-        filled += rest;
-    }
-    Ok(filled)
-}
-
-impl RuleSettings {
-    /// `others` lists the keys that the table may have besides the settings.
-    fn set(&mut self, key: &str, value: &Value, others: &str) -> Result<()> {
-        let flag = || read(value, "true or false").map(Some);
-        match key {
-            "dtype" => {
-                let dtype: PackedType = read::<String>(value, "the name of a type")?.parse()?;
-                self.dtype = Some(dtype.code().map(|_| dtype.name().into())?);
-            }
-            "layout" => {
-                let tile = layout_tile(&read::<String>(value, "a layout")?, Tile::default())?;
-                self.layout = Some(if tile.is_some() { "tile" } else { "row_major" }.into());
-            }
-            "transpose" => self.transpose = flag()?,
-            "via_bfloat16" => self.via_bfloat16 = flag()?,
-            "rank" => self.rank = Some(read(value, "a number of axes")?),
-            "mesh" => self.mesh = Some(read(value, "a shape such as [1, 8]")?),
-            "shard_dims" => {
-                self.shard_dims =
-                    Some(one_or_many(value).iter().map(shard_dim).collect::<Result<_>>()?);
-            }
-            "dram_banks" => {
-                let banks = match value.as_str() {
-                    Some(name) => systems::find(name)?.dram_banks,
-                    None => read::<std::num::NonZeroU8>(value, "a number of banks, or a system")?
-                        .get()
-                        .into(),
-                };
-                self.dram_banks = Some(banks);
-            }
-            "memory_config" => {
-                let table = Value::Object(read(value, "a table")?);
-                let memory: Memory =
-                    serde_json::from_value(table).map_err(|cause| error!(Value, "{cause}"))?;
-                self.memory_config = Some(memory.config().map(|_| memory)?);
-            }
-            _ => return Err(error!(Value, "unknown key; expected one of {others}, {SETTINGS}")),
-        }
-        Ok(())
-    }
-
-    /// Finds once what would otherwise be reported for every tensor.
-    fn check_mesh(&self, top: &Self) -> Result<()> {
-        let Some(mesh) = self.mesh.as_ref().or(top.mesh.as_ref()) else {
-            let needs_mesh = |_| Err(error!(Value, "shard_dims needs a mesh"));
-            return self.shard_dims.as_ref().map_or(Ok(()), needs_mesh);
-        };
-        let replicas = vec![None; self.shard_dims.as_ref().map_or(1, Vec::len)];
-        let distribution = distribution(mesh, &replicas);
-        Packing { distribution, ..Packing::new(PackedType::BFloat16) }.plan(&[]).map(drop)
-    }
-}
-
-fn read_steps(value: &Value) -> Result<Vec<Step>> {
-    fn total(steps: &[Step]) -> usize {
-        let inner = |step: &Step| match step {
-            Step::Fuse { with, .. } => with.iter().map(|input| 1 + total(&input.steps)).sum(),
-            _ => 0,
-        };
-        steps.len() + steps.iter().map(inner).sum::<usize>()
-    }
-    let steps: Vec<Step> =
-        serde_json::from_value(value.clone()).map_err(|cause| error!(Value, "{cause}"))?;
-    if total(&steps) > MAX_STEPS {
-        return Err(error!(Limit, "a rule may have at most {MAX_STEPS} steps and fused tensors"));
-    }
-    Ok(steps)
-}
-
-/// Fills in the names of the tensors that `steps` fuse, as [`fill`] does.
-fn fill_steps(steps: &mut [Step], name: &str, captures: &[&[u8]]) -> Result<()> {
+/// Fills in the placeholders in the names of the tensors that `steps` fuse.
+fn fill_steps(steps: &mut [Step], tensor: &str, captures: &[&[u8]]) -> Result<()> {
     for step in steps {
         let Step::Fuse { with, .. } = step else { continue };
         for input in with {
-            input.tensor = fill(&input.tensor, name, captures)?;
-            fill_steps(&mut input.steps, name, captures)?;
+            input.tensor =
+                CacheName::from_template(&input.tensor, tensor, captures)?.finish(None)?;
+            fill_steps(&mut input.steps, tensor, captures)?;
         }
     }
     Ok(())
@@ -214,115 +38,31 @@ fn fill_steps(steps: &mut [Step], name: &str, captures: &[&[u8]]) -> Result<()> 
 impl Rule {
     fn output(&self, pattern: &Pattern, tensor: &str) -> Result<Output> {
         let captures = pattern.captures(tensor);
-        let stem = fill(self.name.as_deref().unwrap_or("{name}"), tensor, &captures)
-            .map_err(|error| error.explained("name"))?;
+        let name =
+            CacheName::from_template(self.name.as_deref().unwrap_or("{name}"), tensor, &captures)
+                .map_err(|error| error.explained("name"))?;
         let mut steps = self.steps.clone();
         fill_steps(&mut steps, tensor, &captures).map_err(|error| error.explained("steps"))?;
         Ok(Output {
             input: Input { tensor: tensor.into(), steps },
-            stem,
-            choices: self.choices.clone(),
+            name,
+            settings: self.settings(),
         })
     }
+}
 
-    fn new(table: &Value) -> Result<Self> {
-        let mut rule = Self::default();
-        for (key, value) in &read::<Table>(table, "a table")? {
-            let set = match key.as_str() {
-                "steps" => read_steps(value).map(|steps| rule.steps = steps),
-                "match" => patterns(value).map(|patterns| rule.patterns = patterns),
-                "name" => read(value, "a name").map(|name| rule.name = Some(name)),
-                "skip" => read(value, "true or false").map(|skip| rule.skip = skip),
-                "copy" => read(value, "true or false").map(|copy| rule.copy = copy),
-                _ => rule.choices.set(key, value, "match, name, skip, copy, steps"),
-            };
-            set.map_err(|error| error.explained(key))?;
+impl Overrides {
+    /// Checks that `mesh` and `shard_dims` fit each other, so that a wrong argument is not blamed
+    /// on a recipe. If the run `has_recipe`, that recipe may supply the mesh.
+    pub fn check_mesh(&self, has_recipe: bool) -> Result<()> {
+        if has_recipe && self.mesh.is_none() {
+            return Ok(());
         }
-        if rule.patterns.is_empty() {
-            return Err(error!(Value, "expected match, with a pattern or a list of them"));
-        }
-        Ok(rule)
+        self.settings().check_mesh(&RuleSettings::default())
     }
 }
 
 impl Recipe {
-    /// Reads a TOML recipe from a file.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let recipe = toml_file::load(path)
-            .and_then(Self::from_stored)
-            .map_err(|error| error.in_file(path))?;
-        Ok(Self { file: Some(path.into()), ..recipe })
-    }
-
-    /// Parses the text of a TOML recipe.
-    pub fn from_toml(text: &str) -> Result<Self> {
-        Self::from_stored(toml_file::parse(text.as_bytes())?)
-    }
-
-    /// A recipe that is stored must say its version, so that it keeps its meaning.
-    fn from_stored(table: Table) -> Result<Self> {
-        if !table.contains_key("version") {
-            return Err(error!(Value, "expected version = 3 before the first rule"));
-        }
-        Self::from_table(table)
-    }
-
-    /// A recipe from its keys. With no `version`, it is of the newest.
-    #[doc(hidden)]
-    pub fn from_table(table: Table) -> Result<Self> {
-        let mut recipe = Self::default();
-        if let Some(given) = table.get("version") {
-            const KNOWN: &str = "version = 1, 2 or 3, the only ones that this ttflat reads";
-            recipe.top.version = match given.as_u64() {
-                Some(1) => Version::V1,
-                Some(2) => Version::V2,
-                Some(3) => Version::V3,
-                _ => return Err(expected(KNOWN, given)),
-            };
-        }
-        for (key, value) in &table {
-            recipe.set(key, value).map_err(|error| error.explained(key))?;
-        }
-        let mut total = recipe.skip.len();
-        for (number, rule) in (1..).zip(table.get("rule").map_or(&[][..], one_or_many)) {
-            let rule = Rule::new(rule).map_err(|e| e.explained(format!("rule {number}")))?;
-            total += rule.patterns.len();
-            recipe.rules.push(rule);
-        }
-        if total > MAX_PATTERNS {
-            return Err(error!(Limit, "a recipe may have at most {MAX_PATTERNS} patterns"));
-        }
-        Ok(recipe)
-    }
-
-    fn set(&mut self, key: &str, value: &Value) -> Result<()> {
-        match key {
-            "version" | "rule" => {}
-            "skip" => self.skip = patterns(value)?,
-            "cast" => self.cast = Some(read(&keyword(value), "bfloat16, float16 or float32")?),
-            "description" => self.description = Some(read(value, "text")?),
-            "unmatched" => {
-                self.skips_unmatched = match keyword(value).as_str() {
-                    Some("skip") => true,
-                    Some("pack") => false,
-                    _ => return Err(expected("\"pack\" or \"skip\"", value)),
-                }
-            }
-            "folder" => {
-                let folder: String = read(value, "a relative path")?;
-                names::check_inside(&folder)?;
-                self.folder = Some(folder);
-            }
-            _ => self.top.set(
-                key,
-                value,
-                "version, skip, rule, cast, folder, description, unmatched",
-            )?,
-        }
-        Ok(())
-    }
-
     /// The absolute path that this recipe's `folder` is below, for a run into `named`.
     pub fn root_of(&self, named: &Path) -> Result<PathBuf> {
         let named = std::path::absolute(named)?;
@@ -332,32 +72,30 @@ impl Recipe {
     }
 
     /// Replaces the top-level settings with those that `overrides` has, and adds its skips.
-    pub fn merge(mut self, overrides: Self) -> Self {
-        let new = overrides.top;
-        let top = &mut self.top;
-        top.dtype = new.dtype.or(top.dtype.take());
-        top.layout = new.layout.or(top.layout.take());
-        top.transpose = new.transpose.or(top.transpose);
-        top.via_bfloat16 = new.via_bfloat16.or(top.via_bfloat16);
-        top.rank = new.rank.or(top.rank);
-        top.mesh = new.mesh.or(top.mesh.take());
-        top.shard_dims = new.shard_dims.or(top.shard_dims.take());
-        if new.memory_config.is_some() || new.dram_banks.is_some() {
-            top.memory_config = new.memory_config;
-            top.dram_banks = new.dram_banks;
+    pub fn with_overrides(mut self, overrides: Overrides) -> Self {
+        if overrides.memory_config.is_some() || overrides.dram_banks.is_some() {
+            self.memory_config = overrides.memory_config;
+            self.dram_banks = overrides.dram_banks;
         }
         self.skip.extend(overrides.skip);
-        self
+        Self {
+            dtype: overrides.dtype.or(self.dtype),
+            layout: overrides.layout.or(self.layout),
+            transpose: overrides.transpose.or(self.transpose),
+            via_bfloat16: overrides.via_bfloat16.or(self.via_bfloat16),
+            rank: overrides.rank.or(self.rank),
+            mesh: overrides.mesh.or(self.mesh),
+            shard_dims: overrides.shard_dims.or(self.shard_dims),
+            ..self
+        }
     }
 
-    /// Checks that every `shard_dims` has a mesh that it fits.
-    #[doc(hidden)]
+    /// Checks that every `shard_dims` has a mesh that it fits. Packing does this first.
     pub fn check_meshes(&self) -> Result<()> {
-        self.top.check_mesh(&self.top)?;
+        let top = self.settings();
+        top.check_mesh(&top)?;
         for (number, rule) in (1..).zip(&self.rules) {
-            rule.choices
-                .check_mesh(&self.top)
-                .map_err(|e| e.explained(format!("rule {number}")))?;
+            rule.settings().check_mesh(&top).map_err(|e| e.explained(format!("rule {number}")))?;
         }
         Ok(())
     }
@@ -379,7 +117,7 @@ impl Recipe {
         let mut outputs = Vec::new();
         let mut unmatched = Vec::new();
         for &name in names {
-            ttflat_support::cancel::tick()?;
+            cancel::tick()?;
             let mut is_skipped = false;
             let mut is_taken = false;
             let mut last_rule = None;
@@ -403,7 +141,7 @@ impl Recipe {
                     );
                 }
             }
-            if !is_taken && !is_skipped && !self.skips_unmatched {
+            if !is_taken && !is_skipped && self.unmatched == Unmatched::Pack {
                 unmatched.push(name);
             }
         }
@@ -412,9 +150,13 @@ impl Recipe {
         unmatched.retain(|name| !fused.contains(name));
         for name in unmatched {
             let input = Input { tensor: name.into(), steps: Vec::new() };
-            outputs.push(Output { input, stem: name.into(), choices: RuleSettings::default() });
+            outputs.push(Output {
+                input,
+                name: CacheName::literal(name),
+                settings: RuleSettings::default(),
+            });
         }
-        let mut idle = Vec::new();
+        let mut unused = Vec::new();
         for (id, (rule, pattern)) in all.iter().enumerate().filter(|(id, _)| !was_used[*id]) {
             let place = rule.map_or("skip".into(), |number| format!("rule {}", number + 1));
             let why = if has_matched[id] {
@@ -422,12 +164,122 @@ impl Recipe {
             } else {
                 "no tensor"
             };
-            idle.push(format!("{place}: {} matches {why}", quoted(&pattern.text)));
+            unused.push(format!("{place}: {} matches {why}", quoted(&pattern.text)));
         }
-        if idle.is_empty() {
+        if unused.is_empty() {
             return Ok(outputs);
         }
         let example = quoted(names.get(names.len() / 2).unwrap_or(&""));
-        Err(error!(Value, "{}; the checkpoint has names such as {example}", first_few(&idle, "; ")))
+        Err(error!(
+            Value,
+            "{}; the checkpoint has names such as {example}",
+            first_few(&unused, "; ")
+        ))
+    }
+}
+
+/// Shards each device's part by width, in whole tiles, over a row of DRAM banks.
+fn over_dram_banks(settings: &Settings, banks: usize) -> Result<MemoryConfig> {
+    let (height, width) = settings.plan()?.spec().geometry().matrix();
+    let shard_width = width.next_multiple_of(Tile::default().width() * banks) / banks;
+    let shards = ShardSpec {
+        grid: vec![[0, 0, banks - 1, 0]],
+        shape: [height, shard_width],
+        orientation: Orientation::RowMajor,
+    };
+    Ok(MemoryConfig {
+        memory_layout: MemoryLayout::WidthSharded,
+        shard_spec: Some(shards),
+        ..MemoryConfig::default()
+    })
+}
+
+fn is_integer(dtype: PackedType) -> bool {
+    matches!(dtype.format(), Format::Plain(element) if !element.is_float())
+}
+
+impl RuleSettings {
+    /// The settings of a tensor that this rule matched, in a recipe that begins with `top`.
+    pub fn resolve(
+        &self,
+        top: &Self,
+        version: Version,
+        header: &ArrayHeader,
+        is_undecoded: bool,
+    ) -> Result<Settings> {
+        use Element::*;
+        let element = header.element()?;
+        // Biases, norms and indices would be ruined by what suits the matrices.
+        let is_matrix = element.is_float() && header.shape.len() >= 2;
+        let for_matrices = if is_matrix { top } else { &Self::default() };
+        let all_are_float32 = version >= Version::V3 && top.dtype == Some(PackedType::Float32);
+        let default = match element {
+            _ if is_matrix => PackedType::BFloat8B,
+            F16 | Bf16 | F32 | F64 if all_are_float32 => PackedType::Float32,
+            F16 | Bf16 | F32 | F64 => PackedType::BFloat16,
+            Bool | U8 => PackedType::UInt8,
+            I8 => PackedType::Int8,
+            U16 => PackedType::UInt16,
+            I16 | I32 | I64 => PackedType::Int32,
+            U32 | U64 => PackedType::UInt32,
+        };
+        let mut dtype = self.dtype.or(for_matrices.dtype).unwrap_or(default);
+        let stays_exact = is_undecoded && element.is_float();
+        if stays_exact && (self.dtype.is_none() || matches!(dtype.format(), Format::Block(_))) {
+            dtype = if element == Bf16 { PackedType::BFloat16 } else { PackedType::Float32 };
+        }
+        if element.is_float() && is_integer(dtype) {
+            return Err(error!(
+                Value,
+                "{dtype} would cut off the fractions of {} values; quantize them in a transform",
+                element.name()
+            ));
+        }
+        let mut shape = header.shape.clone();
+        let transpose = self.transpose.or(for_matrices.transpose).unwrap_or(false);
+        match &mut shape[..] {
+            _ if !transpose => {}
+            [.., rows, columns] => std::mem::swap(rows, columns),
+            _ => return Err(error!(Value, "the shape {shape:?} has no two axes to transpose")),
+        }
+        let mesh = self.mesh.as_ref().or(top.mesh.as_ref());
+        // A rule's own mesh would not fit the dimensions that were meant for another.
+        let inherited = for_matrices.shard_dims.as_ref().filter(|_| self.mesh.is_none());
+        let has_own_memory = self.memory_config.is_some() || self.dram_banks.is_some();
+        let memory = if has_own_memory { self } else { for_matrices };
+        let is_sharded = memory.dram_banks.is_some()
+            || memory.memory_config.as_ref().is_some_and(|config| config.shard_spec.is_some());
+        let ttnn_rounds_twice = matches!(dtype.format(), Format::Block(_))
+            && (matches!(element, F16 | F64) || (element == F32 && is_sharded));
+        let via_bfloat16 = self
+            .via_bfloat16
+            .or(top.via_bfloat16)
+            .unwrap_or(version >= Version::V2 && ttnn_rounds_twice);
+        let mut settings = Settings {
+            dtype,
+            layout: self.layout.or(top.layout).unwrap_or(Layout::TILE),
+            shape: with_rank(&shape, self.rank.or(top.rank).unwrap_or(0).into(), 1),
+            transpose,
+            via_bfloat16: via_bfloat16 && !is_integer(dtype) && !stays_exact,
+            mesh: mesh.cloned().unwrap_or_else(|| vec![1, 1]),
+            shard_dims: self.shard_dims.as_ref().or(inherited).cloned().unwrap_or(vec![None]),
+            memory_config: memory.memory_config.clone(),
+        };
+        if let Some(banks) = memory.dram_banks {
+            settings.memory_config = None;
+            settings.memory_config = Some(over_dram_banks(&settings, banks)?);
+        }
+        Ok(settings)
+    }
+
+    /// Finds once what would otherwise be reported for every tensor.
+    fn check_mesh(&self, top: &Self) -> Result<()> {
+        let Some(mesh) = self.mesh.as_ref().or(top.mesh.as_ref()) else {
+            let needs_mesh = |_| Err(error!(Value, "shard_dims needs a mesh"));
+            return self.shard_dims.as_ref().map_or(Ok(()), needs_mesh);
+        };
+        let replicas = vec![None; self.shard_dims.as_ref().map_or(1, Vec::len)];
+        let distribution = distribution_of(mesh, &replicas);
+        Packing { distribution, ..Packing::new(PackedType::BFloat16) }.plan(&[]).map(drop)
     }
 }

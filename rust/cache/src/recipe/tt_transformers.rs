@@ -1,27 +1,69 @@
 //! Writes the recipe for the weight cache of tt-metal's `models/tt_transformers`.
 
-use serde_json::Value;
-use ttflat_support::{Error, Result, error, quoted};
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Component, Path, PathBuf};
+use std::str::FromStr;
 
-use super::systems::{self, System};
-use crate::{Checkpoint, ModelConfig, first_few};
+use serde::Deserialize;
+use ttflat_support::{Error, Result, error, quoted};
+use ttflat_tensor::PackedType::{self, BFloat4B, BFloat8B, BFloat16};
+use ttflat_tensor::model::Layout;
+use ttflat_tensor::{Architecture, System};
+
+use super::patterns::Pattern;
+use super::syntax::{Recipe, Rule, Unmatched, Version};
+use crate::checkpoint::model_folder::ModelConfig;
+use crate::checkpoint::open::Checkpoint;
+use crate::checkpoint::quantized::is_activation_scale;
+use crate::checkpoint::steps::{FloatType, Input, Step};
+use crate::report::{first_few, warn};
 
 const CONVENTION: &str = "tt_transformers of tt-metal 0.68";
 
 const TILE: usize = 32;
 
-const FLOAT_TYPES: [&str; 3] = ["bfloat16", "float16", "float32"];
+/// The precision that a model runs with, which decides the types of its weights.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    /// Smaller types, for speed.
+    #[default]
+    Performance,
+    /// Larger types, for accuracy.
+    Accuracy,
+}
+
+impl Precision {
+    /// `performance` or `accuracy`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Performance => "performance",
+            Self::Accuracy => "accuracy",
+        }
+    }
+}
+
+impl FromStr for Precision {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let is_named = |precision: &Self| precision.name().eq_ignore_ascii_case(text.trim());
+        [Self::Performance, Self::Accuracy].into_iter().find(is_named).ok_or_else(|| {
+            error!(Value, "expected the precision performance or accuracy, found {}", quoted(text))
+        })
+    }
+}
 
 /// The choices that decide a `tt_transformers` cache, as of tt-metal 0.68.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TtTransformers {
-    /// The system, such as `n300`.
-    pub system: String,
+    /// The machine that the model runs on.
+    pub system: System,
     /// What `HF_MODEL` will be: a hub id or a path. Types, padding and the folder depend on it.
     pub hf_model: String,
-    /// Whether the model runs with the precision `accuracy`, rather than `performance`.
-    pub accuracy: bool,
+    /// The precision that the model runs with.
+    pub precision: Precision,
     /// Whether the model runs with `use_hf_rope=True`.
     pub hf_rope: bool,
 }
@@ -39,7 +81,7 @@ struct Model {
     has_head_norms: bool,
     is_tied: bool,
     /// The type that transformers loads every weight as.
-    dtype: Option<String>,
+    dtype: Option<FloatType>,
 }
 
 impl Model {
@@ -65,16 +107,10 @@ impl Model {
         };
         let head_dim = if kind == "qwen3" { 128 } else { width / heads };
         let key = if config.value("dtype").is_null() { "torch_dtype" } else { "dtype" };
-        let dtype = match config.value(key) {
-            Value::Null => None,
-            Value::String(name) if FLOAT_TYPES.contains(&name.as_str()) => Some(name.clone()),
-            other => {
-                return Err(error!(
-                    Format,
-                    "expected bfloat16, float16 or float32 as {key}, found {other}"
-                ));
-            }
-        };
+        let stated = config.value(key);
+        let dtype = Option::deserialize(stated).map_err(|_| {
+            error!(Format, "expected bfloat16, float16 or float32 as {key}, found {stated}")
+        })?;
         Ok(Self {
             width,
             hidden: config.size("intermediate_size")?,
@@ -113,12 +149,20 @@ impl Model {
         shapes
     }
 
-    /// The most columns of the output head in one file on Wormhole: 668 for each core of the
-    /// first grid, in the model code's order, that divides the width in tiles.
-    fn wormhole_head_columns(&self) -> usize {
-        let mut grids =
-            (1..=8).rev().flat_map(|columns| (1..=8).rev().map(move |rows| rows * columns));
-        668 * grids.find(|&cores| (self.width / TILE).is_multiple_of(cores)).unwrap_or(1)
+    /// The most columns of the output head that one file holds for each device.
+    fn head_columns(&self, system: System) -> usize {
+        match (system.architecture, system.devices) {
+            (Architecture::Blackhole, 8) => 1002,
+            (Architecture::Blackhole, 4) => 4008,
+            (Architecture::Blackhole, _) => 16032,
+            // The model code tries grids of cores in this order, takes the first whose size divides
+            // the model's width in tiles, and gives each core 668 columns.
+            (Architecture::Wormhole, _) => {
+                let mut grids =
+                    (1..=8).rev().flat_map(|columns| (1..=8).rev().map(move |rows| rows * columns));
+                668 * grids.find(|&cores| (self.width / TILE).is_multiple_of(cores)).unwrap_or(1)
+            }
+        }
     }
 }
 
@@ -126,48 +170,98 @@ fn refusal(error: Error) -> Error {
     error.explained(format_args!("the preset for {CONVENTION}"))
 }
 
-/// The `[[rule]]` tables of a recipe.
-#[derive(Default)]
-struct Rules(String);
+fn rule(pattern: &str, name: &str) -> Rule {
+    let pattern = Pattern::new(pattern.to_owned()).expect("these patterns have no backslash");
+    Rule { patterns: vec![pattern], name: Some(name.to_owned()), ..Rule::default() }
+}
 
-impl Rules {
-    /// Adds a rule for a tensor outside the layers. Empty `steps` and `settings` are left out.
-    fn add(&mut self, pattern: &str, name: &str, steps: &[&str], settings: &[&str]) {
-        self.0 += &format!("\n[[rule]]\nmatch = \"{pattern}\"\nname = \"{name}\"\n");
-        let steps: Vec<_> = steps.iter().filter(|step| !step.is_empty()).collect();
-        if !steps.is_empty() {
-            self.0 += "steps = [\n";
-            for step in steps {
-                self.0 += &format!("  {step},\n");
-            }
-            self.0 += "]\n";
-        }
-        for setting in settings {
-            self.0 += &format!("{setting}\n");
-        }
-    }
+/// A rule for the same tensor of every layer.
+fn layer_rule(tensor: &str, name: &str) -> Rule {
+    rule(&format!("model.layers.*.{tensor}"), &format!("layers.{{1}}.{name}"))
+}
 
-    /// Adds a rule for a tensor of every layer.
-    fn add_to_layers(&mut self, tensor: &str, name: &str, steps: &[&str], settings: &[&str]) {
-        self.add(
-            &format!("model.layers.*.{tensor}"),
-            &format!("layers.{{1}}.{name}"),
-            steps,
-            settings,
-        );
+/// `rule` for a layer's matrix, which the model stores transposed, with four axes.
+fn matrix(rule: Rule, dtype: PackedType, shard_dims: [i32; 2]) -> Rule {
+    Rule {
+        dtype: Some(dtype),
+        transpose: Some(true),
+        rank: Some(4),
+        shard_dims: Some(shard_dims.map(Some).into()),
+        ..rule
     }
 }
 
-const ROWS_OF_32: &str = r#"{ op = "reshape", shape = [1, 1, -1, 32] }"#;
-const PLAIN: &str = "dtype = \"bfloat16\"\nlayout = \"row_major\"";
-const MATRIX: &str = "transpose = true\nrank = 4";
-const ONE_DEVICE: &str = "mesh = [1, 1]";
-const COPY: &str = "copy = true";
+/// `rule` for a tensor that the model stores in row-major bfloat16.
+fn row_major(rule: Rule) -> Rule {
+    Rule { dtype: Some(BFloat16), layout: Some(Layout::RowMajor), ..rule }
+}
+
+/// `rule` for a norm's weight, which the model stores in rows of 32.
+fn norm(mut rule: Rule) -> Rule {
+    rule.steps.push(Step::Reshape { shape: vec![1, 1, -1, 32] });
+    row_major(rule)
+}
 
 impl TtTransformers {
-    /// The precision `performance`, with Meta's rotary order.
-    pub fn new(system: &str, hf_model: &str) -> Self {
-        Self { system: system.into(), hf_model: hf_model.into(), ..Self::default() }
+    /// A preset for the precision `performance`, with Meta's rotary order.
+    pub fn new(system: System, hf_model: &str) -> Self {
+        Self { system, hf_model: hf_model.into(), precision: Precision::default(), hf_rope: false }
+    }
+
+    /// [`Self::new`] from the names that a user gives for the preset and the system.
+    pub fn from_names(preset: &str, system: Option<&str>, hf_model: &str) -> Result<Self> {
+        if !preset.trim().replace('_', "-").eq_ignore_ascii_case("tt-transformers") {
+            return Err(error!(
+                Value,
+                "expected the preset tt-transformers, found {}",
+                quoted(preset)
+            ));
+        }
+        let system =
+            system.ok_or_else(|| error!(Value, "a preset needs a system, such as n300"))?;
+        Ok(Self::new(system.parse().map_err(refusal)?, hf_model))
+    }
+
+    /// The value of `HF_MODEL` under which the model code would load the checkpoint at `path`.
+    ///
+    /// The path stays relative if it can, since the model code looks for words in all of it.
+    pub fn hf_model_of(path: &Path) -> Result<String> {
+        let given = path.parent().filter(|_| path.is_file()).unwrap_or(path);
+        let mut folder: PathBuf =
+            given.components().filter(|part| *part != Component::CurDir).collect();
+        // A path such as `.` or `..` does not show the name of its folder.
+        if folder.file_name().is_none() {
+            let absolute = std::env::current_dir()?.join(std::mem::take(&mut folder));
+            for part in absolute.components() {
+                if part == Component::ParentDir {
+                    folder.pop();
+                } else {
+                    folder.push(part);
+                }
+            }
+        }
+        let hub_name = folder.file_name().and_then(|name| name.to_str()?.strip_prefix("models--"));
+        match (hub_name, folder.to_str()) {
+            (Some(name), _) => Ok(name.replace("--", "/")),
+            (None, Some(text)) => Ok(text.to_owned()),
+            (None, None) => {
+                Err(error!(Value, "this path is not UTF-8; give the model's name too")
+                    .in_file(path))
+            }
+        }
+    }
+
+    /// The environment variables under which the model code finds the cache that `recipe` makes in
+    /// `folder`.
+    pub fn environment(
+        &self,
+        recipe: &Recipe,
+        folder: &Path,
+    ) -> Result<[(&'static str, OsString); 2]> {
+        Ok([
+            ("HF_MODEL", (&self.hf_model).into()),
+            ("TT_CACHE_PATH", recipe.root_of(folder)?.into()),
+        ])
     }
 
     /// The model's name, as the model code takes it from `HF_MODEL`.
@@ -192,24 +286,26 @@ impl TtTransformers {
     }
 
     /// The types of the attention weights, and of the MLP's gate and up weights.
-    fn types(&self) -> (&'static str, &'static str) {
+    fn types(&self) -> (PackedType, PackedType) {
         let base = self.base_name();
         let is_small_enough =
             ["Llama-3", "Mistral-7B", "Phi-3-mini"].iter().any(|start| base.starts_with(start));
-        match (self.accuracy, base) {
-            (false, "Qwen2.5-7B" | "Qwen2.5-VL-7B") => ("bfloat16", "bfloat8_b"),
-            (false, _)
+        use Precision::{Accuracy, Performance};
+        match (self.precision, base) {
+            (Performance, "Qwen2.5-7B" | "Qwen2.5-VL-7B") => (BFloat16, BFloat8B),
+            (Performance, _)
             | (
-                true,
+                Accuracy,
                 "Llama-3.1-70B" | "Qwen2.5-72B" | "Llama-3.2-90B" | "DeepSeek-R1-Distill-Llama-70B",
-            ) => ("bfloat8_b", "bfloat4_b"),
-            (true, _) if is_small_enough => ("bfloat8_b", "bfloat8_b"),
-            (true, _) => ("bfloat16", "bfloat8_b"),
+            ) => (BFloat8B, BFloat4B),
+            (Accuracy, _) if is_small_enough => (BFloat8B, BFloat8B),
+            (Accuracy, _) => (BFloat16, BFloat8B),
         }
     }
 
     /// What the MLP's hidden size is padded to a multiple of.
-    fn mlp_multiple(&self, devices: usize) -> usize {
+    fn mlp_multiple(&self) -> usize {
+        let devices = self.system.devices;
         match self.base_name() {
             "Qwen2.5-7B" | "QwQ-32B" | "Qwen2.5-VL-32B" => 16 * TILE * devices,
             "Qwen2.5-72B" | "Qwen2.5-VL-72B" => 32 * TILE * devices,
@@ -217,8 +313,8 @@ impl TtTransformers {
         }
     }
 
-    fn check_fit(&self, model: &Model, system: System) -> Result<()> {
-        let System { name, devices, .. } = system;
+    fn check_fit(&self, model: &Model) -> Result<()> {
+        let System { name, devices, .. } = self.system;
         let base = self.base_name();
         if matches!(base, "Qwen2.5-7B" | "Qwen2.5-VL-7B") && !matches!(devices, 2 | 4) {
             return Err(error!(
@@ -241,144 +337,146 @@ impl TtTransformers {
         Ok(())
     }
 
-    /// The recipe, as TOML, for the model that `config` describes.
-    pub fn recipe(&self, config: &ModelConfig) -> Result<String> {
-        let system = systems::find(&self.system).map_err(refusal)?;
+    /// The recipe for the model that `config` describes.
+    pub fn recipe(&self, config: &ModelConfig) -> Result<Recipe> {
         let model = Model::new(config)?;
-        self.check_fit(&model, system).map_err(refusal)?;
-        let mut rules = Rules::default();
-        self.add_attention(&mut rules, &model, system);
-        self.add_mlp(&mut rules, &model, system);
-        add_norms_and_ends(&mut rules, &model, system);
-
-        let System { name, folder, devices, .. } = system;
-        let hf_model = quoted(&self.hf_model);
-        let precision = if self.accuracy { "accuracy" } else { "performance" };
+        self.check_fit(&model).map_err(refusal)?;
+        let System { name, device_name, devices, .. } = self.system;
         let rope = if self.hf_rope { "/hf_rope" } else { "" };
+        // The model code looks for "it" anywhere in the name, even inside another word.
         let lower = self.hf_model.to_lowercase();
         let instruct =
             if lower.contains("instruct") || lower.contains("it") { "_instruct" } else { "" };
-        let cast = model.dtype.map(|dtype| format!("cast = \"{dtype}\"\n")).unwrap_or_default();
-        Ok(format!(
-            "# For HF_MODEL = {hf_model}. This follows {CONVENTION}.\n\
-             # Other releases may expect other contents, and load these files unchecked.\n\
-             version = 3\n\
-             description = \"{CONVENTION}, {name}, {precision}\"\n\
-             folder = \"{folder}{rope}/tensor_cache{instruct}_bfp8\"\n\
-             mesh = [1, {devices}]\n\
-             {cast}unmatched = \"skip\"\n{}",
-            rules.0
-        ))
+        Ok(Recipe {
+            comment: format!(
+                "For HF_MODEL = {}. This follows {CONVENTION}.\n\
+                 Other releases may expect other contents, and load these files unchecked.",
+                quoted(&self.hf_model)
+            ),
+            version: Version::V3,
+            description: Some(format!("{CONVENTION}, {name}, {}", self.precision.name())),
+            folder: Some(format!("{device_name}{rope}/tensor_cache{instruct}_bfp8")),
+            mesh: Some(vec![1, devices]),
+            cast: model.dtype,
+            unmatched: Unmatched::Skip,
+            rules: [
+                self.attention_rules(&model),
+                self.mlp_rules(&model),
+                self.norm_and_embedding_rules(&model),
+            ]
+            .concat(),
+            ..Recipe::default()
+        })
     }
 
-    fn add_attention(&self, rules: &mut Rules, model: &Model, system: System) {
-        let devices = system.devices;
-        let dtype = &format!("dtype = \"{}\"", self.types().0);
-        let dram = &format!("dram_banks = {}", system.dram_banks);
-        let rope = &if self.hf_rope {
-            String::new()
-        } else {
-            format!(r#"{{ op = "rope", head_dim = {} }}"#, model.head_dim)
-        };
-        let fuse = |kind: &str| {
-            let k = format!(
-                r#"{{ tensor = "model.layers.{{1}}.self_attn.k_proj.{kind}", steps = [{rope}] }}"#
-            );
-            let v = format!(r#"{{ tensor = "model.layers.{{1}}.self_attn.v_proj.{kind}" }}"#);
-            format!("{{ op = \"fuse\", devices = {devices}, with = [\n    {k},\n    {v},\n  ] }}")
-        };
-        rules.add_to_layers(
-            "self_attn.q_proj.weight",
-            "attention.wqkv_sharded_2d",
-            &[rope, &fuse("weight")],
-            &[dtype, MATRIX, "shard_dims = [2, 3]", dram],
+    fn attention_rules(&self, model: &Model) -> Vec<Rule> {
+        let devices = self.system.devices;
+        let dram_banks = Some(self.system.dram_banks);
+        let dtype = self.types().0;
+        let rope = Vec::from_iter(
+            (!self.hf_rope).then_some(Step::Rope { head_dim: model.head_dim, axis: 0 }),
         );
-        let output = "self_attn.o_proj.weight";
-        if devices == 8 && model.width.is_multiple_of(2048) {
-            rules.add_to_layers(
-                output,
-                "attention.wo_width_sharded_2d",
-                &[],
-                &[dtype, MATRIX, "shard_dims = [2, 3]"],
-            );
+        // `kind` is "weight" or "bias".
+        let fuse_qkv = |kind: &str| {
+            let input = |letter, steps| Input {
+                tensor: format!("model.layers.{{1}}.self_attn.{letter}_proj.{kind}"),
+                steps,
+            };
+            let with = vec![input("k", rope.clone()), input("v", Vec::new())];
+            [&rope[..], &[Step::Fuse { with, devices, axis: 0 }]].concat()
+        };
+        let qkv = layer_rule("self_attn.q_proj.weight", "attention.wqkv_sharded_2d");
+        let mut rules =
+            vec![Rule { steps: fuse_qkv("weight"), dram_banks, ..matrix(qkv, dtype, [2, 3]) }];
+        let output = |name| layer_rule("self_attn.o_proj.weight", name);
+        rules.push(if devices == 8 && model.width.is_multiple_of(2048) {
+            matrix(output("attention.wo_width_sharded_2d"), dtype, [2, 3])
         } else {
-            rules.add_to_layers(
-                output,
-                "attention.wo",
-                &[],
-                &[dtype, MATRIX, "shard_dims = [3, 2]", dram],
-            );
-        }
+            Rule { dram_banks, ..matrix(output("attention.wo"), dtype, [3, 2]) }
+        });
         if model.has_bias {
-            let bias = "self_attn.q_proj.bias";
-            let fuse = &fuse("bias");
-            let settings = "dtype = \"bfloat16\"\nshard_dims = -1";
-            let as_row = r#"{ op = "reshape", shape = [1, -1] }"#;
-            let repeat = r#"{ op = "repeat", times = 32 }"#;
-            rules.add_to_layers(
-                bias,
-                "attention.wqkv_bias_prefill_sharded",
-                &[rope, fuse],
-                &[settings, COPY],
-            );
-            rules.add_to_layers(
-                bias,
-                "attention.wqkv_bias_decode_sharded_32",
-                &[rope, fuse, as_row, repeat],
-                &[settings],
-            );
+            let bias = |name| Rule {
+                steps: fuse_qkv("bias"),
+                dtype: Some(BFloat16),
+                shard_dims: Some(vec![Some(-1)]),
+                ..layer_rule("self_attn.q_proj.bias", name)
+            };
+            rules.push(Rule { copy: true, ..bias("attention.wqkv_bias_prefill_sharded") });
+            let mut decode = bias("attention.wqkv_bias_decode_sharded_32");
+            decode.steps.push(Step::Reshape { shape: vec![1, -1] });
+            decode.steps.push(Step::Repeat { times: 32, axis: 0 });
+            rules.push(decode);
         }
         if model.has_head_norms {
-            rules.add_to_layers(
-                "self_attn.?_norm.weight",
-                "attention.{2}_norm.weight",
-                &[rope, ROWS_OF_32],
-                &[PLAIN, ONE_DEVICE],
-            );
+            let rule = layer_rule("self_attn.?_norm.weight", "attention.{2}_norm.weight");
+            rules.push(norm(Rule { steps: rope, mesh: Some(vec![1, 1]), ..rule }));
         }
+        rules
     }
 
-    fn add_mlp(&self, rules: &mut Rules, model: &Model, system: System) {
-        let multiple = self.mlp_multiple(system.devices);
+    fn mlp_rules(&self, model: &Model) -> Vec<Rule> {
+        let multiple = self.mlp_multiple();
         let padded = model.hidden.next_multiple_of(multiple);
         let is_padded = padded != model.hidden;
         let suffix = if is_padded { format!(".hidden_dim_{padded}") } else { String::new() };
-        let pad = |axis: usize| {
-            if is_padded {
-                format!(r#"{{ op = "pad", multiple = {multiple}, axis = {axis} }}"#)
-            } else {
-                String::new()
-            }
-        };
-        let dram = &format!("dram_banks = {}", system.dram_banks);
-        let gate = &format!("dtype = \"{}\"", self.types().1);
-        let wide = "dtype = \"bfloat8_b\"";
-        let by_output = "shard_dims = [-2, -1]";
+        let pad = |axis| Vec::from_iter(is_padded.then_some(Step::Pad { multiple, axis }));
+        let dram_banks = Some(self.system.dram_banks);
+        // tt-metal ships a table of types for this one model, in which the last layer differs.
+        let has_wide_last_layer = self.precision == Precision::Performance
+            && self.name() == "Llama-3.1-8B-Instruct"
+            && model.layers > 31;
+        let mut rules = Vec::new();
         for (source, weight) in [("mlp.gate_proj.weight", "w1"), ("mlp.up_proj.weight", "w3")] {
             let name = format!("feed_forward.{weight}_sharded{suffix}");
-            // tt-metal ships a table of types for this one model, in which the last layer differs.
-            if !self.accuracy && self.name() == "Llama-3.1-8B-Instruct" && model.layers > 31 {
-                rules.add(
-                    &format!("model.layers.31.{source}"),
-                    &format!("layers.31.{name}"),
-                    &[],
-                    &[wide, MATRIX, by_output, dram],
-                );
+            if has_wide_last_layer {
+                let last = rule(&format!("model.layers.31.{source}"), &format!("layers.31.{name}"));
+                rules.push(Rule { dram_banks, ..matrix(last, BFloat8B, [-2, -1]) });
             }
-            rules.add_to_layers(source, &name, &[&pad(0)], &[gate, MATRIX, by_output, dram]);
+            let every_layer = matrix(layer_rule(source, &name), self.types().1, [-2, -1]);
+            rules.push(Rule { steps: pad(0), dram_banks, ..every_layer });
         }
-        rules.add_to_layers(
-            "mlp.down_proj.weight",
-            &format!("feed_forward.w2_sharded{suffix}"),
-            &[&pad(1)],
-            &[wide, MATRIX, "shard_dims = [-1, -2]", dram],
-        );
+        let down = layer_rule("mlp.down_proj.weight", &format!("feed_forward.w2_sharded{suffix}"));
+        rules.push(Rule { steps: pad(1), dram_banks, ..matrix(down, BFloat8B, [-1, -2]) });
+        rules
+    }
+
+    /// The rules for the norms, the output head and the embedding.
+    fn norm_and_embedding_rules(&self, model: &Model) -> Vec<Rule> {
+        let mut rules = Vec::new();
+        for (source, name) in [
+            ("model.layers.*.input_layernorm.weight", "layers.{1}.attention_norm.weight"),
+            ("model.layers.*.post_attention_layernorm.weight", "layers.{1}.ffn_norm.weight"),
+            ("model.norm.weight", "norm.weight"),
+        ] {
+            rules.push(Rule { mesh: Some(vec![1, 1]), copy: true, ..norm(rule(source, name)) });
+            let distributed = norm(rule(source, &format!("{name}_distributed")));
+            rules.push(Rule { shard_dims: Some(vec![None, Some(2)]), ..distributed });
+        }
+        let System { devices, dram_banks, .. } = self.system;
+        let embedding = "model.embed_tokens.weight";
+        let head = if model.is_tied { embedding } else { "lm_head.weight" };
+        rules.push(Rule {
+            steps: vec![
+                Step::Pad { multiple: TILE * devices, axis: 0 },
+                Step::Split { size: model.head_columns(self.system), devices, axis: 0, part: None },
+            ],
+            dtype: Some(BFloat8B),
+            transpose: Some(true),
+            shard_dims: Some(vec![Some(-1)]),
+            dram_banks: Some(dram_banks),
+            copy: true,
+            ..rule(head, "output_lm_head_{parts}_split_shard_{part}_{length}_mode_0")
+        });
+        rules.push(Rule {
+            rank: Some(4),
+            shard_dims: Some(vec![None, Some(3)]),
+            ..row_major(rule(embedding, "tok_embeddings.weight"))
+        });
+        rules
     }
 
     /// Checks that `checkpoint` has the tensors that `config` describes. Returns warnings.
-    pub fn verify(&self, config: &ModelConfig, checkpoint: &Checkpoint) -> Result<Vec<String>> {
-        const ACTIVATIONS: [&str; 8] =
-            ["input", "output", "activation", "q", "k", "v", "kv", "prob"];
+    pub fn verify(&self, config: &ModelConfig, checkpoint: &Checkpoint) -> Result<()> {
         let model = Model::new(config)?;
         if checkpoint.tensors.values().any(|entry| entry.is_undecoded) {
             return Err(refusal(error!(
@@ -386,7 +484,7 @@ impl TtTransformers {
                 "expected float or FP8 weights, found quantized ones"
             )));
         }
-        let mut unused: std::collections::BTreeSet<_> = checkpoint.tensors.keys().collect();
+        let mut unused: BTreeSet<_> = checkpoint.tensors.keys().collect();
         let mut expect = |name: &str, shape: &[usize]| {
             let Some((name, entry)) = checkpoint.tensors.get_key_value(name) else {
                 return Err(refusal(error!(
@@ -396,9 +494,9 @@ impl TtTransformers {
                 )));
             };
             unused.remove(name);
-            let found = &entry.form.shape;
-            if found != shape || !entry.form.element()?.is_float() {
-                let dtype = &entry.form.dtype;
+            let found = &entry.header.shape;
+            if found != shape || !entry.header.element()?.is_float() {
+                let dtype = &entry.header.dtype;
                 return Err(refusal(error!(
                     Value,
                     "by config.json, {name} has floats of the shape {shape:?}; \
@@ -418,11 +516,7 @@ impl TtTransformers {
             }
         }
         let is_harmless = |name: &str| {
-            // Once the weights are decoded, the scales of activations and of the KV cache are idle.
-            let last = name.rsplit('.').next().unwrap_or(name);
-            let is_idle_scale = last.ends_with("zero_point")
-                || last.split_once("_scale").is_some_and(|(of, _)| ACTIVATIONS.contains(&of));
-            name == "lm_head.weight" || name.ends_with("inv_freq") || is_idle_scale
+            name == "lm_head.weight" || name.ends_with("inv_freq") || is_activation_scale(name)
         };
         let unused: Vec<_> =
             unused.into_iter().filter(|name| !is_harmless(name)).cloned().collect();
@@ -443,58 +537,20 @@ impl TtTransformers {
                  anyway, give `pack --recipe` what `ttflat recipe` prints"
             )));
         }
-        let mut warnings = Vec::new();
+
         if !unused.is_empty() {
-            warnings.push(format!("{CONVENTION} loads no file for {}", first_few(&unused, ", ")));
+            warn(format_args!("{CONVENTION} loads no file for {}", first_few(&unused, ", ")))?;
         }
-        let devices = systems::find(&self.system)?.devices;
-        let padded = model.hidden.next_multiple_of(self.mlp_multiple(devices));
+        let devices = self.system.devices;
+        let padded = model.hidden.next_multiple_of(self.mlp_multiple());
         if !padded.is_multiple_of(TILE * devices) || !model.head_dim.is_multiple_of(TILE) {
-            warnings.push(format!(
+            warn(format_args!(
                 "head_dim or a device's part of the MLP is not whole tiles; no such cache has \
                  been compared with one that {CONVENTION} wrote"
-            ));
+            ))?;
         }
-        Ok(warnings)
+        Ok(())
     }
-}
-
-/// Adds the norms, the output head and the embedding.
-fn add_norms_and_ends(rules: &mut Rules, model: &Model, system: System) {
-    for (source, name) in [
-        ("model.layers.*.input_layernorm.weight", "layers.{1}.attention_norm.weight"),
-        ("model.layers.*.post_attention_layernorm.weight", "layers.{1}.ffn_norm.weight"),
-        ("model.norm.weight", "norm.weight"),
-    ] {
-        rules.add(source, name, &[ROWS_OF_32], &[PLAIN, ONE_DEVICE, COPY]);
-        rules.add(
-            source,
-            &format!("{name}_distributed"),
-            &[ROWS_OF_32],
-            &[PLAIN, "shard_dims = [\"replicate\", 2]"],
-        );
-    }
-    let System { devices, dram_banks, .. } = system;
-    let embedding = "model.embed_tokens.weight";
-    let columns = system.head_columns.unwrap_or_else(|| model.wormhole_head_columns());
-    let pad = format!(r#"{{ op = "pad", multiple = {} }}"#, TILE * devices);
-    let split = format!(r#"{{ op = "split", size = {columns}, devices = {devices} }}"#);
-    let settings = format!(
-        "dtype = \"bfloat8_b\"\ntranspose = true\nshard_dims = -1\ndram_banks = {dram_banks}"
-    );
-    let head = if model.is_tied { embedding } else { "lm_head.weight" };
-    rules.add(
-        head,
-        "output_lm_head_{parts}_split_shard_{part}_{length}_mode_0",
-        &[&pad, &split],
-        &[&settings, COPY],
-    );
-    rules.add(
-        embedding,
-        "tok_embeddings.weight",
-        &[],
-        &[PLAIN, "rank = 4", "shard_dims = [\"replicate\", 3]"],
-    );
 }
 
 #[cfg(test)]
@@ -508,7 +564,7 @@ mod tests {
             ("/models/Qwen2.5-Coder-7b-x-1B-y/", "Qwen2.5-Coder-7b"),
             ("hub/models--Qwen--QwQ-32B/snapshots/abc", "QwQ-32B"),
         ] {
-            assert_eq!(TtTransformers::new("n300", hf_model).base_name(), base);
+            assert_eq!(TtTransformers::new(System::ALL[0], hf_model).base_name(), base);
         }
     }
 }

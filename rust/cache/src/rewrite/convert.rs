@@ -2,20 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ttflat_support::files::{self, Partial, SourceFile};
+use ttflat_support::parallel::{self, MAX_GROUP};
 use ttflat_support::sniff::Content;
-use ttflat_support::{Error, Result, error};
+use ttflat_support::{Error, Result, cancel, error};
 use ttflat_tensor::Tensor;
 
-use super::listing::{Folders, Listing, Locked, existing_listing};
 use super::remesh::{Move, Remesh, is_bound_to_mesh};
-use crate::array::digest::ChecksumWriter;
-use crate::folder::scan::{CacheFile, CacheScan, of_other_values};
-use crate::folder::writer::MAX_GROUP;
-use crate::tiles::file::TensorFile;
-use crate::{Control, MANIFEST, ManifestWriter, Record, first_few, names};
+use crate::checkpoint::steps::Input;
+use crate::digest::ChecksumWriter;
+use crate::folder::manifest::{FolderState, ManifestCache, Record};
+use crate::folder::scan::{CacheFile, CacheScan, of_other_values, place_in_cache};
+use crate::folder::writer::ManifestWriter;
+use crate::names::{self, MANIFEST};
+use crate::report::{first_few, warn};
+use crate::tiles::TensorFile;
 
 /// A group of files is flushed once it has this many bytes, which the disk needs room for.
 const MAX_GROUP_BYTES: u64 = 256 << 20;
@@ -26,8 +29,9 @@ struct Conversion<'a> {
     output: &'a Path,
     to: Option<&'a Remesh>,
     /// Whether the input is one file rather than a folder.
-    is_alone: bool,
+    is_single_file: bool,
     in_place: bool,
+    manifests: ManifestCache,
 }
 
 /// One file to rewrite.
@@ -51,34 +55,42 @@ pub fn convert(
     path: impl AsRef<Path>,
     output: impl AsRef<Path>,
     to: Option<&Remesh>,
-    control: &Control,
-) -> Result<(usize, Vec<String>)> {
+) -> Result<usize> {
     let path = path.as_ref();
     let output = output.as_ref();
-    let is_alone = !path.is_dir();
+    let is_single_file = !path.is_dir();
     let in_place = files::same_file(path, output);
-    let conversion = Conversion { input: path, output, to, is_alone, in_place };
+    let conversion = Conversion {
+        input: path,
+        output,
+        to,
+        is_single_file,
+        in_place,
+        manifests: ManifestCache::default(),
+    };
     // Locked before the scan, so that no other run changes what it finds.
-    let own_writer = (in_place && !is_alone).then(|| ManifestWriter::open(output)).transpose()?;
+    let own_writer =
+        (in_place && !is_single_file).then(|| ManifestWriter::open(output)).transpose()?;
     let scan = CacheScan::sound_files(path, Some(output))?;
-    let tasks = conversion.plan(&scan.items, control)?;
-    if is_alone {
+    let tasks = conversion.plan(&scan.items)?;
+    if is_single_file {
         files::check_kind(output, Content::Tensor)?;
     } else if !in_place {
         conversion.check_outputs(&scan.items)?;
-        conversion.check_leftovers(&scan.items, control)?;
+        conversion.check_leftovers(&scan.items)?;
     }
     // In place, a damaged file that turned up halfway would leave a cache for two meshes.
-    control.map(&scan.items, |item| item.verify(control))?.into_iter().collect::<Result<()>>()?;
-    conversion.check_rounding(&tasks, control)?;
+    parallel::map_jobs(&scan.items, |item| item.verify())?.into_iter().collect::<Result<()>>()?;
+    conversion.check_rounding(&tasks)?;
 
     let mut folders = conversion.lock(&scan, &tasks, own_writer)?;
     match &tasks[..] {
-        [task] if is_alone => conversion.write_alone(task, &mut folders)?,
-        _ => conversion.write_in_groups(&tasks, &mut folders, control)?,
+        [task] if is_single_file => conversion.write_single_file(task, &mut folders)?,
+        _ => conversion.write_in_groups(&tasks, &mut folders)?,
     }
     folders.close()?;
-    Ok((tasks.len(), Vec::from_iter(conversion.warning(&tasks))))
+    conversion.warn_if_nothing_moved(&tasks)?;
+    Ok(tasks.len())
 }
 
 impl Conversion<'_> {
@@ -88,7 +100,7 @@ impl Conversion<'_> {
     }
 
     /// Finds from the headers whatever would stop the run, before it changes anything.
-    fn plan<'i>(&self, items: &'i [CacheFile], control: &Control) -> Result<Vec<Task<'i>>> {
+    fn plan<'i>(&self, items: &'i [CacheFile]) -> Result<Vec<Task<'i>>> {
         // A file that cannot move at all says more than a shape that does not fit, so it is first.
         let mut bound = Vec::new();
         for item in items {
@@ -97,7 +109,7 @@ impl Conversion<'_> {
         }
         let mut tasks = Vec::new();
         for (item, is_bound) in items.iter().zip(bound) {
-            control.check()?;
+            cancel::check()?;
             let source = SourceFile::new(&item.path)?;
             let tensor = TensorFile::open(&item.path)?.tensor;
             let has_mesh = |to: &Remesh| to.shard_dims.is_none() && tensor.mesh() == to.mesh;
@@ -105,7 +117,7 @@ impl Conversion<'_> {
             let movement = self
                 .to
                 .filter(|_| !is_on_mesh)
-                .map_or(Ok(None), |to| to.plan(item, &tensor, self.is_alone));
+                .map_or(Ok(None), |to| to.plan(item, &tensor, self.is_single_file));
             let movement = movement.map_err(|error| error.in_file(&*item.path))?;
             tasks.push(Task { item, source, listing: self.listing(item)?, movement, is_on_mesh });
         }
@@ -113,15 +125,15 @@ impl Conversion<'_> {
     }
 
     fn listing(&self, item: &CacheFile) -> Result<Option<Listing>> {
-        if self.is_alone {
-            return Ok(existing_listing(self.output));
+        if self.is_single_file {
+            return Ok(existing_listing(self.output, &self.manifests));
         }
         names::check_no_link(self.output, self.relative(&item.path))?;
         let mut listing = if item.has_manifest {
             let folder = self.output.join(self.relative(&item.cache));
             Some(Listing { folder, name: item.name.clone() })
         } else {
-            existing_listing(&self.output.join(self.relative(&item.path)))
+            existing_listing(&self.output.join(self.relative(&item.path)), &self.manifests)
         };
         // One folder under two names would be locked twice.
         if let Some(Listing { folder, .. }) = &mut listing
@@ -151,7 +163,7 @@ impl Conversion<'_> {
     }
 
     /// Refuses to mix the outputs with files that cannot be shown to be of the same weights.
-    fn check_leftovers(&self, items: &[CacheFile], control: &Control) -> Result<()> {
+    fn check_leftovers(&self, items: &[CacheFile]) -> Result<()> {
         if !self.output.is_dir() {
             return Ok(());
         }
@@ -161,8 +173,7 @@ impl Conversion<'_> {
             written.iter().flat_map(|path| path.ancestors().skip(1)).collect();
         let mut earlier = CacheScan::new(self.output, Some(self.input))?.items;
         earlier.retain(|item| folders.contains(&*item.cache) && names::split(&item.name).is_some());
-        let stays =
-            |item: &&CacheFile| !written.contains(&item.path) && !item.is_empty_kv_cache(control);
+        let stays = |item: &&CacheFile| !written.contains(&item.path) && !item.is_empty_kv_cache();
         let left: Vec<_> = earlier.iter().filter(stays).collect();
         if left.is_empty() {
             return Ok(());
@@ -187,29 +198,29 @@ impl Conversion<'_> {
     }
 
     /// Tries each move that may change values, so that a refusal comes before the first write.
-    fn check_rounding(&self, tasks: &[Task], control: &Control) -> Result<()> {
+    fn check_rounding(&self, tasks: &[Task]) -> Result<()> {
         let may_fail = |task: &&Task| {
             self.to
                 .zip(task.movement.as_ref())
                 .is_some_and(|(to, movement)| movement.regroups && !to.allows_rounding)
         };
         for task in tasks.iter().filter(may_fail) {
-            control.check()?;
+            cancel::check()?;
             self.converted(task)?;
         }
         Ok(())
     }
 
     /// A warning, if a new mesh was given and no file moves to it.
-    fn warning(&self, tasks: &[Task]) -> Option<String> {
+    fn warn_if_nothing_moved(&self, tasks: &[Task]) -> Result<()> {
         let stays = |task: &Task| task.movement.is_none() && !task.is_on_mesh;
-        (self.to.is_some() && tasks.iter().all(stays)).then(|| {
-            format!(
-                "{}: every tensor is for one device, and stays so; give shard dimensions to \
-                 split them",
-                self.input.display()
-            )
-        })
+        if self.to.is_none() || !tasks.iter().all(stays) {
+            return Ok(());
+        }
+        warn(format_args!(
+            "{}: every tensor is for one device, and stays so; give shard dimensions to split them",
+            self.input.display()
+        ))
     }
 
     /// Locks each folder that the run changes, and marks it as unfinished.
@@ -221,7 +232,7 @@ impl Conversion<'_> {
     ) -> Result<Folders> {
         // Each folder, and whether this run rewrites all of its cache.
         let mut wanted = BTreeMap::new();
-        if !self.is_alone {
+        if !self.is_single_file {
             wanted.insert(self.output.to_owned(), !self.output.join(MANIFEST).exists());
         }
         if self.in_place {
@@ -233,7 +244,8 @@ impl Conversion<'_> {
         for task in tasks {
             let Some(Listing { folder, .. }) = &task.listing else { continue };
             listed.insert(folder);
-            *wanted.entry(folder.clone()).or_default() |= !self.is_alone && task.item.has_manifest;
+            *wanted.entry(folder.clone()).or_default() |=
+                !self.is_single_file && task.item.has_manifest;
         }
         let mut folders = BTreeMap::new();
         for (folder, &is_whole) in &wanted {
@@ -245,8 +257,8 @@ impl Conversion<'_> {
             if let ([description], None) = (&scan.descriptions[..], self.to) {
                 writer.manifest.description = Some(description.clone());
             }
-            let ends_complete = is_whole || writer.manifest.complete;
-            folders.insert(folder.clone(), Locked { writer, ends_complete });
+            let final_state = if is_whole { FolderState::Complete } else { writer.manifest.state };
+            folders.insert(folder.clone(), Locked { writer, final_state });
         }
         // Only now, so that a folder that is busy leaves the others as they were.
         // A cache of which only a part is rewritten stays complete, since a second run of this
@@ -287,11 +299,11 @@ impl Conversion<'_> {
     }
 
     /// Writes an output that the user named.
-    fn write_alone(&self, task: &Task, folders: &mut Folders) -> Result<()> {
+    fn write_single_file(&self, task: &Task, folders: &mut Folders) -> Result<()> {
         let mut record = None;
         files::save_file(self.output, |file| {
             record = self.write(task, file)?;
-            folders.expect(task.listing.as_ref(), record.as_ref())?;
+            folders.announce(task.listing.as_ref(), record.as_ref())?;
             folders.flush()
         })?;
         folders.list(task.listing.as_ref(), record, task.item.steps.clone());
@@ -299,12 +311,7 @@ impl Conversion<'_> {
     }
 
     /// Writes the files of a folder. Those of a group, and their records, are flushed together.
-    fn write_in_groups(
-        &self,
-        tasks: &[Task],
-        folders: &mut Folders,
-        control: &Control,
-    ) -> Result<()> {
+    fn write_in_groups(&self, tasks: &[Task], folders: &mut Folders) -> Result<()> {
         let mut tasks = tasks.iter().peekable();
         while tasks.peek().is_some() {
             let mut group = Vec::new();
@@ -312,14 +319,14 @@ impl Conversion<'_> {
             while let Some(task) =
                 tasks.next_if(|_| group.len() < MAX_GROUP && bytes < MAX_GROUP_BYTES)
             {
-                control.check()?;
+                cancel::check()?;
                 let target = &*names::prepare(self.output, self.relative(&task.item.path))?;
                 let mut partial =
                     Partial::new(target).map_err(|cause| Error::from(cause).in_file(target))?;
                 let record =
                     self.write(task, partial.file()).map_err(|error| error.in_file(target))?;
                 partial.start_flush();
-                folders.expect(task.listing.as_ref(), record.as_ref())?;
+                folders.announce(task.listing.as_ref(), record.as_ref())?;
                 bytes += task.source.version().size();
                 group.push((task, partial, record));
             }
@@ -331,5 +338,63 @@ impl Conversion<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// The place of a file in a manifest.
+struct Listing {
+    folder: PathBuf,
+    name: String,
+}
+
+/// The place of `file` in the nearest manifest above it, if that lists it.
+fn existing_listing(file: &Path, manifests: &ManifestCache) -> Option<Listing> {
+    let (folder, name) = place_in_cache(file)?;
+    let manifest = manifests.load(&folder).ok()??;
+    manifest.files.contains_key(&name).then_some(Listing { folder, name })
+}
+
+/// A folder that this run has locked.
+struct Locked {
+    writer: ManifestWriter,
+    /// Whether its cache is complete once this run has ended.
+    final_state: FolderState,
+}
+
+/// The folders that a run has locked. A file with no listing changes none of their manifests.
+struct Folders(BTreeMap<PathBuf, Locked>);
+
+impl Folders {
+    fn writer_of<'l>(
+        &mut self,
+        listing: Option<&'l Listing>,
+    ) -> Option<(&mut ManifestWriter, &'l String)> {
+        let Listing { folder, name } = listing?;
+        Some((&mut self.0.get_mut(folder)?.writer, name))
+    }
+
+    /// Journals the record of a file that is written but has no name yet.
+    fn announce(&mut self, listing: Option<&Listing>, record: Option<&Record>) -> Result<()> {
+        let listed = self.writer_of(listing).zip(record);
+        listed.map_or(Ok(()), |((writer, name), record)| writer.announce(name, record))
+    }
+
+    /// Waits until the journals are on the disk.
+    fn flush(&self) -> Result<()> {
+        self.0.values().try_for_each(|locked| locked.writer.flush())
+    }
+
+    /// Lists a file that has got its name.
+    fn list(&mut self, listing: Option<&Listing>, record: Option<Record>, steps: Option<Input>) {
+        let Some((writer, name)) = self.writer_of(listing) else { return };
+        writer.manifest.files.remove(name);
+        writer.manifest.files.extend(record.map(|record| (name.clone(), record)));
+        writer.manifest.steps.remove(name);
+        writer.manifest.steps.extend(steps.map(|steps| (name.clone(), steps)));
+    }
+
+    /// Saves the manifests, and ends the run.
+    fn close(self) -> Result<()> {
+        self.0.into_values().try_for_each(|locked| locked.writer.close(locked.final_state))
     }
 }

@@ -1,13 +1,13 @@
 //! Decides how each tensor lies on another mesh.
 
 use ttflat_kernels::Execution;
-use ttflat_support::{Result, error};
+use ttflat_support::{Result, error, quoted};
 use ttflat_tensor::{Packing, Placement, Spec, Tensor, count};
 
-use crate::Record;
+use crate::folder::manifest::Record;
 use crate::folder::scan::CacheFile;
-use crate::recipe::settings::distribution;
-use crate::tiles::file::exact_element;
+use crate::recipe::settings::distribution_of;
+use crate::tiles::exact_element;
 
 /// The mesh to move tensors to.
 #[derive(Clone, Debug)]
@@ -39,9 +39,38 @@ impl Remesh {
         Self { mesh, shard_dims: None, allows_rounding: false, allows_transformed: false }
     }
 
+    /// The move that a user's arguments ask for, or `None` if they name no mesh.
+    ///
+    /// `allow` has the names `rounding` and `transform`, in any letter case. `None` allows both.
+    pub fn from_arguments(
+        mesh: Option<Vec<usize>>,
+        shard_dims: Option<Vec<Option<i32>>>,
+        allow: Option<&[String]>,
+    ) -> Result<Option<Self>> {
+        let mut allows_rounding = allow.is_none();
+        let mut allows_transformed = allow.is_none();
+        for name in allow.unwrap_or_default() {
+            match &*name.trim().to_ascii_lowercase() {
+                "rounding" => allows_rounding = true,
+                "transform" => allows_transformed = true,
+                _ => {
+                    let name = quoted(name);
+                    return Err(error!(
+                        Value,
+                        "for tensor files, allow takes rounding or transform, not {name}"
+                    ));
+                }
+            }
+        }
+        if mesh.is_none() && shard_dims.is_some() {
+            return Err(error!(Value, "shard_dims needs a mesh"));
+        }
+        Ok(mesh.map(|mesh| Self { mesh, shard_dims, allows_rounding, allows_transformed }))
+    }
+
     /// `tensor` on the new mesh.
     pub(super) fn apply(&self, tensor: &Tensor, dims: &[Option<i32>]) -> Result<Tensor> {
-        let to = distribution(&self.mesh, dims);
+        let to = distribution_of(&self.mesh, dims);
         let (moved, changed) = tensor.redistribute_rounding(to, Execution::default())?;
         if changed > 0 && !self.allows_rounding {
             return Err(error!(
@@ -58,7 +87,7 @@ impl Remesh {
         &self,
         item: &CacheFile,
         tensor: &Tensor,
-        is_alone: bool,
+        is_single_file: bool,
     ) -> Result<Option<Move>> {
         let spec = tensor.spec();
         let is_matrix = exact_element(spec).is_float() && spec.shape().len() >= 2;
@@ -70,9 +99,9 @@ impl Remesh {
         let split: Vec<_> = own.iter().flatten().map(|&dim| Some(dim)).collect();
         let dims = match &self.shard_dims {
             _ if count(&self.mesh) == 1 => vec![None],
-            Some(dims) if is_matrix || is_alone => dims.clone(),
+            Some(dims) if is_matrix || is_single_file => dims.clone(),
             // ttnn loads a single-device file on any mesh.
-            _ if count(tensor.mesh()) == 1 && !is_alone => return Ok(None),
+            _ if count(tensor.mesh()) == 1 && !is_single_file => return Ok(None),
             _ if own.len() == self.mesh.len() => own,
             _ if split.is_empty() => vec![None],
             _ => split,
@@ -106,7 +135,7 @@ impl Remesh {
         let packing = Packing {
             tile: spec.tile(),
             memory_config: spec.memory_config().clone(),
-            distribution: distribution(&self.mesh, &dims),
+            distribution: distribution_of(&self.mesh, &dims),
             ..Packing::new(spec.dtype())
         };
         let regroups = regroups(spec, whole, packing.plan(whole)?.spec().shape());

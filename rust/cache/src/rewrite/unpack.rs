@@ -1,22 +1,21 @@
 //! From a cache back to a safetensors file.
 
-use crate::first_few;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
 use std::path::Path;
-use ttflat_support::{sniff::Content, warnings};
 
 use safetensors::tensor::{Metadata, TensorInfo};
 use ttflat_kernels::Element;
-use ttflat_support::{Result, error, files, quoted};
+use ttflat_support::sniff::Content;
+use ttflat_support::{Result, cancel, error, files, quoted};
 
-use crate::array::grid::{Grid, Region, grow_to};
+use crate::array::{ArrayHeader, Grid, Region, grow_to};
 use crate::checkpoint::open::SAFETENSORS_TYPES;
-use crate::checkpoint::reader::{dense_array, staged, view};
+use crate::checkpoint::reader::{dense_array, in_order, storage_layout};
 use crate::folder::scan::{CacheFile, CacheScan};
-use crate::tiles::file::{TensorFile, exact_element};
-use crate::{ArrayHeader, Control};
+use crate::report::{first_few, warn};
+use crate::tiles::{TensorFile, exact_element};
 
 /// The key that a safetensors header keeps for itself.
 const RESERVED: &str = "__metadata__";
@@ -63,17 +62,17 @@ fn choose<'a>(
 }
 
 /// What a file unpacks to, and whether its last two axes are swapped back.
-fn form(item: &CacheFile, floats: Element) -> Result<(ArrayHeader, bool)> {
+fn output_header(item: &CacheFile, floats: Element) -> Result<(ArrayHeader, bool)> {
     let packed = TensorFile::open(&item.path)?;
     let (whole, stored) = (packed.tiling()?.chunking.whole, exact_element(packed.tensor.spec()));
     let element = if stored.is_float() { floats } else { stored };
     let Some(record) = &item.record else {
         return Ok((ArrayHeader::new(element, packed.tensor.shape()?), false));
     };
-    let (form, transposed) =
-        (ArrayHeader::new(element, &record.source.form.shape), record.settings.transpose);
-    match view(&form, transposed, whole.len())?.0 == whole {
-        true => Ok((form, transposed)),
+    let (header, transposed) =
+        (ArrayHeader::new(element, &record.source.header.shape), record.settings.transpose);
+    match storage_layout(&header, transposed, whole.len())?.0 == whole {
+        true => Ok((header, transposed)),
         false => {
             Err(error!(Format, "its shape is not the one in the manifest").in_file(&*item.path))
         }
@@ -84,12 +83,7 @@ fn form(item: &CacheFile, floats: Element) -> Result<(ArrayHeader, bool)> {
 ///
 /// Float tensors are written as `floats`, which is float32 or bfloat16. Names, shapes and
 /// transpositions are restored where a manifest records them.
-pub fn unpack(
-    path: impl AsRef<Path>,
-    output: impl AsRef<Path>,
-    floats: Element,
-    control: &Control,
-) -> Result<usize> {
+pub fn unpack(path: impl AsRef<Path>, output: impl AsRef<Path>, floats: Element) -> Result<usize> {
     let path = path.as_ref();
     let output = output.as_ref();
     if !matches!(floats, Element::F32 | Element::Bf16) {
@@ -100,71 +94,68 @@ pub fn unpack(
     let mut left_out = Vec::new();
     let mut tensors = Vec::new();
     for (name, item) in choose(&items, &mut left_out)? {
-        let (form, transposed) = form(item, floats)?;
-        tensors.push((form.element()?, name, item, form, transposed));
+        let (header, transposed) = output_header(item, floats)?;
+        tensors.push((header.element()?, name, item, header, transposed));
     }
     // Wide types come first, so that every tensor is aligned.
     tensors.sort_by_key(|tensor| std::cmp::Reverse(tensor.0.size()));
     let (mut infos, mut end) = (Vec::new(), 0_usize);
-    for (element, name, _, form, _) in &tensors {
+    for (element, name, _, header, _) in &tensors {
         let dtype = SAFETENSORS_TYPES[*element as usize].0;
-        let data_offsets = (end, end.saturating_add(form.size() as usize));
+        let data_offsets = (end, end.saturating_add(header.size() as usize));
         infos.push((
             name.to_string(),
-            TensorInfo { dtype, shape: form.shape.clone(), data_offsets },
+            TensorInfo { dtype, shape: header.shape.clone(), data_offsets },
         ));
         end = data_offsets.1;
     }
     // transformers refuses a file that does not name a framework.
     let metadata = Metadata::new(Some([("format".into(), "pt".into())].into()), infos)
         .map_err(|cause| error!(Value, "safetensors cannot hold these tensors: {cause}"))?;
-    let mut header = serde_json::to_vec(&metadata).map_err(std::io::Error::from)?;
-    header.resize(header.len().next_multiple_of(8), b' ');
+    let mut json = serde_json::to_vec(&metadata).map_err(std::io::Error::from)?;
+    json.resize(json.len().next_multiple_of(8), b' ');
 
     files::save_file(output, |out| {
-        out.write_all(&[&(header.len() as u64).to_le_bytes(), &header[..]].concat())?;
+        out.write_all(&[&(json.len() as u64).to_le_bytes(), &json[..]].concat())?;
         let mut position = out.stream_position()?;
-        for (_, _, item, form, transposed) in &tensors {
-            item.verify(control)?;
-            write(
-                &mut TensorFile::open(&item.path)?,
-                (form, *transposed),
-                (out, position),
-                control,
-            )?;
-            position += form.size();
+        for (_, _, item, header, transposed) in &tensors {
+            item.verify()?;
+            write(&mut TensorFile::open(&item.path)?, header, *transposed, out, position)?;
+            position += header.size();
         }
         Ok(())
     })?;
     if !left_out.is_empty() {
         let files = first_few(&left_out, ", ");
-        warnings::warn(format!("left out further copies of tensors that were written: {files}"))?;
+        warn(format!("left out further copies of tensors that were written: {files}"))?;
     }
     Ok(tensors.len())
 }
 
 fn write(
     packed: &mut TensorFile,
-    (form, transposed): (&ArrayHeader, bool),
-    (out, position): (&mut File, u64),
-    control: &Control,
+    header: &ArrayHeader,
+    transposed: bool,
+    out: &mut File,
+    position: u64,
 ) -> Result<()> {
-    let (tiling, element) = (packed.tiling()?, form.element()?);
-    let grid = view(form, transposed, tiling.chunking.whole.len())?.1;
+    let (tiling, element) = (packed.tiling()?, header.element()?);
+    let grid = storage_layout(header, transposed, tiling.chunking.whole.len())?.1;
     let (mut joined, mut turned) = (Vec::new(), Vec::new());
-    for slab in tiling.chunking.slabs(&grid.order) {
-        control.check()?;
-        let size = ttflat_tensor::count(&slab.shape) * element.size();
+    for chunk in tiling.chunking.chunks(&grid.order) {
+        cancel::check()?;
+        let size = ttflat_tensor::count(&chunk.shape) * element.size();
         let mut bytes = grow_to(&mut joined, size);
-        let within = Grid::dense(&slab.shape, tiling.grid.order.clone(), element.size());
-        for (band, place) in tiling.bands(&slab) {
-            let part = Region { start: band.start_from(&slab.start), shape: band.shape.clone() };
-            within.scatter(&part, packed.read(&tiling, (&band, place), element)?, bytes);
+        let within = Grid::dense(&chunk.shape, tiling.grid.order.clone(), element.size());
+        for (subchunk, place) in tiling.subchunks(&chunk) {
+            let part =
+                Region { start: subchunk.start_from(&chunk.start), shape: subchunk.shape.clone() };
+            within.scatter(&part, packed.read(&tiling, &subchunk, place, element)?, bytes);
         }
         if transposed {
-            let (mut shape, last) = (slab.shape.clone(), slab.shape.len() - 1);
+            let (mut shape, last) = (chunk.shape.clone(), chunk.shape.len() - 1);
             shape.swap(last - 1, last);
-            staged(
+            in_order(
                 &dense_array(bytes, element, &shape, &grid.order)?,
                 element,
                 &mut turned,
@@ -172,7 +163,7 @@ fn write(
             )?;
             bytes = &mut turned[..size];
         }
-        for (offset, run) in grid.runs(&slab) {
+        for (offset, run) in grid.runs(&chunk) {
             out.seek(SeekFrom::Start(position + offset))?;
             out.write_all(&bytes[run])?;
         }

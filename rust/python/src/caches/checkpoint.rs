@@ -11,28 +11,21 @@ use pyo3::types::PyDict;
 use ttflat::cache::{self as library, ArrayReader, Entry, Undecoded};
 use ttflat::files;
 use ttflat::kernels::Element;
-use ttflat::{Finding, quoted};
+use ttflat::quoted;
 
+use super::tables::{Keys, to_table};
 use crate::buffers::arrays::{Input, Writable};
-use crate::errors::{Result, findings, interruptible, warn};
+use crate::errors::{Result, findings, interruptible, interruptible_attached};
 
-pub(super) fn warn_all(py: Python<'_>, warnings: &[String]) -> Result<()> {
-    Ok(warnings.iter().try_for_each(|warning| warn(py, warning))?)
-}
-
-/// A new array with the `values` of `entry`. NumPy has no bfloat16, so that is widened.
-pub(super) fn read<'py>(
-    py: Python<'py>,
-    entry: &Entry,
-    mut values: ArrayReader,
-) -> Result<Bound<'py, PyAny>> {
-    let element = match entry.form.element()? {
+/// Reads `values` into a new NumPy array. NumPy has no bfloat16, so that type becomes float32.
+pub(super) fn to_array<'py>(py: Python<'py>, mut values: ArrayReader) -> Result<Bound<'py, PyAny>> {
+    let element = match values.header().element()? {
         Element::Bf16 => Element::F32,
         element => element,
     };
-    let (array, mut out) = Writable::array(py, (&entry.form.shape, element), None, &[])?;
+    let (array, mut out) = Writable::array(py, (&values.header().shape, element), None, &[])?;
     let out = out.bytes();
-    interruptible(py, || values.read_all(element, out))?;
+    py.detach(|| values.read_all(element, out))?;
     Ok(array)
 }
 
@@ -50,8 +43,7 @@ pub struct ModelConfig(pub library::ModelConfig);
 impl ModelConfig {
     #[new]
     fn new(table: &Bound<'_, PyAny>) -> Result<Self> {
-        let table = pythonize::depythonize(table).map_err(PyErr::from)?;
-        Ok(Self(library::ModelConfig::from_table(table)))
+        Ok(Self(library::ModelConfig::from_table(to_table(table, Keys::AsTheyAre)?)))
     }
 
     #[staticmethod]
@@ -74,9 +66,9 @@ impl AsRef<[u8]> for Contiguous {
     }
 }
 
-/// The entry for `array`, which is copied only if it is not contiguous. With `fp8`, it holds codes.
-fn entry_in_memory(array: &Bound<'_, PyAny>, fp8: Option<&String>) -> Result<Entry> {
-    let input = Input::new(array)?;
+/// The entry for an array, which is copied only if it is not contiguous. If `fp8` names a type, the
+/// array's bytes are codes of that type.
+pub(super) fn entry_in_memory(input: Input, fp8: Option<&str>) -> ttflat::Result<Entry> {
     let element = input.element;
     let shape = input.shape.clone();
     let copy = match input.array()?.to_contiguous()? {
@@ -84,10 +76,10 @@ fn entry_in_memory(array: &Bound<'_, PyAny>, fp8: Option<&String>) -> Result<Ent
         Cow::Owned(copy) => Some(Bytes::from(copy)),
     };
     let bytes = copy.unwrap_or_else(|| Bytes::from_owner(Contiguous(input)));
-    Ok(match fp8 {
-        Some(dtype) => Entry::fp8_in_memory(dtype, &shape, bytes)?,
-        None => Entry::in_memory(element, &shape, bytes)?,
-    })
+    match fp8 {
+        Some(dtype) => Entry::fp8_in_memory(dtype, &shape, bytes),
+        None => Entry::in_memory(element, &shape, bytes),
+    }
 }
 
 fn undecoded(keep_quantized: bool) -> Undecoded {
@@ -95,7 +87,7 @@ fn undecoded(keep_quantized: bool) -> Undecoded {
 }
 
 #[pyclass(frozen, module = "ttflat._core")]
-pub struct Checkpoint(pub library::Checkpoint, Vec<Finding>);
+pub struct Checkpoint(pub library::Checkpoint);
 
 #[pymethods]
 impl Checkpoint {
@@ -107,10 +99,16 @@ impl Checkpoint {
         keep_quantized: bool,
     ) -> Result<Self> {
         let config = config.map(|config| &config.0);
-        let (checkpoint, found) = interruptible(py, || {
-            library::Checkpoint::open_with_findings(&path, config, undecoded(keep_quantized))
+        let checkpoint = interruptible(py, || {
+            library::Checkpoint::open_with(&path, config, undecoded(keep_quantized))
         })?;
-        Ok(Self(checkpoint, found))
+        Ok(Self(checkpoint))
+    }
+
+    /// Opens the checkpoint of a pickle, without repeating its warnings and refusals.
+    #[staticmethod]
+    fn reopen(py: Python<'_>, path: PathBuf) -> Result<Self> {
+        Ok(Self(interruptible(py, || library::Checkpoint::reopen(&path))?))
     }
 
     /// A state dict. `fp8_types` names the type of each array that holds FP8 codes as bytes.
@@ -124,18 +122,20 @@ impl Checkpoint {
         let mut entries = BTreeMap::new();
         for (name, array) in arrays.copy()? {
             let name: String = name.extract()?;
-            let about = |error: ttflat::Error| error.explained(format!("tensor {}", quoted(&name)));
-            let entry = entry_in_memory(&array, fp8_types.get(&name))
-                .map_err(|failure| failure.map(about))?;
+            let in_tensor =
+                |error: ttflat::Error| error.explained(format!("tensor {}", quoted(&name)));
+            let input = Input::new(&array).map_err(|failure| failure.map(in_tensor))?;
+            let entry = entry_in_memory(input, fp8_types.get(&name).map(String::as_str))
+                .map_err(in_tensor)?;
             entries.insert(name, entry);
         }
         let checkpoint =
             library::Checkpoint::from_entries(entries, &config.0, undecoded(keep_quantized))?;
-        Ok(Self(checkpoint, Vec::new()))
+        Ok(Self(checkpoint))
     }
 
-    fn findings<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        findings(py, self.1.clone())
+    fn notes<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        findings(py, self.0.notes.clone())
     }
 
     #[getter]
@@ -153,6 +153,6 @@ impl Checkpoint {
 
     fn read<'py>(&self, py: Python<'py>, name: &str) -> Result<Bound<'py, PyAny>> {
         let entry = self.0.tensors.get(name).ok_or_else(|| PyKeyError::new_err(name.to_owned()))?;
-        read(py, entry, interruptible(py, || ArrayReader::open(entry, &Default::default()))?)
+        interruptible_attached(|| to_array(py, py.detach(|| ArrayReader::open(entry))?))
     }
 }

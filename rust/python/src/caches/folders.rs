@@ -3,36 +3,54 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use ttflat::cache::{self as library, Control};
+use ttflat::cache::{self as library, Remesh};
+use ttflat::{ErrorKind, error};
 
-use super::checkpoint::warn_all;
+use super::tables::shard_dims_of;
 use crate::buffers::shape::lengths;
-use crate::errors::{Result, interruptible};
+use crate::errors::{Failure, Result, interruptible};
 use crate::tensors::arguments::plain_type;
+
+/// Marks an exception as caused by an argument alone, before any file was read. The command line
+/// reports such an exception as wrong usage.
+pub(super) fn argument_error(py: Python<'_>, failure: Failure) -> Failure {
+    let exception = PyErr::from(failure);
+    exception.value(py).setattr("is_argument_error", true).err().unwrap_or(exception).into()
+}
 
 #[pyfunction]
 pub fn unpack_cache(path: PathBuf, output: PathBuf, dtype: &Bound<'_, PyAny>) -> Result<usize> {
-    let floats = plain_type(dtype)?;
-    interruptible(dtype.py(), || library::unpack(&path, &output, floats, &Control::default()))
+    let py = dtype.py();
+    let refusal = || error!(Value, "expected float32 or bfloat16 as dtype, found {dtype:?}");
+    let floats = match plain_type(dtype) {
+        Ok(element) if element.is_float() => Ok(element),
+        Ok(_) => Err(refusal().into()),
+        Err(Failure::Library(error)) if matches!(error.kind(), ErrorKind::Value) => {
+            Err(refusal().into())
+        }
+        Err(other) => Err(other),
+    };
+    let floats = floats.map_err(|failure| argument_error(py, failure))?;
+    interruptible(py, || library::unpack(&path, &output, floats))
 }
 
+/// `allow` is `None` to allow every change.
 #[pyfunction]
 pub fn convert_cache(
     py: Python<'_>,
     path: PathBuf,
     output: PathBuf,
     mesh: Option<Bound<'_, PyAny>>,
-    shard_dims: Option<Vec<Option<i32>>>,
-    allows_rounding: bool,
-    allows_transformed: bool,
+    shard_dims: Option<Bound<'_, PyAny>>,
+    allow: Option<Vec<String>>,
 ) -> Result<usize> {
-    let mesh = mesh.map(|mesh| lengths("mesh", &mesh)).transpose()?;
-    let to =
-        mesh.map(|mesh| library::Remesh { mesh, shard_dims, allows_rounding, allows_transformed });
-    let convert = || library::convert(&path, &output, to.as_ref(), &Control::default());
-    let (count, warnings) = interruptible(py, convert)?;
-    warn_all(py, &warnings)?;
-    Ok(count)
+    let read_arguments = || -> Result<Option<Remesh>> {
+        let mesh = mesh.map(|mesh| lengths("mesh", &mesh)).transpose()?;
+        let shard_dims = shard_dims.map(|dims| shard_dims_of(&dims)).transpose()?;
+        Ok(Remesh::from_arguments(mesh, shard_dims, allow.as_deref())?)
+    };
+    let to = read_arguments().map_err(|failure| argument_error(py, failure))?;
+    interruptible(py, || library::convert(&path, &output, to.as_ref()))
 }
 
 #[pyfunction]

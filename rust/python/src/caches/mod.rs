@@ -4,6 +4,7 @@ pub mod checkpoint;
 mod folders;
 mod recipe;
 mod run;
+mod tables;
 
 use pyo3::prelude::*;
 
@@ -13,7 +14,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<checkpoint::ModelConfig>()?;
     module.add_class::<recipe::Preset>()?;
     module.add_class::<recipe::Recipe>()?;
-    module.add_class::<run::Control>()?;
+    module.add_class::<run::Token>()?;
     module.add_class::<run::PackJob>()?;
     module.add_class::<run::PackOutcome>()?;
     module.add_class::<run::PackRun>()?;
@@ -23,6 +24,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(folders::diff_caches, module)?)?;
     module.add_function(wrap_pyfunction!(folders::summarize_cache, module)?)?;
     module.add_function(wrap_pyfunction!(folders::unpack_cache, module)?)?;
-    module.add_function(wrap_pyfunction!(run::default_workers, module)?)?;
+
     Ok(())
 }

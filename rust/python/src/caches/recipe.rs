@@ -1,74 +1,88 @@
-//! Recipes, and the presets that write them.
+//! Recipes, and the presets that make them.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use ttflat::cache as library;
-use ttflat::error;
+use pyo3::types::PyMapping;
+use ttflat::cache::{self as library, Overrides, TtTransformers};
 
-use super::checkpoint::{Checkpoint, ModelConfig, warn_all};
+use super::checkpoint::{Checkpoint, ModelConfig};
+use super::folders::argument_error;
+use super::tables::{Keys, to_table};
 use crate::errors::{Result, interruptible_attached};
 
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Recipe(pub library::Recipe);
 
-fn from_dict(table: &Bound<'_, PyAny>) -> Result<library::Recipe> {
-    let table =
-        pythonize::depythonize(table).map_err(|cause| error!(Value, "in the recipe: {cause}"))?;
-    Ok(library::Recipe::from_table(table)?)
-}
-
 #[pymethods]
 impl Recipe {
-    /// The recipe in `table` or `file`, with the settings of `overrides` in place of its own.
+    /// The recipe in `source`, which is a dict, a path or `None`, with `overrides` applied.
     #[new]
-    #[pyo3(signature = (overrides, *, table=None, file=None))]
-    fn new(
-        overrides: &Bound<'_, PyAny>,
-        table: Option<&Bound<'_, PyAny>>,
-        file: Option<PathBuf>,
-    ) -> Result<Self> {
-        let overrides = from_dict(overrides)?;
-        let recipe = match (table, file) {
-            (Some(table), _) => from_dict(table)?,
-            (None, Some(file)) => interruptible_attached(|| library::Recipe::load(file))?,
-            (None, None) => {
-                overrides.check_meshes()?;
-                library::Recipe::default()
+    fn new(source: Option<&Bound<'_, PyAny>>, overrides: &Bound<'_, PyAny>) -> Result<Self> {
+        let read_overrides = || -> Result<Overrides> {
+            let read = Overrides::from_table(&to_table(overrides, Keys::OfRecipe)?)?;
+            read.check_mesh(source.is_some())?;
+            Ok(read)
+        };
+        let overrides =
+            read_overrides().map_err(|failure| argument_error(overrides.py(), failure))?;
+        let recipe = match source {
+            None => library::Recipe::default(),
+            Some(table) if table.cast::<PyMapping>().is_ok() => {
+                library::Recipe::from_table(to_table(table, Keys::OfRecipe)?)?
+            }
+            Some(path) => {
+                let path: PathBuf = path.extract()?;
+                interruptible_attached(|| library::Recipe::load(path))?
             }
         };
-        Ok(Self(recipe.merge(overrides)))
+        Ok(Self(recipe.with_overrides(overrides)))
     }
 
-    #[staticmethod]
-    fn from_toml(text: &str) -> Result<Self> {
-        Ok(Self(library::Recipe::from_toml(text)?))
-    }
-
-    fn root_of(&self, named: PathBuf) -> Result<OsString> {
-        Ok(self.0.root_of(&named)?.into())
+    fn to_toml(&self) -> String {
+        self.0.to_string()
     }
 }
 
 #[pyclass(frozen, module = "ttflat._core")]
-pub struct Preset(library::TtTransformers);
+pub struct Preset(TtTransformers);
 
 #[pymethods]
 impl Preset {
     #[new]
-    fn new(system: &str, hf_model: &str, accuracy: bool, hf_rope: bool) -> Self {
-        let mut preset = library::TtTransformers::new(system, hf_model);
-        preset.accuracy = accuracy;
+    fn new(
+        name: &str,
+        system: Option<&str>,
+        hf_model: &str,
+        precision: Option<&str>,
+        hf_rope: bool,
+    ) -> Result<Self> {
+        let mut preset = TtTransformers::from_names(name, system, hf_model)?;
+        preset.precision = precision.map(str::parse).transpose()?.unwrap_or_default();
         preset.hf_rope = hf_rope;
-        Self(preset)
+        Ok(Self(preset))
     }
 
-    fn recipe(&self, config: &ModelConfig) -> Result<String> {
-        Ok(self.0.recipe(&config.0)?)
+    #[staticmethod]
+    fn hf_model_of(path: PathBuf) -> Result<String> {
+        Ok(TtTransformers::hf_model_of(&path)?)
     }
 
-    fn verify(&self, py: Python<'_>, config: &ModelConfig, checkpoint: &Checkpoint) -> Result<()> {
-        warn_all(py, &self.0.verify(&config.0, &checkpoint.0)?)
+    fn recipe(&self, config: &ModelConfig) -> Result<Recipe> {
+        Ok(Recipe(self.0.recipe(&config.0)?))
+    }
+
+    fn verify(&self, config: &ModelConfig, checkpoint: &Checkpoint) -> Result<()> {
+        Ok(self.0.verify(&config.0, &checkpoint.0)?)
+    }
+
+    fn environment(
+        &self,
+        recipe: &Recipe,
+        folder: PathBuf,
+    ) -> Result<BTreeMap<&'static str, OsString>> {
+        Ok(self.0.environment(&recipe.0, &folder)?.into())
     }
 }

@@ -3,12 +3,13 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
-use ttflat::cache::{self as library, ArrayHeader, ArrayReader, Job, Outcome, Status};
-use ttflat::error;
+use ttflat::cache::{self as library, ArrayReader, Job, Outcome, Status, Transform};
+use ttflat::{cancel, error};
 
-use super::checkpoint::{Checkpoint, read, warn_all};
+use super::checkpoint::{Checkpoint, entry_in_memory, to_array};
 use super::recipe::Recipe;
 use crate::buffers::arrays::Input;
 use crate::errors::{Result, call_back, interruptible};
@@ -38,8 +39,8 @@ fn packed_file(py: Python<'_>, outcome: Outcome) -> PyResult<Bound<'_, PyAny>> {
     fields.set_item("file", file)?;
     fields.set_item("tensor", record.source.name)?;
     fields.set_item("status", status)?;
-    fields.set_item("dtype", record.settings.dtype)?;
-    fields.set_item("layout", record.settings.layout)?;
+    fields.set_item("dtype", record.settings.dtype.name())?;
+    fields.set_item("layout", record.settings.layout.name())?;
     fields.set_item("shape", PyTuple::new(py, record.settings.shape)?)?;
     fields.set_item("mesh", PyTuple::new(py, record.settings.mesh)?)?;
     fields.set_item("shard_dims", PyTuple::new(py, record.settings.shard_dims)?)?;
@@ -51,29 +52,50 @@ fn packed_file(py: Python<'_>, outcome: Outcome) -> PyResult<Bound<'_, PyAny>> {
     py.import("ttflat")?.getattr("PackedFile")?.call((), Some(&fields))
 }
 
-#[pyfunction]
-pub fn default_workers() -> Result<usize> {
-    Ok(library::default_workers()?)
+/// Calls the user's `function` with a tensor's name and values, on whichever thread packs it.
+fn call_transform(
+    function: &Py<PyAny>,
+    tensor: &str,
+    values: ArrayReader,
+) -> ttflat::Result<ArrayReader<'static>> {
+    let place = || format!("transform({tensor:?})");
+    let result = call_back(|py| {
+        let result =
+            function.bind(py).call1((tensor, to_array(py, values)?)).inspect_err(|exception| {
+                let note = format!("while transforming the tensor '{tensor}'");
+                let _python_3_10_has_no_notes =
+                    exception.value(py).call_method1("add_note", (note,));
+            })?;
+        if result.is_none() {
+            return Err(PyTypeError::new_err(format!(
+                "{}: expected an array, found None",
+                place()
+            )));
+        }
+        Ok(Input::new(&result).map_err(|failure| failure.map(|error| error.in_field(place())))?)
+    })?;
+    ArrayReader::open(&entry_in_memory(result, None)?)
 }
 
+/// `function` as the transform that the library takes.
+fn as_transform(function: Option<&Py<PyAny>>) -> Option<Box<Transform<'_>>> {
+    let function = function?;
+    Some(Box::new(move |tensor, values| call_transform(function, tensor, values)))
+}
+
+/// Stops the jobs that run on the threads of the user's executor.
 #[pyclass(frozen, module = "ttflat._core")]
-#[derive(Default)]
-pub struct Control(library::Control);
+pub struct Token(cancel::Token);
 
 #[pymethods]
-impl Control {
+impl Token {
     #[new]
     fn new() -> Self {
-        Self::default()
+        Self(cancel::Token::new())
     }
 
-    fn stop(&self) {
-        self.0.stop();
-    }
-
-    #[getter]
-    fn done(&self) -> u64 {
-        self.0.done()
+    fn cancel(&self) {
+        self.0.cancel();
     }
 }
 
@@ -81,8 +103,6 @@ impl Control {
 #[pyclass(module = "ttflat._core")]
 pub struct PackRun {
     run: Option<library::PackRun>,
-    /// The folder to write to, or `None` in a dry run.
-    target: Option<PathBuf>,
 }
 
 fn ended() -> ttflat::Error {
@@ -111,30 +131,35 @@ impl PackRun {
         let mut run = interruptible(py, || {
             library::PackRun::new(&checkpoint.0, &folder, &recipe.0, transformed)
         })?;
-        warn_all(py, &run.take_warnings())?;
+
         if !dry_run {
             interruptible(py, || run.open(&checkpoint.0, stale))?;
-            warn_all(py, &run.take_warnings())?;
         }
-        let target = (!dry_run).then(|| run.folder().to_owned());
-        Ok(Self { run: Some(run), target })
+        Ok(Self { run: Some(run) })
     }
 
+    /// The folder that gets the files, or `None` in a dry run.
     #[getter]
     fn target(&self) -> Option<OsString> {
-        self.target.clone().map(Into::into)
+        self.run.as_ref()?.target().map(Into::into)
     }
 
     /// The bytes that all jobs read.
     fn size(&mut self) -> Result<u64> {
-        Ok(self.run()?.jobs().iter().map(Job::size).sum())
+        Ok(self.run()?.size())
     }
 
     /// Carries out every job on this machine's threads. `progress` gets the bytes done.
-    fn execute(&mut self, py: Python<'_>, progress: Py<PyAny>) -> Result<()> {
+    fn execute(
+        &mut self,
+        py: Python<'_>,
+        transform: Option<Py<PyAny>>,
+        progress: Py<PyAny>,
+    ) -> Result<()> {
+        let transform = as_transform(transform.as_ref());
         let run = self.run()?;
         let report = |done, _total| call_back(|py| progress.call1(py, (done,)).map(drop));
-        interruptible(py, || run.execute(report))
+        interruptible(py, || run.execute(transform.as_deref(), report))
     }
 
     fn jobs(&mut self) -> Result<Vec<PackJob>> {
@@ -148,7 +173,7 @@ impl PackRun {
     fn finish<'py>(&mut self, py: Python<'py>) -> Result<Vec<Bound<'py, PyAny>>> {
         let run = self.run.take().ok_or_else(ended)?;
         let report = interruptible(py, || run.finish())?;
-        warn_all(py, &report.warnings)?;
+
         Ok(report.files.into_iter().map(|file| packed_file(py, file)).collect::<PyResult<_>>()?)
     }
 
@@ -175,44 +200,29 @@ impl PackJob {
         to_state(py, &self.0)
     }
 
-    #[getter]
-    fn tensor(&self) -> &str {
-        &self.0.tensor
-    }
-
     /// The bytes that it reads.
     #[getter]
     fn size(&self) -> u64 {
         self.0.size()
     }
 
-    fn read<'py>(&self, py: Python<'py>, control: &Control) -> Result<Bound<'py, PyAny>> {
-        read(py, &self.0.entry, py.detach(|| self.0.values(&control.0))?)
-    }
-
-    /// Packs `array`, or else the checkpoint's tensor. With no folder, it only plans.
+    /// Makes the file in `folder`, or only plans it if there is no folder. With a `token`, that
+    /// token stops the job, and otherwise Ctrl-C does.
     fn run(
         &self,
         py: Python<'_>,
-        array: Option<&Bound<'_, PyAny>>,
         folder: Option<PathBuf>,
-        control: &Control,
+        transform: Option<Py<PyAny>>,
+        token: Option<&Token>,
     ) -> Result<PackOutcome> {
-        let job = &self.0;
-        let control = &control.0;
-        let in_transform =
-            |error: ttflat::Error| error.in_field(format!("transform({:?})", job.tensor));
-        let input = array.map(Input::new).transpose().map_err(|error| error.map(in_transform))?;
-        let array = input.as_ref().map(Input::array).transpose()?;
-        let outcome = py.detach(|| match (&array, &folder) {
-            (None, None) => job.planned(),
-            (Some(array), None) => job.dry_run(&ArrayHeader::new(array.element(), array.shape())),
-            (None, Some(folder)) => job.run(job.values(control)?, folder, control),
-            (Some(array), Some(folder)) => {
-                job.run(ArrayReader::from_array(array)?, folder, control)
-            }
-        })?;
-        Ok(PackOutcome(outcome))
+        let transform = as_transform(transform.as_ref());
+        let run = || self.0.run(folder.as_deref(), transform.as_deref());
+        let Some(Token(token)) = token else { return interruptible(py, run).map(PackOutcome) };
+        // `Token::run` drops its work's result once it is cancelled, but a file that was finished
+        // just then should still be recorded.
+        let mut result = Err(ended());
+        let _cancelled = py.detach(|| token.run(|| result = run()));
+        Ok(PackOutcome(result?))
     }
 }
 

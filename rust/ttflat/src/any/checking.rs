@@ -8,7 +8,7 @@ use ttflat_support::sniff::Content;
 use ttflat_support::{Error, Finding, Result, Severity, cancel, files};
 
 use super::opening::{AnyFile, open_by};
-use crate::cache::{Checkpoint, Control, audit};
+use crate::cache::{Checkpoint, ManifestCache};
 
 /// How to check a path.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,6 +18,9 @@ pub struct CheckOptions<'a> {
     pub revision: Option<Revision>,
     /// The checkpoint to compare tensor files with.
     pub against: Option<&'a Checkpoint>,
+    /// Shared between calls that check the files of a cache one by one, so that its manifest is
+    /// read only once.
+    pub manifests: Option<&'a ManifestCache>,
 }
 
 impl<'a> CheckOptions<'a> {
@@ -35,6 +38,12 @@ impl<'a> CheckOptions<'a> {
     /// Sets [`against`](Self::against).
     pub fn with_checkpoint(mut self, checkpoint: impl Into<Option<&'a Checkpoint>>) -> Self {
         self.against = checkpoint.into();
+        self
+    }
+
+    /// Sets [`manifests`](Self::manifests).
+    pub fn with_manifests(mut self, manifests: &'a ManifestCache) -> Self {
+        self.manifests = Some(manifests);
         self
     }
 }
@@ -67,7 +76,7 @@ fn check_file(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
     let open_options = OpenOptions { revision: options.revision, verify: true };
     match open_by(path, |bytes| Binary::without_warning(bytes, Some(path), open_options)) {
         Ok(AnyFile::Binary(binary)) => check_binary(&binary, options),
-        Ok(AnyFile::Tensor(_)) => cache_findings(path, options.against),
+        Ok(AnyFile::Tensor(_)) => cache_findings(path, options),
         Err(error) => Ok(vec![Finding::from_failure(error)?.in_file(path)]),
     }
 }
@@ -79,7 +88,7 @@ fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
         cancel::check()?;
         findings.extend(check_file(path, &options.with_checkpoint(None))?);
     }
-    findings.extend(cache_findings(folder, options.against)?);
+    findings.extend(cache_findings(folder, options)?);
 
     // The audit has named what it passed over, but only this knows that programs are wanted too.
     let skipped = walk.findings(|path| is_named_as_binary(path) || is_named_as_tensor(path));
@@ -98,8 +107,12 @@ fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
     Ok(findings)
 }
 
-fn cache_findings(path: &Path, against: Option<&Checkpoint>) -> Result<Vec<Finding>> {
-    audit(path, against, &Control::default())
+fn cache_findings(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
+    ttflat_cache::audit_with(
+        path,
+        options.against,
+        options.manifests.unwrap_or(&ManifestCache::default()),
+    )
 }
 
 fn is_named_as_binary(path: &Path) -> bool {

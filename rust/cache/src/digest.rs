@@ -4,11 +4,9 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use ttflat_support::Result;
-use xxhash_rust::xxh3::Xxh3Default;
-
-use crate::Control;
 use ttflat_support::files::open_regular;
+use ttflat_support::{Result, cancel};
+use xxhash_rust::xxh3::Xxh3Default;
 
 const BLOCK: u64 = 256 << 10;
 
@@ -35,11 +33,10 @@ impl Digest {
     pub fn finish_with(
         &mut self,
         mut read_at: impl FnMut(u64, &mut [u8]) -> Result<()>,
-        control: &Control,
     ) -> Result<String> {
         let mut block = Vec::new();
         while !self.rest.is_empty() {
-            control.check()?;
+            cancel::check()?;
             block.resize(BLOCK.min(self.rest.end - self.rest.start) as usize, 0);
             read_at(self.rest.start, &mut block)?;
             self.offer(self.rest.start, &block);
@@ -48,9 +45,9 @@ impl Digest {
     }
 
     /// [`Self::finish_with`] for a range of `file`.
-    pub fn finish(&mut self, file: &mut (impl Read + Seek), control: &Control) -> Result<String> {
+    pub fn finish(&mut self, file: &mut (impl Read + Seek)) -> Result<String> {
         file.seek(SeekFrom::Start(self.rest.start))?;
-        self.finish_with(|_, block| Ok(file.read_exact(block)?), control)
+        self.finish_with(|_, block| Ok(file.read_exact(block)?))
     }
 
     fn hex(&self) -> String {
@@ -88,8 +85,8 @@ impl Write for ChecksumWriter<'_> {
 }
 
 /// The checksum of a whole file.
-pub(crate) fn checksum(path: &Path, control: &Control) -> Result<String> {
+pub(crate) fn checksum(path: &Path) -> Result<String> {
     let mut file = open_regular(path)?;
     let size = file.metadata()?.len();
-    Digest::new(0..size).finish(&mut file, control).map_err(|error| error.in_file(path))
+    Digest::new(0..size).finish(&mut file).map_err(|error| error.in_file(path))
 }

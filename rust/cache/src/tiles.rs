@@ -1,19 +1,18 @@
-//! Where the tiles of a tensor lie in a `.tensorbin`, and reading them a band at a time.
+//! Where the tiles of a tensor lie in a `.tensorbin`, and reading them a subchunk at a time.
 
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use ttflat_kernels::{self as kernels, Destination, Element, Format, Geometry};
-use ttflat_support::{Result, error};
+use ttflat_kernels::{self as kernels, Array, Destination, Element, Format, Geometry, PackOptions};
+use ttflat_support::files::{load_regular, open_regular};
+use ttflat_support::{Result, cancel, error};
 use ttflat_tensor::{Spec, Tensor, count};
 
-use crate::Control;
-use crate::array::grid::{Chunking, Grid, Region, at_least_2d, grow_to, with_rank};
-use crate::checkpoint::reader::one_thread;
-use crate::tiles::loss::LossSums;
-use ttflat_support::files::{load_regular, open_regular};
+use crate::array::{Chunking, Grid, Region, at_least_2d, grow_to, with_rank};
+use crate::checkpoint::reader::{ArrayReader, one_thread};
+use crate::loss::LossSums;
 
 /// A distinct shard: its first indices in the whole, and its position in the file.
 pub(crate) type Place = (Vec<usize>, u64);
@@ -36,7 +35,7 @@ impl Tiling {
         let (shard, format) = (at_least_2d(spec.shape()), spec.dtype().format());
         let (rank, tile) = (shard.len(), spec.tile());
         let (height, width) = tile.map_or((1, 1), |tile| (tile.height(), tile.width()));
-        let cell = tile.map_or(exact_element(spec).size(), |tile| tile.bytes(format));
+        let item_size = tile.map_or(exact_element(spec).size(), |tile| tile.bytes(format));
         // The same padding with one byte for each element gives the strides in elements.
         let padded = Geometry::new(&shard, spec.alignment(), None, Format::Plain(Element::U8))?;
         let mut strides = padded.strides().unwrap_or_default();
@@ -48,26 +47,27 @@ impl Tiling {
             {
                 return Err(error!(Value, "its padding starts a matrix in the middle of a tile"));
             }
-            *stride = (*stride / per_tile).saturating_mul(cell);
+            *stride = (*stride / per_tile).saturating_mul(item_size);
         }
         let unit = with_rank(&[height, width], rank, 1);
         Ok(Self {
             spec: spec.clone(),
             chunking: Chunking { whole: at_least_2d(whole), shard, unit },
-            grid: Grid { strides, order: Grid::row_major(rank), cell },
+            grid: Grid { strides, order: Grid::row_major(rank), item_size },
             places: places.map(|(start, at)| (with_rank(start, rank, 0), at as u64)).collect(),
         })
     }
 
-    /// How `band` is packed by itself.
-    pub fn geometry(&self, band: &Region) -> Result<Geometry> {
-        Ok(Geometry::new(&band.shape, &[], self.spec.tile(), self.spec.dtype().format())?)
+    /// How `subchunk` is packed by itself.
+    pub fn geometry(&self, subchunk: &Region) -> Result<Geometry> {
+        Ok(Geometry::new(&subchunk.shape, &[], self.spec.tile(), self.spec.dtype().format())?)
     }
 
-    /// The bands of `slab`, each with the shard that holds it.
-    pub fn bands<'a>(&'a self, slab: &'a Region) -> impl Iterator<Item = (Region, &'a Place)> {
-        let bands = |place: &'a Place| self.chunking.bands(slab, &place.0).map(move |b| (b, place));
-        self.places.iter().flat_map(bands)
+    /// The subchunks of `chunk`, each with the shard that holds it.
+    pub fn subchunks<'a>(&'a self, chunk: &'a Region) -> impl Iterator<Item = (Region, &'a Place)> {
+        let subchunks =
+            |place: &'a Place| self.chunking.subchunks(chunk, &place.0).map(move |b| (b, place));
+        self.places.iter().flat_map(subchunks)
     }
 
     /// The type in which this tensor is compared with a source of the type `source`.
@@ -87,11 +87,12 @@ pub(crate) fn exact_element(spec: &Spec) -> Element {
     }
 }
 
-/// Decodes the tiles of one band to its elements in order.
-pub(crate) fn decode<'a>(
+/// Decodes the tiles of one subchunk to its elements in order.
+fn decode<'a>(
     packed: &[u8],
     geometry: &Geometry,
-    (shape, element): (&[usize], Element),
+    shape: &[usize],
+    element: Element,
     buffer: &'a mut Vec<u8>,
 ) -> Result<&'a [u8]> {
     let bytes = grow_to(buffer, count(shape) * element.size());
@@ -133,37 +134,73 @@ impl TensorFile {
         tiling().map_err(|error| error.in_file(&*self.path))
     }
 
-    /// The elements of `band` in order.
+    /// The elements of `subchunk` in order.
     pub fn read(
         &mut self,
         tiling: &Tiling,
-        (band, (origin, position)): (&Region, &Place),
+        subchunk: &Region,
+        place: &Place,
         element: Element,
     ) -> Result<&[u8]> {
-        let geometry = tiling.geometry(band)?;
+        let (origin, position) = place;
+        let geometry = tiling.geometry(subchunk)?;
         let tiles = grow_to(&mut self.tiles, geometry.bytes());
-        let cells = tiling.chunking.cells(band, origin);
-        let read = tiling.grid.runs(&cells).try_for_each(|(offset, run)| -> Result<()> {
+        let region = tiling.chunking.tiles_of(subchunk, origin);
+        let read = tiling.grid.runs(&region).try_for_each(|(offset, run)| -> Result<()> {
             self.file.seek(SeekFrom::Start(position + offset))?;
             Ok(self.file.read_exact(&mut tiles[run])?)
         });
         read.map_err(|error| error.in_file(&*self.path))?;
-        decode(tiles, &geometry, (&band.shape, element), &mut self.values)
+        decode(tiles, &geometry, &subchunk.shape, element, &mut self.values)
     }
 
     /// Sums the values of each distinct shard, whether or not they make up one tensor.
-    pub fn scan(&mut self, control: &Control) -> Result<LossSums> {
+    pub fn scan(&mut self) -> Result<LossSums> {
         let (spec, mut sums) = (self.tensor.spec(), LossSums::default());
         let offsets: BTreeSet<_> = self.tensor.shards().iter().map(|shard| shard.offset).collect();
         let places = offsets.into_iter().map(|offset| (&[][..], self.data_start + offset));
         let (tiling, element) = (Tiling::new(spec, spec.shape(), places)?, exact_element(spec));
-        for slab in tiling.chunking.slabs(&tiling.grid.order) {
-            for (band, place) in tiling.bands(&slab) {
-                control.check()?;
-                let values = self.read(&tiling, (&band, place), element)?;
+        for chunk in tiling.chunking.chunks(&tiling.grid.order) {
+            for (subchunk, place) in tiling.subchunks(&chunk) {
+                cancel::check()?;
+                let values = self.read(&tiling, &subchunk, place, element)?;
                 sums.add(element, values, values);
             }
         }
         Ok(sums)
     }
+}
+
+/// Reads `values`, which lie as `grid` says, and gives each run of packed bytes to `write` with
+/// its position. `step` hears of the bytes that were read, and may stop the work.
+pub(crate) fn encode(
+    values: &mut ArrayReader,
+    grid: &Grid,
+    tiling: &Tiling,
+    via_bfloat16: bool,
+    mut on_read: impl FnMut(u64) -> Result<()>,
+    mut write: impl FnMut(u64, &[u8]) -> Result<()>,
+) -> Result<LossSums> {
+    let element = tiling.common_element(values.element);
+    let options = PackOptions { via_bfloat16, execution: one_thread(), ..PackOptions::default() };
+    let (mut sums, [mut converted, mut packed, mut decoded]) =
+        (LossSums::default(), <[_; 3]>::default());
+    for region in tiling.chunking.chunks(&grid.order) {
+        on_read((count(&region.shape) * grid.item_size) as u64)?;
+        let chunk = values.read(grid, &region)?;
+        for (subchunk, (origin, position)) in tiling.subchunks(&region) {
+            let (source, geometry) =
+                (chunk.subchunk(&subchunk, element, &mut converted)?, tiling.geometry(&subchunk)?);
+            let tiles = grow_to(&mut packed, geometry.bytes());
+            let array = Array::contiguous(&source, element, &subchunk.shape)?;
+            kernels::pack(&array, &geometry, options, tiles)?;
+            let stored = decode(tiles, &geometry, &subchunk.shape, element, &mut decoded)?;
+            sums.add(element, &source, stored);
+            let in_shard = tiling.chunking.tiles_of(&subchunk, origin);
+            for (offset, run) in tiling.grid.runs(&in_shard) {
+                write(position + offset, &tiles[run])?;
+            }
+        }
+    }
+    Ok(sums)
 }

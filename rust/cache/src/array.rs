@@ -2,15 +2,95 @@
 //!
 //! Every shape here has at least two axes; see [`at_least_2d`].
 
+use std::fmt;
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+use ttflat_kernels::Element;
+use ttflat_support::{Result, error, quoted};
 use ttflat_tensor::count;
 
+/// The type of an array's elements. It is serialized as its name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub enum ElementType {
+    /// A type that ttflat can convert. Its name is NumPy's.
+    Supported(Element),
+    /// Any other type, under the name that the file gives it. Such a tensor can only be skipped.
+    Unsupported(String),
+}
+
+impl Default for ElementType {
+    fn default() -> Self {
+        Self::Supported(Element::U8)
+    }
+}
+
+impl From<String> for ElementType {
+    fn from(name: String) -> Self {
+        let element = Element::ALL.into_iter().find(|element| element.name() == name);
+        element.map_or(Self::Unsupported(name), Self::Supported)
+    }
+}
+
+impl From<ElementType> for String {
+    fn from(dtype: ElementType) -> Self {
+        dtype.to_string()
+    }
+}
+
+impl fmt::Display for ElementType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Supported(element) => element.name(),
+            Self::Unsupported(name) => name,
+        })
+    }
+}
+
+/// The type, shape and storage order of a plain array.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ArrayHeader {
+    /// The type of the elements.
+    pub dtype: ElementType,
+    /// Its shape.
+    pub shape: Vec<usize>,
+    /// Whether its first index runs fastest.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub fortran_order: bool,
+    /// Whether its elements are big-endian.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub big_endian: bool,
+}
+
+impl ArrayHeader {
+    /// A little-endian array whose last index runs fastest.
+    pub fn new(element: Element, shape: &[usize]) -> Self {
+        Self { dtype: ElementType::Supported(element), shape: shape.to_vec(), ..Self::default() }
+    }
+
+    /// Its type, if ttflat can convert it.
+    pub fn element(&self) -> Result<Element> {
+        match &self.dtype {
+            ElementType::Supported(element) => Ok(*element),
+            ElementType::Unsupported(name) => {
+                Err(error!(Format, "ttflat cannot convert the type {}", quoted(name)))
+            }
+        }
+    }
+
+    /// Its size in bytes, or 0 if its type is unknown.
+    pub fn size(&self) -> u64 {
+        let size = self.element().map_or(0, Element::size);
+        ttflat_tensor::count(&self.shape).saturating_mul(size) as u64
+    }
+}
+
 /// Elements that are converted together, so that each pass finds them in cache.
-const BAND: usize = 128 << 10;
+const MAX_SUBCHUNK: usize = 128 << 10;
 
 /// The most elements that are read together.
-const SLAB: usize = 4 << 20;
+const MAX_CHUNK: usize = 4 << 20;
 
 /// `values` with `filler` in front, up to `rank` entries.
 pub(crate) fn with_rank(values: &[usize], rank: usize, filler: usize) -> Vec<usize> {
@@ -50,25 +130,25 @@ impl Region {
     }
 }
 
-/// How the cells of a box, be they elements or tiles, lie in a file.
+/// How the tiles_of of a box, be they elements or tiles, lie in a file.
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
-    /// The bytes from one cell to the next along each axis.
+    /// The bytes from one item_size to the next along each axis.
     pub strides: Vec<usize>,
     /// The axes, from the one that runs fastest.
     pub order: Vec<usize>,
-    /// The bytes of a cell.
-    pub cell: usize,
+    /// The bytes of a item_size.
+    pub item_size: usize,
 }
 
 impl Grid {
     /// Cells with no gaps between them.
-    pub fn dense(shape: &[usize], order: Vec<usize>, cell: usize) -> Self {
-        let (mut strides, mut stride) = (vec![0; shape.len()], cell);
+    pub fn dense(shape: &[usize], order: Vec<usize>, item_size: usize) -> Self {
+        let (mut strides, mut stride) = (vec![0; shape.len()], item_size);
         for &axis in &order {
             (strides[axis], stride) = (stride, stride.saturating_mul(shape[axis]));
         }
-        Self { strides, order, cell }
+        Self { strides, order, item_size }
     }
 
     /// The order in which the last axis runs fastest.
@@ -79,7 +159,7 @@ impl Grid {
     /// Each contiguous run of `region`: its offset, and its place in a buffer that holds the
     /// region densely and in the same order.
     pub fn runs<'a>(&'a self, region: &'a Region) -> impl Iterator<Item = (u64, Range<usize>)> {
-        let (mut run, mut outer) = (self.cell, &self.order[..]);
+        let (mut run, mut outer) = (self.item_size, &self.order[..]);
         while let [axis, rest @ ..] = outer
             && (self.strides[*axis] == run || region.shape[*axis] == 1)
         {
@@ -104,7 +184,7 @@ impl Grid {
     }
 }
 
-/// How one tensor is cut into slabs and bands. No cut goes through a tile.
+/// How one tensor is cut into chunks and subchunks. No cut goes through a tile.
 #[derive(Clone, Debug)]
 pub(crate) struct Chunking {
     pub whole: Vec<usize>,
@@ -115,25 +195,31 @@ pub(crate) struct Chunking {
 
 impl Chunking {
     /// Regions to read or write at once, in the order of a plain array whose axes run in `order`.
-    pub fn slabs(&self, order: &[usize]) -> impl Iterator<Item = Region> + use<> {
-        // A slab that scatters over the packed file is larger, so that its runs there are long.
+    pub fn chunks(&self, order: &[usize]) -> impl Iterator<Item = Region> + use<> {
+        // A chunk that scatters over the packed file is larger, so that its runs there are long.
         let scatters = order[0] != order.len() - 1 || self.whole.last() != self.shard.last();
-        let budget = if scatters { SLAB } else { BAND };
+        let budget = if scatters { MAX_CHUNK } else { MAX_SUBCHUNK };
         self.cut(Region::whole(&self.whole), order.to_vec(), budget)
     }
 
-    /// The part of `slab` within the shard that starts at `origin`, in regions to convert at once.
-    pub fn bands(&self, slab: &Region, origin: &[usize]) -> impl Iterator<Item = Region> + use<> {
-        let part = slab.overlap(origin, &self.shard);
-        part.map(|part| self.cut(part, Grid::row_major(origin.len()), BAND)).into_iter().flatten()
+    /// The part of `chunk` within the shard that starts at `origin`, in regions to convert at once.
+    pub fn subchunks(
+        &self,
+        chunk: &Region,
+        origin: &[usize],
+    ) -> impl Iterator<Item = Region> + use<> {
+        let part = chunk.overlap(origin, &self.shard);
+        part.map(|part| self.cut(part, Grid::row_major(origin.len()), MAX_SUBCHUNK))
+            .into_iter()
+            .flatten()
     }
 
-    /// The tiles that hold `band`, within the shard that starts at `origin`.
-    pub fn cells(&self, band: &Region, origin: &[usize]) -> Region {
-        let in_cells = |values: &[usize]| {
+    /// The tiles that hold `subchunk`, within the shard that starts at `origin`.
+    pub fn tiles_of(&self, subchunk: &Region, origin: &[usize]) -> Region {
+        let in_tiles = |values: &[usize]| {
             values.iter().zip(&self.unit).map(|(value, unit)| value.div_ceil(*unit)).collect()
         };
-        Region { start: in_cells(&band.start_from(origin)), shape: in_cells(&band.shape) }
+        Region { start: in_tiles(&subchunk.start_from(origin)), shape: in_tiles(&subchunk.shape) }
     }
 
     fn cut(
@@ -145,7 +231,7 @@ impl Chunking {
         // Padding counts, since it takes as much room as values do once it is packed.
         let mut step = self.unit.clone();
         for (place, &axis) in order.iter().enumerate() {
-            let room = if place == 0 { SLAB } else { budget } / (count(&step) / step[axis]);
+            let room = if place == 0 { MAX_CHUNK } else { budget } / (count(&step) / step[axis]);
             let (length, unit) = (region.shape[axis].max(1), self.unit[axis]);
             step[axis] = length.next_multiple_of(unit).min((room / unit).max(1) * unit);
             if step[axis] < length {
@@ -206,19 +292,19 @@ mod tests {
             for device in 0..devices {
                 let (mut origin, mut elements, mut tiles) = (vec![0; 3], 0, 0);
                 origin[axis] = device * chunking.shard[axis];
-                for slab in chunking.slabs(&order) {
-                    assert!(count(&slab.shape) <= SLAB);
-                    for band in chunking.bands(&slab, &origin) {
-                        let start = band.start_from(&origin);
+                for chunk in chunking.chunks(&order) {
+                    assert!(count(&chunk.shape) <= MAX_CHUNK);
+                    for subchunk in chunking.subchunks(&chunk, &origin) {
+                        let start = subchunk.start_from(&origin);
                         assert!(start.iter().zip(&chunking.unit).all(|(at, unit)| at % unit == 0));
-                        elements += count(&band.shape);
-                        tiles += count(&chunking.cells(&band, &origin).shape);
+                        elements += count(&subchunk.shape);
+                        tiles += count(&chunking.tiles_of(&subchunk, &origin).shape);
                     }
                 }
                 assert_eq!(elements, count(&chunking.shard));
                 assert_eq!(
                     tiles,
-                    count(&chunking.cells(&Region::whole(&chunking.shard), &[0; 3]).shape)
+                    count(&chunking.tiles_of(&Region::whole(&chunking.shard), &[0; 3]).shape)
                 );
             }
         }

@@ -1,0 +1,534 @@
+//! The keys of a recipe, how they are read from TOML or a dict, and how they are printed as TOML.
+
+use std::cell::Cell;
+use std::fmt;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use serde::de::value::MapDeserializer;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use ttflat_support::{Result, error};
+use ttflat_tensor::model::Layout;
+use ttflat_tensor::{MemoryConfig, PackedType};
+
+use super::patterns::Pattern;
+use super::settings::MemoryTable;
+use crate::checkpoint::steps::{FloatType, Step};
+use crate::names;
+
+/// The most bytes in a recipe's file.
+const MAX_SIZE: usize = 1 << 20;
+
+/// A text that does not parse and has more unclosed brackets than this is reported as too deep.
+const MAX_NESTING: usize = 64;
+
+/// The most steps in one rule, including its fused tensors and their steps.
+const MAX_STEPS: usize = 256;
+
+const MAX_PATTERNS: usize = 10_000;
+const MAX_PATTERN_BYTES: usize = 1024;
+
+/// The keys and values of a TOML table or a Python dict.
+type Table = Map<String, Value>;
+
+/// Declares a table that has the given keys, followed by the settings that every table may have.
+///
+/// `#[serde(flatten)]` would be plainer, but serde cannot combine it with `deny_unknown_fields`.
+macro_rules! table_with_settings {
+    ($(#[$doc:meta])* $visibility:vis struct $name:ident { $($own_keys:tt)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        $visibility struct $name {
+            $($own_keys)*
+            #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::dtype")]
+            #[serde(serialize_with = "write::dtype")]
+            pub(crate) dtype: Option<PackedType>,
+            #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::layout")]
+            #[serde(serialize_with = "write::layout")]
+            pub(crate) layout: Option<Layout>,
+            #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::flag")]
+            pub(crate) transpose: Option<bool>,
+            #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::rank")]
+            pub(crate) rank: Option<u8>,
+            #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::flag")]
+            pub(crate) via_bfloat16: Option<bool>,
+            #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::mesh")]
+            pub(crate) mesh: Option<Vec<usize>>,
+            #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::shard_dims")]
+            #[serde(serialize_with = "write::shard_dims")]
+            pub(crate) shard_dims: Option<Vec<Option<i32>>>,
+            #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::memory_config")]
+            #[serde(serialize_with = "MemoryTable::write")]
+            pub(crate) memory_config: Option<MemoryConfig>,
+            /// Shards each device's part by width over this many banks, in place of `memory_config`.
+            #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::dram_banks")]
+            pub(crate) dram_banks: Option<usize>,
+        }
+
+        impl $name {
+            /// The settings of this table, without its other keys.
+            #[allow(dead_code, reason = "`RuleSettings` has no other keys")]
+            pub(crate) fn settings(&self) -> RuleSettings {
+                RuleSettings {
+                    dtype: self.dtype,
+                    layout: self.layout,
+                    transpose: self.transpose,
+                    rank: self.rank,
+                    via_bfloat16: self.via_bfloat16,
+                    mesh: self.mesh.clone(),
+                    shard_dims: self.shard_dims.clone(),
+                    memory_config: self.memory_config.clone(),
+                    dram_banks: self.dram_banks,
+                }
+            }
+        }
+    };
+}
+
+table_with_settings! {
+    /// The settings that the top of a recipe, or one of its rules, asks for.
+    pub(crate) struct RuleSettings {}
+}
+
+table_with_settings! {
+    /// Settings that replace those at the top of a recipe, and more tensors to skip. The flags of
+    /// `ttflat pack` are such settings.
+    pub struct Overrides {
+        #[serde(deserialize_with = "read::patterns", serialize_with = "write::patterns")]
+        pub(super) skip: Vec<Pattern>,
+    }
+}
+
+table_with_settings! {
+    /// What becomes of the tensors whose names match.
+    pub(super) struct Rule {
+        #[serde(rename = "match")]
+        #[serde(deserialize_with = "read::patterns", serialize_with = "write::patterns")]
+        pub(super) patterns: Vec<Pattern>,
+        /// The template for the cache name. By default the file is named after the tensor.
+        #[serde(deserialize_with = "read::text")]
+        pub(super) name: Option<String>,
+        #[serde(deserialize_with = "read::flag", skip_serializing_if = "std::ops::Not::not")]
+        pub(super) skip: bool,
+        /// Whether the tensor also goes on to the later rules.
+        #[serde(deserialize_with = "read::flag", skip_serializing_if = "std::ops::Not::not")]
+        pub(super) copy: bool,
+        pub(super) steps: Vec<Step>,
+    }
+}
+
+table_with_settings! {
+    /// Settings for all tensors, and rules for those whose names match. It displays as TOML.
+    pub struct Recipe {
+        #[serde(deserialize_with = "read::version", serialize_with = "write::version")]
+        pub(crate) version: Version,
+        #[serde(deserialize_with = "read::text")]
+        pub(crate) description: Option<String>,
+        /// Where the cache goes, below the folder that the user names.
+        #[serde(deserialize_with = "read::text")]
+        pub(crate) folder: Option<String>,
+        /// The type that every float tensor is rounded to before it is packed.
+        #[serde(deserialize_with = "read::cast")]
+        pub(crate) cast: Option<FloatType>,
+        #[serde(deserialize_with = "read::unmatched")]
+        pub(super) unmatched: Unmatched,
+        #[serde(deserialize_with = "read::patterns", serialize_with = "write::patterns")]
+        pub(super) skip: Vec<Pattern>,
+        #[serde(rename = "rule")]
+        pub(super) rules: Vec<Rule>,
+        /// The comment that is printed above the recipe.
+        #[serde(skip)]
+        pub(super) comment: String,
+        /// The file that the recipe was read from, which errors name.
+        #[serde(skip)]
+        pub(crate) file: Option<PathBuf>,
+    }
+}
+
+/// The version of a recipe, which decides what a setting that is left out means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Serialize, Deserialize)]
+pub(crate) enum Version {
+    V1 = 1,
+    /// From this version on, `via_bfloat16` is chosen as ttnn would choose it.
+    V2 = 2,
+    /// From this version on, a top-level `dtype` of float32 applies to vectors too.
+    #[default]
+    V3 = 3,
+}
+
+/// What becomes of a tensor that no rule takes or fuses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Unmatched {
+    #[default]
+    Pack,
+    Skip,
+}
+
+/// Readers for single keys. They accept what people type, such as one value in place of a list, and
+/// their errors say what was expected in the words of the manual.
+mod read {
+    use std::num::NonZeroU8;
+
+    use serde::de::{DeserializeOwned, Error};
+    use serde::{Deserialize, Deserializer};
+    use serde_json::Value;
+    use ttflat_tensor::model::Layout;
+    use ttflat_tensor::{MemoryConfig, PackedType, System};
+
+    use super::{FloatType, MemoryTable, Pattern, Table, Unmatched, Version};
+
+    /// Declares each reader as a function of the key's value, in the form that serde calls.
+    macro_rules! readers {
+        ($(fn $name:ident$(<$any:ident: $bound:path>)?($value:ident) -> $result:ty $body:block)*) => {$(
+            pub fn $name<'de, D: Deserializer<'de> $(, $any: $bound)?>(from: D) -> Result<$result, D::Error> {
+                let $value = &Value::deserialize(from)?;
+                $body
+            }
+        )*};
+    }
+
+    readers! {
+        fn flag<T: From<bool>>(value) -> T {
+            parse::<bool, _>(value, "true or false").map(T::from)
+        }
+
+        fn text(value) -> Option<String> {
+            parse(value, "text").map(Some)
+        }
+
+        fn rank(value) -> Option<u8> {
+            parse(value, "a number of axes").map(Some)
+        }
+
+        fn mesh(value) -> Option<Vec<usize>> {
+            parse(value, "a shape such as [1, 8]").map(Some)
+        }
+
+        fn cast(value) -> Option<FloatType> {
+            parse(&lowercase(value), "bfloat16, float16 or float32").map(Some)
+        }
+
+        fn unmatched(value) -> Unmatched {
+            parse(&lowercase(value), "\"pack\" or \"skip\"")
+        }
+
+        fn version(value) -> Version {
+            let mut versions = [Version::V1, Version::V2, Version::V3].into_iter();
+            versions.find(|&version| value.as_u64() == Some(version as u64)).ok_or_else(|| {
+                expected("version = 1, 2 or 3, the only ones that this ttflat reads", value)
+            })
+        }
+
+        fn dtype(value) -> Option<PackedType> {
+            let name: String = parse(value, "the name of a type")?;
+            let dtype: PackedType = name.parse().map_err(Error::custom)?;
+            // Only the types that a file can hold have a code.
+            dtype.code().map_err(Error::custom)?;
+            Ok(Some(dtype))
+        }
+
+        fn layout(value) -> Option<Layout> {
+            parse::<String, _>(value, "a layout")?.parse().map(Some).map_err(Error::custom)
+        }
+
+        fn shard_dims(value) -> Option<Vec<Option<i32>>> {
+            let dim = |value| match lowercase(value).as_str() {
+                Some("replicate") => Ok(None),
+                _ => parse(value, "a dimension or \"replicate\", or a list of them"),
+            };
+            one_or_many(value).iter().map(dim).collect::<Result<_, _>>().map(Some)
+        }
+
+        fn dram_banks(value) -> Option<usize> {
+            Ok(Some(match value.as_str() {
+                Some(name) => name.parse::<System>().map_err(Error::custom)?.dram_banks,
+                None => parse::<NonZeroU8, _>(value, "a number of banks, or a system")?.get().into(),
+            }))
+        }
+
+        fn memory_config(value) -> Option<MemoryConfig> {
+            // serde would also read a struct from a list of its values.
+            let table: Table = parse(value, "a table")?;
+            MemoryTable::read(Value::Object(table)).map_err(Error::custom)
+        }
+
+        fn patterns(value) -> Vec<Pattern> {
+            let pattern = |value| {
+                Pattern::new(parse(value, "a pattern, or a list of them")?).map_err(Error::custom)
+            };
+            one_or_many(value).iter().map(pattern).collect()
+        }
+    }
+
+    fn expected<E: Error>(what: &str, found: &Value) -> E {
+        let text = found.to_string();
+        let shown: String = text.chars().take(72).collect();
+        E::custom(format!(
+            "expected {what}, found {shown}{}",
+            if shown == text { "" } else { "..." }
+        ))
+    }
+
+    pub fn parse<T: DeserializeOwned, E: Error>(value: &Value, what: &str) -> Result<T, E> {
+        T::deserialize(value).map_err(|_| expected(what, value))
+    }
+
+    /// `value` in lower case and without stray spaces, if it is text.
+    fn lowercase(value: &Value) -> Value {
+        value.as_str().map_or_else(|| value.clone(), |text| text.trim().to_lowercase().into())
+    }
+
+    pub fn one_or_many(value: &Value) -> &[Value] {
+        value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+    }
+}
+
+/// Writers for the keys whose spelling serde cannot derive.
+mod write {
+    use serde::{Serialize, Serializer};
+    use serde_json::Value;
+    use ttflat_tensor::PackedType;
+    use ttflat_tensor::model::Layout;
+
+    use super::{Pattern, Version};
+
+    pub fn version<S: Serializer>(version: &Version, to: S) -> Result<S::Ok, S::Error> {
+        (*version as u8).serialize(to)
+    }
+
+    pub fn dtype<S: Serializer>(dtype: &Option<PackedType>, to: S) -> Result<S::Ok, S::Error> {
+        dtype.map(PackedType::name).serialize(to)
+    }
+
+    pub fn layout<S: Serializer>(layout: &Option<Layout>, to: S) -> Result<S::Ok, S::Error> {
+        layout.map(Layout::name).serialize(to)
+    }
+
+    pub fn patterns<S: Serializer>(patterns: &[Pattern], to: S) -> Result<S::Ok, S::Error> {
+        one_or_many(patterns.iter().map(|pattern| pattern.text.as_str().into()).collect(), to)
+    }
+
+    pub fn shard_dims<S: Serializer>(
+        dims: &Option<Vec<Option<i32>>>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        let dims = dims.iter().flatten().map(|dim| dim.map_or("replicate".into(), Value::from));
+        one_or_many(dims.collect(), to)
+    }
+
+    fn one_or_many<S: Serializer>(values: Vec<Value>, to: S) -> Result<S::Ok, S::Error> {
+        match &values[..] {
+            [only] => only.serialize(to),
+            all => all.serialize(to),
+        }
+    }
+}
+
+/// Deserializes `table`. An error names the key whose value was being read.
+fn from_table<T: DeserializeOwned>(table: &Table) -> Result<T> {
+    let current_key = Cell::new("");
+    let entries = table.iter().map(|(key, value)| {
+        current_key.set(key);
+        (key.as_str(), value)
+    });
+    T::deserialize(MapDeserializer::<_, serde_json::Error>::new(entries))
+        .map_err(|cause| error!(Value, "{}: {cause}", current_key.get()))
+}
+
+/// Reads `shard_dims` as a recipe does: a dimension, null or `"replicate"`, or a list of them.
+pub fn parse_shard_dims(value: &Value) -> Result<Vec<Option<i32>>> {
+    let dims = read::shard_dims(value).map_err(|cause| error!(Value, "shard_dims: {cause}"))?;
+    Ok(dims.unwrap_or_default())
+}
+
+fn check_lengths(key: &str, patterns: &[Pattern]) -> Result<()> {
+    if patterns.iter().any(|pattern| pattern.text.len() > MAX_PATTERN_BYTES) {
+        return Err(error!(Limit, "{key}: a pattern may have at most {MAX_PATTERN_BYTES} bytes"));
+    }
+    Ok(())
+}
+
+/// The number of steps and fused tensors in `steps`, at any depth.
+fn count_steps(steps: &[Step]) -> usize {
+    let inner = |step: &Step| match step {
+        Step::Fuse { with, .. } => with.iter().map(|input| 1 + count_steps(&input.steps)).sum(),
+        _ => 0,
+    };
+    steps.len() + steps.iter().map(inner).sum::<usize>()
+}
+
+impl Rule {
+    fn from_value(value: &Value) -> Result<Self> {
+        let table = read::parse::<Table, serde_json::Error>(value, "a table");
+        let rule: Self = from_table(&table.map_err(|cause| error!(Value, "{cause}"))?)?;
+        if rule.patterns.is_empty() {
+            return Err(error!(Value, "expected match, with a pattern or a list of them"));
+        }
+        check_lengths("match", &rule.patterns)?;
+        if count_steps(&rule.steps) > MAX_STEPS {
+            return Err(error!(
+                Limit,
+                "steps: a rule may have at most {MAX_STEPS} steps and fused tensors"
+            ));
+        }
+        Ok(rule)
+    }
+}
+
+impl Overrides {
+    /// Reads overrides from the keys and values that the top of a recipe would have.
+    pub fn from_table(table: &Table) -> Result<Self> {
+        let overrides: Self = from_table(table)?;
+        check_lengths("skip", &overrides.skip)?;
+        Ok(overrides)
+    }
+}
+
+impl Recipe {
+    /// Reads a TOML recipe from a file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let recipe =
+            load_toml(path).and_then(Self::from_stored).map_err(|error| error.in_file(path))?;
+        Ok(Self { file: Some(path.into()), ..recipe })
+    }
+
+    /// Parses the text of a TOML recipe.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        Self::from_stored(parse_toml(text.as_bytes())?)
+    }
+
+    /// A recipe in a file must state its version, so that later releases give it the same meaning.
+    fn from_stored(table: Table) -> Result<Self> {
+        if !table.contains_key("version") {
+            return Err(error!(Value, "expected version = 3 before the first rule"));
+        }
+        Self::from_table(table)
+    }
+
+    /// Reads a recipe from its keys and values. With no `version`, it has the newest version.
+    pub fn from_table(mut table: Table) -> Result<Self> {
+        // The version is checked first, since it explains any key that this release does not know.
+        if let Some(version) = table.get("version") {
+            read::version(version).map_err(|cause| error!(Value, "{cause}"))?;
+        }
+        // The rules are read one by one, so that an error can give the number of its rule.
+        let rules = table.remove("rule");
+        let mut recipe: Self = from_table(&table)?;
+        check_lengths("skip", &recipe.skip)?;
+        if let Some(folder) = &recipe.folder {
+            names::check_inside(folder).map_err(|error| error.explained("folder"))?;
+        }
+        for (number, rule) in (1..).zip(rules.iter().flat_map(read::one_or_many)) {
+            recipe
+                .rules
+                .push(Rule::from_value(rule).map_err(|e| e.explained(format!("rule {number}")))?);
+        }
+        let in_rules: usize = recipe.rules.iter().map(|rule| rule.patterns.len()).sum();
+        if recipe.skip.len() + in_rules > MAX_PATTERNS {
+            return Err(error!(Limit, "a recipe may have at most {MAX_PATTERNS} patterns"));
+        }
+        Ok(recipe)
+    }
+}
+
+/// The TOML crate's own printer would make each step a nested `[[rule.steps]]` table, which is hard
+/// to edit. This one prints a step as an inline table on a line of its own.
+impl fmt::Display for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for line in self.comment.lines() {
+            writeln!(f, "# {line}")?;
+        }
+        let top = Self { rules: Vec::new(), ..self.clone() };
+        print_keys(f, &top)?;
+        for rule in &self.rules {
+            writeln!(f, "\n[[rule]]")?;
+            print_keys(f, rule)?;
+        }
+        Ok(())
+    }
+}
+
+fn print_keys(f: &mut fmt::Formatter<'_>, table: &impl Serialize) -> fmt::Result {
+    let table = toml::Table::try_from(table).map_err(|_| fmt::Error)?;
+    assignments(&table, "").iter().try_for_each(|line| writeln!(f, "{line}"))
+}
+
+/// `key = value` for each key of `table`, except those that only state a default.
+fn assignments(table: &toml::Table, indent: &str) -> Vec<String> {
+    let is_default = |key: &str, value: &toml::Value| match key {
+        "rule" | "skip" | "steps" => value.as_array().is_some_and(Vec::is_empty),
+        "axis" => value.as_integer() == Some(0),
+        _ => false,
+    };
+    let stated = table.iter().filter(|(key, value)| !is_default(key, value));
+    stated.map(|(key, value)| format!("{key} = {}", inline_toml(value, indent))).collect()
+}
+
+fn inline_toml(value: &toml::Value, indent: &str) -> String {
+    match value {
+        toml::Value::Table(table) => format!("{{ {} }}", assignments(table, indent).join(", ")),
+        toml::Value::Array(items) if items.iter().any(toml::Value::is_table) => {
+            let inner = format!("{indent}  ");
+            let lines = items.iter().map(|item| format!("{inner}{},\n", inline_toml(item, &inner)));
+            format!("[\n{}{indent}]", lines.collect::<String>())
+        }
+        other => other.to_string(),
+    }
+}
+
+fn load_toml(path: &Path) -> Result<Table> {
+    // Only `files::load` stops waiting for a pipe when the work is cancelled.
+    #[cfg(unix)]
+    if std::os::unix::fs::FileTypeExt::is_fifo(&path.metadata()?.file_type()) {
+        return parse_toml(&ttflat_support::files::load(path)?);
+    }
+    let mut text = Vec::new();
+    std::fs::File::open(path)?.take(MAX_SIZE as u64 + 1).read_to_end(&mut text)?;
+    parse_toml(&text)
+}
+
+fn parse_toml(bytes: &[u8]) -> Result<Table> {
+    if bytes.len() > MAX_SIZE {
+        return Err(error!(Limit, "a recipe may have at most {MAX_SIZE} bytes"));
+    }
+    let text =
+        str::from_utf8(bytes).map_err(|cause| error!(Format, "expected TOML in UTF-8: {cause}"))?;
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    let cause = match toml::from_str(text) {
+        Ok(table) => return Ok(convert_table(table)),
+        Err(cause) => cause,
+    };
+    if text.matches(['[', '{']).count() > text.matches([']', '}']).count() + MAX_NESTING {
+        return Err(error!(Limit, "its lists or tables are nested too deeply"));
+    }
+    let before = cause.span().and_then(|span| text.get(..span.start)).unwrap_or(text);
+    let line = before.matches('\n').count() + 1;
+    let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+    Err(error!(
+        Format,
+        "expected TOML in UTF-8: {} (at line {line}, column {column})",
+        cause.message()
+    ))
+}
+
+fn convert_table(table: toml::Table) -> Table {
+    table.into_iter().map(|(key, value)| (key, convert(value))).collect()
+}
+
+fn convert(value: toml::Value) -> Value {
+    match value {
+        toml::Value::String(text) => text.into(),
+        toml::Value::Integer(number) => number.into(),
+        toml::Value::Boolean(flag) => flag.into(),
+        // No setting is a float or a date. As text they reach the message that says so.
+        toml::Value::Float(number) => format!("{number:?}").into(),
+        toml::Value::Datetime(date) => date.to_string().into(),
+        toml::Value::Array(items) => items.into_iter().map(convert).collect(),
+        toml::Value::Table(table) => convert_table(table).into(),
+    }
+}
