@@ -10,11 +10,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         black_box(Checkpoint::parse(data, name.as_ref()).ok());
     }
     black_box(parse_index(data).ok());
-    // JSON stands for a recipe that Python gives as a dict.
+    // The JSON input stands for a recipe that Python gives as a dict.
     let from_dict = serde_json::from_slice(data).ok().map(Recipe::from_table);
     let from_toml = str::from_utf8(data).ok().map(Recipe::from_toml);
     for recipe in [from_dict, from_toml].into_iter().flatten().flatten() {
         black_box(recipe.check_meshes().ok());
+        black_box(Recipe::from_toml(&recipe.to_string()).ok());
     }
     let (text, journal) =
         data.split_at(data.iter().position(|&byte| byte == 0).unwrap_or(data.len()));

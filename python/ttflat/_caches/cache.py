@@ -1,4 +1,4 @@
-"""Work on a cache that exists, whoever wrote it."""
+"""Describes, compares, converts and unpacks a cache that ttflat or ttnn wrote."""
 
 import dataclasses
 import os

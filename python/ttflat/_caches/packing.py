@@ -1,4 +1,4 @@
-"""From a checkpoint to a weight cache."""
+"""Packs a checkpoint into a weight cache, by a recipe or a preset."""
 
 from __future__ import annotations
 

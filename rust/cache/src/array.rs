@@ -1,6 +1,10 @@
-//! Chunking a tensor into regions that fit in cache, and finds a region's bytes in a file.
+//! Plain arrays: their headers, where their elements lie in a file, and how a tensor is cut into
+//! parts that are small enough to work on.
 //!
-//! Every shape here has at least two axes; see [`at_least_2d`].
+//! A *chunk* is the part of a tensor that is read or written at once. A *subchunk* is the part of a
+//! chunk that is converted at once, and is small enough for the CPU's cache.
+//!
+//! The shapes of regions, grids and chunks have at least two axes; see [`at_least_2d`].
 
 use std::fmt;
 use std::ops::Range;
@@ -53,23 +57,23 @@ impl fmt::Display for ElementType {
 pub struct ArrayHeader {
     /// The type of the elements.
     pub dtype: ElementType,
-    /// Its shape.
+    /// The length of each axis.
     pub shape: Vec<usize>,
-    /// Whether its first index runs fastest.
+    /// Whether the first index runs fastest in storage.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fortran_order: bool,
-    /// Whether its elements are big-endian.
+    /// Whether the elements are big-endian.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub big_endian: bool,
 }
 
 impl ArrayHeader {
-    /// A little-endian array whose last index runs fastest.
+    /// The header of a little-endian array in row-major order.
     pub fn new(element: Element, shape: &[usize]) -> Self {
         Self { dtype: ElementType::Supported(element), shape: shape.to_vec(), ..Self::default() }
     }
 
-    /// Its type, if ttflat can convert it.
+    /// The type of the elements. Fails if ttflat cannot convert that type.
     pub fn element(&self) -> Result<Element> {
         match &self.dtype {
             ElementType::Supported(element) => Ok(*element),
@@ -79,30 +83,30 @@ impl ArrayHeader {
         }
     }
 
-    /// Its size in bytes, or 0 if its type is unknown.
+    /// The size of the array in bytes, or 0 if its type is not supported.
     pub fn size(&self) -> u64 {
         let size = self.element().map_or(0, Element::size);
         ttflat_tensor::count(&self.shape).saturating_mul(size) as u64
     }
 }
 
-/// Elements that are converted together, so that each pass finds them in cache.
+/// The most elements in a subchunk. Each pass over a subchunk then finds it in the CPU's cache.
 const MAX_SUBCHUNK: usize = 128 << 10;
 
-/// The most elements that are read together.
+/// The most elements in a chunk.
 const MAX_CHUNK: usize = 4 << 20;
 
-/// `values` with `filler` in front, up to `rank` entries.
+/// Pads `values` at the front with `filler`, until it has `rank` entries.
 pub(crate) fn with_rank(values: &[usize], rank: usize, filler: usize) -> Vec<usize> {
     [&vec![filler; rank.saturating_sub(values.len())], values].concat()
 }
 
-/// A scalar or a vector as a matrix of one row, which is packed to the same bytes.
+/// Gives a scalar or a vector the shape of a one-row matrix, which packs to the same bytes.
 pub(crate) fn at_least_2d(shape: &[usize]) -> Vec<usize> {
     with_rank(shape, 2, 1)
 }
 
-/// A box within a tensor.
+/// A rectangular part of a tensor.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Region {
     pub start: Vec<usize>,
@@ -114,7 +118,7 @@ impl Region {
         Self { start: vec![0; shape.len()], shape: shape.to_vec() }
     }
 
-    /// Its first indices, counted from `origin`.
+    /// The region's first indices, counted from `origin`.
     pub fn start_from(&self, origin: &[usize]) -> Vec<usize> {
         self.start.iter().zip(origin).map(|(start, origin)| start - origin).collect()
     }
@@ -130,19 +134,19 @@ impl Region {
     }
 }
 
-/// How the tiles_of of a box, be they elements or tiles, lie in a file.
+/// Where the items of an array lie in a file. An item is an element or a whole tile.
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
-    /// The bytes from one item_size to the next along each axis.
+    /// For each axis, the distance in bytes from one item to the next.
     pub strides: Vec<usize>,
-    /// The axes, from the one that runs fastest.
+    /// The axes in storage order, starting with the one that runs fastest.
     pub order: Vec<usize>,
-    /// The bytes of a item_size.
+    /// The size of one item in bytes.
     pub item_size: usize,
 }
 
 impl Grid {
-    /// Cells with no gaps between them.
+    /// A grid with no gaps between its items.
     pub fn dense(shape: &[usize], order: Vec<usize>, item_size: usize) -> Self {
         let (mut strides, mut stride) = (vec![0; shape.len()], item_size);
         for &axis in &order {
@@ -151,13 +155,13 @@ impl Grid {
         Self { strides, order, item_size }
     }
 
-    /// The order in which the last axis runs fastest.
+    /// The `order` of a row-major array, whose last axis runs fastest.
     pub fn row_major(rank: usize) -> Vec<usize> {
         (0..rank).rev().collect()
     }
 
-    /// Each contiguous run of `region`: its offset, and its place in a buffer that holds the
-    /// region densely and in the same order.
+    /// Yields each contiguous run of bytes in `region`, as its offset in the file and its range in
+    /// a buffer. The buffer holds the region without gaps, in the same order of axes.
     pub fn runs<'a>(&'a self, region: &'a Region) -> impl Iterator<Item = (u64, Range<usize>)> {
         let (mut run, mut outer) = (self.item_size, &self.order[..]);
         while let [axis, rest @ ..] = outer
@@ -176,7 +180,7 @@ impl Grid {
         })
     }
 
-    /// Copies `region` from a buffer that holds it densely to its place in `whole`.
+    /// Copies `region` from `dense`, which holds it without gaps, to its place in `whole`.
     pub fn scatter(&self, region: &Region, dense: &[u8], whole: &mut [u8]) {
         for (offset, run) in self.runs(region) {
             whole[offset as usize..][..run.len()].copy_from_slice(&dense[run]);
@@ -194,15 +198,16 @@ pub(crate) struct Chunking {
 }
 
 impl Chunking {
-    /// Regions to read or write at once, in the order of a plain array whose axes run in `order`.
+    /// The chunks of the whole tensor, in the storage order of an array whose axes run in `order`.
     pub fn chunks(&self, order: &[usize]) -> impl Iterator<Item = Region> + use<> {
-        // A chunk that scatters over the packed file is larger, so that its runs there are long.
-        let scatters = order[0] != order.len() - 1 || self.whole.last() != self.shard.last();
-        let budget = if scatters { MAX_CHUNK } else { MAX_SUBCHUNK };
+        // If a chunk's tiles are scattered over the packed file, a larger chunk is used, so that
+        // each write is still long.
+        let is_scattered = order[0] != order.len() - 1 || self.whole.last() != self.shard.last();
+        let budget = if is_scattered { MAX_CHUNK } else { MAX_SUBCHUNK };
         self.cut(Region::whole(&self.whole), order.to_vec(), budget)
     }
 
-    /// The part of `chunk` within the shard that starts at `origin`, in regions to convert at once.
+    /// The subchunks of the part of `chunk` that lies in the shard starting at `origin`.
     pub fn subchunks(
         &self,
         chunk: &Region,
@@ -214,7 +219,7 @@ impl Chunking {
             .flatten()
     }
 
-    /// The tiles that hold `subchunk`, within the shard that starts at `origin`.
+    /// The tiles that hold `subchunk`, as a region of the shard that starts at `origin`.
     pub fn tiles_of(&self, subchunk: &Region, origin: &[usize]) -> Region {
         let in_tiles = |values: &[usize]| {
             values.iter().zip(&self.unit).map(|(value, unit)| value.div_ceil(*unit)).collect()
@@ -228,7 +233,7 @@ impl Chunking {
         order: Vec<usize>,
         budget: usize,
     ) -> impl Iterator<Item = Region> + use<> {
-        // Padding counts, since it takes as much room as values do once it is packed.
+        // Padding counts against the budget, since it takes as much room as values once packed.
         let mut step = self.unit.clone();
         for (place, &axis) in order.iter().enumerate() {
             let room = if place == 0 { MAX_CHUNK } else { budget } / (count(&step) / step[axis]);
@@ -243,7 +248,8 @@ impl Chunking {
         std::iter::from_fn(move || {
             let start = next.take()?;
             let end = |axis: usize| region.start[axis] + region.shape[axis];
-            // Either whole shards, or a part of one: tiles are counted from a shard's start.
+            // A step covers whole shards or stays within one shard, because each shard's tiles are
+            // counted from that shard's start.
             let length = |axis: usize| match step[axis] / shard[axis] {
                 0 => step[axis].min(shard[axis] - start[axis] % shard[axis]),
                 shards => shards * shard[axis],
@@ -264,7 +270,7 @@ impl Chunking {
     }
 }
 
-/// The first `size` bytes of a buffer that only ever grows.
+/// Returns the first `size` bytes of `buffer`, after growing the buffer if it is too short.
 pub(crate) fn grow_to(buffer: &mut Vec<u8>, size: usize) -> &mut [u8] {
     if buffer.len() < size {
         buffer.resize(size, 0);
@@ -277,7 +283,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn bands_are_small_start_on_tiles_and_add_up_to_each_shard() {
+    fn subchunks_are_small_start_on_tiles_and_add_up_to_each_shard() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..300 {
             let mut length = |most: usize| random.usize(1..=most);

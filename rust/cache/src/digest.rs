@@ -1,4 +1,4 @@
-//! XXH3 of a range of a file.
+//! Computes the XXH3 hashes that a manifest records for tensors and files.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
@@ -10,7 +10,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 const BLOCK: u64 = 256 << 10;
 
-/// Hashes the bytes that pass by in order, so that only the rest has to be read again.
+/// The hash of a range of bytes. Bytes that other work reads or writes in order are hashed on the
+/// way, so that only the rest has to be read again.
 pub(crate) struct Digest {
     hasher: Xxh3Default,
     rest: Range<u64>,
@@ -21,7 +22,7 @@ impl Digest {
         Self { hasher: Xxh3Default::new(), rest: range }
     }
 
-    /// Offers the bytes at `position`.
+    /// Hashes `bytes`, which lie at `position`, if they are the next ones in the range.
     pub fn offer(&mut self, position: u64, bytes: &[u8]) {
         if position == self.rest.start {
             self.hasher.update(bytes);
@@ -55,7 +56,7 @@ impl Digest {
     }
 }
 
-/// Takes the checksum of a file while it is written in order.
+/// A writer that computes the checksum of the bytes that pass through it.
 pub(crate) struct ChecksumWriter<'a> {
     file: &'a mut dyn Write,
     digest: Digest,
@@ -66,7 +67,7 @@ impl<'a> ChecksumWriter<'a> {
         Self { file, digest: Digest::new(0..0) }
     }
 
-    /// The checksum and the size.
+    /// Returns the checksum and the number of the bytes that were written.
     pub fn finish(self) -> (String, u64) {
         (self.digest.hex(), self.digest.rest.start)
     }

@@ -1,42 +1,45 @@
-//! How far stored values are from their source.
+//! Measures how far a tensor's stored values are from their source.
 
 use serde::{Deserialize, Serialize};
 use ttflat_kernels::{Element, Level};
 
 const LANES: usize = 4;
 
-/// Elements that are summed before the sums are looked at.
+/// How many elements are summed between two checks for values that are not finite.
 const BLOCK: usize = 1024;
 
-/// The error of a tensor, over the elements that are finite both before and after.
+/// The error of a tensor, over the elements that are finite both in the source and as stored.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Loss {
     /// The largest absolute difference.
     pub largest: f64,
-    /// The root mean square of the difference over that of the source; 1 if only the source is 0.
+    /// The root mean square of the difference, divided by that of the source. It is 1 if the source
+    /// is all zeros and the stored values are not.
     pub relative_rms: f64,
-    /// Pearson's coefficient: 1 if nothing changed, or else none if either side is constant.
+    /// Pearson's coefficient. It is 1 if no value changed, and otherwise `None` if either side is
+    /// constant.
     pub correlation: Option<f64>,
     /// How many elements are infinite or NaN as stored.
     pub not_finite: u64,
 }
 
-/// Running sums over a source `x` and its difference `d` from what is stored. Working from the
-/// difference keeps the digits of a correlation that is very near 1.
+/// Running sums over source values `x` and their differences `d` from the stored values. Summing
+/// differences keeps the precision of a correlation that is very near 1.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LossSums {
-    /// Of x, d, x², d² and xd.
+    /// The sums of x, d, x², d² and xd.
     sums: [f64; 5],
     largest: f64,
     finite: u64,
     pub nan: u64,
     pub infinite: u64,
-    /// Elements that are finite on one side only.
+    /// The number of elements that are finite in the source or as stored, but not in both.
     pub one_sided: u64,
 }
 
 impl LossSums {
-    /// Adds two runs of `element`, which is a type that a `.tensorbin` can hold.
+    /// Adds source values and their stored values. Both have the type `element`, which must be one
+    /// that a `.tensorbin` can hold.
     pub fn add(&mut self, element: Element, source: &[u8], stored: &[u8]) {
         Level::best().vectorized(
             #[inline(always)]
@@ -65,7 +68,7 @@ impl LossSums {
             for ((to_x, to_y), (x, y)) in xs.iter_mut().zip(&mut ys).zip(x.iter().zip(y)) {
                 (*to_x, *to_y) = (read(*x), read(*y));
             }
-            // Pairs of zeros change no sum.
+            // The last lanes are filled with zeros, which change no sum.
             let padded = x.len().next_multiple_of(LANES);
             xs[x.len()..padded].fill(0.0);
             ys[x.len()..padded].fill(0.0);
@@ -77,7 +80,7 @@ impl LossSums {
         }
     }
 
-    /// Adds nothing, and says so, if any element is not finite.
+    /// Adds the values to the sums. If any is not finite, it adds nothing and returns false.
     #[inline(always)]
     fn add_finite(&mut self, xs: &[f64], ys: &[f64]) -> bool {
         let (mut sums, mut largest) = ([[0.0; LANES]; 5], [0.0; LANES]);
@@ -95,7 +98,7 @@ impl LossSums {
         self.merge(&sums, &largest)
     }
 
-    /// Out of line, so that the loop above keeps each sum in a vector register.
+    /// This is not inlined, so that the loop in `add_finite` keeps each sum in a vector register.
     #[inline(never)]
     fn merge(&mut self, sums: &[[f64; LANES]; 5], largest: &[f64; LANES]) -> bool {
         let is_finite = sums[3].iter().all(|sum| sum.is_finite());
@@ -117,7 +120,7 @@ impl LossSums {
         }
     }
 
-    /// Whether there were elements, and all of the source's were zero.
+    /// Whether at least one element was added, and every source value was zero.
     pub fn is_all_zero(&self) -> bool {
         self.finite > 0 && self.sums[2] == 0.0 && self.nan + self.infinite == 0
     }
@@ -126,7 +129,7 @@ impl LossSums {
         let ([x, d, xx, dd, xd], n) = (self.sums, self.finite as f64);
         let (spread, shared) = (xx - x * x / n, xd - x * d / n);
         let stored_spread = spread + 2.0 * shared + (dd - d * d / n);
-        // Below this, a spread is only what rounding left of the sums.
+        // A spread below this threshold is only the rounding error of the sums.
         let varies = spread.min(stored_spread) > 1e-12 * xx.max(dd);
         let correlation = ((spread + shared) / (spread * stored_spread).sqrt()).clamp(-1.0, 1.0);
         Loss {

@@ -1,4 +1,4 @@
-//! The names of a cache's files.
+//! Builds and parses the names of a cache's files, and refuses names that are not safe to write.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -13,7 +13,7 @@ pub const MANIFEST: &str = "ttflat-manifest.json";
 
 pub(crate) const SUFFIX: &str = ".tensorbin";
 
-/// What most file systems allow in one name.
+/// The most bytes in one part of a path, which is the limit of most file systems.
 const MAX_PART: usize = 255;
 
 const MAX_NAME: usize = 1024;
@@ -24,7 +24,7 @@ pub(crate) fn file_name(stem: &str, dtype: PackedType, layout: Layout) -> String
     format!("{stem}_dtype_{}_layout_{}{SUFFIX}", dtype.to_uppercase(), layout.to_uppercase())
 }
 
-/// The reverse of [`file_name`]. Type and layout stay in upper case.
+/// Splits a file's name into its cache name, type and layout. The last two stay in upper case.
 pub(crate) fn split(file: &str) -> Option<(&str, &str, &str)> {
     let (rest, layout) = file.strip_suffix(SUFFIX)?.rsplit_once("_layout_")?;
     let (stem, dtype) = rest.rsplit_once("_dtype_")?;
@@ -35,7 +35,7 @@ pub(crate) fn has_suffix(name: &str, suffix: &str) -> bool {
     name.to_ascii_lowercase().ends_with(suffix)
 }
 
-/// Refuses a relative name, with `/` between its parts, that might not stay within its folder.
+/// Refuses a relative path that might lead outside its folder. Its parts are separated by `/`.
 pub(crate) fn check_inside(name: &str) -> Result<()> {
     let is_plain = |part: &str| {
         let first = Path::new(part).components().next();
@@ -53,7 +53,8 @@ pub(crate) fn check_inside(name: &str) -> Result<()> {
     Err(error!(Value, "the file name {} {cause}", quoted(name)))
 }
 
-/// Refuses a cache name that could lead outside the folder, or to a file that is not its own.
+/// Refuses a cache name that could lead outside the folder, or that needs a subfolder with the name
+/// of one of the cache's files.
 pub(crate) fn check_stem(stem: &str) -> Result<()> {
     check_inside(stem)?;
     check_inside(&file_name(stem, PackedType::BFloat16, Layout::RowMajor))?;
@@ -69,7 +70,7 @@ pub(crate) fn check_stem(stem: &str) -> Result<()> {
     }
 }
 
-/// Refuses to write `name` in `folder` if a folder between them is a link.
+/// Refuses the path `name` below `folder` if any folder on the way is a link.
 pub(crate) fn check_no_link(folder: &Path, name: &Path) -> Result<()> {
     let mut path = folder.to_owned();
     for part in name.parent().into_iter().flatten() {
@@ -82,12 +83,14 @@ pub(crate) fn check_no_link(folder: &Path, name: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Refuses to put a tensor file in the place of a file of another kind. A link is itself replaced.
+/// Refuses to replace a file of another kind with a tensor file. A link is always accepted, because
+/// the link is replaced and not its target.
 pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
     if path.is_symlink() { Ok(()) } else { files::check_kind(path, Content::Tensor) }
 }
 
-/// The path for writing `name` in `folder`. Makes the folders between, and follows no link.
+/// Returns the path for writing `name` below `folder`, and makes the folders on the way. Fails if
+/// one of them is a link.
 pub(crate) fn prepare(folder: &Path, name: &Path) -> Result<PathBuf> {
     check_no_link(folder, name)?;
     let path = folder.join(name);

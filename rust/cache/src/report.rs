@@ -110,13 +110,13 @@ pub(crate) fn in_tensor(name: &str) -> impl Fn(Error) -> Error {
     move |error| error.explained(format_args!("tensor {}", quoted(name)))
 }
 
-/// Reads JSON as editors save it, with or without a byte order mark.
+/// Parses JSON, with or without the byte order mark that some editors add.
 pub(crate) fn from_json<T: serde::de::DeserializeOwned>(text: &[u8], what: &str) -> Result<T> {
     serde_json::from_slice(text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text))
         .map_err(|cause| error!(Format, "expected {what} as JSON in UTF-8: {cause}"))
 }
 
-/// The first few of `items`, and how many more there are.
+/// Joins the first few of `items` for a message, and says how many more there are.
 pub(crate) fn first_few(items: &[String], separator: &str) -> String {
     const SHOWN: usize = 8;
     let shown = items[..items.len().min(SHOWN)].join(separator);

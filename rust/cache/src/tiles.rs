@@ -1,4 +1,4 @@
-//! Where the tiles of a tensor lie in a `.tensorbin`, and reading them a subchunk at a time.
+//! Finds the tiles of a tensor in a `.tensorbin`, and reads or writes them a subchunk at a time.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -14,14 +14,14 @@ use crate::array::{Chunking, Grid, Region, at_least_2d, grow_to, with_rank};
 use crate::checkpoint::reader::{ArrayReader, one_thread};
 use crate::loss::LossSums;
 
-/// A distinct shard: its first indices in the whole, and its position in the file.
+/// Where one distinct shard is: its first indices in the whole tensor, and its offset in the file.
 pub(crate) type Place = (Vec<usize>, u64);
 
-/// The tiles of a tensor. A row-major one has tiles of a single element.
+/// How a tensor's tiles are laid out. A row-major tensor counts as having tiles of one element.
 pub(crate) struct Tiling {
     pub spec: Spec,
     pub chunking: Chunking,
-    /// The tiles within one shard.
+    /// Where the tiles lie within one shard.
     pub grid: Grid,
     pub places: Vec<Place>,
 }
@@ -36,7 +36,7 @@ impl Tiling {
         let (rank, tile) = (shard.len(), spec.tile());
         let (height, width) = tile.map_or((1, 1), |tile| (tile.height(), tile.width()));
         let item_size = tile.map_or(exact_element(spec).size(), |tile| tile.bytes(format));
-        // The same padding with one byte for each element gives the strides in elements.
+        // A geometry with the same padding and one-byte elements gives the strides in elements.
         let padded = Geometry::new(&shard, spec.alignment(), None, Format::Plain(Element::U8))?;
         let mut strides = padded.strides().unwrap_or_default();
         for (axis, stride) in strides.iter_mut().enumerate() {
@@ -58,7 +58,7 @@ impl Tiling {
         })
     }
 
-    /// How `subchunk` is packed by itself.
+    /// The geometry for packing `subchunk` as if it were a tensor of its own.
     pub fn geometry(&self, subchunk: &Region) -> Result<Geometry> {
         Ok(Geometry::new(&subchunk.shape, &[], self.spec.tile(), self.spec.dtype().format())?)
     }
@@ -79,7 +79,7 @@ impl Tiling {
     }
 }
 
-/// The smallest plain type that holds every value of such a tensor.
+/// The smallest plain type that can hold every value of a tensor with this `spec`.
 pub(crate) fn exact_element(spec: &Spec) -> Element {
     match spec.dtype().format() {
         Format::Plain(element) => element,
@@ -87,7 +87,7 @@ pub(crate) fn exact_element(spec: &Spec) -> Element {
     }
 }
 
-/// Decodes the tiles of one subchunk to its elements in order.
+/// Decodes the tiles of one subchunk into `buffer`, in row-major order.
 fn decode<'a>(
     packed: &[u8],
     geometry: &Geometry,
@@ -121,7 +121,7 @@ impl TensorFile {
         Ok(Self { tensor, path, file, data_start, tiles: Vec::new(), values: Vec::new() })
     }
 
-    /// The whole tensor, if its shards make up one.
+    /// The tiling of the whole tensor. Fails if the file's shards do not make up one tensor.
     pub fn tiling(&self) -> Result<Tiling> {
         let tensor = &self.tensor;
         let tiling = || {
@@ -134,7 +134,7 @@ impl TensorFile {
         tiling().map_err(|error| error.in_file(&*self.path))
     }
 
-    /// The elements of `subchunk` in order.
+    /// Reads the elements of `subchunk` from the shard at `place`, in row-major order.
     pub fn read(
         &mut self,
         tiling: &Tiling,
@@ -171,8 +171,12 @@ impl TensorFile {
     }
 }
 
-/// Reads `values`, which lie as `grid` says, and gives each run of packed bytes to `write` with
-/// its position. `step` hears of the bytes that were read, and may stop the work.
+/// Packs one tensor, and measures the error of each subchunk while that subchunk is still in the
+/// CPU's cache.
+///
+/// `grid` says where the elements of `values` lie. `write` gets each run of packed bytes and its
+/// offset in the file. `on_read` gets the size of each chunk before it is read, and can stop the
+/// work by failing.
 pub(crate) fn encode(
     values: &mut ArrayReader,
     grid: &Grid,

@@ -1,7 +1,7 @@
-//! Stopping long work, with no argument to pass down.
+//! Stops long work, without an argument that every function has to pass down.
 //!
-//! Whoever starts the work runs it under a [`Token`]. Long loops call [`check`] or [`tick`], which
-//! look at the token of their thread. Without a token they never fail.
+//! The caller runs the work under a [`Token`]. Long loops call [`check`] or [`tick`], which look at
+//! their thread's token. On a thread with no token, they never fail.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -13,7 +13,8 @@ use std::time::{Duration, Instant};
 
 use crate::{Error, Result, error};
 
-/// The time between two calls of a poll function, which may have to wait for Python's lock.
+/// The time between two calls of a poll function. A poll can be slow, since it may have to wait for
+/// Python's lock.
 pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// One call of [`tick`] in this many does a [`check`].
@@ -28,16 +29,16 @@ thread_local! {
 #[derive(Clone, Debug, Default)]
 pub struct Token(Arc<AtomicBool>);
 
-/// How the work on one thread learns that it should stop.
+/// The token that one thread works under, and the function that the thread polls.
 struct Scope {
     token: Token,
     poll: Option<fn() -> Result<()>>,
     last_poll: Cell<Instant>,
-    /// The error of `poll`, kept here so that the work cannot lose it.
+    /// The error that `poll` returned. It is kept here, since the work might discard its errors.
     cause: Cell<Option<Error>>,
 }
 
-/// Puts the enclosing scope back, also after a panic.
+/// Restores the enclosing scope when it is dropped, even during a panic.
 struct Restore(Option<Rc<Scope>>);
 
 impl Drop for Restore {
@@ -75,7 +76,8 @@ impl Token {
         self.0.load(Relaxed)
     }
 
-    /// Runs `work` on this thread. If the token is cancelled, what `work` returns is dropped.
+    /// Runs `work` on this thread under this token. If the token has been cancelled by the time
+    /// `work` returns, its result is dropped and the error is returned.
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         self.enter(None, work)
     }
@@ -115,18 +117,19 @@ impl Scope {
     }
 }
 
-/// Runs `work` on this thread, whose checks call `poll` ten times a second. The first error of
-/// `poll` cancels the work and is the result, whatever the work returns.
+/// Runs `work` on this thread, and makes its checks call `poll` up to ten times a second. The first
+/// error of `poll` cancels the work and is returned, whatever the work returns.
 pub fn polling<T>(poll: fn() -> Result<()>, work: impl FnOnce() -> T) -> Result<T> {
     Token::new().enter(Some(poll), work)
 }
 
-/// Fails if the work should stop, and from then on always. It costs one look at the clock.
+/// Fails if the work should stop. After one failure, every later call fails too. A call costs one
+/// reading of the clock.
 pub fn check() -> Result<()> {
     current_scope().map_or(Ok(()), |scope| scope.check(POLL_INTERVAL))
 }
 
-/// [`check`] for steps of well under a millisecond. Most calls only count.
+/// [`check`] for loops whose steps take well under a millisecond. Most calls only add to a counter.
 #[inline]
 pub fn tick() -> Result<()> {
     let ticks = TICKS.get().wrapping_add(1);
@@ -134,7 +137,7 @@ pub fn tick() -> Result<()> {
     if ticks.is_multiple_of(TICKS_PER_CHECK) { check() } else { Ok(()) }
 }
 
-/// [`check`] before a call that may block for good. It polls however recent the last poll was.
+/// [`check`] before a call that may block forever. It polls even if the last poll was recent.
 pub fn check_now() -> Result<()> {
     current_scope().map_or(Ok(()), |scope| scope.check(Duration::ZERO))
 }

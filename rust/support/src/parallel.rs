@@ -1,4 +1,7 @@
-//! Spreads jobs over threads that live only for one call, so a forked child works too.
+//! The two schedulers: [`map`] for the chunks of one computation, and [`run_jobs`] for long jobs.
+//!
+//! Both start their threads for each call. A pool that outlived the call would hang in a forked
+//! child.
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::AtomicUsize;
@@ -9,11 +12,12 @@ use std::thread;
 
 use crate::{Error, Result, cancel, error};
 
-/// Starting a thread takes about as long as going through this many bytes.
+/// The least work for one thread. Starting a thread takes about as long as processing this many
+/// bytes.
 const BYTES_PER_THREAD: usize = 1 << 20;
 
-/// More threads than this get no more bandwidth from memory. The kernels' buffers for them stay
-/// under 16 MB.
+/// More threads than this get no more bandwidth from memory or from a disk. With this many, the
+/// kernels' buffers stay under 16 MB.
 const MAX_THREADS: usize = 16;
 
 /// The most results that [`run_jobs`] hands over at once, and the most that wait for their turn.
@@ -35,7 +39,7 @@ pub fn default_threads() -> Result<NonZeroUsize> {
         .map_err(|_| error!(Value, "expected a number above 0 in TTFLAT_THREADS, found {text:?}"))
 }
 
-/// How many of the `allowed` threads are worth starting for work on so many bytes.
+/// How many of the `allowed` threads are worth starting to process `bytes` bytes.
 pub fn threads_for(allowed: Option<NonZeroUsize>, bytes: usize) -> Result<usize> {
     let worthwhile = (bytes / BYTES_PER_THREAD).min(MAX_THREADS);
     if worthwhile <= 1 {
@@ -44,8 +48,9 @@ pub fn threads_for(allowed: Option<NonZeroUsize>, bytes: usize) -> Result<usize>
     Ok(allowed.map_or_else(default_threads, Ok)?.get().min(worthwhile))
 }
 
-/// The result of `work` for each job, or the error of the earliest job that fails. Neither depends
-/// on the number of threads. Each thread has a state of its own. Cancelling stops it between jobs.
+/// Returns the result of `work` for each job, or the error of the earliest job that fails. The
+/// outcome does not depend on the number of threads. Each thread gives `work` a state `S` of its
+/// own, such as a buffer. Cancellation is noticed between jobs.
 pub fn map<J: Send, S: Default, T: Send>(
     threads: usize,
     jobs: Vec<J>,
@@ -64,8 +69,9 @@ pub fn map_with_error<J: Send, S: Default, T: Send, E: Send>(
 ) -> Result<Vec<T>, E> {
     let threads = threads.clamp(1, jobs.len().max(1));
     let queue = Mutex::new(jobs.into_iter().enumerate());
-    // Two threads that touch one new huge page both zero it, so each takes many adjacent jobs at
-    // once. The shares shrink, so that all threads finish together.
+    // If two threads first touch the same huge page at once, the kernel zeroes it for both. So each
+    // thread takes many adjacent jobs at a time. The shares shrink towards the end, so that all
+    // threads finish together.
     let next_share = || {
         let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
         let count = queue.len().div_ceil(2 * threads);
@@ -92,7 +98,7 @@ pub fn map_with_error<J: Send, S: Default, T: Send, E: Send>(
     results.into_iter().map(|(_, result)| result).collect()
 }
 
-/// All that `worker` returns, on this thread and on `threads - 1` others.
+/// Runs `worker` on this thread and on `threads - 1` others, and joins the lists that they return.
 fn run_on_threads<T: Send>(threads: usize, worker: &(dyn Fn() -> Vec<T> + Sync)) -> Result<Vec<T>> {
     if threads == 1 {
         return Ok(worker());

@@ -2,7 +2,7 @@
 //!
 //! Work that runs under a [`Token`] fails soon after that token is cancelled, with
 //! [`ErrorKind::Interrupted`](crate::ErrorKind), and leaves no partial file. A file that was
-//! finished just before the token was cancelled stays, although the error is the same.
+//! finished just before the token was cancelled stays, although the call still returns that error.
 //!
 //! ```
 //! use ttflat::{ErrorKind, Revision};

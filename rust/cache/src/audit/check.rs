@@ -1,4 +1,4 @@
-//! Checks a weight cache, ours or anybody's.
+//! Checks a weight cache that ttflat or ttnn wrote, and compares it with its checkpoint.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -18,7 +18,7 @@ use crate::names;
 use crate::report::{CacheFinding, CacheRule, first_few};
 use crate::tiles::{TensorFile, Tiling, encode};
 
-/// What is wrong with a tensor file, or with the tensor files in and below a folder.
+/// Returns what is wrong with a tensor file, or with the tensor files in and below a folder.
 ///
 /// With a `checkpoint`, each file is also measured against the tensor that it was made from.
 pub fn audit(path: impl AsRef<Path>, checkpoint: Option<&Checkpoint>) -> Result<Vec<Finding>> {
@@ -47,7 +47,7 @@ pub fn audit_with(
     Ok(findings.into_iter().map(Finding::from).collect())
 }
 
-/// What is wrong with one file, and its mesh if that has several devices.
+/// Returns the findings for one file, and the file's mesh if that has more than one device.
 fn examine(
     item: &CacheFile,
     checkpoint: Option<&Checkpoint>,
@@ -65,7 +65,7 @@ fn examine(
         Err(error) => findings.push(CacheRule::Damaged.failure(path, &error)),
         Ok(sums) if sums.nan + sums.infinite > 0 => {
             let text = format!("{} values are NaN and {} are infinite", sums.nan, sums.infinite);
-            // Masks hold infinities on purpose.
+            // Infinities are only a warning, since attention masks hold them on purpose.
             let severity = if sums.nan > 0 { Severity::Error } else { Severity::Warning };
             findings.push(CacheRule::NotFinite.finding(severity, path, text));
         }
@@ -78,7 +78,7 @@ fn examine(
     if let Some(checkpoint) = checkpoint {
         let finding = measure(item, verified.is_ok(), &mut packed, checkpoint);
         let finding = finding.unwrap_or_else(|error| CacheRule::Against.failure(path, &error));
-        // No checkpoint has the empty KV cache that a model keeps among its weights.
+        // A model's empty KV cache is in no checkpoint, so it is not reported as uncompared.
         if !(finding.rule == CacheRule::NotCompared && is_all_zero && item.may_be_kv_cache()) {
             findings.push(finding);
         }
@@ -86,14 +86,14 @@ fn examine(
     (findings, Some(packed.tensor.mesh().to_vec()).filter(|mesh| count(mesh) > 1))
 }
 
-/// What the header and the name show.
+/// The findings that need only the file's header and name.
 fn check_header(item: &CacheFile, tensor: &Tensor) -> Vec<CacheFinding> {
     let path = &*item.path;
     let spec = tensor.spec();
     let mut findings = Vec::new();
     let dtype = spec.dtype().name().to_uppercase();
     let layout = if spec.tile().is_some() { "TILE" } else { "ROW_MAJOR" };
-    // ttnn writes "None" for what its caller left to the default.
+    // In a file's name, ttnn writes "None" for a type or layout that was left to the default.
     let differs = |named: &str, found: &str| named != "None" && !named.eq_ignore_ascii_case(found);
     if let Some((_, named_dtype, named_layout)) = names::split(&item.name)
         && (differs(named_dtype, &dtype) || differs(named_layout, layout))
@@ -122,7 +122,8 @@ fn check_header(item: &CacheFile, tensor: &Tensor) -> Vec<CacheFinding> {
     findings
 }
 
-/// The files of each cache that are for another mesh than most. One device goes with any mesh.
+/// Reports the files whose mesh is not that of most files in their cache. A file for one device
+/// suits any mesh.
 fn mixed_meshes(items: &[CacheFile], meshes: &[Option<Vec<usize>>]) -> Vec<CacheFinding> {
     let mut caches = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
     for (item, mesh) in items.iter().zip(meshes) {
@@ -141,7 +142,8 @@ fn mixed_meshes(items: &[CacheFile], meshes: &[Option<Vec<usize>>]) -> Vec<Cache
         for (mesh, group) in groups.iter().filter(|group| group.0 != usual) {
             let text = format!("made for a {mesh} mesh, beside {} made for {usual}", most.len());
             findings.extend(group.iter().map(|item| {
-                // A recipe may ask for several meshes.
+                // One recipe may ask for several meshes, so a file of the last run is only a
+                // warning.
                 let severity = if item.is_current() { Severity::Warning } else { Severity::Error };
                 CacheRule::MixedMesh.finding(severity, &item.path, &text)
             }));
@@ -150,16 +152,17 @@ fn mixed_meshes(items: &[CacheFile], meshes: &[Option<Vec<usize>>]) -> Vec<Cache
     findings
 }
 
-/// The most that rounding to bfloat16 first, as some of ttnn's paths do, changes a value by.
+/// The largest relative error from rounding to bfloat16 first, as some of ttnn's paths do.
 const BFLOAT16_ROUNDING: f64 = 1.0 / 256.0;
 
-/// How much more than a fresh packing a file may have lost.
+/// A file's error may be up to this many times the error of packing its tensor again.
 const MARGIN: f64 = 1.1;
 
-/// The same, for a file that the manifest says was rounded twice.
+/// [`MARGIN`] for a file that a conversion rounded a second time.
 const MARGIN_TWICE: f64 = 2.5;
 
-/// The checkpoint's name for a file's tensor. Models often drop these ends from a cache name.
+/// The checkpoint's name for a file's tensor. Without a record, the name is guessed: models often
+/// drop `model.` and `.weight` from their cache names.
 fn source_name<'a>(item: &CacheFile, checkpoint: &'a Checkpoint) -> Option<&'a str> {
     let name = item.record.as_ref().map_or(item.tensor(), |record| &record.source.name);
     let own = name.rsplit('/').next().unwrap_or(name);
@@ -175,7 +178,8 @@ fn source_name<'a>(item: &CacheFile, checkpoint: &'a Checkpoint) -> Option<&'a s
     guesses.find_map(|guess: String| Some(&**checkpoint.tensors.get_key_value(&guess)?.0))
 }
 
-/// How an array of `header` would lie under a tensor of `shape`, if only leading ones differ.
+/// Where the elements of an array with `header` lie when it is read as a tensor of `shape`. Returns
+/// `None` if the shapes differ in more than leading axes of length 1.
 fn fitting_grid(header: &ArrayHeader, transposed: bool, shape: &[usize]) -> Option<Grid> {
     let mut header = header.clone();
     while header.shape.len() > shape.len() && header.shape[0] == 1 {
@@ -215,7 +219,8 @@ fn describe(loss: &Loss) -> String {
     )
 }
 
-/// A note with the error of one file, or what is wrong with it.
+/// Compares one file with its tensor in `checkpoint`. Returns a note with the rounding error if
+/// they match, and an error otherwise. `is_intact` says that the file's checksum is right.
 fn measure(
     item: &CacheFile,
     is_intact: bool,
@@ -283,7 +288,7 @@ fn measure(
         }
         _ => false,
     };
-    // This also fails if the checkpoint has changed meanwhile.
+    // Finishing the digest fails if the checkpoint has changed while it was read.
     values.digest()?;
     if !is_as_recorded {
         let via = record.is_some_and(|record| record.settings.via_bfloat16);
@@ -302,7 +307,8 @@ fn measure(
     Ok(CacheRule::Against.note(path, format!("matches {text}")))
 }
 
-/// An error if no file was compared; or else which of the checkpoint's tensors have no file.
+/// Returns an error if no file was compared, or else a note of the checkpoint's tensors that have
+/// no file.
 fn coverage(
     path: &Path,
     items: &[CacheFile],

@@ -15,10 +15,10 @@ use crate::names;
 use crate::report::CacheRule;
 use crate::tiles::exact_element;
 
-/// The bytes that are compared between two checks for cancellation.
+/// The number of bytes that are compared between two checks for cancellation.
 const BLOCK: usize = 4 << 20;
 
-/// A field of the header, or the values, with what each side has.
+/// One thing that differs between two tensor files.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FieldChange {
@@ -34,9 +34,9 @@ pub struct FieldChange {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct TensorDifference {
-    /// Its name in the first cache, if it is there.
+    /// The file's name in the first cache, if it is there.
     pub a: Option<String>,
-    /// Its name in the second cache, if it is there.
+    /// The file's name in the second cache, if it is there.
     pub b: Option<String>,
     /// What differs.
     pub fields: Vec<FieldChange>,
@@ -48,7 +48,7 @@ pub struct TensorDifference {
 pub struct CacheDiff {
     /// How many files are the same on both sides.
     pub same: usize,
-    /// The other files.
+    /// The files that differ, or that only one side has.
     pub differences: Vec<TensorDifference>,
 }
 
@@ -70,14 +70,14 @@ fn named_from(folder: &Path, files: &[PathBuf]) -> FilesByName {
     files.iter().map(|path| (name(path), path.clone())).collect()
 }
 
-/// The deepest folder that holds all of `files`, of which there is at least one.
+/// The deepest folder that holds all of `files`, which must not be empty.
 fn common_folder(files: &[PathBuf]) -> &Path {
     let holds_all = |folder: &&Path| files.iter().all(|path| path.starts_with(folder));
     files[0].ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""))
 }
 
-/// The files of both sides. If their paths have nothing in common, each side is named from its
-/// [`common_folder`], so that the root of a cache can be guard against the cache itself.
+/// Lists the files of both sides. If they share no relative path, each side's names start at its
+/// [`common_folder`]. This lets a `TT_CACHE_PATH` be compared with the cache's own folder.
 fn list_both(a: &Path, b: &Path) -> Result<(FilesByName, FilesByName)> {
     let our_files = tensor_files(a)?;
     let their_files = tensor_files(b)?;
@@ -97,7 +97,7 @@ fn stem(file: &str) -> &str {
     names::split(file).map_or(file, |(stem, ..)| stem)
 }
 
-/// Which names, headers and values differ between two tensor files or folders of them.
+/// Finds the names, headers and values that differ between two tensor files or two folders.
 ///
 /// Files are paired by name, or else by name without type and layout. Alignment does not count.
 pub fn diff_caches(a: impl AsRef<Path>, b: impl AsRef<Path>) -> Result<CacheDiff> {

@@ -10,7 +10,7 @@ use crate::folder::scan::CacheScan;
 use crate::report::CacheRule;
 use crate::tiles::TensorFile;
 
-/// The files of one type, layout and mesh, and their size in bytes.
+/// The files of a cache that share a type, a layout and a mesh.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct FileGroup {
@@ -30,15 +30,15 @@ pub struct FileGroup {
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct CacheSummary {
-    /// How many tensor files it has.
+    /// The number of tensor files.
     pub files: usize,
-    /// The bytes of those that open.
+    /// The total size in bytes of the files that could be opened.
     pub size: usize,
-    /// How many of them a manifest lists.
+    /// The number of files that a manifest lists.
     pub listed: usize,
-    /// What the recipes that made it say it is for.
+    /// The `description` of each recipe that made a cache here.
     pub descriptions: Vec<String>,
-    /// Its files by kind.
+    /// The files, grouped by type, layout and mesh.
     pub groups: Vec<FileGroup>,
     /// What is wrong, as far as the headers and manifests show.
     pub problems: Vec<String>,

@@ -1,4 +1,7 @@
-//! One tensor of a checkpoint.
+//! Describes one tensor of a checkpoint, and reads its stored bytes.
+//!
+//! Files are read rather than mapped. Mapped pages would count as resident memory until the end,
+//! and a file that shrinks while it is mapped ends the process.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -24,17 +27,17 @@ pub(crate) enum Fp8 {
     E8m0fnu,
 }
 
-/// Where a tensor lies, in a file or in memory.
+/// One tensor of a checkpoint: its header, and where its bytes are in a file or in memory.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Entry {
-    /// Its type and shape. FP8 values are read as float32.
+    /// The tensor's type and shape. FP8 values are read as float32, so they have that type here.
     pub header: ArrayHeader,
-    /// The file. It is empty for a tensor in memory.
+    /// The file that holds the tensor. The path is empty for a tensor in memory.
     #[serde(with = "any_path")]
     pub path: PathBuf,
-    /// The version of that file whose header was read.
+    /// The version of the file when its header was read. Reading any other version fails.
     pub(crate) version: FileVersion,
-    /// Where its elements start, in the file or in the member.
+    /// The offset of the first element, in the file or in the archive's `member`.
     pub(crate) offset: u64,
     pub(crate) member: Option<Member>,
     /// The elements of a tensor in memory. They cannot be sent to another process.
@@ -42,7 +45,8 @@ pub struct Entry {
     pub(crate) memory: Option<Bytes>,
     pub(crate) fp8: Option<Fp8>,
     pub(crate) scale: Option<Box<Scale>>,
-    /// Whether it holds the scales or codes of a format that is not decoded, which must not be rounded.
+    /// Whether the tensor holds scales or codes of a format that ttflat does not decode. Such
+    /// values must not be rounded.
     pub(crate) is_undecoded: bool,
 }
 
@@ -79,7 +83,7 @@ impl Entry {
         Ok(Self { header: ArrayHeader::new(Element::F32, shape), fp8: Some(fp8), ..codes })
     }
 
-    /// Whether it lies in this process's memory rather than in a file.
+    /// Whether the tensor is in this process's memory rather than in a file.
     pub fn is_in_memory(&self) -> bool {
         self.memory.is_some()
     }
@@ -101,12 +105,13 @@ mod any_path {
     }
 }
 
-/// The bytes of one array. Every read starts and ends between two elements.
+/// A source of one array's bytes. No read starts or ends in the middle of an element.
 pub(crate) trait ByteSource: Send {
     /// Fills `out` with the bytes that start at `offset`.
     fn read_at(&mut self, offset: u64, out: &mut [u8]) -> Result<()>;
 
-    /// Fails if a file behind these bytes has changed, so that they may be a mix of two versions.
+    /// Fails if an underlying file has changed, in which case the bytes read so far may be a mix of
+    /// two versions.
     fn verify(&self) -> Result<()>;
 }
 
@@ -136,7 +141,7 @@ impl ByteSource for Bytes {
 pub(super) struct FileBytes {
     source: SourceFile,
     original: File,
-    /// The original, or a decompressed copy of a member of it.
+    /// The file to read from: the original, or a decompressed copy of one of its members.
     data: File,
     start: u64,
 }

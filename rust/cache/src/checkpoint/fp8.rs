@@ -1,4 +1,4 @@
-//! 8-bit floats, and multiplying them by their scales as they are read.
+//! Decodes 8-bit floats, and multiplies them by their scales as they are read.
 
 use safetensors::Dtype;
 use ttflat_support::Result;
@@ -40,7 +40,7 @@ impl Fp8 {
     }
 }
 
-/// The float32 values of FP8 codes, times the scale of each one's block.
+/// A source of float32 values: each FP8 code's value times the scale of its block.
 pub(super) struct Dequantized {
     codes: Box<dyn ByteSource>,
     /// The value of each code.

@@ -1,4 +1,4 @@
-//! Chooses the files of a model's folder that hold its weights.
+//! Reads a Hugging Face model's folder: which files hold its weights, and its `config.json`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ const WHOLE_MODEL: &str = "model.safetensors";
 
 const INDEX: &str = ".safetensors.index.json";
 
-/// The ends of the names of files that hold a model's or an adapter's weights, or describe an adapter.
+/// The suffixes of files that hold the weights of a model or an adapter, or describe an adapter.
 const WEIGHTS_OR_ADAPTER: [&str; 6] =
     [".safetensors", INDEX, ".npy", ".npz", "_model.bin", "adapter_config.json"];
 
@@ -25,7 +25,8 @@ pub(super) const PICKLE: &str = "a pickle, such as PyTorch saves; get safetensor
 pub(super) const GGUF: &str = "a GGUF file; download the model's safetensors instead, or load it \
     with transformers' from_pretrained(gguf_file=...) and call save_pretrained()";
 
-/// The current snapshot, if `folder` is a `models--` folder of the hub's cache; or else `folder`.
+/// Returns the current snapshot if `folder` is a `models--` folder of the hub's cache, and
+/// otherwise `folder` itself.
 pub(super) fn resolve_snapshot(folder: &Path) -> Result<PathBuf> {
     let snapshots = folder.join("snapshots");
     let main = folder.join("refs/main");
@@ -63,7 +64,8 @@ fn check_no_adapter(names: Vec<String>) -> Result<()> {
     }
 }
 
-/// One shard index, or else the files to read. What is left out is named in `findings`.
+/// Returns the folder's shard index, or else the files that hold its weights. Files that are left
+/// out are reported in `findings`.
 pub(super) fn choose_weights(
     folder: &Path,
     findings: &mut Vec<CacheFinding>,
@@ -94,7 +96,7 @@ pub(super) fn choose_weights(
     if !secondary.is_empty() {
         let files = first_few(&secondary, ", ");
         let text = format!("left out {files}: a second copy of the weights");
-        // An index says which files count, so there is then no doubt to warn of.
+        // An index says which files count, so leaving out the others needs no warning.
         let severity = if indexes.is_empty() { Severity::Warning } else { Severity::Note };
         findings.push(CacheRule::LeftOut.finding(severity, folder, text));
     }
@@ -121,7 +123,8 @@ pub(super) fn choose_weights(
     Ok(names.iter().map(|name| paths[name].clone()).collect())
 }
 
-/// With no index, only names such as `model-00001-of-00004` can show that a shard is missing.
+/// Fails if names such as `model-00001-of-00004` show that a shard is missing. Without an index,
+/// nothing else can show it.
 fn check_series(names: &[String]) -> Result<()> {
     fn series(name: &str) -> Option<(&str, usize)> {
         let (numbered, total) = name.rsplit_once('.')?.0.rsplit_once("-of-")?;
@@ -145,7 +148,7 @@ const CONFIG: &str = "config.json";
 /// The keys under which transformers, compressed-tensors and MLX describe quantization.
 const QUANTIZATION_KEYS: [&str; 3] = ["quantization_config", "compression_config", "quantization"];
 
-/// The files in which ModelOpt, AutoGPTQ and AutoAWQ describe it.
+/// The files in which ModelOpt, AutoGPTQ and AutoAWQ describe quantization.
 const QUANTIZER_FILES: [&str; 3] =
     ["hf_quant_config.json", "quantize_config.json", "quant_config.json"];
 
@@ -157,7 +160,8 @@ pub struct ModelConfig {
 }
 
 impl ModelConfig {
-    /// Reads the `config.json` of `model`: its folder, a file there, or a `models--` folder.
+    /// Reads the `config.json` of `model`, which is the model's folder, a file in that folder, or a
+    /// `models--` folder of the hub's cache.
     pub fn open(model: impl AsRef<Path>) -> Result<Self> {
         let model = model.as_ref();
         let metadata = model.metadata().map_err(|cause| Error::from(cause).in_file(model))?;
@@ -175,11 +179,12 @@ impl ModelConfig {
         Ok(Self { table: table.map_err(|error| error.in_file(path))?, file: Some(path.into()) })
     }
 
-    /// The settings of the checkpoint at `path`, with those of its quantizer, if it has either.
+    /// Reads the `config.json` and any quantizer's file beside the checkpoint at `path`. Either may
+    /// be absent.
     pub(super) fn beside(path: &Path) -> Result<Self> {
         let load = |name: &str| {
             let file = if path.is_dir() { path.join(name) } else { path.with_file_name(name) };
-            // A link that leads nowhere is an error, and not the same as no file.
+            // A broken link is an error. It must not pass for an absent file.
             file.symlink_metadata().is_ok().then(|| Self::load(file)).transpose()
         };
         let mut config = load(CONFIG)?.unwrap_or_default();
@@ -188,7 +193,7 @@ impl ModelConfig {
                 config.table.entry(QUANTIZATION_KEYS[0]).or_insert(quantizer.table.into());
             }
         }
-        // Mistral's own format has its settings here.
+        // Checkpoints in Mistral's own format describe quantization in `params.json`.
         if let Ok(Some(parameters)) = load("params.json")
             && let Some(quantization) = parameters.quantization()
         {
@@ -197,7 +202,7 @@ impl ModelConfig {
         Ok(config)
     }
 
-    /// What it says about quantization, at its top or for a part such as `text_config`.
+    /// The config's quantization settings, from its top level or from a part such as `text_config`.
     pub(super) fn quantization(&self) -> Option<&Value> {
         let parts = self.table.values().filter_map(Value::as_object);
         let tables = [&self.table].into_iter().chain(parts);
@@ -228,7 +233,8 @@ impl ModelConfig {
         Ok(size as usize)
     }
 
-    /// The size under `key`. transformers has one default for an absent key, and one for null.
+    /// Like [`Self::size`], with defaults. transformers uses one default if the key is absent, and
+    /// another if its value is null.
     pub(crate) fn size_or(&self, key: &str, if_absent: usize, if_null: usize) -> Result<usize> {
         match self.table.get(key) {
             None => Ok(if_absent),

@@ -1,7 +1,7 @@
-//! NumPy's `.npy` and `.npz`.
+//! Reads NumPy's `.npy` files, and the `.npz` archives that hold them.
 //!
-//! A header is a Python literal, which py_literal parses. npyz builds on that crate too, but
-//! multiplies the lengths of a shape unchecked.
+//! A header is a Python literal, which the crate py_literal parses. The crate npyz is not used,
+//! because it multiplies the lengths of a shape without checking for overflow.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
@@ -17,7 +17,8 @@ use super::model_folder::PICKLE;
 use crate::array::{ArrayHeader, ElementType};
 use crate::report::in_tensor;
 
-/// The parser's time doubles with each level of brackets. An array of numbers has two levels.
+/// The deepest brackets allowed in a header, since the parser's time doubles with each level. The
+/// header of an array of numbers has two levels.
 const MAX_NESTING: usize = 8;
 
 fn check_nesting(text: &str) -> Result<()> {
@@ -41,10 +42,10 @@ fn check_nesting(text: &str) -> Result<()> {
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 
-/// NumPy's own limit.
+/// The most bytes in a header. NumPy has the same limit.
 const MAX_HEADER: usize = 10_000;
 
-/// The type that NumPy describes as, say, `<f4`.
+/// The type for one of NumPy's descriptions, such as `<f4`.
 fn element(descr: &str) -> Option<Element> {
     use Element::*;
     let candidates: &[Element] = match descr.get(..2)?.strip_prefix(['<', '>', '|', '='])? {
@@ -59,7 +60,8 @@ fn element(descr: &str) -> Option<Element> {
     candidates.iter().copied().find(|element| descr[2..].parse() == Ok(element.size()))
 }
 
-/// The header of a `.npy` of `size` bytes that begins with `start`, and where its elements are.
+/// Parses the header of a `.npy` file of `size` bytes that begins with `start`. Also returns the
+/// offset of its first element.
 pub(crate) fn parse_header(start: &[u8], size: u64) -> Result<(ArrayHeader, u64)> {
     let (first, length) = match start.strip_prefix(MAGIC) {
         Some(&[1, _, a, b, ..]) => (10, usize::from(u16::from_le_bytes([a, b]))),
@@ -96,7 +98,8 @@ pub(crate) fn parse_header(start: &[u8], size: u64) -> Result<(ArrayHeader, u64)
     }
 }
 
-/// For each array of a `.npz`: its name, its header, where its elements start, and its place.
+/// Lists the arrays of a `.npz`: each one's name, header, offset of its first element within its
+/// member, and that member.
 pub(crate) fn members(bytes: &[u8]) -> Result<Vec<(String, ArrayHeader, u64, Member)>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let count = archive.len();
@@ -132,7 +135,7 @@ pub(crate) struct Member {
     pub crc: u32,
 }
 
-/// Damage in an archive shows as an I/O error that did not come from the system.
+/// Converts an error from reading an archive. One with no system error code means damage.
 fn damaged(cause: impl Into<io::Error>) -> Error {
     match cause.into() {
         cause if cause.raw_os_error().is_some() => cause.into(),
@@ -145,7 +148,7 @@ fn in_temporary(cause: io::Error) -> Error {
 }
 
 impl Member {
-    /// Checks its CRC, and gives a file and the position where it lies uncompressed.
+    /// Checks the member's CRC. Returns a file that has its uncompressed bytes, and their offset.
     pub fn open(&self, mut archive: &File) -> Result<(File, u64)> {
         archive.seek(SeekFrom::Start(self.start))?;
         let stored = archive.take(self.stored_size);
@@ -153,7 +156,8 @@ impl Member {
             self.copy(stored, io::sink())?;
             return Ok((archive.try_clone()?, self.start));
         }
-        // On disk, so that it can be read in any order without being held in memory.
+        // The member is inflated to a temporary file, so that it can be read in any order without
+        // being held in memory.
         let inflated = tempfile::tempfile().map_err(in_temporary)?;
         self.copy(DeflateDecoder::new(stored), &inflated)?;
         Ok((inflated, 0))

@@ -17,10 +17,10 @@ use crate::array::{ArrayHeader, ElementType};
 use crate::names::{self, has_suffix};
 use crate::report::{CacheFinding, from_json, in_tensor, warn};
 
-/// The same as the limit on a safetensors header.
+/// The most bytes in a shard index. safetensors has the same limit for a header.
 const MAX_INDEX: usize = 100_000_000;
 
-/// In the order of [`Element::ALL`].
+/// The safetensors type of each element, in the order of [`Element::ALL`].
 pub(crate) const SAFETENSORS_TYPES: [(Dtype, Element); 13] = [
     (Dtype::BOOL, Element::Bool),
     (Dtype::U8, Element::U8),
@@ -46,7 +46,7 @@ pub struct Checkpoint {
     pub notes: Vec<Finding>,
 }
 
-/// The `weight_map` of a sharded checkpoint's index: the file of each tensor.
+/// Parses a shard index, and returns its `weight_map`: the name of each tensor's file.
 pub fn parse_index(text: &[u8]) -> Result<BTreeMap<String, String>> {
     #[derive(Deserialize)]
     struct Index {
@@ -65,7 +65,8 @@ pub fn parse_index(text: &[u8]) -> Result<BTreeMap<String, String>> {
 
 impl Checkpoint {
     /// Opens a `.safetensors`, `.npy` or `.npz` file, a shard index, a folder of those, or a
-    /// `models--` folder of Hugging Face's cache. Quantized weights that cannot be decoded are an error.
+    /// `models--` folder of Hugging Face's cache. Quantized weights that cannot be decoded are an
+    /// error.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, None, Undecoded::Refuse)
     }
@@ -121,7 +122,7 @@ impl Checkpoint {
                 |entry: &Entry| entry.header.shape.len() >= 2 && may_hold_codes(entry);
             let given = config.filter(|config| config.quantization().is_some());
             let config = match given.cloned().map_or_else(|| ModelConfig::beside(&path), Ok) {
-                // Plain floats mean the same whatever the settings say.
+                // A damaged config does not matter if no tensor could be quantized.
                 Err(error)
                     if matches!(error.kind(), ErrorKind::Format)
                         && !checkpoint.tensors.values().any(may_be_quantized) =>
@@ -150,7 +151,7 @@ impl Checkpoint {
         Ok(Self { tensors, notes: Vec::new() })
     }
 
-    /// A number that changes when any of its files is written or replaced.
+    /// A number that changes when any of the checkpoint's files is written to or replaced.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
         for entry in self.tensors.values() {

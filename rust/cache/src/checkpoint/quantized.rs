@@ -1,7 +1,7 @@
-//! Finds the quantized weights of a checkpoint that ttflat cannot decode.
+//! Pairs FP8 weights with their scales, and finds the quantized weights that ttflat cannot decode.
 //!
-//! Publishers describe quantization in many places, or nowhere. So the types and names of the
-//! tensors count as well as any config.
+//! Publishers describe quantization in many different files, or not at all. So the types and names
+//! of the tensors are evidence as well as any config.
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
@@ -19,7 +19,7 @@ type Tensors = BTreeMap<String, Entry>;
 /// The block length of most published FP8 models.
 const USUAL_BLOCK: usize = 128;
 
-/// The last words in the names of the tensors that give codes their values.
+/// The last words in the names of scales, zero points and other tensors that decoding needs.
 #[rustfmt::skip]
 const SCALE_ENDS: [&str; 19] = [
     "scale", "scales", "scale_inv", "scale_2", "scale_ub", "scale_weight", "qscale_weight",
@@ -34,7 +34,7 @@ const LAYER_INPUTS: [&str; 2] = ["input", "activation"];
 /// such as EXL2's `q_scale`, so they never excuse a scale that is named after a weight.
 const OTHER_ACTIVATIONS: [&str; 6] = ["output", "q", "k", "v", "kv", "prob"];
 
-/// A name's module, with its dot or slash, and its last part.
+/// Splits a tensor's name into its module, including the final dot or slash, and its last part.
 fn split_module(name: &str) -> (&str, &str) {
     name.split_at(name.rfind(['.', '/']).map_or(0, |separator| separator + 1))
 }
@@ -54,7 +54,8 @@ pub(crate) fn is_activation_scale(name: &str) -> bool {
         || last.split_once("_scale").is_some_and(|(of, _)| is_activation(of))
 }
 
-/// The names that publishers give to the scale of `weight`. Each is a factor, despite `_inv`.
+/// The names that publishers give to the scale of `weight`. The weight is multiplied by each of
+/// these scales, even by one whose name ends in `_inv`.
 fn scale_names(weight: &str) -> Vec<String> {
     let mut names = vec![format!("{weight}_scale_inv"), format!("{weight}_scale")];
     if let Some(module) = weight.strip_suffix("weight") {
@@ -64,7 +65,7 @@ fn scale_names(weight: &str) -> Vec<String> {
     names
 }
 
-/// Every shape of a block that `quantization` states.
+/// Every block shape that the config's `quantization` states.
 fn stated_blocks(quantization: &Value) -> impl Iterator<Item = &Value> {
     let groups = quantization["config_groups"].as_object().into_iter().flatten();
     let of_groups = groups.map(|(_, group)| &group["weights"]["block_structure"]);
@@ -74,7 +75,8 @@ fn stated_blocks(quantization: &Value) -> impl Iterator<Item = &Value> {
         .filter(|block| block.is_array())
 }
 
-/// For each axis of `weight`, how many indices share one scale, if blocks as `stated` fit.
+/// For each axis of `weight`, how many indices share one scale. Returns `None` if the `stated`
+/// block shape does not fit, or if none is stated and the shapes do not settle it.
 fn fitting_block(weight: &[usize], scale: &[usize], stated: &Value) -> Option<Vec<usize>> {
     let mut block = Vec::new();
     for (axis, &length) in weight.iter().enumerate() {
@@ -89,7 +91,8 @@ fn fitting_block(weight: &[usize], scale: &[usize], stated: &Value) -> Option<Ve
                 Some(size.as_f64().filter(|size| size.fract() == 0.0)? as usize).filter(fits)?
             }
             None if fits(&USUAL_BLOCK) => USUAL_BLOCK,
-            // Four scales for 224 rows could be for blocks of 56 or of 64.
+            // An ambiguous size is refused: four scales for 224 rows could be for blocks of 56 or
+            // 64.
             None => length.checked_div(blocks).filter(|size| {
                 fits(size) && (size.is_power_of_two() || !fits(&size.next_power_of_two()))
             })?,
@@ -118,8 +121,8 @@ fn block_shape(weight: &[usize], scale: &[usize], quantization: &Value) -> Resul
     }
 }
 
-/// Moves the scale of each FP8 weight into that weight's entry. A scale that does not suit its weight
-/// stays where it is, and the first such fault is returned once the others are paired.
+/// Moves the scale of each FP8 weight into that weight's entry. A scale that does not fit its
+/// weight stays where it is. The first such error is returned after all the others are paired.
 fn pair_scales(tensors: &mut Tensors, quantization: &Value) -> Result<()> {
     let is_weight = |(name, entry): &(&String, &Entry)| entry.fp8.is_some() && !is_scale_name(name);
     let weights: Vec<_> = tensors.iter().filter(is_weight).map(|(name, _)| name.clone()).collect();
@@ -151,14 +154,14 @@ fn pair_scale(tensors: &mut Tensors, weight: &str, quantization: &Value) -> Resu
 /// What becomes of quantized weights that ttflat cannot decode.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Undecoded {
-    /// The checkpoint is an error.
+    /// Opening the checkpoint fails.
     #[default]
     Refuse,
-    /// Their codes and scales are tensors like any other, except that none is rounded.
+    /// Their codes and scales are packed like any other tensors, except that they are not rounded.
     Keep,
 }
 
-/// The ends of names that only codes have, and the format that each belongs to.
+/// Suffixes that only the names of quantized codes have, each with the format that uses it.
 const CODE_NAMES: [(&str, &str); 9] = [
     ("qweight", "GPTQ or AWQ"),
     ("weight_packed", "compressed-tensors"),
@@ -183,14 +186,14 @@ fn is_all_zero(entry: &Entry) -> Result<bool> {
     Ok(values.as_chunks().0.iter().all(|&value| f32::from_le_bytes(value) == 0.0))
 }
 
-/// The tensors of a checkpoint whose FP8 weights have been paired with their scales.
+/// Finds the tensors that hold quantized codes, after FP8 weights have been paired with scales.
 struct CodeFinder<'a> {
     tensors: &'a Tensors,
     /// For each module, the name of one scale in it.
     scale_of_module: BTreeMap<&'a str, &'a str>,
     /// Whether a config says that the checkpoint is quantized.
     is_declared: bool,
-    /// Some checkpoints are plain casts to FP8, and have no scales at all.
+    /// Whether any FP8 weight has a scale. A checkpoint that is a plain cast to FP8 has none.
     has_scaled_fp8: bool,
 }
 
@@ -202,7 +205,7 @@ impl<'a> CodeFinder<'a> {
             if let Some(quantizer) = module.strip_suffix("quantizer.") {
                 module = split_module(quantizer).0;
             }
-            // These two are parameters of unquantized models.
+            // Unquantized models have parameters of these two names.
             if !matches!(last, "logit_scale" | "layer_scale") {
                 scale_of_module.insert(module, &**name);
             }
@@ -216,7 +219,7 @@ impl<'a> CodeFinder<'a> {
         Self { tensors, scale_of_module, is_declared, has_scaled_fp8 }
     }
 
-    /// The weight's scales that are named after it, as `NAME_scale_2` and `NAME.absmax` are.
+    /// The scales that are named after the weight `name`, such as `NAME_scale_2` and `NAME.absmax`.
     fn scales_of(&self, name: &'a str) -> impl Iterator<Item = (&'a String, &'a Entry)> {
         let later = self.tensors.range::<str, _>((Bound::Excluded(name), Bound::Unbounded));
         later.take_while(move |(other, _)| other.starts_with(name)).filter(move |(other, _)| {
@@ -226,12 +229,12 @@ impl<'a> CodeFinder<'a> {
         })
     }
 
-    /// The first of these ends that, after `start`, names a tensor.
+    /// The first name, made of `start` and one of `ends`, that a tensor has.
     fn find(&self, start: &str, ends: &[&str]) -> Option<String> {
         ends.iter().map(|end| format!("{start}{end}")).find(|name| self.tensors.contains_key(name))
     }
 
-    /// Why the tensor `name` does not hold the weights' own values, if it does not.
+    /// The reason why the tensor `name` needs decoding, or `None` if it holds plain values.
     fn why_undecoded(&self, name: &'a str, entry: &Entry) -> Result<Option<String>> {
         match entry.header.element() {
             _ if is_scale_name(name) => Ok(None),
@@ -244,7 +247,8 @@ impl<'a> CodeFinder<'a> {
 
     fn of_fp8(&self, name: &'a str, entry: &Entry) -> Result<Option<String>> {
         for (scale, scale_entry) in self.scales_of(name) {
-            // Symmetric formats may store a zero point of 0, and quantizers the range that they saw.
+            // Two kinds of tensor do not affect the values: the range that a quantizer observed
+            // (`amax`), and the zero point of 0 that a symmetric format may store.
             let is_idle = scale.ends_with("amax")
                 || (scale.ends_with("zero_point") && is_all_zero(scale_entry)?);
             if !is_idle {
@@ -264,7 +268,7 @@ impl<'a> CodeFinder<'a> {
         Ok((needs_scale && entry.scale.is_none()).then(|| text.to_owned()))
     }
 
-    /// Codes can be stored in floats, or be cast to floats with their scales left beside.
+    /// Floats need decoding too if a scale lies beside them, as when codes were cast to floats.
     fn of_floats(&self, name: &str, entry: &Entry) -> Option<String> {
         let (module, last) = split_module(name);
         let mut scale = self.find(name, &["_scale_inv", ".absmax"]);
@@ -305,8 +309,8 @@ fn needs(scale: &str) -> String {
     format!("its values need {} to decode them", quoted(scale))
 }
 
-/// Pairs FP8 weights with their scales, and deals with any other quantized weights as `undecoded`
-/// says. `quantization` is what the config says about it.
+/// Pairs FP8 weights with their scales, and treats any other quantized weights as `undecoded` says.
+/// `quantization` is that section of the model's config.
 pub(super) fn recognize(
     tensors: &mut Tensors,
     quantization: Option<&Value>,
@@ -335,7 +339,8 @@ pub(super) fn recognize(
     }
     for (name, _) in &found {
         let Some(entry) = tensors.get_mut(name) else { continue };
-        // Codes in floats are neither scaled halfway nor rounded.
+        // A weight that is not decoded keeps its stored values, so any scale that was paired with
+        // it becomes a tensor of its own again.
         entry.is_undecoded = true;
         if let Some(scale) = entry.scale.take() {
             tensors.insert(scale.name, scale.entry);

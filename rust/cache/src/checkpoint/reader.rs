@@ -12,12 +12,13 @@ use super::fp8::Dequantized;
 use crate::array::{ArrayHeader, Chunking, Grid, Region, at_least_2d, grow_to, with_rank};
 use crate::digest::Digest;
 
-/// Tensors are spread over the threads, so each gets one.
+/// Makes a kernel run on the calling thread. The job pool already gives each tensor a thread.
 pub(crate) fn one_thread() -> Execution {
     Execution { threads: Some(NonZeroUsize::MIN), ..Execution::default() }
 }
 
-/// The elements of `array` in order as `element`s, copied to `buffer` only if need be.
+/// Returns the elements of `array` in row-major order, as the type `element`. They are copied to
+/// `buffer` unless the array `is_in_order` and already has that type.
 pub(crate) fn in_order<'a>(
     array: &Array<'a>,
     element: Element,
@@ -34,8 +35,8 @@ pub(crate) fn in_order<'a>(
     Ok(Cow::Borrowed(out))
 }
 
-/// How an array of `header` lies in its file, when it is seen with at least `rank` axes and,
-/// if `transposed`, its last two swapped. Gives that shape too.
+/// The shape of an array as it is packed, and where its elements lie in its file. The shape has at
+/// least `rank` axes, and its last two are swapped if `transposed`.
 pub(crate) fn storage_layout(
     header: &ArrayHeader,
     transposed: bool,
@@ -55,7 +56,7 @@ pub(crate) fn storage_layout(
     Ok((shape, grid))
 }
 
-/// The elements of a tensor that is to be packed.
+/// Reads the elements of a tensor that is to be packed.
 pub struct ArrayReader<'a> {
     source: Box<dyn ByteSource + 'a>,
     digest: Digest,
@@ -70,7 +71,7 @@ impl fmt::Debug for ArrayReader<'_> {
     }
 }
 
-/// A region of [`ArrayReader`], in memory.
+/// A region of an [`ArrayReader`] that has been read into memory.
 pub(crate) struct Chunk<'a> {
     array: Array<'a>,
     start: &'a [usize],
@@ -78,7 +79,7 @@ pub(crate) struct Chunk<'a> {
 }
 
 impl Chunk<'_> {
-    /// The elements of `subchunk` in order, as `element`s.
+    /// The elements of `subchunk` in row-major order, as the type `element`.
     pub fn subchunk<'a>(
         &'a self,
         subchunk: &Region,
@@ -104,7 +105,7 @@ impl<'a> ArrayReader<'a> {
         Self::new(Box::new(Cow::Borrowed(&[][..])), header)
     }
 
-    /// A tensor of a checkpoint. Reading fails if its file has changed since it was listed.
+    /// Opens a tensor of a checkpoint. Reading fails if its file has changed since it was listed.
     pub fn open(entry: &Entry) -> Result<Self> {
         let open = || {
             let bytes: Box<dyn ByteSource> = match &entry.memory {
@@ -130,7 +131,8 @@ impl<'a> ArrayReader<'a> {
         &self.header
     }
 
-    /// The bytes in row-major order and little-endian. An array in another order is read whole.
+    /// A source of little-endian bytes in row-major order. An array that is stored in any other way
+    /// is read into memory whole.
     pub(crate) fn into_row_major(mut self) -> Result<Box<dyn ByteSource + 'a>> {
         if !self.header.fortran_order && !self.header.big_endian {
             return Ok(self.source);
@@ -140,7 +142,7 @@ impl<'a> ArrayReader<'a> {
         Ok(Box::new(Cow::<[u8]>::Owned(bytes)))
     }
 
-    /// Fills `out` with all elements in order, as `element`s.
+    /// Fills `out` with all elements in row-major order, as the type `element`.
     pub fn read_all(&mut self, element: Element, out: &mut [u8]) -> Result<()> {
         let (shape, grid) = storage_layout(&self.header, false, 0)?;
         let unit = vec![1; shape.len()];
@@ -155,7 +157,7 @@ impl<'a> ArrayReader<'a> {
         self.source.verify()
     }
 
-    /// Reads `region`, in the coordinates of a [`storage_layout`].
+    /// Reads `region`. Both arguments refer to the shape that [`storage_layout`] returns.
     pub(crate) fn read<'b>(&'b mut self, grid: &Grid, region: &'b Region) -> Result<Chunk<'b>> {
         let bytes = grow_to(&mut self.buffer, ttflat_tensor::count(&region.shape) * grid.item_size);
         for (offset, run) in grid.runs(region) {
@@ -171,7 +173,7 @@ impl<'a> ArrayReader<'a> {
         })
     }
 
-    /// The XXH3 of its bytes as they lie in the file.
+    /// The XXH3 of the array's bytes in storage order. Fails if its file has changed.
     pub(crate) fn digest(&mut self) -> Result<String> {
         let digest = self.digest.finish_with(|at, out| self.source.read_at(at, out))?;
         self.source.verify()?;
@@ -179,7 +181,7 @@ impl<'a> ArrayReader<'a> {
     }
 }
 
-/// An array with no gaps whose axes run in `order`.
+/// Views `bytes` as an array with no gaps, whose axes run in `order`.
 pub(crate) fn dense_array<'a>(
     bytes: &'a [u8],
     element: Element,

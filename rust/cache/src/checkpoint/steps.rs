@@ -1,4 +1,7 @@
-//! The steps that a recipe can put between a checkpoint's tensors and a file.
+//! The steps that a recipe can apply to a checkpoint's tensors before they are packed.
+//!
+//! A step copies nothing in advance. It wraps its input in a reader that moves or rounds elements
+//! as they are read.
 
 use serde::{Deserialize, Serialize};
 use ttflat_kernels::{Array, Element};
@@ -40,8 +43,8 @@ pub(crate) enum Step {
         #[serde(default)]
         axis: i64,
     },
-    /// Keeps the same `part`, of at most `size` indices, of each device's share. With no `part`,
-    /// each one gets a file.
+    /// Keeps the same `part` of each device's share. A part has at most `size` indices. If `part`
+    /// is not given, the planner makes one file for each part.
     Split {
         size: usize,
         devices: usize,
@@ -53,7 +56,7 @@ pub(crate) enum Step {
     Cast { dtype: FloatType },
 }
 
-/// What [`Step::Cast`] can round to.
+/// The types that [`Step::Cast`] can round to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum FloatType {
@@ -72,7 +75,7 @@ impl FloatType {
     }
 }
 
-/// A tensor of the checkpoint, and what is done to it.
+/// The name of a checkpoint's tensor, and the steps to apply to it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Input {
@@ -85,7 +88,7 @@ pub(crate) struct Input {
 type Open<'f, 'a> = &'f dyn Fn(&str) -> Result<ArrayReader<'a>>;
 
 impl Input {
-    /// The array after the steps. Shapes are checked now, and values are read when it is.
+    /// Opens a reader for the result of the steps. This checks shapes, but reads no values yet.
     pub fn open<'a>(&self, open: Open<'_, 'a>) -> Result<ArrayReader<'a>> {
         let mut reader = open(&self.tensor)?;
         for (number, step) in (1..).zip(&self.steps) {
@@ -107,18 +110,18 @@ impl Input {
         names
     }
 
-    /// Whether the order of its values depends on the number of devices.
+    /// Whether the order of the result's values depends on the number of devices.
     pub fn depends_on_mesh(&self) -> bool {
         self.steps.iter().any(|step| matches!(step, Step::Fuse { .. } | Step::Split { .. }))
     }
 
-    /// Whether its values are those of the checkpoint's tensor, in the same order.
+    /// Whether the result has the values of the checkpoint's tensor, in the same order.
     pub fn keeps_order(&self) -> bool {
         self.steps.iter().all(|step| matches!(step, Step::Cast { .. } | Step::Reshape { .. }))
     }
 }
 
-/// One device's share of an axis.
+/// The length of one device's share of an axis.
 pub(crate) fn share_of(length: usize, devices: usize) -> Result<usize> {
     if devices == 0 || !length.is_multiple_of(devices) {
         return Err(error!(Value, "{length} elements do not split evenly over {devices} devices"));
@@ -146,7 +149,7 @@ impl Step {
     }
 }
 
-/// A run from the only input of a step.
+/// A span of the first input, for the steps that have only one.
 fn span_from(start: usize, length: usize) -> Span {
     Span { input: Some(0), start, length }
 }
@@ -263,10 +266,11 @@ fn reshape<'a>(reader: ArrayReader<'a>, wanted: &[i64]) -> Result<ArrayReader<'a
     ArrayReader::new(reader.into_row_major()?, header)
 }
 
-/// Far above any weight. It keeps a mistaken `repeat` or `pad` from overflowing a size.
+/// The most elements that a step may give. This is far above any real weight, and keeps a mistaken
+/// `repeat` or `pad` from overflowing a size.
 const MAX_ELEMENTS: usize = 1 << 40;
 
-/// Consecutive indices along an axis that come from one place.
+/// Consecutive indices along an axis that come from consecutive indices of one input.
 struct Span {
     /// The number of the input, or `None` for zeros.
     input: Option<usize>,
@@ -284,9 +288,10 @@ struct Gather<'a, F> {
     stride: u64,
 }
 
-/// The array with `length` indices along `axis`. `span_at` says where an index is taken from.
+/// Makes an array with `length` indices along `axis`, out of parts of `readers`. For an index of
+/// the result, `span_at` gives the span that starts there.
 ///
-/// The inputs have one type, and differ in shape only along `axis`.
+/// The inputs must have the same type, and may differ in shape only along `axis`.
 fn gather<'a>(
     readers: Vec<ArrayReader<'a>>,
     axis: usize,
@@ -343,7 +348,7 @@ struct Cast<'a> {
     converted: Vec<u8>,
 }
 
-/// `reader`, with its values rounded to the nearest of the float type `to`.
+/// Wraps `reader` so that its values are rounded to the nearest value of the float type `to`.
 fn cast(reader: ArrayReader<'_>, to: Element) -> Result<ArrayReader<'_>> {
     let from = reader.element;
     if from == to {
@@ -370,7 +375,7 @@ impl ByteSource for Cast<'_> {
             out.copy_from_slice(&in_order(&array, self.to, &mut self.converted, true)?);
             return Ok(());
         }
-        // The kernels write only the types that a tensor file can hold.
+        // The kernels write only the types that a tensor file can hold, and float16 is not one.
         let floats = in_order(&array, Element::F32, &mut self.converted, true)?;
         for (half, float) in out.as_chunks_mut().0.iter_mut().zip(floats.as_chunks().0) {
             *half = half::f16::from_f32(f32::from_le_bytes(*float)).to_le_bytes();

@@ -1,4 +1,4 @@
-//! What a cache's files were made from, and how.
+//! A cache's manifest, which records what each file was made from and how.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -18,57 +18,61 @@ use crate::names::{self, MANIFEST};
 use crate::recipe::settings::Settings;
 use crate::report::from_json;
 
-/// Records that a run has made since it last wrote the manifest. Each line is a JSON pair of a
-/// file and its record, or an [`Announcement`].
+/// The name of the journal, which holds the records that a run has made since it last saved the
+/// manifest. Each line is JSON: a pair of a file and its record, or an [`Announcement`].
 pub(crate) const JOURNAL: &str = ".ttflat-journal";
 
 const VERSION: u64 = 1;
 
-/// Room for some 400,000 tensors.
+/// The most bytes in a manifest, which is enough for about 400,000 tensors.
 const MAX_SIZE: usize = 512 << 20;
 
 /// The array that a file was packed from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
-    /// Its name in the checkpoint.
+    /// The tensor's name in the checkpoint.
     pub name: String,
-    /// Its type and shape.
+    /// The array's type and shape.
     #[serde(flatten)]
     pub header: ArrayHeader,
-    /// The XXH3 of its bytes.
+    /// The XXH3 of the array's bytes.
     pub digest: String,
-    /// Whether the array is what a callback or a recipe's steps made of the checkpoint's.
+    /// Whether a transform or a recipe's steps made the array. If so, the header and the digest
+    /// describe their result, and not the checkpoint's tensor.
     pub transformed: bool,
 }
 
 /// What is known about one file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
-    /// What it was made from.
+    /// The array that the file was packed from.
     pub source: Origin,
-    /// How it was made.
+    /// The settings that the file was packed with.
     pub settings: Settings,
-    /// Its size in bytes.
+    /// The file's size in bytes.
     pub size: u64,
     /// The XXH3 of the whole file.
     pub checksum: String,
-    /// Its error; unknown once a conversion has regrouped its block floats.
+    /// How far the stored values are from the source. It is `None` in a dry run, and after a
+    /// conversion that may have rounded block floats a second time.
     pub error: Option<Loss>,
-    /// Whether the last run into this folder did not ask for it.
+    /// Whether the file is left from an earlier run, and the last run did not ask for it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub leftover: bool,
-    /// If a transform made its values, the XXH3 of the checkpoint's tensor that went in.
+    /// If a transform made the values, the XXH3 of the checkpoint's tensor that the transform got.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input_digest: Option<String>,
 }
 
-/// A file that is about to be replaced. The record is true if the file turns out to have its checksum.
+/// A journal line that is written before a file is replaced. The run may be killed before or after
+/// the rename, so the record counts only if the file turns out to have its checksum.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Announcement {
     pub expected: (String, Record),
 }
 
-/// The lines of a journal that are a `T`. A kill or a full disk can tear the last one.
+/// The lines of a journal that parse as a `T`. Other lines are skipped, since a kill or a full disk
+/// can cut the last one short.
 fn journal_lines<T: DeserializeOwned>(journal: &[u8]) -> impl Iterator<Item = T> {
     journal.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
 }
@@ -139,7 +143,7 @@ pub struct Manifest {
     /// Whether the last run that changed the cache came to its end.
     #[serde(flatten)]
     pub state: FolderState,
-    /// Each file, by its path from the manifest's folder.
+    /// The record of each file, by the file's path from the manifest's folder.
     pub files: BTreeMap<String, Record>,
     /// For each file that a recipe's steps made, its tensors and those steps.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -162,9 +166,10 @@ impl Default for Manifest {
 }
 
 impl Manifest {
-    /// Reads a manifest, and the journal of a run that did not finish it.
+    /// Parses a manifest, and adds the records in the `journal` of a run that did not finish.
     ///
-    /// Damage is an error of the kind `Format`, and a later version one of the kind `Value`.
+    /// A damaged manifest is an error of the kind `Format`. One of a later version is an error of
+    /// the kind `Value`, so that it is never replaced as if it were damaged.
     pub fn parse(text: &[u8], journal: &[u8]) -> Result<Self> {
         #[derive(Deserialize)]
         struct Versioned {
@@ -233,6 +238,11 @@ type ManifestVersion = (SourceFile, Option<SourceFile>);
 pub struct ManifestCache(Mutex<Option<(ManifestVersion, Arc<Manifest>)>>);
 
 impl ManifestCache {
+    /// An empty cache.
+    pub const fn new() -> Self {
+        Self(Mutex::new(None))
+    }
+
     /// [`Manifest::load`], unless the manifest is the last one read and has not changed since.
     pub(crate) fn load(&self, folder: &Path) -> Result<Option<Arc<Manifest>>> {
         let Ok(source) = SourceFile::new(&folder.join(MANIFEST)) else {

@@ -12,17 +12,18 @@ use crate::names::{self, MANIFEST, SUFFIX, has_suffix};
 use crate::report::{CacheFinding, CacheRule, warn};
 use crate::tiles::TensorFile;
 
-/// A tensor file.
+/// A tensor file that a scan found, and what its manifest says about it.
 #[derive(Debug)]
 pub(crate) struct CacheFile {
     pub path: PathBuf,
-    /// The folder of the nearest manifest; without one, the file's own folder.
+    /// The folder of the nearest manifest. If there is none, the file's own folder.
     pub cache: PathBuf,
-    /// Its path from there, or from the folder that was scanned, with `/` between the parts.
+    /// The file's path from the manifest's folder, or else from the folder that was scanned. Its
+    /// parts are separated by `/`.
     pub name: String,
     pub has_manifest: bool,
     pub record: Option<Record>,
-    /// The steps of a recipe that made it.
+    /// The recipe's steps that made the file, if there were any.
     pub steps: Option<Input>,
 }
 
@@ -60,11 +61,12 @@ pub(crate) fn place_in_cache(file: &Path) -> Option<(PathBuf, String)> {
 
 fn is_tensor_file(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    // ttnn's earlier format is found too, so that it is reported rather than passed over.
+    // Files in ttnn's earlier `.bin` format count too, so that they are reported and not ignored.
     has_suffix(&name, SUFFIX) || (name.ends_with(".bin") && name.contains("_dtype_"))
 }
 
-/// Those of `files` whose records show that they were made from other values than `reference` was.
+/// Returns those of `files` whose records show other source values than the record of a file in
+/// `reference` that was made from the same tensor.
 pub(crate) fn of_other_values<'a>(
     files: impl IntoIterator<Item = &'a CacheFile>,
     reference: impl IntoIterator<Item = &'a CacheFile>,
@@ -78,7 +80,7 @@ pub(crate) fn of_other_values<'a>(
 }
 
 impl CacheScan {
-    /// Looks at one file, or through a folder and all below it but for the folder `output`.
+    /// Scans one file, or a folder and everything below it except the folder `output`.
     pub fn new(path: &Path, output: Option<&Path>) -> Result<Self> {
         Self::with_manifests(path, output, &ManifestCache::default())
     }
@@ -167,7 +169,8 @@ impl CacheScan {
                 Err(error) => self.findings.push(CacheRule::Manifest.failure(&folder, &error)),
             }
         }
-        // Nothing may be taken for sound in a part of a folder that is half converted.
+        // A journal in a folder above means that a conversion there has not finished, so the files
+        // here cannot be trusted either.
         for folder in root.canonicalize().unwrap_or_default().ancestors().skip(1) {
             if !manifests.contains_key(root)
                 && folder.join(JOURNAL).exists()
@@ -176,7 +179,8 @@ impl CacheScan {
                 self.report_state(&folder.join(JOURNAL), FolderState::Unfinished);
             }
         }
-        // A part of a cache still has its checksums, in the manifest above it.
+        // If `root` is a subfolder of a cache, the records of its files are in the manifest above
+        // it.
         let above = if manifests.contains_key(root) { None } else { cache_above(root) };
         let mut above =
             above.and_then(|(cache, below)| Some((below, Manifest::load(&cache).ok()??)));
@@ -222,7 +226,7 @@ impl CacheScan {
         Ok(())
     }
 
-    /// Reports the files that an earlier run made from other values than the last run saw.
+    /// Reports the files that an earlier run made from other values than the last run packed.
     fn report_stale(&mut self) {
         let mut caches = BTreeMap::<_, Vec<_>>::new();
         for item in &self.items {
@@ -239,8 +243,8 @@ impl CacheScan {
         }
     }
 
-    /// For work that reports no findings: fails at the first error that `is_fatal`, and names the
-    /// links that were not followed.
+    /// For work that returns no findings. Fails with the first error for which `is_fatal` is true,
+    /// and warns of the links that were not followed.
     pub fn fail_on(&self, is_fatal: impl Fn(&CacheFinding) -> bool) -> Result<()> {
         let mut errors = self.findings.iter().filter(|found| found.severity == Severity::Error);
         if let Some(found) = errors.find(|found| is_fatal(found)) {
@@ -252,10 +256,11 @@ impl CacheScan {
         Ok(())
     }
 
-    /// [`Self::new`] for work that must not pass damage on as if it were sound.
+    /// [`Self::new`] for work that copies the files' values. It fails if the scan finds an error,
+    /// so that damage is not passed on to a file that looks sound.
     pub fn sound_files(path: &Path, output: Option<&Path>) -> Result<Self> {
         let scan = Self::new(path, output)?;
-        // Each file of a half-converted cache is sound, whichever mesh it is for.
+        // A half-converted cache is accepted, since each file is sound for the old mesh or the new.
         scan.fail_on(|found| found.rule != CacheRule::HalfConverted)?;
         match scan.items.is_empty() {
             true => Err(error!(Format, "expected {SUFFIX} files, found none").in_file(path)),
@@ -278,24 +283,26 @@ impl CacheFile {
         }
     }
 
-    /// Whether a transform made its values.
+    /// Whether a transform made the file's values.
     pub fn is_from_transform(&self) -> bool {
         self.steps.is_none() && self.record.as_ref().is_some_and(|record| record.source.transformed)
     }
 
-    /// Whether it has no record, and is named as the KV cache that a model keeps among its weights.
+    /// Whether the file has no record, and is named like the KV cache that a model keeps among its
+    /// weights.
     pub fn may_be_kv_cache(&self) -> bool {
         self.record.is_none()
             && self.path.file_name().is_some_and(|name| name.to_string_lossy().contains("cache"))
     }
 
-    /// Whether it is a model's KV cache and holds only zeros, which suit any weights.
+    /// Whether the file is a model's KV cache that holds only zeros. Such a file suits any weights.
     pub fn is_empty_kv_cache(&self) -> bool {
         let sums = || TensorFile::open(&self.path).and_then(|mut file| file.scan());
         self.may_be_kv_cache() && sums().is_ok_and(|sums| sums.is_all_zero())
     }
 
-    /// The digests in its record, each with a key that says of which array it is.
+    /// The digests in the file's record. Each comes with a key that identifies the hashed array, so
+    /// that digests under the same key can be compared.
     fn digests(&self) -> Vec<(String, &str)> {
         let Some(Record { source, input_digest, .. }) = &self.record else { return Vec::new() };
         let key = format!("{:?} after {:?}", source.name, self.steps);
@@ -307,7 +314,8 @@ impl CacheFile {
         input_digest.as_deref().map(|digest| (key, digest)).into_iter().chain([result]).collect()
     }
 
-    /// The name of the tensor, as far as it is known.
+    /// The name of the checkpoint's tensor if the file holds it in its own order, or else the
+    /// file's cache name.
     pub fn tensor(&self) -> &str {
         let is_rearranged = self.steps.as_ref().is_some_and(|steps| !steps.keeps_order());
         match (self.record.as_ref().filter(|_| !is_rearranged), names::split(&self.name)) {
@@ -321,7 +329,7 @@ impl CacheFile {
         self.name.strip_suffix(SUFFIX).unwrap_or(&self.name)
     }
 
-    /// Whether the manifest lists it as made or kept by the last run.
+    /// Whether the manifest lists the file as made or kept by the last run.
     pub fn is_current(&self) -> bool {
         self.record.as_ref().is_some_and(|record| !record.leftover)
     }

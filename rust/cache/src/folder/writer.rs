@@ -1,4 +1,9 @@
-//! The one way to change a folder: under a lock, with a journal, and keeping any manifest true.
+//! Changes a cache's folder under a lock, with a journal that keeps the manifest true after a kill.
+//!
+//! A [`WriteLease`] keeps the workers of a run that has ended from writing into the folder. Each
+//! run has a marker file, and a worker holds a shared lock on that file while it renames a tensor
+//! file. Ending the run removes the marker and then waits for those locks, so no rename can come
+//! later.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
@@ -12,23 +17,25 @@ use ttflat_support::{Error, ErrorKind, Result, error, files};
 use super::manifest::{Announcement, FolderState, JOURNAL, Manifest, Record};
 use crate::names;
 
-/// The right to change a cache. Only one process has it at a time.
+/// Records a run's changes to a cache. It holds the folder's lock, so only one exists at a time.
 #[derive(Debug)]
 pub(crate) struct ManifestWriter {
     folder: PathBuf,
     pub(crate) manifest: Manifest,
-    /// False for a folder that has no manifest and is to get none. Its journal alone marks the run.
+    /// False for a folder that has no manifest and will not get one. Only the journal then marks an
+    /// unfinished run.
     pub(crate) keeps_manifest: bool,
     pub(crate) lease: Option<WriteLease>,
     lock: Option<File>,
     journal: Option<File>,
     /// The files that this run has made or kept.
     seen: BTreeSet<String>,
-    /// Why the manifest that was there could not be used.
+    /// If the folder's manifest was damaged, the error from reading it.
     pub damage: Option<Error>,
 }
 
-/// The lock on `folder`, or `None` if the file system has no locks. It ends with the process.
+/// Locks `folder`, or returns `None` if the file system has no locks. The system releases the lock
+/// if the process dies.
 fn lock(folder: &Path) -> Result<Option<File>> {
     let Ok(handle) = File::open(folder) else { return Ok(None) };
     match handle.try_lock() {
@@ -48,7 +55,8 @@ impl ManifestWriter {
             Err(error) if matches!(error.kind(), ErrorKind::Format) => (None, Some(error)),
             loaded => (loaded?, None),
         };
-        // The journal of a finished run must not come back to life when this run begins.
+        // A finished run's journal is removed now. Otherwise its old records would count again as
+        // soon as this run marks the manifest as unfinished.
         if let Some(manifest) =
             manifest.as_ref().filter(|manifest| manifest.state == FolderState::Complete)
             && folder.join(JOURNAL).exists()
@@ -82,7 +90,8 @@ impl ManifestWriter {
         }
     }
 
-    /// The journal of this run. The manifest takes in that of an earlier run first.
+    /// Opens this run's journal on first use. The manifest is saved first, so that it keeps the
+    /// records from an earlier run's journal.
     fn journal(&mut self) -> Result<&mut File> {
         let path = &*self.folder.join(JOURNAL);
         let journal = match self.journal.take() {
@@ -93,7 +102,7 @@ impl ManifestWriter {
                 File::create_new(path).map_err(|cause| Error::from(cause).in_file(path))?
             }
             None => {
-                // The journal alone marks the unfinished run, so it is replaced in one step.
+                // Only the journal marks the run as unfinished, so it is replaced atomically.
                 let text = self.manifest.state.to_journal();
                 files::replace(path, |file| Ok(file.write_all(text)?))
                     .map_err(|error| error.in_file(path))?;
@@ -109,7 +118,8 @@ impl ManifestWriter {
         written.map_err(|cause| Error::from(cause).in_file(&*self.folder.join(JOURNAL)))
     }
 
-    /// Marks the cache as unfinished. A run that changes nothing never does.
+    /// Marks the cache as unfinished. Call it before the first change: a run that changes nothing
+    /// leaves the folder untouched.
     pub(crate) fn begin(&mut self) -> Result<()> {
         if self.manifest.state == FolderState::Complete {
             self.manifest.state = FolderState::Unfinished;
@@ -131,7 +141,7 @@ impl ManifestWriter {
         self.begin()
     }
 
-    /// Notes that `file` is now as `record` says, in a way that outlasts a kill.
+    /// Sets the record of `file`, and writes it to the journal so that it survives a kill.
     pub(crate) fn record(&mut self, file: &str, record: Record) -> Result<()> {
         self.seen.insert(file.to_owned());
         if self.manifest.files.get(file) == Some(&record) {
@@ -142,8 +152,8 @@ impl ManifestWriter {
         self.append(&(file, record))
     }
 
-    /// Notes that `file` is about to be as `record` says. Whenever a kill comes, the manifest then
-    /// has the record of the contents that are there.
+    /// Journals the record that `file` will have after it is replaced. Whether a kill comes before
+    /// or after the rename, [`Manifest::load`] then finds the record of the file that is there.
     pub(crate) fn announce(&mut self, file: &str, record: &Record) -> Result<()> {
         self.append(&Announcement { expected: (file.to_owned(), record.clone()) })
     }
@@ -157,7 +167,7 @@ impl ManifestWriter {
     /// Deletes `file`, and its record.
     pub(crate) fn remove(&mut self, file: &str) -> Result<()> {
         names::check_no_link(&self.folder, Path::new(file))?;
-        // A run that is killed after the deletion must not be taken for complete.
+        // The cache is marked first, so that it does not look complete if the run is killed here.
         self.begin()?;
         let path = self.folder.join(file);
         fs::remove_file(&path).map_err(|cause| Error::from(cause).in_file(&*path))?;
@@ -165,7 +175,7 @@ impl ManifestWriter {
         Ok(())
     }
 
-    /// Ends a run whose every job was recorded. Gives the files that only earlier runs asked for.
+    /// Ends a run whose jobs were all recorded. Returns the files that only earlier runs asked for.
     pub(crate) fn finish(mut self) -> Result<Vec<String>> {
         let mut paths = self.seen.iter().map(|file| self.folder.join(file));
         if let Some(path) = paths.find(|path| !path.exists()) {
@@ -200,7 +210,7 @@ impl ManifestWriter {
 impl Drop for ManifestWriter {
     fn drop(&mut self) {
         self.revoke_lease();
-        // Closing is not enough: the workers of a process pool inherit the descriptor.
+        // Closing would not release the lock, since forked workers inherit the descriptor.
         let _ends_with_the_process_anyway = self.lock.as_ref().map(File::unlock);
     }
 }
@@ -216,12 +226,13 @@ pub(crate) struct WriteLease {
     path: PathBuf,
 }
 
-/// While this exists, the run cannot end.
+/// While a guard exists, the run that granted the lease cannot end.
 pub(crate) struct LeaseGuard(File);
 
 impl Drop for LeaseGuard {
     fn drop(&mut self) {
-        // A child that was forked meanwhile shares the lock, so closing would not release it.
+        // A child that was forked meanwhile shares the lock, so closing the file would not release
+        // it.
         let _no_locks_here = self.0.unlock();
     }
 }
@@ -235,9 +246,10 @@ fn remove_marker(path: &Path) {
 }
 
 impl WriteLease {
-    /// Ends every earlier run in `folder`, whose lock the caller has, and starts a new one.
+    /// Ends the lease of every earlier run in `folder`, and starts a new one. The caller must hold
+    /// the folder's lock.
     ///
-    /// A read-only folder needs no lease, and a run that changes nothing works there.
+    /// Returns `None` for a read-only folder, where a run that changes nothing still works.
     pub fn acquire(folder: &Path) -> Result<Option<Self>> {
         for path in files::list(folder)? {
             if path
@@ -265,7 +277,7 @@ impl WriteLease {
         }
     }
 
-    /// Fails if the run has ended.
+    /// Keeps the run from ending until the guard is dropped. Fails if the run has already ended.
     pub fn hold(&self, folder: &Path) -> Result<LeaseGuard> {
         let path = folder.join(&self.name);
         let ended = || {
@@ -277,7 +289,7 @@ impl WriteLease {
         if path.is_file() { Ok(guard) } else { Err(ended()) }
     }
 
-    /// Ends the run.
+    /// Ends the lease, and waits for the workers that hold a guard.
     pub fn revoke(&self) {
         remove_marker(&self.path);
     }

@@ -33,16 +33,16 @@ pub type Transform<'a> =
 pub struct Job {
     /// The tensor's name in the checkpoint.
     pub tensor: String,
-    /// Where it lies.
+    /// Where the tensor's bytes are.
     pub entry: Entry,
-    /// The cache name, which the file's type and layout are added to.
+    /// The cache name. The file's name adds the type and the layout to it.
     pub(crate) stem: String,
     pub(super) version: Version,
     /// The settings at the top of the recipe.
     pub(super) top: RuleSettings,
     /// The settings of the rule that matched the tensor.
     pub(super) rule: RuleSettings,
-    /// Whether its values come from a callback.
+    /// Whether a transform supplies the values.
     pub(super) transformed: bool,
     /// The manifest's records of the files that were made under this cache name before.
     pub(super) previous: BTreeMap<String, Record>,
@@ -52,15 +52,15 @@ pub struct Job {
     pub(super) lease: Option<WriteLease>,
 }
 
-/// What became of a job.
+/// What a job did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
-    /// Nothing was read or written, so its record has no digest, checksum or error.
+    /// The file was only planned, so its record has no digest, checksum or error.
     Planned,
     /// The file was made.
     Packed,
-    /// The file that was there is sound, and of the same source and settings.
+    /// The existing file was kept, since it is undamaged and has the same source and settings.
     Kept,
 }
 
@@ -71,11 +71,11 @@ pub struct Outcome {
     pub file: String,
     /// What was done.
     pub status: Status,
-    /// What the manifest is to say.
+    /// The file's record for the manifest.
     pub record: Record,
 }
 
-/// A job whose work is done, but whose file has no name yet.
+/// The result of a job whose file is written, but still has a temporary name.
 pub(super) struct PendingFile {
     pub outcome: Outcome,
     /// `None` if no file was written.
@@ -83,7 +83,8 @@ pub(super) struct PendingFile {
 }
 
 impl ManifestWriter {
-    /// Gives each job this run's lease, and the records of what was made under its name before.
+    /// Gives each job this run's lease and the records of earlier files under its cache name. Also
+    /// stores each job's steps in the manifest.
     pub(crate) fn attach_previous(&mut self, jobs: &mut [Job]) -> Result<()> {
         if self.manifest.state == FolderState::Converting {
             // A conversion can no longer be resumed from this folder once other files are packed.
@@ -134,17 +135,17 @@ impl Job {
         Ok(self.input.open(&|name| ArrayReader::placeholder(&self.entry_of(name).header))?.header)
     }
 
-    /// About how many bytes of the checkpoint it reads.
+    /// The approximate number of bytes that the job reads from the checkpoint.
     pub fn size(&self) -> u64 {
         self.header().map_or(0, |header| header.size())
     }
 
-    /// What this job would make of the checkpoint's values.
+    /// The outcome of a dry run of this job, if no transform changes its values.
     pub fn planned(&self) -> Result<Outcome> {
         self.planned_for(&self.header().map_err(in_tensor(&self.tensor))?)
     }
 
-    /// What this job would make of an array of `header`.
+    /// The outcome of a dry run of this job, if its values had this `header`.
     pub(super) fn planned_for(&self, header: &ArrayHeader) -> Result<Outcome> {
         let plan = || {
             let settings =
@@ -174,7 +175,7 @@ impl Job {
         plan().map_err(in_tensor(&self.tensor))
     }
 
-    /// The tensor as the checkpoint has it, after the steps of the recipe.
+    /// Opens the checkpoint's tensor, with the recipe's steps applied.
     pub(super) fn values(&self) -> Result<ArrayReader<'static>> {
         self.input
             .open(&|name| ArrayReader::open(self.entry_of(name)))
@@ -223,7 +224,7 @@ impl Job {
         };
         let mut values = transformed.map_or_else(|| self.values(), Ok)?;
         let Outcome { file, mut record, .. } = self.planned_for(&values.header)?;
-        // Progress is counted in the checkpoint's bytes, whatever a callback has made of them.
+        // Progress is counted in the checkpoint's bytes, even if a transform changed their number.
         let mut unreported = self.size();
         let mut on_read = |bytes: u64| {
             done.fetch_add(bytes.min(unreported), Relaxed);
@@ -265,7 +266,7 @@ impl Job {
     }
 }
 
-/// Packs `values` into `out`, and completes `record`.
+/// Packs `values` into `out`, and fills in the error, checksum and digest of `record`.
 fn write(
     values: &mut ArrayReader,
     record: &mut Record,
@@ -279,7 +280,7 @@ fn write(
     let places = plan.places().map(|(start, offset)| (start, head.len() + offset));
     let tiling = Tiling::new(plan.spec(), shape, places)?;
 
-    // The gaps between shards are never written, and so are zero.
+    // The gaps between shards are never written. Setting the length fills them with zeros.
     out.set_len(record.size)?;
     let mut digest = Digest::new(0..record.size);
     let mut put = |position, bytes: &[u8]| {

@@ -1,4 +1,4 @@
-//! From a checkpoint to a cache.
+//! Packs a checkpoint into a cache.
 
 pub(crate) mod job;
 pub(crate) mod plan;

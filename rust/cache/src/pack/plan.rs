@@ -17,10 +17,11 @@ use crate::report::{first_few, in_tensor};
 
 const MAX_PARTS: usize = 10_000;
 
-/// The jobs that `recipe` makes of `checkpoint`, largest first so that they end together.
+/// The jobs that `recipe` makes of `checkpoint`. The largest come first, so that all workers finish
+/// at about the same time.
 ///
-/// Whatever can be known to fail from the headers fails here. If values are to be `transformed`,
-/// their shapes are not known yet.
+/// Every mistake that the headers can show is reported here, before anything is written. Shapes are
+/// not checked if the values will be `transformed`, since the transform may change them.
 pub(crate) fn plan(
     checkpoint: &Checkpoint,
     recipe: &Recipe,
@@ -49,7 +50,8 @@ pub(crate) fn plan(
     for job in &jobs {
         cancel::check()?;
         let mut checked = names::check_stem(&job.stem);
-        // A cache gets copied to file systems that ignore letter case.
+        // Names must differ in more than letter case, since a cache may be copied to a file system
+        // that ignores case.
         if let Some(other) = taken.insert(job.stem.to_lowercase(), &job.tensor) {
             checked = Err(error!(
                 Value,
@@ -143,7 +145,7 @@ impl Job {
         Ok(job)
     }
 
-    /// A job for each part, if a step splits the tensor; or else this job.
+    /// Gives the job its cache name. If a step splits the tensor, returns a job for each part.
     fn split_and_name(self, name: &CacheName) -> Result<Vec<Self>> {
         for (index, step) in self.input.steps.iter().enumerate() {
             let Step::Split { size: size @ 1.., devices, axis, part: None } = *step else {

@@ -1,4 +1,5 @@
-//! A whole run: plan the jobs, take the folder, carry them out, and finish the manifest.
+//! A whole run of packing: it plans the jobs, locks the folder, runs the jobs and saves the
+//! manifest.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -16,23 +17,24 @@ use crate::names;
 use crate::recipe::syntax::Recipe;
 use crate::report::{first_few, warn};
 
-/// A file this many times the size of its values is mostly padding.
+/// A file that is more than this many times the size of its values is mostly padding.
 const MOSTLY_PADDING: u64 = 8;
 
-/// Less padding than this, in all, is not worth a warning.
+/// Padded files that total fewer bytes than this are not worth a warning.
 const HARMLESS_PADDING: u64 = 1 << 20;
 
 /// What a run did.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct PackReport {
-    /// Each file, sorted. Its path starts from the folder that the run was given.
+    /// The outcome for each file, sorted by path. The paths start at the folder that the caller
+    /// named.
     pub files: Vec<Outcome>,
 }
 
 /// Packs `checkpoint` into `folder` on all CPUs, or resumes doing so.
 ///
-/// It is an error if files of other weights would stay there; [`PackRun::open`] has other settings.
+/// It fails if files of other weights would stay in `folder`. [`PackRun::open`] has other choices.
 pub fn pack_checkpoint(
     checkpoint: &Checkpoint,
     folder: impl AsRef<Path>,
@@ -44,28 +46,29 @@ pub fn pack_checkpoint(
     run.finish()
 }
 
-/// The stages of [`pack_checkpoint`], for a dry run, a transform, progress or other machines.
+/// The separate stages of [`pack_checkpoint`], for a caller that needs a dry run, a transform,
+/// progress or other machines. Call `new`, `open`, `execute` and `finish` in that order.
 #[derive(Debug)]
 pub struct PackRun {
     jobs: Vec<Job>,
     folder: PathBuf,
-    /// The way from the folder that the caller named to `folder`.
+    /// The path from the folder that the caller named to `folder`. It is empty or ends in `/`.
     prefix: String,
-    /// What the recipe's `folder` is below, if it has one.
+    /// If the recipe has a `folder`, the path that it is relative to.
     root: Option<PathBuf>,
-    /// The files that were there, and that this run is expected to make again.
+    /// The existing files that this run is expected to make again.
     replaced: Vec<String>,
     description: Option<String>,
     writer: Option<ManifestWriter>,
     outcomes: Vec<Outcome>,
 }
 
-/// Names the tensors that padding to whole tiles makes many times larger.
+/// Warns of the tensors that padding to whole tiles makes many times larger.
 fn warn_of_padding(jobs: &[Job]) -> Result<()> {
     let mut padded = Vec::new();
     for job in jobs {
         let record = job.planned()?.record;
-        // A vector is always padded, which matters only if it is very long.
+        // Every vector is padded to 32 rows, so only a very long one is worth a warning.
         let is_exempt = record.source.header.shape.len() < 2 && record.size < 64 * HARMLESS_PADDING;
         if !is_exempt && record.size / MOSTLY_PADDING > record.source.header.size() {
             padded.push((record.size, format!("{} {:?}", job.tensor, record.source.header.shape)));
@@ -100,7 +103,8 @@ fn remove_stale(existing: &ExistingFiles, own: &mut ManifestWriter) -> Result<()
 }
 
 impl PackRun {
-    /// Plans the run, and writes nothing. If values will be `transformed`, no shape is checked yet.
+    /// Plans the run, and writes nothing. It warns of tensors that would be mostly padding. Set
+    /// `transformed` if the jobs will run with a transform.
     pub fn new(
         checkpoint: &Checkpoint,
         folder: impl AsRef<Path>,
@@ -118,7 +122,7 @@ impl PackRun {
             folder.push(below);
             prefix = format!("{below}/");
         }
-        // A bad setting fails before the cache is touched.
+        // This makes a bad `TTFLAT_THREADS` fail before the cache is touched.
         parallel::default_workers()?;
         let jobs = plan(checkpoint, recipe, transformed)
             .map_err(|error| error.in_file(recipe.file.as_deref()))?;
@@ -148,15 +152,16 @@ impl PackRun {
         self.jobs.iter().map(Job::size).sum()
     }
 
-    /// The jobs, largest first. Take them after [`Self::open`], which tells them what is done.
+    /// The jobs, largest first, for a caller that schedules them itself. Take them after
+    /// [`Self::open`], which tells each job about the files that already exist.
     pub fn jobs(&self) -> &[Job] {
         &self.jobs
     }
 
-    /// Makes and locks the folder. A dry run leaves this out.
+    /// Makes and locks the folder. A dry run skips this stage.
     ///
-    /// `stale` says what becomes of files that are of other weights than `checkpoint`, which must be
-    /// the one that the run was planned for.
+    /// `stale` says what to do with files of other weights. `checkpoint` must be the one that the
+    /// run was planned for.
     pub fn open(&mut self, checkpoint: &Checkpoint, stale: Stale) -> Result<()> {
         let mut writer = ManifestWriter::open(&self.folder)?;
         for planned in self.jobs.iter().filter_map(|job| job.planned().ok()) {
@@ -197,7 +202,7 @@ impl PackRun {
         Err(error.in_file(&*self.folder))
     }
 
-    /// Notes the outcome of one job.
+    /// Records the outcome of one job in the manifest's journal and in the report.
     pub fn record(&mut self, outcome: Outcome) -> Result<()> {
         if let Some(writer) = &mut self.writer {
             writer.record(&outcome.file, outcome.record.clone())?;
@@ -246,9 +251,11 @@ impl PackRun {
         Ok(())
     }
 
-    /// Ends a run whose every job was recorded.
+    /// Ends a run whose jobs were all recorded. After the manifest is saved, it warns of files that
+    /// only earlier runs asked for.
     pub fn finish(mut self) -> Result<PackReport> {
-        // A transform that gives another type than before has put its file beside the old one.
+        // If a transform gave another type than last time, its file has a new name. The file with
+        // the old name is removed.
         let made: BTreeSet<_> = self.outcomes.iter().map(|outcome| &outcome.file).collect();
         if let Some(writer) = &mut self.writer {
             let mut superseded = self.replaced.iter().filter(|file| !made.contains(file));

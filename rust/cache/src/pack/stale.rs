@@ -1,4 +1,5 @@
-//! Finds the files of other weights that a run would leave in a cache, for a model to load.
+//! Finds stale files: those of other weights that a run would leave in a cache, where a model could
+//! load them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -18,12 +19,12 @@ use crate::tiles::{TensorFile, encode};
 /// What a run does about the files of other weights that it would not replace.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stale {
-    /// It fails before it changes anything.
+    /// The run fails before it changes anything.
     #[default]
     Refuse,
-    /// It deletes them first.
+    /// The run deletes them before it packs.
     Remove,
-    /// It leaves them, as when it is meant to update only some tensors.
+    /// The run leaves them, which suits updating only some tensors.
     Keep,
 }
 
@@ -49,16 +50,17 @@ impl FromStr for Stale {
 enum Weights {
     These,
     Others,
-    /// Its tensor is not in the checkpoint, a transform made it, or nothing says which tensor it is.
+    /// The file cannot be traced: its tensor is not in the checkpoint, a transform made it, or
+    /// nothing says which tensor it holds.
     Unknown,
 }
 
-/// What a run finds in its folder.
+/// The files that a run finds in its folder, by what is to become of them.
 #[derive(Default)]
 pub(super) struct ExistingFiles {
     /// The files of other weights in the run's own cache, by their names there.
     pub stale: Vec<String>,
-    /// The same in the caches beside it.
+    /// The files of other weights in the caches for other systems, below the same root.
     pub stale_beside: Vec<CacheFile>,
     /// The files that the run is expected to make again.
     pub replaced: Vec<String>,
@@ -69,8 +71,9 @@ struct Comparer<'a> {
     checkpoint: &'a Checkpoint,
 }
 
-/// Sorts the files that are already in `folder`. If a recipe put that folder below `root`, the caches
-/// of the same name there count too, since the same model loads them on other systems.
+/// Classifies the files that are already in `folder`. If a recipe put that folder below `root`, the
+/// other caches of the same name below `root` count too, since the same model loads them on other
+/// systems.
 ///
 /// No tensor is read unless the run leaves a file in place.
 pub(super) fn classify_existing(
@@ -83,7 +86,7 @@ pub(super) fn classify_existing(
     let job_of = |item: &CacheFile| by_stem.get(names::split(&item.name)?.0).copied();
     let written: BTreeSet<_> = jobs.iter().map(|job| Path::new(&job.stem).parent()).collect();
     let mut own = CacheScan::new(folder, None)?.items;
-    // Other caches below the folder, and files that no model would look for, are not this run's.
+    // Ignore other caches below the folder, and files that no model would look for.
     own.retain(|item| {
         let is_cache_file =
             names::split(&item.name).is_some() && written.contains(&Path::new(&item.name).parent());
@@ -103,7 +106,8 @@ pub(super) fn classify_existing(
     let beside_weights = parallel::map_jobs(&beside, |item| comparer.weights_of(item, None))?;
     let beside_weights = beside_weights.into_iter().collect::<Result<Vec<_>>>()?;
 
-    // A file that cannot be traced belongs with the weights that it has been lying among.
+    // A file that cannot be traced is assumed to be of the same weights as the files around it. So
+    // it is stale if any of those files is of other weights.
     let found = |weights| left_weights.contains(&weights);
     let mut have_changed = found(Weights::Others);
     for item in replaced.iter().filter(|_| found(Weights::Unknown)) {
@@ -120,7 +124,8 @@ pub(super) fn classify_existing(
     })
 }
 
-/// Whether `job` writes the file `item`. A transform is expected to give what it gave before.
+/// Whether `job` will write the file `item`. A transform is assumed to give the same type and shape
+/// as last time.
 fn replaces(job: &Job, item: &CacheFile) -> bool {
     let planned = match &item.record {
         Some(record) if job.transformed => job.planned_for(&record.source.header),
@@ -130,14 +135,15 @@ fn replaces(job: &Job, item: &CacheFile) -> bool {
 }
 
 impl Comparer<'_> {
-    /// Which weights a file that stays is of. `job` is the one that has its cache name.
+    /// Which weights `item` was made from, for a file that this run does not replace. `job` is the
+    /// job with the same cache name, if there is one.
     fn weights_of_leftover(&self, item: &CacheFile, job: Option<&Job>) -> Result<Weights> {
         let Some(job) = job else {
             let is_harmless = item.is_empty_kv_cache();
             return if is_harmless { Ok(Weights::These) } else { self.weights_of(item, None) };
         };
-        // At another precision, a model loads this file in place of the job's. So it must be shown
-        // to be of the very values that the job packs.
+        // A model that runs at another precision loads this file in place of the job's. So the file
+        // is stale unless it was made from exactly the values that the job packs.
         let is_same = match &item.record {
             _ if job.transformed => false,
             Some(record) => job.values()?.digest()? == record.source.digest,
@@ -146,7 +152,8 @@ impl Comparer<'_> {
         Ok(if is_same { Weights::These } else { Weights::Others })
     }
 
-    /// Which weights `item` is of. `job` is the one that has its cache name.
+    /// Which weights `item` was made from. `job` is the job with the same cache name, if there is
+    /// one.
     fn weights_of(&self, item: &CacheFile, job: Option<&Job>) -> Result<Weights> {
         let is_same = match (&item.record, job) {
             // A transform can bring in other weights, such as an adapter's.
@@ -167,7 +174,8 @@ impl Comparer<'_> {
         }
     }
 
-    /// Whether the checkpoint has the values that `record` was made from, if that can be known.
+    /// Whether the checkpoint has the values that `record` was made from, or `None` if that is
+    /// unknown.
     fn has_digest(&self, item: &CacheFile, record: &Record) -> Result<Option<bool>> {
         let plain = || Input { tensor: record.source.name.clone(), steps: Vec::new() };
         let input = item.steps.clone().unwrap_or_else(plain);
@@ -184,11 +192,12 @@ impl Comparer<'_> {
         };
         let mut values = input.open(&|name| ArrayReader::open(&tensors[name]))?;
         let is_same = values.digest()? == *digest;
-        // The same input says nothing of what a transform made of it.
+        // An unchanged input does not show that the transform's result is unchanged.
         Ok(if is_same && item.is_from_transform() { None } else { Some(is_same) })
     }
 
-    /// Whether a file that ttnn wrote holds the very tiles that the values of `job` give in its type.
+    /// Whether `item`, which has no record, holds exactly the bytes that packing the values of
+    /// `job` to the file's own type would give.
     fn has_bytes(&self, item: &CacheFile, job: &Job) -> Result<bool> {
         let tiling = TensorFile::open(&item.path)?.tiling()?;
         let stored = files::load_regular(&item.path)?;

@@ -1,4 +1,4 @@
-//! Recipes, which give each tensor its name and settings, and the presets that write them.
+//! Recipes, which give each tensor its name and settings, and the presets that make recipes.
 
 pub(crate) mod patterns;
 pub(crate) mod rules;

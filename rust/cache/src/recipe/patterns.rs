@@ -1,4 +1,4 @@
-//! Wildcard patterns, and finding those that match a name without trying them all.
+//! The wildcard patterns that choose a rule's tensors, and the templates that name its files.
 
 use std::collections::HashMap;
 
@@ -37,13 +37,15 @@ impl Pattern {
     }
 }
 
-/// Files each pattern under its rarest literal, so that one search of a name finds the candidates.
+/// Finds the patterns that match a name without trying them all. Each pattern is indexed by its
+/// rarest literal, so one search of a name finds the few candidates. `benches/growth.py` checks
+/// that planning stays linear for a recipe with a rule for each tensor.
 pub(super) struct PatternIndex<'a> {
     patterns: Vec<&'a Pattern>,
     searcher: AhoCorasick,
     /// For each literal of `searcher`, the number of its pattern.
     owners: Vec<usize>,
-    /// The patterns that are only wildcards.
+    /// The patterns that have no literal, and so are candidates for every name.
     always: Vec<usize>,
 }
 

@@ -63,7 +63,8 @@ impl Overrides {
 }
 
 impl Recipe {
-    /// The absolute path that this recipe's `folder` is below, for a run into `named`.
+    /// The absolute path that this recipe's `folder` is relative to, when the user names the folder
+    /// `named`. That path may already end in the recipe's `folder`.
     pub fn root_of(&self, named: &Path) -> Result<PathBuf> {
         let named = std::path::absolute(named)?;
         let below = self.folder.as_deref().map(Path::new).filter(|below| named.ends_with(below));
@@ -100,8 +101,10 @@ impl Recipe {
         Ok(())
     }
 
-    /// The files to make from tensors of these names. Every pattern has to be of use, though one
-    /// that skips may match only `scales`, which have become part of their FP8 weights.
+    /// The files to make from the tensors called `names`.
+    ///
+    /// A pattern that takes no tensor is an error, since it is probably a typo. It is enough for a
+    /// pattern to match one of `scales`, the tensors that were merged into their FP8 weights.
     pub(crate) fn apply(&self, names: &[&str], scales: &[&str]) -> Result<Vec<Output>> {
         // Each pattern, with the number of its rule. The top-level skips come first.
         let mut all: Vec<_> = self.skip.iter().map(|pattern| (None, pattern)).collect();
@@ -178,7 +181,7 @@ impl Recipe {
     }
 }
 
-/// Shards each device's part by width, in whole tiles, over a row of DRAM banks.
+/// The memory config that shards each device's part by width, in whole tiles, over DRAM `banks`.
 fn over_dram_banks(settings: &Settings, banks: usize) -> Result<MemoryConfig> {
     let (height, width) = settings.plan()?.spec().geometry().matrix();
     let shard_width = width.next_multiple_of(Tile::default().width() * banks) / banks;
@@ -199,7 +202,8 @@ fn is_integer(dtype: PackedType) -> bool {
 }
 
 impl RuleSettings {
-    /// The settings of a tensor that this rule matched, in a recipe that begins with `top`.
+    /// The final settings of a tensor that this rule matched. What the rule leaves out comes from
+    /// `top`, the recipe's top level, or else from the defaults of the recipe's `version`.
     pub fn resolve(
         &self,
         top: &Self,
@@ -209,7 +213,8 @@ impl RuleSettings {
     ) -> Result<Settings> {
         use Element::*;
         let element = header.element()?;
-        // Biases, norms and indices would be ruined by what suits the matrices.
+        // Most top-level settings apply only to matrices, since they would ruin biases, norms and
+        // indices.
         let is_matrix = element.is_float() && header.shape.len() >= 2;
         let for_matrices = if is_matrix { top } else { &Self::default() };
         let all_are_float32 = version >= Version::V3 && top.dtype == Some(PackedType::Float32);
@@ -243,7 +248,8 @@ impl RuleSettings {
             _ => return Err(error!(Value, "the shape {shape:?} has no two axes to transpose")),
         }
         let mesh = self.mesh.as_ref().or(top.mesh.as_ref());
-        // A rule's own mesh would not fit the dimensions that were meant for another.
+        // The top-level `shard_dims` are for the top-level mesh, so a rule with its own mesh does
+        // not inherit them.
         let inherited = for_matrices.shard_dims.as_ref().filter(|_| self.mesh.is_none());
         let has_own_memory = self.memory_config.is_some() || self.dram_banks.is_some();
         let memory = if has_own_memory { self } else { for_matrices };
@@ -272,7 +278,8 @@ impl RuleSettings {
         Ok(settings)
     }
 
-    /// Finds once what would otherwise be reported for every tensor.
+    /// Checks the mesh and the number of `shard_dims` once, so that a mistake is not reported again
+    /// for every tensor.
     fn check_mesh(&self, top: &Self) -> Result<()> {
         let Some(mesh) = self.mesh.as_ref().or(top.mesh.as_ref()) else {
             let needs_mesh = |_| Err(error!(Value, "shard_dims needs a mesh"));

@@ -1,4 +1,4 @@
-//! How one tensor is packed.
+//! The settings that one file is packed with, as its manifest records them.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use ttflat_kernels::Tile;
@@ -12,10 +12,10 @@ use ttflat_tensor::{
 /// Everything that decides a tensor's file, apart from its values.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
-    /// The type, as ttnn names it.
+    /// The stored type.
     #[serde(with = "by_name")]
     pub dtype: PackedType,
-    /// `tile` or `row_major`.
+    /// Row-major, or tiles of 32x32.
     #[serde(serialize_with = "by_name::layout", deserialize_with = "by_name::deserialize")]
     pub layout: Layout,
     /// The shape of the whole tensor as stored, after any transposition and added axes.
@@ -26,9 +26,10 @@ pub struct Settings {
     pub via_bfloat16: bool,
     /// The shape of the device mesh.
     pub mesh: Vec<usize>,
-    /// The dimension that each axis of the mesh splits, or one for all devices in a line.
+    /// For each axis of the mesh, the dimension that it splits, or `None` to replicate. A single
+    /// entry applies to all devices as if they were in one line.
     pub shard_dims: Vec<Option<i32>>,
-    /// Where its pages go, unless they are interleaved in DRAM.
+    /// Where the tensor goes on a device. `None` means interleaved in DRAM.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[serde(serialize_with = "MemoryTable::write", deserialize_with = "MemoryTable::read")]
     pub memory_config: Option<MemoryConfig>,

@@ -454,8 +454,11 @@ impl fmt::Display for Recipe {
 }
 
 fn print_keys(f: &mut fmt::Formatter<'_>, table: &impl Serialize) -> fmt::Result {
-    let table = toml::Table::try_from(table).map_err(|_| fmt::Error)?;
-    assignments(&table, "").iter().try_for_each(|line| writeln!(f, "{line}"))
+    match toml::Table::try_from(table) {
+        Ok(table) => assignments(&table, "").iter().try_for_each(|line| writeln!(f, "{line}")),
+        // TOML has no integer above 2^63. A line that does not parse is better than a panic.
+        Err(cause) => writeln!(f, "this table cannot be printed: {cause}"),
+    }
 }
 
 /// `key = value` for each key of `table`, except those that only state a default.
@@ -465,8 +468,13 @@ fn assignments(table: &toml::Table, indent: &str) -> Vec<String> {
         "axis" => value.as_integer() == Some(0),
         _ => false,
     };
-    let stated = table.iter().filter(|(key, value)| !is_default(key, value));
-    stated.map(|(key, value)| format!("{key} = {}", inline_toml(value, indent))).collect()
+    let mut stated: Vec<_> = table.iter().filter(|(key, value)| !is_default(key, value)).collect();
+    // The list of fused tensors spans several lines, so it reads best at the end of its step.
+    stated.sort_by_key(|(key, _)| *key == "with");
+    stated
+        .into_iter()
+        .map(|(key, value)| format!("{key} = {}", inline_toml(value, indent)))
+        .collect()
 }
 
 fn inline_toml(value: &toml::Value, indent: &str) -> String {
@@ -482,7 +490,8 @@ fn inline_toml(value: &toml::Value, indent: &str) -> String {
 }
 
 fn load_toml(path: &Path) -> Result<Table> {
-    // Only `files::load` stops waiting for a pipe when the work is cancelled.
+    // A pipe is read with `files::load`, because only that stops waiting when the work is
+    // cancelled.
     #[cfg(unix)]
     if std::os::unix::fs::FileTypeExt::is_fifo(&path.metadata()?.file_type()) {
         return parse_toml(&ttflat_support::files::load(path)?);
@@ -525,7 +534,7 @@ fn convert(value: toml::Value) -> Value {
         toml::Value::String(text) => text.into(),
         toml::Value::Integer(number) => number.into(),
         toml::Value::Boolean(flag) => flag.into(),
-        // No setting is a float or a date. As text they reach the message that says so.
+        // No key takes a float or a date. Turning one into text lets the key's own error report it.
         toml::Value::Float(number) => format!("{number:?}").into(),
         toml::Value::Datetime(date) => date.to_string().into(),
         toml::Value::Array(items) => items.into_iter().map(convert).collect(),

@@ -1,4 +1,4 @@
-//! Writes the recipe for the weight cache of tt-metal's `models/tt_transformers`.
+//! The preset that makes the recipe for the weight cache of tt-metal's `models/tt_transformers`.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -275,7 +275,8 @@ impl TtTransformers {
         parts.next().unwrap_or_default()
     }
 
-    /// The name up to its size, such as `Qwen2.5-7B` of `Qwen2.5-7B-Instruct`.
+    /// The model's name up to and including its size, such as `Qwen2.5-7B` for
+    /// `Qwen2.5-7B-Instruct`.
     fn base_name(&self) -> &str {
         let name = self.name();
         let end = name
@@ -303,7 +304,7 @@ impl TtTransformers {
         }
     }
 
-    /// What the MLP's hidden size is padded to a multiple of.
+    /// The model code pads the MLP's hidden size to a multiple of this number.
     fn mlp_multiple(&self) -> usize {
         let devices = self.system.devices;
         match self.base_name() {
@@ -475,7 +476,8 @@ impl TtTransformers {
         rules
     }
 
-    /// Checks that `checkpoint` has the tensors that `config` describes. Returns warnings.
+    /// Checks that `checkpoint` has the tensors that `config` describes. Warns of tensors that the
+    /// model code would not load, and of shapes that no test has compared with the model code.
     pub fn verify(&self, config: &ModelConfig, checkpoint: &Checkpoint) -> Result<()> {
         let model = Model::new(config)?;
         if checkpoint.tensors.values().any(|entry| entry.is_undecoded) {
@@ -520,7 +522,8 @@ impl TtTransformers {
         };
         let unused: Vec<_> =
             unused.into_iter().filter(|name| !is_harmless(name)).cloned().collect();
-        // Without a tensor of one of its layers, such as a bias, the model computes something else.
+        // An unused tensor of a layer, such as a bias, is an error: the model would compute
+        // something else without it.
         let is_in_a_layer = |name: &&String| {
             let number = name.strip_prefix("model.layers.").and_then(|rest| rest.split('.').next());
             number.and_then(|number| number.parse::<usize>().ok()).is_some_and(|n| n < model.layers)

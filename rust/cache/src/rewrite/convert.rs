@@ -1,4 +1,4 @@
-//! Rewrites tensor files with today's alignment, or for another mesh.
+//! Rewrites tensor files with 64-byte alignment, or for another mesh.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
@@ -20,7 +20,8 @@ use crate::names::{self, MANIFEST};
 use crate::report::{first_few, warn};
 use crate::tiles::TensorFile;
 
-/// A group of files is flushed once it has this many bytes, which the disk needs room for.
+/// A group of files is flushed once it has this many bytes. Until then the disk holds both the old
+/// files and the new ones.
 const MAX_GROUP_BYTES: u64 = 256 << 20;
 
 /// What a conversion was asked to do.
@@ -37,20 +38,21 @@ struct Conversion<'a> {
 /// One file to rewrite.
 struct Task<'a> {
     item: &'a CacheFile,
-    /// The version of the file that was planned for.
+    /// The version of the input file that the plan was made for.
     source: SourceFile,
-    /// Where the output is to be listed.
+    /// Where a manifest will list the output, if one will.
     listing: Option<Listing>,
-    /// How it moves to the new mesh, if it does.
+    /// How the tensor moves to the new mesh, or `None` if it stays as it is.
     movement: Option<Move>,
-    /// Whether it is already for the new mesh.
+    /// Whether the file is already for the new mesh.
     is_on_mesh: bool,
 }
 
-/// Rewrites a tensor file, or each one in and below a folder, to `output`, which may be the same.
+/// Rewrites a tensor file, or each one in and below a folder, to `output`, which may be `path`
+/// itself. Returns the number of files.
 ///
-/// Manifests follow their files. A run that was stopped at any point can be repeated. Gives the
-/// number of files, and warnings.
+/// Manifests are updated along with their files. A run that was stopped at any point can be
+/// repeated.
 pub fn convert(
     path: impl AsRef<Path>,
     output: impl AsRef<Path>,
@@ -68,7 +70,7 @@ pub fn convert(
         in_place,
         manifests: ManifestCache::default(),
     };
-    // Locked before the scan, so that no other run changes what it finds.
+    // The folder is locked before the scan, so that no other run changes what the scan finds.
     let own_writer =
         (in_place && !is_single_file).then(|| ManifestWriter::open(output)).transpose()?;
     let scan = CacheScan::sound_files(path, Some(output))?;
@@ -79,7 +81,8 @@ pub fn convert(
         conversion.check_outputs(&scan.items)?;
         conversion.check_leftovers(&scan.items)?;
     }
-    // In place, a damaged file that turned up halfway would leave a cache for two meshes.
+    // All checksums are verified before the first write. Otherwise a damaged file could stop a
+    // conversion in place halfway, and leave a cache with files for two meshes.
     parallel::map_jobs(&scan.items, |item| item.verify())?.into_iter().collect::<Result<()>>()?;
     conversion.check_rounding(&tasks)?;
 
@@ -94,14 +97,15 @@ pub fn convert(
 }
 
 impl Conversion<'_> {
-    /// The way from the input folder to `path`.
+    /// `path`, relative to the input folder.
     fn relative<'p>(&self, path: &'p Path) -> &'p Path {
         path.strip_prefix(self.input).unwrap_or(path)
     }
 
-    /// Finds from the headers whatever would stop the run, before it changes anything.
+    /// Plans each file from its header, so that a refusal comes before any change.
     fn plan<'i>(&self, items: &'i [CacheFile]) -> Result<Vec<Task<'i>>> {
-        // A file that cannot move at all says more than a shape that does not fit, so it is first.
+        // Files that were fused or split for the old mesh are checked first, since that error is
+        // more useful than one about a shape that does not fit.
         let mut bound = Vec::new();
         for item in items {
             let is_bound = self.to.map_or(Ok(false), |to| is_bound_to_mesh(item, to));
@@ -135,7 +139,7 @@ impl Conversion<'_> {
         } else {
             existing_listing(&self.output.join(self.relative(&item.path)), &self.manifests)
         };
-        // One folder under two names would be locked twice.
+        // The output folder keeps one spelling, or it would be locked twice under two names.
         if let Some(Listing { folder, .. }) = &mut listing
             && files::same_file(folder, self.output)
         {
@@ -146,7 +150,7 @@ impl Conversion<'_> {
 
     /// Refuses to replace an input, as when the output is above the input or links lead into it.
     ///
-    /// A link among the outputs is itself replaced, so only real names count.
+    /// An output that is a link is harmless, because the link is replaced and not its target.
     fn check_outputs(&self, items: &[CacheFile]) -> Result<()> {
         let Ok(folder) = self.output.canonicalize() else { return Ok(()) };
         let inputs: BTreeSet<_> = items.iter().flat_map(|item| item.path.canonicalize()).collect();
@@ -162,7 +166,10 @@ impl Conversion<'_> {
         Ok(())
     }
 
-    /// Refuses to mix the outputs with files that cannot be shown to be of the same weights.
+    /// Refuses an output folder in which files would stay that may be of other weights.
+    ///
+    /// Unlike packing, a conversion has no checkpoint to compare such files with. It has only the
+    /// records of both caches.
     fn check_leftovers(&self, items: &[CacheFile]) -> Result<()> {
         if !self.output.is_dir() {
             return Ok(());
@@ -197,7 +204,8 @@ impl Conversion<'_> {
         Err(error.in_file(self.output))
     }
 
-    /// Tries each move that may change values, so that a refusal comes before the first write.
+    /// Converts in memory each tensor whose values may change, so that a refusal comes before the
+    /// first write.
     fn check_rounding(&self, tasks: &[Task]) -> Result<()> {
         let may_fail = |task: &&Task| {
             self.to
@@ -211,7 +219,7 @@ impl Conversion<'_> {
         Ok(())
     }
 
-    /// A warning, if a new mesh was given and no file moves to it.
+    /// Warns if a new mesh was given but no file moved to it.
     fn warn_if_nothing_moved(&self, tasks: &[Task]) -> Result<()> {
         let stays = |task: &Task| task.movement.is_none() && !task.is_on_mesh;
         if self.to.is_none() || !tasks.iter().all(stays) {
@@ -230,7 +238,7 @@ impl Conversion<'_> {
         tasks: &[Task],
         mut own_writer: Option<ManifestWriter>,
     ) -> Result<Folders> {
-        // Each folder, and whether this run rewrites all of its cache.
+        // Each folder to lock, and whether this run rewrites the whole cache in that folder.
         let mut wanted = BTreeMap::new();
         if !self.is_single_file {
             wanted.insert(self.output.to_owned(), !self.output.join(MANIFEST).exists());
@@ -260,8 +268,8 @@ impl Conversion<'_> {
             let final_state = if is_whole { FolderState::Complete } else { writer.manifest.state };
             folders.insert(folder.clone(), Locked { writer, final_state });
         }
-        // Only now, so that a folder that is busy leaves the others as they were.
-        // A cache of which only a part is rewritten stays complete, since a second run of this
+        // Folders are marked only after all are locked, so that a busy folder leaves the others
+        // unchanged. A cache that is only partly rewritten is not marked at all, since a repeated
         // conversion could not tell its own mark from that of another unfinished run.
         for (_, Locked { writer, .. }) in folders.iter_mut().filter(|(folder, _)| wanted[*folder]) {
             writer.begin_conversion(self.in_place)?;
@@ -269,7 +277,7 @@ impl Conversion<'_> {
         Ok(Folders(folders))
     }
 
-    /// The tensor of `task` on the new mesh, and its record if it has one.
+    /// Returns the tensor of `task` on the new mesh, and its updated record if it has one.
     fn converted(&self, task: &Task) -> Result<(Tensor, Option<Record>)> {
         let path = &*task.item.path;
         let tensor = Tensor::from_bytes(task.source.load()?, Some(path))?;
@@ -281,7 +289,8 @@ impl Conversion<'_> {
         if let Some(Record { settings, error, .. }) = &mut record {
             settings.mesh = to.mesh.clone();
             settings.shard_dims = dims.clone();
-            // Packing the checkpoint for this mesh gives other values, so the next run must do that.
+            // Packing the checkpoint for this mesh would give other values. A record with no error
+            // makes the next `pack` write the file again.
             *error = error.filter(|_| !regroups);
         }
         Ok((moved, record))
@@ -298,7 +307,7 @@ impl Conversion<'_> {
         Ok(record)
     }
 
-    /// Writes an output that the user named.
+    /// Writes the output of a conversion of one file, whose path the user named.
     fn write_single_file(&self, task: &Task, folders: &mut Folders) -> Result<()> {
         let mut record = None;
         files::save_file(self.output, |file| {
@@ -310,7 +319,8 @@ impl Conversion<'_> {
         Ok(())
     }
 
-    /// Writes the files of a folder. Those of a group, and their records, are flushed together.
+    /// Writes the files of a folder in groups. The files of a group and their journal lines are
+    /// flushed together, before any of those files is renamed.
     fn write_in_groups(&self, tasks: &[Task], folders: &mut Folders) -> Result<()> {
         let mut tasks = tasks.iter().peekable();
         while tasks.peek().is_some() {
@@ -341,13 +351,13 @@ impl Conversion<'_> {
     }
 }
 
-/// The place of a file in a manifest.
+/// Where a manifest lists a file: the manifest's folder, and the file's name there.
 struct Listing {
     folder: PathBuf,
     name: String,
 }
 
-/// The place of `file` in the nearest manifest above it, if that lists it.
+/// The listing of `file` in the nearest manifest above it, if that manifest lists it.
 fn existing_listing(file: &Path, manifests: &ManifestCache) -> Option<Listing> {
     let (folder, name) = place_in_cache(file)?;
     let manifest = manifests.load(&folder).ok()??;
@@ -357,11 +367,11 @@ fn existing_listing(file: &Path, manifests: &ManifestCache) -> Option<Listing> {
 /// A folder that this run has locked.
 struct Locked {
     writer: ManifestWriter,
-    /// Whether its cache is complete once this run has ended.
+    /// The state to leave the folder in when this run ends.
     final_state: FolderState,
 }
 
-/// The folders that a run has locked. A file with no listing changes none of their manifests.
+/// The folders that a run has locked. The methods do nothing for a file that has no listing.
 struct Folders(BTreeMap<PathBuf, Locked>);
 
 impl Folders {
@@ -373,7 +383,7 @@ impl Folders {
         Some((&mut self.0.get_mut(folder)?.writer, name))
     }
 
-    /// Journals the record of a file that is written but has no name yet.
+    /// Journals the record of a file that is written but not yet renamed.
     fn announce(&mut self, listing: Option<&Listing>, record: Option<&Record>) -> Result<()> {
         let listed = self.writer_of(listing).zip(record);
         listed.map_or(Ok(()), |((writer, name), record)| writer.announce(name, record))
@@ -384,7 +394,7 @@ impl Folders {
         self.0.values().try_for_each(|locked| locked.writer.flush())
     }
 
-    /// Lists a file that has got its name.
+    /// Puts a file in its manifest, after the file has been renamed.
     fn list(&mut self, listing: Option<&Listing>, record: Option<Record>, steps: Option<Input>) {
         let Some((writer, name)) = self.writer_of(listing) else { return };
         writer.manifest.files.remove(name);

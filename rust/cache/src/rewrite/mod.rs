@@ -1,4 +1,4 @@
-//! From a cache to another mesh, or back to a checkpoint.
+//! Rewrites a cache for another mesh, or unpacks it to a checkpoint.
 
 pub(crate) mod convert;
 pub(crate) mod remesh;

@@ -1,4 +1,4 @@
-//! Decides how each tensor lies on another mesh.
+//! Decides how each tensor is split on another mesh.
 
 use ttflat_kernels::Execution;
 use ttflat_support::{Result, error, quoted};
@@ -12,29 +12,31 @@ use crate::tiles::exact_element;
 /// The mesh to move tensors to.
 #[derive(Clone, Debug)]
 pub struct Remesh {
-    /// Its shape.
+    /// The shape of the mesh.
     pub mesh: Vec<usize>,
-    /// How to split float matrices, or a lone file. Otherwise each keeps the dimensions it has.
+    /// How to split the float matrices of a folder, or a single file. With `None`, each tensor
+    /// stays split along the dimensions that it has.
     pub shard_dims: Option<Vec<Option<i32>>>,
-    /// Whether block floats may be rounded a second time, where the new shards cannot hold them.
+    /// Whether block floats may be rounded a second time, where new shards cut through their
+    /// groups.
     pub allows_rounding: bool,
     /// Whether to move files that a transform made, which may have arranged them for the old mesh.
     pub allows_transformed: bool,
 }
 
-/// The elements of a block float that share an exponent.
+/// The number of elements of a block float that share an exponent.
 const GROUP: usize = 16;
 
 /// How one tensor moves.
 pub(super) struct Move {
-    /// Its dimensions on the new mesh.
+    /// The tensor's `shard_dims` on the new mesh.
     pub dims: Vec<Option<i32>>,
-    /// Whether other elements of a block float come to share an exponent.
+    /// Whether the move changes which elements of a block float share an exponent.
     pub regroups: bool,
 }
 
 impl Remesh {
-    /// A move to `mesh` that keeps each tensor's dimensions, and every value.
+    /// A move to `mesh` that keeps each tensor's shard dimensions, and may change no value.
     pub fn new(mesh: Vec<usize>) -> Self {
         Self { mesh, shard_dims: None, allows_rounding: false, allows_transformed: false }
     }
@@ -68,7 +70,7 @@ impl Remesh {
         Ok(mesh.map(|mesh| Self { mesh, shard_dims, allows_rounding, allows_transformed }))
     }
 
-    /// `tensor` on the new mesh.
+    /// Returns `tensor` on the new mesh. Fails if values would change and that is not allowed.
     pub(super) fn apply(&self, tensor: &Tensor, dims: &[Option<i32>]) -> Result<Tensor> {
         let to = distribution_of(&self.mesh, dims);
         let (moved, changed) = tensor.redistribute_rounding(to, Execution::default())?;
@@ -82,7 +84,7 @@ impl Remesh {
         Ok(moved)
     }
 
-    /// How `tensor`, which is that of `item`, moves; or nothing if it stays as it is.
+    /// Plans how the `tensor` of the file `item` moves. Returns `None` if it stays as it is.
     pub(super) fn plan(
         &self,
         item: &CacheFile,
@@ -120,7 +122,8 @@ impl Remesh {
             ));
         }
         let whole = tensor.shape()?;
-        // Replicas along the only long axis would undo the split, as from 1x8 to 8x1.
+        // Keeping the old dimensions can undo the split, as from 1x8 to 8x1, where the only long
+        // axis of the new mesh would replicate.
         let is_split = |(dim, devices): (&Option<i32>, &usize)| dim.is_some() && *devices > 1;
         if self.shard_dims.is_none()
             && dims.len() > 1
@@ -143,7 +146,7 @@ impl Remesh {
     }
 }
 
-/// Whether shards of `new_shape` would put other elements of `whole` together under one exponent.
+/// Whether shards of `new_shape` would change which elements of the tensor share an exponent.
 fn regroups(spec: &Spec, whole: &[usize], new_shape: &[usize]) -> bool {
     // Groups run along the rows, or down the columns of transposed tiles.
     let is_transposed = spec.tile().is_some_and(|tile| tile.transposed());
@@ -155,7 +158,8 @@ fn regroups(spec: &Spec, whole: &[usize], new_shape: &[usize]) -> bool {
         && (cuts_a_group(old) || cuts_a_group(new))
 }
 
-/// Whether `item` is to stay as it is. Fails if it was fused or split for another mesh.
+/// Whether a recipe's steps made `item` for exactly the mesh of `to`, so that it needs no move.
+/// Fails if the steps fused or split it for another mesh.
 pub(super) fn is_bound_to_mesh(item: &CacheFile, to: &Remesh) -> Result<bool> {
     let (Some(steps), Some(Record { settings, .. })) = (&item.steps, &item.record) else {
         return Ok(false);

@@ -1,4 +1,4 @@
-//! From a cache back to a safetensors file.
+//! Unpacks a cache to a safetensors file.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -17,10 +17,11 @@ use crate::folder::scan::{CacheFile, CacheScan};
 use crate::report::{first_few, warn};
 use crate::tiles::{TensorFile, exact_element};
 
-/// The key that a safetensors header keeps for itself.
+/// The key that a safetensors header reserves for metadata.
 const RESERVED: &str = "__metadata__";
 
-/// The file for each name in the output. Files that are passed over go to `left_out`.
+/// Chooses the file for each name in the output. Further copies of a tensor are added to
+/// `left_out`.
 fn choose<'a>(
     items: &'a [CacheFile],
     left_out: &mut Vec<String>,
@@ -29,7 +30,7 @@ fn choose<'a>(
     for item in items {
         groups.entry(item.tensor()).or_default().push(item);
     }
-    // A file that holds the checkpoint's own values, in their order.
+    // A copy is a file that holds the checkpoint's own values, in their order.
     let is_copy = |item: &CacheFile| match (&item.record, &item.steps) {
         (Some(_), Some(steps)) => steps.keeps_order(),
         (Some(record), None) => !record.source.transformed,
@@ -40,7 +41,8 @@ fn choose<'a>(
     };
     let mut chosen = BTreeMap::new();
     for (tensor, mut group) in groups {
-        // Of the copies in one cache, the last run's one that lost least stands for the tensor.
+        // Of several copies in one cache, prefer those of the last run, and then the smallest
+        // error.
         group.sort_by(|a, b| b.is_current().cmp(&a.is_current()).then(lost(a).total_cmp(&lost(b))));
         let is_one_cache = group.iter().all(|item| item.cache == group[0].cache);
         let best =
@@ -61,7 +63,7 @@ fn choose<'a>(
     Ok(chosen)
 }
 
-/// What a file unpacks to, and whether its last two axes are swapped back.
+/// The header of the array that a file unpacks to, and whether its last two axes are swapped back.
 fn output_header(item: &CacheFile, floats: Element) -> Result<(ArrayHeader, bool)> {
     let packed = TensorFile::open(&item.path)?;
     let (whole, stored) = (packed.tiling()?.chunking.whole, exact_element(packed.tensor.spec()));
@@ -79,7 +81,7 @@ fn output_header(item: &CacheFile, floats: Element) -> Result<(ArrayHeader, bool
     }
 }
 
-/// Writes the tensors under `path` to the safetensors file `output`, and says how many.
+/// Writes the tensors in and below `path` to the safetensors file `output`. Returns their number.
 ///
 /// Float tensors are written as `floats`, which is float32 or bfloat16. Names, shapes and
 /// transpositions are restored where a manifest records them.

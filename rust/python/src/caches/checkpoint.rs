@@ -57,7 +57,7 @@ impl ModelConfig {
     }
 }
 
-/// A contiguous array, as the owner of its bytes.
+/// Lets `Bytes` keep a contiguous array alive, and use its memory without a copy.
 struct Contiguous(Input);
 
 impl AsRef<[u8]> for Contiguous {
@@ -111,7 +111,8 @@ impl Checkpoint {
         Ok(Self(interruptible(py, || library::Checkpoint::reopen(&path))?))
     }
 
-    /// A state dict. `fp8_types` names the type of each array that holds FP8 codes as bytes.
+    /// Makes a checkpoint from a state dict. `fp8_types` names the type of each array whose bytes
+    /// are FP8 codes.
     #[staticmethod]
     fn from_arrays(
         arrays: &Bound<'_, PyDict>,

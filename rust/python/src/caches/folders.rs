@@ -1,4 +1,4 @@
-//! Work on caches that exist.
+//! Describes, compares, converts and unpacks existing caches.
 
 use std::path::PathBuf;
 

@@ -14,7 +14,7 @@ use super::recipe::Recipe;
 use crate::buffers::arrays::Input;
 use crate::errors::{Result, call_back, interruptible};
 
-/// The arguments from which pickle makes a job or an outcome again, in another process.
+/// The arguments that pickle passes to `__new__` to rebuild a job or an outcome in another process.
 type State<'py> = (Bound<'py, PyBytes>,);
 
 fn to_state<'py>(py: Python<'py>, value: &impl serde::Serialize) -> Result<State<'py>> {
@@ -144,12 +144,12 @@ impl PackRun {
         self.run.as_ref()?.target().map(Into::into)
     }
 
-    /// The bytes that all jobs read.
+    /// The number of bytes that all jobs read.
     fn size(&mut self) -> Result<u64> {
         Ok(self.run()?.size())
     }
 
-    /// Carries out every job on this machine's threads. `progress` gets the bytes done.
+    /// Runs every job on this machine's threads. `progress` gets the number of bytes done.
     fn execute(
         &mut self,
         py: Python<'_>,
@@ -182,7 +182,7 @@ impl PackRun {
     }
 }
 
-/// One file to make. It pickles as paths and settings.
+/// One file to make. Its pickle holds paths and settings, and no tensor data.
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct PackJob(Job);
 
@@ -200,7 +200,7 @@ impl PackJob {
         to_state(py, &self.0)
     }
 
-    /// The bytes that it reads.
+    /// The number of bytes that the job reads.
     #[getter]
     fn size(&self) -> u64 {
         self.0.size()

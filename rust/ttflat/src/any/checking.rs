@@ -24,7 +24,7 @@ pub struct CheckOptions<'a> {
 }
 
 impl<'a> CheckOptions<'a> {
-    /// Each file is read with its own revision, and compared with nothing.
+    /// The default options: each file is read with its own revision, and no checkpoint is compared.
     pub fn new() -> Self {
         Self::default()
     }
@@ -48,10 +48,11 @@ impl<'a> CheckOptions<'a> {
     }
 }
 
-/// What is wrong with a file, or with the files below a folder. No findings means fine.
+/// Returns what is wrong with a file, or with the files below a folder. An empty list means that
+/// nothing is.
 ///
-/// Bad bytes are a finding. The error is for a `path` that does not exist, and for cancelled work.
-/// Tensor files are audited as a weight cache.
+/// A damaged file gives a finding. An error is returned only if `path` does not exist or the work
+/// is cancelled. Tensor files are audited as a weight cache.
 pub fn check_path(path: impl AsRef<Path>, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
     let path = path.as_ref();
     let metadata = path.metadata().map_err(|cause| Error::from(cause).in_file(path))?;
@@ -72,7 +73,7 @@ pub fn check_binary(binary: &Binary, options: &CheckOptions<'_>) -> Result<Vec<F
 }
 
 fn check_file(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
-    // An outline is a finding here, so opening one must not warn as well.
+    // The check reports an outline as a finding, so opening the file must not warn of it too.
     let open_options = OpenOptions { revision: options.revision, verify: true };
     match open_by(path, |bytes| Binary::without_warning(bytes, Some(path), open_options)) {
         Ok(AnyFile::Binary(binary)) => check_binary(&binary, options),
@@ -90,7 +91,8 @@ fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
     }
     findings.extend(cache_findings(folder, options)?);
 
-    // The audit has named what it passed over, but only this knows that programs are wanted too.
+    // The audit reports only the skipped paths that could have been tensor files. Its findings
+    // about them are replaced by ones that cover programs too.
     let skipped = walk.findings(|path| is_named_as_binary(path) || is_named_as_tensor(path));
     let paths: HashSet<_> = skipped.iter().map(|finding| &finding.file).collect();
     findings.retain(|finding| !paths.contains(&finding.file));
