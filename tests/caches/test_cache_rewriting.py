@@ -131,3 +131,52 @@ def test_a_new_mesh_that_changes_nothing_is_reported(source, tmp_path):
     command = ("convert", tmp_path / "one", "--mesh", "1x2", "-o", tmp_path / "two")
     assert "give shard dimensions" in cli(*command).stderr
     assert cli(*command, "--shard-dims=-1").stderr == ""
+
+
+@pytest.mark.parametrize("shard_dims", [0, [0], np.array([0])])
+def test_convert_cache_gives_the_files_of_packing_for_that_mesh(
+    shard_dims, source, cache, tmp_path
+):
+    moved = tmp_path / "moved"
+    assert ttflat.convert_cache(cache, moved, mesh=(1, 4), shard_dims=shard_dims) == len(MODEL)
+    assert tensor_files(moved) == fresh(source, (1, 4), 0)
+
+
+@pytest.mark.parametrize("allow", [True, "rounding", [" Rounding", "TRANSFORM"], {"rounding"}])
+def test_convert_cache_takes_each_form_of_allow(allow, source, tmp_path):
+    ttflat.pack_checkpoint(source, narrow := tmp_path / "narrow", mesh=(1, 8), shard_dims=-1)
+    with pytest.raises(ValueError, match="rounded a second time"):
+        ttflat.convert_cache(narrow, narrow, mesh=(1, 2), allow="transform")
+    assert ttflat.convert_cache(narrow, narrow, mesh=(1, 2), allow=allow) == len(MODEL)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"allow": "round"}, 'rounding or transform, not "round"'),
+        ({"shard_dims": 0}, "shard_dims needs a mesh"),
+        ({"mesh": (1, 2), "shard_dims": "rows"}, "expected a dimension"),
+    ],
+)
+def test_convert_cache_refuses_a_wrong_argument(options, message, cache, tmp_path):
+    with pytest.raises(ValueError, match=message) as caught:
+        ttflat.convert_cache(cache, tmp_path / "moved", **options)
+    assert caught.value.is_argument_error
+    assert not (tmp_path / "moved").exists()
+
+
+def test_a_wrong_allowance_or_type_is_wrong_usage(cache, tmp_path):
+    cli("convert", cache, "--allow", "rounding,all", "-o", cache, status=2)
+    for dtype in ("int32", "bfloat8_b", "float"):
+        said = cli("unpack", cache, tmp_path / "b.safetensors", "--dtype", dtype, status=2).stderr
+        assert "expected float32 or bfloat16" in said
+
+
+def test_cache_info_is_what_the_command_prints(cache, tmp_path):
+    info = ttflat.cache_info(cache)
+    assert {"file": str(cache), **info} == json.loads(cli("info", cache, "--json").stdout)
+    assert info["size"] == sum(map(len, tensor_files(cache).values()))
+    assert info["files"] == info["listed"] == len(MODEL)
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(ttflat.FormatError, match="found none"):
+        ttflat.cache_info(tmp_path / "empty")

@@ -59,6 +59,22 @@ def test_any_executor_gives_the_same_cache_and_stays_open(make, source, tmp_path
     assert fused.shape == (256, 64)
 
 
+def test_a_failure_stops_the_threads_of_an_executor_within_a_tensor(tmp_path):
+    tensors = {"small": ("F32", 4, [64, 64]), "vast": ("F32", 4, [1 << 19, 1 << 13])}
+    source, cache = ck.save_raw(tmp_path / "m.safetensors", tensors), tmp_path / "cache"
+
+    def stop_after_the_small_one(done, total):
+        if done:
+            raise InterruptedError
+
+    with ThreadPoolExecutor(2) as threads, pytest.raises(InterruptedError):
+        ttflat.pack_checkpoint(
+            source, cache, "bfloat4_b", executor=threads, progress=stop_after_the_small_one
+        )
+    assert [path.name for path in cache.glob("*.tensorbin")] == [ck.name("small", "bfloat4_b")]
+    assert not list(cache.glob(".*.part"))
+
+
 def test_workers_get_no_tensor_data(source, tmp_path):
     transform = functools.partial(ck.fuse, ttflat.load_checkpoint(source))
     ttflat.pack_checkpoint(source, tmp_path, transform=transform, executor=(courier := Courier()))

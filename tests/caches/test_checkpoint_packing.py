@@ -9,6 +9,7 @@ import struct
 import subprocess
 import sys
 import termios
+import weakref
 
 import numpy as np
 import pytest
@@ -156,6 +157,14 @@ def test_a_wrong_flag_is_wrong_usage(flags, source, tmp_path):
     cli("pack", source, tmp_path / "cache", *flags.split(), status=2)
 
 
+def test_the_folder_is_named_once_by_position_or_with_o(source, here):
+    cli("pack", source, "--dtype", "bfloat16", "a")
+    cli("pack", source, "--dtype", "bfloat16", "-o", "b")
+    assert ck.contents(here / "a") == ck.contents(here / "b") != {}
+    cli("pack", source, status=2)
+    cli("pack", source, "a", "-o", "b", status=2)
+
+
 def test_a_transform_changes_values_and_shapes_and_only_its_changes_are_redone(source, tmp_path):
     def scaled(factor):
         return lambda name, array: factor * array.T[::2] if name == "embed.weight" else array
@@ -210,3 +219,51 @@ def test_memory_stays_far_below_the_size_of_one_tensor(flags, tmp_path):
     printed = subprocess.check_output([sys.executable, "-c", probe, *pack], text=True)
     ck.file_of(tmp_path, "w").unlink()
     assert 1024 * int(printed.split("VmHWM:")[1].split()[0]) < source.stat().st_size / 4
+
+
+def test_the_exception_of_a_transform_comes_through_with_the_tensors_name(tmp_path):
+    failure = KeyError("oops")
+
+    def fail(name, array):
+        raise failure
+
+    with pytest.raises(KeyError) as caught:
+        ttflat.pack_checkpoint({"w": ck.normal(4)}, tmp_path, transform=fail)
+    assert caught.value is failure
+    if sys.version_info >= (3, 11):
+        assert failure.__notes__ == ["while transforming the tensor 'w'"]
+
+
+def test_the_arrays_of_a_transform_are_freed_during_the_run(tmp_path, monkeypatch):
+    monkeypatch.setenv("TTFLAT_THREADS", "2")
+    arrays, most_alive = [], []
+
+    def watch(name, array):
+        most_alive.append(sum(reference() is not None for reference in arrays))
+        arrays.append(weakref.ref(result := array + 1))
+        return result
+
+    ttflat.pack_checkpoint({f"w{i}": ck.normal(32) for i in range(50)}, tmp_path, transform=watch)
+    assert len(arrays) == 50
+    assert max(most_alive) <= 4
+    assert all(reference() is None for reference in arrays)
+
+
+EXITS_DURING_A_TRANSFORM = """
+import sys, threading, time, numpy, ttflat
+started = threading.Event()
+def slow(name, array):
+    started.set()
+    time.sleep(0.001)
+    return array
+state = {f"w{i}": numpy.ones(32) for i in range(2000)}
+pack = lambda: ttflat.pack_checkpoint(state, sys.argv[1], transform=slow)
+threading.Thread(target=pack, daemon=True).start()
+started.wait()
+"""
+
+
+def test_python_can_exit_while_a_daemon_thread_runs_a_transform(tmp_path):
+    command = [sys.executable, "-c", EXITS_DURING_A_TRANSFORM, tmp_path]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, "panic" in done.stderr) == (0, False), done.stderr

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+import warnings
 
 import pytest
 
@@ -180,3 +181,22 @@ def test_a_recipe_of_version_2_makes_the_files_that_it_always_made(tmp_path):
     assert ck.manifest(tmp_path / "cache") == json.loads(
         (STORED / "manifest-of-recipe-2.json").read_text()
     )
+
+
+def test_a_warning_names_the_callers_line_and_as_an_error_loses_no_work(source, cache):
+    with pytest.warns(UserWarning, match="earlier runs") as caught:
+        ttflat.pack_checkpoint(source, cache, "bfloat16")
+    assert caught[0].filename == __file__
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        with pytest.raises(UserWarning, match="earlier runs"):
+            ttflat.pack_checkpoint(source, cache, "bfloat4_b")
+        warnings.simplefilter("ignore")
+        assert ck.manifest(cache)["complete"]
+        assert redone(source, cache, dtype="bfloat4_b") == []
+
+
+def test_a_warning_escapes_the_name_of_a_folder(source, tmp_path):
+    ttflat.pack_checkpoint(source, cache := tmp_path / "a\x1b[2J")
+    with pytest.warns(UserWarning, match=r"a\\u\{1b\}\[2J: kept files"):
+        ttflat.pack_checkpoint(source, cache, "bfloat16")

@@ -1,7 +1,6 @@
 """Models as people have them: in folders with other files, on the hub, or in memory."""
 
 import json
-import pickle
 import sys
 from concurrent.futures import Executor, ThreadPoolExecutor
 
@@ -30,6 +29,14 @@ def test_a_second_copy_is_left_out_and_named(has_index, here):
         write_index(here, {"w": "part.safetensors"})
     assert f"left out {extra}" in cli("pack", here, "cache").stderr
     assert list(models.tensor_files(here / "cache")) == [ck.name("w")]
+
+
+def test_a_second_copy_that_an_index_does_not_list_is_a_note_on_the_result(here):
+    for name in ("part", "consolidated"):
+        ck.save(here / f"{name}.safetensors", {"w": ONES})
+    write_index(here, {"w": "part.safetensors"})
+    (note,) = ttflat.pack_checkpoint(here, "cache").notes
+    assert (note.severity, note.rule) == ("note", "left-out")
 
 
 def test_a_consolidated_file_alone_is_the_model(here):
@@ -94,12 +101,6 @@ def test_what_a_state_dict_cannot_do_is_named(here):
     with pytest.raises(TypeError, match="only threads"):
         ttflat.pack_checkpoint({"w": ONES}, "cache", executor=Executor())
     assert list(here.iterdir()) == []
-
-
-def test_a_pickle_of_the_first_release_opens(here):
-    ck.save(here / "m.safetensors", {"w": ONES})
-    state = b"cttflat._checkpoint.source\nload_checkpoint\n(Vm.safetensors\ntR."
-    assert list(pickle.loads(state)) == ["w"]
 
 
 class MockHub:

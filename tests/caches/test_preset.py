@@ -3,6 +3,7 @@
 import json
 import os
 import pathlib
+import pickle
 import subprocess
 
 import ml_dtypes
@@ -29,14 +30,22 @@ def packed(source, folder, **options):
     return models.tensor_files(pathlib.Path(folder))
 
 
-def test_it_ends_with_the_path_to_set_and_names_the_release(model, here):
+def test_the_command_ends_with_the_variables_to_set(model, here):
     lines = cli("pack", model, "my root", *FLAGS).stdout.splitlines()
     root = (here / "my root").absolute()
     assert lines[-2:] == ["export HF_MODEL=toy", f"export TT_CACHE_PATH='{root}'"]
-    assert "tt-metal 0.68" in lines[-4]
-    assert "tt-metal 0.68" in cli("recipe", model, *FLAGS).stdout
-    assert "tt-metal 0.68, n300, performance" in cli("info", root).stdout
     assert list(root.rglob(".*")) == []
+
+
+def test_every_report_names_the_release_that_the_preset_follows(model):
+    assert "tt-metal 0.68" in cli("pack", model, "root", *FLAGS).stdout.splitlines()[-4]
+    assert "tt-metal 0.68" in cli("recipe", model, *FLAGS).stdout
+    assert "tt-metal 0.68, n300, performance" in cli("info", "root").stdout
+
+
+def test_the_json_report_of_a_second_run_has_the_root_and_every_file(model, here):
+    root = (here / "my root").absolute()
+    cli("pack", model, "my root", *FLAGS)
     report = json.loads(cli("pack", model, root, *FLAGS, "--json").stdout)
     assert report["environment"]["TT_CACHE_PATH"] == str(root)
     assert all((root / file["file"]).is_file() for file in report["files"])
@@ -198,3 +207,20 @@ def test_the_export_line_names_the_root_when_the_whole_folder_was_given(here):
         json.loads(cli("pack", "toy", whole, *FLAGS, "--json").stdout)["environment"]
         == report["environment"]
     )
+
+
+def test_the_result_has_the_environment_for_the_model_code(model, here):
+    files = ttflat.pack_checkpoint(model, "root", **PRESET, dry_run=True)
+    assert files.environment == {"HF_MODEL": "toy", "TT_CACHE_PATH": os.path.abspath("root")}
+    assert pickle.loads(pickle.dumps(files)).environment == files.environment
+    assert ttflat.pack_checkpoint(model, "root", dry_run=True).environment == {}
+
+
+def test_preset_recipe_is_what_the_command_prints_and_needs_only_a_config(model):
+    printed = cli("recipe", model, *FLAGS, "--precision", "accuracy").stdout
+    options = {"system": " N300", "precision": "Accuracy"}
+    assert ttflat.preset_recipe(model, "TT_Transformers", **options) == printed
+    options |= {"config": models.CONFIG, "model_name": "toy"}
+    assert ttflat.preset_recipe({}, "tt-transformers", **options) == printed
+    with pytest.raises(ValueError, match='performance or accuracy, found "best"'):
+        ttflat.preset_recipe(model, "tt-transformers", system="n300", precision="best")

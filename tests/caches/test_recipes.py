@@ -193,3 +193,33 @@ def test_each_version_keeps_its_defaults(recipe, vector, rounds_twice, tmp_path)
     (file,) = ttflat.pack_checkpoint({"m": matrix}, tmp_path / "b", recipe=recipe)
     expected = ttflat.pack(matrix, "bfloat8_b", via_bfloat16=rounds_twice)
     assert (tmp_path / "b" / file.file).read_bytes() == expected.to_bytes()
+
+
+def test_arguments_do_what_the_flags_do(tmp_path):
+    source = ck.save(tmp_path / "m.safetensors", MODEL)
+    flags = "--dtype f32 --layout row_major --transpose --via-bfloat16 --skip embed*"
+    cli("pack", source, tmp_path / "a", *flags.split())
+    settings = {"layout": "row_major", "transpose": True, "via_bfloat16": True, "skip": "embed*"}
+    ttflat.pack_checkpoint(source, tmp_path / "b", "f32", **settings)
+    assert ck.contents(tmp_path / "a") == ck.contents(tmp_path / "b")
+
+
+def test_a_wrong_recipe_is_a_bad_file_and_not_wrong_usage(tmp_path):
+    source, recipe = ck.save(tmp_path / "m.safetensors", MODEL), tmp_path / "recipe.toml"
+    recipe.write_text('version = 3\ndtype = "bfp8"')
+    cli("pack", source, tmp_path / "cache", "--recipe", recipe, status=1)
+
+
+def test_a_dict_recipe_takes_numpy_values(tmp_path):
+    recipe = {"dtype": np.float32, "mesh": np.array([1, 2]), "shard_dims": np.int64(-1)}
+    file = ttflat.pack_checkpoint(MODEL, tmp_path, recipe=recipe, dry_run=True)[0]
+    assert (file.dtype, file.mesh, file.shard_dims) == ("float32", (1, 2), (-1,))
+
+
+def test_a_dict_recipe_that_json_cannot_hold_is_refused(tmp_path):
+    endless = {}
+    endless["rule"] = endless
+    with pytest.raises(ttflat.LimitError, match="nested"):
+        ttflat.pack_checkpoint(MODEL, tmp_path, recipe=endless)
+    with pytest.raises(ValueError, match="shard_dims: expected a dimension"):
+        ttflat.pack_checkpoint(MODEL, tmp_path, mesh=(1, 2), shard_dims=float("nan"))

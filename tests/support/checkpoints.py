@@ -28,7 +28,7 @@ def small_model(seed=0):
 
 
 def stored_model():
-    """What tests/stored/checkpoints describes. It must never change, so nothing in it is random."""
+    """The model of the samples in tests/stored/checkpoints. It must never change."""
     ramp = ((np.arange(4096) * 37 % 1009 - 500) / 257).astype(np.float32)
     return {
         "blocks.0.up": ramp.reshape(128, 32),
@@ -51,7 +51,7 @@ def load(path):
 
 
 def save_raw(path, tensors):
-    """For what that package cannot write: each tensor is (type, bytes an element, shape).
+    """Writes tensors that safetensors cannot. Each is (type, bytes per element, shape).
 
     The values are a hole in the file, so they are zero and take no room.
     """
@@ -66,7 +66,7 @@ def save_raw(path, tensors):
 
 
 def by_ttnn(array, dtype, *, mesh=None, shard_dims=None, **options):
-    """ttnn's tensor. It has to be told that a single placement is for all devices in a line."""
+    """The tensor that ttnn packs. ttnn must be told that one placement is for all devices."""
     line = [math.prod(mesh)] if mesh and len(shard_dims) == 1 else None
     return vendor.pack(array, dtype, mesh=mesh, shard_dims=shard_dims, distribution=line, **options)
 
@@ -108,7 +108,7 @@ def flip_bit(path, position=-1000):
     path.write_bytes(data)
 
 
-# Transforms, here so that other processes can import them.
+# These transforms live here so that worker processes can import them.
 
 
 def unchanged(name, array):

@@ -87,7 +87,10 @@ def register(commands: Commands) -> None:
     parser = command(commands, "pack", pack, "json", "keep_quantized")
     text = "a .safetensors, .npy or .npz file, a shard index, a model folder, or a hub id"
     parser.add_argument("checkpoint", metavar="CHECKPOINT", help=text)
-    parser.add_argument("folder", metavar="DIR", help="the cache to write or resume")
+    folder = parser.add_argument("folder", metavar="DIR", help="the cache to write or resume")
+    # With `nargs="?"`, older Pythons would not find DIR after an option.
+    folder.required = False
+    parser.add_argument("-o", "--output", metavar="DIR", help="the same as DIR")
     parser.add_argument("--dtype", help="the type of float matrices (default: bfloat8_b)")
     parser.add_argument("--layout", help="tile (the default) or row_major")
     for flag, text in (
@@ -179,6 +182,8 @@ def _flag(key: str) -> str:
 
 
 def _check_usage(arguments: argparse.Namespace) -> None:
+    if (arguments.folder is None) == (arguments.output is None):
+        raise UsageError("name the cache's folder once, as DIR or with -o")
     if arguments.preset is None:
         if stray := list(_given(arguments, PRESET_FLAGS)):
             raise UsageError(f"{_flag(stray[0])} needs --for tt-transformers")
@@ -192,12 +197,13 @@ def _check_usage(arguments: argparse.Namespace) -> None:
 def pack(arguments: argparse.Namespace) -> None:
     """Convert a checkpoint to a weight cache for ttnn, or resume doing so."""
     _check_usage(arguments)
+    folder = arguments.output if arguments.folder is None else arguments.folder
     is_dry = arguments.dry_run
     flags = ("preset", "stale", "keep_quantized", "dry_run", *RECIPE_FLAGS, *PRESET_FLAGS)
     with _cluster(None if is_dry else arguments.scheduler) as executor, _arguments_as_usage():
         files = ttflat.pack_checkpoint(
             arguments.checkpoint,
-            arguments.folder,
+            folder,
             executor=executor,
             progress=sys.stderr.isatty() and not is_dry,
             **_given(arguments, flags),
@@ -212,9 +218,9 @@ def pack(arguments: argparse.Namespace) -> None:
         report = {"size": size, "files": [dataclasses.asdict(file) for file in files]}
         show_json({**report, "environment": environment} if environment else report)
     elif is_dry:
-        _show_plan(files, size, arguments.folder)
+        _show_plan(files, size, folder)
     else:
-        _show_summary(files, size, arguments.folder)
+        _show_summary(files, size, folder)
         if environment:
             _show_environment(environment, os.path.dirname(files[0].file))
 

@@ -38,7 +38,7 @@ pub struct TensorDifference {
     pub a: Option<String>,
     /// The file's name in the second cache, if it is there.
     pub b: Option<String>,
-    /// What differs.
+    /// What differs between the two files. It is empty if only one side has the file.
     pub fields: Vec<FieldChange>,
 }
 

@@ -40,7 +40,7 @@ pub struct CacheSummary {
     pub descriptions: Vec<String>,
     /// The files, grouped by type, layout and mesh.
     pub groups: Vec<FileGroup>,
-    /// What is wrong, as far as the headers and manifests show.
+    /// A line of text for each fault that the headers and manifests show.
     pub problems: Vec<String>,
 }
 

@@ -283,7 +283,8 @@ impl<'a> CodeFinder<'a> {
         let (module, last) = split_module(name);
         let is_matrix = entry.header.shape.len() >= 2;
         let is_weight = last.contains("weight");
-        // Old models store their causal mask as `bias`.
+        // These integer tensors are buffers and not codes. Old models call their causal mask
+        // `bias`.
         let is_buffer = ["bias", "mask", "ids"].iter().any(|end| last.ends_with(end));
         if is_buffer || !(may_hold_codes(entry) || (is_weight && is_matrix)) {
             return None;
@@ -347,7 +348,7 @@ pub(super) fn recognize(
         }
     }
     for (name, entry) in tensors {
-        // MLX calls its zero points biases.
+        // Scales and zero points must not be rounded either. MLX calls its zero points "biases".
         entry.is_undecoded |= is_scale_name(name) || name.ends_with(".biases");
     }
     Ok(())

@@ -284,7 +284,7 @@ struct Gather<'a, F> {
     inputs: Vec<(Box<dyn ByteSource + 'a>, u64)>,
     span_at: F,
     length: u64,
-    /// The bytes from one index of the axis to the next.
+    /// The distance in bytes from one index of the axis to the next.
     stride: u64,
 }
 

@@ -1,4 +1,4 @@
-//! A cache folder: its manifest, and the one way to scan it or to change it.
+//! Reads and changes a cache's folder: its manifest, its journal and its lock.
 
 pub(crate) mod manifest;
 pub(crate) mod scan;

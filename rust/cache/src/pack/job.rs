@@ -69,7 +69,7 @@ pub enum Status {
 pub struct Outcome {
     /// The file's path from the cache's folder.
     pub file: String,
-    /// What was done.
+    /// Whether the file was packed, kept or only planned.
     pub status: Status,
     /// The file's record for the manifest.
     pub record: Record,
@@ -78,7 +78,7 @@ pub struct Outcome {
 /// The result of a job whose file is written, but still has a temporary name.
 pub(super) struct PendingFile {
     pub outcome: Outcome,
-    /// `None` if no file was written.
+    /// The file under its temporary name, or `None` if no file was written.
     pub partial: Option<Partial>,
 }
 

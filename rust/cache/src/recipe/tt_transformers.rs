@@ -99,7 +99,7 @@ impl Model {
         };
         let width = config.size("hidden_size")?;
         let heads = config.size("num_attention_heads")?;
-        // These defaults are those of transformers.
+        // The defaults for absent keys are those of transformers.
         let kv_heads = match kind {
             "llama" => heads,
             "mistral" => 8,

@@ -148,7 +148,8 @@ impl Remesh {
 
 /// Whether shards of `new_shape` would change which elements of the tensor share an exponent.
 fn regroups(spec: &Spec, whole: &[usize], new_shape: &[usize]) -> bool {
-    // Groups run along the rows, or down the columns of transposed tiles.
+    // The elements that share an exponent lie along a row, or down a column if tiles are
+    // transposed.
     let is_transposed = spec.tile().is_some_and(|tile| tile.transposed());
     let [whole, old, new] = [whole, spec.shape(), new_shape]
         .map(|shape| shape.iter().nth_back(usize::from(is_transposed)).copied().unwrap_or(1));

@@ -8,7 +8,7 @@ mod tables;
 
 use pyo3::prelude::*;
 
-/// Adds this subject's classes and functions to `ttflat._core`.
+/// Adds the classes and functions for checkpoints and caches to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<checkpoint::Checkpoint>()?;
     module.add_class::<checkpoint::ModelConfig>()?;
