@@ -10,20 +10,23 @@ use ttflat_support::{Result, allocate, cancel, error};
 use ttflat_tensor::Tensor;
 
 use crate::folder::scan::CacheScan;
+use crate::loss::LossSums;
 use crate::names;
-use crate::tiles::file::exact_element;
-use crate::tiles::loss::LossSums;
+use crate::report::CacheRule;
+use crate::tiles::exact_element;
 
-/// The bytes that are compared between two checks for cancellation.
+/// The number of bytes that are compared between two checks for cancellation.
 const BLOCK: usize = 4 << 20;
 
-/// A field of the header, or the values, with what each side has.
+/// One thing that differs between two tensor files.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct FieldChange {
+    /// The name of the header's field, or `name`, `values` or `bytes`.
     pub path: &'static str,
+    /// What the first file has.
     pub a: String,
+    /// What the second file has.
     pub b: String,
 }
 
@@ -31,11 +34,11 @@ pub struct FieldChange {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct TensorDifference {
-    /// Its name in the first cache, if it is there.
+    /// The file's name in the first cache, if it is there.
     pub a: Option<String>,
-    /// Its name in the second cache, if it is there.
+    /// The file's name in the second cache, if it is there.
     pub b: Option<String>,
-    /// What differs.
+    /// What differs between the two files. It is empty if only one side has the file.
     pub fields: Vec<FieldChange>,
 }
 
@@ -45,16 +48,16 @@ pub struct TensorDifference {
 pub struct CacheDiff {
     /// How many files are the same on both sides.
     pub same: usize,
-    /// The other files.
+    /// The files that differ, or that only one side has.
     pub differences: Vec<TensorDifference>,
 }
 
 /// Tensor files by name.
-type Listing = BTreeMap<String, PathBuf>;
+type FilesByName = BTreeMap<String, PathBuf>;
 
 fn tensor_files(path: &Path) -> Result<Vec<PathBuf>> {
     let scan = CacheScan::new(path, None)?;
-    scan.require(|found| found.rule == "unreadable")?;
+    scan.fail_on(|found| found.rule == CacheRule::Unreadable)?;
     let items = scan.items;
     if items.is_empty() {
         return Err(error!(Format, "expected .tensorbin files, found none").in_file(path));
@@ -62,20 +65,20 @@ fn tensor_files(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(items.into_iter().map(|item| item.path).collect())
 }
 
-fn named_from(folder: &Path, files: &[PathBuf]) -> Listing {
+fn named_from(folder: &Path, files: &[PathBuf]) -> FilesByName {
     let name = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into();
     files.iter().map(|path| (name(path), path.clone())).collect()
 }
 
-/// The deepest folder that holds all of `files`, of which there is at least one.
+/// The deepest folder that holds all of `files`, which must not be empty.
 fn common_folder(files: &[PathBuf]) -> &Path {
     let holds_all = |folder: &&Path| files.iter().all(|path| path.starts_with(folder));
     files[0].ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""))
 }
 
-/// The files of both sides. If their paths have nothing in common, each side is named from its
-/// [`common_folder`], so that the root of a cache can be held against the cache itself.
-fn list_both(a: &Path, b: &Path) -> Result<(Listing, Listing)> {
+/// Lists the files of both sides. If they share no relative path, each side's names start at its
+/// [`common_folder`]. This lets a `TT_CACHE_PATH` be compared with the cache's own folder.
+fn list_both(a: &Path, b: &Path) -> Result<(FilesByName, FilesByName)> {
     let our_files = tensor_files(a)?;
     let their_files = tensor_files(b)?;
     if a.is_dir() && b.is_dir() {
@@ -94,7 +97,7 @@ fn stem(file: &str) -> &str {
     names::split(file).map_or(file, |(stem, ..)| stem)
 }
 
-/// Which names, headers and values differ between two tensor files or folders of them.
+/// Finds the names, headers and values that differ between two tensor files or two folders.
 ///
 /// Files are paired by name, or else by name without type and layout. Alignment does not count.
 pub fn diff_caches(a: impl AsRef<Path>, b: impl AsRef<Path>) -> Result<CacheDiff> {

@@ -1,28 +1,30 @@
-//! Finds the files of other weights that a run would leave in a cache, for a model to load.
+//! Finds stale files: those of other weights that a run would leave in a cache, where a model could
+//! load them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::str::FromStr;
 
-use ttflat_support::{Error, ErrorKind, Result, error, files, quoted};
+use ttflat_support::{Error, ErrorKind, Result, cancel, error, files, parallel, quoted};
 
 use super::job::Job;
-use crate::checkpoint::reader::view;
+use crate::checkpoint::open::Checkpoint;
+use crate::checkpoint::reader::{ArrayReader, storage_layout};
 use crate::checkpoint::steps::Input;
+use crate::folder::manifest::Record;
 use crate::folder::scan::{CacheFile, CacheScan};
-use crate::tiles::encode::encode;
-use crate::tiles::file::TensorFile;
-use crate::{ArrayReader, Checkpoint, Control, Record, names};
+use crate::names;
+use crate::tiles::{TensorFile, encode};
 
 /// What a run does about the files of other weights that it would not replace.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stale {
-    /// It fails before it changes anything.
+    /// The run fails before it changes anything.
     #[default]
     Refuse,
-    /// It deletes them first.
+    /// The run deletes them before it packs.
     Remove,
-    /// It leaves them, as when it is meant to update only some tensors.
+    /// The run leaves them, which suits updating only some tensors.
     Keep,
 }
 
@@ -48,16 +50,17 @@ impl FromStr for Stale {
 enum Weights {
     These,
     Others,
-    /// Its tensor is not in the checkpoint, a transform made it, or nothing says which tensor it is.
+    /// The file cannot be traced: its tensor is not in the checkpoint, a transform made it, or
+    /// nothing says which tensor it holds.
     Unknown,
 }
 
-/// What a run finds in its folder.
+/// The files that a run finds in its folder, by what is to become of them.
 #[derive(Default)]
-pub(super) struct Earlier {
+pub(super) struct ExistingFiles {
     /// The files of other weights in the run's own cache, by their names there.
     pub stale: Vec<String>,
-    /// The same in the caches beside it.
+    /// The files of other weights in the caches for other systems, below the same root.
     pub stale_beside: Vec<CacheFile>,
     /// The files that the run is expected to make again.
     pub replaced: Vec<String>,
@@ -66,24 +69,24 @@ pub(super) struct Earlier {
 /// Compares files with the weights of one run.
 struct Comparer<'a> {
     checkpoint: &'a Checkpoint,
-    control: &'a Control,
 }
 
-/// Sorts the files that are already in `folder`. If a recipe put that folder below `root`, the caches
-/// of the same name there count too, since the same model loads them on other systems.
+/// Classifies the files that are already in `folder`. If a recipe put that folder below `root`, the
+/// other caches of the same name below `root` count too, since the same model loads them on other
+/// systems.
 ///
 /// No tensor is read unless the run leaves a file in place.
-pub(super) fn survey(
+pub(super) fn classify_existing(
     jobs: &[Job],
     checkpoint: &Checkpoint,
     folder: &Path,
     root: Option<&Path>,
-) -> Result<Earlier> {
+) -> Result<ExistingFiles> {
     let by_stem: BTreeMap<_, _> = jobs.iter().map(|job| (&*job.stem, job)).collect();
     let job_of = |item: &CacheFile| by_stem.get(names::split(&item.name)?.0).copied();
     let written: BTreeSet<_> = jobs.iter().map(|job| Path::new(&job.stem).parent()).collect();
     let mut own = CacheScan::new(folder, None)?.items;
-    // Other caches below the folder, and files that no model would look for, are not this run's.
+    // Ignore other caches below the folder, and files that no model would look for.
     own.retain(|item| {
         let is_cache_file =
             names::split(&item.name).is_some() && written.contains(&Path::new(&item.name).parent());
@@ -95,15 +98,16 @@ pub(super) fn survey(
 
     let (replaced, left): (Vec<_>, Vec<_>) =
         own.into_iter().partition(|item| job_of(item).is_some_and(|job| replaces(job, item)));
-    let comparer = Comparer { checkpoint, control: &Control::default() };
-    let control = comparer.control;
+    let comparer = Comparer { checkpoint };
+
     let left_weights =
-        control.map(&left, |item| comparer.weights_of_leftover(item, job_of(item)))?;
+        parallel::map_jobs(&left, |item| comparer.weights_of_leftover(item, job_of(item)))?;
     let left_weights = left_weights.into_iter().collect::<Result<Vec<_>>>()?;
-    let beside_weights = control.map(&beside, |item| comparer.weights_of(item, None))?;
+    let beside_weights = parallel::map_jobs(&beside, |item| comparer.weights_of(item, None))?;
     let beside_weights = beside_weights.into_iter().collect::<Result<Vec<_>>>()?;
 
-    // A file that cannot be traced belongs with the weights that it has been lying among.
+    // A file that cannot be traced is assumed to be of the same weights as the files around it. So
+    // it is stale if any of those files is of other weights.
     let found = |weights| left_weights.contains(&weights);
     let mut have_changed = found(Weights::Others);
     for item in replaced.iter().filter(|_| found(Weights::Unknown)) {
@@ -113,40 +117,43 @@ pub(super) fn survey(
     let stale = left.filter(|(_, weights)| have_changed && *weights != Weights::These);
     let beside = beside.into_iter().zip(beside_weights);
     let stale_beside = beside.filter(|(_, weights)| *weights == Weights::Others);
-    Ok(Earlier {
+    Ok(ExistingFiles {
         stale: stale.map(|(item, _)| item.name).collect(),
         stale_beside: stale_beside.map(|(item, _)| item).collect(),
         replaced: replaced.into_iter().map(|item| item.name).collect(),
     })
 }
 
-/// Whether `job` writes the file `item`. A transform is expected to give what it gave before.
+/// Whether `job` will write the file `item`. A transform is assumed to give the same type and shape
+/// as last time.
 fn replaces(job: &Job, item: &CacheFile) -> bool {
     let planned = match &item.record {
-        Some(record) if job.transformed => job.dry_run(&record.source.form),
+        Some(record) if job.transformed => job.planned_for(&record.source.header),
         _ => job.planned(),
     };
     planned.is_ok_and(|planned| planned.file == item.name)
 }
 
 impl Comparer<'_> {
-    /// Which weights a file that stays is of. `job` is the one that has its cache name.
+    /// Which weights `item` was made from, for a file that this run does not replace. `job` is the
+    /// job with the same cache name, if there is one.
     fn weights_of_leftover(&self, item: &CacheFile, job: Option<&Job>) -> Result<Weights> {
         let Some(job) = job else {
-            let is_harmless = item.is_empty_kv_cache(self.control);
+            let is_harmless = item.is_empty_kv_cache();
             return if is_harmless { Ok(Weights::These) } else { self.weights_of(item, None) };
         };
-        // At another precision, a model loads this file in place of the job's. So it must be shown
-        // to be of the very values that the job packs.
+        // A model that runs at another precision loads this file in place of the job's. So the file
+        // is stale unless it was made from exactly the values that the job packs.
         let is_same = match &item.record {
             _ if job.transformed => false,
-            Some(record) => job.values(self.control)?.digest(self.control)? == record.source.digest,
+            Some(record) => job.values()?.digest()? == record.source.digest,
             None => return self.weights_of(item, Some(job)),
         };
         Ok(if is_same { Weights::These } else { Weights::Others })
     }
 
-    /// Which weights `item` is of. `job` is the one that has its cache name.
+    /// Which weights `item` was made from. `job` is the job with the same cache name, if there is
+    /// one.
     fn weights_of(&self, item: &CacheFile, job: Option<&Job>) -> Result<Weights> {
         let is_same = match (&item.record, job) {
             // A transform can bring in other weights, such as an adapter's.
@@ -167,7 +174,8 @@ impl Comparer<'_> {
         }
     }
 
-    /// Whether the checkpoint has the values that `record` was made from, if that can be known.
+    /// Whether the checkpoint has the values that `record` was made from, or `None` if that is
+    /// unknown.
     fn has_digest(&self, item: &CacheFile, record: &Record) -> Result<Option<bool>> {
         let plain = || Input { tensor: record.source.name.clone(), steps: Vec::new() };
         let input = item.steps.clone().unwrap_or_else(plain);
@@ -182,20 +190,22 @@ impl Comparer<'_> {
         else {
             return Ok(None);
         };
-        let mut values = input.open(&|name| ArrayReader::open(&tensors[name], self.control))?;
-        let is_same = values.digest(self.control)? == *digest;
-        // The same input says nothing of what a transform made of it.
+        let mut values = input.open(&|name| ArrayReader::open(&tensors[name]))?;
+        let is_same = values.digest()? == *digest;
+        // An unchanged input does not show that the transform's result is unchanged.
         Ok(if is_same && item.is_from_transform() { None } else { Some(is_same) })
     }
 
-    /// Whether a file that ttnn wrote holds the very tiles that the values of `job` give in its type.
+    /// Whether `item`, which has no record, holds exactly the bytes that packing the values of
+    /// `job` to the file's own type would give.
     fn has_bytes(&self, item: &CacheFile, job: &Job) -> Result<bool> {
         let tiling = TensorFile::open(&item.path)?.tiling()?;
         let stored = files::load_regular(&item.path)?;
         let transpose = job.planned()?.record.settings.transpose;
         for via_bfloat16 in [false, true] {
-            let mut values = job.values(self.control)?;
-            let (shape, grid) = view(&values.form, transpose, tiling.chunking.whole.len())?;
+            let mut values = job.values()?;
+            let (shape, grid) =
+                storage_layout(&values.header, transpose, tiling.chunking.whole.len())?;
             if shape != tiling.chunking.whole {
                 break;
             }
@@ -205,7 +215,7 @@ impl Comparer<'_> {
                     stored.get(position as usize..).is_some_and(|rest| rest.starts_with(tiles));
                 Ok(())
             };
-            encode((&mut values, &grid), &tiling, via_bfloat16, |_| self.control.check(), compare)?;
+            encode(&mut values, &grid, &tiling, via_bfloat16, |_| cancel::check(), compare)?;
             if is_same {
                 return Ok(true);
             }

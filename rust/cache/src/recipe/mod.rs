@@ -1,8 +1,7 @@
-//! Recipes, which give each tensor its name and settings, and the presets that write them.
+//! Recipes, which give each tensor its name and settings, and the presets that make recipes.
 
 pub(crate) mod patterns;
 pub(crate) mod rules;
 pub(crate) mod settings;
-mod systems;
-mod toml_file;
+pub(crate) mod syntax;
 pub(crate) mod tt_transformers;

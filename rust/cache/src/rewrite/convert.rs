@@ -1,23 +1,27 @@
-//! Rewrites tensor files with today's alignment, or for another mesh.
+//! Rewrites tensor files with 64-byte alignment, or for another mesh.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ttflat_support::files::{self, Partial, SourceFile};
+use ttflat_support::parallel::{self, MAX_GROUP};
 use ttflat_support::sniff::Content;
-use ttflat_support::{Error, Result, error};
+use ttflat_support::{Error, Result, cancel, error};
 use ttflat_tensor::Tensor;
 
-use super::listing::{Folders, Listing, Locked, existing_listing};
 use super::remesh::{Move, Remesh, is_bound_to_mesh};
-use crate::array::digest::ChecksumWriter;
-use crate::folder::scan::{CacheFile, CacheScan, of_other_values};
-use crate::folder::writer::MAX_GROUP;
-use crate::tiles::file::TensorFile;
-use crate::{Control, MANIFEST, ManifestWriter, Record, first_few, names};
+use crate::checkpoint::steps::Input;
+use crate::digest::ChecksumWriter;
+use crate::folder::manifest::{FolderState, ManifestCache, Record};
+use crate::folder::scan::{CacheFile, CacheScan, of_other_values, place_in_cache};
+use crate::folder::writer::ManifestWriter;
+use crate::names::{self, MANIFEST};
+use crate::report::{first_few, warn};
+use crate::tiles::TensorFile;
 
-/// A group of files is flushed once it has this many bytes, which the disk needs room for.
+/// A group of files is flushed once it has this many bytes. Until then the disk holds both the old
+/// files and the new ones.
 const MAX_GROUP_BYTES: u64 = 256 << 20;
 
 /// What a conversion was asked to do.
@@ -26,70 +30,82 @@ struct Conversion<'a> {
     output: &'a Path,
     to: Option<&'a Remesh>,
     /// Whether the input is one file rather than a folder.
-    is_alone: bool,
+    is_single_file: bool,
     in_place: bool,
+    manifests: ManifestCache,
 }
 
 /// One file to rewrite.
 struct Task<'a> {
     item: &'a CacheFile,
-    /// The version of the file that was planned for.
+    /// The version of the input file that the plan was made for.
     source: SourceFile,
-    /// Where the output is to be listed.
+    /// Where a manifest will list the output, if one will.
     listing: Option<Listing>,
-    /// How it moves to the new mesh, if it does.
+    /// How the tensor moves to the new mesh, or `None` if it stays as it is.
     movement: Option<Move>,
-    /// Whether it is already for the new mesh.
+    /// Whether the file is already for the new mesh.
     is_on_mesh: bool,
 }
 
-/// Rewrites a tensor file, or each one in and below a folder, to `output`, which may be the same.
+/// Rewrites a tensor file, or each one in and below a folder, to `output`, which may be `path`
+/// itself. Returns the number of files.
 ///
-/// Manifests follow their files. A run that was stopped at any point can be repeated. Gives the
-/// number of files, and warnings.
+/// Manifests are updated along with their files. A run that was stopped at any point can be
+/// repeated.
 pub fn convert(
     path: impl AsRef<Path>,
     output: impl AsRef<Path>,
     to: Option<&Remesh>,
-    control: &Control,
-) -> Result<(usize, Vec<String>)> {
+) -> Result<usize> {
     let path = path.as_ref();
     let output = output.as_ref();
-    let is_alone = !path.is_dir();
+    let is_single_file = !path.is_dir();
     let in_place = files::same_file(path, output);
-    let conversion = Conversion { input: path, output, to, is_alone, in_place };
-    // Locked before the scan, so that no other run changes what it finds.
-    let own_writer = (in_place && !is_alone).then(|| ManifestWriter::open(output)).transpose()?;
+    let conversion = Conversion {
+        input: path,
+        output,
+        to,
+        is_single_file,
+        in_place,
+        manifests: ManifestCache::default(),
+    };
+    // The folder is locked before the scan, so that no other run changes what the scan finds.
+    let own_writer =
+        (in_place && !is_single_file).then(|| ManifestWriter::open(output)).transpose()?;
     let scan = CacheScan::sound_files(path, Some(output))?;
-    let tasks = conversion.plan(&scan.items, control)?;
-    if is_alone {
+    let tasks = conversion.plan(&scan.items)?;
+    if is_single_file {
         files::check_kind(output, Content::Tensor)?;
     } else if !in_place {
         conversion.check_outputs(&scan.items)?;
-        conversion.check_leftovers(&scan.items, control)?;
+        conversion.check_leftovers(&scan.items)?;
     }
-    // In place, a damaged file that turned up halfway would leave a cache for two meshes.
-    control.map(&scan.items, |item| item.verify(control))?.into_iter().collect::<Result<()>>()?;
-    conversion.check_rounding(&tasks, control)?;
+    // All checksums are verified before the first write. Otherwise a damaged file could stop a
+    // conversion in place halfway, and leave a cache with files for two meshes.
+    parallel::map_jobs(&scan.items, |item| item.verify())?.into_iter().collect::<Result<()>>()?;
+    conversion.check_rounding(&tasks)?;
 
     let mut folders = conversion.lock(&scan, &tasks, own_writer)?;
     match &tasks[..] {
-        [task] if is_alone => conversion.write_alone(task, &mut folders)?,
-        _ => conversion.write_in_groups(&tasks, &mut folders, control)?,
+        [task] if is_single_file => conversion.write_single_file(task, &mut folders)?,
+        _ => conversion.write_in_groups(&tasks, &mut folders)?,
     }
     folders.close()?;
-    Ok((tasks.len(), Vec::from_iter(conversion.warning(&tasks))))
+    conversion.warn_if_nothing_moved(&tasks)?;
+    Ok(tasks.len())
 }
 
 impl Conversion<'_> {
-    /// The way from the input folder to `path`.
+    /// `path`, relative to the input folder.
     fn relative<'p>(&self, path: &'p Path) -> &'p Path {
         path.strip_prefix(self.input).unwrap_or(path)
     }
 
-    /// Finds from the headers whatever would stop the run, before it changes anything.
-    fn plan<'i>(&self, items: &'i [CacheFile], control: &Control) -> Result<Vec<Task<'i>>> {
-        // A file that cannot move at all says more than a shape that does not fit, so it is first.
+    /// Plans each file from its header, so that a refusal comes before any change.
+    fn plan<'i>(&self, items: &'i [CacheFile]) -> Result<Vec<Task<'i>>> {
+        // Files that were fused or split for the old mesh are checked first, since that error is
+        // more useful than one about a shape that does not fit.
         let mut bound = Vec::new();
         for item in items {
             let is_bound = self.to.map_or(Ok(false), |to| is_bound_to_mesh(item, to));
@@ -97,7 +113,7 @@ impl Conversion<'_> {
         }
         let mut tasks = Vec::new();
         for (item, is_bound) in items.iter().zip(bound) {
-            control.check()?;
+            cancel::check()?;
             let source = SourceFile::new(&item.path)?;
             let tensor = TensorFile::open(&item.path)?.tensor;
             let has_mesh = |to: &Remesh| to.shard_dims.is_none() && tensor.mesh() == to.mesh;
@@ -105,7 +121,7 @@ impl Conversion<'_> {
             let movement = self
                 .to
                 .filter(|_| !is_on_mesh)
-                .map_or(Ok(None), |to| to.plan(item, &tensor, self.is_alone));
+                .map_or(Ok(None), |to| to.plan(item, &tensor, self.is_single_file));
             let movement = movement.map_err(|error| error.in_file(&*item.path))?;
             tasks.push(Task { item, source, listing: self.listing(item)?, movement, is_on_mesh });
         }
@@ -113,17 +129,17 @@ impl Conversion<'_> {
     }
 
     fn listing(&self, item: &CacheFile) -> Result<Option<Listing>> {
-        if self.is_alone {
-            return Ok(existing_listing(self.output));
+        if self.is_single_file {
+            return Ok(existing_listing(self.output, &self.manifests));
         }
         names::check_no_link(self.output, self.relative(&item.path))?;
         let mut listing = if item.has_manifest {
             let folder = self.output.join(self.relative(&item.cache));
             Some(Listing { folder, name: item.name.clone() })
         } else {
-            existing_listing(&self.output.join(self.relative(&item.path)))
+            existing_listing(&self.output.join(self.relative(&item.path)), &self.manifests)
         };
-        // One folder under two names would be locked twice.
+        // The output folder keeps one spelling, or it would be locked twice under two names.
         if let Some(Listing { folder, .. }) = &mut listing
             && files::same_file(folder, self.output)
         {
@@ -134,7 +150,7 @@ impl Conversion<'_> {
 
     /// Refuses to replace an input, as when the output is above the input or links lead into it.
     ///
-    /// A link among the outputs is itself replaced, so only real names count.
+    /// An output that is a link is harmless, because the link is replaced and not its target.
     fn check_outputs(&self, items: &[CacheFile]) -> Result<()> {
         let Ok(folder) = self.output.canonicalize() else { return Ok(()) };
         let inputs: BTreeSet<_> = items.iter().flat_map(|item| item.path.canonicalize()).collect();
@@ -150,8 +166,11 @@ impl Conversion<'_> {
         Ok(())
     }
 
-    /// Refuses to mix the outputs with files that cannot be shown to be of the same weights.
-    fn check_leftovers(&self, items: &[CacheFile], control: &Control) -> Result<()> {
+    /// Refuses an output folder in which files would stay that may be of other weights.
+    ///
+    /// Unlike packing, a conversion has no checkpoint to compare such files with. It has only the
+    /// records of both caches.
+    fn check_leftovers(&self, items: &[CacheFile]) -> Result<()> {
         if !self.output.is_dir() {
             return Ok(());
         }
@@ -161,8 +180,7 @@ impl Conversion<'_> {
             written.iter().flat_map(|path| path.ancestors().skip(1)).collect();
         let mut earlier = CacheScan::new(self.output, Some(self.input))?.items;
         earlier.retain(|item| folders.contains(&*item.cache) && names::split(&item.name).is_some());
-        let stays =
-            |item: &&CacheFile| !written.contains(&item.path) && !item.is_empty_kv_cache(control);
+        let stays = |item: &&CacheFile| !written.contains(&item.path) && !item.is_empty_kv_cache();
         let left: Vec<_> = earlier.iter().filter(stays).collect();
         if left.is_empty() {
             return Ok(());
@@ -186,30 +204,31 @@ impl Conversion<'_> {
         Err(error.in_file(self.output))
     }
 
-    /// Tries each move that may change values, so that a refusal comes before the first write.
-    fn check_rounding(&self, tasks: &[Task], control: &Control) -> Result<()> {
+    /// Converts in memory each tensor whose values may change, so that a refusal comes before the
+    /// first write.
+    fn check_rounding(&self, tasks: &[Task]) -> Result<()> {
         let may_fail = |task: &&Task| {
             self.to
                 .zip(task.movement.as_ref())
                 .is_some_and(|(to, movement)| movement.regroups && !to.allows_rounding)
         };
         for task in tasks.iter().filter(may_fail) {
-            control.check()?;
+            cancel::check()?;
             self.converted(task)?;
         }
         Ok(())
     }
 
-    /// A warning, if a new mesh was given and no file moves to it.
-    fn warning(&self, tasks: &[Task]) -> Option<String> {
+    /// Warns if a new mesh was given but no file moved to it.
+    fn warn_if_nothing_moved(&self, tasks: &[Task]) -> Result<()> {
         let stays = |task: &Task| task.movement.is_none() && !task.is_on_mesh;
-        (self.to.is_some() && tasks.iter().all(stays)).then(|| {
-            format!(
-                "{}: every tensor is for one device, and stays so; give shard dimensions to \
-                 split them",
-                self.input.display()
-            )
-        })
+        if self.to.is_none() || !tasks.iter().all(stays) {
+            return Ok(());
+        }
+        warn(format_args!(
+            "{}: every tensor is for one device, and stays so; give shard dimensions to split them",
+            self.input.display()
+        ))
     }
 
     /// Locks each folder that the run changes, and marks it as unfinished.
@@ -219,9 +238,9 @@ impl Conversion<'_> {
         tasks: &[Task],
         mut own_writer: Option<ManifestWriter>,
     ) -> Result<Folders> {
-        // Each folder, and whether this run rewrites all of its cache.
+        // Each folder to lock, and whether this run rewrites the whole cache in that folder.
         let mut wanted = BTreeMap::new();
-        if !self.is_alone {
+        if !self.is_single_file {
             wanted.insert(self.output.to_owned(), !self.output.join(MANIFEST).exists());
         }
         if self.in_place {
@@ -233,7 +252,8 @@ impl Conversion<'_> {
         for task in tasks {
             let Some(Listing { folder, .. }) = &task.listing else { continue };
             listed.insert(folder);
-            *wanted.entry(folder.clone()).or_default() |= !self.is_alone && task.item.has_manifest;
+            *wanted.entry(folder.clone()).or_default() |=
+                !self.is_single_file && task.item.has_manifest;
         }
         let mut folders = BTreeMap::new();
         for (folder, &is_whole) in &wanted {
@@ -245,11 +265,11 @@ impl Conversion<'_> {
             if let ([description], None) = (&scan.descriptions[..], self.to) {
                 writer.manifest.description = Some(description.clone());
             }
-            let ends_complete = is_whole || writer.manifest.complete;
-            folders.insert(folder.clone(), Locked { writer, ends_complete });
+            let final_state = if is_whole { FolderState::Complete } else { writer.manifest.state };
+            folders.insert(folder.clone(), Locked { writer, final_state });
         }
-        // Only now, so that a folder that is busy leaves the others as they were.
-        // A cache of which only a part is rewritten stays complete, since a second run of this
+        // Folders are marked only after all are locked, so that a busy folder leaves the others
+        // unchanged. A cache that is only partly rewritten is not marked at all, since a repeated
         // conversion could not tell its own mark from that of another unfinished run.
         for (_, Locked { writer, .. }) in folders.iter_mut().filter(|(folder, _)| wanted[*folder]) {
             writer.begin_conversion(self.in_place)?;
@@ -257,7 +277,7 @@ impl Conversion<'_> {
         Ok(Folders(folders))
     }
 
-    /// The tensor of `task` on the new mesh, and its record if it has one.
+    /// Returns the tensor of `task` on the new mesh, and its updated record if it has one.
     fn converted(&self, task: &Task) -> Result<(Tensor, Option<Record>)> {
         let path = &*task.item.path;
         let tensor = Tensor::from_bytes(task.source.load()?, Some(path))?;
@@ -269,7 +289,8 @@ impl Conversion<'_> {
         if let Some(Record { settings, error, .. }) = &mut record {
             settings.mesh = to.mesh.clone();
             settings.shard_dims = dims.clone();
-            // Packing the checkpoint for this mesh gives other values, so the next run must do that.
+            // Packing the checkpoint for this mesh would give other values. A record with no error
+            // makes the next `pack` write the file again.
             *error = error.filter(|_| !regroups);
         }
         Ok((moved, record))
@@ -286,25 +307,21 @@ impl Conversion<'_> {
         Ok(record)
     }
 
-    /// Writes an output that the user named.
-    fn write_alone(&self, task: &Task, folders: &mut Folders) -> Result<()> {
+    /// Writes the output of a conversion of one file, whose path the user named.
+    fn write_single_file(&self, task: &Task, folders: &mut Folders) -> Result<()> {
         let mut record = None;
         files::save_file(self.output, |file| {
             record = self.write(task, file)?;
-            folders.expect(task.listing.as_ref(), record.as_ref())?;
+            folders.announce(task.listing.as_ref(), record.as_ref())?;
             folders.flush()
         })?;
         folders.list(task.listing.as_ref(), record, task.item.steps.clone());
         Ok(())
     }
 
-    /// Writes the files of a folder. Those of a group, and their records, are flushed together.
-    fn write_in_groups(
-        &self,
-        tasks: &[Task],
-        folders: &mut Folders,
-        control: &Control,
-    ) -> Result<()> {
+    /// Writes the files of a folder in groups. The files of a group and their journal lines are
+    /// flushed together, before any of those files is renamed.
+    fn write_in_groups(&self, tasks: &[Task], folders: &mut Folders) -> Result<()> {
         let mut tasks = tasks.iter().peekable();
         while tasks.peek().is_some() {
             let mut group = Vec::new();
@@ -312,14 +329,14 @@ impl Conversion<'_> {
             while let Some(task) =
                 tasks.next_if(|_| group.len() < MAX_GROUP && bytes < MAX_GROUP_BYTES)
             {
-                control.check()?;
+                cancel::check()?;
                 let target = &*names::prepare(self.output, self.relative(&task.item.path))?;
                 let mut partial =
                     Partial::new(target).map_err(|cause| Error::from(cause).in_file(target))?;
                 let record =
                     self.write(task, partial.file()).map_err(|error| error.in_file(target))?;
                 partial.start_flush();
-                folders.expect(task.listing.as_ref(), record.as_ref())?;
+                folders.announce(task.listing.as_ref(), record.as_ref())?;
                 bytes += task.source.version().size();
                 group.push((task, partial, record));
             }
@@ -331,5 +348,63 @@ impl Conversion<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// Where a manifest lists a file: the manifest's folder, and the file's name there.
+struct Listing {
+    folder: PathBuf,
+    name: String,
+}
+
+/// The listing of `file` in the nearest manifest above it, if that manifest lists it.
+fn existing_listing(file: &Path, manifests: &ManifestCache) -> Option<Listing> {
+    let (folder, name) = place_in_cache(file)?;
+    let manifest = manifests.load(&folder).ok()??;
+    manifest.files.contains_key(&name).then_some(Listing { folder, name })
+}
+
+/// A folder that this run has locked.
+struct Locked {
+    writer: ManifestWriter,
+    /// The state to leave the folder in when this run ends.
+    final_state: FolderState,
+}
+
+/// The folders that a run has locked. The methods do nothing for a file that has no listing.
+struct Folders(BTreeMap<PathBuf, Locked>);
+
+impl Folders {
+    fn writer_of<'l>(
+        &mut self,
+        listing: Option<&'l Listing>,
+    ) -> Option<(&mut ManifestWriter, &'l String)> {
+        let Listing { folder, name } = listing?;
+        Some((&mut self.0.get_mut(folder)?.writer, name))
+    }
+
+    /// Journals the record of a file that is written but not yet renamed.
+    fn announce(&mut self, listing: Option<&Listing>, record: Option<&Record>) -> Result<()> {
+        let listed = self.writer_of(listing).zip(record);
+        listed.map_or(Ok(()), |((writer, name), record)| writer.announce(name, record))
+    }
+
+    /// Waits until the journals are on the disk.
+    fn flush(&self) -> Result<()> {
+        self.0.values().try_for_each(|locked| locked.writer.flush())
+    }
+
+    /// Puts a file in its manifest, after the file has been renamed.
+    fn list(&mut self, listing: Option<&Listing>, record: Option<Record>, steps: Option<Input>) {
+        let Some((writer, name)) = self.writer_of(listing) else { return };
+        writer.manifest.files.remove(name);
+        writer.manifest.files.extend(record.map(|record| (name.clone(), record)));
+        writer.manifest.steps.remove(name);
+        writer.manifest.steps.extend(steps.map(|steps| (name.clone(), steps)));
+    }
+
+    /// Saves the manifests, and ends the run.
+    fn close(self) -> Result<()> {
+        self.0.into_values().try_for_each(|locked| locked.writer.close(locked.final_state))
     }
 }

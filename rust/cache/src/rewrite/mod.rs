@@ -1,6 +1,5 @@
-//! From a cache to another mesh, or back to a checkpoint.
+//! Rewrites a cache for another mesh, or unpacks it to a checkpoint.
 
 pub(crate) mod convert;
-mod listing;
 pub(crate) mod remesh;
 pub(crate) mod unpack;

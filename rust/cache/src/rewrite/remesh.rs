@@ -1,47 +1,78 @@
-//! Decides how each tensor lies on another mesh.
+//! Decides how each tensor is split on another mesh.
 
 use ttflat_kernels::Execution;
-use ttflat_support::{Result, error};
+use ttflat_support::{Result, error, quoted};
 use ttflat_tensor::{Packing, Placement, Spec, Tensor, count};
 
-use crate::Record;
+use crate::folder::manifest::Record;
 use crate::folder::scan::CacheFile;
-use crate::recipe::settings::distribution;
-use crate::tiles::file::exact_element;
+use crate::recipe::settings::distribution_of;
+use crate::tiles::exact_element;
 
 /// The mesh to move tensors to.
 #[derive(Clone, Debug)]
 pub struct Remesh {
-    /// Its shape.
+    /// The shape of the mesh.
     pub mesh: Vec<usize>,
-    /// How to split float matrices, or a lone file. Otherwise each keeps the dimensions it has.
+    /// How to split the float matrices of a folder, or a single file. With `None`, each tensor
+    /// stays split along the dimensions that it has.
     pub shard_dims: Option<Vec<Option<i32>>>,
-    /// Whether block floats may be rounded a second time, where the new shards cannot hold them.
+    /// Whether block floats may be rounded a second time, where new shards cut through their
+    /// groups.
     pub allows_rounding: bool,
     /// Whether to move files that a transform made, which may have arranged them for the old mesh.
     pub allows_transformed: bool,
 }
 
-/// The elements of a block float that share an exponent.
+/// The number of elements of a block float that share an exponent.
 const GROUP: usize = 16;
 
 /// How one tensor moves.
 pub(super) struct Move {
-    /// Its dimensions on the new mesh.
+    /// The tensor's `shard_dims` on the new mesh.
     pub dims: Vec<Option<i32>>,
-    /// Whether other elements of a block float come to share an exponent.
+    /// Whether the move changes which elements of a block float share an exponent.
     pub regroups: bool,
 }
 
 impl Remesh {
-    /// A move to `mesh` that keeps each tensor's dimensions, and every value.
+    /// A move to `mesh` that keeps each tensor's shard dimensions, and may change no value.
     pub fn new(mesh: Vec<usize>) -> Self {
         Self { mesh, shard_dims: None, allows_rounding: false, allows_transformed: false }
     }
 
-    /// `tensor` on the new mesh.
+    /// The move that a user's arguments ask for, or `None` if they name no mesh.
+    ///
+    /// `allow` has the names `rounding` and `transform`, in any letter case. `None` allows both.
+    pub fn from_arguments(
+        mesh: Option<Vec<usize>>,
+        shard_dims: Option<Vec<Option<i32>>>,
+        allow: Option<&[String]>,
+    ) -> Result<Option<Self>> {
+        let mut allows_rounding = allow.is_none();
+        let mut allows_transformed = allow.is_none();
+        for name in allow.unwrap_or_default() {
+            match &*name.trim().to_ascii_lowercase() {
+                "rounding" => allows_rounding = true,
+                "transform" => allows_transformed = true,
+                _ => {
+                    let name = quoted(name);
+                    return Err(error!(
+                        Value,
+                        "for tensor files, allow takes rounding or transform, not {name}"
+                    ));
+                }
+            }
+        }
+        if mesh.is_none() && shard_dims.is_some() {
+            return Err(error!(Value, "shard_dims needs a mesh"));
+        }
+        Ok(mesh.map(|mesh| Self { mesh, shard_dims, allows_rounding, allows_transformed }))
+    }
+
+    /// Returns `tensor` on the new mesh. Fails if values would change and that is not allowed.
     pub(super) fn apply(&self, tensor: &Tensor, dims: &[Option<i32>]) -> Result<Tensor> {
-        let to = distribution(&self.mesh, dims);
+        let to = distribution_of(&self.mesh, dims);
         let (moved, changed) = tensor.redistribute_rounding(to, Execution::default())?;
         if changed > 0 && !self.allows_rounding {
             return Err(error!(
@@ -53,12 +84,12 @@ impl Remesh {
         Ok(moved)
     }
 
-    /// How `tensor`, which is that of `item`, moves; or nothing if it stays as it is.
+    /// Plans how the `tensor` of the file `item` moves. Returns `None` if it stays as it is.
     pub(super) fn plan(
         &self,
         item: &CacheFile,
         tensor: &Tensor,
-        is_alone: bool,
+        is_single_file: bool,
     ) -> Result<Option<Move>> {
         let spec = tensor.spec();
         let is_matrix = exact_element(spec).is_float() && spec.shape().len() >= 2;
@@ -70,9 +101,9 @@ impl Remesh {
         let split: Vec<_> = own.iter().flatten().map(|&dim| Some(dim)).collect();
         let dims = match &self.shard_dims {
             _ if count(&self.mesh) == 1 => vec![None],
-            Some(dims) if is_matrix || is_alone => dims.clone(),
+            Some(dims) if is_matrix || is_single_file => dims.clone(),
             // ttnn loads a single-device file on any mesh.
-            _ if count(tensor.mesh()) == 1 && !is_alone => return Ok(None),
+            _ if count(tensor.mesh()) == 1 && !is_single_file => return Ok(None),
             _ if own.len() == self.mesh.len() => own,
             _ if split.is_empty() => vec![None],
             _ => split,
@@ -91,7 +122,8 @@ impl Remesh {
             ));
         }
         let whole = tensor.shape()?;
-        // Replicas along the only long axis would undo the split, as from 1x8 to 8x1.
+        // Keeping the old dimensions can undo the split, as from 1x8 to 8x1, where the only long
+        // axis of the new mesh would replicate.
         let is_split = |(dim, devices): (&Option<i32>, &usize)| dim.is_some() && *devices > 1;
         if self.shard_dims.is_none()
             && dims.len() > 1
@@ -106,7 +138,7 @@ impl Remesh {
         let packing = Packing {
             tile: spec.tile(),
             memory_config: spec.memory_config().clone(),
-            distribution: distribution(&self.mesh, &dims),
+            distribution: distribution_of(&self.mesh, &dims),
             ..Packing::new(spec.dtype())
         };
         let regroups = regroups(spec, whole, packing.plan(whole)?.spec().shape());
@@ -114,9 +146,10 @@ impl Remesh {
     }
 }
 
-/// Whether shards of `new_shape` would put other elements of `whole` together under one exponent.
+/// Whether shards of `new_shape` would change which elements of the tensor share an exponent.
 fn regroups(spec: &Spec, whole: &[usize], new_shape: &[usize]) -> bool {
-    // Groups run along the rows, or down the columns of transposed tiles.
+    // The elements that share an exponent lie along a row, or down a column if tiles are
+    // transposed.
     let is_transposed = spec.tile().is_some_and(|tile| tile.transposed());
     let [whole, old, new] = [whole, spec.shape(), new_shape]
         .map(|shape| shape.iter().nth_back(usize::from(is_transposed)).copied().unwrap_or(1));
@@ -126,7 +159,8 @@ fn regroups(spec: &Spec, whole: &[usize], new_shape: &[usize]) -> bool {
         && (cuts_a_group(old) || cuts_a_group(new))
 }
 
-/// Whether `item` is to stay as it is. Fails if it was fused or split for another mesh.
+/// Whether a recipe's steps made `item` for exactly the mesh of `to`, so that it needs no move.
+/// Fails if the steps fused or split it for another mesh.
 pub(super) fn is_bound_to_mesh(item: &CacheFile, to: &Remesh) -> Result<bool> {
     let (Some(steps), Some(Record { settings, .. })) = (&item.steps, &item.record) else {
         return Ok(false);

@@ -8,7 +8,7 @@ use ttflat_support::sniff::Content;
 use ttflat_support::{Error, Finding, Result, Severity, cancel, files};
 
 use super::opening::{AnyFile, open_by};
-use crate::cache::{Checkpoint, Control, audit};
+use crate::cache::{Checkpoint, ManifestCache};
 
 /// How to check a path.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,10 +18,13 @@ pub struct CheckOptions<'a> {
     pub revision: Option<Revision>,
     /// The checkpoint to compare tensor files with.
     pub against: Option<&'a Checkpoint>,
+    /// Shared between calls that check the files of a cache one by one, so that its manifest is
+    /// read only once.
+    pub manifests: Option<&'a ManifestCache>,
 }
 
 impl<'a> CheckOptions<'a> {
-    /// Each file is read with its own revision, and compared with nothing.
+    /// The default options: each file is read with its own revision, and no checkpoint is compared.
     pub fn new() -> Self {
         Self::default()
     }
@@ -37,12 +40,19 @@ impl<'a> CheckOptions<'a> {
         self.against = checkpoint.into();
         self
     }
+
+    /// Sets [`manifests`](Self::manifests).
+    pub fn with_manifests(mut self, manifests: &'a ManifestCache) -> Self {
+        self.manifests = Some(manifests);
+        self
+    }
 }
 
-/// What is wrong with a file, or with the files below a folder. No findings means fine.
+/// Returns what is wrong with a file, or with the files below a folder. An empty list means that
+/// nothing is.
 ///
-/// Bad bytes are a finding. The error is for a `path` that does not exist, and for cancelled work.
-/// Tensor files are audited as a weight cache.
+/// A damaged file gives a finding. An error is returned only if `path` does not exist or the work
+/// is cancelled. Tensor files are audited as a weight cache.
 pub fn check_path(path: impl AsRef<Path>, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
     let path = path.as_ref();
     let metadata = path.metadata().map_err(|cause| Error::from(cause).in_file(path))?;
@@ -63,11 +73,11 @@ pub fn check_binary(binary: &Binary, options: &CheckOptions<'_>) -> Result<Vec<F
 }
 
 fn check_file(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
-    // An outline is a finding here, so opening one must not warn as well.
+    // The check reports an outline as a finding, so opening the file must not warn of it too.
     let open_options = OpenOptions { revision: options.revision, verify: true };
     match open_by(path, |bytes| Binary::without_warning(bytes, Some(path), open_options)) {
         Ok(AnyFile::Binary(binary)) => check_binary(&binary, options),
-        Ok(AnyFile::Tensor(_)) => cache_findings(path, options.against),
+        Ok(AnyFile::Tensor(_)) => cache_findings(path, options),
         Err(error) => Ok(vec![Finding::from_failure(error)?.in_file(path)]),
     }
 }
@@ -79,9 +89,10 @@ fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
         cancel::check()?;
         findings.extend(check_file(path, &options.with_checkpoint(None))?);
     }
-    findings.extend(cache_findings(folder, options.against)?);
+    findings.extend(cache_findings(folder, options)?);
 
-    // The audit has named what it passed over, but only this knows that programs are wanted too.
+    // The audit reports only the skipped paths that could have been tensor files. Its findings
+    // about them are replaced by ones that cover programs too.
     let skipped = walk.findings(|path| is_named_as_binary(path) || is_named_as_tensor(path));
     let paths: HashSet<_> = skipped.iter().map(|finding| &finding.file).collect();
     findings.retain(|finding| !paths.contains(&finding.file));
@@ -98,8 +109,12 @@ fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
     Ok(findings)
 }
 
-fn cache_findings(path: &Path, against: Option<&Checkpoint>) -> Result<Vec<Finding>> {
-    audit(path, against, &Control::default())
+fn cache_findings(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
+    ttflat_cache::audit_with(
+        path,
+        options.against,
+        options.manifests.unwrap_or(&ManifestCache::default()),
+    )
 }
 
 fn is_named_as_binary(path: &Path) -> bool {

@@ -1,18 +1,17 @@
-//! XXH3 of a range of a file.
+//! Computes the XXH3 hashes that a manifest records for tensors and files.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
 
-use ttflat_support::Result;
-use xxhash_rust::xxh3::Xxh3Default;
-
-use crate::Control;
 use ttflat_support::files::open_regular;
+use ttflat_support::{Result, cancel};
+use xxhash_rust::xxh3::Xxh3Default;
 
 const BLOCK: u64 = 256 << 10;
 
-/// Hashes the bytes that pass by in order, so that only the rest has to be read again.
+/// The hash of a range of bytes. Bytes that other work reads or writes in order are hashed on the
+/// way, so that only the rest has to be read again.
 pub(crate) struct Digest {
     hasher: Xxh3Default,
     rest: Range<u64>,
@@ -23,7 +22,7 @@ impl Digest {
         Self { hasher: Xxh3Default::new(), rest: range }
     }
 
-    /// Offers the bytes at `position`.
+    /// Hashes `bytes`, which lie at `position`, if they are the next ones in the range.
     pub fn offer(&mut self, position: u64, bytes: &[u8]) {
         if position == self.rest.start {
             self.hasher.update(bytes);
@@ -35,11 +34,10 @@ impl Digest {
     pub fn finish_with(
         &mut self,
         mut read_at: impl FnMut(u64, &mut [u8]) -> Result<()>,
-        control: &Control,
     ) -> Result<String> {
         let mut block = Vec::new();
         while !self.rest.is_empty() {
-            control.check()?;
+            cancel::check()?;
             block.resize(BLOCK.min(self.rest.end - self.rest.start) as usize, 0);
             read_at(self.rest.start, &mut block)?;
             self.offer(self.rest.start, &block);
@@ -48,9 +46,9 @@ impl Digest {
     }
 
     /// [`Self::finish_with`] for a range of `file`.
-    pub fn finish(&mut self, file: &mut (impl Read + Seek), control: &Control) -> Result<String> {
+    pub fn finish(&mut self, file: &mut (impl Read + Seek)) -> Result<String> {
         file.seek(SeekFrom::Start(self.rest.start))?;
-        self.finish_with(|_, block| Ok(file.read_exact(block)?), control)
+        self.finish_with(|_, block| Ok(file.read_exact(block)?))
     }
 
     fn hex(&self) -> String {
@@ -58,7 +56,7 @@ impl Digest {
     }
 }
 
-/// Takes the checksum of a file while it is written in order.
+/// A writer that computes the checksum of the bytes that pass through it.
 pub(crate) struct ChecksumWriter<'a> {
     file: &'a mut dyn Write,
     digest: Digest,
@@ -69,7 +67,7 @@ impl<'a> ChecksumWriter<'a> {
         Self { file, digest: Digest::new(0..0) }
     }
 
-    /// The checksum and the size.
+    /// Returns the checksum and the number of the bytes that were written.
     pub fn finish(self) -> (String, u64) {
         (self.digest.hex(), self.digest.rest.start)
     }
@@ -88,8 +86,8 @@ impl Write for ChecksumWriter<'_> {
 }
 
 /// The checksum of a whole file.
-pub(crate) fn checksum(path: &Path, control: &Control) -> Result<String> {
+pub(crate) fn checksum(path: &Path) -> Result<String> {
     let mut file = open_regular(path)?;
     let size = file.metadata()?.len();
-    Digest::new(0..size).finish(&mut file, control).map_err(|error| error.in_file(path))
+    Digest::new(0..size).finish(&mut file).map_err(|error| error.in_file(path))
 }
