@@ -5,7 +5,7 @@
 
 pub mod shim;
 
-/// Wraps one of flatc's files, which alone are exempt from lints.
+/// Includes one of flatc's files as a module. Only these modules are exempt from lints.
 macro_rules! flatc_module {
     ($name:ident, $file:literal) => {
         #[allow(
@@ -34,17 +34,17 @@ pub use flatc_tensorbin::tensorbin;
 pub use newest::tt::target::{self as common, metal, ttnn};
 pub use reflection::bfbs;
 
-/// `ttnn::MemoryDesc` of revision `4b6791a342`, and what it reaches.
+/// `ttnn::MemoryDesc` of revision `4b6791a342`, and the types that it uses.
 pub mod r4b6791a342 {
     pub use crate::flatc_4b6791a342::tt::target::{self as common, ttnn};
 }
 
-/// `ttnn::EmptyOp` of revision `5d11b85987`, and what it reaches.
+/// `ttnn::EmptyOp` of revision `5d11b85987`, and the types that it uses.
 pub mod r5d11b85987 {
     pub use crate::flatc_5d11b85987::tt::target::{self as common, ttnn};
 }
 
-/// `metal::Program` of revision `0ee309b33b`, and what it reaches.
+/// `metal::Program` of revision `0ee309b33b`, and the types that it uses.
 pub mod r0ee309b33b {
     pub use crate::flatc_0ee309b33b::tt::target::{self as common, metal};
 }

@@ -1,7 +1,8 @@
-//! Types for the two things that flatc's Rust back end refuses.
+//! Typed access to the two schema features that flatc's Rust back end refuses.
 //!
 //! **Vectors of unions** are generated as a `[u8]` of tags beside a vector of an empty table,
-//! `AnyNAME`. The generated verifier does not look inside those, so [`member`] verifies on access.
+//! `AnyNAME`. The generated verifier does not look inside the elements, so [`member`] verifies
+//! each element when it is read.
 //!
 //! **A struct in a union**, the extent of a tensor's shard, is generated as a raw `u32` offset.
 
@@ -15,19 +16,21 @@ use crate::tensorbin::{Extent, MeshCoordinate, TensorShard};
 /// The tag of a shard whose bytes are in the same file.
 const EXTENT_TAG: u8 = 1;
 
-/// Lets a table be an element of a vector of unions. Its tag goes into the vector beside that.
+/// Erases a table's type, so that it can be an element of a vector of unions. The caller puts the
+/// table's tag into the vector of tags.
 pub fn erase<Any, T>(table: WIPOffset<T>) -> WIPOffset<Any> {
     WIPOffset::new(table.value())
 }
 
-/// An element of a vector of unions as the table `T` that its tag names. Pass its `_tab`.
+/// Verifies and reads an element of a vector of unions as the table `T` that its tag names. Pass
+/// the element's `_tab`.
 pub fn member<'a, T>(element: Table<'a>) -> Result<T::Inner, InvalidFlatbuffer>
 where
     T: Follow<'a> + Verifiable + 'a,
 {
     let options = VerifierOptions::default();
     T::run_verifier(&mut Verifier::new(&options, element.buf()), element.loc())?;
-    // SAFETY: the bytes mapped at this position were verified as a `T` on the line above.
+    // SAFETY: the bytes at this position were verified as a `T` on the line above.
     #[allow(unsafe_code)]
     Ok(unsafe { T::follow(element.buf(), element.loc()) })
 }
@@ -46,7 +49,8 @@ pub fn create_shard<'a>(
     WIPOffset::new(fbb.end_table(start).value())
 }
 
-/// Where a shard's bytes are, if its record has an extent within the buffer.
+/// The offset and size of a shard's bytes. `None` if the shard has no extent, or if the extent's
+/// struct lies outside the header.
 pub fn shard_extent(shard: TensorShard<'_>) -> Option<Extent> {
     if shard.buffer_type() != EXTENT_TAG || shard.buffer() == 0 {
         return None;

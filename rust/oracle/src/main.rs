@@ -1,8 +1,9 @@
-//! Lets the Python tests exchange bytes with flatc's generated Rust, and with nothing else of ours.
+//! An independent reader and writer for the Python tests to compare ttflat with. It uses only the
+//! Rust that flatc generates, and no other code of ttflat's.
 //!
 //! `oracle write NAME` prints a sample with every field set. `oracle read NAME` verifies its
-//! input as that table, and prints what the generated reader sees. `oracle time` prints the best
-//! seconds that the generated verifier takes on a `.ttnn`.
+//! input as that table, and prints what the generated reader sees. `oracle time` prints the
+//! shortest time, in seconds, that the generated verifier takes on a `.ttnn`.
 
 mod samples;
 
@@ -24,7 +25,7 @@ where
     Ok(format!("{:?}", flatbuffers::size_prefixed_root::<T>(bytes)?))
 }
 
-/// The members of a vector of unions, which only the shim can show.
+/// Describes the arguments of a `GenericOp`. They are a vector of unions, which needs the shim.
 fn describe_arguments(bytes: &[u8]) -> Result<String> {
     let op = flatbuffers::size_prefixed_root::<ttnn::GenericOp>(bytes)?;
     let (tags, values) =

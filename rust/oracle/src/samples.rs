@@ -1,4 +1,4 @@
-//! The samples of `tests/test_core_builders.py`, through the generated builders.
+//! The samples of `tests/tables/test_core_builders.py`, written with flatc's generated builders.
 
 use flatbuffers::{FlatBufferBuilder, UnionWIPOffset, WIPOffset};
 use ttflat_generated::{common, shim, ttnn};

@@ -12,8 +12,7 @@ use ttflat_flat::Revision;
 use ttflat_flat::schema::flatc::root_schemas;
 use ttflat_support::Kind;
 
-use crate::checkout::root;
-use crate::flatc;
+use crate::tools::{require_flatc, root};
 
 /// A schema hash is the SHA-256 of the header that exactly this flatc writes with these flags.
 const HASHING_VERSION: &str = "24.3.25";
@@ -40,8 +39,8 @@ fn git(checkout: &Path, arguments: &[&str]) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?.trim().to_owned())
 }
 
-/// The header depends on how the schema's path is spelt, so flatc is run as tt-mlir's build runs
-/// it: in the schema's folder, on its bare name.
+/// The hash of one root schema. flatc's header depends on how the schema's path is spelt, so flatc
+/// is run as tt-mlir's build runs it: in the schema's folder, with the bare file name.
 fn schema_hash(flatc: &Path, checkout: &Path, schema: &Path) -> Result<String> {
     let (folder, name) = schema.parent().zip(schema.file_name()).context("a schema is a file")?;
     let output = tempfile::tempdir()?;
@@ -60,8 +59,9 @@ fn schema_hash(flatc: &Path, checkout: &Path, schema: &Path) -> Result<String> {
     Ok(digest.iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
+/// Adds the commit of `checkout` to the catalog. `hashing_flatc` must be [`HASHING_VERSION`].
 pub fn add(checkout: &Path, hashing_flatc: &Path) -> Result<()> {
-    flatc::require(hashing_flatc, HASHING_VERSION)?;
+    require_flatc(hashing_flatc, HASHING_VERSION)?;
     ensure!(
         git(checkout, &["status", "--porcelain", "--", "*.fbs"])?.is_empty(),
         "the checkout's schemas have changes"
@@ -86,7 +86,7 @@ pub fn add(checkout: &Path, hashing_flatc: &Path) -> Result<()> {
 
     let (folder, number) = (root().join("rust/flat/catalog"), newest.number() + 1);
     let blocks = Revision::from_path(checkout)?.layout().blocks();
-    let types = weave(&fs::read_to_string(folder.join("types.txt"))?, &blocks, number);
+    let types = update_types(&fs::read_to_string(folder.join("types.txt"))?, &blocks, number);
     let row = format!("{number} {commit_and_date} {patch} {}\n", hashes.join(" "));
     fs::write(
         folder.join("revisions.txt"),
@@ -99,11 +99,13 @@ pub fn add(checkout: &Path, hashing_flatc: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Closes the lines that `blocks` no longer has, and opens those that it brings.
-fn weave(woven: &str, blocks: &BTreeMap<&str, &[&str]>, number: usize) -> String {
+/// Updates the text of `types.txt` for the new revision `number`, whose types are `blocks`. A line
+/// that the revision no longer has gets its range ended, and a new line gets a range that starts
+/// there.
+fn update_types(listing: &str, blocks: &BTreeMap<&str, &[&str]>, number: usize) -> String {
     let (mut text, mut name) = (String::new(), "");
     let mut history = BTreeMap::<_, Vec<_>>::new();
-    for line in woven.lines() {
+    for line in listing.lines() {
         if line.starts_with('#') {
             text.extend([line, "\n"]);
             continue;
@@ -149,11 +151,11 @@ fn weave(woven: &str, blocks: &BTreeMap<&str, &[&str]>, number: usize) -> String
 mod tests {
     #[test]
     fn only_the_lines_that_differ_change() {
-        let woven = "# note\n0..      table A\n0..1       w u8\n0..        x u8\n0..        y u8\n0..      table B\n";
+        let listing = "# note\n0..      table A\n0..1       w u8\n0..        x u8\n0..        y u8\n0..      table B\n";
         let blocks =
             [("A", &["table A", "  n u8", "  y u8", "  z u8"][..]), ("AA", &["table AA"])].into();
         let expected = "# note\n0..      table A\n0..1       w u8\n0..2       x u8\n2..        n u8\n0..        y u8\n\
                         2..        z u8\n2..      table AA\n0..2     table B\n";
-        assert_eq!(super::weave(woven, &blocks, 2), expected);
+        assert_eq!(super::update_types(listing, &blocks, 2), expected);
     }
 }

@@ -1,13 +1,17 @@
-//! Makes `rust/generated/src/flatc`. flatc's output is never edited; its input is adapted.
+//! Generates `rust/generated/src/flatc` and the type stubs, and checks that they and the catalog
+//! agree with `schemas/`. flatc's output is never edited; its input is adapted instead.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use regex_lite::{Captures, Regex};
+use ttflat_flat::Revision;
+use ttflat_flat::schema::bfbs;
+use ttflat_support::Kind;
 
-use crate::checkout::root;
-use crate::{flatc, stubs};
+use crate::stubs;
+use crate::tools::{root, run_flatc};
 
 /// Each schema, and the module that it becomes.
 const MODULES: [(&str, &str); 6] = [
@@ -35,7 +39,7 @@ fn outputs() -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let adapted = tempfile::tempdir()?;
     copy_adapted(&root().join("schemas"), adapted.path())?;
     let compile = |(schema, module): &(&str, &str)| {
-        let code = flatc::compile(&adapted.path().join(schema), &["--rust", "--gen-all"], ".rs")?;
+        let code = run_flatc(&adapted.path().join(schema), &["--rust", "--gen-all"], ".rs")?;
         Ok((root().join(format!("rust/generated/src/flatc/{module}.rs")), code))
     };
     MODULES.iter().map(compile).chain(stubs::outputs().into_iter().map(Ok)).collect()
@@ -55,8 +59,8 @@ fn copy_adapted(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Spells what flatc's Rust back end refuses in other ways that give the same bytes.
-/// `rust/generated/src/shim.rs` gives those fields their types back.
+/// Rewrites the declarations that flatc's Rust back end refuses into others that have the same
+/// bytes. `rust/generated/src/shim.rs` gives those fields their real types back.
 fn adapt(schema: &str) -> Result<String> {
     let mut schema = (schema.replace("union Storage { Extent }\n", ""))
         .replace("  buffer: Storage;", "  buffer_type: uint8;\n  buffer: uint32;");
@@ -75,4 +79,39 @@ fn adapt(schema: &str) -> Result<String> {
         }
     }
     Ok(schema)
+}
+
+/// The earlier tables that have generated code, by revision.
+const EARLIER: [(&str, &str); 3] = [
+    ("4b6791a342", "tt.target.ttnn.MemoryDesc"),
+    ("5d11b85987", "tt.target.ttnn.EmptyOp"),
+    ("0ee309b33b", "tt.target.metal.Program"),
+];
+
+/// Checks that the `.fbs` files and the catalog describe the same layouts.
+pub fn check_catalog() -> Result<()> {
+    compare("all.fbs", Revision::newest(), &Kind::ALL.map(Kind::root))?;
+    EARLIER
+        .iter()
+        .try_for_each(|(id, table)| compare(&format!("earlier/{id}.fbs"), id.parse()?, &[table]))
+}
+
+/// Checks that each type that `roots` reach in `schema` is the same in the catalog's `revision`.
+/// The other direction needs no check, since equal tables refer to the same type names.
+fn compare(schema: &str, revision: Revision, roots: &[&str]) -> Result<()> {
+    let path = root().join("schemas").join(schema);
+    let compiled = run_flatc(&path, &["--binary", "--schema", "--bfbs-builtins"], ".bfbs")?;
+    let (declared, catalog) = (bfbs::blocks(&compiled, roots)?, revision.layout().blocks());
+    ensure!(
+        roots.iter().all(|&root| declared.contains_key(root)),
+        "schemas/{schema} lacks one of {roots:?}"
+    );
+    for (name, ours) in declared {
+        let theirs = catalog.get(name.as_str()).copied().unwrap_or_default().join("\n");
+        ensure!(
+            ours.trim_end() == theirs,
+            "schemas/{schema} has\n{ours}but revision {revision} has\n{theirs}"
+        );
+    }
+    Ok(())
 }

@@ -1,11 +1,9 @@
 //! Maintenance tasks. Run them as `cargo xtask TASK`.
 
 mod catalog;
-mod checkout;
-mod flatc;
 mod generate;
-mod schemas;
 mod stubs;
+mod tools;
 
 use anyhow::{Result, bail};
 
@@ -19,7 +17,7 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["generate"] => generate::write(),
-        ["check"] => generate::check().and_then(|()| schemas::check()),
+        ["check"] => generate::check().and_then(|()| generate::check_catalog()),
         ["add-revision", checkout, flatc] => catalog::add(checkout.as_ref(), flatc.as_ref()),
         _ => bail!(USAGE),
     }

@@ -2,14 +2,18 @@
 
 use ttflat_flat::schema::{Declared, Type, declared_types, short_name};
 
+use super::annotations::{
+    input_enumeration, input_field, input_member, input_structure, input_table, input_union,
+    view_field, view_member,
+};
 use super::names::{ENUMS, Scope, attribute, namespace_of, spellings};
-use super::{inputs, views};
 
 fn alias(name: &str, value: &str) -> String {
     format!("\n{name}: TypeAlias = {value}\n")
 }
 
-/// A `TypedDict` of the fields of `owner`. It is a call, since a field may be named `in`.
+/// A `TypedDict` of the fields of `owner`. It uses the call syntax, since a field may be named
+/// `in`.
 fn typed_dict(
     scope: Scope<'_>,
     class: &str,
@@ -25,13 +29,14 @@ fn typed_dict(
     format!("\n{class} = TypedDict(\"{class}\", {{\n{entries}}}, total=False)\n")
 }
 
-/// For each union of the module, the base that the classes of its members have in the stubs.
+/// Declares a base class for each union of the module. In the stubs, the union's members derive
+/// from it.
 pub fn union_bases(scope: Scope<'_>) -> String {
     let mut text = String::new();
     for union in scope.history.unions.keys().filter(|name| namespace_of(name) == scope.namespace) {
         let base = scope.private(union, "Member");
         text += &format!("\nclass {base}(_core.Table):\n    __slots__ = ()\n");
-        text += &alias(&scope.private(union, "MemberInput"), &inputs::union(scope, union));
+        text += &alias(&scope.private(union, "MemberInput"), &input_union(scope, union));
     }
     text
 }
@@ -40,8 +45,8 @@ pub fn table(scope: Scope<'_>, name: &str) -> String {
     [
         view_class(scope, name),
         builder_class(scope, name),
-        typed_dict(scope, &format!("{}Dict", short_name(name)), name, inputs::field),
-        alias(&scope.private(name, "Input"), &inputs::table(scope, name)),
+        typed_dict(scope, &format!("{}Dict", short_name(name)), name, input_field),
+        alias(&scope.private(name, "Input"), &input_table(scope, name)),
     ]
     .concat()
 }
@@ -59,8 +64,8 @@ fn view_class(scope: Scope<'_>, name: &str) -> String {
     let mut keywords = String::new();
     for field in scope.history.fields_of(name) {
         let attribute = attribute(field.name);
-        text += &format!("    {attribute}: Final[{}]\n", views::field(scope, &field.types));
-        keywords += &format!(", {attribute}: {} = None", inputs::field(scope, &field.types));
+        text += &format!("    {attribute}: Final[{}]\n", view_field(scope, &field.types));
+        keywords += &format!(", {attribute}: {} = None", input_field(scope, &field.types));
     }
     if !keywords.is_empty() {
         keywords.insert_str(0, ", *");
@@ -86,7 +91,7 @@ fn builder_class(scope: Scope<'_>, name: &str) -> String {
     let mut text = format!("\nclass {class}Builder(_core.TableBuilder):\n    __slots__ = ()\n");
     text += &format!("    Table: ClassVar[type[{class}]]\n");
     for field in scope.history.fields_of(name) {
-        let annotation = inputs::field(scope, &field.types);
+        let annotation = input_field(scope, &field.types);
         for spelling in spellings(field.name) {
             text += &format!("    def add_{spelling}(self, value: {annotation}) -> None: ...\n");
         }
@@ -100,15 +105,16 @@ pub fn structure(scope: Scope<'_>, declared: &Declared) -> String {
     for member in declared.last_members() {
         let field = scope.history.fields_of(name).iter().find(|field| field.name == member);
         let types = field.map_or(&[][..], |field| &field.types);
-        text += &format!("    {member}: {}\n", views::member(scope, types));
+        text += &format!("    {member}: {}\n", view_member(scope, types));
     }
-    text += &typed_dict(scope, &scope.private(name, "Dict"), name, inputs::member);
-    text + &alias(&scope.private(name, "Input"), &inputs::structure(scope, name))
+    text += &typed_dict(scope, &scope.private(name, "Dict"), name, input_member);
+    text + &alias(&scope.private(name, "Input"), &input_structure(scope, name))
 }
 
 pub fn enumeration(scope: Scope<'_>, name: &str) -> String {
-    let is_it = |declared: &&Declared| declared.name == name && ENUMS.contains(&declared.keyword);
-    let declarations = declared_types().iter().filter(is_it);
+    let is_this_enum =
+        |declared: &&Declared| declared.name == name && ENUMS.contains(&declared.keyword);
+    let declarations = declared_types().iter().filter(is_this_enum);
     let mut members: Vec<_> = declarations.flat_map(Declared::members).collect();
     members.sort_unstable();
     members.dedup();
@@ -120,5 +126,5 @@ pub fn enumeration(scope: Scope<'_>, name: &str) -> String {
     if members.is_empty() {
         text += "    ...\n";
     }
-    text + &alias(&scope.private(name, "Input"), &inputs::enumeration(scope, name, &members))
+    text + &alias(&scope.private(name, "Input"), &input_enumeration(scope, name, &members))
 }

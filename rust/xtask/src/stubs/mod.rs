@@ -2,20 +2,17 @@
 //!
 //! A class stands for a name in every revision, so it has every field that any revision gives it.
 
+mod annotations;
 mod classes;
-mod history;
-mod inputs;
 mod names;
-mod views;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use ttflat_flat::schema::{declared_types, short_name};
 
-use crate::checkout::root;
-use history::History;
-use names::{MODULES, Scope, namespace_of};
+use crate::tools::root;
+use names::{History, MODULES, Scope, namespace_of};
 
 const HEADER: &str = "# Written by `cargo xtask generate` from rust/flat/catalog. Do not edit.
 # mypy: disable-error-code=\"override\"

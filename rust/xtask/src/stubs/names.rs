@@ -1,8 +1,9 @@
-//! How a stub spells the types of the catalog.
+//! The types of the catalog over all revisions, and how a stub spells their names.
 
-use ttflat_flat::schema::{declared_types, short_name};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::history::History;
+use ttflat_flat::Revision;
+use ttflat_flat::schema::{Type, declared_types, short_name};
 
 /// Each namespace, and the Python module that has its classes.
 pub const MODULES: [(&str, &str); 3] =
@@ -11,7 +12,8 @@ pub const MODULES: [(&str, &str); 3] =
 /// The keywords whose types become enums in Python.
 pub const ENUMS: &[&str] = &["enum", "flags", "union"];
 
-/// As in `attribute_name` of `ttflat._tables.classes`: Python's keywords, and a view's methods.
+/// The names that get a trailing underscore as attributes: Python's keywords, and a view's methods.
+/// The list must match `attribute_name` in `ttflat._tables.classes`.
 const RESERVED: &str = "False None True and as assert async await break class continue def del \
     elif else except finally for from global if import in is lambda nonlocal not or pass raise \
     return try while with yield \
@@ -44,8 +46,9 @@ pub fn either(alternatives: impl IntoIterator<Item = String>) -> String {
     distinct.join(" | ")
 }
 
-/// Whether the last declaration of `name`, which its class stands for, has one of `keywords`.
-pub fn is_still(name: &str, keywords: &[&str]) -> bool {
+/// Whether the newest declaration of `name` has one of `keywords`. The class of `name` follows that
+/// declaration.
+pub fn is_declared_as(name: &str, keywords: &[&str]) -> bool {
     let last = declared_types().iter().rfind(|declared| declared.name == name);
     last.is_some_and(|last| keywords.contains(&last.keyword))
 }
@@ -58,7 +61,8 @@ pub struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    /// What is put before a name that is declared in the module of the type `name`.
+    /// The prefix, such as `_common.`, by which this stub refers to the module that has the type
+    /// `name`.
     fn prefix(self, name: &str) -> String {
         let module = MODULES.iter().find(|(namespace, _)| *namespace == namespace_of(name));
         match module.expect("each namespace of the catalog has a module") {
@@ -67,9 +71,9 @@ impl Scope<'_> {
         }
     }
 
-    /// The class of `name`, or `Any` if that has since become a type of another kind.
+    /// The class of the type `name`, or `Any` if its newest declaration has none of `keywords`.
     pub fn class(self, name: &str, keywords: &[&str]) -> String {
-        if !is_still(name, keywords) {
+        if !is_declared_as(name, keywords) {
             return "Any".to_owned();
         }
         format!("{}{}", self.prefix(name), short_name(name))
@@ -78,5 +82,71 @@ impl Scope<'_> {
     /// A private name that goes with the type `name`, such as `_TensorRefInput`.
     pub fn private(self, name: &str, suffix: &str) -> String {
         format!("{}_{}{suffix}", self.prefix(name), short_name(name))
+    }
+}
+
+/// A field of a table or struct, with every type that it has had in any revision.
+pub struct FieldHistory {
+    pub name: &'static str,
+    pub types: Vec<Type>,
+}
+
+/// The fields of each table and struct, and the members of each union, over all revisions.
+#[derive(Default)]
+pub struct History {
+    /// The fields of each table and struct, those of newer revisions first.
+    fields: BTreeMap<&'static str, Vec<FieldHistory>>,
+    /// The tables that each union has held.
+    pub unions: BTreeMap<&'static str, BTreeSet<&'static str>>,
+}
+
+impl History {
+    pub fn of_catalog() -> Self {
+        let mut history = Self::default();
+        for table in Revision::all().rev().flat_map(|revision| revision.layout().tables()) {
+            for field in table.fields() {
+                history.record(table.name, field.name, field.ty);
+            }
+        }
+        history
+    }
+
+    fn record(&mut self, owner: &'static str, name: &'static str, ty: Type) {
+        let fields = self.fields.entry(owner).or_default();
+        match fields.iter_mut().find(|field| field.name == name) {
+            Some(field) if field.types.iter().any(|known| has_same_annotation(*known, ty)) => {}
+            Some(field) => field.types.push(ty),
+            None => fields.push(FieldHistory { name, types: vec![ty] }),
+        }
+        match ty.element() {
+            Type::Struct(def) => {
+                def.fields.iter().for_each(|field| self.record(def.name, field.name, field.ty));
+            }
+            Type::Union(def) => {
+                let members = self.unions.entry(def.tags.name).or_default();
+                members.extend(def.tables.iter().map(|table| table.name));
+            }
+            _ => {}
+        }
+    }
+
+    pub fn fields_of(&self, owner: &str) -> &[FieldHistory] {
+        self.fields.get(owner).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// Whether two types, of any two revisions, have the same annotation.
+fn has_same_annotation(a: Type, b: Type) -> bool {
+    match (a, b) {
+        (Type::Scalar(a), Type::Scalar(b)) => a == b,
+        (Type::String, Type::String) => true,
+        (Type::Enum(a), Type::Enum(b)) => a.name == b.name && a.is_flags == b.is_flags,
+        (Type::Struct(a), Type::Struct(b)) => a.name == b.name,
+        (Type::Table(a), Type::Table(b)) => a.name == b.name,
+        (Type::Tag(a), Type::Tag(b)) | (Type::Union(a), Type::Union(b)) => {
+            a.tags.name == b.tags.name
+        }
+        (Type::Vector(a), Type::Vector(b)) => has_same_annotation(*a, *b),
+        _ => false,
     }
 }
