@@ -4,7 +4,7 @@
 use ttflat::kernels::Execution;
 use ttflat::tensor::{Distribution, Tensor};
 
-/// Each device, and its bytes.
+/// The coordinate of each device, and the bytes of its shard.
 fn holdings(tensor: &Tensor) -> Vec<(&[usize], impl PartialEq + std::fmt::Debug)> {
     let held = |shard| tensor.shard(shard).data().clone();
     tensor.shards().iter().map(|shard| (&shard.coordinate[..], held(shard))).collect()

@@ -1,12 +1,10 @@
-"""Where a tensor's pages go on one chip. Names and meanings are ttnn's."""
+"""Memory configs: where a tensor's pages go on one chip. Names and meanings are ttnn's."""
 
 from __future__ import annotations
 
 import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
-
-from ttflat import _core
 
 CoreRange: TypeAlias = tuple[int, int, int, int]
 
@@ -21,10 +19,12 @@ def _core_ranges(grid: Sequence[Any]) -> tuple[CoreRange, ...]:
 
 @dataclasses.dataclass(frozen=True)
 class ShardSpec:
-    """Shards of `shape` (height, width) over the padded matrix.
+    """How a tensor, viewed as one padded matrix, is sharded over the cores of a chip.
 
-    `grid` is one core range (x0, y0, x1, y1), both corners included, or a list of them.
-    `orientation` is "row_major" or "col_major".
+    `grid` is one core range `(x0, y0, x1, y1)`, with both corners included, or a list of such
+    ranges. This is ttnn's order, and differs from the `(y, x, height, width)` of a `MetalProgram`'s
+    kernels. `shape` is the `(height, width)` of one shard. `orientation` is the order in which
+    shards go to cores: `"row_major"` or `"col_major"`.
     """
 
     grid: Sequence[CoreRange] | CoreRange
@@ -38,9 +38,11 @@ class ShardSpec:
 
 @dataclasses.dataclass(frozen=True)
 class NdShardSpec:
-    """Shards along any axes; otherwise like `ShardSpec`.
+    """How a tensor is sharded over the cores of a chip, along any of its axes.
 
-    `strategy` is "round_robin_1d", "grid_2d" or "contiguous_1d".
+    `grid` and `orientation` are as in `ShardSpec`. `shard_shape` is the shape of one shard, matched
+    to the tensor's last axes. `strategy` says how shards are assigned to cores: `"round_robin_1d"`,
+    `"grid_2d"` or `"contiguous_1d"`.
     """
 
     grid: Sequence[CoreRange] | CoreRange
@@ -55,10 +57,16 @@ class NdShardSpec:
 
 @dataclasses.dataclass(frozen=True)
 class MemoryConfig:
-    """A memory layout, a buffer type ("dram", "l1", "l1_small" or "trace") and any sharding.
+    """Which memory of a chip holds a tensor, and how the tensor is spread over it.
 
-    "height_sharded", "width_sharded" and "block_sharded" take a `shard_spec`. For N-D sharding,
-    give `nd_shard_spec` alone. Packing derives the other form where there is one, as ttnn does.
+    `buffer_type` is `"dram"`, `"l1"`, `"l1_small"` or `"trace"`. `memory_layout` is
+    `"interleaved"`, or one of `"height_sharded"`, `"width_sharded"` and `"block_sharded"`, which
+    need a `shard_spec`. For N-D sharding, give `nd_shard_spec` and no `memory_layout`. As in ttnn,
+    packing derives each kind of spec from the other where it can, and sets
+    `created_with_nd_shard_spec` if the N-D spec is the original.
+
+    `per_core_allocation` and `range_lockstep_allocation` are flags for ttnn's allocator, which
+    ttflat stores but does not interpret.
     """
 
     memory_layout: str = "interleaved"
@@ -70,21 +78,14 @@ class MemoryConfig:
     range_lockstep_allocation: bool = False
 
 
-# The last is for `ttnn.MemoryConfig`, which is not imported.
+# `Any` stands for `ttnn.MemoryConfig`, since ttnn is never imported.
 MemoryConfigLike: TypeAlias = MemoryConfig | Mapping[str, Any] | str | Any
 
 
 def from_dict(given: Mapping[str, Any]) -> MemoryConfig:
-    """Undo `dataclasses.asdict`."""
+    """Undo `dataclasses.asdict` of a `MemoryConfig`. The binding calls this."""
     fields = dict(given)
     for name, spec in (("shard_spec", ShardSpec), ("nd_shard_spec", NdShardSpec)):
         if isinstance(fields.get(name), Mapping):
             fields[name] = spec(**fields[name])
     return MemoryConfig(**fields)
-
-
-def memory_config(given: MemoryConfigLike | None) -> MemoryConfig | None:
-    """Accept a buffer type alone, ttnn's config, or the dict that `dataclasses.asdict` makes."""
-    if given is None or isinstance(given, MemoryConfig):
-        return given
-    return _core.as_memory_config(given)

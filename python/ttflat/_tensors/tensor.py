@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import dataclasses
 import enum
 import importlib
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from ttflat import _core
+from ttflat._errors import FormatError
 from ttflat._tensors.memory import MemoryConfig, MemoryConfigLike
 from ttflat._types import Array, ArrayLike, Buffer, DTypeLike, Path
 
@@ -22,7 +22,11 @@ _DLPACK_CPU = (1, 0)
 
 
 class Tensor:
-    """A tensor as ttnn stores it. Get one from `ttflat.pack` or `ttflat.load_tensor`."""
+    """An immutable tensor in the packed form that ttnn stores, on one device or on a mesh.
+
+    Get one from `ttflat.pack`, `ttflat.load_tensor`, `Tensor.from_bytes` or `Tensor.from_packed`. A
+    tensor can be pickled, and works with `np.asarray` and with consumers of DLPack.
+    """
 
     __slots__ = ("__weakref__", "_native", "_shape")
     __module__ = "ttflat"
@@ -35,9 +39,10 @@ class Tensor:
 
     @classmethod
     def from_bytes(cls, buffer: Buffer) -> Tensor:
-        """Open the contents of a `.tensorbin` file, without copying them.
+        """Return the tensor in `buffer`, which holds the contents of a `.tensorbin` file.
 
-        They must not change during any call that reads the tensor.
+        The packed bytes are not copied, so `buffer` must not change during any call that reads the
+        tensor.
         """
         return cls(_core.Tensor.from_bytes(buffer))
 
@@ -52,9 +57,11 @@ class Tensor:
         tile: Sequence[int] = (32, 32),
         transpose_tile: bool = False,
     ) -> Tensor:
-        """Wrap bytes that are already packed, with no header, without copying them.
+        """Return a tensor over `data`, which holds packed bytes with no header.
 
-        They must not change during any call that reads the tensor.
+        `shape` is the logical shape, and the other arguments are those that `pack` would take to
+        make these bytes. They are not copied, so `data` must not change during any call that reads
+        the tensor.
         """
         return cls(_core.wrap_packed(data, shape, dtype, layout, tile, transpose_tile))
 
@@ -64,7 +71,7 @@ class Tensor:
 
         If the shards of a file do not make up one tensor, this raises `FormatError`.
         """
-        # Finding the shape may compare replicas, so it is kept.
+        # Finding the shape may compare the bytes of replicas, so the result is cached.
         if self._shape is None:
             self._shape = self._native.shape
         return self._shape
@@ -76,17 +83,17 @@ class Tensor:
 
     @property
     def dtype(self) -> str:
-        """Its type, as ttnn names it."""
+        """The element type as ttnn names it, such as `"bfloat8_b"`."""
         return self._native.dtype
 
     @property
     def layout(self) -> str:
-        """Either "tile" or "row_major"."""
-        return "tile" if self._native.tile else "row_major"
+        """The order of the elements: `"tile"` or `"row_major"`."""
+        return self._native.layout
 
     @property
     def tile(self) -> tuple[int, int] | None:
-        """The height and width of its tiles, or None if it is row-major."""
+        """The `(height, width)` of a tile, or None if the tensor is row-major."""
         return self._native.tile
 
     @property
@@ -96,73 +103,61 @@ class Tensor:
 
     @property
     def alignment(self) -> tuple[int, ...]:
-        """What each shard is padded to, as the file stores it."""
+        """The multiples that the last axes of each shard are padded to, as a file stores them."""
         return self._native.alignment
 
     @property
     def memory_config(self) -> MemoryConfig:
-        """Where its pages go on a chip."""
+        """The `MemoryConfig` that says where each shard's pages go on its chip."""
         return self._native.memory_config
 
     @property
     def mesh(self) -> tuple[int, ...]:
-        """The shape of its device mesh."""
+        """The shape of the device mesh, which is `(1, 1)` for a single device."""
         return self._native.mesh
 
     @property
     def distribution(self) -> tuple[int, ...] | None:
-        """The shape of the devices that it uses, or None if its file has no topology."""
+        """The shape in which the mesh's devices are used, or None if the file has no topology."""
         return self._native.distribution
 
     @property
     def shard_dims(self) -> tuple[int | None, ...] | None:
-        """For each axis of `distribution`, the dimension that it splits; None replicates."""
+        """For each axis of `distribution`, the dimension that it splits, or None if it replicates.
+
+        The property itself is None if the tensor's file has no topology.
+        """
         return self._native.shard_dims
 
     @property
     def shards(self) -> tuple[Tensor, ...]:
-        """What each device holds, in the order of `mesh_coords`. Nothing is copied."""
+        """The tensor that each device holds, in the order of `mesh_coords`. Nothing is copied."""
         return tuple(map(Tensor, self._native.shards()))
 
     @property
     def mesh_coords(self) -> tuple[tuple[int, ...], ...]:
-        """The device of each of `shards`."""
+        """The position in the mesh of the device that holds each of `shards`."""
         return tuple(map(tuple, self._native.mesh_coords))
 
     @property
     def data(self) -> Array:
-        """The packed bytes, as a read-only uint8 view. On a mesh, each distinct shard once."""
+        """The packed bytes, as a read-only uint8 array. Each distinct shard appears once."""
         return self._native.data()
 
     @property
     def nbytes(self) -> int:
-        """The size of `data`."""
+        """The size of `data` in bytes."""
         return self._native.nbytes
 
     def info(self) -> dict[str, Any]:
-        """Describe it. If its shards do not join, "shape" is None and "join_problem" says why."""
-        problem = self._native.join_problem()
-        return {
-            "kind": "tensorbin",
-            "size": self._native.file_size,
-            "shape": None if problem else self.shape,
-            "dtype": self.dtype,
-            "layout": self.layout,
-            "tile": self.tile,
-            "transpose_tile": self.transpose_tile,
-            "alignment": self.alignment,
-            "nbytes": self.nbytes,
-            "mesh": self.mesh,
-            "distribution": self.distribution,
-            "shard_dims": self.shard_dims,
-            "shards": len(self.mesh_coords),
-            "shard_shape": self.shard_shape,
-            "memory_config": dataclasses.asdict(self.memory_config),
-            "file_alignment": self._native.file_alignment,
-            "has_identifier": self._native.has_identifier,
-            "trailing_bytes": self._native.trailing_bytes,
-            "join_problem": problem,
-        }
+        """Return a dict that describes the tensor, as `ttflat info --json` prints it.
+
+        It has the tensor's properties, with `shards` as a count and `memory_config` as a dict.
+        `size`, `file_alignment` and `has_identifier` describe the file, and are None for a tensor
+        that was not read from one. `trailing_bytes` counts unexpected bytes after the last shard.
+        If the shards do not make up one tensor, `shape` is None and `join_problem` says why.
+        """
+        return self._native.info()
 
     def to_numpy(
         self,
@@ -172,11 +167,15 @@ class Tensor:
         threads: int | None = None,
         max_expansion: int = _core.MAX_EXPANSION,
     ) -> Array:
-        """Return the whole logical tensor; a read-only view if nothing needs converting.
+        """Return the whole logical tensor as a NumPy array, without padding.
 
-        bfloat16 and block floats come back as float32, unless `dtype` is "bfloat16". Shards can
-        share their bytes, so a tensor more than `max_expansion` times as large as what is
-        stored raises `LimitError`.
+        bfloat16 and block floats become float32, unless `dtype` is `"bfloat16"`. The result is a
+        read-only view if the tensor is row-major, in one piece, and needs no conversion. `out` is
+        an array of the right shape and type to fill instead, and `threads` limits the number of
+        threads.
+
+        Shards can share their bytes, so a small file can describe a huge tensor. One that is more
+        than `max_expansion` times as large as its stored bytes raises `LimitError`.
         """
         return self._native.to_numpy(dtype, out, threads, max_expansion)
 
@@ -189,11 +188,11 @@ class Tensor:
     ) -> Any:
         """Return the whole logical tensor as a new `torch.Tensor`.
 
-        It keeps its type, bfloat16 included. Block floats become float32, unless `dtype` is
-        bfloat16. See `to_numpy`.
+        The result has the tensor's own type, bfloat16 included. Block floats become float32, unless
+        `dtype` is bfloat16. `threads` and `max_expansion` are as in `to_numpy`.
         """
         torch = importlib.import_module("torch")
-        # Every version of torch takes a capsule that has no version.
+        # An unversioned DLPack capsule works with every version of torch.
         return torch.from_dlpack(self._native.copy_to_dlpack(False, dtype, threads, max_expansion))
 
     def to_mesh(
@@ -205,19 +204,21 @@ class Tensor:
         allow_rounding: bool = False,
         threads: int | None = None,
     ) -> Tensor:
-        """Return the same tensor on another mesh, or with None on one device. See `pack`.
+        """Return the same values as a tensor on another `mesh`, or with None on one device.
 
-        If the new shards cut through a block float's groups of 16 so that values would change,
-        this raises `ValueError`, unless you `allow_rounding`.
+        `mesh`, `shard_dims` and `distribution` are as in `pack`. The new tensor is padded with
+        zeros, and has no extra `alignment`. If the new shards cut through a block float's groups of
+        16 so that values would change, this raises `ValueError`, unless you pass
+        `allow_rounding=True`.
         """
         return Tensor(self._native.to_mesh(mesh, shard_dims, distribution, threads, allow_rounding))
 
     def save(self, path: Path) -> None:
-        """Write a `.tensorbin` file, which appears whole or not at all."""
+        """Write a `.tensorbin` file. The file at `path` is replaced whole or not at all."""
         self._native.save(path)
 
     def to_bytes(self) -> bytes:
-        """Return what `save` would write."""
+        """Return the contents of the `.tensorbin` file that `save` would write."""
         return self._native.to_bytes()
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
@@ -257,9 +258,10 @@ class Tensor:
         return self._native.copy_to_dlpack(versioned)
 
     def __repr__(self) -> str:
-        shape = (
-            f"unjoined shards of {self.shard_shape}" if self._native.join_problem() else self.shape
-        )
+        try:
+            shape = str(self.shape)
+        except FormatError:
+            shape = f"unjoined shards of {self.shard_shape}"
         text = f"{shape} {self.dtype} {self.layout}"
         config = self.memory_config
         if self.tile and self.tile != (32, 32):
@@ -277,6 +279,7 @@ class Tensor:
 
 
 def _restore(state: bytes, dtype: str) -> Tensor:
+    """Unpickle a tensor. Stored pickles name this function, so it must keep its name."""
     return Tensor(_core.Tensor.from_state(state, dtype))
 
 
@@ -297,17 +300,24 @@ def pack(
     threads: int | None = None,
     out: Buffer | None = None,
 ) -> Tensor:
-    """Convert, pad and tile an array in one pass, to the bytes that ttnn would make.
+    """Convert, pad and tile an array in one pass, and return a `Tensor` of ttnn's bytes.
 
     `array` is a NumPy array of any strides and byte order, or a torch or JAX tensor on the CPU.
-    `dtype`, `layout` and `memory_config` are names, or the objects that NumPy, torch or ttnn has.
+    `dtype`, `layout` and `memory_config` are names, or the objects that NumPy, torch or ttnn has
+    for them.
 
-    On a `mesh`, `shard_dims` names the dimension that each axis splits, or None to replicate
-    along it. A single dimension is split over all devices in a line, and no `shard_dims` at all
-    replicates. `distribution` uses only part of the mesh.
+    `layout` is `"tile"` or `"row_major"`. `tile` is a tile's `(height, width)`, and
+    `transpose_tile` transposes the inside of each tile. `pad_value` fills the padding, and
+    `alignment` pads the last axes to multiples beyond what the layout needs. `via_bfloat16` rounds
+    to bfloat16 first, as ttnn does for some inputs.
 
-    `alignment` pads further than the layout needs. `via_bfloat16` rounds to bfloat16 first, as
-    some of ttnn's own paths do. `out` is a writable buffer that the tensor will be a view of.
+    `mesh` is the shape of a device mesh. `shard_dims` gives, for each axis of the mesh, the
+    dimension that it splits, or None to replicate along it. A single dimension is split over all
+    devices in a line, and no `shard_dims` at all replicates on every device. `distribution` is the
+    shape of the devices to use, if that is only part of the mesh.
+
+    `threads` limits the number of threads. `out` is a writable buffer to pack into; the tensor is
+    then a view of it.
     """
     native = _core.pack(
         array,
@@ -329,7 +339,11 @@ def pack(
 
 
 def load_tensor(path: Path) -> Tensor:
-    """Map a `.tensorbin` file. Its header is checked; its payload is neither read nor copied."""
+    """Map a `.tensorbin` file, and return its `Tensor`.
+
+    The header is checked, and a damaged one raises `FormatError`. The packed bytes are neither read
+    nor copied, so do not overwrite the file in place while the tensor is in use.
+    """
     return Tensor(_core.Tensor.load(path))
 
 
@@ -342,7 +356,11 @@ def tilize(
     threads: int | None = None,
     out: Array | None = None,
 ) -> Array:
-    """Return the padded elements in tile order, as a flat array of the same type."""
+    """Pad `array` to whole tiles, and return its elements in tile order as a flat array.
+
+    The elements keep their type. `out` is a flat array of the right size and type to fill. The
+    other arguments are as in `pack`.
+    """
     return _core.tilize(array, tile, transpose_tile, pad_value, threads, out)
 
 
@@ -355,5 +373,9 @@ def untilize(
     threads: int | None = None,
     out: Array | None = None,
 ) -> Array:
-    """Undo `tilize`, for an array whose logical shape was `shape`."""
+    """Undo `tilize`: return the array of the logical `shape` whose tiles are `tiles`.
+
+    `tile` and `transpose_tile` must be those that `tilize` was given. `out` is an array of that
+    shape and of the same type to fill, and `threads` limits the number of threads.
+    """
     return _core.untilize(tiles, shape, tile, transpose_tile, threads, out)

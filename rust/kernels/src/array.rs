@@ -1,9 +1,84 @@
-//! A strided view of somebody else's array.
+//! The input of every kernel: a strided view of a borrowed array, and the types of its elements.
 
-use crate::element::Element;
-use crate::error::{Error, ErrorKind, Result, ensure};
+use std::ops::RangeInclusive;
 
-/// An array of any rank and strides, checked to lie within its bytes.
+use ttflat_support::{Result, error};
+
+/// The type of an array's elements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs)]
+pub enum Element {
+    Bool,
+    U8,
+    I8,
+    U16,
+    I16,
+    F16,
+    Bf16,
+    U32,
+    I32,
+    F32,
+    U64,
+    I64,
+    F64,
+}
+
+use Element::*;
+
+impl Element {
+    /// Every element type.
+    pub const ALL: [Self; 13] = [Bool, U8, I8, U16, I16, F16, Bf16, U32, I32, F32, U64, I64, F64];
+
+    /// Bytes for each element.
+    #[inline]
+    pub fn size(self) -> usize {
+        match self {
+            Bool | U8 | I8 => 1,
+            U16 | I16 | F16 | Bf16 => 2,
+            U32 | I32 | F32 => 4,
+            U64 | I64 | F64 => 8,
+        }
+    }
+
+    /// NumPy's name for the type.
+    pub fn name(self) -> &'static str {
+        const NAMES: [&str; 13] = [
+            "bool", "uint8", "int8", "uint16", "int16", "float16", "bfloat16", "uint32", "int32",
+            "float32", "uint64", "int64", "float64",
+        ];
+        NAMES[self as usize]
+    }
+
+    /// Whether this is a floating-point type.
+    pub fn is_float(self) -> bool {
+        matches!(self, F16 | Bf16 | F32 | F64)
+    }
+
+    /// The range of an integer type of up to 32 bits, or `None` for any other type.
+    pub fn range(self) -> Option<RangeInclusive<i64>> {
+        let bits = 8 * self.size();
+        match self {
+            U8 | U16 | U32 => Some(0..=(1 << bits) - 1),
+            I8 | I16 | I32 => Some(-(1 << (bits - 1))..=(1 << (bits - 1)) - 1),
+            _ => None,
+        }
+    }
+}
+
+/// The bfloat16 nearest to these float32 bits, ties to even. As in ttnn, every NaN is 0x7FC0.
+#[inline(always)]
+pub(crate) fn round_to_bf16(bits: u32) -> u16 {
+    let rounded = bits.wrapping_add(0x7FFF + (bits >> 16 & 1)) >> 16;
+    if f32::from_bits(bits).is_nan() { 0x7FC0 } else { rounded as u16 }
+}
+
+#[inline(always)]
+pub(crate) fn widen_bf16(bytes: [u8; 2]) -> u32 {
+    u32::from(u16::from_le_bytes(bytes)) << 16
+}
+
+/// A view of an array of any rank and strides. Every element has been checked to lie within
+/// `bytes`.
 #[derive(Clone, Debug)]
 pub struct Array<'a> {
     pub(crate) bytes: &'a [u8],
@@ -15,7 +90,7 @@ pub struct Array<'a> {
     pub(crate) big_endian: bool,
 }
 
-/// The strides, in bytes, of an array whose last index runs fastest.
+/// The strides, in bytes, of a C-contiguous array whose elements have `size` bytes.
 pub(crate) fn contiguous_strides(shape: &[usize], size: usize) -> Vec<isize> {
     let mut strides = vec![size as isize; shape.len()];
     for axis in (1..shape.len()).rev() {
@@ -25,7 +100,9 @@ pub(crate) fn contiguous_strides(shape: &[usize], size: usize) -> Vec<isize> {
 }
 
 impl<'a> Array<'a> {
-    /// How far an array reaches before its origin, and how many bytes it spans in all.
+    /// The memory that an array with these strides covers: how many bytes lie before its first
+    /// element (negative strides cause this), and how many bytes it spans in all. `None` if that
+    /// overflows.
     pub fn extent(shape: &[usize], strides: &[isize], element: Element) -> Option<(usize, usize)> {
         if shape.contains(&0) {
             return Some((0, 0));
@@ -42,7 +119,7 @@ impl<'a> Array<'a> {
         Some((before, span))
     }
 
-    /// An array with `strides` in bytes. `bytes` starts at its lowest address.
+    /// An array with `strides` in bytes. `bytes` starts at the lowest address of any element.
     pub fn strided(
         bytes: &'a [u8],
         element: Element,
@@ -60,43 +137,40 @@ impl<'a> Array<'a> {
                     big_endian: false,
                 })
             }
-            _ => Err(Error::new(
-                ErrorKind::Shape,
-                format_args!(
-                    "an array of shape {shape:?} and strides {strides:?} does not fit in {} bytes",
-                    bytes.len()
-                ),
+            _ => Err(error!(
+                Value,
+                "an array of shape {shape:?} and strides {strides:?} does not fit in {} bytes",
+                bytes.len()
             )),
         }
     }
 
-    /// An array whose last index runs fastest.
+    /// A C-contiguous array: its last index changes fastest.
     pub fn contiguous(bytes: &'a [u8], element: Element, shape: &[usize]) -> Result<Self> {
         Self::strided(bytes, element, shape, &contiguous_strides(shape, element.size()))
     }
 
-    /// The same array, with the byte order of its elements stated.
+    /// Sets whether the elements are big-endian. They are little-endian by default.
     pub fn big_endian(self, big_endian: bool) -> Self {
         Self { big_endian, ..self }
     }
 
-    /// Its shape.
+    /// The length of each axis.
     pub fn shape(&self) -> &[usize] {
         &self.shape
     }
 
-    /// The type of its elements.
+    /// The type of the elements.
     pub fn element(&self) -> Element {
         self.element
     }
 
-    /// The part of the given shape that begins at the indices `start`.
+    /// A view of the sub-array that has `shape` and begins at the indices `start`.
     pub fn part(&self, start: &[usize], shape: &[usize]) -> Result<Self> {
         let fits = |axis: usize| start[axis].saturating_add(shape[axis]) <= self.shape[axis];
         let rank = self.shape.len();
         ensure!(
             start.len() == rank && shape.len() == rank && (0..rank).all(fits),
-            Shape,
             "a part of shape {shape:?} at {start:?} is outside {:?}",
             self.shape
         );
@@ -107,7 +181,7 @@ impl<'a> Array<'a> {
         Ok(Self { origin, shape: shape.to_vec(), strides: self.strides.clone(), ..*self })
     }
 
-    /// Its bytes, if its elements already lie in order and are little-endian.
+    /// The array's bytes, if the elements are already C-contiguous and little-endian.
     pub(crate) fn as_contiguous(&self) -> Option<&'a [u8]> {
         if self.big_endian || self.shape.contains(&0) {
             return None;
@@ -122,7 +196,8 @@ impl<'a> Array<'a> {
         Some(&self.bytes[self.origin..][..count * size])
     }
 
-    /// The same elements in the same order with as few axes as possible, so that rows are long.
+    /// Merges axes where the strides allow, so that rows are as long as possible. The elements keep
+    /// their order.
     pub(crate) fn coalesced(&self) -> Self {
         let mut shape: Vec<usize> = Vec::with_capacity(self.shape.len());
         let mut strides = Vec::with_capacity(self.shape.len());
@@ -146,14 +221,14 @@ impl<'a> Array<'a> {
         Self { shape, strides, ..*self }
     }
 
-    /// The same elements with the axes in another order.
+    /// A view with the axes in the order `axes`.
     pub(crate) fn permuted(&self, axes: &[usize]) -> Self {
         let shape = axes.iter().map(|&axis| self.shape[axis]).collect();
         let strides = axes.iter().map(|&axis| self.strides[axis]).collect();
         Self { shape, strides, ..*self }
     }
 
-    /// The length of a row.
+    /// The length of the last axis.
     pub(crate) fn columns(&self) -> usize {
         self.shape.last().copied().unwrap_or(1)
     }
@@ -168,7 +243,8 @@ impl<'a> Array<'a> {
         self.stride_from_end(1).unwrap_or(self.element.size() as isize)
     }
 
-    /// The stride of an axis that counts from the end. That of an axis of length 1 means nothing.
+    /// The stride of the axis that is `back` from the end. `None` if there is no such axis, or if
+    /// its length is 1, which makes the stride meaningless.
     fn stride_from_end(&self, back: usize) -> Option<isize> {
         let axis = self.shape.len().checked_sub(back)?;
         (self.shape[axis] > 1).then(|| self.strides[axis])

@@ -1,17 +1,18 @@
-//! Block floats, one group of 16 at a time. This is the portable code, written without branches
-//! so that compilers vectorise it.
+//! Portable code that encodes and decodes block floats, one group of 16 elements at a time. It has
+//! no branches, so that compilers vectorise it.
 
-/// The elements that share an exponent, and the width of a face.
+/// How many elements share an exponent. This is also the width of a face.
 pub(crate) const GROUP: usize = 16;
 
 /// The float32 bits of one group.
 pub(crate) type Group = [u32; GROUP];
 
-/// What the `_a` formats subtract from a float32 exponent to get their 5-bit one.
+/// The `_a` formats subtract this from a float32 exponent to get their 5-bit exponent.
 pub(crate) const SHORT_BIAS: u32 = 112;
 
-/// The scale that aligns a group's mantissas has the exponent field `SCALE_FROM - shared`.
-pub(crate) const SCALE_FROM: u32 = 277;
+/// The factor that aligns a group's mantissas is the float32 whose exponent field is
+/// `SCALE_EXPONENT_BASE - shared`, where `shared` is the group's shared exponent.
+pub(crate) const SCALE_EXPONENT_BASE: u32 = 277;
 
 /// A block-float format. The `B` formats have 8-bit exponents, and the `A` formats 5-bit ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,13 +33,13 @@ impl BlockFloat {
     }
 
     /// Whether the shared exponent has 5 bits.
-    pub fn is_short(self) -> bool {
+    pub fn has_5_bit_exponent(self) -> bool {
         self as usize >= 3
     }
 }
 
-/// Clamps values to the range of a 5-bit exponent. They then encode as in a `_b` format, except
-/// that [`SHORT_BIAS`] is subtracted from the shared exponent.
+/// Clamps values to the range of a 5-bit exponent. The clamped values encode as in a `_b` format,
+/// except that [`SHORT_BIAS`] is subtracted from the shared exponent.
 #[inline(always)]
 pub(crate) fn clamp_to_short_range(mut values: Group) -> Group {
     const LARGEST: u32 = (SHORT_BIAS + 31) << 23 | 0x7F_FFFF;
@@ -50,7 +51,8 @@ pub(crate) fn clamp_to_short_range(mut values: Group) -> Group {
     values
 }
 
-/// Encodes any group into `codes`, which has `2 * BITS` bytes, and returns its 8-bit exponent.
+/// Encodes any group into `codes`, which has `2 * BITS` bytes, and returns the group's 8-bit shared
+/// exponent. A code is an element's sign and magnitude.
 #[cold]
 pub(crate) fn encode<const BITS: usize>(values: Group, codes: &mut [u8]) -> u8 {
     let exponent = |value: u32| value >> 23 & 0xFF;
@@ -66,17 +68,17 @@ pub(crate) fn encode<const BITS: usize>(values: Group, codes: &mut [u8]) -> u8 {
     shared as u8
 }
 
-/// [`encode`] for groups that have a [`scale_of`]. It avoids shifts by a different amount in each
-/// lane, which few vector units have.
+/// A faster [`encode`], for groups for which [`scale_of`] gives a scale. It avoids shifting each
+/// lane by a different amount, which few vector units can do.
 ///
-/// Scaling by 2^(150 - shared) and truncating is ttnn's shift of the mantissa. Scaling that down
-/// and rounding to even is its rounding. Both products are exact.
+/// Multiplying by 2^(150 - shared) and truncating equals ttnn's shift of the mantissa. Scaling the
+/// result down and rounding to even equals ttnn's rounding. Both products are exact.
 #[inline(always)]
 pub(crate) fn encode_by_scaling<const BITS: usize>(values: Group, scale: f32, codes: &mut [u8]) {
     let mut magnitudes = [0; GROUP];
     for (magnitude, value) in magnitudes.iter_mut().zip(values) {
-        // A cast to an integer would saturate, which does not vectorise. Adding 2^23 rounds a
-        // smaller number, and leaves it in the low bits.
+        // A cast to an integer would saturate, which does not vectorise. Adding 2^23 to a smaller
+        // number rounds it, and leaves the integer in the low bits of the sum.
         const WHOLE: f32 = (1 << 23) as f32;
         let scaled = f32::from_bits(value & 0x7FFF_FFFF) * scale;
         let nearest = if scaled < WHOLE { scaled + WHOLE - WHOLE } else { scaled };
@@ -86,17 +88,19 @@ pub(crate) fn encode_by_scaling<const BITS: usize>(values: Group, scale: f32, co
     write_codes::<BITS>(values, magnitudes, codes);
 }
 
+/// The largest exponent in a group.
 #[inline(always)]
 pub(crate) fn shared_exponent(values: Group) -> u8 {
     values.into_iter().fold(0, |top, value| top.max((value >> 23 & 0xFF) as i16)) as u8
 }
 
-/// The scale for [`encode_by_scaling`], if the group is finite and the scale is.
+/// The scale that [`encode_by_scaling`] needs for a shared exponent. `None` if the group holds an
+/// infinity or NaN, or is so small that the scale would overflow.
 #[inline(always)]
 pub(crate) fn scale_of(shared: u8) -> Option<f32> {
     match shared {
         0 => Some(0.0),
-        23..=254 => Some(f32::from_bits((SCALE_FROM - u32::from(shared)) << 23)),
+        23..=254 => Some(f32::from_bits((SCALE_EXPONENT_BASE - u32::from(shared)) << 23)),
         _ => None,
     }
 }
@@ -107,7 +111,7 @@ fn write_codes<const BITS: usize>(values: Group, magnitudes: Group, codes: &mut 
     let mut wide = [0_u8; GROUP];
     for lane in 0..GROUP {
         let magnitude = (magnitudes[lane] as u8).min(u8::MAX >> (9 - BITS));
-        // The chip reads a signed zero as minus infinity.
+        // A zero gets no sign, because the chip reads a negative zero as minus infinity.
         let sign = if magnitude == 0 { 0 } else { (values[lane] >> 31) as u8 };
         wide[lane] = sign << (BITS - 1) | magnitude;
     }
@@ -130,7 +134,8 @@ pub(crate) fn decode<const BITS: usize>(exponent: u8, short: bool, codes: &[u8])
         let code = u32::from(codes[lane * BITS / 8] >> (lane * BITS % 8));
         let sign = code >> (BITS - 1) << 31;
         let magnitude = code & ((1 << (BITS - 1)) - 1);
-        // Adding to the exponent field, rather than multiplying, gives ttnn's corner cases.
+        // Adding to the exponent field, rather than multiplying, reproduces ttnn's results for the
+        // smallest and largest exponents.
         let scaled = (magnitude as i32 as f32).to_bits() as i32 + scale;
         let rebiased = (scaled as u32).wrapping_add(if short { SHORT_BIAS << 23 } else { 0 });
         let nonzero = if scaled < 0 { 0 } else { sign | rebiased };

@@ -1,12 +1,14 @@
-//! Converts runs of elements from one plain type to another.
+//! Converts contiguous elements from one plain type to another.
+
+use std::fmt;
 
 use half::slice::HalfFloatSliceExt;
+use ttflat_support::{Error, error};
 
-use crate::element::{Element, round_to_bf16, widen_bf16};
-use crate::error::{Error, ErrorKind};
+use crate::array::{Element, round_to_bf16, widen_bf16};
 use crate::simd::Level;
 
-/// Conversions in two steps go through a buffer of this many elements.
+/// A conversion that takes two steps goes through a stack buffer of this many elements.
 pub(crate) const CHUNK: usize = 256;
 
 /// Applies `convert` to each element of `IN` bytes, giving one of `OUT` bytes.
@@ -21,7 +23,7 @@ pub(crate) fn map<const IN: usize, const OUT: usize>(
     }
 }
 
-/// Expands to a conversion of every element type to one float type.
+/// Expands to a `match` that converts elements of any type to the type `$float`.
 macro_rules! to_float {
     ($float:ty, $element:expr, $from:expr, $to:expr) => {{
         macro_rules! cast {
@@ -55,7 +57,7 @@ macro_rules! to_float {
 
 #[inline(always)]
 fn to_f32(element: Element, from: &[u8], to: &mut [u8]) {
-    // The slice form uses the CPU's own conversion, but needs aligned memory.
+    // `convert_to_f32_slice` uses the CPU's conversion instruction, but needs aligned memory.
     if element == Element::F16
         && let Ok(halves) = bytemuck::try_cast_slice::<_, half::f16>(from)
         && let Ok(floats) = bytemuck::try_cast_slice_mut(to)
@@ -70,32 +72,40 @@ pub(crate) fn to_f64(element: Element, from: &[u8], to: &mut [f64]) {
     to_float!(f64, element, from, bytemuck::cast_slice_mut(to));
 }
 
-/// An element that an integer type cannot hold.
-pub(crate) struct OutOfRange {
-    /// Its position in the run that was converted.
-    pub position: usize,
-    pub value: f64,
+/// An element that an integer type cannot hold. This is the `source()` of the error that
+/// [`pack`](crate::pack) gives for such an element.
+#[derive(Debug)]
+pub struct OutOfRange {
+    /// The element's position among those that were converted together.
+    pub(crate) position: usize,
+    value: f64,
 }
 
 impl OutOfRange {
-    /// The error for it, in which `what` names the element.
-    pub fn error(&self, what: &str, target: Element) -> Error {
+    /// The error to report. `what` describes the element in the message.
+    pub(crate) fn into_error(self, what: &str, target: Element) -> Error {
         let (least, most) = target.range().map_or((0, 0), |range| range.into_inner());
         let value = self.value;
         let target = target.name();
-        Error::new(
-            ErrorKind::OutOfRange,
-            format_args!("{what} is {value}, which {target} cannot hold ({least} to {most})"),
-        )
+        error!(Value, "{what} is {value}, which {target} cannot hold ({least} to {most})")
+            .with_source(self)
     }
 }
 
-/// Truncates toward zero, as ttnn does, and refuses whatever is then out of range.
+impl fmt::Display for OutOfRange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} is out of range", self.value)
+    }
+}
+
+impl std::error::Error for OutOfRange {}
+
+/// Truncates each value toward zero, as ttnn does, and fails if a result is out of range.
 #[inline(always)]
 fn to_integer(target: Element, values: &[f64], to: &mut [u8]) -> Result<(), OutOfRange> {
     let (least, most) = target.range().map_or((1, 0), |range| range.into_inner());
     let fits = |value: &f64| *value > (least - 1) as f64 && *value < (most + 1) as f64;
-    // A loop that does not stop early vectorises.
+    // `fold` is used because it vectorises, whereas `all` stops early and does not.
     let all_fit = values.iter().fold(true, |all, value| all & fits(value));
     if !all_fit {
         let position = values.iter().position(|value| !fits(value)).unwrap_or(0);
@@ -111,7 +121,8 @@ fn to_integer(target: Element, values: &[f64], to: &mut [u8]) -> Result<(), OutO
     Ok(())
 }
 
-/// Converts to float32, bfloat16 or an integer type of up to 32 bits, or copies.
+/// Converts the `element`s in `from` to `target`, which is float32, bfloat16 or an integer type of
+/// up to 32 bits. If the two types are equal, they may be any type, and the bytes are copied.
 pub(crate) fn convert(
     level: Level,
     element: Element,
@@ -140,7 +151,7 @@ pub(crate) fn convert(
                         map(bytemuck::cast_slice(floats), to, round);
                     }
                     _ => {
-                        // float64 holds every value that fits the target exactly.
+                        // Any value that fits the target is exact in a float64.
                         let values = &mut [0_f64; CHUNK][..count];
                         to_f64(element, from, values);
                         if let Err(mut element) = to_integer(target, values, to) {

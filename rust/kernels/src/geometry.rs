@@ -1,10 +1,11 @@
-//! Where each element of a tensor goes: the padded matrix, its tiles and their bytes.
+//! Where each element of a tensor goes in the packed bytes: the padded matrix and its tiles.
 
 use std::ops::Range;
 
+use ttflat_support::{Result, error};
+
+use crate::array::Element;
 use crate::block::{BlockFloat, GROUP};
-use crate::element::Element;
-use crate::error::{Error, ErrorKind, Result, ensure};
 
 /// The bytes of the largest tile: 32x32 elements of 8 bytes.
 pub(crate) const MAX_TILE_BYTES: usize = 32 * 32 * 8;
@@ -24,16 +25,15 @@ impl Default for Tile {
 }
 
 impl Tile {
-    /// One of the 16 kinds of tile.
+    /// A tile that is 1, 2, 4, 8, 16 or 32 high and 16 or 32 wide. A transposed tile must be at
+    /// least 16 high.
     pub fn new(height: usize, width: usize, transposed: bool) -> Result<Self> {
         ensure!(
             height.is_power_of_two() && height <= 32 && matches!(width, 16 | 32),
-            Shape,
             "expected a tile 1, 2, 4, 8, 16 or 32 high and 16 or 32 wide, found {height}x{width}"
         );
         ensure!(
             !transposed || height >= GROUP,
-            Shape,
             "a transposed tile must be 16 or 32 high, not {height}"
         );
         Ok(Self { height, width, transposed })
@@ -54,7 +54,7 @@ impl Tile {
         self.transposed
     }
 
-    /// The tile that is not transposed, but stores the same bytes when given transposed contents.
+    /// The ordinary tile that has the same bytes as this one when its contents are transposed.
     pub(crate) fn as_stored(self) -> Self {
         if self.transposed {
             Self { height: self.width, width: self.height, transposed: false }
@@ -63,13 +63,15 @@ impl Tile {
         }
     }
 
-    /// The number in the tile of the first group of `row`, and how much higher that of its second is.
+    /// Where a row's groups are stored in the tile: the number of the row's first group, and what
+    /// to add to that number to get its second group.
     #[inline(always)]
     pub(crate) fn groups_of_row(self, row: usize) -> (usize, usize) {
         (row / GROUP * self.width + row % GROUP, self.height.min(GROUP))
     }
 
-    /// The bytes before a block-float tile's codes. Exponents are padded to the chip's alignment.
+    /// The size of the exponents at the start of a block-float tile, padded to the chip's
+    /// alignment.
     #[inline(always)]
     pub(crate) fn exponent_bytes(self) -> usize {
         (self.height * self.width / GROUP).next_multiple_of(16)
@@ -88,13 +90,14 @@ impl Tile {
 /// How elements are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
-    /// Each by itself.
+    /// Each element has its own bytes.
     Plain(Element),
-    /// In groups of 16 that share an exponent. This needs tiles.
+    /// Groups of 16 elements share an exponent. This needs the tile layout.
     Block(BlockFloat),
 }
 
-/// What is stored as a whole: a tile or, in a row-major tensor, one element.
+/// The smallest part of a tensor that is stored in one piece: a tile, or one element of a row-major
+/// tensor.
 #[derive(Clone, Copy)]
 pub(crate) struct Unit {
     pub height: usize,
@@ -106,7 +109,8 @@ pub(crate) struct Unit {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Geometry {
     pub(crate) shape: Vec<usize>,
-    /// For each axis but the last, how many rows one step along it takes.
+    /// For each axis but the last, how many rows of the padded matrix one step along the axis
+    /// takes.
     row_strides: Vec<usize>,
     pub(crate) height: usize,
     pub(crate) width: usize,
@@ -116,29 +120,20 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    /// `alignment` is as in a `.tensorbin`, and is rounded up to the tile. No tile is row-major.
+    /// The geometry of a tensor of `shape`, which is row-major if `tile` is `None`. `alignment` has
+    /// the meaning that it has in a `.tensorbin`, and is rounded up to whole tiles.
     pub fn new(
         shape: &[usize],
         alignment: &[usize],
         tile: Option<Tile>,
         format: Format,
     ) -> Result<Self> {
-        ensure!(
-            !alignment.contains(&0),
-            Shape,
-            "expected an alignment above 0, found {alignment:?}"
-        );
+        ensure!(!alignment.contains(&0), "expected an alignment above 0, found {alignment:?}");
         ensure!(
             tile.is_some() || matches!(format, Format::Plain(_)),
-            Type,
             "block floats need the tile layout"
         );
-        let too_large = || {
-            Error::new(
-                ErrorKind::Shape,
-                format_args!("the shape {shape:?} is too large to address"),
-            )
-        };
+        let too_large = || error!(Value, "the shape {shape:?} is too large to address");
         let tile_height = tile.map_or(1, Tile::height);
         let tile_width = tile.map_or(1, Tile::width);
         // Axes count from the end: `back` is 1 for the columns and 2 for the rows.
@@ -163,7 +158,6 @@ impl Geometry {
         row_strides.reverse();
         ensure!(
             height.is_multiple_of(tile_height),
-            Shape,
             "the alignment {alignment:?} gives {height} rows, which is not a whole number of tiles"
         );
 
@@ -171,7 +165,7 @@ impl Geometry {
             Self { shape: shape.to_vec(), row_strides, height, width, tile, format, bytes: 0 };
         let units = (height / tile_height).saturating_mul(width / tile_width);
         geometry.bytes = units.saturating_mul(geometry.unit().bytes);
-        // Unpacking makes a tensor up to 16 times as large.
+        // Unpacking makes a tensor up to 16 times as large, and that size must not overflow either.
         if geometry.bytes > isize::MAX as usize / 16 {
             return Err(too_large());
         }
@@ -183,12 +177,12 @@ impl Geometry {
         (self.height, self.width)
     }
 
-    /// The size of the packed tensor.
+    /// The size of the packed tensor in bytes.
     pub fn bytes(&self) -> usize {
         self.bytes
     }
 
-    /// Whether the packed bytes are simply the elements in order.
+    /// Whether the tensor is row-major and has no padding.
     pub fn is_dense(&self) -> bool {
         let elements =
             self.shape.iter().fold(1_usize, |count, &length| count.saturating_mul(length));
@@ -221,12 +215,13 @@ impl Geometry {
         }
     }
 
-    /// The logical columns.
+    /// The number of columns, without padding.
     pub(crate) fn columns(&self) -> usize {
         self.shape.last().copied().unwrap_or(1)
     }
 
-    /// For each of `rows`, its offset in an array with `strides`, or `None` if it is padding.
+    /// Sets `out` to the offset of each of the padded matrix's `rows` in an array with `strides`. A
+    /// row of padding gets `None`.
     pub(crate) fn locate_rows(
         &self,
         rows: Range<usize>,
@@ -253,8 +248,8 @@ impl Geometry {
         None
     }
 
-    /// The offset of `row`, or `None` if it is padding; and how many rows from there on belong to
-    /// the same matrix, or are padding too.
+    /// The offset of `row` in an array with `strides`, or `None` if the row is padding. The second
+    /// result is how many rows, from `row` on, belong to the same matrix or to the same padding.
     fn run_at(&self, row: usize, strides: &[isize]) -> (Option<isize>, usize) {
         // Each axis narrows the search to a block of rows, in which `row` has the number `within`.
         let mut block_rows = self.height;

@@ -11,37 +11,45 @@
 //! | group | 16 neighbours in a row. In a block float they share an exponent. |
 //! | face | A part of a tile that is one group wide and up to 16 rows high. |
 //! | strip | One row of tiles; in a row-major tensor, one row. |
-//! | band | Several strips that are encoded together. |
+//! | row chunk | Several consecutive strips that are encoded together. |
+//! | run | Elements that are contiguous both in the input and in the output. |
 //! | line | A row or a column of an array, whichever has its elements adjacent in memory. |
 //!
-//! Packing goes from `pack` through `traverse` (jobs and bands) and `load` (rows in cache) to
-//! `encode` (tiles) or `elementwise` (row-major). Code for one instruction set is in `simd`.
+//! A call of [`pack`] goes through these modules: `traverse` splits the work into jobs and row
+//! chunks, `load` brings rows into cache, and `encode` writes tiles. The code for each instruction
+//! set is in `simd`.
+
+/// Returns an error of the kind `Value`, with a formatted message, unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($format:tt)*) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err(ttflat_support::error!(Value, $($format)*));
+        }
+    };
+}
 
 mod array;
 mod block;
 mod convert;
-mod decode;
-mod element;
-mod elementwise;
 mod encode;
-mod error;
 mod geometry;
+mod jobs;
 mod load;
 mod pack;
+mod parallel;
 pub mod quantize;
 mod simd;
-mod threads;
 mod traverse;
 mod unpack;
-mod values;
 
-pub use array::Array;
+pub use array::{Array, Element};
 pub use block::BlockFloat;
-pub use element::Element;
-pub use error::{Error, ErrorKind, Result};
+pub use convert::OutOfRange;
 pub use geometry::{Format, Geometry, Tile};
+pub use jobs::Execution;
+pub use load::{check_fit, to_float64};
 pub use pack::{PackOptions, pack};
 pub use simd::Level;
-pub use threads::{Execution, default_threads};
+pub use ttflat_support::parallel::default_threads;
 pub use unpack::{Destination, unpack};
-pub use values::{check_fit, to_float64};

@@ -1,22 +1,24 @@
-//! Loads a small part of any array into cache, as contiguous, padded rows of one element type.
+//! Loads a small part of any array into cache, as contiguous, padded rows of one element type. The
+//! functions that read a whole array in order are built on that.
 
 use std::ops::Range;
 
-use crate::array::Array;
-use crate::convert::convert;
-use crate::element::Element;
-use crate::error::Result;
-use crate::simd::{CACHE_LINE, Isa, Kernel, Level, Lines, Transpose};
-use crate::threads::split_range;
+use ttflat_support::{Result, allocate, cancel};
 
-/// The bytes that are loaded at once. They must stay in the L2 cache.
+use crate::array::{Array, Element};
+use crate::convert::{convert, to_f64};
+use crate::geometry::{Format, Geometry};
+use crate::jobs::split_range;
+use crate::simd::{CACHE_LINE, Isa, Kernel, Level, Lines, Transpose};
+
+/// How many bytes are loaded at once. They must fit in the L2 cache.
 const LOAD_BYTES: usize = 256 << 10;
 
 /// An array, and the type in which an encoder wants its elements.
 pub(crate) struct Source<'a> {
     pub array: &'a Array<'a>,
     pub element: Element,
-    /// The bytes of the pad value, as an `element`.
+    /// The pad value as an `element`, in the first bytes.
     pub pad: [u8; 8],
 }
 
@@ -41,9 +43,9 @@ pub(crate) fn grow_to(buffer: &mut Vec<u8>, size: usize) -> &mut [u8] {
     &mut buffer[skip..][..size]
 }
 
-/// The distance to keep between rows of `bytes`. With a multiple of 256, the elements of a column
-/// would compete for a few sets of the cache.
-pub(crate) fn pitch_for(bytes: usize) -> usize {
+/// The distance to keep between buffered rows of `bytes` each. A multiple of 256 is avoided,
+/// because the elements of a column would then compete for a few sets of the cache.
+pub(crate) fn row_pitch(bytes: usize) -> usize {
     if bytes.is_multiple_of(4 * CACHE_LINE) { bytes + CACHE_LINE } else { bytes }
 }
 
@@ -63,7 +65,7 @@ fn fill_with(out: &mut [u8], pad: &[u8]) {
     }
 }
 
-/// The rows that [`RowLoader::load`] made ready.
+/// The rows that [`RowLoader::load`] returns. They lie either in the array itself or in a buffer.
 pub(crate) struct LoadedRows<'a> {
     bytes: &'a [u8],
     /// Each row's offset in the array, or `None` for a row of padding.
@@ -88,7 +90,8 @@ impl<'a> LoadedRows<'a> {
     }
 }
 
-/// One thread's buffers. Each is allocated on first use, so reading in place needs none.
+/// Loads rows, and owns one thread's buffers for doing so. Each buffer is allocated on first use,
+/// so reading rows in place allocates nothing.
 #[derive(Default)]
 pub(crate) struct RowLoader {
     gathered: Vec<u8>,
@@ -130,7 +133,7 @@ impl RowLoader {
         }
 
         let is_contiguous = array.has_contiguous_rows();
-        let mut pitch = pitch_for(columns.len() * size);
+        let mut pitch = row_pitch(columns.len() * size);
         let mut bytes: &mut [u8] = &mut [];
         if !is_contiguous {
             bytes = grow_to(&mut self.gathered, offsets.len() * pitch);
@@ -150,7 +153,7 @@ impl RowLoader {
                 let from = &row[..real_columns * size];
                 let to = &mut out[..real_columns * element.size()];
                 convert(level, array.element, from, element, to)
-                    .map_err(|cause| cause.error("an element", element))?;
+                    .map_err(|cause| cause.into_error("an element", element))?;
             }
             bytes = converted;
             pitch = row_bytes;
@@ -163,7 +166,7 @@ impl RowLoader {
         Ok(LoadedRows { bytes, origin: None, pitch, ..in_place })
     }
 
-    /// Loads `lines` as the columns of contiguous rows.
+    /// Transposes `lines` into contiguous rows, and converts them to the source's element type.
     pub fn load_transposed(
         &mut self,
         level: Level,
@@ -178,12 +181,12 @@ impl RowLoader {
         }
         let converted = grow_to(&mut self.converted, count * source.element.size());
         convert(level, source.array.element, out, source.element, converted)
-            .map_err(|cause| cause.error("an element", source.element))?;
+            .map_err(|cause| cause.into_error("an element", source.element))?;
         Ok(converted)
     }
 }
 
-/// Copies strided elements into rows that are `pitch` bytes apart, in little-endian order.
+/// The kernel that copies strided elements into little-endian rows that are `pitch` bytes apart.
 struct Gather<'a> {
     array: &'a Array<'a>,
     origin: usize,
@@ -218,7 +221,7 @@ impl Gather<'_> {
                 first += 1;
                 continue;
             };
-            // Each column of these rows is one line.
+            // These rows start one element apart, so each of their columns is contiguous: a line.
             let rows = count_adjacent(&offsets[first..], SIZE);
             let lines = Lines {
                 bytes: array.bytes,
@@ -244,7 +247,7 @@ impl Gather<'_> {
     }
 }
 
-/// Copies the first element of each line.
+/// Gathers a single row, which consists of the first element of each line.
 #[inline(always)]
 fn gather_row<const SIZE: usize>(lines: Lines, out: &mut [u8]) {
     let elements = &mut out.as_chunks_mut::<SIZE>().0[..lines.count];
@@ -272,7 +275,8 @@ fn gather_rows(isa: impl Isa, all: Lines, out: &mut [u8], pitch: usize) {
     }
 }
 
-/// Swaps each element as an integer, because that vectorises and reversing its bytes does not.
+/// Reverses the bytes of each element. It treats the element as an integer, because that vectorises
+/// and `slice::reverse` does not.
 #[inline(always)]
 fn swap_bytes<const SIZE: usize>(bytes: &mut [u8]) {
     macro_rules! swap {
@@ -288,4 +292,68 @@ fn swap_bytes<const SIZE: usize>(bytes: &mut [u8]) {
         8 => swap!(u64),
         _ => {}
     }
+}
+
+/// Reads all elements in order, on this thread. It calls `visit` with each run of elements,
+/// converted to `element`, and with the position of the run's first element.
+pub(crate) fn read_in_order(
+    array: &Array,
+    element: Element,
+    visit: &mut dyn FnMut(&[u8], usize) -> Result<()>,
+) -> Result<()> {
+    if array.shape.contains(&0) {
+        return Ok(());
+    }
+    let array = &array.coalesced();
+    let source = &Source { array, element, pad: [0; 8] };
+    let geometry = Geometry::new(&array.shape, &[], None, Format::Plain(element))?;
+    let (height, width) = geometry.matrix();
+    let level = Level::best();
+    let mut loader = RowLoader::default();
+    let mut offsets = Vec::new();
+    for row in 0..height {
+        geometry.locate_rows(row..row + 1, &array.strides, &mut offsets);
+        for columns in split_range(0..width, source.elements_per_load()) {
+            if row % 1024 == 0 || columns.len() > 1024 {
+                cancel::check()?;
+            }
+            let position = row * width + columns.start;
+            let rows = loader.load(level, source, &offsets, columns)?;
+            visit(rows.row(0), position)?;
+        }
+    }
+    Ok(())
+}
+
+/// All elements of `array` as float64, in row-major order.
+pub fn to_float64(array: &Array) -> Result<Vec<f64>> {
+    let count = array.shape.iter().fold(1_usize, |count, &length| count.saturating_mul(length));
+    let mut values = allocate::zeroed(count)?;
+    read_in_order(array, array.element, &mut |run, position| {
+        to_f64(array.element, run, &mut values[position..]);
+        Ok(())
+    })?;
+    Ok(values)
+}
+
+/// Checks that the integer type `target` can hold every element of `array`. The error gives the
+/// index of the first element that does not fit.
+///
+/// [`pack`](crate::pack) refuses such an element too, but cannot report its index.
+pub fn check_fit(array: &Array, target: Element) -> Result<()> {
+    let mut converted = Vec::new();
+    read_in_order(array, array.element, &mut |run, first| {
+        converted.resize(run.len() / array.element.size() * target.size(), 0);
+        let Err(element) = convert(Level::best(), array.element, run, target, &mut converted)
+        else {
+            return Ok(());
+        };
+        let mut position = first + element.position;
+        let mut index = vec![0; array.shape.len()];
+        for (index, length) in index.iter_mut().zip(&array.shape).rev() {
+            *index = position % length;
+            position /= length;
+        }
+        Err(element.into_error(&format!("the element at {index:?}"), target))
+    })
 }

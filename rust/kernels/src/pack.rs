@@ -2,26 +2,23 @@
 
 use std::borrow::Cow;
 
-use ttflat_support::allocate;
+use ttflat_support::{Result, allocate, error};
 
-use crate::array::Array;
+use crate::array::{Array, Element};
 use crate::convert::convert;
-use crate::element::Element;
-use crate::elementwise::Elementwise;
 use crate::encode::TileEncoder;
-use crate::error::{Error, ErrorKind, Result, ensure};
 use crate::geometry::{Format, Geometry};
+use crate::jobs::Execution;
 use crate::load::Source;
 use crate::simd::Level;
-use crate::threads::Execution;
-use crate::traverse::{Encoder, Run, encode_all};
+use crate::traverse::{Elementwise, Encoder, Run, encode_all};
 
-/// The choices of [`pack`] that do not show in the packed layout.
+/// The options of [`pack`] that do not affect the packed layout.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PackOptions {
-    /// What fills the padding. It is converted as the data is.
+    /// The value that fills the padding. It is converted in the same way as the data.
     pub pad_value: f64,
-    /// Round to bfloat16 before anything else, as some of ttnn's own paths do.
+    /// Whether to round to bfloat16 before any other conversion, as ttnn does for some inputs.
     pub via_bfloat16: bool,
     /// Threads and instruction set.
     pub execution: Execution,
@@ -36,7 +33,6 @@ pub fn pack(
 ) -> Result<()> {
     ensure!(
         array.shape == geometry.shape,
-        Shape,
         "expected the shape {:?}, found {:?}",
         geometry.shape,
         array.shape
@@ -53,7 +49,7 @@ pub fn pack(
     }
     let Format::Plain(target) = format else { unreachable!("block floats have tiles") };
     let encode = |run: Run| {
-        // Loading has already refused the integers that do not fit.
+        // `RowLoader` has already converted integers, and refused those that do not fit.
         let _cannot_fail = convert(level, element, run.from, target, run.to);
     };
     if geometry.is_dense() {
@@ -64,13 +60,14 @@ pub fn pack(
 }
 
 impl<'a> Array<'a> {
-    /// Its elements in order and little-endian, copied only if they do not already lie so.
+    /// The elements as C-contiguous, little-endian bytes. They are copied only if they are not
+    /// already stored that way.
     pub fn to_contiguous(&self) -> Result<Cow<'a, [u8]>> {
         if let Some(bytes) = self.as_contiguous() {
             return Ok(Cow::Borrowed(bytes));
         }
         let geometry = Geometry::new(&self.shape, &[], None, Format::Plain(self.element))?;
-        let mut bytes = allocate::zeroed(geometry.bytes()).map_err(Error::out_of_memory)?;
+        let mut bytes = allocate::zeroed(geometry.bytes())?;
         pack(self, &geometry, PackOptions::default(), &mut bytes)?;
         Ok(Cow::Owned(bytes))
     }
@@ -89,7 +86,6 @@ fn pad_bytes(value: f64, element: Element) -> Result<[u8; 8]> {
             let least = if element == Element::I64 { -(2_f64.powi(63)) } else { 0.0 };
             ensure!(
                 value >= least && value < least + 2_f64.powi(64),
-                Parameter,
                 "pad_value is {value}, which {} cannot hold",
                 element.name()
             );
@@ -100,7 +96,8 @@ fn pad_bytes(value: f64, element: Element) -> Result<[u8; 8]> {
             if let Err(cause) =
                 convert(Level::PORTABLE, Element::F64, &value.to_le_bytes(), element, to)
             {
-                return Err(Error::new(ErrorKind::Parameter, cause.error("pad_value", element)));
+                // The error gets no `OutOfRange` as its source, since no element is at fault.
+                return Err(error!(Value, "{}", cause.into_error("pad_value", element)));
             }
         }
     }
@@ -115,8 +112,8 @@ fn loaded_element(input: Element, format: Format, via_bfloat16: bool) -> Result<
         }
         Format::Plain(target) => {
             let name = target.name();
-            ensure!(!via_bfloat16, Type, "via_bfloat16 is for float types, not {name}");
-            ensure!(target == input || target.range().is_some(), Type, "cannot convert to {name}");
+            ensure!(!via_bfloat16, "via_bfloat16 is for float types, not {name}");
+            ensure!(target == input || target.range().is_some(), "cannot convert to {name}");
             Ok(target)
         }
     }

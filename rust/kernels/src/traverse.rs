@@ -1,55 +1,60 @@
-//! Splits an array into jobs for threads and parts that fit in cache, and encodes each part.
+//! Splits an array into jobs for threads, and each job into chunks of rows that fit in cache. Each
+//! chunk is loaded and passed to an encoder.
 
 use std::ops::Range;
 
+use ttflat_support::Result;
+
+use crate::array::{Array, Element};
 use crate::block::GROUP;
 use crate::encode::{FaceColumn, TileEncoder};
-use crate::error::{Result, ensure};
-use crate::geometry::Geometry;
-use crate::load::{RowLoader, Source, count_adjacent};
-use crate::simd::{Level, Lines, Prefetcher};
-use crate::threads::{Execution, JOB_ELEMENTS, run_jobs, split_range};
+use crate::geometry::{Format, Geometry};
+use crate::jobs::{Execution, JOB_ELEMENTS, split_range};
+use crate::load::{RowLoader, Source, count_adjacent, grow_to, row_pitch};
+use crate::parallel;
+use crate::simd::{CACHE_LINE, Isa, Kernel, Level, Lines, Prefetcher, Transpose};
 
-/// The rows in a band of a transposed array that is encoded in columns of faces.
-const FACE_COLUMN_BAND: usize = 1024;
+/// The height of a row chunk when a transposed array is encoded in columns of faces.
+const FACE_COLUMN_CHUNK_ROWS: usize = 1024;
 
-/// The rows in a band of a transposed array that must be gathered into rows. They are few, so
-/// that the rows that fit in cache are long.
-const GATHER_BAND: usize = 64;
+/// The height of a row chunk when a transposed array must be gathered into rows. It is small, so
+/// that long rows fit in cache.
+const GATHER_CHUNK_ROWS: usize = 64;
 
-/// The bytes of each line that are transposed at once. Sixteen such lines stay in the L1 cache.
+/// How many bytes of each line are transposed at once. Sixteen such lines fit in the L1 cache.
 const TRANSPOSED_BYTES: usize = 1024;
 
-/// Adjacent elements, and the bytes that they are to become.
+/// Contiguous input elements, and the output bytes that they are converted into.
 pub(crate) struct Run<'a> {
     pub from: &'a [u8],
     pub to: &'a mut [u8],
     /// The position of the first element in the whole array.
     pub position: usize,
-    /// The bytes from `from` to the run that will be read next. It is only a hint for prefetching.
+    /// The distance in bytes from `from` to the run that will be read next. It is only a hint for
+    /// prefetching.
     pub next: isize,
 }
 
+/// A function that converts one [`Run`].
 pub(crate) type EncodeRun<'a> = dyn Fn(Run) + Sync + 'a;
 
-/// What turns loaded rows into packed bytes.
+/// Turns loaded rows into packed bytes: a function for row-major output, or a tile encoder.
 #[derive(Clone, Copy)]
 pub(crate) enum Encoder<'a> {
     Rows(&'a EncodeRun<'a>),
     Tiles(TileEncoder),
 }
 
-/// How many of the `height` rows of a transposed array to put in a band. It is about `wanted`, so
-/// that each line is read in long runs, but gives every thread a band.
-pub(crate) fn band_height(height: usize, wanted: usize, threads: usize) -> usize {
-    let bands = height.div_ceil(wanted).next_multiple_of(threads);
-    height.div_ceil(bands).next_multiple_of(64).min(wanted)
+/// The height of a row chunk of a transposed array that has `height` rows. It is close to `wanted`,
+/// so that each line is read in long runs, but small enough to give every thread a chunk.
+fn chunk_height(height: usize, wanted: usize, threads: usize) -> usize {
+    let chunks = height.div_ceil(wanted).next_multiple_of(threads);
+    height.div_ceil(chunks).next_multiple_of(64).min(wanted)
 }
 
-pub(crate) fn check_output(geometry: &Geometry, out: &[u8]) -> Result<()> {
+fn check_output(geometry: &Geometry, out: &[u8]) -> Result<()> {
     ensure!(
         out.len() == geometry.bytes(),
-        Shape,
         "expected {} bytes for the output, found {}",
         geometry.bytes(),
         out.len()
@@ -72,7 +77,10 @@ pub(crate) fn encode_all(
     let array = source.array;
     let (height, width) = geometry.matrix();
     let strip_height = geometry.unit().height;
-    let threads = execution.threads_for(out.len().max(height * width * array.element.size()))?;
+    let threads = parallel::threads_for(
+        execution.threads,
+        out.len().max(height * width * array.element.size()),
+    )?;
 
     let column_encoder = match encoder {
         Encoder::Tiles(tiles) if tiles.takes_face_columns() && array.has_contiguous_columns() => {
@@ -82,46 +90,47 @@ pub(crate) fn encode_all(
     };
     let row_stride = array.row_stride().unsigned_abs();
     let is_transposed = row_stride != 0 && row_stride < array.column_stride().unsigned_abs();
-    let band_rows = if column_encoder.is_some() {
-        band_height(height, FACE_COLUMN_BAND, threads)
+    let chunk_rows = if column_encoder.is_some() {
+        chunk_height(height, FACE_COLUMN_CHUNK_ROWS, threads)
     } else if is_transposed {
-        band_height(height, GATHER_BAND, threads)
+        chunk_height(height, GATHER_CHUNK_ROWS, threads)
     } else {
         (source.elements_per_load() / width).clamp(1, 1024)
     };
-    let band_rows = band_rows.next_multiple_of(strip_height).min(height);
+    let chunk_rows = chunk_rows.next_multiple_of(strip_height).min(height);
     let level = execution.level;
-    let traversal = Traversal { source, geometry, level, encoder, column_encoder, band_rows };
+    let traversal = Traversal { source, geometry, level, encoder, column_encoder, chunk_rows };
 
-    // A job's output must be contiguous: whole strips, or a part of one.
-    let job_rows = (JOB_ELEMENTS / width).max(1).next_multiple_of(band_rows);
+    // A job's output must be contiguous, so a job is either whole strips or a part of one strip.
+    let job_rows = (JOB_ELEMENTS / width).max(1).next_multiple_of(chunk_rows);
     let job_columns = if job_rows == strip_height { JOB_ELEMENTS / strip_height } else { width };
     let areas = split_range(0..height, job_rows).flat_map(|rows| {
         split_range(0..width, job_columns).map(move |columns| (rows.clone(), columns))
     });
     let jobs = areas.map(|(rows, columns)| {
         let size = rows.len() / strip_height * traversal.strip_bytes(columns.len());
-        Job { rows, columns, out: out.split_off_mut(..size).unwrap_or_default() }
+        EncodeJob { rows, columns, out: out.split_off_mut(..size).unwrap_or_default() }
     });
-    run_jobs(threads, jobs, |scratch, job| traversal.encode_job(scratch, job))
+    parallel::map(threads, jobs, |scratch, job| traversal.encode_job(scratch, job))?;
+    Ok(())
 }
 
-/// Some rows and columns of the padded matrix, and the bytes for them.
-struct Job<'a> {
+/// A rectangle of the padded matrix, and the output bytes for it.
+struct EncodeJob<'a> {
     rows: Range<usize>,
     columns: Range<usize>,
     out: &'a mut [u8],
 }
 
-/// What one thread reuses from job to job.
+/// The buffers that one thread reuses from one [`EncodeJob`] to the next.
 #[derive(Default)]
-struct Scratch {
+struct EncodeScratch {
     loader: RowLoader,
     offsets: Vec<Option<isize>>,
 }
 
-/// Whole strips of the padded matrix.
-struct Band<'a> {
+/// Consecutive strips of the padded matrix that are encoded together.
+struct RowChunk<'a> {
     first_row: usize,
     /// Each row's offset in the array, or `None` for a row of padding.
     offsets: &'a [Option<isize>],
@@ -137,30 +146,30 @@ struct Traversal<'a> {
     encoder: Encoder<'a>,
     /// The encoder, if the array is transposed and can be encoded in columns of faces.
     column_encoder: Option<TileEncoder>,
-    band_rows: usize,
+    chunk_rows: usize,
 }
 
 impl Traversal<'_> {
-    /// The packed size of so many columns of one strip.
+    /// The packed size of `columns` columns of one strip.
     fn strip_bytes(&self, columns: usize) -> usize {
         let unit = self.geometry.unit();
         columns / unit.width * unit.bytes
     }
 
-    fn encode_job(&self, scratch: &mut Scratch, job: Job) -> Result<()> {
-        let Scratch { loader, offsets } = scratch;
-        let Job { rows, columns, mut out } = job;
+    fn encode_job(&self, scratch: &mut EncodeScratch, job: EncodeJob) -> Result<()> {
+        let EncodeScratch { loader, offsets } = scratch;
+        let EncodeJob { rows, columns, mut out } = job;
         let array = self.source.array;
         let unit = self.geometry.unit();
         let strip_bytes = self.strip_bytes(columns.len());
 
-        // Only the tiles on the right edge need padding, so they are loaded by themselves.
+        // Only the tiles on the right edge need padding, so they are loaded separately.
         let whole_tiles_end = array.columns() - array.columns() % unit.width;
         let inner = columns.start..whole_tiles_end.clamp(columns.start, columns.end);
         let edge = inner.end..columns.end;
         let edge_offset = self.strip_bytes(inner.len());
 
-        for rows in split_range(rows, self.band_rows) {
+        for rows in split_range(rows, self.chunk_rows) {
             self.geometry.locate_rows(rows.clone(), &array.strides, offsets);
             let mut first_row = rows.start;
             let mut rest = &offsets[..];
@@ -171,52 +180,54 @@ impl Traversal<'_> {
                     count = count_adjacent(rest, array.element.size()) / unit.height * unit.height;
                 }
                 if count == 0 {
-                    // This strip holds padding or the end of a matrix, so it goes by rows.
+                    // This strip holds padding or the end of a matrix, so it is encoded by rows.
                     count = unit.height;
                     column_encoder = None;
                 }
                 let offsets = rest.split_off(..count).unwrap_or_default();
-                let band = Band { first_row, offsets, strip_bytes };
-                let band_bytes = count / unit.height * strip_bytes;
-                let out = out.split_off_mut(..band_bytes).unwrap_or_default();
+                let chunk = RowChunk { first_row, offsets, strip_bytes };
+                let chunk_bytes = count / unit.height * strip_bytes;
+                let out = out.split_off_mut(..chunk_bytes).unwrap_or_default();
                 match column_encoder {
-                    Some(tiles) => self.encode_columns(loader, tiles, &band, inner.clone(), out)?,
-                    None => self.encode_rows(loader, &band, inner.clone(), out)?,
+                    Some(tiles) => {
+                        self.encode_columns(loader, tiles, &chunk, inner.clone(), out)?
+                    }
+                    None => self.encode_rows(loader, &chunk, inner.clone(), out)?,
                 }
-                self.encode_rows(loader, &band, edge.clone(), &mut out[edge_offset..])?;
+                self.encode_rows(loader, &chunk, edge.clone(), &mut out[edge_offset..])?;
                 first_row += count;
             }
         }
         Ok(())
     }
 
-    /// Encodes some columns of a band, row by row. `out` starts at the first of those columns.
+    /// Encodes some columns of a row chunk, row by row. `out` starts at the first of those columns.
     fn encode_rows(
         &self,
         loader: &mut RowLoader,
-        band: &Band,
+        chunk: &RowChunk,
         all_columns: Range<usize>,
         out: &mut [u8],
     ) -> Result<()> {
         let strip_height = self.geometry.unit().height;
         let is_in_place = self.source.is_usable_in_place()
             && all_columns.end <= self.geometry.columns()
-            && !band.offsets.contains(&None);
+            && !chunk.offsets.contains(&None);
         let step = if is_in_place {
             JOB_ELEMENTS / strip_height
         } else {
-            self.source.elements_per_load() / band.offsets.len()
+            self.source.elements_per_load() / chunk.offsets.len()
         };
         for columns in split_range(all_columns.clone(), (step / 32).max(1) * 32) {
-            let loaded = loader.load(self.level, self.source, band.offsets, columns.clone())?;
+            let loaded = loader.load(self.level, self.source, chunk.offsets, columns.clone())?;
             let start = self.strip_bytes(columns.start - all_columns.start);
             let end = self.strip_bytes(columns.end - all_columns.start);
-            for (index, strip) in out.chunks_mut(band.strip_bytes).enumerate() {
+            for (index, strip) in out.chunks_mut(chunk.strip_bytes).enumerate() {
                 let first = index * strip_height;
                 let to = &mut strip[start..end];
                 match self.encoder {
                     Encoder::Rows(encode) => {
-                        let row = band.first_row + first;
+                        let row = chunk.first_row + first;
                         let position = row * self.geometry.width + columns.start;
                         let from = loaded.row(first);
                         encode(Run { from, to, position, next: from.len() as isize });
@@ -234,21 +245,21 @@ impl Traversal<'_> {
         Ok(())
     }
 
-    /// [`Self::encode_rows`] for a transposed array. Sixteen of its lines are a column of faces,
-    /// so they are read from end to end, and transposed and encoded within the L1 cache.
+    /// [`Self::encode_rows`] for a transposed array. Sixteen lines of such an array make one column
+    /// of faces. They are read from end to end, and transposed and encoded within the L1 cache.
     fn encode_columns(
         &self,
         loader: &mut RowLoader,
         tiles: TileEncoder,
-        band: &Band,
+        chunk: &RowChunk,
         all_columns: Range<usize>,
         out: &mut [u8],
     ) -> Result<()> {
         let array = self.source.array;
-        let height = band.offsets.len();
+        let height = chunk.offsets.len();
         let size = array.element.size();
         let stride = array.column_stride();
-        let origin = array.origin.wrapping_add_signed(band.offsets[0].unwrap_or(0));
+        let origin = array.origin.wrapping_add_signed(chunk.offsets[0].unwrap_or(0));
         let all = Lines { bytes: array.bytes, origin, stride, count: GROUP, length: height, size };
         let rows_at_once = TRANSPOSED_BYTES / size;
         for column in all_columns.clone().step_by(GROUP) {
@@ -260,8 +271,8 @@ impl Traversal<'_> {
                 let strip = rows.start >> tiles.tile.height().ilog2();
                 tiles.encode_face_column(FaceColumn {
                     groups: loader.load_transposed(self.level, self.source, lines)?,
-                    out: &mut out[strip * band.strip_bytes + tile_offset..],
-                    strip_bytes: band.strip_bytes,
+                    out: &mut out[strip * chunk.strip_bytes + tile_offset..],
+                    strip_bytes: chunk.strip_bytes,
                     face,
                     prefetcher: &mut prefetcher,
                     element_size: size,
@@ -269,5 +280,172 @@ impl Traversal<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// For a transposed input, how many elements of each line are read at a time. The converted
+/// elements must stay in the L2 cache.
+const TRANSPOSED_CHUNK_ROWS: usize = 4096;
+
+/// For a transposed input, how many bytes of each output row are written at a time.
+const WRITTEN_BYTES: usize = 128;
+
+/// Converts an array, element by element, into a contiguous output. It chooses the order in which
+/// the input is read, and [`Run::position`] counts in that order.
+pub(crate) struct Elementwise<'a> {
+    array: Array<'a>,
+    target: Element,
+    /// Whether the last two axes of `array` are those of the original, swapped.
+    is_swapped: bool,
+}
+
+/// A job of [`Elementwise`] on a transposed input: some rows of one output matrix.
+struct TransposingJob<'a> {
+    /// The line of the input that is the matrix's first column.
+    first_line: usize,
+    rows: Range<usize>,
+    out: &'a mut [u8],
+}
+
+/// The buffers that one thread reuses from one [`TransposingJob`] to the next.
+#[derive(Default)]
+struct TransposingScratch {
+    loader: RowLoader,
+    offsets: Vec<Option<isize>>,
+    results: Vec<u8>,
+}
+
+impl<'a> Elementwise<'a> {
+    /// Chooses the order of reading. If a large array is transposed and the output type is smaller
+    /// than the input type, it is cheaper to read in memory order and to transpose the results.
+    pub fn new(array: &Array<'a>, target: Element) -> Self {
+        let is_large =
+            matches!(array.shape[..], [.., rows, columns] if rows >= 64 && columns >= 64);
+        let shrinks = target.size() < array.element.size();
+        if !(is_large && shrinks && array.has_contiguous_columns()) {
+            return Self { array: array.coalesced(), target, is_swapped: false };
+        }
+        let rank = array.shape.len();
+        let mut axes: Vec<_> = (0..rank).collect();
+        axes.swap(rank - 2, rank - 1);
+        Self { array: array.permuted(&axes), target, is_swapped: true }
+    }
+
+    /// How much [`Run::position`] grows for one step along `axis` of the original `shape`.
+    pub fn positions_per_step(&self, shape: &[usize], axis: usize) -> usize {
+        match shape.len() - axis {
+            1 if self.is_swapped => shape[axis - 1],
+            2 if self.is_swapped => 1,
+            _ => shape[axis + 1..].iter().product(),
+        }
+    }
+
+    /// Fills `out` by calling `encode` on each run of elements. The elements are first converted to
+    /// the type `element`.
+    pub fn encode(
+        &self,
+        element: Element,
+        execution: Execution,
+        out: &mut [u8],
+        encode: &EncodeRun,
+    ) -> Result<()> {
+        let source = &Source { array: &self.array, element, pad: [0; 8] };
+        let geometry = &Geometry::new(&self.array.shape, &[], None, Format::Plain(self.target))?;
+        if self.is_swapped && !out.is_empty() {
+            self.encode_swapped(source, geometry, execution, out, encode)
+        } else {
+            encode_all(source, geometry, execution, out, Encoder::Rows(encode))
+        }
+    }
+
+    /// [`Self::encode`] for a transposed input: each row of `source` becomes a column of one of the
+    /// matrices in `out`.
+    fn encode_swapped(
+        &self,
+        source: &Source,
+        geometry: &Geometry,
+        execution: Execution,
+        mut out: &mut [u8],
+        encode: &EncodeRun,
+    ) -> Result<()> {
+        check_output(geometry, out)?;
+        let array = &self.array;
+        let level = execution.level;
+        let size = self.target.size();
+        let (all_lines, height) = geometry.matrix();
+        let width = array.shape[array.shape.len() - 2];
+        let threads =
+            parallel::threads_for(execution.threads, all_lines * height * array.element.size())?;
+        let chunk_rows =
+            chunk_height(height, TRANSPOSED_CHUNK_ROWS, threads.div_ceil(all_lines / width));
+
+        let mut jobs = Vec::new();
+        for first_line in (0..all_lines).step_by(width) {
+            for rows in split_range(0..height, chunk_rows) {
+                let out = out.split_off_mut(..rows.len() * width * size).unwrap_or_default();
+                jobs.push(TransposingJob { first_line, rows, out });
+            }
+        }
+        parallel::map(threads, jobs, |scratch: &mut TransposingScratch, job| {
+            let TransposingScratch { loader, offsets, results } = scratch;
+            let TransposingJob { first_line, rows, out } = job;
+            let pitch = row_pitch(rows.len() * size);
+            for columns in split_range(0..width, WRITTEN_BYTES / size) {
+                let results = grow_to(results, columns.len() * pitch);
+                let line = first_line + columns.start;
+                geometry.locate_rows(line..line + columns.len(), &array.strides, offsets);
+                for (index, to) in results.chunks_mut(pitch).enumerate() {
+                    let loaded =
+                        loader.load(level, source, &offsets[index..=index], rows.clone())?;
+                    encode(Run {
+                        from: loaded.row(0),
+                        to: &mut to[..rows.len() * size],
+                        position: (line + index) * height + rows.start,
+                        next: array.row_stride(),
+                    });
+                }
+                let lines = Lines {
+                    bytes: results,
+                    origin: 0,
+                    stride: pitch as isize,
+                    count: columns.len(),
+                    length: rows.len(),
+                    size,
+                };
+                let out = &mut out[columns.start * size..];
+                level.run(TransposeToMemory(Transpose { lines, out, pitch: width * size }));
+            }
+            Ok(())
+        })?;
+        Ok(())
+    }
+}
+
+/// A [`Transpose`] whose output rows are far apart and not in cache. It transposes into a small
+/// buffer first, so that it can write each output row in one piece.
+struct TransposeToMemory<'a>(Transpose<'a>);
+
+impl Kernel for TransposeToMemory<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        const ROWS: usize = 64;
+        let Transpose { lines: all, out, pitch } = self.0;
+        let row_bytes = all.count * all.size;
+        let mut transposed = [[0; WRITTEN_BYTES]; ROWS];
+        for rows in split_range(0..all.length, ROWS) {
+            let lines = Lines { origin: all.at(0, rows.start), length: rows.len(), ..all };
+            Transpose { lines, out: transposed.as_flattened_mut(), pitch: WRITTEN_BYTES }.run(isa);
+            for (row, values) in rows.zip(&transposed) {
+                let later_row = out.as_ptr().wrapping_add((row + ROWS) * pitch);
+                isa.prefetch_all(later_row, row_bytes + CACHE_LINE);
+                let out = &mut out[row * pitch..][..row_bytes];
+                match out.as_chunks_mut::<WRITTEN_BYTES>() {
+                    ([whole], _) => *whole = *values,
+                    (_, part) => part.copy_from_slice(&values[..part.len()]),
+                }
+            }
+        }
     }
 }

@@ -2,28 +2,31 @@
 
 use std::ops::Range;
 
-use crate::array::{Array, contiguous_strides};
-use crate::convert::convert;
-use crate::decode::DecodeStrip;
-use crate::element::Element;
-use crate::error::{Result, ensure};
-use crate::geometry::{Format, Geometry};
-use crate::simd::Level;
-use crate::threads::{Execution, JOB_ELEMENTS, run_jobs, split_range};
+use ttflat_support::Result;
 
-/// The columns that are decoded together, so that their tiles stay in cache from row to row.
+use crate::array::{Array, Element, contiguous_strides};
+use crate::block::{self, GROUP, Group, SHORT_BIAS};
+use crate::convert::convert;
+use crate::geometry::{Format, Geometry, MAX_TILE_BYTES, Tile};
+use crate::jobs::{Execution, JOB_ELEMENTS, split_range};
+use crate::parallel;
+use crate::simd::{Isa, Kernel, Level, Lines, NORMAL_EXPONENTS, Transpose, load, store};
+
+/// How many columns are decoded together. Their tiles must stay in cache from one row to the next.
 const COLUMNS_AT_ONCE: usize = 4096;
 
-/// A contiguous array, and the place in it that a tensor is to fill.
+/// The output of [`unpack`]: a contiguous array, and the place in it that the tensor fills.
 #[derive(Debug)]
 pub struct Destination<'a> {
     /// The whole array.
     pub bytes: &'a mut [u8],
-    /// Its type: that of the packed tensor or, for any float format, float32 or bfloat16.
+    /// The array's type. It must be that of the packed tensor, except that any float format can be
+    /// unpacked to float32 or bfloat16.
     pub element: Element,
-    /// Its shape.
+    /// The array's shape.
     pub shape: &'a [usize],
-    /// The indices of the tensor's first element: zeros, unless it is one shard of the array.
+    /// The indices in the array of the tensor's first element. They are zeros, unless the tensor is
+    /// one shard of the array.
     pub start: &'a [usize],
 }
 
@@ -40,13 +43,11 @@ pub fn unpack(
     ensure!(
         format == Format::Plain(element)
             || (is_float && matches!(element, Element::F32 | Element::Bf16)),
-        Type,
         "this tensor cannot be unpacked to {}",
         element.name()
     );
     ensure!(
         packed.len() == geometry.bytes(),
-        Shape,
         "expected {} packed bytes, found {}",
         geometry.bytes(),
         packed.len()
@@ -58,7 +59,7 @@ pub fn unpack(
     }
     let out = &mut to.bytes[origin..];
     if geometry.is_dense() && to.shape == geometry.shape {
-        // Nothing moves, so the tensor can be converted as one long row.
+        // The elements keep their order, so the tensor can be converted as one long row.
         let geometry = &Geometry::new(&[to.shape.iter().product()], &[], None, format)?;
         let strides = &[element.size() as isize];
         return Unpacker { packed, geometry, element, strides }.run(out, execution);
@@ -67,6 +68,7 @@ pub fn unpack(
     Unpacker { packed, geometry, element, strides }.run(out, execution)
 }
 
+/// What all the jobs of one call of [`unpack`] have in common.
 struct Unpacker<'a> {
     packed: &'a [u8],
     geometry: &'a Geometry,
@@ -74,8 +76,8 @@ struct Unpacker<'a> {
     strides: &'a [isize],
 }
 
-/// Some rows and columns, and the part of the output that begins with their first element.
-struct Job<'a> {
+/// A rectangle of the padded matrix, and the part of the output that begins with its first element.
+struct DecodeJob<'a> {
     rows: Range<usize>,
     columns: Range<usize>,
     /// The offset of the first row that is not padding.
@@ -98,26 +100,30 @@ impl Unpacker<'_> {
         for rows in split_range(0..geometry.height, job_rows) {
             let Some(first) = geometry.first_row(rows.clone(), self.strides) else { continue };
             for columns in split_range(0..columns, job_columns) {
-                jobs.push(Job { rows: rows.clone(), columns, first, out: &mut [] });
+                jobs.push(DecodeJob { rows: rows.clone(), columns, first, out: &mut [] });
             }
         }
         for job in jobs.iter_mut().rev() {
             let start = job.first as usize + job.columns.start * size;
             job.out = out.split_off_mut(start..).unwrap_or_default();
         }
-        let threads = execution.threads_for(self.packed.len().max(real_rows * columns * size))?;
-        run_jobs(threads, jobs.into_iter(), |offsets, job| {
+        let threads = parallel::threads_for(
+            execution.threads,
+            self.packed.len().max(real_rows * columns * size),
+        )?;
+        parallel::map(threads, jobs, |offsets, job| {
             geometry.locate_rows(job.rows.clone(), self.strides, offsets);
             for offset in offsets.iter_mut().flatten() {
                 *offset -= job.first;
             }
             self.decode(job, offsets, execution.level);
             Ok(())
-        })
+        })?;
+        Ok(())
     }
 
-    /// `offsets` says where each of the job's rows goes in its output.
-    fn decode(&self, job: Job, offsets: &[Option<isize>], level: Level) {
+    /// Decodes one job. `offsets` says where each of its rows goes in `job.out`.
+    fn decode(&self, job: DecodeJob, offsets: &[Option<isize>], level: Level) {
         let Self { geometry, element, .. } = *self;
         let format = geometry.format;
         let unit = geometry.unit();
@@ -141,4 +147,188 @@ impl Unpacker<'_> {
             }
         }
     }
+}
+
+/// The kernel that decodes the first `columns` of one row of tiles. It writes each row into `out`,
+/// at that row's entry of `offsets`.
+struct DecodeStrip<'a> {
+    tiles: &'a [u8],
+    tile: Tile,
+    format: Format,
+    /// The type of the output.
+    element: Element,
+    /// Each row's offset in `out`, or `None` for a row of padding.
+    offsets: &'a [Option<isize>],
+    columns: usize,
+    out: &'a mut [u8],
+}
+
+impl Kernel for DecodeStrip<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        match self.format {
+            Format::Plain(stored) if stored == self.element => match stored.size() {
+                1 => self.write_rows::<16, true>(isa, |tile, number| tile.as_chunks().0[number]),
+                2 => self.write_rows::<32, true>(isa, |tile, number| tile.as_chunks().0[number]),
+                4 => self.write_rows::<64, true>(isa, |tile, number| tile.as_chunks().0[number]),
+                _ => self.write_rows::<128, true>(isa, |tile, number| tile.as_chunks().0[number]),
+            },
+            Format::Plain(Element::F32) => {
+                self.write_rows::<_, true>(
+                    isa,
+                    #[inline(always)]
+                    |tile, number| isa.round(load(&tile.as_chunks().0[number])),
+                );
+            }
+            Format::Plain(_) => {
+                self.write_rows::<_, true>(
+                    isa,
+                    #[inline(always)]
+                    |tile, number| store(isa.widen(&tile.as_chunks().0[number])),
+                );
+            }
+            Format::Block(block) => match block.bits() {
+                8 => self.decode_blocks::<8>(isa, block.has_5_bit_exponent()),
+                4 => self.decode_blocks::<4>(isa, block.has_5_bit_exponent()),
+                _ => self.decode_blocks::<2>(isa, block.has_5_bit_exponent()),
+            },
+        }
+    }
+}
+
+impl DecodeStrip<'_> {
+    fn decode(self, level: Level) {
+        if self.tile.transposed() { self.decode_transposed(level) } else { level.run(self) }
+    }
+
+    /// Fills each output row. `read` takes a tile's bytes and the number of a group in that tile,
+    /// and returns the decoded group.
+    #[inline(always)]
+    fn write_rows<const OUT: usize, const IS_PLAIN: bool>(
+        self,
+        isa: impl Isa,
+        read: impl Fn(&[u8], usize) -> [u8; OUT],
+    ) {
+        let tile_bytes = self.tile.bytes(self.format);
+        let has_two_faces = self.tile.width() > GROUP;
+        // The tiles that come next are prefetched at the rate at which the current ones are
+        // decoded.
+        let decoded_bytes = self.columns.div_ceil(self.tile.width()) * tile_bytes;
+        let mut next_tiles = self.tiles.as_ptr().wrapping_add(decoded_bytes);
+        let bytes_per_tile_row = tile_bytes / self.tile.height();
+
+        for (row, offset) in self.offsets.iter().enumerate() {
+            let Some(offset) = *offset else { continue };
+            let (first, face_step) = self.tile.groups_of_row(row);
+            let row_bytes = self.columns * OUT / GROUP;
+            let to_next_row = match self.offsets.get(row + 1) {
+                Some(Some(next)) => next - offset,
+                _ => row_bytes as isize,
+            };
+            let out = &mut self.out[offset as usize..][..row_bytes];
+            let (groups, partial_group) = out.as_chunks_mut::<OUT>();
+            let count = groups.len();
+            let mut done = 0;
+            if has_two_faces {
+                let tiles = self.tiles.chunks_exact(tile_bytes);
+                for ([left, right], tile) in groups.as_chunks_mut().0.iter_mut().zip(tiles) {
+                    isa.prefetch_all(next_tiles, if IS_PLAIN { 2 * OUT } else { 1 });
+                    next_tiles = next_tiles.wrapping_add(bytes_per_tile_row);
+                    isa.prefetch_all(left.as_ptr().wrapping_offset(to_next_row), 2 * OUT);
+                    (*left, *right) = (read(tile, first), read(tile, first + face_step));
+                }
+                done = count / 2 * 2;
+            }
+            for index in done..count + usize::from(!partial_group.is_empty()) {
+                let (tile, face) = if has_two_faces { (index / 2, index % 2) } else { (index, 0) };
+                let tile = &self.tiles[tile * tile_bytes..][..tile_bytes];
+                let group = read(tile, first + face * face_step);
+                match groups.get_mut(index) {
+                    Some(out) => *out = group,
+                    None => partial_group.copy_from_slice(&group[..partial_group.len()]),
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn decode_blocks<const BITS: usize>(self, isa: impl Isa, short: bool) {
+        let exponent_bytes = self.tile.exponent_bytes();
+        let bias = if short { SHORT_BIAS } else { 0 };
+        let normal = NORMAL_EXPONENTS.start() + bias..=*NORMAL_EXPONENTS.end();
+        self.write_floats(
+            isa,
+            #[inline(always)]
+            |tile, number| {
+                let exponent = tile[number];
+                let codes = &tile[exponent_bytes + 2 * BITS * number..];
+                let biased = u32::from(exponent) + bias;
+                if normal.contains(&biased) {
+                    isa.decode::<BITS>(biased, codes)
+                } else if codes[..2 * BITS].iter().fold(0, |all, code| all | code) == 0 {
+                    [0; GROUP]
+                } else {
+                    decode_extreme::<BITS>(exponent, short, codes)
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn write_floats(self, isa: impl Isa, read: impl Fn(&[u8], usize) -> Group) {
+        if self.element == Element::F32 {
+            return self.write_rows::<_, false>(
+                isa,
+                #[inline(always)]
+                |tile, number| store(read(tile, number)),
+            );
+        }
+        // A block float is always exact in bfloat16, so truncating loses nothing.
+        self.write_rows::<32, false>(
+            isa,
+            #[inline(always)]
+            |tile, number| isa.truncate(read(tile, number)),
+        );
+    }
+
+    /// Decodes each transposed tile as if it were an ordinary tile, and then transposes the result.
+    fn decode_transposed(self, level: Level) {
+        let tile = self.tile.as_stored();
+        let size = self.element.size();
+        let pitch = tile.width() * size;
+        let row_bytes = tile.height() * size;
+        let mut stored = [0; MAX_TILE_BYTES];
+        let mut transposed = [0; MAX_TILE_BYTES];
+        let offsets: [_; 32] = std::array::from_fn(|row| Some((row * pitch) as isize));
+        let offsets = &offsets[..tile.height()];
+        let all_tiles = self.tiles.chunks_exact(tile.bytes(self.format));
+        for (columns, tiles) in split_range(0..self.columns, self.tile.width()).zip(all_tiles) {
+            let out = &mut stored[..];
+            level.run(DecodeStrip { tiles, tile, offsets, columns: tile.width(), out, ..self });
+            let lines = Lines {
+                bytes: &stored,
+                origin: 0,
+                stride: pitch as isize,
+                count: tile.height(),
+                length: tile.width(),
+                size,
+            };
+            level.run(Transpose { lines, out: &mut transposed, pitch: row_bytes });
+            for (offset, row) in self.offsets.iter().zip(transposed.chunks_exact(row_bytes)) {
+                let Some(offset) = *offset else { continue };
+                let row = &row[..columns.len() * size];
+                let start = offset as usize + columns.start * size;
+                self.out[start..][..row.len()].copy_from_slice(row);
+            }
+        }
+    }
+}
+
+/// Decodes a group whose exponent is outside [`NORMAL_EXPONENTS`].
+#[cold]
+#[inline(never)]
+fn decode_extreme<const BITS: usize>(exponent: u8, short: bool, codes: &[u8]) -> Group {
+    block::decode::<BITS>(exponent, short, codes)
 }

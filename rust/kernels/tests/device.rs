@@ -1,18 +1,18 @@
-//! The device's quantization against a slow twin that works on exact float64 values.
+//! Compares the device mode of quantization with a slow reference that uses exact float64 values.
 
 use std::num::NonZeroUsize;
 
 use fastrand::Rng;
-use ttflat_kernels::quantize::Parameters;
-use ttflat_kernels::quantize::device::{self, Options};
-use ttflat_kernels::{Array, Element, ErrorKind, Execution, Level};
+use ttflat_kernels::quantize::{self, Mode, Options, Parameters};
+use ttflat_kernels::{Array, Element, Execution, Level};
 
 /// The power of two at or below the magnitude of a normal `value`, or 0 for 0.
 fn power_of_two(value: f32) -> f64 {
     if value == 0.0 { 0.0 } else { f64::from(value).abs().log2().floor().exp2() }
 }
 
-/// `value` as a multiple of `unit`. An inexact one is odd, unless it is smaller than `unit`.
+/// Rounds `value` to a multiple of `unit`. An inexact result is the odd multiple, unless `value` is
+/// smaller than `unit`.
 fn round_to_odd(value: f64, unit: f64) -> f64 {
     let units = value.abs() / unit;
     let mut whole = units.floor();
@@ -116,8 +116,9 @@ impl Case {
     /// Checks what `kernel` writes with every instruction set.
     fn check(&self, target: Element, expected: &[u8], kernel: impl Fn(Options, &mut [u8])) {
         for level in Level::available() {
-            let mut options = Options::new(target, self.axis);
-            options.execution = Execution { threads: NonZeroUsize::new(1), level };
+            let execution = Execution { threads: NonZeroUsize::new(1), level };
+            let options =
+                Options { axis: self.axis, execution, ..Options::new(target, Mode::Device) };
             let mut out = vec![0xAA; expected.len()];
             kernel(options, &mut out);
             assert!(out == expected, "{options:?} {:?}", self.shape);
@@ -130,11 +131,12 @@ fn random_integer_type(rng: &mut Rng) -> Element {
 }
 
 #[test]
-fn quantize_agrees_with_its_twin_beside_ties_and_at_the_extremes() {
+fn quantize_agrees_with_the_reference_beside_ties_and_at_the_extremes() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..600 {
         let case = Case::new(&mut rng);
-        // One doubtful value sends its whole block the exact way, so some cases have few.
+        // One value near a tie sends its whole block down the exact path. Some cases have few such
+        // values, so that the estimating path is tested too.
         let rarity = [1, 100][rng.usize(..2)];
         let mut values = Vec::new();
         let mut expected = Vec::new();
@@ -156,13 +158,13 @@ fn quantize_agrees_with_its_twin_beside_ties_and_at_the_extremes() {
         let bytes = bytemuck::cast_slice(&values);
         let array = Array::contiguous(bytes, Element::F32, &case.shape).unwrap();
         case.check(case.target, &to_bytes(&expected, case.target), |options, out| {
-            device::quantize(&array, case.parameters(), options, out).unwrap();
+            quantize::quantize(&array, case.parameters(), options, out).unwrap();
         });
     }
 }
 
 #[test]
-fn requantize_and_dequantize_agree_with_their_twins() {
+fn requantize_and_dequantize_agree_with_the_reference() {
     let mut rng = Rng::with_seed(2);
     for _ in 0..200 {
         let from = Case::new(&mut rng);
@@ -192,23 +194,26 @@ fn requantize_and_dequantize_agree_with_their_twins() {
         let bytes = to_bytes(&values, source);
         let array = Array::contiguous(&bytes, source, &from.shape).unwrap();
         to.check(to.target, &to_bytes(&requantized, to.target), |options, out| {
-            device::requantize(&array, from.parameters(), to.parameters(), options, out).unwrap();
+            quantize::requantize(&array, from.parameters(), to.parameters(), options, out).unwrap();
         });
         from.check(Element::F32, bytemuck::cast_slice(&dequantized), |options, out| {
-            device::dequantize(&array, from.parameters(), options, out).unwrap();
+            quantize::dequantize(&array, from.parameters(), options, out).unwrap();
         });
     }
 }
 
 #[test]
-fn each_refusal_has_its_kind() {
+fn each_refusal_gives_its_reason() {
     let array = Array::contiguous(&[0; 8], Element::F32, &[2]).unwrap();
-    let kind = |scale: f64, target, axis| {
+    for (scale, target, axis, reason) in [
+        (1.0, Element::I8, Some(0), "only to int32"),
+        (1e-40, Element::I8, None, "reads it as 0"),
+        (1.0, Element::I32, Some(1), "the axis is outside"),
+    ] {
         let parameters = Parameters { scale: &[scale], zero_point: &[0] };
-        let options = Options::new(target, axis);
-        device::quantize(&array, parameters, options, &mut [0; 2]).unwrap_err().kind()
-    };
-    assert_eq!(kind(1.0, Element::I8, Some(0)), ErrorKind::Type);
-    assert_eq!(kind(1e-40, Element::I8, None), ErrorKind::Parameter);
-    assert_eq!(kind(1.0, Element::I32, Some(1)), ErrorKind::Shape);
+        let options = Options { axis, ..Options::new(target, Mode::Device) };
+        let error = quantize::quantize(&array, parameters, options, &mut [0; 2]).unwrap_err();
+        assert!(matches!(error.kind(), ttflat_support::ErrorKind::Value));
+        assert!(error.message().contains(reason), "{error}");
+    }
 }

@@ -1,7 +1,7 @@
 //! Memory for large results, and a pool that keeps it for reuse.
 //!
-//! The system zeroes each fresh page, which can take a third as long as packing into it. So a
-//! dropped [`Buffer`] goes to a pool, from which [`Buffer::recycled`] takes it again.
+//! The operating system zeroes each fresh page, which can take a third as long as packing into it.
+//! So the memory of a dropped [`Buffer`] goes to a pool, from which [`Buffer::recycled`] takes it.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -17,15 +17,15 @@ const HUGE_PAGE: usize = 2 << 20;
 /// How many bytes the pool may hold, unless `TTFLAT_POOL_MB` says otherwise.
 const DEFAULT_POOL_BYTES: usize = 300_000_000;
 
-static POOL: Pool = Pool::new();
+static POOL: BufferPool = BufferPool::new();
 
-/// Maps that are not in use, oldest first.
+/// Anonymous memory maps that are not in use, oldest first.
 ///
-/// Nobody ever waits for the lock: whoever finds it taken does without the pool. So a child that
-/// was forked while another thread held it cannot hang.
-struct Pool(Mutex<VecDeque<MmapMut>>);
+/// No thread ever waits for the lock: a thread that finds it taken does without the pool. So a
+/// child process that was forked while another thread held the lock cannot hang.
+struct BufferPool(Mutex<VecDeque<MmapMut>>);
 
-impl Pool {
+impl BufferPool {
     const fn new() -> Self {
         Self(Mutex::new(VecDeque::new()))
     }
@@ -38,7 +38,7 @@ impl Pool {
         maps.remove(index)
     }
 
-    /// Keeps `map`, unless it is larger than `limit`.
+    /// Adds `map` unless it is larger than `limit`, and then shrinks the pool to `limit` bytes.
     fn put(&self, map: MmapMut, limit: usize) {
         if map.len() <= limit
             && let Ok(mut maps) = self.0.try_lock()
@@ -65,8 +65,8 @@ impl Pool {
     }
 }
 
-/// Writable memory. A large buffer is mapped in huge pages, since faulting in small ones would
-/// take longer than packing into them, and goes to the pool when it is dropped.
+/// Writable memory for a result. A large buffer is mapped in huge pages, since faulting in small
+/// pages would take longer than packing into them. Its memory goes to the pool when it is dropped.
 pub struct Buffer {
     storage: Storage,
     len: usize,
@@ -81,17 +81,18 @@ impl Buffer {
     /// Buffers of at least this many bytes are pooled. The system's allocator reuses smaller ones.
     pub const POOLED_FROM: usize = HUGE_PAGE;
 
-    /// `size` zero bytes.
+    /// A buffer of `size` zero bytes.
     pub fn new(size: usize) -> Result<Self> {
         Self::allocate(size, None)
     }
 
-    /// `size` bytes that may hold what an earlier buffer held, for a caller who writes all of them.
+    /// A buffer of `size` bytes that may still hold an earlier buffer's data. The caller must
+    /// overwrite all of it.
     pub fn recycled(size: usize) -> Result<Self> {
         Self::allocate(size, Some(&POOL))
     }
 
-    fn allocate(size: usize, pool: Option<&Pool>) -> Result<Self> {
+    fn allocate(size: usize, pool: Option<&BufferPool>) -> Result<Self> {
         if size < Self::POOLED_FROM {
             return Ok(Self { storage: Storage::Heap(allocate::zeroed(size)?), len: size });
         }
@@ -133,12 +134,13 @@ impl Buffer {
     }
 }
 
+/// Maps new memory. If that fails, it empties the pool and tries once more.
 fn map_fresh(size: usize, capacity: usize) -> std::io::Result<MmapMut> {
     let map = MmapMut::map_anon(capacity).or_else(|_| {
         Buffer::release_pool();
         MmapMut::map_anon(capacity)
     })?;
-    // A tail of a few bytes is not worth a huge page.
+    // If the buffer reaches only a few bytes into its last huge page, those bytes get a small page.
     let _huge_bytes = (size - 4096).next_multiple_of(HUGE_PAGE);
     #[cfg(target_os = "linux")]
     let _only_advice = map.advise_range(memmap2::Advice::HugePage, 0, _huge_bytes);
@@ -210,7 +212,7 @@ mod tests {
 
     #[test]
     fn the_pool_keeps_the_newest_maps_within_its_limit() {
-        let pool = Pool::new();
+        let pool = BufferPool::new();
         for mark in 1..=3 {
             pool.put(marked(2, mark), 5 * HUGE_PAGE);
         }
@@ -223,7 +225,7 @@ mod tests {
 
     #[test]
     fn a_lock_that_is_never_released_blocks_nobody() {
-        let pool = Pool::new();
+        let pool = BufferPool::new();
         std::mem::forget(pool.0.lock());
         pool.put(marked(1, 1), usize::MAX);
         assert!(pool.take(HUGE_PAGE).is_none());

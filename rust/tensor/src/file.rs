@@ -1,4 +1,4 @@
-//! The `.tensorbin` container: a header's length, the header, then the shards.
+//! The `.tensorbin` container: the length of the header, the header, and then the shards.
 
 use std::io::Write;
 use std::path::Path;
@@ -9,22 +9,23 @@ use ttflat_support::{Error, Result, allocate, cancel, error, files, sniff};
 
 use crate::header::{self, Header};
 use crate::mesh::{Placement, Shard, Topology};
-use crate::packed_type::PackedType;
-use crate::tensor::{FileFacts, Tensor};
+use crate::model::PackedType;
+use crate::tensor::{FileInfo, Tensor};
 
-/// What the data region and every shard are aligned to in the files that we write.
+/// The alignment of the data region, and of every shard, in the files that ttflat writes.
 pub(crate) const ALIGNMENT: usize = 64;
 
 const LENGTH_SIZE: usize = 8;
 const IDENTIFIER: &[u8] = b"TTNB";
 
-/// The largest header that is read. That of a tensor on 65,536 devices has under 10 MB.
+/// The largest header that is read. The header of a tensor on 65,536 devices has under 10 MB.
 const MAX_HEADER: usize = 64 << 20;
 
-/// The bytes that are written between two checks for cancellation.
+/// How many bytes are written between two checks for cancellation.
 const WRITE_CHUNK: usize = 32 << 20;
 
-/// Everything that comes before the data region.
+/// The bytes before a file's data region: the header's length, the header and padding. `code` is
+/// the number of the tensor's type.
 pub(crate) fn file_head(header: &Header, code: u8) -> Vec<u8> {
     let header = header.write(code);
     let data_start = (LENGTH_SIZE + header.len()).next_multiple_of(ALIGNMENT);
@@ -33,15 +34,16 @@ pub(crate) fn file_head(header: &Header, code: u8) -> Vec<u8> {
     head
 }
 
-/// Whether a file of unknown kind should be opened, or refused, as a tensor rather than a binary.
+/// Whether a file of unknown kind should be treated as a tensor rather than as a binary. A damaged
+/// file with the suffix `.tensorbin` counts, so that the error is about a tensor.
 pub fn is_meant_as_tensor(bytes: &[u8], path: &Path) -> bool {
     let has_suffix =
         path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("tensorbin"));
     sniff::binary_kind(bytes).is_none() && (has_suffix || sniff::is_tensor_file(bytes))
 }
 
-/// Whether this is the header of ttnn's `dump_overlapped_tensors`. The first field of its root is
-/// a whole `Tensor`, where ours is a spec.
+/// Whether `header` was written by ttnn's `dump_overlapped_tensors`. There the first field of the
+/// root is a whole `Tensor` table, whereas an ordinary header has a `TensorSpec`.
 fn is_overlapped(header: &[u8]) -> bool {
     first_child(header).is_some_and(|inner| {
         let rerooted = [&inner.to_le_bytes(), &header[4..]].concat();
@@ -71,8 +73,8 @@ fn not_a_tensor(bytes: &[u8]) -> Error {
     error!(Format, "expected a .tensorbin file, found {found}").at(0)
 }
 
-/// Copies the header out of a file. The file's memory may change under us, and flatc's readers
-/// would then read out of bounds.
+/// Copies the header out of a file. Another process could change a mapped file after the header was
+/// verified, and flatc's readers would then read out of bounds.
 fn copy_header(bytes: &[u8]) -> Result<Vec<u8>> {
     let length = match sniff::tensor_header_length(bytes) {
         Some(length) if sniff::describe_foreign(bytes).is_none() => length,
@@ -91,7 +93,7 @@ fn copy_header(bytes: &[u8]) -> Result<Vec<u8>> {
 }
 
 /// The error to give for a header that could not be read.
-fn explain(cause: Error, header: &[u8]) -> Error {
+fn header_error(cause: Error, header: &[u8]) -> Error {
     if is_overlapped(header) {
         return error!(
             Format,
@@ -101,7 +103,7 @@ fn explain(cause: Error, header: &[u8]) -> Error {
     cause.into_format_error().in_table("Tensor")
 }
 
-/// The number of bytes after `end`, or 0 if they are zeros that only complete an alignment.
+/// The number of bytes after `end`, or 0 if they are only zeros that pad the file to its alignment.
 fn count_trailing(bytes: &[u8], end: usize) -> usize {
     let trailing = &bytes[end..];
     let is_aligned = [8, ALIGNMENT].iter().any(|&unit| end.next_multiple_of(unit) == bytes.len());
@@ -120,7 +122,7 @@ impl Tensor {
         Self::parse(&bytes, path, None).map_err(|error| error.in_file(path))
     }
 
-    /// The reverse of [`Self::write_state`].
+    /// Restores a tensor from the bytes that [`Self::write_state`] wrote.
     pub fn from_state(bytes: Bytes, dtype: PackedType) -> Result<Self> {
         let mut tensor = Self::parse(&bytes, None, Some(dtype))?;
         tensor.file = None;
@@ -132,7 +134,7 @@ impl Tensor {
         let data_start = LENGTH_SIZE + header.len();
         let Header { spec, mesh, topology, mut shards } =
             Header::read(&header, bytes.len() - data_start, dtype)
-                .map_err(|cause| explain(cause, &header).at(LENGTH_SIZE))?;
+                .map_err(|cause| header_error(cause, &header).at(LENGTH_SIZE))?;
 
         let mut first = usize::MAX;
         let mut last = 0;
@@ -150,7 +152,7 @@ impl Tensor {
 
         let mut tensor = Self::assemble(spec, mesh, topology, shards, data);
         tensor.trailing_bytes = count_trailing(bytes, end);
-        tensor.file = Some(FileFacts {
+        tensor.file = Some(FileInfo {
             path: path.map(Path::to_owned),
             size: bytes.len(),
             alignment: 1 << position_bits.trailing_zeros(),
@@ -171,7 +173,7 @@ impl Tensor {
         let code = self.spec.dtype().code()?;
         let mut shards = self.shards.clone();
         let mut topology = self.topology.clone();
-        // Shards that do not join keep the labels that they came with, and each keeps its bytes.
+        // If the shards do not join, the topology is written as it was read, and so is every shard.
         if let Ok(pieces) = self.pieces() {
             // Replicas are written once.
             for piece in pieces {
@@ -187,11 +189,14 @@ impl Tensor {
         self.write_with(sink, code, topology, shards)
     }
 
-    /// Writes it exactly as it is, whatever its type, for another process to take over.
+    /// Writes the tensor exactly as it is, for pickling. Unlike [`Self::write`], this works for the
+    /// types that a file cannot hold, because the type is passed to [`Self::from_state`]
+    /// separately.
     pub fn write_state(&self, sink: &mut dyn Write) -> Result<()> {
         self.write_with(sink, 0, self.topology.clone(), self.shards.clone())
     }
 
+    /// Writes the header and the shards. `code` is the type's number to store in the header.
     fn write_with(
         &self,
         sink: &mut dyn Write,

@@ -1,4 +1,4 @@
-//! The FlatBuffer at the head of a `.tensorbin`, through flatc's generated code.
+//! Reads and writes the FlatBuffer at the start of a `.tensorbin`, with flatc's generated code.
 
 use flatbuffers::{FlatBufferBuilder, Vector, VerifierOptions, WIPOffset};
 use ttflat_generated::{shim, tensorbin as fb};
@@ -7,14 +7,12 @@ use ttflat_support::{Result, error};
 
 use crate::mesh::{Placement, Shard, Topology, check_mesh};
 use crate::model::{
-    BufferType, CoreRange, MemoryConfig, MemoryLayout, NdShardSpec, Orientation, ShardSpec,
-    Strategy,
+    BufferType, CoreRange, MAX_RANK, MemoryConfig, MemoryLayout, NdShardSpec, Orientation,
+    PackedType, ShardSpec, Strategy,
 };
-use crate::packed_type::PackedType;
-use crate::shape::MAX_RANK;
 use crate::spec::Spec;
 
-/// What a header says. Offsets count from the start of the data region.
+/// The contents of a header. The shards' offsets count from the start of the data region.
 pub(crate) struct Header {
     pub spec: Spec,
     pub mesh: Vec<usize>,
@@ -23,7 +21,8 @@ pub(crate) struct Header {
 }
 
 pub(crate) fn verified(bytes: &[u8]) -> Result<fb::Tensor<'_>> {
-    // ttnn shares no table in a header, so this limit on the size with sharing undone is generous.
+    // flatc's verifier counts a shared table each time it is visited. ttnn shares no table in a
+    // header, so this limit is generous.
     let options =
         VerifierOptions { max_apparent_size: 16 * bytes.len(), ..VerifierOptions::default() };
     fb::root_as_tensor_with_opts(&options, bytes).map_err(ttflat_support::Error::from)
@@ -37,8 +36,9 @@ fn lengths(values: Vector<'_, u32>) -> Result<Vec<usize>> {
 }
 
 impl Header {
-    /// `bytes` must not change meanwhile, since flatc's readers trust what has been verified.
-    /// `dtype` overrides the stored type, for the types that have no number.
+    /// Verifies and reads a header. `bytes` must not change during the call, since flatc's readers
+    /// trust what has been verified. `dtype` overrides the stored type, for the types that have no
+    /// number in a file.
     pub fn read(bytes: &[u8], data_size: usize, dtype: Option<PackedType>) -> Result<Self> {
         let root = verified(bytes)?;
         let spec =
@@ -51,7 +51,7 @@ impl Header {
         Ok(Self { spec, mesh, topology, shards })
     }
 
-    /// Creates the tables in the order that ttnn does, so that the bytes equal ttnn's.
+    /// Writes the header. The tables are created in ttnn's order, so that the bytes equal ttnn's.
     pub fn write(&self, dtype_code: u8) -> Vec<u8> {
         let mut builder = FlatBufferBuilder::with_capacity(1024);
         let fbb = &mut builder;
@@ -100,7 +100,7 @@ fn read_shards(
     if shards.is_empty() {
         return Err(error!(Format, "expected at least one shard, found none"));
     }
-    // Replicas may share their bytes, but only all of them.
+    // Two shards may share all their bytes, as replicas do, but may not overlap in part.
     let mut offsets: Vec<_> = shards.iter().map(|shard| shard.offset).collect();
     offsets.sort_unstable();
     offsets.dedup();
@@ -166,7 +166,7 @@ fn read_memory(config: fb::MemoryConfig) -> Result<MemoryConfig> {
     })
 }
 
-/// A negative coordinate becomes one that is too large, which the spec refuses.
+/// A negative coordinate becomes a huge one here, which [`Spec::new`] then refuses.
 fn read_grid(grid: fb::CoreRangeSet) -> Vec<CoreRange> {
     let corners = |range: fb::CoreRange| {
         [range.start().x(), range.start().y(), range.end().x(), range.end().y()]

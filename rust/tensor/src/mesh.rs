@@ -1,40 +1,44 @@
-//! How a tensor is split and replicated over a mesh of devices.
+//! How a tensor is split and replicated over a mesh of devices, and how its shards join again.
 
+use foldhash::HashMap;
 use ttflat_support::{Result, error};
 
-use crate::shape::{MAX_RANK, count, resolve_axis, unravel};
+use crate::model::{MAX_RANK, count, resolve_axis};
 
-/// Far above the largest real mesh.
+/// The most devices in a mesh. This is far above the largest real mesh.
 const MAX_DEVICES: usize = 1 << 16;
 
-/// What one axis of a distribution does.
+/// How a tensor is spread along one axis of a distribution.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placement {
-    /// Every device along it has the same data.
+    /// Every device along the axis has the same data.
     Replicate,
-    /// It splits this axis of the tensor, which counts from the end if negative.
+    /// The devices along the axis split this dimension of the tensor. A negative dimension counts
+    /// from the end.
     Shard(i32),
 }
 
-/// What a file says about how its shards make up the whole.
+/// A file's record of how its shards make up the whole tensor.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Topology {
     /// The shape of the distribution, which may differ from the mesh's.
     pub shape: Vec<usize>,
-    /// One for each axis of `shape`.
+    /// A placement for each axis of `shape`.
     pub placements: Vec<Placement>,
     /// The device of each index of `shape`, in row-major order.
     pub coordinates: Vec<Vec<usize>>,
 }
 
-/// How to spread a tensor. The default is a single device.
+/// How to spread a tensor over a mesh. The default is a single device.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Distribution {
     /// The shape of the mesh.
     pub mesh: Vec<usize>,
-    /// One for each axis of the mesh, or a single one for all its devices in row-major order.
+    /// A placement for each axis of the mesh, or a single placement that treats all devices as one
+    /// line, in row-major order.
     pub placements: Vec<Placement>,
-    /// The shape of the devices to use, when that is not the mesh or all of it in a line.
+    /// The shape in which the devices are used, if that is neither the mesh nor one line of all its
+    /// devices.
     pub shape: Option<Vec<usize>>,
 }
 
@@ -44,17 +48,18 @@ impl Default for Distribution {
     }
 }
 
-/// One device's record in a tensor.
+/// Where the part of a tensor that one device holds is stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shard {
     /// The device's place in the mesh.
     pub coordinate: Vec<usize>,
-    /// Where its bytes start in [`Tensor::data`](crate::Tensor::data). Replicas usually share one.
+    /// The offset of the shard's bytes in [`Tensor::data`](crate::Tensor::data). Replicas usually
+    /// have the same offset.
     pub offset: usize,
 }
 
 impl Placement {
-    /// The dimension that it splits, or `None` if it replicates.
+    /// The dimension that this placement splits, or `None` if it replicates.
     pub fn dimension(self) -> Option<i32> {
         match self {
             Self::Shard(dimension) => Some(dimension),
@@ -67,6 +72,16 @@ impl From<Option<i32>> for Placement {
     fn from(dimension: Option<i32>) -> Self {
         dimension.map_or(Self::Replicate, Self::Shard)
     }
+}
+
+/// The indices in an array of `shape` of the element at the row-major `position`.
+fn unravel(mut position: usize, shape: &[usize]) -> Vec<usize> {
+    let mut index = vec![0; shape.len()];
+    for (index, length) in index.iter_mut().zip(shape).rev() {
+        *index = position % length;
+        position /= length;
+    }
+    index
 }
 
 pub(crate) fn check_mesh(shape: &[usize]) -> Result<()> {
@@ -98,7 +113,26 @@ fn split_axes(placements: &[Placement], rank: usize) -> Result<Vec<Option<usize>
 }
 
 impl Distribution {
-    /// The topology of a tensor of the shape `whole`, and the shape of each shard.
+    /// The distribution for the options `mesh`, `shard_dims` and `distribution` of packing, in that
+    /// order. No mesh means a single device, and no placements mean that every device has a replica.
+    pub fn from_options(
+        mesh: Option<Vec<usize>>,
+        placements: Option<Vec<Placement>>,
+        shape: Option<Vec<usize>>,
+    ) -> Result<Self> {
+        let Some(mesh) = mesh else {
+            if placements.is_some() || shape.is_some() {
+                return Err(error!(Value, "shard_dims and distribution need a mesh"));
+            }
+            return Ok(Self::default());
+        };
+        let axes = shape.as_ref().map_or(1, Vec::len);
+        let placements = placements.unwrap_or_else(|| vec![Placement::Replicate; axes]);
+        Ok(Self { mesh, placements, shape })
+    }
+
+    /// Distributes a tensor of the shape `whole`. Returns the topology, and the shape of each
+    /// shard.
     pub(crate) fn apply(&self, whole: &[usize]) -> Result<(Topology, Vec<usize>)> {
         let Self { mesh, placements, .. } = self;
         check_mesh(mesh)?;
@@ -146,22 +180,24 @@ impl Distribution {
     }
 }
 
-/// One distinct part of a tensor.
+/// One distinct part of a tensor, which one or more devices hold.
 #[derive(Clone, Debug)]
 pub struct Piece {
-    /// The indices of its first element in the whole.
+    /// The indices of the piece's first element in the whole tensor.
     pub start: Vec<usize>,
-    /// The devices that hold it, as positions in [`Topology::coordinates`].
+    /// The devices that hold the piece. In [`Tensor::pieces`](crate::Tensor::pieces), these are
+    /// positions in [`Tensor::shards`](crate::Tensor::shards).
     pub holders: Vec<usize>,
 }
 
 impl Topology {
-    /// One placement over these devices in a line.
+    /// A topology with a single axis, which has the devices at `coordinates`.
     pub(crate) fn line(placement: Placement, coordinates: Vec<Vec<usize>>) -> Self {
         Self { shape: vec![coordinates.len()], placements: vec![placement], coordinates }
     }
 
-    /// The whole shape and its distinct parts, for shards of the shape `shard`.
+    /// The shape of the whole tensor and its pieces, if each shard has the shape `shard`. The
+    /// holders of a piece are positions in [`Self::coordinates`].
     pub(crate) fn pieces(&self, shard: &[usize]) -> Result<(Vec<usize>, Vec<Piece>)> {
         if self.placements.len() != self.shape.len() || count(&self.shape) != self.coordinates.len()
         {
@@ -172,7 +208,7 @@ impl Topology {
         }
         let mut placements = self.placements.clone();
         for (placement, &devices) in placements.iter_mut().zip(&self.shape) {
-            // An axis of one device splits nothing, whatever its label says.
+            // An axis with one device splits nothing, whatever its placement says.
             if devices <= 1 {
                 *placement = Placement::Replicate;
             }
@@ -203,4 +239,54 @@ impl Topology {
         }
         Ok((whole, pieces))
     }
+}
+
+/// The whole tensor that a list of shards makes up, according to their topology.
+#[derive(Clone, Debug)]
+pub(crate) struct WholeTensor {
+    pub shape: Vec<usize>,
+    /// Here [`Piece::holders`] are positions in the list of shards.
+    pub pieces: Vec<Piece>,
+}
+
+/// Works out how `shards`, which each have `shard_shape`, make up one tensor. It matches them with
+/// the devices of `topology`. Without a topology, all shards count as replicas.
+pub(crate) fn join(
+    shard_shape: &[usize],
+    topology: Option<&Topology>,
+    shards: &[Shard],
+) -> Result<WholeTensor> {
+    let Some(topology) = topology else {
+        let piece =
+            Piece { start: vec![0; shard_shape.len()], holders: (0..shards.len()).collect() };
+        return Ok(WholeTensor { shape: shard_shape.to_vec(), pieces: vec![piece] });
+    };
+    check_mesh(&topology.shape)?;
+    let (shape, mut pieces) = topology.pieces(shard_shape)?;
+
+    let mut unmatched = HashMap::default();
+    for (position, shard) in shards.iter().enumerate() {
+        unmatched.insert(&shard.coordinate, position);
+    }
+    for piece in &mut pieces {
+        let devices = std::mem::take(&mut piece.holders);
+        for &device in &devices {
+            piece.holders.extend(unmatched.remove(&topology.coordinates[device]));
+        }
+        if piece.holders.is_empty() {
+            let first = &topology.coordinates[devices[0]];
+            return Err(error!(
+                Value,
+                "the shard of device {first:?} is missing, as in one host's part of a job"
+            ));
+        }
+    }
+    if let [only] = &mut pieces[..] {
+        // The topology of some of ttnn's tensors lists one device, though every device has a
+        // replica.
+        only.holders.extend(unmatched.into_values());
+    } else if !unmatched.is_empty() {
+        return Err(error!(Value, "its topology leaves some shards out"));
+    }
+    Ok(WholeTensor { shape, pieces })
 }

@@ -1,19 +1,23 @@
-//! Packs an array into a [`Tensor`].
+//! Packs an array into a [`Tensor`], and packs a tensor again for another mesh.
+
+use std::error::Error as _;
 
 use bytes::Bytes;
-use ttflat_kernels::{self as kernels, Array, Format, PackOptions, Tile};
+use ttflat_kernels::{
+    self as kernels, Array, Element, Execution, Format, OutOfRange, PackOptions, Tile,
+};
+use ttflat_support::limits::DEFAULT_MAX_EXPANSION;
 use ttflat_support::{Result, error};
 
 use crate::buffer::Buffer;
 use crate::file::{ALIGNMENT, file_head};
 use crate::header::Header;
 use crate::mesh::{Distribution, Piece, Shard, Topology};
-use crate::model::{Layout, MemoryConfig};
-use crate::packed_type::PackedType;
+use crate::model::{Layout, MemoryConfig, PackedType};
 use crate::spec::Spec;
 use crate::tensor::Tensor;
 
-/// Everything that decides a packed tensor, apart from its values.
+/// The options of packing: everything that determines a packed tensor apart from its values.
 #[derive(Clone, Debug)]
 pub struct Packing {
     /// The type to convert to.
@@ -30,7 +34,8 @@ pub struct Packing {
     pub options: PackOptions,
 }
 
-/// A packing, worked out for one shape.
+/// A [`Packing`] that has been checked against one shape, and knows the size and place of each
+/// shard.
 #[derive(Clone, Debug)]
 pub struct Plan {
     spec: Spec,
@@ -46,13 +51,14 @@ pub fn pack(array: &Array, packing: &Packing) -> Result<Tensor> {
     packing.plan(array.shape())?.pack(array)
 }
 
-/// `tile` for the layout named `tile`, and `None` for `row_major`, in any letter case.
+/// The [`Packing::tile`] for a layout's name, in any letter case: `Some(tile)` for `tile`, and
+/// `None` for `row_major`.
 pub fn layout_tile(layout: &str, tile: Tile) -> Result<Option<Tile>> {
     layout.parse::<Layout>()?.with_tile(tile)
 }
 
 impl Packing {
-    /// 32x32 tiles, interleaved in DRAM, on one device.
+    /// The default packing to `dtype`: 32x32 tiles, interleaved in DRAM, on one device.
     pub fn new(dtype: PackedType) -> Self {
         Self {
             dtype,
@@ -64,7 +70,7 @@ impl Packing {
         }
     }
 
-    /// Checks this against the shape of the whole tensor.
+    /// Plans the packing of a tensor of the shape `whole`, or says why the options do not suit it.
     pub fn plan(&self, whole: &[usize]) -> Result<Plan> {
         self.memory_config.check_has_spec()?;
         let memory = self.memory_config.clone();
@@ -88,7 +94,7 @@ impl Plan {
         self.spec.geometry().bytes().next_multiple_of(ALIGNMENT)
     }
 
-    /// The packed bytes: each distinct shard once, aligned as in a file.
+    /// The size of the packed bytes. They hold each distinct shard once, aligned as in a file.
     pub fn size(&self) -> usize {
         self.shard_stride()
             .saturating_mul(self.pieces.len() - 1)
@@ -122,12 +128,12 @@ impl Plan {
             let part = array.part(&piece.start, self.spec.shape())?;
             if let Err(error) = kernels::pack(&part, geometry, self.options, packed) {
                 // A second, slower pass finds the index of the element that did not fit.
-                if error.kind() == kernels::ErrorKind::OutOfRange
+                if error.source().is_some_and(|cause| cause.is::<OutOfRange>())
                     && let Format::Plain(target) = self.spec.dtype().format()
                 {
                     kernels::check_fit(array, target)?;
                 }
-                return Err(error.into());
+                return Err(error);
             }
         }
         Ok(())
@@ -147,20 +153,18 @@ impl Plan {
         Ok(Tensor::assemble(self.spec, self.mesh, Some(self.topology), shards, data))
     }
 
-    /// What every shard has in common.
-    #[doc(hidden)]
+    /// The shape, type and layout of each shard.
     pub fn spec(&self) -> &Spec {
         &self.spec
     }
 
-    /// For each distinct shard, its first indices in the whole and its offset in the packed bytes.
-    #[doc(hidden)]
+    /// For each distinct shard, the indices of its first element in the whole tensor, and its
+    /// offset in the packed bytes.
     pub fn places(&self) -> impl Iterator<Item = (&[usize], usize)> {
         self.pieces.iter().enumerate().map(|(i, piece)| (&piece.start[..], i * self.shard_stride()))
     }
 
-    /// What comes before the packed bytes in a file.
-    #[doc(hidden)]
+    /// The bytes that come before the packed bytes in a `.tensorbin` file.
     pub fn file_head(&self) -> Result<Vec<u8>> {
         let header = Header {
             spec: self.spec.clone(),
@@ -181,5 +185,60 @@ impl Plan {
         }
         shards.sort_by(|a, b| a.coordinate.cmp(&b.coordinate));
         shards
+    }
+}
+
+/// How many values of two bfloat16 arrays differ. Zeros of either sign are equal.
+fn count_changed(old: &[u8], new: &[u8]) -> usize {
+    let bits =
+        |value: &[u8]| Some(u16::from_le_bytes([value[0], value[1]])).filter(|b| b << 1 != 0);
+    let pairs = old.chunks_exact(2).zip(new.chunks_exact(2));
+    pairs.filter(|(old, new)| bits(old) != bits(new)).count()
+}
+
+impl Tensor {
+    /// Returns the same values on another mesh. It fails if the new shards cannot hold the values
+    /// exactly, which happens when they regroup the elements that share a block float's exponent.
+    pub fn redistribute(&self, distribution: Distribution, execution: Execution) -> Result<Self> {
+        match self.redistribute_rounding(distribution, execution)? {
+            (moved, 0) => Ok(moved),
+            (_, changed) => Err(error!(
+                Value,
+                "these shards cut the {} groups of 16 elsewhere, so {changed} values would be \
+                 rounded a second time; pack from the original values, or allow rounding",
+                self.spec.dtype()
+            )),
+        }
+    }
+
+    /// Like [`Self::redistribute`], but rounds again where it must. Also returns how many values
+    /// changed.
+    pub fn redistribute_rounding(
+        &self,
+        distribution: Distribution,
+        execution: Execution,
+    ) -> Result<(Self, usize)> {
+        let dtype = self.spec.dtype();
+        let packing = Packing {
+            tile: self.spec.tile(),
+            memory_config: self.spec.memory_config().clone(),
+            distribution,
+            options: PackOptions { execution, ..PackOptions::default() },
+            ..Packing::new(dtype)
+        };
+        // bfloat16 holds every value of a block float.
+        let element = dtype.element_or(Element::Bf16);
+        let size = self.unpacked_size(element, DEFAULT_MAX_EXPANSION)?;
+        let shape = self.shape()?;
+        let plan = packing.plan(shape)?;
+        let mut whole = Buffer::recycled(size)?;
+        self.unpack_into(element, &mut whole, execution)?;
+        let moved = plan.pack(&Array::contiguous(&whole, element, shape)?)?;
+        if !dtype.data_type().is_block_float() {
+            return Ok((moved, 0));
+        }
+        let mut after = Buffer::recycled(size)?;
+        moved.unpack_into(element, &mut after, execution)?;
+        Ok((moved, count_changed(&whole, &after)))
     }
 }

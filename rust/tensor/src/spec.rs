@@ -1,15 +1,16 @@
-//! What all shards of a tensor have in common.
+//! The spec that all shards of a tensor share, and ttnn's rules for the sharding in a memory
+//! config.
 
 use ttflat_kernels::{Format, Geometry, Tile};
 use ttflat_support::{Result, error};
 
-use crate::model::{Memory, MemoryConfig, TensorDesc};
-use crate::packed_type::PackedType;
-use crate::shape::MAX_RANK;
-use crate::sharding::Extents;
+use crate::model::{
+    CoreRange, MAX_RANK, Memory, MemoryConfig, MemoryLayout, NdShardSpec, Orientation, PackedType,
+    ShardSpec, Strategy, TensorDesc, core_count, count,
+};
 
-/// One device's shard as ttnn's `TensorSpec` has it: a checked [`TensorDesc`], with the alignment
-/// and the geometry that packing needs.
+/// The description of one device's shard, like ttnn's `TensorSpec`. It is a [`TensorDesc`] that has
+/// been checked, plus the alignment and the geometry that packing needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spec {
     shape: Vec<usize>,
@@ -21,7 +22,8 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// No `tile` means row-major. As in ttnn, `alignment` is rounded up to what the layout needs.
+    /// Checks the parts of a spec against each other. No `tile` means row-major. As in ttnn,
+    /// `alignment` is rounded up to what the layout needs.
     pub fn new(
         shape: &[usize],
         dtype: PackedType,
@@ -52,7 +54,7 @@ impl Spec {
 
         let geometry = Geometry::new(shape, &alignment, tile, dtype.format())?;
         if memory_config.shard_width().is_some() || memory_config.is_sharded() {
-            memory_config = memory_config.fit_to(&Extents {
+            memory_config = memory_config.fit_to(&TensorSizes {
                 padded_shape: &padded_shape(shape, &alignment),
                 matrix: geometry.matrix(),
                 tile: tile_shape,
@@ -94,36 +96,37 @@ impl Spec {
         self.tile
     }
 
-    /// The multiples that it is padded to. The last is for the columns. Each earlier one is for the
-    /// number of rows in that axis and all those inside it.
+    /// The multiples that a shard is padded to. The last entry applies to the columns. Each earlier
+    /// entry applies to the total number of rows in its axis and the axes after it.
     pub fn alignment(&self) -> &[usize] {
         &self.alignment
     }
 
-    /// Where its pages go on a chip.
+    /// Where a shard's pages go on a chip.
     pub fn memory_config(&self) -> &MemoryConfig {
         &self.memory_config
     }
 
-    /// Where its elements go in the packed bytes.
+    /// Where a shard's elements go in its packed bytes.
     pub fn geometry(&self) -> &Geometry {
         &self.geometry
     }
 }
 
-/// Rounds the last entries of `alignment` up to multiples of `least`, adding entries if needed.
-fn round_up(alignment: &[usize], least: &[usize]) -> Vec<usize> {
-    // Anything larger is refused later. Capping it here keeps the rounding from overflowing.
+/// Rounds the last entries of `alignment` up to the `multiples`, adding entries if needed.
+fn round_up(alignment: &[usize], multiples: &[usize]) -> Vec<usize> {
+    // [`Spec::new`] refuses an entry this large. Capping entries keeps the rounding from
+    // overflowing.
     const TOO_LARGE: usize = 1 << 32;
-    let mut rounded = vec![1; least.len().saturating_sub(alignment.len())];
+    let mut rounded = vec![1; multiples.len().saturating_sub(alignment.len())];
     rounded.extend(alignment.iter().map(|&entry| entry.min(TOO_LARGE)));
-    for (entry, &least) in rounded.iter_mut().rev().zip(least.iter().rev()) {
-        *entry = entry.next_multiple_of(least.min(TOO_LARGE));
+    for (entry, &multiple) in rounded.iter_mut().rev().zip(multiples.iter().rev()) {
+        *entry = entry.next_multiple_of(multiple.min(TOO_LARGE));
     }
     rounded
 }
 
-/// The shape with its padding, which has at least as many axes as the alignment.
+/// The shape including padding. Leading axes of length 1 are added if `alignment` is longer.
 fn padded_shape(shape: &[usize], alignment: &[usize]) -> Vec<usize> {
     let mut padded = vec![1; alignment.len().saturating_sub(shape.len())];
     padded.extend(shape);
@@ -136,4 +139,208 @@ fn padded_shape(shape: &[usize], alignment: &[usize]) -> Vec<usize> {
         inner_rows = if back == 0 { 1 } else { inner_rows.saturating_mul(*length) };
     }
     padded
+}
+
+/// The most core ranges in a grid. This is far above any chip's core count, and bounds the
+/// quadratic search for overlaps.
+const MAX_RANGES: usize = 4096;
+
+/// The sizes of a tensor that a memory config's sharding is checked against.
+struct TensorSizes<'a> {
+    padded_shape: &'a [usize],
+    /// The height and width of the padded matrix.
+    matrix: (usize, usize),
+    /// The height and width of a tile; 1 and 1 for row-major.
+    tile: (usize, usize),
+}
+
+/// How many cores a range has along x and along y.
+fn grid_size(&[x0, y0, x1, y1]: &CoreRange) -> (usize, usize) {
+    (x1 - x0 + 1, y1 - y0 + 1)
+}
+
+fn check_grid(grid: &[CoreRange]) -> Result<()> {
+    if !(1..=MAX_RANGES).contains(&grid.len()) {
+        return Err(error!(Value, "expected 1 to {MAX_RANGES} core ranges, found {}", grid.len()));
+    }
+    for (index, range) in grid.iter().enumerate() {
+        let [x0, y0, x1, y1] = *range;
+        if x0 > x1 || y0 > y1 || x1.max(y1) > i32::MAX as usize {
+            return Err(error!(
+                Value,
+                "expected a core range (x0, y0, x1, y1) that ends after it starts, found {range:?}"
+            ));
+        }
+        for earlier in &grid[..index] {
+            let [left, top, right, bottom] = *earlier;
+            if x0 <= right && left <= x1 && y0 <= bottom && top <= y1 {
+                return Err(error!(Value, "the core ranges {earlier:?} and {range:?} overlap"));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn check_shard_shape(shape: &[usize], (tile_height, tile_width): (usize, usize)) -> Result<()> {
+    if shape.is_empty() || shape.iter().any(|&length| length == 0 || length > u32::MAX as usize) {
+        return Err(error!(
+            Value,
+            "expected a shard shape of positive 32-bit lengths, found {shape:?}"
+        ));
+    }
+    let height = shape.iter().nth_back(1).copied().unwrap_or(1);
+    let width = shape[shape.len() - 1];
+    if !height.is_multiple_of(tile_height) || !width.is_multiple_of(tile_width) {
+        return Err(error!(
+            Value,
+            "the shard shape {shape:?} is not made of whole {tile_height}x{tile_width} tiles"
+        ));
+    }
+    Ok(())
+}
+
+impl MemoryConfig {
+    /// Checks that the config has the kind of shard spec that its memory layout takes.
+    pub(crate) fn check_has_spec(&self) -> Result<()> {
+        let layout = self.memory_layout;
+        let problem = match (self.is_sharded(), &self.shard_spec, &self.nd_shard_spec) {
+            (true, None, None) => "needs a shard spec",
+            (false, Some(_), _) => "takes no shard spec",
+            (true, Some(_), _) if layout == MemoryLayout::NdSharded => {
+                "takes only an N-D shard spec"
+            }
+            _ => return Ok(()),
+        };
+        Err(error!(Value, "the memory layout {layout} {problem}"))
+    }
+
+    /// Checks the sharding against a tensor as ttnn does, and derives the 2-D spec from the N-D
+    /// spec or the other way round.
+    fn fit_to(mut self, tensor: &TensorSizes) -> Result<Self> {
+        if let Some(spec) = &self.nd_shard_spec
+            && (self.created_with_nd_shard_spec || self.shard_spec.is_none())
+        {
+            check_grid(&spec.grid)?;
+            check_shard_shape(&spec.shape, tensor.tile)?;
+            if self.shard_spec.is_none() {
+                self.created_with_nd_shard_spec = true;
+                self.memory_layout = MemoryLayout::NdSharded;
+                if let Some((layout, flat)) = spec.to_2d(tensor) {
+                    self.memory_layout = layout;
+                    self.shard_spec = Some(flat);
+                }
+            }
+        } else if let Some(spec) = &self.shard_spec
+            && self.is_sharded()
+        {
+            check_grid(&spec.grid)?;
+            check_shard_shape(&spec.shape, tensor.tile)?;
+            spec.check_fit(self.memory_layout, tensor.matrix)?;
+            self.nd_shard_spec = Some(spec.to_nd(self.memory_layout, tensor)?);
+        }
+        Ok(self)
+    }
+}
+
+impl ShardSpec {
+    /// How many shards a matrix has along the grid's x, then along its y.
+    fn counts(&self, (height, width): (usize, usize)) -> (usize, usize) {
+        let down = height.div_ceil(self.shape[0]);
+        let across = width.div_ceil(self.shape[1]);
+        if self.orientation == Orientation::RowMajor { (across, down) } else { (down, across) }
+    }
+
+    fn check_fit(&self, layout: MemoryLayout, (height, width): (usize, usize)) -> Result<()> {
+        let [shard_height, shard_width] = self.shape;
+        let (x, y) = self.counts((height, width));
+        let cores = core_count(&self.grid);
+        let (grid_x, grid_y) = grid_size(&self.grid[0]);
+        let problem = match layout {
+            MemoryLayout::HeightSharded if shard_width != width => {
+                format!("height sharding needs shards as wide as the padded tensor, {width}")
+            }
+            MemoryLayout::WidthSharded if shard_height != height => {
+                format!("width sharding needs shards as high as the padded tensor, {height}")
+            }
+            MemoryLayout::BlockSharded if self.grid.len() > 1 => {
+                "block sharding needs one core range".to_owned()
+            }
+            MemoryLayout::BlockSharded if x > grid_x || y > grid_y => format!(
+                "this needs {x} cores along x and {y} along y, and the grid has {grid_x} and {grid_y}"
+            ),
+            _ if x * y > cores => format!("{} shards outnumber the {cores} cores", x * y),
+            _ => return Ok(()),
+        };
+        Err(error!(Value, "shards of {shard_height}x{shard_width} do not fit: {problem}"))
+    }
+
+    /// The N-D sharding that puts the same pages on the same cores.
+    fn to_nd(&self, layout: MemoryLayout, tensor: &TensorSizes) -> Result<NdShardSpec> {
+        let shape = match self.shape {
+            _ if tensor.padded_shape.len() != 1 => self.shape.to_vec(),
+            [1, width] => vec![width],
+            [height, _] => {
+                return Err(error!(Value, "a shard of a 1-D tensor must be 1 high, not {height}"));
+            }
+        };
+        let strategy = match layout {
+            MemoryLayout::BlockSharded => Strategy::Grid2D,
+            _ => Strategy::RoundRobin1D,
+        };
+        Ok(NdShardSpec { grid: self.grid.clone(), shape, orientation: self.orientation, strategy })
+    }
+}
+
+/// Whether each shard is a run of consecutive rows, and all runs have the same length. Both
+/// arguments are shapes without their last axis. `tensor` has at least as many axes as `shard`.
+///
+/// Going from the innermost axis outward, such a shard covers whole axes, then a part of one axis,
+/// and has length 1 along the rest.
+fn has_adjacent_rows(shard: &[usize], tensor: &[usize]) -> bool {
+    let (Some((&shard_length, outer_shard)), Some((&length, outer_tensor))) =
+        (shard.split_last(), tensor.split_last())
+    else {
+        return true;
+    };
+    if shard_length == length {
+        return has_adjacent_rows(outer_shard, outer_tensor);
+    }
+    let divides_evenly =
+        outer_shard.is_empty() || length.is_multiple_of(shard_length) || count(outer_tensor) == 1;
+    count(outer_shard) == 1 && divides_evenly
+}
+
+impl NdShardSpec {
+    /// The 2-D sharding that puts the same pages on the same cores, if there is one.
+    fn to_2d(&self, tensor: &TensorSizes) -> Option<(MemoryLayout, ShardSpec)> {
+        let (&shard_width, shard_rows) = self.shape.split_last()?;
+        let mut padded_shape = vec![1; self.shape.len().saturating_sub(tensor.padded_shape.len())];
+        padded_shape.extend(tensor.padded_shape);
+        let (&tensor_width, tensor_rows) = padded_shape.split_last()?;
+        if !has_adjacent_rows(shard_rows, tensor_rows) {
+            return None;
+        }
+        let shard_height = count(shard_rows);
+        let spec = ShardSpec {
+            grid: self.grid.clone(),
+            shape: [shard_height, shard_width],
+            orientation: self.orientation,
+        };
+        let (x, y) = spec.counts(tensor.matrix);
+        if x * y > core_count(&self.grid) || shard_height > u32::MAX as usize {
+            return None;
+        }
+        let (grid_x, grid_y) = grid_size(&self.grid[0]);
+        let fits_one_range = self.grid.len() == 1 && x <= grid_x && y <= grid_y;
+        let layout = match self.strategy {
+            Strategy::RoundRobin1D if shard_height == count(tensor_rows) => {
+                MemoryLayout::WidthSharded
+            }
+            Strategy::RoundRobin1D if shard_width == tensor_width => MemoryLayout::HeightSharded,
+            Strategy::RoundRobin1D if fits_one_range && x == grid_x => MemoryLayout::BlockSharded,
+            Strategy::Grid2D if fits_one_range => MemoryLayout::BlockSharded,
+            _ => return None,
+        };
+        Some((layout, spec))
+    }
 }

@@ -1,30 +1,61 @@
-//! A tensor as its shards, and putting them back together.
+//! A packed tensor: its shards, and how to unpack them into one array.
 
 use std::path::PathBuf;
 
 use bytes::Bytes;
-use ttflat_kernels::{self as kernels, Destination, Element, Execution, Format};
+use ttflat_kernels::{self as kernels, Destination, Element, Execution, Format, Tile};
 use ttflat_support::{Error, Result, error};
 
-use crate::join::{Joined, join};
-use crate::mesh::{Piece, Placement, Shard, Topology};
-use crate::shape::count;
+use crate::mesh::{Piece, Placement, Shard, Topology, WholeTensor, join};
+use crate::model::{Layout, MemoryConfig, PackedType, count};
 use crate::spec::Spec;
 
-/// When its expansion is limited, a smaller tensor counts as having this many bytes.
+/// When `max_expansion` is applied, a tensor with less data than this counts as having this much.
 const MIN_DATA_SIZE: usize = 1 << 20;
 
-/// How a tensor's file was framed.
+/// Facts about the file that a tensor was read from.
 #[derive(Clone, Debug)]
-pub struct FileFacts {
-    /// Where it is, unless it came from memory.
+pub struct FileInfo {
+    /// The file's path, or `None` if the tensor was read from a buffer.
     pub path: Option<PathBuf>,
-    /// Its size in bytes.
+    /// The file's size in bytes.
     pub size: usize,
     /// The largest power of two, up to 64, that every shard's position is a multiple of.
     pub alignment: usize,
-    /// Whether it has the identifier `TTNB`.
+    /// Whether the header has the identifier `TTNB`.
     pub has_identifier: bool,
+}
+
+/// A description of a [`Tensor`], as `ttflat info` shows it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TensorInfo<'a> {
+    /// The logical shape of the whole tensor, or why the shards do not make up one tensor.
+    pub shape: Result<&'a [usize], String>,
+    /// The logical shape of what each device holds.
+    pub shard_shape: &'a [usize],
+    /// The element type.
+    pub dtype: PackedType,
+    /// Tiles or rows.
+    pub layout: Layout,
+    /// The tile, or `None` for row-major.
+    pub tile: Option<Tile>,
+    /// The multiples that each shard is padded to; see [`Spec::alignment`].
+    pub alignment: &'a [usize],
+    /// Where a shard's pages go on a chip.
+    pub memory_config: &'a MemoryConfig,
+    /// The size of the packed bytes.
+    pub bytes: usize,
+    /// The shape of the device mesh.
+    pub mesh: &'a [usize],
+    /// How the shards make up the whole tensor, if that is recorded.
+    pub topology: Option<&'a Topology>,
+    /// How many devices hold a shard.
+    pub shards: usize,
+    /// The file that the tensor was read from, or `None` if it was packed in memory.
+    pub file: Option<&'a FileInfo>,
+    /// See [`Tensor::trailing_bytes`].
+    pub trailing_bytes: usize,
 }
 
 /// A packed tensor on one device or many. Cloning shares its bytes.
@@ -35,10 +66,10 @@ pub struct Tensor {
     pub(crate) topology: Option<Topology>,
     pub(crate) shards: Vec<Shard>,
     pub(crate) data: Bytes,
-    pub(crate) file: Option<FileFacts>,
+    pub(crate) file: Option<FileInfo>,
     pub(crate) trailing_bytes: usize,
-    /// How the labels join the shards, or why they do not.
-    pub(crate) joined: Result<Joined, String>,
+    /// How the shards make up one tensor according to the topology, or why they do not.
+    pub(crate) joined: Result<WholeTensor, String>,
 }
 
 impl std::fmt::Debug for Tensor {
@@ -55,7 +86,7 @@ impl std::fmt::Debug for Tensor {
 }
 
 impl Tensor {
-    /// Every shard must lie within `data`.
+    /// Makes a tensor from its parts. Every shard must lie within `data`.
     pub(crate) fn assemble(
         spec: Spec,
         mesh: Vec<usize>,
@@ -68,13 +99,13 @@ impl Tensor {
         Self { spec, mesh, topology, shards, data, file: None, trailing_bytes: 0, joined }
     }
 
-    /// What its shards have in common.
+    /// The shape, type and layout of each shard.
     pub fn spec(&self) -> &Spec {
         &self.spec
     }
 
-    /// The logical shape of the whole, or an error that says why the shards do not make up one
-    /// tensor. If replicas are stored separately, this compares them.
+    /// The logical shape of the whole tensor, or an error that says why the shards do not make up
+    /// one tensor. If replicas are stored separately, this compares their bytes.
     pub fn shape(&self) -> Result<&[usize]> {
         self.joined().map(|joined| &joined.shape[..])
     }
@@ -84,12 +115,12 @@ impl Tensor {
         &self.mesh
     }
 
-    /// How the shards make up the whole. Early files do not say.
+    /// How the shards make up the whole tensor. Files from early versions of ttnn have no topology.
     pub fn topology(&self) -> Option<&Topology> {
         self.topology.as_ref()
     }
 
-    /// A record for each device.
+    /// The shard of each device.
     pub fn shards(&self) -> &[Shard] {
         &self.shards
     }
@@ -99,15 +130,34 @@ impl Tensor {
         &self.data
     }
 
-    /// How the file that it came from was framed.
-    pub fn file(&self) -> Option<&FileFacts> {
+    /// Facts about the file that the tensor was read from, or `None` if it was packed in memory.
+    pub fn file(&self) -> Option<&FileInfo> {
         self.file.as_ref()
     }
 
-    /// How many bytes its file has after the last shard, not counting zeros that pad it to its
-    /// alignment. ttnn ignores such bytes, but they are a sign of damage.
+    /// How many bytes the tensor's file has after the last shard, not counting zeros that pad the
+    /// file to its alignment. ttnn ignores such bytes, but they are a sign of damage.
     pub fn trailing_bytes(&self) -> usize {
         self.trailing_bytes
+    }
+
+    /// Describes the tensor. Like [`Self::shape`], this may compare replicas.
+    pub fn info(&self) -> TensorInfo<'_> {
+        TensorInfo {
+            shape: self.shape().map_err(|error| error.message().to_owned()),
+            shard_shape: self.spec.shape(),
+            dtype: self.spec.dtype(),
+            layout: self.spec.tile().into(),
+            tile: self.spec.tile(),
+            alignment: self.spec.alignment(),
+            memory_config: self.spec.memory_config(),
+            bytes: self.data.len(),
+            mesh: &self.mesh,
+            topology: self.topology(),
+            shards: self.shards.len(),
+            file: self.file(),
+            trailing_bytes: self.trailing_bytes,
+        }
     }
 
     pub(crate) fn bytes_of(&self, shard: &Shard) -> &[u8] {
@@ -123,13 +173,13 @@ impl Tensor {
         Self::assemble(self.spec.clone(), vec![1, 1], Some(topology), shards, data)
     }
 
-    /// The distinct parts, if the topology is usable and what it calls replicas really are equal.
-    #[doc(hidden)]
+    /// The distinct parts of the tensor. It fails if the topology is unusable, or if shards that
+    /// the topology calls replicas differ.
     pub fn pieces(&self) -> Result<&[Piece]> {
         self.joined().map(|joined| &joined.pieces[..])
     }
 
-    fn joined(&self) -> Result<&Joined> {
+    fn joined(&self) -> Result<&WholeTensor> {
         let joined = self.joined.as_ref().map_err(|cause| self.cannot_join(cause))?;
         if !joined.pieces.iter().all(|piece| self.has_equal_replicas(piece)) {
             return Err(self.cannot_join(match self.topology {
@@ -157,12 +207,12 @@ impl Tensor {
         self.bytes_of(&self.shards[piece.holders[0]])
     }
 
-    /// The bytes that [`Self::unpack_into`] fills with `element`s.
+    /// The size in bytes of the array that [`Self::unpack_into`] fills with `element`s.
     ///
-    /// Many records can point at one payload, so the pieces may add up to at most `max_expansion`
-    /// times the bytes that are really there.
+    /// Many shards can share the same bytes, so a small file can describe a huge tensor. This fails
+    /// if the pieces add up to more than `max_expansion` times the stored bytes.
     pub fn unpacked_size(&self, element: Element, max_expansion: usize) -> Result<usize> {
-        let Joined { shape, pieces } = self.joined()?;
+        let WholeTensor { shape, pieces } = self.joined()?;
         let packed = pieces.len().saturating_mul(self.spec.geometry().bytes());
         let lengths = shape.iter().map(|&length| length.max(1));
         let addressed = lengths.fold(element.size(), usize::saturating_mul);
@@ -196,7 +246,7 @@ impl Tensor {
         out: &mut [u8],
         execution: Execution,
     ) -> Result<()> {
-        let Joined { shape, pieces } = self.joined()?;
+        let WholeTensor { shape, pieces } = self.joined()?;
         for piece in pieces {
             let to = Destination { bytes: out, element, shape, start: &piece.start };
             kernels::unpack(self.bytes_of_piece(piece), self.spec.geometry(), to, execution)?;

@@ -10,7 +10,7 @@ use ttflat_tensor::{
 
 const SHAPE: [usize; 2] = [40, 128];
 
-/// Small whole numbers as float32, which every type here holds exactly.
+/// Small whole numbers as float32. Every type that these tests use holds them exactly.
 fn values() -> Vec<u8> {
     (0..SHAPE[0] * SHAPE[1]).flat_map(|index| ((index % 7) as f32).to_le_bytes()).collect()
 }

@@ -20,7 +20,8 @@
 //! ```
 
 pub use ttflat_tensor::{
-    Buffer, BufferType, CoreRange, Distribution, FileFacts, MemoryConfig, MemoryLayout,
-    NdShardSpec, Orientation, PackedType, Packing, Placement, Plan, Shard, ShardSpec, Spec,
-    Strategy, Tensor, Topology, count, is_meant_as_tensor, layout_tile, model, pack, resolve_axis,
+    Buffer, BufferType, CoreRange, Distribution, FileInfo, MemoryConfig, MemoryLayout, NdShardSpec,
+    Orientation, PackedType, Packing, Piece, Placement, Plan, Shard, ShardSpec, Spec, Strategy,
+    Tensor, TensorInfo, Topology, count, is_meant_as_tensor, layout_tile, model, pack,
+    resolve_axis,
 };

@@ -2,17 +2,16 @@
 
 use std::cmp::Reverse;
 
-use ttflat_support::allocate;
+use ttflat_support::{Result, allocate};
 
 use super::params::integer_range;
-use crate::array::Array;
-use crate::element::Element;
-use crate::error::{Error, Result, ensure};
+use crate::array::{Array, Element};
+use crate::load::read_in_order;
 use crate::simd::Level;
-use crate::values::read_in_order;
 
-/// The scale and zero point that map the range of the data, widened to hold 0, onto an integer
-/// type: one pair, or one for each index along `axis`.
+/// Derives the scale and zero point that map the range of the data onto the integer type `target`.
+/// The range is first widened to include 0. The result has one pair, or one pair for each index
+/// along `axis`.
 ///
 /// Symmetric parameters put 0 in the middle of the type, and leave its lowest value unused.
 pub fn fit(
@@ -22,8 +21,8 @@ pub fn fit(
     symmetric: bool,
 ) -> Result<Vec<(f32, i64)>> {
     let rank = array.shape.len();
-    ensure!(axis.is_none_or(|axis| axis < rank), Shape, "the axis is outside the array");
-    // A range does not depend on the order of reading, so the array is read as it lies in memory.
+    ensure!(axis.is_none_or(|axis| axis < rank), "the axis is outside the array");
+    // The range does not depend on the order of reading, so the array is read in memory order.
     let mut axes: Vec<_> = (0..rank).collect();
     axes.sort_by_key(|&axis| Reverse(array.strides[axis].unsigned_abs()));
     let array = &array.permuted(&axes);
@@ -31,11 +30,11 @@ pub fn fit(
 
     let channels = axis.map_or(1, |axis| array.shape[axis]);
     let mut ranges = Ranges {
-        below: allocate::zeroed(channels).map_err(Error::out_of_memory)?,
-        above: allocate::zeroed(channels).map_err(Error::out_of_memory)?,
+        below: allocate::zeroed(channels)?,
+        above: allocate::zeroed(channels)?,
         run: axis.map_or(usize::MAX, |axis| array.shape[axis + 1..].iter().product()),
     };
-    let mut pairs = allocate::with_capacity(channels).map_err(Error::out_of_memory)?;
+    let mut pairs = allocate::with_capacity(channels)?;
     read_in_order(array, Element::F32, &mut |floats, position| {
         Level::best().vectorized(
             #[inline(always)]
@@ -48,11 +47,7 @@ pub fn fit(
         let least = -f32::from_bits(below as u32);
         let most = f32::from_bits(above as u32);
         for value in [least, most] {
-            ensure!(
-                value.is_finite(),
-                OutOfRange,
-                "cannot derive a scale from data that holds {value}"
-            );
+            ensure!(value.is_finite(), "cannot derive a scale from data that holds {value}");
         }
         pairs.push(fit_range(least.into(), most.into(), target, symmetric)?);
     }
@@ -61,11 +56,12 @@ pub fn fit(
 
 /// For each channel, the float32 bits of the largest magnitudes below and above 0.
 ///
-/// Such bits compare as integers do, with infinity and NaN last, and loops over integers vectorise.
+/// The bits of positive floats compare as integers do, with infinity and NaN largest. They are kept
+/// as integers because loops over integers vectorise.
 struct Ranges {
     below: Vec<i32>,
     above: Vec<i32>,
-    /// How many elements in a row belong to one channel.
+    /// How many consecutive elements belong to one channel.
     run: usize,
 }
 
@@ -93,6 +89,7 @@ impl Ranges {
     }
 }
 
+/// Widens one channel's pair of magnitudes to include `value`.
 #[inline(always)]
 fn widen((below, above): (i32, i32), value: &[u8; 4]) -> (i32, i32) {
     let bits = i32::from_le_bytes(*value);
@@ -107,7 +104,7 @@ fn fit_range(least: f64, most: f64, target: Element, symmetric: bool) -> Result<
     } else {
         (most - least) / (highest - lowest) as f64
     };
-    // All-zero data suits any scale.
+    // Any scale works for data that is all zeros.
     let scale = if exact_scale == 0.0 { 1.0 } else { (exact_scale as f32).max(f32::MIN_POSITIVE) };
     if symmetric {
         return Ok((scale, middle));

@@ -1,18 +1,47 @@
 //! Integer quantization, per tensor and per axis.
 //!
-//! The functions here follow the vendor's two references, chosen by [`Mode`]. Their results
-//! saturate, and NaN becomes the zero point, on every CPU. Those in [`device`] compute what the
-//! chip does.
+//! [`Mode`] chooses whose arithmetic to follow: PyTorch's, that of ttnn's reference, or the chip's.
+//! In the two reference modes, results saturate and NaN becomes the zero point, on every CPU.
 
-pub mod device;
-mod device_formulas;
+mod device;
 mod fit;
-mod loops;
 mod params;
 mod reference;
 mod rounding;
 mod sfpu;
 
+use ttflat_support::Result;
+
+use crate::array::Array;
 pub use fit::fit;
-pub use params::Parameters;
-pub use reference::{Mode, Options, dequantize, quantize, requantize};
+pub use params::{Mode, Options, Parameters, integer_zero_points};
+
+/// Quantizes `array` to int8, uint8 or int32, into the contiguous `out`.
+pub fn quantize(array: &Array, to: Parameters, options: Options, out: &mut [u8]) -> Result<()> {
+    match options.mode {
+        Mode::PyTorch | Mode::Ttnn => reference::quantize(array, to, options, out),
+        Mode::Device => device::quantize(array, to, options, out),
+    }
+}
+
+/// Computes `(q - zero_point) * scale` as float32 or bfloat16, into the contiguous `out`.
+pub fn dequantize(array: &Array, from: Parameters, options: Options, out: &mut [u8]) -> Result<()> {
+    match options.mode {
+        Mode::PyTorch | Mode::Ttnn => reference::dequantize(array, from, options, out),
+        Mode::Device => device::dequantize(array, from, options, out),
+    }
+}
+
+/// Changes the parameters, and perhaps the type, of quantized integers, into the contiguous `out`.
+pub fn requantize(
+    array: &Array,
+    from: Parameters,
+    to: Parameters,
+    options: Options,
+    out: &mut [u8],
+) -> Result<()> {
+    match options.mode {
+        Mode::PyTorch | Mode::Ttnn => reference::requantize(array, from, to, options, out),
+        Mode::Device => device::requantize(array, from, to, options, out),
+    }
+}

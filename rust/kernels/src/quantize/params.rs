@@ -1,25 +1,109 @@
-//! Checks scales and zero points, and finds the ones that an element takes.
+//! The arguments of quantization, and the loops that give each element its scale and zero point.
 
-use ttflat_support::allocate;
+use std::str::FromStr;
 
-use crate::array::Array;
+use ttflat_support::{Error, Result, allocate, error, quoted};
+
+use crate::array::{Array, Element};
 use crate::convert::CHUNK;
-use crate::element::Element;
-use crate::elementwise::Elementwise;
-use crate::error::{Error, ErrorKind, Result, ensure};
-use crate::traverse::Run;
+use crate::jobs::Execution;
+use crate::simd::Isa;
+use crate::traverse::{Elementwise, Run};
 
-/// Where parameters change more often than this, each element gets an entry of its own, so that
-/// loops stay long.
+/// If a channel has fewer consecutive elements than this, its entry in a [`ScaleTable`] is repeated
+/// for each element, so that the inner loops stay long.
 const MIN_RUN: usize = 64;
 
-/// The most entries that are made for that purpose.
+/// Entries are repeated only if the table then has at most this many.
 const MAX_REPEATED_ENTRIES: usize = 1 << 18;
 
-/// Scales and zero points: one of each, or one for each index along an axis.
+/// Whose arithmetic to follow. The modes differ at ties, and wherever a product and a quotient round
+/// differently. Parse one from `pytorch`, `ttnn` or `device`, in any letter case.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// `even(x * (1 / scale)) + zero_point`, as PyTorch and tt-mlir's reference compute it.
+    #[default]
+    PyTorch,
+    /// `even(x / scale + zero_point)`, as ttnn's reference computes it.
+    Ttnn,
+    /// Exactly what ttnn computes on a Blackhole chip, from float32.
+    ///
+    /// | Case | Result |
+    /// |---|---|
+    /// | Per tensor, to int32 | Ties away from zero, then clamped to ±127 |
+    /// | Per tensor, to int8 | Ties upward, then clamped to -128..=127 |
+    /// | Per tensor, to uint8 | The absolute value, ties away from zero, at most 255 |
+    /// | Per axis, to int32 | Truncated toward zero, and not clamped to 8 bits |
+    /// | Per axis, to int8 or uint8 | Refused, as the device refuses it |
+    /// | Per axis, from bfloat16 | Refused, since the device then computes in bfloat16 |
+    ///
+    /// This has been compared with a simulator of the chip, not with a card.
+    Device,
+}
+
+impl FromStr for Mode {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "pytorch" | "torch" => Ok(Self::PyTorch),
+            "ttnn" => Ok(Self::Ttnn),
+            "device" => Ok(Self::Device),
+            _ => {
+                let expected = r#""pytorch", "ttnn" or "device""#;
+                Err(error!(Value, "expected the mode {expected}, found {}", quoted(text)))
+            }
+        }
+    }
+}
+
+/// The options of quantizing, dequantizing and requantizing.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// The axis along which the parameters vary, if there is one. In [`Mode::Device`], giving an
+    /// axis also changes the arithmetic.
+    pub axis: Option<usize>,
+    /// The type of the result.
+    pub target: Element,
+    /// Whose arithmetic to follow.
+    pub mode: Mode,
+    /// Whether dequantizing rounds a float32 result to the nearest bfloat16.
+    pub via_bfloat16: bool,
+    /// Threads and instruction set.
+    pub execution: Execution,
+}
+
+impl Options {
+    /// Options with no axis, and the default threads.
+    pub fn new(target: Element, mode: Mode) -> Self {
+        Self { axis: None, target, mode, via_bfloat16: false, execution: Execution::default() }
+    }
+
+    /// Options for dequantizing to `target`, or by default to float32. ttnn's reference gives
+    /// bfloat16 by default, so in [`Mode::Ttnn`] the default float32 is rounded to bfloat16.
+    pub fn for_dequantize(target: Option<Element>, mode: Mode) -> Self {
+        let via_bfloat16 = target.is_none() && mode == Mode::Ttnn;
+        Self { via_bfloat16, ..Self::new(target.unwrap_or(Element::F32), mode) }
+    }
+}
+
+/// Converts zero points that were given as floats. Each must be a whole number that fits an int32.
+pub fn integer_zero_points(values: &[f64]) -> Result<Vec<i64>> {
+    let mut integers = allocate::with_capacity(values.len())?;
+    for &value in values {
+        ensure!(
+            f64::from(value as i32) == value,
+            "expected an integer zero point within its type, found {value}"
+        );
+        integers.push(value as i64);
+    }
+    Ok(integers)
+}
+
+/// Scales and zero points. Each list has a single value, or one for each index along an axis.
 #[derive(Clone, Copy, Debug)]
 pub struct Parameters<'a> {
-    /// The real value of one integer step.
+    /// The real distance between two neighbouring integers.
     pub scale: &'a [f64],
     /// The integer that stands for 0.
     pub zero_point: &'a [i64],
@@ -29,15 +113,12 @@ pub struct Parameters<'a> {
 pub(super) fn integer_range(element: Element) -> Result<(i64, i64)> {
     match (element, element.range()) {
         (Element::I8 | Element::U8 | Element::I32, Some(range)) => Ok(range.into_inner()),
-        _ => Err(Error::new(
-            ErrorKind::Type,
-            format_args!("expected int8, uint8 or int32, found {}", element.name()),
-        )),
+        _ => Err(error!(Value, "expected int8, uint8 or int32, found {}", element.name())),
     }
 }
 
 impl Parameters<'_> {
-    /// Checks them against a tensor of `shape`, whose quantized type is `integer`.
+    /// Checks the parameters against a tensor of `shape`, whose quantized type is `integer`.
     pub(super) fn check(
         &self,
         shape: &[usize],
@@ -47,7 +128,6 @@ impl Parameters<'_> {
         let (lowest, highest) = integer_range(integer)?;
         ensure!(
             axis.is_none_or(|axis| axis < shape.len()),
-            Shape,
             "the axis is outside the shape {shape:?}"
         );
         let (channels, reason) = match axis {
@@ -57,21 +137,18 @@ impl Parameters<'_> {
         for (name, found) in [("scale", self.scale.len()), ("zero point", self.zero_point.len())] {
             ensure!(
                 found == 1 || found == channels,
-                Parameter,
                 "expected {channels} values of {name}, {reason}, found {found}"
             );
         }
         for &scale in self.scale {
             ensure!(
                 scale as f32 != 0.0 && (scale as f32).is_finite(),
-                Parameter,
                 "expected a finite float32 scale other than 0, found {scale:?}"
             );
         }
         for zero_point in self.zero_point {
             ensure!(
                 (lowest..=highest).contains(zero_point),
-                Parameter,
                 "expected a zero point of {lowest} to {highest} for {}, found {zero_point}",
                 integer.name()
             );
@@ -84,22 +161,23 @@ impl Parameters<'_> {
         self.scale[if self.scale.len() == 1 { 0 } else { channel }]
     }
 
-    /// The zero point of a channel, once [`Self::check`] has shown that it fits.
+    /// The zero point of a channel. [`Self::check`] must have shown that it fits an int32.
     pub(super) fn zero_point_of(&self, channel: usize) -> i32 {
         self.zero_point[if self.zero_point.len() == 1 { 0 } else { channel }] as i32
     }
 }
 
-/// How the elements of an array are divided among sets of parameters.
+/// How the elements of an array are divided into channels. A channel is the elements that share one
+/// scale and zero point.
 #[derive(Clone, Copy)]
 pub(super) struct Channels {
     count: usize,
-    /// How many elements in a row belong to one channel.
+    /// How many consecutive elements belong to one channel.
     run: usize,
 }
 
 impl Channels {
-    /// The channels of `array`, read in the order of `order`. All `parameters` have been checked.
+    /// The channels of `array` when `order` reads it. All `parameters` must have been checked.
     pub fn new(
         array: &Array,
         order: &Elementwise,
@@ -116,18 +194,18 @@ impl Channels {
     }
 }
 
-/// The two numbers that a kernel needs for each element: what it multiplies or divides by, and
-/// what it adds. Element `p` takes entry `p / run % scales.len()`.
-pub(super) struct QuantParams<Z> {
-    pub scales: Vec<f32>,
-    pub offsets: Vec<Z>,
+/// The two numbers that a kernel needs for each element: a scale to multiply or divide by, and an
+/// offset to add. The element at position `p` takes entry `p / run % scales.len()`.
+pub(super) struct ScaleTable<Z> {
+    scales: Vec<f32>,
+    offsets: Vec<Z>,
     /// Whether all of `offsets` are equal.
-    pub has_one_offset: bool,
+    has_one_offset: bool,
     run: usize,
 }
 
-impl<Z: Copy + PartialEq> QuantParams<Z> {
-    /// Takes the scale and the offset of each channel from `entry`.
+impl<Z: Copy + PartialEq> ScaleTable<Z> {
+    /// Builds the table by calling `entry` for the scale and offset of each channel.
     pub fn new(channels: Channels, entry: impl Fn(usize) -> Result<(f32, Z)>) -> Result<Self> {
         let period = channels.count.saturating_mul(channels.run);
         let is_repeated =
@@ -135,8 +213,8 @@ impl<Z: Copy + PartialEq> QuantParams<Z> {
         let copies = if is_repeated { channels.run } else { 1 };
         let entries = if is_repeated { CHUNK.next_multiple_of(period) } else { channels.count };
 
-        let mut scales = allocate::with_capacity(entries).map_err(Error::out_of_memory)?;
-        let mut offsets = allocate::with_capacity(entries).map_err(Error::out_of_memory)?;
+        let mut scales = allocate::with_capacity(entries)?;
+        let mut offsets = allocate::with_capacity(entries)?;
         for channel in 0..channels.count {
             let (scale, offset) = entry(channel)?;
             scales.extend(std::iter::repeat_n(scale, copies));
@@ -151,15 +229,16 @@ impl<Z: Copy + PartialEq> QuantParams<Z> {
         Ok(Self { scales, offsets, has_one_offset, run: channels.run / copies })
     }
 
-    /// Whether each element takes the entry after that of the element before it.
+    /// Whether consecutive elements take consecutive entries.
     #[inline(always)]
-    pub fn has_entry_per_element(&self) -> bool {
+    fn has_entry_per_element(&self) -> bool {
         self.run == 1
     }
 
-    /// Cuts `run` where its parameters change or start over. Gives each part and its first entry.
+    /// Splits `run` wherever the entry changes or, with an entry for each element, wherever the
+    /// table wraps around. It yields each part with the index of its first entry.
     #[inline(always)]
-    pub fn split<'a>(
+    fn split<'a>(
         &self,
         mut run: Run<'a>,
         from_size: usize,
@@ -185,5 +264,203 @@ impl<Z: Copy + PartialEq> QuantParams<Z> {
             until_cut = if step == 1 { entries } else { step };
             Some(part)
         })
+    }
+}
+
+/// How many bytes ahead of the current element the input is prefetched.
+const PREFETCH_DISTANCE: usize = 4096;
+
+/// How many elements are converted at once.
+const BLOCK: usize = 64;
+
+impl<Z: Copy + PartialEq> ScaleTable<Z> {
+    /// Applies `formula` to each element of `run`, with that element's scale and offset. An input
+    /// has `IN` bytes and a result `OUT` bytes.
+    #[inline(always)]
+    pub fn apply<const IN: usize, const OUT: usize>(
+        &self,
+        run: Run,
+        formula: impl Fn([u8; IN], f32, Z) -> [u8; OUT],
+    ) {
+        for (Run { from, to, .. }, entry) in self.split(run, IN, OUT) {
+            let elements = from.as_chunks().0.iter().zip(to.as_chunks_mut().0);
+            let scales = &self.scales[entry..];
+            let offsets = &self.offsets[entry..];
+            if self.has_entry_per_element() {
+                for ((from, to), (&scale, &offset)) in elements.zip(scales.iter().zip(offsets)) {
+                    *to = formula(*from, scale, offset);
+                }
+            } else {
+                let (scale, offset) = (scales[0], offsets[0]);
+                for (from, to) in elements {
+                    *to = formula(*from, scale, offset);
+                }
+            }
+        }
+    }
+
+    /// Applies `formula` to each float32 of `run`, and saturates the result to `target`, which is
+    /// int8 or uint8.
+    #[inline(always)]
+    pub fn apply_narrowing(
+        &self,
+        isa: impl Isa,
+        run: Run,
+        target: Element,
+        formula: impl Fn(f32, f32, Z) -> i32,
+    ) {
+        // To saturate to uint8, subtract 128, saturate to int8, and add 128 again.
+        let bias = if target == Element::U8 { 128 } else { 0 };
+
+        for (Run { from, to, next, .. }, entry) in self.split(run, 4, 1) {
+            let scales = &self.scales[entry..];
+            let offsets = &self.offsets[entry..];
+            let (blocks, last_inputs) = from.as_chunks().0.as_chunks::<BLOCK>();
+            let (results, last_results) = to.as_chunks_mut::<BLOCK>();
+
+            // This is a macro so that each way of finding the parameters is compiled as its own
+            // loop.
+            macro_rules! each_block {
+                (|$block:pat_param, $lane:pat_param| $parameters:expr) => {
+                    for (index, (block, result)) in blocks.iter().zip(results).enumerate() {
+                        prefetch_block(isa, from, index, next);
+                        let mut wide = [0; BLOCK];
+                        for lane in 0..BLOCK {
+                            let ($block, $lane) = (index, lane);
+                            let (scale, offset) = $parameters;
+                            let x = f32::from_le_bytes(block[lane]);
+                            wide[lane] = formula(x, scale, offset) - bias;
+                        }
+                        *result = isa.narrow(bytemuck::cast(wide));
+                        for byte in result {
+                            *byte ^= bias as u8;
+                        }
+                    }
+                };
+            }
+            let (scale, offset) = (scales[0], offsets[0]);
+            if self.has_entry_per_element() {
+                let scales = &scales.as_chunks::<BLOCK>().0[..blocks.len()];
+                let offsets = &offsets.as_chunks::<BLOCK>().0[..blocks.len()];
+                // If all offsets are equal, their list is not read. Reading both lists would push
+                // the data out of the L1 cache.
+                if self.has_one_offset {
+                    each_block!(|block, lane| (scales[block][lane], offset));
+                } else {
+                    each_block!(|block, lane| (scales[block][lane], offsets[block][lane]));
+                }
+            } else {
+                each_block!(|_, _| (scale, offset));
+            }
+
+            let done = blocks.len() * BLOCK;
+            for (index, (x, result)) in last_inputs.iter().zip(last_results).enumerate() {
+                let entry = if self.has_entry_per_element() { done + index } else { 0 };
+                let wide = formula(f32::from_le_bytes(*x), scales[entry], offsets[entry]);
+                *result = wide.clamp(bias - 128, bias + 127) as u8;
+            }
+        }
+    }
+}
+
+/// A formula that is costly to compute exactly, but has a cheap estimate that is nearly always
+/// right. Its arguments are an element, its scale and its offset.
+pub(super) trait Estimated: Copy {
+    /// The estimated result, and whether it is certain to equal [`Self::exact`].
+    fn estimate(self, x: f32, scale: f32, offset: f32) -> (i32, bool);
+    fn exact(self, x: f32, scale: f32, offset: f32) -> i32;
+}
+
+impl ScaleTable<f32> {
+    /// Converts each float32 to an integer of `OUT` bytes, which must hold the formula's result. A
+    /// block of elements is computed exactly only if one of its estimates is uncertain.
+    #[inline(always)]
+    pub fn apply_estimated<const OUT: usize>(
+        &self,
+        isa: impl Isa,
+        run: Run,
+        formula: impl Estimated,
+    ) {
+        for (Run { from, to, next, .. }, entry) in self.split(run, 4, OUT) {
+            let mut scales = [self.scales[entry]; BLOCK];
+            let mut offsets = [self.offsets[entry]; BLOCK];
+            let blocks = from.chunks(4 * BLOCK).zip(to.chunks_mut(OUT * BLOCK));
+            for (index, (input, output)) in blocks.enumerate() {
+                prefetch_block(isa, from, index, next);
+                let mut values = [0_f32; BLOCK];
+                copy_block(input, bytemuck::cast_slice_mut(&mut values));
+                if self.has_entry_per_element() {
+                    let entries = entry + index * BLOCK..entry + index * BLOCK + input.len() / 4;
+                    copy_block(&self.scales[entries.clone()], &mut scales);
+                    copy_block(&self.offsets[entries], &mut offsets);
+                }
+
+                let mut results = [0; BLOCK];
+                let mut uncertain = 0;
+                for lane in 0..BLOCK {
+                    let (result, is_certain) =
+                        formula.estimate(values[lane], scales[lane], offsets[lane]);
+                    results[lane] = result;
+                    uncertain |= u32::from(!is_certain);
+                }
+                if uncertain != 0 {
+                    for lane in 0..BLOCK {
+                        results[lane] = formula.exact(values[lane], scales[lane], offsets[lane]);
+                    }
+                }
+
+                let mut bytes = [[0; OUT]; BLOCK];
+                for lane in 0..BLOCK {
+                    bytes[lane].copy_from_slice(&results[lane].to_le_bytes()[..OUT]);
+                }
+                copy_block(bytes.as_flattened(), output);
+            }
+        }
+    }
+}
+
+/// Copies as many items as the shorter slice has. Nearly always both slices are a whole block, and
+/// that case compiles to a copy of fixed length.
+#[inline(always)]
+fn copy_block<T: Copy>(from: &[T], to: &mut [T]) {
+    if from.len() == to.len() {
+        return to.copy_from_slice(from);
+    }
+    copy_partial_block(from, to);
+}
+
+#[cold]
+#[inline(never)]
+fn copy_partial_block<T: Copy>(from: &[T], to: &mut [T]) {
+    let count = from.len().min(to.len());
+    to[..count].copy_from_slice(&from[..count]);
+}
+
+/// Prefetches the input [`PREFETCH_DISTANCE`] after block `index` of `from`. Past the end of `from`
+/// it continues in the next run, which starts `next` bytes after the start of `from`.
+#[inline(always)]
+fn prefetch_block(isa: impl Isa, from: &[u8], index: usize, next: isize) {
+    let at = 4 * BLOCK * index + PREFETCH_DISTANCE.min(from.len());
+    let jump = if at < from.len() { 0 } else { next.wrapping_sub(from.len() as isize) };
+    isa.prefetch_all(from.as_ptr().wrapping_add(at).wrapping_offset(jump), 4 * BLOCK);
+}
+
+/// Converts a run of `source` elements to `target` in two steps, through a buffer of float32.
+pub(super) fn via_float32(
+    run: Run,
+    source: Element,
+    target: Element,
+    to_floats: impl Fn(Run),
+    from_floats: impl Fn(Run),
+) {
+    const COUNT: usize = 4 * CHUNK;
+    let mut floats = [0; 4 * COUNT];
+    let inputs = run.from.chunks(COUNT * source.size());
+    let outputs = run.to.chunks_mut(COUNT * target.size());
+    for (index, (from, to)) in inputs.zip(outputs).enumerate() {
+        let position = run.position + index * COUNT;
+        let floats = &mut floats[..from.len() / source.size() * 4];
+        to_floats(Run { from, to: floats, position, next: 0 });
+        from_floats(Run { from: floats, to, position, next: 0 });
     }
 }

@@ -1,69 +1,42 @@
-//! Quantization as PyTorch and ttnn's reference compute it.
+//! Quantization as PyTorch and ttnn's reference implementation compute it.
 
-use super::loops::via_float32;
-use super::params::{Channels, Parameters, QuantParams};
+use ttflat_support::Result;
+
+use super::params::{Channels, Mode, Options, Parameters, ScaleTable, via_float32};
 use super::rounding::{replace_nan, round_small, round_to_i32, round_wide};
-use crate::array::Array;
+use crate::array::{Array, Element, round_to_bf16};
 use crate::convert::{convert, map};
-use crate::element::{Element, round_to_bf16};
-use crate::elementwise::Elementwise;
-use crate::error::{Result, ensure};
 use crate::simd::{Isa, Kernel, Level};
-use crate::threads::Execution;
-use crate::traverse::Run;
+use crate::traverse::{Elementwise, Run};
 
-/// Whose arithmetic to follow. The two differ at ties, and where a product and a quotient
-/// round differently.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
-    /// `even(x * (1 / scale)) + zero_point`, as PyTorch and tt-mlir's reference compute it.
-    #[default]
-    PyTorch,
-    /// `even(x / scale + zero_point)`, as ttnn's reference computes it.
-    Ttnn,
-}
-
-/// What all three operations take.
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
-    /// The axis that parameters run along, if they do.
-    pub axis: Option<usize>,
-    /// The type of the result.
-    pub target: Element,
-    /// Whose arithmetic to follow.
-    pub mode: Mode,
-    /// Threads and instruction set.
-    pub execution: Execution,
-}
-
-/// Quantizes `array` to int8, uint8 or int32, into the contiguous `out`.
-pub fn quantize(array: &Array, to: Parameters, options: Options, out: &mut [u8]) -> Result<()> {
-    let Options { axis, target, mode, execution } = options;
+pub(super) fn quantize(
+    array: &Array,
+    to: Parameters,
+    options: Options,
+    out: &mut [u8],
+) -> Result<()> {
+    let Options { axis, target, mode, execution, .. } = options;
     to.check(&array.shape, axis, target)?;
     let order = Elementwise::new(array, target);
-    let params = &quantize_params(Channels::new(array, &order, axis, &[to]), to, mode)?;
+    let table = &quantize_table(Channels::new(array, &order, axis, &[to]), to, mode)?;
     order.encode(Element::F32, execution, out, &|run| {
-        execution.level.run(Quantize { params, target, mode, run });
+        execution.level.run(ReferenceQuantize { table, target, mode, run });
     })
 }
 
-/// Computes `(q - zero_point) * scale` as float32 or bfloat16, into the contiguous `out`.
-///
-/// `via_bfloat16` rounds a float32 result to the nearest bfloat16.
-pub fn dequantize(
+pub(super) fn dequantize(
     array: &Array,
     from: Parameters,
     options: Options,
-    via_bfloat16: bool,
     out: &mut [u8],
 ) -> Result<()> {
-    let Options { axis, target, execution, .. } = options;
+    let Options { axis, target, via_bfloat16, execution, .. } = options;
     let level = execution.level;
     check_float_target(target)?;
     from.check(&array.shape, axis, array.element)?;
     let order = Elementwise::new(array, target);
-    let params = dequantize_params(Channels::new(array, &order, axis, &[from]), from)?;
-    let dequantize = |run: Run| dequantize_run(level, &params, array.element, run);
+    let table = dequantize_table(Channels::new(array, &order, axis, &[from]), from)?;
+    let dequantize = |run: Run| dequantize_run(level, &table, array.element, run);
     order.encode(array.element, execution, out, &|run| {
         if target == Element::F32 && !via_bfloat16 {
             dequantize(run);
@@ -74,21 +47,19 @@ pub fn dequantize(
     })
 }
 
-/// Changes the parameters, and perhaps the type, of quantized integers.
-pub fn requantize(
+pub(super) fn requantize(
     array: &Array,
     from: Parameters,
     to: Parameters,
     options: Options,
     out: &mut [u8],
 ) -> Result<()> {
-    let Options { axis, target, mode, execution } = options;
+    let Options { axis, target, mode, execution, .. } = options;
     from.check(&array.shape, axis, array.element)?;
     to.check(&array.shape, axis, target)?;
 
     let mut ratios = Vec::new();
     let (from, to) = match mode {
-        Mode::PyTorch => (from, to),
         // ttnn multiplies once, by the ratio of the scales.
         Mode::Ttnn => {
             let count = if from.scale.len() == 1 { to.scale.len() } else { from.scale.len() };
@@ -97,25 +68,26 @@ pub fn requantize(
             from.check(&array.shape, axis, array.element)?;
             (from, Parameters { scale: &[1.0], ..to })
         }
+        _ => (from, to),
     };
     let order = Elementwise::new(array, target);
-    let first = &dequantize_params(Channels::new(array, &order, axis, &[from]), from)?;
-    let second = &quantize_params(Channels::new(array, &order, axis, &[to]), to, mode)?;
+    let first = &dequantize_table(Channels::new(array, &order, axis, &[from]), from)?;
+    let second = &quantize_table(Channels::new(array, &order, axis, &[to]), to, mode)?;
     let level = execution.level;
     order.encode(array.element, execution, out, &|run| {
         let dequantize = |run: Run| dequantize_run(level, first, array.element, run);
-        let quantize = |run: Run| level.run(Quantize { params: second, target, mode, run });
+        let quantize = |run: Run| level.run(ReferenceQuantize { table: second, target, mode, run });
         via_float32(run, array.element, target, dequantize, quantize);
     })
 }
 
 pub(super) fn check_float_target(target: Element) -> Result<()> {
     let is_supported = matches!(target, Element::F32 | Element::Bf16);
-    ensure!(is_supported, Type, "cannot dequantize to {}", target.name());
+    ensure!(is_supported, "cannot dequantize to {}", target.name());
     Ok(())
 }
 
-/// Rounds a run of float32 to bfloat16, and stores that as `target`: bfloat16 or float32.
+/// Rounds a run of float32 to bfloat16, and stores the results as `target`: bfloat16 or float32.
 pub(super) fn round_run_to_bf16(level: Level, target: Element, run: Run) {
     if target == Element::Bf16 {
         let _cannot_fail = convert(level, Element::F32, run.from, target, run.to);
@@ -128,20 +100,20 @@ pub(super) fn round_run_to_bf16(level: Level, target: Element, run: Run) {
     );
 }
 
-fn dequantize_params(channels: Channels, from: Parameters) -> Result<QuantParams<i32>> {
-    QuantParams::new(channels, |channel| {
+fn dequantize_table(channels: Channels, from: Parameters) -> Result<ScaleTable<i32>> {
+    ScaleTable::new(channels, |channel| {
         Ok((from.scale_of(channel) as f32, from.zero_point_of(channel)))
     })
 }
 
-/// For PyTorch's arithmetic, the scales are inverted.
-fn quantize_params(channels: Channels, to: Parameters, mode: Mode) -> Result<QuantParams<i32>> {
-    QuantParams::new(channels, |channel| {
+/// The table for quantizing. PyTorch multiplies by `1 / scale`, so in its mode the table holds
+/// that.
+fn quantize_table(channels: Channels, to: Parameters, mode: Mode) -> Result<ScaleTable<i32>> {
+    ScaleTable::new(channels, |channel| {
         let mut scale = to.scale_of(channel) as f32;
         if mode == Mode::PyTorch {
             ensure!(
                 scale.recip().is_finite(),
-                Parameter,
                 "the scale {scale:?} is so small that 1 / scale is not finite"
             );
             scale = scale.recip();
@@ -150,16 +122,16 @@ fn quantize_params(channels: Channels, to: Parameters, mode: Mode) -> Result<Qua
     })
 }
 
-fn dequantize_run(level: Level, params: &QuantParams<i32>, source: Element, run: Run) {
+fn dequantize_run(level: Level, table: &ScaleTable<i32>, source: Element, run: Run) {
     let from_8_bits = |q: i32, scale: f32, zero: i32| ((q - zero) as f32 * scale).to_le_bytes();
     level.vectorized(
         #[inline(always)]
         || match source {
-            Element::U8 => params.apply(run, |[q], scale, zero| from_8_bits(q.into(), scale, zero)),
+            Element::U8 => table.apply(run, |[q], scale, zero| from_8_bits(q.into(), scale, zero)),
             Element::I8 => {
-                params.apply(run, |[q], scale, zero| from_8_bits((q as i8).into(), scale, zero))
+                table.apply(run, |[q], scale, zero| from_8_bits((q as i8).into(), scale, zero))
             }
-            _ => params.apply(run, |q, scale, zero| {
+            _ => table.apply(run, |q, scale, zero| {
                 // The difference may not fit in 32 bits, but is exact in a float64.
                 let difference = f64::from(i32::from_le_bytes(q)) - f64::from(zero);
                 (difference as f32 * scale).to_le_bytes()
@@ -168,22 +140,22 @@ fn dequantize_run(level: Level, params: &QuantParams<i32>, source: Element, run:
     );
 }
 
-/// Quantizes one run of float32.
-struct Quantize<'a> {
-    params: &'a QuantParams<i32>,
+/// The kernel that quantizes one run of float32 in one of the two reference modes.
+struct ReferenceQuantize<'a> {
+    table: &'a ScaleTable<i32>,
     target: Element,
     mode: Mode,
     run: Run<'a>,
 }
 
-impl Kernel for Quantize<'_> {
+impl Kernel for ReferenceQuantize<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) {
-        let Self { params, target, mode, run } = self;
+        let Self { table, target, mode, run } = self;
         match (target, mode) {
-            (Element::I32, Mode::PyTorch) => params.apply(
+            (Element::I32, Mode::PyTorch) => table.apply(
                 run,
                 #[inline(always)]
                 |x, inverse, zero| {
@@ -191,7 +163,7 @@ impl Kernel for Quantize<'_> {
                     round_to_i32(round_wide(scaled.into()) + f64::from(zero)).to_le_bytes()
                 },
             ),
-            (Element::I32, Mode::Ttnn) => params.apply(
+            (Element::I32, _) => table.apply(
                 run,
                 #[inline(always)]
                 |x, scale, zero| {
@@ -199,14 +171,14 @@ impl Kernel for Quantize<'_> {
                     round_to_i32(if value.is_nan() { zero.into() } else { value }).to_le_bytes()
                 },
             ),
-            (_, Mode::PyTorch) => params.apply_narrowing(
+            (_, Mode::PyTorch) => table.apply_narrowing(
                 isa,
                 run,
                 target,
                 #[inline(always)]
                 |x, inverse, zero| round_small(replace_nan(x * inverse, 0.0)) + zero,
             ),
-            (_, Mode::Ttnn) => params.apply_narrowing(
+            _ => table.apply_narrowing(
                 isa,
                 run,
                 target,

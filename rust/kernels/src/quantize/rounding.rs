@@ -1,6 +1,7 @@
 //! Rounding and clamping, written so that every instruction set can vectorise them.
 //!
-//! Rust's casts from floats to integers saturate, and compile to scalar code.
+//! Rust's own casts from floats to integers are avoided: they saturate, and so compile to scalar
+//! code.
 
 // Adding one of these to a small number rounds it, ties to even, and leaves the integer in the
 // low bits of the sum.
@@ -12,20 +13,21 @@ pub(super) fn replace_nan(value: f32, replacement: f32) -> f32 {
     if value.is_nan() { replacement } else { value }
 }
 
-/// NaN gives `least`.
+/// Clamps `value`. Unlike `f32::clamp`, it turns NaN into `least`.
 #[inline(always)]
 pub(super) fn clamp<T: PartialOrd>(value: T, least: T, most: T) -> T {
     let value = if value > least { value } else { least };
     if value < most { value } else { most }
 }
 
-/// Rounds ties to even, and clamps to ±512. That is enough for 8 bits, whatever the zero point.
+/// Clamps to ±512, and rounds ties to even. That range is enough for an 8-bit result, whatever the
+/// zero point.
 #[inline(always)]
 pub(super) fn round_small(value: f32) -> i32 {
     round_medium(clamp(value, -512.0, 512.0))
 }
 
-/// Rounds ties to even, if the magnitude is below 2^22.
+/// Rounds ties to even. The magnitude of `value` must be below 2^22.
 #[inline(always)]
 pub(super) fn round_medium(value: f32) -> i32 {
     (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32
@@ -37,7 +39,7 @@ pub(super) fn distance_to_integer(value: f32) -> f32 {
     (value - (value + ROUNDER - ROUNDER)).abs()
 }
 
-/// Rounds ties to even, and clamps far outside the range of int32.
+/// Clamps to a range far wider than that of int32, and rounds ties to even.
 #[inline(always)]
 pub(super) fn round_wide(value: f64) -> f64 {
     clamp(value, -1e15, 1e15) + WIDE_ROUNDER - WIDE_ROUNDER

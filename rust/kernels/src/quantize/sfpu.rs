@@ -1,8 +1,8 @@
 //! The float32 arithmetic of Blackhole's vector unit (SFPU), where it differs from IEEE 754.
 //!
-//! Its multiply-add is only partly fused. It keeps 26 bits below the leading bit of the larger
-//! term, and folds the bits that it drops into the lowest one that it keeps. Division is built
-//! from that and a 7-bit reciprocal. Denormal inputs count as zero.
+//! The SFPU's multiply-add is only partly fused. It keeps 26 bits below the leading bit of the
+//! larger term, and sets the lowest kept bit if any dropped bit was set. Division is built from
+//! that multiply-add and a 7-bit reciprocal. Denormal inputs count as zero.
 //!
 //! Nothing here branches, so that loops over these functions vectorise.
 
@@ -24,7 +24,7 @@ fn mantissa(value: f32) -> u32 {
     if exponent(value) == 0 { 0 } else { value.to_bits() & FRACTION | 1 << 23 }
 }
 
-/// The float with this sign and mantissa whose magnitude is at least 1 and below 2.
+/// `value` with its exponent replaced, so that its magnitude is at least 1 and below 2.
 #[inline(always)]
 fn normalized(value: f32) -> f32 {
     f32::from_bits(value.to_bits() & !EXPONENT | 127 << 23)
@@ -36,7 +36,7 @@ fn power_of_two(value: f32) -> f32 {
     f32::from_bits(value.to_bits() & EXPONENT)
 }
 
-/// Shifts right, and sets the lowest bit if any were lost, unless nothing is left.
+/// Shifts right, and sets the lowest bit if any set bit was shifted out. A result of 0 stays 0.
 #[inline(always)]
 fn shift_sticky(value: u32, amount: i32) -> u32 {
     let amount = amount.min(31);
@@ -73,7 +73,7 @@ pub(super) fn multiply_add(x: f32, y: f32, z: f32) -> f32 {
     sum as f32 * unit
 }
 
-/// The reciprocal of a divisor's mantissa, as the device's division starts from it.
+/// The approximate reciprocal of a divisor's mantissa, from which the device's division starts.
 #[inline(always)]
 fn reciprocal_of_mantissa(divisor: f32) -> f32 {
     let divisor = normalized(divisor);

@@ -1,7 +1,8 @@
 //! The AVX2 path.
 //!
-//! Values move in and out by `bytemuck` casts, so no intrinsic here reads or writes memory. All
-//! that makes them unsafe is the need for AVX2, and holding an [`Avx2`] proves that it is there.
+//! Values move in and out by `bytemuck` casts, so no intrinsic here reads or writes memory. The
+//! intrinsics are unsafe only because they need AVX2, and an [`Avx2`] value proves that the CPU has
+//! it.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
@@ -9,7 +10,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::isa::{Isa, Kernel, SharedExponents};
-use crate::block::{Group, SCALE_FROM};
+use crate::block::{Group, SCALE_EXPONENT_BASE};
 
 /// Proof that the CPU has AVX2 and F16C.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +26,7 @@ impl Avx2 {
         fn with_avx2<K: Kernel>(proof: Avx2, kernel: K) -> K::Output {
             kernel.run(proof)
         }
-        // SAFETY: `self` exists only if both were detected.
+        // SAFETY: `self` exists only if AVX2 and F16C were detected.
         unsafe { with_avx2(self, kernel) }
     }
 
@@ -42,7 +43,8 @@ impl Avx2 {
         }
     }
 
-    /// Saturates two groups, each packed into 16-bit lanes, to bytes in their first order.
+    /// Saturates two groups of 16-bit lanes to bytes. It also restores the order of the elements,
+    /// which the packing instructions mix up.
     #[inline(always)]
     fn to_bytes(self, [first, second]: [__m256i; 2]) -> __m256i {
         // SAFETY: `self` proves AVX2.
@@ -52,15 +54,18 @@ impl Avx2 {
         }
     }
 
-    /// Derives the scales from the largest exponent of each group, still in its place in a float.
+    /// Derives the scales of four groups. Each lane of `top` has a group's largest exponent, in the
+    /// bits that the exponent has in a float32.
     #[inline(always)]
     pub fn exponents_of(self, top: __m128i) -> SharedExponents {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            // `sign_epi32` gives a group of zeros the scale 0. One too small wraps to infinity
-            // or past it, which leaves it above all others as an unsigned number.
-            let scales =
-                _mm_sign_epi32(_mm_sub_epi32(_mm_set1_epi32((SCALE_FROM << 23) as i32), top), top);
+            // `sign_epi32` gives a group of zeros the scale 0. If a group is too small to scale,
+            // its scale wraps to infinity or beyond, which the unsigned comparison below detects.
+            let scales = _mm_sign_epi32(
+                _mm_sub_epi32(_mm_set1_epi32((SCALE_EXPONENT_BASE << 23) as i32), top),
+                top,
+            );
             let highest = _mm_max_epu32(scales, top);
             let is_extreme =
                 _mm_cmpeq_epi32(_mm_max_epu32(highest, _mm_set1_epi32(0x7F80_0000)), highest);
@@ -73,7 +78,8 @@ impl Avx2 {
         }
     }
 
-    /// A group's codes as float16. A sign and a small integer make a denormal, in units of 2^-24.
+    /// A group's codes as float16. A code's sign and small magnitude are the bits of a denormal
+    /// float16, whose unit is 2^-24.
     #[inline(always)]
     pub fn as_float16<const BITS: usize>(self, codes: &[u8]) -> __m256i {
         let mut bytes = [0; 16];
@@ -101,7 +107,7 @@ impl Avx2 {
         }
     }
 
-    /// What to multiply [`Self::as_float16`] by.
+    /// The factor that turns the results of [`Self::as_float16`] into the group's values.
     #[inline(always)]
     pub fn step<const BITS: usize>(exponent: u32) -> f32 {
         f32::from_bits((exponent + 26 - BITS as u32) << 23)

@@ -1,7 +1,7 @@
-//! The AVX-512 path, in which a group is one vector. The methods are those of the AVX2 path.
+//! The AVX-512 path, in which a group is one vector. It uses the same algorithms as the AVX2 path.
 //!
-//! No intrinsic here reads or writes memory. All that makes them unsafe is the need for AVX-512,
-//! and holding an [`Avx512`] proves that it is there.
+//! No intrinsic here reads or writes memory. The intrinsics are unsafe only because they need
+//! AVX-512, and an [`Avx512`] value proves that the CPU has it.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
@@ -30,7 +30,7 @@ impl Avx512 {
         fn with_avx512<K: Kernel>(proof: Avx512, kernel: K) -> K::Output {
             kernel.run(proof)
         }
-        // SAFETY: `self` exists only if all of them were detected.
+        // SAFETY: `self` exists only if all four features were detected.
         unsafe { with_avx512(self, kernel) }
     }
 
@@ -50,7 +50,8 @@ impl Avx512 {
     }
 }
 
-/// The lanes of two vectors, in the order that takes elements of `size` from each in turn.
+/// The permutation indices that interleave two vectors, taking an element of `size` bytes from each
+/// in turn. `lane` is the size in bytes of the lanes that the permute instruction moves.
 const fn interleaving(size: usize, lane: usize) -> [u8; 2 * CACHE_LINE] {
     let mut order = [0; 2 * CACHE_LINE];
     let mut byte = 0;
@@ -162,7 +163,7 @@ impl Isa for Avx512 {
     ) -> Option<impl Fn([[u8; CACHE_LINE]; 16]) -> [[u8; CACHE_LINE]; 16]> {
         let [lower, upper]: [__m512i; 2] =
             cast(const { interleaving(SIZE, if SIZE < 4 { 2 } else { 4 }) });
-        // Single bytes would need VBMI, which the first chips with AVX-512 lack.
+        // Permuting single bytes would need VBMI, which the first chips with AVX-512 lack.
         (SIZE > 1).then_some(
             #[inline(always)]
             move |lines: [[u8; CACHE_LINE]; 16]| {

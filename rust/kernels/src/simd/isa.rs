@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 
 use bytemuck::cast;
 
+use crate::array::{round_to_bf16, widen_bf16};
 use crate::block::{self, Group};
-use crate::element::{round_to_bf16, widen_bf16};
 
-/// Work to be compiled for each instruction set. `run` and all it calls must be inlined.
+/// An algorithm that is compiled once for each instruction set. `run` and everything that it calls
+/// must be inlined, or they are compiled without that instruction set.
 pub(crate) trait Kernel {
     type Output;
     fn run<I: Isa>(self, isa: I) -> Self::Output;
@@ -22,11 +23,12 @@ pub(crate) const NORMAL_EXPONENTS: RangeInclusive<u32> = 8..=228;
 /// The 8-bit shared exponents of four groups.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct SharedExponents {
-    /// The [`block::scale_of`] each exponent.
+    /// The result of [`block::scale_of`] for each exponent.
     pub scales: [f32; 4],
     /// One exponent in each byte, from the lowest byte on.
     pub exponents: u32,
-    /// Whether a group is too large or too small to scale. All four then take [`block::encode`].
+    /// Whether any of the groups is too large or too small to scale. All four are then encoded by
+    /// the slow [`block::encode`].
     pub is_extreme: bool,
 }
 
@@ -100,7 +102,7 @@ pub(crate) trait Isa: Copy {
     }
 
     /// Takes elements of `SIZE` bytes from `a` and `b` in turn, within each lane of 16 bytes. The
-    /// first result has those from the lower halves of the lanes.
+    /// first result has the elements from the lower half of each lane, and the second the rest.
     #[inline(always)]
     fn interleave<const SIZE: usize>(self, a: [u8; 32], b: [u8; 32]) -> [[u8; 32]; 2] {
         let mut mixed = [[0; 32]; 2];
@@ -114,8 +116,9 @@ pub(crate) trait Isa: Copy {
         mixed
     }
 
-    /// A function that takes one element of `SIZE` bytes from each of sixteen lines in turn. It is
-    /// `None` unless vectors are so wide that this beats [`Self::interleave`].
+    /// A function that interleaves sixteen cache lines, taking one element of `SIZE` bytes from
+    /// each in turn. It is `None` unless vectors are wide enough for it to beat
+    /// [`Self::interleave`].
     #[inline(always)]
     fn interleave_sixteen<const SIZE: usize>(
         self,
@@ -123,11 +126,12 @@ pub(crate) trait Isa: Copy {
         None::<fn(_) -> _>
     }
 
-    /// Says that the byte at `address`, which need not exist, will be used soon.
+    /// Hints to the CPU that the byte at `address` will be used soon. The address need not be
+    /// valid.
     #[inline(always)]
     fn prefetch(self, _address: *const u8) {}
 
-    /// [`Self::prefetch`] for each cache line of so many bytes.
+    /// Prefetches each cache line of the `bytes` bytes at `start`.
     #[inline(always)]
     fn prefetch_all(self, start: *const u8, bytes: usize) {
         for line in 0..bytes.div_ceil(CACHE_LINE) {
@@ -151,5 +155,42 @@ pub(crate) fn store(values: Group) -> [u8; 64] {
     cast(values)
 }
 
-// `load`, `store` and the vector code take memory for little-endian.
+// `load`, `store` and the vector code assume that memory is little-endian.
 const _: () = assert!(cfg!(target_endian = "little"));
+
+/// Prefetches runs of `length` bytes that lie `stride` apart. The addresses need not be valid.
+///
+/// It goes through memory in the order of the addresses, whatever the order of use, because one
+/// sequential stream loads almost twice as fast as several interleaved ones.
+#[derive(Clone, Copy)]
+pub(crate) struct Prefetcher {
+    next: *const u8,
+    /// The bytes that remain of the current run.
+    left: isize,
+    length: isize,
+    stride: isize,
+}
+
+impl Prefetcher {
+    /// The first run starts `offset` bytes from the start of `bytes`.
+    #[inline(always)]
+    pub fn new(bytes: &[u8], offset: isize, length: usize, stride: isize) -> Self {
+        let length = length as isize;
+        Self { next: bytes.as_ptr().wrapping_offset(offset), left: length, length, stride }
+    }
+
+    /// Prefetches the next `bytes`, and moves to the next run at the end of this one.
+    #[inline(always)]
+    pub fn advance(&mut self, isa: impl Isa, bytes: usize) {
+        isa.prefetch_all(self.next, bytes);
+        self.next = self.next.wrapping_add(bytes);
+        self.left -= bytes as isize;
+        if self.left <= 0 {
+            // A run that is not aligned reaches into one more cache line.
+            isa.prefetch(self.next.wrapping_offset(self.left - 1));
+            let jump = self.stride.wrapping_add(self.left - self.length);
+            self.next = self.next.wrapping_offset(jump);
+            self.left = self.length;
+        }
+    }
+}

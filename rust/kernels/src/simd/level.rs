@@ -39,12 +39,12 @@ impl Level {
         choices.into_iter().flatten().map(Self)
     }
 
-    /// The fastest that this CPU has.
+    /// The fastest level that this CPU has.
     pub fn best() -> Self {
         Self::available().next_back().unwrap_or(Self::PORTABLE)
     }
 
-    /// A name for reports.
+    /// The level's name, such as `avx2`.
     pub fn name(self) -> &'static str {
         match self.0 {
             Choice::Portable => "portable",
@@ -57,6 +57,7 @@ impl Level {
         }
     }
 
+    /// Runs `kernel`, compiled for this level.
     #[inline]
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
         // If this were inlined, its large stack frame would be set up for the other levels too.
@@ -75,7 +76,8 @@ impl Level {
         }
     }
 
-    /// Runs plain loops, compiled for this level. Mark the closure `#[inline(always)]`.
+    /// Runs ordinary loops so that the compiler vectorises them for this level. The closure must be
+    /// marked `#[inline(always)]`.
     #[inline]
     pub fn vectorized<T>(self, loops: impl FnOnce() -> T) -> T {
         struct Loops<F>(F);

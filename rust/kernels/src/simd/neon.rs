@@ -1,7 +1,7 @@
 //! The NEON path. Every aarch64 system that Rust's standard library runs on has NEON.
 //!
-//! Values move in and out by `bytemuck` casts, so no intrinsic here reads or writes memory. All
-//! that makes them unsafe is the need for NEON, without which this file is not compiled.
+//! Values move in and out by `bytemuck` casts, so no intrinsic here reads or writes memory. The
+//! intrinsics are unsafe only because they need NEON, and this file is compiled only with NEON.
 #![allow(unsafe_code)]
 
 use std::arch::aarch64::*;
@@ -9,12 +9,12 @@ use std::arch::aarch64::*;
 use bytemuck::cast;
 
 use super::isa::{Isa, SharedExponents};
-use crate::block::{Group, SCALE_FROM};
+use crate::block::{Group, SCALE_EXPONENT_BASE};
 
 #[derive(Clone, Copy)]
 pub(super) struct Neon;
 
-/// Sixteen integers as bytes, saturating.
+/// Saturates sixteen integers to bytes.
 #[inline(always)]
 fn to_bytes([a, b, c, d]: [int32x4_t; 4]) -> int8x16_t {
     // SAFETY: NEON is enabled.
@@ -25,7 +25,7 @@ fn to_bytes([a, b, c, d]: [int32x4_t; 4]) -> int8x16_t {
     }
 }
 
-/// Joins each pair of codes of `bits` into one, the earlier in the lower bits.
+/// Joins each pair of neighbouring codes of `bits` bits into one byte, the first in the lower bits.
 #[inline(always)]
 fn join(first: uint8x16_t, second: uint8x16_t, bits: i8) -> uint8x16_t {
     // SAFETY: NEON is enabled.
@@ -86,9 +86,12 @@ impl Isa for Neon {
                 }
             }
             let top = vpmaxq_u32(vpmaxq_u32(tops[0], tops[1]), vpmaxq_u32(tops[2], tops[3]));
-            // A group of zeros gets the scale 0. One too small wraps to infinity or past it.
-            let scales =
-                vandq_u32(vsubq_u32(vdupq_n_u32(SCALE_FROM << 23), top), vtstq_u32(top, top));
+            // A group of zeros gets the scale 0. If a group is too small to scale, its scale wraps
+            // to infinity or beyond, which sets `is_extreme`.
+            let scales = vandq_u32(
+                vsubq_u32(vdupq_n_u32(SCALE_EXPONENT_BASE << 23), top),
+                vtstq_u32(top, top),
+            );
             let fields =
                 vqtbl1_u8(cast(vshrq_n_u32::<23>(top)), cast([0_u8, 4, 8, 12, 0, 0, 0, 0]));
             SharedExponents {
@@ -141,7 +144,8 @@ impl Isa for Neon {
         }
         // SAFETY: NEON is enabled.
         unsafe {
-            // Each code goes to the top of its byte, and then of a word, so its sign is in place.
+            // Each code moves to the top of its byte, and then to the top of a 32-bit word, which
+            // puts its sign where a float32 has it.
             let tops = vshlq_u8(vqtbl1q_u8(cast(bytes), cast(places)), cast(shifts));
             let tops = vandq_u8(tops, vdupq_n_u8(u8::MAX << (8 - BITS)));
             let halves = [vzip1q_u8(vdupq_n_u8(0), tops), vzip2q_u8(vdupq_n_u8(0), tops)];

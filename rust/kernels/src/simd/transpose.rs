@@ -3,19 +3,18 @@
 
 use super::isa::{CACHE_LINE, Isa, Kernel};
 
-/// Rows or columns of adjacent elements, a fixed distance apart.
+/// Lines that lie a fixed distance apart. A line is a row or column whose elements are contiguous.
 #[derive(Clone, Copy)]
 pub(crate) struct Lines<'a> {
     pub bytes: &'a [u8],
-    /// Where the first line starts.
+    /// The offset in `bytes` of the first line.
     pub origin: usize,
     /// The bytes from one line to the next.
     pub stride: isize,
-    /// The number of lines.
     pub count: usize,
-    /// The elements in each line.
+    /// The number of elements in each line.
     pub length: usize,
-    /// The bytes of an element.
+    /// The size of an element in bytes.
     pub size: usize,
 }
 
@@ -28,7 +27,8 @@ impl Lines<'_> {
     }
 }
 
-/// Whether `count` runs of `length` bytes, `stride` apart from `origin` on, lie below `end`.
+/// Whether `count` runs of `length` bytes, the first at `origin` and each `stride` after the one
+/// before, all lie within `0..end`.
 #[inline(always)]
 fn fits(origin: usize, stride: isize, count: usize, length: usize, end: usize) -> bool {
     let Ok(steps) = isize::try_from(count - 1) else { return false };
@@ -37,7 +37,7 @@ fn fits(origin: usize, stride: isize, count: usize, length: usize, end: usize) -
     last.max(origin).checked_add(length).is_some_and(|top| top <= end)
 }
 
-/// Makes each of the lines a column of `out`, whose rows are `pitch` bytes apart.
+/// The kernel that makes each of the lines a column of `out`, whose rows are `pitch` bytes apart.
 pub(crate) struct Transpose<'a> {
     pub lines: Lines<'a>,
     pub out: &'a mut [u8],
@@ -60,7 +60,8 @@ impl Kernel for Transpose<'_> {
 }
 
 impl Transpose<'_> {
-    /// `N` elements of `SIZE` bytes fill a lane, so a step takes `2 * N` from each of `N` lines.
+    /// `N` elements of `SIZE` bytes fill a 16-byte lane, so each step takes `2 * N` elements from
+    /// each of `N` lines.
     #[inline(always)]
     fn transpose<const SIZE: usize, const N: usize>(self, isa: impl Isa) {
         let Self { lines, out, pitch } = self;
@@ -122,7 +123,7 @@ impl Transpose<'_> {
             }
         }
 
-        // What is left at the edges goes one element at a time.
+        // The elements that are left over at the edges are copied one at a time.
         let first = if whole_length == length { whole_lines } else { 0 };
         for line in first..count {
             let start = if line < whole_lines { whole_length } else { 0 };

@@ -1,7 +1,7 @@
 //! A NumPy allocator (NEP 49) that takes memory from the pool of [`Buffer`]s.
 //!
-//! An array remembers the allocator that made it. So, unlike a view of a `Buffer`, it owns its
-//! data like any other array, and can be resized.
+//! A NumPy array remembers the allocator that made it. So, unlike a view of a `Buffer`, such an
+//! array owns its data like any other array, and can be resized.
 #![allow(unsafe_code)]
 
 use std::ffi::c_void;
@@ -15,15 +15,16 @@ use ttflat::tensor::Buffer;
 
 use crate::errors::Result;
 
-/// Each block of memory starts with the `Buffer` that owns it. The data follows a cache line later.
+/// Each allocation starts with the `Buffer` that owns it. The array's data starts at this offset.
 const HEADER: usize = 64;
 const _: () = assert!(size_of::<Buffer>() <= HEADER);
 
-/// The place of `PyDataMem_SetHandler` in NumPy's C API, since NumPy 1.22. The `numpy` crate has no
-/// binding for it.
+/// The index of `PyDataMem_SetHandler` in the table of NumPy's C API, since NumPy 1.22. The `numpy`
+/// crate has no binding for that function.
 const SET_HANDLER_SLOT: usize = 304;
 
-/// The versions of NumPy's C API that have this slot: from that of 1.22, within the ABIs of 1 and 2.
+/// The versions of NumPy's C API that are known to have that slot: the features of NumPy 1.22 or
+/// later, and the ABI of NumPy 1 or 2.
 const FIRST_FEATURE_VERSION: u32 = 0xf;
 const LAST_ABI_VERSION: u32 = 0x0200_0000;
 
@@ -53,7 +54,8 @@ static HANDLER: Handler = {
     Handler { name, version: 1, allocator: Allocator { context: 0, malloc, calloc, realloc, free } }
 };
 
-/// Moves a buffer into its own first bytes, and returns the address of its data; null for an error.
+/// Stores a `Buffer` in the first bytes of its own memory, and returns the address of the data
+/// after it. Returns null if the allocation failed.
 fn into_block(buffer: ttflat::Result<Buffer>) -> *mut u8 {
     let Ok(mut buffer) = buffer else { return ptr::null_mut() };
     let start = buffer.as_mut_ptr();
@@ -102,12 +104,13 @@ unsafe extern "C" fn free(_: usize, data: *mut u8, _: usize) {
     }
 }
 
-/// Runs `create`, while the arrays that this thread creates take their memory from the pool.
-/// With a NumPy whose C API we do not know, they take it from NumPy's own allocator.
+/// Runs `create` with the pool as NumPy's allocator for this thread. If the version of NumPy's C
+/// API is unknown, NumPy keeps its own allocator.
 pub(super) fn with_pool<T>(py: Python<'_>, create: impl FnOnce() -> PyResult<T>) -> Result<T> {
-    // The allocator could report a wrong setting only as a lack of memory.
+    // Check `TTFLAT_POOL_MB` now. The allocator could report a wrong value only as a lack of
+    // memory.
     Buffer::pool_limit()?;
-    // SAFETY: these two take no arguments, and have the same slots in every NumPy.
+    // SAFETY: these two functions take no arguments, and have the same slots in every NumPy.
     let has_slot = unsafe {
         PY_ARRAY_API.PyArray_GetNDArrayCVersion(py) <= LAST_ABI_VERSION
             && PY_ARRAY_API.PyArray_GetNDArrayCFeatureVersion(py) >= FIRST_FEATURE_VERSION
@@ -121,8 +124,8 @@ pub(super) fn with_pool<T>(py: Python<'_>, create: impl FnOnce() -> PyResult<T>)
     };
     let table = table.cast::<PyCapsule>().map_err(PyErr::from)?.pointer_checked(None)?;
     let set_handler = |handler: &Bound<'_, PyAny>| {
-        // SAFETY: this NumPy was shown to have this function in this slot. It takes a capsule, and
-        // returns a new reference to the previous one.
+        // SAFETY: the version check above showed that this slot holds `PyDataMem_SetHandler`. It
+        // takes a capsule, and returns a new reference to the previous handler.
         unsafe {
             let function = table.cast::<SetHandler>().add(SET_HANDLER_SLOT).read();
             Bound::from_owned_ptr_or_err(py, function(handler.as_ptr()))

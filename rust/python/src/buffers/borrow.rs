@@ -1,9 +1,9 @@
-//! Takes the memory of Python's buffers and arrays.
+//! Borrows the memory of Python's buffers and arrays.
 //!
-//! Rust needs the bytes behind a slice to stay as they are, and text that was checked to stay UTF-8.
-//! So [`buffer`] borrows only what is exposed read-only, and copies the rest. Numbers are borrowed
-//! even from a writable owner. In both cases the user promises not to change, resize or free what
-//! is borrowed, as for a mapped file (docs/safety.md).
+//! Rust assumes that the bytes behind a slice do not change, and that checked text stays UTF-8. So
+//! [`buffer`] borrows only read-only buffers, and copies writable ones. [`borrow_numbers`] borrows
+//! even from a writable owner. In both cases the user promises not to change, resize or free the
+//! borrowed memory, as for a mapped file (docs/safety.md).
 #![allow(unsafe_code)]
 
 use bytes::Bytes;
@@ -19,7 +19,7 @@ use super::dtypes::{as_ndarray, numpy};
 use crate::errors::Result;
 use crate::once::intern;
 
-/// What keeps borrowed memory alive. It is only ever dropped.
+/// The object that keeps borrowed memory alive. It is never read, only dropped.
 #[allow(dead_code)]
 pub(super) enum Owner {
     Array(Py<PyUntypedArray>),
@@ -96,16 +96,18 @@ fn holds_objects(view: &Bound<'_, PyMemoryView>) -> PyResult<bool> {
     {
         return Ok(false);
     }
-    // An array knows its type even if the view was cast to bytes.
+    // An array's dtype shows that it holds objects even if the view was cast to bytes.
     if let Some(array) = as_ndarray(&exporter) {
         return Ok(array.dtype().has_object());
     }
     let format = view.getattr(intern!(py, "format"))?;
-    // The names of a struct's members stand between colons.
+    // In a struct's format, member names stand between colons. They are skipped, since a name may
+    // contain an `O`.
     Ok(format.extract::<&str>()?.split(':').step_by(2).any(|codes| codes.contains('O')))
 }
 
-/// The stable ABI of Python 3.10 has no buffer API, so NumPy tells where the memory lies.
+/// Wraps `view` in a NumPy array, to learn its address. The stable ABI of Python 3.10 has no buffer
+/// API that could tell it.
 fn as_byte_array(view: Bound<'_, PyMemoryView>) -> PyResult<Bound<'_, PyUntypedArray>> {
     let py = view.py();
     let array = numpy(py)?.call_method1(intern!(py, "frombuffer"), (view, intern!(py, "uint8")))?;
@@ -117,28 +119,28 @@ pub(super) fn byte_array<'py>(object: &Bound<'py, PyAny>) -> Result<Bound<'py, P
     Ok(as_byte_array(plain_view(object)?)?)
 }
 
-fn held(bytes: Bound<'_, PyBytes>) -> Bytes {
+fn share_bytes(bytes: Bound<'_, PyBytes>) -> Bytes {
     Bytes::from_owner(PyBackedBytes::from(bytes))
 }
 
-/// The bytes of any contiguous buffer, to be parsed or kept. They are copied if it is writable.
+/// The bytes of any contiguous buffer, for parsing or keeping. A writable buffer is copied.
 pub fn buffer(object: &Bound<'_, PyAny>) -> Result<Bytes> {
     let py = object.py();
     if let Ok(bytes) = object.cast::<PyBytes>() {
-        return Ok(held(bytes.clone()));
+        return Ok(share_bytes(bytes.clone()));
     }
     let view = plain_view(object)?;
     if view.getattr(intern!(py, "readonly"))?.is_truthy()? {
         return Ok(Bytes::from_owner(Borrowed::contiguous(&as_byte_array(view)?)));
     }
-    Ok(held(view.call_method0(intern!(py, "tobytes"))?.cast_into().map_err(PyErr::from)?))
+    Ok(share_bytes(view.call_method0(intern!(py, "tobytes"))?.cast_into().map_err(PyErr::from)?))
 }
 
-/// The bytes of any contiguous buffer, never copied. This is for numbers and opaque data, whose
-/// every bit pattern is valid. Whatever holds offsets or text must come from [`buffer`].
+/// The bytes of any contiguous buffer, never copied. This is for numbers and opaque data, for which
+/// every bit pattern is valid. Data that holds offsets or text must come from [`buffer`].
 pub fn borrow_numbers(object: &Bound<'_, PyAny>) -> Result<Bytes> {
     Ok(match object.cast::<PyBytes>() {
-        Ok(bytes) => held(bytes.clone()),
+        Ok(bytes) => share_bytes(bytes.clone()),
         Err(_) => Bytes::from_owner(Borrowed::contiguous(&byte_array(object)?)),
     })
 }

@@ -42,7 +42,7 @@ pub(super) fn element_of(dtype: DLDataType) -> Result<Element> {
     }
 }
 
-/// Takes the tensor that `producer.__dlpack__` gives.
+/// Imports a tensor by calling `producer.__dlpack__`.
 pub(super) fn import(producer: &Bound<'_, PyAny>) -> PyResult<ImportedDlpack> {
     let py = producer.py();
     // torch exports neither a tensor that needs a gradient, nor one with a pending negation.
@@ -64,19 +64,19 @@ pub(super) fn import(producer: &Bound<'_, PyAny>) -> PyResult<ImportedDlpack> {
     from_dlpack(capsule.as_borrowed(), None, None)
 }
 
-/// An array to hand to a consumer.
-pub struct Export {
+/// An array that is about to be exported through DLPack.
+pub struct DlpackExport {
     owner: Bytes,
     start: *mut u8,
     element: Element,
     shape: Vec<i64>,
-    /// In elements.
+    /// The strides in elements, as DLPack counts them.
     strides: Vec<i64>,
     flags: DlpackFlags,
 }
 
-impl Export {
-    /// A contiguous array that the consumer gets for itself, and may write to.
+impl DlpackExport {
+    /// A contiguous array that the consumer will own, and may write to.
     pub fn owned(mut buffer: Buffer, element: Element, shape: &[usize]) -> Result<Self> {
         let mut strides = vec![element.size(); shape.len()];
         for axis in (1..shape.len()).rev() {
@@ -87,7 +87,8 @@ impl Export {
         Ok(Self { start, flags: DlpackFlags::IS_COPIED, ..export })
     }
 
-    /// A view, with `strides` in bytes. Only a versioned capsule can say that it is read-only.
+    /// A read-only view, with `strides` in bytes. It can be exported only in a versioned capsule,
+    /// since the older kind has no read-only flag.
     pub fn read_only(
         bytes: Bytes,
         element: Element,
@@ -124,8 +125,9 @@ impl Export {
         tensor.set_data(self.start.cast());
         tensor.set_device(DLDevice::CPU);
         tensor.set_dtype(type_of(self.element));
-        // SAFETY: the array was shown to lie within the bytes that the tensor now owns. It is
-        // marked as a copy only if they came from a `Buffer`, which nothing else can refer to.
+        // SAFETY: `read_only` checked that the array lies within the bytes that the tensor now
+        // owns. `IS_COPIED` is set only if those bytes came from a `Buffer`, which nothing else
+        // refers to.
         unsafe {
             tensor.set_flags_unchecked(self.flags);
             Ok(tensor.finish())

@@ -1,4 +1,4 @@
-//! NumPy itself, and its types.
+//! Access to the NumPy module, and conversions between its dtypes and [`Element`].
 
 use numpy::{PyArrayDescr, PyArrayDescrMethods, PyUntypedArray};
 use once_cell::race::OnceBox;
@@ -9,12 +9,12 @@ use ttflat::kernels::Element;
 use crate::errors::Result;
 use crate::once::{ML_DTYPES, NUMPY, intern};
 
-/// NumPy is imported on first use, so that reading a program does not wait for it.
+/// The NumPy module. It is imported on first use, so that reading a program does not wait for it.
 pub(super) fn numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
     NUMPY.get(py)
 }
 
-/// `object` as an ndarray, without importing NumPy to find that it is none.
+/// `object` as an ndarray, if it is one. For other objects this does not import NumPy.
 pub fn as_ndarray<'a, 'py>(
     object: &'a Bound<'py, PyAny>,
 ) -> Option<&'a Bound<'py, PyUntypedArray>> {

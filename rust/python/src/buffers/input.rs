@@ -1,25 +1,27 @@
-//! Takes an array from any library, where it lies.
+//! Takes an input array from any library, without copying it.
 
 use dlpark::ffi::DLDeviceType;
 use dlpark::python::ImportedDlpack;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::{PyBufferError, PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyMemoryView, PySequence};
+use pyo3::types::{PyList, PyMemoryView, PySequence, PyTuple};
 use ttflat::error;
 use ttflat::kernels::{Array, Element};
 
 use super::borrow::{Borrowed, Owner, fields};
 use super::dlpack;
-use super::dtypes::{as_ndarray, element_of, numpy};
+use super::dtypes::{as_ndarray, descr, element_of, numpy};
 use crate::errors::Result;
 use crate::once::{NUMPY_MA, intern};
 
-/// The devices whose memory the CPU can read: its own, and pinned memory.
+/// The DLPack devices whose memory the CPU can read: the CPU itself, and a GPU's pinned host
+/// memory.
 const HOST_DEVICES: [DLDeviceType; 3] =
     [DLDeviceType::CPU, DLDeviceType::CUDAHOST, DLDeviceType::ROCMHOST];
 
-/// Somebody's array: NumPy's, or any on the CPU that speaks DLPack, as torch's and JAX's do.
+/// A borrowed input array: a NumPy array, or any array on the CPU that offers DLPack, as torch's
+/// and JAX's do.
 pub struct Input {
     memory: Borrowed,
     pub element: Element,
@@ -35,12 +37,14 @@ impl Input {
         if let Ok(array) = object.cast::<PyUntypedArray>() {
             return Self::from_ndarray(array);
         }
-        // A `ttflat.Tensor` counts as its `to_numpy()`, whose type may differ from its DLPack's.
+        // A `ttflat.Tensor` is read through `to_numpy()`, not through DLPack, which may give
+        // another type.
         if object.hasattr(intern!(py, "__dlpack__"))? && object.get_type().module()? != "ttflat" {
             match dlpack::import(object) {
                 Ok(tensor) => return Self::from_dlpack(tensor),
-                // For example, a JAX array on several devices can only be copied together.
-                Err(cause) if is_refusal(py, &cause) && object.hasattr("__array__")? => {}
+                // Fall back on `__array__`. For example, a JAX array on several devices has no
+                // DLPack form.
+                Err(cause) if is_export_refused(py, &cause) && object.hasattr("__array__")? => {}
                 Err(cause) => return Err(cause.into()),
             }
         }
@@ -50,8 +54,41 @@ impl Input {
         Self::from_ndarray(array)
     }
 
+    /// [`Self::new`] for quantized integers. Python's integers have no width, so an `int`, or a list
+    /// or tuple of them, counts as int32.
+    pub fn of_quantized(object: &Bound<'_, PyAny>) -> Result<Self> {
+        let py = object.py();
+        let has_no_width = object.is_instance_of::<PyList>()
+            || object.is_instance_of::<PyTuple>()
+            || (!object.hasattr(intern!(py, "dtype"))? && object.hasattr("__index__")?);
+        if !has_no_width {
+            return Self::new(object);
+        }
+        let numpy = numpy(py)?;
+        let mut array: Bound<'_, PyUntypedArray> =
+            numpy.call_method1("asarray", (object,))?.cast_into().map_err(PyErr::from)?;
+        refuse_masked_items(object, array.ndim())?;
+        if array.dtype().kind() == b'O' {
+            // The items are integers too large for int64, or other objects that have `__index__`.
+            let index = py.import("operator")?.getattr("index")?;
+            let integers = numpy.call_method1("frompyfunc", (index, 1, 1))?.call1((array,))?;
+            array =
+                numpy.call_method1("asarray", (integers, "O"))?.cast_into().map_err(PyErr::from)?;
+        } else if !array.is_empty() && !array.dtype().is_equiv_to(&descr(py, Element::I64)?) {
+            return Self::from_ndarray(&array);
+        }
+        if !array.is_empty()
+            && (array.call_method0("min")?.lt(i32::MIN)?
+                || array.call_method0("max")?.gt(i32::MAX)?)
+        {
+            return Err(error!(Value, "expected quantized integers that fit int32").into());
+        }
+        Self::new(&array.call_method1("astype", ("int32",))?)
+    }
+
     fn from_ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Self> {
-        // This runs Python code, so it comes before the array's memory is looked at.
+        // This check runs Python code, which could resize the array. So it comes before the array's
+        // address is read.
         refuse_masked(array)?;
         let dtype = array.dtype();
         let element = element_of(&dtype)?;
@@ -101,7 +138,7 @@ impl Input {
         }
     }
 
-    /// Every byte from its lowest address to its highest.
+    /// All bytes from the array's lowest address to its highest.
     pub fn bytes(&self) -> &[u8] {
         self.memory.as_ref()
     }
@@ -113,16 +150,16 @@ impl Input {
     }
 }
 
-/// Whether this is how a library says that DLPack cannot hold one of its arrays. The standard asks
-/// for `BufferError`, but older libraries raise the others.
-fn is_refusal(py: Python<'_>, error: &PyErr) -> bool {
+/// Whether `error` is a library's way of saying that it cannot export an array through DLPack. The
+/// standard asks for `BufferError`, but older libraries raise the other three.
+fn is_export_refused(py: Python<'_>, error: &PyErr) -> bool {
     error.is_instance_of::<PyBufferError>(py)
         || error.is_instance_of::<PyRuntimeError>(py)
         || error.is_instance_of::<PyTypeError>(py)
         || error.is_instance_of::<PyValueError>(py)
 }
 
-/// Fails if `object` is a masked array that hides a value.
+/// Fails if `object` is a masked array in which any value is masked.
 pub fn refuse_masked(object: &Bound<'_, PyAny>) -> Result<()> {
     let is_subclass = as_ndarray(object).is_some()
         && !object.is_exact_instance_of::<PyUntypedArray>()
@@ -136,7 +173,7 @@ pub fn refuse_masked(object: &Bound<'_, PyAny>) -> Result<()> {
     Ok(())
 }
 
-/// A number among a call's arguments. NumPy would give NaN for one that is masked.
+/// A numeric argument that is refused if it is masked. NumPy would convert a masked number to NaN.
 pub struct Unmasked<T>(pub T);
 
 impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for Unmasked<T> {
@@ -148,9 +185,9 @@ impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for Unmasked<T> {
     }
 }
 
-/// [`refuse_masked`] for the items of sequences, `depth` levels down. NumPy drops their masks.
-#[pyfunction]
-pub fn refuse_masked_items(object: &Bound<'_, PyAny>, depth: usize) -> Result<()> {
+/// Applies [`refuse_masked`] to the items of nested sequences, down to `depth` levels. NumPy drops
+/// the items' masks when it converts a sequence to an array.
+fn refuse_masked_items(object: &Bound<'_, PyAny>, depth: usize) -> Result<()> {
     if depth == 0
         || !object.is_instance_of::<PySequence>()
         || object.is_instance_of::<PyMemoryView>()

@@ -2,19 +2,21 @@
 
 mod allocator;
 mod borrow;
-pub mod claims;
 pub mod dlpack;
 mod dtypes;
 mod input;
-mod lend;
+mod output;
 pub mod shape;
-mod writable;
 
 /// Arrays and buffers, going in and coming out.
 pub mod arrays {
     pub use super::borrow::{borrow_numbers, buffer};
     pub use super::dtypes::{as_ndarray, element_of};
-    pub use super::input::{Input, Unmasked, refuse_masked, refuse_masked_items};
-    pub use super::lend::{adopt_arrow, export};
-    pub use super::writable::{Writable, addresses};
+    pub use super::input::{Input, Unmasked, refuse_masked};
+    pub use super::output::{Writable, addresses, adopt_arrow, export};
+}
+
+/// What a forked child must reset.
+pub mod claims {
+    pub use super::output::forget_other_threads;
 }

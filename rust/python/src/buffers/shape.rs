@@ -1,4 +1,4 @@
-//! Shapes and tiles as arguments.
+//! Converts the arguments that are sequences of integers, such as shapes and tiles.
 
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
@@ -9,11 +9,11 @@ use ttflat::kernels::Tile;
 use super::input::refuse_masked;
 use crate::errors::{Failure, Result};
 
-/// Far more integers than any shape, mesh or list of axes has.
+/// The most integers in one argument. This is far more than any shape, mesh or list of axes has.
 const MAX_INTEGERS: usize = 1 << 16;
 
-/// Whether `error` only says that a value has the wrong type or is too large for ours. Any other
-/// error came from the caller's own code, and must reach the caller unchanged.
+/// Whether `error` only says that a value has the wrong type, or is too large for the Rust type.
+/// Any other error came from the caller's own code, and must reach the caller unchanged.
 pub fn is_mismatch(py: Python<'_>, error: &PyErr) -> bool {
     let is_ours = error.traceback(py).is_none();
     is_ours
@@ -49,12 +49,12 @@ pub fn items<'py, T>(
     Ok(values)
 }
 
-/// A sequence of anything that has `__index__`. `what` names the argument.
+/// The integers in a sequence. Anything that has `__index__` counts. `what` names the argument.
 pub fn integers(what: &str, given: &Bound<'_, PyAny>) -> Result<Vec<i64>> {
     items(what, given, |item| item.extract())
 }
 
-/// [`integers`], none of which is negative.
+/// Like [`integers`], but refuses negative values.
 pub fn lengths(what: &str, given: &Bound<'_, PyAny>) -> Result<Vec<usize>> {
     let values = integers(what, given)?;
     if values.iter().any(|&value| value < 0) {
@@ -63,7 +63,7 @@ pub fn lengths(what: &str, given: &Bound<'_, PyAny>) -> Result<Vec<usize>> {
     Ok(values.into_iter().map(|value| value as usize).collect())
 }
 
-/// The tile of the shape `(height, width)`.
+/// Converts a tile's shape, which is given as `(height, width)`.
 pub fn tile(shape: &Bound<'_, PyAny>, transposed: bool) -> Result<Tile> {
     match lengths("tile", shape)?[..] {
         [height, width] => Ok(Tile::new(height, width, transposed)?),

@@ -1,6 +1,7 @@
-//! Types, layouts and meshes as arguments, in the forms of NumPy, torch and ttnn too.
+//! Converts the arguments that give a type, a layout or a mesh. The objects that NumPy, torch and
+//! ttnn have for these work too.
 //!
-//! torch and ttnn are never imported. Their objects are known by the module of their class.
+//! torch and ttnn are never imported. Their objects are recognised by the module of their class.
 
 use std::str::FromStr;
 
@@ -17,8 +18,8 @@ use crate::buffers::shape::{items, lengths};
 use crate::errors::Result;
 use crate::once::NUMPY;
 
-/// Whether the class of `object` is defined in `package` or below it.
-pub(super) fn is_from(package: &str, object: &Bound<'_, PyAny>) -> PyResult<bool> {
+/// Whether the class of `object` is defined in `package` or one of its submodules.
+pub(super) fn is_defined_in(package: &str, object: &Bound<'_, PyAny>) -> PyResult<bool> {
     let module = object.get_type().module()?;
     Ok(module.to_str()?.split('.').next() == Some(package))
 }
@@ -28,18 +29,19 @@ fn name_of<'py>(object: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyStri
     if let Ok(text) = object.cast::<PyString>() {
         return Ok(Some(text.clone()));
     }
-    if is_from("ttnn", object)? && object.hasattr("name")? {
+    if is_defined_in("ttnn", object)? && object.hasattr("name")? {
         return Ok(Some(object.getattr("name")?.str()?));
     }
-    if is_from("torch", object)? && object.get_type().name()? == "dtype" {
+    if is_defined_in("torch", object)? && object.get_type().name()? == "dtype" {
         // A torch type has no attribute for its name.
         return Ok(Some(object.str()?.call_method1("removeprefix", ("torch.",))?.str()?));
     }
     Ok(None)
 }
 
-/// A member of one of our enums, from its name or from ttnn's member. `what` names the argument.
-pub(super) fn member<T: FromStr<Err = ttflat::Error>>(
+/// Parses a member of one of ttflat's enums from its name, or from ttnn's member of the same name.
+/// `what` names the argument in errors.
+pub(super) fn enum_member<T: FromStr<Err = ttflat::Error>>(
     what: &str,
     object: &Bound<'_, PyAny>,
 ) -> Result<T> {
@@ -95,45 +97,40 @@ pub fn plain_type(dtype: &Bound<'_, PyAny>) -> Result<Element> {
 
 /// A layout, from its name or from `ttnn.TILE_LAYOUT` or `ttnn.ROW_MAJOR_LAYOUT`.
 pub fn layout(layout: &Bound<'_, PyAny>) -> Result<Layout> {
-    member("layout", layout)
+    enum_member("layout", layout)
 }
 
-/// ttflat's name for a type that is given in any form.
+/// ttflat's name for a type that is given in any form that [`data_type`] takes.
 #[pyfunction]
 pub fn dtype_name(dtype: &Bound<'_, PyAny>) -> Result<&'static str> {
     Ok(data_type(dtype)?.name())
 }
 
-/// ttflat's name for a layout that is given in any form.
+/// ttflat's name for a layout that is given in any form that [`layout`] takes.
 #[pyfunction]
 pub fn layout_name(given: &Bound<'_, PyAny>) -> Result<&'static str> {
     Ok(layout(given)?.name())
 }
 
-/// What the arguments `mesh`, `shard_dims` and `distribution` of `pack` ask for.
+/// Converts the arguments `mesh`, `shard_dims` and `distribution` of `pack` and `to_mesh`.
 pub fn distribution(
     mesh: Option<&Bound<'_, PyAny>>,
     shard_dims: Option<&Bound<'_, PyAny>>,
     distribution: Option<&Bound<'_, PyAny>>,
 ) -> Result<Distribution> {
-    let Some(mesh) = mesh else {
-        if shard_dims.is_some() || distribution.is_some() {
-            return Err(error!(Value, "shard_dims and distribution need a mesh").into());
-        }
-        return Ok(Distribution::default());
-    };
     let shape = distribution.map(|shape| lengths("distribution", shape)).transpose()?;
     let placements = match shard_dims {
-        None => vec![Placement::Replicate; shape.as_ref().map_or(1, Vec::len)],
-        Some(dims) if !is_scalar(dims)? => {
-            items("shard_dims", dims, |dim| Ok(dim.extract::<Option<i32>>()?.into()))?
+        None => None,
+        Some(dim) if is_scalar(dim)? => Some(vec![Placement::Shard(dim.extract()?)]),
+        Some(dims) => {
+            Some(items("shard_dims", dims, |dim| Ok(dim.extract::<Option<i32>>()?.into()))?)
         }
-        Some(dim) => vec![Placement::Shard(dim.extract()?)],
     };
-    Ok(Distribution { mesh: lengths("mesh", mesh)?, placements, shape })
+    let mesh = mesh.map(|mesh| lengths("mesh", mesh)).transpose()?;
+    Ok(Distribution::from_options(mesh, placements, shape)?)
 }
 
-/// Whether `object` is one number. An array of no axes is, although it has `__len__`.
+/// Whether `object` is a single number. A 0-D array counts, although it has `__len__`.
 fn is_scalar(object: &Bound<'_, PyAny>) -> PyResult<bool> {
     match object.getattr_opt("ndim")? {
         Some(rank) => rank.eq(0),

@@ -6,13 +6,13 @@ use pyo3::types::{PyDict, PyMapping, PyString, PyTuple};
 use ttflat::error;
 use ttflat::tensor::model::{CoreRange, Memory, MemoryConfig, NdShardSpec, ShardSpec};
 
-use super::arguments::{is_from, member};
+use super::arguments::{enum_member, is_defined_in};
 use crate::buffers::shape::{is_mismatch, lengths};
 use crate::errors::Result;
 
 const CLASSES: &str = "ttflat._tensors.memory";
 
-/// `"host"`, or anything that [`memory_config`] takes.
+/// Converts `"host"`, or anything that [`memory_config`] takes.
 pub fn memory(given: &Bound<'_, PyAny>) -> Result<Memory> {
     if let Ok(name) = given.cast::<PyString>()
         && name.to_str()?.trim().eq_ignore_ascii_case("host")
@@ -22,11 +22,11 @@ pub fn memory(given: &Bound<'_, PyAny>) -> Result<Memory> {
     Ok(Memory::Device(memory_config(given)?))
 }
 
-/// A buffer type alone, a `MemoryConfig` of ours or of ttnn's, or the dict of one of ours.
+/// Converts a buffer type alone, a `ttflat.MemoryConfig`, its dict, or a `ttnn.MemoryConfig`.
 pub fn memory_config(given: &Bound<'_, PyAny>) -> Result<MemoryConfig> {
-    let is_ttnn = !given.is_instance_of::<PyString>() && is_from("ttnn", given)?;
+    let is_ttnn = !given.is_instance_of::<PyString>() && is_defined_in("ttnn", given)?;
     if given.is_instance_of::<PyString>() || (is_ttnn && given.hasattr("name")?) {
-        return Ok(MemoryConfig::interleaved(member("buffer_type", given)?));
+        return Ok(MemoryConfig::interleaved(enum_member("buffer_type", given)?));
     }
     if is_ttnn {
         return from_ttnn(given);
@@ -41,13 +41,8 @@ pub fn memory_config(given: &Bound<'_, PyAny>) -> Result<MemoryConfig> {
     Err(error!(Type, "expected a MemoryConfig, a dict or a buffer type, found {given:?}").into())
 }
 
-/// The `ttflat.MemoryConfig` for one that is given in any form.
-#[pyfunction]
-pub fn as_memory_config<'py>(given: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-    Ok(to_python(given.py(), &memory_config(given)?)?)
-}
-
-/// An attribute of a dataclass.
+/// Extracts the attribute `name` of a dataclass. A value of the wrong type is a `ValueError` that
+/// names the attribute.
 pub fn field<'py, T: FromPyObjectOwned<'py>>(object: &Bound<'py, PyAny>, name: &str) -> Result<T> {
     let value = object.getattr(name)?;
     let cause: PyErr = match value.extract() {
@@ -63,18 +58,18 @@ pub fn field<'py, T: FromPyObjectOwned<'py>>(object: &Bound<'py, PyAny>, name: &
     Err(cause.into())
 }
 
-fn member_field<T: std::str::FromStr<Err = ttflat::Error>>(
+fn enum_field<T: std::str::FromStr<Err = ttflat::Error>>(
     object: &Bound<'_, PyAny>,
     name: &str,
 ) -> Result<T> {
-    member(name, &object.getattr(name)?)
+    enum_member(name, &object.getattr(name)?)
 }
 
 /// Reads a `ttflat.MemoryConfig`.
 pub fn from_python(given: &Bound<'_, PyAny>) -> Result<MemoryConfig> {
     let mut config = MemoryConfig {
-        memory_layout: member_field(given, "memory_layout")?,
-        buffer_type: member_field(given, "buffer_type")?,
+        memory_layout: enum_field(given, "memory_layout")?,
+        buffer_type: enum_field(given, "buffer_type")?,
         shard_spec: None,
         nd_shard_spec: None,
         created_with_nd_shard_spec: field(given, "created_with_nd_shard_spec")?,
@@ -85,37 +80,37 @@ pub fn from_python(given: &Bound<'_, PyAny>) -> Result<MemoryConfig> {
         config.shard_spec = Some(ShardSpec {
             grid: field(&spec, "grid")?,
             shape: field(&spec, "shape")?,
-            orientation: member_field(&spec, "orientation")?,
+            orientation: enum_field(&spec, "orientation")?,
         });
     }
     if let Some(spec) = field::<Option<Bound<PyAny>>>(given, "nd_shard_spec")? {
         config.nd_shard_spec = Some(NdShardSpec {
             grid: field(&spec, "grid")?,
             shape: lengths("shard_shape", &spec.getattr("shard_shape")?)?,
-            orientation: member_field(&spec, "orientation")?,
-            strategy: member_field(&spec, "strategy")?,
+            orientation: enum_field(&spec, "orientation")?,
+            strategy: enum_field(&spec, "strategy")?,
         });
     }
     Ok(config)
 }
 
-/// Reads a `ttnn.MemoryConfig`. Of two forms of sharding it takes the 2-D one, from which packing
-/// derives the other.
+/// Reads a `ttnn.MemoryConfig`. If it has both a 2-D and an N-D shard spec, only the 2-D spec is
+/// read, since packing derives the other.
 fn from_ttnn(given: &Bound<'_, PyAny>) -> Result<MemoryConfig> {
-    let mut config = MemoryConfig::interleaved(member_field(given, "buffer_type")?);
-    config.memory_layout = member_field(given, "memory_layout")?;
+    let mut config = MemoryConfig::interleaved(enum_field(given, "buffer_type")?);
+    config.memory_layout = enum_field(given, "memory_layout")?;
     if let Some(spec) = field::<Option<Bound<PyAny>>>(given, "shard_spec")? {
         config.shard_spec = Some(ShardSpec {
             grid: grid_from_ttnn(&spec)?,
             shape: field(&spec, "shape")?,
-            orientation: member_field(&spec, "orientation")?,
+            orientation: enum_field(&spec, "orientation")?,
         });
     } else if let Some(spec) = field::<Option<Bound<PyAny>>>(given, "nd_shard_spec")? {
         config.nd_shard_spec = Some(NdShardSpec {
             grid: grid_from_ttnn(&spec)?,
             shape: lengths("shard_shape", &spec.getattr("shard_shape")?)?,
-            orientation: member_field(&spec, "orientation")?,
-            strategy: member_field(&spec, "shard_distribution_strategy")?,
+            orientation: enum_field(&spec, "orientation")?,
+            strategy: enum_field(&spec, "shard_distribution_strategy")?,
         });
     }
     Ok(config)

@@ -3,16 +3,17 @@
 use numpy::IntoPyArray;
 use pyo3::exceptions::PyOverflowError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyTuple};
-use ttflat::kernels::quantize::{self as reference, Mode, Parameters, device};
-use ttflat::kernels::{self, Array, Element};
+use pyo3::types::{PyFloat, PyInt, PyList, PyTuple};
+use ttflat::kernels::quantize::{Options, Parameters, fit, integer_zero_points};
+use ttflat::kernels::{self, Array};
 use ttflat::tensor::{count, resolve_axis};
-use ttflat::{ErrorKind, error, quoted};
+use ttflat::{ErrorKind, error};
 
 use super::arguments::plain_type;
-use super::execution::{execution, run_kernel};
+use super::execution::run_kernel;
 use crate::buffers::arrays::{Input, Writable, as_ndarray};
 use crate::errors::{Failure, Result};
+use crate::threads::threads_argument;
 
 type Any<'py> = Bound<'py, PyAny>;
 
@@ -68,7 +69,7 @@ fn numbers(name: &str, given: &Any<'_>, max_count: usize) -> Result<Vec<f64>> {
         }
         Err(failure) => return Err(failure),
     };
-    // A broadcast array can be huge at no cost to the caller, so it is measured before it is copied.
+    // A broadcast array can be huge while it takes no memory, so check its size before copying it.
     let found = count(&input.shape);
     if found > max_count {
         let error =
@@ -78,26 +79,22 @@ fn numbers(name: &str, given: &Any<'_>, max_count: usize) -> Result<Vec<f64>> {
     Ok(kernels::to_float64(&input.array()?)?)
 }
 
-/// Scales and zero points, copied from their arguments.
-struct QuantParams {
-    scale: Vec<f64>,
-    zero_point: Vec<i64>,
+/// The arguments `scale` and `zero_point`, copied into lists.
+pub struct ScaleAndZeroPoint {
+    pub scale: Vec<f64>,
+    pub zero_point: Vec<i64>,
 }
 
-impl QuantParams {
-    fn new(scale: &Any<'_>, zero_point: &Any<'_>, input: &Input) -> Result<Self> {
-        // Smaller mistakes are left to the kernel, whose message says what was expected.
-        let max_count = input.shape.iter().copied().fold(1 << 20, usize::max);
-        let mut integers = Vec::new();
-        for point in numbers("zero_point", zero_point, max_count)? {
-            if f64::from(point as i32) != point {
-                let error =
-                    error!(Value, "expected an integer zero point within its type, found {point}");
-                return Err(error.into());
-            }
-            integers.push(point as i64);
-        }
-        Ok(Self { scale: numbers("scale", scale, max_count)?, zero_point: integers })
+impl ScaleAndZeroPoint {
+    /// An array of more than `max_count` values is refused before it is copied.
+    pub fn new(scale: &Any<'_>, zero_point: &Any<'_>, max_count: usize) -> Result<Self> {
+        let zero_point = integer_zero_points(&numbers("zero_point", zero_point, max_count)?)?;
+        Ok(Self { scale: numbers("scale", scale, max_count)?, zero_point })
+    }
+
+    fn for_input(scale: &Any<'_>, zero_point: &Any<'_>, input: &Input) -> Result<Self> {
+        // A wrong count below this limit is left to the kernel, whose error gives the right count.
+        Self::new(scale, zero_point, input.shape.iter().copied().fold(1 << 20, usize::max))
     }
 
     fn parameters(&self) -> Parameters<'_> {
@@ -105,53 +102,35 @@ impl QuantParams {
     }
 }
 
-/// The options for the kernels that the argument `mode` chooses.
-#[derive(Clone, Copy)]
-enum Options {
-    Reference(reference::Options),
-    Device(device::Options),
+/// The arguments `scale` and `zero_point` as two lists, for the operations of a program.
+#[pyfunction]
+pub fn scale_and_zero_point(scale: &Any<'_>, zero_point: &Any<'_>) -> Result<(Vec<f64>, Vec<i64>)> {
+    let lists = ScaleAndZeroPoint::new(scale, zero_point, usize::MAX)?;
+    Ok((lists.scale, lists.zero_point))
 }
 
-impl Options {
-    fn new(
-        input: &Input,
-        target: Element,
-        axis: Option<i64>,
-        mode: &str,
-        threads: Option<i64>,
-    ) -> Result<Self> {
-        let axis = axis.map(|axis| resolve_axis(axis, input.shape.len())).transpose()?;
-        let execution = execution(threads)?;
-        let mode = match mode.trim().to_ascii_lowercase().as_str() {
-            "pytorch" | "torch" => Mode::PyTorch,
-            "ttnn" => Mode::Ttnn,
-            "device" => {
-                let mut options = device::Options::new(target, axis);
-                options.execution = execution;
-                return Ok(Self::Device(options));
-            }
-            _ => {
-                let expected = r#""pytorch", "ttnn" or "device""#;
-                let error = error!(Value, "expected the mode {expected}, found {}", quoted(mode));
-                return Err(error.into());
-            }
-        };
-        Ok(Self::Reference(reference::Options { axis, target, mode, execution }))
-    }
+fn axis_of(input: &Input, axis: Option<i64>) -> Result<Option<usize>> {
+    Ok(axis.map(|axis| resolve_axis(axis, input.shape.len())).transpose()?)
 }
 
-/// Runs `kernel` from `input` into `out`, or into a new array of the same shape.
+/// Runs `kernel` from `input` into `out`, or into a new array of the same shape. `axis` and
+/// `threads` are added to the `options` that the kernel gets.
 fn run<'py>(
     py: Python<'py>,
     input: &Input,
-    target: Element,
+    mut options: Options,
+    axis: Option<i64>,
+    threads: Option<i64>,
     out: Option<&Any<'py>>,
-    kernel: impl FnOnce(&Array, &mut [u8]) -> kernels::Result<()> + Send,
+    kernel: impl FnOnce(&Array, Options, &mut [u8]) -> ttflat::Result<()> + Send,
 ) -> Result<Any<'py>> {
+    options.axis = axis_of(input, axis)?;
+    options.execution.threads = threads_argument(threads)?;
     let array = input.array()?;
-    let (result, mut out) = Writable::array(py, (&input.shape, target), out, input.bytes())?;
+    let (result, mut out) =
+        Writable::array(py, (&input.shape, options.target), out, input.bytes())?;
     let out = out.bytes();
-    run_kernel(py, out.len(), || kernel(&array, out))?;
+    run_kernel(py, out.len(), || kernel(&array, options, out))?;
     Ok(result)
 }
 
@@ -168,12 +147,10 @@ pub fn quantize<'py>(
     out: Option<&Any<'py>>,
 ) -> Result<Any<'py>> {
     let input = Input::new(x)?;
-    let to = QuantParams::new(scale, zero_point, &input)?;
-    let target = plain_type(dtype)?;
-    let options = Options::new(&input, target, axis, mode, threads)?;
-    run(x.py(), &input, target, out, |array, out| match options {
-        Options::Reference(options) => reference::quantize(array, to.parameters(), options, out),
-        Options::Device(options) => device::quantize(array, to.parameters(), options, out),
+    let to = ScaleAndZeroPoint::for_input(scale, zero_point, &input)?;
+    let options = Options::new(plain_type(dtype)?, mode.parse()?);
+    run(x.py(), &input, options, axis, threads, out, |array, options, out| {
+        kernels::quantize::quantize(array, to.parameters(), options, out)
     })
 }
 
@@ -189,17 +166,11 @@ pub fn dequantize<'py>(
     threads: Option<i64>,
     out: Option<&Any<'py>>,
 ) -> Result<Any<'py>> {
-    let input = Input::new(q)?;
-    let from = QuantParams::new(scale, zero_point, &input)?;
-    let target = dtype.map_or(Ok(Element::F32), plain_type)?;
-    let has_dtype = dtype.is_some();
-    let options = Options::new(&input, target, axis, mode, threads)?;
-    run(q.py(), &input, target, out, |array, out| match options {
-        Options::Reference(options) => {
-            let via_bfloat16 = options.mode == Mode::Ttnn && !has_dtype;
-            reference::dequantize(array, from.parameters(), options, via_bfloat16, out)
-        }
-        Options::Device(options) => device::dequantize(array, from.parameters(), options, out),
+    let input = Input::of_quantized(q)?;
+    let from = ScaleAndZeroPoint::for_input(scale, zero_point, &input)?;
+    let options = Options::for_dequantize(dtype.map(plain_type).transpose()?, mode.parse()?);
+    run(q.py(), &input, options, axis, threads, out, |array, options, out| {
+        kernels::quantize::dequantize(array, from.parameters(), options, out)
     })
 }
 
@@ -217,33 +188,33 @@ pub fn requantize<'py>(
     threads: Option<i64>,
     out: Option<&Any<'py>>,
 ) -> Result<Any<'py>> {
-    let input = Input::new(q)?;
-    let from = QuantParams::new(in_scale, in_zero_point, &input)?;
-    let to = QuantParams::new(out_scale, out_zero_point, &input)?;
-    let (from, to) = (from.parameters(), to.parameters());
-    let target = plain_type(dtype)?;
-    let options = Options::new(&input, target, axis, mode, threads)?;
-    run(q.py(), &input, target, out, |array, out| match options {
-        Options::Reference(options) => reference::requantize(array, from, to, options, out),
-        Options::Device(options) => device::requantize(array, from, to, options, out),
+    let input = Input::of_quantized(q)?;
+    let from = ScaleAndZeroPoint::for_input(in_scale, in_zero_point, &input)?;
+    let to = ScaleAndZeroPoint::for_input(out_scale, out_zero_point, &input)?;
+    let options = Options::new(plain_type(dtype)?, mode.parse()?);
+    run(q.py(), &input, options, axis, threads, out, |array, options, out| {
+        kernels::quantize::requantize(array, from.parameters(), to.parameters(), options, out)
     })
 }
 
-/// A dict of two arrays, `scale` and `zero_point`, with one value each if there is no axis.
+/// `(scale, zero_point)`: two numbers, or with an axis a float32 array and an int32 array.
 #[pyfunction]
 pub fn quantization_params<'py>(
     x: &Any<'py>,
     axis: Option<i64>,
     dtype: &Any<'py>,
     symmetric: bool,
-) -> Result<Bound<'py, PyDict>> {
+) -> Result<Bound<'py, PyTuple>> {
     let py = x.py();
     let target = plain_type(dtype)?;
     let input = Input::new(x)?;
     let array = input.array()?;
-    let axis = axis.map(|axis| resolve_axis(axis, input.shape.len())).transpose()?;
+    let axis = axis_of(&input, axis)?;
     let work = count(&input.shape).saturating_mul(input.element.size());
-    let pairs = run_kernel(py, work, || reference::fit(&array, axis, target, symmetric))?;
+    let pairs = run_kernel(py, work, || fit(&array, axis, target, symmetric))?;
+    if let (None, [pair]) = (axis, &pairs[..]) {
+        return Ok(pair.into_pyobject(py)?);
+    }
 
     let mut scales = ttflat::allocate::with_capacity(pairs.len())?;
     let mut zero_points = ttflat::allocate::with_capacity(pairs.len())?;
@@ -251,8 +222,8 @@ pub fn quantization_params<'py>(
         scales.push(scale);
         zero_points.push(zero_point as i32);
     }
-    let result = PyDict::new(py);
-    result.set_item("scale", scales.into_pyarray(py))?;
-    result.set_item("zero_point", zero_points.into_pyarray(py))?;
-    Ok(result)
+    // Unlike an array over a `Vec`, a copy owns its data like any other array.
+    let scales = scales.into_pyarray(py).call_method0("copy")?;
+    let zero_points = zero_points.into_pyarray(py).call_method0("copy")?;
+    Ok((scales, zero_points).into_pyobject(py)?)
 }

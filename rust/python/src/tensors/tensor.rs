@@ -1,38 +1,38 @@
-//! Packed tensors. `ttflat.Tensor` is a thin class around this one.
+//! Packed tensors. `ttflat.Tensor` is a thin Python class around the native class here.
 
 use std::path::PathBuf;
 
 use pyo3::exceptions::PyBufferError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyTuple};
-use ttflat::kernels::{Element, Format};
+use pyo3::types::{PyBytes, PyDict, PyTuple};
+use ttflat::kernels::{Element, Tile};
 use ttflat::read::DEFAULT_MAX_EXPANSION;
+use ttflat::tensor::model::Layout;
 use ttflat::tensor::{self as tensor, Buffer};
 
 use super::arguments::plain_type;
 use super::execution::{execution, run_kernel};
 use super::{arguments, memory};
 use crate::buffers::arrays::{self, Writable};
-use crate::buffers::dlpack::Export;
+use crate::buffers::dlpack::DlpackExport;
 use crate::errors::{Failure, Result, interruptible};
 
 type Any<'py> = Bound<'py, PyAny>;
 type Tuple<'py> = Bound<'py, PyTuple>;
 
-/// What a `ttflat.Tensor` holds. That class documents the members.
+/// The native object inside a `ttflat.Tensor`. That class documents the members.
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Tensor(pub tensor::Tensor);
 
 impl Tensor {
-    /// The type that it has for DLPack: its own or, for a block float, float32.
+    /// The type in which the tensor is exported through DLPack: its own, or float32 for a block
+    /// float.
     fn dlpack_element(&self) -> Element {
-        match self.0.spec().dtype().format() {
-            Format::Plain(element) => element,
-            Format::Block(_) => Element::F32,
-        }
+        self.0.spec().dtype().element_or(Element::F32)
     }
 
-    /// [`tensor::Tensor::unpacked_size`], which may have to compare replicas.
+    /// [`tensor::Tensor::unpacked_size`], with the GIL released if it has large replicas to
+    /// compare.
     fn unpacked_size(
         &self,
         py: Python<'_>,
@@ -42,7 +42,7 @@ impl Tensor {
         run_kernel(py, self.comparison_work(), || self.0.unpacked_size(element, max_expansion))
     }
 
-    /// The most bytes that comparing its replicas can read.
+    /// An upper bound on the bytes that are read to compare the tensor's replicas.
     fn comparison_work(&self) -> usize {
         if self.0.shards().len() > 1 { self.0.data().len() } else { 0 }
     }
@@ -57,7 +57,7 @@ impl Tensor {
 
     #[staticmethod]
     fn from_bytes(buffer: &Any<'_>) -> Result<Self> {
-        // The header is copied before it is read, so only numbers stay borrowed.
+        // Borrowing a writable buffer is safe here: the header is copied before it is parsed.
         Ok(Self(tensor::Tensor::from_bytes(arrays::borrow_numbers(buffer)?, None)?))
     }
 
@@ -78,11 +78,40 @@ impl Tensor {
         PyTuple::new(py, self.0.spec().shape())
     }
 
-    /// Why its shards do not make up one tensor, or None if they do.
-    fn join_problem(&self, py: Python<'_>) -> Result<Option<String>> {
-        run_kernel(py, self.comparison_work(), || {
-            Ok::<_, ttflat::Error>(self.0.shape().err().map(|error| error.message().to_owned()))
-        })
+    /// [`tensor::TensorInfo`] as the dict that `ttflat.Tensor.info` returns.
+    fn info<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyDict>> {
+        let info = run_kernel(py, self.comparison_work(), || Ok(self.0.info()))?;
+        let tuple = |lengths: &[usize]| PyTuple::new(py, lengths);
+        let config = memory::to_python(py, info.memory_config)?;
+        let dict = PyDict::new(py);
+        dict.set_item("kind", "tensorbin")?;
+        dict.set_item("size", info.file.map(|file| file.size))?;
+        dict.set_item("shape", info.shape.as_deref().ok().map(tuple).transpose()?)?;
+        dict.set_item("dtype", info.dtype.name())?;
+        dict.set_item("layout", info.layout.name())?;
+        dict.set_item("tile", info.tile.map(|tile| (tile.height(), tile.width())))?;
+        dict.set_item("transpose_tile", info.tile.is_some_and(Tile::transposed))?;
+        dict.set_item("alignment", tuple(info.alignment)?)?;
+        dict.set_item("nbytes", info.bytes)?;
+        dict.set_item("mesh", tuple(info.mesh)?)?;
+        dict.set_item("distribution", self.distribution(py)?)?;
+        dict.set_item("shard_dims", self.shard_dims(py)?)?;
+        dict.set_item("shards", info.shards)?;
+        dict.set_item("shard_shape", tuple(info.shard_shape)?)?;
+        dict.set_item(
+            "memory_config",
+            py.import("dataclasses")?.call_method1("asdict", (config,))?,
+        )?;
+        dict.set_item("file_alignment", info.file.map(|file| file.alignment))?;
+        dict.set_item("has_identifier", info.file.map(|file| file.has_identifier))?;
+        dict.set_item("trailing_bytes", info.trailing_bytes)?;
+        dict.set_item("join_problem", info.shape.err())?;
+        Ok(dict)
+    }
+
+    #[getter]
+    fn layout(&self) -> &'static str {
+        Layout::from(self.0.spec().tile()).name()
     }
 
     #[getter]
@@ -135,26 +164,6 @@ impl Tensor {
     #[getter]
     fn nbytes(&self) -> usize {
         self.0.data().len()
-    }
-
-    #[getter]
-    fn file_size(&self) -> Option<usize> {
-        self.0.file().map(|file| file.size)
-    }
-
-    #[getter]
-    fn file_alignment(&self) -> Option<usize> {
-        self.0.file().map(|file| file.alignment)
-    }
-
-    #[getter]
-    fn has_identifier(&self) -> Option<bool> {
-        self.0.file().map(|file| file.has_identifier)
-    }
-
-    #[getter]
-    fn trailing_bytes(&self) -> usize {
-        self.0.trailing_bytes()
     }
 
     /// Whether `to_numpy` can give a view.
@@ -211,7 +220,7 @@ impl Tensor {
         // Consumers may read the address of an empty tensor too, so it has to be aligned.
         let mut buffer = Buffer::recycled(size.max(element.size()))?;
         run_kernel(py, size, || self.0.unpack_into(element, &mut buffer[..size], execution))?;
-        Ok(Export::owned(buffer, element, self.0.shape()?)?.into_capsule(py, versioned)?)
+        Ok(DlpackExport::owned(buffer, element, self.0.shape()?)?.into_capsule(py, versioned)?)
     }
 
     /// A DLPack capsule of a read-only view.
@@ -222,7 +231,7 @@ impl Tensor {
             return Err(PyBufferError::new_err(message).into());
         };
         let bytes = self.0.data().slice_ref(bytes);
-        Ok(Export::read_only(bytes, element, self.0.shape()?, &strides)?
+        Ok(DlpackExport::read_only(bytes, element, self.0.shape()?, &strides)?
             .into_capsule(py, versioned)?)
     }
 

@@ -1,4 +1,4 @@
-//! The types that a tensor's elements can have, and their names.
+//! The types that a tensor's elements can have, their names, and the subset that can be packed.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,7 +7,7 @@ use ttflat_generated::common as fb;
 use ttflat_kernels::{BlockFloat, Element, Format};
 use ttflat_support::{Error, Result, error, quoted};
 
-/// The names of one type.
+/// The names of one type: in ttnn or NumPy, in tt-mlir's schema, in MLIR, and a short form.
 struct Names {
     ttnn: &'static str,
     schema: &'static str,
@@ -34,7 +34,7 @@ macro_rules! data_types {
             /// Every type whose storage ttflat knows.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-            /// How its elements are stored, or `None` for `Other` and `Unknown`.
+            /// How the elements are stored, or `None` for `Other` and `Unknown`.
             pub const fn format(self) -> Option<Format> {
                 match self {
                     $(Self::$variant => Some(Format::$kind($format)),)*
@@ -115,17 +115,17 @@ data_types! {
 }
 
 impl DataType {
-    /// ttnn's name for it, such as `bfloat8_b`, or else NumPy's.
+    /// ttnn's name for the type, such as `bfloat8_b`, or NumPy's name if ttnn lacks the type.
     pub const fn name(self) -> &'static str {
         self.names().ttnn
     }
 
-    /// Its member of the schema's `DataType` enum, such as `BFP_BFloat8`.
+    /// The type's name in the schema's `DataType` enum, such as `BFP_BFloat8`.
     pub const fn schema_name(self) -> &'static str {
         self.names().schema
     }
 
-    /// Its name in tt-mlir's attributes and tile types, such as `bfp_bf8`.
+    /// The type's name in tt-mlir's attributes and tile types, such as `bfp_bf8`.
     pub const fn mlir_name(self) -> &'static str {
         self.names().mlir
     }
@@ -145,7 +145,7 @@ impl DataType {
         }
     }
 
-    /// Its element as a plain array holds it. A block float has none.
+    /// The element type of a plain array of this type, or `None` for a block float.
     pub const fn element(self) -> Option<Element> {
         match self.format() {
             Some(Format::Plain(element)) => Some(element),
@@ -158,18 +158,18 @@ impl DataType {
         matches!(self.format(), Some(Format::Block(_)))
     }
 
-    /// Whether it is a floating-point type, block floats included.
+    /// Whether this is a floating-point type, block floats included.
     pub fn is_float(self) -> bool {
         self.is_block_float() || self.element().is_some_and(Element::is_float)
     }
 
-    /// Whether it is an integer type. `bool` is not.
+    /// Whether this is an integer type. `bool` is not.
     pub fn is_integer(self) -> bool {
         self.element().is_some_and(|element| !element.is_float() && element != Element::Bool)
     }
 
-    /// Finds the one of `choices` that a person's `text` names. The error lists the choices.
-    pub(crate) fn parse_among(text: &str, choices: &[Self]) -> Result<Self> {
+    /// Finds the type among `choices` that a user's `text` names. The error lists the choices.
+    fn parse_among(text: &str, choices: &[Self]) -> Result<Self> {
         let is_named = |name: &str| name.eq_ignore_ascii_case(text.trim());
         for &dtype in choices {
             let names = dtype.names();
@@ -210,6 +210,113 @@ impl FromStr for DataType {
     /// Accepts ttnn's name, the schema's or a short one such as `bf16`, in any letter case.
     fn from_str(text: &str) -> Result<Self> {
         Self::parse_among(text, Self::ALL)
+    }
+}
+
+/// Declares [`PackedType`], whose variants are named as in [`DataType`].
+macro_rules! packed_types {
+    ($($variant:ident),*) => {
+        /// A [`DataType`] that a tensor can be packed to.
+        ///
+        /// The first nine are numbered as in a `.tensorbin`. No file can hold the rest.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum PackedType {
+            $(#[doc = concat!("[`DataType::", stringify!($variant), "`].")] $variant,)*
+        }
+
+        const PACKED_TYPES: &[PackedType] = &[$(PackedType::$variant),*];
+        const PACKED_DATA_TYPES: &[DataType] = &[$(DataType::$variant),*];
+    };
+}
+
+packed_types!(
+    BFloat16, Float32, UInt32, BFloat8B, BFloat4B, UInt8, UInt16, Int32, Int8, BFloat2B, BFloat8A,
+    BFloat4A, BFloat2A
+);
+
+/// How many of the packed types a `.tensorbin` can hold.
+const FILE_TYPES: usize = 9;
+
+impl PackedType {
+    /// This type as a [`DataType`].
+    pub fn data_type(self) -> DataType {
+        PACKED_DATA_TYPES[self as usize]
+    }
+
+    /// ttnn's name for the type, such as `bfloat8_b`.
+    pub fn name(self) -> &'static str {
+        self.data_type().name()
+    }
+
+    /// The type's name in tt-mlir's `DataType` enum, such as `BFP_BFloat8`.
+    pub fn schema_name(self) -> &'static str {
+        self.data_type().schema_name()
+    }
+
+    /// How the elements are stored.
+    pub fn format(self) -> Format {
+        self.data_type().format().expect("only `Other` and `Unknown` have no format")
+    }
+
+    /// The plain type that has the same values: this type itself, or `for_block_float`.
+    pub fn element_or(self, for_block_float: Element) -> Element {
+        self.data_type().element().unwrap_or(for_block_float)
+    }
+
+    /// The plain type that a tensor of this type unpacks to by default.
+    pub fn unpacked(self) -> Element {
+        match self.format() {
+            Format::Block(_) | Format::Plain(Element::Bf16) => Element::F32,
+            Format::Plain(element) => element,
+        }
+    }
+
+    /// The type that has this number in a `.tensorbin`.
+    pub(crate) fn from_code(code: u8) -> Option<Self> {
+        PACKED_TYPES[..FILE_TYPES].get(usize::from(code)).copied()
+    }
+
+    /// The type's number in a `.tensorbin`, or an error if no file can hold the type.
+    pub fn code(self) -> Result<u8> {
+        if (self as usize) < FILE_TYPES {
+            return Ok(self as u8);
+        }
+        Err(error!(
+            Value,
+            "a .tensorbin cannot hold {self}, because ttnn has no such type; it packs in memory only"
+        ))
+    }
+}
+
+impl From<PackedType> for DataType {
+    fn from(dtype: PackedType) -> Self {
+        dtype.data_type()
+    }
+}
+
+impl TryFrom<DataType> for PackedType {
+    type Error = Error;
+
+    fn try_from(dtype: DataType) -> Result<Self> {
+        if let Some(&packed) = PACKED_TYPES.iter().find(|packed| packed.data_type() == dtype) {
+            return Ok(packed);
+        }
+        let names: Vec<_> = PACKED_DATA_TYPES.iter().map(|dtype| dtype.name()).collect();
+        Err(error!(Value, "expected a tensor type ({}), found \"{dtype}\"", names.join(", ")))
+    }
+}
+
+impl fmt::Display for PackedType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for PackedType {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        DataType::parse_among(text, PACKED_DATA_TYPES)?.try_into()
     }
 }
 

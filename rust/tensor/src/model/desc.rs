@@ -1,4 +1,4 @@
-//! The tensor descriptor, and the room that a tensor takes.
+//! The tensor descriptor, the memory that a tensor takes, and arithmetic on shapes.
 
 use std::fmt;
 use std::str::FromStr;
@@ -53,7 +53,7 @@ impl Layout {
         }
     }
 
-    /// Whether it is tiled.
+    /// Whether the elements are stored in tiles.
     pub fn is_tiled(self) -> bool {
         matches!(self, Self::Tile { .. })
     }
@@ -76,8 +76,9 @@ impl Layout {
         }
     }
 
-    /// `tile` if this layout is tiled, and `None` if it is row-major and `tile` is the usual one.
-    #[doc(hidden)]
+    /// Combines the options `layout` and `tile` of packing: `Some(tile)` if this layout is tiled,
+    /// and `None` if it is row-major. A row-major layout with a tile other than the default is an
+    /// error.
     pub fn with_tile(self, tile: Tile) -> Result<Option<Tile>> {
         if self.is_tiled() {
             Ok(Some(tile))
@@ -93,7 +94,7 @@ impl Layout {
         match self {
             Self::RowMajor => Ok(None),
             Self::Tile { height, width } => {
-                Ok(Some(Tile::new(height as usize, width as usize, false)?))
+                Tile::new(height as usize, width as usize, false).map(Some)
             }
             Self::Unknown => Err(error!(Value, "the tensor's layout is not known")),
         }
@@ -154,9 +155,9 @@ impl FromStr for Layout {
 
 /// The shape, type, layout and memory of a tensor on one device.
 ///
-/// Nothing in it has been checked, so it can also say what a faulty file says.
-/// [`Spec::from_desc`](crate::Spec::from_desc) checks one as ttnn does. Cloning allocates only for
-/// a sharded tensor or one of more than four axes.
+/// Nothing in a descriptor has been checked, so it can also hold what a faulty file says.
+/// [`Spec::from_desc`](crate::Spec::from_desc) checks a descriptor as ttnn does. Cloning allocates
+/// only if the tensor is sharded or has more than four axes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct TensorDesc {
@@ -174,14 +175,14 @@ pub struct TensorDesc {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pages {
-    /// How many there are.
+    /// The number of pages.
     pub count: u64,
-    /// The bytes of each.
+    /// The size of each page in bytes.
     pub bytes: u64,
 }
 
 impl TensorDesc {
-    /// A descriptor of these parts.
+    /// A descriptor of these parts, which are not checked.
     pub fn new(shape: &[i64], dtype: DataType, layout: Layout, memory: Memory) -> Self {
         Self { shape: Shape::from_slice(shape), dtype, layout, memory }
     }
@@ -192,22 +193,22 @@ impl TensorDesc {
         Self { shape, dtype, layout: Layout::RowMajor, memory: Memory::Host }
     }
 
-    /// The same with another shape.
+    /// A copy with another shape.
     pub fn with_shape(&self, shape: &[i64]) -> Self {
         Self::new(shape, self.dtype, self.layout, self.memory.clone())
     }
 
-    /// The same with another type.
+    /// A copy with another type.
     pub fn with_dtype(&self, dtype: DataType) -> Self {
         Self { dtype, ..self.clone() }
     }
 
-    /// The same with another layout.
+    /// A copy with another layout.
     pub fn with_layout(&self, layout: Layout) -> Self {
         Self { layout, ..self.clone() }
     }
 
-    /// The same in other memory.
+    /// A copy in another memory.
     pub fn with_memory(&self, memory: Memory) -> Self {
         Self::new(&self.shape, self.dtype, self.layout, memory)
     }
@@ -222,20 +223,22 @@ impl TensorDesc {
         product(&self.lengths()?)
     }
 
-    /// Its tiles or rows. Like the sizes below, this is `None` if it cannot be known.
+    /// The tensor's pages: its tiles or rows. `None` if the shape, type or layout is unknown or
+    /// invalid, or if a size overflows.
     pub fn pages(&self) -> Option<Pages> {
         self.pages_of(&self.lengths()?)
     }
 
-    /// Its size in bytes, padded to whole tiles.
+    /// The size in bytes, padded to whole tiles. `None` in the same cases as [`Self::pages`].
     pub fn padded_bytes(&self) -> Option<u64> {
         self.bytes_of(&self.lengths()?)
     }
 
-    /// The bytes on the core, or DRAM bank, that holds the most of it.
+    /// The bytes that the tensor takes on the core, or DRAM bank, that holds the largest part of
+    /// it.
     ///
-    /// An interleaved tensor deals its pages out to `banks` banks. A sharded one names its own
-    /// cores, and each reserves whole shards. The allocator's alignment is not counted.
+    /// An interleaved tensor's pages go to `banks` banks in turn. A sharded tensor lists its own
+    /// cores, and each core reserves whole shards. The allocator's alignment is not counted.
     pub fn bytes_on_fullest_core(&self, banks: u64) -> Option<u64> {
         let config = self.memory.config()?;
         match (config.memory_layout, &config.shard_spec, &config.nd_shard_spec) {
@@ -304,6 +307,23 @@ impl fmt::Display for TensorDesc {
     /// For example, `bfloat16[4, 8] tile dram`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{:?} {} {}", self.dtype, self.shape, self.layout, self.memory.name())
+    }
+}
+
+/// The most axes that a tensor or a mesh may have, as in NumPy 1.
+pub const MAX_RANK: usize = 32;
+
+/// How many elements a shape has, or `usize::MAX` if that overflows.
+pub fn count(shape: &[usize]) -> usize {
+    shape.iter().fold(1, |count, &length| count.saturating_mul(length))
+}
+
+/// Checks `axis` against a tensor of `rank`, and counts a negative one from the end.
+pub fn resolve_axis(axis: i64, rank: usize) -> Result<usize> {
+    let from_start = if axis < 0 { axis + rank as i64 } else { axis };
+    match usize::try_from(from_start) {
+        Ok(resolved) if resolved < rank => Ok(resolved),
+        _ => Err(error!(Value, "a tensor of rank {rank} has no axis or dimension {axis}")),
     }
 }
 

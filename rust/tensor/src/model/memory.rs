@@ -1,4 +1,5 @@
-//! Where a tensor's pages go on one chip. None of this reorders the bytes in a file.
+//! Memory configs: where a tensor's pages go on one chip. A config never reorders the bytes in a
+//! file.
 
 use std::fmt;
 use std::str::FromStr;
@@ -30,14 +31,14 @@ macro_rules! named_enum {
             /// Every member.
             pub const ALL: &[Self] = &[$(Self::$member),*];
 
-            /// Its name in lower case, as MLIR prints it.
+            /// The name in lower case, as MLIR prints it.
             pub fn name(self) -> &'static str {
                 match self {
                     $(Self::$member => $text,)*
                 }
             }
 
-            /// Its name in tt-mlir's schema.
+            /// The name in tt-mlir's schema.
             pub fn schema_name(self) -> &'static str {
                 match self {
                     $(Self::$member => $schema,)*
@@ -148,7 +149,7 @@ named_enum! {
 }
 
 named_enum! {
-    /// How N-D shards are dealt out to cores.
+    /// How N-D shards are assigned to cores.
     Strategy, "shard strategy" {
         #[default]
         RoundRobin1D = 0, "round_robin_1d", "RoundRobin1D";
@@ -188,27 +189,27 @@ pub fn core_count(grid: &[CoreRange]) -> usize {
     count
 }
 
-/// Sharding of the padded matrix.
+/// Sharding in two dimensions, of the tensor viewed as one padded matrix.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ShardSpec {
-    /// The cores.
+    /// The cores that hold the shards.
     pub grid: Vec<CoreRange>,
     /// A shard's height and width.
     pub shape: [usize; 2],
-    /// The order of the cores.
+    /// The order in which shards go to the cores.
     pub orientation: Orientation,
 }
 
 /// Sharding along any axes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct NdShardSpec {
-    /// The cores.
+    /// The cores that hold the shards.
     pub grid: Vec<CoreRange>,
     /// A shard's shape, matched to the tensor's last axes.
     pub shape: Vec<usize>,
-    /// The order of the cores.
+    /// The order in which shards go to the cores.
     pub orientation: Orientation,
-    /// How shards are dealt out.
+    /// How shards are assigned to cores.
     pub strategy: Strategy,
 }
 
@@ -225,14 +226,14 @@ pub struct MemoryConfig {
     pub nd_shard_spec: Option<NdShardSpec>,
     /// Whether the N-D spec is the original, and the 2-D one derived from it.
     pub created_with_nd_shard_spec: bool,
-    /// An allocator flag of ttnn's, which ttflat only keeps.
+    /// A flag for ttnn's allocator. ttflat stores it, and does not interpret it.
     pub per_core_allocation: bool,
-    /// An allocator flag of ttnn's, which ttflat only keeps.
+    /// A flag for ttnn's allocator. ttflat stores it, and does not interpret it.
     pub range_lockstep_allocation: bool,
 }
 
 impl MemoryConfig {
-    /// Interleaved in `buffer_type`.
+    /// A config that interleaves pages in `buffer_type`.
     pub fn interleaved(buffer_type: BufferType) -> Self {
         Self { buffer_type, ..Self::default() }
     }
@@ -242,7 +243,7 @@ impl MemoryConfig {
         !matches!(self.memory_layout, MemoryLayout::Interleaved | MemoryLayout::SingleBank)
     }
 
-    /// The width of a shard, which is what the rows of a row-major tensor are padded to.
+    /// The width of a shard, if there is a shard spec. A row-major tensor's rows are padded to it.
     pub(crate) fn shard_width(&self) -> Option<usize> {
         let width = match (&self.shard_spec, &self.nd_shard_spec) {
             (Some(spec), _) => spec.shape[1],

@@ -1,4 +1,4 @@
-//! The one description of a tensor: its type, shape, layout and memory.
+//! The types that describe a tensor: its element type, shape, layout and memory.
 //!
 //! Tensor files, programs and caches all use these types. Each converts directly to and from
 //! flatc's enums (`From`, `TryFrom`) and the member names of the schema (`schema_name`,
@@ -8,8 +8,8 @@ mod data_type;
 mod desc;
 mod memory;
 
-pub use data_type::DataType;
-pub use desc::{Layout, Pages, Shape, TensorDesc};
+pub use data_type::{DataType, PackedType};
+pub use desc::{Layout, MAX_RANK, Pages, Shape, TensorDesc, count, resolve_axis};
 pub use memory::{
     BufferType, CoreRange, Memory, MemoryConfig, MemoryLayout, NdShardSpec, Orientation, ShardSpec,
     Strategy, core_count,

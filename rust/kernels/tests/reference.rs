@@ -1,4 +1,4 @@
-//! Every fast path against a slow, obvious twin, on seeded random cases.
+//! Compares every fast path with a slow, obvious reference, on seeded random cases.
 
 use std::num::NonZeroUsize;
 
@@ -11,7 +11,7 @@ const BLOCKS: [BlockFloat; 6] = {
     [Bfp8B, Bfp4B, Bfp2B, Bfp8A, Bfp4A, Bfp2A]
 };
 
-/// The portable path alone, and every level on three threads.
+/// Every instruction set on three threads, and the portable path on one.
 fn executions() -> impl Iterator<Item = Execution> {
     let choices = Level::available().map(|level| (3, level)).chain([(1, Level::PORTABLE)]);
     choices.map(|(n, level)| Execution { threads: NonZeroUsize::new(n), level })
@@ -26,7 +26,7 @@ fn slow_bf16(bits: u32) -> u32 {
 fn slow_encode(group: &[u32], block: BlockFloat) -> (u8, Vec<u8>) {
     let m = block.bits() as u32 - 1;
     let split = |bits: u32| match (bits >> 23 & 255, bits & 0x7F_FFFF) {
-        (e, f) if !block.is_short() => (e, f),
+        (e, f) if !block.has_5_bit_exponent() => (e, f),
         (0..112, _) => (0, 0),
         (e @ 112..144, f) => (e - 112, f),
         _ => (31, 0x7F_FFFF),
@@ -55,7 +55,7 @@ fn slow_decode(exponent: u8, code: u8, block: BlockFloat) -> u32 {
         0 => sign,
         _ if zeros > exponent => 0,
         _ => {
-            sign | (exponent - zeros + 112 * u32::from(block.is_short())) << 23
+            sign | (exponent - zeros + 112 * u32::from(block.has_5_bit_exponent())) << 23
                 | (q << (24 - m + zeros) & 0x7F_FFFF)
         }
     }
@@ -71,7 +71,7 @@ fn slow_index(row: usize, column: usize, width: usize, tile: Option<Tile>) -> us
     (row / th * (width / tw) + column / tw) * th * tw + face * fh * 16 + place
 }
 
-/// Floats whose groups have near exponents, with ties, zeros and both extremes among them.
+/// Random float32 bits whose exponents are close together, including ties, zeros and extremes.
 fn floats(rng: &mut Rng, count: usize) -> Vec<u32> {
     let top = [0, 5, 23, 24, 112, 127, 127, 127, 144, 254, 255][rng.usize(..11)];
     let mut one = |_| {
@@ -81,7 +81,8 @@ fn floats(rng: &mut Rng, count: usize) -> Vec<u32> {
     (0..count).map(&mut one).collect()
 }
 
-/// `values` laid out in one of the ways that NumPy can have them.
+/// Lays `values` out in one of the ways that NumPy can. Returns the bytes, the strides, and whether
+/// the elements are big-endian.
 fn scatter(
     rng: &mut Rng,
     values: &[u32],
@@ -110,7 +111,8 @@ fn scatter(
     (bytes, strides, big_endian)
 }
 
-/// The packed bytes of elements in their stored order, and the values that those decode to.
+/// Packs elements that are already in their stored order. Returns the packed bytes, and the values
+/// that those bytes decode to.
 fn slow_pack(
     stored: &[u32],
     tile: Option<Tile>,
@@ -208,7 +210,7 @@ fn check_case(rng: &mut Rng, shape: [usize; 3]) {
 }
 
 #[test]
-fn packing_and_unpacking_agree_with_their_twins() {
+fn packing_and_unpacking_agree_with_the_reference() {
     let mut rng = Rng::with_seed(1);
     for _ in 0..400 {
         let shape = [rng.usize(1..4), rng.usize(1..70), rng.usize(1..100)];
@@ -217,7 +219,7 @@ fn packing_and_unpacking_agree_with_their_twins() {
 }
 
 #[test]
-fn so_do_tensors_large_enough_for_threads_and_several_panels() {
+fn tensors_of_several_jobs_and_row_chunks_agree_with_the_reference() {
     let mut rng = Rng::with_seed(2);
     for shape in [
         [1, 1100, 601],
@@ -232,7 +234,7 @@ fn so_do_tensors_large_enough_for_threads_and_several_panels() {
 }
 
 #[test]
-fn so_do_tensors_of_whole_tiles() {
+fn tensors_of_whole_tiles_agree_with_the_reference() {
     let mut rng = Rng::with_seed(4);
     for _ in 0..150 {
         let shape = [rng.usize(1..3), 32 * rng.usize(1..7), 32 * rng.usize(1..5)];
@@ -253,7 +255,7 @@ fn a_transposed_matrix_of_any_element_size_packs_like_its_copy() {
                 |flat: usize| &bytes[(flat % columns * rows + flat / columns) * size..][..size];
             let copy: Vec<u8> = (0..rows * columns).flat_map(at).copied().collect();
             let (shape, strides) = ([rows, columns], [size as isize, (rows * size) as isize]);
-            let turned = Array::strided(&bytes, element, &shape, &strides).unwrap();
+            let transposed = Array::strided(&bytes, element, &shape, &strides).unwrap();
             let plain = Array::contiguous(&copy, element, &shape).unwrap();
             for (tile, format) in [
                 (None, Format::Plain(element)),
@@ -276,7 +278,7 @@ fn a_transposed_matrix_of_any_element_size_packs_like_its_copy() {
                 let expected = packed(&plain, Execution::default());
                 for execution in executions() {
                     assert!(
-                        packed(&turned, execution) == expected,
+                        packed(&transposed, execution) == expected,
                         "{element:?} {geometry:?} {execution:?}"
                     );
                 }
@@ -292,14 +294,14 @@ fn aarch64_gets_its_vector_path() {
 }
 
 #[test]
-fn every_pair_of_exponent_and_code_decodes_like_its_twin() {
+fn every_pair_of_exponent_and_code_decodes_like_the_reference() {
     for (block, execution) in
         BLOCKS.into_iter().flat_map(|block| executions().map(move |e| (block, e)))
     {
         let geometry =
             Geometry::new(&[1024], &[], Tile::new(1, 16, false).ok(), Format::Block(block))
                 .unwrap();
-        for exponent in 0..=if block.is_short() { 31 } else { 255 } {
+        for exponent in 0..=if block.has_5_bit_exponent() { 31 } else { 255 } {
             let byte = |index: usize| index as u8;
             let tile = |t: usize| {
                 [exponent; 16]
@@ -322,10 +324,11 @@ fn every_pair_of_exponent_and_code_decodes_like_its_twin() {
 }
 
 #[test]
-fn quantization_agrees_with_its_twin() {
+fn quantization_agrees_with_the_reference() {
     let mut rng = Rng::with_seed(3);
     for case in 0..300 {
-        // Larger matrices have whole vectors, and the largest several threads and bands.
+        // The larger matrices fill whole vectors, and the largest need several threads and row
+        // chunks.
         let shape = match case % 60 {
             0 => [1, 4200, 140],
             1 => [2, 70, 4099],
@@ -362,6 +365,7 @@ fn quantization_agrees_with_its_twin() {
                     ((x * (1.0 / scale)).round_ties_even() as i64).saturating_add(zero)
                 }
                 Mode::Ttnn => (x / scale + zero as f32).round_ties_even() as i64,
+                Mode::Device => unreachable!("device.rs tests that mode"),
             };
             exact.clamp(*range.start(), *range.end())
         };
@@ -373,8 +377,10 @@ fn quantization_agrees_with_its_twin() {
             Array::strided(&bytes, Element::F32, &shape, &strides).unwrap().big_endian(big_endian);
         let parameters = Parameters { scale: &scale, zero_point: &zero_point };
         for execution in executions() {
-            let (options, mut out) =
-                (Options { axis, target, mode, execution }, vec![0; values.len() * target.size()]);
+            let (options, mut out) = (
+                Options { axis, execution, ..Options::new(target, mode) },
+                vec![0; values.len() * target.size()],
+            );
             quantize::quantize(&array, parameters, options, &mut out).unwrap();
             assert!(
                 expected
@@ -389,7 +395,6 @@ fn quantization_agrees_with_its_twin() {
                 &integers,
                 parameters,
                 Options { target: Element::F32, ..options },
-                false,
                 &mut back,
             )
             .unwrap();
