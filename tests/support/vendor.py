@@ -12,7 +12,7 @@ import tempfile
 
 import numpy as np
 
-ONE_IMAGINARY_CHIP = {
+MOCK_CLUSTER = {
     "arch": {0: "wormhole_b0"},
     "chips": {0: [0, 0, 0, 0]},
     "chips_with_mmio": [{0: 0}],
@@ -21,8 +21,8 @@ ONE_IMAGINARY_CHIP = {
     "boards": [[{"board_id": 0x0100018000000001}, {"board_type": "n150"}, {"chips": [0]}]],
 }
 
-# No inspector server, and MPI stays inside the process.
-QUIET = {
+# These settings start no inspector server, keep MPI inside the process, and turn logs off.
+OFFLINE_ENVIRONMENT = {
     "TT_METAL_INSPECTOR": "0",
     "TT_METAL_INSPECTOR_RPC": "0",
     "OMPI_MCA_btl": "self",
@@ -37,9 +37,11 @@ def load():
     scratch = pathlib.Path(tempfile.mkdtemp())
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     cluster = scratch / "cluster.yaml"
-    cluster.write_text(json.dumps(ONE_IMAGINARY_CHIP).replace('"', ""))
+    cluster.write_text(json.dumps(MOCK_CLUSTER).replace('"', ""))
     os.environ.update(
-        QUIET, TT_METAL_MOCK_CLUSTER_DESC_PATH=str(cluster), TT_METAL_LOGS_PATH=str(scratch)
+        OFFLINE_ENVIRONMENT,
+        TT_METAL_MOCK_CLUSTER_DESC_PATH=str(cluster),
+        TT_METAL_LOGS_PATH=str(scratch),
     )
     return importlib.import_module("ttnn")
 
@@ -76,7 +78,7 @@ def pack(
     shard_dims=None,
     distribution=None,
 ):
-    """ttnn's own tensor for the arguments of `ttflat.pack`."""
+    """Make ttnn's own tensor from the arguments that `ttflat.pack` takes."""
     ttnn = load()
     array = np.array(array, order="C")
     options = {
@@ -106,7 +108,7 @@ def file_bytes(tensor, folder):
 
 
 def shards(path):
-    """What ttnn decodes from a file, for each device."""
+    """The array that ttnn decodes from a file for each device."""
     ttnn = load()
     tensor = ttnn.load_tensor(str(path))
     if tensor.dtype == ttnn.bfloat16:

@@ -1,4 +1,4 @@
-"""`mode="device"`, against what a simulated Blackhole computed."""
+"""Compares `mode="device"` with what a simulated Blackhole computed."""
 
 import json
 

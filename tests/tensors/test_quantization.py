@@ -1,4 +1,6 @@
-"""Integer quantization. The kernels' own twins are in rust/kernels/tests."""
+"""Integer quantization. rust/kernels/tests compares the kernels with slow references."""
+
+from functools import partial
 
 import ml_dtypes
 import numpy as np
@@ -28,31 +30,54 @@ def test_the_two_references_differ_only_at_ties(x, zero_point, ttnn_result, pyto
     assert ttflat.quantize(x, 1, zero_point, dtype="int32", mode="ttnn") == ttnn_result
 
 
+def pytorch_integers(quantize, zero_point, dtype):
+    """The integers of `quantize(zero_point, torch's type)`, with the zero point added last.
+
+    PyPI's builds of torch round and then add the zero point, as ttflat does. conda-forge's build
+    adds it first, so it differs at ties. With a zero point of 0 the order does not matter, so such
+    a build does the scaling and rounding, and the zero point is added here.
+    """
+    torch = needs.module("torch")
+    if torch.quantize_per_tensor(torch.full([64], 0.5), 1.0, 1, torch.qint8).int_repr()[0] == 1:
+        return quantize(zero_point, getattr(torch, TYPES[dtype])).int_repr().numpy()
+    rounded = quantize(0 * zero_point, torch.qint32).int_repr().numpy()
+    return np.clip(rounded + zero_point, np.iinfo(dtype).min, np.iinfo(dtype).max)
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("dtype", TYPES)
-def test_the_default_equals_pytorch(dtype):
+def test_the_default_equals_pytorch_per_tensor(dtype):
     torch = needs.module("torch")
-    quantized = getattr(torch, TYPES[dtype])
     for scale, zero in zip(
         [1.0, 0.5, *RNG.uniform(0.01, 2, 30)], RNG.integers(0, 100, 32).tolist(), strict=True
     ):
         ties = ((np.arange(-320, 320) + 0.5) * scale).astype(np.float32)
         x = np.concatenate([X.ravel(), ties, np.nextafter(ties, 0), np.nextafter(ties, 999)])
-        theirs = torch.quantize_per_tensor(torch.from_numpy(x), scale, zero, quantized)
-        ours = ttflat.quantize(x, scale, zero, dtype=dtype)
-        assert np.array_equal(ours, theirs.int_repr())
-        assert np.array_equal(ttflat.dequantize(ours, scale, zero), theirs.dequantize())
-        again = torch.quantize_per_tensor(theirs.dequantize(), 0.3, 7, quantized)
-        assert np.array_equal(
-            ttflat.requantize(ours, scale, zero, 0.3, 7, dtype=dtype), again.int_repr()
-        )
-    for axis, length in enumerate(X.shape):
-        scales, zeros = (
-            torch.from_numpy(RNG.uniform(0.1, 1, length)),
-            torch.from_numpy(RNG.integers(0, 99, length)),
-        )
-        theirs = torch.quantize_per_channel(torch.from_numpy(X), scales, zeros, axis, quantized)
-        assert np.array_equal(ttflat.quantize(X, scales, zeros, axis, dtype), theirs.int_repr())
+        quantize = partial(torch.quantize_per_tensor, torch.from_numpy(x), scale)
+        expected = pytorch_integers(quantize, zero, dtype)
+        assert np.array_equal(ttflat.quantize(x, scale, zero, dtype=dtype), expected)
+
+        theirs = quantize(zero, getattr(torch, TYPES[dtype]))
+        q, real = theirs.int_repr(), theirs.dequantize()
+        assert np.array_equal(ttflat.dequantize(q, scale, zero), real)
+        expected = pytorch_integers(partial(torch.quantize_per_tensor, real, 0.3), 7, dtype)
+        assert np.array_equal(ttflat.requantize(q, scale, zero, 0.3, 7, dtype=dtype), expected)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("axis", range(X.ndim))
+@pytest.mark.parametrize("dtype", TYPES)
+def test_the_default_equals_pytorch_along_an_axis(dtype, axis):
+    torch = needs.module("torch")
+    scales = torch.from_numpy(RNG.uniform(0.1, 1, X.shape[axis]))
+    zeros = RNG.integers(0, 99, [length if i == axis else 1 for i, length in enumerate(X.shape)])
+
+    def quantize(zeros, quantized_type):
+        zeros = torch.from_numpy(zeros.ravel())
+        return torch.quantize_per_channel(torch.from_numpy(X), scales, zeros, axis, quantized_type)
+
+    found = ttflat.quantize(X, scales, torch.from_numpy(zeros.ravel()), axis, dtype)
+    assert np.array_equal(found, pytorch_integers(quantize, zeros, dtype))
 
 
 @pytest.mark.parametrize("axis", [0, 1, -1])
@@ -170,5 +195,18 @@ def test_parameters_need_finite_data_but_not_a_range():
 def test_python_integers_count_as_int32():
     assert ttflat.dequantize([[2, -70_000]], 0.5).tolist() == [[1, -35_000]]
     assert ttflat.requantize([4, 6], 1, 0, 2, 1).tolist() == [3, 4]
+    assert ttflat.dequantize([], 1).shape == (0,)
+
+
+@pytest.mark.parametrize("q", [[2**31], [-(2**31) - 1], 2**70, (1, -(2**70))])
+def test_python_integers_must_fit_int32(q):
     with pytest.raises(ValueError, match="fit int32"):
-        ttflat.dequantize([2**31], 1)
+        ttflat.dequantize(q, 1)
+
+
+def test_derived_parameters_are_numbers_or_ordinary_arrays():
+    assert list(map(type, ttflat.quantization_params(X))) == [float, int]
+    scale, zero_point = ttflat.quantization_params(X[:1], axis=0)
+    assert (scale.dtype, zero_point.dtype) == (np.float32, np.int32)
+    assert scale.shape == zero_point.shape == (1,)
+    assert scale.flags.owndata

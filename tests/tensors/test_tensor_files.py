@@ -1,16 +1,14 @@
 """`.tensorbin` files of every age, and damaged ones. flatc writes the unusual headers."""
 
 import json
-import os
 import struct
-import subprocess
 import sys
 
 import numpy as np
 import pytest
 
 import ttflat
-from support import flatc, needs, samples
+from support import apart, flatc, needs, samples
 from support.commands import cli
 
 VALUES = np.arange(12, dtype=np.float32).reshape(2, 2, 3)
@@ -128,30 +126,25 @@ def test_a_small_file_that_describes_a_huge_tensor_is_refused(tmp_path):
             expand()
 
 
-CAPPED = """
-import resource, sys, numpy, ttflat
-resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
-resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
-for path in sys.argv[1:]:
-    try:
+def unpack_under_a_cap(huge, real):
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+    with pytest.raises(ttflat.LimitError):
+        ttflat.load_tensor(huge).to_numpy()
+    for path in real:
         ttflat.load_tensor(path).to_numpy()
-    except ttflat.LimitError:
-        print(path)
-"""
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="caps memory")
-def test_under_a_cap_the_huge_tensor_is_refused_and_real_ones_pass(tmp_path):
+def test_under_a_cap_the_huge_tensor_is_refused_and_real_ones_pass(tmp_path, monkeypatch):
     one_payload_for_many_shards(tmp_path, 50_000)
     (huge,) = tmp_path.glob("*.tensorbin")
     real = sorted(needs.shared("corpus/tensors").glob("*.tensorbin"))
     assert real
-    refused = subprocess.check_output(
-        [sys.executable, "-c", CAPPED, huge, *real],
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-        text=True,
-    )
-    assert refused == f"{huge}\n"
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    apart.run(unpack_under_a_cap, huge, real)
 
 
 def test_max_expansion_can_be_raised(tmp_path):

@@ -1,14 +1,14 @@
 """Large results reuse the memory of those that were freed."""
 
-import os
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import ttflat
+from support import apart
 
 X = np.random.default_rng(0).standard_normal((1500, 1500), dtype=np.float32)
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -62,25 +62,24 @@ def test_threads_never_share_a_result():
         assert all(pool.map(is_intact, range(24)))
 
 
-KEPT_PROBE = """
-import numpy as np, ttflat
-def resident():
-    return 1024 * int(open("/proc/self/status").read().split("VmRSS:")[1].split()[0])
-ones = np.broadcast_to(np.float32(1), (2048, 2048))
-ttflat.tilize(ones[:32])
-before = resident()
-results = [ttflat.tilize(ones) for _ in range(8)]
-del results
-print(resident() - before)
-"""
+def resident_bytes():
+    return 1024 * int(Path("/proc/self/status").read_text().split("VmRSS:")[1].split()[0])
+
+
+def free_large_results(least_megabytes_kept, most_megabytes_kept):
+    ones = np.broadcast_to(np.float32(1), (2048, 2048))
+    ttflat.tilize(ones[:32])
+    before = resident_bytes()
+    results = [ttflat.tilize(ones) for _ in range(8)]
+    del results
+    assert least_megabytes_kept < (resident_bytes() - before) / 1e6 < most_megabytes_kept
 
 
 @on_linux
 @pytest.mark.parametrize(("limit", "least", "most"), [("", 130, 145), ("40", 30, 45), ("0", -5, 5)])
-def test_the_pool_keeps_freed_memory_up_to_its_limit(limit, least, most):
-    environment = os.environ | {"TTFLAT_POOL_MB": limit}
-    kept = int(subprocess.check_output([sys.executable, "-c", KEPT_PROBE], env=environment))
-    assert least < kept / 1e6 < most
+def test_the_pool_keeps_freed_memory_up_to_its_limit(limit, least, most, monkeypatch):
+    monkeypatch.setenv("TTFLAT_POOL_MB", limit)
+    apart.run(free_large_results, least, most)
 
 
 def test_a_limit_that_is_no_number_is_named(monkeypatch):

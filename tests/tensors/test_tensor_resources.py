@@ -2,22 +2,19 @@
 
 import multiprocessing
 import os
-import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import ttflat
+from support import apart
 from ttflat import _core
 
 X = np.random.default_rng(0).standard_normal((1000, 1500), dtype=np.float32)
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
-
-
-def output_of(script, *arguments):
-    return subprocess.check_output([sys.executable, "-c", script, *arguments], text=True).strip()
 
 
 def use_every_kernel():
@@ -67,7 +64,7 @@ KERNELS = {
 
 @pytest.mark.parametrize("name", KERNELS)
 def test_other_python_threads_run_meanwhile(name):
-    """With switching turned off, this thread can only interrupt a worker that lets go."""
+    """With thread switching turned off, the main thread runs only if the worker drops the GIL."""
     interrupted, finished = [], []
 
     def work():
@@ -89,46 +86,47 @@ def test_other_python_threads_run_meanwhile(name):
     assert not finished
 
 
-MEMORY_PROBE = """
-import sys, numpy as np, ttflat
-def peak():
-    return 1024 * int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
-array = eval(sys.argv[1])
-before = peak()
-tensor = ttflat.pack(array, threads=64, **eval(f"dict({sys.argv[2]})"))
-print(peak() - before - tensor.nbytes)
-"""
+def peak_bytes():
+    return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+
+
+def pack_within_16_megabytes(shape, input_type, view, options):
+    array = np.ones(shape, input_type)
+    array = {"plain": array, "transposed": array.T, "strided": array[..., ::2]}[view]
+    before = peak_bytes()
+    tensor = ttflat.pack(array, threads=64, **options)
+    assert peak_bytes() - before - tensor.nbytes < 16e6
 
 
 @on_linux
 @pytest.mark.parametrize(
-    ("array", "options"),
+    ("shape", "input_type", "view", "options"),
     [
-        ("np.ones((8000, 6000), 'f4')", "dtype='bfloat8_b'"),
-        ("np.ones((8000, 6000), 'f4').T", "dtype='bfloat8_b', mesh=(1, 2), shard_dims=0"),
-        ("np.ones((8000, 6000), 'f2').T", "dtype='bfloat8_b', via_bfloat16=True"),
-        ("np.ones((4000, 6000), '>f8').T", "dtype='bfloat4_b'"),
-        ("np.ones((600, 80_000), 'f4').T", "dtype='bfloat16', layout='row_major'"),
-        ("np.ones(50_000_000, 'f2')", "dtype='bfloat16', tile=(2, 32), pad_value=1"),
-        ("np.ones((10_000_000, 3), 'i8')[:, ::2]", "dtype='uint8', layout='row_major'"),
+        ((8000, 6000), "f4", "plain", {"dtype": "bfloat8_b"}),
+        ((8000, 6000), "f4", "transposed", {"dtype": "bfloat8_b", "mesh": (1, 2), "shard_dims": 0}),
+        ((8000, 6000), "f2", "transposed", {"dtype": "bfloat8_b", "via_bfloat16": True}),
+        ((4000, 6000), ">f8", "transposed", {"dtype": "bfloat4_b"}),
+        ((600, 80_000), "f4", "transposed", {"dtype": "bfloat16", "layout": "row_major"}),
+        (50_000_000, "f2", "plain", {"dtype": "bfloat16", "tile": (2, 32), "pad_value": 1}),
+        ((10_000_000, 3), "i8", "strided", {"dtype": "uint8", "layout": "row_major"}),
     ],
 )
-def test_packing_needs_little_more_than_its_output(array, options):
-    assert int(output_of(MEMORY_PROBE, array, options)) < 16e6
+def test_packing_needs_little_more_than_its_output(shape, input_type, view, options):
+    apart.run(pack_within_16_megabytes, shape, input_type, view, options)
 
 
-OPEN_FILES_PROBE = """
-import resource, sys, ttflat
-resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
-tensors = [ttflat.load_tensor(sys.argv[1]) for _ in range(5000)]
-print(sum(int(tensor.shards[0].data[-1]) for tensor in tensors))
-"""
+def load_5000_times_with_64_descriptors(path):
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+    tensors = [ttflat.load_tensor(path) for _ in range(5000)]
+    assert all(tensor.shards[0].data[-1] == 1 for tensor in tensors)
 
 
 @on_linux
 def test_thousands_of_files_can_be_open_at_once(tmp_path):
     ttflat.pack(np.ones((512, 512)), "uint8").save(tmp_path / "w.tensorbin")
-    assert output_of(OPEN_FILES_PROBE, tmp_path / "w.tensorbin") == "5000"
+    apart.run(load_5000_times_with_64_descriptors, tmp_path / "w.tensorbin")
 
 
 def test_sizes_past_4_gib_work():

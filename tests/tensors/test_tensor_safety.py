@@ -1,20 +1,21 @@
-"""Nothing wrong in silence, no abort of the interpreter, and the caller's own errors."""
+"""Bad input raises an error, never gives a wrong result or aborts the interpreter."""
 
-import subprocess
+import os
+import signal
 import sys
+import threading
+import time
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import as_strided
 from test_tensor_files import VALUES, tensor_file, topology
 
 import ttflat
+from support import apart
 
 X = np.arange(64 * 64, dtype=np.float32).reshape(64, 64) % 100
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
-
-
-def run(script):
-    subprocess.run([sys.executable, "-c", script], check=True, timeout=120)
 
 
 @pytest.mark.parametrize(
@@ -168,51 +169,59 @@ def test_array_conversion_copies_only_as_numpy_allows():
         ttflat.pack(X, "float32").__array__(copy=False)
 
 
-HUGE_ARGUMENTS = """
-import resource, numpy as np, pytest, ttflat
-resource.setrlimit(resource.RLIMIT_AS, (6 << 30, 6 << 30))
-line = np.broadcast_to(np.float32(1), 2**31)
-square = np.broadcast_to(np.float32(1), (2**20, 2**20))
-for call in [
-    lambda: ttflat.pack(square, "bfloat8_b"),
-    lambda: ttflat.pack([1.0], "float32", alignment=(2**20, 2**20)),
-    lambda: ttflat.tilize(square),
-    lambda: ttflat.untilize(square[: 2**10], (2**10, 2**20)),
-    lambda: ttflat.quantize(square, 1),
-    lambda: ttflat.quantize(line, line, axis=0),
-    lambda: ttflat.quantization_params(line, axis=0),
-]:
-    pytest.raises(MemoryError, call)
-pytest.raises(ValueError, ttflat.quantize, [1.0], line)
-pytest.raises(ttflat.LimitError, ttflat.pack, [1.0], "float32", alignment=range(2**40))
-"""
+def pass_huge_arguments():
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_AS, (6 << 30, 6 << 30))
+    line = np.broadcast_to(np.float32(1), 2**31)
+    square = np.broadcast_to(np.float32(1), (2**20, 2**20))
+    for call in [
+        lambda: ttflat.pack(square, "bfloat8_b"),
+        lambda: ttflat.pack([1.0], "float32", alignment=(2**20, 2**20)),
+        lambda: ttflat.tilize(square),
+        lambda: ttflat.untilize(square[: 2**10], (2**10, 2**20)),
+        lambda: ttflat.quantize(square, 1),
+        lambda: ttflat.quantize(line, line, axis=0),
+        lambda: ttflat.quantization_params(line, axis=0),
+    ]:
+        with pytest.raises(MemoryError):
+            call()
+    with pytest.raises(ValueError, match="more than the array has"):
+        ttflat.quantize([1.0], line)
+    with pytest.raises(ttflat.LimitError):
+        ttflat.pack([1.0], "float32", alignment=range(2**40))
 
 
 @on_linux
 def test_an_argument_that_needs_too_much_memory_raises():
-    run(HUGE_ARGUMENTS)
+    apart.run(pass_huge_arguments)
 
 
-CTRL_C = """
-import os, signal, threading, time, numpy as np, pytest, ttflat
-from numpy.lib.stride_tricks import as_strided
-signal.signal(signal.SIGINT, signal.default_int_handler)
-endless = as_strided(np.ones(2**21, "f4"), (2**20, 2**20), (4, 4))
-threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
-pytest.raises(KeyboardInterrupt, ttflat.quantization_params, endless)
+def interrupt_a_reading_kernel():
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    endless = as_strided(np.ones(2**21, "f4"), (2**20, 2**20), (4, 4))
+    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        ttflat.quantization_params(endless)
 
-out = np.zeros((2**14, 2**16), "i1")
-def interrupt_once_started():
-    while not out[0, 0]:
-        time.sleep(0.001)
-    os.kill(os.getpid(), signal.SIGINT)
-threading.Thread(target=interrupt_once_started).start()
-slow = as_strided(np.ones(2**18, ">f2"), out.shape, (2, 4))
-pytest.raises(KeyboardInterrupt, ttflat.quantize, slow, 1, out=out, threads=2)
-assert not out[-1, -1]
-"""
+
+def interrupt_a_kernel_on_two_threads():
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    out = np.zeros((2**14, 2**16), "i1")
+
+    def interrupt_once_started():
+        while not out[0, 0]:
+            time.sleep(0.001)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=interrupt_once_started).start()
+    slow = as_strided(np.ones(2**18, ">f2"), out.shape, (2, 4))
+    with pytest.raises(KeyboardInterrupt):
+        ttflat.quantize(slow, 1, out=out, threads=2)
+    assert not out[-1, -1]
 
 
 @on_linux
-def test_ctrl_c_stops_a_long_kernel():
-    run(CTRL_C)
+@pytest.mark.parametrize("call", [interrupt_a_reading_kernel, interrupt_a_kernel_on_two_threads])
+def test_ctrl_c_stops_a_long_kernel(call):
+    apart.run(call)

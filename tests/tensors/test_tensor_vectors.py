@@ -1,4 +1,4 @@
-"""Files that ttnn wrote: they decode bit for bit, and we write the same ones."""
+"""Files that ttnn wrote: ttflat decodes them bit for bit, and writes the same bytes."""
 
 import dataclasses
 import hashlib
@@ -99,7 +99,7 @@ def test_a_corpus_tensor_decodes_and_packs_again(name):
     assert (
         hashlib.sha256(values.astype(np.float32).tobytes()).hexdigest() == entry["float32_sha256"]
     )
-    # A file does not record its pad value, and this one's is not 0.
+    # A file does not record its pad value, and this file's is not 0.
     pad_value = tensor.data.view(np.float32)[-1] if "no_topology" in name else 0
     again = ttflat.pack(values, tensor.dtype, layout=tensor.layout, pad_value=pad_value)
     assert again.data.tobytes() == tensor.data.tobytes()

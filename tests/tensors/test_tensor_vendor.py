@@ -1,4 +1,4 @@
-"""Against the ttnn wheel itself."""
+"""Compares packing and files with the ttnn wheel itself."""
 
 import random
 
@@ -21,7 +21,7 @@ TILES = [
 
 
 def random_memory_config(rng, shape, unit):
-    """Sharding that often fits, and often just fails to."""
+    """A random memory config, whose sharding often fits the shape and often narrowly fails to."""
     padded = [1] * (2 - len(shape)) + list(shape)
     padded[-2:] = (
         -(-length // step) * step for length, step in zip(padded[-2:], unit, strict=True)

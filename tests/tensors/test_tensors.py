@@ -1,17 +1,15 @@
-"""Inputs as people have them, options and meshes."""
+"""The kinds of input that packing takes, its options, and meshes."""
 
 import importlib.util
 import inspect
 import pickle
-import subprocess
-import sys
 
 import ml_dtypes
 import numpy as np
 import pytest
 
 import ttflat
-from support import needs, vendor
+from support import apart, needs, vendor
 
 X = np.random.default_rng(0).standard_normal((3, 70, 96), dtype=np.float32)
 
@@ -65,37 +63,33 @@ def test_torch_tensors_are_taken():
     assert packed(weight.bfloat16()[1, 2:].T) == packed(X[1, 2:].T, via_bfloat16=True)
 
 
-JAX_PROBE = """
-import jax, ml_dtypes, numpy as np, ttflat
-x = np.random.default_rng(0).standard_normal((70, 96), dtype=np.float32) * 9
-devices = jax.sharding.Mesh(jax.devices(), "d")
-split = jax.sharding.NamedSharding(devices, jax.sharding.PartitionSpec("d"))
-for dtype in (np.float32, np.float16, ml_dtypes.bfloat16, np.int8):
-    plain = x.astype(dtype)
-    on_one, on_two = jax.numpy.asarray(plain), jax.device_put(plain, split)
-    assert len(on_two.devices()) == 2
-    for theirs, ours in [(on_one, plain), (on_one.T[::2], plain.T[::2]), (on_two, plain)]:
-        assert ttflat.pack(theirs, "bfp8_b").to_bytes() == ttflat.pack(ours, "bfp8_b").to_bytes()
-        assert ttflat.tilize(theirs).tobytes() == ttflat.tilize(ours).tobytes()
-scale = np.linspace(0.1, 1, 70, dtype=np.float32)
-q = ttflat.quantize(jax.numpy.asarray(x), jax.numpy.asarray(scale), jax.numpy.int8(3), axis=0)
-assert np.array_equal(q, ttflat.quantize(x, scale, 3, axis=0))
-"""
+def pack_and_quantize_jax_arrays():
+    import jax
+
+    x = np.random.default_rng(0).standard_normal((70, 96), dtype=np.float32) * 9
+    devices = jax.sharding.Mesh(jax.devices(), "d")
+    split = jax.sharding.NamedSharding(devices, jax.sharding.PartitionSpec("d"))
+    for dtype in (np.float32, np.float16, ml_dtypes.bfloat16, np.int8):
+        plain = x.astype(dtype)
+        on_one, on_two = jax.numpy.asarray(plain), jax.device_put(plain, split)
+        assert len(on_two.devices()) == 2
+        for theirs, ours in [(on_one, plain), (on_one.T[::2], plain.T[::2]), (on_two, plain)]:
+            assert (
+                ttflat.pack(theirs, "bfp8_b").to_bytes() == ttflat.pack(ours, "bfp8_b").to_bytes()
+            )
+            assert ttflat.tilize(theirs).tobytes() == ttflat.tilize(ours).tobytes()
+    scale = np.linspace(0.1, 1, 70, dtype=np.float32)
+    q = ttflat.quantize(jax.numpy.asarray(x), jax.numpy.asarray(scale), jax.numpy.int8(3), axis=0)
+    assert np.array_equal(q, ttflat.quantize(x, scale, 3, axis=0))
 
 
 def test_jax_arrays_are_taken(monkeypatch):
-    """In a process of its own, as JAX's threads do not survive the forks of other tests."""
+    """Runs in another process, since JAX's threads do not survive the forks of other tests."""
     if not importlib.util.find_spec("jax"):
         needs.missing("jax", "the jax package is not installed")
     monkeypatch.setenv("JAX_PLATFORMS", "cpu")
     monkeypatch.setenv("JAX_NUM_CPU_DEVICES", "2")
-    subprocess.run([sys.executable, "-c", JAX_PROBE], check=True)
-
-
-def test_packing_imports_no_framework():
-    probe = "import sys, ttflat; ttflat.pack([1.0], 'bf16').to_numpy(); print(*sys.modules)"
-    imported = subprocess.check_output([sys.executable, "-c", probe], text=True).split()
-    assert not {"torch", "jax", "ttnn", "ml_dtypes"} & set(imported)
+    apart.run(pack_and_quantize_jax_arrays)
 
 
 @pytest.mark.parametrize(
@@ -273,3 +267,34 @@ def test_the_repr_shows_what_is_unusual(options, details):
 def test_everything_public_on_a_tensor_has_a_docstring():
     members = inspect.getmembers(ttflat.Tensor)
     assert [name for name, member in members if name[0] != "_" and not member.__doc__] == []
+
+
+def test_info_describes_a_tensor_that_has_no_file():
+    tensor = ttflat.pack(X, "bfloat8_b", tile=(16, 32), mesh=(1, 2), shard_dims=-1)
+    info = tensor.info()
+    assert ttflat.MemoryConfig(**info.pop("memory_config")) == ttflat.MemoryConfig()
+    assert info == {
+        "kind": "tensorbin",
+        "size": None,
+        "shape": (3, 70, 96),
+        "dtype": "bfloat8_b",
+        "layout": "tile",
+        "tile": (16, 32),
+        "transpose_tile": False,
+        "alignment": (16, 32),
+        "nbytes": tensor.data.size,
+        "mesh": (1, 2),
+        "distribution": (2,),
+        "shard_dims": (-1,),
+        "shards": 2,
+        "shard_shape": (3, 70, 48),
+        "file_alignment": None,
+        "has_identifier": None,
+        "trailing_bytes": 0,
+        "join_problem": None,
+    }
+
+
+def test_a_bad_pad_value_is_not_reported_as_a_bad_element():
+    with pytest.raises(ValueError, match="pad_value is 300"):
+        ttflat.pack([999], "uint8", pad_value=300)

@@ -1,13 +1,12 @@
 """Tensors going to torch and through DLPack, and torch's and ttnn's objects as arguments."""
 
-import subprocess
 import sys
 
 import numpy as np
 import pytest
 
 import ttflat
-from support import needs
+from support import apart, needs
 
 X = np.random.default_rng(0).standard_normal((70, 96), dtype=np.float32)
 
@@ -113,9 +112,12 @@ def test_ttnns_objects_work_as_arguments(ttnn):
         assert found.to_bytes() == ttflat.pack(X, **{"dtype": "bfloat16", name: ours}).to_bytes()
 
 
-def test_neither_package_is_imported():
-    script = (
-        "import sys, ttflat; ttflat.pack([1.0], 'f32').__dlpack__();"
-        "assert not {'torch', 'ttnn'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True)
+def pack_unpack_and_export():
+    tensor = ttflat.pack([1.0], "bf16")
+    tensor.to_numpy()
+    tensor.__dlpack__()
+    assert not {"torch", "jax", "ttnn", "ml_dtypes"} & set(sys.modules)
+
+
+def test_no_framework_is_imported():
+    apart.run(pack_unpack_and_export)
