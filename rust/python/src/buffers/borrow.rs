@@ -1,9 +1,9 @@
 //! Borrows the memory of Python's buffers and arrays.
 //!
-//! Rust assumes that the bytes behind a slice do not change, and that checked text stays UTF-8. So
-//! [`buffer`] borrows only read-only buffers, and copies writable ones. [`borrow_numbers`] borrows
-//! even from a writable owner. In both cases the user promises not to change, resize or free the
-//! borrowed memory, as for a mapped file (docs/safety.md).
+//! Rust assumes that the bytes behind a slice do not change, and that checked text stays UTF-8.
+//! So [`buffer`] borrows only read-only buffers, and copies writable ones.
+//! [`borrow_numbers`] borrows even from a writable owner. In both cases the user promises not to
+//! change, resize or free the borrowed memory, as for a mapped file (docs/safety.md).
 #![allow(unsafe_code)]
 
 use bytes::Bytes;
