@@ -27,7 +27,8 @@ COUNTS = (10_000, 100_000, 1_000_000)
 
 
 def build(path: str, count: int, changed: int | None = None) -> None:
-    program = ttflat.TTNNProgram()
+    # The program frees nothing, so the largest one does not fit a card.
+    program = ttflat.TTNNProgram(strict=False)
     x = weight = program.input((32, 32))
     for index in range(count - 1):
         if index == changed:
@@ -40,7 +41,6 @@ def build(path: str, count: int, changed: int | None = None) -> None:
 STEPS: dict[str, Callable[[int], object]] = {
     "Build with `TTNNProgram`, and save": lambda count: build("a.ttnn", count),
     "Open and verify": lambda _: ttflat.open("a.ttnn"),
-    # The largest program frees nothing, and so does not fit the card.
     "Open and `check`": lambda n: expect(len(ttflat.check("a.ttnn")) <= (n == COUNTS[-1])),
     "Open two and `diff`": lambda _: expect(len(ttflat.diff("a.ttnn", "b.ttnn")) == 1),
     "`ttflat dump`": lambda _: expect(

@@ -9,6 +9,7 @@ from ttflat import _core, common, files, metal, ttnn
 from ttflat import _old_pickles as _old_pickles
 from ttflat._caches import (
     PackedFile,
+    PackedFiles,
     TensorDifference,
     cache_info,
     convert_cache,
@@ -30,7 +31,14 @@ from ttflat._core import (
     TableBuilder,
     Vector,
 )
-from ttflat._errors import Error, FormatError, LimitError, OverwriteError, RevisionError
+from ttflat._errors import (
+    Error,
+    FormatError,
+    LimitError,
+    OverwriteError,
+    RevisionError,
+    SettingsError,
+)
 from ttflat._files import check, diff, diff_summary
 from ttflat._finding import Finding
 from ttflat._programs.binary import Binary, dumps, from_json, loads, open
@@ -71,8 +79,10 @@ __all__ = [
     "Offset",
     "OverwriteError",
     "PackedFile",
+    "PackedFiles",
     "Revision",
     "RevisionError",
+    "SettingsError",
     "ShardSpec",
     "TTNNProgram",
     "Table",

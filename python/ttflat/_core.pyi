@@ -11,5 +11,4 @@ from ttflat._stubs.tables import *
 from ttflat._stubs.tensors import *
 
 VERSION: str
-PRESETS: list[str]
 MAX_EXPANSION: int

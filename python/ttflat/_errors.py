@@ -49,6 +49,12 @@ class OverwriteError(Error, ValueError):
     __module__ = "ttflat"
 
 
+class SettingsError(Error, ValueError):
+    """A setting for a weight cache, such as `dtype` or `mesh`, is wrong whatever the files hold."""
+
+    __module__ = "ttflat"
+
+
 def warn(message: str) -> None:
     """Issue a `UserWarning` that points at the line of the user's code that called ttflat."""
     frame = sys._getframe()

@@ -20,7 +20,4 @@ Buffer: TypeAlias = Any
 ArrayLike: TypeAlias = Any
 DTypeLike: TypeAlias = object
 
-# Quantization parameters as the extension module takes them: (scales, zero points).
-Steps: TypeAlias = tuple[list[float], list[int]]
-
 Transform: TypeAlias = Callable[[str, Array], ArrayLike]

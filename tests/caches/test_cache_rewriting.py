@@ -159,9 +159,8 @@ def test_convert_cache_takes_each_form_of_allow(allow, source, tmp_path):
     ],
 )
 def test_convert_cache_refuses_a_wrong_argument(options, message, cache, tmp_path):
-    with pytest.raises(ValueError, match=message) as caught:
+    with pytest.raises(ttflat.SettingsError, match=message):
         ttflat.convert_cache(cache, tmp_path / "moved", **options)
-    assert caught.value.is_argument_error
     assert not (tmp_path / "moved").exists()
 
 

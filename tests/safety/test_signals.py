@@ -148,7 +148,7 @@ def test_a_signal_in_the_middle_of_a_write_leaves_no_partial_file(number, start,
 
 
 def chain(count):
-    program = ttflat.TTNNProgram()
+    program = ttflat.TTNNProgram(strict=False)
     x = program.input((32, 32))
     for _ in range(count):
         x = program.relu(x)

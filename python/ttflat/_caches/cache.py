@@ -1,9 +1,8 @@
 """Describes, compares, converts and unpacks a cache that ttflat or ttnn wrote."""
 
 import dataclasses
-import os
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeGuard
+from typing import Any
 
 from ttflat import _core
 from ttflat._programs.records import Difference, FieldDifference
@@ -26,13 +25,6 @@ class TensorDifference(Difference):
         mark = {"added": "+", "removed": "-"}.get(self.kind, "~")
         fields = "; ".join(map(str, self.fields))
         return f"{mark} {self.name}: {fields}" if fields else f"{mark} {self.name}"
-
-
-def holds_tensors(target: object) -> TypeGuard[Path]:
-    """Whether `target` is the path of a tensor file, or of a folder, which could be a cache."""
-    if not isinstance(target, str | os.PathLike):
-        return False
-    return os.path.isdir(target) or _core.kind_of_file(target) == "tensorbin"
 
 
 def compare(a: Path, b: Path) -> tuple[list[TensorDifference], int]:
@@ -89,7 +81,7 @@ def convert_cache(
     groups of 16. "transform" lets files move that a transform made, although it may have arranged
     them for the old mesh.
 
-    An error that comes from `mesh`, `shard_dims` or `allow` alone has a true `is_argument_error`.
+    A wrong `mesh`, `shard_dims` or `allow` raises `SettingsError`.
     """
     if allow is True:
         names = None
@@ -103,8 +95,8 @@ def convert_cache(
 def unpack_checkpoint(folder: Path, output: Path, dtype: DTypeLike = "float32") -> int:
     """Write the tensors of a cache to the safetensors file `output`, and return their number.
 
-    Float tensors are written as `dtype`, which is float32 or bfloat16. Any other type raises a
-    `ValueError` with a true `is_argument_error`. Where the cache has a manifest, checksums are
+    Float tensors are written as `dtype`, which is float32 or bfloat16. Any other type raises
+    `SettingsError`. Where the cache has a manifest, checksums are
     verified, and the checkpoint's names and shapes are restored.
     """
     return _core.unpack_cache(folder, output, dtype)

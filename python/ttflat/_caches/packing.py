@@ -59,12 +59,18 @@ class PackedFiles(list[PackedFile]):
     its shard index does not list.
     """
 
+    __module__ = "ttflat"
+
+    # Libraries rebuild a list as `type(files)(items)`, so only the first argument is required.
     def __init__(
-        self, files: Iterable[PackedFile], environment: dict[str, str], notes: list[Finding]
+        self,
+        files: Iterable[PackedFile],
+        environment: Mapping[str, str] | None = None,
+        notes: Iterable[Finding] = (),
     ) -> None:
         super().__init__(files)
-        self.environment = environment
-        self.notes = notes
+        self.environment = dict(environment or {})
+        self.notes = list(notes)
 
 
 def pack_checkpoint(
@@ -108,8 +114,8 @@ def pack_checkpoint(
     split over `mesh` along `shard_dims`. Smaller ones become bfloat16, or float32 if that is
     `dtype`, and integers stay integers. `recipe` is the path of a TOML recipe, or the same as a
     dict. `dtype`, `mesh`, `shard_dims`, `layout`, `transpose` and `via_bfloat16` replace the
-    recipe's top-level settings of those names, and the patterns in `skip` are added to its own. An
-    error that comes from these seven arguments alone has a true `is_argument_error`.
+    recipe's top-level settings of those names, and the patterns in `skip` are added to its own. A
+    wrong value for one of these seven raises `SettingsError`.
 
     Files of other weights that this call would leave in `folder` raise `ValueError`, unless `stale`
     is "remove" or "keep". Quantized weights that ttflat cannot decode raise `FormatError`, unless

@@ -131,5 +131,5 @@ def _run(arguments: argparse.Namespace) -> int:
         discard(sys.stdout)
     except (ttflat.Error, OSError, MemoryError, ImportError, ValueError) as error:
         print_error(describe(error))
-        return 2 if isinstance(error, UsageError) else 1
+        return 2 if isinstance(error, UsageError | ttflat.SettingsError) else 1
     return status

@@ -152,17 +152,6 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
             raise ttflat.Error(f"{address}: {cause}; run this again to resume") from None
 
 
-@contextlib.contextmanager
-def _arguments_as_usage() -> Iterator[None]:
-    """Report a flag that the library refuses as wrong usage, and not as a bad file."""
-    try:
-        yield
-    except ValueError as error:
-        if getattr(error, "is_argument_error", False):
-            raise UsageError(str(error)) from None
-        raise
-
-
 def _given(arguments: argparse.Namespace, keys: Sequence[str]) -> dict[str, Any]:
     """The flags among `keys` that were given, under the names of the library's arguments."""
     return {key: value for key in keys if (value := getattr(arguments, key)) not in (None, False)}
@@ -200,7 +189,7 @@ def pack(arguments: argparse.Namespace) -> None:
     folder = arguments.output if arguments.folder is None else arguments.folder
     is_dry = arguments.dry_run
     flags = ("preset", "stale", "keep_quantized", "dry_run", *RECIPE_FLAGS, *PRESET_FLAGS)
-    with _cluster(None if is_dry else arguments.scheduler) as executor, _arguments_as_usage():
+    with _cluster(None if is_dry else arguments.scheduler) as executor:
         files = ttflat.pack_checkpoint(
             arguments.checkpoint,
             folder,
@@ -270,22 +259,20 @@ def _show_summary(files: Sequence[ttflat.PackedFile], size: int, folder: str) ->
 def unpack(arguments: argparse.Namespace) -> None:
     """Write the tensors of a weight cache to a safetensors file."""
     output = arguments.output if arguments.file is None else arguments.file
-    with _arguments_as_usage():
-        count = ttflat.unpack_checkpoint(arguments.folder, output, arguments.dtype)
+    count = ttflat.unpack_checkpoint(arguments.folder, output, arguments.dtype)
     _report(arguments, output, "tensor", count)
 
 
 def convert_tensors(arguments: argparse.Namespace) -> None:
     """Run `ttflat convert` on a tensor file or a cache."""
     allowed = [name for text in arguments.allow for name in text.split(",")]
-    with _arguments_as_usage():
-        count = ttflat.convert_cache(
-            arguments.file,
-            arguments.output,
-            mesh=arguments.mesh,
-            shard_dims=arguments.shard_dims,
-            allow=arguments.allow_all or allowed,
-        )
+    count = ttflat.convert_cache(
+        arguments.file,
+        arguments.output,
+        mesh=arguments.mesh,
+        shard_dims=arguments.shard_dims,
+        allow=arguments.allow_all or allowed,
+    )
     _report(arguments, arguments.output, "file", count)
 
 

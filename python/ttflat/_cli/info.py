@@ -1,12 +1,12 @@
 """`ttflat info`."""
 
 import argparse
+import errno
 import os
 from collections.abc import Iterator
 from typing import Any
 
 import ttflat
-from ttflat._cli import cache_reports
 from ttflat._cli.common import (
     Commands,
     command,
@@ -26,6 +26,9 @@ SHOWN_TENSORS = 6
 
 Rows = Iterator[tuple[str, str]]
 
+# `info` lists at most this many of a cache's problems.
+SHOWN_PROBLEMS = 5
+
 
 def register(commands: Commands) -> None:
     parser = command(commands, "info", info, "revision", "json")
@@ -40,7 +43,7 @@ def info(arguments: argparse.Namespace) -> int:
     for path in arguments.files:
         try:
             if os.path.isdir(path):
-                report = cache_reports.summary(path)
+                report = _cache_report(path)
             else:
                 report = ttflat.files.open_any(path, revision=arguments.revision).info()
             reports.append({"file": path, **report})
@@ -58,7 +61,7 @@ def _show(report: dict[str, Any], first: bool) -> None:
     if not first:
         show()
     if report["kind"] == "cache":
-        cache_reports.show_summary(report)
+        _show_cache(report)
         return
     show(f"{report['file']}: .{report['kind']}, {size_text(report['size'])}")
     if report["kind"] == "tensorbin":
@@ -143,3 +146,29 @@ def _tensor_rows(report: dict[str, Any]) -> Rows:
     yield "payload", f"{size_text(report['nbytes'])}, aligned to {report['file_alignment']}"
     if report["trailing_bytes"]:
         yield "trailing", f"{plural(report['trailing_bytes'], 'byte')} after the tensor"
+
+
+def _cache_report(folder: str) -> dict[str, Any]:
+    try:
+        return ttflat.cache_info(folder)
+    except ttflat.FormatError as error:
+        # Damaged files and manifests are listed as problems, so this error has only one cause.
+        reason = "Is a directory, but no cache: expected .tensorbin files, found none"
+        raise IsADirectoryError(errno.EISDIR, reason, folder) from error
+
+
+def _show_cache(report: dict[str, Any]) -> None:
+    size = size_text(report["size"])
+    show(f"{report['file']}: a cache of {plural(report['files'], 'tensor file')}, {size}")
+    for description in report["descriptions"]:
+        show(f"  made for {description}")
+    show(f"  {report['listed']:,} in a manifest" if report["listed"] else "  no manifest")
+    rows = [
+        (row["files"], row["dtype"], row["layout"], dims(row["mesh"]), size_text(row["size"]))
+        for row in report["groups"]
+    ]
+    show_table([("files", "type", "layout", "mesh", "size"), *rows], "  ")
+    for problem in report["problems"][:SHOWN_PROBLEMS]:
+        show(f"  {problem}")
+    if len(report["problems"]) > SHOWN_PROBLEMS:
+        show(f"  ... and {len(report['problems']) - SHOWN_PROBLEMS:,} more; see `ttflat check`")

@@ -65,7 +65,8 @@ def system_desc(
     """Return the system descriptor of the machine `name`, such as "n150", with no card.
 
     The descriptor has the newest revision, unless `revision`, `schema_hash` or `like` chooses
-    another, as in `convert`. An unknown name raises a `ValueError` that lists the known ones.
+    another, as in `convert`. `name` is any system that `pack_checkpoint` takes, but only n150,
+    n300, llmbox and p150 have a recorded descriptor. Any other name raises `ValueError`.
     """
     return Binary(_core.system_desc(name, _target("ttsys", revision, schema_hash, like)))
 

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, TypeAlias
 from ttflat import _core
 from ttflat._core import DEFAULT_EPSILON, DEFAULT_LEAKY_SLOPE, Handle, Table
 from ttflat._tensors.memory import MemoryConfigLike
-from ttflat._tensors.quantize import steps
 from ttflat._types import ArrayLike, DTypeLike, Path
 
 Operand: TypeAlias = Handle | float
@@ -23,7 +22,7 @@ class QuantParams(NamedTuple):
 
 
 def _quant_params(scale: ArrayLike, zero_point: ArrayLike) -> QuantParams:
-    return QuantParams(*steps(scale, zero_point))
+    return QuantParams(*_core.scale_and_zero_point(scale, zero_point))
 
 
 def _unary(name: str) -> Callable[[TTNNProgram, Handle], Handle]:

@@ -7,9 +7,6 @@ from typing import Any
 from ttflat import _core
 from ttflat._types import Array, ArrayLike, DTypeLike
 
-# The name under which `TTNNProgram` imports it.
-steps = _core.scale_and_zero_point
-
 
 def quantize(
     x: ArrayLike,

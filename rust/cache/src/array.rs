@@ -12,7 +12,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use ttflat_kernels::Element;
 use ttflat_support::{Result, error, quoted};
-use ttflat_tensor::count;
+use ttflat_tensor::element_count;
 
 /// The type of an array's elements. It is serialized as its name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,7 +86,7 @@ impl ArrayHeader {
     /// The size of the array in bytes, or 0 if its type is not supported.
     pub fn size(&self) -> u64 {
         let size = self.element().map_or(0, Element::size);
-        ttflat_tensor::count(&self.shape).saturating_mul(size) as u64
+        ttflat_tensor::element_count(&self.shape).saturating_mul(size) as u64
     }
 }
 
@@ -236,7 +236,8 @@ impl Chunking {
         // Padding counts against the budget, since it takes as much room as values once packed.
         let mut step = self.unit.clone();
         for (place, &axis) in order.iter().enumerate() {
-            let room = if place == 0 { MAX_CHUNK } else { budget } / (count(&step) / step[axis]);
+            let room =
+                if place == 0 { MAX_CHUNK } else { budget } / (element_count(&step) / step[axis]);
             let (length, unit) = (region.shape[axis].max(1), self.unit[axis]);
             step[axis] = length.next_multiple_of(unit).min((room / unit).max(1) * unit);
             if step[axis] < length {
@@ -299,18 +300,20 @@ mod tests {
                 let (mut origin, mut elements, mut tiles) = (vec![0; 3], 0, 0);
                 origin[axis] = device * chunking.shard[axis];
                 for chunk in chunking.chunks(&order) {
-                    assert!(count(&chunk.shape) <= MAX_CHUNK);
+                    assert!(element_count(&chunk.shape) <= MAX_CHUNK);
                     for subchunk in chunking.subchunks(&chunk, &origin) {
                         let start = subchunk.start_from(&origin);
                         assert!(start.iter().zip(&chunking.unit).all(|(at, unit)| at % unit == 0));
-                        elements += count(&subchunk.shape);
-                        tiles += count(&chunking.tiles_of(&subchunk, &origin).shape);
+                        elements += element_count(&subchunk.shape);
+                        tiles += element_count(&chunking.tiles_of(&subchunk, &origin).shape);
                     }
                 }
-                assert_eq!(elements, count(&chunking.shard));
+                assert_eq!(elements, element_count(&chunking.shard));
                 assert_eq!(
                     tiles,
-                    count(&chunking.tiles_of(&Region::whole(&chunking.shard), &[0; 3]).shape)
+                    element_count(
+                        &chunking.tiles_of(&Region::whole(&chunking.shard), &[0; 3]).shape
+                    )
                 );
             }
         }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use ttflat_kernels::{self as kernels, Array, Destination, Element, Format, Geometry, PackOptions};
 use ttflat_support::files::{load_regular, open_regular};
 use ttflat_support::{Result, cancel, error};
-use ttflat_tensor::{Spec, Tensor, count};
+use ttflat_tensor::{Tensor, TensorSpec, element_count};
 
 use crate::array::{Chunking, Grid, Region, at_least_2d, grow_to, with_rank};
 use crate::checkpoint::reader::{ArrayReader, one_thread};
@@ -19,7 +19,7 @@ pub(crate) type Place = (Vec<usize>, u64);
 
 /// How a tensor's tiles are laid out. A row-major tensor counts as having tiles of one element.
 pub(crate) struct Tiling {
-    pub spec: Spec,
+    pub spec: TensorSpec,
     pub chunking: Chunking,
     /// Where the tiles lie within one shard.
     pub grid: Grid,
@@ -28,7 +28,7 @@ pub(crate) struct Tiling {
 
 impl Tiling {
     pub fn new<'a>(
-        spec: &Spec,
+        spec: &TensorSpec,
         whole: &[usize],
         places: impl Iterator<Item = (&'a [usize], usize)>,
     ) -> Result<Self> {
@@ -60,7 +60,7 @@ impl Tiling {
 
     /// The geometry for packing `subchunk` as if it were a tensor of its own.
     pub fn geometry(&self, subchunk: &Region) -> Result<Geometry> {
-        Ok(Geometry::new(&subchunk.shape, &[], self.spec.tile(), self.spec.dtype().format())?)
+        Geometry::new(&subchunk.shape, &[], self.spec.tile(), self.spec.dtype().format())
     }
 
     /// The subchunks of `chunk`, each with the shard that holds it.
@@ -80,7 +80,7 @@ impl Tiling {
 }
 
 /// The smallest plain type that can hold every value of a tensor with this `spec`.
-pub(crate) fn exact_element(spec: &Spec) -> Element {
+pub(crate) fn exact_element(spec: &TensorSpec) -> Element {
     match spec.dtype().format() {
         Format::Plain(element) => element,
         Format::Block(_) => Element::Bf16,
@@ -95,7 +95,7 @@ fn decode<'a>(
     element: Element,
     buffer: &'a mut Vec<u8>,
 ) -> Result<&'a [u8]> {
-    let bytes = grow_to(buffer, count(shape) * element.size());
+    let bytes = grow_to(buffer, element_count(shape) * element.size());
     let to = Destination { bytes, element, shape, start: &vec![0; shape.len()] };
     kernels::unpack(packed, geometry, to, one_thread())?;
     Ok(bytes)
@@ -190,7 +190,7 @@ pub(crate) fn encode(
     let (mut sums, [mut converted, mut packed, mut decoded]) =
         (LossSums::default(), <[_; 3]>::default());
     for region in tiling.chunking.chunks(&grid.order) {
-        on_read((count(&region.shape) * grid.item_size) as u64)?;
+        on_read((element_count(&region.shape) * grid.item_size) as u64)?;
         let chunk = values.read(grid, &region)?;
         for (subchunk, (origin, position)) in tiling.subchunks(&region) {
             let (source, geometry) =

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use ttflat_support::Result;
+use ttflat_support::{Result, parallel};
 
 use crate::array::{Array, Element};
 use crate::block::GROUP;
@@ -11,7 +11,6 @@ use crate::encode::{FaceColumn, TileEncoder};
 use crate::geometry::{Format, Geometry};
 use crate::jobs::{Execution, JOB_ELEMENTS, split_range};
 use crate::load::{RowLoader, Source, count_adjacent, grow_to, row_pitch};
-use crate::parallel;
 use crate::simd::{CACHE_LINE, Isa, Kernel, Level, Lines, Prefetcher, Transpose};
 
 /// The height of a row chunk when a transposed array is encoded in columns of faces.

@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use ttflat_support::Result;
+use ttflat_support::{Result, parallel};
 
 use crate::array::{Array, Element, contiguous_strides};
 use crate::block::{self, GROUP, Group, SHORT_BIAS};
 use crate::convert::convert;
 use crate::geometry::{Format, Geometry, MAX_TILE_BYTES, Tile};
 use crate::jobs::{Execution, JOB_ELEMENTS, split_range};
-use crate::parallel;
 use crate::simd::{Isa, Kernel, Level, Lines, NORMAL_EXPONENTS, Transpose, load, store};
 
 /// How many columns are decoded together. Their tiles must stay in cache from one row to the next.

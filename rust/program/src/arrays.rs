@@ -40,7 +40,7 @@ pub(crate) fn payload_bytes<'a>(
         ));
     }
     if element == array.element() {
-        return Ok(array.to_contiguous()?);
+        return array.to_contiguous();
     }
     let packing = Packing { tile: None, ..Packing::new(DataType::from(element).try_into()?) };
     Ok(Cow::Owned(allocate::copy(pack(array, &packing)?.data())?))

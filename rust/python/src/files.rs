@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 use ttflat::any::{self, AnyFile, CheckOptions};
+use ttflat::cache::ManifestCache;
 use ttflat::{Kind, files, inspect};
 
-use crate::buffers::arrays;
+use crate::buffers;
 use crate::caches::checkpoint::Checkpoint;
 use crate::errors::{Result, findings, forward_warnings, interruptible};
 use crate::revision;
@@ -36,8 +37,11 @@ fn check<'py>(
     revision: Option<&Bound<'py, PyAny>>,
     against: Option<&Checkpoint>,
 ) -> Result<Vec<Bound<'py, PyAny>>> {
+    // Python checks the files of a cache one call at a time, so the last manifest outlives the call.
+    static MANIFESTS: ManifestCache = ManifestCache::new();
     let py = target.py();
     let options = CheckOptions::new()
+        .with_manifests(&MANIFESTS)
         .with_revision(revision::optional(revision)?)
         .with_checkpoint(against.map(|checkpoint| &checkpoint.0));
     let found = if let Ok(binary) = target.cast::<Binary>() {
@@ -52,7 +56,7 @@ fn check<'py>(
 
 #[pyfunction]
 fn save_bytes(path: PathBuf, data: &Bound<'_, PyAny>) -> Result<()> {
-    let bytes = arrays::borrow_numbers(data)?;
+    let bytes = buffers::borrow_numbers(data)?;
     interruptible(data.py(), || files::save_bytes(&path, &bytes))
 }
 

@@ -14,7 +14,7 @@ use numpy::{PyArrayDescr, PyArrayDescrMethods};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDate, PyMapping, PySequence};
 
-use crate::buffers::claims::forget_other_threads;
+use crate::buffers::forget_other_threads;
 use crate::once::{ML_DTYPES, NUMPY, NUMPY_MA};
 
 #[pyfunction]

@@ -21,7 +21,6 @@ use pyo3::prelude::*;
 #[pymodule(name = "_core")]
 fn extension(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
-    module.add("PRESETS", ttflat::system::PRESETS)?;
     module.add("MAX_EXPANSION", ttflat::read::DEFAULT_MAX_EXPANSION)?;
     fork::register(module.py())?;
     revision::register(module)?;

@@ -51,23 +51,25 @@ pub fn threads_for(allowed: Option<NonZeroUsize>, bytes: usize) -> Result<usize>
 /// Returns the result of `work` for each job, or the error of the earliest job that fails. The
 /// outcome does not depend on the number of threads. Each thread gives `work` a state `S` of its
 /// own, such as a buffer. Cancellation is noticed between jobs.
+///
+/// On one thread this takes no lock, and allocates nothing if `T` is `()`. Calls on a single tile
+/// depend on that for their speed.
 pub fn map<J: Send, S: Default, T: Send>(
     threads: usize,
-    jobs: Vec<J>,
+    jobs: impl IntoIterator<Item = J>,
     work: impl Fn(&mut S, J) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    map_with_error(threads, jobs, work, |cancelled| cancelled)
-}
-
-/// [`map`] for work that has an error type of its own. `cancelled` converts the error of a
-/// cancellation to that type.
-pub fn map_with_error<J: Send, S: Default, T: Send, E: Send>(
-    threads: usize,
-    jobs: Vec<J>,
-    work: impl Fn(&mut S, J) -> Result<T, E> + Sync,
-    cancelled: fn(Error) -> E,
-) -> Result<Vec<T>, E> {
-    let threads = threads.clamp(1, jobs.len().max(1));
+    if threads <= 1 {
+        let mut state = S::default();
+        let mut results = Vec::new();
+        for job in jobs {
+            cancel::check()?;
+            results.push(work(&mut state, job)?);
+        }
+        return Ok(results);
+    }
+    let jobs: Vec<J> = jobs.into_iter().collect();
+    let threads = threads.min(jobs.len().max(1));
     let queue = Mutex::new(jobs.into_iter().enumerate());
     // If two threads first touch the same huge page at once, the kernel zeroes it for both. So each
     // thread takes many adjacent jobs at a time. The shares shrink towards the end, so that all
@@ -85,7 +87,7 @@ pub fn map_with_error<J: Send, S: Default, T: Send, E: Send>(
             if index > first_failure.load(Relaxed) {
                 break;
             }
-            let result = cancel::check().map_err(cancelled).and_then(|()| work(&mut state, job));
+            let result = cancel::check().and_then(|()| work(&mut state, job));
             if result.is_err() {
                 first_failure.fetch_min(index, Relaxed);
             }
@@ -93,16 +95,13 @@ pub fn map_with_error<J: Send, S: Default, T: Send, E: Send>(
         }
         results
     };
-    let mut results = run_on_threads(threads, &worker).map_err(cancelled)?;
+    let mut results = run_on_threads(threads, &worker)?;
     results.sort_unstable_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).collect()
 }
 
 /// Runs `worker` on this thread and on `threads - 1` others, and joins the lists that they return.
 fn run_on_threads<T: Send>(threads: usize, worker: &(dyn Fn() -> Vec<T> + Sync)) -> Result<Vec<T>> {
-    if threads == 1 {
-        return Ok(worker());
-    }
     let token = cancel::Token::current();
     thread::scope(|scope| {
         let mut helpers = Vec::new();
@@ -273,5 +272,32 @@ mod tests {
         let work = || map_jobs(&[0, 1, 2], |_| spin_until_cancelled());
         let error = cancel::polling(|| Err(error!(Value, "stop")), work).unwrap_err();
         assert_eq!(error.message(), "stop");
+    }
+
+    #[test]
+    fn small_work_stays_on_the_calling_thread() {
+        let allowed = NonZeroUsize::new(8);
+        let counts =
+            [32 * 32 * 8, 3 << 20, 1 << 30].map(|bytes| threads_for(allowed, bytes).unwrap());
+        assert_eq!(counts, [1, 3, 8]);
+        let threads = map(1, 0..100, |_: &mut (), _| Ok(thread::current().id())).unwrap();
+        assert_eq!(threads, [thread::current().id(); 100]);
+    }
+
+    #[test]
+    fn cancelling_stops_every_thread_after_its_job() {
+        for threads in [1, 3] {
+            let token = cancel::Token::new();
+            let started = AtomicUsize::new(0);
+            let work = |_: &mut (), _| {
+                token.cancel();
+                started.fetch_add(1, Relaxed);
+                Ok(())
+            };
+            let mut result = Ok(Vec::new());
+            token.run(|| result = map(threads, 0..1000, work)).unwrap_err();
+            assert!(matches!(result.unwrap_err().kind(), crate::ErrorKind::Interrupted));
+            assert!(started.into_inner() <= threads);
+        }
     }
 }

@@ -10,11 +10,11 @@ use crate::model::{
     BufferType, CoreRange, MAX_RANK, MemoryConfig, MemoryLayout, NdShardSpec, Orientation,
     PackedType, ShardSpec, Strategy,
 };
-use crate::spec::Spec;
+use crate::spec::TensorSpec;
 
 /// The contents of a header. The shards' offsets count from the start of the data region.
 pub(crate) struct Header {
-    pub spec: Spec,
+    pub spec: TensorSpec,
     pub mesh: Vec<usize>,
     pub topology: Option<Topology>,
     pub shards: Vec<Shard>,
@@ -82,7 +82,7 @@ fn read_mesh(shape: fb::MeshShape) -> Result<Vec<usize>> {
 
 fn read_shards(
     root: fb::Tensor,
-    spec: &Spec,
+    spec: &TensorSpec,
     mesh: &[usize],
     data_size: usize,
 ) -> Result<Vec<Shard>> {
@@ -112,7 +112,7 @@ fn read_shards(
     Ok(shards)
 }
 
-fn read_spec(spec: fb::TensorSpec, dtype: Option<PackedType>) -> Result<Spec> {
+fn read_spec(spec: fb::TensorSpec, dtype: Option<PackedType>) -> Result<TensorSpec> {
     let layout = spec.tensor_layout();
     let code = layout.data_type().0;
     let dtype = (dtype.or(PackedType::from_code(code)))
@@ -133,7 +133,7 @@ fn read_spec(spec: fb::TensorSpec, dtype: Option<PackedType>) -> Result<Spec> {
     };
     let memory =
         read_memory(layout.memory_config()).map_err(|error| error.in_field("memory_config"))?;
-    Spec::new(&lengths(spec.shape())?, dtype, tile, &lengths(layout.alignment())?, memory)
+    TensorSpec::new(&lengths(spec.shape())?, dtype, tile, &lengths(layout.alignment())?, memory)
 }
 
 fn read_memory(config: fb::MemoryConfig) -> Result<MemoryConfig> {
@@ -166,7 +166,7 @@ fn read_memory(config: fb::MemoryConfig) -> Result<MemoryConfig> {
     })
 }
 
-/// A negative coordinate becomes a huge one here, which [`Spec::new`] then refuses.
+/// A negative coordinate becomes a huge one here, which [`TensorSpec::new`] then refuses.
 fn read_grid(grid: fb::CoreRangeSet) -> Vec<CoreRange> {
     let corners = |range: fb::CoreRange| {
         [range.start().x(), range.start().y(), range.end().x(), range.end().y()]
@@ -195,7 +195,7 @@ fn read_topology(topology: fb::TensorTopology) -> Result<Topology> {
 
 fn read_shard(
     record: fb::TensorShard,
-    spec: &Spec,
+    spec: &TensorSpec,
     mesh: &[usize],
     data_size: usize,
 ) -> Result<Shard> {
@@ -244,7 +244,7 @@ fn write_mesh(fbb: &mut Builder, shape: &[usize]) -> WIPOffset<fb::MeshShape<'st
 
 fn write_spec(
     fbb: &mut Builder,
-    spec: &Spec,
+    spec: &TensorSpec,
     dtype_code: u8,
 ) -> WIPOffset<fb::TensorSpec<'static>> {
     let shape = write_lengths(fbb, spec.shape());

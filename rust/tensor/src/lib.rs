@@ -2,7 +2,7 @@
 //! files. This crate is internal: use `ttflat::tensor`.
 //!
 //! [`model`] has the descriptor that programs and caches share. A [`Packing`] holds the options for
-//! packing. For one shape it becomes a [`Plan`], which packs an array into a [`Tensor`].
+//! packing. For one shape it becomes a [`PackingPlan`], which packs an array into a [`Tensor`].
 
 mod buffer;
 mod file;
@@ -19,9 +19,9 @@ pub use file::is_meant_as_tensor;
 pub use mesh::{Distribution, Piece, Placement, Shard, Topology};
 pub use model::{
     BufferType, CoreRange, MAX_RANK, MemoryConfig, MemoryLayout, NdShardSpec, Orientation,
-    PackedType, ShardSpec, Strategy, count, resolve_axis,
+    PackedType, ShardSpec, Strategy, element_count, resolve_axis,
 };
-pub use packing::{Packing, Plan, layout_tile, pack};
-pub use spec::Spec;
+pub use packing::{Packing, PackingPlan, pack};
+pub use spec::TensorSpec;
 pub use system::{Architecture, System};
 pub use tensor::{FileInfo, Tensor, TensorInfo};

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use ttflat_support::{Result, error};
 
-use crate::model::{MAX_RANK, count, resolve_axis};
+use crate::model::{MAX_RANK, element_count, resolve_axis};
 
 /// The most devices in a mesh. This is far above the largest real mesh.
 const MAX_DEVICES: usize = 1 << 16;
@@ -85,7 +85,7 @@ fn unravel(mut position: usize, shape: &[usize]) -> Vec<usize> {
 }
 
 pub(crate) fn check_mesh(shape: &[usize]) -> Result<()> {
-    if (1..=MAX_RANK).contains(&shape.len()) && (1..=MAX_DEVICES).contains(&count(shape)) {
+    if (1..=MAX_RANK).contains(&shape.len()) && (1..=MAX_DEVICES).contains(&element_count(shape)) {
         return Ok(());
     }
     let shown = &shape[..shape.len().min(MAX_RANK)];
@@ -138,7 +138,7 @@ impl Distribution {
         check_mesh(mesh)?;
         let mut shape = match &self.shape {
             Some(shape) => shape.clone(),
-            None if placements.len() == 1 => vec![count(mesh)],
+            None if placements.len() == 1 => vec![element_count(mesh)],
             None => mesh.clone(),
         };
         check_mesh(&shape)?;
@@ -149,7 +149,7 @@ impl Distribution {
                 "expected {expected} shard_dims for the mesh {shape:?}, found {found}"
             ));
         }
-        if count(&shape) > count(mesh) {
+        if element_count(&shape) > element_count(mesh) {
             return Err(error!(
                 Value,
                 "the distribution {shape:?} needs more devices than the mesh {mesh:?} has"
@@ -175,7 +175,7 @@ impl Distribution {
             *devices = length / piece;
         }
         let devices = if is_submesh { &shape } else { mesh };
-        let coordinates = (0..count(&shape)).map(|index| unravel(index, devices)).collect();
+        let coordinates = (0..element_count(&shape)).map(|index| unravel(index, devices)).collect();
         Ok((Topology { shape, placements: placements.clone(), coordinates }, shard))
     }
 }
@@ -199,7 +199,8 @@ impl Topology {
     /// The shape of the whole tensor and its pieces, if each shard has the shape `shard`. The
     /// holders of a piece are positions in [`Self::coordinates`].
     pub(crate) fn pieces(&self, shard: &[usize]) -> Result<(Vec<usize>, Vec<Piece>)> {
-        if self.placements.len() != self.shape.len() || count(&self.shape) != self.coordinates.len()
+        if self.placements.len() != self.shape.len()
+            || element_count(&self.shape) != self.coordinates.len()
         {
             return Err(error!(
                 Value,

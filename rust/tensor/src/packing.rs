@@ -14,7 +14,7 @@ use crate::file::{ALIGNMENT, file_head};
 use crate::header::Header;
 use crate::mesh::{Distribution, Piece, Shard, Topology};
 use crate::model::{Layout, MemoryConfig, PackedType};
-use crate::spec::Spec;
+use crate::spec::TensorSpec;
 use crate::tensor::Tensor;
 
 /// The options of packing: everything that determines a packed tensor apart from its values.
@@ -24,7 +24,7 @@ pub struct Packing {
     pub dtype: PackedType,
     /// The tile, or `None` for row-major.
     pub tile: Option<Tile>,
-    /// Padding beyond what the layout needs; see [`Spec::alignment`].
+    /// Padding beyond what the layout needs; see [`TensorSpec::alignment`].
     pub alignment: Vec<usize>,
     /// Where the pages go on a chip.
     pub memory_config: MemoryConfig,
@@ -37,8 +37,8 @@ pub struct Packing {
 /// A [`Packing`] that has been checked against one shape, and knows the size and place of each
 /// shard.
 #[derive(Clone, Debug)]
-pub struct Plan {
-    spec: Spec,
+pub struct PackingPlan {
+    spec: TensorSpec,
     whole: Vec<usize>,
     mesh: Vec<usize>,
     topology: Topology,
@@ -49,12 +49,6 @@ pub struct Plan {
 /// Converts, pads, tiles and distributes `array`.
 pub fn pack(array: &Array, packing: &Packing) -> Result<Tensor> {
     packing.plan(array.shape())?.pack(array)
-}
-
-/// The [`Packing::tile`] for a layout's name, in any letter case: `Some(tile)` for `tile`, and
-/// `None` for `row_major`.
-pub fn layout_tile(layout: &str, tile: Tile) -> Result<Option<Tile>> {
-    layout.parse::<Layout>()?.with_tile(tile)
 }
 
 impl Packing {
@@ -71,13 +65,13 @@ impl Packing {
     }
 
     /// Plans the packing of a tensor of the shape `whole`, or says why the options do not suit it.
-    pub fn plan(&self, whole: &[usize]) -> Result<Plan> {
+    pub fn plan(&self, whole: &[usize]) -> Result<PackingPlan> {
         self.memory_config.check_has_spec()?;
         let memory = self.memory_config.clone();
         let (topology, shard) = self.distribution.apply(whole)?;
-        let spec = Spec::new(&shard, self.dtype, self.tile, &self.alignment, memory)?;
+        let spec = TensorSpec::new(&shard, self.dtype, self.tile, &self.alignment, memory)?;
         let (whole, pieces) = topology.pieces(&shard)?;
-        Ok(Plan {
+        Ok(PackingPlan {
             spec,
             whole,
             mesh: self.distribution.mesh.clone(),
@@ -88,7 +82,7 @@ impl Packing {
     }
 }
 
-impl Plan {
+impl PackingPlan {
     /// The bytes from the start of one shard to that of the next.
     fn shard_stride(&self) -> usize {
         self.spec.geometry().bytes().next_multiple_of(ALIGNMENT)
@@ -154,13 +148,13 @@ impl Plan {
     }
 
     /// The shape, type and layout of each shard.
-    pub fn spec(&self) -> &Spec {
+    pub fn spec(&self) -> &TensorSpec {
         &self.spec
     }
 
     /// For each distinct shard, the indices of its first element in the whole tensor, and its
     /// offset in the packed bytes.
-    pub fn places(&self) -> impl Iterator<Item = (&[usize], usize)> {
+    pub fn piece_offsets(&self) -> impl Iterator<Item = (&[usize], usize)> {
         self.pieces.iter().enumerate().map(|(i, piece)| (&piece.start[..], i * self.shard_stride()))
     }
 

@@ -6,13 +6,13 @@ use ttflat_support::{Result, error};
 
 use crate::model::{
     CoreRange, MAX_RANK, Memory, MemoryConfig, MemoryLayout, NdShardSpec, Orientation, PackedType,
-    ShardSpec, Strategy, TensorDesc, core_count, count,
+    ShardSpec, Strategy, TensorDesc, core_count, element_count,
 };
 
 /// The description of one device's shard, like ttnn's `TensorSpec`. It is a [`TensorDesc`] that has
 /// been checked, plus the alignment and the geometry that packing needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Spec {
+pub struct TensorSpec {
     shape: Vec<usize>,
     dtype: PackedType,
     tile: Option<Tile>,
@@ -21,7 +21,7 @@ pub struct Spec {
     geometry: Geometry,
 }
 
-impl Spec {
+impl TensorSpec {
     /// Checks the parts of a spec against each other. No `tile` means row-major. As in ttnn,
     /// `alignment` is rounded up to what the layout needs.
     pub fn new(
@@ -115,7 +115,7 @@ impl Spec {
 
 /// Rounds the last entries of `alignment` up to the `multiples`, adding entries if needed.
 fn round_up(alignment: &[usize], multiples: &[usize]) -> Vec<usize> {
-    // [`Spec::new`] refuses an entry this large. Capping entries keeps the rounding from
+    // [`TensorSpec::new`] refuses an entry this large. Capping entries keeps the rounding from
     // overflowing.
     const TOO_LARGE: usize = 1 << 32;
     let mut rounded = vec![1; multiples.len().saturating_sub(alignment.len())];
@@ -305,9 +305,10 @@ fn has_adjacent_rows(shard: &[usize], tensor: &[usize]) -> bool {
     if shard_length == length {
         return has_adjacent_rows(outer_shard, outer_tensor);
     }
-    let divides_evenly =
-        outer_shard.is_empty() || length.is_multiple_of(shard_length) || count(outer_tensor) == 1;
-    count(outer_shard) == 1 && divides_evenly
+    let divides_evenly = outer_shard.is_empty()
+        || length.is_multiple_of(shard_length)
+        || element_count(outer_tensor) == 1;
+    element_count(outer_shard) == 1 && divides_evenly
 }
 
 impl NdShardSpec {
@@ -320,7 +321,7 @@ impl NdShardSpec {
         if !has_adjacent_rows(shard_rows, tensor_rows) {
             return None;
         }
-        let shard_height = count(shard_rows);
+        let shard_height = element_count(shard_rows);
         let spec = ShardSpec {
             grid: self.grid.clone(),
             shape: [shard_height, shard_width],
@@ -333,7 +334,7 @@ impl NdShardSpec {
         let (grid_x, grid_y) = grid_size(&self.grid[0]);
         let fits_one_range = self.grid.len() == 1 && x <= grid_x && y <= grid_y;
         let layout = match self.strategy {
-            Strategy::RoundRobin1D if shard_height == count(tensor_rows) => {
+            Strategy::RoundRobin1D if shard_height == element_count(tensor_rows) => {
                 MemoryLayout::WidthSharded
             }
             Strategy::RoundRobin1D if shard_width == tensor_width => MemoryLayout::HeightSharded,

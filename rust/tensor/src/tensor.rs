@@ -7,8 +7,8 @@ use ttflat_kernels::{self as kernels, Destination, Element, Execution, Format, T
 use ttflat_support::{Error, Result, error};
 
 use crate::mesh::{Piece, Placement, Shard, Topology, WholeTensor, join};
-use crate::model::{Layout, MemoryConfig, PackedType, count};
-use crate::spec::Spec;
+use crate::model::{Layout, MemoryConfig, PackedType, element_count};
+use crate::spec::TensorSpec;
 
 /// When `max_expansion` is applied, a tensor with less data than this counts as having this much.
 const MIN_DATA_SIZE: usize = 1 << 20;
@@ -40,7 +40,7 @@ pub struct TensorInfo<'a> {
     pub layout: Layout,
     /// The tile, or `None` for row-major.
     pub tile: Option<Tile>,
-    /// The multiples that each shard is padded to; see [`Spec::alignment`].
+    /// The multiples that each shard is padded to; see [`TensorSpec::alignment`].
     pub alignment: &'a [usize],
     /// Where a shard's pages go on a chip.
     pub memory_config: &'a MemoryConfig,
@@ -61,7 +61,7 @@ pub struct TensorInfo<'a> {
 /// A packed tensor on one device or many. Cloning shares its bytes.
 #[derive(Clone)]
 pub struct Tensor {
-    pub(crate) spec: Spec,
+    pub(crate) spec: TensorSpec,
     pub(crate) mesh: Vec<usize>,
     pub(crate) topology: Option<Topology>,
     pub(crate) shards: Vec<Shard>,
@@ -88,7 +88,7 @@ impl std::fmt::Debug for Tensor {
 impl Tensor {
     /// Makes a tensor from its parts. Every shard must lie within `data`.
     pub(crate) fn assemble(
-        spec: Spec,
+        spec: TensorSpec,
         mesh: Vec<usize>,
         topology: Option<Topology>,
         shards: Vec<Shard>,
@@ -100,7 +100,7 @@ impl Tensor {
     }
 
     /// The shape, type and layout of each shard.
-    pub fn spec(&self) -> &Spec {
+    pub fn spec(&self) -> &TensorSpec {
         &self.spec
     }
 
@@ -226,7 +226,7 @@ impl Tensor {
                 self.data.len()
             ));
         }
-        Ok(count(shape) * element.size())
+        Ok(element_count(shape) * element.size())
     }
 
     /// The bytes and strides of the whole tensor, if it is already stored as an array of `element`.

@@ -5,7 +5,7 @@ use ttflat_support::ErrorKind;
 use ttflat_tensor::model::{DataType, Layout, Memory, TensorDesc};
 use ttflat_tensor::{
     BufferType, Distribution, MemoryConfig, MemoryLayout, NdShardSpec, Orientation, PackedType,
-    Packing, Placement, ShardSpec, Spec, Strategy, Tensor, pack,
+    Packing, Placement, ShardSpec, Strategy, Tensor, TensorSpec, pack,
 };
 
 const SHAPE: [usize; 2] = [40, 128];
@@ -105,9 +105,9 @@ fn a_header_with_any_byte_damaged_is_refused_or_is_safe_to_read() {
     assert!(unjoined > 0, "some damage should hit only the topology");
 }
 
-fn spec_in(config: MemoryConfig) -> ttflat_support::Result<Spec> {
+fn spec_in(config: MemoryConfig) -> ttflat_support::Result<TensorSpec> {
     let memory = Memory::Device(MemoryConfig { buffer_type: BufferType::L1, ..config });
-    Spec::from_desc(&TensorDesc::new(&[2, 64, 64], DataType::BFloat16, Layout::TILE, memory))
+    TensorSpec::from_desc(&TensorDesc::new(&[2, 64, 64], DataType::BFloat16, Layout::TILE, memory))
 }
 
 #[test]

@@ -18,14 +18,3 @@ pub use ttflat_kernels::{
     PackOptions, Tile, check_fit, pack, quantize, to_float64, unpack,
 };
 pub use ttflat_support::parallel::default_threads;
-
-/// Has no values: the kernels return [`crate::Error`]. It stands in until the binding's conversion
-/// from it is deleted.
-#[derive(Debug)]
-pub enum Error {}
-
-impl From<Error> for ttflat_support::Error {
-    fn from(error: Error) -> Self {
-        match error {}
-    }
-}

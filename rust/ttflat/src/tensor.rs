@@ -21,7 +21,7 @@
 
 pub use ttflat_tensor::{
     Buffer, BufferType, CoreRange, Distribution, FileInfo, MemoryConfig, MemoryLayout, NdShardSpec,
-    Orientation, PackedType, Packing, Piece, Placement, Plan, Shard, ShardSpec, Spec, Strategy,
-    Tensor, TensorInfo, Topology, count, is_meant_as_tensor, layout_tile, model, pack,
+    Orientation, PackedType, Packing, PackingPlan, Piece, Placement, Shard, ShardSpec, Strategy,
+    Tensor, TensorInfo, TensorSpec, Topology, element_count, is_meant_as_tensor, model, pack,
     resolve_axis,
 };

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use ttflat_kernels::Format;
 use ttflat_support::{Finding, Result, Severity, cancel, parallel, quoted};
-use ttflat_tensor::{Tensor, count};
+use ttflat_tensor::{Tensor, element_count};
 
 use crate::array::{ArrayHeader, Grid};
 use crate::checkpoint::open::Checkpoint;
@@ -83,7 +83,7 @@ fn examine(
             findings.push(finding);
         }
     }
-    (findings, Some(packed.tensor.mesh().to_vec()).filter(|mesh| count(mesh) > 1))
+    (findings, Some(packed.tensor.mesh().to_vec()).filter(|mesh| element_count(mesh) > 1))
 }
 
 /// The findings that need only the file's header and name.
@@ -244,7 +244,7 @@ fn measure(
         .into_iter()
         .any(|transposed| fitting_grid(stored, transposed, whole).is_some());
     // Models store a vector, such as a norm, as rows of 32.
-    if record.is_none() && !fits && count(&stored.shape) == count(whole) {
+    if record.is_none() && !fits && element_count(&stored.shape) == element_count(whole) {
         input
             .steps
             .push(Step::Reshape { shape: whole.iter().map(|&length| length as i64).collect() });

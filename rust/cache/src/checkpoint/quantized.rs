@@ -110,7 +110,7 @@ fn block_shape(weight: &[usize], scale: &[usize], quantization: &Value) -> Resul
     let mut blocks: Vec<_> =
         stated.into_iter().filter_map(|stated| fitting_block(weight, scale, stated)).collect();
     blocks.dedup();
-    let has_rank = ttflat_tensor::count(scale) == 1 || scale.len() <= weight.len();
+    let has_rank = ttflat_tensor::element_count(scale) == 1 || scale.len() <= weight.len();
     match blocks.pop() {
         Some(block) if has_rank && blocks.is_empty() => Ok(block),
         _ => Err(error!(
@@ -181,7 +181,8 @@ pub(super) fn may_hold_codes(entry: &Entry) -> bool {
 }
 
 fn is_all_zero(entry: &Entry) -> Result<bool> {
-    let mut values = allocate::zeroed(ttflat_tensor::count(&entry.header.shape).saturating_mul(4))?;
+    let mut values =
+        allocate::zeroed(ttflat_tensor::element_count(&entry.header.shape).saturating_mul(4))?;
     ArrayReader::open(entry)?.read_all(Element::F32, &mut values)?;
     Ok(values.as_chunks().0.iter().all(|&value| f32::from_le_bytes(value) == 0.0))
 }

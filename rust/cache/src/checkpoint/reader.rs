@@ -26,7 +26,7 @@ pub(crate) fn in_order<'a>(
     is_in_order: bool,
 ) -> Result<Cow<'a, [u8]>> {
     if is_in_order && array.element() == element {
-        return Ok(array.to_contiguous()?);
+        return array.to_contiguous();
     }
     let geometry = Geometry::new(array.shape(), &[], None, Format::Plain(element))?;
     let out = grow_to(buffer, geometry.bytes());
@@ -116,7 +116,8 @@ impl<'a> ArrayReader<'a> {
             let mut scales = 1_f32.to_le_bytes().to_vec();
             let mut block = &entry.header.shape;
             if let Some(scale) = &entry.scale {
-                scales = allocate::zeroed(ttflat_tensor::count(&scale.entry.header.shape) * 4)?;
+                scales =
+                    allocate::zeroed(ttflat_tensor::element_count(&scale.entry.header.shape) * 4)?;
                 ArrayReader::open(&scale.entry)?.read_all(Element::F32, &mut scales)?;
                 block = &scale.block;
             }
@@ -159,7 +160,8 @@ impl<'a> ArrayReader<'a> {
 
     /// Reads `region`. Both arguments refer to the shape that [`storage_layout`] returns.
     pub(crate) fn read<'b>(&'b mut self, grid: &Grid, region: &'b Region) -> Result<Chunk<'b>> {
-        let bytes = grow_to(&mut self.buffer, ttflat_tensor::count(&region.shape) * grid.item_size);
+        let bytes =
+            grow_to(&mut self.buffer, ttflat_tensor::element_count(&region.shape) * grid.item_size);
         for (offset, run) in grid.runs(region) {
             let run = &mut bytes[run];
             self.source.read_at(offset, run)?;
@@ -190,5 +192,5 @@ pub(crate) fn dense_array<'a>(
 ) -> Result<Array<'a>> {
     let strides = Grid::dense(shape, order.to_vec(), element.size()).strides;
     let strides: Vec<_> = strides.into_iter().map(|stride| stride as isize).collect();
-    Ok(Array::strided(bytes, element, shape, &strides)?)
+    Array::strided(bytes, element, shape, &strides)
 }

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 use ttflat_kernels::{Array, Element};
 use ttflat_support::{Result, cancel, error, quoted};
-use ttflat_tensor::{MAX_RANK, count, resolve_axis};
+use ttflat_tensor::{MAX_RANK, element_count, resolve_axis};
 
 use super::entry::ByteSource;
 use super::reader::{ArrayReader, in_order};
@@ -257,9 +257,9 @@ fn reshape<'a>(reader: ArrayReader<'a>, wanted: &[i64]) -> Result<ArrayReader<'a
     let mut negatives = wanted.iter().filter(|&&length| length < 0);
     let is_well_formed = matches!((negatives.next(), negatives.next()), (None | Some(-1), None));
     if let Some(free) = wanted.iter().position(|&length| length == -1) {
-        shape[free] = count(old).checked_div(count(&shape)).unwrap_or(0);
+        shape[free] = element_count(old).checked_div(element_count(&shape)).unwrap_or(0);
     }
-    if !is_well_formed || shape.len() > MAX_RANK || count(&shape) != count(old) {
+    if !is_well_formed || shape.len() > MAX_RANK || element_count(&shape) != element_count(old) {
         return Err(error!(Value, "the shape {old:?} cannot become {wanted:?}"));
     }
     let header = ArrayHeader::new(reader.element, &shape);
@@ -301,10 +301,10 @@ fn gather<'a>(
     let element = readers[0].element;
     let mut header = ArrayHeader::new(element, &readers[0].header.shape);
     header.shape[axis] = length;
-    if count(&header.shape).max(length) > MAX_ELEMENTS {
+    if element_count(&header.shape).max(length) > MAX_ELEMENTS {
         return Err(error!(Limit, "a step may give at most {MAX_ELEMENTS} elements"));
     }
-    let stride = count(&header.shape[axis + 1..]).saturating_mul(element.size()) as u64;
+    let stride = element_count(&header.shape[axis + 1..]).saturating_mul(element.size()) as u64;
     let mut inputs = Vec::new();
     for reader in readers {
         let length = reader.header.shape[axis] as u64;

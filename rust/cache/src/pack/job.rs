@@ -277,7 +277,7 @@ fn write(
     let plan = record.settings.plan()?;
     let (head, grid) =
         (plan.file_head()?, storage_layout(&values.header, *transpose, shape.len())?.1);
-    let places = plan.places().map(|(start, offset)| (start, head.len() + offset));
+    let places = plan.piece_offsets().map(|(start, offset)| (start, head.len() + offset));
     let tiling = Tiling::new(plan.spec(), shape, places)?;
 
     // The gaps between shards are never written. Setting the length fills them with zeros.

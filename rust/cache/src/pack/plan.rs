@@ -133,7 +133,7 @@ impl Job {
         for step in &job.input.steps {
             if let Step::Fuse { devices: devices @ 2.., .. }
             | Step::Split { devices: devices @ 2.., .. } = step
-                && *devices != ttflat_tensor::count(&mesh)
+                && *devices != ttflat_tensor::element_count(&mesh)
                 && !mesh.contains(devices)
             {
                 return Err(error!(

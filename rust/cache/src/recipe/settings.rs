@@ -6,7 +6,7 @@ use ttflat_support::Result;
 use ttflat_tensor::model::Layout;
 use ttflat_tensor::{
     BufferType, CoreRange, Distribution, MemoryConfig, MemoryLayout, Orientation, PackedType,
-    Packing, Placement, Plan, ShardSpec,
+    Packing, PackingPlan, Placement, ShardSpec,
 };
 
 /// Everything that decides a tensor's file, apart from its values.
@@ -42,7 +42,7 @@ pub(crate) fn distribution_of(mesh: &[usize], shard_dims: &[Option<i32>]) -> Dis
 }
 
 impl Settings {
-    pub(crate) fn plan(&self) -> Result<Plan> {
+    pub(crate) fn plan(&self) -> Result<PackingPlan> {
         let packing = Packing {
             tile: self.layout.is_tiled().then(Tile::default),
             memory_config: self.memory_config.clone().unwrap_or_default(),

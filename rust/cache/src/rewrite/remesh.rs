@@ -2,7 +2,7 @@
 
 use ttflat_kernels::Execution;
 use ttflat_support::{Result, error, quoted};
-use ttflat_tensor::{Packing, Placement, Spec, Tensor, count};
+use ttflat_tensor::{Packing, Placement, Tensor, TensorSpec, element_count};
 
 use crate::folder::manifest::Record;
 use crate::folder::scan::CacheFile;
@@ -100,10 +100,10 @@ impl Remesh {
         let own: Vec<_> = tensor.topology().iter().flat_map(|t| &t.placements).map(dim).collect();
         let split: Vec<_> = own.iter().flatten().map(|&dim| Some(dim)).collect();
         let dims = match &self.shard_dims {
-            _ if count(&self.mesh) == 1 => vec![None],
+            _ if element_count(&self.mesh) == 1 => vec![None],
             Some(dims) if is_matrix || is_single_file => dims.clone(),
             // ttnn loads a single-device file on any mesh.
-            _ if count(tensor.mesh()) == 1 && !is_single_file => return Ok(None),
+            _ if element_count(tensor.mesh()) == 1 && !is_single_file => return Ok(None),
             _ if own.len() == self.mesh.len() => own,
             _ if split.is_empty() => vec![None],
             _ => split,
@@ -147,7 +147,7 @@ impl Remesh {
 }
 
 /// Whether shards of `new_shape` would change which elements of the tensor share an exponent.
-fn regroups(spec: &Spec, whole: &[usize], new_shape: &[usize]) -> bool {
+fn regroups(spec: &TensorSpec, whole: &[usize], new_shape: &[usize]) -> bool {
     // The elements that share an exponent lie along a row, or down a column if tiles are
     // transposed.
     let is_transposed = spec.tile().is_some_and(|tile| tile.transposed());

@@ -146,7 +146,7 @@ fn write(
     let (mut joined, mut turned) = (Vec::new(), Vec::new());
     for chunk in tiling.chunking.chunks(&grid.order) {
         cancel::check()?;
-        let size = ttflat_tensor::count(&chunk.shape) * element.size();
+        let size = ttflat_tensor::element_count(&chunk.shape) * element.size();
         let mut bytes = grow_to(&mut joined, size);
         let within = Grid::dense(&chunk.shape, tiling.grid.order.clone(), element.size());
         for (subchunk, place) in tiling.subchunks(&chunk) {

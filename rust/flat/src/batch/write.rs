@@ -96,7 +96,7 @@ fn write_held(
     }
     let mut memories: Vec<_> = (0..JOBS_PER_TURN * threads).map(|_| Pages::default()).collect();
     for turn in jobs.chunks(memories.len()) {
-        let work = turn.iter().zip(&mut memories).collect();
+        let work: Vec<_> = turn.iter().zip(&mut memories).collect();
         let sizes = parallel::map(threads, work, |_: &mut (), ((group, first, rows), memory)| {
             let mut own = Output::new(memory);
             own.expect(rows.len());
@@ -105,7 +105,7 @@ fn write_held(
         let (size, rows) = (sizes.iter().sum(), turn.iter().map(|(_, _, rows)| rows.len()).sum());
         let mut room = out.room(size, rows)?;
         let places = sizes.iter().flat_map(|&size| room.split_off_mut(..size));
-        parallel::map(threads, places.zip(&memories).collect(), |_: &mut (), (place, memory)| {
+        parallel::map(threads, places.zip(&memories), |_: &mut (), (place, memory)| {
             place.copy_from_slice(&memory.as_ref()[..place.len()]);
             Ok(())
         })?;

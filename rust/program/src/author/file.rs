@@ -14,7 +14,7 @@ use super::metal::MetalProgram;
 use super::state::{Handle, List, ProgramState, cannot_run, list, text};
 use super::ttnn::TtnnProgram;
 use crate::check;
-use crate::rewrite::{Conversion, Converter, convert, convert_with_descriptor, with_known_stamp};
+use crate::rewrite::{Conversion, Converter, convert, convert_with_descriptor, ensure_schema_id};
 use crate::rules::{Grids, Rule, Violation};
 use crate::system::{Producer, descriptor_message};
 
@@ -83,7 +83,7 @@ pub fn assemble(contents: &Contents<'_>, revision: Revision) -> Result<Conversio
         return Err(error!(Value, "expected at least one program"));
     }
     let kind = contents.kind();
-    let revision = with_known_stamp(kind, revision)?;
+    let revision = ensure_schema_id(kind, revision)?;
     let preset;
     let descriptor = match contents.system {
         System::Preset(name) => {

@@ -10,7 +10,7 @@ mod slice;
 
 pub use changes::{Change, ChangeKind, Conversion};
 pub use convert::{convert, open_like, target, target_like};
-pub(crate) use convert::{convert_with_descriptor, ensure_schema_id as with_known_stamp};
+pub(crate) use convert::{convert_with_descriptor, ensure_schema_id};
 pub(crate) use converter::Converter;
 pub use copy::strip;
 pub use edit::{PayloadEdit, replace};

@@ -7,7 +7,7 @@ use ttflat_tensor::model::DataType::{
     self, BFloat4B, BFloat8B, BFloat16, Float32, Int32, UInt8, UInt16, UInt32,
 };
 use ttflat_tensor::model::{BufferType, Layout, Memory, MemoryConfig, MemoryLayout, TensorDesc};
-use ttflat_tensor::{MAX_RANK, Spec};
+use ttflat_tensor::{MAX_RANK, TensorSpec};
 
 use super::violation::{Checked, violation};
 use crate::model::ops::{Domain, OperandConstraints, RUNTIME_TYPES};
@@ -29,9 +29,9 @@ pub(crate) fn well_formed(desc: &TensorDesc) -> Checked {
     if *config == MemoryConfig::interleaved(config.buffer_type) {
         return Ok(());
     }
-    // Whether the shards fit does not depend on the type. The check uses bfloat16, because `Spec`
+    // Whether the shards fit does not depend on the type. The check uses bfloat16, because `TensorSpec`
     // cannot describe the types that ttnn lacks.
-    match Spec::from_desc(&desc.with_dtype(DataType::BFloat16)) {
+    match TensorSpec::from_desc(&desc.with_dtype(DataType::BFloat16)) {
         Ok(_) => Ok(()),
         Err(error) => Err(violation!(ShardSpec, "{}", error.message())),
     }

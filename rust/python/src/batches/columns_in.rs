@@ -18,7 +18,7 @@ use ttflat::schema::{StructDef, TableDef, Type};
 use ttflat::{Revision, error};
 
 use super::arrow_in::Chunks;
-use crate::buffers::arrays::{self, as_ndarray};
+use crate::buffers::{self, as_ndarray};
 use crate::builders::input::Object;
 use crate::builders::numbers::scalar_of;
 use crate::cpython::state_of;
@@ -196,7 +196,7 @@ fn ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Option<ArrayRef>> {
         if !flat.getattr("flags")?.getattr("aligned")?.is_truthy()? {
             flat = flat.call_method0("copy")?;
         }
-        arrays::borrow_numbers(&flat.call_method1("view", ("uint8",))?)
+        buffers::borrow_numbers(&flat.call_method1("view", ("uint8",))?)
     };
     let mut nulls = None;
     if array.hasattr(intern!(py, "mask"))? {

@@ -10,7 +10,7 @@ use pyo3::types::PyString;
 use ttflat::batch::number_type;
 use ttflat::schema::Scalar;
 
-use crate::buffers::arrays;
+use crate::buffers;
 use crate::errors::Result;
 use crate::once::{NUMPY, NUMPY_MA};
 use crate::views::vector::element_of;
@@ -67,5 +67,5 @@ fn flat(py: Python<'_>, values: ArrayRef) -> Result<Any<'_>> {
     let len = values.len();
     let buffer: Buffer = values.to_data().buffers()[0].clone();
     drop(values);
-    arrays::adopt_arrow(py, buffer, element, len)
+    buffers::array_from_arrow(py, buffer, element, len)
 }

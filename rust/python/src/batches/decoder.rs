@@ -11,7 +11,7 @@ use ttflat::batch::{self, MessageType};
 
 use super::batch::Batch;
 use super::read::load_options;
-use crate::buffers::arrays;
+use crate::buffers;
 use crate::errors::{Result, interruptible};
 use crate::revision;
 use crate::views::table::table_name;
@@ -61,7 +61,7 @@ impl Decoder {
     /// next, and in every later one.
     fn feed(&self, chunk: &Bound<'_, PyAny>) -> Result<Batch> {
         let py = chunk.py();
-        let bytes = arrays::buffer(chunk)?;
+        let bytes = buffers::borrow_or_copy(chunk)?;
         let decoder = &mut *self.lock()?;
         let fed = if decoder.pending() + bytes.len() < DETACH_FROM {
             decoder.feed(&bytes).map_err(Into::into)

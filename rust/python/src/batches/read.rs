@@ -7,7 +7,7 @@ use pyo3::types::PyString;
 use ttflat::batch::{self, LoadOptions, MessageType};
 
 use super::batch::Batch;
-use crate::buffers::arrays;
+use crate::buffers;
 use crate::errors::{Result, interruptible};
 use crate::once::intern;
 use crate::revision;
@@ -39,7 +39,7 @@ pub fn loads_many(
             let path: PathBuf = source.extract()?;
             interruptible(py, || batch::Batch::open(path, ty, options))?
         } else {
-            let bytes = arrays::buffer(source)?;
+            let bytes = buffers::borrow_or_copy(source)?;
             interruptible(py, || batch::Batch::from_bytes(bytes.clone(), ty, options))?
         };
     let batch = Batch::of_messages(py, inner)?;

@@ -12,7 +12,7 @@ use ttflat::{Revision, error};
 use super::arrow_in::Chunks;
 use super::batch::Batch;
 use super::columns_in::columns;
-use crate::buffers::arrays::{Writable, addresses, borrow_numbers};
+use crate::buffers::{Writable, addresses, borrow_numbers};
 use crate::builders::input::Object;
 use crate::cpython::{new_bytes, state_of};
 use crate::errors::{Result, carry, interruptible, interruptible_attached};

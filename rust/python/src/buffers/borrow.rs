@@ -1,7 +1,7 @@
 //! Borrows the memory of Python's buffers and arrays.
 //!
 //! Rust assumes that the bytes behind a slice do not change, and that checked text stays UTF-8.
-//! So [`buffer`] borrows only read-only buffers, and copies writable ones.
+//! So [`borrow_or_copy`] borrows only read-only buffers, and copies writable ones.
 //! [`borrow_numbers`] borrows even from a writable owner. In both cases the user promises not to
 //! change, resize or free the borrowed memory, as for a mapped file (docs/safety.md).
 #![allow(unsafe_code)]
@@ -124,7 +124,7 @@ fn share_bytes(bytes: Bound<'_, PyBytes>) -> Bytes {
 }
 
 /// The bytes of any contiguous buffer, for parsing or keeping. A writable buffer is copied.
-pub fn buffer(object: &Bound<'_, PyAny>) -> Result<Bytes> {
+pub fn borrow_or_copy(object: &Bound<'_, PyAny>) -> Result<Bytes> {
     let py = object.py();
     if let Ok(bytes) = object.cast::<PyBytes>() {
         return Ok(share_bytes(bytes.clone()));
@@ -137,7 +137,7 @@ pub fn buffer(object: &Bound<'_, PyAny>) -> Result<Bytes> {
 }
 
 /// The bytes of any contiguous buffer, never copied. This is for numbers and opaque data, for which
-/// every bit pattern is valid. Data that holds offsets or text must come from [`buffer`].
+/// every bit pattern is valid. Data that holds offsets or text must come from [`borrow_or_copy`].
 pub fn borrow_numbers(object: &Bound<'_, PyAny>) -> Result<Bytes> {
     Ok(match object.cast::<PyBytes>() {
         Ok(bytes) => share_bytes(bytes.clone()),

@@ -22,7 +22,7 @@ const HOST_DEVICES: [DLDeviceType; 3] =
 
 /// A borrowed input array: a NumPy array, or any array on the CPU that offers DLPack, as torch's
 /// and JAX's do.
-pub struct Input {
+pub struct InputArray {
     memory: Borrowed,
     pub element: Element,
     pub shape: Vec<usize>,
@@ -30,7 +30,7 @@ pub struct Input {
     big_endian: bool,
 }
 
-impl Input {
+impl InputArray {
     pub fn new(object: &Bound<'_, PyAny>) -> Result<Self> {
         let py = object.py();
         let numpy = numpy(py)?;

@@ -8,15 +8,7 @@ mod input;
 mod output;
 pub mod shape;
 
-/// Arrays and buffers, going in and coming out.
-pub mod arrays {
-    pub use super::borrow::{borrow_numbers, buffer};
-    pub use super::dtypes::{as_ndarray, element_of};
-    pub use super::input::{Input, Unmasked, refuse_masked};
-    pub use super::output::{Writable, addresses, adopt_arrow, export};
-}
-
-/// What a forked child must reset.
-pub mod claims {
-    pub use super::output::forget_other_threads;
-}
+pub use borrow::{borrow_numbers, borrow_or_copy};
+pub use dtypes::{as_ndarray, element_of};
+pub use input::{InputArray, Unmasked, refuse_masked};
+pub use output::{Writable, addresses, array_from_arrow, forget_other_threads, read_only_array};

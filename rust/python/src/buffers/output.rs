@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use ttflat::error;
 use ttflat::kernels::{Array, Element};
-use ttflat::tensor::{Buffer, count};
+use ttflat::tensor::{Buffer, element_count};
 
 use super::allocator::with_pool;
 use super::borrow::{Borrowed, byte_array, fields};
@@ -55,14 +55,15 @@ impl<'py> Writable<'py> {
     /// and must not overlap `input`. Otherwise this makes a new array, which is not zeroed.
     pub fn array(
         py: Python<'py>,
-        (shape, element): (&[usize], Element),
+        shape: &[usize],
+        element: Element,
         out: Option<&Bound<'py, PyAny>>,
         input: &[u8],
     ) -> Result<(Bound<'py, PyAny>, Self)> {
         let dtype = descr(py, element)?;
         let empty =
             || numpy(py)?.call_method1(intern!(py, "empty"), (PyTuple::new(py, shape)?, &dtype));
-        let size = count(shape).saturating_mul(element.size());
+        let size = element_count(shape).saturating_mul(element.size());
         let object = match out {
             Some(out) => out.clone(),
             None if size < Buffer::POOLED_FROM => empty()?,
@@ -156,7 +157,7 @@ pub fn forget_other_threads(py: Python<'_>) {
 struct ArrayBase(#[allow(dead_code)] Bytes);
 
 /// A read-only NumPy array over `bytes`, without a copy. Without `strides`, it is contiguous.
-pub fn export<'py>(
+pub fn read_only_array<'py>(
     py: Python<'py>,
     bytes: Bytes,
     element: Element,
@@ -168,7 +169,7 @@ pub fn export<'py>(
 
 /// A writable NumPy array of `len` elements that takes over an Arrow buffer. A shared buffer is
 /// copied.
-pub fn adopt_arrow(
+pub fn array_from_arrow(
     py: Python<'_>,
     buffer: arrow_buffer::Buffer,
     element: Element,

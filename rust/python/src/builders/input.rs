@@ -16,7 +16,7 @@ use ttflat::{Error, Result, Revision, error};
 use super::handle::Handle;
 use super::numbers;
 use super::offset::Offset;
-use crate::buffers::arrays::{as_ndarray, refuse_masked};
+use crate::buffers::{as_ndarray, refuse_masked};
 use crate::cpython::{DictCursor, Peek, each_int, peek, state_of};
 use crate::errors::carry;
 use crate::once::intern;

@@ -10,7 +10,7 @@ use ttflat::error;
 use ttflat::read::MAX_SIZE;
 use ttflat::schema::{Scalar, Type};
 
-use crate::buffers::arrays::{self, as_ndarray};
+use crate::buffers::{self, as_ndarray};
 use crate::cpython::{declared, state_of};
 use crate::errors::{Result, carry};
 use crate::once::{NUMPY, intern};
@@ -71,14 +71,14 @@ fn check_length(array: &Bound<'_, PyUntypedArray>, size: usize) -> ttflat::Resul
 pub fn to_list<'py>(object: &Object<'py>) -> ttflat::Result<Object<'py>> {
     let Some(array) = as_array(object).map_err(carry)? else { return Ok(object.clone()) };
     check_length(&array, 1)?;
-    arrays::refuse_masked(&array)?;
+    buffers::refuse_masked(&array)?;
     array.call_method0("tolist").map_err(carry)
 }
 
 /// The scalar that the elements of an array are, in the byte order of the wire.
 pub fn scalar_of(array: &Bound<'_, PyUntypedArray>) -> Option<Scalar> {
     let element =
-        arrays::element_of(&array.dtype()).ok().filter(|_| array.dtype().byteorder() != b'>')?;
+        buffers::element_of(&array.dtype()).ok().filter(|_| array.dtype().byteorder() != b'>')?;
     Scalar::ALL.into_iter().find(|&scalar| element_of(scalar) == element)
 }
 
@@ -104,7 +104,7 @@ pub fn packed<'py>(object: &Object<'py>, scalar: Scalar) -> Result<Option<Packed
         return Ok(bytes.and_then(hold));
     }
     if object.is_instance_of::<PyBytes>() && scalar == Scalar::U8 {
-        return arrays::borrow_numbers(object).map(hold);
+        return buffers::borrow_numbers(object).map(hold);
     }
     let Some(array) = as_array(object)? else { return Ok(None) };
     let is_wire_form =
@@ -123,6 +123,6 @@ pub fn packed<'py>(object: &Object<'py>, scalar: Scalar) -> Result<Option<Packed
     if !is_wire_form {
         return Ok(None);
     }
-    arrays::refuse_masked(&array)?;
-    arrays::borrow_numbers(&array.call_method0(intern!(py, "ravel"))?).map(hold)
+    buffers::refuse_masked(&array)?;
+    buffers::borrow_numbers(&array.call_method0(intern!(py, "ravel"))?).map(hold)
 }

@@ -8,7 +8,7 @@ use pyo3::types::PyBytes;
 use ttflat::{Kind, OpenOptions, build, json};
 
 use super::input::Object;
-use crate::buffers::arrays;
+use crate::buffers;
 use crate::cpython::to_bytes;
 use crate::errors::{Result, call_back, interruptible, interruptible_attached};
 use crate::revision;
@@ -62,7 +62,7 @@ pub fn build_json(
         let stream = Stream(source.clone().unbind());
         interruptible(py, || json::build_stream(stream, kind, revision))
     } else {
-        let bytes = arrays::buffer(source)?;
+        let bytes = buffers::borrow_or_copy(source)?;
         interruptible(py, || json::build(&bytes, kind, revision))
     };
     Binary::open_bytes(py, built?, OpenOptions { revision, verify: false })

@@ -14,7 +14,7 @@ use ttflat::kernels::Element;
 use ttflat::quoted;
 
 use super::tables::{Keys, to_table};
-use crate::buffers::arrays::{Input, Writable};
+use crate::buffers::{InputArray, Writable};
 use crate::errors::{Result, findings, interruptible, interruptible_attached};
 
 /// Reads `values` into a new NumPy array. NumPy has no bfloat16, so that type becomes float32.
@@ -23,7 +23,7 @@ pub(super) fn to_array<'py>(py: Python<'py>, mut values: ArrayReader) -> Result<
         Element::Bf16 => Element::F32,
         element => element,
     };
-    let (array, mut out) = Writable::array(py, (&values.header().shape, element), None, &[])?;
+    let (array, mut out) = Writable::array(py, &values.header().shape, element, None, &[])?;
     let out = out.bytes();
     py.detach(|| values.read_all(element, out))?;
     Ok(array)
@@ -58,7 +58,7 @@ impl ModelConfig {
 }
 
 /// Lets `Bytes` keep a contiguous array alive, and use its memory without a copy.
-struct Contiguous(Input);
+struct Contiguous(InputArray);
 
 impl AsRef<[u8]> for Contiguous {
     fn as_ref(&self) -> &[u8] {
@@ -68,7 +68,7 @@ impl AsRef<[u8]> for Contiguous {
 
 /// The entry for an array, which is copied only if it is not contiguous. If `fp8` names a type, the
 /// array's bytes are codes of that type.
-pub(super) fn entry_in_memory(input: Input, fp8: Option<&str>) -> ttflat::Result<Entry> {
+pub(super) fn entry_in_memory(input: InputArray, fp8: Option<&str>) -> ttflat::Result<Entry> {
     let element = input.element;
     let shape = input.shape.clone();
     let copy = match input.array()?.to_contiguous()? {
@@ -125,7 +125,7 @@ impl Checkpoint {
             let name: String = name.extract()?;
             let in_tensor =
                 |error: ttflat::Error| error.explained(format!("tensor {}", quoted(&name)));
-            let input = Input::new(&array).map_err(|failure| failure.map(in_tensor))?;
+            let input = InputArray::new(&array).map_err(|failure| failure.map(in_tensor))?;
             let entry = entry_in_memory(input, fp8_types.get(&name).map(String::as_str))
                 .map_err(in_tensor)?;
             entries.insert(name, entry);

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use ttflat::cache::{self as library, Remesh};
 use ttflat::{ErrorKind, error};
@@ -11,11 +12,16 @@ use crate::buffers::shape::lengths;
 use crate::errors::{Failure, Result, interruptible};
 use crate::tensors::arguments::plain_type;
 
-/// Marks an exception as caused by an argument alone, before any file was read. The command line
-/// reports such an exception as wrong usage.
-pub(super) fn argument_error(py: Python<'_>, failure: Failure) -> Failure {
+/// Turns a plain `ValueError` into a `ttflat.SettingsError`, which the command line reports as wrong
+/// usage. Use it for failures that come from the arguments alone, before any file is read.
+pub(super) fn settings_error(py: Python<'_>, failure: Failure) -> Failure {
     let exception = PyErr::from(failure);
-    exception.value(py).setattr("is_argument_error", true).err().unwrap_or(exception).into()
+    if !exception.value(py).is_exact_instance_of::<PyValueError>() {
+        return exception.into();
+    }
+    let message = exception.value(py).to_string();
+    let class = py.import("ttflat._errors").and_then(|errors| errors.getattr("SettingsError"));
+    class.and_then(|class| class.call1((message,))).map_or_else(|e| e, PyErr::from_value).into()
 }
 
 #[pyfunction]
@@ -30,7 +36,7 @@ pub fn unpack_cache(path: PathBuf, output: PathBuf, dtype: &Bound<'_, PyAny>) ->
         }
         Err(other) => Err(other),
     };
-    let floats = floats.map_err(|failure| argument_error(py, failure))?;
+    let floats = floats.map_err(|failure| settings_error(py, failure))?;
     interruptible(py, || library::unpack(&path, &output, floats))
 }
 
@@ -49,7 +55,7 @@ pub fn convert_cache(
         let shard_dims = shard_dims.map(|dims| shard_dims_of(&dims)).transpose()?;
         Ok(Remesh::from_arguments(mesh, shard_dims, allow.as_deref())?)
     };
-    let to = read_arguments().map_err(|failure| argument_error(py, failure))?;
+    let to = read_arguments().map_err(|failure| settings_error(py, failure))?;
     interruptible(py, || library::convert(&path, &output, to.as_ref()))
 }
 

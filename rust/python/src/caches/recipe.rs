@@ -9,7 +9,7 @@ use pyo3::types::PyMapping;
 use ttflat::cache::{self as library, Overrides, TtTransformers};
 
 use super::checkpoint::{Checkpoint, ModelConfig};
-use super::folders::argument_error;
+use super::folders::settings_error;
 use super::tables::{Keys, to_table};
 use crate::errors::{Result, interruptible_attached};
 
@@ -27,7 +27,7 @@ impl Recipe {
             Ok(read)
         };
         let overrides =
-            read_overrides().map_err(|failure| argument_error(overrides.py(), failure))?;
+            read_overrides().map_err(|failure| settings_error(overrides.py(), failure))?;
         let recipe = match source {
             None => library::Recipe::default(),
             Some(table) if table.cast::<PyMapping>().is_ok() => {

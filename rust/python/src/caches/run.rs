@@ -11,7 +11,7 @@ use ttflat::{cancel, error};
 
 use super::checkpoint::{Checkpoint, entry_in_memory, to_array};
 use super::recipe::Recipe;
-use crate::buffers::arrays::Input;
+use crate::buffers::InputArray;
 use crate::errors::{Result, call_back, interruptible};
 
 /// The arguments that pickle passes to `__new__` to rebuild a job or an outcome in another process.
@@ -72,7 +72,8 @@ fn call_transform(
                 place()
             )));
         }
-        Ok(Input::new(&result).map_err(|failure| failure.map(|error| error.in_field(place())))?)
+        Ok(InputArray::new(&result)
+            .map_err(|failure| failure.map(|error| error.in_field(place())))?)
     })?;
     ArrayReader::open(&entry_in_memory(result, None)?)
 }

@@ -27,12 +27,6 @@ impl From<Error> for Failure {
     }
 }
 
-impl From<ttflat::kernels::Error> for Failure {
-    fn from(error: ttflat::kernels::Error) -> Self {
-        Self::Library(error.into())
-    }
-}
-
 impl From<PyErr> for Failure {
     fn from(error: PyErr) -> Self {
         Self::Python(Box::new(error))

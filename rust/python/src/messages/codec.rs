@@ -9,7 +9,7 @@ use ttflat::read::read_message;
 use ttflat::{Kind, OpenOptions, Revision};
 
 use super::stream::Messages;
-use crate::buffers::arrays;
+use crate::buffers;
 use crate::builders::input::Object;
 use crate::cpython::to_bytes;
 use crate::errors::{Result, interruptible_attached};
@@ -75,7 +75,7 @@ impl Codec {
     ) -> Result<Any<'py>> {
         let py = buffer.py();
         let revision = revision::optional(revision)?;
-        let bytes = arrays::buffer(buffer)?;
+        let bytes = buffers::borrow_or_copy(buffer)?;
         if let Some(kind) = self.root_of {
             ttflat::Binary::check_kind(&bytes, kind)?;
             return Binary::open_bytes(py, bytes, OpenOptions { revision, verify })?.root(py);

@@ -10,7 +10,7 @@ use pyo3::{PyTraverseError, PyVisit};
 use ttflat::batch::{self, Decoder, Framer, LoadOptions, MessageType};
 
 use crate::batches::Batch;
-use crate::buffers::arrays;
+use crate::buffers;
 use crate::errors::Result;
 use crate::once::intern;
 
@@ -44,7 +44,7 @@ impl Messages {
             Some(read) if PyMemoryView::from(source).is_err() => {
                 Supply::Stream(read.unbind(), Decoder::new(ty, options))
             }
-            _ => Supply::Buffer(arrays::buffer(source)?, Framer::new(ty, options)),
+            _ => Supply::Buffer(buffers::borrow_or_copy(source)?, Framer::new(ty, options)),
         };
         Ok(Self { supply, batch: None, count: 0 })
     }
@@ -110,7 +110,7 @@ fn with_piece<T>(
     let piece = match piece.cast_exact::<PyBytes>() {
         Ok(bytes) => bytes.as_bytes(),
         Err(_) => {
-            held = arrays::buffer(&piece)?;
+            held = buffers::borrow_or_copy(&piece)?;
             &held
         }
     };

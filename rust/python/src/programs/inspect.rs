@@ -11,7 +11,7 @@ use ttflat::error;
 use ttflat::inspect::{self, LocatedPayload, Selector};
 use ttflat::kernels::Element;
 
-use crate::buffers::arrays;
+use crate::buffers;
 use crate::errors::{Result, interruptible};
 use crate::views::binary::Binary;
 
@@ -143,7 +143,7 @@ impl Payload {
     }
 
     fn data<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        arrays::export(py, self.bytes.clone(), Element::U8, &[self.bytes.len()], None)
+        buffers::read_only_array(py, self.bytes.clone(), Element::U8, &[self.bytes.len()], None)
     }
 
     /// Returns the values as a NumPy view. `name` identifies the payload in an error message.
@@ -151,7 +151,7 @@ impl Payload {
         let payload = inspect::Payload { bytes: &self.bytes, ..self.description.clone() };
         let (element, shape, strides) =
             payload.as_array().map_err(|e| e.in_field(name).in_file(self.path.as_deref()))?;
-        arrays::export(py, self.bytes.clone(), element, &shape, Some(&strides))
+        buffers::read_only_array(py, self.bytes.clone(), element, &shape, Some(&strides))
     }
 }
 

@@ -10,7 +10,7 @@ use ttflat::rewrite::PayloadEdit;
 use ttflat::{Kind, error, rewrite, system};
 
 use super::inspect::{run_on, selector};
-use crate::buffers::arrays::{Input, as_ndarray};
+use crate::buffers::{InputArray, as_ndarray};
 use crate::builders::input::Object;
 use crate::cpython::to_bytes;
 use crate::errors::{Failure, Result, interruptible, interruptible_attached};
@@ -136,7 +136,7 @@ fn with_payload<'py>(table: &Table<'_>, edit: &Bound<'py, PyAny>) -> Result<Boun
     if !is_array(&values)? {
         return Ok(edit.clone());
     }
-    let input = Input::new(&values)?;
+    let input = InputArray::new(&values)?;
     let array = input.array()?;
     if payload.is_raw_bytes(&array) {
         return Ok(fields.into_any());

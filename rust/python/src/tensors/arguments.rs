@@ -13,7 +13,7 @@ use ttflat::tensor::model::{DataType, Layout};
 use ttflat::tensor::{Distribution, PackedType, Placement};
 use ttflat::{error, quoted};
 
-use crate::buffers::arrays;
+use crate::buffers;
 use crate::buffers::shape::{items, lengths};
 use crate::errors::Result;
 use crate::once::NUMPY;
@@ -57,7 +57,7 @@ fn numpy_type(dtype: &Bound<'_, PyAny>) -> Result<DataType> {
         return Err(error!(Type, "expected a tensor type, found None").into());
     }
     NUMPY.get(dtype.py())?;
-    Ok(arrays::element_of(&PyArrayDescr::new(dtype.py(), dtype)?)?.into())
+    Ok(buffers::element_of(&PyArrayDescr::new(dtype.py(), dtype)?)?.into())
 }
 
 /// Any type, from its name or from the object that NumPy, JAX, torch or ttnn has for it.
@@ -98,18 +98,6 @@ pub fn plain_type(dtype: &Bound<'_, PyAny>) -> Result<Element> {
 /// A layout, from its name or from `ttnn.TILE_LAYOUT` or `ttnn.ROW_MAJOR_LAYOUT`.
 pub fn layout(layout: &Bound<'_, PyAny>) -> Result<Layout> {
     enum_member("layout", layout)
-}
-
-/// ttflat's name for a type that is given in any form that [`data_type`] takes.
-#[pyfunction]
-pub fn dtype_name(dtype: &Bound<'_, PyAny>) -> Result<&'static str> {
-    Ok(data_type(dtype)?.name())
-}
-
-/// ttflat's name for a layout that is given in any form that [`layout`] takes.
-#[pyfunction]
-pub fn layout_name(given: &Bound<'_, PyAny>) -> Result<&'static str> {
-    Ok(layout(given)?.name())
 }
 
 /// Converts the arguments `mesh`, `shard_dims` and `distribution` of `pack` and `to_mesh`.

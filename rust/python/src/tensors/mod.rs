@@ -12,8 +12,6 @@ use pyo3::prelude::*;
 /// Adds this subject's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<tensor::Tensor>()?;
-    module.add_function(wrap_pyfunction!(arguments::dtype_name, module)?)?;
-    module.add_function(wrap_pyfunction!(arguments::layout_name, module)?)?;
     module.add_function(wrap_pyfunction!(execution::default_threads, module)?)?;
     module.add_function(wrap_pyfunction!(execution::instruction_set, module)?)?;
     module.add_function(wrap_pyfunction!(packing::pack, module)?)?;

@@ -4,13 +4,13 @@
 use pyo3::prelude::*;
 use ttflat::error;
 use ttflat::kernels::{self, Destination, Format, Geometry, PackOptions};
-use ttflat::tensor::{Packing, count};
+use ttflat::tensor::{Packing, element_count};
 
 use super::execution::{execution, run_kernel};
 use super::tensor::Tensor;
 use super::{arguments, memory};
-use crate::buffers::arrays::{self, Input, Unmasked, Writable};
 use crate::buffers::shape::{self, lengths};
+use crate::buffers::{self, InputArray, Unmasked, Writable};
 use crate::errors::Result;
 
 type Any<'py> = Bound<'py, PyAny>;
@@ -47,11 +47,11 @@ pub fn pack(
             execution: execution(threads)?,
         },
     };
-    let input = Input::new(array)?;
+    let input = InputArray::new(array)?;
     let array = input.array()?;
     let plan = packing.plan(&input.shape)?;
     let size = plan.size();
-    let work = size.max(count(&input.shape).saturating_mul(input.element.size()));
+    let work = size.max(element_count(&input.shape).saturating_mul(input.element.size()));
     let Some(out) = out else {
         return Ok(Tensor(run_kernel(py, work, || plan.pack(&array))?));
     };
@@ -79,8 +79,8 @@ pub fn wrap_packed(
     let mut packing = Packing::new(arguments::packed_type(dtype)?);
     packing.tile = arguments::layout(layout)?.with_tile(shape::tile(tile, transpose_tile)?)?;
     let plan = packing.plan(&lengths("shape", shape)?)?;
-    arrays::refuse_masked(data)?;
-    Ok(Tensor(plan.into_tensor(arrays::borrow_numbers(data)?)?))
+    buffers::refuse_masked(data)?;
+    Ok(Tensor(plan.into_tensor(buffers::borrow_numbers(data)?)?))
 }
 
 /// The arguments are those of `ttflat.tilize`.
@@ -97,11 +97,11 @@ pub fn tilize<'py>(
     let tile = shape::tile(tile, transpose_tile)?;
     let options =
         PackOptions { pad_value: pad_value.0, via_bfloat16: false, execution: execution(threads)? };
-    let input = Input::new(array)?;
+    let input = InputArray::new(array)?;
     let array = input.array()?;
     let geometry = Geometry::new(&input.shape, &[], Some(tile), Format::Plain(input.element))?;
     let flat = [geometry.bytes() / input.element.size()];
-    let (result, mut out) = Writable::array(py, (&flat, input.element), out, input.bytes())?;
+    let (result, mut out) = Writable::array(py, &flat, input.element, out, input.bytes())?;
     let out = out.bytes();
     run_kernel(py, geometry.bytes(), || kernels::pack(&array, &geometry, options, out))?;
     Ok(result)
@@ -121,12 +121,12 @@ pub fn untilize<'py>(
     let shape = lengths("shape", shape)?;
     let tile = shape::tile(tile, transpose_tile)?;
     let execution = execution(threads)?;
-    let input = Input::new(tiles)?;
+    let input = InputArray::new(tiles)?;
     let tiles = input.array()?;
     let element = input.element;
     let geometry = Geometry::new(&shape, &[], Some(tile), Format::Plain(element))?;
     let expected = geometry.bytes() / element.size();
-    let found = count(&input.shape);
+    let found = element_count(&input.shape);
     if expected != found {
         let error = error!(
             Value,
@@ -134,7 +134,7 @@ pub fn untilize<'py>(
         );
         return Err(error.into());
     }
-    let (result, mut out) = Writable::array(py, (&shape, element), out, input.bytes())?;
+    let (result, mut out) = Writable::array(py, &shape, element, out, input.bytes())?;
     let start = vec![0; shape.len()];
     let to = Destination { bytes: out.bytes(), element, shape: &shape, start: &start };
     run_kernel(py, geometry.bytes(), || {

@@ -6,12 +6,12 @@ use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyInt, PyList, PyTuple};
 use ttflat::kernels::quantize::{Options, Parameters, fit, integer_zero_points};
 use ttflat::kernels::{self, Array};
-use ttflat::tensor::{count, resolve_axis};
+use ttflat::tensor::{element_count, resolve_axis};
 use ttflat::{ErrorKind, error};
 
 use super::arguments::plain_type;
 use super::execution::run_kernel;
-use crate::buffers::arrays::{Input, Writable, as_ndarray};
+use crate::buffers::{InputArray, Writable, as_ndarray};
 use crate::errors::{Failure, Result};
 use crate::threads::threads_argument;
 
@@ -61,7 +61,7 @@ fn numbers(name: &str, given: &Any<'_>, max_count: usize) -> Result<Vec<f64>> {
         }
         return Ok(values);
     }
-    let input = match Input::new(given) {
+    let input = match InputArray::new(given) {
         Ok(input) if input.shape.len() <= 1 => input,
         Ok(_) => return Err(refusal()),
         Err(Failure::Library(error)) if matches!(error.kind(), ErrorKind::Type) => {
@@ -70,7 +70,7 @@ fn numbers(name: &str, given: &Any<'_>, max_count: usize) -> Result<Vec<f64>> {
         Err(failure) => return Err(failure),
     };
     // A broadcast array can be huge while it takes no memory, so check its size before copying it.
-    let found = count(&input.shape);
+    let found = element_count(&input.shape);
     if found > max_count {
         let error =
             error!(Value, "{name} has {found} values, more than the array has along any axis");
@@ -92,7 +92,7 @@ impl ScaleAndZeroPoint {
         Ok(Self { scale: numbers("scale", scale, max_count)?, zero_point })
     }
 
-    fn for_input(scale: &Any<'_>, zero_point: &Any<'_>, input: &Input) -> Result<Self> {
+    fn for_input(scale: &Any<'_>, zero_point: &Any<'_>, input: &InputArray) -> Result<Self> {
         // A wrong count below this limit is left to the kernel, whose error gives the right count.
         Self::new(scale, zero_point, input.shape.iter().copied().fold(1 << 20, usize::max))
     }
@@ -109,7 +109,7 @@ pub fn scale_and_zero_point(scale: &Any<'_>, zero_point: &Any<'_>) -> Result<(Ve
     Ok((lists.scale, lists.zero_point))
 }
 
-fn axis_of(input: &Input, axis: Option<i64>) -> Result<Option<usize>> {
+fn axis_of(input: &InputArray, axis: Option<i64>) -> Result<Option<usize>> {
     Ok(axis.map(|axis| resolve_axis(axis, input.shape.len())).transpose()?)
 }
 
@@ -117,7 +117,7 @@ fn axis_of(input: &Input, axis: Option<i64>) -> Result<Option<usize>> {
 /// `threads` are added to the `options` that the kernel gets.
 fn run<'py>(
     py: Python<'py>,
-    input: &Input,
+    input: &InputArray,
     mut options: Options,
     axis: Option<i64>,
     threads: Option<i64>,
@@ -127,8 +127,7 @@ fn run<'py>(
     options.axis = axis_of(input, axis)?;
     options.execution.threads = threads_argument(threads)?;
     let array = input.array()?;
-    let (result, mut out) =
-        Writable::array(py, (&input.shape, options.target), out, input.bytes())?;
+    let (result, mut out) = Writable::array(py, &input.shape, options.target, out, input.bytes())?;
     let out = out.bytes();
     run_kernel(py, out.len(), || kernel(&array, options, out))?;
     Ok(result)
@@ -146,7 +145,7 @@ pub fn quantize<'py>(
     threads: Option<i64>,
     out: Option<&Any<'py>>,
 ) -> Result<Any<'py>> {
-    let input = Input::new(x)?;
+    let input = InputArray::new(x)?;
     let to = ScaleAndZeroPoint::for_input(scale, zero_point, &input)?;
     let options = Options::new(plain_type(dtype)?, mode.parse()?);
     run(x.py(), &input, options, axis, threads, out, |array, options, out| {
@@ -166,7 +165,7 @@ pub fn dequantize<'py>(
     threads: Option<i64>,
     out: Option<&Any<'py>>,
 ) -> Result<Any<'py>> {
-    let input = Input::of_quantized(q)?;
+    let input = InputArray::of_quantized(q)?;
     let from = ScaleAndZeroPoint::for_input(scale, zero_point, &input)?;
     let options = Options::for_dequantize(dtype.map(plain_type).transpose()?, mode.parse()?);
     run(q.py(), &input, options, axis, threads, out, |array, options, out| {
@@ -188,7 +187,7 @@ pub fn requantize<'py>(
     threads: Option<i64>,
     out: Option<&Any<'py>>,
 ) -> Result<Any<'py>> {
-    let input = Input::of_quantized(q)?;
+    let input = InputArray::of_quantized(q)?;
     let from = ScaleAndZeroPoint::for_input(in_scale, in_zero_point, &input)?;
     let to = ScaleAndZeroPoint::for_input(out_scale, out_zero_point, &input)?;
     let options = Options::new(plain_type(dtype)?, mode.parse()?);
@@ -207,10 +206,10 @@ pub fn quantization_params<'py>(
 ) -> Result<Bound<'py, PyTuple>> {
     let py = x.py();
     let target = plain_type(dtype)?;
-    let input = Input::new(x)?;
+    let input = InputArray::new(x)?;
     let array = input.array()?;
     let axis = axis_of(&input, axis)?;
-    let work = count(&input.shape).saturating_mul(input.element.size());
+    let work = element_count(&input.shape).saturating_mul(input.element.size());
     let pairs = run_kernel(py, work, || fit(&array, axis, target, symmetric))?;
     if let (None, [pair]) = (axis, &pairs[..]) {
         return Ok(pair.into_pyobject(py)?);

@@ -13,8 +13,8 @@ use ttflat::tensor::{self as tensor, Buffer};
 use super::arguments::plain_type;
 use super::execution::{execution, run_kernel};
 use super::{arguments, memory};
-use crate::buffers::arrays::{self, Writable};
 use crate::buffers::dlpack::DlpackExport;
+use crate::buffers::{self, Writable};
 use crate::errors::{Failure, Result, interruptible};
 
 type Any<'py> = Bound<'py, PyAny>;
@@ -58,13 +58,13 @@ impl Tensor {
     #[staticmethod]
     fn from_bytes(buffer: &Any<'_>) -> Result<Self> {
         // Borrowing a writable buffer is safe here: the header is copied before it is parsed.
-        Ok(Self(tensor::Tensor::from_bytes(arrays::borrow_numbers(buffer)?, None)?))
+        Ok(Self(tensor::Tensor::from_bytes(buffers::borrow_numbers(buffer)?, None)?))
     }
 
     #[staticmethod]
     fn from_state(state: &Any<'_>, dtype: &Any<'_>) -> Result<Self> {
         let dtype = arguments::packed_type(dtype)?;
-        Ok(Self(tensor::Tensor::from_state(arrays::borrow_numbers(state)?, dtype)?))
+        Ok(Self(tensor::Tensor::from_state(buffers::borrow_numbers(state)?, dtype)?))
     }
 
     #[getter]
@@ -173,7 +173,7 @@ impl Tensor {
     }
 
     fn data<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
-        arrays::export(py, self.0.data().clone(), Element::U8, &[self.nbytes()], None)
+        buffers::read_only_array(py, self.0.data().clone(), Element::U8, &[self.nbytes()], None)
     }
 
     fn shards(&self) -> Vec<Self> {
@@ -196,9 +196,9 @@ impl Tensor {
             && let Some((bytes, strides)) = tensor.as_array(element)
         {
             let bytes = tensor.data().slice_ref(bytes);
-            return arrays::export(py, bytes, element, tensor.shape()?, Some(&strides));
+            return buffers::read_only_array(py, bytes, element, tensor.shape()?, Some(&strides));
         }
-        let (array, mut out) = Writable::array(py, (tensor.shape()?, element), out, tensor.data())?;
+        let (array, mut out) = Writable::array(py, tensor.shape()?, element, out, tensor.data())?;
         let out = out.bytes();
         run_kernel(py, size, || tensor.unpack_into(element, out, execution))?;
         Ok(array)

@@ -10,7 +10,7 @@ use ttflat::{Kind, OpenOptions, error, read};
 
 use super::source::{Message, Source};
 use super::view::{TableView, ViewClass};
-use crate::buffers::arrays;
+use crate::buffers;
 use crate::cpython::{state_of, to_bytes};
 use crate::errors::{Result, interruptible};
 use crate::revision::{self, Revision};
@@ -69,7 +69,7 @@ impl Binary {
         verify: bool,
     ) -> Result<Self> {
         let options = options(revision, verify)?;
-        Self::open_bytes(buffer.py(), arrays::buffer(buffer)?, options)
+        Self::open_bytes(buffer.py(), buffers::borrow_or_copy(buffer)?, options)
     }
 
     #[getter]

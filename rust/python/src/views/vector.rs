@@ -9,7 +9,7 @@ use ttflat::kernels::Element;
 use ttflat::schema::{Scalar, Type};
 
 use super::view::{VectorIterator, VectorView};
-use crate::buffers::arrays;
+use crate::buffers;
 use crate::cpython::{BinarySlot, NextSlot, Peek, Slots, State, peek, state_of};
 use crate::errors::Result;
 use crate::once::NUMPY;
@@ -167,7 +167,7 @@ impl VectorMethods {
         let values = match vector.element() {
             Type::Scalar(scalar) => {
                 let bytes = view.message.source.get().bytes.slice_ref(vector.bytes());
-                arrays::export(py, bytes, element_of(scalar), &[vector.len()], None)?
+                buffers::read_only_array(py, bytes, element_of(scalar), &[vector.len()], None)?
             }
             _ => view.whole(py)?.into_any(),
         };

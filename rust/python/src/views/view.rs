@@ -12,7 +12,7 @@ use ttflat::schema::{Field, TableDef, Type, short_name};
 use super::names::{EnumNames, FieldNames, StructNames, TableNames, classes};
 use super::quick::quick_value;
 use super::source::Message;
-use crate::buffers::arrays;
+use crate::buffers;
 use crate::cpython::{Class, Family, State, declared};
 use crate::errors::Result;
 use crate::once::intern;
@@ -191,7 +191,7 @@ fn compound<'py>(
     match *value {
         Value::Vector(payload) => {
             let bytes = message.source.get().bytes.slice_ref(payload.bytes());
-            Ok(arrays::export(py, bytes, Element::U8, &[payload.len()], None)?)
+            Ok(buffers::read_only_array(py, bytes, Element::U8, &[payload.len()], None)?)
         }
         Value::Flags(def, bits) => {
             let members = EnumNames::of(py, def)?.members(py)?.iter().zip(&def.members);

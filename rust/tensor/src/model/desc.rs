@@ -156,8 +156,8 @@ impl FromStr for Layout {
 /// The shape, type, layout and memory of a tensor on one device.
 ///
 /// Nothing in a descriptor has been checked, so it can also hold what a faulty file says.
-/// [`Spec::from_desc`](crate::Spec::from_desc) checks a descriptor as ttnn does. Cloning allocates
-/// only if the tensor is sharded or has more than four axes.
+/// [`TensorSpec::from_desc`](crate::TensorSpec::from_desc) checks a descriptor as ttnn does.
+/// Cloning allocates only if the tensor is sharded or has more than four axes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct TensorDesc {
@@ -314,7 +314,7 @@ impl fmt::Display for TensorDesc {
 pub const MAX_RANK: usize = 32;
 
 /// How many elements a shape has, or `usize::MAX` if that overflows.
-pub fn count(shape: &[usize]) -> usize {
+pub fn element_count(shape: &[usize]) -> usize {
     shape.iter().fold(1, |count, &length| count.saturating_mul(length))
 }
 

@@ -9,7 +9,7 @@ mod desc;
 mod memory;
 
 pub use data_type::{DataType, PackedType};
-pub use desc::{Layout, MAX_RANK, Pages, Shape, TensorDesc, count, resolve_axis};
+pub use desc::{Layout, MAX_RANK, Pages, Shape, TensorDesc, element_count, resolve_axis};
 pub use memory::{
     BufferType, CoreRange, Memory, MemoryConfig, MemoryLayout, NdShardSpec, Orientation, ShardSpec,
     Strategy, core_count,

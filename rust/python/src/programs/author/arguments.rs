@@ -7,7 +7,7 @@ use ttflat::author::{ComputeConfig, Kernel, KernelArg, Operand, Processor, Quant
 use ttflat::tensor::model::{Memory, TensorDesc};
 use ttflat::{error, quoted};
 
-use crate::buffers::arrays::Unmasked;
+use crate::buffers::Unmasked;
 use crate::buffers::shape::{integers, is_mismatch};
 use crate::builders::handle::Handle;
 use crate::errors::Result;

@@ -5,7 +5,7 @@ use pyo3::types::PyType;
 use ttflat::author::{self, Placement};
 
 use super::arguments::{Any, kernel, tensor_desc};
-use crate::buffers::arrays::Input;
+use crate::buffers::InputArray;
 use crate::buffers::shape::integers;
 use crate::builders::handle::Handle;
 use crate::builders::input::Object;
@@ -46,7 +46,7 @@ impl MetalProgram {
     }
 
     fn constant(&mut self, array: &Any<'_>, dtype: Option<&Any<'_>>) -> Result<Handle> {
-        let input = Input::new(array)?;
+        let input = InputArray::new(array)?;
         Ok(Handle(self.0.constant(&input.array()?, dtype.map(data_type).transpose()?)?))
     }
 

@@ -7,7 +7,7 @@ use ttflat::error;
 use super::arguments::Any;
 use super::metal::MetalProgram;
 use super::ttnn::TTNNProgram;
-use crate::buffers::arrays::Input;
+use crate::buffers::InputArray;
 use crate::builders::handle::Handle;
 use crate::errors::{Result, interruptible};
 use crate::programs::rewrite::Conversion;
@@ -57,8 +57,8 @@ pub fn assemble(
     allowed: Option<Vec<String>>,
 ) -> Result<Conversion> {
     let inputs =
-        goldens.iter().map(|golden| Input::new(&golden.array)).collect::<Result<Vec<_>>>()?;
-    let arrays = inputs.iter().map(Input::array).collect::<Result<Vec<_>>>()?;
+        goldens.iter().map(|golden| InputArray::new(&golden.array)).collect::<Result<Vec<_>>>()?;
+    let arrays = inputs.iter().map(InputArray::array).collect::<Result<Vec<_>>>()?;
     let mut expected = Vec::new();
     for (given, array) in goldens.iter().zip(&arrays) {
         let mut golden = Golden::new(golden_key(&given.key)?, array);

@@ -6,8 +6,8 @@ use ttflat::author::{self, LoadOptions, MatmulOptions};
 use ttflat::tensor::model::Memory;
 
 use super::arguments::{Any, QuantArguments, compute_config, memory_of, operand, tensor_desc};
-use crate::buffers::arrays::{Input, Unmasked};
 use crate::buffers::shape::integers;
+use crate::buffers::{InputArray, Unmasked};
 use crate::builders::handle::Handle;
 use crate::builders::input::Object;
 use crate::errors::{Result, interruptible_attached};
@@ -72,7 +72,7 @@ impl TTNNProgram {
         layout: &Any<'_>,
         memory: &Any<'_>,
     ) -> Result<Handle> {
-        let input = Input::new(array)?;
+        let input = InputArray::new(array)?;
         let dtype = dtype.map(arguments::data_type).transpose()?;
         let layout = arguments::layout(layout)?;
         Ok(Handle(self.0.constant(&input.array()?, dtype, layout, memory_of(memory)?)?))
