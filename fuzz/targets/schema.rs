@@ -19,10 +19,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     open(descriptor.bytes(), Some(revision), false).iter().for_each(read_fully);
     for kind in Kind::ALL {
         black_box(revision.to_fbs(kind).ok());
-        let Ok(stamped) = revision.with_stamp(kind, &"ab".repeat(32)) else { continue };
+        let Ok(identified) = revision.with_schema_id(kind, &"ab".repeat(32)) else { continue };
         let tree = br#"{"system_desc": {"chip_descs": [{}]}}"#;
-        let written = json::build(tree, Some(kind), Some(stamped)).ok();
-        written.and_then(|bytes| open(&bytes, Some(stamped), true)).iter().for_each(read_fully);
-        black_box(rewrite::convert(&descriptor, stamped).ok());
+        let written = json::build(tree, Some(kind), Some(identified)).ok();
+        written.and_then(|bytes| open(&bytes, Some(identified), true)).iter().for_each(read_fully);
+        black_box(rewrite::convert(&descriptor, identified).ok());
     }
 });

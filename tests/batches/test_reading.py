@@ -2,8 +2,10 @@
 
 import concurrent.futures
 import gc
+import io
 import pickle
 import random
+import warnings
 
 import numpy as np
 import pytest
@@ -28,7 +30,7 @@ def test_a_batch_is_a_sequence_of_views():
     for part in [np.s_[:], np.s_[10:20], np.s_[30:5], np.s_[::-3], np.s_[-5:99], np.s_[1::7]]:
         assert as_dicts(batch[part]) == expected[part]
         assert as_dicts(batch[part][1:]) == expected[part][1:]
-    assert batch.index(batch[3]) == 3
+    assert (batch.index(batch[3]), batch.count(batch[3]), batch[4:].count(batch[3])) == (3, 1, 0)
     assert batch.to_bytes() == data
     with pytest.raises(IndexError, match="40 rows"):
         batch[40]
@@ -62,7 +64,7 @@ def test_batches_and_views_pickle_with_their_revision():
 
 @pytest.mark.parametrize("count", [6, 400])
 def test_columns(count):
-    """A long stream is read by its shapes, and a short one without."""
+    """The long stream is verified with masks, and the short stream without them."""
     batch = loads(messages.stream(count))
     read = batch.columns("repeats", "out.desc.shape", "input.desc.shape[-1]", "dim")
     index = np.arange(count)
@@ -85,7 +87,19 @@ def test_columns(count):
 
 
 @pytest.mark.parametrize(
-    ("fill", "dtype"), [(0, "u4"), (-1, "i8"), (0.5, "f8"), (2**70, "O"), ("none", "O")]
+    ("fill", "dtype"),
+    [
+        (0, "u4"),
+        (-1, "i8"),
+        (0.5, "f8"),
+        (2**70, "O"),
+        (2**200, "O"),
+        ("none", "O"),
+        (True, "u4"),
+        (np.True_, "u4"),
+        (np.int8(-1), "i8"),
+        (np.float32(0.5), "f8"),
+    ],
 )
 def test_a_fill_is_never_wrapped_or_cut(fill, dtype):
     batch = loads(dumps([{"out": {"global_id": 2**32 - 1}}, {}]))
@@ -93,7 +107,9 @@ def test_a_fill_is_never_wrapped_or_cut(fill, dtype):
     assert (column.tolist(), column.dtype) == ([2**32 - 1, fill], dtype)
 
 
-@pytest.mark.parametrize(("fill", "dtype"), [(0.5, "f4"), (1e300, "f8"), (2**53 + 1, "O")])
+@pytest.mark.parametrize(
+    ("fill", "dtype"), [(0.5, "f4"), (1e300, "f8"), (2**53 + 1, "O"), (np.int64(2**53 + 1), "O")]
+)
 def test_a_fill_is_never_rounded(fill, dtype):
     batch = loads(dumps([{}], fb.RequantizeOpParams), fb.RequantizeOpParams)
     (column,) = batch.columns("in_scale.PerTensorScale.scale", fill=fill).values()
@@ -122,11 +138,16 @@ def test_a_file_in_a_container_is_read_as_iter_loads_reads_it():
 
 
 @pytest.mark.parametrize(
-    ("path", "message"),
-    [("out", "add one of its fields"), ("dim[0]", "no vector"), ("out.id", "id"), ("a[", "path")],
+    ("path", "kind", "message"),
+    [
+        ("out", TypeError, "add one of its fields"),
+        ("dim[0]", TypeError, "no vector"),
+        ("out.id", TypeError, 'no field "id"'),
+        ("a[", ValueError, "expected a path"),
+    ],
 )
-def test_a_wrong_path_is_named(path, message):
-    with pytest.raises((TypeError, ValueError), match=message):
+def test_a_wrong_path_is_named(path, kind, message):
+    with pytest.raises(kind, match=message):
         loads(b"").columns(path)
 
 
@@ -256,10 +277,53 @@ def test_select_gives_each_use_in_program_order():
     assert len(binary.select(ttflat.metal.BufferRef)) == 0
 
 
+def outline_file(name):
+    data = ttflat.dumps({"programs": [{"name": name}]}, "ttnn")
+    return data.replace(REVISION.schema_hash["ttnn"].encode(), b"5eed" * 16)
+
+
+def program_names(roots):
+    return [root.programs[0].name for root in roots]
+
+
+def test_a_batch_with_outlines_warns_once_from_the_callers_line():
+    data = ttflat.dumps({"programs": []}, "ttnn") + outline_file("a") + outline_file("b")
+    with pytest.warns(UserWarning, match=r"messages\[1\].*outline") as caught:
+        batch = fb.TTNNBinary.loads_many(data)
+    assert [warning.filename for warning in caught] == [__file__]
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert program_names(batch[1:]) == ["a", "b"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_decoder_loses_no_message_to_a_warning_that_is_an_error():
+    decoder, third = ttflat.Decoder(fb.TTNNBinary), outline_file("c")
+    with pytest.raises(UserWarning, match=r"messages\[0\]"):
+        decoder.feed(outline_file("a") + outline_file("b") + third[:9])
+    assert program_names(decoder.feed(b"")) == ["a", "b"]
+    with pytest.raises(UserWarning, match=r"messages\[2\]"):
+        decoder.feed(third[9:])
+    with pytest.raises(UserWarning, match=r"messages\[3\]"):
+        decoder.feed(outline_file("d"))
+    assert program_names(decoder.feed(b"")) == ["c", "d"]
+    decoder.close()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("source", [bytes, io.BytesIO])
+def test_iter_loads_loses_no_message_to_a_warning_that_is_an_error(source):
+    roots = fb.TTNNBinary.iter_loads(source(outline_file("a") + outline_file("b")))
+    for index, name in enumerate("ab"):
+        with pytest.raises(UserWarning, match=rf"messages\[{index}\]"):
+            next(roots)
+        assert next(roots).programs[0].name == name
+    assert list(roots) == []
+
+
 def test_select_refuses_an_outline():
-    data = ttflat.dumps({"programs": []}, "ttnn")
     with pytest.warns(UserWarning, match="outline"):
-        outline = ttflat.loads(data.replace(REVISION.schema_hash["ttnn"].encode(), b"5eed" * 16))
+        outline = ttflat.loads(outline_file("a"))
     with pytest.raises(ttflat.RevisionError, match="outline"):
         outline.select(fb.Conv2dOp)
 

@@ -20,7 +20,7 @@ def built(table, revision="newest", **fields):
     return table.loads(fbb.finish(table.create(fbb, **fields)), revision=revision)
 
 
-def test_the_quick_ways_to_a_table_give_the_same_bytes():
+def test_the_fast_paths_to_a_table_give_the_same_bytes():
     class Number(int):
         pass
 
@@ -275,15 +275,14 @@ def test_circular_and_deep_values_in_a_created_vector_are_refused():
 
 def test_a_builder_class_can_have_any_number_of_fields():
     fields = [f"unused_{index}" for index in range(100)] + ["global_id"]
-    creator = ttflat._core.Creator("tt.target.ttnn.TensorRef", fields)
-    wide = ttflat._core.new_builder_class("tests.Wide", "", creator, {"add_global_id": 100})
+    wide = ttflat._core.new_builder_class("tt.target.ttnn.TensorRef", fields)
     fbb = ttflat.Builder()
     builder = wide(fbb)
     builder.add_global_id(6)
     builder.add_global_id(value=7)
     assert fb.TensorRef.loads(fbb.finish(builder.finish()), revision="newest").global_id == 7
     with pytest.raises(ValueError, match="no field with the index 101"):
-        ttflat._core.new_builder_class("tests.Wider", "", creator, {"add_more": 101})
+        wide(ttflat.Builder())._add(101, 0)
 
 
 def test_the_values_of_create_vector_may_be_made_on_demand_in_the_same_builder():

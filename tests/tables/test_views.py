@@ -33,6 +33,17 @@ def test_a_view_has_the_class_and_fields_of_its_table(operations):
     assert repr(free.type) == "DeallocateOp(in=<TensorRef>, force=false)"
 
 
+def test_the_class_methods_of_table_need_the_class_of_a_table():
+    for method in ("dumps", "loads", "iter_loads", "dumps_many", "loads_many", "arrow_schema"):
+        with pytest.raises(TypeError, match="use the class of a table"):
+            getattr(ttflat.Table, method)(b"")
+
+
+def test_a_table_class_and_its_batch_methods_pickle():
+    for value in (fb.TensorRef, fb.TensorRefBuilder, fb.TensorRef.loads_many):
+        assert pickle.loads(pickle.dumps(value)) == value
+
+
 def test_views_of_different_files_differ():
     assert samples.binary().root != samples.binary().root
 

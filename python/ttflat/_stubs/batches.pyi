@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from types import GenericAlias
 from typing import Any, Generic, TypeVar, final, overload
 
@@ -6,25 +6,45 @@ from typing_extensions import Self
 
 from ttflat._stubs.revisions import Revision
 from ttflat._stubs.tables import Binary, Table
-from ttflat._types import Array, Buffer, Path, RevisionLike
+from ttflat._types import Array, Buffer, RevisionLike
 
 _Table_co = TypeVar("_Table_co", bound=Table, covariant=True)
 
 @final
 class ArrowSchema:
+    """The Arrow type of a table, from `Table.arrow_schema` or `ArrowTable.schema`.
+
+    Pass it to `pyarrow.schema`, `polars.Schema` or any other consumer of Arrow's PyCapsule
+    interface.
+    """
+
     def __arrow_c_schema__(self) -> object: ...
     def __eq__(self, other: object, /) -> bool: ...
 
 @final
 class ArrowTable:
+    """The Arrow data that `Batch.to_arrow` returns. Its length is the number of rows.
+
+    `pyarrow.table`, `polars.DataFrame` and any other consumer of Arrow's PyCapsule interface import
+    it without a copy. `Table.dumps_many` accepts it too.
+    """
+
     def __len__(self) -> int: ...
     def __arrow_c_stream__(self, requested_schema: object | None = None) -> object: ...
     def __arrow_c_schema__(self) -> object: ...
     @property
-    def schema(self) -> ArrowSchema: ...
+    def schema(self) -> ArrowSchema:
+        """The Arrow type of the data."""
 
 @final
 class Batch(Generic[_Table_co]):
+    """A sequence of views of many tables of one class, which share one buffer.
+
+    Get a batch from `Table.loads_many`, `Decoder.feed` or `Binary.select`. An index gives a view,
+    and a slice gives a batch without copying any message. `pyarrow.table(batch)` and
+    `polars.DataFrame(batch)` take all fields of all rows.
+    """
+
     def __len__(self) -> int: ...
     @overload
     def __getitem__(self, key: int, /) -> _Table_co: ...
@@ -34,17 +54,40 @@ class Batch(Generic[_Table_co]):
     @classmethod
     def __class_getitem__(cls, key: Any) -> GenericAlias: ...
     @property
-    def revision(self) -> Revision | None: ...
-    def columns(self, *paths: str, fill: Any = None) -> dict[str, Array]: ...
-    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int: ...
-    def count(self, value: Any) -> int: ...
-    def to_arrow(self, *paths: str) -> ArrowTable: ...
-    def to_bytes(self) -> bytes: ...
+    def revision(self) -> Revision | None:
+        """The revision of the rows, or `None` if each row is a file that names its own."""
+    def columns(self, *paths: str, fill: Any = None) -> dict[str, Array]:
+        """Return a dict with a NumPy array for each path of fields.
+
+        A path looks like `"out.desc.shape[0]"`. An enum or a string gives an array of `str`
+        objects, and a vector of numbers gives a 2-D array.
+
+        An absent value is an error unless `fill` gives a value: one for all columns, or a dict by
+        path. `fill` also pads shorter vectors. If a column needs `fill` and its type cannot hold
+        that value exactly, the column becomes `int64`, `float64` or `object`.
+        """
+    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
+        """Return the position of the first row that equals the view `value`."""
+    def count(self, value: Any) -> int:
+        """Return the number of rows that equal the view `value`."""
+    def to_arrow(self, *paths: str) -> ArrowTable:
+        """Return the fields at `paths`, such as `"type.MatmulOp"`, as nested Arrow data.
+
+        With no paths, the result has all fields. A path passes through a vector without an index.
+        The Arrow type does not depend on the rows.
+        """
+    def to_bytes(self) -> bytes:
+        """Return the rows as size-prefixed messages, one after another."""
     def __arrow_c_stream__(self, requested_schema: object | None = None) -> object: ...
-    def _columns(self, paths: Sequence[str], nullable: Sequence[str]) -> list[Array]: ...
 
 @final
 class Decoder(Generic[_Table_co]):
+    """Turns the chunks of a stream of messages into batches, for sockets and asyncio.
+
+    `table` is the class of the messages, such as `ttflat.ttnn.Operation`. `revision`, `verify` and
+    `threads` are as for `Table.loads_many`. The caller does the I/O, and chunks may end anywhere.
+    """
+
     def __new__(
         cls,
         table: type[_Table_co],
@@ -55,20 +98,24 @@ class Decoder(Generic[_Table_co]):
     ) -> Self: ...
     @classmethod
     def __class_getitem__(cls, key: Any) -> GenericAlias: ...
-    def feed(self, chunk: Buffer) -> Batch[_Table_co]: ...
-    def close(self) -> None: ...
-    @property
-    def pending(self) -> int: ...
+    def feed(self, chunk: Buffer) -> Batch[_Table_co]:
+        """Add the next `chunk`, and return a batch of the messages that it completes.
 
-def arrow_schema(table: str, revision: RevisionLike, paths: Sequence[str]) -> ArrowSchema: ...
-def dumps_many(
-    table: str, rows: Any, revision: RevisionLike | None, threads: int | None, out: Buffer | None
-) -> bytes | memoryview: ...
-def loads_many(
-    table: str,
-    source: Buffer | Path,
-    revision: RevisionLike | None,
-    verify: bool,
-    threads: int | None,
-) -> Batch[Any]: ...
+        The batch may be empty. Its messages are copied, so the memory of `chunk` may be reused.
+
+        A bad message raises only after all valid messages before it have been returned: in this
+        call or the next, and in every later call. If the call is interrupted, or a warning is
+        raised as an error, the decoder keeps `chunk`. The next call returns those messages, even
+        with an empty chunk.
+        """
+    def close(self) -> None:
+        """End the stream.
+
+        It raises if the last message is incomplete, if a message was bad, or if the messages of an
+        interrupted `feed` were never collected.
+        """
+    @property
+    def pending(self) -> int:
+        """The number of bytes that have arrived but are not in a batch yet."""
+
 def select(binary: Binary, table: str) -> Batch[Any]: ...

@@ -1,4 +1,4 @@
-# What the fields of tables take. The generated stubs build on these names.
+# The types that the fields of tables accept. The generated stubs build on these names.
 from collections.abc import Collection, Sequence
 from typing import Any, Literal, Protocol, SupportsFloat, SupportsIndex, TypeAlias, TypeVar
 
@@ -20,21 +20,21 @@ Bytes: TypeAlias = Vector[Int] | Buffer
 Flags: TypeAlias = Collection[_T] | _T | str
 
 class FieldOfThisTable:
-    """What mypy says it expected of a dict display that does not fit a table's `TypedDict`."""
+    """The type that mypy reports as expected when a dict literal does not fit its `TypedDict`."""
 
 class _AnyMapping(Protocol):
-    """Any mapping. It gives a display no types for its keys and values."""
+    """Matches any mapping, but gives mypy no key or value types to infer a dict literal from."""
 
     def keys(self) -> object: ...
     # The `Any` keeps mypy from merging the `TypedDict`s of a union into this.
     def __len__(self) -> Any: ...
 
 class _DisplayContext(Protocol):
-    """A display that fits no `TypedDict` gets its types from this, and so fails."""
+    """A dict literal that fits no `TypedDict` takes its value type from here, and so fails."""
 
     def __getitem__(self, key: str, /) -> FieldOfThisTable: ...
     def __len__(self) -> int: ...
 
-# A dict that was made elsewhere, such as by `to_dict`, whose keys mypy cannot know. With a plain
-# `Mapping[str, Any]` here, a display with a wrong key would pass as one of these.
+# A dict that was made elsewhere, such as by `to_dict`, whose keys mypy cannot know. If this were a
+# plain `Mapping[str, Any]`, a dict literal with a misspelt key would match it and pass.
 UntypedDict: TypeAlias = _AnyMapping | _DisplayContext

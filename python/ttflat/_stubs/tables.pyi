@@ -17,37 +17,96 @@ _Revision: TypeAlias = RevisionLike | None
 
 @disjoint_base
 class Table:
+    """A read-only view of one table, and the base of all table classes.
+
+    The table classes are in `ttflat.ttnn`, `ttflat.metal` and `ttflat.common`. Get a view from
+    `Binary.root` or from a class method such as `loads`; a class cannot be called. A view copies
+    nothing, and reads each field on demand.
+
+    A field is an attribute, as in `op.loc_info`, or an item, as in `op["loc_info"]`. An attribute
+    has a trailing underscore if the field's name is a Python keyword. An absent field reads as its
+    default, or as `None` if it has no default. Iterating gives the field names. Two views are equal
+    if they show the same table of the same buffer.
+
+    Each table class also has `create(fbb, **fields)`, which writes a table into a `Builder` and
+    returns its `Offset`.
+    """
+
     _name: ClassVar[str]
     _codec: ClassVar[Codec]
-    _creator: ClassVar[Creator]
     def __getitem__(self, key: str, /) -> Any: ...
     def __contains__(self, key: object, /) -> bool: ...
     def __iter__(self) -> Iterator[str]: ...
     def __eq__(self, value: object, /) -> bool: ...
     def __hash__(self) -> int: ...
     def __new__(cls, *args: Any, **kwargs: Any) -> Self: ...
-    def to_dict(self, *, max_expansion: int = ...) -> dict[str, Any]: ...
-    def to_json(self, *, indent: int | None = ..., max_expansion: int = ...) -> str: ...
+    def to_dict(self, *, max_expansion: int = ...) -> dict[str, Any]:
+        """Return this table and everything below it as dicts and lists.
+
+        The result has the shape of flatc's JSON. Defaults are filled in, byte vectors are `bytes`,
+        and no dict or list is shared. Because a file can use one table many times, `LimitError` is
+        raised if the result would have more than `max_expansion` values per byte of the buffer.
+        """
+    def to_json(self, *, indent: int | None = ..., max_expansion: int = ...) -> str:
+        """Return this table and everything below it as JSON, in the shape that flatc prints.
+
+        `indent` is the number of spaces for each level, or `None` for a single line. Floats keep
+        their exact value. Infinity and NaN are the strings `"inf"`, `"-inf"` and `"nan"`.
+        `max_expansion` is as for `to_dict`.
+        """
     @classmethod
-    def dumps(cls, tree: Mapping[str, Any] | Table, *, revision: _Revision = None) -> bytes: ...
+    def dumps(cls, tree: Mapping[str, Any] | Table, *, revision: _Revision = None) -> bytes:
+        """Write one table of this class, from a dict or a view, as a size-prefixed message.
+
+        `revision` defaults to the revision of a view, or to the revision whose hash the root of a
+        file contains, or else to the newest. The size of a message is a multiple of 8, so messages
+        can be concatenated.
+        """
     @classmethod
-    def loads(cls, buffer: Buffer, *, revision: _Revision = None, verify: bool = True) -> Self: ...
+    def loads(cls, buffer: Buffer, *, revision: _Revision = None, verify: bool = True) -> Self:
+        """Return a view of the one message in `buffer`.
+
+        Only a whole file records its revision, so any other table needs the `revision` that it was
+        written with. The buffer is copied only if it is writable. With `verify=False`, bad bytes
+        raise `FormatError` when they are read instead of now.
+        """
     @classmethod
     def iter_loads(
         cls, source: Any, *, revision: _Revision = None, verify: bool = True
-    ) -> Iterator[Self]: ...
+    ) -> Iterator[Self]:
+        """Return an iterator of views of the concatenated messages in `source`.
+
+        `source` is a buffer, or a binary stream that has `read`. If the stream raises an exception,
+        such as a timeout, the next call of the iterator continues at the same byte. After a bad
+        message, every call raises. `revision` and `verify` are as for `loads`.
+        """
     @overload
     @classmethod
     def dumps_many(
         cls, rows: Any, *, revision: _Revision = None, threads: int | None = None, out: None = None
-    ) -> bytes: ...
+    ) -> bytes:
+        """Write one size-prefixed message for each row, and return them concatenated.
+
+        `rows` is an iterable of dicts or views, a dict of columns by their paths, or Arrow data. A
+        column has one value for each row, or is one value for all rows. `revision` defaults to the
+        revision of the views or of the Arrow metadata, or else to the newest. `threads` limits the
+        threads that write columns and Arrow data.
+
+        With `out`, the messages go to the start of that writable buffer, and the result is a
+        `memoryview` of them. A bad value raises an error that names its row, and leaves `out`
+        unchanged.
+        """
     @overload
     @classmethod
     def dumps_many(
         cls, rows: Any, *, revision: _Revision = None, threads: int | None = None, out: Buffer
     ) -> memoryview: ...
     @classmethod
-    def arrow_schema(cls, revision: RevisionLike, *paths: str) -> ArrowSchema: ...
+    def arrow_schema(cls, revision: RevisionLike, *paths: str) -> ArrowSchema:
+        """Return the Arrow type that `Batch.to_arrow(*paths)` gives for rows of this table.
+
+        The type depends on the revision and the paths, and never on the rows.
+        """
     @classmethod
     def loads_many(
         cls,
@@ -56,7 +115,13 @@ class Table:
         revision: _Revision = None,
         verify: bool = True,
         threads: int | None = None,
-    ) -> Batch[Self]: ...
+    ) -> Batch[Self]:
+        """Return the concatenated messages in a buffer, or in the file at a path, as a `Batch`.
+
+        A file is mapped, and a buffer is copied only if it is writable. `revision` and `verify` are
+        as for `loads`. `threads` limits the threads of this call and of the batch; the default is
+        `TTFLAT_THREADS`, or else all CPUs.
+        """
     def _operation_name(self) -> str | None: ...
     def _write_json(
         self, to: Path | Callable[[bytes], object], indent: int | None, max_expansion: int
@@ -64,6 +129,13 @@ class Table:
 
 @final
 class Vector(Sequence[_T_co], Generic[_T_co]):
+    """A read-only sequence over a vector in a file or message.
+
+    Elements are read on demand, and a slice is a `list`. A vector compares equal to a list or tuple
+    with the same elements. `numpy.asarray` gives a vector of numbers as a read-only array, without
+    a copy.
+    """
+
     def __len__(self) -> int: ...
     @overload
     def __getitem__(self, key: int, /) -> _T_co: ...
@@ -74,45 +146,69 @@ class Vector(Sequence[_T_co], Generic[_T_co]):
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array: ...
     @classmethod
     def __class_getitem__(cls, key: Any) -> GenericAlias: ...
-    def index(self, value: Any, start: int = 0, stop: int = ...) -> int: ...
-    def count(self, value: Any) -> int: ...
+    def index(self, value: Any, start: int = 0, stop: int = ...) -> int:
+        """Return the position of the first element that equals `value`, as `list.index` does."""
+    def count(self, value: Any) -> int:
+        """Return the number of elements that equal `value`."""
 
 class Offset(Generic[_Target_co]):
+    """A reference to a string, vector or table in a `Builder`.
+
+    Pass it as the value of a field, or pass the offset of a table to `Builder.finish`. An offset
+    knows its type, so it also sets the tag of a union. It is valid only in the builder that made
+    it, until that builder is reset.
+    """
+
     @classmethod
     def __class_getitem__(cls, key: Any) -> GenericAlias: ...
 
 @final
 class Builder:
+    """Builds one message, a table at a time.
+
+    Write each table with its class's `create` or with its `TableBuilder`, and pass the offset of
+    the outermost table to `finish`. `revision` is the schema revision to write, and defaults to the
+    newest.
+    """
+
     def __new__(cls, revision: _Revision = None) -> Self: ...
     @property
-    def revision(self) -> Revision: ...
-    def create_string(self, text: str) -> Offset[str]: ...
+    def revision(self) -> Revision:
+        """The revision that the builder writes."""
+    def create_string(self, text: str) -> Offset[str]:
+        """Write a string, and return an offset that several fields can share.
+
+        A field also accepts a plain `str`, which is written again at each use.
+        """
     @overload
-    def create_vector(
-        self, values: Iterable[Offset[_Target]]
-    ) -> Offset[Sequence[Offset[_Target]]]: ...
+    def create_vector(self, values: Iterable[Offset[_Target]]) -> Offset[Sequence[Offset[_Target]]]:
+        """Return the offset of a vector that several fields can share.
+
+        `values` is copied now, but its elements are checked only when a field takes the offset. A
+        field also accepts a plain list or array.
+        """
     @overload
     def create_vector(self, values: Iterable[object]) -> Offset[Sequence[Any]]: ...
-    def finish(self, root: Offset[Table]) -> bytes: ...
-    def reset(self) -> None: ...
+    def finish(self, root: Offset[Table]) -> bytes:
+        """Return the size-prefixed message whose outermost table is `root`.
+
+        The root table of a file also gets its file identifier. Call `reset` before building another
+        message.
+        """
+    def reset(self) -> None:
+        """Start a new message in the same memory. Using an earlier offset then raises."""
 
 @final
-class Creator:
-    def __new__(cls, table: str, fields: Sequence[str]) -> Self: ...
-    def function(self, doc: str) -> Callable[..., Offset]: ...
+class Creator: ...
 
 @final
 class Codec:
-    def __new__(cls, table: str) -> Self: ...
     @property
     def table(self) -> str: ...
     def dumps(self, tree: Any, *, revision: _Revision = None) -> bytes: ...
     def loads(
         self, buffer: Buffer, *, revision: _Revision = None, verify: bool = True
     ) -> Table: ...
-    def iter_loads(
-        self, source: Any, *, revision: _Revision = None, verify: bool = True
-    ) -> Iterator[Table]: ...
 
 @final
 class Declared:
@@ -125,8 +221,16 @@ class Declared:
 
 @disjoint_base
 class TableBuilder:
+    """Builds one table in the `Builder` `fbb`, a field at a time.
+
+    Each table has a subclass, such as `ttflat.ttnn.MemoryDescBuilder`, with a method
+    `add_FIELD(value)` for each field. Fields may be added in any order, and adding a field again
+    replaces its value. Any number of tables may be under construction at once.
+    """
+
     def __new__(cls, fbb: Builder) -> Self: ...
-    def finish(self) -> Offset: ...
+    def finish(self) -> Offset:
+        """Write the table, and return its offset. No field can be added afterwards."""
 
 @final
 class Binary:
@@ -157,7 +261,7 @@ def build_json(
 ) -> Binary: ...
 def declared_types(namespace: str) -> list[Declared]: ...
 def field_names(table: str) -> list[str]: ...
-def new_table_class(name: str, doc: str) -> type[Table]: ...
-def new_builder_class(
-    name: str, doc: str, creator: Creator, methods: Mapping[str, int]
-) -> type[TableBuilder]: ...
+def attribute_name(name: str) -> str: ...
+def module_of(name: str) -> str: ...
+def table_class(name: str) -> type[Table]: ...
+def new_builder_class(name: str, fields: Sequence[str]) -> type[TableBuilder]: ...

@@ -1,36 +1,30 @@
-"""Makes the classes of tables, builders, structs and enums from the catalog, on first use.
+"""Fills `ttflat.ttnn`, `ttflat.metal` and `ttflat.common` with classes, each made on first use.
 
-A class stands for a qualified name, in whatever revision.
+The extension makes the classes of tables and their builders. The classes of structs, enums and
+dicts are made here, because they are built on the standard library's. A class stands for one
+qualified name in all revisions.
 """
 
 import collections
 import collections.abc
 import enum
 import functools
-import keyword
 from collections.abc import Callable, Hashable, Iterable
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
 from ttflat import _core
-from ttflat._tables import batches, methods
+from ttflat._core import attribute_name, module_of, table_class
 
 T = TypeVar("T")
 
-MODULES = {
-    "tt.target": "ttflat.common",
-    "tt.target.ttnn": "ttflat.ttnn",
-    "tt.target.metal": "ttflat.metal",
-}
-METHODS = frozenset({"create", "to_dict", "to_json", *methods.CLASS_METHODS})
-OPERATIONS = frozenset({"tt.target.ttnn.Operation", "tt.target.metal.Command"})
-
 collections.abc.Sequence.register(_core.Vector)
-methods.install()
-batches.install()
 
 
 def _once(make: Callable[..., T]) -> Callable[..., T]:
-    """Cache results so that threads agree on one, with no lock for a forked child to inherit."""
+    """Cache the results of `make`, so that threads that race all get the same class.
+
+    It takes no lock, because a forked child could inherit a lock that is held.
+    """
     results: dict[Hashable, T] = {}
 
     @functools.wraps(make)
@@ -43,7 +37,7 @@ def _once(make: Callable[..., T]) -> Callable[..., T]:
 
 
 class Member(str, enum.Enum):
-    """An enum value or union tag. It is its name, because numbers differ between revisions."""
+    """An enum value or union tag. It equals its name, since numbers differ between revisions."""
 
     __str__ = str.__str__
     __hash__ = str.__hash__
@@ -57,14 +51,6 @@ class Member(str, enum.Enum):
         return f"{type(self).__name__}.{self._name_}"
 
 
-def attribute_name(name: str) -> str:
-    return f"{name}_" if keyword.iskeyword(name) or name in METHODS else name
-
-
-def _module(name: str) -> str:
-    return MODULES.get(name.rpartition(".")[0], "ttflat")
-
-
 def _short(name: str) -> str:
     return name.rpartition(".")[2]
 
@@ -73,56 +59,17 @@ _declared = _once(_core.declared_types)
 
 
 @_once
-def table_class(name: str) -> type[_core.Table]:
-    fields = _core.field_names(name)
-    attributes = [attribute_name(field) for field in fields]
-    doc = (
-        f"A view of a `{name}`. Its fields, over all revisions: {', '.join(attributes) or 'none'}."
-    )
-    made: Any = _core.new_table_class(f"{_module(name)}.{_short(name)}", doc)
-    made._name = name
-    made._creator = _core.Creator(name, fields)
-    made._codec = _core.Codec(name)
-
-    keywords = "*, " * bool(fields) + "".join(f"{attribute}=None, " for attribute in attributes)
-    made.create = made._creator.function(
-        f"create($self, fbb, /, {keywords}**others)\n--\n\n"
-        "Write this table into `fbb` from its fields, and return its offset."
-    )
-    # These skip the class methods of `Table`, which would cost as much as a small message.
-    made.dumps = made._codec.dumps
-    made.loads = made._codec.loads
-    if name in OPERATIONS:
-        doc = "The name in its MLIR text, or else the name of its table."
-        made.name = property(_core.Table._operation_name, doc=doc)
-    result: type[_core.Table] = made
-    return result
-
-
-@_once
 def builder_class(name: str) -> type:
-    table = table_class(name)
-    adders = {
-        f"add_{spelling}": index
-        for index, field in enumerate(_core.field_names(name))
-        for spelling in (field, attribute_name(field))
-    }
-    doc = f"Builds a `{name}` in a Builder: call `add_FIELD`, then `finish`."
-    qualified = f"{_module(name)}.{_short(name)}Builder"
-    made: Any = _core.new_builder_class(qualified, doc, table._creator, adders)
-    made._name = name
-    made.Table = table
-    result: type = made
-    return result
+    return _core.new_builder_class(name, _core.field_names(name))
 
 
 @_once
 def dict_class(name: str) -> type:
-    """The `TypedDict` of a table, so that annotations can name it. Its stub has the real types."""
+    """Make a table's `TypedDict` for annotations to name. Only the stubs have its value types."""
     keys = [key for field in _core.field_names(name) for key in (field, attribute_name(field))]
     define: Any = TypedDict
     made: type = define(f"{_short(name)}Dict", dict.fromkeys(keys, Any), total=False)
-    made.__module__ = _module(name)
+    made.__module__ = module_of(name)
     return made
 
 
@@ -130,14 +77,14 @@ def dict_class(name: str) -> type:
 def struct_class(name: str, fields: tuple[str, ...]) -> type:
     named = collections.namedtuple(_short(name), fields, rename=True)  # type: ignore[misc]
     doc = f"The struct `{name}`: ({', '.join(fields)})."
-    body = {"__slots__": (), "__module__": _module(name), "__doc__": doc, "_name": name}
+    body = {"__slots__": (), "__module__": module_of(name), "__doc__": doc, "_name": name}
     return type(_short(name), (named,), body)
 
 
 def _new_enum(name: str, members: Iterable[str]) -> type[Member]:
     pairs = [(attribute_name(member), member) for member in members]
     made: type[Member] = Member(_short(name), pairs)  # type: ignore[call-arg, assignment]
-    made.__module__ = _module(name)
+    made.__module__ = module_of(name)
     made.__doc__ = f"The members of `{name}`, over all revisions."
     return made
 
@@ -183,7 +130,7 @@ def _makers(namespace: str) -> dict[str, Callable[[], type]]:
 
 
 def populate(module: dict[str, Any], namespace: str) -> None:
-    """Give a module, by its globals, the types of a namespace."""
+    """Make the types of a schema namespace attributes of the module that has these globals."""
 
     def get(name: str) -> object:
         if name == "__all__":

@@ -1,12 +1,13 @@
-//! A map for what is worked out once and kept for the life of the process.
+//! A lock-free map for values that are computed once and kept for the life of the process.
 
 use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::FixedState;
 use once_cell::race::OnceBox;
 
-/// A map that only grows. It has no lock, so reading is quick and a forked child cannot inherit
-/// one that is held. Each of its `BUCKETS` is a linked list.
+/// A map from which entries are never removed. Each of its `BUCKETS` is a linked list.
+///
+/// The map has no lock, so reads are fast and a forked child cannot inherit a lock that is held.
 pub struct AppendMap<K, V, const BUCKETS: usize> {
     buckets: [OnceBox<Node<K, V>>; BUCKETS],
 }
@@ -29,7 +30,7 @@ impl<K, V, const BUCKETS: usize> AppendMap<K, V, BUCKETS> {
         Self { buckets: [const { OnceBox::new() }; BUCKETS] }
     }
 
-    /// How many entries it has. This walks them all.
+    /// Counts the entries, by walking all of them.
     pub fn count(&self) -> usize {
         let chain = |bucket| {
             std::iter::successors(OnceBox::get(bucket), |node: &&Node<K, V>| node.next.get())
@@ -57,7 +58,8 @@ impl<K: Hash + Eq, V, const BUCKETS: usize> AppendMap<K, V, BUCKETS> {
         Some(&node.value)
     }
 
-    /// The value of `key`, made if there is none. Of threads that make it at once, one wins.
+    /// Returns the value of `key`, and calls `make` first if there is none. If several threads call
+    /// `make` at once, they all get the value that was inserted first.
     #[inline(always)]
     pub fn get_or_try_insert<E>(
         &self,
@@ -76,7 +78,7 @@ impl<K: Hash + Eq, V, const BUCKETS: usize> AppendMap<K, V, BUCKETS> {
         Ok(self.insert(key, make()?))
     }
 
-    /// Adds `value` unless `key` has one, and returns the one that is kept.
+    /// Inserts `value` unless `key` already has a value, and returns the value that is in the map.
     pub fn insert(&self, key: K, value: V) -> &V {
         let mut link = self.bucket(&key);
         let mut new = Box::new(Node { key, value, next: OnceBox::new() });

@@ -1,4 +1,6 @@
-//! A whole `.ttnn`, `.ttm` or `.ttsys` file, and how its revision is told.
+//! Opens a whole `.ttnn`, `.ttm` or `.ttsys` file, and identifies its revision.
+//!
+//! The file may be inside tt-xla's `TTSERv00` container, which also holds two MLIR texts.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -6,24 +8,24 @@ use std::path::{Path, PathBuf};
 use bytes::Bytes;
 use ttflat_support::{Error, Kind, Result, error, files, printable, quoted, sniff, warnings};
 
-use crate::container::Container;
-use crate::read;
-use crate::read::Table;
-use crate::schema::{Layout, Revision, SchemaId, TableDef, short_name};
+use crate::read::{self, Table};
+use crate::schema::{Layout, Revision, SchemaId, TableDef, short_name, store};
 
 const IDENTIFIER: std::ops::Range<usize> = 8..12;
 const VERSION_SLOT: u16 = 0;
 
-/// What a user can do about a file that opens as an outline.
+/// The warning for a file that opens as an outline, with what the user can do about it.
 pub const OUTLINE_WARNING: &str = "its schema is unknown, so it opens as an outline; to read \
     all of it, run `ttflat schema add INSTALLED_RUNTIME --like FILE`";
 
 /// How to open a [`Binary`].
 #[derive(Clone, Copy, Debug)]
 pub struct OpenOptions {
-    /// Read with this revision. It is an error if the file names one with another layout.
+    /// The revision to read the file with. Opening fails if the file names a revision with a
+    /// different layout.
     pub revision: Option<Revision>,
-    /// Check the whole structure first. Without it, bad bytes fail when they are read.
+    /// Whether to verify the whole file first. If false, bad bytes cause an error only when they
+    /// are read.
     pub verify: bool,
 }
 
@@ -57,7 +59,8 @@ impl Binary {
         Self::from_named_bytes(bytes.into(), None, options)
     }
 
-    /// [`Self::from_bytes`] for the contents of the file `path`, which errors will name.
+    /// Like [`Self::from_bytes`], for the contents of the file `path`. Errors and warnings name
+    /// that path.
     pub fn from_named_bytes(
         bytes: Bytes,
         path: Option<&Path>,
@@ -71,7 +74,7 @@ impl Binary {
         Ok(binary)
     }
 
-    /// [`Self::from_named_bytes`] for a caller that deals with an outline itself.
+    /// Like [`Self::from_named_bytes`], but gives no warning if the file opens as an outline.
     pub fn without_warning(
         bytes: Bytes,
         path: Option<&Path>,
@@ -81,8 +84,7 @@ impl Binary {
         Ok(Self { path: path.map(Path::to_owned), ..binary })
     }
 
-    /// A file that this crate has just written.
-    #[doc(hidden)]
+    /// Wraps bytes that ttflat has just written in `revision`, without verifying them.
     pub fn written(bytes: Bytes, revision: Revision) -> Result<Self> {
         Self::identify(bytes, OpenOptions { revision: Some(revision), verify: false })
     }
@@ -92,23 +94,24 @@ impl Binary {
         let kind = Self::kind_of(&bytes).ok_or_else(|| foreign(&bytes))?;
         read::check_prefix(&bytes)?;
         let header = Header::read(&bytes, kind)?;
-        let stamp = SchemaId::parse(&header.stamp);
-        if stamp.and_then(SchemaId::kind).is_some_and(|other| other != kind) {
+        let schema_id = SchemaId::parse(&header.schema_id);
+        if schema_id.and_then(SchemaId::kind).is_some_and(|other| other != kind) {
             let error = error!(Format, "expected the hash of a .{kind} file, found another kind's");
-            return Err(error.at(header.stamp_position));
+            return Err(error.at(header.schema_id_position));
         }
         let own = match options.revision {
-            Some(_) => stamp.and_then(|stamp| stamp.catalog_revision(kind)),
-            None => stamp.map_or(Ok(None), |stamp| stamp.revision(kind))?,
+            Some(_) => schema_id.and_then(|schema_id| schema_id.catalog_revision(kind)),
+            None => schema_id.map_or(Ok(None), |schema_id| schema_id.revision(kind))?,
         };
         let known = options.revision.or(own);
-        let revision = known.unwrap_or_else(|| Revision::nearest(header.patch, stamp));
+        let revision = known.unwrap_or_else(|| Revision::nearest(header.patch, schema_id));
         let layout = if known.is_some() { revision.layout() } else { revision.outline() };
         let root = layout.table(kind.root()).unwrap_or(revision.table(kind.root())?);
 
-        // A commit does not show changes that were never committed, so the user's schema wins.
+        // A compiler may have been built with uncommitted schema changes, which its commit does not
+        // show. So a schema from the user overrides the revision of a commit.
         let is_own_schema =
-            revision.source().is_some() && matches!(stamp, Some(SchemaId::Commit(_)));
+            revision.source().is_some() && matches!(schema_id, Some(SchemaId::Commit(_)));
         if let Some(own) = own.filter(|&own| own != revision && !is_own_schema)
             && !own.table(kind.root())?.same_layout(root)
         {
@@ -137,7 +140,6 @@ impl Binary {
     }
 
     /// Fails if `bytes` are a file of another kind than `kind`.
-    #[doc(hidden)]
     pub fn check_kind(bytes: &[u8], kind: Kind) -> Result<()> {
         let Some(found) = Self::kind_of(bytes).filter(|&found| found != kind) else {
             return Ok(());
@@ -145,53 +147,57 @@ impl Binary {
         Err(error!(Format, "expected a .{kind} file, found a .{found} file").at(IDENTIFIER.start))
     }
 
-    /// Which of the three kinds it is.
+    /// Whether the file is a `.ttnn`, a `.ttm` or a `.ttsys`.
     pub fn kind(&self) -> Kind {
         self.kind
     }
 
-    /// Whether its revision is known, so that every field can be read.
+    /// Whether the file's revision is known, so that every field can be read. If not, the file is
+    /// an outline, whose operations cannot be read.
     pub fn is_exact(&self) -> bool {
         std::ptr::eq(self.layout, self.revision.layout())
     }
 
-    /// The types that it is read with: those of its revision, or their outline.
+    /// The layout that the file is read with: the layout of its revision, or the outline of that
+    /// layout.
     pub fn layout(&self) -> &'static Layout {
         self.layout
     }
 
-    /// The MLIR texts of the tt-xla container that it came in, by dialect.
+    /// The MLIR texts, by dialect, if the file came in a tt-xla container.
     pub fn container_texts(&self) -> &[(&'static str, Bytes)] {
         &self.texts
     }
 
-    /// Its schema hash or, in early revisions, its compiler's commit.
+    /// The file's schema hash or, in early revisions, the commit of its compiler.
     pub fn schema_id(&self) -> Result<&str> {
         let header = Header::read(&self.bytes, self.kind)?;
-        if header.stamp.is_empty() {
+        if header.schema_id.is_empty() {
             Ok("")
         } else {
-            read::string_at(&self.bytes, header.stamp_position)
+            read::string_at(&self.bytes, header.schema_id_position)
         }
     }
 
-    /// Its bytes with nothing changed but the stamp, if the new one is as long as the old.
-    #[doc(hidden)]
-    pub fn with_schema_id(&self, to: Revision, stamp: &str) -> Option<Bytes> {
-        let header =
-            Header::read(&self.bytes, self.kind).ok().filter(|h| h.stamp.len() == stamp.len())?;
-        if SchemaId::parse(&header.stamp).and_then(|own| own.catalog_revision(self.kind))
+    /// A copy of the file's bytes with `schema_id` and the file identifier of the revision `to`,
+    /// and nothing else changed. Returns `None` if the new id differs in length from the old id.
+    pub fn with_schema_id(&self, to: Revision, schema_id: &str) -> Option<Bytes> {
+        let header = Header::read(&self.bytes, self.kind)
+            .ok()
+            .filter(|h| h.schema_id.len() == schema_id.len())?;
+        if SchemaId::parse(&header.schema_id).and_then(|own| own.catalog_revision(self.kind))
             == Some(to)
         {
             return Some(self.bytes.clone());
         }
         let mut bytes = self.bytes.to_vec();
-        bytes[header.stamp_position + 4..][..stamp.len()].copy_from_slice(stamp.as_bytes());
+        bytes[header.schema_id_position + 4..][..schema_id.len()]
+            .copy_from_slice(schema_id.as_bytes());
         bytes[IDENTIFIER].copy_from_slice(to.identifier(self.kind));
         Some(bytes.into())
     }
 
-    /// The root table, for work that needs every field, which an outline cannot give.
+    /// The root table, for work that needs every field. Fails if the file is an outline.
     pub fn exact_root(&self) -> Result<Table<'_>> {
         if self.is_exact() {
             return self.root();
@@ -204,17 +210,17 @@ impl Binary {
         Err(error.in_file(self.path()))
     }
 
-    /// The revision that it is read with; for an outline, the nearest.
+    /// The revision that the file is read with. For an outline, this is the nearest known revision.
     pub fn revision(&self) -> Revision {
         self.revision
     }
 
-    /// The file that it came from, if any.
+    /// The path that the file was opened from, if any.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
-    /// All of its bytes.
+    /// The bytes of the file.
     pub fn bytes(&self) -> &Bytes {
         &self.bytes
     }
@@ -224,7 +230,7 @@ impl Binary {
         read::read_message(&self.bytes, self.root, false).map_err(|e| e.in_file(self.path()))
     }
 
-    /// Writes it to a file, whole or not at all.
+    /// Writes the file to `path` atomically.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         files::save_bytes(path.as_ref(), &self.bytes)
     }
@@ -257,12 +263,13 @@ fn check_identifier(bytes: &[u8], revision: Revision, kind: Kind) -> Result<()> 
     Err(error.at(IDENTIFIER.start))
 }
 
-/// The two slots that every root has had since the first revision.
+/// The first two fields of the root table, which are the same in every revision and so can be read
+/// before the revision is known.
 struct Header {
     patch: u32,
-    /// It is cut short if it is too long for a stamp.
-    stamp: String,
-    stamp_position: usize,
+    /// The text of the schema id field, truncated if it is far too long to be an id.
+    schema_id: String,
+    schema_id_position: usize,
 }
 
 impl Header {
@@ -277,17 +284,17 @@ impl Header {
             None => 0,
         };
         let Some(offset) = read::slot_position(bytes, root, SchemaId::SLOT)? else {
-            return Ok(Self { patch, stamp: String::new(), stamp_position: root });
+            return Ok(Self { patch, schema_id: String::new(), schema_id_position: root });
         };
-        let stamp_position = read::follow(bytes, offset)?;
-        let stamp = read::string_at(bytes, stamp_position)?.chars().take(400).collect();
-        Ok(Self { patch, stamp, stamp_position })
+        let schema_id_position = read::follow(bytes, offset)?;
+        let schema_id = read::string_at(bytes, schema_id_position)?.chars().take(400).collect();
+        Ok(Self { patch, schema_id, schema_id_position })
     }
 
     fn unknown(&self) -> String {
-        match SchemaId::parse(&self.stamp) {
-            Some(stamp) => format!("no known revision has the {stamp}"),
-            None => format!("no known revision writes {} as its hash", quoted(&self.stamp)),
+        match SchemaId::parse(&self.schema_id) {
+            Some(schema_id) => format!("no known revision has the {schema_id}"),
+            None => format!("no known revision writes {} as its hash", quoted(&self.schema_id)),
         }
     }
 }
@@ -308,4 +315,63 @@ fn foreign(bytes: &[u8]) -> Error {
         }
         (None, None) => error!(Format, "{expected}, found only {} bytes", bytes.len()).at(0),
     }
+}
+
+const CONTAINER_MAGIC: &[u8] = b"TTSERv00";
+const CONTAINER_PARTS: [&str; 3] = ["ttir", "ttnn", "binary"];
+
+/// The header has the magic and then an offset and a size for each part. The offsets count from the
+/// end of the header.
+const CONTAINER_HEADER_SIZE: usize = 56;
+
+struct Container {
+    binary: Bytes,
+    texts: Vec<(&'static str, Bytes)>,
+}
+
+impl Container {
+    /// Splits a container into its parts. Bytes that are not a container are returned as the
+    /// binary.
+    fn open(bytes: Bytes) -> Result<Self> {
+        if !bytes.starts_with(CONTAINER_MAGIC) {
+            return Ok(Self { binary: bytes, texts: Vec::new() });
+        }
+        let part = |index: usize| {
+            let entry = CONTAINER_MAGIC.len() + 16 * index;
+            let offset = read::bits_at(&bytes, entry, 8)?;
+            let size = read::bits_at(&bytes, entry + 8, 8)?;
+            let end = offset.saturating_add(size).saturating_add(CONTAINER_HEADER_SIZE as u64);
+            if end > bytes.len() as u64 {
+                let expected =
+                    format!("the container's {} to end at {end}", CONTAINER_PARTS[index]);
+                let error =
+                    error!(Format, "truncated: expected {expected}, found {} bytes", bytes.len());
+                return Err(error.at(entry));
+            }
+            Ok(bytes.slice((end - size) as usize..end as usize))
+        };
+        Ok(Self {
+            texts: vec![(CONTAINER_PARTS[0], part(0)?), (CONTAINER_PARTS[1], part(1)?)],
+            binary: part(2)?,
+        })
+    }
+}
+
+/// Saves `schema` in the user's data folder, so that files with the same hash as the file `like`
+/// open with it. Fails unless `like` verifies under `schema`.
+pub fn add_schema(schema: Revision, like: impl AsRef<Path>) -> Result<Revision> {
+    let like = like.as_ref();
+    let binary = Binary::open(like, OpenOptions { revision: Some(schema), verify: true })?;
+    let kind = binary.kind();
+    let text = binary.schema_id()?;
+    let Some(schema_id) = SchemaId::parse(text) else {
+        let error = error!(Value, "it has no hash to remember a schema by, only {}", quoted(text));
+        return Err(error.in_file(like));
+    };
+    if let (SchemaId::Hash(_), Some(known)) = (schema_id, schema_id.catalog_revision(kind)) {
+        return Err(error!(Value, "its hash is already known, as revision {known}").in_file(like));
+    }
+    let stored = schema.with_schema_id(kind, text)?;
+    store::save(stored, kind, text)?;
+    Ok(stored)
 }

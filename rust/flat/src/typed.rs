@@ -1,4 +1,4 @@
-//! The way from a [`Binary`] to the typed readers that flatc generated.
+//! Gives access to a [`Binary`] through the typed readers that flatc generated.
 
 use flatbuffers::{Follow, Verifiable, VerifierOptions};
 use ttflat_generated::{common, metal, ttnn};
@@ -51,8 +51,8 @@ impl Binary {
                 "the typed readers are for revision {newest}, but this file is of {own}; convert it"
             ));
         }
-        // flatc's verifier visits a shared table at each use, and its limits on that refuse large
-        // models. Our limit on expansion bounds its work instead.
+        // flatc's verifier visits a shared table at each use, so its own limits would reject large
+        // models. They are switched off, and the expansion limit bounds the work instead.
         check_expansion(root, DEFAULT_MAX_EXPANSION)?;
         let options = VerifierOptions {
             max_depth: MAX_DEPTH + 1,

@@ -25,7 +25,8 @@
 //! ```
 
 pub use ttflat_flat::batch::{
-    Batch, Column, ColumnRequest, Columns, Decoder, Framer, LoadOptions, Memory, MessageType,
-    Output, Prepared, arrow_array, arrow_schema, column_type, dumps_columns, dumps_rows,
-    number_array, number_type, revision_for_arrow, select, write_columns, write_rows,
+    Batch, Column, ColumnRequest, Columns, Decoder, Fill, Framer, LoadOptions, Location,
+    MessageType, Output, OutputMemory, Prepared, arrow_array, arrow_schema, column_type,
+    dumps_columns, dumps_rows, number_array, number_type, revision_for_arrow, select,
+    write_columns, write_rows,
 };

@@ -19,7 +19,7 @@
 //! ```
 
 pub use ttflat_flat::read::{
-    Budget, DEFAULT_MAX_EXPANSION, MAX_DEPTH, MAX_SIZE, Struct, Table, Value, Vector, VectorPlace,
-    Visitor, check_expansion, message_size, needs_revision, read_message,
+    Budget, DEFAULT_MAX_EXPANSION, MAX_DEPTH, MAX_SIZE, Struct, Table, Value, Vector,
+    VectorLocation, Visitor, check_expansion, message_size, needs_revision, read_message,
 };
 pub use ttflat_program::model::{is_operation, operation_body, operation_name};

@@ -1,8 +1,8 @@
 //! Revisions as data: which types each one has, and how they are stored.
 
 pub use ttflat_flat::schema::{
-    Declared, EnumDef, Field, Layout, Revision, Scalar, Step, StructDef, StructField, TableDef,
-    Type, UnionDef, declared_types, flatc, revisions_with, short_name,
+    Action, Declared, EnumDef, Field, Layout, Plan, Revision, Scalar, Step, StructDef, StructField,
+    TableDef, Type, UnionDef, declared_types, field_names, flatc, revisions_with, short_name,
 };
 
 /// Schemas that the user has added, each for the files of one compiler.

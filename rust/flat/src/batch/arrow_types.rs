@@ -1,4 +1,4 @@
-//! The Arrow forms of numbers, which reading and writing have in common.
+//! Arrow types and arrays for FlatBuffers scalars, shared by reading and writing.
 
 use std::sync::Arc;
 
@@ -13,8 +13,9 @@ use ttflat_support::{Error, error};
 
 use crate::schema::Scalar;
 
-/// The name of the one field, always null, that stands in an Arrow struct for a table with no fields
-/// or a union with no members. Parquet cannot store an empty struct.
+/// The name of a placeholder field that is always null. The Arrow struct for a table with no
+/// fields, or a union with no members, gets this field because Parquet cannot store an empty
+/// struct.
 pub(super) const PLACEHOLDER: &str = "_";
 
 /// The Arrow type of a scalar.
@@ -34,7 +35,8 @@ pub fn number_type(scalar: Scalar) -> DataType {
     }
 }
 
-/// The numbers whose wire bytes are `buffer`, which must be aligned for them.
+/// Wraps `buffer`, which holds the wire bytes of numbers, as an Arrow array. The buffer must be
+/// aligned for those numbers.
 pub fn number_array(scalar: Scalar, buffer: Buffer, nulls: Option<NullBuffer>) -> ArrayRef {
     fn typed<T: ArrowPrimitiveType>(buffer: Buffer, nulls: Option<NullBuffer>) -> ArrayRef {
         Arc::new(PrimitiveArray::<T>::new(ScalarBuffer::from(buffer), nulls))
@@ -57,7 +59,7 @@ pub fn number_array(scalar: Scalar, buffer: Buffer, nulls: Option<NullBuffer>) -
     }
 }
 
-/// A null for each row that `is_valid` refuses; `None` if there are none.
+/// Builds a null buffer from `is_valid`, or returns `None` if every row is valid.
 pub(super) fn nulls_where(len: usize, is_valid: impl FnMut(usize) -> bool) -> Option<NullBuffer> {
     Some(NullBuffer::new(BooleanBuffer::collect_bool(len, is_valid)))
         .filter(|nulls| nulls.null_count() > 0)

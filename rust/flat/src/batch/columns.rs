@@ -8,15 +8,16 @@ use arrow_array::{Array, ArrayRef, FixedSizeListArray, LargeStringArray, Primiti
 use arrow_buffer::{Buffer, NullBuffer, NullBufferBuilder, OffsetBuffer};
 use ttflat_support::{Error, Result, allocate, cancel, error, parallel, quoted};
 
-use super::arena::Pages;
 use super::arrow_types::{from_arrow, nulls_where, number_array, number_type};
 use super::gather::{Selection, dictionary};
+use super::memory::Pages;
 use super::messages::Batch;
-use super::path::{self, Link};
-use crate::read::{BYTES_PER_VALUE, never_guessed};
+use super::path::{self, ResolvedSegment};
+use crate::read::{BYTES_PER_VALUE, unreadable_in_outline};
 use crate::schema::{Scalar, Type};
 
-/// The rows of one job. Its arrays are small enough to stay in the cache until they are joined.
+/// The number of rows in one job. The arrays of a job are then small enough to stay in the CPU
+/// cache until they are joined.
 const JOB_ROWS: usize = 8 << 10;
 
 /// The cost of a row in bytes copied, used to choose the thread count.
@@ -26,9 +27,10 @@ const BYTES_PER_ROW: usize = 128;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct ColumnRequest<'a> {
-    /// Its path of fields, such as `out.desc.shape[0]`.
+    /// The column's path of fields, such as `out.desc.shape[0]`.
     pub path: &'a str,
-    /// Whether an absent value is a null. Otherwise it is an error that names its row.
+    /// If true, an absent value becomes a null. If false, an absent value is an error that names
+    /// its row.
     pub is_nullable: bool,
 }
 
@@ -45,6 +47,49 @@ impl<'a> From<&'a str> for ColumnRequest<'a> {
     }
 }
 
+/// A value to put where a column of numbers has none.
+#[derive(Clone, Copy, Debug)]
+pub enum Fill {
+    /// True or false.
+    Bool(bool),
+    /// An integer.
+    Int(i128),
+    /// A float.
+    Float(f64),
+}
+
+impl Fill {
+    /// A type that holds this value and every value of the type `column` exactly, if there is one.
+    ///
+    /// The result is `column` itself where possible, and otherwise `i64` or `f64`.
+    pub fn common_type(self, column: Scalar) -> Option<Scalar> {
+        let is_float = column.is_float() || matches!(self, Self::Float(_));
+        let wider = if is_float { Scalar::F64 } else { Scalar::I64 };
+        if self.fits(column) {
+            Some(column)
+        } else {
+            // Neither wider type holds every value of another 64-bit type.
+            (column.size() < 8 && self.fits(wider)).then_some(wider)
+        }
+    }
+
+    /// Whether `scalar` holds this value exactly. A float never fits an integer type, and a number
+    /// never fits `bool`.
+    fn fits(self, scalar: Scalar) -> bool {
+        match (self, scalar) {
+            (Self::Bool(_), _) | (Self::Float(_), Scalar::F64) => true,
+            (Self::Float(value), Scalar::F32) => value.is_nan() || f64::from(value as f32) == value,
+            (Self::Float(_), _) | (Self::Int(_), Scalar::Bool) => false,
+            (Self::Int(value), Scalar::F32 | Scalar::F64) => {
+                // The cast back saturates, which would make `i128::MAX` look exact.
+                let is_exact = value != i128::MAX && value as f64 as i128 == value;
+                is_exact && Self::Float(value as f64).fits(scalar)
+            }
+            (Self::Int(value), _) => scalar.range().contains(&value),
+        }
+    }
+}
+
 /// The bytes of each row in a column of this type, or 0 if rows can differ in size.
 fn width(ty: Type, path: &str) -> Result<usize> {
     let advice = match ty {
@@ -52,7 +97,7 @@ fn width(ty: Type, path: &str) -> Result<usize> {
         Type::Enum(def) if def.is_flags => return Ok(0),
         Type::Enum(_) | Type::Tag(_) => return Ok(size_of::<i16>()),
         Type::String | Type::Vector(Type::Scalar(_)) => return Ok(0),
-        Type::Unknown => return Err(never_guessed()),
+        Type::Unknown => return Err(unreadable_in_outline()),
         Type::Vector(_) => "add an index, such as [0]",
         Type::Union(_) => "add one of its members and a field of that",
         Type::Table(_) | Type::Struct(_) => "add one of its fields",
@@ -60,16 +105,17 @@ fn width(ty: Type, path: &str) -> Result<usize> {
     Err(error!(Type, "{} leads to a {ty}, which makes no column; {advice}", quoted(path)))
 }
 
-/// What is left of one job's array once its values of a fixed width have been copied.
-struct Piece {
+/// What remains of one job's array after its fixed-width values have been copied into the result.
+struct JobArray {
     len: usize,
     nulls: Option<NullBuffer>,
-    /// The strings or lists themselves, or the names of an enum.
+    /// The strings or lists, for a column of variable width, or the member names, for an enum
+    /// column.
     rest: Option<ArrayRef>,
 }
 
-/// One column while its pieces are gathered and joined.
-struct Column<'a> {
+/// One requested column, while the arrays of the jobs are gathered and joined.
+struct RequestedColumn<'a> {
     batch: &'a Batch,
     request: ColumnRequest<'a>,
     ty: Type,
@@ -77,10 +123,10 @@ struct Column<'a> {
 }
 
 impl Batch {
-    /// One array for each request, with a value for each row.
+    /// Reads one array for each request, with a value for each row.
     ///
-    /// An enum is a dictionary of names, and a vector of numbers a list of a fixed size. In a
-    /// nullable column, shorter vectors end in nulls.
+    /// An enum becomes a dictionary of names, and a vector of numbers becomes a fixed-size list. In
+    /// a nullable column, shorter vectors are padded with nulls.
     pub fn columns<'a>(
         &self,
         requests: impl IntoIterator<Item = impl Into<ColumnRequest<'a>>>,
@@ -92,11 +138,11 @@ impl Batch {
         let (def, revision) = self.layout()?;
         let (mut columns, mut paths, mut memory) = (Vec::new(), Vec::new(), Vec::new());
         for &request in requests {
-            let links = path::resolve(def, revision, request.path, |ty, _| Ok(ty))?;
-            let ty = links.last().copied().map_or(Type::Table(def), Link::ty);
+            let resolved = path::resolve(def, revision, request.path, |ty, _| Ok(ty))?;
+            let ty = resolved.last().copied().map_or(Type::Table(def), ResolvedSegment::ty);
             let width = width(ty, request.path)?;
-            columns.push(Column { batch: self, request, ty, width });
-            paths.push(links);
+            columns.push(RequestedColumn { batch: self, request, ty, width });
+            paths.push(resolved);
             memory.push(Pages::new(self.len() * width)?);
         }
         let selection = Selection::flat(def, &paths)?;
@@ -124,11 +170,12 @@ impl Batch {
         joined.collect()
     }
 
-    /// Fails for the earliest of `rows` that has no value in a column that needs one.
+    /// Fails if a column that is not nullable lacks a value in `rows`. The error names the earliest
+    /// such row.
     fn check_present(
         &self,
-        columns: &[Column<'_>],
-        pieces: &[Piece],
+        columns: &[RequestedColumn<'_>],
+        pieces: &[JobArray],
         rows: Range<usize>,
     ) -> Result<()> {
         let needed = columns.iter().zip(pieces).filter(|(column, _)| !column.request.is_nullable);
@@ -145,7 +192,7 @@ impl Batch {
     }
 }
 
-/// Copies `values`, which are numbers or keys, as their wire bytes.
+/// Copies the raw bytes of `values`, which are numbers, booleans or dictionary keys, into `out`.
 fn copy_values(values: &dyn Array, out: &mut [u8]) {
     match values.as_boolean_opt() {
         Some(flags) => {
@@ -163,26 +210,27 @@ fn into_buffer(values: Pages, size: usize) -> Buffer {
     buffer.slice_with_length(0, size)
 }
 
-impl Column<'_> {
-    /// `array` has one field in each struct, down to the values.
-    fn piece(&self, mut array: ArrayRef, out: &mut [u8]) -> Piece {
+impl RequestedColumn<'_> {
+    /// Unwraps the single-field structs around the values in `array`, and copies fixed-width values
+    /// into `out`.
+    fn piece(&self, mut array: ArrayRef, out: &mut [u8]) -> JobArray {
         while let Some(parts) = array.as_struct_opt() {
             array = Arc::clone(parts.column(0));
         }
         let (len, nulls) = (array.len(), array.nulls().cloned());
         if self.width == 0 {
-            return Piece { len, nulls, rest: Some(array) };
+            return JobArray { len, nulls, rest: Some(array) };
         }
         copy_values(&array, out);
         let rest = array.as_any_dictionary_opt().map(|members| Arc::clone(members.values()));
-        Piece { len, nulls, rest }
+        JobArray { len, nulls, rest }
     }
 
     fn in_row(&self, error: Error, row: usize) -> Error {
         self.batch.locate_error(error.in_field(self.request.path.to_owned()), row)
     }
 
-    fn join(&self, values: Pages, pieces: &[&Piece]) -> Result<ArrayRef> {
+    fn join(&self, values: Pages, pieces: &[&JobArray]) -> Result<ArrayRef> {
         let mut nulls = NullBufferBuilder::new(self.batch.len());
         for piece in pieces {
             match &piece.nulls {
@@ -201,7 +249,7 @@ impl Column<'_> {
         }
     }
 
-    /// Lists of one size, which is that of the longest.
+    /// Joins the lists of all jobs into fixed-size lists, each as long as the longest.
     fn vectors(
         &self,
         scalar: Scalar,
@@ -247,7 +295,8 @@ impl Column<'_> {
     }
 }
 
-/// All strings of `pieces`, which together may pass 2 GiB.
+/// Joins the strings of all jobs. The result has 64-bit offsets, because the total may exceed 2
+/// GiB.
 fn texts(pieces: &[&ArrayRef], nulls: Option<NullBuffer>) -> Result<ArrayRef> {
     let pieces = || pieces.iter().map(|piece| piece.as_string::<i32>());
     let mut bytes = allocate::with_capacity(pieces().map(|texts| texts.values().len()).sum())?;
@@ -255,4 +304,33 @@ fn texts(pieces: &[&ArrayRef], nulls: Option<NullBuffer>) -> Result<ArrayRef> {
     let offsets = OffsetBuffer::from_lengths(pieces().flat_map(|texts| texts.offsets().lengths()));
     let texts = LargeStringArray::try_new(offsets, Buffer::from_vec(bytes), nulls);
     Ok(Arc::new(texts.map_err(from_arrow)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fill_gets_a_type_that_holds_it_and_the_column_exactly() {
+        use Scalar::*;
+        for (column, fill, expected) in [
+            (U32, Fill::Int(0), Some(U32)),
+            (U32, Fill::Int(-1), Some(I64)),
+            (U32, Fill::Int(1 << 63), None),
+            (U32, Fill::Float(1.0), Some(F64)),
+            (U8, Fill::Bool(true), Some(U8)),
+            (U64, Fill::Int(-1), None),
+            (I64, Fill::Float(0.5), None),
+            (Bool, Fill::Bool(false), Some(Bool)),
+            (Bool, Fill::Int(1), Some(I64)),
+            (F32, Fill::Float(f64::NAN), Some(F32)),
+            (F32, Fill::Float(0.1), Some(F64)),
+            (F32, Fill::Int(1 << 70), Some(F32)),
+            (F32, Fill::Int((1 << 24) + 1), Some(F64)),
+            (F64, Fill::Int((1 << 53) + 1), None),
+            (F64, Fill::Int(i128::MAX), None),
+        ] {
+            assert_eq!(fill.common_type(column), expected, "{fill:?} in {column:?}");
+        }
+    }
 }

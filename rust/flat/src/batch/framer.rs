@@ -1,40 +1,49 @@
-//! The one framer: it finds and verifies the messages of a buffer, or of a stream's bytes so far.
+//! Splits a buffer or a stream into size-prefixed messages, and verifies them.
+//!
+//! [`Framer`] works on bytes that are in memory. [`Decoder`] buffers the chunks of a stream for it.
 
+use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
 use bytes::Bytes;
-use ttflat_support::{Error, Kind, Result, cancel, files, parallel};
+use ttflat_support::{
+    Error, Kind, Result, allocate, cancel, error, files, parallel, printable, warnings,
+};
 
-use super::index::{Part, Row};
-use super::message_type::{LoadOptions, MessageType};
-use super::messages::Batch;
-use crate::binary::{Binary, OpenOptions};
+use super::messages::{Batch, LoadOptions, MessageType, Part, Row};
+use crate::binary::{Binary, OUTLINE_WARNING, OpenOptions};
 use crate::read::{MaskedVerifier, first_message, message_size, prefetch_after, read_message};
 use crate::schema::TableDef;
 
-/// From this size on, stepping from message to message costs little beside verifying them.
+/// For messages of this size or more, following the size prefixes from the start costs little
+/// compared with verifying, so there is no need to guess where a message starts.
 const LARGE_MESSAGE: usize = 4096;
 
 /// How often, in rows, a scan checks for Ctrl-C and grows its index.
 const ROWS_PER_CHECK: usize = 4096;
 
-/// The first check comes after this many rows, whose mean size predicts the size of the index.
+/// The number of rows before the first such check. The mean size of these rows predicts the size of
+/// the index.
 const FIRST_CHECK: usize = 64;
 
-/// A few small messages at the start of a huge file must not reserve a huge index.
+/// The most rows to reserve at once, so that a few small messages at the start of a huge file do
+/// not cause a huge allocation.
 const MAX_RESERVED_ROWS: usize = 4 << 20;
 
-/// How far a guess looks for the start of a message.
+/// The number of bytes that [`guess_start`] searches for the start of a message.
 const GUESS_REACH: usize = 64 << 10;
 
 /// Finds the messages of one buffer or stream, in order.
 pub struct Framer {
     ty: MessageType,
     options: LoadOptions,
-    /// How many messages and bytes of the stream have been handed out, for errors.
+    /// The number of messages, and of bytes, returned so far. Errors use them to give a position in
+    /// the whole stream.
     count: usize,
     position: usize,
+    /// The messages before this index have had their warning about outlines, if they needed one.
+    warned_until: usize,
     verifier: MaskedVerifier,
 }
 
@@ -44,13 +53,13 @@ struct Scan {
     parts: Vec<Part>,
     /// Where the last good message ends.
     end: usize,
-    /// The first warning of a message that is a file, and its index.
-    warning: Option<(usize, String)>,
+    /// The index in the stream of the first message that is an outline and still needs a warning.
+    first_outline: Option<usize>,
     error: Option<Error>,
 }
 
 impl Batch {
-    /// The size-prefixed messages that `bytes` hold, one after another.
+    /// Loads the size-prefixed messages that lie one after another in `bytes`.
     pub fn from_bytes(
         bytes: impl Into<Bytes>,
         ty: MessageType,
@@ -60,7 +69,7 @@ impl Batch {
         fault.map_or(Ok(batch), Err)
     }
 
-    /// [`Self::from_bytes`] for a file, which is mapped.
+    /// Maps a file and loads it as [`Self::from_bytes`] does.
     pub fn open(path: impl AsRef<Path>, ty: MessageType, options: LoadOptions) -> Result<Self> {
         let path = path.as_ref();
         let batch = Self::from_bytes(files::load(path)?, ty, options)
@@ -72,35 +81,46 @@ impl Batch {
 impl Framer {
     /// A framer at the start of a buffer or stream.
     pub fn new(ty: MessageType, options: LoadOptions) -> Self {
-        Self { ty, options, count: 0, position: 0, verifier: MaskedVerifier::default() }
+        Self {
+            ty,
+            options,
+            count: 0,
+            position: 0,
+            warned_until: 0,
+            verifier: MaskedVerifier::default(),
+        }
     }
 
-    /// How many messages it has handed out.
+    /// The number of messages returned so far.
     pub fn count(&self) -> usize {
         self.count
     }
 
-    /// How many bytes those have.
+    /// The total size in bytes of the messages returned so far.
     pub fn position(&self) -> usize {
         self.position
     }
 
-    /// Undoes the [`Self::frame`] that gave `batch`.
+    /// Undoes the call of [`Self::frame`] that returned `batch`.
     pub(super) fn take_back(&mut self, batch: &Batch) {
         self.count -= batch.len();
         self.position -= batch.buffer().len();
     }
 
-    /// The table of its messages.
+    /// The table and revision of the messages.
     pub fn message_type(&self) -> MessageType {
         self.ty
     }
 
-    /// The good messages that start in the first `limit` of `bytes`, which follow those that it has
-    /// handed out. With them comes the error of the next message, if that is bad.
+    /// Returns the valid messages that start within the first `limit` bytes of `bytes`. If a bad
+    /// message follows them, its error is returned too. `bytes` must start where the previous batch
+    /// ended.
     ///
-    /// A message that `bytes` end in is bad if they are all that will come, and else is left for the
-    /// next call. A failure that is no message's fault hands out nothing.
+    /// A message that is cut off by the end of `bytes` is bad if `is_end` is true, and is otherwise
+    /// left for the next call. If the call itself fails, for example because it is cancelled or a
+    /// warning handler fails, no message is consumed.
+    ///
+    /// A batch that contains outlines gives one warning, on the calling thread.
     pub fn frame(
         &mut self,
         bytes: &Bytes,
@@ -118,8 +138,9 @@ impl Framer {
         self.frame_pieces(bytes, limit, is_end, threads, pieces)
     }
 
-    /// Only a message tells where the next one starts. So each of `pieces` is scanned from a guess,
-    /// and one whose guess proves wrong is scanned again.
+    /// Scans `pieces` in parallel and joins the results. Only a message's size prefix tells where
+    /// the next message starts, so the start of each piece is a guess. A piece whose guess proves
+    /// wrong is scanned again from the right position.
     fn frame_pieces(
         &mut self,
         bytes: &Bytes,
@@ -149,9 +170,13 @@ impl Framer {
             return Err(error);
         }
 
-        let warning =
-            all.warning.map(|(row, text)| format!("messages[{}]: {text}", self.count + row));
-        let batch = Batch::of_messages(bytes.slice(..all.end), ty, options, all.parts, warning);
+        let batch = Batch::of_messages(bytes.slice(..all.end), ty, options, all.parts);
+        if let Some(index) = all.first_outline {
+            // If the warning handler fails, the next call frames these messages again. That call
+            // must not warn again, or a caller that treats warnings as errors would never get them.
+            self.warned_until = self.count + batch.len();
+            warnings::warn(printable(&format!("messages[{index}]: {OUTLINE_WARNING}")))?;
+        }
         self.count += batch.len();
         self.position += all.end;
         let locate =
@@ -161,7 +186,7 @@ impl Framer {
 
     fn scan(&mut self, bytes: &Bytes, piece: Range<usize>, is_end: bool) -> Scan {
         let mut scan =
-            Scan { end: piece.start, piece, parts: Vec::new(), warning: None, error: None };
+            Scan { end: piece.start, piece, parts: Vec::new(), first_outline: None, error: None };
         let scanned = match self.ty.def.root_of {
             Some(kind) => self.scan_files(bytes, kind, is_end, &mut scan),
             None => {
@@ -211,17 +236,17 @@ impl Framer {
         Ok(())
     }
 
-    /// Messages that are whole files, each of which may be of another revision.
+    /// Scans messages that are whole files. Each file may be of a different revision.
     fn scan_files(&self, bytes: &Bytes, kind: Kind, is_end: bool, scan: &mut Scan) -> Result<()> {
         let options = OpenOptions { revision: self.ty.revision(), verify: self.options.verify };
-        let mut count = 0;
+        let mut index = self.count;
         while scan.end < scan.piece.end {
             cancel::check()?;
             let Some(message) = next_message(&bytes[scan.end..], is_end)? else { break };
             Binary::check_kind(message, kind)?;
             let binary = Binary::without_warning(bytes.slice_ref(message), None, options)?;
             let (def, revision) = (binary.root()?.def(), binary.revision());
-            // A file in a container starts further on.
+            // If the message is a tt-xla container, the file starts some way into the message.
             let row = Row::new(binary.bytes().as_ptr().addr() - bytes.as_ptr().addr(), false);
             match scan.parts.last_mut() {
                 Some(part) if std::ptr::eq(part.def, def) && part.revision == revision => {
@@ -229,18 +254,18 @@ impl Framer {
                 }
                 _ => scan.parts.push(Part { def, revision, rows: vec![row] }),
             }
-            if scan.warning.is_none() && !binary.is_exact() {
-                scan.warning = Some((count, crate::binary::OUTLINE_WARNING.to_owned()));
+            if index >= self.warned_until && !binary.is_exact() {
+                scan.first_outline.get_or_insert(index);
             }
-            count += 1;
+            index += 1;
             scan.end += message.len();
         }
         Ok(())
     }
 }
 
-/// How many more bytes the message that `start` begins needs, as far as they tell. That is 0 for
-/// a whole message, and for a size prefix that no further bytes can make right.
+/// The number of bytes that `start` still needs to hold a size prefix or, if it has a prefix, the
+/// whole message. Returns 0 if the message is complete, or if the prefix is invalid.
 #[inline(always)]
 pub(super) fn missing_bytes(start: &[u8]) -> usize {
     match start.len() {
@@ -249,13 +274,15 @@ pub(super) fn missing_bytes(start: &[u8]) -> usize {
     }
 }
 
-/// The message that `rest` starts with; `None` if more of it may still come.
+/// Returns the first message of `rest`, or `None` if the message is incomplete and more bytes may
+/// still come.
 #[inline(always)]
 fn next_message(rest: &[u8], is_end: bool) -> Result<Option<&[u8]>> {
     if !is_end && missing_bytes(rest) > 0 { Ok(None) } else { first_message(rest).map(Some) }
 }
 
-/// Reserves rows for the rest of the piece, going by the size of the messages so far.
+/// Reserves index entries for the rest of the piece, estimated from the mean size of the messages
+/// so far.
 fn make_room(rows: &mut Vec<Row>, scan: &Scan) -> Result<()> {
     let mean_size = (scan.end - scan.piece.start) / rows.len();
     let expected = (scan.piece.end - scan.end) / mean_size;
@@ -265,8 +292,8 @@ fn make_room(rows: &mut Vec<Row>, scan: &Scan) -> Result<()> {
     Ok(())
 }
 
-/// About `count` pieces of equal size that cover the first `limit` bytes. Each probably starts with
-/// a message.
+/// Splits the first `limit` bytes into about `count` pieces of similar size. Each piece probably
+/// starts at a message.
 fn split(bytes: &[u8], limit: usize, def: &'static TableDef, count: usize) -> Vec<Range<usize>> {
     let has_large_messages = message_size(bytes).is_ok_and(|size| size >= LARGE_MESSAGE);
     let mut pieces = Vec::new();
@@ -287,7 +314,8 @@ fn split(bytes: &[u8], limit: usize, def: &'static TableDef, count: usize) -> Ve
     pieces
 }
 
-/// The first message at or after `target`, going from the one at `position`.
+/// Follows size prefixes from the message at `position`, and returns the start of the first message
+/// at or after `target`.
 fn step_to(bytes: &[u8], mut position: usize, target: usize) -> Option<usize> {
     while position < target {
         position += message_size(bytes.get(position..)?).ok()?;
@@ -295,7 +323,8 @@ fn step_to(bytes: &[u8], mut position: usize, target: usize) -> Option<usize> {
     Some(position)
 }
 
-/// The first position from `target` on at which several envelopes follow one another.
+/// Returns the first position at or after `target` where four plausible messages follow one
+/// another.
 fn guess_start(bytes: &[u8], def: &'static TableDef, target: usize) -> Option<usize> {
     let next = |position: usize| {
         let rest = bytes.get(position..)?;
@@ -307,13 +336,130 @@ fn guess_start(bytes: &[u8], def: &'static TableDef, target: usize) -> Option<us
         .find(|&start| (0..4).try_fold(start, |position, _| next(position)).is_some())
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Open,
+    /// The pending bytes start with a bad message, so the start of the next message is unknown.
+    Damaged,
+    Closed,
+}
+
+/// Turns a stream, given in chunks of any size, into batches. The caller does the I/O.
+pub struct Decoder {
+    framer: Framer,
+    /// Bytes that have arrived but are not in a batch yet. The buffer grows only as bytes arrive,
+    /// so a false size prefix cannot cause a large allocation.
+    pending: Vec<u8>,
+    state: State,
+}
+
+impl Decoder {
+    /// A decoder at the start of a stream.
+    pub fn new(ty: MessageType, options: LoadOptions) -> Self {
+        Self { framer: Framer::new(ty, options), pending: Vec::new(), state: State::Open }
+    }
+
+    /// Returns the valid messages that `chunk` completes. They are copied, so the caller may reuse
+    /// the memory of `chunk`.
+    ///
+    /// A bad message is reported only after all valid messages before it have been returned. The
+    /// error then comes from this call or the next, and from every later call.
+    ///
+    /// If the call is cancelled, or the warning handler fails, the decoder keeps `chunk`. The next
+    /// call, which may pass an empty chunk, also returns those messages.
+    pub fn feed(&mut self, chunk: &[u8]) -> Result<Batch> {
+        match self.state {
+            State::Open => {
+                self.pending.try_reserve(chunk.len())?;
+                self.pending.extend_from_slice(chunk);
+            }
+            State::Damaged => {}
+            State::Closed => return Err(error!(Value, "this Decoder is closed")),
+        }
+        self.take(self.state == State::Damaged)
+    }
+
+    /// Ends the stream. Fails if the last message is incomplete, if a message was bad, or if
+    /// messages from a failed [`Self::feed`] were never collected.
+    pub fn close(&mut self) -> Result<()> {
+        let undelivered = self.take(true)?.len();
+        self.state = State::Closed;
+        if undelivered > 0 {
+            return Err(error!(
+                Value,
+                "an interrupted feed left {undelivered} messages undelivered"
+            ));
+        }
+        Ok(())
+    }
+
+    /// The number of bytes that have arrived but are not in a batch yet.
+    pub fn pending(&self) -> usize {
+        self.pending.len()
+    }
+
+    /// The number of bytes that must still arrive before [`Self::feed`] can return a message or an
+    /// error. A caller that reads no more than this never blocks on a message that has not been
+    /// sent.
+    pub fn missing(&self) -> usize {
+        if self.state == State::Open { missing_bytes(&self.pending) } else { 0 }
+    }
+
+    /// The number of messages returned so far.
+    pub fn count(&self) -> usize {
+        self.framer.count()
+    }
+
+    /// Removes the complete, valid messages from the pending bytes and returns them. On an error,
+    /// the pending bytes are unchanged.
+    fn take(&mut self, is_end: bool) -> Result<Batch> {
+        if !is_end && self.missing() > 0 {
+            return Ok(self.framer.frame(&Bytes::new(), 0, false)?.0);
+        }
+        let all = Bytes::from(std::mem::take(&mut self.pending));
+        let (batch, fault) = match self.framer.frame(&all, all.len(), is_end) {
+            Ok(framed) => framed,
+            Err(error) => {
+                self.pending = all.into();
+                return Err(error);
+            }
+        };
+        let is_damaged = fault.is_some();
+        let rest = match fault.filter(|_| batch.is_empty()) {
+            Some(error) => {
+                self.state = State::Damaged;
+                Err(error)
+            }
+            None => allocate::copy(&all[batch.buffer().len()..]),
+        };
+        match rest {
+            Ok(rest) => self.pending = rest,
+            Err(error) => {
+                self.framer.take_back(&batch);
+                self.pending = all.into();
+                return Err(error);
+            }
+        }
+        if is_damaged {
+            self.state = State::Damaged;
+        }
+        Ok(batch)
+    }
+}
+
+impl fmt::Debug for Decoder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let table = self.framer.message_type().def().short_name();
+        write!(f, "Decoder of {table}, after {} messages", self.count())
+    }
+}
+
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
     use crate::batch::dumps_rows;
     use crate::schema::Revision;
+    use serde_json::json;
 
     fn tensor_descs() -> MessageType {
         MessageType::new("tt.target.ttnn.TensorDesc", Some(Revision::newest())).unwrap()

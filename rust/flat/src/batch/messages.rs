@@ -1,49 +1,197 @@
-//! A sequence of tables of one type, over bytes that are not copied.
+//! [`Batch`], a sequence of tables of one type in a shared buffer, and the index of its rows.
 
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bytes::Bytes;
-use ttflat_support::{Error, Result, error};
+use ttflat_support::{Error, Kind, Result, error};
 
-use super::index::{Part, Row, Run, in_row, runs_of};
-use super::message_type::{LoadOptions, MessageType};
-use crate::read::{self, Budget, Table};
+use crate::read::{self, Budget, Table, needs_revision};
 use crate::schema::{Revision, TableDef};
 
-/// What the rows of a batch point at.
+/// How to load a [`Batch`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct LoadOptions {
+    /// Whether to verify each message when it is loaded. If false, bad bytes cause an error only
+    /// when they are read.
+    pub verify: bool,
+    /// The most threads to use. `None` means `TTFLAT_THREADS` or, if that is not set, all CPUs.
+    pub threads: Option<NonZeroUsize>,
+}
+
+impl Default for LoadOptions {
+    fn default() -> Self {
+        Self { verify: true, threads: None }
+    }
+}
+
+/// The table that messages hold, and their revision.
+#[derive(Clone, Copy, Debug)]
+pub struct MessageType {
+    pub(super) def: &'static TableDef,
+    pub(super) revision: Revision,
+    /// Whether each message is a file that names its own revision.
+    has_own_revisions: bool,
+}
+
+fn is_root(table: &str) -> bool {
+    Kind::ALL.iter().any(|kind| kind.root() == table)
+}
+
+impl MessageType {
+    /// Looks a table up by its qualified name. `revision` may be `None` only for the root table of
+    /// a file.
+    pub fn new(table: &str, revision: Option<Revision>) -> Result<Self> {
+        let chosen = revision
+            .or(is_root(table).then(Revision::newest))
+            .ok_or_else(|| needs_revision(table))?;
+        Ok(Self {
+            def: chosen.table(table)?,
+            revision: chosen,
+            has_own_revisions: revision.is_none(),
+        })
+    }
+
+    /// Chooses the type in which to write rows: with the revision `wanted`, or else the revision of
+    /// the `first` row, or else the newest. For the root table of a file and no `wanted`, each row
+    /// keeps its own revision.
+    pub fn for_rows(
+        table: &str,
+        wanted: Option<Revision>,
+        first: Option<Revision>,
+    ) -> Result<Self> {
+        let default = (!is_root(table)).then(|| first.unwrap_or_else(Revision::newest));
+        Self::new(table, wanted.or(default))
+    }
+
+    /// The type for a table that the caller has already looked up in `revision`.
+    pub fn of(def: &'static TableDef, revision: Revision) -> Self {
+        Self { def, revision, has_own_revisions: false }
+    }
+
+    /// The table.
+    pub fn def(self) -> &'static TableDef {
+        self.def
+    }
+
+    /// The revision of the messages, or `None` if each message is a file that names its own.
+    pub fn revision(self) -> Option<Revision> {
+        (!self.has_own_revisions).then_some(self.revision)
+    }
+}
+
+/// The start of one row in the buffer, packed with the flag [`Self::is_repeat`].
+#[derive(Clone, Copy)]
+pub(super) struct Row(u64);
+
+impl Row {
+    #[inline(always)]
+    pub fn new(start: usize, is_repeat: bool) -> Self {
+        Self((start as u64) << 1 | u64::from(is_repeat))
+    }
+
+    #[inline(always)]
+    pub fn start(self) -> usize {
+        (self.0 >> 1) as usize
+    }
+
+    /// Whether this row's message directly follows the previous row's message and fits the same
+    /// mask. Its values are then at the same positions within the message, which halves the time to
+    /// read columns from a batch of one shape.
+    #[inline(always)]
+    pub fn is_repeat(self) -> bool {
+        self.0 & 1 != 0
+    }
+}
+
+/// Rows that one scan found, all of the same revision.
+pub(super) struct Part {
+    pub def: &'static TableDef,
+    pub revision: Revision,
+    pub rows: Vec<Row>,
+}
+
+/// Consecutive rows of a batch that lie in one part.
+#[derive(Clone)]
+pub(super) struct Run {
+    pub part: Arc<Part>,
+    /// The range of this run within `part.rows`.
+    pub range: Range<usize>,
+    /// The index in the batch of the run's first row.
+    pub first: usize,
+}
+
+impl Run {
+    #[inline(always)]
+    pub fn rows(&self) -> &[Row] {
+        &self.part.rows[self.range.clone()]
+    }
+
+    /// The rows `range` of this run, where 0 is the run's first row.
+    pub fn slice(&self, range: Range<usize>) -> Self {
+        let start = self.range.start;
+        Self {
+            part: Arc::clone(&self.part),
+            first: self.first + range.start,
+            range: start + range.start..start + range.end,
+        }
+    }
+}
+
+/// Makes one run for each part that has rows.
+pub(super) fn runs_of(parts: Vec<Part>) -> Vec<Run> {
+    let mut runs = Vec::new();
+    let mut first = 0;
+    for part in parts.into_iter().filter(|part| !part.rows.is_empty()) {
+        let len = part.rows.len();
+        runs.push(Run { part: Arc::new(part), range: 0..len, first });
+        first += len;
+    }
+    runs
+}
+
+/// Puts `rows[index]` in front of an error's path.
+#[cold]
+pub(super) fn in_row(error: Error, index: usize) -> Error {
+    if error.is_fatal() { error } else { error.in_item(index).in_table("rows") }
+}
+
+/// What the positions in a batch's index point to.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Rows {
-    /// Each is the start of a message.
+pub(super) enum RowKind {
+    /// Each row is the start of a size-prefixed message.
     Messages,
-    /// Each is a table of the one file that the bytes are.
+    /// The buffer is one file, and each row is a table within that file.
     TablesOfFile,
 }
 
 /// Many tables of one type: the messages of a buffer, or tables chosen from a file.
 ///
-/// It holds 8 bytes for each row. Clones and slices share those and the buffer.
+/// A batch has an index of 8 bytes for each row. Clones and slices share the index and the buffer.
 #[derive(Clone)]
 pub struct Batch {
     pub(super) bytes: Bytes,
     pub(super) ty: MessageType,
-    pub(super) rows: Rows,
+    pub(super) rows: RowKind,
     pub(super) runs: Vec<Run>,
     pub(super) threads: Option<NonZeroUsize>,
     pub(super) path: Option<PathBuf>,
-    pub(super) warning: Option<String>,
 }
 
-/// Where a row lies, for holders that cannot keep a borrow.
-#[doc(hidden)]
+/// The location of a row in [`Batch::buffer`], for callers that cannot keep a borrowed [`Table`].
 #[derive(Clone, Debug)]
 pub struct Location {
+    /// The bytes of the row's message within [`Batch::buffer`].
     pub message: Range<usize>,
-    /// Where the table starts in that message.
+    /// The position of the table within the message.
     pub position: usize,
+    /// The definition of the row's table.
     pub def: &'static TableDef,
+    /// The revision that the row is read with.
     pub revision: Revision,
 }
 
@@ -53,46 +201,38 @@ impl Batch {
         ty: MessageType,
         options: LoadOptions,
         parts: Vec<Part>,
-        warning: Option<String>,
     ) -> Self {
         let (runs, threads) = (runs_of(parts), options.threads);
-        Self { bytes, ty, rows: Rows::Messages, runs, threads, path: None, warning }
+        Self { bytes, ty, rows: RowKind::Messages, runs, threads, path: None }
     }
 
-    /// How many rows it has.
+    /// The number of rows.
     #[inline]
     pub fn len(&self) -> usize {
         self.runs.last().map_or(0, |run| run.first + run.range.len())
     }
 
-    /// Whether it has none.
+    /// Whether the batch has no rows.
     pub fn is_empty(&self) -> bool {
         self.runs.is_empty()
     }
 
-    /// The table of its rows, and their revision.
+    /// The table and revision of the rows.
     pub fn message_type(&self) -> MessageType {
         self.ty
     }
 
-    /// If one of its files is an outline, what the user can do about that.
-    pub fn warning(&self) -> Option<&str> {
-        self.warning.as_deref()
-    }
-
-    /// The file that it came from, if any.
+    /// The file that the batch was loaded from, if any.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
-    /// The whole buffer that its rows lie in.
-    #[doc(hidden)]
+    /// The whole buffer that holds the rows.
     pub fn buffer(&self) -> &Bytes {
         &self.bytes
     }
 
-    /// The revision of each part of it. Only files that name their own can differ.
-    #[doc(hidden)]
+    /// The revision of each run of rows. The revisions differ only if the rows are whole files.
     pub fn revisions(&self) -> impl Iterator<Item = Revision> {
         self.runs.iter().map(|run| run.part.revision)
     }
@@ -108,13 +248,13 @@ impl Batch {
         (0..self.len()).map(|index| self.get(index))
     }
 
-    #[doc(hidden)]
+    /// Finds the message and the table of the row `index`.
     #[inline]
     pub fn locate(&self, index: usize) -> Result<Location> {
         let run = self.run_of(index)?;
         let row = run.rows()[index - run.first];
         let (message, position) =
-            self.place(row).map_err(|error| self.locate_error(error, index))?;
+            self.locate_row(row).map_err(|error| self.locate_error(error, index))?;
         Ok(Location { message, position, def: run.part.def, revision: run.part.revision })
     }
 
@@ -130,30 +270,31 @@ impl Batch {
         Ok(&self.runs[self.runs.partition_point(|run| run.first <= index) - 1])
     }
 
-    /// The message of a row, and where its table starts in that.
+    /// The byte range of a row's message, and the position of its table within that message.
     #[inline(always)]
-    pub(super) fn place(&self, row: Row) -> Result<(Range<usize>, usize)> {
-        if self.rows == Rows::TablesOfFile {
+    pub(super) fn locate_row(&self, row: Row) -> Result<(Range<usize>, usize)> {
+        if self.rows == RowKind::TablesOfFile {
             return Ok((0..self.bytes.len(), row.start()));
         }
         let message = read::first_message(&self.bytes[row.start()..])?;
         Ok((row.start()..row.start() + message.len(), read::root_position(message)?))
     }
 
-    /// Names the row, and the file, in an error whose path starts inside the row's table.
+    /// Adds the row index and the file to an error whose path starts inside the row's table.
     #[cold]
     pub(super) fn locate_error(&self, error: Error, index: usize) -> Error {
         if error.is_fatal() {
             return error;
         }
         let start = match (self.rows, self.run_of(index)) {
-            (Rows::Messages, Ok(run)) => run.rows()[index - run.first].start(),
+            (RowKind::Messages, Ok(run)) => run.rows()[index - run.first].start(),
             _ => 0,
         };
         in_row(error.shifted(start).in_table(self.ty.def.short_name()), index).in_file(self.path())
     }
 
-    /// The one layout of all its rows, which columns need.
+    /// The table and revision that all rows share. Fails if the rows have different layouts,
+    /// because they then have no columns in common.
     pub(super) fn layout(&self) -> Result<(&'static TableDef, Revision)> {
         let Some(first) = self.runs.first() else { return Ok((self.ty.def, self.ty.revision)) };
         match self.runs.iter().find(|run| !run.part.def.same_layout(first.part.def)) {
@@ -166,7 +307,7 @@ impl Batch {
         }
     }
 
-    /// The rows in `range`, as far as it has them.
+    /// The rows in `range`. A range that extends past the end is clipped.
     pub fn slice(&self, range: Range<usize>) -> Self {
         let mut runs = Vec::new();
         let first = self.runs.partition_point(|run| run.first + run.range.len() <= range.start);
@@ -200,11 +341,10 @@ impl Batch {
     }
 
     fn with_runs(&self, runs: Vec<Run>) -> Self {
-        let (path, warning) = (self.path.clone(), self.warning.clone());
-        Self { bytes: self.bytes.clone(), runs, path, warning, ..*self }
+        Self { bytes: self.bytes.clone(), runs, path: self.path.clone(), ..*self }
     }
 
-    /// What the values of one call may expand to.
+    /// The budget that limits how many values one call may read from this batch.
     pub(super) fn budget(&self, advice: &'static str) -> Budget {
         Budget::fixed(self.bytes.len(), advice)
     }

@@ -1,4 +1,4 @@
-//! Paths of fields, such as `out.desc.shape[0]`, and what they lead through in a layout.
+//! Parses paths of fields, such as `out.desc.shape[0]`, and resolves them in a layout.
 
 use ttflat_support::{Error, Result, error, quoted};
 
@@ -8,14 +8,14 @@ use crate::schema::{
 };
 use crate::write::{self, find_field};
 
-/// A level of tables takes at most a field, an index and a member of a union.
+/// Each level of nested tables needs at most three segments: a field, an index and a union member.
 const MAX_SEGMENTS: usize = 3 * MAX_DEPTH;
 
-/// One part of a path as it is spelt.
+/// One name or index of a path, as the caller wrote it.
 #[derive(Clone, Copy)]
 pub(super) enum Segment<'a> {
     Name(&'a str),
-    /// A negative one counts from the end.
+    /// An index into a vector. A negative index counts from the end.
     Index(isize),
 }
 
@@ -43,9 +43,9 @@ pub(super) fn member_index(def: &UnionDef, name: &str) -> Option<usize> {
     def.tags.members.iter().position(|member| member.0 == name)
 }
 
-/// One part of a path, resolved in a layout.
+/// One segment of a path, resolved in a layout.
 #[derive(Clone, Copy)]
-pub(super) enum Link {
+pub(super) enum ResolvedSegment {
     Field(&'static Field),
     /// The member of a union at this position.
     Member(&'static UnionDef, usize),
@@ -54,8 +54,8 @@ pub(super) enum Link {
     Element(&'static Type, isize),
 }
 
-impl Link {
-    /// Where `segment` leads from a value of the type `ty`.
+impl ResolvedSegment {
+    /// Resolves `segment` within a value of the type `ty`.
     pub fn new(ty: Type, segment: Segment<'_>, revision: Revision) -> Result<Self> {
         match (ty, segment) {
             (Type::Table(def), Segment::Name(name)) => {
@@ -72,13 +72,13 @@ impl Link {
             (Type::Vector(_), Segment::Name(name)) => {
                 Err(error!(Type, "a vector needs an index, such as [0], before {}", quoted(name)))
             }
-            (Type::Unknown, _) => Err(read::never_guessed()),
+            (Type::Unknown, _) => Err(read::unreadable_in_outline()),
             (_, Segment::Name(name)) => Err(error!(Type, "a {ty} has no field {}", quoted(name))),
             (_, Segment::Index(_)) => Err(error!(Type, "a {ty} is no vector, and takes no index")),
         }
     }
 
-    /// The type of what it leads to.
+    /// The type of the value that the segment selects.
     pub fn ty(self) -> Type {
         match self {
             Self::Field(field) => field.ty,
@@ -88,7 +88,7 @@ impl Link {
         }
     }
 
-    /// The name of its field or member.
+    /// The name of the selected field or member. It is empty for a vector element.
     pub fn name(self) -> &'static str {
         match self {
             Self::Field(field) => field.name,
@@ -99,21 +99,21 @@ impl Link {
     }
 }
 
-/// The links of `path`, of which there is at least one. `through` gives the type that a segment is
-/// applied to, from the type that the path has reached.
+/// Resolves each segment of `path`. The result is never empty. Before each segment, `through` may
+/// replace the current type, for example to step into a vector's elements.
 pub(super) fn resolve(
     def: &'static TableDef,
     revision: Revision,
     path: &str,
     through: impl Fn(Type, Segment<'_>) -> Result<Type>,
-) -> Result<Vec<Link>> {
-    let mut links: Vec<Link> = Vec::new();
+) -> Result<Vec<ResolvedSegment>> {
+    let mut resolved: Vec<ResolvedSegment> = Vec::new();
     for segment in parse(path)? {
-        let ty = links.last().map_or(Type::Table(def), |link| link.ty());
-        let link = through(ty, segment).and_then(|ty| Link::new(ty, segment, revision));
-        links.push(link.map_err(|e| e.explained(format_args!("in the path {}", quoted(path))))?);
+        let ty = resolved.last().map_or(Type::Table(def), |last| last.ty());
+        let next = through(ty, segment).and_then(|ty| ResolvedSegment::new(ty, segment, revision));
+        resolved.push(next.map_err(|e| e.explained(format_args!("in the path {}", quoted(path))))?);
     }
-    Ok(links)
+    Ok(resolved)
 }
 
 fn no_such_member(def: &UnionDef, name: &str) -> Error {
@@ -130,8 +130,9 @@ fn no_such_struct_field(def: &StructDef, name: &str) -> Error {
     error!(Type, "{} has no field {}", short_name(def.name), quoted(name))
 }
 
-/// The type of the column at `path`. A caller needs it to tell a list of rows from one vector.
+/// The type of the field at `path`. Callers need it to tell whether a list is one vector for all
+/// rows, or one value for each row.
 pub fn column_type(def: &'static TableDef, revision: Revision, path: &str) -> Result<Type> {
-    let links = resolve(def, revision, path, |ty, _| Ok(ty))?;
-    Ok(links.last().map_or(Type::Table(def), |link| link.ty()))
+    let resolved = resolve(def, revision, path, |ty, _| Ok(ty))?;
+    Ok(resolved.last().map_or(Type::Table(def), |last| last.ty()))
 }

@@ -2,9 +2,7 @@
 
 use ttflat_support::Result;
 
-use super::index::{Part, Row, runs_of};
-use super::message_type::MessageType;
-use super::messages::{Batch, Rows};
+use super::messages::{Batch, MessageType, Part, Row, RowKind, runs_of};
 use crate::binary::Binary;
 use crate::read::{Budget, Table, Visitor};
 use crate::schema::{Field, Layout, TableDef, Type};
@@ -29,15 +27,14 @@ pub fn select(binary: &Binary, table: &str) -> Result<Batch> {
     Ok(Batch {
         bytes: binary.bytes().clone(),
         ty,
-        rows: Rows::TablesOfFile,
+        rows: RowKind::TablesOfFile,
         runs: runs_of(vec![part]),
         threads: None,
         path: binary.path().map(ToOwned::to_owned),
-        warning: None,
     })
 }
 
-/// Whether a value of this type can be one of the marked tables.
+/// Whether a field of the type `ty` can refer directly to a table whose id is marked in `marks`.
 fn can_be_marked(ty: Type, marks: &[bool]) -> bool {
     match ty.element() {
         Type::Table(def) => marks[def.id],
@@ -46,7 +43,7 @@ fn can_be_marked(ty: Type, marks: &[bool]) -> bool {
     }
 }
 
-/// For each type's id, whether it is `wanted` or a table that can hold one at any depth.
+/// Marks, by type id, the table `wanted` and each table that can contain it at any depth.
 fn leading_to(layout: &Layout, wanted: &TableDef) -> Vec<bool> {
     let mut marks = vec![false; layout.len()];
     marks[wanted.id] = true;

@@ -1,4 +1,4 @@
-//! A batch as Arrow record batches, and the metadata that says what those hold.
+//! Converts a batch to Arrow record batches, with metadata that names the table and the revision.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,8 +12,8 @@ use super::gather::Selection;
 use super::messages::Batch;
 use crate::schema::{Revision, TableDef};
 
-/// The rows of a record batch. Each of its arrays takes microseconds to hand over, and a type can
-/// have thousands.
+/// The most rows in one record batch. It is large because exporting each array takes microseconds,
+/// and a type can have thousands of arrays.
 const CHUNK_ROWS: usize = 64 << 10;
 
 /// The cost of a row in bytes copied, used to choose the thread count.
@@ -23,7 +23,8 @@ const FORMAT_KEY: &str = "ttflat.format";
 const TABLE_KEY: &str = "ttflat.table";
 const REVISION_KEY: &str = "ttflat.revision";
 
-/// Format 1 had no metadata, and only those members of a union that occurred.
+/// The version of the Arrow representation. Version 1 had no metadata, and had columns only for the
+/// union members that occurred.
 const FORMAT: &str = "2";
 
 /// The schema of [`Batch::to_arrow_paths`] for rows of this table.
@@ -37,7 +38,8 @@ pub fn arrow_schema(
 
 fn schema_of(selection: &Selection, def: &'static TableDef, revision: Revision) -> SchemaRef {
     let mut metadata = vec![(FORMAT_KEY, FORMAT.to_owned()), (TABLE_KEY, def.name.to_owned())];
-    // An outline is read with the nearest revision, which did not write it.
+    // Name no revision for an outline. An outline is read with the nearest revision, which is not
+    // the revision that wrote it.
     if revision.table(def.name).is_ok_and(|own| std::ptr::eq(own, def)) {
         metadata.push((REVISION_KEY, revision.designation()));
     }
@@ -46,10 +48,11 @@ fn schema_of(selection: &Selection, def: &'static TableDef, revision: Revision) 
     Arc::new(Schema::new_with_metadata(selection.fields(), metadata))
 }
 
-/// The revision in which to write Arrow data as messages of `table`: the one that is `wanted`, or
-/// else the one that the data's metadata names, or else the newest. `metadata` looks a key up.
+/// Chooses the revision in which to write Arrow data as messages of `table`: `wanted`, or else the
+/// revision in the data's metadata, or else the newest. `metadata` returns the value of a metadata
+/// key.
 ///
-/// It is an error if the table has another layout in the wanted revision than in the named one.
+/// Fails if the table's layout in `wanted` differs from its layout in the revision of the metadata.
 pub fn revision_for_arrow<'m>(
     table: &str,
     wanted: Option<Revision>,
@@ -77,16 +80,17 @@ pub fn revision_for_arrow<'m>(
 }
 
 impl Batch {
-    /// All fields of all rows, in one or more record batches of the same schema.
+    /// Converts all fields of all rows to one or more record batches of the same schema.
     ///
-    /// A table is a struct, a vector a list, an enum a dictionary of names, and anything absent a
-    /// null. A union is its tag, and a struct with a field for every member. The schema does not
-    /// depend on the rows.
+    /// A table becomes a struct, a vector a list, an enum a dictionary of names, and an absent
+    /// value a null. A union becomes a column for its tag and a struct with a field for every
+    /// member. The schema does not depend on the rows.
     pub fn to_arrow(&self) -> Result<Vec<RecordBatch>> {
         self.to_arrow_paths(&[])
     }
 
-    /// [`Self::to_arrow`] with only these paths, such as `type.MatmulOp`, still nested.
+    /// Like [`Self::to_arrow`], but with only the fields at `paths`, such as `type.MatmulOp`. The
+    /// fields keep their nesting.
     pub fn to_arrow_paths(&self, paths: &[&str]) -> Result<Vec<RecordBatch>> {
         let (def, revision) = self.layout()?;
         let selection = Selection::nested(def, revision, paths)?;

@@ -5,12 +5,9 @@ use std::num::NonZeroUsize;
 
 use ttflat_support::{Result, allocate, cancel, error, parallel};
 
-use super::arena::Pages;
 use super::from_columns::Columns;
-use super::index::in_row;
-use super::message_type::MessageType;
-use super::messages::{Batch, Rows};
-use super::output::Output;
+use super::memory::{Output, Pages};
+use super::messages::{Batch, MessageType, RowKind, in_row};
 use crate::read::ValueCounter;
 use crate::schema::{Revision, TableDef};
 use crate::write::{self, Input, with_writer, write_message};
@@ -18,15 +15,17 @@ use crate::write::{self, Input, with_writer, write_message};
 /// The cost of a row in bytes copied, used to choose the thread count.
 const BYTES_PER_ROW: usize = 64;
 
-/// A stream's columns are held until they have so many rows or chunks, which threads then share.
+/// Chunks of a stream are collected up to this many rows, or `HELD_CHUNKS` chunks, and are then
+/// written in parallel.
 const HELD_ROWS: usize = 1 << 20;
 const HELD_CHUNKS: usize = 64;
 
-/// Each thread writes so many jobs into memory of its own, before they are moved to the output.
+/// The number of jobs per thread that are written into temporary memory before the results are
+/// copied to the output.
 const JOBS_PER_TURN: usize = 2;
 
-/// Adds a message for each tree or view. A row that is a file may name its own revision, if `ty`
-/// names none.
+/// Appends a message for each tree or view. If `ty` has no revision, each row is a file and is
+/// written in the revision that it names.
 pub fn write_rows<I: Input>(
     ty: MessageType,
     rows: impl IntoIterator<Item = Result<I>>,
@@ -50,10 +49,11 @@ pub fn write_rows<I: Input>(
     })
 }
 
-/// Adds a message for each row of `groups`, which follow one another and are dropped soon after.
+/// Appends a message for each row of `groups`, in order. Each group is dropped soon after it is
+/// written.
 ///
-/// An error names the earliest row at fault. `threads` is at most how many to use, and does not
-/// change the result.
+/// An error names the earliest bad row. `threads` is the most threads to use, and does not change
+/// the result.
 pub fn write_columns(
     ty: MessageType,
     groups: impl IntoIterator<Item = Result<Columns>>,
@@ -73,7 +73,7 @@ pub fn write_columns(
     write_held(ty, &held, first, threads, out)
 }
 
-/// `first` is the number of their first row among all.
+/// Writes the collected `groups`. `first` is the index of their first row in the whole input.
 fn write_held(
     ty: MessageType,
     groups: &[Columns],
@@ -115,11 +115,11 @@ fn write_held(
 }
 
 impl Batch {
-    /// Adds its rows as they are. The tables of a file are written out, which is refused if they
-    /// share too much.
-    #[doc(hidden)]
+    /// Appends the rows to `out` as messages. Messages are copied byte for byte. Tables selected
+    /// from a file are copied with everything that they refer to, which fails if sharing would make
+    /// the result too large.
     pub fn write(&self, out: &mut Output<'_>) -> Result<()> {
-        if self.rows == Rows::Messages {
+        if self.rows == RowKind::Messages {
             out.expect(self.len());
             return (0..self.len()).try_for_each(|index| {
                 cancel::tick()?;
@@ -133,13 +133,14 @@ impl Batch {
         write_rows(self.ty, self.iter(), out)
     }
 
-    /// Its rows as size-prefixed messages, one after another.
+    /// The rows as size-prefixed messages, one after another.
     pub fn to_vec(&self) -> Result<Vec<u8>> {
         allocate::copy(Prepared::by(|out| self.write(out))?.bytes())
     }
 }
 
-/// One message for each row, one after another. Each is what `dumps_table` gives.
+/// Writes one message for each row, one after another. Each message has the bytes that
+/// `dumps_table` gives.
 pub fn dumps_rows<I: Input>(
     def: &'static TableDef,
     revision: Revision,
@@ -149,7 +150,7 @@ pub fn dumps_rows<I: Input>(
     allocate::copy(Prepared::by(|out| write_rows(ty, rows.into_iter().map(Ok), out))?.bytes())
 }
 
-/// One message for each row of `columns`, one after another.
+/// Writes one message for each row of `columns`, one after another.
 pub fn dumps_columns(
     def: &'static TableDef,
     revision: Revision,
@@ -158,15 +159,16 @@ pub fn dumps_columns(
     allocate::copy(Prepared::new(def, revision, std::slice::from_ref(columns), None)?.bytes())
 }
 
-/// Messages for a buffer of the caller's, which a bad row then leaves untouched.
+/// Messages that are staged in memory before they are copied to the caller's buffer, so that a bad
+/// row leaves that buffer untouched.
 pub struct Prepared {
     memory: Pages,
     size: usize,
 }
 
 impl Prepared {
-    /// The rows of all `groups`, which follow one another. An error names the earliest row at fault.
-    /// `threads` is at most how many to use, and does not change the result.
+    /// Stages the rows of all `groups`, in order. An error names the earliest bad row. `threads` is
+    /// the most threads to use, and does not change the result.
     pub fn new(
         def: &'static TableDef,
         revision: Revision,
@@ -176,8 +178,7 @@ impl Prepared {
         Self::by(|out| write_held(MessageType::of(def, revision), groups, 0, threads, out))
     }
 
-    /// The messages that `write` adds.
-    #[doc(hidden)]
+    /// Stages the messages that `write` appends to its output.
     pub fn by<E>(write: impl FnOnce(&mut Output<'_>) -> Result<(), E>) -> Result<Self, E> {
         let mut memory = Pages::default();
         let mut out = Output::new(&mut memory);
@@ -185,7 +186,7 @@ impl Prepared {
         Ok(Self { memory, size })
     }
 
-    /// The bytes of all messages.
+    /// The total size of the messages in bytes.
     pub fn size(&self) -> usize {
         self.size
     }
@@ -194,7 +195,7 @@ impl Prepared {
         &self.memory.as_ref()[..self.size]
     }
 
-    /// Writes the messages to the first [`Self::size`] bytes of `out`, and never reads those.
+    /// Copies the messages to the first [`Self::size`] bytes of `out`. Nothing is read from `out`.
     pub fn write(&self, out: &mut [u8]) -> Result<()> {
         let (size, room) = (self.size, out.len());
         let refusal = || error!(Value, "the messages take {size} bytes, but out has only {room}");

@@ -1,4 +1,4 @@
-//! Builds a file from JSON in one reading, with no tree in between.
+//! Builds a file from JSON in one pass, without an intermediate tree.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -8,22 +8,22 @@ use bytes::Bytes;
 use memmap2::Mmap;
 use ttflat_support::{Kind, Result, files};
 
-use super::scanner::Text;
-use super::value::Json;
+use super::parse::{Json, JsonText};
 use crate::schema::Revision;
 use crate::write::dumps_with_room;
 
-/// A smaller text is simply held in memory.
+/// JSON smaller than this is held in memory whole instead of being streamed.
 const MIN_STREAMED: u64 = 1 << 20;
 
-/// Builds a file from its JSON: ours, or flatc's dialect without functions such as `rad(180)`.
+/// Builds a file from JSON. It accepts standard JSON and flatc's dialect, except for functions such
+/// as `rad(180)`.
 ///
 /// `kind` and `revision` are as for [`dumps`](crate::write::dumps).
 pub fn build(json: &[u8], kind: Option<Kind>, revision: Option<Revision>) -> Result<Bytes> {
-    build_text(&Text::new(json, &|| {}), kind, revision, 0)
+    build_text(&JsonText::new(json, &|| {}), kind, revision, 0)
 }
 
-/// [`build`] from a file, of which only a few megabytes are in memory at a time.
+/// Like [`build`], but reads a file, of which only a few megabytes are in memory at a time.
 pub fn build_file(
     path: impl AsRef<Path>,
     kind: Option<Kind>,
@@ -39,7 +39,7 @@ pub fn build_file(
     built.map_err(|error| error.in_file(path))
 }
 
-/// [`build_file`] for a stream. A long one is kept in a temporary file meanwhile.
+/// Like [`build_file`], but reads a stream. A long stream is first copied to a temporary file.
 pub fn build_stream(
     mut stream: impl Read,
     kind: Option<Kind>,
@@ -63,12 +63,13 @@ fn build_mapped(file: &File, kind: Option<Kind>, revision: Option<Revision>) -> 
         #[cfg(unix)]
         let _only_advice = unsafe { map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
     };
-    // A file is nearly always smaller than its JSON, so its buffer need not be moved to grow.
-    build_text(&Text::new(&map, &release), kind, revision, map.len())
+    // The output is nearly always smaller than its JSON, so reserving that size avoids moving the
+    // buffer as it grows.
+    build_text(&JsonText::new(&map, &release), kind, revision, map.len())
 }
 
 fn build_text(
-    text: &Text,
+    text: &JsonText,
     kind: Option<Kind>,
     revision: Option<Revision>,
     room: usize,

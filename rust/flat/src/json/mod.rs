@@ -1,10 +1,8 @@
-//! To and from JSON in flatc's shape.
+//! Converts between FlatBuffers and JSON, in the shape that flatc uses.
 
 mod build;
+mod parse;
 mod print;
-mod scanner;
-mod string;
-mod value;
 
 pub use build::{build, build_file, build_stream};
 pub use print::{JsonOptions, is_left_out, summary, to_vec, write};

@@ -2,17 +2,15 @@
 
 use std::io::Write;
 
-use ttflat_support::{Result, cancel};
+use ttflat_support::{Result, cancel, error};
 
-use super::string::quote;
-use crate::read;
-use crate::read::{Budget, Table, TableMemo, Value, Vector, Visitor};
+use crate::read::{self, Budget, Table, TableMemo, Value, Vector, Visitor};
 use crate::schema::{Field, Type};
 
-/// How much text is gathered before it goes to the sink.
+/// The number of bytes of text that are collected before they are written to the sink.
 const CHUNK: usize = 256 << 10;
 
-/// About as many bytes as a value of a real program takes, with indents and on one line.
+/// The approximate size of one value of a real program in JSON, with and without indentation.
 const INDENTED_VALUE_SIZE: usize = 24;
 const COMPACT_VALUE_SIZE: usize = 12;
 
@@ -39,7 +37,7 @@ pub fn write(table: Table<'_>, options: JsonOptions, sink: &mut dyn Write) -> Re
     Ok(sink.write_all(&rest)?)
 }
 
-/// [`write()`] into memory.
+/// Like [`write()`], but returns the JSON as bytes.
 pub fn to_vec(table: Table<'_>, options: JsonOptions) -> Result<Vec<u8>> {
     let mut text = print(table, options, None)?;
     if text.capacity() / 2 > text.len() {
@@ -48,13 +46,14 @@ pub fn to_vec(table: Table<'_>, options: JsonOptions) -> Result<Vec<u8>> {
     Ok(text)
 }
 
-/// Returns the text that has not gone to `sink`.
+/// Prints `table`, and returns the text that has not been written to `sink`.
 fn print(table: Table<'_>, options: JsonOptions, sink: Option<&mut dyn Write>) -> Result<Vec<u8>> {
     let values = read::count_values(table, options.max_expansion)?;
     let mut printer = Printer::new(sink, options.indent);
     if printer.sink.is_none() {
         let size = if options.indent.is_some() { INDENTED_VALUE_SIZE } else { COMPACT_VALUE_SIZE };
-        // Growing would copy the text. The size is a guess, so a refusal is no error yet.
+        // Reserve up front, because growing would copy the text. The size is only an estimate, so a
+        // failed reservation is not an error.
         printer.text.try_reserve(values.saturating_mul(size)).ok();
     }
     printer.table(&table).map_err(|error| error.in_table(table.def().short_name()))?;
@@ -74,9 +73,10 @@ struct Printer<'s> {
     budget: Budget,
     text: Vec<u8>,
     sink: Option<&'s mut dyn Write>,
-    /// How many bytes came before `text`.
+    /// The number of bytes that have been written to the sink.
     sent: usize,
-    /// Where the text of a table starts and ends, so that a shared one is copied.
+    /// The range of the output that holds each recent table, so that a shared table is copied
+    /// instead of printed again.
     printed: TableMemo<(usize, usize)>,
     indent: Option<usize>,
     depth: usize,
@@ -100,7 +100,7 @@ impl<'s> Printer<'s> {
         self.text.extend_from_slice(text.as_bytes());
     }
 
-    /// Sends the text to the sink once there is enough, or else makes room for more.
+    /// Writes the text to the sink once there is a full chunk, and reserves room for more text.
     #[inline]
     fn spill(&mut self) -> Result<()> {
         if let Some(sink) = self.sink.as_mut().filter(|_| self.text.len() >= CHUNK) {
@@ -122,7 +122,7 @@ impl<'s> Printer<'s> {
         }
     }
 
-    /// What goes between values on one line.
+    /// The separator between values on one line.
     fn comma(&self) -> &'static str {
         if self.indent.is_some() { ", " } else { "," }
     }
@@ -140,7 +140,8 @@ impl<'s> Printer<'s> {
         if self.indent.is_some() { self.put(": ") } else { self.put(":") }
     }
 
-    /// Starts the next line of an object or array; `is_empty` says whether it is the first.
+    /// Starts the next line of an object or array. `is_empty` is true before the first line, and is
+    /// cleared.
     #[inline]
     fn next_line(&mut self, is_empty: &mut bool) {
         if std::mem::take(is_empty) {
@@ -180,7 +181,8 @@ impl<'s> Printer<'s> {
             if matches!(field.ty, Type::String) && table.locate(field.slot).is_some() {
                 this.next_line(&mut is_empty);
                 this.key(field.name);
-                // Quoting checks the text, so it is read as a value only to name a bad byte.
+                // `quote` checks for UTF-8 itself. Only if it fails is the field read as a value,
+                // to get an error that names the bad byte.
                 let quoted = table.raw(field).and_then(|text| quote(text, &mut this.text));
                 return quoted.map_err(|error| table.value(field).err().unwrap_or(error));
             }
@@ -246,7 +248,8 @@ impl<'s> Printer<'s> {
         self.close(is_empty, "]")
     }
 
-    /// A payload can have a billion elements, so each is one table lookup and one store.
+    /// Prints a `[u8]`. It can have a billion elements, so each costs only one table lookup and one
+    /// store.
     fn payload(&mut self, bytes: &[u8]) -> Result<()> {
         for piece in bytes.chunks(CHUNK / 4) {
             self.spill()?;
@@ -267,14 +270,15 @@ impl<'s> Printer<'s> {
     }
 }
 
-/// Whether flatc prints nothing for this field: an absent object, unlike an absent scalar or tag.
+/// Whether flatc omits this field from JSON. flatc omits absent strings, tables, vectors and
+/// structs, but prints absent scalars and tags.
 #[inline]
 pub fn is_left_out(field: &Field, value: &Value<'_>) -> bool {
     matches!(value, Value::Absent)
         && !matches!(field.ty, Type::Scalar(_) | Type::Enum(_) | Type::Tag(_))
 }
 
-/// Each byte in decimal with a comma after it, and the length of that.
+/// For each byte value, its decimal digits followed by a comma, and the length of that text.
 const DECIMALS: [([u8; 4], u8); 256] = {
     let mut table = [([0; 4], 0); 256];
     let mut index = 0;
@@ -292,3 +296,129 @@ const DECIMALS: [([u8; 4], u8); 256] = {
     }
     table
 };
+
+/// Appends `text` as a JSON string of printable ASCII, which is safe in any terminal. Fails if
+/// `text` is not UTF-8.
+fn quote(text: &[u8], out: &mut Vec<u8>) -> Result<()> {
+    out.try_reserve(text.len() + 2)?;
+    out.push(b'"');
+    let mut rest = text;
+    loop {
+        rest = put_plain_start(rest, out);
+        if rest.is_empty() {
+            break;
+        }
+        rest = &rest[put_character(rest, out)?..];
+    }
+    out.push(b'"');
+    Ok(())
+}
+
+/// Appends `text` up to the first byte that needs an escape, or until fewer than 8 bytes are left.
+/// Returns the rest of `text`.
+#[inline(always)]
+fn put_plain_start<'t>(mut text: &'t [u8], out: &mut Vec<u8>) -> &'t [u8] {
+    while let Some((&block, after)) = text.split_first_chunk()
+        && is_plain(block)
+    {
+        out.extend_from_slice(&block);
+        text = after;
+    }
+    while let Some((&word, after)) = text.split_first_chunk() {
+        let plain = plain_len(word);
+        out.extend_from_slice(&word);
+        if plain < word.len() {
+            out.truncate(out.len() - word.len() + plain);
+            return &text[plain..];
+        }
+        text = after;
+    }
+    text
+}
+
+/// Whether no byte of `block` needs an escape. There is no early exit, so that the compiler
+/// vectorises the loop.
+#[inline(always)]
+fn is_plain(block: [u8; 16]) -> bool {
+    let needs_escape = |byte| !(b' '..=b'~').contains(&byte) | (byte == b'"') | (byte == b'\\');
+    !block.iter().fold(false, |found, &byte| found | needs_escape(byte))
+}
+
+/// How many bytes at the start of `word` need no escape.
+#[inline(always)]
+fn plain_len(word: [u8; 8]) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    let word = u64::from_le_bytes(word);
+    // Each term sets the top bit of every byte that needs an escape. A carry or borrow can also
+    // mark a later byte, which is harmless because only the first mark is used.
+    let equals = |byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES);
+    let control = word.wrapping_sub(ONES * u64::from(b' '));
+    let above_tilde = word | word.wrapping_add(ONES);
+    let marks = (control | above_tilde | equals(b'"') | equals(b'\\')) & (ONES << 7);
+    marks.trailing_zeros() as usize / 8
+}
+
+/// Appends the first character of `text`, escaped if necessary, and returns its length in `text`.
+#[inline(always)]
+fn put_character(text: &[u8], out: &mut Vec<u8>) -> Result<usize> {
+    match text[0] {
+        byte @ (b'"' | b'\\') => out.extend_from_slice(&[b'\\', byte]),
+        byte @ b' '..=b'~' => out.push(byte),
+        b'\n' => out.extend_from_slice(b"\\n"),
+        b'\t' => out.extend_from_slice(b"\\t"),
+        _ => return put_code_units(text, out),
+    }
+    Ok(1)
+}
+
+/// Like [`put_character`], for a character that needs an escape such as `\u00e9`.
+fn put_code_units(text: &[u8], out: &mut Vec<u8>) -> Result<usize> {
+    let mut copy = [0; 4];
+    let len = text.len().min(copy.len());
+    copy[..len].copy_from_slice(&text[..len]);
+    let character = copy[..len].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+    let character =
+        character.ok_or_else(|| error!(Format, "this text changed while it was read"))?;
+    for &mut unit in character.encode_utf16(&mut [0; 2]) {
+        let digit = |shift: u16| b"0123456789abcdef"[usize::from(unit >> shift & 15)];
+        out.extend_from_slice(&[b'\\', b'u', digit(12), digit(8), digit(4), digit(0)]);
+    }
+    Ok(character.len_utf8())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_is_plain_as_far_as_its_bytes_are() {
+        let stays = |byte: &&u8| (b' '..=b'~').contains(byte) && !b"\"\\".contains(byte);
+        for first in 0..=u8::MAX {
+            for second in 0..=u8::MAX {
+                let word = [b'~', b' ', b'#', first, second, b']', b'!', b'a'];
+                let expected = word.iter().take_while(stays).count();
+                assert_eq!(plain_len(word), expected, "{word:?}");
+                let block = [word, word].concat().try_into().unwrap();
+                assert_eq!(is_plain(block), expected == word.len(), "{word:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn serde_reads_the_text_back_and_only_utf8_is_taken() {
+        let characters = ['a', 'b', ' ', '~', '"', '\\', '\n', '\t', '\0', '\x7f', 'é', '€', '😀'];
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let text: String =
+                (0..random.usize(..50)).map(|_| random.choice(characters).unwrap()).collect();
+            let mut out = Vec::new();
+            quote(text.as_bytes(), &mut out).unwrap();
+            assert!(out.iter().all(|byte| (b' '..=b'~').contains(byte)));
+            assert_eq!(serde_json::from_slice::<String>(&out).unwrap(), text);
+
+            let mut bytes = text.into_bytes();
+            bytes.insert(random.usize(..=bytes.len()), random.u8(..));
+            assert_eq!(quote(&bytes, &mut out).is_ok(), str::from_utf8(&bytes).is_ok());
+        }
+    }
+}

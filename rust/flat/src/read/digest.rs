@@ -1,4 +1,5 @@
-//! Digests of what tables hold, wherever they lie and however they are shared.
+//! Content hashes of tables, which do not depend on where objects are stored or how they are
+//! shared.
 
 use foldhash::HashMap;
 use ttflat_support::Result;
@@ -8,18 +9,19 @@ use super::view::{Table, Value};
 use super::visit::{Budget, Visitor};
 use crate::schema::{Field, TableDef};
 
-/// A string up to this length is quicker to digest again than to look up.
+/// A string up to this length is hashed again at each use, which is faster than looking it up.
 const SHORT: usize = 256;
 
-/// The digests of one buffer's tables. Each object is read once.
+/// Computes digests of the tables in one buffer. A shared object is hashed only once.
 ///
 /// Tables have the same digest if they hold the same values. An empty vector counts as absent.
 pub struct Digests {
     budget: Budget,
     is_ignored: fn(&TableDef, &Field) -> bool,
-    /// By the address of a table, long string or vector, and the size or id of its type.
+    /// The digest of each table, long string and vector so far. The key is the object's address,
+    /// and its element size or type id.
     known: HashMap<(usize, usize), u128>,
-    /// The parts of the objects that are being digested, innermost last.
+    /// A stack of the digests of fields and elements, for the objects that are being hashed.
     parts: Vec<u8>,
 }
 
@@ -36,7 +38,7 @@ impl Default for Digests {
 }
 
 impl Digests {
-    /// Digests that leave some fields out.
+    /// Digests that skip the fields for which `is_ignored` is true.
     pub fn ignoring(is_ignored: fn(&TableDef, &Field) -> bool) -> Self {
         Self {
             budget: Budget::unlimited(),
@@ -46,7 +48,7 @@ impl Digests {
         }
     }
 
-    /// The digest of `table` and all below it.
+    /// The digest of `table` and everything that it refers to.
     pub fn of(&mut self, table: &Table<'_>) -> Result<u128> {
         self.parts.clear();
         self.value(Value::Table(*table))
@@ -65,7 +67,8 @@ impl Digests {
             Value::Text(text) if text.len() <= SHORT => return Ok(xxh3_128(text.as_bytes())),
             Value::Text(text) => (text.as_ptr().addr(), 1),
             Value::Vector(vector) => (vector.bytes().as_ptr().addr(), vector.element().size()),
-            // No element is as large as this, so tables and vectors cannot be confused.
+            // The second part of a table's key is larger than any element size, so it cannot equal
+            // a vector's key.
             Value::Table(table) => (table.position(), usize::MAX - table.def().id),
         };
         if let Some(&digest) = self.known.get(&key) {

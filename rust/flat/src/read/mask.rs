@@ -1,59 +1,62 @@
-//! Verifies a tree of tables by comparing it with one of the same shape that was verified before.
+//! A fast path that verifies a tree of tables by comparing it with a tree that was verified before.
 //!
-//! The verifier's verdict depends only on the bytes that it reads: offsets, vtables, lengths, tags
-//! and text. A tree that equals a verified one in those bytes is valid too, and has each of its
-//! values in the same place. Strings of any length give every message its own shape, so where a
-//! table has strings, the tables below it get masks of their own.
+//! Whether a tree is valid depends only on the bytes that the verifier reads: offsets, vtables,
+//! lengths, tags and text. A *mask* records those bytes for one valid tree. Another tree that
+//! matches in those bytes has the same *shape*: it is valid too, and has each value at the same
+//! position. Strings of varying length give every message a different shape, so the tables below a
+//! table with strings get their own masks.
 //!
-//! Without masks, verifying took 1.7 times as long for mixed operations, 2.2 times for those of one
-//! kind, and 4.6 times, with three columns, for a small message of one shape.
+//! Without masks, verifying took 1.7 times as long for mixed operations, 2.2 times for operations
+//! of one kind, and 4.6 times for a small message of one shape (including reading three columns).
 
 use foldhash::HashMap;
 use ttflat_support::Result;
 
-use super::message::{check_prefix, read_message, root_position};
-use super::verify::{Record, Tree, Verifier};
+use super::verify::{Subtree, Tracker, Verifier, check_prefix, read_message, root_position};
 use crate::schema::TableDef;
 
-/// A larger message seldom repeats a shape.
+/// Only messages smaller than this use masks, because larger messages seldom repeat a shape.
 pub const MAX_MASKED: usize = 4096;
 
-/// The most masks that are kept for trees of one type and size, and in all.
-const MAX_ALIKE: usize = 16;
+/// The most masks that are kept for one [`MaskKey`]. `MAX_MASKS` limits the total.
+const MAX_MASKS_PER_KEY: usize = 16;
 const MAX_MASKS: usize = 2048;
 
-/// So many bytes are compared at once.
+/// The number of bytes that are compared at once.
 const BLOCK: usize = 16;
 
-/// A verified tree, and which of its bits made it valid.
+/// The bytes of a verified tree, and the bits among them that the verifier depended on.
 struct Mask<T> {
-    /// Its bytes, in blocks that end at the end of its message, each with the bits that count.
+    /// Pairs of expected bytes and significant bits. The last block ends at the end of the message.
     blocks: Box<[[[u8; BLOCK]; 2]]>,
-    /// The first block of the message, if some bytes that count lie before the first of `blocks`.
+    /// The same pair for the first block of the message, if significant bytes lie before the first
+    /// of `blocks`.
     head: Option<[[u8; BLOCK]; 2]>,
-    /// The bits of the message's size that count, and their values.
+    /// The significant bits of the message's size. `size_bits` has their expected values.
     size_mask: usize,
     size_bits: usize,
-    /// What verifying it takes of the verifier's budget.
+    /// The amount of the verifier's budget that this tree uses.
     cost: usize,
     has_hit: bool,
-    /// What the user of the masks keeps for this shape.
+    /// Data that the owner of the masks attaches to this shape, such as a copy template.
     extra: T,
 }
 
-/// What the verifier has read of one message.
+/// The bits of one message that the verifier has read, and the largest alignment that it has
+/// checked.
 struct Reads {
     bits: Vec<u8>,
     align: usize,
 }
 
-impl Record for &mut Reads {
+impl Tracker for &mut Reads {
     fn read(&mut self, pos: usize, size: usize) {
         self.bits[pos..][..size].fill(0xFF);
     }
 
     fn read_text(&mut self, pos: usize, text: &[u8]) {
-        // Any ASCII character can take the place of another.
+        // Any ASCII character is as valid as another, so only the top bit of an ASCII byte is
+        // significant.
         for (bits, byte) in self.bits[pos..].iter_mut().zip(text) {
             *bits |= if byte.is_ascii() { 0x80 } else { 0xFF };
         }
@@ -70,7 +73,8 @@ impl<T> Mask<T> {
         let blocks = message.as_rchunks().1.iter().zip(reads.bits.as_rchunks().1).rev();
         let blocks = blocks.take((message.len() - first).div_ceil(BLOCK)).rev();
         let has_head = first < message.len() % BLOCK;
-        // The start of a message lies as far from the tree only in a message of the same size.
+        // If the mask covers the start of the message, the size must match exactly. Otherwise the
+        // size only has to keep the tree aligned.
         let size_mask = if has_head || first == 0 { usize::MAX } else { reads.align - 1 };
         Some(Self {
             blocks: blocks.map(|(&bytes, &bits)| [bytes, bits]).collect(),
@@ -88,7 +92,7 @@ impl<T> Mask<T> {
     fn fits(&self, message: &[u8]) -> bool {
         let blocks = message.as_rchunks::<BLOCK>().1;
         let Some(skipped) = blocks.len().checked_sub(self.blocks.len()) else { return false };
-        // There is no early exit, so that this is vectorised.
+        // There is no early exit, so that the compiler vectorises the loop.
         let mut differing = [0; BLOCK];
         let mut compare = |bytes: &[u8; BLOCK], [known, bits]: &[[u8; BLOCK]; 2]| {
             for index in 0..BLOCK {
@@ -105,31 +109,33 @@ impl<T> Mask<T> {
     }
 }
 
-/// Whether a table at this depth is looked for among the masks. The strings of a message's own
-/// table, such as a location, differ too often.
+/// Whether masks are used for a table at this depth. A message's top table gets no mask if it has
+/// strings, because strings such as source locations differ in length too often.
 #[inline(always)]
 pub fn is_maskable(def: &TableDef, depth: usize) -> bool {
     depth > 0 || !def.plan().has_text
 }
 
-/// The address of a tree's type, and its distance from the end of the message beside its depth.
-type Key = (usize, usize);
+/// The address of the tree's table definition, and one word that packs the tree's distance from the
+/// end of the message with its depth.
+type MaskKey = (usize, usize);
 
 #[inline(always)]
-fn key(message: &[u8], (pos, def, depth): Tree) -> Key {
+fn key(message: &[u8], Subtree { pos, def, depth }: Subtree) -> MaskKey {
     (std::ptr::from_ref(def).addr(), message.len().wrapping_sub(pos) << 8 | depth)
 }
 
 /// Masks for the trees of small messages.
 pub struct Masks<T> {
-    /// Those that fit most often come first.
-    by_key: HashMap<Key, Vec<Mask<T>>>,
+    /// The masks for each key, roughly ordered by how often they match.
+    by_key: HashMap<MaskKey, Vec<Mask<T>>>,
     count: usize,
-    /// Making a mask costs [`PRICE`]. A miss earns 1, and the first hit of a mask twice its price.
+    /// Limits the time spent on masks that never match. Making a mask uses [`MASK_COST`] credits.
+    /// Each miss earns 1 credit, and the first hit of a mask earns twice its cost.
     credit: usize,
 }
 
-const PRICE: usize = 32;
+const MASK_COST: usize = 32;
 
 impl<T> Default for Masks<T> {
     fn default() -> Self {
@@ -138,9 +144,9 @@ impl<T> Default for Masks<T> {
 }
 
 impl<T> Masks<T> {
-    /// The mask that a tree fits, and how many were tried before it.
+    /// Returns the mask that a tree fits, and the number of masks that were tried before it.
     #[inline(always)]
-    fn find(&mut self, message: &[u8], tree: Tree) -> Option<(&Mask<T>, usize)> {
+    fn find(&mut self, message: &[u8], tree: Subtree) -> Option<(&Mask<T>, usize)> {
         let masks = self.by_key.get_mut(&key(message, tree))?;
         let index = (0..masks.len()).find(
             #[inline(always)]
@@ -148,7 +154,7 @@ impl<T> Masks<T> {
         )?;
         if !masks[index].has_hit {
             masks[index].has_hit = true;
-            self.credit += 2 * PRICE;
+            self.credit += 2 * MASK_COST;
         }
         if index > 0 {
             masks.swap(index, index - 1);
@@ -156,20 +162,27 @@ impl<T> Masks<T> {
         Some((&masks[index.saturating_sub(1)], index))
     }
 
-    /// What is kept for the shape of a tree, if it has a mask. The tree is then valid.
+    /// Returns the data attached to the mask that a tree fits. If there is such a mask, the tree is
+    /// valid.
     #[inline(always)]
-    pub fn get(&mut self, message: &[u8], tree: Tree) -> Option<&T> {
+    pub fn get(&mut self, message: &[u8], tree: Subtree) -> Option<&T> {
         self.find(message, tree).map(|(mask, _)| &mask.extra)
     }
 
-    /// Notes a tree that fitted no mask. Now and then it makes one, if the tree is valid and
-    /// `extra` gives something for it. `extra` may add to the bits that count.
+    /// Records that a tree fitted no mask. If there is enough credit, the tree is valid and `extra`
+    /// returns data to attach, this makes a mask for the tree. `extra` may mark more bits as
+    /// significant.
     #[inline(never)]
-    pub fn miss(&mut self, message: &[u8], tree: Tree, extra: impl FnOnce(&mut [u8]) -> Option<T>) {
+    pub fn record_miss(
+        &mut self,
+        message: &[u8],
+        tree: Subtree,
+        extra: impl FnOnce(&mut [u8]) -> Option<T>,
+    ) {
         self.credit += 1;
-        let Some(credit) = self.credit.checked_sub(PRICE) else { return };
+        let Some(credit) = self.credit.checked_sub(MASK_COST) else { return };
         self.credit = credit;
-        let (pos, def, depth) = tree;
+        let Subtree { pos, def, depth } = tree;
         let mut reads = Reads { bits: vec![0; message.len()], align: 4 };
         let mut verifier = Verifier::new(message, &mut reads);
         let budget = verifier.budget;
@@ -180,23 +193,25 @@ impl<T> Masks<T> {
             (self.by_key, self.count) = Default::default();
         }
         let masks = self.by_key.entry(key(message, tree)).or_default();
-        masks.truncate(MAX_ALIKE - 1);
+        masks.truncate(MAX_MASKS_PER_KEY - 1);
         masks.extend(Mask::new(message, &reads, cost, extra));
         self.count += 1;
     }
 }
 
-/// Verifies one message of a table after another, by masks where it can.
+/// Verifies a sequence of messages, using masks where possible.
 #[derive(Default)]
 pub struct MaskedVerifier {
     masks: Masks<()>,
-    /// The key of the last message, if all of it fitted the mask that is now the key's first.
-    whole: Option<Key>,
+    /// The key of the previous message, if the whole message fitted the mask that is now first for
+    /// that key.
+    last_root_key: Option<MaskKey>,
     is_repeat: bool,
 }
 
 impl MaskedVerifier {
-    /// [`read_message`] for one whole message. Returns whether it has the shape of the one before.
+    /// Checks one message as [`read_message`] does. Returns whether it has the same shape as the
+    /// previous message.
     #[inline(always)]
     pub fn check(&mut self, message: &[u8], def: &'static TableDef, verify: bool) -> Result<bool> {
         self.is_repeat = false;
@@ -207,52 +222,56 @@ impl MaskedVerifier {
                 return Ok(self.is_repeat);
             }
         }
-        (self.whole, self.is_repeat) = (None, false);
+        (self.last_root_key, self.is_repeat) = (None, false);
         read_message(message, def, verify).map(|_| false)
     }
 
-    /// If the last message repeated a shape, a test for further messages of its size and shape.
+    /// If the last message had the shape of the message before it, returns a function that tests
+    /// whether another message of the same size has that shape too.
     #[inline(always)]
     pub fn repeats(&self) -> Option<impl Fn(&[u8]) -> bool> {
-        let mask = self.masks.by_key.get(&self.whole.filter(|_| self.is_repeat)?)?.first()?;
+        let mask =
+            self.masks.by_key.get(&self.last_root_key.filter(|_| self.is_repeat)?)?.first()?;
         Some(|message: &[u8]| mask.fits(message))
     }
 
-    /// Checks a tree within `budget`, and returns what is left of that.
+    /// Verifies a tree, and returns the part of `budget` that remains.
     #[inline]
-    fn tree(&mut self, message: &[u8], tree: Tree, budget: usize) -> Result<usize> {
-        let (depth, previous) = (tree.2, self.whole.take());
+    fn tree(&mut self, message: &[u8], tree: Subtree, budget: usize) -> Result<usize> {
+        let (depth, previous) = (tree.depth, self.last_root_key.take());
         if let Some((mask, tried)) = self.masks.find(message, tree)
             && let Some(left) = budget.checked_sub(mask.cost)
         {
-            self.whole = (depth == 0 && tried <= 1).then(|| key(message, tree));
-            self.is_repeat = tried == 0 && previous.is_some() && previous == self.whole;
+            self.last_root_key = (depth == 0 && tried <= 1).then(|| key(message, tree));
+            self.is_repeat = tried == 0 && previous.is_some() && previous == self.last_root_key;
             return Ok(left);
         }
         self.unmasked_tree(message, tree, budget)
     }
 
     #[inline(never)]
-    fn unmasked_tree(&mut self, message: &[u8], tree: Tree, budget: usize) -> Result<usize> {
-        fn plain(record: impl Record, buf: &[u8], tree: Tree, budget: usize) -> Result<usize> {
-            let mut verifier = Verifier { record, budget };
-            verifier.new_table(buf, tree.0, tree.1, tree.2).map(|()| verifier.budget)
+    fn unmasked_tree(&mut self, message: &[u8], tree: Subtree, budget: usize) -> Result<usize> {
+        fn plain(tracker: impl Tracker, buf: &[u8], tree: Subtree, budget: usize) -> Result<usize> {
+            let mut verifier = Verifier { tracker, budget };
+            verifier.new_table(buf, tree.pos, tree.def, tree.depth).map(|()| verifier.budget)
         }
-        let left = match tree.1.plan().has_text {
+        let left = match tree.def.plan().has_text {
             true => plain(&mut *self, message, tree, budget)?,
             false => plain((), message, tree, budget)?,
         };
         // The mask of a whole message also covers its size prefix and its root offset.
-        let envelope = if tree.2 == 0 { 8 } else { 0 };
-        self.masks.miss(message, tree, |bits| bits.get_mut(..envelope).map(|bits| bits.fill(0xFF)));
+        let envelope = if tree.depth == 0 { 8 } else { 0 };
+        self.masks.record_miss(message, tree, |bits| {
+            bits.get_mut(..envelope).map(|bits| bits.fill(0xFF))
+        });
         Ok(left)
     }
 }
 
-impl Record for &mut MaskedVerifier {
+impl Tracker for &mut MaskedVerifier {
     #[inline(always)]
-    fn check_tree(&mut self, buf: &[u8], tree: Tree, budget: usize) -> Option<Result<usize>> {
-        is_maskable(tree.1, tree.2).then(|| self.tree(buf, tree, budget))
+    fn check_tree(&mut self, buf: &[u8], tree: Subtree, budget: usize) -> Option<Result<usize>> {
+        is_maskable(tree.def, tree.depth).then(|| self.tree(buf, tree, budget))
     }
 }
 
@@ -294,8 +313,8 @@ mod tests {
             let message = dumps_table(def, &&tree, revision).unwrap();
             let root = read_message(&message, def, true).unwrap();
             let body = root.child(&["type"]).unwrap();
-            let tree =
-                body.map_or((root.position(), def, 0), |body| (body.position(), body.def(), 1));
+            let (top, depth) = body.map_or((root, 0), |body| (body, 1));
+            let tree = Subtree { pos: top.position(), def: top.def(), depth };
             let mut masked = 0;
             for bit in 0..8 * message.len() {
                 let mut verifier = MaskedVerifier::default();

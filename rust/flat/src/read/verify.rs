@@ -1,23 +1,97 @@
-//! Checks the structure of a whole buffer in time proportional to its size.
+//! Checks a message's size prefix and structure, in time proportional to its size.
 //!
-//! Unlike flatc's verifiers it looks at a much-shared object once, so it needs no limit on the
-//! number of tables, and it checks union tags and vectors of unions.
+//! Unlike flatc's verifiers, this verifier checks a shared object only once, so it needs no limit
+//! on the number of tables. It also checks union tags and vectors of unions.
 
 use foldhash::HashSet;
+use ttflat_support::limits::MAX_SIZE;
 use ttflat_support::{Error, Result, allocate, cancel, error};
 
-use super::view::{Vector, member_at};
+use super::view::{Table, Vector, member_at};
 use super::wire;
-use crate::schema::{Action, Step, TableDef, Type};
+use crate::schema::{Action, Step, TableDef, Type, short_name};
+
+const PREFIX_SIZE: usize = 4;
+
+/// The size of the smallest message: the prefix, the root offset, and an empty table with its
+/// vtable.
+const MIN_SIZE: usize = 16;
+
+/// Reads the size prefix at the beginning of `start`, and returns the size of the message including
+/// that prefix.
+#[inline(always)]
+pub fn message_size(start: &[u8]) -> Result<usize> {
+    let size = start.first_chunk().map(|&prefix| PREFIX_SIZE + u32::from_le_bytes(prefix) as usize);
+    size.filter(|size| (MIN_SIZE..=MAX_SIZE).contains(size)).ok_or_else(|| bad_prefix(start))
+}
+
+#[cold]
+fn bad_prefix(start: &[u8]) -> Error {
+    let (least, most) = (MIN_SIZE - PREFIX_SIZE, MAX_SIZE - PREFIX_SIZE);
+    let error = match wire::u32_at(start, 0) {
+        Ok(found) => error!(Format, "expected a size prefix of {least} to {most}, found {found}"),
+        Err(_) => error!(Format, "expected a 4-byte size prefix, found {} bytes", start.len()),
+    };
+    error.at(0)
+}
+
+/// The first message of `rest`. If the message is truncated, this is all of `rest`.
+#[inline(always)]
+pub fn first_message(rest: &[u8]) -> Result<&[u8]> {
+    Ok(&rest[..message_size(rest)?.min(rest.len())])
+}
+
+/// Checks that `buf` is exactly one message.
+#[inline(always)]
+pub fn check_prefix(buf: &[u8]) -> Result<()> {
+    let expected = message_size(buf)?;
+    if expected == buf.len() { Ok(()) } else { Err(wrong_size(expected, buf.len())) }
+}
+
+#[cold]
+fn wrong_size(expected: usize, found: usize) -> Error {
+    let cause = if found < expected { "truncated" } else { "too long" };
+    let error =
+        error!(Format, "{cause}: expected {expected} bytes from the size prefix, found {found}");
+    error.at(expected.min(found))
+}
+
+/// Where the table of a message starts.
+#[inline]
+pub fn root_position(buf: &[u8]) -> Result<usize> {
+    wire::follow(buf, PREFIX_SIZE)
+}
+
+/// Returns the table in `buf`, which must be exactly one size-prefixed message of the type `def`.
+/// If `verified` is true, the whole message is verified first.
+#[inline(always)]
+pub fn read_message<'a>(
+    buf: &'a [u8],
+    def: &'static TableDef,
+    verified: bool,
+) -> Result<Table<'a>> {
+    check_prefix(buf)?;
+    let pos = root_position(buf)?;
+    if verified {
+        verify(buf, pos, def)?;
+    }
+    Table::at(buf, pos, def).map_err(|error| error.in_table(def.short_name()))
+}
+
+/// The error for reading a table without a revision, when the table is not the root of a file.
+pub fn needs_revision(table: &str) -> Error {
+    error!(Type, "a bare {} has no schema hash, so revision= is needed", short_name(table))
+}
 
 /// The deepest nesting of tables that is read or written. Real files stay below 16.
 pub const MAX_DEPTH: usize = 100;
 
-/// Objects that do not overlap add up to the buffer at most. A writer may still store one
-/// object under a few types, so this many times the buffer is allowed.
+/// The verifier checks at most this many times the size of the buffer. Objects that do not overlap
+/// add up to the buffer's size at most, but a writer may share one object among a few types.
 const MAX_OVERLAP: usize = 8;
 
-/// The types that a position was checked as: these two, or a table's id after them.
+/// Marks for the type that a position was checked as. A table's mark is `TEXT + 1` plus its type
+/// id.
 const UNSEEN: u16 = 0;
 const TEXT: u16 = 1;
 
@@ -27,55 +101,65 @@ pub fn too_deep() -> Error {
     error!(Limit, "tables are nested more than {MAX_DEPTH} deep")
 }
 
-/// Where a tree starts in its message, the type of its table, and how deep that lies.
-pub type Tree = (usize, &'static TableDef, usize);
+/// A table in a message, with everything that it refers to. `depth` is the number of tables above
+/// it.
+#[derive(Clone, Copy)]
+pub struct Subtree {
+    pub pos: usize,
+    pub def: &'static TableDef,
+    pub depth: usize,
+}
 
-/// What the verifier keeps track of as it goes. By default that is nothing. A shared object is then
-/// checked at each use, which can use up the budget, but whatever passes would pass with a record.
-pub(super) trait Record {
+/// Hooks that observe the verifier, and let it skip objects that are known to be valid.
+///
+/// By default the hooks do nothing. A shared object is then checked at each use, which can exhaust
+/// the budget. But a buffer that passes with the defaults passes with any tracker.
+pub(super) trait Tracker {
     /// Whether the object at `pos` has yet to be checked as the type `mark`.
     #[inline(always)]
     fn is_new(&mut self, _pos: usize, _mark: u16) -> bool {
         true
     }
 
-    /// The same for a vector of offsets, by where it and its tags start and by what it holds.
+    /// Like [`Self::is_new`], for a vector of offsets. The key is the start of the vector, the
+    /// start of its tags, and the id of its element type.
     #[inline(always)]
     fn is_new_vector(&mut self, _key: [usize; 3]) -> bool {
         true
     }
 
-    /// Notes bytes that the verdict depends on.
+    /// Records bytes that validity depends on.
     #[inline(always)]
     fn read(&mut self, _pos: usize, _size: usize) {}
 
-    /// Notes bytes that only have to be UTF-8.
+    /// Records bytes that only have to be valid UTF-8.
     #[inline(always)]
     fn read_text(&mut self, _pos: usize, _text: &[u8]) {}
 
-    /// Notes that some position has to be a multiple of `align`.
+    /// Records that the verifier required some position to be a multiple of `align`.
     #[inline(always)]
     fn needs_alignment(&mut self, _align: usize) {}
 
-    /// Checks a whole tree in another way, if it has one, and gives what is left of `budget`.
+    /// Lets the tracker verify a whole tree itself. Returns the remaining `budget`, or `None` to
+    /// leave the tree to the verifier.
     #[inline(always)]
-    fn check_tree(&mut self, _buf: &[u8], _tree: Tree, _budget: usize) -> Option<Result<usize>> {
+    fn check_tree(&mut self, _buf: &[u8], _tree: Subtree, _budget: usize) -> Option<Result<usize>> {
         None
     }
 }
 
-impl Record for () {}
+impl Tracker for () {}
 
 /// The objects that have been checked.
 struct Visited {
     /// For each 4-byte position, the first type that it was checked as.
     marks: Vec<u16>,
-    /// Any further types, which real files hardly have.
+    /// The other types that positions were checked as. Real files have very few.
     further_marks: HashSet<(usize, u16)>,
     vectors: HashSet<[usize; 3]>,
 }
 
-impl Record for Visited {
+impl Tracker for Visited {
     #[inline(always)]
     fn is_new(&mut self, pos: usize, mark: u16) -> bool {
         let seen = &mut self.marks[pos / 4];
@@ -131,26 +215,26 @@ fn unterminated(pos: usize, found: u8) -> Error {
 }
 
 pub(super) struct Verifier<R> {
-    pub record: R,
-    /// The bytes of objects that may still be checked.
+    pub tracker: R,
+    /// The number of bytes that may still be checked before the objects count as overlapping.
     pub budget: usize,
 }
 
-impl<R: Record> Verifier<R> {
+impl<R: Tracker> Verifier<R> {
     #[inline(always)]
-    pub fn new(buf: &[u8], record: R) -> Self {
-        Self { record, budget: buf.len().saturating_mul(MAX_OVERLAP) }
+    pub fn new(buf: &[u8], tracker: R) -> Self {
+        Self { tracker, budget: buf.len().saturating_mul(MAX_OVERLAP) }
     }
 
     #[inline(always)]
     fn follow(&mut self, buf: &[u8], pos: usize) -> Result<usize> {
         let target = wire::follow(buf, pos)?;
-        self.record.read(pos, 4);
+        self.tracker.read(pos, 4);
         Ok(target)
     }
 
     #[inline(always)]
-    fn spend(&mut self, bytes: usize, pos: usize) -> Result<()> {
+    fn charge(&mut self, bytes: usize, pos: usize) -> Result<()> {
         self.budget = self.budget.checked_sub(bytes).ok_or_else(|| overlapping(pos))?;
         Ok(())
     }
@@ -164,9 +248,9 @@ impl<R: Record> Verifier<R> {
         depth: usize,
     ) -> Result<()> {
         aligned(pos, 4)?;
-        if let Some(left) = self.record.check_tree(buf, (pos, def, depth), self.budget) {
+        if let Some(left) = self.tracker.check_tree(buf, Subtree { pos, def, depth }, self.budget) {
             self.budget = left?;
-        } else if self.record.is_new(pos, TEXT + 1 + def.id as u16) {
+        } else if self.tracker.is_new(pos, TEXT + 1 + def.id as u16) {
             self.new_table(buf, pos, def, depth)?;
         }
         Ok(())
@@ -183,12 +267,12 @@ impl<R: Record> Verifier<R> {
             return Err(too_deep().at(pos));
         }
         let (vtable_pos, vtable) = wire::vtable_at(buf, pos)?;
-        self.record.read(pos, 4);
-        self.record.read(vtable_pos, vtable.len());
+        self.tracker.read(pos, 4);
+        self.tracker.read(vtable_pos, vtable.len());
         aligned(vtable_pos, 2)?;
         let size = usize::from(u16::from_le_bytes(wire::array_at(vtable, 2)?));
         wire::slice_at(buf, pos, size)?;
-        self.spend(4, pos)?;
+        self.charge(4, pos)?;
         for (step, offset) in def.plan().entries(vtable) {
             if offset == 0 {
                 continue;
@@ -206,7 +290,8 @@ impl<R: Record> Verifier<R> {
         Ok(())
     }
 
-    /// `tag` says where the slot before lies, which for a union is its tag.
+    /// Verifies one field. `tag` returns the position of the previous slot, which holds the tag if
+    /// the field is a union.
     #[inline(always)]
     fn field(
         &mut self,
@@ -217,7 +302,7 @@ impl<R: Record> Verifier<R> {
         tag: impl FnOnce() -> Option<usize>,
     ) -> Result<()> {
         aligned(pos, step.align.into())?;
-        self.record.needs_alignment(step.align.max(step.element_align).into());
+        self.tracker.needs_alignment(step.align.max(step.element_align).into());
         match step.action {
             Action::Number | Action::Enum(_) | Action::Struct | Action::Skip => Ok(()),
             Action::Table(def) => self.object(buf, pos, Type::Table(def), None, depth),
@@ -227,7 +312,7 @@ impl<R: Record> Verifier<R> {
             Action::Values => {
                 let vector = self.follow(buf, pos)?;
                 let (start, len) = wire::vector_at(buf, vector, step.element_size.into())?;
-                self.record.read(vector, 4);
+                self.tracker.read(vector, 4);
                 // Builders do not align the elements of an empty vector.
                 aligned(start, if len == 0 { 4 } else { step.element_align.into() })
             }
@@ -235,7 +320,7 @@ impl<R: Record> Verifier<R> {
         }
     }
 
-    /// A string, table, union or tag, in a table or in a vector.
+    /// Verifies a string, table, union or tag that is stored in a table or a vector.
     #[inline(always)]
     fn object(
         &mut self,
@@ -249,12 +334,12 @@ impl<R: Record> Verifier<R> {
             (Type::Table(def), _) => Some(def),
             (Type::Union(def), Some(tag)) => {
                 let member = member_at(buf, tag, def)?;
-                self.record.read(tag, 1);
+                self.tracker.read(tag, 1);
                 member
             }
             (Type::Tag(def), _) => {
                 member_at(buf, pos, def)?;
-                self.record.read(pos, 1);
+                self.tracker.read(pos, 1);
                 None
             }
             (Type::String, _) => return self.string(buf, pos),
@@ -269,16 +354,16 @@ impl<R: Record> Verifier<R> {
     fn string(&mut self, buf: &[u8], offset: usize) -> Result<()> {
         let pos = self.follow(buf, offset)?;
         aligned(pos, 4)?;
-        if !self.record.is_new(pos, TEXT) {
+        if !self.tracker.is_new(pos, TEXT) {
             return Ok(());
         }
         let text = wire::text_at(buf, pos)?;
-        self.spend(text.len(), pos)?;
+        self.charge(text.len(), pos)?;
         let end = pos + 4 + text.len();
         let [terminator] = wire::array_at(buf, end)?;
-        self.record.read(pos, 4);
-        self.record.read_text(pos + 4, text);
-        self.record.read(end, 1);
+        self.tracker.read(pos, 4);
+        self.tracker.read_text(pos + 4, text);
+        self.tracker.read(end, 1);
         if terminator == 0 { Ok(()) } else { Err(unterminated(end, terminator)) }
     }
 
@@ -295,11 +380,11 @@ impl<R: Record> Verifier<R> {
         let vector = Vector::at(buf, pos, element, tags)?;
         let start = vector.start();
         let size = element.size();
-        self.record.read(pos, 4);
-        self.record.read(start - 4, 4);
+        self.tracker.read(pos, 4);
+        self.tracker.read(start - 4, 4);
         if let Some(tags) = tags {
-            self.record.read(tags, 4);
-            self.record.read(vector.tag_position(0) - 4, 4);
+            self.tracker.read(tags, 4);
+            self.tracker.read(vector.tag_position(0) - 4, 4);
         }
         aligned(start, 4)?;
         let holds = match element {
@@ -307,12 +392,12 @@ impl<R: Record> Verifier<R> {
             Type::Tag(def) | Type::Union(def) => def.tags.id,
             _ => usize::MAX,
         };
-        // A short vector is quicker to walk again than to look up.
+        // Checking a short vector again is faster than looking it up.
         if vector.len() > 8 {
-            if !self.record.is_new_vector([start, vector.tag_position(0), holds]) {
+            if !self.tracker.is_new_vector([start, vector.tag_position(0), holds]) {
                 return Ok(());
             }
-            self.spend(vector.len() * size, start)?;
+            self.charge(vector.len() * size, start)?;
         }
         for index in 0..vector.len() {
             if index % 4096 == 4095 {

@@ -1,5 +1,7 @@
-//! Views of what a buffer holds. Tables, vectors and structs all read as a [`Value`], which may be
-//! another of them.
+//! Zero-copy views of the tables, vectors and structs in a buffer.
+//!
+//! In the lookups by name, a field that the revision lacks reads as absent, so that one piece of
+//! code serves all revisions. A test checks the names that ttflat looks up against the catalog.
 
 use std::fmt;
 
@@ -23,7 +25,7 @@ pub enum Value<'a> {
     Float(f64),
     /// An enum value or union tag, as its position in [`EnumDef::members`].
     Enum(&'static EnumDef, usize),
-    /// Bit flags, all of them declared.
+    /// Bit flags. Every bit that is set is a declared flag.
     Flags(&'static EnumDef, u64),
     /// A struct.
     Struct(Struct<'a>),
@@ -41,7 +43,7 @@ pub(crate) fn undeclared(def: &EnumDef, bits: u64) -> Error {
 }
 
 #[cold]
-pub(crate) fn never_guessed() -> Error {
+pub(crate) fn unreadable_in_outline() -> Error {
     error!(
         Revision,
         "this file is of no known revision, so the tags and bodies of its operations cannot be read; \
@@ -64,9 +66,8 @@ pub(crate) fn member_at(
 }
 
 impl<'a> Value<'a> {
-    /// The value of a scalar, enum or tag whose wire form is `bits`.
+    /// Decodes `bits`, the wire value of a scalar, enum or tag of the type `ty`.
     #[inline]
-    #[doc(hidden)]
     pub fn from_bits(ty: Type, bits: u64) -> Result<Self> {
         let member = |def: &'static EnumDef| {
             def.position(bits)
@@ -94,7 +95,7 @@ impl<'a> Value<'a> {
         })
     }
 
-    /// The value stored at `pos`. `tag` is where the tag of a union lies.
+    /// Reads the value stored at `pos`. For a union, `tag` is the position of its tag.
     #[inline(always)]
     pub(crate) fn read(buf: &'a [u8], pos: usize, ty: Type, tag: Option<usize>) -> Result<Self> {
         Ok(match ty {
@@ -112,7 +113,7 @@ impl<'a> Value<'a> {
                 None => Self::Absent,
             },
             Type::Vector(element) => Self::Vector(Vector::at(buf, pos, element, tag)?),
-            Type::Unknown => return Err(never_guessed()),
+            Type::Unknown => return Err(unreadable_in_outline()),
         })
     }
 }
@@ -126,20 +127,19 @@ pub struct Struct<'a> {
 }
 
 impl<'a> Struct<'a> {
-    /// Its definition.
+    /// The struct's definition.
     pub fn def(self) -> &'static StructDef {
         self.def
     }
 
-    /// One of the fields of [`Self::def`].
+    /// Reads `field`, which must be a field of [`Self::def`].
     #[inline]
     pub fn get(self, field: &StructField) -> Result<Value<'a>> {
         Value::read(self.buf, self.pos + field.offset, field.ty, None)
             .map_err(|error| error.in_field(field.name))
     }
 
-    /// Its bytes as they are stored.
-    #[doc(hidden)]
+    /// The struct's bytes as they are stored.
     pub fn bytes(self) -> &'a [u8] {
         &self.buf[self.pos..][..self.def.size]
     }
@@ -161,20 +161,20 @@ impl<'a> Table<'a> {
         Ok(Self { buf, pos, vtable: wire::vtable_at(buf, pos)?.1, def })
     }
 
-    /// Its definition.
+    /// The table's definition.
     #[inline]
     pub fn def(&self) -> &'static TableDef {
         self.def
     }
 
-    /// Where it starts in its buffer.
+    /// The position of the table in its buffer.
     #[inline]
     pub fn position(&self) -> usize {
         self.pos
     }
 
+    /// The whole buffer that holds the table.
     #[inline]
-    #[doc(hidden)]
     pub fn buffer(&self) -> &'a [u8] {
         self.buf
     }
@@ -184,41 +184,38 @@ impl<'a> Table<'a> {
         self.vtable
     }
 
-    /// Where the value of a slot lies, if it is stored.
+    /// The position in the buffer of a slot's value, or `None` if the value is not stored.
     #[inline]
-    #[doc(hidden)]
     pub fn locate(&self, slot: u16) -> Option<usize> {
         let offset = wire::slot_offset(self.vtable, slot);
         (offset != 0).then_some(self.pos + offset)
     }
 
-    /// Where the tag of a union, or the tags of a vector of unions, are stored.
+    /// For a union or a vector of unions, the position of the tag field's value.
     #[inline]
-    #[doc(hidden)]
-    pub fn locate_tag(&self, field: &Field) -> Option<usize> {
+    pub(crate) fn locate_tag(&self, field: &Field) -> Option<usize> {
         matches!(field.ty.element(), Type::Union(_)).then(|| self.locate(field.slot - 1)).flatten()
     }
 
-    /// One of the fields of [`Self::def`]. An error's path starts at that field.
+    /// Reads `field`, which must be a field of [`Self::def`]. The path of an error starts with that
+    /// field.
     #[inline(always)]
     pub fn get(&self, field: &Field) -> Result<Value<'a>> {
         self.value(field).map_err(|error| error.in_field(field.name))
     }
 
-    /// [`Self::get`] for a caller that puts the field into the path itself.
-    #[doc(hidden)]
+    /// Like [`Self::get`], but does not add the field to the path of an error.
     #[inline(always)]
     pub fn value(&self, field: &Field) -> Result<Value<'a>> {
         match (self.locate(field.slot), field.default) {
             (Some(pos), _) => Value::read(self.buf, pos, field.ty, self.locate_tag(field)),
             (None, Some(default)) => Value::from_bits(field.ty, default),
-            (None, None) if matches!(field.ty, Type::Unknown) => Err(never_guessed()),
+            (None, None) if matches!(field.ty, Type::Unknown) => Err(unreadable_in_outline()),
             (None, None) => Ok(Value::Absent),
         }
     }
 
-    /// The wire form of a scalar or enum, stored or default.
-    #[doc(hidden)]
+    /// The wire value of a scalar or enum field: the stored value, or else the default.
     #[inline(always)]
     pub fn bits(&self, field: &Field) -> Result<Option<u64>> {
         let stored =
@@ -226,8 +223,8 @@ impl<'a> Table<'a> {
         Ok(stored.transpose()?.or(field.default))
     }
 
-    /// The bytes of a string or `[u8]`, unread; none if it is absent.
-    #[doc(hidden)]
+    /// The bytes of a string or `[u8]` field, not checked for UTF-8. They are empty if the field is
+    /// absent.
     #[inline(always)]
     pub fn raw(&self, field: &Field) -> Result<&'a [u8]> {
         let Some(pos) = self.locate(field.slot) else { return Ok(&[]) };
@@ -241,9 +238,9 @@ impl fmt::Debug for Table<'_> {
     }
 }
 
-/// A [`Vector`] without its buffer, for holders that cannot keep a borrow.
+/// The location of a [`Vector`] in its buffer, for callers that cannot keep a borrow.
 #[derive(Clone, Copy, Debug)]
-pub struct VectorPlace {
+pub struct VectorLocation {
     start: u32,
     len: u32,
     /// Where the tags of a vector of unions start.
@@ -251,11 +248,12 @@ pub struct VectorPlace {
     element: &'static Type,
 }
 
-impl VectorPlace {
-    /// The vector again. With any other buffer than its own, its reads give nonsense or errors.
+impl VectorLocation {
+    /// The vector at this location. `buf` must be the original buffer, or reads give wrong values
+    /// or errors.
     #[inline]
     pub fn within(self, buf: &[u8]) -> Vector<'_> {
-        Vector { buf, place: self }
+        Vector { buf, location: self }
     }
 }
 
@@ -263,11 +261,12 @@ impl VectorPlace {
 #[derive(Clone, Copy)]
 pub struct Vector<'a> {
     buf: &'a [u8],
-    place: VectorPlace,
+    location: VectorLocation,
 }
 
 impl<'a> Vector<'a> {
-    /// The vector that the offset at `pos` leads to. `tags` is the offset to a union's tags.
+    /// The vector that the offset at `pos` points to. For a vector of unions, `tags` is the
+    /// position of the offset to its tags.
     #[inline(always)]
     pub(crate) fn at(
         buf: &'a [u8],
@@ -285,58 +284,58 @@ impl<'a> Vector<'a> {
                 error!(Format, "expected a tag for each of {len} values, found {tag_count}");
             return Err(error.at(start - 4));
         }
-        let place =
-            VectorPlace { start: start as u32, len: len as u32, tags: tags as u32, element };
-        Ok(Self { buf, place })
+        let location =
+            VectorLocation { start: start as u32, len: len as u32, tags: tags as u32, element };
+        Ok(Self { buf, location })
     }
 
-    /// What finds this vector again in the same buffer.
+    /// The vector's location, from which the view can be made again.
     #[inline]
-    pub fn place(&self) -> VectorPlace {
-        self.place
+    pub fn location(&self) -> VectorLocation {
+        self.location
     }
 
-    /// Where its first element lies in the buffer.
+    /// The position of the first element in the buffer.
     #[inline]
     pub fn start(&self) -> usize {
-        self.place.start as usize
+        self.location.start as usize
     }
 
-    /// How many elements it has.
+    /// The number of elements.
     #[inline]
     pub fn len(&self) -> usize {
-        self.place.len as usize
+        self.location.len as usize
     }
 
-    /// Whether it has none.
+    /// Whether the vector has no elements.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// The type of its elements.
+    /// The type of the elements.
     #[inline]
     pub fn element(&self) -> Type {
-        *self.place.element
+        *self.location.element
     }
 
-    /// Whether it is a payload: a plain `[u8]`.
+    /// Whether the vector is a plain `[u8]`, which ttflat calls a payload.
     #[inline]
     pub fn is_bytes(&self) -> bool {
         matches!(self.element(), Type::Scalar(Scalar::U8))
     }
 
-    /// Its elements as they are stored.
+    /// The bytes of the elements as they are stored.
     #[inline]
     pub fn bytes(&self) -> &'a [u8] {
         self.buf.get(self.start()..self.start() + self.len() * self.element().size()).unwrap_or(&[])
     }
 
-    #[doc(hidden)]
-    pub fn tag_position(&self, index: usize) -> usize {
-        self.place.tags as usize + index
+    pub(crate) fn tag_position(&self, index: usize) -> usize {
+        self.location.tags as usize + index
     }
 
-    /// An element; absent past the end. An error's path starts at its index.
+    /// Reads one element, or returns `Absent` if `index` is past the end. The path of an error
+    /// starts with the index.
     #[inline(always)]
     pub fn get(&self, index: usize) -> Result<Value<'a>> {
         if index >= self.len() {
@@ -347,7 +346,7 @@ impl<'a> Vector<'a> {
             .map_err(|error| error.in_item(index))
     }
 
-    /// Its elements in order.
+    /// The elements in order.
     pub fn iter(self) -> impl ExactSizeIterator<Item = Result<Value<'a>>> {
         (0..self.len()).map(move |index| self.get(index))
     }
@@ -356,5 +355,119 @@ impl<'a> Vector<'a> {
 impl fmt::Debug for Vector<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "[{}; {}] at byte {}", self.element(), self.len(), self.start())
+    }
+}
+
+impl<'a> Table<'a> {
+    /// Reads a field by name. A field that the revision does not have reads as absent; see
+    /// [`Self::require`].
+    pub fn field(&self, name: &str) -> Result<Value<'a>> {
+        let Some(field) = self.def().field(name) else { return Ok(Value::Absent) };
+        self.get(field).map_err(|error| error.in_table(self.def().short_name()))
+    }
+
+    /// Like [`Self::field`], but fails if the table has no such field in its revision.
+    pub fn require(&self, name: &str) -> Result<Value<'a>> {
+        if self.def().field(name).is_none() {
+            return Err(crate::schema::no_such_field(self.def(), name));
+        }
+        self.field(name)
+    }
+
+    /// Follows a path of table fields, and returns the table at its end, if all of them are
+    /// present.
+    pub fn child(&self, path: &[&str]) -> Result<Option<Self>> {
+        let mut table = *self;
+        for name in path {
+            let Value::Table(child) = table.field(name)? else { return Ok(None) };
+            table = child;
+        }
+        Ok(Some(table))
+    }
+
+    /// Reads a string field, or the name of an enum value or union tag.
+    pub fn text(&self, name: &str) -> Result<Option<&'a str>> {
+        Ok(self.field(name)?.text())
+    }
+
+    /// Reads an integer or `bool` field.
+    pub fn int(&self, name: &str) -> Result<Option<i64>> {
+        Ok(self.field(name)?.int())
+    }
+
+    /// The tables of a vector field. The result is empty if the field is absent.
+    pub fn tables(&self, name: &str) -> Result<Vec<Self>> {
+        self.elements(name, Value::table)
+    }
+
+    /// The integers of a vector field. The result is empty if the field is absent.
+    pub fn ints(&self, name: &str) -> Result<Vec<i64>> {
+        self.elements(name, Value::int)
+    }
+
+    /// The bytes of a `[u8]` field.
+    pub fn payload(&self, name: &str) -> Result<Option<&'a [u8]>> {
+        Ok(match self.field(name)? {
+            Value::Vector(vector) if vector.is_bytes() => Some(vector.bytes()),
+            _ => None,
+        })
+    }
+
+    /// Applies `pick` to each element of a vector field, and collects the results that are not
+    /// `None`.
+    pub fn elements<T>(&self, name: &str, pick: impl Fn(Value<'a>) -> Option<T>) -> Result<Vec<T>> {
+        let Value::Vector(vector) = self.field(name)? else { return Ok(Vec::new()) };
+        let place = |error: ttflat_support::Error| {
+            error.in_field(name.to_owned()).in_table(self.def().short_name())
+        };
+        let mut picked = Vec::new();
+        for index in 0..vector.len() {
+            picked.extend(pick(vector.get(index).map_err(place)?));
+        }
+        Ok(picked)
+    }
+}
+
+impl<'a> Value<'a> {
+    /// The table, if this is one.
+    pub fn table(self) -> Option<Table<'a>> {
+        if let Self::Table(table) = self { Some(table) } else { None }
+    }
+
+    /// The vector, if this is one.
+    pub fn vector(self) -> Option<Vector<'a>> {
+        if let Self::Vector(vector) = self { Some(vector) } else { None }
+    }
+
+    /// The value of an integer or a `bool`. A `u64` saturates at `i64::MAX`.
+    pub fn int(self) -> Option<i64> {
+        match self {
+            Self::Bool(value) => Some(value.into()),
+            Self::Int(value) => Some(value),
+            Self::UInt(value) => Some(value.try_into().unwrap_or(i64::MAX)),
+            _ => None,
+        }
+    }
+
+    /// Reads a field of a struct by name. Returns `Absent` if this is not a struct or has no such
+    /// field.
+    pub fn member(self, name: &str) -> Self {
+        let Self::Struct(value) = self else { return Self::Absent };
+        let field = value.def().fields.iter().find(|field| field.name == name);
+        field.and_then(|field| value.get(field).ok()).unwrap_or(Self::Absent)
+    }
+
+    /// The `y` and `x` of a `Dim2d` or `CoreCoord`.
+    pub fn y_x(self) -> Option<(i64, i64)> {
+        self.member("y").int().zip(self.member("x").int())
+    }
+
+    /// A string, or the name of an enum value or union tag.
+    pub fn text(self) -> Option<&'a str> {
+        match self {
+            Self::Text(text) => Some(text),
+            Self::Enum(def, index) => Some(def.members[index].0),
+            _ => None,
+        }
     }
 }

@@ -1,7 +1,8 @@
-//! The one way to go through a tree of tables, within one budget.
+//! Walks over trees of tables, with a limit on the work.
 //!
-//! A small buffer can describe a huge tree by sharing its tables. So every walk pays for what it
-//! visits from a [`Budget`], which also limits the depth and looks for Ctrl-C.
+//! A small buffer can describe a huge tree by sharing its tables. Every walk therefore charges the
+//! values that it visits to a [`Budget`], which also limits the depth and checks for cancellation.
+//! [`check_expansion`] measures a tree before any work on it starts.
 
 use ttflat_support::limits::DEFAULT_MAX_EXPANSION;
 use ttflat_support::{Error, Result, cancel, error};
@@ -9,25 +10,25 @@ use ttflat_support::{Error, Result, cancel, error};
 use super::verify::{MAX_DEPTH, too_deep};
 use super::view::{Table, Value, Vector};
 use super::wire;
-use crate::schema::{Field, Type};
+use crate::schema::{Field, TableDef, Type};
 
-/// Smaller buffers get the budget of one this big.
+/// A buffer smaller than this gets the budget of a buffer of this size.
 const MIN_BUFFER_SIZE: usize = 128 << 10;
 
-/// So many bytes of text or payload count as one value.
+/// This many bytes of text or payload count as one value.
 pub const BYTES_PER_VALUE: usize = 16;
 
-/// How many values are visited between two checkpoints.
+/// The number of values between two calls of [`Visitor::checkpoint`].
 const VALUES_PER_CHECK: usize = 4096;
 
-/// How many more values a walk may visit, and how deep it is.
+/// Counts the values that a walk visits against a limit, and tracks the walk's depth.
 #[derive(Debug)]
 pub struct Budget {
     limit: usize,
-    spent: usize,
+    used: usize,
     next_check: usize,
     depth: usize,
-    /// What the user can do about a refusal.
+    /// Advice for the user, which ends the error message when the limit is exceeded.
     advice: &'static str,
 }
 
@@ -42,7 +43,7 @@ impl Budget {
     pub fn new(size: usize, max_expansion: usize) -> Self {
         let limit = size.max(MIN_BUFFER_SIZE).saturating_mul(max_expansion);
         let advice = "raise max_expansion if that is intended";
-        Self { limit, spent: 0, next_check: limit.min(VALUES_PER_CHECK), depth: 0, advice }
+        Self { limit, used: 0, next_check: limit.min(VALUES_PER_CHECK), depth: 0, advice }
     }
 
     /// The default budget for a buffer of `size` bytes, for callers that cannot raise it.
@@ -50,23 +51,24 @@ impl Budget {
         Self { advice, ..Self::new(size, DEFAULT_MAX_EXPANSION) }
     }
 
-    /// The budget of a walk that visits a shared table once, or whose tree has been measured.
+    /// A budget with no limit, for a walk that visits each shared table once or whose tree has
+    /// already been measured.
     pub fn unlimited() -> Self {
         Self::new(0, usize::MAX)
     }
 
-    /// The values visited so far.
-    pub fn spent(&self) -> usize {
-        self.spent
+    /// The number of values charged so far.
+    pub fn used(&self) -> usize {
+        self.used
     }
 
-    /// How many tables the walk is inside of.
+    /// The number of tables that enclose the walk's current position.
     #[inline]
     pub fn depth(&self) -> usize {
         self.depth
     }
 
-    /// Fails if `values` in all are more than it allows.
+    /// Fails if a total of `values` would exceed the limit.
     pub fn check(&self, values: usize) -> Result<()> {
         if values > self.limit { Err(self.exceeded()) } else { Ok(()) }
     }
@@ -78,26 +80,27 @@ impl Budget {
     }
 }
 
-/// A walk of a tree. It implements [`Self::budget`], and goes down by the other methods, which
-/// follow each table's plan and put the path into any error.
+/// A walk over a tree of tables. An implementation provides [`Self::budget`], and descends by
+/// calling the other methods, which charge the budget and add the field path to errors.
 pub trait Visitor<'a>: Sized {
-    /// Its budget.
+    /// The budget that this walk charges.
     fn budget(&mut self) -> &mut Budget;
 
-    /// Runs every few thousand values.
+    /// Runs every few thousand values. By default, it checks for cancellation.
     fn checkpoint(&mut self) -> Result<()> {
         cancel::check()
     }
 
-    /// Pays for so many values. A table and a vector pay for themselves.
+    /// Charges `values` to the budget. The methods that visit fields and elements already charge
+    /// for those.
     #[inline(always)]
-    fn spend(&mut self, values: usize) -> Result<()> {
+    fn charge(&mut self, values: usize) -> Result<()> {
         let budget = self.budget();
-        budget.spent = budget.spent.saturating_add(values);
-        if budget.spent > budget.next_check { pass_checkpoint(self) } else { Ok(()) }
+        budget.used = budget.used.saturating_add(values);
+        if budget.used > budget.next_check { pass_checkpoint(self) } else { Ok(()) }
     }
 
-    /// Visits each of `fields`, which belong to `table`, without reading it.
+    /// Calls `visit` for each of `fields`, which belong to `table`. The values are not read.
     #[inline(always)]
     fn each_field(
         &mut self,
@@ -105,7 +108,7 @@ pub trait Visitor<'a>: Sized {
         fields: impl IntoIterator<Item = &'static Field>,
         mut visit: impl FnMut(&mut Self, &'static Field) -> Result<()>,
     ) -> Result<()> {
-        self.spend(1 + table.def().fields().len())?;
+        self.charge(1 + table.def().fields().len())?;
         if self.budget().depth > MAX_DEPTH {
             return Err(too_deep());
         }
@@ -141,7 +144,7 @@ pub trait Visitor<'a>: Sized {
         mut visit: impl FnMut(&mut Self, usize, Value<'a>) -> Result<()>,
     ) -> Result<()> {
         for index in 0..vector.len() {
-            self.spend(1)?;
+            self.charge(1)?;
             visit(self, index, vector.get(index)?).map_err(|error| error.in_item(index))?;
         }
         Ok(())
@@ -162,7 +165,8 @@ pub trait Visitor<'a>: Sized {
     ) -> Result<()> {
         self.each_field(table, table.def().plan().children.iter().copied(), |this, field| {
             let Some(position) = table.locate(field.slot) else { return Ok(()) };
-            // The offset of a union with no member may be anything.
+            // A union whose tag is `NONE` may have any offset, so a bad offset is not an error
+            // here.
             if wire::follow(table.buffer(), position).is_ok_and(|at| !this.enters(field, at)) {
                 return Ok(());
             }
@@ -180,12 +184,12 @@ pub trait Visitor<'a>: Sized {
 #[cold]
 fn pass_checkpoint<'a>(visitor: &mut impl Visitor<'a>) -> Result<()> {
     let budget = visitor.budget();
-    budget.check(budget.spent)?;
-    budget.next_check = budget.limit.min(budget.spent.saturating_add(VALUES_PER_CHECK));
+    budget.check(budget.used)?;
+    budget.next_check = budget.limit.min(budget.used.saturating_add(VALUES_PER_CHECK));
     visitor.checkpoint()
 }
 
-/// A walk that keeps nothing but its budget.
+/// A budget alone is a visitor, for walks that need no other state.
 impl Visitor<'_> for Budget {
     #[inline(always)]
     fn budget(&mut self) -> &mut Budget {
@@ -193,14 +197,15 @@ impl Visitor<'_> for Budget {
     }
 }
 
-/// Visits each table of a buffer once, however often it is shared and over any number of walks.
+/// Visits each table of a buffer only once, even if the table is shared or is reached by several
+/// walks.
 pub struct Walker {
     budget: Budget,
     /// A bit for each 4-byte position.
     visited: Vec<u64>,
 }
 
-/// Where `visited` has the bit of `position`.
+/// The index and the bit mask in `Walker::visited` for `position`.
 #[inline]
 fn word_and_bit(position: usize) -> (usize, u64) {
     (position / 256, 1 << (position / 4 % 64))
@@ -237,7 +242,8 @@ impl Walker {
         is_new
     }
 
-    /// Visits `table` and those below it that are new, parents first.
+    /// Visits `table` and the tables below it, parents first, and skips any that were visited
+    /// before.
     pub fn walk<'a>(
         &mut self,
         table: &Table<'a>,
@@ -248,5 +254,150 @@ impl Walker {
         }
         visit(table)?;
         self.children(table, |this, child| this.walk(child, visit))
+    }
+}
+
+/// Fails if `table`, with each shared object counted at every use, has more than `max_expansion`
+/// values per byte of its buffer.
+pub fn check_expansion(table: Table<'_>, max_expansion: usize) -> Result<()> {
+    count_values(table, max_expansion).map(drop)
+}
+
+/// Like [`check_expansion`], and returns the number of values.
+pub(crate) fn count_values(table: Table<'_>, max_expansion: usize) -> Result<usize> {
+    let mut counter = ValueCounter::new(Budget::new(table.buffer().len(), max_expansion));
+    counter.count(&table)?;
+    Ok(counter.budget.used())
+}
+
+/// Like [`check_expansion`], but does not count payloads or debug data. It suits work that reads no
+/// payload, and reads each program's debug data at most once.
+pub fn check_structure(table: Table<'_>, max_expansion: usize) -> Result<()> {
+    let counter = ValueCounter::new(Budget::new(table.buffer().len(), max_expansion));
+    ValueCounter { is_structure_only: true, ..counter }.count(&table)
+}
+
+/// Charges a budget for all values below some tables of one buffer. It caches the count of each
+/// recent table, so a shared table is seldom walked again.
+pub(crate) struct ValueCounter {
+    budget: Budget,
+    /// Whether to leave out payloads, and the debug data that programs share.
+    is_structure_only: bool,
+    sizes: TableMemo<usize>,
+}
+
+impl Visitor<'_> for ValueCounter {
+    #[inline(always)]
+    fn budget(&mut self) -> &mut Budget {
+        &mut self.budget
+    }
+}
+
+impl ValueCounter {
+    pub fn new(budget: Budget) -> Self {
+        Self { budget, is_structure_only: false, sizes: TableMemo::default() }
+    }
+
+    pub fn count(&mut self, table: &Table<'_>) -> Result<()> {
+        self.table(table).map_err(|error| error.in_table(table.def().short_name()))
+    }
+
+    #[inline(always)]
+    fn table(&mut self, table: &Table<'_>) -> Result<()> {
+        match self.sizes.get(table, self.budget.depth()) {
+            Some(size) => self.charge(size),
+            None => self.new_table(table),
+        }
+    }
+
+    fn new_table(&mut self, table: &Table<'_>) -> Result<()> {
+        let before = self.budget.used();
+        self.each_field(table, table.def().plan().objects.iter().copied(), |this, field| {
+            let Some(pos) = table.locate(field.slot) else { return Ok(()) };
+            match field.ty {
+                Type::String => {
+                    // Only the length matters here, so the text is not validated.
+                    let buf = table.buffer();
+                    this.charge(
+                        wire::vector_at(buf, wire::follow(buf, pos)?, 1)?.1 / BYTES_PER_VALUE,
+                    )
+                }
+                _ if this.is_structure_only && field.name == "debug_info" => Ok(()),
+                _ => this.value(&table.value(field)?),
+            }
+        })?;
+        self.sizes.put(table, self.budget.depth(), self.budget.used() - before);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn value(&mut self, value: &Value<'_>) -> Result<()> {
+        match value {
+            Value::Table(table) => self.table(table),
+            Value::Vector(vector) if vector.is_bytes() => {
+                self.charge(if self.is_structure_only { 0 } else { vector.len() / BYTES_PER_VALUE })
+            }
+            Value::Vector(vector) if vector.element().is_offset() => {
+                self.elements(vector, |this, _, element| match element {
+                    Value::Table(table) => this.table(&table),
+                    Value::Text(text) => this.charge(text.len() / BYTES_PER_VALUE),
+                    _ => Ok(()),
+                })
+            }
+            Value::Vector(vector) => {
+                self.charge(vector.len() * vector.element().size().div_ceil(8))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+const SLOTS: usize = 1024;
+
+/// The slots of a [`TableMemo`] are allocated only after this many tables, because a small job
+/// would not gain from them.
+const TABLES_BEFORE_SLOTS: usize = 64;
+
+/// A table's position, type and depth. No table lies at position 0, so 0 marks an empty slot.
+type MemoKey = u64;
+
+/// A fixed-size cache of one result for each recent table of a buffer. It helps because compiled
+/// files refer to a few tables very often.
+///
+/// Without this cache, `to_json` of a compiled program took twice as long.
+#[derive(Default)]
+pub struct TableMemo<T> {
+    slots: Vec<(MemoKey, T)>,
+    tables_seen: usize,
+}
+
+#[inline]
+fn key_and_slot(position: usize, def: &TableDef, depth: usize) -> (MemoKey, usize) {
+    let key = (position as u64) << 32 | (def.id as u64) << 16 | depth as u64;
+    let slot = key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - SLOTS.ilog2());
+    (key, slot as usize)
+}
+
+impl<T: Clone + Default> TableMemo<T> {
+    /// The value stored for this table at this depth, unless another table has since taken its
+    /// slot.
+    #[inline]
+    pub fn get(&self, table: &Table<'_>, depth: usize) -> Option<T> {
+        let (key, slot) = key_and_slot(table.position(), table.def(), depth);
+        let (stored_key, value) = self.slots.get(slot)?;
+        (*stored_key == key).then(|| value.clone())
+    }
+
+    /// Stores `value` for this table at this depth.
+    #[inline]
+    pub fn put(&mut self, table: &Table<'_>, depth: usize, value: T) {
+        self.tables_seen += 1;
+        if self.tables_seen == TABLES_BEFORE_SLOTS {
+            self.slots = vec![(0, T::default()); SLOTS];
+        }
+        let (key, slot) = key_and_slot(table.position(), table.def(), depth);
+        if let Some(slot) = self.slots.get_mut(slot) {
+            *slot = (key, value);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The primitives of the FlatBuffers encoding, each checked against the end of the buffer.
 //!
-//! Errors are made in cold functions, so that what is inlined into the engine's loops stays short.
+//! Errors are made in cold functions, so that the code that is inlined into hot loops stays short.
 
 use ttflat_support::{Error, Result, error};
 
@@ -26,7 +26,7 @@ pub fn u32_at(buf: &[u8], pos: usize) -> Result<usize> {
     Ok(u32::from_le_bytes(array_at(buf, pos)?) as usize)
 }
 
-/// A scalar of `size` bytes, zero-extended.
+/// Reads a scalar of `size` bytes, zero-extended to 64 bits.
 #[inline(always)]
 pub fn bits_at(buf: &[u8], pos: usize, size: usize) -> Result<u64> {
     // Reading a whole word and masking it needs no branch on the size.
@@ -36,7 +36,7 @@ pub fn bits_at(buf: &[u8], pos: usize, size: usize) -> Result<u64> {
     }
 }
 
-/// The scalar whose wire bytes these are.
+/// Decodes up to 8 little-endian bytes, zero-extended to 64 bits.
 #[inline]
 pub fn word(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
@@ -48,7 +48,8 @@ fn bad_offset(buf: &[u8], pos: usize, offset: usize) -> Error {
     error!(Format, "expected an offset of 4 to {most}, found {offset}").at(pos)
 }
 
-/// Where the offset at `pos` leads. That is always further on, so no walk can loop.
+/// Returns the position that the offset at `pos` points to. The target always lies after `pos`, so
+/// no walk can loop.
 #[inline(always)]
 pub fn follow(buf: &[u8], pos: usize) -> Result<usize> {
     let offset = u32_at(buf, pos)?;
@@ -115,13 +116,14 @@ pub fn is_ascii(bytes: &[u8]) -> bool {
     }
 }
 
-/// Whether `bytes` are UTF-8. Nearly all text is ASCII, which is quicker to check.
+/// Whether `bytes` are UTF-8. Nearly all text is ASCII, which is faster to check, so that is tried
+/// first.
 #[inline(always)]
 pub fn is_text(bytes: &[u8]) -> bool {
     is_ascii(bytes) || simdutf8::basic::from_utf8(bytes).is_ok()
 }
 
-/// The bytes of [`string_at`], for callers that need no `str`.
+/// Like [`string_at`], for callers that need only the bytes.
 #[inline(always)]
 pub fn text_at(buf: &[u8], pos: usize) -> Result<&[u8]> {
     let bytes = elements_at(buf, pos, 1)?;
@@ -153,8 +155,38 @@ pub fn slot_offset(vtable: &[u8], slot: u16) -> usize {
     entry.map_or(0, |bytes| u16::from_le_bytes(*bytes).into())
 }
 
-/// Where a slot of the table at `pos` lies in the buffer, for use before its layout is known.
+/// The position in the buffer of a slot of the table at `pos`. It needs no layout, so it works
+/// before the revision is known.
 pub fn slot_position(buf: &[u8], pos: usize, slot: u16) -> Result<Option<usize>> {
     let offset = slot_offset(vtable_at(buf, pos)?.1, slot);
     Ok((offset != 0).then_some(pos + offset))
+}
+
+/// How many bytes ahead of the current message to prefetch.
+const PREFETCH_DISTANCE: usize = 2048;
+
+/// Prefetches as many bytes as `message` has, from [`PREFETCH_DISTANCE`] bytes after its start.
+/// Later messages usually lie there, and the prefetch is harmless if they do not.
+///
+/// The CPU's own prefetcher stops at each page boundary. Without this, verifying 60 MB of
+/// operations took 1.6 times as long.
+#[inline(always)]
+pub fn prefetch_after(message: &[u8]) {
+    for line in 0..message.len().min(2 * PREFETCH_DISTANCE).div_ceil(64) {
+        prefetch(message, PREFETCH_DISTANCE + 64 * line);
+    }
+}
+
+/// Prefetches the byte at `position`. A position past the end is harmless.
+#[allow(unsafe_code)]
+#[inline(always)]
+pub fn prefetch(bytes: &[u8], position: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE, and a prefetch of any address reads nothing and cannot fault.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(bytes.as_ptr().wrapping_add(position).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (bytes, position);
 }

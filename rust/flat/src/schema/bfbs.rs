@@ -7,7 +7,7 @@ use ttflat_support::{Result, allocate, error};
 
 use super::{Scalar, declared_types};
 
-/// A declaration, by its index in the schema's objects or enums.
+/// A table, struct, enum or union of the compiled schema.
 #[derive(Clone, Copy)]
 enum Declaration<'a> {
     Object(Object<'a>),
@@ -28,20 +28,22 @@ struct Lister<'a> {
     pending: Vec<Declaration<'a>>,
 }
 
-/// The lines of a listing for each type, by its name.
+/// The listing text of each type, by the type's qualified name.
 pub type Blocks = BTreeMap<String, String>;
 
-/// The listing of each type that the tables named in `roots` reach. Absent roots are skipped.
+/// Makes the listing of each type that can be reached from the tables named in `roots`. A root that
+/// the schema lacks is skipped.
 pub fn blocks(compiled: &[u8], roots: &[&str]) -> Result<Blocks> {
     if compiled.get(4..8) != Some(bfbs::SCHEMA_IDENTIFIER.as_bytes()) {
         let expected = "a .bfbs, a library that embeds one, a root .fbs or a tt-mlir checkout";
         return Err(error!(Format, "expected a schema: {expected}").at(4));
     }
-    // Generated readers trust what was verified, so they get bytes that cannot change.
+    // Copy the bytes first. flatc's readers check nothing after verification, and a mapped file
+    // could change.
     list(verified(&allocate::copy(compiled)?, false)?, roots)
 }
 
-/// The schema that `bytes` start with. Anything may follow it.
+/// Verifies and returns the schema at the start of `bytes`. Any bytes may follow the schema.
 pub(super) fn verified(bytes: &[u8], is_prefixed: bool) -> Result<Schema<'_>> {
     Ok(if is_prefixed {
         bfbs::size_prefixed_root_as_schema(bytes)
@@ -50,7 +52,7 @@ pub(super) fn verified(bytes: &[u8], is_prefixed: bool) -> Result<Schema<'_>> {
     }?)
 }
 
-/// [`blocks`] for a verified schema.
+/// Like [`blocks`], for a schema that is already verified.
 pub(super) fn list(schema: Schema<'_>, roots: &[&str]) -> Result<Blocks> {
     let roots = schema.objects().iter().filter(|object| roots.contains(&object.name()));
     let mut lister = Lister { schema, pending: roots.map(Declaration::Object).collect() };
@@ -75,7 +77,7 @@ fn scalar(base: BaseType) -> Result<Scalar> {
 }
 
 impl<'a> Lister<'a> {
-    /// Names a type, and queues its declaration.
+    /// Returns the name of a type, and queues the type's declaration for listing.
     fn type_name(&mut self, base: BaseType, index: i32) -> Result<&'a str> {
         let objects = self.schema.objects();
         let enums = self.schema.enums();
@@ -121,7 +123,8 @@ impl<'a> Lister<'a> {
     }
 
     fn enumeration(&mut self, def: Enum<'a>) -> Result<Vec<String>> {
-        // flatc records `bit_flags` only with --bfbs-builtins, so the catalog has a say too.
+        // flatc records `bit_flags` only with --bfbs-builtins, so an enum also counts as flags if
+        // the catalog says that it is.
         let is_flags = def.attributes().iter().flatten().any(|a| a.key() == "bit_flags")
             || declared_types().iter().any(|d| d.name == def.name() && d.keyword == "flags");
         let mut lines = vec![match (def.is_union(), is_flags) {

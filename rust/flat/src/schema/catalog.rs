@@ -1,42 +1,43 @@
 //! The bundled history of tt-mlir's schemas, from `rust/flat/catalog`.
 //!
-//! Everything is parsed on first use and without a lock, which a forked child might inherit held.
+//! Everything is parsed on first use. No lock is taken, because a forked child could inherit a lock
+//! that is held.
 
 use std::ops::Range;
 
 use foldhash::HashMap;
 use once_cell::race::OnceBox;
-use ttflat_support::Kind;
+use ttflat_support::{Error, Kind, error, quoted};
 
-use super::layout::Layout;
+use super::layout::{Layout, TableDef};
 
 const REVISIONS: &str = include_str!("../../catalog/revisions.txt");
 const COMMITS: &str = include_str!("../../catalog/commits.txt");
 const TYPES: &str = include_str!("../../catalog/types.txt");
 
-/// How many digits of a commit make an id.
+/// A revision's id is this many leading digits of its commit.
 pub(super) const ID_DIGITS: usize = 10;
 
-/// One revision.
-pub(super) struct Entry {
-    /// Its place in the catalog. An added schema comes after all of them.
+/// One revision of the catalog, or one schema that the user added.
+pub(super) struct RevisionEntry {
+    /// The index in the catalog. An added schema has `usize::MAX`, so it counts as the newest.
     pub number: usize,
     pub commit: &'static str,
     pub date: &'static str,
     pub patch: u32,
-    /// The schema hash of each kind of file. An added schema may have a commit in place of one.
+    /// The schema hash for each kind of file. An added schema may have a commit instead of a hash.
     pub hashes: [Option<&'static str>; 3],
-    /// For an added schema, where it came from.
+    /// For an added schema, the path or revision that it was made from.
     pub source: Option<&'static str>,
     layout: OnceBox<&'static Layout>,
     outline: OnceBox<Layout>,
 }
 
-impl Entry {
+impl RevisionEntry {
     /// A schema from outside the catalog.
     pub fn added(
         name: &'static str,
-        stamps: [Option<&'static str>; 3],
+        schema_ids: [Option<&'static str>; 3],
         source: &'static str,
         layout: &'static Layout,
     ) -> Self {
@@ -45,7 +46,7 @@ impl Entry {
             commit: name,
             date: "",
             patch: 0,
-            hashes: stamps,
+            hashes: schema_ids,
             source: Some(source),
             layout: OnceBox::with_value(Box::new(layout)),
             outline: OnceBox::new(),
@@ -81,17 +82,17 @@ fn number<T: std::str::FromStr>(word: Option<&str>) -> T {
 
 /// Every revision, oldest first.
 #[inline]
-pub(super) fn entries() -> &'static [Entry] {
-    static ENTRIES: OnceBox<Vec<Entry>> = OnceBox::new();
+pub(super) fn entries() -> &'static [RevisionEntry] {
+    static ENTRIES: OnceBox<Vec<RevisionEntry>> = OnceBox::new();
     ENTRIES.get_or_init(|| Box::new(parse_entries()))
 }
 
-fn parse_entries() -> Vec<Entry> {
+fn parse_entries() -> Vec<RevisionEntry> {
     let mut entries = Vec::new();
     let mut hashes = [None; 3];
     for row in rows(REVISIONS) {
         let mut words = row.split(' ');
-        entries.push(Entry {
+        entries.push(RevisionEntry {
             number: number(words.next()),
             commit: words.next().unwrap_or_default(),
             date: words.next().unwrap_or_default(),
@@ -113,7 +114,7 @@ fn parse_entries() -> Vec<Entry> {
 pub(super) struct HashUsers {
     pub kind: Kind,
     /// Oldest first.
-    pub entries: Vec<&'static Entry>,
+    pub entries: Vec<&'static RevisionEntry>,
 }
 
 pub(super) fn by_hash() -> &'static HashMap<&'static str, HashUsers> {
@@ -135,9 +136,10 @@ pub(super) fn by_hash() -> &'static HashMap<&'static str, HashUsers> {
     })
 }
 
-/// Each revision's id, and the id of each commit from before schema hashes.
-pub(super) fn by_commit() -> &'static HashMap<&'static str, &'static Entry> {
-    static BY_COMMIT: OnceBox<HashMap<&str, &Entry>> = OnceBox::new();
+/// Maps a commit's first digits to its revision. It covers the commit that made each revision, and
+/// all commits from before schema hashes existed.
+pub(super) fn by_commit() -> &'static HashMap<&'static str, &'static RevisionEntry> {
+    static BY_COMMIT: OnceBox<HashMap<&str, &RevisionEntry>> = OnceBox::new();
     BY_COMMIT.get_or_init(|| {
         let mut by_commit = Box::<HashMap<_, _>>::default();
         for row in rows(COMMITS) {
@@ -150,7 +152,7 @@ pub(super) fn by_commit() -> &'static HashMap<&'static str, &'static Entry> {
     })
 }
 
-/// A line of a listing, with the numbers of the revisions that it holds for.
+/// A line of a listing, with the range of revision numbers that have this line.
 #[derive(Debug)]
 pub(super) struct Line {
     pub revisions: Range<usize>,
@@ -172,6 +174,139 @@ pub(super) fn type_lines() -> &'static [Line] {
     LINES.get_or_init(|| Box::new(rows(TYPES).map(parse).collect()))
 }
 
+/// One type of the catalog, with its fields or members in all revisions.
+#[derive(Debug)]
+pub struct Declared {
+    /// The qualified name.
+    pub name: &'static str,
+    /// `table`, `struct`, `enum`, `flags` or `union`.
+    pub keyword: &'static str,
+    revisions: Range<usize>,
+    rows: Vec<Line>,
+}
+
+fn row_name(row: &Line) -> &'static str {
+    row.text.split(' ').next().unwrap_or_default()
+}
+
+impl Declared {
+    /// The names of the type's fields or members in all revisions. A name may occur more than once.
+    pub fn members(&self) -> impl Iterator<Item = &'static str> {
+        self.rows.iter().map(row_name)
+    }
+
+    /// The names of the type's fields or members in the last revision that has the type.
+    pub fn last_members(&self) -> impl Iterator<Item = &'static str> {
+        let last = self.revisions.end - 1;
+        self.rows.iter().filter(move |row| row.revisions.contains(&last)).map(row_name)
+    }
+}
+
+/// Every type of the catalog, including types that were removed. A name occurs twice if its kind
+/// changed, for example from an enum to a union.
+pub fn declared_types() -> &'static [Declared] {
+    static DECLARED: OnceBox<Vec<Declared>> = OnceBox::new();
+    DECLARED.get_or_init(|| Box::new(parse_declarations()))
+}
+
+fn parse_declarations() -> Vec<Declared> {
+    let mut types: Vec<Declared> = Vec::new();
+    for line in type_lines() {
+        let Some(text) = line.text.strip_prefix("  ") else {
+            let mut words = line.text.split(' ');
+            let keyword = words.next().unwrap_or_default();
+            let name = words.next().unwrap_or_default();
+            types.push(Declared {
+                name,
+                keyword,
+                revisions: line.revisions.clone(),
+                rows: Vec::new(),
+            });
+            continue;
+        };
+        // A name can have several headings. Add the row to each heading whose revisions overlap the
+        // row's.
+        let name = types.last().map(|declared| declared.name);
+        for owner in types.iter_mut().rev().take_while(|other| Some(other.name) == name) {
+            let since = line.revisions.start.max(owner.revisions.start);
+            let until = line.revisions.end.min(owner.revisions.end);
+            if since < until {
+                owner.rows.push(Line { revisions: since..until, text });
+            }
+        }
+    }
+    types
+}
+
+/// Whether the field that `row` declares is a union or a vector of unions.
+fn is_union(row: &Line) -> bool {
+    let ty = row.text.split(' ').nth(1).unwrap_or_default().trim_matches(['[', ']']);
+    declared_types().iter().any(|other| {
+        other.name == ty
+            && other.keyword == "union"
+            && other.revisions.contains(&row.revisions.start)
+    })
+}
+
+/// Describes, for an error message, which revisions have a type or one of its fields or members.
+/// Returns `None` if no revision does.
+pub fn revisions_with(type_name: &str, member: Option<&str>) -> Option<String> {
+    let mut ranges = Vec::new();
+    for declared in declared_types().iter().filter(|declared| declared.name == type_name) {
+        let Some(member) = member else {
+            ranges.push(declared.revisions.clone());
+            continue;
+        };
+        for row in &declared.rows {
+            let is_its_tag = member.strip_suffix("_type") == Some(row_name(row)) && is_union(row);
+            if row_name(row) == member || is_its_tag {
+                ranges.push(row.revisions.clone());
+            }
+        }
+    }
+    let name = |number: usize| format!("{} ({})", entries()[number].id(), entries()[number].date);
+    let span = |range: Range<usize>| format!("{} to {}", name(range.start), name(range.end - 1));
+    let spans: Vec<_> = merge(ranges).into_iter().map(span).collect();
+    (!spans.is_empty()).then(|| format!("revisions {}", spans.join(" and ")))
+}
+
+/// The names of all fields that `table` has in any revision, including union tags.
+pub fn field_names(table: &str) -> Vec<String> {
+    let is_table = |declared: &&Declared| declared.name == table && declared.keyword == "table";
+    let members = declared_types().iter().filter(is_table).flat_map(Declared::members);
+    let mut names = Vec::new();
+    for name in members.flat_map(|name| [format!("{name}_type"), name.to_owned()]) {
+        if !names.contains(&name) && revisions_with(table, Some(&name)).is_some() {
+            names.push(name);
+        }
+    }
+    names
+}
+
+/// Joins the ranges that touch or overlap.
+fn merge(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    ranges.sort_by_key(|range| range.start);
+    let mut merged: Vec<Range<usize>> = Vec::new();
+    for range in ranges {
+        match merged.last_mut() {
+            Some(last) if range.start <= last.end => last.end = last.end.max(range.end),
+            _ => merged.push(range),
+        }
+    }
+    merged
+}
+
+/// The error for a field that `def` lacks. If other revisions have the field, the error names them.
+#[cold]
+pub(crate) fn no_such_field(def: &TableDef, name: &str) -> Error {
+    let table = def.short_name();
+    if let Some(revisions) = revisions_with(def.name, Some(name)) {
+        return error!(Revision, "this revision has no {table}.{name}; {revisions} have it");
+    }
+    let fields: Vec<_> = def.fields().iter().map(|field| field.name).collect();
+    error!(Type, "{table} has no field {}; its fields are: {}", quoted(name), fields.join(", "))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -189,8 +324,16 @@ mod tests {
     #[test]
     fn revisions_that_share_a_hash_share_a_layout() {
         for HashUsers { kind, entries } in by_hash().values() {
-            let root = |entry: &Entry| entry.layout().table(kind.root()).unwrap();
+            let root = |entry: &RevisionEntry| entry.layout().table(kind.root()).unwrap();
             assert!(entries.iter().all(|entry| root(entry).same_layout(root(entries[0]))));
         }
+    }
+
+    #[test]
+    fn a_retired_field_is_traced_to_its_revisions() {
+        let text = revisions_with("tt.target.ttnn.MemoryDesc", Some("size")).unwrap();
+        assert!(text.starts_with("revisions 4b6791a342 (2025-02-21) to "), "{text}");
+        assert!(revisions_with("tt.target.ttnn.MemoryDesc", Some("size_type")).is_none());
+        assert!(revisions_with("tt.target.ttnn.Operation", Some("type_type")).is_some());
     }
 }

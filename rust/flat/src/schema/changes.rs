@@ -1,4 +1,5 @@
-//! Renames and harmless defaults, from `rust/flat/catalog/changes.txt`.
+//! What changed between revisions: renames, and the values that older revisions assume for new
+//! fields. The rules are in `rust/flat/catalog/changes.txt`.
 
 use foldhash::HashMap;
 use once_cell::race::OnceBox;
@@ -7,7 +8,8 @@ use super::short_name;
 
 const CHANGES: &str = include_str!("../../catalog/changes.txt");
 
-/// The other words of each line, by its keyword and its subject.
+/// The lines of `changes.txt`. The key is a line's keyword and type name, and the value has the
+/// remaining words of each such line.
 type Rules = HashMap<[&'static str; 2], Vec<Vec<&'static str>>>;
 
 fn all_rules() -> &'static Rules {
@@ -30,7 +32,7 @@ fn rules(
     all_rules().get(&[keyword, canonical_type(type_name)]).into_iter().flatten().map(Vec::as_slice)
 }
 
-/// The one name that a type has in all revisions.
+/// The name that identifies a type in all revisions, even if the type was renamed.
 pub fn canonical_type(name: &'static str) -> &'static str {
     all_rules().get(&["type", short_name(name)]).map_or(short_name(name), |rows| rows[0][0])
 }
@@ -51,22 +53,24 @@ pub fn counterpart(
     same_name.or_else(|| names.into_iter().position(|other| canonical(other) == canonical(name)))
 }
 
-/// The path to the value that serves for `field` in revisions without it.
+/// The path of the value that holds the same information as `field`, in revisions that lack
+/// `field`.
 pub fn stand_in(table: &'static str, field: &str) -> Option<&'static str> {
     rules("same", table).find(|row| row[0] == field).map(|row| row[1])
 }
 
-/// Whether `field` follows from other fields.
+/// Whether the value of `field` can be computed from other fields.
 pub fn is_derived(table: &'static str, field: &str) -> bool {
     rules("derived", table).any(|row| row.contains(&field))
 }
 
-/// The value that revisions without `field` behave as if it had, as [`crate::json::summary`] shows it.
+/// The value that revisions without `field` implicitly use for it, as [`crate::json::summary`]
+/// prints it.
 pub fn plain_value(table: &'static str, field: &str) -> Option<&'static str> {
     rules("plain", table).find(|row| row[0] == field).map(|row| row[1])
 }
 
-/// Whether revisions without `field` behave as if it had its default.
+/// Whether revisions without `field` implicitly use its default value.
 pub fn is_harmless(table: &'static str, field: &str) -> bool {
     rules("harmless", table).any(|row| row.contains(&field))
 }

@@ -1,4 +1,4 @@
-//! A layout as text for people and for flatc.
+//! Prints a layout as a diff against another layout, or as an `.fbs` file.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +14,8 @@ impl Layout {
         blocks.map(|block| (block[0].split(' ').nth(1).unwrap_or_default(), block)).collect()
     }
 
-    /// The types that differ in `other`: their lines, marked `-`, `+` or not at all.
+    /// Compares the listing with that of `other`. Removed lines start with `-`, added lines with
+    /// `+`, and the unchanged heading of a changed type with a space.
     pub fn diff(&self, other: &Self) -> Vec<String> {
         let before = self.blocks();
         let after = other.blocks();
@@ -75,7 +76,7 @@ fn spell(ty: Type) -> String {
     }
 }
 
-/// The value whose wire form is `bits`, as a schema spells a default.
+/// Formats the wire value `bits` as a default value in `.fbs` syntax.
 fn literal(ty: Type, bits: u64) -> String {
     match ty {
         Type::Scalar(Scalar::Bool) => (bits != 0).to_string(),
@@ -122,7 +123,7 @@ fn table_rows(fields: &[Field]) -> Vec<String> {
 }
 
 impl Exporter {
-    /// Declares a type after those it uses, as flatc needs.
+    /// Declares a type after the types that it uses, which is the order that flatc needs.
     fn declare(&mut self, ty: Type) {
         if matches!(ty, Type::Tag(_)) || !self.declared.insert(ty.to_string()) {
             return;

@@ -1,4 +1,4 @@
-//! Reads the schema that a path holds, compiling `.fbs` files with the user's own flatc.
+//! Reads the schema at a path. `.fbs` files are compiled with the user's own flatc.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -13,7 +13,7 @@ use super::library;
 /// Where a tt-mlir checkout keeps its schemas.
 const IN_CHECKOUT: &str = "include/ttmlir/Target";
 
-/// How far below a folder its root schemas may lie.
+/// How many levels below a folder to search for root schemas.
 const MAX_FOLDER_DEPTH: usize = 3;
 
 /// The program named in `FLATC`, or else `flatc` on the path.
@@ -27,7 +27,8 @@ pub fn compile(schema: impl AsRef<Path>, flags: &[&str], suffix: &str) -> Result
     let folder = tempfile::tempdir()?;
     let mut command = Command::new(program());
     command.args(flags);
-    // tt-mlir's includes are relative to one of the folders above, which one depending on its age.
+    // tt-mlir's includes are relative to an ancestor folder, and different revisions use different
+    // ancestors.
     for above in schema.ancestors().skip(1).take(5) {
         command.arg("-I").arg(above);
     }
@@ -56,7 +57,7 @@ pub fn compile(schema: impl AsRef<Path>, flags: &[&str], suffix: &str) -> Result
     ))
 }
 
-/// The kind whose root the `.fbs` file at `path` declares as its own.
+/// The kind of file whose root table is the `root_type` of the `.fbs` file at `path`.
 fn root_kind(path: &Path) -> Result<Option<Kind>> {
     let bytes = std::fs::read(path)?;
     let text = String::from_utf8_lossy(&bytes);
@@ -112,7 +113,8 @@ fn folder_blocks(folder: &Path) -> Result<Blocks> {
         return library::blocks_in_folder(folder);
     }
     match compile_all(&schemas) {
-        // An installed package may have both, and its library needs no flatc.
+        // An installed package may have both `.fbs` files and a library that embeds them. The
+        // library can be read without flatc.
         Err(error) if !folder.join(".git").exists() => {
             library::blocks_in_folder(folder).map_err(|_| error)
         }
@@ -120,7 +122,8 @@ fn folder_blocks(folder: &Path) -> Result<Blocks> {
     }
 }
 
-/// The listing of a `.bfbs`, a shared library, a root `.fbs`, or a folder of either of those two.
+/// The listing of a `.bfbs`, a shared library, a root `.fbs`, or a folder that has libraries or
+/// root `.fbs` files.
 pub fn listing(path: impl AsRef<Path>) -> Result<String> {
     let path = path.as_ref();
     let blocks = if std::fs::metadata(path)?.is_dir() {

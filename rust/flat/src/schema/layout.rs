@@ -1,7 +1,7 @@
-//! The wire layout of one revision.
+//! The types of one revision, and how their values are stored.
 //!
-//! A layout is built once and lives as long as the process, so its parts refer to one another
-//! directly and a view needs nothing but a table's definition.
+//! A layout is built once and lives as long as the process. Its parts can therefore refer to one
+//! another directly, and a view needs only a table's definition.
 
 use std::fmt;
 use std::sync::OnceLock;
@@ -11,7 +11,6 @@ use once_cell::race::OnceBox;
 use ttflat_support::Kind;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::name_index::{NameIndex, same_name};
 use super::scalar::Scalar;
 
 /// A qualified name without its namespace.
@@ -43,7 +42,7 @@ pub enum Type {
 }
 
 impl Type {
-    /// The bytes that a value takes inside its table or vector.
+    /// The number of bytes that a value takes inside its table or vector.
     #[inline]
     pub fn size(self) -> usize {
         match self {
@@ -55,19 +54,19 @@ impl Type {
         }
     }
 
-    /// The alignment of those bytes.
+    /// The alignment of a value inside its table or vector.
     #[inline]
     pub fn align(self) -> usize {
         if let Self::Struct(def) = self { def.align } else { self.size() }
     }
 
-    /// Whether those bytes are an offset to the value rather than the value.
+    /// Whether the table or vector stores an offset to the value, rather than the value itself.
     #[inline]
     pub fn is_offset(self) -> bool {
         matches!(self, Self::String | Self::Table(_) | Self::Union(_) | Self::Vector(_))
     }
 
-    /// The element type of a vector; any other type itself.
+    /// The element type, if this is a vector, and otherwise this type.
     #[inline]
     pub fn element(self) -> Self {
         if let Self::Vector(element) = self { *element } else { self }
@@ -94,9 +93,9 @@ impl fmt::Display for Type {
 pub struct EnumDef {
     /// The qualified name.
     pub name: &'static str,
-    /// A number that no other type of the layout has, below [`Layout::len`].
+    /// An id that is unique among the layout's types, and less than [`Layout::len`].
     pub id: usize,
-    /// How it is stored.
+    /// The integer type that stores the values.
     pub base: Scalar,
     /// Whether members are bits to be combined.
     pub is_flags: bool,
@@ -116,7 +115,7 @@ impl EnumDef {
         }
     }
 
-    /// Whether `bits` are the wire value of a member or, for flags, of some members together.
+    /// Whether `bits` is the wire value of a member or, for flags, a combination of members.
     #[inline(always)]
     pub fn declares(&self, bits: u64) -> bool {
         if self.is_flags {
@@ -147,9 +146,9 @@ impl EnumDef {
 pub struct UnionDef {
     /// The members' names and tags, without `NONE`.
     pub tags: EnumDef,
-    /// The table of each member, in the same order.
+    /// The table of each member, in the order of `tags.members`.
     pub tables: Vec<&'static TableDef>,
-    /// The table of each tag, up to the largest.
+    /// The table of each member, indexed by tag.
     pub(super) by_tag: Vec<Option<&'static TableDef>>,
 }
 
@@ -166,46 +165,47 @@ impl UnionDef {
 pub struct StructDef {
     /// The qualified name.
     pub name: &'static str,
-    /// A number that no other type of the layout has, below [`Layout::len`].
+    /// An id that is unique among the layout's types, and less than [`Layout::len`].
     pub id: usize,
-    /// Its bytes, padding included.
+    /// The size in bytes, including padding.
     pub size: usize,
-    /// Its alignment.
+    /// The alignment in bytes.
     pub align: usize,
-    /// Its fields, in order.
+    /// The fields, in order.
     pub fields: Vec<StructField>,
 }
 
 /// A field of a struct.
 #[derive(Debug)]
 pub struct StructField {
-    /// The schema's name for it.
+    /// The field's name in the schema.
     pub name: &'static str,
-    /// A scalar, an enum or a struct.
+    /// The field's type: a scalar, an enum or a struct.
     pub ty: Type,
-    /// Bytes from the start of the struct.
+    /// The offset in bytes from the start of the struct.
     pub offset: usize,
 }
 
 /// A field of a table.
 #[derive(Debug)]
 pub struct Field {
-    /// The schema's name for it.
+    /// The field's name in the schema.
     pub name: &'static str,
-    /// The qualified name of its table.
+    /// The qualified name of the table that has the field.
     pub table: &'static str,
-    /// Its type.
+    /// The field's type.
     pub ty: Type,
-    /// Its place in the vtable.
+    /// The field's index in the vtable.
     pub slot: u16,
-    /// Its place in [`TableDef::fields`].
+    /// The field's index in [`TableDef::fields`].
     pub index: usize,
-    /// The wire value that an absent scalar or enum has. `None` for every other field.
+    /// The wire value that a scalar or enum has when it is absent. It is `None` for optional
+    /// scalars and for all other types.
     pub default: Option<u64>,
 }
 
 impl Field {
-    /// Whether it is the tag or the value of a union, or of a vector of unions.
+    /// Whether the field is the tag or the value of a union, or of a vector of unions.
     #[inline]
     pub fn is_union_part(&self) -> bool {
         matches!(self.ty.element(), Type::Tag(_) | Type::Union(_))
@@ -216,82 +216,18 @@ impl Field {
 pub struct TableDef {
     /// The qualified name.
     pub name: &'static str,
-    /// A number that no other type of the layout has, below [`Layout::len`].
+    /// An id that is unique among the layout's types, and less than [`Layout::len`].
     pub id: usize,
-    /// The kind of file that this is the root of.
+    /// The kind of file that has this table as its root, if any.
     pub root_of: Option<Kind>,
     pub(super) short_name: &'static str,
-    /// Set once all tables exist, since they may refer to each other.
+    /// The fields. They are set only after all tables exist, because tables may refer to each
+    /// other.
     pub(super) contents: OnceLock<Contents>,
     pub(super) fingerprint: OnceBox<u128>,
 }
 
-/// What a slot holds.
-#[derive(Clone, Copy, Debug)]
-pub enum Action {
-    /// A number or a `bool`.
-    Number,
-    /// An enum, or a set of bit flags.
-    Enum(&'static EnumDef),
-    /// A struct.
-    Struct,
-    /// The tag of a union.
-    Tag(&'static UnionDef),
-    /// An offset to a string.
-    String,
-    /// An offset to a table.
-    Table(&'static TableDef),
-    /// An offset to the member of a union that the slot before names.
-    Union(&'static UnionDef),
-    /// An offset to a vector of numbers, enums or structs.
-    Values,
-    /// An offset to a vector of strings, tables, unions or tags, each of which must be looked at.
-    Objects(&'static Type),
-    /// Nothing that is ever read: a deprecated field, or the operation of an outline.
-    Skip,
-}
-
-/// One slot of a table.
-#[derive(Debug)]
-pub struct Step {
-    /// What the slot holds.
-    pub action: Action,
-    /// The field of the slot. That of a deprecated slot has no name.
-    pub field: &'static Field,
-    /// The wire value of an absent scalar or enum.
-    pub default: Option<u64>,
-    /// The slot's place in the vtable.
-    pub slot: u16,
-    /// The bytes that the value takes inside its table.
-    pub size: u16,
-    /// The alignment of those bytes.
-    pub align: u16,
-    /// The size of an element, if the value is a vector.
-    pub element_size: u16,
-    /// What the first element of a vector is aligned to.
-    pub element_align: u16,
-    /// Where the value starts among the words of a table under construction.
-    pub word: u16,
-}
-
-/// The steps of one table.
-#[derive(Debug)]
-pub struct Plan {
-    /// One for each slot, so that they pair up with the entries of a vtable.
-    pub steps: Box<[Step]>,
-    /// The fields that are offsets.
-    pub objects: Box<[&'static Field]>,
-    /// The fields that lead to tables.
-    pub children: Box<[&'static Field]>,
-    /// Whether any field is a string, or a vector of strings.
-    pub has_text: bool,
-    /// A table under construction starts with so many words, which have a bit for each slot.
-    pub presence_words: usize,
-    /// All 64-bit words of a table under construction.
-    pub words: usize,
-}
-
-/// The fields of a table, and what is compiled from them.
+/// The fields of a table, with the name index and the plan that are computed from them.
 pub(super) struct Contents {
     fields: &'static [Field],
     names: NameIndex,
@@ -299,9 +235,10 @@ pub(super) struct Contents {
 }
 
 impl Contents {
-    pub fn new(fields: &'static [Field], plan: Plan) -> Self {
+    pub fn new(fields: Vec<Field>) -> Self {
+        let fields = &*fields.leak();
         let names = NameIndex::new(fields.iter().map(|field| field.name));
-        Self { fields, names, plan }
+        Self { fields, names, plan: Plan::new(fields) }
     }
 }
 
@@ -322,8 +259,7 @@ impl TableDef {
         self.contents().fields
     }
 
-    /// What to do for each of its slots.
-    #[doc(hidden)]
+    /// The table's plan, which says how to handle each vtable slot.
     #[inline(always)]
     pub fn plan(&self) -> &Plan {
         &self.contents().plan
@@ -336,7 +272,8 @@ impl TableDef {
         fields.get(names.start(name)..)?.iter().find(|field| same_name(field.name, name))
     }
 
-    /// Whether bytes mean the same under both definitions, down to the last table they reach.
+    /// Whether the same bytes have the same meaning under both definitions, including all types
+    /// that they refer to.
     pub fn same_layout(&'static self, other: &'static Self) -> bool {
         std::ptr::eq(self, other) || self.fingerprint() == other.fingerprint()
     }
@@ -346,7 +283,7 @@ impl TableDef {
     }
 }
 
-/// A hash of all that decides what the bytes of a `root` mean.
+/// A hash of everything that determines the meaning of the bytes of a value of the type `root`.
 fn fingerprint(root: Type) -> u128 {
     let mut hasher = Xxh3Default::new();
     let mut add = |text: String| hasher.update(text.as_bytes());
@@ -380,7 +317,7 @@ fn fingerprint(root: Type) -> u128 {
     hasher.digest128()
 }
 
-// Tables may refer to each other, so the derived form might never end.
+// Tables may refer to each other, so a derived `Debug` could recurse forever.
 impl fmt::Debug for TableDef {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)
@@ -392,7 +329,7 @@ impl fmt::Debug for TableDef {
 pub struct Layout {
     pub(super) types: HashMap<&'static str, Type>,
     pub(super) lines: Vec<&'static str>,
-    /// A hash of those lines.
+    /// A hash of `lines`.
     pub(super) digest: u128,
 }
 
@@ -417,5 +354,228 @@ impl Layout {
     /// The layout as text, in the syntax of the catalog.
     pub fn listing(&self) -> String {
         self.lines.iter().flat_map(|line| [line, "\n"]).collect()
+    }
+}
+
+/// What a slot holds, which decides how the slot is verified, read and written.
+#[derive(Clone, Copy, Debug)]
+pub enum Action {
+    /// A number or a `bool`.
+    Number,
+    /// An enum, or a set of bit flags.
+    Enum(&'static EnumDef),
+    /// A struct.
+    Struct,
+    /// The tag of a union.
+    Tag(&'static UnionDef),
+    /// An offset to a string.
+    String,
+    /// An offset to a table.
+    Table(&'static TableDef),
+    /// An offset to the value of a union. The previous slot has the tag.
+    Union(&'static UnionDef),
+    /// An offset to a vector of numbers, enums or structs.
+    Values,
+    /// An offset to a vector of strings, tables, unions or tags. Each element has to be checked or
+    /// copied separately.
+    Objects(&'static Type),
+    /// A slot that is never read: a deprecated field, or an operation in an outline.
+    Skip,
+}
+
+/// The entry of a [`Plan`] for one slot of a table.
+#[derive(Debug)]
+pub struct Step {
+    /// What the slot holds.
+    pub action: Action,
+    /// The slot's field. A deprecated slot has a placeholder field with an empty name.
+    pub field: &'static Field,
+    /// The wire value of an absent scalar or enum.
+    pub default: Option<u64>,
+    /// The slot's index in the vtable.
+    pub slot: u16,
+    /// The number of bytes that the value takes inside its table.
+    pub size: u16,
+    /// The alignment of the value inside its table.
+    pub align: u16,
+    /// The size of an element, if the value is a vector.
+    pub element_size: u16,
+    /// The alignment of the first element, if the value is a vector.
+    pub element_align: u16,
+    /// The index of the value's first word in the writer's `Fields`.
+    pub word: u16,
+}
+
+/// A flat list of what to do for each slot of a table.
+///
+/// A plan is computed once, with its layout. The verifier, the visitor, the writer and the column
+/// gatherer all follow it, so none of them computes sizes or alignments itself.
+#[derive(Debug)]
+pub struct Plan {
+    /// One step for each slot, in the order of a vtable's entries.
+    pub steps: Box<[Step]>,
+    /// The fields that are offsets.
+    pub objects: Box<[&'static Field]>,
+    /// The fields that refer to tables: tables, unions, and vectors of either.
+    pub children: Box<[&'static Field]>,
+    /// Whether any field is a string, or a vector of strings.
+    pub has_text: bool,
+    /// The number of 64-bit words at the start of the writer's `Fields` that hold a presence bit
+    /// for each slot.
+    pub presence_words: usize,
+    /// The total number of 64-bit words in the writer's `Fields` for this table.
+    pub words: usize,
+}
+
+static DEPRECATED: Field =
+    Field { name: "", table: "", ty: Type::Unknown, slot: 0, index: usize::MAX, default: None };
+
+fn action(ty: Type) -> Action {
+    match ty {
+        Type::Scalar(_) => Action::Number,
+        Type::Enum(def) => Action::Enum(def),
+        Type::Struct(_) => Action::Struct,
+        Type::Tag(def) => Action::Tag(def),
+        Type::String => Action::String,
+        Type::Table(def) => Action::Table(def),
+        Type::Union(def) => Action::Union(def),
+        Type::Vector(Type::Scalar(_) | Type::Enum(_) | Type::Struct(_)) => Action::Values,
+        Type::Vector(element) => Action::Objects(element),
+        Type::Unknown => Action::Skip,
+    }
+}
+
+impl Plan {
+    /// Computes the plan for these fields. The casts to `u16` are lossless because `listing.rs`
+    /// limits the size of a table.
+    fn new(fields: &'static [Field]) -> Self {
+        let slots = fields.last().map_or(0, |last| last.slot + 1);
+        let presence_words = usize::from(slots).div_ceil(64).max(1);
+        let mut words = presence_words;
+        let mut remaining = fields.iter().peekable();
+        let step = |slot| {
+            let field = remaining.next_if(|field| field.slot == slot).unwrap_or(&DEPRECATED);
+            let element = field.ty.element();
+            let word = words as u16;
+            // The writer reads values 4 bytes at a time. A value with a smaller alignment may end
+            // inside such a read, so it needs 3 zero bytes after it.
+            words += (field.ty.size() + if field.ty.align() < 4 { 3 } else { 0 }).div_ceil(8);
+            Step {
+                action: action(field.ty),
+                field,
+                default: field.default,
+                slot,
+                size: field.ty.size() as u16,
+                align: field.ty.align() as u16,
+                element_size: element.size() as u16,
+                element_align: element.align().max(4) as u16,
+                word,
+            }
+        };
+        let steps = (0..slots).map(step).collect();
+        let holds_tables =
+            |field: &&Field| matches!(field.ty.element(), Type::Table(_) | Type::Union(_));
+        Self {
+            steps,
+            objects: fields.iter().filter(|field| field.ty.is_offset()).collect(),
+            children: fields.iter().filter(holds_tables).collect(),
+            has_text: fields.iter().any(|field| matches!(field.ty.element(), Type::String)),
+            presence_words,
+            words,
+        }
+    }
+
+    /// The step of one of the table's fields.
+    #[inline]
+    pub fn step(&self, field: &Field) -> &Step {
+        &self.steps[usize::from(field.slot)]
+    }
+
+    /// Pairs each entry of `vtable` with its step. An entry is the offset of the value inside its
+    /// table, or 0 if the value is absent.
+    #[inline(always)]
+    pub fn entries(&self, vtable: &[u8]) -> impl Iterator<Item = (&Step, usize)> {
+        let entries = vtable.get(4..).unwrap_or_default().as_chunks().0;
+        self.steps
+            .iter()
+            .zip(entries)
+            .map(|(step, &entry)| (step, u16::from_le_bytes(entry).into()))
+    }
+}
+
+/// `a == b`, without a call to `memcmp` for the lengths that most names have.
+#[inline(always)]
+pub(crate) fn same_name(a: &str, b: &str) -> bool {
+    fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+        a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
+    }
+    let a = a.as_bytes();
+    let b = b.as_bytes();
+    a.len() == b.len()
+        && match a.len() {
+            1 => a[0] == b[0],
+            2..4 => same_ends::<2>(a, b),
+            4..8 => same_ends::<4>(a, b),
+            8..=16 => same_ends::<8>(a, b),
+            _ => a == b,
+        }
+}
+
+const BUCKETS: usize = 128;
+
+/// A small hash index that says where to start the search for a name among a table's fields.
+struct NameIndex {
+    /// For each bucket, the index of the first field whose name hashes to it, or 255 if none of the
+    /// first 255 fields does. A search may therefore start too early, but never too late.
+    starts: [u8; BUCKETS],
+}
+
+#[inline(always)]
+fn bucket(name: &str) -> usize {
+    let bytes = name.as_bytes();
+    let [first, last] = [bytes.first(), bytes.last()].map(|byte| byte.copied().unwrap_or(0));
+    (usize::from(first) + 5 * usize::from(last) + 11 * bytes.len()) % BUCKETS
+}
+
+impl NameIndex {
+    pub fn new<'n>(names: impl Iterator<Item = &'n str>) -> Self {
+        let mut starts = [u8::MAX; BUCKETS];
+        for (position, name) in (0..u8::MAX).zip(names) {
+            let start = &mut starts[bucket(name)];
+            *start = position.min(*start);
+        }
+        Self { starts }
+    }
+
+    /// The lowest index that a field called `name` can have.
+    #[inline(always)]
+    pub fn start(&self, name: &str) -> usize {
+        self.starts[bucket(name)].into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn same_name_is_equality() {
+        let changed = |len: usize| {
+            (0..=len).map(move |at| (0..len).map(|i| if i == at { 'b' } else { 'a' }).collect())
+        };
+        let names: Vec<String> = (0..20).flat_map(changed).collect();
+        for a in &names {
+            names.iter().for_each(|b| assert_eq!(same_name(a, b), a == b, "{a} {b}"));
+        }
+    }
+
+    #[test]
+    fn no_search_starts_after_its_name() {
+        let mut names: Vec<_> = (0..300).map(|number| format!("field_{number}")).collect();
+        names.extend(["late".to_owned(), String::new()]);
+        let index = NameIndex::new(names.iter().map(String::as_str));
+        for (position, name) in names.iter().enumerate() {
+            assert!(index.start(name) <= position, "{name}");
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Takes the schemas that a runtime's shared library embeds, as `flatc --bfbs-gen-embed` put them.
+//! Extracts the schemas that `flatc --bfbs-gen-embed` embedded in a runtime's shared library.
 
 use std::path::{Path, PathBuf};
 
@@ -7,16 +7,17 @@ use walkdir::WalkDir;
 
 use super::bfbs::{self, Blocks};
 
-/// The largest compiled schema that is looked for. tt-mlir's have about 100 KB.
+/// The size limit for an embedded schema. tt-mlir's schemas have about 100 KB.
 const MAX_SCHEMA_SIZE: usize = 8 << 20;
 
-/// How many places that have the identifier are tried. A runtime has a handful.
+/// The most occurrences of the identifier `BFBS` that are tried. A runtime has only a few.
 const MAX_CANDIDATES: usize = 256;
 
-/// How far below a package's folder its libraries may lie.
+/// How many levels below a package's folder to search for libraries.
 const MAX_FOLDER_DEPTH: usize = 6;
 
-/// The library of tt-mlir that has the schemas. Where a folder has it, no other is read.
+/// The name of the tt-mlir library that embeds the schemas. If a folder has this library, no other
+/// library is read.
 const RUNTIME: &str = "libTTMLIRRuntime";
 
 /// Whether `bytes` start as an ELF or Mach-O file does.
@@ -25,7 +26,8 @@ pub(super) fn is_library(bytes: &[u8]) -> bool {
     magics.iter().any(|magic| bytes.starts_with(magic))
 }
 
-/// Adds the types of one schema to those of others, which must not contradict them.
+/// Adds the types in `blocks` to `all`. Fails if both have a type of the same name with different
+/// contents.
 fn merge(all: &mut Blocks, blocks: Blocks) -> Result<()> {
     for (name, block) in blocks {
         if *all.entry(name.clone()).or_insert_with(|| block.clone()) != block {
@@ -38,13 +40,15 @@ fn merge(all: &mut Blocks, blocks: Blocks) -> Result<()> {
     Ok(())
 }
 
-/// The types that tt-mlir's roots reach, in all the schemas of a library. There may be none.
+/// Collects the types that tt-mlir's root tables reach, from all schemas in a library. The result
+/// may be empty.
 fn embedded(library: &[u8]) -> Result<Blocks> {
     let roots = Kind::ALL.map(Kind::root);
     let mut all = Blocks::new();
     for identifier in memchr::memmem::find_iter(library, b"BFBS").take(MAX_CANDIDATES) {
         cancel::check()?;
-        // A size prefix, if there is one, shifts the alignment of everything after it.
+        // Try the schema with and without a size prefix, because the prefix changes the alignment
+        // of everything after it.
         for (before, is_prefixed) in [(4, false), (8, true)] {
             let Some(start) = identifier.checked_sub(before) else { continue };
             let candidate = library[start..library.len().min(start + MAX_SCHEMA_SIZE)].to_vec();

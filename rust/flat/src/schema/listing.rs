@@ -8,23 +8,23 @@ use ttflat_support::{Kind, Result, error, quoted};
 use super::layout::Contents;
 use super::{EnumDef, Field, Layout, Scalar, StructDef, StructField, TableDef, Type, UnionDef};
 
-/// These keep every table, vtable and type id within the 16 bits that they are stored in.
+/// These limits keep every type id, table size and vtable size within the 16 bits that store it.
 const MAX_TYPES: usize = 60_000;
 const MAX_TABLE_BYTES: usize = 30_000;
 const MAX_STRUCT_DEPTH: usize = 16;
 
-/// One type's lines.
+/// The lines of a listing that declare one type.
 struct Block {
     keyword: &'static str,
     name: &'static str,
     base: &'static str,
     id: usize,
-    rows: Vec<Row>,
+    rows: Vec<ListingRow>,
 }
 
 /// An indented line: `name [type] [= value]`.
 #[derive(Clone, Copy)]
-struct Row {
+struct ListingRow {
     name: &'static str,
     ty: &'static str,
     value: Option<&'static str>,
@@ -51,13 +51,14 @@ impl Layout {
         for block in &blocks {
             if let Type::Table(def) = linker.resolve(block.name, 0)? {
                 let fields = linker.fields(block).map_err(|error| error.in_table(block.name))?;
-                def.contents.get_or_init(|| Contents::planned(fields));
+                def.contents.get_or_init(|| Contents::new(fields));
             }
         }
         Ok(Self { types: linker.types, digest: digest(&lines), lines })
     }
 
-    /// The same layout, but with the tags and bodies of operations and commands unknown.
+    /// The outline of this layout: a copy in which the tags and bodies of operations and commands
+    /// have the type `Unknown`.
     pub(super) fn outline(&self) -> Result<Self> {
         let without_body = |&line| match line {
             "  type tt.target.ttnn.OpType" | "  type tt.target.metal.CommandType" => "  type ?",
@@ -67,7 +68,7 @@ impl Layout {
     }
 }
 
-/// What tells one listing from another.
+/// A hash that identifies a listing.
 pub(super) fn digest(lines: &[&str]) -> u128 {
     xxhash_rust::xxh3::xxh3_128(lines.join("\n").as_bytes())
 }
@@ -84,7 +85,7 @@ fn split_blocks(lines: &[&'static str]) -> Result<Vec<Block>> {
         let id = blocks.len();
         match blocks.last_mut() {
             Some(block) if line.starts_with(' ') && (first == "-" || is_name(first)) => {
-                block.rows.push(Row { name: first, ty: second, value });
+                block.rows.push(ListingRow { name: first, ty: second, value });
             }
             _ if !line.starts_with(' ') && second.split('.').all(is_name) => {
                 blocks.push(Block { keyword: first, name: second, base: third, id, rows: vec![] });
@@ -95,7 +96,8 @@ fn split_blocks(lines: &[&'static str]) -> Result<Vec<Block>> {
     Ok(blocks)
 }
 
-/// Names go into JSON, Python classes and terminals as they are, so they must be plain.
+/// Whether `name` is an identifier. Names are put into JSON, Python classes and terminal output
+/// without escaping, so nothing else is allowed.
 fn is_name(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_ascii_digit())
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')

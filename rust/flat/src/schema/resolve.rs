@@ -7,44 +7,46 @@ use ttflat_support::{Error, Kind, Result, error, quoted};
 
 use super::catalog::{ID_DIGITS, by_commit, by_hash, entries};
 use super::revision::Revision;
-use super::stamp::SchemaId;
-use super::{added, flatc, store};
+use super::schema_id::SchemaId;
+use super::{flatc, store};
 
-/// The fewest digits that stand for a commit or hash.
+/// The fewest hex digits that are accepted as the prefix of a commit or hash.
 const MIN_PREFIX: usize = 7;
 
 impl Revision {
-    /// The schema in a `.bfbs`, in a shared library that embeds it, or in the folder of a package
-    /// with such a library; or that of a root `.fbs` or a tt-mlir checkout, which need flatc.
+    /// Loads a schema from a `.bfbs`, a shared library that embeds one, or a package folder with
+    /// such a library. A root `.fbs` or a tt-mlir checkout also works, but needs flatc.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if path.extension().is_some_and(|suffix| suffix == store::SUFFIX) {
             return store::load(path);
         }
         let listing = flatc::listing(path).map_err(|error| error.in_file(path))?;
-        let layout = added::layout_of(&listing.lines().collect::<Vec<_>>());
+        let layout = store::layout_of(&listing.lines().collect::<Vec<_>>());
         let layout = layout.map_err(|error| error.in_file(path))?;
-        Ok(added::revision(&path.to_string_lossy(), [None; 3], layout))
+        Ok(store::revision(&path.to_string_lossy(), [None; 3], layout))
     }
 
-    /// The revision of a [`Self::designation`] that came with some data. It is never taken for a path.
+    /// Parses the result of [`Self::designation`]. The text comes from data that may be untrusted,
+    /// so it is never treated as a path.
     pub(crate) fn from_designation(text: &str) -> Result<Self> {
-        if text.starts_with(added::MAGIC) {
-            return added::parse(text);
+        if text.starts_with(store::MAGIC) {
+            return store::parse(text);
         }
         let known =
             by_commit().get(text).map(|entry| Self::of(entry)).or_else(|| Self::by_hash(text));
         known.ok_or_else(|| error!(Revision, "unknown revision {}; upgrade ttflat", quoted(text)))
     }
 
-    /// The same layout, for files of `kind` with another schema hash or commit.
-    pub fn with_schema_id(self, kind: Kind, stamp: &str) -> Result<Self> {
-        let stamp = stamp.trim().to_ascii_lowercase();
+    /// A revision with the same layout, whose files of `kind` have `schema_id` as their schema hash
+    /// or commit.
+    pub fn with_schema_id(self, kind: Kind, schema_id: &str) -> Result<Self> {
+        let schema_id = schema_id.trim().to_ascii_lowercase();
         let root = self.table(kind.root())?;
         let has_hash = root.field(SchemaId::HASH_FIELD).is_some();
         let (digits, what) = if has_hash { (64, "schema hash") } else { (40, "commit") };
-        let Some(parsed) = SchemaId::parse(&stamp).filter(|_| stamp.len() == digits) else {
-            let found = quoted(&stamp);
+        let Some(parsed) = SchemaId::parse(&schema_id).filter(|_| schema_id.len() == digits) else {
+            let found = quoted(&schema_id);
             return Err(error!(
                 Value,
                 "revision {self} takes a {what} of {digits} hex digits, found {found}"
@@ -60,13 +62,14 @@ impl Revision {
                 "that is the hash of revision {known}, whose layout differs from that of {self}"
             )),
             _ => {
-                let stamps = Kind::ALL.map(|other| (other == kind).then_some(&stamp[..]));
-                Ok(added::revision(self.source().unwrap_or(self.id()), stamps, self.layout()))
+                let schema_ids = Kind::ALL.map(|other| (other == kind).then_some(&schema_id[..]));
+                Ok(store::revision(self.source().unwrap_or(self.id()), schema_ids, self.layout()))
             }
         }
     }
 
-    /// The revision that writes this schema hash or, if none is known, the newest layout with it.
+    /// The revision that writes this schema hash. For an unknown hash, it is a revision with the
+    /// newest layout and that hash.
     pub fn for_hash(kind: Kind, hash: &str) -> Result<Self> {
         match SchemaId::revision_of(&hash.trim().to_ascii_lowercase(), kind)? {
             Some(known) => Ok(known),
@@ -76,17 +79,16 @@ impl Revision {
 
     /// The last revision that is not newer than a compiler of this `version.patch`.
     ///
-    /// A stamp says whether that compiler had schema hashes, which narrows the choice.
-    #[doc(hidden)]
-    pub fn nearest(patch: u32, stamp: Option<SchemaId>) -> Self {
-        let fits_stamp = |revision: &Self| {
+    /// `schema_id` shows whether that compiler had schema hashes, which narrows the choice.
+    pub fn nearest(patch: u32, schema_id: Option<SchemaId>) -> Self {
+        let fits_schema_id = |revision: &Self| {
             let has_hash = revision.schema_hash(Kind::Ttnn).is_some();
-            stamp.is_none_or(|stamp| matches!(stamp, SchemaId::Hash(_)) == has_hash)
+            schema_id.is_none_or(|schema_id| matches!(schema_id, SchemaId::Hash(_)) == has_hash)
         };
         let older = Self::all()
-            .filter(fits_stamp)
+            .filter(fits_schema_id)
             .rfind(|revision| patch == 0 || revision.patch() <= patch);
-        older.or_else(|| Self::all().find(fits_stamp)).unwrap_or_else(Self::newest)
+        older.or_else(|| Self::all().find(fits_schema_id)).unwrap_or_else(Self::newest)
     }
 }
 
@@ -104,7 +106,8 @@ fn by_date(date: &str) -> Result<Revision> {
     })
 }
 
-/// The one commit or hash that starts so, as people paste it from a log. The catalog comes first.
+/// The revision of the only commit or hash that starts with `prefix`, such as one pasted from a
+/// log. Added schemas are searched only if the catalog has no unique match.
 fn by_prefix(prefix: &str) -> Result<Option<Revision>> {
     let id = &prefix[..prefix.len().min(ID_DIGITS)];
     let mut found = Vec::new();
@@ -140,8 +143,8 @@ fn is_date(text: &str) -> bool {
 impl FromStr for Revision {
     type Err = Error;
 
-    /// Takes an id or commit, a schema hash, a date (the revision in force at its end), `newest`,
-    /// or the path of a schema.
+    /// Accepts a revision id or commit, a schema hash, `newest`, the path of a schema, or a date. A
+    /// date gives the revision in force at the end of that day.
     fn from_str(text: &str) -> Result<Self> {
         if text == "newest" {
             return Ok(Self::newest());
@@ -151,8 +154,8 @@ impl FromStr for Revision {
         {
             return Ok(known);
         }
-        if text.starts_with(added::MAGIC) {
-            return added::parse(text);
+        if text.starts_with(store::MAGIC) {
+            return store::parse(text);
         }
         let name = text.trim().to_ascii_lowercase();
         if matches!(&name[..], "newest" | "latest") {

@@ -1,29 +1,30 @@
-//! One state of tt-mlir's schemas.
+//! [`Revision`], a handle to one version of tt-mlir's schemas.
 
 use std::fmt;
 
 use ttflat_support::{EARLY_METAL_IDENTIFIER, Error, Kind, Result, error};
 
-use super::catalog::{Entry, by_hash, entries};
-use super::declared::revisions_with;
+use super::catalog::{RevisionEntry, by_hash, entries, revisions_with};
 use super::layout::{Layout, TableDef};
 
 /// The number of the revision that turned `.ttb` into `.ttm`.
 const FIRST_TTM: usize = 13;
 
-/// One state of tt-mlir's schemas.
+/// One version of tt-mlir's schemas.
 ///
-/// A schema hash can cover several revisions. One found by its hash is the last of them, and
-/// remembers the others, so that it is never used for something they disagree on.
+/// Several revisions can share a schema hash. A lookup by hash returns the last of them, and keeps
+/// the others as its [candidates](Self::candidates). Using a table on which the candidates disagree
+/// is then an error.
 #[derive(Clone, Copy)]
 pub struct Revision {
-    pub(super) entry: &'static Entry,
-    /// All revisions of the hash that it was found by, if it was.
-    pub(super) peers: &'static [&'static Entry],
+    pub(super) entry: &'static RevisionEntry,
+    /// All revisions that share the hash by which this revision was found. It is empty if the
+    /// revision was not found by a hash.
+    pub(super) peers: &'static [&'static RevisionEntry],
 }
 
 impl Revision {
-    pub(super) fn of(entry: &'static Entry) -> Self {
+    pub(super) fn of(entry: &'static RevisionEntry) -> Self {
         Self { entry, peers: &[] }
     }
 
@@ -48,67 +49,72 @@ impl Revision {
         self.entry.source
     }
 
-    /// Its types, but for the tags and bodies of operations.
+    /// The revision's layout, without the tags and bodies of operations.
     pub(crate) fn outline(self) -> &'static Layout {
         self.entry.outline()
     }
 
-    /// Its place in the catalog, from 0.
+    /// The revision's index in the catalog, from 0.
     pub fn number(self) -> usize {
         self.entry.number
     }
 
-    /// The first ten digits of its commit.
+    /// The first ten digits of the revision's commit.
     pub fn id(self) -> &'static str {
         self.entry.id()
     }
 
-    /// The tt-mlir commit that made it. Empty for a schema from outside the catalog.
+    /// The tt-mlir commit that introduced the revision. It is empty for a schema from outside the
+    /// catalog.
     pub fn commit(self) -> &'static str {
         if self.source().is_some() { "" } else { self.entry.commit }
     }
 
-    /// The day of that commit, as `YYYY-MM-DD`.
+    /// The date of the revision's commit, as `YYYY-MM-DD`.
     pub fn date(self) -> &'static str {
         self.entry.date
     }
 
-    /// The `version.patch` that a build of that commit writes.
+    /// The `version.patch` that a compiler built from the revision's commit writes.
     pub fn patch(self) -> u32 {
         self.entry.patch
     }
 
     /// The schema hash of one kind of file. Revisions before 2025-06-09 have none.
     pub fn schema_hash(self, kind: Kind) -> Option<&'static str> {
-        self.entry.hashes[kind as usize].filter(|stamp| stamp.len() == 64)
+        self.entry.hashes[kind as usize].filter(|schema_id| schema_id.len() == 64)
     }
 
-    /// Its types.
+    /// The revision's types.
     #[inline]
     pub fn layout(self) -> &'static Layout {
         self.entry.layout()
     }
 
-    /// What is equal for two revisions if [`Self::table`] gives the same answers for both.
-    #[doc(hidden)]
+    /// A cache key. If two revisions have the same key, [`Self::table`] gives the same results for
+    /// both.
     #[inline]
-    pub fn layout_key(self) -> [usize; 2] {
+    pub(crate) fn layout_key(self) -> [usize; 2] {
         let peers = if self.peers.is_empty() { 0 } else { self.peers.as_ptr().addr() };
         [std::ptr::from_ref(self.layout()).addr(), peers]
     }
 
-    /// Every revision that this may stand for, oldest first. It is the last.
+    /// The revisions that share the hash by which this one was found, oldest first, or else only
+    /// this revision. This revision is always the last.
     pub fn candidates(self) -> Vec<Self> {
         let peers = self.peers.iter().map(|entry| Self::of(entry));
         if self.peers.is_empty() { vec![self] } else { peers.collect() }
     }
 
-    /// A table by qualified name, provided that all candidates agree on its layout.
+    /// Looks a table up by its qualified name. Fails if the revision lacks the table, or if the
+    /// [candidates](Self::candidates) disagree on its layout.
     #[inline]
     pub fn table(self, name: &str) -> Result<&'static TableDef> {
         let def = self.layout().table(name).ok_or_else(|| self.lacks(name, None))?;
-        let agrees = |peer: &&Entry| peer.layout().table(name).is_some_and(|t| t.same_layout(def));
-        // Roots are compared by hash when they are written, which needs no other layout.
+        let agrees =
+            |peer: &&RevisionEntry| peer.layout().table(name).is_some_and(|t| t.same_layout(def));
+        // Candidates with the same hash for a root table have the same layout for it, so their
+        // layouts need not be parsed.
         let same_hash = def.root_of.is_some_and(|kind| self.agrees_on(kind));
         if same_hash || self.peers.iter().all(agrees) { Ok(def) } else { Err(self.ambiguous(name)) }
     }
@@ -136,16 +142,15 @@ impl Revision {
         )
     }
 
-    /// The four bytes that mark its files of this kind.
-    #[doc(hidden)]
+    /// The 4-byte file identifier that this revision uses for files of `kind`.
     #[inline]
     pub fn identifier(self, kind: Kind) -> &'static [u8; 4] {
         let early = kind == Kind::Ttm && self.number() < FIRST_TTM;
         if early { EARLY_METAL_IDENTIFIER } else { kind.identifier() }
     }
 
-    /// What a new file of `kind` must say to reopen as this revision, if that is known.
-    #[doc(hidden)]
+    /// The schema hash or commit to write into a new file of `kind`, so that the file reopens as
+    /// this revision. It is `None` for a schema that has neither.
     pub fn schema_id(self, kind: Kind) -> Result<Option<&'static str>> {
         if !self.agrees_on(kind) {
             return Err(self.ambiguous(&format!("the schema hash of .{kind} files")));

@@ -1,4 +1,7 @@
-//! FlatBuffers' scalar types. A scalar travels as its wire bytes, zero-extended to a `u64`.
+//! FlatBuffers' scalar types.
+//!
+//! The *wire value* of a scalar is its stored bytes, zero-extended to a `u64`. The crate passes
+//! scalars around in that form.
 
 use std::ops::RangeInclusive;
 
@@ -25,7 +28,7 @@ impl Scalar {
     /// Every scalar type, in FlatBuffers' own order.
     pub const ALL: [Self; 11] = [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64];
 
-    /// The name that the catalog uses.
+    /// The type's name in the catalog.
     pub fn name(self) -> &'static str {
         ["bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"][self as usize]
     }
@@ -34,7 +37,7 @@ impl Scalar {
         Self::ALL.into_iter().find(|scalar| scalar.name() == name)
     }
 
-    /// Bytes on the wire, which is also the alignment.
+    /// The size in bytes, which is also the alignment.
     #[inline]
     pub fn size(self) -> usize {
         match self {
@@ -51,9 +54,8 @@ impl Scalar {
         matches!(self, F32 | F64)
     }
 
-    /// The values of an integer type, or of `bool`.
+    /// The range of an integer type or of `bool`.
     #[inline]
-    #[doc(hidden)]
     pub fn range(self) -> RangeInclusive<i128> {
         let (least, most): (i64, u64) = match self {
             Bool => (0, 1),
@@ -69,9 +71,8 @@ impl Scalar {
         least.into()..=most.into()
     }
 
-    /// The wire form of `value`, if this type holds it. Floats round.
+    /// The wire value of `value`, or `None` if it is out of range. A float type rounds it.
     #[inline]
-    #[doc(hidden)]
     pub fn encode_int(self, value: i128) -> Option<u64> {
         if self.is_float() {
             return self.encode_float(value as f64);
@@ -80,7 +81,6 @@ impl Scalar {
     }
 
     /// [`Self::encode_int`] without 128-bit arithmetic.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn encode_i64(self, value: i64) -> Option<u64> {
         match self {
@@ -97,7 +97,7 @@ impl Scalar {
         }
     }
 
-    /// The integer whose wire form is `bits`.
+    /// The integer that the wire value `bits` stands for.
     pub(crate) fn decode_int(self, bits: u64) -> i128 {
         match self {
             I8 => (bits as i8).into(),
@@ -108,16 +108,15 @@ impl Scalar {
         }
     }
 
-    /// [`Self::encode_int`], unless that would round.
-    #[doc(hidden)]
+    /// Like [`Self::encode_int`], but returns `None` if a float type might round the value.
     pub fn encode_exactly(self, value: i128) -> Option<u64> {
         let digits = if self == F32 { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
         self.encode_int(value).filter(|_| !self.is_float() || value.abs() <= 1 << digits)
     }
 
-    /// The wire form of `value` in a float type, unless a finite value would become infinite.
+    /// The wire value of `value` in a float type. Returns `None` for other types, or if a finite
+    /// value would overflow.
     #[inline]
-    #[doc(hidden)]
     pub fn encode_float(self, value: f64) -> Option<u64> {
         let narrow = value as f32;
         match self {
@@ -133,7 +132,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_quick_encoding_agrees_with_the_general_one() {
+    fn the_fast_encoding_agrees_with_the_general_one() {
         let edges =
             (0..63).flat_map(|bit| [(1_i64 << bit) - 1, 1 << bit, -(1 << bit), -(1 << bit) - 1]);
         for value in edges.chain([i64::MIN, i64::MAX]) {

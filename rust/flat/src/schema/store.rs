@@ -1,40 +1,151 @@
-//! The user's folder of added schemas, each remembered for one schema hash or commit.
+//! Schemas from outside the catalog: their text format, and the user's folder that stores them by
+//! schema hash or commit.
+//!
+//! The text has the line `ttflat-schema 1`, then `KEY VALUE` lines, an empty line, and a listing.
 
+use std::convert::Infallible;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use ttflat_support::{Error, Kind, Result, error, files, quoted};
+use foldhash::HashMap;
+use ttflat_support::{Error, Kind, Result, error, files, printable, quoted};
+use xxhash_rust::xxh3::xxh3_64;
 
-use super::added;
+use super::catalog::{RevisionEntry, by_hash};
+use super::layout::{Layout, Type};
+use super::listing::digest;
 use super::revision::Revision;
+use crate::append_map::AppendMap;
+
+pub(super) const MAGIC: &str = "ttflat-schema ";
+const VERSION: &str = "1";
+
+/// The slot of the schema hash or commit, in the root table of every revision.
+pub(super) const SCHEMA_ID_SLOT: u16 = 1;
+
+/// Whether `text` has the form of a schema hash or a commit.
+pub(super) fn is_schema_id(text: &str) -> bool {
+    matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Parses a listing. Layouts are never freed, so each distinct listing is parsed only once.
+pub(super) fn layout_of(listing: &[&str]) -> Result<&'static Layout> {
+    static LAYOUTS: AppendMap<u128, Layout, 16> = AppendMap::new();
+    LAYOUTS.get_or_try_insert(digest(listing), || {
+        let layout = Layout::parse(listing.join("\n").leak().lines().collect())?;
+        check_roots(&layout)?;
+        Ok(layout)
+    })
+}
+
+fn check_roots(layout: &Layout) -> Result<()> {
+    let roots: Vec<_> = Kind::ALL.iter().filter_map(|kind| layout.table(kind.root())).collect();
+    if roots.is_empty() {
+        let names = Kind::ALL.map(Kind::root).join(", ");
+        return Err(error!(Format, "expected a schema with one of the root tables {names}"));
+    }
+    for root in roots {
+        let second = root.fields().get(1).filter(|field| field.slot == SCHEMA_ID_SLOT);
+        if !second.is_some_and(|field| matches!(field.ty, Type::String)) {
+            return Err(error!(
+                Format,
+                "expected the second field of {} to be its hash, a string", root.name
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// The revision with `layout` and these schema ids. Equal arguments give the same revision.
+pub(super) fn revision(
+    source: &str,
+    schema_ids: [Option<&str>; 3],
+    layout: &'static Layout,
+) -> Revision {
+    static ENTRIES: AppendMap<(String, [Option<String>; 3], u128), RevisionEntry, 1024> =
+        AppendMap::new();
+    let source = printable(source.trim_end());
+    let key =
+        (source.clone(), schema_ids.map(|schema_id| schema_id.map(str::to_owned)), layout.digest);
+    let Ok(entry) = ENTRIES.get_or_try_insert(key, || {
+        let schema_ids = schema_ids.map(|schema_id| Some(&*schema_id?.to_owned().leak()));
+        let name = match schema_ids.into_iter().flatten().next() {
+            Some(schema_id) => schema_id,
+            None => format!("{:016x}", xxh3_64(layout.listing().as_bytes())).leak(),
+        };
+        Ok::<_, Infallible>(RevisionEntry::added(name, schema_ids, source.leak(), layout))
+    });
+    Revision::of(entry)
+}
+
+/// Parses the text format of an added schema.
+pub(super) fn parse(text: &str) -> Result<Revision> {
+    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_end);
+    match lines.next().and_then(|line| line.strip_prefix(MAGIC)) {
+        Some(VERSION) => {}
+        Some(other) => {
+            return Err(error!(
+                Format,
+                "this schema is in format {}; upgrade ttflat to read it",
+                quoted(other)
+            ));
+        }
+        None => return Err(error!(Format, "expected the line \"{MAGIC}{VERSION}\"")),
+    }
+    let header: HashMap<_, _> = lines.by_ref().map_while(|line| line.split_once(' ')).collect();
+    let schema_ids =
+        Kind::ALL.map(|kind| header.get(kind.name()).copied().filter(|text| is_schema_id(text)));
+    let listing: Vec<_> = lines.filter(|line| !line.is_empty()).collect();
+    Ok(revision(header.get("source").unwrap_or(&""), schema_ids, layout_of(&listing)?))
+}
+
+impl Revision {
+    /// A text that parses back to this revision with the same candidates: an id, a hash, or the
+    /// whole text of an added schema.
+    pub fn designation(self) -> String {
+        let Some(source) = self.source() else {
+            let mut hashes = self.entry.hashes.into_iter().flatten();
+            let found_by =
+                hashes.find(|hash| std::ptr::eq(&by_hash()[hash].entries[..], self.peers));
+            return found_by.unwrap_or(self.id()).to_owned();
+        };
+        let mut text = format!("{MAGIC}{VERSION}\nsource {source}\n");
+        for (kind, schema_id) in Kind::ALL.into_iter().zip(self.entry.hashes) {
+            if let Some(schema_id) = schema_id {
+                text += &format!("{kind} {schema_id}\n");
+            }
+        }
+        text + "\n" + &self.layout().listing()
+    }
+}
 
 pub(super) const SUFFIX: &str = "schema";
 
-/// Where remembered schemas are kept.
+/// The folder that stores the schemas that the user has added.
 pub fn folder() -> Option<PathBuf> {
     Some(dirs::data_dir()?.join("ttflat").join("schemas"))
 }
 
-fn stored_path(kind: Kind, stamp: &str) -> Option<PathBuf> {
-    Some(folder()?.join(format!("{stamp}.{kind}.{SUFFIX}")))
+fn stored_path(kind: Kind, schema_id: &str) -> Option<PathBuf> {
+    Some(folder()?.join(format!("{schema_id}.{kind}.{SUFFIX}")))
 }
 
 pub(super) fn load(path: &Path) -> Result<Revision> {
     let bytes = files::load(path)?.to_vec();
-    added::parse(&String::from_utf8_lossy(&bytes)).map_err(|error| error.in_file(path))
+    parse(&String::from_utf8_lossy(&bytes)).map_err(|error| error.in_file(path))
 }
 
-/// The schema that the user added for this stamp, if any.
-pub(super) fn remembered(kind: Kind, stamp: &str) -> Result<Option<Revision>> {
-    match stored_path(kind, stamp) {
+/// The schema that the user added for this schema id, if any.
+pub(super) fn find(kind: Kind, schema_id: &str) -> Result<Option<Revision>> {
+    match stored_path(kind, schema_id) {
         Some(path) if path.is_file() => load(&path).map(Some),
         _ => Ok(None),
     }
 }
 
-/// Keeps `schema` for the files of `kind` that have this stamp.
-pub(crate) fn save(schema: Revision, kind: Kind, stamp: &str) -> Result<()> {
-    let Some((folder, path)) = folder().zip(stored_path(kind, stamp)) else {
+/// Stores `schema` for the files of `kind` that have this schema id.
+pub(crate) fn save(schema: Revision, kind: Kind, schema_id: &str) -> Result<()> {
+    let Some((folder, path)) = folder().zip(stored_path(kind, schema_id)) else {
         return Err(error!(Value, "there is no home folder to keep schemas in"));
     };
     std::fs::create_dir_all(&folder).map_err(|cause| Error::from(cause).in_file(&*folder))?;
@@ -62,7 +173,8 @@ pub fn list(prefix: &str) -> Result<Vec<Revision>> {
     stored_paths(prefix).iter().map(|path| load(path)).collect()
 }
 
-/// Forgets the one added schema whose hash or commit starts with `prefix`, even a damaged one.
+/// Deletes the only added schema whose hash or commit starts with `prefix`. This works even if its
+/// file is damaged.
 pub fn remove(prefix: &str) -> Result<()> {
     match &stored_paths(&prefix.trim().to_ascii_lowercase())[..] {
         [path] if !prefix.trim().is_empty() => {

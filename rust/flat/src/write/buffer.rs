@@ -1,6 +1,6 @@
-//! The bytes of a message, which grow from its end towards its start.
+//! The buffer of a message under construction, which grows from its end towards its start.
 //!
-//! A *position* counts bytes back from the end, so it stays true as the message grows.
+//! A *position* counts bytes back from the end, so it stays valid as the message grows.
 
 use bytes::Bytes;
 use flatbuffers::FlatBufferBuilder;
@@ -9,23 +9,26 @@ use ttflat_support::{Error, Result, allocate, error};
 use crate::read::MAX_SIZE;
 use crate::schema::{Field, short_name};
 
-/// The most bytes that a buffer holds, a multiple of every alignment.
+/// The most bytes that a buffer can hold. It is a multiple of every alignment.
 const MAX_CAPACITY: usize = MAX_SIZE - 63;
 
-/// So many bytes in front of an object's end are zeroed at once, which covers nearly any padding.
+/// Before each object is written, this many bytes are zeroed with one store. That covers the
+/// object's padding for any alignment up to 8.
 const ZEROED: usize = 8;
 
 pub(super) struct Buffer {
     bytes: Vec<u8>,
     /// Where the written part of `bytes` starts.
     head: usize,
-    /// Holds the message instead of `bytes`, once generated code has asked for a builder.
+    /// flatc's builder. Once generated code has asked for it, it holds the message instead of
+    /// `bytes`.
     generated: Option<Box<FlatBufferBuilder<'static>>>,
     /// The size and the field of the largest string or vector, for the error at the size limit.
     largest: (usize, Option<&'static Field>),
 }
 
-/// The position of an object that has `size` bytes, and is aligned after its first 4.
+/// The position of a new object of `size` bytes, such that the byte after its first 4 is aligned to
+/// `align`.
 #[inline(always)]
 fn position_after(written: usize, size: usize, align: usize) -> usize {
     ((written + size - 4 + align - 1) & !(align - 1)) + 4
@@ -76,7 +79,8 @@ impl Buffer {
         self.largest = (0, None);
     }
 
-    /// Notes a string or vector that is about to be written.
+    /// Records a string or vector that is about to be written, so that the error at the size limit
+    /// can name the largest.
     #[inline(always)]
     pub fn note_payload(&mut self, size: usize, field: Option<&'static Field>) {
         if size > self.largest.0 {
@@ -84,14 +88,15 @@ impl Buffer {
         }
     }
 
-    /// Makes room for an object of `size` bytes, at least 4, and returns its position and its bytes,
-    /// all of which the caller must write. What follows its first 4 bytes is aligned to `align`.
+    /// Allocates an object of `size` bytes, at least 4, and returns its position and its bytes. The
+    /// caller must write all of those bytes. The byte after the first 4 is aligned to `align`.
     #[inline(always)]
-    pub fn claim(&mut self, size: usize, align: usize) -> Result<(u32, &mut [u8])> {
-        // While generated code has the message, `bytes` is empty and so never has room.
+    pub fn allocate(&mut self, size: usize, align: usize) -> Result<(u32, &mut [u8])> {
+        // While flatc's builder holds the message, `bytes` is empty, so this always takes the slow
+        // path.
         let position = position_after(self.bytes.len() - self.head, size, align);
         if position + ZEROED > self.bytes.len() || align > ZEROED {
-            return self.claim_slowly(size, align);
+            return self.allocate_slowly(size, align);
         }
         self.bytes[self.head - ZEROED..self.head].fill(0);
         self.head = self.bytes.len() - position;
@@ -99,14 +104,14 @@ impl Buffer {
     }
 
     #[inline(never)]
-    fn claim_slowly(&mut self, size: usize, align: usize) -> Result<(u32, &mut [u8])> {
+    fn allocate_slowly(&mut self, size: usize, align: usize) -> Result<(u32, &mut [u8])> {
         let position = position_after(self.len(), size, align);
         let (object, padding) = self.extend(position - self.len())?.split_at_mut(size);
         padding.fill(0);
         Ok((position as u32, object))
     }
 
-    /// Puts `size` bytes of any value in front of what is written.
+    /// Prepends `size` bytes with unspecified contents, and returns them.
     pub fn extend(&mut self, size: usize) -> Result<&mut [u8]> {
         self.check_room(size)?;
         if self.generated.is_some() {
@@ -157,8 +162,9 @@ impl Buffer {
         Ok(())
     }
 
-    /// [`Self::builder`], if there is memory for `size` more bytes. That builder doubles its
-    /// vector, and would end the process if it could not, so the allocation is tried here first.
+    /// Returns [`Self::builder`] after checking that there is memory for `size` more bytes. flatc's
+    /// builder aborts the process if it cannot double its vector, so an allocation of that size is
+    /// tried here first.
     #[inline]
     pub fn builder_with_room(&mut self, size: usize) -> Result<&mut FlatBufferBuilder<'static>> {
         let builder = self.builder();
@@ -170,7 +176,7 @@ impl Buffer {
         Ok(builder)
     }
 
-    /// The builder that generated code writes through. It takes over what is written so far.
+    /// flatc's builder, for generated code. The first call moves the bytes written so far into it.
     fn builder(&mut self) -> &mut FlatBufferBuilder<'static> {
         self.generated.get_or_insert_with(|| {
             let bytes = std::mem::take(&mut self.bytes);
@@ -183,7 +189,7 @@ impl Buffer {
         })
     }
 
-    /// What is written, without a copy.
+    /// The written bytes, without a copy.
     pub fn into_bytes(self) -> Bytes {
         let (bytes, head) = match self.generated {
             Some(builder) => builder.collapse(),
@@ -193,7 +199,8 @@ impl Buffer {
     }
 }
 
-/// Advances a builder by exactly `size` bytes, for which it has no call of its own.
+/// Advances flatc's builder by exactly `size` bytes. The builder has no method for that, so this
+/// pushes zeros.
 fn push_filler(builder: &mut FlatBufferBuilder<'static>, size: usize) {
     const BLOCK: [u8; 4092] = [0; _];
     let end = builder.unfinished_data().len() + size;

@@ -1,17 +1,16 @@
-//! Building a message one table at a time.
+//! Builds a message one table at a time.
 
 use std::fmt;
 
 use ttflat_support::{Result, error};
 
-use super::encoder::{Encoder, find_field};
+use super::encoder::{Encoder, OpenTable, find_field};
 use super::fields::Fields;
 use super::input::{FieldSink, Input};
-use super::offset::Offset;
-use super::open_table::OpenTable;
 use super::snapshot::snapshot;
-use super::value::Value;
+use super::value::{Offset, Value};
 use super::writer::{Sharing, Writer};
+use crate::append_map::AppendMap;
 use crate::schema::{Field, Revision, TableDef};
 
 /// Builds one message for one revision.
@@ -25,12 +24,13 @@ pub struct Builder {
 pub struct TableBuilder {
     fields: Fields,
     token: u64,
-    /// The tag and the value of a union need each other, so both wait for the end of the table.
+    /// The tags and values of unions. They are kept until the table ends, because neither can be
+    /// written without the other.
     union_parts: Vec<(&'static Field, Value)>,
 }
 
 impl TableBuilder {
-    /// The table that it will be.
+    /// The definition of the table that is being built.
     pub fn def(&self) -> &'static TableDef {
         self.fields.def()
     }
@@ -42,24 +42,25 @@ impl Builder {
         Self { writer: Writer::new(revision, Sharing::Never), is_finished: false }
     }
 
-    /// The revision that it writes.
+    /// The revision that the builder writes.
     #[inline]
     pub fn revision(&self) -> Revision {
         self.writer.revision
     }
 
-    /// The bytes written so far.
+    /// The number of bytes written so far.
     pub fn size(&self) -> usize {
         self.writer.written().len()
     }
 
-    /// What marks a value as belonging to this builder, until it is reset.
+    /// The id that marks an offset as belonging to this builder. [`Self::reset`] changes it.
     #[inline]
     pub fn token(&self) -> u64 {
         self.writer.token()
     }
 
-    /// Starts a new message in the same memory. Earlier offsets and drafts become errors.
+    /// Starts a new message in the same memory. Using an earlier [`Offset`] or [`TableBuilder`] is
+    /// an error from then on.
     pub fn reset(&mut self) {
         self.writer.reset();
         self.is_finished = false;
@@ -91,7 +92,6 @@ impl Builder {
 
     /// Writes a table that the caller has looked up in this builder's revision. `fill` sets its
     /// fields.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn create_resolved<I: Input>(
         &mut self,
@@ -123,65 +123,64 @@ impl Builder {
     }
 
     /// [`Self::start`] for a table that the caller has looked up in this builder's revision.
-    #[doc(hidden)]
     #[inline]
     pub fn start_resolved(&self, def: &'static TableDef) -> TableBuilder {
         TableBuilder { fields: Fields::new(def), token: self.token(), union_parts: Vec::new() }
     }
 
     #[inline(always)]
-    fn check_draft(&self, draft: &TableBuilder) -> Result<()> {
-        if draft.token == self.token() {
+    fn check_table_builder(&self, table_builder: &TableBuilder) -> Result<()> {
+        if table_builder.token == self.token() {
             return Ok(());
         }
         Err(error!(
             Value,
             "this {} was started before its builder was reset",
-            draft.def().short_name()
+            table_builder.def().short_name()
         ))
     }
 
-    /// Sets a field, or sets it anew, and returns it.
+    /// Sets the field `name` of an open table, replacing any earlier value, and returns the field's
+    /// definition.
     pub fn add<I: Input>(
         &mut self,
-        draft: &mut TableBuilder,
+        table_builder: &mut TableBuilder,
         name: &str,
         value: &I,
     ) -> Result<&'static Field> {
-        let field = find_field::<I>(draft.def(), name, self.revision())?;
-        self.add_resolved(draft, field, value)?;
+        let field = find_field::<I>(table_builder.def(), name, self.revision())?;
+        self.add_resolved(table_builder, field, value)?;
         Ok(field)
     }
 
     /// [`Self::add`] for one of the fields of [`TableBuilder::def`].
-    #[doc(hidden)]
     #[inline(always)]
     pub fn add_resolved<I: Input>(
         &mut self,
-        draft: &mut TableBuilder,
+        table_builder: &mut TableBuilder,
         field: &'static Field,
         value: &I,
     ) -> Result<()> {
-        self.check_draft(draft)?;
+        self.check_table_builder(table_builder)?;
         if field.is_union_part() {
-            return self.add_union_part(draft, field, value);
+            return self.add_union_part(table_builder, field, value);
         }
         let mut encoder = Encoder::new(self.writer()?);
-        // A value that is refused must leave the earlier one in place.
-        let earlier = draft.fields.get(field).map(|_| draft.fields.clone());
-        draft.fields.remove(field);
-        encoder.field(&mut draft.fields, field, value).map_err(|error| {
+        // If the new value is rejected, the earlier value must stay in place.
+        let earlier = table_builder.fields.get(field).map(|_| table_builder.fields.clone());
+        table_builder.fields.remove(field);
+        encoder.field(&mut table_builder.fields, field, value).map_err(|error| {
             match earlier {
-                Some(earlier) => draft.fields = earlier,
-                None => draft.fields.remove(field),
+                Some(earlier) => table_builder.fields = earlier,
+                None => table_builder.fields.remove(field),
             }
-            error.in_table(draft.def().short_name())
+            error.in_table(table_builder.def().short_name())
         })
     }
 
     fn add_union_part<I: Input>(
         &mut self,
-        draft: &mut TableBuilder,
+        table_builder: &mut TableBuilder,
         field: &'static Field,
         value: &I,
     ) -> Result<()> {
@@ -189,26 +188,27 @@ impl Builder {
         let kept = checked.and_then(|()| {
             snapshot(value, self.revision()).map_err(|error| error.in_field(field.name))
         });
-        let kept = kept.map_err(|error| error.in_table(draft.def().short_name()))?;
-        draft.union_parts.retain(|(other, _)| other.index != field.index);
-        draft.union_parts.push((field, kept));
+        let kept = kept.map_err(|error| error.in_table(table_builder.def().short_name()))?;
+        table_builder.union_parts.retain(|(other, _)| other.index != field.index);
+        table_builder.union_parts.push((field, kept));
         Ok(())
     }
 
-    /// Writes a draft.
+    /// Writes a table that [`Self::start`] began, and returns its offset.
     #[inline]
-    pub fn end_table(&mut self, draft: &TableBuilder) -> Result<Offset> {
-        self.check_draft(draft)?;
-        self.write_table(&mut draft.fields.clone(), |table| {
-            draft.union_parts.iter().try_for_each(|(field, value)| {
-                table.set_step(draft.def().plan().step(field), value)
+    pub fn end_table(&mut self, table_builder: &TableBuilder) -> Result<Offset> {
+        self.check_table_builder(table_builder)?;
+        self.write_table(&mut table_builder.fields.clone(), |table| {
+            table_builder.union_parts.iter().try_for_each(|(field, value)| {
+                table.set_step(table_builder.def().plan().step(field), value)
             })
         })
     }
 
-    /// Completes the message around `table`, size-prefixed. A root table gets its identifier.
+    /// Finishes the size-prefixed message whose root is `table`. The root of a file also gets its
+    /// file identifier.
     pub fn finish(&mut self, table: Offset) -> Result<&[u8]> {
-        self.writer()?.check_token(table.token)?;
+        self.writer()?.check_builder_id(table.token)?;
         let def = table.table.ok_or_else(|| error!(Type, "expected a table, found a string"))?;
         let message = self.writer.finish(table.position, def)?;
         self.is_finished = true;
@@ -219,5 +219,54 @@ impl Builder {
 impl fmt::Debug for Builder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Builder for revision {}, {} bytes", self.revision(), self.size())
+    }
+}
+
+/// The name of a table and the names of its fields, with a cache of their definitions in each
+/// revision.
+pub struct Signature {
+    table: String,
+    names: Vec<String>,
+    /// A process uses few revisions, so the map needs only one bucket.
+    resolved: AppendMap<[usize; 2], Resolved, 1>,
+}
+
+/// The definitions that a [`Signature`] has in one revision.
+pub struct Resolved {
+    /// The table's definition.
+    pub def: &'static TableDef,
+    /// The field for each of the signature's names, or `None` if the revision lacks that field.
+    pub fields: Vec<Option<&'static Field>>,
+}
+
+impl Signature {
+    /// A signature for the table with the qualified name `table`, and the fields called `names`.
+    pub fn new(table: String, names: Vec<String>) -> Self {
+        Self { table, names, resolved: AppendMap::new() }
+    }
+
+    /// The qualified name of the table.
+    pub fn table(&self) -> &str {
+        &self.table
+    }
+
+    /// The names of the fields.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Looks the table and its fields up in `revision`. The result is cached.
+    #[inline(always)]
+    pub fn resolve(&self, revision: Revision) -> Result<&Resolved> {
+        self.resolved.get_or_try_insert(revision.layout_key(), || {
+            let def = revision.table(&self.table)?;
+            Ok(Resolved { def, fields: self.names.iter().map(|name| def.field(name)).collect() })
+        })
+    }
+}
+
+impl fmt::Debug for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}({})", self.table, self.names.join(", "))
     }
 }

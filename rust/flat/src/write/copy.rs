@@ -1,5 +1,5 @@
-//! Feeds the writer from a table of another buffer. What was shared there is shared in the copy,
-//! except within the first few KiB of a bare message.
+//! Copies a table from another buffer into the writer. Objects that are shared in the source stay
+//! shared in the copy, except within the first 4 KiB of a message that is not a file.
 
 use ttflat_support::{Result, cancel, error};
 
@@ -7,24 +7,26 @@ use super::encoder::{Encoder, FieldsSet, Positions};
 use super::fields::{Fields, copy_short};
 use super::writer::Sharing;
 use crate::read::{
-    MAX_DEPTH, MAX_MASKED, Table, Value, Vector, is_maskable, member_at, prefetch_after, too_deep,
-    undeclared, wire,
+    MAX_DEPTH, MAX_MASKED, Subtree, Table, Value, Vector, is_maskable, member_at, prefetch_after,
+    too_deep, undeclared, wire,
 };
 use crate::schema::{Action, Step, TableDef, Type};
 
-/// The type that strings have in `Encoder::copies`. Tables have their ids, and vectors count down from it.
-const TEXT: usize = usize::MAX;
+/// The type id for strings in the keys of `Encoder::copies`. Tables use their own ids, and vectors
+/// use ids that count down from this one.
+const STRING_TYPE_ID: usize = usize::MAX;
 
 /// The buffer that is copied from.
-struct Source<'a> {
+struct SourceBuffer<'a> {
     buf: &'a [u8],
-    /// Tells it from the other buffers of this call.
+    /// Distinguishes this buffer from the other source buffers of the same call.
     id: u64,
-    takes_templates: bool,
+    uses_templates: bool,
 }
 
 impl Encoder<'_> {
-    /// Copies `view` as a `def`. `source` tells its buffer from the others of this call.
+    /// Copies `view` as a table of the type `def`. `source` distinguishes the view's buffer from
+    /// the other source buffers of the same call.
     #[inline]
     pub fn copy(&mut self, def: &'static TableDef, view: &Table<'_>, source: u64) -> Result<u32> {
         if !view.def().same_layout(def) {
@@ -36,22 +38,25 @@ impl Encoder<'_> {
             ));
         }
         let buf = view.buffer();
-        let takes_templates = self.editor.is_none() && buf.len() < MAX_MASKED;
-        if takes_templates {
+        let uses_templates = self.editor.is_none() && buf.len() < MAX_MASKED;
+        if uses_templates {
             prefetch_after(buf);
         }
-        self.copy_table(&Source { buf, id: source, takes_templates }, view.position(), def)
+        self.copy_table(&SourceBuffer { buf, id: source, uses_templates }, view.position(), def)
     }
 
-    /// The position that the object at `pos` was copied to, by `copy` if it is new.
+    /// Returns the position of the copy of the object at `pos`, and calls `copy` only if there is
+    /// no copy yet. `ty` is the object's type id.
     #[inline(always)]
     fn copy_once(
         &mut self,
-        source: &Source<'_>,
-        (pos, ty): (usize, usize),
+        source: &SourceBuffer<'_>,
+        pos: usize,
+        ty: usize,
         copy: impl FnOnce(&mut Self) -> Result<u32>,
     ) -> Result<u32> {
-        // Each copy makes a small message larger, so sharing cannot blow up before it is looked for.
+        // A small message skips the lookup. That cannot blow up, because each copy grows the
+        // message and the lookups start at 4 KiB.
         let key = (!self.writer.is_small()).then_some((source.id, pos, ty));
         if let Some(position) = key.and_then(|key| self.earlier_copy(key)) {
             return Ok(position);
@@ -79,11 +84,11 @@ impl Encoder<'_> {
     #[inline(always)]
     fn copy_table(
         &mut self,
-        source: &Source<'_>,
+        source: &SourceBuffer<'_>,
         pos: usize,
         def: &'static TableDef,
     ) -> Result<u32> {
-        if source.takes_templates && self.writer.is_blank() && is_maskable(def, self.depth) {
+        if source.uses_templates && self.writer.is_blank() && is_maskable(def, self.depth) {
             return self.copy_first_tree(source, pos, def);
         }
         self.copy_fields(source, pos, def)
@@ -92,16 +97,16 @@ impl Encoder<'_> {
     #[inline(never)]
     fn copy_first_tree(
         &mut self,
-        source: &Source<'_>,
+        source: &SourceBuffer<'_>,
         pos: usize,
         def: &'static TableDef,
     ) -> Result<u32> {
-        let tree = (pos, def, self.depth);
+        let tree = Subtree { pos, def, depth: self.depth };
         if let Some(position) = self.writer.copy_by_template(source.buf, tree)? {
             return Ok(position);
         }
         let position = self.copy_fields(
-            &Source { takes_templates: def.plan().has_text, ..*source },
+            &SourceBuffer { uses_templates: def.plan().has_text, ..*source },
             pos,
             def,
         )?;
@@ -111,14 +116,14 @@ impl Encoder<'_> {
 
     fn copy_fields(
         &mut self,
-        source: &Source<'_>,
+        source: &SourceBuffer<'_>,
         pos: usize,
         def: &'static TableDef,
     ) -> Result<u32> {
         if self.depth > MAX_DEPTH {
             return Err(too_deep());
         }
-        self.copy_once(source, (pos, def.id), |this| {
+        self.copy_once(source, pos, def.id, |this| {
             let table = Table::at(source.buf, pos, def)?;
             let mut fields = Fields::new(def);
             this.depth += 1;
@@ -138,12 +143,12 @@ impl Encoder<'_> {
         })
     }
 
-    /// Copies the value at `pos`, which is that of `step` in `table`. A scalar keeps its bits, so
-    /// that a NaN keeps its payload.
+    /// Copies the field `step` of `table`, whose value is at `pos`. A scalar is copied bit for bit,
+    /// so that a NaN keeps its payload.
     #[inline(always)]
     fn copy_field(
         &mut self,
-        source: &Source<'_>,
+        source: &SourceBuffer<'_>,
         table: &Table<'_>,
         step: &Step,
         pos: usize,
@@ -187,10 +192,14 @@ impl Encoder<'_> {
                 let vector = wire::follow(buf, pos)?;
                 let (start, count) = wire::vector_at(buf, vector, size)?;
                 let bytes = wire::slice_at(buf, start, count * size)?;
-                // An empty vector is often shared between fields of different types.
-                self.copy_once(source, (vector, TEXT - 1 - ((size << 8 | align) << 2)), |this| {
-                    this.writer.vector(bytes, count, align, step.field)
-                })?
+                // The type id includes the element's size and alignment, because an empty vector is
+                // often shared between fields of different types.
+                self.copy_once(
+                    source,
+                    vector,
+                    STRING_TYPE_ID - 1 - ((size << 8 | align) << 2),
+                    |this| this.writer.vector(bytes, count, align, step.field),
+                )?
             }
             Action::Objects(element) => {
                 let vector = Vector::at(buf, pos, element, table.locate_tag(step.field))?;
@@ -202,8 +211,9 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    /// A bare message keeps a default that was stored, so that its shape does not depend on its
-    /// values. A file drops it, so that equal tables are found equal.
+    /// Copies a scalar. A single message keeps a stored default, so that its shape does not depend
+    /// on its values. A file drops defaults, so that equal tables have equal bytes and can be
+    /// merged.
     #[inline(always)]
     fn copy_scalar(&self, fields: &mut Fields, step: &Step, bits: u64) {
         match self.writer.sharing {
@@ -212,15 +222,15 @@ impl Encoder<'_> {
         }
     }
 
-    /// A deprecated field is dropped, but the operation of an outline cannot be copied.
+    /// Drops a deprecated field, but fails for an operation in an outline, which cannot be copied.
     #[cold]
     fn skip_field(&self, table: &Table<'_>, step: &Step) -> Result<()> {
         if step.field.name.is_empty() { Ok(()) } else { table.value(step.field).map(drop) }
     }
 
     #[inline(never)]
-    fn copy_text(&mut self, source: &Source<'_>, pos: usize, step: &Step) -> Result<u32> {
-        self.copy_once(source, (pos, TEXT), |this| {
+    fn copy_text(&mut self, source: &SourceBuffer<'_>, pos: usize, step: &Step) -> Result<u32> {
+        self.copy_once(source, pos, STRING_TYPE_ID, |this| {
             this.writer.text(wire::text_at(source.buf, pos)?, Some(step.field))
         })
     }
@@ -228,7 +238,7 @@ impl Encoder<'_> {
     #[inline(never)]
     fn copy_objects(
         &mut self,
-        source: &Source<'_>,
+        source: &SourceBuffer<'_>,
         vector: &Vector<'_>,
         step: &Step,
     ) -> Result<u32> {
@@ -238,7 +248,7 @@ impl Encoder<'_> {
             Type::Tag(_) => 3,
             _ => 7,
         };
-        self.copy_once(source, (vector.start(), TEXT - 1 - holds), |this| {
+        self.copy_once(source, vector.start(), STRING_TYPE_ID - 1 - holds, |this| {
             if let Type::Tag(_) = vector.element() {
                 return this.writer.inline_vector(vector.bytes(), step.field);
             }

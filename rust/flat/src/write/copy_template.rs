@@ -1,52 +1,61 @@
-//! Copies a tree of tables that fits a mask by patching the copy of an earlier one.
+//! A fast path that copies a tree of tables by patching the copy of an earlier tree that fits the
+//! same mask.
 //!
-//! Trees that fit one mask have their values in the same places, and so do their copies. The bytes
-//! are those that `copy.rs` gives, which took 2.1 times as long for views of mixed operations.
+//! Trees that fit one mask have their values at the same positions, and so do their copies. The
+//! result has the same bytes as the general copy in `copy.rs`, which took 2.1 times as long for
+//! views of mixed operations.
 
 use super::fields::copy_short;
 use crate::read::{Table, Value};
 use crate::schema::{Action, EnumDef};
 
-/// Bytes that go from a message to a copy. `from` counts back from the end of the message.
-struct Run {
+/// A range of bytes to copy from the source message into the template. `from` counts back from the
+/// end of the source message.
+struct CopyRange {
     from: usize,
     to: usize,
     len: usize,
 }
 
-/// The copy of one tree, as the first thing in a message.
+/// The copy of one tree, written as the first object of a message, and the ranges to patch for
+/// another tree.
 pub(super) struct CopyTemplate {
     pub bytes: Box<[u8]>,
-    /// The largest alignment in those bytes.
+    /// The largest alignment in `bytes`.
     pub align: usize,
-    /// The index and the position of each vtable among them.
+    /// For each vtable in `bytes`, its index in the writer's placements and its position.
     pub vtables: Box<[(usize, u32)]>,
-    runs: Vec<Run>,
-    /// Where the low byte of each enum lies, as for a run, and the most that it may be.
+    ranges: Vec<CopyRange>,
+    /// For each enum, the position of its low byte, counted back from the end of the source
+    /// message, and the largest value that is known to be a member.
     enums: Vec<(u32, u8)>,
 }
 
 impl CopyTemplate {
-    /// `copy` is that of `source`, and starts its buffer. `bits` are those of the source's mask,
-    /// to which this adds the bytes that it relies on.
+    /// Makes a template from `source` and its `copy`, which must be at the start of its buffer.
+    /// `bits` are the significant bits of the source's mask, and this adds the bytes that the
+    /// template relies on.
     pub fn new(
-        (source, copy): (&Table<'_>, &Table<'_>),
-        (align, vtables): (usize, Box<[(usize, u32)]>),
+        source: &Table<'_>,
+        copy: &Table<'_>,
+        align: usize,
+        vtables: Box<[(usize, u32)]>,
         bits: &mut [u8],
     ) -> Option<Self> {
         let bytes = copy.buffer().into();
-        let mut template = Self { bytes, align, vtables, runs: Vec::new(), enums: Vec::new() };
+        let mut template = Self { bytes, align, vtables, ranges: Vec::new(), enums: Vec::new() };
         template.add_table(source, copy, bits)?;
-        // Runs are joined over bytes that both have, so a tree that we wrote needs only one.
+        // Merge neighbouring ranges if the bytes between them are equal in the source and the copy.
+        // A tree that ttflat wrote then needs only one range.
         let buf = source.buffer();
-        template.runs.sort_by_key(|run| run.to);
-        template.runs.dedup_by(|next, run| {
-            let gap = buf.len() - run.from + run.len..buf.len() - next.from;
-            let is_joined = run.from + run.to == next.from + next.to
-                && buf[gap.clone()] == copy.buffer()[run.to + run.len..next.to];
+        template.ranges.sort_by_key(|range| range.to);
+        template.ranges.dedup_by(|next, range| {
+            let gap = buf.len() - range.from + range.len..buf.len() - next.from;
+            let is_joined = range.from + range.to == next.from + next.to
+                && buf[gap.clone()] == copy.buffer()[range.to + range.len..next.to];
             if is_joined {
                 bits[gap].fill(0xFF);
-                run.len = next.to + next.len - run.to;
+                range.len = next.to + next.len - range.to;
             }
             is_joined
         });
@@ -62,16 +71,18 @@ impl CopyTemplate {
                 self.add_object(
                     source.value(step.field).ok()?,
                     copy.value(step.field).ok()?,
-                    (source, copy),
+                    source,
+                    copy,
                     bits,
                 )?;
                 continue;
             }
             let (buf, len) = (source.buffer(), usize::from(step.size));
-            self.runs.push(Run { from: buf.len() - from, to, len });
+            self.ranges.push(CopyRange { from: buf.len() - from, to, len });
             if let Action::Enum(def) = step.action {
                 let is_small = buf[from + 1..from + len].iter().all(|&byte| byte == 0);
-                let most = last_of_first_run(def).filter(|&most| is_small && buf[from] <= most);
+                let most =
+                    last_consecutive_member(def).filter(|&most| is_small && buf[from] <= most);
                 self.enums.extend(most.map(|most| ((buf.len() - from) as u32, most)));
                 bits[from + usize::from(most.is_some())..from + len].fill(0xFF);
             }
@@ -83,7 +94,8 @@ impl CopyTemplate {
         &mut self,
         object: Value<'_>,
         copied: Value<'_>,
-        tables @ (source, copy): (&Table<'_>, &Table<'_>),
+        source: &Table<'_>,
+        copy: &Table<'_>,
         bits: &mut [u8],
     ) -> Option<()> {
         let (from, to) = match (object, copied) {
@@ -91,13 +103,13 @@ impl CopyTemplate {
             (Value::Vector(from), Value::Vector(to)) if from.element().is_offset() => {
                 let mut pairs = from.iter().zip(to.iter());
                 return pairs
-                    .try_for_each(|(a, b)| self.add_object(a.ok()?, b.ok()?, tables, bits));
+                    .try_for_each(|(a, b)| self.add_object(a.ok()?, b.ok()?, source, copy, bits));
             }
             (Value::Vector(from), Value::Vector(to)) => (from.bytes(), to.bytes()),
             (Value::Text(from), Value::Text(to)) => (from.as_bytes(), to.as_bytes()),
             _ => return None,
         };
-        self.runs.push(Run {
+        self.ranges.push(CopyRange {
             from: source.buffer().as_ptr_range().end.addr() - from.as_ptr().addr(),
             to: to.as_ptr().addr() - copy.buffer().as_ptr().addr(),
             len: from.len(),
@@ -105,30 +117,31 @@ impl CopyTemplate {
         Some(())
     }
 
-    /// Whether each enum of `message`, which fits the mask, is surely a member.
+    /// Whether every enum in `message` is known to have a declared value. `message` must fit the
+    /// mask.
     #[inline(always)]
-    pub fn takes(&self, message: &[u8]) -> bool {
+    pub fn accepts(&self, message: &[u8]) -> bool {
         self.enums.iter().all(|&(from, most)| message[message.len() - from as usize] <= most)
     }
 
-    /// Fills `out` with the copy for `message`.
+    /// Fills `out` with the copy of the tree in `message`.
     #[inline(always)]
     pub fn write(&self, message: &[u8], out: &mut [u8]) {
-        match self.runs[..] {
-            [Run { to, len, .. }] => {
+        match self.ranges[..] {
+            [CopyRange { to, len, .. }] => {
                 copy_short(&self.bytes[..to], &mut out[..to]);
                 copy_short(&self.bytes[to + len..], &mut out[to + len..]);
             }
             _ => out.copy_from_slice(&self.bytes),
         }
-        for &Run { from, to, len } in &self.runs {
+        for &CopyRange { from, to, len } in &self.ranges {
             copy_short(&message[message.len() - from..][..len], &mut out[to..][..len]);
         }
     }
 }
 
-/// The byte up to which all numbers from 0 are members.
-fn last_of_first_run(def: &EnumDef) -> Option<u8> {
+/// The largest byte value `n` such that all numbers from 0 to `n` are members of the enum.
+fn last_consecutive_member(def: &EnumDef) -> Option<u8> {
     (0..=u8::MAX).take_while(|&bits| def.declares(bits.into())).last()
 }
 
@@ -137,7 +150,7 @@ mod tests {
     use serde_json::json;
 
     use crate::batch::{Column, Columns, dumps_columns};
-    use crate::read::read_message;
+    use crate::read::{Subtree, read_message};
     use crate::schema::Revision;
     use crate::write::{Sharing, Value, Writer, dumps_table, write_message};
 
@@ -152,7 +165,8 @@ mod tests {
         let tree = json!({"type_type": "LoadCachedOp", "type": body, "loc_info": "here"});
         let ours = dumps_table(def, &&tree, revision).unwrap().to_vec();
 
-        // Columns give another order of objects than a copy has, and a stored default.
+        // A message from columns has its objects in a different order than its copy, and has a
+        // stored default.
         let mut columns = Columns::new();
         let shapes = (0..8).map(|_| Value::from([4, 5])).collect();
         columns.insert("type.SoftmaxOp.out.desc.shape", Column::Values(shapes)).unwrap();
@@ -181,7 +195,10 @@ mod tests {
                 let plain = copy(&mut Writer::new(revision, Sharing::WhenLarge), &changed);
                 assert_eq!(copy(&mut warm, &changed), plain, "bit {bit}");
                 warm.clear();
-                let position = warm.copy_by_template(&changed, (body.position(), body.def(), 1));
+                let position = warm.copy_by_template(
+                    &changed,
+                    Subtree { pos: body.position(), def: body.def(), depth: 1 },
+                );
                 templated += usize::from(position.unwrap().is_some());
             }
             assert!(templated > 100, "only {templated} changed messages had a template");

@@ -1,6 +1,7 @@
-//! Feeds the writer from a tree: it walks an [`Input`] beside each table's plan.
+//! Writes a tree of values: the [`Encoder`] checks an [`Input`] against each table's plan, and
+//! passes wire bytes to the writer.
 //!
-//! `open_table.rs`, `union.rs` and `copy.rs` have the encoder's methods for maps, unions and views.
+//! The encoder's methods for views are in `copy.rs`.
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
@@ -8,11 +9,12 @@ use ttflat_support::{Error, Result, cancel, error};
 
 use super::fields::{Fields, store};
 use super::inline::{self, Packed};
-use super::input::{Input, Item, each_element, find_loosely, mismatch};
+use super::input::{FieldSink, Input, Item, each_element, find_loosely, mismatch};
 use super::writer::{Sharing, Writer};
-use crate::read::Table;
+use crate::read::{MAX_DEPTH, Table, too_deep};
 use crate::schema::{
-    Action, Field, Revision, Scalar, Step, StructDef, TableDef, Type, no_such_field, revisions_with,
+    Action, Field, Revision, Scalar, Step, StructDef, TableDef, Type, UnionDef, no_such_field,
+    revisions_with, same_name, short_name,
 };
 
 /// The positions of the elements of a vector of strings or tables.
@@ -21,15 +23,18 @@ pub(crate) type Positions = SmallVec<[u32; 8]>;
 /// For each field of a table, whether it has been given.
 pub type FieldsSet = SmallVec<[bool; 32]>;
 
-/// A vector with this many bytes is freed while it is written.
+/// For a vector of this many bytes or more, the temporary copy is freed piece by piece while it is
+/// written.
 const LARGE_PAYLOAD: usize = 4 << 20;
 
-/// Where each copied object went, by its buffer, its position there and the type it was read as.
+/// The position of each copied object. The key is the source buffer's id, the object's position in
+/// that buffer, and its type id.
 pub(super) type Copies = HashMap<(u64, usize, usize), u32>;
 
 /// Changes tables as they are copied.
 pub trait Editor {
-    /// Gives `copy` the new fields of `table`, and returns which those are.
+    /// Sets the edited fields of `table` in `copy`, and returns which fields it set. The other
+    /// fields are then copied from `table`.
     fn apply(
         &self,
         encoder: &mut Encoder,
@@ -39,19 +44,20 @@ pub trait Editor {
     ) -> Result<FieldsSet>;
 }
 
-/// The state of one call into a builder.
+/// Converts inputs to wire bytes for a [`Writer`]. An encoder lives for one call.
 pub struct Encoder<'w> {
-    /// Where the values go.
+    /// The writer that stores the values.
     pub writer: &'w mut Writer,
-    /// What changes the tables that are copied.
+    /// An optional hook that edits the tables that are copied from views.
     pub editor: Option<&'w dyn Editor>,
-    /// What has been copied from views, once there is something.
+    /// The objects that have been copied from views. The map is allocated on first use.
     pub(super) copies: Option<Box<Copies>>,
-    /// How many tables are under construction.
+    /// The nesting depth of the tables under construction.
     pub(crate) depth: usize,
 }
 
-/// The field that a caller means by `key`, which may carry Python's trailing underscore.
+/// Finds the field that `key` names. The key may have a trailing underscore, as Python keywords
+/// need.
 pub(crate) fn find_field<I: Input>(
     def: &'static TableDef,
     key: &str,
@@ -62,7 +68,7 @@ pub(crate) fn find_field<I: Input>(
     }
     let names = def.fields().iter().map(|field| field.name);
     match find_loosely(names, key) {
-        Some(index) if I::FORGIVING => Ok(&def.fields()[index]),
+        Some(index) if I::LENIENT => Ok(&def.fields()[index]),
         _ => Err(unknown_field(def, key, revision)),
     }
 }
@@ -76,7 +82,7 @@ fn unknown_field(def: &TableDef, key: &str, revision: Revision) -> Error {
     no_such_field(def, key)
 }
 
-/// The field of a union's tag and that of its value, given either.
+/// Returns the tag field and the value field of a union, given either of the two.
 #[inline]
 pub(crate) fn union_pair(def: &'static TableDef, part: &Field) -> &'static [Field] {
     let is_value = matches!(part.ty.element(), Type::Union(_));
@@ -97,14 +103,15 @@ impl<'w> Encoder<'w> {
         (self.copies, self.depth) = (None, 0);
     }
 
-    /// [`Self::table`] for the outermost table, whose name starts the path of an error.
+    /// Like [`Self::table`], for the outermost table. The path of an error starts with that table's
+    /// name.
     #[inline]
     pub fn root<I: Input>(&mut self, def: &'static TableDef, input: &I) -> Result<u32> {
         let position = input.item().and_then(|item| self.table(def, input, &item));
         position.map_err(|error| error.in_table(def.short_name()))
     }
 
-    /// A table from a map, an offset or a view. `item` is that of `input`.
+    /// Writes a table from a map, an offset or a view. `item` must be the result of `input.item()`.
     pub fn table<I: Input>(
         &mut self,
         def: &'static TableDef,
@@ -114,7 +121,7 @@ impl<'w> Encoder<'w> {
         match *item {
             Item::Map => self.table_from_map(def, input),
             Item::Offset(offset) if offset.table.is_some_and(|table| table.name == def.name) => {
-                self.writer.check_token(offset.token).map(|()| offset.position)
+                self.writer.check_builder_id(offset.token).map(|()| offset.position)
             }
             Item::View(ref view, source) if view.def().name == def.name => {
                 self.copy(def, view, source)
@@ -123,12 +130,12 @@ impl<'w> Encoder<'w> {
         }
     }
 
-    /// Gives `fields` any field that is not part of a union.
+    /// Sets one field in `fields` from `input`. The field must not be part of a union.
     pub fn field<I: Input>(&mut self, fields: &mut Fields, field: &Field, input: &I) -> Result<()> {
         self.step(fields, fields.plan.step(field), input)
     }
 
-    /// [`Self::field`] for a caller that has the field's step at hand.
+    /// Like [`Self::field`], for a caller that already has the field's step.
     #[inline(always)]
     pub(crate) fn step<I: Input>(
         &mut self,
@@ -156,19 +163,19 @@ impl<'w> Encoder<'w> {
                 }
             }
             Type::Struct(def) => {
-                if quick_struct(def, input, fields.store_struct(step)) {
+                if fast_struct(def, input, fields.store_struct(step)) {
                     return Ok(());
                 }
                 fields.remove(field);
             }
             Type::String => {
-                if let Some(text) = input.quick_text() {
+                if let Some(text) = input.fast_text() {
                     fields.store(step, self.writer.string(text, Some(field))?.into());
                     return Ok(());
                 }
             }
             ty => {
-                if let Some(bits) = inline::quick_bits(ty, input) {
+                if let Some(bits) = inline::fast_bits(ty, input) {
                     fields.store_unless_default(step, bits);
                     return Ok(());
                 }
@@ -177,7 +184,8 @@ impl<'w> Encoder<'w> {
         self.any_step(fields, step, input)
     }
 
-    /// The general way for any field, which says what is wrong with a value.
+    /// The slow path for any field. It accepts every kind of input, and reports what is wrong with
+    /// a bad value.
     #[inline(never)]
     fn any_step<I: Input>(&mut self, fields: &mut Fields, step: &Step, input: &I) -> Result<()> {
         let (field, revision) = (step.field, self.writer.revision);
@@ -196,7 +204,8 @@ impl<'w> Encoder<'w> {
         Ok(())
     }
 
-    /// A vector of a few plain integers, such as a shape; `None` for anything else.
+    /// The fast path for a short vector of plain integers, such as a shape. Returns `None` for any
+    /// other input.
     #[inline(always)]
     fn short_vector(
         &mut self,
@@ -207,7 +216,7 @@ impl<'w> Encoder<'w> {
         let size = usize::from(step.element_size);
         let mut bytes = [0; 72];
         let mut count = 0;
-        let is_quick = input.quick_ints(|value| {
+        let is_fast = input.fast_ints(|value| {
             let out = bytes[count * size..].first_chunk_mut();
             let (Some(bits), Some(out)) = (scalar.encode_i64(value), out) else { return false };
             *out = bits.to_le_bytes();
@@ -215,10 +224,11 @@ impl<'w> Encoder<'w> {
             true
         });
         let align = step.element_align.into();
-        is_quick.then(|| self.writer.vector(&bytes[..count * size], count, align, step.field))
+        is_fast.then(|| self.writer.vector(&bytes[..count * size], count, align, step.field))
     }
 
-    /// A string, table or vector of the type `ty`, for `field`. `item` is that of `input`.
+    /// Writes a string, table or vector of the type `ty` for `field`. `item` must be the result of
+    /// `input.item()`.
     pub(crate) fn object<I: Input>(
         &mut self,
         field: &'static Field,
@@ -232,14 +242,14 @@ impl<'w> Encoder<'w> {
                 self.writer.string(text, Some(field))
             }
             (Type::String, Item::Offset(offset)) if offset.table.is_none() => {
-                self.writer.check_token(offset.token).map(|()| offset.position)
+                self.writer.check_builder_id(offset.token).map(|()| offset.position)
             }
             (Type::Vector(Type::Scalar(Scalar::U8)), Item::Bytes(bytes)) => {
                 self.writer.inline_vector(bytes, field)
             }
             (Type::Vector(element), Item::List) => self.vector(field, *element, input),
             (Type::Vector(element), Item::SharedList(token)) => {
-                self.writer.check_token(*token)?;
+                self.writer.check_builder_id(*token)?;
                 let sharing = std::mem::replace(&mut self.writer.sharing, Sharing::Always);
                 let position = match input.owned() {
                     Some(list) => self.vector(field, *element, list),
@@ -253,7 +263,7 @@ impl<'w> Encoder<'w> {
         }
     }
 
-    /// A vector of anything but unions, from a list.
+    /// Writes a vector from a list. The elements must not be unions.
     fn vector<I: Input>(&mut self, field: &'static Field, element: Type, list: &I) -> Result<u32> {
         if element.is_offset() {
             let mut positions = Positions::new();
@@ -289,7 +299,8 @@ impl<'w> Encoder<'w> {
         self.writer.inline_vector(&bytes, field)
     }
 
-    /// Gives the elements of a vector at least `size` zeroed bytes.
+    /// Grows the temporary buffer for a vector's elements to at least `size` bytes. The new bytes
+    /// are zeros.
     #[cold]
     fn grow_elements(
         &mut self,
@@ -307,11 +318,11 @@ impl<'w> Encoder<'w> {
     }
 }
 
-/// Fills `out` with a struct of plain integers. Returns false for anything else.
+/// The fast path for a struct of plain integers: fills `out`, or returns false for any other input.
 #[inline(always)]
-fn quick_struct(def: &'static StructDef, input: &impl Input, out: &mut [u8]) -> bool {
+fn fast_struct(def: &'static StructDef, input: &impl Input, out: &mut [u8]) -> bool {
     let mut members = def.fields.iter();
-    let is_quick = input.quick_members(def, |value| {
+    let is_fast = input.fast_members(def, |value| {
         let Some((Type::Scalar(scalar), offset)) = members.next().map(|m| (m.ty, m.offset)) else {
             return false;
         };
@@ -320,5 +331,422 @@ fn quick_struct(def: &'static StructDef, input: &impl Input, out: &mut [u8]) -> 
             .map(|bits| store(bits, &mut out[offset..][..scalar.size()]))
             .is_some()
     });
-    is_quick && members.next().is_none()
+    is_fast && members.next().is_none()
+}
+
+/// A table that is receiving its fields from an [`Input`], in any order and each at most once.
+pub struct OpenTable<'t, 'w, I> {
+    encoder: &'t mut Encoder<'w>,
+    fields: &'t mut Fields,
+    /// A bit for each of the first 64 slots that has been given.
+    given: u64,
+    /// The index after the last field that was found by name. The next search starts here.
+    next: usize,
+    /// The step and value of a union's tag that has been given while the union's value has not.
+    tag: Option<(&'static Step, u8)>,
+    rare: Option<Box<RareState<I>>>,
+}
+
+/// State that few tables need. It is boxed to keep [`OpenTable`] small.
+struct RareState<I> {
+    /// The slots from 64 on that have been given.
+    given: Vec<u16>,
+    /// The unions for which only the tag or only the value has been given, each with its tag field
+    /// and value field.
+    halves: Vec<(&'static [Field], UnionHalf<I>)>,
+}
+
+enum UnionHalf<I> {
+    Tags(Option<Packed>),
+    Value(I),
+}
+
+#[cold]
+fn given_twice(step: &Step) -> Error {
+    error!(Value, "{} is given twice", step.field.name)
+}
+
+impl Encoder<'_> {
+    #[inline(never)]
+    pub(super) fn table_from_map<I: Input>(
+        &mut self,
+        def: &'static TableDef,
+        map: &I,
+    ) -> Result<u32> {
+        if self.depth > MAX_DEPTH {
+            return Err(too_deep());
+        }
+        self.depth += 1;
+        let mut fields = Fields::new(def);
+        let mut table = OpenTable::new(self, &mut fields);
+        map.fields(def, &mut table)?;
+        table.close()?;
+        drop(table);
+        self.depth -= 1;
+        self.writer.table(&mut fields)
+    }
+
+    /// Sets the entries of `map` in `fields`, and returns which fields were given. A union counts
+    /// as given if its tag or its value is.
+    pub fn fill<I: Input>(&mut self, fields: &mut Fields, map: &I) -> Result<FieldsSet> {
+        let def = fields.def();
+        let mut table = OpenTable::new(self, fields);
+        map.entries(|key, value| table.set(key, value))?;
+        let is_given = |field: &Field| {
+            if field.is_union_part() {
+                return union_pair(def, field).iter().any(|half| table.has(half));
+            }
+            table.has(field)
+        };
+        let given = def.fields().iter().map(is_given).collect();
+        table.close().map(|()| given)
+    }
+}
+
+impl<I: Input> FieldSink<I> for OpenTable<'_, '_, I> {
+    fn set(&mut self, key: &str, value: &I) -> Result<()> {
+        let def = self.fields.def();
+        // Keys nearly always come in the schema's order.
+        let field = match def.fields()[self.next..].iter().find(|field| same_name(field.name, key))
+        {
+            Some(field) => field,
+            None if I::LENIENT && key == "$schema" => return Ok(()),
+            None => find_field::<I>(def, key, self.encoder.writer.revision)
+                .map_err(|error| value.locate(error))?,
+        };
+        self.next = field.index + 1;
+        self.set_step(self.fields.plan.step(field), value)
+    }
+
+    #[inline(always)]
+    fn set_bits(&mut self, step: &Step, bits: u64) -> Result<()> {
+        self.mark_given(step)?;
+        self.fields.store_unless_default(step, bits);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn set_step(&mut self, step: &'static Step, value: &I) -> Result<()> {
+        self.mark_given(step).map_err(|error| value.locate(error))?;
+        match step.action {
+            Action::Tag(_) | Action::Union(_) | Action::Objects(Type::Tag(_) | Type::Union(_)) => {
+                self.set_union_part(step, value)
+            }
+            _ => self.encoder.step(self.fields, step, value),
+        }
+    }
+}
+
+impl<'t, 'w, I: Input> OpenTable<'t, 'w, I> {
+    #[inline(always)]
+    pub(super) fn new(encoder: &'t mut Encoder<'w>, fields: &'t mut Fields) -> Self {
+        Self { encoder, fields, given: 0, next: 0, tag: None, rare: None }
+    }
+
+    #[cold]
+    fn rare(&mut self) -> &mut RareState<I> {
+        let empty = || Box::new(RareState { given: Vec::new(), halves: Vec::new() });
+        self.rare.get_or_insert_with(empty)
+    }
+
+    pub(super) fn has(&self, field: &Field) -> bool {
+        match field.slot {
+            ..64 => self.given >> field.slot & 1 != 0,
+            slot => self.rare.as_ref().is_some_and(|rare| rare.given.contains(&slot)),
+        }
+    }
+
+    #[inline(always)]
+    fn mark_given(&mut self, step: &Step) -> Result<()> {
+        if step.slot < 64 && self.given >> step.slot & 1 == 0 {
+            self.given |= 1 << step.slot;
+            return Ok(());
+        }
+        if self.has(step.field) {
+            return Err(given_twice(step));
+        }
+        self.rare().given.push(step.slot);
+        Ok(())
+    }
+
+    /// Sets the tag or the value of a union. The fast path is for the usual input, a member's name
+    /// followed by a map, where only the tag has to be kept in between.
+    #[inline(never)]
+    fn set_union_part(&mut self, step: &'static Step, input: &I) -> Result<()> {
+        match (step.action, self.tag) {
+            (Action::Tag(def), None) if self.rare.is_none() => {
+                if let Some(tag) = input.fast_member(&def.tags) {
+                    self.tag = Some((step, tag as u8));
+                    return Ok(());
+                }
+            }
+            (Action::Union(def), Some((tag_step, tag))) if tag_step.slot + 1 == step.slot => {
+                if let Some(member) = def.member(tag).filter(|_| input.is_plain_map()) {
+                    let position = self.encoder.table_from_map(member, input);
+                    let position =
+                        position.map_err(|error| input.locate(error).in_field(step.field.name))?;
+                    self.tag = None;
+                    self.fields.store(tag_step, tag.into());
+                    self.fields.store(step, position.into());
+                    return Ok(());
+                }
+            }
+            _ => {}
+        }
+        self.set_half(step.field, input)
+    }
+
+    /// The slow path for a union's tag or value. The union is written as soon as both are known, so
+    /// that a streaming input is read only once.
+    fn set_half(&mut self, field: &'static Field, input: &I) -> Result<()> {
+        self.keep_tag();
+        let pair = union_pair(self.fields.def(), field);
+        let tags = match field.slot == pair[0].slot {
+            true => Some(self.encoder.tags(field, input)?),
+            false => None,
+        };
+        let halves = &mut self.rare().halves;
+        let other = halves.iter().position(|(other, _)| other[0].slot == pair[0].slot);
+        match (tags, other.map(|index| halves.remove(index).1)) {
+            (Some(tags), Some(UnionHalf::Value(value))) => {
+                self.write_union(pair, tags, Some(&value))
+            }
+            (None, Some(UnionHalf::Tags(tags))) => self.write_union(pair, tags, Some(input)),
+            (tags, _) => {
+                halves.push((
+                    pair,
+                    tags.map_or_else(|| UnionHalf::Value(input.clone()), UnionHalf::Tags),
+                ));
+                Ok(())
+            }
+        }
+    }
+
+    /// Moves a tag that is waiting on the fast path into `RareState::halves`.
+    fn keep_tag(&mut self) {
+        if let Some((step, tag)) = self.tag.take() {
+            let pair = union_pair(self.fields.def(), step.field);
+            self.rare().halves.push((pair, UnionHalf::Tags(Some(Packed::from_slice(&[tag])))));
+        }
+    }
+
+    fn write_union(
+        &mut self,
+        pair: &'static [Field],
+        tags: Option<Packed>,
+        value: Option<&I>,
+    ) -> Result<()> {
+        self.encoder.union(self.fields, pair, tags.as_deref(), value)
+    }
+
+    /// Finishes the table by writing the unions for which only the tag or only the value was given.
+    #[inline(always)]
+    pub(super) fn close(&mut self) -> Result<()> {
+        if self.tag.is_none() && self.rare.is_none() { Ok(()) } else { self.write_halves() }
+    }
+
+    #[inline(never)]
+    fn write_halves(&mut self) -> Result<()> {
+        self.keep_tag();
+        let mut halves = std::mem::take(&mut self.rare().halves);
+        halves.sort_by_key(|(pair, _)| pair[0].slot);
+        halves.into_iter().try_for_each(|(pair, half)| match half {
+            UnionHalf::Tags(tags) => self.write_union(pair, tags, None),
+            UnionHalf::Value(value) => self.write_union(pair, None, Some(&value)),
+        })
+    }
+}
+
+/// The index of the union member that an offset or view implies by its type. Returns `None` for a
+/// map, or if several members have that type.
+fn implied_member(def: &UnionDef, input: &impl Input, item: &Item) -> Result<Option<usize>> {
+    let table = match item {
+        Item::Offset(offset) => offset.table,
+        Item::View(view, _) => Some(view.def()),
+        Item::Map => return Ok(None),
+        _ => None,
+    };
+    let is_it = |member: &&TableDef| table.is_some_and(|table| table.name == member.name);
+    let Some(first) = def.tables.iter().position(is_it) else {
+        return Err(mismatch(format_args!("a table of the union {}", def.tags.name), input));
+    };
+    let is_only = !def.tables[first + 1..].iter().any(is_it);
+    Ok(is_only.then_some(first))
+}
+
+/// `input`, unless it is null.
+fn unless_null<I: Input>(input: Option<&I>) -> Result<Option<&I>> {
+    match input {
+        Some(input) if input.is_plain_map() || !matches!(input.item()?, Item::Null) => {
+            Ok(Some(input))
+        }
+        _ => Ok(None),
+    }
+}
+
+impl Encoder<'_> {
+    /// Sets a union, or a vector of unions, in `fields`. `pair` has the tag field and then the
+    /// value field. `tags` is the result of [`Self::tags`], if a tag was given.
+    pub(crate) fn union<I: Input>(
+        &mut self,
+        fields: &mut Fields,
+        pair: &'static [Field],
+        tags: Option<&[u8]>,
+        value: Option<&I>,
+    ) -> Result<()> {
+        let Type::Union(def) = pair[1].ty.element() else { return Ok(()) };
+        let written = match unless_null(value)? {
+            Some(value) => match (pair[1].ty, value.owned()) {
+                (Type::Vector(_), Some(list)) => self.union_vector(fields, def, pair, tags, list),
+                (Type::Vector(_), None) => self.union_vector(fields, def, pair, tags, value),
+                _ => self.member(def, &pair[0], tags.map(|tags| tags[0]), value).map(
+                    |(tag, position)| {
+                        fields.put_scalar(&pair[0], tag.into());
+                        fields.put_offset(&pair[1], position);
+                    },
+                ),
+            }
+            .map_err(|error| value.locate(error)),
+            None if tags.unwrap_or_default().iter().all(|&tag| tag == 0) => Ok(()),
+            None => Err(error!(Value, "{} is given, but this is not", pair[0].name)),
+        };
+        written.map_err(|error| error.in_field(pair[1].name))
+    }
+
+    /// Checks a union's tag or value as far as possible while the other is still unknown.
+    pub(super) fn check_union_part<I: Input>(
+        &mut self,
+        field: &'static Field,
+        input: &I,
+    ) -> Result<()> {
+        let item = input.item()?;
+        match (field.ty, &item) {
+            (_, Item::Null) | (Type::Vector(Type::Union(_)), _) => Ok(()),
+            (Type::Union(def), _) => {
+                let checked = implied_member(def, input, &item).and_then(|_| match item {
+                    Item::Offset(offset) => self.writer.check_builder_id(offset.token),
+                    _ => Ok(()),
+                });
+                checked.map_err(|error| error.in_field(field.name))
+            }
+            _ => self.tags(field, input).map(drop),
+        }
+    }
+
+    /// Encodes the tag of a union, or the tags of a vector of unions. Returns `None` if `input` is
+    /// null.
+    pub(crate) fn tags<I: Input>(
+        &self,
+        field: &'static Field,
+        input: &I,
+    ) -> Result<Option<Packed>> {
+        if unless_null(Some(input))?.is_none() {
+            return Ok(None);
+        }
+        let mut tags = Packed::new();
+        let read = match (field.ty, input.owned()) {
+            (Type::Vector(_), Some(list)) => self.push_tags(field, list, &mut tags),
+            (Type::Vector(_), None) => self.push_tags(field, input, &mut tags),
+            _ => self.push_tag(field, input, &mut tags),
+        };
+        read.map_err(|error| input.locate(error).in_field(field.name))?;
+        Ok(Some(tags))
+    }
+
+    fn push_tag(&self, field: &Field, tag: &impl Input, tags: &mut Packed) -> Result<()> {
+        tags.push(inline::bits(field.ty.element(), tag, tag.item()?, self.writer.revision)? as u8);
+        Ok(())
+    }
+
+    fn push_tags(&self, field: &Field, list: &impl Input, tags: &mut Packed) -> Result<()> {
+        self.expect_list(list)?;
+        each_element(list, |tag| self.push_tag(field, tag, tags)).map(drop)
+    }
+
+    fn expect_list(&self, input: &impl Input) -> Result<()> {
+        match input.item()? {
+            Item::List => Ok(()),
+            Item::SharedList(token) => self.writer.check_builder_id(token),
+            _ => Err(mismatch("a vector", input)),
+        }
+    }
+
+    /// Writes the value of a union, and returns its tag and position.
+    pub(crate) fn member<I: Input>(
+        &mut self,
+        def: &UnionDef,
+        tag_field: &Field,
+        tag: Option<u8>,
+        input: &I,
+    ) -> Result<(u8, u32)> {
+        let item = input.item()?;
+        let stated = tag.map(|tag| def.tags.position(tag.into()));
+        let index = match (stated, implied_member(def, input, &item)?) {
+            (Some(Some(index)), None) | (None, Some(index)) => index,
+            (Some(Some(stated)), Some(implied)) if stated == implied => stated,
+            (Some(stated), _) => {
+                let tag = stated.map_or("NONE", |index| def.tags.members[index].0);
+                return Err(error!(
+                    Value,
+                    "{} is {tag}, but this is {}",
+                    tag_field.name,
+                    input.describe()
+                ));
+            }
+            (None, None) => {
+                let union = short_name(def.tags.name);
+                return Err(error!(
+                    Value,
+                    "{} is needed, to say which {union} this is", tag_field.name
+                ));
+            }
+        };
+        Ok((def.tags.members[index].1 as u8, self.table(def.tables[index], input, &item)?))
+    }
+
+    fn union_vector<I: Input>(
+        &mut self,
+        fields: &mut Fields,
+        def: &UnionDef,
+        pair: &'static [Field],
+        stated: Option<&[u8]>,
+        list: &I,
+    ) -> Result<()> {
+        self.expect_list(list)?;
+        let count = each_element(list, |_| Ok(()))?;
+        if let Some(stated) = stated.filter(|stated| stated.len() != count) {
+            let name = pair[0].name;
+            return Err(error!(
+                Value,
+                "{name} has {} tags, but this has {count} values",
+                stated.len()
+            ));
+        }
+        let mut tags = Packed::new();
+        let mut positions = Positions::new();
+        each_element(list, |input| {
+            let stated = stated.and_then(|stated| stated.get(tags.len()).copied());
+            let (tag, position) = self.member(def, &pair[0], stated, input)?;
+            tags.push(tag);
+            positions.push(position);
+            Ok(())
+        })?;
+        self.put_union_vector(fields, pair, &tags, &positions)
+    }
+
+    /// Sets a vector of unions in `fields`, from the tags and positions of values that are already
+    /// written.
+    pub(crate) fn put_union_vector(
+        &mut self,
+        fields: &mut Fields,
+        pair: &'static [Field],
+        tags: &[u8],
+        positions: &[u32],
+    ) -> Result<()> {
+        let tags = self.writer.inline_vector(tags, &pair[0])?;
+        let values = self.writer.offset_vector(positions, &pair[1])?;
+        fields.put_offset(&pair[0], tags);
+        fields.put_offset(&pair[1], values);
+        Ok(())
+    }
 }

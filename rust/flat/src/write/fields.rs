@@ -1,10 +1,17 @@
-//! The fields of a table that has yet to be written.
+//! The fields of a table that has yet to be written, and the placement of those fields and their
+//! vtable in the message.
 
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 use smallvec::SmallVec;
 
 use crate::schema::{Action, Field, Plan, Step, TableDef};
 
-/// Nearly every table's words fit without an allocation.
+/// The number of words that [`Fields`] holds without a heap allocation, which is enough for nearly
+/// every table.
 const INLINE_WORDS: usize = 16;
 
 /// The values of a table under construction, each at the word that the table's plan gives it.
@@ -13,8 +20,8 @@ const INLINE_WORDS: usize = 16;
 pub struct Fields {
     pub(super) def: &'static TableDef,
     pub(super) plan: &'static Plan,
-    /// A bit for each slot that is stored, and then the values. An offset is the position that it
-    /// leads to.
+    /// A presence bit for each slot, followed by the values. For a string, vector or table, the
+    /// value is the object's position.
     pub(super) words: SmallVec<[u64; INLINE_WORDS]>,
 }
 
@@ -30,7 +37,7 @@ impl Fields {
         fields
     }
 
-    /// The table that it will be.
+    /// The definition of the table.
     #[inline(always)]
     pub fn def(&self) -> &'static TableDef {
         self.def
@@ -52,7 +59,7 @@ impl Fields {
         }
     }
 
-    /// Stores a struct, and returns its bytes for the caller to fill. They start as zeros.
+    /// Marks a struct as stored, and returns its zeroed bytes for the caller to fill.
     #[inline(always)]
     pub(crate) fn store_struct(&mut self, step: &Step) -> &mut [u8] {
         self.store(step, 0);
@@ -74,12 +81,12 @@ impl Fields {
         self.words[usize::from(step.word)..][..usize::from(step.size).div_ceil(8)].fill(0);
     }
 
-    /// The wire form of a scalar that is stored, or the position that a stored offset leads to.
+    /// The wire value of a stored scalar, or the position of a stored string, vector or table.
     pub fn get(&self, field: &Field) -> Option<u64> {
         self.stored(self.plan.step(field))
     }
 
-    /// Gives it a scalar, enum or tag. A default, and the tag `NONE`, are left out.
+    /// Sets a scalar, enum or tag. A default value, or the tag `NONE`, is not stored.
     pub fn put_scalar(&mut self, field: &Field, bits: u64) {
         let step = self.plan.step(field);
         if bits != 0 || !matches!(step.action, Action::Tag(_)) {
@@ -87,12 +94,12 @@ impl Fields {
         }
     }
 
-    /// Gives it the string, vector or table at `position`.
+    /// Sets a field to the string, vector or table at `position`.
     pub fn put_offset(&mut self, field: &Field, position: u32) {
         self.store(self.plan.step(field), position.into());
     }
 
-    /// Gives it a struct, from its wire bytes.
+    /// Sets a struct field from its wire bytes.
     pub fn put_struct(&mut self, field: &Field, bytes: &[u8]) {
         self.store_struct(self.plan.step(field)).copy_from_slice(bytes);
     }
@@ -104,7 +111,7 @@ impl Fields {
     }
 }
 
-/// Writes a scalar into `out`, which has its size.
+/// Writes a scalar into `out`, which must have the scalar's size.
 #[inline(always)]
 pub(crate) fn store(bits: u64, out: &mut [u8]) {
     match out.len() {
@@ -130,4 +137,169 @@ pub(crate) fn copy_short(bytes: &[u8], out: &mut [u8]) {
         17..=32 => both_ends::<16>(bytes, out),
         _ => out.copy_from_slice(bytes),
     }
+}
+
+/// A writer that has cached more placements than this clears its cache before the next message.
+const MAX_PLACEMENTS: usize = 4096;
+
+/// Up to 4 bytes of a field, and their destination in the table.
+struct FieldPiece {
+    /// The byte offset of the piece within the words of the [`Fields`].
+    source: u32,
+    /// The index of the table's 32-bit word that receives the piece. `shift` is the bit offset
+    /// within that word.
+    target: u16,
+    shift: u32,
+    /// All ones if the piece is an offset, and otherwise 0.
+    is_offset: u32,
+    /// All ones if an earlier piece goes into the same word, and otherwise 0.
+    is_continued: u32,
+}
+
+/// Where each field goes in a table. All tables of one type that store the same set of fields share
+/// a placement.
+pub(super) struct Placement {
+    /// The address of the table's plan.
+    plan: usize,
+    presence: SmallVec<[u64; 1]>,
+    /// The size of such a table, a multiple of 4.
+    pub size: usize,
+    /// The alignment of the table's first field, at least 4.
+    pub align: usize,
+    pieces: Box<[FieldPiece]>,
+    vtable: usize,
+}
+
+impl Placement {
+    /// Writes `fields` into `table`, the bytes of a table at `position` whose vtable is at the
+    /// position `vtable`. The loop uses masks instead of branches that depend on the field.
+    #[inline(always)]
+    pub fn write(&self, fields: &Fields, position: u32, vtable: u32, table: &mut [u8]) {
+        let values: &[u8] = bytemuck::cast_slice(&fields.words);
+        let words = table.as_chunks_mut().0;
+        words[0] = vtable.wrapping_sub(position).to_le_bytes();
+        let mut word = 0;
+        for piece in &self.pieces {
+            let source = piece.source as usize;
+            let value = u32::from_le_bytes(values[source..source + 4].try_into().expect("4 bytes"));
+            let offset = (position - 4 * u32::from(piece.target)).wrapping_sub(value);
+            let value = value ^ (value ^ offset) & piece.is_offset;
+            word = word & piece.is_continued | value << piece.shift;
+            words[usize::from(piece.target)] = word.to_le_bytes();
+        }
+    }
+
+    /// A hash of the values of `fields`.
+    #[inline(always)]
+    pub fn hash(&self, fields: &Fields, hasher: &RandomState) -> u64 {
+        hasher.hash_one(&fields.words[..fields.plan.words]) ^ self.vtable as u64
+    }
+}
+
+/// A vtable, and its position if it has been written into the current message.
+pub(super) struct Vtable {
+    /// The vtable's bytes, padded to a multiple of 4.
+    pub bytes: Box<[u8]>,
+    /// The serial number of the last message that the vtable was written into. `position` is its
+    /// position in that message.
+    pub message: u64,
+    pub position: u32,
+}
+
+/// A writer's cache of placements and vtables, which is kept from one message to the next.
+#[derive(Default)]
+pub(super) struct Placements {
+    known: HashTable<Placement>,
+    /// Tables of different types share a vtable if it has the same bytes.
+    pub vtables: Vec<Vtable>,
+    by_bytes: HashMap<Box<[u8]>, usize>,
+}
+
+#[inline(always)]
+fn hash(plan: usize, presence: &[u64]) -> u64 {
+    let key = presence[1..].iter().fold(presence[0], |key, word| key.rotate_left(23) ^ word);
+    let product = u128::from(key ^ (plan as u64).rotate_left(32)) * 0x9e37_79b9_7f4a_7c15;
+    product as u64 ^ (product >> 64) as u64
+}
+
+impl Placements {
+    #[inline(always)]
+    pub fn get(&mut self, fields: &Fields) -> (&Placement, &mut Vtable) {
+        let plan = std::ptr::from_ref(fields.plan).addr();
+        let presence = fields.presence();
+        let is_it = |known: &Placement| {
+            known.plan == plan
+                && known.presence[0] == presence[0]
+                && (presence.len() == 1 || *known.presence == *presence)
+        };
+        let index = match self.known.find_bucket_index(hash(plan, presence), is_it) {
+            Some(index) => index,
+            None => self.insert(fields),
+        };
+        let placement = self.known.get_bucket(index).expect("the index is that of an entry");
+        (placement, &mut self.vtables[placement.vtable])
+    }
+
+    /// Computes and caches the placement for `fields`. The fields with the largest alignment come
+    /// first, so no padding is needed between fields.
+    #[cold]
+    fn insert(&mut self, fields: &Fields) -> usize {
+        let is_stored = |step: &&Step| fields.stored(step).is_some();
+        let mut stored: Vec<_> = fields.plan.steps.iter().filter(is_stored).collect();
+        let slots = stored.last().map_or(0, |step| usize::from(step.slot) + 1);
+        stored.sort_by_key(|step| std::cmp::Reverse(step.align));
+
+        let mut entries = vec![0_u16; (2 + slots).next_multiple_of(2)];
+        let mut pieces = Vec::new();
+        let mut end: usize = 4;
+        for step in &stored {
+            entries[2 + usize::from(step.slot)] = end as u16;
+            pieces.extend(pieces_of(step, end));
+            end += usize::from(step.size);
+        }
+        let size = end.next_multiple_of(4);
+        entries[0] = 4 + 2 * slots as u16;
+        entries[1] = size as u16;
+        let bytes = entries.into_iter().flat_map(u16::to_le_bytes).collect();
+        let vtable = *self.by_bytes.entry(bytes).or_insert_with_key(|bytes| {
+            self.vtables.push(Vtable { bytes: bytes.clone(), message: 0, position: 0 });
+            self.vtables.len() - 1
+        });
+
+        let placement = Placement {
+            plan: std::ptr::from_ref(fields.plan).addr(),
+            presence: fields.presence().into(),
+            size,
+            align: stored.first().map_or(0, |step| step.align).max(4).into(),
+            pieces: pieces.into(),
+            vtable,
+        };
+        let hash_of = |placement: &Placement| hash(placement.plan, &placement.presence);
+        self.known.insert_unique(hash_of(&placement), placement, hash_of).bucket_index()
+    }
+
+    /// Whether the cache has grown so large that it should be cleared before the next message.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.known.len() > MAX_PLACEMENTS
+    }
+}
+
+/// The pieces of a field that starts `offset` bytes into its table.
+fn pieces_of(step: &Step, offset: usize) -> Vec<FieldPiece> {
+    let mut pieces = Vec::new();
+    let mut done = 0;
+    while done < usize::from(step.size) {
+        // A struct with narrow members can start inside a word and continue in the next word.
+        let (source, target) = (8 * usize::from(step.word) + done, offset + done);
+        pieces.push(FieldPiece {
+            source: source as u32,
+            target: (target / 4) as u16,
+            shift: 8 * (target % 4) as u32,
+            is_offset: if step.field.ty.is_offset() { u32::MAX } else { 0 },
+            is_continued: if target % 4 == 0 { 0 } else { u32::MAX },
+        });
+        done += 4 - target % 4;
+    }
+    pieces
 }

@@ -1,11 +1,11 @@
-//! Encodes the values that are stored in place: scalars, enums and structs.
+//! Encodes the values that are stored inline (scalars, enums and structs), and parses flatc's
+//! number literals.
 
 use smallvec::SmallVec;
 use ttflat_support::{Error, Result, error, quoted};
 
 use super::fields::store;
 use super::input::{Input, Item, each_element, find_loosely, mismatch};
-use super::literal;
 use crate::Revision;
 use crate::read::Value;
 use crate::schema::{
@@ -15,7 +15,8 @@ use crate::schema::{
 /// Wire bytes. Nearly all structs and vectors fit without an allocation.
 pub type Packed = SmallVec<[u8; 64]>;
 
-/// `len` zeros. Clearing the whole array costs less than a call to `memset` for a part of it.
+/// Returns `len` zeros. Clearing the whole inline array costs less than calling `memset` for a part
+/// of it.
 #[inline(always)]
 pub(crate) fn zeroed<T: Copy + Default, const N: usize>(len: usize) -> SmallVec<[T; N]>
 where
@@ -28,28 +29,30 @@ where
     }
 }
 
-/// [`bits`] for the usual integer or member's name, without the cost of an [`Item`].
+/// The fast path of [`bits`], for a plain integer or an enum member's name. It avoids making an
+/// [`Item`].
 #[inline(always)]
-pub(crate) fn quick_bits(ty: Type, input: &impl Input) -> Option<u64> {
+pub(crate) fn fast_bits(ty: Type, input: &impl Input) -> Option<u64> {
     match ty {
-        Type::Scalar(scalar) => scalar.encode_i64(input.quick_int()?),
-        Type::Enum(def) => input.quick_member(def),
-        Type::Tag(def) => input.quick_member(&def.tags),
+        Type::Scalar(scalar) => scalar.encode_i64(input.fast_int()?),
+        Type::Enum(def) => input.fast_member(def),
+        Type::Tag(def) => input.fast_member(&def.tags),
         _ => None,
     }
 }
 
-/// The wire form of a scalar, enum or union tag.
+/// Converts `input` to the wire value of a scalar, enum or union tag.
 #[inline(always)]
 pub(crate) fn bits<I: Input>(ty: Type, input: &I, item: Item, revision: Revision) -> Result<u64> {
-    // flatc takes a number in quotes, too.
+    // flatc also accepts a number in quotes.
     let item = match item {
-        Item::Text(text) if I::FORGIVING => literal::parse(text.trim()).unwrap_or(item),
+        Item::Text(text) if I::LENIENT => parse_literal(text.trim()).unwrap_or(item),
         _ => item,
     };
     match ty {
-        // "-0" is read as a float, to keep its sign.
-        Type::Scalar(scalar) if I::FORGIVING && !scalar.is_float() && is_negative_zero(&item) => {
+        // The parser reads "-0" as a float to keep its sign, but an integer field must accept it
+        // too.
+        Type::Scalar(scalar) if I::LENIENT && !scalar.is_float() && is_negative_zero(&item) => {
             Ok(0)
         }
         Type::Scalar(scalar) => scalar_bits(scalar, input, item),
@@ -70,7 +73,7 @@ fn scalar_bits(scalar: Scalar, input: &impl Input, item: Item) -> Result<u64> {
         Item::Int(value) => scalar.encode_int(value),
         Item::Bool(value) if scalar == Scalar::Bool => Some(value.into()),
         Item::Float(value) if scalar.is_float() => scalar.encode_float(value),
-        Item::Text(text) if scalar.is_float() => match literal::not_finite(text) {
+        Item::Text(text) if scalar.is_float() => match not_finite(text) {
             Some(value) => scalar.encode_float(value),
             None => return Err(wrong_scalar(scalar, input)),
         },
@@ -134,13 +137,13 @@ fn member_value<I: Input>(def: &EnumDef, name: &str, revision: Revision) -> Resu
     if let Some(value) = def.value(name) {
         return Ok(value);
     }
-    // flatc also takes the name of the enum in front.
+    // flatc also accepts a member with the enum's name in front, as in `Enum.Member`.
     let unqualified = match name.rsplit_once('.') {
         Some((owner, member)) if short_name(owner) == short_name(def.name) => member,
         _ => name,
     };
     match find_loosely(def.members.iter().map(|member| member.0), unqualified) {
-        Some(index) if I::FORGIVING => Ok(def.members[index].1),
+        Some(index) if I::LENIENT => Ok(def.members[index].1),
         _ => Err(unknown_member(def, name, revision)),
     }
 }
@@ -161,7 +164,7 @@ fn unknown_member(def: &EnumDef, name: &str, revision: Revision) -> Error {
     )
 }
 
-/// Writes a scalar, enum, tag or struct into `out`, which has its size and is zeroed.
+/// Writes a scalar, enum, tag or struct into `out`, which must be zeroed and have the value's size.
 #[inline(always)]
 pub(crate) fn write<I: Input>(
     ty: Type,
@@ -169,7 +172,7 @@ pub(crate) fn write<I: Input>(
     out: &mut [u8],
     revision: Revision,
 ) -> Result<()> {
-    let Some(bits) = quick_bits(ty, input) else { return write_item(ty, input, out, revision) };
+    let Some(bits) = fast_bits(ty, input) else { return write_item(ty, input, out, revision) };
     store(bits, out);
     Ok(())
 }
@@ -192,7 +195,8 @@ pub(crate) fn write_struct<I: Input>(
     let names = def.fields.iter().map(|field| field.name);
     match input.item()? {
         Item::Map => struct_from_map(def, input, out, revision),
-        // Dim2d is (y, x) and CoreCoord is (x, y): mixing them up must not pass.
+        // A named tuple must have the struct's own field names. Dim2d is (y, x) and CoreCoord is
+        // (x, y), so passing one for the other must fail.
         Item::List if input.field_names().is_none_or(|found| names.eq(&found)) => {
             struct_from_list(def, input, out, revision)
         }
@@ -216,7 +220,7 @@ fn struct_from_map<I: Input>(
     let mut given = zeroed::<bool, 16>(def.fields.len());
     map.entries(|key, value| {
         let exact = names().position(|name| same_name(name, key));
-        let Some(index) = exact.or_else(|| find_loosely(names(), key).filter(|_| I::FORGIVING))
+        let Some(index) = exact.or_else(|| find_loosely(names(), key).filter(|_| I::LENIENT))
         else {
             return Err(error!(Type, "{} has no field {}", signature(def), quoted(key)));
         };
@@ -262,4 +266,74 @@ fn write_field<I: Input>(
 ) -> Result<()> {
     write(field.ty, value, &mut out[field.offset..][..field.ty.size()], revision)
         .map_err(|error| value.locate(error).in_field(field.name))
+}
+
+/// The fast path of [`parse_literal`], for a decimal integer of up to 18 digits.
+#[inline(always)]
+pub(crate) fn plain_integer(word: &[u8]) -> Option<i64> {
+    let digits = word.strip_prefix(b"-").unwrap_or(word);
+    if digits.is_empty() || digits.len() > 18 {
+        return None;
+    }
+    let mut value = 0;
+    for digit in digits {
+        if !digit.is_ascii_digit() {
+            return None;
+        }
+        value = 10 * value + i64::from(digit - b'0');
+    }
+    // Leave "-0" to the slow path, which reads it as a float to keep its sign.
+    if digits.len() == word.len() { Some(value) } else { (value != 0).then_some(-value) }
+}
+
+/// Parses `word` as a boolean, an integer or a finite float, in decimal or hexadecimal.
+pub(crate) fn parse_literal(word: &str) -> Option<Item<'static>> {
+    if let Ok(flag) = word.parse() {
+        return Some(Item::Bool(flag));
+    }
+    let unsigned = word.strip_prefix(['-', '+']).unwrap_or(word);
+    let sign = if word.starts_with('-') { -1 } else { 1 };
+    let float = match unsigned.strip_prefix("0x").or_else(|| unsigned.strip_prefix("0X")) {
+        Some(hex) if hex.starts_with('+') => return None,
+        Some(hex) => match u64::from_str_radix(hex, 16) {
+            Ok(value) => return Some(Item::Int(i128::from(sign) * i128::from(value))),
+            Err(_) => f64::from(sign) * hexf_parse::parse_hexf64(unsigned, false).ok()?,
+        },
+        None => match word.parse() {
+            Ok(value) if word != "-0" => return Some(Item::Int(value)),
+            _ => word.parse::<f64>().ok()?,
+        },
+    };
+    float.is_finite().then_some(Item::Float(float))
+}
+
+/// Parses "inf", "-inf" or "nan". JSON has no literals for those values, so they come as strings.
+fn not_finite(text: &str) -> Option<f64> {
+    let is_word = !text.bytes().any(|byte| byte.is_ascii_digit());
+    text.trim().parse().ok().filter(|_| is_word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fast_integer_agrees_with_the_general_one() {
+        for word in ["0", "-0", "-", "", "007", "-12", "1e3", "+4", "999999999999999999", "1-"] {
+            if let Some(quick) = plain_integer(word.as_bytes()) {
+                assert!(
+                    matches!(parse_literal(word), Some(Item::Int(value)) if value == quick.into())
+                );
+            }
+        }
+        assert_eq!(plain_integer(b"-12"), Some(-12));
+        assert_eq!(plain_integer(b"-0"), None);
+    }
+
+    #[test]
+    fn hexadecimal_numbers_are_read() {
+        assert!(matches!(parse_literal("-0x1F"), Some(Item::Int(-31))));
+        assert!(matches!(parse_literal("0x1.8p1"), Some(Item::Float(3.0))));
+        assert!(parse_literal("0x").is_none() && parse_literal("1e999").is_none());
+    }
 }

@@ -1,12 +1,13 @@
-//! What the builders take their values from.
+//! [`Input`], the trait through which builders read values, and its implementations for [`Value`],
+//! `serde_json` values and views.
 
 use std::fmt;
 
+use serde_json::Value as Json;
 use ttflat_support::{Error, Result, error, quoted};
 
-use super::offset::Offset;
-use super::value::Value;
-use crate::read::Table;
+use super::value::{Copied, Offset, Value};
+use crate::read::{Table, read_message, word};
 use crate::schema::{EnumDef, Scalar, Step, StructDef, TableDef};
 
 /// What an [`Input`] holds.
@@ -26,21 +27,23 @@ pub enum Item<'a> {
     Bytes(&'a [u8]),
     /// Elements in order; see [`Input::elements`].
     List,
-    /// A list to be stored once however often it is used, and the token of its builder.
+    /// A list that is stored once however often it is used, with the id of the builder that made
+    /// it.
     SharedList(u64),
-    /// Elements in no order, which only bit flags take.
+    /// Elements in no order. Only a field of bit flags accepts a set.
     Set,
     /// Values by name; see [`Input::entries`].
     Map,
-    /// Something already written.
+    /// A string or table that has already been written.
     Offset(Offset),
-    /// A table of another buffer, and a number that no other buffer in this call has.
+    /// A table in another buffer, with an id that distinguishes that buffer from the others in the
+    /// same call.
     View(Table<'a>, u64),
-    /// Nothing that a field can take.
+    /// A value that no field accepts.
     Other,
 }
 
-/// Says what it is, to follow "found" in a message.
+/// Describes the item for an error message of the form "expected X, found ITEM".
 impl fmt::Display for Item<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -63,7 +66,7 @@ impl fmt::Display for Item<'_> {
     }
 }
 
-/// Takes the fields of one table from an [`Input`].
+/// Receives the fields of one table from an [`Input`].
 pub trait FieldSink<I> {
     /// Sets a field by its name.
     fn set(&mut self, key: &str, value: &I) -> Result<()>;
@@ -75,21 +78,23 @@ pub trait FieldSink<I> {
     fn set_bits(&mut self, step: &Step, bits: u64) -> Result<()>;
 }
 
-/// A value of some dynamic kind, such as a Python object. [`Value`] is one, so few need another.
+/// A dynamically typed value that can be written, such as a Python object. Most Rust callers can
+/// use [`Value`] instead of implementing this trait.
 pub trait Input: Clone {
-    /// Whether names may differ in letter case and by stray spaces, as in a file typed by hand.
-    const FORGIVING: bool = false;
+    /// Whether names may differ from the schema's in letter case and surrounding spaces, and
+    /// numbers may be in quotes, as in hand-written JSON.
+    const LENIENT: bool = false;
 
-    /// What this is.
+    /// The kind of this value, with its contents if it is a scalar, text or bytes.
     fn item(&self) -> Result<Item<'_>>;
 
-    /// The integer that [`Self::item`] would give, if that is quick to tell.
-    fn quick_int(&self) -> Option<i64> {
+    /// A fast path for [`Self::item`], if the value is an integer. It may always return `None`.
+    fn fast_int(&self) -> Option<i64> {
         None
     }
 
-    /// The text that [`Self::item`] would give, if that is quick to tell.
-    fn quick_text(&self) -> Option<&str> {
+    /// A fast path for [`Self::item`], if the value is text. It may always return `None`.
+    fn fast_text(&self) -> Option<&str> {
         None
     }
 
@@ -99,81 +104,76 @@ pub trait Input: Clone {
     /// Visits each name and value of a map.
     fn entries(&self, visit: impl FnMut(&str, &Self) -> Result<()>) -> Result<()>;
 
-    /// What this is, to follow "found" in a message.
+    /// Describes this value for an error message of the form "expected X, found VALUE".
     fn describe(&self) -> String;
 
-    /// The wire bytes of a list that already holds exactly `scalar`s. It may refuse a list that is
-    /// too large to copy.
+    /// The wire bytes of a list whose elements are already stored as `scalar`. It may fail for a
+    /// list that is too large to copy.
     fn packed(&self, _scalar: Scalar) -> Result<Option<impl AsRef<[u8]>>> {
         Ok(None::<&[u8]>)
     }
 
-    /// The field names of a list that has them, as a named tuple does.
+    /// The field names, if this list has them, as a Python named tuple does.
     fn field_names(&self) -> Option<Vec<String>> {
         None
     }
 
-    /// Adds what is known of this value's place to an error.
+    /// Adds this value's location, such as its position in a JSON text, to an error.
     fn locate(&self, error: Error) -> Error {
         error
     }
 
-    // What follows is for the inputs of ttflat itself. Each quick method may decline, and then the
-    // general ones above give the same bytes.
+    // The methods below are optional, and exist for ttflat's own inputs. Each fast path may
+    // decline, and the general methods above then give the same bytes.
 
-    /// Whether [`Self::item`] would give a map, if that is quick to tell.
-    #[doc(hidden)]
+    /// A fast test for [`Item::Map`]. It may return false for a map.
     fn is_plain_map(&self) -> bool {
         false
     }
 
-    /// Whether this is text without quotes, which can name a member but is no string.
-    #[doc(hidden)]
+    /// Whether this is unquoted text, which can name an enum member but is not accepted as a
+    /// string.
     fn is_bare_word(&self) -> bool {
         false
     }
 
-    /// The wire value of the member of `def` that this names, if that is quick to tell.
-    #[doc(hidden)]
+    /// A fast path that gives the wire value of the member of `def` that this text names.
     #[inline(always)]
-    fn quick_member(&self, def: &'static EnumDef) -> Option<u64> {
-        def.value(self.quick_text()?)
+    fn fast_member(&self, def: &'static EnumDef) -> Option<u64> {
+        def.value(self.fast_text()?)
     }
 
-    /// Hands over each element, and says whether all were integers that `take` accepted.
-    #[doc(hidden)]
-    fn quick_ints(&self, _take: impl FnMut(i64) -> bool) -> bool {
+    /// A fast path for a list of integers: passes each element to `take`. Returns true only if all
+    /// elements were integers and `take` accepted them all.
+    fn fast_ints(&self, _take: impl FnMut(i64) -> bool) -> bool {
         false
     }
 
-    /// [`Self::quick_ints`] for the members of a struct, in their order.
-    #[doc(hidden)]
+    /// Like [`Self::fast_ints`], for the members of a struct in their declared order.
     #[inline(always)]
-    fn quick_members(&self, _def: &'static StructDef, take: impl FnMut(i64) -> bool) -> bool {
-        self.quick_ints(take)
+    fn fast_members(&self, _def: &'static StructDef, take: impl FnMut(i64) -> bool) -> bool {
+        self.fast_ints(take)
     }
 
-    /// Hands each entry of a map to `table`, which is a `def`.
-    #[doc(hidden)]
+    /// Passes each entry of a map to `table`, which is a table of the type `def`.
     #[inline(always)]
     fn fields(&self, _def: &'static TableDef, table: &mut impl FieldSink<Self>) -> Result<()> {
         self.entries(|key, value| table.set(key, value))
     }
 
-    /// The type for which [`Self::packed`] gives bytes, and whether those have one dimension.
-    #[doc(hidden)]
+    /// The scalar type for which [`Self::packed`] returns bytes, and whether the list has only one
+    /// dimension.
     fn packed_as(&self) -> Option<(Scalar, bool)> {
         None
     }
 
-    /// What tells this list or map from every other that is alive.
-    #[doc(hidden)]
+    /// An address that identifies this list or map while it is alive, so that a snapshot copies it
+    /// only once.
     fn address(&self) -> Option<usize> {
         None
     }
 
-    /// The values of an [`Item::SharedList`] that were copied when it was made.
-    #[doc(hidden)]
+    /// For an [`Item::SharedList`], the snapshot of its elements that was taken when it was made.
     fn owned(&self) -> Option<&Value> {
         None
     }
@@ -200,8 +200,230 @@ pub(super) fn each_element<I: Input>(
     Ok(count)
 }
 
-/// The position of the one name that `given` is, apart from letter case and spaces around it.
+/// The index of the only name that equals `given` when letter case and surrounding spaces are
+/// ignored.
 pub(super) fn find_loosely<'a>(names: impl Iterator<Item = &'a str>, given: &str) -> Option<usize> {
     let mut found = names.enumerate().filter(|(_, name)| name.eq_ignore_ascii_case(given.trim()));
     found.next().filter(|_| found.next().is_none()).map(|(index, _)| index)
+}
+
+/// Wraps a table as an item. The buffer outlives the call, so its address can serve as the buffer's
+/// id.
+fn view(table: Table<'_>) -> Item<'_> {
+    // Setting the top bit keeps this id apart from the ids of other inputs, which count up from 0.
+    Item::View(table, table.buffer().as_ptr().addr() as u64 | 1 << 63)
+}
+
+impl Input for Table<'_> {
+    #[inline]
+    fn item(&self) -> Result<Item<'_>> {
+        Ok(view(*self))
+    }
+
+    fn elements(&self, _: impl FnMut(&Self) -> Result<()>) -> Result<()> {
+        Ok(())
+    }
+
+    fn entries(&self, _: impl FnMut(&str, &Self) -> Result<()>) -> Result<()> {
+        Ok(())
+    }
+
+    fn describe(&self) -> String {
+        view(*self).to_string()
+    }
+}
+
+impl Input for Value {
+    fn item(&self) -> Result<Item<'_>> {
+        Ok(match self {
+            Self::Null => Item::Null,
+            Self::Bool(value) => Item::Bool(*value),
+            Self::Int(value) => Item::Int(*value),
+            Self::Float(value) => Item::Float(*value),
+            Self::Text(text) => Item::Text(text),
+            Self::Bytes(bytes) => Item::Bytes(bytes),
+            Self::List(_) => Item::List,
+            Self::Map(_) => Item::Map,
+            Self::Offset(offset) => Item::Offset(*offset),
+            Self::Copied(copied) => match &**copied {
+                Copied::Numbers { .. } | Copied::NamedList { .. } => Item::List,
+                Copied::Set(_) => Item::Set,
+                Copied::SharedList { token, .. } => Item::SharedList(*token),
+                Copied::Message { def, bytes } => view(read_message(bytes, def, false)?),
+                Copied::Other(_) => Item::Other,
+            },
+        })
+    }
+
+    fn elements(&self, mut visit: impl FnMut(&Self) -> Result<()>) -> Result<()> {
+        let list = self.unwrapped();
+        match (list, list.copied()) {
+            (Self::List(elements), _) => elements.iter().try_for_each(visit),
+            (Self::Bytes(bytes), _) => bytes.iter().try_for_each(|&byte| visit(&byte.into())),
+            (_, Some(Copied::Numbers { scalar, bytes, is_flat: true })) => {
+                for number in bytes.chunks_exact(scalar.size()) {
+                    visit(&Self::of_scalar(*scalar, word(number)))?;
+                }
+                Ok(())
+            }
+            (_, Some(Copied::Numbers { .. })) => visit(&Copied::Other("a list".to_owned()).into()),
+            _ => Ok(()),
+        }
+    }
+
+    fn entries(&self, mut visit: impl FnMut(&str, &Self) -> Result<()>) -> Result<()> {
+        let Self::Map(entries) = self else { return Ok(()) };
+        entries.iter().try_for_each(|(name, value)| visit(name, value))
+    }
+
+    fn describe(&self) -> String {
+        match (self.item(), self.copied()) {
+            (_, Some(Copied::Other(description) | Copied::NamedList { description, .. })) => {
+                description.clone()
+            }
+            (Ok(Item::Text(text)), _) => format!("the string {}", quoted(text)),
+            (Ok(item), _) => item.to_string(),
+            (Err(error), _) => error.to_string(),
+        }
+    }
+
+    fn packed(&self, wanted: Scalar) -> Result<Option<impl AsRef<[u8]>>> {
+        let list = self.unwrapped();
+        Ok(match (list, list.copied()) {
+            (Self::Bytes(bytes), _) if wanted == Scalar::U8 => Some(&bytes[..]),
+            (_, Some(Copied::Numbers { scalar, bytes, .. })) if *scalar == wanted => {
+                Some(&bytes[..])
+            }
+            _ => None,
+        })
+    }
+
+    fn field_names(&self) -> Option<Vec<String>> {
+        match self.copied()? {
+            Copied::NamedList { names, .. } => Some(names.clone()),
+            _ => None,
+        }
+    }
+
+    fn is_plain_map(&self) -> bool {
+        matches!(self, Self::Map(_))
+    }
+
+    fn fast_int(&self) -> Option<i64> {
+        if let Self::Int(value) = *self { value.try_into().ok() } else { None }
+    }
+
+    fn fast_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    fn fast_ints(&self, mut take: impl FnMut(i64) -> bool) -> bool {
+        let Self::List(elements) = self else { return false };
+        elements.iter().all(|element| element.fast_int().is_some_and(&mut take))
+    }
+
+    fn packed_as(&self) -> Option<(Scalar, bool)> {
+        match self.unwrapped().copied()? {
+            Copied::Numbers { scalar, is_flat, .. } => Some((*scalar, *is_flat)),
+            _ => None,
+        }
+    }
+}
+
+impl Input for &Json {
+    fn item(&self) -> Result<Item<'_>> {
+        Ok(match self {
+            Json::Null => Item::Null,
+            Json::Bool(flag) => Item::Bool(*flag),
+            Json::Number(number) => number
+                .as_i128()
+                .map(Item::Int)
+                .or(number.as_f64().map(Item::Float))
+                .unwrap_or(Item::Other),
+            Json::String(text) => Item::Text(text),
+            Json::Array(_) => Item::List,
+            Json::Object(_) => Item::Map,
+        })
+    }
+
+    fn elements(&self, mut visit: impl FnMut(&Self) -> Result<()>) -> Result<()> {
+        self.as_array().into_iter().flatten().try_for_each(|element| visit(&element))
+    }
+
+    fn entries(&self, mut visit: impl FnMut(&str, &Self) -> Result<()>) -> Result<()> {
+        self.as_object().into_iter().flatten().try_for_each(|(key, value)| visit(key, &value))
+    }
+
+    fn describe(&self) -> String {
+        self.to_string().chars().take(48).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::schema::Revision;
+    use crate::write::dumps_table;
+
+    /// A value whose general methods panic for anything but a map, so only fast paths can read it.
+    #[derive(Clone)]
+    struct FastOnly(Value);
+
+    impl Input for FastOnly {
+        fn item(&self) -> Result<Item<'_>> {
+            assert!(self.is_plain_map(), "{:?} took the general path", self.0);
+            Ok(Item::Map)
+        }
+
+        fn elements(&self, _: impl FnMut(&Self) -> Result<()>) -> Result<()> {
+            panic!("{:?} took the general path", self.0)
+        }
+
+        fn entries(&self, mut visit: impl FnMut(&str, &Self) -> Result<()>) -> Result<()> {
+            self.0.entries(|key, value| visit(key, &Self(value.clone())))
+        }
+
+        fn describe(&self) -> String {
+            self.0.describe()
+        }
+
+        fn is_plain_map(&self) -> bool {
+            self.0.is_plain_map()
+        }
+
+        fn fast_int(&self) -> Option<i64> {
+            self.0.fast_int()
+        }
+
+        fn fast_text(&self) -> Option<&str> {
+            self.0.fast_text()
+        }
+
+        fn fast_ints(&self, take: impl FnMut(i64) -> bool) -> bool {
+            self.0.fast_ints(take)
+        }
+    }
+
+    #[test]
+    fn the_fast_paths_run_and_give_the_bytes_of_the_general_path() {
+        let revision = Revision::newest();
+        let def = revision.table("tt.target.ttnn.Operation").unwrap();
+        let memory = json!({"tile_shape": [32, 16], "data_type": "BFloat16"});
+        let desc = json!({"shape": [2, 3], "layout": {"memory_desc": memory}});
+        let body = json!({"dimension": -1, "out": {"global_id": 1, "desc": desc}});
+        let tree = json!({"type_type": "SoftmaxOp", "type": body, "loc_info": "here"});
+        // `serde_json` values have no fast paths. The tag goes first, as the union's fast path needs.
+        let general = dumps_table(def, &&tree, revision).unwrap();
+        let part = |key| (key, crate::write::snapshot(&&tree[key], revision).unwrap());
+        let keys = tree.as_object().unwrap().keys().map(String::as_str);
+        let keys = keys.flat_map(|key| match key {
+            "type" => vec!["type_type", "type"],
+            "type_type" => vec![],
+            other => vec![other],
+        });
+        let fast = dumps_table(def, &FastOnly(Value::map(keys.map(part))), revision).unwrap();
+        assert_eq!(fast, general);
+    }
 }

@@ -1,9 +1,9 @@
-//! Building by name, driven by a layout.
+//! Writes tables by field name, using a layout.
 //!
-//! [`dumps`] writes a whole tree at once. [`Builder`] makes one table at a time. Both take their
-//! values through [`Input`], so Python objects, JSON and [`Value`]s go through the same rules.
+//! [`dumps`] writes a whole tree at once, and [`Builder`] writes one table at a time. Both read
+//! their values through [`Input`], so the same rules apply to Python objects, JSON and [`Value`]s.
 //! Below them, the [`Encoder`] checks values against their fields and copies views, and the
-//! [`Writer`] stores bytes.
+//! [`Writer`] stores the bytes.
 
 mod buffer;
 mod builder;
@@ -13,34 +13,27 @@ mod encoder;
 mod fields;
 pub(crate) mod inline;
 mod input;
-pub(crate) mod literal;
-mod offset;
-mod open_table;
-mod pool;
 mod root;
-mod signature;
 mod snapshot;
-mod stamp;
-mod trees;
-mod union;
 mod value;
-mod vtable;
 mod writer;
 
 pub use builder::{Builder, TableBuilder};
+pub use builder::{Resolved, Signature};
+pub use encoder::OpenTable;
 pub use encoder::{Editor, Encoder, FieldsSet};
 pub(crate) use encoder::{Positions, find_field, union_pair};
 pub use fields::Fields;
 pub(crate) use fields::{copy_short, store};
 pub use inline::Packed;
+pub(crate) use inline::{parse_literal, plain_integer};
 pub use input::{FieldSink, Input, Item, mismatch};
-pub use offset::Offset;
-pub use open_table::OpenTable;
 pub use root::{dumps, dumps_table, with_message};
 pub(crate) use root::{dumps_with_room, with_writer, write_message};
-pub use signature::{Resolved, Signature};
 pub use snapshot::snapshot;
-pub use stamp::no_hash;
+pub use value::Offset;
 pub use value::{Copied, Value};
 pub(crate) use writer::SMALL_MESSAGE;
 pub use writer::{Sharing, Writer};
+
+pub use crate::schema::no_hash;

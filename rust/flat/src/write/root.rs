@@ -1,4 +1,5 @@
-//! Whole messages and files from a tree, and the revision that a tree says it is of.
+//! Writes a whole message or file from a tree of values, and finds the kind and revision that the
+//! tree names.
 
 use std::cell::Cell;
 
@@ -7,19 +8,18 @@ use ttflat_support::{Error, ErrorKind, Kind, Result, error};
 
 use super::encoder::Encoder;
 use super::input::{Input, Item, mismatch};
-use super::stamp::check_layout;
 use super::writer::{Sharing, Writer};
-use crate::schema::{Revision, SchemaId, TableDef};
+use crate::schema::{Revision, SchemaId, TableDef, check_layout};
 
 /// Writes a root table as a file's bytes. Equal strings, vectors and tables are stored once.
 ///
-/// Without `kind` or `revision`, they follow from the tree's own hash or commit. A tree that has
-/// neither gets the newest revision.
+/// If `kind` or `revision` is `None`, it is inferred from the tree's own hash or commit. A tree
+/// that has neither gets the newest revision.
 pub fn dumps(tree: &impl Input, kind: Option<Kind>, revision: Option<Revision>) -> Result<Bytes> {
     dumps_with_room(tree, kind, revision, 0)
 }
 
-/// [`dumps`] into a buffer that starts with `room` bytes.
+/// Like [`dumps`], but reserves `room` bytes for the result first.
 pub(crate) fn dumps_with_room(
     tree: &impl Input,
     kind: Option<Kind>,
@@ -37,20 +37,22 @@ pub(crate) fn dumps_with_room(
 
 /// Writes any table of `revision` as a message.
 ///
-/// Equal objects are stored once in the root of a file, and beyond the first 4 KiB of any other.
+/// If the table is the root of a file, equal objects are stored once. For any other table, that
+/// starts only after the first 4 KiB.
 pub fn dumps_table(def: &'static TableDef, tree: &impl Input, revision: Revision) -> Result<Bytes> {
     let mut writer = Writer::new(revision, sharing_for(def));
     write_message(&mut writer, def, tree)?;
     Ok(writer.into_bytes())
 }
 
-/// How much is shared in a message of this table.
+/// When equal objects are merged in a message of this table.
 #[inline(always)]
 fn sharing_for(def: &TableDef) -> Sharing {
     if def.root_of.is_some() { Sharing::Always } else { Sharing::WhenLarge }
 }
 
-/// [`dumps_table`] for many small messages: `keep` borrows the bytes, and their memory is reused.
+/// Like [`dumps_table`], but faster for many small messages: `keep` borrows the bytes, and the
+/// buffer is reused by the next call.
 #[inline]
 pub fn with_message<T>(
     def: &'static TableDef,
@@ -61,15 +63,15 @@ pub fn with_message<T>(
     with_writer(def, revision, |writer| write_message(writer, def, tree).map(keep))
 }
 
-/// Lends this thread's writer, for messages of `def`. It keeps its memory, and all that it has
-/// worked out from plans, from one call to the next.
+/// Runs `work` with this thread's writer, set up for messages of `def`. The writer keeps its buffer
+/// and its caches from one call to the next.
 #[inline(always)]
 pub(crate) fn with_writer<T>(
     def: &TableDef,
     revision: Revision,
     work: impl FnOnce(&mut Writer) -> T,
 ) -> T {
-    /// A buffer that has grown past this is freed.
+    /// A buffer that has grown past this size is freed instead of reused.
     const MAX_REUSED: usize = 64 << 10;
     thread_local!(static SPARE: Cell<Option<Box<Writer>>> = const { Cell::new(None) });
 
@@ -94,10 +96,10 @@ pub(crate) fn write_message<'w>(
     writer.finish(position, def)
 }
 
-/// What the root of a file says about itself.
+/// The kind and schema id that the input for a root table contains.
 #[derive(Default)]
 struct Origin {
-    /// The kind that its fields give away.
+    /// The kind of file, as inferred from which fields the input has.
     kind: Option<Kind>,
     hash: Option<String>,
     commit: Option<String>,
@@ -132,8 +134,8 @@ impl Origin {
                 ("programs", Item::List) => origin.kind = kind_of_programs(value)?,
                 _ => {}
             }
-            // A known hash fixes the revision, so a long text need not be read to its end. The
-            // visit can only be stopped by an error.
+            // A known hash fixes the kind and the revision, so the rest of a long JSON text need
+            // not be read. Returning an error is the only way to stop `entries` early.
             is_settled =
                 origin.hash.as_deref().and_then(SchemaId::parse).and_then(SchemaId::kind).is_some();
             if is_settled { Err(Error::new(ErrorKind::Interrupted, "")) } else { Ok(()) }
@@ -163,18 +165,19 @@ impl Origin {
     }
 
     fn revision(&self, kind: Kind, wanted: Option<Revision>) -> Result<Revision> {
-        let own = self.schema_id().map_or(Ok(None), |stamp| stamp.revision(kind))?;
+        let own = self.schema_id().map_or(Ok(None), |schema_id| schema_id.revision(kind))?;
         let revision = match (wanted.or(own), self.schema_id()) {
             (Some(revision), _) => revision,
-            (None, Some(stamp @ SchemaId::Hash(_))) => {
+            (None, Some(schema_id @ SchemaId::Hash(_))) => {
                 return Err(error!(
                     Revision,
-                    "no known revision has the {stamp}; name the one to write"
+                    "no known revision has the {schema_id}; name the one to write"
                 ));
             }
             (None, _) => Revision::newest(),
         };
-        // Said now, this is clearer than the first field that does not fit.
+        // Check the layouts now, because this error is clearer than an error about the first field
+        // that does not fit.
         if let Some(own) = own {
             check_layout(own, revision, kind)?;
         }
@@ -182,7 +185,7 @@ impl Origin {
     }
 }
 
-/// The kind that has a field of these programs to itself.
+/// Infers the kind of file from a field that only the programs of one kind have.
 fn kind_of_programs(programs: &impl Input) -> Result<Option<Kind>> {
     let mut kind = None;
     programs.elements(|program| {

@@ -1,4 +1,5 @@
-//! Copies an [`Input`] that is written later, when its owner may have changed it.
+//! Takes a snapshot of an [`Input`] that will be written later, because its owner may change it in
+//! the meantime.
 
 use bytes::Bytes;
 use foldhash::HashMap;
@@ -12,18 +13,20 @@ use super::writer::{Sharing, Writer};
 use crate::read::{MAX_DEPTH, Table};
 use crate::schema::Revision;
 
-/// A level of tables is a map and perhaps a list. What lies deeper is refused when it is written.
+/// Each level of tables needs at most a map and a list. Deeper values are not copied, and cause an
+/// error when the snapshot is written.
 const MAX_NESTING: usize = 2 * MAX_DEPTH + 4;
 
-/// An owned copy of `input`, which gives the same bytes or the same error when it is written.
+/// Makes an owned copy of `input`. Writing the copy gives the same bytes, or the same error, as
+/// writing `input` now.
 pub fn snapshot<I: Input>(input: &I, revision: Revision) -> Result<Value> {
     Copier { revision, copies: HashMap::default() }.copy(input, 0)
 }
 
 struct Copier<I> {
     revision: Revision,
-    /// Each list or map and its copy, by address, so that shared and circular ones are copied once.
-    /// Keeping the original stops its address from being reused.
+    /// Each list or map with its copy, by address, so that a shared or circular container is copied
+    /// only once. Holding the original stops its address from being reused.
     copies: HashMap<usize, (I, Value)>,
 }
 

@@ -1,13 +1,31 @@
-//! An owned tree of values, for callers that have no dynamic type of their own.
+//! [`Value`], an owned tree of values to write, and [`Offset`], a reference to an object that is
+//! already written.
 
 use std::sync::Arc;
 
 use bytes::Bytes;
 
-use super::offset::Offset;
 use crate::schema::{Scalar, TableDef};
 
-/// A value for any field. Cloning one is cheap.
+/// A string or table that a [`Builder`](super::Builder) has written.
+#[derive(Clone, Copy, Debug)]
+pub struct Offset {
+    /// Where the object starts, in bytes back from the end of the message.
+    pub position: u32,
+    /// The object's table type, or `None` for a string.
+    pub table: Option<&'static TableDef>,
+    /// The id of the builder that wrote the object.
+    pub token: u64,
+}
+
+impl Offset {
+    /// The object's table type, or `None` for a string.
+    pub fn table(self) -> Option<&'static TableDef> {
+        self.table
+    }
+}
+
+/// A value for any field. Cloning is cheap.
 ///
 /// Numbers, strings, offsets, arrays, vectors and options convert with `into`. An enum member is
 /// its name, and a struct is a list or a map of its fields.
@@ -33,12 +51,11 @@ pub enum Value {
     Map(Arc<[(Arc<str>, Value)]>),
     /// A string or table that a builder has written.
     Offset(Offset),
-    /// What only a copy of some other `Input` can hold.
-    #[doc(hidden)]
+    /// A value that only [`snapshot`](super::snapshot()) makes.
     Copied(Arc<Copied>),
 }
 
-/// The variants that only snapshots make.
+/// The kinds of value that only a snapshot of another `Input` contains.
 #[derive(Debug)]
 #[allow(missing_docs)]
 pub enum Copied {
@@ -50,9 +67,9 @@ pub enum Copied {
     SharedList { token: u64, list: Value },
     /// See `Input::field_names`.
     NamedList { names: Vec<String>, description: String, list: Value },
-    /// A table of another buffer, as a message.
+    /// A table from another buffer, copied into a message of its own.
     Message { def: &'static TableDef, bytes: Bytes },
-    /// Nothing that a field can take, by its description.
+    /// A value that no field accepts, with its description for the error message.
     Other(String),
 }
 
@@ -66,7 +83,7 @@ impl Value {
         if let Self::Copied(copied) = self { Some(copied) } else { None }
     }
 
-    /// The list inside a wrapper, or else itself.
+    /// The list inside a set, a shared list or a named list. Any other value is returned unchanged.
     pub(super) fn unwrapped(&self) -> &Self {
         match self.copied() {
             Some(
@@ -78,7 +95,7 @@ impl Value {
         }
     }
 
-    /// The number whose wire form is `bits`.
+    /// Decodes the wire value `bits` of a scalar.
     pub(crate) fn of_scalar(scalar: Scalar, bits: u64) -> Self {
         match scalar {
             Scalar::Bool => Self::Bool(bits != 0),

@@ -1,57 +1,57 @@
-//! The one writer: it stores strings, vectors and tables from their wire form.
+//! The low-level writer, which stores strings, vectors and tables from their wire bytes.
 //!
-//! Trees, views, columns and conversions all feed it. A table's children are written first, then
-//! its [`Fields`] are filled, and [`Writer::table`] lays them out by the table's plan.
+//! Trees, views, columns and conversions are all written through it. The caller first writes a
+//! table's children, then fills its [`Fields`], and then calls [`Writer::table`].
 
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use flatbuffers::{FlatBufferBuilder, WIPOffset};
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
 use ttflat_support::{Result, error};
 
 use super::buffer::Buffer;
 use super::copy_template::CopyTemplate;
-use super::fields::{Fields, copy_short};
+use super::fields::{Fields, Placement, Placements, copy_short};
 use super::inline::{Packed, zeroed};
-use super::pool::{Class, Pool};
-use super::stamp;
-use super::vtable::{Placement, Placements};
-use crate::read::{MAX_SIZE, Masks, Table, Tree, wire};
-use crate::schema::{Field, Revision, SchemaId, TableDef};
+use crate::read::{MAX_SIZE, Masks, Subtree, Table, wire};
+use crate::schema::{Field, Revision, SchemaId, TableDef, schema_id_to_write};
 
-/// Up to this size, searching a message for equal objects costs more than the bytes that it saves.
+/// Below this size, a message is not searched for equal objects, because the search costs more than
+/// the saved bytes are worth.
 pub(crate) const SMALL_MESSAGE: usize = 4096;
 
 /// Whether equal strings, vectors and tables are stored once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sharing {
-    /// They are, as in a whole file.
+    /// Equal objects are always merged, as in a whole file.
     Always,
-    /// They are once the message has 4 KiB.
+    /// Equal objects are merged once the message has reached 4 KiB.
     WhenLarge,
-    /// They are not, since the caller shares what it wants to.
+    /// Equal objects are never merged. The caller shares objects by reusing their offsets.
     Never,
 }
 
 /// Writes one message. Its methods return positions, which count back from the message's end.
 pub struct Writer {
     buffer: Buffer,
-    /// The revision that it writes.
+    /// The revision that is written.
     pub revision: Revision,
     /// Whether equal objects are stored once.
     pub sharing: Sharing,
     token: u64,
-    /// How many messages it has started.
+    /// The serial number of the current message.
     messages: u64,
     /// The largest alignment in the message, 8 at least.
     align: usize,
     placements: Placements,
-    /// For copies of views. They refer to the vtables of `placements`.
+    /// Templates for copying views. They refer to the vtables in `placements`.
     templates: Masks<CopyTemplate>,
-    pool: Pool,
+    dedup: DedupTable,
 }
 
-fn new_token() -> u64 {
+fn new_builder_id() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
@@ -63,16 +63,17 @@ impl Writer {
             buffer: Buffer::new(),
             revision,
             sharing,
-            token: new_token(),
+            token: new_builder_id(),
             messages: 1,
             align: 8,
             placements: Placements::default(),
             templates: Masks::default(),
-            pool: Pool::default(),
+            dedup: DedupTable::default(),
         }
     }
 
-    /// A writer of a whole file that generated code writes too, with room for about `size` bytes.
+    /// A writer for a file that flatc's generated code also writes into, with room for about `size`
+    /// bytes.
     pub fn for_generated(revision: Revision, size: usize) -> Result<Self> {
         Ok(Self { buffer: Buffer::for_generated(size)?, ..Self::new(revision, Sharing::Always) })
     }
@@ -80,14 +81,15 @@ impl Writer {
     /// Starts a new message in the same memory.
     pub fn reset(&mut self) {
         self.clear();
-        self.token = new_token();
+        self.token = new_builder_id();
     }
 
-    /// [`Self::reset`] for a writer that has handed out no offset.
+    /// Like [`Self::reset`], but keeps the builder id. Use it only if no `Offset` has been given
+    /// out.
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.buffer.clear();
-        self.pool.clear();
+        self.dedup.clear();
         if self.placements.is_full() {
             (self.placements, self.templates) = Default::default();
         }
@@ -95,12 +97,12 @@ impl Writer {
         self.align = 8;
     }
 
-    /// Frees its buffer if that has more than `size` bytes. It must be between messages.
+    /// Frees the buffer if its capacity exceeds `size` bytes. Call this only between messages.
     #[inline]
     pub(super) fn shrink_to(&mut self, size: usize) {
         if self.buffer.capacity() > size {
             self.buffer = Buffer::new();
-            self.pool = Pool::default();
+            self.dedup = DedupTable::default();
         }
     }
 
@@ -115,15 +117,16 @@ impl Writer {
         self.buffer.written()
     }
 
-    /// Tells this writer's offsets from those of another, or from before a reset.
+    /// The builder id, which distinguishes this writer's offsets from those of another writer, and
+    /// from its own offsets before a reset.
     #[inline]
     pub fn token(&self) -> u64 {
         self.token
     }
 
-    /// Fails unless an offset with this token is one of the current message.
+    /// Fails unless an offset with this builder id belongs to the current message.
     #[inline]
-    pub fn check_token(&self, token: u64) -> Result<()> {
+    pub fn check_builder_id(&self, token: u64) -> Result<()> {
         if token == self.token {
             return Ok(());
         }
@@ -139,7 +142,7 @@ impl Writer {
         self.buffer.check_room(size)
     }
 
-    /// Whether the message is still too small for anything in it to be shared.
+    /// Whether merging equal objects is still postponed because the message is small.
     #[inline(always)]
     pub(super) fn is_small(&self) -> bool {
         self.sharing == Sharing::WhenLarge && self.buffer.len() < SMALL_MESSAGE
@@ -150,11 +153,12 @@ impl Writer {
         !self.is_small() && self.sharing != Sharing::Never
     }
 
-    /// The position of an equal string or vector, or else that of `write`. `key` is what is hashed.
+    /// Returns the position of an equal string or vector, or else calls `write` to write a new one.
+    /// `key` is the data that is hashed.
     #[inline(never)]
     fn shared(
         &mut self,
-        class: Class,
+        kind: ObjectKind,
         key: &[u8],
         is_equal: impl Fn(&[u8], u32) -> bool,
         write: impl FnOnce(&mut Self) -> Result<u32>,
@@ -162,16 +166,16 @@ impl Writer {
         if key.len() > MAX_SIZE {
             return write(self);
         }
-        let hash = self.pool.hasher.hash_one(key);
-        if let Some(position) = self.pool.find(hash, class, |at| is_equal(self.buffer.at(at), at)) {
+        let hash = self.dedup.hasher.hash_one(key);
+        if let Some(position) = self.dedup.find(hash, kind, |at| is_equal(self.buffer.at(at), at)) {
             return Ok(position);
         }
         let position = write(self)?;
-        self.pool.insert(hash, class, position)?;
+        self.dedup.insert(hash, kind, position)?;
         Ok(position)
     }
 
-    /// A string. `field` is for the error if it is too large.
+    /// Writes a string. `field` is used only in the error if the string is too large.
     #[inline]
     pub fn string(&mut self, text: &str, field: Option<&'static Field>) -> Result<u32> {
         self.text(text.as_bytes(), field)
@@ -182,7 +186,7 @@ impl Writer {
     pub(crate) fn text(&mut self, text: &[u8], field: Option<&'static Field>) -> Result<u32> {
         let write = |writer: &mut Self| {
             writer.buffer.note_payload(text.len(), field);
-            let (position, out) = writer.buffer.claim(4 + text.len() + 1, 4)?;
+            let (position, out) = writer.buffer.allocate(4 + text.len() + 1, 4)?;
             out[..4].copy_from_slice(&(text.len() as u32).to_le_bytes());
             copy_short(text, &mut out[4..4 + text.len()]);
             out[4 + text.len()] = 0;
@@ -191,16 +195,21 @@ impl Writer {
         if !self.shares() {
             return write(self);
         }
-        self.shared(Class::TEXT, text, |stored, _| holds(stored, text.len(), text), write)
+        self.shared(
+            ObjectKind::TEXT,
+            text,
+            |stored, _| stored_equals(stored, text.len(), text),
+            write,
+        )
     }
 
-    /// A vector of scalars, enums, tags or structs, from their wire bytes.
+    /// Writes a vector of scalars, enums, tags or structs from their wire bytes.
     pub fn inline_vector(&mut self, bytes: &[u8], field: &'static Field) -> Result<u32> {
         let element = field.ty.element();
         self.vector(bytes, bytes.len() / element.size(), element.align().max(4), field)
     }
 
-    /// [`Self::inline_vector`] for a caller that has the field's step at hand.
+    /// Like [`Self::inline_vector`], for a caller that already knows the count and the alignment.
     #[inline(always)]
     pub(crate) fn vector(
         &mut self,
@@ -212,14 +221,14 @@ impl Writer {
         if !self.shares() {
             return self.new_vector(bytes, count, align, field);
         }
-        let class = Class::inline(field.ty.element().size(), align);
+        let kind = ObjectKind::inline(field.ty.element().size(), align);
         let write = |writer: &mut Self| writer.new_vector(bytes, count, align, field);
-        self.shared(class, bytes, |stored, _| holds(stored, count, bytes), write)
+        self.shared(kind, bytes, |stored, _| stored_equals(stored, count, bytes), write)
     }
 
     /// Makes room for a vector, and returns its position and the bytes of its elements.
     #[inline(always)]
-    fn claim_vector(
+    fn allocate_vector(
         &mut self,
         size: usize,
         count: usize,
@@ -228,7 +237,7 @@ impl Writer {
     ) -> Result<(u32, &mut [u8])> {
         self.align = self.align.max(align);
         self.buffer.note_payload(size, Some(field));
-        let (position, out) = self.buffer.claim(4 + size, align)?;
+        let (position, out) = self.buffer.allocate(4 + size, align)?;
         let (length, elements) = out.split_at_mut(4);
         length.copy_from_slice(&(count as u32).to_le_bytes());
         Ok((position, elements))
@@ -242,13 +251,13 @@ impl Writer {
         align: usize,
         field: &'static Field,
     ) -> Result<u32> {
-        let (position, out) = self.claim_vector(bytes.len(), count, align, field)?;
+        let (position, out) = self.allocate_vector(bytes.len(), count, align, field)?;
         copy_short(bytes, out);
         Ok(position)
     }
 
-    /// [`Self::inline_vector`] for a large payload. It frees `bytes` as it goes, so that the
-    /// payload is never in memory twice.
+    /// Like [`Self::inline_vector`], for a large payload. It frees `bytes` piece by piece, so that
+    /// the payload is never in memory twice.
     pub(super) fn drain_vector(
         &mut self,
         mut bytes: Vec<u8>,
@@ -257,29 +266,29 @@ impl Writer {
         const PIECE: usize = 1 << 20;
         let element = field.ty.element();
         let (count, align) = (bytes.len() / element.size(), element.align().max(4));
-        let class = Class::inline(element.size(), align);
-        let hash = self.pool.hasher.hash_one(&bytes[..]);
-        let is_equal = |position| holds(self.buffer.at(position), count, &bytes);
-        if let Some(position) = self.pool.find(hash, class, is_equal).filter(|_| self.shares()) {
+        let kind = ObjectKind::inline(element.size(), align);
+        let hash = self.dedup.hasher.hash_one(&bytes[..]);
+        let is_equal = |position| stored_equals(self.buffer.at(position), count, &bytes);
+        if let Some(position) = self.dedup.find(hash, kind, is_equal).filter(|_| self.shares()) {
             return Ok(position);
         }
-        let (position, out) = self.claim_vector(bytes.len(), count, align, field)?;
+        let (position, out) = self.allocate_vector(bytes.len(), count, align, field)?;
         while !bytes.is_empty() {
             let start = bytes.len().saturating_sub(PIECE);
             out[start..bytes.len()].copy_from_slice(&bytes[start..]);
             bytes.truncate(start);
             bytes.shrink_to_fit();
         }
-        self.pool.insert(hash, class, position)?;
+        self.dedup.insert(hash, kind, position)?;
         Ok(position)
     }
 
-    /// The tags for the vector of unions `field`.
+    /// Writes the tags for `field`, a vector of unions.
     pub fn tag_vector(&mut self, tags: &[u8], field: &'static Field) -> Result<u32> {
         self.new_vector(tags, tags.len(), 4, field)
     }
 
-    /// A vector of strings or tables, from their positions.
+    /// Writes a vector of strings or tables from their positions.
     pub fn offset_vector(&mut self, targets: &[u32], field: &'static Field) -> Result<u32> {
         let offsets = |position: u32| {
             let offset =
@@ -288,7 +297,7 @@ impl Writer {
         };
         let write = |writer: &mut Self| {
             let (position, out) =
-                writer.claim_vector(4 * targets.len(), targets.len(), 4, field)?;
+                writer.allocate_vector(4 * targets.len(), targets.len(), 4, field)?;
             for (out, offset) in out.as_chunks_mut().0.iter_mut().zip(offsets(position)) {
                 *out = offset;
             }
@@ -299,28 +308,32 @@ impl Writer {
         }
         let is_equal = |stored: &[u8], position| {
             let elements = stored[4..].as_chunks().0.iter().copied().take(targets.len());
-            holds(stored, targets.len(), &[]) && elements.eq(offsets(position))
+            stored_equals(stored, targets.len(), &[]) && elements.eq(offsets(position))
         };
-        self.shared(Class::OFFSETS, bytemuck::cast_slice(targets), is_equal, write)
+        self.shared(ObjectKind::OFFSETS, bytemuck::cast_slice(targets), is_equal, write)
     }
 
-    /// flatc's builder over this message, for generated code that writes `size` bytes and a few
-    /// small tables. That builder passes 2 GiB without a word, so each use asks here first.
+    /// Returns flatc's builder over this message, for generated code that will write `size` bytes
+    /// and a few small tables. That builder does not check the 2 GiB limit, so call this before
+    /// each use.
     pub fn generated(&mut self, size: usize) -> Result<&mut FlatBufferBuilder<'static>> {
-        /// Above the largest descriptor, which lists the cores of a 64x64 grid.
+        /// An allowance for the small tables. It exceeds the largest descriptor, which lists the
+        /// cores of a 64x64 grid.
         const SMALL_TABLES: usize = 64 << 10;
         self.buffer.check_room(size + SMALL_TABLES)?;
         self.buffer.builder_with_room(size)
     }
 
-    /// A `[u8]` for generated code. The table and field are for the error if it is too large.
+    /// Writes a `[u8]` for generated code. `table` and `field` name its field, for the error if it
+    /// is too large.
     pub fn payload<T>(&mut self, bytes: &[u8], table: &str, field: &str) -> Result<WIPOffset<T>> {
         let def = self.revision.table(table)?;
         let field = def.field(field).ok_or_else(|| self.revision.lacks(table, Some(field)))?;
         self.inline_vector(bytes, field).map(WIPOffset::new)
     }
 
-    /// Takes over all that `other` has written, and returns what its positions have moved by.
+    /// Appends all bytes that `other` has written, and returns the amount to add to the positions
+    /// in `other`.
     pub fn append(&mut self, other: &Self) -> Result<u32> {
         self.align = self.align.max(other.align);
         let base = self.buffer.len().next_multiple_of(other.align);
@@ -332,16 +345,16 @@ impl Writer {
         Ok(base as u32)
     }
 
-    /// Writes a table. The root of a file also gets the stamp of the revision.
+    /// Writes a table. The root table of a file also gets the revision's schema id.
     #[inline(always)]
     pub fn table(&mut self, fields: &mut Fields) -> Result<u32> {
         if fields.def.root_of.is_some() {
-            self.schema_id(fields)?;
+            self.set_schema_id(fields)?;
         }
         let shares = self.shares();
         let (placement, vtable) = self.placements.get(fields);
         if vtable.message != self.messages {
-            let (position, out) = self.buffer.claim(vtable.bytes.len(), 4)?;
+            let (position, out) = self.buffer.allocate(vtable.bytes.len(), 4)?;
             copy_short(&vtable.bytes, out);
             (vtable.message, vtable.position) = (self.messages, position);
         }
@@ -349,7 +362,7 @@ impl Writer {
         if shares {
             return shared_table(
                 &mut self.buffer,
-                &mut self.pool,
+                &mut self.dedup,
                 placement,
                 vtable.position,
                 fields,
@@ -358,18 +371,23 @@ impl Writer {
         new_table(&mut self.buffer, placement, vtable.position, fields)
     }
 
-    /// Whether a bare message has been started, and has nothing in it yet.
+    /// Whether the current message is still empty, and is a single message rather than a file.
     #[inline(always)]
     pub(super) fn is_blank(&self) -> bool {
         self.sharing == Sharing::WhenLarge && self.buffer.len() == 0
     }
 
-    /// Starts a blank message with the copy of a tree of `message`, if it has a template for that.
+    /// Copies `tree` of `message` by a template, as the first object of an empty message. Returns
+    /// `None` if no template fits.
     #[inline]
-    pub(super) fn copy_by_template(&mut self, message: &[u8], tree: Tree) -> Result<Option<u32>> {
-        let template = self.templates.get(message, tree).filter(|found| found.takes(message));
+    pub(super) fn copy_by_template(
+        &mut self,
+        message: &[u8],
+        tree: Subtree,
+    ) -> Result<Option<u32>> {
+        let template = self.templates.get(message, tree).filter(|found| found.accepts(message));
         let Some(template) = template else { return Ok(None) };
-        let (position, out) = self.buffer.claim(template.bytes.len(), 4)?;
+        let (position, out) = self.buffer.allocate(template.bytes.len(), 4)?;
         template.write(message, out);
         self.align = template.align;
         for &(index, position) in &template.vtables {
@@ -379,38 +397,40 @@ impl Writer {
         Ok(Some(position))
     }
 
-    /// Notes that all it has written is the copy of a tree for which it had no template.
-    pub(super) fn note_plain_copy(&mut self, message: &[u8], tree @ (pos, def, _): Tree) {
+    /// Records that `tree` had no template, and may make one. The current message must contain only
+    /// the copy of `tree`.
+    pub(super) fn note_plain_copy(&mut self, message: &[u8], tree: Subtree) {
         let is_small = self.is_small();
-        self.templates.miss(message, tree, |bits| {
-            let copy = Table::at(self.buffer.written(), 0, def).ok().filter(|_| is_small)?;
+        self.templates.record_miss(message, tree, |bits| {
+            let copy = Table::at(self.buffer.written(), 0, tree.def).ok().filter(|_| is_small)?;
             let vtables = self.placements.vtables.iter().enumerate();
             let vtables = vtables.filter(|(_, vtable)| vtable.message == self.messages);
             let vtables = vtables.map(|(index, vtable)| (index, vtable.position)).collect();
-            let source = Table::at(message, pos, def).ok()?;
-            CopyTemplate::new((&source, &copy), (self.align, vtables), bits)
+            let source = Table::at(message, tree.pos, tree.def).ok()?;
+            CopyTemplate::new(&source, &copy, self.align, vtables, bits)
         });
     }
 
-    /// Makes a root table say which revision it is of.
+    /// Sets the schema id of a root table to that of the writer's revision.
     #[cold]
-    fn schema_id(&mut self, root: &mut Fields) -> Result<()> {
+    fn set_schema_id(&mut self, root: &mut Fields) -> Result<()> {
         let field = &root.def.fields()[usize::from(SchemaId::SLOT)];
         let given = root.get(field).map(|at| wire::string_at(self.buffer.at(at as u32), 0));
-        if let Some(stamp) = stamp::replacement(self.revision, root.def, given.transpose()?)? {
-            root.put_offset(field, self.string(stamp, Some(field))?);
+        if let Some(schema_id) = schema_id_to_write(self.revision, root.def, given.transpose()?)? {
+            root.put_offset(field, self.string(schema_id, Some(field))?);
         }
         Ok(())
     }
 
-    /// Puts the envelope around the table at `position`. The size becomes a multiple of 8.
+    /// Writes the size prefix, the root offset to the table at `position`, and any file identifier.
+    /// The message is padded to a multiple of 8 bytes.
     #[inline]
     pub fn finish(&mut self, position: u32, def: &TableDef) -> Result<&[u8]> {
         let identifier = def.root_of.map(|kind| self.revision.identifier(kind));
         let before = self.buffer.len();
         let least = before + if identifier.is_some() { 12 } else { 8 };
         let size = (least + self.align - 1) & !(self.align - 1);
-        let (_, envelope) = self.buffer.claim(size - before, 4)?;
+        let (_, envelope) = self.buffer.allocate(size - before, 4)?;
         let words = envelope.as_chunks_mut().0;
         words[0] = (size as u32 - 4).to_le_bytes();
         words[1] = (size as u32 - 4 - position).to_le_bytes();
@@ -433,22 +453,22 @@ fn new_table(
     vtable: u32,
     fields: &Fields,
 ) -> Result<u32> {
-    let (position, table) = buffer.claim(placement.size, placement.align)?;
+    let (position, table) = buffer.allocate(placement.size, placement.align)?;
     placement.write(fields, position, vtable, table);
     Ok(position)
 }
 
-/// The position of an equal table, which is written if there is none.
+/// Returns the position of an equal table, and writes the table first if there is none.
 #[inline(never)]
 fn shared_table(
     buffer: &mut Buffer,
-    pool: &mut Pool,
+    dedup: &mut DedupTable,
     placement: &Placement,
     vtable: u32,
     fields: &Fields,
 ) -> Result<u32> {
-    let hash = placement.hash(fields, &pool.hasher);
-    let class = Class::table(fields.def.id);
+    let hash = placement.hash(fields, &dedup.hasher);
+    let kind = ObjectKind::table(fields.def.id);
     let is_equal = |position| {
         let mut table: Packed = zeroed(placement.size);
         position as usize >= placement.size && {
@@ -456,16 +476,87 @@ fn shared_table(
             buffer.at(position).starts_with(&table)
         }
     };
-    if let Some(position) = pool.find(hash, class, is_equal) {
+    if let Some(position) = dedup.find(hash, kind, is_equal) {
         return Ok(position);
     }
     let position = new_table(buffer, placement, vtable, fields)?;
-    pool.insert(hash, class, position)?;
+    dedup.insert(hash, kind, position)?;
     Ok(position)
 }
 
 /// Whether the string or vector that `stored` starts with has `count` elements and these bytes.
 #[inline(always)]
-fn holds(stored: &[u8], count: usize, bytes: &[u8]) -> bool {
+fn stored_equals(stored: &[u8], count: usize, bytes: &[u8]) -> bool {
     wire::u32_at(stored, 0).is_ok_and(|stored| stored == count) && stored[4..].starts_with(bytes)
+}
+
+/// The kind of an object in a [`DedupTable`]. Only objects of the same kind are merged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct ObjectKind(u32);
+
+impl ObjectKind {
+    pub const TEXT: Self = Self(0);
+    pub const OFFSETS: Self = Self(1);
+
+    pub fn table(id: usize) -> Self {
+        Self((id as u32) << 2 | 2)
+    }
+
+    /// A vector whose elements are stored in place.
+    pub fn inline(size: usize, align: usize) -> Self {
+        Self(((size << 8 | align) as u32) << 2 | 3)
+    }
+}
+
+struct DedupEntry {
+    hash: u32,
+    kind: ObjectKind,
+    position: u32,
+}
+
+/// Repeats a 32-bit hash in both halves of a `u64`, because hashbrown uses both the lowest and the
+/// highest bits.
+#[inline(always)]
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+/// A hash table of the objects in a message, used to store equal objects once. It holds only
+/// positions, because objects are compared in the message's buffer.
+#[derive(Default)]
+struct DedupTable {
+    entries: HashTable<DedupEntry>,
+    pub hasher: RandomState,
+}
+
+impl DedupTable {
+    /// The position of an object with this hash and kind for which `is_equal` is true.
+    #[inline(always)]
+    pub fn find(&self, hash: u64, kind: ObjectKind, is_equal: impl Fn(u32) -> bool) -> Option<u32> {
+        let hash = hash as u32;
+        let is_it = |entry: &DedupEntry| {
+            entry.hash == hash && entry.kind == kind && is_equal(entry.position)
+        };
+        self.entries.find(widened(hash), is_it).map(|entry| entry.position)
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, hash: u64, kind: ObjectKind, position: u32) -> Result<()> {
+        let hash_of = |entry: &DedupEntry| widened(entry.hash);
+        let refusal = |_| error!(OutOfMemory, "cannot allocate the index of a message's objects");
+        self.entries.try_reserve(1, hash_of).map_err(refusal)?;
+        let entry = DedupEntry { hash: hash as u32, kind, position };
+        self.entries.insert_unique(hash_of(&entry), entry, hash_of);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        // Free an oversized table, so that one large message does not slow down the clearing for
+        // every later message.
+        if self.entries.capacity() > 64 + 16 * self.entries.len() {
+            self.entries = HashTable::new();
+        }
+        self.entries.clear();
+    }
 }

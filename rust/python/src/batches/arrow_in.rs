@@ -1,7 +1,7 @@
-//! Takes Arrow data from any library, through the PyCapsule interface.
+//! Imports Arrow data from any library, through the PyCapsule interface.
 //!
-//! No array is validated here, since that would cost a slice as much as its whole parent. The
-//! readers of columns check each value that they use.
+//! No array is validated here, because validating a slice costs as much as validating its whole
+//! parent. The column readers check each value that they use.
 #![allow(unsafe_code)]
 
 use std::collections::HashMap;
@@ -14,8 +14,7 @@ use arrow_schema::{ArrowError, DataType};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
-use ttflat::cancel;
-use ttflat::{Error, error};
+use ttflat::{Error, cancel, error};
 
 use crate::errors::{Result, carry, interruptible};
 use crate::once::intern;
@@ -24,23 +23,23 @@ fn unreadable(cause: ArrowError) -> Error {
     error!(Value, "this Arrow data cannot be read: {cause}").with_source(cause)
 }
 
-/// The one or more chunks of a table or column. Take them without the GIL, since a producer may
-/// compute them on threads that need it.
+/// An iterator over the chunks of an Arrow table or column. Advance it with the GIL released,
+/// because the producer may compute chunks on threads that need the GIL.
 pub struct Chunks {
     pub metadata: HashMap<String, String>,
     data_type: DataType,
     has_null_type: bool,
     is_started: bool,
-    supply: Supply,
+    source: ChunkSource,
 }
 
-enum Supply {
+enum ChunkSource {
     Stream(FFI_ArrowArrayStream),
     Array(FFI_ArrowArray),
 }
 
 impl Chunks {
-    /// `None` if `object` offers no Arrow data.
+    /// Imports the Arrow data of `object`, or returns `None` if it offers none.
     pub fn of(object: &Bound<'_, PyAny>) -> Result<Option<Self>> {
         let py = object.py();
         if let Some(method) = object.getattr_opt(intern!(py, "__arrow_c_stream__"))? {
@@ -62,7 +61,7 @@ impl Chunks {
         if array.is_released() {
             return Err(error!(Value, "this Arrow array has been read already").into());
         }
-        Ok(Some(Self::new(schema_in(&schema)?, Supply::Array(array))?))
+        Ok(Some(Self::new(schema_in(&schema)?, ChunkSource::Array(array))?))
     }
 
     fn of_stream(mut stream: FFI_ArrowArrayStream) -> ttflat::Result<Self> {
@@ -73,29 +72,31 @@ impl Chunks {
         // SAFETY: the stream is not released, and the callback gets an empty schema to fill.
         let status = unsafe { get_schema(&raw mut stream, &raw mut schema) };
         check_status(&mut stream, status)?;
-        Self::new(&schema, Supply::Stream(stream))
+        Self::new(&schema, ChunkSource::Stream(stream))
     }
 
-    fn new(schema: &FFI_ArrowSchema, supply: Supply) -> ttflat::Result<Self> {
+    fn new(schema: &FFI_ArrowSchema, source: ChunkSource) -> ttflat::Result<Self> {
         let data_type = DataType::try_from(schema).map_err(unreadable)?;
-        // Another library's metadata need not be text, and ours always is.
+        // Ignore metadata that is not UTF-8. ttflat's own metadata is always text, so such metadata
+        // is another library's.
         let metadata = schema.metadata().map(HashMap::from_iter).unwrap_or_default();
         Ok(Self {
             data_type,
             metadata,
             has_null_type: has_null_type(schema),
             is_started: false,
-            supply,
+            source,
         })
     }
 
-    /// Arrow's own reader of streams takes only tables, and refuses the null arrays of polars.
+    /// Imports the next chunk. Arrow's own stream reader is not used, because it accepts only
+    /// tables and rejects polars' arrays of the null type.
     fn next_chunk(&mut self) -> ttflat::Result<Option<ArrayData>> {
         cancel::check()?;
         let mut array = FFI_ArrowArray::empty();
-        match &mut self.supply {
-            Supply::Array(only) => std::mem::swap(only, &mut array),
-            Supply::Stream(stream) => {
+        match &mut self.source {
+            ChunkSource::Array(only) => std::mem::swap(only, &mut array),
+            ChunkSource::Stream(stream) => {
                 // SAFETY: the stream is not released, and the callback gets an empty array to fill.
                 let status = stream.get_next().map(|next| unsafe { next(stream, &raw mut array) });
                 check_status(stream, status.unwrap_or(libc::EINVAL))?;
@@ -103,7 +104,8 @@ impl Chunks {
         }
         let is_first = !std::mem::replace(&mut self.is_started, true);
         if array.is_released() {
-            // An empty chunk lets a table with no rows have the names of its columns checked.
+            // A stream with no chunks yields one empty chunk, so that its column names are still
+            // checked.
             return Ok(is_first.then(|| ArrayData::new_empty(&self.data_type)));
         }
         // SAFETY: by the interface, the array is valid and of its schema's type. We own it, and
@@ -137,7 +139,7 @@ pub fn schema_in<'a>(capsule: &'a Bound<'_, PyCapsule>) -> Result<&'a FFI_ArrowS
     Ok(schema)
 }
 
-/// A stream's status is an `errno`.
+/// Converts the status of a stream callback, which is an `errno` value, to an error.
 fn check_status(stream: &mut FFI_ArrowArrayStream, status: c_int) -> ttflat::Result<()> {
     if status == 0 {
         return Ok(());
@@ -160,7 +162,7 @@ fn has_null_type(schema: &FFI_ArrowSchema) -> bool {
     schema.format() == "n" || schema.children().any(has_null_type)
 }
 
-/// The start of the C struct `ArrowArray`, whose fields `FFI_ArrowArray` keeps to itself.
+/// The first fields of the C struct `ArrowArray`, which are private in `FFI_ArrowArray`.
 #[repr(C)]
 struct ArrayHead {
     length: i64,
@@ -172,7 +174,8 @@ struct ArrayHead {
     children: *const *mut ArrayHead,
 }
 
-/// polars gives an array of the null type one unused buffer, where the format has none.
+/// Removes the unused buffer that polars gives to an array of the null type. The Arrow format says
+/// that such an array has no buffers.
 ///
 /// # Safety
 /// `array` must be a valid array of this type, which the caller owns.
@@ -184,7 +187,8 @@ unsafe fn drop_buffers_of_nulls(array: *mut ArrayHead, data_type: &DataType) {
         | DataType::FixedSizeList(element, _) => std::slice::from_ref(element),
         _ => &[],
     };
-    // SAFETY: a valid array has `n_children` valid children, in the order of its type's.
+    // SAFETY: a valid array has `n_children` valid children, in the order of the fields of its
+    // type.
     unsafe {
         if data_type == &DataType::Null {
             (*array).n_buffers = 0;

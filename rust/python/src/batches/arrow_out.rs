@@ -1,4 +1,4 @@
-//! Offers a batch's rows, and their type, to any library that reads Arrow.
+//! Exports a batch's rows, and their type, to any library that reads Arrow.
 
 use ::arrow_schema::SchemaRef;
 use arrow_array::ffi::FFI_ArrowSchema;
@@ -13,7 +13,7 @@ use super::arrow_in::schema_in;
 use crate::errors::Result;
 use crate::revision;
 
-/// The Arrow type of a table. `pyarrow.schema` and `polars.Schema` take it.
+/// The Arrow type of a table. Pass it to `pyarrow.schema` or `polars.Schema`.
 #[pyclass(frozen, eq, module = "ttflat")]
 #[derive(PartialEq)]
 pub struct ArrowSchema(SchemaRef);
@@ -36,7 +36,7 @@ fn column_names(schema: &SchemaRef) -> String {
     names.join(", ")
 }
 
-#[pyfunction]
+/// The body of `Table.arrow_schema`. `table` is a qualified name.
 pub fn arrow_schema(
     table: &str,
     revision: &Bound<'_, PyAny>,
@@ -47,16 +47,17 @@ pub fn arrow_schema(
     Ok(ArrowSchema(batch::arrow_schema(revision.table(table)?, revision, &paths)?))
 }
 
-/// The result of `Batch.to_arrow`. `pyarrow.table` and `polars.DataFrame` take it without a copy.
+/// The result of `Batch.to_arrow`. `pyarrow.table` and `polars.DataFrame` import it without a copy.
 #[pyclass(frozen, module = "ttflat")]
 pub struct ArrowTable(
-    /// There is at least one.
+    /// The record batches. There is always at least one.
     pub Vec<RecordBatch>,
 );
 
 #[pymethods]
 impl ArrowTable {
-    /// The type is always its own. The consumer casts it to one that it has requested.
+    /// Exports the data in its own type. A consumer that requested another type must cast the data
+    /// itself.
     #[pyo3(signature = (requested_schema = None))]
     pub fn __arrow_c_stream__<'py>(
         &self,
@@ -84,7 +85,7 @@ impl ArrowTable {
         self.schema().__arrow_c_schema__(py)
     }
 
-    /// Its Arrow type.
+    /// The Arrow type of the data.
     #[getter]
     fn schema(&self) -> ArrowSchema {
         ArrowSchema(self.0[0].schema())

@@ -1,37 +1,44 @@
-//! `ttflat.Batch`: a sequence of views.
+//! `ttflat.Batch`, a sequence of views, and its sources: `loads_many`, `select` and
+//! `ttflat.Decoder`.
 
-use std::sync::Arc;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 
-use pyo3::exceptions::PyIndexError;
+use pyo3::exceptions::{PyIndexError, PyRuntimeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyCapsule, PySlice, PyTuple};
-use ttflat::batch::{self, ColumnRequest};
+use pyo3::types::{PyCapsule, PyDict, PyMapping, PySlice, PyString, PyTuple, PyType};
+use ttflat::batch::{self, ColumnRequest, LoadOptions, MessageType};
 
 use super::arrow_out::ArrowTable;
 use super::columns_out::to_numpy;
+use crate::buffers::arrays;
 use crate::cpython::new_bytes;
-use crate::errors::{Result, interruptible, warn};
-use crate::revision::Revision;
+use crate::errors::{Result, interruptible};
+use crate::once::intern;
+use crate::revision::{self, Revision};
+use crate::threads::threads_argument;
+use crate::views::binary::Binary;
 use crate::views::source::{Message, Source};
+use crate::views::table::table_name;
 use crate::views::view::ViewClass;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// Many tables of one class, over one buffer. It is a sequence of views.
+/// A sequence of views of many tables of one class, which share one buffer.
 ///
-/// Get one from `loads_many`, `Decoder.feed` or `Binary.select`. `pyarrow.table(batch)` and
+/// Get a batch from `loads_many`, `Decoder.feed` or `Binary.select`. `pyarrow.table(batch)` and
 /// `polars.DataFrame(batch)` take all of its fields.
 #[pyclass(frozen, sequence, generic, weakref, module = "ttflat")]
 pub struct Batch {
     pub inner: batch::Batch,
-    /// The buffer, once for each revision that occurs in it.
+    /// One `Source` over the buffer for each revision that occurs in the batch.
     sources: Arc<[Py<Source>]>,
 }
 
 impl Batch {
-    /// Wraps messages, whose warning the caller gives by [`Self::warn`].
+    /// Wraps a batch of messages.
     pub fn of_messages(py: Python<'_>, inner: batch::Batch) -> Result<Self> {
         let mut sources: Vec<Py<Source>> = Vec::new();
         for revision in inner.revisions() {
@@ -45,12 +52,7 @@ impl Batch {
         Ok(Self { inner, sources: sources.into() })
     }
 
-    /// Tells the user what to know before trusting its values.
-    pub fn warn(&self, py: Python<'_>) -> Result<()> {
-        Ok(self.inner.warning().map_or(Ok(()), |text| warn(py, &ttflat::printable(text)))?)
-    }
-
-    /// Wraps tables of the file `source`.
+    /// Wraps a batch of tables that were selected from the file `source`.
     pub fn of_file(inner: batch::Batch, source: Py<Source>) -> Self {
         Self { inner, sources: Arc::new([source]) }
     }
@@ -76,6 +78,12 @@ impl Batch {
         };
         Ok(Self { inner, sources: Arc::clone(&self.sources) })
     }
+}
+
+/// `collections.abc.Sequence`. `Batch` uses its methods but is not registered with it, because
+/// polars would then treat a batch as a list of objects instead of as Arrow data.
+fn sequence_class(py: Python<'_>) -> PyResult<Any<'_>> {
+    py.import("collections.abc")?.getattr("Sequence")
 }
 
 #[pymethods]
@@ -107,13 +115,13 @@ impl Batch {
         format!("<ttflat.{:?}>", self.inner)
     }
 
-    /// The revision of its rows; `None` if each is a file that names its own.
+    /// The revision of the rows, or `None` if each row is a file that names its own revision.
     #[getter]
     fn revision(&self) -> Option<Revision> {
         self.inner.message_type().revision().map(Revision)
     }
 
-    /// Its rows as size-prefixed messages, one after another.
+    /// Returns the rows as size-prefixed messages, one after another.
     fn to_bytes<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
         new_bytes(py, |out| interruptible(py, || self.inner.write(out)))
     }
@@ -127,34 +135,66 @@ impl Batch {
         ))
     }
 
-    /// An array for each path. Those that are `nullable` are masked where a value is absent.
-    fn _columns<'py>(
+    /// Returns a dict with a NumPy array for each path of fields, such as "out.desc.shape[0]".
+    ///
+    /// An enum gives its names, and a vector of numbers gives a 2-D array. An absent value is an
+    /// error unless `fill` gives a value: one for all columns, or a dict by path. `fill` also pads
+    /// shorter vectors.
+    #[pyo3(signature = (*paths, fill = None))]
+    fn columns<'py>(
         &self,
         py: Python<'py>,
         paths: Vec<String>,
-        nullable: Vec<String>,
-    ) -> Result<Vec<Any<'py>>> {
-        let requests = paths.iter().map(|path| {
-            if nullable.contains(path) {
-                ColumnRequest::nullable(path)
-            } else {
-                ColumnRequest::from(&path[..])
-            }
+        fill: Option<Any<'py>>,
+    ) -> Result<Bound<'py, PyDict>> {
+        let mut fills = Vec::new();
+        for path in &paths {
+            fills.push(match fill.as_ref().map(|fill| fill.cast::<PyMapping>()) {
+                Some(Ok(by_path)) if by_path.contains(path)? => Some(by_path.get_item(path)?),
+                Some(Ok(_)) => None,
+                _ => fill.clone(),
+            });
+        }
+        let requests = paths.iter().zip(&fills).map(|(path, fill)| match fill {
+            Some(_) => ColumnRequest::nullable(path),
+            None => ColumnRequest::from(&path[..]),
         });
+        let requests: Vec<_> = requests.collect();
         let columns = interruptible(py, || self.inner.columns(requests))?;
-        columns.into_iter().map(|column| to_numpy(py, column)).collect()
+        let arrays = PyDict::new(py);
+        for ((path, fill), column) in paths.iter().zip(fills).zip(columns) {
+            let fill = fill.unwrap_or_else(|| py.None().into_bound(py));
+            arrays.set_item(path, to_numpy(column, &fill)?)?;
+        }
+        Ok(arrays)
     }
 
-    /// The fields at `paths`, such as "type.MatmulOp", as Arrow data that is still nested.
+    /// Returns the position of the first row that equals the view `value`, as `list.index` does.
+    #[pyo3(signature = (value, start = 0, stop = None))]
+    fn index<'py>(
+        slf: &Bound<'py, Self>,
+        value: &Any<'py>,
+        start: isize,
+        stop: Option<isize>,
+    ) -> PyResult<Any<'py>> {
+        sequence_class(slf.py())?.call_method1("index", (slf, value, start, stop))
+    }
+
+    /// Returns the number of rows that equal the view `value`.
+    fn count<'py>(slf: &Bound<'py, Self>, value: &Any<'py>) -> PyResult<Any<'py>> {
+        sequence_class(slf.py())?.call_method1("count", (slf, value))
+    }
+
+    /// Returns the fields at `paths`, such as "type.MatmulOp", as nested Arrow data.
     ///
-    /// With no paths, it has all fields. Its type does not depend on the rows.
+    /// With no paths, the result has all fields. Its type does not depend on the rows.
     #[pyo3(signature = (*paths))]
     fn to_arrow(&self, py: Python<'_>, paths: Vec<String>) -> Result<ArrowTable> {
         let paths: Vec<_> = paths.iter().map(String::as_str).collect();
         interruptible(py, || self.inner.to_arrow_paths(&paths)).map(ArrowTable)
     }
 
-    /// All fields of all rows, for any library that reads Arrow.
+    /// Exports all fields of all rows to any library that reads Arrow.
     #[pyo3(signature = (requested_schema = None))]
     fn __arrow_c_stream__<'py>(
         &self,
@@ -181,5 +221,118 @@ impl BatchIterator {
         let batch = self.batch.get();
         let index = self.next.fetch_add(1, Relaxed);
         (index < batch.inner.len()).then(|| batch.view(py, index)).transpose()
+    }
+}
+
+pub fn load_options(verify: bool, threads: Option<i64>) -> Result<LoadOptions> {
+    let mut options = LoadOptions::default();
+    options.verify = verify;
+    options.threads = threads_argument(threads)?;
+    Ok(options)
+}
+
+/// The body of `Table.loads_many`. `table` is a qualified name.
+pub fn loads_many(
+    table: &str,
+    source: &Any<'_>,
+    revision: Option<&Any<'_>>,
+    verify: bool,
+    threads: Option<i64>,
+) -> Result<Batch> {
+    let py = source.py();
+    let ty = MessageType::new(table, revision::optional(revision)?)?;
+    let options = load_options(verify, threads)?;
+    let inner =
+        if source.is_instance_of::<PyString>() || source.hasattr(intern!(py, "__fspath__"))? {
+            let path: PathBuf = source.extract()?;
+            interruptible(py, || batch::Batch::open(path, ty, options))?
+        } else {
+            let bytes = arrays::buffer(source)?;
+            interruptible(py, || batch::Batch::from_bytes(bytes.clone(), ty, options))?
+        };
+    Batch::of_messages(py, inner)
+}
+
+/// The body of `Binary.select`. `table` is a qualified name.
+#[pyfunction]
+pub fn select(py: Python<'_>, binary: &Binary, table: &str) -> Result<Batch> {
+    let inner = interruptible(py, || batch::select(&binary.inner, table))?;
+    Ok(Batch::of_file(inner, binary.source.clone_ref(py)))
+}
+
+/// `feed` keeps the GIL for fewer bytes than this, because it finishes before another thread could
+/// use the GIL.
+const DETACH_FROM: usize = 64 << 10;
+
+/// Turns the chunks of a stream of messages into batches, for sockets and asyncio.
+#[pyclass(frozen, generic, module = "ttflat")]
+pub struct Decoder {
+    inner: Mutex<batch::Decoder>,
+    /// A copy of the decoder's count of pending bytes, which other threads can read while a call
+    /// holds the lock.
+    pending: AtomicUsize,
+}
+
+impl Decoder {
+    /// Locks the decoder, or fails if it is in use. Chunks must come in order, so two calls at once
+    /// are the caller's mistake.
+    fn lock(&self) -> PyResult<MutexGuard<'_, batch::Decoder>> {
+        match self.inner.try_lock() {
+            Ok(decoder) => Ok(decoder),
+            Err(TryLockError::Poisoned(poisoned)) => Ok(poisoned.into_inner()),
+            Err(TryLockError::WouldBlock) => {
+                Err(PyRuntimeError::new_err("this Decoder is in the middle of another call"))
+            }
+        }
+    }
+}
+
+#[pymethods]
+impl Decoder {
+    #[new]
+    #[pyo3(signature = (table, *, revision = None, verify = true, threads = None))]
+    fn new(
+        table: &Bound<'_, PyType>,
+        revision: Option<&Bound<'_, PyAny>>,
+        verify: bool,
+        threads: Option<i64>,
+    ) -> Result<Self> {
+        let ty = MessageType::new(table_name(table)?.to_str()?, revision::optional(revision)?)?;
+        let inner = Mutex::new(batch::Decoder::new(ty, load_options(verify, threads)?));
+        Ok(Self { inner, pending: AtomicUsize::new(0) })
+    }
+
+    /// Returns the messages that `chunk` completes. They are copied, so the memory of `chunk` may
+    /// be reused.
+    ///
+    /// A bad message raises only after all valid messages before it have been returned: in this
+    /// call or the next, and in every later call. If a warning is raised as an error, no message is
+    /// lost, and the next call returns them.
+    fn feed(&self, chunk: &Bound<'_, PyAny>) -> Result<Batch> {
+        let py = chunk.py();
+        let bytes = arrays::buffer(chunk)?;
+        let decoder = &mut *self.lock()?;
+        let fed = if decoder.pending() + bytes.len() < DETACH_FROM {
+            decoder.feed(&bytes).map_err(Into::into)
+        } else {
+            interruptible(py, || decoder.feed(&bytes))
+        };
+        self.pending.store(decoder.pending(), Relaxed);
+        Batch::of_messages(py, fed?)
+    }
+
+    /// Ends the stream. Raises if the last message is incomplete, or if a message was bad.
+    fn close(&self) -> Result<()> {
+        Ok(self.lock()?.close()?)
+    }
+
+    /// The number of bytes that have arrived but are not in a batch yet.
+    #[getter]
+    fn pending(&self) -> usize {
+        self.pending.load(Relaxed)
+    }
+
+    fn __repr__(&self) -> String {
+        self.lock().map_or("<ttflat.Decoder in use>".into(), |inner| format!("<ttflat.{inner:?}>"))
     }
 }

@@ -1,4 +1,4 @@
-//! A dict of NumPy arrays, lists and single values as [`Columns`].
+//! Converts a dict of NumPy arrays, lists and single values to [`Columns`].
 
 use std::sync::Arc;
 
@@ -12,8 +12,7 @@ use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyMapping, PyString};
 use ttflat::batch::{Column, Columns, column_type, number_array};
-use ttflat::build::snapshot;
-use ttflat::build::{Input, Item, Value};
+use ttflat::build::{Input, Item, Value, snapshot};
 use ttflat::schema::{StructDef, TableDef, Type};
 use ttflat::{Revision, error};
 
@@ -42,8 +41,8 @@ pub fn columns(
     Ok(columns)
 }
 
-/// Each path and its values. A dict that holds an array with rows is a group of columns, and any
-/// other dict is one value for all rows.
+/// Flattens `mapping` into pairs of a path and its values. A nested dict that holds an array with
+/// one value per row is a group of columns. Any other dict is one value for all rows.
 fn entries<'py>(
     mapping: &Bound<'py, PyMapping>,
     prefix: &str,
@@ -59,7 +58,8 @@ fn entries<'py>(
         let (key, values): (Any, Any) = item.extract()?;
         let path = format!("{prefix}{}", Object(key).field_name()?);
         let inner = match values.cast_exact::<PyDict>() {
-            // A path ends with the schema, so a dict that holds itself is not followed for ever.
+            // Descend only while the path exists in the schema, so that a dict that contains itself
+            // is not followed forever.
             Ok(dict) if column_type(def, revision, &path).is_ok() => {
                 entries(dict.as_mapping(), &format!("{path}."), def, revision)?
             }
@@ -75,7 +75,8 @@ fn entries<'py>(
 }
 
 fn column(values: &Any<'_>, ty: Type, revision: Revision) -> Result<Column> {
-    // A series of pandas offers Arrow data too, but only if pyarrow is installed.
+    // A pandas series, recognised by `isna`, also offers Arrow data. That is not used, because it
+    // needs pyarrow.
     if !values.hasattr(intern!(values.py(), "isna"))?
         && let Some(chunks) = Chunks::of(values)?
     {
@@ -102,7 +103,8 @@ fn column(values: &Any<'_>, ty: Type, revision: Revision) -> Result<Column> {
     Ok(Column::Values(rows))
 }
 
-/// A series of pandas, or a tensor, as an ndarray or a list. Anything else as it is.
+/// Converts a pandas series or a tensor to an ndarray or a list. Any other object is returned
+/// unchanged.
 fn as_array_or_list<'py>(values: &Any<'py>) -> Result<Any<'py>> {
     let py = values.py();
     let is_known = as_ndarray(values).is_some()
@@ -115,7 +117,8 @@ fn as_array_or_list<'py>(values: &Any<'py>) -> Result<Any<'py>> {
         return Ok(values.clone());
     }
     let array = NUMPY.get(py)?.call_method1("asarray", (values,))?;
-    // NumPy shows the missing values of a series as NaN, which must not be taken for a number.
+    // `asarray` turns the missing values of a series into NaN. They must become `None` instead of
+    // being written as numbers.
     let Some(isna) = values.getattr_opt(intern!(py, "isna"))? else { return Ok(array) };
     let missing = isna.call0()?;
     if missing.call_method0("any")?.is_truthy()? {
@@ -130,7 +133,8 @@ fn as_array_or_list<'py>(values: &Any<'py>) -> Result<Any<'py>> {
     Ok(array)
 }
 
-/// Whether `values` has one level of lists more than a value of the type `ty` has.
+/// Whether `values` has one value for each row: that is, one more level of lists than a value of
+/// the type `ty` has.
 fn has_rows(values: &Any<'_>, ty: Type) -> Result<bool> {
     let object = Object(values.clone());
     if !matches!(object.item()?, Item::List) {
@@ -146,7 +150,7 @@ fn has_rows(values: &Any<'_>, ty: Type) -> Result<bool> {
     }
     let Some(first) = values.try_iter()?.next().transpose()? else { return Ok(false) };
     Ok(match Object(first.clone()).item()? {
-        // These can only be whole rows, since no element of `ty` could be one.
+        // A null or `bytes` cannot be an element of a `ty`, so it must be the value of a whole row.
         Item::Null | Item::Bytes(_) => true,
         Item::List if first.len()? == 0 => true,
         Item::Map => match (ty, element) {
@@ -157,8 +161,9 @@ fn has_rows(values: &Any<'_>, ty: Type) -> Result<bool> {
     })
 }
 
-/// Whether the dict `value` is a whole `def` rather than its first member, which is a struct too.
-/// The two may share the name of a member, so this follows the first members all the way down.
+/// Whether the dict `value` is a whole struct `def`, rather than its first member, which is also a
+/// struct. The two structs may have members of the same name, so this follows the first members
+/// down to a scalar.
 fn is_struct(value: &Any<'_>, def: &StructDef) -> Result<bool> {
     let Some(field) = def.fields.first() else { return Ok(true) };
     if !value.contains(field.name)? {
@@ -181,7 +186,8 @@ fn levels(ty: Type) -> usize {
     }
 }
 
-/// An array of numbers or text, not copied if it is contiguous. What is masked is null.
+/// Converts an ndarray of numbers or text to an Arrow array, without a copy if it is contiguous.
+/// Masked values become nulls. Returns `None` for other dtypes.
 fn ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Option<ArrayRef>> {
     let py = array.py();
     let numpy = NUMPY.get(py)?;
@@ -219,7 +225,7 @@ fn ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Option<ArrayRef>> {
     Ok(Some(values))
 }
 
-/// `count` lists of `size` values. A list whose values are all null is null.
+/// Groups `values` into `count` lists of `size` values. A list is null if all of its values are.
 fn grouped(values: ArrayRef, size: usize, count: usize) -> Result<ArrayRef> {
     let nulls = values.nulls().filter(|_| size > 0).map(|nulls| {
         let has_value = |list: usize| (0..size).any(|index| nulls.is_valid(list * size + index));
@@ -237,7 +243,8 @@ fn dictionary(keys: UInt32Array, texts: Vec<String>) -> ArrayRef {
     Arc::new(DictionaryArray::new(keys, Arc::new(LargeStringArray::from(texts))))
 }
 
-/// NumPy's text: `width` bytes of UTF-32 for each value, padded with zeros.
+/// Converts NumPy's fixed-width text to a dictionary array. Each value is `width` bytes of UTF-32,
+/// padded with zeros.
 fn fixed_width_texts(bytes: &[u8], width: usize, nulls: Option<NullBuffer>) -> Result<ArrayRef> {
     let mut texts = Vec::new();
     let mut known: HashMap<&[u8], u32> = HashMap::default();
@@ -256,7 +263,8 @@ fn fixed_width_texts(bytes: &[u8], width: usize, nulls: Option<NullBuffer>) -> R
     Ok(dictionary(UInt32Array::new(keys.into(), nulls), texts))
 }
 
-/// A list of nothing but strings and `None`. Each distinct object is decoded once.
+/// Converts a list that has only strings and `None` to a dictionary array. Each distinct string
+/// object is decoded once.
 fn strings(list: &Bound<'_, PyList>) -> Result<Option<ArrayRef>> {
     let mut texts = Vec::new();
     // The list is our own copy, so its items stay alive and keep their addresses.

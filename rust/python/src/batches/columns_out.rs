@@ -1,4 +1,4 @@
-//! The columns of a batch as NumPy arrays.
+//! Converts the columns of a batch to NumPy arrays.
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::Int16Type;
@@ -6,33 +6,66 @@ use arrow_array::{Array, ArrayRef};
 use arrow_buffer::{BooleanBuffer, Buffer};
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::types::PyString;
-use ttflat::batch::number_type;
+use pyo3::types::{PyBool, PyFloat, PyInt, PyString};
+use ttflat::batch::{Fill, number_type};
 use ttflat::schema::Scalar;
 
 use crate::buffers::arrays;
 use crate::errors::Result;
-use crate::once::{NUMPY, NUMPY_MA};
+use crate::once::NUMPY;
 use crate::views::vector::element_of;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// A writable array that takes over the memory of `column`. If that has nulls, it is masked.
-pub fn to_numpy(py: Python<'_>, column: ArrayRef) -> Result<Any<'_>> {
+/// Converts `column` to a writable array, which takes over its memory. Each null becomes `fill`,
+/// and the array then gets a type that holds both `fill` and the other values exactly.
+pub fn to_numpy<'py>(column: ArrayRef, fill: &Any<'py>) -> Result<Any<'py>> {
+    let py = fill.py();
     NUMPY.get(py)?;
     let mut shape = vec![column.len()];
     let mut values = column;
     if let Some(lists) = values.as_fixed_size_list_opt() {
         shape.push(lists.value_length() as usize);
-        // The elements of a list that is null are null too.
+        // The elements of a null list are null too, so the lists' own nulls are not needed.
         values = lists.values().clone();
     }
+    let scalar = scalar_type(&values);
     let mask = values.nulls().map(|nulls| booleans(py, &!nulls.inner()));
-    let array = flat(py, values)?.call_method1("reshape", (&shape,))?;
-    let Some(mask) = mask else { return Ok(array) };
-    Ok(NUMPY_MA
-        .get(py)?
-        .call_method1("MaskedArray", (array, mask.call_method1("reshape", (&shape,))?))?)
+    let mut array = flat(py, values)?;
+    if let Some(mask) = mask {
+        let common = scalar.zip(as_number(fill)?).and_then(|(own, fill)| fill.common_type(own));
+        if common != scalar {
+            let dtype = match common {
+                Some(Scalar::I64) => "int64",
+                Some(Scalar::F64) => "float64",
+                _ => "object",
+            };
+            array = array.call_method1("astype", (dtype,))?;
+        }
+        array.set_item(mask, fill)?;
+    }
+    Ok(array.call_method1("reshape", (&shape,))?)
+}
+
+/// The value of a Python or NumPy number; `None` for any other object, or if [`Fill`] would round it.
+fn as_number(object: &Any<'_>) -> PyResult<Option<Fill>> {
+    let numpy = NUMPY.get(object.py())?;
+    let is_numpy = |class| object.is_instance(&numpy.getattr(class)?);
+    Ok(if object.is_instance_of::<PyBool>() || is_numpy("bool_")? {
+        Some(Fill::Bool(object.is_truthy()?))
+    } else if object.is_instance_of::<PyInt>() || is_numpy("integer")? {
+        object.extract().ok().map(Fill::Int)
+    } else if object.is_instance_of::<PyFloat>() || is_numpy("floating")? {
+        let value: f64 = object.extract()?;
+        (value.is_nan() || object.eq(value)?).then_some(Fill::Float(value))
+    } else {
+        None
+    })
+}
+
+/// The type of the values, if they are numbers or booleans.
+fn scalar_type(values: &ArrayRef) -> Option<Scalar> {
+    Scalar::ALL.into_iter().find(|&scalar| &number_type(scalar) == values.data_type())
 }
 
 fn booleans<'py>(py: Python<'py>, bits: &BooleanBuffer) -> Any<'py> {
@@ -47,7 +80,8 @@ fn objects<'a, 'py>(py: Python<'py>, texts: impl Iterator<Item = Option<&'a str>
 
 fn flat(py: Python<'_>, values: ArrayRef) -> Result<Any<'_>> {
     if let Some(members) = values.as_dictionary_opt::<Int16Type>() {
-        // A union may have no members, and its rows, all null, still need a name to take.
+        // Add a spare name, because a union may have no members and `take` still needs an entry for
+        // the null rows.
         let names = objects(py, members.values().as_string::<i32>().iter().chain([None]));
         return Ok(
             names.call_method1("take", (PyArray1::from_slice(py, members.keys().values()),))?
@@ -62,8 +96,7 @@ fn flat(py: Python<'_>, values: ArrayRef) -> Result<Any<'_>> {
     if let Some(flags) = values.as_boolean_opt() {
         return Ok(booleans(py, flags.values()));
     }
-    let scalar = Scalar::ALL.into_iter().find(|&scalar| &number_type(scalar) == values.data_type());
-    let element = element_of(scalar.expect("any other column holds numbers"));
+    let element = element_of(scalar_type(&values).expect("any other column holds numbers"));
     let len = values.len();
     let buffer: Buffer = values.to_data().buffers()[0].clone();
     drop(values);

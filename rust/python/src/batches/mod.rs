@@ -5,21 +5,18 @@ mod arrow_out;
 mod batch;
 mod columns_in;
 mod columns_out;
-mod decoder;
-mod read;
 mod write;
 
-pub use batch::Batch;
+pub use arrow_out::{ArrowSchema, arrow_schema};
+pub use batch::{Batch, loads_many};
 use pyo3::prelude::*;
+pub use write::dumps_many;
 
-/// Adds this subject's classes and functions to `ttflat._core`.
+/// Adds this module's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<arrow_out::ArrowSchema>()?;
+    module.add_class::<ArrowSchema>()?;
     module.add_class::<arrow_out::ArrowTable>()?;
-    module.add_function(wrap_pyfunction!(arrow_out::arrow_schema, module)?)?;
     module.add_class::<Batch>()?;
-    module.add_class::<decoder::Decoder>()?;
-    module.add_function(wrap_pyfunction!(read::loads_many, module)?)?;
-    module.add_function(wrap_pyfunction!(read::select, module)?)?;
-    module.add_function(wrap_pyfunction!(write::dumps_many, module)?)
+    module.add_class::<batch::Decoder>()?;
+    module.add_function(wrap_pyfunction!(batch::select, module)?)
 }

@@ -1,4 +1,4 @@
-//! `dumps_many`: tells the forms of its input apart, and finds memory for its output.
+//! `dumps_many`: recognises the kind of input, and provides the memory for the output.
 
 use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
@@ -22,7 +22,7 @@ use crate::views::view::TableView;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-#[pyfunction]
+/// The body of `Table.dumps_many`. `table` is a qualified name.
 pub fn dumps_many<'py>(
     table: &str,
     rows: &Any<'py>,
@@ -33,7 +33,8 @@ pub fn dumps_many<'py>(
     let py = rows.py();
     let threads = threads_argument(threads)?;
     let revision = revision::optional(revision)?;
-    // The messages go to `out` only once all are written, so that an error leaves it untouched.
+    // The messages are copied to `out` only after all of them are written, so that an error leaves
+    // `out` untouched.
     let reserved = out.map(borrow_numbers).transpose()?.map_or(0..0, |out| addresses(&out));
     let write = |output: &mut Output<'_>| {
         if let Ok(batch) = rows.cast::<Batch>() {
@@ -62,12 +63,12 @@ pub fn dumps_many<'py>(
     let mut writable = Writable::buffer(out, &[])?;
     let room = writable.bytes();
     py.detach(|| prepared.write(room))?;
-    // The `PySlice::new` of PyO3 0.30.1 leaks its integers.
+    // Call the `slice` class, because `PySlice::new` in PyO3 0.30.1 leaks its integers.
     let start = py.get_type::<PySlice>().call1((prepared.size(),))?;
     Ok(PyMemoryView::from(out)?.call_method1("cast", ("B",))?.get_item(start)?)
 }
 
-/// The messages of any iterable of dicts and views.
+/// Writes the messages for an iterable of dicts and views.
 fn from_rows(
     table: &str,
     rows: &Any<'_>,

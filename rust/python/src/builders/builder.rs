@@ -1,17 +1,19 @@
-//! `ttflat.Builder`.
+//! `ttflat.Builder`, and the two ways to write a table into it: a table's `create` function, and
+//! `ttflat.TableBuilder`.
 
+use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList};
-use ttflat::build::{self, Input, Item};
-use ttflat::build::{Copied, snapshot};
+use pyo3::types::{PyBytes, PyList, PyType};
+use ttflat::build::{self, Copied, FieldSink, Input, Item, OpenTable, Signature, snapshot};
 use ttflat::error;
 
-use super::input::Object;
-use super::offset::Offset;
-use crate::cpython::state_of;
-use crate::cpython::to_bytes;
-use crate::errors::Result;
+use super::input::{Object, Offset, fast_bits};
+use crate::cpython::{self, Arguments, Callee, classify, state_of, to_bytes};
+use crate::errors::{Failure, Result};
+use crate::once::intern;
 use crate::revision::{self, Revision};
+use crate::views::names::{TableNames, attribute_name};
+use crate::views::table::table_name;
 
 /// Builds one message, a table at a time. `revision` defaults to the newest.
 #[pyclass(module = "ttflat")]
@@ -26,18 +28,19 @@ impl Builder {
         Ok(Self(build::Builder::new(revision)))
     }
 
-    /// The revision that it writes.
+    /// The revision that the builder writes.
     #[getter]
     fn revision(&self) -> Revision {
         Revision(self.0.revision())
     }
 
-    /// Writes a string that several fields can share.
+    /// Writes a string, and returns an offset that several fields can share.
     fn create_string<'py>(&mut self, py: Python<'py>, text: &str) -> Result<Bound<'py, PyAny>> {
         Offset::Written(self.0.create_string(text)?).into_object(py)
     }
 
-    /// A vector that several fields can share. Its elements are checked by the field that takes it.
+    /// Returns the offset of a vector that several fields can share. The elements are checked when
+    /// a field takes the offset.
     fn create_vector<'py>(
         slf: &Bound<'py, Self>,
         values: Bound<'py, PyAny>,
@@ -51,7 +54,8 @@ impl Builder {
             Item::List | Item::Bytes(_) => values,
             _ => Object(py.get_type::<PyList>().call1((values.0,))?),
         };
-        // The code that yields the values may use this builder, so no borrow of it is held meanwhile.
+        // The Python code that yields the values may use this builder, so the builder must not stay
+        // borrowed during the snapshot.
         let borrow = || PyClassGuard::try_from(slf).map_err(PyErr::from);
         let revision = borrow()?.0.revision();
         let list = snapshot(&list, revision)?;
@@ -59,7 +63,8 @@ impl Builder {
         Offset::Vector(Copied::SharedList { token, list }.into()).into_object(py)
     }
 
-    /// The size-prefixed message whose table is `root`. The root of a file gets its identifier.
+    /// Returns the size-prefixed message whose table is `root`. The root of a file also gets its
+    /// file identifier.
     fn finish<'py>(&mut self, root: Bound<'py, PyAny>) -> Result<Bound<'py, PyBytes>> {
         match state_of(&root) {
             Some(&Offset::Written(offset)) => to_bytes(root.py(), self.0.finish(offset)?),
@@ -73,7 +78,7 @@ impl Builder {
         }
     }
 
-    /// Starts a new message in the same memory. Earlier offsets raise from now on.
+    /// Starts a new message in the same memory. Using an earlier offset raises from then on.
     fn reset(&mut self) {
         self.0.reset();
     }
@@ -81,4 +86,232 @@ impl Builder {
     fn __repr__(&self) -> String {
         format!("<ttflat.{:?}>", self.0)
     }
+}
+
+/// The object behind a table's `create` function and builder class. It holds the table's name and
+/// the names of its fields in all revisions.
+#[pyclass(frozen, module = "ttflat._core")]
+pub struct Creator(pub Signature);
+
+impl Creator {
+    /// The slow path for a keyword that is not the interned attribute name of a field in this
+    /// revision.
+    #[inline(never)]
+    fn set_by_name<'py>(
+        &self,
+        table: &mut OpenTable<Object<'py>>,
+        name: &Object<'py>,
+        value: &Object<'py>,
+    ) -> ttflat::Result<()> {
+        let name = name.field_name()?;
+        let is_known = |known: &String| known == name || Some(&known[..]) == name.strip_suffix('_');
+        // `None` is the default of every keyword, so accept it even for a field that this revision
+        // lacks.
+        if value.0.is_none() && self.0.names().iter().any(is_known) {
+            return Ok(());
+        }
+        table.set(name, value)
+    }
+}
+
+impl Callee for Creator {
+    type Receiver = Self;
+
+    #[inline(always)]
+    fn call<'py>(
+        creator: &Bound<'py, Self>,
+        arguments: Arguments<'_, 'py>,
+    ) -> Result<Bound<'py, PyAny>> {
+        let py = creator.py();
+        let [fbb] = arguments.positional else {
+            return Err(error!(Type, "create takes a Builder, and then the fields by name").into());
+        };
+        let Ok(fbb) = fbb.cast_exact::<Builder>() else {
+            return Err(error!(
+                Type,
+                "expected a Builder, found {}",
+                Object::wrap_ref(fbb).describe()
+            )
+            .into());
+        };
+        let mut builder = PyClassGuardMut::try_from(fbb).map_err(PyErr::from)?;
+        let def = creator.get().0.resolve(builder.0.revision())?.def;
+        let names = TableNames::of(py, def)?;
+        let offset = builder.0.create_resolved(def, |table| {
+            for (keyword, value) in arguments.keywords() {
+                match names.by_attribute(keyword.as_ptr().addr()) {
+                    Some(names) => match fast_bits(names, &classify(value)) {
+                        Some(bits) => table.set_bits(names.step, bits)?,
+                        None if value.is_none() => {}
+                        None => table.set_step(names.step, Object::wrap_ref(value))?,
+                    },
+                    None => creator.get().set_by_name(
+                        table,
+                        Object::wrap_ref(&keyword),
+                        Object::wrap_ref(value),
+                    )?,
+                }
+            }
+            Ok(())
+        })?;
+        Offset::Written(offset).into_object(py)
+    }
+}
+
+/// Builds one table with `add_FIELD` calls and then `finish`.
+#[pyclass(subclass, module = "ttflat")]
+pub struct TableBuilder {
+    builder: Py<Builder>,
+    creator: Py<Creator>,
+    table_builder: build::TableBuilder,
+    is_finished: bool,
+}
+
+impl TableBuilder {
+    #[inline(always)]
+    fn check_open(&self) -> Result<()> {
+        if self.is_finished {
+            return Err(error!(
+                Value,
+                "this {}Builder is already finished",
+                self.table_builder.def().short_name()
+            )
+            .into());
+        }
+        Ok(())
+    }
+
+    /// Sets the field whose name has this index in the creator's signature.
+    fn add<'py>(
+        slf: &Bound<'py, Self>,
+        index: usize,
+        value: &Bound<'py, PyAny>,
+    ) -> Result<Bound<'py, PyAny>> {
+        let py = slf.py();
+        let this = &mut *PyClassGuardMut::try_from(slf).map_err(PyErr::from)?;
+        this.check_open()?;
+        let builder = &mut PyClassGuardMut::try_from(this.builder.bind(py)).map_err(PyErr::from)?.0;
+        let signature = &this.creator.get().0;
+        let value = Object::wrap_ref(value);
+        let Some(&field) = signature.resolve(builder.revision())?.fields.get(index) else {
+            return Err(no_field(signature, index));
+        };
+        match field {
+            Some(field) => builder.add_resolved(&mut this.table_builder, field, value)?,
+            None => _ = builder.add(&mut this.table_builder, &signature.names()[index], value)?,
+        }
+        Ok(py.None().into_bound(py))
+    }
+}
+
+#[cold]
+fn no_field(signature: &Signature, index: usize) -> Failure {
+    error!(Value, "{} has no field with the index {index}", signature.table()).into()
+}
+
+#[cold]
+fn value_by_keyword<'a, 'py>(arguments: &Arguments<'a, 'py>) -> Result<&'a Bound<'py, PyAny>> {
+    match &arguments.keywords().collect::<Vec<_>>()[..] {
+        [(name, value)] if arguments.positional.is_empty() && name.eq("value")? => Ok(value),
+        _ => Err(error!(Type, "expected one argument, the field's value").into()),
+    }
+}
+
+#[pymethods]
+impl TableBuilder {
+    #[new]
+    #[classmethod]
+    fn new(class: &Bound<'_, PyType>, fbb: Bound<'_, Builder>) -> Result<Self> {
+        let creator = class.getattr(intern!(class.py(), "_creator"));
+        let creator = creator.map_err(|error| table_name(class).err().unwrap_or(error))?;
+        let creator = creator.cast_into_exact::<Creator>().map_err(PyErr::from)?;
+        let table_builder = {
+            let builder = &PyClassGuard::try_from(&fbb).map_err(PyErr::from)?.0;
+            builder.start_resolved(creator.get().0.resolve(builder.revision())?.def)
+        };
+        Ok(Self {
+            builder: fbb.unbind(),
+            creator: creator.unbind(),
+            table_builder,
+            is_finished: false,
+        })
+    }
+
+    /// Sets the field with this index. It backs the `add_*` methods of fields beyond the length of
+    /// `ADD_METHODS`.
+    fn _add<'py>(
+        slf: &Bound<'py, Self>,
+        index: usize,
+        value: &Bound<'py, PyAny>,
+    ) -> Result<Bound<'py, PyAny>> {
+        Self::add(slf, index, value)
+    }
+
+    /// Writes the table, and returns its offset.
+    fn finish<'py>(&mut self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        self.check_open()?;
+        let builder = &mut PyClassGuardMut::try_from(self.builder.bind(py)).map_err(PyErr::from)?.0;
+        let offset = builder.end_table(&self.table_builder)?;
+        self.is_finished = true;
+        Offset::Written(offset).into_object(py)
+    }
+
+    fn __repr__(&self) -> String {
+        let state = if self.is_finished { "finished" } else { "open" };
+        format!("<{state} {}Builder>", self.table_builder.def().short_name())
+    }
+}
+
+/// The `add_*` method for the field with this index. CPython passes no extra data to a C method, so
+/// each index needs its own function.
+struct Add<const INDEX: usize>;
+
+impl<const INDEX: usize> Callee for Add<INDEX> {
+    type Receiver = TableBuilder;
+
+    #[inline(always)]
+    fn call<'py>(
+        slf: &Bound<'py, TableBuilder>,
+        arguments: Arguments<'_, 'py>,
+    ) -> Result<Bound<'py, PyAny>> {
+        let value = match arguments.positional {
+            [value] if !arguments.has_keywords() => value,
+            _ => value_by_keyword(&arguments)?,
+        };
+        TableBuilder::add(slf, INDEX, value)
+    }
+}
+
+type MakeMethod = for<'py> fn(&Bound<'py, PyType>, &str, &str) -> PyResult<Bound<'py, PyAny>>;
+
+macro_rules! add_methods {
+    ($($index:literal)*) => { [$(cpython::method::<Add<$index>>),*] };
+}
+
+/// A fast method for each of the first 48 fields, which is more than any table of the catalog has
+/// over all revisions. Further fields get a slower method.
+const ADD_METHODS: [MakeMethod; 48] = add_methods!(
+    0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23
+    24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47
+);
+
+/// Gives `class`, a subclass of `TableBuilder`, an `add_*` method for each field of `creator`.
+pub fn define_add_methods(class: &Bound<'_, PyType>, creator: &Creator) -> PyResult<()> {
+    for (index, field) in creator.0.names().iter().enumerate() {
+        let attribute = attribute_name(class.py(), field)?;
+        for spelling in [field].into_iter().chain((attribute != *field).then_some(&attribute)) {
+            let name = format!("add_{spelling}");
+            let doc =
+                format!("{name}($self, value)\n--\n\nSet `{field}`, replacing any earlier value.");
+            let method = match ADD_METHODS.get(index) {
+                Some(make) => make(class, &name, &doc)?,
+                None => {
+                    let functools = class.py().import("functools")?;
+                    functools.call_method1("partialmethod", (class.getattr("_add")?, index))?
+                }
+            };
+            class.setattr(&name, method)?;
+        }
+    }
+    Ok(())
 }

@@ -10,19 +10,19 @@ pub struct Handle(pub author::Handle);
 
 #[pymethods]
 impl Handle {
-    /// Its `global_id`.
+    /// The `global_id` of the tensor or buffer.
     #[getter]
     fn id(&self) -> u32 {
         self.0.id()
     }
 
-    /// Its logical shape.
+    /// The logical shape.
     #[getter]
     fn shape<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         PyTuple::new(py, &self.0.desc().shape)
     }
 
-    /// Its type, as ttnn names it.
+    /// The data type, as ttnn names it.
     #[getter]
     fn dtype(&self) -> &'static str {
         self.0.desc().dtype.name()
@@ -34,7 +34,7 @@ impl Handle {
         self.0.desc().layout.name()
     }
 
-    /// "host", or its kind of device memory, such as "dram".
+    /// "host", or the kind of device memory, such as "dram".
     #[getter]
     fn memory(&self) -> &'static str {
         self.0.desc().memory.name()

@@ -1,4 +1,4 @@
-//! Python objects as [`Input`] for the builders.
+//! Python objects as [`Input`] for the builders, including `ttflat.Offset`.
 
 use bytemuck::TransparentWrapper;
 use numpy::PyUntypedArrayMethods;
@@ -8,17 +8,17 @@ use pyo3::types::{
     PyBool, PyBytes, PyDict, PyFloat, PyFrozenSet, PyInt, PyList, PyMapping, PySequence, PySet,
     PyString, PyTuple,
 };
-use ttflat::build::FieldSink;
-use ttflat::build::{Input, Item, Value};
+use ttflat::build::{self, FieldSink, Input, Item, Value};
 use ttflat::schema::{EnumDef, Scalar, StructDef, TableDef, Type};
 use ttflat::{Error, Result, Revision, error};
 
 use super::handle::Handle;
 use super::numbers;
-use super::offset::Offset;
 use crate::buffers::arrays::{as_ndarray, refuse_masked};
-use crate::cpython::{DictCursor, Peek, each_int, peek, state_of};
-use crate::errors::carry;
+use crate::cpython::{
+    ClassHierarchy, Classified, DictCursor, Slots, State, classify, each_int, state_of,
+};
+use crate::errors::{self, carry};
 use crate::once::intern;
 use crate::views::names::{EnumNames, FieldNames, StructNames, TableNames};
 use crate::views::view::{TableView, VectorView};
@@ -47,18 +47,19 @@ fn integer(object: &Bound<'_, PyAny>) -> Result<Item<'static>> {
     })
 }
 
-/// The wire form of a plain integer or a member's name, if that is what the field takes.
+/// The fast path for a scalar or enum field: the wire value of a plain `int`, or of an interned
+/// member name.
 #[inline(always)]
-pub fn quick_bits<T>(names: &FieldNames, value: &Peek<T>) -> Option<u64> {
+pub fn fast_bits<T>(names: &FieldNames, value: &Classified<T>) -> Option<u64> {
     match (names.field.ty, value) {
-        (Type::Scalar(scalar), &Peek::Int(value)) => scalar.encode_i64(value),
-        (Type::Enum(_), &Peek::Text(address)) => names.members?.value(address),
+        (Type::Scalar(scalar), &Classified::Int(value)) => scalar.encode_i64(value),
+        (Type::Enum(_), &Classified::Text(address)) => names.members?.value(address),
         _ => None,
     }
 }
 
 impl<'py> Object<'py> {
-    /// Subclasses, NumPy's types and whatever else is not worth a fast test.
+    /// The slow path of `item`, for subclasses, NumPy's types and other rare objects.
     fn unusual_item(&self) -> Result<Item<'_>> {
         let object = &self.0;
         if let Some(view) = state_of::<TableView>(object) {
@@ -93,7 +94,7 @@ impl<'py> Object<'py> {
         self.number()
     }
 
-    /// A number of any class, or else [`Item::Other`].
+    /// Converts a number of any class. Returns [`Item::Other`] if the object is not a number.
     fn number(&self) -> Result<Item<'static>> {
         let py = self.0.py();
         let rank = self.0.getattr_opt(intern!(py, "ndim")).map_err(carry)?;
@@ -101,7 +102,8 @@ impl<'py> Object<'py> {
             return Ok(Item::Other);
         }
         refuse_masked(&self.0)?;
-        // The scalars of NumPy and its like know their Python twins.
+        // Scalars of NumPy and similar libraries have `item()`, which returns the equivalent Python
+        // number.
         let number = match self.0.getattr_opt(intern!(py, "item")).map_err(carry)? {
             Some(item) if item.is_callable() => item.call0().map_err(carry)?,
             _ => self.0.clone(),
@@ -117,13 +119,13 @@ impl<'py> Object<'py> {
         }
     }
 
-    /// The revision that this was read in, if it is a view of a table.
+    /// The revision of this object, if it is a view of a table.
     #[inline(always)]
     pub fn revision(&self) -> Option<Revision> {
         state_of::<TableView>(&self.0).map(|view| view.message.source.get().revision)
     }
 
-    /// This object as the key of a field.
+    /// This object as a field name. Fails if it is not a string.
     #[inline]
     pub fn field_name(&self) -> Result<&str> {
         match self.0.cast_exact::<PyString>().or_else(|_| self.0.cast()) {
@@ -134,7 +136,8 @@ impl<'py> Object<'py> {
         }
     }
 
-    /// Hands the entry that `cursor` has just peeked at to `open`, by its name.
+    /// The slow path for a key that is not interned: passes the cursor's latest entry to `open` by
+    /// its name.
     #[inline(never)]
     fn set_by_name(
         cursor: &mut DictCursor<'_, 'py>,
@@ -151,7 +154,7 @@ impl Input for Object<'_> {
         let object = &self.0;
         if object.is_exact_instance_of::<PyDict>() {
             Ok(Item::Map)
-        } else if let Some(value) = self.quick_int() {
+        } else if let Some(value) = self.fast_int() {
             Ok(Item::Int(value.into()))
         } else if let Ok(string) = object.cast_exact::<PyString>() {
             text(string).map(Item::Text)
@@ -243,12 +246,12 @@ impl Input for Object<'_> {
     }
 
     #[inline(always)]
-    fn quick_int(&self) -> Option<i64> {
-        if let Peek::Int(value) = peek(&self.0) { Some(value) } else { None }
+    fn fast_int(&self) -> Option<i64> {
+        if let Classified::Int(value) = classify(&self.0) { Some(value) } else { None }
     }
 
     #[inline(always)]
-    fn quick_text(&self) -> Option<&str> {
+    fn fast_text(&self) -> Option<&str> {
         self.0.cast_exact::<PyString>().ok()?.to_str().ok()
     }
 
@@ -258,27 +261,29 @@ impl Input for Object<'_> {
     }
 
     #[inline]
-    fn quick_member(&self, def: &'static EnumDef) -> Option<u64> {
-        let Peek::Text(address) = peek(&self.0) else { return None };
+    fn fast_member(&self, def: &'static EnumDef) -> Option<u64> {
+        let Classified::Text(address) = classify(&self.0) else { return None };
         EnumNames::of(self.0.py(), def)
             .ok()?
             .value(address)
-            .or_else(|| def.value(self.quick_text()?))
+            .or_else(|| def.value(self.fast_text()?))
     }
 
     #[inline(always)]
-    fn quick_ints(&self, take: impl FnMut(i64) -> bool) -> bool {
+    fn fast_ints(&self, take: impl FnMut(i64) -> bool) -> bool {
         each_int(&self.0, take)
     }
 
     #[inline(always)]
-    fn quick_members(&self, def: &'static StructDef, mut take: impl FnMut(i64) -> bool) -> bool {
+    fn fast_members(&self, def: &'static StructDef, mut take: impl FnMut(i64) -> bool) -> bool {
         let Ok(dict) = self.0.cast_exact::<PyDict>() else { return each_int(&self.0, take) };
         let Ok(names) = StructNames::of(self.0.py(), def) else { return false };
         let mut cursor = DictCursor::new(dict);
         dict.len() == names.keys.len()
-            && names.keys.iter().all(|key| match cursor.peek_next() {
-                Some((address, Peek::Int(value))) => address == key.as_ptr().addr() && take(value),
+            && names.keys.iter().all(|key| match cursor.next_classified() {
+                Some((address, Classified::Int(value))) => {
+                    address == key.as_ptr().addr() && take(value)
+                }
                 _ => false,
             })
     }
@@ -291,16 +296,16 @@ impl Input for Object<'_> {
         let table = TableNames::of(self.0.py(), def).map_err(carry)?;
         let mut cursor = DictCursor::new(dict);
         for _ in 0..dict.len() {
-            let (key, value) = cursor.peek_next().ok_or_else(changed_size)?;
+            let (key, value) = cursor.next_classified().ok_or_else(changed_size)?;
             let Some(names) = table.by_key(key) else {
                 Self::set_by_name(&mut cursor, open)?;
                 continue;
             };
-            match (quick_bits(names, &value), value) {
+            match (fast_bits(names, &value), value) {
                 (Some(bits), _) => open.set_bits(names.step, bits)?,
                 (None, value) => {
                     let value = match value {
-                        Peek::Other(value) => value,
+                        Classified::Other(value) => value,
                         _ => cursor.last_entry().ok_or_else(changed_size)?.1,
                     };
                     open.set_step(names.step, &Object(value))?;
@@ -321,4 +326,54 @@ impl Input for Object<'_> {
         }
         if let Offset::Vector(list) = state_of(&self.0)? { Some(list) } else { None }
     }
+}
+
+/// The state of a `ttflat.Offset`.
+pub enum Offset {
+    Written(build::Offset),
+    /// A snapshot of a vector's elements. The vector is written only when a field takes it, because
+    /// only the field gives the element type.
+    Vector(Value),
+}
+
+impl State for Offset {
+    #[inline(always)]
+    fn hierarchy() -> &'static ClassHierarchy<Self> {
+        static HIERARCHY: ClassHierarchy<Offset> = ClassHierarchy::new();
+        &HIERARCHY
+    }
+}
+
+impl Offset {
+    #[inline(always)]
+    pub fn into_object(self, py: Python<'_>) -> errors::Result<Bound<'_, PyAny>> {
+        Ok(Self::hierarchy().root().instantiate(py, self)?)
+    }
+}
+
+/// A reference to a string, vector or table in a `Builder`. It is valid only in that builder, until
+/// the builder is reset.
+#[pyclass(frozen, subclass, generic, module = "ttflat._core")]
+struct OffsetMethods;
+
+#[pymethods]
+impl OffsetMethods {
+    fn __repr__(slf: &Bound<'_, Self>) -> String {
+        let what = match state_of(slf.as_any()) {
+            Some(Offset::Written(offset)) => offset.table().map_or("string", |table| table.name),
+            _ => "vector",
+        };
+        format!("<ttflat.Offset of a {what}>")
+    }
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add(
+        "Offset",
+        Offset::hierarchy().create_root::<OffsetMethods>(
+            module.py(),
+            "ttflat.Offset",
+            Slots::new(),
+        )?,
+    )
 }

@@ -1,6 +1,6 @@
-//! Arrays, buffers and vectors of numbers as the value of a field.
+//! Converts arrays, buffers and vectors of numbers to the value of a field.
 //!
-//! All of them mean their elements, as a list of the same numbers does.
+//! Each of them is written as its elements, exactly like a list of the same numbers.
 
 use bytes::Bytes;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
@@ -11,32 +11,33 @@ use ttflat::read::MAX_SIZE;
 use ttflat::schema::{Scalar, Type};
 
 use crate::buffers::arrays::{self, as_ndarray};
-use crate::cpython::{declared, state_of};
+use crate::cpython::{state_of, while_attached};
 use crate::errors::{Result, carry};
 use crate::once::{NUMPY, intern};
 use crate::views::vector::element_of;
 use crate::views::view::VectorView;
 
-type Object<'py> = Bound<'py, PyAny>;
+type Any<'py> = Bound<'py, PyAny>;
 
 /// Wire bytes that a Python object owns.
-pub struct Packed<'py>(Python<'py>, Bytes);
+pub struct BorrowedBytes<'py>(Python<'py>, Bytes);
 
-impl AsRef<[u8]> for Packed<'_> {
+impl AsRef<[u8]> for BorrowedBytes<'_> {
     fn as_ref(&self) -> &[u8] {
         &self.1
     }
 }
 
-impl Drop for Packed<'_> {
+impl Drop for BorrowedBytes<'_> {
     fn drop(&mut self) {
-        // In `create` and `add_*`, PyO3 would otherwise keep the owner until its next call.
-        declared(self.0, || self.1 = Bytes::new());
+        // Release the owner now. Inside `create` and `add_*`, PyO3 would otherwise defer the
+        // release until its next call.
+        while_attached(self.0, || self.1 = Bytes::new());
     }
 }
 
 /// `object` as an ndarray, if it is one or is a `memoryview` or `bytearray`.
-pub fn as_array<'py>(object: &Object<'py>) -> PyResult<Option<Bound<'py, PyUntypedArray>>> {
+pub fn as_array<'py>(object: &Any<'py>) -> PyResult<Option<Bound<'py, PyUntypedArray>>> {
     if let Some(array) = as_ndarray(object) {
         return Ok(Some(array.clone()));
     }
@@ -47,14 +48,15 @@ pub fn as_array<'py>(object: &Object<'py>) -> PyResult<Option<Bound<'py, PyUntyp
         .get(object.py())?
         .call_method1("asarray", (object,))?
         .cast_into::<PyUntypedArray>()?;
-    // The format "c" is bytes, which NumPy takes for strings.
+    // NumPy turns a memoryview with the format "c" into strings, so view those as bytes.
     if array.dtype().kind() == b'S' {
         return Ok(Some(array.call_method1("view", ("uint8",))?.cast_into()?));
     }
     Ok(Some(array))
 }
 
-/// Refuses an array that no file could hold at `size` bytes a value, before anything is copied.
+/// Fails, before anything is copied, if the array is too large for a file at `size` bytes per
+/// value.
 fn check_length(array: &Bound<'_, PyUntypedArray>, size: usize) -> ttflat::Result<()> {
     let count = array.len();
     if count.saturating_mul(size) > MAX_SIZE {
@@ -67,23 +69,24 @@ fn check_length(array: &Bound<'_, PyUntypedArray>, size: usize) -> ttflat::Resul
     Ok(())
 }
 
-/// The elements of an array or buffer, as a list of Python's own numbers. Anything else as it is.
-pub fn to_list<'py>(object: &Object<'py>) -> ttflat::Result<Object<'py>> {
+/// Converts an array or buffer to a list of Python numbers. Any other object is returned unchanged.
+pub fn to_list<'py>(object: &Any<'py>) -> ttflat::Result<Any<'py>> {
     let Some(array) = as_array(object).map_err(carry)? else { return Ok(object.clone()) };
     check_length(&array, 1)?;
     arrays::refuse_masked(&array)?;
     array.call_method0("tolist").map_err(carry)
 }
 
-/// The scalar that the elements of an array are, in the byte order of the wire.
+/// The scalar type of the array's elements, if there is one and the elements are little-endian.
 pub fn scalar_of(array: &Bound<'_, PyUntypedArray>) -> Option<Scalar> {
     let element =
         arrays::element_of(&array.dtype()).ok().filter(|_| array.dtype().byteorder() != b'>')?;
     Scalar::ALL.into_iter().find(|&scalar| element_of(scalar) == element)
 }
 
-/// The scalar that [`packed`] gives bytes for, and whether those have one dimension.
-pub fn packed_as(object: &Object<'_>) -> Option<(Scalar, bool)> {
+/// The scalar type for which [`packed`] returns bytes, and whether the object has only one
+/// dimension.
+pub fn packed_as(object: &Any<'_>) -> Option<(Scalar, bool)> {
     if let Some(view) = state_of::<VectorView>(object) {
         let Type::Scalar(scalar) = view.vector().element() else { return None };
         return Some((scalar, true));
@@ -92,11 +95,11 @@ pub fn packed_as(object: &Object<'_>) -> Option<(Scalar, bool)> {
     Some((scalar_of(&array)?, array.ndim() == 1))
 }
 
-/// The wire bytes of `object`, if it already holds exactly `scalar`s. An array whose copy would be
-/// too large as `scalar`s is an error, whatever its own type.
-pub fn packed<'py>(object: &Object<'py>, scalar: Scalar) -> Result<Option<Packed<'py>>> {
+/// The wire bytes of `object`, if its elements are already stored as `scalar`. Fails for an array
+/// of any dtype that would be too large once converted to `scalar`.
+pub fn packed<'py>(object: &Any<'py>, scalar: Scalar) -> Result<Option<BorrowedBytes<'py>>> {
     let py = object.py();
-    let hold = |bytes| Some(Packed(py, bytes));
+    let hold = |bytes| Some(BorrowedBytes(py, bytes));
     if let Some(view) = state_of::<VectorView>(object) {
         let is_same = matches!(view.vector().element(), Type::Scalar(own) if own == scalar);
         let bytes =
@@ -116,7 +119,8 @@ pub fn packed<'py>(object: &Object<'py>, scalar: Scalar) -> Result<Option<Packed
         let advice = "for its raw bytes, pass view.cast(\"B\")";
         return Err(error!(Type, "expected bytes, found a memoryview of floats; {advice}").into());
     }
-    // What needs no copy is left to the writer, whose error names the largest payload.
+    // An array that needs no copy is not checked here. The writer checks it, with an error that
+    // names the largest payload.
     if !(is_wire_form && array.is_c_contiguous()) {
         check_length(&array, scalar.size())?;
     }

@@ -5,30 +5,32 @@ use std::ptr;
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList};
-use ttflat::batch::{Memory, Output};
+use ttflat::batch::{Output, OutputMemory};
 
 use crate::errors::{Result, call_back, carry};
 
-/// A `bytes` of this size or more is worth huge pages, as NumPy finds for its arrays.
+/// A `bytes` of this size or more gets huge pages. NumPy uses the same threshold for its arrays.
 const LARGE: usize = 4 << 20;
 
-/// A smaller `bytes` is quicker to copy than to shrink.
+/// A result smaller than this is copied into a new `bytes`, which is faster than shrinking the old
+/// one.
 const SHRUNK_FROM: usize = 64 << 10;
 
-/// A `bytes` that is being filled, with or without the GIL. Nothing else sees it until it is
-/// finished, since the cycle collector does not track a `bytes`.
+/// A `bytes` object that is being filled, with or without the GIL. No other code can reach it until
+/// it is finished, because the cycle collector does not track `bytes`.
 #[derive(Default)]
 struct NewBytes {
     object: Option<Py<PyBytes>>,
-    /// The address and the size of its contents.
+    /// The address and the size of the object's contents.
     start: usize,
     size: usize,
 }
 
 impl NewBytes {
-    /// `size` zeros, or `MemoryError`.
+    /// Allocates `size` zeroed bytes, or raises `MemoryError`.
     fn zeroed(py: Python<'_>, size: usize) -> PyResult<Self> {
-        // Unlike `PyBytes::new_with`, this touches no fresh page before the advice below is given.
+        // Unlike `PyBytes::new_with`, `bytes(size)` touches no fresh page, so the `madvise` below
+        // still has an effect.
         let object = py.get_type::<PyBytes>().call1((size,))?.cast_into::<PyBytes>()?;
         // SAFETY: the object is a live `bytes`.
         let start = unsafe { ffi::PyBytes_AsString(object.as_ptr()) };
@@ -43,11 +45,12 @@ impl NewBytes {
         Ok(Self { object: Some(object.unbind()), start: start.expose_provenance(), size })
     }
 
-    /// Its first `size` bytes.
+    /// Returns the first `size` bytes as a `bytes` object.
     fn finish(mut self, py: Python<'_>, size: usize) -> Result<Bound<'_, PyBytes>> {
         match self.object.take_if(|_| size >= SHRUNK_FROM) {
             Some(object) if size == self.size => Ok(object.into_bound(py)),
-            // The stable ABI cannot shrink a `bytes`, but a `BytesIO` that is its only owner does.
+            // The stable ABI has no call to shrink a `bytes`. But a `BytesIO` shrinks one in place
+            // if it is the only owner.
             Some(object) => {
                 let stream = py.import("io")?.call_method1("BytesIO", (object,))?;
                 stream.call_method1("truncate", (size,))?;
@@ -58,7 +61,7 @@ impl NewBytes {
     }
 }
 
-impl Memory for NewBytes {
+impl OutputMemory for NewBytes {
     fn bytes(&mut self) -> &mut [u8] {
         if self.object.is_none() {
             return &mut [];
@@ -73,7 +76,8 @@ impl Memory for NewBytes {
     fn grow(&mut self, size: usize, kept: usize) -> ttflat::Result<()> {
         let mut old = std::mem::replace(self, call_back(|py| Self::zeroed(py, size))?);
         self.bytes()[..kept].copy_from_slice(&old.bytes()[..kept]);
-        // Without the GIL, the old object would be freed only after the whole call.
+        // Drop the old object with the GIL held. Otherwise PyO3 would free it only after the whole
+        // call.
         call_back(|_| {
             drop(old);
             Ok(())
@@ -81,7 +85,7 @@ impl Memory for NewBytes {
     }
 }
 
-/// The messages that `write` adds, as a `bytes` that they are written straight into.
+/// Runs `write` with an output that is backed by a `bytes` object, and returns that object.
 pub fn new_bytes(
     py: Python<'_>,
     write: impl FnOnce(&mut Output<'_>) -> Result<()>,
@@ -92,7 +96,7 @@ pub fn new_bytes(
     Ok(bytes.finish(py, size)?.into_any())
 }
 
-/// A copy of `bytes`, or `MemoryError` where `PyBytes::new` would panic.
+/// Copies `bytes` into a Python object. Raises `MemoryError` where `PyBytes::new` would panic.
 #[inline]
 pub fn to_bytes<'py>(py: Python<'py>, bytes: &[u8]) -> Result<Bound<'py, PyBytes>> {
     if bytes.len() >= LARGE {

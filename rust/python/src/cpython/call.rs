@@ -1,4 +1,5 @@
-//! Functions and methods that take their arguments as CPython has them, with no tuple or dict.
+//! Functions and methods that use CPython's vectorcall convention, which needs no tuple or dict for
+//! the arguments.
 
 use std::ffi::CString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -13,9 +14,10 @@ use crate::errors::Result;
 
 /// Runs the body of a slot or function, and hands its result or its exception to CPython.
 ///
-/// PyO3 is not told of the call, since [`declared`] would take a view's attribute from 27 ns to 47,
-/// and an item of a vector from 16 ns to 38. So PyO3 puts off the drop of a `Py` or `PyErr` until
-/// its own next call. That is safe, but a body that drops one in ordinary use should be `declared`.
+/// PyO3 is not told that the thread is attached, because that would slow a view's attribute from 27
+/// ns to 47 ns, and a vector's item from 16 ns to 38 ns. PyO3 therefore defers the drop of a `Py`
+/// or `PyErr` until its own next call. That is safe, but a body that routinely drops one should use
+/// [`while_attached`].
 ///
 /// # Safety
 /// The thread must be attached to the interpreter.
@@ -23,7 +25,7 @@ use crate::errors::Result;
 pub(super) unsafe fn enter(
     body: impl for<'py> FnOnce(Python<'py>) -> Result<Option<Bound<'py, PyAny>>>,
 ) -> *mut ffi::PyObject {
-    // SAFETY: the caller guarantees it.
+    // SAFETY: the caller guarantees that the thread is attached.
     let py = unsafe { Python::assume_attached() };
     match catch_unwind(AssertUnwindSafe(|| body(py))) {
         Ok(Ok(result)) => result.map_or(ptr::null_mut(), Bound::into_ptr),
@@ -32,16 +34,16 @@ pub(super) unsafe fn enter(
     }
 }
 
-/// Runs `body` with PyO3 told that the thread is attached, so that it drops a `Py` at once.
+/// Tells PyO3 that the thread is attached while `body` runs, so that a `Py` is dropped at once.
 /// Unlike `Python::attach`, this also works while the interpreter exits.
-pub fn declared<T>(_attached: Python<'_>, body: impl FnOnce() -> T) -> T {
+pub fn while_attached<T>(_attached: Python<'_>, body: impl FnOnce() -> T) -> T {
     // SAFETY: the thread is attached, so it can attach again.
     unsafe { Python::attach_unchecked(|_| body()) }
 }
 
 #[cold]
 fn raise(py: Python<'_>, error: impl FnOnce() -> PyErr) -> *mut ffi::PyObject {
-    declared(py, || error().restore(py));
+    while_attached(py, || error().restore(py));
     ptr::null_mut()
 }
 
@@ -78,7 +80,7 @@ impl<'a, 'py> Arguments<'a, 'py> {
 
 /// The body of a function or method.
 pub trait Callee {
-    /// The class of the object that it is bound to.
+    /// The class of the object that the function or method is bound to.
     type Receiver: PyTypeInfo;
 
     fn call<'py>(
@@ -110,7 +112,7 @@ unsafe extern "C" fn vectorcall<C: Callee>(
     }
 }
 
-/// A definition that lives as long as the process, as CPython needs.
+/// Makes a method definition and leaks it, because CPython keeps the pointer.
 fn definition<C: Callee>(name: &str, doc: &str) -> PyResult<*mut ffi::PyMethodDef> {
     Ok(Box::into_raw(Box::new(ffi::PyMethodDef {
         ml_name: CString::new(name)?.into_raw(),
@@ -134,7 +136,7 @@ pub fn function<'py, C: Callee>(
     }
 }
 
-/// A method for the instances of `class`, which must be a subclass of the receiver's.
+/// Makes a method for the instances of `class`, which must be a subclass of `C::Receiver`.
 pub fn method<'py, C: Callee>(
     class: &Bound<'py, PyType>,
     name: &str,

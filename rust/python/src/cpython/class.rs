@@ -1,15 +1,17 @@
-//! Classes whose instances are allocated directly and hold a Rust value.
+//! Python classes whose instances are allocated directly and hold a Rust value, their *state*.
 //!
-//! A *family* is a root class and its subclasses. The root has two bases. The *layout* has room for
-//! the value, and a PyO3 class with no fields has the methods that need no speed.
+//! A *hierarchy* is a root class and its subclasses. The root has two bases: a *layout* class that
+//! has room for the state, and a PyO3 class with no fields that has the methods that need not be
+//! fast.
 //!
-//! The root stays mutable, since the Python package adds methods to it. But the layout is immutable
-//! and has no constructor. CPython therefore refuses `object.__new__` for every class below it, and
-//! any `__class__` or `__bases__` that leaves the family. So each instance has been through
-//! [`Class::instantiate`].
+//! The root and its subclasses are mutable, because attributes are set on them after they are made.
+//! But the layout class is immutable and has no constructor. CPython therefore refuses
+//! `object.__new__` for every class below it, and any change of `__class__` or `__bases__` that
+//! leaves the hierarchy. So every instance was made by [`Class::instantiate`].
 //!
 //! The cycle collector does not track the instances. A state must hold no Python object that can
-//! lead back to one, apart from the owner of a buffer, which `Bytes` hides in any case.
+//! refer back to an instance. The exception is the owner of a buffer, which `Bytes` hides from the
+//! collector in any case.
 
 use std::ffi::{CString, c_int, c_ulong, c_void};
 use std::marker::PhantomData;
@@ -30,29 +32,29 @@ struct Instance<T> {
     state: T,
 }
 
-/// What the instances of a family hold.
+/// The Rust value that each instance of a class hierarchy holds.
 pub trait State: Send + Sync + Sized + 'static {
-    fn family() -> &'static Family<Self>;
+    fn hierarchy() -> &'static ClassHierarchy<Self>;
 
-    /// Drops the value. Any `Py` in it should be dropped with `drop_ref`.
+    /// Drops the state. Use `drop_ref` for any `Py` in it, or PyO3 defers that drop.
     fn release(self, _py: Python<'_>) {}
 }
 
-/// The root class of the instances that hold a `T`.
-pub struct Family<T>(OnceBox<Class<T>>);
+/// The classes whose instances hold a `T`. It stores their root class.
+pub struct ClassHierarchy<T>(OnceBox<Class<T>>);
 
-/// A class of the family of `T`.
+/// A class in the hierarchy of `T`.
 pub struct Class<T>(Py<PyType>, PhantomData<T>);
 
 /// The type slots of a new class.
 pub struct Slots<T>(Vec<ffi::PyType_Slot>, PhantomData<T>);
 
-type Object<'py> = Bound<'py, PyAny>;
+type Any<'py> = Bound<'py, PyAny>;
 
 impl<T: State> Slots<T> {
     pub fn new() -> Self {
-        // PyO3's classes are tracked by the cycle collector. A class with a `tp_traverse` of its
-        // own does not inherit that.
+        // The PyO3 base class is tracked by the cycle collector. Setting `tp_traverse` stops this
+        // class from inheriting the tracking.
         Self(Vec::new(), PhantomData)
             .with(ffi::Py_tp_dealloc, dealloc::<T> as *mut c_void)
             .with(ffi::Py_tp_free, ffi::PyObject_Free as *mut c_void)
@@ -75,8 +77,9 @@ impl<T: State> Slots<T> {
         self.with(ffi::Py_mp_subscript, binary::<T, F> as *mut c_void)
     }
 
-    /// Has a call of the class raise with advice, instead of with CPython's own words.
-    pub fn advise_callers<A: Advice>(self) -> Self {
+    /// Makes a call of the class raise a `TypeError` with the text of `A`, instead of CPython's
+    /// generic message.
+    pub fn refuse_calls<A: CallError>(self) -> Self {
         self.with(ffi::Py_tp_new, refuse_call::<A> as *mut c_void)
     }
 
@@ -92,22 +95,22 @@ impl<T: State> Slots<T> {
 
 /// The body of a slot that takes one argument.
 pub trait BinarySlot<T> {
-    /// `state` is that of `object`.
-    fn call<'py>(state: &T, object: &Object<'py>, argument: &Object<'py>) -> Result<Object<'py>>;
+    /// Runs the slot. `state` is the state of `object`.
+    fn call<'py>(state: &T, object: &Any<'py>, argument: &Any<'py>) -> Result<Any<'py>>;
 }
 
-/// What to tell somebody who calls a class.
-pub trait Advice {
+/// The error message for code that calls a class that cannot be instantiated.
+pub trait CallError {
     const TEXT: &str;
 }
 
-/// The next item of an iterator.
+/// The body of an iterator's `__next__` slot.
 pub trait NextSlot {
-    fn next<'py>(&self, py: Python<'py>) -> Result<Option<Object<'py>>>;
+    fn next<'py>(&self, py: Python<'py>) -> Result<Option<Any<'py>>>;
 }
 
 /// # Safety
-/// `object` must be a live instance of the family of `T`.
+/// `object` must be a live instance of the hierarchy of `T`.
 #[inline(always)]
 unsafe fn state<'a, T>(object: *mut ffi::PyObject) -> &'a T {
     // SAFETY: such an instance starts with an `Instance<T>`, whose state does not change.
@@ -148,7 +151,7 @@ unsafe extern "C" fn dealloc<T: State>(object: *mut ffi::PyObject) {
     }
 }
 
-unsafe extern "C" fn refuse_call<A: Advice>(
+unsafe extern "C" fn refuse_call<A: CallError>(
     _class: *mut ffi::PyTypeObject,
     _arguments: *mut ffi::PyObject,
     _keywords: *mut ffi::PyObject,
@@ -157,7 +160,8 @@ unsafe extern "C" fn refuse_call<A: Advice>(
     unsafe { enter(|_| Err(PyTypeError::new_err(A::TEXT).into())) }
 }
 
-/// Refuses even `__class__`, with which a view could pass for that of another table.
+/// Refuses every assignment. That includes `__class__`, which could make a view pass for a view of
+/// another table.
 unsafe extern "C" fn refuse_assignment(
     object: *mut ffi::PyObject,
     _name: *mut ffi::PyObject,
@@ -177,7 +181,7 @@ extern "C" fn traverse_nothing(_: *mut ffi::PyObject, _: ffi::visitproc, _: *mut
     0
 }
 
-/// `size` is that of an instance, or 0 for that of the bases.
+/// Makes a heap type. `size` is the size of an instance, or 0 to inherit the size from the bases.
 fn new_class<'py>(
     bases: &[&Bound<'py, PyType>],
     name: &str,
@@ -206,7 +210,7 @@ fn new_class<'py>(
     Ok(class?.cast_into()?)
 }
 
-/// A subclass that adds nothing, not even the `__dict__` of one made in Python.
+/// Makes a subclass that adds no fields. A subclass made in Python would add a `__dict__`.
 pub fn plain_subclass<'py>(
     base: &Bound<'py, PyType>,
     name: &str,
@@ -215,7 +219,7 @@ pub fn plain_subclass<'py>(
     new_class(&[base], name, doc, 0, 0, Vec::new())
 }
 
-impl<T: State> Family<T> {
+impl<T: State> ClassHierarchy<T> {
     pub const fn new() -> Self {
         Self(OnceBox::new())
     }
@@ -241,7 +245,7 @@ impl<T: State> Family<T> {
             ffi::Py_TPFLAGS_IMMUTABLETYPE | ffi::Py_TPFLAGS_DISALLOW_INSTANTIATION,
             Slots::<T>::new().0,
         )?;
-        // A class that can be called needs a signature, which CPython takes from its doc.
+        // CPython takes the signature of a callable class from the first line of its docstring.
         let can_be_called = slots.0.iter().any(|slot| slot.slot == ffi::Py_tp_new);
         let doc =
             if can_be_called { format!("{short_name}(*args, **kwargs)\n--\n\n{doc}") } else { doc };
@@ -257,19 +261,6 @@ impl<T: State> Family<T> {
     /// A new subclass of the root.
     pub fn subclass(&self, py: Python<'_>, name: &str, doc: &str) -> PyResult<Class<T>> {
         let class = new_class(&[self.root().bind(py)], name, doc, 0, 0, Slots::<T>::new().0)?;
-        Ok(Class::new(class))
-    }
-
-    /// A class that [`Self::subclass`] made, after it has been through Python.
-    pub fn recognize(&self, class: Bound<'_, PyType>) -> PyResult<Class<T>> {
-        let root = self.root().bind(class.py());
-        // SAFETY: both are live heap types.
-        let dealloc = |class: &Bound<'_, PyType>| unsafe {
-            ffi::PyType_GetSlot(class.as_type_ptr(), ffi::Py_tp_dealloc)
-        };
-        if !class.is_subclass(root)? || dealloc(&class) != dealloc(root) {
-            return Err(PyTypeError::new_err("expected one of ttflat's own classes"));
-        }
         Ok(Class::new(class))
     }
 }
@@ -288,7 +279,7 @@ impl<T: State> Class<T> {
 
     /// A new instance that holds `state`.
     #[inline(always)]
-    pub fn instantiate<'py>(&self, py: Python<'py>, state: T) -> PyResult<Object<'py>> {
+    pub fn instantiate<'py>(&self, py: Python<'py>, state: T) -> PyResult<Any<'py>> {
         // SAFETY: the class is not tracked by the cycle collector, and its instances are an
         // `Instance<T>`. The state is written before anything else can see the object.
         unsafe {
@@ -302,17 +293,17 @@ impl<T: State> Class<T> {
     }
 }
 
-/// The state of `object`, if it is of the family of `T`.
+/// The state of `object`, if its class is in the hierarchy of `T`.
 #[inline(always)]
-pub fn state_of<'a, T: State>(object: &'a Object<'_>) -> Option<&'a T> {
-    let root = T::family().root().0.as_ptr().cast();
+pub fn state_of<'a, T: State>(object: &'a Any<'_>) -> Option<&'a T> {
+    let root = T::hierarchy().root().0.as_ptr().cast();
     // SAFETY: `object` is live for as long as the result, and its class is checked first.
     unsafe { (ffi::PyObject_TypeCheck(object.as_ptr(), root) != 0).then(|| state(object.as_ptr())) }
 }
 
-/// What `object.name` would be without a `getattr` slot.
+/// Looks `object.name` up in the default way, bypassing the class's `getattr` slot.
 #[inline]
-pub fn generic_getattr<'py>(object: &Object<'py>, name: &Object<'py>) -> PyResult<Object<'py>> {
+pub fn generic_getattr<'py>(object: &Any<'py>, name: &Any<'py>) -> PyResult<Any<'py>> {
     // SAFETY: both are live, and the result is a new reference or null with an exception.
     unsafe {
         Bound::from_owned_ptr_or_err(

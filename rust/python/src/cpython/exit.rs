@@ -5,9 +5,10 @@
 //! drop Python objects without the GIL, and aborts at the first `catch_unwind`. Other C libraries
 //! end the thread without unwinding.
 //!
-//! Before Rust drops or catches anything in a frame, it asks the unwinder for that frame's table.
-//! `build.rs` has the linker send this library's requests here, where such a thread goes to sleep
-//! for good, as Python 3.14 has it do. So no call into Python needs a guard of its own.
+//! Before Rust drops or catches anything in a frame, it asks the unwinder for that frame's
+//! exception table. `build.rs` has the linker send this library's requests here, where an exiting
+//! thread sleeps forever, as it does in Python 3.14. So no call into Python needs a guard of its
+//! own.
 
 use std::ffi::c_void;
 use std::thread;
@@ -30,6 +31,6 @@ unsafe extern "C" fn __wrap__Unwind_GetLanguageSpecificData(context: *mut c_void
             thread::sleep(Duration::from_secs(3600));
         }
     }
-    // SAFETY: the caller guarantees it.
+    // SAFETY: the caller guarantees that `context` is the unwinder's.
     unsafe { __real__Unwind_GetLanguageSpecificData(context) }
 }

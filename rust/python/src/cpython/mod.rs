@@ -1,19 +1,21 @@
-//! CPython's type slots and calls, for the paths where PyO3's general ones cost too much.
+//! Direct use of CPython's type slots and calling convention, for the paths where PyO3's general
+//! mechanisms are too slow.
 //!
-//! All `unsafe` of views and builders is here, behind safe functions. It uses the stable ABI alone.
+//! All `unsafe` code for views and builders is here, behind safe functions. It uses only the stable
+//! ABI.
 #![allow(unsafe_code)]
 
 mod allocate;
 mod call;
 mod class;
+mod classify;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod exit;
-mod peek;
 
 pub use allocate::{new_bytes, new_list, to_bytes};
-pub use call::{Arguments, Callee, declared, function, method};
+pub use call::{Arguments, Callee, function, method, while_attached};
 pub use class::{
-    Advice, BinarySlot, Class, Family, NextSlot, Slots, State, generic_getattr, plain_subclass,
-    state_of,
+    BinarySlot, CallError, Class, ClassHierarchy, NextSlot, Slots, State, generic_getattr,
+    plain_subclass, state_of,
 };
-pub use peek::{DictCursor, Peek, each_int, peek};
+pub use classify::{Classified, DictCursor, classify, each_int};

@@ -1,14 +1,11 @@
-//! `dumps`, `loads` and `iter_loads` of one table.
+//! `dumps` and `loads` of one table.
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use ttflat::batch::MessageType;
 use ttflat::build::{self, Signature};
-use ttflat::read::needs_revision;
-use ttflat::read::read_message;
+use ttflat::read::{needs_revision, read_message};
 use ttflat::{Kind, OpenOptions, Revision};
 
-use super::stream::Messages;
 use crate::buffers::arrays;
 use crate::builders::input::Object;
 use crate::cpython::to_bytes;
@@ -28,23 +25,24 @@ pub struct Codec {
     root_of: Option<Kind>,
 }
 
-#[pymethods]
 impl Codec {
-    #[new]
     pub fn new(table: String) -> Self {
         let root_of = Kind::ALL.into_iter().find(|kind| kind.root() == table);
         Self { signature: Signature::new(table, Vec::new()), root_of }
     }
+}
 
+#[pymethods]
+impl Codec {
     /// The qualified name of the table.
     #[getter]
     pub fn table(&self) -> &str {
         self.signature.table()
     }
 
-    /// One table of this class, from a dict or a view, as a size-prefixed message.
+    /// Writes one table of this class, from a dict or a view, as a size-prefixed message.
     ///
-    /// Its size is a multiple of 8, so messages can be concatenated.
+    /// The size of a message is a multiple of 8, so messages can be concatenated.
     #[pyo3(signature = (tree, *, revision = None))]
     pub fn dumps<'py>(
         &self,
@@ -63,9 +61,9 @@ impl Codec {
         build::with_message(def, tree, revision, |message| to_bytes(py, message))?
     }
 
-    /// A view of the one message in `buffer`, which is copied only if it is writable.
+    /// Returns a view of the one message in `buffer`. The buffer is copied only if it is writable.
     ///
-    /// A bare table has no hash, so `revision` is needed for all but the root of a file.
+    /// Only a whole file records its revision, so any other table needs `revision`.
     #[pyo3(signature = (buffer, *, revision = None, verify = true))]
     pub fn loads<'py>(
         &self,
@@ -85,20 +83,5 @@ impl Codec {
         let position = read_message(&bytes, def, verify)?.position();
         let message = Message::whole(Py::new(py, Source::new(bytes, revision))?);
         ViewClass::of(py, def)?.view(py, message, position)
-    }
-
-    /// Views of the concatenated messages in a buffer, or in a binary stream that has `read`.
-    #[pyo3(signature = (source, *, revision = None, verify = true))]
-    pub fn iter_loads(
-        &self,
-        source: &Any<'_>,
-        revision: Option<&Any<'_>>,
-        verify: bool,
-    ) -> Result<Messages> {
-        Messages::new(
-            MessageType::new(self.table(), revision::optional(revision)?)?,
-            verify,
-            source,
-        )
     }
 }

@@ -1,5 +1,6 @@
-//! Any table as a message, alone or in a stream.
+//! The classes of tables, and their methods that write and read messages.
 
+mod classes;
 mod codec;
 mod stream;
 mod table;
@@ -7,8 +8,9 @@ mod table;
 use codec::Codec;
 use pyo3::prelude::*;
 
-/// Adds this subject's classes and functions to `ttflat._core`.
+/// Adds this module's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Codec>()?;
+    classes::register(module)?;
     table::register(module)
 }

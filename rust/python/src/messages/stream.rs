@@ -1,4 +1,5 @@
-//! The iterator that `iter_loads` returns. It hands out the rows of one small batch after another.
+//! The iterator that `iter_loads` returns. It frames a small batch at a time, and yields the rows
+//! of that batch.
 
 use std::num::NonZeroUsize;
 
@@ -14,24 +15,26 @@ use crate::buffers::arrays;
 use crate::errors::Result;
 use crate::once::intern;
 
-/// A stream is asked for at most this much at once, so a wrong size prefix costs no memory.
+/// The most bytes that one `read` asks for, so that a false size prefix cannot cause a large
+/// allocation.
 const READ_SIZE: usize = 16 << 20;
 
-/// So much of a buffer is verified at once. It is still in the cache when its views are read.
+/// The number of bytes of a buffer that are verified at once. They are then still in the CPU cache
+/// when their views are read.
 const FRAME_SIZE: usize = 32 << 10;
 
-enum Supply {
+enum MessageSource {
     Buffer(Bytes, Framer),
     /// The stream's `read` method.
     Stream(Py<PyAny>, Decoder),
-    /// The cycle collector has taken the stream away.
+    /// The cycle collector has cleared the reference to the stream.
     Cleared,
 }
 
 #[pyclass(module = "ttflat._core")]
 pub struct Messages {
-    supply: Supply,
-    /// The latest messages, and how many of them have been handed out.
+    source: MessageSource,
+    /// The current batch, and the number of its rows that have been yielded.
     batch: Option<(Batch, usize)>,
     count: usize,
 }
@@ -40,33 +43,34 @@ impl Messages {
     pub fn new(ty: MessageType, verify: bool, source: &Bound<'_, PyAny>) -> Result<Self> {
         let mut options = LoadOptions::default();
         (options.verify, options.threads) = (verify, Some(NonZeroUsize::MIN));
-        let supply = match source.getattr_opt(intern!(source.py(), "read"))? {
+        let source = match source.getattr_opt(intern!(source.py(), "read"))? {
             Some(read) if PyMemoryView::from(source).is_err() => {
-                Supply::Stream(read.unbind(), Decoder::new(ty, options))
+                MessageSource::Stream(read.unbind(), Decoder::new(ty, options))
             }
-            _ => Supply::Buffer(arrays::buffer(source)?, Framer::new(ty, options)),
+            _ => MessageSource::Buffer(arrays::buffer(source)?, Framer::new(ty, options)),
         };
-        Ok(Self { supply, batch: None, count: 0 })
+        Ok(Self { source, batch: None, count: 0 })
     }
 
-    /// Gets one or more further messages. Returns false at the end.
+    /// Loads the next batch, which has at least one message. Returns false at the end of the input.
     #[inline(never)]
     fn refill(&mut self, py: Python<'_>) -> Result<bool> {
         self.batch = None;
-        let next = match &mut self.supply {
-            Supply::Buffer(bytes, framer) => from_buffer(bytes, framer)?,
-            Supply::Stream(read, decoder) => from_stream(read.bind(py), decoder)?,
-            Supply::Cleared => None,
+        let next = match &mut self.source {
+            MessageSource::Buffer(bytes, framer) => from_buffer(bytes, framer)?,
+            MessageSource::Stream(read, decoder) => from_stream(read.bind(py), decoder)?,
+            MessageSource::Cleared => None,
         };
         let Some(next) = next else { return Ok(false) };
-        let batch = &self.batch.insert((Batch::of_messages(py, next)?, 0)).0;
-        batch.warn(py).map(|()| true)
+        self.batch = Some((Batch::of_messages(py, next)?, 0));
+        Ok(true)
     }
 }
 
-/// A bad message is framed again by each later call, and so is an error each time.
+/// Frames the next messages of a buffer. A bad message is not consumed, so every later call raises
+/// the same error.
 fn from_buffer(bytes: &Bytes, framer: &mut Framer) -> Result<Option<batch::Batch>> {
-    // Whole files come one at a time, since each may have its own warning.
+    // Frame whole files one at a time, so that each outline warns when it is reached.
     let limit = if framer.message_type().def().root_of.is_some() { 1 } else { FRAME_SIZE };
     let rest = bytes.slice(framer.position()..);
     match framer.frame(&rest, limit, true)? {
@@ -75,7 +79,8 @@ fn from_buffer(bytes: &Bytes, framer: &mut Framer) -> Result<Option<batch::Batch
     }
 }
 
-/// Never asks for more than the next message, since the one after it may not have been sent yet.
+/// Reads the next message of a stream. It never asks for bytes beyond that message, because they
+/// may not have been sent yet.
 fn from_stream(read: &Bound<'_, PyAny>, decoder: &mut Decoder) -> Result<Option<batch::Batch>> {
     loop {
         let batch = match decoder.missing() {
@@ -92,14 +97,16 @@ fn from_stream(read: &Bound<'_, PyAny>, decoder: &mut Decoder) -> Result<Option<
     }
 }
 
-/// Lends `take` up to `size` bytes of the stream; `None` at its end.
+/// Reads up to `size` bytes from the stream and passes them to `take`. Returns `None` at the end of
+/// the stream.
 fn with_piece<T>(
     read: &Bound<'_, PyAny>,
     size: usize,
     take: impl FnOnce(&[u8]) -> T,
 ) -> Result<Option<T>> {
     let piece = match read.call1((size.min(READ_SIZE),)) {
-        // Passed on, this would end the caller's loop even in the middle of a message.
+        // Treat `StopIteration` as the end of the stream. If it propagated, it would silently end
+        // the caller's loop, even in the middle of a message.
         Err(error) if error.is_instance_of::<PyStopIteration>(read.py()) => return Ok(None),
         piece => piece?,
     };
@@ -144,10 +151,10 @@ impl Messages {
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
-        if let Supply::Stream(read, _) = &self.supply { visit.call(read) } else { Ok(()) }
+        if let MessageSource::Stream(read, _) = &self.source { visit.call(read) } else { Ok(()) }
     }
 
     fn __clear__(&mut self) {
-        self.supply = Supply::Cleared;
+        self.source = MessageSource::Cleared;
     }
 }

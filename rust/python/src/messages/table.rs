@@ -5,30 +5,33 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::{PyKeyError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyIterator, PyList, PyString, PyTuple};
-use ttflat::files;
+use pyo3::types::{PyBytes, PyIterator, PyList, PyString, PyTuple, PyType};
+use ttflat::batch::MessageType;
 use ttflat::json::{self, JsonOptions};
 use ttflat::read::{self, DEFAULT_MAX_EXPANSION, Value, read_message};
 use ttflat::schema::Field;
-use ttflat::{build, error, quoted};
+use ttflat::{build, error, files, quoted};
 
+use super::codec::Codec;
+use super::stream::Messages;
+use crate::batches::{self, ArrowSchema, Batch};
 use crate::builders::input::Object;
-use crate::cpython::to_bytes;
-use crate::cpython::{Advice, Slots, State, state_of};
+use crate::cpython::{CallError, Slots, State, state_of, to_bytes};
 use crate::errors::{Result, interruptible, interruptible_attached};
-use crate::revision::Revision;
+use crate::once::intern;
+use crate::revision::{self, Revision};
 use crate::views::names::classes;
-use crate::views::table::GetAttribute;
+use crate::views::table::{GetAttribute, table_name};
 use crate::views::tree;
 use crate::views::view::TableView;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// A view of one table in a file. Its fields are its attributes, and are read on demand.
+/// A view of one table in a file or message. The fields are attributes, and are read on demand.
 #[pyclass(frozen, subclass, module = "ttflat._core")]
 struct TableMethods;
 
-impl Advice for TableMethods {
+impl CallError for TableMethods {
     const TEXT: &str = "a table's class cannot be called; use its create, dumps or loads";
 }
 
@@ -37,12 +40,12 @@ fn view<'a>(object: &'a Bound<'_, TableMethods>) -> PyResult<&'a TableView> {
     state_of(object.as_any()).ok_or_else(|| PyTypeError::new_err("expected a view of a table"))
 }
 
-/// What is equal for two views of the same table of the same buffer.
+/// The address and the type of the table. Two views are equal if these are.
 fn identity(view: &TableView) -> [usize; 2] {
     [view.message.bytes().as_ptr().addr() + view.position, std::ptr::from_ref(view.names).addr()]
 }
 
-/// A field for `repr`; `None` if it is absent.
+/// Formats a field for `repr`, or returns `None` if the field is absent.
 fn show(view: &TableView, field: &Field) -> Option<String> {
     let text = match view.table().and_then(|table| table.get(field)) {
         Ok(Value::Absent) => return None,
@@ -57,8 +60,96 @@ fn show(view: &TableView, field: &Field) -> Option<String> {
     Some(format!("{}={text}", field.name))
 }
 
+/// The codec of a table class. `ttflat.Table` itself has none.
+fn codec<'py>(class: &Bound<'py, PyType>) -> PyResult<Bound<'py, Codec>> {
+    let codec = class.getattr(intern!(class.py(), "_codec"));
+    Ok(codec.map_err(|error| table_name(class).err().unwrap_or(error))?.cast_into()?)
+}
+
 #[pymethods]
 impl TableMethods {
+    /// Writes one table of this class, from a dict or a view, as a size-prefixed message.
+    #[classmethod]
+    #[pyo3(signature = (tree, *, revision = None))]
+    fn dumps<'py>(
+        class: &Bound<'py, PyType>,
+        tree: &Any<'py>,
+        revision: Option<&Any<'py>>,
+    ) -> Result<Bound<'py, PyBytes>> {
+        codec(class)?.get().dumps(tree, revision)
+    }
+
+    /// Returns a view of the one message in `buffer`.
+    #[classmethod]
+    #[pyo3(signature = (buffer, *, revision = None, verify = true))]
+    fn loads<'py>(
+        class: &Bound<'py, PyType>,
+        buffer: &Any<'py>,
+        revision: Option<&Any<'py>>,
+        verify: bool,
+    ) -> Result<Any<'py>> {
+        codec(class)?.get().loads(buffer, revision, verify)
+    }
+
+    /// Returns an iterator of views of the messages in a buffer, or in a binary stream.
+    ///
+    /// If the stream raises an exception, such as a timeout, the next call continues at the same
+    /// byte. After a bad message, every call raises.
+    #[classmethod]
+    #[pyo3(signature = (source, *, revision = None, verify = true))]
+    fn iter_loads(
+        class: &Bound<'_, PyType>,
+        source: &Any<'_>,
+        revision: Option<&Any<'_>>,
+        verify: bool,
+    ) -> Result<Messages> {
+        let ty = MessageType::new(table_name(class)?.to_str()?, revision::optional(revision)?)?;
+        Messages::new(ty, verify, source)
+    }
+
+    /// Writes one size-prefixed message for each row, one after another.
+    ///
+    /// `rows` is an iterable of dicts or views, a dict of columns by their paths, or Arrow data.
+    /// A column has one value for each row, or is one value for all rows. With `out`, the messages
+    /// go to the start of that buffer, and the result is a memoryview of them.
+    #[classmethod]
+    #[pyo3(signature = (rows, *, revision = None, threads = None, out = None))]
+    fn dumps_many<'py>(
+        class: &Bound<'py, PyType>,
+        rows: &Any<'py>,
+        revision: Option<&Any<'py>>,
+        threads: Option<i64>,
+        out: Option<&Any<'py>>,
+    ) -> Result<Any<'py>> {
+        batches::dumps_many(table_name(class)?.to_str()?, rows, revision, threads, out)
+    }
+
+    /// Returns the messages in a buffer, or in the file at a path, as a `Batch`.
+    ///
+    /// A file is mapped, and a buffer is copied only if it is writable.
+    #[classmethod]
+    #[pyo3(signature = (data, *, revision = None, verify = true, threads = None))]
+    fn loads_many(
+        class: &Bound<'_, PyType>,
+        data: &Any<'_>,
+        revision: Option<&Any<'_>>,
+        verify: bool,
+        threads: Option<i64>,
+    ) -> Result<Batch> {
+        batches::loads_many(table_name(class)?.to_str()?, data, revision, verify, threads)
+    }
+
+    /// Returns the Arrow type that `Batch.to_arrow(*paths)` gives for rows of this table.
+    #[classmethod]
+    #[pyo3(signature = (revision, *paths))]
+    fn arrow_schema(
+        class: &Bound<'_, PyType>,
+        revision: &Any<'_>,
+        paths: Vec<String>,
+    ) -> Result<ArrowSchema> {
+        batches::arrow_schema(table_name(class)?.to_str()?, revision, paths)
+    }
+
     fn __getitem__<'py>(slf: &Bound<'py, Self>, name: &str) -> Result<Any<'py>> {
         let view = view(slf)?;
         let field =
@@ -71,7 +162,7 @@ impl TableMethods {
         Ok(name.extract().is_ok_and(|name| view.field(slf.py(), name).is_some()))
     }
 
-    /// The schema's names of its fields, as a dict gives its keys.
+    /// Iterates over the schema's names of the fields, as a dict iterates over its keys.
     fn __iter__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyIterator>> {
         PyTuple::new(slf.py(), view(slf)?.names.fields.iter().map(|names| &names.key))?.try_iter()
     }
@@ -111,14 +202,16 @@ impl TableMethods {
         let message = if is_whole {
             to_bytes(py, bytes)?
         } else {
-            // An operation of an outline cannot be copied, and says so when it is read.
+            // An operation of an outline cannot be copied. Reading each field first raises the
+            // error that explains why.
             for field in def.fields() {
                 view.table()?.get(field)?;
             }
             let tree = Object(slf.clone().into_any());
             to_bytes(py, &interruptible_attached(|| build::dumps_table(def, &tree, revision))?)?
         };
-        // The root of an outline must open as an outline again.
+        // The root of an outline is pickled without a revision, so that it opens as an outline
+        // again.
         let is_outline = def.root_of.is_some()
             && !revision.layout().table(def.name).is_some_and(|own| std::ptr::eq(own, def));
         let arguments = (def.name, message, (!is_outline).then_some(Revision(revision)));
@@ -132,9 +225,9 @@ impl TableMethods {
         Ok(name.map(|name| PyString::from_bytes(slf.py(), name.as_bytes())).transpose()?)
     }
 
-    /// This table and all below it as dicts and lists, in the shape of flatc's JSON.
+    /// Returns this table and everything below it as dicts and lists, in the shape of flatc's JSON.
     ///
-    /// Defaults are filled in, byte vectors are `bytes`, and no dict or list is aliased.
+    /// Defaults are filled in, byte vectors are `bytes`, and no dict or list is shared.
     #[pyo3(signature = (*, max_expansion = DEFAULT_MAX_EXPANSION))]
     fn to_dict<'py>(slf: &Bound<'py, Self>, max_expansion: usize) -> Result<Any<'py>> {
         let view = view(slf)?;
@@ -143,7 +236,8 @@ impl TableMethods {
         tree::to_dict(slf.py(), table, max_expansion).map_err(|failure| source.in_file(failure))
     }
 
-    /// This table and all below it as JSON in flatc's shape. `indent=None` gives one line.
+    /// Returns this table and everything below it as JSON in flatc's shape. `indent=None` gives one
+    /// line.
     ///
     /// Floats keep their exact value. Infinity and NaN are the strings "inf", "-inf" and "nan".
     #[pyo3(signature = (*, indent = Some(2), max_expansion = DEFAULT_MAX_EXPANSION))]
@@ -163,7 +257,8 @@ impl TableMethods {
         )?)
     }
 
-    /// Streams `to_json` and a line end to a path, whole or not at all, or else to `write`.
+    /// Streams the result of `to_json` and a newline to `to`: a path, which is written atomically,
+    /// or a function that takes bytes.
     fn _write_json(
         slf: &Bound<'_, Self>,
         to: &Any<'_>,
@@ -184,7 +279,7 @@ impl TableMethods {
     }
 }
 
-/// Hands bytes to a Python function, and lets Ctrl-C through.
+/// A `Write` that passes bytes to a Python function, and checks for Ctrl-C after each call.
 struct Callback<'a, 'py>(&'a Any<'py>);
 
 impl Write for Callback<'_, '_> {
@@ -201,9 +296,9 @@ impl Write for Callback<'_, '_> {
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    let slots = Slots::new().getattr::<GetAttribute>().advise_callers::<TableMethods>();
+    let slots = Slots::new().getattr::<GetAttribute>().refuse_calls::<TableMethods>();
     module.add(
         "Table",
-        TableView::family().create_root::<TableMethods>(module.py(), "ttflat.Table", slots)?,
+        TableView::hierarchy().create_root::<TableMethods>(module.py(), "ttflat.Table", slots)?,
     )
 }

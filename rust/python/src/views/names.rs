@@ -1,14 +1,15 @@
-//! The Python objects that depend only on a layout: interned names, classes and enum members.
+//! The Python objects that depend only on a layout (interned names, struct classes and enum
+//! members), and the catalog's declarations from which classes are made.
 //!
-//! Each is made on first use, and kept by the address of its definition. A name in source code is
-//! interned too, so its address alone tells which field or member it is.
+//! Each object is made on first use, and cached by the address of its definition. Python also
+//! interns the names in source code, so comparing addresses is enough to identify a field or
+//! member.
 
 use once_cell::race::OnceBox;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple, PyType};
 use ttflat::AppendMap;
-use ttflat::schema::Step;
-use ttflat::schema::{EnumDef, Field, StructDef, TableDef, Type};
+use ttflat::schema::{self, EnumDef, Field, Step, StructDef, TableDef, Type};
 
 type ByAddress<T> = AppendMap<usize, T, 4096>;
 
@@ -16,9 +17,42 @@ fn address<T>(def: &'static T) -> usize {
     std::ptr::from_ref(def).addr()
 }
 
-/// The Python module that makes the classes.
+/// The Python module that makes the classes of structs and enums.
 pub fn classes(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
     py.import("ttflat._tables.classes")
+}
+
+/// The methods of a table class. A field cannot have one of these names as its attribute.
+const METHODS: [&str; 9] = [
+    "arrow_schema",
+    "create",
+    "dumps",
+    "dumps_many",
+    "iter_loads",
+    "loads",
+    "loads_many",
+    "to_dict",
+    "to_json",
+];
+
+/// The Python attribute for a field or enum member. A name that is a Python keyword, or a method
+/// of a table class, gets a trailing underscore.
+#[pyfunction]
+pub fn attribute_name(py: Python<'_>, name: &str) -> PyResult<String> {
+    let is_reserved = METHODS.contains(&name)
+        || py.import("keyword")?.call_method1("iskeyword", (name,))?.is_truthy()?;
+    Ok(if is_reserved { format!("{name}_") } else { name.to_owned() })
+}
+
+/// The Python module that has the class for the type with this qualified name.
+#[pyfunction]
+pub fn module_of(name: &str) -> &'static str {
+    match name.rsplit_once('.') {
+        Some(("tt.target", _)) => "ttflat.common",
+        Some(("tt.target.ttnn", _)) => "ttflat.ttnn",
+        Some(("tt.target.metal", _)) => "ttflat.metal",
+        _ => "ttflat",
+    }
 }
 
 fn intern(py: Python<'_>, name: &str) -> Py<PyString> {
@@ -28,11 +62,11 @@ fn intern(py: Python<'_>, name: &str) -> Py<PyString> {
 pub struct FieldNames {
     pub field: &'static Field,
     pub step: &'static Step,
-    /// The schema's name.
+    /// The field's name in the schema.
     pub key: Py<PyString>,
-    /// The same, with an underscore after a keyword or the name of a method.
+    /// The field's attribute name; see [`attribute_name`].
     pub attribute: Py<PyString>,
-    /// For an enum or the tag of a union, its members.
+    /// The members, if the field is an enum or the tag of a union.
     pub members: Option<&'static EnumNames>,
 }
 
@@ -51,13 +85,12 @@ impl TableNames {
     fn new(py: Python<'_>, def: &'static TableDef) -> PyResult<Self> {
         let mut fields = Vec::new();
         for field in def.fields() {
-            let attribute = classes(py)?.call_method1("attribute_name", (field.name,))?;
             let members = match field.ty {
                 Type::Enum(def) => Some(EnumNames::of(py, def)?),
                 Type::Tag(def) => Some(EnumNames::of(py, &def.tags)?),
                 _ => None,
             };
-            let attribute = intern(py, attribute.extract()?);
+            let attribute = intern(py, &attribute_name(py, field.name)?);
             let (step, key) = (def.plan().step(field), intern(py, field.name));
             fields.push(FieldNames { field, step, key, attribute, members });
         }
@@ -81,7 +114,7 @@ pub struct EnumNames {
     def: &'static EnumDef,
     /// The name of each member, as a plain string.
     pub names: Box<[Py<PyString>]>,
-    /// The address of each of those, and its wire value.
+    /// The address of each string in `names`, with the member's wire value.
     values: Box<[(usize, u64)]>,
     members: OnceBox<Vec<Py<PyAny>>>,
 }
@@ -133,7 +166,7 @@ impl StructNames {
         })
     }
 
-    /// Its named tuple.
+    /// The named tuple class for this struct.
     pub fn class(&self, py: Python<'_>) -> PyResult<&Py<PyType>> {
         self.class.get_or_try_init(|| {
             let arguments = (self.def.name, PyTuple::new(py, &self.keys[..])?);
@@ -142,4 +175,39 @@ impl StructNames {
             ))
         })
     }
+}
+
+/// A type of the catalog.
+#[pyclass(frozen, get_all, module = "ttflat._core")]
+pub struct Declared {
+    /// The qualified name.
+    name: &'static str,
+    /// "table", "struct", "enum", "flags" or "union".
+    keyword: &'static str,
+    /// The names of the fields or members in all revisions. For a struct, they are the fields in
+    /// its last revision.
+    members: Vec<&'static str>,
+}
+
+/// The catalog's types in one namespace. If a name changed kind, for example from an enum to a
+/// union, the newer kind comes last.
+#[pyfunction]
+pub fn declared_types(namespace: &str) -> Vec<Declared> {
+    let mut found = Vec::new();
+    for declared in schema::declared_types() {
+        if declared.name.rsplit_once('.').is_some_and(|(own, _)| own == namespace) {
+            let members = match declared.keyword {
+                "struct" => declared.last_members().collect(),
+                _ => declared.members().collect(),
+            };
+            found.push(Declared { name: declared.name, keyword: declared.keyword, members });
+        }
+    }
+    found
+}
+
+/// The names of all fields that a table has in any revision, including union tags.
+#[pyfunction]
+pub fn field_names(table: &str) -> Vec<String> {
+    schema::field_names(table)
 }

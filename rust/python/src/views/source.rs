@@ -1,4 +1,4 @@
-//! The bytes that views look into.
+//! The buffers that views read from.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,13 +9,13 @@ use ttflat::{ErrorKind, Revision};
 
 use crate::errors::Failure;
 
-/// A file, a message, or many messages. Every view of it holds it.
+/// A buffer that holds a file, a message or many messages. Each view keeps its source alive.
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Source {
     pub bytes: Bytes,
     pub revision: Revision,
-    /// Tells this buffer from every other, even from one that later has its address. It also owns
-    /// one of the numbers after this for each of its bytes.
+    /// An id that no other buffer has, even a buffer that later reuses this address. The source
+    /// also reserves one id for each of its bytes, for [`Message::id`].
     pub id: u64,
     path: Option<PathBuf>,
 }
@@ -25,7 +25,7 @@ impl Source {
         Self::new(binary.bytes().clone(), binary.revision()).named(binary.path())
     }
 
-    /// The same, as the contents of the file that errors will name.
+    /// Sets the path of the file that errors will name.
     pub fn named(self, path: Option<&Path>) -> Self {
         Self { path: path.map(Path::to_owned), ..self }
     }
@@ -36,13 +36,14 @@ impl Source {
         Self { bytes, revision, id, path: None }
     }
 
-    /// [`Self::with_file`] for any failure.
+    /// Like [`Self::with_file`], for a failure that may also be a Python exception.
     #[cold]
     pub fn in_file(&self, failure: impl Into<Failure>) -> Failure {
         failure.into().map(|error| self.with_file(error))
     }
 
-    /// Names this file in an error, unless the fault lies with some output.
+    /// Adds this source's path to an error. I/O errors are left alone, because they come from an
+    /// output and not from this source.
     pub fn with_file(&self, error: ttflat::Error) -> ttflat::Error {
         match error.kind() {
             ErrorKind::Io(_) => error,
@@ -70,7 +71,7 @@ impl Message {
         &self.source.get().bytes[self.start..self.end]
     }
 
-    /// Tells this message from every other.
+    /// An id that no other message has.
     pub fn id(&self) -> u64 {
         self.source.get().id + self.start as u64
     }

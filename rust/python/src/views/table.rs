@@ -1,4 +1,4 @@
-//! The attributes of a view of a table, and the class of each table.
+//! Attribute access on the view of a table.
 
 use pyo3::exceptions::{PyAttributeError, PyTypeError};
 use pyo3::prelude::*;
@@ -6,13 +6,13 @@ use pyo3::types::{PyString, PyType};
 use ttflat::schema::{Field, revisions_with};
 
 use super::view::TableView;
-use crate::cpython::{BinarySlot, State, declared, generic_getattr};
+use crate::cpython::{BinarySlot, generic_getattr, while_attached};
 use crate::errors::Result;
 use crate::once::intern;
 
-type Object<'py> = Bound<'py, PyAny>;
+type Any<'py> = Bound<'py, PyAny>;
 
-/// The qualified name of the table that a class, or a builder's class, stands for.
+/// The qualified name of the table that a table class or a builder class stands for.
 pub fn table_name<'py>(class: &Bound<'py, PyType>) -> PyResult<Bound<'py, PyString>> {
     let Some(name) = class.getattr_opt(intern!(class.py(), "_name"))? else {
         return Err(PyTypeError::new_err(
@@ -22,25 +22,15 @@ pub fn table_name<'py>(class: &Bound<'py, PyType>) -> PyResult<Bound<'py, PyStri
     Ok(name.cast_into()?)
 }
 
-/// A new subclass of `ttflat.Table`. `name` starts with that of its module.
-#[pyfunction]
-pub fn new_table_class<'py>(
-    py: Python<'py>,
-    name: &str,
-    doc: &str,
-) -> PyResult<Bound<'py, PyType>> {
-    Ok(TableView::family().subclass(py, name, doc)?.bind(py).clone())
-}
-
 impl TableView {
-    /// A field by the schema's name or by its attribute's.
+    /// Finds a field by its name in the schema or by its attribute name.
     pub fn field(&self, py: Python<'_>, name: &str) -> Option<&'static Field> {
         let by_attribute =
             || self.names.fields.iter().find(|names| names.attribute.bind(py) == name);
         self.names.def.field(name).or_else(|| Some(by_attribute()?.field))
     }
 
-    /// Why it has no field of this name.
+    /// The error message for a field name that this table lacks.
     pub fn missing(&self, name: &str) -> String {
         let def = self.names.def;
         let plain = name.strip_suffix('_').unwrap_or(name);
@@ -51,16 +41,12 @@ impl TableView {
     }
 }
 
-/// `view.name`.
+/// The slot for `view.name`.
 pub struct GetAttribute;
 
 impl BinarySlot<TableView> for GetAttribute {
     #[inline(always)]
-    fn call<'py>(
-        view: &TableView,
-        object: &Object<'py>,
-        name: &Object<'py>,
-    ) -> Result<Object<'py>> {
+    fn call<'py>(view: &TableView, object: &Any<'py>, name: &Any<'py>) -> Result<Any<'py>> {
         match view.names.by_attribute(name.as_ptr().addr()) {
             Some(names) => view.attribute(object.py(), names),
             None => other_attribute(view, object, name),
@@ -68,16 +54,14 @@ impl BinarySlot<TableView> for GetAttribute {
     }
 }
 
-/// A method, or a field whose name is not the interned one.
+/// The slow path of attribute access, for a method or for a field name that is not interned.
 #[inline(never)]
-fn other_attribute<'py>(
-    view: &TableView,
-    object: &Object<'py>,
-    name: &Object<'py>,
-) -> Result<Object<'py>> {
+fn other_attribute<'py>(view: &TableView, object: &Any<'py>, name: &Any<'py>) -> Result<Any<'py>> {
     let py = object.py();
     match generic_getattr(object, name) {
-        Err(error) if error.is_instance_of::<PyAttributeError>(py) => declared(py, || drop(error)),
+        Err(error) if error.is_instance_of::<PyAttributeError>(py) => {
+            while_attached(py, || drop(error))
+        }
         found => return Ok(found?),
     }
     let name = name.extract()?;

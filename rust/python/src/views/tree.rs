@@ -4,37 +4,34 @@ use foldhash::HashMap;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt, PyString};
 use ttflat::json::is_left_out;
-use ttflat::read::{Budget, Visitor};
-use ttflat::read::{Struct, Table, Value, Vector, check_expansion};
+use ttflat::read::{Budget, Struct, Table, Value, Vector, Visitor, check_expansion};
 use ttflat::schema::Type;
 use ttflat::{ErrorKind, Result};
 
 use super::names::{EnumNames, StructNames, TableNames};
-use super::view::plain;
+use super::view::scalar_to_python;
 use crate::cpython::{new_list, to_bytes};
 use crate::errors::{carry, interruptible_attached};
 use crate::once::intern;
 
-type Object<'py> = Bound<'py, PyAny>;
+type Any<'py> = Bound<'py, PyAny>;
 
-/// Strings and payloads this long are made once, however often the file refers to them.
+/// Strings and payloads of at least this many bytes become one Python object, however often the
+/// file refers to them.
 const SHARED_FROM: usize = 256;
 
-/// A buffer up to this size is measured only if it proves to need more than the least budget.
+/// A buffer up to this size is first converted under the minimum budget. Its expansion is measured
+/// only if that budget runs out.
 const SMALL_BUFFER: usize = 16 << 10;
 
 struct TreeMaker<'py> {
     py: Python<'py>,
     budget: Budget,
     /// Long strings and payloads, by their address and whether they are text.
-    shared: HashMap<(*const u8, bool), Object<'py>>,
+    shared: HashMap<(*const u8, bool), Any<'py>>,
 }
 
-pub fn to_dict<'py>(
-    py: Python<'py>,
-    table: Table<'_>,
-    max_expansion: usize,
-) -> Result<Object<'py>> {
+pub fn to_dict<'py>(py: Python<'py>, table: Table<'_>, max_expansion: usize) -> Result<Any<'py>> {
     let make = |budget| {
         let mut maker = TreeMaker { py, budget, shared: HashMap::default() };
         maker.table(&table).map_err(|error| error.in_table(table.def().short_name()))
@@ -61,7 +58,7 @@ impl Visitor<'_> for TreeMaker<'_> {
 }
 
 impl<'py> TreeMaker<'py> {
-    fn table(&mut self, table: &Table<'_>) -> Result<Object<'py>> {
+    fn table(&mut self, table: &Table<'_>) -> Result<Any<'py>> {
         let py = self.py;
         let names = &TableNames::of(py, table.def()).map_err(carry)?.fields;
         let dict = PyDict::new(py);
@@ -79,7 +76,7 @@ impl<'py> TreeMaker<'py> {
     }
 
     #[inline(always)]
-    fn value(&mut self, value: &Value<'_>, ty: Type) -> Result<Object<'py>> {
+    fn value(&mut self, value: &Value<'_>, ty: Type) -> Result<Any<'py>> {
         let py = self.py;
         match *value {
             Value::Table(ref table) => self.table(table),
@@ -97,17 +94,17 @@ impl<'py> TreeMaker<'py> {
                 Ok(PyString::new(py, &def.flags(bits).collect::<Vec<_>>().join(" ")).into_any())
             }
             Value::Text(text) if text.len() >= SHARED_FROM => {
-                self.once((text.as_ptr(), true), || Ok(plain(py, value)?))
+                self.once((text.as_ptr(), true), || Ok(scalar_to_python(py, value)?))
             }
-            _ => Ok(plain(py, value)?),
+            _ => Ok(scalar_to_python(py, value)?),
         }
     }
 
     fn once(
         &mut self,
         key: (*const u8, bool),
-        make: impl FnOnce() -> Result<Object<'py>>,
-    ) -> Result<Object<'py>> {
+        make: impl FnOnce() -> Result<Any<'py>>,
+    ) -> Result<Any<'py>> {
         if let Some(made) = self.shared.get(&key) {
             return Ok(made.clone());
         }
@@ -116,7 +113,7 @@ impl<'py> TreeMaker<'py> {
         Ok(made)
     }
 
-    fn structure(&mut self, value: Struct<'_>) -> Result<Object<'py>> {
+    fn structure(&mut self, value: Struct<'_>) -> Result<Any<'py>> {
         let keys = &StructNames::of(self.py, value.def()).map_err(carry)?.keys;
         let dict = PyDict::new(self.py);
         for (field, key) in value.def().fields.iter().zip(keys) {
@@ -125,7 +122,7 @@ impl<'py> TreeMaker<'py> {
         Ok(dict.into_any())
     }
 
-    fn payload(&mut self, bytes: &[u8]) -> Result<Object<'py>> {
+    fn payload(&mut self, bytes: &[u8]) -> Result<Any<'py>> {
         let py = self.py;
         if bytes.len() < SHARED_FROM {
             return Ok(PyBytes::new(py, bytes).into_any());
@@ -133,8 +130,8 @@ impl<'py> TreeMaker<'py> {
         self.once((bytes.as_ptr(), false), || Ok(to_bytes(py, bytes)?.into_any()))
     }
 
-    fn vector(&mut self, vector: &Vector<'_>) -> Result<Object<'py>> {
-        self.spend(vector.len())?;
+    fn vector(&mut self, vector: &Vector<'_>) -> Result<Any<'py>> {
+        self.charge(vector.len())?;
         let list = new_list(self.py, vector.len(), |index| {
             self.value(&vector.get(index)?, vector.element()).map_err(|error| error.in_item(index))
         });

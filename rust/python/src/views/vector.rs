@@ -10,13 +10,13 @@ use ttflat::schema::{Scalar, Type};
 
 use super::view::{VectorIterator, VectorView};
 use crate::buffers::arrays;
-use crate::cpython::{BinarySlot, NextSlot, Peek, Slots, State, peek, state_of};
+use crate::cpython::{BinarySlot, Classified, NextSlot, Slots, State, classify, state_of};
 use crate::errors::Result;
 use crate::once::NUMPY;
 
-type Object<'py> = Bound<'py, PyAny>;
+type Any<'py> = Bound<'py, PyAny>;
 
-/// NumPy's element for a scalar.
+/// The array element type for a scalar type.
 pub fn element_of(scalar: Scalar) -> Element {
     use Element::*;
     [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64][scalar as usize]
@@ -35,13 +35,13 @@ impl VectorView {
         Ok(list)
     }
 
-    fn whole<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
+    fn to_list<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
         self.list(py, 0..self.vector().len())
     }
 
-    /// `vector[key]` for any key.
+    /// The slow path of `vector[key]`, for any index or slice.
     #[inline(never)]
-    fn select<'py>(&self, key: &Object<'py>) -> Result<Object<'py>> {
+    fn select<'py>(&self, key: &Any<'py>) -> Result<Any<'py>> {
         let len = self.vector().len() as isize;
         if let Ok(slice) = key.cast_exact::<PySlice>() {
             let slice = slice.indices(len)?;
@@ -58,14 +58,14 @@ impl VectorView {
     }
 }
 
-/// `vector[key]`.
+/// The slot for `vector[key]`.
 struct GetItem;
 
 impl BinarySlot<VectorView> for GetItem {
     #[inline(always)]
-    fn call<'py>(view: &VectorView, _: &Object<'py>, key: &Object<'py>) -> Result<Object<'py>> {
-        match peek(key) {
-            Peek::Int(index) if (index as u64) < view.vector().len() as u64 => {
+    fn call<'py>(view: &VectorView, _: &Any<'py>, key: &Any<'py>) -> Result<Any<'py>> {
+        match classify(key) {
+            Classified::Int(index) if (index as u64) < view.vector().len() as u64 => {
                 view.read(key.py(), index as usize)
             }
             _ => view.select(key),
@@ -75,7 +75,7 @@ impl BinarySlot<VectorView> for GetItem {
 
 impl NextSlot for VectorIterator {
     #[inline(always)]
-    fn next<'py>(&self, py: Python<'py>) -> Result<Option<Object<'py>>> {
+    fn next<'py>(&self, py: Python<'py>) -> Result<Option<Any<'py>>> {
         let index = self.next.fetch_add(1, Relaxed);
         if index >= self.vector.vector().len() {
             return Ok(None);
@@ -88,7 +88,8 @@ impl NextSlot for VectorIterator {
 #[pyclass(frozen, subclass, module = "ttflat._core")]
 struct VectorIteratorBase;
 
-/// A vector in a file. It compares equal to a list, and `np.asarray` copies no numbers.
+/// A read-only sequence over a vector in a file or message. It compares equal to a list, and
+/// `np.asarray` does not copy its numbers.
 #[pyclass(frozen, subclass, sequence, generic, module = "ttflat._core")]
 struct VectorMethods;
 
@@ -102,19 +103,19 @@ impl VectorMethods {
         Ok(view(slf)?.vector().len())
     }
 
-    fn __getitem__<'py>(slf: &Bound<'py, Self>, key: &Object<'py>) -> Result<Object<'py>> {
+    fn __getitem__<'py>(slf: &Bound<'py, Self>, key: &Any<'py>) -> Result<Any<'py>> {
         view(slf)?.select(key)
     }
 
-    fn __iter__<'py>(slf: &Bound<'py, Self>) -> PyResult<Object<'py>> {
+    fn __iter__<'py>(slf: &Bound<'py, Self>) -> PyResult<Any<'py>> {
         let view = view(slf)?;
         let vector = VectorView { message: view.message.clone_ref(slf.py()), ..*view };
-        VectorIterator::family()
+        VectorIterator::hierarchy()
             .root()
             .instantiate(slf.py(), VectorIterator { vector, next: 0.into() })
     }
 
-    fn __eq__<'py>(slf: &Bound<'py, Self>, other: &Object<'py>) -> Result<Object<'py>> {
+    fn __eq__<'py>(slf: &Bound<'py, Self>, other: &Any<'py>) -> Result<Any<'py>> {
         let py = slf.py();
         if !(other.is_instance_of::<PyList>()
             || other.is_instance_of::<PyTuple>()
@@ -124,7 +125,7 @@ impl VectorMethods {
         }
         let view = view(slf)?;
         let is_equal = other.len()? == view.vector().len()
-            && view.whole(py)?.eq(py.get_type::<PyList>().call1((other,))?)?;
+            && view.to_list(py)?.eq(py.get_type::<PyList>().call1((other,))?)?;
         Ok(PyBool::new(py, is_equal).to_owned().into_any())
     }
 
@@ -139,28 +140,28 @@ impl VectorMethods {
         })
     }
 
-    /// The position of the first element that equals `value`.
+    /// Returns the position of the first element that equals `value`.
     #[pyo3(signature = (value, start = 0, stop = isize::MAX))]
     fn index<'py>(
         slf: &Bound<'py, Self>,
-        value: &Object<'py>,
+        value: &Any<'py>,
         start: isize,
         stop: isize,
-    ) -> Result<Object<'py>> {
-        Ok(view(slf)?.whole(slf.py())?.call_method1("index", (value, start, stop))?)
+    ) -> Result<Any<'py>> {
+        Ok(view(slf)?.to_list(slf.py())?.call_method1("index", (value, start, stop))?)
     }
 
-    /// How many elements equal `value`.
-    fn count(slf: &Bound<'_, Self>, value: &Object<'_>) -> Result<usize> {
-        Ok(view(slf)?.whole(slf.py())?.as_sequence().count(value)?)
+    /// Returns the number of elements that equal `value`.
+    fn count(slf: &Bound<'_, Self>, value: &Any<'_>) -> Result<usize> {
+        Ok(view(slf)?.to_list(slf.py())?.as_sequence().count(value)?)
     }
 
     #[pyo3(signature = (dtype = None, copy = None))]
     fn __array__<'py>(
         slf: &Bound<'py, Self>,
-        dtype: Option<&Object<'py>>,
+        dtype: Option<&Any<'py>>,
         copy: Option<bool>,
-    ) -> Result<Object<'py>> {
+    ) -> Result<Any<'py>> {
         let py = slf.py();
         let view = view(slf)?;
         let vector = view.vector();
@@ -169,7 +170,7 @@ impl VectorMethods {
                 let bytes = view.message.source.get().bytes.slice_ref(vector.bytes());
                 arrays::export(py, bytes, element_of(scalar), &[vector.len()], None)?
             }
-            _ => view.whole(py)?.into_any(),
+            _ => view.to_list(py)?.into_any(),
         };
         let function = if copy == Some(true) { "array" } else { "asarray" };
         let array = NUMPY.get(py)?.call_method1(function, (&values, dtype))?;
@@ -186,7 +187,7 @@ impl VectorMethods {
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let py = module.py();
     let slots = Slots::new().iterator();
-    VectorIterator::family().create_root::<VectorIteratorBase>(
+    VectorIterator::hierarchy().create_root::<VectorIteratorBase>(
         py,
         "ttflat._core.VectorIterator",
         slots,
@@ -194,6 +195,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let slots = Slots::new().getitem::<GetItem>();
     module.add(
         "Vector",
-        VectorView::family().create_root::<VectorMethods>(py, "ttflat.Vector", slots)?,
+        VectorView::hierarchy().create_root::<VectorMethods>(py, "ttflat.Vector", slots)?,
     )
 }

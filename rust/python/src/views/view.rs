@@ -1,19 +1,20 @@
-//! What a view of a table or vector holds, and the Python form of a value that it reads.
+//! The state of views of tables and vectors, and the conversion of the values that they read to
+//! Python objects.
 
 use std::sync::atomic::AtomicUsize;
 
+use once_cell::race::OnceBox;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyFrozenSet, PyInt, PyString, PyTuple};
 use ttflat::AppendMap;
 use ttflat::kernels::Element;
-use ttflat::read::{self, Value, VectorPlace};
-use ttflat::schema::{Field, TableDef, Type, short_name};
+use ttflat::read::{self, Table, Value, VectorLocation};
+use ttflat::schema::{Field, Scalar, TableDef, Type, short_name};
 
-use super::names::{EnumNames, FieldNames, StructNames, TableNames, classes};
-use super::quick::quick_value;
+use super::names::{EnumNames, FieldNames, StructNames, TableNames};
 use super::source::Message;
 use crate::buffers::arrays;
-use crate::cpython::{Class, Family, State, declared};
+use crate::cpython::{Class, ClassHierarchy, State, while_attached};
 use crate::errors::Result;
 use crate::once::intern;
 
@@ -27,7 +28,7 @@ pub struct TableView {
 /// The state of a `ttflat.Vector`.
 pub struct VectorView {
     pub message: Message,
-    pub place: VectorPlace,
+    pub location: VectorLocation,
     pub field: &'static Field,
 }
 
@@ -41,9 +42,9 @@ macro_rules! state {
     ($state:ty, $($message:ident).+) => {
         impl State for $state {
             #[inline(always)]
-            fn family() -> &'static Family<Self> {
-                static FAMILY: Family<$state> = Family::new();
-                &FAMILY
+            fn hierarchy() -> &'static ClassHierarchy<Self> {
+                static HIERARCHY: ClassHierarchy<$state> = ClassHierarchy::new();
+                &HIERARCHY
             }
 
             #[inline(always)]
@@ -58,9 +59,16 @@ state!(TableView, message);
 state!(VectorView, message);
 state!(VectorIterator, vector.message);
 
+/// A function that returns the class for the table with a qualified name.
+type TableClassFn = fn(Python<'_>, &str) -> PyResult<&'static Class<TableView>>;
+
+/// Set to `messages::classes::table_class` when the extension is imported. A table class has
+/// methods that build and load tables, and those use views, so this module cannot import it.
+pub static TABLE_CLASS: OnceBox<TableClassFn> = OnceBox::new();
+
 /// The class of the views of one table in one revision.
 pub struct ViewClass {
-    class: Class<TableView>,
+    class: &'static Class<TableView>,
     names: &'static TableNames,
 }
 
@@ -69,11 +77,8 @@ impl ViewClass {
     pub fn of(py: Python<'_>, def: &'static TableDef) -> PyResult<&'static Self> {
         static ALL: AppendMap<usize, ViewClass, 4096> = AppendMap::new();
         ALL.get_or_try_insert(std::ptr::from_ref(def).addr(), || {
-            let class = classes(py)?.call_method1("table_class", (def.name,))?.cast_into()?;
-            Ok(Self {
-                class: TableView::family().recognize(class)?,
-                names: TableNames::of(py, def)?,
-            })
+            let table_class = TABLE_CLASS.get().expect("it is set when the module is imported");
+            Ok(Self { class: table_class(py, def.name)?, names: TableNames::of(py, def)? })
         })
     }
 
@@ -95,21 +100,21 @@ impl TableView {
         read::Table::at(self.message.bytes(), self.position, self.names.def)
     }
 
-    /// [`Self::read`], but quicker for the commonest kinds of field.
+    /// Like [`Self::read`], but tries [`fast_value`] first.
     #[inline(always)]
     pub fn attribute<'py>(&self, py: Python<'py>, names: &FieldNames) -> Result<Bound<'py, PyAny>> {
         if !matches!(names.field.ty, Type::Table(_) | Type::Union(_) | Type::Vector(_))
-            && let Some(value) = self.table().ok().and_then(|table| quick_value(py, &table, names))
+            && let Some(value) = self.table().ok().and_then(|table| fast_value(py, &table, names))
         {
             return Ok(value);
         }
         self.read(py, names.field)
     }
 
-    /// One of its fields.
+    /// Reads one field of the table.
     #[inline(always)]
     pub fn read<'py>(&self, py: Python<'py>, field: &'static Field) -> Result<Bound<'py, PyAny>> {
-        let read = || lazy(py, &self.message, field, &self.table()?.get(field)?);
+        let read = || value_to_python(py, &self.message, field, &self.table()?.get(field)?);
         read().map_err(|failure| {
             self.message
                 .source
@@ -122,14 +127,14 @@ impl TableView {
 impl VectorView {
     #[inline(always)]
     pub fn vector(&self) -> read::Vector<'_> {
-        self.place.within(self.message.bytes())
+        self.location.within(self.message.bytes())
     }
 
-    /// One of its elements.
+    /// Reads one element of the vector.
     #[inline(always)]
     pub fn read<'py>(&self, py: Python<'py>, index: usize) -> Result<Bound<'py, PyAny>> {
         let element = match self.vector().get(index) {
-            Ok(value) => lazy(py, &self.message, self.field, &value),
+            Ok(value) => value_to_python(py, &self.message, self.field, &value),
             Err(error) => Err(error.into()),
         };
         element.map_err(|failure| {
@@ -141,9 +146,10 @@ impl VectorView {
     }
 }
 
-/// A number, `bool`, string or `None`, which views and trees show alike.
+/// Converts a number, `bool` or string, which views and `to_dict` present in the same way. Any
+/// other value becomes `None`.
 #[inline(always)]
-pub fn plain<'py>(py: Python<'py>, value: &Value) -> Result<Bound<'py, PyAny>> {
+pub fn scalar_to_python<'py>(py: Python<'py>, value: &Value) -> Result<Bound<'py, PyAny>> {
     Ok(match *value {
         Value::Bool(value) => PyBool::new(py, value).to_owned().into_any(),
         Value::Int(value) => PyInt::new(py, value).into_any(),
@@ -155,9 +161,9 @@ pub fn plain<'py>(py: Python<'py>, value: &Value) -> Result<Bound<'py, PyAny>> {
     })
 }
 
-/// What reading `field`, or an element of it, gives in Python.
+/// Converts the value of `field`, or of one of its elements. Tables and vectors become views.
 #[inline(always)]
-fn lazy<'py>(
+fn value_to_python<'py>(
     py: Python<'py>,
     message: &Message,
     field: &'static Field,
@@ -171,18 +177,19 @@ fn lazy<'py>(
             Ok(EnumNames::of(py, def)?.members(py)?[*index].bind(py).clone())
         }
         Value::Vector(vector) if !vector.is_bytes() => {
-            let state = VectorView { message: message.clone_ref(py), place: vector.place(), field };
-            Ok(VectorView::family().root().instantiate(py, state)?)
+            let state =
+                VectorView { message: message.clone_ref(py), location: vector.location(), field };
+            Ok(VectorView::hierarchy().root().instantiate(py, state)?)
         }
         Value::Vector(_) | Value::Flags(..) | Value::Struct(_) => {
-            declared(py, || compound(py, message, field, value))
+            while_attached(py, || compound_to_python(py, message, field, value))
         }
-        _ => plain(py, value),
+        _ => scalar_to_python(py, value),
     }
 }
 
 #[inline(never)]
-fn compound<'py>(
+fn compound_to_python<'py>(
     py: Python<'py>,
     message: &Message,
     field: &'static Field,
@@ -201,12 +208,44 @@ fn compound<'py>(
         Value::Struct(value) => {
             let mut members = Vec::new();
             for member in &value.def().fields {
-                members.push(lazy(py, message, field, &value.get(member)?)?);
+                members.push(value_to_python(py, message, field, &value.get(member)?)?);
             }
             let arguments =
                 (StructNames::of(py, value.def())?.class(py)?, PyTuple::new(py, members)?);
             Ok(py.get_type::<PyTuple>().call_method1(intern!(py, "__new__"), arguments)?)
         }
-        _ => plain(py, value),
+        _ => scalar_to_python(py, value),
     }
+}
+
+/// The fast path for a string, a 32-bit integer, an enum or a tag, which goes straight to a Python
+/// object.
+///
+/// It returns `None` for any other type and for bad data, and the caller then reads a `Value`. That
+/// general path takes 1.8 to 2.7 times as long for these types.
+#[inline(always)]
+pub fn fast_value<'py>(
+    py: Python<'py>,
+    table: &Table<'_>,
+    names: &FieldNames,
+) -> Option<Bound<'py, PyAny>> {
+    let field = names.field;
+    let def = match field.ty {
+        Type::String => {
+            table.locate(field.slot)?;
+            // Python checks the text for UTF-8 as it copies it, so there is no check here.
+            return Some(PyString::from_bytes(py, table.raw(field).ok()?).ok()?.into_any());
+        }
+        Type::Scalar(Scalar::U32) => {
+            return Some(PyInt::new(py, table.bits(field).ok()?? as u32).into_any());
+        }
+        Type::Scalar(Scalar::I32) => {
+            return Some(PyInt::new(py, table.bits(field).ok()?? as i32).into_any());
+        }
+        Type::Enum(def) if !def.is_flags => def,
+        Type::Tag(def) => &def.tags,
+        _ => return None,
+    };
+    let members = names.members?.members(py).ok()?;
+    Some(members[def.position(table.bits(field).ok()??)?].bind(py).clone())
 }

@@ -1,7 +1,7 @@
-//! Reads Arrow arrays of whatever type a producer chose, and trusts nothing in them.
+//! Reads values from Arrow arrays of any type, without assuming that the arrays are valid.
 //!
-//! Validating an array costs as much as the whole of it, however few of its rows a slice has, and
-//! however many of them are null. So each offset, key and text is checked when it is read instead.
+//! Arrow's validation checks all of an array's buffers, even for a small slice or for rows that are
+//! null. To avoid that cost, each offset, key and string is checked when it is read.
 
 use arrow_array::ArrowPrimitiveType;
 use arrow_array::types::Float16Type;
@@ -23,14 +23,14 @@ pub(super) struct Array<'a> {
     pub first: usize,
 }
 
-/// Numbers of one type, or offsets or keys.
+/// A buffer of numbers of one type: values, offsets or dictionary keys.
 #[derive(Clone, Copy)]
 pub(super) struct Numbers<'a> {
     pub bytes: &'a [u8],
     pub scalar: Scalar,
-    /// The size of a number, as a power of two.
+    /// The base-2 logarithm of a number's size in bytes.
     shift: u32,
-    /// The bits of a 64-bit word that a number does not fill.
+    /// The number of bits of a 64-bit word that one number leaves unused.
     spare: u32,
     is_signed: bool,
 }
@@ -42,7 +42,7 @@ impl<'a> Numbers<'a> {
         Self { bytes, scalar, shift: size.ilog2(), spare: 64 - 8 * size, is_signed }
     }
 
-    /// The wire form of a number.
+    /// The number at `index`, as its bytes zero-extended to 64 bits.
     #[inline(always)]
     pub fn bits(&self, index: usize) -> Option<u64> {
         let rest = self.bytes.get(index << self.shift..)?;
@@ -52,7 +52,8 @@ impl<'a> Numbers<'a> {
         }
     }
 
-    /// An integer; `None` also for a `u64` that no `i64` holds.
+    /// The integer at `index`. Returns `None` if `index` is out of bounds or the value exceeds
+    /// `i64::MAX`.
     #[inline(always)]
     pub fn int(&self, index: usize) -> Option<i64> {
         let bits = self.bits(index)?;
@@ -63,10 +64,11 @@ impl<'a> Numbers<'a> {
         }
     }
 
-    /// An offset, size or key.
+    /// The number at `index`, for use as an offset, a size or a dictionary key.
     #[inline(always)]
     pub fn index(&self, index: usize) -> Option<usize> {
-        // No array is as long as this, so whatever it indexes is out of bounds.
+        // Clamp to a value that is longer than any array. A bad number then fails the caller's
+        // bounds check, and sums of such numbers cannot overflow.
         self.int(index).map(|value| usize::try_from(value).unwrap_or(usize::MAX).min(1 << 56))
     }
 }
@@ -75,7 +77,7 @@ impl<'a> Numbers<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Ranges<'a> {
     Offsets(Numbers<'a>),
-    /// Each has `size`, and the first starts at `start`.
+    /// Every row has `size` elements, and the first row starts at `start`.
     Fixed {
         start: usize,
         size: usize,
@@ -102,15 +104,16 @@ impl Ranges<'_> {
 }
 
 /// Strings or binary values.
-pub(super) enum Spans<'a> {
+pub(super) enum ByteSlices<'a> {
     Ranges(Ranges<'a>, &'a [u8]),
-    /// Arrow's views of 16 bytes, and the buffers that they point into.
+    /// The 16-byte views of a `Utf8View` or `BinaryView` array, and the buffers that they point
+    /// into.
     Views(&'a [[u8; 16]], &'a [arrow_buffer::Buffer]),
-    Dictionary(Numbers<'a>, Box<Spans<'a>>),
+    Dictionary(Numbers<'a>, Box<ByteSlices<'a>>),
     Constant(&'a [u8]),
 }
 
-impl<'a> Spans<'a> {
+impl<'a> ByteSlices<'a> {
     #[inline]
     pub fn get(&self, row: usize) -> Option<&'a [u8]> {
         match self {
@@ -144,12 +147,12 @@ impl<'a> Array<'a> {
         Self { data, first: 0 }
     }
 
-    /// The rows from `first` on.
+    /// The same array without its first `first` rows.
     pub fn skip(self, first: usize) -> Self {
         Self { first: self.first + first, ..self }
     }
 
-    /// Where its first row lies in its buffers and children.
+    /// The index of the first row within the array's buffers and children.
     fn start(self) -> usize {
         self.data.offset() + self.first
     }
@@ -165,55 +168,57 @@ impl<'a> Array<'a> {
         self.buffer(0, *Scalar::ALL[1..].iter().find(is_it)?)
     }
 
-    /// Its values, if they are integers, `f32`s or `f64`s.
+    /// The values, if the array holds integers, `f32`s or `f64`s.
     pub fn numbers(self) -> Option<Numbers<'a>> {
         self.numbers_of(self.data.data_type())
     }
 
-    /// Its bits and the index of its first, if it holds booleans.
+    /// The bitmap and the index of the first row's bit, if the array holds booleans.
     pub fn booleans(self) -> Option<(&'a [u8], usize)> {
         let bits =
             self.data.buffers().first().filter(|_| self.data.data_type() == &DataType::Boolean);
         Some((bits?, self.start()))
     }
 
-    /// Its keys and values, if it is a dictionary.
+    /// The keys and the values, if the array is a dictionary.
     pub fn dictionary(self) -> Option<(Numbers<'a>, Self)> {
         let DataType::Dictionary(key_type, _) = self.data.data_type() else { return None };
         Some((self.numbers_of(key_type)?, Self::new(self.data.child_data().first()?)))
     }
 
-    /// The bytes of its strings, which have yet to be checked for UTF-8.
-    pub fn texts(self) -> Option<Spans<'a>> {
+    /// The bytes of each row, if the array holds strings. The caller must check that they are
+    /// UTF-8.
+    pub fn texts(self) -> Option<ByteSlices<'a>> {
         match self.data.data_type() {
             DataType::Utf8 | DataType::LargeUtf8 | DataType::Utf8View => self.spans(),
             _ => {
                 let (keys, values) = self.dictionary()?;
-                Some(Spans::Dictionary(keys, Box::new(values.texts()?)))
+                Some(ByteSlices::Dictionary(keys, Box::new(values.texts()?)))
             }
         }
     }
 
-    /// The bytes of its binary values.
-    pub fn binaries(self) -> Option<Spans<'a>> {
+    /// The bytes of each row, if the array holds binary values.
+    pub fn binaries(self) -> Option<ByteSlices<'a>> {
         use DataType::{Binary, BinaryView, FixedSizeBinary, LargeBinary};
         matches!(self.data.data_type(), Binary | LargeBinary | BinaryView | FixedSizeBinary(_))
             .then(|| self.spans())?
     }
 
-    fn spans(self) -> Option<Spans<'a>> {
+    fn spans(self) -> Option<ByteSlices<'a>> {
         let buffers = self.data.buffers();
-        let with_offsets =
-            |scalar| Some(Spans::Ranges(Ranges::Offsets(self.buffer(0, scalar)?), buffers.get(1)?));
+        let with_offsets = |scalar| {
+            Some(ByteSlices::Ranges(Ranges::Offsets(self.buffer(0, scalar)?), buffers.get(1)?))
+        };
         match self.data.data_type() {
             DataType::Utf8 | DataType::Binary => with_offsets(Scalar::I32),
             DataType::LargeUtf8 | DataType::LargeBinary => with_offsets(Scalar::I64),
             &DataType::FixedSizeBinary(size) => {
-                Some(Spans::Ranges(self.fixed(size)?, buffers.first()?))
+                Some(ByteSlices::Ranges(self.fixed(size)?, buffers.first()?))
             }
             _ => {
                 let (views, buffers) = buffers.split_first()?;
-                Some(Spans::Views(views.as_chunks().0.get(self.start()..)?, buffers))
+                Some(ByteSlices::Views(views.as_chunks().0.get(self.start()..)?, buffers))
             }
         }
     }
@@ -223,7 +228,7 @@ impl<'a> Array<'a> {
         Some(Ranges::Fixed { start: self.start().checked_mul(size)?, size })
     }
 
-    /// The range of each row and the array of all elements, if it holds lists.
+    /// The range of each row and the array of all elements, if the array holds lists.
     pub fn lists(self) -> Option<(Ranges<'a>, Self)> {
         let views = |scalar| {
             Some(Ranges::Views { starts: self.buffer(0, scalar)?, sizes: self.buffer(1, scalar)? })
@@ -239,7 +244,7 @@ impl<'a> Array<'a> {
         Some((ranges, Self::new(self.data.child_data().first()?)))
     }
 
-    /// Its fields by name, if it is a struct.
+    /// The name and the array of each field, if the array holds structs.
     pub fn fields(self) -> Option<impl Iterator<Item = (&'a str, Self)>> {
         let DataType::Struct(fields) = self.data.data_type() else { return None };
         let is_placeholder = matches!(&fields[..], [only] if only.name() == PLACEHOLDER);
@@ -248,8 +253,8 @@ impl<'a> Array<'a> {
         Some(fields.iter().map(|field| &field.name()[..]).zip(children).skip(is_placeholder.into()))
     }
 
-    /// Which of its first `len` rows are null. `None` stands for none, or for none but those of
-    /// `parent`.
+    /// The nulls among the first `len` rows. Returns `None` if there are no nulls, or if the array
+    /// shares the null buffer `parent`.
     pub fn nulls(self, len: usize, parent: Option<&NullBuffer>) -> Result<Option<NullBuffer>> {
         if self.first.saturating_add(len) > self.data.len() {
             return Err(unreadable("an array is shorter than the one that holds it"));
@@ -275,7 +280,7 @@ impl<'a> Array<'a> {
         Ok(own.map(|own| own.slice(self.first, len)).filter(|own| own.null_count() > 0))
     }
 
-    /// Whether all of its rows are null, as far as that can be told without looking at them.
+    /// Whether the array's type or null count shows that all rows are null. No row is read.
     pub fn is_all_null(self) -> bool {
         self.data.data_type() == &DataType::Null || self.data.null_count() == self.data.len()
     }
@@ -284,8 +289,8 @@ impl<'a> Array<'a> {
         self.data.data_type() == &DataType::Null || self.data.is_null(self.first + row)
     }
 
-    /// One row as a tree. Whatever the quick readers decline goes this way, to be converted or to
-    /// be refused by the encoder.
+    /// Converts one row to a [`Value`]. This is the slow path for values that the column readers
+    /// cannot convert: the encoder then converts the `Value` or reports the error.
     pub fn value(self, row: usize, depth: usize) -> Result<Value> {
         let out_of_bounds = || unreadable("an offset or a key is out of bounds");
         cancel::tick()?;
@@ -342,7 +347,8 @@ pub(super) fn bit(bits: &[u8], index: usize) -> Option<bool> {
     Some(bits.get(index / 8)? >> (index % 8) & 1 != 0)
 }
 
-/// A null field is left out, since a struct may have the fields of several members of a union.
+/// Builds a map from the entries that are not null. Nulls are dropped because one Arrow struct may
+/// hold the fields of several members of a union.
 pub(super) fn map_without_nulls<'a>(
     entries: impl Iterator<Item = (&'a str, Result<Value>)>,
 ) -> Result<Value> {

@@ -1,79 +1,83 @@
-//! Matches the columns of one job with the steps of its table's plan.
+//! Binds the columns of one job to the fields of a table, and chooses a reader for each column.
 //!
-//! No value is read here, and a column that is null in all of the job's rows is left out with all
-//! that lies below it. So a member of a union costs only the rows that hold it.
+//! No value is read here. A column that is null in all of the job's rows is dropped together with
+//! its nested columns, so a union member costs nothing in a job that does not use it.
 
 use arrow_buffer::NullBuffer;
 use ttflat_support::{Error, Result, error};
 
-use super::array::{Ranges, Spans};
-use super::leaves::{Record, Rows, Scalars, Vectors, is_valid, span_of, texts};
-use super::source::Source;
+use super::array::{ByteSlices, Ranges};
+use super::leaves::{InlineReader, JobRows, Scalars, Vectors, is_valid, span_of, texts};
+use super::source::ColumnSlice;
 use crate::batch::path::member_index;
 use crate::read::{MAX_DEPTH, too_deep};
 use crate::schema::{Step, TableDef, Type, UnionDef};
 use crate::write::{Value, find_field};
 
-/// How to read one value of a row.
-pub(super) enum Node<'a> {
+/// How to read a column's value for one row.
+pub(super) enum Reader<'a> {
     Scalar(Scalars<'a>),
-    Struct(Record<'a>),
-    Text(Spans<'a>),
+    Struct(InlineReader<'a>),
+    Text(ByteSlices<'a>),
     Vector(Vectors<'a>),
-    Table(TableNode<'a>),
-    Union(UnionNode<'a>),
+    Table(TableReader<'a>),
+    Union(UnionReader<'a>),
     /// A vector of strings, tables or unions, with a column for each element.
-    Elements(Vec<Feed<'a>>),
-    /// The same from lists, with the first and the count of the elements of the job's rows.
-    List(Ranges<'a>, Box<Feed<'a>>, usize, usize),
-    /// What only the encoder can take, as a tree.
+    Elements(Vec<BoundColumn<'a>>),
+    /// A vector of strings, tables or unions that comes from Arrow lists. The numbers are the index
+    /// of the first element and the count of elements in the job's rows.
+    List(Ranges<'a>, Box<BoundColumn<'a>>, usize, usize),
+    /// A column that has no fast reader. Each value is converted to a `Value` for the encoder.
     Any,
 }
 
-/// The column of a field, of a member of a union or of an element.
-pub(super) struct Feed<'a> {
-    pub node: Node<'a>,
+/// A column with its reader, for a field, a union member or a vector element.
+pub(super) struct BoundColumn<'a> {
+    pub reader: Reader<'a>,
     pub nulls: Option<NullBuffer>,
-    pub source: Source<'a>,
+    pub source: ColumnSlice<'a>,
 }
 
-pub(super) struct TableNode<'a> {
+pub(super) struct TableReader<'a> {
     pub def: &'static TableDef,
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<BoundField<'a>>,
 }
 
-/// One field of a table. For a union, or a vector of them, it is the field of the value.
-pub(super) struct Entry<'a> {
+/// One field of a table, with its column. For a union or a vector of unions, `step` is the step of
+/// the value field.
+pub(super) struct BoundField<'a> {
     pub step: &'static Step,
-    pub feed: Feed<'a>,
+    pub column: BoundColumn<'a>,
     /// For a union, the column of its tag, which is `Unset` if none was given.
-    pub tag: Option<Box<Feed<'a>>>,
+    pub tag: Option<Box<BoundColumn<'a>>>,
 }
 
-/// What [`UnionNode::choices`] has for a row with no member, and for a row with several.
+/// The values in [`UnionReader::choices`] for a row with no member, and for a row with several
+/// members.
 pub(super) const NO_MEMBER: u16 = u16::MAX;
 pub(super) const SEVERAL_MEMBERS: u16 = u16::MAX - 1;
 
 /// A union that has a column for each member.
-pub(super) struct UnionNode<'a> {
+pub(super) struct UnionReader<'a> {
     pub def: &'static UnionDef,
     /// The members that occur, each with its position in the union.
-    pub members: Vec<(usize, Feed<'a>)>,
-    /// For each row, the index of its member among those.
+    pub members: Vec<(usize, BoundColumn<'a>)>,
+    /// For each row, the index in `members` of the member that the row holds.
     pub choices: Vec<u16>,
 }
 
-/// `columns` are those of the fields of `def`.
+/// Binds `columns`, which are named by fields of `def`, to those fields.
 pub(super) fn table<'a>(
     def: &'static TableDef,
-    columns: Vec<(&str, Source<'a>)>,
-    rows: Rows<'_>,
+    columns: Vec<(&str, ColumnSlice<'a>)>,
+    rows: JobRows<'_>,
     depth: usize,
-) -> Result<TableNode<'a>> {
+) -> Result<TableReader<'a>> {
     if depth > MAX_DEPTH {
         return Err(too_deep());
     }
-    // By field, so that the bytes do not depend on the order of the columns.
+    // Order the columns by field, so that the bytes do not depend on the order in which the caller
+    // gave the columns.
     let mut given = vec![None; def.fields().len()];
     for (name, source) in columns {
         let field = find_field::<Value>(def, name, rows.revision)?;
@@ -83,59 +87,63 @@ pub(super) fn table<'a>(
     }
     let mut entries = Vec::new();
     for field in def.fields().iter().filter(|field| !matches!(field.ty.element(), Type::Tag(_))) {
-        let mut feed_of = |index: usize| {
+        let mut column_of = |index: usize| {
             let field = &def.fields()[index];
-            let feed = given[index].take().map(|source| feed(field.ty, source, rows, depth));
-            feed.transpose().map(Option::flatten).map_err(|error| error.in_field(field.name))
+            let column =
+                given[index].take().map(|source| bind_column(field.ty, source, rows, depth));
+            column.transpose().map(Option::flatten).map_err(|error| error.in_field(field.name))
         };
         let step = def.plan().step(field);
         if field.is_union_part() {
             // A tag without a value must still be checked.
-            let (tag, value) = (feed_of(field.index - 1)?, feed_of(field.index)?);
+            let (tag, value) = (column_of(field.index - 1)?, column_of(field.index)?);
             if tag.is_some() || value.is_some() {
-                let [tag, feed] = [tag, value].map(|feed| feed.unwrap_or_else(Feed::unset));
-                entries.push(Entry { step, feed, tag: Some(Box::new(tag)) });
+                let [tag, column] =
+                    [tag, value].map(|column| column.unwrap_or_else(BoundColumn::unset));
+                entries.push(BoundField { step, column, tag: Some(Box::new(tag)) });
             }
-        } else if let Some(feed) = feed_of(field.index)? {
-            entries.push(Entry { step, feed, tag: None });
+        } else if let Some(column) = column_of(field.index)? {
+            entries.push(BoundField { step, column, tag: None });
         }
     }
-    Ok(TableNode { def, entries })
+    Ok(TableReader { def, entries })
 }
 
-impl Node<'_> {
-    /// Whether it is read as bytes, with nothing below it.
+impl Reader<'_> {
+    /// Whether the value is a scalar, a struct, a string or a vector of inline values, and so
+    /// contains no table.
     #[inline(always)]
     pub fn is_leaf(&self) -> bool {
         matches!(self, Self::Scalar(_) | Self::Struct(_) | Self::Text(_) | Self::Vector(_))
     }
 }
 
-impl Feed<'_> {
-    /// Whether it is the same in all rows.
+impl BoundColumn<'_> {
+    /// Whether the column has the same value in all rows.
     #[inline(always)]
     pub fn is_constant(&self) -> bool {
-        matches!(self.source, Source::Constant(_) | Source::Unset)
+        matches!(self.source, ColumnSlice::Constant(_) | ColumnSlice::Unset)
     }
 
     /// Whether a row has a value.
     #[inline(always)]
     pub fn is_in(&self, row: usize) -> bool {
-        is_valid(self.nulls.as_ref(), row) && !matches!(self.source, Source::Unset)
+        is_valid(self.nulls.as_ref(), row) && !matches!(self.source, ColumnSlice::Unset)
     }
 
     fn unset() -> Self {
-        Self { node: Node::Any, nulls: None, source: Source::Unset }
+        Self { reader: Reader::Any, nulls: None, source: ColumnSlice::Unset }
     }
 }
 
-/// `None` if no row has a value. Without any rows, the names of the columns are still checked.
-fn feed<'a>(
+/// Chooses a reader for a column of the type `ty`. Returns `None` if the column is null in every
+/// row. A job with no rows still binds its columns, so that their names are checked.
+fn bind_column<'a>(
     ty: Type,
-    source: Source<'a>,
-    rows: Rows<'_>,
+    source: ColumnSlice<'a>,
+    rows: JobRows<'_>,
     depth: usize,
-) -> Result<Option<Feed<'a>>> {
+) -> Result<Option<BoundColumn<'a>>> {
     if rows.len > 0 && source.is_all_null() {
         return Ok(None);
     }
@@ -143,43 +151,45 @@ fn feed<'a>(
     if nulls.as_ref().is_some_and(|nulls| nulls.null_count() == rows.len) {
         return Ok(None);
     }
-    let node = node(ty, source, Rows { parent: nulls.as_ref().or(rows.parent), ..rows }, depth)?;
-    Ok(Some(Feed { node: node.unwrap_or(Node::Any), nulls, source }))
+    let reader =
+        new_reader(ty, source, JobRows { parent: nulls.as_ref().or(rows.parent), ..rows }, depth)?;
+    Ok(Some(BoundColumn { reader: reader.unwrap_or(Reader::Any), nulls, source }))
 }
 
-fn node<'a>(
+fn new_reader<'a>(
     ty: Type,
-    source: Source<'a>,
-    rows: Rows<'_>,
+    source: ColumnSlice<'a>,
+    rows: JobRows<'_>,
     depth: usize,
-) -> Result<Option<Node<'a>>> {
+) -> Result<Option<Reader<'a>>> {
     Ok(match ty {
         Type::Scalar(_) | Type::Enum(_) | Type::Tag(_) => {
-            Scalars::new(ty, source, rows.revision).map(Node::Scalar)
+            Scalars::new(ty, source, rows.revision).map(Reader::Scalar)
         }
-        Type::Struct(_) => Record::new(ty, source, rows)?.map(Node::Struct),
-        Type::String => texts(source).map(Node::Text),
+        Type::Struct(_) => InlineReader::new(ty, source, rows)?.map(Reader::Struct),
+        Type::String => texts(source).map(Reader::Text),
         Type::Table(def) => {
             let columns = source.fields();
             columns
                 .map(|columns| table(def, columns, rows, depth + 1))
                 .transpose()?
-                .map(Node::Table)
+                .map(Reader::Table)
         }
-        Type::Union(def) => union(def, source, rows, depth)?.map(Node::Union),
+        Type::Union(def) => union(def, source, rows, depth)?.map(Reader::Union),
         Type::Vector(&element) if element.is_offset() => objects(element, source, rows, depth)?,
         Type::Vector(Type::Tag(_)) | Type::Unknown => None,
-        Type::Vector(&element) => Vectors::new(element, source, rows)?.map(Node::Vector),
+        Type::Vector(&element) => Vectors::new(element, source, rows)?.map(Reader::Vector),
     })
 }
 
-/// `None` unless the columns are named by members. They may be the fields of one, as in a dict.
+/// Binds a union that has one column for each member. Returns `None` if the columns are not named
+/// after members: they may instead be the fields of a single member, as in a dict.
 fn union<'a>(
     def: &'static UnionDef,
-    source: Source<'a>,
-    rows: Rows<'_>,
+    source: ColumnSlice<'a>,
+    rows: JobRows<'_>,
     depth: usize,
-) -> Result<Option<UnionNode<'a>>> {
+) -> Result<Option<UnionReader<'a>>> {
     let columns = source.fields().filter(|columns| !columns.is_empty());
     let indexed = |(name, source)| Some((member_index(def, name)?, source));
     let given =
@@ -188,7 +198,7 @@ fn union<'a>(
     let mut members = Vec::new();
     let mut choices = vec![NO_MEMBER; rows.len];
     for (index, source) in given {
-        let member = feed(Type::Table(def.tables[index]), source, rows, depth);
+        let member = bind_column(Type::Table(def.tables[index]), source, rows, depth);
         let Some(member) = member.map_err(|error| error.in_field(def.tags.members[index].0))?
         else {
             continue;
@@ -203,33 +213,36 @@ fn union<'a>(
         }
         members.push((index, member));
     }
-    Ok(Some(UnionNode { def, members, choices }))
+    Ok(Some(UnionReader { def, members, choices }))
 }
 
-/// A vector of strings, tables or unions.
+/// Binds a vector of strings, tables or unions.
 fn objects<'a>(
     element: Type,
-    source: Source<'a>,
-    rows: Rows<'_>,
+    source: ColumnSlice<'a>,
+    rows: JobRows<'_>,
     depth: usize,
-) -> Result<Option<Node<'a>>> {
-    let element_feed =
-        |source, rows| Ok(feed(element, source, rows, depth)?.unwrap_or_else(Feed::unset));
+) -> Result<Option<Reader<'a>>> {
+    let element_column = |source, rows| {
+        Ok(bind_column(element, source, rows, depth)?.unwrap_or_else(BoundColumn::unset))
+    };
     if let Some(sources) = source.elements() {
-        let feeds = sources.into_iter().enumerate().map(|(index, source)| {
-            element_feed(source, rows).map_err(|error: Error| error.in_item(index))
+        let columns = sources.into_iter().enumerate().map(|(index, source)| {
+            element_column(source, rows).map_err(|error: Error| error.in_item(index))
         });
-        return Ok(Some(Node::Elements(feeds.collect::<Result<_>>()?)));
+        return Ok(Some(Reader::Elements(columns.collect::<Result<_>>()?)));
     }
-    let Source::Array(array) = source else { return Ok(None) };
+    let ColumnSlice::Array(array) = source else { return Ok(None) };
     let Some((ranges, elements)) = array.lists() else { return Ok(None) };
     let Some((first, len)) = span_of(&ranges, rows.len) else { return Ok(None) };
-    // Lists that are all empty need no names checked, which would cost the whole type for each job.
-    let feed = match len == 0 && rows.len > 0 {
-        true => Feed::unset(),
-        false => {
-            element_feed(Source::Array(elements.skip(first)), Rows { len, parent: None, ..rows })?
-        }
+    // If all lists are empty, skip the element column. Binding it would walk the whole element type
+    // in every job.
+    let column = match len == 0 && rows.len > 0 {
+        true => BoundColumn::unset(),
+        false => element_column(
+            ColumnSlice::Array(elements.skip(first)),
+            JobRows { len, parent: None, ..rows },
+        )?,
     };
-    Ok(Some(Node::List(ranges, Box::new(feed), first, len)))
+    Ok(Some(Reader::List(ranges, Box::new(column), first, len)))
 }

@@ -1,21 +1,23 @@
-//! Reads the values of a column in the form that they have in a message, a row at a time.
+//! Readers that give a column's scalars, structs and vectors as wire bytes, one row at a time.
 //!
-//! A reader gives `None` for a value that it cannot convert. That row then goes through the encoder
-//! as a tree, which converts it or says what is wrong with it.
+//! A reader returns `None` for a value that it cannot convert. That value then goes to the encoder
+//! as a `Value`, and the encoder converts it or reports the error.
 
 use arrow_buffer::NullBuffer;
 use ttflat_support::Result;
 
-use super::array::{Array, Numbers, Ranges, Spans, bit};
-use super::source::Source;
+use super::array::{Array, ByteSlices, Numbers, Ranges, bit};
+use super::source::ColumnSlice;
 use crate::read::{MAX_SIZE, wire};
 use crate::schema::{EnumDef, Revision, Scalar, Type};
 use crate::write::{Input, Item, Packed, Value, inline, store};
 
-/// The names of a dictionary up to this size are looked up once, and of any other for each row.
+/// For a dictionary with up to this many names, each name is looked up once. For a larger
+/// dictionary, the name is looked up for each row.
 const SMALL_DICTIONARY: usize = 256;
 
-/// A vector that is the same in all rows is converted once if it has up to so many elements.
+/// A vector that is the same in all rows is converted only once if it has at most this many
+/// elements.
 const SHORT_CONSTANT: usize = 256;
 
 #[inline(always)]
@@ -23,18 +25,18 @@ pub(super) fn is_valid(nulls: Option<&NullBuffer>, row: usize) -> bool {
     nulls.is_none_or(|nulls| nulls.is_valid(row))
 }
 
-/// Numbers, enums or tags.
+/// A reader for a column of numbers, enums or union tags.
 pub(super) enum Scalars<'a> {
     /// Numbers of the field's own type.
     Same(Numbers<'a>),
-    /// Integers of another type, the least and the greatest that fit, and the bits of the field.
+    /// Integers of another type, with the field's minimum, its maximum, and a mask of its width.
     Integers(Numbers<'a>, i64, i64, u64),
     /// `f64`s for a field of `f32`.
     Doubles(Numbers<'a>),
     Booleans(&'a [u8], usize),
     /// Keys into a dictionary of names, and the wire value of each name.
     Keys(Numbers<'a>, Vec<Option<u64>>),
-    Names(Spans<'a>, &'static EnumDef),
+    Names(ByteSlices<'a>, &'static EnumDef),
     Values(&'a [Value], Type),
     Constant(u64),
 }
@@ -44,15 +46,15 @@ fn member(def: &EnumDef, name: &[u8]) -> Option<u64> {
 }
 
 impl<'a> Scalars<'a> {
-    pub fn new(ty: Type, source: Source<'a>, revision: Revision) -> Option<Self> {
+    pub fn new(ty: Type, source: ColumnSlice<'a>, revision: Revision) -> Option<Self> {
         match (ty, source) {
-            (_, Source::Constant(value)) => {
+            (_, ColumnSlice::Constant(value)) => {
                 inline::bits(ty, value, value.item().ok()?, revision).ok().map(Self::Constant)
             }
-            (_, Source::Values(values)) => Some(Self::Values(values, ty)),
-            (Type::Scalar(scalar), Source::Array(array)) => Self::numbers(scalar, array),
-            (Type::Enum(def), Source::Array(array)) => Self::members(def, array),
-            (Type::Tag(def), Source::Array(array)) => Self::members(&def.tags, array),
+            (_, ColumnSlice::Values(values)) => Some(Self::Values(values, ty)),
+            (Type::Scalar(scalar), ColumnSlice::Array(array)) => Self::numbers(scalar, array),
+            (Type::Enum(def), ColumnSlice::Array(array)) => Self::members(def, array),
+            (Type::Tag(def), ColumnSlice::Array(array)) => Self::members(&def.tags, array),
             _ => None,
         }
     }
@@ -83,7 +85,8 @@ impl<'a> Scalars<'a> {
         match array.dictionary().filter(|(_, names)| names.data.len() <= SMALL_DICTIONARY) {
             Some((keys, names)) => {
                 let texts = names.texts()?;
-                // Our own dictionaries list the members in order.
+                // Dictionaries that ttflat exported list the members in order, so try that position
+                // first.
                 let value = |key| match (def.members.get(key), texts.get(key)?) {
                     (Some(&(name, value)), text) if name.as_bytes() == text => Some(value),
                     (_, text) => member(def, text),
@@ -94,7 +97,7 @@ impl<'a> Scalars<'a> {
         }
     }
 
-    /// The wire form of a row that is not null.
+    /// The wire value in a row that is not null.
     #[inline(always)]
     pub fn get(&self, row: usize) -> Option<u64> {
         match self {
@@ -115,13 +118,13 @@ impl<'a> Scalars<'a> {
             Self::Doubles(numbers) => Scalar::F32.encode_float(f64::from_bits(numbers.bits(row)?)),
             Self::Booleans(bits, first) => bit(bits, first + row).map(u64::from),
             Self::Names(names, def) => member(def, names.get(row)?),
-            &Self::Values(values, ty) => inline::quick_bits(ty, values.get(row)?),
+            &Self::Values(values, ty) => inline::fast_bits(ty, values.get(row)?),
             _ => None,
         }
     }
 }
 
-/// One scalar of a [`Record`].
+/// One scalar within the value of an [`InlineReader`].
 pub(super) struct Member<'a> {
     pub offset: usize,
     pub size: usize,
@@ -129,37 +132,45 @@ pub(super) struct Member<'a> {
     pub nulls: Option<NullBuffer>,
 }
 
-/// Values that are stored in place and are made of scalars, none of which may be null.
-pub(super) struct Record<'a> {
+/// A reader for values that are stored inline and consist of scalars, such as structs. None of the
+/// scalars may be null.
+pub(super) struct InlineReader<'a> {
     pub size: usize,
     pub members: Vec<Member<'a>>,
 }
 
-/// The rows that a reader is made for.
+/// The rows of the job that a reader is made for.
 #[derive(Clone, Copy)]
-pub(super) struct Rows<'n> {
+pub(super) struct JobRows<'n> {
     pub len: usize,
-    /// The rows that are null further up, and are never read.
+    /// The rows in which an enclosing column is null. Those rows are never read.
     pub parent: Option<&'n NullBuffer>,
     pub revision: Revision,
 }
 
-impl<'a> Record<'a> {
-    /// A scalar, enum or struct for each row.
-    pub fn new(ty: Type, source: Source<'a>, rows: Rows<'_>) -> Result<Option<Self>> {
+impl<'a> InlineReader<'a> {
+    /// A reader for a column that has a scalar, an enum or a struct in each row.
+    pub fn new(ty: Type, source: ColumnSlice<'a>, rows: JobRows<'_>) -> Result<Option<Self>> {
         let mut record = Self { size: ty.size(), members: Vec::new() };
         Ok(record.add(0, ty, source, rows)?.then_some(record))
     }
 
-    /// Adds the scalars of a `ty` at `offset`, and returns whether there are readers for all.
-    fn add(&mut self, offset: usize, ty: Type, source: Source<'a>, rows: Rows<'_>) -> Result<bool> {
+    /// Adds readers for the scalars of a value of the type `ty` at `offset`. Returns false if some
+    /// scalar has no reader.
+    fn add(
+        &mut self,
+        offset: usize,
+        ty: Type,
+        source: ColumnSlice<'a>,
+        rows: JobRows<'_>,
+    ) -> Result<bool> {
         let nulls = source.nulls(rows.len, rows.parent)?;
         let Type::Struct(def) = ty else {
             let values = Scalars::new(ty, source, rows.revision);
             let member = values.map(|values| Member { offset, size: ty.size(), values, nulls });
             return Ok(member.map(|member| self.members.push(member)).is_some());
         };
-        if let Source::Constant(value) = source {
+        if let ColumnSlice::Constant(value) = source {
             let mut bytes: Packed = inline::zeroed(def.size);
             let is_written = inline::write_struct(def, value, &mut bytes, rows.revision).is_ok();
             for (index, piece) in bytes.chunks(def.align.min(8)).enumerate() {
@@ -177,7 +188,8 @@ impl<'a> Record<'a> {
             return Ok(false);
         };
         if nulls.is_some() {
-            // A member of no bytes only says which rows are null.
+            // This member has size 0. It exists only to record the rows in which the struct is
+            // null.
             self.members.push(Member { offset, size: 0, values: Scalars::Constant(0), nulls });
         }
         for field in &def.fields {
@@ -191,7 +203,7 @@ impl<'a> Record<'a> {
         Ok(true)
     }
 
-    /// Fills `out`, which is zeroed.
+    /// Writes the value of `row` into `out`, which the caller has zeroed.
     #[inline(always)]
     pub fn write(&self, row: usize, out: &mut [u8]) -> Option<()> {
         for member in &self.members {
@@ -204,18 +216,21 @@ impl<'a> Record<'a> {
     }
 }
 
-/// Vectors of scalars, enums or structs.
+/// A reader for vectors of scalars, enums or structs.
 pub(super) enum Vectors<'a> {
-    /// Lists of elements that have their wire form already, and the size of one.
+    /// Lists whose elements are already in wire format, with the size of one element.
     Same(Ranges<'a>, &'a [u8], usize),
-    /// Other lists, and the first and the count of the elements that the job's rows have.
-    Lists(Ranges<'a>, Record<'a>, usize, usize),
-    /// The same count of elements in each row, all in one record.
-    Fixed(usize, Record<'a>),
-    Binaries(Spans<'a>),
+    /// Lists whose elements need converting. The numbers are the index of the first element and the
+    /// count of elements in the job's rows.
+    Lists(Ranges<'a>, InlineReader<'a>, usize, usize),
+    /// Vectors with the same number of elements in every row. One reader writes all of the
+    /// elements.
+    Fixed(usize, InlineReader<'a>),
+    Binaries(ByteSlices<'a>),
 }
 
-/// The first and the count of the elements of `len` lists, if those lie one after another.
+/// The index of the first element and the total count of elements in the first `len` lists. Returns
+/// `None` unless the lists are contiguous.
 pub(super) fn span_of(ranges: &Ranges<'_>, len: usize) -> Option<(usize, usize)> {
     if matches!(ranges, Ranges::Views { .. }) {
         return None;
@@ -226,18 +241,19 @@ pub(super) fn span_of(ranges: &Ranges<'_>, len: usize) -> Option<(usize, usize)>
 }
 
 impl<'a> Vectors<'a> {
-    pub fn new(element: Type, source: Source<'a>, rows: Rows<'_>) -> Result<Option<Self>> {
+    pub fn new(element: Type, source: ColumnSlice<'a>, rows: JobRows<'_>) -> Result<Option<Self>> {
         let elements = match source {
-            Source::Array(array) => return Self::of_array(element, array, rows),
-            Source::Constant(Value::List(values)) if values.len() <= SHORT_CONSTANT => {
-                values.iter().map(Source::Constant).collect()
+            ColumnSlice::Array(array) => return Self::of_array(element, array, rows),
+            ColumnSlice::Constant(Value::List(values)) if values.len() <= SHORT_CONSTANT => {
+                values.iter().map(ColumnSlice::Constant).collect()
             }
             _ => match source.elements() {
                 Some(elements) => elements,
                 None => return Ok(None),
             },
         };
-        let mut record = Record { size: elements.len() * element.size(), members: Vec::new() };
+        let mut record =
+            InlineReader { size: elements.len() * element.size(), members: Vec::new() };
         for (index, &source) in elements.iter().enumerate() {
             if !record.add(index * element.size(), element, source, rows)? {
                 return Ok(None);
@@ -246,7 +262,7 @@ impl<'a> Vectors<'a> {
         Ok(Some(Self::Fixed(elements.len(), record)))
     }
 
-    fn of_array(element: Type, array: Array<'a>, rows: Rows<'_>) -> Result<Option<Self>> {
+    fn of_array(element: Type, array: Array<'a>, rows: JobRows<'_>) -> Result<Option<Self>> {
         if let (Type::Scalar(Scalar::U8), Some(binaries)) = (element, array.binaries()) {
             return Ok(Some(Self::Binaries(binaries)));
         }
@@ -260,8 +276,8 @@ impl<'a> Vectors<'a> {
             return Ok(Some(Self::Same(ranges, bytes, scalar.size())));
         }
         let Some((first, len)) = span_of(&ranges, rows.len) else { return Ok(None) };
-        let source = Source::Array(elements.skip(first));
-        let record = Record::new(element, source, Rows { len, parent: None, ..rows })?;
+        let source = ColumnSlice::Array(elements.skip(first));
+        let record = InlineReader::new(element, source, JobRows { len, parent: None, ..rows })?;
         Ok(record.map(|record| Self::Lists(ranges, record, first, len)))
     }
 
@@ -275,7 +291,8 @@ impl<'a> Vectors<'a> {
         }
     }
 
-    /// The count and the wire bytes of the elements of a row. Those may be put into `scratch`.
+    /// Returns the element count and the wire bytes of a row's vector. Elements that need
+    /// converting are written to `scratch`.
     #[inline(always)]
     pub fn get<'s>(&'s self, row: usize, scratch: &'s mut Vec<u8>) -> Option<(usize, &'s [u8])> {
         match self {
@@ -311,11 +328,11 @@ impl<'a> Vectors<'a> {
 }
 
 /// The strings of a column.
-pub(super) fn texts(source: Source<'_>) -> Option<Spans<'_>> {
+pub(super) fn texts(source: ColumnSlice<'_>) -> Option<ByteSlices<'_>> {
     match source {
-        Source::Array(array) => array.texts(),
-        Source::Constant(value) => match value.item() {
-            Ok(Item::Text(text)) => Some(Spans::Constant(text.as_bytes())),
+        ColumnSlice::Array(array) => array.texts(),
+        ColumnSlice::Constant(value) => match value.item() {
+            Ok(Item::Text(text)) => Some(ByteSlices::Constant(text.as_bytes())),
             _ => None,
         },
         _ => None,

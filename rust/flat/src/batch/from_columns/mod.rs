@@ -1,14 +1,13 @@
 //! Writes a batch from columns.
 //!
-//! The rows are taken in jobs. For each job, `compile` matches the columns with the table's plan,
-//! and `row` feeds the writer one row after another. Rows that `shapes` finds alike are written
-//! from one `template` instead, a column at a time.
+//! The rows are divided into jobs. For each job, `compile` binds the columns to the table's fields,
+//! and `row` writes one row after another. `template` is the fast path: it writes rows that have
+//! the same nulls and union members by patching a template, a column at a time.
 
 mod array;
 mod compile;
 mod leaves;
 mod row;
-mod shapes;
 mod source;
 mod template;
 
@@ -20,50 +19,53 @@ use arrow_data::ArrayData;
 use arrow_schema::DataType;
 use ttflat_support::{Result, cancel, error, quoted};
 
-use self::leaves::Rows;
+use self::leaves::JobRows;
 use self::row::RowWriter;
 pub use self::source::Column;
-use self::source::Tree;
+use self::source::ColumnTree;
 use self::template::Templates;
 use super::arrow_types::PLACEHOLDER;
-use super::index::in_row;
-use super::message_type::MessageType;
-use super::output::Output;
+use super::memory::Output;
+use super::messages::MessageType;
+use super::messages::in_row;
 use super::path;
 use crate::write::with_writer;
 
-/// The rows of one thread's job.
+/// The number of rows in one job, the unit of work for a thread.
 const JOB_ROWS: usize = 16 << 10;
 
-/// So many messages stay in the cache while one column after another is written into them.
+/// The number of rows in a block. This many messages stay in the CPU cache while one column after
+/// another is written into them.
 const BLOCK_ROWS: usize = 256;
 
-/// Fewer rows do not repay a template.
+/// A job with fewer rows than this uses no templates, because making them would cost more than it
+/// saves.
 const FEW_ROWS: usize = 8;
 
 /// Columns of equal length, each named by its path of fields.
 #[derive(Clone)]
 pub struct Columns {
-    tree: Tree,
-    /// The number of rows, and the column that first told it.
+    tree: ColumnTree,
+    /// The number of rows, and the path of the first column that had a length.
     rows: Option<(usize, String)>,
-    /// The first row that is null, in columns that came as structs.
+    /// The first row that is null as a whole, if the columns came from an array of structs.
     null_row: Option<usize>,
 }
 
 impl Default for Columns {
     fn default() -> Self {
-        Self { tree: Tree::Fields(Vec::new()), rows: None, null_row: None }
+        Self { tree: ColumnTree::Fields(Vec::new()), rows: None, null_row: None }
     }
 }
 
 impl Columns {
-    /// No columns yet.
+    /// An empty set of columns.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The columns of a record batch. Their names may be paths, and their structs may be tables.
+    /// The columns of a record batch. A column's name may be a path, and a struct column may stand
+    /// for a table.
     pub fn from_record_batch(batch: &RecordBatch) -> Result<Self> {
         Self::from_structs(StructArray::from(batch.clone()).into_data())
     }
@@ -78,9 +80,10 @@ impl Columns {
         let mut columns = Self { rows: Some((len, String::new())), null_row, ..Self::new() };
         for (field, child) in fields.iter().zip(children) {
             let name = field.name();
-            // pandas stores the row labels of a filtered frame under such a name.
+            // pandas exports the index of a filtered frame as `__index_level_N__`, which is not a
+            // field.
             if !name.starts_with("__index_level_") && (name != PLACEHOLDER || fields.len() > 1) {
-                columns.insert_tree(name, Tree::Chunks(vec![(0, child)], offset))?;
+                columns.insert_tree(name, ColumnTree::Chunks(vec![(0, child)], offset))?;
             }
         }
         Ok(columns)
@@ -103,12 +106,12 @@ impl Columns {
         self.insert_tree(path, column.into())
     }
 
-    fn insert_tree(&mut self, path: &str, column: Tree) -> Result<()> {
+    fn insert_tree(&mut self, path: &str, column: ColumnTree) -> Result<()> {
         let inserted = self.tree.insert(&path::parse(path)?, column);
         inserted.map_err(|error| error.explained(format_args!("in the column {}", quoted(path))))
     }
 
-    /// How many rows they have. It is an error if every column is one value for all rows.
+    /// The number of rows. Fails if every column is a constant, because the number is then unknown.
     pub fn rows(&self) -> Result<usize> {
         let unknown = || {
             error!(Value, "no column has a value for each row, so the number of rows is unknown")
@@ -116,8 +119,8 @@ impl Columns {
         self.rows.as_ref().map(|(rows, _)| *rows).ok_or_else(unknown)
     }
 
-    /// Fails if writing to these addresses would destroy a column.
-    #[doc(hidden)]
+    /// Returns the columns unchanged, or fails if a column's memory overlaps the address range
+    /// `out`.
     pub fn apart_from(self, out: &Range<usize>) -> Result<Self> {
         if !out.is_empty() && self.tree.lies_in(out) {
             return Err(error!(Value, "out must not overlap a column"));
@@ -125,14 +128,14 @@ impl Columns {
         Ok(self)
     }
 
-    /// One row as a tree.
+    /// One row as a `Value`.
     #[cfg(test)]
     pub(super) fn row(&self, row: usize) -> Result<crate::write::Value> {
         self.tree.rows(row).value(0)
     }
 
-    /// The rows of each job. None crosses from one chunk of a column into the next, and even
-    /// columns with no rows get one, which checks their names.
+    /// The row range of each job. No job crosses a chunk boundary of any column. If there are no
+    /// rows, there is one empty job, so that the column names are still checked.
     pub(super) fn jobs(&self) -> Result<Vec<Range<usize>>> {
         let rows = self.rows()?;
         let mut starts = vec![0, rows];
@@ -145,22 +148,23 @@ impl Columns {
         Ok(jobs.chain((rows == 0).then_some(0..0)).collect())
     }
 
-    /// Adds the messages of one job. `first` is the number of its first row among all, for errors.
+    /// Appends the messages of one job to `out`. `first` is the index of the job's first row in the
+    /// whole input, for error messages.
     pub(super) fn write(
         &self,
         MessageType { def, revision, .. }: MessageType,
         rows: Range<usize>,
         first: usize,
-        takes_templates: bool,
+        uses_templates: bool,
         out: &mut Output<'_>,
     ) -> Result<()> {
         if let Some(row) = self.null_row.filter(|row| rows.contains(row)) {
             return Err(in_row(error!(Value, "a row cannot be null"), first + row - rows.start));
         }
         let (fields, len) = (self.tree.rows(rows.start).fields().unwrap_or_default(), rows.len());
-        let root = compile::table(def, fields, Rows { len, parent: None, revision }, 0);
+        let root = compile::table(def, fields, JobRows { len, parent: None, revision }, 0);
         let root = root.map_err(|error| error.in_table(def.short_name()))?;
-        let mut templates = (takes_templates && len >= FEW_ROWS).then(|| Templates::new(&root));
+        let mut templates = (uses_templates && len >= FEW_ROWS).then(|| Templates::new(&root));
         with_writer(def, revision, |writer| {
             let mut writer = RowWriter::new(writer);
             for block in (0..len).step_by(BLOCK_ROWS).map(|row| row..len.min(row + BLOCK_ROWS)) {

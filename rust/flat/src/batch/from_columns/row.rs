@@ -1,12 +1,12 @@
-//! Feeds the writer with one row of some columns.
+//! Writes one row of a set of columns as a message.
 //!
-//! A value from a column is stored even if it is a default. So rows that have the same nulls have
-//! their values in the same places.
+//! A value from a column is stored even if it equals the default. Rows that have the same nulls
+//! therefore have their values at the same positions, which templates rely on.
 
 use ttflat_support::{Error, Result, cancel, error};
 
 use super::array::unreadable;
-use super::compile::{Entry, Feed, NO_MEMBER, Node, TableNode, UnionNode};
+use super::compile::{BoundColumn, BoundField, NO_MEMBER, Reader, TableReader, UnionReader};
 use super::leaves::is_valid;
 use crate::read::wire;
 use crate::schema::{Field, TableDef, Type};
@@ -17,7 +17,8 @@ pub(super) struct RowWriter<'w> {
     encoder: Encoder<'w>,
     /// The elements of a vector that had to be converted.
     scratch: Vec<u8>,
-    /// Whether strings and vectors that vary are left out, and their offsets lead nowhere.
+    /// Whether a template is being written. A template omits the strings and vectors that differ
+    /// between rows, and its offsets to them are placeholders.
     is_template: bool,
 }
 
@@ -26,17 +27,18 @@ impl<'w> RowWriter<'w> {
         Self { encoder: Encoder::new(writer), scratch: Vec::new(), is_template: false }
     }
 
-    /// The message of a row, without the strings and vectors of numbers that vary.
-    pub fn template(&mut self, root: &TableNode<'_>, row: usize) -> Result<&[u8]> {
+    /// Writes the template for a row: its message without the strings and inline vectors that
+    /// differ between rows.
+    pub fn template(&mut self, root: &TableReader<'_>, row: usize) -> Result<&[u8]> {
         self.write(root, row, true)
     }
 
     #[inline]
-    pub fn message(&mut self, root: &TableNode<'_>, row: usize) -> Result<&[u8]> {
+    pub fn message(&mut self, root: &TableReader<'_>, row: usize) -> Result<&[u8]> {
         self.write(root, row, false)
     }
 
-    fn write(&mut self, root: &TableNode<'_>, row: usize, is_template: bool) -> Result<&[u8]> {
+    fn write(&mut self, root: &TableReader<'_>, row: usize, is_template: bool) -> Result<&[u8]> {
         self.is_template = is_template;
         self.encoder.restart();
         let position =
@@ -44,24 +46,24 @@ impl<'w> RowWriter<'w> {
         self.encoder.writer.finish(position, root.def)
     }
 
-    fn table(&mut self, node: &TableNode<'_>, row: usize) -> Result<u32> {
-        let mut fields = Fields::new(node.def);
+    fn table(&mut self, reader: &TableReader<'_>, row: usize) -> Result<u32> {
+        let mut fields = Fields::new(reader.def);
         self.encoder.depth += 1;
-        for entry in &node.entries {
-            let Entry { step, feed, tag } = entry;
+        for entry in &reader.entries {
+            let BoundField { step, column, tag } = entry;
             if let Some(tag) = tag {
                 self.union_field(&mut fields, entry, tag, row)?;
                 continue;
             }
-            if !is_valid(feed.nulls.as_ref(), row) {
+            if !is_valid(column.nulls.as_ref(), row) {
                 continue;
             }
-            let bits = match &feed.node {
-                Node::Scalar(scalars) => scalars.get(row),
-                Node::Table(table) => Some(
+            let bits = match &column.reader {
+                Reader::Scalar(scalars) => scalars.get(row),
+                Reader::Table(table) => Some(
                     self.table(table, row).map_err(|error| error.in_field(step.field.name))?.into(),
                 ),
-                Node::Struct(record) => {
+                Reader::Struct(record) => {
                     if record.write(row, fields.store_struct(step)).is_some() {
                         continue;
                     }
@@ -82,75 +84,86 @@ impl<'w> RowWriter<'w> {
         self.encoder.writer.table(&mut fields)
     }
 
-    /// Gives the encoder a value that no reader has converted.
+    /// Passes a value that no reader could convert to the encoder.
     #[inline(never)]
-    fn any(&mut self, fields: &mut Fields, entry: &Entry<'_>, row: usize) -> Result<()> {
-        self.encoder.step(fields, entry.step, &value(&entry.feed, entry.step.field, row)?)
+    fn any(&mut self, fields: &mut Fields, entry: &BoundField<'_>, row: usize) -> Result<()> {
+        self.encoder.step(fields, entry.step, &value(&entry.column, entry.step.field, row)?)
     }
 
-    /// The position of a string or vector; `None` if it needs the encoder.
+    /// Writes a string or vector and returns its position, or returns `None` if the value needs the
+    /// encoder.
     #[inline(never)]
-    fn other(&mut self, Entry { step, feed, .. }: &Entry<'_>, row: usize) -> Result<Option<u32>> {
+    fn other(
+        &mut self,
+        BoundField { step, column, .. }: &BoundField<'_>,
+        row: usize,
+    ) -> Result<Option<u32>> {
         let field = step.field;
-        match &feed.node {
-            node if self.is_template && node.is_leaf() && !feed.is_constant() => Ok(Some(0)),
-            Node::Vector(vectors) => {
+        match &column.reader {
+            reader if self.is_template && reader.is_leaf() && !column.is_constant() => Ok(Some(0)),
+            Reader::Vector(vectors) => {
                 let Some((count, bytes)) = vectors.get(row, &mut self.scratch) else {
                     return Ok(None);
                 };
                 self.encoder.writer.vector(bytes, count, step.element_align.into(), field).map(Some)
             }
-            Node::Elements(_) | Node::List(..) => {
+            Reader::Elements(_) | Reader::List(..) => {
                 let mut positions = Positions::new();
-                each_element(&feed.node, row, |element, row| {
+                each_element(&column.reader, row, |element, row| {
                     positions.push(self.object(field, field.ty.element(), element, row)?);
                     Ok(())
                 })?;
                 self.encoder.writer.offset_vector(&positions, field).map(Some)
             }
-            node => self.text(field, node, row),
+            reader => self.text(field, reader, row),
         }
     }
 
     #[inline(always)]
-    fn text(&mut self, field: &'static Field, node: &Node<'_>, row: usize) -> Result<Option<u32>> {
-        let Node::Text(texts) = node else { return Ok(None) };
+    fn text(
+        &mut self,
+        field: &'static Field,
+        reader: &Reader<'_>,
+        row: usize,
+    ) -> Result<Option<u32>> {
+        let Reader::Text(texts) = reader else { return Ok(None) };
         let text = texts.get(row).filter(|text| wire::is_text(text));
         text.map(|text| self.encoder.writer.text(text, Some(field))).transpose()
     }
 
-    /// An element or a member, which is a string or a table of the type `ty`, for `field`.
+    /// Writes a vector element or union member of `field`, which is a string or table of the type
+    /// `ty`.
     #[inline]
     fn object(
         &mut self,
         field: &'static Field,
         ty: Type,
-        feed: &Feed<'_>,
+        column: &BoundColumn<'_>,
         row: usize,
     ) -> Result<u32> {
-        if let Node::Table(table) = &feed.node {
+        if let Reader::Table(table) = &column.reader {
             return self.table(table, row);
         }
-        if let Some(position) = self.text(field, &feed.node, row)? {
+        if let Some(position) = self.text(field, &column.reader, row)? {
             return Ok(position);
         }
-        let value = feed.source.value(row)?;
+        let value = column.source.value(row)?;
         self.encoder.object(field, ty, &value, &value.item()?)
     }
 
-    /// A union or a vector of unions. `tag` is the column of its tag.
+    /// Writes a union or a vector of unions. `tag` is the column of the tag field.
     #[inline(never)]
     fn union_field(
         &mut self,
         fields: &mut Fields,
-        entry: &Entry<'_>,
-        tag: &Feed<'_>,
+        entry: &BoundField<'_>,
+        tag: &BoundColumn<'_>,
         row: usize,
     ) -> Result<()> {
         let pair = union_pair(fields.def(), entry.step.field);
         let is_stated = tag.is_in(row);
-        let quick = match &tag.node {
-            Node::Scalar(tags) if is_stated => tags.get(row).map(|bits| [bits as u8]),
+        let quick = match &tag.reader {
+            Reader::Scalar(tags) if is_stated => tags.get(row).map(|bits| [bits as u8]),
             _ => None,
         };
         let general = match quick {
@@ -158,20 +171,20 @@ impl<'w> RowWriter<'w> {
             _ => None,
         };
         let stated = quick.as_ref().map(|tag| &tag[..]).or(general.as_deref());
-        let written = match &entry.feed.node {
-            _ if !entry.feed.is_in(row) => {
+        let written = match &entry.column.reader {
+            _ if !entry.column.is_in(row) => {
                 return self.encoder.union(fields, pair, stated, None::<&Value>);
             }
-            Node::Union(union) => self.single_union(fields, pair, stated, union, row),
-            node @ (Node::Elements(_) | Node::List(..)) => {
-                self.union_vector(fields, pair, stated, node, row)
+            Reader::Union(union) => self.single_union(fields, pair, stated, union, row),
+            reader @ (Reader::Elements(_) | Reader::List(..)) => {
+                self.union_vector(fields, pair, stated, reader, row)
             }
             _ => {
                 return self.encoder.union(
                     fields,
                     pair,
                     stated,
-                    Some(&value(&entry.feed, &pair[1], row)?),
+                    Some(&value(&entry.column, &pair[1], row)?),
                 );
             }
         };
@@ -184,7 +197,7 @@ impl<'w> RowWriter<'w> {
         fields: &mut Fields,
         pair: &'static [Field],
         stated: Option<&[u8]>,
-        union: &UnionNode<'_>,
+        union: &UnionReader<'_>,
         row: usize,
     ) -> Result<()> {
         let (tag, position) = self.member(&pair[1], union, row)?.unwrap_or_default();
@@ -206,14 +219,14 @@ impl<'w> RowWriter<'w> {
         fields: &mut Fields,
         pair: &'static [Field],
         stated: Option<&[u8]>,
-        vector: &Node<'_>,
+        vector: &Reader<'_>,
         row: usize,
     ) -> Result<()> {
         let mut tags = Packed::new();
         let mut positions = Positions::new();
         each_element(vector, row, |element, row| {
-            let (tag, position) = match (&element.node, pair[1].ty.element()) {
-                (Node::Union(union), _) => {
+            let (tag, position) = match (&element.reader, pair[1].ty.element()) {
+                (Reader::Union(union), _) => {
                     self.member(&pair[1], union, row)?.ok_or_else(null_element)?
                 }
                 (_, Type::Union(def)) => {
@@ -237,37 +250,38 @@ impl<'w> RowWriter<'w> {
     fn member(
         &mut self,
         field: &'static Field,
-        union: &UnionNode<'_>,
+        union: &UnionReader<'_>,
         row: usize,
     ) -> Result<Option<(u8, u32)>> {
         let choice = union.choices[row];
-        let Some((index, feed)) = union.members.get(usize::from(choice)) else {
+        let Some((index, column)) = union.members.get(usize::from(choice)) else {
             return if choice == NO_MEMBER { Ok(None) } else { Err(several_members(union, row)) };
         };
         let (name, tag) = union.def.tags.members[*index];
-        let position = self.object(field, Type::Table(union.def.tables[*index]), feed, row);
+        let position = self.object(field, Type::Table(union.def.tables[*index]), column, row);
         Ok(Some((tag as u8, position.map_err(|error| error.in_field(name))?)))
     }
 }
 
-fn value(feed: &Feed<'_>, field: &Field, row: usize) -> Result<Value> {
-    feed.source.value(row).map_err(|error| error.in_field(field.name))
+fn value(column: &BoundColumn<'_>, field: &Field, row: usize) -> Result<Value> {
+    column.source.value(row).map_err(|error| error.in_field(field.name))
 }
 
-/// Visits the column and the row of each element that a vector has in `row`.
+/// Calls `visit` for each element of the vector in `row`, with the element's column and its row in
+/// that column.
 fn each_element(
-    vector: &Node<'_>,
+    vector: &Reader<'_>,
     row: usize,
-    mut visit: impl FnMut(&Feed<'_>, usize) -> Result<()>,
+    mut visit: impl FnMut(&BoundColumn<'_>, usize) -> Result<()>,
 ) -> Result<()> {
-    let mut visit = |index, element: &Feed<'_>, row| {
+    let mut visit = |index, element: &BoundColumn<'_>, row| {
         cancel::tick()?;
         let visited = if element.is_in(row) { visit(element, row) } else { Err(null_element()) };
         visited.map_err(|error| error.in_item(index))
     };
     match vector {
-        Node::Elements(elements) => {
-            // Nulls at the end make a shorter vector.
+        Reader::Elements(elements) => {
+            // Trailing null elements are dropped, which gives a shorter vector.
             let len =
                 elements.iter().rposition(|element| element.is_in(row)).map_or(0, |last| last + 1);
             elements[..len]
@@ -275,7 +289,7 @@ fn each_element(
                 .enumerate()
                 .try_for_each(|(index, element)| visit(index, element, row))
         }
-        Node::List(ranges, element, first, len) => {
+        Reader::List(ranges, element, first, len) => {
             let range = ranges
                 .get(row)
                 .and_then(|(start, count)| Some((start.checked_sub(*first)?, count)));
@@ -304,8 +318,8 @@ fn no_value(tag: &Field, member: &TableDef) -> Error {
 }
 
 #[cold]
-fn several_members(union: &UnionNode<'_>, row: usize) -> Error {
-    let present = union.members.iter().filter(|(_, feed)| feed.is_in(row));
+fn several_members(union: &UnionReader<'_>, row: usize) -> Error {
+    let present = union.members.iter().filter(|(_, column)| column.is_in(row));
     let names: Vec<_> =
         present.take(2).map(|(index, _)| union.def.tags.members[*index].0).collect();
     error!(Value, "a union holds one member, but this row has both {}", names.join(" and "))

@@ -1,4 +1,4 @@
-//! Columns as a tree that follows their paths.
+//! The columns that the caller gave, arranged as a tree by their paths.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use crate::batch::arrow_types::nulls_where;
 use crate::batch::path::Segment;
 use crate::write::Value;
 
-/// A vector that is given element by element has at most so many.
+/// The most elements that a vector can have when each element is a separate column.
 const MAX_ELEMENTS: usize = 1 << 16;
 
 /// The values of one field, for all rows. A null leaves the field absent in its row.
@@ -22,8 +22,8 @@ const MAX_ELEMENTS: usize = 1 << 16;
 pub enum Column {
     /// A value for each row, of any Arrow type that the field can take.
     Array(ArrayRef),
-    /// The same, in one or more chunks. They need not have been validated, since each value is
-    /// checked as it is read.
+    /// Like [`Self::Array`], but in one or more chunks. The chunks need not be validated, because
+    /// each value is checked when it is read.
     Chunks(Vec<ArrayData>),
     /// A value for each row.
     Values(Arc<[Value]>),
@@ -42,21 +42,22 @@ impl Column {
     }
 }
 
-/// The columns below one path.
+/// All columns whose paths start with one prefix.
 #[derive(Clone)]
-pub(super) enum Tree {
-    /// Each chunk with the row that it starts at, and how many rows of it are skipped.
+pub(super) enum ColumnTree {
+    /// Each chunk with the row at which it starts, and the number of leading rows to skip.
     Chunks(Vec<(usize, ArrayData)>, usize),
     Values(Arc<[Value]>),
     Constant(Value),
-    /// The columns whose paths go on with a name. A row in which all are null is null.
-    Fields(Vec<(String, Tree)>),
-    /// The columns whose paths go on with an index. An index with no column has `Unset`.
-    Elements(Vec<Tree>),
+    /// The columns whose paths continue with a name. A row counts as null if all of these columns
+    /// are null in it.
+    Fields(Vec<(String, ColumnTree)>),
+    /// The columns whose paths continue with an index. An index that has no column is `Unset`.
+    Elements(Vec<ColumnTree>),
     Unset,
 }
 
-impl From<Column> for Tree {
+impl From<Column> for ColumnTree {
     fn from(column: Column) -> Self {
         match column {
             Column::Array(array) => Self::Chunks(vec![(0, array.to_data())], 0),
@@ -74,7 +75,7 @@ impl From<Column> for Tree {
     }
 }
 
-impl Tree {
+impl ColumnTree {
     /// Puts `column` at the end of `path`.
     pub fn insert(&mut self, path: &[Segment<'_>], column: Self) -> Result<()> {
         if let Self::Unset = self {
@@ -123,7 +124,7 @@ impl Tree {
         }
     }
 
-    /// Whether any of its arrays has a buffer among these addresses.
+    /// Whether any Arrow buffer in the tree overlaps the address range `memory`.
     pub fn lies_in(&self, memory: &Range<usize>) -> bool {
         fn array_lies_in(data: &ArrayData, memory: &Range<usize>) -> bool {
             let mut buffers = data.buffers().iter().chain(data.nulls().map(NullBuffer::buffer));
@@ -140,38 +141,39 @@ impl Tree {
         }
     }
 
-    /// Its rows from `first` on, up to the next at which a chunk starts.
-    pub fn rows(&self, first: usize) -> Source<'_> {
+    /// The rows from `first` up to the next chunk boundary.
+    pub fn rows(&self, first: usize) -> ColumnSlice<'_> {
         match self {
             Self::Chunks(chunks, skipped) => {
                 let earlier = &chunks[..chunks.partition_point(|(start, _)| *start <= first)];
-                earlier.last().map_or(Source::Unset, |(start, data)| {
-                    Source::Array(Array::new(data).skip(skipped + first - start))
+                earlier.last().map_or(ColumnSlice::Unset, |(start, data)| {
+                    ColumnSlice::Array(Array::new(data).skip(skipped + first - start))
                 })
             }
-            Self::Values(values) => Source::Values(&values[first..]),
-            Self::Constant(value) => Source::Constant(value),
-            Self::Fields(fields) => Source::Fields(fields, first),
-            Self::Elements(elements) => Source::Elements(elements, first),
-            Self::Unset => Source::Unset,
+            Self::Values(values) => ColumnSlice::Values(&values[first..]),
+            Self::Constant(value) => ColumnSlice::Constant(value),
+            Self::Fields(fields) => ColumnSlice::Fields(fields, first),
+            Self::Elements(elements) => ColumnSlice::Elements(elements, first),
+            Self::Unset => ColumnSlice::Unset,
         }
     }
 }
 
-/// Where the values of a field come from, for the rows of one job.
+/// The part of a [`ColumnTree`] that covers the rows of one job.
 #[derive(Clone, Copy)]
-pub(super) enum Source<'a> {
+pub(super) enum ColumnSlice<'a> {
     Array(Array<'a>),
     Values(&'a [Value]),
     Constant(&'a Value),
-    /// Some columns, and the first of their rows.
-    Fields(&'a [(String, Tree)], usize),
-    Elements(&'a [Tree], usize),
+    /// A group of named columns, and the row at which the slice starts.
+    Fields(&'a [(String, ColumnTree)], usize),
+    Elements(&'a [ColumnTree], usize),
     Unset,
 }
 
-impl<'a> Source<'a> {
-    /// Its fields by name, if it is a group of columns, an Arrow struct or one map for all rows.
+impl<'a> ColumnSlice<'a> {
+    /// The name and slice of each field, if this is a group of columns, an Arrow struct or a
+    /// constant map.
     pub fn fields(self) -> Option<Vec<(&'a str, Self)>> {
         match self {
             Self::Fields(fields, first) => {
@@ -187,13 +189,13 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Its elements, if it has a column for each.
+    /// The slice of each element, if this is a vector with one column for each element.
     pub fn elements(self) -> Option<Vec<Self>> {
         let Self::Elements(elements, first) = self else { return None };
         Some(elements.iter().map(|element| element.rows(first)).collect())
     }
 
-    /// Whether all rows are null, as far as that can be told without looking at them.
+    /// Whether all rows are known to be null without reading them.
     pub fn is_all_null(self) -> bool {
         match self {
             Self::Array(array) => array.is_all_null(),
@@ -201,7 +203,8 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Which of its `len` rows are null. `None` stands for none, or for none but those of `parent`.
+    /// The nulls among the first `len` rows. Returns `None` if there are no nulls, or if they are
+    /// the nulls of `parent`.
     pub fn nulls(self, len: usize, parent: Option<&NullBuffer>) -> Result<Option<NullBuffer>> {
         let parts = match self {
             Self::Array(array) => return array.nulls(len, parent),
@@ -223,7 +226,7 @@ impl<'a> Source<'a> {
         Ok(Some(NullBuffer::new(valid)).filter(|nulls| nulls.null_count() > 0))
     }
 
-    /// One row as a tree for the encoder.
+    /// Converts one row to a `Value` for the encoder.
     pub fn value(self, row: usize) -> Result<Value> {
         Ok(match self {
             Self::Array(array) => array.value(row, 0)?,
@@ -241,7 +244,7 @@ impl<'a> Source<'a> {
                 let elements = self.elements().into_iter().flatten();
                 let mut values =
                     elements.map(|element| element.value(row)).collect::<Result<Vec<_>>>()?;
-                // Nulls at the end make a shorter vector.
+                // Trailing null elements are dropped, which gives a shorter vector.
                 while values.pop_if(|value| matches!(value, Value::Null)).is_some() {}
                 if values.is_empty() { Value::Null } else { values.into() }
             }

@@ -1,32 +1,34 @@
-//! Writes the rows of one shape by copying a template, and patching it a column at a time.
+//! A fast path that writes rows of the same shape by copying a template and patching it, a column
+//! at a time.
 //!
-//! A template is a message that the writer made of such a row, without its strings and vectors of
-//! numbers. Those follow it in each message, so they can have any length.
+//! Rows have the same *shape* if they have the same nulls and the same union members. A *template*
+//! is the message of one such row without its strings and vectors of numbers. Those are appended to
+//! each message, so they can have any length.
 //!
-//! Writing row by row took 1.6 times as long for mixed operations, 2.5 times for those of one kind,
-//! and 6.1 times for a small message.
+//! Writing row by row took 1.6 times as long for mixed operations, 2.5 times for operations of one
+//! kind, and 6.1 times for a small message.
 
 use std::ops::Range;
 
 use ttflat_support::Result;
 
-use super::compile::{Feed, NO_MEMBER, Node, TableNode};
-use super::leaves::{Record, Scalars};
+use super::compile::{BoundColumn, NO_MEMBER, Reader, TableReader, UnionReader};
+use super::leaves::{InlineReader, Scalars};
 use super::row::RowWriter;
-use super::shapes::{IRREGULAR, Shapes};
-use crate::batch::output::Output;
+use crate::batch::memory::Output;
 use crate::read::{Table, read_message, wire};
 use crate::schema::Step;
 use crate::write::{SMALL_MESSAGE, copy_short};
 
-/// A larger message is left to the writer, which knows the limits.
+/// A message of this size or more is written row by row, because only the writer checks the size
+/// limits.
 const MAX_MESSAGE: usize = 1 << 20;
 
-/// A job gets so many templates, and one more for every so many rows.
+/// A job may make `FIRST_TEMPLATES` templates, plus one for every `ROWS_PER_TEMPLATE` rows.
 const FIRST_TEMPLATES: usize = 16;
 const ROWS_PER_TEMPLATE: usize = 16;
 
-/// A job whose rows have more shapes than this has too few of each.
+/// A job gives up on templates beyond this many shapes, because each shape then has too few rows.
 const MAX_SHAPES: usize = 1 << 16;
 
 /// A column, and where its value goes in a template.
@@ -38,22 +40,22 @@ enum Patch<'n, 'a> {
     },
     Struct {
         position: usize,
-        record: &'n Record<'a>,
+        record: &'n InlineReader<'a>,
     },
-    /// The tag of a union, which must be the template's.
+    /// The tag of a union. Nothing is written, but each row's tag must equal the template's.
     Tag {
         bits: u64,
         values: &'n Scalars<'a>,
     },
 }
 
-/// A column of strings or vectors, and where their offset goes in a template.
-struct Tail<'n, 'a> {
+/// A column of strings or vectors, and the position in the template of the offset to them.
+struct VariableField<'n, 'a> {
     position: usize,
-    node: &'n Node<'a>,
+    reader: &'n Reader<'a>,
     element_size: usize,
     align: usize,
-    /// 1 for the zero byte after a string.
+    /// The number of zero bytes after the elements: 1 for a string, and 0 for a vector.
     terminator: usize,
 }
 
@@ -61,14 +63,14 @@ struct Tail<'n, 'a> {
 struct Template<'n, 'a> {
     message: Box<[u8]>,
     patches: Vec<Patch<'n, 'a>>,
-    tails: Vec<Tail<'n, 'a>>,
-    /// Its rows in the current block.
-    rows: Vec<Placed>,
+    variable_fields: Vec<VariableField<'n, 'a>>,
+    /// The rows of the current block that use this template.
+    rows: Vec<PlacedRow>,
 }
 
-/// A row, where its message starts in the block, and how many bytes of that are accounted for.
+/// A row, the start of its message in the block's output, and the length of that message so far.
 #[derive(Clone, Copy)]
-struct Placed {
+struct PlacedRow {
     row: usize,
     start: usize,
     len: usize,
@@ -76,20 +78,21 @@ struct Placed {
 
 /// The templates of one job.
 pub(super) struct Templates<'n, 'a> {
-    root: &'n TableNode<'a>,
+    root: &'n TableReader<'a>,
     shapes: Shapes,
-    /// For each shape, `None` until a template was tried, and then its index if there is one.
+    /// For each shape: `None` if no template has been tried, `Some(None)` if the shape cannot have
+    /// one, and otherwise the index into `templates`.
     by_shape: Vec<Option<Option<u32>>>,
     templates: Vec<Template<'n, 'a>>,
 }
 
 impl<'n, 'a> Templates<'n, 'a> {
-    pub fn new(root: &'n TableNode<'a>) -> Self {
+    pub fn new(root: &'n TableReader<'a>) -> Self {
         Self { root, shapes: Shapes::new(), by_shape: Vec::new(), templates: Vec::new() }
     }
 
-    /// Adds the messages of a block of rows. Returns false, having added none, if a value has to
-    /// be converted or refused by the encoder.
+    /// Appends the messages of a block of rows. Returns false, and appends nothing, if some value
+    /// needs the encoder to convert or reject it.
     pub fn write(
         &mut self,
         block: Range<usize>,
@@ -97,7 +100,8 @@ impl<'n, 'a> Templates<'n, 'a> {
         out: &mut Output<'_>,
     ) -> Result<bool> {
         let Some((irregular, others)) = self.sort(block.clone(), writer) else { return Ok(false) };
-        // This holds each row's size at the next row's index, until a running sum makes starts of them.
+        // First store each row's size at the next row's index. A running sum then turns the sizes
+        // into start positions.
         let mut starts = vec![0; block.len() + 1];
         irregular.iter().for_each(|placed| starts[placed.row - block.start + 1] = placed.len);
         for template in self.templates.iter_mut().filter(|template| !template.rows.is_empty()) {
@@ -114,7 +118,7 @@ impl<'n, 'a> Templates<'n, 'a> {
         });
 
         let room = out.room(size, block.len())?;
-        for Placed { row, start, len } in irregular {
+        for PlacedRow { row, start, len } in irregular {
             room[starts[row - block.start]..][..len].copy_from_slice(&others[start..][..len]);
         }
         for template in self.templates.iter_mut().filter(|template| !template.rows.is_empty()) {
@@ -130,12 +134,13 @@ impl<'n, 'a> Templates<'n, 'a> {
         Ok(true)
     }
 
-    /// Gives each template its rows. Returns the other rows, and the messages that they point into.
+    /// Assigns each row of the block to its template. Rows with no template are written at once,
+    /// and are returned together with a buffer that holds their messages.
     fn sort(
         &mut self,
         block: Range<usize>,
         writer: &mut RowWriter<'_>,
-    ) -> Option<(Vec<Placed>, Vec<u8>)> {
+    ) -> Option<(Vec<PlacedRow>, Vec<u8>)> {
         let rows: Vec<_> = block.collect();
         let shapes = self.shapes.of(self.root, &rows).to_vec();
         self.by_shape.resize(Some(self.shapes.limit()).filter(|&n| n <= MAX_SHAPES)?, None);
@@ -150,11 +155,11 @@ impl<'n, 'a> Templates<'n, 'a> {
             }
             if let Some(Some(index)) = *index {
                 let template = &mut self.templates[index as usize];
-                template.rows.push(Placed { row, start: 0, len: template.message.len() });
+                template.rows.push(PlacedRow { row, start: 0, len: template.message.len() });
                 continue;
             }
             let message = writer.message(self.root, row).ok().filter(|m| m.len() <= MAX_MESSAGE)?;
-            irregular.push(Placed { row, start: others.len(), len: message.len() });
+            irregular.push(PlacedRow { row, start: others.len(), len: message.len() });
             others.try_reserve(message.len()).ok()?;
             others.extend_from_slice(message);
         }
@@ -162,8 +167,9 @@ impl<'n, 'a> Templates<'n, 'a> {
     }
 }
 
-impl Tail<'_, '_> {
-    /// Where its elements start in a message of `len` bytes so far.
+impl VariableField<'_, '_> {
+    /// The aligned position of the field's first element, when it is appended to a message of `len`
+    /// bytes.
     #[inline(always)]
     fn start(&self, len: usize) -> usize {
         (len + 4 + self.align - 1) & !(self.align - 1)
@@ -171,9 +177,10 @@ impl Tail<'_, '_> {
 }
 
 impl<'n, 'a> Template<'n, 'a> {
-    /// `message` is what the writer made of `row`.
-    fn new(root: &'n TableNode<'a>, row: usize, message: &[u8]) -> Option<Self> {
-        // The writer stamps the root of a file, and shares equal tables in a large message.
+    /// Makes a template from `message`, which [`RowWriter::template`] wrote for `row`.
+    fn new(root: &'n TableReader<'a>, row: usize, message: &[u8]) -> Option<Self> {
+        // Two kinds of message cannot be patched: the root of a file, to which the writer adds a
+        // schema id, and a large message, in which the writer merges equal tables.
         if root.def.root_of.is_some() || message.len() >= SMALL_MESSAGE {
             return None;
         }
@@ -182,22 +189,28 @@ impl<'n, 'a> Template<'n, 'a> {
         Some(template)
     }
 
-    /// Adds each column of `node` that has a value in `row`, whose table is `table`.
-    fn add_table(&mut self, node: &'n TableNode<'a>, row: usize, table: &Table<'_>) -> Option<()> {
-        let varies = |feed: &Feed<'_>| feed.is_in(row) && !feed.is_constant();
-        for entry in &node.entries {
+    /// Records a patch for each column of `reader` that has a value in `row`. `table` is the
+    /// matching table in the template.
+    fn add_table(
+        &mut self,
+        reader: &'n TableReader<'a>,
+        row: usize,
+        table: &Table<'_>,
+    ) -> Option<()> {
+        let varies = |column: &BoundColumn<'_>| column.is_in(row) && !column.is_constant();
+        for entry in &reader.entries {
             if let Some(tag) = entry.tag.as_deref().filter(|tag| varies(tag)) {
-                let Node::Scalar(values) = &tag.node else { return None };
+                let Reader::Scalar(values) = &tag.reader else { return None };
                 self.patches.push(Patch::Tag { bits: values.get(row)?, values });
             }
-            match &entry.feed.node {
-                _ if !varies(&entry.feed) => {}
-                Node::Union(union) if union.choices[row] == NO_MEMBER => {}
-                Node::Union(union) => {
+            match &entry.column.reader {
+                _ if !varies(&entry.column) => {}
+                Reader::Union(union) if union.choices[row] == NO_MEMBER => {}
+                Reader::Union(union) => {
                     let (_, member) = union.members.get(usize::from(union.choices[row]))?;
-                    self.add_value(&member.node, entry.step, row, table)?;
+                    self.add_value(&member.reader, entry.step, row, table)?;
                 }
-                node => self.add_value(node, entry.step, row, table)?,
+                reader => self.add_value(reader, entry.step, row, table)?,
             }
         }
         Some(())
@@ -205,61 +218,67 @@ impl<'n, 'a> Template<'n, 'a> {
 
     fn add_value(
         &mut self,
-        node: &'n Node<'a>,
+        reader: &'n Reader<'a>,
         step: &Step,
         row: usize,
         table: &Table<'_>,
     ) -> Option<()> {
         let (buf, position) = (table.buffer(), table.locate(step.slot)?);
-        let tail = |element_size, align, terminator| Tail {
+        let variable = |element_size, align, terminator| VariableField {
             position,
-            node,
+            reader,
             element_size,
             align,
             terminator,
         };
-        match node {
-            Node::Scalar(values) => {
+        match reader {
+            Reader::Scalar(values) => {
                 self.patches.push(Patch::Scalar { position, size: step.size.into(), values });
             }
-            Node::Struct(record) => self.patches.push(Patch::Struct { position, record }),
-            Node::Text(_) => self.tails.push(tail(1, 4, 1)),
-            Node::Vector(_) => {
-                self.tails.push(tail(step.element_size.into(), step.element_align.into(), 0));
+            Reader::Struct(record) => self.patches.push(Patch::Struct { position, record }),
+            Reader::Text(_) => self.variable_fields.push(variable(1, 4, 1)),
+            Reader::Vector(_) => {
+                self.variable_fields.push(variable(
+                    step.element_size.into(),
+                    step.element_align.into(),
+                    0,
+                ));
             }
-            Node::Table(child) => {
+            Reader::Table(child) => {
                 let table = Table::at(buf, wire::follow(buf, position).ok()?, child.def).ok()?;
                 self.add_table(child, row, &table)?;
             }
-            Node::Union(_) | Node::Elements(_) | Node::List(..) | Node::Any => return None,
+            Reader::Union(_) | Reader::Elements(_) | Reader::List(..) | Reader::Any => return None,
         }
         Some(())
     }
 
-    /// Adds the tails to the length of each row.
+    /// Adds the sizes of the strings and vectors to the length of each row. Returns `None` if a
+    /// value cannot be read or a message is too large.
     fn measure(&mut self) -> Option<()> {
-        for tail in &self.tails {
-            for Placed { row, len, .. } in &mut self.rows {
-                let count = match tail.node {
-                    Node::Text(texts) => texts.get(*row)?.len(),
-                    Node::Vector(vectors) => vectors.count(*row)?,
+        for variable in &self.variable_fields {
+            for PlacedRow { row, len, .. } in &mut self.rows {
+                let count = match variable.reader {
+                    Reader::Text(texts) => texts.get(*row)?.len(),
+                    Reader::Vector(vectors) => vectors.count(*row)?,
                     _ => return None,
                 };
-                *len =
-                    tail.start(*len) + count.min(MAX_MESSAGE) * tail.element_size + tail.terminator;
+                *len = variable.start(*len)
+                    + count.min(MAX_MESSAGE) * variable.element_size
+                    + variable.terminator;
             }
         }
         self.rows.iter().all(|placed| placed.len < MAX_MESSAGE).then_some(())
     }
 
-    /// Writes the message of each of its rows into `out`, and forgets the rows.
+    /// Writes the message of each assigned row into `out`, and clears the list of rows.
     fn write(&mut self, out: &mut [u8]) -> Option<()> {
-        for Placed { start, len, .. } in &mut self.rows {
+        for PlacedRow { start, len, .. } in &mut self.rows {
             let size = std::mem::replace(len, self.message.len()).next_multiple_of(8);
-            let (message, tails) = out[*start..][..size].split_at_mut(self.message.len());
+            let (message, variable_fields) = out[*start..][..size].split_at_mut(self.message.len());
             message.copy_from_slice(&self.message);
             message[..4].copy_from_slice(&(size as u32 - 4).to_le_bytes());
-            tails.fill(0);
+            variable_fields.fill(0);
         }
         let rows = &self.rows[..];
         for patch in &self.patches {
@@ -285,24 +304,24 @@ impl<'n, 'a> Template<'n, 'a> {
             }?;
         }
         let mut scratch = Vec::new();
-        for tail in &self.tails {
-            for Placed { row, start, len } in &mut self.rows {
-                let (count, bytes) = match tail.node {
-                    Node::Text(texts) => texts
+        for variable in &self.variable_fields {
+            for PlacedRow { row, start, len } in &mut self.rows {
+                let (count, bytes) = match variable.reader {
+                    Reader::Text(texts) => texts
                         .get(*row)
                         .filter(|text| wire::is_text(text))
                         .map(|text| (text.len(), text))?,
-                    Node::Vector(vectors) => vectors.get(*row, &mut scratch)?,
+                    Reader::Vector(vectors) => vectors.get(*row, &mut scratch)?,
                     _ => return None,
                 };
-                let (message, first) = (&mut out[*start..], tail.start(*len));
-                let offset = (first - 4 - tail.position) as u32;
-                message[tail.position..][..4].copy_from_slice(&offset.to_le_bytes());
+                let (message, first) = (&mut out[*start..], variable.start(*len));
+                let offset = (first - 4 - variable.position) as u32;
+                message[variable.position..][..4].copy_from_slice(&offset.to_le_bytes());
                 let (length, elements) =
                     message.get_mut(first - 4..first + bytes.len())?.split_at_mut(4);
                 length.copy_from_slice(&(count as u32).to_le_bytes());
                 copy_short(bytes, elements);
-                *len = first + bytes.len() + tail.terminator;
+                *len = first + bytes.len() + variable.terminator;
             }
         }
         self.rows.clear();
@@ -310,9 +329,10 @@ impl<'n, 'a> Template<'n, 'a> {
     }
 }
 
-/// Writes a scalar for each of `rows`, at the start of its message in `out`.
-fn put<const SIZE: usize>(values: &Scalars<'_>, rows: &[Placed], out: &mut [u8]) -> Option<()> {
-    let mut put = |placed: &Placed, bits: Option<u64>| {
+/// Patches one scalar into the message of each of `rows`. `out` starts at the scalar's position
+/// within a message.
+fn put<const SIZE: usize>(values: &Scalars<'_>, rows: &[PlacedRow], out: &mut [u8]) -> Option<()> {
+    let mut put = |placed: &PlacedRow, bits: Option<u64>| {
         out.get_mut(placed.start..placed.start + SIZE)?
             .copy_from_slice(&bits?.to_le_bytes()[..SIZE]);
         Some(())
@@ -324,5 +344,103 @@ fn put<const SIZE: usize>(values: &Scalars<'_>, rows: &[Placed], out: &mut [u8])
                 .try_for_each(|placed| put(placed, numbers.get(placed.row).map(|n| wire::word(n))))
         }
         _ => rows.iter().try_for_each(|placed| put(placed, values.get(placed.row))),
+    }
+}
+
+/// The shape number for rows that no template can write, such as rows with a list of tables.
+const IRREGULAR: u32 = 0;
+
+const FIRST: u32 = 1;
+const UNSEEN: u32 = u32::MAX;
+
+/// Assigns a number to each shape of row.
+///
+/// The shapes form a binary trie. A row descends one level for each nullable column, and for each
+/// bit of the index of a union's member. The node at which the row ends is its shape.
+struct Shapes {
+    nodes: Vec<[u32; 2]>,
+    /// The first row of the block, and the node that each of its rows has reached.
+    first: usize,
+    of_rows: Vec<u32>,
+}
+
+impl Shapes {
+    pub fn new() -> Self {
+        Self { nodes: vec![[IRREGULAR; 2], [UNSEEN; 2]], first: 0, of_rows: Vec::new() }
+    }
+
+    /// An exclusive upper bound on the shape numbers so far.
+    pub fn limit(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// Returns the shape of each of `rows`, which must be consecutive.
+    pub fn of(&mut self, root: &TableReader<'_>, rows: &[usize]) -> &[u32] {
+        self.first = rows[0];
+        self.of_rows.clear();
+        self.of_rows.resize(rows.len(), FIRST);
+        self.table(root, rows);
+        &self.of_rows
+    }
+
+    #[inline(always)]
+    fn branch(&mut self, row: usize, bit: bool) {
+        let node = &mut self.of_rows[row - self.first];
+        let mut next = self.nodes[*node as usize][usize::from(bit)];
+        if next == UNSEEN {
+            next = self.nodes.len() as u32;
+            self.nodes[*node as usize][usize::from(bit)] = next;
+            self.nodes.push([UNSEEN; 2]);
+        }
+        *node = next;
+    }
+
+    fn table(&mut self, table: &TableReader<'_>, rows: &[usize]) {
+        for entry in &table.entries {
+            for column in entry.tag.as_deref().into_iter().chain([&entry.column]) {
+                let Some(nulls) = &column.nulls else {
+                    self.value(column, rows);
+                    continue;
+                };
+                rows.iter().for_each(|&row| self.branch(row, nulls.is_valid(row)));
+                if !column.reader.is_leaf() {
+                    let mut present = rows.to_vec();
+                    present.retain(|&row| nulls.is_valid(row));
+                    self.value(column, &present);
+                }
+            }
+        }
+    }
+
+    /// Descends into one column. `rows` are the rows in which the column is not null.
+    #[inline]
+    fn value(&mut self, column: &BoundColumn<'_>, rows: &[usize]) {
+        match &column.reader {
+            reader if reader.is_leaf() || column.is_constant() || rows.is_empty() => {}
+            Reader::Table(table) => self.table(table, rows),
+            Reader::Union(union) => self.union(union, rows),
+            _ => self.mark_irregular(rows),
+        }
+    }
+
+    fn mark_irregular(&mut self, rows: &[usize]) {
+        rows.iter().for_each(|row| self.of_rows[row - self.first] = IRREGULAR);
+    }
+
+    fn union(&mut self, union: &UnionReader<'_>, rows: &[usize]) {
+        let bits = usize::BITS - union.members.len().leading_zeros();
+        let mut rows = rows.to_vec();
+        rows.sort_by_key(|&row| union.choices[row]);
+        for alike in rows.chunk_by(|&a, &b| union.choices[a] == union.choices[b]) {
+            let choice = union.choices[alike[0]];
+            for &row in alike {
+                (0..bits).for_each(|bit| self.branch(row, choice >> bit & 1 != 0));
+            }
+            match union.members.get(usize::from(choice)) {
+                Some((_, member)) => self.value(member, alike),
+                None if choice == NO_MEMBER => {}
+                None => self.mark_irregular(alike),
+            }
+        }
     }
 }

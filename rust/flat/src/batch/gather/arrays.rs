@@ -1,7 +1,8 @@
-//! Makes Arrow arrays of what has been gathered, without copying it.
+//! The buffers that the gatherer fills, and their conversion to Arrow arrays without a copy.
 //!
-//! Arrow checks keys and offsets one by one, also in the rows that a member of a union does not
-//! hold. That took a quarter of the time for real operations, so the same checks are vectorised here.
+//! Arrow checks keys and offsets one by one, even in the rows where a union member is absent. That
+//! took a quarter of the time for real operations, so vectorised versions of the same checks are
+//! used here.
 #![allow(unsafe_code)]
 
 use std::collections::hash_map::Entry;
@@ -18,50 +19,183 @@ use arrow_schema::DataType;
 use foldhash::HashMap;
 use ttflat_support::{Result, allocate, error};
 
-use super::node::Node;
-use super::selection::{Kind, Selection};
-use crate::batch::arena::{Arena, Region};
+use super::selection::{Selection, SelectionKind};
 use crate::batch::arrow_types::{from_arrow, number_array};
+use crate::batch::memory::{Arena, Region};
 use crate::read::wire;
 use crate::schema::{Scalar, Type};
+use crate::write::copy_short;
 
-/// An array of `len` rows for each part of `selection`, whose node is `root`.
+/// The length of an array so far, and an estimate of its final length.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    pub len: usize,
+    pub expected: usize,
+}
+
+/// What has been gathered for one array.
+///
+/// A region is allocated only once it has something other than zeros to hold. So a field that is
+/// absent or 0 in all rows, or a union member that never occurs, costs nothing per row.
+#[derive(Default)]
+pub(super) struct ArrayState {
+    /// The first row that has a value.
+    pub first: Option<usize>,
+    /// A bit for each row after `first` that has no value although its parent has one.
+    pub missing: Region,
+    /// For a union member, a bit for each row that holds this member.
+    pub chosen: Region,
+    /// A number or key for each row, or the offsets of strings and lists.
+    pub values: Region,
+    /// The bytes of strings, or of lists of numbers.
+    pub data: Region,
+    /// The number of rows whose offsets are written. `end` is the last of those offsets.
+    pub rows_with_offsets: usize,
+    pub end: usize,
+    /// The state of each part of the selection. It is empty until some row has a value.
+    pub children: Vec<ArrayState>,
+}
+
+/// Sets the bit of each of `rows`.
+pub(super) fn set_bits(
+    arena: &mut Arena,
+    bits: &mut Region,
+    extent: Extent,
+    rows: impl Iterator<Item = usize>,
+) -> Result<()> {
+    let bytes = arena.grow(bits, extent.len.div_ceil(8), extent.expected.div_ceil(8))?;
+    rows.for_each(|row| bytes[row / 8] |= 1 << (row % 8));
+    Ok(())
+}
+
+impl ArrayState {
+    /// Stores `(row, value)` pairs, in `width` bytes each. Rows that are not listed stay 0.
+    pub fn store(
+        &mut self,
+        arena: &mut Arena,
+        extent: Extent,
+        width: usize,
+        values: &[(u32, u64)],
+    ) -> Result<()> {
+        fn scatter<const WIDTH: usize>(bytes: &mut [u8], values: &[(u32, u64)]) {
+            let cells = bytes.as_chunks_mut::<WIDTH>().0;
+            for &(row, value) in values {
+                cells[row as usize].copy_from_slice(&value.to_le_bytes()[..WIDTH]);
+            }
+        }
+        if !values.is_empty() {
+            let bytes =
+                arena.grow(&mut self.values, extent.len * width, extent.expected * width)?;
+            match width {
+                1 => scatter::<1>(bytes, values),
+                2 => scatter::<2>(bytes, values),
+                4 => scatter::<4>(bytes, values),
+                _ => scatter::<8>(bytes, values),
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the offsets for strings or lists, from `(row, length)` pairs in ascending order of
+    /// rows. Rows that are not listed get length 0. `total` is the sum of the lengths.
+    pub fn add_lengths(
+        &mut self,
+        arena: &mut Arena,
+        extent: Extent,
+        total: usize,
+        lengths: impl Iterator<Item = (u32, usize)>,
+    ) -> Result<()> {
+        if self.end + total > i32::MAX as usize {
+            let advice = "take a smaller slice";
+            return Err(error!(Limit, "this has over 2^31 elements in one record batch; {advice}"));
+        }
+        if total == 0 {
+            return Ok(());
+        }
+        let bytes = arena.grow(&mut self.values, 4 * extent.len + 4, 4 * extent.expected + 4)?;
+        let ends = &mut bytes.as_chunks_mut::<4>().0[1..];
+        let (mut next, mut end) = (self.rows_with_offsets, self.end as u32);
+        for (row, len) in lengths {
+            let row = row as usize;
+            if next < row {
+                ends[next..row].fill(end.to_le_bytes());
+            }
+            end += len as u32;
+            ends[row] = end.to_le_bytes();
+            next = row + 1;
+        }
+        (self.rows_with_offsets, self.end) = (next, end as usize);
+        Ok(())
+    }
+
+    /// Appends the strings, or vectors of numbers, of some rows. `size` is the size of an element,
+    /// `total` is the size of all `spans`, and `expected` is an estimate of the final size of the
+    /// data.
+    pub fn add_spans(
+        &mut self,
+        arena: &mut Arena,
+        extent: Extent,
+        size: usize,
+        total: usize,
+        expected: usize,
+        spans: &[(u32, &[u8])],
+    ) -> Result<()> {
+        let shift = size.trailing_zeros();
+        let start = self.end << shift;
+        let lengths = spans.iter().map(|&(row, span)| (row, span.len() >> shift));
+        self.add_lengths(arena, extent, total >> shift, lengths)?;
+        let mut rest = &mut arena.grow(&mut self.data, start + total, expected)?[start..];
+        for (_, span) in spans {
+            copy_short(span, rest.split_off_mut(..span.len()).unwrap_or_default());
+        }
+        Ok(())
+    }
+}
+
+/// Makes an array of `len` rows for each part of `selection`, from the state `root`.
 pub(super) fn into_arrays(
     mut arena: Arena,
     selection: &Selection,
-    mut root: Node,
+    mut root: ArrayState,
     len: usize,
 ) -> Result<Vec<ArrayRef>> {
     complete(&mut arena, selection, &mut root, len)?;
     let segments = arena.freeze().into_iter().map(Buffer::from).collect();
-    let mut finisher = Finisher { segments, zeros: HashMap::default(), absent: HashMap::default() };
+    let mut finisher =
+        ArrayFinisher { segments, zeros: HashMap::default(), absent: HashMap::default() };
     finisher.parts(selection, &root, len, None)
 }
 
-/// Makes each region that is in use reach to the last row, and gives the last rows their offsets.
-fn complete(arena: &mut Arena, selection: &Selection, node: &mut Node, len: usize) -> Result<()> {
+/// Extends each allocated region to the last row, and writes the offsets of the trailing empty
+/// rows.
+fn complete(
+    arena: &mut Arena,
+    selection: &Selection,
+    state: &mut ArrayState,
+    len: usize,
+) -> Result<()> {
     let size = match selection.kind {
-        Kind::Number(scalar) => scalar.size() * len,
-        Kind::Member { .. } => 2 * len,
+        SelectionKind::Number(scalar) => scalar.size() * len,
+        SelectionKind::Member { .. } => 2 * len,
         _ => 4 * len + 4,
     };
     let bits = len.div_ceil(8);
     for (region, size) in
-        [(&mut node.values, size), (&mut node.missing, bits), (&mut node.chosen, bits)]
+        [(&mut state.values, size), (&mut state.missing, bits), (&mut state.chosen, bits)]
     {
         if region.len > 0 {
             arena.grow(region, size, size)?;
         }
     }
-    if node.end > 0 {
-        let ends = &mut arena.get_mut(node.values).as_chunks_mut::<4>().0[1..];
-        ends[node.rows_with_offsets..len].fill((node.end as u32).to_le_bytes());
+    if state.end > 0 {
+        let ends = &mut arena.get_mut(state.values).as_chunks_mut::<4>().0[1..];
+        ends[state.rows_with_offsets..len].fill((state.end as u32).to_le_bytes());
     }
-    for (index, child) in node.children.iter_mut().enumerate() {
+    for (index, child) in state.children.iter_mut().enumerate() {
         match &selection.kind {
-            Kind::Parts(parts) => complete(arena, &parts[index].1, child, len)?,
-            Kind::List(_, element) => complete(arena, element, child, node.end)?,
-            Kind::Element(_, _, element) => complete(arena, element, child, len)?,
+            SelectionKind::Parts(parts) => complete(arena, &parts[index].1, child, len)?,
+            SelectionKind::List(_, element) => complete(arena, element, child, state.end)?,
+            SelectionKind::Element(_, _, element) => complete(arena, element, child, len)?,
             _ => {}
         }
     }
@@ -72,7 +206,7 @@ fn offset_buffer(offsets: ScalarBuffer<i32>) -> OffsetBuffer<i32> {
     let pairs = offsets.iter().zip(&offsets[1..]);
     let ascends = pairs.fold(offsets[0] >= 0, |ascends, (start, end)| ascends & (start <= end));
     assert!(ascends, "offsets are sums of lengths");
-    // SAFETY: there is a first offset, which is not negative, and they ascend.
+    // SAFETY: the assertion shows that the offsets are not empty, not negative and ascending.
     unsafe { OffsetBuffer::new_unchecked(offsets) }
 }
 
@@ -82,10 +216,11 @@ pub(in crate::batch) fn dictionary(
 ) -> Result<ArrayRef> {
     let largest = keys.values().iter().fold(0, |largest: u16, &key| largest.max(key as u16));
     if usize::from(largest) < names.len().min(1 << 15) {
-        // SAFETY: each key is the index of a name.
+        // SAFETY: the largest key is a valid index into `names`.
         return Ok(Arc::new(unsafe { DictionaryArray::new_unchecked(keys, Arc::clone(names)) }));
     }
-    // A union may have no members, and then its keys are all null.
+    // Leave the rest to Arrow's own check. It accepts a union with no members, whose keys are all
+    // null.
     Ok(Arc::new(DictionaryArray::try_new(keys, Arc::clone(names)).map_err(from_arrow)?))
 }
 
@@ -103,8 +238,9 @@ fn text_array(
     StringArray::try_new(offsets, bytes, nulls).map_err(|_| error!(Format, "expected UTF-8 text"))
 }
 
-/// The one buffer of zeros for all arrays of one length, in each form that they need. Arrow checks
-/// every row of an offset buffer and of a string array when it is made, so those are made once.
+/// One buffer of zeros that all absent arrays of one length share, with the Arrow objects that wrap
+/// it. Arrow checks every row when it makes an offset buffer or a string array, so each of those is
+/// made only once.
 #[derive(Clone)]
 struct Zeros {
     bytes: Buffer,
@@ -113,14 +249,14 @@ struct Zeros {
     texts: Option<ArrayRef>,
 }
 
-struct Finisher {
+struct ArrayFinisher {
     segments: Vec<Buffer>,
     zeros: HashMap<usize, Zeros>,
     /// The arrays that are null in all rows, by the address of their selection and their length.
     absent: HashMap<(usize, usize), ArrayRef>,
 }
 
-impl Finisher {
+impl ArrayFinisher {
     fn zeros(&mut self, len: usize) -> Result<&mut Zeros> {
         Ok(match self.zeros.entry(len) {
             Entry::Occupied(known) => known.into_mut(),
@@ -139,70 +275,70 @@ impl Finisher {
         }
     }
 
-    /// A value of `width` bytes for each row.
-    fn values(&mut self, node: &Node, len: usize, width: usize) -> Result<Buffer> {
-        if node.values.len == 0 {
+    /// The buffer of values, with `width` bytes for each row.
+    fn values(&mut self, state: &ArrayState, len: usize, width: usize) -> Result<Buffer> {
+        if state.values.len == 0 {
             return Ok(self.zeros(len)?.bytes.slice_with_length(0, len * width));
         }
-        Ok(self.buffer(node.values, len * width))
+        Ok(self.buffer(state.values, len * width))
     }
 
-    fn offsets(&mut self, node: &Node, len: usize) -> Result<OffsetBuffer<i32>> {
-        if node.end > 0 {
-            return Ok(offset_buffer(self.buffer(node.values, 4 * len + 4).into()));
+    fn offsets(&mut self, state: &ArrayState, len: usize) -> Result<OffsetBuffer<i32>> {
+        if state.end > 0 {
+            return Ok(offset_buffer(self.buffer(state.values, 4 * len + 4).into()));
         }
         let Zeros { bytes, offsets, .. } = self.zeros(len)?;
         let new = || offset_buffer(bytes.slice_with_length(0, 4 * len + 4).into());
         Ok(offsets.get_or_insert_with(new).clone())
     }
 
-    /// The rows in which a node has no value. It shares the buffer of its parent where it can.
+    /// The null buffer of an array. Where possible, it is the parent's buffer rather than a copy.
     fn nulls(
         &mut self,
-        node: &Node,
+        state: &ArrayState,
         len: usize,
         parent: Option<&NullBuffer>,
     ) -> Result<Option<NullBuffer>> {
         let bits = |region| BooleanBuffer::new(self.buffer(region, len.div_ceil(8)), 0, len);
-        let Some(first) = node.first else { return Ok(Some(self.zeros(len)?.nulls.clone())) };
-        let valid = if node.chosen.len > 0 {
-            bits(node.chosen)
+        let Some(first) = state.first else { return Ok(Some(self.zeros(len)?.nulls.clone())) };
+        let valid = if state.chosen.len > 0 {
+            bits(state.chosen)
         } else {
             let has_all_earlier = match parent {
                 Some(parent) => parent.valid_indices().next() == Some(first),
                 None => first == 0,
             };
-            if has_all_earlier && node.missing.len == 0 {
+            if has_all_earlier && state.missing.len == 0 {
                 return Ok(parent.cloned());
             }
             let mut from_first = BooleanBufferBuilder::new(len);
             from_first.append_n(first, false);
             from_first.append_n(len - first, true);
             let mut valid = from_first.finish();
-            if node.missing.len > 0 {
-                valid = &valid & &!&bits(node.missing);
+            if state.missing.len > 0 {
+                valid = &valid & &!&bits(state.missing);
             }
             parent.map_or(valid.clone(), |parent| &valid & parent.inner())
         };
         Ok(Some(NullBuffer::new(valid)).filter(|nulls| nulls.null_count() > 0))
     }
 
-    /// `node` is `None` if no row came as far as it.
+    /// Makes the array for `selection`. `state` is `None` if no row reached this selection.
     fn array(
         &mut self,
         selection: &Selection,
-        node: Option<&Node>,
+        state: Option<&ArrayState>,
         len: usize,
         parent: Option<&NullBuffer>,
     ) -> Result<ArrayRef> {
-        if let Some(node) = node.filter(|node| node.first.is_some()) {
-            return self.new_array(selection, node, len, parent);
+        if let Some(state) = state.filter(|state| state.first.is_some()) {
+            return self.new_array(selection, state, len, parent);
         }
         let key = (std::ptr::from_ref(selection).addr(), len);
         if let Some(known) = self.absent.get(&key) {
             return Ok(Arc::clone(known));
         }
-        let array = self.new_array(selection, &Node::default(), len, None)?;
+        let array = self.new_array(selection, &ArrayState::default(), len, None)?;
         self.absent.insert(key, Arc::clone(&array));
         Ok(array)
     }
@@ -210,42 +346,46 @@ impl Finisher {
     fn new_array(
         &mut self,
         selection: &Selection,
-        node: &Node,
+        state: &ArrayState,
         len: usize,
         parent: Option<&NullBuffer>,
     ) -> Result<ArrayRef> {
-        let nulls = self.nulls(node, len, parent)?;
+        let nulls = self.nulls(state, len, parent)?;
         Ok(match (&selection.kind, &selection.data_type) {
-            (Kind::Number(Scalar::Bool), _) if node.values.len == 0 => self.falses(len, nulls)?,
-            (&Kind::Number(scalar), _) => {
-                number_array(scalar, self.values(node, len, scalar.size())?, nulls)
+            (SelectionKind::Number(Scalar::Bool), _) if state.values.len == 0 => {
+                self.falses(len, nulls)?
             }
-            (Kind::Member { names, .. }, _) => {
+            (&SelectionKind::Number(scalar), _) => {
+                number_array(scalar, self.values(state, len, scalar.size())?, nulls)
+            }
+            (SelectionKind::Member { names, .. }, _) => {
                 let keys =
-                    PrimitiveArray::<Int16Type>::new(self.values(node, len, 2)?.into(), nulls);
+                    PrimitiveArray::<Int16Type>::new(self.values(state, len, 2)?.into(), nulls);
                 dictionary(keys, names)?
             }
-            (Kind::Text | Kind::Flags(_), _) => self.texts(node, len, nulls)?,
-            (Kind::List(ty, element), DataType::List(field)) => {
+            (SelectionKind::Text | SelectionKind::Flags(_), _) => self.texts(state, len, nulls)?,
+            (SelectionKind::List(ty, element), DataType::List(field)) => {
                 let elements = match **ty {
-                    Type::Scalar(scalar) => {
-                        number_array(scalar, self.buffer(node.data, node.end * scalar.size()), None)
-                    }
-                    _ => self.array(element, node.children.first(), node.end, None)?,
+                    Type::Scalar(scalar) => number_array(
+                        scalar,
+                        self.buffer(state.data, state.end * scalar.size()),
+                        None,
+                    ),
+                    _ => self.array(element, state.children.first(), state.end, None)?,
                 };
                 let lists = ListArray::try_new(
                     Arc::clone(field),
-                    self.offsets(node, len)?,
+                    self.offsets(state, len)?,
                     elements,
                     nulls,
                 );
                 Arc::new(lists.map_err(from_arrow)?)
             }
-            (Kind::Element(_, _, element), _) => {
-                self.array(element, node.children.first(), len, nulls.as_ref())?
+            (SelectionKind::Element(_, _, element), _) => {
+                self.array(element, state.children.first(), len, nulls.as_ref())?
             }
             _ => {
-                let parts = self.parts(selection, node, len, nulls.as_ref())?;
+                let parts = self.parts(selection, state, len, nulls.as_ref())?;
                 let structs =
                     StructArray::try_new_with_length(selection.fields(), parts, nulls, len);
                 Arc::new(structs.map_err(from_arrow)?)
@@ -257,13 +397,18 @@ impl Finisher {
         Ok(Arc::new(BooleanArray::new(self.zeros(len)?.nulls.inner().clone(), nulls)))
     }
 
-    fn texts(&mut self, node: &Node, len: usize, nulls: Option<NullBuffer>) -> Result<ArrayRef> {
-        if let (None, Some(known)) = (node.first, &self.zeros(len)?.texts) {
+    fn texts(
+        &mut self,
+        state: &ArrayState,
+        len: usize,
+        nulls: Option<NullBuffer>,
+    ) -> Result<ArrayRef> {
+        if let (None, Some(known)) = (state.first, &self.zeros(len)?.texts) {
             return Ok(Arc::clone(known));
         }
-        let (offsets, bytes) = (self.offsets(node, len)?, self.buffer(node.data, node.end));
+        let (offsets, bytes) = (self.offsets(state, len)?, self.buffer(state.data, state.end));
         let texts: ArrayRef = Arc::new(text_array(offsets, bytes, nulls)?);
-        if node.first.is_none() {
+        if state.first.is_none() {
             self.zeros(len)?.texts = Some(Arc::clone(&texts));
         }
         Ok(texts)
@@ -272,21 +417,21 @@ impl Finisher {
     fn parts(
         &mut self,
         selection: &Selection,
-        node: &Node,
+        state: &ArrayState,
         len: usize,
         nulls: Option<&NullBuffer>,
     ) -> Result<Vec<ArrayRef>> {
         let parts = match &selection.kind {
-            Kind::Parts(parts) if !parts.is_empty() => parts,
+            SelectionKind::Parts(parts) if !parts.is_empty() => parts,
             _ => {
                 let nulls = self.zeros(len)?.nulls.clone();
                 return Ok(vec![self.falses(len, Some(nulls))?]);
             }
         };
         let mut arrays = Vec::with_capacity(parts.len());
-        for (index, (link, part)) in parts.iter().enumerate() {
-            let array = self.array(part, node.children.get(index), len, nulls);
-            arrays.push(array.map_err(|error| error.in_field(link.name()))?);
+        for (index, (segment, part)) in parts.iter().enumerate() {
+            let array = self.array(part, state.children.get(index), len, nulls);
+            arrays.push(array.map_err(|error| error.in_field(segment.name()))?);
         }
         Ok(arrays)
     }

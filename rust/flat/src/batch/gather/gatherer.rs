@@ -1,7 +1,8 @@
 //! Reads a block of rows one field at a time.
 //!
-//! Each loop then does one thing to many tables. Its branches are predictable, its loads do not
-//! wait for one another, and what it costs to look at the selection is paid once for the block.
+//! Each loop then does the same thing to many tables. The branches are predictable, the loads do
+//! not depend on one another, and the selection is interpreted once per block instead of once per
+//! row.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -10,36 +11,39 @@ use std::sync::atomic::Ordering::Relaxed;
 use arrow_array::ArrayRef;
 use ttflat_support::{Result, cancel};
 
-use super::arrays::into_arrays;
-use super::node::{Extent, Node, set_bits};
-use super::selection::{Kind, Selection};
-use crate::batch::arena::Arena;
-use crate::batch::messages::{Batch, Rows};
-use crate::batch::path::Link;
+use super::arrays::{ArrayState, Extent, into_arrays, set_bits};
+use super::selection::{Selection, SelectionKind};
+use crate::batch::memory::Arena;
+use crate::batch::messages::{Batch, RowKind};
+use crate::batch::path::ResolvedSegment;
 use crate::read::{
     BYTES_PER_VALUE, Budget, Vector, Visitor, member_at, prefetch, prefetch_after, undeclared, wire,
 };
 use crate::schema::{EnumDef, Type, UnionDef};
 
-/// So many rows stay in the cache while one field after another is read from them.
+/// The number of rows in a block. This many rows stay in the CPU cache while one field after
+/// another is read from them.
 const BLOCK_ROWS: usize = 128;
 
-/// With so many leaves, most of each message is read, and it pays to ask for all of it early.
+/// A selection with at least this many leaf fields reads most of each message, so whole messages
+/// are prefetched.
 const MANY_LEAVES: usize = 8;
 
-/// The same holds for a message of so few bytes.
+/// A message of at most this many bytes is also prefetched whole.
 const SHORT_MESSAGE: usize = 320;
 
-/// Otherwise, memory is asked for so many rows before it is read.
+/// For other messages, only the start is prefetched, this many rows ahead.
 const ROWS_AHEAD: usize = 32;
 
-/// A guess at a size is never more than this above what is known to be needed.
+/// The most bytes by which a size estimate may exceed the size that is known to be needed.
 const MAX_SURPLUS: usize = 64 << 20;
 
-/// The vtable of an element of a vector, as if that were the only field of a table 4 bytes before.
+/// A synthetic vtable that lets a vector element be read as the only field of a table that starts 4
+/// bytes before the element.
 const ELEMENT_VTABLE: &[u8] = &[6, 0, 8, 0, 4, 0];
 
-/// A table that holds a value of one row of an array.
+/// A table that holds the field being read, and the row of the output array that the field's value
+/// goes to.
 #[derive(Clone, Copy)]
 struct Holder<'a> {
     buf: &'a [u8],
@@ -68,32 +72,34 @@ impl<'a> Holder<'a> {
         (offset != 0).then_some(self.position + offset)
     }
 
-    /// Where the tag of the union in `slot` lies. A union is never the first field of a table.
+    /// The position of the tag for the union in `slot`. A union is never in slot 0 of a real table,
+    /// so slot 0 means a vector element.
     #[inline(always)]
     fn locate_tag(&self, slot: u16) -> Option<usize> {
         if slot == 0 { Some(self.tag as usize) } else { self.locate(slot - 1) }
     }
 }
 
-/// One field of some tables, in the ascending order of their rows.
+/// One field to read from several tables. The tables are in ascending order of their rows.
 #[derive(Clone, Copy)]
-struct Source<'s, 'a> {
+struct FieldSource<'s, 'a> {
     holders: &'s [Holder<'a>],
     slot: u16,
-    /// How far into the field the value lies, if that is a struct.
+    /// The offset of the value within the field, if the field is a struct.
     skip: usize,
     default: Option<u64>,
-    /// Each holder stands for so many consecutive rows, whose values lie `stride` bytes apart. More
-    /// than one row comes only from messages that fit one mask, and then there is one holder.
+    /// The number of consecutive rows that each holder stands for. Their values lie `stride` bytes
+    /// apart. `repeat` exceeds 1 only for a block of messages that all fit one mask, and there is
+    /// then a single holder.
     repeat: usize,
     stride: usize,
     extent: Extent,
 }
 
-impl<'s, 'a> Source<'s, 'a> {
-    /// The first slot of each of `holders`.
-    fn with<'t>(self, holders: &'t [Holder<'a>]) -> Source<'t, 'a> {
-        Source { holders, slot: 0, skip: 0, default: None, ..self }
+impl<'s, 'a> FieldSource<'s, 'a> {
+    /// A source that reads slot 0 of each of `holders`.
+    fn with<'t>(self, holders: &'t [Holder<'a>]) -> FieldSource<'t, 'a> {
+        FieldSource { holders, slot: 0, skip: 0, default: None, ..self }
     }
 
     /// Calls `visit` with the row and the position of each value that `holder` stands for.
@@ -115,10 +121,11 @@ impl<'s, 'a> Source<'s, 'a> {
     }
 }
 
-/// What the rows of one call may expand to, over all of its threads.
+/// The limit on the values that one call may read, and the count so far, shared by all of the
+/// call's threads.
 pub(in crate::batch) struct SharedBudget {
     pub limit: Budget,
-    pub spent: AtomicUsize,
+    pub used: AtomicUsize,
 }
 
 /// Gathers the rows of one record batch. Its `Vec`s are scratch space that is reused.
@@ -128,7 +135,7 @@ pub(super) struct Gatherer<'a> {
     shared: &'a SharedBudget,
     /// How much of `budget` has been added to `shared`.
     reported: usize,
-    /// The share of the rows that have been gathered by the end of this block.
+    /// The fraction of all rows that will have been gathered by the end of the current block.
     progress: f64,
     missed: Vec<u32>,
     values: Vec<(u32, u64)>,
@@ -143,13 +150,13 @@ impl Visitor<'_> for Gatherer<'_> {
     }
 
     fn checkpoint(&mut self) -> Result<()> {
-        let more = self.budget.spent() - std::mem::replace(&mut self.reported, self.budget.spent());
-        self.shared.limit.check(self.shared.spent.fetch_add(more, Relaxed) + more)
+        let more = self.budget.used() - std::mem::replace(&mut self.reported, self.budget.used());
+        self.shared.limit.check(self.shared.used.fetch_add(more, Relaxed) + more)
     }
 }
 
 impl<'a> Gatherer<'a> {
-    /// An array for each part of `selection`, with all rows of `batch`.
+    /// Gathers all rows of `batch` into one array for each part of `selection`.
     pub fn run(
         batch: &'a Batch,
         selection: &Selection,
@@ -166,13 +173,14 @@ impl<'a> Gatherer<'a> {
             spans: Vec::new(),
             spare: Vec::new(),
         };
-        let mut root = Node::default();
+        let mut root = ArrayState::default();
         let mut holders = Vec::new();
         let extent = Extent { len: batch.len(), expected: batch.len() };
-        // The tables of a file are taken all at once, so that a huge value which they share is
-        // refused before it is copied.
-        let block_rows = if batch.rows == Rows::Messages { BLOCK_ROWS } else { batch.len().max(1) };
-        let reads_much = batch.rows == Rows::Messages && selection.leaves >= MANY_LEAVES;
+        // Tables selected from a file form a single block. If they share a huge value, the budget
+        // then runs out before any copy of that value is made.
+        let block_rows =
+            if batch.rows == RowKind::Messages { BLOCK_ROWS } else { batch.len().max(1) };
+        let reads_much = batch.rows == RowKind::Messages && selection.leaves >= MANY_LEAVES;
         for run in &batch.runs {
             for (first, rows) in
                 (run.first..).step_by(block_rows).zip(run.rows().chunks(block_rows))
@@ -183,10 +191,10 @@ impl<'a> Gatherer<'a> {
                 if rows.len() > 1 && rows[1..].iter().all(|row| row.is_repeat()) {
                     (repeat, stride) = (rows.len(), rows[1].start() - rows[0].start());
                     let buf = &batch.bytes[rows[0].start()..][..repeat * stride];
-                    holders.push(Holder::table(buf, batch.place(rows[0])?.1, first as u32)?);
+                    holders.push(Holder::table(buf, batch.locate_row(rows[0])?.1, first as u32)?);
                 } else {
                     for (index, &row) in (first as u32..).zip(rows) {
-                        let (message, position) = batch.place(row)?;
+                        let (message, position) = batch.locate_row(row)?;
                         let message = &batch.bytes[message];
                         if reads_much || message.len() <= SHORT_MESSAGE {
                             prefetch_after(message);
@@ -200,8 +208,15 @@ impl<'a> Gatherer<'a> {
                 }
                 this.progress = (first + rows.len()) as f64 / batch.len() as f64;
                 let holders = &holders[..];
-                let source =
-                    Source { holders, slot: 0, skip: 0, default: None, repeat, stride, extent };
+                let source = FieldSource {
+                    holders,
+                    slot: 0,
+                    skip: 0,
+                    default: None,
+                    repeat,
+                    stride,
+                    extent,
+                };
                 this.parts(selection, &mut root, source)?;
             }
         }
@@ -209,7 +224,7 @@ impl<'a> Gatherer<'a> {
         into_arrays(this.arena, selection, root, batch.len())
     }
 
-    /// What `size` so far will probably have grown to by the last row.
+    /// Extrapolates `size`, which covers the rows so far, to all rows.
     fn expected(&self, size: usize) -> usize {
         if self.progress == 1.0 {
             return size;
@@ -217,56 +232,56 @@ impl<'a> Gatherer<'a> {
         ((1.125 * size as f64 / self.progress) as usize).min(size + MAX_SURPLUS)
     }
 
-    /// Calls `visit` with each holder and where its value lies, if it is stored. `visit` says
-    /// whether there is a value, and `node` learns which rows have none.
+    /// Calls `visit` with each holder and the position of its value, if one is stored. `visit`
+    /// returns whether the row has a value, and the rows that have none are recorded in `state`.
     #[inline(always)]
     fn each_holder(
         &mut self,
-        node: &mut Node,
-        source: Source<'_, 'a>,
+        state: &mut ArrayState,
+        source: FieldSource<'_, 'a>,
         mut visit: impl FnMut(&Holder<'a>, Option<usize>) -> Result<bool>,
     ) -> Result<()> {
-        self.spend(source.holders.len() * source.repeat)?;
+        self.charge(source.holders.len() * source.repeat)?;
         self.missed.clear();
         for holder in source.holders {
             if !visit(holder, holder.locate(source.slot).map(|at| at + source.skip))? {
                 self.missed.push(holder.row);
             }
         }
-        if node.first.is_none() || !self.missed.is_empty() {
-            self.note_missed(node, source)?;
+        if state.first.is_none() || !self.missed.is_empty() {
+            self.note_missed(state, source)?;
         }
         Ok(())
     }
 
-    fn note_missed(&mut self, node: &mut Node, source: Source<'_, 'a>) -> Result<()> {
+    fn note_missed(&mut self, state: &mut ArrayState, source: FieldSource<'_, 'a>) -> Result<()> {
         let mut missed = &self.missed[..];
-        if node.first.is_none() {
+        if state.first.is_none() {
             let leading =
                 source.holders.iter().zip(missed).take_while(|(a, b)| a.row == **b).count();
-            node.first = source.holders.get(leading).map(|holder| holder.row as usize);
+            state.first = source.holders.get(leading).map(|holder| holder.row as usize);
             missed = &missed[leading..];
         }
         if missed.is_empty() {
             return Ok(());
         }
         let rows = missed.iter().flat_map(|&row| row as usize..row as usize + source.repeat);
-        set_bits(&mut self.arena, &mut node.missing, source.extent, rows)
+        set_bits(&mut self.arena, &mut state.missing, source.extent, rows)
     }
 
     fn gather(
         &mut self,
         selection: &Selection,
-        node: &mut Node,
-        source: Source<'_, 'a>,
+        state: &mut ArrayState,
+        source: FieldSource<'_, 'a>,
     ) -> Result<()> {
         match (&selection.kind, selection.ty) {
-            (Kind::Number(scalar), _) => {
+            (SelectionKind::Number(scalar), _) => {
                 let size = scalar.size();
-                self.scalars(node, source, size, size, |bits, _| Ok(Some(bits)))
+                self.scalars(state, source, size, size, |bits, _| Ok(Some(bits)))
             }
-            (&Kind::Member { def, is_tag, .. }, _) => self.scalars(
-                node,
+            (&SelectionKind::Member { def, is_tag, .. }, _) => self.scalars(
+                state,
                 source,
                 def.base.size(),
                 2,
@@ -277,12 +292,16 @@ impl<'a> Gatherer<'a> {
                     None => Err(undeclared(def, bits).at(at)),
                 },
             ),
-            (Kind::Flags(def), _) => self.flags(def, node, source),
-            (Kind::Text, _) => self.spans(1, node, source),
-            (Kind::List(Type::Scalar(scalar), _), _) => self.spans(scalar.size(), node, source),
-            (Kind::List(element, selection), _) => self.list(element, selection, node, source),
-            (&Kind::Element(element, index, ref selection), _) => {
-                self.descend(selection, node, source, Self::only_child, |holder, position| {
+            (SelectionKind::Flags(def), _) => self.flags(def, state, source),
+            (SelectionKind::Text, _) => self.spans(1, state, source),
+            (SelectionKind::List(Type::Scalar(scalar), _), _) => {
+                self.spans(scalar.size(), state, source)
+            }
+            (SelectionKind::List(element, selection), _) => {
+                self.list(element, selection, state, source)
+            }
+            (&SelectionKind::Element(element, index, ref selection), _) => {
+                self.descend(selection, state, source, Self::only_child, |holder, position| {
                     let tags = holder.locate_tag(source.slot);
                     let vector = vector_at(holder.buf, position, element, tags)?;
                     let start = if index < 0 { vector.len() } else { 0 };
@@ -290,13 +309,15 @@ impl<'a> Gatherer<'a> {
                     Ok(index.map(|index| Holder::element(holder.buf, &vector, index, holder.row)))
                 })
             }
-            (Kind::Parts(members), Type::Union(def)) => self.union(def, members, node, source),
-            (Kind::Parts(_), Type::Struct(_)) => {
-                self.each_holder(node, source, |_, position| Ok(position.is_some()))?;
-                self.parts(selection, node, source)
+            (SelectionKind::Parts(members), Type::Union(def)) => {
+                self.union(def, members, state, source)
             }
-            (Kind::Parts(_), _) => {
-                self.descend(selection, node, source, Self::parts, |holder, position| {
+            (SelectionKind::Parts(_), Type::Struct(_)) => {
+                self.each_holder(state, source, |_, position| Ok(position.is_some()))?;
+                self.parts(selection, state, source)
+            }
+            (SelectionKind::Parts(_), _) => {
+                self.descend(selection, state, source, Self::parts, |holder, position| {
                     Holder::table(holder.buf, wire::follow(holder.buf, position)?, holder.row)
                         .map(Some)
                 })
@@ -304,23 +325,24 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    /// Goes on by `next` from the holders that `enter` finds at the stored values.
+    /// Goes one level down: `enter` turns each stored value into a holder, and `next` then reads
+    /// from all of those holders.
     #[inline(always)]
     fn descend(
         &mut self,
         selection: &Selection,
-        node: &mut Node,
-        source: Source<'_, 'a>,
-        next: impl FnOnce(&mut Self, &Selection, &mut Node, Source<'_, 'a>) -> Result<()>,
+        state: &mut ArrayState,
+        source: FieldSource<'_, 'a>,
+        next: impl FnOnce(&mut Self, &Selection, &mut ArrayState, FieldSource<'_, 'a>) -> Result<()>,
         enter: impl Fn(&Holder<'a>, usize) -> Result<Option<Holder<'a>>>,
     ) -> Result<()> {
         let mut inner = self.spare.pop().unwrap_or_default();
-        self.each_holder(node, source, |holder, position| {
+        self.each_holder(state, source, |holder, position| {
             let found = position.map_or(Ok(None), |position| enter(holder, position))?;
             Ok(found.map(|found| inner.push(found)).is_some())
         })?;
         if !inner.is_empty() {
-            next(self, selection, node, source.with(&inner))?;
+            next(self, selection, state, source.with(&inner))?;
         }
         inner.clear();
         self.spare.push(inner);
@@ -330,39 +352,44 @@ impl<'a> Gatherer<'a> {
     fn only_child(
         &mut self,
         selection: &Selection,
-        node: &mut Node,
-        source: Source<'_, 'a>,
+        state: &mut ArrayState,
+        source: FieldSource<'_, 'a>,
     ) -> Result<()> {
-        node.children.resize_with(1, Node::default);
-        self.gather(selection, &mut node.children[0], source)
+        state.children.resize_with(1, ArrayState::default);
+        self.gather(selection, &mut state.children[0], source)
     }
 
-    /// The selected fields of the tables that are the holders, or of the structs that they hold.
+    /// Gathers each selected field of the holders, or of the structs that the holders contain.
     fn parts(
         &mut self,
         selection: &Selection,
-        node: &mut Node,
-        source: Source<'_, 'a>,
+        state: &mut ArrayState,
+        source: FieldSource<'_, 'a>,
     ) -> Result<()> {
-        let Kind::Parts(parts) = &selection.kind else { return Ok(()) };
-        node.children.resize_with(parts.len(), Node::default);
-        for ((link, part), child) in parts.iter().zip(&mut node.children) {
-            let source = match link {
-                Link::Field(field) => Source { slot: field.slot, default: field.default, ..source },
-                Link::StructField(field) => Source { skip: source.skip + field.offset, ..source },
-                Link::Member(..) | Link::Element(..) => source,
+        let SelectionKind::Parts(parts) = &selection.kind else { return Ok(()) };
+        state.children.resize_with(parts.len(), ArrayState::default);
+        for ((segment, part), child) in parts.iter().zip(&mut state.children) {
+            let source = match segment {
+                ResolvedSegment::Field(field) => {
+                    FieldSource { slot: field.slot, default: field.default, ..source }
+                }
+                ResolvedSegment::StructField(field) => {
+                    FieldSource { skip: source.skip + field.offset, ..source }
+                }
+                ResolvedSegment::Member(..) | ResolvedSegment::Element(..) => source,
             };
-            self.gather(part, child, source).map_err(|error| error.in_field(link.name()))?;
+            self.gather(part, child, source).map_err(|error| error.in_field(segment.name()))?;
         }
         Ok(())
     }
 
-    /// Values of `size` bytes. `convert` gives the `width` bytes to store for the bits at a position.
+    /// Gathers scalars of `size` bytes. `convert` takes a wire value and its position, and returns
+    /// the value to store in `width` bytes.
     #[inline(always)]
     fn scalars(
         &mut self,
-        node: &mut Node,
-        source: Source<'_, 'a>,
+        state: &mut ArrayState,
+        source: FieldSource<'_, 'a>,
         size: usize,
         width: usize,
         convert: impl Fn(u64, usize) -> Result<Option<u64>>,
@@ -371,19 +398,20 @@ impl<'a> Gatherer<'a> {
         values.resize(values.len().max(source.holders.len() * source.repeat), (0, 0));
         let default = source.default.map_or(Ok(None), |bits| convert(bits, 0))?;
         let mut count = 0;
-        // A 0 is overwritten by the next value, which needs no branch.
+        // Zeros need not be stored. Leaving `count` unchanged drops a zero without a branch.
         let mut keep = |row, value| {
             values[count] = (row, value);
             count += usize::from(value != 0);
         };
-        self.each_holder(node, source, |holder, position| {
+        self.each_holder(state, source, |holder, position| {
             let Some(position) = position else {
                 if let Some(value @ 1..) = default {
                     (0..source.repeat as u32).for_each(|n| keep(holder.row + n, value));
                 }
                 return Ok(default.is_some());
             };
-            // Only a tag can be stored and still be no value, and a mask covers the tags.
+            // Only a union tag can be stored and yet mean "no value". Rows that fit one mask have
+            // equal tags, so one flag serves all rows of the holder.
             let mut is_value = true;
             source.each_row(
                 holder,
@@ -399,20 +427,20 @@ impl<'a> Gatherer<'a> {
             )?;
             Ok(is_value)
         })?;
-        node.store(&mut self.arena, source.extent, width, &values[..count])?;
+        state.store(&mut self.arena, source.extent, width, &values[..count])?;
         self.values = values;
         Ok(())
     }
 
-    /// Bit flags, as their names with spaces between.
+    /// Gathers bit flags as strings of names separated by spaces.
     fn flags(
         &mut self,
         def: &'static EnumDef,
-        node: &mut Node,
-        source: Source<'_, 'a>,
+        state: &mut ArrayState,
+        source: FieldSource<'_, 'a>,
     ) -> Result<()> {
         let mut texts = Vec::new();
-        self.each_holder(node, source, |holder, position| {
+        self.each_holder(state, source, |holder, position| {
             if position.is_none() && source.default.is_none() {
                 return Ok(false);
             }
@@ -428,14 +456,20 @@ impl<'a> Gatherer<'a> {
             Ok(true)
         })?;
         let spans: Vec<_> = texts.iter().map(|(row, text)| (*row, text.as_bytes())).collect();
-        self.add_spans(1, node, source.extent, &spans)
+        self.add_spans(1, state, source.extent, &spans)
     }
 
-    /// Strings, or vectors of numbers of `size` bytes. Arrow checks the copy of text for UTF-8.
-    fn spans(&mut self, size: usize, node: &mut Node, source: Source<'_, 'a>) -> Result<()> {
+    /// Gathers strings, or vectors of numbers of `size` bytes. Text is checked for UTF-8 later,
+    /// when the array is made.
+    fn spans(
+        &mut self,
+        size: usize,
+        state: &mut ArrayState,
+        source: FieldSource<'_, 'a>,
+    ) -> Result<()> {
         let mut spans = std::mem::take(&mut self.spans);
         spans.clear();
-        self.each_holder(node, source, |holder, position| {
+        self.each_holder(state, source, |holder, position| {
             let Some(position) = position else { return Ok(false) };
             let (start, len) =
                 wire::vector_at(holder.buf, wire::follow(holder.buf, position)?, size)?;
@@ -445,7 +479,7 @@ impl<'a> Gatherer<'a> {
             })?;
             Ok(true)
         })?;
-        self.add_spans(size, node, source.extent, &spans)?;
+        self.add_spans(size, state, source.extent, &spans)?;
         self.spans = spans;
         Ok(())
     }
@@ -453,26 +487,26 @@ impl<'a> Gatherer<'a> {
     fn add_spans(
         &mut self,
         size: usize,
-        node: &mut Node,
+        state: &mut ArrayState,
         extent: Extent,
         spans: &[(u32, &[u8])],
     ) -> Result<()> {
         let total: usize = spans.iter().map(|(_, span)| span.len()).sum();
-        self.spend(total / BYTES_PER_VALUE)?;
-        let expected = self.expected(node.end * size + total);
-        node.add_spans(&mut self.arena, extent, size, (total, expected), spans)
+        self.charge(total / BYTES_PER_VALUE)?;
+        let expected = self.expected(state.end * size + total);
+        state.add_spans(&mut self.arena, extent, size, total, expected, spans)
     }
 
-    /// Vectors of anything but numbers. Their elements are the rows of another array.
+    /// Gathers vectors of anything but numbers. The elements become the rows of a child array.
     fn list(
         &mut self,
         element: &'static Type,
         selection: &Selection,
-        node: &mut Node,
-        source: Source<'_, 'a>,
+        state: &mut ArrayState,
+        source: FieldSource<'_, 'a>,
     ) -> Result<()> {
         let mut vectors = Vec::new();
-        self.each_holder(node, source, |holder, position| {
+        self.each_holder(state, source, |holder, position| {
             let Some(position) = position else { return Ok(false) };
             let tags = holder.locate_tag(source.slot);
             source.each_row(holder, 0, |row, moved| {
@@ -487,12 +521,12 @@ impl<'a> Gatherer<'a> {
             Ok(true)
         })?;
         let total = vectors.iter().map(|(_, _, vector)| vector.len()).sum();
-        self.spend(total)?;
-        let first = node.end as u32;
+        self.charge(total)?;
+        let first = state.end as u32;
         let lengths = vectors.iter().map(|(row, _, vector)| (*row, vector.len()));
-        node.add_lengths(&mut self.arena, source.extent, total, lengths)?;
+        state.add_lengths(&mut self.arena, source.extent, total, lengths)?;
 
-        let extent = Extent { len: node.end, expected: self.expected(node.end) };
+        let extent = Extent { len: state.end, expected: self.expected(state.end) };
         let elements = vectors.iter().flat_map(|(_, buf, vector)| {
             (0..vector.len()).map(move |index| Holder::element(buf, vector, index, 0))
         });
@@ -502,30 +536,35 @@ impl<'a> Gatherer<'a> {
         while elements.peek().is_some() {
             cancel::tick()?;
             inner.extend(elements.by_ref().take(4 * BLOCK_ROWS));
-            self.only_child(selection, node, Source { repeat: 1, extent, ..source.with(&inner) })?;
+            self.only_child(
+                selection,
+                state,
+                FieldSource { repeat: 1, extent, ..source.with(&inner) },
+            )?;
             inner.clear();
         }
         self.spare.push(inner);
         Ok(())
     }
 
-    /// Sorts the holders by their member, so that each member reads only its own rows.
+    /// Gathers a union. The holders are grouped by member, so that each member reads only its own
+    /// rows.
     fn union(
         &mut self,
         def: &'static UnionDef,
-        members: &[(Link, Arc<Selection>)],
-        node: &mut Node,
-        source: Source<'_, 'a>,
+        members: &[(ResolvedSegment, Arc<Selection>)],
+        state: &mut ArrayState,
+        source: FieldSource<'_, 'a>,
     ) -> Result<()> {
         let mut by_tag: [Option<u8>; 256] = [None; _];
-        for (part, (link, _)) in members.iter().enumerate() {
-            if let &Link::Member(_, index) = link {
+        for (part, (segment, _)) in members.iter().enumerate() {
+            if let &ResolvedSegment::Member(_, index) = segment {
                 by_tag[def.tags.members[index].1 as usize] = Some(part as u8);
             }
         }
         let mut groups: Vec<Option<Vec<Holder<'a>>>> = vec![None; members.len()];
         let mut spare = std::mem::take(&mut self.spare);
-        self.each_holder(node, source, |holder, position| {
+        self.each_holder(state, source, |holder, position| {
             let (Some(position), Some(tag)) = (position, holder.locate_tag(source.slot)) else {
                 return Ok(false);
             };
@@ -545,13 +584,13 @@ impl<'a> Gatherer<'a> {
 
         for (part, group) in groups.into_iter().enumerate() {
             let Some(mut tables) = group else { continue };
-            node.children.resize_with(members.len(), Node::default);
-            let ((link, selection), child) = (&members[part], &mut node.children[part]);
+            state.children.resize_with(members.len(), ArrayState::default);
+            let ((segment, selection), child) = (&members[part], &mut state.children[part]);
             child.first = Some(0);
             let rows = tables.iter().flat_map(|table| (table.row as usize..).take(source.repeat));
             set_bits(&mut self.arena, &mut child.chosen, source.extent, rows)?;
             self.parts(selection, child, source.with(&tables))
-                .map_err(|error| error.in_field(link.name()))?;
+                .map_err(|error| error.in_field(segment.name()))?;
             tables.clear();
             self.spare.push(tables);
         }
@@ -559,7 +598,8 @@ impl<'a> Gatherer<'a> {
     }
 }
 
-/// The vector that the offset at `position` leads to. `tags` counts only for a vector of unions.
+/// The vector that the offset at `position` points to. `tags` is ignored unless the elements are
+/// unions.
 #[inline(always)]
 fn vector_at<'a>(
     buf: &'a [u8],

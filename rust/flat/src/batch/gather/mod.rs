@@ -1,12 +1,11 @@
-//! The one gatherer: it reads some or all fields of many rows into Arrow arrays.
+//! Reads some or all fields of many rows into Arrow arrays.
 //!
-//! A [`Selection`] says what to read. `gatherer` fills a `Node` for each of its parts, a block of
-//! rows and a field at a time, and `arrays` makes Arrow arrays of those. Record batches and NumPy's
-//! columns differ only in their selections, and in what they do with the arrays.
+//! A [`Selection`] says what to read. `gatherer` fills an `ArrayState` for each part of the
+//! selection, and `arrays` turns those states into Arrow arrays. `to_arrow` and `columns` both use
+//! this module, with different selections.
 
 mod arrays;
 mod gatherer;
-mod node;
 mod selection;
 
 use std::ops::Range;
@@ -18,24 +17,24 @@ use ttflat_support::{Error, ErrorKind, Result};
 pub(super) use self::arrays::dictionary;
 use self::gatherer::{Gatherer, SharedBudget};
 pub(super) use self::selection::Selection;
-use super::messages::{Batch, Rows};
+use super::messages::{Batch, RowKind};
 
 impl Batch {
     pub(super) fn shared_budget(&self) -> SharedBudget {
         SharedBudget {
             limit: self.budget("take fewer fields or a smaller slice"),
-            spent: AtomicUsize::new(0),
+            used: AtomicUsize::new(0),
         }
     }
 
-    /// Consecutive ranges of at most `size` rows that cover the batch, and at least one. They do
-    /// not depend on how threads split the scan.
+    /// Splits the batch into ranges of at most `size` rows. There is always at least one range, and
+    /// the ranges do not depend on the number of threads.
     pub(super) fn chunks(&self, size: usize) -> Vec<Range<usize>> {
-        /// The offsets of Arrow's strings and lists have 32 bits.
+        /// Limits the bytes in one range, because Arrow's strings and lists have 32-bit offsets.
         const MAX_BYTES: usize = 256 << 20;
         let mut chunks = Vec::new();
         let mut first = 0;
-        if self.bytes.len() > MAX_BYTES && self.rows == Rows::Messages {
+        if self.bytes.len() > MAX_BYTES && self.rows == RowKind::Messages {
             let mut bytes = 0;
             for (index, row) in self.runs.iter().flat_map(|run| run.rows()).enumerate() {
                 if index - first == size || bytes > MAX_BYTES {
@@ -50,7 +49,8 @@ impl Batch {
         chunks
     }
 
-    /// The arrays of `rows`, one for each part of `selection`. An error is that of the earliest row.
+    /// Gathers `rows` into one array for each part of `selection`. If several rows are bad, the
+    /// error is for the earliest.
     pub(super) fn gather(
         &self,
         selection: &Selection,
@@ -61,7 +61,8 @@ impl Batch {
             .map_err(|error| self.earliest_fault(selection, rows, error))
     }
 
-    /// Arrays are built a field at a time, so the row at fault is found by halving.
+    /// Finds the first bad row by bisection. The gatherer reads a field at a time, so its error
+    /// does not identify that row.
     #[cold]
     fn earliest_fault(&self, selection: &Selection, mut rows: Range<usize>, error: Error) -> Error {
         if error.is_fatal() || matches!(error.kind(), ErrorKind::Limit) {

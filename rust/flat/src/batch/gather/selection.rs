@@ -1,4 +1,4 @@
-//! What to read of each row, and its Arrow type. Neither depends on the rows.
+//! Which fields to read from each row, and their Arrow type. Neither depends on the data.
 
 use std::sync::Arc;
 
@@ -8,16 +8,16 @@ use foldhash::HashMap;
 use ttflat_support::{Result, error};
 
 use crate::batch::arrow_types::{PLACEHOLDER, number_type};
-use crate::batch::path::{self, Link, Segment};
-use crate::read::{MAX_DEPTH, never_guessed, too_deep};
+use crate::batch::path::{self, ResolvedSegment, Segment};
+use crate::read::{MAX_DEPTH, too_deep, unreadable_in_outline};
 use crate::schema::{EnumDef, Revision, Scalar, TableDef, Type};
 
-/// Far above the leaves of the catalog's largest table. Tables that share tables can describe a
-/// type that no memory holds.
+/// The most leaf fields that an Arrow type may have, far more than any table of the catalog needs.
+/// Without a limit, a schema that reuses tables could describe a type too large for memory.
 const MAX_LEAVES: usize = 1 << 20;
 
 /// How a value is read.
-pub(in crate::batch) enum Kind {
+pub(in crate::batch) enum SelectionKind {
     Number(Scalar),
     /// An enum or a union's tag, as a key into these names.
     Member {
@@ -27,8 +27,8 @@ pub(in crate::batch) enum Kind {
     },
     Flags(&'static EnumDef),
     Text,
-    /// Some fields of a table, of a struct, or some members of a union.
-    Parts(Vec<(Link, Arc<Selection>)>),
+    /// Selected fields of a table or struct, or selected members of a union.
+    Parts(Vec<(ResolvedSegment, Arc<Selection>)>),
     List(&'static Type, Arc<Selection>),
     /// One element of a vector.
     Element(&'static Type, isize, Arc<Selection>),
@@ -37,22 +37,23 @@ pub(in crate::batch) enum Kind {
 /// What to read of a value of one type.
 pub(in crate::batch) struct Selection {
     pub ty: Type,
-    pub kind: Kind,
+    pub kind: SelectionKind,
     pub data_type: DataType,
     pub leaves: usize,
 }
 
-/// Makes selections. All of one table or enum is made once, however often it is used.
+/// Makes selections. The complete selection of a table or enum is made once and then shared.
 #[derive(Default)]
 struct Selector {
-    /// By the id of a type. `None` marks a table that is being selected.
-    whole: HashMap<usize, Option<Arc<Selection>>>,
+    /// The complete selection of each type, by the type's id. `None` marks a table whose selection
+    /// is in progress, which detects recursion.
+    by_type: HashMap<usize, Option<Arc<Selection>>>,
     depth: usize,
 }
 
 impl Selection {
-    /// The fields at `paths`, still nested, or all fields if there are none. A path goes through a
-    /// vector without an index.
+    /// Selects the fields at `paths` and keeps their nesting. With no paths, it selects all fields.
+    /// A path passes through a vector without an index.
     pub fn nested(def: &'static TableDef, revision: Revision, paths: &[&str]) -> Result<Arc<Self>> {
         let through_vectors = |ty: Type, segment: Segment<'_>| match segment {
             Segment::Name(_) => Ok(ty.element()),
@@ -67,22 +68,25 @@ impl Selection {
         selection.map_err(|error| error.in_table(def.short_name()))
     }
 
-    /// A part for each of `paths`, which leads to one value through parts that have nothing else.
-    pub fn flat(def: &'static TableDef, paths: &[Vec<Link>]) -> Result<Arc<Self>> {
+    /// Makes one part for each of `paths`. Each part is a chain of single-field selections that
+    /// ends at the path's value.
+    pub fn flat(def: &'static TableDef, paths: &[Vec<ResolvedSegment>]) -> Result<Arc<Self>> {
         let mut selector = Selector::default();
         let mut parts = Vec::new();
-        for links in paths {
-            let mut selection = selector.all(links[links.len() - 1].ty())?;
-            for pair in links.windows(2).rev() {
+        for resolved in paths {
+            let mut selection = selector.all(resolved[resolved.len() - 1].ty())?;
+            for pair in resolved.windows(2).rev() {
                 let kind = match pair[1] {
-                    Link::Element(element, index) => Kind::Element(element, index, selection),
-                    link => Kind::Parts(vec![(link, selection)]),
+                    ResolvedSegment::Element(element, index) => {
+                        SelectionKind::Element(element, index, selection)
+                    }
+                    segment => SelectionKind::Parts(vec![(segment, selection)]),
                 };
                 selection = Self::new(pair[0].ty(), kind)?;
             }
-            parts.push((links[0], selection));
+            parts.push((resolved[0], selection));
         }
-        Self::new(Type::Table(def), Kind::Parts(parts))
+        Self::new(Type::Table(def), SelectionKind::Parts(parts))
     }
 
     /// The Arrow fields of a selection that has parts.
@@ -94,30 +98,30 @@ impl Selection {
         }
     }
 
-    fn new(ty: Type, kind: Kind) -> Result<Arc<Self>> {
+    fn new(ty: Type, kind: SelectionKind) -> Result<Arc<Self>> {
         let (data_type, leaves) = match &kind {
-            Kind::Number(scalar) => (number_type(*scalar), 1),
-            Kind::Member { .. } => {
+            SelectionKind::Number(scalar) => (number_type(*scalar), 1),
+            SelectionKind::Member { .. } => {
                 (DataType::Dictionary(Box::new(DataType::Int16), Box::new(DataType::Utf8)), 1)
             }
-            Kind::Flags(_) | Kind::Text => (DataType::Utf8, 1),
-            Kind::Parts(parts) if parts.is_empty() => (
+            SelectionKind::Flags(_) | SelectionKind::Text => (DataType::Utf8, 1),
+            SelectionKind::Parts(parts) if parts.is_empty() => (
                 DataType::Struct(
                     vec![ArrowField::new(PLACEHOLDER, DataType::Boolean, true)].into(),
                 ),
                 1,
             ),
-            Kind::Parts(parts) => {
-                let field = |(link, part): &(Link, Arc<Self>)| {
-                    ArrowField::new(link.name(), part.data_type.clone(), true)
+            SelectionKind::Parts(parts) => {
+                let field = |(segment, part): &(ResolvedSegment, Arc<Self>)| {
+                    ArrowField::new(segment.name(), part.data_type.clone(), true)
                 };
                 let leaves = parts.iter().map(|(_, part)| part.leaves).sum();
                 (DataType::Struct(parts.iter().map(field).collect()), leaves)
             }
-            Kind::List(_, element) => {
+            SelectionKind::List(_, element) => {
                 (DataType::new_list(element.data_type.clone(), true), element.leaves)
             }
-            Kind::Element(_, _, element) => (element.data_type.clone(), element.leaves),
+            SelectionKind::Element(_, _, element) => (element.data_type.clone(), element.leaves),
         };
         if leaves > MAX_LEAVES {
             return Err(error!(
@@ -130,24 +134,24 @@ impl Selection {
 }
 
 impl Selector {
-    /// What `paths` select of a `ty`, in the order in which they first name it. An empty path
-    /// selects all of it, and so does having none.
-    fn some(&mut self, ty: Type, paths: &[&[Link]]) -> Result<Arc<Selection>> {
+    /// Selects `paths` within a value of the type `ty`. The parts are in the order of their first
+    /// mention. An empty path, or an empty list of paths, selects the whole value.
+    fn some(&mut self, ty: Type, paths: &[&[ResolvedSegment]]) -> Result<Arc<Selection>> {
         if paths.is_empty() || paths.iter().any(|path| path.is_empty()) {
             return self.all(ty);
         }
         if let Type::Vector(element) = ty {
-            return Selection::new(ty, Kind::List(element, self.some(*element, paths)?));
+            return Selection::new(ty, SelectionKind::List(element, self.some(*element, paths)?));
         }
-        let mut parts: Vec<(Link, _)> = Vec::new();
-        for link in paths.iter().map(|path| path[0]) {
-            if parts.iter().all(|(earlier, _)| earlier.name() != link.name()) {
-                let own = paths.iter().filter(|path| path[0].name() == link.name());
-                let part = self.some(link.ty(), &own.map(|path| &path[1..]).collect::<Vec<_>>());
-                parts.push((link, part.map_err(|error| error.in_field(link.name()))?));
+        let mut parts: Vec<(ResolvedSegment, _)> = Vec::new();
+        for segment in paths.iter().map(|path| path[0]) {
+            if parts.iter().all(|(earlier, _)| earlier.name() != segment.name()) {
+                let own = paths.iter().filter(|path| path[0].name() == segment.name());
+                let part = self.some(segment.ty(), &own.map(|path| &path[1..]).collect::<Vec<_>>());
+                parts.push((segment, part.map_err(|error| error.in_field(segment.name()))?));
             }
         }
-        Selection::new(ty, Kind::Parts(parts))
+        Selection::new(ty, SelectionKind::Parts(parts))
     }
 
     fn all(&mut self, ty: Type) -> Result<Arc<Selection>> {
@@ -156,7 +160,7 @@ impl Selector {
             Type::Enum(def) => def.id,
             _ => return Selection::new(ty, self.kind(ty)?),
         };
-        match self.whole.get(&id) {
+        match self.by_type.get(&id) {
             Some(Some(known)) => return Ok(Arc::clone(known)),
             Some(None) => {
                 let advice = "name the paths that you need";
@@ -166,38 +170,40 @@ impl Selector {
                 ));
             }
             None if self.depth > MAX_DEPTH => return Err(too_deep()),
-            None => self.whole.insert(id, None),
+            None => self.by_type.insert(id, None),
         };
         self.depth += 1;
         let selection = Selection::new(ty, self.kind(ty)?)?;
         self.depth -= 1;
-        self.whole.insert(id, Some(Arc::clone(&selection)));
+        self.by_type.insert(id, Some(Arc::clone(&selection)));
         Ok(selection)
     }
 
-    fn kind(&mut self, ty: Type) -> Result<Kind> {
+    fn kind(&mut self, ty: Type) -> Result<SelectionKind> {
         let member = |def: &'static EnumDef, is_tag| {
             let names = StringArray::from_iter_values(def.members.iter().map(|member| member.0));
-            Kind::Member { def, names: Arc::new(names), is_tag }
+            SelectionKind::Member { def, names: Arc::new(names), is_tag }
         };
         match ty {
-            Type::Scalar(scalar) => Ok(Kind::Number(scalar)),
-            Type::Enum(def) if def.is_flags => Ok(Kind::Flags(def)),
+            Type::Scalar(scalar) => Ok(SelectionKind::Number(scalar)),
+            Type::Enum(def) if def.is_flags => Ok(SelectionKind::Flags(def)),
             Type::Enum(def) => Ok(member(def, false)),
             Type::Tag(def) => Ok(member(&def.tags, true)),
-            Type::String => Ok(Kind::Text),
-            Type::Vector(element) => Ok(Kind::List(element, self.all(*element)?)),
-            Type::Table(def) => self.parts(def.fields().iter().map(Link::Field)),
-            Type::Struct(def) => self.parts(def.fields.iter().map(Link::StructField)),
-            Type::Union(def) => self.parts((0..def.tables.len()).map(|at| Link::Member(def, at))),
-            Type::Unknown => Err(never_guessed()),
+            Type::String => Ok(SelectionKind::Text),
+            Type::Vector(element) => Ok(SelectionKind::List(element, self.all(*element)?)),
+            Type::Table(def) => self.parts(def.fields().iter().map(ResolvedSegment::Field)),
+            Type::Struct(def) => self.parts(def.fields.iter().map(ResolvedSegment::StructField)),
+            Type::Union(def) => {
+                self.parts((0..def.tables.len()).map(|at| ResolvedSegment::Member(def, at)))
+            }
+            Type::Unknown => Err(unreadable_in_outline()),
         }
     }
 
-    fn parts(&mut self, links: impl Iterator<Item = Link>) -> Result<Kind> {
-        let part = |link: Link| {
-            Ok((link, self.all(link.ty()).map_err(|error| error.in_field(link.name()))?))
+    fn parts(&mut self, resolved: impl Iterator<Item = ResolvedSegment>) -> Result<SelectionKind> {
+        let part = |segment: ResolvedSegment| {
+            Ok((segment, self.all(segment.ty()).map_err(|error| error.in_field(segment.name()))?))
         };
-        links.map(part).collect::<Result<_>>().map(Kind::Parts)
+        resolved.map(part).collect::<Result<_>>().map(SelectionKind::Parts)
     }
 }

@@ -1,40 +1,43 @@
-//! The tokens of flatc's dialect of JSON, which JSON libraries refuse: it has comments, bare keys
-//! and words, single quotes, and commas after the last item.
+//! Parses flatc's dialect of JSON, as an [`Input`] that is parsed while it is written.
+//!
+//! JSON libraries reject that dialect, because it has comments, unquoted keys and words, single
+//! quotes and trailing commas.
 
 use std::borrow::Cow;
 use std::cell::Cell;
 
-use ttflat_support::{Error, Result, cancel, error};
+use ttflat_support::{Error, Result, cancel, error, quoted};
 
 use crate::read::MAX_DEPTH;
+use crate::write::{Input, Item, parse_literal, plain_integer};
 
-/// Each table is an object, and may sit in an array.
+/// Each level of tables needs at most two levels of JSON: an object inside an array.
 const MAX_NESTING: usize = 2 * MAX_DEPTH + 8;
 
-/// How far reading moves between two calls of [`Text::release`].
+/// The number of bytes that are read between two calls of [`JsonText::release`].
 const RELEASE_INTERVAL: usize = 1 << 20;
 
 /// A whole JSON text.
-pub(super) struct Text<'t> {
+pub(super) struct JsonText<'t> {
     pub bytes: &'t [u8],
-    /// Lets the system take back the pages that have been read.
+    /// Tells the operating system that it may drop the pages that have been read.
     release: &'t dyn Fn(),
     last_release: Cell<usize>,
 }
 
-impl<'t> Text<'t> {
+impl<'t> JsonText<'t> {
     pub fn new(bytes: &'t [u8], release: &'t dyn Fn()) -> Self {
         Self { bytes, release, last_release: Cell::new(0) }
     }
 }
 
-/// A position in a text.
+/// A cursor that reads tokens from a JSON text.
 pub(super) struct Scanner<'t> {
-    text: &'t Text<'t>,
+    text: &'t JsonText<'t>,
     pub position: usize,
 }
 
-/// How many of the first 16 bytes are leading spaces; none if there are fewer bytes.
+/// Counts the leading spaces in the first 16 bytes. Returns 0 if `bytes` is shorter than that.
 #[inline(always)]
 fn indentation(bytes: &[u8]) -> usize {
     let spaces = u128::from_le_bytes([b' '; 16]);
@@ -49,7 +52,7 @@ fn is_word_byte(byte: u8) -> bool {
 
 impl<'t> Scanner<'t> {
     #[inline(always)]
-    pub fn new(text: &'t Text<'t>, position: usize) -> Self {
+    pub fn new(text: &'t JsonText<'t>, position: usize) -> Self {
         Self { text, position }
     }
 
@@ -58,7 +61,7 @@ impl<'t> Scanner<'t> {
         self.text.bytes.get(self.position..).unwrap_or_default()
     }
 
-    /// The next byte that is neither white space nor in a comment.
+    /// Skips white space and comments, and returns the next byte without consuming it.
     #[inline(always)]
     pub fn peek(&mut self) -> Option<u8> {
         loop {
@@ -70,7 +73,8 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// Returns false, and stays, unless a whole comment starts here.
+    /// Skips the comment that starts here. Returns false, without moving, if there is no complete
+    /// comment.
     #[cold]
     fn skip_comment(&mut self) -> bool {
         let len = match self.rest() {
@@ -134,7 +138,7 @@ impl<'t> Scanner<'t> {
         cancel::check()
     }
 
-    /// A number, `null`, `true`, `false` or a bare name.
+    /// Reads an unquoted word: a number, `null`, `true`, `false` or a name.
     #[inline(always)]
     pub fn word(&mut self, expected: &str) -> Result<&'t [u8]> {
         let rest = self.rest();
@@ -146,7 +150,7 @@ impl<'t> Scanner<'t> {
         Ok(&rest[..len])
     }
 
-    /// The key of an object's entry, and its colon.
+    /// Reads the key of an object's entry, and the colon after it.
     #[inline(always)]
     pub fn key(&mut self) -> Result<Cow<'t, str>> {
         let key = match self.peek() {
@@ -157,7 +161,7 @@ impl<'t> Scanner<'t> {
         if self.eat(b':') { Ok(key) } else { Err(self.unexpected("':'")) }
     }
 
-    /// Passes over a value of any kind.
+    /// Skips a value of any kind.
     pub fn skip(&mut self, depth: usize) -> Result<()> {
         if depth > MAX_NESTING {
             return Err(
@@ -175,7 +179,8 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// The bytes up to the next quote or backslash, which is passed, and whether it was the quote.
+    /// Reads up to and including the next quote or backslash. Returns the bytes before that
+    /// character, and whether it was the quote.
     #[inline(always)]
     fn plain_bytes(&mut self, quote: u8, string_start: usize) -> Result<(&'t [u8], bool)> {
         let rest = self.rest();
@@ -186,7 +191,7 @@ impl<'t> Scanner<'t> {
         Ok((&rest[..len], rest[len] == quote))
     }
 
-    /// The string whose opening quote is here.
+    /// Reads the string whose opening quote is at the current position.
     #[inline(always)]
     pub fn string(&mut self) -> Result<Cow<'t, str>> {
         let start = self.position;
@@ -218,7 +223,7 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// Appends what the escape after a backslash stands for.
+    /// Decodes the escape sequence after a backslash, and appends its bytes to `out`.
     fn escape(&mut self, out: &mut Vec<u8>) -> Result<()> {
         let start = self.position - 1;
         let (byte, len) = match self.rest().first() {
@@ -246,11 +251,165 @@ impl<'t> Scanner<'t> {
         Ok(())
     }
 
-    /// The number that `count` digits spell after `prefix`, which is at `position`.
+    /// Parses `count` hex digits after `prefix`, which must be at `position`.
     fn hex_digits(&self, position: usize, prefix: &[u8], count: usize) -> Option<u16> {
         let digits = self.text.bytes.get(position..)?.strip_prefix(prefix)?.get(..count)?;
         digits
             .iter()
             .try_fold(0, |value, &digit| Some(value << 4 | char::from(digit).to_digit(16)? as u16))
+    }
+}
+
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+#[derive(Clone)]
+enum Token<'t> {
+    /// A number, `null`, `true`, `false` or a bare name.
+    Word(&'t [u8]),
+    String(Cow<'t, str>),
+    Array,
+    Object,
+}
+
+#[derive(Clone)]
+pub(super) struct Json<'t> {
+    text: &'t JsonText<'t>,
+    token: Token<'t>,
+    start: usize,
+    /// The position after the value. For an array or object, it is known only once the value has
+    /// been read.
+    end: Cell<Option<usize>>,
+}
+
+impl<'t> Json<'t> {
+    /// The top-level object of a text.
+    pub fn root(text: &'t JsonText<'t>) -> Result<Self> {
+        let start = if text.bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        let mut scanner = Scanner::new(text, start);
+        if scanner.peek() != Some(b'{') {
+            return Err(scanner.unexpected("a JSON object"));
+        }
+        Self::at(text, &mut scanner)
+    }
+
+    pub fn expect_nothing_after(&self) -> Result<()> {
+        let mut scanner = Scanner::new(self.text, self.start);
+        self.pass(&mut scanner)?;
+        match scanner.peek() {
+            None => Ok(()),
+            Some(_) => Err(scanner.unexpected("the end of the text")),
+        }
+    }
+
+    /// Reads the next value. For an array or object, the scanner stays at the opening bracket.
+    #[inline(always)]
+    fn at(text: &'t JsonText<'t>, scanner: &mut Scanner<'t>) -> Result<Self> {
+        let first = scanner.peek();
+        let start = scanner.position;
+        let token = match first {
+            Some(b'{') => Token::Object,
+            Some(b'[') => Token::Array,
+            Some(b'"' | b'\'') => Token::String(scanner.string()?),
+            _ => Token::Word(scanner.word("a JSON value")?),
+        };
+        let end = (scanner.position > start).then_some(scanner.position);
+        Ok(Self { text, token, start, end: Cell::new(end) })
+    }
+
+    /// Moves the scanner past this value.
+    #[inline(always)]
+    fn pass(&self, scanner: &mut Scanner<'t>) -> Result<()> {
+        match self.end.get() {
+            Some(end) => scanner.position = end,
+            None => scanner.skip(0)?,
+        }
+        Ok(())
+    }
+}
+
+/// Interprets an unquoted word as a number, a boolean, a null or a name.
+fn word_item(word: &[u8]) -> Result<Item<'_>> {
+    let word = str::from_utf8(word).unwrap_or_default();
+    let is_numeric =
+        word.trim_start_matches(['-', '+', '.']).starts_with(|first: char| first.is_ascii_digit());
+    match parse_literal(word) {
+        Some(item) => Ok(item),
+        None if word == "null" => Ok(Item::Null),
+        None if !is_numeric => Ok(Item::Text(word)),
+        None if word.parse::<f64>().is_ok() => {
+            Err(error!(Format, "the number {} is too large", quoted(word)))
+        }
+        None => Err(error!(Format, "expected a JSON value, found {}", quoted(word))),
+    }
+}
+
+impl Input for Json<'_> {
+    const LENIENT: bool = true;
+
+    #[inline(always)]
+    fn item(&self) -> Result<Item<'_>> {
+        Ok(match &self.token {
+            Token::Word(word) => word_item(word).map_err(|error| self.locate(error))?,
+            Token::String(text) => Item::Text(text),
+            Token::Array => Item::List,
+            Token::Object => Item::Map,
+        })
+    }
+
+    #[inline(always)]
+    fn fast_int(&self) -> Option<i64> {
+        if let Token::Word(word) = self.token { plain_integer(word) } else { None }
+    }
+
+    #[inline(always)]
+    fn fast_text(&self) -> Option<&str> {
+        if let Token::String(text) = &self.token { Some(text) } else { None }
+    }
+
+    #[inline(always)]
+    fn is_plain_map(&self) -> bool {
+        matches!(self.token, Token::Object)
+    }
+
+    fn is_bare_word(&self) -> bool {
+        matches!(self.token, Token::Word(_))
+    }
+
+    #[inline]
+    fn elements(&self, mut visit: impl FnMut(&Self) -> Result<()>) -> Result<()> {
+        let mut scanner = Scanner::new(self.text, self.start);
+        scanner.sequence(b']', |scanner| {
+            let element = Self::at(self.text, scanner)?;
+            visit(&element)?;
+            element.pass(scanner)
+        })?;
+        self.end.set(Some(scanner.position));
+        Ok(())
+    }
+
+    #[inline]
+    fn entries(&self, mut visit: impl FnMut(&str, &Self) -> Result<()>) -> Result<()> {
+        let mut scanner = Scanner::new(self.text, self.start);
+        scanner.sequence(b'}', |scanner| {
+            let key = scanner.key()?;
+            let value = Self::at(self.text, scanner)?;
+            visit(&key, &value)?;
+            value.pass(scanner)
+        })?;
+        self.end.set(Some(scanner.position));
+        Ok(())
+    }
+
+    fn describe(&self) -> String {
+        match &self.token {
+            Token::Word(word) => word[..word.len().min(48)].escape_ascii().to_string(),
+            Token::String(text) => format!("the string {}", quoted(text)),
+            Token::Array => "an array".to_owned(),
+            Token::Object => "an object".to_owned(),
+        }
+    }
+
+    fn locate(&self, error: Error) -> Error {
+        error.at(self.start)
     }
 }

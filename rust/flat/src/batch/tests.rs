@@ -1,14 +1,16 @@
-//! The templates against writing row by row, and both against the encoder.
+//! Tests that take rows through several parts of the engine: templates against writing row by row,
+//! columns against the encoder, and layouts that the catalog lacks.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::types::{Int16Type, Int64Type};
 use arrow_array::{DictionaryArray, Float64Array, Int64Array, ListArray, StringArray, UInt32Array};
+use serde_json::{Value as Json, json};
 
 use crate::batch::*;
 use crate::json::{self, JsonOptions};
-use crate::schema::Revision;
+use crate::schema::{Layout, Revision, TableDef};
 use crate::write::Value;
 
 const ROWS: usize = 700;
@@ -58,9 +60,9 @@ fn as_json(bytes: Vec<u8>) -> Vec<String> {
     batch.iter().map(|table| text(table.unwrap()).unwrap()).collect()
 }
 
-fn written(columns: &Columns, takes_templates: bool) -> Vec<u8> {
+fn written(columns: &Columns, uses_templates: bool) -> Vec<u8> {
     let write =
-        |out: &mut Output<'_>| columns.write(message_type(), 0..ROWS, 0, takes_templates, out);
+        |out: &mut Output<'_>| columns.write(message_type(), 0..ROWS, 0, uses_templates, out);
     let prepared = Prepared::by(write).unwrap();
     let mut bytes = vec![0xAA; prepared.size()];
     prepared.write(&mut bytes).unwrap();
@@ -72,7 +74,7 @@ fn templates_give_the_values_of_writing_row_by_row() {
     for seed in 0..4 {
         let columns = random_columns(seed);
         let [by_rows, by_templates] = [false, true].map(|takes| written(&columns, takes));
-        // Only a template puts the strings of a message after its tables.
+        // Only a template puts the strings of a message after its tables, so the bytes must differ.
         assert!(by_rows != by_templates, "no template was used");
         assert_eq!(as_json(by_templates), as_json(by_rows));
     }
@@ -113,4 +115,83 @@ fn a_wrong_value_is_named_by_its_row_and_path() {
         refusal(Arc::new(Float64Array::from(vec![None, Some(1.0)]))),
         "rows[1].Operation.type.SoftmaxOp.out.global_id"
     );
+}
+
+fn table_of(listing: String, name: &str) -> &'static TableDef {
+    Layout::parse(listing.leak().lines().collect()).unwrap().table(name).unwrap()
+}
+
+fn loaded(def: &'static TableDef, bytes: Vec<u8>) -> Batch {
+    let ty = MessageType::of(def, Revision::newest());
+    Batch::from_bytes(bytes, ty, LoadOptions::default()).unwrap()
+}
+
+fn trees(batch: &Batch) -> Vec<Json> {
+    let text = |table| json::to_vec(table, JsonOptions::default()).unwrap();
+    batch.iter().map(|table| serde_json::from_slice(&text(table.unwrap())).unwrap()).collect()
+}
+
+/// Checks that `rows` keep their values when written, copied from views, and passed through Arrow.
+/// The rows must give every scalar, because defaults are filled in.
+fn assert_kept(def: &'static TableDef, rows: &[Json], paths: &[&str]) {
+    let revision = Revision::newest();
+    let batch = loaded(def, dumps_rows(def, revision, rows).unwrap());
+    assert_eq!(trees(&batch), rows);
+    let copied = dumps_rows(def, revision, batch.iter().map(Result::unwrap)).unwrap();
+    assert_eq!(trees(&loaded(def, copied)), rows);
+    let columns = Columns::from_record_batch(&batch.to_arrow_paths(paths).unwrap()[0]).unwrap();
+    assert_eq!(trees(&loaded(def, dumps_columns(def, revision, &columns).unwrap())), rows);
+}
+
+#[test]
+fn a_table_may_have_more_than_64_fields() {
+    let types = ["u8", "i64", "string", "[f64]", "i16"];
+    let fields: String =
+        (0..150).map(|index| format!("  f{index} {}\n", types[index % 5])).collect();
+    let row = |row: usize| {
+        let fields = (0..150).filter_map(|index| {
+            let number = (row % 4 * index) % 3;
+            let value = match index % 5 {
+                2 | 3 if number == 0 => return None,
+                2 => json!("x".repeat(row % 5)),
+                3 => json!(vec![0.5; row % 3]),
+                _ => json!(number),
+            };
+            Some((format!("f{index}"), value))
+        });
+        Json::Object(fields.collect())
+    };
+    let rows: Vec<_> = (0..200).map(row).collect();
+    assert_kept(table_of(format!("table a.Wide\n{fields}"), "a.Wide"), &rows, &[]);
+}
+
+#[test]
+fn narrow_structs_may_straddle_words() {
+    let listing = "struct a.Rgb\n  r u8\n  g u8\n  b u8\nstruct a.Pair\n  x i16\n  y i16\n  z i16\n\
+                   table a.Pixel\n  one a.Rgb\n  flag bool\n  pair a.Pair\n  two a.Rgb\n  all [a.Rgb]\n";
+    let row = |n: usize| {
+        let rgb = |k: usize| json!({"r": (n + k) % 256, "g": 255 - k, "b": k});
+        let pair = json!({"x": -1, "y": n, "z": -2});
+        json!({"one": rgb(1), "flag": n.is_multiple_of(2), "pair": pair, "two": rgb(2), "all": vec![rgb(3); n % 4]})
+    };
+    let rows: Vec<_> = (0..200).map(row).collect();
+    assert_kept(table_of(listing.to_owned(), "a.Pixel"), &rows, &[]);
+}
+
+#[test]
+fn a_table_that_holds_itself_has_an_arrow_type_only_for_paths() {
+    let def = table_of("table a.Node\n  id u32\n  next a.Node\n".to_owned(), "a.Node");
+    let error = arrow_schema(def, Revision::newest(), &[]).unwrap_err();
+    assert!(error.to_string().contains("can hold itself"), "{error}");
+    let rows: Vec<_> = (0..100).map(|id| json!({"id": id, "next": {"id": id % 3}})).collect();
+    assert_kept(def, &rows, &["id", "next.id"]);
+}
+
+#[test]
+fn every_table_of_the_catalog_has_an_arrow_type() {
+    for revision in Revision::all().step_by(70).chain([Revision::newest()]) {
+        for def in revision.layout().tables() {
+            assert!(!arrow_schema(def, revision, &[]).unwrap().fields().is_empty(), "{def:?}");
+        }
+    }
 }

@@ -1,5 +1,5 @@
-//! Reads the integers and strings in a dict, list or tuple without counting references to them,
-//! which under the stable ABI takes two calls each.
+//! Reads the integers and strings in a dict, list or tuple without taking references to them. Under
+//! the stable ABI, each reference would cost two function calls.
 
 use std::ptr;
 
@@ -8,11 +8,11 @@ use pyo3::prelude::*;
 use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::PyDict;
 
-/// What a value is.
-pub enum Peek<T> {
+/// A Python object, sorted into the two kinds that have fast paths and all others.
+pub enum Classified<T> {
     /// A plain `int` of at most 64 bits.
     Int(i64),
-    /// A plain `str`, by its address, which can be compared with those of strings that are kept.
+    /// The address of a plain `str`, for comparison with the addresses of interned names.
     Text(usize),
     Other(T),
 }
@@ -20,30 +20,31 @@ pub enum Peek<T> {
 /// # Safety
 /// `object` must be live, and the thread attached.
 #[inline(always)]
-unsafe fn classify<T>(object: *mut ffi::PyObject, other: impl FnOnce() -> T) -> Peek<T> {
-    // SAFETY: the caller guarantees it. Reading a plain `int` runs no code and sets no exception.
+unsafe fn classify_raw<T>(object: *mut ffi::PyObject, other: impl FnOnce() -> T) -> Classified<T> {
+    // SAFETY: the caller guarantees that `object` is live. Reading a plain `int` runs no code and
+    // sets no exception.
     unsafe {
         if ffi::PyLong_CheckExact(object) != 0 {
             let mut overflow = 0;
             let value = ffi::PyLong_AsLongLongAndOverflow(object, &mut overflow);
             if overflow == 0 {
-                return Peek::Int(value);
+                return Classified::Int(value);
             }
         } else if ffi::PyUnicode_CheckExact(object) != 0 {
-            return Peek::Text(object.addr());
+            return Classified::Text(object.addr());
         }
     }
-    Peek::Other(other())
+    Classified::Other(other())
 }
 
 #[inline(always)]
-pub fn peek(object: &Bound<'_, PyAny>) -> Peek<()> {
+pub fn classify(object: &Bound<'_, PyAny>) -> Classified<()> {
     // SAFETY: a `Bound` is live and proves that the thread is attached.
-    unsafe { classify(object.as_ptr(), || ()) }
+    unsafe { classify_raw(object.as_ptr(), || ()) }
 }
 
-/// Goes through the entries of a dict. If the dict changes meanwhile, entries may be left out or
-/// repeated, but nothing worse happens.
+/// Iterates over the entries of a dict. If the dict changes meanwhile, entries may be skipped or
+/// repeated, but memory stays safe.
 pub struct DictCursor<'a, 'py> {
     dict: &'a Bound<'py, PyDict>,
     position: ffi::Py_ssize_t,
@@ -77,26 +78,27 @@ impl<'a, 'py> DictCursor<'a, 'py> {
         })
     }
 
-    /// The address of the next key, and what its value is.
+    /// Returns the address of the next key, and its classified value.
     #[inline(always)]
-    pub fn peek_next(&mut self) -> Option<(usize, Peek<Bound<'py, PyAny>>)> {
+    pub fn next_classified(&mut self) -> Option<(usize, Classified<Bound<'py, PyAny>>)> {
         let py = self.dict.py();
         // SAFETY: the value is live, and no Python code runs before a reference to it is taken.
         self.advance(|key, value| unsafe {
-            (key.addr(), classify(value, || Bound::from_borrowed_ptr(py, value)))
+            (key.addr(), classify_raw(value, || Bound::from_borrowed_ptr(py, value)))
         })
     }
 
     /// The next key and value.
     pub fn next_entry(&mut self) -> Option<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
         let py = self.dict.py();
-        // SAFETY: as in `peek_next`.
+        // SAFETY: as in `next_classified`.
         self.advance(|key, value| unsafe {
             (Bound::from_borrowed_ptr(py, key), Bound::from_borrowed_ptr(py, value))
         })
     }
 
-    /// The key and value that were last peeked at, unless another thread has since removed that key.
+    /// Returns references to the entry that [`Self::next_classified`] last returned, or `None` if
+    /// another thread has since removed that key.
     pub fn last_entry(&mut self) -> Option<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
         let key = self.key;
         self.position = self.previous;
@@ -121,7 +123,7 @@ pub fn each_int(sequence: &Bound<'_, PyAny>, mut take: impl FnMut(i64) -> bool) 
             } else {
                 ffi::PyTuple_GetItem(object, index)
             };
-            if !matches!(classify(item, || ()), Peek::Int(value) if take(value)) {
+            if !matches!(classify_raw(item, || ()), Classified::Int(value) if take(value)) {
                 return false;
             }
             index += 1;

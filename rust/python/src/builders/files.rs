@@ -1,4 +1,4 @@
-//! Whole files, from a tree or from JSON.
+//! Builds whole files from a tree or from JSON.
 
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -30,7 +30,7 @@ pub fn dumps<'py>(
     to_bytes(py, &interruptible_attached(|| build::dumps(&Object(tree), kind, revision))?)
 }
 
-/// A binary stream of Python's.
+/// A Python binary stream as a `Read`.
 struct Stream(Py<PyAny>);
 
 impl Read for Stream {

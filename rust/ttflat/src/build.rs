@@ -23,6 +23,6 @@
 //! ```
 
 pub use ttflat_flat::write::{
-    Builder, Copied, FieldSink, Input, Item, Offset, OpenTable, Signature, TableBuilder, Value,
-    dumps, dumps_table, snapshot, with_message,
+    Builder, Copied, FieldSink, Input, Item, Offset, OpenTable, Resolved, Signature, TableBuilder,
+    Value, dumps, dumps_table, snapshot, with_message,
 };
