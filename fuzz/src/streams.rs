@@ -1,4 +1,4 @@
-//! Streams of messages, and what reading them one at a time gives.
+//! Makes streams of messages, and compares batches with reading one message at a time.
 
 use ttflat::batch::{Batch, MessageType};
 use ttflat::read::{Table, message_size, read_message};
@@ -7,13 +7,14 @@ use ttflat::{Error, Revision};
 const TABLES: [&str; 3] =
     ["tt.target.ttnn.RepeatInterleaveOp", "tt.target.ttnn.Operation", "tt.target.metal.Command"];
 
-/// A shape gets its mask, and a view its template, only after some dozens of messages.
+/// How often the first message is repeated. Masks and templates are made only after a few dozen
+/// messages of one shape.
 const REPEATS: usize = 40;
 
-/// A larger message gets neither.
+/// A message of this size or more gets no mask or template, so it is not repeated.
 const SMALL_MESSAGE: usize = 4096;
 
-/// One input. Its first byte chooses the table.
+/// One fuzzer input as a stream. The first byte of the input chooses the table.
 pub struct Case {
     pub ty: MessageType,
     pub revision: Revision,
@@ -33,7 +34,7 @@ impl Case {
         Some(Self { ty, revision, stream })
     }
 
-    /// Each good table, verified on its own, and the error of the next.
+    /// The valid tables, each verified on its own, and the error of the first bad message.
     fn one_at_a_time(&self) -> (Vec<Table<'_>>, Option<Error>) {
         let mut tables = Vec::new();
         let mut position = 0;
@@ -54,7 +55,7 @@ impl Case {
         (tables, None)
     }
 
-    /// Panics unless `error` is the same, and `batches`, if any were given, have the same rows.
+    /// Panics unless `error`, and the rows of any `batches`, match reading one message at a time.
     pub fn assert_same(&self, batches: Option<&[Batch]>, error: Option<&Error>) {
         let (tables, expected) = self.one_at_a_time();
         assert_eq!(error.map(Error::to_string), expected.as_ref().map(Error::to_string));

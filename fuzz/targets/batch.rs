@@ -1,4 +1,4 @@
-//! Reads a stream as a batch, and one message at a time. Both must refuse and show the same.
+//! Reads a stream as a batch and one message at a time. Both must give the same rows and errors.
 #![no_main]
 
 use std::hint::black_box;
@@ -35,12 +35,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let (def, revision) = (case.ty.def(), case.revision);
     let Ok(views) = batch.iter().collect::<ttflat::Result<Vec<_>>>() else { return };
 
-    // A new writer has no templates, so it copies the plain way.
+    // A new writer has no templates, so `dumps_table` takes the general path.
     let copied = batch::dumps_rows(def, revision, views.iter().copied());
     let (Ok(copied), Some(last)) = (copied, views.last()) else { return };
     assert!(copied.ends_with(&dumps_table(def, last, revision).unwrap()));
 
-    // What is written from its Arrow form must verify, and show the same values.
+    // Messages written from the Arrow data must verify, and have the same values.
     let tail = batch.slice(batch.len().saturating_sub(ARROW_ROWS)..batch.len());
     let paths = members(&tail);
     let paths: Vec<_> = paths.iter().map(String::as_str).collect();
@@ -52,7 +52,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
 });
 
-/// The paths of all fields, but of a union only the members that occur, which is far quicker.
+/// The paths of all fields. For a union, only the members that occur are listed, to save time.
 fn members(batch: &Batch) -> Vec<String> {
     let mut paths = Vec::new();
     for field in batch.message_type().def().fields() {

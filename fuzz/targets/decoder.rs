@@ -1,4 +1,4 @@
-//! Feeds a stream to a decoder in chunks. It must refuse and show what single messages do.
+//! Feeds a stream to a decoder in chunks. It must give the rows and errors of single reads.
 #![no_main]
 
 use ttflat::batch::{Batch, Decoder, LoadOptions};

@@ -1,4 +1,4 @@
-//! Builds a file from JSON. It must verify, and its own JSON must give the same file again.
+//! Builds a file from JSON. The file must verify, and its own JSON must survive a round trip.
 #![no_main]
 
 use ttflat::{Binary, OpenOptions, json};

@@ -1,4 +1,4 @@
-"""The Arrow type of a batch depends on its table, its revision and some paths, and on no row."""
+"""The Arrow type of a batch depends on its table, its revision and its paths, never on the rows."""
 
 import pickle
 
@@ -85,12 +85,16 @@ def test_paths_stay_nested_and_go_through_vectors(batch, pa):
 
 
 @pytest.mark.parametrize(
-    ("path", "message"),
-    [("type.Concat", "Concat"), ("loc", "loc"), ("type.ConcatOp.inputs[0]", "leave the index out")],
+    ("path", "kind", "message"),
+    [
+        ("type.Concat", TypeError, 'a member of the union OpType.*found "Concat"'),
+        ("loc", TypeError, 'Operation has no field "loc"'),
+        ("type.ConcatOp.inputs[0]", ValueError, "leave the index out"),
+    ],
 )
-def test_a_wrong_path_is_named(path, message, batch):
+def test_a_wrong_path_is_named(path, kind, message, batch):
     for call in (batch.to_arrow, lambda path: fb.Operation.arrow_schema(REVISION, path)):
-        with pytest.raises((TypeError, ValueError), match=message):
+        with pytest.raises(kind, match=message):
             call(path)
 
 

@@ -1,4 +1,4 @@
-"""Random rows of every table go through each way in and out, and flatc judges what comes back."""
+"""Random rows of every table are written and read in every way, and compared with flatc."""
 
 import json
 import random
@@ -18,7 +18,7 @@ MODULES = {
 
 
 def leaves(tree, path=""):
-    """The path and value of all in `tree` that makes a column."""
+    """Yield the path and value of each field in `tree` that can be a column."""
     # A vector of flags may start with the number 0, which stands for no flag.
     if isinstance(tree, list) and tree and (not isinstance(tree[0], int) or "capabilities" in path):
         for index, element in enumerate(tree):
@@ -40,7 +40,7 @@ def leaves(tree, path=""):
 
 
 def as_columns(trees):
-    """Each row in columns of its own, twice, since rows differ in which paths they have."""
+    """Yield separate columns for each tree, since their paths differ. Each has two equal rows."""
     for tree in trees:
         yield {path: [value, value] for path, value in leaves(tree) if path}
 
@@ -78,8 +78,10 @@ def test_flatc_agrees_with_each_way_in_and_out(index, tmp_path):
         table = getattr(MODULES[namespace], short)
         trees = [filler.table(name) for _ in range(1 if name in roots else 2)]
         if name in roots:
-            stamp = revision.schema_hash.get(roots[name])
-            trees[0] |= {"schema_hash": stamp} if stamp else {"ttmlir_git_hash": revision.commit}
+            schema_id = revision.schema_hash.get(roots[name])
+            trees[0] |= (
+                {"schema_hash": schema_id} if schema_id else {"ttmlir_git_hash": revision.commit}
+            )
 
         from_dicts = table.dumps_many(trees, revision=revision)
         batch = table.loads_many(from_dicts, revision=revision)
@@ -90,7 +92,7 @@ def test_flatc_agrees_with_each_way_in_and_out(index, tmp_path):
         written.append(table.dumps_many(arrow, revision=revision))
         expected = trees * len(written)
         if name not in roots:
-            # So many rows of one shape are verified by masks, and written by templates.
+            # 64 repeats are enough for the rows to be verified by masks and written by templates.
             many = table.loads_many(from_dicts * 64, revision=revision)
             for rows in (many, pa.table(many)):
                 again = table.loads_many(table.dumps_many(rows), revision=revision)

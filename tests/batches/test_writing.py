@@ -264,7 +264,8 @@ def test_dicts_of_nested_structs_are_told_from_their_members(corner):
     rows = [{"core_ranges": [a, b]}, {"core_ranges": [b]}]
     same_as_rows({"core_ranges": [[a, b], [b]]}, rows, fb.CoreRangeSet)
 
-    # With one list less, and with a range as the pair of its corners, it is one value for all rows.
+    # With one level of lists less, the value is one vector for all rows. That also holds if each
+    # range is a pair of corners.
     for value in ([a, b], [list(a.values()), list(b.values())]):
         columns = {
             "out.global_id": [1, 2, 3],

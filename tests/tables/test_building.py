@@ -69,7 +69,7 @@ def test_offsets_belong_to_one_builder_until_its_reset():
         "inputs": fbb.create_vector([]),
         "debug_info": ttflat.common.DebugInfo.create(fbb),
     }
-    draft = fb.ProgramBuilder(fbb)
+    table_builder = fb.ProgramBuilder(fbb)
     fbb.finish(fb.Program.create(fbb, **offsets))
     with pytest.raises(ValueError, match="finished"):
         fbb.create_string("b")
@@ -79,7 +79,7 @@ def test_offsets_belong_to_one_builder_until_its_reset():
             with pytest.raises(ValueError, match=f"Program.{key}.*another builder"):
                 fb.Program.create(builder, **{key: offset})
     with pytest.raises(ValueError, match="reset"):
-        draft.finish()
+        table_builder.finish()
 
 
 def test_a_failed_call_leaves_the_builder_usable():
@@ -252,12 +252,12 @@ def test_a_stream_gives_each_message_as_soon_as_it_arrives():
 
 def test_values_count_as_they_were_at_the_call():
     fbb, body, refs = ttflat.Builder(), {"dimension": 1}, [samples.tensor(1, [4, 8])]
-    draft = fb.OperationBuilder(fbb)
-    draft.add_type(body)
+    table_builder = fb.OperationBuilder(fbb)
+    table_builder.add_type(body)
     inputs = fbb.create_vector(refs)
     body["dimension"], refs[0]["global_id"], refs[0]["desc"]["shape"][0] = 2, 2, 99
-    draft.add_type_type("SoftmaxOp")
-    root = fb.Program.create(fbb, inputs=inputs, operations=[draft.finish()])
+    table_builder.add_type_type("SoftmaxOp")
+    root = fb.Program.create(fbb, inputs=inputs, operations=[table_builder.finish()])
     program = fb.Program.loads(fbb.finish(root), revision="newest")
     assert program.operations[0].type.dimension == 1
     assert (program.inputs[0].global_id, program.inputs[0].desc.shape) == (1, [4, 8])

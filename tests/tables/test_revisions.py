@@ -66,15 +66,17 @@ def test_flatc_agrees_on_every_table_in_both_directions(index, tmp_path, oracle)
             break
         for kind in KINDS[: 3 if attempt == 0 else 2]:
             tree = filler.table(layouts.reference()["roots"][kind]["table"])
-            stamp = revision.schema_hash.get(kind)
-            tree.update({"schema_hash": stamp} if stamp else {"ttmlir_git_hash": revision.commit})
+            schema_id = revision.schema_hash.get(kind)
+            tree.update(
+                {"schema_hash": schema_id} if schema_id else {"ttmlir_git_hash": revision.commit}
+            )
 
             ours = ttflat.dumps(tree, kind, revision)
             flatc.assert_same(tree, flatc.to_tree(schemas[kind], ours))
             theirs = ttflat.loads(flatc.to_binary(schemas[kind], tree))
             assert json.loads(theirs.root.to_json()) == tree
             if index == NEWEST:
-                assert stamp.encode() in oracle("read", kind, data=ours)
+                assert schema_id.encode() in oracle("read", kind, data=ours)
                 flatc.assert_same(
                     tree, flatc.to_tree(flatc.SCHEMAS / flatc.ROOT_SCHEMAS[kind], ours)
                 )
@@ -126,14 +128,14 @@ def test_a_revision_from_a_shared_hash_writes_only_what_its_candidates_agree_on(
 
 
 def test_an_early_root_keeps_a_commit_of_its_revision_and_replaces_any_other():
-    def stamp(given):
+    def schema_id(given):
         return ttflat.loads(
             ttflat.dumps({"ttmlir_git_hash": given}, "ttnn", "ffb820a538")
         ).root.ttmlir_git_hash
 
     later_commit = "97aeef04c3".ljust(40, "0")
-    assert stamp(later_commit) == later_commit
-    assert stamp("dirty") == stamp(None) == ttflat.revision("ffb820a538").commit
+    assert schema_id(later_commit) == later_commit
+    assert schema_id("dirty") == schema_id(None) == ttflat.revision("ffb820a538").commit
 
 
 def test_a_tree_or_view_of_another_layout_points_to_convert():

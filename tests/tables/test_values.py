@@ -91,10 +91,16 @@ def test_the_same_integers_give_the_same_payload(write):
 
 
 @any_vector_writer
-@pytest.mark.parametrize("numbers", [[1, 2**31], [1.5, 2.0]])
-def test_a_number_that_does_not_fit_is_refused_in_any_container(write, numbers):
+@pytest.mark.parametrize(
+    ("numbers", "kind", "message"),
+    [
+        ([1, 2**31], ValueError, r"shape\[1\].*found 2147483648"),
+        ([1.5, 2.0], TypeError, r"shape\[0\].*expected an integer"),
+    ],
+)
+def test_a_number_that_does_not_fit_is_refused_in_any_container(write, numbers, kind, message):
     for value in (numbers, np.array(numbers), memoryview(np.array(numbers))):
-        with pytest.raises((TypeError, ValueError), match="shape"):
+        with pytest.raises(kind, match=message):
             write(fb.TensorDesc, "shape", value)
 
 

@@ -1,4 +1,4 @@
-//! Many messages of one table at once: rows or columns in, and views, columns or Arrow out.
+//! Writes many messages of one table from rows or columns, and reads them as views or Arrow data.
 //!
 //! The bytes are ordinary size-prefixed messages, one after another. Use Arrow through the
 //! [`arrow_array`] that this module exports, so that the versions agree.

@@ -1,4 +1,4 @@
-//! To and from JSON in flatc's shape.
+//! Converts tables to and from JSON, in the shape that flatc uses.
 //!
 //! ```
 //! use ttflat::json::{self, JsonOptions};

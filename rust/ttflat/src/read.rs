@@ -1,4 +1,4 @@
-//! Reads by field name. Every access is bounds-checked, verified or not.
+//! Reads tables by field name. Every access is bounds-checked, even in unverified bytes.
 //!
 //! A field that a revision lacks reads as absent, so that one piece of code serves all revisions.
 //! [`Table::require`] makes that an error instead.

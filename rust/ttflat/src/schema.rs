@@ -1,4 +1,4 @@
-//! Revisions as data: which types each one has, and how they are stored.
+//! Schema revisions as data: the types of each revision, and how their values are stored.
 
 pub use ttflat_flat::schema::{
     Action, Declared, EnumDef, Field, Layout, Plan, Revision, Scalar, Step, StructDef, StructField,
@@ -11,7 +11,7 @@ pub mod added {
     pub use ttflat_flat::schema::store::{folder, list, remove};
 }
 
-/// Compiled schemas.
+/// Reads compiled schemas (`.bfbs` files).
 pub mod bfbs {
     pub use ttflat_flat::schema::bfbs::blocks;
 }

@@ -21,7 +21,7 @@ pub fn program() -> PathBuf {
     std::env::var_os("FLATC").map_or("flatc".into(), PathBuf::from)
 }
 
-/// Runs [`program`] on `schema`, and returns the one file of its output whose name ends in `suffix`.
+/// Runs [`program`] on `schema`, and returns the output file whose name ends in `suffix`.
 pub fn compile(schema: impl AsRef<Path>, flags: &[&str], suffix: &str) -> Result<Vec<u8>> {
     let schema = std::path::absolute(schema)?;
     let folder = tempfile::tempdir()?;

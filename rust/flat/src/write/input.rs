@@ -414,10 +414,11 @@ mod tests {
         let desc = json!({"shape": [2, 3], "layout": {"memory_desc": memory}});
         let body = json!({"dimension": -1, "out": {"global_id": 1, "desc": desc}});
         let tree = json!({"type_type": "SoftmaxOp", "type": body, "loc_info": "here"});
-        // `serde_json` values have no fast paths. The tag goes first, as the union's fast path needs.
+        // `serde_json` values have no fast paths.
         let general = dumps_table(def, &&tree, revision).unwrap();
         let part = |key| (key, crate::write::snapshot(&&tree[key], revision).unwrap());
         let keys = tree.as_object().unwrap().keys().map(String::as_str);
+        // The fast path for a union needs the tag before the value.
         let keys = keys.flat_map(|key| match key {
             "type" => vec!["type_type", "type"],
             "type_type" => vec![],

@@ -47,7 +47,8 @@ pub fn to_numpy<'py>(column: ArrayRef, fill: &Any<'py>) -> Result<Any<'py>> {
     Ok(array.call_method1("reshape", (&shape,))?)
 }
 
-/// The value of a Python or NumPy number; `None` for any other object, or if [`Fill`] would round it.
+/// The value of a Python or NumPy number. Returns `None` for any other object, and for a number
+/// that [`Fill`] cannot hold exactly.
 fn as_number(object: &Any<'_>) -> PyResult<Option<Fill>> {
     let numpy = NUMPY.get(object.py())?;
     let is_numpy = |class| object.is_instance(&numpy.getattr(class)?);

@@ -203,7 +203,7 @@ fn new_class<'py>(
     };
     let py = bases[0].py();
     let bases = PyTuple::new(py, bases)?;
-    // SAFETY: the slots end with a zero one, and each has a function of the signature that it needs.
+    // SAFETY: the list ends with a zeroed slot, and each slot has a function of the right type.
     let class = unsafe {
         Bound::from_owned_ptr_or_err(py, ffi::PyType_FromSpecWithBases(&mut spec, bases.as_ptr()))
     };

@@ -1,4 +1,4 @@
-//! The builder by name, judged by flatc's readers.
+//! Building by field name, checked with flatc's readers.
 
 use ttflat::build::{Builder, Value, dumps_table};
 use ttflat::generated::{common, flatbuffers, r4b6791a342, ttnn};
@@ -16,16 +16,16 @@ fn repeats_of(message: &[u8]) -> u32 {
 }
 
 #[test]
-fn a_draft_keeps_its_union_in_either_order() -> Result<()> {
+fn a_table_builder_keeps_its_union_in_either_order() -> Result<()> {
     let tag = ("type_type", Value::from("RepeatInterleaveOp"));
     let body = ("type", Value::map([("repeats", 3.into())]));
     for parts in [[&tag, &body], [&body, &tag]] {
         let mut builder = Builder::new(Revision::newest());
-        let mut draft = builder.start(OPERATION)?;
+        let mut table = builder.start(OPERATION)?;
         for (name, value) in parts {
-            builder.add(&mut draft, name, value)?;
+            builder.add(&mut table, name, value)?;
         }
-        let operation = builder.end_table(&draft)?;
+        let operation = builder.end_table(&table)?;
         assert_eq!(repeats_of(builder.finish(operation)?), 3);
     }
     Ok(())
@@ -34,9 +34,9 @@ fn a_draft_keeps_its_union_in_either_order() -> Result<()> {
 #[test]
 fn an_offset_implies_its_tag_and_half_a_union_is_refused() -> Result<()> {
     let mut builder = Builder::new(Revision::newest());
-    let mut draft = builder.start(OPERATION)?;
-    builder.add(&mut draft, "type_type", &Value::from("RepeatInterleaveOp"))?;
-    refusal(builder.end_table(&draft), "type_type is given, but this is not");
+    let mut table = builder.start(OPERATION)?;
+    builder.add(&mut table, "type_type", &Value::from("RepeatInterleaveOp"))?;
+    refusal(builder.end_table(&table), "type_type is given, but this is not");
 
     let body = builder.create_table(REPEAT, &Value::map([("repeats", 5.into())]))?;
     let operation = builder.create_table(OPERATION, &Value::map([("type", body.into())]))?;
@@ -67,21 +67,21 @@ fn an_offset_is_good_only_for_its_own_table_and_message() -> Result<()> {
     assert_eq!(error.path(), "RepeatInterleaveOp.memory_config");
 
     let as_input = Value::map([("input", tensor.into())]);
-    assert!(Builder::new(Revision::newest()).create_table(REPEAT, &as_input).is_err());
+    refusal(Builder::new(Revision::newest()).create_table(REPEAT, &as_input), "another builder");
     assert!(builder.create_table(REPEAT, &as_input).is_ok());
     builder.reset();
-    assert!(builder.create_table(REPEAT, &as_input).is_err());
+    refusal(builder.create_table(REPEAT, &as_input), "before its reset");
     Ok(())
 }
 
 #[test]
-fn a_refused_value_leaves_the_draft_as_it_was() -> Result<()> {
+fn a_refused_value_leaves_the_table_builder_as_it_was() -> Result<()> {
     let mut builder = Builder::new(Revision::newest());
-    let mut draft = builder.start(REPEAT)?;
-    builder.add(&mut draft, "repeats", &Value::from(2))?;
-    refusal(builder.add(&mut draft, "repeats", &Value::from(-1)), "expected 0 to 4294967295");
-    refusal(builder.add(&mut draft, "repeat", &Value::from(1)), "has no field \"repeat\"");
-    let repeat = builder.end_table(&draft)?;
+    let mut table = builder.start(REPEAT)?;
+    builder.add(&mut table, "repeats", &Value::from(2))?;
+    refusal(builder.add(&mut table, "repeats", &Value::from(-1)), "expected 0 to 4294967295");
+    refusal(builder.add(&mut table, "repeat", &Value::from(1)), "has no field \"repeat\"");
+    let repeat = builder.end_table(&table)?;
     let message = builder.finish(repeat)?;
     let repeat = flatbuffers::size_prefixed_root::<ttnn::RepeatInterleaveOp>(message).unwrap();
     assert_eq!(repeat.repeats(), 2);

@@ -1,4 +1,4 @@
-//! To and from JSON, judged by serde_json and by flatc's readers.
+//! Conversion to and from JSON, checked with serde_json and flatc's readers.
 
 use serde_json::json;
 use ttflat::generated::{common, flatbuffers, ttnn};

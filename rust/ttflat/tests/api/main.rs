@@ -1,4 +1,4 @@
-//! Tests of the crate as a user sees it. They are one program, so that it is linked once.
+//! Tests of the crate as a user sees it. They form one test binary, so linking runs only once.
 
 mod builder;
 mod json;

@@ -4,7 +4,8 @@ use std::fmt::Debug;
 
 use ttflat::{Binary, Error, Kind, OpenOptions, Result};
 
-/// Has a string, a struct, an enum, a union, an optional scalar, and vectors of numbers and tables.
+/// A program with a string, a struct, an enum, a union, an optional scalar, and vectors of numbers
+/// and tables.
 pub const PROGRAM: &str = r#"{
   "version": {"major": 0, "minor": 1, "patch": 2},
   "programs": [{

@@ -1,4 +1,4 @@
-//! From a `Binary` to flatc's typed readers.
+//! Reading a `Binary` through flatc's typed readers.
 
 use std::error::Error as _;
 

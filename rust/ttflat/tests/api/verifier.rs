@@ -66,7 +66,7 @@ fn what_passes_passes_flatcs_verifier_and_nothing_panics() -> Result<()> {
         if open(true).is_ok() {
             passed += 1;
             match flatbuffers::size_prefixed_root::<ttnn::TTNNBinary>(&bytes) {
-                // Half a union is safe to read, and ttflat reads its value as absent.
+                // flatc rejects a union without its tag or value. ttflat reads it as absent.
                 Ok(_) | Err(InvalidFlatbuffer::InconsistentUnion { .. }) => {}
                 Err(cause) => panic!("round {round}: {cause}"),
             }

@@ -89,7 +89,8 @@ impl Columns {
         Ok(columns)
     }
 
-    /// Adds the column for a path such as `input.desc.shape` or `params.RequantizeOpParams.in_scale`.
+    /// Adds the column for a path such as `input.desc.shape`, or
+    /// `params.RequantizeOpParams.in_scale`.
     pub fn insert(&mut self, path: &str, column: Column) -> Result<()> {
         match (column.len(), &self.rows) {
             (Some(len), None) => self.rows = Some((len, path.to_owned())),
