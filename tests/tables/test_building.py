@@ -20,7 +20,7 @@ def built(table, revision="newest", **fields):
     return table.loads(fbb.finish(table.create(fbb, **fields)), revision=revision)
 
 
-def test_the_quick_ways_to_a_table_give_the_same_bytes():
+def test_the_fast_paths_to_a_table_give_the_same_bytes():
     class Number(int):
         pass
 
@@ -69,7 +69,7 @@ def test_offsets_belong_to_one_builder_until_its_reset():
         "inputs": fbb.create_vector([]),
         "debug_info": ttflat.common.DebugInfo.create(fbb),
     }
-    draft = fb.ProgramBuilder(fbb)
+    table_builder = fb.ProgramBuilder(fbb)
     fbb.finish(fb.Program.create(fbb, **offsets))
     with pytest.raises(ValueError, match="finished"):
         fbb.create_string("b")
@@ -79,7 +79,7 @@ def test_offsets_belong_to_one_builder_until_its_reset():
             with pytest.raises(ValueError, match=f"Program.{key}.*another builder"):
                 fb.Program.create(builder, **{key: offset})
     with pytest.raises(ValueError, match="reset"):
-        draft.finish()
+        table_builder.finish()
 
 
 def test_a_failed_call_leaves_the_builder_usable():
@@ -252,12 +252,12 @@ def test_a_stream_gives_each_message_as_soon_as_it_arrives():
 
 def test_values_count_as_they_were_at_the_call():
     fbb, body, refs = ttflat.Builder(), {"dimension": 1}, [samples.tensor(1, [4, 8])]
-    draft = fb.OperationBuilder(fbb)
-    draft.add_type(body)
+    table_builder = fb.OperationBuilder(fbb)
+    table_builder.add_type(body)
     inputs = fbb.create_vector(refs)
     body["dimension"], refs[0]["global_id"], refs[0]["desc"]["shape"][0] = 2, 2, 99
-    draft.add_type_type("SoftmaxOp")
-    root = fb.Program.create(fbb, inputs=inputs, operations=[draft.finish()])
+    table_builder.add_type_type("SoftmaxOp")
+    root = fb.Program.create(fbb, inputs=inputs, operations=[table_builder.finish()])
     program = fb.Program.loads(fbb.finish(root), revision="newest")
     assert program.operations[0].type.dimension == 1
     assert (program.inputs[0].global_id, program.inputs[0].desc.shape) == (1, [4, 8])
@@ -275,15 +275,14 @@ def test_circular_and_deep_values_in_a_created_vector_are_refused():
 
 def test_a_builder_class_can_have_any_number_of_fields():
     fields = [f"unused_{index}" for index in range(100)] + ["global_id"]
-    creator = ttflat._core.Creator("tt.target.ttnn.TensorRef", fields)
-    wide = ttflat._core.new_builder_class("tests.Wide", "", creator, {"add_global_id": 100})
+    wide = ttflat._core.new_builder_class("tt.target.ttnn.TensorRef", fields)
     fbb = ttflat.Builder()
     builder = wide(fbb)
     builder.add_global_id(6)
     builder.add_global_id(value=7)
     assert fb.TensorRef.loads(fbb.finish(builder.finish()), revision="newest").global_id == 7
     with pytest.raises(ValueError, match="no field with the index 101"):
-        ttflat._core.new_builder_class("tests.Wider", "", creator, {"add_more": 101})
+        wide(ttflat.Builder())._add(101, 0)
 
 
 def test_the_values_of_create_vector_may_be_made_on_demand_in_the_same_builder():

@@ -1,4 +1,4 @@
-//! Many messages of one table at once: rows or columns in, and views, columns or Arrow out.
+//! Writes many messages of one table from rows or columns, and reads them as views or Arrow data.
 //!
 //! The bytes are ordinary size-prefixed messages, one after another. Use Arrow through the
 //! [`arrow_array`] that this module exports, so that the versions agree.
@@ -25,7 +25,8 @@
 //! ```
 
 pub use ttflat_flat::batch::{
-    Batch, Column, ColumnRequest, Columns, Decoder, Framer, LoadOptions, Memory, MessageType,
-    Output, Prepared, arrow_array, arrow_schema, column_type, dumps_columns, dumps_rows,
-    number_array, number_type, revision_for_arrow, select, write_columns, write_rows,
+    Batch, Column, ColumnRequest, Columns, Decoder, Fill, Framer, LoadOptions, Location,
+    MessageType, Output, OutputMemory, Prepared, arrow_array, arrow_schema, column_type,
+    dumps_columns, dumps_rows, number_array, number_type, revision_for_arrow, select,
+    write_columns, write_rows,
 };

@@ -1,4 +1,4 @@
-//! Reads by field name. Every access is bounds-checked, verified or not.
+//! Reads tables by field name. Every access is bounds-checked, even in unverified bytes.
 //!
 //! A field that a revision lacks reads as absent, so that one piece of code serves all revisions.
 //! [`Table::require`] makes that an error instead.
@@ -19,7 +19,7 @@
 //! ```
 
 pub use ttflat_flat::read::{
-    Budget, DEFAULT_MAX_EXPANSION, MAX_DEPTH, MAX_SIZE, Struct, Table, Value, Vector, VectorPlace,
-    Visitor, check_expansion, message_size, needs_revision, read_message,
+    Budget, DEFAULT_MAX_EXPANSION, MAX_DEPTH, MAX_SIZE, Struct, Table, Value, Vector,
+    VectorLocation, Visitor, check_expansion, message_size, needs_revision, read_message,
 };
 pub use ttflat_program::model::{is_operation, operation_body, operation_name};
