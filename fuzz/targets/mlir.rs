@@ -10,7 +10,7 @@ use ttflat::{Binary, Kind, OpenOptions, Revision, check, diff, inspect};
 
 /// The newest layout, under a hash that nobody knows.
 static UNKNOWN: LazyLock<Revision> =
-    LazyLock::new(|| Revision::newest().with_stamp(Kind::Ttnn, &"5eed".repeat(16)).unwrap());
+    LazyLock::new(|| Revision::newest().with_schema_id(Kind::Ttnn, &"5eed".repeat(16)).unwrap());
 
 /// A program with one input and one output. The whole text is also its module.
 fn outline(text: &str) -> Binary {

@@ -80,7 +80,7 @@ def first_uses_of_pyo3(folder):
     core, dumps, call = ttflat._core, fb.TensorDesc.dumps, functools.partial
     dumps({"shape": [1]})
     yield call(dumps, {"shape": range(2)})
-    yield call(core.dumps_many, fb.TensorDesc._codec, types.MappingProxyType({}), None, None, None)
+    yield call(fb.TensorDesc.dumps_many, types.MappingProxyType({}))
     yield call(dumps, {}, revision=datetime.date(2026, 1, 1))
     yield call(dumps, {"shape": [2**63]})
     yield call(dumps, {"shape": {}})

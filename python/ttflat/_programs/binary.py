@@ -14,7 +14,6 @@ from ttflat._core import Batch, Revision, Table
 from ttflat._errors import RevisionError
 from ttflat._programs.payloads import Constant, Golden
 from ttflat._programs.records import Change
-from ttflat._tables.methods import codec
 from ttflat._types import Buffer, Path, RevisionLike
 
 TableT = TypeVar("TableT", bound=Table)
@@ -167,7 +166,7 @@ class Binary:
 
         A table that is stored once and referred to twice appears twice.
         """
-        return _core.select(self._native, codec(table).table)
+        return _core.select(self._native, table)
 
     def constants(self) -> list[Constant]:
         """List the constants of all programs, without reading or copying their values.

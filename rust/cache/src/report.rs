@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use ttflat_support::{Error, Finding, Result, Severity, error, printable, quoted, warnings};
+use ttflat_support::{Error, Finding, Result, Severity, error, quoted};
 
 /// The rules that a cache is checked against. `docs/caches.md` describes each one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,14 +95,6 @@ impl From<CacheFinding> for Finding {
     fn from(found: CacheFinding) -> Self {
         Self::new(found.severity, found.rule.name(), found.message).in_file(&*found.file)
     }
-}
-
-/// Gives the user a warning. Names of files and tensors in it are escaped for terminals.
-///
-/// Call this only on the thread that the user called, and only where stopping loses no work: the
-/// handler fails if the user has turned warnings into errors.
-pub(crate) fn warn(message: impl Display) -> Result<()> {
-    warnings::warn(printable(&message.to_string()))
 }
 
 /// Returns a function that adds the tensor's `name` to an error.

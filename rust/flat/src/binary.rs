@@ -6,7 +6,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
-use ttflat_support::{Error, Kind, Result, error, files, printable, quoted, sniff, warnings};
+use ttflat_support::{Error, Kind, Result, error, files, quoted, sniff, warnings};
 
 use crate::read::{self, Table};
 use crate::schema::{Layout, Revision, SchemaId, TableDef, short_name, store};
@@ -69,7 +69,7 @@ impl Binary {
         let binary = Self::without_warning(bytes, path, options)?;
         if !binary.is_exact() {
             let file = path.map(|path| format!("{}: ", path.display())).unwrap_or_default();
-            warnings::warn(printable(&format!("{file}{OUTLINE_WARNING}")))?;
+            warnings::warn(format_args!("{file}{OUTLINE_WARNING}"))?;
         }
         Ok(binary)
     }

@@ -4,6 +4,8 @@
 //! a rename in a new revision, would therefore switch a rule off with no error. These tests read
 //! the source as Rust tokens, so they cover code that no other test runs.
 
+#![allow(clippy::disallowed_types, reason = "these tests never fork")]
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;

@@ -158,7 +158,7 @@ impl Revision {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
-        Ok((py.import("ttflat")?.getattr("revision")?, (self.0.designation(),)))
+        Ok((py.import("ttflat")?.getattr("revision")?, (self.0.to_text(),)))
     }
 }
 

@@ -19,6 +19,7 @@ pub fn set_handler(handler: fn(&str) -> Result<()>) {
 /// Gives a warning to the handler, if there is one, as text that is safe to print.
 ///
 /// The handler may return an error, which stops the work. Python's does when warnings are errors.
+/// So warn on the thread that the user called, and at a point where stopping loses no work.
 pub fn warn(message: impl Display) -> Result<()> {
     match HANDLER.get() {
         Some(handler) => handler(&printable(&message.to_string())),

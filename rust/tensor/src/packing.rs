@@ -13,7 +13,7 @@ use crate::buffer::Buffer;
 use crate::file::{ALIGNMENT, file_head};
 use crate::header::Header;
 use crate::mesh::{Distribution, Piece, Shard, Topology};
-use crate::model::{Layout, MemoryConfig, PackedType};
+use crate::model::{MemoryConfig, PackedType};
 use crate::spec::TensorSpec;
 use crate::tensor::Tensor;
 

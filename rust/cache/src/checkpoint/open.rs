@@ -7,6 +7,7 @@ use safetensors::{Dtype, SafeTensorError, SafeTensors};
 use serde::Deserialize;
 use ttflat_kernels::Element;
 use ttflat_support::files::{FileVersion, SourceFile, load_regular};
+use ttflat_support::warnings::warn;
 use ttflat_support::{Error, ErrorKind, Finding, Result, Severity, error, quoted};
 
 use super::entry::{Entry, Fp8};
@@ -15,7 +16,7 @@ use super::numpy::{MAGIC, members, parse_header};
 use super::quantized::{Undecoded, may_hold_codes, recognize};
 use crate::array::{ArrayHeader, ElementType};
 use crate::names::{self, has_suffix};
-use crate::report::{CacheFinding, from_json, in_tensor, warn};
+use crate::report::{CacheFinding, from_json, in_tensor};
 
 /// The most bytes in a shard index. safetensors has the same limit for a header.
 const MAX_INDEX: usize = 100_000_000;

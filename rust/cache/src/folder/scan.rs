@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use ttflat_support::warnings::warn;
 use ttflat_support::{Error, Result, Severity, error, files};
 
 use super::manifest::{FolderState, JOURNAL, Manifest, ManifestCache, Record};
 use crate::checkpoint::steps::Input;
 use crate::digest::checksum;
 use crate::names::{self, MANIFEST, SUFFIX, has_suffix};
-use crate::report::{CacheFinding, CacheRule, warn};
+use crate::report::{CacheFinding, CacheRule};
 use crate::tiles::TensorFile;
 
 /// A tensor file that a scan found, and what its manifest says about it.

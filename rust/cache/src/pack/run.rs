@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use ttflat_support::warnings::warn;
 use ttflat_support::{Result, error, files, parallel};
 
 use super::job::{Job, Outcome, PendingFile, Transform};
@@ -15,7 +16,7 @@ use crate::checkpoint::open::Checkpoint;
 use crate::folder::writer::ManifestWriter;
 use crate::names;
 use crate::recipe::syntax::Recipe;
-use crate::report::{first_few, warn};
+use crate::report::first_few;
 
 /// A file that is more than this many times the size of its values is mostly padding.
 const MOSTLY_PADDING: u64 = 8;

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::str::FromStr;
 
 use serde::Deserialize;
+use ttflat_support::warnings::warn;
 use ttflat_support::{Error, Result, error, quoted};
 use ttflat_tensor::PackedType::{self, BFloat4B, BFloat8B, BFloat16};
 use ttflat_tensor::model::Layout;
@@ -17,7 +18,7 @@ use crate::checkpoint::model_folder::ModelConfig;
 use crate::checkpoint::open::Checkpoint;
 use crate::checkpoint::quantized::is_activation_scale;
 use crate::checkpoint::steps::{FloatType, Input, Step};
-use crate::report::{first_few, warn};
+use crate::report::first_few;
 
 const CONVENTION: &str = "tt_transformers of tt-metal 0.68";
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use ttflat_support::files::{self, Partial, SourceFile};
 use ttflat_support::parallel::{self, MAX_GROUP};
 use ttflat_support::sniff::Content;
+use ttflat_support::warnings::warn;
 use ttflat_support::{Error, Result, cancel, error};
 use ttflat_tensor::Tensor;
 
@@ -17,7 +18,7 @@ use crate::folder::manifest::{FolderState, ManifestCache, Record};
 use crate::folder::scan::{CacheFile, CacheScan, of_other_values, place_in_cache};
 use crate::folder::writer::ManifestWriter;
 use crate::names::{self, MANIFEST};
-use crate::report::{first_few, warn};
+use crate::report::first_few;
 use crate::tiles::TensorFile;
 
 /// A group of files is flushed once it has this many bytes. Until then the disk holds both the old

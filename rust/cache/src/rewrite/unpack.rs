@@ -8,13 +8,14 @@ use std::path::Path;
 use safetensors::tensor::{Metadata, TensorInfo};
 use ttflat_kernels::Element;
 use ttflat_support::sniff::Content;
+use ttflat_support::warnings::warn;
 use ttflat_support::{Result, cancel, error, files, quoted};
 
 use crate::array::{ArrayHeader, Grid, Region, grow_to};
 use crate::checkpoint::open::SAFETENSORS_TYPES;
 use crate::checkpoint::reader::{dense_array, in_order, storage_layout};
 use crate::folder::scan::{CacheFile, CacheScan};
-use crate::report::{first_few, warn};
+use crate::report::first_few;
 use crate::tiles::{TensorFile, exact_element};
 
 /// The key that a safetensors header reserves for metadata.

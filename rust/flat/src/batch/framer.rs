@@ -7,9 +7,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use bytes::Bytes;
-use ttflat_support::{
-    Error, Kind, Result, allocate, cancel, error, files, parallel, printable, warnings,
-};
+use ttflat_support::{Error, Kind, Result, allocate, cancel, error, files, parallel, warnings};
 
 use super::messages::{Batch, LoadOptions, MessageType, Part, Row};
 use crate::binary::{Binary, OUTLINE_WARNING, OpenOptions};
@@ -175,7 +173,7 @@ impl Framer {
             // If the warning handler fails, the next call frames these messages again. That call
             // must not warn again, or a caller that treats warnings as errors would never get them.
             self.warned_until = self.count + batch.len();
-            warnings::warn(printable(&format!("messages[{index}]: {OUTLINE_WARNING}")))?;
+            warnings::warn(format_args!("messages[{index}]: {OUTLINE_WARNING}"))?;
         }
         self.count += batch.len();
         self.position += all.end;

@@ -41,7 +41,7 @@ fn schema_of(selection: &Selection, def: &'static TableDef, revision: Revision) 
     // Name no revision for an outline. An outline is read with the nearest revision, which is not
     // the revision that wrote it.
     if revision.table(def.name).is_ok_and(|own| std::ptr::eq(own, def)) {
-        metadata.push((REVISION_KEY, revision.designation()));
+        metadata.push((REVISION_KEY, revision.to_text()));
     }
     let metadata: HashMap<_, _> =
         metadata.into_iter().map(|(key, text)| (key.to_owned(), text)).collect();
@@ -65,7 +65,7 @@ pub fn revision_for_arrow<'m>(
             "this Arrow data is in format {format}; upgrade ttflat to read it"
         ));
     }
-    let named = metadata(REVISION_KEY).map(Revision::from_designation).transpose();
+    let named = metadata(REVISION_KEY).map(Revision::from_text).transpose();
     let named = named.map_err(|error| error.explained("in the metadata of this Arrow data"))?;
     if let (Some(wanted), Some(named)) = (wanted, named)
         && !wanted.table(table)?.same_layout(named.table(table)?)

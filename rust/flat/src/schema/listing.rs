@@ -51,7 +51,7 @@ impl Layout {
         for block in &blocks {
             if let Type::Table(def) = linker.resolve(block.name, 0)? {
                 let fields = linker.fields(block).map_err(|error| error.in_table(block.name))?;
-                def.contents.get_or_init(|| Contents::new(fields));
+                let _never_set_before = def.contents.set(Contents::new(fields));
             }
         }
         Ok(Self { types: linker.types, digest: digest(&lines), lines })

@@ -27,9 +27,9 @@ impl Revision {
         Ok(store::revision(&path.to_string_lossy(), [None; 3], layout))
     }
 
-    /// Parses the result of [`Self::designation`]. The text comes from data that may be untrusted,
+    /// Parses the result of [`Self::to_text`]. The text comes from data that may be untrusted,
     /// so it is never treated as a path.
-    pub(crate) fn from_designation(text: &str) -> Result<Self> {
+    pub(crate) fn from_text(text: &str) -> Result<Self> {
         if text.starts_with(store::MAGIC) {
             return store::parse(text);
         }

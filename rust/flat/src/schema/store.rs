@@ -102,7 +102,7 @@ pub(super) fn parse(text: &str) -> Result<Revision> {
 impl Revision {
     /// A text that parses back to this revision with the same candidates: an id, a hash, or the
     /// whole text of an added schema.
-    pub fn designation(self) -> String {
+    pub fn to_text(self) -> String {
         let Some(source) = self.source() else {
             let mut hashes = self.entry.hashes.into_iter().flatten();
             let found_by =
@@ -149,7 +149,7 @@ pub(crate) fn save(schema: Revision, kind: Kind, schema_id: &str) -> Result<()> 
         return Err(error!(Value, "there is no home folder to keep schemas in"));
     };
     std::fs::create_dir_all(&folder).map_err(|cause| Error::from(cause).in_file(&*folder))?;
-    let write = |file: &mut std::fs::File| Ok(file.write_all(schema.designation().as_bytes())?);
+    let write = |file: &mut std::fs::File| Ok(file.write_all(schema.to_text().as_bytes())?);
     files::replace(&path, write).map_err(|error| error.in_file(&*path))
 }
 

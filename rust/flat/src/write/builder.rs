@@ -23,7 +23,7 @@ pub struct Builder {
 #[derive(Debug)]
 pub struct TableBuilder {
     fields: Fields,
-    token: u64,
+    builder_id: u64,
     /// The tags and values of unions. They are kept until the table ends, because neither can be
     /// written without the other.
     union_parts: Vec<(&'static Field, Value)>,
@@ -55,8 +55,8 @@ impl Builder {
 
     /// The id that marks an offset as belonging to this builder. [`Self::reset`] changes it.
     #[inline]
-    pub fn token(&self) -> u64 {
-        self.writer.token()
+    pub fn builder_id(&self) -> u64 {
+        self.writer.builder_id()
     }
 
     /// Starts a new message in the same memory. Using an earlier [`Offset`] or [`TableBuilder`] is
@@ -80,14 +80,14 @@ impl Builder {
     /// Writes a string.
     pub fn create_string(&mut self, text: &str) -> Result<Offset> {
         let position = self.writer()?.string(text, None)?;
-        Ok(Offset { position, table: None, token: self.token() })
+        Ok(Offset { position, table: None, builder_id: self.builder_id() })
     }
 
     /// Writes the table with the qualified name `table`, from a map of its fields or a view.
     pub fn create_table(&mut self, table: &str, fields: &impl Input) -> Result<Offset> {
         let def = self.revision().table(table)?;
         let position = Encoder::new(self.writer()?).root(def, fields)?;
-        Ok(Offset { position, table: Some(def), token: self.token() })
+        Ok(Offset { position, table: Some(def), builder_id: self.builder_id() })
     }
 
     /// Writes a table that the caller has looked up in this builder's revision. `fill` sets its
@@ -114,7 +114,7 @@ impl Builder {
         let filled = fill(&mut table).and_then(|()| table.close());
         let position = filled.and_then(|()| encoder.writer.table(fields));
         let position = position.map_err(|error| error.in_table(def.short_name()))?;
-        Ok(Offset { position, table: Some(def), token: self.token() })
+        Ok(Offset { position, table: Some(def), builder_id: self.builder_id() })
     }
 
     /// Starts the table with the qualified name `table`.
@@ -125,12 +125,16 @@ impl Builder {
     /// [`Self::start`] for a table that the caller has looked up in this builder's revision.
     #[inline]
     pub fn start_resolved(&self, def: &'static TableDef) -> TableBuilder {
-        TableBuilder { fields: Fields::new(def), token: self.token(), union_parts: Vec::new() }
+        TableBuilder {
+            fields: Fields::new(def),
+            builder_id: self.builder_id(),
+            union_parts: Vec::new(),
+        }
     }
 
     #[inline(always)]
     fn check_table_builder(&self, table_builder: &TableBuilder) -> Result<()> {
-        if table_builder.token == self.token() {
+        if table_builder.builder_id == self.builder_id() {
             return Ok(());
         }
         Err(error!(
@@ -208,7 +212,7 @@ impl Builder {
     /// Finishes the size-prefixed message whose root is `table`. The root of a file also gets its
     /// file identifier.
     pub fn finish(&mut self, table: Offset) -> Result<&[u8]> {
-        self.writer()?.check_builder_id(table.token)?;
+        self.writer()?.check_builder_id(table.builder_id)?;
         let def = table.table.ok_or_else(|| error!(Type, "expected a table, found a string"))?;
         let message = self.writer.finish(table.position, def)?;
         self.is_finished = true;

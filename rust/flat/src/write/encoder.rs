@@ -121,7 +121,7 @@ impl<'w> Encoder<'w> {
         match *item {
             Item::Map => self.table_from_map(def, input),
             Item::Offset(offset) if offset.table.is_some_and(|table| table.name == def.name) => {
-                self.writer.check_builder_id(offset.token).map(|()| offset.position)
+                self.writer.check_builder_id(offset.builder_id).map(|()| offset.position)
             }
             Item::View(ref view, source) if view.def().name == def.name => {
                 self.copy(def, view, source)
@@ -242,14 +242,14 @@ impl<'w> Encoder<'w> {
                 self.writer.string(text, Some(field))
             }
             (Type::String, Item::Offset(offset)) if offset.table.is_none() => {
-                self.writer.check_builder_id(offset.token).map(|()| offset.position)
+                self.writer.check_builder_id(offset.builder_id).map(|()| offset.position)
             }
             (Type::Vector(Type::Scalar(Scalar::U8)), Item::Bytes(bytes)) => {
                 self.writer.inline_vector(bytes, field)
             }
             (Type::Vector(element), Item::List) => self.vector(field, *element, input),
-            (Type::Vector(element), Item::SharedList(token)) => {
-                self.writer.check_builder_id(*token)?;
+            (Type::Vector(element), Item::SharedList(builder_id)) => {
+                self.writer.check_builder_id(*builder_id)?;
                 let sharing = std::mem::replace(&mut self.writer.sharing, Sharing::Always);
                 let position = match input.owned() {
                     Some(list) => self.vector(field, *element, list),
@@ -624,7 +624,7 @@ impl Encoder<'_> {
             (_, Item::Null) | (Type::Vector(Type::Union(_)), _) => Ok(()),
             (Type::Union(def), _) => {
                 let checked = implied_member(def, input, &item).and_then(|_| match item {
-                    Item::Offset(offset) => self.writer.check_builder_id(offset.token),
+                    Item::Offset(offset) => self.writer.check_builder_id(offset.builder_id),
                     _ => Ok(()),
                 });
                 checked.map_err(|error| error.in_field(field.name))
@@ -666,7 +666,7 @@ impl Encoder<'_> {
     fn expect_list(&self, input: &impl Input) -> Result<()> {
         match input.item()? {
             Item::List => Ok(()),
-            Item::SharedList(token) => self.writer.check_builder_id(token),
+            Item::SharedList(builder_id) => self.writer.check_builder_id(builder_id),
             _ => Err(mismatch("a vector", input)),
         }
     }

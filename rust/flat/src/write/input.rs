@@ -248,7 +248,7 @@ impl Input for Value {
             Self::Copied(copied) => match &**copied {
                 Copied::Numbers { .. } | Copied::NamedList { .. } => Item::List,
                 Copied::Set(_) => Item::Set,
-                Copied::SharedList { token, .. } => Item::SharedList(*token),
+                Copied::SharedList { builder_id, .. } => Item::SharedList(*builder_id),
                 Copied::Message { def, bytes } => view(read_message(bytes, def, false)?),
                 Copied::Other(_) => Item::Other,
             },

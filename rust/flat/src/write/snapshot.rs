@@ -83,7 +83,7 @@ impl<I: Input> Copier<I> {
         let list = self.list(input, depth)?;
         Ok(match (item, input.field_names()) {
             (Item::Set, _) => Copied::Set(list).into(),
-            (&Item::SharedList(token), _) => Copied::SharedList { token, list }.into(),
+            (&Item::SharedList(builder_id), _) => Copied::SharedList { builder_id, list }.into(),
             (_, Some(names)) => {
                 Copied::NamedList { names, description: input.describe(), list }.into()
             }

@@ -15,7 +15,7 @@ pub struct Offset {
     /// The object's table type, or `None` for a string.
     pub table: Option<&'static TableDef>,
     /// The id of the builder that wrote the object.
-    pub token: u64,
+    pub builder_id: u64,
 }
 
 impl Offset {
@@ -64,7 +64,7 @@ pub enum Copied {
     /// See `Item::Set`.
     Set(Value),
     /// See `Item::SharedList`.
-    SharedList { token: u64, list: Value },
+    SharedList { builder_id: u64, list: Value },
     /// See `Input::field_names`.
     NamedList { names: Vec<String>, description: String, list: Value },
     /// A table from another buffer, copied into a message of its own.

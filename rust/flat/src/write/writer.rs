@@ -40,7 +40,7 @@ pub struct Writer {
     pub revision: Revision,
     /// Whether equal objects are stored once.
     pub sharing: Sharing,
-    token: u64,
+    builder_id: u64,
     /// The serial number of the current message.
     messages: u64,
     /// The largest alignment in the message, 8 at least.
@@ -63,7 +63,7 @@ impl Writer {
             buffer: Buffer::new(),
             revision,
             sharing,
-            token: new_builder_id(),
+            builder_id: new_builder_id(),
             messages: 1,
             align: 8,
             placements: Placements::default(),
@@ -81,7 +81,7 @@ impl Writer {
     /// Starts a new message in the same memory.
     pub fn reset(&mut self) {
         self.clear();
-        self.token = new_builder_id();
+        self.builder_id = new_builder_id();
     }
 
     /// Like [`Self::reset`], but keeps the builder id. Use it only if no `Offset` has been given
@@ -120,14 +120,14 @@ impl Writer {
     /// The builder id, which distinguishes this writer's offsets from those of another writer, and
     /// from its own offsets before a reset.
     #[inline]
-    pub fn token(&self) -> u64 {
-        self.token
+    pub fn builder_id(&self) -> u64 {
+        self.builder_id
     }
 
     /// Fails unless an offset with this builder id belongs to the current message.
     #[inline]
-    pub fn check_builder_id(&self, token: u64) -> Result<()> {
-        if token == self.token {
+    pub fn check_builder_id(&self, builder_id: u64) -> Result<()> {
+        if builder_id == self.builder_id {
             return Ok(());
         }
         Err(error!(

@@ -254,7 +254,7 @@ impl<'a, 'w> TableImporter<'a, 'w> {
                 None => {
                     cancel::tick()?;
                     let table = self.program.view(position, def)?;
-                    self.encoder.copy(def, &table, self.program.writer.token())?
+                    self.encoder.copy(def, &table, self.program.writer.builder_id())?
                 }
             });
         }

@@ -54,7 +54,7 @@ impl Handle {
 /// Handles are equal if they are the same tensor of the same program.
 impl PartialEq for Handle {
     fn eq(&self, other: &Self) -> bool {
-        self.id == other.id && self.reference.token == other.reference.token
+        self.id == other.id && self.reference.builder_id == other.reference.builder_id
     }
 }
 
@@ -235,7 +235,8 @@ impl ProgramState {
     pub fn handle(&self, id: u32) -> Handle {
         let record = self.record(id);
         let table = Some(self.reference_def);
-        let reference = Offset { position: record.reference, table, token: self.writer.token() };
+        let reference =
+            Offset { position: record.reference, table, builder_id: self.writer.builder_id() };
         Handle { id, desc: Arc::clone(&record.desc), reference }
     }
 
@@ -246,7 +247,7 @@ impl ProgramState {
     }
 
     pub fn owns(&self, handle: &Handle) -> bool {
-        handle.reference.token == self.writer.token()
+        handle.reference.builder_id == self.writer.builder_id()
     }
 
     /// Fails unless `handle` belongs to this program, has been defined, and has not been freed.

@@ -253,9 +253,11 @@ pub fn loads_many(
     Batch::of_messages(py, inner)
 }
 
-/// The body of `Binary.select`. `table` is a qualified name.
+/// The body of `Binary.select`.
 #[pyfunction]
-pub fn select(py: Python<'_>, binary: &Binary, table: &str) -> Result<Batch> {
+pub fn select(py: Python<'_>, binary: &Binary, table: &Bound<'_, PyType>) -> Result<Batch> {
+    let name = table_name(table)?;
+    let table = name.to_str()?;
     let inner = interruptible(py, || batch::select(&binary.inner, table))?;
     Ok(Batch::of_file(inner, binary.source.clone_ref(py)))
 }

@@ -59,8 +59,8 @@ impl Builder {
         let borrow = || PyClassGuard::try_from(slf).map_err(PyErr::from);
         let revision = borrow()?.0.revision();
         let list = snapshot(&list, revision)?;
-        let token = borrow()?.0.token();
-        Offset::Vector(Copied::SharedList { token, list }.into()).into_object(py)
+        let builder_id = borrow()?.0.builder_id();
+        Offset::Vector(Copied::SharedList { builder_id, list }.into()).into_object(py)
     }
 
     /// Returns the size-prefixed message whose table is `root`. The root of a file also gets its

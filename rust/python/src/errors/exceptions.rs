@@ -116,7 +116,7 @@ fn os_error(py: Python<'_>, error: &Error, cause: &io::Error) -> PyResult<PyErr>
 }
 
 /// Warns the user, from the place in their own code that called ttflat.
-pub fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
+fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
     py.import("ttflat._errors")?.call_method1("warn", (message,)).map(drop)
 }
 

@@ -4,6 +4,6 @@ mod exceptions;
 mod findings;
 mod signals;
 
-pub use exceptions::{Failure, Result, call_back, carry, forward_warnings, warn};
+pub use exceptions::{Failure, Result, call_back, carry, forward_warnings};
 pub use findings::findings;
 pub use signals::{interruptible, interruptible_attached};

@@ -30,16 +30,14 @@ impl Codec {
         let root_of = Kind::ALL.into_iter().find(|kind| kind.root() == table);
         Self { signature: Signature::new(table, Vec::new()), root_of }
     }
+
+    fn table(&self) -> &str {
+        self.signature.table()
+    }
 }
 
 #[pymethods]
 impl Codec {
-    /// The qualified name of the table.
-    #[getter]
-    pub fn table(&self) -> &str {
-        self.signature.table()
-    }
-
     /// Writes one table of this class, from a dict or a view, as a size-prefixed message.
     ///
     /// The size of a message is a multiple of 8, so messages can be concatenated.
