@@ -170,8 +170,8 @@ def run() -> Iterator[Row]:
 
 def notes() -> Iterator[str]:
     yield (
-        f"Times are for one message of the next section, on one thread unless stated, "
-        f"in batches of {ROWS:,} beside the C++ and {FEWER_ROWS:,} otherwise. "
+        "Times are for one message, on one thread unless stated. The next section describes the "
+        f"message. A batch has {ROWS:,} rows against the C++, and {FEWER_ROWS:,} otherwise. "
         "All reading verifies. Shapes that vary have a random rank from 1 to 6, a memory config in "
         "half of the rows, and a `dim` that is sometimes its default. The C++ is "
         "built with `-O3`, and reuses one builder."

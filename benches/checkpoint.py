@@ -220,4 +220,10 @@ def run() -> Iterator[Row]:
 
 
 def notes() -> Iterator[str]:
+    yield (
+        "Each row times the whole command anew, so `pack` has a slightly different time in each. "
+        "Quote the rows against a ttnn script. The next table is for memory, and times each "
+        "command only once."
+    )
+    yield ""
     yield from measure()[1]

@@ -146,6 +146,6 @@ def notes() -> Iterator[str]:
         f"operations of three programs that tt-xla compiled, repeated to {ROWS:,} with locations "
         f"of varying length. They are of {kinds} kinds, and have {mixed} bytes on average. "
         f'"One kind" keeps only each `{ONE_KIND}`, of {one_kind:,} bytes. The Arrow table has the '
-        "members that occur. The C++ is built with `-O3`. Its `Pack` starts from its own objects "
+        "union members that occur. The C++ is built with `-O3`. Its `Pack` starts from C++ objects "
         "and reuses one builder, and its `UnPack` frees each object at once."
     )

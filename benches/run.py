@@ -27,6 +27,25 @@ SUITES = {
     "checkpoint": "Checkpoints",
 }
 MARKER = "<!-- scripts/bench --write replaces what follows. -->"
+END_MARKER = "<!-- The end of what scripts/bench --write replaces. -->"
+HEADING = ["| Work | Against | Ours | Theirs | Ratio |", "|---|---|---:|---:|---:|"]
+# The rows that the page gives first, instead of in their sections.
+HEADLINE = [
+    ("`loads_many` and two columns, mixed", "flatc's C++ verifier and readers"),
+    ("Views to messages, mixed", "flatc's `Pack`"),
+    ("Arrow to messages, mixed", "flatc's `Pack`"),
+    ("Messages to Arrow, mixed", "flatc's verifier and `UnPack`"),
+    ("Dicts to messages, mixed", "`msgspec.msgpack`"),
+    ("Messages to dicts, mixed", "`msgspec.msgpack`"),
+    ("Pack float32 to bfloat8_b", "ttnn"),
+    ("`ttflat pack` of 8 GB, bfloat16", "a ttnn script"),
+]
+HEADLINE_NOTE = (
+    'These are the figures to quote. A "mixed" time is for one message of '
+    "[real operations](#real-operations). The last two rows are for a 4096x4096 "
+    "[matrix](#tensors) and a whole [checkpoint](#checkpoints). The sections below describe each "
+    "set-up, and do not repeat these rows."
+)
 CHARTED = [
     ("`loads_many` and two columns, mixed", "flatc's C++ verifier and readers"),
     ("`loads_many` and two columns, one kind", "flatc's C++ verifier and readers"),
@@ -76,12 +95,22 @@ def report(names: list[str], rows: list[Row]) -> Iterator[str]:
         yield from ("", f"## {SUITES[name]}", "")
         for index, row in enumerate(suite.run()):
             if index == 0:
-                yield "| Work | Against | Ours | Theirs | Ratio |"
-                yield "|---|---|---:|---:|---:|"
+                yield from HEADING
             rows.append(row)
             yield line(row)
         yield ""
         yield from suite.notes()
+
+
+def page_text(printed: str) -> str:
+    """The generated part of the page: the printed report, with its headline rows moved first."""
+    hardware, *lines = printed.splitlines()
+    starts = tuple(f"| {work} | {peer} |" for work, peer in HEADLINE)
+    first = [text for text in lines if text.startswith(starts)]
+    rest = [text for text in lines if not text.startswith(starts)]
+    chart = "![Ratios to each peer, on real operations](speed.svg)"
+    top = ["", "## The main figures", "", *HEADING, *first, "", HEADLINE_NOTE, "", hardware]
+    return "\n".join([*top, "", chart, *rest, "", ""])
 
 
 def draw(rows: list[Row], path: pathlib.Path) -> None:
@@ -118,8 +147,10 @@ def main() -> None:
         text += next_line + "\n"
     if arguments.write:
         page = ROOT / "docs/performance.md"
-        head = page.read_text("utf-8").partition(MARKER)[0]
-        page.write_text(f"{head}{MARKER}\n{text}".replace("\n\n\n", "\n\n"), "utf-8")
+        old = page.read_text("utf-8")
+        head, tail = old.partition(MARKER)[0], old.partition(END_MARKER)[2]
+        new = f"{head}{MARKER}\n{page_text(text)}{END_MARKER}{tail}"
+        page.write_text(new.replace("\n\n\n", "\n\n"), "utf-8")
         draw(rows, ROOT / "docs/speed.svg")
 
 

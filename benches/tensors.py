@@ -306,9 +306,21 @@ def python_threads() -> Iterator[str]:
 
 
 def notes() -> Iterator[str]:
+    yield (
+        "Matrices are 4096x4096 unless the row says otherwise. Each comparison times ttflat anew, "
+        "so the same work can have slightly different times in different rows. Where there is a "
+        "row against ttnn, quote that one."
+    )
+    yield ""
     yield f"The kernels use {_core.instruction_set()} on {_core.default_threads()} threads."
     yield ""
     yield from one_tile()
+    yield ""
+    yield (
+        "The next table is for memory. Its times come from a fresh process with the reuse of "
+        "memory turned off, so they include the cost of fresh pages, and are not the ones to "
+        "quote."
+    )
     yield ""
     yield from growth()
     yield ""
