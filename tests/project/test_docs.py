@@ -1,10 +1,11 @@
-"""Runs every example of the README and the docs.
+"""Runs every example of the README and the docs, and builds them as a site.
 
 A page's blocks run in order, in one folder and one namespace. A `toml` block that starts with
 `# NAME` is written to that file. A `text` block is output, or needs what a test cannot have.
 `cargo test` runs the `rust` blocks.
 """
 
+import inspect
 import os
 import re
 import subprocess
@@ -12,10 +13,14 @@ import sys
 
 import pytest
 
+import ttflat
+import ttflat.ttrt
 from support import needs
 
 PAGES = [needs.ROOT / "README.md", needs.ROOT / "CHANGELOG.md"]
-PAGES += sorted((needs.ROOT / "docs").glob("*.md"))
+PAGES += sorted((needs.ROOT / "docs").rglob("*.md"))
+# The reference says how to find the classes of tables, and does not list them.
+GENERATED_MODULES = (ttflat.common, ttflat.metal, ttflat.ttnn)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -50,6 +55,81 @@ def test_examples_run(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def public_objects(module):
+    """The public names of `module` and of its public modules, with their objects."""
+    for name in module.__all__:
+        value = getattr(module, name)
+        if not inspect.ismodule(value):
+            yield f"{module.__name__}.{name}", value
+        elif value is ttflat.ttrt.binary:
+            # The reference has these names once, under `ttflat.ttrt`.
+            assert set(value.__all__) <= set(module.__all__)
+        elif value not in GENERATED_MODULES:
+            yield from public_objects(value)
+
+
+def public_api():
+    """Every public object by its name, and the members that each class itself defines."""
+    objects = dict(public_objects(ttflat)) | dict(public_objects(ttflat.ttrt))
+    for name, value in list(objects.items()):
+        if inspect.isclass(value):
+            members = (member for member in vars(value) if not member.startswith("_"))
+            objects |= {f"{name}.{member}": vars(value)[member] for member in members}
+    return objects
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """The built site. A broken link or anchor, or a page that is not in the navigation, fails."""
+    needs.module("mkdocstrings", "docs")
+    folder = tmp_path_factory.mktemp("site")
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
+    subprocess.run(command, cwd=needs.ROOT, check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def reference(site):
+    """The HTML of each entry of the API reference, by the name of its object."""
+    html = "".join(page.read_text("utf-8") for page in (site / "reference").glob("*.html"))
+    return dict(re.findall(r'<h\d id="(ttflat\.[\w.]+)"(.*?)(?=<h\d |</article>)', html, re.S))
+
+
+def test_the_reference_has_every_public_name(reference):
+    assert sorted(public_api().keys() - reference.keys()) == []
+
+
+def test_the_reference_describes_every_class_function_and_property(reference):
+    def needs_docstring(value):
+        is_property = isinstance(value, property) or inspect.isgetsetdescriptor(value)
+        return is_property or inspect.isclass(value) or inspect.isroutine(value)
+
+    names = [name for name, value in public_api().items() if needs_docstring(value)]
+    assert [name for name in names if "<p>" not in reference.get(name, "")] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "argument"),
+    [
+        ("pack", "shard_dims"),
+        ("Batch.columns", "fill"),  # native
+        ("Decoder", "verify"),  # a native constructor
+        ("Table.dumps_many", "threads"),  # overloaded in a stub
+        ("TTNNProgram.add", "Operand"),  # made by a function
+    ],
+)
+def test_the_reference_shows_signatures(reference, name, argument):
+    signature = re.search(r'class="doc-signature.*?</pre>', reference[f"ttflat.{name}"], re.S)
+    assert argument in signature[0]
+
+
+def test_the_site_loads_nothing_from_other_hosts(site):
+    loaded = re.compile(r'<(?:link|script|img)\b[^>]*\b(?:href|src)="(?:https?:)?//[^"]*')
+    pages = [page.read_text("utf-8") for page in site.rglob("*.html")]
+    assert len(pages) > len(PAGES)
+    assert [found for page in pages for found in loaded.findall(page)] == []
 
 
 def test_the_main_job_runs(tmp_path):
