@@ -33,6 +33,7 @@ nav:
           - Writing programs: reference/authoring.md
           - Tensors: reference/tensors.md
           - Weight caches: reference/caches.md
+          - ttflat.files: reference/files.md
           - ttflat.ttrt: reference/ttrt.md
       - Command line: command-line.md
       - Rust crate: rust.md

@@ -1,4 +1,4 @@
-"""A Griffe extension for the members that the API reference would otherwise leave out.
+"""A Griffe extension that corrects the members of classes in the API reference.
 
 The reference is read from the source, with nothing imported. This fills in three kinds of member
 that Griffe does not understand in that way.
@@ -53,7 +53,7 @@ def add_generated_methods(cls: griffe.Class, module: ast.Module) -> None:
         cls.set_member(name, method)
 
 
-class MissingMembers(griffe.Extension):
+class Members(griffe.Extension):
     def on_class_members(self, *, cls: griffe.Class, agent: griffe.Visitor, **_: Any) -> None:
         add_overloaded_methods(cls)
         add_constructor(cls)
@@ -61,3 +61,10 @@ class MissingMembers(griffe.Extension):
             isinstance(getattr(m, "value", None), griffe.ExprCall) for m in cls.members.values()
         ):
             add_generated_methods(cls, ast.parse(agent.code))
+
+    def on_class(self, *, cls: griffe.Class, **_: Any) -> None:
+        # A dataclass's signature lists its fields, so a field needs no entry that says no more.
+        if "dataclass" in cls.labels:
+            for name, member in list(cls.members.items()):
+                if "instance-attribute" in member.labels and not member.docstring:
+                    cls.del_member(name)

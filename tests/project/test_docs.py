@@ -75,7 +75,9 @@ def public_api():
     objects = dict(public_objects(ttflat)) | dict(public_objects(ttflat.ttrt))
     for name, value in list(objects.items()):
         if inspect.isclass(value):
-            members = (member for member in vars(value) if not member.startswith("_"))
+            # The fields of a dataclass are in its signature.
+            own = vars(value).keys() - getattr(value, "__dataclass_fields__", {}).keys()
+            members = (member for member in own if not member.startswith("_"))
             objects |= {f"{name}.{member}": vars(value)[member] for member in members}
     return objects
 
@@ -114,6 +116,7 @@ def test_the_reference_describes_every_class_function_and_property(reference):
     ("name", "argument"),
     [
         ("pack", "shard_dims"),
+        ("PackedFile", "relative_rms"),  # a dataclass
         ("Batch.columns", "fill"),  # native
         ("Decoder", "verify"),  # a native constructor
         ("Table.dumps_many", "threads"),  # overloaded in a stub
