@@ -68,3 +68,7 @@ class Members(griffe.Extension):
             for name, member in list(cls.members.items()):
                 if "instance-attribute" in member.labels and not member.docstring:
                     cls.del_member(name)
+        # Only ttflat calls a constructor that wraps a native object.
+        init = cls.members.get("__init__")
+        if init and any(each.name.lstrip("_") == "native" for each in init.parameters):
+            cls.del_member("__init__")
