@@ -24,9 +24,8 @@ print(next(line.split()[1] for line in open("/proc/self/status") if "VmHWM" in l
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_a_huge_golden_is_never_touched(tmp_path):
     p = ttflat.TTNNProgram()
-    ttflat.save(
-        tmp_path / "big.ttnn", p, goldens={p.input((125_000_000,)): np.zeros(125_000_000, "f4")}
-    )
+    shape = (12_500, 10_000)
+    ttflat.save(tmp_path / "big.ttnn", p, goldens={p.input(shape): np.zeros(shape, "f4")})
     output = subprocess.check_output(
         [sys.executable, "-c", TOUCHED, tmp_path / "big.ttnn"], text=True
     )
