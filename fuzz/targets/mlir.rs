@@ -1,5 +1,6 @@
 //! Reads lines of MLIR text as the operations of an outline, and analyses it in every way.
 #![no_main]
+#![allow(clippy::disallowed_types, reason = "a fuzz target has one thread")]
 
 use std::hint::black_box;
 use std::sync::LazyLock;
