@@ -2,14 +2,12 @@
 //!
 //! This crate is internal. Use `ttflat`.
 
-mod arrays;
 pub mod author;
-mod by_type;
 pub mod check;
 pub mod diff;
 pub mod inspect;
-mod lazy;
 pub mod model;
+mod payloads;
 pub mod rewrite;
 mod rules;
 pub mod system;

@@ -24,5 +24,4 @@ pub use ttflat_program::author::{
     BufferArg, ComputeConfig, Contents, DEFAULT_EPSILON, DEFAULT_LEAKY_SLOPE, Golden, GoldenKey,
     Handle, Kernel, KernelArg, LoadOptions, MatmulOptions, MetalProgram, Operand, Placement,
     Processor, Programs, QuantParams, Reduction, System, TtnnProgram, assemble, math_fidelity,
-    stored_tensor,
 };

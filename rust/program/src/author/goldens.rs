@@ -12,7 +12,7 @@ use ttflat_support::{Result, error, warnings};
 use ttflat_tensor::model::{DataType, TensorDesc};
 
 use super::state::{Handle, ProgramState, list, text};
-use crate::arrays::payload_bytes;
+use crate::payloads::payload_bytes;
 
 const FIELD: &str = "GoldenTensor.data";
 

@@ -14,8 +14,7 @@ use ttflat_flat::write::{
 use ttflat_support::{Error, Result, error};
 use ttflat_tensor::model::TensorDesc;
 
-use crate::model::{Misuse, Role, TensorState, is_callee_field, operands};
-use crate::rules::text::{push_call, push_number};
+use crate::model::{Misuse, Role, TensorState, is_callee_field, operands, push_call, push_number};
 use crate::rules::{Checked, Violation};
 
 /// A tensor of a [`TtnnProgram`](super::TtnnProgram), or a buffer of a

@@ -13,9 +13,9 @@ use ttflat_support::{Finding, Kind, Result, Severity, quoted};
 
 use self::program::{ProgramChecker, located};
 use self::tables::TableChecker;
-use crate::inspect::goldens;
 use crate::model::memory::capacity_problems;
 use crate::model::{Dataflow, DataflowReader, programs};
+use crate::payloads::goldens;
 use crate::rules::tables::wrong_length;
 use crate::rules::{Rule, Violation};
 

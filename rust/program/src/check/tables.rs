@@ -10,8 +10,7 @@ use ttflat_flat::schema::{Field, SchemaId, TableDef, Type};
 use ttflat_support::{Kind, Result, cancel};
 use ttflat_tensor::model::{Memory, TensorDesc};
 
-use crate::by_type::ByType;
-use crate::model::{Tensor, read_memory_config};
+use crate::model::{ByType, Tensor, read_memory_config};
 use crate::rules::tables::{inconsistency, runtime_violation};
 use crate::rules::{Checked, Grids, RequiredFields, Rule, Violation, tensors};
 

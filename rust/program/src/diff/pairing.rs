@@ -17,8 +17,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::align::{Pair, align};
 use super::fields::{is_ignored, normalized_text};
-use crate::by_type::ByType;
-use crate::model::{Body, Dataflow, IdMap, Operation, Role, Use, is_reference};
+use crate::model::{Body, ByType, Dataflow, IdMap, Operation, Role, Use, is_reference};
 
 /// How many levels of nested tables are hashed. Deeper tables seldom tell two operations apart.
 const HASHED_DEPTH: usize = 7;

@@ -12,8 +12,8 @@ use ttflat_support::sniff::Content;
 use ttflat_support::warnings::warn;
 use ttflat_support::{Error, Result, error, files};
 
-use super::payloads::{Payload, constants, goldens};
 use crate::model::programs;
+use crate::payloads::{Payload, constants, goldens};
 
 /// The most characters of a name that a file's name keeps. This leaves room for a number and a
 /// suffix within the limit of any file system.

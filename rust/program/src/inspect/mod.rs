@@ -4,7 +4,6 @@ mod extract;
 mod graph;
 mod listing;
 mod memory;
-mod payloads;
 mod plot;
 mod summary;
 
@@ -16,8 +15,8 @@ pub use listing::{
 };
 pub(crate) use memory::memory_of;
 pub use memory::{CorePeak, LiveTensor, Peak, ProgramMemory, memory};
-pub use payloads::{LocatedPayload, Payload, constants, element_of, goldens};
 pub use plot::memory_plot;
 pub use summary::{Item, Machine, Signature, Sizes, Summary, memory_by_name, size, summary};
 
 pub use crate::model::memory::byte_size;
+pub use crate::payloads::{LocatedPayload, Payload, constants, goldens};

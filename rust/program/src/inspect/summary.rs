@@ -12,8 +12,8 @@ use ttflat_support::{Kind, Result, error, quoted};
 
 use super::listing::{Selector, select_programs};
 use super::memory::{ProgramMemory, memory};
-use super::payloads::goldens;
 use crate::model::{TensorType, programs};
+use crate::payloads::goldens;
 
 /// An overview of a binary: the compiler that wrote it, its target machine, and its programs.
 #[derive(Debug, Serialize)]

@@ -1,13 +1,15 @@
-//! A map whose keys are the ids of a program's tensors.
+//! Maps whose keys are small ids: those of a program's tensors, and those of a schema's table types.
 
 use foldhash::HashMap;
+use ttflat_flat::schema::TableDef;
 
 /// An id goes into the vector only if its index there is at most twice the number of insertions
 /// plus this margin. That keeps the vector's size proportional to the input.
 const MAX_GAP: usize = 256;
 
-/// Compilers number tensors consecutively, so most values are kept in a vector, where neighbouring
-/// ids share a cache line. An id that would leave the vector mostly empty goes into a hash map.
+/// A map from tensor ids. Compilers number tensors consecutively, so most values are kept in a
+/// vector, where neighbouring ids share a cache line. An id that would leave the vector mostly empty
+/// goes into a hash map.
 pub(crate) struct IdMap<T> {
     /// The id of the first element of `dense`.
     first: u32,
@@ -62,6 +64,28 @@ impl<T> IdMap<T> {
         if self.dense.get_mut(place).and_then(Option::take).is_none() && !self.sparse.is_empty() {
             self.sparse.remove(&id);
         }
+    }
+}
+
+/// A cache of values that depend only on a table's type, so that a walk over a million tables
+/// computes them once for each type. All the types must come from one schema layout, because their
+/// ids are unique only within a layout.
+pub(crate) struct ByType<T>(Vec<Option<T>>);
+
+impl<T> Default for ByType<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> ByType<T> {
+    /// The value for `def`. `make` computes it on the first call for that type.
+    #[inline]
+    pub fn get(&mut self, def: &'static TableDef, make: fn(&'static TableDef) -> T) -> &T {
+        if def.id >= self.0.len() {
+            self.0.resize_with(def.id + 1, || None);
+        }
+        self.0[def.id].get_or_insert_with(|| make(def))
     }
 }
 

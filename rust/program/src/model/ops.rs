@@ -6,12 +6,11 @@
 //! the runtime requires are listed in `rules/required_fields.txt`.
 
 use foldhash::HashMap;
+use once_cell::race::OnceBox;
 use ttflat_flat::schema::TableDef;
 use ttflat_tensor::model::DataType::{
     self, BFloat4B, BFloat8B, BFloat16, Float32, Int32, UInt8, UInt16, UInt32,
 };
-
-use crate::lazy::Lazy;
 
 /// What an operation does with a tensor or buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -447,19 +446,22 @@ struct Index {
     by_mlir_name: HashMap<&'static str, OpSpec>,
 }
 
-static INDEX: Lazy<Index> = Lazy::new(|| {
-    let mut index = Index::default();
-    for mut spec in rows() {
-        if let Some(schema_name) = spec.schema_name {
-            if spec.mlir_name.is_empty() {
-                spec.mlir_name = regular_mlir_name(schema_name).leak();
+fn index() -> &'static Index {
+    static INDEX: OnceBox<Index> = OnceBox::new();
+    INDEX.get_or_init(|| {
+        let mut index = Index::default();
+        for mut spec in rows() {
+            if let Some(schema_name) = spec.schema_name {
+                if spec.mlir_name.is_empty() {
+                    spec.mlir_name = regular_mlir_name(schema_name).leak();
+                }
+                index.by_schema_name.insert(schema_name, spec);
             }
-            index.by_schema_name.insert(schema_name, spec);
+            index.by_mlir_name.entry(spec.mlir_name).or_insert(spec);
         }
-        index.by_mlir_name.entry(spec.mlir_name).or_insert(spec);
-    }
-    index
-});
+        Box::new(index)
+    })
+}
 
 impl OpSpec {
     /// The spec of every operation that has no row.
@@ -479,12 +481,12 @@ impl OpSpec {
 
     /// The spec of the operation with this name in MLIR, such as `ttnn.add`.
     pub fn of_mlir_name(name: &str) -> &'static Self {
-        INDEX.by_mlir_name.get(name).unwrap_or(&Self::UNKNOWN)
+        index().by_mlir_name.get(name).unwrap_or(&Self::UNKNOWN)
     }
 
     /// The row that has the name of the table `def`, for the facts that concern the table's fields.
     pub fn of_table(def: &TableDef) -> &'static Self {
-        INDEX.by_schema_name.get(def.short_name()).unwrap_or(&Self::UNKNOWN)
+        index().by_schema_name.get(def.short_name()).unwrap_or(&Self::UNKNOWN)
     }
 
     /// The spec of an operation, by the short name of its table or by its member of a `type` enum.
@@ -492,7 +494,7 @@ impl OpSpec {
     /// A name with no row is looked up by its name in MLIR too. That finds the operations that an
     /// earlier revision stored in another way: the table `ZerosOp` became the member `Zeros`.
     pub fn of_schema_name(name: &str) -> &'static Self {
-        let row = INDEX.by_schema_name.get(name);
+        let row = index().by_schema_name.get(name);
         row.unwrap_or_else(|| Self::of_mlir_name(&regular_mlir_name(name)))
     }
 
@@ -539,7 +541,7 @@ fn is_result_field(field: &str) -> bool {
 
 /// The MLIR name of a table, given its short name, or of a member of a table's `type` enum.
 pub(crate) fn mlir_name_of(schema_name: &str) -> String {
-    match INDEX.by_schema_name.get(schema_name) {
+    match index().by_schema_name.get(schema_name) {
         Some(spec) => spec.mlir_name.to_owned(),
         None => regular_mlir_name(schema_name),
     }
@@ -609,7 +611,7 @@ mod tests {
     fn every_row_is_for_an_operation_of_the_newest_revision_or_a_retired_one() {
         let newest = operations_of(Revision::newest());
         let mut absent: Vec<_> = rows().iter().filter_map(|spec| spec.schema_name).collect();
-        assert_eq!(absent.len(), INDEX.by_schema_name.len(), "an operation has two rows");
+        assert_eq!(absent.len(), index().by_schema_name.len(), "an operation has two rows");
         absent.retain(|name| !newest.iter().any(|operation| operation.0 == *name));
         assert_eq!(absent, ["DeallocOp", "HostDeallocCommand", "DispatchCommand"]);
     }
@@ -617,7 +619,7 @@ mod tests {
     #[test]
     fn every_field_that_a_row_names_is_in_the_table_of_its_operation() {
         let operations: Vec<_> = Revision::all().flat_map(operations_of).collect();
-        for (name, spec) in &INDEX.by_schema_name {
+        for (name, spec) in &index().by_schema_name {
             let tables: Vec<_> = operations.iter().filter(|found| found.0 == *name).collect();
             assert!(!tables.is_empty(), "no revision has {name}");
             for field in named_fields(spec) {

@@ -5,6 +5,7 @@ use ttflat_flat::read::{DEFAULT_MAX_EXPANSION, Table, check_structure};
 use ttflat_flat::schema::{TableDef, Type};
 use ttflat_support::Result;
 
+use super::descriptor::member_name;
 use super::operands::{Operand, Operands, id_of, is_reference, operands};
 use super::ops::Role;
 
@@ -154,6 +155,12 @@ pub fn operation_body<'a>(operation: &Table<'a>) -> Result<Option<Table<'a>>> {
     let is_known =
         operation.def().field("type").is_some_and(|field| !matches!(field.ty, Type::Unknown));
     Ok(if is_known { operation.field("type")?.table() } else { None })
+}
+
+/// The schema's name for the operation whose own table is `body`: the member of the table's `type`
+/// enum if there is one, and otherwise the name of the table.
+pub(crate) fn schema_name(body: &Table<'_>) -> Result<&'static str> {
+    Ok(member_name(body, "type")?.unwrap_or(body.def().short_name()))
 }
 
 /// The first word of `text` that starts with a known dialect. Attributes (`#`), types (`!`) and

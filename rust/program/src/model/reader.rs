@@ -13,14 +13,13 @@ use ttflat_tensor::model::TensorDesc;
 
 use super::dataflow::{Body, Dataflow, Operation, Tensor, Use};
 use super::descriptor::{TensorType, read_descriptor};
-use super::id_map::IdMap;
+use super::id_map::{ByType, IdMap};
 use super::mlir::{
     ParsedOperation, TypedValue, ValueName, is_tensor_type, parse_tensor_type, returned_values,
 };
 use super::operands::{Operand, Operands, add_operands, is_callee_field, operand_fields};
 use super::ops::{OpSpec, Role};
 use super::program::{Program, Step, module_text, programs};
-use crate::by_type::ByType;
 
 /// Reads the programs of one file: an exact file from its tables, an outline from its MLIR text.
 pub struct DataflowReader<'a> {
@@ -120,11 +119,11 @@ struct TableReader<'a> {
     tensors: IdMap<Arc<Tensor<'a>>>,
     bodies: ByType<BodyType>,
     /// The error of the first descriptor that could not be read.
-    pub damage: Option<Error>,
+    damage: Option<Error>,
 }
 
 impl<'a> TableReader<'a> {
-    pub fn read(&mut self, program: &Program<'a>) -> Result<Dataflow<'a>> {
+    fn read(&mut self, program: &Program<'a>) -> Result<Dataflow<'a>> {
         self.tensors = IdMap::default();
         let inputs = self.boundary(program, "inputs")?;
         let steps = program.steps()?;
@@ -145,7 +144,7 @@ impl<'a> TableReader<'a> {
     }
 
     /// Reads the `inputs` or `outputs` of a program. These are readable tables in an outline too.
-    pub fn boundary(&mut self, program: &Program<'a>, side: &'static str) -> Result<Vec<Use<'a>>> {
+    fn boundary(&mut self, program: &Program<'a>, side: &'static str) -> Result<Vec<Use<'a>>> {
         Ok(program.boundary(side)?.iter().map(|operand| self.use_of(operand)).collect())
     }
 
@@ -240,14 +239,14 @@ struct Scope<'a> {
 }
 
 impl<'a> TextReader<'a> {
-    pub fn new(root: Table<'a>, programs: &[Program<'a>]) -> Self {
+    fn new(root: Table<'a>, programs: &[Program<'a>]) -> Self {
         let numbers = programs.iter().rev().map(|program| (program.name, program.index)).collect();
         Self { root, numbers, descriptors: HashMap::default(), returned: None }
     }
 
     /// Reads one program. `tables` reads its inputs and outputs, which are tables even in an
     /// outline.
-    pub fn read(
+    fn read(
         &mut self,
         program: &Program<'a>,
         tables: &mut TableReader<'a>,

@@ -8,17 +8,12 @@ use serde_json::json;
 use ttflat_flat::Binary;
 use ttflat_flat::read::Table;
 use ttflat_flat::write::Input;
-use ttflat_kernels::{Array, Element};
-use ttflat_support::{Result, error};
-use ttflat_tensor::model::{DataType, TensorDesc};
+use ttflat_support::Result;
 
 use super::copy::{Edit, FieldReplacer, copy_with, set_fields};
 use super::hashes::{operation_digests, stale_hashes};
-use crate::arrays::payload_bytes;
-use crate::inspect::Payload;
-use crate::model::{DataflowReader, Operation, programs};
-use crate::rules::mlir_name;
-use crate::rules::text::push_call;
+use crate::model::ops::mlir_name_of;
+use crate::model::{DataflowReader, Operation, programs, push_call, schema_name};
 
 /// Returns a copy of `binary` in which each table in `edits` has the field values of its map.
 ///
@@ -73,7 +68,7 @@ fn text_of(operation: &Operation<'_>) -> Result<String> {
     let Some(body) = operation.table() else { return Ok(text) };
     let operands: Vec<_> = operation.operands().map(|used| used.tensor.id).collect();
     let results: Vec<_> = operation.results().map(|used| used.tensor.id).collect();
-    push_call(&mut text, &mlir_name(&body)?, &operands, &results);
+    push_call(&mut text, &mlir_name_of(schema_name(&body)?), &operands, &results);
     let mut attributes = Vec::new();
     for (name, value) in operation.attributes()? {
         if !matches!(name, "type" | "memory_config" | "memcfg" | "program_hash") {
@@ -84,65 +79,4 @@ fn text_of(operation: &Operation<'_>) -> Result<String> {
         let _infallible = write!(text, " <{{{}}}>", attributes.join(", "));
     }
     Ok(text)
-}
-
-/// A constant or golden whose values an edit may replace with those of an array.
-#[derive(Debug)]
-pub struct PayloadEdit<'a> {
-    table: Table<'a>,
-    payload: Payload<'a>,
-}
-
-impl<'a> PayloadEdit<'a> {
-    /// The fields that hold a payload's shape. If an edit sets one of them, the new values need not
-    /// have the old shape.
-    pub const SHAPE_FIELDS: [&'static str; 3] = ["out", "dst", "shape"];
-
-    /// Returns `None` unless `table` is a `ConstantOp`, `HostAllocCommand` or `GoldenTensor` that
-    /// holds values.
-    pub fn of(table: &Table<'a>) -> Result<Option<Self>> {
-        Ok(Payload::of(table)?.map(|payload| Self { table: *table, payload }))
-    }
-
-    /// The name of the field that holds the values.
-    pub fn values_field(&self) -> &'static str {
-        if self.table.def().field("input").is_some() { "input" } else { "data" }
-    }
-
-    /// The name of the field that holds the data type of the values.
-    pub fn dtype_field(&self) -> &'static str {
-        if self.values_field() == "input" { "input_dtype" } else { "dtype" }
-    }
-
-    /// Whether `array` lists the bytes of the payload, and not values to convert. That is so if it
-    /// lacks the payload's shape, and is either uint8 or has one integer for each byte.
-    pub fn is_raw_bytes(&self, array: &Array) -> bool {
-        let has_shape =
-            array.shape().iter().map(|&n| n as i64).eq(self.payload.shape.iter().copied());
-        let lists_bytes = array.element() == Element::U8
-            || (!array.element().is_float() && array.shape() == [self.payload.bytes.len()]);
-        lists_bytes && !has_shape
-    }
-
-    /// Refuses an array that does not have the payload's present shape.
-    pub fn check_shape(&self, array: &Array) -> Result<()> {
-        let found = TensorDesc::of_array(array.shape(), DataType::Unknown).shape;
-        if *found == *self.payload.shape {
-            return Ok(());
-        }
-        let (name, shape) = (self.table.def().short_name(), &self.payload.shape);
-        Err(error!(
-            Value,
-            "expected an array of the shape {shape:?} for this {name}, found {found:?}"
-        ))
-    }
-
-    /// The row-major bytes of `array`, converted to `dtype` or else to the payload's present type.
-    pub fn encode(&self, array: &Array, dtype: Option<DataType>) -> Result<Vec<u8>> {
-        let dtype = dtype.unwrap_or(DataType::from_schema_name(self.payload.dtype));
-        let Some(element) = dtype.element() else {
-            return Err(error!(Value, "expected a plain type for a payload, found {dtype}"));
-        };
-        Ok(payload_bytes(array, element, "the new constant")?.into_owned())
-    }
 }

@@ -13,5 +13,7 @@ pub use convert::{convert, open_like, target, target_like};
 pub(crate) use convert::{convert_with_descriptor, ensure_schema_id};
 pub(crate) use converter::Converter;
 pub use copy::strip;
-pub use edit::{PayloadEdit, replace};
+pub use edit::replace;
 pub use slice::slice;
+
+pub use crate::payloads::PayloadEdit;

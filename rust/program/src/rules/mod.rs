@@ -19,14 +19,10 @@ pub(crate) mod runtime;
 pub(crate) mod shapes;
 pub(crate) mod tables;
 pub(crate) mod tensors;
-pub(crate) mod text;
 mod violation;
 
 pub(crate) use call::{AttributeSource, Call};
 pub(crate) use results::shapes_agree;
-pub(crate) use tables::body_violation;
-pub(crate) use tables::{RequiredFields, is_required};
-pub(crate) use tensors::Grids;
-pub(crate) use tensors::common_type;
-pub(crate) use text::mlir_name;
+pub(crate) use tables::{RequiredFields, body_violation, is_required};
+pub(crate) use tensors::{Grids, common_type};
 pub(crate) use violation::{Checked, Rule, Violation};

@@ -2,15 +2,15 @@
 //! `required_fields.txt` lists.
 
 use foldhash::HashMap;
+use once_cell::race::OnceBox;
 use ttflat_flat::read::{Budget, Table, Value, Visitor};
 use ttflat_flat::schema::{Field, TableDef, Type};
 use ttflat_support::Result;
 
 use super::tensors;
 use super::violation::{Rule, Violation};
-use crate::inspect::{Payload, element_of};
-use crate::lazy::Lazy;
 use crate::model::{is_reference, read_memory_config};
+use crate::payloads::{Payload, element_of};
 
 /// The violation of a constant or golden whose length disagrees with its shape and type.
 pub(crate) fn wrong_length(payload: &Payload<'_>) -> Option<Violation> {
@@ -82,8 +82,10 @@ struct Requirement {
 }
 
 /// The requirements of each table, by its qualified name.
-static REQUIREMENTS: Lazy<HashMap<String, Vec<Requirement>>> =
-    Lazy::new(|| parse(include_str!("required_fields.txt")));
+fn requirements() -> &'static HashMap<String, Vec<Requirement>> {
+    static REQUIREMENTS: OnceBox<HashMap<String, Vec<Requirement>>> = OnceBox::new();
+    REQUIREMENTS.get_or_init(|| Box::new(parse(include_str!("required_fields.txt"))))
+}
 
 fn split_off(word: &'static str, separator: char) -> (&'static str, Option<&'static str>) {
     match word.split_once(separator) {
@@ -115,13 +117,13 @@ fn parse(text: &'static str) -> HashMap<String, Vec<Requirement>> {
 }
 
 fn requirements_of(table: &str) -> &'static [Requirement] {
-    REQUIREMENTS.get(table).map_or(&[], Vec::as_slice)
+    requirements().get(table).map_or(&[], Vec::as_slice)
 }
 
 /// Whether `field` is required in every table of its type, whatever the table's `type` enum says.
 pub(crate) fn is_required(field: &Field) -> bool {
-    let is_it = |wanted: &Requirement| wanted.field == field.name && wanted.member.is_none();
-    requirements_of(field.table).iter().any(is_it)
+    let requires_it = |wanted: &Requirement| wanted.field == field.name && wanted.member.is_none();
+    requirements_of(field.table).iter().any(requires_it)
 }
 
 /// The requirements of one type of table. A field that the table's revision lacks is not required.
@@ -179,7 +181,7 @@ mod tests {
 
     #[test]
     fn every_name_is_in_the_newest_revision() {
-        for (table, requirements) in REQUIREMENTS.iter() {
+        for (table, requirements) in requirements() {
             let def = Revision::newest().table(table).unwrap();
             for wanted in requirements {
                 let field = def.field(wanted.field).unwrap_or_else(|| panic!("{table} {wanted:?}"));
@@ -202,7 +204,7 @@ mod tests {
             let def = Revision::newest().table(holder).unwrap();
             let Type::Union(bodies) = def.field("type").unwrap().ty else { panic!() };
             for body in &bodies.tables {
-                assert!(REQUIREMENTS.contains_key(body.name), "{}", body.name);
+                assert!(requirements().contains_key(body.name), "{}", body.name);
             }
         }
     }

@@ -17,9 +17,9 @@ use super::buffers::{
     Allocator, Extent, Placement, WrittenBufferDesc, device_buffer, host_buffer, is_in_l1,
 };
 use super::kernels::Kernel;
-use crate::arrays::{payload_bytes, stored_element};
 use crate::author::state::{Handle, ProgramState};
 use crate::model::ops::mlir_name_of;
+use crate::payloads::{payload_bytes, stored_element};
 use crate::rules;
 use crate::rules::commands::{Resources, queue_count};
 use crate::system::{BLACKHOLE, WORMHOLE};

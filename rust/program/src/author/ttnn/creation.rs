@@ -10,8 +10,8 @@ use ttflat_tensor::Tensor;
 use ttflat_tensor::model::{DataType, Layout, Memory, TensorDesc};
 
 use super::program::{TtnnProgram, operation};
-use crate::arrays::{payload_bytes, stored_element};
 use crate::author::state::{Fbb, Handle};
+use crate::payloads::{payload_bytes, stored_element};
 use crate::rules::{shapes, tensors};
 
 /// A scalar as a member of the schema's union `NumberType`.
@@ -123,8 +123,7 @@ impl TtnnProgram {
 
 /// The descriptor of the tensor that the runtime gets when it loads the `.tensorbin` at `path` onto
 /// a device.
-pub fn stored_tensor(path: impl AsRef<Path>) -> Result<TensorDesc> {
-    let path = path.as_ref();
+fn stored_tensor(path: &Path) -> Result<TensorDesc> {
     let tensor = Tensor::load(path)?;
     if tensor.shards().len() > 1 {
         let mesh = tensor.mesh();
@@ -156,15 +155,16 @@ fn expected_in(path: &Path, wanted: &TensorDesc) -> Result<TensorDesc> {
     Ok(stored)
 }
 
-/// What the caller of [`TtnnProgram::load_tensor`] wants, where it may leave parts to the file.
+/// The shape, type and layout that [`TtnnProgram::load_tensor`] is to give. [`Self::resolve`] takes
+/// the missing ones from the file.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct LoadOptions {
-    /// The shape, if it is not to be the file's.
+    /// The shape. `None` takes the file's.
     pub shape: Option<Vec<i64>>,
-    /// The type, if it is not to be the file's.
+    /// The type. `None` takes the file's.
     pub dtype: Option<DataType>,
-    /// The layout, if it is not to be the default: see [`Self::resolve`].
+    /// The layout. `None` takes the file's, or tiles if both a shape and a type are given.
     pub layout: Option<Layout>,
 }
 
@@ -174,7 +174,7 @@ impl LoadOptions {
     pub fn resolve(&self, path: impl AsRef<Path>, memory: Memory) -> Result<TensorDesc> {
         let default = match (&self.shape, self.dtype) {
             (Some(_), Some(_)) => TensorDesc::default().with_layout(Layout::TILE),
-            _ => stored_tensor(path)?,
+            _ => stored_tensor(path.as_ref())?,
         };
         Ok(TensorDesc::new(
             self.shape.as_deref().unwrap_or(&default.shape),

@@ -1,6 +1,7 @@
 //! Elementwise operations, by their names in MLIR.
 
 use foldhash::HashMap;
+use once_cell::race::OnceBox;
 use ttflat_generated::ttnn;
 use ttflat_support::{Result, error, quoted};
 use ttflat_tensor::model::{DataType, Layout, Shape, TensorDesc};
@@ -9,7 +10,6 @@ use super::creation::Number;
 use super::program::{TtnnProgram, constraints_of, operation, reshaped, widened};
 use crate::author::compute::normalized;
 use crate::author::state::Handle;
-use crate::lazy::Lazy;
 use crate::model::ops::{OpSpec, OperandConstraints};
 use crate::rules::{runtime, shapes};
 
@@ -61,7 +61,7 @@ struct Function {
 
 /// The elementwise operations. Each is found by its MLIR name without the dialect, such as `eq`,
 /// and by its [`normalized`] schema name, such as `equal`.
-static FUNCTIONS: Lazy<HashMap<String, Function>> = Lazy::new(|| {
+fn functions_by_name() -> HashMap<String, Function> {
     let mut members = Vec::new();
     for &member in ttnn::EltwiseUnaryOpType::ENUM_VALUES {
         members.push((member.variant_name(), ElementwiseType::Unary(member)));
@@ -89,14 +89,16 @@ static FUNCTIONS: Lazy<HashMap<String, Function>> = Lazy::new(|| {
         }
     }
     functions
-});
+}
 
 fn unknown(name: &str) -> ttflat_support::Error {
     error!(Value, "there is no such elementwise operation as {}", quoted(name))
 }
 
 fn function(name: &str) -> Result<&'static Function> {
-    FUNCTIONS.get(name).or_else(|| FUNCTIONS.get(&normalized(name))).ok_or_else(|| unknown(name))
+    static FUNCTIONS: OnceBox<HashMap<String, Function>> = OnceBox::new();
+    let functions = FUNCTIONS.get_or_init(|| Box::new(functions_by_name()));
+    functions.get(name).or_else(|| functions.get(&normalized(name))).ok_or_else(|| unknown(name))
 }
 
 /// The layout that an operand with `desc` must have for the device to compute on it.

@@ -9,9 +9,8 @@ use ttflat_support::{Result, error};
 use super::program::TtnnProgram;
 use super::reduction::DEFAULT_EPSILON;
 use crate::author::state::{Handle, OpenBody, TensorUse};
-use crate::model::Role;
 use crate::model::ops::OpSpec;
-use crate::rules::text::schema_name;
+use crate::model::{Role, schema_name};
 use crate::rules::{self, AttributeSource, Call, Checked};
 
 impl TtnnProgram {

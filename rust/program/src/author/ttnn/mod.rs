@@ -10,7 +10,7 @@ mod program;
 mod quantization;
 mod reduction;
 
-pub use creation::{LoadOptions, stored_tensor};
+pub use creation::LoadOptions;
 pub use elementwise::{DEFAULT_LEAKY_SLOPE, Operand};
 pub use matmul::MatmulOptions;
 pub use program::TtnnProgram;

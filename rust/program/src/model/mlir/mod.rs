@@ -9,9 +9,7 @@ mod syntax;
 mod types;
 
 pub(super) use attributes::parse_dictionary;
-pub(crate) use operation::ModuleConstants;
-pub(super) use operation::returned_values;
-pub use operation::{MAX_TEXT, ParsedOperation};
-pub(super) use operation::{TypedValue, ValueName};
-pub use syntax::MAX_NESTING;
+pub use operation::ParsedOperation;
+pub(crate) use operation::{ModuleConstants, push_call, push_number};
+pub(super) use operation::{TypedValue, ValueName, returned_values};
 pub(super) use types::{is_tensor_type, parse_tensor_type};

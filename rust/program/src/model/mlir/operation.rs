@@ -1,5 +1,5 @@
-//! Parses one printed operation. Also finds what only a file's printed module says: the values that
-//! each function returns, and the values of large constants.
+//! Parses and prints the text of one operation. Also finds what only a file's printed module says:
+//! the values that each function returns, and the values of large constants.
 
 use foldhash::HashMap;
 use ttflat_support::{Result, error, quoted};
@@ -9,7 +9,7 @@ use super::syntax::{
 };
 
 /// The most bytes of MLIR text that one operation may have. A call with 1,000 operands has 200 KB.
-pub const MAX_TEXT: usize = 16 << 20;
+const MAX_TEXT: usize = 16 << 20;
 
 /// The name of an SSA value. `%3#1` has the name `3` and the result 1, and `%3` has the result 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -268,6 +268,32 @@ impl<'a> ModuleConstants<'a> {
         }
         Some(values)
     }
+}
+
+/// Appends a number without `write!`, whose formatting would take most of the time of authoring.
+pub(crate) fn push_number(text: &mut String, number: usize) {
+    text.push_str(itoa::Buffer::new().format(number));
+}
+
+fn push_ids(text: &mut String, ids: &[u32]) {
+    for (index, &id) in ids.iter().enumerate() {
+        text.push_str(if index == 0 { "%" } else { ", %" });
+        push_number(text, id as usize);
+    }
+}
+
+/// Appends the text of an operation that ttflat wrote or edited, such as `%3 = "ttnn.add"(%1, %2)`.
+/// The numbers are global ids.
+pub(crate) fn push_call(text: &mut String, name: &str, operands: &[u32], results: &[u32]) {
+    if !results.is_empty() {
+        push_ids(text, results);
+        text.push_str(" = ");
+    }
+    text.push('"');
+    text.push_str(name);
+    text.push_str("\"(");
+    push_ids(text, operands);
+    text.push(')');
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use ttflat_support::{Result, error};
 
 /// How deeply brackets may nest in an operation's MLIR text. Compilers reach about 10.
-pub const MAX_NESTING: usize = 64;
+const MAX_NESTING: usize = 64;
 
 fn closing_bracket(opening: u8) -> Option<u8> {
     match opening {

@@ -1,15 +1,21 @@
-//! Finds the payloads of constants and golden tensors. A payload is bytes with a type and a shape.
+//! The payloads of constants and golden tensors: finds them in a file, and converts them to and from
+//! arrays. A payload is bytes with a type and a shape.
+
+use std::borrow::Cow;
 
 use ttflat_flat::Binary;
 use ttflat_flat::read::{DEFAULT_MAX_EXPANSION, Table, Walker, check_structure};
-use ttflat_kernels::Element;
-use ttflat_support::{Result, error};
+use ttflat_kernels::{Array, Element};
+use ttflat_support::limits::MAX_SIZE;
+use ttflat_support::{Result, allocate, error};
+use ttflat_tensor::model::{DataType, TensorDesc};
+use ttflat_tensor::{Packing, pack};
 
 use crate::model::{TensorType, member_name, programs};
 
 /// The element type for a member of the schema's `DataType`. `None` for block floats, which have no
 /// separate elements.
-pub fn element_of(dtype: &str) -> Option<Element> {
+pub(crate) fn element_of(dtype: &str) -> Option<Element> {
     Element::ALL.into_iter().find(|element| element.name().eq_ignore_ascii_case(dtype))
 }
 
@@ -177,4 +183,103 @@ pub fn goldens(binary: &Binary) -> Result<Vec<LocatedPayload<'_>>> {
         }
     }
     Ok(found)
+}
+
+/// The element type in which a file stores the bytes of a constant. `element` is the type of the
+/// given array, and `dtype` is the tensor type that the caller asked for.
+///
+/// Without `dtype`, a type that devices lack becomes the nearest type that they have.
+pub(crate) fn stored_element(element: Element, dtype: Option<DataType>) -> Element {
+    match (dtype.map(DataType::element), element) {
+        (Some(Some(wanted)), _) => wanted,
+        (_, Element::Bool | Element::Bf16) => Element::Bf16,
+        // A block-float constant is stored as float32, and the runtime converts it.
+        (Some(None), _) | (None, Element::F16 | Element::F64) => Element::F32,
+        (None, Element::I16 | Element::I64) => Element::I32,
+        (None, Element::U64) => Element::U32,
+        (None, element) => element,
+    }
+}
+
+/// The row-major bytes of `array`, converted to `element`. `field` names the payload in the error
+/// if the bytes are too many for a file.
+pub(crate) fn payload_bytes<'a>(
+    array: &'a Array,
+    element: Element,
+    field: &str,
+) -> Result<Cow<'a, [u8]>> {
+    let size = array.shape().iter().fold(element.size(), |size, &n| size.saturating_mul(n));
+    if size > MAX_SIZE {
+        return Err(error!(
+            Limit,
+            "this would pass the 2 GiB that a FlatBuffer can hold; \
+             the largest payload is {field}, with {size} bytes"
+        ));
+    }
+    if element == array.element() {
+        return array.to_contiguous();
+    }
+    let packing = Packing { tile: None, ..Packing::new(DataType::from(element).try_into()?) };
+    Ok(Cow::Owned(allocate::copy(pack(array, &packing)?.data())?))
+}
+
+/// A constant or golden whose values an edit may replace with those of an array.
+#[derive(Debug)]
+pub struct PayloadEdit<'a> {
+    table: Table<'a>,
+    payload: Payload<'a>,
+}
+
+impl<'a> PayloadEdit<'a> {
+    /// The fields that hold a payload's shape. If an edit sets one of them, the new values need not
+    /// have the old shape.
+    pub const SHAPE_FIELDS: [&'static str; 3] = ["out", "dst", "shape"];
+
+    /// Returns `None` unless `table` is a `ConstantOp`, `HostAllocCommand` or `GoldenTensor` that
+    /// holds values.
+    pub fn of(table: &Table<'a>) -> Result<Option<Self>> {
+        Ok(Payload::of(table)?.map(|payload| Self { table: *table, payload }))
+    }
+
+    /// The name of the field that holds the values.
+    pub fn values_field(&self) -> &'static str {
+        if self.table.def().field("input").is_some() { "input" } else { "data" }
+    }
+
+    /// The name of the field that holds the data type of the values.
+    pub fn dtype_field(&self) -> &'static str {
+        if self.values_field() == "input" { "input_dtype" } else { "dtype" }
+    }
+
+    /// Whether `array` lists the bytes of the payload, and not values to convert. That is so if it
+    /// lacks the payload's shape, and is either uint8 or has one integer for each byte.
+    pub fn is_raw_bytes(&self, array: &Array) -> bool {
+        let has_shape =
+            array.shape().iter().map(|&n| n as i64).eq(self.payload.shape.iter().copied());
+        let lists_bytes = array.element() == Element::U8
+            || (!array.element().is_float() && array.shape() == [self.payload.bytes.len()]);
+        lists_bytes && !has_shape
+    }
+
+    /// Refuses an array that does not have the payload's present shape.
+    pub fn check_shape(&self, array: &Array) -> Result<()> {
+        let found = TensorDesc::of_array(array.shape(), DataType::Unknown).shape;
+        if *found == *self.payload.shape {
+            return Ok(());
+        }
+        let (name, shape) = (self.table.def().short_name(), &self.payload.shape);
+        Err(error!(
+            Value,
+            "expected an array of the shape {shape:?} for this {name}, found {found:?}"
+        ))
+    }
+
+    /// The row-major bytes of `array`, converted to `dtype` or else to the payload's present type.
+    pub fn encode(&self, array: &Array, dtype: Option<DataType>) -> Result<Vec<u8>> {
+        let dtype = dtype.unwrap_or(DataType::from_schema_name(self.payload.dtype));
+        let Some(element) = dtype.element() else {
+            return Err(error!(Value, "expected a plain type for a payload, found {dtype}"));
+        };
+        Ok(payload_bytes(array, element, "the new constant")?.into_owned())
+    }
 }
