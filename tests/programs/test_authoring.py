@@ -221,6 +221,7 @@ def test_descriptors_are_those_of_the_compiler(tmp_path):
         (lambda p, x: p.repeat_interleave(x, 2**31, dim=0), "expected a shape"),
         (lambda p, x: p.quantize(x, [1, 2, 3], axis=0), "2 values for the axis"),
         (lambda p, x: p.quantize(x, [1, 2]), "needs an axis"),
+        (lambda p, x: p.quantize(x, np.broadcast_to(1.0, 1 << 40), axis=0), "along any axis"),
         (lambda p, x: p.quantize(x, 0), "finite scale"),
         (lambda p, x: p.quantize(x, 1, 300, dtype="int8"), "outside int8"),
         (lambda p, x: p.dequantize(x, 1), "quantized type"),

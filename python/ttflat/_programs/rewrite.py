@@ -51,8 +51,7 @@ def convert(
         raise TypeError("to and revision both name the target; give the source's to ttflat.open")
     binary = as_binary(binary)
     target = _target(binary.kind, revision if to is None else to, schema_hash, like)
-    conversion = _core.convert(binary._native, target, allowed_fields(allow))
-    return Binary(conversion.binary, conversion.changes)
+    return Binary(*_core.convert(binary._native, target, allowed_fields(allow)))
 
 
 def system_desc(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from ttflat import _core
 from ttflat._programs.binary import Binary, BinaryLike, as_binary, kind_by_name
@@ -14,19 +14,13 @@ from ttflat._programs.ttnn_program import TTNNProgram
 from ttflat._types import ArrayLike, Path, RevisionLike
 
 
-class GoldenArgument(NamedTuple):
-    key: _core.Handle | str
-    device: int
-    array: ArrayLike
-
-
-def _golden_arguments(goldens: Mapping[Any, ArrayLike]) -> list[GoldenArgument]:
-    arguments = []
+def _golden_rows(goldens: Mapping[Any, ArrayLike]) -> list[tuple[Any, int, ArrayLike]]:
+    """Return the key, the device number and the array of each golden."""
+    rows = []
     for key, value in goldens.items():
         by_device = value if isinstance(value, Mapping) else {0: value}
-        for device, array in by_device.items():
-            arguments.append(GoldenArgument(key, device, array))
-    return arguments
+        rows += [(key, device, array) for device, array in by_device.items()]
+    return rows
 
 
 def _system(system: BinaryLike) -> str | _core.Binary:
@@ -63,14 +57,14 @@ def save(
     )
     if not any(all(isinstance(p, kind) for p in given) for kind in (TTNNProgram, MetalProgram)):
         raise TypeError("expected either TTNNPrograms or MetalPrograms")
-    conversion = _core.assemble(
+    native, changes = _core.assemble(
         [program._native for program in given],
         _system(system),
-        _golden_arguments(goldens or {}),
+        _golden_rows(goldens or {}),
         _core.resolve_revision("newest" if revision is None else revision),
         allowed_fields(allow),
     )
-    binary = Binary(conversion.binary, conversion.changes)
+    binary = Binary(native, changes)
     if kind_by_name(path) not in (None, binary.kind):
         raise ValueError(f"{os.fspath(path)}: these programs make a .{binary.kind} file")
     binary.save(path)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from ttflat import _core
 from ttflat._core import DEFAULT_EPSILON, DEFAULT_LEAKY_SLOPE, Handle, Table
@@ -14,15 +14,6 @@ from ttflat._types import ArrayLike, DTypeLike, Path
 Operand: TypeAlias = Handle | float
 Dims: TypeAlias = int | Sequence[int] | None
 ComputeConfig: TypeAlias = Mapping[str, Any] | Table | None
-
-
-class QuantParams(NamedTuple):
-    scales: list[float]
-    zero_points: list[int]
-
-
-def _quant_params(scale: ArrayLike, zero_point: ArrayLike) -> QuantParams:
-    return QuantParams(*_core.scale_and_zero_point(scale, zero_point))
 
 
 def _unary(name: str) -> Callable[[TTNNProgram, Handle], Handle]:
@@ -400,7 +391,7 @@ class TTNNProgram:
         zero, does not clamp, and gives only int32. `ttflat.quantize(..., mode="device")` computes
         the same, for goldens. The runtime has no int8.
         """
-        return self._native.quantize(x, _quant_params(scale, zero_point), axis, dtype)
+        return self._native.quantize(x, scale, zero_point, axis, dtype)
 
     def dequantize(
         self,
@@ -417,7 +408,7 @@ class TTNNProgram:
         The int32 that `quantize` gives on the device is clamped to ±127 per tensor, and truncated
         per axis. For goldens, use `ttflat.dequantize(..., mode="device")`.
         """
-        return self._native.dequantize(q, _quant_params(scale, zero_point), axis, dtype)
+        return self._native.dequantize(q, scale, zero_point, axis, dtype)
 
     def requantize(
         self,
@@ -434,9 +425,9 @@ class TTNNProgram:
         As in `quantize`, the device clamps int32 to ±127 per tensor, and truncates per axis. For
         goldens, use `ttflat.requantize(..., mode="device")`.
         """
-        before = _quant_params(in_scale, in_zero_point)
-        after = _quant_params(out_scale, out_zero_point)
-        return self._native.requantize(q, before, after, axis, dtype)
+        return self._native.requantize(
+            q, in_scale, in_zero_point, out_scale, out_zero_point, axis, dtype
+        )
 
     def where(self, condition: Handle, a: Operand, b: Operand) -> Handle:
         """Return `a` where `condition` is not zero, and `b` elsewhere.

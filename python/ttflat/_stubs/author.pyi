@@ -1,10 +1,10 @@
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, TypeAlias, final
+from typing import Any, TypeAlias, final
 
 from typing_extensions import Self
 
+from ttflat._programs.records import Change
 from ttflat._stubs.revisions import Revision
-from ttflat._stubs.rewrite import Conversion
 from ttflat._stubs.tables import Binary, Table
 from ttflat._tensors.memory import MemoryConfigLike
 from ttflat._types import ArrayLike, DTypeLike
@@ -15,20 +15,6 @@ DEFAULT_LEAKY_SLOPE: float
 _Names: TypeAlias = list[str] | None
 _Ints: TypeAlias = Sequence[int]
 _Config: TypeAlias = Mapping[str, Any] | Table | None
-
-class _QuantParams(Protocol):
-    @property
-    def scales(self) -> Sequence[float]: ...
-    @property
-    def zero_points(self) -> Sequence[int]: ...
-
-class _Golden(Protocol):
-    @property
-    def key(self) -> Handle | str: ...
-    @property
-    def device(self) -> int: ...
-    @property
-    def array(self) -> ArrayLike: ...
 
 @final
 class Handle:
@@ -120,16 +106,18 @@ class TTNNProgram:
     def slice(self, x: Handle, begins: _Ints, ends: _Ints, steps: _Ints | None) -> Handle: ...
     def repeat_interleave(self, tensor: Handle, repeats: int, dim: int) -> Handle: ...
     def quantize(
-        self, x: Handle, params: _QuantParams, axis: int | None, dtype: DTypeLike
+        self, x: Handle, scale: ArrayLike, zero_point: ArrayLike, axis: int | None, dtype: DTypeLike
     ) -> Handle: ...
     def dequantize(
-        self, q: Handle, params: _QuantParams, axis: int | None, dtype: DTypeLike
+        self, q: Handle, scale: ArrayLike, zero_point: ArrayLike, axis: int | None, dtype: DTypeLike
     ) -> Handle: ...
     def requantize(
         self,
         q: Handle,
-        before: _QuantParams,
-        after: _QuantParams,
+        in_scale: ArrayLike,
+        in_zero_point: ArrayLike,
+        out_scale: ArrayLike,
+        out_zero_point: ArrayLike,
         axis: int | None,
         dtype: DTypeLike,
     ) -> Handle: ...
@@ -162,8 +150,7 @@ class MetalProgram:
 def assemble(
     programs: Sequence[TTNNProgram] | Sequence[MetalProgram],
     system: str | Binary,
-    goldens: Sequence[_Golden],
+    goldens: Sequence[tuple[Handle | str, int, ArrayLike]],
     revision: Revision,
     allowed: _Names,
-) -> Conversion: ...
-def result_fields(binary: Binary) -> list[list[list[str]]]: ...
+) -> tuple[Binary, tuple[Change, ...]]: ...

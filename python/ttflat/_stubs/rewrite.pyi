@@ -1,5 +1,5 @@
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias, final
+from typing import Any, TypeAlias
 
 from ttflat._programs.records import Change
 from ttflat._stubs.revisions import Revision
@@ -9,17 +9,10 @@ from ttflat._types import Path, RevisionLike
 _Revision: TypeAlias = RevisionLike | None
 _Names: TypeAlias = list[str] | None
 
-@final
-class Conversion:
-    @property
-    def binary(self) -> Binary: ...
-    @property
-    def changes(self) -> tuple[Change, ...]: ...
-
 def target_revision(
     kind: str, layout: _Revision, hash: str | None, like: Binary | Path | None
 ) -> Revision: ...
-def convert(binary: Binary, to: Revision, allowed: _Names) -> Conversion: ...
+def convert(binary: Binary, to: Revision, allowed: _Names) -> tuple[Binary, tuple[Change, ...]]: ...
 def system_desc(name: str, revision: Revision) -> Binary: ...
 def slice(
     binary: Binary, start: int | None, stop: int | None, program: str | int | None

@@ -128,9 +128,6 @@ def requantize(
 def quantization_params(
     x: ArrayLike, axis: int | None, dtype: DTypeLike, symmetric: bool
 ) -> tuple[Any, Any]: ...
-def scale_and_zero_point(
-    scale: ArrayLike, zero_point: ArrayLike
-) -> tuple[list[float], list[int]]: ...
 def tilize(
     array: ArrayLike,
     tile: Sequence[int],

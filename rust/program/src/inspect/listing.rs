@@ -1,7 +1,5 @@
 //! Chooses programs and operations by name or number, and lists the operations as lines of text.
 
-use std::fmt;
-
 use ttflat_flat::Binary;
 use ttflat_support::warnings::warn;
 use ttflat_support::{Error, Result, cancel, error, quoted};
@@ -113,56 +111,6 @@ fn select_by_pattern<'a>(all: &[Program<'a>], text: &str) -> Result<Vec<Program<
 /// The most characters in a shortened location.
 const SHORT_LOCATION: usize = 40;
 
-/// The first line that is printed for an operation.
-struct OperationLine<'a> {
-    /// The name of the operation's program.
-    program: &'a str,
-    /// The operation's position in its program.
-    index: usize,
-    /// The operation's name in MLIR, or the name of its table if it has no MLIR text.
-    name: Option<&'a str>,
-    /// The short name of the operation's table. `None` in an outline.
-    table: Option<&'static str>,
-    /// The id and type of each operand. Empty if the operation could not be parsed.
-    inputs: Vec<(u32, TensorType)>,
-    /// The id and type of each result.
-    outputs: Vec<(u32, TensorType)>,
-    /// The operation's source location.
-    location: &'a str,
-}
-
-impl<'a> OperationLine<'a> {
-    fn new(program: &Program<'a>, index: usize, operation: &Operation<'a>) -> Result<Self> {
-        let typed = |used: &Use<'_>| (used.tensor.id, TensorType::from(&*used.tensor.desc));
-        Ok(Self {
-            program: program.name,
-            index,
-            name: operation.name,
-            table: operation.table().map(|table| table.def().short_name()),
-            inputs: operation.operands().map(typed).collect(),
-            outputs: operation.results().map(typed).collect(),
-            location: operation.step.location()?,
-        })
-    }
-}
-
-impl fmt::Display for OperationLine<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let listed = |tensors: &[(u32, TensorType)]| {
-            let each = tensors.iter().map(|(id, ty)| format!("%{id}: {}", ty.brief()));
-            each.collect::<Vec<_>>().join(", ")
-        };
-        write!(f, "{}[{}] {}", self.program, self.index, self.name.unwrap_or("?"))?;
-        if self.table.is_some() || !self.inputs.is_empty() || !self.outputs.is_empty() {
-            write!(f, "({})", listed(&self.inputs))?;
-        }
-        if !self.outputs.is_empty() {
-            write!(f, " -> {}", listed(&self.outputs))?;
-        }
-        if self.location.is_empty() { Ok(()) } else { write!(f, "  {}", self.location) }
-    }
-}
-
 /// Calls `visit` for each operation in order, with its program and its position in that program.
 ///
 /// `name` is a pattern that keeps only some operations. It is matched against the operation's name,
@@ -225,11 +173,7 @@ pub fn operation_lines<'a>(
     style: LineStyle,
     lines: &mut Vec<String>,
 ) -> Result<()> {
-    let mut row = OperationLine::new(program, index, operation)?;
-    let short = style.short_location.then(|| short_location(row.location));
-    row.location = short.as_deref().unwrap_or(row.location);
-    let remark = if operation.is_unknown() { "  (not parsed)" } else { "" };
-    lines.push(format!("{row}{remark}"));
+    lines.push(first_line(program, index, operation, style)?);
     if !style.long {
         return Ok(());
     }
@@ -248,6 +192,34 @@ pub fn operation_lines<'a>(
         }
     }
     Ok(())
+}
+
+/// An operation's place, name, tensors and location, as one line.
+fn first_line(
+    program: &Program<'_>,
+    index: usize,
+    operation: &Operation<'_>,
+    style: LineStyle,
+) -> Result<String> {
+    let typed = |used: &Use<'_>| {
+        format!("%{}: {}", used.tensor.id, TensorType::from(&*used.tensor.desc).brief())
+    };
+    let mut line = format!("{}[{index}] {}", program.name, operation.name.unwrap_or("?"));
+    if operation.table().is_some() || !operation.uses.is_empty() {
+        let operands: Vec<_> = operation.operands().map(typed).collect();
+        line = line + "(" + &operands.join(", ") + ")";
+    }
+    let results: Vec<_> = operation.results().map(typed).collect();
+    if !results.is_empty() {
+        line = line + " -> " + &results.join(", ");
+    }
+    let location = operation.step.location()?;
+    let short = style.short_location.then(|| short_location(location));
+    let location = short.as_deref().unwrap_or(location);
+    if !location.is_empty() {
+        line = line + "  " + location;
+    }
+    Ok(if operation.is_unknown() { line + "  (not parsed)" } else { line })
 }
 
 /// The size of a tensor in bytes, rounded up to whole tiles and shards. `None` if the descriptor

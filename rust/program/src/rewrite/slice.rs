@@ -53,7 +53,7 @@ pub fn slice(
 fn chosen_program(binary: &Binary, which: Option<Selector<'_>>) -> Result<usize> {
     let is_default = which.is_none();
     let found = select_programs(binary, which)?;
-    let public = found.iter().find(|program| !matches!(program.table.int("private"), Ok(Some(1))));
+    let public = found.iter().find(|program| !program.is_private().unwrap_or(false));
     match &found[..] {
         [] => Err(error!(Value, "this file has no program")),
         [only] => Ok(only.index),
@@ -330,7 +330,7 @@ fn kept_goldens<'a>(
     for (location, id) in writers {
         by_tensor.extend(by_key.get(location).map(|entry| (id, *entry)));
     }
-    if flow.program.table.int("private")? != Some(1) {
+    if !flow.program.is_private()? {
         for (side, tensors) in [("input", &flow.inputs), ("output", &flow.outputs)] {
             for (number, used) in tensors.iter().enumerate() {
                 let entry = by_key.get(format!("{side}_{number}").as_str());

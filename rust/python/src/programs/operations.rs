@@ -7,7 +7,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyList, PyString, PyTuple};
 use ttflat::inspect::{self, LineStyle, shard_text, tensor_bytes};
-use ttflat::inspect::{Attribute, Attributes, Operation, Program, TensorType, Use};
+use ttflat::inspect::{Attribute, Attributes, Operation, Program, Role, Step, TensorType, Use};
 use ttflat::tensor::model::TensorDesc;
 
 use super::inspect::{run_on, selector};
@@ -204,8 +204,22 @@ impl<'py, 'a> CellFactory<'py, 'a> {
     }
 }
 
+/// For each operation of each program, the names of the fields that hold its results.
+#[pyfunction]
+fn result_fields(py: Python<'_>, binary: &Binary) -> Result<Vec<Vec<Vec<&'static str>>>> {
+    let fields_of = |step: &Step<'_>| -> ttflat::Result<_> {
+        let results = step.operands()?.into_iter().filter(|used| used.role == Role::Defines);
+        Ok(results.map(|used| used.field).collect())
+    };
+    run_on(py, binary, |file| {
+        let programs = inspect::programs(file)?;
+        programs.iter().map(|program| program.steps()?.iter().map(fields_of).collect()).collect()
+    })
+}
+
 /// Adds this module's functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(operation_columns, module)?)?;
-    module.add_function(wrap_pyfunction!(operation_lines, module)?)
+    module.add_function(wrap_pyfunction!(operation_lines, module)?)?;
+    module.add_function(wrap_pyfunction!(result_fields, module)?)
 }

@@ -18,42 +18,33 @@ use crate::revision::{self, Revision};
 use crate::tensors::arguments::data_type;
 use crate::views::binary::Binary;
 
-/// A converted file, with a `ttflat.Change` for each value that did not carry over.
-#[pyclass(frozen, get_all, module = "ttflat._core")]
-pub struct Conversion {
-    binary: Py<Binary>,
-    changes: Py<PyTuple>,
-}
+/// A converted file, and a `ttflat.Change` for each value that did not carry over.
+pub type Converted = (Binary, Py<PyTuple>);
 
-impl Conversion {
-    /// Accepts `conversion` if it changes only the `allowed` fields, or if `allowed` is `None`.
-    /// Otherwise raises an exception that has the list of `changes` and names the file `source`.
-    pub fn accept(
-        py: Python<'_>,
-        conversion: rewrite::Conversion,
-        allowed: Option<Vec<String>>,
-        source: Option<&Path>,
-    ) -> Result<Self> {
-        let class = py.import("ttflat._programs.records")?.getattr("Change")?;
-        let mut changes = Vec::new();
-        for rewrite::Change { kind, field, path, count, message } in &conversion.changes {
-            changes.push(class.call1((kind.name(), field, path, count, message))?);
-        }
-        let changes = PyTuple::new(py, changes)?;
-        let accepted = match allowed {
-            Some(allowed) => conversion.accept(&allowed),
-            None => Ok(conversion.binary),
-        };
-        match accepted {
-            Ok(binary) => {
-                let binary = Py::new(py, Binary::wrap(py, binary)?)?;
-                Ok(Self { binary, changes: changes.unbind() })
-            }
-            Err(refusal) => {
-                let refusal = PyErr::from(Failure::from(refusal.in_file(source)));
-                refusal.value(py).setattr("changes", changes)?;
-                Err(refusal.into())
-            }
+/// Accepts `conversion` if it changes only the `allowed` fields, or if `allowed` is `None`.
+/// Otherwise raises an exception that has the list of `changes` and names the file `source`.
+pub fn accept(
+    py: Python<'_>,
+    conversion: rewrite::Conversion,
+    allowed: Option<Vec<String>>,
+    source: Option<&Path>,
+) -> Result<Converted> {
+    let class = py.import("ttflat._programs.records")?.getattr("Change")?;
+    let mut changes = Vec::new();
+    for rewrite::Change { kind, field, path, count, message } in &conversion.changes {
+        changes.push(class.call1((kind.name(), field, path, count, message))?);
+    }
+    let changes = PyTuple::new(py, changes)?;
+    let accepted = match allowed {
+        Some(allowed) => conversion.accept(&allowed),
+        None => Ok(conversion.binary),
+    };
+    match accepted {
+        Ok(binary) => Ok((Binary::wrap(py, binary)?, changes.unbind())),
+        Err(refusal) => {
+            let refusal = PyErr::from(Failure::from(refusal.in_file(source)));
+            refusal.value(py).setattr("changes", changes)?;
+            Err(refusal.into())
         }
     }
 }
@@ -88,9 +79,9 @@ fn convert(
     binary: &Binary,
     to: &Revision,
     allowed: Option<Vec<String>>,
-) -> Result<Conversion> {
+) -> Result<Converted> {
     let conversion = run_on(py, binary, |source| rewrite::convert(source, to.0))?;
-    Conversion::accept(py, conversion, allowed, binary.inner.path())
+    accept(py, conversion, allowed, binary.inner.path())
 }
 
 #[pyfunction]
@@ -173,9 +164,8 @@ fn replace(
     Binary::wrap(py, edited)
 }
 
-/// Adds this module's classes and functions to `ttflat._core`.
+/// Adds this module's functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Conversion>()?;
     module.add_function(wrap_pyfunction!(convert, module)?)?;
     module.add_function(wrap_pyfunction!(replace, module)?)?;
     module.add_function(wrap_pyfunction!(slice, module)?)?;

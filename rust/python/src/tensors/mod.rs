@@ -22,6 +22,5 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(quantize::quantization_params, module)?)?;
     module.add_function(wrap_pyfunction!(quantize::quantize, module)?)?;
     module.add_function(wrap_pyfunction!(quantize::requantize, module)?)?;
-    module.add_function(wrap_pyfunction!(quantize::scale_and_zero_point, module)?)?;
     Ok(())
 }

@@ -102,13 +102,6 @@ impl ScaleAndZeroPoint {
     }
 }
 
-/// The arguments `scale` and `zero_point` as two lists, for the operations of a program.
-#[pyfunction]
-pub fn scale_and_zero_point(scale: &Any<'_>, zero_point: &Any<'_>) -> Result<(Vec<f64>, Vec<i64>)> {
-    let lists = ScaleAndZeroPoint::new(scale, zero_point, usize::MAX)?;
-    Ok((lists.scale, lists.zero_point))
-}
-
 fn axis_of(input: &InputArray, axis: Option<i64>) -> Result<Option<usize>> {
     Ok(axis.map(|axis| resolve_axis(axis, input.shape.len())).transpose()?)
 }

@@ -11,6 +11,7 @@ use crate::buffers::Unmasked;
 use crate::buffers::shape::{integers, is_mismatch};
 use crate::builders::handle::Handle;
 use crate::errors::Result;
+use crate::tensors::quantize::ScaleAndZeroPoint;
 use crate::tensors::{arguments, memory};
 
 pub type Any<'py> = Bound<'py, PyAny>;
@@ -48,25 +49,13 @@ pub fn operand<'a>(object: &'a Any<'_>) -> Result<Operand<'a>> {
     }
 }
 
-/// The scales and zero points of a `QuantParams` tuple from the Python facade.
-pub struct QuantArguments {
-    scales: Vec<f32>,
-    zero_points: Vec<i64>,
-}
-
-impl FromPyObject<'_, '_> for QuantArguments {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        let scales = object.getattr("scales")?.extract()?;
-        Ok(Self { scales, zero_points: object.getattr("zero_points")?.extract()? })
-    }
-}
-
-impl From<QuantArguments> for QuantParams {
-    fn from(arguments: QuantArguments) -> Self {
-        Self::new(arguments.scales, arguments.zero_points)
-    }
+/// Converts the arguments `scale` and `zero_point` of an operation on `tensor`.
+pub fn quant_params(tensor: &Handle, scale: &Any<'_>, zero_point: &Any<'_>) -> Result<QuantParams> {
+    // A wrong count below this limit is left to the program, whose error gives the right count.
+    let max_count = tensor.0.desc().shape.iter().copied().fold(1 << 20, i64::max);
+    let given = ScaleAndZeroPoint::new(scale, zero_point, max_count as usize)?;
+    let scales: Vec<_> = given.scale.iter().map(|&scale| scale as f32).collect();
+    Ok(QuantParams::new(scales, given.zero_point))
 }
 
 fn checked<'py, T: FromPyObjectOwned<'py>>(name: &str, value: &Any<'py>) -> Result<T> {

@@ -10,7 +10,7 @@ use super::ttnn::TTNNProgram;
 use crate::buffers::InputArray;
 use crate::builders::handle::Handle;
 use crate::errors::{Result, interruptible};
-use crate::programs::rewrite::Conversion;
+use crate::programs::rewrite::{Converted, accept};
 use crate::revision::Revision;
 use crate::views::binary::Binary;
 
@@ -20,23 +20,8 @@ pub enum ProgramList<'py> {
     Metal(Vec<PyRef<'py, MetalProgram>>),
 }
 
-pub struct GoldenArgument<'py> {
-    key: Any<'py>,
-    device: u32,
-    array: Any<'py>,
-}
-
-impl<'py> FromPyObject<'_, 'py> for GoldenArgument<'py> {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
-        Ok(Self {
-            key: object.getattr("key")?,
-            device: object.getattr("device")?.extract()?,
-            array: object.getattr("array")?,
-        })
-    }
-}
+/// A golden as a row: its key, the number of its device, and its array.
+type GoldenRow<'py> = (Any<'py>, u32, Any<'py>);
 
 fn golden_key(key: &Any<'_>) -> Result<GoldenKey> {
     if let Ok(handle) = key.cast::<Handle>() {
@@ -52,17 +37,17 @@ fn golden_key(key: &Any<'_>) -> Result<GoldenKey> {
 pub fn assemble(
     programs: ProgramList<'_>,
     system: &Any<'_>,
-    goldens: Vec<GoldenArgument<'_>>,
+    goldens: Vec<GoldenRow<'_>>,
     revision: &Revision,
     allowed: Option<Vec<String>>,
-) -> Result<Conversion> {
+) -> Result<Converted> {
     let inputs =
-        goldens.iter().map(|golden| InputArray::new(&golden.array)).collect::<Result<Vec<_>>>()?;
+        goldens.iter().map(|(.., array)| InputArray::new(array)).collect::<Result<Vec<_>>>()?;
     let arrays = inputs.iter().map(InputArray::array).collect::<Result<Vec<_>>>()?;
     let mut expected = Vec::new();
-    for (given, array) in goldens.iter().zip(&arrays) {
-        let mut golden = Golden::new(golden_key(&given.key)?, array);
-        golden.device = given.device;
+    for ((key, device, _), array) in goldens.iter().zip(&arrays) {
+        let mut golden = Golden::new(golden_key(key)?, array);
+        golden.device = *device;
         expected.push(golden);
     }
     let programs = match &programs {
@@ -77,5 +62,5 @@ pub fn assemble(
     let mut contents = Contents::new(programs, system);
     contents.goldens = &expected;
     let conversion = interruptible(py, || author::assemble(&contents, revision.0))?;
-    Conversion::accept(py, conversion, allowed, None)
+    accept(py, conversion, allowed, None)
 }

@@ -5,7 +5,7 @@ use pyo3::types::PyType;
 use ttflat::author::{self, LoadOptions, MatmulOptions};
 use ttflat::tensor::model::Memory;
 
-use super::arguments::{Any, QuantArguments, compute_config, memory_of, operand, tensor_desc};
+use super::arguments::{Any, compute_config, memory_of, operand, quant_params, tensor_desc};
 use crate::buffers::shape::integers;
 use crate::buffers::{InputArray, Unmasked};
 use crate::builders::handle::Handle;
@@ -276,33 +276,42 @@ impl TTNNProgram {
     fn quantize(
         &mut self,
         x: &Handle,
-        params: QuantArguments,
+        scale: &Any<'_>,
+        zero_point: &Any<'_>,
         axis: Option<i64>,
         dtype: &Any<'_>,
     ) -> Result<Handle> {
-        Ok(Handle(self.0.quantize(&x.0, &params.into(), axis, arguments::data_type(dtype)?)?))
+        let params = quant_params(x, scale, zero_point)?;
+        Ok(Handle(self.0.quantize(&x.0, &params, axis, arguments::data_type(dtype)?)?))
     }
 
     fn dequantize(
         &mut self,
         q: &Handle,
-        params: QuantArguments,
+        scale: &Any<'_>,
+        zero_point: &Any<'_>,
         axis: Option<i64>,
         dtype: &Any<'_>,
     ) -> Result<Handle> {
-        Ok(Handle(self.0.dequantize(&q.0, &params.into(), axis, arguments::data_type(dtype)?)?))
+        let params = quant_params(q, scale, zero_point)?;
+        Ok(Handle(self.0.dequantize(&q.0, &params, axis, arguments::data_type(dtype)?)?))
     }
 
+    #[allow(clippy::too_many_arguments)]
     fn requantize(
         &mut self,
         q: &Handle,
-        before: QuantArguments,
-        after: QuantArguments,
+        in_scale: &Any<'_>,
+        in_zero_point: &Any<'_>,
+        out_scale: &Any<'_>,
+        out_zero_point: &Any<'_>,
         axis: Option<i64>,
         dtype: &Any<'_>,
     ) -> Result<Handle> {
+        let before = quant_params(q, in_scale, in_zero_point)?;
+        let after = quant_params(q, out_scale, out_zero_point)?;
         let dtype = arguments::data_type(dtype)?;
-        Ok(Handle(self.0.requantize(&q.0, &before.into(), &after.into(), axis, dtype)?))
+        Ok(Handle(self.0.requantize(&q.0, &before, &after, axis, dtype)?))
     }
 
     fn op(&mut self, table: &Bound<'_, PyType>, fields: Any<'_>) -> Result<Vec<Handle>> {
