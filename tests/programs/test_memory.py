@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 import ttflat
+import ttflat.ttnn as fb
 from support import l1_programs, needs, runtime, samples
 from support.commands import cli
 from support.outlines import COMPILED, compiled, from_text, tensor_type
@@ -185,6 +186,27 @@ def test_a_call_is_refused_with_the_figures_of_the_report(memory, shape, unit, t
     share = f"which is {100 * fullest['peak'] / fullest['capacity']:.1f}% of"
     with pytest.raises(ValueError, match=f"even on a p150.*{unit}.*{re.escape(share)}"):
         build(strict=True)
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        lambda p, x: p.reshape(x, (1, *x.shape)),
+        lambda p, x: p.typecast(x, x.dtype),
+        lambda p, x: p.to_layout(x, x.layout),
+        lambda p, x: p.to_device(x, "l1"),
+        lambda p, x: p.op(fb.TypecastOp, in_=x, out=p.tensor(x.shape, memory="l1")),
+    ],
+)
+def test_a_result_that_may_be_a_view_only_gives_a_warning(view, tmp_path):
+    p = ttflat.TTNNProgram()
+    x = p.input((5120, 5120), memory="l1")
+    p.deallocate(view(p, x))
+    with pytest.warns(UserWarning, match="unless results are views"):
+        ttflat.save(tmp_path / "a.ttnn", p, "p150")
+    # Freeing the view gave nothing back, so there is still no room for a copy.
+    with pytest.raises(ValueError, match="even on a p150"):
+        p.relu(x)
 
 
 def test_a_tensor_of_one_page_counts_against_one_dram_bank(tmp_path):

@@ -14,6 +14,7 @@ use ttflat_flat::write::{
 use ttflat_support::{Error, Result, error};
 use ttflat_tensor::model::TensorDesc;
 
+use crate::model::memory::Allocation;
 use crate::model::{Misuse, Role, TensorState, is_callee_field, operands, push_call, push_number};
 use crate::rules::{Checked, Violation};
 
@@ -73,6 +74,8 @@ struct TensorRecord {
     location: u32,
     state: TensorState,
     is_output: bool,
+    /// How a TTNN tensor got its memory, which decides what freeing it gives back.
+    allocation: Allocation,
 }
 
 /// The MLIR text and the location of an operation, as strings in the buffer.
@@ -215,6 +218,7 @@ impl ProgramState {
             location: 0,
             state,
             is_output: false,
+            allocation: Allocation::Result,
         });
         self.handle(id)
     }
@@ -271,8 +275,8 @@ impl ProgramState {
         self.inputs.push(handle.clone());
     }
 
-    pub fn is_input(&self, handle: &Handle) -> bool {
-        self.inputs.binary_search_by_key(&handle.id, Handle::id).is_ok()
+    pub fn allocation_mut(&mut self, handle: &Handle) -> &mut Allocation {
+        &mut self.record_mut(handle.id).allocation
     }
 
     pub fn add_output(&mut self, handle: &Handle) -> Result<()> {

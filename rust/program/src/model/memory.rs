@@ -15,7 +15,7 @@ use ttflat_tensor::model::{BufferType, Memory, MemoryLayout, TensorDesc};
 
 use super::dataflow::{Dataflow, Operation, Tensor};
 use super::id_map::IdMap;
-use super::ops::{ResultMemory, Role};
+use super::ops::{OpSpec, ResultMemory, Role};
 
 /// One of the two memories of a chip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -201,6 +201,37 @@ fn shard_count(desc: &TensorDesc, shard: &TensorDesc) -> Option<u64> {
     Some(count)
 }
 
+/// How a tensor gets its memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Allocation {
+    /// The tensor is an input, which the caller of the program places.
+    Input,
+    /// The tensor is a result with memory of its own.
+    Result,
+    /// The tensor is a result that the runtime may make a view of the operand, because the
+    /// operation has no bytes to move.
+    PossibleView,
+}
+
+impl Allocation {
+    /// The allocation of the `result` of an operation with this `spec` and this first `operand`.
+    pub(crate) fn of_result(
+        spec: &OpSpec,
+        operand: Option<&TensorDesc>,
+        result: &TensorDesc,
+    ) -> Self {
+        let may_be_view = operand.is_some_and(|operand| match spec.memory {
+            ResultMemory::ViewIfSameRows => {
+                operand.shape.last() == result.shape.last()
+                    && operand.padded_bytes() == result.padded_bytes()
+            }
+            ResultMemory::ViewIfSameDescriptor => operand == result,
+            ResultMemory::Allocated | ResultMemory::Cached => false,
+        });
+        if may_be_view { Self::PossibleView } else { Self::Result }
+    }
+}
+
 /// The operations during which one tensor takes memory.
 #[derive(Clone, Copy, Debug)]
 pub struct Lifetime<'f, 'a> {
@@ -210,9 +241,8 @@ pub struct Lifetime<'f, 'a> {
     pub defined_by: Option<usize>,
     /// The operation that frees the tensor, if there is one.
     pub freed_by: Option<usize>,
-    /// Whether the runtime may make the tensor a view of an operand, so that it takes no memory of
-    /// its own.
-    pub may_be_view: bool,
+    /// How the tensor gets its memory.
+    pub allocation: Allocation,
 }
 
 impl Lifetime<'_, '_> {
@@ -235,7 +265,7 @@ pub fn lifetimes<'f, 'a>(flow: &'f Dataflow<'a>) -> Vec<Lifetime<'f, 'a>> {
                 tensor,
                 defined_by: None,
                 freed_by: None,
-                may_be_view: false,
+                allocation: Allocation::Input,
             });
         }
     }
@@ -253,11 +283,12 @@ pub fn lifetimes<'f, 'a>(flow: &'f Dataflow<'a>) -> Vec<Lifetime<'f, 'a>> {
                 (None, _) if used.is_result || !flow.program.is_ttnn() => {
                     let is_cached = operation.spec.memory == ResultMemory::Cached;
                     live.insert(tensor.id, (lifetimes.len(), !is_cached));
+                    let operand = operation.operands().next().map(|used| &*used.tensor.desc);
                     lifetimes.push(Lifetime {
                         tensor,
                         defined_by: Some(index),
                         freed_by: None,
-                        may_be_view: may_give_view(operation, tensor),
+                        allocation: Allocation::of_result(operation.spec, operand, &tensor.desc),
                     });
                 }
                 (None, _) => {}
@@ -265,19 +296,6 @@ pub fn lifetimes<'f, 'a>(flow: &'f Dataflow<'a>) -> Vec<Lifetime<'f, 'a>> {
         }
     }
     lifetimes
-}
-
-/// Whether an operation has no bytes to move, so that its result may be a view of its operand.
-fn may_give_view(operation: &Operation<'_>, result: &Tensor<'_>) -> bool {
-    let Some(operand) = operation.operands().next() else { return false };
-    let (from, to) = (&*operand.tensor.desc, &*result.desc);
-    match operation.spec.memory {
-        ResultMemory::ViewIfSameRows => {
-            from.shape.last() == to.shape.last() && from.padded_bytes() == to.padded_bytes()
-        }
-        ResultMemory::ViewIfSameDescriptor => from == to,
-        ResultMemory::Allocated | ResultMemory::Cached => false,
-    }
 }
 
 /// How much of one memory a program takes over time.
@@ -318,7 +336,7 @@ pub fn usage(
     let mut own_peaks = vec![Footprint::default(); flows.len()];
     for program in callees_first(flows) {
         let operations = &flows[program].operations;
-        let mut changes = vec![MemoryChange::default(); operations.len()];
+        let mut changes = vec![FootprintChange::default(); operations.len()];
         let mut inputs = Footprint::default();
         for lifetime in &lifetimes[program] {
             let size = footprint(lifetime);
@@ -368,7 +386,7 @@ pub fn called_programs(flows: &[Dataflow<'_>]) -> HashSet<usize> {
 
 /// The footprints of the tensors that one operation defines and frees.
 #[derive(Clone, Copy, Default)]
-struct MemoryChange {
+struct FootprintChange {
     defined: Footprint,
     freed: Footprint,
     inputs_freed: Footprint,
@@ -447,7 +465,11 @@ pub fn capacity_problems(binary: &Binary, flows: &[Dataflow<'_>]) -> Result<Vec<
         let footprint =
             |lifetime: &Lifetime<'_, '_>| footprints[&Arc::as_ptr(&lifetime.tensor.desc)];
         let certain_footprint = |lifetime: &Lifetime<'_, '_>| {
-            if limit.is_certain(lifetime) { footprint(lifetime) } else { Footprint::default() }
+            if limit.is_certain(lifetime.allocation) {
+                footprint(lifetime)
+            } else {
+                Footprint::default()
+            }
         };
         let all = usage(flows, &lifetimes, footprint);
         let certain = LazyCell::new(|| usage(flows, &lifetimes, certain_footprint));
@@ -550,9 +572,12 @@ impl MemoryLimit {
 
     /// Whether a tensor certainly takes memory of this chip. A view does not, and the caller may
     /// spread an input in DRAM over several chips.
-    fn is_certain(&self, lifetime: &Lifetime<'_, '_>) -> bool {
-        let is_dram_input = self.memory == DeviceMemory::Dram && lifetime.defined_by.is_none();
-        !is_dram_input && !lifetime.may_be_view
+    fn is_certain(&self, allocation: Allocation) -> bool {
+        match allocation {
+            Allocation::Input => self.memory != DeviceMemory::Dram,
+            Allocation::Result => true,
+            Allocation::PossibleView => false,
+        }
     }
 
     fn describe(&self, peak: u64, caveat: Option<&str>) -> String {
@@ -582,20 +607,19 @@ pub(crate) struct TensorSize {
     per_bank: u64,
 }
 
-/// The bytes that the live tensors take of the fullest bank of each memory.
+/// The bytes that the live tensors take of the fullest bank of one memory.
 #[derive(Clone, Copy, Default)]
 struct LiveBytes {
-    dram: u64,
-    l1: u64,
-    /// The part of `dram` that is inputs, which the caller may spread over several chips.
-    dram_inputs: u64,
+    all: u64,
+    /// The part of `all` that belongs to tensors for which [`MemoryLimit::is_certain`] holds.
+    certain: u64,
 }
 
 /// The state of a [`MemoryLog`] before a call, to which the log returns if the call fails.
 pub(crate) struct MemorySavepoint {
     inputs: usize,
     events: usize,
-    live: LiveBytes,
+    live: [LiveBytes; 2],
 }
 
 /// The allocations and deallocations of a program that is being written.
@@ -610,9 +634,9 @@ pub(crate) struct MemoryLog {
     inputs: Vec<u32>,
     /// The descriptor of each tensor that was allocated or, with [`Self::FREED`], deallocated.
     events: Vec<u32>,
-    dram: MemoryLimit,
-    l1: MemoryLimit,
-    live: LiveBytes,
+    /// The chip's limits and the running totals, both indexed by [`DeviceMemory`].
+    limits: [MemoryLimit; 2],
+    live: [LiveBytes; 2],
 }
 
 impl MemoryLog {
@@ -621,59 +645,51 @@ impl MemoryLog {
 
     /// An empty log whose running total is for a chip with these two memories.
     pub fn new(dram: Capacity, l1: Capacity) -> Self {
+        let limit = |memory, capacity| MemoryLimit { memory, capacity, is_after_reserve: false };
         Self {
             descriptors: Vec::new(),
             inputs: Vec::new(),
             events: Vec::new(),
-            dram: MemoryLimit {
-                memory: DeviceMemory::Dram,
-                capacity: dram,
-                is_after_reserve: false,
-            },
-            l1: MemoryLimit { memory: DeviceMemory::L1, capacity: l1, is_after_reserve: false },
-            live: LiveBytes::default(),
+            limits: [limit(DeviceMemory::Dram, dram), limit(DeviceMemory::L1, l1)],
+            live: Default::default(),
         }
     }
 
     /// Measures a descriptor once, for all the tensors that have it.
     pub fn add_descriptor(&mut self, desc: TensorDesc) -> TensorSize {
         let memory = DeviceMemory::of(&desc);
-        let limit = if memory == Some(DeviceMemory::L1) { &self.l1 } else { &self.dram };
+        let capacity = memory.map(|memory| self.limits[memory as usize].capacity);
         // A size that overflows is above every capacity.
-        let per_bank = Footprint::of(&desc, Some(limit.capacity)).map_or(u64::MAX, |f| f.per_bank);
+        let per_bank = Footprint::of(&desc, capacity).map_or(u64::MAX, |size| size.per_bank);
         self.descriptors.push(desc);
         TensorSize { descriptor: self.descriptors.len() as u32 - 1, memory, per_bank }
     }
 
-    /// Adds a live tensor. Returns a message if it is the first that the chip has no room for.
+    /// Adds a live tensor. Returns a message if it is the first that the chip certainly has no room
+    /// for.
     #[inline]
-    pub fn allocate(&mut self, size: TensorSize, is_input: bool) -> Option<String> {
-        let memory = size.memory?;
+    pub fn allocate(&mut self, size: TensorSize, allocation: Allocation) -> Option<String> {
+        let memory = size.memory? as usize;
+        let is_input = allocation == Allocation::Input;
         if is_input { &mut self.inputs } else { &mut self.events }.push(size.descriptor);
-        let live = &mut self.live;
-        let (limit, total, uncertain) = match memory {
-            DeviceMemory::L1 => (&self.l1, &mut live.l1, 0),
-            DeviceMemory::Dram => (&self.dram, &mut live.dram, live.dram_inputs),
-        };
-        let room = limit.capacity.bytes_per_bank.saturating_add(uncertain);
-        let did_fit = *total <= room;
-        *total = total.saturating_add(size.per_bank);
-        if is_input && memory == DeviceMemory::Dram {
-            live.dram_inputs = uncertain.saturating_add(size.per_bank);
-            return None;
+        let (limit, live) = (&self.limits[memory], &mut self.live[memory]);
+        let room = limit.capacity.bytes_per_bank;
+        let did_fit = live.certain <= room;
+        live.all = live.all.saturating_add(size.per_bank);
+        if limit.is_certain(allocation) {
+            live.certain = live.certain.saturating_add(size.per_bank);
         }
-        (did_fit && *total > room).then(|| limit.describe(*total, None))
+        (did_fit && live.certain > room).then(|| limit.describe(live.all, None))
     }
 
-    /// Removes a live tensor.
-    pub fn free(&mut self, size: TensorSize, is_input: bool) {
+    /// Removes a live tensor, which was added with the same arguments.
+    pub fn free(&mut self, size: TensorSize, allocation: Allocation) {
         let Some(memory) = size.memory else { return };
         self.events.push(size.descriptor | Self::FREED);
-        let total =
-            if memory == DeviceMemory::L1 { &mut self.live.l1 } else { &mut self.live.dram };
-        *total = total.saturating_sub(size.per_bank);
-        if is_input && memory == DeviceMemory::Dram {
-            self.live.dram_inputs = self.live.dram_inputs.saturating_sub(size.per_bank);
+        let live = &mut self.live[memory as usize];
+        live.all = live.all.saturating_sub(size.per_bank);
+        if self.limits[memory as usize].is_certain(allocation) {
+            live.certain = live.certain.saturating_sub(size.per_bank);
         }
     }
 

@@ -159,7 +159,7 @@ pub(crate) struct OpSpec {
     pub result_rule: Option<ResultRule>,
     /// The constraints that all operands share. `None` leaves the operands to `rules/runtime.rs`.
     pub constraints: Option<OperandConstraints>,
-    /// Whether the operation passes its operands and results one to one to the program it calls.
+    /// Whether the operation's operands and results are the called program's inputs and outputs.
     pub is_plain_call: bool,
     /// Whether the operation makes its result on the host if its `device` field is absent.
     pub defaults_to_host: bool,
@@ -338,7 +338,7 @@ fn rows() -> Vec<OpSpec> {
         op("PrepareMoEComputeW2WeightsOp").named("ttnn.prepare_moe_compute_w2_weights"),
         op("TopKRouterGptOp").named("ttnn.topk_router_gpt").results(&["expert_indices", "expert_weights"]),
 
-        // Calls and traces. Of the rows that are named `func.call`, MLIR text gets the first.
+        // Calls and traces. Three rows are named `func.call`, and a lookup by that name finds the first.
         op("FuncCallOp").named("func.call").plain_call(),
         op("CpuOp").named("func.call"),
         op("CpuCommand").named("func.call"),
@@ -379,7 +379,7 @@ fn op(schema_name: &'static str) -> OpSpec {
     OpSpec { schema_name: Some(schema_name), ..OpSpec::UNKNOWN }
 }
 
-/// Starts the row of a name that MLIR text has, but that no table is called by.
+/// Starts the row of an operation that occurs only in MLIR text, and has no table.
 fn text_only(mlir_name: &'static str) -> OpSpec {
     OpSpec::UNKNOWN.named(mlir_name)
 }
@@ -484,7 +484,8 @@ impl OpSpec {
         index().by_mlir_name.get(name).unwrap_or(&Self::UNKNOWN)
     }
 
-    /// The row that has the name of the table `def`, for the facts that concern the table's fields.
+    /// The spec of the table `def` itself, whatever its `type` enum says. It has the facts about the
+    /// table's fields.
     pub fn of_table(def: &TableDef) -> &'static Self {
         index().by_schema_name.get(def.short_name()).unwrap_or(&Self::UNKNOWN)
     }

@@ -9,6 +9,7 @@ use ttflat_support::{Result, error};
 use super::program::TtnnProgram;
 use super::reduction::DEFAULT_EPSILON;
 use crate::author::state::{Handle, OpenBody, TensorUse};
+use crate::model::memory::Allocation;
 use crate::model::ops::OpSpec;
 use crate::model::{Role, schema_name};
 use crate::rules::{self, AttributeSource, Call, Checked};
@@ -46,7 +47,10 @@ impl TtnnProgram {
                 self.record_free(&tensor)?;
             } else if role == Role::Defines {
                 let size = self.intern(&tensor.desc)?.size;
-                self.record_allocation(size, false);
+                let operand = uses.iter().find(|used| used.1 != Role::Defines);
+                let operand = operand.map(|used| self.state.desc(used.0));
+                let allocation = Allocation::of_result(spec, operand, &tensor.desc);
+                self.record_allocation(&tensor, size, allocation);
                 results.push(tensor);
             }
         }

@@ -14,7 +14,8 @@ impl TtnnProgram {
     pub fn to_layout(&mut self, tensor: &Handle, layout: Layout) -> Result<Handle> {
         self.state.expect_live(tensor)?;
         self.call(|this| {
-            let result = this.result(&tensor.desc.with_layout(layout))?;
+            let result =
+                this.result_or_view("ttnn.to_layout", tensor, &tensor.desc.with_layout(layout))?;
             operation!(this, "ttnn.to_layout", [tensor] => result, ToLayoutOp(ToLayoutOpArgs {
                 in_: tensor.reference(),
                 layout: layout.into(),
@@ -28,7 +29,8 @@ impl TtnnProgram {
     pub fn typecast(&mut self, tensor: &Handle, dtype: DataType) -> Result<Handle> {
         self.state.expect_live(tensor)?;
         self.call(|this| {
-            let result = this.result(&tensor.desc.with_dtype(dtype))?;
+            let result =
+                this.result_or_view("ttnn.typecast", tensor, &tensor.desc.with_dtype(dtype))?;
             operation!(this, "ttnn.typecast", [tensor] => result, TypecastOp(TypecastOpArgs {
                 in_: tensor.reference(),
                 dtype: dtype.try_into()?,
@@ -42,12 +44,14 @@ impl TtnnProgram {
         self.state.expect_live(tensor)?;
         let desc = tensor.desc.with_memory(Memory::Device(config));
         self.call(|this| {
-            let result = this.result(&desc)?;
-            let memcfg = result.config;
             if tensor.desc.memory.is_device() {
+                let result = this.result_or_view("ttnn.to_memory_config", tensor, &desc)?;
+                let memcfg = result.config;
                 return operation!(this, "ttnn.to_memory_config", [tensor] => result,
                     ToMemoryConfigOp(ToMemoryConfigOpArgs { in0: tensor.reference(), memcfg }));
             }
+            let result = this.result(&desc)?;
+            let memcfg = result.config;
             let device = this.device_for(&desc)?;
             operation!(this, "ttnn.to_device", [tensor] => result,
                 ToDeviceOp(ToDeviceOpArgs { in_: tensor.reference(), device, memcfg }))
@@ -124,9 +128,7 @@ impl TtnnProgram {
         }
         self.converted(&result, like.desc.dtype, like.desc.layout)
     }
-}
 
-impl TtnnProgram {
     /// Returns `tensor` with this shape, and adds a reshape if one is needed.
     pub(super) fn with_shape(&mut self, tensor: &Handle, shape: &[i64]) -> Result<Handle> {
         if *tensor.desc.shape == *shape { Ok(tensor.clone()) } else { self.reshape(tensor, shape) }
@@ -139,7 +141,7 @@ impl TtnnProgram {
         let dtype = constraints_of("ttnn.reshape")?.working_type(tensor.desc.dtype);
         self.call(|this| {
             let input = this.prepared(tensor, dtype, tensor.desc.layout)?;
-            let result = this.result(&input.desc.with_shape(&shape))?;
+            let result = this.result_or_view("ttnn.reshape", &input, &input.desc.with_shape(&shape))?;
             let lengths = shape.iter().map(|&length| length as i32);
             let lengths = this.state.fbb()?.create_vector_from_iter(lengths);
             let result = operation!(this, "ttnn.reshape", [&input] => result, ReshapeOp(ReshapeOpArgs {

@@ -13,7 +13,7 @@ use ttflat_tensor::model::{CoreRange, DataType, Memory, MemoryConfig, MemoryLayo
 
 use crate::author::state::{Fbb, Handle, ProgramState, TensorUse};
 use crate::model::Role;
-use crate::model::memory::{MemoryLog, TensorSize};
+use crate::model::memory::{Allocation, MemoryLog, TensorSize};
 use crate::model::ops::{OpSpec, OperandConstraints};
 use crate::rules::{self, Checked, Rule, Violation, tensors};
 use crate::system::BLACKHOLE;
@@ -115,7 +115,7 @@ impl TtnnProgram {
     pub fn input(&mut self, desc: &TensorDesc) -> Result<Handle> {
         let handle = self.call(|this| {
             let (tensor, size) = this.new_tensor(desc)?;
-            this.record_allocation(size, true);
+            this.record_allocation(&tensor.handle, size, Allocation::Input);
             Ok(tensor.handle)
         })?;
         self.state.add_input(&handle);
@@ -154,7 +154,21 @@ impl TtnnProgram {
     /// Declares the result of the next operation, and counts its memory from now on.
     pub(super) fn result(&mut self, desc: &TensorDesc) -> Result<PendingResult> {
         let (result, size) = self.new_tensor(desc)?;
-        self.record_allocation(size, false);
+        self.record_allocation(&result.handle, size, Allocation::Result);
+        Ok(result)
+    }
+
+    /// Like [`Self::result`], for the operation `name`, which may give a view of its `operand`.
+    pub(super) fn result_or_view(
+        &mut self,
+        name: &str,
+        operand: &Handle,
+        desc: &TensorDesc,
+    ) -> Result<PendingResult> {
+        let (result, size) = self.new_tensor(desc)?;
+        let allocation =
+            Allocation::of_result(OpSpec::of_mlir_name(name), Some(&operand.desc), desc);
+        self.record_allocation(&result.handle, size, allocation);
         Ok(result)
     }
 
@@ -177,8 +191,14 @@ impl TtnnProgram {
 
     /// Counts a new live tensor. The machine is not known until the program is saved, so a call
     /// fails only if the live tensors would not fit a p150, the preset with the most memory.
-    pub(super) fn record_allocation(&mut self, size: TensorSize, is_input: bool) {
-        if let Some(problem) = self.memory_log.allocate(size, is_input) {
+    pub(super) fn record_allocation(
+        &mut self,
+        tensor: &Handle,
+        size: TensorSize,
+        allocation: Allocation,
+    ) {
+        *self.state.allocation_mut(tensor) = allocation;
+        if let Some(problem) = self.memory_log.allocate(size, allocation) {
             let message = format!("even on a p150, {problem}");
             self.state.record_violation(Err(Violation::new(Rule::Memory, message)));
         }
@@ -187,7 +207,7 @@ impl TtnnProgram {
     /// Stops counting a tensor that was deallocated.
     pub(super) fn record_free(&mut self, tensor: &Handle) -> Result<()> {
         let size = self.intern(&tensor.desc)?.size;
-        self.memory_log.free(size, self.state.is_input(tensor));
+        self.memory_log.free(size, *self.state.allocation_mut(tensor));
         Ok(())
     }
 
