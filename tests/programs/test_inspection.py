@@ -4,6 +4,7 @@ import collections
 import json
 import math
 import subprocess
+import time
 
 import ml_dtypes
 import numpy as np
@@ -134,6 +135,13 @@ def test_a_golden_with_too_many_axes_is_extracted_as_bytes(tmp_path):
     with pytest.warns(UserWarning, match="at most 64 axes"):
         *_, path = golden_binary(np.ones(1, "u1"), "UInt8", shape=[1] * 65).extract(tmp_path)
     assert (path.name, path.read_bytes()) == ("g.bin", b"\x01")
+
+
+def test_a_golden_with_a_million_axes_is_checked_in_linear_time():
+    binary = golden_binary(np.ones(1, "u1"), "UInt8", shape=[1] * 1_000_000)
+    start = time.process_time()
+    assert "payload-length" not in [finding.rule for finding in ttflat.check(binary)]
+    assert time.process_time() - start < 10
 
 
 def test_a_constant_of_the_wrong_length_is_never_an_array(tmp_path):

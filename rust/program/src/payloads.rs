@@ -110,12 +110,10 @@ impl<'a> Payload<'a> {
         match strides.filter(fits) {
             Some(strides) => Ok((element, lengths, strides)),
             None if expected == found => {
-                let stride = |axis: usize| {
-                    lengths[axis + 1..]
-                        .iter()
-                        .fold(element.size(), |size, &length| size.saturating_mul(length))
-                };
-                let strides = (0..lengths.len()).map(stride).collect();
+                let mut strides = vec![element.size(); lengths.len()];
+                for axis in (1..lengths.len()).rev() {
+                    strides[axis - 1] = strides[axis].saturating_mul(lengths[axis]);
+                }
                 Ok((element, lengths, strides))
             }
             None => {

@@ -1,7 +1,7 @@
 //! System descriptors of real machines, for users who have no machine to query.
 //!
 //! `ttflat_tensor::System` names the machines. This module has the measured figures of those that
-//! have a recorded descriptor, and is the only place where such figures stand.
+//! have a recorded descriptor, and no other module repeats them.
 
 use bytes::Bytes;
 use serde_json::{Value, json};
@@ -27,7 +27,7 @@ pub(crate) struct Chip {
     erisc_l1_base: u64,
     pub dram_banks: u64,
     dram_bank_size: u64,
-    /// The first address of each DRAM bank that the runtime leaves for tensors, and the end of them.
+    /// The start and the end of the addresses in each DRAM bank that the runtime leaves for tensors.
     pub dram_base: u64,
     pub dram_end: u64,
     /// The alignment of DRAM and PCIe addresses.
@@ -238,7 +238,7 @@ const RECORDED: &[Preset] = &[
     Preset { name: "p150", chips: &[BLACKHOLE], mapped_chips: 1, links: &[] },
 ];
 
-/// The recorded descriptor of the system that `name` is any name of.
+/// The recorded descriptor of a system, found by any of the system's names.
 fn preset(name: &str) -> Result<&'static Preset> {
     let system: System = name.parse()?;
     RECORDED.iter().find(|preset| preset.name == system.name).ok_or_else(|| {

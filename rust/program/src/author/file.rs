@@ -93,8 +93,8 @@ pub fn assemble(contents: &Contents<'_>, revision: Revision) -> Result<Conversio
         System::File(binary) => descriptor_of(binary)?,
     };
 
-    // Copying table by table is slower than appending. It pays only where several programs have
-    // constants, which may be equal and are then stored once.
+    // Copying table by table is slower than appending, but stores equal constants once. So it is
+    // used only if several programs have constants.
     let may_share = states.iter().filter(|state| state.has_payloads).count() > 1;
     let transfer_of = |state: &ProgramState| match may_share && state.has_payloads {
         true => Transfer::Copy,
@@ -190,8 +190,8 @@ fn check_whole_file(contents: &Contents<'_>, binary: &Binary) -> Result<()> {
         Programs::Ttnn(programs) => {
             let grids = Grids::of(&binary.root()?)?;
             for program in programs.iter().filter(|program| program.state.is_strict) {
-                let held = program.memory_configs().try_for_each(|config| grids.check_fits(config));
-                held.map_err(|violation| cannot_run(&violation))?;
+                let fits = program.memory_configs().try_for_each(|config| grids.check_fits(config));
+                fits.map_err(|violation| cannot_run(&violation))?;
                 may_fail |= program.memory_log.may_overflow(binary)?;
             }
         }

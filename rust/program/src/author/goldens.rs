@@ -16,7 +16,7 @@ use crate::payloads::payload_bytes;
 
 const FIELD: &str = "GoldenTensor.data";
 
-/// Names the tensor that a golden is the expected value of.
+/// Says which tensor a golden belongs to.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum GoldenKey {
@@ -30,7 +30,7 @@ pub enum GoldenKey {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Golden<'a> {
-    /// The tensor that this is the expected value of.
+    /// The tensor that the golden belongs to.
     pub key: GoldenKey,
     /// The number of the device.
     pub device: u32,

@@ -14,7 +14,7 @@ use crate::model::{ByType, Tensor, read_memory_config};
 use crate::rules::tables::{inconsistency, runtime_violation};
 use crate::rules::{Checked, Grids, RequiredFields, Rule, Violation, tensors};
 
-/// The violations that a walk found in some tables.
+/// The violations that [`TableChecker::walk`] found.
 #[derive(Default)]
 pub(super) struct TableViolations {
     /// The faults that are wrong under any runtime.

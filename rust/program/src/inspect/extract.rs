@@ -15,8 +15,8 @@ use ttflat_support::{Error, Result, error, files};
 use crate::model::programs;
 use crate::payloads::{Payload, constants, goldens};
 
-/// The most characters of a name that a file's name keeps. This leaves room for a number and a
-/// suffix within the limit of any file system.
+/// A name from the binary is cut to this many characters in a file name. That leaves room for a
+/// number and a suffix within the limit of any file system.
 const MAX_STEM: usize = 100;
 
 /// The contents of an extracted file.
@@ -44,7 +44,8 @@ struct Extractor<'a> {
     /// How often each path has been requested. A repeated path gets `~2`, `~3` and so on, which
     /// cannot collide with another name because `~` is removed from names.
     uses: HashMap<String, usize>,
-    written: HashSet<*const u8>,
+    /// The addresses of the texts and libraries that are listed already, since tables share them.
+    listed: HashSet<*const u8>,
 }
 
 impl<'a> Extractor<'a> {
@@ -74,7 +75,7 @@ impl<'a> Extractor<'a> {
             _ => return Ok(()),
         };
         let bytes = table.def().field(field).map_or(Ok(&[][..]), |field| table.raw(field))?;
-        if !bytes.is_empty() && self.written.insert(bytes.as_ptr()) {
+        if !bytes.is_empty() && self.listed.insert(bytes.as_ptr()) {
             let name = table
                 .text("name")?
                 .map(str::to_owned)

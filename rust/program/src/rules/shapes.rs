@@ -249,8 +249,8 @@ pub(crate) fn pad(input: &[i64], padding: &[i64]) -> Checked<Shape> {
 /// Checks that a declared shape is the expected one. Leading lengths of 1 are ignored, because ttnn
 /// adds and drops them freely.
 pub(crate) fn agree(declared: &[i64], expected: &[i64]) -> Checked {
-    let significant = |shape: &[i64]| shape.iter().take_while(|&&length| length == 1).count();
-    if declared[significant(declared)..] == expected[significant(expected)..] {
+    let leading_ones = |shape: &[i64]| shape.iter().take_while(|&&length| length == 1).count();
+    if declared[leading_ones(declared)..] == expected[leading_ones(expected)..] {
         return Ok(());
     }
     Err(violation!(Shape, "expected out to have the shape {expected:?}, found {declared:?}"))
