@@ -13,7 +13,7 @@ use ttflat_flat::read::Table;
 use ttflat_support::{Kind, Result, Severity, cancel};
 use ttflat_tensor::model::{BufferType, Memory, MemoryLayout, TensorDesc};
 
-use super::dataflow::{Dataflow, Operation, Tensor};
+use super::dataflow::{Dataflow, Tensor};
 use super::id_map::IdMap;
 use super::ops::{OpSpec, ResultMemory, Role};
 
