@@ -1,5 +1,5 @@
-//! The payloads of constants and golden tensors: finds them in a file, and converts them to and from
-//! arrays. A payload is bytes with a type and a shape.
+//! The payloads of constants and golden tensors: finds them in a file, and converts them to and
+//! from arrays. A payload is bytes with a type and a shape.
 
 use std::borrow::Cow;
 

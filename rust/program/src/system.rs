@@ -27,7 +27,7 @@ pub(crate) struct Chip {
     erisc_l1_base: u64,
     pub dram_banks: u64,
     dram_bank_size: u64,
-    /// The start and the end of the addresses in each DRAM bank that the runtime leaves for tensors.
+    /// The start and end of the part of each DRAM bank that the runtime leaves for tensors.
     pub dram_base: u64,
     pub dram_end: u64,
     /// The alignment of DRAM and PCIe addresses.

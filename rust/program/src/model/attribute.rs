@@ -1,4 +1,4 @@
-//! The settings of an operation, such as an axis or a program config.
+//! The attributes of an operation, such as an axis or a program config.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -23,7 +23,7 @@ pub enum Attribute<'a> {
     Int(i128),
     /// A float of any width.
     Float(f64),
-    /// A string, the name of an enum value, or MLIR text that is none of the others.
+    /// A string, the name of an enum value, or MLIR text whose syntax is not recognized.
     Text(Cow<'a, str>),
     /// A vector, an array or a shape.
     List(Vec<Attribute<'a>>),

@@ -1,4 +1,4 @@
-//! Maps whose keys are small ids: those of a program's tensors, and those of a schema's table types.
+//! Maps whose keys are small ids: of a program's tensors, or of a schema's table types.
 
 use foldhash::HashMap;
 use ttflat_flat::schema::TableDef;
@@ -8,8 +8,8 @@ use ttflat_flat::schema::TableDef;
 const MAX_GAP: usize = 256;
 
 /// A map from tensor ids. Compilers number tensors consecutively, so most values are kept in a
-/// vector, where neighbouring ids share a cache line. An id that would leave the vector mostly empty
-/// goes into a hash map.
+/// vector, where neighbouring ids share a cache line. An id that would leave the vector mostly
+/// empty goes into a hash map.
 pub(crate) struct IdMap<T> {
     /// The id of the first element of `dense`.
     first: u32,

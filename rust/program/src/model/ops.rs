@@ -338,7 +338,7 @@ fn rows() -> Vec<OpSpec> {
         op("PrepareMoEComputeW2WeightsOp").named("ttnn.prepare_moe_compute_w2_weights"),
         op("TopKRouterGptOp").named("ttnn.topk_router_gpt").results(&["expert_indices", "expert_weights"]),
 
-        // Calls and traces. Three rows are named `func.call`, and a lookup by that name finds the first.
+        // Calls and traces. A lookup of the MLIR name `func.call` finds the first of its rows.
         op("FuncCallOp").named("func.call").plain_call(),
         op("CpuOp").named("func.call"),
         op("CpuCommand").named("func.call"),
@@ -484,8 +484,8 @@ impl OpSpec {
         index().by_mlir_name.get(name).unwrap_or(&Self::UNKNOWN)
     }
 
-    /// The spec of the table `def` itself, whatever its `type` enum says. It has the facts about the
-    /// table's fields.
+    /// The spec of the table `def` itself, whatever its `type` enum says. It has the facts about
+    /// the table's fields.
     pub fn of_table(def: &TableDef) -> &'static Self {
         index().by_schema_name.get(def.short_name()).unwrap_or(&Self::UNKNOWN)
     }

@@ -141,7 +141,8 @@ impl TtnnProgram {
         let dtype = constraints_of("ttnn.reshape")?.working_type(tensor.desc.dtype);
         self.call(|this| {
             let input = this.prepared(tensor, dtype, tensor.desc.layout)?;
-            let result = this.result_or_view("ttnn.reshape", &input, &input.desc.with_shape(&shape))?;
+            let desc = input.desc.with_shape(&shape);
+            let result = this.result_or_view("ttnn.reshape", &input, &desc)?;
             let lengths = shape.iter().map(|&length| length as i32);
             let lengths = this.state.fbb()?.create_vector_from_iter(lengths);
             let result = operation!(this, "ttnn.reshape", [&input] => result, ReshapeOp(ReshapeOpArgs {
