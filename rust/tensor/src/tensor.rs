@@ -164,13 +164,16 @@ impl Tensor {
         &self.data[shard.offset..][..self.spec.geometry().bytes()]
     }
 
-    /// One of [`Self::shards`] as a tensor on a single device.
-    pub fn shard(&self, shard: &Shard) -> Self {
-        let origin = vec![0, 0];
-        let data = self.data.slice_ref(self.bytes_of(shard));
-        let topology = Topology::line(Placement::Replicate, vec![origin.clone()]);
-        let shards = vec![Shard { coordinate: origin, offset: 0 }];
-        Self::assemble(self.spec.clone(), vec![1, 1], Some(topology), shards, data)
+    /// Each of [`Self::shards`] as a tensor on a single device, in the same order. No data is
+    /// copied.
+    pub fn shard_tensors(&self) -> impl ExactSizeIterator<Item = Self> {
+        self.shards.iter().map(|shard| {
+            let origin = vec![0, 0];
+            let data = self.data.slice_ref(self.bytes_of(shard));
+            let topology = Topology::line(Placement::Replicate, vec![origin.clone()]);
+            let shards = vec![Shard { coordinate: origin, offset: 0 }];
+            Self::assemble(self.spec.clone(), vec![1, 1], Some(topology), shards, data)
+        })
     }
 
     /// The distinct parts of the tensor. It fails if the topology is unusable, or if shards that

@@ -143,3 +143,16 @@ fn an_nd_sharding_gets_a_2d_one_only_if_its_rows_are_adjacent() {
     assert_eq!(layout_for(&[2, 64, 32]), MemoryLayout::WidthSharded);
     assert_eq!(layout_for(&[2, 32, 64]), MemoryLayout::NdSharded);
 }
+
+#[test]
+fn each_shard_is_a_tensor_of_its_own_columns() {
+    let distribution = columns_over([1, 2]);
+    let tensor = packed(&Packing { distribution, ..Packing::new(PackedType::Float32) });
+    assert_eq!(tensor.shard_tensors().len(), 2);
+    for (index, shard) in tensor.shard_tensors().enumerate() {
+        let half_rows = values();
+        let half_rows = half_rows.chunks(SHAPE[1] / 2 * size_of::<f32>());
+        let expected: Vec<u8> = half_rows.skip(index).step_by(2).flatten().copied().collect();
+        assert_eq!(unpacked(&shard), expected);
+    }
+}

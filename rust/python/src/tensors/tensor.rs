@@ -177,7 +177,7 @@ impl Tensor {
     }
 
     fn shards(&self) -> Vec<Self> {
-        self.0.shards().iter().map(|shard| Self(self.0.shard(shard))).collect()
+        self.0.shard_tensors().map(Self).collect()
     }
 
     fn to_numpy<'py>(
