@@ -1,5 +1,6 @@
 """`ttflat dump`, `ttflat build` and `ttflat info`."""
 
+import io
 import json
 import math
 import subprocess
@@ -115,3 +116,39 @@ def test_reading_a_program_does_not_import_numpy(tmp_path):
         subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True).returncode
         == 0
     )
+
+
+class RawStream(io.RawIOBase):
+    """Takes at most 100 bytes in each call, and would block once it holds `capacity` bytes."""
+
+    def __init__(self, capacity):
+        self.capacity, self.received = capacity, bytearray()
+
+    def write(self, data):
+        taken = data[: min(100, self.capacity - len(self.received))]
+        self.received += taken
+        return len(taken) or None
+
+
+def test_write_json_continues_after_a_short_write():
+    stream = RawStream(capacity=1 << 20)
+    samples.binary().write_json(stream)
+    assert stream.received.decode() == TEXT + "\n"
+
+
+def test_write_json_raises_if_a_raw_stream_would_block():
+    with pytest.raises(BlockingIOError):
+        samples.binary().write_json(RawStream(capacity=250))
+
+
+@pytest.mark.parametrize("result", [None, 0, 1])
+def test_write_json_ignores_the_result_of_a_stream_that_is_not_raw(result):
+    received = bytearray()
+
+    class Sink:
+        def write(self, data):
+            received.extend(data)
+            return result
+
+    samples.binary().write_json(Sink())
+    assert received.decode() == TEXT + "\n"

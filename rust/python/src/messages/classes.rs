@@ -42,12 +42,11 @@ fn new_table_class(py: Python<'_>, name: &str) -> PyResult<Class<TableView>> {
     let creator = Bound::new(py, Creator(Signature::new(name.to_owned(), fields)))?;
     class.setattr("create", cpython::function::<Creator>(&creator, "create", &doc)?)?;
 
-    // The class methods of `Table` look the codec up at each call, which is a noticeable part of
-    // the time for a small message. So each class overrides two of them with the codec's own.
+    // `Table.dumps` and `Table.loads` look the table up by name at each call, which is a noticeable
+    // part of the time for a small message. So each class overrides them with a codec of its own.
     let codec = Bound::new(py, Codec::new(name.to_owned()))?;
     class.setattr("dumps", codec.getattr("dumps")?)?;
     class.setattr("loads", codec.getattr("loads")?)?;
-    class.setattr("_codec", codec)?;
 
     if OPERATIONS.contains(&name) {
         let doc = "The operation's name in its MLIR text, or else the name of its table.";
@@ -81,7 +80,6 @@ fn new_builder_class<'py>(
     let creator = Creator(Signature::new(name.to_owned(), fields));
     define_add_methods(&class, &creator)?;
     class.setattr("_creator", creator)?;
-    class.setattr("_name", name)?;
     class.setattr("Table", table_class(py, name)?.bind(py))?;
     Ok(class)
 }

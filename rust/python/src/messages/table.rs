@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use pyo3::exceptions::{PyKeyError, PyTypeError};
+use pyo3::exceptions::{PyBlockingIOError, PyKeyError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator, PyList, PyString, PyTuple, PyType};
 use ttflat::batch::MessageType;
@@ -18,7 +18,6 @@ use crate::batches::{self, ArrowSchema, Batch};
 use crate::builders::input::Object;
 use crate::cpython::{CallError, Slots, State, state_of, to_bytes};
 use crate::errors::{Result, interruptible, interruptible_attached};
-use crate::once::intern;
 use crate::revision::{self, Revision};
 use crate::views::names::classes;
 use crate::views::table::{GetAttribute, table_name};
@@ -60,12 +59,6 @@ fn show(view: &TableView, field: &Field) -> Option<String> {
     Some(format!("{}={text}", field.name))
 }
 
-/// The codec of a table class. `ttflat.Table` itself has none.
-fn codec<'py>(class: &Bound<'py, PyType>) -> PyResult<Bound<'py, Codec>> {
-    let codec = class.getattr(intern!(class.py(), "_codec"));
-    Ok(codec.map_err(|error| table_name(class).err().unwrap_or(error))?.cast_into()?)
-}
-
 #[pymethods]
 impl TableMethods {
     /// Writes one table of this class, from a dict or a view, as a size-prefixed message.
@@ -76,7 +69,7 @@ impl TableMethods {
         tree: &Any<'py>,
         revision: Option<&Any<'py>>,
     ) -> Result<Bound<'py, PyBytes>> {
-        codec(class)?.get().dumps(tree, revision)
+        Codec::new(table_name(class)?.to_string()).dumps(tree, revision)
     }
 
     /// Returns a view of the one message in `buffer`.
@@ -88,7 +81,7 @@ impl TableMethods {
         revision: Option<&Any<'py>>,
         verify: bool,
     ) -> Result<Any<'py>> {
-        codec(class)?.get().loads(buffer, revision, verify)
+        Codec::new(table_name(class)?.to_string()).loads(buffer, revision, verify)
     }
 
     /// Returns an iterator of views of the messages in a buffer, or in a binary stream.
@@ -258,7 +251,7 @@ impl TableMethods {
     }
 
     /// Streams the result of `to_json` and a newline to `to`: a path, which is written atomically,
-    /// or a function that takes bytes.
+    /// or the `write` method of a binary stream.
     fn _write_json(
         slf: &Bound<'_, Self>,
         to: &Any<'_>,
@@ -274,20 +267,48 @@ impl TableMethods {
         };
         match to.extract::<PathBuf>() {
             Ok(path) => interruptible(slf.py(), || files::save(&path, write)),
-            Err(_) => interruptible_attached(|| write(&mut Callback(to))),
+            Err(_) => {
+                let mut stream = StreamWriter::new(to)?;
+                interruptible_attached(|| write(&mut stream))
+            }
         }
     }
 }
 
-/// A `Write` that passes bytes to a Python function, and checks for Ctrl-C after each call.
-struct Callback<'a, 'py>(&'a Any<'py>);
+/// A `Write` that calls the `write` method of a Python stream, and checks for Ctrl-C after each
+/// call.
+struct StreamWriter<'a, 'py> {
+    write: &'a Any<'py>,
+    /// Whether the stream is an `io.RawIOBase`, which may take only part of the bytes. Any other
+    /// stream takes them all, and what its `write` returns need not be a count of them.
+    is_raw: bool,
+}
 
-impl Write for Callback<'_, '_> {
+impl<'a, 'py> StreamWriter<'a, 'py> {
+    fn new(write: &'a Any<'py>) -> PyResult<Self> {
+        let raw = write.py().import("io")?.getattr("RawIOBase")?;
+        let stream = write.getattr_opt("__self__")?;
+        Ok(Self { write, is_raw: stream.map_or(Ok(false), |stream| stream.is_instance(&raw))? })
+    }
+
+    /// Returns how many of `bytes` the stream took.
+    fn send(&self, bytes: &[u8]) -> PyResult<usize> {
+        let py = self.write.py();
+        let result = self.write.call1((PyBytes::new(py, bytes),))?;
+        py.check_signals()?;
+        if !self.is_raw {
+            return Ok(bytes.len());
+        }
+        match result.extract::<Option<usize>>()? {
+            Some(count) => Ok(count.min(bytes.len())),
+            None => Err(PyBlockingIOError::new_err("the stream cannot take more data yet")),
+        }
+    }
+}
+
+impl Write for StreamWriter<'_, '_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let py = self.0.py();
-        self.0.call1((PyBytes::new(py, bytes),)).map_err(io::Error::other)?;
-        py.check_signals().map_err(io::Error::other)?;
-        Ok(bytes.len())
+        self.send(bytes).map_err(io::Error::other)
     }
 
     fn flush(&mut self) -> io::Result<()> {
