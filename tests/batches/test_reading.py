@@ -99,6 +99,8 @@ def test_columns(count):
         (np.True_, "u4"),
         (np.int8(-1), "i8"),
         (np.float32(0.5), "f8"),
+        (np.uint64(7), "u4"),
+        (np.uint64(2**32), "i8"),
     ],
 )
 def test_a_fill_is_never_wrapped_or_cut(fill, dtype):
@@ -319,6 +321,14 @@ def test_iter_loads_loses_no_message_to_a_warning_that_is_an_error(source):
             next(roots)
         assert next(roots).programs[0].name == name
     assert list(roots) == []
+
+
+@pytest.mark.parametrize("table", ["Program", fb.ProgramBuilder, ttflat.common.Dim2d, ttflat.Table])
+def test_select_and_decoder_take_only_the_class_of_a_table(table):
+    binary = ttflat.loads(ttflat.dumps({"programs": [{}]}, "ttnn"))
+    for function in (binary.select, ttflat.Decoder):
+        with pytest.raises(TypeError, match="use the class of a table"):
+            function(table)
 
 
 def test_select_refuses_an_outline():

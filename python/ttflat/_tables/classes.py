@@ -77,7 +77,7 @@ def dict_class(name: str) -> type:
 def struct_class(name: str, fields: tuple[str, ...]) -> type:
     named = collections.namedtuple(_short(name), fields, rename=True)  # type: ignore[misc]
     doc = f"The struct `{name}`: ({', '.join(fields)})."
-    body = {"__slots__": (), "__module__": module_of(name), "__doc__": doc, "_name": name}
+    body = {"__slots__": (), "__module__": module_of(name), "__doc__": doc}
     return type(_short(name), (named,), body)
 
 

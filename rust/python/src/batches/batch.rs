@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 
 use pyo3::exceptions::{PyIndexError, PyRuntimeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyCapsule, PyDict, PyMapping, PySlice, PyString, PyTuple, PyType};
+use pyo3::types::{PyCapsule, PyDict, PyMapping, PySlice, PyString, PyTuple};
 use ttflat::batch::{self, ColumnRequest, LoadOptions, MessageType};
 
 use super::arrow_out::ArrowTable;
@@ -187,7 +187,7 @@ impl Batch {
 
     /// Returns the fields at `paths`, such as "type.MatmulOp", as nested Arrow data.
     ///
-    /// With no paths, the result has all fields. Its type does not depend on the rows.
+    /// With no paths, the result has all fields. The Arrow type does not depend on the rows.
     #[pyo3(signature = (*paths))]
     fn to_arrow(&self, py: Python<'_>, paths: Vec<String>) -> Result<ArrowTable> {
         let paths: Vec<_> = paths.iter().map(String::as_str).collect();
@@ -255,7 +255,7 @@ pub fn loads_many(
 
 /// The body of `Binary.select`.
 #[pyfunction]
-pub fn select(py: Python<'_>, binary: &Binary, table: &Bound<'_, PyType>) -> Result<Batch> {
+pub fn select(py: Python<'_>, binary: &Binary, table: &Any<'_>) -> Result<Batch> {
     let name = table_name(table)?;
     let table = name.to_str()?;
     let inner = interruptible(py, || batch::select(&binary.inner, table))?;
@@ -294,7 +294,7 @@ impl Decoder {
     #[new]
     #[pyo3(signature = (table, *, revision = None, verify = true, threads = None))]
     fn new(
-        table: &Bound<'_, PyType>,
+        table: &Any<'_>,
         revision: Option<&Bound<'_, PyAny>>,
         verify: bool,
         threads: Option<i64>,

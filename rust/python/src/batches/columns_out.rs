@@ -55,7 +55,10 @@ fn as_number(object: &Any<'_>) -> PyResult<Option<Fill>> {
     Ok(if object.is_instance_of::<PyBool>() || is_numpy("bool_")? {
         Some(Fill::Bool(object.is_truthy()?))
     } else if object.is_instance_of::<PyInt>() || is_numpy("integer")? {
-        object.extract().ok().map(Fill::Int)
+        // PyO3 shifts the object to extract 128 bits, and NumPy 1 cannot shift a `uint64` by an
+        // `int`. So the object is made a Python `int` first.
+        let integer = object.call_method0("__index__");
+        integer.and_then(|integer| integer.extract()).ok().map(Fill::Int)
     } else if object.is_instance_of::<PyFloat>() || is_numpy("floating")? {
         let value: f64 = object.extract()?;
         (value.is_nan() || object.eq(value)?).then_some(Fill::Float(value))

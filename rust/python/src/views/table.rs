@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::{PyAttributeError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyType};
+use pyo3::types::PyString;
 use ttflat::schema::{Field, revisions_with};
 
 use super::view::TableView;
@@ -12,8 +12,8 @@ use crate::once::intern;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// The qualified name of the table that a table class or a builder class stands for.
-pub fn table_name<'py>(class: &Bound<'py, PyType>) -> PyResult<Bound<'py, PyString>> {
+/// The qualified name of the table that a table class stands for.
+pub fn table_name<'py>(class: &Any<'py>) -> PyResult<Bound<'py, PyString>> {
     let Some(name) = class.getattr_opt(intern!(class.py(), "_name"))? else {
         return Err(PyTypeError::new_err(
             "use the class of a table, such as ttflat.ttnn.MemoryDesc",
