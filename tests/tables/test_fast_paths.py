@@ -5,6 +5,7 @@ and templates run. The binding's fast paths recognise a name by the address of i
 so the tests here assert which of their names are interned.
 """
 
+import codecs
 import collections
 import json
 import keyword
@@ -111,6 +112,19 @@ def test_attributes_and_dicts_have_the_values_of_subscripts_and_json():
                 assert tree[key] == printed[key] == view[key]
                 compared += 1
     assert compared > 100
+
+
+def test_a_string_attribute_is_read_by_the_fast_path():
+    """Only `fast_value` leaves the check for UTF-8 to Python, so only it reaches this handler."""
+    data = fb.Operation.dumps({"loc_info": "abcd"}).replace(b"abcd", b"ab\xffd")
+    view = fb.Operation.loads(data, revision=messages.REVISION, verify=False)
+    codecs.register_error("strict", lambda error: ("?", error.end))
+    try:
+        assert view.loc_info == "ab?d"
+        with pytest.raises(ttflat.FormatError, match="UTF-8"):
+            view["loc_info"]
+    finally:
+        codecs.register_error("strict", codecs.strict_errors)
 
 
 def test_text_that_is_not_utf8_is_named_by_the_fast_path_too():

@@ -5,7 +5,6 @@ import gc
 import mmap
 import os
 import pickle
-import subprocess
 import sys
 
 import numpy as np
@@ -13,7 +12,7 @@ import pytest
 
 import ttflat
 import ttflat.ttnn as fb
-from support import needs, samples
+from support import apart, needs, samples
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc, or caps memory")
 
@@ -130,54 +129,59 @@ def test_a_long_loop_leaks_nothing(tmp_path):
     assert (objects < 500, pages < 500, maps < 10, descriptors) == (True, True, True, 0)
 
 
-CAPPED = """
-import resource, sys
-import ttflat, ttflat.ttnn as fb
-resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
-resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+def cap_memory_and_time():
+    import resource
 
-def works(binary):
+    resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+    resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
+
+
+def whole_file_walks(binary):
     root = binary.root
     return [root.to_dict, root.to_json, binary.ops, lambda: ttflat.diff(binary, binary)]
-"""
-BOMBS = """
-fbb = ttflat.Builder()
-concat = fb.ConcatOp.create(fbb, inputs=[fb.TensorRef.create(fbb)] * 10_000)
-program = fb.Program.create(fbb, operations=[fb.Operation.create(fbb, type=concat)] * 10_000)
-tree = ttflat.loads(fbb.finish(fb.TTNNBinary.create(fbb, programs=[program] * 10_000)))
-fbb.reset()
-wordy = fb.Operation.create(fbb, debug_info="x" * 10**6)
-program = fb.Program.create(fbb, operations=[wordy] * 10**5)
-text = ttflat.loads(fbb.finish(fb.TTNNBinary.create(fbb, programs=[program])))
-for binary in (tree, text):
-    assert [finding.rule for finding in ttflat.check(binary)] == ["limit"]
-    for work in works(binary):
-        try:
-            work()
-        except ttflat.LimitError:
-            print("refused")
-"""
-REAL = """
-for path in sys.argv[1:]:
-    for work in works(ttflat.open(path)):
-        work()
-print("passed")
-"""
+
+
+def refuse_huge_trees():
+    cap_memory_and_time()
+    fbb = ttflat.Builder()
+    concat = fb.ConcatOp.create(fbb, inputs=[fb.TensorRef.create(fbb)] * 10_000)
+    program = fb.Program.create(fbb, operations=[fb.Operation.create(fbb, type=concat)] * 10_000)
+    tree = ttflat.loads(fbb.finish(fb.TTNNBinary.create(fbb, programs=[program] * 10_000)))
+    fbb.reset()
+    wordy = fb.Operation.create(fbb, debug_info="x" * 10**6)
+    program = fb.Program.create(fbb, operations=[wordy] * 10**5)
+    text = ttflat.loads(fbb.finish(fb.TTNNBinary.create(fbb, programs=[program])))
+    for binary in (tree, text):
+        assert [finding.rule for finding in ttflat.check(binary)] == ["limit"]
+        for walk in whole_file_walks(binary):
+            with pytest.raises(ttflat.LimitError):
+                walk()
+
+
+def walk_files(paths):
+    cap_memory_and_time()
+    for path in paths:
+        for walk in whole_file_walks(ttflat.open(path)):
+            walk()
+
+
+@pytest.fixture
+def small_child(no_reserved_memory, monkeypatch):
+    """The child imports NumPy with this module, and OpenBLAS reserves memory for each thread."""
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
 
 
 @on_linux
-@pytest.mark.usefixtures("no_reserved_memory")
+@pytest.mark.usefixtures("small_child")
 def test_a_huge_tree_in_a_small_file_is_refused_under_a_cap():
-    assert (
-        subprocess.check_output([sys.executable, "-c", CAPPED + BOMBS]).split() == [b"refused"] * 8
-    )
+    apart.run(refuse_huge_trees)
 
 
 @on_linux
-@pytest.mark.usefixtures("no_reserved_memory")
+@pytest.mark.usefixtures("small_child")
 def test_every_real_file_passes_under_the_same_cap():
-    paths = [needs.corpus_file(name) for name in needs.corpus(lambda entry: entry.get("exact"))]
-    assert subprocess.check_output([sys.executable, "-c", CAPPED + REAL, *paths]) == b"passed\n"
+    names = needs.corpus(lambda entry: entry.get("exact"))
+    apart.run(walk_files, [needs.corpus_file(name) for name in names])
 
 
 def test_a_converted_binary_pickles_with_its_changes():
