@@ -38,8 +38,8 @@ pub fn arrow_schema(
 
 fn schema_of(selection: &Selection, def: &'static TableDef, revision: Revision) -> SchemaRef {
     let mut metadata = vec![(FORMAT_KEY, FORMAT.to_owned()), (TABLE_KEY, def.name.to_owned())];
-    // Name no revision for an outline. An outline is read with the nearest revision, which is not
-    // the revision that wrote it.
+    // The metadata of an outline names no revision. An outline is read with the nearest known
+    // revision, which is not the revision that wrote it.
     if revision.table(def.name).is_ok_and(|own| std::ptr::eq(own, def)) {
         metadata.push((REVISION_KEY, revision.to_text()));
     }

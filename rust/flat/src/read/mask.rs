@@ -29,8 +29,8 @@ const BLOCK: usize = 16;
 struct Mask<T> {
     /// Pairs of expected bytes and significant bits. The last block ends at the end of the message.
     blocks: Box<[[[u8; BLOCK]; 2]]>,
-    /// The same pair for the first block of the message, if significant bytes lie before the first
-    /// of `blocks`.
+    /// The expected bytes and significant bits of the message's first block, if significant bytes
+    /// lie before the first of `blocks`.
     head: Option<[[u8; BLOCK]; 2]>,
     /// The significant bits of the message's size. `size_bits` has their expected values.
     size_mask: usize,

@@ -223,6 +223,7 @@ impl TableBuilder {
     #[classmethod]
     fn new(class: &Bound<'_, PyType>, fbb: Bound<'_, Builder>) -> Result<Self> {
         let creator = class.getattr(intern!(class.py(), "_creator"));
+        // Only the builder class of a table has a creator. `TableBuilder` itself has none.
         let creator = creator.map_err(|error| table_name(class).err().unwrap_or(error))?;
         let creator = creator.cast_into_exact::<Creator>().map_err(PyErr::from)?;
         let table_builder = {

@@ -67,7 +67,7 @@ impl OutputMemory for NewBytes {
             return &mut [];
         }
         // SAFETY: `bytes(size)` has that many initialised bytes, and is new unless it is empty.
-        // This holds the only reference to it.
+        // `self` holds the only reference to that object.
         unsafe {
             std::slice::from_raw_parts_mut(ptr::with_exposed_provenance_mut(self.start), self.size)
         }

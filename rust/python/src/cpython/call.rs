@@ -97,7 +97,7 @@ unsafe extern "C" fn vectorcall<C: Callee>(
 ) -> *mut ffi::PyObject {
     // SAFETY: CPython calls with the thread attached, `count` live positional arguments, and after
     // them one for each item of the tuple `names`. `Bound` is a transparent pointer. `function`
-    // and `method` see to it that the receiver is a `C::Receiver`.
+    // and `method` ensure that the receiver is a `C::Receiver`.
     unsafe {
         enter(|py| {
             let names =

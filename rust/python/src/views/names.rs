@@ -23,6 +23,7 @@ pub fn classes(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
 }
 
 /// The methods of a table class. A field cannot have one of these names as its attribute.
+/// `xtask/src/stubs/names.rs` has the same list, for the stubs.
 const METHODS: [&str; 9] = [
     "arrow_schema",
     "create",

@@ -224,7 +224,7 @@ fn compound_to_python<'py>(
 /// It returns `None` for any other type and for bad data, and the caller then reads a `Value`. That
 /// general path takes 1.8 to 2.7 times as long for these types.
 #[inline(always)]
-pub fn fast_value<'py>(
+fn fast_value<'py>(
     py: Python<'py>,
     table: &Table<'_>,
     names: &FieldNames,
