@@ -6,8 +6,8 @@ use ttflat::tensor::{Distribution, Tensor};
 
 /// The coordinate of each device, and the bytes of its shard.
 fn holdings(tensor: &Tensor) -> Vec<(&[usize], impl PartialEq + std::fmt::Debug)> {
-    let held = |shard| tensor.shard(shard).data().clone();
-    tensor.shards().iter().map(|shard| (&shard.coordinate[..], held(shard))).collect()
+    let coordinates = tensor.shards().iter().map(|shard| &shard.coordinate[..]);
+    coordinates.zip(tensor.shard_tensors().map(|shard| shard.data().clone())).collect()
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

@@ -23,8 +23,11 @@ def check(
     `revision` reads programs and descriptors with that revision instead of their own.
 
     Tensor files are audited as a weight cache, and compared with the checkpoint `against` if it is
-    given. To check several paths against one checkpoint, open the checkpoint once with
-    `load_checkpoint` and pass the result.
+    given. Each file that matches then gets a finding of severity "note" with its rounding error, so
+    look at `severity` and not at the length of the list.
+
+    To check several paths against one checkpoint, open it once with `load_checkpoint` and pass the
+    result.
     """
     if isinstance(target, Binary):
         subject: _core.Binary | Path = as_binary(target, revision)._native
@@ -85,7 +88,8 @@ def diff_summary(
 
     The key "differences" always holds the total. For programs and descriptors, "programs" and
     "operations" count what was added, removed and changed, "fields" counts the changes of each
-    field, and "memory" compares the peaks of device memory.
+    field, and "memory" compares the peaks of device memory. A field's "a" and "b" are its commonest
+    change, which occurs "most_frequent" times.
 
     For tensor files and caches, "same", "changed", "removed" and "added" count files, "fields" maps
     each field to the number of files in which it differs, and "files" is the list that `diff`

@@ -74,7 +74,10 @@ def register(commands: Commands) -> None:
 
     command(commands, "strip", strip, "file", "revision", "json", "output")
 
-    parser = command(commands, "slice", cut, "file", "revision", "json", "output")
+    parser = command(commands, "slice", cut, "revision", "json", "output")
+    parser.add_argument("file", metavar="FILE", help="a .ttnn file")
+    reads(parser, "file")
+    writes(parser, "output", rewrites="file")
     parser.add_argument(
         "operations",
         type=_operation_range,

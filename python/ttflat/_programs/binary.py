@@ -93,8 +93,8 @@ class Binary:
     def info(self) -> dict[str, Any]:
         """Return the dict that `ttflat info --json` prints.
 
-        It has the file's producer, revision and machine, the signature of each program, and how
-        often each operation occurs.
+        It has the file's producer, revision and machine, the signature of each program, and in
+        "operation_counts" how often each operation occurs, in alphabetical order.
         """
         return _core.summary(self._native)
 

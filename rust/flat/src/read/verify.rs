@@ -206,7 +206,11 @@ fn overlapping(pos: usize) -> Error {
 
 #[cold]
 fn outside_its_table(table: usize, size: usize, offset: usize) -> Error {
-    error!(Format, "expected a field within {size} bytes of its table, found {offset}").at(table)
+    error!(
+        Format,
+        "expected this field to end within its table of {size} bytes, but it starts at {offset}"
+    )
+    .at(table)
 }
 
 #[cold]

@@ -115,7 +115,10 @@ pub fn target_like(kind: Kind, layout: Option<Revision>, like: &Binary) -> Resul
     } else if like.is_exact() && layout.is_none() {
         Ok(like.revision())
     } else {
-        Err(error!(Value, "a .{own} file does not tell the hash of .{kind} files"))
+        Err(error!(
+            Value,
+            "a .{own} file does not tell the hash of .{kind} files; give a .{kind} file or the hash itself"
+        ))
     };
     chosen.map_err(|error| error.in_file(like.path()))
 }

@@ -352,8 +352,7 @@ impl<'a> Converter<'a> {
             return Ok(());
         }
         if changes::plain_value(old.table, old.name).is_some_and(|plain| plain == text()) {
-            self.log
-                .record(Harmless, "the target has no such field, and behaves as this value says");
+            self.log.record(Harmless, "the target has no such field, but always behaves this way");
         } else if changes::is_derived(old.table, old.name) {
             self.log.record(Harmless, "the target has no such field; it follows from others");
         } else {

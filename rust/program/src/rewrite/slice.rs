@@ -71,7 +71,10 @@ fn range_of(flow: &Dataflow<'_>, start: Option<i64>, stop: Option<i64>) -> Resul
         return Ok(first as usize..end as usize);
     }
     let name = flow.program.name;
-    Err(error!(Value, "expected a run of the {count} operations of {name}, found {start}:{stop}"))
+    Err(error!(
+        Value,
+        "expected a range of one or more of the {count} operations of {name}, found {start}:{stop}"
+    ))
 }
 
 /// The numbers of the programs to keep: the sliced program first, and then those that the range
