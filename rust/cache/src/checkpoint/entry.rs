@@ -3,7 +3,6 @@
 //! Files are read rather than mapped. Mapped pages would count as resident memory until the end,
 //! and a file that shrinks while it is mapped ends the process.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::PathBuf;
@@ -115,21 +114,11 @@ pub(crate) trait ByteSource: Send {
     fn verify(&self) -> Result<()>;
 }
 
-impl ByteSource for Cow<'_, [u8]> {
+impl ByteSource for Bytes {
     fn read_at(&mut self, offset: u64, out: &mut [u8]) -> Result<()> {
         let part = self.get(offset as usize..).and_then(|rest| rest.get(..out.len()));
         out.copy_from_slice(part.ok_or_else(|| error!(Value, "the array is too short"))?);
         Ok(())
-    }
-
-    fn verify(&self) -> Result<()> {
-        Ok(())
-    }
-}
-
-impl ByteSource for Bytes {
-    fn read_at(&mut self, offset: u64, out: &mut [u8]) -> Result<()> {
-        Cow::Borrowed(&self[..]).read_at(offset, out)
     }
 
     fn verify(&self) -> Result<()> {

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::num::NonZeroUsize;
 
+use bytes::Bytes;
 use ttflat_kernels::{self as kernels, Array, Element, Execution, Format, Geometry, PackOptions};
 use ttflat_support::{Result, allocate, cancel};
 
@@ -57,15 +58,15 @@ pub(crate) fn storage_layout(
 }
 
 /// Reads the elements of a tensor that is to be packed.
-pub struct ArrayReader<'a> {
-    source: Box<dyn ByteSource + 'a>,
+pub struct ArrayReader {
+    source: Box<dyn ByteSource>,
     digest: Digest,
     buffer: Vec<u8>,
     pub(crate) header: ArrayHeader,
     pub(crate) element: Element,
 }
 
-impl fmt::Debug for ArrayReader<'_> {
+impl fmt::Debug for ArrayReader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("ArrayReader").field("header", &self.header).finish_non_exhaustive()
     }
@@ -92,8 +93,8 @@ impl Chunk<'_> {
     }
 }
 
-impl<'a> ArrayReader<'a> {
-    pub(crate) fn new(source: Box<dyn ByteSource + 'a>, header: ArrayHeader) -> Result<Self> {
+impl ArrayReader {
+    pub(crate) fn new(source: Box<dyn ByteSource>, header: ArrayHeader) -> Result<Self> {
         let digest = Digest::new(0..header.size());
         let element = header.element()?;
         Ok(Self { source, digest, buffer: Vec::new(), header, element })
@@ -102,7 +103,7 @@ impl<'a> ArrayReader<'a> {
     /// A reader with no values, for working out shapes.
     pub(crate) fn placeholder(header: &ArrayHeader) -> Result<Self> {
         let header = ArrayHeader::new(header.element()?, &header.shape);
-        Self::new(Box::new(Cow::Borrowed(&[][..])), header)
+        Self::new(Box::new(Bytes::new()), header)
     }
 
     /// Opens a tensor of a checkpoint. Reading fails if its file has changed since it was listed.
@@ -134,13 +135,13 @@ impl<'a> ArrayReader<'a> {
 
     /// A source of little-endian bytes in row-major order. An array that is stored in any other way
     /// is read into memory whole.
-    pub(crate) fn into_row_major(mut self) -> Result<Box<dyn ByteSource + 'a>> {
+    pub(crate) fn into_row_major(mut self) -> Result<Box<dyn ByteSource>> {
         if !self.header.fortran_order && !self.header.big_endian {
             return Ok(self.source);
         }
         let mut bytes = allocate::zeroed(self.header.size() as usize)?;
         self.read_all(self.element, &mut bytes)?;
-        Ok(Box::new(Cow::<[u8]>::Owned(bytes)))
+        Ok(Box::new(Bytes::from(bytes)))
     }
 
     /// Fills `out` with all elements in row-major order, as the type `element`.

@@ -85,11 +85,11 @@ pub(crate) struct Input {
 }
 
 /// Opens a tensor of the checkpoint by its name.
-type Open<'f, 'a> = &'f dyn Fn(&str) -> Result<ArrayReader<'a>>;
+type Open<'f> = &'f dyn Fn(&str) -> Result<ArrayReader>;
 
 impl Input {
     /// Opens a reader for the result of the steps. This checks shapes, but reads no values yet.
-    pub fn open<'a>(&self, open: Open<'_, 'a>) -> Result<ArrayReader<'a>> {
+    pub fn open(&self, open: Open) -> Result<ArrayReader> {
         let mut reader = open(&self.tensor)?;
         for (number, step) in (1..).zip(&self.steps) {
             reader = step
@@ -130,7 +130,7 @@ pub(crate) fn share_of(length: usize, devices: usize) -> Result<usize> {
 }
 
 impl Step {
-    fn apply<'a>(&self, reader: ArrayReader<'a>, open: Open<'_, 'a>) -> Result<ArrayReader<'a>> {
+    fn apply(&self, reader: ArrayReader, open: Open) -> Result<ArrayReader> {
         let rank = reader.header.shape.len();
         let resolve = |axis: &i64| resolve_axis(*axis, rank);
         match self {
@@ -154,7 +154,7 @@ fn span_from(start: usize, length: usize) -> Span {
     Span { input: Some(0), start, length }
 }
 
-fn rope(reader: ArrayReader<'_>, head_dim: usize, axis: usize) -> Result<ArrayReader<'_>> {
+fn rope(reader: ArrayReader, head_dim: usize, axis: usize) -> Result<ArrayReader> {
     let length = reader.header.shape[axis];
     if head_dim == 0 || !head_dim.is_multiple_of(2) || !length.is_multiple_of(head_dim) {
         return Err(error!(
@@ -168,7 +168,7 @@ fn rope(reader: ArrayReader<'_>, head_dim: usize, axis: usize) -> Result<ArrayRe
     })
 }
 
-fn pad(reader: ArrayReader<'_>, multiple: usize, axis: usize) -> Result<ArrayReader<'_>> {
+fn pad(reader: ArrayReader, multiple: usize, axis: usize) -> Result<ArrayReader> {
     if multiple == 0 {
         return Err(error!(Value, "pad needs a multiple above 0"));
     }
@@ -183,7 +183,7 @@ fn pad(reader: ArrayReader<'_>, multiple: usize, axis: usize) -> Result<ArrayRea
     })
 }
 
-fn repeat(reader: ArrayReader<'_>, times: usize, axis: usize) -> Result<ArrayReader<'_>> {
+fn repeat(reader: ArrayReader, times: usize, axis: usize) -> Result<ArrayReader> {
     if times == 0 {
         return Err(error!(Value, "repeat needs times above 0"));
     }
@@ -193,12 +193,12 @@ fn repeat(reader: ArrayReader<'_>, times: usize, axis: usize) -> Result<ArrayRea
 }
 
 fn split(
-    reader: ArrayReader<'_>,
+    reader: ArrayReader,
     size: usize,
     devices: usize,
     part: Option<usize>,
     axis: usize,
-) -> Result<ArrayReader<'_>> {
+) -> Result<ArrayReader> {
     if size == 0 {
         return Err(error!(Value, "split needs a size above 0"));
     }
@@ -213,13 +213,13 @@ fn split(
     })
 }
 
-fn fuse<'a>(
-    first: ArrayReader<'a>,
+fn fuse(
+    first: ArrayReader,
     others: &[Input],
     devices: usize,
     axis: usize,
-    open: Open<'_, 'a>,
-) -> Result<ArrayReader<'a>> {
+    open: Open,
+) -> Result<ArrayReader> {
     let shape = first.header.shape.clone();
     let mut inputs = vec![first];
     for other in others {
@@ -251,7 +251,7 @@ fn fuse<'a>(
     })
 }
 
-fn reshape<'a>(reader: ArrayReader<'a>, wanted: &[i64]) -> Result<ArrayReader<'a>> {
+fn reshape(reader: ArrayReader, wanted: &[i64]) -> Result<ArrayReader> {
     let old = &reader.header.shape;
     let mut shape: Vec<_> = wanted.iter().map(|length| length.unsigned_abs() as usize).collect();
     let mut negatives = wanted.iter().filter(|&&length| length < 0);
@@ -279,9 +279,9 @@ struct Span {
     length: usize,
 }
 
-struct Gather<'a, F> {
+struct Gather<F> {
     /// Each input, and its length along the axis.
-    inputs: Vec<(Box<dyn ByteSource + 'a>, u64)>,
+    inputs: Vec<(Box<dyn ByteSource>, u64)>,
     span_at: F,
     length: u64,
     /// The distance in bytes from one index of the axis to the next.
@@ -292,12 +292,12 @@ struct Gather<'a, F> {
 /// the result, `span_at` gives the span that starts there.
 ///
 /// The inputs must have the same type, and may differ in shape only along `axis`.
-fn gather<'a>(
-    readers: Vec<ArrayReader<'a>>,
+fn gather(
+    readers: Vec<ArrayReader>,
     axis: usize,
     length: usize,
-    span_at: impl Fn(usize) -> Span + Send + 'a,
-) -> Result<ArrayReader<'a>> {
+    span_at: impl Fn(usize) -> Span + Send + 'static,
+) -> Result<ArrayReader> {
     let element = readers[0].element;
     let mut header = ArrayHeader::new(element, &readers[0].header.shape);
     header.shape[axis] = length;
@@ -313,7 +313,7 @@ fn gather<'a>(
     ArrayReader::new(Box::new(Gather { inputs, span_at, length: length as u64, stride }), header)
 }
 
-impl<F: Fn(usize) -> Span + Send> ByteSource for Gather<'_, F> {
+impl<F: Fn(usize) -> Span + Send> ByteSource for Gather<F> {
     fn read_at(&mut self, mut offset: u64, mut out: &mut [u8]) -> Result<()> {
         while !out.is_empty() {
             cancel::tick()?;
@@ -340,8 +340,8 @@ impl<F: Fn(usize) -> Span + Send> ByteSource for Gather<'_, F> {
     }
 }
 
-struct Cast<'a> {
-    input: Box<dyn ByteSource + 'a>,
+struct Cast {
+    input: Box<dyn ByteSource>,
     from: Element,
     to: Element,
     stored: Vec<u8>,
@@ -349,7 +349,7 @@ struct Cast<'a> {
 }
 
 /// Wraps `reader` so that its values are rounded to the nearest value of the float type `to`.
-fn cast(reader: ArrayReader<'_>, to: Element) -> Result<ArrayReader<'_>> {
+fn cast(reader: ArrayReader, to: Element) -> Result<ArrayReader> {
     let from = reader.element;
     if from == to {
         return Ok(reader);
@@ -365,7 +365,7 @@ fn cast(reader: ArrayReader<'_>, to: Element) -> Result<ArrayReader<'_>> {
     )
 }
 
-impl ByteSource for Cast<'_> {
+impl ByteSource for Cast {
     fn read_at(&mut self, offset: u64, out: &mut [u8]) -> Result<()> {
         let length = out.len() / self.to.size();
         let stored = grow_to(&mut self.stored, length * self.from.size());

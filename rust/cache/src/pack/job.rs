@@ -25,8 +25,7 @@ use crate::report::in_tensor;
 use crate::tiles::{Tiling, encode};
 
 /// A function from a tensor's name and values to the values that are packed in their place.
-pub type Transform<'a> =
-    dyn Fn(&str, ArrayReader<'static>) -> Result<ArrayReader<'static>> + Sync + 'a;
+pub type Transform<'a> = dyn Fn(&str, ArrayReader) -> Result<ArrayReader> + Sync + 'a;
 
 /// One file to make. It holds paths and settings only, so it can be sent to another machine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -176,7 +175,7 @@ impl Job {
     }
 
     /// Opens the checkpoint's tensor, with the recipe's steps applied.
-    pub(super) fn values(&self) -> Result<ArrayReader<'static>> {
+    pub(super) fn values(&self) -> Result<ArrayReader> {
         self.input
             .open(&|name| ArrayReader::open(self.entry_of(name)))
             .map_err(in_tensor(&self.tensor))

@@ -57,7 +57,7 @@ fn call_transform(
     function: &Py<PyAny>,
     tensor: &str,
     values: ArrayReader,
-) -> ttflat::Result<ArrayReader<'static>> {
+) -> ttflat::Result<ArrayReader> {
     let place = || format!("transform({tensor:?})");
     let result = call_back(|py| {
         let result =
