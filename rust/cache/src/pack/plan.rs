@@ -8,11 +8,11 @@ use ttflat_tensor::resolve_axis;
 
 use super::job::Job;
 use crate::checkpoint::open::Checkpoint;
-use crate::checkpoint::steps::{Input, Step, share_of};
+use crate::checkpoint::steps::{Step, share_of};
 use crate::names;
-use crate::recipe::patterns::{CacheName, SplitPart};
+use crate::recipe::patterns::SplitPart;
 use crate::recipe::rules::Output;
-use crate::recipe::syntax::{Recipe, RuleSettings};
+use crate::recipe::syntax::Recipe;
 use crate::report::{first_few, in_tensor};
 
 const MAX_PARTS: usize = 10_000;
@@ -38,12 +38,10 @@ pub(crate) fn plan(
     let mut problems = Vec::new();
     for output in recipe.apply(&names, &scales)? {
         cancel::check()?;
-        let Output { input, name, settings } = output;
-        let tensor = input.tensor.clone();
-        let job = Job::new(input, settings, checkpoint, recipe, transformed);
-        match job.and_then(|job| job.split_and_name(&name)) {
+        let job = Job::new(&output, checkpoint, recipe, transformed);
+        match job.and_then(|job| job.split_and_name(&output)) {
             Ok(parts) => jobs.extend(parts),
-            Err(error) => problems.push(in_tensor(&tensor)(error)),
+            Err(error) => problems.push(in_tensor(&output.input.tensor)(error)),
         }
     }
     let mut taken = BTreeMap::new();
@@ -91,12 +89,12 @@ fn fail_with_all(mut problems: Vec<Error>) -> Result<()> {
 impl Job {
     /// A job with no cache name yet. [`Self::split_and_name`] gives it one.
     fn new(
-        input: Input,
-        settings: RuleSettings,
+        output: &Output,
         checkpoint: &Checkpoint,
         recipe: &Recipe,
         transformed: bool,
     ) -> Result<Self> {
+        let input = &output.input;
         let entry = checkpoint.tensors[&input.tensor].clone();
         entry.header.element()?;
         if transformed && (!input.steps.is_empty() || recipe.cast.is_some()) {
@@ -115,10 +113,10 @@ impl Job {
             stem: String::new(),
             version: recipe.version,
             top: recipe.settings(),
-            rule: settings,
+            rule: output.settings.clone(),
             transformed,
             previous: BTreeMap::new(),
-            input,
+            input: input.clone(),
             fused,
             lease: None,
         };
@@ -146,7 +144,7 @@ impl Job {
     }
 
     /// Gives the job its cache name. If a step splits the tensor, returns a job for each part.
-    fn split_and_name(self, name: &CacheName) -> Result<Vec<Self>> {
+    fn split_and_name(self, output: &Output) -> Result<Vec<Self>> {
         for (index, step) in self.input.steps.iter().enumerate() {
             let Step::Split { size: size @ 1.., devices, axis, part: None } = *step else {
                 continue;
@@ -164,11 +162,11 @@ impl Job {
                 let mut job = self.clone();
                 job.input.steps[index] = Step::Split { size, devices, axis, part: Some(part) };
                 let length = devices * size.min(share - part * size);
-                job.stem = name.finish(Some(SplitPart { part, parts, length }))?;
+                job.stem = output.name(Some(SplitPart { part, parts, length }))?;
                 jobs.push(job);
             }
             return Ok(jobs);
         }
-        Ok(vec![Self { stem: name.finish(None)?, ..self }])
+        Ok(vec![Self { stem: output.name(None)?, ..self }])
     }
 }

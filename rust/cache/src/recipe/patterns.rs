@@ -27,8 +27,9 @@ impl Pattern {
     }
 
     /// What each wildcard matched in `name`.
-    pub fn captures<'a>(&self, name: &'a str) -> Vec<&'a [u8]> {
-        self.wildcard.captures(name.as_bytes()).unwrap_or_default()
+    pub fn captures(&self, name: &str) -> Vec<String> {
+        let captures = self.wildcard.captures(name.as_bytes()).unwrap_or_default();
+        captures.into_iter().map(|bytes| String::from_utf8_lossy(bytes).into()).collect()
     }
 
     /// Pieces of text that every matching name contains.
@@ -85,7 +86,7 @@ impl<'a> PatternIndex<'a> {
 }
 
 /// One of the files that a split step makes of a tensor.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct SplitPart {
     /// The number of this file, from 0.
     pub part: usize,
@@ -95,66 +96,39 @@ pub(crate) struct SplitPart {
     pub length: usize,
 }
 
-/// A name from a recipe's template. It may still lack the numbers of a split, which are known only
-/// once the shape of the tensor is.
-pub(crate) struct CacheName(Vec<NamePiece>);
-
-enum NamePiece {
-    Text(String),
-    Part,
-    Parts,
-    Length,
-}
-
-impl CacheName {
-    /// A name with no placeholders, whatever braces `text` has.
-    pub(super) fn literal(text: &str) -> Self {
-        Self(vec![NamePiece::Text(text.to_owned())])
-    }
-
-    /// Replaces `{name}` in `template` with `tensor`, and `{1}`, `{2}`... with `captures`.
-    pub(super) fn from_template(template: &str, tensor: &str, captures: &[&[u8]]) -> Result<Self> {
-        let mut parts = template.split('{');
-        let mut name = Self::literal(parts.next().unwrap_or_default());
-        for part in parts {
-            let (key, rest) = part.split_once('}').unwrap_or(("", part));
-            let capture = key.parse().ok().and_then(|n: usize| captures.get(n.checked_sub(1)?));
-            name.0.push(match (key, capture) {
-                ("name", _) => NamePiece::Text(tensor.to_owned()),
-                ("part", _) => NamePiece::Part,
-                ("parts", _) => NamePiece::Parts,
-                ("length", _) => NamePiece::Length,
-                (_, Some(capture)) => NamePiece::Text(String::from_utf8_lossy(capture).into()),
-                _ => {
-                    let (count, found) = (captures.len(), quoted(template));
-                    return Err(error!(
-                        Value,
-                        "expected {{name}} or the number of one of {count} wildcards in braces, \
-                         found {found}"
-                    ));
-                }
-            });
-            name.0.push(NamePiece::Text(rest.to_owned()));
-        }
-        Ok(name)
-    }
-
-    /// The final text, with the numbers of `split` for `{part}`, `{parts}` and `{length}`.
-    pub fn finish(&self, split: Option<SplitPart>) -> Result<String> {
-        let split_for = |key: &str| {
-            split.ok_or_else(|| error!(Value, "in a name, {{{key}}} needs a split step"))
-        };
-        let mut name = String::new();
-        for piece in &self.0 {
-            match piece {
-                NamePiece::Text(text) => name += text,
-                NamePiece::Part => name += &split_for("part")?.part.to_string(),
-                NamePiece::Parts => name += &split_for("parts")?.parts.to_string(),
-                NamePiece::Length => name += &split_for("length")?.length.to_string(),
+/// Replaces the placeholders in `template`: `{name}` with `tensor`, `{1}`, `{2}`... with `captures`,
+/// and `{part}`, `{parts}` and `{length}` with the numbers of `split`.
+pub(super) fn fill(
+    template: &str,
+    tensor: &str,
+    captures: &[String],
+    split: Option<SplitPart>,
+) -> Result<String> {
+    let mut pieces = template.split('{');
+    let mut name = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (key, rest) = piece.split_once('}').unwrap_or(("", piece));
+        let capture = key.parse().ok().and_then(|n: usize| captures.get(n.checked_sub(1)?));
+        let split =
+            || split.ok_or_else(|| error!(Value, "in a name, {{{key}}} needs a split step"));
+        match (key, capture) {
+            ("name", _) => name += tensor,
+            ("part", _) => name += &split()?.part.to_string(),
+            ("parts", _) => name += &split()?.parts.to_string(),
+            ("length", _) => name += &split()?.length.to_string(),
+            (_, Some(capture)) => name += capture,
+            _ => {
+                let (count, found) = (captures.len(), quoted(template));
+                return Err(error!(
+                    Value,
+                    "expected {{name}} or the number of one of {count} wildcards in braces, \
+                     found {found}"
+                ));
             }
         }
-        Ok(name)
+        name += rest;
     }
+    Ok(name)
 }
 
 #[cfg(test)]

@@ -8,7 +8,7 @@ use ttflat_support::{Result, cancel, error, quoted};
 use ttflat_tensor::model::Layout;
 use ttflat_tensor::{MemoryConfig, MemoryLayout, Orientation, PackedType, Packing, ShardSpec};
 
-use super::patterns::{CacheName, Pattern, PatternIndex};
+use super::patterns::{PatternIndex, SplitPart, fill};
 use super::settings::{Settings, distribution_of};
 use super::syntax::{Overrides, Recipe, Rule, RuleSettings, Unmatched, Version};
 use crate::array::{ArrayHeader, with_rank};
@@ -18,17 +18,26 @@ use crate::report::first_few;
 /// One file to make, or several if a step splits the tensor.
 pub(crate) struct Output {
     pub input: Input,
-    pub name: CacheName,
     pub settings: RuleSettings,
+    /// The template for the cache name.
+    template: String,
+    /// What the wildcards of the rule's pattern matched.
+    captures: Vec<String>,
+}
+
+impl Output {
+    /// The cache name of the file, or of the file for one part of a `split`.
+    pub fn name(&self, split: Option<SplitPart>) -> Result<String> {
+        fill(&self.template, &self.input.tensor, &self.captures, split)
+    }
 }
 
 /// Fills in the placeholders in the names of the tensors that `steps` fuse.
-fn fill_steps(steps: &mut [Step], tensor: &str, captures: &[&[u8]]) -> Result<()> {
+fn fill_steps(steps: &mut [Step], tensor: &str, captures: &[String]) -> Result<()> {
     for step in steps {
         let Step::Fuse { with, .. } = step else { continue };
         for input in with {
-            input.tensor =
-                CacheName::from_template(&input.tensor, tensor, captures)?.finish(None)?;
+            input.tensor = fill(&input.tensor, tensor, captures, None)?;
             fill_steps(&mut input.steps, tensor, captures)?;
         }
     }
@@ -36,18 +45,16 @@ fn fill_steps(steps: &mut [Step], tensor: &str, captures: &[&[u8]]) -> Result<()
 }
 
 impl Rule {
-    fn output(&self, pattern: &Pattern, tensor: &str) -> Result<Output> {
-        let captures = pattern.captures(tensor);
-        let name =
-            CacheName::from_template(self.name.as_deref().unwrap_or("{name}"), tensor, &captures)
-                .map_err(|error| error.explained("name"))?;
+    fn output(&self, tensor: &str, captures: Vec<String>) -> Result<Output> {
+        let template = self.name.as_deref().unwrap_or("{name}").to_owned();
+        // The numbers of a split are not known yet. The template is tried with zeros in their place,
+        // so that an error in it can name its rule.
+        fill(&template, tensor, &captures, Some(SplitPart::default()))
+            .map_err(|error| error.explained("name"))?;
         let mut steps = self.steps.clone();
         fill_steps(&mut steps, tensor, &captures).map_err(|error| error.explained("steps"))?;
-        Ok(Output {
-            input: Input { tensor: tensor.into(), steps },
-            name,
-            settings: self.settings(),
-        })
+        let input = Input { tensor: tensor.into(), steps };
+        Ok(Output { input, settings: self.settings(), template, captures })
     }
 }
 
@@ -139,7 +146,7 @@ impl Recipe {
                 is_taken = !rule.copy;
                 if !rule.skip && !is_skipped {
                     outputs.push(
-                        rule.output(pattern, name)
+                        rule.output(name, pattern.captures(name))
                             .map_err(|e| e.explained(format!("rule {}", number + 1)))?,
                     );
                 }
@@ -152,12 +159,7 @@ impl Recipe {
             outputs.iter().flat_map(|output| output.input.tensors().split_off(1)).collect();
         unmatched.retain(|name| !fused.contains(name));
         for name in unmatched {
-            let input = Input { tensor: name.into(), steps: Vec::new() };
-            outputs.push(Output {
-                input,
-                name: CacheName::literal(name),
-                settings: RuleSettings::default(),
-            });
+            outputs.push(Rule::default().output(name, Vec::new())?);
         }
         let mut unused = Vec::new();
         for (id, (rule, pattern)) in all.iter().enumerate().filter(|(id, _)| !was_used[*id]) {
