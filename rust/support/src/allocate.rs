@@ -24,13 +24,6 @@ pub fn zeroed<T: Zeroable>(count: usize) -> Result<Vec<T>> {
     bytemuck::try_zeroed_vec(count).map_err(|()| refusal::<T>(count))
 }
 
-/// A vector of `count` copies of `value`.
-pub fn filled<T: Clone>(value: T, count: usize) -> Result<Vec<T>> {
-    let mut vector = with_capacity(count)?;
-    vector.resize(count, value);
-    Ok(vector)
-}
-
 /// A copy of `items`.
 pub fn copy<T: Clone>(items: &[T]) -> Result<Vec<T>> {
     let mut vector = with_capacity(items.len())?;
@@ -46,7 +39,7 @@ mod tests {
     #[test]
     fn an_impossible_size_is_an_error() {
         for count in [usize::MAX / 16, usize::MAX] {
-            for result in [with_capacity(count), zeroed(count), filled(1_u32, count)] {
+            for result in [with_capacity::<u32>(count), zeroed(count)] {
                 assert!(matches!(result.unwrap_err().kind(), ErrorKind::OutOfMemory));
             }
         }

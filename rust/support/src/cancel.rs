@@ -8,7 +8,6 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-
 use std::time::{Duration, Instant};
 
 use crate::{Error, Result, error};
@@ -62,7 +61,7 @@ impl Token {
     }
 
     /// The token that this thread works under, to hand to its helper threads.
-    pub fn current() -> Self {
+    pub(crate) fn current() -> Self {
         current_scope().map(|scope| scope.token.clone()).unwrap_or_default()
     }
 
@@ -138,7 +137,7 @@ pub fn tick() -> Result<()> {
 }
 
 /// [`check`] before a call that may block forever. It polls even if the last poll was recent.
-pub fn check_now() -> Result<()> {
+pub(crate) fn check_now() -> Result<()> {
     current_scope().map_or(Ok(()), |scope| scope.check(Duration::ZERO))
 }
 

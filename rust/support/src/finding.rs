@@ -64,11 +64,6 @@ impl Finding {
         }
     }
 
-    /// Turns `error` into a finding of `rule`, about the file that the error names, if any.
-    pub fn from_error(rule: &'static str, error: &Error) -> Self {
-        Self::new(Severity::Error, rule, error.without_file()).in_file(error.file())
-    }
-
     /// Turns `error` into a finding whose rule follows from the error's kind. A fatal error, such as
     /// Ctrl-C, is not about the file, and is returned as `Err`.
     pub fn from_failure(error: Error) -> Result<Self, Error> {
@@ -81,7 +76,7 @@ impl Finding {
             ErrorKind::Revision => "revision",
             _ => "format",
         };
-        Ok(Self::from_error(rule, &error))
+        Ok(Self::new(Severity::Error, rule, error.without_file()).in_file(error.file()))
     }
 
     /// Records `file` as the file at fault, unless the finding already names a file.

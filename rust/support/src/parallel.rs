@@ -189,15 +189,19 @@ pub fn run_jobs<'j, J: Sync, T: Send>(
     })
 }
 
-/// [`run_jobs`] for a caller that needs no progress. Returns the results in the order of the jobs.
-pub fn map_jobs<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> T + Sync) -> Result<Vec<T>> {
+/// [`run_jobs`] for a caller that needs no progress. Returns the results in the order of the jobs,
+/// or the error of the earliest job that fails, whatever the number of threads.
+pub fn map_jobs<J: Sync, T: Send>(
+    jobs: &[J],
+    work: impl Fn(&J) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
     // A job may have turned its cancellation into a result, so no result is returned after one.
     let checked = |job| {
         let result = work(job);
         cancel::check().map(|()| result)
     };
     if default_workers()?.min(jobs.len()) <= 1 {
-        return jobs.iter().map(checked).collect();
+        return jobs.iter().map(|job| checked(job)?).collect();
     }
     let numbered: Vec<_> = jobs.iter().enumerate().collect();
     let mut results = Vec::with_capacity(jobs.len());
@@ -210,7 +214,7 @@ pub fn map_jobs<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> T + Sync) -> 
         },
     )?;
     results.sort_unstable_by_key(|(index, _)| *index);
-    Ok(results.into_iter().map(|(_, result)| result).collect())
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 #[cfg(test)]
@@ -236,9 +240,11 @@ mod tests {
     }
 
     #[test]
-    fn the_pool_gives_results_in_the_order_of_the_jobs() {
+    fn the_pool_gives_results_and_errors_in_the_order_of_the_jobs() {
         let jobs: Vec<usize> = (0..500).collect();
-        assert_eq!(map_jobs(&jobs, |&job| job).unwrap(), jobs);
+        assert_eq!(map_jobs(&jobs, |&job| Ok(job)).unwrap(), jobs);
+        let fail_late = |&job: &usize| if job < 77 { Ok(job) } else { Err(error!(Value, "{job}")) };
+        assert_eq!(map_jobs(&jobs, fail_late).unwrap_err().message(), "77");
     }
 
     #[test]

@@ -34,7 +34,7 @@ pub fn audit_with(
 ) -> Result<Vec<Finding>> {
     let CacheScan { items, mut findings, .. } = CacheScan::with_manifests(path, None, manifests)?;
     let mut meshes = Vec::new();
-    for (found, mesh) in parallel::map_jobs(&items, |item| examine(item, checkpoint))? {
+    for (found, mesh) in parallel::map_jobs(&items, |item| Ok(examine(item, checkpoint)))? {
         findings.extend(found);
         meshes.push(mesh);
     }
@@ -106,9 +106,7 @@ fn check_header(item: &CacheFile, tensor: &Tensor) -> Vec<CacheFinding> {
         findings.push(CacheRule::Alignment.warning(path, text));
     }
     if let Err(error) = tensor.pieces() {
-        let mut found = CacheRule::Shards.failure(path, &error);
-        found.severity = Severity::Warning;
-        findings.push(found);
+        findings.push(CacheRule::Shards.warning(path, error.without_file()));
     }
     if let count @ 1.. = tensor.trailing_bytes() {
         findings.push(

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use ttflat_kernels::{Element, Execution};
 use ttflat_support::limits::DEFAULT_MAX_EXPANSION;
-use ttflat_support::{Result, allocate, cancel, error};
+use ttflat_support::{Result, allocate, cancel};
 use ttflat_tensor::Tensor;
 
 use crate::folder::scan::CacheScan;
@@ -58,11 +58,7 @@ type FilesByName = BTreeMap<String, PathBuf>;
 fn tensor_files(path: &Path) -> Result<Vec<PathBuf>> {
     let scan = CacheScan::new(path, None)?;
     scan.fail_on(|found| found.rule == CacheRule::Unreadable)?;
-    let items = scan.items;
-    if items.is_empty() {
-        return Err(error!(Format, "expected .tensorbin files, found none").in_file(path));
-    }
-    Ok(items.into_iter().map(|item| item.path).collect())
+    Ok(scan.non_empty(path)?.items.into_iter().map(|item| item.path).collect())
 }
 
 fn named_from(folder: &Path, files: &[PathBuf]) -> FilesByName {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Serialize;
-use ttflat_support::{Result, cancel, error};
+use ttflat_support::{Result, cancel};
 
 use crate::folder::scan::CacheScan;
 use crate::report::CacheRule;
@@ -46,13 +46,9 @@ pub struct CacheSummary {
 
 /// Summarises the tensor files in and below `folder`. No values are read.
 pub fn summarize_cache(folder: impl AsRef<Path>) -> Result<CacheSummary> {
+    let folder = folder.as_ref();
     let CacheScan { items, mut findings, descriptions, .. } =
-        CacheScan::new(folder.as_ref(), None)?;
-    if items.is_empty() {
-        return Err(
-            error!(Format, "expected .tensorbin files, found none").in_file(folder.as_ref())
-        );
-    }
+        CacheScan::new(folder, None)?.non_empty(folder)?;
     let mut summary = CacheSummary { files: items.len(), descriptions, ..CacheSummary::default() };
     let mut groups = BTreeMap::new();
     for item in &items {

@@ -263,10 +263,15 @@ impl CacheScan {
         let scan = Self::new(path, output)?;
         // A half-converted cache is accepted, since each file is sound for the old mesh or the new.
         scan.fail_on(|found| found.rule != CacheRule::HalfConverted)?;
-        match scan.items.is_empty() {
-            true => Err(error!(Format, "expected {SUFFIX} files, found none").in_file(path)),
-            false => Ok(scan),
+        scan.non_empty(path)
+    }
+
+    /// Fails if this scan of `path` found no tensor file.
+    pub fn non_empty(self, path: &Path) -> Result<Self> {
+        if self.items.is_empty() {
+            return Err(error!(Format, "expected {SUFFIX} files, found none").in_file(path));
         }
+        Ok(self)
     }
 }
 

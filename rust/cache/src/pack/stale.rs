@@ -66,11 +66,6 @@ pub(super) struct ExistingFiles {
     pub replaced: Vec<String>,
 }
 
-/// Compares files with the weights of one run.
-struct Comparer<'a> {
-    checkpoint: &'a Checkpoint,
-}
-
 /// Classifies the files that are already in `folder`. If a recipe put that folder below `root`, the
 /// other caches of the same name below `root` count too, since the same model loads them on other
 /// systems.
@@ -98,20 +93,18 @@ pub(super) fn classify_existing(
 
     let (replaced, left): (Vec<_>, Vec<_>) =
         own.into_iter().partition(|item| job_of(item).is_some_and(|job| replaces(job, item)));
-    let comparer = Comparer { checkpoint };
 
     let left_weights =
-        parallel::map_jobs(&left, |item| comparer.weights_of_leftover(item, job_of(item)))?;
-    let left_weights = left_weights.into_iter().collect::<Result<Vec<_>>>()?;
-    let beside_weights = parallel::map_jobs(&beside, |item| comparer.weights_of(item, None))?;
-    let beside_weights = beside_weights.into_iter().collect::<Result<Vec<_>>>()?;
+        parallel::map_jobs(&left, |item| weights_of_leftover(checkpoint, item, job_of(item)))?;
+    let beside_weights = parallel::map_jobs(&beside, |item| weights_of(checkpoint, item, None))?;
 
     // A file that cannot be traced is assumed to be of the same weights as the files around it. So
     // it is stale if any of those files is of other weights.
     let found = |weights| left_weights.contains(&weights);
     let mut have_changed = found(Weights::Others);
     for item in replaced.iter().filter(|_| found(Weights::Unknown)) {
-        have_changed = have_changed || comparer.weights_of(item, job_of(item))? != Weights::These;
+        have_changed =
+            have_changed || weights_of(checkpoint, item, job_of(item))? != Weights::These;
     }
     let left = left.into_iter().zip(left_weights);
     let stale = left.filter(|(_, weights)| have_changed && *weights != Weights::These);
@@ -134,92 +127,92 @@ fn replaces(job: &Job, item: &CacheFile) -> bool {
     planned.is_ok_and(|planned| planned.file == item.name)
 }
 
-impl Comparer<'_> {
-    /// Which weights `item` was made from, for a file that this run does not replace. `job` is the
-    /// job with the same cache name, if there is one.
-    fn weights_of_leftover(&self, item: &CacheFile, job: Option<&Job>) -> Result<Weights> {
-        let Some(job) = job else {
-            let is_harmless = item.is_empty_kv_cache();
-            return if is_harmless { Ok(Weights::These) } else { self.weights_of(item, None) };
-        };
-        // A model that runs at another precision loads this file in place of the job's. So the file
-        // is stale unless it was made from exactly the values that the job packs.
-        let is_same = match &item.record {
-            _ if job.transformed => false,
-            Some(record) => job.values()?.digest()? == record.source.digest,
-            None => return self.weights_of(item, Some(job)),
-        };
-        Ok(if is_same { Weights::These } else { Weights::Others })
-    }
+/// Which weights `item` was made from, for a file that this run does not replace. `job` is the
+/// job with the same cache name, if there is one.
+fn weights_of_leftover(
+    checkpoint: &Checkpoint,
+    item: &CacheFile,
+    job: Option<&Job>,
+) -> Result<Weights> {
+    let Some(job) = job else {
+        let is_harmless = item.is_empty_kv_cache();
+        return if is_harmless { Ok(Weights::These) } else { weights_of(checkpoint, item, None) };
+    };
+    // A model that runs at another precision loads this file in place of the job's. So the file
+    // is stale unless it was made from exactly the values that the job packs.
+    let is_same = match &item.record {
+        _ if job.transformed => false,
+        Some(record) => job.values()?.digest()? == record.source.digest,
+        None => return weights_of(checkpoint, item, Some(job)),
+    };
+    Ok(if is_same { Weights::These } else { Weights::Others })
+}
 
-    /// Which weights `item` was made from. `job` is the job with the same cache name, if there is
-    /// one.
-    fn weights_of(&self, item: &CacheFile, job: Option<&Job>) -> Result<Weights> {
-        let is_same = match (&item.record, job) {
-            // A transform can bring in other weights, such as an adapter's.
-            (_, Some(job)) if job.transformed => Ok(None),
-            (Some(record), _) => self.has_digest(item, record),
-            (None, Some(job)) => self.has_bytes(item, job).map(Some),
-            (None, None) => Ok(None),
+/// Which weights `item` was made from. `job` is the job with the same cache name, if there is
+/// one.
+fn weights_of(checkpoint: &Checkpoint, item: &CacheFile, job: Option<&Job>) -> Result<Weights> {
+    let is_same = match (&item.record, job) {
+        // A transform can bring in other weights, such as an adapter's.
+        (_, Some(job)) if job.transformed => Ok(None),
+        (Some(record), _) => has_digest(checkpoint, item, record),
+        (None, Some(job)) => has_bytes(item, job).map(Some),
+        (None, None) => Ok(None),
+    };
+    match is_same {
+        Ok(Some(true)) => Ok(Weights::These),
+        Ok(None) => Ok(Weights::Unknown),
+        Ok(Some(false)) => Ok(Weights::Others),
+        // The file is damaged, or the tensor no longer fits the file's steps.
+        Err(error) if matches!(error.kind(), ErrorKind::Format | ErrorKind::Value) => {
+            Ok(Weights::Others)
+        }
+        Err(error) => Err(error),
+    }
+}
+
+/// Whether the checkpoint has the values that `record` was made from, or `None` if that is
+/// unknown.
+fn has_digest(checkpoint: &Checkpoint, item: &CacheFile, record: &Record) -> Result<Option<bool>> {
+    let plain = || Input { tensor: record.source.name.clone(), steps: Vec::new() };
+    let input = item.steps.clone().unwrap_or_else(plain);
+    let tensors = &checkpoint.tensors;
+    let digest = if item.is_from_transform() {
+        record.input_digest.as_ref()
+    } else {
+        Some(&record.source.digest)
+    };
+    let Some(digest) =
+        digest.filter(|_| input.tensors().iter().all(|name| tensors.contains_key(*name)))
+    else {
+        return Ok(None);
+    };
+    let mut values = input.open(&|name| ArrayReader::open(&tensors[name]))?;
+    let is_same = values.digest()? == *digest;
+    // An unchanged input does not show that the transform's result is unchanged.
+    Ok(if is_same && item.is_from_transform() { None } else { Some(is_same) })
+}
+
+/// Whether `item`, which has no record, holds exactly the bytes that packing the values of
+/// `job` to the file's own type would give.
+fn has_bytes(item: &CacheFile, job: &Job) -> Result<bool> {
+    let tiling = TensorFile::open(&item.path)?.tiling()?;
+    let stored = files::load_regular(&item.path)?;
+    let transpose = job.planned()?.record.settings.transpose;
+    for via_bfloat16 in [false, true] {
+        let mut values = job.values()?;
+        let (shape, grid) = storage_layout(&values.header, transpose, tiling.chunking.whole.len())?;
+        if shape != tiling.chunking.whole {
+            break;
+        }
+        let mut is_same = true;
+        let compare = |position: u64, tiles: &[u8]| {
+            is_same &= stored.get(position as usize..).is_some_and(|rest| rest.starts_with(tiles));
+            Ok(())
         };
-        match is_same {
-            Ok(Some(true)) => Ok(Weights::These),
-            Ok(None) => Ok(Weights::Unknown),
-            Ok(Some(false)) => Ok(Weights::Others),
-            // The file is damaged, or the tensor no longer fits the file's steps.
-            Err(error) if matches!(error.kind(), ErrorKind::Format | ErrorKind::Value) => {
-                Ok(Weights::Others)
-            }
-            Err(error) => Err(error),
+        encode(&mut values, &grid, &tiling, via_bfloat16, |_| cancel::check(), compare)?;
+        if is_same {
+            return Ok(true);
         }
     }
-
-    /// Whether the checkpoint has the values that `record` was made from, or `None` if that is
-    /// unknown.
-    fn has_digest(&self, item: &CacheFile, record: &Record) -> Result<Option<bool>> {
-        let plain = || Input { tensor: record.source.name.clone(), steps: Vec::new() };
-        let input = item.steps.clone().unwrap_or_else(plain);
-        let tensors = &self.checkpoint.tensors;
-        let digest = if item.is_from_transform() {
-            record.input_digest.as_ref()
-        } else {
-            Some(&record.source.digest)
-        };
-        let Some(digest) =
-            digest.filter(|_| input.tensors().iter().all(|name| tensors.contains_key(*name)))
-        else {
-            return Ok(None);
-        };
-        let mut values = input.open(&|name| ArrayReader::open(&tensors[name]))?;
-        let is_same = values.digest()? == *digest;
-        // An unchanged input does not show that the transform's result is unchanged.
-        Ok(if is_same && item.is_from_transform() { None } else { Some(is_same) })
-    }
-
-    /// Whether `item`, which has no record, holds exactly the bytes that packing the values of
-    /// `job` to the file's own type would give.
-    fn has_bytes(&self, item: &CacheFile, job: &Job) -> Result<bool> {
-        let tiling = TensorFile::open(&item.path)?.tiling()?;
-        let stored = files::load_regular(&item.path)?;
-        let transpose = job.planned()?.record.settings.transpose;
-        for via_bfloat16 in [false, true] {
-            let mut values = job.values()?;
-            let (shape, grid) =
-                storage_layout(&values.header, transpose, tiling.chunking.whole.len())?;
-            if shape != tiling.chunking.whole {
-                break;
-            }
-            let mut is_same = true;
-            let compare = |position: u64, tiles: &[u8]| {
-                is_same &=
-                    stored.get(position as usize..).is_some_and(|rest| rest.starts_with(tiles));
-                Ok(())
-            };
-            encode(&mut values, &grid, &tiling, via_bfloat16, |_| cancel::check(), compare)?;
-            if is_same {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
+    Ok(false)
 }

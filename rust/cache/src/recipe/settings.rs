@@ -16,7 +16,7 @@ pub struct Settings {
     #[serde(with = "by_name")]
     pub dtype: PackedType,
     /// Row-major, or tiles of 32x32.
-    #[serde(serialize_with = "by_name::layout", deserialize_with = "by_name::deserialize")]
+    #[serde(with = "by_name")]
     pub layout: Layout,
     /// The shape of the whole tensor as stored, after any transposition and added axes.
     pub shape: Vec<usize>,
@@ -36,8 +36,7 @@ pub struct Settings {
 }
 
 pub(crate) fn distribution_of(mesh: &[usize], shard_dims: &[Option<i32>]) -> Distribution {
-    let placement = |dim: &Option<i32>| dim.map_or(Placement::Replicate, Placement::Shard);
-    let placements = shard_dims.iter().map(placement).collect();
+    let placements = shard_dims.iter().copied().map(Placement::from).collect();
     Distribution { mesh: mesh.to_vec(), placements, shape: None }
 }
 
@@ -59,15 +58,9 @@ mod by_name {
     use std::str::FromStr;
 
     use serde::{Deserialize, Deserializer, Serializer, de};
-    use ttflat_tensor::model::Layout;
 
     pub fn serialize<S: Serializer>(value: &impl Display, to: S) -> Result<S::Ok, S::Error> {
         to.collect_str(value)
-    }
-
-    /// Leaves out the size of a tile, which is always 32x32 in a cache.
-    pub fn layout<S: Serializer>(layout: &Layout, to: S) -> Result<S::Ok, S::Error> {
-        to.serialize_str(layout.name())
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(

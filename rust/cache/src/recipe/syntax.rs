@@ -44,10 +44,10 @@ macro_rules! table_with_settings {
         $visibility struct $name {
             $($own_keys)*
             #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::dtype")]
-            #[serde(serialize_with = "write::dtype")]
+            #[serde(serialize_with = "write::name")]
             pub(crate) dtype: Option<PackedType>,
             #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::layout")]
-            #[serde(serialize_with = "write::layout")]
+            #[serde(serialize_with = "write::name")]
             pub(crate) layout: Option<Layout>,
             #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::flag")]
             pub(crate) transpose: Option<bool>,
@@ -291,8 +291,6 @@ mod read {
 mod write {
     use serde::{Serialize, Serializer};
     use serde_json::Value;
-    use ttflat_tensor::PackedType;
-    use ttflat_tensor::model::Layout;
 
     use super::{Pattern, Version};
 
@@ -300,12 +298,8 @@ mod write {
         (*version as u8).serialize(to)
     }
 
-    pub fn dtype<S: Serializer>(dtype: &Option<PackedType>, to: S) -> Result<S::Ok, S::Error> {
-        dtype.map(PackedType::name).serialize(to)
-    }
-
-    pub fn layout<S: Serializer>(layout: &Option<Layout>, to: S) -> Result<S::Ok, S::Error> {
-        layout.map(Layout::name).serialize(to)
+    pub fn name<S: Serializer>(value: &Option<impl ToString>, to: S) -> Result<S::Ok, S::Error> {
+        value.as_ref().map(ToString::to_string).serialize(to)
     }
 
     pub fn patterns<S: Serializer>(patterns: &[Pattern], to: S) -> Result<S::Ok, S::Error> {
@@ -534,7 +528,8 @@ fn convert(value: toml::Value) -> Value {
         toml::Value::String(text) => text.into(),
         toml::Value::Integer(number) => number.into(),
         toml::Value::Boolean(flag) => flag.into(),
-        // No key takes a float or a date. Turning one into text lets the key's own error report it.
+        // No key needs a float or a date, so each becomes text. A key that takes text accepts it,
+        // and any other key reports it in its own error.
         toml::Value::Float(number) => format!("{number:?}").into(),
         toml::Value::Datetime(date) => date.to_string().into(),
         toml::Value::Array(items) => items.into_iter().map(convert).collect(),

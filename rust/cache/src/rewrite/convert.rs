@@ -84,7 +84,7 @@ pub fn convert(
     }
     // All checksums are verified before the first write. Otherwise a damaged file could stop a
     // conversion in place halfway, and leave a cache with files for two meshes.
-    parallel::map_jobs(&scan.items, |item| item.verify())?.into_iter().collect::<Result<()>>()?;
+    parallel::map_jobs(&scan.items, CacheFile::verify)?;
     conversion.check_rounding(&tasks)?;
 
     let mut folders = conversion.lock(&scan, &tasks, own_writer)?;

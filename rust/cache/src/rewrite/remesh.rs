@@ -2,7 +2,7 @@
 
 use ttflat_kernels::Execution;
 use ttflat_support::{Result, error, quoted};
-use ttflat_tensor::{Packing, Placement, Tensor, TensorSpec, element_count};
+use ttflat_tensor::{Packing, Tensor, TensorSpec, element_count};
 
 use crate::folder::manifest::Record;
 use crate::folder::scan::CacheFile;
@@ -93,11 +93,8 @@ impl Remesh {
     ) -> Result<Option<Move>> {
         let spec = tensor.spec();
         let is_matrix = exact_element(spec).is_float() && spec.shape().len() >= 2;
-        let dim = |placement: &Placement| match placement {
-            Placement::Shard(dim) => Some(*dim),
-            Placement::Replicate => None,
-        };
-        let own: Vec<_> = tensor.topology().iter().flat_map(|t| &t.placements).map(dim).collect();
+        let placements = tensor.topology().into_iter().flat_map(|topology| &topology.placements);
+        let own: Vec<_> = placements.map(|placement| placement.dimension()).collect();
         let split: Vec<_> = own.iter().flatten().map(|&dim| Some(dim)).collect();
         let dims = match &self.shard_dims {
             _ if element_count(&self.mesh) == 1 => vec![None],

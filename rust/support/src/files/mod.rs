@@ -11,8 +11,8 @@ mod write;
 
 pub use guard::{check_inputs, check_kind, check_output, content_of};
 pub use identity::{FileVersion, SourceFile, same_file};
-pub use partial::{Partial, is_abandoned, is_partial, remove_if_abandoned};
+pub use partial::{Partial, remove_if_abandoned};
 pub use read::{load, load_regular, open_regular};
 pub use stream::{STANDARD_OUTPUT, is_standard_output};
-pub use walk::{SkipReason, Skipped, Walk, is_sidecar, list, walk};
-pub use write::{Interruptible, replace, save, save_bytes, save_file};
+pub use walk::{Walk, is_sidecar, list, walk};
+pub use write::{replace, save, save_bytes, save_file};

@@ -20,13 +20,8 @@ const SUFFIX: &str = ".part";
 const MAX_IDLE: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// Whether `name` is the name of a partial file, whether abandoned or still being written.
-pub fn is_partial(name: &str) -> bool {
+pub(super) fn is_partial(name: &str) -> bool {
     name.starts_with(PREFIX) && name.ends_with(SUFFIX)
-}
-
-/// Whether `path` is a partial file that no live run owns.
-pub fn is_abandoned(path: &Path) -> bool {
-    lock_abandoned(path).is_some()
 }
 
 /// Removes `path` if it is a partial file that no live run owns. Returns whether it did.

@@ -19,22 +19,13 @@ pub struct Walk {
     pub files: Vec<PathBuf>,
     /// The partial files and staging folders of unfinished writes. Such a folder is not entered.
     pub partial: Vec<PathBuf>,
-    /// The entries that were skipped. Report them with [`Walk::findings`].
-    pub skipped: Vec<Skipped>,
-}
-
-/// Something in a folder that was neither listed nor entered.
-#[derive(Debug)]
-pub struct Skipped {
-    /// The path of the entry.
-    pub path: PathBuf,
-    /// Why the entry was skipped.
-    pub reason: SkipReason,
+    /// The entries that were neither listed nor entered. [`Walk::findings`] reports them.
+    skipped: Vec<(PathBuf, SkipReason)>,
 }
 
 /// Why an entry of a folder was skipped.
 #[derive(Debug)]
-pub enum SkipReason {
+enum SkipReason {
     /// The entry links to a folder that is walked under another name, or to a parent of the root.
     Repeated,
     /// The entry is a link that leads nowhere.
@@ -96,13 +87,13 @@ pub fn walk(root: &Path, output: Option<&Path>) -> Result<Walk> {
                 }
                 walk.folders.push(folder);
             }
-            Err(reason) => walk.skipped.push(Skipped { path: folder, reason }),
+            Err(reason) => walk.skipped.push((folder, reason)),
         }
     }
     walk.folders.sort();
     walk.files.sort();
     walk.partial.sort();
-    walk.skipped.sort_by(|a, b| a.path.cmp(&b.path));
+    walk.skipped.sort_by(|(a, _), (b, _)| a.cmp(b));
     Ok(walk)
 }
 
@@ -127,13 +118,13 @@ impl Walk {
             Err(cause) if is_link => SkipReason::BrokenLink(cause),
             Err(cause) => SkipReason::Unreadable(cause),
         };
-        self.skipped.push(Skipped { path, reason });
+        self.skipped.push((path, reason));
     }
 
     /// Reports the skipped entries. `is_wanted` says whether the caller reads files of a given name.
     pub fn findings(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<Finding> {
         let mut findings = Vec::new();
-        for Skipped { path, reason } in &self.skipped {
+        for (path, reason) in &self.skipped {
             let error = |text: &str| Finding::new(Severity::Error, "unreadable", text);
             let finding = match reason {
                 SkipReason::Unreadable(cause) => error(&cause.to_string()),

@@ -36,8 +36,7 @@ impl Destination {
 }
 
 /// A writer that fails once the work is cancelled, even in the middle of one large write.
-#[derive(Debug)]
-pub struct Interruptible<W>(pub W);
+struct Interruptible<W>(W);
 
 impl<W: Write> Write for Interruptible<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
