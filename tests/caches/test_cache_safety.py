@@ -156,3 +156,17 @@ def test_a_norm_in_rows_of_32_is_compared_with_its_vector(factor, expected, here
     tensor = ttflat.pack(factor * norm.reshape(1, 1, 18, 32), "bfloat16", layout="row_major")
     tensor.save(ck.name("norm.weight", "bfloat16", "row_major"))
     assert ck.findings(here, against={"model.norm.weight": norm}) == expected
+
+
+def test_running_out_of_descriptors_is_not_blamed_on_the_run(tmp_path):
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+
+    def use_up_descriptors(name, array):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (0, limits[1]))
+        return array
+
+    try:
+        with pytest.raises(OSError, match="Too many open files"):
+            ttflat.pack_checkpoint({"w": ONES}, tmp_path, transform=use_up_descriptors)
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)

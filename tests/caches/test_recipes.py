@@ -223,3 +223,8 @@ def test_a_dict_recipe_that_json_cannot_hold_is_refused(tmp_path):
         ttflat.pack_checkpoint(MODEL, tmp_path, recipe=endless)
     with pytest.raises(ValueError, match="shard_dims: expected a dimension"):
         ttflat.pack_checkpoint(MODEL, tmp_path, mesh=(1, 2), shard_dims=float("nan"))
+
+
+def test_the_limit_on_patterns_holds_for_the_argument_skip(tmp_path):
+    with pytest.raises(ttflat.LimitError, match="at most 10000 patterns"):
+        ttflat.pack_checkpoint(ck.small_model(), tmp_path, skip=["positions"] * 10_001)

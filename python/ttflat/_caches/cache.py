@@ -96,7 +96,7 @@ def unpack_checkpoint(folder: Path, output: Path, dtype: DTypeLike = "float32") 
     """Write the tensors of a cache to the safetensors file `output`, and return their number.
 
     Float tensors are written as `dtype`, which is float32 or bfloat16. Any other type raises
-    `SettingsError`. Where the cache has a manifest, checksums are
-    verified, and the checkpoint's names and shapes are restored.
+    `SettingsError`. Where the cache has a manifest, checksums are verified, and the checkpoint's
+    names and shapes are restored.
     """
     return _core.unpack_cache(folder, output, dtype)

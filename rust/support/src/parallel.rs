@@ -128,12 +128,14 @@ pub fn default_workers() -> Result<usize> {
 /// ten times a second, with the results that have arrived since the last call, if any.
 ///
 /// The first error of a job, of `progress` or of a cancellation is returned, and cancels the running
-/// jobs. The results of jobs that still finish go to `progress` too, so that no work is lost. Its
-/// second argument is true in those calls.
+/// jobs. The results of jobs that still finish go to `progress` too, so that no work is lost.
+///
+/// `progress` also gets the workers' token, which is cancelled once the run has failed. If it has
+/// slow work to do before it returns an error, it can cancel that token first.
 pub fn run_jobs<'j, J: Sync, T: Send>(
     jobs: &'j [J],
     work: impl Fn(&'j J) -> Result<T> + Sync,
-    mut progress: impl FnMut(Vec<T>, bool) -> Result<()>,
+    mut progress: impl FnMut(Vec<T>, &cancel::Token) -> Result<()>,
 ) -> Result<()> {
     let workers = default_workers()?.min(jobs.len());
     let next = AtomicUsize::new(0);
@@ -182,7 +184,7 @@ pub fn run_jobs<'j, J: Sync, T: Send>(
             if let Err(error) = cancel::check() {
                 fail(&mut failure, error);
             }
-            if let Err(error) = progress(group, failure.is_some()) {
+            if let Err(error) = progress(group, &token) {
                 fail(&mut failure, error);
             }
         }
@@ -265,12 +267,32 @@ mod tests {
             Ok(job)
         };
         let mut late = Vec::new();
-        let result = run_jobs(&[7], work, |group, has_failed| {
-            late.extend(group.into_iter().map(|job| (job, has_failed)));
+        let result = run_jobs(&[7], work, |group, token| {
+            late.extend(group.into_iter().map(|job| (job, token.is_cancelled())));
             if started.load(Relaxed) == 0 { Ok(()) } else { Err(error!(Value, "stop")) }
         });
         assert_eq!(result.unwrap_err().message(), "stop");
         assert_eq!(late, [(7, true)]);
+    }
+
+    #[test]
+    fn progress_can_stop_the_workers_before_it_returns() {
+        let (started, stopped) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let work = |_: &u8| {
+            started.fetch_add(1, Relaxed);
+            spin_until_cancelled().inspect_err(|_| stopped.store(1, Relaxed))
+        };
+        let result = run_jobs(&[0], work, |_, token| {
+            if started.load(Relaxed) == 0 {
+                return Ok(());
+            }
+            token.cancel();
+            while stopped.load(Relaxed) == 0 {
+                thread::yield_now();
+            }
+            Err(error!(Value, "stop"))
+        });
+        assert_eq!(result.unwrap_err().message(), "stop");
     }
 
     #[test]

@@ -7,7 +7,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
+use std::io::ErrorKind::{NotFound, PermissionDenied, ReadOnlyFilesystem, StaleNetworkFileHandle};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -271,7 +271,6 @@ impl WriteLease {
                 let name = marker.path().file_name().unwrap_or_default().to_string_lossy().into();
                 Ok(Some(Self { name, path: marker.path().into() }))
             }
-
             Err(cause) if matches!(cause.kind(), PermissionDenied | ReadOnlyFilesystem) => Ok(None),
             Err(cause) => Err(Error::from(cause).in_file(folder)),
         }
@@ -284,7 +283,10 @@ impl WriteLease {
             error!(Changed, "this worker's run has ended, or is in a folder that it does not see")
                 .in_file(folder)
         };
-        let guard = LeaseGuard(File::open(&path).map_err(|_| ended())?);
+        let guard = LeaseGuard(File::open(&path).map_err(|cause| match cause.kind() {
+            NotFound | StaleNetworkFileHandle => ended(),
+            _ => Error::from(cause).in_file(folder),
+        })?);
         let _no_locks_here = guard.0.lock_shared();
         if path.is_file() { Ok(guard) } else { Err(ended()) }
     }

@@ -83,7 +83,7 @@ fn warn_of_padding(jobs: &[Job]) -> Result<()> {
     }
     warn(format_args!(
         "padding the last two axes to 32x32 tiles swells these tensors to {} MiB: {}; in a \
-             recipe, give them layout = \"row_major\" with dtype = \"bfloat16\", or a reshape step",
+         recipe, give them layout = \"row_major\" with dtype = \"bfloat16\", or a reshape step",
         total >> 20,
         first_few(&names, ", ")
     ))
@@ -227,12 +227,14 @@ impl PackRun {
         let done = AtomicU64::new(0);
         let folder = self.target().map(Path::to_owned);
         let work = |job: &Job| job.write_pending(folder.as_deref(), transform, &done);
-        parallel::run_jobs(&jobs, work, |group, has_failed| {
-            // An error of `progress` waits until the group is recorded, so that no file is lost.
+        parallel::run_jobs(&jobs, work, |group, workers| {
+            // An error of `progress` stops the workers at once. It is returned only after the group
+            // is recorded, so that no file is lost.
             let mut reported = Ok(());
             let mut report = || {
-                if !has_failed && reported.is_ok() {
-                    reported = progress(done.load(Relaxed), total);
+                if !workers.is_cancelled() {
+                    reported =
+                        progress(done.load(Relaxed), total).inspect_err(|_| workers.cancel());
                 }
             };
             report();

@@ -16,7 +16,6 @@ use ttflat_tensor::{MemoryConfig, PackedType};
 use super::patterns::Pattern;
 use super::settings::MemoryTable;
 use crate::checkpoint::steps::{FloatType, Step};
-use crate::names;
 
 /// The most bytes in a recipe's file.
 const MAX_SIZE: usize = 1 << 20;
@@ -128,7 +127,7 @@ table_with_settings! {
         #[serde(deserialize_with = "read::text")]
         pub(crate) description: Option<String>,
         /// Where the cache goes, below the folder that the user names.
-        #[serde(deserialize_with = "read::text")]
+        #[serde(deserialize_with = "read::folder")]
         pub(crate) folder: Option<String>,
         /// The type that every float tensor is rounded to before it is packed.
         #[serde(deserialize_with = "read::cast")]
@@ -180,6 +179,7 @@ mod read {
     use ttflat_tensor::{MemoryConfig, PackedType, System};
 
     use super::{FloatType, MemoryTable, Pattern, Table, Unmatched, Version};
+    use crate::names;
 
     /// Declares each reader as a function of the key's value, in the form that serde calls.
     macro_rules! readers {
@@ -198,6 +198,12 @@ mod read {
 
         fn text(value) -> Option<String> {
             parse(value, "text").map(Some)
+        }
+
+        fn folder(value) -> Option<String> {
+            let folder: String = parse(value, "a relative path")?;
+            names::check_inside(&folder).map_err(Error::custom)?;
+            Ok(Some(folder))
         }
 
         fn rank(value) -> Option<u8> {
@@ -346,6 +352,13 @@ fn check_lengths(key: &str, patterns: &[Pattern]) -> Result<()> {
     Ok(())
 }
 
+fn check_count(patterns: usize) -> Result<()> {
+    if patterns > MAX_PATTERNS {
+        return Err(error!(Limit, "a recipe may have at most {MAX_PATTERNS} patterns"));
+    }
+    Ok(())
+}
+
 /// The number of steps and fused tensors in `steps`, at any depth.
 fn count_steps(steps: &[Step]) -> usize {
     let inner = |step: &Step| match step {
@@ -378,6 +391,7 @@ impl Overrides {
     pub fn from_table(table: &Table) -> Result<Self> {
         let overrides: Self = from_table(table)?;
         check_lengths("skip", &overrides.skip)?;
+        check_count(overrides.skip.len())?;
         Ok(overrides)
     }
 }
@@ -414,18 +428,13 @@ impl Recipe {
         let rules = table.remove("rule");
         let mut recipe: Self = from_table(&table)?;
         check_lengths("skip", &recipe.skip)?;
-        if let Some(folder) = &recipe.folder {
-            names::check_inside(folder).map_err(|error| error.explained("folder"))?;
-        }
         for (number, rule) in (1..).zip(rules.iter().flat_map(read::one_or_many)) {
             recipe
                 .rules
                 .push(Rule::from_value(rule).map_err(|e| e.explained(format!("rule {number}")))?);
         }
         let in_rules: usize = recipe.rules.iter().map(|rule| rule.patterns.len()).sum();
-        if recipe.skip.len() + in_rules > MAX_PATTERNS {
-            return Err(error!(Limit, "a recipe may have at most {MAX_PATTERNS} patterns"));
-        }
+        check_count(recipe.skip.len() + in_rules)?;
         Ok(recipe)
     }
 }

@@ -210,3 +210,9 @@ fn the_models_name_comes_from_its_folder() {
         assert_eq!(Path::new(&name(path)), here);
     }
 }
+
+#[test]
+fn serde_alone_refuses_a_folder_outside_the_cache() {
+    let error = serde_json::from_value::<Recipe>(json!({"folder": "../elsewhere"})).unwrap_err();
+    assert!(error.to_string().contains("has a part that is empty"), "{error}");
+}

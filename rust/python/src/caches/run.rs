@@ -132,7 +132,6 @@ impl PackRun {
         let mut run = interruptible(py, || {
             library::PackRun::new(&checkpoint.0, &folder, &recipe.0, transformed)
         })?;
-
         if !dry_run {
             interruptible(py, || run.open(&checkpoint.0, stale))?;
         }
@@ -174,7 +173,6 @@ impl PackRun {
     fn finish<'py>(&mut self, py: Python<'py>) -> Result<Vec<Bound<'py, PyAny>>> {
         let run = self.run.take().ok_or_else(ended)?;
         let report = interruptible(py, || run.finish())?;
-
         Ok(report.files.into_iter().map(|file| packed_file(py, file)).collect::<PyResult<_>>()?)
     }
 
