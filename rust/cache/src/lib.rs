@@ -32,7 +32,7 @@ pub use pack::job::{Job, Outcome, Status, Transform};
 pub use pack::run::{PackReport, PackRun, pack_checkpoint};
 pub use pack::stale::Stale;
 pub use recipe::settings::Settings;
-pub use recipe::syntax::{Overrides, Recipe, parse_shard_dims};
+pub use recipe::syntax::{Recipe, parse_shard_dims};
 pub use recipe::tt_transformers::{Precision, TtTransformers};
 pub use rewrite::convert::convert;
 pub use rewrite::remesh::Remesh;

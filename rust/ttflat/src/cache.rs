@@ -23,7 +23,7 @@
 pub use ttflat_cache::{
     ArrayHeader, ArrayReader, CacheDiff, CacheSummary, Checkpoint, ElementType, Entry, FieldChange,
     FileGroup, FolderState, Job, Loss, MANIFEST, Manifest, ManifestCache, ModelConfig, Origin,
-    Outcome, Overrides, PackReport, PackRun, Precision, Recipe, Record, Remesh, Settings, Stale,
-    Status, TensorDifference, Transform, TtTransformers, Undecoded, audit, convert, diff_caches,
+    Outcome, PackReport, PackRun, Precision, Recipe, Record, Remesh, Settings, Stale, Status,
+    TensorDifference, Transform, TtTransformers, Undecoded, audit, convert, diff_caches,
     pack_checkpoint, parse_index, parse_shard_dims, summarize_cache, unpack,
 };

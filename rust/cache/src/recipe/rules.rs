@@ -10,7 +10,7 @@ use ttflat_tensor::{MemoryConfig, MemoryLayout, Orientation, PackedType, Packing
 
 use super::patterns::{PatternIndex, SplitPart, fill};
 use super::settings::{Settings, distribution_of};
-use super::syntax::{Overrides, Recipe, Rule, RuleSettings, Unmatched, Version};
+use super::syntax::{Recipe, Rule, RuleSettings, Unmatched, Version};
 use crate::array::{ArrayHeader, with_rank};
 use crate::checkpoint::steps::{Input, Step};
 use crate::report::first_few;
@@ -58,17 +58,6 @@ impl Rule {
     }
 }
 
-impl Overrides {
-    /// Checks that `mesh` and `shard_dims` fit each other, so that a wrong argument is not blamed
-    /// on a recipe. If the run `has_recipe`, that recipe may supply the mesh.
-    pub fn check_mesh(&self, has_recipe: bool) -> Result<()> {
-        if has_recipe && self.mesh.is_none() {
-            return Ok(());
-        }
-        self.settings().check_mesh(&RuleSettings::default())
-    }
-}
-
 impl Recipe {
     /// The absolute path that this recipe's `folder` is relative to, when the user names the folder
     /// `named`. That path may already end in the recipe's `folder`.
@@ -79,8 +68,15 @@ impl Recipe {
         Ok(named.ancestors().nth(depth).unwrap_or(&named).components().collect())
     }
 
-    /// Replaces the top-level settings with those that `overrides` has, and adds its skips.
-    pub fn with_overrides(mut self, overrides: Overrides) -> Self {
+    /// Checks that the `mesh` and `shard_dims` of overrides fit each other, so that a wrong argument
+    /// is not blamed on a recipe. If the run `has_recipe`, that recipe may supply the mesh.
+    pub fn check_as_overrides(&self, has_recipe: bool) -> Result<()> {
+        if has_recipe && self.mesh.is_none() { Ok(()) } else { self.check_meshes() }
+    }
+
+    /// Replaces the top-level settings with those that `overrides` has, and adds its skips, as the
+    /// flags of `ttflat pack` do. The other keys of `overrides`, such as its rules, are not used.
+    pub fn with_overrides(mut self, overrides: Self) -> Self {
         if overrides.memory_config.is_some() || overrides.dram_banks.is_some() {
             self.memory_config = overrides.memory_config;
             self.dram_banks = overrides.dram_banks;

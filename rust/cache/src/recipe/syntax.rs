@@ -93,15 +93,6 @@ table_with_settings! {
 }
 
 table_with_settings! {
-    /// Settings that replace those at the top of a recipe, and more tensors to skip. The flags of
-    /// `ttflat pack` are such settings.
-    pub struct Overrides {
-        #[serde(deserialize_with = "read::patterns", serialize_with = "write::patterns")]
-        pub(super) skip: Vec<Pattern>,
-    }
-}
-
-table_with_settings! {
     /// What becomes of the tensors whose names match.
     pub(super) struct Rule {
         #[serde(rename = "match")]
@@ -352,13 +343,6 @@ fn check_lengths(key: &str, patterns: &[Pattern]) -> Result<()> {
     Ok(())
 }
 
-fn check_count(patterns: usize) -> Result<()> {
-    if patterns > MAX_PATTERNS {
-        return Err(error!(Limit, "a recipe may have at most {MAX_PATTERNS} patterns"));
-    }
-    Ok(())
-}
-
 /// The number of steps and fused tensors in `steps`, at any depth.
 fn count_steps(steps: &[Step]) -> usize {
     let inner = |step: &Step| match step {
@@ -383,16 +367,6 @@ impl Rule {
             ));
         }
         Ok(rule)
-    }
-}
-
-impl Overrides {
-    /// Reads overrides from the keys and values that the top of a recipe would have.
-    pub fn from_table(table: &Table) -> Result<Self> {
-        let overrides: Self = from_table(table)?;
-        check_lengths("skip", &overrides.skip)?;
-        check_count(overrides.skip.len())?;
-        Ok(overrides)
     }
 }
 
@@ -434,7 +408,9 @@ impl Recipe {
                 .push(Rule::from_value(rule).map_err(|e| e.explained(format!("rule {number}")))?);
         }
         let in_rules: usize = recipe.rules.iter().map(|rule| rule.patterns.len()).sum();
-        check_count(recipe.skip.len() + in_rules)?;
+        if recipe.skip.len() + in_rules > MAX_PATTERNS {
+            return Err(error!(Limit, "a recipe may have at most {MAX_PATTERNS} patterns"));
+        }
         Ok(recipe)
     }
 }

@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use ttflat_cache::{
-    Checkpoint, ModelConfig, Overrides, PackRun, Precision, Recipe, TtTransformers,
-};
+use ttflat_cache::{Checkpoint, ModelConfig, PackRun, Precision, Recipe, TtTransformers};
 use ttflat_support::{ErrorKind, Result};
 use ttflat_tensor::System;
 
@@ -117,7 +115,7 @@ fn passing_a_limit_is_an_error_of_that_kind() {
 
 #[test]
 fn overrides_replace_the_top_level_and_add_skips() {
-    let overrides = Overrides::from_table(&table(json!({"dtype": "f32", "skip": "b"}))).unwrap();
+    let overrides = Recipe::from_table(table(json!({"dtype": "f32", "skip": "b"}))).unwrap();
     assert_eq!(
         recipe("dtype = 'bf16'\nrank = 4\nskip = 'a'").with_overrides(overrides),
         recipe("dtype = 'f32'\nrank = 4\nskip = ['a', 'b']")

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
-use ttflat::cache::{self as library, Overrides, TtTransformers};
+use ttflat::cache::{self as library, TtTransformers};
 
 use super::checkpoint::{Checkpoint, ModelConfig};
 use super::folders::settings_error;
@@ -21,9 +21,9 @@ impl Recipe {
     /// The recipe in `source`, which is a dict, a path or `None`, with `overrides` applied.
     #[new]
     fn new(source: Option<&Bound<'_, PyAny>>, overrides: &Bound<'_, PyAny>) -> Result<Self> {
-        let read_overrides = || -> Result<Overrides> {
-            let read = Overrides::from_table(&to_table(overrides, Keys::OfRecipe)?)?;
-            read.check_mesh(source.is_some())?;
+        let read_overrides = || -> Result<library::Recipe> {
+            let read = library::Recipe::from_table(to_table(overrides, Keys::OfRecipe)?)?;
+            read.check_as_overrides(source.is_some())?;
             Ok(read)
         };
         let overrides =
