@@ -128,12 +128,14 @@ pub fn default_workers() -> Result<usize> {
 /// ten times a second, with the results that have arrived since the last call, if any.
 ///
 /// The first error of a job, of `progress` or of a cancellation is returned, and cancels the running
-/// jobs. The results of jobs that still finish go to `progress` too, so that no work is lost. Its
-/// second argument is true in those calls.
+/// jobs. The results of jobs that still finish go to `progress` too, so that no work is lost.
+///
+/// `progress` also gets the workers' token, which is cancelled once the run has failed. If it has
+/// slow work to do before it returns an error, it can cancel that token first.
 pub fn run_jobs<'j, J: Sync, T: Send>(
     jobs: &'j [J],
     work: impl Fn(&'j J) -> Result<T> + Sync,
-    mut progress: impl FnMut(Vec<T>, bool) -> Result<()>,
+    mut progress: impl FnMut(Vec<T>, &cancel::Token) -> Result<()>,
 ) -> Result<()> {
     let workers = default_workers()?.min(jobs.len());
     let next = AtomicUsize::new(0);
@@ -182,22 +184,26 @@ pub fn run_jobs<'j, J: Sync, T: Send>(
             if let Err(error) = cancel::check() {
                 fail(&mut failure, error);
             }
-            if let Err(error) = progress(group, failure.is_some()) {
+            if let Err(error) = progress(group, &token) {
                 fail(&mut failure, error);
             }
         }
     })
 }
 
-/// [`run_jobs`] for a caller that needs no progress. Returns the results in the order of the jobs.
-pub fn map_jobs<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> T + Sync) -> Result<Vec<T>> {
+/// [`run_jobs`] for a caller that needs no progress. Returns the results in the order of the jobs,
+/// or the error of the earliest job that fails, whatever the number of threads.
+pub fn map_jobs<J: Sync, T: Send>(
+    jobs: &[J],
+    work: impl Fn(&J) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
     // A job may have turned its cancellation into a result, so no result is returned after one.
     let checked = |job| {
         let result = work(job);
         cancel::check().map(|()| result)
     };
     if default_workers()?.min(jobs.len()) <= 1 {
-        return jobs.iter().map(checked).collect();
+        return jobs.iter().map(|job| checked(job)?).collect();
     }
     let numbered: Vec<_> = jobs.iter().enumerate().collect();
     let mut results = Vec::with_capacity(jobs.len());
@@ -210,7 +216,7 @@ pub fn map_jobs<J: Sync, T: Send>(jobs: &[J], work: impl Fn(&J) -> T + Sync) -> 
         },
     )?;
     results.sort_unstable_by_key(|(index, _)| *index);
-    Ok(results.into_iter().map(|(_, result)| result).collect())
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 #[cfg(test)]
@@ -236,9 +242,11 @@ mod tests {
     }
 
     #[test]
-    fn the_pool_gives_results_in_the_order_of_the_jobs() {
+    fn the_pool_gives_results_and_errors_in_the_order_of_the_jobs() {
         let jobs: Vec<usize> = (0..500).collect();
-        assert_eq!(map_jobs(&jobs, |&job| job).unwrap(), jobs);
+        assert_eq!(map_jobs(&jobs, |&job| Ok(job)).unwrap(), jobs);
+        let fail_late = |&job: &usize| if job < 77 { Ok(job) } else { Err(error!(Value, "{job}")) };
+        assert_eq!(map_jobs(&jobs, fail_late).unwrap_err().message(), "77");
     }
 
     #[test]
@@ -259,12 +267,32 @@ mod tests {
             Ok(job)
         };
         let mut late = Vec::new();
-        let result = run_jobs(&[7], work, |group, has_failed| {
-            late.extend(group.into_iter().map(|job| (job, has_failed)));
+        let result = run_jobs(&[7], work, |group, token| {
+            late.extend(group.into_iter().map(|job| (job, token.is_cancelled())));
             if started.load(Relaxed) == 0 { Ok(()) } else { Err(error!(Value, "stop")) }
         });
         assert_eq!(result.unwrap_err().message(), "stop");
         assert_eq!(late, [(7, true)]);
+    }
+
+    #[test]
+    fn progress_can_stop_the_workers_before_it_returns() {
+        let (started, stopped) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let work = |_: &u8| {
+            started.fetch_add(1, Relaxed);
+            spin_until_cancelled().inspect_err(|_| stopped.store(1, Relaxed))
+        };
+        let result = run_jobs(&[0], work, |_, token| {
+            if started.load(Relaxed) == 0 {
+                return Ok(());
+            }
+            token.cancel();
+            while stopped.load(Relaxed) == 0 {
+                thread::yield_now();
+            }
+            Err(error!(Value, "stop"))
+        });
+        assert_eq!(result.unwrap_err().message(), "stop");
     }
 
     #[test]

@@ -8,9 +8,9 @@ use ttflat_support::{Result, cancel, error, quoted};
 use ttflat_tensor::model::Layout;
 use ttflat_tensor::{MemoryConfig, MemoryLayout, Orientation, PackedType, Packing, ShardSpec};
 
-use super::patterns::{CacheName, Pattern, PatternIndex};
+use super::patterns::{PatternIndex, SplitPart, fill};
 use super::settings::{Settings, distribution_of};
-use super::syntax::{Overrides, Recipe, Rule, RuleSettings, Unmatched, Version};
+use super::syntax::{Recipe, Rule, RuleSettings, Unmatched, Version};
 use crate::array::{ArrayHeader, with_rank};
 use crate::checkpoint::steps::{Input, Step};
 use crate::report::first_few;
@@ -18,17 +18,26 @@ use crate::report::first_few;
 /// One file to make, or several if a step splits the tensor.
 pub(crate) struct Output {
     pub input: Input,
-    pub name: CacheName,
     pub settings: RuleSettings,
+    /// The template for the cache name.
+    template: String,
+    /// What the wildcards of the rule's pattern matched.
+    captures: Vec<String>,
+}
+
+impl Output {
+    /// The cache name of the file, or of the file for one part of a `split`.
+    pub fn name(&self, split: Option<SplitPart>) -> Result<String> {
+        fill(&self.template, &self.input.tensor, &self.captures, split)
+    }
 }
 
 /// Fills in the placeholders in the names of the tensors that `steps` fuse.
-fn fill_steps(steps: &mut [Step], tensor: &str, captures: &[&[u8]]) -> Result<()> {
+fn fill_steps(steps: &mut [Step], tensor: &str, captures: &[String]) -> Result<()> {
     for step in steps {
         let Step::Fuse { with, .. } = step else { continue };
         for input in with {
-            input.tensor =
-                CacheName::from_template(&input.tensor, tensor, captures)?.finish(None)?;
+            input.tensor = fill(&input.tensor, tensor, captures, None)?;
             fill_steps(&mut input.steps, tensor, captures)?;
         }
     }
@@ -36,29 +45,16 @@ fn fill_steps(steps: &mut [Step], tensor: &str, captures: &[&[u8]]) -> Result<()
 }
 
 impl Rule {
-    fn output(&self, pattern: &Pattern, tensor: &str) -> Result<Output> {
-        let captures = pattern.captures(tensor);
-        let name =
-            CacheName::from_template(self.name.as_deref().unwrap_or("{name}"), tensor, &captures)
-                .map_err(|error| error.explained("name"))?;
+    fn output(&self, tensor: &str, captures: Vec<String>) -> Result<Output> {
+        let template = self.name.as_deref().unwrap_or("{name}").to_owned();
+        // The numbers of a split are not known yet. The template is tried with zeros in their place,
+        // so that an error in it can name its rule.
+        fill(&template, tensor, &captures, Some(SplitPart::default()))
+            .map_err(|error| error.explained("name"))?;
         let mut steps = self.steps.clone();
         fill_steps(&mut steps, tensor, &captures).map_err(|error| error.explained("steps"))?;
-        Ok(Output {
-            input: Input { tensor: tensor.into(), steps },
-            name,
-            settings: self.settings(),
-        })
-    }
-}
-
-impl Overrides {
-    /// Checks that `mesh` and `shard_dims` fit each other, so that a wrong argument is not blamed
-    /// on a recipe. If the run `has_recipe`, that recipe may supply the mesh.
-    pub fn check_mesh(&self, has_recipe: bool) -> Result<()> {
-        if has_recipe && self.mesh.is_none() {
-            return Ok(());
-        }
-        self.settings().check_mesh(&RuleSettings::default())
+        let input = Input { tensor: tensor.into(), steps };
+        Ok(Output { input, settings: self.settings(), template, captures })
     }
 }
 
@@ -72,8 +68,15 @@ impl Recipe {
         Ok(named.ancestors().nth(depth).unwrap_or(&named).components().collect())
     }
 
-    /// Replaces the top-level settings with those that `overrides` has, and adds its skips.
-    pub fn with_overrides(mut self, overrides: Overrides) -> Self {
+    /// Checks that the `mesh` and `shard_dims` of overrides fit each other, so that a wrong argument
+    /// is not blamed on a recipe. If the run `has_recipe`, that recipe may supply the mesh.
+    pub fn check_as_overrides(&self, has_recipe: bool) -> Result<()> {
+        if has_recipe && self.mesh.is_none() { Ok(()) } else { self.check_meshes() }
+    }
+
+    /// Replaces the top-level settings with those that `overrides` has, and adds its skips, as the
+    /// flags of `ttflat pack` do. The other keys of `overrides`, such as its rules, are not used.
+    pub fn with_overrides(mut self, overrides: Self) -> Self {
         if overrides.memory_config.is_some() || overrides.dram_banks.is_some() {
             self.memory_config = overrides.memory_config;
             self.dram_banks = overrides.dram_banks;
@@ -139,7 +142,7 @@ impl Recipe {
                 is_taken = !rule.copy;
                 if !rule.skip && !is_skipped {
                     outputs.push(
-                        rule.output(pattern, name)
+                        rule.output(name, pattern.captures(name))
                             .map_err(|e| e.explained(format!("rule {}", number + 1)))?,
                     );
                 }
@@ -152,12 +155,7 @@ impl Recipe {
             outputs.iter().flat_map(|output| output.input.tensors().split_off(1)).collect();
         unmatched.retain(|name| !fused.contains(name));
         for name in unmatched {
-            let input = Input { tensor: name.into(), steps: Vec::new() };
-            outputs.push(Output {
-                input,
-                name: CacheName::literal(name),
-                settings: RuleSettings::default(),
-            });
+            outputs.push(Rule::default().output(name, Vec::new())?);
         }
         let mut unused = Vec::new();
         for (id, (rule, pattern)) in all.iter().enumerate().filter(|(id, _)| !was_used[*id]) {

@@ -16,7 +16,6 @@ use ttflat_tensor::{MemoryConfig, PackedType};
 use super::patterns::Pattern;
 use super::settings::MemoryTable;
 use crate::checkpoint::steps::{FloatType, Step};
-use crate::names;
 
 /// The most bytes in a recipe's file.
 const MAX_SIZE: usize = 1 << 20;
@@ -44,10 +43,10 @@ macro_rules! table_with_settings {
         $visibility struct $name {
             $($own_keys)*
             #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::dtype")]
-            #[serde(serialize_with = "write::dtype")]
+            #[serde(serialize_with = "write::name")]
             pub(crate) dtype: Option<PackedType>,
             #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::layout")]
-            #[serde(serialize_with = "write::layout")]
+            #[serde(serialize_with = "write::name")]
             pub(crate) layout: Option<Layout>,
             #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::flag")]
             pub(crate) transpose: Option<bool>,
@@ -94,15 +93,6 @@ table_with_settings! {
 }
 
 table_with_settings! {
-    /// Settings that replace those at the top of a recipe, and more tensors to skip. The flags of
-    /// `ttflat pack` are such settings.
-    pub struct Overrides {
-        #[serde(deserialize_with = "read::patterns", serialize_with = "write::patterns")]
-        pub(super) skip: Vec<Pattern>,
-    }
-}
-
-table_with_settings! {
     /// What becomes of the tensors whose names match.
     pub(super) struct Rule {
         #[serde(rename = "match")]
@@ -128,7 +118,7 @@ table_with_settings! {
         #[serde(deserialize_with = "read::text")]
         pub(crate) description: Option<String>,
         /// Where the cache goes, below the folder that the user names.
-        #[serde(deserialize_with = "read::text")]
+        #[serde(deserialize_with = "read::folder")]
         pub(crate) folder: Option<String>,
         /// The type that every float tensor is rounded to before it is packed.
         #[serde(deserialize_with = "read::cast")]
@@ -180,6 +170,7 @@ mod read {
     use ttflat_tensor::{MemoryConfig, PackedType, System};
 
     use super::{FloatType, MemoryTable, Pattern, Table, Unmatched, Version};
+    use crate::names;
 
     /// Declares each reader as a function of the key's value, in the form that serde calls.
     macro_rules! readers {
@@ -198,6 +189,12 @@ mod read {
 
         fn text(value) -> Option<String> {
             parse(value, "text").map(Some)
+        }
+
+        fn folder(value) -> Option<String> {
+            let folder: String = parse(value, "a relative path")?;
+            names::check_inside(&folder).map_err(Error::custom)?;
+            Ok(Some(folder))
         }
 
         fn rank(value) -> Option<u8> {
@@ -291,8 +288,6 @@ mod read {
 mod write {
     use serde::{Serialize, Serializer};
     use serde_json::Value;
-    use ttflat_tensor::PackedType;
-    use ttflat_tensor::model::Layout;
 
     use super::{Pattern, Version};
 
@@ -300,12 +295,8 @@ mod write {
         (*version as u8).serialize(to)
     }
 
-    pub fn dtype<S: Serializer>(dtype: &Option<PackedType>, to: S) -> Result<S::Ok, S::Error> {
-        dtype.map(PackedType::name).serialize(to)
-    }
-
-    pub fn layout<S: Serializer>(layout: &Option<Layout>, to: S) -> Result<S::Ok, S::Error> {
-        layout.map(Layout::name).serialize(to)
+    pub fn name<S: Serializer>(value: &Option<impl ToString>, to: S) -> Result<S::Ok, S::Error> {
+        value.as_ref().map(ToString::to_string).serialize(to)
     }
 
     pub fn patterns<S: Serializer>(patterns: &[Pattern], to: S) -> Result<S::Ok, S::Error> {
@@ -379,15 +370,6 @@ impl Rule {
     }
 }
 
-impl Overrides {
-    /// Reads overrides from the keys and values that the top of a recipe would have.
-    pub fn from_table(table: &Table) -> Result<Self> {
-        let overrides: Self = from_table(table)?;
-        check_lengths("skip", &overrides.skip)?;
-        Ok(overrides)
-    }
-}
-
 impl Recipe {
     /// Reads a TOML recipe from a file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
@@ -420,9 +402,6 @@ impl Recipe {
         let rules = table.remove("rule");
         let mut recipe: Self = from_table(&table)?;
         check_lengths("skip", &recipe.skip)?;
-        if let Some(folder) = &recipe.folder {
-            names::check_inside(folder).map_err(|error| error.explained("folder"))?;
-        }
         for (number, rule) in (1..).zip(rules.iter().flat_map(read::one_or_many)) {
             recipe
                 .rules
@@ -534,7 +513,8 @@ fn convert(value: toml::Value) -> Value {
         toml::Value::String(text) => text.into(),
         toml::Value::Integer(number) => number.into(),
         toml::Value::Boolean(flag) => flag.into(),
-        // No key takes a float or a date. Turning one into text lets the key's own error report it.
+        // No key needs a float or a date, so each becomes text. A key that takes text accepts it,
+        // and any other key reports it in its own error.
         toml::Value::Float(number) => format!("{number:?}").into(),
         toml::Value::Datetime(date) => date.to_string().into(),
         toml::Value::Array(items) => items.into_iter().map(convert).collect(),
