@@ -228,3 +228,8 @@ def test_a_dict_recipe_that_json_cannot_hold_is_refused(tmp_path):
 def test_the_limit_on_patterns_holds_for_the_argument_skip(tmp_path):
     with pytest.raises(ttflat.LimitError, match="at most 10000 patterns"):
         ttflat.pack_checkpoint(ck.small_model(), tmp_path, skip=["positions"] * 10_001)
+
+
+def test_the_text_of_a_recipe_is_not_taken_for_a_path(source, tmp_path):
+    with pytest.raises(ValueError, match="found its text; save it"):
+        ttflat.pack_checkpoint(source, tmp_path / "cache", recipe='version = 3\ndtype = "bf16"\n')

@@ -73,8 +73,9 @@ def convert_cache(
 
     The files get 64-byte alignment, and with a `mesh` they are split for that mesh. Each tensor
     stays split along the dimension it had, unless `shard_dims` gives another for the matrices.
-    `output` may be `source` itself. Manifests are updated, and a call that was stopped can be
-    repeated.
+    A cache that was packed without a mesh stays as it is, with a warning, unless `shard_dims` is
+    given. `output` may be `source` itself. Manifests are updated, and a call that was stopped can
+    be repeated.
 
     Two changes raise `ValueError` before anything is written, unless `allow` is True or names them.
     "rounding" lets block floats be rounded a second time, where the new shards cut through their
@@ -97,6 +98,6 @@ def unpack_checkpoint(folder: Path, output: Path, dtype: DTypeLike = "float32") 
 
     Float tensors are written as `dtype`, which is float32 or bfloat16. Any other type raises
     `SettingsError`. Where the cache has a manifest, checksums are verified, and the checkpoint's
-    names and shapes are restored.
+    names and shapes are restored. A recipe's steps and a transform are not undone.
     """
     return _core.unpack_cache(folder, output, dtype)

@@ -227,7 +227,8 @@ impl Conversion<'_> {
             return Ok(());
         }
         warn(format_args!(
-            "{}: every tensor is for one device, and stays so; give shard dimensions to split them",
+            "{}: every tensor is for one device, and stays so; give shard dimensions to split them \
+             (--shard-dims, or shard_dims= in Python)",
             self.input.display()
         ))
     }

@@ -35,6 +35,11 @@ impl Recipe {
             }
             Some(path) => {
                 let path: PathBuf = path.extract()?;
+                if path.to_string_lossy().contains('\n') && !path.exists() {
+                    let message =
+                        "expected the path of a recipe, found its text; save it to a file";
+                    return Err(ttflat::error!(Value, "{message}").into());
+                }
                 interruptible_attached(|| library::Recipe::load(path))?
             }
         };
