@@ -14,7 +14,6 @@ import sys
 import tempfile
 import time
 import timeit
-import warnings
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -153,12 +152,10 @@ def metal_buffers(_folder: pathlib.Path, count: int) -> Work:
 
 def metal_queues(_folder: pathlib.Path, count: int) -> Work:
     def add_queues() -> None:
-        program = ttflat.MetalProgram()
-        with warnings.catch_warnings():
-            # The runtime has few queues, and ttflat says so.
-            warnings.simplefilter("ignore")
-            for index in range(count):
-                program.queue(f"queue {index}")
+        # Today's runtime takes only one queue.
+        program = ttflat.MetalProgram(strict=False)
+        for index in range(count):
+            program.queue(f"queue {index}")
 
     return add_queues
 
