@@ -1,5 +1,5 @@
-//! The payloads of constants and golden tensors: finds them in a file, and converts them to and
-//! from arrays. A payload is bytes with a type and a shape.
+//! Finds the payloads of constants and golden tensors in a file, and converts them to and from
+//! arrays. A payload is a tensor's raw bytes, with their data type and shape.
 
 use std::borrow::Cow;
 
@@ -33,8 +33,8 @@ pub struct Payload<'a> {
 }
 
 impl<'a> Payload<'a> {
-    /// The payload of a `ConstantOp`, a `HostAllocCommand` or a `GoldenTensor`. `None` for any
-    /// other table, and for one that has no values or no type.
+    /// The payload of a `ConstantOp`, a `HostAllocCommand` or a `GoldenTensor`. Returns `None` for
+    /// any other table, for a `HostAllocCommand` with no data, and if the data type is unknown.
     pub fn of(table: &Table<'a>) -> Result<Option<Self>> {
         let (described, dtype, strides, bytes) = match table.def().short_name() {
             "ConstantOp" => {
@@ -72,7 +72,7 @@ impl<'a> Payload<'a> {
     }
 
     /// Returns the element type, the shape and the strides in bytes, for viewing the payload as an
-    /// array. It is an error if the number of bytes does not agree with them.
+    /// array. Fails if the payload's length does not match its type, shape and strides.
     pub fn as_array(&self) -> Result<(Element, Vec<usize>, Vec<usize>)> {
         let Self { dtype, shape, .. } = self;
         let element = element_of(dtype)
@@ -130,9 +130,10 @@ pub struct LocatedPayload<'a> {
     pub program: &'a str,
     /// For a constant, the position of its operation. For a golden, the number of its device.
     pub index: usize,
-    /// For a constant, the source location of its operation. For a golden, its key.
+    /// For a constant, the source location of its operation. For a golden, its key in the
+    /// `golden_map`.
     pub key: &'a str,
-    /// The values.
+    /// The tensor's bytes, data type and shape.
     pub payload: Payload<'a>,
 }
 
@@ -165,8 +166,8 @@ pub fn goldens(binary: &Binary) -> Result<Vec<LocatedPayload<'_>>> {
         }
         check_structure(info, DEFAULT_MAX_EXPANSION)?;
         for entry in info.tables("golden_map")? {
-            // Newer revisions store a list with one tensor for each device under a key. Older ones
-            // store a single tensor there.
+            // In newer revisions, each key maps to a list with one tensor for each device. In older
+            // revisions, each key maps to a single tensor.
             for holder in entry.tables("value")?.into_iter().chain([entry]) {
                 if let Some(payload) =
                     holder.child(&["value"])?.map_or(Ok(None), |value| Payload::of(&value))?
@@ -186,7 +187,7 @@ pub fn goldens(binary: &Binary) -> Result<Vec<LocatedPayload<'_>>> {
 /// The element type in which a file stores the bytes of a constant. `element` is the type of the
 /// given array, and `dtype` is the tensor type that the caller asked for.
 ///
-/// Without `dtype`, a type that devices lack becomes the nearest type that they have.
+/// If `dtype` is `None` and devices do not support `element`, the nearest supported type is used.
 pub(crate) fn stored_element(element: Element, dtype: Option<DataType>) -> Element {
     match (dtype.map(DataType::element), element) {
         (Some(Some(wanted)), _) => wanted,
@@ -199,8 +200,8 @@ pub(crate) fn stored_element(element: Element, dtype: Option<DataType>) -> Eleme
     }
 }
 
-/// The row-major bytes of `array`, converted to `element`. `field` names the payload in the error
-/// if the bytes are too many for a file.
+/// The row-major bytes of `array`, converted to `element`. Fails if the result is too large for a
+/// FlatBuffer. `field` names the payload in that error.
 pub(crate) fn payload_bytes<'a>(
     array: &'a Array,
     element: Element,
@@ -221,7 +222,7 @@ pub(crate) fn payload_bytes<'a>(
     Ok(Cow::Owned(allocate::copy(pack(array, &packing)?.data())?))
 }
 
-/// A constant or golden whose values an edit may replace with those of an array.
+/// Helps to replace the values of a constant or golden with the contents of an array.
 #[derive(Debug)]
 pub struct PayloadEdit<'a> {
     table: Table<'a>,
@@ -233,8 +234,8 @@ impl<'a> PayloadEdit<'a> {
     /// have the old shape.
     pub const SHAPE_FIELDS: [&'static str; 3] = ["out", "dst", "shape"];
 
-    /// Returns `None` unless `table` is a `ConstantOp`, `HostAllocCommand` or `GoldenTensor` that
-    /// holds values.
+    /// Prepares to edit the payload of `table`. Returns `None` unless `table` is a `ConstantOp`,
+    /// `HostAllocCommand` or `GoldenTensor` that has a payload.
     pub fn of(table: &Table<'a>) -> Result<Option<Self>> {
         Ok(Payload::of(table)?.map(|payload| Self { table: *table, payload }))
     }
@@ -249,8 +250,9 @@ impl<'a> PayloadEdit<'a> {
         if self.values_field() == "input" { "input_dtype" } else { "dtype" }
     }
 
-    /// Whether `array` lists the bytes of the payload, and not values to convert. That is so if it
-    /// lacks the payload's shape, and is either uint8 or has one integer for each byte.
+    /// Whether `array` holds the payload's raw bytes, rather than values to convert. This is true
+    /// if its shape differs from the payload's, and it is either a uint8 array or a flat array with
+    /// one integer for each byte of the payload.
     pub fn is_raw_bytes(&self, array: &Array) -> bool {
         let has_shape =
             array.shape().iter().map(|&n| n as i64).eq(self.payload.shape.iter().copied());
@@ -272,7 +274,8 @@ impl<'a> PayloadEdit<'a> {
         ))
     }
 
-    /// The row-major bytes of `array`, converted to `dtype` or else to the payload's present type.
+    /// The row-major bytes of `array`, converted to `dtype`. If `dtype` is `None`, the payload's
+    /// current type is used.
     pub fn encode(&self, array: &Array, dtype: Option<DataType>) -> Result<Vec<u8>> {
         let dtype = dtype.unwrap_or(DataType::from_schema_name(self.payload.dtype));
         let Some(element) = dtype.element() else {

@@ -1,7 +1,7 @@
 //! System descriptors of real machines, for users who have no machine to query.
 //!
-//! `ttflat_tensor::System` names the machines. This module has the measured figures of those that
-//! have a recorded descriptor, and no other module repeats them.
+//! `ttflat_tensor::System` lists the machines by name. For some of them, a descriptor was recorded
+//! on real hardware. This module is the only place that holds those measurements.
 
 use bytes::Bytes;
 use serde_json::{Value, json};
@@ -13,15 +13,16 @@ use ttflat_tensor::System;
 
 use crate::model::memory::Capacity;
 
-/// The figures of one chip, from which its `ChipDesc` is made.
+/// The measured properties of one chip, from which its `ChipDesc` table is built.
 #[derive(Clone, Copy)]
 pub(crate) struct Chip {
-    /// The member of the schema's `Arch`.
+    /// The chip's architecture, as the schema's `Arch` enum names it.
     arch: &'static str,
     /// The rows and columns of worker cores.
     grid: [u64; 2],
     coord_translation_offsets: [u64; 2],
-    /// The first address of each core's L1 that the runtime leaves for tensors, and the L1's size.
+    /// The start and end of the part of each core's L1 that the runtime leaves for tensors. The end
+    /// is also the size of the L1.
     pub l1_base: u64,
     pub l1_end: u64,
     erisc_l1_base: u64,
@@ -32,8 +33,9 @@ pub(crate) struct Chip {
     pub dram_end: u64,
     /// The alignment of DRAM and PCIe addresses.
     pub dram_alignment: u64,
-    /// For each of the two NoCs, the worker core nearest to each DRAM bank. A core is two digits,
-    /// its y and its x. These differ from card to card, because harvesting disables cores.
+    /// For each of the two NoCs, the worker core nearest to each DRAM bank. Each core is written as
+    /// two digits: y, then x. The lists differ from card to card, because each chip has different
+    /// cores disabled at the factory ("harvested").
     nearest_workers: [&'static str; 2],
 }
 
@@ -72,7 +74,7 @@ pub(crate) const BLACKHOLE: Chip = Chip {
     nearest_workers: ["90 00 70 30 96 16 66 46", "00 80 20 50 06 86 26 56"],
 };
 
-/// A Wormhole chip with the two figures that differ from card to card.
+/// A copy of `WORMHOLE` with new values for the two fields that differ from card to card.
 const fn wormhole(dram_end: u64, nearest_workers: &'static str) -> Chip {
     Chip { dram_end, nearest_workers: [nearest_workers; 2], ..WORMHOLE }
 }
@@ -101,7 +103,8 @@ impl Chip {
         }
     }
 
-    /// The fields of the chip's `ChipDesc`, for all revisions together.
+    /// The chip's `ChipDesc` as JSON, with the fields of every revision. `prune` later removes the
+    /// fields that the target revision lacks.
     fn fields(&self) -> Value {
         let [noc0, noc1] = self.nearest_workers.map(|cores| {
             let digits = |core: &str| Vec::from_iter(core.bytes().map(|digit| digit - b'0'));
@@ -133,7 +136,8 @@ impl Chip {
             "dram_grid_size": [1, self.dram_banks],
             "dram_bank_to_logical_worker_noc0": noc0,
             "dram_bank_to_logical_worker_noc1": noc1,
-            // Only earlier revisions have these two fields. The helper cores were never measured.
+            // Only earlier revisions have these two fields. The lists of helper cores are empty
+            // because they were never measured.
             "dst_register_size_tiles": 8,
             "physical_helper_cores": {"dram": [], "eth": [], "eth_inactive": []},
         })
@@ -145,8 +149,9 @@ fn host_cpus() -> Value {
     json!([{"role": "Host", "target_triple": "x86_64-pc-linux"}])
 }
 
-/// The value that `field` has in the preset of the same architecture, if there is one. Conversion
-/// uses it for a field that the revision of `table` lacks.
+/// A typical value for `field` of a `SystemDesc` or `ChipDesc`. For a chip, the value comes from
+/// the preset of the same architecture. Conversion to another revision uses this to fill in a field
+/// that the source revision lacks.
 pub(crate) fn typical_value(table: &Table<'_>, field: &str) -> Result<Option<Value>> {
     match (table.def().short_name(), field) {
         ("SystemDesc", "cpu_descs") => Ok(Some(host_cpus())),
@@ -166,8 +171,8 @@ fn typical_chip_value(chip: &Table<'_>, field: &str) -> Result<Option<Value>> {
     match (field, &mut value, bank_count) {
         ("dram_grid_size", Some(grid), Some(count)) => *grid = json!([1, count]),
         (_, Some(Value::Array(workers)), _) if field.starts_with("dram_bank_to") => {
-            // A harvested chip has fewer banks or cores than the preset, so the list is cut and its
-            // cores are moved inside the grid.
+            // This chip may have fewer banks or cores than the preset, because some are disabled.
+            // Keep one worker for each bank, and clamp the workers' coordinates to the grid.
             let count = bank_count.map_or(workers.len(), |count| count as usize);
             if count > workers.len() {
                 return Ok(None);
@@ -191,20 +196,21 @@ fn typical_chip_value(chip: &Table<'_>, field: &str) -> Result<Option<Value>> {
 pub const PRESETS: [&str; 4] =
     [RECORDED[0].name, RECORDED[1].name, RECORDED[2].name, RECORDED[3].name];
 
-/// An Ethernet link: the number of a chip and the y of its core, then the same for the other end.
+/// An Ethernet link between two chips: `[chip, y, other_chip, other_y]`. Each `y` is the coordinate
+/// of the Ethernet core on that chip.
 type Link = [u8; 4];
 
 /// The recorded descriptor of a [`System`].
 struct Preset {
-    /// The [`System::name`].
+    /// The system's name, which must equal [`System::name`].
     name: &'static str,
     chips: &'static [Chip],
-    /// How many of the chips, counted from the first, the host reaches directly.
+    /// The host has direct access to the first `mapped_chips` chips.
     mapped_chips: usize,
     links: &'static [Link],
 }
 
-/// The figures that tt-xla measured on real machines in August 2026.
+/// The presets. The tt-xla project recorded these values on real machines in August 2026.
 #[rustfmt::skip]
 const RECORDED: &[Preset] = &[
     Preset { name: "n150", chips: &[WORMHOLE], mapped_chips: 1, links: &[] },
@@ -272,13 +278,13 @@ fn prune(tree: &mut Value, def: &TableDef) {
     }
 }
 
-/// The version and commit that a compiler of some revision writes into a file's root, as far as
-/// they are known.
+/// The compiler version and commit to write into a file's root table for a given revision. An
+/// unknown version is 0, and an unknown commit is `unknown`.
 pub(crate) struct Producer {
-    /// The `version.patch`. A reader uses it to choose a layout for a file whose schema hash is
-    /// unknown.
+    /// The value of the root's `version.patch` field. If a file's schema hash is unknown, a reader
+    /// uses this number to choose a schema layout.
     pub patch: u32,
-    /// The `ttmlir_git_hash`.
+    /// The tt-mlir commit, for the root's `ttmlir_git_hash` field.
     pub commit: &'static str,
 }
 
@@ -330,14 +336,15 @@ fn dumps(mut tree: Value, table: &str, revision: Revision) -> Result<Bytes> {
     write::dumps_table(def, &&tree, revision)
 }
 
-/// A preset's `SystemDesc` as a message with no root table around it, because an added schema may
-/// have no root for `.ttsys` files.
+/// Serializes a preset's `SystemDesc` on its own, without the root table of a `.ttsys` file. A
+/// schema from outside the catalog may not define that root table.
 pub(crate) fn descriptor_message(name: &str, revision: Revision) -> Result<Bytes> {
     dumps(descriptor_tree(name, revision)?, "tt.target.SystemDesc", revision)
 }
 
-/// The `.ttsys` file of a system, by any of its names, such as `n300` or `T3K`. It is an error if
-/// the system is not one of the [`PRESETS`], or if `revision` is from before schema hashes.
+/// Builds the `.ttsys` file of a system. `name` is any of the system's names, such as `n300` or
+/// `T3K`. Fails if the system is not one of the [`PRESETS`], or if `revision` predates schema
+/// hashes.
 pub fn system_desc(name: &str, revision: Revision) -> Result<Binary> {
     let producer = Producer::of(revision);
     let tree = json!({

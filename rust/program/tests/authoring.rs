@@ -1,4 +1,4 @@
-//! Programs written through the Rust API, and read back through the dataflow model.
+//! Tests that write programs with the Rust API, and read them back as dataflow.
 
 use ttflat_flat::{Binary, OpenOptions, Revision};
 use ttflat_program::author::{
@@ -14,14 +14,15 @@ fn tiles(shape: &[i64], dtype: DataType) -> TensorDesc {
     TensorDesc::new(shape, dtype, Layout::TILE, Memory::dram())
 }
 
-/// A file of these programs, opened again so that the verifier sees it.
+/// Writes `programs` to a binary, then reopens the bytes so that the verifier checks them.
 fn saved(programs: Programs<'_>) -> Result<Binary> {
     let contents = Contents::new(programs, System::Preset("p150"));
     let binary = assemble(&contents, Revision::newest())?.accept(&[])?;
     Binary::from_bytes(binary.bytes().clone(), OpenOptions::default())
 }
 
-/// The names of the operations that give `output`, which must pass `check`.
+/// Finishes `program` with `output` as its output, and asserts that `check` finds nothing. Returns
+/// the names of the program's operations.
 fn names(mut program: TtnnProgram, output: &Handle) -> Result<Vec<String>> {
     program.output(output)?;
     let binary = saved(Programs::Ttnn(vec![&program]))?;
@@ -73,7 +74,8 @@ fn a_call_that_fails_halfway_adds_nothing() -> Result<()> {
     let rows = tiles(&[32, 64], DataType::Float32).with_layout(Layout::RowMajor);
     let x = program.input(&rows)?;
     let short_weight = program.input(&rows.with_shape(&[5]))?;
-    // Both operands are tiled before the weight's length is looked at.
+    // `layer_norm` adds operations to tile both operands before it checks the weight's length, so
+    // the failure must undo them.
     let error = program.layer_norm(&x, Some(&short_weight), None, 1e-5).unwrap_err();
     assert!(matches!(error.kind(), ErrorKind::Value));
     assert_eq!(program.operation_count(), 0);

@@ -1,4 +1,4 @@
-//! `check` on files that were right until one field of one table was edited.
+//! Tests of `check`. Most start from a valid file, and break one field of one table.
 
 use serde_json::{Value, json};
 use ttflat_flat::{Binary, Revision};
@@ -9,7 +9,8 @@ use ttflat_program::rewrite::{replace, slice};
 use ttflat_support::{Finding, Result, Severity};
 use ttflat_tensor::model::{DataType, Layout, Memory, TensorDesc};
 
-/// Its operations are a softmax, a reshape, a permute, a deallocation and an exp.
+/// Builds a file whose one program runs a softmax, a reshape, a permute, a deallocation and an exp,
+/// in that order.
 fn sample(dtype: DataType) -> Result<Binary> {
     let mut program = TtnnProgram::new("main", false)?;
     program.set_strict(false);
@@ -24,7 +25,7 @@ fn sample(dtype: DataType) -> Result<Binary> {
     assemble(&contents, Revision::newest())?.accept(&[])
 }
 
-/// The findings after the operation at `index` is given these fields.
+/// Sets `fields` on the sample's operation at `index`, and returns what `check` then finds.
 fn findings_after(index: usize, fields: &Value) -> Result<Vec<Finding>> {
     let binary = sample(DataType::Float32)?;
     let body = dataflows(&binary)?[0].operations[index].table().unwrap();

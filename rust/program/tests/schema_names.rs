@@ -1,4 +1,4 @@
-//! Every name that the Rust code looks up in a table is a name that the catalog has.
+//! Tests that every schema name used in the Rust code, such as a field name, exists in the catalog.
 //!
 //! A field that a revision lacks reads as absent, so that one rule serves all revisions. A typo, or
 //! a rename in a new revision, would therefore switch a rule off with no error. These tests read
@@ -14,15 +14,16 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use ttflat_flat::Revision;
 use ttflat_flat::schema::{Type, short_name};
 
-/// The code has been read against this many revisions. If a later revision takes a field from a
-/// table, teach the code the new name, and then raise this number.
+/// The number of revisions, oldest first, that the code is known to handle. If a later revision
+/// removes or renames a field, update the code for that change, and then raise this number.
 const REVIEWED_REVISIONS: usize = 352;
 
-/// The folders under `rust` whose code looks names up.
+/// The folders under `rust` whose code looks up fields or tables by name.
 const SOURCES: [&str; 4] = ["flat/src", "program/src", "ttflat/src", "python/src/programs"];
 
-/// In these folders, a string that is one word must be a name of the catalog wherever it stands,
-/// unless [`OTHER_WORDS`] lists it. In the rest, only strings in lookups and lists are checked.
+/// In these folders, every one-word string literal must be a name in the catalog, unless
+/// [`OTHER_WORDS`] lists it. In the other folders, only the strings in lookups and lists are
+/// checked.
 const STRICT_SOURCES: [&str; 3] = ["program/src/check", "program/src/model", "program/src/rules"];
 
 /// The words in [`STRICT_SOURCES`] that are not from a schema: MLIR's keywords, the prefixes and
@@ -31,7 +32,7 @@ const OTHER_WORDS: &str = "
     Create GiB KiB MiB Op TiB _out attribute bank bf16 core dense f32 f64 false format host in_ memory
     mmio nd_layout outline placement quantization queue repeat signature steps system tensor true";
 
-/// The names that the code uses for files of earlier revisions, and that the newest lacks.
+/// Schema names that the newest revision lacks, but that the code still needs for older files.
 const RETIRED: &str = "
     DeallocOp DeviceDRAM DeviceL1 DispatchCommand HostDeallocCommand KernelDesc MultiDevice PCIE
     buffers constant_data dram dst_register_size_tiles eth eth_inactive expert_activation
@@ -49,10 +50,10 @@ fn listed(list: &str) -> Names {
     list.split_whitespace().map(str::to_owned).collect()
 }
 
-/// A field of a table, by the table's qualified name and its own name.
+/// Identifies a field: the qualified name of its table, then the field's name.
 type FieldName = (&'static str, &'static str);
 
-/// The names of some revisions.
+/// All type, field and member names that occur in a set of revisions.
 #[derive(Default)]
 struct Schema {
     /// The qualified names of the types.
@@ -60,7 +61,8 @@ struct Schema {
     /// The short names of the types, and the names of all fields and members.
     names: BTreeSet<&'static str>,
     fields: BTreeSet<FieldName>,
-    /// Each field that holds tables, with each table that it can hold.
+    /// Pairs of a field and a table type that the field can hold. A union field has one pair for
+    /// each member.
     children: BTreeSet<(FieldName, &'static str)>,
 }
 
@@ -109,7 +111,8 @@ impl Schema {
         names.into_iter().filter(|name| !self.names.contains(name.as_str())).cloned().collect()
     }
 
-    /// Whether each field of `path` is in a table that the field before it can hold.
+    /// Whether `path` is a valid chain of fields: each field holds a table, and the next field
+    /// belongs to that table.
     fn has_path(&self, path: &[String]) -> bool {
         let mut owners = self.types.clone();
         for name in path {
@@ -119,7 +122,7 @@ impl Schema {
         !owners.is_empty()
     }
 
-    /// The fields that `later` lacks, although it still has their tables.
+    /// The fields that `later` has removed from tables that still exist.
     fn dropped_by(&self, later: &Self) -> Vec<FieldName> {
         let gone = self.fields.difference(&later.fields);
         gone.filter(|field| later.types.contains(field.0)).copied().collect()
@@ -128,15 +131,16 @@ impl Schema {
 
 static CATALOG: LazyLock<Schema> = LazyLock::new(|| Schema::of(Revision::all()));
 
-/// The strings in some code, by where they stand.
+/// The string literals in some Rust code, grouped by how they are used.
 #[derive(Default)]
 struct Strings {
     all: Names,
     /// The arguments of [`LOOKUPS`], and the strings that `field.name` is compared with.
     looked_up: Names,
-    /// The arguments of `child`.
+    /// The field paths that are passed to `child`.
     paths: Vec<Vec<String>>,
-    /// Arrays of strings, and patterns such as `"a" | "b"`, which may reach a lookup as a variable.
+    /// Arrays of strings, and patterns such as `"a" | "b"`. Their strings may be schema names that
+    /// reach a lookup through a variable.
     lists: Vec<Vec<String>>,
 }
 
@@ -150,7 +154,7 @@ fn inside(token: &TokenTree, delimiter: Delimiter) -> Option<Vec<TokenTree>> {
     (group.delimiter() == delimiter).then(|| group.stream().into_iter().collect())
 }
 
-/// The text of a name or a punctuation mark. Any other token has none.
+/// The text of an identifier or a punctuation mark. For any other token, this is empty.
 fn spelling(token: &TokenTree) -> String {
     match token {
         TokenTree::Ident(_) | TokenTree::Punct(_) => token.to_string(),
@@ -198,7 +202,7 @@ impl Strings {
             let follows = |text: &[&str]| {
                 index.checked_sub(text.len()).is_some_and(|start| spellings[start..index] == *text)
             };
-            // Attributes, doc comments among them, and unit tests are not the product's code.
+            // Skip attributes (including doc comments) and unit tests, which are not product code.
             if follows(&["#"]) || follows(&["#", "!"]) || follows(&["mod", "tests"]) {
                 continue;
             }
@@ -233,13 +237,14 @@ impl Strings {
                 rest.next_if(|token| spelling(token) == ",");
             }
             let name = rest.next().and_then(string).filter(|name| is_word(name));
-            // A `Debug` impl calls `field("name", &value)`, which is no lookup.
+            // A `Debug` impl calls `field("name", &value)`, which is not a schema lookup.
             let is_debug = function == "field" && rest.count() > 1;
             self.looked_up.extend(name.filter(|_| !is_debug));
         }
     }
 
-    /// The names that the code looks up, and those in lists of which the catalog knows half or more.
+    /// The strings that should be schema names: those in lookups and paths, and those in lists. A
+    /// list counts only if at least half of its strings are names in the catalog.
     fn schema_names(&self) -> Names {
         let is_of_names = |list: &&Vec<String>| {
             list.iter().all(|text| is_word(text)) && 2 * CATALOG.unknown(*list).len() <= list.len()

@@ -1,9 +1,10 @@
-//! Finds what a verifier cannot: a well-formed file that makes no sense, or that cannot run.
+//! Finds problems that the FlatBuffers verifier cannot see: a file may have a valid structure, yet
+//! be inconsistent or unable to run.
 //!
 //! The rules are in `crate::rules`, and this module decides where each applies. Lifetimes, shapes
-//! and memory are checked in any file, outlines included. The rules of today's runtime are applied
-//! only to files of a known revision that has a schema hash, because earlier runtimes had other
-//! requirements.
+//! and memory are checked in any file, outlines included. The current runtime's rules apply only if
+//! the file's revision is known and is recent enough to have a schema hash, because earlier
+//! runtimes had other requirements.
 
 mod program;
 mod tables;
@@ -19,7 +20,8 @@ use crate::payloads::goldens;
 use crate::rules::tables::wrong_length;
 use crate::rules::{Rule, Violation};
 
-/// Checks a binary without touching its payloads. A shared table is reported at its first use.
+/// Checks a binary and returns the problems found. The contents of constants and goldens are not
+/// read. A problem in a shared table is reported once, at the table's first use.
 pub fn findings(binary: &Binary) -> Result<Vec<Finding>> {
     let root = binary.root()?;
     let programs = programs(binary)?;
@@ -55,8 +57,8 @@ pub fn findings(binary: &Binary) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-/// The finding that says what was not checked in an outline. It is a warning, unless an operation
-/// could not be read at all.
+/// The finding that says what was not checked in an outline. The finding is an error if some
+/// operation could not be read at all, and otherwise a warning.
 fn outline_finding(binary: &Binary, flows: &[Dataflow<'_>]) -> Option<Finding> {
     let warning = (!binary.is_exact()).then_some(ttflat_flat::OUTLINE_WARNING)?;
     let unknown: usize = flows.iter().map(Dataflow::unknown_operations).sum();

@@ -18,7 +18,8 @@ pub(super) struct ProgramChecker<'c, 'a> {
     tables: &'c mut TableChecker,
     libraries: HashSet<i64>,
     resources: Resources,
-    /// Tensors whose descriptor says the device, but which were made on the host.
+    /// The ids of tensors that were created on the host, although their descriptors place them on
+    /// the device.
     left_on_host: HashSet<u32>,
     findings: Vec<Finding>,
 }
@@ -71,9 +72,9 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
         }
     }
 
-    /// Returns the program's findings. An operation gets the problems of its tensors' lifetimes or,
-    /// if there are none, only its first other fault, because one mistake tends to break several
-    /// rules.
+    /// Returns the program's findings. One mistake tends to break several rules, so the findings
+    /// for each operation are limited. If the operation has lifetime problems, only those are
+    /// reported. Otherwise, only its first violation is reported.
     pub fn run(mut self) -> Result<Vec<Finding>> {
         let flow = self.flow;
         self.libraries = library_ids([&flow.program.table, self.root])?;
@@ -106,8 +107,8 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
 
         let found = self.tables.walk(&flow.program.table)?;
         self.report(found.inconsistencies, None);
-        // A program that lacks one of its lists, such as `inputs`, has usually been reported
-        // already for the consequences.
+        // A missing list, such as `inputs`, usually causes other findings, such as undefined
+        // tensors. So report the program's own missing fields only if nothing else was found.
         if self.findings.is_empty() {
             self.report(found.runtime_violations, None);
         }
@@ -149,7 +150,7 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
         Ok(())
     }
 
-    /// The first fault of an operation, apart from lifetimes.
+    /// Returns an operation's first violation. Lifetime problems are found separately.
     fn operation(&mut self, operation: &Operation<'a>) -> Result<Option<Violation>> {
         match &operation.body {
             Body::Missing => {
@@ -176,7 +177,8 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
         Ok(violations.into_iter().chain(found.runtime_violations).next())
     }
 
-    /// Finds a read of a tensor that is on the host although its descriptor says otherwise.
+    /// Returns a violation if `operation` reads a tensor that was created on the host, although the
+    /// tensor's descriptor places it on the device.
     fn misplaced_operand(&mut self, operation: &Operation<'a>) -> Result<Option<Violation>> {
         if creates_on_host(operation)? {
             let on_device = operation.results().filter(|used| used.tensor.desc.memory.is_device());
@@ -219,7 +221,7 @@ fn apply_rule(operation: &Operation<'_>, checks_runtime: bool) -> Result<Checked
     })
 }
 
-/// Whether the operation makes its tensor on the host, because it names no device.
+/// Whether the operation creates its result on the host because its `device` field is absent.
 fn creates_on_host(operation: &Operation<'_>) -> Result<bool> {
     let Some(table) = operation.table().filter(|_| operation.spec.defaults_to_host) else {
         return Ok(false);
@@ -227,8 +229,8 @@ fn creates_on_host(operation: &Operation<'_>) -> Result<bool> {
     Ok(table.def().field("device").is_some() && table.child(&["device"])?.is_none())
 }
 
-/// The ids of the libraries that `holders` list. The holders are a program's table and the file's
-/// root.
+/// The ids of the dynamic libraries in the `dylibs` fields of `holders`, which are a program's
+/// table and the file's root table.
 fn library_ids(holders: [&Table<'_>; 2]) -> Result<HashSet<i64>> {
     let mut ids = HashSet::default();
     for holder in holders {

@@ -17,9 +17,9 @@ use crate::rules::{Checked, Grids, RequiredFields, Rule, Violation, tensors};
 /// The violations that [`TableChecker::walk`] found.
 #[derive(Default)]
 pub(super) struct TableViolations {
-    /// The faults that are wrong under any runtime.
+    /// Contradictions that no version of the runtime could accept.
     pub inconsistencies: Vec<Violation>,
-    /// The faults that only today's runtime is known to refuse.
+    /// Violations of the current runtime's requirements. Other versions may accept these tables.
     pub runtime_violations: Vec<Violation>,
 }
 
@@ -34,7 +34,7 @@ pub(super) struct TableChecker {
     descriptors: HashSet<usize>,
 }
 
-/// The fields to look at in one type of table.
+/// The fields that need checking in one type of table: its enums and its required fields.
 struct CheckedFields {
     enums: Vec<&'static Field>,
     required: RequiredFields,
@@ -119,8 +119,8 @@ impl TableChecker {
         Ok(violations)
     }
 
-    /// Checks the descriptor of `tensor`, unless another tensor with that descriptor has been
-    /// checked.
+    /// Checks the descriptor of `tensor`. A descriptor that several tensors share is checked only
+    /// the first time.
     pub fn tensor(&mut self, tensor: &Tensor<'_>) -> Checked {
         if !self.descriptors.insert(Arc::as_ptr(&tensor.desc).addr()) {
             return Ok(());

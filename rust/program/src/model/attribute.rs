@@ -10,7 +10,7 @@ use ttflat_support::Result;
 
 use super::operands::is_reference;
 
-/// Attributes with their names, in order.
+/// An operation's attributes, as an ordered list of names and values.
 pub type Attributes<'a> = Vec<(&'a str, Attribute<'a>)>;
 
 /// The value of an attribute, from a field of a table or from MLIR text.
@@ -95,13 +95,13 @@ impl Serialize for Attribute<'_> {
 /// A string longer than this, such as a kernel's source, is replaced by its length.
 const MAX_STRING: usize = 4096;
 
-/// The fields of `table` that are present, and are neither tensors nor devices.
+/// Converts the fields of `table` to attributes. Absent fields, tensors and devices are left out.
 pub(super) fn attributes_of_table<'a>(table: &Table<'a>) -> Result<Attributes<'a>> {
     table_attributes(&mut Budget::unlimited(), table)
 }
 
-/// Converts one field's value. No budget is needed, because `programs` has already refused a file
-/// whose shared tables expand too far.
+/// Converts one field's value to an attribute. The walk needs no work limit, because `programs` has
+/// already refused any file whose shared tables would make a walk too long.
 pub(super) fn attribute_of_value(value: Value<'_>) -> Result<Option<Attribute<'_>>> {
     attribute(&mut Budget::unlimited(), value)
 }

@@ -16,7 +16,7 @@ use super::program::{Program, Step};
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Dataflow<'a> {
-    /// The program.
+    /// The program's index, name and table.
     pub program: Program<'a>,
     /// The program's inputs, each with the role [`Role::Defines`].
     pub inputs: Vec<Use<'a>>,
@@ -33,14 +33,15 @@ impl Dataflow<'_> {
     }
 }
 
-/// A tensor or buffer, as one reference to it describes it.
+/// A tensor or buffer, as described at one place in the file. In a faulty file, two places may
+/// describe the same id differently.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Tensor<'a> {
-    /// The `global_id`. MLIR text has no ids, so a tensor from text is numbered as the compiler
-    /// would number it.
+    /// The tensor's `global_id`. MLIR text has no ids, so a tensor that is read from text gets the
+    /// id that the compiler would have assigned.
     pub id: u32,
-    /// The shape, type, layout and memory.
+    /// The tensor's shape, data type, layout and memory.
     pub desc: Arc<TensorDesc>,
     /// The `TensorRef` or `BufferRef`, unless the tensor is known only from MLIR text.
     pub reference: Option<Table<'a>>,
@@ -50,22 +51,23 @@ pub struct Tensor<'a> {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Use<'a> {
-    /// The tensor.
+    /// The tensor that is used.
     pub tensor: Arc<Tensor<'a>>,
     /// The field that refers to the tensor. For MLIR text, this is `operand` or `result`.
     pub field: &'static str,
     /// What the operation does with the tensor.
     pub role: Role,
-    /// Whether the tensor is a result. A tensor of unknown role counts as a result if this is its
-    /// first use.
+    /// Whether the tensor is a result of the operation. If the role is unknown, the tensor counts
+    /// as a result only at its first use.
     pub is_result: bool,
 }
 
-/// Where the contents of an operation come from.
+/// An operation's details, as a table or as parsed MLIR text, or the reason why they are not
+/// available.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Body<'a> {
-    /// The table of the operation's own fields.
+    /// The table in the operation's `type` union, such as a `MatmulOp`.
     Table(Table<'a>),
     /// The operation's parsed MLIR text.
     Text(Box<ParsedOperation<'a>>),
@@ -83,29 +85,30 @@ pub enum Body<'a> {
 pub struct Operation<'a> {
     /// The `Operation` or `Command` table, and the queue that it is in.
     pub step: Step<'a>,
-    /// The name in the MLIR text, such as `ttnn.add`. If there is no text, this is the name of the
-    /// operation's table.
+    /// The operation's name in its MLIR text, such as `ttnn.add`. If there is no text, this is the
+    /// name of the operation's table.
     pub name: Option<&'a str>,
-    /// The operation's own table or its parsed text.
+    /// The operation's details: its table, such as a `MatmulOp`, or its parsed MLIR text.
     pub body: Body<'a>,
-    /// The tensors that the operation uses: in the order of its fields or, for MLIR text, operands
-    /// before results.
+    /// The tensors that the operation uses, in the order of the table's fields. For MLIR text,
+    /// operands come before results.
     pub uses: SmallVec<[Use<'a>; 3]>,
     /// The indices of the programs that the operation calls. In a damaged file, an index may be out
     /// of range.
     pub callees: Vec<usize>,
-    /// What is known about this kind of operation. In an exact file the table decides which kind
-    /// it is, whatever the MLIR text says.
+    /// What ttflat knows about this kind of operation. In an exact file, the kind comes from the
+    /// operation's table, even if the MLIR text names another kind.
     pub(crate) spec: &'static OpSpec,
 }
 
 impl<'a> Operation<'a> {
-    /// Whether the operation could not be read, so that it may use any tensor.
+    /// Whether the operation could not be read. Such an operation may use any tensor.
     pub fn is_unknown(&self) -> bool {
         matches!(self.body, Body::Unparsed(_) | Body::Damaged(_))
     }
 
-    /// The table of the operation's own fields, unless the operation was read from text.
+    /// The table in the operation's `type` union, such as a `MatmulOp`. This is `None` if the
+    /// operation was read from text, or if the table is missing or damaged.
     pub fn table(&self) -> Option<Table<'a>> {
         if let Body::Table(table) = self.body { Some(table) } else { None }
     }
@@ -128,8 +131,8 @@ impl<'a> Operation<'a> {
     /// The operation's attributes: the fields of its table that are not tensors, or the attributes
     /// in its MLIR text.
     ///
-    /// Tables and text mostly use the same names for attributes, but each spells enum values in its
-    /// own way.
+    /// Tables and text mostly use the same names for attributes, but they spell enum values
+    /// differently.
     pub fn attributes(&self) -> Result<Attributes<'a>> {
         match &self.body {
             Body::Table(table) => attributes_of_table(table),

@@ -10,7 +10,8 @@ use ttflat_tensor::model::{
     Orientation, ShardSpec, Strategy, TensorDesc,
 };
 
-/// The name of the enum member in `field`. The name belongs to the schema, so it outlives the file.
+/// The name of the enum member in `field`. The name is `'static` because it is stored in the
+/// schema, not in the file.
 pub(crate) fn member_name(table: &Table<'_>, field: &str) -> Result<Option<&'static str>> {
     Ok(match table.field(field)? {
         Value::Enum(def, index) => Some(def.members[index].0),
@@ -56,7 +57,7 @@ fn buffer_type_of(table: &Table<'_>) -> Result<Option<BufferType>> {
     Ok(table.text("buffer_type")?.and_then(BufferType::from_schema_name))
 }
 
-/// Reads a `MemoryConfig` table. `None` means that ttflat does not know its buffer type.
+/// Reads a `MemoryConfig` table. Returns `None` if ttflat does not know the config's buffer type.
 pub fn read_memory_config(table: &Table<'_>) -> Result<Option<MemoryConfig>> {
     let Some(buffer_type) = buffer_type_of(table)? else { return Ok(None) };
     let mut config = MemoryConfig::interleaved(buffer_type);
@@ -65,8 +66,8 @@ pub fn read_memory_config(table: &Table<'_>) -> Result<Option<MemoryConfig>> {
         memory_layout.and_then(MemoryLayout::from_schema_name).unwrap_or_default();
     if let Some(spec) = table.child(&["shard_spec"])? {
         let shape = lengths([spec.ints("shape")?, spec.ints("shard_shape")?].concat());
-        // A shard shape that is not a pair becomes zeros, so that `check` can still examine the
-        // cores.
+        // A shard shape without exactly two lengths becomes `[0, 0]`, so that `check` can still
+        // examine the shard's cores.
         let shape = shape.try_into().unwrap_or([0, 0]);
         let orientation = orientation_of(&spec)?;
         config.shard_spec = Some(ShardSpec { grid: cores_of(&spec)?, shape, orientation });
@@ -109,7 +110,7 @@ fn early_config(
     Ok(Some(config))
 }
 
-/// The config of a TTMetal buffer, which is either interleaved or cut into blocks.
+/// Reads the memory config of a TTMetal buffer, which is either interleaved or block-sharded.
 fn metal_config(
     buffer: &Table<'_>,
     buffer_type: Option<BufferType>,
@@ -177,13 +178,13 @@ pub struct TensorType {
 }
 
 impl TensorType {
-    /// The type and shape alone, such as `Float32[4x8]`.
+    /// Formats only the data type and shape, such as `Float32[4x8]`.
     pub fn brief(&self) -> String {
         let lengths: Vec<_> = self.shape.iter().map(i64::to_string).collect();
         format!("{}[{}]", self.dtype.unwrap_or("?"), lengths.join("x"))
     }
 
-    /// Reads a `TensorRef` or a `BufferRef`.
+    /// Reads the type of the tensor or buffer that a `TensorRef` or `BufferRef` describes.
     pub fn of(reference: &Table<'_>) -> Result<Self> {
         Ok(Self::from(&read_descriptor(reference)?))
     }

@@ -1,4 +1,4 @@
-//! Maps whose keys are small ids: of a program's tensors, or of a schema's table types.
+//! Maps keyed by small integers: the ids of a program's tensors, or of a schema's table types.
 
 use foldhash::HashMap;
 use ttflat_flat::schema::TableDef;
@@ -7,7 +7,7 @@ use ttflat_flat::schema::TableDef;
 /// plus this margin. That keeps the vector's size proportional to the input.
 const MAX_GAP: usize = 256;
 
-/// A map from tensor ids. Compilers number tensors consecutively, so most values are kept in a
+/// A map keyed by tensor id. Compilers number tensors consecutively, so most values are kept in a
 /// vector, where neighbouring ids share a cache line. An id that would leave the vector mostly
 /// empty goes into a hash map.
 pub(crate) struct IdMap<T> {
@@ -68,7 +68,7 @@ impl<T> IdMap<T> {
 }
 
 /// A cache of values that depend only on a table's type, so that a walk over a million tables
-/// computes them once for each type. All the types must come from one schema layout, because their
+/// computes them once for each type. All the types must come from one schema layout, because type
 /// ids are unique only within a layout.
 pub(crate) struct ByType<T>(Vec<Option<T>>);
 
@@ -79,7 +79,8 @@ impl<T> Default for ByType<T> {
 }
 
 impl<T> ByType<T> {
-    /// The value for `def`. `make` computes it on the first call for that type.
+    /// The cached value for the table type `def`. `make` computes the value on the first call for
+    /// that type.
     #[inline]
     pub fn get(&mut self, def: &'static TableDef, make: fn(&'static TableDef) -> T) -> &T {
         if def.id >= self.0.len() {

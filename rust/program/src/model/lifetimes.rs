@@ -35,7 +35,8 @@ pub enum Misuse {
 }
 
 impl TensorState {
-    /// The state after a use in `role`.
+    /// The tensor's state after an operation uses it in `role`, or the reason why that use is not
+    /// allowed.
     #[inline]
     pub fn after(self, role: Role) -> Result<Self, Misuse> {
         match (self, role) {
@@ -54,10 +55,11 @@ impl TensorState {
 pub enum LifetimeFault {
     /// Nothing has defined the tensor.
     Undefined,
-    /// The operation at this position has freed the tensor.
+    /// The tensor was already freed, by the operation with this index.
     FreedBy(usize),
-    /// This use describes the tensor differently from its first use. The two types are equal if the
-    /// descriptors differ only in details, such as the shard spec.
+    /// This use gives the tensor a different descriptor than its first use did. `first` and `now`
+    /// are equal if the descriptors differ only in a detail that `TensorType` omits, such as the
+    /// shard spec.
     Conflict {
         /// The type at the tensor's first use.
         first: Box<TensorType>,
@@ -66,7 +68,8 @@ pub enum LifetimeFault {
     },
 }
 
-/// A use of a tensor that its earlier uses do not allow. `Display` gives the message.
+/// A use of a tensor that conflicts with what came before, such as a use after a free. `Display`
+/// gives the message.
 #[derive(Clone, Debug)]
 pub struct LifetimeProblem {
     /// The position of the operation, or `None` for an input or output of the program.
@@ -77,7 +80,7 @@ pub struct LifetimeProblem {
     pub id: u32,
     /// What is wrong.
     pub fault: LifetimeFault,
-    /// `tensor` or `buffer`.
+    /// The word that the message uses: `tensor` for TTNN, or `buffer` for TTMetal.
     noun: &'static str,
 }
 
@@ -99,7 +102,7 @@ impl fmt::Display for LifetimeProblem {
     }
 }
 
-/// An operation's position and queue.
+/// Where an operation runs: its index in the program, and the index of its command queue.
 #[derive(Clone, Copy, Default)]
 struct QueuePosition {
     operation: usize,
@@ -117,13 +120,14 @@ struct Tracker<'f, 'a> {
     histories: IdMap<History<'f, 'a>>,
     problems: Vec<LifetimeProblem>,
     noun: &'static str,
-    /// Whether a tensor with no known definition is an error. It is not for TTMetal, whose buffers
-    /// need no defining command, nor after an unreadable operation, which may have defined
-    /// anything.
+    /// Whether to report the use of a tensor that was never defined. This is false for TTMetal,
+    /// whose buffers need no defining command. It also becomes false after an unreadable operation,
+    /// which may have defined any tensor.
     knows_definitions: bool,
 }
 
-/// The problems of a program's tensors, in the order of its inputs, operations and outputs.
+/// Finds tensors that are used before their definition, after a free, or with conflicting
+/// descriptors. The problems are in program order: inputs, operations, then outputs.
 pub fn lifetime_problems(flow: &Dataflow<'_>) -> Result<Vec<LifetimeProblem>> {
     let is_ttnn = flow.program.is_ttnn();
     let mut tracker = Tracker {

@@ -1,8 +1,8 @@
 //! How much device memory a program's live tensors take over time, and whether they fit.
 //!
-//! The `memory` report, `check` and authoring all count with this module. [`Footprint`] is the size
-//! of a tensor, [`Capacity`] is the room on a chip, and [`usage`] adds up the tensors that are live
-//! at each operation.
+//! The `memory` report, `check` and authoring all use this module to measure memory. [`Footprint`]
+//! is the size of a tensor, [`Capacity`] is the room on a chip, and [`usage`] adds up the tensors
+//! that are live at each operation.
 
 use std::cell::LazyCell;
 use std::sync::Arc;
@@ -48,10 +48,10 @@ impl DeviceMemory {
 /// The room for tensors in one memory of one chip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Capacity {
-    /// The number of DRAM channels, or of cores.
+    /// The number of banks: DRAM has one for each channel, and L1 has one for each core.
     pub banks: u64,
-    /// The cores of one more column of the grid. A runtime can put tensors there if it does not
-    /// need the column for dispatch.
+    /// The number of L1 banks in one extra column of cores, not counted in `banks`. A runtime can
+    /// put tensors there if it does not need that column for dispatch. This is 0 for DRAM.
     pub spare_banks: u64,
     /// The bytes of each bank that the runtime does not keep for itself.
     pub bytes_per_bank: u64,
@@ -60,8 +60,8 @@ pub struct Capacity {
 }
 
 impl Capacity {
-    /// The capacity of the first chip of the machine that `binary` was compiled for, if the file
-    /// describes the machine.
+    /// The capacity of `memory` on the first chip in the system descriptor of `binary`. This is
+    /// `None` if the file does not describe that memory.
     pub fn of(binary: &Binary, memory: DeviceMemory) -> Result<Option<Self>> {
         let Some(system) = binary.root()?.child(&["system_desc"])? else { return Ok(None) };
         let Some(chip) = system.tables("chip_descs")?.first().copied() else { return Ok(None) };
@@ -96,13 +96,13 @@ impl Capacity {
         })
     }
 
-    /// The bytes of all banks.
+    /// The total room in all banks, in bytes.
     pub fn bytes(&self) -> u64 {
         self.banks.saturating_mul(self.bytes_per_bank)
     }
 }
 
-/// A number of bytes as people read it, such as `1.4 MiB`.
+/// Formats a number of bytes for display, such as `1.4 MiB`.
 pub fn byte_size(bytes: u64) -> String {
     let power = (bytes.max(1).ilog2() / 10).min(4);
     if power == 0 {
@@ -124,9 +124,9 @@ pub struct Footprint {
     pub bytes: u64,
     /// The bytes in the fullest bank, or 0 if the machine is not known.
     ///
-    /// The runtime reserves a tensor's addresses in every bank, even in banks that hold none of the
-    /// tensor. So the figures of tensors add up, even if the tensors are sharded over different
-    /// cores.
+    /// The runtime reserves a tensor's address range in every bank, even in banks that hold none of
+    /// the tensor. So the `per_bank` values of several tensors can be summed, even if the tensors
+    /// are sharded over different cores.
     pub per_bank: u64,
 }
 
@@ -160,7 +160,7 @@ impl Footprint {
         }
     }
 
-    /// The maximum of the two footprints, for each figure separately.
+    /// The larger `bytes` and the larger `per_bank` of the two footprints.
     fn larger(self, other: Self) -> Self {
         Self { bytes: self.bytes.max(other.bytes), per_bank: self.per_bank.max(other.per_bank) }
     }
@@ -204,17 +204,18 @@ fn shard_count(desc: &TensorDesc, shard: &TensorDesc) -> Option<u64> {
 /// How a tensor gets its memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Allocation {
-    /// The tensor is an input, which the caller of the program places.
+    /// The tensor is an input, so the program's caller allocates it.
     Input,
     /// The tensor is a result with memory of its own.
     Result,
-    /// The tensor is a result that the runtime may make a view of the operand, because the
-    /// operation has no bytes to move.
+    /// The tensor is a result, but its operation need not move any data, so the runtime may return
+    /// a view of the operand.
     PossibleView,
 }
 
 impl Allocation {
-    /// The allocation of the `result` of an operation with this `spec` and this first `operand`.
+    /// Decides whether `result` needs memory of its own or may be a view of `operand`, which is the
+    /// operation's first operand.
     pub(crate) fn of_result(
         spec: &OpSpec,
         operand: Option<&TensorDesc>,
@@ -232,14 +233,14 @@ impl Allocation {
     }
 }
 
-/// The operations during which one tensor takes memory.
+/// The span of operations during which a tensor occupies memory.
 #[derive(Clone, Copy, Debug)]
 pub struct Lifetime<'f, 'a> {
-    /// The tensor.
+    /// The tensor that occupies the memory.
     pub tensor: &'f Tensor<'a>,
-    /// The operation that defines the tensor, or `None` for an input.
+    /// The index of the operation that defines the tensor, or `None` for an input.
     pub defined_by: Option<usize>,
-    /// The operation that frees the tensor, if there is one.
+    /// The index of the operation that frees the tensor, or `None` if the tensor is never freed.
     pub freed_by: Option<usize>,
     /// How the tensor gets its memory.
     pub allocation: Allocation,
@@ -255,7 +256,8 @@ impl Lifetime<'_, '_> {
 /// The lifetimes of a program's tensors, in the order in which they begin.
 pub fn lifetimes<'f, 'a>(flow: &'f Dataflow<'a>) -> Vec<Lifetime<'f, 'a>> {
     let mut lifetimes: Vec<Lifetime<'f, 'a>> = Vec::new();
-    // For each live tensor, its index in `lifetimes` and whether a deallocation frees it.
+    // For each live tensor: its index in `lifetimes`, and whether it can be freed. The runtime
+    // never frees a cached result.
     let mut live = IdMap::default();
     for input in &flow.inputs {
         let tensor = &*input.tensor;
@@ -298,19 +300,21 @@ pub fn lifetimes<'f, 'a>(flow: &'f Dataflow<'a>) -> Vec<Lifetime<'f, 'a>> {
     lifetimes
 }
 
-/// How much of one memory a program takes over time.
+/// How much DRAM or L1 a program uses over time.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Usage {
     /// The footprint of the inputs, at the start of the program.
     pub start: Footprint,
-    /// The footprint of the live tensors during each operation, including those of called programs.
+    /// The footprint of the live tensors during each operation, including the tensors of any
+    /// program that the operation calls.
     pub operations: Vec<Footprint>,
 }
 
 impl Usage {
-    /// The peak of the `figure` that is picked from each footprint, and the first operation that
-    /// reaches the peak. `None` means that the inputs alone reach it.
+    /// The peak usage, and the index of the first operation that reaches it. `figure` selects the
+    /// number to compare, such as `bytes` or `per_bank`. The index is `None` if the inputs alone
+    /// reach the peak.
     pub fn peak(&self, figure: impl Fn(&Footprint) -> u64) -> (u64, Option<usize>) {
         let mut peak = (figure(&self.start), None);
         for (index, footprint) in self.operations.iter().enumerate() {
@@ -322,11 +326,12 @@ impl Usage {
     }
 }
 
-/// The usage of each of `flows`, which are all the programs of a file, with their `lifetimes`.
+/// Computes the memory usage of each program. `flows` must be all the programs of a file, and
+/// `lifetimes[i]` must be the lifetimes of `flows[i]`.
 ///
-/// `footprint` gives the size of a tensor. A call adds the peak of the called program's own
-/// tensors, without that program's inputs, which belong to the caller. A program that calls itself,
-/// directly or not, is counted once.
+/// `footprint` gives the size of a tensor. During a call, the called program's peak is added to the
+/// caller's usage. That peak excludes the called program's inputs, which the caller already counts.
+/// A recursive program is counted only once.
 pub fn usage(
     flows: &[Dataflow<'_>],
     lifetimes: &[Vec<Lifetime<'_, '_>>],
@@ -356,8 +361,8 @@ pub fn usage(
         let mut own = Footprint::default();
         let mut own_peak = Footprint::default();
         for (operation, change) in operations.iter().zip(changes) {
-            // The results of a call are already among the called program's tensors, so the two
-            // figures are not added.
+            // A called program's peak already includes the call's results, so take the larger of
+            // the two rather than their sum.
             let mut added = change.defined;
             for peak in operation.callees.iter().filter_map(|&callee| own_peaks.get(callee)) {
                 added = added.larger(*peak);
@@ -420,27 +425,27 @@ fn callees_first(flows: &[Dataflow<'_>]) -> Vec<usize> {
     order
 }
 
-/// A program whose live tensors exceed a memory.
+/// A program whose live tensors do not fit in DRAM or L1.
 #[derive(Clone, Debug)]
 pub struct CapacityProblem {
     /// The index of the program.
     pub program: usize,
-    /// The operation at which the live tensors take the most, or `None` if the inputs alone reach
+    /// The index of the operation at which memory use peaks, or `None` if the inputs alone reach
     /// the peak.
     pub operation: Option<usize>,
-    /// An error if the program cannot fit, or a warning if that depends on something that the file
-    /// does not say.
+    /// `Error` if the program certainly does not fit. `Warning` if it might still fit, depending on
+    /// facts that the file does not record.
     pub severity: Severity,
-    /// What is wrong.
+    /// The message for the user, with the peak usage and the capacity.
     pub message: String,
 }
 
 /// Finds the programs that do not fit the machine. `flows` are all the programs of `binary`. A
 /// called program is counted in its caller, and is not reported by itself.
 ///
-/// Three things make a problem only a warning: an operation that could not be read, which may free
-/// tensors; a result that may be a view; and inputs in DRAM, which the caller places, and may
-/// spread over more chips than the file was compiled for.
+/// A problem is only a warning if the program might still fit. That is so if an unreadable
+/// operation may free tensors, if some results may be views, or if the caller may spread the DRAM
+/// inputs over more chips than the file was compiled for.
 pub fn capacity_problems(binary: &Binary, flows: &[Dataflow<'_>]) -> Result<Vec<CapacityProblem>> {
     let descriptors = descriptors(flows);
     let mut limits = limits(binary)?;
@@ -453,8 +458,8 @@ pub fn capacity_problems(binary: &Binary, flows: &[Dataflow<'_>]) -> Result<Vec<
     let called = called_programs(flows);
     let is_all_read = flows.iter().all(|flow| flow.unknown_operations() == 0);
     let mut problems = Vec::<CapacityProblem>::new();
-    // A program is reported once for each memory. This map has the index of that report in
-    // `problems`.
+    // L1 can have two limits, but each program is reported at most once for each memory. This maps
+    // a program and a memory to the index of their report in `problems`.
     let mut places = HashMap::default();
     for limit in limits {
         cancel::check()?;
@@ -507,7 +512,8 @@ pub fn capacity_problems(binary: &Binary, flows: &[Dataflow<'_>]) -> Result<Vec<
 /// Descriptors by their address, each with an upper bound on how many lifetimes use it.
 type DescriptorCounts<'f> = HashMap<*const TensorDesc, (&'f TensorDesc, u64)>;
 
-/// The descriptors of all tensors that have a lifetime. Many tensors share one.
+/// Collects the descriptors of all tensors that have a lifetime. Many tensors share a descriptor,
+/// so each descriptor is listed once, with a count.
 fn descriptors<'f>(flows: &'f [Dataflow<'_>]) -> DescriptorCounts<'f> {
     let mut descriptors = DescriptorCounts::default();
     for flow in flows {
@@ -596,18 +602,19 @@ impl MemoryLimit {
     }
 }
 
-/// A descriptor that a [`MemoryLog`] has measured, so that counting a tensor is only an addition.
+/// The size of a tensor, which a [`MemoryLog`] computes once for each descriptor. Recording an
+/// allocation then takes only an addition.
 #[derive(Clone, Copy)]
 pub(crate) struct TensorSize {
-    /// The index in [`MemoryLog::descriptors`].
+    /// The index of the tensor's descriptor in [`MemoryLog::descriptors`].
     descriptor: u32,
-    /// The memory that holds such a tensor, or `None` for the host.
+    /// The memory that holds the tensor, or `None` for the host.
     memory: Option<DeviceMemory>,
-    /// The bytes that such a tensor takes of the fullest bank of the log's chip.
+    /// The bytes that the tensor occupies in the fullest bank of that memory.
     per_bank: u64,
 }
 
-/// The bytes that the live tensors take of the fullest bank of one memory.
+/// The bytes that live tensors occupy in the fullest bank of DRAM or L1.
 #[derive(Clone, Copy, Default)]
 struct LiveBytes {
     all: u64,
@@ -615,7 +622,8 @@ struct LiveBytes {
     certain: u64,
 }
 
-/// The state of a [`MemoryLog`] before a call, to which the log returns if the call fails.
+/// The state of a [`MemoryLog`] before an authoring call. If the call fails, the log is rolled back
+/// to this state.
 pub(crate) struct MemorySavepoint {
     inputs: usize,
     events: usize,
@@ -625,14 +633,16 @@ pub(crate) struct MemorySavepoint {
 /// The allocations and deallocations of a program that is being written.
 ///
 /// Reading a large program back to find its [`lifetimes`] would take longer than writing it. So
-/// authoring keeps this log, of four bytes an event, and measures it by the same [`MemoryLimit`]s as
-/// [`capacity_problems`] does. The log also keeps a running total for one chip, so that a call can
-/// fail at once.
+/// authoring keeps this log, which takes four bytes for each event, and tests it against the same
+/// [`MemoryLimit`]s that [`capacity_problems`] uses. The log also keeps a running total for one
+/// chip, so that the authoring call that overfills a memory can fail immediately.
 pub(crate) struct MemoryLog {
     descriptors: Vec<TensorDesc>,
-    /// The descriptor of each input. Inputs are live from the start, whenever they were added.
+    /// For each input, an index into `descriptors`. Inputs count as live from the start of the
+    /// program, even if they were added later.
     inputs: Vec<u32>,
-    /// The descriptor of each tensor that was allocated or, with [`Self::FREED`], deallocated.
+    /// For each allocation or deallocation in order, an index into `descriptors`. A deallocation
+    /// also has the bit [`Self::FREED`] set.
     events: Vec<u32>,
     /// The chip's limits and the running totals, both indexed by [`DeviceMemory`].
     limits: [MemoryLimit; 2],
@@ -640,7 +650,8 @@ pub(crate) struct MemoryLog {
 }
 
 impl MemoryLog {
-    /// The bit that marks an event as a deallocation. A 2 GiB file has far fewer descriptors.
+    /// The bit that marks an event as a deallocation. No descriptor index reaches this bit, because
+    /// a file has at most 2 GiB.
     const FREED: u32 = 1 << 31;
 
     /// An empty log whose running total is for a chip with these two memories.
@@ -655,18 +666,19 @@ impl MemoryLog {
         }
     }
 
-    /// Measures a descriptor once, for all the tensors that have it.
+    /// Registers `desc` and computes its size. Reuse the result for every tensor with that
+    /// descriptor.
     pub fn add_descriptor(&mut self, desc: TensorDesc) -> TensorSize {
         let memory = DeviceMemory::of(&desc);
         let capacity = memory.map(|memory| self.limits[memory as usize].capacity);
-        // A size that overflows is above every capacity.
+        // Treat a size that overflows as too large for any memory.
         let per_bank = Footprint::of(&desc, capacity).map_or(u64::MAX, |size| size.per_bank);
         self.descriptors.push(desc);
         TensorSize { descriptor: self.descriptors.len() as u32 - 1, memory, per_bank }
     }
 
-    /// Adds a live tensor. Returns a message if it is the first that the chip certainly has no room
-    /// for.
+    /// Records an allocation. Returns an error message if the live tensors could fit before this
+    /// allocation, but now certainly do not.
     #[inline]
     pub fn allocate(&mut self, size: TensorSize, allocation: Allocation) -> Option<String> {
         let memory = size.memory? as usize;
@@ -682,7 +694,7 @@ impl MemoryLog {
         (did_fit && live.certain > room).then(|| limit.describe(live.all, None))
     }
 
-    /// Removes a live tensor, which was added with the same arguments.
+    /// Records a deallocation. The arguments must be the same as in the matching `allocate` call.
     pub fn free(&mut self, size: TensorSize, allocation: Allocation) {
         let Some(memory) = size.memory else { return };
         self.events.push(size.descriptor | Self::FREED);
@@ -703,13 +715,14 @@ impl MemoryLog {
         self.live = savepoint.live;
     }
 
-    /// Whether the live tensors ever exceed a memory of the machine that `binary` is for. If they
-    /// do not, and the program calls no other, then [`capacity_problems`] finds nothing in it.
+    /// Whether the live tensors ever exceed the DRAM or L1 of the machine that `binary` targets. If
+    /// not, and the program calls no other program, then [`capacity_problems`] would report nothing
+    /// for this program.
     pub fn may_overflow(&self, binary: &Binary) -> Result<bool> {
         Ok(limits(binary)?.iter().any(|limit| self.peak(limit) > limit.capacity.bytes_per_bank))
     }
 
-    /// The most that the live tensors take of the fullest bank of the memory that `limit` is for.
+    /// The peak number of bytes that live tensors occupy in the fullest bank of `limit.memory`.
     fn peak(&self, limit: &MemoryLimit) -> u64 {
         let sizes: Vec<_> = self.descriptors.iter().map(|d| limit.footprint(d).per_bank).collect();
         let (mut live, mut peak) = (0_u64, 0);

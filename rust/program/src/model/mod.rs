@@ -1,8 +1,9 @@
 //! A program as operations and the tensors that flow between them, in any revision.
 //!
-//! [`dataflows`] reads a file of a known revision from its tables, and an outline from the MLIR
-//! text of its operations. Both give a [`Dataflow`], on which `check`, `diff`, `graph`, `ops` and
-//! `memory` work. Authoring shares [`Role`], [`TensorState`] and the model of [`memory`].
+//! [`dataflows`] reads operations from their tables if the file's revision is known, and from their
+//! MLIR text if the file is an outline. Either way, each program becomes a [`Dataflow`], which the
+//! commands `check`, `diff`, `graph`, `ops` and `memory` work on. The authoring code also uses
+//! [`Role`], [`TensorState`] and the [`memory`] module.
 
 mod attribute;
 mod dataflow;

@@ -1,5 +1,5 @@
-//! Finds the tensors and buffers in the table of an operation or command. Their roles come from the
-//! operation's [`OpSpec`], because the schema does not give them.
+//! Finds the tensors and buffers in the table of an operation or command. The tensors' roles come
+//! from the operation's [`OpSpec`], because the schema has no roles.
 
 use smallvec::SmallVec;
 use ttflat_flat::read::{Table, Value};
@@ -24,7 +24,7 @@ pub struct Operand<'a> {
 /// The operands of one step, in the order of its fields.
 pub type Operands<'a> = SmallVec<[Operand<'a>; 4]>;
 
-/// Whether `def` refers to a tensor or buffer by its id.
+/// Whether `def` is a `TensorRef` or `BufferRef` table, which refers to a tensor or buffer by id.
 pub(crate) fn is_reference(def: &TableDef) -> bool {
     def.fields().first().is_some_and(|field| field.name == "global_id")
         && (def.name.ends_with(".TensorRef") || def.name.ends_with(".BufferRef"))
@@ -35,7 +35,7 @@ pub(crate) fn is_callee_field(name: &str) -> bool {
     name.ends_with("program_id") || name.ends_with("program_idx")
 }
 
-/// The `global_id` of a reference.
+/// The `global_id` in a `TensorRef` or `BufferRef`, or 0 if the field is absent.
 pub(super) fn id_of(reference: &Table<'_>) -> Result<u32> {
     Ok(reference.int("global_id")?.unwrap_or(0) as u32)
 }
@@ -61,7 +61,8 @@ pub(super) fn operand_fields(
     fields.map(move |field| (field, spec.role_of_field(def, field.name)))
 }
 
-/// The operands in the table of an operation's own fields.
+/// Finds the tensors and buffers that an operation uses, including its results. `body` is the table
+/// in the operation's `type` union, such as a `MatmulOp`.
 pub fn operands<'a>(body: &Table<'a>) -> Result<Operands<'a>> {
     let mut found = Operands::new();
     for (field, role) in operand_fields(body.def()) {
@@ -70,7 +71,8 @@ pub fn operands<'a>(body: &Table<'a>) -> Result<Operands<'a>> {
     Ok(found)
 }
 
-/// Adds the operands in one of the [`operand_fields`] of `body` to `found`.
+/// Appends the operands in `field` to `found`. `field` must be one of the [`operand_fields`] of
+/// `body`.
 pub(super) fn add_operands<'a>(
     body: &Table<'a>,
     field: &Field,
@@ -80,8 +82,8 @@ pub(super) fn add_operands<'a>(
     collect(body.get(field)?, field.name, role, 0, found)
 }
 
-/// How many nested tables are searched for references. The deepest are per-axis scales, which are
-/// in a union member inside `params`.
+/// How many levels of nested tables are searched for tensor references. The deepest references are
+/// per-axis quantization scales, which are in a union member inside `params`.
 const MAX_OPERAND_DEPTH: usize = 2;
 
 /// Adds the references in `value` to `found`.

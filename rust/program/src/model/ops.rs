@@ -1,9 +1,10 @@
-//! The one table of what ttflat knows about each operation, beyond what the schema says.
+//! What ttflat knows about each operation beyond what the schema says, kept in one list with a row
+//! for each operation.
 //!
 //! The schema gives only the fields of an operation. An [`OpSpec`] adds the operation's name in
-//! MLIR, what it does to its tensors and to memory, the operands that the device takes, and the
-//! rule for its result. To teach ttflat about an operation, add a row to [`rows`]. The fields that
-//! the runtime requires are listed in `rules/required_fields.txt`.
+//! MLIR, its effect on tensors and memory, the operand types and layouts that the device accepts,
+//! and the rule that its result follows. To teach ttflat about an operation, add a row to [`rows`].
+//! The fields that the runtime requires are listed in `rules/required_fields.txt`.
 
 use foldhash::HashMap;
 use once_cell::race::OnceBox;
@@ -27,20 +28,21 @@ pub enum Role {
     Unknown,
 }
 
-/// An operand, by its field in the operation's table and by its position in the MLIR text.
+/// Identifies an operand in two ways: by its field in the operation's table, and by its position in
+/// the MLIR text.
 #[derive(Clone, Copy, Debug)]
 struct OperandName {
     field: &'static str,
     position: usize,
 }
 
-/// The roles of all the tensors of an operation.
+/// How to decide the role of each tensor that an operation uses.
 #[derive(Clone, Copy, Debug)]
 enum Roles {
     /// The names of the fields give the roles: `out` is a result, `dst` is updated, and so on.
     ByFieldName,
-    /// Like `ByFieldName`, and these fields hold results too. Every other tensor is known to be an
-    /// operand, so an empty list marks an operation that need not have a result.
+    /// Like `ByFieldName`, but the listed fields also hold results, and no role is left unknown.
+    /// Use an empty list for an operation with no result, so that its tensors count as operands.
     ExtraResults(&'static [&'static str]),
     /// Every tensor has this role.
     All(Role),
@@ -55,7 +57,7 @@ enum Roles {
 pub(crate) enum ResultMemory {
     /// The result is a new allocation, which a deallocation frees.
     Allocated,
-    /// The runtime keeps the result in a cache, and ignores a deallocation of it.
+    /// The runtime keeps the result in a cache, so deallocating the result frees nothing.
     Cached,
     /// The result may be a view of the operand if the row length and the padded size are unchanged.
     ViewIfSameRows,
@@ -72,7 +74,7 @@ pub(crate) enum ResultRule {
     Binary,
     /// Three operands that broadcast.
     Ternary,
-    /// Like `Unary`, and the attribute with this name must be an axis of the operand.
+    /// Like `Unary`, but the named attribute must also be a valid axis of the operand.
     AlongAxis(&'static str),
     /// The result is not checked, but the attribute `dim` must be an axis of the first operand.
     HasAxis,
@@ -95,7 +97,8 @@ pub(crate) enum ResultRule {
     Transpose,
 }
 
-/// The numbers for which an operation is defined, whether or not the device can compute with them.
+/// The kind of number for which an operation is mathematically defined. The device may support only
+/// some data types of that kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Domain {
     Floats,
@@ -105,7 +108,8 @@ pub(crate) enum Domain {
 
 /// The types and layouts that the device takes as the operands of an operation.
 ///
-/// `check` reports an operand that breaks a constraint. Authoring converts it first, where it can.
+/// `check` reports an operand that breaks a constraint. Authoring instead converts the operand to
+/// fit, if possible.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct OperandConstraints {
     pub domain: Domain,
@@ -133,7 +137,7 @@ const fn constraints(domain: Domain, types: Types) -> OperandConstraints {
 
 type Types = &'static [DataType];
 
-/// Every type that the TTNN runtime has.
+/// The data types that the TTNN runtime supports.
 pub(crate) const RUNTIME_TYPES: Types =
     &[BFloat16, Float32, BFloat8B, BFloat4B, Int32, UInt32, UInt16, UInt8];
 const ALL_BUT_UINT8: Types = &[BFloat16, Float32, BFloat8B, BFloat4B, Int32, UInt32, UInt16];
@@ -144,12 +148,12 @@ const WIDE_FLOATS: Types = &[BFloat16, Float32, BFloat8B];
 const WIDE_FLOATS_AND_INT32: Types = &[BFloat16, Float32, BFloat8B, Int32];
 const WIDE_INTEGERS: Types = &[Int32, UInt32, UInt16];
 
-/// All that is known about one operation.
+/// What ttflat knows about one kind of operation, beyond its fields in the schema.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct OpSpec {
-    /// The short name of the operation's table, such as `MatmulOp`. Where one table serves several
-    /// operations, each member of its `type` enum, such as `Relu`, has a row too. An operation
-    /// that occurs only in MLIR text has no schema name.
+    /// The short name of the operation's table, such as `MatmulOp`, or a member of that table's
+    /// `type` enum, such as `Relu`. Such an enum lets one table serve several operations. This is
+    /// `None` for an operation that occurs only in MLIR text.
     schema_name: Option<&'static str>,
     /// The operation's name in MLIR, such as `ttnn.matmul`.
     pub mlir_name: &'static str,
@@ -157,23 +161,28 @@ pub(crate) struct OpSpec {
     pub memory: ResultMemory,
     /// How the result follows from the operands. `None` means that the result is not checked.
     pub result_rule: Option<ResultRule>,
-    /// The constraints that all operands share. `None` leaves the operands to `rules/runtime.rs`.
+    /// The constraints that apply to every operand. If this is `None`, only the operation's own
+    /// checks in `rules/runtime.rs` apply.
     pub constraints: Option<OperandConstraints>,
-    /// Whether the operation's operands and results are the called program's inputs and outputs.
+    /// Whether this is a call whose operands and results match the called program's inputs and
+    /// outputs one to one.
     pub is_plain_call: bool,
     /// Whether the operation makes its result on the host if its `device` field is absent.
     pub defaults_to_host: bool,
-    /// Whether early compilers used the operation to make a tensor for a later one to write into.
+    /// Whether early compilers used this operation to allocate a destination: a tensor into which a
+    /// later operation writes its result.
     pub makes_destination: bool,
-    /// Whether the result has the first operand's descriptor, so that `op()` needs no `out`.
+    /// Whether the result has the same descriptor as the first operand. If so, a user of the
+    /// authoring method `op()` can leave out the `out` field.
     pub result_is_like_input: bool,
-    /// The scalar fields that `op()` fills in if they are left out, since the schema's default
-    /// would be wrong.
+    /// The scalar fields that the authoring method `op()` fills in if the user leaves them out,
+    /// because the schema's defaults would be wrong.
     pub filled_fields: &'static [&'static str],
 }
 
-/// The rows of the table. An operation needs a row only if something here differs from
-/// [`OpSpec::UNKNOWN`]. Its name in MLIR is its schema name in snake case, unless `named` gives one.
+/// The specs of all known operations, one row each. An operation needs a row only if its spec
+/// differs from [`OpSpec::UNKNOWN`]. The MLIR name is the schema name in snake case, unless the row
+/// sets another with `named`.
 #[rustfmt::skip]
 fn rows() -> Vec<OpSpec> {
     use Domain::{Floats, Integers, Numbers};
@@ -338,7 +347,8 @@ fn rows() -> Vec<OpSpec> {
         op("PrepareMoEComputeW2WeightsOp").named("ttnn.prepare_moe_compute_w2_weights"),
         op("TopKRouterGptOp").named("ttnn.topk_router_gpt").results(&["expert_indices", "expert_weights"]),
 
-        // Calls and traces. A lookup of the MLIR name `func.call` finds the first of its rows.
+        // Calls and traces. Three rows have the MLIR name `func.call`. A lookup by that name finds
+        // the first.
         op("FuncCallOp").named("func.call").plain_call(),
         op("CpuOp").named("func.call"),
         op("CpuCommand").named("func.call"),
@@ -384,7 +394,7 @@ fn text_only(mlir_name: &'static str) -> OpSpec {
     OpSpec::UNKNOWN.named(mlir_name)
 }
 
-/// The setters with which [`rows`] is written. Each sets one field.
+/// Builder methods for the specs in [`rows`]. Each sets one field.
 impl OpSpec {
     fn named(self, mlir_name: &'static str) -> Self {
         Self { mlir_name, ..self }
@@ -439,7 +449,7 @@ impl OpSpec {
     }
 }
 
-/// The rows, by each of their two names.
+/// The specs from `rows`, indexed by schema name and by MLIR name.
 #[derive(Default)]
 struct Index {
     by_schema_name: HashMap<&'static str, OpSpec>,
@@ -484,22 +494,23 @@ impl OpSpec {
         index().by_mlir_name.get(name).unwrap_or(&Self::UNKNOWN)
     }
 
-    /// The spec of the table `def` itself, whatever its `type` enum says. It has the facts about
-    /// the table's fields.
+    /// The spec of the table type `def`, rather than of a member of its `type` enum. Use this spec
+    /// for facts about fields, such as their roles.
     pub fn of_table(def: &TableDef) -> &'static Self {
         index().by_schema_name.get(def.short_name()).unwrap_or(&Self::UNKNOWN)
     }
 
-    /// The spec of an operation, by the short name of its table or by its member of a `type` enum.
+    /// Looks up a spec by the short name of a table, or by the name of a member of a `type` enum.
     ///
-    /// A name with no row is looked up by its name in MLIR too. That finds the operations that an
-    /// earlier revision stored in another way: the table `ZerosOp` became the member `Zeros`.
+    /// If no row has that schema name, the lookup tries the corresponding MLIR name. This finds
+    /// operations that earlier revisions stored differently. For example, the table `ZerosOp`
+    /// became the enum member `Zeros`, and both are `ttnn.zeros`.
     pub fn of_schema_name(name: &str) -> &'static Self {
         let row = index().by_schema_name.get(name);
         row.unwrap_or_else(|| Self::of_mlir_name(&regular_mlir_name(name)))
     }
 
-    /// The role of the tensors in `field` of the table `def`, whose spec this is.
+    /// The role of the tensors in `field` of the table `def`. `self` must be the spec of `def`.
     pub(super) fn role_of_field(&self, def: &TableDef, field: &str) -> Role {
         match self.roles {
             Roles::All(role) => role,
@@ -510,7 +521,7 @@ impl OpSpec {
             _ if field == "params" => Role::Reads,
             _ if matches!(field, "dst" | "cache" | "device_tensor") => Role::Updates,
             _ if is_result_field(field) => Role::Defines,
-            // Any tensor of an operation with no recognizable result may be its result.
+            // If no field is named like a result, any of the tensors could be the result.
             Roles::ByFieldName
                 if !def.name.ends_with("Command")
                     && !def.fields().iter().any(|other| is_result_field(other.name)) =>
@@ -524,7 +535,8 @@ impl OpSpec {
     /// The role of the operand at `position` in the operation's MLIR text.
     pub(super) fn role_of_operand(&self, position: usize) -> Role {
         match self.roles {
-            // MLIR text lists results apart from operands, so an operand is never defined.
+            // MLIR text lists results apart from operands, so an operand never has the role
+            // `Defines`.
             Roles::All(role) if role != Role::Defines => role,
             Roles::UpdatesOnly(operand) if operand.position == position => Role::Updates,
             Roles::ReadsOnly(operand) if operand.position != position => Role::Updates,
@@ -540,7 +552,8 @@ fn is_result_field(field: &str) -> bool {
         || field.ends_with("_out")
 }
 
-/// The MLIR name of a table, given its short name, or of a member of a table's `type` enum.
+/// The MLIR name of an operation. `schema_name` is the short name of a table, or a member of a
+/// table's `type` enum.
 pub(crate) fn mlir_name_of(schema_name: &str) -> String {
     match index().by_schema_name.get(schema_name) {
         Some(spec) => spec.mlir_name.to_owned(),
@@ -548,8 +561,8 @@ pub(crate) fn mlir_name_of(schema_name: &str) -> String {
     }
 }
 
-/// The MLIR name that most operations have: `RMSNormOp` is `ttnn.rms_norm`, and
-/// `EnqueueProgramCommand` is `ttmetal.enqueue_program`.
+/// Derives an MLIR name by the convention that most operations follow: `RMSNormOp` becomes
+/// `ttnn.rms_norm`, and `EnqueueProgramCommand` becomes `ttmetal.enqueue_program`.
 fn regular_mlir_name(schema_name: &str) -> String {
     let (dialect, stem) = match schema_name.strip_suffix("Command") {
         Some(stem) => ("ttmetal.", stem),
@@ -576,7 +589,7 @@ mod tests {
 
     use super::*;
 
-    /// The operations of a revision by their schema names, each with its table.
+    /// The schema name and table type of every operation in `revision`.
     fn operations_of(revision: Revision) -> Vec<(&'static str, &'static TableDef)> {
         let mut operations = Vec::new();
         for holder in ["tt.target.ttnn.Operation", "tt.target.metal.Command"] {
@@ -592,7 +605,7 @@ mod tests {
         operations
     }
 
-    /// The fields of its operation's table that a row names.
+    /// The names of all table fields that `spec` refers to.
     fn named_fields(spec: &OpSpec) -> Vec<&'static str> {
         let mut fields = spec.filled_fields.to_vec();
         match spec.roles {

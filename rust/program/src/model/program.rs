@@ -1,4 +1,5 @@
-//! The programs of a file and their steps, in any revision and in both kinds of file.
+//! Lists the programs of a `.ttnn` or `.ttm` file of any revision, and their steps: the TTNN
+//! operations or TTMetal commands.
 
 use ttflat_flat::Binary;
 use ttflat_flat::read::{DEFAULT_MAX_EXPANSION, Table, check_structure};
@@ -16,8 +17,8 @@ pub struct Program<'a> {
     pub index: usize,
     /// The program's name, which may be empty.
     pub name: &'a str,
-    /// The `Program` table. The earliest `.ttm` files have no programs, so there this is a command
-    /// queue.
+    /// The `Program` table. The earliest `.ttm` files have no such table, so each of their command
+    /// queues is treated as a program.
     pub table: Table<'a>,
 }
 
@@ -26,19 +27,21 @@ pub struct Program<'a> {
 pub struct Step<'a> {
     /// The `Operation` or `Command` table.
     pub table: Table<'a>,
-    /// The index of the queue that the step is in. It is the same for all operations of a TTNN
-    /// program.
+    /// The index of the command queue that holds the step. All operations of a TTNN program have
+    /// the same index.
     pub queue: usize,
 }
 
 /// The programs of a binary. A system descriptor has none.
 ///
-/// A file whose shared tables would make a walk far longer than its size suggests is refused here.
+/// Fails if the file's tables are shared so heavily that walking them would take far longer than
+/// the file's size suggests.
 pub fn programs(binary: &Binary) -> Result<Vec<Program<'_>>> {
     programs_within(binary, DEFAULT_MAX_EXPANSION)
 }
 
-/// [`programs`], with another limit on how far shared tables may expand.
+/// Like [`programs`], but the caller sets `max_expansion`, the limit on how much shared tables may
+/// lengthen a walk of the file.
 pub(crate) fn programs_within(binary: &Binary, max_expansion: usize) -> Result<Vec<Program<'_>>> {
     let root = binary.root()?;
     check_structure(root, max_expansion)?;
@@ -56,7 +59,8 @@ impl<'a> Program<'a> {
         self.table.def().field("operations").is_some()
     }
 
-    /// Whether only other programs of the file can call this program.
+    /// Whether the program is private, which means that only other programs in the file can call
+    /// it.
     pub fn is_private(&self) -> Result<bool> {
         Ok(self.table.int("private")? == Some(1))
     }
@@ -78,8 +82,8 @@ impl<'a> Program<'a> {
         Ok(steps)
     }
 
-    /// The program's tensors on one `side`, which is `inputs` or `outputs`. For TTMetal, these are
-    /// the buffers of its device programs.
+    /// The program's input or output tensors. `side` is `inputs` or `outputs`. For TTMetal, this
+    /// lists the input or output buffers of all its device programs.
     pub fn boundary(&self, side: &'static str) -> Result<Vec<Operand<'a>>> {
         let mut holders = self.table.tables("device_programs")?;
         if holders.is_empty() {
@@ -104,7 +108,7 @@ impl<'a> Step<'a> {
         operation_name(&self.table)
     }
 
-    /// The table of the step's own fields. This is `None` in an outline.
+    /// The table in the step's `type` union, such as a `MatmulOp`. This is `None` in an outline.
     pub fn body(&self) -> Result<Option<Table<'a>>> {
         operation_body(&self.table)
     }
@@ -125,9 +129,10 @@ impl<'a> Step<'a> {
     }
 }
 
-/// The MLIR module of the file that has this `root` and `program`. It may be empty.
+/// The text of the file's MLIR module, or an empty string if there is none.
 pub(crate) fn module_text<'a>(root: &Table<'a>, program: &Program<'a>) -> Result<&'a str> {
-    // Until August 2025 the root had no module, and each program pointed to a shared one.
+    // Until August 2025 the module was not in the root table. Instead, every program's `debug_info`
+    // pointed to it.
     match root.child(&["mlir"])?.or(program.table.child(&["debug_info", "mlir"])?) {
         Some(module) => Ok(module.text("source")?.unwrap_or_default()),
         None => Ok(""),
@@ -136,7 +141,7 @@ pub(crate) fn module_text<'a>(root: &Table<'a>, program: &Program<'a>) -> Result
 
 const DIALECTS: [&str; 5] = ["ttnn.", "ttcore.", "func.", "ttmetal.", "tt."];
 
-/// Whether `def` is a step of a program: a TTNN operation or a TTMetal command.
+/// Whether `def` is the table type of a step: a TTNN `Operation` or a TTMetal `Command`.
 pub fn is_operation(def: &TableDef) -> bool {
     matches!(def.name, "tt.target.ttnn.Operation" | "tt.target.metal.Command")
 }
@@ -150,15 +155,15 @@ pub fn operation_name<'a>(operation: &Table<'a>) -> Result<Option<&'a str>> {
     Ok(operation_body(operation)?.map(|body| body.def().short_name()))
 }
 
-/// The table of an operation's own fields. This is `None` in an outline.
+/// The table in an operation's `type` union, such as a `MatmulOp`. This is `None` in an outline.
 pub fn operation_body<'a>(operation: &Table<'a>) -> Result<Option<Table<'a>>> {
     let is_known =
         operation.def().field("type").is_some_and(|field| !matches!(field.ty, Type::Unknown));
     Ok(if is_known { operation.field("type")?.table() } else { None })
 }
 
-/// The schema's name for the operation whose own table is `body`: the member of the table's `type`
-/// enum if there is one, and otherwise the name of the table.
+/// The name that the schema gives to an operation. This is the value of the `type` enum in `body`,
+/// such as `Relu`. If there is no such enum, it is the table's name, such as `MatmulOp`.
 pub(crate) fn schema_name(body: &Table<'_>) -> Result<&'static str> {
     Ok(member_name(body, "type")?.unwrap_or(body.def().short_name()))
 }

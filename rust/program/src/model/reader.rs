@@ -1,5 +1,5 @@
-//! Reads the programs of a file as dataflow: from their tables if the file's revision is known, and
-//! otherwise from the MLIR text of their operations.
+//! Reads the programs of a file as dataflow. Operations are read from their tables if the file's
+//! revision is known, and otherwise from their MLIR text.
 
 use std::sync::Arc;
 
@@ -57,7 +57,7 @@ impl<'a> DataflowReader<'a> {
     }
 
     /// Reads one program for `check`, which reports damage itself. An operation that cannot be read
-    /// becomes [`Body::Damaged`], and a descriptor that cannot be read becomes an unknown one.
+    /// becomes [`Body::Damaged`], and an unreadable descriptor is treated as unknown.
     pub fn read_despite_damage(&mut self, program: &Program<'a>) -> Result<Dataflow<'a>> {
         match &mut self.text {
             Some(text) => text.read(program, &mut self.tables),
@@ -73,12 +73,14 @@ pub fn dataflows(binary: &Binary) -> Result<Vec<Dataflow<'_>>> {
     programs.iter().map(|program| reader.read(program)).collect()
 }
 
-/// What is looked up once for each type of operation table, rather than for each operation.
+/// Facts about one type of operation table, such as `MatmulOp`. They are cached so that each
+/// operation need not look them up again.
 struct BodyType {
     operands: Vec<(&'static Field, Role)>,
     callees: Vec<&'static Field>,
     spec: &'static OpSpec,
-    /// If the table serves several operations: its `type` enum, and the spec of each member.
+    /// The table's `type` field and the spec of each member of that enum. This is `None` if the
+    /// table serves only one operation.
     members: Option<(&'static Field, Vec<&'static OpSpec>)>,
 }
 
@@ -97,8 +99,8 @@ impl BodyType {
         }
     }
 
-    /// The spec of the operation whose table is `body`. An invalid `type` gives the spec of the
-    /// table, and `check` reports the invalid value separately.
+    /// The spec of the operation whose table is `body`. If the `type` enum has an invalid value,
+    /// this falls back to the table's own spec. `check` reports the invalid value separately.
     fn spec_of(&self, body: &Table<'_>) -> &'static OpSpec {
         match self.members.as_ref().map(|(field, specs)| (body.get(field), specs)) {
             Some((Ok(Value::Enum(_, index)), specs)) => specs[index],
@@ -110,12 +112,12 @@ impl BodyType {
 /// Reads the programs of one file from their tables.
 #[derive(Default)]
 struct TableReader<'a> {
-    /// The descriptors read so far, by position. Many tensors share one.
+    /// The descriptors read so far, by their position in the file. Many tensors share a descriptor.
     descriptors: HashMap<usize, Arc<TensorDesc>>,
     /// The distinct descriptors, so that equal descriptors at different positions share one
     /// allocation.
     distinct: HashSet<Arc<TensorDesc>>,
-    /// The latest reference to each tensor of the current program.
+    /// The tensors of the current program by id, each as its most recent reference described it.
     tensors: IdMap<Arc<Tensor<'a>>>,
     bodies: ByType<BodyType>,
     /// The error of the first descriptor that could not be read.
@@ -143,7 +145,7 @@ impl<'a> TableReader<'a> {
         Ok(Dataflow { program: *program, inputs, outputs, operations })
     }
 
-    /// Reads the `inputs` or `outputs` of a program. These are readable tables in an outline too.
+    /// Reads the `inputs` or `outputs` of a program. Their tables can be read even in an outline.
     fn boundary(&mut self, program: &Program<'a>, side: &'static str) -> Result<Vec<Use<'a>>> {
         Ok(program.boundary(side)?.iter().map(|operand| self.use_of(operand)).collect())
     }
@@ -218,12 +220,12 @@ struct TextReader<'a> {
     numbers: HashMap<&'a str, usize>,
     /// The tensor types parsed so far, by their text.
     descriptors: HashMap<&'a str, Arc<TensorDesc>>,
-    /// The values that each function of the file's MLIR module returns. The module is parsed when
-    /// this is first needed.
+    /// The return values of each function in the file's MLIR module, by function name. This is
+    /// `None` until first needed, when the module is parsed.
     returned: Option<HashMap<&'a str, Vec<ValueName<'a>>>>,
 }
 
-/// The values of the program that is being read.
+/// Maps the SSA values in one program's MLIR text to tensors, and assigns the tensors' ids.
 #[derive(Default)]
 struct Scope<'a> {
     tensors: HashMap<ValueName<'a>, Arc<Tensor<'a>>>,
@@ -231,9 +233,9 @@ struct Scope<'a> {
     /// The positions of the function's arguments that are semaphores, in order. Semaphores are not
     /// among the program's inputs.
     semaphores: Vec<usize>,
-    /// The ids of the destination tensors that no operation has written its result into yet.
+    /// The ids of the destination tensors (see `makes_destination`) that have not been written yet.
     destinations: HashSet<u32>,
-    /// The ids of the inputs, which no other tensor may be given.
+    /// The ids of the program's inputs. `new_id` skips these.
     input_ids: HashSet<u32>,
     next_id: u32,
 }
@@ -272,7 +274,8 @@ impl<'a> TextReader<'a> {
         Ok(Dataflow { program: *program, inputs: scope.inputs, outputs, operations })
     }
 
-    /// Parses an operation's text and types. Its tensors are connected later.
+    /// Parses an operation's MLIR text and its tensor types. `uses` stays empty until
+    /// `Scope::connect` resolves the operands and results.
     fn parse(&mut self, step: Step<'a>) -> Result<Operation<'a>> {
         let mut name = step.name()?;
         let mut callees = Vec::new();
@@ -302,7 +305,7 @@ impl<'a> TextReader<'a> {
         Ok(parsed)
     }
 
-    /// The values that the file's MLIR module says a program returns.
+    /// The SSA values that `program` returns, according to the file's MLIR module.
     fn returned_by(&mut self, program: &Program<'a>) -> Result<Option<Vec<ValueName<'a>>>> {
         if self.returned.is_none() {
             self.returned = Some(returned_values(module_text(&self.root, program)?));
@@ -322,8 +325,9 @@ fn parsed_operations<'s, 'a>(
 
 /// Whether this operation makes a tensor for a later operation to write its result into.
 ///
-/// Until early 2025, most TTNN operations took such a destination as their last operand. Text of
-/// that time is recognized by its device type, `!tt.device`, which later moved to another dialect.
+/// Until early 2025, most TTNN operations took such a destination as their last operand. MLIR text
+/// from that period is recognized by the device type `!tt.device`, which later moved to another
+/// dialect.
 fn makes_destination(parsed: &ParsedOperation<'_>, spec: &OpSpec) -> bool {
     let is_early_device = |value: &TypedValue<'_>| value.ty.starts_with("!tt.device");
     spec.makes_destination
@@ -335,8 +339,9 @@ fn has_id(value: &TypedValue<'_>) -> bool {
     is_tensor_type(value.ty) || value.ty == SEMAPHORE_TYPE
 }
 
-/// The id of the first tensor of a program that has no inputs. It is the id of the first output,
-/// less the number of tensors that are defined before that output.
+/// Infers the id of the first tensor in a program that has no inputs to count from. Ids are
+/// consecutive, so this is the first output's id minus the number of values with ids that are
+/// defined before that output.
 fn first_id(
     operations: &[Operation<'_>],
     returned: Option<&[ValueName<'_>]>,
@@ -387,8 +392,8 @@ impl<'a> Scope<'a> {
         tensor
     }
 
-    /// The tensor that an operand names. `desc` is `None` if the operand's type is not a tensor
-    /// type.
+    /// Resolves the operand `name` to a tensor, and defines a new tensor if the name is unknown.
+    /// `desc` is the descriptor from the operand's type, or `None` if that is not a tensor type.
     fn operand(
         &mut self,
         name: ValueName<'a>,
@@ -415,7 +420,8 @@ impl<'a> Scope<'a> {
         Some(input.clone())
     }
 
-    /// Finds the tensors of an operation's operands, and makes those of its results.
+    /// Resolves an operation's operands to tensors, and defines a tensor for each result. Returns
+    /// the uses of all those tensors.
     fn connect(
         &mut self,
         parsed: &ParsedOperation<'a>,
@@ -456,12 +462,12 @@ impl<'a> Scope<'a> {
         uses
     }
 
-    /// The tensors that the program returns.
+    /// Matches each `declared` output of the program with a tensor that was read from the text.
     ///
-    /// An output's table has an id, but the text has no ids to match it with. So an output is the
-    /// value that the module's `return` names. If there is no module, the output is a tensor of the
-    /// same type that is never freed: the tensor whose computed id matches, or else the only such
-    /// tensor.
+    /// Outputs are stored as tables with ids, but the text has no ids. So each output is matched
+    /// with the value that the function's `return` names in the MLIR module. Without a module, the
+    /// candidates are the tensors that have the output's type and are never freed. The match is the
+    /// candidate whose inferred id equals the output's id, or else the sole candidate.
     fn outputs(
         &mut self,
         declared: Vec<Use<'a>>,
@@ -496,7 +502,7 @@ impl<'a> Scope<'a> {
 /// The tensors that a program never frees.
 struct KeptTensors<'a> {
     by_id: HashMap<u32, Arc<Tensor<'a>>>,
-    /// The ids of the kept tensors that are results of operations, by their type.
+    /// For each tensor type, the ids of the operation results in `by_id` that have that type.
     by_type: HashMap<TensorType, Vec<u32>>,
 }
 

@@ -1,4 +1,5 @@
-//! One operation as the rules see it, whether it comes from a table or from MLIR text.
+//! `Call` gives the rules a uniform view of an operation's operands, result and attributes, whether
+//! they come from a table or from MLIR text.
 
 use smallvec::SmallVec;
 use ttflat_flat::read::{Table, Value};
@@ -30,8 +31,8 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// A field of the operation's table, or of that table's `params`. For MLIR text, every field is
-    /// absent.
+    /// Reads the field `name` from the operation's table, or else from the nested `params` table.
+    /// If the operation was read from MLIR text, every field is absent.
     pub fn stored(&self, name: &str) -> Value<'a> {
         let Some(table) = self.table() else { return Value::Absent };
         if let Some(field) = table.def().field(name) {

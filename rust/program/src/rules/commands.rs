@@ -1,4 +1,5 @@
-//! The rules that the TTMetal runtime has for commands, apart from their required fields.
+//! What the TTMetal runtime requires of commands. Required fields are checked in `tables.rs`
+//! instead.
 
 use foldhash::HashSet;
 use ttflat_flat::read::{Table, Value};
@@ -8,7 +9,7 @@ use ttflat_tensor::model::Memory;
 use super::violation::{Checked, Rule, Violation, violation};
 use crate::model::{Role, operands, read_descriptor};
 
-/// The runtime asserts that each device program has exactly one queue.
+/// Checks that a device program has exactly one command queue, which the runtime asserts.
 pub(crate) fn queue_count(count: usize) -> Checked {
     if count == 1 {
         return Ok(());
@@ -19,7 +20,8 @@ pub(crate) fn queue_count(count: usize) -> Checked {
 /// The buffers, events and semaphores that the commands so far have created.
 #[derive(Debug, Default)]
 pub(crate) struct Resources {
-    /// Each resource is known by the table name of its reference, such as `BufferRef`, and its id.
+    /// Each resource as a pair: the name of the table that refers to it, such as `BufferRef`, and
+    /// its `global_id`.
     created: HashSet<(&'static str, i64)>,
 }
 
@@ -27,7 +29,8 @@ fn key_of(reference: &Table<'_>) -> Result<(&'static str, i64)> {
     Ok((reference.def().short_name(), reference.int("global_id")?.unwrap_or(0)))
 }
 
-/// The references in a command, each with whether the command creates it.
+/// The buffers, events and semaphores that `command` refers to. The flag is true if the command
+/// creates that resource.
 fn references<'a>(command: &Table<'a>) -> Result<Vec<(Table<'a>, bool)>> {
     let name = command.def().short_name();
     let mut found = Vec::new();
@@ -45,7 +48,7 @@ fn references<'a>(command: &Table<'a>) -> Result<Vec<(Table<'a>, bool)>> {
 }
 
 impl Resources {
-    /// Adds an input of the program.
+    /// Marks a buffer as created. This is for the program's inputs, which no command creates.
     pub fn add_buffer(&mut self, id: u32) {
         self.created.insert(("BufferRef", id.into()));
     }
@@ -59,7 +62,8 @@ impl Resources {
         Ok(())
     }
 
-    /// The rule that `command` breaks if it runs after the commands that were recorded.
+    /// Checks `command` as the next to run after the recorded commands. Returns its first
+    /// violation, if any.
     pub fn violation(&self, command: &Table<'_>) -> Result<Option<Violation>> {
         for (reference, is_created) in references(command)? {
             let (table, id) = key_of(&reference)?;
@@ -91,7 +95,7 @@ fn new_buffer(command: &Table<'_>) -> Result<Option<Violation>> {
     Ok(None)
 }
 
-/// The size of a buffer in bytes, if its descriptor gives enough to compute it.
+/// The size of a buffer in bytes, or `None` if the size cannot be computed from the descriptor.
 fn size_of(buffer: &Table<'_>) -> Result<Option<i64>> {
     if let Some(config) = buffer.child(&["desc", "buffer_detail", "buffer_config"])? {
         return config.int("size");

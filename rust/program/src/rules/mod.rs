@@ -1,4 +1,4 @@
-//! The rules that a program must keep, for authoring and `check` alike.
+//! The rules that a program must follow. Authoring and `check` both apply them.
 //!
 //! The table in [`crate::model::ops`] says which result rule and which operand constraints each
 //! operation has. The files here apply them:

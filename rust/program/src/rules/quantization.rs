@@ -1,4 +1,4 @@
-//! The scales, zero points and types of quantize, dequantize and requantize.
+//! Checks the scales, zero points and data types of quantize, dequantize and requantize operations.
 
 use ttflat_flat::read::{Table, Value};
 use ttflat_flat::schema::Type;
@@ -27,8 +27,9 @@ pub(crate) fn zero_point(point: i64, dtype: DataType) -> Checked {
     }
 }
 
-/// Checks that the parameter `name`, with `count` values, has one value for each index of an axis
-/// of `length`. `None` means that there is no axis.
+/// Checks that a per-axis scale or zero point has one value for each index along the axis. `count`
+/// is the number of values in the parameter `name`. `length` is the axis's length, or `None` if the
+/// operation has no axis, which is an error.
 pub(crate) fn per_axis(name: &str, count: i64, length: Option<i64>) -> Checked {
     match length {
         Some(length) if length == count => Ok(()),
@@ -43,8 +44,8 @@ pub(crate) fn per_axis(name: &str, count: i64, length: Option<i64>) -> Checked {
     }
 }
 
-/// Checks the type of one `side` of an operation, its input or its result. A quantized side needs a
-/// quantized integer type, and the other side needs floats.
+/// Checks the data type of an operation's input or result. It must be int8, uint8 or int32 if
+/// `is_quantized`, and a float otherwise. `side` is `input` or `result`, for the message.
 pub(crate) fn side_type(side: &str, dtype: DataType, is_quantized: bool) -> Checked {
     if is_quantized && !matches!(dtype, DataType::Int8 | DataType::UInt8 | DataType::Int32) {
         let expected = "expected int8, uint8 or int32 as the quantized type";
@@ -56,7 +57,7 @@ pub(crate) fn side_type(side: &str, dtype: DataType, is_quantized: bool) -> Chec
     Ok(())
 }
 
-/// Checks that the device can run the operation `name` on `input` with a result of the type
+/// Checks that the device can run the operation `name` on `input` and produce the data type
 /// `result`.
 pub(crate) fn supported(
     name: &str,
@@ -79,7 +80,7 @@ pub(crate) fn supported(
     Ok(())
 }
 
-/// Checks that the axis and parameters of a call fit its input and result.
+/// Checks that an operation's axis, scales and zero points are valid for its input and result.
 pub(super) fn well_formed(call: &Call<'_>) -> Checked {
     let (Some(input), Some(result)) = (call.operands.first(), call.result) else { return Ok(()) };
     let length = match call.number("axis") {
@@ -116,8 +117,8 @@ pub(super) fn well_formed(call: &Call<'_>) -> Checked {
     Ok(())
 }
 
-/// The value of a scale or zero point: a number, or a tensor if it is per axis. Most revisions wrap
-/// the value in a table of one field.
+/// Reads a scale or zero point from `params`. The value is a number or, for per-axis quantization,
+/// a tensor. Most revisions wrap the value in a table with a single field.
 fn parameter<'a>(params: &Table<'a>, name: &str) -> Result<Value<'a>> {
     match params.field(name)? {
         Value::Table(wrapper) => match wrapper.def().fields().first() {

@@ -1,5 +1,5 @@
 //! Checks that an operation's axes and declared result fit its operands. These rules hold for every
-//! runtime.
+//! version of the runtime.
 
 use ttflat_flat::read::Value;
 use ttflat_tensor::model::{DataType, Shape, TensorDesc};
@@ -9,8 +9,8 @@ use super::violation::{Checked, Rule};
 use super::{quantization, shapes};
 use crate::model::ops::{OpSpec, ResultRule};
 
-/// Checks the axes and shapes of a call. The check is skipped if a descriptor or a needed attribute
-/// is unknown.
+/// Checks that an operation's axes are valid and that its result has the expected shape. The check
+/// is skipped if a descriptor or a needed attribute is unknown.
 pub(crate) fn shapes_agree(spec: &OpSpec, call: &Call<'_>) -> Checked {
     let Some(result_rule) = spec.result_rule else { return Ok(()) };
     let is_undescribed = |desc: &&TensorDesc| desc.dtype == DataType::Unknown;
@@ -29,8 +29,8 @@ pub(crate) fn shapes_agree(spec: &OpSpec, call: &Call<'_>) -> Checked {
     })
 }
 
-/// Unwraps an attribute or operand. If it is absent, the enclosing function returns that the shape
-/// is unknown.
+/// Unwraps an attribute or operand. If it is absent, the enclosing function returns `Ok(None)`,
+/// which means that the shape is unknown.
 macro_rules! known {
     ($option:expr) => {
         match $option {

@@ -1,5 +1,5 @@
-//! Whether today's TTNN runtime can run an operation whose shapes are right, and gives the result
-//! that the operation declares.
+//! Checks that the current TTNN runtime can run an operation, and that it would produce the
+//! declared result. The operation's shapes are assumed to have been checked already.
 //!
 //! These facts come from the runtime's source and from running it on a mock device.
 
@@ -19,7 +19,8 @@ const TILE: i64 = 32;
 /// Elementwise operands broadcast only along this many of their last axes.
 const MAX_BROADCAST_RANK: usize = 6;
 
-/// Whether the device's matmul takes operands with these batches as they are.
+/// Whether the device's matmul accepts the batch axes of the shapes `a` and `b` without an explicit
+/// repeat to broadcast them.
 pub(crate) fn batches_match(a: &[i64], b: &[i64]) -> bool {
     let [batch_a, batch_b] = [a, b].map(shapes::batch);
     let is_single = |batch: &[i64]| batch.iter().all(|&length| length == 1);
@@ -46,19 +47,20 @@ pub(crate) fn joins_whole_tiles(inputs: &[&TensorDesc], axis: usize) -> bool {
     inputs.iter().all(|input| axis + 2 < input.shape.len() || input.shape[axis] % TILE == 0)
 }
 
-/// Whether a slice that starts at `begins` keeps its tiles whole.
+/// Whether a slice starts on a tile boundary and has only steps of 1, so that no tile is
+/// rearranged.
 pub(crate) fn cuts_whole_tiles(begins: &[i64], steps: &[i64]) -> bool {
     begins.iter().rev().take(2).all(|begin| begin % TILE == 0) && steps.iter().all(|&s| s == 1)
 }
 
-/// Whether the device can run `repeat_interleave` on `input`. The device reshapes a vector first,
-/// and it cannot reshape uint8.
+/// Whether the device can run `repeat_interleave` on `input`. A uint8 tensor of rank 1 fails,
+/// because the device first reshapes a rank-1 input, and reshape does not support uint8.
 pub(crate) fn can_interleave(input: &TensorDesc) -> bool {
     input.dtype != DataType::UInt8 || input.shape.len() != 1
 }
 
-/// Checks that the runtime can run a call. Required fields and the descriptors of single tensors
-/// are checked elsewhere.
+/// Checks that the runtime can run the operation `call`. Required fields and the descriptors of
+/// single tensors are checked elsewhere.
 pub(crate) fn can_run(spec: &OpSpec, call: &Call<'_>) -> Checked {
     let Some(result_rule) = spec.result_rule else { return Ok(()) };
     let Some(result) = call.result.filter(|result| result.dtype != DataType::Unknown) else {
@@ -80,8 +82,8 @@ fn takes_operands(
     }
     let Some(&input) = call.operands.first() else { return Ok(()) };
     if let Some(constraints) = spec.constraints {
-        // Three cases are exempt from the shared constraints: a norm's weight and bias, which
-        // `norm` checks; a reshape on the host; and a division of int32 into float32.
+        // Three cases are exempt from `constraints`: a norm's weight and bias, which `norm` checks;
+        // a reshape on the host; and a division of int32 into float32.
         match result_rule {
             ResultRule::Norm => constraints.check_operands(name, &call.operands[..1])?,
             ResultRule::Reshape if input.memory == Memory::Host => {}
@@ -113,13 +115,14 @@ fn takes_operands(
     }
 }
 
-/// Checks the limits of a clamp. They must have the same type, because the runtime reads both as
-/// the type of the lower limit.
+/// Checks that a clamp's `min` is at most its `max`. Both must have the same type, because the
+/// runtime reads both with the type of `min`.
 fn clamp(call: &Call<'_>) -> Checked {
     let limit = |name| call.stored(name).table()?.field("value").ok();
     let is_ordered = match (limit("min"), limit("max")) {
         (Some(Value::Float(low)), Some(Value::Float(high))) => low <= high,
-        // A uint32 is stored as its bits, so the order of integers depends on the tensor's type.
+        // A uint32 limit is stored as an int32 with the same bits, so compare the limits as
+        // unsigned if the tensor is uint32.
         (Some(Value::Int(low)), Some(Value::Int(high))) => match call.operands[0].dtype {
             DataType::UInt32 => low as u32 <= high as u32,
             _ => low <= high,
@@ -234,8 +237,8 @@ fn is_true_division(spec: &OpSpec, call: &Call<'_>) -> bool {
         && call.operands.iter().all(|operand| operand.dtype == DataType::Int32)
 }
 
-/// The type that the runtime gives the result. `None` means that it is unknown, or that the runtime
-/// takes it from the result's descriptor.
+/// The data type that the runtime gives the result. Returns `None` if the type is unknown, or if
+/// the runtime simply uses the type in the result's descriptor.
 fn given_type(spec: &OpSpec, call: &Call<'_>) -> Option<DataType> {
     if let Some(asked) = call.member_name("dtype").or(call.member_name("output_dtype")) {
         return Some(DataType::from_schema_name(asked));
@@ -265,7 +268,7 @@ fn given_layout(spec: &OpSpec, call: &Call<'_>) -> Option<Layout> {
 }
 
 /// Checks that the result has the type and layout that its descriptor declares. The runtime mostly
-/// ignores that descriptor, so a wrong one would fail only in a later operation.
+/// ignores that descriptor, so a wrong descriptor would cause a failure only in a later operation.
 fn result_is_as_declared(spec: &OpSpec, call: &Call<'_>, result: &TensorDesc) -> Checked {
     let name = spec.mlir_name;
     if let Some(given) = given_type(spec, call)

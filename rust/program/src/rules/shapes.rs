@@ -1,12 +1,12 @@
 //! Computes the shape of each operation's result. Authoring infers shapes with these functions, and
-//! `check` compares them with the declared shapes.
+//! `check` compares the computed shapes with the declared ones.
 
 use ttflat_tensor::model::{Shape, TensorDesc};
 
 use super::violation::{Checked, violation};
 
-/// The position of an axis, which counts from the end if it is negative. `name` names the parameter
-/// in the message.
+/// Resolves `axis` to an index into `shape`. A negative axis counts from the end. `name` is the
+/// parameter's name, for the error message.
 pub(crate) fn axis(name: &str, axis: i64, shape: &[i64]) -> Checked<usize> {
     let rank = shape.len() as i64;
     if (-rank..rank).contains(&axis) {
@@ -15,7 +15,7 @@ pub(crate) fn axis(name: &str, axis: i64, shape: &[i64]) -> Checked<usize> {
     Err(violation!(Axis, "{name} {axis} is outside the shape {shape:?}"))
 }
 
-/// The positions of several axes, none of which may occur twice.
+/// Resolves several axes to indices into `shape`. No axis may occur twice.
 pub(crate) fn axes(name: &str, axes: &[i64], shape: &[i64]) -> Checked<Shape> {
     let mut is_taken = vec![false; shape.len()];
     let mut positions = Shape::new();
@@ -47,7 +47,7 @@ pub(crate) fn broadcast(a: &[i64], b: &[i64]) -> Checked<Shape> {
     Ok(shape)
 }
 
-/// The axes of a matmul's operand that come before its matrix.
+/// The batch axes of a matmul operand: all axes but the last two.
 pub(crate) fn batch(shape: &[i64]) -> &[i64] {
     &shape[..shape.len().saturating_sub(2)]
 }
@@ -131,7 +131,7 @@ pub(crate) fn concat(inputs: &[&TensorDesc], dim: i64) -> Checked<Shape> {
     Ok(shape)
 }
 
-/// The bounds and the result's shape of a static slice, with negative indices resolved.
+/// A static slice: its bounds, with negative indices resolved, and the shape of its result.
 pub(crate) struct Slice {
     pub begins: Shape,
     pub ends: Shape,
@@ -215,7 +215,8 @@ pub(crate) fn norm_parameter(input: &[i64], parameter: &TensorDesc) -> Checked {
     ))
 }
 
-/// Checks that a norm can add `epsilon` under its square root.
+/// Checks that a norm's `epsilon` is finite and not negative, since it is added under a square
+/// root.
 pub(crate) fn epsilon(epsilon: f32) -> Checked {
     if epsilon.is_finite() && epsilon >= 0.0 {
         return Ok(());
@@ -233,8 +234,8 @@ pub(crate) fn repeat_interleave(input: &[i64], repeats: i64, dim: i64) -> Checke
     Ok(shape)
 }
 
-/// The shape after padding. For each of the last axes in turn, `padding` has the number of elements
-/// before it and after it.
+/// The shape after padding. `padding` is a flat list of (before, after) pairs, one for each axis.
+/// If there are fewer pairs than axes, they apply to the last axes.
 pub(crate) fn pad(input: &[i64], padding: &[i64]) -> Checked<Shape> {
     if !padding.len().is_multiple_of(2) || padding.len() > 2 * input.len() {
         return Err(violation!(Shape, "{padding:?} is no padding of the shape {input:?}"));

@@ -1,5 +1,5 @@
-//! The rules that look at one table alone, among them the required fields that
-//! `required_fields.txt` lists.
+//! The rules that need only a single table. They include the check for the required fields that are
+//! listed in `required_fields.txt`.
 
 use foldhash::HashMap;
 use once_cell::race::OnceBox;
@@ -12,13 +12,15 @@ use super::violation::{Rule, Violation};
 use crate::model::{is_reference, read_memory_config};
 use crate::payloads::{Payload, element_of};
 
-/// The violation of a constant or golden whose length disagrees with its shape and type.
+/// Returns a violation if the byte length of a constant or golden disagrees with its shape and data
+/// type.
 pub(crate) fn wrong_length(payload: &Payload<'_>) -> Option<Violation> {
     element_of(payload.dtype)?;
     Some(Violation::new(Rule::PayloadLength, payload.as_array().err()?.message()))
 }
 
-/// A fault of `table` itself that is wrong under any runtime.
+/// Checks `table` for a contradiction that no version of the runtime could accept. This does not
+/// walk the child tables.
 pub(crate) fn inconsistency(table: &Table<'_>) -> Result<Option<Violation>> {
     Ok(match table.def().short_name() {
         "ConstantOp" | "HostAllocCommand" => Payload::of(table)?.as_ref().and_then(wrong_length),
@@ -33,7 +35,8 @@ pub(crate) fn inconsistency(table: &Table<'_>) -> Result<Option<Violation>> {
     })
 }
 
-/// A fault of `table` itself for which today's runtime refuses it.
+/// Checks `table` for a missing field or a memory config that the current runtime refuses. This
+/// does not walk the child tables.
 pub(crate) fn runtime_violation(
     table: &Table<'_>,
     required: &RequiredFields,
@@ -49,8 +52,8 @@ pub(crate) fn runtime_violation(
     Ok(None)
 }
 
-/// The first violation in an operation's table or the tables below it. The tables of tensors are
-/// skipped, because they were checked when they were declared.
+/// The first violation in an operation's table or the tables below it. Tensor references are
+/// skipped, because authoring checks each tensor when it is declared.
 pub(crate) fn body_violation(table: &Table<'_>) -> Result<Option<Violation>> {
     let mut found = None;
     find_violation(&mut Budget::unlimited(), table, &mut found).map(|()| found)
@@ -72,12 +75,11 @@ fn find_violation(
 #[derive(Debug)]
 struct Requirement {
     field: &'static str,
-    /// The member of the table's `type` enum for which the field is required, or `None` if it
-    /// always is.
+    /// If set, the field is required only when the table's `type` enum has this value.
     member: Option<&'static str>,
     /// The lengths that a vector may have. If this is empty, any length is allowed.
     lengths: Vec<usize>,
-    /// The table that a union must hold.
+    /// For a union field, the name of the table type that it must hold.
     holds: Option<&'static str>,
 }
 
@@ -120,7 +122,7 @@ fn requirements_of(table: &str) -> &'static [Requirement] {
     requirements().get(table).map_or(&[], Vec::as_slice)
 }
 
-/// Whether `field` is required in every table of its type, whatever the table's `type` enum says.
+/// Whether `field` is always required, rather than only for some values of its table's `type` enum.
 pub(crate) fn is_required(field: &Field) -> bool {
     let requires_it = |wanted: &Requirement| wanted.field == field.name && wanted.member.is_none();
     requirements_of(field.table).iter().any(requires_it)
@@ -135,11 +137,12 @@ impl RequiredFields {
         Self(requirements_of(def.name).iter().filter_map(with_field).collect())
     }
 
-    /// The violation that names the required fields that `table` lacks, if it lacks any.
+    /// Returns a violation that lists the required fields missing from `table`, or `None` if none
+    /// is missing.
     pub fn missing(&self, table: &Table<'_>) -> Result<Option<Violation>> {
         let mut lacking = Vec::new();
         for &(field, wanted) in &self.0 {
-            // A table field need only be present, so it is not read.
+            // A field that holds a table only has to be present, so skip reading the child table.
             if matches!(field.ty, Type::Table(_)) && table.locate(field.slot).is_some() {
                 continue;
             }

@@ -1,5 +1,5 @@
-//! The rules for tensors: which can exist, which the runtime can make, which an operation takes as
-//! operands, and whether their shards lie on the chip.
+//! The rules for tensors. They check that a descriptor is valid, that the runtime supports it, that
+//! an operation accepts it as an operand, and that its shards are on cores or banks that exist.
 
 use ttflat_flat::read::Table;
 use ttflat_support::Result;
@@ -29,17 +29,18 @@ pub(crate) fn well_formed(desc: &TensorDesc) -> Checked {
     if *config == MemoryConfig::interleaved(config.buffer_type) {
         return Ok(());
     }
-    // Whether the shards fit does not depend on the type. The check uses bfloat16, because `TensorSpec`
-    // cannot describe the types that ttnn lacks.
+    // Whether the shards fit the tensor does not depend on the data type. Substitute bfloat16,
+    // because `TensorSpec` cannot describe the types that ttnn lacks.
     match TensorSpec::from_desc(&desc.with_dtype(DataType::BFloat16)) {
         Ok(_) => Ok(()),
         Err(error) => Err(violation!(ShardSpec, "{}", error.message())),
     }
 }
 
-/// Checks that the TTNN runtime has tensors of this type.
+/// Checks that the TTNN runtime supports the data type `dtype`.
 pub(crate) fn supported_type(dtype: DataType) -> Checked {
-    // A type that only an added schema has is accepted, because nothing is known about it.
+    // Accept a type that exists only in a schema from outside the catalog, because ttflat knows
+    // nothing about it.
     if RUNTIME_TYPES.contains(&dtype) || dtype.format().is_none() {
         return Ok(());
     }
@@ -129,9 +130,10 @@ impl OperandConstraints {
         a == b || is_unknown || (self.mixes_floats && a.is_float() && b.is_float())
     }
 
-    /// The type in which to compute with values of `dtype`. It is `dtype` if the device takes that
-    /// type, and otherwise a wider type that holds all its values. If no wider type is taken
-    /// either, it is `dtype`, and [`Self::check_operands`] then fails.
+    /// The data type in which the operation should compute on values of `dtype`. This is `dtype`
+    /// itself if the device accepts it, and otherwise a wider type that holds all the same values.
+    /// If the device accepts neither, this returns `dtype`, and [`Self::check_operands`] then
+    /// fails.
     pub fn working_type(&self, dtype: DataType) -> DataType {
         if self.types.contains(&dtype) {
             return dtype;
@@ -145,8 +147,8 @@ impl OperandConstraints {
     }
 }
 
-/// The narrowest type that holds the values of both types. It is `None` for a float and an integer,
-/// and for int32 and uint32.
+/// The narrowest type that holds the values of both `a` and `b`. Returns `None` for a float with an
+/// integer, and for int32 with uint32.
 pub(crate) fn common_type(a: DataType, b: DataType) -> Option<DataType> {
     if a.is_float() != b.is_float() || matches!((a, b), (Int32, UInt32) | (UInt32, Int32)) {
         return None;
@@ -158,8 +160,8 @@ pub(crate) fn common_type(a: DataType, b: DataType) -> Option<DataType> {
     widest_first.into_iter().find(|&dtype| dtype == a || dtype == b).or(Some(a))
 }
 
-/// The size along y and x of the largest grid of cores, and of DRAM banks, on any chip of a
-/// machine. `None` means that the system descriptor does not say.
+/// The (height, width) of the grid of cores and of the grid of DRAM banks. Each is the maximum over
+/// all chips of the machine, or `None` if the system descriptor does not give it.
 #[derive(Debug, Default)]
 pub(crate) struct Grids {
     cores: Option<(i64, i64)>,

@@ -1,4 +1,4 @@
-//! The names of the rules, and the violations that report them.
+//! The rules that a program can break, and `Violation`, which reports a broken rule.
 
 use std::fmt::Display;
 
@@ -11,15 +11,16 @@ pub(crate) enum Rule {
     Address,
     /// An attribute has a value that the operation cannot take.
     Attribute,
-    /// An axis is outside its tensor, or is named twice.
+    /// An axis is out of range for the tensor's rank, or is listed twice.
     Axis,
     /// Two references describe one tensor differently.
     ConflictingDescriptor,
-    /// An operation has no type.
+    /// An operation's `type` union is empty.
     EmptyOperation,
     /// A table cannot be read.
     Format,
-    /// An argument of a TTMetal kernel does not fit the kernel's launch.
+    /// An argument of a TTMetal kernel refers to an operand that the command lacks, or is in the
+    /// wrong argument list.
     KernelArgument,
     /// A tensor has a layout that the runtime or the operation does not take.
     Layout,
@@ -64,7 +65,7 @@ pub(crate) enum Rule {
 }
 
 impl Rule {
-    /// The name that a `Finding` and the manual give to the rule.
+    /// The rule's name in a `Finding` and in the documentation.
     pub fn name(self) -> &'static str {
         match self {
             Self::Address => "address",
@@ -114,7 +115,7 @@ impl Violation {
         Self { rule, message: message.to_string() }
     }
 
-    /// The same message under a more specific rule.
+    /// Returns this violation with its rule replaced by the more specific `rule`.
     pub fn with_rule(self, rule: Rule) -> Self {
         Self { rule, ..self }
     }

@@ -8,7 +8,8 @@ use super::syntax::{
 };
 use crate::model::attribute::{Attribute, Attributes};
 
-/// Reads `name = value, ...`. A name with no value is a flag that is set.
+/// Parses the entries of an attribute dictionary: `name = value, ...`. A name with no value is a
+/// flag, and gets the value `true`.
 pub fn parse_dictionary(entries: &str) -> Attributes<'_> {
     let mut attributes = Vec::new();
     for entry in split_list(entries).unwrap_or_default() {
@@ -23,8 +24,8 @@ fn parse_value(text: &str) -> Attribute<'_> {
     known_value(text).unwrap_or(Attribute::Text(text.into()))
 }
 
-/// Parses a value whose syntax is recognized. The recursion is bounded by `MAX_NESTING`, because
-/// each level is inside one more pair of brackets.
+/// Parses a value, or returns `None` if its syntax is not recognized. The recursion is bounded by
+/// `MAX_NESTING`, because each level is inside one more pair of brackets.
 fn known_value(text: &str) -> Option<Attribute<'_>> {
     let (value, ty) = split_at_top_level(text, b':').ok()?;
     if let Some(number) = number(value, ty) {
@@ -49,7 +50,7 @@ fn number(value: &str, ty: Option<&str>) -> Option<Attribute<'static>> {
     if !value.starts_with(|first: char| first.is_ascii_digit() || first == '-') {
         return None;
     }
-    // MLIR prints infinities, NaNs and some other floats as their bits.
+    // MLIR prints infinities, NaNs and some other floats as hexadecimal bit patterns.
     if let Some(digits) = value.strip_prefix("0x") {
         return Some(Attribute::Float(match ty? {
             "f64" => f64::from_bits(u64::from_str_radix(digits, 16).ok()?),
@@ -71,7 +72,7 @@ fn list(items: &str) -> Option<Attribute<'_>> {
     Some(Attribute::List(split_list(items).ok()?.into_iter().map(parse_value).collect()))
 }
 
-/// Reads `1x32x64`.
+/// Parses a shape such as `1x32x64` into a list of integers.
 fn shape(text: &str) -> Option<Attribute<'static>> {
     let (lengths, "") = split_lengths(text)? else { return None };
     Some(Attribute::List(lengths.into_iter().map(|length| Attribute::Int(length.into())).collect()))
@@ -96,7 +97,8 @@ fn dialect_value(text: &str) -> Option<Attribute<'_>> {
     }
 }
 
-/// The contents of a string. MLIR escapes a byte as `\` and two hexadecimal digits.
+/// Decodes the escapes in the contents of a string literal. MLIR escapes a byte as `\` and two
+/// hexadecimal digits.
 fn unescaped(text: &str) -> Option<Cow<'_, str>> {
     if !text.contains('\\') {
         return Some(text.into());

@@ -1,5 +1,6 @@
-//! Parses and prints the text of one operation. Also finds what only a file's printed module says:
-//! the values that each function returns, and the values of large constants.
+//! Parses and prints the MLIR text of one operation. Also searches the text of the file's whole
+//! MLIR module for two things that the operations' own text lacks: the values that each function
+//! returns, and the contents of large constants.
 
 use foldhash::HashMap;
 use ttflat_support::{Result, error, quoted};
@@ -11,7 +12,7 @@ use super::syntax::{
 /// The most bytes of MLIR text that one operation may have. A call with 1,000 operands has 200 KB.
 const MAX_TEXT: usize = 16 << 20;
 
-/// The name of an SSA value. `%3#1` has the name `3` and the result 1, and `%3` has the result 0.
+/// The name of an SSA value. `%3#1` has `name` "3" and `result` 1. A plain `%3` has `result` 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ValueName<'a> {
     pub name: &'a str,
@@ -19,7 +20,8 @@ pub struct ValueName<'a> {
 }
 
 impl<'a> ValueName<'a> {
-    /// Splits off the name at the start of `text`.
+    /// Parses the value name, such as `%3#1`, at the start of `text`. Also returns the remaining
+    /// text.
     pub fn split(text: &'a str) -> Result<(Self, &'a str)> {
         let (name, rest) = split_identifier(text.strip_prefix('%').unwrap_or_default());
         if name.is_empty() {
@@ -59,8 +61,9 @@ pub struct ParsedOperation<'a> {
 }
 
 impl<'a> ParsedOperation<'a> {
-    /// Reads the generic form, `%1 = "ttnn.relu"(%0) <{...}> : (type) -> type loc(...)`, and the
-    /// custom forms that list their operands and types in the same order, as calls do.
+    /// Parses an operation in MLIR's generic form,
+    /// `%1 = "ttnn.relu"(%0) <{...}> : (type) -> type loc(...)`. A custom form, such as that of a
+    /// call, also works if it lists the types in the same order as the operands.
     pub fn parse(text: &'a str) -> Result<Self> {
         if text.len() > MAX_TEXT {
             return Err(error!(Limit, "an operation may have at most {MAX_TEXT} bytes of text"));
@@ -94,7 +97,8 @@ impl<'a> ParsedOperation<'a> {
         self.symbols.iter().copied().chain(in_attributes)
     }
 
-    /// Collects the operands, symbols and attributes between the name and the types.
+    /// Collects the operands, symbols and attributes in `text`, the part between the operation's
+    /// name and its type signature.
     fn read_arguments(&mut self, mut text: &'a str) -> Result<()> {
         while let Some(first) = text.chars().next() {
             text = match first {
@@ -122,7 +126,8 @@ impl<'a> ParsedOperation<'a> {
         Ok(())
     }
 
-    /// Gives each operand its type, and makes the results.
+    /// Parses the type signature. Fills in each operand's type, and adds the results with their
+    /// types.
     fn read_types(&mut self, signature: &'a str, result_names: &'a str) -> Result<()> {
         let (operand_types, result_types) = if signature.starts_with('(') {
             let (operand_types, rest) = split_types(signature)?;
@@ -165,7 +170,8 @@ fn parse_count(digits: &str) -> Result<usize> {
     digits.parse().map_err(|_| error!(Format, "expected a number, found {}", quoted(digits)))
 }
 
-/// Splits off one type, or a list of them in parentheses.
+/// Parses one type, or a parenthesized list of types, at the start of `text`. Also returns the
+/// remaining text.
 fn split_types(text: &str) -> Result<(Vec<&str>, &str)> {
     if text.starts_with('(') {
         let end = end_of_token(text, 0)?;
@@ -216,17 +222,18 @@ fn function_name(heading: &str) -> Option<&str> {
 }
 
 /// The values of the constants in a printed module. The MLIR text that is stored with a single
-/// operation leaves out large values, so they must be found here.
+/// operation leaves out large values, so they must be looked up in the module.
 #[derive(Debug, Default)]
 pub struct ModuleConstants<'a> {
-    /// The line of each constant, by its function and its [`head_of`]. `None` means that two lines
-    /// have the same key.
+    /// The line of text that defines each constant. The key is the function's name and the line's
+    /// [`head_of`]. The value is `None` if several lines have the same key.
     lines: HashMap<(&'a str, &'a str), Option<&'a str>>,
-    /// The data that follows the module, by the name that a `dense_resource` gives it.
+    /// The hexadecimal data of each resource printed after the module, by the name that appears in
+    /// `dense_resource<name>`.
     resources: HashMap<&'a str, &'a str>,
 }
 
-/// An operation's results and name, such as `%1 = "ttnn.constant"`.
+/// The start of an operation's text, up to its operands, such as `%1 = "ttnn.constant"`.
 fn head_of(operation: &str) -> &str {
     operation.split('(').next().unwrap_or(operation).trim()
 }
@@ -255,7 +262,8 @@ impl<'a> ModuleConstants<'a> {
         operation.contains("dense_resource<")
     }
 
-    /// The text of each value of `operation` in `function`, if the module shows them all.
+    /// Finds `operation` in the module's `function`, and returns the text of each `dense` or
+    /// `dense_resource` constant in that operation. Returns `None` if any of them cannot be found.
     pub fn values_of(&self, function: &str, operation: &str) -> Option<Vec<&'a str>> {
         let line = (*self.lines.get(&(function, head_of(operation)))?)?;
         let mut values = Vec::new();
@@ -270,7 +278,8 @@ impl<'a> ModuleConstants<'a> {
     }
 }
 
-/// Appends a number without `write!`, whose formatting would take most of the time of authoring.
+/// Appends a number to `text`. This avoids `write!`, whose formatting would dominate the time taken
+/// to author a program.
 pub(crate) fn push_number(text: &mut String, number: usize) {
     text.push_str(itoa::Buffer::new().format(number));
 }

@@ -2,7 +2,8 @@
 
 use ttflat_support::{Result, error};
 
-/// How deeply brackets may nest in an operation's MLIR text. Compilers reach about 10.
+/// How deeply brackets may nest in an operation's MLIR text. Real compiler output nests about 10
+/// deep.
 const MAX_NESTING: usize = 64;
 
 fn closing_bracket(opening: u8) -> Option<u8> {
@@ -96,7 +97,7 @@ pub fn split_at_top_level(text: &str, separator: u8) -> Result<(&str, Option<&st
     Ok((text.trim(), None))
 }
 
-/// The items of a list that commas separate.
+/// Splits a comma-separated list into its items. Commas inside brackets or strings are ignored.
 pub fn split_list(text: &str) -> Result<Vec<&str>> {
     let mut items = Vec::new();
     let mut rest = Some(text.trim()).filter(|text| !text.is_empty());
@@ -119,13 +120,13 @@ pub fn name_and_parameters(text: &str) -> Option<(&str, &str)> {
     Some((name, rest.strip_suffix('>')?))
 }
 
-/// Splits off the name at the start of `text`, which may be empty.
+/// Splits `text` into its leading identifier and the rest. The identifier may be empty.
 pub fn split_identifier(text: &str) -> (&str, &str) {
     let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.$".contains(byte);
     text.split_at(text.bytes().take_while(is_part).count())
 }
 
-/// Splits off a name that is either bare or in quotes, and drops the quotes.
+/// Splits `text` into its leading name and the rest. If the name is quoted, the quotes are dropped.
 pub fn split_name(text: &str) -> Result<(&str, &str)> {
     if !text.starts_with('"') {
         return Ok(split_identifier(text));
@@ -134,7 +135,7 @@ pub fn split_name(text: &str) -> Result<(&str, &str)> {
     Ok((&text[1..end - 1], &text[end..]))
 }
 
-/// Splits `2x3xf32` into its lengths and the rest. `8x8` has no rest.
+/// Splits `2x3xf32` into the lengths `[2, 3]` and the rest, `f32`. For `8x8`, the rest is empty.
 pub fn split_lengths(text: &str) -> Option<(Vec<i64>, &str)> {
     let mut lengths = Vec::new();
     let mut rest = text;

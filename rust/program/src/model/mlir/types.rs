@@ -12,11 +12,12 @@ pub fn is_tensor_type(ty: &str) -> bool {
     ty.starts_with("tensor<") || ty.starts_with("memref<")
 }
 
-/// Reads `tensor<4x8xbf16, #ttnn.ttnn_layout<...>>`. `None` means that the shape cannot be read.
+/// Parses a type such as `tensor<4x8xbf16, #ttnn.ttnn_layout<...>>` into a descriptor. Returns
+/// `None` if the shape cannot be read.
 ///
-/// A type, layout or memory that is not recognized is unknown in the descriptor. The whole
-/// descriptor of a `memref` is unknown, because a `memref` has the shape of its grid and shards
-/// rather than of its contents.
+/// An unrecognized data type, layout or memory is marked as unknown in the descriptor. For a
+/// `memref`, the whole descriptor is unknown, because the shape in a `memref` describes the grid
+/// and the shards, not the logical tensor.
 pub fn parse_tensor_type(ty: &str) -> Option<TensorDesc> {
     let Some(parameters) = between(ty, "tensor<", ">") else { return Some(TensorDesc::default()) };
     let items = split_list(parameters).ok()?;
