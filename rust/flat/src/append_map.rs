@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use foldhash::fast::FixedState;
 use once_cell::race::OnceBox;
 
-/// A map from which entries are never removed. Each of its `BUCKETS` is a linked list.
+/// A hash map from which entries are never removed. It has `BUCKETS` buckets, each a linked list.
 ///
 /// The map has no lock, so reads are fast and a forked child cannot inherit a lock that is held.
 pub struct AppendMap<K, V, const BUCKETS: usize> {
@@ -48,7 +48,7 @@ impl<K: Hash + Eq, V, const BUCKETS: usize> AppendMap<K, V, BUCKETS> {
         &self.buckets[FixedState::default().hash_one(key) as usize % BUCKETS]
     }
 
-    /// The value of `key`.
+    /// Returns the value stored for `key`, if any.
     #[inline(always)]
     pub fn get(&self, key: &K) -> Option<&V> {
         let mut node = self.bucket(key).get()?;
@@ -58,8 +58,8 @@ impl<K: Hash + Eq, V, const BUCKETS: usize> AppendMap<K, V, BUCKETS> {
         Some(&node.value)
     }
 
-    /// Returns the value of `key`, and calls `make` first if there is none. If several threads call
-    /// `make` at once, they all get the value that was inserted first.
+    /// Returns the value stored for `key`. If there is none, calls `make` and inserts the result.
+    /// Threads that race to insert the same key all get the value that was inserted first.
     #[inline(always)]
     pub fn get_or_try_insert<E>(
         &self,

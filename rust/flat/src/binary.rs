@@ -14,15 +14,16 @@ use crate::schema::{Layout, Revision, SchemaId, TableDef, short_name, store};
 const IDENTIFIER: std::ops::Range<usize> = 8..12;
 const VERSION_SLOT: u16 = 0;
 
-/// The warning for a file that opens as an outline, with what the user can do about it.
+/// The warning for a file whose revision is unknown, so that it opens as an outline. The text tells
+/// the user how to add the missing schema.
 pub const OUTLINE_WARNING: &str = "its schema is unknown, so it opens as an outline; to read \
     all of it, run `ttflat schema add INSTALLED_RUNTIME --like FILE`";
 
 /// How to open a [`Binary`].
 #[derive(Clone, Copy, Debug)]
 pub struct OpenOptions {
-    /// The revision to read the file with. Opening fails if the file names a revision with a
-    /// different layout.
+    /// The revision to read the file with. Opening fails if the file's schema id identifies a
+    /// revision with a different layout.
     pub revision: Option<Revision>,
     /// Whether to verify the whole file first. If false, bad bytes cause an error only when they
     /// are read.
@@ -48,7 +49,7 @@ pub struct Binary {
 }
 
 impl Binary {
-    /// Maps and opens a file.
+    /// Memory-maps the file at `path` and opens it.
     pub fn open(path: impl AsRef<Path>, options: OpenOptions) -> Result<Self> {
         let path = path.as_ref();
         Self::from_named_bytes(files::load(path)?, Some(path), options)
@@ -108,8 +109,9 @@ impl Binary {
         let layout = if known.is_some() { revision.layout() } else { revision.outline() };
         let root = layout.table(kind.root()).unwrap_or(revision.table(kind.root())?);
 
-        // A compiler may have been built with uncommitted schema changes, which its commit does not
-        // show. So a schema from the user overrides the revision of a commit.
+        // A compiler may have been built with uncommitted schema changes, so the commit in a file
+        // does not prove its layout. A schema from the user may therefore differ from that commit's
+        // revision.
         let is_own_schema =
             revision.source().is_some() && matches!(schema_id, Some(SchemaId::Commit(_)));
         if let Some(own) = own.filter(|&own| own != revision && !is_own_schema)
@@ -134,12 +136,12 @@ impl Binary {
         Ok(Self { bytes, texts, path: None, kind, revision, layout, root })
     }
 
-    /// The kind that the identifier in `bytes` names.
+    /// The kind of file that `bytes` hold, according to their file identifier.
     pub fn kind_of(bytes: &[u8]) -> Option<Kind> {
         sniff::binary_kind(bytes)
     }
 
-    /// Fails if `bytes` are a file of another kind than `kind`.
+    /// Fails if the file identifier in `bytes` belongs to a kind other than `kind`.
     pub fn check_kind(bytes: &[u8], kind: Kind) -> Result<()> {
         let Some(found) = Self::kind_of(bytes).filter(|&found| found != kind) else {
             return Ok(());
@@ -158,13 +160,14 @@ impl Binary {
         std::ptr::eq(self.layout, self.revision.layout())
     }
 
-    /// The layout that the file is read with: the layout of its revision, or the outline of that
-    /// layout.
+    /// The layout that the file is read with. If the file is not exact, this is an outline layout,
+    /// in which the tags and bodies of operations are unreadable.
     pub fn layout(&self) -> &'static Layout {
         self.layout
     }
 
-    /// The MLIR texts, by dialect, if the file came in a tt-xla container.
+    /// The MLIR texts in the file's tt-xla container, each with the name of its dialect. The slice
+    /// is empty if the file had no container.
     pub fn container_texts(&self) -> &[(&'static str, Bytes)] {
         &self.texts
     }
@@ -179,8 +182,9 @@ impl Binary {
         }
     }
 
-    /// A copy of the file's bytes with `schema_id` and the file identifier of the revision `to`,
-    /// and nothing else changed. Returns `None` if the new id differs in length from the old id.
+    /// Copies the file's bytes, and replaces only the schema id (with `schema_id`) and the file
+    /// identifier (with the identifier of revision `to`). Returns `None` if the new id differs in
+    /// length from the old id.
     pub fn with_schema_id(&self, to: Revision, schema_id: &str) -> Option<Bytes> {
         let header = Header::read(&self.bytes, self.kind)
             .ok()
@@ -225,7 +229,7 @@ impl Binary {
         &self.bytes
     }
 
-    /// The root table.
+    /// Returns a view of the file's root table. This also works for an outline.
     pub fn root(&self) -> Result<Table<'_>> {
         read::read_message(&self.bytes, self.root, false).map_err(|e| e.in_file(self.path()))
     }
@@ -320,8 +324,8 @@ fn foreign(bytes: &[u8]) -> Error {
 const CONTAINER_MAGIC: &[u8] = b"TTSERv00";
 const CONTAINER_PARTS: [&str; 3] = ["ttir", "ttnn", "binary"];
 
-/// The header has the magic and then an offset and a size for each part. The offsets count from the
-/// end of the header.
+/// A container's header has the magic bytes, and then an offset and a size for each part. The
+/// offsets count from the end of the header.
 const CONTAINER_HEADER_SIZE: usize = 56;
 
 struct Container {
@@ -330,8 +334,8 @@ struct Container {
 }
 
 impl Container {
-    /// Splits a container into its parts. Bytes that are not a container are returned as the
-    /// binary.
+    /// Splits a container into its binary and its MLIR texts. If `bytes` are not a container, they
+    /// are all taken as the binary.
     fn open(bytes: Bytes) -> Result<Self> {
         if !bytes.starts_with(CONTAINER_MAGIC) {
             return Ok(Self { binary: bytes, texts: Vec::new() });
@@ -357,8 +361,8 @@ impl Container {
     }
 }
 
-/// Saves `schema` in the user's data folder, so that files with the same hash as the file `like`
-/// open with it. Fails unless `like` verifies under `schema`.
+/// Saves `schema` in the user's data folder, under the schema hash of the example file `like`.
+/// Files with that hash then open with `schema`. Fails unless `like` verifies under `schema`.
 pub fn add_schema(schema: Revision, like: impl AsRef<Path>) -> Result<Revision> {
     let like = like.as_ref();
     let binary = Binary::open(like, OpenOptions { revision: Some(schema), verify: true })?;

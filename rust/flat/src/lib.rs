@@ -1,4 +1,4 @@
-//! FlatBuffers by field name, in any revision of tt-mlir's schemas.
+//! Reads and writes FlatBuffers by field name, in any revision of tt-mlir's schemas.
 //!
 //! This crate is internal. Use `ttflat`. Each module depends only on the modules before it in this
 //! order: `schema`, `read`, `write`, then `json`, `binary` and `batch`.

@@ -8,7 +8,7 @@ use crate::binary::Binary;
 use crate::read::{DEFAULT_MAX_EXPANSION, MAX_DEPTH, check_expansion};
 use crate::schema::{Revision, short_name};
 
-/// The generated reader of the root of one kind of file.
+/// A flatc-generated reader for the root table of a `.ttnn`, `.ttm` or `.ttsys` file.
 pub trait TypedRoot<'a>: Follow<'a, Inner = Self> + Verifiable + 'a {
     /// The kind of file that has this root.
     const KIND: Kind;
@@ -27,11 +27,12 @@ impl<'a> TypedRoot<'a> for common::SystemDescRoot<'a> {
 }
 
 impl Binary {
-    /// The root as flatc's typed reader `T`, over the same bytes.
+    /// Returns the root table as flatc's typed reader `T`, without copying the bytes.
     ///
-    /// Those readers know only the newest revision, so a file with another layout is an error of
-    /// the kind `Revision`; convert it first. They also check nothing as they read, so each call
-    /// runs flatc's verifier over the whole file. Keep the result.
+    /// flatc's readers know only the newest revision. A file with another layout gives a `Revision`
+    /// error, and must be converted first. The readers also check nothing as they read, so each
+    /// call runs flatc's verifier over the whole file. Keep the result rather than calling this
+    /// again.
     pub fn root_as<'a, T: TypedRoot<'a>>(&'a self) -> Result<T> {
         self.typed_root().map_err(|error| error.in_file(self.path()))
     }
@@ -51,8 +52,9 @@ impl Binary {
                 "the typed readers are for revision {newest}, but this file is of {own}; convert it"
             ));
         }
-        // flatc's verifier visits a shared table at each use, so its own limits would reject large
-        // models. They are switched off, and the expansion limit bounds the work instead.
+        // flatc's verifier visits a shared table at each use, so its default limits on tables and
+        // size would reject large models. Those limits are lifted, and `check_expansion` bounds the
+        // work instead.
         check_expansion(root, DEFAULT_MAX_EXPANSION)?;
         let options = VerifierOptions {
             max_depth: MAX_DEPTH + 1,

@@ -1,4 +1,4 @@
-//! Adds the commit that a tt-mlir checkout is at to `rust/flat/catalog`.
+//! Adds the current commit of a tt-mlir checkout to `rust/flat/catalog`, as a new revision.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -14,7 +14,8 @@ use ttflat_support::Kind;
 
 use crate::tools::{require_flatc, root};
 
-/// A schema hash is the SHA-256 of the header that exactly this flatc writes with these flags.
+/// A schema hash is the SHA-256 of a C++ header that flatc generates. Reproducing the hash needs
+/// exactly this version of flatc, and the flags below.
 const HASHING_VERSION: &str = "24.3.25";
 const HASHING_FLAGS: [&str; 7] = [
     "--cpp",
@@ -26,7 +27,7 @@ const HASHING_FLAGS: [&str; 7] = [
     "--gen-name-strings",
 ];
 
-/// The width of the range that starts each line of `types.txt`.
+/// Each line of `types.txt` starts with a range of revision numbers, padded to this width.
 const RANGE_WIDTH: usize = 9;
 
 fn git(checkout: &Path, arguments: &[&str]) -> Result<String> {
@@ -39,8 +40,9 @@ fn git(checkout: &Path, arguments: &[&str]) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?.trim().to_owned())
 }
 
-/// The hash of one root schema. flatc's header depends on how the schema's path is spelt, so flatc
-/// is run as tt-mlir's build runs it: in the schema's folder, with the bare file name.
+/// Computes the schema hash of one root `.fbs` file. The header that flatc generates depends on how
+/// the schema's path is spelt. So flatc is run as in tt-mlir's build: in the schema's folder, with
+/// the bare file name.
 fn schema_hash(flatc: &Path, checkout: &Path, schema: &Path) -> Result<String> {
     let (folder, name) = schema.parent().zip(schema.file_name()).context("a schema is a file")?;
     let output = tempfile::tempdir()?;
@@ -59,7 +61,8 @@ fn schema_hash(flatc: &Path, checkout: &Path, schema: &Path) -> Result<String> {
     Ok(digest.iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
-/// Adds the commit of `checkout` to the catalog. `hashing_flatc` must be [`HASHING_VERSION`].
+/// Adds the current commit of `checkout` to the catalog. `hashing_flatc` is the path of a flatc
+/// whose version is [`HASHING_VERSION`].
 pub fn add(checkout: &Path, hashing_flatc: &Path) -> Result<()> {
     require_flatc(hashing_flatc, HASHING_VERSION)?;
     ensure!(
@@ -99,9 +102,9 @@ pub fn add(checkout: &Path, hashing_flatc: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Updates the text of `types.txt` for the new revision `number`, whose types are `blocks`. A line
-/// that the revision no longer has gets its range ended, and a new line gets a range that starts
-/// there.
+/// Updates the text of `types.txt` for the new revision `number`, whose types are `blocks`. Each
+/// line has a range of revisions. If the new revision drops a line, the line's range now ends at
+/// `number`. If it adds a line, the line's range starts at `number`.
 fn update_types(listing: &str, blocks: &BTreeMap<&str, &[&str]>, number: usize) -> String {
     let (mut text, mut name) = (String::new(), "");
     let mut history = BTreeMap::<_, Vec<_>>::new();
@@ -130,7 +133,7 @@ fn update_types(listing: &str, blocks: &BTreeMap<&str, &[&str]>, number: usize) 
             if is_live && diff.is_removed(live) {
                 put(&format!("{range}{number}"), row);
             } else {
-                // New lines go before the next line that stays.
+                // Added lines are inserted just before the next line that the new revision keeps.
                 for (_, added) in coming
                     .by_ref()
                     .take(if is_live { usize::MAX } else { 0 })

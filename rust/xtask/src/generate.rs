@@ -1,5 +1,6 @@
-//! Generates `rust/generated/src/flatc` and the type stubs, and checks that they and the catalog
-//! agree with `schemas/`. flatc's output is never edited; its input is adapted instead.
+//! Generates `rust/generated/src/flatc` and the type stubs. Also checks that the generated files
+//! are up to date, and that the catalog agrees with `schemas/`. flatc's output is never edited; the
+//! schemas are adapted before flatc reads them instead.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use ttflat_support::Kind;
 use crate::stubs;
 use crate::tools::{root, run_flatc};
 
-/// Each schema, and the module that it becomes.
+/// Each file in `schemas/` that is compiled, and the name of the Rust module generated from it.
 const MODULES: [(&str, &str); 6] = [
     ("all.fbs", "newest"),
     ("earlier/4b6791a342.fbs", "r4b6791a342"),
@@ -59,8 +60,9 @@ fn copy_adapted(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Rewrites the declarations that flatc's Rust back end refuses into others that have the same
-/// bytes. `rust/generated/src/shim.rs` gives those fields their real types back.
+/// flatc's Rust back end refuses some declarations, such as vectors of unions. This replaces them
+/// with declarations that are stored in the same way. `rust/generated/src/shim.rs` gives the
+/// affected fields their real types back.
 fn adapt(schema: &str) -> Result<String> {
     let mut schema = (schema.replace("union Storage { Extent }\n", ""))
         .replace("  buffer: Storage;", "  buffer_type: uint8;\n  buffer: uint32;");
@@ -81,7 +83,8 @@ fn adapt(schema: &str) -> Result<String> {
     Ok(schema)
 }
 
-/// The earlier tables that have generated code, by revision.
+/// The tables of older revisions that have generated code, as pairs of revision id and table name.
+/// Their schemas are in `schemas/earlier`.
 const EARLIER: [(&str, &str); 3] = [
     ("4b6791a342", "tt.target.ttnn.MemoryDesc"),
     ("5d11b85987", "tt.target.ttnn.EmptyOp"),
@@ -96,8 +99,9 @@ pub fn check_catalog() -> Result<()> {
         .try_for_each(|(id, table)| compare(&format!("earlier/{id}.fbs"), id.parse()?, &[table]))
 }
 
-/// Checks that each type that `roots` reach in `schema` is the same in the catalog's `revision`.
-/// The other direction needs no check, since equal tables refer to the same type names.
+/// Compares the file `schema` with `revision` of the catalog. Each type that is reachable from
+/// `roots` in the file must be identical in the catalog. The catalog cannot reach any further
+/// types, because identical declarations refer to the same type names.
 fn compare(schema: &str, revision: Revision, roots: &[&str]) -> Result<()> {
     let path = root().join("schemas").join(schema);
     let compiled = run_flatc(&path, &["--binary", "--schema", "--bfbs-builtins"], ".bfbs")?;

@@ -1,4 +1,5 @@
-//! What every task needs: the folder of this checkout, and a pinned flatc.
+//! Helpers that the tasks share: finding the root of this checkout, and running a pinned version of
+//! flatc.
 
 use std::path::Path;
 use std::process::Command;
@@ -11,8 +12,8 @@ pub fn root() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))
 }
 
-/// The version of flatc that generates the code. It must equal that of the `flatbuffers` crate in
-/// `Cargo.toml`.
+/// The version of flatc that generates the code. It must equal the version of the `flatbuffers`
+/// crate in `Cargo.toml`.
 const FLATC_VERSION: &str = "25.12.19";
 
 /// Fails unless `program` is flatc of this `version`.

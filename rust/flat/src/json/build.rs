@@ -15,15 +15,17 @@ use crate::write::dumps_with_room;
 /// JSON smaller than this is held in memory whole instead of being streamed.
 const MIN_STREAMED: u64 = 1 << 20;
 
-/// Builds a file from JSON. It accepts standard JSON and flatc's dialect, except for functions such
-/// as `rad(180)`.
+/// Builds a file from standard JSON or from flatc's dialect. The dialect's functions, such as
+/// `rad(180)`, are not supported.
 ///
-/// `kind` and `revision` are as for [`dumps`](crate::write::dumps).
+/// If `kind` or `revision` is `None`, it is inferred from the schema id in the JSON, as in
+/// [`dumps`](crate::write::dumps).
 pub fn build(json: &[u8], kind: Option<Kind>, revision: Option<Revision>) -> Result<Bytes> {
     build_text(&JsonText::new(json, &|| {}), kind, revision, 0)
 }
 
-/// Like [`build`], but reads a file, of which only a few megabytes are in memory at a time.
+/// Like [`build`], but reads the JSON from a file. Only a few megabytes of the JSON are in memory
+/// at a time.
 pub fn build_file(
     path: impl AsRef<Path>,
     kind: Option<Kind>,
@@ -59,12 +61,13 @@ fn build_mapped(file: &File, kind: Option<Kind>, revision: Option<Revision>) -> 
     // SAFETY: the map is read-only and every read from it is bounds-checked, as in `files::load`.
     let map = unsafe { Mmap::map(file) }?;
     let release = || {
-        // SAFETY: the map is of a file and is never written, so its pages come back unchanged.
+        // SAFETY: the map is backed by a file and is never written, so a dropped page is read back
+        // from the file unchanged.
         #[cfg(unix)]
         let _only_advice = unsafe { map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
     };
-    // The output is nearly always smaller than its JSON, so reserving that size avoids moving the
-    // buffer as it grows.
+    // The output is nearly always smaller than the JSON. Reserving the JSON's size therefore saves
+    // reallocating the output as it grows.
     build_text(&JsonText::new(&map, &release), kind, revision, map.len())
 }
 

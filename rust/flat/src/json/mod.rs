@@ -1,4 +1,4 @@
-//! Converts between FlatBuffers and JSON, in the shape that flatc uses.
+//! Converts between FlatBuffers and JSON. The JSON has the same structure as flatc's.
 
 mod build;
 mod parse;

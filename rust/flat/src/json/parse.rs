@@ -1,4 +1,5 @@
-//! Parses flatc's dialect of JSON, as an [`Input`] that is parsed while it is written.
+//! Parses flatc's dialect of JSON. The parser implements [`Input`], so each value is parsed only
+//! when the FlatBuffers writer asks for it.
 //!
 //! JSON libraries reject that dialect, because it has comments, unquoted keys and words, single
 //! quotes and trailing commas.
@@ -17,7 +18,7 @@ const MAX_NESTING: usize = 2 * MAX_DEPTH + 8;
 /// The number of bytes that are read between two calls of [`JsonText::release`].
 const RELEASE_INTERVAL: usize = 1 << 20;
 
-/// A whole JSON text.
+/// The complete JSON input, with a callback that releases the memory of the part already parsed.
 pub(super) struct JsonText<'t> {
     pub bytes: &'t [u8],
     /// Tells the operating system that it may drop the pages that have been read.
@@ -111,7 +112,8 @@ impl<'t> Scanner<'t> {
         error!(Format, "expected JSON in UTF-8, found the byte {found:#04x}").at(position)
     }
 
-    /// Calls `item` at each item of the array or object that starts here.
+    /// Reads the array or object that starts here, up to the closing bracket `close`. Calls `item`
+    /// to read each element or key-value pair.
     #[inline(always)]
     pub fn sequence(
         &mut self,
@@ -276,13 +278,13 @@ pub(super) struct Json<'t> {
     text: &'t JsonText<'t>,
     token: Token<'t>,
     start: usize,
-    /// The position after the value. For an array or object, it is known only once the value has
-    /// been read.
+    /// The position after the value. For an array or object, this is `None` until all of its
+    /// contents have been read.
     end: Cell<Option<usize>>,
 }
 
 impl<'t> Json<'t> {
-    /// The top-level object of a text.
+    /// Returns the top-level value of `text`, which must be an object.
     pub fn root(text: &'t JsonText<'t>) -> Result<Self> {
         let start = if text.bytes.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
         let mut scanner = Scanner::new(text, start);

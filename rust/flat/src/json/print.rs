@@ -10,16 +10,18 @@ use crate::schema::{Field, Type};
 /// The number of bytes of text that are collected before they are written to the sink.
 const CHUNK: usize = 256 << 10;
 
-/// The approximate size of one value of a real program in JSON, with and without indentation.
+/// The approximate number of bytes of JSON per value in a real program, with and without
+/// indentation.
 const INDENTED_VALUE_SIZE: usize = 24;
 const COMPACT_VALUE_SIZE: usize = 12;
 
 /// How to write JSON.
 #[derive(Clone, Copy, Debug)]
 pub struct JsonOptions {
-    /// Spaces for each level, or `None` for a single line.
+    /// The number of spaces for each level of indentation, or `None` to print a single line.
     pub indent: Option<usize>,
-    /// See [`read::check_expansion`].
+    /// The most values to print per byte of the buffer. Shared tables are printed at each use, so a
+    /// small buffer could otherwise give huge output. See [`read::check_expansion`].
     pub max_expansion: usize,
 }
 
@@ -29,7 +31,8 @@ impl Default for JsonOptions {
     }
 }
 
-/// Writes valid, ASCII-only JSON in the shape of `flatc --strict-json --defaults-json`.
+/// Writes `table` as valid, ASCII-only JSON. The structure is the same as in the output of
+/// `flatc --strict-json --defaults-json`.
 ///
 /// Floats keep their exact value. Infinity and NaN are the strings "inf", "-inf" and "nan".
 pub fn write(table: Table<'_>, options: JsonOptions, sink: &mut dyn Write) -> Result<()> {
@@ -60,7 +63,7 @@ fn print(table: Table<'_>, options: JsonOptions, sink: Option<&mut dyn Write>) -
     Ok(printer.text)
 }
 
-/// A small value on one line, for messages and reports.
+/// Formats a small value as one line of JSON, for error messages and reports.
 pub fn summary(value: &Value<'_>, ty: Type) -> String {
     let mut printer = Printer::new(None, None);
     if printer.value(value, ty).is_err() {
@@ -75,8 +78,8 @@ struct Printer<'s> {
     sink: Option<&'s mut dyn Write>,
     /// The number of bytes that have been written to the sink.
     sent: usize,
-    /// The range of the output that holds each recent table, so that a shared table is copied
-    /// instead of printed again.
+    /// For each recently printed table, the start and end of its text in the output. When a shared
+    /// table occurs again, that text is copied instead of being formatted again.
     printed: TableMemo<(usize, usize)>,
     indent: Option<usize>,
     depth: usize,
@@ -140,8 +143,8 @@ impl<'s> Printer<'s> {
         if self.indent.is_some() { self.put(": ") } else { self.put(":") }
     }
 
-    /// Starts the next line of an object or array. `is_empty` is true before the first line, and is
-    /// cleared.
+    /// Starts the next line of an object or array. `is_empty` says whether this is the first line,
+    /// and is set to false.
     #[inline]
     fn next_line(&mut self, is_empty: &mut bool) {
         if std::mem::take(is_empty) {
@@ -248,8 +251,8 @@ impl<'s> Printer<'s> {
         self.close(is_empty, "]")
     }
 
-    /// Prints a `[u8]`. It can have a billion elements, so each costs only one table lookup and one
-    /// store.
+    /// Prints a `[u8]` vector. There can be a billion bytes, so each byte costs only one lookup in
+    /// `DECIMALS` and one store.
     fn payload(&mut self, bytes: &[u8]) -> Result<()> {
         for piece in bytes.chunks(CHUNK / 4) {
             self.spill()?;
@@ -349,8 +352,9 @@ fn is_plain(block: [u8; 16]) -> bool {
 fn plain_len(word: [u8; 8]) -> usize {
     const ONES: u64 = u64::MAX / 255;
     let word = u64::from_le_bytes(word);
-    // Each term sets the top bit of every byte that needs an escape. A carry or borrow can also
-    // mark a later byte, which is harmless because only the first mark is used.
+    // Each term sets the top bit of the bytes that need an escape for one reason, such as being a
+    // control character. A carry or borrow can also mark a later byte, which is harmless because
+    // only the first mark is used.
     let equals = |byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES);
     let control = word.wrapping_sub(ONES * u64::from(b' '));
     let above_tilde = word | word.wrapping_add(ONES);
@@ -358,7 +362,8 @@ fn plain_len(word: [u8; 8]) -> usize {
     marks.trailing_zeros() as usize / 8
 }
 
-/// Appends the first character of `text`, escaped if necessary, and returns its length in `text`.
+/// Appends the first character of `text`, escaped if necessary. Returns the number of bytes of
+/// `text` that were consumed.
 #[inline(always)]
 fn put_character(text: &[u8], out: &mut Vec<u8>) -> Result<usize> {
     match text[0] {

@@ -1,5 +1,5 @@
-//! Content hashes of tables, which do not depend on where objects are stored or how they are
-//! shared.
+//! Computes digests (content hashes) of tables. A digest does not depend on where objects are
+//! stored or how they are shared.
 
 use foldhash::HashMap;
 use ttflat_support::Result;
@@ -9,7 +9,8 @@ use super::view::{Table, Value};
 use super::visit::{Budget, Visitor};
 use crate::schema::{Field, TableDef};
 
-/// A string up to this length is hashed again at each use, which is faster than looking it up.
+/// A string of up to this many bytes is hashed again at each use, which is faster than looking up a
+/// cached digest.
 const SHORT: usize = 256;
 
 /// Computes digests of the tables in one buffer. A shared object is hashed only once.
@@ -18,10 +19,11 @@ const SHORT: usize = 256;
 pub struct Digests {
     budget: Budget,
     is_ignored: fn(&TableDef, &Field) -> bool,
-    /// The digest of each table, long string and vector so far. The key is the object's address,
-    /// and its element size or type id.
+    /// The cached digests of tables, long strings and vectors. A table's key is made from its
+    /// position and type id. The key of a string or vector is its address and element size.
     known: HashMap<(usize, usize), u128>,
-    /// A stack of the digests of fields and elements, for the objects that are being hashed.
+    /// The digests of the fields or elements of each object that is still being hashed. Nested
+    /// objects use this as a stack.
     parts: Vec<u8>,
 }
 
@@ -38,7 +40,7 @@ impl Default for Digests {
 }
 
 impl Digests {
-    /// Digests that skip the fields for which `is_ignored` is true.
+    /// Creates a hasher that leaves out the fields for which `is_ignored` returns true.
     pub fn ignoring(is_ignored: fn(&TableDef, &Field) -> bool) -> Self {
         Self {
             budget: Budget::unlimited(),

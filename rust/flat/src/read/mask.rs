@@ -1,10 +1,10 @@
 //! A fast path that verifies a tree of tables by comparing it with a tree that was verified before.
 //!
 //! Whether a tree is valid depends only on the bytes that the verifier reads: offsets, vtables,
-//! lengths, tags and text. A *mask* records those bytes for one valid tree. Another tree that
-//! matches in those bytes has the same *shape*: it is valid too, and has each value at the same
-//! position. Strings of varying length give every message a different shape, so the tables below a
-//! table with strings get their own masks.
+//! lengths, tags and text. These are the *significant* bytes, and a *mask* records them for one
+//! valid tree. Another tree with the same significant bytes has the same *shape*: it is valid too,
+//! and has each value at the same position. Strings of varying length would give every message a
+//! different shape. So if a table has strings, each of its child tables gets a separate mask.
 //!
 //! Without masks, verifying took 1.7 times as long for mixed operations, 2.2 times for operations
 //! of one kind, and 4.6 times for a small message of one shape (including reading three columns).
@@ -18,7 +18,7 @@ use crate::schema::TableDef;
 /// Only messages smaller than this use masks, because larger messages seldom repeat a shape.
 pub const MAX_MASKED: usize = 4096;
 
-/// The most masks that are kept for one [`MaskKey`]. `MAX_MASKS` limits the total.
+/// The maximum number of masks for one [`MaskKey`]. `MAX_MASKS` is the maximum over all keys.
 const MAX_MASKS_PER_KEY: usize = 16;
 const MAX_MASKS: usize = 2048;
 
@@ -27,12 +27,14 @@ const BLOCK: usize = 16;
 
 /// The bytes of a verified tree, and the bits among them that the verifier depended on.
 struct Mask<T> {
-    /// Pairs of expected bytes and significant bits. The last block ends at the end of the message.
+    /// The expected bytes and the significant bits of each block. The last block ends at the end of
+    /// the message.
     blocks: Box<[[[u8; BLOCK]; 2]]>,
-    /// The expected bytes and significant bits of the message's first block, if significant bytes
-    /// lie before the first of `blocks`.
+    /// The expected bytes and significant bits of the message's first `BLOCK` bytes. `blocks` are
+    /// counted from the end of the message, so they can miss a few bytes at the start. This is
+    /// `Some` only if those bytes include significant ones.
     head: Option<[[u8; BLOCK]; 2]>,
-    /// The significant bits of the message's size. `size_bits` has their expected values.
+    /// A message fits only if its length, ANDed with `size_mask`, equals `size_bits`.
     size_mask: usize,
     size_bits: usize,
     /// The amount of the verifier's budget that this tree uses.
@@ -42,8 +44,8 @@ struct Mask<T> {
     extra: T,
 }
 
-/// The bits of one message that the verifier has read, and the largest alignment that it has
-/// checked.
+/// A tracker that records which bits of a message the verifier reads, and the largest alignment
+/// that the verifier requires.
 struct Reads {
     bits: Vec<u8>,
     align: usize,
@@ -116,8 +118,8 @@ pub fn is_maskable(def: &TableDef, depth: usize) -> bool {
     depth > 0 || !def.plan().has_text
 }
 
-/// The address of the tree's table definition, and one word that packs the tree's distance from the
-/// end of the message with its depth.
+/// Selects the masks to try for a tree. The first word is the address of the top table's
+/// definition. The second word packs the tree's depth and its distance from the end of the message.
 type MaskKey = (usize, usize);
 
 #[inline(always)]
@@ -125,13 +127,14 @@ fn key(message: &[u8], Subtree { pos, def, depth }: Subtree) -> MaskKey {
     (std::ptr::from_ref(def).addr(), message.len().wrapping_sub(pos) << 8 | depth)
 }
 
-/// Masks for the trees of small messages.
+/// A cache of masks for the trees in small messages. Each mask carries data of the type `T`.
 pub struct Masks<T> {
     /// The masks for each key, roughly ordered by how often they match.
     by_key: HashMap<MaskKey, Vec<Mask<T>>>,
     count: usize,
-    /// Limits the time spent on masks that never match. Making a mask uses [`MASK_COST`] credits.
-    /// Each miss earns 1 credit, and the first hit of a mask earns twice its cost.
+    /// Limits the time spent on making masks that never match. Making a mask costs [`MASK_COST`]
+    /// credits. Each tree that fits no mask earns 1 credit, and a mask's first match earns twice
+    /// the mask's cost.
     credit: usize,
 }
 
@@ -162,16 +165,16 @@ impl<T> Masks<T> {
         Some((&masks[index.saturating_sub(1)], index))
     }
 
-    /// Returns the data attached to the mask that a tree fits. If there is such a mask, the tree is
-    /// valid.
+    /// Looks for a mask that `tree` fits, and returns the data attached to that mask. A result of
+    /// `Some` also proves that the tree is valid.
     #[inline(always)]
     pub fn get(&mut self, message: &[u8], tree: Subtree) -> Option<&T> {
         self.find(message, tree).map(|(mask, _)| &mask.extra)
     }
 
-    /// Records that a tree fitted no mask. If there is enough credit, the tree is valid and `extra`
-    /// returns data to attach, this makes a mask for the tree. `extra` may mark more bits as
-    /// significant.
+    /// Records that `tree` fitted no mask, and tries to make a mask for it. That succeeds only if
+    /// there is enough credit, the tree is valid, and `extra` returns the data to attach. `extra`
+    /// receives the significant bits of the message, and may set more of them.
     #[inline(never)]
     pub fn record_miss(
         &mut self,
@@ -203,15 +206,15 @@ impl<T> Masks<T> {
 #[derive(Default)]
 pub struct MaskedVerifier {
     masks: Masks<()>,
-    /// The key of the previous message, if the whole message fitted the mask that is now first for
-    /// that key.
+    /// The mask key of the previous message. It is `Some` only if that whole message fitted a mask,
+    /// and that mask is now first in the key's list.
     last_root_key: Option<MaskKey>,
     is_repeat: bool,
 }
 
 impl MaskedVerifier {
-    /// Checks one message as [`read_message`] does. Returns whether it has the same shape as the
-    /// previous message.
+    /// Checks one message as [`read_message`] does. Returns whether the message has the same shape
+    /// as the previous message.
     #[inline(always)]
     pub fn check(&mut self, message: &[u8], def: &'static TableDef, verify: bool) -> Result<bool> {
         self.is_repeat = false;
@@ -226,8 +229,8 @@ impl MaskedVerifier {
         read_message(message, def, verify).map(|_| false)
     }
 
-    /// If the last message had the shape of the message before it, returns a function that tests
-    /// whether another message of the same size has that shape too.
+    /// If the last two messages had the same shape, returns a function that tests another message
+    /// for that shape. That message must have the same size.
     #[inline(always)]
     pub fn repeats(&self) -> Option<impl Fn(&[u8]) -> bool> {
         let mask =

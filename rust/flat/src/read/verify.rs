@@ -1,4 +1,4 @@
-//! Checks a message's size prefix and structure, in time proportional to its size.
+//! Checks a message's size prefix and structure, in time proportional to the message's size.
 //!
 //! Unlike flatc's verifiers, this verifier checks a shared object only once, so it needs no limit
 //! on the number of tables. It also checks union tags and vectors of unions.
@@ -35,7 +35,7 @@ fn bad_prefix(start: &[u8]) -> Error {
     error.at(0)
 }
 
-/// The first message of `rest`. If the message is truncated, this is all of `rest`.
+/// Returns the message at the start of `rest`. If that message is truncated, returns all of `rest`.
 #[inline(always)]
 pub fn first_message(rest: &[u8]) -> Result<&[u8]> {
     Ok(&rest[..message_size(rest)?.min(rest.len())])
@@ -56,7 +56,7 @@ fn wrong_size(expected: usize, found: usize) -> Error {
     error.at(expected.min(found))
 }
 
-/// Where the table of a message starts.
+/// Returns the position of the root table of the message in `buf`.
 #[inline]
 pub fn root_position(buf: &[u8]) -> Result<usize> {
     wire::follow(buf, PREFIX_SIZE)
@@ -78,7 +78,8 @@ pub fn read_message<'a>(
     Table::at(buf, pos, def).map_err(|error| error.in_table(def.short_name()))
 }
 
-/// The error for reading a table without a revision, when the table is not the root of a file.
+/// The error for reading a message without giving its revision. Only the root table of a file has a
+/// schema hash, so the revision of any other `table` cannot be inferred.
 pub fn needs_revision(table: &str) -> Error {
     error!(Type, "a bare {} has no schema hash, so revision= is needed", short_name(table))
 }
@@ -86,12 +87,13 @@ pub fn needs_revision(table: &str) -> Error {
 /// The deepest nesting of tables that is read or written. Real files stay below 16.
 pub const MAX_DEPTH: usize = 100;
 
-/// The verifier checks at most this many times the size of the buffer. Objects that do not overlap
-/// add up to the buffer's size at most, but a writer may share one object among a few types.
+/// The verifier gives up once it has checked this many times the buffer's size in bytes. Separate
+/// objects add up to at most the buffer's size. The factor leaves room for a writer that shares one
+/// object among a few types, since the object is then checked once for each type.
 const MAX_OVERLAP: usize = 8;
 
-/// Marks for the type that a position was checked as. A table's mark is `TEXT + 1` plus its type
-/// id.
+/// A mark records which type the object at a position was checked as. `UNSEEN` means not yet
+/// checked, and `TEXT` means a string. A table's mark is `TEXT + 1` plus its type id.
 const UNSEEN: u16 = 0;
 const TEXT: u16 = 1;
 
@@ -101,8 +103,8 @@ pub fn too_deep() -> Error {
     error!(Limit, "tables are nested more than {MAX_DEPTH} deep")
 }
 
-/// A table in a message, with everything that it refers to. `depth` is the number of tables above
-/// it.
+/// A table in a message, together with everything that the table refers to. `depth` is the number
+/// of tables that enclose it.
 #[derive(Clone, Copy)]
 pub struct Subtree {
     pub pos: usize,
@@ -113,9 +115,10 @@ pub struct Subtree {
 /// Hooks that observe the verifier, and let it skip objects that are known to be valid.
 ///
 /// By default the hooks do nothing. A shared object is then checked at each use, which can exhaust
-/// the budget. But a buffer that passes with the defaults passes with any tracker.
+/// the verifier's budget even for a valid buffer. The defaults are thus the strictest choice: a
+/// buffer that passes with them passes with any tracker.
 pub(super) trait Tracker {
-    /// Whether the object at `pos` has yet to be checked as the type `mark`.
+    /// Whether the object at `pos` still has to be checked as the type that `mark` stands for.
     #[inline(always)]
     fn is_new(&mut self, _pos: usize, _mark: u16) -> bool {
         true
@@ -128,11 +131,11 @@ pub(super) trait Tracker {
         true
     }
 
-    /// Records bytes that validity depends on.
+    /// Records that the verifier's result depends on the `size` bytes at `pos`.
     #[inline(always)]
     fn read(&mut self, _pos: usize, _size: usize) {}
 
-    /// Records bytes that only have to be valid UTF-8.
+    /// Records that the verifier read `text` at `pos`, and only required it to be valid UTF-8.
     #[inline(always)]
     fn read_text(&mut self, _pos: usize, _text: &[u8]) {}
 
@@ -150,11 +153,13 @@ pub(super) trait Tracker {
 
 impl Tracker for () {}
 
-/// The objects that have been checked.
+/// A tracker that remembers the objects that have been checked, so that a shared object is checked
+/// only once.
 struct Visited {
-    /// For each 4-byte position, the first type that it was checked as.
+    /// For each 4-byte position, the mark of the first type that the object there was checked as.
     marks: Vec<u16>,
-    /// The other types that positions were checked as. Real files have very few.
+    /// The position and mark for each object that was also checked as another type. Real files have
+    /// very few such objects.
     further_marks: HashSet<(usize, u16)>,
     vectors: HashSet<[usize; 3]>,
 }
@@ -220,7 +225,8 @@ fn unterminated(pos: usize, found: u8) -> Error {
 
 pub(super) struct Verifier<R> {
     pub tracker: R,
-    /// The number of bytes that may still be checked before the objects count as overlapping.
+    /// The number of bytes that may still be checked. Running out is reported as an error about
+    /// overlapping objects.
     pub budget: usize,
 }
 
@@ -396,7 +402,8 @@ impl<R: Tracker> Verifier<R> {
             Type::Tag(def) | Type::Union(def) => def.tags.id,
             _ => usize::MAX,
         };
-        // Checking a short vector again is faster than looking it up.
+        // Only long vectors are tracked. Checking a short vector again is faster than looking up
+        // whether it was already checked.
         if vector.len() > 8 {
             if !self.tracker.is_new_vector([start, vector.tag_position(0), holds]) {
                 return Ok(());

@@ -1,7 +1,8 @@
 //! Zero-copy views of the tables, vectors and structs in a buffer.
 //!
-//! In the lookups by name, a field that the revision lacks reads as absent, so that one piece of
-//! code serves all revisions. A test checks the names that ttflat looks up against the catalog.
+//! When a field is looked up by name and the revision lacks it, the field reads as absent. One
+//! piece of code can therefore serve all revisions. A misspelt name would also read as absent, so a
+//! test checks ttflat's own lookups against the catalog.
 
 use std::fmt;
 
@@ -21,7 +22,7 @@ pub enum Value<'a> {
     Int(i64),
     /// A `u64`.
     UInt(u64),
-    /// A float, widened exactly.
+    /// An `f64`, or an `f32` converted to `f64` without rounding.
     Float(f64),
     /// An enum value or union tag, as its position in [`EnumDef::members`].
     Enum(&'static EnumDef, usize),
@@ -51,7 +52,8 @@ pub(crate) fn unreadable_in_outline() -> Error {
     )
 }
 
-/// The table that the union tag at `pos` names, or `None` for the tag `NONE`.
+/// Reads the union tag at `pos`, and returns the definition of the table that it selects. Returns
+/// `None` for the tag `NONE`.
 #[inline(always)]
 pub(crate) fn member_at(
     buf: &[u8],
@@ -66,7 +68,7 @@ pub(crate) fn member_at(
 }
 
 impl<'a> Value<'a> {
-    /// Decodes `bits`, the wire value of a scalar, enum or tag of the type `ty`.
+    /// Decodes the wire value `bits` as the type `ty`, which is a scalar, an enum or a union tag.
     #[inline]
     pub fn from_bits(ty: Type, bits: u64) -> Result<Self> {
         let member = |def: &'static EnumDef| {
@@ -155,7 +157,7 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    /// The table of type `def` that starts at `pos`.
+    /// Creates a view of the table that starts at `pos` and has the type `def`.
     #[inline]
     pub fn at(buf: &'a [u8], pos: usize, def: &'static TableDef) -> Result<Self> {
         Ok(Self { buf, pos, vtable: wire::vtable_at(buf, pos)?.1, def })
@@ -191,14 +193,15 @@ impl<'a> Table<'a> {
         (offset != 0).then_some(self.pos + offset)
     }
 
-    /// For a union or a vector of unions, the position of the tag field's value.
+    /// If `field` is a union or a vector of unions, returns the position of its tag field in the
+    /// buffer.
     #[inline]
     pub(crate) fn locate_tag(&self, field: &Field) -> Option<usize> {
         matches!(field.ty.element(), Type::Union(_)).then(|| self.locate(field.slot - 1)).flatten()
     }
 
-    /// Reads `field`, which must be a field of [`Self::def`]. The path of an error starts with that
-    /// field.
+    /// Reads `field`, which must be a field of [`Self::def`]. On an error, the field's name is
+    /// added to the front of the error's path.
     #[inline(always)]
     pub fn get(&self, field: &Field) -> Result<Value<'a>> {
         self.value(field).map_err(|error| error.in_field(field.name))
@@ -223,8 +226,8 @@ impl<'a> Table<'a> {
         Ok(stored.transpose()?.or(field.default))
     }
 
-    /// The bytes of a string or `[u8]` field, not checked for UTF-8. They are empty if the field is
-    /// absent.
+    /// The bytes of a string or `[u8]` field, not checked for UTF-8. The slice is empty if the
+    /// field is absent.
     #[inline(always)]
     pub fn raw(&self, field: &Field) -> Result<&'a [u8]> {
         let Some(pos) = self.locate(field.slot) else { return Ok(&[]) };
@@ -243,14 +246,14 @@ impl fmt::Debug for Table<'_> {
 pub struct VectorLocation {
     start: u32,
     len: u32,
-    /// Where the tags of a vector of unions start.
+    /// For a vector of unions, the position of the first tag.
     tags: u32,
     element: &'static Type,
 }
 
 impl VectorLocation {
-    /// The vector at this location. `buf` must be the original buffer, or reads give wrong values
-    /// or errors.
+    /// Recreates the view of the vector. `buf` must be the buffer that this location came from, or
+    /// reads give wrong values or errors.
     #[inline]
     pub fn within(self, buf: &[u8]) -> Vector<'_> {
         Vector { buf, location: self }
@@ -265,8 +268,8 @@ pub struct Vector<'a> {
 }
 
 impl<'a> Vector<'a> {
-    /// The vector that the offset at `pos` points to. For a vector of unions, `tags` is the
-    /// position of the offset to its tags.
+    /// Creates a view of the vector that the offset at `pos` points to. A vector of unions has a
+    /// second vector for its tags, and `tags` is the position of the offset to that second vector.
     #[inline(always)]
     pub(crate) fn at(
         buf: &'a [u8],
@@ -334,8 +337,8 @@ impl<'a> Vector<'a> {
         self.location.tags as usize + index
     }
 
-    /// Reads one element, or returns `Absent` if `index` is past the end. The path of an error
-    /// starts with the index.
+    /// Reads one element, or returns `Absent` if `index` is past the end. On an error, the index is
+    /// added to the front of the error's path.
     #[inline(always)]
     pub fn get(&self, index: usize) -> Result<Value<'a>> {
         if index >= self.len() {
@@ -374,8 +377,8 @@ impl<'a> Table<'a> {
         self.field(name)
     }
 
-    /// Follows a path of table fields, and returns the table at its end, if all of them are
-    /// present.
+    /// Follows the field names in `path` through nested tables, and returns the last table. Returns
+    /// `None` if any field on the way is absent or is not a table.
     pub fn child(&self, path: &[&str]) -> Result<Option<Self>> {
         let mut table = *self;
         for name in path {
@@ -395,12 +398,12 @@ impl<'a> Table<'a> {
         Ok(self.field(name)?.int())
     }
 
-    /// The tables of a vector field. The result is empty if the field is absent.
+    /// Reads a field that is a vector of tables. The result is empty if the field is absent.
     pub fn tables(&self, name: &str) -> Result<Vec<Self>> {
         self.elements(name, Value::table)
     }
 
-    /// The integers of a vector field. The result is empty if the field is absent.
+    /// Reads a field that is a vector of integers. The result is empty if the field is absent.
     pub fn ints(&self, name: &str) -> Result<Vec<i64>> {
         self.elements(name, Value::int)
     }
@@ -429,12 +432,12 @@ impl<'a> Table<'a> {
 }
 
 impl<'a> Value<'a> {
-    /// The table, if this is one.
+    /// Returns the table, or `None` if this value is not a table.
     pub fn table(self) -> Option<Table<'a>> {
         if let Self::Table(table) = self { Some(table) } else { None }
     }
 
-    /// The vector, if this is one.
+    /// Returns the vector, or `None` if this value is not a vector.
     pub fn vector(self) -> Option<Vector<'a>> {
         if let Self::Vector(vector) = self { Some(vector) } else { None }
     }
@@ -449,20 +452,20 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// Reads a field of a struct by name. Returns `Absent` if this is not a struct or has no such
-    /// field.
+    /// Reads a field of a struct by name. Returns `Absent` if this value is not a struct or has no
+    /// such field.
     pub fn member(self, name: &str) -> Self {
         let Self::Struct(value) = self else { return Self::Absent };
         let field = value.def().fields.iter().find(|field| field.name == name);
         field.and_then(|field| value.get(field).ok()).unwrap_or(Self::Absent)
     }
 
-    /// The `y` and `x` of a `Dim2d` or `CoreCoord`.
+    /// Reads the fields `y` and `x` of a `Dim2d` or `CoreCoord` struct.
     pub fn y_x(self) -> Option<(i64, i64)> {
         self.member("y").int().zip(self.member("x").int())
     }
 
-    /// A string, or the name of an enum value or union tag.
+    /// Returns the text of a string, or the name of an enum value or union tag.
     pub fn text(self) -> Option<&'a str> {
         match self {
             Self::Text(text) => Some(text),

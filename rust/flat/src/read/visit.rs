@@ -1,8 +1,9 @@
-//! Walks over trees of tables, with a limit on the work.
+//! Helpers for walking a tree of tables, with a limit on the work.
 //!
-//! A small buffer can describe a huge tree by sharing its tables. Every walk therefore charges the
-//! values that it visits to a [`Budget`], which also limits the depth and checks for cancellation.
-//! [`check_expansion`] measures a tree before any work on it starts.
+//! A small buffer can describe a huge tree by sharing its tables. Every walk therefore charges each
+//! visited value to a [`Budget`]. The walk also limits its depth and checks for cancellation.
+//! [`check_expansion`] measures a tree in advance, so that a huge tree is refused before any work
+//! starts.
 
 use ttflat_support::limits::DEFAULT_MAX_EXPANSION;
 use ttflat_support::{Error, Result, cancel, error};
@@ -12,7 +13,7 @@ use super::view::{Table, Value, Vector};
 use super::wire;
 use crate::schema::{Field, TableDef, Type};
 
-/// A buffer smaller than this gets the budget of a buffer of this size.
+/// When a budget is computed, a smaller buffer counts as having this many bytes.
 const MIN_BUFFER_SIZE: usize = 128 << 10;
 
 /// This many bytes of text or payload count as one value.
@@ -28,7 +29,7 @@ pub struct Budget {
     used: usize,
     next_check: usize,
     depth: usize,
-    /// Advice for the user, which ends the error message when the limit is exceeded.
+    /// Advice for the user. It is appended to the error message when the limit is exceeded.
     advice: &'static str,
 }
 
@@ -39,14 +40,16 @@ impl Default for Budget {
 }
 
 impl Budget {
-    /// The budget for a buffer of `size` bytes, for callers that take `max_expansion`.
+    /// Creates a budget of `max_expansion` values per byte, for a buffer of `size` bytes. The error
+    /// for exceeding the budget advises the user to raise `max_expansion`.
     pub fn new(size: usize, max_expansion: usize) -> Self {
         let limit = size.max(MIN_BUFFER_SIZE).saturating_mul(max_expansion);
         let advice = "raise max_expansion if that is intended";
         Self { limit, used: 0, next_check: limit.min(VALUES_PER_CHECK), depth: 0, advice }
     }
 
-    /// The default budget for a buffer of `size` bytes, for callers that cannot raise it.
+    /// Creates the default budget for a buffer of `size` bytes. Use this where the user has no
+    /// `max_expansion` option to raise; the error gives `advice` instead.
     pub fn fixed(size: usize, advice: &'static str) -> Self {
         Self { advice, ..Self::new(size, DEFAULT_MAX_EXPANSION) }
     }
@@ -91,8 +94,8 @@ pub trait Visitor<'a>: Sized {
         cancel::check()
     }
 
-    /// Charges `values` to the budget. The methods that visit fields and elements already charge
-    /// for those.
+    /// Charges `values` to the budget. Callers need not charge for fields and elements, because the
+    /// methods that visit them already do.
     #[inline(always)]
     fn charge(&mut self, values: usize) -> Result<()> {
         let budget = self.budget();
@@ -124,7 +127,7 @@ pub trait Visitor<'a>: Sized {
         visited
     }
 
-    /// Visits every field of `table` with its value, stored or not.
+    /// Calls `visit` with each field of `table` and the field's value. Absent fields are included.
     #[inline(always)]
     fn fields(
         &mut self,
@@ -156,7 +159,7 @@ pub trait Visitor<'a>: Sized {
         true
     }
 
-    /// Visits each table that `table` refers to, alone or in a vector.
+    /// Visits each table that `table` refers to, either directly or through a vector.
     #[inline(always)]
     fn children(
         &mut self,
@@ -201,11 +204,12 @@ impl Visitor<'_> for Budget {
 /// walks.
 pub struct Walker {
     budget: Budget,
-    /// A bit for each 4-byte position.
+    /// One bit for each 4-byte position, set once the object there has been visited.
     visited: Vec<u64>,
 }
 
-/// The index and the bit mask in `Walker::visited` for `position`.
+/// Locates the bit for `position` in `Walker::visited`. Returns the word's index and a mask for the
+/// bit.
 #[inline]
 fn word_and_bit(position: usize) -> (usize, u64) {
     (position / 256, 1 << (position / 4 % 64))
@@ -233,7 +237,7 @@ impl Walker {
         Self { budget: Budget::unlimited(), visited: vec![0; buffer.len() / 256 + 1] }
     }
 
-    /// Marks the object at `position` as visited. Returns false if it already was.
+    /// Marks the object at `position` as visited. Returns false if the object was already marked.
     #[inline]
     pub fn mark_visited(&mut self, position: usize) -> bool {
         let (word, bit) = word_and_bit(position);
@@ -270,15 +274,15 @@ pub(crate) fn count_values(table: Table<'_>, max_expansion: usize) -> Result<usi
     Ok(counter.budget.used())
 }
 
-/// Like [`check_expansion`], but does not count payloads or debug data. It suits work that reads no
-/// payload, and reads each program's debug data at most once.
+/// Like [`check_expansion`], but does not count payloads or debug data. Use it before work that
+/// never reads payloads and that reads each program's debug data at most once.
 pub fn check_structure(table: Table<'_>, max_expansion: usize) -> Result<()> {
     let counter = ValueCounter::new(Budget::new(table.buffer().len(), max_expansion));
     ValueCounter { is_structure_only: true, ..counter }.count(&table)
 }
 
-/// Charges a budget for all values below some tables of one buffer. It caches the count of each
-/// recent table, so a shared table is seldom walked again.
+/// Counts the values in trees of tables, and charges them to a budget. All the tables must be in
+/// one buffer. The counts of recent tables are cached, so a shared table is seldom walked again.
 pub(crate) struct ValueCounter {
     budget: Budget,
     /// Whether to leave out payloads, and the debug data that programs share.
@@ -354,15 +358,16 @@ impl ValueCounter {
 
 const SLOTS: usize = 1024;
 
-/// The slots of a [`TableMemo`] are allocated only after this many tables, because a small job
-/// would not gain from them.
+/// A [`TableMemo`] allocates its slots only once it has been given this many tables, because a
+/// small job would gain nothing from the cache.
 const TABLES_BEFORE_SLOTS: usize = 64;
 
-/// A table's position, type and depth. No table lies at position 0, so 0 marks an empty slot.
+/// A table's position, type id and depth, packed into one word. No table lies at position 0, so the
+/// key 0 marks an empty slot.
 type MemoKey = u64;
 
-/// A fixed-size cache of one result for each recent table of a buffer. It helps because compiled
-/// files refer to a few tables very often.
+/// A fixed-size cache that holds one computed value for each recently seen table of a buffer. The
+/// cache pays off because compiled files refer to a few shared tables very often.
 ///
 /// Without this cache, `to_json` of a compiled program took twice as long.
 #[derive(Default)]
@@ -379,8 +384,8 @@ fn key_and_slot(position: usize, def: &TableDef, depth: usize) -> (MemoKey, usiz
 }
 
 impl<T: Clone + Default> TableMemo<T> {
-    /// The value stored for this table at this depth, unless another table has since taken its
-    /// slot.
+    /// Returns the value stored for `table` at this depth. Returns `None` if there is none, or if
+    /// another table has since taken the cache slot.
     #[inline]
     pub fn get(&self, table: &Table<'_>, depth: usize) -> Option<T> {
         let (key, slot) = key_and_slot(table.position(), table.def(), depth);

@@ -1,4 +1,5 @@
-//! The primitives of the FlatBuffers encoding, each checked against the end of the buffer.
+//! Reads the primitives of the FlatBuffers encoding. Each read is checked against the end of the
+//! buffer.
 //!
 //! Errors are made in cold functions, so that the code that is inlined into hot loops stays short.
 
@@ -96,7 +97,8 @@ pub fn string_at(buf: &[u8], pos: usize) -> Result<&str> {
     simdutf8::basic::from_utf8(bytes).map_err(|_| bad_text(bytes, pos + 4))
 }
 
-/// `[u8]::is_ascii` without its early exit, and so without a branch for each block.
+/// Like `[u8]::is_ascii`, but does not stop at the first non-ASCII byte. That saves a branch for
+/// each block of bytes.
 #[inline(always)]
 pub fn is_ascii(bytes: &[u8]) -> bool {
     fn all_bits<const N: usize>(bytes: &[u8], mut bits: [u8; N]) -> u8 {
@@ -116,14 +118,14 @@ pub fn is_ascii(bytes: &[u8]) -> bool {
     }
 }
 
-/// Whether `bytes` are UTF-8. Nearly all text is ASCII, which is faster to check, so that is tried
+/// Whether `bytes` are valid UTF-8. Nearly all text is ASCII, so the faster ASCII check is tried
 /// first.
 #[inline(always)]
 pub fn is_text(bytes: &[u8]) -> bool {
     is_ascii(bytes) || simdutf8::basic::from_utf8(bytes).is_ok()
 }
 
-/// Like [`string_at`], for callers that need only the bytes.
+/// Like [`string_at`], but returns the validated text as bytes.
 #[inline(always)]
 pub fn text_at(buf: &[u8], pos: usize) -> Result<&[u8]> {
     let bytes = elements_at(buf, pos, 1)?;
@@ -155,8 +157,8 @@ pub fn slot_offset(vtable: &[u8], slot: u16) -> usize {
     entry.map_or(0, |bytes| u16::from_le_bytes(*bytes).into())
 }
 
-/// The position in the buffer of a slot of the table at `pos`. It needs no layout, so it works
-/// before the revision is known.
+/// Finds the value in `slot` of the table at `pos`, and returns its position in the buffer, or
+/// `None` if it is absent. This needs no layout, so it works before the revision is known.
 pub fn slot_position(buf: &[u8], pos: usize, slot: u16) -> Result<Option<usize>> {
     let offset = slot_offset(vtable_at(buf, pos)?.1, slot);
     Ok((offset != 0).then_some(pos + offset))
@@ -165,11 +167,12 @@ pub fn slot_position(buf: &[u8], pos: usize, slot: u16) -> Result<Option<usize>>
 /// How many bytes ahead of the current message to prefetch.
 const PREFETCH_DISTANCE: usize = 2048;
 
-/// Prefetches as many bytes as `message` has, from [`PREFETCH_DISTANCE`] bytes after its start.
-/// Later messages usually lie there, and the prefetch is harmless if they do not.
+/// Prefetches the memory that starts [`PREFETCH_DISTANCE`] bytes after the start of `message`,
+/// where later messages usually lie. The prefetch is harmless if they do not. It covers as many
+/// bytes as `message` has, up to twice that distance.
 ///
-/// The CPU's own prefetcher stops at each page boundary. Without this, verifying 60 MB of
-/// operations took 1.6 times as long.
+/// The CPU's own prefetcher stops at each page boundary. Without explicit prefetching, verifying 60
+/// MB of operations took 1.6 times as long.
 #[inline(always)]
 pub fn prefetch_after(message: &[u8]) {
     for line in 0..message.len().min(2 * PREFETCH_DISTANCE).div_ceil(64) {

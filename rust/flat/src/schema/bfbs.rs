@@ -31,8 +31,8 @@ struct Lister<'a> {
 /// The listing text of each type, by the type's qualified name.
 pub type Blocks = BTreeMap<String, String>;
 
-/// Makes the listing of each type that can be reached from the tables named in `roots`. A root that
-/// the schema lacks is skipped.
+/// Makes a listing for each type that is reachable from the tables named in `roots`. Names in
+/// `roots` that the schema lacks are skipped.
 pub fn blocks(compiled: &[u8], roots: &[&str]) -> Result<Blocks> {
     if compiled.get(4..8) != Some(bfbs::SCHEMA_IDENTIFIER.as_bytes()) {
         let expected = "a .bfbs, a library that embeds one, a root .fbs or a tt-mlir checkout";
@@ -123,8 +123,8 @@ impl<'a> Lister<'a> {
     }
 
     fn enumeration(&mut self, def: Enum<'a>) -> Result<Vec<String>> {
-        // flatc records `bit_flags` only with --bfbs-builtins, so an enum also counts as flags if
-        // the catalog says that it is.
+        // flatc records `bit_flags` only when run with --bfbs-builtins. So an enum also counts as
+        // flags if the catalog declares the same name as flags.
         let is_flags = def.attributes().iter().flatten().any(|a| a.key() == "bit_flags")
             || declared_types().iter().any(|d| d.name == def.name() && d.keyword == "flags");
         let mut lines = vec![match (def.is_union(), is_flags) {

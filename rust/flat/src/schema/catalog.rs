@@ -34,7 +34,7 @@ pub(super) struct RevisionEntry {
 }
 
 impl RevisionEntry {
-    /// A schema from outside the catalog.
+    /// Creates the entry for a schema from outside the catalog.
     pub fn added(
         name: &'static str,
         schema_ids: [Option<&'static str>; 3],
@@ -113,7 +113,7 @@ fn parse_entries() -> Vec<RevisionEntry> {
 /// The revisions that write one schema hash.
 pub(super) struct HashUsers {
     pub kind: Kind,
-    /// Oldest first.
+    /// The revisions that write the hash, oldest first.
     pub entries: Vec<&'static RevisionEntry>,
 }
 
@@ -136,8 +136,9 @@ pub(super) fn by_hash() -> &'static HashMap<&'static str, HashUsers> {
     })
 }
 
-/// Maps a commit's first digits to its revision. It covers the commit that made each revision, and
-/// all commits from before schema hashes existed.
+/// Maps the first digits of a commit to the commit's revision. The map has the commit that
+/// introduced each revision. It also has every commit from before schema hashes existed, because
+/// files of that time are identified by commit.
 pub(super) fn by_commit() -> &'static HashMap<&'static str, &'static RevisionEntry> {
     static BY_COMMIT: OnceBox<HashMap<&str, &RevisionEntry>> = OnceBox::new();
     BY_COMMIT.get_or_init(|| {
@@ -202,8 +203,8 @@ impl Declared {
     }
 }
 
-/// Every type of the catalog, including types that were removed. A name occurs twice if its kind
-/// changed, for example from an enum to a union.
+/// Every type of the catalog, including types that were removed. A name occurs twice if the type's
+/// keyword changed, for example from `enum` to `union`.
 pub fn declared_types() -> &'static [Declared] {
     static DECLARED: OnceBox<Vec<Declared>> = OnceBox::new();
     DECLARED.get_or_init(|| Box::new(parse_declarations()))
@@ -224,8 +225,8 @@ fn parse_declarations() -> Vec<Declared> {
             });
             continue;
         };
-        // A name can have several headings. Add the row to each heading whose revisions overlap the
-        // row's.
+        // A type can be declared several times, for different ranges of revisions. Add this field
+        // or member to each declaration whose range overlaps its own.
         let name = types.last().map(|declared| declared.name);
         for owner in types.iter_mut().rev().take_while(|other| Some(other.name) == name) {
             let since = line.revisions.start.max(owner.revisions.start);
@@ -248,8 +249,9 @@ fn is_union(row: &Line) -> bool {
     })
 }
 
-/// Describes, for an error message, which revisions have a type or one of its fields or members.
-/// Returns `None` if no revision does.
+/// Describes which revisions have the type `type_name`, for use in an error message. If `member` is
+/// given, describes which revisions have that field or member of the type. Returns `None` if there
+/// are no such revisions.
 pub fn revisions_with(type_name: &str, member: Option<&str>) -> Option<String> {
     let mut ranges = Vec::new();
     for declared in declared_types().iter().filter(|declared| declared.name == type_name) {
@@ -296,7 +298,8 @@ fn merge(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     merged
 }
 
-/// The error for a field that `def` lacks. If other revisions have the field, the error names them.
+/// The error for a field that `def` lacks. If other revisions have the field, the message names
+/// those revisions.
 #[cold]
 pub(crate) fn no_such_field(def: &TableDef, name: &str) -> Error {
     let table = def.short_name();

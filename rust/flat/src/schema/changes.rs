@@ -8,8 +8,8 @@ use super::short_name;
 
 const CHANGES: &str = include_str!("../../catalog/changes.txt");
 
-/// The lines of `changes.txt`. The key is a line's keyword and type name, and the value has the
-/// remaining words of each such line.
+/// The parsed lines of `changes.txt`, grouped by their first two words: a keyword and a type name.
+/// Each line is stored as a list of its remaining words.
 type Rules = HashMap<[&'static str; 2], Vec<Vec<&'static str>>>;
 
 fn all_rules() -> &'static Rules {
@@ -42,7 +42,8 @@ pub fn canonical_member(type_name: &'static str, name: &'static str) -> &'static
     rules("rename", type_name).find(|pair| pair[0] == name).map_or(name, |pair| pair[1])
 }
 
-/// The position among `names` of the field or member `name`, under any name that it has had.
+/// Finds the field or member `name` in `names`, and returns its index. An earlier or later name of
+/// the same field or member also matches.
 pub fn counterpart(
     type_name: &'static str,
     name: &'static str,
@@ -53,8 +54,8 @@ pub fn counterpart(
     same_name.or_else(|| names.into_iter().position(|other| canonical(other) == canonical(name)))
 }
 
-/// The path of the value that holds the same information as `field`, in revisions that lack
-/// `field`.
+/// In revisions where `table` lacks `field`, another field may hold the same information. Returns
+/// the dotted path from `table` to that other field.
 pub fn stand_in(table: &'static str, field: &str) -> Option<&'static str> {
     rules("same", table).find(|row| row[0] == field).map(|row| row[1])
 }
@@ -64,13 +65,13 @@ pub fn is_derived(table: &'static str, field: &str) -> bool {
     rules("derived", table).any(|row| row.contains(&field))
 }
 
-/// The value that revisions without `field` implicitly use for it, as [`crate::json::summary`]
-/// prints it.
+/// Revisions that lack `field` may behave as if it had a fixed value. Returns that value, in the
+/// format that [`crate::json::summary`] prints.
 pub fn plain_value(table: &'static str, field: &str) -> Option<&'static str> {
     rules("plain", table).find(|row| row[0] == field).map(|row| row[1])
 }
 
-/// Whether revisions without `field` implicitly use its default value.
+/// Whether revisions that lack `field` behave as if the field had its default value.
 pub fn is_harmless(table: &'static str, field: &str) -> bool {
     rules("harmless", table).any(|row| row.contains(&field))
 }

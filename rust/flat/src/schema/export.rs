@@ -8,14 +8,15 @@ use ttflat_support::{Kind, Result};
 use super::{EnumDef, Field, Layout, Revision, Scalar, Type, short_name};
 
 impl Layout {
-    /// The lines of [`Self::listing`] for each type, by name.
+    /// Splits [`Self::listing`] by type. The result maps each type's qualified name to its lines.
     pub fn blocks(&self) -> BTreeMap<&'static str, &[&'static str]> {
         let blocks = self.lines.chunk_by(|_, next| next.starts_with(' '));
         blocks.map(|block| (block[0].split(' ').nth(1).unwrap_or_default(), block)).collect()
     }
 
-    /// Compares the listing with that of `other`. Removed lines start with `-`, added lines with
-    /// `+`, and the unchanged heading of a changed type with a space.
+    /// Returns a diff from this layout's listing to the listing of `other`. Removed lines start
+    /// with `-`, and added lines with `+`. If a type changed but its first line (such as
+    /// `table NAME`) did not, that line is included with a leading space.
     pub fn diff(&self, other: &Self) -> Vec<String> {
         let before = self.blocks();
         let after = other.blocks();
@@ -23,7 +24,7 @@ impl Layout {
         for name in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
             let old = before.get(name).copied().unwrap_or_default();
             let new = after.get(name).copied().unwrap_or_default();
-            // The heading says which type the marked lines belong to.
+            // Show the type's first line as context, so that the reader sees which type changed.
             if old != new && old.first() == new.first() {
                 lines.push(format!(" {}", old[0]));
             }
@@ -40,7 +41,8 @@ impl Layout {
 }
 
 impl Revision {
-    /// One `.fbs` file with the root of `kind` and every type that it reaches.
+    /// Returns the text of a self-contained `.fbs` schema for files of `kind`. It declares the root
+    /// table and every type that is reachable from the root.
     pub fn to_fbs(self, kind: Kind) -> Result<String> {
         let mut exporter = Exporter {
             text: format!("// Revision {self}, for .{kind} files.\n"),
@@ -123,7 +125,8 @@ fn table_rows(fields: &[Field]) -> Vec<String> {
 }
 
 impl Exporter {
-    /// Declares a type after the types that it uses, which is the order that flatc needs.
+    /// Writes the declaration of `ty`. The types that `ty` uses are declared first, because flatc
+    /// needs that order.
     fn declare(&mut self, ty: Type) {
         if matches!(ty, Type::Tag(_)) || !self.declared.insert(ty.to_string()) {
             return;

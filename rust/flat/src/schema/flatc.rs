@@ -16,19 +16,21 @@ const IN_CHECKOUT: &str = "include/ttmlir/Target";
 /// How many levels below a folder to search for root schemas.
 const MAX_FOLDER_DEPTH: usize = 3;
 
-/// The program named in `FLATC`, or else `flatc` on the path.
+/// The flatc program to run: the value of the environment variable `FLATC`, or else `flatc` from
+/// `PATH`.
 pub fn program() -> PathBuf {
     std::env::var_os("FLATC").map_or("flatc".into(), PathBuf::from)
 }
 
-/// Runs [`program`] on `schema`, and returns the output file whose name ends in `suffix`.
+/// Runs [`program`] on `schema`, and returns the contents of the output file whose name ends in
+/// `suffix`.
 pub fn compile(schema: impl AsRef<Path>, flags: &[&str], suffix: &str) -> Result<Vec<u8>> {
     let schema = std::path::absolute(schema)?;
     let folder = tempfile::tempdir()?;
     let mut command = Command::new(program());
     command.args(flags);
-    // tt-mlir's includes are relative to an ancestor folder, and different revisions use different
-    // ancestors.
+    // The `include` paths in tt-mlir's schemas are relative to a folder above the schema. Which
+    // folder varies with the revision, so several are offered.
     for above in schema.ancestors().skip(1).take(5) {
         command.arg("-I").arg(above);
     }
@@ -57,7 +59,8 @@ pub fn compile(schema: impl AsRef<Path>, flags: &[&str], suffix: &str) -> Result
     ))
 }
 
-/// The kind of file whose root table is the `root_type` of the `.fbs` file at `path`.
+/// Reads the `root_type` that the `.fbs` file at `path` declares, and returns the kind of binary
+/// that has this root table, if any.
 fn root_kind(path: &Path) -> Result<Option<Kind>> {
     let bytes = std::fs::read(path)?;
     let text = String::from_utf8_lossy(&bytes);
@@ -67,7 +70,8 @@ fn root_kind(path: &Path) -> Result<Option<Kind>> {
     Ok(Kind::ALL.into_iter().find(|kind| declared == Some(short_name(kind.root()))))
 }
 
-/// The file that declares each kind's root, in a tt-mlir checkout or any folder of schemas.
+/// Searches a tt-mlir checkout, or any folder of schemas, for the `.fbs` files that declare the
+/// root tables. The result has one entry for each kind of binary.
 pub fn root_schemas(folder: impl AsRef<Path>) -> Result<[Option<PathBuf>; 3]> {
     let inner = folder.as_ref().join(IN_CHECKOUT);
     let top = if inner.is_dir() { &inner } else { folder.as_ref() };
@@ -122,8 +126,8 @@ fn folder_blocks(folder: &Path) -> Result<Blocks> {
     }
 }
 
-/// The listing of a `.bfbs`, a shared library, a root `.fbs`, or a folder that has libraries or
-/// root `.fbs` files.
+/// Reads the schema at `path`, and returns its listing (the text form of a layout). `path` is a
+/// `.bfbs`, a shared library, a root `.fbs`, or a folder that has libraries or root `.fbs` files.
 pub fn listing(path: impl AsRef<Path>) -> Result<String> {
     let path = path.as_ref();
     let blocks = if std::fs::metadata(path)?.is_dir() {

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::scalar::Scalar;
 
-/// A qualified name without its namespace.
+/// Strips the namespace from a qualified name, so that `tt.target.Dim2d` becomes `Dim2d`.
 pub fn short_name(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
 }
@@ -33,11 +33,12 @@ pub enum Type {
     Table(&'static TableDef),
     /// The tag of a union: the implied field `NAME_type`.
     Tag(&'static UnionDef),
-    /// The value of a union. Its tag is the field before it.
+    /// The value of a union. The preceding field holds the tag.
     Union(&'static UnionDef),
     /// A vector. Its elements are never vectors.
     Vector(&'static Type),
-    /// In an outline, the tag or body of an operation, which is never read.
+    /// The type that an outline gives to the tag and the body of an operation. Such a field is
+    /// never read.
     Unknown,
 }
 
@@ -104,10 +105,11 @@ pub struct EnumDef {
 }
 
 impl EnumDef {
-    /// The position in `members` of a wire value.
+    /// Returns the index in `members` of the member that has this wire value.
     #[inline]
     pub fn position(&self, value: u64) -> Option<usize> {
-        // Nearly every enum counts up from its first member.
+        // Nearly every enum numbers its members consecutively, so try the index that this would
+        // give before searching.
         let guess = value.wrapping_sub(self.members.first()?.1) as usize;
         match self.members.get(guess) {
             Some(member) if member.1 == value => Some(guess),
@@ -124,7 +126,7 @@ impl EnumDef {
         self.position(bits).is_some()
     }
 
-    /// The wire value of a member.
+    /// Returns the wire value of the member called `name`.
     #[inline(always)]
     pub fn value(&self, name: &str) -> Option<u64> {
         for &(member, value) in &self.members {
@@ -141,7 +143,7 @@ impl EnumDef {
     }
 }
 
-/// A union of tables.
+/// The definition of a union: its members' tags and tables.
 #[derive(Debug)]
 pub struct UnionDef {
     /// The members' names and tags, without `NONE`.
@@ -160,7 +162,7 @@ impl UnionDef {
     }
 }
 
-/// A struct.
+/// The definition of a struct: its fields, size and alignment.
 #[derive(Debug)]
 pub struct StructDef {
     /// The qualified name.
@@ -199,8 +201,8 @@ pub struct Field {
     pub slot: u16,
     /// The field's index in [`TableDef::fields`].
     pub index: usize,
-    /// The wire value that a scalar or enum has when it is absent. It is `None` for optional
-    /// scalars and for all other types.
+    /// The wire value that an absent scalar or enum field reads as. The default is `None` for
+    /// optional scalars and for all other types.
     pub default: Option<u64>,
 }
 
@@ -212,7 +214,7 @@ impl Field {
     }
 }
 
-/// A table.
+/// The definition of a table type in one layout.
 pub struct TableDef {
     /// The qualified name.
     pub name: &'static str,
@@ -221,13 +223,14 @@ pub struct TableDef {
     /// The kind of file that has this table as its root, if any.
     pub root_of: Option<Kind>,
     pub(super) short_name: &'static str,
-    /// The fields. They are set only after all tables exist, because tables may refer to each
-    /// other.
+    /// The table's fields. They are set only after all tables exist, because tables may refer to
+    /// each other.
     pub(super) contents: OnceLock<Contents>,
     pub(super) fingerprint: OnceBox<u128>,
 }
 
-/// The fields of a table, with the name index and the plan that are computed from them.
+/// A table's fields, and two things computed from them: an index for lookups by name, and the
+/// table's plan.
 pub(super) struct Contents {
     fields: &'static [Field],
     names: NameIndex,
@@ -265,15 +268,15 @@ impl TableDef {
         &self.contents().plan
     }
 
-    /// A field by name.
+    /// Looks up a field by name.
     #[inline]
     pub fn field(&self, name: &str) -> Option<&'static Field> {
         let Contents { fields, names, .. } = self.contents();
         fields.get(names.start(name)..)?.iter().find(|field| same_name(field.name, name))
     }
 
-    /// Whether the same bytes have the same meaning under both definitions, including all types
-    /// that they refer to.
+    /// Whether the same bytes have the same meaning under both definitions. The types that the two
+    /// tables refer to are compared too.
     pub fn same_layout(&'static self, other: &'static Self) -> bool {
         std::ptr::eq(self, other) || self.fingerprint() == other.fingerprint()
     }
@@ -283,7 +286,8 @@ impl TableDef {
     }
 }
 
-/// A hash of everything that determines the meaning of the bytes of a value of the type `root`.
+/// Hashes the definition of `root` and of every type that it refers to. Types with equal hashes
+/// interpret bytes in the same way.
 fn fingerprint(root: Type) -> u128 {
     let mut hasher = Xxh3Default::new();
     let mut add = |text: String| hasher.update(text.as_bytes());
@@ -335,12 +339,12 @@ pub struct Layout {
 
 #[allow(clippy::len_without_is_empty)]
 impl Layout {
-    /// How many types there are.
+    /// The number of named types in the layout.
     pub fn len(&self) -> usize {
         self.types.len()
     }
 
-    /// A table by its qualified name.
+    /// Looks up a table by its qualified name.
     #[inline]
     pub fn table(&self, name: &str) -> Option<&'static TableDef> {
         if let Some(Type::Table(def)) = self.types.get(name) { Some(def) } else { None }
@@ -402,26 +406,28 @@ pub struct Step {
     pub element_size: u16,
     /// The alignment of the first element, if the value is a vector.
     pub element_align: u16,
-    /// The index of the value's first word in the writer's `Fields`.
+    /// The writer's `Fields` holds a table under construction as 64-bit words. This is the index of
+    /// the word where this slot's value starts.
     pub word: u16,
 }
 
 /// A flat list of what to do for each slot of a table.
 ///
-/// A plan is computed once, with its layout. The verifier, the visitor, the writer and the column
-/// gatherer all follow it, so none of them computes sizes or alignments itself.
+/// A plan is computed once, when the layout is built. The code that verifies, visits and writes
+/// tables, or gathers their columns, follows the plan and never computes sizes or alignments
+/// itself.
 #[derive(Debug)]
 pub struct Plan {
     /// One step for each slot, in the order of a vtable's entries.
     pub steps: Box<[Step]>,
-    /// The fields that are offsets.
+    /// The fields that are stored as offsets: strings, tables, unions and vectors.
     pub objects: Box<[&'static Field]>,
     /// The fields that refer to tables: tables, unions, and vectors of either.
     pub children: Box<[&'static Field]>,
     /// Whether any field is a string, or a vector of strings.
     pub has_text: bool,
-    /// The number of 64-bit words at the start of the writer's `Fields` that hold a presence bit
-    /// for each slot.
+    /// The writer's `Fields` starts with one bit for each slot, which says whether the slot has a
+    /// value. This is the number of 64-bit words that those bits take.
     pub presence_words: usize,
     /// The total number of 64-bit words in the writer's `Fields` for this table.
     pub words: usize,
@@ -485,7 +491,7 @@ impl Plan {
         }
     }
 
-    /// The step of one of the table's fields.
+    /// Returns the step for `field`, which must belong to this plan's table.
     #[inline]
     pub fn step(&self, field: &Field) -> &Step {
         &self.steps[usize::from(field.slot)]
@@ -503,7 +509,8 @@ impl Plan {
     }
 }
 
-/// `a == b`, without a call to `memcmp` for the lengths that most names have.
+/// Tests `a == b`. Most names have at most 16 bytes, and those are compared without a call to
+/// `memcmp`.
 #[inline(always)]
 pub(crate) fn same_name(a: &str, b: &str) -> bool {
     fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
@@ -525,8 +532,9 @@ const BUCKETS: usize = 128;
 
 /// A small hash index that says where to start the search for a name among a table's fields.
 struct NameIndex {
-    /// For each bucket, the index of the first field whose name hashes to it, or 255 if none of the
-    /// first 255 fields does. A search may therefore start too early, but never too late.
+    /// For each bucket, the index of the first field whose name hashes to that bucket. The index is
+    /// 255 if there is no such field among the first 255. A search may therefore start too early,
+    /// but never too late.
     starts: [u8; BUCKETS],
 }
 

@@ -10,7 +10,8 @@ use super::bfbs::{self, Blocks};
 /// The size limit for an embedded schema. tt-mlir's schemas have about 100 KB.
 const MAX_SCHEMA_SIZE: usize = 8 << 20;
 
-/// The most occurrences of the identifier `BFBS` that are tried. A runtime has only a few.
+/// At most this many occurrences of the file identifier `BFBS` are tried as schemas. A runtime
+/// library has only a few.
 const MAX_CANDIDATES: usize = 256;
 
 /// How many levels below a package's folder to search for libraries.
@@ -40,8 +41,8 @@ fn merge(all: &mut Blocks, blocks: Blocks) -> Result<()> {
     Ok(())
 }
 
-/// Collects the types that tt-mlir's root tables reach, from all schemas in a library. The result
-/// may be empty.
+/// Searches `library` for embedded schemas, and collects the types that are reachable from
+/// tt-mlir's root tables. The result may be empty.
 fn embedded(library: &[u8]) -> Result<Blocks> {
     let roots = Kind::ALL.map(Kind::root);
     let mut all = Blocks::new();
@@ -61,7 +62,7 @@ fn embedded(library: &[u8]) -> Result<Blocks> {
     Ok(all)
 }
 
-/// The types of one library.
+/// Returns the listing of each tt-mlir type that `library` embeds. Fails if there are none.
 pub(super) fn blocks(library: &[u8]) -> Result<Blocks> {
     let blocks = embedded(library)?;
     if blocks.is_empty() {
@@ -86,7 +87,8 @@ fn libraries_in(folder: &Path) -> Vec<PathBuf> {
     if runtimes.is_empty() { others } else { runtimes }
 }
 
-/// The types of the libraries below `folder`.
+/// Returns the listing of each tt-mlir type that the libraries below `folder` embed. Fails if there
+/// are none.
 pub(super) fn blocks_in_folder(folder: &Path) -> Result<Blocks> {
     let mut all = Blocks::new();
     for path in libraries_in(folder) {

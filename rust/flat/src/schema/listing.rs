@@ -22,7 +22,7 @@ struct Block {
     rows: Vec<ListingRow>,
 }
 
-/// An indented line: `name [type] [= value]`.
+/// One field or member in a listing. It is an indented line of the form `name [type] [= value]`.
 #[derive(Clone, Copy)]
 struct ListingRow {
     name: &'static str,
@@ -47,7 +47,8 @@ impl Layout {
         if linker.blocks.len() != blocks.len() || blocks.len() > MAX_TYPES {
             return Err(error!(Format, "expected at most {MAX_TYPES} types, each declared once"));
         }
-        // Fields are filled in afterwards, because tables may refer to each other.
+        // `resolve` creates each table without its fields, which are added here. Two steps are
+        // needed because tables may refer to each other.
         for block in &blocks {
             if let Type::Table(def) = linker.resolve(block.name, 0)? {
                 let fields = linker.fields(block).map_err(|error| error.in_table(block.name))?;

@@ -38,8 +38,8 @@ impl Revision {
         known.ok_or_else(|| error!(Revision, "unknown revision {}; upgrade ttflat", quoted(text)))
     }
 
-    /// A revision with the same layout, whose files of `kind` have `schema_id` as their schema hash
-    /// or commit.
+    /// Returns a revision that has this revision's layout, but writes `schema_id` as the schema
+    /// hash or commit in files of `kind`.
     pub fn with_schema_id(self, kind: Kind, schema_id: &str) -> Result<Self> {
         let schema_id = schema_id.trim().to_ascii_lowercase();
         let root = self.table(kind.root())?;
@@ -68,8 +68,8 @@ impl Revision {
         }
     }
 
-    /// The revision that writes this schema hash. For an unknown hash, it is a revision with the
-    /// newest layout and that hash.
+    /// Returns the revision that writes `hash` into files of `kind`. If the hash is unknown,
+    /// creates a revision with that hash and the newest layout.
     pub fn for_hash(kind: Kind, hash: &str) -> Result<Self> {
         match SchemaId::revision_of(&hash.trim().to_ascii_lowercase(), kind)? {
             Some(known) => Ok(known),
@@ -77,9 +77,11 @@ impl Revision {
         }
     }
 
-    /// The last revision that is not newer than a compiler of this `version.patch`.
+    /// Guesses the revision of a file whose schema id is unknown. `patch` is the `version.patch` of
+    /// the compiler that wrote the file, and the guess is the last revision that is not newer.
     ///
-    /// `schema_id` shows whether that compiler had schema hashes, which narrows the choice.
+    /// `schema_id` narrows the choice: a hash selects the revisions that write hashes, and a commit
+    /// selects the revisions that do not.
     pub fn nearest(patch: u32, schema_id: Option<SchemaId>) -> Self {
         let fits_schema_id = |revision: &Self| {
             let has_hash = revision.schema_hash(Kind::Ttnn).is_some();
@@ -106,8 +108,8 @@ fn by_date(date: &str) -> Result<Revision> {
     })
 }
 
-/// The revision of the only commit or hash that starts with `prefix`, such as one pasted from a
-/// log. Added schemas are searched only if the catalog has no unique match.
+/// Finds the revision whose commit or hash starts with `prefix`, if there is exactly one. Schemas
+/// that the user added are searched only if the catalog has no unique match.
 fn by_prefix(prefix: &str) -> Result<Option<Revision>> {
     let id = &prefix[..prefix.len().min(ID_DIGITS)];
     let mut found = Vec::new();

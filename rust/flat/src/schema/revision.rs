@@ -7,19 +7,19 @@ use ttflat_support::{EARLY_METAL_IDENTIFIER, Error, Kind, Result, error};
 use super::catalog::{RevisionEntry, by_hash, entries, revisions_with};
 use super::layout::{Layout, TableDef};
 
-/// The number of the revision that turned `.ttb` into `.ttm`.
+/// The number of the first revision whose TTMetal binaries are `.ttm` files, not `.ttb` files.
 const FIRST_TTM: usize = 13;
 
 /// One version of tt-mlir's schemas.
 ///
-/// Several revisions can share a schema hash. A lookup by hash returns the last of them, and keeps
-/// the others as its [candidates](Self::candidates). Using a table on which the candidates disagree
-/// is then an error.
+/// Several revisions can share a schema hash. A lookup by hash returns the newest of them, and
+/// remembers all of them as [candidates](Self::candidates). Looking up a table whose layout differs
+/// between the candidates is then an error.
 #[derive(Clone, Copy)]
 pub struct Revision {
     pub(super) entry: &'static RevisionEntry,
-    /// All revisions that share the hash by which this revision was found. It is empty if the
-    /// revision was not found by a hash.
+    /// If this revision was found by a schema hash, all revisions that have that hash. Otherwise
+    /// empty.
     pub(super) peers: &'static [&'static RevisionEntry],
 }
 
@@ -33,7 +33,7 @@ impl Revision {
         Some(Self { entry: peers.last()?, peers })
     }
 
-    /// The catalog, oldest first.
+    /// Iterates over all revisions of the catalog, oldest first.
     pub fn all() -> impl DoubleEndedIterator<Item = Self> + ExactSizeIterator {
         entries().iter().map(Self::of)
     }
@@ -85,7 +85,7 @@ impl Revision {
         self.entry.hashes[kind as usize].filter(|schema_id| schema_id.len() == 64)
     }
 
-    /// The revision's types.
+    /// The definitions of all the revision's types.
     #[inline]
     pub fn layout(self) -> &'static Layout {
         self.entry.layout()
@@ -99,8 +99,8 @@ impl Revision {
         [std::ptr::from_ref(self.layout()).addr(), peers]
     }
 
-    /// The revisions that share the hash by which this one was found, oldest first, or else only
-    /// this revision. This revision is always the last.
+    /// If this revision was found by a schema hash, returns all revisions that have that hash,
+    /// oldest first. Otherwise returns only this revision. In both cases, this revision comes last.
     pub fn candidates(self) -> Vec<Self> {
         let peers = self.peers.iter().map(|entry| Self::of(entry));
         if self.peers.is_empty() { vec![self] } else { peers.collect() }
@@ -113,8 +113,8 @@ impl Revision {
         let def = self.layout().table(name).ok_or_else(|| self.lacks(name, None))?;
         let agrees =
             |peer: &&RevisionEntry| peer.layout().table(name).is_some_and(|t| t.same_layout(def));
-        // Candidates with the same hash for a root table have the same layout for it, so their
-        // layouts need not be parsed.
+        // If this is a root table and all candidates have the same hash for its kind of file, they
+        // agree on the table. That check saves parsing each candidate's layout.
         let same_hash = def.root_of.is_some_and(|kind| self.agrees_on(kind));
         if same_hash || self.peers.iter().all(agrees) { Ok(def) } else { Err(self.ambiguous(name)) }
     }
@@ -150,7 +150,7 @@ impl Revision {
     }
 
     /// The schema hash or commit to write into a new file of `kind`, so that the file reopens as
-    /// this revision. It is `None` for a schema that has neither.
+    /// this revision. Returns `None` for an added schema that has no hash or commit for `kind`.
     pub fn schema_id(self, kind: Kind) -> Result<Option<&'static str>> {
         if !self.agrees_on(kind) {
             return Err(self.ambiguous(&format!("the schema hash of .{kind} files")));

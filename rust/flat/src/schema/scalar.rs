@@ -71,7 +71,8 @@ impl Scalar {
         least.into()..=most.into()
     }
 
-    /// The wire value of `value`, or `None` if it is out of range. A float type rounds it.
+    /// Converts `value` to a wire value of this type, or returns `None` if `value` is out of range.
+    /// A float type may round the value.
     #[inline]
     pub fn encode_int(self, value: i128) -> Option<u64> {
         if self.is_float() {
@@ -80,7 +81,7 @@ impl Scalar {
         self.range().contains(&value).then(|| value as u64 & (u64::MAX >> (64 - 8 * self.size())))
     }
 
-    /// [`Self::encode_int`] without 128-bit arithmetic.
+    /// Like [`Self::encode_int`], but faster because it avoids 128-bit arithmetic.
     #[inline(always)]
     pub fn encode_i64(self, value: i64) -> Option<u64> {
         match self {
@@ -114,8 +115,8 @@ impl Scalar {
         self.encode_int(value).filter(|_| !self.is_float() || value.abs() <= 1 << digits)
     }
 
-    /// The wire value of `value` in a float type. Returns `None` for other types, or if a finite
-    /// value would overflow.
+    /// Converts `value` to a wire value of this float type. Returns `None` if this is not a float
+    /// type, or if a finite value would overflow.
     #[inline]
     pub fn encode_float(self, value: f64) -> Option<u64> {
         let narrow = value as f32;

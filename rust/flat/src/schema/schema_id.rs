@@ -12,18 +12,18 @@ use super::store;
 /// A schema hash or, in files from before hashes existed, the compiler's commit.
 #[derive(Clone, Copy, Debug)]
 pub enum SchemaId<'a> {
-    /// 64 hex digits.
+    /// A schema hash, as 64 hex digits.
     Hash(&'a str),
-    /// 40 hex digits.
+    /// The compiler's git commit, as 40 hex digits.
     Commit(&'a str),
 }
 
 impl<'a> SchemaId<'a> {
     /// The slot of the schema id in the root table of every revision.
     pub const SLOT: u16 = store::SCHEMA_ID_SLOT;
-    /// The name of the schema id field in revisions that have a hash.
+    /// The name of the schema id field in revisions that store a hash there.
     pub const HASH_FIELD: &'static str = "schema_hash";
-    /// The name of the schema id field in revisions that have a commit.
+    /// The name of the schema id field in revisions that store a commit there.
     pub const COMMIT_FIELD: &'static str = "ttmlir_git_hash";
 
     /// Parses `text`, or returns `None` if it is not 40 or 64 hex digits.
@@ -35,7 +35,8 @@ impl<'a> SchemaId<'a> {
         })
     }
 
-    /// The kind of file that has this hash.
+    /// The kind of file that this hash belongs to. Returns `None` for a commit, or for a hash that
+    /// is not in the catalog.
     pub fn kind(self) -> Option<Kind> {
         let Self::Hash(hash) = self else { return None };
         by_hash().get(hash).map(|users| users.kind)
@@ -64,8 +65,8 @@ impl<'a> SchemaId<'a> {
             Self::Hash(hash) => Revision::by_hash(hash).filter(|_| self.kind() == Some(kind)),
             Self::Commit(commit) => {
                 let revision = Revision::of(by_commit().get(commit.get(..ID_DIGITS)?)?);
-                // Compilers of a revision that has hashes never write a commit here, so such a
-                // commit identifies no revision.
+                // If the commit's revision has schema hashes, its compiler writes a hash and never
+                // a commit. A file with this commit is then not of that revision.
                 revision.schema_hash(kind).is_none().then_some(revision)
             }
         }
@@ -102,8 +103,8 @@ pub(crate) fn check_layout(own: Revision, target: Revision, kind: Kind) -> Resul
     ))
 }
 
-/// Chooses the schema id for a new root table, so that the file reopens as `revision`. Returns
-/// `None` to keep the id that the input has `given`.
+/// Chooses the schema id for a new root table, so that the file reopens as `revision`. `given` is
+/// the id in the caller's input, if any. A result of `None` means that nothing needs to change.
 pub(crate) fn schema_id_to_write(
     revision: Revision,
     root: &TableDef,

@@ -1,5 +1,5 @@
-//! Schemas from outside the catalog: their text format, and the user's folder that stores them by
-//! schema hash or commit.
+//! Saves and loads schemas from outside the catalog. Each is a text file in the user's data folder,
+//! named after its schema hash or commit.
 //!
 //! The text has the line `ttflat-schema 1`, then `KEY VALUE` lines, an empty line, and a listing.
 
@@ -28,7 +28,8 @@ pub(super) fn is_schema_id(text: &str) -> bool {
     matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-/// Parses a listing. Layouts are never freed, so each distinct listing is parsed only once.
+/// Parses a listing into a layout. Layouts are never freed, so they are cached: parsing the same
+/// listing again uses no more memory.
 pub(super) fn layout_of(listing: &[&str]) -> Result<&'static Layout> {
     static LAYOUTS: AppendMap<u128, Layout, 16> = AppendMap::new();
     LAYOUTS.get_or_try_insert(digest(listing), || {
@@ -56,7 +57,8 @@ fn check_roots(layout: &Layout) -> Result<()> {
     Ok(())
 }
 
-/// The revision with `layout` and these schema ids. Equal arguments give the same revision.
+/// Returns an added revision that has `layout` and these schema ids. Revisions are cached, so equal
+/// arguments give the same revision.
 pub(super) fn revision(
     source: &str,
     schema_ids: [Option<&str>; 3],
@@ -100,8 +102,8 @@ pub(super) fn parse(text: &str) -> Result<Revision> {
 }
 
 impl Revision {
-    /// A text that parses back to this revision with the same candidates: an id, a hash, or the
-    /// whole text of an added schema.
+    /// Serialises the revision as an id, a schema hash, or the whole text of an added schema.
+    /// Parsing the result gives the same revision, with the same candidates.
     pub fn to_text(self) -> String {
         let Some(source) = self.source() else {
             let mut hashes = self.entry.hashes.into_iter().flatten();
@@ -143,7 +145,7 @@ pub(super) fn find(kind: Kind, schema_id: &str) -> Result<Option<Revision>> {
     }
 }
 
-/// Stores `schema` for the files of `kind` that have this schema id.
+/// Saves `schema` in the user's folder, so that files of `kind` with this schema id open with it.
 pub(crate) fn save(schema: Revision, kind: Kind, schema_id: &str) -> Result<()> {
     let Some((folder, path)) = folder().zip(stored_path(kind, schema_id)) else {
         return Err(error!(Value, "there is no home folder to keep schemas in"));
@@ -168,13 +170,13 @@ fn stored_paths(prefix: &str) -> Vec<PathBuf> {
     paths
 }
 
-/// Every schema that the user added whose hash or commit starts with `prefix`.
+/// Loads each added schema whose hash or commit starts with `prefix`.
 pub fn list(prefix: &str) -> Result<Vec<Revision>> {
     stored_paths(prefix).iter().map(|path| load(path)).collect()
 }
 
-/// Deletes the only added schema whose hash or commit starts with `prefix`. This works even if its
-/// file is damaged.
+/// Deletes the added schema whose hash or commit starts with `prefix`. Fails unless exactly one
+/// schema matches. This works even if the schema's file is damaged.
 pub fn remove(prefix: &str) -> Result<()> {
     match &stored_paths(&prefix.trim().to_ascii_lowercase())[..] {
         [path] if !prefix.trim().is_empty() => {

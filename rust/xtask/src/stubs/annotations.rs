@@ -1,12 +1,13 @@
-//! The annotations of fields: what reading a field gives (`view_*`), and what a field accepts when
-//! it is written (`input_*`). `_in` is `python/ttflat/_stubs/inputs.pyi`.
+//! Makes the Python type annotations of fields. The `view_*` functions annotate what reading a
+//! field returns, and the `input_*` functions annotate what a field accepts when it is written. In
+//! the annotations, `_in` is the module `python/ttflat/_stubs/inputs.pyi`.
 
 use ttflat_flat::schema::{Scalar, Type, short_name};
 
 use super::names::{ENUMS, MODULES, Scope, either, is_declared_as};
 
-/// The name of the alias for everything that a field of the type `name` accepts. It is `Any` if the
-/// newest declaration of `name` has none of `keywords`.
+/// Returns the name of the type alias that lists the inputs accepted for the schema type `name`.
+/// Returns `Any` if the newest declaration of `name` uses none of `keywords`, such as `table`.
 fn input_alias(scope: Scope<'_>, name: &str, keywords: &[&str]) -> String {
     if is_declared_as(name, keywords) { scope.private(name, "Input") } else { "Any".to_owned() }
 }
@@ -29,7 +30,8 @@ fn input_element(scope: Scope<'_>, ty: Type) -> String {
     }
 }
 
-/// The annotation for writing a value that has had each of `types`.
+/// The annotation for the inputs that a field accepts. `types` are all the types that the field has
+/// had in any revision.
 pub fn input_member(scope: Scope<'_>, types: &[Type]) -> String {
     let mut all = Vec::new();
     let mut elements = Vec::new();
@@ -40,36 +42,37 @@ pub fn input_member(scope: Scope<'_>, types: &[Type]) -> String {
             _ => all.push(input_element(scope, *ty)),
         }
     }
-    // All vectors share one annotation. Given a union of vector types, mypy would infer a list's
-    // elements with no context.
+    // Emit one `Vector[A | B]` rather than `Vector[A] | Vector[B]`. With the second form, mypy
+    // would infer the type of a list's elements without using the annotation.
     if !elements.is_empty() {
         all.push(format!("_in.Vector[{}]", either(elements)));
     }
     either(all)
 }
 
-/// The annotation for writing a table's field that has had each of `types`. None leaves it absent.
+/// Like `input_member`, but also allows `None`, which leaves a table's field absent.
 pub fn input_field(scope: Scope<'_>, types: &[Type]) -> String {
     format!("{} | None", input_member(scope, types))
 }
 
-/// The classes that have the short name of `name`, in any module.
+/// Finds the classes, in any module, whose name is `name` without its namespace.
 ///
-/// Types have moved between namespaces, so reading a field may give any of these classes. Such a
-/// value must be accepted by a field that has only ever had one of them.
+/// Types have moved between namespaces, so reading a field may give any of these classes. The user
+/// must be able to write that value to another field, even if the other field has only ever had one
+/// of the classes.
 fn classes_of_same_name(scope: Scope<'_>, name: &str, keywords: &[&str]) -> Vec<String> {
     let names = MODULES.map(|(namespace, _)| format!("{namespace}.{}", short_name(name)));
     let declared = names.iter().filter(|name| is_declared_as(name, keywords));
     declared.map(|name| scope.class(name, keywords)).collect()
 }
 
-/// A field whose table's name ends in `Ref` also accepts a handle of `TTNNProgram` or
-/// `MetalProgram`.
+/// Returns the annotation for a handle, if `table` accepts one. Wherever a table whose name ends in
+/// `Ref` is expected, a handle from `TTNNProgram` or `MetalProgram` may be given instead.
 fn handle(table: &str) -> Option<String> {
     table.ends_with("Ref").then(|| "_core.Handle".to_owned())
 }
 
-/// Everything that is accepted as the table `name`.
+/// The annotation for all inputs that are accepted where the table `name` is expected.
 pub fn input_table(scope: Scope<'_>, name: &str) -> String {
     let class = short_name(name);
     let mut all = vec![format!("_core.Offset[{class}]"), format!("{class}Dict")];
@@ -79,7 +82,7 @@ pub fn input_table(scope: Scope<'_>, name: &str) -> String {
     either(all)
 }
 
-/// Everything that is accepted as the struct `name`.
+/// The annotation for all inputs that are accepted where the struct `name` is expected.
 pub fn input_structure(scope: Scope<'_>, name: &str) -> String {
     let fields = scope.history.fields_of(name);
     let types: Vec<_> = fields.iter().flat_map(|field| field.types.clone()).collect();
@@ -87,7 +90,8 @@ pub fn input_structure(scope: Scope<'_>, name: &str) -> String {
     format!("Sequence[{}] | _types.Array | {dict} | _in.UntypedDict", input_member(scope, &types))
 }
 
-/// Everything that is accepted as one of the `members` of the enum, flags or union `name`.
+/// The annotation for all inputs that select one of `members`. `name` is the enum, flags or union
+/// that has those members.
 pub fn input_enumeration(scope: Scope<'_>, name: &str, members: &[&str]) -> String {
     let no_member = scope.history.unions.contains_key(name).then_some("NONE");
     let literals: Vec<_> =
@@ -101,10 +105,11 @@ pub fn input_enumeration(scope: Scope<'_>, name: &str, members: &[&str]) -> Stri
     either(all)
 }
 
-/// Everything that is accepted as the value of the union `name`.
+/// The annotation for all inputs that are accepted as the value of the union `name`.
 ///
-/// mypy gives a list of offsets of several members the type of their common base class. If two
-/// unions share several members, mypy may pick the base of either union, so each accepts both.
+/// When a list holds offsets of different member tables, mypy infers the members' common base
+/// class, which stands for a union. If two unions share several members, mypy may pick the base
+/// class of either union. So each of the two unions accepts both base classes.
 pub fn input_union(scope: Scope<'_>, name: &str) -> String {
     let tables = &scope.history.unions[name];
     let mut all = Vec::new();
@@ -122,7 +127,8 @@ pub fn input_union(scope: Scope<'_>, name: &str) -> String {
     either(all)
 }
 
-/// A union with more members is annotated as `Table`, which users narrow with `isinstance`.
+/// A union with more than this many members is annotated as plain `Table`, which users narrow with
+/// `isinstance`.
 const MAX_LISTED_MEMBERS: usize = 8;
 
 fn view_alternatives(scope: Scope<'_>, ty: Type) -> Vec<String> {
@@ -150,12 +156,14 @@ fn view_alternatives(scope: Scope<'_>, ty: Type) -> Vec<String> {
     }]
 }
 
-/// The annotation for reading a struct's field that has had each of `types`.
+/// The annotation for the value read from a struct's field. `types` are all the types that the
+/// field has had in any revision.
 pub fn view_member(scope: Scope<'_>, types: &[Type]) -> String {
     either(types.iter().flat_map(|ty| view_alternatives(scope, *ty)))
 }
 
-/// The annotation for reading a table's field that has had each of `types`.
+/// The annotation for the value read from a table's field. `types` are all the types that the field
+/// has had in any revision.
 pub fn view_field(scope: Scope<'_>, types: &[Type]) -> String {
     let may_be_absent = types.iter().any(|ty| !matches!(ty, Type::Scalar(_) | Type::Enum(_)));
     let present = types.iter().flat_map(|ty| view_alternatives(scope, *ty));

@@ -1,4 +1,5 @@
-//! The declarations of a stub: classes, `TypedDict`s and the aliases of what fields take.
+//! Writes the declarations in a stub: classes, `TypedDict`s, and type aliases for the inputs that
+//! fields accept.
 
 use ttflat_flat::schema::{Declared, Type, declared_types, short_name};
 
@@ -12,8 +13,8 @@ fn alias(name: &str, value: &str) -> String {
     format!("\n{name}: TypeAlias = {value}\n")
 }
 
-/// A `TypedDict` of the fields of `owner`. It uses the call syntax, since a field may be named
-/// `in`.
+/// Declares a `TypedDict` with the fields of the table or struct `owner`. The declaration uses the
+/// call syntax, because the class syntax does not allow a field named `in`.
 fn typed_dict(
     scope: Scope<'_>,
     class: &str,
@@ -29,8 +30,8 @@ fn typed_dict(
     format!("\n{class} = TypedDict(\"{class}\", {{\n{entries}}}, total=False)\n")
 }
 
-/// Declares a base class for each union of the module. In the stubs, the union's members derive
-/// from it.
+/// Declares a base class for each union of the module. In the stubs, the class of each member table
+/// derives from the union's base class.
 pub fn union_bases(scope: Scope<'_>) -> String {
     let mut text = String::new();
     for union in scope.history.unions.keys().filter(|name| namespace_of(name) == scope.namespace) {

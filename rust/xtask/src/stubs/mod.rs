@@ -1,6 +1,7 @@
 //! Makes the type stubs of `ttflat.common`, `ttflat.ttnn` and `ttflat.metal` from the catalog.
 //!
-//! A class stands for a name in every revision, so it has every field that any revision gives it.
+//! One Python class represents a type in all revisions, so the class has every field that the type
+//! has ever had.
 
 mod annotations;
 mod classes;

@@ -1,4 +1,5 @@
-//! The types of the catalog over all revisions, and how a stub spells their names.
+//! Collects the history of the catalog's types over all revisions, and spells type names for the
+//! stubs.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,11 +10,11 @@ use ttflat_flat::schema::{Type, declared_types, short_name};
 pub const MODULES: [(&str, &str); 3] =
     [("tt.target", "common"), ("tt.target.ttnn", "ttnn"), ("tt.target.metal", "metal")];
 
-/// The keywords whose types become enums in Python.
+/// Types that are declared with these catalog keywords become enums in Python.
 pub const ENUMS: &[&str] = &["enum", "flags", "union"];
 
 /// The names that get a trailing underscore as attributes: Python's keywords, and a view's methods.
-/// The list must match `attribute_name` in `ttflat._tables.classes`.
+/// The list must match `attribute_name` in `rust/python/src/views/names.rs`.
 const RESERVED: &str = "False None True and as assert async await break class continue def del \
     elif else except finally for from global if import in is lambda nonlocal not or pass raise \
     return try while with yield \
@@ -28,14 +29,15 @@ pub fn attribute(name: &str) -> String {
     if RESERVED.split(' ').any(|word| word == name) { format!("{name}_") } else { name.to_owned() }
 }
 
-/// The names by which a builder or a dict takes a field.
+/// The names that a builder or a dict accepts for `field`: the name in the schema and, if
+/// different, the attribute name, such as `in` and `in_`.
 pub fn spellings(field: &str) -> Vec<String> {
     let mut names = vec![field.to_owned(), attribute(field)];
     names.dedup();
     names
 }
 
-/// `A | B`, with each alternative once.
+/// Joins annotations into a union such as `A | B`, without duplicates.
 pub fn either(alternatives: impl IntoIterator<Item = String>) -> String {
     let mut distinct = Vec::new();
     for alternative in alternatives {
@@ -46,8 +48,8 @@ pub fn either(alternatives: impl IntoIterator<Item = String>) -> String {
     distinct.join(" | ")
 }
 
-/// Whether the newest declaration of `name` has one of `keywords`. The class of `name` follows that
-/// declaration.
+/// Whether the newest declaration of the type `name` uses one of `keywords`, such as `table`. Only
+/// the newest counts, because the type's Python class is made from that declaration.
 pub fn is_declared_as(name: &str, keywords: &[&str]) -> bool {
     let last = declared_types().iter().rfind(|declared| declared.name == name);
     last.is_some_and(|last| keywords.contains(&last.keyword))
@@ -61,8 +63,8 @@ pub struct Scope<'a> {
 }
 
 impl Scope<'_> {
-    /// The prefix, such as `_common.`, by which this stub refers to the module that has the type
-    /// `name`.
+    /// Returns the module prefix, such as `_common.`, that this stub must put before the type
+    /// `name`. The prefix is empty for a type in the stub's own module.
     fn prefix(self, name: &str) -> String {
         let module = MODULES.iter().find(|(namespace, _)| *namespace == namespace_of(name));
         match module.expect("each namespace of the catalog has a module") {
@@ -71,7 +73,8 @@ impl Scope<'_> {
         }
     }
 
-    /// The class of the type `name`, or `Any` if its newest declaration has none of `keywords`.
+    /// Returns the Python class name for the type `name`, with any module prefix. Returns `Any` if
+    /// the type's newest declaration uses none of `keywords`.
     pub fn class(self, name: &str, keywords: &[&str]) -> String {
         if !is_declared_as(name, keywords) {
             return "Any".to_owned();
@@ -79,7 +82,8 @@ impl Scope<'_> {
         format!("{}{}", self.prefix(name), short_name(name))
     }
 
-    /// A private name that goes with the type `name`, such as `_TensorRefInput`.
+    /// Makes the name of a private helper for the type `name`. For example, `TensorRef` with the
+    /// suffix `Input` gives `_TensorRefInput`.
     pub fn private(self, name: &str, suffix: &str) -> String {
         format!("{}_{}{suffix}", self.prefix(name), short_name(name))
     }
@@ -94,9 +98,9 @@ pub struct FieldHistory {
 /// The fields of each table and struct, and the members of each union, over all revisions.
 #[derive(Default)]
 pub struct History {
-    /// The fields of each table and struct, those of newer revisions first.
+    /// The fields of each table and struct. Fields of newer revisions come first.
     fields: BTreeMap<&'static str, Vec<FieldHistory>>,
-    /// The tables that each union has held.
+    /// For each union, the tables that have been its members in any revision.
     pub unions: BTreeMap<&'static str, BTreeSet<&'static str>>,
 }
 
