@@ -1,4 +1,5 @@
-//! Routes one call of the unwinder through `src/cpython/exit.rs`, which says why.
+//! Has the linker redirect one function of the stack unwinder to a wrapper in
+//! `src/cpython/exit.rs`. The wrapper keeps daemon threads from aborting the process at exit.
 
 use std::env::var;
 

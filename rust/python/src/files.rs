@@ -1,4 +1,4 @@
-//! Opens and checks files of any kind, guards outputs, and formats text for printing.
+//! Opens and checks files of any kind, validates output paths, and formats text for printing.
 
 use std::path::PathBuf;
 
@@ -15,7 +15,7 @@ use crate::revision;
 use crate::tensors::tensor::Tensor;
 use crate::views::binary::{Binary, options};
 
-/// Opens a program, descriptor or tensor file. The contents decide which it is.
+/// Opens a program, descriptor or tensor file. The kind of file is detected from its contents.
 #[pyfunction]
 fn load_file<'py>(
     py: Python<'py>,
@@ -37,7 +37,8 @@ fn check<'py>(
     revision: Option<&Bound<'py, PyAny>>,
     against: Option<&Checkpoint>,
 ) -> Result<Vec<Bound<'py, PyAny>>> {
-    // Python checks the files of a cache one call at a time, so the last manifest outlives the call.
+    // Python calls this once for each file of a cache. Keep the last manifest between calls, so
+    // that it is not parsed again for every file.
     static MANIFESTS: ManifestCache = ManifestCache::new();
     let py = target.py();
     let options = CheckOptions::new()

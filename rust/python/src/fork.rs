@@ -1,12 +1,13 @@
-//! Keeps a forked child from inheriting a lock of PyO3's, or of an import that ttflat began.
+//! Keeps a forked child from inheriting a held lock, either inside PyO3 or for an import that
+//! ttflat began.
 //!
-//! PyO3 and the `numpy` crate make some values on first use, under a lock. A hook uses each of those
-//! values just before a fork. The hook thereby waits for any thread that is making one, and once a
-//! value is made, its lock is never taken again.
+//! PyO3 and the `numpy` crate initialise some values on first use, under a lock. Just before a
+//! fork, a hook uses each of those values, and so waits for any thread that is still initialising a
+//! value. Once a value is initialised, its lock is never taken again.
 //!
-//! The values are private to those crates. The list was checked against PyO3 0.30.1 and
-//! `numpy` 0.30.0. Without an entry, a child can hang in `tests/safety/test_forking.py`, unless the
-//! entry's comment says that no test reaches it.
+//! The values are private to those crates, so the hook makes ordinary calls that use them. The
+//! calls were checked against PyO3 0.30.1 and `numpy` 0.30.0. Removing any call can hang a child in
+//! `tests/safety/test_forking.py`, unless a comment says that no test covers that call.
 
 use std::path::Path;
 
@@ -26,12 +27,13 @@ fn finish_first_uses(py: Python<'_>) -> PyResult<()> {
     none.get_type().name()?;
     none.get_type().module()?;
     Path::new(".").into_pyobject(py)?;
-    // No test reaches these two locks, which are in PyO3's `is_30bit_layout`, on free-threaded
-    // Python, and in its `argument_extraction_error`.
+    // No test covers the next two calls. The first takes the lock in PyO3's `is_30bit_layout`, on
+    // free-threaded Python. The second takes the lock in PyO3's `argument_extraction_error`.
     i128::MAX.into_pyobject(py)?;
     let _refused = py.import("ttflat._core")?.call_method1("printable", (0,));
 
-    // While this waits for one of the three modules, another thread may begin to import the next.
+    // Make one pass for each of the three lazily imported modules. While a pass waits for one
+    // import, another thread may begin a different import.
     for _ in 0..3 {
         finish_imports(py)?;
     }
@@ -39,9 +41,9 @@ fn finish_first_uses(py: Python<'_>) -> PyResult<()> {
 }
 
 fn finish_imports(py: Python<'_>) -> PyResult<()> {
-    // A module that cannot be imported holds no lock.
+    // Ignore a failed import, because it leaves no lock held.
     let _missing = ML_DTYPES.get_if_used(py);
-    // No test reaches this import while it is under way.
+    // No test covers a fork during the import of `numpy.ma`.
     let _missing = NUMPY_MA.get_if_used(py);
     if let Ok(Some(module)) = NUMPY.get_if_used(py) {
         let _ = PyArrayDescr::new(py, "uint8")?.itemsize();

@@ -1,4 +1,5 @@
-//! `ttflat._core`: converts values between Python and the `ttflat` crates, and releases the GIL.
+//! The extension module `ttflat._core`. It converts values between Python and the `ttflat` crates,
+//! and releases the GIL during long calls.
 
 mod batches;
 mod buffers;

@@ -8,7 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use once_cell::race::OnceBox;
 use pyo3::prelude::*;
 
-/// A Python string that is made once.
+/// Returns an interned Python string, which is made on first use. Unlike `pyo3::intern!`, this
+/// takes no lock.
 macro_rules! intern {
     ($py:expr, $text:literal) => {{
         use pyo3::types::PyString;
@@ -46,7 +47,8 @@ impl LazyModule {
         Ok(module.bind(py))
     }
 
-    /// Returns the module if any thread has begun to import it, and waits for that import to end.
+    /// If any thread has begun to import the module, waits for that import to finish and returns
+    /// the module. Otherwise returns `None`.
     pub fn get_if_used<'py>(&self, py: Python<'py>) -> PyResult<Option<&Bound<'py, PyModule>>> {
         let is_loaded = py.import("sys")?.getattr("modules")?.contains(self.name)?;
         if is_loaded || self.is_wanted.load(Ordering::Relaxed) {

@@ -1,4 +1,4 @@
-//! The class `ttflat.Revision`, and the conversion of every kind of value that `revision=` accepts.
+//! The class `ttflat.Revision`, and the code that resolves a `revision=` argument to a revision.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -75,7 +75,8 @@ fn remove_schema(id: &str) -> Result<()> {
 
 #[pymethods]
 impl Revision {
-    /// The revision's short name: in the catalog, the first ten digits of its commit.
+    /// The revision's short name. For a revision in the catalog, this is the first ten digits of
+    /// the commit hash.
     #[getter]
     fn id(&self) -> &'static str {
         self.0.id()
@@ -94,7 +95,8 @@ impl Revision {
         self.0.date()
     }
 
-    /// The `version.patch` that a compiler built from the commit writes into its files.
+    /// The value of `version.patch` in files from a compiler that was built at this revision's
+    /// commit.
     #[getter]
     fn patch(&self) -> u32 {
         self.0.patch()
@@ -114,7 +116,7 @@ impl Revision {
         self.0.source()
     }
 
-    /// Return the text of one `.fbs` file with every type that a kind of file needs.
+    /// Return the text of a single `.fbs` schema that defines every type used by files of `kind`.
     ///
     /// `kind` is "ttnn", "ttm" or "ttsys". flatc compiles the result with no include path.
     #[pyo3(signature = (kind = "ttnn"))]
@@ -124,7 +126,8 @@ impl Revision {
 
     /// Return each type's definition by its qualified name, as `ttflat schema show` prints it.
     ///
-    /// A definition is a list of lines: a heading, and then the fields in slot order.
+    /// A definition is a list of lines. The first line declares the type, and the remaining lines
+    /// list its fields in slot order.
     fn types(&self) -> BTreeMap<&'static str, &'static [&'static str]> {
         self.0.layout().blocks()
     }

@@ -1,4 +1,4 @@
-//! The argument `threads`.
+//! Validates the `threads=` argument that many functions take.
 
 use std::num::NonZeroUsize;
 
@@ -6,7 +6,8 @@ use ttflat::error;
 
 use crate::errors::Result;
 
-/// At most how many threads a call may use; `None` for the default.
+/// Converts `threads`, the maximum number of threads that a call may use. `None` means the default,
+/// and a count below 1 is an error.
 pub fn threads_argument(threads: Option<i64>) -> Result<Option<NonZeroUsize>> {
     let Some(count) = threads else { return Ok(None) };
     match usize::try_from(count).ok().and_then(NonZeroUsize::new) {

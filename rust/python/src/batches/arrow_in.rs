@@ -45,8 +45,9 @@ impl Chunks {
         if let Some(method) = object.getattr_opt(intern!(py, "__arrow_c_stream__"))? {
             let capsule = method.call0()?.cast_into::<PyCapsule>().map_err(PyErr::from)?;
             let pointer = capsule.pointer_checked(Some(c"arrow_array_stream"))?;
-            // SAFETY: by the interface, a capsule of this name holds a valid stream. This moves it
-            // out, and leaves a released one for the capsule to drop.
+            // SAFETY: the PyCapsule interface guarantees that a capsule of this name holds a valid
+            // stream. `from_raw` moves the stream out, and leaves a released stream for the capsule
+            // to drop.
             let stream = unsafe { FFI_ArrowArrayStream::from_raw(pointer.as_ptr().cast()) };
             return interruptible(py, || Self::of_stream(stream)).map(Some);
         }
@@ -56,7 +57,7 @@ impl Chunks {
         let (schema, array): (Bound<'_, PyCapsule>, Bound<'_, PyCapsule>) =
             method.call0()?.extract()?;
         let pointer = array.pointer_checked(Some(c"arrow_array"))?;
-        // SAFETY: as for the stream above.
+        // SAFETY: a capsule of this name holds a valid array, which `from_raw` moves out.
         let array = unsafe { FFI_ArrowArray::from_raw(pointer.as_ptr().cast()) };
         if array.is_released() {
             return Err(error!(Value, "this Arrow array has been read already").into());
@@ -77,8 +78,8 @@ impl Chunks {
 
     fn new(schema: &FFI_ArrowSchema, source: ChunkSource) -> ttflat::Result<Self> {
         let data_type = DataType::try_from(schema).map_err(unreadable)?;
-        // Ignore metadata that is not UTF-8. ttflat's own metadata is always text, so such metadata
-        // is another library's.
+        // Ignore metadata that is not UTF-8. Only ttflat's own metadata is needed, and that is
+        // always text.
         let metadata = schema.metadata().map(HashMap::from_iter).unwrap_or_default();
         Ok(Self {
             data_type,
@@ -108,8 +109,9 @@ impl Chunks {
             // checked.
             return Ok(is_first.then(|| ArrayData::new_empty(&self.data_type)));
         }
-        // SAFETY: by the interface, the array is valid and of its schema's type. We own it, and
-        // both structs have the layout of `ArrowArray`.
+        // SAFETY: the producer guarantees that the array is valid and has its schema's type. We own
+        // the array, and `FFI_ArrowArray` and `ArrayHead` both follow the layout of C's
+        // `ArrowArray`.
         let data = unsafe {
             if self.has_null_type {
                 drop_buffers_of_nulls((&raw mut array).cast(), &self.data_type);
@@ -128,10 +130,11 @@ impl Iterator for Chunks {
     }
 }
 
-/// The schema that a capsule holds.
+/// Borrows the Arrow schema inside `capsule`. Fails if the schema was already released.
 pub fn schema_in<'a>(capsule: &'a Bound<'_, PyCapsule>) -> Result<&'a FFI_ArrowSchema> {
     let pointer = capsule.pointer_checked(Some(c"arrow_schema"))?.cast::<FFI_ArrowSchema>();
-    // SAFETY: by the interface, a capsule of this name holds a schema for as long as it lives.
+    // SAFETY: the PyCapsule interface guarantees that a capsule of this name holds a schema for as
+    // long as the capsule lives.
     let schema = unsafe { pointer.as_ref() };
     if schema.release().is_none() {
         return Err(error!(Value, "this Arrow schema has been read already").into());
@@ -144,7 +147,8 @@ fn check_status(stream: &mut FFI_ArrowArrayStream, status: c_int) -> ttflat::Res
     if status == 0 {
         return Ok(());
     }
-    // SAFETY: after a failure, the callback gives null or a text that lasts until the next call.
+    // SAFETY: after a failure, `get_last_error` returns null, or a C string that stays valid until
+    // the next call on the stream.
     let cause = unsafe {
         let text = stream.get_last_error().map(|get| get(stream)).filter(|text| !text.is_null());
         text.map(|text| CStr::from_ptr(text).to_string_lossy().into_owned())
@@ -178,7 +182,7 @@ struct ArrayHead {
 /// that such an array has no buffers.
 ///
 /// # Safety
-/// `array` must be a valid array of this type, which the caller owns.
+/// The caller must own `array`, which must be a valid array of the type `data_type`.
 unsafe fn drop_buffers_of_nulls(array: *mut ArrayHead, data_type: &DataType) {
     let children = match data_type {
         DataType::Struct(fields) => &fields[..],
@@ -187,8 +191,8 @@ unsafe fn drop_buffers_of_nulls(array: *mut ArrayHead, data_type: &DataType) {
         | DataType::FixedSizeList(element, _) => std::slice::from_ref(element),
         _ => &[],
     };
-    // SAFETY: a valid array has `n_children` valid children, in the order of the fields of its
-    // type.
+    // SAFETY: a valid array has `n_children` valid children, in the same order as the fields in
+    // `data_type`.
     unsafe {
         if data_type == &DataType::Null {
             (*array).n_buffers = 0;

@@ -36,7 +36,7 @@ fn column_names(schema: &SchemaRef) -> String {
     names.join(", ")
 }
 
-/// The body of `Table.arrow_schema`. `table` is a qualified name.
+/// Implements `Table.arrow_schema`. `table` is the table's qualified name.
 pub fn arrow_schema(
     table: &str,
     revision: &Bound<'_, PyAny>,
@@ -56,8 +56,8 @@ pub struct ArrowTable(
 
 #[pymethods]
 impl ArrowTable {
-    /// Exports the data in its own type. A consumer that requested another type must cast the data
-    /// itself.
+    /// Exports the data as an Arrow stream. The data is not cast to `requested_schema`, so a
+    /// consumer that wants another type must do the cast.
     #[pyo3(signature = (requested_schema = None))]
     pub fn __arrow_c_stream__<'py>(
         &self,

@@ -1,5 +1,5 @@
-//! `ttflat.Batch`, a sequence of views, and its sources: `loads_many`, `select` and
-//! `ttflat.Decoder`.
+//! `ttflat.Batch`, which is a sequence of views, and the three ways to make a batch: `loads_many`,
+//! `select` and `ttflat.Decoder`.
 
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
@@ -26,14 +26,14 @@ use crate::views::view::ViewClass;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// A sequence of views of many tables of one class, which share one buffer.
+/// A sequence of views. All the views have the same table class and share one buffer.
 ///
 /// Get a batch from `loads_many`, `Decoder.feed` or `Binary.select`. `pyarrow.table(batch)` and
-/// `polars.DataFrame(batch)` take all of its fields.
+/// `polars.DataFrame(batch)` import all fields of the rows.
 #[pyclass(frozen, sequence, generic, weakref, module = "ttflat")]
 pub struct Batch {
     pub inner: batch::Batch,
-    /// One `Source` over the buffer for each revision that occurs in the batch.
+    /// A `Source` for each revision that occurs in the batch. All of them share the batch's buffer.
     sources: Arc<[Py<Source>]>,
 }
 
@@ -80,8 +80,9 @@ impl Batch {
     }
 }
 
-/// `collections.abc.Sequence`. `Batch` uses its methods but is not registered with it, because
-/// polars would then treat a batch as a list of objects instead of as Arrow data.
+/// Returns `collections.abc.Sequence`, whose methods `Batch` reuses. `Batch` is not registered as a
+/// `Sequence`, because polars would then treat a batch as a list of objects instead of as Arrow
+/// data.
 fn sequence_class(py: Python<'_>) -> PyResult<Any<'_>> {
     py.import("collections.abc")?.getattr("Sequence")
 }
@@ -126,7 +127,7 @@ impl Batch {
         new_bytes(py, |out| interruptible(py, || self.inner.write(out)))
     }
 
-    /// A batch is pickled as its own rows and their revision.
+    /// Pickles the batch as the bytes of its rows, plus their table name and revision.
     fn __reduce__<'py>(&self, py: Python<'py>) -> Result<(Any<'py>, Bound<'py, PyTuple>)> {
         let arguments = (self.inner.message_type().def().name, self.to_bytes(py)?, self.revision());
         Ok((
@@ -135,11 +136,11 @@ impl Batch {
         ))
     }
 
-    /// Returns a dict with a NumPy array for each path of fields, such as "out.desc.shape[0]".
+    /// Returns a dict that maps each field path, such as "out.desc.shape[0]", to a NumPy array.
     ///
-    /// An enum gives its names, and a vector of numbers gives a 2-D array. An absent value is an
-    /// error unless `fill` gives a value: one for all columns, or a dict by path. `fill` also pads
-    /// shorter vectors.
+    /// An enum field becomes an array of member names, and a vector of numbers becomes a 2-D array.
+    /// An absent value is an error unless `fill` gives a replacement. `fill` is either one value
+    /// for all columns, or a dict from path to value. It also pads shorter vectors.
     #[pyo3(signature = (*paths, fill = None))]
     fn columns<'py>(
         &self,
@@ -231,7 +232,7 @@ pub fn load_options(verify: bool, threads: Option<i64>) -> Result<LoadOptions> {
     Ok(options)
 }
 
-/// The body of `Table.loads_many`. `table` is a qualified name.
+/// Implements `Table.loads_many`. `table` is the table's qualified name.
 pub fn loads_many(
     table: &str,
     source: &Any<'_>,
@@ -253,7 +254,7 @@ pub fn loads_many(
     Batch::of_messages(py, inner)
 }
 
-/// The body of `Binary.select`.
+/// Implements `Binary.select`, which gathers a file's tables of one class into a batch.
 #[pyfunction]
 pub fn select(py: Python<'_>, binary: &Binary, table: &Any<'_>) -> Result<Batch> {
     let name = table_name(table)?;
@@ -262,15 +263,15 @@ pub fn select(py: Python<'_>, binary: &Binary, table: &Any<'_>) -> Result<Batch>
     Ok(Batch::of_file(inner, binary.source.clone_ref(py)))
 }
 
-/// `feed` keeps the GIL for fewer bytes than this, because it finishes before another thread could
-/// use the GIL.
+/// `feed` releases the GIL only if it has at least this many bytes to decode. A smaller call
+/// finishes before another thread could use the GIL.
 const DETACH_FROM: usize = 64 << 10;
 
-/// Turns the chunks of a stream of messages into batches, for sockets and asyncio.
+/// Decodes a stream of messages that arrives in chunks, as from a socket or asyncio, into batches.
 #[pyclass(frozen, generic, module = "ttflat")]
 pub struct Decoder {
     inner: Mutex<batch::Decoder>,
-    /// A copy of the decoder's count of pending bytes, which other threads can read while a call
+    /// A copy of `inner`'s count of pending bytes. Other threads can read the copy while a call
     /// holds the lock.
     pending: AtomicUsize,
 }
@@ -304,12 +305,13 @@ impl Decoder {
         Ok(Self { inner, pending: AtomicUsize::new(0) })
     }
 
-    /// Returns the messages that `chunk` completes. They are copied, so the memory of `chunk` may
-    /// be reused.
+    /// Returns the messages that `chunk` completes. The messages are copied, so the memory of
+    /// `chunk` may be reused.
     ///
-    /// A bad message raises only after all valid messages before it have been returned: in this
-    /// call or the next, and in every later call. If a warning is raised as an error, no message is
-    /// lost, and the next call returns them.
+    /// A bad message raises an error only after all valid messages before it have been returned.
+    /// The error thus comes from this call or the next, and every later call repeats it. If a
+    /// warning is raised as an error, the decoded messages are kept, and the next call returns
+    /// them.
     fn feed(&self, chunk: &Bound<'_, PyAny>) -> Result<Batch> {
         let py = chunk.py();
         let bytes = buffers::borrow_or_copy(chunk)?;

@@ -41,8 +41,9 @@ pub fn columns(
     Ok(columns)
 }
 
-/// Flattens `mapping` into pairs of a path and its values. A nested dict that holds an array with
-/// one value per row is a group of columns. Any other dict is one value for all rows.
+/// Flattens `mapping` into pairs of a path and its values. A nested dict is split into separate
+/// columns if it holds an array with one value per row. Any other dict is a single value that all
+/// rows share.
 fn entries<'py>(
     mapping: &Bound<'py, PyMapping>,
     prefix: &str,
@@ -75,8 +76,8 @@ fn entries<'py>(
 }
 
 fn column(values: &Any<'_>, ty: Type, revision: Revision) -> Result<Column> {
-    // A pandas series, recognised by `isna`, also offers Arrow data. That is not used, because it
-    // needs pyarrow.
+    // Skip the Arrow interface of a pandas series, because pandas needs pyarrow for it. A series is
+    // recognised by its `isna` method.
     if !values.hasattr(intern!(values.py(), "isna"))?
         && let Some(chunks) = Chunks::of(values)?
     {
@@ -117,8 +118,8 @@ fn as_array_or_list<'py>(values: &Any<'py>) -> Result<Any<'py>> {
         return Ok(values.clone());
     }
     let array = NUMPY.get(py)?.call_method1("asarray", (values,))?;
-    // `asarray` turns the missing values of a series into NaN. They must become `None` instead of
-    // being written as numbers.
+    // `asarray` turns the missing values of a series into NaN. Replace those values with `None`, so
+    // that they are not written as numbers.
     let Some(isna) = values.getattr_opt(intern!(py, "isna"))? else { return Ok(array) };
     let missing = isna.call0()?;
     if missing.call_method0("any")?.is_truthy()? {
@@ -133,8 +134,8 @@ fn as_array_or_list<'py>(values: &Any<'py>) -> Result<Any<'py>> {
     Ok(array)
 }
 
-/// Whether `values` has one value for each row: that is, one more level of lists than a value of
-/// the type `ty` has.
+/// Whether `values` holds one value per row, rather than a single value for all rows. Per-row
+/// values are nested one list deeper than a single value of the type `ty`.
 fn has_rows(values: &Any<'_>, ty: Type) -> Result<bool> {
     let object = Object(values.clone());
     if !matches!(object.item()?, Item::List) {
@@ -161,9 +162,9 @@ fn has_rows(values: &Any<'_>, ty: Type) -> Result<bool> {
     })
 }
 
-/// Whether the dict `value` is a whole struct `def`, rather than its first member, which is also a
-/// struct. The two structs may have members of the same name, so this follows the first members
-/// down to a scalar.
+/// Whether the dict `value` describes the struct `def` itself, and not the nested struct that is
+/// `def`'s first member. The two structs may have members of the same name, so the test descends
+/// through the first members until it reaches a scalar.
 fn is_struct(value: &Any<'_>, def: &StructDef) -> Result<bool> {
     let Some(field) = def.fields.first() else { return Ok(true) };
     if !value.contains(field.name)? {

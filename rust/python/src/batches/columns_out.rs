@@ -17,8 +17,9 @@ use crate::views::vector::element_of;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// Converts `column` to a writable array, which takes over its memory. Each null becomes `fill`,
-/// and the array then gets a type that holds both `fill` and the other values exactly.
+/// Converts `column` to a writable NumPy array, reusing the column's memory where possible. Nulls
+/// are replaced by `fill`. If there are nulls, the array gets a dtype that holds both `fill` and
+/// the other values exactly.
 pub fn to_numpy<'py>(column: ArrayRef, fill: &Any<'py>) -> Result<Any<'py>> {
     let py = fill.py();
     NUMPY.get(py)?;
@@ -84,8 +85,8 @@ fn objects<'a, 'py>(py: Python<'py>, texts: impl Iterator<Item = Option<&'a str>
 
 fn flat(py: Python<'_>, values: ArrayRef) -> Result<Any<'_>> {
     if let Some(members) = values.as_dictionary_opt::<Int16Type>() {
-        // Add a spare name, because a union may have no members and `take` still needs an entry for
-        // the null rows.
+        // Append a placeholder name. A union may have no members, but NumPy's `take` still needs a
+        // name to pick for the null rows.
         let names = objects(py, members.values().as_string::<i32>().iter().chain([None]));
         return Ok(
             names.call_method1("take", (PyArray1::from_slice(py, members.keys().values()),))?

@@ -1,4 +1,5 @@
-//! Many messages at once: `dumps_many`, `loads_many`, `Batch` and `Decoder`.
+//! Writes and reads many messages at once, through `dumps_many`, `loads_many`, `Batch` and
+//! `Decoder`.
 
 mod arrow_in;
 mod arrow_out;

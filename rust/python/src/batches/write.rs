@@ -1,4 +1,4 @@
-//! `dumps_many`: recognises the kind of input, and provides the memory for the output.
+//! Implements `dumps_many`: picks the writer for the kind of input, and provides the output memory.
 
 use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
@@ -22,7 +22,7 @@ use crate::views::view::TableView;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// The body of `Table.dumps_many`. `table` is a qualified name.
+/// Implements `Table.dumps_many`. `table` is the table's qualified name.
 pub fn dumps_many<'py>(
     table: &str,
     rows: &Any<'py>,

@@ -1,7 +1,7 @@
 //! A NumPy allocator (NEP 49) that takes memory from the pool of [`Buffer`]s.
 //!
-//! A NumPy array remembers the allocator that made it. So, unlike a view of a `Buffer`, such an
-//! array owns its data like any other array, and can be resized.
+//! A NumPy array remembers the allocator that made it. An array from this allocator therefore owns
+//! its data and can be resized, which an array that merely wraps a `Buffer` cannot.
 #![allow(unsafe_code)]
 
 use std::ffi::c_void;
@@ -23,8 +23,8 @@ const _: () = assert!(size_of::<Buffer>() <= HEADER);
 /// crate has no binding for that function.
 const SET_HANDLER_SLOT: usize = 304;
 
-/// The versions of NumPy's C API that are known to have that slot: the features of NumPy 1.22 or
-/// later, and the ABI of NumPy 1 or 2.
+/// `SET_HANDLER_SLOT` is known to be right if NumPy's C API has at least the feature version of
+/// NumPy 1.22, and at most the ABI version of NumPy 2.
 const FIRST_FEATURE_VERSION: u32 = 0xf;
 const LAST_ABI_VERSION: u32 = 0x0200_0000;
 
@@ -54,23 +54,24 @@ static HANDLER: Handler = {
     Handler { name, version: 1, allocator: Allocator { context: 0, malloc, calloc, realloc, free } }
 };
 
-/// Stores a `Buffer` in the first bytes of its own memory, and returns the address of the data
-/// after it. Returns null if the allocation failed.
+/// Moves the `Buffer` struct into the first bytes of the memory that it owns, and returns the
+/// address just after that header. Returns null if the allocation failed.
 fn into_block(buffer: ttflat::Result<Buffer>) -> *mut u8 {
     let Ok(mut buffer) = buffer else { return ptr::null_mut() };
     let start = buffer.as_mut_ptr();
-    // SAFETY: the buffer has at least `HEADER` bytes, which do not move when it does.
+    // SAFETY: the buffer has at least `HEADER` bytes, and moving the `Buffer` struct does not move
+    // those bytes.
     unsafe {
         start.cast::<Buffer>().write_unaligned(buffer);
         start.add(HEADER)
     }
 }
 
-/// The reverse of [`into_block`].
+/// Takes back the `Buffer` that [`into_block`] stored in front of `data`.
 ///
 /// # Safety
 ///
-/// `data` came from `into_block`, and is not used once the result is dropped.
+/// `data` must come from `into_block`, and must not be used after the result is dropped.
 unsafe fn from_block(data: *mut u8) -> Buffer {
     // SAFETY: `into_block` wrote a `Buffer` there.
     unsafe { data.sub(HEADER).cast::<Buffer>().read_unaligned() }
@@ -87,8 +88,8 @@ extern "C" fn calloc(_: usize, count: usize, size: usize) -> *mut u8 {
 unsafe extern "C" fn realloc(context: usize, data: *mut u8, size: usize) -> *mut u8 {
     let new = malloc(context, size);
     if !new.is_null() && !data.is_null() {
-        // SAFETY: NumPy passes only what this allocator returned, and gives it up on success. The
-        // two blocks are distinct, and each has the bytes that are copied.
+        // SAFETY: NumPy passes only pointers from this allocator, and stops using `data` if this
+        // call succeeds. The two blocks are distinct, and both are large enough for the copy.
         unsafe {
             let old = from_block(data);
             new.copy_from_nonoverlapping(data, size.min(old.len() - HEADER));
@@ -99,7 +100,7 @@ unsafe extern "C" fn realloc(context: usize, data: *mut u8, size: usize) -> *mut
 
 unsafe extern "C" fn free(_: usize, data: *mut u8, _: usize) {
     if !data.is_null() {
-        // SAFETY: NumPy passes only what this allocator returned, and only once.
+        // SAFETY: NumPy passes only pointers from this allocator, and frees each pointer once.
         drop(unsafe { from_block(data) });
     }
 }
@@ -107,8 +108,8 @@ unsafe extern "C" fn free(_: usize, data: *mut u8, _: usize) {
 /// Runs `create` with the pool as NumPy's allocator for this thread. If the version of NumPy's C
 /// API is unknown, NumPy keeps its own allocator.
 pub(super) fn with_pool<T>(py: Python<'_>, create: impl FnOnce() -> PyResult<T>) -> Result<T> {
-    // Check `TTFLAT_POOL_MB` now. The allocator could report a wrong value only as a lack of
-    // memory.
+    // Validate `TTFLAT_POOL_MB` now. Inside the allocator, an invalid setting could only be
+    // reported as running out of memory.
     Buffer::pool_limit()?;
     // SAFETY: these two functions take no arguments, and have the same slots in every NumPy.
     let has_slot = unsafe {
@@ -124,8 +125,8 @@ pub(super) fn with_pool<T>(py: Python<'_>, create: impl FnOnce() -> PyResult<T>)
     };
     let table = table.cast::<PyCapsule>().map_err(PyErr::from)?.pointer_checked(None)?;
     let set_handler = |handler: &Bound<'_, PyAny>| {
-        // SAFETY: the version check above showed that this slot holds `PyDataMem_SetHandler`. It
-        // takes a capsule, and returns a new reference to the previous handler.
+        // SAFETY: the version check above showed that this slot holds `PyDataMem_SetHandler`. That
+        // function takes a capsule, and returns a new reference to the previous handler.
         unsafe {
             let function = table.cast::<SetHandler>().add(SET_HANDLER_SLOT).read();
             Bound::from_owned_ptr_or_err(py, function(handler.as_ptr()))

@@ -35,7 +35,7 @@ pub(super) struct Borrowed {
 
 // SAFETY: the pointer is to plain bytes, which stay valid on any thread while the owner is held.
 unsafe impl Send for Borrowed {}
-// SAFETY: as above.
+// SAFETY: a shared `Borrowed` only reads the bytes, which its owner keeps valid on any thread.
 unsafe impl Sync for Borrowed {}
 
 impl AsRef<[u8]> for Borrowed {
@@ -43,14 +43,14 @@ impl AsRef<[u8]> for Borrowed {
         if self.len == 0 {
             return &[];
         }
-        // SAFETY: `start` and `len` are the extent that the owner reported, and it is still held.
-        // The user promises that the bytes do not change while they are read.
+        // SAFETY: `start` and `len` describe the memory that the owner reported, and `self` keeps
+        // the owner alive. The user promises that the bytes do not change while they are read.
         unsafe { std::slice::from_raw_parts(self.start, self.len) }
     }
 }
 
 impl Borrowed {
-    /// All the bytes of a contiguous array.
+    /// Borrows all the bytes of a contiguous array.
     pub fn contiguous(array: &Bound<'_, PyUntypedArray>) -> Self {
         Self {
             _owner: Owner::Array(array.clone().unbind()),
@@ -60,13 +60,14 @@ impl Borrowed {
     }
 }
 
-/// The fields of NumPy's C struct.
+/// Borrows the C struct behind `array`, which holds its data pointer and flags.
 pub(super) fn fields<'a>(array: &'a Bound<'_, PyUntypedArray>) -> &'a npyffi::PyArrayObject_fields {
     // SAFETY: `array` is a live ndarray.
     unsafe { &(*array.as_array_ptr()).fields }
 }
 
-/// A view of any contiguous buffer that holds plain data.
+/// Returns a `memoryview` of `object`. Fails if the buffer is not contiguous or holds Python
+/// objects.
 fn plain_view<'py>(object: &Bound<'py, PyAny>) -> Result<Bound<'py, PyMemoryView>> {
     let py = object.py();
     let view = match PyMemoryView::from(object) {
@@ -101,20 +102,20 @@ fn holds_objects(view: &Bound<'_, PyMemoryView>) -> PyResult<bool> {
         return Ok(array.dtype().has_object());
     }
     let format = view.getattr(intern!(py, "format"))?;
-    // In a struct's format, member names stand between colons. They are skipped, since a name may
-    // contain an `O`.
+    // The format code `O` means an object. A struct's format also has member names between colons.
+    // Skip those names, since a name may contain an `O`.
     Ok(format.extract::<&str>()?.split(':').step_by(2).any(|codes| codes.contains('O')))
 }
 
-/// Wraps `view` in a NumPy array, to learn its address. The stable ABI of Python 3.10 has no buffer
-/// API that could tell it.
+/// Wraps `view` in a NumPy array, which exposes the address of the data. The stable ABI of Python
+/// 3.10 has no buffer API to get that address directly.
 fn as_byte_array(view: Bound<'_, PyMemoryView>) -> PyResult<Bound<'_, PyUntypedArray>> {
     let py = view.py();
     let array = numpy(py)?.call_method1(intern!(py, "frombuffer"), (view, intern!(py, "uint8")))?;
     Ok(array.cast_into()?)
 }
 
-/// Any contiguous buffer as an array of bytes.
+/// Wraps any contiguous buffer in a NumPy array of bytes, without a copy.
 pub(super) fn byte_array<'py>(object: &Bound<'py, PyAny>) -> Result<Bound<'py, PyUntypedArray>> {
     Ok(as_byte_array(plain_view(object)?)?)
 }
@@ -123,7 +124,8 @@ fn share_bytes(bytes: Bound<'_, PyBytes>) -> Bytes {
     Bytes::from_owner(PyBackedBytes::from(bytes))
 }
 
-/// The bytes of any contiguous buffer, for parsing or keeping. A writable buffer is copied.
+/// Returns the bytes of any contiguous buffer, for a caller that will parse or keep them. A
+/// read-only buffer is borrowed, and a writable buffer is copied.
 pub fn borrow_or_copy(object: &Bound<'_, PyAny>) -> Result<Bytes> {
     let py = object.py();
     if let Ok(bytes) = object.cast::<PyBytes>() {
@@ -136,8 +138,9 @@ pub fn borrow_or_copy(object: &Bound<'_, PyAny>) -> Result<Bytes> {
     Ok(share_bytes(view.call_method0(intern!(py, "tobytes"))?.cast_into().map_err(PyErr::from)?))
 }
 
-/// The bytes of any contiguous buffer, never copied. This is for numbers and opaque data, for which
-/// every bit pattern is valid. Data that holds offsets or text must come from [`borrow_or_copy`].
+/// Borrows the bytes of any contiguous buffer, even a writable one. Use this only for numbers and
+/// opaque data, for which every bit pattern is valid. Data that holds offsets or text must come
+/// from [`borrow_or_copy`].
 pub fn borrow_numbers(object: &Bound<'_, PyAny>) -> Result<Bytes> {
     Ok(match object.cast::<PyBytes>() {
         Ok(bytes) => share_bytes(bytes.clone()),

@@ -1,4 +1,4 @@
-//! DLPack, through which torch, JAX and others exchange tensors.
+//! Imports and exports tensors through DLPack, the exchange protocol of torch, JAX and others.
 #![allow(unsafe_code)]
 
 use bytes::Bytes;
@@ -52,8 +52,8 @@ pub(super) fn import(producer: &Bound<'_, PyAny>) -> PyResult<ImportedDlpack> {
             producer = producer.call_method0(method)?;
         }
     }
-    // dlpark could make this call, but it does not try again without `max_version`, which older
-    // producers refuse.
+    // Call `__dlpack__` here instead of leaving it to the `dlpark` crate. Older producers refuse
+    // `max_version`, and `dlpark` does not retry without that argument.
     let version = [("max_version", (DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION))];
     let capsule = match producer.call_method("__dlpack__", (), Some(&version.into_py_dict(py)?)) {
         Err(cause) if cause.is_instance_of::<PyTypeError>(py) => {
@@ -76,7 +76,8 @@ pub struct DlpackExport {
 }
 
 impl DlpackExport {
-    /// A contiguous array that the consumer will own, and may write to.
+    /// Prepares to export `buffer` as a contiguous array that the consumer will own and may write
+    /// to.
     pub fn owned(mut buffer: Buffer, element: Element, shape: &[usize]) -> Result<Self> {
         let mut strides = vec![element.size(); shape.len()];
         for axis in (1..shape.len()).rev() {
@@ -87,8 +88,8 @@ impl DlpackExport {
         Ok(Self { start, flags: DlpackFlags::IS_COPIED, ..export })
     }
 
-    /// A read-only view, with `strides` in bytes. It can be exported only in a versioned capsule,
-    /// since the older kind has no read-only flag.
+    /// Prepares to export `bytes` as a read-only view, with `strides` in bytes. The view needs a
+    /// versioned capsule, since an unversioned capsule has no read-only flag.
     pub fn read_only(
         bytes: Bytes,
         element: Element,
@@ -107,7 +108,7 @@ impl DlpackExport {
         })
     }
 
-    /// The capsule that `__dlpack__` returns.
+    /// Wraps the array in a capsule, for `__dlpack__` to return.
     pub fn into_capsule(self, py: Python<'_>, versioned: bool) -> PyResult<Bound<'_, PyAny>> {
         if versioned {
             return self.into_managed::<DLManagedTensorVersioned>()?.into_pyobject(py);

@@ -9,12 +9,14 @@ use ttflat::kernels::Element;
 use crate::errors::Result;
 use crate::once::{ML_DTYPES, NUMPY, intern};
 
-/// The NumPy module. It is imported on first use, so that reading a program does not wait for it.
+/// Returns the NumPy module. The import happens on first use, so that code that only reads programs
+/// does not pay for it.
 pub(super) fn numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
     NUMPY.get(py)
 }
 
-/// `object` as an ndarray, if it is one. For other objects this does not import NumPy.
+/// Casts `object` to an ndarray, or returns `None`. An object that is not an array is rejected
+/// without importing NumPy.
 pub fn as_ndarray<'a, 'py>(
     object: &'a Bound<'py, PyAny>,
 ) -> Option<&'a Bound<'py, PyUntypedArray>> {
@@ -38,7 +40,7 @@ pub fn descr(py: Python<'_>, element: Element) -> PyResult<Bound<'_, PyArrayDesc
     Ok(known.bind(py).clone())
 }
 
-/// The element of a NumPy type, whatever its byte order.
+/// Converts a NumPy dtype to an `Element`, ignoring the dtype's byte order.
 pub fn element_of(dtype: &Bound<'_, PyArrayDescr>) -> Result<Element> {
     use Element::*;
     let candidates: &[Element] = match dtype.kind() {

@@ -54,8 +54,8 @@ impl InputArray {
         Self::from_ndarray(array)
     }
 
-    /// [`Self::new`] for quantized integers. Python's integers have no width, so an `int`, or a list
-    /// or tuple of them, counts as int32.
+    /// Like [`Self::new`], but for an array of quantized integers. Python's integers have no fixed
+    /// width, so an `int`, or a list or tuple of `int`s, is converted to int32.
     pub fn of_quantized(object: &Bound<'_, PyAny>) -> Result<Self> {
         let py = object.py();
         let has_no_width = object.is_instance_of::<PyList>()
@@ -87,8 +87,8 @@ impl InputArray {
     }
 
     fn from_ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Self> {
-        // This check runs Python code, which could resize the array. So it comes before the array's
-        // address is read.
+        // This check runs Python code, which could resize the array. So run the check before
+        // reading the array's address.
         refuse_masked(array)?;
         let dtype = array.dtype();
         let element = element_of(&dtype)?;
@@ -116,7 +116,8 @@ impl InputArray {
         Self::at(Owner::Dlpack(imported), origin, element, shape, strides)
     }
 
-    /// `origin` is the address of the element whose indices are all zero.
+    /// Borrows a strided array from `owner`. `origin` is the address of the element whose indices
+    /// are all zero.
     fn at(
         owner: Owner,
         origin: *mut u8,
@@ -143,7 +144,7 @@ impl InputArray {
         self.memory.as_ref()
     }
 
-    /// The array as the kernels take it.
+    /// Describes this array as an `Array`, the input type of the kernels.
     pub fn array(&self) -> Result<Array<'_>> {
         let array = Array::strided(self.bytes(), self.element, &self.shape, &self.strides)?;
         Ok(array.big_endian(self.big_endian))
@@ -151,7 +152,8 @@ impl InputArray {
 }
 
 /// Whether `error` is a library's way of saying that it cannot export an array through DLPack. The
-/// standard asks for `BufferError`, but older libraries raise the other three.
+/// standard asks for `BufferError`, but older libraries raise `RuntimeError`, `TypeError` or
+/// `ValueError`.
 fn is_export_refused(py: Python<'_>, error: &PyErr) -> bool {
     error.is_instance_of::<PyBufferError>(py)
         || error.is_instance_of::<PyRuntimeError>(py)

@@ -45,14 +45,15 @@ impl<'py> Writable<'py> {
         Ok(Self { memory, _lock: WriteLock::new(array.py(), range)? })
     }
 
-    /// Takes any writable buffer. It must overlap none of `inputs`, which must be all the slices
-    /// that the call reads while it writes.
+    /// Borrows any writable buffer, and fails if it overlaps one of `inputs`. The caller must list
+    /// in `inputs` every slice that will be read while the buffer is written.
     pub fn buffer(object: &Bound<'py, PyAny>, inputs: &[&[u8]]) -> Result<Self> {
         Self::new(&byte_array(object)?, inputs)
     }
 
-    /// The array for a result, and its memory. If `out` is given, it must have this shape and type,
-    /// and must not overlap `input`. Otherwise this makes a new array, which is not zeroed.
+    /// Returns the NumPy array that will hold a result, and write access to its memory. That array
+    /// is `out` if given, which must match `shape` and `element` and must not overlap `input`.
+    /// Otherwise it is a new array, which is not zeroed.
     pub fn array(
         py: Python<'py>,
         shape: &[usize],
@@ -106,11 +107,12 @@ impl<'py> Writable<'py> {
 
 type WriteLocks = Vec<(Range<usize>, ThreadId)>;
 
-/// The address ranges that calls are writing to, each with its thread.
+/// Locks the list of address ranges that are being written. Each range is paired with the thread
+/// that is writing it.
 ///
-/// Only a thread that is attached to Python takes this lock, and it runs no Python code while it
-/// holds the lock. Python forks only while no other thread is attached, so a child process never
-/// inherits the lock in a held state.
+/// A thread locks the list only while attached to Python, and runs no Python code until it unlocks
+/// the list. Python forks only while no other thread is attached, so a child process never inherits
+/// the lock in a held state.
 fn write_locks(_attached: Python<'_>) -> MutexGuard<'static, WriteLocks> {
     static LOCKS: Mutex<WriteLocks> = Mutex::new(Vec::new());
     LOCKS.lock().unwrap_or_else(PoisonError::into_inner)
@@ -121,7 +123,7 @@ fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
     a.start.max(b.start) < a.end.min(b.end)
 }
 
-/// The exclusive right to write to a range of addresses, until it is dropped.
+/// A guard that gives exclusive write access to a range of addresses.
 struct WriteLock<'py> {
     py: Python<'py>,
     range: Range<usize>,
@@ -144,19 +146,20 @@ impl Drop for WriteLock<'_> {
     }
 }
 
-/// Releases the write locks of all other threads. A forked child calls this, since those threads do
-/// not exist in it.
+/// Releases the write locks of all other threads. This runs in the child after a fork, where those
+/// threads no longer exist.
 #[pyfunction]
 pub fn forget_other_threads(py: Python<'_>) {
     let current = thread::current().id();
     write_locks(py).retain(|(_, owner)| *owner == current);
 }
 
-/// The base object of an exported array, which keeps the array's bytes alive.
+/// Keeps a NumPy array's bytes alive, by serving as the array's `base` object.
 #[pyclass(frozen, module = "ttflat._core")]
 struct ArrayBase(#[allow(dead_code)] Bytes);
 
-/// A read-only NumPy array over `bytes`, without a copy. Without `strides`, it is contiguous.
+/// Makes a read-only NumPy array over `bytes`, without a copy. If `strides` is `None`, the array is
+/// contiguous.
 pub fn read_only_array<'py>(
     py: Python<'py>,
     bytes: Bytes,
@@ -167,8 +170,8 @@ pub fn read_only_array<'py>(
     array_over(py, bytes, element, shape, strides, None)
 }
 
-/// A writable NumPy array of `len` elements that takes over an Arrow buffer. A shared buffer is
-/// copied.
+/// Turns an Arrow buffer into a writable NumPy array of `len` elements. The memory is reused if
+/// Arrow can hand it over, and copied otherwise, as for a shared buffer.
 pub fn array_from_arrow(
     py: Python<'_>,
     buffer: arrow_buffer::Buffer,
@@ -188,8 +191,8 @@ pub fn array_from_arrow(
     )
 }
 
-/// A NumPy array over `bytes`. To make it writable, pass their address as `writable_start`; nothing
-/// else may use the bytes then.
+/// Makes a NumPy array over `bytes`. For a writable array, pass the address of `bytes` as
+/// `writable_start`. Nothing else may then use that memory.
 fn array_over<'py>(
     py: Python<'py>,
     bytes: Bytes,
@@ -212,9 +215,9 @@ fn array_over<'py>(
     };
     let dtype = descr(py, element)?;
     let base = Bound::new(py, ArrayBase(bytes))?;
-    // SAFETY: the array was just shown to lie within `bytes`, which its base keeps alive. The array
-    // is writable only if nothing else uses those bytes. NumPy takes over the references to `dtype`
-    // and `base`.
+    // SAFETY: the check above showed that the array lies within `bytes`, and `base` keeps those
+    // bytes alive. The array is writable only if nothing else uses those bytes. NumPy takes over
+    // the references to `dtype` and `base`.
     unsafe {
         let array = PY_ARRAY_API.PyArray_NewFromDescr(
             py,

@@ -9,7 +9,8 @@ use ttflat::kernels::Tile;
 use super::input::refuse_masked;
 use crate::errors::{Failure, Result};
 
-/// The most integers in one argument. This is far more than any shape, mesh or list of axes has.
+/// The maximum number of integers in one argument. Any real shape, mesh or list of axes is far
+/// shorter.
 const MAX_INTEGERS: usize = 1 << 16;
 
 /// Whether `error` only says that a value has the wrong type, or is too large for the Rust type.
@@ -20,7 +21,8 @@ pub fn is_mismatch(py: Python<'_>, error: &PyErr) -> bool {
         && (error.is_instance_of::<PyTypeError>(py) || error.is_instance_of::<PyOverflowError>(py))
 }
 
-/// The items of a sequence, each converted by `extract`. `what` names the argument.
+/// Converts each item of the sequence `given` with `extract`. `what` is the argument's name, for
+/// error messages.
 pub fn items<'py, T>(
     what: &str,
     given: &Bound<'py, PyAny>,
@@ -49,7 +51,8 @@ pub fn items<'py, T>(
     Ok(values)
 }
 
-/// The integers in a sequence. Anything that has `__index__` counts. `what` names the argument.
+/// Converts a sequence of integers, or of other objects that have `__index__`. `what` is the
+/// argument's name, for error messages.
 pub fn integers(what: &str, given: &Bound<'_, PyAny>) -> Result<Vec<i64>> {
     items(what, given, |item| item.extract())
 }

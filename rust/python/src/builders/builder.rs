@@ -63,8 +63,8 @@ impl Builder {
         Offset::Vector(Copied::SharedList { builder_id, list }.into()).into_object(py)
     }
 
-    /// Returns the size-prefixed message whose table is `root`. The root of a file also gets its
-    /// file identifier.
+    /// Finishes the message with `root` as its root table, and returns the size-prefixed bytes. If
+    /// `root` is the root table of a file format, the file identifier is written too.
     fn finish<'py>(&mut self, root: Bound<'py, PyAny>) -> Result<Bound<'py, PyBytes>> {
         match state_of(&root) {
             Some(&Offset::Written(offset)) => to_bytes(root.py(), self.0.finish(offset)?),
@@ -78,7 +78,8 @@ impl Builder {
         }
     }
 
-    /// Starts a new message in the same memory. Using an earlier offset raises from then on.
+    /// Starts a new message in the same memory. Offsets from before the reset become invalid, and
+    /// using them raises an error.
     fn reset(&mut self) {
         self.0.reset();
     }
@@ -88,14 +89,14 @@ impl Builder {
     }
 }
 
-/// The object behind a table's `create` function and builder class. It holds the table's name and
-/// the names of its fields in all revisions.
+/// The data that a table's `create` function and builder class need: the table's name, and the
+/// names of its fields in all revisions.
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Creator(pub Signature);
 
 impl Creator {
-    /// The slow path for a keyword that is not the interned attribute name of a field in this
-    /// revision.
+    /// Sets a field by looking up its name as text. This is the slow path, for a keyword argument
+    /// whose address matches none of the table's interned attribute names.
     #[inline(never)]
     fn set_by_name<'py>(
         &self,
@@ -181,7 +182,7 @@ impl TableBuilder {
         Ok(())
     }
 
-    /// Sets the field whose name has this index in the creator's signature.
+    /// Sets one field to `value`. `index` is the field's position in the creator's list of names.
     fn add<'py>(
         slf: &Bound<'py, Self>,
         index: usize,
@@ -238,8 +239,8 @@ impl TableBuilder {
         })
     }
 
-    /// Sets the field with this index. It backs the `add_*` methods of fields beyond the length of
-    /// `ADD_METHODS`.
+    /// Sets the field with this index. The `add_*` method of a field calls this if the index is too
+    /// large for `ADD_METHODS`.
     fn _add<'py>(
         slf: &Bound<'py, Self>,
         index: usize,
@@ -289,8 +290,8 @@ macro_rules! add_methods {
     ($($index:literal)*) => { [$(cpython::method::<Add<$index>>),*] };
 }
 
-/// A fast method for each of the first 48 fields, which is more than any table of the catalog has
-/// over all revisions. Further fields get a slower method.
+/// Functions that make the fast `add_*` methods for a table's first 48 fields. No table in the
+/// catalog has that many fields, even over all revisions. Any further field gets a slower method.
 const ADD_METHODS: [MakeMethod; 48] = add_methods!(
     0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23
     24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47

@@ -1,4 +1,4 @@
-//! Builds whole files from a tree or from JSON.
+//! Builds whole files from nested Python objects or from JSON.
 
 use std::io::{self, Read};
 use std::path::PathBuf;
@@ -30,7 +30,7 @@ pub fn dumps<'py>(
     to_bytes(py, &interruptible_attached(|| build::dumps(&Object(tree), kind, revision))?)
 }
 
-/// A Python binary stream as a `Read`.
+/// Adapts a Python binary stream to Rust's `Read` trait.
 struct Stream(Py<PyAny>);
 
 impl Read for Stream {

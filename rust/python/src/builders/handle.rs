@@ -1,4 +1,5 @@
-//! `ttflat.Handle`, which a builder takes where a field refers to a tensor.
+//! Defines `ttflat.Handle`. A builder accepts a handle as the value of a field that refers to a
+//! tensor.
 
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;

@@ -1,4 +1,5 @@
-//! Python objects as [`Input`] for the builders, including `ttflat.Offset`.
+//! Implements [`Input`] for Python objects, so that builders can read them. This module also
+//! defines `ttflat.Offset`.
 
 use bytemuck::TransparentWrapper;
 use numpy::PyUntypedArrayMethods;
@@ -37,7 +38,7 @@ fn text<'a>(string: &'a Bound<'_, PyString>) -> Result<&'a str> {
     string.to_str().map_err(|cause| error!(Value, "{cause}"))
 }
 
-/// The value of an `int`.
+/// Converts a Python `int` to an `Item`, or fails if it is too large.
 fn integer(object: &Bound<'_, PyAny>) -> Result<Item<'static>> {
     object.extract().map(Item::Int).map_err(|cause: PyErr| {
         if cause.is_instance_of::<PyOverflowError>(object.py()) {
@@ -47,8 +48,8 @@ fn integer(object: &Bound<'_, PyAny>) -> Result<Item<'static>> {
     })
 }
 
-/// The fast path for a scalar or enum field: the wire value of a plain `int`, or of an interned
-/// member name.
+/// Returns the bits to store for a scalar field given as a plain `int`, or for an enum field given
+/// as an interned member name. `None` means that the caller must take the general path.
 #[inline(always)]
 pub fn fast_bits<T>(names: &FieldNames, value: &Classified<T>) -> Option<u64> {
     match (names.field.ty, value) {
@@ -136,8 +137,8 @@ impl<'py> Object<'py> {
         }
     }
 
-    /// The slow path for a key that is not interned: passes the cursor's latest entry to `open` by
-    /// its name.
+    /// Sets a field of the table `open` from the dict entry that `cursor` last returned, looking
+    /// the key up as text. This is the slow path, for a key that is not an interned field name.
     #[inline(never)]
     fn set_by_name(
         cursor: &mut DictCursor<'_, 'py>,
@@ -328,11 +329,11 @@ impl Input for Object<'_> {
     }
 }
 
-/// The state of a `ttflat.Offset`.
+/// The Rust value inside a `ttflat.Offset`.
 pub enum Offset {
     Written(build::Offset),
-    /// A snapshot of a vector's elements. The vector is written only when a field takes it, because
-    /// only the field gives the element type.
+    /// A snapshot of a vector's elements. The element type is unknown until the vector is assigned
+    /// to a field, so the vector is written only then.
     Vector(Value),
 }
 

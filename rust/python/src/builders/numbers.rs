@@ -1,6 +1,6 @@
 //! Converts arrays, buffers and vectors of numbers to the value of a field.
 //!
-//! Each of them is written as its elements, exactly like a list of the same numbers.
+//! Such an object is written exactly like a list of the same numbers.
 
 use bytes::Bytes;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
@@ -19,7 +19,7 @@ use crate::views::view::VectorView;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// Wire bytes that a Python object owns.
+/// Bytes that are borrowed from a Python object, and are already in the form that a file stores.
 pub struct BorrowedBytes<'py>(Python<'py>, Bytes);
 
 impl AsRef<[u8]> for BorrowedBytes<'_> {
@@ -30,13 +30,14 @@ impl AsRef<[u8]> for BorrowedBytes<'_> {
 
 impl Drop for BorrowedBytes<'_> {
     fn drop(&mut self) {
-        // Release the owner now. Inside `create` and `add_*`, PyO3 would otherwise defer the
-        // release until its next call.
+        // Release the Python object that owns the bytes now. Inside `create` and `add_*`, the
+        // release would otherwise be deferred until the next call that goes through PyO3.
         while_attached(self.0, || self.1 = Bytes::new());
     }
 }
 
-/// `object` as an ndarray, if it is one or is a `memoryview` or `bytearray`.
+/// Returns an ndarray unchanged, and wraps a `memoryview` or `bytearray` in an ndarray. Returns
+/// `None` for any other object.
 pub fn as_array<'py>(object: &Any<'py>) -> PyResult<Option<Bound<'py, PyUntypedArray>>> {
     if let Some(array) = as_ndarray(object) {
         return Ok(Some(array.clone()));
@@ -77,15 +78,16 @@ pub fn to_list<'py>(object: &Any<'py>) -> ttflat::Result<Any<'py>> {
     array.call_method0("tolist").map_err(carry)
 }
 
-/// The scalar type of the array's elements, if there is one and the elements are little-endian.
+/// The FlatBuffers scalar type that matches the array's dtype. Returns `None` if no type matches,
+/// or if the array is big-endian.
 pub fn scalar_of(array: &Bound<'_, PyUntypedArray>) -> Option<Scalar> {
     let element =
         buffers::element_of(&array.dtype()).ok().filter(|_| array.dtype().byteorder() != b'>')?;
     Scalar::ALL.into_iter().find(|&scalar| element_of(scalar) == element)
 }
 
-/// The scalar type for which [`packed`] returns bytes, and whether the object has only one
-/// dimension.
+/// Returns the scalar type of `object`'s elements, and whether `object` is one-dimensional.
+/// [`packed`] can return bytes only for that type.
 pub fn packed_as(object: &Any<'_>) -> Option<(Scalar, bool)> {
     if let Some(view) = state_of::<VectorView>(object) {
         let Type::Scalar(scalar) = view.vector().element() else { return None };
@@ -95,8 +97,9 @@ pub fn packed_as(object: &Any<'_>) -> Option<(Scalar, bool)> {
     Some((scalar_of(&array)?, array.ndim() == 1))
 }
 
-/// The wire bytes of `object`, if its elements are already stored as `scalar`. Fails for an array
-/// of any dtype that would be too large once converted to `scalar`.
+/// Returns the raw bytes of `object` if its elements already have the type `scalar`, so that they
+/// can be written without conversion. Fails for an array of any dtype that would be too large for a
+/// file once converted to `scalar`.
 pub fn packed<'py>(object: &Any<'py>, scalar: Scalar) -> Result<Option<BorrowedBytes<'py>>> {
     let py = object.py();
     let hold = |bytes| Some(BorrowedBytes(py, bytes));
@@ -119,8 +122,8 @@ pub fn packed<'py>(object: &Any<'py>, scalar: Scalar) -> Result<Option<BorrowedB
         let advice = "for its raw bytes, pass view.cast(\"B\")";
         return Err(error!(Type, "expected bytes, found a memoryview of floats; {advice}").into());
     }
-    // An array that needs no copy is not checked here. The writer checks it, with an error that
-    // names the largest payload.
+    // Check the size only of an array that has to be copied. The writer checks the size of any
+    // other array, and its error names the largest payload.
     if !(is_wire_form && array.is_c_contiguous()) {
         check_length(&array, scalar.size())?;
     }

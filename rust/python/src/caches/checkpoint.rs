@@ -1,4 +1,4 @@
-//! Checkpoints, in files or in memory, and the settings of their models.
+//! Python bindings for checkpoints, in files or in memory, and for a model's `config.json`.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,7 +29,7 @@ pub(super) fn to_array<'py>(py: Python<'py>, mut values: ArrayReader) -> Result<
     Ok(array)
 }
 
-/// The names of the files that a shard index lists.
+/// Returns the file names that a checkpoint's index, such as `model.safetensors.index.json`, lists.
 #[pyfunction]
 pub fn shard_files(index: PathBuf) -> Result<BTreeSet<String>> {
     let listed = library::parse_index(&files::load_regular(&index)?);
@@ -57,7 +57,7 @@ impl ModelConfig {
     }
 }
 
-/// Lets `Bytes` keep a contiguous array alive, and use its memory without a copy.
+/// Wraps a contiguous array as the owner of a `Bytes`, which then shares the array's memory.
 struct Contiguous(InputArray);
 
 impl AsRef<[u8]> for Contiguous {
@@ -66,8 +66,8 @@ impl AsRef<[u8]> for Contiguous {
     }
 }
 
-/// The entry for an array, which is copied only if it is not contiguous. If `fp8` names a type, the
-/// array's bytes are codes of that type.
+/// Wraps an array as an in-memory checkpoint tensor. The array is copied only if it is not
+/// contiguous. If `fp8` names an FP8 type, each byte of the array is read as a value of that type.
 pub(super) fn entry_in_memory(input: InputArray, fp8: Option<&str>) -> ttflat::Result<Entry> {
     let element = input.element;
     let shape = input.shape.clone();
@@ -105,14 +105,15 @@ impl Checkpoint {
         Ok(Self(checkpoint))
     }
 
-    /// Opens the checkpoint of a pickle, without repeating its warnings and refusals.
+    /// Opens a checkpoint again after unpickling. The original process already accepted the
+    /// checkpoint, so this gives no warnings and keeps weights that cannot be decoded.
     #[staticmethod]
     fn reopen(py: Python<'_>, path: PathBuf) -> Result<Self> {
         Ok(Self(interruptible(py, || library::Checkpoint::reopen(&path))?))
     }
 
-    /// Makes a checkpoint from a state dict. `fp8_types` names the type of each array whose bytes
-    /// are FP8 codes.
+    /// Makes a checkpoint from a state dict. If an array holds FP8 values as raw bytes, `fp8_types`
+    /// maps the array's name to its FP8 type.
     #[staticmethod]
     fn from_arrays(
         arrays: &Bound<'_, PyDict>,

@@ -40,7 +40,8 @@ pub fn unpack_cache(path: PathBuf, output: PathBuf, dtype: &Bound<'_, PyAny>) ->
     interruptible(py, || library::unpack(&path, &output, floats))
 }
 
-/// `allow` is `None` to allow every change.
+/// Rewrites the tensor files at `path` to `output`, for a new `mesh` if given, and returns the
+/// number of files. `allow` may list "rounding" and "transform", and `None` allows both.
 #[pyfunction]
 pub fn convert_cache(
     py: Python<'_>,

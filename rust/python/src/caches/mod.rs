@@ -1,4 +1,4 @@
-//! Checkpoints and weight caches.
+//! Python bindings for reading checkpoints, and for packing and managing weight caches.
 
 pub mod checkpoint;
 mod folders;

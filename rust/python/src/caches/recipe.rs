@@ -1,4 +1,4 @@
-//! Recipes, and the presets that make them.
+//! Python bindings for recipes, and for the presets that generate recipes.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -18,7 +18,8 @@ pub struct Recipe(pub library::Recipe);
 
 #[pymethods]
 impl Recipe {
-    /// The recipe in `source`, which is a dict, a path or `None`, with `overrides` applied.
+    /// Reads a recipe from `source`, which is a dict, a path, or `None` for the default recipe.
+    /// Then applies `overrides`.
     #[new]
     fn new(source: Option<&Bound<'_, PyAny>>, overrides: &Bound<'_, PyAny>) -> Result<Self> {
         let read_overrides = || -> Result<library::Recipe> {

@@ -1,4 +1,5 @@
-//! One run of `pack_checkpoint`, and the jobs that it gives to an executor.
+//! The native side of `pack_checkpoint`: the state of a run, and the jobs that an executor can run
+//! on other threads or processes.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -27,7 +28,7 @@ fn from_state<T: serde::de::DeserializeOwned>(state: &[u8]) -> Result<T> {
     Ok(serde_json::from_slice(state).map_err(mismatch)?)
 }
 
-/// The `ttflat.PackedFile` for `outcome`.
+/// Converts a job's outcome to a `ttflat.PackedFile`.
 fn packed_file(py: Python<'_>, outcome: Outcome) -> PyResult<Bound<'_, PyAny>> {
     let Outcome { file, status, record } = outcome;
     let status = match status {
@@ -52,7 +53,8 @@ fn packed_file(py: Python<'_>, outcome: Outcome) -> PyResult<Bound<'_, PyAny>> {
     py.import("ttflat")?.getattr("PackedFile")?.call((), Some(&fields))
 }
 
-/// Calls the user's `function` with a tensor's name and values, on whichever thread packs it.
+/// Calls the user's `function` with a tensor's name and values, on the thread that packs the
+/// tensor.
 fn call_transform(
     function: &Py<PyAny>,
     tensor: &str,
@@ -78,13 +80,14 @@ fn call_transform(
     ArrayReader::open(&entry_in_memory(result, None)?)
 }
 
-/// `function` as the transform that the library takes.
+/// Wraps the user's Python `function` as a `Transform` callback for the library.
 fn as_transform(function: Option<&Py<PyAny>>) -> Option<Box<Transform<'_>>> {
     let function = function?;
     Some(Box::new(move |tensor, values| call_transform(function, tensor, values)))
 }
 
-/// Stops the jobs that run on the threads of the user's executor.
+/// A cancellation token, which stops the jobs that are running on the threads of the user's
+/// executor.
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Token(cancel::Token);
 
@@ -100,7 +103,8 @@ impl Token {
     }
 }
 
-/// A run holds the folder's lock until it is finished or closed.
+/// One call of `pack_checkpoint` in progress. Except in a dry run, the output folder stays locked
+/// until `finish` or `close` is called.
 #[pyclass(module = "ttflat._core")]
 pub struct PackRun {
     run: Option<library::PackRun>,
@@ -138,18 +142,19 @@ impl PackRun {
         Ok(Self { run: Some(run) })
     }
 
-    /// The folder that gets the files, or `None` in a dry run.
+    /// The folder that the files are written to, or `None` in a dry run.
     #[getter]
     fn target(&self) -> Option<OsString> {
         self.run.as_ref()?.target().map(Into::into)
     }
 
-    /// The number of bytes that all jobs read.
+    /// The total number of bytes that the jobs will read from the checkpoint.
     fn size(&mut self) -> Result<u64> {
         Ok(self.run()?.size())
     }
 
-    /// Runs every job on this machine's threads. `progress` gets the number of bytes done.
+    /// Runs every job on this machine's threads. `progress` is called with the number of bytes
+    /// processed so far.
     fn execute(
         &mut self,
         py: Python<'_>,
@@ -181,7 +186,8 @@ impl PackRun {
     }
 }
 
-/// One file to make. Its pickle holds paths and settings, and no tensor data.
+/// A job that makes one file of a cache. A pickled job holds paths and settings, but no tensor
+/// data.
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct PackJob(Job);
 
@@ -205,8 +211,8 @@ impl PackJob {
         self.0.size()
     }
 
-    /// Makes the file in `folder`, or only plans it if there is no folder. With a `token`, that
-    /// token stops the job, and otherwise Ctrl-C does.
+    /// Writes the job's file into `folder`, or only plans the file if `folder` is `None`. The job
+    /// can be stopped through `token` if given, and otherwise by Ctrl-C.
     fn run(
         &self,
         py: Python<'_>,
@@ -217,15 +223,15 @@ impl PackJob {
         let transform = as_transform(transform.as_ref());
         let run = || self.0.run(folder.as_deref(), transform.as_deref());
         let Some(Token(token)) = token else { return interruptible(py, run).map(PackOutcome) };
-        // `Token::run` drops its work's result once it is cancelled, but a file that was finished
-        // just then should still be recorded.
+        // After a cancellation, `Token::run` discards the closure's return value. Keep the result
+        // in a variable instead, so that a file that was finished at that moment is still recorded.
         let mut result = Err(ended());
         let _cancelled = py.detach(|| token.run(|| result = run()));
         Ok(PackOutcome(result?))
     }
 }
 
-/// What a worker sends back for a job.
+/// The result of a `PackJob`, which a worker sends back to be recorded.
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct PackOutcome(Outcome);
 

@@ -8,19 +8,20 @@ use ttflat::error;
 use crate::errors::Result;
 use crate::tensors::arguments::{data_type, layout};
 
-/// The deepest nesting of dicts and lists. It stops a dict that contains itself.
+/// The maximum nesting depth of dicts and lists. The limit prevents endless recursion into a dict
+/// that contains itself.
 const MAX_DEPTH: usize = 128;
 
-/// Whether some keys of a dict have a special meaning.
+/// Whether a dict is converted literally, or as a recipe, in which some keys are treated specially.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Keys {
     AsTheyAre,
-    /// `dtype`, `cast` and `layout` may hold the objects that NumPy, torch and ttnn have for types
-    /// and layouts. These are replaced by their names.
+    /// The keys `dtype`, `cast` and `layout` may hold a type or layout object from NumPy, torch or
+    /// ttnn. Such an object is replaced by its name.
     OfRecipe,
 }
 
-/// The keys and values of a Python mapping.
+/// Converts a Python mapping to a JSON object.
 pub(super) fn to_table(mapping: &Bound<'_, PyAny>, keys: Keys) -> Result<Map<String, Value>> {
     match to_json(mapping, "", keys, 0)? {
         Value::Object(table) => Ok(table),
@@ -28,12 +29,13 @@ pub(super) fn to_table(mapping: &Bound<'_, PyAny>, keys: Keys) -> Result<Map<Str
     }
 }
 
-/// The argument `shard_dims`, in any form that a recipe takes.
+/// Parses the argument `shard_dims`, which may have any form that is valid in a recipe.
 pub(super) fn shard_dims_of(dims: &Bound<'_, PyAny>) -> Result<Vec<Option<i32>>> {
     Ok(ttflat::cache::parse_shard_dims(&to_json(dims, "", Keys::AsTheyAre, 0)?)?)
 }
 
-/// Converts `value`, which lies under `key`. An object that JSON has no type for becomes its text.
+/// Converts `value` to JSON. `key` is the dict key that holds `value`, or empty if there is none.
+/// An object that has no JSON equivalent is converted with `str()`.
 fn to_json(value: &Bound<'_, PyAny>, key: &str, keys: Keys, depth: usize) -> Result<Value> {
     if depth > MAX_DEPTH {
         return Err(error!(Limit, "dicts and lists may be nested at most {MAX_DEPTH} deep").into());
@@ -50,7 +52,8 @@ fn to_json(value: &Bound<'_, PyAny>, key: &str, keys: Keys, depth: usize) -> Res
             (_, Ok(integer)) => integer.into(),
             _ => match value.extract::<f64>() {
                 Ok(float) if float.is_finite() => float.into(),
-                // JSON's null would mean "replicate" or "the default" here.
+                // Keep NaN and infinity as text. JSON would turn them into null, which in a recipe
+                // means "replicate" or "the default".
                 _ => value.str()?.to_str()?.into(),
             },
         }

@@ -12,8 +12,8 @@ use crate::errors::{Result, call_back, carry};
 /// A `bytes` of this size or more gets huge pages. NumPy uses the same threshold for its arrays.
 const LARGE: usize = 4 << 20;
 
-/// A result smaller than this is copied into a new `bytes`, which is faster than shrinking the old
-/// one.
+/// If the output has fewer bytes than this, it is copied into a new `bytes` object. That is faster
+/// than shrinking the object that it was written to.
 const SHRUNK_FROM: usize = 64 << 10;
 
 /// A `bytes` object that is being filled, with or without the GIL. No other code can reach it until
@@ -29,8 +29,8 @@ struct NewBytes {
 impl NewBytes {
     /// Allocates `size` zeroed bytes, or raises `MemoryError`.
     fn zeroed(py: Python<'_>, size: usize) -> PyResult<Self> {
-        // Unlike `PyBytes::new_with`, `bytes(size)` touches no fresh page, so the `madvise` below
-        // still has an effect.
+        // Unlike `PyBytes::new_with`, `bytes(size)` does not touch newly mapped pages, so the
+        // `madvise` below can still make them huge pages.
         let object = py.get_type::<PyBytes>().call1((size,))?.cast_into::<PyBytes>()?;
         // SAFETY: the object is a live `bytes`.
         let start = unsafe { ffi::PyBytes_AsString(object.as_ptr()) };
@@ -66,8 +66,8 @@ impl OutputMemory for NewBytes {
         if self.object.is_none() {
             return &mut [];
         }
-        // SAFETY: `bytes(size)` has that many initialised bytes, and is new unless it is empty.
-        // `self` holds the only reference to that object.
+        // SAFETY: `bytes(size)` returned an object with `size` initialised bytes. Unless `size` is
+        // 0, that object is new, and `self` holds the only reference to it.
         unsafe {
             std::slice::from_raw_parts_mut(ptr::with_exposed_provenance_mut(self.start), self.size)
         }
@@ -112,15 +112,16 @@ pub fn to_bytes<'py>(py: Python<'py>, bytes: &[u8]) -> Result<Bound<'py, PyBytes
     }
 }
 
-/// The list of `item(0)` up to `item(len - 1)`. `item` may run Python code.
+/// Makes a list of the results of `item(0)` to `item(len - 1)`. `item` may run Python code.
 #[inline(always)]
 pub fn new_list<'py>(
     py: Python<'py>,
     len: usize,
     mut item: impl FnMut(usize) -> ttflat::Result<Bound<'py, PyAny>>,
 ) -> ttflat::Result<Bound<'py, PyList>> {
-    // SAFETY: Python code could find the list only through the cycle collector, which tracks it
-    // again once every item is set. CPython can free a list that has gaps and is not tracked.
+    // SAFETY: Python code could reach the unfinished list only through the cycle collector, so the
+    // list is untracked until every item is set. If `item` fails, CPython can free an untracked
+    // list with unset items.
     unsafe {
         let list =
             Bound::from_owned_ptr_or_err(py, ffi::PyList_New(len as isize)).map_err(carry)?;

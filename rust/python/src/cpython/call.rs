@@ -14,10 +14,10 @@ use crate::errors::Result;
 
 /// Runs the body of a slot or function, and hands its result or its exception to CPython.
 ///
-/// PyO3 is not told that the thread is attached, because that would slow a view's attribute from 27
-/// ns to 47 ns, and a vector's item from 16 ns to 38 ns. PyO3 therefore defers the drop of a `Py`
-/// or `PyErr` until its own next call. That is safe, but a body that routinely drops one should use
-/// [`while_attached`].
+/// PyO3 is not told that the thread is attached, because that would slow reading a view's attribute
+/// from 27 ns to 47 ns, and reading a vector's item from 16 ns to 38 ns. As a result, dropping a
+/// `Py` or `PyErr` takes effect only at the next call that goes through PyO3. The delay is safe,
+/// but a body that routinely drops such values should use [`while_attached`].
 ///
 /// # Safety
 /// The thread must be attached to the interpreter.
@@ -47,7 +47,7 @@ fn raise(py: Python<'_>, error: impl FnOnce() -> PyErr) -> *mut ffi::PyObject {
     ptr::null_mut()
 }
 
-/// The arguments of one call.
+/// The positional and keyword arguments of one call, borrowed from CPython.
 pub struct Arguments<'a, 'py> {
     pub positional: &'a [Bound<'py, PyAny>],
     names: Option<Borrowed<'a, 'py, PyTuple>>,
@@ -62,8 +62,8 @@ impl<'a, 'py> Arguments<'a, 'py> {
     ) -> impl Iterator<Item = (Borrowed<'a, 'py, PyAny>, &'a Bound<'py, PyAny>)> {
         let names = self.names.map_or(ptr::null_mut(), |names| names.as_ptr());
         self.values.iter().enumerate().map(move |(index, value)| {
-            // SAFETY: there are values only if `names` is a tuple with a name for each, which the
-            // caller holds for the whole call.
+            // SAFETY: if there are keyword values, `names` is a tuple with one name per value. The
+            // caller keeps that tuple alive for the whole call.
             (
                 unsafe {
                     Borrowed::from_ptr(value.py(), ffi::PyTuple_GetItem(names, index as isize))
@@ -78,7 +78,7 @@ impl<'a, 'py> Arguments<'a, 'py> {
     }
 }
 
-/// The body of a function or method.
+/// The Rust code that runs when Python calls a function or method that this module made.
 pub trait Callee {
     /// The class of the object that the function or method is bound to.
     type Receiver: PyTypeInfo;
@@ -95,9 +95,9 @@ unsafe extern "C" fn vectorcall<C: Callee>(
     count: ffi::Py_ssize_t,
     names: *mut ffi::PyObject,
 ) -> *mut ffi::PyObject {
-    // SAFETY: CPython calls with the thread attached, `count` live positional arguments, and after
-    // them one for each item of the tuple `names`. `Bound` is a transparent pointer. `function`
-    // and `method` ensure that the receiver is a `C::Receiver`.
+    // SAFETY: CPython calls this with the thread attached. `arguments` holds `count` live
+    // positional arguments, followed by one value for each keyword in the tuple `names`. `Bound` is
+    // a transparent pointer. `function` and `method` ensure that the receiver is a `C::Receiver`.
     unsafe {
         enter(|py| {
             let names =
@@ -122,7 +122,7 @@ fn definition<C: Callee>(name: &str, doc: &str) -> PyResult<*mut ffi::PyMethodDe
     })))
 }
 
-/// A function that is bound to `receiver`.
+/// Makes a Python function that calls `C::call` with `receiver`.
 pub fn function<'py, C: Callee>(
     receiver: &Bound<'py, C::Receiver>,
     name: &str,

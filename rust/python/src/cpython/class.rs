@@ -1,17 +1,17 @@
 //! Python classes whose instances are allocated directly and hold a Rust value, their *state*.
 //!
-//! A *hierarchy* is a root class and its subclasses. The root has two bases: a *layout* class that
-//! has room for the state, and a PyO3 class with no fields that has the methods that need not be
-//! fast.
+//! A *hierarchy* is a root class and its subclasses. The root has two bases. One is a *layout*
+//! class, which reserves room for the state. The other is a PyO3 class with no fields, which
+//! provides the methods that need not be fast.
 //!
 //! The root and its subclasses are mutable, because attributes are set on them after they are made.
 //! But the layout class is immutable and has no constructor. CPython therefore refuses
-//! `object.__new__` for every class below it, and any change of `__class__` or `__bases__` that
-//! leaves the hierarchy. So every instance was made by [`Class::instantiate`].
+//! `object.__new__` for all subclasses of the layout class, and any change of `__class__` or
+//! `__bases__` that leaves the hierarchy. So every instance was made by [`Class::instantiate`].
 //!
 //! The cycle collector does not track the instances. A state must hold no Python object that can
-//! refer back to an instance. The exception is the owner of a buffer, which `Bytes` hides from the
-//! collector in any case.
+//! refer back to an instance. The one exception is the object that owns a buffer, because the
+//! collector could not see that object inside a `Bytes` anyway.
 
 use std::ffi::{CString, c_int, c_ulong, c_void};
 use std::marker::PhantomData;
@@ -36,11 +36,12 @@ struct Instance<T> {
 pub trait State: Send + Sync + Sized + 'static {
     fn hierarchy() -> &'static ClassHierarchy<Self>;
 
-    /// Drops the state. Use `drop_ref` for any `Py` in it, or PyO3 defers that drop.
+    /// Drops the state. An implementation should call `drop_ref` on each `Py` in the state, because
+    /// PyO3 would defer a plain drop.
     fn release(self, _py: Python<'_>) {}
 }
 
-/// The classes whose instances hold a `T`. It stores their root class.
+/// Stores the root class of the hierarchy whose instances hold a `T`.
 pub struct ClassHierarchy<T>(OnceBox<Class<T>>);
 
 /// A class in the hierarchy of `T`.
@@ -67,12 +68,12 @@ impl<T: State> Slots<T> {
         self
     }
 
-    /// Sets what `instance.name` does.
+    /// Uses `F` to implement `instance.name`.
     pub fn getattr<F: BinarySlot<T>>(self) -> Self {
         self.with(ffi::Py_tp_getattro, binary::<T, F> as *mut c_void)
     }
 
-    /// Sets what `instance[key]` does.
+    /// Uses `F` to implement `instance[key]`.
     pub fn getitem<F: BinarySlot<T>>(self) -> Self {
         self.with(ffi::Py_mp_subscript, binary::<T, F> as *mut c_void)
     }
@@ -93,13 +94,13 @@ impl<T: State> Slots<T> {
     }
 }
 
-/// The body of a slot that takes one argument.
+/// Implements a type slot that takes the instance and one argument, such as `instance[key]`.
 pub trait BinarySlot<T> {
     /// Runs the slot. `state` is the state of `object`.
     fn call<'py>(state: &T, object: &Any<'py>, argument: &Any<'py>) -> Result<Any<'py>>;
 }
 
-/// The error message for code that calls a class that cannot be instantiated.
+/// Provides the error message for an attempt to instantiate a class that has no constructor.
 pub trait CallError {
     const TEXT: &str;
 }
@@ -135,13 +136,15 @@ unsafe extern "C" fn binary<T: State, F: BinarySlot<T>>(
 }
 
 unsafe extern "C" fn next<T: State + NextSlot>(object: *mut ffi::PyObject) -> *mut ffi::PyObject {
-    // SAFETY: as for `binary`. Null without an exception ends an iteration.
+    // SAFETY: CPython calls a slot with the thread attached and a live instance. Returning null
+    // without an exception ends the iteration.
     unsafe { enter(|py| state::<T>(object).next(py)) }
 }
 
 unsafe extern "C" fn dealloc<T: State>(object: *mut ffi::PyObject) {
     // SAFETY: CPython calls this once, with the thread attached, when the instance's last reference
-    // is gone. `instantiate` allocated it with `PyObject_New`, which took a reference to its class.
+    // is gone. `instantiate` allocated the instance with `PyObject_New`, which took a reference to
+    // the class.
     unsafe {
         let class = ffi::Py_TYPE(object);
         let state = ptr::read(state::<T>(object));
@@ -160,8 +163,8 @@ unsafe extern "C" fn refuse_call<A: CallError>(
     unsafe { enter(|_| Err(PyTypeError::new_err(A::TEXT).into())) }
 }
 
-/// Refuses every assignment. That includes `__class__`, which could make a view pass for a view of
-/// another table.
+/// Refuses every assignment to an attribute. That includes `__class__`, because changing the class
+/// could disguise a view as a view of another table.
 unsafe extern "C" fn refuse_assignment(
     object: *mut ffi::PyObject,
     _name: *mut ffi::PyObject,
@@ -258,7 +261,7 @@ impl<T: State> ClassHierarchy<T> {
         self.0.get().expect("root classes are made when the module is imported")
     }
 
-    /// A new subclass of the root.
+    /// Makes a new subclass of the root class.
     pub fn subclass(&self, py: Python<'_>, name: &str, doc: &str) -> PyResult<Class<T>> {
         let class = new_class(&[self.root().bind(py)], name, doc, 0, 0, Slots::<T>::new().0)?;
         Ok(Class::new(class))
@@ -277,7 +280,7 @@ impl<T: State> Class<T> {
         self.0.bind(py)
     }
 
-    /// A new instance that holds `state`.
+    /// Makes a new instance that holds `state`.
     #[inline(always)]
     pub fn instantiate<'py>(&self, py: Python<'py>, state: T) -> PyResult<Any<'py>> {
         // SAFETY: the class is not tracked by the cycle collector, and its instances are an
@@ -297,14 +300,15 @@ impl<T: State> Class<T> {
 #[inline(always)]
 pub fn state_of<'a, T: State>(object: &'a Any<'_>) -> Option<&'a T> {
     let root = T::hierarchy().root().0.as_ptr().cast();
-    // SAFETY: `object` is live for as long as the result, and its class is checked first.
+    // SAFETY: `object` outlives the returned reference, and its class is checked first.
     unsafe { (ffi::PyObject_TypeCheck(object.as_ptr(), root) != 0).then(|| state(object.as_ptr())) }
 }
 
 /// Looks `object.name` up in the default way, bypassing the class's `getattr` slot.
 #[inline]
 pub fn generic_getattr<'py>(object: &Any<'py>, name: &Any<'py>) -> PyResult<Any<'py>> {
-    // SAFETY: both are live, and the result is a new reference or null with an exception.
+    // SAFETY: `object` and `name` are live, and the result is a new reference or null with an
+    // exception.
     unsafe {
         Bound::from_owned_ptr_or_err(
             object.py(),

@@ -8,7 +8,8 @@ use pyo3::prelude::*;
 use pyo3::sync::critical_section::with_critical_section;
 use pyo3::types::PyDict;
 
-/// A Python object, sorted into the two kinds that have fast paths and all others.
+/// Classifies a Python object for the fast paths, as a plain `int`, a plain `str`, or anything
+/// else.
 pub enum Classified<T> {
     /// A plain `int` of at most 64 bits.
     Int(i64),
@@ -91,7 +92,8 @@ impl<'a, 'py> DictCursor<'a, 'py> {
     /// The next key and value.
     pub fn next_entry(&mut self) -> Option<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
         let py = self.dict.py();
-        // SAFETY: as in `next_classified`.
+        // SAFETY: the key and value are live, and no Python code runs before references to them are
+        // taken.
         self.advance(|key, value| unsafe {
             (Bound::from_borrowed_ptr(py, key), Bound::from_borrowed_ptr(py, value))
         })
@@ -106,11 +108,13 @@ impl<'a, 'py> DictCursor<'a, 'py> {
     }
 }
 
-/// Whether `sequence` is a plain list or tuple of plain integers, all of which `take` accepts.
+/// Calls `take` with each item of a plain list or tuple of plain integers. Returns false if
+/// `sequence` is anything else, or as soon as `take` returns false.
 #[inline(always)]
 pub fn each_int(sequence: &Bound<'_, PyAny>, mut take: impl FnMut(i64) -> bool) -> bool {
     let object = sequence.as_ptr();
-    // SAFETY: the sequence is live and locked, and each index is checked against its present size.
+    // SAFETY: the sequence is live and locked, and each index is checked against the sequence's
+    // current length.
     with_critical_section(sequence, || unsafe {
         let is_list = ffi::PyList_CheckExact(object) != 0;
         if !is_list && ffi::PyTuple_CheckExact(object) == 0 {

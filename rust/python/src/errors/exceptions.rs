@@ -6,7 +6,7 @@ use pyo3::exceptions::{PyKeyboardInterrupt, PyMemoryError, PyOSError, PyTypeErro
 use pyo3::prelude::*;
 use ttflat::{Error, ErrorKind};
 
-/// An error of the library or a Python exception, so that `?` takes both.
+/// Either an error from the Rust library or a Python exception. `?` converts both to this type.
 pub enum Failure {
     Library(Error),
     Python(Box<PyErr>),
@@ -15,7 +15,8 @@ pub enum Failure {
 pub type Result<T> = std::result::Result<T, Failure>;
 
 impl Failure {
-    /// Applies `place` to a library error, to add its file or field. An exception is left unchanged.
+    /// Calls `place` on a library error, to add context such as the file or field. A Python
+    /// exception is left unchanged.
     pub fn map(self, place: impl FnOnce(Error) -> Error) -> Self {
         if let Self::Library(error) = self { Self::Library(place(error)) } else { self }
     }
@@ -104,7 +105,7 @@ fn exception(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
     Ok(PyErr::from_value(exception))
 }
 
-/// The subclass of `OSError` that Python itself would raise.
+/// Converts an I/O error to the subclass of `OSError` that Python itself would raise.
 fn os_error(py: Python<'_>, error: &Error, cause: &io::Error) -> PyResult<PyErr> {
     if cause.kind() == io::ErrorKind::OutOfMemory {
         return Ok(PyMemoryError::new_err(error.to_string()));
@@ -115,7 +116,7 @@ fn os_error(py: Python<'_>, error: &Error, cause: &io::Error) -> PyResult<PyErr>
     Ok(PyErr::from_value(py.get_type::<PyOSError>().call1((code, reason, file))?))
 }
 
-/// Warns the user, from the place in their own code that called ttflat.
+/// Issues a Python warning that points at the line of the user's code that called ttflat.
 fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
     py.import("ttflat._errors")?.call_method1("warn", (message,)).map(drop)
 }

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use ttflat::Finding;
 
-/// A `ttflat.Finding` for each of `found`.
+/// Converts each finding in `found` to a `ttflat.Finding`.
 pub fn findings(py: Python<'_>, found: Vec<Finding>) -> PyResult<Vec<Bound<'_, PyAny>>> {
     let class = py.import("ttflat._finding")?.getattr("Finding")?;
     let convert = |finding: Finding| {

@@ -1,4 +1,4 @@
-//! What goes back to Python when something is wrong: exceptions, warnings, findings and Ctrl-C.
+//! Reports problems to Python as exceptions, warnings and findings, and handles Ctrl-C.
 
 mod exceptions;
 mod findings;

@@ -10,8 +10,9 @@ fn run_signal_handlers() -> ttflat::Result<()> {
     Python::try_attach(|py| py.check_signals()).unwrap_or(Ok(())).map_err(carry)
 }
 
-/// Runs `work` with the GIL released. Wherever the work checks for cancellation, an exception from
-/// a signal handler, such as `KeyboardInterrupt`, stops it and is raised unchanged.
+/// Runs `work` with the GIL released. Python's signal handlers run when `work` checks for
+/// cancellation. If a handler raises an exception, such as `KeyboardInterrupt`, the work stops and
+/// that exception is raised unchanged.
 pub fn interruptible<T: Send, E: Into<Failure> + Send>(
     py: Python<'_>,
     work: impl FnOnce() -> std::result::Result<T, E> + Send,
@@ -19,8 +20,8 @@ pub fn interruptible<T: Send, E: Into<Failure> + Send>(
     py.detach(|| interruptible_attached(work))
 }
 
-/// Like [`interruptible`], but keeps the GIL. The work must expect any Python code to run whenever
-/// it checks for cancellation, because a signal handler may.
+/// Like [`interruptible`], but keeps the GIL. Signal handlers run when `work` checks for
+/// cancellation, so `work` must be prepared for arbitrary Python code to run at those points.
 pub fn interruptible_attached<T, E: Into<Failure>>(
     work: impl FnOnce() -> std::result::Result<T, E>,
 ) -> Result<T> {

@@ -1,6 +1,7 @@
 //! Makes the Python class of each table, such as `ttflat.ttnn.MemoryDesc`, and of its builder.
 //!
-//! A class stands for a qualified name in all revisions, and is complete before Python sees it.
+//! One class represents a table in all revisions, and is identified by the table's qualified name.
+//! A class has all its attributes set before Python code can see it.
 
 use pyo3::prelude::*;
 use pyo3::types::PyType;
@@ -14,10 +15,11 @@ use crate::cpython::{self, Class, State};
 use crate::views::names::{attribute_name, module_of};
 use crate::views::view::{TABLE_CLASS, TableView};
 
-/// The tables whose views also have the property `name`.
+/// The tables that represent an operation. Their views get an extra property, `name`.
 const OPERATIONS: [&str; 2] = ["tt.target.ttnn.Operation", "tt.target.metal.Command"];
 
-/// The subclass of `ttflat.Table` for the table with this qualified name. It is made on first use.
+/// Returns the subclass of `ttflat.Table` for the table with this qualified name, and makes the
+/// class on first use.
 fn table_class(py: Python<'_>, name: &str) -> PyResult<&'static Class<TableView>> {
     static ALL: AppendMap<String, Class<TableView>, 512> = AppendMap::new();
     ALL.get_or_try_insert(name.to_owned(), || new_table_class(py, name))
@@ -43,7 +45,8 @@ fn new_table_class(py: Python<'_>, name: &str) -> PyResult<Class<TableView>> {
     class.setattr("create", cpython::function::<Creator>(&creator, "create", &doc)?)?;
 
     // `Table.dumps` and `Table.loads` look the table up by name at each call, which is a noticeable
-    // part of the time for a small message. So each class overrides them with a codec of its own.
+    // part of the time for a small message. So each class replaces both methods with those of its
+    // own `Codec`.
     let codec = Bound::new(py, Codec::new(name.to_owned()))?;
     class.setattr("dumps", codec.getattr("dumps")?)?;
     class.setattr("loads", codec.getattr("loads")?)?;
@@ -67,7 +70,8 @@ fn python_table_class<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, P
     Ok(table_class(py, name)?.bind(py).clone())
 }
 
-/// A new subclass of `TableBuilder` for the table `name`, with an `add_*` for each of `fields`.
+/// Makes a subclass of `TableBuilder` for the table `name`, with an `add_*` method for each of
+/// `fields`.
 #[pyfunction]
 fn new_builder_class<'py>(
     py: Python<'py>,

@@ -1,4 +1,4 @@
-//! `dumps` and `loads` of one table.
+//! Implements the methods `dumps` and `loads` of a table class.
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -21,7 +21,7 @@ type Any<'py> = Bound<'py, PyAny>;
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Codec {
     signature: Signature,
-    /// The kind of file that the table is the root of.
+    /// If the table is the root of a file format, the kind of that file.
     root_of: Option<Kind>,
 }
 
@@ -59,7 +59,7 @@ impl Codec {
         build::with_message(def, tree, revision, |message| to_bytes(py, message))?
     }
 
-    /// Returns a view of the one message in `buffer`. The buffer is copied only if it is writable.
+    /// Returns a view of the one message in `buffer`. Only a writable buffer is copied.
     ///
     /// Only a whole file records its revision, so any other table needs `revision`.
     #[pyo3(signature = (buffer, *, revision = None, verify = true))]

@@ -1,4 +1,4 @@
-//! The classes of tables, and their methods that write and read messages.
+//! The Python class of each table, with its methods for writing and reading messages.
 
 mod classes;
 mod codec;

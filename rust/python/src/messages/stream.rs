@@ -1,5 +1,5 @@
-//! The iterator that `iter_loads` returns. It frames a small batch at a time, and yields the rows
-//! of that batch.
+//! The iterator that `iter_loads` returns. It splits a small batch of messages off the input at a
+//! time, and yields a view of each message.
 
 use std::num::NonZeroUsize;
 
@@ -15,17 +15,17 @@ use crate::buffers;
 use crate::errors::Result;
 use crate::once::intern;
 
-/// The most bytes that one `read` asks for, so that a false size prefix cannot cause a large
-/// allocation.
+/// The maximum number of bytes to request in one `read`. The limit keeps a corrupt size prefix from
+/// causing a large allocation.
 const READ_SIZE: usize = 16 << 20;
 
-/// The number of bytes of a buffer that are verified at once. They are then still in the CPU cache
-/// when their views are read.
+/// A buffer is verified in batches of about this many bytes, so that the messages are still in the
+/// CPU cache when the user reads their views.
 const FRAME_SIZE: usize = 32 << 10;
 
 enum MessageSource {
     Buffer(Bytes, Framer),
-    /// The stream's `read` method.
+    /// A Python stream's `read` method, and the decoder for the bytes that it returns.
     Stream(Py<PyAny>, Decoder),
     /// The cycle collector has cleared the reference to the stream.
     Cleared,
@@ -67,10 +67,11 @@ impl Messages {
     }
 }
 
-/// Frames the next messages of a buffer. A bad message is not consumed, so every later call raises
-/// the same error.
+/// Returns the next batch of messages in a buffer, or `None` at the end. A bad message is not
+/// consumed, so every later call raises the same error.
 fn from_buffer(bytes: &Bytes, framer: &mut Framer) -> Result<Option<batch::Batch>> {
-    // Frame whole files one at a time, so that each outline warns when it is reached.
+    // If each message is a whole file, take one at a time. The warning for an outline then comes
+    // only when the iteration reaches that file.
     let limit = if framer.message_type().def().root_of.is_some() { 1 } else { FRAME_SIZE };
     let rest = bytes.slice(framer.position()..);
     match framer.frame(&rest, limit, true)? {
@@ -79,7 +80,7 @@ fn from_buffer(bytes: &Bytes, framer: &mut Framer) -> Result<Option<batch::Batch
     }
 }
 
-/// Reads the next message of a stream. It never asks for bytes beyond that message, because they
+/// Reads the next message of a stream. Bytes beyond that message are never requested, because they
 /// may not have been sent yet.
 fn from_stream(read: &Bound<'_, PyAny>, decoder: &mut Decoder) -> Result<Option<batch::Batch>> {
     loop {

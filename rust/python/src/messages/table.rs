@@ -1,4 +1,4 @@
-//! `ttflat.Table`: the methods of every view, and of every table's class.
+//! Defines `ttflat.Table`, the base class that gives every table class and view its methods.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -39,7 +39,7 @@ fn view<'a>(object: &'a Bound<'_, TableMethods>) -> PyResult<&'a TableView> {
     state_of(object.as_any()).ok_or_else(|| PyTypeError::new_err("expected a view of a table"))
 }
 
-/// The address and the type of the table. Two views are equal if these are.
+/// Identifies a view by its table's address and type. Two views are equal if both parts match.
 fn identity(view: &TableView) -> [usize; 2] {
     [view.message.bytes().as_ptr().addr() + view.position, std::ptr::from_ref(view.names).addr()]
 }
@@ -155,7 +155,7 @@ impl TableMethods {
         Ok(name.extract().is_ok_and(|name| view.field(slf.py(), name).is_some()))
     }
 
-    /// Iterates over the schema's names of the fields, as a dict iterates over its keys.
+    /// Iterates over the field names as the schema spells them, as a dict iterates over its keys.
     fn __iter__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyIterator>> {
         PyTuple::new(slf.py(), view(slf)?.names.fields.iter().map(|names| &names.key))?.try_iter()
     }
@@ -183,7 +183,7 @@ impl TableMethods {
         Ok(format!("{}({})", def.short_name(), fields.join(", ")))
     }
 
-    /// A view is pickled as a message and its revision.
+    /// Pickles the view as the bytes of a message, plus the table's name and revision.
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> Result<(Any<'py>, Bound<'py, PyTuple>)> {
         let py = slf.py();
         let view = view(slf)?;
@@ -195,8 +195,8 @@ impl TableMethods {
         let message = if is_whole {
             to_bytes(py, bytes)?
         } else {
-            // An operation of an outline cannot be copied. Reading each field first raises the
-            // error that explains why.
+            // In an outline, an operation's table cannot be copied. Read each field first, because
+            // the error from a failed read explains the reason.
             for field in def.fields() {
                 view.table()?.get(field)?;
             }
@@ -250,8 +250,8 @@ impl TableMethods {
         )?)
     }
 
-    /// Streams the result of `to_json` and a newline to `to`: a path, which is written atomically,
-    /// or the `write` method of a binary stream.
+    /// Writes the same JSON as `to_json`, piece by piece, followed by a newline. `to` is either a
+    /// path, which is written atomically, or the `write` method of a binary stream.
     fn _write_json(
         slf: &Bound<'_, Self>,
         to: &Any<'_>,
@@ -279,8 +279,8 @@ impl TableMethods {
 /// call.
 struct StreamWriter<'a, 'py> {
     write: &'a Any<'py>,
-    /// Whether the stream is an `io.RawIOBase`, which may take only part of the bytes. Any other
-    /// stream takes them all, and what its `write` returns need not be a count of them.
+    /// Whether the stream is an `io.RawIOBase`, whose `write` may accept only part of the bytes.
+    /// Any other stream accepts all the bytes, and its `write` need not return a count.
     is_raw: bool,
 }
 

@@ -1,4 +1,5 @@
-//! Converts the reports about a binary to dicts and lists, and its constants and goldens to arrays.
+//! Inspects a binary for Python. Reports are returned as dicts and lists, and constants and goldens
+//! as arrays.
 
 use std::path::PathBuf;
 
@@ -111,7 +112,8 @@ fn diff_summary<'py>(
 /// An [`inspect::Payload`] that keeps its file alive.
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Payload {
-    /// The type, shape and strides. Its `bytes` are empty, because they would borrow from the file.
+    /// The type, shape and strides. `description.bytes` is left empty, because that slice would
+    /// borrow from the file. The data is in `bytes` below.
     description: inspect::Payload<'static>,
     bytes: Bytes,
     /// The path of the file, for error messages.
@@ -155,7 +157,8 @@ impl Payload {
     }
 }
 
-/// A constant or golden as a row: the fields of [`inspect::LocatedPayload`], in order.
+/// A constant or golden as the tuple that Python receives. The tuple has the fields of
+/// [`inspect::LocatedPayload`], in order.
 type PayloadRow<'a> = (&'a str, usize, &'a str, Payload);
 
 fn payload_rows<'a>(binary: &Binary, found: Vec<LocatedPayload<'a>>) -> Vec<PayloadRow<'a>> {

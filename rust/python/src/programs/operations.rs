@@ -28,8 +28,8 @@ fn operation_lines(
     run_on(py, binary, |file| inspect::listing(file, program, name, style))
 }
 
-/// The names of the columns, in the order of the cells of [`CellFactory::row`]. Add new columns at
-/// the end.
+/// The column names, in the order in which [`CellFactory::row`] returns their values. Add new
+/// columns at the end.
 const COLUMNS: [&str; 21] = [
     "program",
     "index",
@@ -77,8 +77,8 @@ fn operation_columns<'py>(
     Ok(COLUMNS.into_iter().zip(columns).into_py_dict(py)?)
 }
 
-/// The cells that describe the inputs, or the outputs, of an operation. Each cell is a tuple with
-/// one item for each tensor.
+/// The column values (cells) that describe either the inputs or the outputs of one operation. Each
+/// cell is a tuple with one item per tensor.
 #[derive(Clone)]
 struct TensorCells<'py> {
     shapes: Bound<'py, PyAny>,
@@ -89,8 +89,8 @@ struct TensorCells<'py> {
     bytes: Bound<'py, PyAny>,
 }
 
-/// Makes the Python objects for the cells. A file has few distinct names and tensor descriptors, so
-/// each is converted once and then reused.
+/// Makes the cells: the Python value of each column for each operation. A file has few distinct
+/// names and tensor descriptors, so each is converted once and then reused.
 struct CellFactory<'py, 'a> {
     py: Python<'py>,
     strings: HashMap<&'a str, Bound<'py, PyAny>>,
@@ -204,7 +204,8 @@ impl<'py, 'a> CellFactory<'py, 'a> {
     }
 }
 
-/// For each operation of each program, the names of the fields that hold its results.
+/// Returns the names of the fields that hold each operation's results, indexed by program and then
+/// by operation.
 #[pyfunction]
 fn result_fields(py: Python<'_>, binary: &Binary) -> Result<Vec<Vec<Vec<&'static str>>>> {
     let fields_of = |step: &Step<'_>| -> ttflat::Result<_> {

@@ -21,8 +21,9 @@ use crate::views::binary::Binary;
 /// A converted file, and a `ttflat.Change` for each value that did not carry over.
 pub type Converted = (Binary, Py<PyTuple>);
 
-/// Accepts `conversion` if it changes only the `allowed` fields, or if `allowed` is `None`.
-/// Otherwise raises an exception that has the list of `changes` and names the file `source`.
+/// Returns the converted file and its changes, if `conversion` changes only the `allowed` fields or
+/// `allowed` is `None`. Otherwise raises an exception that names the file `source` and lists the
+/// changes in its `changes` attribute.
 pub fn accept(
     py: Python<'_>,
     conversion: rewrite::Conversion,
@@ -49,7 +50,8 @@ pub fn accept(
     }
 }
 
-/// Returns the revision to write a file of `kind` for. `like` is a `Binary` or the path of one.
+/// Chooses the revision for writing a file of `kind`. `like` is a `Binary`, or the path of a
+/// binary, whose schema hash the new file should match.
 #[pyfunction]
 fn target_revision(
     kind: &str,
@@ -111,8 +113,8 @@ fn is_array(object: &Bound<'_, PyAny>) -> PyResult<bool> {
     Ok(!holds_objects && object.hasattr("__dlpack__")?)
 }
 
-/// Returns `edit` with an array of new values for a constant or golden replaced by the bytes to
-/// store. Any other edit is returned unchanged.
+/// If `edit` gives a constant or golden a new array of values, returns an equivalent edit in which
+/// the array is encoded as the bytes to store. Any other edit is returned unchanged.
 fn with_payload<'py>(table: &Table<'_>, edit: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
     let Some(payload) = PayloadEdit::of(table)? else { return Ok(edit.clone()) };
     let py = edit.py();

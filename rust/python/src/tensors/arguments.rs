@@ -1,5 +1,5 @@
-//! Converts the arguments that give a type, a layout or a mesh. The objects that NumPy, torch and
-//! ttnn have for these work too.
+//! Converts the arguments that give a type, a layout or a mesh. Types and layouts may be given as
+//! names, or as objects from NumPy, torch or ttnn.
 //!
 //! torch and ttnn are never imported. Their objects are recognised by the module of their class.
 
@@ -24,7 +24,8 @@ pub(super) fn is_defined_in(package: &str, object: &Bound<'_, PyAny>) -> PyResul
     Ok(module.to_str()?.split('.').next() == Some(package))
 }
 
-/// The text of a string, or the name of a member of ttnn's enums or of a torch type.
+/// Returns the name that `object` stands for, if it is a string, a member of a ttnn enum, or a
+/// torch dtype.
 fn name_of<'py>(object: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyString>>> {
     if let Ok(text) = object.cast::<PyString>() {
         return Ok(Some(text.clone()));
@@ -51,7 +52,7 @@ pub(super) fn enum_member<T: FromStr<Err = ttflat::Error>>(
     }
 }
 
-/// The type that NumPy makes of `dtype`, such as `np.float32` or `jax.numpy.bfloat16`.
+/// Converts any object that NumPy accepts as a dtype, such as `np.float32` or `jax.numpy.bfloat16`.
 fn numpy_type(dtype: &Bound<'_, PyAny>) -> Result<DataType> {
     if dtype.is_none() {
         return Err(error!(Type, "expected a tensor type, found None").into());
@@ -60,7 +61,8 @@ fn numpy_type(dtype: &Bound<'_, PyAny>) -> Result<DataType> {
     Ok(buffers::element_of(&PyArrayDescr::new(dtype.py(), dtype)?)?.into())
 }
 
-/// Any type, from its name or from the object that NumPy, JAX, torch or ttnn has for it.
+/// Converts a `dtype` argument, which is a type's name or a dtype object from NumPy, JAX, torch or
+/// ttnn.
 pub fn data_type(dtype: &Bound<'_, PyAny>) -> Result<DataType> {
     match name_of(dtype)? {
         Some(name) => Ok(name.to_str()?.parse()?),
@@ -68,7 +70,7 @@ pub fn data_type(dtype: &Bound<'_, PyAny>) -> Result<DataType> {
     }
 }
 
-/// A type that a tensor can be packed to. See [`data_type`].
+/// Like [`data_type`], but accepts only the types that a tensor can be packed to.
 pub fn packed_type(dtype: &Bound<'_, PyAny>) -> Result<PackedType> {
     match name_of(dtype)? {
         Some(name) => Ok(name.to_str()?.parse()?),
@@ -76,7 +78,8 @@ pub fn packed_type(dtype: &Bound<'_, PyAny>) -> Result<PackedType> {
     }
 }
 
-/// A type that both a packed tensor and an array can have. See [`data_type`].
+/// Like [`data_type`], but accepts only the types that both packed tensors and ordinary arrays
+/// support. That excludes block floats.
 pub fn plain_type(dtype: &Bound<'_, PyAny>) -> Result<Element> {
     let refusal = |found: &str| {
         let expected = "float32, bfloat16, int32, uint32, uint16, int8 or uint8";
@@ -95,7 +98,8 @@ pub fn plain_type(dtype: &Bound<'_, PyAny>) -> Result<Element> {
     }
 }
 
-/// A layout, from its name or from `ttnn.TILE_LAYOUT` or `ttnn.ROW_MAJOR_LAYOUT`.
+/// Converts a `layout` argument, which is a layout's name, `ttnn.TILE_LAYOUT` or
+/// `ttnn.ROW_MAJOR_LAYOUT`.
 pub fn layout(layout: &Bound<'_, PyAny>) -> Result<Layout> {
     enum_member("layout", layout)
 }

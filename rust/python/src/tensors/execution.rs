@@ -1,4 +1,4 @@
-//! Threads, the GIL and Ctrl-C, for the calls that run kernels.
+//! Controls how kernels run: how many threads they use, when the GIL is released, and Ctrl-C.
 
 use pyo3::prelude::*;
 use ttflat::kernels::{Execution, Level};
@@ -10,8 +10,8 @@ use crate::threads::threads_argument;
 /// thread could have taken the GIL.
 const DETACH_FROM: usize = 64 << 10;
 
-/// Runs `work`, which goes through about `bytes` bytes. Large work releases the GIL and stops at
-/// Ctrl-C.
+/// Runs `work`, which processes about `bytes` bytes. For large work, the GIL is released and Ctrl-C
+/// can interrupt.
 pub fn run_kernel<T: Send>(
     py: Python<'_>,
     bytes: usize,
@@ -20,7 +20,7 @@ pub fn run_kernel<T: Send>(
     if bytes < DETACH_FROM { Ok(work()?) } else { interruptible(py, work) }
 }
 
-/// Converts the argument `threads`.
+/// Makes a kernel's execution settings from the argument `threads`.
 pub fn execution(threads: Option<i64>) -> Result<Execution> {
     Ok(Execution { threads: threads_argument(threads)?, ..Execution::default() })
 }
@@ -31,7 +31,7 @@ pub fn instruction_set() -> &'static str {
     Level::best().name()
 }
 
-/// How many threads a kernel may use without `threads=`.
+/// The number of threads that a kernel may use if the caller does not pass `threads=`.
 #[pyfunction]
 pub fn default_threads() -> Result<usize> {
     Ok(ttflat::kernels::default_threads()?.get())

@@ -1,4 +1,5 @@
-//! Memory configs as arguments, and as the dataclasses of `ttflat._tensors.memory`.
+//! Converts memory configs from Python arguments, and back to the dataclasses of
+//! `ttflat._tensors.memory`.
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -22,7 +23,8 @@ pub fn memory(given: &Bound<'_, PyAny>) -> Result<Memory> {
     Ok(Memory::Device(memory_config(given)?))
 }
 
-/// Converts a buffer type alone, a `ttflat.MemoryConfig`, its dict, or a `ttnn.MemoryConfig`.
+/// Converts a memory config argument. It may be just a buffer type such as `"dram"`, a
+/// `ttflat.MemoryConfig`, a dict of that class's fields, or a `ttnn.MemoryConfig`.
 pub fn memory_config(given: &Bound<'_, PyAny>) -> Result<MemoryConfig> {
     let is_ttnn = !given.is_instance_of::<PyString>() && is_defined_in("ttnn", given)?;
     if given.is_instance_of::<PyString>() || (is_ttnn && given.hasattr("name")?) {
@@ -41,8 +43,8 @@ pub fn memory_config(given: &Bound<'_, PyAny>) -> Result<MemoryConfig> {
     Err(error!(Type, "expected a MemoryConfig, a dict or a buffer type, found {given:?}").into())
 }
 
-/// Extracts the attribute `name` of a dataclass. A value of the wrong type is a `ValueError` that
-/// names the attribute.
+/// Extracts the attribute `name` of a dataclass. A value of the wrong type raises a `ValueError`
+/// that names the attribute.
 pub fn field<'py, T: FromPyObjectOwned<'py>>(object: &Bound<'py, PyAny>, name: &str) -> Result<T> {
     let value = object.getattr(name)?;
     let cause: PyErr = match value.extract() {
@@ -65,7 +67,7 @@ fn enum_field<T: std::str::FromStr<Err = ttflat::Error>>(
     enum_member(name, &object.getattr(name)?)
 }
 
-/// Reads a `ttflat.MemoryConfig`.
+/// Converts the Python dataclass `ttflat.MemoryConfig` to the library's `MemoryConfig`.
 pub fn from_python(given: &Bound<'_, PyAny>) -> Result<MemoryConfig> {
     let mut config = MemoryConfig {
         memory_layout: enum_field(given, "memory_layout")?,
@@ -127,7 +129,7 @@ fn grid_from_ttnn(spec: &Bound<'_, PyAny>) -> Result<Vec<CoreRange>> {
     Ok(grid)
 }
 
-/// Makes a `ttflat.MemoryConfig`.
+/// Converts `config` to the Python dataclass `ttflat.MemoryConfig`.
 pub fn to_python<'py>(py: Python<'py>, config: &MemoryConfig) -> PyResult<Bound<'py, PyAny>> {
     let classes = py.import(CLASSES)?;
     let fields = PyDict::new(py);

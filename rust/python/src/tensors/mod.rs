@@ -1,4 +1,4 @@
-//! Packed tensors, and quantization.
+//! Python bindings for packed tensors and for quantization.
 
 pub mod arguments;
 pub mod execution;
@@ -9,7 +9,7 @@ pub mod tensor;
 
 use pyo3::prelude::*;
 
-/// Adds this subject's classes and functions to `ttflat._core`.
+/// Adds this module's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<tensor::Tensor>()?;
     module.add_function(wrap_pyfunction!(execution::default_threads, module)?)?;

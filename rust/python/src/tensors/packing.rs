@@ -15,7 +15,7 @@ use crate::errors::Result;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// The arguments are those of `ttflat.pack`.
+/// Packs an array into a tensor. This implements `ttflat.pack`, which documents the arguments.
 #[pyfunction]
 #[allow(clippy::too_many_arguments)]
 pub fn pack(
@@ -66,7 +66,8 @@ pub fn pack(
     Ok(Tensor(plan.into_tensor(out.freeze().slice(..size))?))
 }
 
-/// The arguments are those of `ttflat.Tensor.from_packed`.
+/// Wraps bytes that are already packed as a tensor, without a copy. This implements
+/// `ttflat.Tensor.from_packed`, which documents the arguments.
 #[pyfunction]
 pub fn wrap_packed(
     data: &Any<'_>,
@@ -83,7 +84,8 @@ pub fn wrap_packed(
     Ok(Tensor(plan.into_tensor(buffers::borrow_numbers(data)?)?))
 }
 
-/// The arguments are those of `ttflat.tilize`.
+/// Reorders an array into a flat array of tiles. This implements `ttflat.tilize`, which documents
+/// the arguments.
 #[pyfunction]
 pub fn tilize<'py>(
     array: &Any<'py>,
@@ -107,7 +109,8 @@ pub fn tilize<'py>(
     Ok(result)
 }
 
-/// The arguments are those of `ttflat.untilize`.
+/// Reorders tiles back into a row-major array of `shape`. This implements `ttflat.untilize`, which
+/// documents the arguments.
 #[pyfunction]
 pub fn untilize<'py>(
     tiles: &Any<'py>,

@@ -1,4 +1,5 @@
-//! Integer quantization. The arguments are those of the functions in `ttflat._tensors.quantize`.
+//! Implements integer quantization for the Python functions in `ttflat._tensors.quantize`, which
+//! document the arguments.
 
 use numpy::IntoPyArray;
 use pyo3::exceptions::PyOverflowError;
@@ -17,11 +18,12 @@ use crate::threads::threads_argument;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// `value` as a number, if it is a float or has `__index__`.
+/// Converts a single float or integer to `f64`. Returns `None` for any other object.
 fn scalar(name: &str, value: &Any<'_>) -> Result<Option<f64>> {
     let is_builtin = value.is_instance_of::<PyFloat>() || value.is_instance_of::<PyInt>();
     if !is_builtin {
-        // An array has `__index__` too, but it works only for a single integer.
+        // Exclude arrays. Every array has `__index__`, but the method fails unless the array is a
+        // single integer.
         let is_integer = as_ndarray(value).is_none()
             && value.hasattr("__index__")?
             && !value.hasattr("__len__")?;
@@ -38,7 +40,8 @@ fn scalar(name: &str, value: &Any<'_>) -> Result<Option<f64>> {
     }
 }
 
-/// The values of the argument `name`: a number, or a list or 1-D array of them.
+/// Converts `given`, which is a number or a list or 1-D array of numbers. `name` is the argument's
+/// name, for error messages.
 fn numbers(name: &str, given: &Any<'_>, max_count: usize) -> Result<Vec<f64>> {
     if let Some(number) = scalar(name, given)? {
         return Ok(vec![number]);
@@ -86,14 +89,16 @@ pub struct ScaleAndZeroPoint {
 }
 
 impl ScaleAndZeroPoint {
-    /// An array of more than `max_count` values is refused before it is copied.
+    /// Converts both arguments. An array of more than `max_count` values is refused before it is
+    /// copied.
     pub fn new(scale: &Any<'_>, zero_point: &Any<'_>, max_count: usize) -> Result<Self> {
         let zero_point = integer_zero_points(&numbers("zero_point", zero_point, max_count)?)?;
         Ok(Self { scale: numbers("scale", scale, max_count)?, zero_point })
     }
 
     fn for_input(scale: &Any<'_>, zero_point: &Any<'_>, input: &InputArray) -> Result<Self> {
-        // A wrong count below this limit is left to the kernel, whose error gives the right count.
+        // This limit only prevents copying a huge array. The kernel rejects any other wrong number
+        // of values, with an error that gives the expected number.
         Self::new(scale, zero_point, input.shape.iter().copied().fold(1 << 20, usize::max))
     }
 
@@ -106,8 +111,8 @@ fn axis_of(input: &InputArray, axis: Option<i64>) -> Result<Option<usize>> {
     Ok(axis.map(|axis| resolve_axis(axis, input.shape.len())).transpose()?)
 }
 
-/// Runs `kernel` from `input` into `out`, or into a new array of the same shape. `axis` and
-/// `threads` are added to the `options` that the kernel gets.
+/// Runs `kernel` on `input`, and writes the result to `out` or to a new array of the same shape.
+/// `axis` and `threads` are added to the `options` that the kernel gets.
 fn run<'py>(
     py: Python<'py>,
     input: &InputArray,
@@ -189,7 +194,8 @@ pub fn requantize<'py>(
     })
 }
 
-/// `(scale, zero_point)`: two numbers, or with an axis a float32 array and an int32 array.
+/// Computes `(scale, zero_point)` for quantizing `x`. Without `axis`, both are single numbers. With
+/// `axis`, they are a float32 array and an int32 array.
 #[pyfunction]
 pub fn quantization_params<'py>(
     x: &Any<'py>,
@@ -214,7 +220,8 @@ pub fn quantization_params<'py>(
         scales.push(scale);
         zero_points.push(zero_point as i32);
     }
-    // Unlike an array over a `Vec`, a copy owns its data like any other array.
+    // Copy the arrays so that they own their data, as ordinary NumPy arrays do. An array that wraps
+    // a `Vec` does not.
     let scales = scales.into_pyarray(py).call_method0("copy")?;
     let zero_points = zero_points.into_pyarray(py).call_method0("copy")?;
     Ok((scales, zero_points).into_pyobject(py)?)

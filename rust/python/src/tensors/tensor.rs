@@ -20,19 +20,20 @@ use crate::errors::{Failure, Result, interruptible};
 type Any<'py> = Bound<'py, PyAny>;
 type Tuple<'py> = Bound<'py, PyTuple>;
 
-/// The native object inside a `ttflat.Tensor`. That class documents the members.
+/// The native object inside a `ttflat.Tensor`. The Python class `ttflat.Tensor` documents the
+/// methods and properties.
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Tensor(pub tensor::Tensor);
 
 impl Tensor {
-    /// The type in which the tensor is exported through DLPack: its own, or float32 for a block
-    /// float.
+    /// The default element type for a DLPack export: float32 for a block float, and otherwise the
+    /// tensor's own type.
     fn dlpack_element(&self) -> Element {
         self.0.spec().dtype().element_or(Element::F32)
     }
 
-    /// [`tensor::Tensor::unpacked_size`], with the GIL released if it has large replicas to
-    /// compare.
+    /// Calls [`tensor::Tensor::unpacked_size`]. That may compare the bytes of replicas, so the GIL
+    /// is released for a large tensor with several shards.
     fn unpacked_size(
         &self,
         py: Python<'_>,
@@ -78,7 +79,7 @@ impl Tensor {
         PyTuple::new(py, self.0.spec().shape())
     }
 
-    /// [`tensor::TensorInfo`] as the dict that `ttflat.Tensor.info` returns.
+    /// Converts the tensor's [`tensor::TensorInfo`] to the dict that `ttflat.Tensor.info` returns.
     fn info<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyDict>> {
         let info = run_kernel(py, self.comparison_work(), || Ok(self.0.info()))?;
         let tuple = |lengths: &[usize]| PyTuple::new(py, lengths);
@@ -166,7 +167,7 @@ impl Tensor {
         self.0.data().len()
     }
 
-    /// Whether `to_numpy` can give a view.
+    /// Whether `to_numpy` can return a view of the stored bytes instead of a copy.
     #[getter]
     fn is_stored_as_array(&self) -> bool {
         self.0.as_array(self.0.spec().dtype().unpacked()).is_some()
@@ -204,7 +205,7 @@ impl Tensor {
         Ok(array)
     }
 
-    /// A DLPack capsule of a copy of the whole tensor.
+    /// Unpacks the whole tensor into new memory, and exports that copy as a DLPack capsule.
     #[pyo3(signature = (versioned, dtype = None, threads = None, max_expansion = DEFAULT_MAX_EXPANSION))]
     fn copy_to_dlpack<'py>(
         &self,
@@ -217,13 +218,14 @@ impl Tensor {
         let execution = execution(threads)?;
         let element = dtype.map_or(Ok(self.dlpack_element()), plain_type)?;
         let size = self.unpacked_size(py, element, max_expansion)?;
-        // Consumers may read the address of an empty tensor too, so it has to be aligned.
+        // Allocate at least one element. Consumers may read even an empty tensor's address, so that
+        // address has to be aligned.
         let mut buffer = Buffer::recycled(size.max(element.size()))?;
         run_kernel(py, size, || self.0.unpack_into(element, &mut buffer[..size], execution))?;
         Ok(DlpackExport::owned(buffer, element, self.0.shape()?)?.into_capsule(py, versioned)?)
     }
 
-    /// A DLPack capsule of a read-only view.
+    /// Exports the stored bytes as a read-only DLPack capsule, without a copy.
     fn view_as_dlpack<'py>(&self, py: Python<'py>, versioned: bool) -> Result<Any<'py>> {
         let element = self.dlpack_element();
         let Some((bytes, strides)) = self.0.as_array(element) else {

@@ -32,7 +32,7 @@ impl Binary {
         Self::wrap(py, interruptible(py, || ttflat::Binary::from_bytes(bytes, options))?)
     }
 
-    /// Returns the table that `view` shows. It is an error if the view is of another file.
+    /// Returns the table that `view` shows. Fails if the view belongs to another file.
     pub fn table_of(&self, view: &Bound<'_, PyAny>) -> Result<read::Table<'_>> {
         let Some(view) = state_of::<TableView>(view) else {
             return Err(error!(Type, "expected a view of a table as the key").into());
@@ -111,8 +111,8 @@ impl Binary {
         )
     }
 
-    /// Raises `RevisionError` for the outline of a program, since some of its fields cannot be
-    /// read.
+    /// Raises `RevisionError` if this is a file of programs that was opened as an outline, since
+    /// some of an outline's fields cannot be read.
     fn require_whole(&self) -> Result<()> {
         if self.inner.kind() != Kind::Ttsys {
             self.inner.exact_root()?;

@@ -1,9 +1,9 @@
-//! The Python objects that depend only on a layout (interned names, struct classes and enum
-//! members), and the catalog's declarations from which classes are made.
+//! Caches the Python objects that all views of a type share: interned names, struct classes and
+//! enum members. This module also lists the catalog's types, so that Python can make their classes.
 //!
-//! Each object is made on first use, and cached by the address of its definition. Python also
-//! interns the names in source code, so comparing addresses is enough to identify a field or
-//! member.
+//! Each object is made on first use, and cached by the address of its definition. Python interns
+//! the names that appear in source code too, so such a name can be matched to a field or member by
+//! comparing string addresses.
 
 use once_cell::race::OnceBox;
 use pyo3::prelude::*;
@@ -22,8 +22,8 @@ pub fn classes(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
     py.import("ttflat._tables.classes")
 }
 
-/// The methods of a table class. A field cannot have one of these names as its attribute.
-/// `xtask/src/stubs/names.rs` has the same list, for the stubs.
+/// The methods of a table class. A field with one of these names gets a trailing underscore in its
+/// attribute name. `xtask/src/stubs/names.rs` has the same list, for the stubs.
 const METHODS: [&str; 9] = [
     "arrow_schema",
     "create",
@@ -67,7 +67,7 @@ pub struct FieldNames {
     pub key: Py<PyString>,
     /// The field's attribute name; see [`attribute_name`].
     pub attribute: Py<PyString>,
-    /// The members, if the field is an enum or the tag of a union.
+    /// The enum's members, if the field is an enum or the tag of a union.
     pub members: Option<&'static EnumNames>,
 }
 
@@ -98,13 +98,13 @@ impl TableNames {
         Ok(Self { def, fields: fields.into() })
     }
 
-    /// The field whose attribute is the string at this address.
+    /// Finds the field whose interned attribute name is the Python string at `address`.
     #[inline(always)]
     pub fn by_attribute(&self, address: usize) -> Option<&FieldNames> {
         self.fields.iter().find(|names| names.attribute.as_ptr().addr() == address)
     }
 
-    /// The field whose key is the string at this address.
+    /// Finds the field whose interned schema name is the Python string at `address`.
     #[inline(always)]
     pub fn by_key(&self, address: usize) -> Option<&FieldNames> {
         self.fields.iter().find(|names| names.key.as_ptr().addr() == address)
@@ -115,7 +115,8 @@ pub struct EnumNames {
     def: &'static EnumDef,
     /// The name of each member, as a plain string.
     pub names: Box<[Py<PyString>]>,
-    /// The address of each string in `names`, with the member's wire value.
+    /// For each member, the address of its string in `names` and the number that a file stores for
+    /// it.
     values: Box<[(usize, u64)]>,
     members: OnceBox<Vec<Py<PyAny>>>,
 }
@@ -132,13 +133,14 @@ impl EnumNames {
         })
     }
 
-    /// The wire value of the member whose name is the string at this address.
+    /// Returns the stored number of the member whose interned name is the Python string at
+    /// `address`.
     #[inline(always)]
     pub fn value(&self, address: usize) -> Option<u64> {
         self.values.iter().find(|(name, _)| *name == address).map(|&(_, value)| value)
     }
 
-    /// Each member, as an instance of the enum's class.
+    /// Returns the members as instances of the enum's Python class, in the same order as `names`.
     #[inline(always)]
     pub fn members(&self, py: Python<'_>) -> PyResult<&[Py<PyAny>]> {
         let make = || {
@@ -178,20 +180,20 @@ impl StructNames {
     }
 }
 
-/// A type of the catalog.
+/// Describes one type that the catalog's schemas declare, so that Python can make a class for it.
 #[pyclass(frozen, get_all, module = "ttflat._core")]
 pub struct Declared {
     /// The qualified name.
     name: &'static str,
     /// "table", "struct", "enum", "flags" or "union".
     keyword: &'static str,
-    /// The names of the fields or members in all revisions. For a struct, they are the fields in
-    /// its last revision.
+    /// The names of the fields or members in all revisions. For a struct, only the fields of its
+    /// last revision are listed.
     members: Vec<&'static str>,
 }
 
-/// The catalog's types in one namespace. If a name changed kind, for example from an enum to a
-/// union, the newer kind comes last.
+/// Lists the catalog's types in `namespace`. A type that changed kind, for example from an enum to
+/// a union, is listed once per kind, with the newer kind last.
 #[pyfunction]
 pub fn declared_types(namespace: &str) -> Vec<Declared> {
     let mut found = Vec::new();

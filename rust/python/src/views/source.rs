@@ -14,8 +14,9 @@ use crate::errors::Failure;
 pub struct Source {
     pub bytes: Bytes,
     pub revision: Revision,
-    /// An id that no other buffer has, even a buffer that later reuses this address. The source
-    /// also reserves one id for each of its bytes, for [`Message::id`].
+    /// An id that no other buffer has, even a buffer that later reuses this address. The next
+    /// `bytes.len()` ids are reserved too, so that [`Message::id`] can add a message's offset to
+    /// this id.
     pub id: u64,
     path: Option<PathBuf>,
 }
@@ -36,7 +37,8 @@ impl Source {
         Self { bytes, revision, id, path: None }
     }
 
-    /// Like [`Self::with_file`], for a failure that may also be a Python exception.
+    /// Adds this source's path to a library error, as [`Self::with_file`] does. A Python exception
+    /// is left unchanged.
     #[cold]
     pub fn in_file(&self, failure: impl Into<Failure>) -> Failure {
         failure.into().map(|error| self.with_file(error))
@@ -52,7 +54,8 @@ impl Source {
     }
 }
 
-/// One message of a [`Source`], or all of a file. Positions count from its start.
+/// The byte range of a [`Source`] that holds one message or a whole file. The positions of tables
+/// and vectors are relative to `start`.
 pub struct Message {
     pub source: Py<Source>,
     pub start: usize,
@@ -60,7 +63,7 @@ pub struct Message {
 }
 
 impl Message {
-    /// All of `source`.
+    /// Treats all of `source` as one message.
     pub fn whole(source: Py<Source>) -> Self {
         let end = source.get().bytes.len();
         Self { source, start: 0, end }

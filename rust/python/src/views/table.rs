@@ -1,4 +1,4 @@
-//! Attribute access on the view of a table.
+//! Implements `view.name`, which reads a table's field as a Python attribute.
 
 use pyo3::exceptions::{PyAttributeError, PyTypeError};
 use pyo3::prelude::*;
@@ -41,7 +41,7 @@ impl TableView {
     }
 }
 
-/// The slot for `view.name`.
+/// The type slot that implements attribute access, `view.name`.
 pub struct GetAttribute;
 
 impl BinarySlot<TableView> for GetAttribute {

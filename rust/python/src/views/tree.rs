@@ -1,4 +1,5 @@
-//! `to_dict`: a table as plain Python objects, in the shape of flatc's JSON.
+//! Implements `to_dict`, which converts a table to plain Python objects, in the shape of flatc's
+//! JSON.
 
 use foldhash::HashMap;
 use pyo3::prelude::*;
@@ -16,18 +17,20 @@ use crate::once::intern;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// Strings and payloads of at least this many bytes become one Python object, however often the
-/// file refers to them.
+/// A string or byte vector of at least this many bytes is converted only once. All references to it
+/// in the file then share one Python object.
 const SHARED_FROM: usize = 256;
 
-/// A buffer up to this size is first converted under the minimum budget. Its expansion is measured
-/// only if that budget runs out.
+/// Shared tables can make the result far larger than the buffer, and checking for that takes an
+/// extra pass. A buffer up to this size is first converted with a small budget of values instead,
+/// and gets the extra pass only if that budget runs out.
 const SMALL_BUFFER: usize = 16 << 10;
 
 struct TreeMaker<'py> {
     py: Python<'py>,
     budget: Budget,
-    /// Long strings and payloads, by their address and whether they are text.
+    /// The Python objects already made for long strings and byte vectors. The key is the data's
+    /// address, and whether the data is text.
     shared: HashMap<(*const u8, bool), Any<'py>>,
 }
 

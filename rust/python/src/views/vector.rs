@@ -16,7 +16,7 @@ use crate::once::NUMPY;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// The array element type for a scalar type.
+/// Converts a FlatBuffers scalar type to the matching array element type.
 pub fn element_of(scalar: Scalar) -> Element {
     use Element::*;
     [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64][scalar as usize]
@@ -58,7 +58,7 @@ impl VectorView {
     }
 }
 
-/// The slot for `vector[key]`.
+/// The type slot that implements `vector[key]`.
 struct GetItem;
 
 impl BinarySlot<VectorView> for GetItem {
@@ -88,8 +88,8 @@ impl NextSlot for VectorIterator {
 #[pyclass(frozen, subclass, module = "ttflat._core")]
 struct VectorIteratorBase;
 
-/// A read-only sequence over a vector in a file or message. It compares equal to a list, and
-/// `np.asarray` does not copy its numbers.
+/// A read-only sequence over a vector in a file or message. It compares equal to a list with the
+/// same elements. For a vector of numbers, `np.asarray` makes no copy.
 #[pyclass(frozen, subclass, sequence, generic, module = "ttflat._core")]
 struct VectorMethods;
 

@@ -1,5 +1,5 @@
-//! The state of views of tables and vectors, and the conversion of the values that they read to
-//! Python objects.
+//! The Rust state behind `ttflat.Table` and `ttflat.Vector`. This module also converts field values
+//! to Python objects.
 
 use std::sync::atomic::AtomicUsize;
 
@@ -18,21 +18,21 @@ use crate::cpython::{Class, ClassHierarchy, State, while_attached};
 use crate::errors::Result;
 use crate::once::intern;
 
-/// The state of a `ttflat.Table`.
+/// The Rust value inside a `ttflat.Table`: the table's message, type and position.
 pub struct TableView {
     pub message: Message,
     pub names: &'static TableNames,
     pub position: usize,
 }
 
-/// The state of a `ttflat.Vector`.
+/// The Rust value inside a `ttflat.Vector`: the vector's message, location and field.
 pub struct VectorView {
     pub message: Message,
     pub location: VectorLocation,
     pub field: &'static Field,
 }
 
-/// The state of an iterator over a `ttflat.Vector`.
+/// The Rust value inside an iterator over a `ttflat.Vector`.
 pub struct VectorIterator {
     pub vector: VectorView,
     pub next: AtomicUsize,
@@ -59,14 +59,14 @@ state!(TableView, message);
 state!(VectorView, message);
 state!(VectorIterator, vector.message);
 
-/// A function that returns the class for the table with a qualified name.
+/// A function that takes a table's qualified name and returns the table's Python class.
 type TableClassFn = fn(Python<'_>, &str) -> PyResult<&'static Class<TableView>>;
 
-/// Set to `messages::classes::table_class` when the extension is imported. A table class has
-/// methods that build and load tables, and those use views, so this module cannot import it.
+/// Set to `messages::classes::table_class` when the extension is imported. That module depends on
+/// views, so calling it through this pointer avoids a dependency cycle.
 pub static TABLE_CLASS: OnceBox<TableClassFn> = OnceBox::new();
 
-/// The class of the views of one table in one revision.
+/// Makes views of one table in one revision. It holds the table's Python class and field names.
 pub struct ViewClass {
     class: &'static Class<TableView>,
     names: &'static TableNames,
@@ -82,7 +82,7 @@ impl ViewClass {
         })
     }
 
-    /// A view of the table at `position` in `message`.
+    /// Makes a view of the table at `position` in `message`.
     #[inline(always)]
     pub fn view<'py>(
         &self,
@@ -146,8 +146,8 @@ impl VectorView {
     }
 }
 
-/// Converts a number, `bool` or string, which views and `to_dict` present in the same way. Any
-/// other value becomes `None`.
+/// Converts a number, `bool` or string to a Python object, for both views and `to_dict`. Any other
+/// value becomes `None`.
 #[inline(always)]
 pub fn scalar_to_python<'py>(py: Python<'py>, value: &Value) -> Result<Bound<'py, PyAny>> {
     Ok(match *value {
@@ -155,13 +155,15 @@ pub fn scalar_to_python<'py>(py: Python<'py>, value: &Value) -> Result<Bound<'py
         Value::Int(value) => PyInt::new(py, value).into_any(),
         Value::UInt(value) => PyInt::new(py, value).into_any(),
         Value::Float(value) => PyFloat::new(py, value).into_any(),
-        // `PyString::new` would panic where this raises `MemoryError`.
+        // If memory runs out, `from_bytes` raises `MemoryError`, whereas `PyString::new` would
+        // panic.
         Value::Text(text) => PyString::from_bytes(py, text.as_bytes())?.into_any(),
         _ => py.None().into_bound(py),
     })
 }
 
-/// Converts the value of `field`, or of one of its elements. Tables and vectors become views.
+/// Converts a value that was read from `field`, or from an element of that field. Tables and
+/// vectors become views, except that a byte vector becomes a NumPy array.
 #[inline(always)]
 fn value_to_python<'py>(
     py: Python<'py>,
@@ -218,11 +220,11 @@ fn compound_to_python<'py>(
     }
 }
 
-/// The fast path for a string, a 32-bit integer, an enum or a tag, which goes straight to a Python
-/// object.
+/// Reads a string, 32-bit integer, enum or union tag straight into a Python object, without making
+/// a `Value` first.
 ///
-/// It returns `None` for any other type and for bad data, and the caller then reads a `Value`. That
-/// general path takes 1.8 to 2.7 times as long for these types.
+/// Returns `None` for any other type, for an absent string and for bad data. The caller then reads
+/// a `Value` instead. That general path takes 1.8 to 2.7 times as long for these types.
 #[inline(always)]
 fn fast_value<'py>(
     py: Python<'py>,

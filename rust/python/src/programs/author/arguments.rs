@@ -1,4 +1,4 @@
-//! The arguments of the methods that write programs.
+//! Converts the Python arguments of `TTNNProgram` and `MetalProgram` methods to Rust values.
 
 use pyo3::prelude::*;
 use pyo3::types::PyMapping;
@@ -51,7 +51,8 @@ pub fn operand<'a>(object: &'a Any<'_>) -> Result<Operand<'a>> {
 
 /// Converts the arguments `scale` and `zero_point` of an operation on `tensor`.
 pub fn quant_params(tensor: &Handle, scale: &Any<'_>, zero_point: &Any<'_>) -> Result<QuantParams> {
-    // A wrong count below this limit is left to the program, whose error gives the right count.
+    // This limit only prevents copying a huge array. The program rejects any other wrong number of
+    // values, with an error that gives the expected number.
     let max_count = tensor.0.desc().shape.iter().copied().fold(1 << 20, i64::max);
     let given = ScaleAndZeroPoint::new(scale, zero_point, max_count as usize)?;
     let scales: Vec<_> = given.scale.iter().map(|&scale| scale as f32).collect();
@@ -71,7 +72,8 @@ fn checked<'py, T: FromPyObjectOwned<'py>>(name: &str, value: &Any<'py>) -> Resu
     })
 }
 
-/// Reads a dict, or a view of a `DeviceComputeKernelConfig`.
+/// Converts a `compute_config` argument, which is a dict or a view of a
+/// `DeviceComputeKernelConfig`.
 pub fn compute_config(object: Option<&Any<'_>>) -> Result<Option<ComputeConfig>> {
     let Some(object) = object else { return Ok(None) };
     let fields = match object.hasattr("to_dict")? {
@@ -130,7 +132,7 @@ fn kernel_arguments(kernel: &Any<'_>, list: &str) -> Result<Vec<KernelArg>> {
     Ok(arguments)
 }
 
-/// Reads a `ttflat.Kernel`.
+/// Converts a Python `ttflat.Kernel` to the library's `Kernel`.
 pub fn kernel(object: &Any<'_>) -> Result<Kernel> {
     let processor = attribute::<String>(object, "processor")?.parse()?;
     let mut kernel = Kernel::new(attribute::<String>(object, "source")?, processor);

@@ -1,4 +1,4 @@
-//! `_core.MetalProgram`.
+//! The native class behind `ttflat.MetalProgram`, which writes a program for a `.ttm` file.
 
 use pyo3::prelude::*;
 use pyo3::types::PyType;

@@ -1,4 +1,5 @@
-//! Programs that are being written. `ttflat.TTNNProgram` and `ttflat.MetalProgram` wrap these.
+//! The native classes for writing programs, which `ttflat.TTNNProgram` and `ttflat.MetalProgram`
+//! wrap.
 
 mod arguments;
 mod metal;
@@ -8,7 +9,7 @@ mod ttnn;
 use pyo3::prelude::*;
 use ttflat::author::{DEFAULT_EPSILON, DEFAULT_LEAKY_SLOPE};
 
-/// Adds this subject's classes and functions to `ttflat._core`.
+/// Adds this module's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<metal::MetalProgram>()?;
     module.add_class::<ttnn::TTNNProgram>()?;
@@ -16,7 +17,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     for (name, value) in
         [("DEFAULT_EPSILON", DEFAULT_EPSILON), ("DEFAULT_LEAKY_SLOPE", DEFAULT_LEAKY_SLOPE)]
     {
-        // A cast would make signatures show 0.009999999776482582, so the decimal digits are kept.
+        // Convert the `f32` through its decimal text. With a plain cast, Python signatures would
+        // show 0.01 as 0.009999999776482582.
         module.add(name, value.to_string().parse::<f64>()?)?;
     }
     Ok(())

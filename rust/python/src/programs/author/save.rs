@@ -1,4 +1,4 @@
-//! Puts programs into a file.
+//! Assembles programs, their goldens and a system descriptor into a binary.
 
 use pyo3::prelude::*;
 use ttflat::author::{self, Contents, Golden, GoldenKey, Programs, System};
@@ -20,7 +20,7 @@ pub enum ProgramList<'py> {
     Metal(Vec<PyRef<'py, MetalProgram>>),
 }
 
-/// A golden as a row: its key, the number of its device, and its array.
+/// A golden as Python passes it: a tuple of its key, device number and array.
 type GoldenRow<'py> = (Any<'py>, u32, Any<'py>);
 
 fn golden_key(key: &Any<'_>) -> Result<GoldenKey> {

@@ -1,4 +1,4 @@
-//! `_core.TTNNProgram`.
+//! The native class behind `ttflat.TTNNProgram`, which writes a program for a `.ttnn` file.
 
 use pyo3::prelude::*;
 use pyo3::types::PyType;
