@@ -1,4 +1,5 @@
-//! Reads single fields of all rows of a batch, each as one array in the form that NumPy needs.
+//! Reads columns from a batch. Each column holds one field of all rows, as one array in the form
+//! that NumPy needs.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,11 +17,12 @@ use super::path::{self, ResolvedSegment};
 use crate::read::{BYTES_PER_VALUE, unreadable_in_outline};
 use crate::schema::{Scalar, Type};
 
-/// The number of rows in one job. The arrays of a job are then small enough to stay in the CPU
-/// cache until they are joined.
+/// The number of rows in one job, the unit of work for a thread. It is small enough that a job's
+/// arrays stay in the CPU cache until they are copied into the result.
 const JOB_ROWS: usize = 8 << 10;
 
-/// The cost of a row in bytes copied, used to choose the thread count.
+/// Reading one row takes about as long as copying this many bytes. This estimate is used to choose
+/// the number of threads.
 const BYTES_PER_ROW: usize = 128;
 
 /// A column to read.
@@ -47,7 +49,7 @@ impl<'a> From<&'a str> for ColumnRequest<'a> {
     }
 }
 
-/// A value to put where a column of numbers has none.
+/// A value that replaces the absent values in a column of numbers.
 #[derive(Clone, Copy, Debug)]
 pub enum Fill {
     /// True or false.
@@ -59,7 +61,8 @@ pub enum Fill {
 }
 
 impl Fill {
-    /// A type that holds this value and every value of the type `column` exactly, if there is one.
+    /// Finds a type that can represent exactly both this fill value and every value of the type
+    /// `column`. Returns `None` if there is no such type.
     ///
     /// The result is `column` itself where possible, and otherwise `i64` or `f64`.
     pub fn common_type(self, column: Scalar) -> Option<Scalar> {
@@ -90,7 +93,8 @@ impl Fill {
     }
 }
 
-/// The bytes of each row in a column of this type, or 0 if rows can differ in size.
+/// The size in bytes of one value in a column of the type `ty`, or 0 if the size varies. Fails if
+/// `ty` cannot be a column.
 fn width(ty: Type, path: &str) -> Result<usize> {
     let advice = match ty {
         Type::Scalar(scalar) => return Ok(scalar.size()),
@@ -105,16 +109,18 @@ fn width(ty: Type, path: &str) -> Result<usize> {
     Err(error!(Type, "{} leads to a {ty}, which makes no column; {advice}", quoted(path)))
 }
 
-/// What remains of one job's array after its fixed-width values have been copied into the result.
+/// One job's result for one column, apart from fixed-width values, which the job copies straight
+/// into the final array.
 struct JobArray {
     len: usize,
     nulls: Option<NullBuffer>,
-    /// The strings or lists, for a column of variable width, or the member names, for an enum
-    /// column.
+    /// For a column of variable width, the strings or lists. For an enum column, the members'
+    /// names.
     rest: Option<ArrayRef>,
 }
 
-/// One requested column, while the arrays of the jobs are gathered and joined.
+/// A requested column with its resolved type and width. Its methods join the jobs' results into one
+/// array.
 struct RequestedColumn<'a> {
     batch: &'a Batch,
     request: ColumnRequest<'a>,
@@ -211,8 +217,8 @@ fn into_buffer(values: Pages, size: usize) -> Buffer {
 }
 
 impl RequestedColumn<'_> {
-    /// Unwraps the single-field structs around the values in `array`, and copies fixed-width values
-    /// into `out`.
+    /// Extracts the values from one job's `array`, where they are nested in single-field structs
+    /// that mirror the column's path. Fixed-width values are copied into `out`.
     fn piece(&self, mut array: ArrayRef, out: &mut [u8]) -> JobArray {
         while let Some(parts) = array.as_struct_opt() {
             array = Arc::clone(parts.column(0));

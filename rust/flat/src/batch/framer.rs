@@ -1,6 +1,7 @@
 //! Splits a buffer or a stream into size-prefixed messages, and verifies them.
 //!
-//! [`Framer`] works on bytes that are in memory. [`Decoder`] buffers the chunks of a stream for it.
+//! [`Framer`] works on bytes that are in memory. [`Decoder`] collects the chunks of a stream and
+//! passes them to a framer.
 
 use std::fmt;
 use std::ops::Range;
@@ -14,15 +15,16 @@ use crate::binary::{Binary, OUTLINE_WARNING, OpenOptions};
 use crate::read::{MaskedVerifier, first_message, message_size, prefetch_after, read_message};
 use crate::schema::TableDef;
 
-/// For messages of this size or more, following the size prefixes from the start costs little
-/// compared with verifying, so there is no need to guess where a message starts.
+/// To split a buffer among threads, `split` normally guesses where messages start. For messages of
+/// this size or more it follows the size prefixes instead, which then costs little compared with
+/// verifying.
 const LARGE_MESSAGE: usize = 4096;
 
 /// How often, in rows, a scan checks for Ctrl-C and grows its index.
 const ROWS_PER_CHECK: usize = 4096;
 
-/// The number of rows before the first such check. The mean size of these rows predicts the size of
-/// the index.
+/// The number of rows before a scan first checks for Ctrl-C and grows its index. The mean size of
+/// these rows predicts how large the index will be.
 const FIRST_CHECK: usize = 64;
 
 /// The most rows to reserve at once, so that a few small messages at the start of a huge file do
@@ -40,12 +42,14 @@ pub struct Framer {
     /// the whole stream.
     count: usize,
     position: usize,
-    /// The messages before this index have had their warning about outlines, if they needed one.
+    /// Messages before this index never cause a warning about outlines, because any warning for
+    /// them has already been given.
     warned_until: usize,
     verifier: MaskedVerifier,
 }
 
-/// The messages that start in one piece of a buffer, up to the first bad one.
+/// The result of scanning one piece of a buffer: the messages that start in the piece, up to the
+/// first bad message.
 struct Scan {
     piece: Range<usize>,
     parts: Vec<Part>,
@@ -114,8 +118,8 @@ impl Framer {
     /// message follows them, its error is returned too. `bytes` must start where the previous batch
     /// ended.
     ///
-    /// A message that is cut off by the end of `bytes` is bad if `is_end` is true, and is otherwise
-    /// left for the next call. If the call itself fails, for example because it is cancelled or a
+    /// If the last message is incomplete, it counts as bad when `is_end` is true, and is left for
+    /// the next call otherwise. If the call itself fails, for example because it is cancelled or a
     /// warning handler fails, no message is consumed.
     ///
     /// A batch that contains outlines gives one warning, on the calling thread.
@@ -171,7 +175,8 @@ impl Framer {
         let batch = Batch::of_messages(bytes.slice(..all.end), ty, options, all.parts);
         if let Some(index) = all.first_outline {
             // If the warning handler fails, the next call frames these messages again. That call
-            // must not warn again, or a caller that treats warnings as errors would never get them.
+            // must not warn again, or a caller that treats warnings as errors would never get the
+            // messages.
             self.warned_until = self.count + batch.len();
             warnings::warn(format_args!("messages[{index}]: {OUTLINE_WARNING}"))?;
         }
@@ -262,8 +267,8 @@ impl Framer {
     }
 }
 
-/// The number of bytes that `start` still needs to hold a size prefix or, if it has a prefix, the
-/// whole message. Returns 0 if the message is complete, or if the prefix is invalid.
+/// How many more bytes must follow `start` to complete its first message, or to complete the size
+/// prefix if that is cut off. Returns 0 if the message is complete or the prefix is invalid.
 #[inline(always)]
 pub(super) fn missing_bytes(start: &[u8]) -> usize {
     match start.len() {
@@ -364,7 +369,7 @@ impl Decoder {
     /// error then comes from this call or the next, and from every later call.
     ///
     /// If the call is cancelled, or the warning handler fails, the decoder keeps `chunk`. The next
-    /// call, which may pass an empty chunk, also returns those messages.
+    /// call returns the messages that this call would have returned, even if its chunk is empty.
     pub fn feed(&mut self, chunk: &[u8]) -> Result<Batch> {
         match self.state {
             State::Open => {

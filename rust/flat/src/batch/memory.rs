@@ -2,8 +2,8 @@
 //! messages.
 //!
 //! The first touch of fresh memory was measured at 1,150 ns per KiB with 4 KiB pages, and at 90 ns
-//! with huge pages. With small pages that is more than all other work on a message, so results are
-//! not put into `Vec`s.
+//! with huge pages. With small pages, those page faults cost more than all other work on a message,
+//! so large results use huge pages instead of `Vec`s.
 
 use std::cmp::Ordering;
 
@@ -13,11 +13,11 @@ use ttflat_support::{Result, allocate, error};
 
 const HUGE_PAGE: usize = 2 << 20;
 
-/// From this size on, faulting in one huge page is faster than faulting in the small pages that are
-/// needed.
+/// An allocation of at least this many bytes uses huge pages. One fault for a huge page is then
+/// faster than the faults for all the small pages that it replaces.
 const HUGE_FROM: usize = 256 << 10;
 
-/// Zeroed bytes that are aligned for any number.
+/// A block of zeroed memory that is aligned for any numeric type.
 pub(super) enum Pages {
     Heap(Vec<u64>),
     /// An anonymous map, and the offset of its first huge page.
@@ -137,8 +137,9 @@ impl Arena {
     }
 }
 
-/// The largest factor by which one step may grow an [`Output`], because an estimate from a few rows
-/// may be far too high. The factor is also at most half the number of rows so far.
+/// The largest factor by which an [`Output`] may grow at once, because a size estimate from a few
+/// rows may be far too high. While there are few rows, the limit is lower: half the number of rows,
+/// but at least 2.
 const MAX_GROWTH: usize = 32;
 
 /// A growable buffer for an [`Output`]. Bytes that are never written should use no physical memory.
@@ -162,8 +163,8 @@ impl OutputMemory for Pages {
     }
 }
 
-/// Appends messages to an [`OutputMemory`]. When the memory is full, it grows to the total size
-/// that the rows so far predict.
+/// Appends messages to an [`OutputMemory`]. When the memory is full, it grows towards an estimate
+/// of the final size, which is based on the mean size of the rows so far.
 pub struct Output<'m> {
     memory: &'m mut dyn OutputMemory,
     size: usize,
@@ -195,8 +196,8 @@ impl<'m> Output<'m> {
         Ok(())
     }
 
-    /// Returns `size` bytes in which to write `rows` more rows. They become part of the output only
-    /// when [`Self::advance`] is called.
+    /// Returns `size` bytes in which to write `rows` more rows. The bytes become part of the output
+    /// only when [`Self::advance`] is called.
     #[inline]
     pub(super) fn room(&mut self, size: usize, rows: usize) -> Result<&mut [u8]> {
         let end = self.size + size;
@@ -218,8 +219,9 @@ impl<'m> Output<'m> {
             Ordering::Less => {
                 let projected = size.div_ceil(rows.max(1)).saturating_mul(self.expected_rows);
                 let most = size.saturating_mul((rows / 2).clamp(2, MAX_GROWTH));
-                // If one step cannot reach the projected size, grow to an exact fraction of that
-                // size. The final step then has little to copy.
+                // If the projected size is too far off to reach at once, grow to a fraction of it
+                // from which later steps can reach it exactly. The last step is then a large one,
+                // so it has little to copy.
                 let mut step = projected.saturating_add(projected / 4);
                 while step / MAX_GROWTH > size {
                     step /= MAX_GROWTH / 2;

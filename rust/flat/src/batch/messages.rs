@@ -1,4 +1,5 @@
-//! [`Batch`], a sequence of tables of one type in a shared buffer, and the index of its rows.
+//! Defines [`Batch`], a sequence of tables of one type in a shared buffer, and the index that
+//! locates its rows.
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -29,7 +30,7 @@ impl Default for LoadOptions {
     }
 }
 
-/// The table that messages hold, and their revision.
+/// The type of a batch's messages: their root table and their revision.
 #[derive(Clone, Copy, Debug)]
 pub struct MessageType {
     pub(super) def: &'static TableDef,
@@ -56,9 +57,9 @@ impl MessageType {
         })
     }
 
-    /// Chooses the type in which to write rows: with the revision `wanted`, or else the revision of
-    /// the `first` row, or else the newest. For the root table of a file and no `wanted`, each row
-    /// keeps its own revision.
+    /// Chooses the message type for writing rows of `table`. The revision is `wanted`, or else
+    /// `first` (the first row's revision), or else the newest. As an exception, if `table` is the
+    /// root of a file and `wanted` is `None`, each row keeps its own revision.
     pub fn for_rows(
         table: &str,
         wanted: Option<Revision>,
@@ -68,12 +69,12 @@ impl MessageType {
         Self::new(table, wanted.or(default))
     }
 
-    /// The type for a table that the caller has already looked up in `revision`.
+    /// The type of messages whose root table is `def`, which must come from `revision`.
     pub fn of(def: &'static TableDef, revision: Revision) -> Self {
         Self { def, revision, has_own_revisions: false }
     }
 
-    /// The table.
+    /// The definition of each message's root table.
     pub fn def(self) -> &'static TableDef {
         self.def
     }
@@ -100,8 +101,8 @@ impl Row {
     }
 
     /// Whether this row's message directly follows the previous row's message and fits the same
-    /// mask. Its values are then at the same positions within the message, which halves the time to
-    /// read columns from a batch of one shape.
+    /// mask. The two messages then have their values at the same positions. Knowing this halves the
+    /// time to read columns from a batch of one shape.
     #[inline(always)]
     pub fn is_repeat(self) -> bool {
         self.0 & 1 != 0
@@ -115,7 +116,8 @@ pub(super) struct Part {
     pub rows: Vec<Row>,
 }
 
-/// Consecutive rows of a batch that lie in one part.
+/// A range of one `Part`'s rows. A batch is a list of runs, so slicing a batch does not copy its
+/// index.
 #[derive(Clone)]
 pub(super) struct Run {
     pub part: Arc<Part>,
@@ -131,7 +133,7 @@ impl Run {
         &self.part.rows[self.range.clone()]
     }
 
-    /// The rows `range` of this run, where 0 is the run's first row.
+    /// Narrows this run to `range`, where 0 is the run's first row.
     pub fn slice(&self, range: Range<usize>) -> Self {
         let start = self.range.start;
         Self {
@@ -182,7 +184,8 @@ pub struct Batch {
     pub(super) path: Option<PathBuf>,
 }
 
-/// The location of a row in [`Batch::buffer`], for callers that cannot keep a borrowed [`Table`].
+/// The location of a row in [`Batch::buffer`]. A caller that cannot keep a borrowed [`Table`] can
+/// keep this instead.
 #[derive(Clone, Debug)]
 pub struct Location {
     /// The bytes of the row's message within [`Batch::buffer`].
@@ -232,18 +235,19 @@ impl Batch {
         &self.bytes
     }
 
-    /// The revision of each run of rows. The revisions differ only if the rows are whole files.
+    /// The revisions that the rows are read with, one for each group of consecutive rows. A
+    /// revision may appear more than once. The revisions differ only if the rows are whole files.
     pub fn revisions(&self) -> impl Iterator<Item = Revision> {
         self.runs.iter().map(|run| run.part.revision)
     }
 
-    /// The table of one row.
+    /// Returns a view of the table in the row `index`.
     pub fn get(&self, index: usize) -> Result<Table<'_>> {
         let location = self.locate(index)?;
         Table::at(&self.bytes[location.message], location.position, location.def)
     }
 
-    /// The table of each row.
+    /// Iterates over the rows, as views of their tables.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<Table<'_>>> {
         (0..self.len()).map(|index| self.get(index))
     }
@@ -280,7 +284,7 @@ impl Batch {
         Ok((row.start()..row.start() + message.len(), read::root_position(message)?))
     }
 
-    /// Adds the row index and the file to an error whose path starts inside the row's table.
+    /// Adds the table's name, the row index and the file to an error from reading the row `index`.
     #[cold]
     pub(super) fn locate_error(&self, error: Error, index: usize) -> Error {
         if error.is_fatal() {
@@ -324,7 +328,7 @@ impl Batch {
         self.with_runs(runs)
     }
 
-    /// The rows with these indices.
+    /// A batch of the rows at `indices`, in that order. It shares this batch's buffer.
     pub fn take(&self, indices: impl IntoIterator<Item = usize>) -> Result<Self> {
         let mut parts: Vec<Part> = Vec::new();
         let mut previous = None;

@@ -1,8 +1,8 @@
-//! Many messages of one table at once.
+//! Reads and writes batches: many messages that hold the same type of table.
 //!
-//! The bytes of a batch are ordinary size-prefixed messages, one after another. `write` and
-//! `from_columns` feed the writer, `framer` finds and verifies messages, and `gather` reads their
-//! fields for `columns` and `to_arrow`.
+//! The bytes of a batch are ordinary size-prefixed messages, one after another. The modules `write`
+//! and `from_columns` write messages. `framer` finds and verifies them. `gather` reads their
+//! fields, on behalf of `columns` and `to_arrow`.
 
 mod arrow_types;
 mod columns;

@@ -8,7 +8,8 @@ use crate::schema::{
 };
 use crate::write::{self, find_field};
 
-/// Each level of nested tables needs at most three segments: a field, an index and a union member.
+/// The most segments in a path. Each level of nested tables needs at most three: a field, an index
+/// and a union member.
 const MAX_SEGMENTS: usize = 3 * MAX_DEPTH;
 
 /// One name or index of a path, as the caller wrote it.
@@ -47,7 +48,7 @@ pub(super) fn member_index(def: &UnionDef, name: &str) -> Option<usize> {
 #[derive(Clone, Copy)]
 pub(super) enum ResolvedSegment {
     Field(&'static Field),
-    /// The member of a union at this position.
+    /// A member of a union, given by its index among the union's members.
     Member(&'static UnionDef, usize),
     StructField(&'static StructField),
     /// An element of a vector, by its type and its index.
@@ -130,8 +131,8 @@ fn no_such_struct_field(def: &StructDef, name: &str) -> Error {
     error!(Type, "{} has no field {}", short_name(def.name), quoted(name))
 }
 
-/// The type of the field at `path`. Callers need it to tell whether a list is one vector for all
-/// rows, or one value for each row.
+/// The type of the field at `path`. When a column is given as a list, this type tells whether the
+/// list is one vector for all rows or has one value for each row.
 pub fn column_type(def: &'static TableDef, revision: Revision, path: &str) -> Result<Type> {
     let resolved = resolve(def, revision, path, |ty, _| Ok(ty))?;
     Ok(resolved.last().map_or(Type::Table(def), |last| last.ty()))

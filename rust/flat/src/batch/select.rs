@@ -1,4 +1,4 @@
-//! The tables of one type in a file, as a batch.
+//! Collects all tables of one type in a file into a batch.
 
 use ttflat_support::Result;
 
@@ -7,9 +7,9 @@ use crate::binary::Binary;
 use crate::read::{Budget, Table, Visitor};
 use crate::schema::{Field, Layout, TableDef, Type};
 
-/// Every table of this qualified name in a file, in program order.
+/// Finds every table in a file whose type has the qualified name `table`, in program order.
 ///
-/// A table that is stored once and used twice comes twice, so the result does not depend on what
+/// A table that is stored once and used twice appears twice, so the result does not depend on what
 /// the file's writer chose to share.
 pub fn select(binary: &Binary, table: &str) -> Result<Batch> {
     let root = binary.exact_root()?;
@@ -43,7 +43,8 @@ fn can_be_marked(ty: Type, marks: &[bool]) -> bool {
     }
 }
 
-/// Marks, by type id, the table `wanted` and each table that can contain it at any depth.
+/// Returns a flag for each type id. The flag is true for `wanted`, and for each table that can
+/// contain `wanted` at any depth.
 fn leading_to(layout: &Layout, wanted: &TableDef) -> Vec<bool> {
     let mut marks = vec![false; layout.len()];
     marks[wanted.id] = true;

@@ -1,5 +1,5 @@
-//! Tests that take rows through several parts of the engine: templates against writing row by row,
-//! columns against the encoder, and layouts that the catalog lacks.
+//! Tests that span several parts of the engine. They compare templates with writing row by row,
+//! compare columns with the encoder, and try layouts that the catalog lacks.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -19,8 +19,8 @@ fn message_type() -> MessageType {
     MessageType::new("tt.target.ttnn.Operation", Some(Revision::newest())).unwrap()
 }
 
-/// Operations of three kinds, one of which has a list of tables. Values are small, so that
-/// defaults occur, and some are null.
+/// Makes random columns for three kinds of operation, one of which has a list of tables. Some
+/// values are null, and the others are small so that they often equal the default.
 fn random_columns(seed: u64) -> Columns {
     let mut random = fastrand::Rng::with_seed(seed);
     let kinds: Vec<_> = (0..ROWS).map(|_| random.u8(..8)).collect();
@@ -132,7 +132,7 @@ fn trees(batch: &Batch) -> Vec<Json> {
 }
 
 /// Checks that `rows` keep their values when written, copied from views, and passed through Arrow.
-/// The rows must give every scalar, because defaults are filled in.
+/// The rows must give every scalar, because reading fills in the default of an absent scalar.
 fn assert_kept(def: &'static TableDef, rows: &[Json], paths: &[&str]) {
     let revision = Revision::newest();
     let batch = loaded(def, dumps_rows(def, revision, rows).unwrap());

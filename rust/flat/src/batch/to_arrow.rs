@@ -12,11 +12,12 @@ use super::gather::Selection;
 use super::messages::Batch;
 use crate::schema::{Revision, TableDef};
 
-/// The most rows in one record batch. It is large because exporting each array takes microseconds,
-/// and a type can have thousands of arrays.
+/// The most rows in one record batch. The limit is high so that there are few record batches:
+/// exporting each array takes microseconds, and one record batch can have thousands of arrays.
 const CHUNK_ROWS: usize = 64 << 10;
 
-/// The cost of a row in bytes copied, used to choose the thread count.
+/// Converting one row takes about as long as copying this many bytes. This estimate is used to
+/// choose the number of threads.
 const BYTES_PER_ROW: usize = 1024;
 
 const FORMAT_KEY: &str = "ttflat.format";
@@ -27,7 +28,8 @@ const REVISION_KEY: &str = "ttflat.revision";
 /// union members that occurred.
 const FORMAT: &str = "2";
 
-/// The schema of [`Batch::to_arrow_paths`] for rows of this table.
+/// The Arrow schema that [`Batch::to_arrow_paths`] produces for these `paths`, when the rows are
+/// tables of the type `def`.
 pub fn arrow_schema(
     def: &'static TableDef,
     revision: Revision,
@@ -38,8 +40,8 @@ pub fn arrow_schema(
 
 fn schema_of(selection: &Selection, def: &'static TableDef, revision: Revision) -> SchemaRef {
     let mut metadata = vec![(FORMAT_KEY, FORMAT.to_owned()), (TABLE_KEY, def.name.to_owned())];
-    // The metadata of an outline names no revision. An outline is read with the nearest known
-    // revision, which is not the revision that wrote it.
+    // For an outline, leave the revision out of the metadata. An outline is read with the nearest
+    // known revision, which is not the revision that wrote it.
     if revision.table(def.name).is_ok_and(|own| std::ptr::eq(own, def)) {
         metadata.push((REVISION_KEY, revision.to_text()));
     }
@@ -52,7 +54,7 @@ fn schema_of(selection: &Selection, def: &'static TableDef, revision: Revision) 
 /// revision in the data's metadata, or else the newest. `metadata` returns the value of a metadata
 /// key.
 ///
-/// Fails if the table's layout in `wanted` differs from its layout in the revision of the metadata.
+/// Fails if `wanted` and the metadata's revision have different layouts for `table`.
 pub fn revision_for_arrow<'m>(
     table: &str,
     wanted: Option<Revision>,

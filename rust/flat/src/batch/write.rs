@@ -12,20 +12,21 @@ use crate::read::ValueCounter;
 use crate::schema::{Revision, TableDef};
 use crate::write::{self, Input, with_writer, write_message};
 
-/// The cost of a row in bytes copied, used to choose the thread count.
+/// Writing one row takes about as long as copying this many bytes. This estimate is used to choose
+/// the number of threads.
 const BYTES_PER_ROW: usize = 64;
 
-/// Chunks of a stream are collected up to this many rows, or `HELD_CHUNKS` chunks, and are then
-/// written in parallel.
+/// `write_columns` collects groups of columns until it has this many rows or `HELD_CHUNKS` groups,
+/// and then writes them in parallel.
 const HELD_ROWS: usize = 1 << 20;
 const HELD_CHUNKS: usize = 64;
 
-/// The number of jobs per thread that are written into temporary memory before the results are
-/// copied to the output.
+/// Threads write into temporary memory, which is copied to the output after each turn. A turn has
+/// this many jobs for each thread.
 const JOBS_PER_TURN: usize = 2;
 
-/// Appends a message for each tree or view. If `ty` has no revision, each row is a file and is
-/// written in the revision that it names.
+/// Appends a message to `out` for each row, which is a tree of values or a view. If `ty` has no
+/// revision, each row is a whole file, and is written in the revision that the row itself names.
 pub fn write_rows<I: Input>(
     ty: MessageType,
     rows: impl IntoIterator<Item = Result<I>>,
@@ -116,8 +117,8 @@ fn write_held(
 
 impl Batch {
     /// Appends the rows to `out` as messages. Messages are copied byte for byte. Tables selected
-    /// from a file are copied with everything that they refer to, which fails if sharing would make
-    /// the result too large.
+    /// from a file are copied with everything that they refer to. Each row then gets its own copy
+    /// of any shared object, and the call fails if that would make the result too large.
     pub fn write(&self, out: &mut Output<'_>) -> Result<()> {
         if self.rows == RowKind::Messages {
             out.expect(self.len());
@@ -139,8 +140,8 @@ impl Batch {
     }
 }
 
-/// Writes one message for each row, one after another. Each message has the bytes that
-/// `dumps_table` gives.
+/// Writes one message for each row, one after another. Each message is the same as `dumps_table`
+/// would write for that row.
 pub fn dumps_rows<I: Input>(
     def: &'static TableDef,
     revision: Revision,

@@ -9,7 +9,7 @@ use ttflat_support::{Error, Result, allocate, error};
 use crate::read::MAX_SIZE;
 use crate::schema::{Field, short_name};
 
-/// The most bytes that a buffer can hold. It is a multiple of every alignment.
+/// The most bytes that a buffer can hold. This number is a multiple of every alignment.
 const MAX_CAPACITY: usize = MAX_SIZE - 63;
 
 /// Before each object is written, this many bytes are zeroed with one store. That covers the
@@ -20,15 +20,16 @@ pub(super) struct Buffer {
     bytes: Vec<u8>,
     /// Where the written part of `bytes` starts.
     head: usize,
-    /// flatc's builder. Once generated code has asked for it, it holds the message instead of
-    /// `bytes`.
+    /// The builder for code that flatc generated. It is created on first use, and from then on the
+    /// message is stored there and not in `bytes`.
     generated: Option<Box<FlatBufferBuilder<'static>>>,
-    /// The size and the field of the largest string or vector, for the error at the size limit.
+    /// The size and the field of the largest string or vector so far. The error for a message over
+    /// 2 GiB names them.
     largest: (usize, Option<&'static Field>),
 }
 
-/// The position of a new object of `size` bytes, such that the byte after its first 4 is aligned to
-/// `align`.
+/// The position for a new object of `size` bytes, when `written` bytes are in the buffer. The
+/// object's contents, which follow its 4-byte length or vtable offset, are aligned to `align`.
 #[inline(always)]
 fn position_after(written: usize, size: usize, align: usize) -> usize {
     ((written + size - 4 + align - 1) & !(align - 1)) + 4
@@ -39,7 +40,7 @@ impl Buffer {
         Self { bytes: Vec::new(), head: 0, generated: None, largest: (0, None) }
     }
 
-    /// A buffer for generated code, with room for about `size` bytes.
+    /// A buffer that flatc's generated code will write into, with room for about `size` bytes.
     pub fn for_generated(size: usize) -> Result<Self> {
         let bytes = allocate::zeroed(size.next_multiple_of(8).min(MAX_SIZE / 2))?;
         Ok(Self { generated: Some(Box::new(FlatBufferBuilder::from_vec(bytes))), ..Self::new() })
@@ -79,8 +80,8 @@ impl Buffer {
         self.largest = (0, None);
     }
 
-    /// Records a string or vector that is about to be written, so that the error at the size limit
-    /// can name the largest.
+    /// Records the size of a string or vector that is about to be written, so that the error for a
+    /// message over 2 GiB can name the largest string or vector.
     #[inline(always)]
     pub fn note_payload(&mut self, size: usize, field: Option<&'static Field>) {
         if size > self.largest.0 {
@@ -88,8 +89,9 @@ impl Buffer {
         }
     }
 
-    /// Allocates an object of `size` bytes, at least 4, and returns its position and its bytes. The
-    /// caller must write all of those bytes. The byte after the first 4 is aligned to `align`.
+    /// Allocates an object of `size` bytes, and returns its position and its bytes. `size` must be
+    /// at least 4, and the caller must write every byte. The object's contents, which follow its
+    /// 4-byte length or vtable offset, are aligned to `align`.
     #[inline(always)]
     pub fn allocate(&mut self, size: usize, align: usize) -> Result<(u32, &mut [u8])> {
         // While flatc's builder holds the message, `bytes` is empty, so this always takes the slow
@@ -127,7 +129,7 @@ impl Buffer {
         Ok(&mut self.bytes[self.head..][..size])
     }
 
-    /// Fails if `size` more bytes would pass the limit of a FlatBuffer.
+    /// Fails if `size` more bytes would exceed the 2 GiB limit of a FlatBuffer.
     #[inline]
     pub fn check_room(&self, size: usize) -> Result<()> {
         if self.len().saturating_add(size) > MAX_CAPACITY - ZEROED {
@@ -163,8 +165,8 @@ impl Buffer {
     }
 
     /// Returns [`Self::builder`] after checking that there is memory for `size` more bytes. flatc's
-    /// builder aborts the process if it cannot double its vector, so an allocation of that size is
-    /// tried here first.
+    /// builder aborts the process if it cannot grow its buffer, so this first tries an allocation
+    /// as large as the grown buffer would be.
     #[inline]
     pub fn builder_with_room(&mut self, size: usize) -> Result<&mut FlatBufferBuilder<'static>> {
         let builder = self.builder();
@@ -176,7 +178,8 @@ impl Buffer {
         Ok(builder)
     }
 
-    /// flatc's builder, for generated code. The first call moves the bytes written so far into it.
+    /// Returns the builder that flatc's generated code writes into. The first call creates the
+    /// builder and moves the message so far into it.
     fn builder(&mut self) -> &mut FlatBufferBuilder<'static> {
         self.generated.get_or_insert_with(|| {
             let bytes = std::mem::take(&mut self.bytes);

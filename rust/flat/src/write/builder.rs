@@ -24,8 +24,8 @@ pub struct Builder {
 pub struct TableBuilder {
     fields: Fields,
     builder_id: u64,
-    /// The tags and values of unions. They are kept until the table ends, because neither can be
-    /// written without the other.
+    /// The tags and values of unions. They are kept until the table ends, because a union can be
+    /// written only when both its tag and its value are known.
     union_parts: Vec<(&'static Field, Value)>,
 }
 
@@ -53,7 +53,7 @@ impl Builder {
         self.writer.written().len()
     }
 
-    /// The id that marks an offset as belonging to this builder. [`Self::reset`] changes it.
+    /// The id that marks an offset as belonging to this builder. [`Self::reset`] changes the id.
     #[inline]
     pub fn builder_id(&self) -> u64 {
         self.writer.builder_id()
@@ -90,8 +90,8 @@ impl Builder {
         Ok(Offset { position, table: Some(def), builder_id: self.builder_id() })
     }
 
-    /// Writes a table that the caller has looked up in this builder's revision. `fill` sets its
-    /// fields.
+    /// Writes a table of the type `def`, which must come from this builder's revision. `fill` sets
+    /// the table's fields.
     #[inline(always)]
     pub fn create_resolved<I: Input>(
         &mut self,
@@ -122,7 +122,8 @@ impl Builder {
         Ok(self.start_resolved(self.revision().table(table)?))
     }
 
-    /// [`Self::start`] for a table that the caller has looked up in this builder's revision.
+    /// Like [`Self::start`], but takes the table's definition instead of its name. `def` must come
+    /// from this builder's revision.
     #[inline]
     pub fn start_resolved(&self, def: &'static TableDef) -> TableBuilder {
         TableBuilder {
@@ -157,7 +158,8 @@ impl Builder {
         Ok(field)
     }
 
-    /// [`Self::add`] for one of the fields of [`TableBuilder::def`].
+    /// Like [`Self::add`], but takes the field's definition instead of its name. `field` must
+    /// belong to [`TableBuilder::def`].
     #[inline(always)]
     pub fn add_resolved<I: Input>(
         &mut self,
@@ -226,8 +228,8 @@ impl fmt::Debug for Builder {
     }
 }
 
-/// The name of a table and the names of its fields, with a cache of their definitions in each
-/// revision.
+/// Names a table and some of its fields. A signature caches their definitions for each revision, so
+/// that the names are looked up only once.
 pub struct Signature {
     table: String,
     names: Vec<String>,
@@ -235,7 +237,7 @@ pub struct Signature {
     resolved: AppendMap<[usize; 2], Resolved, 1>,
 }
 
-/// The definitions that a [`Signature`] has in one revision.
+/// The result of looking up a [`Signature`] in one revision.
 pub struct Resolved {
     /// The table's definition.
     pub def: &'static TableDef,

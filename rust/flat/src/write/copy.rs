@@ -19,14 +19,14 @@ const STRING_TYPE_ID: usize = usize::MAX;
 /// The buffer that is copied from.
 struct SourceBuffer<'a> {
     buf: &'a [u8],
-    /// Distinguishes this buffer from the other source buffers of the same call.
+    /// Identifies this buffer, because one encoder may copy from several buffers.
     id: u64,
     uses_templates: bool,
 }
 
 impl Encoder<'_> {
-    /// Copies `view` as a table of the type `def`. `source` distinguishes the view's buffer from
-    /// the other source buffers of the same call.
+    /// Copies `view` as a table of the type `def`. `source` identifies the view's buffer, because
+    /// one encoder may copy from several buffers.
     #[inline]
     pub fn copy(&mut self, def: &'static TableDef, view: &Table<'_>, source: u64) -> Result<u32> {
         if !view.def().same_layout(def) {
@@ -45,8 +45,8 @@ impl Encoder<'_> {
         self.copy_table(&SourceBuffer { buf, id: source, uses_templates }, view.position(), def)
     }
 
-    /// Returns the position of the copy of the object at `pos`, and calls `copy` only if there is
-    /// no copy yet. `ty` is the object's type id.
+    /// Copies the source object at `pos` by calling `copy`, unless the object was copied earlier.
+    /// Returns the position of the copy. `ty` is the object's type id.
     #[inline(always)]
     fn copy_once(
         &mut self,
@@ -55,8 +55,8 @@ impl Encoder<'_> {
         ty: usize,
         copy: impl FnOnce(&mut Self) -> Result<u32>,
     ) -> Result<u32> {
-        // A small message skips the lookup. That cannot blow up, because each copy grows the
-        // message and the lookups start at 4 KiB.
+        // For speed, a small message skips the lookup and may copy a shared object several times.
+        // The waste is bounded, because each copy grows the message and lookups start at 4 KiB.
         let key = (!self.writer.is_small()).then_some((source.id, pos, ty));
         if let Some(position) = key.and_then(|key| self.earlier_copy(key)) {
             return Ok(position);
@@ -211,9 +211,9 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    /// Copies a scalar. A single message keeps a stored default, so that its shape does not depend
-    /// on its values. A file drops defaults, so that equal tables have equal bytes and can be
-    /// merged.
+    /// Copies a scalar. With `Sharing::WhenLarge`, a stored default is kept, so that the message's
+    /// shape does not depend on its values. Otherwise defaults are dropped, so that equal tables
+    /// have equal bytes and can be merged.
     #[inline(always)]
     fn copy_scalar(&self, fields: &mut Fields, step: &Step, bits: u64) {
         match self.writer.sharing {
@@ -222,7 +222,8 @@ impl Encoder<'_> {
         }
     }
 
-    /// Drops a deprecated field, but fails for an operation in an outline, which cannot be copied.
+    /// Handles a slot that cannot be read. A deprecated field, which has no name, is dropped. An
+    /// operation in an outline is an error, because its layout is unknown.
     #[cold]
     fn skip_field(&self, table: &Table<'_>, step: &Step) -> Result<()> {
         if step.field.name.is_empty() { Ok(()) } else { table.value(step.field).map(drop) }

@@ -1,5 +1,5 @@
-//! A fast path that copies a tree of tables by patching the copy of an earlier tree that fits the
-//! same mask.
+//! A fast path for copying a tree of tables. It reuses the copy of an earlier tree that fits the
+//! same mask, and overwrites only the values.
 //!
 //! Trees that fit one mask have their values at the same positions, and so do their copies. The
 //! result has the same bytes as the general copy in `copy.rs`, which took 2.1 times as long for
@@ -9,32 +9,32 @@ use super::fields::copy_short;
 use crate::read::{Table, Value};
 use crate::schema::{Action, EnumDef};
 
-/// A range of bytes to copy from the source message into the template. `from` counts back from the
-/// end of the source message.
+/// A range of bytes to copy from the source message over the template's bytes. `from` counts back
+/// from the end of the source message, and `to` counts from the start of the template.
 struct CopyRange {
     from: usize,
     to: usize,
     len: usize,
 }
 
-/// The copy of one tree, written as the first object of a message, and the ranges to patch for
-/// another tree.
+/// The bytes that resulted from copying one tree into an empty message, and the ranges to overwrite
+/// to turn those bytes into the copy of another tree.
 pub(super) struct CopyTemplate {
     pub bytes: Box<[u8]>,
     /// The largest alignment in `bytes`.
     pub align: usize,
-    /// For each vtable in `bytes`, its index in the writer's placements and its position.
+    /// For each vtable in `bytes`: its index in `Placements::vtables`, and its position.
     pub vtables: Box<[(usize, u32)]>,
     ranges: Vec<CopyRange>,
-    /// For each enum, the position of its low byte, counted back from the end of the source
-    /// message, and the largest value that is known to be a member.
+    /// The checks for enum fields. Each pair locates an enum's low byte, counting back from the end
+    /// of the source message, and gives the largest value that is accepted there.
     enums: Vec<(u32, u8)>,
 }
 
 impl CopyTemplate {
-    /// Makes a template from `source` and its `copy`, which must be at the start of its buffer.
-    /// `bits` are the significant bits of the source's mask, and this adds the bytes that the
-    /// template relies on.
+    /// Makes a template from the table `source` and its `copy`. The copy must be at the start of
+    /// its buffer. `bits` marks the bits of the source message that the mask compares. This
+    /// function also marks the bytes that the template assumes to be unchanged.
     pub fn new(
         source: &Table<'_>,
         copy: &Table<'_>,
@@ -165,8 +165,8 @@ mod tests {
         let tree = json!({"type_type": "LoadCachedOp", "type": body, "loc_info": "here"});
         let ours = dumps_table(def, &&tree, revision).unwrap().to_vec();
 
-        // A message from columns has its objects in a different order than its copy, and has a
-        // stored default.
+        // Also test a message written from columns. Its objects are in a different order than in
+        // its copy, and it stores a default value.
         let mut columns = Columns::new();
         let shapes = (0..8).map(|_| Value::from([4, 5])).collect();
         columns.insert("type.SoftmaxOp.out.desc.shape", Column::Values(shapes)).unwrap();

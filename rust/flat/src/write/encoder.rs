@@ -23,12 +23,13 @@ pub(crate) type Positions = SmallVec<[u32; 8]>;
 /// For each field of a table, whether it has been given.
 pub type FieldsSet = SmallVec<[bool; 32]>;
 
-/// For a vector of this many bytes or more, the temporary copy is freed piece by piece while it is
-/// written.
+/// A vector's elements are first collected in a temporary buffer. A buffer of at least this many
+/// bytes is freed piece by piece as it is copied to the output, so that the data is never in memory
+/// twice.
 const LARGE_PAYLOAD: usize = 4 << 20;
 
-/// The position of each copied object. The key is the source buffer's id, the object's position in
-/// that buffer, and its type id.
+/// Maps each object that has been copied to the position of its copy. The key is the source
+/// buffer's id, the object's position in that buffer, and the object's type id.
 pub(super) type Copies = HashMap<(u64, usize, usize), u32>;
 
 /// Changes tables as they are copied.
@@ -44,7 +45,8 @@ pub trait Editor {
     ) -> Result<FieldsSet>;
 }
 
-/// Converts inputs to wire bytes for a [`Writer`]. An encoder lives for one call.
+/// Converts inputs to wire bytes for a [`Writer`]. An encoder is short-lived: each call of `dumps`
+/// or of a builder's method makes its own.
 pub struct Encoder<'w> {
     /// The writer that stores the values.
     pub writer: &'w mut Writer,
@@ -56,8 +58,8 @@ pub struct Encoder<'w> {
     pub(crate) depth: usize,
 }
 
-/// Finds the field that `key` names. The key may have a trailing underscore, as Python keywords
-/// need.
+/// Finds the field that `key` names. The key may have a trailing underscore, which Python callers
+/// add to a name that is a keyword, such as `in_`.
 pub(crate) fn find_field<I: Input>(
     def: &'static TableDef,
     key: &str,
@@ -103,8 +105,8 @@ impl<'w> Encoder<'w> {
         (self.copies, self.depth) = (None, 0);
     }
 
-    /// Like [`Self::table`], for the outermost table. The path of an error starts with that table's
-    /// name.
+    /// Writes the outermost table with [`Self::table`], and puts that table's name at the start of
+    /// the path of any error.
     #[inline]
     pub fn root<I: Input>(&mut self, def: &'static TableDef, input: &I) -> Result<u32> {
         let position = input.item().and_then(|item| self.table(def, input, &item));
@@ -184,8 +186,8 @@ impl<'w> Encoder<'w> {
         self.any_step(fields, step, input)
     }
 
-    /// The slow path for any field. It accepts every kind of input, and reports what is wrong with
-    /// a bad value.
+    /// The slow path for setting a field. It accepts every kind of input, and reports what is wrong
+    /// with a bad value.
     #[inline(never)]
     fn any_step<I: Input>(&mut self, fields: &mut Fields, step: &Step, input: &I) -> Result<()> {
         let (field, revision) = (step.field, self.writer.revision);
@@ -340,19 +342,20 @@ pub struct OpenTable<'t, 'w, I> {
     fields: &'t mut Fields,
     /// A bit for each of the first 64 slots that has been given.
     given: u64,
-    /// The index after the last field that was found by name. The next search starts here.
+    /// The index after the last field that was found by name. Keys usually come in the schema's
+    /// order, so the next search starts here.
     next: usize,
-    /// The step and value of a union's tag that has been given while the union's value has not.
+    /// A union's tag that is waiting for the union's value: the step of the tag field, and the tag.
     tag: Option<(&'static Step, u8)>,
     rare: Option<Box<RareState<I>>>,
 }
 
 /// State that few tables need. It is boxed to keep [`OpenTable`] small.
 struct RareState<I> {
-    /// The slots from 64 on that have been given.
+    /// The numbers of the given slots that do not fit in the 64 bits of `OpenTable::given`.
     given: Vec<u16>,
-    /// The unions for which only the tag or only the value has been given, each with its tag field
-    /// and value field.
+    /// The unions for which only the tag or only the value has been given so far. Each item has the
+    /// union's two fields (tag, then value) and the half that was given.
     halves: Vec<(&'static [Field], UnionHalf<I>)>,
 }
 
@@ -386,8 +389,8 @@ impl Encoder<'_> {
         self.writer.table(&mut fields)
     }
 
-    /// Sets the entries of `map` in `fields`, and returns which fields were given. A union counts
-    /// as given if its tag or its value is.
+    /// Sets a field in `fields` for each name and value of `map`, and returns which fields were
+    /// given. If a union's tag or its value was given, both of its fields count as given.
     pub fn fill<I: Input>(&mut self, fields: &mut Fields, map: &I) -> Result<FieldsSet> {
         let def = fields.def();
         let mut table = OpenTable::new(self, fields);
@@ -469,8 +472,8 @@ impl<'t, 'w, I: Input> OpenTable<'t, 'w, I> {
         Ok(())
     }
 
-    /// Sets the tag or the value of a union. The fast path is for the usual input, a member's name
-    /// followed by a map, where only the tag has to be kept in between.
+    /// Sets the tag or the value of a union. The usual input is a member's name followed by a map.
+    /// That input takes a fast path, which only has to remember the tag until the map arrives.
     #[inline(never)]
     fn set_union_part(&mut self, step: &'static Step, input: &I) -> Result<()> {
         match (step.action, self.tag) {
@@ -522,7 +525,8 @@ impl<'t, 'w, I: Input> OpenTable<'t, 'w, I> {
         }
     }
 
-    /// Moves a tag that is waiting on the fast path into `RareState::halves`.
+    /// Hands the waiting `self.tag`, if any, from the fast path to the slow path, by moving it into
+    /// `RareState::halves`.
     fn keep_tag(&mut self) {
         if let Some((step, tag)) = self.tag.take() {
             let pair = union_pair(self.fields.def(), step.field);
@@ -557,8 +561,8 @@ impl<'t, 'w, I: Input> OpenTable<'t, 'w, I> {
     }
 }
 
-/// The index of the union member that an offset or view implies by its type. Returns `None` for a
-/// map, or if several members have that type.
+/// Infers a union's member from the table type of an offset or view, and returns the member's
+/// index. Returns `None` for a map, or if several members have that type.
 fn implied_member(def: &UnionDef, input: &impl Input, item: &Item) -> Result<Option<usize>> {
     let table = match item {
         Item::Offset(offset) => offset.table,
@@ -574,7 +578,7 @@ fn implied_member(def: &UnionDef, input: &impl Input, item: &Item) -> Result<Opt
     Ok(is_only.then_some(first))
 }
 
-/// `input`, unless it is null.
+/// Returns `input`, or `None` if it is null.
 fn unless_null<I: Input>(input: Option<&I>) -> Result<Option<&I>> {
     match input {
         Some(input) if input.is_plain_map() || !matches!(input.item()?, Item::Null) => {
@@ -613,7 +617,8 @@ impl Encoder<'_> {
         written.map_err(|error| error.in_field(pair[1].name))
     }
 
-    /// Checks a union's tag or value as far as possible while the other is still unknown.
+    /// Checks one half of a union, its tag or its value, as far as is possible without the other
+    /// half.
     pub(super) fn check_union_part<I: Input>(
         &mut self,
         field: &'static Field,

@@ -1,5 +1,5 @@
-//! The fields of a table that has yet to be written, and the placement of those fields and their
-//! vtable in the message.
+//! Collects the fields of a table before it is written, and works out the table's byte layout and
+//! its vtable.
 
 use std::hash::BuildHasher;
 
@@ -14,8 +14,9 @@ use crate::schema::{Action, Field, Plan, Step, TableDef};
 /// every table.
 const INLINE_WORDS: usize = 16;
 
-/// The values of a table under construction, each at the word that the table's plan gives it.
-/// Fields may come in any order, and any number of tables may be under construction at once.
+/// The values of a table under construction, in an array of 64-bit words. The table's plan says
+/// which word holds each field. Fields may come in any order, and any number of tables may be under
+/// construction at once.
 #[derive(Clone, Debug)]
 pub struct Fields {
     pub(super) def: &'static TableDef,
@@ -122,7 +123,8 @@ pub(crate) fn store(bits: u64, out: &mut [u8]) {
     }
 }
 
-/// `out.copy_from_slice(bytes)`, without a call to `memcpy` for the sizes that most values have.
+/// Does the same as `out.copy_from_slice(bytes)`, but avoids a call to `memcpy` for the common
+/// sizes of 4 to 32 bytes.
 #[inline(always)]
 pub(crate) fn copy_short(bytes: &[u8], out: &mut [u8]) {
     #[inline(always)]
@@ -142,7 +144,8 @@ pub(crate) fn copy_short(bytes: &[u8], out: &mut [u8]) {
 /// A writer that has cached more placements than this clears its cache before the next message.
 const MAX_PLACEMENTS: usize = 4096;
 
-/// Up to 4 bytes of a field, and their destination in the table.
+/// A piece of a field's value that lies within one 32-bit word of the written table, with where to
+/// read the piece and where to write it.
 struct FieldPiece {
     /// The byte offset of the piece within the words of the [`Fields`].
     source: u32,
@@ -164,15 +167,16 @@ pub(super) struct Placement {
     presence: SmallVec<[u64; 1]>,
     /// The size of such a table, a multiple of 4.
     pub size: usize,
-    /// The alignment of the table's first field, at least 4.
+    /// The largest alignment among the stored fields, and at least 4.
     pub align: usize,
     pieces: Box<[FieldPiece]>,
     vtable: usize,
 }
 
 impl Placement {
-    /// Writes `fields` into `table`, the bytes of a table at `position` whose vtable is at the
-    /// position `vtable`. The loop uses masks instead of branches that depend on the field.
+    /// Writes `fields` into `table`, the bytes reserved for the table. `position` and `vtable` are
+    /// the positions of the table and of its vtable. The loop uses bit masks to avoid a branch for
+    /// each field.
     #[inline(always)]
     pub fn write(&self, fields: &Fields, position: u32, vtable: u32, table: &mut [u8]) {
         let values: &[u8] = bytemuck::cast_slice(&fields.words);
@@ -200,8 +204,8 @@ impl Placement {
 pub(super) struct Vtable {
     /// The vtable's bytes, padded to a multiple of 4.
     pub bytes: Box<[u8]>,
-    /// The serial number of the last message that the vtable was written into. `position` is its
-    /// position in that message.
+    /// The serial number of the last message that the vtable was written into. `position` is the
+    /// vtable's position in that message.
     pub message: u64,
     pub position: u32,
 }
@@ -210,7 +214,8 @@ pub(super) struct Vtable {
 #[derive(Default)]
 pub(super) struct Placements {
     known: HashTable<Placement>,
-    /// Tables of different types share a vtable if it has the same bytes.
+    /// Each distinct vtable. Tables of different types share one if their vtables have the same
+    /// bytes.
     pub vtables: Vec<Vtable>,
     by_bytes: HashMap<Box<[u8]>, usize>,
 }
@@ -285,7 +290,8 @@ impl Placements {
     }
 }
 
-/// The pieces of a field that starts `offset` bytes into its table.
+/// Splits a field into pieces at the table's 32-bit word boundaries. The field starts `offset`
+/// bytes into the table.
 fn pieces_of(step: &Step, offset: usize) -> Vec<FieldPiece> {
     let mut pieces = Vec::new();
     let mut done = 0;

@@ -12,11 +12,12 @@ use crate::schema::{
     EnumDef, Scalar, StructDef, StructField, Type, revisions_with, same_name, short_name,
 };
 
-/// Wire bytes. Nearly all structs and vectors fit without an allocation.
+/// A small buffer for the wire bytes of a struct or vector. Nearly all of them fit without a heap
+/// allocation.
 pub type Packed = SmallVec<[u8; 64]>;
 
-/// Returns `len` zeros. Clearing the whole inline array costs less than calling `memset` for a part
-/// of it.
+/// Returns `len` zeros. If they fit in the `SmallVec`'s inline array, the whole array is cleared,
+/// which costs less than calling `memset` for `len` elements.
 #[inline(always)]
 pub(crate) fn zeroed<T: Copy + Default, const N: usize>(len: usize) -> SmallVec<[T; N]>
 where
@@ -50,8 +51,8 @@ pub(crate) fn bits<I: Input>(ty: Type, input: &I, item: Item, revision: Revision
         _ => item,
     };
     match ty {
-        // The parser reads "-0" as a float to keep its sign, but an integer field must accept it
-        // too.
+        // The JSON parser reads "-0" as a float to keep the sign, but "-0" is also valid for an
+        // integer field.
         Type::Scalar(scalar) if I::LENIENT && !scalar.is_float() && is_negative_zero(&item) => {
             Ok(0)
         }

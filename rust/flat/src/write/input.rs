@@ -1,5 +1,5 @@
-//! [`Input`], the trait through which builders read values, and its implementations for [`Value`],
-//! `serde_json` values and views.
+//! Defines [`Input`], the trait through which builders read values, and implements it for
+//! [`Value`], `serde_json` values and views.
 
 use std::fmt;
 
@@ -27,8 +27,8 @@ pub enum Item<'a> {
     Bytes(&'a [u8]),
     /// Elements in order; see [`Input::elements`].
     List,
-    /// A list that is stored once however often it is used, with the id of the builder that made
-    /// it.
+    /// A list that is stored only once, even if several fields use it. The number is the id of the
+    /// builder that made the list.
     SharedList(u64),
     /// Elements in no order. Only a field of bit flags accepts a set.
     Set,
@@ -36,8 +36,8 @@ pub enum Item<'a> {
     Map,
     /// A string or table that has already been written.
     Offset(Offset),
-    /// A table in another buffer, with an id that distinguishes that buffer from the others in the
-    /// same call.
+    /// A table in another buffer. The number identifies that buffer, because one call may copy
+    /// tables from several buffers.
     View(Table<'a>, u64),
     /// A value that no field accepts.
     Other,
@@ -71,10 +71,11 @@ pub trait FieldSink<I> {
     /// Sets a field by its name.
     fn set(&mut self, key: &str, value: &I) -> Result<()>;
 
-    /// Sets a field that the input has looked up itself.
+    /// Sets the field that `step` describes. This skips the lookup by name, for an input that has
+    /// already found the field.
     fn set_step(&mut self, step: &'static Step, value: &I) -> Result<()>;
 
-    /// Sets a scalar or enum that the input has encoded itself.
+    /// Sets a scalar or enum field to `bits`, for an input that has already encoded the value.
     fn set_bits(&mut self, step: &Step, bits: u64) -> Result<()>;
 }
 
@@ -88,12 +89,14 @@ pub trait Input: Clone {
     /// The kind of this value, with its contents if it is a scalar, text or bytes.
     fn item(&self) -> Result<Item<'_>>;
 
-    /// A fast path for [`Self::item`], if the value is an integer. It may always return `None`.
+    /// Returns the value if it is an integer, faster than [`Self::item`] does. An implementation
+    /// may always return `None`.
     fn fast_int(&self) -> Option<i64> {
         None
     }
 
-    /// A fast path for [`Self::item`], if the value is text. It may always return `None`.
+    /// Returns the value if it is text, faster than [`Self::item`] does. An implementation may
+    /// always return `None`.
     fn fast_text(&self) -> Option<&str> {
         None
     }
@@ -107,13 +110,13 @@ pub trait Input: Clone {
     /// Describes this value for an error message of the form "expected X, found VALUE".
     fn describe(&self) -> String;
 
-    /// The wire bytes of a list whose elements are already stored as `scalar`. It may fail for a
-    /// list that is too large to copy.
+    /// If this list already stores its elements as numbers of the type `scalar`, returns their wire
+    /// bytes. May fail if the list is too large to copy.
     fn packed(&self, _scalar: Scalar) -> Result<Option<impl AsRef<[u8]>>> {
         Ok(None::<&[u8]>)
     }
 
-    /// The field names, if this list has them, as a Python named tuple does.
+    /// The names of this list's elements, if it has names as a Python named tuple does.
     fn field_names(&self) -> Option<Vec<String>> {
         None
     }
@@ -126,7 +129,7 @@ pub trait Input: Clone {
     // The methods below are optional, and exist for ttflat's own inputs. Each fast path may
     // decline, and the general methods above then give the same bytes.
 
-    /// A fast test for [`Item::Map`]. It may return false for a map.
+    /// A fast test for [`Item::Map`]. True means that the value is a map, but false proves nothing.
     fn is_plain_map(&self) -> bool {
         false
     }
@@ -137,7 +140,8 @@ pub trait Input: Clone {
         false
     }
 
-    /// A fast path that gives the wire value of the member of `def` that this text names.
+    /// A fast path for an enum: if this value is the name of a member of `def`, returns that
+    /// member's wire value.
     #[inline(always)]
     fn fast_member(&self, def: &'static EnumDef) -> Option<u64> {
         def.value(self.fast_text()?)
@@ -155,25 +159,26 @@ pub trait Input: Clone {
         self.fast_ints(take)
     }
 
-    /// Passes each entry of a map to `table`, which is a table of the type `def`.
+    /// Sets a field of `table` from each name and value of this map. `def` is the table's type.
     #[inline(always)]
     fn fields(&self, _def: &'static TableDef, table: &mut impl FieldSink<Self>) -> Result<()> {
         self.entries(|key, value| table.set(key, value))
     }
 
-    /// The scalar type for which [`Self::packed`] returns bytes, and whether the list has only one
-    /// dimension.
+    /// If this list is an array of numbers, returns the scalar type to pass to [`Self::packed`],
+    /// and whether the array has only one dimension.
     fn packed_as(&self) -> Option<(Scalar, bool)> {
         None
     }
 
-    /// An address that identifies this list or map while it is alive, so that a snapshot copies it
-    /// only once.
+    /// An address that identifies this list or map for as long as it exists. A snapshot uses the
+    /// address to copy a shared container only once.
     fn address(&self) -> Option<usize> {
         None
     }
 
-    /// For an [`Item::SharedList`], the snapshot of its elements that was taken when it was made.
+    /// For an [`Item::SharedList`], returns the copy of the elements that was taken when the shared
+    /// list was created.
     fn owned(&self) -> Option<&Value> {
         None
     }
@@ -185,7 +190,8 @@ pub fn mismatch(expected: impl fmt::Display, found: &impl Input) -> Error {
     found.locate(error!(Type, "expected {expected}, found {}", found.describe()))
 }
 
-/// Visits each element of a list, putting its index into any error.
+/// Visits each element of a list, and returns the number of elements. An error gets the index of
+/// the element that caused it.
 #[inline]
 pub(super) fn each_element<I: Input>(
     list: &I,
@@ -200,17 +206,17 @@ pub(super) fn each_element<I: Input>(
     Ok(count)
 }
 
-/// The index of the only name that equals `given` when letter case and surrounding spaces are
-/// ignored.
+/// Finds the index of `given` in `names`, ignoring letter case and surrounding spaces. Returns
+/// `None` unless exactly one name matches.
 pub(super) fn find_loosely<'a>(names: impl Iterator<Item = &'a str>, given: &str) -> Option<usize> {
     let mut found = names.enumerate().filter(|(_, name)| name.eq_ignore_ascii_case(given.trim()));
     found.next().filter(|_| found.next().is_none()).map(|(index, _)| index)
 }
 
-/// Wraps a table as an item. The buffer outlives the call, so its address can serve as the buffer's
-/// id.
+/// Wraps a table as an item. The table's buffer stays in place while the table is written, so the
+/// buffer's address can serve as its id.
 fn view(table: Table<'_>) -> Item<'_> {
-    // Setting the top bit keeps this id apart from the ids of other inputs, which count up from 0.
+    // Other inputs number their buffers from 0. Setting the top bit avoids a clash with those ids.
     Item::View(table, table.buffer().as_ptr().addr() as u64 | 1 << 63)
 }
 
@@ -367,7 +373,8 @@ mod tests {
     use crate::schema::Revision;
     use crate::write::dumps_table;
 
-    /// A value whose general methods panic for anything but a map, so only fast paths can read it.
+    /// An input that panics if anything but a map is read without a fast path. This proves that the
+    /// fast paths run.
     #[derive(Clone)]
     struct FastOnly(Value);
 

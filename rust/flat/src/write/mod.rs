@@ -2,8 +2,8 @@
 //!
 //! [`dumps`] writes a whole tree at once, and [`Builder`] writes one table at a time. Both read
 //! their values through [`Input`], so the same rules apply to Python objects, JSON and [`Value`]s.
-//! Below them, the [`Encoder`] checks values against their fields and copies views, and the
-//! [`Writer`] stores the bytes.
+//! Both are built on the [`Encoder`], which checks values against their fields and copies views,
+//! and on the [`Writer`], which stores the bytes.
 
 mod buffer;
 mod builder;

@@ -1,5 +1,5 @@
-//! Writes a whole message or file from a tree of values, and finds the kind and revision that the
-//! tree names.
+//! Writes a whole message or file from a tree of values. For a file, this module also infers the
+//! kind and the revision from the tree.
 
 use std::cell::Cell;
 
@@ -13,8 +13,8 @@ use crate::schema::{Revision, SchemaId, TableDef, check_layout};
 
 /// Writes a root table as a file's bytes. Equal strings, vectors and tables are stored once.
 ///
-/// If `kind` or `revision` is `None`, it is inferred from the tree's own hash or commit. A tree
-/// that has neither gets the newest revision.
+/// If `kind` or `revision` is `None`, it is inferred from the schema hash or commit in the tree. A
+/// tree with no hash and no commit gets the newest revision.
 pub fn dumps(tree: &impl Input, kind: Option<Kind>, revision: Option<Revision>) -> Result<Bytes> {
     dumps_with_room(tree, kind, revision, 0)
 }
@@ -37,22 +37,22 @@ pub(crate) fn dumps_with_room(
 
 /// Writes any table of `revision` as a message.
 ///
-/// If the table is the root of a file, equal objects are stored once. For any other table, that
-/// starts only after the first 4 KiB.
+/// If the table is the root of a file, equal objects are stored once. For any other table, equal
+/// objects are merged only after the first 4 KiB of the message.
 pub fn dumps_table(def: &'static TableDef, tree: &impl Input, revision: Revision) -> Result<Bytes> {
     let mut writer = Writer::new(revision, sharing_for(def));
     write_message(&mut writer, def, tree)?;
     Ok(writer.into_bytes())
 }
 
-/// When equal objects are merged in a message of this table.
+/// Chooses when to merge equal objects in a message whose root table is `def`.
 #[inline(always)]
 fn sharing_for(def: &TableDef) -> Sharing {
     if def.root_of.is_some() { Sharing::Always } else { Sharing::WhenLarge }
 }
 
-/// Like [`dumps_table`], but faster for many small messages: `keep` borrows the bytes, and the
-/// buffer is reused by the next call.
+/// Like [`dumps_table`], but passes the bytes to `keep` and returns its result. This is faster for
+/// many small messages, because the next call reuses the buffer.
 #[inline]
 pub fn with_message<T>(
     def: &'static TableDef,
@@ -96,7 +96,7 @@ pub(crate) fn write_message<'w>(
     writer.finish(position, def)
 }
 
-/// The kind and schema id that the input for a root table contains.
+/// What the input for a root table reveals about its file: the kind, and the schema hash or commit.
 #[derive(Default)]
 struct Origin {
     /// The kind of file, as inferred from which fields the input has.
@@ -176,8 +176,8 @@ impl Origin {
             }
             (None, _) => Revision::newest(),
         };
-        // Check the layouts now, because this error is clearer than an error about the first field
-        // that does not fit.
+        // Check now that the tree's own revision has the same layout as `revision`. That gives a
+        // clearer error than failing later at the first field that does not fit.
         if let Some(own) = own {
             check_layout(own, revision, kind)?;
         }
@@ -185,7 +185,8 @@ impl Origin {
     }
 }
 
-/// Infers the kind of file from a field that only the programs of one kind have.
+/// Infers the kind of file from the field names of its programs: `operations` means ttnn, and
+/// `device_programs` or `command_queues` means ttm.
 fn kind_of_programs(programs: &impl Input) -> Result<Option<Kind>> {
     let mut kind = None;
     programs.elements(|program| {

@@ -1,5 +1,5 @@
-//! Takes a snapshot of an [`Input`] that will be written later, because its owner may change it in
-//! the meantime.
+//! Copies an [`Input`] that will be written later, so that changes to the original in the meantime
+//! have no effect.
 
 use bytes::Bytes;
 use foldhash::HashMap;
@@ -13,8 +13,8 @@ use super::writer::{Sharing, Writer};
 use crate::read::{MAX_DEPTH, Table};
 use crate::schema::Revision;
 
-/// Each level of tables needs at most a map and a list. Deeper values are not copied, and cause an
-/// error when the snapshot is written.
+/// How deeply lists and maps are copied. Each level of tables needs at most a map and a list.
+/// Deeper values are not copied, and cause an error when the snapshot is written.
 const MAX_NESTING: usize = 2 * MAX_DEPTH + 4;
 
 /// Makes an owned copy of `input`. Writing the copy gives the same bytes, or the same error, as
@@ -25,8 +25,9 @@ pub fn snapshot<I: Input>(input: &I, revision: Revision) -> Result<Value> {
 
 struct Copier<I> {
     revision: Revision,
-    /// Each list or map with its copy, by address, so that a shared or circular container is copied
-    /// only once. Holding the original stops its address from being reused.
+    /// Maps the address of each list or map to the original and its copy, so that a shared or
+    /// circular container is not copied again and again. Holding the original stops its address
+    /// from being reused.
     copies: HashMap<usize, (I, Value)>,
 }
 

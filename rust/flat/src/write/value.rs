@@ -1,5 +1,5 @@
-//! [`Value`], an owned tree of values to write, and [`Offset`], a reference to an object that is
-//! already written.
+//! Defines [`Value`], an owned tree of values to write, and [`Offset`], a reference to an object
+//! that is already written.
 
 use std::sync::Arc;
 
@@ -27,8 +27,8 @@ impl Offset {
 
 /// A value for any field. Cloning is cheap.
 ///
-/// Numbers, strings, offsets, arrays, vectors and options convert with `into`. An enum member is
-/// its name, and a struct is a list or a map of its fields.
+/// Numbers, strings, offsets, arrays, vectors and options convert with `into`. Give an enum member
+/// by its name, and a struct as a list or a map of its fields.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub enum Value {
@@ -43,11 +43,12 @@ pub enum Value {
     Float(f64),
     /// Text, or the name of an enum member.
     Text(Arc<str>),
-    /// The payload of a `[u8]`.
+    /// The contents of a vector of bytes (`[u8]`).
     Bytes(Bytes),
-    /// A vector, a struct in the order of its fields, or the names of bit flags.
+    /// A list: the elements of a vector, the fields of a struct in order, or the names of bit
+    /// flags.
     List(Arc<[Value]>),
-    /// A table or struct, by the names of its fields.
+    /// The fields of a table or struct, each with its name.
     Map(Arc<[(Arc<str>, Value)]>),
     /// A string or table that a builder has written.
     Offset(Offset),
@@ -61,11 +62,12 @@ pub enum Value {
 pub enum Copied {
     /// Numbers of one type, as wire bytes. `is_flat` is false for an array of several dimensions.
     Numbers { scalar: Scalar, bytes: Bytes, is_flat: bool },
-    /// See `Item::Set`.
+    /// The elements of an `Item::Set`, as a list.
     Set(Value),
-    /// See `Item::SharedList`.
+    /// The elements of an `Item::SharedList`, and the id of the builder that made it.
     SharedList { builder_id: u64, list: Value },
-    /// See `Input::field_names`.
+    /// A list whose elements have names, such as a Python named tuple. `description` is for error
+    /// messages.
     NamedList { names: Vec<String>, description: String, list: Value },
     /// A table from another buffer, copied into a message of its own.
     Message { def: &'static TableDef, bytes: Bytes },

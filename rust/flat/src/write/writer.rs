@@ -1,7 +1,8 @@
 //! The low-level writer, which stores strings, vectors and tables from their wire bytes.
 //!
-//! Trees, views, columns and conversions are all written through it. The caller first writes a
-//! table's children, then fills its [`Fields`], and then calls [`Writer::table`].
+//! Every message goes through this writer, whether it comes from a tree of values, a view, columns
+//! or a conversion between revisions. The caller first writes a table's children, then fills the
+//! table's [`Fields`], and then calls [`Writer::table`].
 
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -18,8 +19,8 @@ use super::inline::{Packed, zeroed};
 use crate::read::{MAX_SIZE, Masks, Subtree, Table, wire};
 use crate::schema::{Field, Revision, SchemaId, TableDef, schema_id_to_write};
 
-/// Below this size, a message is not searched for equal objects, because the search costs more than
-/// the saved bytes are worth.
+/// With `Sharing::WhenLarge`, a message below this size is not searched for equal objects, because
+/// the search costs more than the saved bytes are worth.
 pub(crate) const SMALL_MESSAGE: usize = 4096;
 
 /// Whether equal strings, vectors and tables are stored once.
@@ -43,7 +44,7 @@ pub struct Writer {
     builder_id: u64,
     /// The serial number of the current message.
     messages: u64,
-    /// The largest alignment in the message, 8 at least.
+    /// The largest alignment that any object in the message needs, and at least 8.
     align: usize,
     placements: Placements,
     /// Templates for copying views. They refer to the vtables in `placements`.
@@ -106,7 +107,7 @@ impl Writer {
         }
     }
 
-    /// Makes room for `size` bytes at once, so that they are not copied as the message grows.
+    /// Makes room for `size` more bytes in advance, so that the message is not copied as it grows.
     pub fn reserve(&mut self, size: usize) -> Result<()> {
         self.buffer.reserve(size)
     }
@@ -136,7 +137,7 @@ impl Writer {
         ))
     }
 
-    /// Fails if a vector of `size` bytes for `field` would pass the limit of a FlatBuffer.
+    /// Fails if a vector of `size` bytes for `field` would take the message over the 2 GiB limit.
     pub(crate) fn check_payload(&mut self, size: usize, field: &'static Field) -> Result<()> {
         self.buffer.note_payload(size, Some(field));
         self.buffer.check_room(size)
@@ -153,8 +154,9 @@ impl Writer {
         !self.is_small() && self.sharing != Sharing::Never
     }
 
-    /// Returns the position of an equal string or vector, or else calls `write` to write a new one.
-    /// `key` is the data that is hashed.
+    /// Returns the position of an equal string or vector if the message has one, and otherwise
+    /// calls `write`. Candidates are found by the hash of `key`. `is_equal` then gets each
+    /// candidate's stored bytes and position.
     #[inline(never)]
     fn shared(
         &mut self,
@@ -181,7 +183,7 @@ impl Writer {
         self.text(text.as_bytes(), field)
     }
 
-    /// [`Self::string`] for bytes that the caller has checked to be UTF-8.
+    /// Like [`Self::string`], but takes bytes. The caller must have checked that they are UTF-8.
     #[inline]
     pub(crate) fn text(&mut self, text: &[u8], field: Option<&'static Field>) -> Result<u32> {
         let write = |writer: &mut Self| {
@@ -256,8 +258,8 @@ impl Writer {
         Ok(position)
     }
 
-    /// Like [`Self::inline_vector`], for a large payload. It frees `bytes` piece by piece, so that
-    /// the payload is never in memory twice.
+    /// Like [`Self::inline_vector`], but frees `bytes` piece by piece while copying them, so that a
+    /// large vector is never in memory twice.
     pub(super) fn drain_vector(
         &mut self,
         mut bytes: Vec<u8>,
@@ -283,7 +285,7 @@ impl Writer {
         Ok(position)
     }
 
-    /// Writes the tags for `field`, a vector of unions.
+    /// Writes the vector of tags that goes with a vector of unions.
     pub fn tag_vector(&mut self, tags: &[u8], field: &'static Field) -> Result<u32> {
         self.new_vector(tags, tags.len(), 4, field)
     }
@@ -313,27 +315,27 @@ impl Writer {
         self.shared(ObjectKind::OFFSETS, bytemuck::cast_slice(targets), is_equal, write)
     }
 
-    /// Returns flatc's builder over this message, for generated code that will write `size` bytes
-    /// and a few small tables. That builder does not check the 2 GiB limit, so call this before
-    /// each use.
+    /// Returns the builder through which flatc's generated code adds to this message. Makes sure
+    /// that `size` bytes and a few small tables will fit. The builder itself does not check the
+    /// 2 GiB limit, so call this method before each use.
     pub fn generated(&mut self, size: usize) -> Result<&mut FlatBufferBuilder<'static>> {
-        /// An allowance for the small tables. It exceeds the largest descriptor, which lists the
-        /// cores of a 64x64 grid.
+        /// The bytes allowed for the small tables that generated code writes besides `size`. The
+        /// largest of those, a descriptor that lists the cores of a 64x64 grid, needs less.
         const SMALL_TABLES: usize = 64 << 10;
         self.buffer.check_room(size + SMALL_TABLES)?;
         self.buffer.builder_with_room(size)
     }
 
-    /// Writes a `[u8]` for generated code. `table` and `field` name its field, for the error if it
-    /// is too large.
+    /// Writes a vector of bytes, and returns an offset that generated code can use. `table` and
+    /// `field` name the vector's field, which the error mentions if the vector is too large.
     pub fn payload<T>(&mut self, bytes: &[u8], table: &str, field: &str) -> Result<WIPOffset<T>> {
         let def = self.revision.table(table)?;
         let field = def.field(field).ok_or_else(|| self.revision.lacks(table, Some(field)))?;
         self.inline_vector(bytes, field).map(WIPOffset::new)
     }
 
-    /// Appends all bytes that `other` has written, and returns the amount to add to the positions
-    /// in `other`.
+    /// Appends all bytes that `other` has written. Add the result to a position in `other` to get
+    /// the same object's position in this writer.
     pub fn append(&mut self, other: &Self) -> Result<u32> {
         self.align = self.align.max(other.align);
         let base = self.buffer.len().next_multiple_of(other.align);
@@ -371,14 +373,15 @@ impl Writer {
         new_table(&mut self.buffer, placement, vtable.position, fields)
     }
 
-    /// Whether the current message is still empty, and is a single message rather than a file.
+    /// Whether nothing has been written yet and the sharing is `WhenLarge`. A copy template can be
+    /// used only in that state.
     #[inline(always)]
     pub(super) fn is_blank(&self) -> bool {
         self.sharing == Sharing::WhenLarge && self.buffer.len() == 0
     }
 
-    /// Copies `tree` of `message` by a template, as the first object of an empty message. Returns
-    /// `None` if no template fits.
+    /// Uses a template to copy `tree` from the source `message`, and returns the copy's position.
+    /// The writer must be empty. Returns `None` if no template fits.
     #[inline]
     pub(super) fn copy_by_template(
         &mut self,
@@ -397,8 +400,8 @@ impl Writer {
         Ok(Some(position))
     }
 
-    /// Records that `tree` had no template, and may make one. The current message must contain only
-    /// the copy of `tree`.
+    /// Records that `tree` was copied without a template, and may make a template from that copy.
+    /// The writer must contain only the copy of `tree`.
     pub(super) fn note_plain_copy(&mut self, message: &[u8], tree: Subtree) {
         let is_small = self.is_small();
         self.templates.record_miss(message, tree, |bits| {
@@ -422,8 +425,8 @@ impl Writer {
         Ok(())
     }
 
-    /// Writes the size prefix, the root offset to the table at `position`, and any file identifier.
-    /// The message is padded to a multiple of 8 bytes.
+    /// Finishes the message whose root table is at `position`. Writes the size prefix, the root
+    /// offset and, for a file, the file identifier. The message is padded to a multiple of 8 bytes.
     #[inline]
     pub fn finish(&mut self, position: u32, def: &TableDef) -> Result<&[u8]> {
         let identifier = def.root_of.map(|kind| self.revision.identifier(kind));
@@ -458,7 +461,7 @@ fn new_table(
     Ok(position)
 }
 
-/// Returns the position of an equal table, and writes the table first if there is none.
+/// Returns the position of an equal table if the message has one, and otherwise writes the table.
 #[inline(never)]
 fn shared_table(
     buffer: &mut Buffer,
@@ -484,7 +487,8 @@ fn shared_table(
     Ok(position)
 }
 
-/// Whether the string or vector that `stored` starts with has `count` elements and these bytes.
+/// Whether `stored` begins with a string or vector whose length is `count` and whose contents start
+/// with `bytes`.
 #[inline(always)]
 fn stored_equals(stored: &[u8], count: usize, bytes: &[u8]) -> bool {
     wire::u32_at(stored, 0).is_ok_and(|stored| stored == count) && stored[4..].starts_with(bytes)
@@ -502,7 +506,7 @@ impl ObjectKind {
         Self((id as u32) << 2 | 2)
     }
 
-    /// A vector whose elements are stored in place.
+    /// The kind for a vector of scalars or structs, whose elements have this size and alignment.
     pub fn inline(size: usize, align: usize) -> Self {
         Self(((size << 8 | align) as u32) << 2 | 3)
     }
@@ -521,8 +525,8 @@ fn widened(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
-/// A hash table of the objects in a message, used to store equal objects once. It holds only
-/// positions, because objects are compared in the message's buffer.
+/// A hash table of the objects in a message, used to store equal objects once. The table holds
+/// positions and not contents, because the contents can be read from the message itself.
 #[derive(Default)]
 struct DedupTable {
     entries: HashTable<DedupEntry>,
@@ -552,8 +556,8 @@ impl DedupTable {
 
     #[inline]
     pub fn clear(&mut self) {
-        // Free an oversized table, so that one large message does not slow down the clearing for
-        // every later message.
+        // Clearing takes time in proportion to the capacity. Free an oversized hash table, so that
+        // one large message does not slow down every later message.
         if self.entries.capacity() > 64 + 16 * self.entries.len() {
             self.entries = HashTable::new();
         }

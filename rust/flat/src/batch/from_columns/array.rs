@@ -16,7 +16,7 @@ use crate::read::{MAX_DEPTH, too_deep, word};
 use crate::schema::Scalar;
 use crate::write::{Copied, Value};
 
-/// The rows of an Arrow array from `first` on.
+/// An Arrow array, without the rows before `first`.
 #[derive(Clone, Copy)]
 pub(super) struct Array<'a> {
     pub data: &'a ArrayData,
@@ -67,8 +67,8 @@ impl<'a> Numbers<'a> {
     /// The number at `index`, for use as an offset, a size or a dictionary key.
     #[inline(always)]
     pub fn index(&self, index: usize) -> Option<usize> {
-        // Clamp to a value that is longer than any array. A bad number then fails the caller's
-        // bounds check, and sums of such numbers cannot overflow.
+        // Clamp a negative or huge number to 2^56, which exceeds the length of any array. A bad
+        // number then fails the caller's bounds check, and sums of such numbers cannot overflow.
         self.int(index).map(|value| usize::try_from(value).unwrap_or(usize::MAX).min(1 << 56))
     }
 }
@@ -89,7 +89,8 @@ pub(super) enum Ranges<'a> {
 }
 
 impl Ranges<'_> {
-    /// The start and the length for a row.
+    /// The start and the length of the list or string in `row`. Returns `None` if the offsets are
+    /// missing or descend.
     #[inline(always)]
     pub fn get(&self, row: usize) -> Option<(usize, usize)> {
         match self {
@@ -103,7 +104,7 @@ impl Ranges<'_> {
     }
 }
 
-/// Strings or binary values.
+/// A reader that gives the bytes of each row, for a column of strings or binary values.
 pub(super) enum ByteSlices<'a> {
     Ranges(Ranges<'a>, &'a [u8]),
     /// The 16-byte views of a `Utf8View` or `BinaryView` array, and the buffers that they point
@@ -253,8 +254,9 @@ impl<'a> Array<'a> {
         Some(fields.iter().map(|field| &field.name()[..]).zip(children).skip(is_placeholder.into()))
     }
 
-    /// The nulls among the first `len` rows. Returns `None` if there are no nulls, or if the array
-    /// shares the null buffer `parent`.
+    /// The null buffer for the first `len` rows. Returns `None` if no row is null. Also returns
+    /// `None` if the array shares the null buffer `parent`, because the caller already skips those
+    /// rows.
     pub fn nulls(self, len: usize, parent: Option<&NullBuffer>) -> Result<Option<NullBuffer>> {
         if self.first.saturating_add(len) > self.data.len() {
             return Err(unreadable("an array is shorter than the one that holds it"));
@@ -347,8 +349,8 @@ pub(super) fn bit(bits: &[u8], index: usize) -> Option<bool> {
     Some(bits.get(index / 8)? >> (index % 8) & 1 != 0)
 }
 
-/// Builds a map from the entries that are not null. Nulls are dropped because one Arrow struct may
-/// hold the fields of several members of a union.
+/// Builds a map from names and values, and leaves out the nulls. One Arrow struct may hold the
+/// fields of several members of a union, and a row's member would reject the other members' fields.
 pub(super) fn map_without_nulls<'a>(
     entries: impl Iterator<Item = (&'a str, Result<Value>)>,
 ) -> Result<Value> {

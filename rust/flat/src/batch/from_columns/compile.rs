@@ -24,14 +24,16 @@ pub(super) enum Reader<'a> {
     Union(UnionReader<'a>),
     /// A vector of strings, tables or unions, with a column for each element.
     Elements(Vec<BoundColumn<'a>>),
-    /// A vector of strings, tables or unions that comes from Arrow lists. The numbers are the index
-    /// of the first element and the count of elements in the job's rows.
+    /// A vector of strings, tables or unions that comes from Arrow lists. The fields are each
+    /// list's range, the column of all elements, the index of the job's first element, and the
+    /// job's number of elements.
     List(Ranges<'a>, Box<BoundColumn<'a>>, usize, usize),
     /// A column that has no fast reader. Each value is converted to a `Value` for the encoder.
     Any,
 }
 
-/// A column with its reader, for a field, a union member or a vector element.
+/// A column together with the reader that was chosen for it. The column supplies a field, a union
+/// member or a vector element.
 pub(super) struct BoundColumn<'a> {
     pub reader: Reader<'a>,
     pub nulls: Option<NullBuffer>,
@@ -52,21 +54,21 @@ pub(super) struct BoundField<'a> {
     pub tag: Option<Box<BoundColumn<'a>>>,
 }
 
-/// The values in [`UnionReader::choices`] for a row with no member, and for a row with several
-/// members.
+/// Markers in [`UnionReader::choices`]: `NO_MEMBER` for a row that holds no member, and
+/// `SEVERAL_MEMBERS` for a row that wrongly holds more than one.
 pub(super) const NO_MEMBER: u16 = u16::MAX;
 pub(super) const SEVERAL_MEMBERS: u16 = u16::MAX - 1;
 
 /// A union that has a column for each member.
 pub(super) struct UnionReader<'a> {
     pub def: &'static UnionDef,
-    /// The members that occur, each with its position in the union.
+    /// The column of each member that occurs in the job's rows, with the member's index in `def`.
     pub members: Vec<(usize, BoundColumn<'a>)>,
     /// For each row, the index in `members` of the member that the row holds.
     pub choices: Vec<u16>,
 }
 
-/// Binds `columns`, which are named by fields of `def`, to those fields.
+/// Binds each of `columns` to the field of `def` that has the same name.
 pub(super) fn table<'a>(
     def: &'static TableDef,
     columns: Vec<(&str, ColumnSlice<'a>)>,
@@ -182,8 +184,9 @@ fn new_reader<'a>(
     })
 }
 
-/// Binds a union that has one column for each member. Returns `None` if the columns are not named
-/// after members: they may instead be the fields of a single member, as in a dict.
+/// Binds a union that has one column for each member. Returns `None` if some column is not named
+/// after a member. The columns may then be the fields of a single member, which the encoder handles
+/// as it would a dict.
 fn union<'a>(
     def: &'static UnionDef,
     source: ColumnSlice<'a>,

@@ -12,8 +12,8 @@ use crate::read::{MAX_SIZE, wire};
 use crate::schema::{EnumDef, Revision, Scalar, Type};
 use crate::write::{Input, Item, Packed, Value, inline, store};
 
-/// For a dictionary with up to this many names, each name is looked up once. For a larger
-/// dictionary, the name is looked up for each row.
+/// For an Arrow dictionary with up to this many enum names, each name is converted to its wire
+/// value once, in advance. For a larger dictionary, the conversion is done for each row.
 const SMALL_DICTIONARY: usize = 256;
 
 /// A vector that is the same in all rows is converted only once if it has at most this many
@@ -29,7 +29,8 @@ pub(super) fn is_valid(nulls: Option<&NullBuffer>, row: usize) -> bool {
 pub(super) enum Scalars<'a> {
     /// Numbers of the field's own type.
     Same(Numbers<'a>),
-    /// Integers of another type, with the field's minimum, its maximum, and a mask of its width.
+    /// Integers of another type than the field's. The other values are the field's minimum, its
+    /// maximum, and a bit mask that cuts a number to the field's width.
     Integers(Numbers<'a>, i64, i64, u64),
     /// `f64`s for a field of `f32`.
     Doubles(Numbers<'a>),
@@ -97,7 +98,8 @@ impl<'a> Scalars<'a> {
         }
     }
 
-    /// The wire value in a row that is not null.
+    /// The wire value for `row`, which must not be null. Returns `None` if the value needs the
+    /// encoder.
     #[inline(always)]
     pub fn get(&self, row: usize) -> Option<u64> {
         match self {
@@ -124,7 +126,8 @@ impl<'a> Scalars<'a> {
     }
 }
 
-/// One scalar within the value of an [`InlineReader`].
+/// A reader for one scalar within the value that an [`InlineReader`] writes, such as one field of a
+/// struct.
 pub(super) struct Member<'a> {
     pub offset: usize,
     pub size: usize,
@@ -143,7 +146,7 @@ pub(super) struct InlineReader<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct JobRows<'n> {
     pub len: usize,
-    /// The rows in which an enclosing column is null. Those rows are never read.
+    /// The null buffer of an enclosing column. The rows that are null there are never read.
     pub parent: Option<&'n NullBuffer>,
     pub revision: Revision,
 }
@@ -220,8 +223,8 @@ impl<'a> InlineReader<'a> {
 pub(super) enum Vectors<'a> {
     /// Lists whose elements are already in wire format, with the size of one element.
     Same(Ranges<'a>, &'a [u8], usize),
-    /// Lists whose elements need converting. The numbers are the index of the first element and the
-    /// count of elements in the job's rows.
+    /// Lists whose elements need converting. The two numbers are the index of the job's first
+    /// element, and the job's number of elements.
     Lists(Ranges<'a>, InlineReader<'a>, usize, usize),
     /// Vectors with the same number of elements in every row. One reader writes all of the
     /// elements.
@@ -229,8 +232,8 @@ pub(super) enum Vectors<'a> {
     Binaries(ByteSlices<'a>),
 }
 
-/// The index of the first element and the total count of elements in the first `len` lists. Returns
-/// `None` unless the lists are contiguous.
+/// Finds the elements that the first `len` lists cover, and returns the index of the first element
+/// and the number of elements. Returns `None` unless the lists are contiguous.
 pub(super) fn span_of(ranges: &Ranges<'_>, len: usize) -> Option<(usize, usize)> {
     if matches!(ranges, Ranges::Views { .. }) {
         return None;
@@ -327,7 +330,8 @@ impl<'a> Vectors<'a> {
     }
 }
 
-/// The strings of a column.
+/// A reader for the column's strings, if the column is an Arrow array of strings or a constant
+/// string.
 pub(super) fn texts(source: ColumnSlice<'_>) -> Option<ByteSlices<'_>> {
     match source {
         ColumnSlice::Array(array) => array.texts(),

@@ -46,7 +46,8 @@ const FEW_ROWS: usize = 8;
 #[derive(Clone)]
 pub struct Columns {
     tree: ColumnTree,
-    /// The number of rows, and the path of the first column that had a length.
+    /// The number of rows, and the path of the column that set this number. The error for a column
+    /// of another length names that path.
     rows: Option<(usize, String)>,
     /// The first row that is null as a whole, if the columns came from an array of structs.
     null_row: Option<usize>,
@@ -64,13 +65,14 @@ impl Columns {
         Self::default()
     }
 
-    /// The columns of a record batch. A column's name may be a path, and a struct column may stand
-    /// for a table.
+    /// Takes the columns from an Arrow record batch. A column's name may be a path, and a struct
+    /// column may hold the fields of a nested table.
     pub fn from_record_batch(batch: &RecordBatch) -> Result<Self> {
         Self::from_structs(StructArray::from(batch.clone()).into_data())
     }
 
-    /// [`Self::from_record_batch`] for an array of structs, which need not have been validated.
+    /// Like [`Self::from_record_batch`], but takes an array with one struct for each row. The array
+    /// need not have been validated.
     pub fn from_structs(structs: ArrayData) -> Result<Self> {
         let (data_type, len, nulls, offset, _, children) = structs.into_parts();
         let DataType::Struct(fields) = data_type else {
@@ -129,7 +131,7 @@ impl Columns {
         Ok(self)
     }
 
-    /// One row as a `Value`.
+    /// Converts one row to a `Value`.
     #[cfg(test)]
     pub(super) fn row(&self, row: usize) -> Result<crate::write::Value> {
         self.tree.rows(row).value(0)

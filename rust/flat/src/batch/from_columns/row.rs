@@ -15,10 +15,10 @@ use crate::write::{Encoder, Fields, Input, Packed, Positions, Value, Writer, uni
 /// Writes rows, one message after another.
 pub(super) struct RowWriter<'w> {
     encoder: Encoder<'w>,
-    /// The elements of a vector that had to be converted.
+    /// A reusable buffer for a vector whose elements need converting.
     scratch: Vec<u8>,
     /// Whether a template is being written. A template omits the strings and vectors that differ
-    /// between rows, and its offsets to them are placeholders.
+    /// between rows, and has placeholders where the offsets to them belong.
     is_template: bool,
 }
 
@@ -84,7 +84,8 @@ impl<'w> RowWriter<'w> {
         self.encoder.writer.table(&mut fields)
     }
 
-    /// Passes a value that no reader could convert to the encoder.
+    /// Sets a field through the encoder. This is the slow path for a value that no reader could
+    /// convert.
     #[inline(never)]
     fn any(&mut self, fields: &mut Fields, entry: &BoundField<'_>, row: usize) -> Result<()> {
         self.encoder.step(fields, entry.step, &value(&entry.column, entry.step.field, row)?)
@@ -131,8 +132,8 @@ impl<'w> RowWriter<'w> {
         text.map(|text| self.encoder.writer.text(text, Some(field))).transpose()
     }
 
-    /// Writes a vector element or union member of `field`, which is a string or table of the type
-    /// `ty`.
+    /// Writes one element of the vector `field`, or the member of the union `field`. The value is a
+    /// string or table of the type `ty`.
     #[inline]
     fn object(
         &mut self,
@@ -245,7 +246,8 @@ impl<'w> RowWriter<'w> {
         self.encoder.put_union_vector(fields, pair, &tags, &positions)
     }
 
-    /// Writes the one member that a row has, and returns its tag and position.
+    /// Writes the union member that `row` holds, and returns the member's tag and position. Returns
+    /// `None` if the row holds no member, and fails if it holds several.
     #[inline(always)]
     fn member(
         &mut self,
@@ -267,8 +269,8 @@ fn value(column: &BoundColumn<'_>, field: &Field, row: usize) -> Result<Value> {
     column.source.value(row).map_err(|error| error.in_field(field.name))
 }
 
-/// Calls `visit` for each element of the vector in `row`, with the element's column and its row in
-/// that column.
+/// Calls `visit` for each element of the vector in `row`. `visit` gets the column that holds the
+/// element, and the element's index in that column.
 fn each_element(
     vector: &Reader<'_>,
     row: usize,

@@ -22,10 +22,10 @@ const MAX_ELEMENTS: usize = 1 << 16;
 pub enum Column {
     /// A value for each row, of any Arrow type that the field can take.
     Array(ArrayRef),
-    /// Like [`Self::Array`], but in one or more chunks. The chunks need not be validated, because
-    /// each value is checked when it is read.
+    /// Like [`Self::Array`], but split into one or more chunks. The chunks need not be validated,
+    /// because each value is checked when it is read.
     Chunks(Vec<ArrayData>),
-    /// A value for each row.
+    /// A `Value` for each row, for data that is not in Arrow's format.
     Values(Arc<[Value]>),
     /// One value for all rows.
     Constant(Value),
@@ -42,17 +42,20 @@ impl Column {
     }
 }
 
-/// All columns whose paths start with one prefix.
+/// A node in the tree of columns: either one column, or all columns whose paths start with the same
+/// prefix.
 #[derive(Clone)]
 pub(super) enum ColumnTree {
-    /// Each chunk with the row at which it starts, and the number of leading rows to skip.
+    /// A column of Arrow chunks, each paired with the row at which it starts. The second field is
+    /// the number of rows to skip at the start of the Arrow data.
     Chunks(Vec<(usize, ArrayData)>, usize),
     Values(Arc<[Value]>),
     Constant(Value),
-    /// The columns whose paths continue with a name. A row counts as null if all of these columns
-    /// are null in it.
+    /// The children of a node whose next path segment is a name, as in `.shape`. The node is null
+    /// in a row if all of its children are null in that row.
     Fields(Vec<(String, ColumnTree)>),
-    /// The columns whose paths continue with an index. An index that has no column is `Unset`.
+    /// The children of a node whose next path segment is an index, as in `[0]`. An index that has
+    /// no column is `Unset`.
     Elements(Vec<ColumnTree>),
     Unset,
 }
@@ -76,7 +79,7 @@ impl From<Column> for ColumnTree {
 }
 
 impl ColumnTree {
-    /// Puts `column` at the end of `path`.
+    /// Inserts `column` into the tree at `path`, and creates any missing nodes on the way.
     pub fn insert(&mut self, path: &[Segment<'_>], column: Self) -> Result<()> {
         if let Self::Unset = self {
             match path.first() {
@@ -114,7 +117,7 @@ impl ColumnTree {
         }
     }
 
-    /// Adds the row at which each chunk of each column starts.
+    /// Appends to `starts` the first row of every chunk in the tree.
     pub fn chunk_starts(&self, starts: &mut Vec<usize>) {
         match self {
             Self::Chunks(chunks, _) => starts.extend(chunks.iter().map(|(start, _)| start)),
@@ -141,7 +144,7 @@ impl ColumnTree {
         }
     }
 
-    /// The rows from `first` up to the next chunk boundary.
+    /// A slice that starts at the row `first`. It may be read only up to the next chunk boundary.
     pub fn rows(&self, first: usize) -> ColumnSlice<'_> {
         match self {
             Self::Chunks(chunks, skipped) => {
@@ -203,8 +206,8 @@ impl<'a> ColumnSlice<'a> {
         }
     }
 
-    /// The nulls among the first `len` rows. Returns `None` if there are no nulls, or if they are
-    /// the nulls of `parent`.
+    /// The null buffer for the first `len` rows. Returns `None` if no row is null, or if this is an
+    /// Arrow array that shares the null buffer `parent`.
     pub fn nulls(self, len: usize, parent: Option<&NullBuffer>) -> Result<Option<NullBuffer>> {
         let parts = match self {
             Self::Array(array) => return array.nulls(len, parent),

@@ -2,8 +2,8 @@
 //! at a time.
 //!
 //! Rows have the same *shape* if they have the same nulls and the same union members. A *template*
-//! is the message of one such row without its strings and vectors of numbers. Those are appended to
-//! each message, so they can have any length.
+//! is the message of one such row, without its strings and vectors of numbers. The strings and
+//! vectors are appended to each copy of the template, so they can have any length.
 //!
 //! Writing row by row took 1.6 times as long for mixed operations, 2.5 times for operations of one
 //! kind, and 6.1 times for a small message.
@@ -20,8 +20,8 @@ use crate::read::{Table, read_message, wire};
 use crate::schema::Step;
 use crate::write::{SMALL_MESSAGE, copy_short};
 
-/// A message of this size or more is written row by row, because only the writer checks the size
-/// limits.
+/// A message of this size or more is written row by row, because templates do not check the limits
+/// on a message's size.
 const MAX_MESSAGE: usize = 1 << 20;
 
 /// A job may make `FIRST_TEMPLATES` templates, plus one for every `ROWS_PER_TEMPLATE` rows.
@@ -31,7 +31,8 @@ const ROWS_PER_TEMPLATE: usize = 16;
 /// A job gives up on templates beyond this many shapes, because each shape then has too few rows.
 const MAX_SHAPES: usize = 1 << 16;
 
-/// A column, and where its value goes in a template.
+/// A column of fixed-size values, and the position in the template that each row's value
+/// overwrites.
 enum Patch<'n, 'a> {
     Scalar {
         position: usize,
@@ -49,7 +50,8 @@ enum Patch<'n, 'a> {
     },
 }
 
-/// A column of strings or vectors, and the position in the template of the offset to them.
+/// A column of strings or vectors. Each row's value is appended to its message. `position` is where
+/// the template stores the offset to that value.
 struct VariableField<'n, 'a> {
     position: usize,
     reader: &'n Reader<'a>,
@@ -134,8 +136,9 @@ impl<'n, 'a> Templates<'n, 'a> {
         Ok(true)
     }
 
-    /// Assigns each row of the block to its template. Rows with no template are written at once,
-    /// and are returned together with a buffer that holds their messages.
+    /// Assigns each row of the block to its template. A row with no template is written at once,
+    /// into a separate buffer. Returns those rows and that buffer, or `None` if the block must be
+    /// written without templates.
     fn sort(
         &mut self,
         block: Range<usize>,
@@ -168,8 +171,8 @@ impl<'n, 'a> Templates<'n, 'a> {
 }
 
 impl VariableField<'_, '_> {
-    /// The aligned position of the field's first element, when it is appended to a message of `len`
-    /// bytes.
+    /// Where the first element goes when this string or vector is appended to a message of `len`
+    /// bytes. The position leaves room for the 4-byte length, and is aligned.
     #[inline(always)]
     fn start(&self, len: usize) -> usize {
         (len + 4 + self.align - 1) & !(self.align - 1)
@@ -253,8 +256,8 @@ impl<'n, 'a> Template<'n, 'a> {
         Some(())
     }
 
-    /// Adds the sizes of the strings and vectors to the length of each row. Returns `None` if a
-    /// value cannot be read or a message is too large.
+    /// Adds the sizes of each row's strings and vectors to the length of the row's message. Returns
+    /// `None` if a value cannot be read or a message is too large.
     fn measure(&mut self) -> Option<()> {
         for variable in &self.variable_fields {
             for PlacedRow { row, len, .. } in &mut self.rows {
@@ -355,11 +358,13 @@ const UNSEEN: u32 = u32::MAX;
 
 /// Assigns a number to each shape of row.
 ///
-/// The shapes form a binary trie. A row descends one level for each nullable column, and for each
-/// bit of the index of a union's member. The node at which the row ends is its shape.
+/// The shapes form a binary trie. A row descends one level for each nullable column, according to
+/// whether the row is null there. For a union, the row descends one level for each bit of its
+/// member's index. The index of the node where the row ends is its shape number.
 struct Shapes {
     nodes: Vec<[u32; 2]>,
-    /// The first row of the block, and the node that each of its rows has reached.
+    /// The first row of the current block. `of_rows` holds the node that each row of the block has
+    /// reached.
     first: usize,
     of_rows: Vec<u32>,
 }
@@ -412,7 +417,8 @@ impl Shapes {
         }
     }
 
-    /// Descends into one column. `rows` are the rows in which the column is not null.
+    /// Moves `rows` down the trie according to the fields or union members nested in `column`. The
+    /// column must not be null in any of `rows`.
     #[inline]
     fn value(&mut self, column: &BoundColumn<'_>, rows: &[usize]) {
         match &column.reader {

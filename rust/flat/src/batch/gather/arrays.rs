@@ -1,8 +1,8 @@
 //! The buffers that the gatherer fills, and their conversion to Arrow arrays without a copy.
 //!
-//! Arrow checks keys and offsets one by one, even in the rows where a union member is absent. That
-//! took a quarter of the time for real operations, so vectorised versions of the same checks are
-//! used here.
+//! Arrow's constructors check dictionary keys and offsets one by one, even in the rows where a
+//! union member is absent. Those checks took a quarter of the time for batches of real operations,
+//! so this module does vectorised versions of them instead.
 #![allow(unsafe_code)]
 
 use std::collections::hash_map::Entry;
@@ -39,11 +39,12 @@ pub(super) struct Extent {
 /// absent or 0 in all rows, or a union member that never occurs, costs nothing per row.
 #[derive(Default)]
 pub(super) struct ArrayState {
-    /// The first row that has a value.
+    /// The first row that has a value. For a union member, this is 0 once any row holds the member,
+    /// and `chosen` says which rows do.
     pub first: Option<usize>,
-    /// A bit for each row after `first` that has no value although its parent has one.
+    /// A bitmap of the rows after `first` in which the parent has a value but this array does not.
     pub missing: Region,
-    /// For a union member, a bit for each row that holds this member.
+    /// For a union member, a bitmap of the rows that hold this member.
     pub chosen: Region,
     /// A number or key for each row, or the offsets of strings and lists.
     pub values: Region,
@@ -52,7 +53,8 @@ pub(super) struct ArrayState {
     /// The number of rows whose offsets are written. `end` is the last of those offsets.
     pub rows_with_offsets: usize,
     pub end: usize,
-    /// The state of each part of the selection. It is empty until some row has a value.
+    /// The states of the nested fields, union members or list elements. The vector is empty until
+    /// some row has a value.
     pub children: Vec<ArrayState>,
 }
 
@@ -69,7 +71,8 @@ pub(super) fn set_bits(
 }
 
 impl ArrayState {
-    /// Stores `(row, value)` pairs, in `width` bytes each. Rows that are not listed stay 0.
+    /// Takes `(row, value)` pairs, and stores each value at its row in `width` bytes. Rows that are
+    /// not listed stay 0.
     pub fn store(
         &mut self,
         arena: &mut Arena,
@@ -128,9 +131,9 @@ impl ArrayState {
         Ok(())
     }
 
-    /// Appends the strings, or vectors of numbers, of some rows. `size` is the size of an element,
-    /// `total` is the size of all `spans`, and `expected` is an estimate of the final size of the
-    /// data.
+    /// Appends strings or vectors of numbers. Each of `spans` is a row and its bytes. `size` is the
+    /// size of one element, `total` is the number of bytes in all spans, and `expected` is an
+    /// estimate of the final size of `self.data`.
     pub fn add_spans(
         &mut self,
         arena: &mut Arena,
@@ -219,8 +222,8 @@ pub(in crate::batch) fn dictionary(
         // SAFETY: the largest key is a valid index into `names`.
         return Ok(Arc::new(unsafe { DictionaryArray::new_unchecked(keys, Arc::clone(names)) }));
     }
-    // Leave the rest to Arrow's own check. It accepts a union with no members, whose keys are all
-    // null.
+    // Otherwise use Arrow's own check, which ignores null keys. That lets a union with no members
+    // pass: it has no names, and all of its keys are null.
     Ok(Arc::new(DictionaryArray::try_new(keys, Arc::clone(names)).map_err(from_arrow)?))
 }
 
@@ -238,9 +241,9 @@ fn text_array(
     StringArray::try_new(offsets, bytes, nulls).map_err(|_| error!(Format, "expected UTF-8 text"))
 }
 
-/// One buffer of zeros that all absent arrays of one length share, with the Arrow objects that wrap
-/// it. Arrow checks every row when it makes an offset buffer or a string array, so each of those is
-/// made only once.
+/// A buffer of zeros, and Arrow objects that wrap it. All absent arrays of the same length share
+/// them. Arrow checks every row when it makes an offset buffer or a string array, so `offsets` and
+/// `texts` are made only once.
 #[derive(Clone)]
 struct Zeros {
     bytes: Buffer,
@@ -252,7 +255,8 @@ struct Zeros {
 struct ArrayFinisher {
     segments: Vec<Buffer>,
     zeros: HashMap<usize, Zeros>,
-    /// The arrays that are null in all rows, by the address of their selection and their length.
+    /// A cache of the arrays that are null in all rows. The key is the address of the array's
+    /// selection, and the array's length.
     absent: HashMap<(usize, usize), ArrayRef>,
 }
 
@@ -292,7 +296,8 @@ impl ArrayFinisher {
         Ok(offsets.get_or_insert_with(new).clone())
     }
 
-    /// The null buffer of an array. Where possible, it is the parent's buffer rather than a copy.
+    /// Builds the null buffer of an array. If the array is null in the same rows as its parent, the
+    /// parent's buffer is reused.
     fn nulls(
         &mut self,
         state: &ArrayState,

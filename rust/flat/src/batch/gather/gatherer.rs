@@ -1,8 +1,8 @@
 //! Reads a block of rows one field at a time.
 //!
-//! Each loop then does the same thing to many tables. The branches are predictable, the loads do
-//! not depend on one another, and the selection is interpreted once per block instead of once per
-//! row.
+//! Each loop therefore does the same thing to many tables, which is fast: the branches are
+//! predictable, the loads do not depend on one another, and the selection is interpreted once per
+//! block instead of once per row.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -29,28 +29,31 @@ const BLOCK_ROWS: usize = 128;
 /// are prefetched.
 const MANY_LEAVES: usize = 8;
 
-/// A message of at most this many bytes is also prefetched whole.
+/// A message of at most this many bytes is prefetched whole, however few fields are selected.
 const SHORT_MESSAGE: usize = 320;
 
-/// For other messages, only the start is prefetched, this many rows ahead.
+/// When messages are not prefetched whole, the gatherer prefetches the start of the message that is
+/// this many rows ahead.
 const ROWS_AHEAD: usize = 32;
 
-/// The most bytes by which a size estimate may exceed the size that is known to be needed.
+/// An estimate of an array's final size may exceed its current size by at most this much, so that a
+/// wrong estimate cannot cause a huge allocation.
 const MAX_SURPLUS: usize = 64 << 20;
 
-/// A synthetic vtable that lets a vector element be read as the only field of a table that starts 4
-/// bytes before the element.
+/// A made-up vtable with one field, at offset 4. With it, a vector element can be read like a
+/// table's field, by pretending that a table starts 4 bytes before the element.
 const ELEMENT_VTABLE: &[u8] = &[6, 0, 8, 0, 4, 0];
 
-/// A table that holds the field being read, and the row of the output array that the field's value
-/// goes to.
+/// A table that holds the field being read. `row` is where the field's value goes in the output
+/// array.
 #[derive(Clone, Copy)]
 struct Holder<'a> {
     buf: &'a [u8],
     vtable: &'a [u8],
     position: usize,
     row: u32,
-    /// For an element of a vector of unions, where its tag lies.
+    /// If this holder stands for an element in a vector of unions, the position of the element's
+    /// tag.
     tag: u32,
 }
 
@@ -88,9 +91,9 @@ struct FieldSource<'s, 'a> {
     /// The offset of the value within the field, if the field is a struct.
     skip: usize,
     default: Option<u64>,
-    /// The number of consecutive rows that each holder stands for. Their values lie `stride` bytes
-    /// apart. `repeat` exceeds 1 only for a block of messages that all fit one mask, and there is
-    /// then a single holder.
+    /// The number of consecutive rows that each holder stands for. The values of those rows lie
+    /// `stride` bytes apart. `repeat` exceeds 1 only if all messages of a block fit one mask. A
+    /// single holder then stands for the whole block.
     repeat: usize,
     stride: usize,
     extent: Extent,
@@ -121,8 +124,8 @@ impl<'s, 'a> FieldSource<'s, 'a> {
     }
 }
 
-/// The limit on the values that one call may read, and the count so far, shared by all of the
-/// call's threads.
+/// Limits how many values one call may read, and counts the values read so far. All of the call's
+/// threads share the count.
 pub(in crate::batch) struct SharedBudget {
     pub limit: Budget,
     pub used: AtomicUsize,
@@ -232,8 +235,9 @@ impl<'a> Gatherer<'a> {
         ((1.125 * size as f64 / self.progress) as usize).min(size + MAX_SURPLUS)
     }
 
-    /// Calls `visit` with each holder and the position of its value, if one is stored. `visit`
-    /// returns whether the row has a value, and the rows that have none are recorded in `state`.
+    /// Calls `visit` with each holder and the position of its value, or `None` if no value is
+    /// stored. `visit` returns whether the row has a value. The rows without a value are recorded
+    /// in `state`.
     #[inline(always)]
     fn each_holder(
         &mut self,
@@ -398,7 +402,8 @@ impl<'a> Gatherer<'a> {
         values.resize(values.len().max(source.holders.len() * source.repeat), (0, 0));
         let default = source.default.map_or(Ok(None), |bits| convert(bits, 0))?;
         let mut count = 0;
-        // Zeros need not be stored. Leaving `count` unchanged drops a zero without a branch.
+        // The output starts as zeros, so a zero need not be stored. Leaving `count` unchanged drops
+        // a zero without a branch.
         let mut keep = |row, value| {
             values[count] = (row, value);
             count += usize::from(value != 0);
@@ -410,8 +415,8 @@ impl<'a> Gatherer<'a> {
                 }
                 return Ok(default.is_some());
             };
-            // Only a union tag can be stored and yet mean "no value". Rows that fit one mask have
-            // equal tags, so one flag serves all rows of the holder.
+            // A union tag of `NONE` is the only stored value that counts as absent. Rows that fit
+            // one mask have equal tags, so one `is_value` serves all rows of the holder.
             let mut is_value = true;
             source.each_row(
                 holder,

@@ -61,8 +61,8 @@ impl Batch {
             .map_err(|error| self.earliest_fault(selection, rows, error))
     }
 
-    /// Finds the first bad row by bisection. The gatherer reads a field at a time, so its error
-    /// does not identify that row.
+    /// Finds the first bad row by bisection, and returns that row's error. The gatherer reads one
+    /// field of many rows at a time, so its `error` does not say which row is the first bad one.
     #[cold]
     fn earliest_fault(&self, selection: &Selection, mut rows: Range<usize>, error: Error) -> Error {
         if error.is_fatal() || matches!(error.kind(), ErrorKind::Limit) {

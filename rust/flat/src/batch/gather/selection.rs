@@ -1,4 +1,5 @@
-//! Which fields to read from each row, and their Arrow type. Neither depends on the data.
+//! Describes which fields to read from each row, and their Arrow types. The description depends
+//! only on the layout and the paths, not on the data.
 
 use std::sync::Arc;
 
@@ -19,7 +20,7 @@ const MAX_LEAVES: usize = 1 << 20;
 /// How a value is read.
 pub(in crate::batch) enum SelectionKind {
     Number(Scalar),
-    /// An enum or a union's tag, as a key into these names.
+    /// An enum or a union's tag. It is read as a dictionary key, an index into `names`.
     Member {
         def: &'static EnumDef,
         names: ArrayRef,
@@ -34,7 +35,7 @@ pub(in crate::batch) enum SelectionKind {
     Element(&'static Type, isize, Arc<Selection>),
 }
 
-/// What to read of a value of one type.
+/// Says which parts of a value of the type `ty` to read, and which Arrow type they become.
 pub(in crate::batch) struct Selection {
     pub ty: Type,
     pub kind: SelectionKind,
@@ -42,18 +43,19 @@ pub(in crate::batch) struct Selection {
     pub leaves: usize,
 }
 
-/// Makes selections. The complete selection of a table or enum is made once and then shared.
+/// Makes selections. The selection for a whole table or enum is made once and then shared.
 #[derive(Default)]
 struct Selector {
-    /// The complete selection of each type, by the type's id. `None` marks a table whose selection
-    /// is in progress, which detects recursion.
+    /// The selection for each whole table or enum, by type id. `None` marks a table whose selection
+    /// is still being made. Meeting such a table again means that it contains itself.
     by_type: HashMap<usize, Option<Arc<Selection>>>,
     depth: usize,
 }
 
 impl Selection {
-    /// Selects the fields at `paths` and keeps their nesting. With no paths, it selects all fields.
-    /// A path passes through a vector without an index.
+    /// Selects the fields at `paths` and keeps their nesting. With no paths, all fields are
+    /// selected. A path must not index a vector: `inputs.desc` selects `desc` in every element of
+    /// `inputs`.
     pub fn nested(def: &'static TableDef, revision: Revision, paths: &[&str]) -> Result<Arc<Self>> {
         let through_vectors = |ty: Type, segment: Segment<'_>| match segment {
             Segment::Name(_) => Ok(ty.element()),
@@ -68,8 +70,8 @@ impl Selection {
         selection.map_err(|error| error.in_table(def.short_name()))
     }
 
-    /// Makes one part for each of `paths`. Each part is a chain of single-field selections that
-    /// ends at the path's value.
+    /// Selects each of `paths` as a separate top-level part, even if paths share a prefix. Each
+    /// part is a chain of single-field selections that ends at the path's value.
     pub fn flat(def: &'static TableDef, paths: &[Vec<ResolvedSegment>]) -> Result<Arc<Self>> {
         let mut selector = Selector::default();
         let mut parts = Vec::new();
@@ -89,7 +91,7 @@ impl Selection {
         Self::new(Type::Table(def), SelectionKind::Parts(parts))
     }
 
-    /// The Arrow fields of a selection that has parts.
+    /// The fields of this selection's Arrow struct, or no fields if its type is not a struct.
     pub fn fields(&self) -> Fields {
         if let DataType::Struct(fields) = &self.data_type {
             fields.clone()
@@ -134,8 +136,8 @@ impl Selection {
 }
 
 impl Selector {
-    /// Selects `paths` within a value of the type `ty`. The parts are in the order of their first
-    /// mention. An empty path, or an empty list of paths, selects the whole value.
+    /// Selects `paths` within a value of the type `ty`. Fields are ordered as they first appear in
+    /// `paths`. An empty path, or an empty list of paths, selects the whole value.
     fn some(&mut self, ty: Type, paths: &[&[ResolvedSegment]]) -> Result<Arc<Selection>> {
         if paths.is_empty() || paths.iter().any(|path| path.is_empty()) {
             return self.all(ty);
