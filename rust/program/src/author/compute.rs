@@ -1,4 +1,4 @@
-//! The precision and speed with which an operation or a kernel computes.
+//! Settings that trade precision for speed in an operation or a kernel.
 
 use flatbuffers::WIPOffset;
 use ttflat_generated::common::MathFidelity;
@@ -7,11 +7,12 @@ use ttflat_support::{Result, error, quoted};
 
 use super::state::Fbb;
 
-/// ttnn's `DeviceComputeKernelConfig`. `None` leaves a setting to the operation.
+/// ttnn's `DeviceComputeKernelConfig`. For a setting that is `None`, the operation uses its own
+/// default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ComputeConfig {
-    /// How many passes a multiplication takes, and so how many bits it uses.
+    /// How many passes a multiplication takes. More passes use more bits of the operands.
     pub math_fidelity: Option<MathFidelity>,
     /// Whether functions such as `exp` are approximated.
     pub math_approx_mode: Option<bool>,
@@ -39,12 +40,13 @@ impl ComputeConfig {
     }
 }
 
-/// `name` in lower case, without underscores or surrounding spaces, for comparing what users type.
+/// Returns `name` in lower case, without underscores or surrounding spaces, so that different
+/// spellings of a name compare equal.
 pub(super) fn normalized(name: &str) -> String {
     name.trim().replace('_', "").to_ascii_lowercase()
 }
 
-/// The math fidelity with a name such as `HiFi4`, in any letter case.
+/// Parses the name of a math fidelity, such as `HiFi4`, in any letter case.
 pub fn math_fidelity(name: &str) -> Result<MathFidelity> {
     let wanted = normalized(name);
     for &member in MathFidelity::ENUM_VALUES {

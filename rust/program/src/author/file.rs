@@ -22,9 +22,9 @@ use crate::system::{Producer, descriptor_message};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Programs<'a> {
-    /// For a `.ttnn` file.
+    /// TTNN programs, which make a `.ttnn` file.
     Ttnn(Vec<&'a TtnnProgram>),
-    /// For a `.ttm` file.
+    /// TTMetal programs, which make a `.ttm` file.
     Metal(Vec<&'a MetalProgram>),
 }
 
@@ -32,10 +32,10 @@ pub enum Programs<'a> {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum System<'a> {
-    /// A system by any of its names, such as `n300` or `T3K`. It must be one of the
-    /// [`PRESETS`](crate::system::PRESETS), which have a recorded descriptor.
+    /// A name or alias of a system, such as `n300` or `T3K`. The system must be one of the
+    /// [`PRESETS`](crate::system::PRESETS), whose descriptors are built in.
     Preset(&'a str),
-    /// The machine that the system descriptor of this file describes.
+    /// An existing binary, whose system descriptor is copied into the new file.
     File(&'a Binary),
 }
 
@@ -43,16 +43,16 @@ pub enum System<'a> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Contents<'a> {
-    /// The programs.
+    /// The programs to write, in order.
     pub programs: Programs<'a>,
     /// The machine that the programs are for.
     pub system: System<'a>,
-    /// Expected values, which all programs share.
+    /// The expected values of tensors. The file stores one set of them for all programs.
     pub goldens: &'a [Golden<'a>],
 }
 
 impl<'a> Contents<'a> {
-    /// A file with no goldens.
+    /// Creates the contents of a file that has no goldens.
     pub fn new(programs: Programs<'a>, system: System<'a>) -> Self {
         Self { programs, system, goldens: &[] }
     }
@@ -72,8 +72,8 @@ impl<'a> Contents<'a> {
     }
 }
 
-/// Writes a file for `revision`. Programs are always written in the newest revision, and are
-/// converted if `revision` is another.
+/// Writes a file for `revision`. Programs are always written in the newest revision, and are then
+/// converted if `revision` is a different one.
 ///
 /// It is an error if a strict program does not fit the machine, or calls a program or library that
 /// the file lacks.
@@ -93,8 +93,8 @@ pub fn assemble(contents: &Contents<'_>, revision: Revision) -> Result<Conversio
         System::File(binary) => descriptor_of(binary)?,
     };
 
-    // Copying table by table is slower than appending, but stores equal constants once. So it is
-    // used only if several programs have constants.
+    // Copying a program table by table is slower than appending its buffer, but stores equal
+    // constants only once. So programs are copied only if several of them have constants.
     let may_share = states.iter().filter(|state| state.has_payloads).count() > 1;
     let transfer_of = |state: &ProgramState| match may_share && state.has_payloads {
         true => Transfer::Copy,
@@ -105,8 +105,9 @@ pub fn assemble(contents: &Contents<'_>, revision: Revision) -> Result<Conversio
         let file = write_file(contents, revision, Some(descriptor), &transfer_of)?;
         Conversion { binary: convert(&file.binary, revision)?.binary, changes: file.changes }
     } else {
-        // The system descriptor is converted straight to `revision`. On a detour through the newest
-        // revision it would lose the fields that the newest lacks.
+        // The system descriptor is converted straight to `revision`. If it were first converted to
+        // the newest revision, as the programs are, it would lose any field that the newest
+        // revision lacks.
         let file = write_file(contents, revision, None, &transfer_of)?;
         convert_with_descriptor(&file.binary, revision, Some(descriptor))?
     };
@@ -119,10 +120,10 @@ fn descriptor_of(binary: &Binary) -> Result<Table<'_>> {
     found.ok_or_else(|| error!(Value, "this file has no system descriptor").in_file(binary.path()))
 }
 
-/// A writer with room for all the programs, because growing it would double the memory that a large
-/// file takes.
+/// Creates a writer with room reserved for all the programs, because growing its buffer later would
+/// double the memory needed for a large file.
 fn writer_for(states: &[&ProgramState]) -> Result<Writer> {
-    /// More bytes than the root table and the largest preset descriptor take together.
+    /// An upper bound on the combined size of the root table and a preset system descriptor.
     const SMALL_TABLES: usize = 16 << 10;
     let mut size = SMALL_TABLES;
     for state in states {
@@ -183,7 +184,8 @@ fn check_whole_file(contents: &Contents<'_>, binary: &Binary) -> Result<()> {
         [Rule::Memory, Rule::MissingProgram, Rule::MissingLibrary, Rule::Signature];
     let mut strict = contents.states();
     strict.retain(|state| state.is_strict);
-    // Running `check` on the file is slow, so it is done only if a program may break those rules.
+    // Running `check` on the file is slow, so it is done only if a program may break one of
+    // `RULES`.
     let mut may_fail = strict.iter().any(|state| state.has_calls);
     match &contents.programs {
         Programs::Metal(_) => may_fail |= !strict.is_empty(),
@@ -223,12 +225,13 @@ type DebugInfo = WIPOffset<common::DebugInfo<'static>>;
 enum Transfer {
     /// The program's whole buffer is appended unchanged. Offsets are relative, so they stay valid.
     Append,
-    /// The tables are copied one by one, so that objects that several programs have are stored
-    /// once.
+    /// The tables are copied one by one, so that equal objects in different programs are stored
+    /// only once.
     Copy,
 }
 
-/// Finds, or makes, the file's copy of a program's tables.
+/// Puts a program's tables into the file, by either kind of `Transfer`, and gives their new
+/// positions.
 struct TableImporter<'a, 'w> {
     program: &'a ProgramState,
     encoder: Encoder<'w>,
@@ -245,7 +248,8 @@ impl<'a, 'w> TableImporter<'a, 'w> {
         Ok(Self { program, encoder: Encoder::new(writer), base })
     }
 
-    /// The positions in the file of the tables at `positions` in the program.
+    /// Translates the `positions` of tables in the program's buffer to positions in the file. If
+    /// the buffer was not appended, the tables are copied now.
     fn tables(&mut self, positions: &[u32], def: &'static TableDef) -> Result<Vec<u32>> {
         let mut moved = Vec::with_capacity(positions.len() + 1);
         for &position in positions {
@@ -292,8 +296,8 @@ fn ttnn_program(
     Ok(ttnn::Program::create(writer.generated(0)?, &args).value())
 }
 
-/// Writes the `TensorRef`s by which the callers of a TTMetal program see its input or output
-/// buffers.
+/// Writes the input or output list of a TTMetal program's signature, with one `TensorRef` for each
+/// of `buffers`.
 fn signature(
     writer: &mut Writer,
     program: &MetalProgram,

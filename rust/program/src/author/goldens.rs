@@ -1,5 +1,5 @@
-//! Goldens: the expected values of tensors, stored under the keys and in the types that `ttrt run`
-//! reads.
+//! Writes goldens, which are the expected values of tensors. Their keys and data types are chosen
+//! so that `ttrt run` can use them.
 
 use std::collections::BTreeMap;
 
@@ -20,13 +20,14 @@ const FIELD: &str = "GoldenTensor.data";
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum GoldenKey {
-    /// The result of the operation with this location, or `input_N` or `output_N`.
+    /// An operation's location, which stands for that operation's result. The keys `input_N` and
+    /// `output_N` stand for a program's inputs and outputs.
     Location(String),
-    /// This tensor or buffer.
+    /// The tensor or buffer that the handle refers to.
     Handle(Handle),
 }
 
-/// An expected value on one device.
+/// The expected value of one tensor on one device.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Golden<'a> {
@@ -34,25 +35,26 @@ pub struct Golden<'a> {
     pub key: GoldenKey,
     /// The number of the device.
     pub device: u32,
-    /// The values. They are stored in the type of their tensor.
+    /// The expected values. They are converted to the tensor's data type when they are stored.
     pub array: &'a Array<'a>,
 }
 
 impl<'a> Golden<'a> {
-    /// An expected value on device 0.
+    /// Creates a golden for device 0.
     pub fn new(key: GoldenKey, array: &'a Array<'a>) -> Self {
         Self { key, device: 0, array }
     }
 }
 
-/// A golden, with the location and the tensor that its key stands for.
+/// A golden whose key has been resolved to a location and, if one matches, to a tensor.
 struct ResolvedGolden<'a> {
     golden: &'a Golden<'a>,
     location: String,
     tensor: Option<Handle>,
 }
 
-/// The keys `input_N` and `output_N`, which `ttrt run` looks for, each with its tensor.
+/// Lists the program's inputs and outputs, each with the key under which `ttrt run` looks for its
+/// golden: `input_N` or `output_N`.
 fn boundary(program: &ProgramState) -> Vec<(String, &Handle)> {
     let mut keys = Vec::new();
     for (side, tensors) in [("input", &program.inputs), ("output", &program.outputs)] {
@@ -76,8 +78,8 @@ fn has_fraction(array: &Array) -> Result<bool> {
     Ok(values.iter().any(|&value| f32::from_le_bytes(value).fract() != 0.0))
 }
 
-/// Finds the location and the tensor of each golden. The first program that has a key wins, so
-/// `programs` must have the public programs first.
+/// Finds the location and the tensor of each golden. If a key matches tensors in several programs,
+/// the earliest program wins, so `programs` must list the public programs first.
 fn resolve<'a>(
     goldens: &'a [Golden<'a>],
     programs: &[&ProgramState],
@@ -105,8 +107,8 @@ fn resolve<'a>(
             GoldenKey::Location(location) => {
                 let tensor = by_key[location.as_str()].clone();
                 let fitting = tensor.clone().filter(|tensor| tensor.desc.shape == shape);
-                // `ttrt run` would silently skip this golden, or would compare it with another
-                // tensor.
+                // An `input_N` or `output_N` golden that fits no tensor is an error, because
+                // `ttrt run` would silently skip it or compare it with the wrong tensor.
                 if fitting.is_none() && is_boundary_key(location) {
                     let found = match tensor {
                         Some(tensor) => format!("its tensor has {:?}", tensor.desc.shape),
@@ -177,9 +179,9 @@ impl ResolvedGolden<'_> {
 /// The position of each golden, by its key and device.
 type GoldenMap = BTreeMap<String, BTreeMap<u32, u32>>;
 
-/// Also stores the goldens of inputs and outputs under `input_N` and `output_N`, where `ttrt run`
-/// can use them. A file has only one set of these keys, so they go to the first program that has a
-/// golden for an input or output.
+/// Gives the goldens of inputs and outputs a second key, `input_N` or `output_N`, so that
+/// `ttrt run` can find them. All programs of a file share one golden map, so only one program gets
+/// these keys: the first that has a golden for an input or output.
 fn add_boundary_keys(
     map: &mut GoldenMap,
     written: &[(&ResolvedGolden<'_>, u32)],
@@ -196,9 +198,10 @@ fn add_boundary_keys(
         if !keys.iter().any(|(_, tensor)| by_id.contains_key(&tensor.id)) {
             continue;
         }
-        // `ttrt run` renumbers the goldens that it finds without gaps, and needs one for every
-        // input. So keys are usable only if all inputs or none have goldens, and only up to the
-        // first output that has none.
+        // `ttrt run` numbers the goldens that it finds consecutively, so a gap would shift the
+        // later ones. And if any input has a golden, every input needs one. So no key is usable if
+        // only some inputs have goldens, and output keys are usable only up to the first output
+        // without a golden.
         let (inputs, outputs) = keys.split_at(program.inputs.len());
         let lacks = |(key, tensor): &&(String, &Handle)| {
             !by_id.contains_key(&tensor.id) && !map.contains_key(key)
@@ -233,7 +236,7 @@ fn add_boundary_keys(
     Ok(())
 }
 
-/// Writes the `DebugInfo` with the goldens, which all programs of a file share.
+/// Writes the `DebugInfo` table that holds the goldens. All programs of a file share this table.
 pub(super) fn write_debug_info(
     writer: &mut Writer,
     goldens: &[Golden<'_>],

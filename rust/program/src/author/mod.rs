@@ -1,8 +1,9 @@
-//! Writes programs in a few calls, through flatc's generated builders.
+//! An API for writing new TTNN and TTMetal programs in a few calls. It uses flatc's generated
+//! builders.
 //!
-//! Ids, shapes, descriptors and the device are filled in as the compiler fills them in, by the same
-//! rules that `check` applies. Each program writes its tables straight into a FlatBuffer of its
-//! own, and [`assemble`] puts those buffers into a file.
+//! Ids, shapes, descriptors and the device are filled in automatically, as the compiler would do
+//! it. The rules for this are shared with `check`. Each program writes its tables straight into a
+//! FlatBuffer of its own, and [`assemble`] puts those buffers into a file.
 
 mod compute;
 mod file;

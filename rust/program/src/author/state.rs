@@ -1,5 +1,5 @@
-//! What TTNN and TTMetal programs share while they are written: their buffer of bytes, and the
-//! handle and state of each tensor or buffer.
+//! The state that both TTNN and TTMetal programs keep while they are being written: the FlatBuffer
+//! under construction, and a record of each tensor or buffer.
 
 use std::sync::Arc;
 
@@ -38,14 +38,14 @@ impl Handle {
         &self.desc
     }
 
-    /// The tensor's `TensorRef` or `BufferRef`, to give as a field's value to
+    /// The offset of the tensor's `TensorRef` or `BufferRef`. Pass it as a field's value to
     /// [`TtnnProgram::op`](super::TtnnProgram::op) or
     /// [`MetalProgram::command`](super::MetalProgram::command).
     pub fn offset(&self) -> Offset {
         self.reference
     }
 
-    /// The tensor's `TensorRef` or `BufferRef`, as flatc's generated builders take it.
+    /// The offset of the tensor's `TensorRef` or `BufferRef`, typed for flatc's generated builders.
     pub(super) fn reference<T>(&self) -> Option<WIPOffset<T>> {
         Some(WIPOffset::new(self.reference.position))
     }
@@ -62,23 +62,24 @@ impl Eq for Handle {}
 
 pub(super) type Fbb = FlatBufferBuilder<'static>;
 
-/// A tensor's id, and what an operation does with it.
+/// A tensor's id, and what an operation does with that tensor.
 pub(super) type TensorUse = (u32, Role);
 
 struct TensorRecord {
     desc: Arc<TensorDesc>,
-    /// The position of the tensor's `TensorRef` or `BufferRef` in the buffer.
+    /// The position of the tensor's `TensorRef` or `BufferRef` in the program's FlatBuffer.
     reference: u32,
-    /// The position of the location string of the operation that last wrote the tensor, or 0 if no
-    /// operation has.
+    /// The location of the last operation that wrote the tensor, as the position of a string in the
+    /// FlatBuffer. 0 if no operation has written the tensor.
     location: u32,
     state: TensorState,
     is_output: bool,
-    /// How a TTNN tensor got its memory, which decides what freeing it gives back.
+    /// How a TTNN tensor got its memory. When the tensor is freed, the `MemoryLog` needs this to
+    /// subtract the tensor from the right totals.
     allocation: Allocation,
 }
 
-/// The MLIR text and the location of an operation, as strings in the buffer.
+/// The MLIR text and the location of an operation, as offsets of strings in the FlatBuffer.
 pub(super) struct Labels {
     pub text: Option<WIPOffset<&'static str>>,
     pub location: Option<WIPOffset<&'static str>>,
@@ -91,7 +92,7 @@ pub(super) struct OpenBody {
     pub given: FieldsSet,
 }
 
-/// How much a program held before a call, so that the call can be undone.
+/// The numbers of tensors and operations before a method call, so that the call can be undone.
 pub(super) struct Savepoint {
     tensors: usize,
     operations: usize,
@@ -100,7 +101,7 @@ pub(super) struct Savepoint {
 pub(super) struct ProgramState {
     pub name: String,
     pub is_private: bool,
-    /// Whether a call that cannot run is an error.
+    /// Whether it is an error to add an operation or command that could not run.
     pub is_strict: bool,
     /// Whether the program calls another program or a library. Only the whole file shows whether
     /// the callee exists.
@@ -112,11 +113,12 @@ pub(super) struct ProgramState {
     pub operations: Vec<u32>,
     pub operation_def: &'static TableDef,
     pub reference_def: &'static TableDef,
-    /// Whether the program has a constant, which another program of the same file may have too.
+    /// Whether the program has a constant. Another program of the same file may have an equal
+    /// constant, which is then stored only once.
     pub has_payloads: bool,
     /// The tensors in the order of their ids. Ids start at 1, because the device has the id 0.
     tensors: Vec<TensorRecord>,
-    /// The first rule that the current call has broken.
+    /// The first rule violation found during the current method call.
     violation: Option<Violation>,
     /// The start of every location: `loc("NAME.`, with the name escaped.
     location_prefix: String,
@@ -138,7 +140,8 @@ fn misuse_error(misuse: Misuse, id: u32) -> Error {
 }
 
 impl ProgramState {
-    /// `operation` and `reference` are the qualified names of this kind of program's tables.
+    /// `operation` is the qualified name of the table type for an operation or command. `reference`
+    /// is the qualified name of the `TensorRef` or `BufferRef` type.
     pub fn new(name: &str, is_private: bool, operation: &str, reference: &str) -> Result<Self> {
         let revision = Revision::newest();
         let mut location_prefix = format!("loc({:?}", format!("{name}."));
@@ -162,12 +165,13 @@ impl ProgramState {
         })
     }
 
-    /// flatc's builder for this program, with room reserved for a few tables that have no payload.
+    /// Returns the program's `FlatBufferBuilder`, after checking that a few small tables still fit
+    /// within the file size limit.
     pub fn fbb(&mut self) -> Result<&mut Fbb> {
         self.writer.generated(0)
     }
 
-    /// Writes a `[u8]` for the `field` of `table`. Equal payloads are stored once.
+    /// Writes `bytes` as the `[u8]` vector for `field` of `table`. Equal payloads are stored once.
     pub fn payload<T>(&mut self, bytes: &[u8], table: &str, field: &str) -> Result<WIPOffset<T>> {
         self.has_payloads = true;
         self.writer.payload(bytes, table, field)
@@ -208,7 +212,8 @@ impl ProgramState {
         self.tensors.len() as u32 + 1
     }
 
-    /// Adds the tensor whose reference was written at `position` with the id [`Self::next_id`].
+    /// Registers a new tensor and gives it the id [`Self::next_id`]. Its `TensorRef` or `BufferRef`
+    /// has already been written at `position`.
     pub fn declare(&mut self, position: u32, desc: Arc<TensorDesc>) -> Handle {
         let id = self.next_id();
         let state = TensorState::Declared;
@@ -243,7 +248,7 @@ impl ProgramState {
         Handle { id, desc: Arc::clone(&record.desc), reference }
     }
 
-    /// The tensor whose reference is at `position`.
+    /// Finds the tensor whose `TensorRef` or `BufferRef` is at `position`.
     pub fn handle_at(&self, position: u32) -> Option<Handle> {
         let index = self.tensors.binary_search_by_key(&position, |record| record.reference).ok()?;
         Some(self.handle(index as u32 + 1))
@@ -286,7 +291,8 @@ impl ProgramState {
         Ok(())
     }
 
-    /// The id of each tensor that an operation wrote, with the location of the last such operation.
+    /// Yields the id of each tensor that has been written, and the location of the last operation
+    /// that wrote it.
     pub fn locations(&self) -> impl Iterator<Item = (u32, &str)> {
         (1..self.next_id()).filter_map(|id| Some((id, self.written_location(id)?)))
     }
@@ -310,7 +316,8 @@ impl ProgramState {
         Some(format!("{}input_{index}\")", self.location_prefix))
     }
 
-    /// What the operation with the table at `position` does to this program's tensors.
+    /// Lists the tensors that the operation table at `position` refers to, each with its role.
+    /// Fails if a use is not allowed, such as reading a freed tensor.
     pub fn uses_in(&self, position: u32, def: &'static TableDef) -> Result<Vec<TensorUse>> {
         let mut uses = Vec::new();
         for operand in operands(&self.view(position, def)?)? {
@@ -330,7 +337,8 @@ impl ProgramState {
         Ok(uses)
     }
 
-    /// Writes the text and location of the next operation, and records what it does to its tensors.
+    /// Writes the MLIR text and location of the next operation, and updates the state of the
+    /// tensors in `uses`.
     ///
     /// `name` is the operation's name in MLIR. Without a name, the text is empty and the location
     /// is made from the name of the operation's `table`.
@@ -371,8 +379,8 @@ impl ProgramState {
         Ok(Labels { text: Some(text), location: Some(location) })
     }
 
-    /// Starts the table of any operation or command from a map of fields. `table` is the table's
-    /// qualified name.
+    /// Starts building an operation or command, and fills it from the map `fields`. `table` is the
+    /// qualified name of its table type.
     pub fn open_body(&mut self, table: &str, fields: &impl Input) -> Result<OpenBody> {
         let Some(Type::Union(bodies)) = self.operation_def.field("type").map(|field| field.ty)
         else {
@@ -402,7 +410,8 @@ impl ProgramState {
 
 pub(super) type List<T> = Option<WIPOffset<Vector<'static, ForwardsUOffset<T>>>>;
 
-/// Writes a vector of the tables at `positions`, as flatc's generated builders take it.
+/// Writes a vector of the tables at `positions`. The result is typed for flatc's generated
+/// builders.
 pub(super) fn list<T: 'static>(writer: &mut Writer, positions: &[u32]) -> Result<List<T>> {
     let offsets = positions.iter().map(|&position| WIPOffset::<T>::new(position));
     Ok(Some(writer.generated(4 * positions.len())?.create_vector_from_iter(offsets)))

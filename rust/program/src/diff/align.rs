@@ -1,5 +1,5 @@
-//! Pairs the items of two sequences by a series of keys, from strict to loose, in time that is
-//! about proportional to the sequences' length.
+//! Aligns two sequences in roughly linear time. Items are matched by a strict key first, and the
+//! items left over are matched by ever looser keys.
 
 use std::ops::Range;
 
@@ -7,14 +7,15 @@ use foldhash::HashMap;
 use imara_diff::{Algorithm, Diff, InternedInput};
 use ttflat_support::cancel;
 
-/// Gives the key of an item, from its side (0 or 1) and its index.
+/// A function that returns an item's key. Its arguments are the item's side (0 for the first
+/// sequence, 1 for the second) and the item's index.
 pub(super) type Key<'k> = &'k dyn Fn(usize, usize) -> u64;
 
 /// The positions of an item of the first sequence and of its partner in the second.
 pub(super) type Pair = (usize, usize);
 
-/// The most items of each side that Myers' algorithm is given at a time. Its time grows with the
-/// length times the number of changes, which is too slow for a whole program.
+/// Myers' algorithm is run on windows of at most this many items from each side. Its cost is the
+/// length times the number of changes, which would be too high for a whole program.
 const WINDOW: usize = 1024;
 
 /// Appends to `pairs` the matching items of `a` and `b`, in order. Items that the first key leaves
@@ -44,8 +45,8 @@ fn equal_items(a: &[u64], b: &[u64]) -> Vec<Pair> {
     let start = a.iter().zip(b).take_while(|(a, b)| a == b).count();
     let (a_rest, b_rest) = (&a[start..], &b[start..]);
     let end = a_rest.iter().rev().zip(b_rest.iter().rev()).take_while(|(a, b)| a == b).count();
-    // Anchors split a long range into short ones. They are not needed if what lies between the
-    // common start and the common end fits in one window.
+    // Split long sequences at anchors, which are items whose key is unique on both sides. That is
+    // not needed if the part between the common prefix and the common suffix fits in one window.
     if a_rest.len().max(b_rest.len()) - end > WINDOW {
         for (i, j) in anchors(a, b) {
             matcher.match_ranges(done.0..i, done.1..j);
@@ -70,8 +71,8 @@ fn anchors(a: &[u64], b: &[u64]) -> Vec<Pair> {
     let (in_a, in_b) = (unique_positions(a), unique_positions(b));
     // Each candidate pair, with the index of its predecessor in the longest series that ends in it.
     let mut candidates: Vec<(Pair, Option<usize>)> = Vec::new();
-    // For each length, the candidate that ends a series of that length at the lowest position in
-    // `b`.
+    // `ends[n]` is the last candidate of the best series of length `n + 1` so far. The best series
+    // is the one that ends earliest in `b`.
     let mut ends: Vec<usize> = Vec::new();
     for key in a {
         let (Some(&Some(i)), Some(&Some(j))) = (in_a.get(key), in_b.get(key)) else { continue };
@@ -96,8 +97,8 @@ struct Matcher<'k> {
 }
 
 impl Matcher<'_> {
-    /// Pairs the equal keys of two ranges. The common start and end are paired directly, and the
-    /// rest one window at a time.
+    /// Pairs the equal keys of two ranges. The common prefix and suffix are paired directly, and
+    /// the rest one window at a time.
     fn match_ranges(&mut self, mut old: Range<usize>, mut new: Range<usize>) {
         while !old.is_empty() && !new.is_empty() && self.a[old.start] == self.b[new.start] {
             self.pairs.push((old.start, new.start));
@@ -123,8 +124,8 @@ impl Matcher<'_> {
             let (i, j) = match found.last() {
                 _ if is_last => break,
                 Some(&(i, j)) => (i + 1, j + 1),
-                // The windows have no key in common. The longer side may hold a long insertion, so
-                // only that side advances.
+                // No usable pair was found. If one side has many more items left, it may hold a
+                // long insertion, so only that side advances.
                 None if old.len() >= new.len() + WINDOW / 2 => (WINDOW / 2, 0),
                 None if new.len() >= old.len() + WINDOW / 2 => (0, WINDOW / 2),
                 None => (a.len().min(WINDOW / 2), b.len().min(WINDOW / 2)),
@@ -136,9 +137,9 @@ impl Matcher<'_> {
     }
 }
 
-/// Finds as many pairs of equal keys as possible. Pairing items at the same position is preferred
-/// if it gives as many pairs, so that a change in a run of equal items is not reported as an
-/// insertion in one place and a removal in another.
+/// Finds as many pairs of equal keys as possible. On a tie, it prefers to pair items at equal
+/// positions. Otherwise, one changed item in a run of equal items could be reported as an insertion
+/// in one place and a removal in another.
 fn window_pairs(a: &[u64], b: &[u64]) -> Vec<Pair> {
     let mut input = InternedInput::default();
     input.update_before(a.iter().copied());

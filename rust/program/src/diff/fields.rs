@@ -23,11 +23,12 @@ pub struct FieldDifference {
     pub path: String,
     /// A short text for the value in the first file. `None` if the field is absent.
     pub a: Option<String>,
-    /// The same for the second file.
+    /// A short text for the value in the second file. `None` if the field is absent.
     pub b: Option<String>,
 }
 
-/// The most elements of a vector that are printed. A longer vector is described by its length.
+/// A vector is printed in full if it has at most this many elements. For a longer vector, only the
+/// length is printed.
 const SHOWN_ELEMENTS: usize = 16;
 
 /// For a text longer than this, only the first changed line is reported. For a vector longer than
@@ -43,7 +44,7 @@ pub(super) fn is_ignored(field: &Field) -> bool {
     ) || is_callee_field(field.name)
 }
 
-/// Whether two tables are of one type, which two revisions may name differently.
+/// Whether two tables have the same type, even if it was renamed between their revisions.
 pub(super) fn same_type(a: &Table<'_>, b: &Table<'_>) -> bool {
     let (a, b) = (a.def().name, b.def().name);
     a == b || canonical_type(a) == canonical_type(b)
@@ -116,8 +117,8 @@ pub(super) struct FieldComparer {
     path: Vec<PathSegment>,
     /// Whether to skip references to tensors, and the fields for which [`is_ignored`] is true.
     is_for_programs: bool,
-    /// Whether tensor descriptors are being compared. There, a field that only one of the revisions
-    /// has is not a difference.
+    /// Whether tensor descriptors are being compared. Inside a descriptor, a field that exists in
+    /// only one of the revisions does not count as a difference.
     is_in_descriptor: bool,
     /// The positions of pairs of tables or vectors that are known to be equal.
     equal: HashSet<(usize, usize)>,
@@ -159,7 +160,8 @@ fn pair_fields(
     pairs
 }
 
-/// Finds the field among `others`, from another revision, that corresponds to `field`.
+/// Finds the counterpart of `field` among `others`, which are the fields of the same table in
+/// another revision.
 fn field_in(others: &'static [Field], field: &Field) -> Option<&'static Field> {
     if let Some(other) = others.get(field.index).filter(|other| other.name == field.name) {
         return Some(other);
@@ -168,7 +170,8 @@ fn field_in(others: &'static [Field], field: &Field) -> Option<&'static Field> {
     Some(&others[index])
 }
 
-/// Returns each text's version of the first line in which the two differ.
+/// Finds the first line at which `a` and `b` differ, and returns that line of each, with its
+/// number.
 fn first_changed_line(a: &str, b: &str) -> [Option<String>; 2] {
     let equal = a.lines().zip(b.lines()).take_while(|(a, b)| a == b).count();
     [a, b].map(|text| {
@@ -177,7 +180,8 @@ fn first_changed_line(a: &str, b: &str) -> [Option<String>; 2] {
     })
 }
 
-/// The first position at which two vectors of numbers or structs differ, within the shorter one.
+/// The first index at which two vectors of numbers or structs differ. Elements past the end of the
+/// shorter vector are ignored.
 fn first_changed_element(a: &Vector<'_>, b: &Vector<'_>) -> Option<usize> {
     if a.is_bytes() && b.is_bytes() {
         if a.bytes() == b.bytes() {
@@ -323,8 +327,9 @@ impl FieldComparer {
         Ok(())
     }
 
-    /// The text for a field that the other revision lacks. `None` if that is not a difference: the
-    /// field is unset, follows from other fields, or is part of a tensor descriptor.
+    /// Formats the value of a field that the other revision lacks. Returns `None` if there is
+    /// nothing to report, because the field is unset, can be derived from other fields, or is part
+    /// of a tensor descriptor.
     fn unmatched_value(&self, table: &Table<'_>, field: &Field) -> Result<Option<String>> {
         let value = table.get(field)?;
         let is_unset = table.locate(field.slot).is_none()
@@ -393,8 +398,8 @@ impl FieldComparer {
         }
         let [old, new] = [a, b].map(|vector| show(&Value::Vector(*vector), ty));
         match first {
-            // Both vectors would be printed as the same length, so the first changed element is
-            // reported instead.
+            // Both vectors would be printed alike, such as "20 items", so the first changed element
+            // is reported instead.
             Some(index) if old == new => {
                 let [old, new] = [a.get(index)?, b.get(index)?].map(|v| show(&v, ty.element()));
                 self.report_inside(PathSegment::Item(index), old, new);

@@ -21,13 +21,13 @@ pub struct Comparison<'a> {
     /// The number of constants that were not compared, because the MLIR text of one of the files
     /// leaves out their values.
     pub uncompared_constants: usize,
-    /// The number of operations whose MLIR text could not be parsed and was compared as plain text.
-    /// This is the larger of the two files' numbers.
+    /// The number of operations that were compared as plain text, because their MLIR could not be
+    /// parsed. They are counted in each file, and this is the larger count.
     pub unparsed_operations: usize,
-    /// Whether kernels were left out. That happens with outlines of `.ttm` files, because MLIR text
-    /// does not include kernels.
+    /// Whether kernels were left out of the comparison. That happens with outlines of `.ttm` files,
+    /// because MLIR text does not include kernels.
     pub has_uncompared_kernels: bool,
-    /// The programs of each file.
+    /// The dataflow of every program, for each of the two files.
     pub(super) flows: [Vec<Dataflow<'a>>; 2],
     /// For each program of the first file, the position of the matching program in the second.
     pub(super) partners: Vec<Option<usize>>,
@@ -58,12 +58,12 @@ impl Comparison<'_> {
     }
 }
 
-/// Compares two programs, two descriptors, or the descriptor inside a program with a machine's.
+/// Compares two binaries. If either is a `.ttsys` file, only the system descriptors are compared.
 ///
 /// For programs, tensor ids, debug text, goldens and the compiler's version are ignored. If either
 /// file is an outline, both are compared by their MLIR text, and a warning names whatever that text
-/// leaves out. If something is left out and the rest is the same, the result is an error, because
-/// the files may still differ.
+/// leaves out. If something could not be compared and no difference was found elsewhere, the result
+/// is an error, because the files may still differ.
 pub fn compare<'a>(a: &'a Binary, b: &'a Binary, max_expansion: usize) -> Result<Comparison<'a>> {
     let has_descriptor = a.kind() == Kind::Ttsys || b.kind() == Kind::Ttsys;
     if !has_descriptor && a.kind() != b.kind() {

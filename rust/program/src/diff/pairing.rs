@@ -34,8 +34,8 @@ pub(super) enum Origin {
     New,
     /// The program's input at this position.
     Input(u32),
-    /// The position of the operation that defined the tensor, and the tensor's position among its
-    /// results.
+    /// A result of an operation: the operation's position, and then the tensor's position among
+    /// that operation's results.
     Result(u32, u32),
 }
 
@@ -58,7 +58,7 @@ impl Provenance {
     }
 }
 
-/// The hashes by which an operation is matched with one of the other program.
+/// The hashes used to match an operation with its counterpart in the other program.
 pub(super) struct OperationKeys {
     /// The hash of `content` and of the history of every operand. This is the strictest key.
     pub history: u64,
@@ -78,12 +78,13 @@ pub(super) struct ProgramKeys {
     pub outputs: Vec<Provenance>,
 }
 
-/// Whether this use of an unseen tensor defines the tensor. Reading or freeing it does not.
+/// Whether `used` counts as the definition of a tensor that has not appeared before. Every role
+/// does, except reading and freeing.
 fn may_define(used: &Use<'_>) -> bool {
     !matches!(used.role, Role::Reads | Role::Frees)
 }
 
-/// The hashes of the names of a table type and its fields. Canonical names are hashed, so that a
+/// Hashes of a table type's name and of its field names. Canonical names are hashed, so that a
 /// rename between revisions changes no hash.
 struct TableNames {
     table: u64,
@@ -236,13 +237,14 @@ pub(super) struct Pairing {
     /// For each operation of the first program, the operation of the second that it is aligned
     /// with. Aligned operations are in the same order in both programs.
     partners: Vec<Option<u32>>,
-    /// For each operation of each side, its partner, or else an equal operation that is in another
-    /// place in the other program.
+    /// For each operation of either program, the operation that it is aligned with. For an
+    /// operation that moved and so is not aligned, this is the equal operation in the other
+    /// program.
     counterparts: [Vec<Option<u32>>; 2],
 }
 
-/// The positions in `range` of the deallocations if `only_frees` is true, and else of all other
-/// operations.
+/// Lists the positions within `range` of the deallocations if `only_frees` is true, or of all other
+/// operations if it is false.
 fn positions(keys: &ProgramKeys, range: Range<usize>, only_frees: bool) -> Vec<usize> {
     range.filter(|&index| keys.operations[index].only_frees == only_frees).collect()
 }
@@ -259,8 +261,9 @@ fn pair_computations(sides: &[ProgramKeys; 2]) -> Vec<Pair> {
         |pairs: &[Pair]| pairs.iter().filter(|&&(a, b)| content(0, a) == content(1, b)).count();
     let [old, new] = sides.each_ref().map(|side| positions(side, 0..side.operations.len(), false));
 
-    // Source locations tell equal operations apart. But a location that includes the operation's
-    // position shifts after an insertion, so alignment is also tried without them.
+    // Source locations help to tell otherwise equal operations apart. But some locations include
+    // the operation's index, which shifts after an insertion. So the alignment is also tried
+    // without locations, and the better result is kept.
     let mut by_location = Vec::new();
     align(&old, &new, &[&history, &content_here, &content, &kind_here, &kind], &mut by_location);
     if unchanged(&by_location) == old.len().min(new.len()) {
@@ -281,7 +284,8 @@ impl Pairing {
         pairing.link_moved(sides);
 
         // All deallocations have the same content, so they are matched by the tensor that they
-        // free. That needs the pairs of the other operations, so it comes last.
+        // free. Identifying that tensor needs the other operations to be paired, so deallocations
+        // come last.
         let freed = |side: usize, index: usize| {
             let source = sides[side].operations[index].sources.first();
             hash(source.map(|source| pairing.shared_origin(side, source.origin)))
@@ -312,9 +316,10 @@ impl Pairing {
         self.counterparts[1][b] = Some(a as u32);
     }
 
-    /// Links unpaired operations that compute the same result in another place. Each is still
-    /// reported as a removal and an addition, but the link lets the operands of later operations be
-    /// compared. For example, `b - a` converts its operands in the other order than `a - b` does.
+    /// Links operations that moved: they are unpaired, but compute the same result in both
+    /// programs. A move is still reported as a removal and an addition, but the link lets the
+    /// operands of later operations be compared. For example, changing `a - b` to `b - a` also
+    /// swaps the operations that convert `a` and `b`.
     fn link_moved(&mut self, sides: &[ProgramKeys; 2]) {
         let [old, new] = [0, 1].map(|side| {
             let mut unpaired = positions(&sides[side], 0..sides[side].operations.len(), false);
@@ -333,7 +338,8 @@ impl Pairing {
         }
     }
 
-    /// The position in the second program of the partner of an operation of the first.
+    /// Given an operation's position in the first program, returns its partner's position in the
+    /// second.
     pub fn partner(&self, operation: usize) -> Option<usize> {
         self.partners[operation].map(|partner| partner as usize)
     }
@@ -346,8 +352,9 @@ impl Pairing {
         Some(Origin::Result(if side == 0 { operation } else { counterpart }, place))
     }
 
-    /// Whether an operand has another origin in the second program. An operand that comes from an
-    /// added or removed operation does not count, because that operation is already reported.
+    /// Whether an operand comes from a different input or operation in the second program. An
+    /// operand that comes from an added or removed operation does not count, because that operation
+    /// is already reported.
     pub fn is_rewired(&self, a: Provenance, b: Provenance) -> bool {
         let origins = self.shared_origin(0, a.origin).zip(self.shared_origin(1, b.origin));
         origins.is_some_and(|(old, new)| old != new) && a.history != b.history

@@ -17,7 +17,8 @@ use crate::model::{
     Body, Dataflow, ModuleConstants, Operation, ParsedOperation, Use, is_callee_field,
 };
 
-/// A program or operation that was added, removed or changed, or a field outside any program.
+/// One difference between two files. It is either a program or operation that was added, removed or
+/// changed, or a changed field outside any program.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Difference<'a> {
     /// `added`, `removed` or `changed`.
@@ -42,8 +43,8 @@ pub(super) struct ProgramComparer<'p> {
     partners: &'p [Option<usize>],
     /// Whether the operations were read from their MLIR text.
     by_text: bool,
-    /// For each file, the constants of its MLIR module. The text of a single operation leaves out
-    /// large values.
+    /// For each file, the constants of its MLIR module. They are needed because an operation's own
+    /// MLIR text leaves out large values.
     constants: [ModuleConstants<'p>; 2],
     /// The number of pairs of constants that were not compared, because one of the modules leaves
     /// out their values.
@@ -205,8 +206,8 @@ impl<'p> ProgramComparer<'p> {
         }
     }
 
-    /// Compares the constant values that the MLIR `texts` of two operations leave out, by looking
-    /// them up in each file's module. `programs` names the programs of the two operations.
+    /// Compares the values of two constants whose MLIR `texts` leave the values out. The values are
+    /// looked up in each file's MLIR module. `programs` names the program of each operation.
     fn elided_values(&mut self, programs: [&str; 2], texts: [&str; 2]) {
         if !texts.into_iter().all(ModuleConstants::is_needed_for) {
             return;
@@ -226,8 +227,8 @@ impl<'p> ProgramComparer<'p> {
         }
     }
 
-    /// Compares the programs that two operations call. A callee's number may change, as long as the
-    /// two numbers refer to matching programs.
+    /// Checks that two operations call the same programs. A callee's number may change, as long as
+    /// the two numbers refer to matching programs.
     fn callees(&mut self, a: &Table<'_>, b: &Table<'_>) -> Result<()> {
         for field in a.def().fields().iter().filter(|field| is_callee_field(field.name)) {
             let (Some(old), Some(new)) = (a.get(field)?.int(), b.int(field.name)?) else {
@@ -263,8 +264,8 @@ impl<'p> ProgramComparer<'p> {
         let before = self.comparer.found_count();
         compare_attributes(&mut self.comparer, &a.attributes()?, &b.attributes()?)?;
         if self.comparer.found_count() == before {
-            // The attributes have equal values, so the texts differ in a type or in the name of a
-            // config.
+            // The texts differ although all attribute values are equal. The difference must be in a
+            // type or in the name of a config, so the whole texts are reported.
             let [old, new] = [old, new].map(|text| Some(text.dictionaries.join(", ")));
             self.comparer.report_inside("attributes".into(), old, new);
         }
@@ -301,7 +302,8 @@ impl<'p> ProgramComparer<'p> {
         Ok(())
     }
 
-    /// Compares the operands, or else the results, of two operations that were read from MLIR text.
+    /// Compares the tensors of two operations that were read from MLIR text, pairing them by
+    /// position. `is_result` selects the results or the operands.
     fn uses_by_position(
         &mut self,
         name: &'static str,

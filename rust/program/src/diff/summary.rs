@@ -11,19 +11,21 @@ use super::files::Comparison;
 use super::program::Difference;
 use crate::inspect::memory_of;
 
-/// The differences by operation and by field, and the change in peak memory.
+/// A summary of a comparison: counts of differences by operation and by field, and the change in
+/// peak memory.
 #[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct DiffSummary {
     /// The total number of differences.
     pub differences: usize,
-    /// How many programs were added, were removed, or have another signature.
+    /// How many programs were added, were removed, or changed their signature.
     pub programs: Counts,
     /// The counts for each operation name, with the most differences first.
     pub operations: Vec<OperationCounts>,
     /// How often each field changed, most often first.
     pub fields: Vec<FieldCount>,
-    /// The peak memory of each pair of programs, except pairs in which both are called by others.
+    /// The peak memory of each pair of matching programs. A pair is left out if, in both files, the
+    /// program is called by another program, whose figures already include it.
     pub memory: Vec<MemoryChange>,
 }
 
@@ -39,18 +41,18 @@ pub struct Counts {
     pub changed: usize,
 }
 
-/// The differences among the operations of one name.
+/// The counts of differences for all operations with the same name.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct OperationCounts {
     /// The name of the operations.
     pub name: String,
-    /// How many of them were added, removed and changed.
+    /// How many operations with this name were added, removed and changed.
     #[serde(flatten)]
     pub counts: Counts,
 }
 
-/// The changes of one field.
+/// How often one field changed, and its most frequent change.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct FieldCount {
@@ -66,19 +68,19 @@ pub struct FieldCount {
     pub most_frequent: usize,
 }
 
-/// The peaks of a program in the first file and in the second, in bytes.
+/// A program's peak memory use in the first file and in the second.
 #[derive(Debug, Serialize)]
 #[non_exhaustive]
 pub struct MemoryChange {
     /// The program's name in the second file.
     pub program: String,
-    /// The two peaks in DRAM.
+    /// The peak DRAM use in each file.
     pub dram: PeakChange,
-    /// The two peaks in L1.
+    /// The peak L1 use in each file.
     pub l1: PeakChange,
 }
 
-/// Two peaks, in bytes.
+/// The peak use of one kind of memory in each of the two files, in bytes.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct PeakChange {

@@ -1,4 +1,4 @@
-//! Compares small programs, each both as an exact file and as an outline.
+//! Tests of `compare` on small programs, both as exact files and as outlines.
 
 use serde_json::{Value, json};
 use ttflat_flat::read::DEFAULT_MAX_EXPANSION;

@@ -15,8 +15,8 @@ use ttflat_support::{Error, Result, error, files};
 use crate::model::programs;
 use crate::payloads::{Payload, constants, goldens};
 
-/// A name from the binary is cut to this many characters in a file name. That leaves room for a
-/// number and a suffix within the limit of any file system.
+/// When a name from the binary is used in a file name, it is cut to this many characters. That
+/// leaves room for a number and a suffix within the limit of any file system.
 const MAX_STEM: usize = 100;
 
 /// The contents of an extracted file.
@@ -28,7 +28,7 @@ pub enum Contents<'a> {
     Array(Payload<'a>),
 }
 
-/// A file to write. Its path is one folder and a name, and is unique even on a file system that
+/// A file to write. Its path has the form `folder/name`, and is unique even on a file system that
 /// ignores letter case.
 #[derive(Debug)]
 pub struct Extracted<'a> {
@@ -44,7 +44,8 @@ struct Extractor<'a> {
     /// How often each path has been requested. A repeated path gets `~2`, `~3` and so on, which
     /// cannot collide with another name because `~` is removed from names.
     uses: HashMap<String, usize>,
-    /// The addresses of the texts and libraries that are listed already, since tables share them.
+    /// The addresses of the texts and libraries already in `files`. Several tables may share the
+    /// same bytes, which are extracted only once.
     listed: HashSet<*const u8>,
 }
 
@@ -122,8 +123,8 @@ pub fn extract(binary: &Binary) -> Result<Vec<Extracted<'_>>> {
             Contents::Array(golden.payload),
         );
     }
-    // Arrays that share their bytes each get their own file, so a small binary could otherwise fill
-    // the disk.
+    // Limit the total size. Arrays that share their bytes each get their own file, so without a
+    // limit a small binary could fill the disk.
     let size = |file: &Extracted| {
         if let Contents::Array(payload) = &file.contents { payload.bytes.len() } else { 0 }
     };
@@ -144,11 +145,11 @@ enum Output<'a> {
     Npy(NpyArray<'a>),
 }
 
-/// Writes everything that [`extract`] lists below `folder`, and returns the paths of the files.
+/// Writes the files that [`extract`] lists into `folder`, and returns their paths.
 ///
 /// Arrays become `.npy` files, with bfloat16 widened to float32. A payload that is not a valid
-/// array is written unchanged to a `.bin` file, with a warning. If any file would replace the
-/// binary or a file of another kind, nothing is written.
+/// array is written unchanged to a `.bin` file, with a warning. Nothing is written if any output
+/// would overwrite the binary itself, or an existing file with a different kind of content.
 pub fn extract_to(binary: &Binary, folder: &Path) -> Result<Vec<PathBuf>> {
     let mut outputs = Vec::new();
     for Extracted { path: name, contents } in extract(binary)? {
@@ -204,7 +205,7 @@ impl<'a> NpyArray<'a> {
         Ok(Self(Array::strided(payload.bytes, element, &shape, &strides)?))
     }
 
-    /// The header in version 1.0 of the format, byte for byte as `numpy.save` writes it.
+    /// The `.npy` header, in format version 1.0, byte for byte as `numpy.save` writes it.
     fn header(&self) -> Vec<u8> {
         let dtype = match self.0.element() {
             Element::Bool => "|b1",
@@ -225,8 +226,9 @@ impl<'a> NpyArray<'a> {
         let shape = lengths.join(", ") + if lengths.len() == 1 { "," } else { "" };
         let mut text =
             format!("{{'descr': '{dtype}', 'fortran_order': False, 'shape': ({shape}), }}");
-        // NumPy leaves room for the first length to grow to 21 digits, and then aligns the values
-        // to 64 bytes. The magic number, version, text length and line end take 11 bytes.
+        // NumPy pads the header so that the length of axis 0 could grow to 21 digits, and pads it
+        // further so that the data starts at a multiple of 64 bytes. The magic number, version,
+        // text length and line end take 11 bytes.
         text += &" ".repeat(lengths.first().map_or(0, |first| 21 - first.len()));
         text += &" ".repeat(64 - (text.len() + 11) % 64);
         text.push('\n');

@@ -83,7 +83,7 @@ impl Drawing {
     }
 }
 
-/// Draws one program as DOT text. The default is the first public program.
+/// Draws one program as DOT text. `program` defaults to the first public program.
 ///
 /// Operations that only free a tensor, or use no tensor, are left out. In an outline, an operation
 /// whose MLIR text cannot be parsed is dashed and has no edges. It is an error if no operation can

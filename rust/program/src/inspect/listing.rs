@@ -9,16 +9,16 @@ use wildcard::{Wildcard, WildcardBuilder};
 use crate::model::memory::{Footprint, byte_size};
 use crate::model::{Attribute, DataflowReader, Operation, Program, TensorType, Use, programs};
 
-/// The most program names that the error for an unknown name lists.
+/// The error for an unknown program name lists at most this many of the existing names.
 const SHOWN_NAMES: usize = 5;
 
 /// Chooses programs of a file by name or by number.
 #[derive(Clone, Copy, Debug)]
 pub enum Selector<'a> {
-    /// The programs whose name matches this pattern with `*` and `?`. If none matches and the text
-    /// is a number, the program at that position.
+    /// The programs whose name matches this pattern, in which `*` and `?` are wildcards. If none
+    /// matches and the pattern is a number, it selects the program at that position.
     Pattern(&'a str),
-    /// The program at this position, even if another program has the number as its name.
+    /// The program at this position, even if another program's name is this number.
     Number(i64),
 }
 
@@ -55,7 +55,7 @@ pub fn select_programs<'a>(
     select(&programs(binary)?, which)
 }
 
-/// Like [`select_programs`], for a caller that has already listed `all` programs of the file.
+/// Does the work of [`select_programs`], given the list of `all` programs in the file.
 fn select<'a>(all: &[Program<'a>], which: Option<Selector>) -> Result<Vec<Program<'a>>> {
     match which {
         None => Ok(all.to_vec()),
@@ -113,8 +113,9 @@ const SHORT_LOCATION: usize = 40;
 
 /// Calls `visit` for each operation in order, with its program and its position in that program.
 ///
-/// `name` is a pattern that keeps only some operations. It is matched against the operation's name,
-/// with or without its dialect, and against the name of its table.
+/// If `name` is given, only the operations that match this pattern are visited. It is matched
+/// against the operation's name, with or without the dialect, and against the name of the
+/// operation's table.
 pub fn operations<'a, E: From<Error>>(
     binary: &'a Binary,
     program: Option<Selector>,
@@ -138,7 +139,7 @@ pub fn operations<'a, E: From<Error>>(
 /// Options for [`listing`] and [`operation_lines`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LineStyle {
-    /// Add a line for the layout, memory and size of each tensor, and one for each attribute.
+    /// Add a line for each tensor, with its layout, memory and size, and a line for each attribute.
     pub long: bool,
     /// Shorten the location, for a terminal.
     pub short_location: bool,
@@ -194,7 +195,7 @@ pub fn operation_lines<'a>(
     Ok(())
 }
 
-/// An operation's place, name, tensors and location, as one line.
+/// Formats an operation as one line: its program and index, name, tensors and source location.
 fn first_line(
     program: &Program<'_>,
     index: usize,

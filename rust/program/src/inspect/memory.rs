@@ -1,4 +1,4 @@
-//! The peak of each program's live tensors, and where it occurs.
+//! Finds each program's peak memory use, and the operation at which the peak occurs.
 
 use std::cmp::Reverse;
 
@@ -18,9 +18,10 @@ const LISTED_TENSORS: usize = 10;
 
 /// How much of one chip's memory a program takes.
 ///
-/// The figures count tensors in whole tiles and shards, including those of called programs. They
-/// leave out operations' scratch and circular buffers, kernels, traces and gaps between tensors. A
-/// result that the runtime makes a view of its operand counts as a tensor of its own.
+/// The figures include the tensors of called programs, and round each tensor up to whole tiles and
+/// shards. They leave out operations' scratch and circular buffers, kernels, traces and gaps
+/// between tensors. A result is counted as a separate tensor even if the runtime returns a view of
+/// the operand.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ProgramMemory<'a> {
@@ -29,7 +30,8 @@ pub struct ProgramMemory<'a> {
     pub program: &'a str,
     /// The program's index in the file.
     pub index: usize,
-    /// Whether another program calls this one. The caller's figures then include this program's.
+    /// Whether another program calls this one. If so, this program's memory is also counted in the
+    /// caller's figures.
     pub called: bool,
     /// The peak in DRAM.
     pub dram: Peak<'a>,
@@ -37,23 +39,23 @@ pub struct ProgramMemory<'a> {
     pub l1: Peak<'a>,
     /// How many operations could not be parsed, and so are not counted.
     pub unknown_operations: usize,
-    /// How many tensors have an unknown size or place, and so are not counted.
+    /// How many tensors have an unknown size or are in an unknown memory, and so are not counted.
     pub unknown_tensors: usize,
 }
 
-/// The most that a program's live tensors take of one memory.
+/// A program's peak use of one kind of memory, DRAM or L1.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Peak<'a> {
-    /// The bytes, in all banks together.
+    /// The bytes in use at the peak, summed over all banks.
     pub peak: u64,
-    /// The bytes that the machine has for tensors, if the file says.
+    /// The bytes available for tensors, if the file describes the machine.
     pub capacity: Option<u64>,
     /// The first operation at which the peak is reached; `None` if the inputs alone reach it.
     pub operation: Option<usize>,
-    /// The name of that operation.
+    /// The name of the operation at the peak.
     pub name: Option<&'a str>,
-    /// The location of that operation in the source.
+    /// The source location of the operation at the peak.
     pub location: Option<&'a str>,
     /// The peak of the fullest core, or DRAM bank, if the file describes the machine.
     pub fullest_core: Option<CorePeak>,
@@ -68,7 +70,7 @@ pub struct Peak<'a> {
     pub usage: Usage,
 }
 
-/// The most that live tensors take of one core's L1, or of one DRAM bank.
+/// The peak memory use in a single core's L1, or in a single DRAM bank.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct CorePeak {
@@ -97,13 +99,13 @@ pub struct LiveTensor {
     pub defined_by: Option<usize>,
 }
 
-/// Measures each program of a file, whether it is exact or an outline.
+/// Measures the memory use of each program. The file may be exact or an outline.
 pub fn memory(binary: &Binary) -> Result<Vec<ProgramMemory<'_>>> {
     memory_of(binary, &dataflows(binary)?)
 }
 
-/// Like [`memory`], for a caller that has already read `flows`, which are all the programs of
-/// `binary`.
+/// Does the work of [`memory`] with dataflows that have already been read. `flows` must hold all
+/// programs of `binary`.
 pub(crate) fn memory_of<'a>(
     binary: &Binary,
     flows: &[Dataflow<'a>],
@@ -139,7 +141,7 @@ pub(crate) fn memory_of<'a>(
     Ok(reports)
 }
 
-/// Finds the peaks of programs in one of the two memories.
+/// Finds each program's peak use of one kind of memory, DRAM or L1.
 struct PeakFinder {
     memory: DeviceMemory,
     capacity: Option<Capacity>,

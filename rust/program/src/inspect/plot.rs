@@ -13,13 +13,13 @@ const WIDTH: f64 = 760.0;
 const LEFT: f64 = 76.0;
 const RIGHT: f64 = WIDTH - 24.0;
 const CHART_HEIGHT: f64 = 170.0;
-/// The height of a chart together with its heading and its axis.
+/// The height of a chart, including the title line above it and the x axis labels below it.
 const PANEL_HEIGHT: f64 = CHART_HEIGHT + 84.0;
 const TITLE_HEIGHT: f64 = 34.0;
-/// The most steps in a curve. In a longer program, each step covers several operations and shows
-/// the highest use among them.
+/// The curve is a staircase with at most this many steps. If a program has more operations, each
+/// step covers several of them and shows their highest memory use.
 const MAX_STEPS: usize = 660;
-/// The most characters of a name that are shown, so that the name stays inside the picture.
+/// Names are cut to this many characters, so that they stay inside the picture.
 const MAX_NAME: usize = 60;
 
 const TEXT_COLOR: &str = "#24292f";
@@ -27,8 +27,8 @@ const AXIS_COLOR: &str = "#57606a";
 const CURVE_COLOR: &str = "#2f6db5";
 const CAPACITY_COLOR: &str = "#c0392b";
 
-/// Draws the bytes of one program's live tensors, in DRAM and in the L1 of the fullest core. The
-/// default is the first public program.
+/// Returns an SVG plot of the memory that a program's live tensors take over time, in DRAM and in
+/// the L1 of the fullest core. `program` defaults to the first public program.
 pub fn memory_plot(binary: &Binary, program: Option<Selector>) -> Result<String> {
     let flows = dataflows(binary)?;
     let programs: Vec<_> = flows.iter().map(|flow| flow.program).collect();
@@ -133,8 +133,8 @@ impl Chart {
 
     /// `top` is the upper edge of the area in which the curve is drawn.
     fn draw(&self, flow: &Dataflow<'_>, top: f64) -> String {
-        // A capacity far above the peak would flatten the curve, so it is then left off the chart
-        // and only stated in the heading.
+        // A capacity far above the peak would flatten the curve, so such a capacity is not drawn as
+        // a line. The chart's title still states it.
         let limit = self.capacity.filter(|&capacity| capacity / 3 <= self.peak);
         let highest = (self.peak.max(limit.unwrap_or(0)).max(1024)) as f64 * 1.08;
         let bottom = top + CHART_HEIGHT;

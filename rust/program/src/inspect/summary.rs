@@ -24,9 +24,9 @@ pub struct Summary<'a> {
     pub size: usize,
     /// Whether the file's revision is known.
     pub exact: bool,
-    /// The id of the file's revision. For an outline, that of the nearest known revision.
+    /// The id of the file's revision. For an outline, this is the nearest known revision.
     pub revision: &'static str,
-    /// The date of that revision. Empty for a schema from outside the catalog.
+    /// The date of `revision`. Empty for a schema from outside the catalog.
     pub revision_date: &'static str,
     /// The compiler's version.
     pub version: Option<String>,
@@ -141,7 +141,8 @@ fn machine<'a>(system: &Table<'a>) -> Result<Option<Machine<'a>>> {
     }))
 }
 
-/// What a string or payload is for. Every other byte of a file counts as structure.
+/// The categories of strings and payloads in a size report. Bytes in none of these categories count
+/// as `structure`.
 #[derive(Clone, Copy)]
 enum Category {
     Constants,
@@ -179,12 +180,14 @@ pub struct Item {
     pub size: usize,
     /// One of the names in [`Sizes::categories`].
     pub category: &'static str,
-    /// The table and field that hold the item, with the table's name and operation if it has them.
+    /// Where the item is, as `Table.field`. This is followed by the table's `name` field and by the
+    /// operation that contains the table, where those exist. A golden is named by its key and
+    /// device.
     pub name: String,
 }
 
-/// The category of a string or byte vector, by its table and field. `None` if it counts as
-/// structure.
+/// The category of a string or byte vector, by its table and field. `None` if its bytes count as
+/// `structure`.
 fn category(table: &str, field: &str) -> Option<Category> {
     Some(match (table, field) {
         ("GoldenTensor", "data") => Category::Goldens,
@@ -295,8 +298,8 @@ pub fn size(binary: &Binary, top: usize) -> Result<Sizes> {
     Ok(Sizes { size: file.len(), categories, largest: counter.largest })
 }
 
-/// The [`memory`] reports of the programs that `which` chooses, each with a unique name. A program
-/// whose name an earlier one has is called `NAME#NUMBER`.
+/// The [`memory`] reports of the programs that `which` chooses, each with a unique name. If a name
+/// is already taken by an earlier program, `#` and the program's index are appended.
 pub fn memory_by_name<'a>(
     binary: &'a Binary,
     which: Option<Selector>,

@@ -65,8 +65,9 @@ pub struct Conversion {
 }
 
 impl Conversion {
-    /// Returns the converted file if every change is harmless or is to one of the `allowed` fields,
-    /// which are written as `Table.field`. Otherwise, the error lists the other changes.
+    /// Returns the converted file if every change is harmless or affects a field in `allowed`.
+    /// Those fields are named as `Table.field`. Otherwise, returns an error that lists the refused
+    /// changes.
     pub fn accept(self, allowed: &[String]) -> Result<Binary> {
         let mut refused = Vec::new();
         for change in &self.changes {

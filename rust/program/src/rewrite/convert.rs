@@ -83,8 +83,8 @@ fn make_version_match_layout(conversion: &mut Conversion, schema_id: &str) -> Re
     Ok(())
 }
 
-/// Returns the revision for writing a file of `kind` with the types of `layout` and the schema id
-/// `hash`.
+/// Chooses the target revision for a file of `kind`. `layout` supplies the table definitions, and
+/// `hash` is the schema id to write into the file.
 ///
 /// If only `hash` is given and no revision has it, the newest layout is assumed. That guess is
 /// allowed only for system descriptors, whose layout seldom changes.
@@ -106,8 +106,8 @@ pub fn target(kind: Kind, layout: Option<Revision>, hash: Option<&str>) -> Resul
     ))
 }
 
-/// Like [`target`], with the hash of the file `like`. That file's layout is used too, unless
-/// `layout` is given.
+/// Chooses a target revision as [`target`] does, but takes the schema hash from the file `like`.
+/// The layout is also taken from that file, unless `layout` is given.
 pub fn target_like(kind: Kind, layout: Option<Revision>, like: &Binary) -> Result<Revision> {
     let own = like.kind();
     let chosen = if own == kind {
@@ -130,10 +130,12 @@ pub fn open_like(path: &Path, layout: Option<Revision>) -> Result<Binary> {
     Binary::without_warning(files::load(path)?, Some(path), options)
 }
 
-/// Returns a revision with the layout of `revision` that has a schema id to write into files.
+/// Returns `revision` if it has a schema id to write into files, or else an equivalent revision
+/// that has one.
 ///
-/// A schema that was loaded from a path has no id. It is replaced by an added schema or the newest
-/// revision if one of those has the same layout, and is an error otherwise.
+/// A schema that was loaded from a path has no id. For such a schema, the schemas added with
+/// `ttflat schema add` and the newest revision are searched for the same layout. It is an error if
+/// none matches.
 pub(crate) fn ensure_schema_id(kind: Kind, revision: Revision) -> Result<Revision> {
     if revision.schema_id(kind)?.is_some() {
         return Ok(revision);

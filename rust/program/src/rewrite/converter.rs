@@ -1,4 +1,4 @@
-//! Writes the tables of one revision as those of another, matching their fields by name.
+//! Converts tables from a source revision to a target revision, matching their fields by name.
 
 use std::rc::Rc;
 
@@ -48,7 +48,8 @@ enum SourceObject {
         address: usize,
         element_size: usize,
     },
-    /// Any other vector. Its conversion depends on the field, so only the same field shares it.
+    /// Any other vector. Its conversion depends on the field, so the copy is reused only for the
+    /// same field.
     Vector {
         address: usize,
         tags: usize,
@@ -102,8 +103,8 @@ fn value_at<'a>(table: &Table<'a>, path: &str) -> Result<Value<'a>> {
     Ok(value)
 }
 
-/// Describes the kind of a value and not its contents, so that the changes of one field share a
-/// message and are counted together.
+/// Describes a value for a change message, such as "a number". The contents are left out, so that
+/// repeated changes to one field get the same message and are counted together.
 fn describe(value: &Value) -> String {
     match value {
         Value::Table(table) => format!("a {}", table.def().short_name()),
@@ -142,7 +143,7 @@ fn put(fields: &mut Fields, field: &Field, converted: Option<Converted>) {
 }
 
 impl<'a> Converter<'a> {
-    /// A converter to the revision of `writer`.
+    /// Creates a converter whose target is the revision of `writer`.
     pub fn new(writer: &'a mut Writer, descriptor: Option<Table<'a>>) -> Self {
         let log = ChangeLog::default();
         Self { writer, log, converted: HashMap::default(), sources: HashMap::default(), descriptor }
@@ -152,8 +153,8 @@ impl<'a> Converter<'a> {
         self.log.changes
     }
 
-    /// Runs `work` with the path extended by `segment`, so that changes and errors name their
-    /// place.
+    /// Runs `work` with the path extended by `segment`, so that recorded changes and errors say
+    /// where they occurred.
     fn inside<T>(
         &mut self,
         segment: PathSegment,
@@ -384,14 +385,15 @@ fn exact_number(value: Value, scalar: Scalar) -> Option<u64> {
     }
 }
 
-/// The stored value of the member of `def` that is called `name` in this or another revision.
+/// Looks up the member `name` in the enum `def`, following renames between revisions, and returns
+/// its stored value.
 fn enum_member(def: &EnumDef, name: &'static str) -> Option<u64> {
     let index = counterpart(def.name, name, def.members.iter().map(|member| member.0))?;
     Some(def.members[index].1)
 }
 
-/// The index of the union member whose type is that of `table`. If several members have that type,
-/// the one named `tag` is preferred.
+/// The index of the union member that has the same type as `table`. If several members have that
+/// type, the one named `tag` is preferred.
 fn union_member(def: &UnionDef, table: &Table, tag: Option<&str>) -> Option<usize> {
     let holds_it = |index: &usize| same_type(def.tables[*index].name, table.def().name);
     let same_name = def.tags.members.iter().position(|member| Some(member.0) == tag);

@@ -10,8 +10,8 @@ use ttflat_flat::write::{
 };
 use ttflat_support::{Result, cancel};
 
-/// Copies `binary`, and lets `editor` change each table. `source` is the id by which views among
-/// the editor's values refer to `binary`.
+/// Copies `binary`, and lets `editor` change each table. The editor's new values may include views
+/// of `binary`, which they identify by the id `source`.
 pub(super) fn copy_with(binary: &Binary, source: u64, editor: &dyn Editor) -> Result<Binary> {
     let root = binary.exact_root()?;
     let mut writer = Writer::new(binary.revision(), Sharing::Never);
@@ -23,7 +23,7 @@ pub(super) fn copy_with(binary: &Binary, source: u64, editor: &dyn Editor) -> Re
     Binary::written(writer.into_bytes(), binary.revision())
 }
 
-/// An editor that gives some tables of one buffer new field values, each from a map.
+/// An editor that replaces field values in selected tables of the source file.
 pub(super) struct FieldReplacer<'a, I> {
     source: u64,
     /// The map of new values for each edited table, by the table's position and the id of its type.

@@ -15,13 +15,15 @@ use super::hashes::{operation_digests, stale_hashes};
 use crate::model::ops::mlir_name_of;
 use crate::model::{DataflowReader, Operation, programs, push_call, schema_name};
 
-/// Returns a copy of `binary` in which each table in `edits` has the field values of its map.
+/// Returns a copy of `binary` with `edits` applied. Each edit is a table of `binary` and a map of
+/// new values for some of that table's fields.
 ///
-/// An operation that has changed gets new MLIR text, and with it a new name, unless the edits set
-/// that text. In the same way, a cached function that has changed gets a new `program_hash`.
+/// An operation that has changed gets new MLIR text, unless the edits set that text. The
+/// operation's name is read from the text, so it is updated too. In the same way, a cached function
+/// that has changed gets a new `program_hash`.
 ///
-/// `source` is the id that views of this binary have in
-/// [`Item::View`](ttflat_flat::write::Item::View).
+/// The new values may include views of `binary` itself. `source` is the id that identifies `binary`
+/// in such an [`Item::View`](ttflat_flat::write::Item::View).
 pub fn replace<I: Input>(binary: &Binary, source: u64, edits: &[(Table, I)]) -> Result<Binary> {
     let edited = copy_with(binary, source, &FieldReplacer::new(source, edits))?;
     let mut follow_ups = stale_texts(binary, &edited)?;
@@ -29,8 +31,8 @@ pub fn replace<I: Input>(binary: &Binary, source: u64, edits: &[(Table, I)]) -> 
     set_fields(&edited, &follow_ups)
 }
 
-/// Returns edits that regenerate the MLIR text of each operation of `edited` that has changed but
-/// still has its text from `original`.
+/// Finds the operations in `edited` that have changed but still have their MLIR text from
+/// `original`. Returns edits that regenerate those texts.
 fn stale_texts<'a>(original: &Binary, edited: &'a Binary) -> Result<Vec<Edit<'a>>> {
     let mut texts = HashSet::default();
     let mut described = HashSet::default();
@@ -61,8 +63,8 @@ fn stale_texts<'a>(original: &Binary, edited: &'a Binary) -> Result<Vec<Edit<'a>
     Ok(edits)
 }
 
-/// Describes an operation in the style of MLIR, with tensor ids as the values' names and with the
-/// table's field names as the attributes' names.
+/// Formats an operation as MLIR-like text. Values are named by their tensor ids, and attributes by
+/// the fields of the operation's table.
 fn text_of(operation: &Operation<'_>) -> Result<String> {
     let mut text = String::new();
     let Some(body) = operation.table() else { return Ok(text) };

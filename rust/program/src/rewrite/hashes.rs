@@ -21,7 +21,8 @@ pub(super) fn operation_digests() -> Digests {
     })
 }
 
-/// The programs of one file, and the operations that call one of them through the runtime's cache.
+/// The programs of one file, and its cached calls: the operations that call a program and let the
+/// runtime cache the results.
 struct Functions<'a> {
     programs: Vec<Program<'a>>,
     cached_calls: Vec<Table<'a>>,
@@ -109,9 +110,9 @@ pub(super) fn missing_hashes(binary: &Binary) -> Result<Vec<Edit<'_>>> {
     Ok(edits)
 }
 
-/// Returns edits that give a new `program_hash` to each call in `edited` whose hash stood for a
-/// different function in `original`. A hash that `original` does not contain was set by the user,
-/// and is kept.
+/// Finds the cached calls in `edited` whose function has changed but whose `program_hash` is still
+/// the one from `original`. Returns edits that give those calls a new hash. A hash that `original`
+/// does not contain was set by the user, and is kept.
 pub(super) fn stale_hashes<'a>(original: &Binary, edited: &'a Binary) -> Result<Vec<Edit<'a>>> {
     let mut before = Functions::of(original)?;
     let mut functions_by_hash = HashMap::<&str, HashSet<String>>::default();

@@ -1,4 +1,5 @@
-//! Makes a new file from an old one: for another revision, edited, stripped or sliced.
+//! Makes a new file from an existing one, by converting it to another revision, editing it,
+//! stripping it or slicing it.
 
 mod changes;
 mod convert;

@@ -1,4 +1,4 @@
-//! Cuts a range of operations out of a program, as a file that runs by itself.
+//! Extracts a range of a program's operations into a new file that can run by itself.
 
 use std::ops::Range;
 
@@ -16,8 +16,8 @@ use crate::model::{Dataflow, Operation, Role, Use, dataflows, is_callee_field};
 /// The id by which the encoder refers to the source file.
 const SOURCE: u64 = 0;
 
-/// Returns a file with the operations from `start` up to `stop` of one program, by default the
-/// first public one. A negative position counts from the end. `None` means the start or the end of
+/// Returns a file with the operations `start..stop` of one program. `program` defaults to the first
+/// public program. A negative position counts from the end. `None` means the start or the end of
 /// the program.
 ///
 /// Tensors that are defined outside the range become inputs. Results that are needed after the
@@ -77,8 +77,8 @@ fn range_of(flow: &Dataflow<'_>, start: Option<i64>, stop: Option<i64>) -> Resul
     ))
 }
 
-/// The numbers of the programs to keep: the sliced program first, and then those that the range
-/// calls, directly or indirectly.
+/// The numbers of the programs to keep: the sliced program first, and then the programs that the
+/// range calls, directly or indirectly.
 fn needed_programs<'a>(
     flows: &[Dataflow<'a>],
     sliced: &Dataflow<'a>,
@@ -109,9 +109,9 @@ struct Slicer<'f, 'a> {
     flows: &'f [Dataflow<'a>],
     range: Range<usize>,
     boundary: Boundary<'a>,
-    /// The source's numbers of the programs to keep, the sliced one first.
+    /// The programs to keep, by their numbers in the source file. The sliced program is first.
     programs: Vec<usize>,
-    /// The number in the new file of each kept program, by its number in the source.
+    /// Maps a kept program's number in the source file to its number in the new file.
     numbers: HashMap<usize, usize>,
     goldens: Vec<KeptGolden<'a>>,
 }
@@ -232,8 +232,8 @@ impl Editor for Slicer<'_, '_> {
 struct Boundary<'a> {
     /// The tensors that the range uses but does not define, in the order of their first use.
     inputs: Vec<Use<'a>>,
-    /// The tensors that the range writes and does not free, if they are needed after the range, are
-    /// not read inside it, or are updated in place.
+    /// The tensors that the range writes and does not free. Intermediate results are left out:
+    /// those that are read inside the range, not needed after it, and not updated in place.
     outputs: Vec<Use<'a>>,
     /// The global semaphores that the range uses but does not create.
     semaphores: Vec<Table<'a>>,
@@ -307,7 +307,7 @@ fn semaphore_inputs<'a>(operations: &[Operation<'a>]) -> Result<Vec<Table<'a>>> 
 /// A golden's key in the slice, and its `GoldenKV` table in the source.
 type KeptGolden<'a> = (String, Table<'a>);
 
-/// The goldens that still apply to the slice, under the keys that they have there.
+/// Lists the goldens that still apply to the slice, each with its key in the new file.
 fn kept_goldens<'a>(
     flow: &Dataflow<'a>,
     range: &Range<usize>,
@@ -350,8 +350,8 @@ fn kept_goldens<'a>(
             entries.push((location.to_owned(), *entry));
         }
     }
-    // `ttrt run` needs a golden for every input. The outputs' goldens hold only for those inputs,
-    // so either both are kept or neither.
+    // `ttrt run` needs a golden for every input. The output goldens are valid only for those input
+    // values. So if any input lacks a golden, no `input_N` or `output_N` key is written.
     let golden_of = |used: &Use<'a>| by_tensor.get(&used.tensor.id).copied();
     if boundary.inputs.iter().all(|used| golden_of(used).is_some()) {
         for (side, tensors) in [("input", &boundary.inputs), ("output", &boundary.outputs)] {

@@ -14,13 +14,13 @@ use crate::author::state::Fbb;
 use crate::rules::tensors;
 use crate::system::BLACKHOLE;
 
-/// The fewest DRAM banks that a preset machine has.
+/// The smallest number of DRAM banks among the preset machines.
 const FEWEST_DRAM_BANKS: u64 = BLACKHOLE.dram_banks;
 
-/// More cores along one axis than any chip has.
+/// The limit on the cores along one axis of a grid. Every real chip has fewer.
 const MAX_GRID: i64 = 64;
 
-/// Where a device buffer goes.
+/// The cores and the address at which a device buffer is placed.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
     /// For a buffer in L1, the number of cores along y and x. Each core holds an equal block of the
@@ -36,7 +36,7 @@ impl Default for Placement {
     }
 }
 
-/// The sizes of a buffer.
+/// How many bytes a buffer takes, and the grid of cores that it is spread over.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Extent {
     pub bytes: u64,
@@ -45,7 +45,7 @@ pub(super) struct Extent {
     pub grid: [i32; 2],
 }
 
-/// A `BufferDesc` that has been written, with the sizes that follow from it.
+/// A `BufferDesc` table that has been written, and the size of a buffer with that descriptor.
 #[derive(Clone)]
 pub(super) struct WrittenBufferDesc {
     pub desc: Arc<TensorDesc>,
@@ -112,8 +112,9 @@ pub(super) fn host_buffer(fbb: &mut Fbb, desc: &TensorDesc) -> Result<WrittenBuf
     Ok(WrittenBufferDesc { desc: Arc::new(desc.clone()), offset, extent })
 }
 
-/// How the matrix of a device buffer is cut into one shard for each core, and shards into pages.
-/// Each pair is a height and a width.
+/// How a device buffer is divided. The buffer is viewed as a matrix whose width is its last axis.
+/// The matrix is cut into one shard for each core, and each shard is cut into pages. Each
+/// `[i32; 2]` is a height and a width.
 struct Sharding {
     grid: [i32; 2],
     /// The size of a shard in elements.
@@ -256,8 +257,8 @@ pub(super) fn device_buffer(
     };
     let detail = metal::MetalBuffer::create(fbb, &buffer).as_union_value();
 
-    // A device buffer's `shape` is its grid followed by the shape of one shard, which counts tiles
-    // if the buffer is tiled.
+    // A device buffer's `shape` is its grid followed by the shape of one shard. For a tiled buffer,
+    // the shard's shape is measured in tiles.
     let tile = desc.layout.tile_shape();
     let Sharding { grid, shard, .. } = sharding;
     let shape = [grid[0], grid[1], shard[0] / tile.y(), shard[1] / tile.x()];
@@ -269,14 +270,15 @@ pub(super) fn device_buffer(
 /// Every buffer starts at a multiple of this, which is the strictest alignment of any preset.
 const ALIGNMENT: u64 = BLACKHOLE.dram_alignment;
 
-/// Finds the lowest free address in one core's L1 or in one DRAM bank. It counts the buffers that
-/// cover each address, because buffers that the user gave addresses to may overlap.
+/// Finds the lowest free address in one core's L1 or in one DRAM bank. Buffers may overlap if the
+/// user chose their addresses, so the allocator counts how many buffers cover each address.
 pub(super) struct Allocator {
     space: Range<u64>,
-    /// The start of each run of addresses, and how many buffers cover the run. Neighbouring runs
-    /// have different counts.
+    /// The address space, divided into runs of addresses that are covered by the same number of
+    /// buffers. Maps the start of each run to that number. Neighbouring runs have different
+    /// numbers.
     runs: BTreeMap<u64, u32>,
-    /// The starts of the runs that nothing covers, by their length.
+    /// The free runs. Maps a length to the start addresses of the free runs with that length.
     gaps: BTreeMap<u64, BTreeSet<u64>>,
 }
 

@@ -1,4 +1,4 @@
-//! TTMetal kernels with their source.
+//! Describes a TTMetal kernel by its C++ source, cores and arguments, and writes its tables.
 
 use std::str::FromStr;
 
@@ -42,13 +42,13 @@ impl FromStr for Processor {
     }
 }
 
-/// What a kernel is told about a buffer.
+/// Which property of a buffer is passed to a kernel as an argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BufferArg {
     /// The buffer's address.
     Address,
-    /// The port of the circular buffer that a buffer in L1 has.
+    /// The buffer's circular buffer port. Only buffers in L1 have a port.
     Port,
     /// The arguments of a tensor accessor for the buffer. These must be compile-time arguments.
     Accessor,
@@ -75,7 +75,8 @@ impl FromStr for BufferArg {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum KernelArg {
-    /// The address, port or accessor of one of the launch's buffers.
+    /// The address, port or accessor of a buffer. The buffer must be among those passed to
+    /// `launch`.
     Buffer(BufferArg, Handle),
     /// A number with a name.
     Named(String, u32),
@@ -91,8 +92,8 @@ pub struct Kernel {
     pub processor: Processor,
     /// The name of the kernel's entry point.
     pub name: String,
-    /// The cores that run the kernel, as ranges of y, x, height and width. `None` takes the largest
-    /// grid of the launch's buffers.
+    /// The cores that run the kernel, as rectangles `[y, x, height, width]`. `None` means the
+    /// smallest grid that covers the grids of all buffers passed to `launch`.
     pub cores: Option<Vec<[i32; 4]>>,
     /// The compile-time arguments.
     pub ct_args: Vec<KernelArg>,
@@ -104,8 +105,8 @@ pub struct Kernel {
     pub fp32_dest_acc: bool,
 }
 
-/// Upper bounds on the bytes of the tables of one argument and of one kernel, without their
-/// strings.
+/// Upper bounds on the bytes that the tables take for one argument and for one kernel. Strings are
+/// not included.
 const ARGUMENT_TABLES: usize = 64;
 const KERNEL_TABLES: usize = 512;
 
@@ -166,7 +167,7 @@ fn write_arguments(
 }
 
 impl Kernel {
-    /// A kernel named `kernel_main`, with no arguments and the highest fidelity.
+    /// Creates a kernel named `kernel_main`, with no arguments and the highest math fidelity.
     pub fn new(source: impl Into<String>, processor: Processor) -> Self {
         Self {
             source: source.into(),
@@ -229,7 +230,8 @@ impl Kernel {
         (metal::KernelConfigType::NocConfig, metal::NocConfig::create(fbb, &args).as_union_value())
     }
 
-    /// Writes the `KernelConfig`. `grid` is the largest grid of the launch's `buffers`.
+    /// Writes the `KernelConfig`. `grid` covers the grids of all `buffers`, and is used if the
+    /// kernel names no cores.
     pub(super) fn write(
         &self,
         fbb: &mut Fbb,

@@ -24,8 +24,8 @@ use crate::rules;
 use crate::rules::commands::{Resources, queue_count};
 use crate::system::{BLACKHOLE, WORMHOLE};
 
-/// The addresses that are free on every preset machine, because the machine is not known until the
-/// program is saved.
+/// The address ranges in which buffers are allocated. The target machine is not known until the
+/// program is saved, so these hold only addresses that are free on every preset machine.
 const L1: Range<u64> = BLACKHOLE.l1_base..WORMHOLE.l1_end;
 const DRAM: Range<u64> = BLACKHOLE.dram_base..WORMHOLE.dram_end;
 
@@ -45,11 +45,11 @@ struct Buffer {
 pub struct MetalProgram {
     pub(in crate::author) state: ProgramState,
     pub(in crate::author) queues: Vec<Queue>,
-    /// The queue that commands go into.
+    /// The index of the queue that new commands are added to.
     pub(in crate::author) current: usize,
     queue_numbers: HashMap<String, usize>,
-    /// The descriptors written so far, by descriptor and grid, so that each is written once. A
-    /// buffer on the host has no grid.
+    /// The `BufferDesc` tables written so far, by tensor descriptor and grid, so that each is
+    /// written only once. A buffer on the host has no grid.
     descriptors: HashMap<(TensorDesc, Option<[i64; 2]>), WrittenBufferDesc>,
     /// The size and address of each buffer, by its id.
     buffers: HashMap<u32, Buffer>,
@@ -70,7 +70,7 @@ macro_rules! command {
 }
 
 impl MetalProgram {
-    /// An empty program, with one queue of the same name.
+    /// Creates an empty program with one queue, which is also called `name`.
     pub fn new(name: &str, is_private: bool) -> Result<Self> {
         let command = "tt.target.metal.Command";
         let mut program = Self {
@@ -88,8 +88,8 @@ impl MetalProgram {
         Ok(program)
     }
 
-    /// Sets whether a command that cannot run is an error, which is the default. Turn this off to
-    /// write a program that reproduces a fault.
+    /// Sets whether it is an error to add a command that cannot run. This is on by default. Turn it
+    /// off to write a program that reproduces a fault.
     pub fn set_strict(&mut self, is_strict: bool) {
         self.state.is_strict = is_strict;
     }
@@ -100,7 +100,8 @@ impl MetalProgram {
     }
 
     /// Sends the commands that follow to the queue with this name, and creates the queue if it is
-    /// new. The runtime takes only one queue, so a second is an error in a strict program.
+    /// new. The runtime supports only one queue, so creating a second queue is an error in a strict
+    /// program.
     pub fn queue(&mut self, name: &str) -> Result<()> {
         if !self.queue_numbers.contains_key(name) {
             if self.queues.len() == 1 {
@@ -114,8 +115,8 @@ impl MetalProgram {
         Ok(())
     }
 
-    /// Checks the command whose own table is at the position `body` against the rules, and adds it
-    /// to the current queue.
+    /// Checks a command against the rules, and adds it to the current queue. `body` is the position
+    /// of the command's specific table, such as a `CreateBufferCommand`.
     fn push(
         &mut self,
         tag: metal::CommandType,
@@ -143,8 +144,8 @@ impl MetalProgram {
         Ok(())
     }
 
-    /// The descriptor of a device buffer on `grid`, or of a host buffer if `grid` is `None`. It is
-    /// written when it is first needed.
+    /// The descriptor of a device buffer on `grid`, or of a host buffer if `grid` is `None`. Each
+    /// descriptor is written on first use and then reused.
     fn describe(&mut self, desc: &TensorDesc, grid: Option<[i64; 2]>) -> Result<WrittenBufferDesc> {
         let slot = match self.descriptors.entry((desc.clone(), grid)) {
             Entry::Occupied(known) => return Ok(known.get().clone()),
@@ -180,8 +181,8 @@ impl MetalProgram {
         Ok(buffer)
     }
 
-    /// Adds an output. Saving appends the command that returns the outputs to the queue that was
-    /// chosen last.
+    /// Adds an output. When the program is saved, a `ReturnCommand` for all outputs is appended to
+    /// the most recently selected queue.
     pub fn output(&mut self, buffer: &Handle) -> Result<()> {
         self.state.add_output(buffer)
     }
@@ -237,7 +238,7 @@ impl MetalProgram {
         Ok(self.buffers[&buffer.id])
     }
 
-    /// Copies the bytes of a host buffer to a device buffer, or the other way, or within the host.
+    /// Copies the bytes of `source` to `target`. At least one of the two must be a host buffer.
     pub fn copy(&mut self, source: &Handle, target: &Handle) -> Result<()> {
         self.state.expect_live(source)?;
         self.state.expect_live(target)?;
@@ -318,7 +319,8 @@ impl MetalProgram {
         command!(self, FinishCommand(FinishCommandArgs {}))
     }
 
-    /// Adds any command, by the qualified name of its table and a map of its fields.
+    /// Adds a command of any kind. `table` is the qualified name of its table type, and `fields` is
+    /// a map of its field values.
     pub fn command(&mut self, table: &str, fields: &impl Input) -> Result<()> {
         self.any_command(table, fields)
             .map_err(|error| error.in_field(short_name(table).to_owned()))

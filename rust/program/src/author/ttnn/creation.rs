@@ -53,8 +53,8 @@ impl Number {
 }
 
 impl TtnnProgram {
-    /// Adds a tensor with the values of `array`. Without `dtype`, it has the array's type, or the
-    /// nearest type that devices have.
+    /// Adds a tensor with the values of `array`. Without `dtype`, the tensor gets the array's type,
+    /// or the nearest supported type if devices lack that type.
     pub fn constant(
         &mut self,
         array: &Array,
@@ -121,8 +121,8 @@ impl TtnnProgram {
     }
 }
 
-/// The descriptor of the tensor that the runtime gets when it loads the `.tensorbin` at `path` onto
-/// a device.
+/// Reads the descriptor of the tensor in the `.tensorbin` file at `path`, as it will be once the
+/// runtime has loaded it onto a device. Fails if the file is for several devices.
 fn stored_tensor(path: &Path) -> Result<TensorDesc> {
     let tensor = Tensor::load(path)?;
     if tensor.shards().len() > 1 {
@@ -131,8 +131,8 @@ fn stored_tensor(path: &Path) -> Result<TensorDesc> {
         let error = error!(Value, "it is for a mesh of {mesh:?}, not for one device; {advice}");
         return Err(error.in_file(path));
     }
-    // A file that one host of a multi-host job wrote has a single shard too. Such a file has no
-    // whole shape, so `shape` fails for it.
+    // A file written by one host of a multi-host job can also have a single shard, but holds only
+    // part of a tensor. `shape` fails for such a file, which is why it is called here.
     tensor.shape()?;
     Ok(tensor.spec().desc())
 }
@@ -155,22 +155,24 @@ fn expected_in(path: &Path, wanted: &TensorDesc) -> Result<TensorDesc> {
     Ok(stored)
 }
 
-/// The shape, type and layout that [`TtnnProgram::load_tensor`] is to give. [`Self::resolve`] takes
-/// the missing ones from the file.
+/// The wanted shape, type and layout of the result of [`TtnnProgram::load_tensor`].
+/// [`Self::resolve`] fills in the unset options from the `.tensorbin` file.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct LoadOptions {
-    /// The shape. `None` takes the file's.
+    /// The wanted shape. `None` keeps the shape stored in the file.
     pub shape: Option<Vec<i64>>,
-    /// The type. `None` takes the file's.
+    /// The wanted data type. `None` keeps the type stored in the file.
     pub dtype: Option<DataType>,
-    /// The layout. `None` takes the file's, or tiles if both a shape and a type are given.
+    /// The wanted layout. `None` keeps the layout stored in the file, unless both `shape` and
+    /// `dtype` are set. In that case it means tiles.
     pub layout: Option<Layout>,
 }
 
 impl LoadOptions {
-    /// The descriptor of the wanted tensor in `memory`. Whatever is `None` comes from the file at
-    /// `path`. With both a shape and a type, the file is not read and the layout defaults to tiles.
+    /// Builds the descriptor of the wanted tensor in `memory`. Options that are `None` are read
+    /// from the file at `path`. If both `shape` and `dtype` are set, the file is not read and the
+    /// layout defaults to tiles.
     pub fn resolve(&self, path: impl AsRef<Path>, memory: Memory) -> Result<TensorDesc> {
         let default = match (&self.shape, self.dtype) {
             (Some(_), Some(_)) => TensorDesc::default().with_layout(Layout::TILE),
@@ -188,7 +190,7 @@ impl LoadOptions {
 impl TtnnProgram {
     /// Adds a tensor that the runtime reads from a `.tensorbin` file.
     ///
-    /// The runtime loads the tensor as the file holds it, so further operations are added to
+    /// The runtime loads the tensor exactly as it is stored, so further operations are added to
     /// convert it to `wanted`. A file that does not exist yet is assumed to hold `wanted`.
     pub fn load_tensor(&mut self, path: &str, wanted: &TensorDesc) -> Result<Handle> {
         let stored = expected_in(Path::new(path), wanted)?;

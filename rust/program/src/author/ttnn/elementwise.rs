@@ -1,4 +1,4 @@
-//! Elementwise operations, by their names in MLIR.
+//! Adds elementwise operations, which the caller selects by their MLIR names.
 
 use foldhash::HashMap;
 use once_cell::race::OnceBox;
@@ -43,7 +43,8 @@ impl<'a> Operand<'a> {
     }
 }
 
-/// Which table an elementwise operation is written as, with the member of that table's `type` enum.
+/// How an elementwise operation is stored. The variant selects the table type, and its value goes
+/// into that table's `type` field.
 #[derive(Clone, Copy)]
 enum ElementwiseType {
     Unary(ttnn::EltwiseUnaryOpType),
@@ -59,8 +60,8 @@ struct Function {
     constraints: OperandConstraints,
 }
 
-/// The elementwise operations. Each is found by its MLIR name without the dialect, such as `eq`,
-/// and by its [`normalized`] schema name, such as `equal`.
+/// Builds the map of all elementwise operations. Each has two keys: its MLIR name without the
+/// dialect, such as `eq`, and its [`normalized`] schema name, such as `equal`.
 fn functions_by_name() -> HashMap<String, Function> {
     let mut members = Vec::new();
     for &member in ttnn::EltwiseUnaryOpType::ENUM_VALUES {
@@ -110,7 +111,7 @@ fn working_layout(constraints: &OperandConstraints, desc: &TensorDesc) -> Layout
 struct Prepared {
     /// The type of the result that the caller gets.
     dtype: DataType,
-    /// The layout of the result that the caller gets, which is that of the first tensor operand.
+    /// The layout of the result that the caller gets. It is the layout of the first tensor operand.
     layout: Layout,
     left: Handle,
     right: Handle,
@@ -133,7 +134,8 @@ impl TtnnProgram {
         Ok(input)
     }
 
-    /// Adds an operation of one tensor, such as `relu`. Only `leaky_relu` has a `parameter`.
+    /// Adds a unary operation, such as `relu`. `parameter` is the slope of `leaky_relu`; no other
+    /// operation uses it.
     pub fn unary(&mut self, name: &str, tensor: &Handle, parameter: Option<f32>) -> Result<Handle> {
         let function = function(name)?;
         // The device has no `neg` for uint32, and no signed type holds every uint32. Subtracting
@@ -207,9 +209,9 @@ impl TtnnProgram {
         })
     }
 
-    /// Converts two operands to types and a layout that the operation `name` takes. `condition` is
-    /// the mask of a `where`: the operands broadcast with it, and if both are numbers they take its
-    /// type and layout.
+    /// Converts two operands to types and a layout that the operation `name` takes. For a `where`,
+    /// `condition` is the mask. The operands are broadcast with the mask, and if both are numbers
+    /// they take the mask's type and layout.
     fn prepare_two<'a>(
         &mut self,
         name: &str,
@@ -256,9 +258,9 @@ impl TtnnProgram {
         Ok(Prepared { dtype, layout: like.desc.layout, left, right, result })
     }
 
-    /// Adds an operation of two operands, such as `add`. Shapes broadcast, and the result has the
-    /// type of the first tensor, comparisons included. Integers of two types give the wider, and
-    /// `divide` of integers gives float32.
+    /// Adds a binary operation, such as `add`. The shapes are broadcast. The result has the type of
+    /// the first tensor operand, even for a comparison. There are two exceptions: different integer
+    /// types give the wider type, and `divide` on integers gives float32.
     pub fn binary<'a>(
         &mut self,
         name: &str,
@@ -307,8 +309,9 @@ impl TtnnProgram {
         self.call(|this| {
             let Prepared { dtype, layout, left, right, result } =
                 this.prepare_two(NAME, &constraints_of(NAME)?, operands, Some(condition))?;
-            // A cast of the mask to integers or block floats could turn a small number into 0, so
-            // such a mask is compared with 0 first.
+            // The mask is cast to the result's type. A cast to integers or block floats could turn
+            // a small nonzero value into 0, so in that case the mask is first replaced by
+            // `mask != 0`.
             let keeps_truth = matches!(result.dtype, DataType::Float32 | DataType::BFloat16);
             let mut mask = condition.clone();
             if mask.desc.dtype != result.dtype && !keeps_truth {

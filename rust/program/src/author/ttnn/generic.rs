@@ -15,8 +15,9 @@ use crate::model::{Role, schema_name};
 use crate::rules::{self, AttributeSource, Call, Checked};
 
 impl TtnnProgram {
-    /// Adds any operation, by the qualified name of its table and a map of its fields. Returns its
-    /// results. Tensors are given as [`Handle::offset`], and results come from [`Self::tensor`].
+    /// Adds an operation of any kind, and returns its results. `table` is the qualified name of its
+    /// table type, and `fields` is a map of its field values. Pass each tensor as its
+    /// [`Handle::offset`]. Declare result tensors beforehand with [`Self::tensor`].
     ///
     /// `out` may be left out if the result always has the descriptor of the first operand, as a
     /// softmax's does. A device, memory config, type or layout that is left out is taken from
@@ -70,8 +71,8 @@ impl TtnnProgram {
         self.state.handle_at(body.fields.get(field)? as u32).filter(|_| self.holds_tensor(field))
     }
 
-    /// The tensor in the `out` field of `body`. If the caller left it out, a tensor like the first
-    /// operand is made.
+    /// The tensor in the `out` field of `body`. If the caller left `out` unset, a new tensor with
+    /// the first operand's descriptor is declared, provided that `spec` allows this.
     fn out_of(&mut self, body: &mut OpenBody, spec: &OpSpec) -> Result<Option<Handle>> {
         let def = body.fields.def();
         let Some(field) = def.field("out").filter(|field| self.holds_tensor(field)) else {
@@ -90,8 +91,8 @@ impl TtnnProgram {
         Ok(Some(out))
     }
 
-    /// Fills in a `field` that the caller left out, if its value follows from `out` or `spec` lists
-    /// it.
+    /// Fills in a `field` that the caller left out, if it is the device, the memory config, or one
+    /// of `spec.filled_fields`. Most values are taken from the result, `out`.
     fn fill_default(
         &mut self,
         body: &mut Fields,

@@ -1,4 +1,4 @@
-//! Matrix products and table lookups.
+//! Matrix products and embedding lookups.
 
 use ttflat_support::{Result, error};
 use ttflat_tensor::model::{BufferType, DataType, Layout, Shape};
@@ -20,12 +20,12 @@ pub struct MatmulOptions {
     pub compute_config: Option<ComputeConfig>,
 }
 
-/// The operands of a matrix product, converted so that the device takes them.
+/// The operands of a matrix product, converted to a form that the device accepts.
 struct Factors {
     a: Handle,
     b: Handle,
     transpose: [bool; 2],
-    /// The shape of the product of the operands as the caller gave them.
+    /// The result shape that the caller expects, computed from the operands before conversion.
     shape: Shape,
 }
 
@@ -145,10 +145,11 @@ impl TtnnProgram {
         })
     }
 
-    /// Looks up the rows of the matrix `weight` that `indices` name. The result is tiled, and has
-    /// the weight's type.
+    /// Gathers the rows of the matrix `weight` at `indices`. The result is tiled, and has the
+    /// weight's type.
     ///
-    /// The device looks rows up in bfloat16, so a float32 weight is an error.
+    /// The device does the lookup in bfloat16. A float32 weight would lose precision, so it is an
+    /// error.
     pub fn embedding(&mut self, indices: &Handle, weight: &Handle) -> Result<Handle> {
         self.expect_on_device(indices)?;
         self.expect_on_device(weight)?;

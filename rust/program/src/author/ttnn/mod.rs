@@ -1,5 +1,5 @@
-//! TTNN programs. `program.rs` defines [`TtnnProgram`], and each other file adds a group of its
-//! methods.
+//! TTNN programs. `program.rs` defines [`TtnnProgram`], and each of the other files adds a group of
+//! methods to that type.
 
 mod creation;
 mod elementwise;

@@ -78,8 +78,7 @@ impl TtnnProgram {
         self.record_free(tensor)
     }
 
-    /// Returns `tensor` in this type and layout, and adds the operations that convert it, if any
-    /// are needed.
+    /// Converts `tensor` to `dtype` and `layout`, adding only the operations that are needed.
     pub(super) fn converted(
         &mut self,
         tensor: &Handle,
@@ -101,8 +100,8 @@ impl TtnnProgram {
         Ok(tensor)
     }
 
-    /// Moves `tensor` to interleaved DRAM if it is sharded, because most operations take a sharded
-    /// operand only with a program config that was tuned for it.
+    /// Moves `tensor` to interleaved DRAM if it is sharded, because most operations accept a
+    /// sharded operand only if they have a program config tuned for that sharding.
     pub(super) fn interleaved(&mut self, tensor: &Handle) -> Result<Handle> {
         if is_sharded(&tensor.desc) {
             return self.to_device(tensor, MemoryConfig::default());
@@ -110,7 +109,7 @@ impl TtnnProgram {
         Ok(tensor.clone())
     }
 
-    /// Returns `tensor` interleaved, and in this type and layout.
+    /// Makes `tensor` interleaved if it is sharded, and then converts it to `dtype` and `layout`.
     pub(super) fn prepared(
         &mut self,
         tensor: &Handle,
@@ -121,7 +120,8 @@ impl TtnnProgram {
         self.converted(&tensor, dtype, layout)
     }
 
-    /// Converts `result` back to the type and layout of `like`, the operand as the caller gave it.
+    /// Converts `result` back to the type and layout of `like`, which is the caller's original
+    /// operand.
     pub(super) fn restored(&mut self, result: Handle, like: &Handle) -> Result<Handle> {
         if result.desc.dtype == like.desc.dtype && result.desc.layout == like.desc.layout {
             return Ok(result);
@@ -129,7 +129,7 @@ impl TtnnProgram {
         self.converted(&result, like.desc.dtype, like.desc.layout)
     }
 
-    /// Returns `tensor` with this shape, and adds a reshape if one is needed.
+    /// Reshapes `tensor` to `shape`. No operation is added if it already has that shape.
     pub(super) fn with_shape(&mut self, tensor: &Handle, shape: &[i64]) -> Result<Handle> {
         if *tensor.desc.shape == *shape { Ok(tensor.clone()) } else { self.reshape(tensor, shape) }
     }
@@ -176,7 +176,8 @@ impl TtnnProgram {
     pub fn transpose(&mut self, tensor: &Handle, dim0: i64, dim1: i64) -> Result<Handle> {
         self.expect_on_device(tensor)?;
         let shape = shapes::transpose(&tensor.desc.shape, dim0, dim1)?;
-        // The device cannot transpose a tiled vector, but it can permute one.
+        // The device cannot transpose a tiled tensor of rank 1, so an identity permutation is used
+        // instead.
         if shape.len() == 1 {
             return self.permute(tensor, &[0]);
         }

@@ -1,4 +1,5 @@
-//! A TTNN program: its tensors and their descriptors, its device, and how an operation is added.
+//! The core of `TtnnProgram`: it tracks tensors, descriptors and the device, and appends
+//! operations.
 
 use std::fmt;
 use std::sync::Arc;
@@ -22,10 +23,10 @@ type Device = Option<WIPOffset<common::DeviceRef<'static>>>;
 
 /// A TTNN program that is being written. A call that fails adds nothing to it.
 ///
-/// A result has the type, layout and memory of its first tensor operand, except that integers of
-/// two types give the wider type. If the device cannot compute on the operands as they are, casts,
-/// repeats and changes of layout are added around the operation. An operation that still cannot run
-/// is an error, unless [`set_strict`](Self::set_strict) allows it.
+/// A result has the type, layout and memory of its first tensor operand, except that operands of
+/// two different integer types give the wider type. If the device does not support the operands as
+/// given, the operation is surrounded by the necessary casts, repeats and layout changes. An
+/// operation that still cannot run is an error, unless [`set_strict`](Self::set_strict) allows it.
 pub struct TtnnProgram {
     pub(in crate::author) state: ProgramState,
     pub(in crate::author) memory_log: MemoryLog,
@@ -43,7 +44,8 @@ pub(super) struct PendingResult {
     pub config: Config,
 }
 
-/// Adds the operation `$name`, which has the table `$table`, and gives its result.
+/// Writes the table `$table` from its fields, and adds it as the operation `$name`. Evaluates to
+/// the handle of the result.
 macro_rules! operation {
     ($program:ident, $name:expr, $operands:expr => $result:ident,
      $table:ident($args:ident { $($fields:tt)* })) => {{
@@ -55,8 +57,8 @@ macro_rules! operation {
 }
 pub(super) use operation;
 
-/// `desc` with another shape. A shard spec fits only one shape, so a sharded descriptor whose shape
-/// changes moves to interleaved DRAM.
+/// Returns a copy of `desc` with `shape`. A shard spec fits only one shape, so if the shape of a
+/// sharded tensor changes, its memory becomes interleaved DRAM.
 pub(super) fn reshaped(desc: &TensorDesc, shape: &[i64]) -> TensorDesc {
     let mut result = desc.with_shape(shape);
     if *shape != *desc.shape && is_sharded(desc) {
@@ -83,7 +85,8 @@ pub(super) fn constraints_of(name: &str) -> Result<OperandConstraints> {
 }
 
 impl TtnnProgram {
-    /// An empty program. A private program can be called only by other programs of its file.
+    /// Creates an empty program. A private program can be called only by other programs of its
+    /// file.
     pub fn new(name: &str, is_private: bool) -> Result<Self> {
         let operation = "tt.target.ttnn.Operation";
         Ok(Self {
@@ -95,8 +98,8 @@ impl TtnnProgram {
         })
     }
 
-    /// Sets whether an operation that cannot run is an error, which is the default. Turn this off
-    /// to write a program that reproduces a fault.
+    /// Sets whether it is an error to add an operation that cannot run. This is on by default. Turn
+    /// it off to write a program that reproduces a fault.
     pub fn set_strict(&mut self, is_strict: bool) {
         self.state.is_strict = is_strict;
     }
@@ -158,7 +161,8 @@ impl TtnnProgram {
         Ok(result)
     }
 
-    /// Like [`Self::result`], for the operation `name`, which may give a view of its `operand`.
+    /// Declares a result as [`Self::result`] does, but allows for the runtime returning a view of
+    /// `operand` instead of allocating memory. `name` is the operation's name in MLIR.
     pub(super) fn result_or_view(
         &mut self,
         name: &str,
@@ -172,7 +176,7 @@ impl TtnnProgram {
         Ok(result)
     }
 
-    /// Writes the reference of a new tensor, which takes no memory yet.
+    /// Writes the `TensorRef` of a new tensor. The tensor's memory is not counted yet.
     fn new_tensor(&mut self, desc: &TensorDesc) -> Result<(PendingResult, TensorSize)> {
         let written =
             self.descriptors.intern(&mut self.state.writer, &mut self.memory_log, desc)?;
@@ -184,13 +188,15 @@ impl TtnnProgram {
         Ok((PendingResult { handle, out: Some(out), config: written.config }, written.size))
     }
 
-    /// The program's one copy of `desc`, which is written when it is first needed.
+    /// Returns the `TensorDesc` table for `desc`. Each table is written on first use and then
+    /// shared.
     pub(super) fn intern(&mut self, desc: &TensorDesc) -> Result<&WrittenTensorDesc> {
         self.descriptors.intern(&mut self.state.writer, &mut self.memory_log, desc)
     }
 
-    /// Counts a new live tensor. The machine is not known until the program is saved, so a call
-    /// fails only if the live tensors would not fit a p150, the preset with the most memory.
+    /// Adds a new tensor to the count of memory in use. The machine is not known until the program
+    /// is saved, so a call fails only if the live tensors would not fit a p150, the preset with the
+    /// most memory.
     pub(super) fn record_allocation(
         &mut self,
         tensor: &Handle,
@@ -204,7 +210,7 @@ impl TtnnProgram {
         }
     }
 
-    /// Stops counting a tensor that was deallocated.
+    /// Removes a deallocated tensor from the count of memory in use.
     pub(super) fn record_free(&mut self, tensor: &Handle) -> Result<()> {
         let size = self.intern(&tensor.desc)?.size;
         self.memory_log.free(size, *self.state.allocation_mut(tensor));
@@ -272,8 +278,8 @@ impl TtnnProgram {
         Ok(result)
     }
 
-    /// Adds an operation whose own table, `body`, has been written. `name` is the operation's name
-    /// in MLIR. Without a name, the operation gets no MLIR text.
+    /// Adds an operation. `body` is its specific table, such as a `MatmulOp`, already written.
+    /// `name` is the operation's name in MLIR. Without a name, the operation gets no MLIR text.
     pub(super) fn push<T>(
         &mut self,
         tag: ttnn::OpType,
@@ -302,14 +308,14 @@ impl fmt::Debug for TtnnProgram {
 
 pub(super) type Config = Option<WIPOffset<ttnn::MemoryConfig<'static>>>;
 
-/// A `TensorDesc` table that has been written, with the facts that are computed once for all
-/// tensors that share it.
+/// A `TensorDesc` table that has been written, together with derived values that are computed once
+/// for all tensors with this descriptor.
 pub(super) struct WrittenTensorDesc {
     pub desc: Arc<TensorDesc>,
     pub offset: WIPOffset<ttnn::TensorDesc<'static>>,
     pub config: Config,
     pub size: TensorSize,
-    /// Whether the runtime can make such a tensor.
+    /// `Ok` if the runtime can create a tensor with this descriptor, or else the broken rule.
     pub support: Checked,
 }
 
@@ -320,8 +326,8 @@ struct Descriptors {
     configs: HashMap<MemoryConfig, Config>,
 }
 
-/// `desc` as a program's tables hold it. They have only one kind of shard spec, and mark an N-D
-/// spec by the memory layout `NdSharded`.
+/// Converts `desc` to the form in which a program stores it. A stored memory config has either a
+/// 2-D or an N-D shard spec, never both. With an N-D spec, its memory layout is `NdSharded`.
 fn as_stored(desc: &TensorDesc) -> TensorDesc {
     let mut stored = desc.clone();
     if let Memory::Device(config) = &mut stored.memory {

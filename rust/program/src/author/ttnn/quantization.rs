@@ -10,7 +10,8 @@ use super::program::{TtnnProgram, operation};
 use crate::author::state::Handle;
 use crate::rules::{Checked, quantization, shapes, tensors};
 
-/// Scales and zero points. Each is one value or, with an axis, one for each index along it.
+/// The scales and zero points of a quantized tensor. Each list has a single value or, for per-axis
+/// quantization, one value for each index along the axis.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct QuantParams {
@@ -27,7 +28,7 @@ impl QuantParams {
     }
 
     /// Checks the parameters. `dtype` is the type of the quantized tensor, and `length` is the
-    /// length of the axis, if there is one.
+    /// length of the quantization axis, or `None` for per-tensor quantization.
     fn check(&self, dtype: DataType, length: Option<i64>) -> Checked {
         for (name, count) in [("scale", self.scales.len()), ("zero_point", self.zero_points.len())]
         {
@@ -45,7 +46,8 @@ impl QuantParams {
     }
 }
 
-/// [`QuantParams`] that have been written, as members of the unions for a scale and a zero point.
+/// [`QuantParams`] that have been written: the tag and value of the scale union, and those of the
+/// zero point union.
 struct WrittenParams {
     scale_type: ttnn::QuantizationScale,
     scale: Option<WIPOffset<UnionWIPOffset>>,
@@ -53,7 +55,8 @@ struct WrittenParams {
     zero_point: Option<WIPOffset<UnionWIPOffset>>,
 }
 
-/// Which quantization operation is meant, with the parameters of its quantized input or result.
+/// The kind of quantization operation, and its parameters. `Requantize` has the input's parameters
+/// first, and then the result's.
 #[derive(Clone, Copy)]
 enum Direction<'a> {
     Quantize(&'a QuantParams),
@@ -62,7 +65,8 @@ enum Direction<'a> {
 }
 
 impl TtnnProgram {
-    /// Quantizes floats to `dtype`. With an `axis`, the parameters become constants.
+    /// Quantizes floats to `dtype`. With an `axis`, the scales and zero points are added to the
+    /// program as constant tensors.
     pub fn quantize(
         &mut self,
         tensor: &Handle,
@@ -84,7 +88,7 @@ impl TtnnProgram {
         self.call(|this| this.quantization(tensor, Direction::Dequantize(params), axis, dtype))
     }
 
-    /// Moves integers that were quantized with `before` to the parameters `after`.
+    /// Converts quantized integers from the parameters `before` to the parameters `after`.
     pub fn requantize(
         &mut self,
         tensor: &Handle,
@@ -98,8 +102,8 @@ impl TtnnProgram {
         })
     }
 
-    /// Adds a constant vector of `length` 32-bit values. If `words` has a single value, it is
-    /// repeated.
+    /// Adds a constant vector of `length` 32-bit values. If `words` has a single value, that value
+    /// fills the vector.
     fn per_axis(&mut self, words: &[[u8; 4]], element: Element, length: usize) -> Result<Handle> {
         self.state.writer.generated(length.saturating_mul(4))?;
         let bytes: Vec<_> = words.iter().cycle().take(length).flatten().copied().collect();

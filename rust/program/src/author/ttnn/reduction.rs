@@ -43,7 +43,7 @@ impl FromStr for Reduction {
     }
 }
 
-/// The operands of a norm, converted so that the device takes them.
+/// The operands of a norm, converted to a form that the device accepts.
 struct NormOperands {
     input: Handle,
     weight: Option<Handle>,
@@ -67,7 +67,8 @@ impl TtnnProgram {
         Ok(tiles)
     }
 
-    /// Combines the elements along `dims`, or along every axis. A sum of uint8 or uint16 is int32.
+    /// Combines the elements along `dims`, or along every axis if `dims` is `None`. The sum of a
+    /// uint8 or uint16 tensor has the type int32.
     pub fn reduce(
         &mut self,
         reduction: Reduction,
