@@ -29,7 +29,7 @@ impl Element {
     /// Every element type.
     pub const ALL: [Self; 13] = [Bool, U8, I8, U16, I16, F16, Bf16, U32, I32, F32, U64, I64, F64];
 
-    /// Bytes for each element.
+    /// The size of one element in bytes.
     #[inline]
     pub fn size(self) -> usize {
         match self {
@@ -65,7 +65,8 @@ impl Element {
     }
 }
 
-/// The bfloat16 nearest to these float32 bits, ties to even. As in ttnn, every NaN is 0x7FC0.
+/// Rounds the bits of a float32 to the nearest bfloat16, ties to even. As in ttnn, every NaN
+/// becomes 0x7FC0.
 #[inline(always)]
 pub(crate) fn round_to_bf16(bits: u32) -> u16 {
     let rounded = bits.wrapping_add(0x7FFF + (bits >> 16 & 1)) >> 16;
@@ -100,9 +101,9 @@ pub(crate) fn contiguous_strides(shape: &[usize], size: usize) -> Vec<isize> {
 }
 
 impl<'a> Array<'a> {
-    /// The memory that an array with these strides covers: how many bytes lie before its first
-    /// element (negative strides cause this), and how many bytes it spans in all. `None` if that
-    /// overflows.
+    /// Measures the memory that a strided array covers. Returns the number of bytes before the
+    /// first element, which is nonzero only with negative strides, and the total span in bytes.
+    /// Returns `None` if the span overflows.
     pub fn extent(shape: &[usize], strides: &[isize], element: Element) -> Option<(usize, usize)> {
         if shape.contains(&0) {
             return Some((0, 0));
@@ -119,7 +120,8 @@ impl<'a> Array<'a> {
         Some((before, span))
     }
 
-    /// An array with `strides` in bytes. `bytes` starts at the lowest address of any element.
+    /// Views `bytes` as an array with the given `strides`, which are in bytes. `bytes` must start
+    /// at the element with the lowest address.
     pub fn strided(
         bytes: &'a [u8],
         element: Element,
@@ -145,7 +147,7 @@ impl<'a> Array<'a> {
         }
     }
 
-    /// A C-contiguous array: its last index changes fastest.
+    /// Views `bytes` as a C-contiguous array, in which the last index changes fastest.
     pub fn contiguous(bytes: &'a [u8], element: Element, shape: &[usize]) -> Result<Self> {
         Self::strided(bytes, element, shape, &contiguous_strides(shape, element.size()))
     }
@@ -233,18 +235,18 @@ impl<'a> Array<'a> {
         self.shape.last().copied().unwrap_or(1)
     }
 
-    /// The bytes from one row to the next, or 0 if each matrix has only one row.
+    /// The distance in bytes between rows, or 0 if each matrix has only one row.
     pub(crate) fn row_stride(&self) -> isize {
         self.stride_from_end(2).unwrap_or(0)
     }
 
-    /// The bytes from one column to the next.
+    /// The distance in bytes between columns.
     pub(crate) fn column_stride(&self) -> isize {
         self.stride_from_end(1).unwrap_or(self.element.size() as isize)
     }
 
-    /// The stride of the axis that is `back` from the end. `None` if there is no such axis, or if
-    /// its length is 1, which makes the stride meaningless.
+    /// The stride of an axis counted from the end: `back` is 1 for the last axis. Returns `None` if
+    /// the axis does not exist or has length 1, since its stride is then meaningless.
     fn stride_from_end(&self, back: usize) -> Option<isize> {
         let axis = self.shape.len().checked_sub(back)?;
         (self.shape[axis] > 1).then(|| self.strides[axis])

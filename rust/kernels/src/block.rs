@@ -7,11 +7,11 @@ pub(crate) const GROUP: usize = 16;
 /// The float32 bits of one group.
 pub(crate) type Group = [u32; GROUP];
 
-/// The `_a` formats subtract this from a float32 exponent to get their 5-bit exponent.
+/// The `_a` formats get their 5-bit exponent by subtracting this bias from a float32's exponent.
 pub(crate) const SHORT_BIAS: u32 = 112;
 
-/// The factor that aligns a group's mantissas is the float32 whose exponent field is
-/// `SCALE_EXPONENT_BASE - shared`, where `shared` is the group's shared exponent.
+/// Multiplying a group by its scale aligns all mantissas to the shared exponent. The scale is the
+/// power of two whose float32 exponent field is `SCALE_EXPONENT_BASE - shared_exponent`.
 pub(crate) const SCALE_EXPONENT_BASE: u32 = 277;
 
 /// A block-float format. The `B` formats have 8-bit exponents, and the `A` formats 5-bit ones.
@@ -27,7 +27,7 @@ pub enum BlockFloat {
 }
 
 impl BlockFloat {
-    /// Bits for each element: a sign and a magnitude.
+    /// The number of bits in each element, counting its sign and its magnitude.
     pub fn bits(self) -> usize {
         8 >> (self as usize % 3)
     }
@@ -51,8 +51,8 @@ pub(crate) fn clamp_to_short_range(mut values: Group) -> Group {
     values
 }
 
-/// Encodes any group into `codes`, which has `2 * BITS` bytes, and returns the group's 8-bit shared
-/// exponent. A code is an element's sign and magnitude.
+/// Encodes a group into `codes`, which has `2 * BITS` bytes, and returns the 8-bit shared exponent.
+/// A code is an element's sign and magnitude. This is the slow path, which handles all values.
 #[cold]
 pub(crate) fn encode<const BITS: usize>(values: Group, codes: &mut [u8]) -> u8 {
     let exponent = |value: u32| value >> 23 & 0xFF;
@@ -68,8 +68,9 @@ pub(crate) fn encode<const BITS: usize>(values: Group, codes: &mut [u8]) -> u8 {
     shared as u8
 }
 
-/// A faster [`encode`], for groups for which [`scale_of`] gives a scale. It avoids shifting each
-/// lane by a different amount, which few vector units can do.
+/// A faster version of [`encode`], usable when [`scale_of`] returns a scale for the group. It
+/// multiplies instead of shifting, since few vector units can shift each lane by a different
+/// amount.
 ///
 /// Multiplying by 2^(150 - shared) and truncating equals ttnn's shift of the mantissa. Scaling the
 /// result down and rounding to even equals ttnn's rounding. Both products are exact.
@@ -77,8 +78,8 @@ pub(crate) fn encode<const BITS: usize>(values: Group, codes: &mut [u8]) -> u8 {
 pub(crate) fn encode_by_scaling<const BITS: usize>(values: Group, scale: f32, codes: &mut [u8]) {
     let mut magnitudes = [0; GROUP];
     for (magnitude, value) in magnitudes.iter_mut().zip(values) {
-        // A cast to an integer would saturate, which does not vectorise. Adding 2^23 to a smaller
-        // number rounds it, and leaves the integer in the low bits of the sum.
+        // A cast to an integer would saturate, which does not vectorise. Instead, adding 2^23
+        // rounds any value below 2^23 to an integer, which lands in the low bits of the sum.
         const WHOLE: f32 = (1 << 23) as f32;
         let scaled = f32::from_bits(value & 0x7FFF_FFFF) * scale;
         let nearest = if scaled < WHOLE { scaled + WHOLE - WHOLE } else { scaled };
@@ -124,7 +125,7 @@ fn write_codes<const BITS: usize>(values: Group, magnitudes: Group, codes: &mut 
     }
 }
 
-/// Decodes a group from `2 * BITS` bytes of codes.
+/// Decodes a group from `2 * BITS` bytes of codes. `short` means that `exponent` has 5 bits.
 #[inline(always)]
 pub(crate) fn decode<const BITS: usize>(exponent: u8, short: bool, codes: &[u8]) -> Group {
     let codes = &codes[..2 * BITS];

@@ -1,4 +1,4 @@
-//! Converts contiguous elements from one plain type to another.
+//! Converts contiguous elements between plain types, meaning types other than block floats.
 
 use std::fmt;
 
@@ -11,7 +11,8 @@ use crate::simd::Level;
 /// A conversion that takes two steps goes through a stack buffer of this many elements.
 pub(crate) const CHUNK: usize = 256;
 
-/// Applies `convert` to each element of `IN` bytes, giving one of `OUT` bytes.
+/// Fills `to` by applying `convert` to each element of `from`. An input element has `IN` bytes, and
+/// an output element has `OUT` bytes.
 #[inline(always)]
 pub(crate) fn map<const IN: usize, const OUT: usize>(
     from: &[u8],
@@ -76,13 +77,13 @@ pub(crate) fn to_f64(element: Element, from: &[u8], to: &mut [f64]) {
 /// [`pack`](crate::pack) gives for such an element.
 #[derive(Debug)]
 pub struct OutOfRange {
-    /// The element's position among those that were converted together.
+    /// The element's index in the slice that was being converted.
     pub(crate) position: usize,
     value: f64,
 }
 
 impl OutOfRange {
-    /// The error to report. `what` describes the element in the message.
+    /// Builds the error for the user. `what` names the element, and starts the message.
     pub(crate) fn into_error(self, what: &str, target: Element) -> Error {
         let (least, most) = target.range().map_or((0, 0), |range| range.into_inner());
         let value = self.value;
@@ -105,7 +106,7 @@ impl std::error::Error for OutOfRange {}
 fn to_integer(target: Element, values: &[f64], to: &mut [u8]) -> Result<(), OutOfRange> {
     let (least, most) = target.range().map_or((1, 0), |range| range.into_inner());
     let fits = |value: &f64| *value > (least - 1) as f64 && *value < (most + 1) as f64;
-    // `fold` is used because it vectorises, whereas `all` stops early and does not.
+    // `fold` vectorises. `all` does not, because it can stop early.
     let all_fit = values.iter().fold(true, |all, value| all & fits(value));
     if !all_fit {
         let position = values.iter().position(|value| !fits(value)).unwrap_or(0);
@@ -121,8 +122,9 @@ fn to_integer(target: Element, values: &[f64], to: &mut [u8]) -> Result<(), OutO
     Ok(())
 }
 
-/// Converts the `element`s in `from` to `target`, which is float32, bfloat16 or an integer type of
-/// up to 32 bits. If the two types are equal, they may be any type, and the bytes are copied.
+/// Converts `from`, whose type is `element`, to the type `target`. The target must be float32,
+/// bfloat16, an integer type of up to 32 bits, or `element` itself, in which case the bytes are
+/// copied.
 pub(crate) fn convert(
     level: Level,
     element: Element,

@@ -9,7 +9,7 @@ use crate::geometry::{Format, MAX_TILE_BYTES, Tile};
 use crate::jobs::split_range;
 use crate::simd::{Isa, Kernel, Level, Lines, Prefetcher, SharedExponents, Transpose, load, store};
 
-/// Encodes `element`s into tiles of `format`.
+/// Encodes rows whose type is `element` into tiles of `format`.
 #[derive(Clone, Copy)]
 pub(crate) struct TileEncoder {
     pub level: Level,
@@ -55,12 +55,13 @@ impl TileEncoder {
         }
     }
 
-    /// Whether [`Self::encode_face_column`] works for this tile.
+    /// Whether [`Self::encode_face_column`] supports this encoder's kind of tile.
     pub fn takes_face_columns(self) -> bool {
         !self.tile.transposed() && self.tile.height() >= GROUP
     }
 
-    /// The offset in a strip of the tile that holds `column`, and which of its faces holds it.
+    /// Finds `column` in a strip. Returns the byte offset of the column's tile, and the face within
+    /// that tile: 0 for left and 1 for right.
     #[inline]
     pub fn locate_column(self, column: usize) -> (usize, usize) {
         let width = self.tile.width();
@@ -74,7 +75,8 @@ impl TileEncoder {
     }
 }
 
-/// The kernel that writes the groups of `order`, with the writer that suits `encoder`'s types.
+/// The kernel that picks a writer for `encoder`'s element type and format, and uses that writer on
+/// the groups of `order`.
 struct Encode<O> {
     encoder: TileEncoder,
     order: O,
@@ -85,7 +87,7 @@ impl<O: Order> Kernel for Encode<O> {
 
     #[inline(always)]
     fn run<I: Isa>(self, isa: I) {
-        // Unless it is copied as it is, a loaded element is float32 or bfloat16.
+        // Elements that need converting have been loaded as float32 or bfloat16.
         match (self.encoder.element, self.encoder.format) {
             (element, Format::Plain(target)) if element == target => match element.size() {
                 1 => self.write_plain::<16, 16>(isa, |group| *group),
@@ -150,8 +152,8 @@ impl<O: Order> Encode<O> {
     }
 }
 
-/// A set of groups with their output bytes, which knows the fastest order in which to write them.
-/// There are two orders: along a [`Strip`], and down a [`FaceColumn`].
+/// A batch of input groups and their output buffer. Each implementation visits its groups in the
+/// fastest order: along a [`Strip`], or down a [`FaceColumn`].
 trait Order {
     fn write<const IN: usize, W: GroupWriter<IN>>(
         self,
@@ -162,15 +164,15 @@ trait Order {
     );
 }
 
-/// One row of tiles that are not transposed.
+/// The input rows and the output bytes for one row of tiles. The tiles must not be transposed.
 struct Strip<'a> {
     rows: &'a [&'a [u8]],
     out: &'a mut [u8],
 }
 
 impl Order for Strip<'_> {
-    /// Reads four rows at a time, from end to end. This makes the reads sequential, and leaves the
-    /// scattered accesses to the writes, which stay within the cache.
+    /// Reads four rows at a time, from end to end, so that the reads are sequential. The writes are
+    /// then scattered, but they stay within the cache.
     #[inline(always)]
     fn write<const IN: usize, W: GroupWriter<IN>>(
         self,
@@ -182,7 +184,7 @@ impl Order for Strip<'_> {
         let tile_bytes = tile.bytes(format);
         let faces_across = tile.width() / GROUP;
 
-        // The exponents of a tile with few rows do not fill the space that is reserved for them.
+        // A tile with few rows has more space for exponents than it needs. Zero the unused part.
         let unused_exponents = self.rows.len() * faces_across..tile.exponent_bytes();
         if matches!(format, Format::Block(_)) && !unused_exponents.is_empty() {
             for tile in self.out.chunks_exact_mut(tile_bytes) {
@@ -197,8 +199,9 @@ impl Order for Strip<'_> {
             let stride = b.as_ptr().addr().wrapping_sub(a.as_ptr().addr()) as isize;
             let mut prefetcher = Prefetcher::new(a, stride.wrapping_mul(4), a.len(), stride);
             let (first, face_step) = tile.groups_of_row(4 * index);
-            // `at` and `next` are the offsets of this quad and of the next one. Two quads later,
-            // both have grown by `advance`.
+            // A quad is one group from each of the four rows. `at` and `next` are the output
+            // offsets of the current quad and the next quad. Moving on by two quads adds `advance`
+            // to an offset.
             let mut at = writer.offsets(0, first);
             let mut next = if faces_across == 2 {
                 writer.offsets(0, first + face_step)
@@ -243,19 +246,20 @@ impl Order for Strip<'_> {
     }
 }
 
-/// Faces that lie one above the other, in tiles that are at least one face high.
+/// The input groups and the output bytes for a vertical stack of faces. The tiles must be at least
+/// 16 rows high.
 pub(crate) struct FaceColumn<'a> {
-    /// The groups, from the top of a tile downward.
+    /// The input groups, one for each row, starting at the top row of a tile.
     pub groups: &'a [u8],
     /// The output, starting at the topmost tile.
     pub out: &'a mut [u8],
-    /// The bytes from a tile to the one below it.
+    /// The distance in bytes from one tile to the tile below.
     pub strip_bytes: usize,
     /// 0 for the left faces of the tiles, and 1 for the right ones.
     pub face: usize,
     /// Prefetches the lines of the array that will be read next.
     pub prefetcher: &'a mut Prefetcher,
-    /// The size in bytes of an element of the array.
+    /// The size in bytes of an element in the source array, before any conversion.
     pub element_size: usize,
 }
 
@@ -308,17 +312,18 @@ struct GroupOffsets {
     exponent: usize,
 }
 
-/// Writes groups that take `IN` bytes in the input. It usually writes a quad at a time: four groups
-/// that lie one above the other in four consecutive rows.
+/// Writes groups in one output format. Each input group has `IN` bytes. Most groups are written a
+/// quad at a time: a quad is four groups that lie one above the other in consecutive rows.
 trait GroupWriter<const IN: usize>: Copy {
-    /// What must be computed from a quad before it can be written: its shared exponents, if any.
+    /// A quad's shared exponents, which must be found before the quad is written. Plain formats use
+    /// `()`.
     type Exponents: Copy + Default;
     /// The size of an encoded group in bytes, without its exponent.
     const BYTES: usize;
     /// How many quads have their exponents computed before any of them is written.
     const BATCH: usize;
 
-    /// The output offsets of group `number` of the tile that starts at the offset `tile`.
+    /// Where group `number` of a tile goes in the output. `tile` is the tile's byte offset.
     fn offsets(self, tile: usize, number: usize) -> GroupOffsets;
     fn exponents(self, quad: [&[u8; IN]; 4]) -> Self::Exponents;
     fn write_one(self, group: &[u8; IN], out: &mut [u8], at: GroupOffsets);
@@ -372,7 +377,7 @@ struct BlockWriter<const BITS: usize, const SHORT: bool, I, F> {
     isa: I,
     /// Converts a group to float32.
     load: F,
-    /// The size of the exponents that come before a tile's codes.
+    /// The size in bytes of the exponents, which come before the codes in each tile.
     exponent_bytes: usize,
 }
 
@@ -386,7 +391,7 @@ impl<const BITS: usize, const SHORT: bool, I: Isa, F: Copy> BlockWriter<BITS, SH
         if SHORT { block::clamp_to_short_range(values) } else { values }
     }
 
-    /// Writes the codes of a quad, and returns its four exponents as they are stored.
+    /// Writes the codes of a quad, and returns the quad's four exponent bytes, ready to store.
     #[inline(always)]
     fn encode<const IN: usize>(
         self,
@@ -422,8 +427,8 @@ where
 {
     type Exponents = SharedExponents;
     const BYTES: usize = 2 * BITS;
-    // If each quad were encoded right after its exponents were found, its chain of dependent
-    // instructions would be too long for the CPU to overlap with the next quad's.
+    // Finding a quad's exponents and then encoding it is a long chain of dependent instructions.
+    // Doing each step for a whole batch lets the CPU overlap the work on several quads.
     const BATCH: usize = MAX_BATCH;
 
     #[inline(always)]

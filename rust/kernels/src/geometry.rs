@@ -7,7 +7,7 @@ use ttflat_support::{Result, error};
 use crate::array::Element;
 use crate::block::{BlockFloat, GROUP};
 
-/// The bytes of the largest tile: 32x32 elements of 8 bytes.
+/// The size in bytes of the largest tile: 32x32 elements of 8 bytes.
 pub(crate) const MAX_TILE_BYTES: usize = 32 * 32 * 8;
 
 /// The shape of a tile, and whether it is stored transposed.
@@ -54,7 +54,8 @@ impl Tile {
         self.transposed
     }
 
-    /// The ordinary tile that has the same bytes as this one when its contents are transposed.
+    /// The tile's shape in storage. A transposed tile is stored as an ordinary tile with its height
+    /// and width swapped.
     pub(crate) fn as_stored(self) -> Self {
         if self.transposed {
             Self { height: self.width, width: self.height, transposed: false }
@@ -63,21 +64,21 @@ impl Tile {
         }
     }
 
-    /// Where a row's groups are stored in the tile: the number of the row's first group, and what
-    /// to add to that number to get its second group.
+    /// Locates a row's groups in the tile's storage order. Returns the index of the left group, and
+    /// the distance in groups from there to the right group.
     #[inline(always)]
     pub(crate) fn groups_of_row(self, row: usize) -> (usize, usize) {
         (row / GROUP * self.width + row % GROUP, self.height.min(GROUP))
     }
 
-    /// The size of the exponents at the start of a block-float tile, padded to the chip's
-    /// alignment.
+    /// The size in bytes of the exponents at the start of a block-float tile. It includes padding
+    /// to the chip's alignment of 16 bytes.
     #[inline(always)]
     pub(crate) fn exponent_bytes(self) -> usize {
         (self.height * self.width / GROUP).next_multiple_of(16)
     }
 
-    /// The bytes of one tile.
+    /// The size in bytes of one tile in `format`.
     pub fn bytes(self, format: Format) -> usize {
         let elements = self.height * self.width;
         match format {
@@ -105,12 +106,12 @@ pub(crate) struct Unit {
     pub bytes: usize,
 }
 
-/// A tensor's logical shape, and the padded matrix that stores it.
+/// How a tensor is stored: its logical shape, and the size of its padded matrix. The padded matrix
+/// is the tensor with padding added and with all axes but the last flattened into rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Geometry {
     pub(crate) shape: Vec<usize>,
-    /// For each axis but the last, how many rows of the padded matrix one step along the axis
-    /// takes.
+    /// The stride of each axis but the last, measured in rows of the padded matrix.
     row_strides: Vec<usize>,
     pub(crate) height: usize,
     pub(crate) width: usize,
@@ -120,8 +121,9 @@ pub struct Geometry {
 }
 
 impl Geometry {
-    /// The geometry of a tensor of `shape`, which is row-major if `tile` is `None`. `alignment` has
-    /// the meaning that it has in a `.tensorbin`, and is rounded up to whole tiles.
+    /// Computes the geometry for a tensor of `shape`. The layout is row-major if `tile` is `None`.
+    /// `alignment` lists the multiples to pad to, as in a `.tensorbin`, and is rounded up to whole
+    /// tiles.
     pub fn new(
         shape: &[usize],
         alignment: &[usize],
@@ -172,7 +174,7 @@ impl Geometry {
         Ok(geometry)
     }
 
-    /// Rows and columns of the padded matrix.
+    /// The height and width of the padded matrix.
     pub fn matrix(&self) -> (usize, usize) {
         (self.height, self.width)
     }
@@ -189,7 +191,7 @@ impl Geometry {
         self.tile.is_none() && elements == self.height * self.width
     }
 
-    /// For a row-major tensor, the bytes from one element to the next along each axis.
+    /// The stride in bytes of each axis of the packed tensor, or `None` if the tensor is tiled.
     pub fn strides(&self) -> Option<Vec<usize>> {
         if self.tile.is_some() {
             return None;
@@ -220,8 +222,8 @@ impl Geometry {
         self.shape.last().copied().unwrap_or(1)
     }
 
-    /// Sets `out` to the offset of each of the padded matrix's `rows` in an array with `strides`. A
-    /// row of padding gets `None`.
+    /// Finds `rows` of the padded matrix in an unpadded array with `strides`. `out` receives each
+    /// row's byte offset in that array, or `None` for a row of padding.
     pub(crate) fn locate_rows(
         &self,
         rows: Range<usize>,
@@ -237,7 +239,8 @@ impl Geometry {
         }
     }
 
-    /// The offset of the first of `rows` that is not padding.
+    /// Finds the first of `rows` that is not padding, and returns its byte offset in an array with
+    /// `strides`.
     pub(crate) fn first_row(&self, mut rows: Range<usize>, strides: &[isize]) -> Option<isize> {
         while !rows.is_empty() {
             match self.run_at(rows.start, strides) {
@@ -248,10 +251,12 @@ impl Geometry {
         None
     }
 
-    /// The offset of `row` in an array with `strides`, or `None` if the row is padding. The second
-    /// result is how many rows, from `row` on, belong to the same matrix or to the same padding.
+    /// Returns the byte offset of `row` in an array with `strides`, or `None` if the row is
+    /// padding. Also returns how many consecutive rows, starting at `row`, lie in the same matrix
+    /// of the array or in the same stretch of padding.
     fn run_at(&self, row: usize, strides: &[isize]) -> (Option<isize>, usize) {
-        // Each axis narrows the search to a block of rows, in which `row` has the number `within`.
+        // Each axis narrows the search to a smaller block of rows. `within` is the index of `row`
+        // in the current block.
         let mut block_rows = self.height;
         let mut within = row;
         let mut offset = 0;

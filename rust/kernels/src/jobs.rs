@@ -1,4 +1,4 @@
-//! What a kernel may use of the CPU, and how its work is cut into jobs for threads.
+//! The threads and instruction set that a kernel runs with, and how its work is cut into jobs.
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
@@ -11,10 +11,10 @@ pub(crate) const JOB_ELEMENTS: usize = 256 << 10;
 /// The threads and the instruction set that a kernel may use. They never affect its result.
 #[derive(Clone, Copy, Debug)]
 pub struct Execution {
-    /// At most this many threads. `None` means `TTFLAT_THREADS` if that is set, or else the CPUs
-    /// that the process may run on.
+    /// The maximum number of threads. `None` means `TTFLAT_THREADS` if that variable is set, or
+    /// else the number of CPUs available to the process.
     pub threads: Option<NonZeroUsize>,
-    /// The instruction set.
+    /// The instruction set to use, such as AVX2.
     pub level: Level,
 }
 

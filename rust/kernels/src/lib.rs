@@ -1,8 +1,9 @@
 //! Tiles, block floats, bfloat16 and integer quantization, at the speed of memory.
 //!
-//! [`pack`] converts, pads and tiles a strided [`Array`] in one pass; [`unpack`] goes back;
-//! [`quantize`] has the integer operations. All packed bytes are little-endian. Nothing here
-//! knows about FlatBuffers or Python. This crate is internal: use `ttflat::kernels`.
+//! [`pack`] converts, pads and tiles a strided [`Array`] in one pass, and [`unpack`] does the
+//! reverse. [`quantize`] converts between floats and quantized integers. All packed bytes are
+//! little-endian. Nothing here knows about FlatBuffers or Python. This crate is internal: use
+//! `ttflat::kernels`.
 //!
 //! The code uses these words:
 //!

@@ -1,5 +1,5 @@
-//! Loads a small part of any array into cache, as contiguous, padded rows of one element type. The
-//! functions that read a whole array in order are built on that.
+//! Loads a small part of any array into cache, as contiguous, padded rows of one element type. This
+//! module also has the functions that scan a whole array in order, such as `to_float64`.
 
 use std::ops::Range;
 
@@ -11,14 +11,15 @@ use crate::geometry::{Format, Geometry};
 use crate::jobs::split_range;
 use crate::simd::{CACHE_LINE, Isa, Kernel, Level, Lines, Transpose};
 
-/// How many bytes are loaded at once. They must fit in the L2 cache.
+/// How many bytes are loaded at once. This much data must fit in the L2 cache.
 const LOAD_BYTES: usize = 256 << 10;
 
-/// An array, and the type in which an encoder wants its elements.
+/// An input array, and the element type to convert it to for the encoder.
 pub(crate) struct Source<'a> {
     pub array: &'a Array<'a>,
     pub element: Element,
-    /// The pad value as an `element`, in the first bytes.
+    /// The pad value, converted to the type `element`. Only the first `element.size()` bytes are
+    /// used.
     pub pad: [u8; 8],
 }
 
@@ -43,13 +44,14 @@ pub(crate) fn grow_to(buffer: &mut Vec<u8>, size: usize) -> &mut [u8] {
     &mut buffer[skip..][..size]
 }
 
-/// The distance to keep between buffered rows of `bytes` each. A multiple of 256 is avoided,
-/// because the elements of a column would then compete for a few sets of the cache.
+/// The distance to keep between rows in a buffer, when each row has `bytes` bytes. Multiples of 256
+/// are avoided, because a column's elements would then compete for a few cache sets.
 pub(crate) fn row_pitch(bytes: usize) -> usize {
     if bytes.is_multiple_of(4 * CACHE_LINE) { bytes + CACHE_LINE } else { bytes }
 }
 
-/// How many of `rows`, from the first on, start one element apart, as in a transposed array.
+/// Counts the leading `rows` whose offsets are exactly one element (`size` bytes) apart, as the
+/// rows of a transposed array are.
 pub(crate) fn count_adjacent(rows: &[Option<isize>], size: usize) -> usize {
     let Some(&Some(start)) = rows.first() else { return 0 };
     let expected = (start..).step_by(size);
@@ -90,8 +92,8 @@ impl<'a> LoadedRows<'a> {
     }
 }
 
-/// Loads rows, and owns one thread's buffers for doing so. Each buffer is allocated on first use,
-/// so reading rows in place allocates nothing.
+/// Loads rows into scratch buffers. Each thread has its own loader. A buffer is allocated on first
+/// use, so reading rows in place allocates nothing.
 #[derive(Default)]
 pub(crate) struct RowLoader {
     gathered: Vec<u8>,
@@ -100,7 +102,8 @@ pub(crate) struct RowLoader {
 }
 
 impl RowLoader {
-    /// Loads `columns` of the rows at `offsets`. Columns past the array's last are padding.
+    /// Loads `columns` of the rows at `offsets`. Columns beyond the array's width get the pad
+    /// value.
     pub fn load<'a>(
         &'a mut self,
         level: Level,
@@ -221,7 +224,8 @@ impl Gather<'_> {
                 first += 1;
                 continue;
             };
-            // These rows start one element apart, so each of their columns is contiguous: a line.
+            // Take the rows that start one element apart. Within those rows each column is
+            // contiguous, so the columns can be read as lines.
             let rows = count_adjacent(&offsets[first..], SIZE);
             let lines = Lines {
                 bytes: array.bytes,
@@ -275,8 +279,8 @@ fn gather_rows(isa: impl Isa, all: Lines, out: &mut [u8], pitch: usize) {
     }
 }
 
-/// Reverses the bytes of each element. It treats the element as an integer, because that vectorises
-/// and `slice::reverse` does not.
+/// Reverses the bytes of each element. An integer byte swap is used because it vectorises, unlike
+/// `slice::reverse`.
 #[inline(always)]
 fn swap_bytes<const SIZE: usize>(bytes: &mut [u8]) {
     macro_rules! swap {
@@ -294,8 +298,8 @@ fn swap_bytes<const SIZE: usize>(bytes: &mut [u8]) {
     }
 }
 
-/// Reads all elements in order, on this thread. It calls `visit` with each run of elements,
-/// converted to `element`, and with the position of the run's first element.
+/// Reads all elements in row-major order, on the calling thread. `visit` receives each run of
+/// elements, converted to the type `element`, and the flat index of the run's first element.
 pub(crate) fn read_in_order(
     array: &Array,
     element: Element,

@@ -20,7 +20,7 @@ pub struct PackOptions {
     pub pad_value: f64,
     /// Whether to round to bfloat16 before any other conversion, as ttnn does for some inputs.
     pub via_bfloat16: bool,
-    /// Threads and instruction set.
+    /// The threads and the instruction set to use.
     pub execution: Execution,
 }
 
@@ -60,8 +60,8 @@ pub fn pack(
 }
 
 impl<'a> Array<'a> {
-    /// The elements as C-contiguous, little-endian bytes. They are copied only if they are not
-    /// already stored that way.
+    /// Returns the elements as C-contiguous, little-endian bytes. This borrows the array's memory
+    /// if it already has that form, and makes a copy otherwise.
     pub fn to_contiguous(&self) -> Result<Cow<'a, [u8]>> {
         if let Some(bytes) = self.as_contiguous() {
             return Ok(Cow::Borrowed(bytes));
@@ -73,7 +73,8 @@ impl<'a> Array<'a> {
     }
 }
 
-/// The pad value as an `element`, in the first bytes of the result.
+/// Converts the pad value to the type `element`. Only the first `element.size()` bytes of the
+/// result are used.
 fn pad_bytes(value: f64, element: Element) -> Result<[u8; 8]> {
     let mut pad = [0; 8];
     if value.to_bits() == 0 {
@@ -96,7 +97,8 @@ fn pad_bytes(value: f64, element: Element) -> Result<[u8; 8]> {
             if let Err(cause) =
                 convert(Level::PORTABLE, Element::F64, &value.to_le_bytes(), element, to)
             {
-                // The error gets no `OutOfRange` as its source, since no element is at fault.
+                // Drop the `OutOfRange` source, which would tell callers that an array element is
+                // at fault.
                 return Err(error!(Value, "{}", cause.into_error("pad_value", element)));
             }
         }

@@ -16,14 +16,14 @@ use crate::simd::{CACHE_LINE, Isa, Kernel, Level, Lines, Prefetcher, Transpose};
 /// The height of a row chunk when a transposed array is encoded in columns of faces.
 const FACE_COLUMN_CHUNK_ROWS: usize = 1024;
 
-/// The height of a row chunk when a transposed array must be gathered into rows. It is small, so
-/// that long rows fit in cache.
+/// The height of a row chunk when a transposed array must be gathered into rows. The height is
+/// small so that a chunk of long rows fits in cache.
 const GATHER_CHUNK_ROWS: usize = 64;
 
 /// How many bytes of each line are transposed at once. Sixteen such lines fit in the L1 cache.
 const TRANSPOSED_BYTES: usize = 1024;
 
-/// Contiguous input elements, and the output bytes that they are converted into.
+/// A contiguous slice of input elements, and the output bytes that receive the converted values.
 pub(crate) struct Run<'a> {
     pub from: &'a [u8],
     pub to: &'a mut [u8],
@@ -44,8 +44,9 @@ pub(crate) enum Encoder<'a> {
     Tiles(TileEncoder),
 }
 
-/// The height of a row chunk of a transposed array that has `height` rows. It is close to `wanted`,
-/// so that each line is read in long runs, but small enough to give every thread a chunk.
+/// Chooses the height of the row chunks for a transposed array of `height` rows. The result is
+/// close to `wanted`, so that each line is read in long runs, but is lowered if necessary to give
+/// every thread a chunk.
 fn chunk_height(height: usize, wanted: usize, threads: usize) -> usize {
     let chunks = height.div_ceil(wanted).next_multiple_of(threads);
     height.div_ceil(chunks).next_multiple_of(64).min(wanted)
@@ -133,23 +134,24 @@ struct RowChunk<'a> {
     first_row: usize,
     /// Each row's offset in the array, or `None` for a row of padding.
     offsets: &'a [Option<isize>],
-    /// The bytes from one strip to the next in the output.
+    /// The distance in bytes from one strip to the next in the output.
     strip_bytes: usize,
 }
 
-/// What all the jobs of one call have in common.
+/// The settings shared by all jobs of one call of `encode_all`.
 struct Traversal<'a> {
     source: &'a Source<'a>,
     geometry: &'a Geometry,
     level: Level,
     encoder: Encoder<'a>,
-    /// The encoder, if the array is transposed and can be encoded in columns of faces.
+    /// The tile encoder for `encode_columns`. It is `None` unless the array is transposed and can
+    /// be encoded in columns of faces.
     column_encoder: Option<TileEncoder>,
     chunk_rows: usize,
 }
 
 impl Traversal<'_> {
-    /// The packed size of `columns` columns of one strip.
+    /// The packed size in bytes of a strip that is `columns` wide.
     fn strip_bytes(&self, columns: usize) -> usize {
         let unit = self.geometry.unit();
         columns / unit.width * unit.bytes
@@ -244,8 +246,9 @@ impl Traversal<'_> {
         Ok(())
     }
 
-    /// [`Self::encode_rows`] for a transposed array. Sixteen lines of such an array make one column
-    /// of faces. They are read from end to end, and transposed and encoded within the L1 cache.
+    /// Does the work of [`Self::encode_rows`] for a transposed array. Sixteen lines of such an
+    /// array make one column of faces. The lines are read from end to end, in pieces that are small
+    /// enough to be transposed and encoded in the L1 cache.
     fn encode_columns(
         &self,
         loader: &mut RowLoader,
@@ -289,18 +292,18 @@ const TRANSPOSED_CHUNK_ROWS: usize = 4096;
 /// For a transposed input, how many bytes of each output row are written at a time.
 const WRITTEN_BYTES: usize = 128;
 
-/// Converts an array, element by element, into a contiguous output. It chooses the order in which
-/// the input is read, and [`Run::position`] counts in that order.
+/// Converts an array, element by element, into a contiguous output. The input may be read with its
+/// last two axes swapped, and [`Run::position`] counts elements in the order of reading.
 pub(crate) struct Elementwise<'a> {
     array: Array<'a>,
     target: Element,
-    /// Whether the last two axes of `array` are those of the original, swapped.
+    /// Whether `array` is the caller's array with its last two axes swapped.
     is_swapped: bool,
 }
 
 /// A job of [`Elementwise`] on a transposed input: some rows of one output matrix.
 struct TransposingJob<'a> {
-    /// The line of the input that is the matrix's first column.
+    /// The index of the input line that becomes the output matrix's first column.
     first_line: usize,
     rows: Range<usize>,
     out: &'a mut [u8],
@@ -357,8 +360,8 @@ impl<'a> Elementwise<'a> {
         }
     }
 
-    /// [`Self::encode`] for a transposed input: each row of `source` becomes a column of one of the
-    /// matrices in `out`.
+    /// Does the work of [`Self::encode`] for a transposed input. Each row of `source` becomes a
+    /// column of a matrix in `out`.
     fn encode_swapped(
         &self,
         source: &Source,

@@ -11,21 +11,23 @@ use crate::geometry::{Format, Geometry, MAX_TILE_BYTES, Tile};
 use crate::jobs::{Execution, JOB_ELEMENTS, split_range};
 use crate::simd::{Isa, Kernel, Level, Lines, NORMAL_EXPONENTS, Transpose, load, store};
 
-/// How many columns are decoded together. Their tiles must stay in cache from one row to the next.
+/// How many columns are decoded together. The tiles that cover these columns must fit in cache,
+/// because they are read again for each row.
 const COLUMNS_AT_ONCE: usize = 4096;
 
-/// The output of [`unpack`]: a contiguous array, and the place in it that the tensor fills.
+/// The output of [`unpack`]: a contiguous array, and the position in that array where the tensor is
+/// written.
 #[derive(Debug)]
 pub struct Destination<'a> {
-    /// The whole array.
+    /// The bytes of the whole output array.
     pub bytes: &'a mut [u8],
-    /// The array's type. It must be that of the packed tensor, except that any float format can be
-    /// unpacked to float32 or bfloat16.
+    /// The array's element type. It must match the packed tensor's type, except that float32,
+    /// bfloat16 and block floats can all be unpacked to either float32 or bfloat16.
     pub element: Element,
     /// The array's shape.
     pub shape: &'a [usize],
-    /// The indices in the array of the tensor's first element. They are zeros, unless the tensor is
-    /// one shard of the array.
+    /// Where the tensor's first element goes in the array, as one index for each axis. The indices
+    /// are all 0 unless the tensor is one shard of the array.
     pub start: &'a [usize],
 }
 
@@ -67,7 +69,7 @@ pub fn unpack(
     Unpacker { packed, geometry, element, strides }.run(out, execution)
 }
 
-/// What all the jobs of one call of [`unpack`] have in common.
+/// The settings shared by all jobs of one call of [`unpack`].
 struct Unpacker<'a> {
     packed: &'a [u8],
     geometry: &'a Geometry,
@@ -75,11 +77,12 @@ struct Unpacker<'a> {
     strides: &'a [isize],
 }
 
-/// A rectangle of the padded matrix, and the part of the output that begins with its first element.
+/// A rectangle of the padded matrix for one thread to decode. `out` begins where the rectangle's
+/// first element goes.
 struct DecodeJob<'a> {
     rows: Range<usize>,
     columns: Range<usize>,
-    /// The offset of the first row that is not padding.
+    /// The byte offset, in the tensor's output, of the job's first row that is not padding.
     first: isize,
     out: &'a mut [u8],
 }
@@ -140,7 +143,7 @@ impl Unpacker<'_> {
                 } else if let (Format::Plain(stored), Some(offset)) = (format, offsets[0]) {
                     let from = &from[..columns * unit.bytes];
                     let to = &mut out[offset as usize..][..columns * element.size()];
-                    // `unpack` allows no conversion to an integer type.
+                    // Only a conversion to an integer type can fail, and `unpack` refuses those.
                     let _cannot_fail = convert(level, stored, from, element, to);
                 }
             }
@@ -148,8 +151,8 @@ impl Unpacker<'_> {
     }
 }
 
-/// The kernel that decodes the first `columns` of one row of tiles. It writes each row into `out`,
-/// at that row's entry of `offsets`.
+/// The kernel that decodes the first `columns` columns of one row of tiles. Row `i` is written to
+/// `out` at `offsets[i]`.
 struct DecodeStrip<'a> {
     tiles: &'a [u8],
     tile: Tile,
@@ -212,8 +215,7 @@ impl DecodeStrip<'_> {
     ) {
         let tile_bytes = self.tile.bytes(self.format);
         let has_two_faces = self.tile.width() > GROUP;
-        // The tiles that come next are prefetched at the rate at which the current ones are
-        // decoded.
+        // Prefetch the following tiles while decoding these, at the same pace.
         let decoded_bytes = self.columns.div_ceil(self.tile.width()) * tile_bytes;
         let mut next_tiles = self.tiles.as_ptr().wrapping_add(decoded_bytes);
         let bytes_per_tile_row = tile_bytes / self.tile.height();

@@ -6,13 +6,14 @@ use fastrand::Rng;
 use ttflat_kernels::quantize::{self, Mode, Options, Parameters};
 use ttflat_kernels::{Array, Element, Execution, Level};
 
-/// The power of two at or below the magnitude of a normal `value`, or 0 for 0.
+/// Rounds the magnitude of `value` down to a power of two. `value` must be normal, or else 0, which
+/// gives 0.
 fn power_of_two(value: f32) -> f64 {
     if value == 0.0 { 0.0 } else { f64::from(value).abs().log2().floor().exp2() }
 }
 
-/// Rounds `value` to a multiple of `unit`. An inexact result is the odd multiple, unless `value` is
-/// smaller than `unit`.
+/// Rounds `value` to a multiple of `unit`. A value between two multiples goes to the odd multiple,
+/// except that a magnitude below `unit` goes to 0.
 fn round_to_odd(value: f64, unit: f64) -> f64 {
     let units = value.abs() / unit;
     let mut whole = units.floor();
@@ -69,7 +70,7 @@ fn to_bytes(values: &[i32], element: Element) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes().into_iter().take(element.size())).collect()
 }
 
-/// A random matrix shape, axis and target, and parameters for them.
+/// A random test case: a matrix shape, an axis, a target type, and matching scales and zero points.
 struct Case {
     shape: [usize; 2],
     axis: Option<usize>,
@@ -113,7 +114,7 @@ impl Case {
         (self.scales[channel] as f32, self.zero_points[channel] as f32)
     }
 
-    /// Checks what `kernel` writes with every instruction set.
+    /// Runs `kernel` with every instruction set, and checks that it writes `expected`.
     fn check(&self, target: Element, expected: &[u8], kernel: impl Fn(Options, &mut [u8])) {
         for level in Level::available() {
             let execution = Execution { threads: NonZeroUsize::new(1), level };

@@ -11,7 +11,8 @@ const BLOCKS: [BlockFloat; 6] = {
     [Bfp8B, Bfp4B, Bfp2B, Bfp8A, Bfp4A, Bfp2A]
 };
 
-/// Every instruction set on three threads, and the portable path on one.
+/// The configurations to test: every instruction set with three threads, and the portable path with
+/// one thread.
 fn executions() -> impl Iterator<Item = Execution> {
     let choices = Level::available().map(|level| (3, level)).chain([(1, Level::PORTABLE)]);
     choices.map(|(n, level)| Execution { threads: NonZeroUsize::new(n), level })
@@ -81,8 +82,8 @@ fn floats(rng: &mut Rng, count: usize) -> Vec<u32> {
     (0..count).map(&mut one).collect()
 }
 
-/// Lays `values` out in one of the ways that NumPy can. Returns the bytes, the strides, and whether
-/// the elements are big-endian.
+/// Stores `values` in a random memory layout that a NumPy array could have. Returns the bytes, the
+/// strides, and whether the elements are big-endian.
 fn scatter(
     rng: &mut Rng,
     values: &[u32],

@@ -1,7 +1,8 @@
 //! Memory for large results, and a pool that keeps it for reuse.
 //!
-//! The operating system zeroes each fresh page, which can take a third as long as packing into it.
-//! So the memory of a dropped [`Buffer`] goes to a pool, from which [`Buffer::recycled`] takes it.
+//! The operating system zeroes each fresh page, which can take a third as long as packing data into
+//! the page. To avoid that cost, a dropped [`Buffer`] gives its memory to a pool, and
+//! [`Buffer::recycled`] reuses that memory.
 
 use std::collections::VecDeque;
 use std::fmt;
@@ -21,8 +22,8 @@ static POOL: BufferPool = BufferPool::new();
 
 /// Anonymous memory maps that are not in use, oldest first.
 ///
-/// No thread ever waits for the lock: a thread that finds it taken does without the pool. So a
-/// child process that was forked while another thread held the lock cannot hang.
+/// No thread ever waits for the lock: if the lock is taken, the thread skips the pool. This keeps a
+/// child process from hanging if it was forked while another thread held the lock.
 struct BufferPool(Mutex<VecDeque<MmapMut>>);
 
 impl BufferPool {
@@ -38,7 +39,8 @@ impl BufferPool {
         maps.remove(index)
     }
 
-    /// Adds `map` unless it is larger than `limit`, and then shrinks the pool to `limit` bytes.
+    /// Adds `map` to the pool unless the map is larger than `limit`. Then shrinks the pool to
+    /// `limit` bytes.
     fn put(&self, map: MmapMut, limit: usize) {
         if map.len() <= limit
             && let Ok(mut maps) = self.0.try_lock()
@@ -65,8 +67,9 @@ impl BufferPool {
     }
 }
 
-/// Writable memory for a result. A large buffer is mapped in huge pages, since faulting in small
-/// pages would take longer than packing into them. Its memory goes to the pool when it is dropped.
+/// Writable memory for a result. A large buffer is mapped in huge pages, since the page faults for
+/// small pages would take longer than the packing itself. Dropping a large buffer returns its
+/// memory to the pool.
 pub struct Buffer {
     storage: Storage,
     len: usize,
@@ -87,7 +90,7 @@ impl Buffer {
     }
 
     /// A buffer of `size` bytes that may still hold an earlier buffer's data. The caller must
-    /// overwrite all of it.
+    /// overwrite every byte.
     pub fn recycled(size: usize) -> Result<Self> {
         Self::allocate(size, Some(&POOL))
     }
@@ -134,13 +137,14 @@ impl Buffer {
     }
 }
 
-/// Maps new memory. If that fails, it empties the pool and tries once more.
+/// Maps `capacity` bytes of new memory for a buffer of `size` bytes. If mapping fails, this empties
+/// the pool and tries once more.
 fn map_fresh(size: usize, capacity: usize) -> std::io::Result<MmapMut> {
     let map = MmapMut::map_anon(capacity).or_else(|_| {
         Buffer::release_pool();
         MmapMut::map_anon(capacity)
     })?;
-    // If the buffer reaches only a few bytes into its last huge page, those bytes get a small page.
+    // Do not spend a whole huge page on a tail of 4096 bytes or less, which fits in a small page.
     let _huge_bytes = (size - 4096).next_multiple_of(HUGE_PAGE);
     #[cfg(target_os = "linux")]
     let _only_advice = map.advise_range(memmap2::Advice::HugePage, 0, _huge_bytes);

@@ -18,14 +18,15 @@ pub(crate) const ALIGNMENT: usize = 64;
 const LENGTH_SIZE: usize = 8;
 const IDENTIFIER: &[u8] = b"TTNB";
 
-/// The largest header that is read. The header of a tensor on 65,536 devices has under 10 MB.
+/// The size limit in bytes for reading a header. Even a tensor on 65,536 devices has a header of
+/// under 10 MB.
 const MAX_HEADER: usize = 64 << 20;
 
 /// How many bytes are written between two checks for cancellation.
 const WRITE_CHUNK: usize = 32 << 20;
 
-/// The bytes before a file's data region: the header's length, the header and padding. `code` is
-/// the number of the tensor's type.
+/// Builds the bytes before a file's data region: the header's length, the header and padding.
+/// `code` is the number that stands for the tensor's data type in a file.
 pub(crate) fn file_head(header: &Header, code: u8) -> Vec<u8> {
     let header = header.write(code);
     let data_start = (LENGTH_SIZE + header.len()).next_multiple_of(ALIGNMENT);
@@ -34,16 +35,18 @@ pub(crate) fn file_head(header: &Header, code: u8) -> Vec<u8> {
     head
 }
 
-/// Whether a file of unknown kind should be treated as a tensor rather than as a binary. A damaged
-/// file with the suffix `.tensorbin` counts, so that the error is about a tensor.
+/// Whether a file of unknown kind should be opened as a tensor rather than as a binary. This is
+/// true even for a damaged file with the suffix `.tensorbin`, so that the user gets an error about
+/// tensors.
 pub fn is_meant_as_tensor(bytes: &[u8], path: &Path) -> bool {
     let has_suffix =
         path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("tensorbin"));
     sniff::binary_kind(bytes).is_none() && (has_suffix || sniff::is_tensor_file(bytes))
 }
 
-/// Whether `header` was written by ttnn's `dump_overlapped_tensors`. There the first field of the
-/// root is a whole `Tensor` table, whereas an ordinary header has a `TensorSpec`.
+/// Whether `header` was written by ttnn's `dump_overlapped_tensors`. In such a header the root
+/// table's first field is a whole `Tensor` table. In an ordinary header that field is a
+/// `TensorSpec`.
 fn is_overlapped(header: &[u8]) -> bool {
     first_child(header).is_some_and(|inner| {
         let rerooted = [&inner.to_le_bytes(), &header[4..]].concat();
@@ -51,7 +54,7 @@ fn is_overlapped(header: &[u8]) -> bool {
     })
 }
 
-/// The position of the table that the first field of the root table refers to.
+/// Follows the root table's first field, and returns the position of the table that it points to.
 fn first_child(header: &[u8]) -> Option<u32> {
     let word = |at: u32| header.get(at as usize..)?.first_chunk().copied().map(u32::from_le_bytes);
     let root = word(0)?;
@@ -73,8 +76,8 @@ fn not_a_tensor(bytes: &[u8]) -> Error {
     error!(Format, "expected a .tensorbin file, found {found}").at(0)
 }
 
-/// Copies the header out of a file. Another process could change a mapped file after the header was
-/// verified, and flatc's readers would then read out of bounds.
+/// Copies the header out of a file. Without a copy, another process could change the mapped header
+/// after verification, and flatc's readers could then read out of bounds.
 fn copy_header(bytes: &[u8]) -> Result<Vec<u8>> {
     let length = match sniff::tensor_header_length(bytes) {
         Some(length) if sniff::describe_foreign(bytes).is_none() => length,
@@ -103,7 +106,8 @@ fn header_error(cause: Error, header: &[u8]) -> Error {
     cause.into_format_error().in_table("Tensor")
 }
 
-/// The number of bytes after `end`, or 0 if they are only zeros that pad the file to its alignment.
+/// Counts the bytes after `end`. Returns 0 if those bytes are only zeros that pad the file to a
+/// multiple of 8 or 64 bytes.
 fn count_trailing(bytes: &[u8], end: usize) -> usize {
     let trailing = &bytes[end..];
     let is_aligned = [8, ALIGNMENT].iter().any(|&unit| end.next_multiple_of(unit) == bytes.len());
@@ -111,13 +115,14 @@ fn count_trailing(bytes: &[u8], end: usize) -> usize {
 }
 
 impl Tensor {
-    /// Maps a `.tensorbin` file. Only its header is read.
+    /// Opens a `.tensorbin` file by mapping it into memory. Only the header is read.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         Self::from_bytes(files::load(path)?, Some(path))
     }
 
-    /// Opens the contents of a `.tensorbin` file without copying them. Errors name `path`.
+    /// Opens the contents of a `.tensorbin` file without copying them. `path` says where the bytes
+    /// came from, and appears in errors.
     pub fn from_bytes(bytes: Bytes, path: Option<&Path>) -> Result<Self> {
         Self::parse(&bytes, path, None).map_err(|error| error.in_file(path))
     }
@@ -161,7 +166,7 @@ impl Tensor {
         Ok(tensor)
     }
 
-    /// Writes a `.tensorbin` file, whole or not at all.
+    /// Writes a `.tensorbin` file atomically, so that a failure leaves no partial file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.spec.dtype().code()?;
         files::check_kind(path.as_ref(), sniff::Content::Tensor)?;
@@ -173,9 +178,10 @@ impl Tensor {
         let code = self.spec.dtype().code()?;
         let mut shards = self.shards.clone();
         let mut topology = self.topology.clone();
-        // If the shards do not join, the topology is written as it was read, and so is every shard.
+        // If the shards do not make up one tensor, skip this step, and write the topology and the
+        // shards unchanged.
         if let Ok(pieces) = self.pieces() {
-            // Replicas are written once.
+            // Give all replicas of a piece the same offset, so that their bytes are written once.
             for piece in pieces {
                 for &holder in &piece.holders {
                     shards[holder].offset = self.shards[piece.holders[0]].offset;
@@ -189,14 +195,15 @@ impl Tensor {
         self.write_with(sink, code, topology, shards)
     }
 
-    /// Writes the tensor exactly as it is, for pickling. Unlike [`Self::write`], this works for the
-    /// types that a file cannot hold, because the type is passed to [`Self::from_state`]
-    /// separately.
+    /// Writes the tensor unchanged, for pickling. Unlike [`Self::write`], this also accepts data
+    /// types that a `.tensorbin` cannot hold. The type is not stored, so the caller must pass it to
+    /// [`Self::from_state`].
     pub fn write_state(&self, sink: &mut dyn Write) -> Result<()> {
         self.write_with(sink, 0, self.topology.clone(), self.shards.clone())
     }
 
-    /// Writes the header and the shards. `code` is the type's number to store in the header.
+    /// Writes the header and the shards. `code` is the number that stands for the data type in the
+    /// header.
     fn write_with(
         &self,
         sink: &mut dyn Write,

@@ -21,8 +21,8 @@ pub(crate) struct Header {
 }
 
 pub(crate) fn verified(bytes: &[u8]) -> Result<fb::Tensor<'_>> {
-    // flatc's verifier counts a shared table each time it is visited. ttnn shares no table in a
-    // header, so this limit is generous.
+    // Limit the total size that the verifier visits, which counts a table again for each reference
+    // to it. ttnn refers to each table of a header only once, so this limit is generous.
     let options =
         VerifierOptions { max_apparent_size: 16 * bytes.len(), ..VerifierOptions::default() };
     fb::root_as_tensor_with_opts(&options, bytes).map_err(ttflat_support::Error::from)
@@ -37,8 +37,8 @@ fn lengths(values: Vector<'_, u32>) -> Result<Vec<usize>> {
 
 impl Header {
     /// Verifies and reads a header. `bytes` must not change during the call, since flatc's readers
-    /// trust what has been verified. `dtype` overrides the stored type, for the types that have no
-    /// number in a file.
+    /// do no checks of their own. `dtype` overrides the stored data type, which allows types that a
+    /// `.tensorbin` cannot represent.
     pub fn read(bytes: &[u8], data_size: usize, dtype: Option<PackedType>) -> Result<Self> {
         let root = verified(bytes)?;
         let spec =
@@ -51,7 +51,8 @@ impl Header {
         Ok(Self { spec, mesh, topology, shards })
     }
 
-    /// Writes the header. The tables are created in ttnn's order, so that the bytes equal ttnn's.
+    /// Writes the header. The tables are created in the same order as in ttnn, so that both
+    /// programs write identical bytes.
     pub fn write(&self, dtype_code: u8) -> Vec<u8> {
         let mut builder = FlatBufferBuilder::with_capacity(1024);
         let fbb = &mut builder;
@@ -166,7 +167,8 @@ fn read_memory(config: fb::MemoryConfig) -> Result<MemoryConfig> {
     })
 }
 
-/// A negative coordinate becomes a huge one here, which [`TensorSpec::new`] then refuses.
+/// Reads a grid's core ranges. A negative coordinate wraps to a huge number, which
+/// [`TensorSpec::new`] then refuses.
 fn read_grid(grid: fb::CoreRangeSet) -> Vec<CoreRange> {
     let corners = |range: fb::CoreRange| {
         [range.start().x(), range.start().y(), range.end().x(), range.end().y()]

@@ -1,8 +1,9 @@
 //! ttnn's tensors: describing them, packing them, spreading them over a mesh, and `.tensorbin`
 //! files. This crate is internal: use `ttflat::tensor`.
 //!
-//! [`model`] has the descriptor that programs and caches share. A [`Packing`] holds the options for
-//! packing. For one shape it becomes a [`PackingPlan`], which packs an array into a [`Tensor`].
+//! [`model`] has the types that describe a tensor, both in programs and in caches. A [`Packing`]
+//! holds the options for packing. Applying those options to a shape gives a [`PackingPlan`], which
+//! packs an array into a [`Tensor`].
 
 mod buffer;
 mod file;

@@ -21,11 +21,12 @@ pub enum Placement {
 /// A file's record of how its shards make up the whole tensor.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Topology {
-    /// The shape of the distribution, which may differ from the mesh's.
+    /// The shape of the grid of devices that the tensor is spread over. This may differ from the
+    /// shape of the mesh.
     pub shape: Vec<usize>,
     /// A placement for each axis of `shape`.
     pub placements: Vec<Placement>,
-    /// The device of each index of `shape`, in row-major order.
+    /// For each position in `shape`, in row-major order, the mesh coordinate of the device there.
     pub coordinates: Vec<Vec<usize>>,
 }
 
@@ -37,8 +38,8 @@ pub struct Distribution {
     /// A placement for each axis of the mesh, or a single placement that treats all devices as one
     /// line, in row-major order.
     pub placements: Vec<Placement>,
-    /// The shape in which the devices are used, if that is neither the mesh nor one line of all its
-    /// devices.
+    /// A logical grid to arrange the devices in, such as `[2, 2]` on a 1x4 mesh. `None` means the
+    /// mesh's own shape or, if there is a single placement, one line of all devices.
     pub shape: Option<Vec<usize>>,
 }
 
@@ -48,7 +49,7 @@ impl Default for Distribution {
     }
 }
 
-/// Where the part of a tensor that one device holds is stored.
+/// One device's part of a tensor: which device holds the part, and where its bytes are stored.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shard {
     /// The device's place in the mesh.
@@ -74,7 +75,7 @@ impl From<Option<i32>> for Placement {
     }
 }
 
-/// The indices in an array of `shape` of the element at the row-major `position`.
+/// Converts a flat row-major `position` to one index for each axis of `shape`.
 fn unravel(mut position: usize, shape: &[usize]) -> Vec<usize> {
     let mut index = vec![0; shape.len()];
     for (index, length) in index.iter_mut().zip(shape).rev() {
@@ -92,7 +93,8 @@ pub(crate) fn check_mesh(shape: &[usize]) -> Result<()> {
     Err(error!(Value, "expected a mesh of 1 to {MAX_DEVICES} devices, found the shape {shown:?}"))
 }
 
-/// For each placement, the axis of a tensor of `rank` that it splits.
+/// For each placement, the tensor axis that it splits, or `None` if it replicates. `rank` is the
+/// tensor's rank.
 fn split_axes(placements: &[Placement], rank: usize) -> Result<Vec<Option<usize>>> {
     let mut axes = Vec::with_capacity(placements.len());
     for placement in placements {
@@ -113,8 +115,9 @@ fn split_axes(placements: &[Placement], rank: usize) -> Result<Vec<Option<usize>
 }
 
 impl Distribution {
-    /// The distribution for the options `mesh`, `shard_dims` and `distribution` of packing, in that
-    /// order. No mesh means a single device, and no placements mean that every device has a replica.
+    /// Builds a distribution from the packing options `mesh`, `shard_dims` (here `placements`) and
+    /// `distribution` (here `shape`). Without a mesh, the tensor goes on a single device. Without
+    /// placements, every device gets a replica.
     pub fn from_options(
         mesh: Option<Vec<usize>>,
         placements: Option<Vec<Placement>>,
@@ -164,7 +167,8 @@ impl Distribution {
             let Some(axis) = axis.filter(|&axis| whole[axis] > 0) else { continue };
             let length = whole[axis];
             let piece = length.div_ceil(*devices);
-            // As in ttnn, the last devices of a line may get nothing. Pieces must be equal.
+            // All pieces must have the same size. As in ttnn, a 1-D distribution may leave its last
+            // devices without a piece.
             if !length.is_multiple_of(piece) || (length / piece != *devices && !is_line) {
                 return Err(error!(
                     Value,
@@ -191,13 +195,13 @@ pub struct Piece {
 }
 
 impl Topology {
-    /// A topology with a single axis, which has the devices at `coordinates`.
+    /// A 1-D topology over the devices at `coordinates`.
     pub(crate) fn line(placement: Placement, coordinates: Vec<Vec<usize>>) -> Self {
         Self { shape: vec![coordinates.len()], placements: vec![placement], coordinates }
     }
 
-    /// The shape of the whole tensor and its pieces, if each shard has the shape `shard`. The
-    /// holders of a piece are positions in [`Self::coordinates`].
+    /// Returns the shape of the whole tensor and the list of its pieces, given that each shard has
+    /// the shape `shard`. Each piece's `holders` are indices into [`Self::coordinates`].
     pub(crate) fn pieces(&self, shard: &[usize]) -> Result<(Vec<usize>, Vec<Piece>)> {
         if self.placements.len() != self.shape.len()
             || element_count(&self.shape) != self.coordinates.len()
@@ -224,7 +228,7 @@ impl Topology {
         }
         let mut pieces: Vec<Piece> = Vec::new();
         for holder in 0..self.coordinates.len() {
-            // Pieces are numbered in row-major order over the axes of the mesh that split.
+            // Number the pieces in row-major order, ignoring the mesh axes that replicate.
             let mut number = 0;
             let mut start = vec![0; shard.len()];
             for (mesh_axis, index) in unravel(holder, &self.shape).into_iter().enumerate() {
@@ -242,16 +246,18 @@ impl Topology {
     }
 }
 
-/// The whole tensor that a list of shards makes up, according to their topology.
+/// The result of joining shards: the shape of the whole tensor, and its distinct pieces.
 #[derive(Clone, Debug)]
 pub(crate) struct WholeTensor {
     pub shape: Vec<usize>,
-    /// Here [`Piece::holders`] are positions in the list of shards.
+    /// The distinct parts of the tensor. Their [`Piece::holders`] are indices into the list of
+    /// shards.
     pub pieces: Vec<Piece>,
 }
 
-/// Works out how `shards`, which each have `shard_shape`, make up one tensor. It matches them with
-/// the devices of `topology`. Without a topology, all shards count as replicas.
+/// Works out how `shards`, each of the shape `shard_shape`, make up one tensor. Shards are matched
+/// to the devices of `topology` by their coordinates. Without a topology, all shards count as
+/// replicas.
 pub(crate) fn join(
     shard_shape: &[usize],
     topology: Option<&Topology>,
@@ -283,8 +289,8 @@ pub(crate) fn join(
         }
     }
     if let [only] = &mut pieces[..] {
-        // The topology of some of ttnn's tensors lists one device, though every device has a
-        // replica.
+        // ttnn sometimes lists only one device in the topology although every device has a replica.
+        // So treat the unlisted shards as replicas too.
         only.holders.extend(unmatched.into_values());
     } else if !unmatched.is_empty() {
         return Err(error!(Value, "its topology leaves some shards out"));

@@ -22,15 +22,16 @@ use crate::tensor::Tensor;
 pub struct Packing {
     /// The type to convert to.
     pub dtype: PackedType,
-    /// The tile, or `None` for row-major.
+    /// The tile's shape, or `None` for the row-major layout.
     pub tile: Option<Tile>,
     /// Padding beyond what the layout needs; see [`TensorSpec::alignment`].
     pub alignment: Vec<usize>,
-    /// Where the pages go on a chip.
+    /// Which of a chip's memories will hold the tensor, and how the tensor is spread over banks or
+    /// cores.
     pub memory_config: MemoryConfig,
-    /// Which devices get which part.
+    /// How the tensor is split or replicated over the devices of a mesh.
     pub distribution: Distribution,
-    /// Pad value, rounding and threads.
+    /// The options that do not affect the layout: the pad value, the rounding and the threads.
     pub options: PackOptions,
 }
 
@@ -64,7 +65,8 @@ impl Packing {
         }
     }
 
-    /// Plans the packing of a tensor of the shape `whole`, or says why the options do not suit it.
+    /// Plans how to pack a tensor whose full shape is `whole`. Fails if the options are invalid for
+    /// that shape.
     pub fn plan(&self, whole: &[usize]) -> Result<PackingPlan> {
         self.memory_config.check_has_spec()?;
         let memory = self.memory_config.clone();
@@ -83,12 +85,13 @@ impl Packing {
 }
 
 impl PackingPlan {
-    /// The bytes from the start of one shard to that of the next.
+    /// The distance in bytes between the starts of consecutive shards.
     fn shard_stride(&self) -> usize {
         self.spec.geometry().bytes().next_multiple_of(ALIGNMENT)
     }
 
-    /// The size of the packed bytes. They hold each distinct shard once, aligned as in a file.
+    /// The size of the packed data in bytes. Each distinct shard is stored once, with the same
+    /// alignment as in a file.
     pub fn size(&self) -> usize {
         self.shard_stride()
             .saturating_mul(self.pieces.len() - 1)
@@ -140,7 +143,7 @@ impl PackingPlan {
         self.into_tensor(buffer.into())
     }
 
-    /// The tensor whose packed bytes are `data`.
+    /// Makes a tensor from `data`, which must already have been packed according to this plan.
     pub fn into_tensor(self, data: Bytes) -> Result<Tensor> {
         self.check_size(data.len())?;
         let shards = self.shards();
@@ -152,8 +155,8 @@ impl PackingPlan {
         &self.spec
     }
 
-    /// For each distinct shard, the indices of its first element in the whole tensor, and its
-    /// offset in the packed bytes.
+    /// Yields two positions for each distinct shard: the indices at which the shard starts in the
+    /// whole tensor, and the shard's offset in the packed bytes.
     pub fn piece_offsets(&self) -> impl Iterator<Item = (&[usize], usize)> {
         self.pieces.iter().enumerate().map(|(i, piece)| (&piece.start[..], i * self.shard_stride()))
     }
@@ -182,7 +185,7 @@ impl PackingPlan {
     }
 }
 
-/// How many values of two bfloat16 arrays differ. Zeros of either sign are equal.
+/// Counts the positions at which two bfloat16 arrays differ. +0 and -0 count as equal.
 fn count_changed(old: &[u8], new: &[u8]) -> usize {
     let bits =
         |value: &[u8]| Some(u16::from_le_bytes([value[0], value[1]])).filter(|b| b << 1 != 0);
@@ -191,8 +194,9 @@ fn count_changed(old: &[u8], new: &[u8]) -> usize {
 }
 
 impl Tensor {
-    /// Returns the same values on another mesh. It fails if the new shards cannot hold the values
-    /// exactly, which happens when they regroup the elements that share a block float's exponent.
+    /// Returns a tensor with the same values on another mesh. Fails if any value would change. That
+    /// can happen to a block float, if the new shard boundaries change which 16 elements share an
+    /// exponent.
     pub fn redistribute(&self, distribution: Distribution, execution: Execution) -> Result<Self> {
         match self.redistribute_rounding(distribution, execution)? {
             (moved, 0) => Ok(moved),
@@ -205,8 +209,8 @@ impl Tensor {
         }
     }
 
-    /// Like [`Self::redistribute`], but rounds again where it must. Also returns how many values
-    /// changed.
+    /// Like [`Self::redistribute`], but rounds values that the new shards cannot hold exactly,
+    /// instead of failing. Also returns how many values changed.
     pub fn redistribute_rounding(
         &self,
         distribution: Distribution,
@@ -220,7 +224,7 @@ impl Tensor {
             options: PackOptions { execution, ..PackOptions::default() },
             ..Packing::new(dtype)
         };
-        // bfloat16 holds every value of a block float.
+        // Block floats are unpacked to bfloat16, which holds all their values exactly.
         let element = dtype.element_or(Element::Bf16);
         let size = self.unpacked_size(element, DEFAULT_MAX_EXPANSION)?;
         let shape = self.shape()?;

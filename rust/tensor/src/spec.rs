@@ -1,5 +1,5 @@
-//! The spec that all shards of a tensor share, and ttnn's rules for the sharding in a memory
-//! config.
+//! `TensorSpec`, which describes every shard of a tensor, and ttnn's rules for validating the
+//! sharding in a memory config.
 
 use ttflat_kernels::{Format, Geometry, Tile};
 use ttflat_support::{Result, error};
@@ -22,8 +22,8 @@ pub struct TensorSpec {
 }
 
 impl TensorSpec {
-    /// Checks the parts of a spec against each other. No `tile` means row-major. As in ttnn,
-    /// `alignment` is rounded up to what the layout needs.
+    /// Creates a spec, and checks that the arguments are consistent. If `tile` is `None`, the
+    /// layout is row-major. As in ttnn, `alignment` is rounded up to what the layout needs.
     pub fn new(
         shape: &[usize],
         dtype: PackedType,
@@ -63,7 +63,7 @@ impl TensorSpec {
         Ok(Self { shape: shape.to_vec(), dtype, tile, alignment, memory_config, geometry })
     }
 
-    /// Checks a descriptor as ttnn does when it makes such a tensor.
+    /// Creates a spec from a descriptor, with the checks that ttnn makes when it creates a tensor.
     pub fn from_desc(desc: &TensorDesc) -> Result<Self> {
         let Some(shape) = desc.lengths() else {
             return Err(error!(Value, "expected no negative length, found {:?}", desc.shape));
@@ -73,7 +73,7 @@ impl TensorSpec {
         Self::new(&shape, desc.dtype.try_into()?, desc.layout.tile()?, &[], config)
     }
 
-    /// The descriptor that one shard has once it is on a device.
+    /// Describes one shard as a tensor in device memory.
     pub fn desc(&self) -> TensorDesc {
         let mut desc = TensorDesc::of_array(&self.shape, self.dtype.into());
         desc.layout = self.tile.into();
@@ -91,18 +91,19 @@ impl TensorSpec {
         self.dtype
     }
 
-    /// The tile, or `None` for row-major.
+    /// The tile's shape, or `None` for the row-major layout.
     pub fn tile(&self) -> Option<Tile> {
         self.tile
     }
 
-    /// The multiples that a shard is padded to. The last entry applies to the columns. Each earlier
-    /// entry applies to the total number of rows in its axis and the axes after it.
+    /// The multiples that a shard is padded to, matched to its last axes. The last number pads the
+    /// columns. Each earlier number pads a count of rows: the rows spanned by that number's axis
+    /// together with all later axes.
     pub fn alignment(&self) -> &[usize] {
         &self.alignment
     }
 
-    /// Where a shard's pages go on a chip.
+    /// Which of a chip's memories holds a shard, and how the shard is spread over banks or cores.
     pub fn memory_config(&self) -> &MemoryConfig {
         &self.memory_config
     }
@@ -113,10 +114,11 @@ impl TensorSpec {
     }
 }
 
-/// Rounds the last entries of `alignment` up to the `multiples`, adding entries if needed.
+/// Rounds the last values of `alignment` up to multiples of the matching values in `multiples`. If
+/// `alignment` is the shorter list, it is first extended with leading 1s.
 fn round_up(alignment: &[usize], multiples: &[usize]) -> Vec<usize> {
-    // [`TensorSpec::new`] refuses an entry this large. Capping entries keeps the rounding from
-    // overflowing.
+    // Capping each value here keeps the rounding from overflowing. [`TensorSpec::new`] still
+    // refuses a capped value as too large.
     const TOO_LARGE: usize = 1 << 32;
     let mut rounded = vec![1; multiples.len().saturating_sub(alignment.len())];
     rounded.extend(alignment.iter().map(|&entry| entry.min(TOO_LARGE)));
@@ -126,7 +128,8 @@ fn round_up(alignment: &[usize], multiples: &[usize]) -> Vec<usize> {
     rounded
 }
 
-/// The shape including padding. Leading axes of length 1 are added if `alignment` is longer.
+/// The shape including padding. If `alignment` has more axes than `shape`, leading axes of length 1
+/// are added first.
 fn padded_shape(shape: &[usize], alignment: &[usize]) -> Vec<usize> {
     let mut padded = vec![1; alignment.len().saturating_sub(shape.len())];
     padded.extend(shape);
@@ -134,15 +137,16 @@ fn padded_shape(shape: &[usize], alignment: &[usize]) -> Vec<usize> {
     for (back, (length, &multiple)) in
         padded.iter_mut().rev().zip(alignment.iter().rev()).enumerate()
     {
-        // Past the last two axes, an alignment counts rows rather than indices.
+        // For a batch axis, the alignment is a number of rows. Divide by the rows in one step along
+        // the axis to get the multiple for the axis's length.
         *length = length.next_multiple_of((multiple / inner_rows.max(1)).max(1));
         inner_rows = if back == 0 { 1 } else { inner_rows.saturating_mul(*length) };
     }
     padded
 }
 
-/// The most core ranges in a grid. This is far above any chip's core count, and bounds the
-/// quadratic search for overlaps.
+/// The maximum number of core ranges in a grid. The limit is far above any chip's core count, and
+/// keeps the quadratic search for overlaps short.
 const MAX_RANGES: usize = 4096;
 
 /// The sizes of a tensor that a memory config's sharding is checked against.
@@ -243,7 +247,8 @@ impl MemoryConfig {
 }
 
 impl ShardSpec {
-    /// How many shards a matrix has along the grid's x, then along its y.
+    /// Counts the shards that cover a matrix of this size. Returns the counts along the core grid's
+    /// x axis and y axis.
     fn counts(&self, (height, width): (usize, usize)) -> (usize, usize) {
         let down = height.div_ceil(self.shape[0]);
         let across = width.div_ceil(self.shape[1]);
@@ -291,8 +296,9 @@ impl ShardSpec {
     }
 }
 
-/// Whether each shard is a run of consecutive rows, and all runs have the same length. Both
-/// arguments are shapes without their last axis. `tensor` has at least as many axes as `shard`.
+/// Whether each shard is a run of consecutive rows, and all runs have the same length. `shard` and
+/// `tensor` are the two shapes, each without its last axis. `tensor` has at least as many axes as
+/// `shard`.
 ///
 /// Going from the innermost axis outward, such a shard covers whole axes, then a part of one axis,
 /// and has length 1 along the rest.

@@ -1,4 +1,4 @@
-//! The machines that every command knows by name.
+//! The Tenstorrent machines that ttflat's commands accept by name, such as `n300`.
 
 use std::str::FromStr;
 
@@ -13,13 +13,13 @@ pub enum Architecture {
     Blackhole,
 }
 
-/// A machine. Parse one from its name, in any letter case.
+/// A kind of Tenstorrent machine. It can be parsed from its name, in any letter case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct System {
     /// The machine's name in ttflat, such as `llmbox`.
     pub name: &'static str,
-    /// The machine's name in tt-metal's model code, such as `T3K`. That code names a cache's folder
-    /// after it.
+    /// The machine's name in tt-metal's model code, such as `T3K`. The model code uses this name
+    /// for a cache's folder.
     pub device_name: &'static str,
     /// The family of the machine's chips.
     pub architecture: Architecture,
@@ -64,7 +64,7 @@ impl FromStr for System {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let lowered = text.trim().to_ascii_lowercase();
-        // tt-xla's name for an llmbox is `n300-llmbox`, after the cards in it.
+        // tt-xla calls an llmbox `n300-llmbox`, because the machine is built from n300 cards.
         let name = if lowered == "n300-llmbox" { "llmbox" } else { &lowered };
         let is_named =
             |system: &Self| system.name == name || system.device_name.eq_ignore_ascii_case(name);

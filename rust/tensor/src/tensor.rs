@@ -10,7 +10,8 @@ use crate::mesh::{Piece, Placement, Shard, Topology, WholeTensor, join};
 use crate::model::{Layout, MemoryConfig, PackedType, element_count};
 use crate::spec::TensorSpec;
 
-/// When `max_expansion` is applied, a tensor with less data than this counts as having this much.
+/// The `max_expansion` limit treats every tensor as having at least this many stored bytes, so that
+/// small tensors are not refused.
 const MIN_DATA_SIZE: usize = 1 << 20;
 
 /// Facts about the file that a tensor was read from.
@@ -20,7 +21,8 @@ pub struct FileInfo {
     pub path: Option<PathBuf>,
     /// The file's size in bytes.
     pub size: usize,
-    /// The largest power of two, up to 64, that every shard's position is a multiple of.
+    /// The alignment of the shards in the file: the largest power of two, up to 64, that divides
+    /// every shard's byte offset.
     pub alignment: usize,
     /// Whether the header has the identifier `TTNB`.
     pub has_identifier: bool,
@@ -36,13 +38,13 @@ pub struct TensorInfo<'a> {
     pub shard_shape: &'a [usize],
     /// The element type.
     pub dtype: PackedType,
-    /// Tiles or rows.
+    /// Whether the elements are stored in tiles or row-major.
     pub layout: Layout,
-    /// The tile, or `None` for row-major.
+    /// The tile's shape, or `None` for the row-major layout.
     pub tile: Option<Tile>,
     /// The multiples that each shard is padded to; see [`TensorSpec::alignment`].
     pub alignment: &'a [usize],
-    /// Where a shard's pages go on a chip.
+    /// Which of a chip's memories holds a shard, and how the shard is spread over banks or cores.
     pub memory_config: &'a MemoryConfig,
     /// The size of the packed bytes.
     pub bytes: usize,
@@ -54,7 +56,7 @@ pub struct TensorInfo<'a> {
     pub shards: usize,
     /// The file that the tensor was read from, or `None` if it was packed in memory.
     pub file: Option<&'a FileInfo>,
-    /// See [`Tensor::trailing_bytes`].
+    /// The number of unexpected bytes after the last shard; see [`Tensor::trailing_bytes`].
     pub trailing_bytes: usize,
 }
 
@@ -68,7 +70,8 @@ pub struct Tensor {
     pub(crate) data: Bytes,
     pub(crate) file: Option<FileInfo>,
     pub(crate) trailing_bytes: usize,
-    /// How the shards make up one tensor according to the topology, or why they do not.
+    /// The result of joining the shards as the topology describes, or the reason that joining
+    /// failed.
     pub(crate) joined: Result<WholeTensor, String>,
 }
 
@@ -105,7 +108,8 @@ impl Tensor {
     }
 
     /// The logical shape of the whole tensor, or an error that says why the shards do not make up
-    /// one tensor. If replicas are stored separately, this compares their bytes.
+    /// one tensor. If replicas are stored separately, this compares their bytes to check that they
+    /// are equal.
     pub fn shape(&self) -> Result<&[usize]> {
         self.joined().map(|joined| &joined.shape[..])
     }
@@ -141,7 +145,8 @@ impl Tensor {
         self.trailing_bytes
     }
 
-    /// Describes the tensor. Like [`Self::shape`], this may compare replicas.
+    /// Describes the tensor. Like [`Self::shape`], this may compare the bytes of replicas, which
+    /// takes time for a large tensor.
     pub fn info(&self) -> TensorInfo<'_> {
         TensorInfo {
             shape: self.shape().map_err(|error| error.message().to_owned()),
@@ -164,7 +169,7 @@ impl Tensor {
         &self.data[shard.offset..][..self.spec.geometry().bytes()]
     }
 
-    /// Each of [`Self::shards`] as a tensor on a single device, in the same order. No data is
+    /// Yields a single-device tensor for each shard, in the order of [`Self::shards`]. No data is
     /// copied.
     pub fn shard_tensors(&self) -> impl ExactSizeIterator<Item = Self> {
         self.shards.iter().map(|shard| {
@@ -176,8 +181,8 @@ impl Tensor {
         })
     }
 
-    /// The distinct parts of the tensor. It fails if the topology is unusable, or if shards that
-    /// the topology calls replicas differ.
+    /// The distinct parts of the tensor, with replicas counted once. Returns an error if the
+    /// topology is unusable, or if shards that should be replicas have different bytes.
     pub fn pieces(&self) -> Result<&[Piece]> {
         self.joined().map(|joined| &joined.pieces[..])
     }
@@ -210,7 +215,7 @@ impl Tensor {
         self.bytes_of(&self.shards[piece.holders[0]])
     }
 
-    /// The size in bytes of the array that [`Self::unpack_into`] fills with `element`s.
+    /// The size in bytes of the output that [`Self::unpack_into`] needs for the type `element`.
     ///
     /// Many shards can share the same bytes, so a small file can describe a huge tensor. This fails
     /// if the pieces add up to more than `max_expansion` times the stored bytes.
@@ -232,7 +237,8 @@ impl Tensor {
         Ok(element_count(shape) * element.size())
     }
 
-    /// The bytes and strides of the whole tensor, if it is already stored as an array of `element`.
+    /// Returns the bytes and strides of the whole tensor if no unpacking is needed: the tensor must
+    /// be row-major, in one piece, and of the type `element`.
     pub fn as_array(&self, element: Element) -> Option<(&[u8], Vec<usize>)> {
         let strides = self.spec.geometry().strides()?;
         if self.spec.dtype().format() != Format::Plain(element) {

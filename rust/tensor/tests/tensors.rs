@@ -1,4 +1,4 @@
-//! Packing, meshes, memory configs and files, through the crate's public items.
+//! Tests packing, meshes, memory configs and files through the crate's public API.
 
 use ttflat_kernels::{Array, Element, Execution};
 use ttflat_support::ErrorKind;

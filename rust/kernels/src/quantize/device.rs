@@ -12,7 +12,7 @@ use crate::array::{Array, Element};
 use crate::simd::{Isa, Kernel, Level};
 use crate::traverse::{Elementwise, Run};
 
-/// The device adds this to an int8, and then treats it as a uint8.
+/// The device handles an int8 value by adding this bias and treating the sum as a uint8.
 const INT8_BIAS: f32 = 128.0;
 
 pub(super) fn quantize(
@@ -80,8 +80,8 @@ pub(super) fn dequantize(
     })
 }
 
-/// The device computes `q * ratio + offset`, where `ratio` is the input scale divided by the output
-/// scale.
+/// Requantizes as the device does, with `q * ratio + offset`. `ratio` is the input scale divided by
+/// the output scale, and `offset` combines the two zero points.
 pub(super) fn requantize(
     array: &Array,
     from: Parameters,
@@ -139,12 +139,12 @@ pub(super) fn requantize(
     })
 }
 
-/// What the device adds to values of the type `integer` before it works on them.
+/// The bias that the device adds to values of the type `integer`: 128 for int8, and otherwise 0.
 fn bias(integer: Element) -> f32 {
     if integer == Element::I8 { INT8_BIAS } else { 0.0 }
 }
 
-/// [`Parameters::check`], and a check that the device can represent each scale.
+/// Calls [`Parameters::check`], and also refuses denormal scales, which the device reads as 0.
 fn check(
     parameters: Parameters,
     shape: &[usize],
@@ -211,18 +211,19 @@ impl Kernel for DeviceQuantize<'_> {
     }
 }
 
-/// A bound on how far the device's `term + offset` can be from the IEEE 754 result, or NaN if
-/// `term` is NaN. Both are within two units in the last place of the true sum.
+/// The largest possible difference between `term + offset` on the device and in IEEE 754
+/// arithmetic. Each of the two results is within two units in the last place of the true sum.
+/// Returns NaN if `term` is NaN.
 ///
-/// So ordinary arithmetic gives the device's integer, unless the sum lies within this distance of a
-/// point where the rounded integer changes.
+/// IEEE 754 arithmetic therefore rounds to the same integer as the device, unless the sum is within
+/// this tolerance of a rounding boundary.
 #[inline(always)]
 fn tolerance(term: f32, offset: f32) -> f32 {
     (term.abs() + offset.abs()) * (4.0 * f32::EPSILON)
 }
 
-/// The device's formula without an axis: `x * scale + offset`, rounded to 8 bits. The rounding
-/// depends on the target type, which this holds.
+/// The device's per-tensor formula: `x * scale + offset`, rounded to 8 bits. The field is the
+/// target type, which determines the rounding.
 #[derive(Clone, Copy)]
 struct PerTensor(Element);
 

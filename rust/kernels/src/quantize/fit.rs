@@ -13,7 +13,8 @@ use crate::simd::Level;
 /// The range is first widened to include 0. The result has one pair, or one pair for each index
 /// along `axis`.
 ///
-/// Symmetric parameters put 0 in the middle of the type, and leave its lowest value unused.
+/// If `symmetric` is set, the zero point is the middle of the type's range, and the type's lowest
+/// value goes unused.
 pub fn fit(
     array: &Array,
     axis: Option<usize>,
@@ -22,7 +23,8 @@ pub fn fit(
 ) -> Result<Vec<(f32, i64)>> {
     let rank = array.shape.len();
     ensure!(axis.is_none_or(|axis| axis < rank), "the axis is outside the array");
-    // The range does not depend on the order of reading, so the array is read in memory order.
+    // The minimum and maximum do not depend on the order of reading, so read in memory order, which
+    // is fastest.
     let mut axes: Vec<_> = (0..rank).collect();
     axes.sort_by_key(|&axis| Reverse(array.strides[axis].unsigned_abs()));
     let array = &array.permuted(&axes);
@@ -54,10 +56,11 @@ pub fn fit(
     Ok(pairs)
 }
 
-/// For each channel, the float32 bits of the largest magnitudes below and above 0.
+/// The range of each channel's values. `below` holds the magnitude of the most negative value, and
+/// `above` holds the most positive value, both as float32 bits.
 ///
-/// The bits of positive floats compare as integers do, with infinity and NaN largest. They are kept
-/// as integers because loops over integers vectorise.
+/// Positive floats sort in the same order as their bits, with infinity and NaN largest. The bits
+/// are compared because loops over integers vectorise.
 struct Ranges {
     below: Vec<i32>,
     above: Vec<i32>,

@@ -1,7 +1,8 @@
 //! Integer quantization, per tensor and per axis.
 //!
-//! [`Mode`] chooses whose arithmetic to follow: PyTorch's, that of ttnn's reference, or the chip's.
-//! In the two reference modes, results saturate and NaN becomes the zero point, on every CPU.
+//! [`Mode`] chooses whose arithmetic to follow: PyTorch, ttnn's reference implementation, or the
+//! chip. The first two are called the reference modes. In those modes results saturate and NaN
+//! becomes the zero point, on every CPU.
 
 mod device;
 mod fit;
@@ -32,7 +33,8 @@ pub fn dequantize(array: &Array, from: Parameters, options: Options, out: &mut [
     }
 }
 
-/// Changes the parameters, and perhaps the type, of quantized integers, into the contiguous `out`.
+/// Converts quantized integers from the parameters `from` to the parameters `to`, and writes them
+/// to the contiguous `out`. The integer type may change too.
 pub fn requantize(
     array: &Array,
     from: Parameters,

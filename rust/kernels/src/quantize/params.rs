@@ -10,21 +10,23 @@ use crate::jobs::Execution;
 use crate::simd::Isa;
 use crate::traverse::{Elementwise, Run};
 
-/// If a channel has fewer consecutive elements than this, its entry in a [`ScaleTable`] is repeated
-/// for each element, so that the inner loops stay long.
+/// If the channel changes after fewer elements than this, a [`ScaleTable`] stores a copy of the
+/// scale and offset for each element. That keeps the inner loops long.
 const MIN_RUN: usize = 64;
 
-/// Entries are repeated only if the table then has at most this many.
+/// The largest table that may be built by storing a scale and offset for each element.
 const MAX_REPEATED_ENTRIES: usize = 1 << 18;
 
-/// Whose arithmetic to follow. The modes differ at ties, and wherever a product and a quotient round
-/// differently. Parse one from `pytorch`, `ttnn` or `device`, in any letter case.
+/// Which implementation's arithmetic to reproduce. The modes differ at ties, and wherever
+/// `x * (1 / scale)` and `x / scale` round differently. A mode can be parsed from `pytorch`, `ttnn`
+/// or `device`, in any letter case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
-    /// `even(x * (1 / scale)) + zero_point`, as PyTorch and tt-mlir's reference compute it.
+    /// `round(x * (1 / scale)) + zero_point` with ties to even, as in PyTorch and in tt-mlir's
+    /// reference implementation.
     #[default]
     PyTorch,
-    /// `even(x / scale + zero_point)`, as ttnn's reference computes it.
+    /// `round(x / scale + zero_point)` with ties to even, as in ttnn's reference implementation.
     Ttnn,
     /// Exactly what ttnn computes on a Blackhole chip, from float32.
     ///
@@ -37,7 +39,7 @@ pub enum Mode {
     /// | Per axis, to int8 or uint8 | Refused, as the device refuses it |
     /// | Per axis, from bfloat16 | Refused, since the device then computes in bfloat16 |
     ///
-    /// This has been compared with a simulator of the chip, not with a card.
+    /// This mode has been compared with a simulator of the chip, but not with real hardware.
     Device,
 }
 
@@ -65,22 +67,23 @@ pub struct Options {
     pub axis: Option<usize>,
     /// The type of the result.
     pub target: Element,
-    /// Whose arithmetic to follow.
+    /// Which implementation's arithmetic to reproduce.
     pub mode: Mode,
     /// Whether dequantizing rounds a float32 result to the nearest bfloat16.
     pub via_bfloat16: bool,
-    /// Threads and instruction set.
+    /// The threads and the instruction set to use.
     pub execution: Execution,
 }
 
 impl Options {
-    /// Options with no axis, and the default threads.
+    /// Options for per-tensor quantization, with the default threads and instruction set.
     pub fn new(target: Element, mode: Mode) -> Self {
         Self { axis: None, target, mode, via_bfloat16: false, execution: Execution::default() }
     }
 
-    /// Options for dequantizing to `target`, or by default to float32. ttnn's reference gives
-    /// bfloat16 by default, so in [`Mode::Ttnn`] the default float32 is rounded to bfloat16.
+    /// Options for dequantizing to `target`, or to float32 if `target` is `None`. ttnn's reference
+    /// implementation defaults to bfloat16, so with [`Mode::Ttnn`] and no target, the float32
+    /// results are rounded to bfloat16 precision.
     pub fn for_dequantize(target: Option<Element>, mode: Mode) -> Self {
         let via_bfloat16 = target.is_none() && mode == Mode::Ttnn;
         Self { via_bfloat16, ..Self::new(target.unwrap_or(Element::F32), mode) }
@@ -103,7 +106,7 @@ pub fn integer_zero_points(values: &[f64]) -> Result<Vec<i64>> {
 /// Scales and zero points. Each list has a single value, or one for each index along an axis.
 #[derive(Clone, Copy, Debug)]
 pub struct Parameters<'a> {
-    /// The real distance between two neighbouring integers.
+    /// The difference in real value between two consecutive quantized integers.
     pub scale: &'a [f64],
     /// The integer that stands for 0.
     pub zero_point: &'a [i64],
@@ -177,7 +180,8 @@ pub(super) struct Channels {
 }
 
 impl Channels {
-    /// The channels of `array` when `order` reads it. All `parameters` must have been checked.
+    /// Finds the channels of `array`, in the order in which `order` reads the elements. All
+    /// `parameters` must have been checked.
     pub fn new(
         array: &Array,
         order: &Elementwise,
@@ -194,8 +198,8 @@ impl Channels {
     }
 }
 
-/// The two numbers that a kernel needs for each element: a scale to multiply or divide by, and an
-/// offset to add. The element at position `p` takes entry `p / run % scales.len()`.
+/// Gives each element a scale to multiply or divide by, and an offset to add. One such pair is an
+/// entry. The element at position `p` uses entry `p / run % scales.len()`.
 pub(super) struct ScaleTable<Z> {
     scales: Vec<f32>,
     offsets: Vec<Z>,
@@ -229,14 +233,16 @@ impl<Z: Copy + PartialEq> ScaleTable<Z> {
         Ok(Self { scales, offsets, has_one_offset, run: channels.run / copies })
     }
 
-    /// Whether consecutive elements take consecutive entries.
+    /// Whether each element uses the entry after the previous element's, instead of sharing an
+    /// entry.
     #[inline(always)]
     fn has_entry_per_element(&self) -> bool {
         self.run == 1
     }
 
-    /// Splits `run` wherever the entry changes or, with an entry for each element, wherever the
-    /// table wraps around. It yields each part with the index of its first entry.
+    /// Splits `run` into parts that a simple loop can handle, and yields each part with the index
+    /// of its first entry. If each element has its own entry, a part ends where the table wraps
+    /// around. Otherwise a part ends where the entry changes.
     #[inline(always)]
     fn split<'a>(
         &self,
@@ -364,7 +370,7 @@ impl<Z: Copy + PartialEq> ScaleTable<Z> {
 }
 
 /// A formula that is costly to compute exactly, but has a cheap estimate that is nearly always
-/// right. Its arguments are an element, its scale and its offset.
+/// right. Both methods take an element `x`, and the scale and offset for that element.
 pub(super) trait Estimated: Copy {
     /// The estimated result, and whether it is certain to equal [`Self::exact`].
     fn estimate(self, x: f32, scale: f32, offset: f32) -> (i32, bool);
@@ -372,8 +378,9 @@ pub(super) trait Estimated: Copy {
 }
 
 impl ScaleTable<f32> {
-    /// Converts each float32 to an integer of `OUT` bytes, which must hold the formula's result. A
-    /// block of elements is computed exactly only if one of its estimates is uncertain.
+    /// Applies `formula` to each float32 of `run`. Every result must fit in an integer of `OUT`
+    /// bytes. Each block of elements is estimated first, and is recomputed exactly only if an
+    /// estimate is uncertain.
     #[inline(always)]
     pub fn apply_estimated<const OUT: usize>(
         &self,
@@ -436,8 +443,9 @@ fn copy_partial_block<T: Copy>(from: &[T], to: &mut [T]) {
     to[..count].copy_from_slice(&from[..count]);
 }
 
-/// Prefetches the input [`PREFETCH_DISTANCE`] after block `index` of `from`. Past the end of `from`
-/// it continues in the next run, which starts `next` bytes after the start of `from`.
+/// Prefetches the input that lies [`PREFETCH_DISTANCE`] bytes after block `index` of `from`. If
+/// that is past the end of `from`, it prefetches from the next run instead, which starts `next`
+/// bytes after the start of `from`.
 #[inline(always)]
 fn prefetch_block(isa: impl Isa, from: &[u8], index: usize, next: isize) {
     let at = 4 * BLOCK * index + PREFETCH_DISTANCE.min(from.len());

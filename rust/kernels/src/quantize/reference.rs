@@ -106,8 +106,8 @@ fn dequantize_table(channels: Channels, from: Parameters) -> Result<ScaleTable<i
     })
 }
 
-/// The table for quantizing. PyTorch multiplies by `1 / scale`, so in its mode the table holds
-/// the reciprocal of each scale.
+/// Builds the scales and zero points for quantizing. PyTorch multiplies by `1 / scale`, so in
+/// PyTorch mode the table holds the reciprocal of each scale.
 fn quantize_table(channels: Channels, to: Parameters, mode: Mode) -> Result<ScaleTable<i32>> {
     ScaleTable::new(channels, |channel| {
         let mut scale = to.scale_of(channel) as f32;

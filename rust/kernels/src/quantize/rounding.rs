@@ -3,8 +3,8 @@
 //! Rust's own casts from floats to integers are avoided: they saturate, and so compile to scalar
 //! code.
 
-// Adding one of these to a small number rounds it, ties to even, and leaves the integer in the
-// low bits of the sum.
+// Adding either constant to a much smaller float rounds that float to an integer, ties to even. The
+// integer lands in the low bits of the sum.
 const ROUNDER: f32 = (3 << 22) as f32;
 const WIDE_ROUNDER: f64 = (3_u64 << 51) as f64;
 
@@ -33,7 +33,7 @@ pub(super) fn round_medium(value: f32) -> i32 {
     (value + ROUNDER).to_bits().wrapping_sub(ROUNDER.to_bits()) as i32
 }
 
-/// How far a value whose magnitude is below 2^22 is from the nearest integer.
+/// The distance from `value` to the nearest integer. The magnitude of `value` must be below 2^22.
 #[inline(always)]
 pub(super) fn distance_to_integer(value: f32) -> f32 {
     (value - (value + ROUNDER - ROUNDER)).abs()
@@ -45,7 +45,7 @@ pub(super) fn round_wide(value: f64) -> f64 {
     clamp(value, -1e15, 1e15) + WIDE_ROUNDER - WIDE_ROUNDER
 }
 
-/// Rounds ties to even, and saturates.
+/// Rounds to the nearest int32, ties to even. Values that are out of range saturate.
 #[inline(always)]
 pub(super) fn round_to_i32(value: f64) -> i32 {
     (clamp(value, i32::MIN.into(), i32::MAX.into()) + WIDE_ROUNDER).to_bits() as i32

@@ -30,7 +30,7 @@ fn normalized(value: f32) -> f32 {
     f32::from_bits(value.to_bits() & !EXPONENT | 127 << 23)
 }
 
-/// The power of two at or below a float's magnitude; 0 for a denormal, and infinity for NaN.
+/// Rounds a float's magnitude down to a power of two. A denormal gives 0, and NaN gives infinity.
 #[inline(always)]
 fn power_of_two(value: f32) -> f32 {
     f32::from_bits(value.to_bits() & EXPONENT)
@@ -53,8 +53,8 @@ fn with_sign(magnitude: u32, sign: u32) -> i32 {
 
 /// `x * y + z` as the SFPMAD instruction computes it, for finite `y` and `z`.
 ///
-/// Terms below 2^-100 give 0, and an infinite or NaN `x` gives something huge. Neither matters
-/// once the result has been rounded to an 8-bit integer.
+/// The result is 0 if both terms are below 2^-100, and is a huge number if `x` is infinite or NaN.
+/// Neither inaccuracy matters once the result has been rounded to an 8-bit integer.
 #[inline(always)]
 pub(super) fn multiply_add(x: f32, y: f32, z: f32) -> f32 {
     // Both terms become integers with 26 bits after the point.
@@ -73,7 +73,8 @@ pub(super) fn multiply_add(x: f32, y: f32, z: f32) -> f32 {
     sum as f32 * unit
 }
 
-/// The approximate reciprocal of a divisor's mantissa, from which the device's division starts.
+/// Approximates the reciprocal of the divisor's mantissa. This is the first step of the device's
+/// division.
 #[inline(always)]
 fn reciprocal_of_mantissa(divisor: f32) -> f32 {
     let divisor = normalized(divisor);
@@ -96,16 +97,18 @@ pub(super) fn divide(x: f32, divisor: f32) -> f32 {
     if x.is_nan() { x } else { result }
 }
 
-/// Rounds ties away from zero, and clamps the magnitude to `most`, as SFPSTOCHRND does.
+/// Clamps the magnitude of `value` to `most`, and rounds it with ties away from zero, as the
+/// SFPSTOCHRND instruction does. The result is never negative.
 #[inline(always)]
 pub(super) fn round_magnitude(value: f32, most: f32) -> i32 {
     let magnitude = if value.abs() < most { value.abs() } else { most };
-    // Setting the lowest bit lifts a tie just above halfway. No other value crosses a tie,
-    // because the lowest bit of a tie below 2^22 is clear.
+    // Setting the lowest bit moves an exact tie just above halfway, so that it rounds up. Other
+    // values round as before: a tie below 2^22 has its lowest bit clear, so no value can be moved
+    // onto or past a tie.
     round_small(f32::from_bits(magnitude.to_bits() | 1))
 }
 
-/// [`round_magnitude`] with the sign of `value`.
+/// Rounds as [`round_magnitude`] does, and gives the result the sign of `value`.
 #[inline(always)]
 pub(super) fn round_signed(value: f32, most: f32) -> i32 {
     with_sign(round_magnitude(value, most) as u32, value.to_bits() & SIGN)

@@ -54,14 +54,15 @@ impl Avx2 {
         }
     }
 
-    /// Derives the scales of four groups. Each lane of `top` has a group's largest exponent, in the
-    /// bits that the exponent has in a float32.
+    /// Derives the scales and exponent bytes of four groups. Each lane of `top` holds one group's
+    /// largest exponent, still in the exponent field of a float32.
     #[inline(always)]
     pub fn exponents_of(self, top: __m128i) -> SharedExponents {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            // `sign_epi32` gives a group of zeros the scale 0. If a group is too small to scale,
-            // its scale wraps to infinity or beyond, which the unsigned comparison below detects.
+            // `sign_epi32` sets the scale to 0 for a group of zeros. For a group that is too small
+            // to scale, the scale's bits overflow to those of infinity or higher, which the
+            // unsigned comparison below detects.
             let scales = _mm_sign_epi32(
                 _mm_sub_epi32(_mm_set1_epi32((SCALE_EXPONENT_BASE << 23) as i32), top),
                 top,
@@ -78,8 +79,8 @@ impl Avx2 {
         }
     }
 
-    /// A group's codes as float16. A code's sign and small magnitude are the bits of a denormal
-    /// float16, whose unit is 2^-24.
+    /// Expands a group's codes to float16. Each code's sign goes to the sign bit and its magnitude
+    /// to the lowest bits. The result is a denormal whose value is the magnitude times 2^-24.
     #[inline(always)]
     pub fn as_float16<const BITS: usize>(self, codes: &[u8]) -> __m256i {
         let mut bytes = [0; 16];

@@ -50,8 +50,8 @@ impl Avx512 {
     }
 }
 
-/// The permutation indices that interleave two vectors, taking an element of `size` bytes from each
-/// in turn. `lane` is the size in bytes of the lanes that the permute instruction moves.
+/// Builds the permutation indices for interleaving two vectors whose elements have `size` bytes.
+/// `lane` is the size in bytes of the units that the permute instruction moves.
 const fn interleaving(size: usize, lane: usize) -> [u8; 2 * CACHE_LINE] {
     let mut order = [0; 2 * CACHE_LINE];
     let mut byte = 0;

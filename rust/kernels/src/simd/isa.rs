@@ -1,4 +1,4 @@
-//! The operations that each instruction set provides, and their portable versions.
+//! The operations that each instruction set provides, with a portable version of each operation.
 
 use std::ops::RangeInclusive;
 
@@ -8,16 +8,17 @@ use crate::array::{round_to_bf16, widen_bf16};
 use crate::block::{self, Group};
 
 /// An algorithm that is compiled once for each instruction set. `run` and everything that it calls
-/// must be inlined, or they are compiled without that instruction set.
+/// must be inlined, because a function that is not inlined is compiled without the instruction set.
 pub(crate) trait Kernel {
     type Output;
     fn run<I: Isa>(self, isa: I) -> Self::Output;
 }
 
-/// The bytes of a cache line.
+/// The size of a cache line in bytes.
 pub(crate) const CACHE_LINE: usize = 64;
 
-/// The shared exponents for which the scale and every result of [`Isa::decode`] are normal floats.
+/// The shared exponents that [`Isa::decode`] supports. In this range, its scale factor and all its
+/// nonzero results are normal floats.
 pub(crate) const NORMAL_EXPONENTS: RangeInclusive<u32> = 8..=228;
 
 /// The 8-bit shared exponents of four groups.
@@ -25,7 +26,7 @@ pub(crate) const NORMAL_EXPONENTS: RangeInclusive<u32> = 8..=228;
 pub(crate) struct SharedExponents {
     /// The result of [`block::scale_of`] for each exponent.
     pub scales: [f32; 4],
-    /// One exponent in each byte, from the lowest byte on.
+    /// The four exponents, one in each byte. The first group's exponent is in the lowest byte.
     pub exponents: u32,
     /// Whether any of the groups is too large or too small to scale. All four are then encoded by
     /// the slow [`block::encode`].
@@ -53,7 +54,7 @@ pub(crate) trait Isa: Copy {
         self.truncate(values)
     }
 
-    /// Converts float32 to bfloat16 by dropping the lower halves.
+    /// Converts float32 to bfloat16 by dropping the low 16 bits of each value.
     #[inline(always)]
     fn truncate(self, values: Group) -> [u8; 32] {
         let mut halves = [0_u16; 16];
@@ -101,8 +102,8 @@ pub(crate) trait Isa: Copy {
         block::decode::<BITS>(exponent as u8, false, codes)
     }
 
-    /// Takes elements of `SIZE` bytes from `a` and `b` in turn, within each lane of 16 bytes. The
-    /// first result has the elements from the lower half of each lane, and the second the rest.
+    /// Interleaves the `SIZE`-byte elements of `a` and `b`, separately within each 16-byte lane.
+    /// The first result comes from the lower half of each lane, and the second from the upper half.
     #[inline(always)]
     fn interleave<const SIZE: usize>(self, a: [u8; 32], b: [u8; 32]) -> [[u8; 32]; 2] {
         let mut mixed = [[0; 32]; 2];
@@ -116,9 +117,9 @@ pub(crate) trait Isa: Copy {
         mixed
     }
 
-    /// A function that interleaves sixteen cache lines, taking one element of `SIZE` bytes from
-    /// each in turn. It is `None` unless vectors are wide enough for it to beat
-    /// [`Self::interleave`].
+    /// Returns a function that interleaves sixteen cache lines, taking one element of `SIZE` bytes
+    /// from each line in turn. Returns `None` if this instruction set cannot do that faster than
+    /// repeated calls of [`Self::interleave`].
     #[inline(always)]
     fn interleave_sixteen<const SIZE: usize>(
         self,
@@ -131,7 +132,7 @@ pub(crate) trait Isa: Copy {
     #[inline(always)]
     fn prefetch(self, _address: *const u8) {}
 
-    /// Prefetches each cache line of the `bytes` bytes at `start`.
+    /// Prefetches `bytes` bytes from `start`, one cache line at a time.
     #[inline(always)]
     fn prefetch_all(self, start: *const u8, bytes: usize) {
         for line in 0..bytes.div_ceil(CACHE_LINE) {
@@ -158,10 +159,11 @@ pub(crate) fn store(values: Group) -> [u8; 64] {
 // `load`, `store` and the vector code assume that memory is little-endian.
 const _: () = assert!(cfg!(target_endian = "little"));
 
-/// Prefetches runs of `length` bytes that lie `stride` apart. The addresses need not be valid.
+/// Prefetches a series of runs, each `length` bytes long and starting `stride` bytes after the
+/// previous run. The addresses need not be valid.
 ///
-/// It goes through memory in the order of the addresses, whatever the order of use, because one
-/// sequential stream loads almost twice as fast as several interleaved ones.
+/// Each run is prefetched to its end before the next, even if the caller reads several runs side by
+/// side. One sequential stream loads almost twice as fast as several interleaved streams.
 #[derive(Clone, Copy)]
 pub(crate) struct Prefetcher {
     next: *const u8,
@@ -172,14 +174,15 @@ pub(crate) struct Prefetcher {
 }
 
 impl Prefetcher {
-    /// The first run starts `offset` bytes from the start of `bytes`.
+    /// Creates a prefetcher whose first run begins `offset` bytes after the start of `bytes`.
     #[inline(always)]
     pub fn new(bytes: &[u8], offset: isize, length: usize, stride: isize) -> Self {
         let length = length as isize;
         Self { next: bytes.as_ptr().wrapping_offset(offset), left: length, length, stride }
     }
 
-    /// Prefetches the next `bytes`, and moves to the next run at the end of this one.
+    /// Prefetches the next `bytes` bytes, and moves on to the next run if the current run is
+    /// finished.
     #[inline(always)]
     pub fn advance(&mut self, isa: impl Isa, bytes: usize) {
         isa.prefetch_all(self.next, bytes);

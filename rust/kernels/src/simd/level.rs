@@ -1,4 +1,4 @@
-//! Finds the instruction sets that this CPU has, and runs a kernel with one.
+//! Detects which instruction sets this CPU has, and runs kernels with a chosen set.
 
 use super::isa::{Isa, Kernel, Portable};
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
@@ -22,7 +22,7 @@ enum Choice {
 }
 
 impl Level {
-    /// Plain Rust, which gives the same bytes as every other level.
+    /// The level that uses plain Rust and runs on any CPU. All levels give the same results.
     pub const PORTABLE: Self = Self(Choice::Portable);
 
     /// Every level that this CPU has, slowest first.
@@ -60,7 +60,7 @@ impl Level {
     /// Runs `kernel`, compiled for this level.
     #[inline]
     pub(crate) fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        // If this were inlined, its large stack frame would be set up for the other levels too.
+        // If `portably` were inlined, every level would pay for setting up its large stack frame.
         #[inline(never)]
         fn portably<K: Kernel>(kernel: K) -> K::Output {
             kernel.run(Portable)

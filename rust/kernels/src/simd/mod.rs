@@ -1,9 +1,9 @@
-//! Instruction sets. An algorithm is written once over the trait [`Isa`], and compiled for each
-//! set.
+//! Vector code for each instruction set. An algorithm is written once against the trait [`Isa`],
+//! and compiled for each set.
 //!
-//! To add an instruction set, implement `Isa` in a file beside `avx2.rs`, overriding the methods
-//! that the set does faster, and give it a variant in `level.rs`. `tests/reference.rs` then tests
-//! it with the others.
+//! To add an instruction set, implement `Isa` in a file beside `avx2.rs`, and override the methods
+//! that the set can do faster. Then add a variant to `Choice` in `level.rs`. `tests/reference.rs`
+//! tests every set that `Level::available` lists.
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;

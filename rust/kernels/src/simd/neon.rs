@@ -25,7 +25,8 @@ fn to_bytes([a, b, c, d]: [int32x4_t; 4]) -> int8x16_t {
     }
 }
 
-/// Joins each pair of neighbouring codes of `bits` bits into one byte, the first in the lower bits.
+/// Packs each pair of neighbouring codes into one byte. A code has `bits` bits, and the earlier
+/// code of a pair goes in the lower bits.
 #[inline(always)]
 fn join(first: uint8x16_t, second: uint8x16_t, bits: i8) -> uint8x16_t {
     // SAFETY: NEON is enabled.
@@ -86,8 +87,8 @@ impl Isa for Neon {
                 }
             }
             let top = vpmaxq_u32(vpmaxq_u32(tops[0], tops[1]), vpmaxq_u32(tops[2], tops[3]));
-            // A group of zeros gets the scale 0. If a group is too small to scale, its scale wraps
-            // to infinity or beyond, which sets `is_extreme`.
+            // A group of zeros gets the scale 0. For a group that is too small to scale, the
+            // scale's bits overflow to those of infinity or higher, which sets `is_extreme`.
             let scales = vandq_u32(
                 vsubq_u32(vdupq_n_u32(SCALE_EXPONENT_BASE << 23), top),
                 vtstq_u32(top, top),

@@ -9,7 +9,7 @@ pub(crate) struct Lines<'a> {
     pub bytes: &'a [u8],
     /// The offset in `bytes` of the first line.
     pub origin: usize,
-    /// The bytes from one line to the next.
+    /// The distance in bytes from one line to the next.
     pub stride: isize,
     pub count: usize,
     /// The number of elements in each line.
@@ -19,7 +19,8 @@ pub(crate) struct Lines<'a> {
 }
 
 impl Lines<'_> {
-    /// The offset in `bytes` of an element, which may lie outside the lines.
+    /// The offset in `bytes` of element number `element` in line number `line`. Neither index is
+    /// checked, so the offset may be out of bounds.
     #[inline(always)]
     pub fn at(&self, line: usize, element: usize) -> usize {
         let line = self.stride.wrapping_mul(line as isize);
@@ -27,8 +28,8 @@ impl Lines<'_> {
     }
 }
 
-/// Whether `count` runs of `length` bytes, the first at `origin` and each `stride` after the one
-/// before, all lie within `0..end`.
+/// Whether `count` byte ranges all lie within `0..end`. Each range is `length` bytes long. The
+/// first starts at `origin`, and the starts are `stride` bytes apart.
 #[inline(always)]
 fn fits(origin: usize, stride: isize, count: usize, length: usize, end: usize) -> bool {
     let Ok(steps) = isize::try_from(count - 1) else { return false };
@@ -37,7 +38,8 @@ fn fits(origin: usize, stride: isize, count: usize, length: usize, end: usize) -
     last.max(origin).checked_add(length).is_some_and(|top| top <= end)
 }
 
-/// The kernel that makes each of the lines a column of `out`, whose rows are `pitch` bytes apart.
+/// The kernel that writes each input line as a column of `out`. The rows of `out` are `pitch` bytes
+/// apart.
 pub(crate) struct Transpose<'a> {
     pub lines: Lines<'a>,
     pub out: &'a mut [u8],
@@ -60,8 +62,8 @@ impl Kernel for Transpose<'_> {
 }
 
 impl Transpose<'_> {
-    /// `N` elements of `SIZE` bytes fill a 16-byte lane, so each step takes `2 * N` elements from
-    /// each of `N` lines.
+    /// Transposes elements of `SIZE` bytes. `N` is the number of elements in a 16-byte lane. Each
+    /// step reads two lanes (`2 * N` elements) from each of `N` lines.
     #[inline(always)]
     fn transpose<const SIZE: usize, const N: usize>(self, isa: impl Isa) {
         let Self { lines, out, pitch } = self;
@@ -105,7 +107,8 @@ impl Transpose<'_> {
                     // SAFETY: these are `2 * N` elements of a line, which lies within `bytes`.
                     *row = unsafe { from.cast::<[u8; 32]>().read() };
                 }
-                // Interleaving the two halves of a square, log N times over, transposes it.
+                // To transpose an N-by-N square, interleave its top rows with its bottom rows, and
+                // repeat until that has been done log2(N) times.
                 for _ in 0..N.ilog2() {
                     let old = rows;
                     for (index, pair) in rows.as_chunks_mut().0.iter_mut().enumerate() {

@@ -25,7 +25,7 @@ macro_rules! data_types {
             $(#[doc = concat!("`", $ttnn, "`.")] $variant,)*
             /// A type that ttflat knows only by the name that a file's schema gives it.
             Other(&'static str),
-            /// The file does not say.
+            /// The file does not record a type that ttflat can name.
             #[default]
             Unknown,
         }
@@ -42,7 +42,8 @@ macro_rules! data_types {
                 }
             }
 
-            /// The type that a member of the schema's `DataType` enum names.
+            /// Looks up a type by its name in the schema's `DataType` enum. An unfamiliar name
+            /// gives `Other`.
             pub fn from_schema_name(name: &'static str) -> Self {
                 match name {
                     $(stringify!($schema) => Self::$variant,)*
@@ -91,7 +92,8 @@ macro_rules! data_types {
     };
 }
 
-// Variant: storage, the schema's member, ttnn's or NumPy's name, MLIR's name, a short name.
+// Each row has: the variant, its storage format, its name in the schema, its name in ttnn or NumPy,
+// its name in MLIR, and a short name.
 data_types! {
     BFloat16: Plain(Element::Bf16), BFloat16, "bfloat16", "bf16", "bf16";
     Float32: Plain(Element::F32), Float32, "float32", "f32", "f32";
@@ -130,7 +132,8 @@ impl DataType {
         self.names().mlir
     }
 
-    /// The type that MLIR text names, as in an attribute (`u32`) or a tensor type (`ui32`).
+    /// Looks up a type by its MLIR name, spelled as in an attribute (`u32`) or as in a tensor type
+    /// (`ui32`).
     pub fn from_mlir_name(name: &str) -> Option<Self> {
         match name {
             "ui8" => Some(Self::UInt8),
@@ -145,7 +148,7 @@ impl DataType {
         }
     }
 
-    /// The element type of a plain array of this type, or `None` for a block float.
+    /// The matching `Element` for arrays, or `None` for a block float or an unknown type.
     pub const fn element(self) -> Option<Element> {
         match self.format() {
             Some(Format::Plain(element)) => Some(element),
@@ -153,7 +156,8 @@ impl DataType {
         }
     }
 
-    /// Whether groups of elements share an exponent, which needs the tile layout.
+    /// Whether this is a block float, in which 16 elements share an exponent. Block floats need the
+    /// tile layout.
     pub const fn is_block_float(self) -> bool {
         matches!(self.format(), Some(Format::Block(_)))
     }
@@ -207,7 +211,7 @@ impl fmt::Display for DataType {
 impl FromStr for DataType {
     type Err = Error;
 
-    /// Accepts ttnn's name, the schema's or a short one such as `bf16`, in any letter case.
+    /// Accepts ttnn's name, the schema's name, or a short name such as `bf16`, in any letter case.
     fn from_str(text: &str) -> Result<Self> {
         Self::parse_among(text, Self::ALL)
     }
@@ -218,7 +222,8 @@ macro_rules! packed_types {
     ($($variant:ident),*) => {
         /// A [`DataType`] that a tensor can be packed to.
         ///
-        /// The first nine are numbered as in a `.tensorbin`. No file can hold the rest.
+        /// The first nine variants have the same numbers as in a `.tensorbin`. The other variants
+        /// cannot be saved to a file.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum PackedType {
             $(#[doc = concat!("[`DataType::", stringify!($variant), "`].")] $variant,)*
@@ -258,12 +263,14 @@ impl PackedType {
         self.data_type().format().expect("only `Other` and `Unknown` have no format")
     }
 
-    /// The plain type that has the same values: this type itself, or `for_block_float`.
+    /// The `Element` that matches this type. A block float has no such match, and gives
+    /// `for_block_float` instead.
     pub fn element_or(self, for_block_float: Element) -> Element {
         self.data_type().element().unwrap_or(for_block_float)
     }
 
-    /// The plain type that a tensor of this type unpacks to by default.
+    /// The element type that unpacking gives by default: float32 for bfloat16 and block floats, and
+    /// otherwise the stored type.
     pub fn unpacked(self) -> Element {
         match self.format() {
             Format::Block(_) | Format::Plain(Element::Bf16) => Element::F32,

@@ -1,4 +1,4 @@
-//! The tensor descriptor, the memory that a tensor takes, and arithmetic on shapes.
+//! `TensorDesc`, which describes a tensor and computes its size in memory, and helpers for shapes.
 
 use std::fmt;
 use std::str::FromStr;
@@ -27,7 +27,7 @@ pub enum Layout {
         /// Columns in a tile.
         width: u32,
     },
-    /// The file does not say.
+    /// The file does not record the layout.
     #[default]
     Unknown,
 }
@@ -36,7 +36,7 @@ impl Layout {
     /// The usual tiles, of 32x32 elements.
     pub const TILE: Self = Self::Tile { height: 32, width: 32 };
 
-    /// The layout that a descriptor's `tile_shape` stands for: 1x1 or less means row-major.
+    /// Converts the `tile_shape` field of a program file to a layout. 1x1 or less means row-major.
     pub fn from_tile_shape(height: i64, width: i64) -> Self {
         if height <= 1 && width <= 1 {
             return Self::RowMajor;
@@ -45,7 +45,7 @@ impl Layout {
         Self::Tile { height: clamp(height), width: clamp(width) }
     }
 
-    /// The `tile_shape` that a descriptor holds for this layout.
+    /// The `tile_shape` field to store in a program file for this layout. Row-major is 1x1.
     pub fn tile_shape(self) -> fb::Dim2d {
         match self {
             Self::Tile { height, width } => fb::Dim2d::new(height as i32, width as i32),
@@ -58,7 +58,7 @@ impl Layout {
         matches!(self, Self::Tile { .. })
     }
 
-    /// `tile` or `row_major`, as MLIR prints it.
+    /// The layout's name as MLIR prints it: `tile` or `row_major`. An unknown layout gives `?`.
     pub fn name(self) -> &'static str {
         match self {
             Self::RowMajor => "row_major",
@@ -67,7 +67,7 @@ impl Layout {
         }
     }
 
-    /// The layout that a member of the schema's `TensorLayout` enum names.
+    /// Looks up a layout by its name in the schema's `TensorLayout` enum.
     pub fn from_schema_name(name: &str) -> Self {
         match name {
             "RowMajor" => Self::RowMajor,
@@ -76,9 +76,8 @@ impl Layout {
         }
     }
 
-    /// Combines the options `layout` and `tile` of packing: `Some(tile)` if this layout is tiled,
-    /// and `None` if it is row-major. A row-major layout with a tile other than the default is an
-    /// error.
+    /// Combines this layout with the packing option `tile`. Returns `Some(tile)` for a tiled
+    /// layout, and `None` for row-major. Row-major with a non-default tile is an error.
     pub fn with_tile(self, tile: Tile) -> Result<Option<Tile>> {
         if self.is_tiled() {
             Ok(Some(tile))
@@ -89,7 +88,8 @@ impl Layout {
         }
     }
 
-    /// The tile as the kernels take it, or `None` for row-major.
+    /// Converts the layout to the kernels' `Tile` type, or to `None` for row-major. Fails if the
+    /// layout is unknown or the tile's shape is unsupported.
     pub fn tile(self) -> Result<Option<Tile>> {
         match self {
             Self::RowMajor => Ok(None),
@@ -155,7 +155,7 @@ impl FromStr for Layout {
 
 /// The shape, type, layout and memory of a tensor on one device.
 ///
-/// Nothing in a descriptor has been checked, so it can also hold what a faulty file says.
+/// A descriptor is not validated, so it can also hold invalid values from a faulty file.
 /// [`TensorSpec::from_desc`](crate::TensorSpec::from_desc) checks a descriptor as ttnn does.
 /// Cloning allocates only if the tensor is sharded or has more than four axes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -165,13 +165,14 @@ pub struct TensorDesc {
     pub shape: Shape,
     /// The type of the elements.
     pub dtype: DataType,
-    /// Tiles or rows.
+    /// Whether the elements are stored in tiles or row-major.
     pub layout: Layout,
-    /// The host, or a place on the device.
+    /// Where the tensor is stored: on the host, or in one of the device's memories.
     pub memory: Memory,
 }
 
-/// The units in which a tensor is spread over banks: its tiles, or its rows.
+/// The number and size of a tensor's pages. A page is one tile, or one row of a row-major tensor,
+/// and is the unit in which the tensor is spread over memory banks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pages {
@@ -182,12 +183,12 @@ pub struct Pages {
 }
 
 impl TensorDesc {
-    /// A descriptor of these parts, which are not checked.
+    /// Creates a descriptor without validating the arguments.
     pub fn new(shape: &[i64], dtype: DataType, layout: Layout, memory: Memory) -> Self {
         Self { shape: Shape::from_slice(shape), dtype, layout, memory }
     }
 
-    /// A row-major array in the host's memory.
+    /// Describes a row-major array in the host's memory.
     pub fn of_array(shape: &[usize], dtype: DataType) -> Self {
         let shape = shape.iter().map(|&length| length as i64).collect();
         Self { shape, dtype, layout: Layout::RowMajor, memory: Memory::Host }
@@ -208,12 +209,12 @@ impl TensorDesc {
         Self { layout, ..self.clone() }
     }
 
-    /// A copy in another memory.
+    /// A copy with another memory location.
     pub fn with_memory(&self, memory: Memory) -> Self {
         Self::new(&self.shape, self.dtype, self.layout, memory)
     }
 
-    /// The shape as sizes, or `None` if a length is negative.
+    /// The shape as `usize` lengths, or `None` if a length is negative.
     pub fn lengths(&self) -> Option<SmallVec<[usize; 4]>> {
         self.shape.iter().map(|&length| usize::try_from(length).ok()).collect()
     }
@@ -234,11 +235,11 @@ impl TensorDesc {
         self.bytes_of(&self.lengths()?)
     }
 
-    /// The bytes that the tensor takes on the core, or DRAM bank, that holds the largest part of
-    /// it.
+    /// The largest number of bytes that the tensor occupies on any one core or DRAM bank.
     ///
-    /// An interleaved tensor's pages go to `banks` banks in turn. A sharded tensor lists its own
-    /// cores, and each core reserves whole shards. The allocator's alignment is not counted.
+    /// An interleaved tensor's pages are spread round-robin over `banks` banks. A sharded tensor
+    /// ignores `banks` and uses the cores in its shard spec, each of which reserves whole shards.
+    /// Padding for the allocator's alignment is not counted.
     pub fn bytes_on_fullest_core(&self, banks: u64) -> Option<u64> {
         let config = self.memory.config()?;
         match (config.memory_layout, &config.shard_spec, &config.nd_shard_spec) {
@@ -266,7 +267,7 @@ impl TensorDesc {
         Some(count)
     }
 
-    /// The padded size of a tensor of this type and layout that has `shape`.
+    /// The padded size in bytes that this tensor would have if its shape were `shape`.
     fn bytes_of(&self, shape: &[usize]) -> Option<u64> {
         let pages = self.pages_of(shape)?;
         pages.count.checked_mul(pages.bytes)
@@ -304,7 +305,7 @@ fn div_ceil(dividend: u64, divisor: u64) -> Option<u64> {
 }
 
 impl fmt::Display for TensorDesc {
-    /// For example, `bfloat16[4, 8] tile dram`.
+    /// Formats the type, shape, layout and memory, as in `bfloat16[4, 8] tile dram`.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{:?} {} {}", self.dtype, self.shape, self.layout, self.memory.name())
     }
@@ -318,7 +319,8 @@ pub fn element_count(shape: &[usize]) -> usize {
     shape.iter().fold(1, |count, &length| count.saturating_mul(length))
 }
 
-/// Checks `axis` against a tensor of `rank`, and counts a negative one from the end.
+/// Converts `axis` to an index below `rank`, or fails if it is out of range. A negative axis counts
+/// from the end.
 pub fn resolve_axis(axis: i64, rank: usize) -> Result<usize> {
     let from_start = if axis < 0 { axis + rank as i64 } else { axis };
     match usize::try_from(from_start) {

@@ -1,5 +1,5 @@
-//! Memory configs: where a tensor's pages go on one chip. A config never reorders the bytes in a
-//! file.
+//! Memory configs, which say where a tensor's pages (its tiles or rows) go on one chip. A config
+//! never changes the order of the bytes in a file.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,7 +7,8 @@ use std::str::FromStr;
 use ttflat_generated::{common, ttnn};
 use ttflat_support::{Error, Result, error, quoted};
 
-/// Lower case with no underscores, so that `HeightSharded` equals `HEIGHT_SHARDED`.
+/// Converts a name to lower case and drops its underscores, so that `HeightSharded` matches
+/// `HEIGHT_SHARDED`.
 fn normalized(name: &str) -> String {
     name.trim().replace('_', "").to_ascii_lowercase()
 }
@@ -86,7 +87,8 @@ macro_rules! named_enum {
     };
 }
 
-/// Converts an enum to and from flatc's enum of the newest revision, which may lack members.
+/// Implements conversions between an enum of this module and the matching enum that flatc generated
+/// from the newest schema. A member that the schema lacks converts to an error.
 macro_rules! schema_conversions {
     ($name:ident, $generated:ty, $what:literal { $($member:ident = $constant:ident),* }) => {
         impl TryFrom<$name> for $generated {
@@ -189,7 +191,7 @@ pub fn core_count(grid: &[CoreRange]) -> usize {
     count
 }
 
-/// Sharding in two dimensions, of the tensor viewed as one padded matrix.
+/// A 2-D sharding. The tensor is flattened to one padded matrix, which is cut into rectangles.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ShardSpec {
     /// The cores that hold the shards.
@@ -200,12 +202,12 @@ pub struct ShardSpec {
     pub orientation: Orientation,
 }
 
-/// Sharding along any axes.
+/// An N-D sharding, which can cut the tensor along any of its axes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct NdShardSpec {
     /// The cores that hold the shards.
     pub grid: Vec<CoreRange>,
-    /// A shard's shape, matched to the tensor's last axes.
+    /// A shard's shape. If it has fewer axes than the tensor, it applies to the tensor's last axes.
     pub shape: Vec<usize>,
     /// The order in which shards go to the cores.
     pub orientation: Orientation,
@@ -224,7 +226,7 @@ pub struct MemoryConfig {
     pub shard_spec: Option<ShardSpec>,
     /// The sharding along any axes, if there is one.
     pub nd_shard_spec: Option<NdShardSpec>,
-    /// Whether the N-D spec is the original, and the 2-D one derived from it.
+    /// Whether the config was created from `nd_shard_spec`, so that any `shard_spec` is derived.
     pub created_with_nd_shard_spec: bool,
     /// A flag for ttnn's allocator. ttflat stores it, and does not interpret it.
     pub per_core_allocation: bool,
@@ -243,7 +245,8 @@ impl MemoryConfig {
         !matches!(self.memory_layout, MemoryLayout::Interleaved | MemoryLayout::SingleBank)
     }
 
-    /// The width of a shard, if there is a shard spec. A row-major tensor's rows are padded to it.
+    /// The width of a shard, if there is a shard spec. A row-major tensor's rows are padded to a
+    /// multiple of this width.
     pub(crate) fn shard_width(&self) -> Option<usize> {
         let width = match (&self.shard_spec, &self.nd_shard_spec) {
             (Some(spec), _) => spec.shape[1],
@@ -264,7 +267,7 @@ pub enum Memory {
     Device(MemoryConfig),
     /// On the device, but the file gives no memory config.
     DeviceWithoutConfig,
-    /// The file does not say.
+    /// The file does not record where the tensor is.
     #[default]
     Unknown,
 }
@@ -288,7 +291,7 @@ impl Memory {
         matches!(self, Self::Device(_) | Self::DeviceWithoutConfig)
     }
 
-    /// `host`, or the kind of device memory, such as `dram`.
+    /// The location's name: `host`, or the kind of device memory, such as `dram`.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Host => "host",

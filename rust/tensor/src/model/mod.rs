@@ -1,8 +1,9 @@
 //! The types that describe a tensor: its element type, shape, layout and memory.
 //!
-//! Tensor files, programs and caches all use these types. Each converts directly to and from
-//! flatc's enums (`From`, `TryFrom`) and the member names of the schema (`schema_name`,
-//! `from_schema_name`). `FromStr` is for what people type, and accepts several spellings.
+//! Tensor files, programs and caches all use these types. The enums convert to and from flatc's
+//! generated enums with `From` and `TryFrom`, and to and from the schema's member names with
+//! `schema_name` and `from_schema_name`. `FromStr` parses user input, and accepts several
+//! spellings.
 
 mod data_type;
 mod desc;
