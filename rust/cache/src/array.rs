@@ -1,5 +1,5 @@
-//! Plain arrays: their headers, where their elements lie in a file, and how a tensor is cut into
-//! parts that are small enough to work on.
+//! Describes plain (unpacked) arrays and where their elements lie in a file. This module also cuts
+//! a tensor into parts that are small enough to work on.
 //!
 //! A *chunk* is the part of a tensor that is read or written at once. A *subchunk* is the part of a
 //! chunk that is converted at once, and is small enough for the CPU's cache.
@@ -14,13 +14,14 @@ use ttflat_kernels::Element;
 use ttflat_support::{Result, error, quoted};
 use ttflat_tensor::element_count;
 
-/// The type of an array's elements. It is serialized as its name.
+/// The type of an array's elements. A type is serialized as its name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub enum ElementType {
-    /// A type that ttflat can convert. Its name is NumPy's.
+    /// A type that ttflat can convert. It has the same name as in NumPy.
     Supported(Element),
-    /// Any other type, under the name that the file gives it. Such a tensor can only be skipped.
+    /// Any other type, named as in the checkpoint's file. A tensor of such a type cannot be packed,
+    /// and must be skipped.
     Unsupported(String),
 }
 
@@ -59,7 +60,7 @@ pub struct ArrayHeader {
     pub dtype: ElementType,
     /// The length of each axis.
     pub shape: Vec<usize>,
-    /// Whether the first index runs fastest in storage.
+    /// Whether the array is stored in column-major order, so that the first index varies fastest.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub fortran_order: bool,
     /// Whether the elements are big-endian.
@@ -90,13 +91,14 @@ impl ArrayHeader {
     }
 }
 
-/// The most elements in a subchunk. Each pass over a subchunk then finds it in the CPU's cache.
+/// The maximum number of elements in a subchunk. A subchunk of this size stays in the CPU's cache
+/// from one pass to the next.
 const MAX_SUBCHUNK: usize = 128 << 10;
 
-/// The most elements in a chunk.
+/// The maximum number of elements in a chunk.
 const MAX_CHUNK: usize = 4 << 20;
 
-/// Pads `values` at the front with `filler`, until it has `rank` entries.
+/// Returns `values`, padded at the front with `filler` to a length of at least `rank`.
 pub(crate) fn with_rank(values: &[usize], rank: usize, filler: usize) -> Vec<usize> {
     [&vec![filler; rank.saturating_sub(values.len())], values].concat()
 }
@@ -118,7 +120,7 @@ impl Region {
         Self { start: vec![0; shape.len()], shape: shape.to_vec() }
     }
 
-    /// The region's first indices, counted from `origin`.
+    /// The region's start, relative to `origin`.
     pub fn start_from(&self, origin: &[usize]) -> Vec<usize> {
         self.start.iter().zip(origin).map(|(start, origin)| start - origin).collect()
     }
@@ -134,12 +136,12 @@ impl Region {
     }
 }
 
-/// Where the items of an array lie in a file. An item is an element or a whole tile.
+/// The strides that locate an array's items in a file. An item is an element or a whole tile.
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
     /// For each axis, the distance in bytes from one item to the next.
     pub strides: Vec<usize>,
-    /// The axes in storage order, starting with the one that runs fastest.
+    /// The axes in storage order, starting with the axis whose index varies fastest.
     pub order: Vec<usize>,
     /// The size of one item in bytes.
     pub item_size: usize,
@@ -180,7 +182,8 @@ impl Grid {
         })
     }
 
-    /// Copies `region` from `dense`, which holds it without gaps, to its place in `whole`.
+    /// Copies the items of `region` to their places in `whole`, which is laid out as this grid.
+    /// `dense` holds those items without gaps.
     pub fn scatter(&self, region: &Region, dense: &[u8], whole: &mut [u8]) {
         for (offset, run) in self.runs(region) {
             whole[offset as usize..][..run.len()].copy_from_slice(&dense[run]);
@@ -198,7 +201,8 @@ pub(crate) struct Chunking {
 }
 
 impl Chunking {
-    /// The chunks of the whole tensor, in the storage order of an array whose axes run in `order`.
+    /// Cuts the whole tensor into chunks, and yields them in storage order. `order` lists the axes
+    /// of the plain array, starting with the axis whose index varies fastest.
     pub fn chunks(&self, order: &[usize]) -> impl Iterator<Item = Region> + use<> {
         // If a chunk's tiles are scattered over the packed file, a larger chunk is used, so that
         // each write is still long.
@@ -207,7 +211,7 @@ impl Chunking {
         self.cut(Region::whole(&self.whole), order.to_vec(), budget)
     }
 
-    /// The subchunks of the part of `chunk` that lies in the shard starting at `origin`.
+    /// Cuts the overlap of `chunk` and one shard into subchunks. The shard starts at `origin`.
     pub fn subchunks(
         &self,
         chunk: &Region,
@@ -219,7 +223,8 @@ impl Chunking {
             .flatten()
     }
 
-    /// The tiles that hold `subchunk`, as a region of the shard that starts at `origin`.
+    /// The tiles that hold `subchunk`. The result is measured in tiles, and is relative to
+    /// `origin`, the start of the shard.
     pub fn tiles_of(&self, subchunk: &Region, origin: &[usize]) -> Region {
         let in_tiles = |values: &[usize]| {
             values.iter().zip(&self.unit).map(|(value, unit)| value.div_ceil(*unit)).collect()
@@ -233,7 +238,7 @@ impl Chunking {
         order: Vec<usize>,
         budget: usize,
     ) -> impl Iterator<Item = Region> + use<> {
-        // Padding counts against the budget, since it takes as much room as values once packed.
+        // Padding counts against the budget, since packed padding takes as much room as values.
         let mut step = self.unit.clone();
         for (place, &axis) in order.iter().enumerate() {
             let room =

@@ -10,8 +10,8 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 const BLOCK: u64 = 256 << 10;
 
-/// The hash of a range of bytes. Bytes that other work reads or writes in order are hashed on the
-/// way, so that only the rest has to be read again.
+/// Computes the hash of a range of bytes. Callers offer the bytes that they read or write anyway.
+/// Bytes that arrive in order are hashed at once, so only the rest has to be read again at the end.
 pub(crate) struct Digest {
     hasher: Xxh3Default,
     rest: Range<u64>,
@@ -22,7 +22,7 @@ impl Digest {
         Self { hasher: Xxh3Default::new(), rest: range }
     }
 
-    /// Hashes `bytes`, which lie at `position`, if they are the next ones in the range.
+    /// Hashes `bytes` if `position` is the first offset not yet hashed, and otherwise ignores them.
     pub fn offer(&mut self, position: u64, bytes: &[u8]) {
         if position == self.rest.start {
             self.hasher.update(bytes);
@@ -45,7 +45,7 @@ impl Digest {
         Ok(self.hex())
     }
 
-    /// [`Self::finish_with`] for a range of `file`.
+    /// Calls [`Self::finish_with`], reading the remaining bytes from `file`.
     pub fn finish(&mut self, file: &mut (impl Read + Seek)) -> Result<String> {
         file.seek(SeekFrom::Start(self.rest.start))?;
         self.finish_with(|_, block| Ok(file.read_exact(block)?))
@@ -67,7 +67,7 @@ impl<'a> ChecksumWriter<'a> {
         Self { file, digest: Digest::new(0..0) }
     }
 
-    /// Returns the checksum and the number of the bytes that were written.
+    /// Returns the checksum of the written bytes, and their count.
     pub fn finish(self) -> (String, u64) {
         (self.digest.hex(), self.digest.rest.start)
     }

@@ -1,7 +1,8 @@
 //! Checkpoints, recipes and weight caches. A cache is a folder of `.tensorbin` files.
 //!
-//! This crate is internal. Use `ttflat::cache`. Each of its main modules uses only those before it:
-//! `array`, `checkpoint`, `tiles`, `recipe`, `folder`, and then `pack`, `audit` and `rewrite`.
+//! This crate is internal. Use `ttflat::cache`. Each main module uses only the modules that come
+//! before it in this list: `array`, `checkpoint`, `tiles`, `recipe`, `folder`, and then `pack`,
+//! `audit` and `rewrite`.
 
 mod array;
 mod audit;

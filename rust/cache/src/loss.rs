@@ -8,23 +8,24 @@ const LANES: usize = 4;
 /// How many elements are summed between two checks for values that are not finite.
 const BLOCK: usize = 1024;
 
-/// The error of a tensor, over the elements that are finite both in the source and as stored.
+/// How far a tensor's stored values are from its source values. The measures cover only the
+/// elements that are finite both in the source and as stored.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Loss {
     /// The largest absolute difference.
     pub largest: f64,
-    /// The root mean square of the difference, divided by that of the source. It is 1 if the source
-    /// is all zeros and the stored values are not.
+    /// The root mean square (RMS) of the differences, divided by the RMS of the source values. It
+    /// is 1 if the source is all zeros and the stored values are not.
     pub relative_rms: f64,
-    /// Pearson's coefficient. It is 1 if no value changed, and otherwise `None` if either side is
-    /// constant.
+    /// The Pearson correlation between the source and the stored values. It is 1 if no value
+    /// changed. Otherwise it is `None` if the source or the stored values are constant.
     pub correlation: Option<f64>,
     /// How many elements are infinite or NaN as stored.
     pub not_finite: u64,
 }
 
-/// Running sums over source values `x` and their differences `d` from the stored values. Summing
-/// differences keeps the precision of a correlation that is very near 1.
+/// The running sums from which a `Loss` is computed. `x` is a source value, and `d` is the stored
+/// value minus `x`. Summing differences keeps a correlation precise when it is very near 1.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LossSums {
     /// The sums of x, d, x², d² and xd.
@@ -38,8 +39,8 @@ pub(crate) struct LossSums {
 }
 
 impl LossSums {
-    /// Adds source values and their stored values. Both have the type `element`, which must be one
-    /// that a `.tensorbin` can hold.
+    /// Adds pairs of source and stored values to the sums. Both slices have the type `element`,
+    /// which must be a type that a `.tensorbin` can hold.
     pub fn add(&mut self, element: Element, source: &[u8], stored: &[u8]) {
         Level::best().vectorized(
             #[inline(always)]
@@ -68,7 +69,7 @@ impl LossSums {
             for ((to_x, to_y), (x, y)) in xs.iter_mut().zip(&mut ys).zip(x.iter().zip(y)) {
                 (*to_x, *to_y) = (read(*x), read(*y));
             }
-            // The last lanes are filled with zeros, which change no sum.
+            // Pad to a multiple of `LANES` with zeros, which change no sum.
             let padded = x.len().next_multiple_of(LANES);
             xs[x.len()..padded].fill(0.0);
             ys[x.len()..padded].fill(0.0);
@@ -80,7 +81,7 @@ impl LossSums {
         }
     }
 
-    /// Adds the values to the sums. If any is not finite, it adds nothing and returns false.
+    /// Adds the values to the sums. If any value is not finite, adds nothing and returns false.
     #[inline(always)]
     fn add_finite(&mut self, xs: &[f64], ys: &[f64]) -> bool {
         let (mut sums, mut largest) = ([[0.0; LANES]; 5], [0.0; LANES]);
@@ -98,7 +99,8 @@ impl LossSums {
         self.merge(&sums, &largest)
     }
 
-    /// This is not inlined, so that the loop in `add_finite` keeps each sum in a vector register.
+    /// Adds the per-lane sums to the totals, or returns false if a value was not finite. This is
+    /// not inlined, so that the loop in `add_finite` keeps each sum in a vector register.
     #[inline(never)]
     fn merge(&mut self, sums: &[[f64; LANES]; 5], largest: &[f64; LANES]) -> bool {
         let is_finite = sums[3].iter().all(|sum| sum.is_finite());

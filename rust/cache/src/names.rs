@@ -13,18 +13,19 @@ pub const MANIFEST: &str = "ttflat-manifest.json";
 
 pub(crate) const SUFFIX: &str = ".tensorbin";
 
-/// The most bytes in one part of a path, which is the limit of most file systems.
+/// The maximum length in bytes of one path component. Most file systems have this limit.
 const MAX_PART: usize = 255;
 
 const MAX_NAME: usize = 1024;
 
-/// The file that `ttnn.as_tensor` looks for under the cache name `stem`.
+/// The file name that `ttnn.as_tensor` looks for when it is given the cache name `stem`.
 pub(crate) fn file_name(stem: &str, dtype: PackedType, layout: Layout) -> String {
     let (dtype, layout) = (dtype.name(), layout.name());
     format!("{stem}_dtype_{}_layout_{}{SUFFIX}", dtype.to_uppercase(), layout.to_uppercase())
 }
 
-/// Splits a file's name into its cache name, type and layout. The last two stay in upper case.
+/// Splits a file name into its cache name (the part before `_dtype_`), type and layout. The type
+/// and the layout are returned as written, usually in upper case.
 pub(crate) fn split(file: &str) -> Option<(&str, &str, &str)> {
     let (rest, layout) = file.strip_suffix(SUFFIX)?.rsplit_once("_layout_")?;
     let (stem, dtype) = rest.rsplit_once("_dtype_")?;
@@ -35,7 +36,7 @@ pub(crate) fn has_suffix(name: &str, suffix: &str) -> bool {
     name.to_ascii_lowercase().ends_with(suffix)
 }
 
-/// Refuses a relative path that might lead outside its folder. Its parts are separated by `/`.
+/// Refuses a relative path that might lead outside its folder. `name` uses `/` as its separator.
 pub(crate) fn check_inside(name: &str) -> Result<()> {
     let is_plain = |part: &str| {
         let first = Path::new(part).components().next();
@@ -53,8 +54,8 @@ pub(crate) fn check_inside(name: &str) -> Result<()> {
     Err(error!(Value, "the file name {} {cause}", quoted(name)))
 }
 
-/// Refuses a cache name that could lead outside the folder, or that needs a subfolder with the name
-/// of one of the cache's files.
+/// Refuses a cache name that could lead outside the cache's folder. Also refuses a name with a
+/// subfolder that could collide with a tensor file, the manifest or a `.ttflat-` file.
 pub(crate) fn check_stem(stem: &str) -> Result<()> {
     check_inside(stem)?;
     check_inside(&file_name(stem, PackedType::BFloat16, Layout::RowMajor))?;
@@ -83,14 +84,14 @@ pub(crate) fn check_no_link(folder: &Path, name: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Refuses to replace a file of another kind with a tensor file. A link is always accepted, because
-/// the link is replaced and not its target.
+/// Fails if `path` is an existing file of another kind, which a tensor file must not overwrite. A
+/// link is always accepted, because the link is replaced and not its target.
 pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
     if path.is_symlink() { Ok(()) } else { files::check_kind(path, Content::Tensor) }
 }
 
-/// Returns the path for writing `name` below `folder`, and makes the folders on the way. Fails if
-/// one of them is a link.
+/// Creates the parent folders of `name` below `folder`, and returns the full path to write to.
+/// Fails if any of those parent folders is a link.
 pub(crate) fn prepare(folder: &Path, name: &Path) -> Result<PathBuf> {
     check_no_link(folder, name)?;
     let path = folder.join(name);

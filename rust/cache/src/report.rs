@@ -1,4 +1,4 @@
-//! Findings about caches, and the wording that many messages share.
+//! Defines the findings that a cache can have, and helpers for building error messages.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};

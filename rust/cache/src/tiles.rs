@@ -14,7 +14,8 @@ use crate::array::{Chunking, Grid, Region, at_least_2d, grow_to, with_rank};
 use crate::checkpoint::reader::{ArrayReader, one_thread};
 use crate::loss::LossSums;
 
-/// Where one distinct shard is: its first indices in the whole tensor, and its offset in the file.
+/// The location of one distinct shard: the indices at which the shard starts in the whole tensor,
+/// and the shard's byte offset in the file.
 pub(crate) type Place = (Vec<usize>, u64);
 
 /// How a tensor's tiles are laid out. A row-major tensor counts as having tiles of one element.
@@ -63,14 +64,15 @@ impl Tiling {
         Geometry::new(&subchunk.shape, &[], self.spec.tile(), self.spec.dtype().format())
     }
 
-    /// The subchunks of `chunk`, each with the shard that holds it.
+    /// Yields each subchunk of `chunk`, along with the location of its shard.
     pub fn subchunks<'a>(&'a self, chunk: &'a Region) -> impl Iterator<Item = (Region, &'a Place)> {
         let subchunks =
             |place: &'a Place| self.chunking.subchunks(chunk, &place.0).map(move |b| (b, place));
         self.places.iter().flat_map(subchunks)
     }
 
-    /// The type in which this tensor is compared with a source of the type `source`.
+    /// The element type to convert to when comparing this tensor with source values of the type
+    /// `source`.
     pub fn common_element(&self, source: Element) -> Element {
         match exact_element(&self.spec) {
             Element::Bf16 if source != Element::Bf16 => Element::F32,
@@ -101,7 +103,7 @@ fn decode<'a>(
     Ok(bytes)
 }
 
-/// An open `.tensorbin`.
+/// An open `.tensorbin` file, whose values can be read a subchunk at a time.
 pub(crate) struct TensorFile {
     pub tensor: Tensor,
     path: PathBuf,
@@ -154,7 +156,8 @@ impl TensorFile {
         decode(tiles, &geometry, &subchunk.shape, element, &mut self.values)
     }
 
-    /// Sums the values of each distinct shard, whether or not they make up one tensor.
+    /// Gathers statistics over all stored values, such as the counts of NaNs and infinities. This
+    /// works even if the shards do not form one tensor.
     pub fn scan(&mut self) -> Result<LossSums> {
         let (spec, mut sums) = (self.tensor.spec(), LossSums::default());
         let offsets: BTreeSet<_> = self.tensor.shards().iter().map(|shard| shard.offset).collect();
@@ -174,9 +177,9 @@ impl TensorFile {
 /// Packs one tensor, and measures the error of each subchunk while that subchunk is still in the
 /// CPU's cache.
 ///
-/// `grid` says where the elements of `values` lie. `write` gets each run of packed bytes and its
-/// offset in the file. `on_read` gets the size of each chunk before it is read, and can stop the
-/// work by failing.
+/// `grid` says where the elements of `values` lie. `write` is called with the file offset and the
+/// contents of each run of packed bytes. `on_read` is called before each chunk is read, with the
+/// chunk's size in bytes, and can stop the work by returning an error.
 pub(crate) fn encode(
     values: &mut ArrayReader,
     grid: &Grid,

@@ -20,13 +20,13 @@ use crate::tiles::{TensorFile, Tiling, encode};
 
 /// Returns what is wrong with a tensor file, or with the tensor files in and below a folder.
 ///
-/// With a `checkpoint`, each file is also measured against the tensor that it was made from.
+/// If a `checkpoint` is given, each file is also compared with its source tensor there.
 pub fn audit(path: impl AsRef<Path>, checkpoint: Option<&Checkpoint>) -> Result<Vec<Finding>> {
     audit_with(path.as_ref(), checkpoint, &ManifestCache::default())
 }
 
-/// [`audit`] for one of many paths. Share `manifests` between the calls, so that the files of one
-/// cache do not each read its manifest again.
+/// Like [`audit`], for a caller that checks many paths. Pass the same `manifests` to every call, so
+/// that a cache's manifest is not read again for each of its files.
 pub fn audit_with(
     path: &Path,
     checkpoint: Option<&Checkpoint>,
@@ -47,7 +47,8 @@ pub fn audit_with(
     Ok(findings.into_iter().map(Finding::from).collect())
 }
 
-/// Returns the findings for one file, and the file's mesh if that has more than one device.
+/// Returns the findings for one file. Also returns the file's mesh, if the mesh has several
+/// devices.
 fn examine(
     item: &CacheFile,
     checkpoint: Option<&Checkpoint>,
@@ -86,7 +87,7 @@ fn examine(
     (findings, Some(packed.tensor.mesh().to_vec()).filter(|mesh| element_count(mesh) > 1))
 }
 
-/// The findings that need only the file's header and name.
+/// Runs the checks that need only the file's header, name and manifest record, and not its values.
 fn check_header(item: &CacheFile, tensor: &Tensor) -> Vec<CacheFinding> {
     let path = &*item.path;
     let spec = tensor.spec();
@@ -120,8 +121,8 @@ fn check_header(item: &CacheFile, tensor: &Tensor) -> Vec<CacheFinding> {
     findings
 }
 
-/// Reports the files whose mesh is not that of most files in their cache. A file for one device
-/// suits any mesh.
+/// Reports each file whose mesh differs from the most common mesh in its cache. Single-device files
+/// are ignored, since they suit any mesh.
 fn mixed_meshes(items: &[CacheFile], meshes: &[Option<Vec<usize>>]) -> Vec<CacheFinding> {
     let mut caches = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
     for (item, mesh) in items.iter().zip(meshes) {
@@ -140,8 +141,8 @@ fn mixed_meshes(items: &[CacheFile], meshes: &[Option<Vec<usize>>]) -> Vec<Cache
         for (mesh, group) in groups.iter().filter(|group| group.0 != usual) {
             let text = format!("made for a {mesh} mesh, beside {} made for {usual}", most.len());
             findings.extend(group.iter().map(|item| {
-                // One recipe may ask for several meshes, so a file of the last run is only a
-                // warning.
+                // One recipe may ask for several meshes, so a mismatch is only a warning if the
+                // last run made or kept the file.
                 let severity = if item.is_current() { Severity::Warning } else { Severity::Error };
                 CacheRule::MixedMesh.finding(severity, &item.path, &text)
             }));
@@ -150,17 +151,19 @@ fn mixed_meshes(items: &[CacheFile], meshes: &[Option<Vec<usize>>]) -> Vec<Cache
     findings
 }
 
-/// The largest relative error from rounding to bfloat16 first, as some of ttnn's paths do.
+/// The largest relative error that rounding to bfloat16 can add. Some of ttnn's code paths round to
+/// bfloat16 before they pack.
 const BFLOAT16_ROUNDING: f64 = 1.0 / 256.0;
 
-/// A file's error may be up to this many times the error of packing its tensor again.
+/// A file still matches the checkpoint if its error is at most this many times the error of a fresh
+/// packing of the same tensor.
 const MARGIN: f64 = 1.1;
 
-/// [`MARGIN`] for a file that a conversion rounded a second time.
+/// Replaces [`MARGIN`] for a file whose values a conversion may have rounded a second time.
 const MARGIN_TWICE: f64 = 2.5;
 
-/// The checkpoint's name for a file's tensor. Without a record, the name is guessed: models often
-/// drop `model.` and `.weight` from their cache names.
+/// Finds the name of the checkpoint's tensor that a file was made from. Without a manifest record,
+/// the name is guessed: models often drop `model.` and `.weight` from their cache names.
 fn source_name<'a>(item: &CacheFile, checkpoint: &'a Checkpoint) -> Option<&'a str> {
     let name = item.record.as_ref().map_or(item.tensor(), |record| &record.source.name);
     let own = name.rsplit('/').next().unwrap_or(name);
@@ -176,8 +179,8 @@ fn source_name<'a>(item: &CacheFile, checkpoint: &'a Checkpoint) -> Option<&'a s
     guesses.find_map(|guess: String| Some(&**checkpoint.tensors.get_key_value(&guess)?.0))
 }
 
-/// Where the elements of an array with `header` lie when it is read as a tensor of `shape`. Returns
-/// `None` if the shapes differ in more than leading axes of length 1.
+/// Returns the grid for reading the array that `header` describes as a tensor of `shape`. Returns
+/// `None` if the two shapes differ, apart from leading axes of length 1.
 fn fitting_grid(header: &ArrayHeader, transposed: bool, shape: &[usize]) -> Option<Grid> {
     let mut header = header.clone();
     while header.shape.len() > shape.len() && header.shape[0] == 1 {
@@ -217,8 +220,9 @@ fn describe(loss: &Loss) -> String {
     )
 }
 
-/// Compares one file with its tensor in `checkpoint`. Returns a note with the rounding error if
-/// they match, and an error otherwise. `is_intact` says that the file's checksum is right.
+/// Compares one file with its source tensor in `checkpoint`. If the values match, the finding is a
+/// note that gives the rounding error. Otherwise the finding is an error. `is_intact` says that the
+/// file passed its checksum test.
 fn measure(
     item: &CacheFile,
     is_intact: bool,
@@ -241,7 +245,8 @@ fn measure(
     let fits = [false, true]
         .into_iter()
         .any(|transposed| fitting_grid(stored, transposed, whole).is_some());
-    // Models store a vector, such as a norm, as rows of 32.
+    // Model code reshapes some vectors, such as a norm's weight, to rows of 32. So if only the
+    // element counts agree, compare the values in the file's shape.
     if record.is_none() && !fits && element_count(&stored.shape) == element_count(whole) {
         input
             .steps
@@ -305,8 +310,8 @@ fn measure(
     Ok(CacheRule::Against.note(path, format!("matches {text}")))
 }
 
-/// Returns an error if no file was compared, or else a note of the checkpoint's tensors that have
-/// no file.
+/// Reports an error if no file was compared. Otherwise, for a folder, returns a note that lists any
+/// tensors of the checkpoint that no file holds.
 fn coverage(
     path: &Path,
     items: &[CacheFile],

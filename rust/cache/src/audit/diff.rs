@@ -22,15 +22,15 @@ const BLOCK: usize = 4 << 20;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FieldChange {
-    /// The name of the header's field, or `name`, `values` or `bytes`.
+    /// What differs: the name of a header field, or one of `name`, `values` and `bytes`.
     pub path: &'static str,
-    /// What the first file has.
+    /// The first file's side of the difference, as text.
     pub a: String,
-    /// What the second file has.
+    /// The second file's side of the difference, as text.
     pub b: String,
 }
 
-/// A file that only one side has, or that differs.
+/// A file that differs between the two caches, or that is in only one cache.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct TensorDifference {
@@ -38,11 +38,11 @@ pub struct TensorDifference {
     pub a: Option<String>,
     /// The file's name in the second cache, if it is there.
     pub b: Option<String>,
-    /// What differs between the two files. It is empty if only one side has the file.
+    /// What differs between the two files. The list is empty if only one cache has the file.
     pub fields: Vec<FieldChange>,
 }
 
-/// How two caches, or two tensor files, compare.
+/// The result of comparing two caches, or two tensor files.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct CacheDiff {
@@ -52,7 +52,7 @@ pub struct CacheDiff {
     pub differences: Vec<TensorDifference>,
 }
 
-/// Tensor files by name.
+/// The path of each tensor file, keyed by the relative name that pairs it with the other side.
 type FilesByName = BTreeMap<String, PathBuf>;
 
 fn tensor_files(path: &Path) -> Result<Vec<PathBuf>> {
@@ -72,8 +72,9 @@ fn common_folder(files: &[PathBuf]) -> &Path {
     files[0].ancestors().skip(1).find(holds_all).unwrap_or(Path::new(""))
 }
 
-/// Lists the files of both sides. If they share no relative path, each side's names start at its
-/// [`common_folder`]. This lets a `TT_CACHE_PATH` be compared with the cache's own folder.
+/// Lists the tensor files under `a` and under `b`, by relative path. If no file of `a` pairs with a
+/// file of `b`, each side's paths are made relative to that side's [`common_folder`] instead. This
+/// lets a `TT_CACHE_PATH` be compared with a cache folder that lies deeper.
 fn list_both(a: &Path, b: &Path) -> Result<(FilesByName, FilesByName)> {
     let our_files = tensor_files(a)?;
     let their_files = tensor_files(b)?;
@@ -95,7 +96,8 @@ fn stem(file: &str) -> &str {
 
 /// Finds the names, headers and values that differ between two tensor files or two folders.
 ///
-/// Files are paired by name, or else by name without type and layout. Alignment does not count.
+/// Files are paired by name. A file with no exact match is paired with a file whose name differs
+/// only in type and layout. Differences in file alignment are ignored.
 pub fn diff_caches(a: impl AsRef<Path>, b: impl AsRef<Path>) -> Result<CacheDiff> {
     let are_files = !a.as_ref().is_dir() && !b.as_ref().is_dir();
     let (ours, theirs) = list_both(a.as_ref(), b.as_ref())?;

@@ -1,4 +1,4 @@
-//! Summarises a cache from its headers.
+//! Summarises a cache from its manifests and the headers of its files.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,15 +14,15 @@ use crate::tiles::TensorFile;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct FileGroup {
-    /// The name of the type.
+    /// The name of the files' element type.
     pub dtype: &'static str,
-    /// `tile` or `row_major`.
+    /// The files' layout: `tile` or `row_major`.
     pub layout: &'static str,
     /// The shape of the device mesh.
     pub mesh: Vec<usize>,
     /// The number of files.
     pub files: usize,
-    /// Their total size in bytes.
+    /// The total size of the files in bytes.
     pub size: usize,
 }
 
@@ -36,7 +36,7 @@ pub struct CacheSummary {
     pub size: usize,
     /// The number of files that a manifest lists.
     pub listed: usize,
-    /// The `description` of each recipe that made a cache here.
+    /// The recipe's `description` from each manifest in and below the folder.
     pub descriptions: Vec<String>,
     /// The files, grouped by type, layout and mesh.
     pub groups: Vec<FileGroup>,

@@ -16,7 +16,7 @@ use ttflat_support::{Error, Result, error, quoted};
 use super::numpy::Member;
 use crate::array::ArrayHeader;
 
-/// An 8-bit float type, under PyTorch's name.
+/// The 8-bit float types, named as in PyTorch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Fp8 {
     E4m3fn,
@@ -34,18 +34,20 @@ pub struct Entry {
     /// The file that holds the tensor. The path is empty for a tensor in memory.
     #[serde(with = "any_path")]
     pub path: PathBuf,
-    /// The version of the file when its header was read. Reading any other version fails.
+    /// Identifies the state of the file when its header was read. Reading the tensor fails if the
+    /// file has changed since.
     pub(crate) version: FileVersion,
-    /// The offset of the first element, in the file or in the archive's `member`.
+    /// The byte offset of the first element in the file or, for a `.npz` archive, in `member`.
     pub(crate) offset: u64,
     pub(crate) member: Option<Member>,
-    /// The elements of a tensor in memory. They cannot be sent to another process.
+    /// The elements, if the tensor is in memory. They are not serialized, so such a tensor cannot
+    /// be sent to another process.
     #[serde(skip)]
     pub(crate) memory: Option<Bytes>,
     pub(crate) fp8: Option<Fp8>,
     pub(crate) scale: Option<Box<Scale>>,
-    /// Whether the tensor holds scales or codes of a format that ttflat does not decode. Such
-    /// values must not be rounded.
+    /// Whether the tensor holds the quantized values (codes) or scales of a format that ttflat does
+    /// not decode. Such a tensor must not be rounded.
     pub(crate) is_undecoded: bool,
 }
 
@@ -59,7 +61,7 @@ pub(crate) struct Scale {
 }
 
 impl Entry {
-    /// A tensor whose elements are `bytes`, little-endian and in row-major order.
+    /// Makes an in-memory tensor from `bytes`, which are little-endian and in row-major order.
     pub fn in_memory(element: Element, shape: &[usize], bytes: Bytes) -> Result<Self> {
         let header = ArrayHeader::new(element, shape);
         if header.size() != bytes.len() as u64 {
@@ -68,7 +70,8 @@ impl Entry {
         Ok(Self { header, memory: Some(bytes), ..Self::default() })
     }
 
-    /// [`Self::in_memory`] for an 8-bit float type, named as in PyTorch: `float8_e4m3fn`, say.
+    /// Like [`Self::in_memory`], for 8-bit floats. `dtype` is PyTorch's name for the type, such as
+    /// `float8_e4m3fn`.
     pub fn fp8_in_memory(dtype: &str, shape: &[usize], bytes: Bytes) -> Result<Self> {
         let fp8 = match dtype {
             "float8_e4m3fn" => Fp8::E4m3fn,
@@ -126,11 +129,12 @@ impl ByteSource for Bytes {
     }
 }
 
-/// The stored bytes of a checkpoint's tensor.
+/// Reads a tensor's stored bytes from a checkpoint's file.
 pub(super) struct FileBytes {
     source: SourceFile,
     original: File,
-    /// The file to read from: the original, or a decompressed copy of one of its members.
+    /// The file to read from. This is `original`, or a temporary file that holds the decompressed
+    /// member of a `.npz` archive.
     data: File,
     start: u64,
 }

@@ -43,7 +43,7 @@ impl Fp8 {
 /// A source of float32 values: each FP8 code's value times the scale of its block.
 pub(super) struct Dequantized {
     codes: Box<dyn ByteSource>,
-    /// The value of each code.
+    /// The float value of each of the 256 FP8 bit patterns.
     table: [f32; 256],
     shape: Vec<usize>,
     scales: Vec<f32>,
@@ -70,7 +70,8 @@ impl Dequantized {
         }
     }
 
-    /// The scale of the element at `position`, and how many elements from there on share it.
+    /// Returns the scale of the element at the flat index `position`. Also returns the number of
+    /// elements from there to the end of the block within the same row, which all have that scale.
     fn scale_at(&self, position: usize) -> (f32, usize) {
         let mut number = 0;
         let mut stride = 1;

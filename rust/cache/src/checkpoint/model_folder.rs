@@ -9,12 +9,12 @@ use ttflat_support::{Error, Result, Severity, error, files, quoted};
 use crate::names::{check_inside, has_suffix};
 use crate::report::{CacheFinding, CacheRule, first_few, from_json};
 
-/// The file that transformers loads in preference to any other.
+/// The file that the `transformers` library loads in preference to any other weights file.
 const WHOLE_MODEL: &str = "model.safetensors";
 
 const INDEX: &str = ".safetensors.index.json";
 
-/// The suffixes of files that hold the weights of a model or an adapter, or describe an adapter.
+/// The suffixes of files that hold model weights, or that belong to an adapter such as a LoRA.
 const WEIGHTS_OR_ADAPTER: [&str; 6] =
     [".safetensors", INDEX, ".npy", ".npz", "_model.bin", "adapter_config.json"];
 
@@ -45,7 +45,8 @@ pub(super) fn resolve_snapshot(folder: &Path) -> Result<PathBuf> {
     }
 }
 
-/// Whether a file of this name is a second copy of a model's weights.
+/// Whether the file is named like Mistral's `consolidated.safetensors`, which usually duplicates
+/// the weights in the folder's other files.
 fn is_secondary(name: &str) -> bool {
     name.starts_with("consolidated")
 }
@@ -123,8 +124,8 @@ pub(super) fn choose_weights(
     Ok(names.iter().map(|name| paths[name].clone()).collect())
 }
 
-/// Fails if names such as `model-00001-of-00004` show that a shard is missing. Without an index,
-/// nothing else can show it.
+/// Fails if names such as `model-00001-of-00004` show that a file of the series is missing. Without
+/// an index, these names are the only way to tell.
 fn check_series(names: &[String]) -> Result<()> {
     fn series(name: &str) -> Option<(&str, usize)> {
         let (numbered, total) = name.rsplit_once('.')?.0.rsplit_once("-of-")?;
@@ -152,7 +153,7 @@ const QUANTIZATION_KEYS: [&str; 3] = ["quantization_config", "compression_config
 const QUANTIZER_FILES: [&str; 3] =
     ["hf_quant_config.json", "quantize_config.json", "quant_config.json"];
 
-/// The settings of a Hugging Face model.
+/// The settings of a Hugging Face model, as in its `config.json`.
 #[derive(Clone, Debug, Default)]
 pub struct ModelConfig {
     table: Map<String, Value>,
@@ -172,19 +173,19 @@ impl ModelConfig {
         }
     }
 
-    /// Reads a file like `config.json`, whatever its name.
+    /// Reads a file in the format of `config.json`. The file may have any name.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         let table = from_json(&files::load_regular(path)?, "a model's settings");
         Ok(Self { table: table.map_err(|error| error.in_file(path))?, file: Some(path.into()) })
     }
 
-    /// Reads the `config.json` and any quantizer's file beside the checkpoint at `path`. Either may
-    /// be absent.
+    /// Reads `config.json` from the folder of the checkpoint at `path`, and adds the quantization
+    /// settings from any of `QUANTIZER_FILES` there. All of these files are optional.
     pub(super) fn beside(path: &Path) -> Result<Self> {
         let load = |name: &str| {
             let file = if path.is_dir() { path.join(name) } else { path.with_file_name(name) };
-            // A broken link is an error. It must not pass for an absent file.
+            // Use `symlink_metadata`, so that a broken link is an error and not an absent file.
             file.symlink_metadata().is_ok().then(|| Self::load(file)).transpose()
         };
         let mut config = load(CONFIG)?.unwrap_or_default();
@@ -202,7 +203,7 @@ impl ModelConfig {
         Ok(config)
     }
 
-    /// The config's quantization settings, from its top level or from a part such as `text_config`.
+    /// The quantization settings, from the top level or a nested table such as `text_config`.
     pub(super) fn quantization(&self) -> Option<&Value> {
         let parts = self.table.values().filter_map(Value::as_object);
         let tables = [&self.table].into_iter().chain(parts);
@@ -220,12 +221,12 @@ impl ModelConfig {
         self.file.as_deref()
     }
 
-    /// The value of `key`, which is null if it is absent.
+    /// The value of `key`, or null if the key is absent.
     pub(crate) fn value(&self, key: &str) -> &Value {
         self.table.get(key).unwrap_or(&Value::Null)
     }
 
-    /// The size under `key`.
+    /// Reads `key` as a size. Fails unless the value is a positive integer below 2^28.
     pub(crate) fn size(&self, key: &str) -> Result<usize> {
         let value = self.value(key);
         let size = value.as_u64().filter(|size| (1..1 << 28).contains(size));
@@ -233,8 +234,8 @@ impl ModelConfig {
         Ok(size as usize)
     }
 
-    /// Like [`Self::size`], with defaults. transformers uses one default if the key is absent, and
-    /// another if its value is null.
+    /// Like [`Self::size`], but with defaults. There are two, because the `transformers` library
+    /// treats an absent key and a null value differently.
     pub(crate) fn size_or(&self, key: &str, if_absent: usize, if_null: usize) -> Result<usize> {
         match self.table.get(key) {
             None => Ok(if_absent),

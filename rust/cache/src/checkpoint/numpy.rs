@@ -17,8 +17,8 @@ use super::model_folder::PICKLE;
 use crate::array::{ArrayHeader, ElementType};
 use crate::report::in_tensor;
 
-/// The deepest brackets allowed in a header, since the parser's time doubles with each level. The
-/// header of an array of numbers has two levels.
+/// The maximum depth of brackets in a header. A limit is needed because the parser's time doubles
+/// with each level. The header of an array of numbers has two levels.
 const MAX_NESTING: usize = 8;
 
 fn check_nesting(text: &str) -> Result<()> {
@@ -42,10 +42,10 @@ fn check_nesting(text: &str) -> Result<()> {
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 
-/// The most bytes in a header. NumPy has the same limit.
+/// The maximum size of a header in bytes. NumPy has the same limit.
 const MAX_HEADER: usize = 10_000;
 
-/// The type for one of NumPy's descriptions, such as `<f4`.
+/// Converts a NumPy type string, such as `<f4`, to an element type.
 fn element(descr: &str) -> Option<Element> {
     use Element::*;
     let candidates: &[Element] = match descr.get(..2)?.strip_prefix(['<', '>', '|', '='])? {
@@ -60,8 +60,8 @@ fn element(descr: &str) -> Option<Element> {
     candidates.iter().copied().find(|element| descr[2..].parse() == Ok(element.size()))
 }
 
-/// Parses the header of a `.npy` file of `size` bytes that begins with `start`. Also returns the
-/// offset of its first element.
+/// Parses the header of a `.npy` file. `start` holds the file's first bytes, and `size` is the
+/// file's full size. Returns the header and the offset of the first element.
 pub(crate) fn parse_header(start: &[u8], size: u64) -> Result<(ArrayHeader, u64)> {
     let (first, length) = match start.strip_prefix(MAGIC) {
         Some(&[1, _, a, b, ..]) => (10, usize::from(u16::from_le_bytes([a, b]))),
@@ -98,8 +98,8 @@ pub(crate) fn parse_header(start: &[u8], size: u64) -> Result<(ArrayHeader, u64)
     }
 }
 
-/// Lists the arrays of a `.npz`: each one's name, header, offset of its first element within its
-/// member, and that member.
+/// Lists the arrays in a `.npz` archive. Each tuple has the array's name, its header, the offset of
+/// its first element within the `.npy` member, and the member's location.
 pub(crate) fn members(bytes: &[u8]) -> Result<Vec<(String, ArrayHeader, u64, Member)>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
     let count = archive.len();
@@ -125,7 +125,7 @@ pub(crate) fn members(bytes: &[u8]) -> Result<Vec<(String, ArrayHeader, u64, Mem
     (0..count).map(read).collect()
 }
 
-/// Where a `.npy` lies in a `.npz`.
+/// The location, size and CRC of one `.npy` file inside a `.npz` archive.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Member {
     pub start: u64,
@@ -135,7 +135,8 @@ pub(crate) struct Member {
     pub crc: u32,
 }
 
-/// Converts an error from reading an archive. One with no system error code means damage.
+/// Converts an error from reading an archive. An error that did not come from the operating system
+/// means that the archive is damaged.
 fn damaged(cause: impl Into<io::Error>) -> Error {
     match cause.into() {
         cause if cause.raw_os_error().is_some() => cause.into(),
@@ -148,7 +149,8 @@ fn in_temporary(cause: io::Error) -> Error {
 }
 
 impl Member {
-    /// Checks the member's CRC. Returns a file that has its uncompressed bytes, and their offset.
+    /// Checks the member's CRC. Returns a file that holds the member's uncompressed bytes, and the
+    /// offset at which those bytes start.
     pub fn open(&self, mut archive: &File) -> Result<(File, u64)> {
         archive.seek(SeekFrom::Start(self.start))?;
         let stored = archive.take(self.stored_size);

@@ -18,10 +18,11 @@ use crate::array::{ArrayHeader, ElementType};
 use crate::names::{self, has_suffix};
 use crate::report::{CacheFinding, from_json, in_tensor};
 
-/// The most bytes in a shard index. safetensors has the same limit for a header.
+/// The maximum size in bytes of a shard index, the JSON file that says which file holds each
+/// tensor. safetensors has the same limit for a header.
 const MAX_INDEX: usize = 100_000_000;
 
-/// The safetensors type of each element, in the order of [`Element::ALL`].
+/// Pairs each safetensors type with its element type, in the order of [`Element::ALL`].
 pub(crate) const SAFETENSORS_TYPES: [(Dtype, Element); 13] = [
     (Dtype::BOOL, Element::Bool),
     (Dtype::U8, Element::U8),
@@ -65,17 +66,17 @@ pub fn parse_index(text: &[u8]) -> Result<BTreeMap<String, String>> {
 }
 
 impl Checkpoint {
-    /// Opens a `.safetensors`, `.npy` or `.npz` file, a shard index, a folder of those, or a
-    /// `models--` folder of Hugging Face's cache. Quantized weights that cannot be decoded are an
-    /// error.
+    /// Opens a checkpoint. `path` is a `.safetensors`, `.npy` or `.npz` file, a shard index, a
+    /// folder of such files, or a `models--` folder of Hugging Face's cache. Fails if the
+    /// checkpoint has quantized weights that cannot be decoded.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_with(path, None, Undecoded::Refuse)
     }
 
-    /// [`Self::open`] with choices for quantized weights. If `config` says how the weights are
-    /// quantized, it overrides the configuration files beside them.
+    /// Like [`Self::open`], with options for quantized weights. If `config` has quantization
+    /// settings, they override the configuration files in the checkpoint's folder.
     ///
-    /// It warns of files in a folder that hold weights but were left out.
+    /// If `path` is a folder, this warns of weight files in it that were left out.
     pub fn open_with(
         path: impl AsRef<Path>,
         config: Option<&ModelConfig>,
@@ -91,7 +92,7 @@ impl Checkpoint {
         Ok(checkpoint)
     }
 
-    /// Opens a checkpoint that another process has already opened and accepted. It gives no
+    /// Opens a checkpoint that another process has already opened and accepted. This repeats no
     /// warnings, and keeps quantized weights that cannot be decoded.
     pub fn reopen(path: impl AsRef<Path>) -> Result<Self> {
         Ok(Self::read(path.as_ref(), None, Undecoded::Keep)?.0)
@@ -137,9 +138,10 @@ impl Checkpoint {
         open().map_err(|error: Error| error.in_file(path))
     }
 
-    /// A checkpoint of these tensors, which may be [in memory](Entry::in_memory).
+    /// Makes a checkpoint from `tensors`, which may be [in memory](Entry::in_memory).
     ///
-    /// FP8 weights are paired with their scales, in blocks of the size that `config` states.
+    /// FP8 weights are paired with their scales. `config` can state the size of the block of
+    /// weights that shares one scale.
     pub fn from_entries(
         mut tensors: BTreeMap<String, Entry>,
         config: &ModelConfig,

@@ -1,7 +1,8 @@
 //! Pairs FP8 weights with their scales, and finds the quantized weights that ttflat cannot decode.
 //!
-//! Publishers describe quantization in many different files, or not at all. So the types and names
-//! of the tensors are evidence as well as any config.
+//! Publishers describe quantization in many different files, or not at all. So this module looks at
+//! the types and names of the tensors as well as at any config. *Codes* are the stored values of a
+//! quantized weight. A *module* is a tensor's name without its last part, as in PyTorch.
 
 use std::collections::BTreeMap;
 use std::ops::Bound;
@@ -16,10 +17,10 @@ use crate::report::in_tensor;
 
 type Tensors = BTreeMap<String, Entry>;
 
-/// The block length of most published FP8 models.
+/// In most published FP8 models, a block that shares one scale has this length along each axis.
 const USUAL_BLOCK: usize = 128;
 
-/// The last words in the names of scales, zero points and other tensors that decoding needs.
+/// The name endings of scales, zero points and other tensors that are needed to decode weights.
 #[rustfmt::skip]
 const SCALE_ENDS: [&str; 19] = [
     "scale", "scales", "scale_inv", "scale_2", "scale_ub", "scale_weight", "qscale_weight",
@@ -27,11 +28,11 @@ const SCALE_ENDS: [&str; 19] = [
     "codebook", "codebooks", "lookup_table",
 ];
 
-/// The words that mark a scale as that of a layer's input, wherever they occur in its name.
+/// A scale with one of these words in its name applies to a layer's input, and not to a weight.
 const LAYER_INPUTS: [&str; 2] = ["input", "activation"];
 
-/// The other activations that have scales. These words also occur in the names of weights' scales,
-/// such as EXL2's `q_scale`, so they never excuse a scale that is named after a weight.
+/// Words that mark the scales of other activations. They also occur in the names of weight scales,
+/// such as EXL2's `q_scale`, so `scales_of` does not use them to rule out a scale.
 const OTHER_ACTIVATIONS: [&str; 6] = ["output", "q", "k", "v", "kv", "prob"];
 
 /// Splits a tensor's name into its module, including the final dot or slash, and its last part.
@@ -45,8 +46,8 @@ fn is_scale_name(name: &str) -> bool {
     stems.any(|stem| stem.is_empty() || stem.ends_with('_')) || name.contains(".quant_state")
 }
 
-/// Whether `name` is a scale or zero point that is of no use once the weights are decoded, because
-/// it is for activations or for the KV cache.
+/// Whether `name` is a tensor that is not needed once the weights are decoded: a zero point, or a
+/// scale for activations or for the KV cache.
 pub(crate) fn is_activation_scale(name: &str) -> bool {
     let last = name.rsplit('.').next().unwrap_or(name);
     let is_activation = |word| LAYER_INPUTS.contains(&word) || OTHER_ACTIVATIONS.contains(&word);
@@ -54,8 +55,8 @@ pub(crate) fn is_activation_scale(name: &str) -> bool {
         || last.split_once("_scale").is_some_and(|(of, _)| is_activation(of))
 }
 
-/// The names that publishers give to the scale of `weight`. The weight is multiplied by each of
-/// these scales, even by one whose name ends in `_inv`.
+/// The names that publishers use for the scale of `weight`. Under any of these names, even
+/// `_scale_inv`, decoding multiplies the weight by the scale.
 fn scale_names(weight: &str) -> Vec<String> {
     let mut names = vec![format!("{weight}_scale_inv"), format!("{weight}_scale")];
     if let Some(module) = weight.strip_suffix("weight") {
@@ -75,12 +76,14 @@ fn stated_blocks(quantization: &Value) -> impl Iterator<Item = &Value> {
         .filter(|block| block.is_array())
 }
 
-/// For each axis of `weight`, how many indices share one scale. Returns `None` if the `stated`
-/// block shape does not fit, or if none is stated and the shapes do not settle it.
+/// Infers the shape of the block of weights that shares one scale, from the shapes `weight` and
+/// `scale`. `stated` is a block shape from the config, or null. Returns `None` if `stated` does not
+/// fit, or if it is null and the block shape is ambiguous.
 fn fitting_block(weight: &[usize], scale: &[usize], stated: &Value) -> Option<Vec<usize>> {
     let mut block = Vec::new();
     for (axis, &length) in weight.iter().enumerate() {
-        // A scale of lower rank belongs to the first axes: the experts, then the output channels.
+        // If the scale has fewer axes than the weight, its axes match the weight's first axes: the
+        // experts (in a mixture of experts), then the output channels.
         let blocks = scale.get(axis).copied().unwrap_or(1);
         let fits = |size: &usize| *size > 0 && length.div_ceil(*size) == blocks;
         let stated = (axis + 2).checked_sub(weight.len()).and_then(|at| stated.get(at));
@@ -101,7 +104,8 @@ fn fitting_block(weight: &[usize], scale: &[usize], stated: &Value) -> Option<Ve
     Some(block)
 }
 
-/// For each axis of `weight`, how many indices share one scale.
+/// Returns the shape of the block of weights that shares one scale. Tries every block shape in the
+/// config, and fails unless there is exactly one result.
 fn block_shape(weight: &[usize], scale: &[usize], quantization: &Value) -> Result<Vec<usize>> {
     let mut stated: Vec<_> = stated_blocks(quantization).collect();
     if stated.is_empty() {
@@ -121,8 +125,9 @@ fn block_shape(weight: &[usize], scale: &[usize], quantization: &Value) -> Resul
     }
 }
 
-/// Moves the scale of each FP8 weight into that weight's entry. A scale that does not fit its
-/// weight stays where it is. The first such error is returned after all the others are paired.
+/// Moves the scale of each FP8 weight out of `tensors` and into that weight's entry. A scale that
+/// does not fit its weight stays in `tensors`. The remaining weights are still paired, and then the
+/// first error is returned.
 fn pair_scales(tensors: &mut Tensors, quantization: &Value) -> Result<()> {
     let is_weight = |(name, entry): &(&String, &Entry)| entry.fp8.is_some() && !is_scale_name(name);
     let weights: Vec<_> = tensors.iter().filter(is_weight).map(|(name, _)| name.clone()).collect();
@@ -157,11 +162,11 @@ pub enum Undecoded {
     /// Opening the checkpoint fails.
     #[default]
     Refuse,
-    /// Their codes and scales are packed like any other tensors, except that they are not rounded.
+    /// The quantized values and their scales are packed like other tensors, but are not rounded.
     Keep,
 }
 
-/// Suffixes that only the names of quantized codes have, each with the format that uses it.
+/// Name suffixes that identify a tensor of quantized codes, each with the format that uses it.
 const CODE_NAMES: [(&str, &str); 9] = [
     ("qweight", "GPTQ or AWQ"),
     ("weight_packed", "compressed-tensors"),
@@ -206,7 +211,7 @@ impl<'a> CodeFinder<'a> {
             if let Some(quantizer) = module.strip_suffix("quantizer.") {
                 module = split_module(quantizer).0;
             }
-            // Unquantized models have parameters of these two names.
+            // These two names do not imply quantization, since unquantized models use them too.
             if !matches!(last, "logit_scale" | "layer_scale") {
                 scale_of_module.insert(module, &**name);
             }
@@ -230,7 +235,8 @@ impl<'a> CodeFinder<'a> {
         })
     }
 
-    /// The first name, made of `start` and one of `ends`, that a tensor has.
+    /// Appends each of `ends` to `start`, and returns the first result that is the name of a
+    /// tensor.
     fn find(&self, start: &str, ends: &[&str]) -> Option<String> {
         ends.iter().map(|end| format!("{start}{end}")).find(|name| self.tensors.contains_key(name))
     }
@@ -269,7 +275,8 @@ impl<'a> CodeFinder<'a> {
         Ok((needs_scale && entry.scale.is_none()).then(|| text.to_owned()))
     }
 
-    /// Floats need decoding too if a scale lies beside them, as when codes were cast to floats.
+    /// The reason why a float tensor needs decoding, if it does. A float matrix that has a scale
+    /// may hold codes that were cast to floats.
     fn of_floats(&self, name: &str, entry: &Entry) -> Option<String> {
         let (module, last) = split_module(name);
         let mut scale = self.find(name, &["_scale_inv", ".absmax"]);
@@ -284,8 +291,8 @@ impl<'a> CodeFinder<'a> {
         let (module, last) = split_module(name);
         let is_matrix = entry.header.shape.len() >= 2;
         let is_weight = last.contains("weight");
-        // These integer tensors are buffers and not codes. Old models call their causal mask
-        // `bias`.
+        // Integer tensors with these names hold masks or indices, and not codes. Old models call
+        // their causal mask `bias`.
         let is_buffer = ["bias", "mask", "ids"].iter().any(|end| last.ends_with(end));
         if is_buffer || !(may_hold_codes(entry) || (is_weight && is_matrix)) {
             return None;
@@ -311,8 +318,8 @@ fn needs(scale: &str) -> String {
     format!("its values need {} to decode them", quoted(scale))
 }
 
-/// Pairs FP8 weights with their scales, and treats any other quantized weights as `undecoded` says.
-/// `quantization` is that section of the model's config.
+/// Pairs FP8 weights with their scales. Any other quantized weights are refused or kept, as
+/// `undecoded` says. `quantization` is the quantization section of the model's config.
 pub(super) fn recognize(
     tensors: &mut Tensors,
     quantization: Option<&Value>,
@@ -341,8 +348,8 @@ pub(super) fn recognize(
     }
     for (name, _) in &found {
         let Some(entry) = tensors.get_mut(name) else { continue };
-        // A weight that is not decoded keeps its stored values, so any scale that was paired with
-        // it becomes a tensor of its own again.
+        // A weight that is not decoded keeps its stored values. So if a scale was paired with this
+        // weight, the scale becomes a separate tensor again.
         entry.is_undecoded = true;
         if let Some(scale) = entry.scale.take() {
             tensors.insert(scale.name, scale.entry);

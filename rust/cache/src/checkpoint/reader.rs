@@ -13,13 +13,14 @@ use super::fp8::Dequantized;
 use crate::array::{ArrayHeader, Chunking, Grid, Region, at_least_2d, grow_to, with_rank};
 use crate::digest::Digest;
 
-/// Makes a kernel run on the calling thread. The job pool already gives each tensor a thread.
+/// Options that keep a kernel on the calling thread. More threads would not help, since tensors are
+/// already processed in parallel.
 pub(crate) fn one_thread() -> Execution {
     Execution { threads: Some(NonZeroUsize::MIN), ..Execution::default() }
 }
 
-/// Returns the elements of `array` in row-major order, as the type `element`. They are copied to
-/// `buffer` unless the array `is_in_order` and already has that type.
+/// Returns the elements of `array` in row-major order, as the type `element`. The result is written
+/// to `buffer`, unless the array already has that type and is row-major (`is_in_order`).
 pub(crate) fn in_order<'a>(
     array: &Array<'a>,
     element: Element,
@@ -36,8 +37,8 @@ pub(crate) fn in_order<'a>(
     Ok(Cow::Borrowed(out))
 }
 
-/// The shape of an array as it is packed, and where its elements lie in its file. The shape has at
-/// least `rank` axes, and its last two are swapped if `transposed`.
+/// Returns the shape in which an array is packed, and the grid that locates its elements in the
+/// source file. The shape has at least `rank` axes. The last two axes are swapped if `transposed`.
 pub(crate) fn storage_layout(
     header: &ArrayHeader,
     transposed: bool,
@@ -106,7 +107,8 @@ impl ArrayReader {
         Self::new(Box::new(Bytes::new()), header)
     }
 
-    /// Opens a tensor of a checkpoint. Reading fails if its file has changed since it was listed.
+    /// Opens a tensor of a checkpoint. Reading fails if the tensor's file has changed since the
+    /// checkpoint was opened.
     pub fn open(entry: &Entry) -> Result<Self> {
         let open = || {
             let bytes: Box<dyn ByteSource> = match &entry.memory {
@@ -133,8 +135,8 @@ impl ArrayReader {
         &self.header
     }
 
-    /// A source of little-endian bytes in row-major order. An array that is stored in any other way
-    /// is read into memory whole.
+    /// Converts the reader to a source of little-endian bytes in row-major order. A big-endian or
+    /// column-major array is first read into memory in full.
     pub(crate) fn into_row_major(mut self) -> Result<Box<dyn ByteSource>> {
         if !self.header.fortran_order && !self.header.big_endian {
             return Ok(self.source);
@@ -159,7 +161,8 @@ impl ArrayReader {
         self.source.verify()
     }
 
-    /// Reads `region`. Both arguments refer to the shape that [`storage_layout`] returns.
+    /// Reads `region` into memory. `grid` must come from [`storage_layout`], and `region` is a part
+    /// of the shape that the same call returned.
     pub(crate) fn read<'b>(&'b mut self, grid: &Grid, region: &'b Region) -> Result<Chunk<'b>> {
         let bytes =
             grow_to(&mut self.buffer, ttflat_tensor::element_count(&region.shape) * grid.item_size);
@@ -176,7 +179,7 @@ impl ArrayReader {
         })
     }
 
-    /// The XXH3 of the array's bytes in storage order. Fails if its file has changed.
+    /// The XXH3 hash of the array's bytes in storage order. Fails if the array's file has changed.
     pub(crate) fn digest(&mut self) -> Result<String> {
         let digest = self.digest.finish_with(|at, out| self.source.read_at(at, out))?;
         self.source.verify()?;
@@ -184,7 +187,7 @@ impl ArrayReader {
     }
 }
 
-/// Views `bytes` as an array with no gaps, whose axes run in `order`.
+/// Views `bytes` as an array with no gaps. `order` lists the axes from fastest to slowest varying.
 pub(crate) fn dense_array<'a>(
     bytes: &'a [u8],
     element: Element,

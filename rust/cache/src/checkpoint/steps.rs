@@ -16,35 +16,38 @@ use crate::array::{ArrayHeader, grow_to};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum Step {
-    /// Cuts the array and each of `with` into `devices` shares, and joins them device by device.
+    /// Cuts this array and each array in `with` into `devices` equal shares along `axis`. The
+    /// result has every array's first share, then every array's second share, and so on.
     Fuse {
         with: Vec<Input>,
         devices: usize,
         #[serde(default)]
         axis: i64,
     },
-    /// Interleaves the two halves of each head, from Hugging Face's rotary order to Meta's.
+    /// Interleaves the two halves of each attention head. This converts weights for rotary
+    /// embeddings from Hugging Face's order to Meta's.
     Rope {
         head_dim: usize,
         #[serde(default)]
         axis: i64,
     },
-    /// Gives the same elements another shape. One length may be -1.
+    /// Gives the same elements another shape. One length may be -1, and is then inferred.
     Reshape { shape: Vec<i64> },
-    /// Appends zeros, up to a multiple.
+    /// Appends zeros along `axis` until its length is a multiple of `multiple`.
     Pad {
         multiple: usize,
         #[serde(default)]
         axis: i64,
     },
-    /// Puts `times` copies one after another.
+    /// Concatenates `times` copies of the array along `axis`.
     Repeat {
         times: usize,
         #[serde(default)]
         axis: i64,
     },
-    /// Keeps the same `part` of each device's share. A part has at most `size` indices. If `part`
-    /// is not given, the planner makes one file for each part.
+    /// Cuts `axis` into `devices` equal shares, and each share into parts of length `size` or less.
+    /// Keeps the part numbered `part` from every share. If `part` is not given, the planner makes
+    /// one file for each part.
     Split {
         size: usize,
         devices: usize,
@@ -84,7 +87,7 @@ pub(crate) struct Input {
     pub steps: Vec<Step>,
 }
 
-/// Opens a tensor of the checkpoint by its name.
+/// A function that opens a tensor of the checkpoint by name.
 type Open<'f> = &'f dyn Fn(&str) -> Result<ArrayReader>;
 
 impl Input {
@@ -99,7 +102,7 @@ impl Input {
         Ok(reader)
     }
 
-    /// The names of this tensor and of all that are fused with it.
+    /// The name of this tensor, followed by the names of all tensors that are fused with it.
     pub fn tensors(&self) -> Vec<&str> {
         let mut names = vec![self.tensor.as_str()];
         for step in &self.steps {
@@ -149,7 +152,7 @@ impl Step {
     }
 }
 
-/// A span of the first input, for the steps that have only one.
+/// Makes a span of input 0, for the steps that have a single input.
 fn span_from(start: usize, length: usize) -> Span {
     Span { input: Some(0), start, length }
 }
@@ -266,15 +269,16 @@ fn reshape(reader: ArrayReader, wanted: &[i64]) -> Result<ArrayReader> {
     ArrayReader::new(reader.into_row_major()?, header)
 }
 
-/// The most elements that a step may give. This is far above any real weight, and keeps a mistaken
-/// `repeat` or `pad` from overflowing a size.
+/// The maximum number of elements in a step's result. This is far above any real weight, and keeps
+/// a mistaken `repeat` or `pad` from overflowing a size.
 const MAX_ELEMENTS: usize = 1 << 40;
 
-/// Consecutive indices along an axis that come from consecutive indices of one input.
+/// A range of the result along one axis, copied from a contiguous range of one input or filled with
+/// zeros.
 struct Span {
-    /// The number of the input, or `None` for zeros.
+    /// Which input to copy from, or `None` for zeros.
     input: Option<usize>,
-    /// The first index in that input.
+    /// The index along the axis at which the span starts in the input.
     start: usize,
     length: usize,
 }
@@ -375,7 +379,8 @@ impl ByteSource for Cast {
             out.copy_from_slice(&in_order(&array, self.to, &mut self.converted, true)?);
             return Ok(());
         }
-        // The kernels write only the types that a tensor file can hold, and float16 is not one.
+        // Convert to float16 here, because the kernels write only the types that a tensor file can
+        // hold.
         let floats = in_order(&array, Element::F32, &mut self.converted, true)?;
         for (half, float) in out.as_chunks_mut().0.iter_mut().zip(floats.as_chunks().0) {
             *half = half::f16::from_f32(f32::from_le_bytes(*float)).to_le_bytes();

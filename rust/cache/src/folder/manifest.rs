@@ -18,13 +18,13 @@ use crate::names::{self, MANIFEST};
 use crate::recipe::settings::Settings;
 use crate::report::from_json;
 
-/// The name of the journal, which holds the records that a run has made since it last saved the
-/// manifest. Each line is JSON: a pair of a file and its record, or an [`Announcement`].
+/// The file name of the journal, which holds the records that a run has made since the manifest was
+/// last saved. Each line is JSON: either a `[file name, record]` pair or an [`Announcement`].
 pub(crate) const JOURNAL: &str = ".ttflat-journal";
 
 const VERSION: u64 = 1;
 
-/// The most bytes in a manifest, which is enough for about 400,000 tensors.
+/// The maximum size of a manifest in bytes. This is enough for about 400,000 tensors.
 const MAX_SIZE: usize = 512 << 20;
 
 /// The array that a file was packed from.
@@ -35,14 +35,14 @@ pub struct Origin {
     /// The array's type and shape.
     #[serde(flatten)]
     pub header: ArrayHeader,
-    /// The XXH3 of the array's bytes.
+    /// The XXH3 hash of the array's bytes.
     pub digest: String,
-    /// Whether a transform or a recipe's steps made the array. If so, the header and the digest
-    /// describe their result, and not the checkpoint's tensor.
+    /// Whether a transform or a recipe's steps made the array. If so, `header` and `digest`
+    /// describe the resulting array, and not the checkpoint's tensor.
     pub transformed: bool,
 }
 
-/// What is known about one file.
+/// What a manifest records about one tensor file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     /// The array that the file was packed from.
@@ -51,7 +51,7 @@ pub struct Record {
     pub settings: Settings,
     /// The file's size in bytes.
     pub size: u64,
-    /// The XXH3 of the whole file.
+    /// The XXH3 hash of the whole file.
     pub checksum: String,
     /// How far the stored values are from the source. It is `None` in a dry run, and after a
     /// conversion that may have rounded block floats a second time.
@@ -59,25 +59,25 @@ pub struct Record {
     /// Whether the file is left from an earlier run, and the last run did not ask for it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub leftover: bool,
-    /// If a transform made the values, the XXH3 of the checkpoint's tensor that the transform got.
+    /// The XXH3 hash of the transform's input, or `None` if no transform made the values.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input_digest: Option<String>,
 }
 
-/// A journal line that is written before a file is replaced. The run may be killed before or after
-/// the rename, so the record counts only if the file turns out to have its checksum.
+/// A journal line with the record that a file will have once it is replaced. The run may be killed
+/// before or after the rename, so the record is used only if its checksum matches the file.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Announcement {
     pub expected: (String, Record),
 }
 
-/// The lines of a journal that parse as a `T`. Other lines are skipped, since a kill or a full disk
-/// can cut the last one short.
+/// Yields the journal's lines that parse as a `T`. Other lines are skipped, since a killed run or a
+/// full disk can leave the last line incomplete.
 fn journal_lines<T: DeserializeOwned>(journal: &[u8]) -> impl Iterator<Item = T> {
     journal.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
 }
 
-/// Whether the last run that changed a folder came to its end.
+/// Whether the last run that changed a folder finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "StateFlags", into = "StateFlags")]
 pub enum FolderState {
@@ -85,12 +85,12 @@ pub enum FolderState {
     Complete,
     /// A run has begun to change the folder, and has not finished. Files may be missing.
     Unfinished,
-    /// A conversion in place has not finished. Every file is sound, for either the old mesh or the
-    /// new one, so the conversion can resume from the folder itself.
+    /// An in-place conversion has not finished. Every file is valid for either the old mesh or the
+    /// new mesh, so running the conversion again on this folder completes it.
     Converting,
 }
 
-/// How a manifest spells a [`FolderState`].
+/// The serialized form of a [`FolderState`] in a manifest.
 #[derive(Serialize, Deserialize)]
 struct StateFlags {
     complete: bool,
@@ -118,10 +118,11 @@ impl From<FolderState> for StateFlags {
 }
 
 impl FolderState {
-    /// The whole journal of a conversion in place, in a folder with no manifest.
+    /// The journal contents that mark an in-place conversion in a folder with no manifest.
     const CONVERTING: &[u8] = b"{\"version\": 1, \"converting\": true}\n";
 
-    /// The state of a folder that has no manifest, where only a journal can mark a run.
+    /// Reads the state of a folder that has no manifest. In such a folder, only the journal shows
+    /// that a run is unfinished.
     pub(crate) fn from_journal(folder: &Path) -> Self {
         match load_regular(&folder.join(JOURNAL)) {
             Ok(journal) if journal == Self::CONVERTING => Self::Converting,
@@ -130,7 +131,7 @@ impl FolderState {
         }
     }
 
-    /// The journal that marks an unfinished run in a folder that has no manifest.
+    /// The journal contents that record this unfinished state in a folder with no manifest.
     pub(crate) fn to_journal(self) -> &'static [u8] {
         if self == Self::Converting { Self::CONVERTING } else { b"" }
     }
@@ -140,15 +141,15 @@ impl FolderState {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     version: u64,
-    /// Whether the last run that changed the cache came to its end.
+    /// Whether the last run that changed the cache finished.
     #[serde(flatten)]
     pub state: FolderState,
-    /// The record of each file, by the file's path from the manifest's folder.
+    /// The record of each file, keyed by the file's path relative to the manifest's folder.
     pub files: BTreeMap<String, Record>,
-    /// For each file that a recipe's steps made, its tensors and those steps.
+    /// For each file that was made with steps, the names of the source tensors and the steps.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) steps: BTreeMap<String, Input>,
-    /// The `description` of the last recipe.
+    /// The `description` of the recipe that the cache was last packed with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
 }
@@ -168,8 +169,8 @@ impl Default for Manifest {
 impl Manifest {
     /// Parses a manifest, and adds the records in the `journal` of a run that did not finish.
     ///
-    /// A damaged manifest is an error of the kind `Format`. One of a later version is an error of
-    /// the kind `Value`, so that it is never replaced as if it were damaged.
+    /// A damaged manifest gives a `Format` error. A manifest of a later version gives a `Value`
+    /// error, so that callers do not mistake it for a damaged manifest and replace it.
     pub fn parse(text: &[u8], journal: &[u8]) -> Result<Self> {
         #[derive(Deserialize)]
         struct Versioned {
@@ -195,7 +196,8 @@ impl Manifest {
         Ok(manifest)
     }
 
-    /// The manifest in `folder`, if it has one.
+    /// Loads the manifest in `folder` and applies the journal. Returns `None` if there is no
+    /// manifest.
     pub fn load(folder: impl AsRef<Path>) -> Result<Option<Self>> {
         let folder = folder.as_ref();
         let path = &*folder.join(MANIFEST);
@@ -227,29 +229,30 @@ impl Manifest {
     }
 }
 
-/// The versions of a manifest and of its journal.
+/// Identifies the on-disk state of a manifest and its journal, to detect a change to either file.
 type ManifestVersion = (SourceFile, Option<SourceFile>);
 
 /// Keeps the manifest that was read last, for work that looks up many files one by one.
 ///
-/// Without it, each of a cache's n files would parse a manifest of n records. `benches/growth.py`
-/// checks that the time to check or convert such files grows linearly.
+/// Otherwise, looking up n files would parse a manifest of n records n times. `benches/growth.py`
+/// checks that the time to check or convert files one by one grows linearly.
 #[derive(Debug, Default)]
 pub struct ManifestCache(Mutex<Option<(ManifestVersion, Arc<Manifest>)>>);
 
 impl ManifestCache {
-    /// An empty cache.
+    /// Makes a `ManifestCache` that holds no manifest yet.
     pub const fn new() -> Self {
         Self(Mutex::new(None))
     }
 
-    /// [`Manifest::load`], unless the manifest is the last one read and has not changed since.
+    /// Returns the cached manifest if it belongs to `folder` and has not changed on disk. Otherwise
+    /// calls [`Manifest::load`], and caches the result.
     pub(crate) fn load(&self, folder: &Path) -> Result<Option<Arc<Manifest>>> {
         let Ok(source) = SourceFile::new(&folder.join(MANIFEST)) else {
             return Ok(Manifest::load(folder)?.map(Arc::new));
         };
         let version = (source, SourceFile::new(&folder.join(JOURNAL)).ok());
-        // Nothing waits for the lock, so a forked child cannot hang on it.
+        // Only `try_lock` is used, so a child that was forked while the mutex was held cannot hang.
         if let Ok(last) = self.0.try_lock()
             && let Some((known, manifest)) = &*last
             && *known == version

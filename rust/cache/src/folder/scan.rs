@@ -19,8 +19,8 @@ pub(crate) struct CacheFile {
     pub path: PathBuf,
     /// The folder of the nearest manifest. If there is none, the file's own folder.
     pub cache: PathBuf,
-    /// The file's path from the manifest's folder, or else from the folder that was scanned. Its
-    /// parts are separated by `/`.
+    /// The file's path with `/` as the separator. It is relative to the manifest's folder, or to
+    /// the scanned folder if there is no manifest.
     pub name: String,
     pub has_manifest: bool,
     pub record: Option<Record>,
@@ -38,7 +38,7 @@ pub(crate) struct CacheScan {
     pub descriptions: Vec<String>,
 }
 
-/// `path` with `/` between its parts, as a manifest spells it.
+/// Joins the components of `path` with `/`, as paths are written in a manifest.
 fn slashed(path: &Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
@@ -47,14 +47,16 @@ fn name_from(folder: &Path, path: &Path) -> String {
     slashed(path.strip_prefix(folder).unwrap_or(path))
 }
 
-/// The nearest folder at or above `folder` that has a manifest, and the path from there to `folder`.
+/// Finds the nearest folder at or above `folder` that has a manifest. Returns that cache folder,
+/// and the path of `folder` relative to it.
 fn cache_above(folder: &Path) -> Option<(PathBuf, PathBuf)> {
     let folder = folder.canonicalize().ok()?;
     let cache = folder.ancestors().find(|above| above.join(MANIFEST).exists())?;
     Some((cache.to_owned(), folder.strip_prefix(cache).ok()?.to_owned()))
 }
 
-/// The folder of the nearest manifest above `file`, and the name that the manifest would have for it.
+/// The nearest folder above `file` that has a manifest, and the path of `file` relative to that
+/// folder.
 pub(crate) fn place_in_cache(file: &Path) -> Option<(PathBuf, String)> {
     let (cache, below) = cache_above(std::path::absolute(file).ok()?.parent()?)?;
     Some((cache, slashed(&below.join(file.file_name()?))))
@@ -66,8 +68,8 @@ fn is_tensor_file(path: &Path) -> bool {
     has_suffix(&name, SUFFIX) || (name.ends_with(".bin") && name.contains("_dtype_"))
 }
 
-/// Returns those of `files` whose records show other source values than the record of a file in
-/// `reference` that was made from the same tensor.
+/// Returns the `files` that conflict with `reference`. Two files conflict if their records name the
+/// same source tensor but have different digests of its values.
 pub(crate) fn of_other_values<'a>(
     files: impl IntoIterator<Item = &'a CacheFile>,
     reference: impl IntoIterator<Item = &'a CacheFile>,
@@ -86,7 +88,7 @@ impl CacheScan {
         Self::with_manifests(path, output, &ManifestCache::default())
     }
 
-    /// [`Self::new`] that looks up a single file's record through `manifests`.
+    /// Like [`Self::new`]. If `path` is a single file, its manifest is loaded through `manifests`.
     pub fn with_manifests(
         path: &Path,
         output: Option<&Path>,
@@ -122,7 +124,8 @@ impl CacheScan {
         Ok(scan)
     }
 
-    /// Adds a finding about the file `marker`, unless `state` is complete.
+    /// Reports an unfinished run, unless `state` is `Complete`. `marker` is the manifest or journal
+    /// that records the state.
     fn report_state(&mut self, marker: &Path, state: FolderState) {
         let (rule, what) = match state {
             FolderState::Complete => return,
@@ -137,7 +140,8 @@ impl CacheScan {
     fn walk(&mut self, root: &Path, output: Option<&Path>) -> Result<()> {
         let walk = files::walk(root, output)?;
         for found in walk.findings(is_tensor_file) {
-            // The walk gives an error for a path that it cannot read, and a note for a repeated link.
+            // The walk gives an error for an unreadable path, and a note for a link that it
+            // skipped.
             let rule = if found.severity == Severity::Error {
                 CacheRule::Unreadable
             } else {
@@ -170,8 +174,8 @@ impl CacheScan {
                 Err(error) => self.findings.push(CacheRule::Manifest.failure(&folder, &error)),
             }
         }
-        // A journal in a folder above means that a conversion there has not finished, so the files
-        // here cannot be trusted either.
+        // A journal without a manifest in a parent folder means that a conversion of that folder
+        // has not finished, so the files below `root` cannot be trusted either.
         for folder in root.canonicalize().unwrap_or_default().ancestors().skip(1) {
             if !manifests.contains_key(root)
                 && folder.join(JOURNAL).exists()
@@ -180,8 +184,7 @@ impl CacheScan {
                 self.report_state(&folder.join(JOURNAL), FolderState::Unfinished);
             }
         }
-        // If `root` is a subfolder of a cache, the records of its files are in the manifest above
-        // it.
+        // If `root` is a subfolder of a cache, its files are listed in that cache's manifest.
         let above = if manifests.contains_key(root) { None } else { cache_above(root) };
         let mut above =
             above.and_then(|(cache, below)| Some((below, Manifest::load(&cache).ok()??)));
@@ -227,7 +230,7 @@ impl CacheScan {
         Ok(())
     }
 
-    /// Reports the files that an earlier run made from other values than the last run packed.
+    /// Reports files left from earlier runs whose source values differ from those of the last run.
     fn report_stale(&mut self) {
         let mut caches = BTreeMap::<_, Vec<_>>::new();
         for item in &self.items {
@@ -244,8 +247,8 @@ impl CacheScan {
         }
     }
 
-    /// For work that returns no findings. Fails with the first error for which `is_fatal` is true,
-    /// and warns of the links that were not followed.
+    /// Turns findings into an error or warnings, for callers that cannot return findings. Fails
+    /// with the first error for which `is_fatal` is true, and otherwise warns of skipped links.
     pub fn fail_on(&self, is_fatal: impl Fn(&CacheFinding) -> bool) -> Result<()> {
         let mut errors = self.findings.iter().filter(|found| found.severity == Severity::Error);
         if let Some(found) = errors.find(|found| is_fatal(found)) {
@@ -257,11 +260,11 @@ impl CacheScan {
         Ok(())
     }
 
-    /// [`Self::new`] for work that copies the files' values. It fails if the scan finds an error,
-    /// so that damage is not passed on to a file that looks sound.
+    /// Like [`Self::new`], but fails if the scan finds an error or no files. Use this before
+    /// copying values, so that damage is not passed on to a new file that looks valid.
     pub fn sound_files(path: &Path, output: Option<&Path>) -> Result<Self> {
         let scan = Self::new(path, output)?;
-        // A half-converted cache is accepted, since each file is sound for the old mesh or the new.
+        // A half-converted cache is accepted, since each file is valid for one of the two meshes.
         scan.fail_on(|found| found.rule != CacheRule::HalfConverted)?;
         scan.non_empty(path)
     }
@@ -276,7 +279,7 @@ impl CacheScan {
 }
 
 impl CacheFile {
-    /// Compares the file with the manifest's checksum, if it has one.
+    /// Checks the file against the checksum in its record. A file with no record passes.
     pub fn verify(&self) -> Result<()> {
         let Some(Record { checksum: expected, .. }) = &self.record else { return Ok(()) };
         match checksum(&self.path)? {
@@ -294,8 +297,8 @@ impl CacheFile {
         self.steps.is_none() && self.record.as_ref().is_some_and(|record| record.source.transformed)
     }
 
-    /// Whether the file has no record, and is named like the KV cache that a model keeps among its
-    /// weights.
+    /// Whether the file could be a KV cache, which model code saves in the same folder as its
+    /// weights. Such a file has no record, and has "cache" in its name.
     pub fn may_be_kv_cache(&self) -> bool {
         self.record.is_none()
             && self.path.file_name().is_some_and(|name| name.to_string_lossy().contains("cache"))
@@ -320,8 +323,8 @@ impl CacheFile {
         input_digest.as_deref().map(|digest| (key, digest)).into_iter().chain([result]).collect()
     }
 
-    /// The name of the checkpoint's tensor if the file holds it in its own order, or else the
-    /// file's cache name.
+    /// The name of the tensor in this file. This is the name in the checkpoint if the file has a
+    /// record and no step rearranged the values. Otherwise it is the file's cache name.
     pub fn tensor(&self) -> &str {
         let is_rearranged = self.steps.as_ref().is_some_and(|steps| !steps.keeps_order());
         match (self.record.as_ref().filter(|_| !is_rearranged), names::split(&self.name)) {

@@ -1,7 +1,8 @@
-//! Changes a cache's folder under a lock, with a journal that keeps the manifest true after a kill.
+//! Changes a cache's folder under a lock. A journal keeps the manifest's records accurate even if
+//! the process is killed.
 //!
-//! A [`WriteLease`] keeps the workers of a run that has ended from writing into the folder. Each
-//! run has a marker file, and a worker holds a shared lock on that file while it renames a tensor
+//! A [`WriteLease`] stops workers from writing into the folder after their run has ended. Each run
+//! has a marker file, and a worker holds a shared lock on the marker while it renames a tensor
 //! file. Ending the run removes the marker and then waits for those locks, so no rename can come
 //! later.
 
@@ -17,7 +18,8 @@ use ttflat_support::{Error, ErrorKind, Result, error, files};
 use super::manifest::{Announcement, FolderState, JOURNAL, Manifest, Record};
 use crate::names;
 
-/// Records a run's changes to a cache. It holds the folder's lock, so only one exists at a time.
+/// Records a run's changes to a cache. It holds the folder's lock, so a folder has only one writer
+/// at a time.
 #[derive(Debug)]
 pub(crate) struct ManifestWriter {
     folder: PathBuf,
@@ -47,7 +49,8 @@ fn lock(folder: &Path) -> Result<Option<File>> {
 }
 
 impl ManifestWriter {
-    /// Makes and locks `folder`, and removes the partial files that a killed run left there.
+    /// Creates and locks `folder`, and removes any half-written temporary files that a killed run
+    /// left there.
     pub(crate) fn open(folder: &Path) -> Result<Self> {
         let locked = fs::create_dir_all(folder).map_err(Error::from).and_then(|()| lock(folder));
         let lock = locked.map_err(|error| error.in_file(folder))?;
@@ -55,8 +58,8 @@ impl ManifestWriter {
             Err(error) if matches!(error.kind(), ErrorKind::Format) => (None, Some(error)),
             loaded => (loaded?, None),
         };
-        // A finished run's journal is removed now. Otherwise its old records would count again as
-        // soon as this run marks the manifest as unfinished.
+        // Remove any journal that a finished run left behind. Otherwise its outdated records would
+        // be applied again as soon as this run marks the manifest as unfinished.
         if let Some(manifest) =
             manifest.as_ref().filter(|manifest| manifest.state == FolderState::Complete)
             && folder.join(JOURNAL).exists()
@@ -90,8 +93,8 @@ impl ManifestWriter {
         }
     }
 
-    /// Opens this run's journal on first use. The manifest is saved first, so that it keeps the
-    /// records from an earlier run's journal.
+    /// Returns this run's journal, and creates it on first use. The new journal replaces that of
+    /// any earlier run, so the manifest is saved first to keep the earlier records.
     fn journal(&mut self) -> Result<&mut File> {
         let path = &*self.folder.join(JOURNAL);
         let journal = match self.journal.take() {
@@ -118,8 +121,8 @@ impl ManifestWriter {
         written.map_err(|cause| Error::from(cause).in_file(&*self.folder.join(JOURNAL)))
     }
 
-    /// Marks the cache as unfinished. Call it before the first change: a run that changes nothing
-    /// leaves the folder untouched.
+    /// Marks the cache as unfinished. Call this just before the first change, so that a run that
+    /// changes nothing leaves the folder untouched.
     pub(crate) fn begin(&mut self) -> Result<()> {
         if self.manifest.state == FolderState::Complete {
             self.manifest.state = FolderState::Unfinished;
@@ -127,8 +130,8 @@ impl ManifestWriter {
         self.journal().map(drop)
     }
 
-    /// [`Self::begin`] for a conversion. One that is `in_place` can later be resumed from this
-    /// folder, unless another unfinished run had already left the folder incomplete.
+    /// Like [`Self::begin`], for a conversion. An `in_place` conversion marks the folder as
+    /// `Converting`, which allows resuming, unless another run had already left it `Unfinished`.
     pub(crate) fn begin_conversion(&mut self, in_place: bool) -> Result<()> {
         let before = if self.keeps_manifest {
             self.manifest.state
@@ -141,7 +144,7 @@ impl ManifestWriter {
         self.begin()
     }
 
-    /// Sets the record of `file`, and writes it to the journal so that it survives a kill.
+    /// Sets the record of `file`, and appends the record to the journal in case the run is killed.
     pub(crate) fn record(&mut self, file: &str, record: Record) -> Result<()> {
         self.seen.insert(file.to_owned());
         if self.manifest.files.get(file) == Some(&record) {
@@ -152,8 +155,9 @@ impl ManifestWriter {
         self.append(&(file, record))
     }
 
-    /// Journals the record that `file` will have after it is replaced. Whether a kill comes before
-    /// or after the rename, [`Manifest::load`] then finds the record of the file that is there.
+    /// Appends to the journal the record that `file` will have once it is replaced.
+    /// [`Manifest::load`] then finds the right record, whether the run is killed before or after
+    /// the rename.
     pub(crate) fn announce(&mut self, file: &str, record: &Record) -> Result<()> {
         self.append(&Announcement { expected: (file.to_owned(), record.clone()) })
     }
@@ -210,7 +214,7 @@ impl ManifestWriter {
 impl Drop for ManifestWriter {
     fn drop(&mut self) {
         self.revoke_lease();
-        // Closing would not release the lock, since forked workers inherit the descriptor.
+        // Unlock explicitly. Closing the file is not enough, since forked workers inherit it.
         let _ends_with_the_process_anyway = self.lock.as_ref().map(File::unlock);
     }
 }
@@ -221,7 +225,7 @@ const MARKER_PREFIX: &str = ".ttflat-run-";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct WriteLease {
     name: String,
-    /// The marker's path, in the process that started the run.
+    /// The path of the marker file. It is set only in the process that started the run.
     #[serde(skip)]
     path: PathBuf,
 }
@@ -231,8 +235,8 @@ pub(crate) struct LeaseGuard(File);
 
 impl Drop for LeaseGuard {
     fn drop(&mut self) {
-        // A child that was forked meanwhile shares the lock, so closing the file would not release
-        // it.
+        // Unlock explicitly. A child that was forked in the meantime shares the lock, so closing
+        // the file is not enough.
         let _no_locks_here = self.0.unlock();
     }
 }
@@ -249,7 +253,8 @@ impl WriteLease {
     /// Ends the lease of every earlier run in `folder`, and starts a new one. The caller must hold
     /// the folder's lock.
     ///
-    /// Returns `None` for a read-only folder, where a run that changes nothing still works.
+    /// Returns `None` if the folder is read-only. This is not an error, so that a run that changes
+    /// nothing can still succeed there.
     pub fn acquire(folder: &Path) -> Result<Option<Self>> {
         for path in files::list(folder)? {
             if path

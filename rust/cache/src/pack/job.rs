@@ -27,14 +27,15 @@ use crate::tiles::{Tiling, encode};
 /// A function from a tensor's name and values to the values that are packed in their place.
 pub type Transform<'a> = dyn Fn(&str, ArrayReader) -> Result<ArrayReader> + Sync + 'a;
 
-/// One file to make. It holds paths and settings only, so it can be sent to another machine.
+/// The work of making one file. A job holds only paths and settings, so it can be sent to another
+/// machine.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     /// The tensor's name in the checkpoint.
     pub tensor: String,
     /// Where the tensor's bytes are.
     pub entry: Entry,
-    /// The cache name. The file's name adds the type and the layout to it.
+    /// The cache name: the file's name without the suffix that gives its type and layout.
     pub(crate) stem: String,
     pub(super) version: Version,
     /// The settings at the top of the recipe.
@@ -43,7 +44,7 @@ pub struct Job {
     pub(super) rule: RuleSettings,
     /// Whether a transform supplies the values.
     pub(super) transformed: bool,
-    /// The manifest's records of the files that were made under this cache name before.
+    /// The records of the files that earlier runs made under this cache name, keyed by file name.
     pub(super) previous: BTreeMap<String, Record>,
     pub(super) input: Input,
     /// The tensors that are fused with this one.
@@ -66,7 +67,7 @@ pub enum Status {
 /// The result of a job.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
-    /// The file's path from the cache's folder.
+    /// The file's path, relative to the cache's folder.
     pub file: String,
     /// Whether the file was packed, kept or only planned.
     pub status: Status,
@@ -82,8 +83,8 @@ pub(super) struct PendingFile {
 }
 
 impl ManifestWriter {
-    /// Gives each job this run's lease and the records of earlier files under its cache name. Also
-    /// stores each job's steps in the manifest.
+    /// Gives each job this run's lease, and the records of earlier files with the job's cache name.
+    /// Also stores each job's steps in the manifest.
     pub(crate) fn attach_previous(&mut self, jobs: &mut [Job]) -> Result<()> {
         if self.manifest.state == FolderState::Converting {
             // A conversion can no longer be resumed from this folder once other files are packed.
@@ -139,12 +140,12 @@ impl Job {
         self.header().map_or(0, |header| header.size())
     }
 
-    /// The outcome of a dry run of this job, if no transform changes its values.
+    /// Returns the outcome that a dry run would give, assuming that there is no transform.
     pub fn planned(&self) -> Result<Outcome> {
         self.planned_for(&self.header().map_err(in_tensor(&self.tensor))?)
     }
 
-    /// The outcome of a dry run of this job, if its values had this `header`.
+    /// Returns the outcome that a dry run would give for values that `header` describes.
     pub(super) fn planned_for(&self, header: &ArrayHeader) -> Result<Outcome> {
         let plan = || {
             let settings =
@@ -181,8 +182,8 @@ impl Job {
             .map_err(in_tensor(&self.tensor))
     }
 
-    /// Makes the file in `folder`, unless the file there is already right. With no folder, it only
-    /// plans the file. This is for workers that the caller schedules: give the outcome to
+    /// Makes the file in `folder`, unless the existing file is up to date. If `folder` is `None`,
+    /// the file is only planned. Use this to run jobs on your own workers, and pass each outcome to
     /// [`PackRun::record`](crate::PackRun::record).
     pub fn run(&self, folder: Option<&Path>, transform: Option<&Transform>) -> Result<Outcome> {
         let PendingFile { outcome, partial } =
@@ -199,8 +200,8 @@ impl Job {
         self.lease.as_ref().map(|lease| lease.hold(folder)).transpose()
     }
 
-    /// [`Self::run`] that leaves it to the caller to flush and rename the file. The bytes of the
-    /// checkpoint are added to `done` as they are read.
+    /// Like [`Self::run`], but the caller must flush and rename the file. `done` counts the bytes
+    /// that have been read from the checkpoint, for reporting progress.
     pub(super) fn write_pending(
         &self,
         folder: Option<&Path>,
@@ -223,7 +224,7 @@ impl Job {
         };
         let mut values = transformed.map_or_else(|| self.values(), Ok)?;
         let Outcome { file, mut record, .. } = self.planned_for(&values.header)?;
-        // Progress is counted in the checkpoint's bytes, even if a transform changed their number.
+        // Progress is counted in the checkpoint's bytes, even if a transform changed the size.
         let mut unreported = self.size();
         let mut on_read = |bytes: u64| {
             done.fetch_add(bytes.min(unreported), Relaxed);

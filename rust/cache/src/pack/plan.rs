@@ -17,8 +17,8 @@ use crate::report::{first_few, in_tensor};
 
 const MAX_PARTS: usize = 10_000;
 
-/// The jobs that `recipe` makes of `checkpoint`. The largest come first, so that all workers finish
-/// at about the same time.
+/// Returns the jobs for packing `checkpoint` with `recipe`. The largest jobs come first, so that
+/// all workers finish at about the same time.
 ///
 /// Every mistake that the headers can show is reported here, before anything is written. Shapes are
 /// not checked if the values will be `transformed`, since the transform may change them.
@@ -72,8 +72,8 @@ pub(crate) fn plan(
     Ok(jobs)
 }
 
-/// Fails with one error that lists `problems`, so that a user can mend a recipe in one go. The
-/// first problem is its source.
+/// If there are `problems`, fails with one error that lists them, so that a user can fix a recipe
+/// in one go. The first problem becomes the error's `source`.
 fn fail_with_all(mut problems: Vec<Error>) -> Result<()> {
     if let Some(fatal) = problems.iter().position(Error::is_fatal) {
         return Err(problems.swap_remove(fatal));
@@ -87,7 +87,7 @@ fn fail_with_all(mut problems: Vec<Error>) -> Result<()> {
 }
 
 impl Job {
-    /// A job with no cache name yet. [`Self::split_and_name`] gives it one.
+    /// Makes a job whose cache name is still empty. [`Self::split_and_name`] sets the name.
     fn new(
         output: &Output,
         checkpoint: &Checkpoint,

@@ -1,5 +1,5 @@
-//! A whole run of packing: it plans the jobs, locks the folder, runs the jobs and saves the
-//! manifest.
+//! Runs the packing of a whole checkpoint: plans the jobs, locks the folder, runs the jobs and
+//! saves the manifest.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -21,21 +21,22 @@ use crate::report::first_few;
 /// A file that is more than this many times the size of its values is mostly padding.
 const MOSTLY_PADDING: u64 = 8;
 
-/// Padded files that total fewer bytes than this are not worth a warning.
+/// There is no warning if the files that are mostly padding total at most this many bytes.
 const HARMLESS_PADDING: u64 = 1 << 20;
 
-/// What a run did.
+/// The result of packing a checkpoint.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct PackReport {
-    /// The outcome for each file, sorted by path. The paths start at the folder that the caller
-    /// named.
+    /// The outcome for each file, sorted by path. The paths are relative to the folder that the
+    /// caller passed in.
     pub files: Vec<Outcome>,
 }
 
-/// Packs `checkpoint` into `folder` on all CPUs, or resumes doing so.
+/// Packs `checkpoint` into `folder` on all CPUs. An interrupted run is resumed.
 ///
-/// It fails if files of other weights would stay in `folder`. [`PackRun::open`] has other choices.
+/// Fails if files that were made from other weights would stay in `folder`. To remove or keep such
+/// files instead, use [`PackRun::open`].
 pub fn pack_checkpoint(
     checkpoint: &Checkpoint,
     folder: impl AsRef<Path>,
@@ -47,15 +48,16 @@ pub fn pack_checkpoint(
     run.finish()
 }
 
-/// The separate stages of [`pack_checkpoint`], for a caller that needs a dry run, a transform,
-/// progress or other machines. Call `new`, `open`, `execute` and `finish` in that order.
+/// Runs the stages of [`pack_checkpoint`] one by one. Use this for a dry run, a transform, progress
+/// reports, or jobs on other machines. Call `new`, `open`, `execute` and `finish` in that order.
 #[derive(Debug)]
 pub struct PackRun {
     jobs: Vec<Job>,
     folder: PathBuf,
-    /// The path from the folder that the caller named to `folder`. It is empty or ends in `/`.
+    /// The path of `folder` relative to the folder that the caller passed in. It is empty or ends
+    /// in `/`.
     prefix: String,
-    /// If the recipe has a `folder`, the path that it is relative to.
+    /// The base path of the recipe's `folder` setting, or `None` if the recipe has no such setting.
     root: Option<PathBuf>,
     /// The existing files that this run is expected to make again.
     replaced: Vec<String>,
@@ -104,8 +106,8 @@ fn remove_stale(existing: &ExistingFiles, own: &mut ManifestWriter) -> Result<()
 }
 
 impl PackRun {
-    /// Plans the run, and writes nothing. It warns of tensors that would be mostly padding. Set
-    /// `transformed` if the jobs will run with a transform.
+    /// Plans the run without writing anything, and warns of tensors that would be mostly padding.
+    /// Set `transformed` if the jobs will run with a transform.
     pub fn new(
         checkpoint: &Checkpoint,
         folder: impl AsRef<Path>,
@@ -153,7 +155,7 @@ impl PackRun {
         self.jobs.iter().map(Job::size).sum()
     }
 
-    /// The jobs, largest first, for a caller that schedules them itself. Take them after
+    /// The jobs, largest first, for a caller that schedules them itself. Call this after
     /// [`Self::open`], which tells each job about the files that already exist.
     pub fn jobs(&self) -> &[Job] {
         &self.jobs
@@ -161,8 +163,8 @@ impl PackRun {
 
     /// Makes and locks the folder. A dry run skips this stage.
     ///
-    /// `stale` says what to do with files of other weights. `checkpoint` must be the one that the
-    /// run was planned for.
+    /// `stale` says what to do with files that were made from other weights. `checkpoint` must be
+    /// the same checkpoint that was passed to `new`.
     pub fn open(&mut self, checkpoint: &Checkpoint, stale: Stale) -> Result<()> {
         let mut writer = ManifestWriter::open(&self.folder)?;
         for planned in self.jobs.iter().filter_map(|job| job.planned().ok()) {
@@ -212,11 +214,12 @@ impl PackRun {
         Ok(())
     }
 
-    /// Runs every job on this machine's threads, or only plans each if the run was not opened.
+    /// Runs every job on this machine's threads. If `open` was not called, this is a dry run that
+    /// only plans each file.
     ///
-    /// `transform` is called on those threads, several times at once. `progress` is called on this
-    /// thread, with the bytes done and their total. The first error stops the run and is returned
-    /// unchanged. Files that were finished by then are kept for the next run.
+    /// `transform` is called concurrently on the worker threads. `progress` is called on the
+    /// calling thread, with the number of bytes done and the total. The first error stops the run
+    /// and is returned unchanged. Files that were finished by then are kept for the next run.
     pub fn execute(
         &mut self,
         transform: Option<&Transform>,
@@ -228,8 +231,8 @@ impl PackRun {
         let folder = self.target().map(Path::to_owned);
         let work = |job: &Job| job.write_pending(folder.as_deref(), transform, &done);
         parallel::run_jobs(&jobs, work, |group, workers| {
-            // An error of `progress` stops the workers at once. It is returned only after the group
-            // is recorded, so that no file is lost.
+            // If `progress` fails, the workers stop at once. Its error is returned only after this
+            // group of finished files is recorded, so that no finished file is lost.
             let mut reported = Ok(());
             let mut report = || {
                 if !workers.is_cancelled() {
@@ -254,11 +257,11 @@ impl PackRun {
         Ok(())
     }
 
-    /// Ends a run whose jobs were all recorded. After the manifest is saved, it warns of files that
-    /// only earlier runs asked for.
+    /// Ends the run and saves the manifest. Every job's outcome must have been recorded. Warns of
+    /// files from earlier runs that this run did not ask for.
     pub fn finish(mut self) -> Result<PackReport> {
-        // If a transform gave another type than last time, its file has a new name. The file with
-        // the old name is removed.
+        // If a transform's result has another type than in the previous run, its file has a new
+        // name. Remove the file with the old name.
         let made: BTreeSet<_> = self.outcomes.iter().map(|outcome| &outcome.file).collect();
         if let Some(writer) = &mut self.writer {
             let mut superseded = self.replaced.iter().filter(|file| !made.contains(file));

@@ -1,5 +1,5 @@
-//! Finds stale files: those of other weights that a run would leave in a cache, where a model could
-//! load them.
+//! Finds stale files. A file is stale if it was made from other weights than the checkpoint's, and
+//! the run would not replace it. A model could load such a file by mistake.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -16,15 +16,16 @@ use crate::folder::scan::{CacheFile, CacheScan};
 use crate::names;
 use crate::tiles::{TensorFile, encode};
 
-/// What a run does about the files of other weights that it would not replace.
+/// What a run does about stale files: files that were made from other weights, and that the run
+/// would not replace.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stale {
     /// The run fails before it changes anything.
     #[default]
     Refuse,
-    /// The run deletes them before it packs.
+    /// The run deletes the stale files before it packs.
     Remove,
-    /// The run leaves them, which suits updating only some tensors.
+    /// The run leaves the stale files in place. Use this to update only some tensors.
     Keep,
 }
 
@@ -45,7 +46,7 @@ impl FromStr for Stale {
     }
 }
 
-/// Which weights a file was made from.
+/// Whether a file was made from the checkpoint that is being packed, or from other weights.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Weights {
     These,
@@ -55,22 +56,22 @@ enum Weights {
     Unknown,
 }
 
-/// The files that a run finds in its folder, by what is to become of them.
+/// The files that exist before a run, grouped by what the run should do with them.
 #[derive(Default)]
 pub(super) struct ExistingFiles {
-    /// The files of other weights in the run's own cache, by their names there.
+    /// The stale files in the run's own cache, as paths relative to its folder.
     pub stale: Vec<String>,
-    /// The files of other weights in the caches for other systems, below the same root.
+    /// The stale files in the same model's caches for other systems.
     pub stale_beside: Vec<CacheFile>,
     /// The files that the run is expected to make again.
     pub replaced: Vec<String>,
 }
 
-/// Classifies the files that are already in `folder`. If a recipe put that folder below `root`, the
-/// other caches of the same name below `root` count too, since the same model loads them on other
-/// systems.
+/// Classifies the files that are already in `folder`. `root` is given if the recipe put `folder` in
+/// a subfolder of the user's output folder. Caches below `root` with the same folder name are then
+/// checked too, since the same model loads those caches on other systems.
 ///
-/// No tensor is read unless the run leaves a file in place.
+/// No values are read unless there is a file that the run would not replace.
 pub(super) fn classify_existing(
     jobs: &[Job],
     checkpoint: &Checkpoint,
@@ -98,8 +99,8 @@ pub(super) fn classify_existing(
         parallel::map_jobs(&left, |item| weights_of_leftover(checkpoint, item, job_of(item)))?;
     let beside_weights = parallel::map_jobs(&beside, |item| weights_of(checkpoint, item, None))?;
 
-    // A file that cannot be traced is assumed to be of the same weights as the files around it. So
-    // it is stale if any of those files is of other weights.
+    // A file of unknown origin is assumed to come from the same weights as the other files in its
+    // cache. So it is stale if any of those files came from other weights.
     let found = |weights| left_weights.contains(&weights);
     let mut have_changed = found(Weights::Others);
     for item in replaced.iter().filter(|_| found(Weights::Unknown)) {
@@ -117,8 +118,8 @@ pub(super) fn classify_existing(
     })
 }
 
-/// Whether `job` will write the file `item`. A transform is assumed to give the same type and shape
-/// as last time.
+/// Whether `job` will write the file `item`. If the job has a transform, its result is assumed to
+/// have the same type and shape as in the run that made `item`.
 fn replaces(job: &Job, item: &CacheFile) -> bool {
     let planned = match &item.record {
         Some(record) if job.transformed => job.planned_for(&record.source.header),
@@ -127,8 +128,8 @@ fn replaces(job: &Job, item: &CacheFile) -> bool {
     planned.is_ok_and(|planned| planned.file == item.name)
 }
 
-/// Which weights `item` was made from, for a file that this run does not replace. `job` is the
-/// job with the same cache name, if there is one.
+/// Like `weights_of`, for a file that this run does not replace. `job` is the job with the same
+/// cache name, if there is one.
 fn weights_of_leftover(
     checkpoint: &Checkpoint,
     item: &CacheFile,
@@ -148,11 +149,11 @@ fn weights_of_leftover(
     Ok(if is_same { Weights::These } else { Weights::Others })
 }
 
-/// Which weights `item` was made from. `job` is the job with the same cache name, if there is
-/// one.
+/// Works out whether `item` was made from `checkpoint`. `job` is the job with the same cache name,
+/// if there is one.
 fn weights_of(checkpoint: &Checkpoint, item: &CacheFile, job: Option<&Job>) -> Result<Weights> {
     let is_same = match (&item.record, job) {
-        // A transform can bring in other weights, such as an adapter's.
+        // The origin is unknown, since a transform can mix in other weights, such as an adapter's.
         (_, Some(job)) if job.transformed => Ok(None),
         (Some(record), _) => has_digest(checkpoint, item, record),
         (None, Some(job)) => has_bytes(item, job).map(Some),
@@ -170,8 +171,8 @@ fn weights_of(checkpoint: &Checkpoint, item: &CacheFile, job: Option<&Job>) -> R
     }
 }
 
-/// Whether the checkpoint has the values that `record` was made from, or `None` if that is
-/// unknown.
+/// Whether the checkpoint's values match the source digest in `record`. Returns `None` if the
+/// digests cannot settle which weights the file was made from.
 fn has_digest(checkpoint: &Checkpoint, item: &CacheFile, record: &Record) -> Result<Option<bool>> {
     let plain = || Input { tensor: record.source.name.clone(), steps: Vec::new() };
     let input = item.steps.clone().unwrap_or_else(plain);
@@ -192,8 +193,8 @@ fn has_digest(checkpoint: &Checkpoint, item: &CacheFile, record: &Record) -> Res
     Ok(if is_same && item.is_from_transform() { None } else { Some(is_same) })
 }
 
-/// Whether `item`, which has no record, holds exactly the bytes that packing the values of
-/// `job` to the file's own type would give.
+/// Packs the values of `job` in the type and layout of `item`, and returns whether the file has
+/// exactly those bytes. This is for files with no record, which have no digest to compare.
 fn has_bytes(item: &CacheFile, job: &Job) -> Result<bool> {
     let tiling = TensorFile::open(&item.path)?.tiling()?;
     let stored = files::load_regular(&item.path)?;

@@ -26,25 +26,25 @@ impl Pattern {
         Ok(Self { text, wildcard })
     }
 
-    /// What each wildcard matched in `name`.
+    /// Returns the text that each wildcard matched in `name`.
     pub fn captures(&self, name: &str) -> Vec<String> {
         let captures = self.wildcard.captures(name.as_bytes()).unwrap_or_default();
         captures.into_iter().map(|bytes| String::from_utf8_lossy(bytes).into()).collect()
     }
 
-    /// Pieces of text that every matching name contains.
+    /// The literal text between the wildcards. Every matching name contains all of these pieces.
     fn literals(&self) -> impl Iterator<Item = &str> {
         self.text.split(['*', '?', '\\']).filter(|literal| !literal.is_empty())
     }
 }
 
-/// Finds the patterns that match a name without trying them all. Each pattern is indexed by its
-/// rarest literal, so one search of a name finds the few candidates. `benches/growth.py` checks
-/// that planning stays linear for a recipe with a rule for each tensor.
+/// Finds the patterns that match a name, without trying every pattern. Each pattern is indexed by
+/// its rarest literal, so one search for those literals in a name gives a few candidates.
+/// `benches/growth.py` checks that planning time stays linear when each tensor has its own rule.
 pub(super) struct PatternIndex<'a> {
     patterns: Vec<&'a Pattern>,
     searcher: AhoCorasick,
-    /// For each literal of `searcher`, the number of its pattern.
+    /// For each literal in `searcher`, the index of the pattern that it came from.
     owners: Vec<usize>,
     /// The patterns that have no literal, and so are candidates for every name.
     always: Vec<usize>,
@@ -72,7 +72,7 @@ impl<'a> PatternIndex<'a> {
         Ok(Self { patterns, searcher, owners, always })
     }
 
-    /// The numbers of the patterns that match `name`, in order.
+    /// The indices of the patterns that match `name`, in ascending order.
     pub fn matching(&self, name: &str) -> Vec<usize> {
         let mut ids = self.always.clone();
         for found in self.searcher.find_overlapping_iter(name) {
@@ -85,19 +85,19 @@ impl<'a> PatternIndex<'a> {
     }
 }
 
-/// One of the files that a split step makes of a tensor.
+/// Describes one of the files into which a split step divides a tensor.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct SplitPart {
-    /// The number of this file, from 0.
+    /// The index of this file, counted from 0.
     pub part: usize,
-    /// The number of files.
+    /// The number of files that the tensor is split into.
     pub parts: usize,
     /// This file's length along the axis that was split.
     pub length: usize,
 }
 
-/// Replaces the placeholders in `template`: `{name}` with `tensor`, `{1}`, `{2}`... with `captures`,
-/// and `{part}`, `{parts}` and `{length}` with the numbers of `split`.
+/// Replaces the placeholders in `template`. `{name}` becomes `tensor`, and `{1}`, `{2}`... become
+/// the `captures`. `{part}`, `{parts}` and `{length}` become those fields of `split`.
 pub(super) fn fill(
     template: &str,
     tensor: &str,

@@ -15,24 +15,25 @@ use crate::array::{ArrayHeader, with_rank};
 use crate::checkpoint::steps::{Input, Step};
 use crate::report::first_few;
 
-/// One file to make, or several if a step splits the tensor.
+/// The result of applying a rule to a tensor. It describes one file, or several files if a step
+/// splits the tensor.
 pub(crate) struct Output {
     pub input: Input,
     pub settings: RuleSettings,
     /// The template for the cache name.
     template: String,
-    /// What the wildcards of the rule's pattern matched.
+    /// The text that each wildcard of the rule's pattern matched.
     captures: Vec<String>,
 }
 
 impl Output {
-    /// The cache name of the file, or of the file for one part of a `split`.
+    /// Fills in the template to give the cache name. For a split tensor, `split` says which part.
     pub fn name(&self, split: Option<SplitPart>) -> Result<String> {
         fill(&self.template, &self.input.tensor, &self.captures, split)
     }
 }
 
-/// Fills in the placeholders in the names of the tensors that `steps` fuse.
+/// Fills in placeholders such as `{1}` in the tensor names that fuse steps refer to.
 fn fill_steps(steps: &mut [Step], tensor: &str, captures: &[String]) -> Result<()> {
     for step in steps {
         let Step::Fuse { with, .. } = step else { continue };
@@ -47,8 +48,8 @@ fn fill_steps(steps: &mut [Step], tensor: &str, captures: &[String]) -> Result<(
 impl Rule {
     fn output(&self, tensor: &str, captures: Vec<String>) -> Result<Output> {
         let template = self.name.as_deref().unwrap_or("{name}").to_owned();
-        // The numbers of a split are not known yet. The template is tried with zeros in their place,
-        // so that an error in it can name its rule.
+        // Try the template now, so that an error message can name the rule. The values for a
+        // split's placeholders are not known yet, so zeros stand in for them.
         fill(&template, tensor, &captures, Some(SplitPart::default()))
             .map_err(|error| error.explained("name"))?;
         let mut steps = self.steps.clone();
@@ -59,8 +60,8 @@ impl Rule {
 }
 
 impl Recipe {
-    /// The absolute path that this recipe's `folder` is relative to, when the user names the folder
-    /// `named`. That path may already end in the recipe's `folder`.
+    /// Returns the absolute path below which the recipe's `folder` lies. This is the user's output
+    /// folder `named`, with the recipe's `folder` removed if `named` already ends in it.
     pub fn root_of(&self, named: &Path) -> Result<PathBuf> {
         let named = std::path::absolute(named)?;
         let below = self.folder.as_deref().map(Path::new).filter(|below| named.ends_with(below));
@@ -68,14 +69,17 @@ impl Recipe {
         Ok(named.ancestors().nth(depth).unwrap_or(&named).components().collect())
     }
 
-    /// Checks that the `mesh` and `shard_dims` of overrides fit each other, so that a wrong argument
-    /// is not blamed on a recipe. If the run `has_recipe`, that recipe may supply the mesh.
+    /// Checks a recipe that will be passed to `with_overrides`: its `shard_dims` must fit its
+    /// `mesh`. Checking before the merge keeps a wrong argument from being blamed on the base
+    /// recipe. If there is a base recipe (`has_recipe`), the overrides may leave the mesh to that
+    /// recipe.
     pub fn check_as_overrides(&self, has_recipe: bool) -> Result<()> {
         if has_recipe && self.mesh.is_none() { Ok(()) } else { self.check_meshes() }
     }
 
-    /// Replaces the top-level settings with those that `overrides` has, and adds its skips, as the
-    /// flags of `ttflat pack` do. The other keys of `overrides`, such as its rules, are not used.
+    /// Applies `overrides` as `ttflat pack` applies its flags. Each setting in `overrides` replaces
+    /// the top-level setting, and its `skip` patterns are appended. Its other keys, such as rules,
+    /// are ignored.
     pub fn with_overrides(mut self, overrides: Self) -> Self {
         if overrides.memory_config.is_some() || overrides.dram_banks.is_some() {
             self.memory_config = overrides.memory_config;
@@ -94,7 +98,8 @@ impl Recipe {
         }
     }
 
-    /// Checks that every `shard_dims` has a mesh that it fits. Packing does this first.
+    /// Checks that each `shard_dims` in the recipe fits the mesh that applies to it. Packing runs
+    /// this check first.
     pub fn check_meshes(&self) -> Result<()> {
         let top = self.settings();
         top.check_mesh(&top)?;
@@ -104,12 +109,14 @@ impl Recipe {
         Ok(())
     }
 
-    /// The files to make from the tensors called `names`.
+    /// Applies the rules to the tensors called `names`, and returns the files to make.
     ///
-    /// A pattern that takes no tensor is an error, since it is probably a typo. It is enough for a
-    /// pattern to match one of `scales`, the tensors that were merged into their FP8 weights.
+    /// A pattern that ends up applying to no tensor is an error, since it is probably a typo.
+    /// `scales` names the scale tensors that were merged into their FP8 weights. A pattern that
+    /// matches one of these names also counts as used.
     pub(crate) fn apply(&self, names: &[&str], scales: &[&str]) -> Result<Vec<Output>> {
-        // Each pattern, with the number of its rule. The top-level skips come first.
+        // Each pattern, with the index of its rule. The top-level skips have no rule and come
+        // first.
         let mut all: Vec<_> = self.skip.iter().map(|pattern| (None, pattern)).collect();
         for (number, rule) in self.rules.iter().enumerate() {
             all.extend(rule.patterns.iter().map(|pattern| (Some(number), pattern)));
@@ -200,8 +207,8 @@ fn is_integer(dtype: PackedType) -> bool {
 }
 
 impl RuleSettings {
-    /// The final settings of a tensor that this rule matched. What the rule leaves out comes from
-    /// `top`, the recipe's top level, or else from the defaults of the recipe's `version`.
+    /// Works out the final settings for a tensor that this rule matched. A setting that the rule
+    /// omits comes from `top`, the recipe's top level, or else from the defaults of `version`.
     pub fn resolve(
         &self,
         top: &Self,
@@ -276,8 +283,8 @@ impl RuleSettings {
         Ok(settings)
     }
 
-    /// Checks the mesh and the number of `shard_dims` once, so that a mistake is not reported again
-    /// for every tensor.
+    /// Checks that the mesh is valid and that `shard_dims` has the right length for it. Checking
+    /// before any tensor is planned avoids one copy of the error for every tensor.
     fn check_mesh(&self, top: &Self) -> Result<()> {
         let Some(mesh) = self.mesh.as_ref().or(top.mesh.as_ref()) else {
             let needs_mesh = |_| Err(error!(Value, "shard_dims needs a mesh"));

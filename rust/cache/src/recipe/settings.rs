@@ -9,13 +9,13 @@ use ttflat_tensor::{
     Packing, PackingPlan, Placement, ShardSpec,
 };
 
-/// Everything that decides a tensor's file, apart from its values.
+/// The settings that, together with a tensor's values, determine the contents of its file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
-    /// The stored type.
+    /// The element type in the file.
     #[serde(with = "by_name")]
     pub dtype: PackedType,
-    /// Row-major, or tiles of 32x32.
+    /// The order of the elements in the file: row-major, or in tiles of 32x32.
     #[serde(with = "by_name")]
     pub layout: Layout,
     /// The shape of the whole tensor as stored, after any transposition and added axes.
@@ -26,8 +26,8 @@ pub struct Settings {
     pub via_bfloat16: bool,
     /// The shape of the device mesh.
     pub mesh: Vec<usize>,
-    /// For each axis of the mesh, the dimension that it splits, or `None` to replicate. A single
-    /// entry applies to all devices as if they were in one line.
+    /// For each mesh axis, the tensor dimension to split along that axis, or `None` to replicate. A
+    /// list of length 1 treats all the devices as a single axis.
     pub shard_dims: Vec<Option<i32>>,
     /// Where the tensor goes on a device. `None` means interleaved in DRAM.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -70,7 +70,7 @@ mod by_name {
     }
 }
 
-/// A [`MemoryConfig`] as recipes and manifests spell it.
+/// The serialized form of a [`MemoryConfig`] in recipes and manifests.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub(super) struct MemoryTable {

@@ -1,4 +1,5 @@
-//! The keys of a recipe, how they are read from TOML or a dict, and how they are printed as TOML.
+//! Defines a recipe's keys. This module also reads recipes from TOML or a Python dict, and prints
+//! them as TOML.
 
 use std::cell::Cell;
 use std::fmt;
@@ -17,13 +18,15 @@ use super::patterns::Pattern;
 use super::settings::MemoryTable;
 use crate::checkpoint::steps::{FloatType, Step};
 
-/// The most bytes in a recipe's file.
+/// The maximum size of a recipe file in bytes.
 const MAX_SIZE: usize = 1 << 20;
 
-/// A text that does not parse and has more unclosed brackets than this is reported as too deep.
+/// If TOML fails to parse and has more than this many unclosed brackets, the error says that the
+/// nesting is too deep.
 const MAX_NESTING: usize = 64;
 
-/// The most steps in one rule, including its fused tensors and their steps.
+/// The maximum number of steps in one rule. Each fused tensor counts as a step, and so does each
+/// step of a fused tensor.
 const MAX_STEPS: usize = 256;
 
 const MAX_PATTERNS: usize = 10_000;
@@ -32,7 +35,8 @@ const MAX_PATTERN_BYTES: usize = 1024;
 /// The keys and values of a TOML table or a Python dict.
 type Table = Map<String, Value>;
 
-/// Declares a table that has the given keys, followed by the settings that every table may have.
+/// Declares a struct with the given fields, followed by the packing settings that both a rule and
+/// the top level of a recipe may have.
 ///
 /// `#[serde(flatten)]` would be plainer, but serde cannot combine it with `deny_unknown_fields`.
 macro_rules! table_with_settings {
@@ -62,7 +66,8 @@ macro_rules! table_with_settings {
             #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::memory_config")]
             #[serde(serialize_with = "MemoryTable::write")]
             pub(crate) memory_config: Option<MemoryConfig>,
-            /// Shards each device's part by width over this many banks, in place of `memory_config`.
+            /// The number of DRAM banks over which each device's part is sharded by width. This
+            /// replaces `memory_config`.
             #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "read::dram_banks")]
             pub(crate) dram_banks: Option<usize>,
         }
@@ -88,12 +93,14 @@ macro_rules! table_with_settings {
 }
 
 table_with_settings! {
-    /// The settings that the top of a recipe, or one of its rules, asks for.
+    /// The packing settings that a rule, or the top level of a recipe, asks for. `None` means not
+    /// set.
     pub(crate) struct RuleSettings {}
 }
 
 table_with_settings! {
-    /// What becomes of the tensors whose names match.
+    /// One rule of a recipe. It says how to name, rearrange and pack the tensors that match its
+    /// patterns.
     pub(super) struct Rule {
         #[serde(rename = "match")]
         #[serde(deserialize_with = "read::patterns", serialize_with = "write::patterns")]
@@ -103,7 +110,7 @@ table_with_settings! {
         pub(super) name: Option<String>,
         #[serde(deserialize_with = "read::flag", skip_serializing_if = "std::ops::Not::not")]
         pub(super) skip: bool,
-        /// Whether the tensor also goes on to the later rules.
+        /// Whether later rules may also match the tensor, so that it can go into several files.
         #[serde(deserialize_with = "read::flag", skip_serializing_if = "std::ops::Not::not")]
         pub(super) copy: bool,
         pub(super) steps: Vec<Step>,
@@ -111,13 +118,14 @@ table_with_settings! {
 }
 
 table_with_settings! {
-    /// Settings for all tensors, and rules for those whose names match. It displays as TOML.
+    /// Says how to pack a checkpoint: general settings, plus rules for tensors with matching names.
+    /// `Display` prints the recipe as TOML.
     pub struct Recipe {
         #[serde(deserialize_with = "read::version", serialize_with = "write::version")]
         pub(crate) version: Version,
         #[serde(deserialize_with = "read::text")]
         pub(crate) description: Option<String>,
-        /// Where the cache goes, below the folder that the user names.
+        /// The subfolder for the cache, relative to the output folder that the user names.
         #[serde(deserialize_with = "read::folder")]
         pub(crate) folder: Option<String>,
         /// The type that every float tensor is rounded to before it is packed.
@@ -132,24 +140,25 @@ table_with_settings! {
         /// The comment that is printed above the recipe.
         #[serde(skip)]
         pub(super) comment: String,
-        /// The file that the recipe was read from, which errors name.
+        /// The file that the recipe was read from, for use in error messages.
         #[serde(skip)]
         pub(crate) file: Option<PathBuf>,
     }
 }
 
-/// The version of a recipe, which decides what a setting that is left out means.
+/// The version of the recipe format. It decides the defaults of omitted settings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Serialize, Deserialize)]
 pub(crate) enum Version {
     V1 = 1,
-    /// From this version on, `via_bfloat16` is chosen as ttnn would choose it.
+    /// From this version on, `via_bfloat16` is true by default wherever ttnn itself would round to
+    /// bfloat16 first.
     V2 = 2,
     /// From this version on, a top-level `dtype` of float32 applies to vectors too.
     #[default]
     V3 = 3,
 }
 
-/// What becomes of a tensor that no rule takes or fuses.
+/// What to do with a tensor that no rule claims, and that is not fused into another tensor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Unmatched {
@@ -158,8 +167,8 @@ pub(super) enum Unmatched {
     Skip,
 }
 
-/// Readers for single keys. They accept what people type, such as one value in place of a list, and
-/// their errors say what was expected in the words of the manual.
+/// A deserializer for each kind of key. These accept shorthand, such as one value in place of a
+/// list. Their errors say what was expected, in the terms that the docs use.
 mod read {
     use std::num::NonZeroU8;
 
@@ -172,7 +181,7 @@ mod read {
     use super::{FloatType, MemoryTable, Pattern, Table, Unmatched, Version};
     use crate::names;
 
-    /// Declares each reader as a function of the key's value, in the form that serde calls.
+    /// Wraps each function of a JSON value in the signature that `deserialize_with` requires.
     macro_rules! readers {
         ($(fn $name:ident$(<$any:ident: $bound:path>)?($value:ident) -> $result:ty $body:block)*) => {$(
             pub fn $name<'de, D: Deserializer<'de> $(, $any: $bound)?>(from: D) -> Result<$result, D::Error> {
@@ -223,7 +232,8 @@ mod read {
         fn dtype(value) -> Option<PackedType> {
             let name: String = parse(value, "the name of a type")?;
             let dtype: PackedType = name.parse().map_err(Error::custom)?;
-            // Only the types that a file can hold have a code.
+            // Refuse a type that a `.tensorbin` cannot hold. Such a type has no code in the file
+            // format.
             dtype.code().map_err(Error::custom)?;
             Ok(Some(dtype))
         }
@@ -248,7 +258,7 @@ mod read {
         }
 
         fn memory_config(value) -> Option<MemoryConfig> {
-            // serde would also read a struct from a list of its values.
+            // Require a table first, because serde would also accept a list of the struct's values.
             let table: Table = parse(value, "a table")?;
             MemoryTable::read(Value::Object(table)).map_err(Error::custom)
         }
@@ -274,7 +284,7 @@ mod read {
         T::deserialize(value).map_err(|_| expected(what, value))
     }
 
-    /// `value` in lower case and without stray spaces, if it is text.
+    /// Trims and lowercases `value` if it is a string. Any other value is returned unchanged.
     fn lowercase(value: &Value) -> Value {
         value.as_str().map_or_else(|| value.clone(), |text| text.trim().to_lowercase().into())
     }
@@ -284,7 +294,7 @@ mod read {
     }
 }
 
-/// Writers for the keys whose spelling serde cannot derive.
+/// Serializers for the keys whose TOML form serde cannot derive.
 mod write {
     use serde::{Serialize, Serializer};
     use serde_json::Value;
@@ -330,7 +340,8 @@ fn from_table<T: DeserializeOwned>(table: &Table) -> Result<T> {
         .map_err(|cause| error!(Value, "{}: {cause}", current_key.get()))
 }
 
-/// Reads `shard_dims` as a recipe does: a dimension, null or `"replicate"`, or a list of them.
+/// Parses `shard_dims` as a recipe does. The value is a dimension, null or `"replicate"`, or a list
+/// of such values.
 pub fn parse_shard_dims(value: &Value) -> Result<Vec<Option<i32>>> {
     let dims = read::shard_dims(value).map_err(|cause| error!(Value, "shard_dims: {cause}"))?;
     Ok(dims.unwrap_or_default())
@@ -384,7 +395,8 @@ impl Recipe {
         Self::from_stored(parse_toml(text.as_bytes())?)
     }
 
-    /// A recipe in a file must state its version, so that later releases give it the same meaning.
+    /// Reads a recipe that was stored as TOML. Such a recipe must state its version, so that later
+    /// releases give it the same meaning.
     fn from_stored(table: Table) -> Result<Self> {
         if !table.contains_key("version") {
             return Err(error!(Value, "expected version = 3 before the first rule"));
@@ -392,9 +404,10 @@ impl Recipe {
         Self::from_table(table)
     }
 
-    /// Reads a recipe from its keys and values. With no `version`, it has the newest version.
+    /// Reads a recipe from its keys and values. `version` defaults to the newest version.
     pub fn from_table(mut table: Table) -> Result<Self> {
-        // The version is checked first, since it explains any key that this release does not know.
+        // Check the version first. For a recipe from a later release, an error about the version is
+        // more useful than an error about an unknown key.
         if let Some(version) = table.get("version") {
             read::version(version).map_err(|cause| error!(Value, "{cause}"))?;
         }
@@ -415,8 +428,8 @@ impl Recipe {
     }
 }
 
-/// The TOML crate's own printer would make each step a nested `[[rule.steps]]` table, which is hard
-/// to edit. This one prints a step as an inline table on a line of its own.
+/// Prints the recipe as TOML, with each step as an inline table on its own line. The TOML crate's
+/// printer would make each step a nested `[[rule.steps]]` table, which is hard to edit.
 impl fmt::Display for Recipe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for line in self.comment.lines() {
@@ -435,12 +448,14 @@ impl fmt::Display for Recipe {
 fn print_keys(f: &mut fmt::Formatter<'_>, table: &impl Serialize) -> fmt::Result {
     match toml::Table::try_from(table) {
         Ok(table) => assignments(&table, "").iter().try_for_each(|line| writeln!(f, "{line}")),
-        // TOML has no integer above 2^63. A line that does not parse is better than a panic.
+        // TOML cannot hold integers of 2^63 or more. Print an invalid line rather than fail, since
+        // a failing `Display` makes `to_string` panic.
         Err(cause) => writeln!(f, "this table cannot be printed: {cause}"),
     }
 }
 
-/// `key = value` for each key of `table`, except those that only state a default.
+/// Formats each key of `table` as `key = value`. Empty lists of rules, skips or steps are left out,
+/// and so is `axis = 0`, since these are the defaults.
 fn assignments(table: &toml::Table, indent: &str) -> Vec<String> {
     let is_default = |key: &str, value: &toml::Value| match key {
         "rule" | "skip" | "steps" => value.as_array().is_some_and(Vec::is_empty),
@@ -469,8 +484,8 @@ fn inline_toml(value: &toml::Value, indent: &str) -> String {
 }
 
 fn load_toml(path: &Path) -> Result<Table> {
-    // A pipe is read with `files::load`, because only that stops waiting when the work is
-    // cancelled.
+    // A pipe is read with `files::load`, which can be cancelled while it waits for data. A plain
+    // read cannot.
     #[cfg(unix)]
     if std::os::unix::fs::FileTypeExt::is_fifo(&path.metadata()?.file_type()) {
         return parse_toml(&ttflat_support::files::load(path)?);
@@ -513,8 +528,8 @@ fn convert(value: toml::Value) -> Value {
         toml::Value::String(text) => text.into(),
         toml::Value::Integer(number) => number.into(),
         toml::Value::Boolean(flag) => flag.into(),
-        // No key needs a float or a date, so each becomes text. A key that takes text accepts it,
-        // and any other key reports it in its own error.
+        // No key needs a float or a date, so both become strings. A key that expects a string
+        // accepts the result, and any other key gives its usual error.
         toml::Value::Float(number) => format!("{number:?}").into(),
         toml::Value::Datetime(date) => date.to_string().into(),
         toml::Value::Array(items) => items.into_iter().map(convert).collect(),

@@ -1,4 +1,5 @@
-//! The preset that makes the recipe for the weight cache of tt-metal's `models/tt_transformers`.
+//! A preset that builds the recipe for the weight cache of tt-metal's `models/tt_transformers`. In
+//! this module, "the model code" means that Python package.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -35,7 +36,7 @@ pub enum Precision {
 }
 
 impl Precision {
-    /// `performance` or `accuracy`.
+    /// The precision's name: `performance` or `accuracy`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Performance => "performance",
@@ -55,13 +56,14 @@ impl FromStr for Precision {
     }
 }
 
-/// The choices that decide a `tt_transformers` cache, as of tt-metal 0.68.
+/// The options that determine the contents of a `tt_transformers` cache, as of tt-metal 0.68.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TtTransformers {
     /// The machine that the model runs on.
     pub system: System,
-    /// What `HF_MODEL` will be: a hub id or a path. Types, padding and the folder depend on it.
+    /// The value that `HF_MODEL` will have when the model runs: a Hugging Face id or a path. The
+    /// model code derives the weights' types, their padding and the cache folder from this value.
     pub hf_model: String,
     /// The precision that the model runs with.
     pub precision: Precision,
@@ -81,7 +83,7 @@ struct Model {
     has_bias: bool,
     has_head_norms: bool,
     is_tied: bool,
-    /// The type that transformers loads every weight as.
+    /// The type to which the `transformers` library casts every weight when it loads the model.
     dtype: Option<FloatType>,
 }
 
@@ -100,7 +102,7 @@ impl Model {
         };
         let width = config.size("hidden_size")?;
         let heads = config.size("num_attention_heads")?;
-        // The defaults for absent keys are those of transformers.
+        // Absent keys get the same defaults as in the `transformers` library.
         let kv_heads = match kind {
             "llama" => heads,
             "mistral" => 8,
@@ -150,14 +152,15 @@ impl Model {
         shapes
     }
 
-    /// The most columns of the output head that one file holds for each device.
+    /// The output head is split over several files. Returns the maximum number of columns per
+    /// device in one of those files.
     fn head_columns(&self, system: System) -> usize {
         match (system.architecture, system.devices) {
             (Architecture::Blackhole, 8) => 1002,
             (Architecture::Blackhole, 4) => 4008,
             (Architecture::Blackhole, _) => 16032,
-            // The model code tries grids of cores in this order, takes the first whose size divides
-            // the model's width in tiles, and gives each core 668 columns.
+            // The model code tries core grids in this order. It takes the first grid whose core
+            // count divides the model's width in tiles, and gives each core 668 columns.
             (Architecture::Wormhole, _) => {
                 let mut grids =
                     (1..=8).rev().flat_map(|columns| (1..=8).rev().map(move |rows| rows * columns));
@@ -176,12 +179,12 @@ fn rule(pattern: &str, name: &str) -> Rule {
     Rule { patterns: vec![pattern], name: Some(name.to_owned()), ..Rule::default() }
 }
 
-/// A rule for the same tensor of every layer.
+/// Makes a rule that matches `tensor` in every layer, and names its file `layers.N.<name>`.
 fn layer_rule(tensor: &str, name: &str) -> Rule {
     rule(&format!("model.layers.*.{tensor}"), &format!("layers.{{1}}.{name}"))
 }
 
-/// `rule` for a layer's matrix, which the model stores transposed, with four axes.
+/// Adds to `rule` the settings for a layer's matrix, which is stored transposed and with four axes.
 fn matrix(rule: Rule, dtype: PackedType, shard_dims: [i32; 2]) -> Rule {
     Rule {
         dtype: Some(dtype),
@@ -192,24 +195,25 @@ fn matrix(rule: Rule, dtype: PackedType, shard_dims: [i32; 2]) -> Rule {
     }
 }
 
-/// `rule` for a tensor that the model stores in row-major bfloat16.
+/// Makes `rule` store its tensor as row-major bfloat16.
 fn row_major(rule: Rule) -> Rule {
     Rule { dtype: Some(BFloat16), layout: Some(Layout::RowMajor), ..rule }
 }
 
-/// `rule` for a norm's weight, which the model stores in rows of 32.
+/// Adds to `rule` the settings for a norm's weight, which is stored in rows of 32 values.
 fn norm(mut rule: Rule) -> Rule {
     rule.steps.push(Step::Reshape { shape: vec![1, 1, -1, 32] });
     row_major(rule)
 }
 
 impl TtTransformers {
-    /// A preset for the precision `performance`, with Meta's rotary order.
+    /// Makes a preset with the defaults: the precision `performance`, and rotary embeddings in
+    /// Meta's order (`hf_rope` is false).
     pub fn new(system: System, hf_model: &str) -> Self {
         Self { system, hf_model: hf_model.into(), precision: Precision::default(), hf_rope: false }
     }
 
-    /// [`Self::new`] from the names that a user gives for the preset and the system.
+    /// Like [`Self::new`], but takes the names of the preset and the system as a user types them.
     pub fn from_names(preset: &str, system: Option<&str>, hf_model: &str) -> Result<Self> {
         if !preset.trim().replace('_', "-").eq_ignore_ascii_case("tt-transformers") {
             return Err(error!(
@@ -225,12 +229,13 @@ impl TtTransformers {
 
     /// The value of `HF_MODEL` under which the model code would load the checkpoint at `path`.
     ///
-    /// The path stays relative if it can, since the model code looks for words in all of it.
+    /// A relative path is kept relative where possible. The model code searches the whole value for
+    /// words such as "instruct", so the names of parent folders could change the result.
     pub fn hf_model_of(path: &Path) -> Result<String> {
         let given = path.parent().filter(|_| path.is_file()).unwrap_or(path);
         let mut folder: PathBuf =
             given.components().filter(|part| *part != Component::CurDir).collect();
-        // A path such as `.` or `..` does not show the name of its folder.
+        // A path such as `.` or `..` does not show the folder's name, so make the path absolute.
         if folder.file_name().is_none() {
             let absolute = std::env::current_dir()?.join(std::mem::take(&mut folder));
             for part in absolute.components() {
@@ -252,8 +257,8 @@ impl TtTransformers {
         }
     }
 
-    /// The environment variables under which the model code finds the cache that `recipe` makes in
-    /// `folder`.
+    /// The environment variables to set so that the model code finds the cache, after `recipe` has
+    /// been packed into `folder`.
     pub fn environment(
         &self,
         recipe: &Recipe,
@@ -276,7 +281,7 @@ impl TtTransformers {
         parts.next().unwrap_or_default()
     }
 
-    /// The model's name up to and including its size, such as `Qwen2.5-7B` for
+    /// The model's name up to and including its parameter count, such as `Qwen2.5-7B` for
     /// `Qwen2.5-7B-Instruct`.
     fn base_name(&self) -> &str {
         let name = self.name();
@@ -287,7 +292,8 @@ impl TtTransformers {
         end.map_or(name, |digit| &name[..digit + 2])
     }
 
-    /// The types of the attention weights, and of the MLP's gate and up weights.
+    /// Returns two types: the first for the attention weights, and the second for the MLP's gate
+    /// and up weights.
     fn types(&self) -> (PackedType, PackedType) {
         let base = self.base_name();
         let is_small_enough =
@@ -423,7 +429,8 @@ impl TtTransformers {
         let suffix = if is_padded { format!(".hidden_dim_{padded}") } else { String::new() };
         let pad = |axis| Vec::from_iter(is_padded.then_some(Step::Pad { multiple, axis }));
         let dram_banks = Some(self.system.dram_banks);
-        // tt-metal ships a table of types for this one model, in which the last layer differs.
+        // For this one model, tt-metal ships per-layer types. They give the last layer's gate and
+        // up weights a wider type than in the other layers.
         let has_wide_last_layer = self.precision == Precision::Performance
             && self.name() == "Llama-3.1-8B-Instruct"
             && model.layers > 31;
@@ -478,7 +485,8 @@ impl TtTransformers {
     }
 
     /// Checks that `checkpoint` has the tensors that `config` describes. Warns of tensors that the
-    /// model code would not load, and of shapes that no test has compared with the model code.
+    /// model code would not load. Also warns if the head size or a device's part of the MLP is not
+    /// a whole number of tiles, because such caches are untested against the model code.
     pub fn verify(&self, config: &ModelConfig, checkpoint: &Checkpoint) -> Result<()> {
         let model = Model::new(config)?;
         if checkpoint.tensors.values().any(|entry| entry.is_undecoded) {
@@ -523,8 +531,8 @@ impl TtTransformers {
         };
         let unused: Vec<_> =
             unused.into_iter().filter(|name| !is_harmless(name)).cloned().collect();
-        // An unused tensor of a layer, such as a bias, is an error: the model would compute
-        // something else without it.
+        // An unused tensor in a layer, such as a bias, is an error, because the model would give
+        // different results without that tensor.
         let is_in_a_layer = |name: &&String| {
             let number = name.strip_prefix("model.layers.").and_then(|rest| rest.split('.').next());
             number.and_then(|number| number.parse::<usize>().ok()).is_some_and(|n| n < model.layers)

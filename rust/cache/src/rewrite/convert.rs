@@ -21,11 +21,11 @@ use crate::names::{self, MANIFEST};
 use crate::report::first_few;
 use crate::tiles::TensorFile;
 
-/// A group of files is flushed once it has this many bytes. Until then the disk holds both the old
-/// files and the new ones.
+/// Output files are written under temporary names, and then flushed and renamed in groups. A group
+/// ends at this many bytes, since the disk holds both the old and the new files until the rename.
 const MAX_GROUP_BYTES: u64 = 256 << 20;
 
-/// What a conversion was asked to do.
+/// The arguments of one call of `convert`, and what is derived from them.
 struct Conversion<'a> {
     input: &'a Path,
     output: &'a Path,
@@ -41,7 +41,8 @@ struct Task<'a> {
     item: &'a CacheFile,
     /// The version of the input file that the plan was made for.
     source: SourceFile,
-    /// Where a manifest will list the output, if one will.
+    /// The manifest and the name under which the output will be listed, or `None` if it is
+    /// unlisted.
     listing: Option<Listing>,
     /// How the tensor moves to the new mesh, or `None` if it stays as it is.
     movement: Option<Move>,
@@ -49,8 +50,8 @@ struct Task<'a> {
     is_on_mesh: bool,
 }
 
-/// Rewrites a tensor file, or each one in and below a folder, to `output`, which may be `path`
-/// itself. Returns the number of files.
+/// Rewrites a tensor file, or every tensor file in and below a folder, with 64-byte alignment and
+/// for the mesh `to` if given. `output` may be the same as `path`. Returns the number of files.
 ///
 /// Manifests are updated along with their files. A run that was stopped at any point can be
 /// repeated.
@@ -98,15 +99,16 @@ pub fn convert(
 }
 
 impl Conversion<'_> {
-    /// `path`, relative to the input folder.
+    /// Makes `path` relative to the input folder.
     fn relative<'p>(&self, path: &'p Path) -> &'p Path {
         path.strip_prefix(self.input).unwrap_or(path)
     }
 
-    /// Plans each file from its header, so that a refusal comes before any change.
+    /// Plans each file from its header alone, so that an impossible conversion fails before
+    /// anything is written.
     fn plan<'i>(&self, items: &'i [CacheFile]) -> Result<Vec<Task<'i>>> {
-        // Files that were fused or split for the old mesh are checked first, since that error is
-        // more useful than one about a shape that does not fit.
+        // First check all files for fusing or splitting that ties them to the old mesh. That error
+        // is more useful than a later error about a shape that does not fit.
         let mut bound = Vec::new();
         for item in items {
             let is_bound = self.to.map_or(Ok(false), |to| is_bound_to_mesh(item, to));
@@ -140,7 +142,8 @@ impl Conversion<'_> {
         } else {
             existing_listing(&self.output.join(self.relative(&item.path)), &self.manifests)
         };
-        // The output folder keeps one spelling, or it would be locked twice under two names.
+        // Always refer to the output folder by the same path. Otherwise it would be locked twice,
+        // under two names.
         if let Some(Listing { folder, .. }) = &mut listing
             && files::same_file(folder, self.output)
         {
@@ -149,7 +152,8 @@ impl Conversion<'_> {
         Ok(listing)
     }
 
-    /// Refuses to replace an input, as when the output is above the input or links lead into it.
+    /// Fails if an output file would overwrite an input file. This can happen if the output folder
+    /// contains the input folder, or if an input is a link into the output folder.
     ///
     /// An output that is a link is harmless, because the link is replaced and not its target.
     fn check_outputs(&self, items: &[CacheFile]) -> Result<()> {
@@ -167,10 +171,11 @@ impl Conversion<'_> {
         Ok(())
     }
 
-    /// Refuses an output folder in which files would stay that may be of other weights.
+    /// Fails if the output folder has files that this run would not replace, and that may have been
+    /// made from other weights.
     ///
-    /// Unlike packing, a conversion has no checkpoint to compare such files with. It has only the
-    /// records of both caches.
+    /// Unlike packing, a conversion has no checkpoint to compare such files with. It can only
+    /// compare the manifest records of the input and the output.
     fn check_leftovers(&self, items: &[CacheFile]) -> Result<()> {
         if !self.output.is_dir() {
             return Ok(());
@@ -205,8 +210,8 @@ impl Conversion<'_> {
         Err(error.in_file(self.output))
     }
 
-    /// Converts in memory each tensor whose values may change, so that a refusal comes before the
-    /// first write.
+    /// If rounding is not allowed, tries out in memory each move that might round values. A move
+    /// that does round then fails before the first write.
     fn check_rounding(&self, tasks: &[Task]) -> Result<()> {
         let may_fail = |task: &&Task| {
             self.to
@@ -233,7 +238,8 @@ impl Conversion<'_> {
         ))
     }
 
-    /// Locks each folder that the run changes, and marks it as unfinished.
+    /// Locks each folder that the run changes. Folders that are rewritten in full are also marked
+    /// as unfinished.
     fn lock(
         &self,
         scan: &CacheScan,
@@ -270,16 +276,18 @@ impl Conversion<'_> {
             let final_state = if is_whole { FolderState::Complete } else { writer.manifest.state };
             folders.insert(folder.clone(), Locked { writer, final_state });
         }
-        // Folders are marked only after all are locked, so that a busy folder leaves the others
-        // unchanged. A cache that is only partly rewritten is not marked at all, since a repeated
-        // conversion could not tell its own mark from that of another unfinished run.
+        // Folders are marked as unfinished only after all are locked, so that failing to lock one
+        // leaves the others unchanged. A cache in which only some files are rewritten is not
+        // marked: on a retry, the conversion could not tell whether it or another run had left the
+        // mark.
         for (_, Locked { writer, .. }) in folders.iter_mut().filter(|(folder, _)| wanted[*folder]) {
             writer.begin_conversion(self.in_place)?;
         }
         Ok(Folders(folders))
     }
 
-    /// Returns the tensor of `task` on the new mesh, and its updated record if it has one.
+    /// Returns the task's tensor on the new mesh, and the file's updated record if there is a
+    /// record.
     fn converted(&self, task: &Task) -> Result<(Tensor, Option<Record>)> {
         let path = &*task.item.path;
         let tensor = Tensor::from_bytes(task.source.load()?, Some(path))?;
@@ -291,14 +299,14 @@ impl Conversion<'_> {
         if let Some(Record { settings, error, .. }) = &mut record {
             settings.mesh = to.mesh.clone();
             settings.shard_dims = dims.clone();
-            // Packing the checkpoint for this mesh would give other values. A record with no error
-            // makes the next `pack` write the file again.
+            // If the move regroups block floats, a fresh packing for this mesh could give other
+            // values. Clearing the record's `error` makes the next `pack` write the file again.
             *error = error.filter(|_| !regroups);
         }
         Ok((moved, record))
     }
 
-    /// Writes the new contents of one file. Returns its new record, if it had one.
+    /// Writes the new contents of one file. Returns the updated record, if the input had a record.
     fn write(&self, task: &Task, file: &mut dyn Write) -> Result<Option<Record>> {
         let (tensor, mut record) = self.converted(task)?;
         let mut out = ChecksumWriter::new(file);
@@ -309,7 +317,7 @@ impl Conversion<'_> {
         Ok(record)
     }
 
-    /// Writes the output of a conversion of one file, whose path the user named.
+    /// Writes the output when the input is a single file, so that `output` names a file too.
     fn write_single_file(&self, task: &Task, folders: &mut Folders) -> Result<()> {
         let mut record = None;
         files::save_file(self.output, |file| {
@@ -359,7 +367,8 @@ struct Listing {
     name: String,
 }
 
-/// The listing of `file` in the nearest manifest above it, if that manifest lists it.
+/// Looks up `file` in the nearest manifest above it. Returns `None` if the file is not listed
+/// there.
 fn existing_listing(file: &Path, manifests: &ManifestCache) -> Option<Listing> {
     let (folder, name) = place_in_cache(file)?;
     let manifest = manifests.load(&folder).ok()??;
@@ -385,7 +394,7 @@ impl Folders {
         Some((&mut self.0.get_mut(folder)?.writer, name))
     }
 
-    /// Journals the record of a file that is written but not yet renamed.
+    /// Appends a file's new record to the journal. Call this after writing and before renaming.
     fn announce(&mut self, listing: Option<&Listing>, record: Option<&Record>) -> Result<()> {
         let listed = self.writer_of(listing).zip(record);
         listed.map_or(Ok(()), |((writer, name), record)| writer.announce(name, record))
@@ -396,7 +405,7 @@ impl Folders {
         self.0.values().try_for_each(|locked| locked.writer.flush())
     }
 
-    /// Puts a file in its manifest, after the file has been renamed.
+    /// Sets a file's record and steps in its manifest. Call this after the file has been renamed.
     fn list(&mut self, listing: Option<&Listing>, record: Option<Record>, steps: Option<Input>) {
         let Some((writer, name)) = self.writer_of(listing) else { return };
         writer.manifest.files.remove(name);

@@ -9,25 +9,26 @@ use crate::folder::scan::CacheFile;
 use crate::recipe::settings::distribution_of;
 use crate::tiles::exact_element;
 
-/// The mesh to move tensors to.
+/// The mesh to move tensors to, and the options for the move.
 #[derive(Clone, Debug)]
 pub struct Remesh {
     /// The shape of the mesh.
     pub mesh: Vec<usize>,
-    /// How to split the float matrices of a folder, or a single file. With `None`, each tensor
-    /// stays split along the dimensions that it has.
+    /// The dimensions to split along. When a folder is converted, they apply only to float
+    /// matrices. With `None`, each tensor keeps its current shard dimensions.
     pub shard_dims: Option<Vec<Option<i32>>>,
-    /// Whether block floats may be rounded a second time, where new shards cut through their
-    /// groups.
+    /// Whether block floats may be rounded a second time. This happens if the new shard boundaries
+    /// change which 16 elements share an exponent.
     pub allows_rounding: bool,
-    /// Whether to move files that a transform made, which may have arranged them for the old mesh.
+    /// Whether to move files whose values came from a transform. This is risky, since the transform
+    /// may have arranged the values for the old mesh.
     pub allows_transformed: bool,
 }
 
 /// The number of elements of a block float that share an exponent.
 const GROUP: usize = 16;
 
-/// How one tensor moves.
+/// The plan for moving one tensor to the new mesh.
 pub(super) struct Move {
     /// The tensor's `shard_dims` on the new mesh.
     pub dims: Vec<Option<i32>>,
@@ -36,14 +37,15 @@ pub(super) struct Move {
 }
 
 impl Remesh {
-    /// A move to `mesh` that keeps each tensor's shard dimensions, and may change no value.
+    /// Makes a move to `mesh` that keeps each tensor's shard dimensions. The move refuses to round
+    /// values again, and to move files that a transform made.
     pub fn new(mesh: Vec<usize>) -> Self {
         Self { mesh, shard_dims: None, allows_rounding: false, allows_transformed: false }
     }
 
-    /// The move that a user's arguments ask for, or `None` if they name no mesh.
+    /// Builds a `Remesh` from a user's arguments. Returns `None` if `mesh` is `None`.
     ///
-    /// `allow` has the names `rounding` and `transform`, in any letter case. `None` allows both.
+    /// `allow` may list `rounding` and `transform`, in any letter case. `None` allows both.
     pub fn from_arguments(
         mesh: Option<Vec<usize>>,
         shard_dims: Option<Vec<Option<i32>>>,
@@ -84,7 +86,7 @@ impl Remesh {
         Ok(moved)
     }
 
-    /// Plans how the `tensor` of the file `item` moves. Returns `None` if it stays as it is.
+    /// Plans the move of `tensor`, which was read from `item`. Returns `None` if no move is needed.
     pub(super) fn plan(
         &self,
         item: &CacheFile,
@@ -119,8 +121,8 @@ impl Remesh {
             ));
         }
         let whole = tensor.shape()?;
-        // Keeping the old dimensions can undo the split, as from 1x8 to 8x1, where the only long
-        // axis of the new mesh would replicate.
+        // Keeping the old shard dimensions can leave the tensor unsplit. From 1x8 to 8x1, for
+        // example, the tensor would be split over 1 device and replicated over 8.
         let is_split = |(dim, devices): (&Option<i32>, &usize)| dim.is_some() && *devices > 1;
         if self.shard_dims.is_none()
             && dims.len() > 1

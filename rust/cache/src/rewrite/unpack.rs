@@ -21,8 +21,8 @@ use crate::tiles::{TensorFile, exact_element};
 /// The key that a safetensors header reserves for metadata.
 const RESERVED: &str = "__metadata__";
 
-/// Chooses the file for each name in the output. Further copies of a tensor are added to
-/// `left_out`.
+/// Decides which file supplies each tensor name in the output. If several files hold the same
+/// tensor, the names of the redundant files are added to `left_out`.
 fn choose<'a>(
     items: &'a [CacheFile],
     left_out: &mut Vec<String>,
@@ -31,7 +31,7 @@ fn choose<'a>(
     for item in items {
         groups.entry(item.tensor()).or_default().push(item);
     }
-    // A copy is a file that holds the checkpoint's own values, in their order.
+    // A "copy" is a file that holds a checkpoint's tensor with no transform or rearrangement.
     let is_copy = |item: &CacheFile| match (&item.record, &item.steps) {
         (Some(_), Some(steps)) => steps.keeps_order(),
         (Some(record), None) => !record.source.transformed,
@@ -42,8 +42,8 @@ fn choose<'a>(
     };
     let mut chosen = BTreeMap::new();
     for (tensor, mut group) in groups {
-        // Of several copies in one cache, prefer those of the last run, and then the smallest
-        // error.
+        // Among several copies, prefer those from the last run, and then the copy with the smallest
+        // rounding error.
         group.sort_by(|a, b| b.is_current().cmp(&a.is_current()).then(lost(a).total_cmp(&lost(b))));
         let is_one_cache = group.iter().all(|item| item.cache == group[0].cache);
         let best =
@@ -64,7 +64,8 @@ fn choose<'a>(
     Ok(chosen)
 }
 
-/// The header of the array that a file unpacks to, and whether its last two axes are swapped back.
+/// Returns the header of the array that a file unpacks to, and whether unpacking must undo a
+/// transposition.
 fn output_header(item: &CacheFile, floats: Element) -> Result<(ArrayHeader, bool)> {
     let packed = TensorFile::open(&item.path)?;
     let (whole, stored) = (packed.tiling()?.chunking.whole, exact_element(packed.tensor.spec()));
@@ -112,7 +113,7 @@ pub fn unpack(path: impl AsRef<Path>, output: impl AsRef<Path>, floats: Element)
         ));
         end = data_offsets.1;
     }
-    // transformers refuses a file that does not name a framework.
+    // The `transformers` library refuses a file whose metadata names no framework. "pt" is PyTorch.
     let metadata = Metadata::new(Some([("format".into(), "pt".into())].into()), infos)
         .map_err(|cause| error!(Value, "safetensors cannot hold these tensors: {cause}"))?;
     let mut json = serde_json::to_vec(&metadata).map_err(std::io::Error::from)?;

@@ -1,4 +1,4 @@
-//! The formats of checkpoints.
+//! Tests of reading each checkpoint format.
 
 use std::fs;
 use std::io::Write;
@@ -12,7 +12,7 @@ use zip::CompressionMethod;
 
 use crate::{bytes_of, read_floats};
 
-/// A safetensors file with one tensor for each name, type, shape and data.
+/// Builds a safetensors file. Each tuple gives one tensor's name, type, shape and data.
 fn safetensors(tensors: &[(&str, &str, &[usize], &[u8])]) -> Vec<u8> {
     let mut header = json!({});
     let mut data = Vec::new();
@@ -29,7 +29,7 @@ fn scalar(name: &str, value: f32) -> Vec<u8> {
     safetensors(&[(name, "F32", &[1], &value.to_le_bytes())])
 }
 
-/// The matrix `[[1, 2, 3], [4, 5, 6]]` as big-endian int16 in Fortran order.
+/// Builds a `.npy` file of `[[1, 2, 3], [4, 5, 6]]`, as big-endian int16 in Fortran order.
 fn npy() -> Vec<u8> {
     let header = "{'descr': '>i2', 'fortran_order': True, 'shape': (2, 3), }\n";
     let data = [1_i16, 4, 2, 5, 3, 6].map(i16::to_be_bytes).concat();

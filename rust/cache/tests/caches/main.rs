@@ -1,4 +1,4 @@
-//! Tests of the crate through its public names, on small checkpoints in temporary folders.
+//! Tests of the crate's public API, on small checkpoints in temporary folders.
 
 mod checkpoints;
 mod packing;
@@ -13,7 +13,7 @@ use ttflat_cache::{ArrayReader, Checkpoint, Entry, PackReport, Recipe, Status, a
 use ttflat_kernels::Element;
 use ttflat_support::Severity;
 
-/// `count` values that bfloat16 cannot all hold exactly.
+/// Generates `count` values, most of which bfloat16 cannot hold exactly.
 fn values(count: usize, seed: usize) -> Vec<f32> {
     (0..count).map(|index| (((index + seed) * 37 % 1009) as f32 - 500.0) / 257.0).collect()
 }
@@ -43,7 +43,7 @@ fn model(seed: usize) -> Checkpoint {
     checkpoint_of(&[("down", &[32, 64]), ("norm", &[64]), ("up", &[64, 32])], seed)
 }
 
-/// A recipe of the newest version.
+/// Parses `text` as a recipe of the newest version.
 fn recipe(text: &str) -> Recipe {
     Recipe::from_toml(&format!("version = 3\n{text}")).unwrap()
 }
@@ -53,7 +53,7 @@ fn tensors_with(status: Status, report: &PackReport) -> Vec<&str> {
     files.map(|file| &*file.record.source.name).collect()
 }
 
-/// The rules of the errors and warnings that an audit finds, sorted.
+/// Audits `path`, and returns the sorted rule names of the errors and warnings.
 fn broken_rules(path: &Path, against: Option<&Checkpoint>) -> Vec<&'static str> {
     let findings = audit(path, against).unwrap().into_iter();
     let mut rules: Vec<_> =
@@ -74,7 +74,7 @@ fn flip_last_bit(path: &Path) {
     fs::write(path, bytes).unwrap();
 }
 
-/// Reads one of the samples that an earlier release wrote.
+/// Reads a sample recipe or manifest that an earlier release wrote.
 fn stored(name: &str) -> String {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/stored/checkpoints");
     fs::read_to_string(folder.join(name)).unwrap()

@@ -1,4 +1,4 @@
-//! Packing, resuming and cancelling, and what they leave in the manifest.
+//! Tests of packing, resuming and cancelling, and of the manifests that these leave behind.
 
 use std::fs;
 use std::path::Path;

@@ -1,4 +1,4 @@
-//! Parsing and printing recipes, and the preset.
+//! Tests of parsing and printing recipes, and of the `tt_transformers` preset.
 
 use std::path::Path;
 

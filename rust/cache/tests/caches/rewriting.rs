@@ -1,4 +1,4 @@
-//! Auditing, comparing, converting and unpacking a cache.
+//! Tests of auditing, comparing, converting and unpacking a cache.
 
 use std::fs;
 
