@@ -1,6 +1,6 @@
-"""Packs weights, builds a program that uses them, writes both, and reads them back.
+"""Packs weights, builds a program that uses them, saves both to files, and reads the files back.
 
-Then it writes, verifies and reads a million operations of a transformer as messages.
+The script then writes a million transformer operations as messages, and verifies and reads them.
 
 Usage: python examples/main_job.py [FOLDER]. Without a folder, the files are temporary.
 """
@@ -58,7 +58,8 @@ def main(folder: pathlib.Path) -> None:
         print(f"  {op.name:24}{op.type.out.desc.shape if is_tensor else ''}".rstrip())
     error = float(np.abs(restored - weights).max())
     print(f"largest error of the weights: {error:.4f}")
-    # A group of 16 shares an exponent, so each value keeps 7 bits of the group's largest.
+    # In bfloat8_b, each group of 16 values shares an exponent, and a value has 7 bits of mantissa.
+    # So the error is at most 1/64 of the largest value.
     if findings or error > np.abs(weights).max() / 64:
         sys.exit("the files do not hold what was written")
 

@@ -1,4 +1,5 @@
-//! What the targets share. An error is a fine result; a panic, a hang or a huge allocation is not.
+//! Helpers that the fuzz targets share. Bad input may give an error, but must never cause a panic,
+//! a hang or a huge allocation.
 
 pub mod streams;
 
@@ -7,7 +8,8 @@ use std::hint::black_box;
 use ttflat::json::{self, JsonOptions};
 use ttflat::{Binary, OpenOptions, Revision, check, inspect};
 
-/// Opens bytes whose size prefix is made right, so that mutations get past it.
+/// Opens `data` as a binary. The size prefix is corrected first, so that mutated inputs are not all
+/// rejected for their length.
 pub fn open(data: &[u8], revision: Option<Revision>, verify: bool) -> Option<Binary> {
     let mut bytes = data.to_vec();
     if !bytes.starts_with(b"TTSER") {
@@ -16,12 +18,12 @@ pub fn open(data: &[u8], revision: Option<Revision>, verify: bool) -> Option<Bin
     Binary::from_bytes(bytes, OpenOptions { revision, verify }).ok()
 }
 
-/// The compact JSON of a file, within a tight limit on its expansion.
+/// Converts a file to compact JSON. `max_expansion` is low, to keep the output small.
 pub fn to_json(binary: &Binary) -> Option<Vec<u8>> {
     json::to_vec(binary.root().ok()?, JsonOptions { indent: None, max_expansion: 1 }).ok()
 }
 
-/// Reads a file in every way that there is.
+/// Runs every reader on a file: JSON output, checks, reports, listings and extraction.
 pub fn read_fully(binary: &Binary) {
     black_box((to_json(binary), inspect::summary(binary).ok(), check::findings(binary).ok()));
     black_box((inspect::size(binary, 3).ok(), inspect::graph(binary, None).ok()));
@@ -41,7 +43,7 @@ pub fn read_fully(binary: &Binary) {
     }
 }
 
-/// What this crate writes must verify.
+/// Panics unless `binary`, a file that ttflat wrote, passes the verifier.
 pub fn assert_verifies(binary: &Binary) {
     let options = OpenOptions { revision: Some(binary.revision()), verify: true };
     if let Err(error) = Binary::from_bytes(binary.bytes().clone(), options) {

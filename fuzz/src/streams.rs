@@ -1,4 +1,5 @@
-//! Makes streams of messages, and compares batches with reading one message at a time.
+//! Turns fuzzer input into a stream of messages, and checks that reading the stream in batches
+//! gives the same result as reading one message at a time.
 
 use ttflat::batch::{Batch, MessageType};
 use ttflat::read::{Table, message_size, read_message};
@@ -7,14 +8,15 @@ use ttflat::{Error, Revision};
 const TABLES: [&str; 3] =
     ["tt.target.ttnn.RepeatInterleaveOp", "tt.target.ttnn.Operation", "tt.target.metal.Command"];
 
-/// How often the first message is repeated. Masks and templates are made only after a few dozen
-/// messages of one shape.
+/// How often the first message is repeated. The fast paths for reading and copying (masks and
+/// templates) start only after a few dozen messages of the same shape.
 const REPEATS: usize = 40;
 
 /// A message of this size or more gets no mask or template, so it is not repeated.
 const SMALL_MESSAGE: usize = 4096;
 
-/// One fuzzer input as a stream. The first byte of the input chooses the table.
+/// A stream of messages made from one fuzzer input. The first byte of the input chooses the message
+/// type from `TABLES`.
 pub struct Case {
     pub ty: MessageType,
     pub revision: Revision,
@@ -22,7 +24,8 @@ pub struct Case {
 }
 
 impl Case {
-    /// The stream is the input's first message several times, and then the rest of the input.
+    /// Builds the stream: copies of the input's first message, followed by all messages of the
+    /// input.
     pub fn new(data: &[u8]) -> Option<Self> {
         let (&choice, rest) = data.split_first()?;
         let revision = Revision::newest();
@@ -34,7 +37,8 @@ impl Case {
         Some(Self { ty, revision, stream })
     }
 
-    /// The valid tables, each verified on its own, and the error of the first bad message.
+    /// Reads and verifies the messages one at a time, up to the first bad message. Returns the
+    /// tables that were read, and the error if there was one.
     fn one_at_a_time(&self) -> (Vec<Table<'_>>, Option<Error>) {
         let mut tables = Vec::new();
         let mut position = 0;
@@ -55,7 +59,8 @@ impl Case {
         (tables, None)
     }
 
-    /// Panics unless `error`, and the rows of any `batches`, match reading one message at a time.
+    /// Panics unless reading one message at a time gives the same `error` and, if `batches` is
+    /// given, the same rows.
     pub fn assert_same(&self, batches: Option<&[Batch]>, error: Option<&Error>) {
         let (tables, expected) = self.one_at_a_time();
         assert_eq!(error.map(Error::to_string), expected.as_ref().map(Error::to_string));

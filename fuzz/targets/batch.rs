@@ -1,4 +1,4 @@
-//! Reads a stream as a batch and one message at a time. Both must give the same rows and errors.
+//! Reads a stream twice: as a batch, and one message at a time. The rows and errors must match.
 #![no_main]
 
 use std::hint::black_box;
@@ -9,7 +9,8 @@ use ttflat::read::Value;
 use ttflat::schema::Type;
 use ttflat_fuzz::streams::Case;
 
-/// Enough rows for a template.
+/// How many rows are converted to Arrow and back. This is enough for the writer to use its fast
+/// path, a template.
 const ARROW_ROWS: usize = 10;
 
 const PATHS: [&str; 5] = [
@@ -35,7 +36,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let (def, revision) = (case.ty.def(), case.revision);
     let Ok(views) = batch.iter().collect::<ttflat::Result<Vec<_>>>() else { return };
 
-    // A new writer has no templates, so `dumps_table` takes the general path.
+    // `dumps_rows` may copy the last row with a template. `dumps_table` starts with no templates,
+    // so its output is the reference.
     let copied = batch::dumps_rows(def, revision, views.iter().copied());
     let (Ok(copied), Some(last)) = (copied, views.last()) else { return };
     assert!(copied.ends_with(&dumps_table(def, last, revision).unwrap()));
@@ -52,7 +54,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
 });
 
-/// The paths of all fields. For a union, only the members that occur are listed, to save time.
+/// Lists the path of each field of the batch's table. For a union, only the members that occur in
+/// the batch are listed, to save time.
 fn members(batch: &Batch) -> Vec<String> {
     let mut paths = Vec::new();
     for field in batch.message_type().def().fields() {

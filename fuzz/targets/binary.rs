@@ -1,4 +1,5 @@
-//! Opens a program or descriptor, verified and not, and reads all of it.
+//! Opens a program or descriptor and reads all of it. A file that fails verification is opened
+//! again without verifying.
 #![no_main]
 
 use ttflat_fuzz::{open, read_fully};

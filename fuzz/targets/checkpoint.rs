@@ -1,4 +1,4 @@
-//! Parses the header of a checkpoint, a shard index, a recipe and a manifest.
+//! Parses the input as each of these: a checkpoint's header, a shard index, a recipe, a manifest.
 #![no_main]
 
 use std::hint::black_box;

@@ -1,4 +1,5 @@
-//! Converts, strips and compares a file. Its unused size prefix picks the target revision.
+//! Converts, strips and compares a file. `open` overwrites the size prefix, so those bytes of the
+//! input are free to choose the target revision and whether to verify.
 #![no_main]
 
 use ttflat::{Revision, diff, rewrite};

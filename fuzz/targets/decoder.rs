@@ -1,4 +1,5 @@
-//! Feeds a stream to a decoder in chunks. It must give the rows and errors of single reads.
+//! Feeds a stream to a decoder in chunks. The decoder must give the same rows and errors as reading
+//! one message at a time.
 #![no_main]
 
 use ttflat::batch::{Batch, Decoder, LoadOptions};

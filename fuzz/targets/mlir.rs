@@ -1,4 +1,5 @@
-//! Reads lines of MLIR text as the operations of an outline, and analyses it in every way.
+//! Makes an outline whose operations have the input's lines as their MLIR text, and runs every
+//! analysis on that outline.
 #![no_main]
 #![allow(clippy::disallowed_types, reason = "a fuzz target has one thread")]
 
@@ -9,11 +10,12 @@ use serde_json::{Value, json};
 use ttflat::read::DEFAULT_MAX_EXPANSION;
 use ttflat::{Binary, Kind, OpenOptions, Revision, check, diff, inspect};
 
-/// The newest layout, under a hash that nobody knows.
+/// The newest revision with a made-up schema hash, so that its files open as outlines.
 static UNKNOWN: LazyLock<Revision> =
     LazyLock::new(|| Revision::newest().with_schema_id(Kind::Ttnn, &"5eed".repeat(16)).unwrap());
 
-/// A program with one input and one output. The whole text is also its module.
+/// Builds an outline of one program, with an operation for each line of `text`. The whole of `text`
+/// is also stored as the file's MLIR module.
 fn outline(text: &str) -> Binary {
     let tensor = |id: u32| json!({"global_id": id, "desc": {"shape": [32, 32]}});
     let operations: Vec<Value> = text.lines().map(|line| json!({"debug_info": line})).collect();
@@ -37,7 +39,7 @@ fn outline(text: &str) -> Binary {
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    // Text never makes a file unreadable, so each of these must succeed.
+    // Bad MLIR text must never make a file unreadable, so the results below are unwrapped.
     let binary = outline(text);
     let flows = inspect::dataflows(&binary).unwrap();
     assert_eq!(flows[0].operations.len(), text.lines().count());

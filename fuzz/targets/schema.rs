@@ -1,4 +1,5 @@
-//! Adds a schema, as a `.bfbs` or in our stored format, then writes and reads a file with it.
+//! Parses the input as a schema, either a `.bfbs` or the text in which ttflat stores added schemas.
+//! Then writes and reads files with that schema.
 #![no_main]
 
 use std::hint::black_box;
@@ -12,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         Ok(blocks) => format!("ttflat-schema 1\n\n{}", blocks.into_values().collect::<String>()),
         Err(_) => String::from_utf8_lossy(data).into_owned(),
     };
-    // Any other text would be taken for a path.
+    // `parse` would treat text without this prefix as a file path.
     let parsed = text.starts_with("ttflat-schema ").then(|| text.parse::<Revision>().ok());
     let Some(revision) = parsed.flatten() else { return };
     let descriptor = system::system_desc("n300", Revision::newest()).unwrap();

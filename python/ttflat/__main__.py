@@ -1,4 +1,4 @@
-"""`python -m ttflat`."""
+"""Runs the command line for `python -m ttflat`."""
 
 import sys
 

@@ -50,7 +50,7 @@ class OverwriteError(Error, ValueError):
 
 
 class SettingsError(Error, ValueError):
-    """A setting for a weight cache, such as `dtype` or `mesh`, is wrong whatever the files hold."""
+    """A setting for a weight cache, such as `dtype` or `mesh`, is invalid for any input files."""
 
     __module__ = "ttflat"
 

@@ -19,8 +19,8 @@ def check(
 ) -> list[Finding]:
     """Return what is wrong with a `Binary`, a file, or the files below a folder.
 
-    An empty list means that nothing is wrong. Invalid bytes give a `Finding`, not an exception.
-    `revision` reads programs and descriptors with that revision instead of their own.
+    An empty list means that nothing is wrong. Invalid bytes give a `Finding`, not an exception. If
+    `revision` is given, programs and descriptors are read with it instead of their own revision.
 
     Tensor files are audited as a weight cache, and compared with the checkpoint `against` if it is
     given. Each file that matches then gets a finding of severity "note" with its rounding error, so
@@ -55,14 +55,15 @@ def diff(
     """Compare two programs, descriptors, tensor files or caches, and list the differences.
 
     `a` and `b` are paths or `Binary` objects, and may be of different revisions. A program and a
-    descriptor are compared by their machines. `revision` reads both paths with that revision
-    instead of their own. `max_expansion` limits how many values may be visited for each byte of a
-    file.
+    descriptor are compared by their machines. If `revision` is given, both files are read with it
+    instead of their own revisions. `max_expansion` limits how many values may be visited for each
+    byte of a file.
 
-    Operations are aligned first, so an inserted operation is one difference. Tensor ids, debug
-    text, goldens and the compiler's version are ignored. Outlines are compared by their MLIR text,
-    with a warning for what that text leaves out. If something is left out and the rest is the same,
-    this raises `RevisionError`, because the files may still differ.
+    Operations are matched up first, as lines are in a text diff, so an inserted operation is one
+    difference. Tensor ids, debug text, goldens and the compiler's version are ignored. Outlines are
+    compared by their MLIR text, and a warning names whatever cannot be compared that way. If
+    something could not be compared and no difference was found, this raises `RevisionError`,
+    because the files may still differ.
 
     If either path is a tensor file or a folder, the result has a `TensorDifference` for each tensor
     file whose name, header or values differ.
@@ -88,8 +89,9 @@ def diff_summary(
 
     The key "differences" always holds the total. For programs and descriptors, "programs" and
     "operations" count what was added, removed and changed, "fields" counts the changes of each
-    field, and "memory" compares the peaks of device memory. A field's "a" and "b" are its commonest
-    change, which occurs "most_frequent" times.
+    field, and "memory" compares the peaks of device memory. In each row of "fields", "a" and "b"
+    are the old and new value of the field's commonest change, and "most_frequent" is how often that
+    change occurs.
 
     For tensor files and caches, "same", "changed", "removed" and "added" count files, "fields" maps
     each field to the number of files in which it differs, and "files" is the list that `diff`

@@ -1,4 +1,4 @@
-"""What `check` reports."""
+"""The `Finding` class, in which `check` reports each problem."""
 
 import dataclasses
 

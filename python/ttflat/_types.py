@@ -14,7 +14,7 @@ Path: TypeAlias = str | os.PathLike[str]
 RevisionLike: TypeAlias = Revision | str | datetime.date | os.PathLike[str]
 Array: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
 
-# These are not more precise because Python 3.10 has no type for the buffer protocol, and arrays
+# These three aliases are loose because Python 3.10 has no type for the buffer protocol, and arrays
 # come from packages that ttflat does not import.
 Buffer: TypeAlias = Any
 ArrayLike: TypeAlias = Any

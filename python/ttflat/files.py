@@ -1,6 +1,6 @@
 """Helpers for writing tools: open a file of any kind, protect outputs, and print text safely.
 
-The `ttflat` command uses these, and nothing else beyond the names in `ttflat` itself.
+The `ttflat` command is built only on these helpers and on the public names in `ttflat`.
 """
 
 import os
@@ -59,7 +59,8 @@ def check_output(
     """Raise `OverwriteError` if writing to `path` would destroy an input or an unrelated file.
 
     Call this before long work, to fail early. `path` must not be one of `inputs`, by any name or
-    link. If it exists, it must hold the kind of file that `suffix` names, such as "ttnn" or "json".
+    link. If `path` exists, it must hold the kind of file that `suffix` names, such as "ttnn" or
+    "json".
 
     If the output is a new version of a file, give that file as `rewrites` instead of a `suffix`.
     The output may then replace that file, or another of the same kind.
@@ -77,7 +78,7 @@ def check_output(
 def write(path: Path, data: Buffer) -> None:
     """Write bytes to a file, which appears whole or not at all.
 
-    Raises `OverwriteError` if `path` already holds another kind of file than `data` is.
+    Raises `OverwriteError` if `path` already exists and is a different kind of file from `data`.
     """
     _core.save_bytes(path, data)
 
@@ -88,7 +89,7 @@ def is_standard_output(path: Path) -> bool:
 
 
 def printable(text: str) -> str:
-    """Return `text` with the characters escaped that could move a cursor or reorder a line.
+    """Escape the characters of `text` that could move a terminal's cursor or reorder a line.
 
     Use this before printing names or other text from a file that you do not trust.
     """
@@ -101,5 +102,5 @@ def size_text(nbytes: int) -> str:
 
 
 def short_location(location: str) -> str:
-    """Return the first name in an MLIR location, with its line, in at most 40 characters."""
+    """Shorten an MLIR location to its first quoted name, line and column: 40 characters at most."""
     return _core.short_location(location)

@@ -1,4 +1,4 @@
-"""Runs part of a test in a fresh interpreter, because it could abort or hang."""
+"""Runs test code that could abort or hang in a fresh interpreter."""
 
 import multiprocessing
 
@@ -6,7 +6,7 @@ PATIENCE = 120
 
 
 def run(function, *arguments):
-    """Call a function of a test module, and fail unless it returns."""
+    """Call `function` in a new process, and fail if it raises, crashes or hangs."""
     process = multiprocessing.get_context("spawn").Process(target=function, args=arguments)
     process.start()
     process.join(PATIENCE)

@@ -1,4 +1,4 @@
-"""Authored programs: one for each method, a transformer block, and random ones."""
+"""Test programs built with `TTNNProgram`: one for each method, a transformer block, random ones."""
 
 import math
 import random
@@ -17,7 +17,7 @@ PRECISE = {"math_fidelity": "HiFi4", "fp32_dest_acc_en": True}
 
 
 def program_of(build, strict=True):
-    """A program whose output is what `build` makes of it, in a type that a host can hold."""
+    """Return a program `p` whose output is `build(p)`. A block float is cast to bfloat16 first."""
     p = ttflat.TTNNProgram(strict=strict)
     result = build(p)
     p.output(p.typecast(result, "bfloat16") if result.dtype.endswith("_b") else result)
@@ -40,7 +40,7 @@ def _freed(p):
     return y
 
 
-# What each method of `TTNNProgram` adds, by its name.
+# Maps the name of each `TTNNProgram` method to a function that uses the method on a program.
 BY_METHOD = {
     **{name: _elementwise(name, 1) for name in UNARY},
     **{name: _elementwise(name, 2) for name in BINARY},
@@ -85,7 +85,7 @@ def _product(a, b):
     return lambda p: p.matmul(bf16(p, a), bf16(p, b))
 
 
-# Calls that the runtime takes only with other operations around them.
+# Calls that the runtime accepts only if `TTNNProgram` inserts extra operations, such as casts.
 NEED_HELP = {
     "matrix_times_batch": _product((32, 32), (2, 32, 32)),
     "vector_times_batch": _product((32,), (2, 32, 32)),
@@ -129,7 +129,7 @@ SHAPES = [(32, 32), (32, 32), (2, 32, 32), (32,), (5, 7), (2, 1, 32, 32), (1, 32
 
 
 def _random_call(rng, p, x):
-    """One call on `x`, which may be a mistake."""
+    """Apply a random operation to `x`. The operation may be invalid, and then raises."""
     rank = len(x.shape)
 
     def other(shape=x.shape):
@@ -166,7 +166,7 @@ def _random_call(rng, p, x):
 
 
 def random_program(seed, calls=3, strict=True):
-    """A chain of random calls, and whether any was refused because it cannot run."""
+    """Return a program of chained random calls, and whether any call raised "cannot run"."""
     refusals = []
     rng = random.Random(seed)
 
@@ -196,7 +196,7 @@ def _other_value(rng, value):
 
 
 def mutated(binary, seed):
-    """`binary` with one field of one operation, or of its result's descriptor, changed or gone."""
+    """Copy `binary`, changing or removing one field of a random operation or of its result."""
     rng = random.Random(seed)
     body = rng.choice([op.type for op in binary.root.programs[0].operations])
     if "out" in body and "desc" in body.out and rng.random() < 0.4:

@@ -51,9 +51,10 @@ def load(path):
 
 
 def save_raw(path, tensors):
-    """Writes tensors that safetensors cannot. Each is (type, bytes per element, shape).
+    """Write a safetensors file by hand, for tensors that the safetensors package cannot write.
 
-    The values are a hole in the file, so they are zero and take no room.
+    `tensors` maps each name to (type, bytes per element, shape). The file is sparse, so the values
+    are zero and take no disk space.
     """
     header, size = {}, 0
     for name, (dtype, width, shape) in tensors.items():
@@ -66,7 +67,11 @@ def save_raw(path, tensors):
 
 
 def by_ttnn(array, dtype, *, mesh=None, shard_dims=None, **options):
-    """The tensor that ttnn packs. ttnn must be told that one placement is for all devices."""
+    """Pack `array` with ttnn.
+
+    In ttflat, a single shard dimension is split over all devices. ttnn needs a 1-D `distribution`
+    to do the same.
+    """
     line = [math.prod(mesh)] if mesh and len(shard_dims) == 1 else None
     return vendor.pack(array, dtype, mesh=mesh, shard_dims=shard_dims, distribution=line, **options)
 
@@ -94,7 +99,7 @@ def with_status(files, status):
 
 
 def findings(path, **options):
-    """The severity, rule and cache name of what `check` objects to."""
+    """Return (severity, rule, tensor name) for each error and warning of `ttflat.check`."""
     return sorted(
         (found.severity, found.rule, os.path.basename(found.file).partition("_dtype_")[0])
         for found in ttflat.check(path, **options)
@@ -123,7 +128,7 @@ def die_once(marker, victim, name, array):
 
 
 def fuse(weights, name, array):
-    """Stacks the second layer under the first."""
+    """A transform that appends the rows of layer 1's weight to those of layer 0's."""
     if name == "layers.0.mlp.weight":
         return np.concatenate([array, weights["layers.1.mlp.weight"]])
     return array

@@ -13,10 +13,10 @@ COMMAND = [sys.executable, "-m", "ttflat"]
 
 
 def cli(*arguments, status=0, **process_options):
-    """Run the command, check its exit status, and return it as a finished process.
+    """Run the command, check its exit status, and return a `CompletedProcess`.
 
-    It runs in this process, unless there are options for `subprocess.run`, such as `input`.
-    With `status=None`, any exit status is accepted.
+    The command runs in this process, unless there are options for `subprocess.run`, such as
+    `input`. With `status=None`, any exit status is accepted.
     """
     words = [str(argument) for argument in arguments]
     if process_options:
@@ -30,7 +30,7 @@ def cli(*arguments, status=0, **process_options):
 
 
 def cli_line(line, *more, **options):
-    """`cli` for arguments that are written as one line, with spaces between them."""
+    """Call `cli` with the words of `line` as its arguments."""
     return cli(*line.split(), *more, **options)
 
 
@@ -51,7 +51,7 @@ def _run_here(words):
 
 @contextlib.contextmanager
 def _redirected(descriptor, file):
-    """Point a descriptor at `file`, because the core writes to descriptors and not to `sys`."""
+    """Point a descriptor at `file`, because the Rust code bypasses `sys.stdout`."""
     saved = os.dup(descriptor)
     os.dup2(file.fileno(), descriptor)
     try:

@@ -1,4 +1,4 @@
-"""A compiler that the catalog does not know: our own schema, changed, and written by flatc."""
+"""Imitates a fork of tt-mlir: changes a copy of our schema, and has flatc write a file with it."""
 
 import json
 import shutil

@@ -2,7 +2,8 @@
 
 import ttflat
 
-# What the runtime on a mock Blackhole says it has: cores, and bytes of each core's L1.
+# The number of cores, and the bytes of L1 in each core, as the runtime reports them for a mock
+# Blackhole.
 CORES = 120
 ROOM = 1_330_048
 TILES = ROOM // 2048
@@ -26,7 +27,8 @@ def narrow_rows(share):
 ONE_TILE = {"shape": (32, 32), "memory": "l1"}
 FREE_LAST = None
 
-# The steps of each program, and whether it fits.
+# Maps each case to its steps and to whether the program fits in L1. A step is either the arguments
+# of a call to `empty`, or `FREE_LAST`, which frees the latest tensor.
 CASES = {
     "one_below": ([interleaved(0.98)], True),
     "one_above": ([interleaved(1.02)], False),

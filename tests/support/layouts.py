@@ -1,4 +1,4 @@
-"""The reference layouts, read without ttflat: as schemas for flatc, and as random trees."""
+"""Makes schemas for flatc, and random trees, from `formats/layouts.json` without using ttflat."""
 
 import functools
 import json
@@ -34,7 +34,7 @@ def types(index):
 
 
 def _flat(name):
-    """A type's name without namespaces, because flatc restricts forward references across them."""
+    """Flatten a qualified name, because flatc restricts forward references across namespaces."""
     if name.startswith("["):
         return f"[{_flat(name[1:-1])}]"
     return SCALARS.get(name) or name.replace(".", "_")

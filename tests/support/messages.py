@@ -24,7 +24,7 @@ def row(index):
 
 
 def stream(count):
-    """Write the rows one message at a time, as a reference for batches."""
+    """Write `count` rows one message at a time, to compare with what a batch writes."""
     return b"".join(OP.dumps(row(index), revision=REVISION) for index in range(count))
 
 
@@ -37,7 +37,7 @@ def loads(data, table=OP, **options):
 
 
 def dicts(data, table=OP):
-    """Read the messages one at a time, as a reference for batches."""
+    """Read the messages one at a time, to compare with what a batch reads."""
     return [view.to_dict() for view in table.iter_loads(data, revision=REVISION)]
 
 

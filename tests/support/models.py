@@ -42,7 +42,10 @@ def weights(dtype=ml_dtypes.bfloat16):
 
 
 def write(folder, tensors=None, **settings):
-    """A Llama of one layer, or a model of `tensors`. `settings` change its config.json."""
+    """Write a model folder with `tensors`, by default a one-layer Llama.
+
+    `settings` override the values in config.json.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "config.json").write_text(json.dumps({**CONFIG, **settings}, indent=2))
     ck.save(folder / "model.safetensors", weights() if tensors is None else tensors)
@@ -50,12 +53,12 @@ def write(folder, tensors=None, **settings):
 
 
 def tensor_files(folder):
-    """The bytes of each tensor file in and below `folder`, by its own name."""
+    """Map the base name of each tensor file in and below `folder` to the file's bytes."""
     return {path.name: path.read_bytes() for path in folder.rglob("*.tensorbin")}
 
 
 def same_values(ours, theirs):
-    """Whether two float32 arrays have the same bits, or else NaN on both sides."""
+    """Whether two float32 arrays are equal bit for bit, except that any NaN equals any other."""
     both_nan = np.isnan(ours) & np.isnan(theirs)
     return ours.shape == theirs.shape and bool(
         np.all(both_nan | (ours.view("u4") == theirs.view("u4")))

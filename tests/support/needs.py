@@ -1,4 +1,7 @@
-"""What some tests need from outside the project. They skip without it, unless it is required."""
+"""Finds the files, programs and packages that some tests need from outside the project.
+
+If one is missing, the test is skipped, or fails if TTFLAT_REQUIRE lists it.
+"""
 
 import functools
 import importlib
@@ -17,7 +20,7 @@ linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 
 def missing(what, why):
-    """Skip; or fail, if TTFLAT_REQUIRE lists `what`."""
+    """Skip the test because `what` is missing, or fail it if TTFLAT_REQUIRE lists `what`."""
     if what in os.environ.get("TTFLAT_REQUIRE", "").split(","):
         pytest.fail(f"{what} is required: {why}")
     pytest.skip(why)
@@ -31,13 +34,16 @@ def shared(name=""):
 
 @functools.cache
 def manifest(name):
-    """A manifest of the reference files, or nothing. It is read while tests are collected."""
+    """Read the manifest of the shared folder `name`.
+
+    This runs while tests are collected, so a missing manifest gives an empty dict and not a skip.
+    """
     path = SHARED / name / "manifest.json"
     return json.loads(path.read_text()) if path.exists() else {}
 
 
 def corpus(wanted):
-    """The names of the corpus files whose entry is `wanted`, as parameters."""
+    """List the corpus files for which `wanted(manifest_entry)` is true, to parametrize a test."""
     return [name for name, entry in manifest("corpus").items() if wanted(entry)] or ["no corpus"]
 
 
@@ -59,7 +65,7 @@ def module(name, group=None):
 
 @functools.cache
 def model_folder():
-    """A real checkpoint."""
+    """Return the folder of a real checkpoint, distilgpt2, downloading it if necessary."""
     hub = module("huggingface_hub", "model")
     try:
         return pathlib.Path(

@@ -1,4 +1,4 @@
-"""Outlines: the real compiler's files in `tests/compiled`, and programs of MLIR text alone."""
+"""Makes outlines, from the real compiler's files in `tests/compiled` or from lines of MLIR text."""
 
 import warnings
 
@@ -19,7 +19,7 @@ def compiled(name):
 
 
 def of(binary):
-    """The same file with a hash or commit that nobody knows."""
+    """Turn `binary` into an outline, by replacing its schema hash or commit with an unknown one."""
     root = binary.root
     stamp = (root.schema_hash if "schema_hash" in dir(root) else root.ttmlir_git_hash).encode()
     with warnings.catch_warnings():
@@ -38,7 +38,10 @@ def tensor_type(rows, columns, memory="dram"):
 
 
 def from_text(*lines, module="", **programs):
-    """An outline for an n150 with an operation for each line, and more programs by their names."""
+    """Build an outline for an n150, whose program "main" has an operation for each line.
+
+    `programs` maps the names of further programs to their lines.
+    """
     tree = samples.tree([], [], [])
     tree["system_desc"] = ttflat.system_desc("n150").root.system_desc.to_dict()
     tree["mlir"] = {"source": module}

@@ -1,4 +1,4 @@
-"""Makes an object of each kind that pickles, using only the API of the first release.
+"""Makes one object of each picklable kind, using only the API of the first release.
 
 `stored/pickles-b3538cd.json` is what `python -m support.pickled` printed under that release.
 """
@@ -54,7 +54,7 @@ def objects(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        # Protocol 0 is text, in which a test can put its own folder.
+        # Protocol 0 is text, so a test can replace "FOLDER" with the path of its own folder.
         pickles = {
             name: pickle.dumps(value, 0).decode("latin-1").replace(folder, "FOLDER")
             for name, value in objects(folder).items()

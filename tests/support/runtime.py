@@ -1,4 +1,4 @@
-"""The verdict of a real tt-mlir runtime, on a mock card, on `.ttnn` files."""
+"""Asks a real tt-mlir runtime, running on a mock card, whether it accepts `.ttnn` files."""
 
 import os
 import pathlib
@@ -10,7 +10,7 @@ from support import needs
 
 
 def compiler_python():
-    """The Python that has the real compiler and runtime."""
+    """Return the path of the Python interpreter that has the real compiler and runtime."""
     return os.environ.get("TTFLAT_COMPILER_PYTHON") or needs.missing(
         "compiler", "TTFLAT_COMPILER_PYTHON does not name a Python with jax-tt-plugin 0.1.3"
     )
@@ -24,7 +24,8 @@ def verdicts(paths):
     command = [compiler_python(), needs.shared("vendor/runtime/accepts"), *paths]
     needs.program("flatc")
     with tempfile.TemporaryDirectory() as folder:
-        # That Python gets the ttflat under test, but none of the packages beside it.
+        # Link only ttflat into PYTHONPATH, so that the compiler's Python does not see the other
+        # packages of this environment.
         pathlib.Path(folder, "ttflat").symlink_to(pathlib.Path(ttflat.__file__).parent)
         environment = os.environ | {"PYTHONPATH": folder}
         done = subprocess.run(command, env=environment, capture_output=True, text=True)

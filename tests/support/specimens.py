@@ -1,4 +1,4 @@
-"""Small, varied files of every kind, for mutation. As a script, it seeds `fuzz/corpus`."""
+"""Small, varied files of every kind for tests to mutate. Run this module to seed `fuzz/corpus`."""
 
 import io
 import json
@@ -63,7 +63,7 @@ def texts():
 
 
 def mlir_texts():
-    """What the compiler printed, a few operations at a time, and some sharded types."""
+    """Return MLIR samples: the real compiler's operations, four at a time, and sharded types."""
     files = {}
     for name in ("attention", "loop", "weight_1"):
         lines = outlines.compiled(name).ops()["mlir"]
@@ -100,7 +100,7 @@ def checkpoints():
 
 
 def streams():
-    """Messages, after a byte that tells the fuzz targets their table."""
+    """Return streams of messages. The first byte of each tells the fuzz target the table's type."""
     ttnn, ttm = _programs()
     found = {"columns": b"\0" + messages.stream(8)}
     for choice, batch in enumerate(

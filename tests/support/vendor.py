@@ -1,4 +1,4 @@
-"""The ttnn wheel, set up for host conversions with no card and no network."""
+"""Loads Tenstorrent's ttnn package, set up to convert tensors with no card and no network."""
 
 import atexit
 import ctypes
@@ -108,7 +108,7 @@ def file_bytes(tensor, folder):
 
 
 def shards(path):
-    """The array that ttnn decodes from a file for each device."""
+    """Load a tensor file with ttnn, and return each device's shard as an array."""
     ttnn = load()
     tensor = ttnn.load_tensor(str(path))
     if tensor.dtype == ttnn.bfloat16:

@@ -14,9 +14,9 @@ from ttflat._types import DTypeLike, Path
 class TensorDifference(Difference):
     """A tensor file, called `name`, that was "added", "removed" or "changed".
 
-    `fields` has each part of the header that differs, and "values" if the values do. `program`,
-    `a`, `b` and `location` describe operations, and so are None here. They are kept so that every
-    result of `ttflat.diff` has the same attributes.
+    `fields` lists each header field that differs, plus "values" if the tensor's values differ.
+    `program`, `a`, `b` and `location` describe operations, and so are None here. These four exist
+    so that every result of `ttflat.diff` has the same attributes.
     """
 
     __module__ = "ttflat"
@@ -28,7 +28,7 @@ class TensorDifference(Difference):
 
 
 def compare(a: Path, b: Path) -> tuple[list[TensorDifference], int]:
-    """Return how two caches or tensor files differ, and how many files are the same."""
+    """Compare two caches or tensor files. Return the differences and the number of equal files."""
     report = _core.diff_caches(a, b)
     differences = []
     for row in report["differences"]:
@@ -52,9 +52,9 @@ def cache_info(folder: Path) -> dict[str, Any]:
 
     Only headers and manifests are read. The result has the `kind` "cache", the number of tensor
     `files`, their `size` in bytes, and how many of them are `listed` in a manifest. `descriptions`
-    says what its recipes were made for. `groups` has a dict for each combination of `dtype`,
-    `layout` and `mesh`, with its `files` and `size`. `problems` has a line of text for each fault
-    that shows without reading values; `ttflat.check` finds the others.
+    says what the cache's recipes were made for. `groups` has a dict for each combination of
+    `dtype`, `layout` and `mesh`, with its `files` and `size`. `problems` has a line of text for
+    each fault found in the headers and manifests. Use `ttflat.check` to check the values too.
 
     A folder with no tensor files raises `FormatError`.
     """
@@ -71,16 +71,16 @@ def convert_cache(
 ) -> int:
     """Rewrite a tensor file or a whole cache, and return the number of files written.
 
-    The files get 64-byte alignment, and with a `mesh` they are split for that mesh. Each tensor
-    stays split along the dimension it had, unless `shard_dims` gives another for the matrices.
-    A cache that was packed without a mesh stays as it is, with a warning, unless `shard_dims` is
+    The new files have 64-byte alignment. If `mesh` is given, the tensors are split for that mesh,
+    each along the same dimension as before. `shard_dims` chooses other dimensions for matrices. A
+    cache that was packed without a mesh stays as it is, with a warning, unless `shard_dims` is
     given. `output` may be `source` itself. Manifests are updated, and a call that was stopped can
     be repeated.
 
-    Two changes raise `ValueError` before anything is written, unless `allow` is True or names them.
-    "rounding" lets block floats be rounded a second time, where the new shards cut through their
-    groups of 16. "transform" lets files move that a transform made, although it may have arranged
-    them for the old mesh.
+    Two kinds of change raise `ValueError` before anything is written, unless `allow` is True or
+    names the kind. "rounding" allows block floats to be rounded again, which happens when a new
+    shard boundary cuts through a group of 16 values. "transform" allows a new mesh for tensors that
+    a transform made, although the transform may have arranged the values for the old mesh.
 
     A wrong `mesh`, `shard_dims` or `allow` raises `SettingsError`.
     """
@@ -94,7 +94,7 @@ def convert_cache(
 
 
 def unpack_checkpoint(folder: Path, output: Path, dtype: DTypeLike = "float32") -> int:
-    """Write the tensors of a cache to the safetensors file `output`, and return their number.
+    """Write the tensors of a cache to the safetensors file `output`, and return how many there are.
 
     Float tensors are written as `dtype`, which is float32 or bfloat16. Any other type raises
     `SettingsError`. Where the cache has a manifest, checksums are verified, and the checkpoint's

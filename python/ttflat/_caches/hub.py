@@ -1,4 +1,4 @@
-"""Fetches a model from the Hugging Face hub, or finds it in that library's cache."""
+"""Fetches a model from the Hugging Face hub, or finds it in the cache of `huggingface_hub`."""
 
 import errno
 import os
@@ -37,7 +37,8 @@ def _fetch(hub_id: str, name: str) -> pathlib.Path | None:
     try:
         path = huggingface_hub.hf_hub_download(repository, name, revision=revision or None)
     except Exception as error:
-        # Offline, the library cannot tell an absent file from one that it has not fetched.
+        # Offline, huggingface_hub cannot tell whether a file is absent or just not cached, and its
+        # error is also a `FileNotFoundError`. Only the hub's own answer counts as absent.
         if isinstance(error, EntryNotFoundError) and not isinstance(error, FileNotFoundError):
             return None
         if isinstance(error, OSError) and error.errno is not None:
@@ -68,11 +69,11 @@ def _has_adapter(hub_id: str) -> bool:
 
 
 def fetch_weights(hub_id: str) -> pathlib.Path:
-    """Fetch the settings and the weights that transformers would load; return the weights' path."""
+    """Fetch config.json and the weights that transformers would load. Return the weights' path."""
     config = _fetch(hub_id, "config.json")
     if config is not None:
-        # The snapshot's folder is named after its commit. Pinning that commit keeps a push during
-        # the download from giving files of two commits.
+        # The snapshot's folder is named after its commit. Pin that commit, so that all files come
+        # from the same commit even if the model is updated during the download.
         hub_id = f"{hub_id.partition('@')[0]}@{config.parent.name}"
     if _has_adapter(hub_id):
         advice = "merge it with PEFT's merge_and_unload(), or download the model's file and name it"

@@ -26,10 +26,10 @@ def work(
     version: str,
     run_id: str,
 ) -> _core.PackOutcome:
-    """Make one file, in any process. With no folder, only plan it.
+    """Pack one file on a worker. If `folder` is None, as in a dry run, nothing is written.
 
-    `run_id` is unused, but makes the calls of each run differ. Otherwise Dask would answer a
-    repeated call from its memory, and write no file.
+    `run_id` is unused. It makes the arguments differ between runs, because Dask would otherwise
+    return the cached result of an earlier run and write no file.
     """
     if version != _core.VERSION:
         raise Error(f"expected ttflat {version} on every worker, found {_core.VERSION}")
@@ -55,8 +55,11 @@ def run_on_executor(
     executor: concurrent.futures.Executor,
     report: Callable[[int], object],
 ) -> None:
-    """Record each job as it ends, and `report` the bytes done. The first failure stops the rest."""
-    # Only threads of this process can share a token, and so be stopped in the middle of a tensor.
+    """Run the jobs of `run` on `executor`, and record each result as it arrives.
+
+    `report` is called with the number of bytes done. The first failure stops the other jobs.
+    """
+    # The token can cancel a job in the middle of a tensor, but cannot be sent to another process.
     token = _core.Token() if _is_local(executor) else None
     task = functools.partial(
         work,

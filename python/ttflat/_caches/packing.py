@@ -23,14 +23,14 @@ Progress: TypeAlias = bool | Callable[[int, int], object] | None
 
 @dataclasses.dataclass(frozen=True)
 class PackedFile:
-    """One file of a cache: its path from the folder, and the `tensor` that it was made from.
+    """One file of a cache. `file` is its relative path, and `tensor` names its source tensor.
 
     `status` is "packed", "kept" (the file was already right) or "planned" (in a dry run). `dtype`,
     `layout`, `shape`, `mesh` and `shard_dims` say how the tensor is stored, and `size` is in bytes.
 
     `largest_error`, `relative_rms` and `correlation` compare the stored values with their source.
-    They leave out the values that are NaN or infinite as stored, which `not_finite` counts. All
-    four are None in a dry run, and `correlation` is also None if either side is constant.
+    Stored values that are NaN or infinite are left out of these three, and counted in `not_finite`.
+    All four are None in a dry run, and `correlation` is also None if either side is constant.
     """
 
     __module__ = "ttflat"
@@ -53,10 +53,10 @@ class PackedFile:
 class PackedFiles(list[PackedFile]):
     """The result of `pack_checkpoint`: a list with a `PackedFile` for each file, sorted by path.
 
-    With a preset, `environment` has the variables under which the model code finds this cache,
-    `HF_MODEL` and `TT_CACHE_PATH`. Otherwise it is empty. `notes` has a `Finding` for each fact
-    about the checkpoint that was not worth a warning, such as a second copy of the weights that
-    its shard index does not list.
+    With a preset, `environment` has the environment variables to set so that the model code finds
+    this cache: `HF_MODEL` and `TT_CACHE_PATH`. Without a preset it is empty. `notes` has a
+    `Finding` for each minor oddity of the checkpoint, such as a second copy of the weights that the
+    shard index does not list.
     """
 
     __module__ = "ttflat"
@@ -101,30 +101,32 @@ def pack_checkpoint(
     """Write each tensor of a checkpoint to the file that `ttnn.as_tensor` looks for in `folder`.
 
     `source` is a `.safetensors`, `.npy` or `.npz` file, a shard index, a model folder, a hub id or
-    a state dict. Files that the manifest shows to be right are kept, so a second call resumes. The
-    result is a list with a `PackedFile` for each file.
+    a state dict. Files that the manifest shows to be up to date are kept, so calling again resumes
+    an interrupted run. The result is a list with a `PackedFile` for each file.
 
-    `preset="tt-transformers"` writes the cache that this model code of tt-metal 0.68 loads on
-    `system`, given the variables in the result's `environment`. `precision` is "performance" (the
-    default) or "accuracy", and `hf_rope` is the model's `use_hf_rope`. `model_name` is its
-    `HF_MODEL`, if that is not `source`. `config` stands for `config.json`: a path, a dict or
-    transformers' object.
+    `preset="tt-transformers"` writes a cache for the tt_transformers models of tt-metal 0.68,
+    running on `system`. Set the variables in the result's `environment` so that the model finds the
+    cache. `precision` is "performance" (the default) or "accuracy", and `hf_rope` is the model's
+    `use_hf_rope`. `model_name` is the value of `HF_MODEL`, and is needed only if that differs from
+    `source`. `config` replaces the model's `config.json`, and is a path, a dict or a transformers
+    config object.
 
     Without a preset, float tensors of rank 2 and up become `dtype` (by default bfloat8_b) and are
-    split over `mesh` along `shard_dims`. Smaller ones become bfloat16, or float32 if that is
-    `dtype`, and integers stay integers. `recipe` is the path of a TOML recipe, or the same as a
-    dict. `dtype`, `mesh`, `shard_dims`, `layout`, `transpose` and `via_bfloat16` replace the
-    recipe's top-level settings of those names, and the patterns in `skip` are added to its own. A
-    wrong value for one of these seven raises `SettingsError`.
+    split over `mesh` along `shard_dims`. Float tensors of lower rank become bfloat16 (float32 if
+    `dtype` is float32), and integers stay integers. `recipe` is the path of a TOML recipe, or a
+    dict with the same contents. `dtype`, `mesh`, `shard_dims`, `layout`, `transpose` and
+    `via_bfloat16` replace the recipe's top-level settings of those names, and the patterns in
+    `skip` are added to the recipe's patterns. A wrong value for one of these seven raises
+    `SettingsError`.
 
-    Files of other weights that this call would leave in `folder` raise `ValueError`, unless `stale`
-    is "remove" or "keep". Quantized weights that ttflat cannot decode raise `FormatError`, unless
-    `keep_quantized` asks for their codes and scales as they are stored.
+    If `folder` has stale files, left over from other weights, this raises `ValueError` unless
+    `stale` is "remove" or "keep". Quantized weights that ttflat cannot decode raise `FormatError`,
+    unless `keep_quantized` is True, which packs their raw codes and scales as ordinary tensors.
 
     `transform(name, array)` returns the array to pack in a tensor's place, and is called on several
-    threads at once. The workers of an `executor` get paths and settings, so they must see the same
-    files. `progress` is True for a bar, or a function of the bytes done and their total. A
-    `dry_run` writes nothing.
+    threads at once. The workers of an `executor` are sent paths and not data, so they must see the
+    same files as this process. `progress` is True for a progress bar, or a function that is called
+    with the bytes done and the total bytes. A `dry_run` writes nothing.
     """
     if not (transform is None or callable(transform)):
         raise TypeError(f"expected a function as transform, found {transform!r}")
@@ -183,9 +185,9 @@ def preset_recipe(
 ) -> str:
     """Return the recipe of a preset as TOML text, as `ttflat recipe` prints it.
 
-    Save the text, edit it, and give its path to `pack_checkpoint` as `recipe`. The arguments mean
-    what they mean there. Only the model's `config.json` is read, or `config` if it is given, so no
-    weights are needed or fetched.
+    Save the text, edit it, and give its path to `pack_checkpoint` as `recipe`. The arguments here
+    have the same meaning as in `pack_checkpoint`. Only the model's `config.json` is read, or
+    `config` if it is given, so no weights are needed or fetched.
     """
     chosen = _preset(source, preset, system, precision, hf_rope, model_name)
     return chosen.recipe(open_config(source, config)).to_toml()

@@ -20,7 +20,7 @@ def local_path(source: Path) -> Path:
 
 
 def open_config(source: Source, config: ConfigLike | None) -> _core.ModelConfig:
-    """The settings in `config`, or else in the `config.json` of `source`."""
+    """Read the model's settings from `config` or, if that is None, from `source`'s config.json."""
     if hasattr(config, "to_dict"):
         config = config.to_dict()  # type: ignore[union-attr]
     if isinstance(config, Mapping):
@@ -59,7 +59,7 @@ def _from_state_dict(
 def open_checkpoint(
     source: Source, config: ConfigLike | None = None, keep_quantized: bool = False
 ) -> _core.Checkpoint:
-    """Open `source`, and give its warnings. `config` says how its weights are quantized."""
+    """Open `source`, and issue any warnings about it. `config` says how weights are quantized."""
     if isinstance(source, _Arrays):
         return source.native()
     if isinstance(source, Mapping):
@@ -69,7 +69,7 @@ def open_checkpoint(
 
 
 class _Arrays(Mapping[str, Array]):
-    """The result of `load_checkpoint`, which reads a tensor each time it is looked up."""
+    """The mapping that `load_checkpoint` returns. Each lookup reads the tensor from its file."""
 
     def __init__(self, path: Path, native: _core.Checkpoint) -> None:
         self._native = native
@@ -120,11 +120,11 @@ def load_checkpoint(source: Path, *, keep_quantized: bool = False) -> Mapping[st
     """Return the tensors of a checkpoint's file, folder or hub id, by name.
 
     Each lookup reads a new NumPy array, with bfloat16 and FP8 as float32. A lookup raises
-    `FormatError` if the file has changed since this call. The mapping is pickled as its path, so a
-    transform that uses it can be sent to another machine.
+    `FormatError` if the file has changed since this call. A pickle of the mapping holds the path
+    and not the values, so a transform that uses the mapping can be sent to another machine.
 
     Quantized weights that ttflat cannot decode raise `FormatError`. With `keep_quantized`, their
-    codes and scales come as they are stored.
+    raw codes and scales are returned instead.
     """
     path = local_path(source)
     return _Arrays(path, open_checkpoint(path, None, keep_quantized))

@@ -56,9 +56,9 @@ def _termination_as_interrupt() -> Iterator[None]:
 
 
 class _Parser(argparse.ArgumentParser):
-    """The class of the top parser and of every command's parser."""
+    """A parser that escapes its error messages, and adds examples or command groups to its help."""
 
-    # Only the top parser has commands.
+    # The subcommands, in the parser of `ttflat` itself. None in a subcommand's parser.
     commands: "Commands | None" = None
 
     def error(self, message: str) -> NoReturn:
@@ -68,7 +68,7 @@ class _Parser(argparse.ArgumentParser):
     def format_help(self) -> str:
         if self.commands is None:
             return f"{super().format_help()}\nexample:\n  {EXAMPLES[self.prog]}\n"
-        # argparse can only list commands in one group, so the list is made here.
+        # argparse cannot list subcommands under several titles, so the help is assembled here.
         formatter = self.formatter_class(prog=self.prog)
         formatter.add_usage(self.usage, [], [])
         formatter.add_text(self.description)

@@ -21,9 +21,9 @@ from ttflat._cli.common import (
 
 # Each list in a summary has at most this many rows, so that the summary fits on a screen.
 ROWS = 8
-# A summary leaves out an example of a change that is longer than this.
+# A summary shows an example ("old -> new") for each field, unless it has more characters than this.
 EXAMPLE_WIDTH = 48
-# A difference that is longer than this is printed with one line for each field.
+# A difference whose text has more characters than this is printed with one line for each field.
 LINE_WIDTH = 120
 
 

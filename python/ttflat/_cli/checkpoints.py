@@ -137,7 +137,7 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
     except ImportError:
         raise ImportError("--scheduler needs Dask: pip install 'ttflat[dask]'") from None
     try:
-        # The address is checked first, since a client that fails on it takes a minute to close.
+        # Check the address first, because a Dask client with a bad address takes a minute to close.
         distributed.comm.addressing.get_address_host_port(address)
     except ValueError as error:
         raise UsageError(f"expected a scheduler such as tcp://host:8786: {error}") from None
@@ -153,7 +153,7 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
 
 
 def _given(arguments: argparse.Namespace, keys: Sequence[str]) -> dict[str, Any]:
-    """The flags among `keys` that were given, under the names of the library's arguments."""
+    """Return the options in `keys` that the user gave, as keyword arguments for the library."""
     return {key: value for key in keys if (value := getattr(arguments, key)) not in (None, False)}
 
 

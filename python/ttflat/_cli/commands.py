@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Command(NamedTuple):
-    # The module of this package whose function `register` adds the command.
+    # The module of `ttflat._cli` that defines the command, in its `register` function.
     module: str
     # The arguments of the example that ends the command's help. A test runs every example.
     example: str
@@ -54,7 +54,7 @@ SCHEMA_EXAMPLES = {
 COMMANDS = {name: command for group in GROUPS.values() for name, command in group.items()}
 MODULE_OF_COMMAND = {name: command.module for name, command in COMMANDS.items()}
 
-# The whole example by the words that name a command, such as "ttflat schema list".
+# Maps a command's full name, such as "ttflat schema list", to its example command line.
 EXAMPLES = {
     f"ttflat {name}": f"ttflat {name} {command.example}" for name, command in COMMANDS.items()
 } | {

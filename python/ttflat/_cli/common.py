@@ -27,10 +27,11 @@ MAX_COLUMN_WIDTH = 48
 
 
 def command(commands: Commands, name: str, run: Run, *options: str) -> argparse.ArgumentParser:
-    """Add a command whose help is the docstring of `run`, with the shared `options` named.
+    """Add a command that calls `run`, and uses the docstring of `run` as its help.
 
-    Declare any other argument that names a file with `reads` or `writes`. A command with both
-    "file" and "output" may replace its input with its output, unless `writes` says otherwise.
+    `options` names the shared options that the command takes. If you add another argument that
+    names a file, declare it with `reads` or `writes`. A command with both "file" and "output" may
+    replace its input with its output, unless `writes` says otherwise.
     """
     text = run.__doc__ or ""
     parser = commands.add_parser(name, help=text.partition("\n")[0], description=text)

@@ -23,7 +23,7 @@ from ttflat._cli.common import (
 from ttflat._cli.outputs import writes
 
 PROGRAM = "a program's number or name, which may have * and ?"
-# `memory` lists at most this many tensors at each peak, and this many called programs.
+# `ttflat memory` lists at most this many tensors at each peak, and this many called programs.
 MEMORY_ROWS = 5
 NOT_COUNTED = "operations' scratch and circular buffers, kernels, traces, fragmentation"
 

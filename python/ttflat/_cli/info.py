@@ -152,7 +152,8 @@ def _cache_report(folder: str) -> dict[str, Any]:
     try:
         return ttflat.cache_info(folder)
     except ttflat.FormatError as error:
-        # Damaged files and manifests are listed as problems, so this error has only one cause.
+        # Damaged files and manifests are listed as problems, so this error can only mean that the
+        # folder has no tensor files.
         reason = "Is a directory, but no cache: expected .tensorbin files, found none"
         raise IsADirectoryError(errno.EISDIR, reason, folder) from error
 

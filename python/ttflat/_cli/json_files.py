@@ -33,7 +33,7 @@ def _kind(arguments: argparse.Namespace) -> str | None:
 
 
 def dump(arguments: argparse.Namespace) -> None:
-    """Print a program or system descriptor as JSON, in flatc's shape."""
+    """Print a program or system descriptor as JSON, as flatc does."""
     open_binary(arguments).write_json(
         arguments.output or sys.stdout.buffer,
         indent=None if arguments.compact else 2,
@@ -42,9 +42,10 @@ def dump(arguments: argparse.Namespace) -> None:
 
 
 def build(arguments: argparse.Namespace) -> None:
-    """Build a program or system descriptor from JSON: that of dump, or flatc's."""
+    """Build a program or system descriptor from the JSON of dump or flatc."""
     source = sys.stdin.buffer if arguments.file == "-" else pathlib.Path(arguments.file)
     built = ttflat.from_json(source, _kind(arguments), arguments.revision)
-    # If only the JSON told the kind, the output could not be checked for it before.
+    # Check the output again, because the kind of file may not have been known until the JSON was
+    # read.
     ttflat.files.check_output(arguments.output, built.kind)
     built.save(arguments.output)

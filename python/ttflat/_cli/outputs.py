@@ -1,7 +1,8 @@
-"""Guards the outputs of every command.
+"""Keeps commands from overwriting the wrong files.
 
-A command declares which of its arguments name inputs and outputs. Before it runs, an output that
-would destroy an input or a file of another kind is refused, and `-` becomes standard output.
+A command declares which of its arguments name inputs and outputs. Before the command runs, an
+output that would destroy an input or a file of another kind is refused, and `-` becomes standard
+output.
 """
 
 import argparse
@@ -20,7 +21,7 @@ FOLDER_ARGUMENTS = {"folder", "output"}
 
 
 class UsageError(ValueError):
-    """The arguments do not make sense together."""
+    """The command's arguments are invalid, or conflict with each other."""
 
 
 class _Output(NamedTuple):
@@ -41,11 +42,11 @@ def writes(
     *,
     rewrites: str | None = None,
 ) -> None:
-    """Declare that `argument` names an output file. A later call replaces an earlier one.
+    """Declare that `argument` names an output file. The last call for an argument wins.
 
     `suffix` is the usual suffix for the kind of file that is written, such as "json". If the output
-    is a new version of an input and may replace it, give that input's argument as `rewrites`
-    instead.
+    is a new version of an input and may replace it, leave out `suffix` and set `rewrites` to the
+    name of that input's argument.
     """
     outputs = parser.get_default("_outputs") or {}
     parser.set_defaults(_outputs={**outputs, argument: _Output(argument, suffix, rewrites)})
@@ -82,7 +83,10 @@ def _refuse_streams_as_folders(arguments: argparse.Namespace) -> None:
 
 @contextlib.contextmanager
 def guarded(arguments: argparse.Namespace) -> Iterator[None]:
-    """Check a command's outputs. If one is standard output, print the report to standard error."""
+    """Check a command's outputs before it runs.
+
+    If an output goes to standard output, whatever else the command prints goes to standard error.
+    """
     _refuse_streams_as_folders(arguments)
     to_standard_output = False
     for output in getattr(arguments, "_outputs", {}).values():

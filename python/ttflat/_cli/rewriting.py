@@ -133,7 +133,7 @@ def _report(changes: Sequence[ttflat.Change], arguments: argparse.Namespace) -> 
 
 
 def system(arguments: argparse.Namespace) -> None:
-    """Write the system descriptor of a machine, with no card."""
+    """Write the system descriptor of a machine, without needing the hardware."""
     # The name is tried alone first, so that only a wrong name counts as wrong usage.
     try:
         ttflat.system_desc(arguments.name)

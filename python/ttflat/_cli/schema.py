@@ -123,7 +123,7 @@ def diff(arguments: argparse.Namespace) -> int:
 
 
 def export(arguments: argparse.Namespace) -> None:
-    """Write one .fbs file with all that a kind of file needs, for flatc."""
+    """Write a revision's schema as one self-contained .fbs file, for flatc."""
     text = ttflat.revision(arguments.revision).to_fbs(arguments.kind)
     if arguments.output:
         ttflat.files.write(arguments.output, text.encode())
@@ -132,7 +132,7 @@ def export(arguments: argparse.Namespace) -> None:
 
 
 def add(arguments: argparse.Namespace) -> None:
-    """Store a schema, so that files with the hash of FILE open as exact."""
+    """Store a schema, so that files with FILE's schema hash can be read in full."""
     print_error(f"added {ttflat.add_schema(arguments.path, like=arguments.like)}")
 
 

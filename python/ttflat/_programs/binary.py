@@ -1,4 +1,4 @@
-"""Whole `.ttnn`, `.ttm` and `.ttsys` files."""
+"""The `Binary` class, and the functions that open and build `.ttnn`, `.ttm` and `.ttsys` files."""
 
 from __future__ import annotations
 
@@ -49,8 +49,9 @@ class Binary:
     def revision(self) -> Revision:
         """The revision that the file is read with.
 
-        If several revisions have the file's hash, this is the last of `revisions`, and writing with
-        it only accepts what all of them agree on. For an outline, it is the nearest known revision.
+        If several revisions have the file's hash, this is the last of `revisions`. Writing with it
+        then accepts only tables that have the same layout in all of those revisions. For an
+        outline, this is the nearest known revision.
         """
         return self._native.revision
 
@@ -93,8 +94,8 @@ class Binary:
     def info(self) -> dict[str, Any]:
         """Return the dict that `ttflat info --json` prints.
 
-        It has the file's producer, revision and machine, the signature of each program, and in
-        "operation_counts" how often each operation occurs, in alphabetical order.
+        The dict has the file's producer, revision and machine, and the signature of each program.
+        "operation_counts" maps each operation's name to its count, in alphabetical order.
         """
         return _core.summary(self._native)
 
@@ -123,8 +124,8 @@ class Binary:
 
         `program` and `name` are as in `ops`. `long` adds a line for each tensor and attribute, and
         `short_locations` shortens the source locations. Warns if an outline has operations whose
-        MLIR text cannot be parsed. The lines hold the file's own text; `ttflat.files.printable`
-        escapes it.
+        MLIR text cannot be parsed. Text from the file is not escaped, so pass each line through
+        `ttflat.files.printable` before printing it.
         """
         return _core.operation_lines(self._native, program, name, long, short_locations)
 
@@ -141,9 +142,9 @@ class Binary:
     def memory(self, program: str | int | None = None) -> dict[str, Any]:
         """Return each program's peak use of "dram" and "l1", in a dict by the program's name.
 
-        `program` chooses programs by number or name. Live tensors count in whole tiles and shards,
-        and a called program counts towards its caller. Scratch and circular buffers, kernels,
-        traces and fragmentation are not counted.
+        `program` chooses programs by number or name. The size of each live tensor is rounded up to
+        whole tiles and shards, and a called program's memory is included in its caller's. Scratch
+        and circular buffers, kernels, traces and fragmentation are not counted.
         """
         return _core.memory(self._native, program)
 
@@ -203,10 +204,10 @@ class Binary:
     ) -> Binary:
         """Return a runnable file with only the operations from `start` up to `stop`.
 
-        The positions work as in a Python slice, but must lie within the program. Tensors that the
-        operations read from outside become inputs. Results that are needed later, or that nothing
-        reads, become outputs. `program` is a number or a name, and defaults to the first public
-        program.
+        The positions work as in a Python slice, but must lie within the program. Tensors that these
+        operations read but do not define become inputs. Results that are needed later, or that
+        nothing reads, become outputs. `program` is a number or a name, and defaults to the first
+        public program.
         """
         return Binary(_core.slice(self._native, start, stop, program))
 
@@ -231,8 +232,8 @@ class Binary:
         """Write the file as JSON, as `ttflat dump` does, without holding the text in memory.
 
         `destination` is a path, or a file object that was opened for writing bytes. The text is
-        that of `root.to_json` with the same arguments, and a line end. Raises `RevisionError` for
-        the outline of a program, before anything is written.
+        what `root.to_json` returns for the same arguments, followed by a newline. Raises
+        `RevisionError` for the outline of a program, before anything is written.
         """
         if indent is not None and not 0 <= indent <= 255:
             raise ValueError("expected an indent from 0 to 255, or None")
@@ -303,11 +304,11 @@ def loads(buffer: Buffer, *, revision: RevisionLike | None = None, verify: bool 
 def dumps(
     tree: Mapping[str, Any] | Table, kind: str | None = None, revision: RevisionLike | None = None
 ) -> bytes:
-    """Return the bytes of a file whose root table is `tree`, a view or a dict as from `to_dict`.
+    """Return the bytes of a file whose root table is `tree`.
 
-    `kind` is "ttnn", "ttm" or "ttsys". `kind` and `revision` default to what the tree's own schema
-    hash says, and a tree without a hash gets the newest revision. Equal strings, vectors and tables
-    are stored once.
+    `tree` is a view, or a dict like those from `to_dict`. `kind` is "ttnn", "ttm" or "ttsys". By
+    default, `kind` and `revision` are found from the tree's schema hash, and a tree without a hash
+    gets the newest revision. Equal strings, vectors and tables are stored once.
     """
     return _core.dumps(tree, kind, revision)
 

@@ -13,17 +13,18 @@ from ttflat._types import ArrayLike, DTypeLike
 
 @dataclasses.dataclass(frozen=True)
 class Kernel:
-    """A kernel for `MetalProgram.launch`: C++ source for one processor of some cores.
+    """A kernel for `MetalProgram.launch`: C++ source to run on one processor of each chosen core.
 
     `processor` is "compute", "reader" or "writer", and `name` is the kernel's entry point. `cores`
-    lists ranges as (y, x, height, width), and defaults to the largest grid of the launch's buffers.
+    lists ranges as (y, x, height, width), and defaults to the largest grid among the buffers that
+    are passed to `launch`.
 
     `ct_args` are the compile-time arguments, and `rt_args` the run-time ones. Each is ("address",
     buffer), ("port", buffer), ("accessor", buffer) or (name, number). An accessor can only be among
     `ct_args`.
 
-    `math_fidelity` ("LoFi", "HiFi2", "HiFi3" or "HiFi4") and `fp32_dest_acc`, which accumulates in
-    float32, apply only to compute kernels.
+    `math_fidelity` is "LoFi", "HiFi2", "HiFi3" or "HiFi4", and `fp32_dest_acc` makes the kernel
+    accumulate in float32. Both apply only to compute kernels.
     """
 
     source: str = dataclasses.field(repr=False)
@@ -38,12 +39,12 @@ class Kernel:
 
 
 class MetalProgram:
-    """A TTMetal program for one device, written a call at a time. `ttflat.save` makes it a file.
+    """Builds a TTMetal program for one device, command by command. Write it with `ttflat.save`.
 
     Buffers are `Handle`s. Ids, descriptors, addresses and the command that returns the outputs are
-    filled in. A command that cannot run raises `ValueError`. With `strict=False` it is written as
-    given, to reproduce a fault. A `private` program can be called only by other programs of its
-    file.
+    filled in automatically. A command that cannot run raises `ValueError`. With `strict=False` such
+    a command is written as given, which helps to reproduce a fault. A `private` program can be
+    called only by other programs of its file.
     """
 
     __slots__ = ("_name", "_native")
@@ -64,7 +65,8 @@ class MetalProgram:
     def queue(self, name: str) -> None:
         """Send the commands that follow to the queue `name`, which is created if it is new.
 
-        The runtime takes only one queue, so a second queue raises unless `strict` is False.
+        The runtime supports only one queue, so adding a second queue is an error unless `strict` is
+        False.
         """
         self._native.queue(name)
 
@@ -73,7 +75,7 @@ class MetalProgram:
         return self._native.input(shape, dtype)
 
     def output(self, *buffers: Handle) -> None:
-        """Make these buffers the next outputs of the program.
+        """Append `buffers` to the outputs of the program.
 
         The command that returns them goes at the end of the queue that was chosen last.
         """

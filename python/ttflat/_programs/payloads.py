@@ -1,4 +1,4 @@
-"""Constants and golden tensors, as arrays over the bytes of their file."""
+"""Constants and golden tensors, whose values are read in place from the file as arrays."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What `convert` and `diff` report."""
+"""The classes in which `convert` reports changes and `diff` reports differences."""
 
 import dataclasses
 
@@ -8,9 +8,9 @@ class Change:
     """A value that `convert` could not carry over unchanged.
 
     `kind` is "lost" (the target cannot hold the value), "missing" (the source lacks a field of the
-    target) or "harmless" (known not to change any behaviour). `field` is "Table.field", as `allow`
-    takes it. `path` leads from the root table to the first occurrence, `count` is the number of
-    occurrences, and `message` says what happened.
+    target) or "harmless" (known not to change any behaviour). `field` has the form "Table.field",
+    and can be passed to `convert` in `allow`. `path` leads from the root table to the first
+    occurrence, `count` is the number of occurrences, and `message` says what happened.
     """
 
     __module__ = "ttflat"
@@ -48,8 +48,8 @@ class Difference:
     """One difference that `diff` found. `str()` gives the line that `ttflat diff` prints.
 
     `kind` is "added", "removed" or "changed", and `fields` lists what changed. For an operation,
-    `program` and `name` are the names of its program and of the operation, `a` and `b` are its
-    positions in the first and second file's program, and `location` is its source location.
+    `name` is its name, `program` is the name of its program, and `location` is its source location.
+    `a` and `b` are the operation's positions in the first and in the second file.
 
     For a whole program, only `program` is set. For a field outside any program, `name` is the
     field's path. Whatever does not apply is None.

@@ -37,13 +37,14 @@ def convert(
     schema_hash: str | None = None,
     like: BinaryLike | None = None,
 ) -> Binary:
-    """Return a `Binary` or a file rewritten for the revision `to`, by default the newest.
+    """Rewrite `binary` for the revision `to`, by default the newest, and return a new `Binary`.
 
-    `revision` is another name for `to`. Fields are matched by name. A value that the target cannot
-    hold, or a field that the source lacks, raises `RevisionError` unless the change is known to be
-    harmless, `allow` is True, or `allow` names the field as "Table.field". The result and the error
-    both list all such `changes`. A missing field is filled in if its value follows from the
-    architecture or from the program.
+    `binary` is a `Binary` or a path. `revision` is another name for `to`. Fields are matched by
+    name. A value that the target cannot hold, or a field that the source lacks, raises
+    `RevisionError` unless the change is known to be harmless, `allow` is True, or `allow` names the
+    field as "Table.field". The result, or the error, lists all such changes in its `changes`
+    attribute. A missing field is filled in if its value follows from the architecture or from the
+    program.
 
     `schema_hash` sets the hash to write, and `like` takes that hash from another file.
     """
@@ -61,11 +62,11 @@ def system_desc(
     schema_hash: str | None = None,
     like: BinaryLike | None = None,
 ) -> Binary:
-    """Return the system descriptor of the machine `name`, such as "n150", with no card.
+    """Return the system descriptor of the machine `name`, such as "n150". No hardware is needed.
 
     The descriptor has the newest revision, unless `revision`, `schema_hash` or `like` chooses
-    another, as in `convert`. `name` is any system that `pack_checkpoint` takes, but only n150,
-    n300, llmbox and p150 have a recorded descriptor. Any other name raises `ValueError`.
+    another, as in `convert`. Systems have the same names as in `pack_checkpoint`, but only n150,
+    n300, llmbox and p150 have a recorded descriptor. Any other system raises `ValueError`.
     """
     return Binary(_core.system_desc(name, _target("ttsys", revision, schema_hash, like)))
 
@@ -73,6 +74,7 @@ def system_desc(
 def strip(binary: BinaryLike, *, revision: RevisionLike | None = None) -> Binary:
     """Return a copy of a file without MLIR, generated C++, locations, debug strings and goldens.
 
-    `binary` is a `Binary` or a path. `revision` reads a path with that revision instead of its own.
+    `binary` is a `Binary` or a path. For a path, `revision` overrides the revision that the file is
+    read with.
     """
     return Binary(_core.strip(as_binary(binary, revision)._native))

@@ -1,4 +1,4 @@
-"""Making a file of programs."""
+"""Saves `TTNNProgram`s or `MetalProgram`s as a file."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def _golden_rows(goldens: Mapping[Any, ArrayLike]) -> list[tuple[Any, int, Array
 
 
 def _system(system: BinaryLike) -> str | _core.Binary:
-    """Return `system` if it is the name of a system, and otherwise the file that it stands for."""
+    """Return `system` if it is the name of a system, or else open it as a binary."""
     if isinstance(system, str) and not (os.path.splitext(system)[1] or os.path.isfile(system)):
         return system
     return as_binary(system)._native

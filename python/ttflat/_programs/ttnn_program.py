@@ -37,19 +37,19 @@ def _binary(name: str) -> Callable[[TTNNProgram, Operand, Operand], Handle]:
 
 
 class TTNNProgram:
-    """A TTNN program for one device, written a call at a time. `ttflat.save` makes it a file.
+    """Builds a TTNN program for one device, operation by operation. Write it with `ttflat.save`.
 
     Each method adds an operation and returns its result as a `Handle`, which later calls take as an
-    operand. Ids, descriptors and the device are filled in. A bad axis, shape or type raises at its
-    call, and a call that raises adds nothing. A `private` program can be called only by other
-    programs of its file.
+    operand. Ids, descriptors and the device are filled in automatically. A call with a bad axis,
+    shape or type raises at once, and leaves the program unchanged. A `private` program can be
+    called only by other programs of its file.
 
     `layout` is "tile" or "row_major". `memory` is "dram", "l1", "host" or a `MemoryConfig`. A
     result has the type, layout and memory of its first tensor operand. Integers of two types give
     the wider type, and `divide` of integers gives float32.
 
-    If the device cannot compute on the operands as they are, the casts, repeats and changes of
-    layout that a compiler would add are added. An operation that still cannot run raises
+    If the device cannot compute on the operands as they are, the method first inserts casts,
+    repeats and changes of layout, as a compiler would. An operation that still cannot run raises
     `ValueError` at its call, or at `save` if the fault depends on the machine. With `strict=False`
     such an operation is written as given, to reproduce a fault, and `ttflat.check` reports it.
 
@@ -84,7 +84,7 @@ class TTNNProgram:
         return self._native.input(shape, dtype, layout, memory)
 
     def output(self, *tensors: Handle) -> None:
-        """Make these tensors the next outputs of the program. An output cannot be deallocated."""
+        """Append `tensors` to the outputs of the program. An output cannot be deallocated."""
         for tensor in tensors:
             self._native.output(tensor)
 
@@ -115,9 +115,9 @@ class TTNNProgram:
         """Return a new tensor that the runtime loads from the `.tensorbin` file at `path`.
 
         The shape, type and layout default to those in the file. The runtime loads the tensor as the
-        file holds it, so operations are added that convert it to any others, and move it to
-        `memory`. A file for several devices, or with another number of elements, raises
-        `ValueError`.
+        file holds it, so operations are added to convert it to the requested shape, type and
+        layout, and to move it to `memory`. A file for several devices, or with another number of
+        elements, raises `ValueError`.
 
         With both `shape` and `dtype`, the layout defaults to tiles, and the file need not exist
         yet. When the program runs, the file must then have exactly this shape, type and layout.
@@ -163,9 +163,9 @@ class TTNNProgram:
 
         Give operands as handles, and declare results with `tensor`. `out` may be left out if the
         result always has the descriptor of the first operand, as for a softmax or a norm. A device,
-        memory config, type or layout that is left out is taken from `out`. No operand is converted,
-        and in a strict program a broken rule of `ttflat.check` raises. Returns the result, a tuple
-        of several results, or None if there is no result.
+        memory config, type or layout that is left out is taken from `out`. No operand is converted.
+        In a strict program, an operation that breaks a rule of `ttflat.check` raises an error.
+        Returns the result, a tuple of several results, or None if there is no result.
         """
         if not isinstance(table, type):
             raise TypeError(
@@ -263,7 +263,7 @@ class TTNNProgram:
         return self._native.linear(x, weight, bias, transpose_a, transpose_b, compute_config)
 
     def embedding(self, indices: Handle, weight: Handle) -> Handle:
-        """Return the rows of the matrix `weight` that `indices` name, tiled and in its type.
+        """Return the rows of the matrix `weight` at `indices`, tiled and with the type of `weight`.
 
         The device looks rows up in bfloat16, so a float32 weight raises. `typecast` it first.
         """
@@ -387,9 +387,10 @@ class TTNNProgram:
         With `axis`, `scale` and `zero_point` may have a value for each index along that axis, and
         they become constant tensors.
 
-        Per tensor, the device rounds, and clamps even int32 to ±127. Per axis, it truncates toward
-        zero, does not clamp, and gives only int32. `ttflat.quantize(..., mode="device")` computes
-        the same, for goldens. The runtime has no int8.
+        Without `axis`, the device rounds, and clamps even int32 to ±127. With `axis`, the device
+        truncates toward zero, does not clamp, and gives only int32.
+        `ttflat.quantize(..., mode="device")` gives the same values, and so can compute goldens. The
+        runtime has no int8.
         """
         return self._native.quantize(x, scale, zero_point, axis, dtype)
 
@@ -405,8 +406,8 @@ class TTNNProgram:
 
         `axis` is as in `quantize`.
 
-        The int32 that `quantize` gives on the device is clamped to ±127 per tensor, and truncated
-        per axis. For goldens, use `ttflat.dequantize(..., mode="device")`.
+        On the device, `quantize` clamps int32 to ±127 if it has no `axis`, and truncates toward
+        zero if it has an `axis`. For goldens, use `ttflat.dequantize(..., mode="device")`.
         """
         return self._native.dequantize(q, scale, zero_point, axis, dtype)
 
@@ -422,8 +423,8 @@ class TTNNProgram:
     ) -> Handle:
         """Return the quantized integers `q` converted to another scale and zero point.
 
-        As in `quantize`, the device clamps int32 to ±127 per tensor, and truncates per axis. For
-        goldens, use `ttflat.requantize(..., mode="device")`.
+        As in `quantize`, the device clamps int32 to ±127 without `axis`, and truncates toward zero
+        with `axis`. For goldens, use `ttflat.requantize(..., mode="device")`.
         """
         return self._native.requantize(
             q, in_scale, in_zero_point, out_scale, out_zero_point, axis, dtype

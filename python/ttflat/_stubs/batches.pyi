@@ -55,16 +55,17 @@ class Batch(Generic[_Table_co]):
     def __class_getitem__(cls, key: Any) -> GenericAlias: ...
     @property
     def revision(self) -> Revision | None:
-        """The revision of the rows, or `None` if each row is a file that names its own."""
+        """The revision of the rows, or `None` if each row is a whole file with its own revision."""
     def columns(self, *paths: str, fill: Any = None) -> dict[str, Array]:
-        """Return a dict with a NumPy array for each path of fields.
+        """Return a dict that maps each field path to a NumPy array of its values in all rows.
 
         A path looks like `"out.desc.shape[0]"`. An enum or a string gives an array of `str`
         objects, and a vector of numbers gives a 2-D array.
 
-        An absent value is an error unless `fill` gives a value: one for all columns, or a dict by
-        path. `fill` also pads shorter vectors. If a column needs `fill` and its type cannot hold
-        that value exactly, the column becomes `int64`, `float64` or `object`.
+        An absent value is an error unless `fill` gives a replacement. `fill` is either one value
+        for all columns, or a dict that maps paths to values. `fill` also pads shorter vectors. If a
+        column needs `fill` and its type cannot hold that value exactly, the column becomes `int64`,
+        `float64` or `object`.
         """
     def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
         """Return the position of the first row that equals the view `value`."""
@@ -73,8 +74,8 @@ class Batch(Generic[_Table_co]):
     def to_arrow(self, *paths: str) -> ArrowTable:
         """Return the fields at `paths`, such as `"type.MatmulOp"`, as nested Arrow data.
 
-        With no paths, the result has all fields. A path passes through a vector without an index.
-        The Arrow type does not depend on the rows.
+        With no paths, the result has all fields. A path may lead through a vector, but takes no
+        index there. The Arrow type does not depend on the rows.
         """
     def to_bytes(self) -> bytes:
         """Return the rows as size-prefixed messages, one after another."""
@@ -103,16 +104,16 @@ class Decoder(Generic[_Table_co]):
 
         The batch may be empty. Its messages are copied, so the memory of `chunk` may be reused.
 
-        A bad message raises only after all valid messages before it have been returned: in this
-        call or the next, and in every later call. If the call is interrupted, or a warning is
-        raised as an error, the decoder keeps `chunk`. The next call returns those messages, even
-        with an empty chunk.
+        A bad message raises an error only after all valid messages before it have been returned, so
+        the error may be delayed until the next call. Every later call raises too. If the call is
+        interrupted, or a warning is raised as an error, the decoder keeps `chunk`. The next call
+        returns the messages of `chunk`, even if that call is given no new bytes.
         """
     def close(self) -> None:
         """End the stream.
 
-        It raises if the last message is incomplete, if a message was bad, or if the messages of an
-        interrupted `feed` were never collected.
+        Raises an error if the last message is incomplete, if a message was bad, or if the messages
+        of an interrupted `feed` were never collected.
         """
     @property
     def pending(self) -> int:

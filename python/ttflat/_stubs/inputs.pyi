@@ -26,11 +26,15 @@ class _AnyMapping(Protocol):
     """Matches any mapping, but gives mypy no key or value types to infer a dict literal from."""
 
     def keys(self) -> object: ...
-    # The `Any` keeps mypy from merging the `TypedDict`s of a union into this.
+    # Returning `Any` keeps mypy from simplifying a union of `TypedDict`s and this protocol to the
+    # protocol alone.
     def __len__(self) -> Any: ...
 
 class _DisplayContext(Protocol):
-    """A dict literal that fits no `TypedDict` takes its value type from here, and so fails."""
+    """Makes mypy reject a dict literal that fits no `TypedDict`.
+
+    mypy then expects the literal's values to be `FieldOfThisTable`, which no real value is.
+    """
 
     def __getitem__(self, key: str, /) -> FieldOfThisTable: ...
     def __len__(self) -> int: ...

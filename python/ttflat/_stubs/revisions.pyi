@@ -8,7 +8,7 @@ class Revision:
 
     @property
     def id(self) -> str:
-        """The revision's short name: in the catalog, the first ten digits of its commit."""
+        """The revision's short name. For a bundled revision, the first ten digits of its commit."""
     @property
     def commit(self) -> str:
         """The tt-mlir commit that introduced this revision. Empty outside the catalog."""
@@ -25,14 +25,15 @@ class Revision:
     def source(self) -> str | None:
         """For a schema from outside the catalog, the path or revision that it was made from."""
     def to_fbs(self, kind: str = "ttnn") -> str:
-        """Return the text of one `.fbs` file with every type that a kind of file needs.
+        """Return the schema for one kind of file, as the text of a self-contained `.fbs` file.
 
         `kind` is "ttnn", "ttm" or "ttsys". flatc compiles the result with no include path.
         """
     def types(self) -> dict[str, list[str]]:
-        """Return each type's definition by its qualified name, as `ttflat schema show` prints it.
+        """Map each type's qualified name to its definition, as `ttflat schema show` prints it.
 
-        A definition is a list of lines: a heading, and then the fields in slot order.
+        A definition is a list of lines. The first declares the type, and the others are its fields
+        in slot order.
         """
     def diff(self, other: RevisionLike) -> list[str]:
         """Return the lines that `ttflat schema diff` prints for this revision and `other`.

@@ -10,7 +10,7 @@ from ttflat._stubs.revisions import Revision
 from ttflat._types import Array, Buffer, DTypeLike, Path, RevisionLike
 
 _T_co = TypeVar("_T_co", covariant=True)
-# A bare `Offset` is an offset of anything.
+# The default makes `Offset` without a type argument mean `Offset[Any]`.
 _Target_co = TypeVar("_Target_co", covariant=True, default=Any)
 _Target = TypeVar("_Target", default=Any)
 _Revision: TypeAlias = RevisionLike | None
@@ -57,9 +57,10 @@ class Table:
     def dumps(cls, tree: Mapping[str, Any] | Table, *, revision: _Revision = None) -> bytes:
         """Write one table of this class, from a dict or a view, as a size-prefixed message.
 
-        `revision` defaults to the revision of a view, or to the revision whose hash the root of a
-        file contains, or else to the newest. The size of a message is a multiple of 8, so messages
-        can be concatenated.
+        If `tree` is a view, `revision` defaults to the view's revision. If `tree` is a file's root
+        table with a schema hash, the default is the revision of that hash. Otherwise the default is
+        the newest revision. The size of a message is a multiple of 8, so messages can be
+        concatenated.
         """
     @classmethod
     def loads(cls, buffer: Buffer, *, revision: _Revision = None, verify: bool = True) -> Self:
@@ -86,10 +87,10 @@ class Table:
     ) -> bytes:
         """Write one size-prefixed message for each row, and return them concatenated.
 
-        `rows` is an iterable of dicts or views, a dict of columns by their paths, or Arrow data. A
-        column has one value for each row, or is one value for all rows. `revision` defaults to the
-        revision of the views or of the Arrow metadata, or else to the newest. `threads` limits the
-        threads that write columns and Arrow data.
+        `rows` is an iterable of dicts or views, a dict that maps field paths to columns, or Arrow
+        data. A column is either a value for each row, or a single value that all rows share.
+        `revision` defaults to the revision of the views or of the Arrow metadata, or else to the
+        newest. `threads` limits the threads that write columns and Arrow data.
 
         With `out`, the messages go to the start of that writable buffer, and the result is a
         `memoryview` of them. A bad value raises an error that names its row, and leaves `out`
@@ -154,8 +155,8 @@ class Offset(Generic[_Target_co]):
     """A reference to a string, vector or table in a `Builder`.
 
     Pass it as the value of a field, or pass the offset of a table to `Builder.finish`. An offset
-    knows its type, so it also sets the tag of a union. It is valid only in the builder that made
-    it, until that builder is reset.
+    knows the type of its target, so passing it for a union also sets the union's tag. An offset is
+    valid only in the builder that made it, until that builder is reset.
     """
 
     @classmethod
@@ -183,19 +184,19 @@ class Builder:
     def create_vector(self, values: Iterable[Offset[_Target]]) -> Offset[Sequence[Offset[_Target]]]:
         """Return the offset of a vector that several fields can share.
 
-        `values` is copied now, but its elements are checked only when a field takes the offset. A
-        field also accepts a plain list or array.
+        `values` is copied now, but its elements are checked only when the offset is given to a
+        field. A field also accepts a plain list or array.
         """
     @overload
     def create_vector(self, values: Iterable[object]) -> Offset[Sequence[Any]]: ...
     def finish(self, root: Offset[Table]) -> bytes:
         """Return the size-prefixed message whose outermost table is `root`.
 
-        The root table of a file also gets its file identifier. Call `reset` before building another
-        message.
+        If `root` is the root table of a file, the file identifier is written too. Call `reset`
+        before building another message.
         """
     def reset(self) -> None:
-        """Start a new message in the same memory. Using an earlier offset then raises."""
+        """Start a new message, reusing the builder's memory. Earlier offsets become invalid."""
 
 @final
 class Creator: ...

@@ -1,8 +1,8 @@
 """Fills `ttflat.ttnn`, `ttflat.metal` and `ttflat.common` with classes, each made on first use.
 
 The extension makes the classes of tables and their builders. The classes of structs, enums and
-dicts are made here, because they are built on the standard library's. A class stands for one
-qualified name in all revisions.
+dicts are made here, because they build on `namedtuple`, `Enum` and `TypedDict`. Each qualified name
+has one class, which serves all revisions.
 """
 
 import collections
@@ -23,7 +23,7 @@ collections.abc.Sequence.register(_core.Vector)
 def _once(make: Callable[..., T]) -> Callable[..., T]:
     """Cache the results of `make`, so that threads that race all get the same class.
 
-    It takes no lock, because a forked child could inherit a lock that is held.
+    No lock is used, because a forked child could inherit a lock that is held.
     """
     results: dict[Hashable, T] = {}
 
@@ -37,7 +37,7 @@ def _once(make: Callable[..., T]) -> Callable[..., T]:
 
 
 class Member(str, enum.Enum):
-    """An enum value or union tag. It equals its name, since numbers differ between revisions."""
+    """An enum value or union tag. Its value is its name, since numbers differ between revisions."""
 
     __str__ = str.__str__
     __hash__ = str.__hash__
@@ -65,7 +65,10 @@ def builder_class(name: str) -> type:
 
 @_once
 def dict_class(name: str) -> type:
-    """Make a table's `TypedDict` for annotations to name. Only the stubs have its value types."""
+    """Make a table's `TypedDict`, so that annotations can refer to it at run time.
+
+    Every value has the type `Any` here. The precise types are only in the stubs.
+    """
     keys = [key for field in _core.field_names(name) for key in (field, attribute_name(field))]
     define: Any = TypedDict
     made: type = define(f"{_short(name)}Dict", dict.fromkeys(keys, Any), total=False)
@@ -130,7 +133,7 @@ def _makers(namespace: str) -> dict[str, Callable[[], type]]:
 
 
 def populate(module: dict[str, Any], namespace: str) -> None:
-    """Make the types of a schema namespace attributes of the module that has these globals."""
+    """Expose the types of a schema `namespace` in a module. `module` is its `globals()`."""
 
     def get(name: str) -> object:
         if name == "__all__":

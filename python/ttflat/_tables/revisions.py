@@ -6,7 +6,7 @@ from ttflat._types import Path, RevisionLike
 
 
 def revision(which: RevisionLike = "newest") -> Revision:
-    """Return the revision that a catalog id, commit, schema hash, date or schema's path names.
+    """Find a revision by its catalog id, commit, schema hash or date, or by a schema's path.
 
     A date gives the revision that was current at the end of that day. A path may be anything that
     `add_schema` takes.
@@ -23,12 +23,12 @@ def revisions(*, added: bool = False) -> list[Revision]:
 
 
 def add_schema(schema: RevisionLike, *, like: Path) -> Revision:
-    """Store a schema in the user's data folder, for the files that have the hash of `like`.
+    """Store a schema in the user's data folder, to read files with the same schema hash as `like`.
 
     `schema` is a shared library that embeds the schema, the folder of a package with such a
     library, a `.bfbs`, a root `.fbs`, a tt-mlir checkout or any other revision. The file `like`
-    must verify with it. From then on, files with that hash open as exact. Returns the stored
-    revision.
+    must pass verification with this schema. From then on, files with that hash open as exact.
+    Returns the stored revision.
     """
     return _core.add_schema(schema, like)
 

@@ -62,8 +62,8 @@ class MemoryConfig:
     `buffer_type` is `"dram"`, `"l1"`, `"l1_small"` or `"trace"`. `memory_layout` is
     `"interleaved"`, or one of `"height_sharded"`, `"width_sharded"` and `"block_sharded"`, which
     need a `shard_spec`. For N-D sharding, give `nd_shard_spec` and no `memory_layout`. As in ttnn,
-    packing derives each kind of spec from the other where it can, and sets
-    `created_with_nd_shard_spec` if the N-D spec is the original.
+    packing fills in `shard_spec` from `nd_shard_spec`, or the reverse, where possible. It sets
+    `created_with_nd_shard_spec` if `nd_shard_spec` was the one given.
 
     `per_core_allocation` and `range_lockstep_allocation` are flags for ttnn's allocator, which
     ttflat stores but does not interpret.
@@ -83,7 +83,7 @@ MemoryConfigLike: TypeAlias = MemoryConfig | Mapping[str, Any] | str | Any
 
 
 def from_dict(given: Mapping[str, Any]) -> MemoryConfig:
-    """Undo `dataclasses.asdict` of a `MemoryConfig`. The binding calls this."""
+    """Undo `dataclasses.asdict` of a `MemoryConfig`. The Rust extension calls this."""
     fields = dict(given)
     for name, spec in (("shard_spec", ShardSpec), ("nd_shard_spec", NdShardSpec)):
         if isinstance(fields.get(name), Mapping):

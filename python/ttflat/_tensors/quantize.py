@@ -21,15 +21,18 @@ def quantize(
 ) -> Array:
     """Quantize `x`, and return an array of `dtype`: int8, uint8 or int32.
 
-    The result is `x / scale + zero_point`, rounded. It saturates, and NaN gives the zero point.
-    With `axis`, `scale` and `zero_point` may each have one value for every index along that axis.
-    `threads` limits the number of threads, and `out` is an array of the right shape and type to
-    fill.
+    The result is `x / scale + zero_point`, rounded. Results are clamped to the range of `dtype`,
+    and NaN gives the zero point. With `axis`, `scale` and `zero_point` may each have one value for
+    every index along that axis. `threads` limits the number of threads, and `out` is an array of
+    the right shape and type to fill.
 
-    `mode` chooses the arithmetic: `"pytorch"`, which tt-mlir's reference uses too, `"ttnn"` for
-    ttnn's reference, or `"device"` for what a Blackhole chip computes. The chip has its own limits.
-    Without `axis`, int32 is clamped to ±127, uint8 takes the absolute value, and NaN gives the
-    largest value. With `axis`, results are truncated toward zero, and `dtype` must be `"int32"`.
+    `mode` chooses the arithmetic. `"pytorch"` matches PyTorch and tt-mlir's reference
+    implementation, `"ttnn"` matches ttnn's reference implementation, and `"device"` matches a
+    Blackhole chip.
+
+    The `"device"` mode has the chip's limits. Without `axis`, int32 is clamped to ±127, uint8 takes
+    the absolute value, and NaN gives the largest value. With `axis`, results are truncated toward
+    zero, and `dtype` must be `"int32"`.
 
     `TTNNProgram.quantize` defaults to int32 instead, so pass `dtype="int32"` and `mode="device"` to
     compute its golden.
@@ -48,7 +51,7 @@ def dequantize(
     threads: int | None = None,
     out: Array | None = None,
 ) -> Array:
-    """Return `(q - zero_point) * scale` as a float32 array, or as bfloat16 if that is `dtype`.
+    """Return `(q - zero_point) * scale` as a float32 array, or as bfloat16 if `dtype` says so.
 
     `q` is int8, uint8 or int32; Python integers and lists of them count as int32. With
     `mode="ttnn"` and no `dtype`, the values are rounded to bfloat16, as in ttnn's reference, but
@@ -87,7 +90,7 @@ def quantization_params(
     """Return the `(scale, zero_point)` that map the range of `x` onto the integer type `dtype`.
 
     They are two numbers or, with `axis`, a float32 array and an int32 array with one value for each
-    index along that axis. The range is widened to include 0, so that 0 is exact. `symmetric` puts 0
-    in the middle of the type. An infinity or NaN in `x` raises `ValueError`.
+    index along that axis. The range is widened to include 0, so that 0 is exact. `symmetric` maps 0
+    to the middle of the integer range. An infinity or NaN in `x` raises `ValueError`.
     """
     return _core.quantization_params(x, axis, dtype, symmetric)

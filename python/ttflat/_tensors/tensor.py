@@ -14,10 +14,10 @@ from ttflat._types import Array, ArrayLike, Buffer, DTypeLike, Path
 
 ShardDims: TypeAlias = Sequence[int | None] | int | None
 
-# A name, or `ttnn.TILE_LAYOUT` or `ttnn.ROW_MAJOR_LAYOUT`.
+# A layout's name ("tile" or "row_major"), or `ttnn.TILE_LAYOUT` or `ttnn.ROW_MAJOR_LAYOUT`.
 LayoutLike: TypeAlias = str | enum.Enum
 
-# DLPack's number for the CPU, and the first device of that type.
+# The CPU as DLPack identifies it: (device type, device index).
 _DLPACK_CPU = (1, 0)
 
 
@@ -59,8 +59,8 @@ class Tensor:
     ) -> Tensor:
         """Return a tensor over `data`, which holds packed bytes with no header.
 
-        `shape` is the logical shape, and the other arguments are those that `pack` would take to
-        make these bytes. They are not copied, so `data` must not change during any call that reads
+        `shape` is the logical shape, and the other arguments describe how the bytes were packed, as
+        in `pack`. The bytes are not copied, so `data` must not change during any call that reads
         the tensor.
         """
         return cls(_core.wrap_packed(data, shape, dtype, layout, tile, transpose_tile))
@@ -103,7 +103,7 @@ class Tensor:
 
     @property
     def alignment(self) -> tuple[int, ...]:
-        """The multiples that the last axes of each shard are padded to, as a file stores them."""
+        """Each shard's last axes are padded to multiples of these numbers, as stored in a file."""
         return self._native.alignment
 
     @property
@@ -118,14 +118,19 @@ class Tensor:
 
     @property
     def distribution(self) -> tuple[int, ...] | None:
-        """The shape in which the mesh's devices are used, or None if the file has no topology."""
+        """The shape of the grid of devices that the tensor is spread over.
+
+        This may differ from `mesh`. It is None if the tensor's file has no topology, which is the
+        record of how the tensor was split.
+        """
         return self._native.distribution
 
     @property
     def shard_dims(self) -> tuple[int | None, ...] | None:
-        """For each axis of `distribution`, the dimension that it splits, or None if it replicates.
+        """For each axis of `distribution`, the tensor dimension that is split along that axis.
 
-        The property itself is None if the tensor's file has no topology.
+        An axis along which the tensor is replicated has None. The property itself is None if the
+        tensor's file has no topology.
         """
         return self._native.shard_dims
 
@@ -174,8 +179,8 @@ class Tensor:
         an array of the right shape and type to fill instead, and `threads` limits the number of
         threads.
 
-        Shards can share their bytes, so a small file can describe a huge tensor. One that is more
-        than `max_expansion` times as large as its stored bytes raises `LimitError`.
+        Shards can share their bytes, so a small file can describe a huge tensor. `LimitError` is
+        raised if the tensor is more than `max_expansion` times as large as its stored bytes.
         """
         return self._native.to_numpy(dtype, out, threads, max_expansion)
 
@@ -204,12 +209,12 @@ class Tensor:
         allow_rounding: bool = False,
         threads: int | None = None,
     ) -> Tensor:
-        """Return the same values as a tensor on another `mesh`, or with None on one device.
+        """Return this tensor spread over another `mesh`, or on a single device if `mesh` is None.
 
         `mesh`, `shard_dims` and `distribution` are as in `pack`. The new tensor is padded with
-        zeros, and has no extra `alignment`. If the new shards cut through a block float's groups of
-        16 so that values would change, this raises `ValueError`, unless you pass
-        `allow_rounding=True`.
+        zeros, and has no extra `alignment`. Block floats share an exponent in groups of 16, so a
+        new shard boundary inside a group can change values. That raises `ValueError`, unless you
+        pass `allow_rounding=True`.
         """
         return Tensor(self._native.to_mesh(mesh, shard_dims, distribution, threads, allow_rounding))
 
@@ -308,13 +313,14 @@ def pack(
 
     `layout` is `"tile"` or `"row_major"`. `tile` is a tile's `(height, width)`, and
     `transpose_tile` transposes the inside of each tile. `pad_value` fills the padding, and
-    `alignment` pads the last axes to multiples beyond what the layout needs. `via_bfloat16` rounds
-    to bfloat16 first, as ttnn does for some inputs.
+    `alignment` pads the last axes to the given multiples, if you want more padding than the layout
+    needs. `via_bfloat16` rounds to bfloat16 first, as ttnn does for some inputs.
 
-    `mesh` is the shape of a device mesh. `shard_dims` gives, for each axis of the mesh, the
-    dimension that it splits, or None to replicate along it. A single dimension is split over all
-    devices in a line, and no `shard_dims` at all replicates on every device. `distribution` is the
-    shape of the devices to use, if that is only part of the mesh.
+    `mesh` is the shape of a device mesh. `shard_dims` gives, for each axis of the mesh, the tensor
+    dimension to split along that axis, or None to replicate. If `shard_dims` is a single dimension,
+    that dimension is split over all devices as if they formed one line. Without `shard_dims`, every
+    device gets the whole tensor. `distribution` is the shape of the devices to use, if that is only
+    part of the mesh.
 
     `threads` limits the number of threads. `out` is a writable buffer to pack into; the tensor is
     then a view of it.
@@ -375,7 +381,7 @@ def untilize(
 ) -> Array:
     """Undo `tilize`: return the array of the logical `shape` whose tiles are `tiles`.
 
-    `tile` and `transpose_tile` must be those that `tilize` was given. `out` is an array of that
-    shape and of the same type to fill, and `threads` limits the number of threads.
+    `tile` and `transpose_tile` must be those that `tilize` was given. `out` is an array to fill,
+    with the shape `shape` and the type of `tiles`, and `threads` limits the number of threads.
     """
     return _core.untilize(tiles, shape, tile, transpose_tile, threads, out)

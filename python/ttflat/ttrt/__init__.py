@@ -1,7 +1,7 @@
 """The read-only part of the vendor's `ttrt`, for files of any known revision.
 
 A script changes only its import: `from ttflat import ttrt`, then `ttrt.binary.load_from_path(...)`.
-The names of `ttrt.binary` are also here directly.
+Everything in `ttrt.binary` is also available directly from `ttrt`.
 """
 
 from ttflat.ttrt import binary

@@ -1,4 +1,4 @@
-"""The read-only names of the vendor's `ttrt.binary`."""
+"""A replacement for the classes and functions of Tenstorrent's `ttrt.binary` that read files."""
 
 from __future__ import annotations
 
@@ -123,7 +123,7 @@ class Binary(Flatbuffer):
         return self._id
 
     def _programs(self) -> Any:
-        # The earliest .ttm files have only queues.
+        # The earliest .ttm files have no programs, so each command queue stands in for a program.
         field = "programs" if "programs" in self._root else "command_queues"
         return getattr(self._root, field) or ()
 
@@ -188,7 +188,7 @@ class Binary(Flatbuffer):
         return _json(self._mlir())
 
     def get_debug_info_golden(self, loc: str) -> dict[int, GoldenTensor]:
-        """Return the goldens of the location `loc` by device number, or an empty dict."""
+        """Map each device number to its golden for the location `loc`. Empty if there is none."""
         for info in self._in_debug_info("golden_info"):
             for entry in info.golden_map or ():
                 if entry.key != loc or entry.value is None:
@@ -235,7 +235,7 @@ def _as_dict(table: ttflat.Table | None) -> dict[str, Any]:
 
 
 def json_string_as_dict(json_string: str) -> Any:
-    """Parse the JSON of any `*_as_json` method, or of flatc, with its bare `inf` and `nan`.
+    """Parse JSON from any `*_as_json` method or from flatc, which leaves `inf` and `nan` unquoted.
 
     An empty string gives an empty dict.
     """

@@ -1,4 +1,4 @@
-"""The names of the vendor's `ttrt.binary.stats`: a list of operations and their tensors."""
+"""A replacement for Tenstorrent's `ttrt.binary.stats`, which lists operations and their tensors."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def as_dict(bin: _Binary) -> Any:
 def _tensor(reference: dict[str, Any]) -> dict[str, Any]:
     memory = reference["desc"]["layout"]["memory_desc"]
     facts = {"shape": reference["desc"]["shape"], "data_type": memory["data_type"]}
-    # Only earlier revisions have a size.
+    # Only earlier revisions have the field "size".
     facts |= {key: memory[key] for key in ("size", "memory_config") if key in memory}
     shards = memory.get("memory_config", {}).get("shard_spec", {})
     if "core_range_set" in shards:
@@ -40,7 +40,7 @@ def _tensor(reference: dict[str, Any]) -> dict[str, Any]:
 
 
 def _tensors(value: Any) -> list[dict[str, Any]]:
-    """The tensors that a field holds, if any."""
+    """Describe each tensor in a field's `value`. A field without tensors gives an empty list."""
     items = value if isinstance(value, list) else [value]
     return [_tensor(item) for item in items if isinstance(item, dict) and "desc" in item]
 
@@ -53,7 +53,8 @@ def _operation(operation: dict[str, Any], result_fields: list[str]) -> dict[str,
             outputs += _tensors(value)
         else:
             inputs += _tensors(value)
-    # Scripts for ttrt get a name made from the table, so every unary operation is "eltwise_unary".
+    # Scripts for ttrt expect an operation to be named after its table. For example, every unary
+    # operation is "ttnn.eltwise_unary".
     table = operation.get("type_type", "").removesuffix("Op")
     return {
         "op_name": "ttnn." + _WORD_START.sub("_", table).lower(),

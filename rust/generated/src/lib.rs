@@ -28,7 +28,7 @@ flatc_module!(flatc_0ee309b33b, "flatc/r0ee309b33b.rs");
 flatc_module!(flatc_tensorbin, "flatc/tensorbin.rs");
 flatc_module!(reflection, "flatc/reflection.rs");
 
-/// The runtime that the generated code is written for.
+/// The `flatbuffers` crate, in the version that the generated code needs.
 pub use flatbuffers;
 pub use flatc_tensorbin::tensorbin;
 pub use newest::tt::target::{self as common, metal, ttnn};

@@ -1,10 +1,11 @@
-//! Typed access to the two schema features that flatc's Rust back end refuses.
+//! Typed access to the two schema features that flatc's Rust back end does not support.
 //!
-//! **Vectors of unions** are generated as a `[u8]` of tags beside a vector of an empty table,
-//! `AnyNAME`. The generated verifier does not look inside the elements, so [`member`] verifies
-//! each element when it is read.
+//! **Vectors of unions** are generated as two vectors: a `[u8]` of tags, and a vector whose element
+//! type is an empty placeholder table, such as `AnyArgRef` for the union `ArgRef`. The generated
+//! verifier does not look inside the elements, so [`member`] verifies each element when it is read.
 //!
-//! **A struct in a union**, the extent of a tensor's shard, is generated as a raw `u32` offset.
+//! **A struct in a union** is generated as a raw `u32` offset. The only such struct is `Extent`,
+//! which gives the offset and size of a tensor shard's bytes.
 
 use flatbuffers::{
     FlatBufferBuilder, Follow, InvalidFlatbuffer, Table, Verifiable, Verifier, VerifierOptions,
@@ -13,7 +14,7 @@ use flatbuffers::{
 
 use crate::tensorbin::{Extent, MeshCoordinate, TensorShard};
 
-/// The tag of a shard whose bytes are in the same file.
+/// The union tag that says a shard's buffer is an `Extent`: a range of bytes in the same file.
 const EXTENT_TAG: u8 = 1;
 
 /// Erases a table's type, so that it can be an element of a vector of unions. The caller puts the
@@ -35,7 +36,7 @@ where
     Ok(unsafe { T::follow(element.buf(), element.loc()) })
 }
 
-/// Writes a shard's record, with its fields in the order that ttnn uses.
+/// Writes a `TensorShard` table, adding its fields in the same order as ttnn does.
 pub fn create_shard<'a>(
     fbb: &mut FlatBufferBuilder<'a>,
     extent: Extent,

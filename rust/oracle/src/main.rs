@@ -1,9 +1,10 @@
-//! An independent reader and writer for the Python tests to compare ttflat with. It uses only the
-//! Rust that flatc generates, and no other code of ttflat's.
+//! An independent reader and writer, which the Python tests compare with ttflat. This program uses
+//! only the Rust that flatc generates, and no other code of ttflat's.
 //!
-//! `oracle write NAME` prints a sample with every field set. `oracle read NAME` verifies its
-//! input as that table, and prints what the generated reader sees. `oracle time` prints the
-//! shortest time, in seconds, that the generated verifier takes on a `.ttnn`.
+//! `oracle write NAME` prints a sample message of the table NAME, with every field set.
+//! `oracle read NAME` verifies standard input as that table, and prints what the generated reader
+//! sees. `oracle time` prints the shortest time, in seconds, that the generated verifier takes on a
+//! `.ttnn`.
 
 mod samples;
 

@@ -1,4 +1,4 @@
-//! Stops long work, without an argument that every function has to pass down.
+//! Cancels long work. The token is thread-local, so functions need not pass it down as an argument.
 //!
 //! The caller runs the work under a [`Token`]. Long loops call [`check`] or [`tick`], which look at
 //! their thread's token. On a thread with no token, they never fail.
@@ -12,11 +12,11 @@ use std::time::{Duration, Instant};
 
 use crate::{Error, Result, error};
 
-/// The time between two calls of a poll function. A poll can be slow, since it may have to wait for
-/// Python's lock.
+/// The least time between two calls of the function given to `polling`. A call can be slow, since
+/// it may have to wait for Python's GIL.
 pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-/// One call of [`tick`] in this many does a [`check`].
+/// [`tick`] runs a [`check`] once in this many calls.
 const TICKS_PER_CHECK: u32 = 1024;
 
 thread_local! {
@@ -24,7 +24,8 @@ thread_local! {
     static TICKS: Cell<u32> = const { Cell::new(0) };
 }
 
-/// Cancels the work that runs under it or under any of its clones.
+/// A cancellation flag that all its clones share. Cancelling it stops the work that was started
+/// with `run`.
 #[derive(Clone, Debug, Default)]
 pub struct Token(Arc<AtomicBool>);
 
@@ -76,7 +77,7 @@ impl Token {
     }
 
     /// Runs `work` on this thread under this token. If the token has been cancelled by the time
-    /// `work` returns, its result is dropped and the error is returned.
+    /// `work` returns, the result of `work` is dropped and an `Interrupted` error is returned.
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
         self.enter(None, work)
     }
@@ -116,8 +117,9 @@ impl Scope {
     }
 }
 
-/// Runs `work` on this thread, and makes its checks call `poll` up to ten times a second. The first
-/// error of `poll` cancels the work and is returned, whatever the work returns.
+/// Runs `work` on this thread. Whenever the work checks for cancellation, `poll` is called too, but
+/// at most ten times a second. If `poll` fails, the work is cancelled, and the error of `poll` is
+/// returned in place of the work's result.
 pub fn polling<T>(poll: fn() -> Result<()>, work: impl FnOnce() -> T) -> Result<T> {
     Token::new().enter(Some(poll), work)
 }
@@ -128,7 +130,8 @@ pub fn check() -> Result<()> {
     current_scope().map_or(Ok(()), |scope| scope.check(POLL_INTERVAL))
 }
 
-/// [`check`] for loops whose steps take well under a millisecond. Most calls only add to a counter.
+/// A cheaper [`check`], for loops whose steps take well under a millisecond. Most calls only
+/// increment a counter.
 #[inline]
 pub fn tick() -> Result<()> {
     let ticks = TICKS.get().wrapping_add(1);
@@ -136,7 +139,8 @@ pub fn tick() -> Result<()> {
     if ticks.is_multiple_of(TICKS_PER_CHECK) { check() } else { Ok(()) }
 }
 
-/// [`check`] before a call that may block forever. It polls even if the last poll was recent.
+/// Like [`check`], but polls even if the last poll was recent. Use it before a call that may block
+/// forever.
 pub(crate) fn check_now() -> Result<()> {
     current_scope().map_or(Ok(()), |scope| scope.check(Duration::ZERO))
 }

@@ -1,4 +1,4 @@
-//! The library's error type, which holds a cause and whatever is known of its place.
+//! The library's error type, which says what went wrong and, if known, in which file and field.
 
 use std::borrow::Cow;
 use std::collections::TryReserveError;
@@ -23,9 +23,9 @@ pub enum ErrorKind {
     Type,
     /// A caller gave an unusable value of the right type.
     Value,
-    /// A stated limit of size or nesting was passed.
+    /// The data exceeds a limit on size or nesting depth.
     Limit,
-    /// The operating system refused.
+    /// An I/O operation or another system call failed.
     Io(io::Error),
     /// An output would have replaced an input, or a file of another kind.
     Overwrite,
@@ -35,7 +35,7 @@ pub enum ErrorKind {
     OutOfMemory,
     /// The work was cancelled.
     Interrupted,
-    /// Code of the caller's failed. `source()` is its error, unchanged.
+    /// The caller's own code, such as a callback, failed. `source()` returns the original error.
     Caller,
 }
 
@@ -60,7 +60,8 @@ struct Details {
     line: Option<usize>,
 }
 
-/// An error. Its text is one line: file, field path, cause, position.
+/// The error type of all ttflat functions. It is displayed as one line with the file, the field
+/// path, the message and the position, as far as they are known.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
 
@@ -73,7 +74,7 @@ macro_rules! error {
 }
 
 impl Error {
-    /// An error with no place yet.
+    /// Creates an error that does not name a file, field or offset yet.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl fmt::Display) -> Self {
         let message = message.to_string();
@@ -88,7 +89,8 @@ impl Error {
         }))
     }
 
-    /// Wraps an error from the caller's own code, such as a callback, to pass it through the library.
+    /// Wraps an error from the caller's own code, such as a callback, to pass it through the
+    /// library.
     #[cold]
     pub fn from_caller(source: impl std::error::Error + Send + Sync + 'static) -> Self {
         Self::new(ErrorKind::Caller, "the caller's code failed").with_source(source)
@@ -118,7 +120,7 @@ impl Error {
         &self.0.kind
     }
 
-    /// The cause alone, without the place.
+    /// The message alone, without the file, field path or position.
     pub fn message(&self) -> &str {
         &self.0.message
     }
@@ -159,14 +161,15 @@ impl Error {
         self
     }
 
-    /// Adds `start` to the offset. Use it for a fault in a slice that begins at `start` in its file.
+    /// Adds `start` to the offset. Use it for a fault in a slice that begins at `start` in its
+    /// file.
     #[cold]
     pub fn shifted(mut self, start: usize) -> Self {
         self.0.offset = self.0.offset.map(|offset| start + offset);
         self
     }
 
-    /// Records the table that the path starts from.
+    /// Puts the name of the outermost table in front of the field path.
     #[cold]
     pub fn in_table(mut self, name: &'static str) -> Self {
         self.0.steps.push(PathStep::Table(name));
@@ -211,7 +214,8 @@ impl Error {
         self
     }
 
-    /// Adds the number of the line of `text` that the offset lies in, for a fault in a text file.
+    /// Records the line number of a fault in a text file, computed from the error's byte offset in
+    /// `text`.
     pub fn in_text(mut self, text: &[u8]) -> Self {
         let before = self.0.offset.and_then(|offset| text.get(..offset));
         self.0.line = before.map(|before| memchr::memchr_iter(b'\n', before).count() + 1);
@@ -257,7 +261,8 @@ impl std::error::Error for Error {
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        // An `Error` that a `Read` or `Write` wrapped in an `io::Error` is unwrapped unchanged.
+        // A `Read` or `Write` implementation may have wrapped one of our errors in the `io::Error`.
+        // In that case, return the original.
         error.downcast::<Self>().unwrap_or_else(|error| {
             let message = error.to_string();
             Self::new(ErrorKind::Io(error), message)

@@ -27,7 +27,7 @@ impl Severity {
     }
 }
 
-/// One problem, with the parts of its place that apply.
+/// One problem that a check found, and where it is. A field that does not apply is `None`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Finding {
@@ -50,7 +50,7 @@ pub struct Finding {
 }
 
 impl Finding {
-    /// A finding with no place yet.
+    /// Creates a finding that does not name a file, program or operation yet.
     pub fn new(severity: Severity, rule: &'static str, message: impl Display) -> Self {
         Self {
             severity,
@@ -64,8 +64,8 @@ impl Finding {
         }
     }
 
-    /// Turns `error` into a finding whose rule follows from the error's kind. A fatal error, such as
-    /// Ctrl-C, is not about the file, and is returned as `Err`.
+    /// Turns `error` into a finding whose rule follows from the error's kind. A fatal error, such
+    /// as Ctrl-C, is not about the file, and is returned as `Err`.
     pub fn from_failure(error: Error) -> Result<Self, Error> {
         if error.is_fatal() {
             return Err(error);

@@ -12,23 +12,24 @@ use std::thread;
 
 use crate::{Error, Result, cancel, error};
 
-/// The least work for one thread. Starting a thread takes about as long as processing this many
-/// bytes.
+/// The fewest bytes of work that justify another thread. Starting a thread takes about as long as
+/// processing this many bytes.
 const BYTES_PER_THREAD: usize = 1 << 20;
 
-/// More threads than this get no more bandwidth from memory or from a disk. With this many, the
-/// kernels' buffers stay under 16 MB.
+/// The most threads to use. More would get no extra bandwidth from memory or from a disk. The limit
+/// also keeps the packing kernels' buffers under 16 MB.
 const MAX_THREADS: usize = 16;
 
-/// The most results that [`run_jobs`] hands over at once, and the most that wait for their turn.
-/// A result may hold an open file, so their number has to be bounded.
+/// The most results that [`run_jobs`] passes to one call of `progress`, and also the capacity of
+/// its queue of results. The limit is needed because each result may hold an open file.
 pub const MAX_GROUP: usize = 64;
 
-/// The stack of a worker of [`run_jobs`]. A job may call the user's Python code, which expects the
-/// 8 MB that Python's own threads have. Rust's default is 2 MB.
+/// The stack size of each worker thread in [`run_jobs`]. A job may call the user's Python code,
+/// which expects the 8 MB that Python's own threads have. Rust's default is 2 MB.
 const WORKER_STACK: usize = 8 << 20;
 
-/// `TTFLAT_THREADS` if it is set, or else the CPUs that this process may run on.
+/// The default number of threads: `TTFLAT_THREADS` if it is set, or else the number of CPUs that
+/// this process may run on.
 pub fn default_threads() -> Result<NonZeroUsize> {
     let setting = std::env::var("TTFLAT_THREADS").unwrap_or_default();
     let text = setting.trim();
@@ -52,8 +53,8 @@ pub fn threads_for(allowed: Option<NonZeroUsize>, bytes: usize) -> Result<usize>
 /// outcome does not depend on the number of threads. Each thread gives `work` a state `S` of its
 /// own, such as a buffer. Cancellation is noticed between jobs.
 ///
-/// On one thread this takes no lock, and allocates nothing if `T` is `()`. Calls on a single tile
-/// depend on that for their speed.
+/// On one thread this takes no lock, and allocates nothing if `T` is `()`. That keeps tiny calls
+/// fast, such as packing a single tile.
 pub fn map<J: Send, S: Default, T: Send>(
     threads: usize,
     jobs: impl IntoIterator<Item = J>,
@@ -72,8 +73,8 @@ pub fn map<J: Send, S: Default, T: Send>(
     let threads = threads.min(jobs.len().max(1));
     let queue = Mutex::new(jobs.into_iter().enumerate());
     // If two threads first touch the same huge page at once, the kernel zeroes it for both. So each
-    // thread takes many adjacent jobs at a time. The shares shrink towards the end, so that all
-    // threads finish together.
+    // thread takes many adjacent jobs at a time. A thread takes fewer jobs as the queue empties, so
+    // that all threads finish together.
     let next_share = || {
         let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
         let count = queue.len().div_ceil(2 * threads);
@@ -127,11 +128,13 @@ pub fn default_workers() -> Result<usize> {
 /// The calling thread does no job, so that it notices Ctrl-C at once. It calls `progress` at least
 /// ten times a second, with the results that have arrived since the last call, if any.
 ///
-/// The first error of a job, of `progress` or of a cancellation is returned, and cancels the running
-/// jobs. The results of jobs that still finish go to `progress` too, so that no work is lost.
+/// If a job or `progress` fails, or the caller cancels, the running jobs are cancelled and the
+/// first error is returned. The results of jobs that still finish go to `progress` too, so that no
+/// work is lost.
 ///
-/// `progress` also gets the workers' token, which is cancelled once the run has failed. If it has
-/// slow work to do before it returns an error, it can cancel that token first.
+/// `progress` also gets the workers' token, which is cancelled once the run has failed. If
+/// `progress` has slow work to do before returning an error, it can cancel that token first to stop
+/// the workers sooner.
 pub fn run_jobs<'j, J: Sync, T: Send>(
     jobs: &'j [J],
     work: impl Fn(&'j J) -> Result<T> + Sync,
@@ -191,13 +194,14 @@ pub fn run_jobs<'j, J: Sync, T: Send>(
     })
 }
 
-/// [`run_jobs`] for a caller that needs no progress. Returns the results in the order of the jobs,
+/// Like [`run_jobs`], but without progress reports. Returns the results in the order of the jobs,
 /// or the error of the earliest job that fails, whatever the number of threads.
 pub fn map_jobs<J: Sync, T: Send>(
     jobs: &[J],
     work: impl Fn(&J) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
-    // A job may have turned its cancellation into a result, so no result is returned after one.
+    // A cancelled job may swallow the error and return `Ok`. So check for cancellation after each
+    // job, and discard the result if the work was cancelled.
     let checked = |job| {
         let result = work(job);
         cancel::check().map(|()| result)

@@ -56,7 +56,7 @@ fn describe_text(text: &[u8]) -> &'static str {
     }
 }
 
-/// The start of a text file, after any byte order mark and spaces. `None` if it is not text.
+/// The start of a text file, after any byte order mark and spaces. `None` if `bytes` are not text.
 fn leading_text(bytes: &[u8]) -> Option<&[u8]> {
     let start = &bytes[..bytes.len().min(SNIFFED_BYTES)];
     if start.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace()) {

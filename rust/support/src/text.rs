@@ -1,6 +1,6 @@
-//! Shows text from a file without letting it act on a terminal.
+//! Escapes and quotes text from a file, so that it is safe to print on a terminal.
 
-/// `text` with everything escaped that could move a terminal's cursor or reorder its line.
+/// Escapes the characters of `text` that could move a terminal's cursor or reorder a line.
 pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {

@@ -1,4 +1,5 @@
-//! Builds a `.ttnn` file with the generated builders, and reads it back in both ways.
+//! Builds a `.ttnn` file with the generated builders, and reads it back twice: with the generated
+//! readers, and by field name.
 
 use std::error::Error;
 
@@ -51,13 +52,13 @@ fn build() -> Vec<u8> {
 fn main() -> Result<(), Box<dyn Error>> {
     let binary = Binary::from_bytes(build(), OpenOptions::default())?;
 
-    // Static types fit the newest revision only.
+    // The generated readers work only for the newest revision.
     let root = binary.root_as::<ttnn::TTNNBinary>()?;
     let typed = root.programs().and_then(|programs| programs.get(0).operations());
     let typed = typed.and_then(|operations| operations.get(0).type__as_repeat_interleave_op());
     assert_eq!(typed.map(|repeat| repeat.repeats()), Some(3));
 
-    // Names fit any revision.
+    // Reading by field name works for any revision.
     let operation = binary.root()?.tables("programs")?[0].tables("operations")?[0];
     let out = operation.child(&["type", "out", "desc"])?.ok_or("the operation has no result")?;
     assert_eq!(out.ints("shape")?, [4, 24]);

@@ -1,4 +1,4 @@
-//! Writes programs in a few calls.
+//! Builds TTNN and TTMetal programs, with one method call for each operation.
 //!
 //! ```
 //! use ttflat::Revision;

@@ -1,7 +1,9 @@
-//! Writes many messages of one table from rows or columns, and reads them as views or Arrow data.
+//! Writes many messages of one table type from rows or columns, and reads them as views or Arrow
+//! data.
 //!
 //! The bytes are ordinary size-prefixed messages, one after another. Use Arrow through the
-//! [`arrow_array`] that this module exports, so that the versions agree.
+//! [`arrow_array`] that this module exports, so that your code and ttflat use the same version of
+//! Arrow.
 //!
 //! ```
 //! use std::sync::Arc;

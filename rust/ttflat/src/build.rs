@@ -1,7 +1,7 @@
 //! Builds messages and files by field name, for any revision.
 //!
 //! [`dumps`] and [`dumps_table`] write a whole tree of [`Value`]s. A [`Builder`] writes one table
-//! at a time, and its [`Offset`]s are values too.
+//! at a time, and returns [`Offset`]s that can be used as field values.
 //!
 //! ```
 //! use ttflat::Revision;
@@ -13,7 +13,7 @@
 //! builder.add(&mut repeat, "memory_config", &Value::map([("buffer_type", "L1".into())]))?;
 //! let repeat = builder.end_table(&repeat)?;
 //!
-//! // An offset knows its table, so the union's tag follows from it.
+//! // An offset knows the type of its table, so the union's tag is set automatically.
 //! let fields = Value::map([("type", repeat.into())]);
 //! let operation = builder.create_table("tt.target.ttnn.Operation", &fields)?;
 //! let def = operation.table().unwrap();

@@ -1,4 +1,5 @@
-//! Finds what a verifier cannot: a well-formed file that makes no sense, or that cannot run.
+//! Finds the problems that verification misses: a well-formed file may still make no sense, or be
+//! unable to run.
 //!
 //! ```
 //! use ttflat::author::{Contents, Programs, System, TtnnProgram, assemble};

@@ -1,7 +1,7 @@
 //! Maps files, and writes them whole or not at all.
 //!
-//! [`save`] and [`save_bytes`] take any bytes. Like every output, they refuse to replace a file of
-//! another kind.
+//! [`save`] and [`save_bytes`] take any bytes. Like every ttflat function that saves a file, they
+//! refuse to replace a file of another kind.
 //!
 //! ```
 //! let folder = tempfile::tempdir()?;
@@ -65,8 +65,9 @@ pub fn kind_by_name(path: impl AsRef<Path>) -> Option<Kind> {
     }
 }
 
-/// Refuses an `output` that is one of `inputs`, or that holds another kind of file than `suffix`
-/// (such as `json`) stands for. Saving checks the kind too, but only after the work is done.
+/// Fails if `output` is one of `inputs`, or is an existing file of the wrong kind. `suffix`, such
+/// as `json`, names the kind that will be written. Saving checks the kind too, but only after the
+/// work is done.
 pub fn check_output(output: &Path, suffix: Option<&str>, inputs: &[PathBuf]) -> Result<()> {
     check_inputs(output, inputs)?;
     let Some(suffix) = suffix else { return Ok(()) };
@@ -80,9 +81,11 @@ pub fn check_output(output: &Path, suffix: Option<&str>, inputs: &[PathBuf]) -> 
     }
 }
 
-/// [`check_output`] for a new version of the file `original`, which may replace that file.
+/// Like [`check_output`], for an `output` that is a new version of the file `original`. The output
+/// may replace `original`.
 pub fn check_rewrite(output: &Path, original: &Path, inputs: &[PathBuf]) -> Result<()> {
-    // Standard output is written directly and not replaced, which would damage the original.
+    // Rewriting in place is safe because the file is replaced by a rename. Standard output is
+    // written directly, so it must not be redirected to the original.
     if same_file(output, original) && !is_standard_output(output) {
         return Ok(());
     }

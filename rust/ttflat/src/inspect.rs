@@ -1,4 +1,4 @@
-//! Reports on what a binary contains. They work for a file of any revision.
+//! Describes what a binary contains, for a file of any revision.
 //!
 //! [`dataflows`] gives each program as operations and tensors, from the tables of an exact file or
 //! from the MLIR text of an outline. The reports here are made from those dataflows.

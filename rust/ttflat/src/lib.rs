@@ -24,11 +24,11 @@
 //! ttflat::system::system_desc("n300", Revision::newest())?.save(&path)?;
 //! let binary = Binary::open(&path, OpenOptions::default())?;
 //!
-//! // Names fit every revision.
+//! // Reading by field name works for every revision.
 //! let system = binary.root()?.child(&["system_desc"])?.unwrap();
 //! assert_eq!(system.tables("chip_descs")?[0].text("arch")?, Some("Wormhole_b0"));
 //!
-//! // Static types fit the newest.
+//! // The generated readers work only for the newest revision.
 //! let system = binary.root_as::<SystemDescRoot>()?.system_desc().unwrap();
 //! assert_eq!(system.chip_descs().unwrap().len(), 2);
 //! # Ok::<(), ttflat::Error>(())

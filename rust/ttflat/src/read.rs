@@ -1,7 +1,7 @@
 //! Reads tables by field name. Every access is bounds-checked, even in unverified bytes.
 //!
 //! A field that a revision lacks reads as absent, so that one piece of code serves all revisions.
-//! [`Table::require`] makes that an error instead.
+//! [`Table::require`] returns an error for such a field instead.
 //!
 //! ```
 //! use ttflat::build::{Value, dumps_table};

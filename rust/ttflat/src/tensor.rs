@@ -1,6 +1,7 @@
 //! ttnn's tensors: packing them, spreading them over a mesh, and `.tensorbin` files.
 //!
-//! [`model`] has the type, descriptor and memory config that programs and caches use too.
+//! [`model`] has the data types, tensor descriptors and memory configs, which are shared with
+//! programs and caches.
 //!
 //! ```
 //! use ttflat::kernels::{Array, Element, Execution};

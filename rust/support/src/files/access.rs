@@ -5,7 +5,8 @@ use std::io;
 use std::path::Path;
 
 /// Gives `new` the owner, group, permissions and ACL of the file at `old`, if that file exists. If
-/// this user cannot set all of them, some people lose access, and nobody gains any.
+/// the current user may not set all of these, the permissions are narrowed, so that nobody gains
+/// access.
 #[cfg(unix)]
 pub(super) fn copy(old: &Path, new: &File) -> io::Result<()> {
     use std::fs::Permissions;
@@ -17,17 +18,19 @@ pub(super) fn copy(old: &Path, new: &File) -> io::Result<()> {
     }
     let has_same_group = new.metadata()?.gid() == before.gid();
     let mut mode = before.mode() & 0o777;
-    // An ACL inherited from the folder would take effect as soon as the group has any permission.
+    // Remove any ACL that `new` inherited from its folder. That ACL would take effect as soon as
+    // the group is given any permission.
     acl::remove(new)?;
     if let Some(entries) = acl::read(old)? {
-        // Setting an ACL sets the permissions too. The ACL's group entry is right only for the old group.
+        // Setting an ACL sets the permissions too. The ACL is copied only if the group is
+        // unchanged, because its group entry was meant for the old group.
         if has_same_group && acl::write(new, &entries).is_ok() {
             return Ok(());
         }
         mode &= 0o700;
     } else if !has_same_group {
-        // With a new group, some users move between "group" and "others". Both classes therefore get
-        // only the permissions that both had.
+        // With a new group, some users move between "group" and "others". Both classes therefore
+        // get only the permissions that both had.
         let shared = mode & (mode >> 3) & 0o007;
         mode = mode & 0o700 | shared << 3 | shared;
     }
@@ -54,7 +57,7 @@ mod acl {
     /// The most bytes that an extended attribute can have.
     const MAX_SIZE: usize = 64 << 10;
 
-    /// The name of the attribute, and its value.
+    /// A file's ACL, as the name and the raw value of the extended attribute that holds it.
     pub type Entries = (&'static str, Vec<u8>);
 
     pub fn read(path: &Path) -> io::Result<Option<Entries>> {

@@ -9,7 +9,8 @@ use super::stream::Target;
 use crate::sniff::{Content, SNIFFED_BYTES};
 use crate::{Error, Result, error};
 
-/// Refuses an `output` that is one of `inputs`, or that holds a file of another kind than `new`.
+/// Fails if `output` is one of `inputs`, or is an existing file of a different kind from `new`, the
+/// content that is about to be written.
 ///
 /// Call this before long work, because saving checks the kind only when the file is written. For a
 /// rewrite in place, leave the file that is rewritten out of `inputs`.
@@ -43,13 +44,15 @@ pub fn check_inputs<P: AsRef<Path>>(
     Ok(())
 }
 
-/// Refuses an `output` that holds a file of another kind than `new`.
+/// Fails if `output` is an existing file of a different kind from `new`, the content that is about
+/// to be written.
 pub fn check_kind(output: &Path, new: Content) -> Result<()> {
     let Some((target, old)) = existing(output) else { return Ok(()) };
     let named = Content::by_name(&target);
     // A damaged file or a Git LFS pointer may be replaced if its name has the new kind's suffix.
     let is_named_so = named == Some(new) || (new.is_text() && has_suffix(&target, "txt"));
-    // Notebooks and some scripts start like JSON, but their suffix shows that they are not ours.
+    // Notebooks and some scripts start like JSON, but their suffix shows that ttflat did not write
+    // them.
     let only_looks_alike = old == Content::Json && named == Some(Content::Text);
     if (old == new && !only_looks_alike) || (is_named_so && !is_known_binary(old)) {
         return Ok(());
@@ -73,14 +76,16 @@ fn has_suffix(path: &Path, suffix: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(suffix))
 }
 
-/// The real name and the content of the file that a write to `output` would replace.
+/// Finds the file that a write to `output` would replace. Returns its path, with links followed,
+/// and its kind of content.
 fn existing(output: &Path) -> Option<(PathBuf, Content)> {
     let Ok(Target::Path(target)) = Target::of(output) else { return None };
     let content = content_of(&target)?;
     Some((target, content))
 }
 
-/// The kind of content in the file at `path`. `None` if the file is missing, empty or not a regular file.
+/// The kind of content in the file at `path`. `None` if the file is missing, empty or not a regular
+/// file.
 pub fn content_of(path: &Path) -> Option<Content> {
     path.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() > 0)?;
     let start = File::open(path).and_then(|mut file| leading_bytes(&mut file));

@@ -45,7 +45,7 @@ pub fn same_file(a: &Path, b: &Path) -> bool {
     matches!((FileId::of(a), FileId::of(b)), (Ok(a), Ok(b)) if a == b)
 }
 
-/// File times come from a clock that may advance only this often.
+/// The resolution of file timestamps. Two writes within this time may get the same timestamp.
 const CLOCK_TICK: Duration = Duration::from_millis(11);
 
 /// The metadata that identifies one version of a file. It changes whenever the file is written to
@@ -91,7 +91,8 @@ impl FileVersion {
     }
 }
 
-/// A path, and the version that the file had when it was first opened. No descriptor is kept open.
+/// An input file that must not change between reads. This holds the path and the version that the
+/// file had when it was first opened, but no open descriptor.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SourceFile {
     path: PathBuf,
@@ -99,7 +100,8 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
-    /// Notes the version of the regular file at `path`. Call this before reading any of it.
+    /// Records the current version of the regular file at `path`. Call this before reading the
+    /// file.
     pub fn new(path: &Path) -> Result<Self> {
         let file = open_regular(path)?;
         let in_file = |cause| Error::from(cause).in_file(path);

@@ -1,4 +1,5 @@
-//! The one way to read a file, to write one, and to walk a folder.
+//! Reads files, writes files and walks folders. Use this module instead of `std::fs` for these
+//! tasks.
 
 mod access;
 mod guard;

@@ -1,7 +1,8 @@
-//! The temporary file that an output is written to before it gets its name.
+//! Partial files. An output is written to a temporary "partial" file, which is renamed once it is
+//! complete.
 //!
-//! The writer holds a lock on this partial file, and the system releases the lock however the
-//! process ends. A partial file that can be locked is therefore abandoned.
+//! The writer holds a lock on the partial file, and the system releases the lock when the process
+//! ends, even after a crash. A partial file that can be locked is therefore abandoned.
 
 use std::fs::{self, File, Metadata, TryLockError};
 use std::io;
@@ -24,12 +25,13 @@ pub(super) fn is_partial(name: &str) -> bool {
     name.starts_with(PREFIX) && name.ends_with(SUFFIX)
 }
 
-/// Removes `path` if it is a partial file that no live run owns. Returns whether it did.
+/// Removes `path` if it is a partial file that no running process is writing. Returns whether the
+/// file was removed.
 pub fn remove_if_abandoned(path: &Path) -> bool {
     lock_abandoned(path).is_some_and(|_locked| fs::remove_file(path).is_ok())
 }
 
-/// Opens and locks an abandoned partial file.
+/// Opens and locks `path` if it is an abandoned partial file. Otherwise returns `None`.
 fn lock_abandoned(path: &Path) -> Option<File> {
     if !is_partial(path.file_name()?.to_str()?) {
         return None;
@@ -45,7 +47,7 @@ fn lock_abandoned(path: &Path) -> Option<File> {
     is_abandoned.then_some(file)
 }
 
-/// A partial file of this run. It is removed when dropped.
+/// A partial file that this process is writing. Dropping it before `rename` removes the file.
 #[derive(Debug)]
 pub struct Partial {
     file: NamedTempFile,
@@ -53,7 +55,7 @@ pub struct Partial {
 }
 
 impl Partial {
-    /// Makes a partial file beside `target`, to take its place.
+    /// Creates a partial file in the folder of `target`. `rename` later moves the file to `target`.
     pub fn new(target: &Path) -> io::Result<Self> {
         let folder = target.parent().ok_or(io::ErrorKind::IsADirectory)?;
         let file = tempfile::Builder::new()
@@ -70,9 +72,9 @@ impl Partial {
 
     /// Starts writing the contents to the disk, and does not wait for the write to end.
     ///
-    /// Starting on several files before any is flushed lets the file system commit them together.
-    /// For 1,024 files of 8 KiB in groups of 64 that took 0.17 s, against 0.29 s without it and 0.44
-    /// to 0.67 s for one file at a time.
+    /// Calling this on several files before flushing any lets the file system commit them together.
+    /// Flushing 1,024 files of 8 KiB in groups of 64 took 0.17 s with this call and 0.29 s without
+    /// it. One file at a time took 0.44 to 0.67 s.
     pub fn start_flush(&self) {
         // Linux answers this advice by starting to write the dirty pages, which stay cached.
         #[cfg(target_os = "linux")]
@@ -90,7 +92,8 @@ impl Partial {
         let in_target = |cause| Error::from(cause).in_file(&*self.target);
         access::copy(&self.target, self.file.as_file()).map_err(in_target)?;
         let file = self.file.persist(&self.target).map_err(|failure| in_target(failure.error))?;
-        // A child that was forked meanwhile shares the lock, so closing the file would not release it.
+        // Unlock explicitly. A child that was forked during the write shares the lock, so closing
+        // the file would not release the lock.
         let _no_locks_here = file.unlock();
         Ok(())
     }

@@ -9,7 +9,8 @@ use bytes::Bytes;
 use super::stream::{Access, Stream};
 use crate::{Result, error};
 
-/// Up to this size, reading is quicker than mapping and uses none of the process's maps.
+/// A file of up to this many bytes is read instead of mapped. That is quicker, and does not count
+/// towards the process's limit on memory maps.
 const MAX_READ: u64 = 32 << 10;
 
 /// A pipe cannot be mapped, so it is held in memory, up to this size.
@@ -66,7 +67,8 @@ pub(super) fn contents(file: &File) -> Result<Bytes> {
     Ok(Bytes::from_owner(map))
 }
 
-/// Reads a regular file, with one call if it still has the expected size.
+/// Reads a regular file to its end. This takes one system call if the file still has the expected
+/// size.
 fn read_small(mut file: &File, expected_size: usize) -> Result<Bytes> {
     // One byte more is asked for, to notice a file that has grown.
     let mut contents = vec![0; expected_size + 1];

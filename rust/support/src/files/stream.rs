@@ -1,7 +1,8 @@
 //! Pipes, devices and open descriptors, which are written directly and may block forever.
 //!
 //! A signal interrupts a blocked system call, but the standard library repeats the call, so Ctrl-C
-//! would wait for the other end of the pipe. This module checks for cancellation before each call.
+//! would have no effect until the other end of the pipe responds. This module checks for
+//! cancellation before each call.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};

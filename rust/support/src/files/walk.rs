@@ -19,7 +19,8 @@ pub struct Walk {
     pub files: Vec<PathBuf>,
     /// The partial files and staging folders of unfinished writes. Such a folder is not entered.
     pub partial: Vec<PathBuf>,
-    /// The entries that were neither listed nor entered. [`Walk::findings`] reports them.
+    /// The directory entries that the walk skipped, each with the reason. [`Walk::findings`]
+    /// reports them.
     skipped: Vec<(PathBuf, SkipReason)>,
 }
 
@@ -61,7 +62,8 @@ pub fn walk(root: &Path, output: Option<&Path>) -> Result<Walk> {
     let in_root = |cause| Error::from(cause).in_file(root);
     let root_id = FileId::of(root).map_err(in_root)?;
     let output = output.and_then(|output| FileId::of(output).ok()).filter(|id| *id != root_id);
-    // A link to a folder above the root is a loop, and would take in the root's neighbours too.
+    // Mark the folders above the root as already entered. Following a link to one of them would
+    // loop, and would also walk the root's siblings.
     let real_root = root.canonicalize().map_err(in_root)?;
     let above = real_root.ancestors().skip(1).filter_map(|folder| FileId::of(folder).ok());
     let mut entered: HashSet<FileId> = above.collect();
@@ -121,14 +123,15 @@ impl Walk {
         self.skipped.push((path, reason));
     }
 
-    /// Reports the skipped entries. `is_wanted` says whether the caller reads files of a given name.
+    /// Returns findings for the skipped entries. A pipe, socket or device is reported only if
+    /// `is_wanted` says that the caller would have read a file with that path.
     pub fn findings(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<Finding> {
         let mut findings = Vec::new();
         for (path, reason) in &self.skipped {
             let error = |text: &str| Finding::new(Severity::Error, "unreadable", text);
             let finding = match reason {
                 SkipReason::Unreadable(cause) => error(&cause.to_string()),
-                // A broken link is an error under any name, since it may have led to a whole folder.
+                // A broken link is always an error, since it may have led to a whole folder.
                 SkipReason::BrokenLink(cause) => {
                     error(&format!("this link leads nowhere: {cause}"))
                 }

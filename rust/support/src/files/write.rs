@@ -10,7 +10,7 @@ use super::stream::{Access, Stream, Target};
 use crate::sniff::Content;
 use crate::{Result, cancel};
 
-/// The most that is written between two checks for cancellation.
+/// The most bytes that are written between two checks for cancellation.
 const MAX_WRITE: usize = 16 << 20;
 
 /// What an output's path stands for.
@@ -28,7 +28,7 @@ impl Destination {
             Target::Path(target) => target,
         };
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            // If the path is a folder, this call gives the error.
+            // A folder also gets here, and fails to open with the system's own error.
             return Stream::open(path, Access::Append).map(Self::Stream);
         }
         Ok(Self::File(target))
@@ -60,7 +60,7 @@ impl<W: Write> Write for Interruptible<W> {
 
 /// Writes an output that a user named, whole or not at all.
 ///
-/// A file of another kind is not replaced. A link is followed, and maps of the old file stay
+/// A file of another kind is not replaced. A link is followed, and memory maps of the old file stay
 /// valid. A pipe, a device or `/dev/stdout` gets the bytes directly.
 pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let result = Destination::open(path).and_then(|destination| match destination {
@@ -72,13 +72,14 @@ pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Re
     result.map_err(|error| error.in_file(path))
 }
 
-/// [`save`] for contents that are already in memory.
+/// Like [`save`], for contents that are already in memory.
 pub fn save_bytes(path: &Path, contents: &[u8]) -> Result<()> {
     check_kind(path, Content::of(contents))?;
     save(path, |file| Ok(file.write_all(contents)?))
 }
 
-/// [`save`] for a writer that seeks. A stream gets the bytes by way of a temporary file.
+/// Like [`save`], but `write` gets a `File` and so can seek. If `path` is a pipe or device, the
+/// bytes are written to a temporary file first and then copied.
 pub fn save_file(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let result = Destination::open(path).and_then(|destination| match destination {
         Destination::Stream(mut stream) => {
@@ -104,16 +105,19 @@ fn save_regular(
     let content = content_written(partial.file())?;
     check_kind(path, content)?;
     // After a power cut, a file that was not flushed can have the right length and hold only zeros.
-    // So flush when an old file would be lost, and for tensor files, whose zeros ttnn would load.
+    // So flush when an old file would be lost, and for tensor files, because ttnn would load the
+    // zeros as weights.
     if target.exists() || content == Content::Tensor {
         partial.flush()?;
     }
     partial.rename()
 }
 
-/// Puts a new file at `target`, whole or not at all, for a name that ttflat chose itself.
+/// Writes the file `target` whole or not at all. Use this for a path that ttflat chose, and `save`
+/// for a path that the user gave.
 ///
-/// Any file or link at `target` is replaced. The contents are flushed to the disk before the rename.
+/// Any file or link at `target` is replaced. The contents are flushed to the disk before the
+/// rename.
 pub fn replace(target: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let mut partial = Partial::new(target)?;
     write(partial.file())?;

@@ -18,8 +18,8 @@ pub struct CheckOptions<'a> {
     pub revision: Option<Revision>,
     /// The checkpoint to compare tensor files with.
     pub against: Option<&'a Checkpoint>,
-    /// Shared between calls that check the files of a cache one by one, so that its manifest is
-    /// read only once.
+    /// The manifests that have been read so far. When checking the files of a cache one by one,
+    /// pass the same value to each call, so that the cache's manifest is read only once.
     pub manifests: Option<&'a ManifestCache>,
 }
 
@@ -48,8 +48,8 @@ impl<'a> CheckOptions<'a> {
     }
 }
 
-/// Returns what is wrong with a file, or with the files below a folder. An empty list means that
-/// nothing is.
+/// Returns what is wrong with a file, or with the files below a folder. An empty list means that no
+/// problem was found.
 ///
 /// A damaged file gives a finding. An error is returned only if `path` does not exist or the work
 /// is cancelled. Tensor files are audited as a weight cache.
@@ -59,7 +59,7 @@ pub fn check_path(path: impl AsRef<Path>, options: &CheckOptions<'_>) -> Result<
     if metadata.is_dir() { check_folder(path, options) } else { check_file(path, options) }
 }
 
-/// [`check_path`] for a program or descriptor that is already open.
+/// Like [`check_path`], for a program or descriptor that is already open.
 pub fn check_binary(binary: &Binary, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
     let mut findings = match crate::check::findings(binary) {
         Ok(findings) => findings,
@@ -91,8 +91,8 @@ fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
     }
     findings.extend(cache_findings(folder, options)?);
 
-    // The audit reports only the skipped paths that could have been tensor files. Its findings
-    // about them are replaced by ones that cover programs too.
+    // The cache audit above also reports paths that the walk skipped, but only those that could be
+    // tensor files. Replace those findings with a list that covers program files too.
     let skipped = walk.findings(|path| is_named_as_binary(path) || is_named_as_tensor(path));
     let paths: HashSet<_> = skipped.iter().map(|finding| &finding.file).collect();
     findings.retain(|finding| !paths.contains(&finding.file));

@@ -8,7 +8,7 @@ use ttflat_flat::{Binary, OpenOptions};
 use ttflat_support::{Result, files};
 use ttflat_tensor::{Tensor, is_meant_as_tensor};
 
-/// A file of any of the four kinds.
+/// An open `.ttnn`, `.ttm`, `.ttsys` or `.tensorbin` file.
 #[non_exhaustive]
 #[allow(clippy::large_enum_variant, reason = "callers unwrap it at once")]
 pub enum AnyFile {
@@ -32,7 +32,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<AnyFile> {
     open_with(path, OpenOptions::default())
 }
 
-/// Like [`open`], with options for a program or descriptor. They are not used for a tensor file.
+/// Like [`open`], with options for a program or descriptor. A tensor file ignores the options.
 pub fn open_with(path: impl AsRef<Path>, options: OpenOptions) -> Result<AnyFile> {
     let path = path.as_ref();
     open_by(path, |bytes| Binary::from_named_bytes(bytes, Some(path), options))

@@ -19,7 +19,7 @@ pub const PROGRAM: &str = r#"{
   }]
 }"#;
 
-/// The bytes of a `.ttnn` file of the newest revision.
+/// Builds a `.ttnn` file of the newest revision from `json`, and returns its bytes.
 pub fn build(json: &str) -> Result<Vec<u8>> {
     Ok(ttflat::json::build(json.as_bytes(), Some(Kind::Ttnn), None)?.to_vec())
 }
@@ -28,7 +28,7 @@ pub fn open(bytes: &[u8]) -> Result<Binary> {
     Binary::from_bytes(bytes.to_vec(), OpenOptions::default())
 }
 
-/// The error of `result`, whose text must have `words` in it.
+/// Asserts that `result` is an error whose text contains `words`, and returns the error.
 #[track_caller]
 pub fn refusal<T: Debug>(result: Result<T>, words: &str) -> Error {
     let error = result.unwrap_err();

@@ -1,4 +1,4 @@
-//! The verifier, on files that are damaged in known and in random ways.
+//! Tests the verifier on files that are damaged in known and in random ways.
 
 use ttflat::generated::flatbuffers::{self, InvalidFlatbuffer};
 use ttflat::generated::ttnn;
