@@ -5,7 +5,7 @@ import json
 import pytest
 
 import ttflat
-from support import needs
+from support import authored, needs
 from support.commands import cli
 from support.samples import binary, data, operation, tensor, tree
 
@@ -131,3 +131,25 @@ def test_a_folder_is_searched_and_bad_bytes_are_findings(tmp_path):
         str(tmp_path / name) for name in ("deep/CUT.TTNN", "wrong.ttnn", "x.tensorbin")
     ]
     assert "No such file" in cli("check", tmp_path / "none", status=1).stderr
+
+
+def references(value):
+    """Every tensor reference in a tree."""
+    if isinstance(value, dict) and "global_id" in value:
+        yield value
+    elif isinstance(value, dict | list):
+        for child in value.values() if isinstance(value, dict) else value:
+            yield from references(child)
+
+
+def concat_of_block_floats(p):
+    return p.concat([p.input((32, 32), "bfloat8_b"), p.input((32, 32), "bfloat8_b")], dim=1)
+
+
+@pytest.mark.parametrize("build", [concat_of_block_floats, *authored.BY_METHOD.values()])
+def test_an_operand_with_no_descriptor_is_reported(build, tmp_path):
+    root = ttflat.save(tmp_path / "a.ttnn", authored.program_of(build)).root.to_dict()
+    for reference in references(root["programs"][0]["operations"]):
+        if desc := reference.pop("desc", None):
+            assert ttflat.check(ttflat.loads(ttflat.dumps(root, "ttnn")))
+            reference["desc"] = desc

@@ -12,6 +12,9 @@ import ttflat.ttnn as fb
 METHODS = vars(ttflat.TTNNProgram)
 UNARY = [name for name, method in METHODS.items() if "of each element" in (method.__doc__ or "")]
 BINARY = [name for name, method in METHODS.items() if "Shapes broadcast" in (method.__doc__ or "")]
+# Rewording those docstrings must not drop methods from the tests unnoticed.
+assert len(UNARY) >= 33
+assert len(BINARY) >= 23
 TILE = (32, 32)
 PRECISE = {"math_fidelity": "HiFi4", "fp32_dest_acc_en": True}
 

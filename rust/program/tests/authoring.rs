@@ -80,6 +80,7 @@ fn a_call_that_fails_halfway_adds_nothing() -> Result<()> {
     assert!(matches!(error.kind(), ErrorKind::Value));
     assert_eq!(program.operation_count(), 0);
     let y = program.unary("relu", &x, None)?;
+    assert!(program.unary("relu", &x, Some(0.5)).unwrap_err().to_string().contains("no parameter"));
     assert_eq!(y.id(), short_weight.id() + 1);
     assert_eq!(names(program, &y)?, ["relu"]);
     Ok(())

@@ -122,7 +122,7 @@ fn check_header(item: &CacheFile, tensor: &Tensor) -> Vec<CacheFinding> {
 }
 
 /// Reports each file whose mesh differs from the most common mesh in its cache. Single-device files
-/// are ignored, since they suit any mesh.
+/// are ignored, since they suit any mesh. The files of the last run count before all others.
 fn mixed_meshes(items: &[CacheFile], meshes: &[Option<Vec<usize>>]) -> Vec<CacheFinding> {
     let mut caches = BTreeMap::<_, BTreeMap<_, Vec<_>>>::new();
     for (item, mesh) in items.iter().zip(meshes) {

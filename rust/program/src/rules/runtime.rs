@@ -44,7 +44,9 @@ pub(crate) fn broadcasts(a: &[i64], b: &[i64]) -> Checked {
 
 /// Whether a concat of these tensors along `axis` keeps their tiles whole.
 pub(crate) fn joins_whole_tiles(inputs: &[&TensorDesc], axis: usize) -> bool {
-    inputs.iter().all(|input| axis + 2 < input.shape.len() || input.shape[axis] % TILE == 0)
+    // An input with no descriptor has an empty shape, and so may lack the axis.
+    let is_whole = |shape: &[i64]| shape.get(axis).is_none_or(|length| length % TILE == 0);
+    inputs.iter().all(|input| axis + 2 < input.shape.len() || is_whole(&input.shape))
 }
 
 /// Whether a slice starts on a tile boundary and has only steps of 1, so that no tile is

@@ -134,10 +134,13 @@ impl TtnnProgram {
         Ok(input)
     }
 
-    /// Adds a unary operation, such as `relu`. `parameter` is the slope of `leaky_relu`; no other
-    /// operation uses it.
+    /// Adds a unary operation, such as `relu`. `parameter` is the slope of `leaky_relu`, and is
+    /// an error for any other operation.
     pub fn unary(&mut self, name: &str, tensor: &Handle, parameter: Option<f32>) -> Result<Handle> {
         let function = function(name)?;
+        if parameter.is_some() && function.name != "ttnn.leaky_relu" {
+            return Err(error!(Value, "{} takes no parameter", function.name));
+        }
         // The device has no `neg` for uint32, and no signed type holds every uint32. Subtracting
         // from 0 wraps around, as `neg` should.
         if function.name == "ttnn.neg" && tensor.desc.dtype == DataType::UInt32 {
