@@ -138,6 +138,9 @@ def main() -> None:
     arguments = parser.parse_args()
     if set(arguments.suites) - set(SUITES) or (arguments.suites and arguments.write):
         parser.error(f"expected --write, or some of: {', '.join(SUITES)}")
+    # ttnn imports sqlite3, which in conda's Python needs conda's C++ library. That library must be
+    # loaded before a peer loads the system's older one.
+    importlib.import_module("sqlite3")
     # The tests know how to run flatc, and the ttnn wheel with no card.
     sys.path.append(str(ROOT / "tests"))
     rows: list[Row] = []
