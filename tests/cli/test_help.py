@@ -84,3 +84,24 @@ def test_help_ends_in_an_example_that_runs(command, example_files):
     # The examples of `diff` compare things that differ.
     done = cli(*shlex.split(example)[1:], status=int(command.endswith("diff")))
     assert not (done.returncode and done.stderr)
+
+
+def test_each_command_is_found_without_the_others():
+    def commands(parser):
+        return {child.prog.split()[1] for child in subparsers(parser)}
+
+    everything = commands(_cli.parser())
+    assert everything == set(_cli.MODULE_OF_COMMAND)
+    for name in everything:
+        assert {name} <= commands(_cli.parser(name)) < everything
+
+
+def test_every_option_that_names_an_output_file_is_declared():
+    undeclared = []
+    for parser in subparsers(_cli.parser()):
+        declared = parser.get_default("_outputs") or {}
+        for action in parser._actions:
+            is_output = action.dest in ("output", "plot") and action.metavar != "DIR"
+            if is_output and action.dest not in declared:
+                undeclared.append(f"{parser.prog} {action.dest}")
+    assert undeclared == []

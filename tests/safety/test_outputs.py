@@ -1,6 +1,5 @@
 """Every command and function that writes a file keeps the same promises."""
 
-import argparse
 import os
 import pathlib
 import shutil
@@ -13,7 +12,6 @@ import pytest
 import ttflat
 from support.checkpoints import contents
 from support.commands import cli_line
-from ttflat import _cli
 
 pytestmark = pytest.mark.usefixtures("workspace")
 
@@ -51,35 +49,6 @@ def expected_bytes(line):
     path = pathlib.Path(f"expected.{COMMANDS[line]}")
     cli_line(line, str(path))
     return path.read_bytes()
-
-
-def subcommands(parser):
-    for action in parser._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            for child in action.choices.values():
-                yield child
-                yield from subcommands(child)
-
-
-def test_each_command_is_found_without_the_others():
-    def commands(parser):
-        return {child.prog.split()[1] for child in subcommands(parser)}
-
-    everything = commands(_cli.parser())
-    assert everything == set(_cli.MODULE_OF_COMMAND)
-    for name in everything:
-        assert {name} <= commands(_cli.parser(name)) < everything
-
-
-def test_every_option_that_names_an_output_file_is_declared():
-    undeclared = []
-    for parser in subcommands(_cli.parser()):
-        declared = parser.get_default("_outputs") or {}
-        for action in parser._actions:
-            is_output = action.dest in ("output", "plot") and action.metavar != "DIR"
-            if is_output and action.dest not in declared:
-                undeclared.append(f"{parser.prog} {action.dest}")
-    assert undeclared == []
 
 
 @every_command

@@ -116,11 +116,12 @@ def test_attributes_and_dicts_have_the_values_of_subscripts_and_json():
 
 def test_a_string_attribute_is_read_by_the_fast_path():
     """Only `fast_value` leaves the check for UTF-8 to Python, so only it reaches this handler."""
-    data = fb.Operation.dumps({"loc_info": "abcd"}).replace(b"abcd", b"ab\xffd")
+    data = fb.Operation.dumps({"loc_info": "abcd"}).replace(b"abcd", b"ab\xc3d")
     view = fb.Operation.loads(data, revision=messages.REVISION, verify=False)
-    codecs.register_error("strict", lambda error: ("?", error.end))
+    # Python 3.14 sizes the string for the character that the bad byte would start, here "é".
+    codecs.register_error("strict", lambda error: ("é", error.end))
     try:
-        assert view.loc_info == "ab?d"
+        assert view.loc_info == "abéd"
         with pytest.raises(ttflat.FormatError, match="UTF-8"):
             view["loc_info"]
     finally:
@@ -128,7 +129,7 @@ def test_a_string_attribute_is_read_by_the_fast_path():
 
 
 def test_text_that_is_not_utf8_is_named_by_the_fast_path_too():
-    data = fb.Operation.dumps({"loc_info": "abcd"}).replace(b"abcd", b"ab\xffd")
+    data = fb.Operation.dumps({"loc_info": "abcd"}).replace(b"abcd", b"ab\xc3d")
     view = fb.Operation.loads(data, revision=messages.REVISION, verify=False)
     for read in (lambda: view.loc_info, view.to_dict):
         with pytest.raises(ttflat.FormatError, match=r"loc_info.*UTF-8"):

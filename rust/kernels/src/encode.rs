@@ -1,7 +1,6 @@
-//! Encodes loaded rows into tiles.
-//!
-//! A [`GroupWriter`] writes groups in one format, and an [`Order`] decides in which order the
-//! groups are visited. [`TileEncoder`] picks one of each.
+//! Encodes rows of elements into tiles. The unit of work is a group: 16 consecutive elements of a
+//! row. A [`GroupWriter`] writes groups in one output format, and an [`Order`] decides which group
+//! comes next. [`TileEncoder`] picks the writer and the order.
 
 use crate::array::Element;
 use crate::block::{self, BlockFloat, GROUP, Group, SHORT_BIAS};

@@ -83,8 +83,8 @@ pub fn convert(
         conversion.check_outputs(&scan.items)?;
         conversion.check_leftovers(&scan.items)?;
     }
-    // All checksums are verified before the first write. Otherwise a damaged file could stop a
-    // conversion in place halfway, and leave a cache with files for two meshes.
+    // Verify all checksums before the first write. Otherwise a damaged file could stop an in-place
+    // conversion halfway, leaving some files for the old mesh and some for the new one.
     parallel::map_jobs(&scan.items, CacheFile::verify)?;
     conversion.check_rounding(&tasks)?;
 

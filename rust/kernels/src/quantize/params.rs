@@ -445,7 +445,7 @@ fn copy_partial_block<T: Copy>(from: &[T], to: &mut [T]) {
 
 /// Prefetches the input that lies [`PREFETCH_DISTANCE`] bytes after block `index` of `from`. If
 /// that is past the end of `from`, it prefetches from the next run instead, which starts `next`
-/// bytes after the start of `from`.
+/// bytes after the start of `from`. The distance is capped at the length of `from`.
 #[inline(always)]
 fn prefetch_block(isa: impl Isa, from: &[u8], index: usize, next: isize) {
     let at = 4 * BLOCK * index + PREFETCH_DISTANCE.min(from.len());

@@ -512,8 +512,9 @@ pub fn capacity_problems(binary: &Binary, flows: &[Dataflow<'_>]) -> Result<Vec<
 /// Descriptors by their address, each with an upper bound on how many lifetimes use it.
 type DescriptorCounts<'f> = HashMap<*const TensorDesc, (&'f TensorDesc, u64)>;
 
-/// Collects the descriptors of all tensors that have a lifetime. Many tensors share a descriptor,
-/// so each descriptor is listed once, with a count.
+/// Collects the descriptors of the tensors that can occupy memory: each program's inputs, plus its
+/// operations' results (TTNN) or every buffer that its commands use (TTMetal). Each descriptor is
+/// listed once, with the number of times it occurs.
 fn descriptors<'f>(flows: &'f [Dataflow<'_>]) -> DescriptorCounts<'f> {
     let mut descriptors = DescriptorCounts::default();
     for flow in flows {

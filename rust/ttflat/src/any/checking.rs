@@ -73,7 +73,8 @@ pub fn check_binary(binary: &Binary, options: &CheckOptions<'_>) -> Result<Vec<F
 }
 
 fn check_file(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
-    // The check reports an outline as a finding, so opening the file must not warn of it too.
+    // A file with an unknown schema normally opens with a warning. The check reports that as the
+    // `outline` finding instead, so the file is opened without the warning.
     let open_options = OpenOptions { revision: options.revision, verify: true };
     match open_by(path, |bytes| Binary::without_warning(bytes, Some(path), open_options)) {
         Ok(AnyFile::Binary(binary)) => check_binary(&binary, options),

@@ -135,8 +135,8 @@ pub(super) struct Member<'a> {
     pub nulls: Option<NullBuffer>,
 }
 
-/// A reader for values that are stored inline and consist of scalars, such as structs. None of the
-/// scalars may be null.
+/// A reader for inline values, such as structs. Each value consists of scalars, none of which may
+/// be null.
 pub(super) struct InlineReader<'a> {
     pub size: usize,
     pub members: Vec<Member<'a>>,

@@ -329,8 +329,9 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    /// Goes one level down: `enter` turns each stored value into a holder, and `next` then reads
-    /// from all of those holders.
+    /// Steps into the field `source`. For each table that has the field, `enter` gets the field's
+    /// position and returns a `Holder` for its contents, or `None`. `next` then reads from all the
+    /// new holders at once.
     #[inline(always)]
     fn descend(
         &mut self,
