@@ -144,7 +144,13 @@ impl FileBytes {
         let source = SourceFile::with_version(entry.path.clone(), entry.version);
         let original = source.open()?;
         let (data, start) = match &entry.member {
-            Some(member) => member.open(&original)?,
+            // An archive that is overwritten while it is read also looks damaged, so a change is
+            // reported first.
+            Some(member) => {
+                let opened = member.open(&original);
+                source.verify(&original)?;
+                opened?
+            }
             None => (original.try_clone()?, 0),
         };
         Ok(Self { source, original, data, start: start + entry.offset })
