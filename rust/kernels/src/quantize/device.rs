@@ -5,7 +5,7 @@
 use ttflat_support::Result;
 
 use super::params::{Channels, Estimated, Options, Parameters, ScaleTable, via_float32};
-use super::reference::{check_float_target, round_run_to_bf16};
+use super::reference::{check_float_target, dequantize_table, write_floats};
 use super::rounding::{clamp, distance_to_integer, replace_nan, round_medium};
 use super::sfpu;
 use crate::array::{Array, Element};
@@ -53,14 +53,12 @@ pub(super) fn dequantize(
     options: Options,
     out: &mut [u8],
 ) -> Result<()> {
-    let Options { axis, target, via_bfloat16, execution, .. } = options;
+    let Options { axis, target, execution, .. } = options;
     let level = execution.level;
     check_float_target(target)?;
     check(from, &array.shape, axis, array.element)?;
     let order = Elementwise::new(array, target);
-    let table = ScaleTable::new(Channels::new(array, &order, axis, &[from]), |channel| {
-        Ok((from.scale_of(channel) as f32, from.zero_point_of(channel)))
-    })?;
+    let table = dequantize_table(Channels::new(array, &order, axis, &[from]), from)?;
     // The device multiplies with a multiply-add instruction, whose addend of 0 turns -0 into 0.
     let dequantize = |run: Run| match axis {
         Some(_) => map_integers(level, &table, array.element, run, |q, scale, zero_point| {
@@ -70,14 +68,7 @@ pub(super) fn dequantize(
             ((q as f32 - zero_point as f32) * scale + 0.0).to_le_bytes()
         }),
     };
-    order.encode(array.element, execution, out, &|run| {
-        if target == Element::F32 && !via_bfloat16 {
-            dequantize(run);
-        } else {
-            let round = |run: Run| round_run_to_bf16(level, target, run);
-            via_float32(run, array.element, target, dequantize, round);
-        }
-    })
+    write_floats(array, &order, options, out, dequantize)
 }
 
 /// Requantizes as the device does, with `q * ratio + offset`. `ratio` is the input scale divided by

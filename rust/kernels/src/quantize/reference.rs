@@ -30,18 +30,31 @@ pub(super) fn dequantize(
     options: Options,
     out: &mut [u8],
 ) -> Result<()> {
-    let Options { axis, target, via_bfloat16, execution, .. } = options;
-    let level = execution.level;
+    let Options { axis, target, execution, .. } = options;
     check_float_target(target)?;
     from.check(&array.shape, axis, array.element)?;
     let order = Elementwise::new(array, target);
     let table = dequantize_table(Channels::new(array, &order, axis, &[from]), from)?;
-    let dequantize = |run: Run| dequantize_run(level, &table, array.element, run);
+    write_floats(array, &order, options, out, |run| {
+        dequantize_run(execution.level, &table, array.element, run);
+    })
+}
+
+/// Applies `dequantize`, which gives float32, to each run of `array`. The results are then rounded
+/// to bfloat16 if `options` ask for that, and written to `out`.
+pub(super) fn write_floats(
+    array: &Array,
+    order: &Elementwise,
+    options: Options,
+    out: &mut [u8],
+    dequantize: impl Fn(Run) + Copy + Sync,
+) -> Result<()> {
+    let Options { target, via_bfloat16, execution, .. } = options;
     order.encode(array.element, execution, out, &|run| {
         if target == Element::F32 && !via_bfloat16 {
             dequantize(run);
         } else {
-            let round = |run: Run| round_run_to_bf16(level, target, run);
+            let round = |run: Run| round_run_to_bf16(execution.level, target, run);
             via_float32(run, array.element, target, dequantize, round);
         }
     })
@@ -88,7 +101,7 @@ pub(super) fn check_float_target(target: Element) -> Result<()> {
 }
 
 /// Rounds a run of float32 to bfloat16, and stores the results as `target`: bfloat16 or float32.
-pub(super) fn round_run_to_bf16(level: Level, target: Element, run: Run) {
+fn round_run_to_bf16(level: Level, target: Element, run: Run) {
     if target == Element::Bf16 {
         let _cannot_fail = convert(level, Element::F32, run.from, target, run.to);
         return;
@@ -100,7 +113,7 @@ pub(super) fn round_run_to_bf16(level: Level, target: Element, run: Run) {
     );
 }
 
-fn dequantize_table(channels: Channels, from: Parameters) -> Result<ScaleTable<i32>> {
+pub(super) fn dequantize_table(channels: Channels, from: Parameters) -> Result<ScaleTable<i32>> {
     ScaleTable::new(channels, |channel| {
         Ok((from.scale_of(channel) as f32, from.zero_point_of(channel)))
     })
