@@ -20,6 +20,16 @@ from ttflat._cli.common import (
 REVISION = "an id, hash, date or schema's path"
 
 
+def _add_optional_revision(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "revision",
+        nargs="?",
+        default="newest",
+        metavar="REVISION",
+        help=f"{REVISION} (default: the newest)",
+    )
+
+
 def register(commands: Commands) -> None:
     text = "List, show, compare, export, add and remove schema revisions."
     top = commands.add_parser("schema", help=text, description=text)
@@ -31,13 +41,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--added", action="store_true", help="only the schemas that you added")
 
     parser = command(actions, "show", show_types, "json")
-    parser.add_argument(
-        "revision",
-        nargs="?",
-        default="newest",
-        metavar="REVISION",
-        help=f"{REVISION} (default: the newest)",
-    )
+    _add_optional_revision(parser)
     parser.add_argument("types", nargs="*", metavar="TYPE", help="names of types (default: all)")
 
     parser = command(actions, "diff", diff, "json")
@@ -45,13 +49,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("b", metavar="B", help="the revision to compare it with")
 
     parser = command(actions, "export", export)
-    parser.add_argument(
-        "revision",
-        nargs="?",
-        default="newest",
-        metavar="REVISION",
-        help=f"{REVISION} (default: the newest)",
-    )
+    _add_optional_revision(parser)
     parser.add_argument(
         "--kind",
         type=str.lower,

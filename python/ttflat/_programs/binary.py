@@ -235,8 +235,6 @@ class Binary:
         what `root.to_json` returns for the same arguments, followed by a newline. Raises
         `RevisionError` for the outline of a program, before anything is written.
         """
-        if indent is not None and not 0 <= indent <= 255:
-            raise ValueError("expected an indent from 0 to 255, or None")
         if not isinstance(destination, str | os.PathLike) and not hasattr(destination, "write"):
             raise TypeError(f"expected a path or a binary file, found {type(destination).__name__}")
         self._native.require_whole()

@@ -240,9 +240,7 @@ impl TableMethods {
         max_expansion: usize,
     ) -> Result<Bound<'py, PyString>> {
         let view = view(slf)?;
-        let refuse = |_| error!(Value, "expected an indent from 0 to 255, or None");
-        let indent = indent.map(u8::try_from).transpose().map_err(refuse)?;
-        let options = JsonOptions { indent: indent.map(usize::from), max_expansion };
+        let options = json_options(indent, max_expansion)?;
         let text = interruptible(slf.py(), || json::to_vec(view.table()?, options));
         Ok(PyString::from_bytes(
             slf.py(),
@@ -255,11 +253,11 @@ impl TableMethods {
     fn _write_json(
         slf: &Bound<'_, Self>,
         to: &Any<'_>,
-        indent: Option<u8>,
+        indent: Option<i64>,
         max_expansion: usize,
     ) -> Result<()> {
         let view = view(slf)?;
-        let options = JsonOptions { indent: indent.map(usize::from), max_expansion };
+        let options = json_options(indent, max_expansion)?;
         let write = |sink: &mut dyn Write| {
             let written = view.table().and_then(|table| json::write(table, options, sink));
             written.map_err(|error| view.message.source.get().with_file(error))?;
@@ -273,6 +271,12 @@ impl TableMethods {
             }
         }
     }
+}
+
+fn json_options(indent: Option<i64>, max_expansion: usize) -> Result<JsonOptions> {
+    let refuse = |_| error!(Value, "expected an indent from 0 to 255, or None");
+    let indent = indent.map(u8::try_from).transpose().map_err(refuse)?;
+    Ok(JsonOptions { indent: indent.map(usize::from), max_expansion })
 }
 
 /// A `Write` that calls the `write` method of a Python stream, and checks for Ctrl-C after each
