@@ -58,6 +58,7 @@ struct Details {
     steps: Vec<PathStep>,
     offset: Option<usize>,
     line: Option<usize>,
+    column: Option<usize>,
 }
 
 /// The error type of all ttflat functions. It is displayed as one line with the file, the field
@@ -86,6 +87,7 @@ impl Error {
             steps: vec![],
             offset: None,
             line: None,
+            column: None,
         }))
     }
 
@@ -140,6 +142,16 @@ impl Error {
         self.0.offset
     }
 
+    /// The line of a fault in a text file, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line
+    }
+
+    /// The column of a fault in a schema's text, counted in characters from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.column
+    }
+
     /// The path of the field at fault, such as `TTNNBinary.programs[0].name`. May be empty.
     pub fn path(&self) -> String {
         let mut path = String::new();
@@ -158,6 +170,13 @@ impl Error {
     #[cold]
     pub fn at(mut self, offset: usize) -> Self {
         self.0.offset.get_or_insert(offset);
+        self
+    }
+
+    /// Records the line and column of a fault in a schema's text, in place of the byte offset.
+    #[cold]
+    pub fn at_line(mut self, line: usize, column: usize) -> Self {
+        (self.0.line, self.0.column, self.0.offset) = (Some(line), Some(column), None);
         self
     }
 
@@ -225,16 +244,30 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(file) = self.file() {
-            write!(f, "{}: ", printable(&file.to_string_lossy()))?;
+        let Some(file) = self.file() else { return WithoutFile(self).fmt(f) };
+        f.write_str(&printable(&file.to_string_lossy()))?;
+        if let Some((line, column)) = self.line().zip(self.column()) {
+            write!(f, ":{line}:{column}")?;
         }
-        WithoutFile(self).fmt(f)
+        write!(f, ": {}", Cause(self))
     }
 }
 
 struct WithoutFile<'a>(&'a Error);
 
 impl fmt::Display for WithoutFile<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((line, column)) = self.0.line().zip(self.0.column()) {
+            write!(f, "line {line}, column {column}: ")?;
+        }
+        Cause(self.0).fmt(f)
+    }
+}
+
+/// The part of an error's text that follows the file, line and column.
+struct Cause<'a>(&'a Error);
+
+impl fmt::Display for Cause<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let error = self.0;
         if !error.0.steps.is_empty() {
@@ -303,6 +336,16 @@ mod tests {
         let error = Error::from(io::Error::from(io::ErrorKind::NotFound));
         assert!(error.source().unwrap().is::<io::Error>());
         assert!(!error.is_fatal());
+    }
+
+    #[test]
+    fn a_line_and_column_come_before_the_message() {
+        let error = error!(Format, "expected a type").at(40).at_line(3, 7);
+        assert_eq!((error.line(), error.column(), error.offset()), (Some(3), Some(7), None));
+        assert_eq!(error.to_string(), "line 3, column 7: expected a type");
+        let error = error.in_file(Path::new("a.fbs"));
+        assert_eq!(error.to_string(), "a.fbs:3:7: expected a type");
+        assert_eq!(error.without_file().to_string(), "line 3, column 7: expected a type");
     }
 
     #[test]
