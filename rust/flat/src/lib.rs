@@ -7,6 +7,7 @@ mod append_map;
 pub mod batch;
 mod binary;
 pub mod json;
+pub mod load;
 pub mod read;
 pub mod schema;
 mod typed;

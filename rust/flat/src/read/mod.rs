@@ -13,7 +13,7 @@ pub(crate) use mask::{MAX_MASKED, MaskedVerifier, Masks, is_maskable};
 pub use ttflat_support::limits::{DEFAULT_MAX_EXPANSION, MAX_SIZE};
 pub(crate) use verify::Subtree;
 pub use verify::{MAX_DEPTH, too_deep};
-pub(crate) use verify::{check_prefix, first_message, root_position};
+pub(crate) use verify::{check_prefix, first_message, root_position, verify};
 pub use verify::{message_size, needs_revision, read_message};
 pub use view::{Struct, Table, Value, Vector, VectorLocation};
 pub(crate) use view::{member_at, undeclared, unreadable_in_outline};

@@ -184,7 +184,7 @@ impl Tracker for Visited {
 }
 
 /// Checks the table at `pos` and everything that it reaches.
-pub(super) fn verify(buf: &[u8], pos: usize, def: &'static TableDef) -> Result<()> {
+pub(crate) fn verify(buf: &[u8], pos: usize, def: &'static TableDef) -> Result<()> {
     let visited = Visited {
         marks: allocate::zeroed(buf.len() / 4 + 1)?,
         further_marks: HashSet::default(),
