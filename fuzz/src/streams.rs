@@ -3,7 +3,7 @@
 
 use ttflat::batch::{Batch, MessageType};
 use ttflat::read::{Table, message_size, read_message};
-use ttflat::{Error, Revision};
+use ttflat::{Error, Framing, Revision};
 
 const TABLES: [&str; 3] =
     ["tt.target.ttnn.RepeatInterleaveOp", "tt.target.ttnn.Operation", "tt.target.metal.Command"];
@@ -31,7 +31,8 @@ impl Case {
         let revision = Revision::newest();
         let ty =
             MessageType::new(TABLES[usize::from(choice) % TABLES.len()], Some(revision)).ok()?;
-        let first = rest.get(..message_size(rest).unwrap_or(0)).unwrap_or_default();
+        let first =
+            rest.get(..message_size(rest, Framing::SizePrefixed).unwrap_or(0)).unwrap_or_default();
         let mut stream = first.repeat(if first.len() < SMALL_MESSAGE { REPEATS } else { 1 });
         stream.extend_from_slice(rest);
         Some(Self { ty, revision, stream })
@@ -44,7 +45,7 @@ impl Case {
         let mut position = 0;
         while position < self.stream.len() {
             let rest = &self.stream[position..];
-            let size = message_size(rest).map(|size| size.min(rest.len()));
+            let size = message_size(rest, Framing::SizePrefixed).map(|size| size.min(rest.len()));
             match size.and_then(|size| read_message(&rest[..size], self.ty.def(), true)) {
                 Ok(table) => {
                     position += table.buffer().len();
@@ -63,7 +64,11 @@ impl Case {
     /// given, the same rows.
     pub fn assert_same(&self, batches: Option<&[Batch]>, error: Option<&Error>) {
         let (tables, expected) = self.one_at_a_time();
-        assert_eq!(error.map(Error::to_string), expected.as_ref().map(Error::to_string));
+        // Advice on the framing follows a semicolon, and depends on how many bytes have arrived.
+        let cause = |error: &Error| {
+            (error.path(), error.message().split(';').next().map(str::to_owned), error.offset())
+        };
+        assert_eq!(error.map(cause), expected.as_ref().map(cause));
         if let Some(batches) = batches {
             let identity = |table: Table<'_>| (table.position(), table.buffer().to_vec());
             let rows = batches.iter().flat_map(Batch::iter).map(|table| identity(table.unwrap()));

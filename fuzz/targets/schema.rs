@@ -4,14 +4,15 @@
 
 use std::hint::black_box;
 
-use ttflat::schema::bfbs;
+use ttflat::schema::load_bytes;
 use ttflat::{Kind, Revision, json, rewrite, system};
 use ttflat_fuzz::{open, read_fully};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let text = match bfbs::blocks(data, &Kind::ALL.map(Kind::root)) {
-        Ok(blocks) => format!("ttflat-schema 1\n\n{}", blocks.into_values().collect::<String>()),
-        Err(_) => String::from_utf8_lossy(data).into_owned(),
+    let compiled = (data.get(4..8) == Some(b"BFBS")).then(|| load_bytes(data, &[]).ok());
+    let text = match compiled.flatten() {
+        Some(schema) => format!("ttflat-schema 2\n\n{}", schema.layout().listing()),
+        None => String::from_utf8_lossy(data).into_owned(),
     };
     // `parse` would treat text without this prefix as a file path.
     let parsed = text.starts_with("ttflat-schema ").then(|| text.parse::<Revision>().ok());

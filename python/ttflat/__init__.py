@@ -1,8 +1,9 @@
-"""Build, read, check and convert Tenstorrent's binary formats, with no hardware.
+"""Build, read, check and convert FlatBuffers, above all Tenstorrent's, with no hardware.
 
-The formats are tt-mlir's `.ttnn`, `.ttm` and `.ttsys`, and ttnn's `.tensorbin`. The classes of
-tables are in `ttflat.ttnn`, `ttflat.metal` and `ttflat.common`, and helpers for writing tools are
-in `ttflat.files`. This is not a Tenstorrent product.
+Tenstorrent's formats are tt-mlir's `.ttnn`, `.ttm` and `.ttsys`, and ttnn's `.tensorbin`. The
+classes of their tables are in `ttflat.ttnn`, `ttflat.metal` and `ttflat.common`, and `load_schema`
+gives the classes of any other schema. Helpers for writing tools are in `ttflat.files`. This is not
+a Tenstorrent product.
 """
 
 from ttflat import _core, common, files, metal, ttnn
@@ -27,6 +28,7 @@ from ttflat._core import (
     Handle,
     Offset,
     Revision,
+    Schema,
     Table,
     TableBuilder,
     Vector,
@@ -48,6 +50,7 @@ from ttflat._programs.records import Change, Difference, FieldDifference
 from ttflat._programs.rewrite import convert, strip, system_desc
 from ttflat._programs.save import save
 from ttflat._programs.ttnn_program import TTNNProgram
+from ttflat._tables.loaded import load_schema
 from ttflat._tables.revisions import add_schema, remove_schema, revision, revisions
 from ttflat._tensors.memory import MemoryConfig, NdShardSpec, ShardSpec
 from ttflat._tensors.quantize import dequantize, quantization_params, quantize, requantize
@@ -82,6 +85,7 @@ __all__ = [
     "PackedFiles",
     "Revision",
     "RevisionError",
+    "Schema",
     "SettingsError",
     "ShardSpec",
     "TTNNProgram",
@@ -103,6 +107,7 @@ __all__ = [
     "files",
     "from_json",
     "load_checkpoint",
+    "load_schema",
     "load_tensor",
     "loads",
     "metal",

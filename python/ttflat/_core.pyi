@@ -7,6 +7,7 @@ from ttflat._stubs.files import *
 from ttflat._stubs.inspect import *
 from ttflat._stubs.revisions import *
 from ttflat._stubs.rewrite import *
+from ttflat._stubs.schemas import *
 from ttflat._stubs.tables import *
 from ttflat._stubs.tensors import *
 

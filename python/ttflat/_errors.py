@@ -8,8 +8,9 @@ from typing import Any
 class Error(Exception):
     """The base class of ttflat's own exceptions.
 
-    Three attributes locate the problem, and each is None if it is unknown: `file` is the path of
+    These attributes locate the problem, and each is None if it is unknown: `file` is the path of
     the file, `path` is the field's path from the root table, and `offset` is a position in bytes.
+    For text, `line` and `column` count from 1.
     """
 
     __module__ = "ttflat"
@@ -17,6 +18,8 @@ class Error(Exception):
     file: str | None = None
     path: str | None = None
     offset: int | None = None
+    line: int | None = None
+    column: int | None = None
 
 
 class FormatError(Error, ValueError):

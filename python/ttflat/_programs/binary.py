@@ -235,11 +235,8 @@ class Binary:
         what `root.to_json` returns for the same arguments, followed by a newline. Raises
         `RevisionError` for the outline of a program, before anything is written.
         """
-        if not isinstance(destination, str | os.PathLike) and not hasattr(destination, "write"):
-            raise TypeError(f"expected a path or a binary file, found {type(destination).__name__}")
         self._native.require_whole()
-        sink = destination if isinstance(destination, str | os.PathLike) else destination.write
-        self._native.root()._write_json(sink, indent, max_expansion)
+        self._native.root().write_json(destination, indent=indent, max_expansion=max_expansion)
 
     def __repr__(self) -> str:
         revision = f"revision {self.revision.id}" if self.exact else "outline"
@@ -321,6 +318,4 @@ def from_json(
     `text` is the JSON as a `str` or a buffer. It may also be a `pathlib.Path` or a file object that
     was opened for reading bytes, which suits a large file. `kind` and `revision` are as in `dumps`.
     """
-    return Binary(
-        _core.build_json(text.encode() if isinstance(text, str) else text, kind, revision)
-    )
+    return Binary(_core.build_json(text, kind, revision))

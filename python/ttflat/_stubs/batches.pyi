@@ -55,7 +55,10 @@ class Batch(Generic[_Table_co]):
     def __class_getitem__(cls, key: Any) -> GenericAlias: ...
     @property
     def revision(self) -> Revision | None:
-        """The revision of the rows, or `None` if each row is a whole file with its own revision."""
+        """The revision of the rows.
+
+        It is `None` if each row is a whole file with its own revision, or is of a loaded schema.
+        """
     def columns(self, *paths: str, fill: Any = None) -> dict[str, Array]:
         """Return a dict that maps each field path to a NumPy array of its values in all rows.
 
@@ -77,16 +80,19 @@ class Batch(Generic[_Table_co]):
         With no paths, the result has all fields. A path may lead through a vector, but takes no
         index there. The Arrow type does not depend on the rows.
         """
-    def to_bytes(self) -> bytes:
-        """Return the rows as size-prefixed messages, one after another."""
+    def to_bytes(self, *, framing: str | None = None) -> bytes:
+        """Return the rows as messages, one after another.
+
+        `framing` is `"size_prefixed"` by default, whatever framing the batch was read from.
+        """
     def __arrow_c_stream__(self, requested_schema: object | None = None) -> object: ...
 
 @final
 class Decoder(Generic[_Table_co]):
     """Turns the chunks of a stream of messages into batches, for sockets and asyncio.
 
-    `table` is the class of the messages, such as `ttflat.ttnn.Operation`. `revision`, `verify` and
-    `threads` are as for `Table.loads_many`. The caller does the I/O, and chunks may end anywhere.
+    `table` is the class of the messages, such as `ttflat.ttnn.Operation`. The other arguments are
+    as for `Table.loads_many`. The caller does the I/O, and chunks may end anywhere.
     """
 
     def __new__(
@@ -96,6 +102,7 @@ class Decoder(Generic[_Table_co]):
         revision: RevisionLike | None = None,
         verify: bool = True,
         threads: int | None = None,
+        framing: str | None = None,
     ) -> Self: ...
     @classmethod
     def __class_getitem__(cls, key: Any) -> GenericAlias: ...

@@ -1,4 +1,5 @@
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from os import PathLike
 from pathlib import Path as FilePath
 from types import GenericAlias
 from typing import Any, BinaryIO, ClassVar, Generic, TypeAlias, final, overload
@@ -7,6 +8,7 @@ from typing_extensions import Self, TypeVar, disjoint_base
 
 from ttflat._stubs.batches import ArrowSchema, Batch
 from ttflat._stubs.revisions import Revision
+from ttflat._stubs.schemas import Schema
 from ttflat._types import Array, Buffer, DTypeLike, Path, RevisionLike
 
 _T_co = TypeVar("_T_co", covariant=True)
@@ -14,14 +16,15 @@ _T_co = TypeVar("_T_co", covariant=True)
 _Target_co = TypeVar("_Target_co", covariant=True, default=Any)
 _Target = TypeVar("_Target", default=Any)
 _Revision: TypeAlias = RevisionLike | None
+_Json: TypeAlias = str | Buffer | PathLike[str] | BinaryIO
 
 @disjoint_base
 class Table:
     """A read-only view of one table, and the base of all table classes.
 
-    The table classes are in `ttflat.ttnn`, `ttflat.metal` and `ttflat.common`. Get a view from
-    `Binary.root` or from a class method such as `loads`; a class cannot be called. A view copies
-    nothing, and reads each field on demand.
+    The table classes are in `ttflat.ttnn`, `ttflat.metal` and `ttflat.common`, and in each loaded
+    `Schema`. Get a view from `Binary.root` or from a class method such as `loads`; a class cannot
+    be called. A view copies nothing, and reads each field on demand.
 
     A field is an attribute, as in `op.loc_info`, or an item, as in `op["loc_info"]`. An attribute
     has a trailing underscore if the field's name is a Python keyword. An absent field reads as its
@@ -30,6 +33,10 @@ class Table:
 
     Each table class also has `create(fbb, **fields)`, which writes a table into a `Builder` and
     returns its `Offset`.
+
+    A message's `framing` is `"plain"`, `"size_prefixed"`, `"u32le"` or `"u32be"`. The default is
+    `"plain"` for a single message of a loaded schema, and otherwise `"size_prefixed"`. Only a
+    framing with a length makes a stream. A table of a loaded schema takes no `revision`.
     """
 
     _name: ClassVar[str]
@@ -53,26 +60,60 @@ class Table:
         their exact value. Infinity and NaN are the strings `"inf"`, `"-inf"` and `"nan"`.
         `max_expansion` is as for `to_dict`.
         """
+    def write_json(
+        self, destination: Path | BinaryIO, *, indent: int | None = ..., max_expansion: int = ...
+    ) -> None:
+        """Write what `to_json` returns, and a newline, without holding the text in memory.
+
+        `destination` is a path, or a file object that was opened for writing bytes.
+        """
     @classmethod
-    def dumps(cls, tree: Mapping[str, Any] | Table, *, revision: _Revision = None) -> bytes:
-        """Write one table of this class, from a dict or a view, as a size-prefixed message.
+    def dumps(
+        cls,
+        tree: Mapping[str, Any] | Table,
+        *,
+        revision: _Revision = None,
+        framing: str | None = None,
+    ) -> bytes:
+        """Write one table of this class, from a dict or a view, as a message.
 
         If `tree` is a view, `revision` defaults to the view's revision. If `tree` is a file's root
         table with a schema hash, the default is the revision of that hash. Otherwise the default is
-        the newest revision. The size of a message is a multiple of 8, so messages can be
-        concatenated.
+        the newest revision. Messages can be concatenated unless their framing is `"plain"`.
         """
     @classmethod
-    def loads(cls, buffer: Buffer, *, revision: _Revision = None, verify: bool = True) -> Self:
+    def from_json(
+        cls, source: _Json, *, revision: _Revision = None, framing: str | None = None
+    ) -> bytes:
+        """Like `dumps`, but from the JSON of `to_json` or flatc.
+
+        `source` is the JSON as a `str` or a buffer. It may also be a `pathlib.Path` or a file
+        object that was opened for reading bytes, which suits a large file.
+        """
+    @classmethod
+    def loads(
+        cls,
+        buffer: Buffer,
+        *,
+        revision: _Revision = None,
+        verify: bool = True,
+        framing: str | None = None,
+    ) -> Self:
         """Return a view of the one message in `buffer`.
 
-        Only a whole file records its revision, so any other table needs the `revision` that it was
-        written with. The buffer is copied only if it is writable. With `verify=False`, bad bytes
-        raise `FormatError` when they are read instead of now.
+        Only a whole file records its revision, so any other table of the catalog needs the
+        `revision` that it was written with. The buffer is copied only if it is writable. Any bytes
+        may follow a plain buffer. With `verify=False`, bad bytes raise `FormatError` when they are
+        read instead of now, and required fields and a loaded schema's identifier are not checked.
         """
     @classmethod
     def iter_loads(
-        cls, source: Any, *, revision: _Revision = None, verify: bool = True
+        cls,
+        source: Any,
+        *,
+        revision: _Revision = None,
+        verify: bool = True,
+        framing: str | None = None,
     ) -> Iterator[Self]:
         """Return an iterator of views of the concatenated messages in `source`.
 
@@ -83,9 +124,15 @@ class Table:
     @overload
     @classmethod
     def dumps_many(
-        cls, rows: Any, *, revision: _Revision = None, threads: int | None = None, out: None = None
+        cls,
+        rows: Any,
+        *,
+        revision: _Revision = None,
+        threads: int | None = None,
+        out: None = None,
+        framing: str | None = None,
     ) -> bytes:
-        """Write one size-prefixed message for each row, and return them concatenated.
+        """Write one message for each row, and return them concatenated.
 
         `rows` is an iterable of dicts or views, a dict that maps field paths to columns, or Arrow
         data. A column is either a value for each row, or a single value that all rows share.
@@ -99,13 +146,20 @@ class Table:
     @overload
     @classmethod
     def dumps_many(
-        cls, rows: Any, *, revision: _Revision = None, threads: int | None = None, out: Buffer
+        cls,
+        rows: Any,
+        *,
+        revision: _Revision = None,
+        threads: int | None = None,
+        out: Buffer,
+        framing: str | None = None,
     ) -> memoryview: ...
     @classmethod
-    def arrow_schema(cls, revision: RevisionLike, *paths: str) -> ArrowSchema:
+    def arrow_schema(cls, revision: _Revision = None, *paths: str) -> ArrowSchema:
         """Return the Arrow type that `Batch.to_arrow(*paths)` gives for rows of this table.
 
-        The type depends on the revision and the paths, and never on the rows.
+        The type depends on the revision and the paths, and never on the rows. A table of a loaded
+        schema takes only the paths.
         """
     @classmethod
     def loads_many(
@@ -115,6 +169,7 @@ class Table:
         revision: _Revision = None,
         verify: bool = True,
         threads: int | None = None,
+        framing: str | None = None,
     ) -> Batch[Self]:
         """Return the concatenated messages in a buffer, or in the file at a path, as a `Batch`.
 
@@ -123,9 +178,6 @@ class Table:
         `TTFLAT_THREADS`, or else all CPUs.
         """
     def _operation_name(self) -> str | None: ...
-    def _write_json(
-        self, to: Path | Callable[[bytes], object], indent: int | None, max_expansion: int
-    ) -> None: ...
 
 @final
 class Vector(Sequence[_T_co], Generic[_T_co]):
@@ -167,14 +219,18 @@ class Builder:
     """Builds one message, a table at a time.
 
     Write each table with its class's `create` or with its `TableBuilder`, and pass the offset of
-    the outermost table to `finish`. `revision` is the schema revision to write, and defaults to the
-    newest.
+    the outermost table to `finish`. `revision` is the revision in which the tables of the catalog
+    are written, and defaults to the newest.
+
+    Any builder also writes the tables of a loaded schema, and takes the offset of a catalog's table
+    for a field that has the same layout. If `revision` is a loaded `Schema`, the classes of the
+    catalog write the tables of the same name in that schema.
     """
 
-    def __new__(cls, revision: _Revision = None) -> Self: ...
+    def __new__(cls, revision: _Revision | Schema = None) -> Self: ...
     @property
-    def revision(self) -> Revision:
-        """The revision that the builder writes."""
+    def revision(self) -> Revision | None:
+        """The revision that the builder writes, or `None` if it was made for a loaded schema."""
     def create_string(self, text: str) -> Offset[str]:
         """Write a string, and return an offset that several fields can share.
 
@@ -189,11 +245,11 @@ class Builder:
         """
     @overload
     def create_vector(self, values: Iterable[object]) -> Offset[Sequence[Any]]: ...
-    def finish(self, root: Offset[Table]) -> bytes:
-        """Return the size-prefixed message whose outermost table is `root`.
+    def finish(self, root: Offset[Table], *, framing: str | None = None) -> bytes:
+        """Return the message whose outermost table is `root`.
 
-        If `root` is the root table of a file, the file identifier is written too. Call `reset`
-        before building another message.
+        If `root` is the root table of a file, the file identifier is written too. `framing` is as
+        for that table's `dumps`. Call `reset` before building another message.
         """
     def reset(self) -> None:
         """Start a new message, reusing the builder's memory. Earlier offsets become invalid."""
@@ -203,9 +259,16 @@ class Creator: ...
 
 @final
 class Codec:
-    def dumps(self, tree: Any, *, revision: _Revision = None) -> bytes: ...
+    def dumps(
+        self, tree: Any, *, revision: _Revision = None, framing: str | None = None
+    ) -> bytes: ...
     def loads(
-        self, buffer: Buffer, *, revision: _Revision = None, verify: bool = True
+        self,
+        buffer: Buffer,
+        *,
+        revision: _Revision = None,
+        verify: bool = True,
+        framing: str | None = None,
     ) -> Table: ...
 
 @final
@@ -254,12 +317,12 @@ class Binary:
     def save(self, path: Path) -> None: ...
 
 def dumps(tree: Mapping[str, Any] | Table, kind: str | None, revision: _Revision) -> bytes: ...
-def build_json(
-    source: Path | Buffer | BinaryIO, kind: str | None, revision: _Revision
-) -> Binary: ...
+def build_json(source: _Json, kind: str | None, revision: _Revision) -> Binary: ...
 def declared_types(namespace: str) -> list[Declared]: ...
 def field_names(table: str) -> list[str]: ...
 def attribute_name(name: str) -> str: ...
 def module_of(name: str) -> str: ...
-def table_class(name: str) -> type[Table]: ...
-def new_builder_class(name: str, fields: Sequence[str]) -> type[TableBuilder]: ...
+def table_class(name: str, schema: Schema | None = None) -> type[Table]: ...
+def new_builder_class(
+    name: str, fields: Sequence[str], schema: Schema | None = None
+) -> type[TableBuilder]: ...

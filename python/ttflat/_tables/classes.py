@@ -1,21 +1,26 @@
 """Fills `ttflat.ttnn`, `ttflat.metal` and `ttflat.common` with classes, each made on first use.
 
 The extension makes the classes of tables and their builders. The classes of structs, enums and
-dicts are made here, because they build on `namedtuple`, `Enum` and `TypedDict`. Each qualified name
-has one class, which serves all revisions.
+dicts are made here, because they build on `namedtuple`, `Enum` and `TypedDict`. In the catalog,
+each qualified name has one class, which serves all revisions. A loaded schema has its own classes.
 """
 
 import collections
 import collections.abc
 import enum
 import functools
-from collections.abc import Callable, Hashable, Iterable
+import keyword
+from collections.abc import Callable, Collection, Hashable
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
 from ttflat import _core
-from ttflat._core import attribute_name, module_of, table_class
+from ttflat._core import Revision, Schema, attribute_name, module_of, table_class
+from ttflat._tables import loaded
 
 T = TypeVar("T")
+
+# What a pickle says about a table: its revision, its loaded schema, or nothing for a whole file.
+Origin = Revision | Schema | None
 
 collections.abc.Sequence.register(_core.Vector)
 
@@ -59,8 +64,9 @@ _declared = _once(_core.declared_types)
 
 
 @_once
-def builder_class(name: str) -> type:
-    return _core.new_builder_class(name, _core.field_names(name))
+def builder_class(name: str, schema: Schema | None) -> type:
+    fields = _core.field_names(name) if schema is None else schema._members(name)
+    return _core.new_builder_class(name, fields, schema)
 
 
 @_once
@@ -76,20 +82,54 @@ def dict_class(name: str) -> type:
     return made
 
 
+def _unique(attribute: str, name: str, names: Collection[str]) -> str:
+    """Add underscores to the `attribute` for `name` until it is none of the other `names`."""
+    while attribute != name and attribute in names:
+        attribute += "_"
+    return attribute
+
+
+def _publish(made: type, name: str, schema: Schema | None) -> None:
+    """Name the module in which pickle finds the class of the type `name`."""
+    if schema is None:
+        made.__module__ = module_of(name)
+    else:
+        loaded.register(made, schema, name)
+
+
 @_once
-def struct_class(name: str, fields: tuple[str, ...]) -> type:
-    named = collections.namedtuple(_short(name), fields, rename=True)  # type: ignore[misc]
+def struct_class(name: str, fields: tuple[str, ...], schema: Schema | None) -> type:
+    attributes = [
+        _unique(field + "_" * keyword.iskeyword(field), field, fields) for field in fields
+    ]
+    named = collections.namedtuple("Struct", attributes, rename=True)  # type: ignore[misc]
     doc = f"The struct `{name}`: ({', '.join(fields)})."
-    body = {"__slots__": (), "__module__": module_of(name), "__doc__": doc}
-    return type(_short(name), (named,), body)
-
-
-def _new_enum(name: str, members: Iterable[str]) -> type[Member]:
-    pairs = [(attribute_name(member), member) for member in members]
-    made: type[Member] = Member(_short(name), pairs)  # type: ignore[call-arg, assignment]
-    made.__module__ = module_of(name)
-    made.__doc__ = f"The members of `{name}`, over all revisions."
+    made = type(_short(name), (named,), {"__slots__": (), "__doc__": doc})
+    _publish(made, name, schema)
     return made
+
+
+def loaded_struct_class(name: str, schema: Schema) -> type:
+    return struct_class(name, tuple(schema._members(name)), schema)
+
+
+def _member_attribute(member: str, members: Collection[str]) -> str:
+    # `Enum` reserves `mro` and many names that start with an underscore.
+    plain = f"m{member}" if member.startswith("_") else attribute_name(member)
+    return _unique("mro_" if member == "mro" else plain, member, members)
+
+
+def _new_enum(name: str, members: Collection[str], schema: Schema | None) -> type[Member]:
+    pairs = [(_member_attribute(member, members), member) for member in members]
+    made: type[Member] = Member(_short(name), pairs)  # type: ignore[call-arg, assignment]
+    made.__doc__ = f"The members of `{name}`{', over all revisions' if schema is None else ''}."
+    _publish(made, name, schema)
+    return made
+
+
+@_once
+def loaded_enum_class(name: str, schema: Schema) -> type[Member]:
+    return _new_enum(name, dict.fromkeys(schema._members(name)), schema)
 
 
 @_once
@@ -101,20 +141,29 @@ def enum_class(name: str) -> type[Member]:
         if (declared.name, declared.keyword) == (name, kind)
         for member in declared.members
     ]
-    return _new_enum(name, dict.fromkeys(members))
+    return _new_enum(name, dict.fromkeys(members), None)
 
 
-def enum_members(name: str, members: list[str]) -> list[Member]:
-    known = {member.value: member for member in enum_class(name)}
+def enum_members(name: str, members: list[str], schema: Schema | None) -> list[Member]:
+    made = enum_class(name) if schema is None else loaded_enum_class(name, schema)
+    known = {member._value_: member for member in made}
     # An added schema may have members that the catalog lacks.
     if added := [member for member in members if member not in known]:
-        known |= {member.value: member for member in _new_enum(name, added)}
+        known |= {member._value_: member for member in _new_enum(name, added, None)}
     return [known[member] for member in members]
 
 
-def restore_view(name: str, message: bytes, revision: _core.Revision | None) -> _core.Table:
+def pickled_table(name: str, origin: Origin) -> tuple[type[_core.Table], Revision | None]:
+    """Return the class of a pickled view or batch, and the revision to read it with."""
+    if isinstance(origin, Schema):
+        return table_class(name, origin), None
+    return table_class(name), origin
+
+
+def restore_view(name: str, message: bytes, origin: Origin) -> _core.Table:
     """Unpickle a view. Stored pickles name this function, so it must stay here."""
-    return table_class(name).loads(message, revision=revision, verify=revision is None)
+    table, revision = pickled_table(name, origin)
+    return table.loads(message, revision=revision, verify=origin is None, framing="size_prefixed")
 
 
 @_once
@@ -124,9 +173,11 @@ def _makers(namespace: str) -> dict[str, Callable[[], type]]:
         name = declared.name
         if declared.keyword == "table":
             makers[_short(name)] = functools.partial(table_class, name)
-            makers[f"{_short(name)}Builder"] = functools.partial(builder_class, name)
+            makers[f"{_short(name)}Builder"] = functools.partial(builder_class, name, None)
         elif declared.keyword == "struct":
-            makers[_short(name)] = functools.partial(struct_class, name, tuple(declared.members))
+            makers[_short(name)] = functools.partial(
+                struct_class, name, tuple(declared.members), None
+            )
         else:
             makers[_short(name)] = functools.partial(enum_class, name)
     return makers

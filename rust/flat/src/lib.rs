@@ -1,19 +1,19 @@
-//! Reads and writes FlatBuffers by field name, in any revision of tt-mlir's schemas.
+//! Reads and writes FlatBuffers by field name, for any schema.
 //!
 //! This crate is internal. Use `ttflat`. Each module depends only on the modules before it in this
-//! order: `schema`, `read`, `write`, then `json`, `binary` and `batch`.
+//! order: `framing`, `schema`, `read`, `load`, `write`, then `json` and `batch`.
 
 mod append_map;
 pub mod batch;
-mod binary;
+mod framing;
 pub mod json;
 pub mod load;
 pub mod read;
 pub mod schema;
-mod typed;
+#[cfg(test)]
+mod test_schema;
 pub mod write;
 
 pub use append_map::AppendMap;
-pub use binary::{Binary, OUTLINE_WARNING, OpenOptions, add_schema};
-pub use schema::Revision;
-pub use typed::TypedRoot;
+pub use framing::Framing;
+pub use schema::{MessageType, Schema};

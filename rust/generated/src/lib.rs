@@ -26,13 +26,11 @@ flatc_module!(flatc_4b6791a342, "flatc/r4b6791a342.rs");
 flatc_module!(flatc_5d11b85987, "flatc/r5d11b85987.rs");
 flatc_module!(flatc_0ee309b33b, "flatc/r0ee309b33b.rs");
 flatc_module!(flatc_tensorbin, "flatc/tensorbin.rs");
-flatc_module!(reflection, "flatc/reflection.rs");
 
 /// The `flatbuffers` crate, in the version that the generated code needs.
 pub use flatbuffers;
 pub use flatc_tensorbin::tensorbin;
 pub use newest::tt::target::{self as common, metal, ttnn};
-pub use reflection::bfbs;
 
 /// `ttnn::MemoryDesc` of revision `4b6791a342`, and the types that it uses.
 pub mod r4b6791a342 {

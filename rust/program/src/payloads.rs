@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use ttflat_flat::Binary;
+use ttflat_catalog::Binary;
 use ttflat_flat::read::{DEFAULT_MAX_EXPANSION, Table, Walker, check_structure};
 use ttflat_kernels::{Array, Element};
 use ttflat_support::limits::MAX_SIZE;
@@ -164,7 +164,7 @@ pub fn goldens(binary: &Binary) -> Result<Vec<LocatedPayload<'_>>> {
         if !walker.mark_visited(info.position()) {
             continue;
         }
-        check_structure(info, DEFAULT_MAX_EXPANSION)?;
+        check_structure(info, crate::model::DEBUG_FIELD, DEFAULT_MAX_EXPANSION)?;
         for entry in info.tables("golden_map")? {
             // In newer revisions, each key maps to a list with one tensor for each device. In older
             // revisions, each key maps to a single tensor.

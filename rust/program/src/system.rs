@@ -5,13 +5,15 @@
 
 use bytes::Bytes;
 use serde_json::{Value, json};
+use ttflat_catalog::{Binary, Kind, Revision};
 use ttflat_flat::read::Table;
 use ttflat_flat::schema::{TableDef, Type};
-use ttflat_flat::{Binary, Revision, write};
-use ttflat_support::{Kind, Result, error};
+use ttflat_flat::write;
+use ttflat_support::{Result, error};
 use ttflat_tensor::System;
 
 use crate::model::memory::Capacity;
+use crate::model::y_x;
 
 /// The measured properties of one chip, from which its `ChipDesc` table is built.
 #[derive(Clone, Copy)]
@@ -178,7 +180,7 @@ fn typical_chip_value(chip: &Table<'_>, field: &str) -> Result<Option<Value>> {
                 return Ok(None);
             }
             workers.truncate(count);
-            if let Some((height, width)) = chip.field("grid_size")?.y_x() {
+            if let Some((height, width)) = y_x(chip.field("grid_size")?) {
                 for worker in workers {
                     for (axis, length) in [height, width].into_iter().enumerate() {
                         let position = worker[axis].as_i64().unwrap_or(0);

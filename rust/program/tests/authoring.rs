@@ -1,6 +1,6 @@
 //! Tests that write programs with the Rust API, and read them back as dataflow.
 
-use ttflat_flat::{Binary, OpenOptions, Revision};
+use ttflat_catalog::{Binary, OpenOptions, Revision};
 use ttflat_program::author::{
     Contents, Handle, Kernel, MatmulOptions, MetalProgram, Placement, Processor, Programs,
     Reduction, System, TtnnProgram, assemble,

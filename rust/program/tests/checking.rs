@@ -1,7 +1,7 @@
 //! Tests of `check`. Most start from a valid file, and break one field of one table.
 
 use serde_json::{Value, json};
-use ttflat_flat::{Binary, Revision};
+use ttflat_catalog::{Binary, Revision};
 use ttflat_program::author::{Contents, Programs, System, TtnnProgram, assemble};
 use ttflat_program::check::findings;
 use ttflat_program::model::dataflows;

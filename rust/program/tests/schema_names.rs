@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use ttflat_flat::Revision;
+use ttflat_catalog::Revision;
 use ttflat_flat::schema::{Type, short_name};
 
 /// The number of revisions, oldest first, that the code is known to handle. If a later revision
@@ -19,7 +19,7 @@ use ttflat_flat::schema::{Type, short_name};
 const REVIEWED_REVISIONS: usize = 352;
 
 /// The folders under `rust` whose code looks up fields or tables by name.
-const SOURCES: [&str; 4] = ["flat/src", "program/src", "ttflat/src", "python/src/programs"];
+const SOURCES: [&str; 4] = ["catalog/src", "program/src", "ttflat/src", "python/src/programs"];
 
 /// In these folders, every one-word string literal must be a name in the catalog, unless
 /// [`OTHER_WORDS`] lists it. In the other folders, only the strings in lookups and lists are
@@ -78,7 +78,7 @@ impl Schema {
                 match field.ty.element() {
                     Type::Table(child) => drop(schema.children.insert((name, child.name))),
                     Type::Union(union) => {
-                        schema.children.extend(union.tables.iter().map(|child| (name, child.name)));
+                        schema.children.extend(union.tables().map(|(_, child)| (name, child.name)));
                     }
                     other => schema.add_type(other),
                 }

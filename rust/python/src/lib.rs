@@ -13,6 +13,7 @@ mod messages;
 mod once;
 mod programs;
 mod revision;
+mod schema;
 mod tensors;
 mod threads;
 mod views;
@@ -25,6 +26,7 @@ fn extension(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_EXPANSION", ttflat::read::DEFAULT_MAX_EXPANSION)?;
     fork::register(module.py())?;
     revision::register(module)?;
+    schema::register(module)?;
     views::register(module)?;
     builders::register(module)?;
     messages::register(module)?;

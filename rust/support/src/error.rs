@@ -215,6 +215,12 @@ impl Error {
         self
     }
 
+    /// Puts a semicolon and `advice` after the message.
+    pub fn advised(mut self, advice: impl fmt::Display) -> Self {
+        self.0.message = format!("{}; {advice}", self.0.message);
+        self
+    }
+
     /// Records `file` as the file at fault, unless the error already names a file.
     #[cold]
     pub fn in_file<'a>(mut self, file: impl Into<Option<&'a Path>>) -> Self {

@@ -7,7 +7,6 @@ pub mod cancel;
 mod error;
 pub mod files;
 mod finding;
-mod kind;
 pub mod limits;
 pub mod parallel;
 pub mod sniff;
@@ -16,5 +15,4 @@ pub mod warnings;
 
 pub use error::{Error, ErrorKind, Result};
 pub use finding::{Finding, Severity};
-pub use kind::{EARLY_METAL_IDENTIFIER, Kind};
 pub use text::{printable, quoted};

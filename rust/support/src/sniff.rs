@@ -3,12 +3,16 @@
 use std::fmt;
 use std::path::Path;
 
-use crate::Kind;
 use crate::limits::MAX_SIZE;
 
-/// The kind of tt-mlir file that the identifier in `bytes` names.
-pub fn binary_kind(bytes: &[u8]) -> Option<Kind> {
-    Kind::from_identifier(bytes.get(8..12)?)
+/// The content that the file identifier in `bytes` names, if that is one of tt-mlir's.
+pub fn by_identifier(bytes: &[u8]) -> Option<Content> {
+    match bytes.get(8..12)? {
+        b"TTNN" => Some(Content::Ttnn),
+        b"TTM0" | b"TTB0" => Some(Content::Ttm),
+        b"TTSY" => Some(Content::Ttsys),
+        _ => None,
+    }
 }
 
 /// The length of a `.tensorbin` header, if `bytes` start with a plausible length.
@@ -91,8 +95,12 @@ pub const SNIFFED_BYTES: usize = 512;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Content {
-    /// A program or a system descriptor.
-    Binary(Kind),
+    /// A TTNN program.
+    Ttnn,
+    /// A TTMetal program.
+    Ttm,
+    /// A system descriptor.
+    Ttsys,
     /// One of ttnn's tensor files.
     Tensor,
     /// A safetensors checkpoint.
@@ -127,8 +135,8 @@ impl Content {
         if let Some(text) = leading_text(bytes) {
             return Self::of_text(text);
         }
-        if let Some(kind) = binary_kind(bytes) {
-            return Self::Binary(kind);
+        if let Some(content) = by_identifier(bytes) {
+            return content;
         }
         if is_tensor_file(bytes) {
             return Self::Tensor;
@@ -155,9 +163,9 @@ impl Content {
     /// What a file with this suffix, given without its dot, usually holds.
     pub fn by_suffix(suffix: &str) -> Option<Self> {
         Some(match suffix.to_ascii_lowercase().as_str() {
-            "ttnn" => Self::Binary(Kind::Ttnn),
-            "ttm" | "ttb" => Self::Binary(Kind::Ttm),
-            "ttsys" => Self::Binary(Kind::Ttsys),
+            "ttnn" => Self::Ttnn,
+            "ttm" | "ttb" => Self::Ttm,
+            "ttsys" => Self::Ttsys,
             "tensorbin" => Self::Tensor,
             "safetensors" => Self::Safetensors,
             "gguf" => Self::Gguf,
@@ -181,9 +189,9 @@ impl Content {
 
     fn description(self) -> &'static str {
         match self {
-            Self::Binary(Kind::Ttnn) => "a .ttnn program",
-            Self::Binary(Kind::Ttm) => "a .ttm program",
-            Self::Binary(Kind::Ttsys) => "a system descriptor",
+            Self::Ttnn => "a .ttnn program",
+            Self::Ttm => "a .ttm program",
+            Self::Ttsys => "a system descriptor",
             Self::Tensor => "a tensor file",
             Self::Safetensors => "a safetensors checkpoint",
             Self::Gguf => "a GGUF checkpoint",
@@ -214,7 +222,7 @@ mod tests {
     #[test]
     fn the_first_bytes_tell_the_content() {
         let cases: [(&[u8], Content); 10] = [
-            (b"\x40\0\0\0\x10\0\0\0TTNN", Content::Binary(Kind::Ttnn)),
+            (b"\x40\0\0\0\x10\0\0\0TTNN", Content::Ttnn),
             (b"\x40\0\0\0\0\0\0\0\x10\0\0\0", Content::Tensor),
             (b"\x40\0\0\0\0\0\0\0{\"a\":", Content::Safetensors),
             (b"\x93NUMPY\x01\0", Content::Npy),

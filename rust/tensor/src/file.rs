@@ -41,7 +41,7 @@ pub(crate) fn file_head(header: &Header, code: u8) -> Vec<u8> {
 pub fn is_meant_as_tensor(bytes: &[u8], path: &Path) -> bool {
     let has_suffix =
         path.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("tensorbin"));
-    sniff::binary_kind(bytes).is_none() && (has_suffix || sniff::is_tensor_file(bytes))
+    sniff::by_identifier(bytes).is_none() && (has_suffix || sniff::is_tensor_file(bytes))
 }
 
 /// Whether `header` was written by ttnn's `dump_overlapped_tensors`. In such a header the root
@@ -64,13 +64,13 @@ fn first_child(header: &[u8]) -> Option<u32> {
 }
 
 fn not_a_tensor(bytes: &[u8]) -> Error {
-    let found = match (sniff::describe_foreign(bytes), sniff::binary_kind(bytes)) {
+    let found = match (sniff::describe_foreign(bytes), sniff::by_identifier(bytes)) {
         _ if sniff::is_early_tensor_file(bytes) => {
             "ttnn's earlier .bin format; delete it, and let ttnn or ttflat make the cache again"
                 .to_owned()
         }
         (Some(found), _) => found.to_owned(),
-        (_, Some(kind)) => format!("a .{kind} file; use open"),
+        (_, Some(content)) => format!("{content}; use open"),
         _ => "no header length in its first 8 bytes".to_owned(),
     };
     error!(Format, "expected a .tensorbin file, found {found}").at(0)

@@ -1,7 +1,7 @@
 //! Writes many messages of one table type from rows or columns, and reads them as views or Arrow
 //! data.
 //!
-//! The bytes are ordinary size-prefixed messages, one after another. Use Arrow through the
+//! The bytes are ordinary messages that start with their length, one after another. Use Arrow through the
 //! [`arrow_array`] that this module exports, so that your code and ttflat use the same version of
 //! Arrow.
 //!
@@ -26,9 +26,10 @@
 //! # Ok::<(), ttflat::Error>(())
 //! ```
 
+pub use ttflat_catalog::batch::{revision_for_arrow, select, type_for_rows, write_rows};
+pub use ttflat_flat::MessageType;
 pub use ttflat_flat::batch::{
-    Batch, Column, ColumnRequest, Columns, Decoder, Fill, Framer, LoadOptions, Location,
-    MessageType, Output, OutputMemory, Prepared, arrow_array, arrow_schema, column_type,
-    dumps_columns, dumps_rows, number_array, number_type, revision_for_arrow, select,
-    write_columns, write_rows,
+    Batch, Column, ColumnRequest, Columns, Decoder, Fill, Framer, LoadOptions, Location, Output,
+    OutputMemory, Prepared, arrow_array, arrow_schema, check_arrow_format, column_type,
+    dumps_columns, dumps_rows, number_array, number_type, write_columns,
 };

@@ -22,7 +22,8 @@
 //! # Ok::<(), ttflat::Error>(())
 //! ```
 
+pub use ttflat_catalog::{FileTarget, dumps};
 pub use ttflat_flat::write::{
-    Builder, Copied, FieldSink, Input, Item, Offset, OpenTable, Resolved, Signature, TableBuilder,
-    Value, dumps, dumps_table, snapshot, with_message,
+    Builder, Copied, FieldSink, Input, Item, Message, Offset, OpenTable, Resolved, Signature,
+    TableBuilder, Value, dumps_message, dumps_table, snapshot, with_message,
 };

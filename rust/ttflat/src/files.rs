@@ -20,12 +20,13 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
+use ttflat_catalog::Kind;
 pub use ttflat_support::files::{
     STANDARD_OUTPUT, check_inputs, check_kind, content_of, is_standard_output, load_regular,
     same_file,
 };
 pub use ttflat_support::sniff::Content;
-use ttflat_support::{Kind, Result, error, files, quoted};
+use ttflat_support::{Result, error, files, quoted};
 
 /// Returns the contents of a file or a pipe. A file is mapped unless it is small, and no file
 /// descriptor stays open.
@@ -51,18 +52,14 @@ pub fn save_bytes(path: impl AsRef<Path>, contents: &[u8]) -> Result<()> {
 /// or `tensorbin`. `None` for any other file, and for anything but a regular file.
 pub fn kind_of(path: impl AsRef<Path>) -> Option<&'static str> {
     match content_of(path.as_ref())? {
-        Content::Binary(kind) => Some(kind.name()),
         Content::Tensor => Some("tensorbin"),
-        _ => None,
+        content => Kind::of_content(content).map(Kind::name),
     }
 }
 
 /// The kind of program or descriptor that the suffix of `path` names, if it names one.
 pub fn kind_by_name(path: impl AsRef<Path>) -> Option<Kind> {
-    match Content::by_name(path.as_ref())? {
-        Content::Binary(kind) => Some(kind),
-        _ => None,
-    }
+    Kind::of_content(Content::by_name(path.as_ref())?)
 }
 
 /// Fails if `output` is one of `inputs`, or is an existing file of the wrong kind. `suffix`, such

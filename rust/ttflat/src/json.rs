@@ -12,6 +12,7 @@
 //! # Ok::<(), ttflat::Error>(())
 //! ```
 
+pub use ttflat_catalog::json::build;
 pub use ttflat_flat::json::{
-    JsonOptions, build, build_file, build_stream, is_left_out, summary, to_vec, write,
+    JsonOptions, Source, Target, build as build_message, is_left_out, summary, to_vec, write,
 };

@@ -1,10 +1,11 @@
-//! Builds, reads and checks Tenstorrent's binary formats: tt-mlir's `.ttnn`, `.ttm` and `.ttsys`,
-//! and ttnn's `.tensorbin`. This is not a Tenstorrent product.
+//! Builds, reads and checks FlatBuffers, above all Tenstorrent's: tt-mlir's `.ttnn`, `.ttm` and
+//! `.ttsys`, and ttnn's `.tensorbin`. This is not a Tenstorrent product.
 //!
 //! | To | Use |
 //! |---|---|
 //! | read a file of any revision, by field name | [`Binary`] and [`read`] |
 //! | build for any revision, from a tree or JSON | [`build`] and [`json`] |
+//! | use a `.fbs` or `.bfbs` of your own | [`schema`] |
 //! | write and read many messages at once | [`batch`] |
 //! | write a program in a few calls | [`author`] |
 //! | summarise, check or compare programs | [`inspect`], [`check`] and [`diff`] |
@@ -52,10 +53,11 @@ pub mod schema;
 pub mod system;
 pub mod tensor;
 
-pub use ttflat_flat::{AppendMap, Binary, OpenOptions, Revision, TypedRoot};
+pub use ttflat_catalog::{Binary, Kind, OpenOptions, Revision, TypedRoot};
+pub use ttflat_flat::{AppendMap, Framing, Schema};
 pub use ttflat_generated as generated;
 pub use ttflat_support::{
-    Error, ErrorKind, Finding, Kind, Result, Severity, allocate, error, printable, quoted, warnings,
+    Error, ErrorKind, Finding, Result, Severity, allocate, error, printable, quoted, warnings,
 };
 
 /// Runs the examples of the manual's Rust page.

@@ -18,8 +18,9 @@
 //! # Ok::<(), ttflat::Error>(())
 //! ```
 
+pub use ttflat_catalog::needs_revision;
 pub use ttflat_flat::read::{
     Budget, DEFAULT_MAX_EXPANSION, MAX_DEPTH, MAX_SIZE, Struct, Table, Value, Vector,
-    VectorLocation, Visitor, check_expansion, message_size, needs_revision, read_message,
+    VectorLocation, Visitor, check_expansion, message_size, read_framed, read_message,
 };
 pub use ttflat_program::model::{is_operation, operation_body, operation_name};

@@ -1,4 +1,4 @@
-//! Adds the current commit of a tt-mlir checkout to `rust/flat/catalog`, as a new revision.
+//! Adds the current commit of a tt-mlir checkout to `rust/catalog/data`, as a new revision.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -8,9 +8,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use imara_diff::{Algorithm, Diff, InternedInput};
 use sha2::{Digest, Sha256};
-use ttflat_flat::Revision;
-use ttflat_flat::schema::flatc::root_schemas;
-use ttflat_support::Kind;
+use ttflat_catalog::sources::root_schemas;
+use ttflat_catalog::{Kind, Revision};
 
 use crate::tools::{require_flatc, root};
 
@@ -87,7 +86,7 @@ pub fn add(checkout: &Path, hashing_flatc: &Path) -> Result<()> {
         "{commit_and_date} has the hashes of revision {newest}"
     );
 
-    let (folder, number) = (root().join("rust/flat/catalog"), newest.number() + 1);
+    let (folder, number) = (root().join("rust/catalog/data"), newest.number() + 1);
     let blocks = Revision::from_path(checkout)?.layout().blocks();
     let types = update_types(&fs::read_to_string(folder.join("types.txt"))?, &blocks, number);
     let row = format!("{number} {commit_and_date} {patch} {}\n", hashes.join(" "));

@@ -7,21 +7,19 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use regex_lite::{Captures, Regex};
-use ttflat_flat::Revision;
-use ttflat_flat::schema::bfbs;
-use ttflat_support::Kind;
+use ttflat_catalog::{Kind, Revision};
+use ttflat_flat::load;
 
 use crate::stubs;
 use crate::tools::{root, run_flatc};
 
 /// Each file in `schemas/` that is compiled, and the name of the Rust module generated from it.
-const MODULES: [(&str, &str); 6] = [
+const MODULES: [(&str, &str); 5] = [
     ("all.fbs", "newest"),
     ("earlier/4b6791a342.fbs", "r4b6791a342"),
     ("earlier/5d11b85987.fbs", "r5d11b85987"),
     ("earlier/0ee309b33b.fbs", "r0ee309b33b"),
     ("tensorbin.fbs", "tensorbin"),
-    ("reflection.fbs", "reflection"),
 ];
 
 pub fn write() -> Result<()> {
@@ -105,7 +103,8 @@ pub fn check_catalog() -> Result<()> {
 fn compare(schema: &str, revision: Revision, roots: &[&str]) -> Result<()> {
     let path = root().join("schemas").join(schema);
     let compiled = run_flatc(&path, &["--binary", "--schema", "--bfbs-builtins"], ".bfbs")?;
-    let (declared, catalog) = (bfbs::blocks(&compiled, roots)?, revision.layout().blocks());
+    let (declared, catalog) =
+        (load::read_bfbs(&compiled)?.reachable_from(roots).blocks(), revision.layout().blocks());
     ensure!(
         roots.iter().all(|&root| declared.contains_key(root)),
         "schemas/{schema} lacks one of {roots:?}"

@@ -14,7 +14,7 @@ use super::gather::{Selection, dictionary};
 use super::memory::Pages;
 use super::messages::Batch;
 use super::path::{self, ResolvedSegment};
-use crate::read::{BYTES_PER_VALUE, unreadable_in_outline};
+use crate::read::{BYTES_PER_VALUE, unreadable};
 use crate::schema::{Scalar, Type};
 
 /// The number of rows in one job, the unit of work for a thread. It is small enough that a job's
@@ -100,11 +100,12 @@ fn width(ty: Type, path: &str) -> Result<usize> {
         Type::Scalar(scalar) => return Ok(scalar.size()),
         Type::Enum(def) if def.is_flags => return Ok(0),
         Type::Enum(_) | Type::Tag(_) => return Ok(size_of::<i16>()),
-        Type::String | Type::Vector(Type::Scalar(_)) => return Ok(0),
-        Type::Unknown => return Err(unreadable_in_outline()),
-        Type::Vector(_) => "add an index, such as [0]",
+        Type::String => return Ok(0),
+        _ if matches!(ty.list_element(), Some(Type::Scalar(_))) => return Ok(0),
+        Type::Unknown(reason) => return Err(unreadable(reason)),
+        Type::Vector(_) | Type::Array(_) => "add an index, such as [0]",
         Type::Union(_) => "add one of its members and a field of that",
-        Type::Table(_) | Type::Struct(_) => "add one of its fields",
+        Type::Table(_) | Type::Nested(_) | Type::Struct(_) => "add one of its fields",
     };
     Err(error!(Type, "{} leads to a {ty}, which makes no column; {advice}", quoted(path)))
 }
@@ -141,10 +142,10 @@ impl Batch {
     }
 
     fn read_columns(&self, requests: &[ColumnRequest<'_>]) -> Result<Vec<ArrayRef>> {
-        let (def, revision) = self.layout()?;
+        let (def, schema) = self.layout()?;
         let (mut columns, mut paths, mut memory) = (Vec::new(), Vec::new(), Vec::new());
         for &request in requests {
-            let resolved = path::resolve(def, revision, request.path, |ty, _| Ok(ty))?;
+            let resolved = path::resolve(def, schema, request.path, |ty, _| Ok(ty))?;
             let ty = resolved.last().copied().map_or(Type::Table(def), ResolvedSegment::ty);
             let width = width(ty, request.path)?;
             columns.push(RequestedColumn { batch: self, request, ty, width });
@@ -247,9 +248,9 @@ impl RequestedColumn<'_> {
         let nulls = nulls.finish().filter(|nulls| nulls.null_count() > 0);
         let values = into_buffer(values, self.batch.len() * self.width);
         let rests: Vec<_> = pieces.iter().filter_map(|piece| piece.rest.as_ref()).collect();
-        match self.ty {
-            Type::Scalar(scalar) => Ok(number_array(scalar, values, nulls)),
-            Type::Vector(&Type::Scalar(scalar)) => self.vectors(scalar, &rests, nulls),
+        match (self.ty, self.ty.list_element()) {
+            (Type::Scalar(scalar), _) => Ok(number_array(scalar, values, nulls)),
+            (_, Some(&Type::Scalar(scalar))) => self.vectors(scalar, &rests, nulls),
             _ if self.width == 0 => texts(&rests, nulls),
             _ => dictionary(PrimitiveArray::new(values.into(), nulls), rests[0]),
         }

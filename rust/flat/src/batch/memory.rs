@@ -190,7 +190,7 @@ impl<'m> Output<'m> {
 
     /// Adds one message.
     #[inline]
-    pub(super) fn push(&mut self, message: &[u8]) -> Result<()> {
+    pub fn push(&mut self, message: &[u8]) -> Result<()> {
         self.room(message.len(), 1)?.copy_from_slice(message);
         self.advance(message.len(), 1);
         Ok(())

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bytes::Bytes;
-use ttflat_support::{Error, Kind, Result, error};
+use ttflat_support::{Error, Result, error};
 
-use crate::read::{self, Budget, Table, needs_revision};
-use crate::schema::{Revision, TableDef};
+use crate::read::{self, Budget, Table};
+use crate::schema::{MessageType, Schema, TableDef};
 
 /// How to load a [`Batch`].
 #[derive(Clone, Copy, Debug)]
@@ -27,61 +27,6 @@ pub struct LoadOptions {
 impl Default for LoadOptions {
     fn default() -> Self {
         Self { verify: true, threads: None }
-    }
-}
-
-/// The type of a batch's messages: their root table and their revision.
-#[derive(Clone, Copy, Debug)]
-pub struct MessageType {
-    pub(super) def: &'static TableDef,
-    pub(super) revision: Revision,
-    /// Whether each message is a file that names its own revision.
-    has_own_revisions: bool,
-}
-
-fn is_root(table: &str) -> bool {
-    Kind::ALL.iter().any(|kind| kind.root() == table)
-}
-
-impl MessageType {
-    /// Looks a table up by its qualified name. `revision` may be `None` only for the root table of
-    /// a file.
-    pub fn new(table: &str, revision: Option<Revision>) -> Result<Self> {
-        let chosen = revision
-            .or(is_root(table).then(Revision::newest))
-            .ok_or_else(|| needs_revision(table))?;
-        Ok(Self {
-            def: chosen.table(table)?,
-            revision: chosen,
-            has_own_revisions: revision.is_none(),
-        })
-    }
-
-    /// Chooses the message type for writing rows of `table`. The revision is `wanted`, or else
-    /// `first` (the first row's revision), or else the newest. As an exception, if `table` is the
-    /// root of a file and `wanted` is `None`, each row keeps its own revision.
-    pub fn for_rows(
-        table: &str,
-        wanted: Option<Revision>,
-        first: Option<Revision>,
-    ) -> Result<Self> {
-        let default = (!is_root(table)).then(|| first.unwrap_or_else(Revision::newest));
-        Self::new(table, wanted.or(default))
-    }
-
-    /// The type of messages whose root table is `def`, which must come from `revision`.
-    pub fn of(def: &'static TableDef, revision: Revision) -> Self {
-        Self { def, revision, has_own_revisions: false }
-    }
-
-    /// The definition of each message's root table.
-    pub fn def(self) -> &'static TableDef {
-        self.def
-    }
-
-    /// The revision of the messages, or `None` if each message is a file that names its own.
-    pub fn revision(self) -> Option<Revision> {
-        (!self.has_own_revisions).then_some(self.revision)
     }
 }
 
@@ -109,10 +54,10 @@ impl Row {
     }
 }
 
-/// Rows that one scan found, all of the same revision.
+/// Rows that one scan found, all of the same schema.
 pub(super) struct Part {
     pub def: &'static TableDef,
-    pub revision: Revision,
+    pub schema: Schema,
     pub rows: Vec<Row>,
 }
 
@@ -158,14 +103,14 @@ pub(super) fn runs_of(parts: Vec<Part>) -> Vec<Run> {
 
 /// Puts `rows[index]` in front of an error's path.
 #[cold]
-pub(super) fn in_row(error: Error, index: usize) -> Error {
+pub fn in_row(error: Error, index: usize) -> Error {
     if error.is_fatal() { error } else { error.in_item(index).in_table("rows") }
 }
 
 /// What the positions in a batch's index point to.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum RowKind {
-    /// Each row is the start of a size-prefixed message.
+    /// Each row is the start of a message.
     Messages,
     /// The buffer is one file, and each row is a table within that file.
     TablesOfFile,
@@ -188,14 +133,14 @@ pub struct Batch {
 /// keep this instead.
 #[derive(Clone, Debug)]
 pub struct Location {
-    /// The bytes of the row's message within [`Batch::buffer`].
+    /// The buffer of the row's message within [`Batch::buffer`].
     pub message: Range<usize>,
-    /// The position of the table within the message.
+    /// The position of the table within that buffer.
     pub position: usize,
     /// The definition of the row's table.
     pub def: &'static TableDef,
-    /// The revision that the row is read with.
-    pub revision: Revision,
+    /// The schema that the row is read with.
+    pub schema: Schema,
 }
 
 impl Batch {
@@ -220,7 +165,7 @@ impl Batch {
         self.runs.is_empty()
     }
 
-    /// The table and revision of the rows.
+    /// The table and schema of the rows.
     pub fn message_type(&self) -> MessageType {
         self.ty
     }
@@ -235,10 +180,10 @@ impl Batch {
         &self.bytes
     }
 
-    /// The revisions that the rows are read with, one for each group of consecutive rows. A
-    /// revision may appear more than once. The revisions differ only if the rows are whole files.
-    pub fn revisions(&self) -> impl Iterator<Item = Revision> {
-        self.runs.iter().map(|run| run.part.revision)
+    /// The schemas that the rows are read with, one for each group of consecutive rows. A
+    /// schema may appear more than once. The schemas differ only if the rows are whole files.
+    pub fn schemas(&self) -> impl Iterator<Item = Schema> {
+        self.runs.iter().map(|run| run.part.schema)
     }
 
     /// Returns a view of the table in the row `index`.
@@ -259,7 +204,7 @@ impl Batch {
         let row = run.rows()[index - run.first];
         let (message, position) =
             self.locate_row(row).map_err(|error| self.locate_error(error, index))?;
-        Ok(Location { message, position, def: run.part.def, revision: run.part.revision })
+        Ok(Location { message, position, def: run.part.def, schema: run.part.schema })
     }
 
     #[inline]
@@ -274,14 +219,17 @@ impl Batch {
         Ok(&self.runs[self.runs.partition_point(|run| run.first <= index) - 1])
     }
 
-    /// The byte range of a row's message, and the position of its table within that message.
+    /// The byte range of a row's buffer, and the position of its table within that buffer.
     #[inline(always)]
     pub(super) fn locate_row(&self, row: Row) -> Result<(Range<usize>, usize)> {
         if self.rows == RowKind::TablesOfFile {
             return Ok((0..self.bytes.len(), row.start()));
         }
-        let message = read::first_message(&self.bytes[row.start()..])?;
-        Ok((row.start()..row.start() + message.len(), read::root_position(message)?))
+        let framing = self.ty.framing;
+        let end = row.start() + read::first_message(&self.bytes[row.start()..], framing)?.len();
+        let buffer = row.start() + framing.buffer_start()..end;
+        let root = read::follow(&self.bytes[buffer.clone()], framing.root_offset())?;
+        Ok((buffer, root))
     }
 
     /// Adds the table's name, the row index and the file to an error from reading the row `index`.
@@ -291,18 +239,20 @@ impl Batch {
             return error;
         }
         let start = match (self.rows, self.run_of(index)) {
-            (RowKind::Messages, Ok(run)) => run.rows()[index - run.first].start(),
+            (RowKind::Messages, Ok(run)) => {
+                run.rows()[index - run.first].start() + self.ty.framing.buffer_start()
+            }
             _ => 0,
         };
         in_row(error.shifted(start).in_table(self.ty.def.short_name()), index).in_file(self.path())
     }
 
-    /// The table and revision that all rows share. Fails if the rows have different layouts,
+    /// The table and schema that all rows share. Fails if the rows have different layouts,
     /// because they then have no columns in common.
-    pub(super) fn layout(&self) -> Result<(&'static TableDef, Revision)> {
-        let Some(first) = self.runs.first() else { return Ok((self.ty.def, self.ty.revision)) };
+    pub(super) fn layout(&self) -> Result<(&'static TableDef, Schema)> {
+        let Some(first) = self.runs.first() else { return Ok((self.ty.def, self.ty.schema)) };
         match self.runs.iter().find(|run| !run.part.def.same_layout(first.part.def)) {
-            None => Ok((first.part.def, first.part.revision)),
+            None => Ok((first.part.def, first.part.schema)),
             Some(other) => Err(error!(
                 Revision,
                 "rows 0 and {} have different layouts, so they have no columns in common; take them in slices",

@@ -3,9 +3,7 @@
 use ttflat_support::{Error, Result, error, quoted};
 
 use crate::read::{self, MAX_DEPTH};
-use crate::schema::{
-    Field, Revision, StructDef, StructField, TableDef, Type, UnionDef, short_name,
-};
+use crate::schema::{Field, Schema, StructDef, StructField, TableDef, Type, UnionDef, short_name};
 use crate::write::{self, find_field};
 
 /// The most segments in a path. Each level of nested tables needs at most three: a field, an index
@@ -57,10 +55,10 @@ pub(super) enum ResolvedSegment {
 
 impl ResolvedSegment {
     /// Resolves `segment` within a value of the type `ty`.
-    pub fn new(ty: Type, segment: Segment<'_>, revision: Revision) -> Result<Self> {
+    pub fn new(ty: Type, segment: Segment<'_>, schema: Schema) -> Result<Self> {
         match (ty, segment) {
-            (Type::Table(def), Segment::Name(name)) => {
-                find_field::<write::Value>(def, name, revision).map(Self::Field)
+            (Type::Table(def) | Type::Nested(def), Segment::Name(name)) => {
+                find_field::<write::Value>(def, name, schema).map(Self::Field)
             }
             (Type::Union(def), Segment::Name(name)) => member_index(def, name)
                 .map(|index| Self::Member(def, index))
@@ -70,10 +68,11 @@ impl ResolvedSegment {
                 field.map(Self::StructField).ok_or_else(|| no_such_struct_field(def, name))
             }
             (Type::Vector(element), Segment::Index(index)) => Ok(Self::Element(element, index)),
-            (Type::Vector(_), Segment::Name(name)) => {
+            (Type::Array(def), Segment::Index(index)) => Ok(Self::Element(&def.element, index)),
+            (Type::Vector(_) | Type::Array(_), Segment::Name(name)) => {
                 Err(error!(Type, "a vector needs an index, such as [0], before {}", quoted(name)))
             }
-            (Type::Unknown, _) => Err(read::unreadable_in_outline()),
+            (Type::Unknown(reason), _) => Err(read::unreadable(reason)),
             (_, Segment::Name(name)) => Err(error!(Type, "a {ty} has no field {}", quoted(name))),
             (_, Segment::Index(_)) => Err(error!(Type, "a {ty} is no vector, and takes no index")),
         }
@@ -83,7 +82,7 @@ impl ResolvedSegment {
     pub fn ty(self) -> Type {
         match self {
             Self::Field(field) => field.ty,
-            Self::Member(def, index) => Type::Table(def.tables[index]),
+            Self::Member(def, index) => def.types[index],
             Self::StructField(field) => field.ty,
             Self::Element(element, _) => *element,
         }
@@ -104,14 +103,14 @@ impl ResolvedSegment {
 /// replace the current type, for example to step into a vector's elements.
 pub(super) fn resolve(
     def: &'static TableDef,
-    revision: Revision,
+    schema: Schema,
     path: &str,
     through: impl Fn(Type, Segment<'_>) -> Result<Type>,
 ) -> Result<Vec<ResolvedSegment>> {
     let mut resolved: Vec<ResolvedSegment> = Vec::new();
     for segment in parse(path)? {
         let ty = resolved.last().map_or(Type::Table(def), |last| last.ty());
-        let next = through(ty, segment).and_then(|ty| ResolvedSegment::new(ty, segment, revision));
+        let next = through(ty, segment).and_then(|ty| ResolvedSegment::new(ty, segment, schema));
         resolved.push(next.map_err(|e| e.explained(format_args!("in the path {}", quoted(path))))?);
     }
     Ok(resolved)
@@ -133,7 +132,7 @@ fn no_such_struct_field(def: &StructDef, name: &str) -> Error {
 
 /// The type of the field at `path`. When a column is given as a list, this type tells whether the
 /// list is one vector for all rows or has one value for each row.
-pub fn column_type(def: &'static TableDef, revision: Revision, path: &str) -> Result<Type> {
-    let resolved = resolve(def, revision, path, |ty, _| Ok(ty))?;
+pub fn column_type(def: &'static TableDef, schema: Schema, path: &str) -> Result<Type> {
+    let resolved = resolve(def, schema, path, |ty, _| Ok(ty))?;
     Ok(resolved.last().map_or(Type::Table(def), |last| last.ty()))
 }

@@ -1,44 +1,48 @@
 //! Collects all tables of one type in a file into a batch.
 
+use std::path::Path;
+
+use bytes::Bytes;
 use ttflat_support::Result;
 
-use super::messages::{Batch, MessageType, Part, Row, RowKind, runs_of};
-use crate::binary::Binary;
+use super::messages::{Batch, Part, Row, RowKind, runs_of};
 use crate::read::{Budget, Table, Visitor};
-use crate::schema::{Field, Layout, TableDef, Type};
+use crate::schema::{Field, Layout, MessageType, TableDef, Type};
 
-/// Finds every table in a file whose type has the qualified name `table`, in program order.
+/// Finds every table of the type `ty` below `root`, parents first. `root` must be a table of the
+/// same schema, whose buffer is `bytes`. `path` is the file that errors name.
 ///
 /// A table that is stored once and used twice appears twice, so the result does not depend on what
 /// the file's writer chose to share.
-pub fn select(binary: &Binary, table: &str) -> Result<Batch> {
-    let root = binary.exact_root()?;
-    let ty = MessageType::new(table, Some(binary.revision()))?;
+pub fn select(
+    bytes: &Bytes,
+    root: Table<'_>,
+    ty: MessageType,
+    path: Option<&Path>,
+) -> Result<Batch> {
     let mut search = Search {
         wanted: ty.def,
-        leads_to_wanted: leading_to(binary.layout(), ty.def),
+        leads_to_wanted: leading_to(ty.schema.layout(), ty.def),
         rows: Vec::new(),
-        budget: Budget::fixed(binary.bytes().len(), "its uses of that table cannot be listed"),
+        budget: Budget::fixed(bytes.len(), "its uses of that table cannot be listed"),
     };
-    search
-        .table(&root)
-        .map_err(|error| error.in_table(root.def().short_name()).in_file(binary.path()))?;
-    let part = Part { def: ty.def, revision: ty.revision, rows: search.rows };
+    search.table(&root).map_err(|error| error.in_table(root.def().short_name()).in_file(path))?;
+    let part = Part { def: ty.def, schema: ty.schema, rows: search.rows };
     Ok(Batch {
-        bytes: binary.bytes().clone(),
+        bytes: bytes.clone(),
         ty,
         rows: RowKind::TablesOfFile,
         runs: runs_of(vec![part]),
         threads: None,
-        path: binary.path().map(ToOwned::to_owned),
+        path: path.map(ToOwned::to_owned),
     })
 }
 
 /// Whether a field of the type `ty` can refer directly to a table whose id is marked in `marks`.
 fn can_be_marked(ty: Type, marks: &[bool]) -> bool {
     match ty.element() {
-        Type::Table(def) => marks[def.id],
-        Type::Union(def) => def.tables.iter().any(|member| marks[member.id]),
+        Type::Table(def) | Type::Nested(def) => marks[def.id],
+        Type::Union(def) => def.tables().any(|(_, member)| marks[member.id]),
         _ => false,
     }
 }

@@ -1,5 +1,5 @@
 //! Tests that span several parts of the engine. They compare templates with writing row by row,
-//! compare columns with the encoder, and try layouts that the catalog lacks.
+//! compare columns with the encoder, and try unusual layouts.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,13 +10,14 @@ use serde_json::{Value as Json, json};
 
 use crate::batch::*;
 use crate::json::{self, JsonOptions};
-use crate::schema::{Layout, Revision, TableDef};
+use crate::schema::MessageType;
+use crate::test_schema::{self, messages_in};
 use crate::write::Value;
 
 const ROWS: usize = 700;
 
 fn message_type() -> MessageType {
-    MessageType::new("tt.target.ttnn.Operation", Some(Revision::newest())).unwrap()
+    test_schema::messages("Step")
 }
 
 /// Makes random columns for three kinds of operation, one of which has a list of tables. Some
@@ -28,13 +29,11 @@ fn random_columns(seed: u64) -> Columns {
     let mut columns = Columns::new();
     let mut add = |path: &str, array| columns.insert(path, Column::Array(array)).unwrap();
     let of_kind = |wanted: Range<u8>| kinds.iter().map(move |kind| wanted.contains(kind));
-    for (path, wanted) in [
-        ("type.RepeatInterleaveOp.out", 0..4),
-        ("type.SoftmaxOp.out", 4..6),
-        ("type.ConcatOp.inputs[0]", 6..7),
-    ] {
+    for (path, wanted) in
+        [("type.Repeat.out", 0..4), ("type.Reduce.out", 4..6), ("type.Join.inputs[0]", 6..7)]
+    {
         let ids = of_kind(wanted.clone()).map(|is_it| number(3).filter(|_| is_it));
-        add(&format!("{path}.global_id"), Arc::new(Int64Array::from_iter(ids)));
+        add(&format!("{path}.id"), Arc::new(Int64Array::from_iter(ids)));
         let shapes = of_kind(wanted).map(|is_it| {
             let rank = number(5).filter(|_| is_it)?;
             Some((0..rank).map(|_| number(2).or(Some(7))).collect::<Vec<_>>())
@@ -43,14 +42,14 @@ fn random_columns(seed: u64) -> Columns {
         add(&format!("{path}.desc.shape"), Arc::new(shapes));
     }
     let repeats = of_kind(0..4).zip(0..).map(|(is_it, row)| is_it.then_some(row % 3));
-    add("type.RepeatInterleaveOp.repeats", Arc::new(UInt32Array::from_iter(repeats)));
+    add("type.Repeat.repeats", Arc::new(UInt32Array::from_iter(repeats)));
     let names =
-        of_kind(0..2).map(|is_it| Some(["DRAM", "L1"][number(2).filter(|_| is_it)? as usize]));
+        of_kind(0..2).map(|is_it| Some(["Far", "Near"][number(2).filter(|_| is_it)? as usize]));
     let names = DictionaryArray::<Int16Type>::from_iter(names);
-    add("type.RepeatInterleaveOp.memory_config.buffer_type", Arc::new(names));
+    add("type.Repeat.config.place", Arc::new(names));
     let texts = (0..ROWS).map(|_| Some("é.".repeat(number(9)? as usize)));
-    add("loc_info", Arc::new(StringArray::from_iter(texts)));
-    columns.insert("debug_info", Column::Constant("the same".into())).unwrap();
+    add("location", Arc::new(StringArray::from_iter(texts)));
+    columns.insert("comment", Column::Constant("the same".into())).unwrap();
     columns
 }
 
@@ -94,8 +93,8 @@ fn columns_give_the_values_that_rows_give() {
             _ => vec![(&name[..], value.clone())],
         }))
     };
-    let expected = as_json(dumps_rows(ty.def, ty.revision, (0..ROWS).map(as_tree)).unwrap());
-    assert_eq!(as_json(dumps_columns(ty.def, ty.revision, &columns).unwrap()), expected);
+    let expected = as_json(dumps_rows(ty.def, ty.schema, (0..ROWS).map(as_tree)).unwrap());
+    assert_eq!(as_json(dumps_columns(ty.def, ty.schema, &columns).unwrap()), expected);
 }
 
 #[test]
@@ -103,26 +102,18 @@ fn a_wrong_value_is_named_by_its_row_and_path() {
     let ty = message_type();
     let refusal = |array| {
         let mut columns = Columns::new();
-        columns.insert("type.SoftmaxOp.out.global_id", Column::Array(array)).unwrap();
-        dumps_columns(ty.def, ty.revision, &columns).unwrap_err().path()
+        columns.insert("type.Reduce.out.id", Column::Array(array)).unwrap();
+        dumps_columns(ty.def, ty.schema, &columns).unwrap_err().path()
     };
     let negative_from_300 = Int64Array::from_iter_values((0..ROWS as i64).map(|row| 299 - row));
-    assert_eq!(
-        refusal(Arc::new(negative_from_300)),
-        "rows[300].Operation.type.SoftmaxOp.out.global_id"
-    );
+    assert_eq!(refusal(Arc::new(negative_from_300)), "rows[300].Step.type.Reduce.out.id");
     assert_eq!(
         refusal(Arc::new(Float64Array::from(vec![None, Some(1.0)]))),
-        "rows[1].Operation.type.SoftmaxOp.out.global_id"
+        "rows[1].Step.type.Reduce.out.id"
     );
 }
 
-fn table_of(listing: String, name: &str) -> &'static TableDef {
-    Layout::parse(listing.leak().lines().collect()).unwrap().table(name).unwrap()
-}
-
-fn loaded(def: &'static TableDef, bytes: Vec<u8>) -> Batch {
-    let ty = MessageType::of(def, Revision::newest());
+fn loaded(ty: MessageType, bytes: Vec<u8>) -> Batch {
     Batch::from_bytes(bytes, ty, LoadOptions::default()).unwrap()
 }
 
@@ -133,21 +124,19 @@ fn trees(batch: &Batch) -> Vec<Json> {
 
 /// Checks that `rows` keep their values when written, copied from views, and passed through Arrow.
 /// The rows must give every scalar, because reading fills in the default of an absent scalar.
-fn assert_kept(def: &'static TableDef, rows: &[Json], paths: &[&str]) {
-    let revision = Revision::newest();
-    let batch = loaded(def, dumps_rows(def, revision, rows).unwrap());
+fn assert_kept(ty: MessageType, rows: &[Json], paths: &[&str]) {
+    let batch = loaded(ty, dumps_rows(ty.def, ty.schema, rows).unwrap());
     assert_eq!(trees(&batch), rows);
-    let copied = dumps_rows(def, revision, batch.iter().map(Result::unwrap)).unwrap();
-    assert_eq!(trees(&loaded(def, copied)), rows);
+    let copied = dumps_rows(ty.def, ty.schema, batch.iter().map(Result::unwrap)).unwrap();
+    assert_eq!(trees(&loaded(ty, copied)), rows);
     let columns = Columns::from_record_batch(&batch.to_arrow_paths(paths).unwrap()[0]).unwrap();
-    assert_eq!(trees(&loaded(def, dumps_columns(def, revision, &columns).unwrap())), rows);
+    assert_eq!(trees(&loaded(ty, dumps_columns(ty.def, ty.schema, &columns).unwrap())), rows);
 }
 
 #[test]
 fn a_table_may_have_more_than_64_fields() {
-    let types = ["u8", "i64", "string", "[f64]", "i16"];
-    let fields: String =
-        (0..150).map(|index| format!("  f{index} {}\n", types[index % 5])).collect();
+    let types = ["uint8", "int64", "string", "[double]", "int16"];
+    let fields: String = (0..150).map(|index| format!("f{index}: {};", types[index % 5])).collect();
     let row = |row: usize| {
         let fields = (0..150).filter_map(|index| {
             let number = (row % 4 * index) % 3;
@@ -162,36 +151,28 @@ fn a_table_may_have_more_than_64_fields() {
         Json::Object(fields.collect())
     };
     let rows: Vec<_> = (0..200).map(row).collect();
-    assert_kept(table_of(format!("table a.Wide\n{fields}"), "a.Wide"), &rows, &[]);
+    assert_kept(messages_in(&format!("table Wide {{ {fields} }}"), "Wide"), &rows, &[]);
 }
 
 #[test]
 fn narrow_structs_may_straddle_words() {
-    let listing = "struct a.Rgb\n  r u8\n  g u8\n  b u8\nstruct a.Pair\n  x i16\n  y i16\n  z i16\n\
-                   table a.Pixel\n  one a.Rgb\n  flag bool\n  pair a.Pair\n  two a.Rgb\n  all [a.Rgb]\n";
+    let text = "struct Rgb { r: uint8; g: uint8; b: uint8; }
+                struct Pair { x: int16; y: int16; z: int16; }
+                table Pixel { one: Rgb; flag: bool; pair: Pair; two: Rgb; all: [Rgb]; }";
     let row = |n: usize| {
         let rgb = |k: usize| json!({"r": (n + k) % 256, "g": 255 - k, "b": k});
         let pair = json!({"x": -1, "y": n, "z": -2});
         json!({"one": rgb(1), "flag": n.is_multiple_of(2), "pair": pair, "two": rgb(2), "all": vec![rgb(3); n % 4]})
     };
     let rows: Vec<_> = (0..200).map(row).collect();
-    assert_kept(table_of(listing.to_owned(), "a.Pixel"), &rows, &[]);
+    assert_kept(messages_in(text, "Pixel"), &rows, &[]);
 }
 
 #[test]
 fn a_table_that_holds_itself_has_an_arrow_type_only_for_paths() {
-    let def = table_of("table a.Node\n  id u32\n  next a.Node\n".to_owned(), "a.Node");
-    let error = arrow_schema(def, Revision::newest(), &[]).unwrap_err();
+    let ty = messages_in("table Node { id: uint32; next: Node; }", "Node");
+    let error = arrow_schema(ty.def, ty.schema, &[]).unwrap_err();
     assert!(error.to_string().contains("can hold itself"), "{error}");
     let rows: Vec<_> = (0..100).map(|id| json!({"id": id, "next": {"id": id % 3}})).collect();
-    assert_kept(def, &rows, &["id", "next.id"]);
-}
-
-#[test]
-fn every_table_of_the_catalog_has_an_arrow_type() {
-    for revision in Revision::all().step_by(70).chain([Revision::newest()]) {
-        for def in revision.layout().tables() {
-            assert!(!arrow_schema(def, revision, &[]).unwrap().fields().is_empty(), "{def:?}");
-        }
-    }
+    assert_kept(ty, &rows, &["id", "next.id"]);
 }

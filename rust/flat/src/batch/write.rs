@@ -7,10 +7,12 @@ use ttflat_support::{Result, allocate, cancel, error, parallel};
 
 use super::from_columns::Columns;
 use super::memory::{Output, Pages};
-use super::messages::{Batch, MessageType, RowKind, in_row};
-use crate::read::ValueCounter;
-use crate::schema::{Revision, TableDef};
-use crate::write::{self, Input, with_writer, write_message};
+use super::messages::{Batch, Location, RowKind, in_row};
+use super::reframe::reframe;
+use crate::framing::Framing;
+use crate::read::{Envelope, ValueCounter};
+use crate::schema::{MessageType, Schema, TableDef};
+use crate::write::{Input, with_writer, write_message};
 
 /// Writing one row takes about as long as copying this many bytes. This estimate is used to choose
 /// the number of threads.
@@ -25,25 +27,24 @@ const HELD_CHUNKS: usize = 64;
 /// this many jobs for each thread.
 const JOBS_PER_TURN: usize = 2;
 
-/// Appends a message to `out` for each row, which is a tree of values or a view. If `ty` has no
-/// revision, each row is a whole file, and is written in the revision that the row itself names.
+/// Appends a message to `out` for each row, which is a tree of values or a view.
 pub fn write_rows<I: Input>(
     ty: MessageType,
     rows: impl IntoIterator<Item = Result<I>>,
     out: &mut Output<'_>,
 ) -> Result<()> {
+    ty.framing.require_length()?;
     let rows = rows.into_iter();
     out.expect(rows.size_hint().0);
-    with_writer(ty.def, ty.revision, |writer| {
+    with_writer(ty, |writer| {
         for (index, row) in rows.enumerate() {
             cancel::tick()?;
             let row = row?;
-            let written = match ty.revision() {
-                Some(_) => {
-                    write_message(writer, ty.def, &row).and_then(|message| out.push(message))
-                }
-                None => write::dumps(&row, ty.def.root_of, None).and_then(|file| out.push(&file)),
-            };
+            let written = write_message(writer, ty, &row).and_then(|message| {
+                message.copy_to(out.room(message.size(), 1)?);
+                out.advance(message.size(), 1);
+                Ok(())
+            });
             written.map_err(|error| in_row(error, index))?;
         }
         Ok(())
@@ -82,6 +83,7 @@ fn write_held(
     threads: Option<NonZeroUsize>,
     out: &mut Output<'_>,
 ) -> Result<()> {
+    ty.framing.require_length()?;
     let mut jobs = Vec::new();
     let mut end = first;
     for group in groups {
@@ -116,48 +118,55 @@ fn write_held(
 }
 
 impl Batch {
-    /// Appends the rows to `out` as messages. Messages are copied byte for byte. Tables selected
-    /// from a file are copied with everything that they refer to. Each row then gets its own copy
-    /// of any shared object, and the call fails if that would make the result too large.
-    pub fn write(&self, out: &mut Output<'_>) -> Result<()> {
+    /// Appends the rows to `out` as messages in `framing`. The tables of a message are copied byte
+    /// for byte. Tables selected from a file are copied with everything that they refer to. Each
+    /// row then gets its own copy of any shared object, and the call fails if that would make the
+    /// result too large.
+    pub fn write(&self, framing: Framing, out: &mut Output<'_>) -> Result<()> {
+        framing.require_length()?;
         if self.rows == RowKind::Messages {
             out.expect(self.len());
             return (0..self.len()).try_for_each(|index| {
                 cancel::tick()?;
-                out.push(&self.bytes[self.locate(index)?.message])
+                let Location { message, position, def, .. } = self.locate(index)?;
+                if framing == self.ty.framing {
+                    return out
+                        .push(&self.bytes[message.start - framing.buffer_start()..message.end]);
+                }
+                let envelope = Envelope { buffer: &self.bytes[message], root: position };
+                reframe(envelope, def, [self.ty.framing, framing], out)
             });
         }
         let mut counter = ValueCounter::new(self.budget("take a smaller slice"));
         for (index, table) in self.iter().enumerate() {
             counter.count(&table?).map_err(|error| in_row(error, index).in_file(self.path()))?;
         }
-        write_rows(self.ty, self.iter(), out)
+        write_rows(self.ty.framed(framing), self.iter(), out)
     }
 
     /// The rows as size-prefixed messages, one after another.
     pub fn to_vec(&self) -> Result<Vec<u8>> {
-        allocate::copy(Prepared::by(|out| self.write(out))?.bytes())
+        allocate::copy(Prepared::by(|out| self.write(Framing::SizePrefixed, out))?.bytes())
     }
 }
 
-/// Writes one message for each row, one after another. Each message is the same as `dumps_table`
-/// would write for that row.
+/// Writes one size-prefixed message for each row, one after another.
 pub fn dumps_rows<I: Input>(
     def: &'static TableDef,
-    revision: Revision,
+    schema: impl Into<Schema>,
     rows: impl IntoIterator<Item = I>,
 ) -> Result<Vec<u8>> {
-    let ty = MessageType::of(def, revision);
+    let ty = MessageType::of(def, schema);
     allocate::copy(Prepared::by(|out| write_rows(ty, rows.into_iter().map(Ok), out))?.bytes())
 }
 
-/// Writes one message for each row of `columns`, one after another.
+/// Writes one size-prefixed message for each row of `columns`, one after another.
 pub fn dumps_columns(
     def: &'static TableDef,
-    revision: Revision,
+    schema: impl Into<Schema>,
     columns: &Columns,
 ) -> Result<Vec<u8>> {
-    allocate::copy(Prepared::new(def, revision, std::slice::from_ref(columns), None)?.bytes())
+    allocate::copy(Prepared::new(def, schema, std::slice::from_ref(columns), None)?.bytes())
 }
 
 /// Messages that are staged in memory before they are copied to the caller's buffer, so that a bad
@@ -172,11 +181,11 @@ impl Prepared {
     /// the most threads to use, and does not change the result.
     pub fn new(
         def: &'static TableDef,
-        revision: Revision,
+        schema: impl Into<Schema>,
         groups: &[Columns],
         threads: Option<NonZeroUsize>,
     ) -> Result<Self> {
-        Self::by(|out| write_held(MessageType::of(def, revision), groups, 0, threads, out))
+        Self::by(|out| write_held(MessageType::of(def, schema), groups, 0, threads, out))
     }
 
     /// Stages the messages that `write` appends to its output.

@@ -1,4 +1,4 @@
-//! Builds a file from JSON in one pass, without an intermediate tree.
+//! Builds a message from JSON in one pass, without an intermediate tree.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -6,58 +6,69 @@ use std::path::Path;
 
 use bytes::Bytes;
 use memmap2::Mmap;
-use ttflat_support::{Kind, Result, files};
+use ttflat_support::{Result, files};
 
 use super::parse::{Json, JsonText};
-use crate::schema::Revision;
-use crate::write::dumps_with_room;
+use crate::schema::MessageType;
+use crate::write::{Input, dumps_with_room};
 
 /// JSON smaller than this is held in memory whole instead of being streamed.
 const MIN_STREAMED: u64 = 1 << 20;
 
-/// Builds a file from standard JSON or from flatc's dialect. The dialect's functions, such as
-/// `rad(180)`, are not supported.
-///
-/// If `kind` or `revision` is `None`, it is inferred from the schema id in the JSON, as in
-/// [`dumps`](crate::write::dumps).
-pub fn build(json: &[u8], kind: Option<Kind>, revision: Option<Revision>) -> Result<Bytes> {
-    build_text(&JsonText::new(json, &|| {}), kind, revision, 0)
+/// Where JSON comes from.
+pub enum Source<'a> {
+    /// Text in memory.
+    Bytes(&'a [u8]),
+    /// A file. Only a few megabytes of it are in memory at a time.
+    File(&'a Path),
+    /// A stream. A long one is first copied to a temporary file.
+    Stream(&'a mut dyn Read),
 }
 
-/// Like [`build`], but reads the JSON from a file. Only a few megabytes of the JSON are in memory
-/// at a time.
-pub fn build_file(
-    path: impl AsRef<Path>,
-    kind: Option<Kind>,
-    revision: Option<Revision>,
-) -> Result<Bytes> {
-    let path = path.as_ref();
+/// Chooses the type of message that some JSON becomes.
+pub trait Target {
+    /// The type for the JSON whose outermost object is `tree`.
+    fn message_type(&self, tree: &impl Input) -> Result<MessageType>;
+}
+
+impl Target for MessageType {
+    fn message_type(&self, _: &impl Input) -> Result<MessageType> {
+        Ok(*self)
+    }
+}
+
+/// Builds a message from standard JSON or from flatc's dialect. The dialect's functions, such as
+/// `rad(180)`, are not supported.
+pub fn build(source: Source<'_>, target: &impl Target) -> Result<Bytes> {
+    match source {
+        Source::Bytes(json) => build_text(&JsonText::new(json, &|| {}), target, 0),
+        Source::File(path) => build_file(path, target),
+        Source::Stream(stream) => build_stream(stream, target),
+    }
+}
+
+fn build_file(path: &Path, target: &impl Target) -> Result<Bytes> {
     let built = match std::fs::metadata(path) {
-        Ok(metadata) if metadata.is_file() && metadata.len() >= MIN_STREAMED => File::open(path)
-            .map_err(Into::into)
-            .and_then(|file| build_mapped(&file, kind, revision)),
-        _ => build(&files::load(path)?, kind, revision),
+        Ok(metadata) if metadata.is_file() && metadata.len() >= MIN_STREAMED => {
+            File::open(path).map_err(Into::into).and_then(|file| build_mapped(&file, target))
+        }
+        _ => build(Source::Bytes(&files::load(path)?), target),
     };
     built.map_err(|error| error.in_file(path))
 }
 
-/// Like [`build_file`], but reads a stream. A long stream is first copied to a temporary file.
-pub fn build_stream(
-    mut stream: impl Read,
-    kind: Option<Kind>,
-    revision: Option<Revision>,
-) -> Result<Bytes> {
+fn build_stream(mut stream: impl Read, target: &impl Target) -> Result<Bytes> {
     let mut start = Vec::new();
     if (stream.by_ref().take(MIN_STREAMED).read_to_end(&mut start)? as u64) < MIN_STREAMED {
-        return build(&start, kind, revision);
+        return build(Source::Bytes(&start), target);
     }
     let mut file = tempfile::tempfile()?;
     io::copy(&mut start.chain(stream), &mut file)?;
-    build_mapped(&file, kind, revision)
+    build_mapped(&file, target)
 }
 
 #[allow(unsafe_code)]
-fn build_mapped(file: &File, kind: Option<Kind>, revision: Option<Revision>) -> Result<Bytes> {
+fn build_mapped(file: &File, target: &impl Target) -> Result<Bytes> {
     // SAFETY: the map is read-only and every read from it is bounds-checked, as in `files::load`.
     let map = unsafe { Mmap::map(file) }?;
     let release = || {
@@ -68,17 +79,12 @@ fn build_mapped(file: &File, kind: Option<Kind>, revision: Option<Revision>) -> 
     };
     // The output is nearly always smaller than the JSON. Reserving the JSON's size therefore saves
     // reallocating the output as it grows.
-    build_text(&JsonText::new(&map, &release), kind, revision, map.len())
+    build_text(&JsonText::new(&map, &release), target, map.len())
 }
 
-fn build_text(
-    text: &JsonText,
-    kind: Option<Kind>,
-    revision: Option<Revision>,
-    room: usize,
-) -> Result<Bytes> {
+fn build_text(text: &JsonText, target: &impl Target, room: usize) -> Result<Bytes> {
     let built = Json::root(text).and_then(|root| {
-        let bytes = dumps_with_room(&root, kind, revision, room)?;
+        let bytes = dumps_with_room(target.message_type(&root)?, &root, room)?;
         root.expect_nothing_after()?;
         Ok(bytes)
     });

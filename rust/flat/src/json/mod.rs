@@ -4,5 +4,5 @@ mod build;
 mod parse;
 mod print;
 
-pub use build::{build, build_file, build_stream};
+pub use build::{Source, Target, build};
 pub use print::{JsonOptions, is_left_out, summary, to_vec, write};

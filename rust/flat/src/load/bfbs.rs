@@ -2,17 +2,17 @@
 
 use foldhash::HashMap;
 use once_cell::race::OnceBox;
-use ttflat_support::limits::MAX_SIZE;
 use ttflat_support::{Result, cancel, error, quoted};
 
 use super::check::{self, StructLayouts};
 use super::fbs::parse_size;
-use super::limits::{MAX_NAME_LENGTH, MAX_NAMESPACE_DEPTH, MAX_ROWS, MAX_TYPES};
 use super::model::{
     Body, Count, Declaration, Declarations, DefaultValue, Element, Field, Member, TypeId,
 };
-use crate::read::{self, Table, Value, wire};
-use crate::schema::{Layout, Scalar};
+use crate::framing::Framing;
+use crate::read::{self, Table, Value};
+use crate::schema::limits::{MAX_NAME_LENGTH, MAX_NAMESPACE_DEPTH, MAX_ROWS, MAX_TYPES};
+use crate::schema::{Conventions, Layout, Scalar};
 
 /// The parts of a compiled schema that decide a layout.
 const LISTING: &str = "\
@@ -121,20 +121,19 @@ pub fn read_bfbs(bytes: &[u8]) -> Result<Declarations> {
 
 fn verified(bytes: &[u8]) -> Result<Table<'_>> {
     static LAYOUT: OnceBox<Layout> = OnceBox::new();
-    let layout =
-        LAYOUT.get_or_try_init(|| Layout::parse(LISTING.lines().collect()).map(Box::new))?;
+    let layout = LAYOUT.get_or_try_init(|| {
+        Layout::parse(LISTING.lines().collect(), Conventions::default()).map(Box::new)
+    })?;
     let def = layout.table("Schema").expect("the listing declares this table");
 
     let start = root_offset(bytes).ok_or_else(|| {
         error!(Format, "expected a compiled schema, which has the identifier BFBS").at(4)
     })?;
-    let buf = match start {
-        0 => &bytes[..bytes.len().min(MAX_SIZE)],
-        _ => wire::slice_at(bytes, 0, read::message_size(bytes)?)?,
+    let (message, framing) = match start {
+        0 => (bytes, Framing::Plain),
+        _ => (read::first_message(bytes, Framing::SizePrefixed)?, Framing::SizePrefixed),
     };
-    let pos = wire::follow(buf, start)?;
-    read::verify(buf, pos, def)?;
-    Table::at(buf, pos, def)
+    read::read_without_advice(message, def, framing, true)
 }
 
 fn int(table: Table<'_>, name: &str) -> Result<i64> {

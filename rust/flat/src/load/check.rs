@@ -4,11 +4,11 @@
 use foldhash::{HashMap, HashSet};
 use ttflat_support::{Error, Result, cancel, error, quoted};
 
-use super::limits::*;
 use super::model::{
     Body, Count, Declaration, Declarations, DefaultValue, Element, Field, Member, TypeId,
 };
 use crate::schema::Scalar;
+use crate::schema::limits::*;
 
 /// The size and alignment of an offset, and of the length of a vector.
 const OFFSET_SIZE: usize = 4;

@@ -12,7 +12,9 @@
 use foldhash::HashMap;
 use ttflat_support::Result;
 
-use super::verify::{Subtree, Tracker, Verifier, check_prefix, read_message, root_position};
+use super::message::{Envelope, read_without_advice};
+use super::verify::{Subtree, Tracker, Verifier};
+use crate::framing::Framing;
 use crate::schema::TableDef;
 
 /// Only messages smaller than this use masks, because larger messages seldom repeat a shape.
@@ -213,24 +215,31 @@ pub struct MaskedVerifier {
 }
 
 impl MaskedVerifier {
-    /// Checks one message as [`read_message`] does. Returns whether the message has the same shape
-    /// as the previous message.
+    /// Checks one message as [`read_without_advice`] does. Returns whether the message has the same
+    /// shape as the previous message. All messages must have the same framing.
     #[inline(always)]
-    pub fn check(&mut self, message: &[u8], def: &'static TableDef, verify: bool) -> Result<bool> {
+    pub fn check(
+        &mut self,
+        message: &[u8],
+        def: &'static TableDef,
+        framing: Framing,
+        verify: bool,
+    ) -> Result<bool> {
         self.is_repeat = false;
-        if verify && message.len() < MAX_MASKED {
-            check_prefix(message)?;
-            let pos = root_position(message)?;
-            if Verifier::new(message, &mut *self).table(message, pos, def, 0).is_ok() {
-                return Ok(self.is_repeat);
-            }
+        if verify
+            && message.len() < MAX_MASKED
+            && let Ok(envelope @ Envelope { buffer, root }) = Envelope::open(message, framing)
+            && envelope.has_identifier(def, framing)
+            && Verifier::new(buffer, &mut *self).table(buffer, root, def, 0).is_ok()
+        {
+            return Ok(self.is_repeat);
         }
         (self.last_root_key, self.is_repeat) = (None, false);
-        read_message(message, def, verify).map(|_| false)
+        read_without_advice(message, def, framing, verify).map(|_| false)
     }
 
-    /// If the last two messages had the same shape, returns a function that tests another message
-    /// for that shape. That message must have the same size.
+    /// If the last two messages had the same shape, returns a function that tests the buffer of
+    /// another message for that shape. That buffer must have the same size.
     #[inline(always)]
     pub fn repeats(&self) -> Option<impl Fn(&[u8]) -> bool> {
         let mask =
@@ -262,8 +271,12 @@ impl MaskedVerifier {
             true => plain(&mut *self, message, tree, budget)?,
             false => plain((), message, tree, budget)?,
         };
-        // The mask of a whole message also covers its size prefix and its root offset.
-        let envelope = if tree.depth == 0 { 8 } else { 0 };
+        // The mask of a whole message also covers its size prefix, root offset and file identifier.
+        let envelope = match tree.depth {
+            0 if tree.def.identifier.is_some() => 12,
+            0 => 8,
+            _ => 0,
+        };
         self.masks.record_miss(message, tree, |bits| {
             bits.get_mut(..envelope).map(|bits| bits.fill(0xFF))
         });
@@ -283,38 +296,38 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::schema::Revision;
-    use crate::write::dumps_table;
+    use crate::read::read_framed;
+    use crate::test_schema;
+    use crate::write::dumps_message;
 
     #[test]
     fn the_mask_of_a_whole_message_fits_no_longer_one() {
-        let revision = Revision::newest();
-        let def = revision.table("tt.target.ttnn.TensorDesc").unwrap();
+        let ty = test_schema::messages("Descriptor");
         for rank in 0..8 {
-            let message = dumps_table(def, &&json!({"shape": vec![1; rank]}), revision).unwrap();
+            let message = dumps_message(ty, &&json!({"shape": vec![1; rank]})).unwrap();
             let mut verifier = MaskedVerifier::default();
-            while !verifier.check(&message, def, true).unwrap() {}
-            let envelope = [message.len() + 4, root_position(&message).unwrap() + 4];
+            while !verifier.check(&message, ty.def, ty.framing, true).unwrap() {}
+            let envelope =
+                [message.len() + 4, Envelope::open(&message, ty.framing).unwrap().root + 4];
             let envelope = envelope.map(|word| (word as u32).to_le_bytes());
             let longer = [envelope.as_flattened(), &message].concat();
-            assert!(!verifier.check(&longer, def, true).unwrap(), "rank {rank}");
+            assert!(!verifier.check(&longer, ty.def, ty.framing, true).unwrap(), "rank {rank}");
         }
     }
 
     #[test]
     fn a_mask_passes_only_what_the_verifier_passes() {
-        let revision = Revision::newest();
-        let tensors = json!([{"global_id": 1, "desc": {"shape": [2, 3]}}, {"global_id": 2}]);
+        let tensors = json!([{"id": 1, "desc": {"shape": [2, 3]}}, {"id": 2}]);
         let concat = json!({"inputs": tensors, "dim": 1});
-        let cached = json!({"inputs": tensors, "callee_name": "é and ASCII"});
+        let cached = json!({"inputs": tensors, "callee": "é and ASCII"});
         for (table, tree) in [
-            ("ConcatOp", concat.clone()),
-            ("Operation", json!({"type_type": "ConcatOp", "type": concat, "loc_info": "é"})),
-            ("Operation", json!({"type_type": "LoadCachedOp", "type": cached})),
+            ("Join", concat.clone()),
+            ("Step", json!({"type_type": "Join", "type": concat, "location": "é"})),
+            ("Step", json!({"type_type": "Call", "type": cached})),
         ] {
-            let def = revision.table(&format!("tt.target.ttnn.{table}")).unwrap();
-            let message = dumps_table(def, &&tree, revision).unwrap();
-            let root = read_message(&message, def, true).unwrap();
+            let ty = test_schema::messages(table);
+            let message = dumps_message(ty, &&tree).unwrap();
+            let root = read_framed(&message, ty.def, ty.framing, true).unwrap();
             let body = root.child(&["type"]).unwrap();
             let (top, depth) = body.map_or((root, 0), |body| (body, 1));
             let tree = Subtree { pos: top.position(), def: top.def(), depth };
@@ -322,15 +335,15 @@ mod tests {
             for bit in 0..8 * message.len() {
                 let mut verifier = MaskedVerifier::default();
                 while verifier.masks.get(&message, tree).is_none() {
-                    verifier.check(&message, def, true).unwrap();
+                    verifier.check(&message, ty.def, ty.framing, true).unwrap();
                 }
                 let mut changed = message.to_vec();
                 changed[bit / 8] ^= 1 << (bit % 8);
                 masked += usize::from(verifier.masks.get(&changed, tree).is_some());
                 let verdict = |result: Result<()>| result.map_err(|error| error.to_string());
                 assert_eq!(
-                    verdict(verifier.check(&changed, def, true).map(drop)),
-                    verdict(read_message(&changed, def, true).map(drop)),
+                    verdict(verifier.check(&changed, ty.def, ty.framing, true).map(drop)),
+                    verdict(read_without_advice(&changed, ty.def, ty.framing, true).map(drop)),
                     "bit {bit} of {table}"
                 );
             }

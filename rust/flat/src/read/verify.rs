@@ -1,88 +1,14 @@
-//! Checks a message's size prefix and structure, in time proportional to the message's size.
+//! Checks the structure of a buffer, in time proportional to the buffer's size.
 //!
 //! Unlike flatc's verifiers, this verifier checks a shared object only once, so it needs no limit
 //! on the number of tables. It also checks union tags and vectors of unions.
 
 use foldhash::HashSet;
-use ttflat_support::limits::MAX_SIZE;
 use ttflat_support::{Error, Result, allocate, cancel, error};
 
-use super::view::{Table, Vector, member_at};
+use super::view::{Vector, member_at};
 use super::wire;
-use crate::schema::{Action, Step, TableDef, Type, short_name};
-
-const PREFIX_SIZE: usize = 4;
-
-/// The size of the smallest message: the prefix, the root offset, and an empty table with its
-/// vtable.
-const MIN_SIZE: usize = 16;
-
-/// Reads the size prefix at the beginning of `start`, and returns the size of the message including
-/// that prefix.
-#[inline(always)]
-pub fn message_size(start: &[u8]) -> Result<usize> {
-    let size = start.first_chunk().map(|&prefix| PREFIX_SIZE + u32::from_le_bytes(prefix) as usize);
-    size.filter(|size| (MIN_SIZE..=MAX_SIZE).contains(size)).ok_or_else(|| bad_prefix(start))
-}
-
-#[cold]
-fn bad_prefix(start: &[u8]) -> Error {
-    let (least, most) = (MIN_SIZE - PREFIX_SIZE, MAX_SIZE - PREFIX_SIZE);
-    let error = match wire::u32_at(start, 0) {
-        Ok(found) => error!(Format, "expected a size prefix of {least} to {most}, found {found}"),
-        Err(_) => error!(Format, "expected a 4-byte size prefix, found {} bytes", start.len()),
-    };
-    error.at(0)
-}
-
-/// Returns the message at the start of `rest`. If that message is truncated, returns all of `rest`.
-#[inline(always)]
-pub fn first_message(rest: &[u8]) -> Result<&[u8]> {
-    Ok(&rest[..message_size(rest)?.min(rest.len())])
-}
-
-/// Checks that `buf` is exactly one message.
-#[inline(always)]
-pub fn check_prefix(buf: &[u8]) -> Result<()> {
-    let expected = message_size(buf)?;
-    if expected == buf.len() { Ok(()) } else { Err(wrong_size(expected, buf.len())) }
-}
-
-#[cold]
-fn wrong_size(expected: usize, found: usize) -> Error {
-    let cause = if found < expected { "truncated" } else { "too long" };
-    let error =
-        error!(Format, "{cause}: expected {expected} bytes from the size prefix, found {found}");
-    error.at(expected.min(found))
-}
-
-/// Returns the position of the root table of the message in `buf`.
-#[inline]
-pub fn root_position(buf: &[u8]) -> Result<usize> {
-    wire::follow(buf, PREFIX_SIZE)
-}
-
-/// Returns the table in `buf`, which must be exactly one size-prefixed message of the type `def`.
-/// If `verified` is true, the whole message is verified first.
-#[inline(always)]
-pub fn read_message<'a>(
-    buf: &'a [u8],
-    def: &'static TableDef,
-    verified: bool,
-) -> Result<Table<'a>> {
-    check_prefix(buf)?;
-    let pos = root_position(buf)?;
-    if verified {
-        verify(buf, pos, def)?;
-    }
-    Table::at(buf, pos, def).map_err(|error| error.in_table(def.short_name()))
-}
-
-/// The error for reading a message without giving its revision. Only the root table of a file has a
-/// schema hash, so the revision of any other `table` cannot be inferred.
-pub fn needs_revision(table: &str) -> Error {
-    error!(Type, "a bare {} has no schema hash, so revision= is needed", short_name(table))
-}
+use crate::schema::{Action, Step, TableDef, Type};
 
 /// The deepest nesting of tables that is read or written. Real files stay below 16.
 pub const MAX_DEPTH: usize = 100;
@@ -183,15 +109,36 @@ impl Tracker for Visited {
     }
 }
 
+impl Visited {
+    fn new(buf: &[u8]) -> Result<Self> {
+        Ok(Self {
+            marks: allocate::zeroed(buf.len() / 4 + 1)?,
+            further_marks: HashSet::default(),
+            vectors: HashSet::default(),
+        })
+    }
+}
+
 /// Checks the table at `pos` and everything that it reaches.
-pub(crate) fn verify(buf: &[u8], pos: usize, def: &'static TableDef) -> Result<()> {
-    let visited = Visited {
-        marks: allocate::zeroed(buf.len() / 4 + 1)?,
-        further_marks: HashSet::default(),
-        vectors: HashSet::default(),
-    };
-    let checked = Verifier::new(buf, visited).table(buf, pos, def, 0);
-    checked.map_err(|error| error.in_table(def.short_name()))
+pub(super) fn verify(buf: &[u8], pos: usize, def: &'static TableDef) -> Result<()> {
+    Verifier::new(buf, Visited::new(buf)?).table(buf, pos, def, 0)
+}
+
+/// Checks the bytes of a nested buffer whose root would lie `depth` tables deep.
+pub fn verify_nested(buf: &[u8], def: &'static TableDef, depth: usize) -> Result<()> {
+    nested_root(buf, def, depth, buf.len().saturating_mul(MAX_OVERLAP)).map(drop)
+}
+
+/// Checks a nested buffer, and returns the part of `budget` that remains.
+fn nested_root(buf: &[u8], def: &'static TableDef, depth: usize, budget: usize) -> Result<usize> {
+    let mut verifier = Verifier { tracker: Visited::new(buf)?, budget };
+    verifier.table(buf, wire::follow(buf, 0)?, def, depth)?;
+    Ok(verifier.budget)
+}
+
+#[cold]
+fn missing(table: usize) -> Error {
+    error!(Format, "expected this required field, found it absent").at(table)
 }
 
 #[cold]
@@ -297,6 +244,16 @@ impl<R: Tracker> Verifier<R> {
             };
             checked.map_err(|error| error.in_field(step.field.name))?;
         }
+        for field in &def.plan().required {
+            // A union with no tag reads as absent, whatever its offset is.
+            let has_no_tag = matches!(field.ty, Type::Union(union) if {
+                let tag = wire::slot_offset(vtable, field.slot - 1);
+                tag == 0 || member_at(buf, pos + tag, union)?.is_none()
+            });
+            if has_no_tag || wire::slot_offset(vtable, field.slot) == 0 {
+                return Err(missing(pos).in_field(field.name));
+            }
+        }
         Ok(())
     }
 
@@ -319,6 +276,7 @@ impl<R: Tracker> Verifier<R> {
             Action::Tag(def) => self.object(buf, pos, Type::Tag(def), None, depth),
             Action::Union(def) => self.object(buf, pos, Type::Union(def), tag(), depth),
             Action::String => self.string(buf, pos),
+            Action::Nested(def) => self.nested(buf, pos, def, depth),
             Action::Values => {
                 let vector = self.follow(buf, pos)?;
                 let (start, len) = wire::vector_at(buf, vector, step.element_size.into())?;
@@ -340,24 +298,57 @@ impl<R: Tracker> Verifier<R> {
         tag: Option<usize>,
         depth: usize,
     ) -> Result<()> {
-        let def = match (ty, tag) {
-            (Type::Table(def), _) => Some(def),
+        let target = match (ty, tag) {
             (Type::Union(def), Some(tag)) => {
                 let member = member_at(buf, tag, def)?;
-                self.tracker.read(tag, 1);
+                self.tracker.read(tag, def.tags.base.size());
                 member
             }
             (Type::Tag(def), _) => {
                 member_at(buf, pos, def)?;
-                self.tracker.read(pos, 1);
+                self.tracker.read(pos, def.tags.base.size());
                 None
             }
-            (Type::String, _) => return self.string(buf, pos),
-            _ => None,
+            (ty, _) => Some(ty),
         };
-        let Some(def) = def else { return Ok(()) };
-        let table = self.follow(buf, pos)?;
-        self.table(buf, table, def, depth + 1)
+        match target {
+            Some(Type::Table(def)) => {
+                let table = self.follow(buf, pos)?;
+                self.table(buf, table, def, depth + 1)
+            }
+            Some(Type::String) => self.string(buf, pos),
+            Some(Type::Struct(def)) => {
+                let start = wire::follow_to_struct(buf, pos, def.size)?;
+                self.tracker.read(pos, 4);
+                self.tracker.needs_alignment(def.align);
+                aligned(start, def.align)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Verifies a nested buffer. Its objects must lie inside its vector, and their alignment counts
+    /// from the start of that vector.
+    #[inline(never)]
+    fn nested(
+        &mut self,
+        buf: &[u8],
+        pos: usize,
+        def: &'static TableDef,
+        depth: usize,
+    ) -> Result<()> {
+        let vector = self.follow(buf, pos)?;
+        aligned(vector, 4)?;
+        let inner = wire::elements_at(buf, vector, 1)?;
+        self.tracker.read(vector, 4 + inner.len());
+        if !self.tracker.is_new_vector([vector, 0, def.id]) {
+            return Ok(());
+        }
+        // The charge pays for the new tracker. It is small enough for the deepest nesting.
+        self.charge(inner.len() / 16, vector)?;
+        let left = nested_root(inner, def, depth + 1, self.budget);
+        self.budget = left.map_err(|error| error.shifted(vector + 4))?;
+        Ok(())
     }
 
     #[inline(never)]

@@ -1,15 +1,16 @@
 //! Zero-copy views of the tables, vectors and structs in a buffer.
 //!
-//! When a field is looked up by name and the revision lacks it, the field reads as absent. One
-//! piece of code can therefore serve all revisions. A misspelt name would also read as absent, so a
-//! test checks ttflat's own lookups against the catalog.
+//! When a field is looked up by name and the table lacks it, the field reads as absent. One piece
+//! of code can therefore serve all versions of a schema.
 
 use std::fmt;
 
 use ttflat_support::{Error, Result, error};
 
 use super::wire;
-use crate::schema::{EnumDef, Field, Scalar, StructDef, StructField, TableDef, Type, UnionDef};
+use crate::schema::{
+    ArrayDef, EnumDef, Field, Scalar, StructDef, StructField, TableDef, Type, UnionDef,
+};
 
 /// A value read from a buffer.
 #[derive(Clone, Copy, Debug)]
@@ -18,7 +19,7 @@ pub enum Value<'a> {
     Absent,
     /// A `bool`.
     Bool(bool),
-    /// Any integer but a `u64`.
+    /// Any integer but a `u64`. An open enum's number that no member has is an integer too.
     Int(i64),
     /// A `u64`.
     UInt(u64),
@@ -32,9 +33,9 @@ pub enum Value<'a> {
     Struct(Struct<'a>),
     /// A string.
     Text(&'a str),
-    /// A table, or the value of a union.
+    /// A table, or the root of a nested buffer.
     Table(Table<'a>),
-    /// A vector.
+    /// A vector or a fixed array.
     Vector(Vector<'a>),
 }
 
@@ -44,24 +45,16 @@ pub(crate) fn undeclared(def: &EnumDef, bits: u64) -> Error {
 }
 
 #[cold]
-pub(crate) fn unreadable_in_outline() -> Error {
-    error!(
-        Revision,
-        "this file is of no known revision, so the tags and bodies of its operations cannot be read; \
-         add its schema with `ttflat schema add`, or name one with revision="
-    )
+pub(crate) fn unreadable(reason: &str) -> Error {
+    error!(Revision, "{reason}")
 }
 
-/// Reads the union tag at `pos`, and returns the definition of the table that it selects. Returns
-/// `None` for the tag `NONE`.
+/// Reads the union tag at `pos`, and returns the type of the member that it selects. Returns `None`
+/// for the tag `NONE`.
 #[inline(always)]
-pub(crate) fn member_at(
-    buf: &[u8],
-    pos: usize,
-    def: &UnionDef,
-) -> Result<Option<&'static TableDef>> {
-    let tag = wire::bits_at(buf, pos, 1)?;
-    match def.member(tag as u8) {
+pub(crate) fn member_at(buf: &[u8], pos: usize, def: &UnionDef) -> Result<Option<Type>> {
+    let tag = wire::bits_at(buf, pos, def.tags.base.size())?;
+    match def.member(tag) {
         None if tag != 0 => Err(undeclared(&def.tags, tag).at(pos)),
         member => Ok(member),
     }
@@ -73,8 +66,7 @@ impl<'a> Value<'a> {
     pub fn from_bits(ty: Type, bits: u64) -> Result<Self> {
         let member = |def: &'static EnumDef| {
             def.position(bits)
-                .map(|index| Self::Enum(def, index))
-                .ok_or_else(|| undeclared(def, bits))
+                .map_or_else(|| Self::no_member(def, bits), |at| Ok(Self::Enum(def, at)))
         };
         Ok(match ty {
             Type::Scalar(Scalar::Bool) => Self::Bool(bits != 0),
@@ -87,13 +79,39 @@ impl<'a> Value<'a> {
             Type::Scalar(_) => Self::Int(bits as i64),
             Type::Enum(def) if def.is_flags => {
                 if !def.declares(bits) {
-                    return Err(undeclared(def, bits));
+                    return Self::no_member(def, bits);
                 }
                 Self::Flags(def, bits)
             }
             Type::Enum(def) => member(def)?,
             Type::Tag(def) if bits != 0 => member(&def.tags)?,
             _ => Self::Absent,
+        })
+    }
+
+    /// The value of an enum or flags whose stored number no member has.
+    #[cold]
+    fn no_member(def: &EnumDef, bits: u64) -> Result<Self> {
+        if def.is_open {
+            Self::from_bits(Type::Scalar(def.base), bits)
+        } else {
+            Err(undeclared(def, bits))
+        }
+    }
+
+    /// Reads a value of a kind that few schemas have: a fixed array, a nested buffer, or the struct
+    /// or string in a union.
+    #[inline(never)]
+    fn read_rare(buf: &'a [u8], pos: usize, ty: Type) -> Result<Self> {
+        Ok(match ty {
+            Type::Array(def) => Self::Vector(Vector::of_array(buf, pos, def)?),
+            Type::Nested(def) => {
+                Self::Table(Table::at(buf, wire::follow_to_nested(buf, pos)?, def)?)
+            }
+            Type::Struct(def) => {
+                Self::Struct(Struct { buf, pos: wire::follow_to_struct(buf, pos, def.size)?, def })
+            }
+            _ => Self::Text(wire::string_at(buf, wire::follow(buf, pos)?)?),
         })
     }
 
@@ -104,18 +122,19 @@ impl<'a> Value<'a> {
             Type::Scalar(_) | Type::Enum(_) | Type::Tag(_) => {
                 Self::from_bits(ty, wire::bits_at(buf, pos, ty.size())?).map_err(|e| e.at(pos))?
             }
-            Type::Struct(def) => {
-                wire::slice_at(buf, pos, def.size)?;
-                Self::Struct(Struct { buf, pos, def })
-            }
+            Type::Struct(def) => Self::Struct(Struct::at(buf, pos, def)?),
             Type::String => Self::Text(wire::string_at(buf, wire::follow(buf, pos)?)?),
             Type::Table(def) => Self::Table(Table::at(buf, wire::follow(buf, pos)?, def)?),
             Type::Union(def) => match tag.map_or(Ok(None), |tag| member_at(buf, tag, def))? {
-                Some(member) => Self::Table(Table::at(buf, wire::follow(buf, pos)?, member)?),
+                Some(Type::Table(def)) => {
+                    Self::Table(Table::at(buf, wire::follow(buf, pos)?, def)?)
+                }
+                Some(member) => Self::read_rare(buf, pos, member)?,
                 None => Self::Absent,
             },
             Type::Vector(element) => Self::Vector(Vector::at(buf, pos, element, tag)?),
-            Type::Unknown => return Err(unreadable_in_outline()),
+            Type::Array(_) | Type::Nested(_) => Self::read_rare(buf, pos, ty)?,
+            Type::Unknown(reason) => return Err(unreadable(reason)),
         })
     }
 }
@@ -139,6 +158,11 @@ impl<'a> Struct<'a> {
     pub fn get(self, field: &StructField) -> Result<Value<'a>> {
         Value::read(self.buf, self.pos + field.offset, field.ty, None)
             .map_err(|error| error.in_field(field.name))
+    }
+
+    /// A view of the struct that starts at `pos` and has the type `def`.
+    pub(crate) fn at(buf: &'a [u8], pos: usize, def: &'static StructDef) -> Result<Self> {
+        wire::slice_at(buf, pos, def.size).map(|_| Self { buf, pos, def })
     }
 
     /// The struct's bytes as they are stored.
@@ -200,21 +224,35 @@ impl<'a> Table<'a> {
         matches!(field.ty.element(), Type::Union(_)).then(|| self.locate(field.slot - 1)).flatten()
     }
 
-    /// Reads `field`, which must be a field of [`Self::def`]. On an error, the field's name is
-    /// added to the front of the error's path.
+    /// Reads `field`, which must be a field of [`Self::def`]. An absent string or vector reads as
+    /// its default, if the schema gives it one. On an error, the field's name is added to the front
+    /// of the error's path.
     #[inline(always)]
     pub fn get(&self, field: &Field) -> Result<Value<'a>> {
+        if let Some(text) = field.default_text.filter(|_| self.locate(field.slot).is_none()) {
+            return Ok(match field.ty {
+                Type::String => Value::Text(text),
+                Type::Vector(element) => {
+                    let location = VectorLocation { start: 0, len: 0, tags: 0, element };
+                    Value::Vector(location.within(self.buf))
+                }
+                _ => Value::Absent,
+            });
+        }
         self.value(field).map_err(|error| error.in_field(field.name))
     }
 
-    /// Like [`Self::get`], but does not add the field to the path of an error.
+    /// Reads `field` as flatc's JSON shows it, which has defaults only for scalars and enums. The
+    /// field is not added to the path of an error.
     #[inline(always)]
     pub fn value(&self, field: &Field) -> Result<Value<'a>> {
         match (self.locate(field.slot), field.default) {
             (Some(pos), _) => Value::read(self.buf, pos, field.ty, self.locate_tag(field)),
             (None, Some(default)) => Value::from_bits(field.ty, default),
-            (None, None) if matches!(field.ty, Type::Unknown) => Err(unreadable_in_outline()),
-            (None, None) => Ok(Value::Absent),
+            (None, None) => match field.ty {
+                Type::Unknown(reason) => Err(unreadable(reason)),
+                _ => Ok(Value::Absent),
+            },
         }
     }
 
@@ -270,6 +308,7 @@ pub struct Vector<'a> {
 impl<'a> Vector<'a> {
     /// Creates a view of the vector that the offset at `pos` points to. A vector of unions has a
     /// second vector for its tags, and `tags` is the position of the offset to that second vector.
+    /// Any other vector ignores `tags`.
     #[inline(always)]
     pub(crate) fn at(
         buf: &'a [u8],
@@ -278,9 +317,11 @@ impl<'a> Vector<'a> {
         tags: Option<usize>,
     ) -> Result<Self> {
         let (start, len) = wire::vector_at(buf, wire::follow(buf, pos)?, element.size())?;
-        let (tags, tag_count) = match tags {
-            Some(tags) => wire::vector_at(buf, wire::follow(buf, tags)?, 1)?,
-            None => (0, 0),
+        let (tags, tag_count) = match (tags, element) {
+            (Some(tags), Type::Union(def)) => {
+                wire::vector_at(buf, wire::follow(buf, tags)?, def.tags.base.size())?
+            }
+            _ => (0, 0),
         };
         if matches!(element, Type::Union(_)) && tag_count != len {
             let error =
@@ -290,6 +331,13 @@ impl<'a> Vector<'a> {
         let location =
             VectorLocation { start: start as u32, len: len as u32, tags: tags as u32, element };
         Ok(Self { buf, location })
+    }
+
+    /// Creates a view of the fixed array that starts at `pos`.
+    pub(crate) fn of_array(buf: &'a [u8], pos: usize, def: &'static ArrayDef) -> Result<Self> {
+        wire::slice_at(buf, pos, def.len * def.element.size())?;
+        let (start, len) = (pos as u32, def.len as u32);
+        Ok(VectorLocation { start, len, tags: 0, element: &def.element }.within(buf))
     }
 
     /// The vector's location, from which the view can be made again.
@@ -333,8 +381,11 @@ impl<'a> Vector<'a> {
         self.buf.get(self.start()..self.start() + self.len() * self.element().size()).unwrap_or(&[])
     }
 
+    /// The position of an element's tag. The result means nothing unless the elements are unions.
+    #[inline(always)]
     pub(crate) fn tag_position(&self, index: usize) -> usize {
-        self.location.tags as usize + index
+        let Type::Union(def) = self.location.element else { return 0 };
+        self.location.tags as usize + index * def.tags.base.size()
     }
 
     /// Reads one element, or returns `Absent` if `index` is past the end. On an error, the index is
@@ -362,14 +413,14 @@ impl fmt::Debug for Vector<'_> {
 }
 
 impl<'a> Table<'a> {
-    /// Reads a field by name. A field that the revision does not have reads as absent; see
+    /// Reads a field by name. A field that the table does not have reads as absent; see
     /// [`Self::require`].
     pub fn field(&self, name: &str) -> Result<Value<'a>> {
         let Some(field) = self.def().field(name) else { return Ok(Value::Absent) };
         self.get(field).map_err(|error| error.in_table(self.def().short_name()))
     }
 
-    /// Like [`Self::field`], but fails if the table has no such field in its revision.
+    /// Like [`Self::field`], but fails if the table has no such field.
     pub fn require(&self, name: &str) -> Result<Value<'a>> {
         if self.def().field(name).is_none() {
             return Err(crate::schema::no_such_field(self.def(), name));
@@ -458,11 +509,6 @@ impl<'a> Value<'a> {
         let Self::Struct(value) = self else { return Self::Absent };
         let field = value.def().fields.iter().find(|field| field.name == name);
         field.and_then(|field| value.get(field).ok()).unwrap_or(Self::Absent)
-    }
-
-    /// Reads the fields `y` and `x` of a `Dim2d` or `CoreCoord` struct.
-    pub fn y_x(self) -> Option<(i64, i64)> {
-        self.member("y").int().zip(self.member("x").int())
     }
 
     /// Returns the text of a string, or the name of an enum value or union tag.

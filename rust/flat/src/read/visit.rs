@@ -274,19 +274,23 @@ pub(crate) fn count_values(table: Table<'_>, max_expansion: usize) -> Result<usi
     Ok(counter.budget.used())
 }
 
-/// Like [`check_expansion`], but does not count payloads or debug data. Use it before work that
-/// never reads payloads and that reads each program's debug data at most once.
-pub fn check_structure(table: Table<'_>, max_expansion: usize) -> Result<()> {
+/// Like [`check_expansion`], but does not count payloads, or anything below a field that is called
+/// `skipped`. Use it before work that never reads payloads, and reads such fields at most once.
+pub fn check_structure(
+    table: Table<'_>,
+    skipped: &'static str,
+    max_expansion: usize,
+) -> Result<()> {
     let counter = ValueCounter::new(Budget::new(table.buffer().len(), max_expansion));
-    ValueCounter { is_structure_only: true, ..counter }.count(&table)
+    ValueCounter { skipped: Some(skipped), ..counter }.count(&table)
 }
 
 /// Counts the values in trees of tables, and charges them to a budget. All the tables must be in
 /// one buffer. The counts of recent tables are cached, so a shared table is seldom walked again.
 pub(crate) struct ValueCounter {
     budget: Budget,
-    /// Whether to leave out payloads, and the debug data that programs share.
-    is_structure_only: bool,
+    /// If this is `Some`, payloads and the fields of this name are left out.
+    skipped: Option<&'static str>,
     sizes: TableMemo<usize>,
 }
 
@@ -299,7 +303,7 @@ impl Visitor<'_> for ValueCounter {
 
 impl ValueCounter {
     pub fn new(budget: Budget) -> Self {
-        Self { budget, is_structure_only: false, sizes: TableMemo::default() }
+        Self { budget, skipped: None, sizes: TableMemo::default() }
     }
 
     pub fn count(&mut self, table: &Table<'_>) -> Result<()> {
@@ -326,7 +330,7 @@ impl ValueCounter {
                         wire::vector_at(buf, wire::follow(buf, pos)?, 1)?.1 / BYTES_PER_VALUE,
                     )
                 }
-                _ if this.is_structure_only && field.name == "debug_info" => Ok(()),
+                _ if this.skipped == Some(field.name) => Ok(()),
                 _ => this.value(&table.value(field)?),
             }
         })?;
@@ -337,20 +341,26 @@ impl ValueCounter {
     #[inline(always)]
     fn value(&mut self, value: &Value<'_>) -> Result<()> {
         match value {
-            Value::Table(table) => self.table(table),
             Value::Vector(vector) if vector.is_bytes() => {
-                self.charge(if self.is_structure_only { 0 } else { vector.len() / BYTES_PER_VALUE })
+                self.charge(if self.skipped.is_some() { 0 } else { vector.len() / BYTES_PER_VALUE })
             }
             Value::Vector(vector) if vector.element().is_offset() => {
-                self.elements(vector, |this, _, element| match element {
-                    Value::Table(table) => this.table(&table),
-                    Value::Text(text) => this.charge(text.len() / BYTES_PER_VALUE),
-                    _ => Ok(()),
-                })
+                self.elements(vector, |this, _, element| this.object(&element))
             }
             Value::Vector(vector) => {
                 self.charge(vector.len() * vector.element().size().div_ceil(8))
             }
+            _ => self.object(value),
+        }
+    }
+
+    /// Counts what a union or an element of a vector can refer to.
+    #[inline(always)]
+    fn object(&mut self, value: &Value<'_>) -> Result<()> {
+        match value {
+            Value::Table(table) => self.table(table),
+            Value::Text(text) => self.charge(text.len() / BYTES_PER_VALUE),
+            Value::Struct(value) => self.charge(value.def().size.div_ceil(8)),
             _ => Ok(()),
         }
     }

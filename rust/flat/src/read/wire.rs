@@ -60,6 +60,23 @@ pub fn follow(buf: &[u8], pos: usize) -> Result<usize> {
     Ok(pos + offset)
 }
 
+/// Like [`follow`], for the struct of `size` bytes that a union refers to. Such a struct may be
+/// smaller than any other object.
+pub fn follow_to_struct(buf: &[u8], pos: usize, size: usize) -> Result<usize> {
+    let offset = u32_at(buf, pos)?;
+    if offset < 4 {
+        return Err(bad_offset(buf, pos, offset));
+    }
+    slice_at(buf, pos + offset, size).map(|_| pos + offset)
+}
+
+/// Returns the position of the root table in the nested buffer that the offset at `pos` points to.
+/// Offsets are relative, so that table can be read as a part of `buf`.
+pub fn follow_to_nested(buf: &[u8], pos: usize) -> Result<usize> {
+    let (start, len) = vector_at(buf, follow(buf, pos)?, 1)?;
+    follow(&buf[..start + len], start)
+}
+
 #[cold]
 fn bad_length(buf: &[u8], pos: usize, size: usize, len: usize) -> Error {
     let most = (buf.len() - pos - 4) / size;
@@ -158,7 +175,7 @@ pub fn slot_offset(vtable: &[u8], slot: u16) -> usize {
 }
 
 /// Finds the value in `slot` of the table at `pos`, and returns its position in the buffer, or
-/// `None` if it is absent. This needs no layout, so it works before the revision is known.
+/// `None` if it is absent. This needs no layout, so it works before the schema is known.
 pub fn slot_position(buf: &[u8], pos: usize, slot: u16) -> Result<Option<usize>> {
     let offset = slot_offset(vtable_at(buf, pos)?.1, slot);
     Ok((offset != 0).then_some(pos + offset))

@@ -1,19 +1,12 @@
 //! Prints a layout as a diff against another layout, or as an `.fbs` file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
-use ttflat_support::{Kind, Result};
 
-use super::{EnumDef, Field, Layout, Revision, Scalar, Type, short_name};
+use super::{EnumDef, Field, Layout, Scalar, StringHash, TableDef, Type};
 
 impl Layout {
-    /// Splits [`Self::listing`] by type. The result maps each type's qualified name to its lines.
-    pub fn blocks(&self) -> BTreeMap<&'static str, &[&'static str]> {
-        let blocks = self.lines.chunk_by(|_, next| next.starts_with(' '));
-        blocks.map(|block| (block[0].split(' ').nth(1).unwrap_or_default(), block)).collect()
-    }
-
     /// Returns a diff from this layout's listing to the listing of `other`. Removed lines start
     /// with `-`, and added lines with `+`. If a type changed but its first line (such as
     /// `table NAME`) did not, that line is included with a leading space.
@@ -40,18 +33,17 @@ impl Layout {
     }
 }
 
-impl Revision {
-    /// Returns the text of a self-contained `.fbs` schema for files of `kind`. It declares the root
-    /// table and every type that is reachable from the root.
-    pub fn to_fbs(self, kind: Kind) -> Result<String> {
-        let mut exporter = Exporter {
-            text: format!("// Revision {self}, for .{kind} files.\n"),
-            ..Exporter::default()
-        };
-        exporter.declare(Type::Table(self.table(kind.root())?));
-        let root = short_name(kind.root());
-        let identifier = self.identifier(kind).escape_ascii();
-        Ok(format!("{}\nroot_type {root};\nfile_identifier \"{identifier}\";\n", exporter.text))
+impl TableDef {
+    /// Returns the text of a self-contained `.fbs` schema whose root is this table. The schema
+    /// declares every type that is reachable from the table.
+    pub fn to_fbs(&'static self) -> String {
+        let mut exporter = Exporter::default();
+        exporter.declare(Type::Table(self));
+        let mut text = format!("{}\nroot_type {};\n", exporter.text, self.short_name());
+        if let Some(identifier) = self.identifier {
+            text += &format!("file_identifier \"{}\";\n", identifier.escape_ascii());
+        }
+        text
     }
 }
 
@@ -74,8 +66,28 @@ fn spell(ty: Type) -> String {
     match ty {
         Type::Scalar(scalar) => scalar_name(scalar).to_owned(),
         Type::Vector(element) => format!("[{}]", spell(*element)),
+        Type::Array(def) => format!("[{}:{}]", spell(def.element), def.len),
+        Type::Nested(_) => "[uint8]".to_owned(),
         named => named.to_string(),
     }
+}
+
+/// Formats a field's attributes, with a space in front. Returns an empty text if there are none.
+fn attributes(is_key: bool, hash: Option<StringHash>, mut others: Vec<String>) -> String {
+    others.extend(is_key.then(|| "key".to_owned()));
+    others.extend(hash.map(|hash| format!("hash: \"{hash}\"")));
+    if others.is_empty() { String::new() } else { format!(" ({})", others.join(", ")) }
+}
+
+fn table_attributes(field: &Field) -> String {
+    let mut others = Vec::from_iter(field.is_required.then(|| "required".to_owned()));
+    if field.vector_align > field.ty.element().align().max(4) {
+        others.push(format!("force_align: {}", field.vector_align));
+    }
+    if let Type::Nested(root) = field.ty {
+        others.push(format!("nested_flatbuffer: \"{}\"", root.name));
+    }
+    attributes(field.is_key, field.hash, others)
 }
 
 /// Formats the wire value `bits` as a default value in `.fbs` syntax.
@@ -115,10 +127,17 @@ fn table_rows(fields: &[Field]) -> Vec<String> {
         let default = match (field.ty, field.default) {
             (Type::Scalar(_) | Type::Enum(_), None) => " = null".to_owned(),
             (ty, Some(bits @ 1..)) => format!(" = {}", literal(ty, bits)),
-            _ => String::new(),
+            (ty, _) => match field.default_text {
+                Some(text) if matches!(ty, Type::String) => {
+                    format!(" = {}", serde_json::Value::from(text))
+                }
+                Some(_) => " = []".to_owned(),
+                None => String::new(),
+            },
         };
         if !matches!(field.ty.element(), Type::Tag(_)) {
-            rows.push(format!("{}: {}{default};", field.name, spell(field.ty)));
+            let attributes = table_attributes(field);
+            rows.push(format!("{}: {}{default}{attributes};", field.name, spell(field.ty)));
         }
     }
     rows
@@ -140,19 +159,24 @@ impl Exporter {
             }
             Type::Struct(def) => {
                 for field in &def.fields {
-                    self.declare(field.ty);
-                    rows.push(format!("{}: {};", field.name, spell(field.ty)));
+                    self.declare(field.ty.list_element().copied().unwrap_or(field.ty));
+                    let attributes = attributes(field.is_key, field.hash, Vec::new());
+                    rows.push(format!("{}: {}{attributes};", field.name, spell(field.ty)));
                 }
-                self.write("struct", def.name, "", &rows);
+                let is_forced = def.fields.iter().all(|field| field.ty.align() < def.align);
+                let forced = is_forced.then(|| format!(" (force_align: {})", def.align));
+                self.write("struct", def.name, &forced.unwrap_or_default(), &rows);
             }
             Type::Union(def) => {
-                for ((name, tag), table) in def.tags.members.iter().zip(&def.tables) {
-                    self.declare(Type::Table(table));
-                    rows.push(format!("{name}: {} = {tag},", table.name));
+                let base = def.tags.base;
+                for (&(name, tag), &member) in def.tags.members.iter().zip(&def.types) {
+                    self.declare(member);
+                    rows.push(format!("{name}: {member} = {},", base.decode_int(tag)));
                 }
-                self.write("union", def.tags.name, "", &rows);
+                let base = (base != Scalar::U8).then(|| format!(" : {}", scalar_name(base)));
+                self.write("union", def.tags.name, &base.unwrap_or_default(), &rows);
             }
-            Type::Table(def) => {
+            Type::Table(def) | Type::Nested(def) => {
                 for field in def.fields() {
                     self.declare(field.ty.element());
                 }

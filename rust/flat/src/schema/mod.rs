@@ -1,27 +1,25 @@
-//! Schema revisions as data: the types of each revision, and how their values are stored.
+//! Schemas as data: the types of a schema, and how their values are stored.
 
-pub mod bfbs;
-mod catalog;
-pub mod changes;
 mod export;
-pub mod flatc;
+mod hash;
 mod layout;
-mod library;
+pub(crate) mod limits;
 mod listing;
-mod resolve;
-mod revision;
+mod names;
+mod plan;
 mod scalar;
-mod schema_id;
-pub mod store;
+mod source;
+mod traits;
+mod types;
 
-pub(crate) use catalog::no_such_field;
-pub use catalog::{Declared, declared_types, field_names, revisions_with};
-pub(crate) use layout::same_name;
-pub use layout::{Action, Plan, Step};
-pub use layout::{
-    EnumDef, Field, Layout, StructDef, StructField, TableDef, Type, UnionDef, short_name,
-};
-pub use revision::Revision;
+pub use hash::StringHash;
+pub use layout::Layout;
+pub use listing::{Conventions, Root};
+pub(crate) use names::same_name;
 pub use scalar::Scalar;
-pub use schema_id::{SchemaId, no_hash};
-pub(crate) use schema_id::{check_layout, schema_id_to_write};
+pub use source::{MessageType, OpenedFile, Schema, SchemaSource};
+pub(crate) use types::no_such_field;
+pub use types::{
+    Action, ArrayDef, EnumDef, Field, Plan, Step, StructDef, StructField, TableDef, Type, UnionDef,
+    short_name,
+};

@@ -28,7 +28,7 @@ impl Scalar {
     /// Every scalar type, in FlatBuffers' own order.
     pub const ALL: [Self; 11] = [Bool, I8, U8, I16, U16, I32, U32, I64, U64, F32, F64];
 
-    /// The type's name in the catalog.
+    /// The type's name in a listing.
     pub fn name(self) -> &'static str {
         ["bool", "i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"][self as usize]
     }

@@ -9,7 +9,7 @@ use ttflat_support::{Error, Result, allocate, error};
 use crate::read::MAX_SIZE;
 use crate::schema::{Field, short_name};
 
-/// The most bytes that a buffer can hold. This number is a multiple of every alignment.
+/// The most bytes that a buffer can hold. This number is a multiple of the usual alignments.
 const MAX_CAPACITY: usize = MAX_SIZE - 63;
 
 /// Before each object is written, this many bytes are zeroed with one store. That covers the

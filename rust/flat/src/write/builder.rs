@@ -11,10 +11,15 @@ use super::snapshot::snapshot;
 use super::value::{Offset, Value};
 use super::writer::{Sharing, Writer};
 use crate::append_map::AppendMap;
-use crate::schema::{Field, Revision, TableDef};
+use crate::framing::Framing;
+use crate::schema::{Field, Schema, TableDef};
 
-/// Builds one message for one revision.
+/// Builds one message.
+///
+/// Names are looked up in the builder's own schema. A table of any other schema can be written from
+/// its [`Resolved`] signature, and is a value for a field that has the same layout.
 pub struct Builder {
+    schema: Schema,
     writer: Writer,
     is_finished: bool,
 }
@@ -23,6 +28,7 @@ pub struct Builder {
 #[derive(Debug)]
 pub struct TableBuilder {
     fields: Fields,
+    schema: Schema,
     builder_id: u64,
     /// The tags and values of unions. They are kept until the table ends, because a union can be
     /// written only when both its tag and its value are known.
@@ -38,14 +44,15 @@ impl TableBuilder {
 
 impl Builder {
     /// An empty builder.
-    pub fn new(revision: Revision) -> Self {
-        Self { writer: Writer::new(revision, Sharing::Never), is_finished: false }
+    pub fn new(schema: impl Into<Schema>) -> Self {
+        let schema = schema.into();
+        Self { schema, writer: Writer::new(schema, Sharing::Never), is_finished: false }
     }
 
-    /// The revision that the builder writes.
+    /// The schema in which the builder looks names up.
     #[inline]
-    pub fn revision(&self) -> Revision {
-        self.writer.revision
+    pub fn schema(&self) -> Schema {
+        self.schema
     }
 
     /// The number of bytes written so far.
@@ -66,49 +73,51 @@ impl Builder {
         self.is_finished = false;
     }
 
+    /// The writer, set up for a table of `schema`.
     #[inline(always)]
-    fn writer(&mut self) -> Result<&mut Writer> {
+    fn writer(&mut self, schema: Schema) -> Result<&mut Writer> {
         if self.is_finished {
             return Err(error!(
                 Value,
                 "this builder is finished; reset it to start another message"
             ));
         }
+        self.writer.schema = schema;
         Ok(&mut self.writer)
     }
 
     /// Writes a string.
     pub fn create_string(&mut self, text: &str) -> Result<Offset> {
-        let position = self.writer()?.string(text, None)?;
+        let position = self.writer(self.schema)?.string(text, None)?;
         Ok(Offset { position, table: None, builder_id: self.builder_id() })
     }
 
     /// Writes the table with the qualified name `table`, from a map of its fields or a view.
     pub fn create_table(&mut self, table: &str, fields: &impl Input) -> Result<Offset> {
-        let def = self.revision().table(table)?;
-        let position = Encoder::new(self.writer()?).root(def, fields)?;
+        let def = self.schema.table(table)?;
+        let position = Encoder::new(self.writer(self.schema)?).root(def, fields)?;
         Ok(Offset { position, table: Some(def), builder_id: self.builder_id() })
     }
 
-    /// Writes a table of the type `def`, which must come from this builder's revision. `fill` sets
-    /// the table's fields.
+    /// Writes a table of a resolved type. `fill` sets the table's fields.
     #[inline(always)]
     pub fn create_resolved<I: Input>(
         &mut self,
-        def: &'static TableDef,
+        table: &Resolved,
         fill: impl FnOnce(&mut OpenTable<I>) -> Result<()>,
     ) -> Result<Offset> {
-        self.write_table(&mut Fields::new(def), fill)
+        self.write_table(table.schema, &mut Fields::new(table.def), fill)
     }
 
     #[inline(always)]
     fn write_table<I: Input>(
         &mut self,
+        schema: Schema,
         fields: &mut Fields,
         fill: impl FnOnce(&mut OpenTable<I>) -> Result<()>,
     ) -> Result<Offset> {
         let def = fields.def();
-        let mut encoder = Encoder::new(self.writer()?);
+        let mut encoder = Encoder::new(self.writer(schema)?);
         encoder.depth = 1;
         let mut table = OpenTable::new(&mut encoder, fields);
         let filled = fill(&mut table).and_then(|()| table.close());
@@ -119,15 +128,20 @@ impl Builder {
 
     /// Starts the table with the qualified name `table`.
     pub fn start(&self, table: &str) -> Result<TableBuilder> {
-        Ok(self.start_resolved(self.revision().table(table)?))
+        Ok(self.start_in(self.schema, self.schema.table(table)?))
     }
 
-    /// Like [`Self::start`], but takes the table's definition instead of its name. `def` must come
-    /// from this builder's revision.
+    /// Like [`Self::start`], for a resolved type.
     #[inline]
-    pub fn start_resolved(&self, def: &'static TableDef) -> TableBuilder {
+    pub fn start_resolved(&self, table: &Resolved) -> TableBuilder {
+        self.start_in(table.schema, table.def)
+    }
+
+    #[inline]
+    fn start_in(&self, schema: Schema, def: &'static TableDef) -> TableBuilder {
         TableBuilder {
             fields: Fields::new(def),
+            schema,
             builder_id: self.builder_id(),
             union_parts: Vec::new(),
         }
@@ -153,7 +167,7 @@ impl Builder {
         name: &str,
         value: &I,
     ) -> Result<&'static Field> {
-        let field = find_field::<I>(table_builder.def(), name, self.revision())?;
+        let field = find_field::<I>(table_builder.def(), name, table_builder.schema)?;
         self.add_resolved(table_builder, field, value)?;
         Ok(field)
     }
@@ -171,7 +185,7 @@ impl Builder {
         if field.is_union_part() {
             return self.add_union_part(table_builder, field, value);
         }
-        let mut encoder = Encoder::new(self.writer()?);
+        let mut encoder = Encoder::new(self.writer(table_builder.schema)?);
         // If the new value is rejected, the earlier value must stay in place.
         let earlier = table_builder.fields.get(field).map(|_| table_builder.fields.clone());
         table_builder.fields.remove(field);
@@ -190,9 +204,10 @@ impl Builder {
         field: &'static Field,
         value: &I,
     ) -> Result<()> {
-        let checked = Encoder::new(self.writer()?).check_union_part(field, value);
+        let checked =
+            Encoder::new(self.writer(table_builder.schema)?).check_union_part(field, value);
         let kept = checked.and_then(|()| {
-            snapshot(value, self.revision()).map_err(|error| error.in_field(field.name))
+            snapshot(value, table_builder.schema).map_err(|error| error.in_field(field.name))
         });
         let kept = kept.map_err(|error| error.in_table(table_builder.def().short_name()))?;
         table_builder.union_parts.retain(|(other, _)| other.index != field.index);
@@ -204,19 +219,24 @@ impl Builder {
     #[inline]
     pub fn end_table(&mut self, table_builder: &TableBuilder) -> Result<Offset> {
         self.check_table_builder(table_builder)?;
-        self.write_table(&mut table_builder.fields.clone(), |table| {
+        self.write_table(table_builder.schema, &mut table_builder.fields.clone(), |table| {
             table_builder.union_parts.iter().try_for_each(|(field, value)| {
                 table.set_step(table_builder.def().plan().step(field), value)
             })
         })
     }
 
-    /// Finishes the size-prefixed message whose root is `table`. The root of a file also gets its
-    /// file identifier.
+    /// Finishes the message whose root is `table`, in that table's default framing. The root of a
+    /// file also gets its file identifier.
     pub fn finish(&mut self, table: Offset) -> Result<&[u8]> {
-        self.writer()?.check_builder_id(table.builder_id)?;
+        self.finish_framed(table, None)
+    }
+
+    /// Like [`Self::finish`], but in `framing` if that is given.
+    pub fn finish_framed(&mut self, table: Offset, framing: Option<Framing>) -> Result<&[u8]> {
+        self.writer(self.schema)?.check_builder_id(table.builder_id)?;
         let def = table.table.ok_or_else(|| error!(Type, "expected a table, found a string"))?;
-        let message = self.writer.finish(table.position, def)?;
+        let message = self.writer.finish(table.position, def, framing.unwrap_or(def.framing))?;
         self.is_finished = true;
         Ok(message)
     }
@@ -224,24 +244,26 @@ impl Builder {
 
 impl fmt::Debug for Builder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Builder for revision {}, {} bytes", self.revision(), self.size())
+        write!(f, "Builder for {}, {} bytes", self.schema, self.size())
     }
 }
 
-/// Names a table and some of its fields. A signature caches their definitions for each revision, so
+/// Names a table and some of its fields. A signature caches their definitions for each schema, so
 /// that the names are looked up only once.
 pub struct Signature {
     table: String,
     names: Vec<String>,
-    /// A process uses few revisions, so the map needs only one bucket.
-    resolved: AppendMap<[usize; 2], Resolved, 1>,
+    /// A process uses few schemas, so the map needs only one bucket.
+    resolved: AppendMap<usize, Resolved, 1>,
 }
 
-/// The result of looking up a [`Signature`] in one revision.
+/// The result of looking up a [`Signature`] in one schema.
 pub struct Resolved {
+    /// The schema.
+    pub schema: Schema,
     /// The table's definition.
     pub def: &'static TableDef,
-    /// The field for each of the signature's names, or `None` if the revision lacks that field.
+    /// The field for each of the signature's names, or `None` if the schema lacks that field.
     pub fields: Vec<Option<&'static Field>>,
 }
 
@@ -261,12 +283,16 @@ impl Signature {
         &self.names
     }
 
-    /// Looks the table and its fields up in `revision`. The result is cached.
+    /// Looks the table and its fields up in `schema`. The result is cached.
     #[inline(always)]
-    pub fn resolve(&self, revision: Revision) -> Result<&Resolved> {
-        self.resolved.get_or_try_insert(revision.layout_key(), || {
-            let def = revision.table(&self.table)?;
-            Ok(Resolved { def, fields: self.names.iter().map(|name| def.field(name)).collect() })
+    pub fn resolve(&self, schema: Schema) -> Result<&Resolved> {
+        self.resolved.get_or_try_insert(schema.key(), || {
+            let def = schema.table(&self.table)?;
+            Ok(Resolved {
+                schema,
+                def,
+                fields: self.names.iter().map(|name| def.field(name)).collect(),
+            })
         })
     }
 }

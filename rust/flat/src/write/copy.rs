@@ -7,14 +7,34 @@ use super::encoder::{Encoder, FieldsSet, Positions};
 use super::fields::{Fields, copy_short};
 use super::writer::Sharing;
 use crate::read::{
-    MAX_DEPTH, MAX_MASKED, Subtree, Table, Value, Vector, is_maskable, member_at, prefetch_after,
-    too_deep, undeclared, wire,
+    MAX_DEPTH, MAX_MASKED, Subtree, Table, Vector, is_maskable, member_at, prefetch_after,
+    too_deep, undeclared, verify_nested, wire,
 };
 use crate::schema::{Action, Step, TableDef, Type};
 
-/// The type id for strings in the keys of `Encoder::copies`. Tables use their own ids, and vectors
-/// use ids that count down from this one.
-const STRING_TYPE_ID: usize = usize::MAX;
+/// The kinds of object in the keys of `Encoder::copies`.
+#[derive(Clone, Copy)]
+enum ObjectType {
+    Table,
+    Text,
+    Nested,
+    Numbers,
+    Structs,
+    Tables,
+    Unions,
+    Tags,
+    Texts,
+}
+
+impl ObjectType {
+    /// Packs all that the copy of an object depends on, apart from the object's position. `detail`
+    /// tells apart the types of one kind, and `align` is the alignment that the copy needs. One
+    /// object, such as an empty vector, is often shared between fields of different types.
+    #[inline(always)]
+    fn key(self, detail: usize, align: usize) -> usize {
+        detail << 8 | (align.trailing_zeros() as usize) << 4 | self as usize
+    }
+}
 
 /// The buffer that is copied from.
 struct SourceBuffer<'a> {
@@ -32,9 +52,9 @@ impl Encoder<'_> {
         if !view.def().same_layout(def) {
             return Err(error!(
                 Revision,
-                "this {} has another layout than in revision {}; use convert to change revisions",
+                "this {} has another layout than in {}; use convert to change revisions",
                 def.short_name(),
-                self.writer.revision
+                self.writer.schema
             ));
         }
         let buf = view.buffer();
@@ -46,7 +66,7 @@ impl Encoder<'_> {
     }
 
     /// Copies the source object at `pos` by calling `copy`, unless the object was copied earlier.
-    /// Returns the position of the copy. `ty` is the object's type id.
+    /// Returns the position of the copy. `ty` is the result of [`ObjectType::key`].
     #[inline(always)]
     fn copy_once(
         &mut self,
@@ -123,7 +143,7 @@ impl Encoder<'_> {
         if self.depth > MAX_DEPTH {
             return Err(too_deep());
         }
-        self.copy_once(source, pos, def.id, |this| {
+        self.copy_once(source, pos, ObjectType::Table.key(def.id, 4), |this| {
             let table = Table::at(source.buf, pos, def)?;
             let mut fields = Fields::new(def);
             this.depth += 1;
@@ -162,7 +182,7 @@ impl Encoder<'_> {
             }
             Action::Enum(def) => {
                 let bits = wire::bits_at(buf, pos, step.size.into())?;
-                if !def.declares(bits) {
+                if !(def.is_open || def.declares(bits)) {
                     return Err(undeclared(def, bits).at(pos));
                 }
                 self.copy_scalar(fields, step, bits);
@@ -174,7 +194,7 @@ impl Encoder<'_> {
             }
             Action::Tag(def) => {
                 if member_at(buf, pos, def)?.is_some() {
-                    fields.store(step, buf[pos].into());
+                    fields.store(step, wire::bits_at(buf, pos, step.size.into())?);
                 }
                 return Ok(());
             }
@@ -184,23 +204,25 @@ impl Encoder<'_> {
                 let Some(member) = tag.map_or(Ok(None), |tag| member_at(buf, tag, def))? else {
                     return Ok(());
                 };
-                self.copy_table(source, wire::follow(buf, pos)?, member)?
+                self.copy_object(source, pos, member, step)?
             }
             Action::String => self.copy_text(source, wire::follow(buf, pos)?, step)?,
             Action::Values => {
-                let (size, align) = (step.element_size.into(), step.element_align.into());
+                let size = usize::from(step.element_size);
                 let vector = wire::follow(buf, pos)?;
                 let (start, count) = wire::vector_at(buf, vector, size)?;
                 let bytes = wire::slice_at(buf, start, count * size)?;
-                // The type id includes the element's size and alignment, because an empty vector is
-                // often shared between fields of different types.
-                self.copy_once(
-                    source,
-                    vector,
-                    STRING_TYPE_ID - 1 - ((size << 8 | align) << 2),
-                    |this| this.writer.vector(bytes, count, align, step.field),
-                )?
+                let key = match step.field.ty {
+                    Type::Vector(Type::Struct(def)) => {
+                        ObjectType::Structs.key(def.id, step.field.vector_align)
+                    }
+                    _ => ObjectType::Numbers.key(size, step.field.vector_align),
+                };
+                self.copy_once(source, vector, key, |this| {
+                    this.writer.vector(bytes, count, step.field)
+                })?
             }
+            Action::Nested(def) => self.copy_nested(source, wire::follow(buf, pos)?, def, step)?,
             Action::Objects(element) => {
                 let vector = Vector::at(buf, pos, element, table.locate_tag(step.field))?;
                 self.copy_objects(source, &vector, step)?
@@ -222,8 +244,8 @@ impl Encoder<'_> {
         }
     }
 
-    /// Handles a slot that cannot be read. A deprecated field, which has no name, is dropped. An
-    /// operation in an outline is an error, because its layout is unknown.
+    /// Handles a slot that cannot be read. A deprecated field, which has no name, is dropped. A field
+    /// of an unknown type is an error.
     #[cold]
     fn skip_field(&self, table: &Table<'_>, step: &Step) -> Result<()> {
         if step.field.name.is_empty() { Ok(()) } else { table.value(step.field).map(drop) }
@@ -231,9 +253,52 @@ impl Encoder<'_> {
 
     #[inline(never)]
     fn copy_text(&mut self, source: &SourceBuffer<'_>, pos: usize, step: &Step) -> Result<u32> {
-        self.copy_once(source, pos, STRING_TYPE_ID, |this| {
+        self.copy_once(source, pos, ObjectType::Text.key(0, 4), |this| {
             this.writer.text(wire::text_at(source.buf, pos)?, Some(step.field))
         })
+    }
+
+    /// Copies the table, string or struct of the type `ty` that the offset at `pos` points to.
+    #[inline(always)]
+    fn copy_object(
+        &mut self,
+        source: &SourceBuffer<'_>,
+        pos: usize,
+        ty: Type,
+        step: &Step,
+    ) -> Result<u32> {
+        let buf = source.buf;
+        match ty {
+            Type::Table(def) => self.copy_table(source, wire::follow(buf, pos)?, def),
+            Type::Struct(def) => {
+                let start = wire::follow_to_struct(buf, pos, def.size)?;
+                self.copy_once(source, start, ObjectType::Table.key(def.id, 4), |this| {
+                    this.writer.union_struct(&buf[start..][..def.size], def)
+                })
+            }
+            _ => self.copy_text(source, wire::follow(buf, pos)?, step),
+        }
+    }
+
+    /// Copies a nested buffer byte for byte, so that it keeps any fields that this schema lacks.
+    #[inline(never)]
+    fn copy_nested(
+        &mut self,
+        source: &SourceBuffer<'_>,
+        pos: usize,
+        def: &'static TableDef,
+        step: &Step,
+    ) -> Result<u32> {
+        self.copy_once(
+            source,
+            pos,
+            ObjectType::Nested.key(def.id, step.field.vector_align),
+            |this| {
+                let bytes = wire::elements_at(source.buf, pos, 1)?;
+                verify_nested(bytes, def, this.depth).map_err(|error| error.shifted(pos + 4))?;
+                this.writer.nested(bytes, def, step.field)
+            },
+        )
     }
 
     #[inline(never)]
@@ -243,25 +308,33 @@ impl Encoder<'_> {
         vector: &Vector<'_>,
         step: &Step,
     ) -> Result<u32> {
-        let holds = match vector.element() {
-            Type::Table(def) => def.id << 2 | 1,
-            Type::Union(_) => vector.tag_position(0) << 2 | 2,
-            Type::Tag(_) => 3,
-            _ => 7,
+        let align = step.field.vector_align;
+        let key = match vector.element() {
+            Type::Table(def) => ObjectType::Tables.key(def.id, align),
+            Type::Union(def) => {
+                ObjectType::Unions.key(vector.tag_position(0) << 16 | def.tags.id, align)
+            }
+            Type::Tag(def) => ObjectType::Tags.key(def.tags.id, align),
+            _ => ObjectType::Texts.key(0, align),
         };
-        self.copy_once(source, vector.start(), STRING_TYPE_ID - 1 - holds, |this| {
+        self.copy_once(source, vector.start(), key, |this| {
             if let Type::Tag(_) = vector.element() {
                 return this.writer.inline_vector(vector.bytes(), step.field);
             }
             let mut positions = Positions::new();
             for index in 0..vector.len() {
                 cancel::tick()?;
-                let copy = match vector.get(index)? {
-                    Value::Table(table) => this.copy_table(source, table.position(), table.def()),
-                    Value::Text(_) => wire::follow(source.buf, vector.start() + 4 * index)
-                        .and_then(|pos| this.copy_text(source, pos, step)),
-                    _ => Err(error!(Format, "a vector of unions cannot hold NONE")),
+                let ty = match vector.element() {
+                    Type::Union(def) => member_at(source.buf, vector.tag_position(index), def)
+                        .and_then(|member| {
+                            member.ok_or_else(|| {
+                                error!(Format, "a vector of unions cannot hold NONE")
+                            })
+                        }),
+                    ty => Ok(ty),
                 };
+                let copy = ty
+                    .and_then(|ty| this.copy_object(source, vector.start() + 4 * index, ty, step));
                 positions.push(copy.map_err(|error| error.in_item(index))?);
             }
             this.writer.offset_vector(&positions, step.field)

@@ -67,6 +67,11 @@ impl CopyTemplate {
             let (Some(from), Some(to)) = (source.locate(step.slot), copy.locate(step.slot)) else {
                 continue;
             };
+            // The order of a sorted vector depends on its values, and a nested buffer is verified
+            // when it is copied.
+            if step.field.is_sorted || matches!(step.action, Action::Nested(_)) {
+                return None;
+            }
             if step.field.ty.is_offset() {
                 self.add_object(
                     source.value(step.field).ok()?,
@@ -150,49 +155,48 @@ mod tests {
     use serde_json::json;
 
     use crate::batch::{Column, Columns, dumps_columns};
-    use crate::read::{Subtree, read_message};
-    use crate::schema::Revision;
-    use crate::write::{Sharing, Value, Writer, dumps_table, write_message};
+    use crate::read::{Subtree, read_framed};
+    use crate::test_schema;
+    use crate::write::{Sharing, Value, Writer, dumps_message, write_message};
 
     #[test]
     fn a_template_gives_the_bytes_and_errors_of_the_plain_copy() {
-        let revision = Revision::newest();
-        let def = revision.table("tt.target.ttnn.Operation").unwrap();
-        let memory = json!({"tile_shape": [32, 16], "data_type": "BFloat16"});
-        let tensor =
-            json!({"global_id": 1, "desc": {"shape": [2, 3], "layout": {"memory_desc": memory}}});
-        let body = json!({"inputs": [tensor, tensor], "callee_name": "é and ASCII"});
-        let tree = json!({"type_type": "LoadCachedOp", "type": body, "loc_info": "here"});
-        let ours = dumps_table(def, &&tree, revision).unwrap().to_vec();
+        let ty = test_schema::messages("Step");
+        let memory = json!({"tile": [32, 16], "precision": "Half"});
+        let tensor = json!({"id": 1, "desc": {"shape": [2, 3], "format": {"memory": memory}}});
+        let body = json!({"inputs": [tensor, tensor], "callee": "é and ASCII"});
+        let tree = json!({"type_type": "Call", "type": body, "location": "here"});
+        let ours = dumps_message(ty, &&tree).unwrap().to_vec();
 
         // Also test a message written from columns. Its objects are in a different order than in
         // its copy, and it stores a default value.
         let mut columns = Columns::new();
         let shapes = (0..8).map(|_| Value::from([4, 5])).collect();
-        columns.insert("type.SoftmaxOp.out.desc.shape", Column::Values(shapes)).unwrap();
+        columns.insert("type.Reduce.out.desc.shape", Column::Values(shapes)).unwrap();
         let zeros = arrow_array::Int32Array::from(vec![0; 8]);
-        columns
-            .insert("type.SoftmaxOp.dimension", Column::Array(std::sync::Arc::new(zeros)))
-            .unwrap();
-        columns.insert("debug_info", Column::Constant("text".into())).unwrap();
-        let mut other = dumps_columns(def, revision, &columns).unwrap();
+        columns.insert("type.Reduce.dimension", Column::Array(std::sync::Arc::new(zeros))).unwrap();
+        columns.insert("comment", Column::Constant("text".into())).unwrap();
+        let mut other = dumps_columns(ty.def, ty.schema, &columns).unwrap();
         other.truncate(other.len() / 8);
 
         for message in [ours, other] {
             let copy = |writer: &mut Writer, bytes: &[u8]| {
-                let copy = read_message(bytes, def, false)
-                    .and_then(|view| write_message(writer, def, &view));
-                copy.map(<[u8]>::to_vec).map_err(|error| error.to_string())
+                let copy = read_framed(bytes, ty.def, ty.framing, false)
+                    .and_then(|view| write_message(writer, ty, &view)?.to_vec());
+                copy.map_err(|error| error.to_string())
             };
-            let mut warm = Writer::new(revision, Sharing::WhenLarge);
+            let mut warm = Writer::new(ty.schema, Sharing::WhenLarge);
             (0..100).for_each(|_| drop(copy(&mut warm, &message)));
-            let body =
-                read_message(&message, def, true).unwrap().child(&["type"]).unwrap().unwrap();
+            let body = read_framed(&message, ty.def, ty.framing, true)
+                .unwrap()
+                .child(&["type"])
+                .unwrap()
+                .unwrap();
             let mut templated = 0;
             for bit in 0..8 * message.len() {
                 let mut changed = message.clone();
                 changed[bit / 8] ^= 1 << (bit % 8);
-                let plain = copy(&mut Writer::new(revision, Sharing::WhenLarge), &changed);
+                let plain = copy(&mut Writer::new(ty.schema, Sharing::WhenLarge), &changed);
                 assert_eq!(copy(&mut warm, &changed), plain, "bit {bit}");
                 warm.clear();
                 let position = warm.copy_by_template(

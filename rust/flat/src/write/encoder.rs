@@ -1,7 +1,7 @@
 //! Writes a tree of values: the [`Encoder`] checks an [`Input`] against each table's plan, and
 //! passes wire bytes to the writer.
 //!
-//! The encoder's methods for views are in `copy.rs`.
+//! The encoder's methods for views are in `copy.rs`, and those for unions are in `unions.rs`.
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
@@ -11,14 +11,17 @@ use super::fields::{Fields, store};
 use super::inline::{self, Packed};
 use super::input::{FieldSink, Input, Item, each_element, find_loosely, mismatch};
 use super::writer::{Sharing, Writer};
-use crate::read::{MAX_DEPTH, Table, too_deep};
+use crate::framing::Framing;
+use crate::read::{MAX_DEPTH, Table, too_deep, verify_nested};
 use crate::schema::{
-    Action, Field, Revision, Scalar, Step, StructDef, TableDef, Type, UnionDef, no_such_field,
-    revisions_with, same_name, short_name,
+    Action, Field, Scalar, Schema, Step, StructDef, TableDef, Type, no_such_field, same_name,
 };
 
 /// The positions of the elements of a vector of strings or tables.
 pub(crate) type Positions = SmallVec<[u32; 8]>;
+
+/// The tag of a union, or the tags of a vector of unions.
+pub(crate) type Tags = SmallVec<[u64; 4]>;
 
 /// For each field of a table, whether it has been given.
 pub type FieldsSet = SmallVec<[bool; 32]>;
@@ -63,7 +66,7 @@ pub struct Encoder<'w> {
 pub(crate) fn find_field<I: Input>(
     def: &'static TableDef,
     key: &str,
-    revision: Revision,
+    schema: Schema,
 ) -> Result<&'static Field> {
     if let Some(field) = def.field(key).or_else(|| def.field(key.strip_suffix('_')?)) {
         return Ok(field);
@@ -71,17 +74,20 @@ pub(crate) fn find_field<I: Input>(
     let names = def.fields().iter().map(|field| field.name);
     match find_loosely(names, key) {
         Some(index) if I::LENIENT => Ok(&def.fields()[index]),
-        _ => Err(unknown_field(def, key, revision)),
+        _ => Err(unknown_field(def, key, schema)),
     }
 }
 
 #[cold]
-fn unknown_field(def: &TableDef, key: &str, revision: Revision) -> Error {
+fn unknown_field(def: &TableDef, key: &str, schema: Schema) -> Error {
     let name = key.strip_suffix('_').unwrap_or(key);
-    if revisions_with(def.name, Some(name)).is_some() {
-        return revision.lacks(def.name, Some(name));
-    }
-    no_such_field(def, key)
+    schema.lacks(def.name, name).unwrap_or_else(|| no_such_field(def, key))
+}
+
+#[cold]
+fn from_another_schema(def: &TableDef) -> Error {
+    let name = def.short_name();
+    error!(Revision, "this {name} was built for a schema in which it has another layout")
 }
 
 /// Returns the tag field and the value field of a union, given either of the two.
@@ -123,7 +129,11 @@ impl<'w> Encoder<'w> {
         match *item {
             Item::Map => self.table_from_map(def, input),
             Item::Offset(offset) if offset.table.is_some_and(|table| table.name == def.name) => {
-                self.writer.check_builder_id(offset.builder_id).map(|()| offset.position)
+                self.writer.check_builder_id(offset.builder_id)?;
+                if !offset.table.is_some_and(|table| table.same_rules(def)) {
+                    return Err(from_another_schema(def));
+                }
+                Ok(offset.position)
             }
             Item::View(ref view, source) if view.def().name == def.name => {
                 self.copy(def, view, source)
@@ -190,17 +200,19 @@ impl<'w> Encoder<'w> {
     /// with a bad value.
     #[inline(never)]
     fn any_step<I: Input>(&mut self, fields: &mut Fields, step: &Step, input: &I) -> Result<()> {
-        let (field, revision) = (step.field, self.writer.revision);
+        let (field, schema) = (step.field, self.writer.schema);
         match (field.ty, input.item()?) {
             (_, Item::Null) => {}
             (Type::Struct(def), _) => {
-                inline::write_struct(def, input, fields.store_struct(step), revision)?;
+                inline::write_struct(def, input, fields.store_struct(step), schema)?;
             }
             (ty, item) if ty.is_offset() => {
                 fields.store(step, self.object(field, ty, input, &item)?.into());
             }
             (ty, item) => {
-                fields.store_unless_default(step, inline::bits(ty, input, item, revision)?)
+                let hashed = inline::hashed(field.hash, input);
+                let bits = hashed.map_or_else(|| inline::bits(ty, input, item, schema), Ok)?;
+                fields.store_unless_default(step, bits);
             }
         }
         Ok(())
@@ -225,8 +237,7 @@ impl<'w> Encoder<'w> {
             count += 1;
             true
         });
-        let align = step.element_align.into();
-        is_fast.then(|| self.writer.vector(&bytes[..count * size], count, align, step.field))
+        is_fast.then(|| self.writer.vector(&bytes[..count * size], count, step.field))
     }
 
     /// Writes a string, table or vector of the type `ty` for `field`. `item` must be the result of
@@ -247,8 +258,13 @@ impl<'w> Encoder<'w> {
                 self.writer.check_builder_id(offset.builder_id).map(|()| offset.position)
             }
             (Type::Vector(Type::Scalar(Scalar::U8)), Item::Bytes(bytes)) => {
-                self.writer.inline_vector(bytes, field)
+                let lent = self.writer.defers(bytes.len()).then(|| input.packed(Scalar::U8));
+                match lent.transpose()?.flatten() {
+                    Some(lent) => self.writer.lent_vector(lent, field),
+                    None => self.writer.inline_vector(bytes, field),
+                }
             }
+            (Type::Nested(def), item) => self.nested(field, def, input, item),
             (Type::Vector(element), Item::List) => self.vector(field, *element, input),
             (Type::Vector(element), Item::SharedList(builder_id)) => {
                 self.writer.check_builder_id(*builder_id)?;
@@ -263,6 +279,38 @@ impl<'w> Encoder<'w> {
             (Type::String, _) => Err(mismatch("a string", input)),
             _ => Err(mismatch(format_args!("a vector {ty}"), input)),
         }
+    }
+
+    /// Writes a nested buffer, from a map or a view of its root table, or from its finished bytes.
+    #[inline(never)]
+    fn nested<I: Input>(
+        &mut self,
+        field: &'static Field,
+        def: &'static TableDef,
+        input: &I,
+        item: &Item,
+    ) -> Result<u32> {
+        let packed = if let Item::List = item { input.packed(Scalar::U8)? } else { None };
+        let bytes = match (item, &packed) {
+            (Item::Map | Item::View(..), _) => {
+                let mut writer = Writer::new(self.writer.schema, Sharing::WhenLarge);
+                let mut encoder = Encoder { depth: self.depth, ..Encoder::new(&mut writer) };
+                let position = encoder.table(def, input, item)?;
+                return self.writer.nested(
+                    writer.finish(position, def, Framing::Plain)?,
+                    def,
+                    field,
+                );
+            }
+            (Item::Bytes(bytes), _) => bytes,
+            (_, Some(packed)) => packed.as_ref(),
+            _ => {
+                let expected = format_args!("a dict, a view or the plain buffer of a {}", def.name);
+                return Err(mismatch(expected, input));
+            }
+        };
+        verify_nested(bytes, def, self.depth)?;
+        self.writer.nested(bytes, def, field)
     }
 
     /// Writes a vector from a list. The elements must not be unions.
@@ -282,7 +330,7 @@ impl<'w> Encoder<'w> {
         if let Type::Scalar(scalar) = element
             && let Some(packed) = list.packed(scalar)?
         {
-            return self.writer.inline_vector(packed.as_ref(), field);
+            return self.writer.lent_vector(packed, field);
         }
         let size = element.size();
         let mut bytes = Packed::from([0; _]);
@@ -292,7 +340,8 @@ impl<'w> Encoder<'w> {
                 self.grow_elements(&mut bytes, end + size, field)?;
             }
             end += size;
-            inline::write(element, input, &mut bytes[end - size..end], self.writer.revision)
+            let out = &mut bytes[end - size..end];
+            inline::write_or_hash(element, field.hash, input, out, self.writer.schema)
         })?;
         bytes.truncate(end);
         if end >= LARGE_PAYLOAD {
@@ -346,7 +395,7 @@ pub struct OpenTable<'t, 'w, I> {
     /// order, so the next search starts here.
     next: usize,
     /// A union's tag that is waiting for the union's value: the step of the tag field, and the tag.
-    tag: Option<(&'static Step, u8)>,
+    tag: Option<(&'static Step, u64)>,
     rare: Option<Box<RareState<I>>>,
 }
 
@@ -360,7 +409,7 @@ struct RareState<I> {
 }
 
 enum UnionHalf<I> {
-    Tags(Option<Packed>),
+    Tags(Option<Tags>),
     Value(I),
 }
 
@@ -414,7 +463,7 @@ impl<I: Input> FieldSink<I> for OpenTable<'_, '_, I> {
         {
             Some(field) => field,
             None if I::LENIENT && key == "$schema" => return Ok(()),
-            None => find_field::<I>(def, key, self.encoder.writer.revision)
+            None => find_field::<I>(def, key, self.encoder.writer.schema)
                 .map_err(|error| value.locate(error))?,
         };
         self.next = field.index + 1;
@@ -479,17 +528,18 @@ impl<'t, 'w, I: Input> OpenTable<'t, 'w, I> {
         match (step.action, self.tag) {
             (Action::Tag(def), None) if self.rare.is_none() => {
                 if let Some(tag) = input.fast_member(&def.tags) {
-                    self.tag = Some((step, tag as u8));
+                    self.tag = Some((step, tag));
                     return Ok(());
                 }
             }
             (Action::Union(def), Some((tag_step, tag))) if tag_step.slot + 1 == step.slot => {
-                if let Some(member) = def.member(tag).filter(|_| input.is_plain_map()) {
+                if let Some(Type::Table(member)) = def.member(tag).filter(|_| input.is_plain_map())
+                {
                     let position = self.encoder.table_from_map(member, input);
                     let position =
                         position.map_err(|error| input.locate(error).in_field(step.field.name))?;
                     self.tag = None;
-                    self.fields.store(tag_step, tag.into());
+                    self.fields.store(tag_step, tag);
                     self.fields.store(step, position.into());
                     return Ok(());
                 }
@@ -530,14 +580,14 @@ impl<'t, 'w, I: Input> OpenTable<'t, 'w, I> {
     fn keep_tag(&mut self) {
         if let Some((step, tag)) = self.tag.take() {
             let pair = union_pair(self.fields.def(), step.field);
-            self.rare().halves.push((pair, UnionHalf::Tags(Some(Packed::from_slice(&[tag])))));
+            self.rare().halves.push((pair, UnionHalf::Tags(Some(Tags::from_slice(&[tag])))));
         }
     }
 
     fn write_union(
         &mut self,
         pair: &'static [Field],
-        tags: Option<Packed>,
+        tags: Option<Tags>,
         value: Option<&I>,
     ) -> Result<()> {
         self.encoder.union(self.fields, pair, tags.as_deref(), value)
@@ -558,200 +608,5 @@ impl<'t, 'w, I: Input> OpenTable<'t, 'w, I> {
             UnionHalf::Tags(tags) => self.write_union(pair, tags, None),
             UnionHalf::Value(value) => self.write_union(pair, None, Some(&value)),
         })
-    }
-}
-
-/// Infers a union's member from the table type of an offset or view, and returns the member's
-/// index. Returns `None` for a map, or if several members have that type.
-fn implied_member(def: &UnionDef, input: &impl Input, item: &Item) -> Result<Option<usize>> {
-    let table = match item {
-        Item::Offset(offset) => offset.table,
-        Item::View(view, _) => Some(view.def()),
-        Item::Map => return Ok(None),
-        _ => None,
-    };
-    let is_it = |member: &&TableDef| table.is_some_and(|table| table.name == member.name);
-    let Some(first) = def.tables.iter().position(is_it) else {
-        return Err(mismatch(format_args!("a table of the union {}", def.tags.name), input));
-    };
-    let is_only = !def.tables[first + 1..].iter().any(is_it);
-    Ok(is_only.then_some(first))
-}
-
-/// Returns `input`, or `None` if it is null.
-fn unless_null<I: Input>(input: Option<&I>) -> Result<Option<&I>> {
-    match input {
-        Some(input) if input.is_plain_map() || !matches!(input.item()?, Item::Null) => {
-            Ok(Some(input))
-        }
-        _ => Ok(None),
-    }
-}
-
-impl Encoder<'_> {
-    /// Sets a union, or a vector of unions, in `fields`. `pair` has the tag field and then the
-    /// value field. `tags` is the result of [`Self::tags`], if a tag was given.
-    pub(crate) fn union<I: Input>(
-        &mut self,
-        fields: &mut Fields,
-        pair: &'static [Field],
-        tags: Option<&[u8]>,
-        value: Option<&I>,
-    ) -> Result<()> {
-        let Type::Union(def) = pair[1].ty.element() else { return Ok(()) };
-        let written = match unless_null(value)? {
-            Some(value) => match (pair[1].ty, value.owned()) {
-                (Type::Vector(_), Some(list)) => self.union_vector(fields, def, pair, tags, list),
-                (Type::Vector(_), None) => self.union_vector(fields, def, pair, tags, value),
-                _ => self.member(def, &pair[0], tags.map(|tags| tags[0]), value).map(
-                    |(tag, position)| {
-                        fields.put_scalar(&pair[0], tag.into());
-                        fields.put_offset(&pair[1], position);
-                    },
-                ),
-            }
-            .map_err(|error| value.locate(error)),
-            None if tags.unwrap_or_default().iter().all(|&tag| tag == 0) => Ok(()),
-            None => Err(error!(Value, "{} is given, but this is not", pair[0].name)),
-        };
-        written.map_err(|error| error.in_field(pair[1].name))
-    }
-
-    /// Checks one half of a union, its tag or its value, as far as is possible without the other
-    /// half.
-    pub(super) fn check_union_part<I: Input>(
-        &mut self,
-        field: &'static Field,
-        input: &I,
-    ) -> Result<()> {
-        let item = input.item()?;
-        match (field.ty, &item) {
-            (_, Item::Null) | (Type::Vector(Type::Union(_)), _) => Ok(()),
-            (Type::Union(def), _) => {
-                let checked = implied_member(def, input, &item).and_then(|_| match item {
-                    Item::Offset(offset) => self.writer.check_builder_id(offset.builder_id),
-                    _ => Ok(()),
-                });
-                checked.map_err(|error| error.in_field(field.name))
-            }
-            _ => self.tags(field, input).map(drop),
-        }
-    }
-
-    /// Encodes the tag of a union, or the tags of a vector of unions. Returns `None` if `input` is
-    /// null.
-    pub(crate) fn tags<I: Input>(
-        &self,
-        field: &'static Field,
-        input: &I,
-    ) -> Result<Option<Packed>> {
-        if unless_null(Some(input))?.is_none() {
-            return Ok(None);
-        }
-        let mut tags = Packed::new();
-        let read = match (field.ty, input.owned()) {
-            (Type::Vector(_), Some(list)) => self.push_tags(field, list, &mut tags),
-            (Type::Vector(_), None) => self.push_tags(field, input, &mut tags),
-            _ => self.push_tag(field, input, &mut tags),
-        };
-        read.map_err(|error| input.locate(error).in_field(field.name))?;
-        Ok(Some(tags))
-    }
-
-    fn push_tag(&self, field: &Field, tag: &impl Input, tags: &mut Packed) -> Result<()> {
-        tags.push(inline::bits(field.ty.element(), tag, tag.item()?, self.writer.revision)? as u8);
-        Ok(())
-    }
-
-    fn push_tags(&self, field: &Field, list: &impl Input, tags: &mut Packed) -> Result<()> {
-        self.expect_list(list)?;
-        each_element(list, |tag| self.push_tag(field, tag, tags)).map(drop)
-    }
-
-    fn expect_list(&self, input: &impl Input) -> Result<()> {
-        match input.item()? {
-            Item::List => Ok(()),
-            Item::SharedList(builder_id) => self.writer.check_builder_id(builder_id),
-            _ => Err(mismatch("a vector", input)),
-        }
-    }
-
-    /// Writes the value of a union, and returns its tag and position.
-    pub(crate) fn member<I: Input>(
-        &mut self,
-        def: &UnionDef,
-        tag_field: &Field,
-        tag: Option<u8>,
-        input: &I,
-    ) -> Result<(u8, u32)> {
-        let item = input.item()?;
-        let stated = tag.map(|tag| def.tags.position(tag.into()));
-        let index = match (stated, implied_member(def, input, &item)?) {
-            (Some(Some(index)), None) | (None, Some(index)) => index,
-            (Some(Some(stated)), Some(implied)) if stated == implied => stated,
-            (Some(stated), _) => {
-                let tag = stated.map_or("NONE", |index| def.tags.members[index].0);
-                return Err(error!(
-                    Value,
-                    "{} is {tag}, but this is {}",
-                    tag_field.name,
-                    input.describe()
-                ));
-            }
-            (None, None) => {
-                let union = short_name(def.tags.name);
-                return Err(error!(
-                    Value,
-                    "{} is needed, to say which {union} this is", tag_field.name
-                ));
-            }
-        };
-        Ok((def.tags.members[index].1 as u8, self.table(def.tables[index], input, &item)?))
-    }
-
-    fn union_vector<I: Input>(
-        &mut self,
-        fields: &mut Fields,
-        def: &UnionDef,
-        pair: &'static [Field],
-        stated: Option<&[u8]>,
-        list: &I,
-    ) -> Result<()> {
-        self.expect_list(list)?;
-        let count = each_element(list, |_| Ok(()))?;
-        if let Some(stated) = stated.filter(|stated| stated.len() != count) {
-            let name = pair[0].name;
-            return Err(error!(
-                Value,
-                "{name} has {} tags, but this has {count} values",
-                stated.len()
-            ));
-        }
-        let mut tags = Packed::new();
-        let mut positions = Positions::new();
-        each_element(list, |input| {
-            let stated = stated.and_then(|stated| stated.get(tags.len()).copied());
-            let (tag, position) = self.member(def, &pair[0], stated, input)?;
-            tags.push(tag);
-            positions.push(position);
-            Ok(())
-        })?;
-        self.put_union_vector(fields, pair, &tags, &positions)
-    }
-
-    /// Sets a vector of unions in `fields`, from the tags and positions of values that are already
-    /// written.
-    pub(crate) fn put_union_vector(
-        &mut self,
-        fields: &mut Fields,
-        pair: &'static [Field],
-        tags: &[u8],
-        positions: &[u32],
-    ) -> Result<()> {
-        let tags = self.writer.inline_vector(tags, &pair[0])?;
-        let values = self.writer.offset_vector(positions, &pair[1])?;
-        fields.put_offset(&pair[0], tags);
-        fields.put_offset(&pair[1], values);
-        Ok(())
     }
 }

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use smallvec::SmallVec;
+use ttflat_support::{Result, error};
 
 use crate::schema::{Action, Field, Plan, Step, TableDef};
 
@@ -228,8 +229,9 @@ fn hash(plan: usize, presence: &[u64]) -> u64 {
 }
 
 impl Placements {
+    /// The placement and the vtable for `fields`. Fails if a required field is absent.
     #[inline(always)]
-    pub fn get(&mut self, fields: &Fields) -> (&Placement, &mut Vtable) {
+    pub fn get(&mut self, fields: &Fields) -> Result<(&Placement, &mut Vtable)> {
         let plan = std::ptr::from_ref(fields.plan).addr();
         let presence = fields.presence();
         let is_it = |known: &Placement| {
@@ -239,16 +241,22 @@ impl Placements {
         };
         let index = match self.known.find_bucket_index(hash(plan, presence), is_it) {
             Some(index) => index,
-            None => self.insert(fields),
+            None => self.insert(fields)?,
         };
         let placement = self.known.get_bucket(index).expect("the index is that of an entry");
-        (placement, &mut self.vtables[placement.vtable])
+        Ok((placement, &mut self.vtables[placement.vtable]))
     }
 
     /// Computes and caches the placement for `fields`. The fields with the largest alignment come
     /// first, so no padding is needed between fields.
     #[cold]
-    fn insert(&mut self, fields: &Fields) -> usize {
+    fn insert(&mut self, fields: &Fields) -> Result<usize> {
+        // A cached placement stands for one set of fields, so only a new set has to be checked.
+        if let Some(field) = fields.plan.required.iter().find(|field| fields.get(field).is_none()) {
+            return Err(
+                error!(Value, "this field is required, but is not given").in_field(field.name)
+            );
+        }
         let is_stored = |step: &&Step| fields.stored(step).is_some();
         let mut stored: Vec<_> = fields.plan.steps.iter().filter(is_stored).collect();
         let slots = stored.last().map_or(0, |step| usize::from(step.slot) + 1);
@@ -280,7 +288,7 @@ impl Placements {
             vtable,
         };
         let hash_of = |placement: &Placement| hash(placement.plan, &placement.presence);
-        self.known.insert_unique(hash_of(&placement), placement, hash_of).bucket_index()
+        Ok(self.known.insert_unique(hash_of(&placement), placement, hash_of).bucket_index())
     }
 
     /// Whether the cache has grown so large that it should be cleared before the next message.

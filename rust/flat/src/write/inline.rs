@@ -1,4 +1,4 @@
-//! Encodes the values that are stored inline (scalars, enums and structs), and parses flatc's
+//! Encodes the values that are stored inline (scalars, enums, structs and fixed arrays), and parses flatc's
 //! number literals.
 
 use smallvec::SmallVec;
@@ -6,10 +6,9 @@ use ttflat_support::{Error, Result, error, quoted};
 
 use super::fields::store;
 use super::input::{Input, Item, each_element, find_loosely, mismatch};
-use crate::Revision;
-use crate::read::Value;
 use crate::schema::{
-    EnumDef, Scalar, StructDef, StructField, Type, revisions_with, same_name, short_name,
+    ArrayDef, EnumDef, Scalar, Schema, StringHash, StructDef, StructField, Type, same_name,
+    short_name,
 };
 
 /// A small buffer for the wire bytes of a struct or vector. Nearly all of them fit without a heap
@@ -44,7 +43,7 @@ pub(crate) fn fast_bits(ty: Type, input: &impl Input) -> Option<u64> {
 
 /// Converts `input` to the wire value of a scalar, enum or union tag.
 #[inline(always)]
-pub(crate) fn bits<I: Input>(ty: Type, input: &I, item: Item, revision: Revision) -> Result<u64> {
+pub(crate) fn bits<I: Input>(ty: Type, input: &I, item: Item, schema: Schema) -> Result<u64> {
     // flatc also accepts a number in quotes.
     let item = match item {
         Item::Text(text) if I::LENIENT => parse_literal(text.trim()).unwrap_or(item),
@@ -58,8 +57,8 @@ pub(crate) fn bits<I: Input>(ty: Type, input: &I, item: Item, revision: Revision
         }
         Type::Scalar(scalar) => scalar_bits(scalar, input, item),
         Type::Tag(_) if matches!(item, Item::Null | Item::Text("NONE")) => Ok(0),
-        Type::Tag(def) => enum_bits(ty, &def.tags, input, item, revision),
-        Type::Enum(def) => enum_bits(ty, def, input, item, revision),
+        Type::Tag(def) => enum_bits(ty, &def.tags, input, item, schema),
+        Type::Enum(def) => enum_bits(ty, def, input, item, schema),
         _ => Err(mismatch(ty, input)),
     }
 }
@@ -109,17 +108,20 @@ fn enum_bits<I: Input>(
     def: &EnumDef,
     input: &I,
     item: Item,
-    revision: Revision,
+    schema: Schema,
 ) -> Result<u64> {
-    let named = |name: &str| member_value::<I>(def, name, revision);
+    let named = |name: &str| member_value::<I>(def, name, schema);
     match item {
         Item::Text(names) if def.is_flags => {
             names.split_whitespace().try_fold(0, |bits, name| Ok(bits | named(name)?))
         }
         Item::Text(name) => named(name),
         Item::Int(number) => match def.base.encode_int(number) {
-            Some(bits) if Value::from_bits(ty, bits).is_ok() => Ok(bits),
-            _ => Err(error!(Value, "{} has no number {number} in {revision}", def.name)),
+            Some(0) if def.is_open || matches!(ty, Type::Tag(_)) => Ok(0),
+            // JSON may be the dump of a message from a newer schema. In a caller's own values, an
+            // undeclared number is more likely a mistake.
+            Some(bits) if def.declares(bits) || (def.is_open && I::LENIENT) => Ok(bits),
+            _ => Err(error!(Value, "{} has no number {number} in {schema}", def.name)),
         },
         Item::List | Item::Set if def.is_flags => {
             let mut bits = 0;
@@ -134,7 +136,7 @@ fn enum_bits<I: Input>(
     }
 }
 
-fn member_value<I: Input>(def: &EnumDef, name: &str, revision: Revision) -> Result<u64> {
+fn member_value<I: Input>(def: &EnumDef, name: &str, schema: Schema) -> Result<u64> {
     if let Some(value) = def.value(name) {
         return Ok(value);
     }
@@ -145,14 +147,14 @@ fn member_value<I: Input>(def: &EnumDef, name: &str, revision: Revision) -> Resu
     };
     match find_loosely(def.members.iter().map(|member| member.0), unqualified) {
         Some(index) if I::LENIENT => Ok(def.members[index].1),
-        _ => Err(unknown_member(def, name, revision)),
+        _ => Err(unknown_member(def, name, schema)),
     }
 }
 
 #[cold]
-fn unknown_member(def: &EnumDef, name: &str, revision: Revision) -> Error {
-    if revisions_with(def.name, Some(name)).is_some() {
-        return revision.lacks(def.name, Some(name));
+fn unknown_member(def: &EnumDef, name: &str, schema: Schema) -> Error {
+    if let Some(error) = schema.lacks(def.name, name) {
+        return error;
     }
     let names: Vec<_> = def.members.iter().take(24).map(|member| member.0).collect();
     let more = if names.len() < def.members.len() { ", ..." } else { "" };
@@ -167,23 +169,95 @@ fn unknown_member(def: &EnumDef, name: &str, revision: Revision) -> Error {
 
 /// Writes a scalar, enum, tag or struct into `out`, which must be zeroed and have the value's size.
 #[inline(always)]
-pub(crate) fn write<I: Input>(
-    ty: Type,
-    input: &I,
-    out: &mut [u8],
-    revision: Revision,
-) -> Result<()> {
-    let Some(bits) = fast_bits(ty, input) else { return write_item(ty, input, out, revision) };
+pub(crate) fn write<I: Input>(ty: Type, input: &I, out: &mut [u8], schema: Schema) -> Result<()> {
+    let Some(bits) = fast_bits(ty, input) else { return write_item(ty, input, out, schema) };
     store(bits, out);
     Ok(())
 }
 
 #[inline(never)]
-fn write_item<I: Input>(ty: Type, input: &I, out: &mut [u8], revision: Revision) -> Result<()> {
+fn write_item<I: Input>(ty: Type, input: &I, out: &mut [u8], schema: Schema) -> Result<()> {
     match ty {
-        Type::Struct(def) => write_struct(def, input, out, revision),
-        _ => bits(ty, input, input.item()?, revision).map(|bits| store(bits, out)),
+        Type::Struct(def) => write_struct(def, input, out, schema),
+        Type::Array(def) => write_array(def, None, input, out, schema),
+        _ => bits(ty, input, input.item()?, schema).map(|bits| store(bits, out)),
     }
+}
+
+/// If a field has a `hash` function and `input` is text, returns the hash that the field stores.
+#[inline(always)]
+pub(crate) fn hashed(hash: Option<StringHash>, input: &impl Input) -> Option<u64> {
+    let hash = hash?;
+    if let Ok(Item::Text(text)) = input.item() { Some(hash.of(text)) } else { None }
+}
+
+/// Like [`write()`], for a value or an element of a field that may have a `hash` function.
+#[inline(always)]
+pub(crate) fn write_or_hash<I: Input>(
+    ty: Type,
+    hash: Option<StringHash>,
+    input: &I,
+    out: &mut [u8],
+    schema: Schema,
+) -> Result<()> {
+    match (ty, hashed(hash, input)) {
+        (Type::Array(def), _) => write_array(def, hash, input, out, schema),
+        (_, Some(bits)) => {
+            store(bits, out);
+            Ok(())
+        }
+        (_, None) => write(ty, input, out, schema),
+    }
+}
+
+/// Writes a fixed array, from a list that has exactly the array's length.
+#[inline(never)]
+fn write_array<I: Input>(
+    def: &ArrayDef,
+    hash: Option<StringHash>,
+    input: &I,
+    out: &mut [u8],
+    schema: Schema,
+) -> Result<()> {
+    let size = def.element.size();
+    let mut copy = |bytes: &[u8]| {
+        if bytes.len() == out.len() {
+            out.copy_from_slice(bytes);
+        }
+        bytes.len() / size
+    };
+    let count = match (input.item()?, def.element) {
+        (Item::Bytes(bytes), Type::Scalar(Scalar::U8)) => copy(bytes),
+        (Item::List, element) => {
+            let packed =
+                if let Type::Scalar(scalar) = element { input.packed(scalar)? } else { None };
+            match packed {
+                Some(packed) => copy(packed.as_ref()),
+                None => {
+                    let mut outs = out.chunks_exact_mut(size);
+                    each_element(input, |value| {
+                        outs.next()
+                            .map_or(Ok(()), |out| write_or_hash(element, hash, value, out, schema))
+                    })?
+                }
+            }
+        }
+        _ => return Err(mismatch(format_args!("a list of {} values", def.len), input)),
+    };
+    if count != def.len {
+        return Err(error!(Value, "expected a list of {} values, found {count}", def.len));
+    }
+    Ok(())
+}
+
+/// Whether `found`, the field names of a named tuple, are those of the struct `def`. A name that
+/// Python does not allow may have gained underscores at its end, or have become its position.
+pub(super) fn has_field_names(def: &StructDef, found: &[String]) -> bool {
+    let is_it = |(index, (field, found)): (usize, (&StructField, &String))| {
+        found.strip_prefix(field.name).is_some_and(|rest| rest.bytes().all(|byte| byte == b'_'))
+            || (field.name.starts_with('_') && *found == format!("_{index}"))
+    };
+    def.fields.len() == found.len() && def.fields.iter().zip(found).enumerate().all(is_it)
 }
 
 /// Writes a struct from a map or a list of its members.
@@ -191,21 +265,20 @@ pub(crate) fn write_struct<I: Input>(
     def: &StructDef,
     input: &I,
     out: &mut [u8],
-    revision: Revision,
+    schema: Schema,
 ) -> Result<()> {
-    let names = def.fields.iter().map(|field| field.name);
     match input.item()? {
-        Item::Map => struct_from_map(def, input, out, revision),
-        // A named tuple must have the struct's own field names. Dim2d is (y, x) and CoreCoord is
-        // (x, y), so passing one for the other must fail.
-        Item::List if input.field_names().is_none_or(|found| names.eq(&found)) => {
-            struct_from_list(def, input, out, revision)
+        Item::Map => struct_from_map(def, input, out, schema),
+        // A named tuple must have the struct's own field names. One struct may be (y, x) and
+        // another (x, y), and passing one for the other must fail.
+        Item::List if input.field_names().is_none_or(|found| has_field_names(def, &found)) => {
+            struct_from_list(def, input, out, schema)
         }
         _ => Err(mismatch(signature(def), input)),
     }
 }
 
-/// A struct's name and fields, such as `Dim2d(y, x)`.
+/// A struct's name and fields, such as `Point(x, y)`.
 fn signature(def: &StructDef) -> String {
     let names: Vec<_> = def.fields.iter().map(|field| field.name).collect();
     format!("{}({})", short_name(def.name), names.join(", "))
@@ -215,7 +288,7 @@ fn struct_from_map<I: Input>(
     def: &StructDef,
     map: &I,
     out: &mut [u8],
-    revision: Revision,
+    schema: Schema,
 ) -> Result<()> {
     let names = || def.fields.iter().map(|field| field.name);
     let mut given = zeroed::<bool, 16>(def.fields.len());
@@ -228,7 +301,7 @@ fn struct_from_map<I: Input>(
         if std::mem::replace(&mut given[index], true) {
             return Err(error!(Value, "{} is given twice", def.fields[index].name));
         }
-        write_field(&def.fields[index], value, out, revision)
+        write_field(&def.fields[index], value, out, schema)
     })?;
     match given.iter().position(|given| !given) {
         Some(missing) => {
@@ -242,12 +315,12 @@ fn struct_from_list<I: Input>(
     def: &StructDef,
     list: &I,
     out: &mut [u8],
-    revision: Revision,
+    schema: Schema,
 ) -> Result<()> {
     let mut count = 0;
     list.elements(|value| {
         if let Some(field) = def.fields.get(count) {
-            write_field(field, value, out, revision)?;
+            write_field(field, value, out, schema)?;
         }
         count += 1;
         Ok(())
@@ -263,9 +336,9 @@ fn write_field<I: Input>(
     field: &StructField,
     value: &I,
     out: &mut [u8],
-    revision: Revision,
+    schema: Schema,
 ) -> Result<()> {
-    write(field.ty, value, &mut out[field.offset..][..field.ty.size()], revision)
+    write_or_hash(field.ty, field.hash, value, &mut out[field.offset..][..field.ty.size()], schema)
         .map_err(|error| value.locate(error).in_field(field.name))
 }
 

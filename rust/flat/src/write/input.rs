@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use bytes::Bytes;
 use serde_json::Value as Json;
 use ttflat_support::{Error, Result, error, quoted};
 
@@ -111,9 +112,10 @@ pub trait Input: Clone {
     fn describe(&self) -> String;
 
     /// If this list already stores its elements as numbers of the type `scalar`, returns their wire
-    /// bytes. May fail if the list is too large to copy.
-    fn packed(&self, _scalar: Scalar) -> Result<Option<impl AsRef<[u8]>>> {
-        Ok(None::<&[u8]>)
+    /// bytes, which the writer may hold until the message is finished. Raw bytes count as a list of
+    /// `u8`. May fail if the list is too large to copy.
+    fn packed(&self, _scalar: Scalar) -> Result<Option<impl AsRef<[u8]> + Into<Bytes>>> {
+        Ok(None::<Bytes>)
     }
 
     /// The names of this list's elements, if it has names as a Python named tuple does.
@@ -293,12 +295,12 @@ impl Input for Value {
         }
     }
 
-    fn packed(&self, wanted: Scalar) -> Result<Option<impl AsRef<[u8]>>> {
+    fn packed(&self, wanted: Scalar) -> Result<Option<impl AsRef<[u8]> + Into<Bytes>>> {
         let list = self.unwrapped();
         Ok(match (list, list.copied()) {
-            (Self::Bytes(bytes), _) if wanted == Scalar::U8 => Some(&bytes[..]),
+            (Self::Bytes(bytes), _) if wanted == Scalar::U8 => Some(bytes.clone()),
             (_, Some(Copied::Numbers { scalar, bytes, .. })) if *scalar == wanted => {
-                Some(&bytes[..])
+                Some(bytes.clone())
             }
             _ => None,
         })
@@ -370,8 +372,8 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::schema::Revision;
-    use crate::write::dumps_table;
+    use crate::test_schema;
+    use crate::write::dumps_message;
 
     /// An input that panics if anything but a map is read without a fast path. This proves that the
     /// fast paths run.
@@ -415,15 +417,14 @@ mod tests {
 
     #[test]
     fn the_fast_paths_run_and_give_the_bytes_of_the_general_path() {
-        let revision = Revision::newest();
-        let def = revision.table("tt.target.ttnn.Operation").unwrap();
-        let memory = json!({"tile_shape": [32, 16], "data_type": "BFloat16"});
-        let desc = json!({"shape": [2, 3], "layout": {"memory_desc": memory}});
-        let body = json!({"dimension": -1, "out": {"global_id": 1, "desc": desc}});
-        let tree = json!({"type_type": "SoftmaxOp", "type": body, "loc_info": "here"});
+        let ty = test_schema::messages("Step");
+        let memory = json!({"tile": [32, 16], "precision": "Half"});
+        let desc = json!({"shape": [2, 3], "format": {"memory": memory}});
+        let body = json!({"dimension": -1, "out": {"id": 1, "desc": desc}});
+        let tree = json!({"type_type": "Reduce", "type": body, "location": "here"});
         // `serde_json` values have no fast paths.
-        let general = dumps_table(def, &&tree, revision).unwrap();
-        let part = |key| (key, crate::write::snapshot(&&tree[key], revision).unwrap());
+        let general = dumps_message(ty, &&tree).unwrap();
+        let part = |key| (key, crate::write::snapshot(&&tree[key], ty.schema).unwrap());
         let keys = tree.as_object().unwrap().keys().map(String::as_str);
         // The fast path for a union needs the tag before the value.
         let keys = keys.flat_map(|key| match key {
@@ -431,7 +432,7 @@ mod tests {
             "type_type" => vec![],
             other => vec![other],
         });
-        let fast = dumps_table(def, &FastOnly(Value::map(keys.map(part))), revision).unwrap();
+        let fast = dumps_message(ty, &FastOnly(Value::map(keys.map(part)))).unwrap();
         assert_eq!(fast, general);
     }
 }

@@ -11,7 +11,7 @@ use super::input::{Input, Item};
 use super::value::{Copied, Value};
 use super::writer::{Sharing, Writer};
 use crate::read::{MAX_DEPTH, Table};
-use crate::schema::Revision;
+use crate::schema::Schema;
 
 /// How deeply lists and maps are copied. Each level of tables needs at most a map and a list.
 /// Deeper values are not copied, and cause an error when the snapshot is written.
@@ -19,12 +19,12 @@ const MAX_NESTING: usize = 2 * MAX_DEPTH + 4;
 
 /// Makes an owned copy of `input`. Writing the copy gives the same bytes, or the same error, as
 /// writing `input` now.
-pub fn snapshot<I: Input>(input: &I, revision: Revision) -> Result<Value> {
-    Copier { revision, copies: HashMap::default() }.copy(input, 0)
+pub fn snapshot<I: Input>(input: &I, schema: impl Into<Schema>) -> Result<Value> {
+    Copier { schema: schema.into(), copies: HashMap::default() }.copy(input, 0)
 }
 
 struct Copier<I> {
-    revision: Revision,
+    schema: Schema,
     /// Maps the address of each list or map to the original and its copy, so that a shared or
     /// circular container is not copied again and again. Holding the original stops its address
     /// from being reused.
@@ -116,9 +116,9 @@ impl<I: Input> Copier<I> {
     }
 
     fn message(&self, view: &Table<'_>) -> Result<Bytes> {
-        let mut writer = Writer::new(self.revision, Sharing::Never);
+        let mut writer = Writer::new(self.schema, Sharing::Never);
         let position = Encoder::new(&mut writer).copy(view.def(), view, 0)?;
-        writer.finish(position, view.def())?;
+        writer.finish(position, view.def(), view.def().framing)?;
         Ok(writer.into_bytes())
     }
 }

@@ -1,23 +1,27 @@
 //! The low-level writer, which stores strings, vectors and tables from their wire bytes.
 //!
 //! Every message goes through this writer, whether it comes from a tree of values, a view, columns
-//! or a conversion between revisions. The caller first writes a table's children, then fills the
+//! or a conversion between schemas. The caller first writes a table's children, then fills the
 //! table's [`Fields`], and then calls [`Writer::table`].
 
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use bytes::Bytes;
 use flatbuffers::{FlatBufferBuilder, WIPOffset};
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use ttflat_support::{Result, error};
+use ttflat_support::{Result, allocate, error};
 
 use super::buffer::Buffer;
 use super::copy_template::CopyTemplate;
 use super::fields::{Fields, Placement, Placements, copy_short};
 use super::inline::{Packed, zeroed};
+use super::payloads::{MIN_DEFERRED, Message, Payloads};
+use super::sort;
+use crate::framing::Framing;
 use crate::read::{MAX_SIZE, Masks, Subtree, Table, wire};
-use crate::schema::{Field, Revision, SchemaId, TableDef, schema_id_to_write};
+use crate::schema::{Field, Schema, StructDef, TableDef, Type, UnionDef, no_such_field};
 
 /// With `Sharing::WhenLarge`, a message below this size is not searched for equal objects, because
 /// the search costs more than the saved bytes are worth.
@@ -37,8 +41,8 @@ pub enum Sharing {
 /// Writes one message. Its methods return positions, which count back from the message's end.
 pub struct Writer {
     buffer: Buffer,
-    /// The revision that is written.
-    pub revision: Revision,
+    /// The schema that is written.
+    pub schema: Schema,
     /// Whether equal objects are stored once.
     pub sharing: Sharing,
     builder_id: u64,
@@ -50,6 +54,9 @@ pub struct Writer {
     /// Templates for copying views. They refer to the vtables in `placements`.
     templates: Masks<CopyTemplate>,
     dedup: DedupTable,
+    /// Whether large vectors go to `payloads`. The result must then be taken with [`Self::message`].
+    pub(super) defers_payloads: bool,
+    payloads: Payloads,
 }
 
 fn new_builder_id() -> u64 {
@@ -59,10 +66,10 @@ fn new_builder_id() -> u64 {
 
 impl Writer {
     /// An empty writer.
-    pub fn new(revision: Revision, sharing: Sharing) -> Self {
+    pub fn new(schema: impl Into<Schema>, sharing: Sharing) -> Self {
         Self {
             buffer: Buffer::new(),
-            revision,
+            schema: schema.into(),
             sharing,
             builder_id: new_builder_id(),
             messages: 1,
@@ -70,13 +77,15 @@ impl Writer {
             placements: Placements::default(),
             templates: Masks::default(),
             dedup: DedupTable::default(),
+            defers_payloads: false,
+            payloads: Payloads::default(),
         }
     }
 
     /// A writer for a file that flatc's generated code also writes into, with room for about `size`
     /// bytes.
-    pub fn for_generated(revision: Revision, size: usize) -> Result<Self> {
-        Ok(Self { buffer: Buffer::for_generated(size)?, ..Self::new(revision, Sharing::Always) })
+    pub fn for_generated(schema: impl Into<Schema>, size: usize) -> Result<Self> {
+        Ok(Self { buffer: Buffer::for_generated(size)?, ..Self::new(schema, Sharing::Always) })
     }
 
     /// Starts a new message in the same memory.
@@ -91,6 +100,8 @@ impl Writer {
     pub(crate) fn clear(&mut self) {
         self.buffer.clear();
         self.dedup.clear();
+        self.payloads.clear();
+        self.defers_payloads = false;
         if self.placements.is_full() {
             (self.placements, self.templates) = Default::default();
         }
@@ -98,9 +109,11 @@ impl Writer {
         self.align = 8;
     }
 
-    /// Frees the buffer if its capacity exceeds `size` bytes. Call this only between messages.
+    /// Lets go of the caller's vectors, and frees the buffer if its capacity exceeds `size` bytes.
+    /// Call this only between messages.
     #[inline]
-    pub(super) fn shrink_to(&mut self, size: usize) {
+    pub(super) fn release(&mut self, size: usize) {
+        self.payloads.clear();
         if self.buffer.capacity() > size {
             self.buffer = Buffer::new();
             self.dedup = DedupTable::default();
@@ -140,7 +153,7 @@ impl Writer {
     /// Fails if a vector of `size` bytes for `field` would take the message over the 2 GiB limit.
     pub(crate) fn check_payload(&mut self, size: usize, field: &'static Field) -> Result<()> {
         self.buffer.note_payload(size, Some(field));
-        self.buffer.check_room(size)
+        self.buffer.check_room(size + self.payloads.size())
     }
 
     /// Whether merging equal objects is still postponed because the message is small.
@@ -205,15 +218,100 @@ impl Writer {
         )
     }
 
-    /// Writes a vector of scalars, enums, tags or structs from their wire bytes.
+    /// Writes a vector of scalars, enums, tags or structs from their wire bytes. Structs that have
+    /// a key are sorted.
     pub fn inline_vector(&mut self, bytes: &[u8], field: &'static Field) -> Result<u32> {
-        let element = field.ty.element();
-        self.vector(bytes, bytes.len() / element.size(), element.align().max(4), field)
+        self.vector(bytes, bytes.len() / field.ty.element().size(), field)
     }
 
-    /// Like [`Self::inline_vector`], for a caller that already knows the count and the alignment.
+    /// Like [`Self::inline_vector`], for a caller that already knows the count.
     #[inline(always)]
     pub(crate) fn vector(
+        &mut self,
+        bytes: &[u8],
+        count: usize,
+        field: &'static Field,
+    ) -> Result<u32> {
+        if field.is_sorted || self.defers(bytes.len()) {
+            return self.sorted_or_deferred(bytes, count, field.vector_align, field);
+        }
+        self.buffered_vector(bytes, count, field.vector_align, field)
+    }
+
+    /// Whether a vector of `size` bytes would be kept out of the buffer.
+    #[inline(always)]
+    pub(super) fn defers(&self, size: usize) -> bool {
+        size >= MIN_DEFERRED && self.defers_payloads
+    }
+
+    #[inline(never)]
+    fn sorted_or_deferred(
+        &mut self,
+        bytes: &[u8],
+        count: usize,
+        align: usize,
+        field: &'static Field,
+    ) -> Result<u32> {
+        let sorted = match field.ty {
+            Type::Vector(Type::Struct(def)) => sort::structs(def, bytes)?,
+            _ => None,
+        };
+        if !self.defers(bytes.len()) {
+            return self.buffered_vector(sorted.as_deref().unwrap_or(bytes), count, align, field);
+        }
+        self.check_payload(bytes.len(), field)?;
+        let elements = sorted.map_or_else(|| allocate::copy(bytes), Ok)?;
+        self.defer(elements.into(), count, align, field)
+    }
+
+    /// Like [`Self::inline_vector`], for numbers that stay in place until the message is finished.
+    /// A large vector is then not copied here.
+    pub(super) fn lent_vector(
+        &mut self,
+        numbers: impl AsRef<[u8]> + Into<Bytes>,
+        field: &'static Field,
+    ) -> Result<u32> {
+        let size = numbers.as_ref().len();
+        if !self.defers(size) {
+            return self.inline_vector(numbers.as_ref(), field);
+        }
+        self.defer(numbers.into(), size / field.ty.element().size(), field.vector_align, field)
+    }
+
+    fn defer(
+        &mut self,
+        elements: Bytes,
+        count: usize,
+        align: usize,
+        field: &'static Field,
+    ) -> Result<u32> {
+        self.check_payload(elements.len() + align, field)?;
+        self.align = self.align.max(align);
+        Ok(self.payloads.add(elements, count, align))
+    }
+
+    /// Writes the bytes of a nested buffer whose root is `def`. The caller must have verified them.
+    pub(crate) fn nested(
+        &mut self,
+        bytes: &[u8],
+        def: &'static TableDef,
+        field: &'static Field,
+    ) -> Result<u32> {
+        self.sorted_or_deferred(bytes, bytes.len(), field.vector_align.max(def.max_align()), field)
+    }
+
+    /// Writes the wire bytes of a struct that is the value of a union.
+    pub fn union_struct(&mut self, bytes: &[u8], def: &StructDef) -> Result<u32> {
+        self.align = self.align.max(def.align);
+        // The buffer aligns what follows an object's first 4 bytes, so the struct gets 4 zeros.
+        let (position, out) = self.buffer.allocate(4 + bytes.len(), def.align.max(4))?;
+        out[..4].fill(0);
+        out[4..].copy_from_slice(bytes);
+        Ok(position - 4)
+    }
+
+    #[inline(always)]
+    fn buffered_vector(
         &mut self,
         bytes: &[u8],
         count: usize,
@@ -223,7 +321,7 @@ impl Writer {
         if !self.shares() {
             return self.new_vector(bytes, count, align, field);
         }
-        let kind = ObjectKind::inline(field.ty.element().size(), align);
+        let kind = ObjectKind::inline(bytes.len() / count.max(1), align);
         let write = |writer: &mut Self| writer.new_vector(bytes, count, align, field);
         self.shared(kind, bytes, |stored, _| stored_equals(stored, count, bytes), write)
     }
@@ -267,7 +365,15 @@ impl Writer {
     ) -> Result<u32> {
         const PIECE: usize = 1 << 20;
         let element = field.ty.element();
-        let (count, align) = (bytes.len() / element.size(), element.align().max(4));
+        let (count, align) = (bytes.len() / element.size(), field.vector_align);
+        if let Type::Struct(def) = element
+            && let Some(sorted) = sort::structs(def, &bytes)?
+        {
+            bytes = sorted;
+        }
+        if self.defers(bytes.len()) {
+            return self.defer(bytes.into(), count, align, field);
+        }
         let kind = ObjectKind::inline(element.size(), align);
         let hash = self.dedup.hasher.hash_one(&bytes[..]);
         let is_equal = |position| stored_equals(self.buffer.at(position), count, &bytes);
@@ -285,13 +391,29 @@ impl Writer {
         Ok(position)
     }
 
-    /// Writes the vector of tags that goes with a vector of unions.
-    pub fn tag_vector(&mut self, tags: &[u8], field: &'static Field) -> Result<u32> {
-        self.new_vector(tags, tags.len(), 4, field)
+    /// Writes the vector of tags that goes with `field`, a vector of the union `def`.
+    pub fn tag_vector(
+        &mut self,
+        tags: &[u64],
+        def: &UnionDef,
+        field: &'static Field,
+    ) -> Result<u32> {
+        let size = def.tags.base.size();
+        let bytes: Packed =
+            tags.iter().flat_map(|tag| tag.to_le_bytes().into_iter().take(size)).collect();
+        self.buffered_vector(&bytes, tags.len(), size.max(4), field)
     }
 
-    /// Writes a vector of strings or tables from their positions.
+    /// Writes a vector of strings, tables or unions from their positions. Tables that have a key
+    /// are sorted.
     pub fn offset_vector(&mut self, targets: &[u32], field: &'static Field) -> Result<u32> {
+        let sorted = match field.ty {
+            Type::Vector(Type::Table(def)) if field.is_sorted => {
+                Some(sort::tables(def, self.buffer.written(), targets)?)
+            }
+            _ => None,
+        };
+        let (targets, align) = (sorted.as_deref().unwrap_or(targets), field.vector_align);
         let offsets = |position: u32| {
             let offset =
                 move |(index, &target)| position.wrapping_sub(4 * index).wrapping_sub(target);
@@ -299,7 +421,7 @@ impl Writer {
         };
         let write = |writer: &mut Self| {
             let (position, out) =
-                writer.allocate_vector(4 * targets.len(), targets.len(), 4, field)?;
+                writer.allocate_vector(4 * targets.len(), targets.len(), align, field)?;
             for (out, offset) in out.as_chunks_mut().0.iter_mut().zip(offsets(position)) {
                 *out = offset;
             }
@@ -312,7 +434,7 @@ impl Writer {
             let elements = stored[4..].as_chunks().0.iter().copied().take(targets.len());
             stored_equals(stored, targets.len(), &[]) && elements.eq(offsets(position))
         };
-        self.shared(ObjectKind::OFFSETS, bytemuck::cast_slice(targets), is_equal, write)
+        self.shared(ObjectKind::offsets(align), bytemuck::cast_slice(targets), is_equal, write)
     }
 
     /// Returns the builder through which flatc's generated code adds to this message. Makes sure
@@ -329,8 +451,8 @@ impl Writer {
     /// Writes a vector of bytes, and returns an offset that generated code can use. `table` and
     /// `field` name the vector's field, which the error mentions if the vector is too large.
     pub fn payload<T>(&mut self, bytes: &[u8], table: &str, field: &str) -> Result<WIPOffset<T>> {
-        let def = self.revision.table(table)?;
-        let field = def.field(field).ok_or_else(|| self.revision.lacks(table, Some(field)))?;
+        let def = self.schema.table(table)?;
+        let field = def.field(field).ok_or_else(|| no_such_field(def, field))?;
         self.inline_vector(bytes, field).map(WIPOffset::new)
     }
 
@@ -347,14 +469,15 @@ impl Writer {
         Ok(base as u32)
     }
 
-    /// Writes a table. The root table of a file also gets the revision's schema id.
+    /// Writes a table. The root table of a file also gets the string that names its schema. Fails
+    /// if a required field is absent.
     #[inline(always)]
     pub fn table(&mut self, fields: &mut Fields) -> Result<u32> {
-        if fields.def.root_of.is_some() {
-            self.set_schema_id(fields)?;
+        if let Some(slot) = fields.def.schema_id_slot {
+            self.set_schema_id(fields, slot)?;
         }
         let shares = self.shares();
-        let (placement, vtable) = self.placements.get(fields);
+        let (placement, vtable) = self.placements.get(fields)?;
         if vtable.message != self.messages {
             let (position, out) = self.buffer.allocate(vtable.bytes.len(), 4)?;
             copy_short(&vtable.bytes, out);
@@ -377,7 +500,7 @@ impl Writer {
     /// used only in that state.
     #[inline(always)]
     pub(super) fn is_blank(&self) -> bool {
-        self.sharing == Sharing::WhenLarge && self.buffer.len() == 0
+        self.sharing == Sharing::WhenLarge && self.buffer.len() == 0 && self.payloads.is_empty()
     }
 
     /// Uses a template to copy `tree` from the source `message`, and returns the copy's position.
@@ -414,37 +537,47 @@ impl Writer {
         });
     }
 
-    /// Sets the schema id of a root table to that of the writer's revision.
+    /// Sets the string in `slot` of a file's root table to the name of the writer's schema.
     #[cold]
-    fn set_schema_id(&mut self, root: &mut Fields) -> Result<()> {
-        let field = &root.def.fields()[usize::from(SchemaId::SLOT)];
+    fn set_schema_id(&mut self, root: &mut Fields, slot: u16) -> Result<()> {
+        let field = root.plan.steps[usize::from(slot)].field;
         let given = root.get(field).map(|at| wire::string_at(self.buffer.at(at as u32), 0));
-        if let Some(schema_id) = schema_id_to_write(self.revision, root.def, given.transpose()?)? {
+        if let Some(schema_id) = self.schema.schema_id(root.def, given.transpose()?)? {
             root.put_offset(field, self.string(schema_id, Some(field))?);
         }
         Ok(())
     }
 
-    /// Finishes the message whose root table is at `position`. Writes the size prefix, the root
-    /// offset and, for a file, the file identifier. The message is padded to a multiple of 8 bytes.
+    /// Finishes the message whose root table is at `position`. Writes the length that `framing`
+    /// asks for, the root offset, and the table's file identifier if it has one. The message's
+    /// buffer is padded to a multiple of 8 bytes.
     #[inline]
-    pub fn finish(&mut self, position: u32, def: &TableDef) -> Result<&[u8]> {
-        let identifier = def.root_of.map(|kind| self.revision.identifier(kind));
+    pub fn finish(&mut self, position: u32, def: &TableDef, framing: Framing) -> Result<&[u8]> {
         let before = self.buffer.len();
-        let least = before + if identifier.is_some() { 12 } else { 8 };
-        let size = (least + self.align - 1) & !(self.align - 1);
+        let least = before + framing.root_offset() + if def.identifier.is_some() { 8 } else { 4 };
+        let buffer_size = (least + self.align - 1) & !(self.align - 1);
+        let size = framing.buffer_start() + buffer_size;
+        self.buffer.check_room(size - before + self.payloads.size())?;
         let (_, envelope) = self.buffer.allocate(size - before, 4)?;
-        let words = envelope.as_chunks_mut().0;
-        words[0] = (size as u32 - 4).to_le_bytes();
-        words[1] = (size as u32 - 4 - position).to_le_bytes();
-        for (index, word) in words[2..].iter_mut().enumerate() {
-            *word = identifier.filter(|_| index == 0).copied().unwrap_or_default();
+        let mut words = envelope.as_chunks_mut().0.iter_mut();
+        let mut put = |word| words.next().into_iter().for_each(|out| *out = word);
+        if framing != Framing::Plain {
+            put(framing.encode_length(size + self.payloads.size()));
         }
+        put(((buffer_size - framing.root_offset()) as u32 - position).to_le_bytes());
+        put(def.identifier.unwrap_or_default());
+        words.for_each(|padding| *padding = [0; 4]);
         Ok(self.written())
     }
 
+    /// The finished message, with its deferred vectors.
+    #[inline(always)]
+    pub(super) fn message(&self) -> Message<'_> {
+        Message { head: self.written(), payloads: &self.payloads }
+    }
+
     /// The finished bytes, without a copy.
-    pub fn into_bytes(self) -> bytes::Bytes {
+    pub fn into_bytes(self) -> Bytes {
         self.buffer.into_bytes()
     }
 }
@@ -474,7 +607,9 @@ fn shared_table(
     let kind = ObjectKind::table(fields.def.id);
     let is_equal = |position| {
         let mut table: Packed = zeroed(placement.size);
-        position as usize >= placement.size && {
+        // Tables of different schemas can have the same id, and need different alignments.
+        let is_aligned = (position as usize - 4).is_multiple_of(placement.align);
+        is_aligned && position as usize >= placement.size && {
             placement.write(fields, position, vtable, &mut table);
             buffer.at(position).starts_with(&table)
         }
@@ -500,7 +635,10 @@ struct ObjectKind(u32);
 
 impl ObjectKind {
     pub const TEXT: Self = Self(0);
-    pub const OFFSETS: Self = Self(1);
+
+    pub fn offsets(align: usize) -> Self {
+        Self(align.ilog2() << 2 | 1)
+    }
 
     pub fn table(id: usize) -> Self {
         Self((id as u32) << 2 | 2)
@@ -508,7 +646,7 @@ impl ObjectKind {
 
     /// The kind for a vector of scalars or structs, whose elements have this size and alignment.
     pub fn inline(size: usize, align: usize) -> Self {
-        Self(((size << 8 | align) as u32) << 2 | 3)
+        Self(((size as u32) << 8 | align.ilog2()) << 2 | 3)
     }
 }
 

@@ -2,12 +2,12 @@
 
 use flatbuffers::WIPOffset;
 use serde_json::json;
+use ttflat_catalog::{Binary, Kind, Revision};
 use ttflat_flat::read::{Table, read_message};
 use ttflat_flat::schema::TableDef;
 use ttflat_flat::write::{Encoder, Fields, Writer};
-use ttflat_flat::{Binary, Revision};
 use ttflat_generated::{common, metal, ttnn};
-use ttflat_support::{Kind, Result, Severity, cancel, error, warnings};
+use ttflat_support::{Result, Severity, cancel, error, warnings};
 
 use super::goldens::{Golden, write_debug_info};
 use super::metal::MetalProgram;
@@ -154,7 +154,7 @@ fn write_file(
     }
 
     let kind = contents.kind();
-    let root = writer.revision.table(kind.root())?;
+    let root = writer.schema.table(kind.root())?;
     let producer = Producer::of(target);
     let mut header = json!({
         "version": [0, 0, producer.patch],
@@ -173,7 +173,7 @@ fn write_file(
     converter.descriptor_field(&mut fields)?;
     let changes = converter.into_changes();
     let position = writer.table(&mut fields)?;
-    writer.finish(position, root)?;
+    writer.finish(position, root, root.framing)?;
     Ok(Conversion { binary: Binary::written(writer.into_bytes(), Revision::newest())?, changes })
 }
 
@@ -377,7 +377,8 @@ fn metal_program(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use ttflat_flat::{OpenOptions, json};
+    use ttflat_catalog::OpenOptions;
+    use ttflat_flat::json;
     use ttflat_tensor::model::{DataType, Layout, Memory, TensorDesc};
 
     fn json_of(contents: &Contents<'_>, transfer: Transfer) -> Vec<u8> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use flatbuffers::{FlatBufferBuilder, ForwardsUOffset, Vector, WIPOffset};
 use smallvec::SmallVec;
-use ttflat_flat::Revision;
+use ttflat_catalog::Revision;
 use ttflat_flat::read::{Table, string_at};
 use ttflat_flat::schema::{TableDef, Type, short_name};
 use ttflat_flat::write::{
@@ -384,9 +384,9 @@ impl ProgramState {
     pub fn open_body(&mut self, table: &str, fields: &impl Input) -> Result<OpenBody> {
         let Some(Type::Union(bodies)) = self.operation_def.field("type").map(|field| field.ty)
         else {
-            return Err(self.writer.revision.lacks(self.operation_def.name, Some("type")));
+            return Err(Revision::newest().lacks(self.operation_def.name, Some("type")));
         };
-        let Some(index) = bodies.tables.iter().position(|def| def.name == table) else {
+        let Some((index, def)) = bodies.tables().find(|(_, def)| def.name == table) else {
             let holder = self.operation_def.short_name();
             return Err(error!(
                 Type,
@@ -396,7 +396,6 @@ impl ProgramState {
         if !matches!(fields.item()?, Item::Map) {
             return Err(mismatch("a map of fields", fields));
         }
-        let def = bodies.tables[index];
         self.has_payloads |= matches!(def.short_name(), "ConstantOp" | "HostAllocCommand");
         self.has_calls |= def
             .fields()

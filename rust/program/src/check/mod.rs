@@ -9,8 +9,8 @@
 mod program;
 mod tables;
 
-use ttflat_flat::Binary;
-use ttflat_support::{Finding, Kind, Result, Severity, quoted};
+use ttflat_catalog::{Binary, Kind};
+use ttflat_support::{Finding, Result, Severity, quoted};
 
 use self::program::{ProgramChecker, located};
 use self::tables::TableChecker;
@@ -60,7 +60,7 @@ pub fn findings(binary: &Binary) -> Result<Vec<Finding>> {
 /// The finding that says what was not checked in an outline. The finding is an error if some
 /// operation could not be read at all, and otherwise a warning.
 fn outline_finding(binary: &Binary, flows: &[Dataflow<'_>]) -> Option<Finding> {
-    let warning = (!binary.is_exact()).then_some(ttflat_flat::OUTLINE_WARNING)?;
+    let warning = (!binary.is_exact()).then_some(ttflat_catalog::OUTLINE_WARNING)?;
     let unknown: usize = flows.iter().map(Dataflow::unknown_operations).sum();
     let extent = match (binary.kind(), unknown) {
         (Kind::Ttsys, _) => String::new(),

@@ -4,10 +4,10 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use ttflat_flat::Binary;
+use ttflat_catalog::{Binary, Kind, SchemaId};
 use ttflat_flat::read::{Table, Walker};
-use ttflat_flat::schema::{Field, SchemaId, TableDef, Type};
-use ttflat_support::{Kind, Result, cancel};
+use ttflat_flat::schema::{Field, TableDef, Type};
+use ttflat_support::{Result, cancel};
 use ttflat_tensor::model::{Memory, TensorDesc};
 
 use crate::model::{ByType, Tensor, read_memory_config};

@@ -6,10 +6,11 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 use serde::Serialize;
+use ttflat_catalog::changes;
+use ttflat_catalog::changes::{canonical_member, canonical_type, counterpart};
 use ttflat_flat::json;
 use ttflat_flat::read::{MAX_DEPTH, Table, Value, Vector, too_deep};
-use ttflat_flat::schema::changes::{canonical_member, canonical_type, counterpart};
-use ttflat_flat::schema::{Field, TableDef, Type, changes};
+use ttflat_flat::schema::{Field, TableDef, Type};
 use ttflat_support::{Result, cancel, quoted};
 use ttflat_tensor::model::TensorDesc;
 

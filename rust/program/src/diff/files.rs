@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
-use ttflat_flat::Binary;
+use ttflat_catalog::{Binary, Kind};
 use ttflat_flat::read::check_expansion;
 use ttflat_support::warnings::warn;
-use ttflat_support::{Kind, Result, error};
+use ttflat_support::{Result, error};
 
 use super::fields::FieldComparer;
 use super::program::{Difference, ProgramComparer};

@@ -9,8 +9,8 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
+use ttflat_catalog::changes::{canonical_member, canonical_type};
 use ttflat_flat::read::{Budget, Table, Value, Visitor};
-use ttflat_flat::schema::changes::{canonical_member, canonical_type};
 use ttflat_flat::schema::{Field, TableDef, Type};
 use ttflat_support::{Result, cancel};
 use xxhash_rust::xxh3::xxh3_64;

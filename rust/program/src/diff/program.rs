@@ -3,8 +3,8 @@
 
 use serde::Serialize;
 use smallvec::SmallVec;
+use ttflat_catalog::changes::canonical_member;
 use ttflat_flat::read::Table;
-use ttflat_flat::schema::changes::canonical_member;
 use ttflat_support::{Result, cancel};
 use xxhash_rust::xxh3::xxh3_64;
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use ttflat_flat::Binary;
+use ttflat_catalog::Binary;
 use ttflat_support::Result;
 
 use super::files::Comparison;

@@ -1,8 +1,8 @@
 //! Tests of `compare` on small programs, both as exact files and as outlines.
 
 use serde_json::{Value, json};
+use ttflat_catalog::{Binary, OpenOptions};
 use ttflat_flat::read::DEFAULT_MAX_EXPANSION;
-use ttflat_flat::{Binary, OpenOptions};
 use ttflat_support::ErrorKind;
 use ttflat_support::cancel::Token;
 
@@ -60,8 +60,8 @@ impl Tensors {
             "inputs": [self.reference(0), self.reference(1)],
             "operations": operations.collect::<Vec<_>>(),
         }]});
-        let kind = Some(ttflat_support::Kind::Ttnn);
-        let bytes = ttflat_flat::json::build(tree.to_string().as_bytes(), kind, None).unwrap();
+        let kind = Some(ttflat_catalog::Kind::Ttnn);
+        let bytes = ttflat_catalog::json::build(tree.to_string().as_bytes(), kind, None).unwrap();
         Binary::from_bytes(bytes, OpenOptions::default()).unwrap()
     }
 }

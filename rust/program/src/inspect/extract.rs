@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
-use ttflat_flat::Binary;
+use ttflat_catalog::Binary;
 use ttflat_flat::read::{Table, Walker};
 use ttflat_kernels::{Array, Element};
 use ttflat_support::sniff::Content;

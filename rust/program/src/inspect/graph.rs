@@ -1,7 +1,7 @@
 //! Draws the dataflow of a program as Graphviz DOT.
 
 use foldhash::HashMap;
-use ttflat_flat::Binary;
+use ttflat_catalog::Binary;
 use ttflat_support::{Result, cancel, error, printable};
 
 use super::listing::{Selector, select_one};

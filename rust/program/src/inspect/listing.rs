@@ -1,6 +1,6 @@
 //! Chooses programs and operations by name or number, and lists the operations as lines of text.
 
-use ttflat_flat::Binary;
+use ttflat_catalog::Binary;
 use ttflat_support::warnings::warn;
 use ttflat_support::{Error, Result, cancel, error, quoted};
 use ttflat_tensor::model::{CoreRange, TensorDesc};

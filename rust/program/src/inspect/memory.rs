@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use serde::Serialize;
-use ttflat_flat::Binary;
+use ttflat_catalog::Binary;
 use ttflat_support::{Result, cancel};
 use ttflat_tensor::model::Memory;
 

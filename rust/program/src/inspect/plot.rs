@@ -1,6 +1,6 @@
 //! Draws a program's use of memory over time as an SVG picture.
 
-use ttflat_flat::Binary;
+use ttflat_catalog::Binary;
 use ttflat_support::{Result, printable};
 
 use super::listing::{Selector, select_one};

@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 
 use foldhash::HashSet;
 use serde::{Serialize, Serializer};
-use ttflat_flat::Binary;
+use ttflat_catalog::{Binary, Kind};
 use ttflat_flat::read::{Table, Walker};
 use ttflat_flat::schema::{Scalar, Type};
-use ttflat_support::{Kind, Result, error, quoted};
+use ttflat_support::{Result, error, quoted};
 
 use super::listing::{Selector, select_programs};
 use super::memory::{ProgramMemory, memory};
-use crate::model::{TensorType, programs};
+use crate::model::{TensorType, programs, y_x};
 use crate::payloads::goldens;
 
 /// An overview of a binary: the compiler that wrote it, its target machine, and its programs.
@@ -135,7 +135,7 @@ fn machine<'a>(system: &Table<'a>) -> Result<Option<Machine<'a>>> {
     Ok(Some(Machine {
         chips: system.ints("chip_desc_indices")?.len().max(chips.len()),
         arch: chip.text("arch")?,
-        grid_size: chip.field("grid_size")?.y_x(),
+        grid_size: y_x(chip.field("grid_size")?),
         l1_size: chip.int("l1_size")?,
         dram_size: dram.map(|(channels, size)| channels.saturating_mul(size)),
     }))

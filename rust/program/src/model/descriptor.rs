@@ -10,6 +10,11 @@ use ttflat_tensor::model::{
     Orientation, ShardSpec, Strategy, TensorDesc,
 };
 
+/// Reads the fields `y` and `x` of a `Dim2d` or `CoreCoord` struct.
+pub(crate) fn y_x(value: Value<'_>) -> Option<(i64, i64)> {
+    value.member("y").int().zip(value.member("x").int())
+}
+
 /// The name of the enum member in `field`. The name is `'static` because it is stored in the
 /// schema, not in the file.
 pub(crate) fn member_name(table: &Table<'_>, field: &str) -> Result<Option<&'static str>> {
@@ -26,7 +31,7 @@ pub fn read_descriptor(reference: &Table<'_>) -> Result<TensorDesc> {
     // descriptor has those fields itself.
     let storage = desc.child(&["layout", "memory_desc"])?.unwrap_or(desc);
     let dtype = member_name(&storage, "data_type")?.map(DataType::from_schema_name);
-    let tile = storage.field("tile_shape")?.y_x().or(storage.field("element_shape")?.y_x());
+    let tile = y_x(storage.field("tile_shape")?).or(y_x(storage.field("element_shape")?));
     let layout = tile.map(|(height, width)| Layout::from_tile_shape(height, width));
     let layout = layout.unwrap_or_default();
     let memory = read_memory(&desc, &storage, layout)?;
@@ -120,7 +125,7 @@ fn metal_config(
     let sharded = buffer.child(&["buffer_config"])?.or(buffer.child(&["sharded_buffer_config"])?);
     if let Some(sharded) = sharded
         && let Some(spec) = sharded.child(&["shard_spec_buffer", "shard_spec"])?
-        && let Some((height, width)) = spec.field("shard_shape")?.y_x()
+        && let Some((height, width)) = y_x(spec.field("shard_shape")?)
     {
         let shape = [length(height), length(width)];
         let grid = cores_of(&spec)?;
@@ -153,13 +158,13 @@ fn cores_of(spec: &Table<'_>) -> Result<Vec<CoreRange>> {
 /// Reads a `CoreRange` or a `Dim2dRange`. A negative coordinate wraps around to a huge one, which
 /// `check` then reports as outside the chip.
 fn core_range(range: Value<'_>) -> Option<CoreRange> {
-    let ((y0, x0), (y1, x1)) = match range.member("size").y_x() {
+    let ((y0, x0), (y1, x1)) = match y_x(range.member("size")) {
         Some((height, width)) if height <= 0 || width <= 0 => return None,
         Some((height, width)) => {
-            let (y, x) = range.member("loc").y_x()?;
+            let (y, x) = y_x(range.member("loc"))?;
             ((y, x), (y + height - 1, x + width - 1))
         }
-        None => (range.member("start_coord").y_x()?, range.member("end_coord").y_x()?),
+        None => (y_x(range.member("start_coord"))?, y_x(range.member("end_coord"))?),
     };
     Some([x0, y0, x1, y1].map(|coordinate| coordinate as usize))
 }

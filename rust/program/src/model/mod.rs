@@ -19,8 +19,8 @@ mod reader;
 
 pub use attribute::{Attribute, Attributes};
 pub use dataflow::{Body, Dataflow, Operation, Tensor, Use};
-pub(crate) use descriptor::member_name;
 pub use descriptor::{TensorType, read_descriptor, read_memory_config};
+pub(crate) use descriptor::{member_name, y_x};
 pub(crate) use id_map::{ByType, IdMap};
 pub use lifetimes::{LifetimeFault, LifetimeProblem, Misuse, TensorState, lifetime_problems};
 pub use mlir::ParsedOperation;
@@ -28,7 +28,7 @@ pub(crate) use mlir::{ModuleConstants, push_call, push_number};
 pub use operands::{Operand, Operands, operands};
 pub(crate) use operands::{is_callee_field, is_reference};
 pub use ops::Role;
+pub(crate) use program::{DEBUG_FIELD, module_text, programs_within, schema_name};
 pub use program::{Program, Step, programs};
 pub use program::{is_operation, operation_body, operation_name};
-pub(crate) use program::{module_text, programs_within, schema_name};
 pub use reader::{DataflowReader, dataflows};

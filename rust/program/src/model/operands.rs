@@ -46,7 +46,7 @@ fn holds_operands(name: &str, ty: Type) -> bool {
     match ty.element() {
         Type::Table(def) => is_reference(def) || name == "cbs",
         Type::Union(def) => {
-            name == "params" || def.tables.iter().any(|member| is_reference(member))
+            name == "params" || def.tables().any(|(_, member)| is_reference(member))
         }
         _ => false,
     }
@@ -117,7 +117,7 @@ fn collect<'a>(
 
 #[cfg(test)]
 mod tests {
-    use ttflat_flat::Revision;
+    use ttflat_catalog::Revision;
 
     use super::*;
 
@@ -126,7 +126,7 @@ mod tests {
         let operation = Revision::newest().table("tt.target.ttnn.Operation").unwrap();
         let Type::Union(bodies) = operation.field("type").unwrap().ty else { unreachable!() };
         let mut unknown = Vec::new();
-        for def in bodies.tables.iter() {
+        for (_, def) in bodies.tables() {
             if operand_fields(def).any(|(_, role)| role == Role::Unknown) {
                 unknown.push(def.short_name());
             }

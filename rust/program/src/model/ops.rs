@@ -584,7 +584,7 @@ fn regular_mlir_name(schema_name: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use ttflat_flat::Revision;
+    use ttflat_catalog::Revision;
     use ttflat_flat::schema::Type;
 
     use super::*;
@@ -595,7 +595,7 @@ mod tests {
         for holder in ["tt.target.ttnn.Operation", "tt.target.metal.Command"] {
             let Ok(holder) = revision.table(holder) else { continue };
             let Type::Union(bodies) = holder.field("type").unwrap().ty else { panic!() };
-            for &body in &bodies.tables {
+            for (_, body) in bodies.tables() {
                 operations.push((body.short_name(), body));
                 if let Some(Type::Enum(def)) = body.field("type").map(|field| field.ty) {
                     operations.extend(def.members.iter().map(|member| (member.0, body)));

@@ -1,7 +1,7 @@
 //! Lists the programs of a `.ttnn` or `.ttm` file of any revision, and their steps: the TTNN
 //! operations or TTMetal commands.
 
-use ttflat_flat::Binary;
+use ttflat_catalog::Binary;
 use ttflat_flat::read::{DEFAULT_MAX_EXPANSION, Table, check_structure};
 use ttflat_flat::schema::{TableDef, Type};
 use ttflat_support::Result;
@@ -9,6 +9,10 @@ use ttflat_support::Result;
 use super::descriptor::member_name;
 use super::operands::{Operand, Operands, id_of, is_reference, operands};
 use super::ops::Role;
+
+/// The field for the debug data that programs share. That data is read at most once for each
+/// program, so a limit on the work leaves it out.
+pub(crate) const DEBUG_FIELD: &str = "debug_info";
 
 /// A TTNN or TTMetal program.
 #[derive(Clone, Copy, Debug)]
@@ -44,7 +48,7 @@ pub fn programs(binary: &Binary) -> Result<Vec<Program<'_>>> {
 /// lengthen a walk of the file.
 pub(crate) fn programs_within(binary: &Binary, max_expansion: usize) -> Result<Vec<Program<'_>>> {
     let root = binary.root()?;
-    check_structure(root, max_expansion)?;
+    check_structure(root, DEBUG_FIELD, max_expansion)?;
     let mut programs = Vec::new();
     for table in [root.tables("programs")?, root.tables("command_queues")?].concat() {
         let name = table.text("name")?.unwrap_or("");
@@ -158,7 +162,7 @@ pub fn operation_name<'a>(operation: &Table<'a>) -> Result<Option<&'a str>> {
 /// The table in an operation's `type` union, such as a `MatmulOp`. This is `None` in an outline.
 pub fn operation_body<'a>(operation: &Table<'a>) -> Result<Option<Table<'a>>> {
     let is_known =
-        operation.def().field("type").is_some_and(|field| !matches!(field.ty, Type::Unknown));
+        operation.def().field("type").is_some_and(|field| !matches!(field.ty, Type::Unknown(_)));
     Ok(if is_known { operation.field("type")?.table() } else { None })
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
-use ttflat_flat::Binary;
+use ttflat_catalog::Binary;
 use ttflat_flat::read::{Table, Value};
 use ttflat_flat::schema::{Field, TableDef, Type};
 use ttflat_support::{Error, Result, cancel, error, quoted};

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use foldhash::HashMap;
 use serde::Serialize;
-use ttflat_flat::Binary;
+use ttflat_catalog::Binary;
 use ttflat_flat::schema::short_name;
 use ttflat_support::{Result, error};
 

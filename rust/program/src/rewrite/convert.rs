@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use serde_json::json;
+use ttflat_catalog::{Binary, Kind, OpenOptions, Revision, SchemaId, no_hash, store};
 use ttflat_flat::read::Table;
-use ttflat_flat::schema::{SchemaId, store};
-use ttflat_flat::write::{Sharing, Writer, no_hash};
-use ttflat_flat::{Binary, OpenOptions, Revision};
-use ttflat_support::{Kind, Result, error, files};
+use ttflat_flat::write::{Sharing, Writer};
+use ttflat_support::{Result, error, files};
 
 use super::changes::{Change, ChangeKind, Conversion};
 use super::converter::Converter;
@@ -41,7 +40,7 @@ pub(crate) fn convert_with_descriptor(
             let mut converter = Converter::new(&mut writer, descriptor);
             let position = converter.table(&root, def)?;
             let changes = converter.into_changes();
-            writer.finish(position, def)?;
+            writer.finish(position, def, def.framing)?;
             Conversion { binary: Binary::written(writer.into_bytes(), to)?, changes }
         }
     };

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use ttflat_catalog::changes::{canonical_type, counterpart};
+use ttflat_catalog::{SchemaId, changes};
 use ttflat_flat::json;
 use ttflat_flat::read::{MAX_DEPTH, Struct, Table, Value, Vector, too_deep, word};
-use ttflat_flat::schema::changes::{canonical_type, counterpart};
 use ttflat_flat::schema::{
-    EnumDef, Field, Scalar, SchemaId, StructDef, TableDef, Type, UnionDef, changes, short_name,
+    EnumDef, Field, Scalar, StructDef, TableDef, Type, UnionDef, short_name,
 };
 use ttflat_flat::write::{Encoder, Fields, Packed, Writer};
 use ttflat_support::{Result, cancel};
@@ -27,7 +28,7 @@ const LABELS: [&str; 5] = ["loc_info", "loc", "debug_info", "name", "callee_name
 enum Converted {
     Inline(Packed),
     Offset(u32),
-    Union { tag: u8, position: u32 },
+    Union { tag: u64, position: u32 },
     UnionVector { tags: u32, values: u32 },
 }
 
@@ -132,7 +133,7 @@ fn put(fields: &mut Fields, field: &Field, converted: Option<Converted>) {
         },
         Some(Converted::Offset(position)) => fields.put_offset(field, position),
         Some(Converted::Union { tag, position }) => {
-            fields.put_scalar(tag_field, tag.into());
+            fields.put_scalar(tag_field, tag);
             fields.put_offset(field, position);
         }
         Some(Converted::UnionVector { tags, values }) => {
@@ -195,7 +196,7 @@ impl<'a> Converter<'a> {
         cancel::tick()?;
         let mut fields = Fields::new(def);
         let sources = self.field_sources(table.def(), def);
-        let is_root = def.root_of.is_some();
+        let is_root = def.is_file();
         // Two kinds of field are skipped here. A union's tag is written together with its value,
         // and the writer itself gives the root its schema id.
         for field in def.fields() {
@@ -240,7 +241,7 @@ impl<'a> Converter<'a> {
         field: &'static Field,
     ) -> Result<()> {
         let def = fields.def();
-        if def.root_of.is_some() && field.name == "system_desc" && self.descriptor.is_some() {
+        if def.is_file() && field.name == "system_desc" && self.descriptor.is_some() {
             return self.descriptor_field(fields);
         }
         self.inside(PathSegment::Field { table: def.name, name: field.name }, |this| {
@@ -392,12 +393,16 @@ fn enum_member(def: &EnumDef, name: &'static str) -> Option<u64> {
     Some(def.members[index].1)
 }
 
-/// The index of the union member that has the same type as `table`. If several members have that
+/// The index of the union member that has the same type as `value`. If several members have that
 /// type, the one named `tag` is preferred.
-fn union_member(def: &UnionDef, table: &Table, tag: Option<&str>) -> Option<usize> {
-    let holds_it = |index: &usize| same_type(def.tables[*index].name, table.def().name);
+fn union_member(def: &UnionDef, value: &Value, tag: Option<&str>) -> Option<usize> {
+    let holds_it = |index: &usize| match (def.types[*index], value) {
+        (Type::Table(def), Value::Table(table)) => same_type(def.name, table.def().name),
+        (Type::Struct(def), Value::Struct(value)) => same_type(def.name, value.def().name),
+        (member, value) => matches!((member, value), (Type::String, Value::Text(_))),
+    };
     let same_name = def.tags.members.iter().position(|member| Some(member.0) == tag);
-    same_name.filter(holds_it).or_else(|| (0..def.tables.len()).find(holds_it))
+    same_name.filter(holds_it).or_else(|| (0..def.types.len()).find(holds_it))
 }
 
 impl Converter<'_> {
@@ -440,14 +445,13 @@ impl Converter<'_> {
             (Value::Table(table), Type::Table(def)) if same_type(table.def().name, def.name) => {
                 Some(Converted::Offset(self.table(&table, def)?))
             }
-            (Value::Table(table), Type::Union(def)) => {
-                match union_member(def, &table, tag.text()) {
-                    Some(index) => Some(Converted::Union {
-                        tag: def.tags.members[index].1 as u8,
-                        position: self.table(&table, def.tables[index])?,
-                    }),
-                    None => None,
-                }
+            (_, Type::Union(def)) => match union_member(def, &value, tag.text()) {
+                Some(index) => self.member(value, field, def, index)?,
+                None => None,
+            },
+            (Value::Vector(array), Type::Array(def)) if array.len() == def.len => {
+                let elements = self.elements(&array, None, field, def.element)?.0;
+                (elements.len() == ty.size()).then(|| Converted::Inline(elements.into()))
             }
             (Value::Vector(vector), Type::Vector(element)) => {
                 Some(self.vector(&vector, tag.vector(), field, *element)?)
@@ -458,6 +462,25 @@ impl Converter<'_> {
             self.record_unrepresentable(&describe(&value), ty);
         }
         Ok(converted)
+    }
+
+    /// Converts `value` to the member of the union `def` that has this `index`.
+    fn member(
+        &mut self,
+        value: Value,
+        field: &'static Field,
+        def: &UnionDef,
+        index: usize,
+    ) -> Result<Option<Converted>> {
+        let (tag, ty) = (def.tags.members[index].1, def.types[index]);
+        let position = match (self.value(value, Value::Absent, field, ty)?, ty) {
+            (Some(Converted::Offset(position)), _) => position,
+            (Some(Converted::Inline(bytes)), Type::Struct(def)) => {
+                self.writer.union_struct(&bytes, def)?
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(Converted::Union { tag, position }))
     }
 
     /// Returns the cached conversion of the object `key`, and runs `convert` only the first time.
@@ -538,18 +561,32 @@ impl Converter<'_> {
             tags: tags.map_or(0, |tags| tags.start()),
             field: std::ptr::from_ref(field).addr(),
         };
-        self.convert_once(key, |this| this.elements(vector, tags, field, element))
+        self.convert_once(key, |this| {
+            let (bytes, positions, tags) = this.elements(vector, tags, field, element)?;
+            Ok(match element {
+                Type::Union(def) => Converted::UnionVector {
+                    values: this.writer.offset_vector(&positions, field)?,
+                    tags: this.writer.tag_vector(&tags, def, field)?,
+                },
+                _ if element.is_offset() => {
+                    Converted::Offset(this.writer.offset_vector(&positions, field)?)
+                }
+                _ => Converted::Offset(this.writer.inline_vector(&bytes, field)?),
+            })
+        })
     }
 
+    /// Converts each element of a vector or a fixed array. Returns the bytes of inline elements, the
+    /// positions of other elements, and the tags if the elements are unions.
     fn elements(
         &mut self,
         vector: &Vector,
         tags: Option<Vector>,
         field: &'static Field,
         element: Type,
-    ) -> Result<Converted> {
-        // The bytes of inline elements, or the tags if the elements are unions.
+    ) -> Result<(Vec<u8>, Vec<u32>, Vec<u64>)> {
         let mut bytes = Vec::new();
+        let mut new_tags = Vec::new();
         let mut positions = Vec::new();
         for index in 0..vector.len() {
             cancel::tick()?;
@@ -560,21 +597,12 @@ impl Converter<'_> {
                 Some(Converted::Inline(value)) => bytes.extend(value),
                 Some(Converted::Offset(position)) => positions.push(position),
                 Some(Converted::Union { tag, position }) => {
-                    bytes.push(tag);
+                    new_tags.push(tag);
                     positions.push(position);
                 }
                 Some(Converted::UnionVector { .. }) | None => {}
             }
         }
-        Ok(match element {
-            Type::Union(_) => Converted::UnionVector {
-                values: self.writer.offset_vector(&positions, field)?,
-                tags: self.writer.tag_vector(&bytes, field)?,
-            },
-            _ if element.is_offset() => {
-                Converted::Offset(self.writer.offset_vector(&positions, field)?)
-            }
-            _ => Converted::Offset(self.writer.inline_vector(&bytes, field)?),
-        })
+        Ok((bytes, positions, new_tags))
     }
 }

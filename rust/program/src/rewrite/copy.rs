@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 use serde_json::{Value, json};
-use ttflat_flat::Binary;
+use ttflat_catalog::Binary;
 use ttflat_flat::read::Table;
 use ttflat_flat::write::{
     Editor, Encoder, Fields, FieldsSet, Input, Item, Sharing, Writer, mismatch,
@@ -19,7 +19,7 @@ pub(super) fn copy_with(binary: &Binary, source: u64, editor: &dyn Editor) -> Re
     encoder.editor = Some(editor);
     let copied = encoder.copy(root.def(), &root, source);
     let position = copied.map_err(|error| error.in_table(root.def().short_name()))?;
-    writer.finish(position, root.def())?;
+    writer.finish(position, root.def(), root.def().framing)?;
     Binary::written(writer.into_bytes(), binary.revision())
 }
 
@@ -125,7 +125,8 @@ pub fn strip(binary: &Binary) -> Result<Binary> {
 
 #[cfg(test)]
 mod tests {
-    use ttflat_flat::schema::{declared_types, short_name};
+    use ttflat_catalog::declared_types;
+    use ttflat_flat::schema::short_name;
 
     #[test]
     fn every_emptied_field_is_in_some_revision() {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use foldhash::HashSet;
 use serde_json::json;
-use ttflat_flat::Binary;
+use ttflat_catalog::Binary;
 use ttflat_flat::read::Table;
 use ttflat_flat::write::Input;
 use ttflat_support::Result;

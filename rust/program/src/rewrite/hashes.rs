@@ -5,7 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 use serde_json::json;
-use ttflat_flat::Binary;
+use ttflat_catalog::Binary;
 use ttflat_flat::read::{Digests, Table};
 use ttflat_support::{Result, cancel};
 use xxhash_rust::xxh3::{xxh3_128, xxh3_128_with_seed};

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 use serde_json::json;
-use ttflat_flat::Binary;
+use ttflat_catalog::{Binary, Kind};
 use ttflat_flat::read::{Table, Value};
 use ttflat_flat::write::{Editor, Encoder, Fields, FieldsSet};
-use ttflat_support::{Kind, Result, cancel, error};
+use ttflat_support::{Result, cancel, error};
 
 use super::copy::copy_with;
 use crate::inspect::{Selector, select_programs};

@@ -180,7 +180,7 @@ impl Requirement {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use ttflat_flat::Revision;
+    use ttflat_catalog::Revision;
 
     #[test]
     fn every_name_is_in_the_newest_revision() {
@@ -195,7 +195,7 @@ mod tests {
                 }
                 if let Some(holds) = wanted.holds {
                     let Type::Union(union) = field.ty else { panic!("{table} {wanted:?}") };
-                    assert!(union.tables.iter().any(|def| def.short_name() == holds));
+                    assert!(union.tables().any(|(_, def)| def.short_name() == holds));
                 }
             }
         }
@@ -206,7 +206,7 @@ mod tests {
         for holder in ["tt.target.ttnn.Operation", "tt.target.metal.Command"] {
             let def = Revision::newest().table(holder).unwrap();
             let Type::Union(bodies) = def.field("type").unwrap().ty else { panic!() };
-            for body in &bodies.tables {
+            for (_, body) in bodies.tables() {
                 assert!(requirements().contains_key(body.name), "{}", body.name);
             }
         }

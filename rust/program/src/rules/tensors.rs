@@ -11,6 +11,7 @@ use ttflat_tensor::{MAX_RANK, TensorSpec};
 
 use super::violation::{Checked, violation};
 use crate::model::ops::{Domain, OperandConstraints, RUNTIME_TYPES};
+use crate::model::y_x;
 
 /// Checks that a tensor with this descriptor can exist at all.
 pub(crate) fn well_formed(desc: &TensorDesc) -> Checked {
@@ -181,8 +182,8 @@ impl Grids {
         let mut grids = Self::default();
         let Some(system) = root.child(&["system_desc"])? else { return Ok(grids) };
         for chip in system.tables("chip_descs")? {
-            grow(&mut grids.cores, chip.field("grid_size")?.y_x());
-            grow(&mut grids.banks, chip.field("dram_grid_size")?.y_x());
+            grow(&mut grids.cores, y_x(chip.field("grid_size")?));
+            grow(&mut grids.banks, y_x(chip.field("dram_grid_size")?));
         }
         Ok(grids)
     }

@@ -5,13 +5,13 @@ use arrow_array::ffi::FFI_ArrowSchema;
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_array::{RecordBatch, RecordBatchIterator};
 use pyo3::prelude::*;
-use pyo3::types::PyCapsule;
-use ttflat::batch;
-use ttflat::error;
+use pyo3::types::{PyCapsule, PyString};
+use ttflat::read::needs_revision;
+use ttflat::{Schema, batch, error};
 
 use super::arrow_in::schema_in;
 use crate::errors::Result;
-use crate::revision;
+use crate::views::table::TableType;
 
 /// The Arrow type of a table. Pass it to `pyarrow.schema` or `polars.Schema`.
 #[pyclass(frozen, eq, module = "ttflat")]
@@ -36,15 +36,22 @@ fn column_names(schema: &SchemaRef) -> String {
     names.join(", ")
 }
 
-/// Implements `Table.arrow_schema`. `table` is the table's qualified name.
+/// Implements `Table.arrow_schema`. `first` is the revision, or the first path if the table is of a
+/// loaded schema.
 pub fn arrow_schema(
-    table: &str,
-    revision: &Bound<'_, PyAny>,
-    paths: Vec<String>,
+    table: &TableType,
+    mut first: Option<&Bound<'_, PyAny>>,
+    mut paths: Vec<String>,
 ) -> Result<ArrowSchema> {
-    let revision = revision::resolve(revision)?;
+    if let Some(path) =
+        first.take_if(|first| table.loaded.is_some() && first.is_instance_of::<PyString>())
+    {
+        paths.insert(0, path.extract()?);
+    }
+    let schema = table.revision(first)?.map(Schema::from).or(table.loaded);
+    let schema = schema.ok_or_else(|| needs_revision(&table.name))?;
     let paths: Vec<_> = paths.iter().map(String::as_str).collect();
-    Ok(ArrowSchema(batch::arrow_schema(revision.table(table)?, revision, &paths)?))
+    Ok(ArrowSchema(batch::arrow_schema(schema.table(&table.name)?, schema, &paths)?))
 }
 
 /// The result of `Batch.to_arrow`. `pyarrow.table` and `polars.DataFrame` import it without a copy.

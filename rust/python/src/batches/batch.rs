@@ -17,11 +17,12 @@ use crate::buffers;
 use crate::cpython::new_bytes;
 use crate::errors::{Result, interruptible};
 use crate::once::intern;
-use crate::revision::{self, Revision};
+use crate::revision::Revision;
+use crate::schema::schema_object;
 use crate::threads::threads_argument;
 use crate::views::binary::Binary;
 use crate::views::source::{Message, Source};
-use crate::views::table::table_name;
+use crate::views::table::{TableType, stream_framing};
 use crate::views::view::ViewClass;
 
 type Any<'py> = Bound<'py, PyAny>;
@@ -33,7 +34,7 @@ type Any<'py> = Bound<'py, PyAny>;
 #[pyclass(frozen, sequence, generic, weakref, module = "ttflat")]
 pub struct Batch {
     pub inner: batch::Batch,
-    /// A `Source` for each revision that occurs in the batch. All of them share the batch's buffer.
+    /// A `Source` for each schema that occurs in the batch. All of them share the batch's buffer.
     sources: Arc<[Py<Source>]>,
 }
 
@@ -41,11 +42,11 @@ impl Batch {
     /// Wraps a batch of messages.
     pub fn of_messages(py: Python<'_>, inner: batch::Batch) -> Result<Self> {
         let mut sources: Vec<Py<Source>> = Vec::new();
-        for revision in inner.revisions() {
-            if !sources.iter().any(|source| source.get().revision == revision) {
+        for schema in inner.schemas() {
+            if !sources.iter().any(|source| source.get().schema == schema) {
                 sources.push(Py::new(
                     py,
-                    Source::new(inner.buffer().clone(), revision).named(inner.path()),
+                    Source::new(inner.buffer().clone(), schema).named(inner.path()),
                 )?);
             }
         }
@@ -60,10 +61,10 @@ impl Batch {
     #[inline]
     pub fn view<'py>(&self, py: Python<'py>, index: usize) -> Result<Any<'py>> {
         let location = self.inner.locate(index)?;
-        let source = self.sources.iter().find(|source| source.get().revision == location.revision);
-        let source = source.expect("there is a source for each revision").clone_ref(py);
+        let source = self.sources.iter().find(|source| source.get().schema == location.schema);
+        let source = source.expect("there is a source for each schema").clone_ref(py);
         let message = Message { source, start: location.message.start, end: location.message.end };
-        ViewClass::of(py, location.def)?.view(py, message, location.position)
+        ViewClass::of(py, location.def, location.schema)?.view(py, message, location.position)
     }
 
     fn slice(&self, slice: &Bound<'_, PySlice>) -> Result<Self> {
@@ -116,20 +117,24 @@ impl Batch {
         format!("<ttflat.{:?}>", self.inner)
     }
 
-    /// The revision of the rows, or `None` if each row is a file that names its own revision.
+    /// The revision of the rows. It is `None` if each row is a file that names its own revision, and
+    /// for the tables of a loaded schema.
     #[getter]
     fn revision(&self) -> Option<Revision> {
-        self.inner.message_type().revision().map(Revision)
+        self.inner.message_type().schema().and_then(ttflat::Revision::of_schema).map(Revision)
     }
 
-    /// Returns the rows as size-prefixed messages, one after another.
-    fn to_bytes<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
-        new_bytes(py, |out| interruptible(py, || self.inner.write(out)))
+    /// Returns the rows as messages, one after another. `framing` defaults to "size_prefixed".
+    #[pyo3(signature = (*, framing = None))]
+    fn to_bytes<'py>(&self, py: Python<'py>, framing: Option<&str>) -> Result<Any<'py>> {
+        let framing = stream_framing(framing)?;
+        new_bytes(py, |out| interruptible(py, || self.inner.write(framing, out)))
     }
 
-    /// Pickles the batch as the bytes of its rows, plus their table name and revision.
+    /// Pickles the batch as the bytes of its rows, plus their table name and schema.
     fn __reduce__<'py>(&self, py: Python<'py>) -> Result<(Any<'py>, Bound<'py, PyTuple>)> {
-        let arguments = (self.inner.message_type().def().name, self.to_bytes(py)?, self.revision());
+        let ty = self.inner.message_type();
+        let arguments = (ty.def().name, self.to_bytes(py, None)?, schema_object(py, ty.schema())?);
         Ok((
             py.import("ttflat._tables.batches")?.getattr("restore_batch")?,
             arguments.into_pyobject(py)?,
@@ -232,16 +237,14 @@ pub fn load_options(verify: bool, threads: Option<i64>) -> Result<LoadOptions> {
     Ok(options)
 }
 
-/// Implements `Table.loads_many`. `table` is the table's qualified name.
+/// Implements `Table.loads_many`.
 pub fn loads_many(
-    table: &str,
+    ty: MessageType,
     source: &Any<'_>,
-    revision: Option<&Any<'_>>,
     verify: bool,
     threads: Option<i64>,
 ) -> Result<Batch> {
     let py = source.py();
-    let ty = MessageType::new(table, revision::optional(revision)?)?;
     let options = load_options(verify, threads)?;
     let inner =
         if source.is_instance_of::<PyString>() || source.hasattr(intern!(py, "__fspath__"))? {
@@ -257,9 +260,10 @@ pub fn loads_many(
 /// Implements `Binary.select`, which gathers a file's tables of one class into a batch.
 #[pyfunction]
 pub fn select(py: Python<'_>, binary: &Binary, table: &Any<'_>) -> Result<Batch> {
-    let name = table_name(table)?;
-    let table = name.to_str()?;
-    let inner = interruptible(py, || batch::select(&binary.inner, table))?;
+    let TableType { name, loaded: None } = TableType::of(table)? else {
+        return Err(ttflat::error!(Type, "a Binary has no tables of a loaded schema").into());
+    };
+    let inner = interruptible(py, || batch::select(&binary.inner, &name))?;
     Ok(Batch::of_file(inner, binary.source.clone_ref(py)))
 }
 
@@ -293,14 +297,15 @@ impl Decoder {
 #[pymethods]
 impl Decoder {
     #[new]
-    #[pyo3(signature = (table, *, revision = None, verify = true, threads = None))]
+    #[pyo3(signature = (table, *, revision = None, verify = true, threads = None, framing = None))]
     fn new(
         table: &Any<'_>,
         revision: Option<&Bound<'_, PyAny>>,
         verify: bool,
         threads: Option<i64>,
+        framing: Option<&str>,
     ) -> Result<Self> {
-        let ty = MessageType::new(table_name(table)?.to_str()?, revision::optional(revision)?)?;
+        let ty = TableType::of(table)?.stream(revision, framing)?;
         let inner = Mutex::new(batch::Decoder::new(ty, load_options(verify, threads)?));
         Ok(Self { inner, pending: AtomicUsize::new(0) })
     }

@@ -14,7 +14,7 @@ use pyo3::types::{PyDict, PyList, PyMapping, PyString};
 use ttflat::batch::{Column, Columns, column_type, number_array};
 use ttflat::build::{Input, Item, Value, snapshot};
 use ttflat::schema::{StructDef, TableDef, Type};
-use ttflat::{Revision, error};
+use ttflat::{Schema, error};
 
 use super::arrow_in::Chunks;
 use crate::buffers::{self, as_ndarray};
@@ -30,11 +30,11 @@ type Any<'py> = Bound<'py, PyAny>;
 pub fn columns(
     mapping: &Bound<'_, PyMapping>,
     def: &'static TableDef,
-    revision: Revision,
+    schema: Schema,
 ) -> Result<Columns> {
     let mut columns = Columns::new();
-    for (path, values) in entries(mapping, "", def, revision)? {
-        let column = column(&values, column_type(def, revision, &path)?, revision);
+    for (path, values) in entries(mapping, "", def, schema)? {
+        let column = column(&values, column_type(def, schema, &path)?, schema);
         let place = |error: ttflat::Error| error.in_field(path.clone()).in_table(def.short_name());
         columns.insert(&path, column.map_err(|failure| failure.map(place))?)?;
     }
@@ -48,10 +48,10 @@ fn entries<'py>(
     mapping: &Bound<'py, PyMapping>,
     prefix: &str,
     def: &'static TableDef,
-    revision: Revision,
+    schema: Schema,
 ) -> Result<Vec<(String, Any<'py>)>> {
     let is_column = |(path, values): &(String, Any<'_>)| {
-        let ty = column_type(def, revision, path);
+        let ty = column_type(def, schema, path);
         as_ndarray(values).is_some() && ty.is_ok_and(|ty| has_rows(values, ty).unwrap_or(false))
     };
     let mut found = Vec::new();
@@ -61,8 +61,8 @@ fn entries<'py>(
         let inner = match values.cast_exact::<PyDict>() {
             // Descend only while the path exists in the schema, so that a dict that contains itself
             // is not followed forever.
-            Ok(dict) if column_type(def, revision, &path).is_ok() => {
-                entries(dict.as_mapping(), &format!("{path}."), def, revision)?
+            Ok(dict) if column_type(def, schema, &path).is_ok() => {
+                entries(dict.as_mapping(), &format!("{path}."), def, schema)?
             }
             _ => Vec::new(),
         };
@@ -75,7 +75,7 @@ fn entries<'py>(
     Ok(found)
 }
 
-fn column(values: &Any<'_>, ty: Type, revision: Revision) -> Result<Column> {
+fn column(values: &Any<'_>, ty: Type, schema: Schema) -> Result<Column> {
     // Skip the Arrow interface of a pandas series, because pandas needs pyarrow for it. A series is
     // recognised by its `isna` method.
     if !values.hasattr(intern!(values.py(), "isna"))?
@@ -86,7 +86,7 @@ fn column(values: &Any<'_>, ty: Type, revision: Revision) -> Result<Column> {
     }
     let values = &as_array_or_list(values)?;
     let copy =
-        |values: &Any<'_>| interruptible_attached(|| snapshot(&Object(values.clone()), revision));
+        |values: &Any<'_>| interruptible_attached(|| snapshot(&Object(values.clone()), schema));
     if !has_rows(values, ty)? {
         return Ok(Column::Constant(copy(values)?));
     }
@@ -143,6 +143,7 @@ fn has_rows(values: &Any<'_>, ty: Type) -> Result<bool> {
     }
     let element = match ty {
         Type::Vector(&element) => element,
+        Type::Array(def) => def.element,
         Type::Struct(def) if !def.fields.is_empty() => def.fields[0].ty,
         _ => return Ok(true),
     };
@@ -182,6 +183,7 @@ fn is_struct(value: &Any<'_>, def: &StructDef) -> Result<bool> {
 fn levels(ty: Type) -> usize {
     match ty {
         Type::Vector(&element) => 1 + levels(element),
+        Type::Array(def) => 1 + levels(def.element),
         Type::Struct(def) => 1 + def.fields.first().map_or(0, |field| levels(field.ty)),
         _ => 0,
     }

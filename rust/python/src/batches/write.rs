@@ -4,7 +4,8 @@ use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyMapping, PyMemoryView, PySlice, PyString};
 use ttflat::batch::{
-    Columns, MessageType, Output, Prepared, revision_for_arrow, write_columns, write_rows,
+    Columns, MessageType, Output, Prepared, check_arrow_format, revision_for_arrow, type_for_rows,
+    write_columns, write_rows,
 };
 use ttflat::build::Input;
 use ttflat::{Revision, error};
@@ -16,46 +17,54 @@ use crate::buffers::{Writable, addresses, borrow_numbers};
 use crate::builders::input::Object;
 use crate::cpython::{new_bytes, state_of};
 use crate::errors::{Result, carry, interruptible, interruptible_attached};
-use crate::revision;
 use crate::threads::threads_argument;
+use crate::views::table::{TableType, stream_framing};
 use crate::views::view::TableView;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// Implements `Table.dumps_many`. `table` is the table's qualified name.
+/// Implements `Table.dumps_many`.
 pub fn dumps_many<'py>(
-    table: &str,
+    table: &TableType,
     rows: &Any<'py>,
     revision: Option<&Any<'py>>,
     threads: Option<i64>,
     out: Option<&Any<'py>>,
+    framing: Option<&str>,
 ) -> Result<Any<'py>> {
     let py = rows.py();
     let threads = threads_argument(threads)?;
-    let revision = revision::optional(revision)?;
+    let (revision, framing) = (table.revision(revision)?, stream_framing(framing)?);
+    let name = &table.name[..];
+    let for_rows =
+        |first| Ok(table.messages(|| type_for_rows(name, revision, first))?.framed(framing));
     // The messages are copied to `out` only after all of them are written, so that an error leaves
     // `out` untouched.
     let reserved = out.map(borrow_numbers).transpose()?.map_or(0..0, |out| addresses(&out));
     let write = |output: &mut Output<'_>| {
         if let Ok(batch) = rows.cast::<Batch>() {
             let batch = &batch.get().inner;
-            let ty = MessageType::for_rows(table, revision, batch.revisions().next())?;
+            let ty = for_rows(batch.schemas().next().and_then(Revision::of_schema))?;
             interruptible(py, || write_rows(ty, batch.iter(), output))
         } else if let Ok(mapping) = rows.cast::<PyMapping>() {
-            let revision = revision.unwrap_or_else(Revision::newest);
-            let ty = MessageType::new(table, Some(revision))?;
-            let columns = columns(mapping, ty.def(), revision)?;
+            let schema =
+                table.loaded.unwrap_or_else(|| revision.unwrap_or_else(Revision::newest).into());
+            let ty = MessageType::of(schema.table(name)?, schema).framed(framing);
+            let columns = columns(mapping, ty.def(), schema)?;
             interruptible(py, || {
                 write_columns(ty, [columns.apart_from(&reserved)], threads, output)
             })
         } else if let Some(chunks) = Chunks::of(rows)? {
             let metadata = |key: &str| chunks.metadata.get(key).map(String::as_str);
-            let revision = revision_for_arrow(table, revision, metadata)?;
-            let ty = MessageType::new(table, Some(revision))?;
+            check_arrow_format(metadata)?;
+            let ty = table.messages(|| {
+                MessageType::new(name, Some(revision_for_arrow(name, revision, metadata)?))
+            });
+            let ty = ty?.framed(framing);
             let groups = chunks.map(|chunk| Columns::from_structs(chunk?)?.apart_from(&reserved));
             interruptible(py, || write_columns(ty, groups, threads, output))
         } else {
-            from_rows(table, rows, revision, output)
+            from_rows(rows, for_rows, output)
         }
     };
     let Some(out) = out else { return new_bytes(py, write) };
@@ -68,11 +77,11 @@ pub fn dumps_many<'py>(
     Ok(PyMemoryView::from(out)?.call_method1("cast", ("B",))?.get_item(start)?)
 }
 
-/// Writes the messages for an iterable of dicts and views.
+/// Writes the messages for an iterable of dicts and views. `for_rows` chooses their type from the
+/// revision of the first row.
 fn from_rows(
-    table: &str,
     rows: &Any<'_>,
-    revision: Option<Revision>,
+    for_rows: impl Fn(Option<Revision>) -> Result<MessageType>,
     out: &mut Output<'_>,
 ) -> Result<()> {
     if rows.is_instance_of::<PyString>()
@@ -86,6 +95,6 @@ fn from_rows(
     }
     let mut rows = rows.try_iter()?.map(|row| row.map(Object).map_err(carry)).peekable();
     let first = rows.peek().and_then(|row| row.as_ref().ok()?.revision());
-    let ty = MessageType::for_rows(table, revision, first)?;
+    let ty = for_rows(first)?;
     interruptible_attached(|| write_rows(ty, rows, out))
 }

@@ -4,7 +4,9 @@
 use bytemuck::TransparentWrapper;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyType};
-use ttflat::build::{self, Copied, FieldSink, Input, Item, OpenTable, Signature, snapshot};
+use ttflat::build::{
+    self, Copied, FieldSink, Input, Item, OpenTable, Resolved, Signature, snapshot,
+};
 use ttflat::error;
 
 use super::input::{Object, Offset, fast_bits};
@@ -12,10 +14,12 @@ use crate::cpython::{self, Arguments, Callee, classify, state_of, to_bytes};
 use crate::errors::{Failure, Result};
 use crate::once::intern;
 use crate::revision::{self, Revision};
+use crate::schema::Schema;
 use crate::views::names::{TableNames, attribute_name};
-use crate::views::table::table_name;
+use crate::views::table::{TableType, framing_argument};
 
-/// Builds one message, a table at a time. `revision` defaults to the newest.
+/// Builds one message, a table at a time. `revision` is the revision, or the loaded schema, in which
+/// the tables of the catalog are looked up. It defaults to the newest revision.
 #[pyclass(module = "ttflat")]
 pub struct Builder(pub build::Builder);
 
@@ -24,14 +28,17 @@ impl Builder {
     #[new]
     #[pyo3(signature = (revision = None))]
     fn new(revision: Option<&Bound<'_, PyAny>>) -> Result<Self> {
+        if let Some(schema) = revision.and_then(|revision| revision.cast_exact::<Schema>().ok()) {
+            return Ok(Self(build::Builder::new(schema.get().0)));
+        }
         let revision = revision::optional(revision)?.unwrap_or_else(ttflat::Revision::newest);
         Ok(Self(build::Builder::new(revision)))
     }
 
-    /// The revision that the builder writes.
+    /// The revision that the builder writes, or `None` if the builder was made for a loaded schema.
     #[getter]
-    fn revision(&self) -> Revision {
-        Revision(self.0.revision())
+    fn revision(&self) -> Option<Revision> {
+        ttflat::Revision::of_schema(self.0.schema()).map(Revision)
     }
 
     /// Writes a string, and returns an offset that several fields can share.
@@ -57,17 +64,25 @@ impl Builder {
         // The Python code that yields the values may use this builder, so the builder must not stay
         // borrowed during the snapshot.
         let borrow = || PyClassGuard::try_from(slf).map_err(PyErr::from);
-        let revision = borrow()?.0.revision();
-        let list = snapshot(&list, revision)?;
+        let schema = borrow()?.0.schema();
+        let list = snapshot(&list, schema)?;
         let builder_id = borrow()?.0.builder_id();
         Offset::Vector(Copied::SharedList { builder_id, list }.into()).into_object(py)
     }
 
-    /// Finishes the message with `root` as its root table, and returns the size-prefixed bytes. If
-    /// `root` is the root table of a file format, the file identifier is written too.
-    fn finish<'py>(&mut self, root: Bound<'py, PyAny>) -> Result<Bound<'py, PyBytes>> {
+    /// Finishes the message with `root` as its root table, and returns its bytes. If `root` is the
+    /// root table of a file format, the file identifier is written too.
+    #[pyo3(signature = (root, *, framing = None))]
+    fn finish<'py>(
+        &mut self,
+        root: Bound<'py, PyAny>,
+        framing: Option<&str>,
+    ) -> Result<Bound<'py, PyBytes>> {
+        let framing = framing_argument(framing)?;
         match state_of(&root) {
-            Some(&Offset::Written(offset)) => to_bytes(root.py(), self.0.finish(offset)?),
+            Some(&Offset::Written(offset)) => {
+                to_bytes(root.py(), self.0.finish_framed(offset, framing)?)
+            }
             Some(Offset::Vector(_)) => Err(error!(Type, "expected a table, found a vector").into()),
             None => Err(error!(
                 Type,
@@ -89,12 +104,25 @@ impl Builder {
     }
 }
 
-/// The data that a table's `create` function and builder class need: the table's name, and the
-/// names of its fields in all revisions.
+/// The data that a table's `create` function and builder class need: the table's name, the names
+/// of its fields in all revisions, and its schema if that is a loaded one.
 #[pyclass(frozen, module = "ttflat._core")]
-pub struct Creator(pub Signature);
+pub struct Creator {
+    signature: Signature,
+    loaded: Option<ttflat::Schema>,
+}
 
 impl Creator {
+    pub fn new(table: &TableType, fields: Vec<String>) -> Self {
+        Self { signature: Signature::new(table.name.clone(), fields), loaded: table.loaded }
+    }
+
+    /// The table's definition for `builder`. A table of a loaded schema is the same in every builder.
+    #[inline(always)]
+    fn resolve(&self, builder: &build::Builder) -> ttflat::Result<&Resolved> {
+        self.signature.resolve(self.loaded.unwrap_or(builder.schema()))
+    }
+
     /// Sets a field by looking up its name as text. This is the slow path, for a keyword argument
     /// whose address matches none of the table's interned attribute names.
     #[inline(never)]
@@ -108,7 +136,7 @@ impl Creator {
         let is_known = |known: &String| known == name || Some(&known[..]) == name.strip_suffix('_');
         // `None` is the default of every keyword, so accept it even for a field that this revision
         // lacks.
-        if value.0.is_none() && self.0.names().iter().any(is_known) {
+        if value.0.is_none() && self.signature.names().iter().any(is_known) {
             return Ok(());
         }
         table.set(name, value)
@@ -136,9 +164,9 @@ impl Callee for Creator {
             .into());
         };
         let mut builder = PyClassGuardMut::try_from(fbb).map_err(PyErr::from)?;
-        let def = creator.get().0.resolve(builder.0.revision())?.def;
-        let names = TableNames::of(py, def)?;
-        let offset = builder.0.create_resolved(def, |table| {
+        let resolved = creator.get().resolve(&builder.0)?;
+        let names = TableNames::of(py, resolved.def)?;
+        let offset = builder.0.create_resolved(resolved, |table| {
             for (keyword, value) in arguments.keywords() {
                 match names.by_attribute(keyword.as_ptr().addr()) {
                     Some(names) => match fast_bits(names, &classify(value)) {
@@ -192,9 +220,10 @@ impl TableBuilder {
         let this = &mut *PyClassGuardMut::try_from(slf).map_err(PyErr::from)?;
         this.check_open()?;
         let builder = &mut PyClassGuardMut::try_from(this.builder.bind(py)).map_err(PyErr::from)?.0;
-        let signature = &this.creator.get().0;
+        let creator = this.creator.get();
+        let signature = &creator.signature;
         let value = Object::wrap_ref(value);
-        let Some(&field) = signature.resolve(builder.revision())?.fields.get(index) else {
+        let Some(&field) = creator.resolve(builder)?.fields.get(index) else {
             return Err(no_field(signature, index));
         };
         match field {
@@ -225,11 +254,11 @@ impl TableBuilder {
     fn new(class: &Bound<'_, PyType>, fbb: Bound<'_, Builder>) -> Result<Self> {
         let creator = class.getattr(intern!(class.py(), "_creator"));
         // Only the builder class of a table has a creator. `TableBuilder` itself has none.
-        let creator = creator.map_err(|error| table_name(class).err().unwrap_or(error))?;
+        let creator = creator.map_err(|error| TableType::of(class).err().unwrap_or(error))?;
         let creator = creator.cast_into_exact::<Creator>().map_err(PyErr::from)?;
         let table_builder = {
             let builder = &PyClassGuard::try_from(&fbb).map_err(PyErr::from)?.0;
-            builder.start_resolved(creator.get().0.resolve(builder.revision())?.def)
+            builder.start_resolved(creator.get().resolve(builder)?)
         };
         Ok(Self {
             builder: fbb.unbind(),
@@ -299,7 +328,7 @@ const ADD_METHODS: [MakeMethod; 48] = add_methods!(
 
 /// Gives `class`, a subclass of `TableBuilder`, an `add_*` method for each field of `creator`.
 pub fn define_add_methods(class: &Bound<'_, PyType>, creator: &Creator) -> PyResult<()> {
-    for (index, field) in creator.0.names().iter().enumerate() {
+    for (index, field) in creator.signature.names().iter().enumerate() {
         let attribute = attribute_name(class.py(), field)?;
         for spelling in [field].into_iter().chain((attribute != *field).then_some(&attribute)) {
             let name = format!("add_{spelling}");

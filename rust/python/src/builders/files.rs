@@ -1,11 +1,14 @@
-//! Builds whole files from nested Python objects or from JSON.
+//! Builds whole files from nested Python objects, and any message from JSON.
 
 use std::io::{self, Read};
 use std::path::PathBuf;
 
+use bytes::Bytes;
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
-use ttflat::{Kind, OpenOptions, build, json};
+use pyo3::types::{PyBytes, PyString};
+use ttflat::build::{self, FileTarget};
+use ttflat::json::{self, Source, Target};
+use ttflat::{Framing, Kind, OpenOptions};
 
 use super::input::Object;
 use crate::buffers;
@@ -43,27 +46,35 @@ impl Read for Stream {
     }
 }
 
-/// Builds a file from the JSON in `source`: a path, a buffer or a binary stream.
+/// Builds a message from the JSON in `source`: a `str` or a buffer with the text, a path object, or
+/// a binary stream.
+pub fn json_to_message(source: &Bound<'_, PyAny>, target: impl Target + Sync) -> Result<Bytes> {
+    let py = source.py();
+    let build = |source: Source<'_>| json::build_message(source, &target);
+    if let Ok(text) = source.cast::<PyString>() {
+        let text = text.to_str()?;
+        interruptible(py, || build(Source::Bytes(text.as_bytes())))
+    } else if source.hasattr("__fspath__")? {
+        let path: PathBuf = source.extract()?;
+        interruptible(py, || build(Source::File(&path)))
+    } else if source.hasattr("readable")? {
+        let mut stream = Stream(source.clone().unbind());
+        interruptible(py, || build(Source::Stream(&mut stream)))
+    } else {
+        let bytes = buffers::borrow_or_copy(source)?;
+        interruptible(py, || build(Source::Bytes(&bytes)))
+    }
+}
+
+/// Builds a file from the JSON in `source`, which is as for [`json_to_message`].
 #[pyfunction]
 pub fn build_json(
     source: &Bound<'_, PyAny>,
     kind: Option<&str>,
     revision: Option<&Bound<'_, PyAny>>,
 ) -> Result<Binary> {
-    let py = source.py();
-    let kind = parse_kind(kind)?;
-    let revision = revision::optional(revision)?;
-    let built = if let Ok(bytes) = source.cast::<PyBytes>() {
-        let bytes = bytes.as_bytes();
-        interruptible(py, || json::build(bytes, kind, revision))
-    } else if let Ok(path) = source.extract::<PathBuf>() {
-        interruptible(py, || json::build_file(&path, kind, revision))
-    } else if source.hasattr("readable")? {
-        let stream = Stream(source.clone().unbind());
-        interruptible(py, || json::build_stream(stream, kind, revision))
-    } else {
-        let bytes = buffers::borrow_or_copy(source)?;
-        interruptible(py, || json::build(&bytes, kind, revision))
-    };
-    Binary::open_bytes(py, built?, OpenOptions { revision, verify: false })
+    let (kind, revision) = (parse_kind(kind)?, revision::optional(revision)?);
+    let built =
+        json_to_message(source, FileTarget { kind, revision, framing: Framing::SizePrefixed })?;
+    Binary::open_bytes(source.py(), built, OpenOptions { revision, verify: false })
 }

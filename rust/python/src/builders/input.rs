@@ -2,6 +2,7 @@
 //! defines `ttflat.Offset`.
 
 use bytemuck::TransparentWrapper;
+use bytes::Bytes;
 use numpy::PyUntypedArrayMethods;
 use pyo3::exceptions::{PyOverflowError, PyRuntimeError};
 use pyo3::prelude::*;
@@ -120,10 +121,10 @@ impl<'py> Object<'py> {
         }
     }
 
-    /// The revision of this object, if it is a view of a table.
+    /// The revision of this object, if it is a view of a table of the catalog.
     #[inline(always)]
     pub fn revision(&self) -> Option<Revision> {
-        state_of::<TableView>(&self.0).map(|view| view.message.source.get().revision)
+        state_of::<TableView>(&self.0).and_then(|view| Revision::of_schema(view.message.schema()))
     }
 
     /// This object as a field name. Fails if it is not a string.
@@ -225,7 +226,7 @@ impl Input for Object<'_> {
     }
 
     #[inline]
-    fn packed(&self, scalar: Scalar) -> Result<Option<impl AsRef<[u8]>>> {
+    fn packed(&self, scalar: Scalar) -> Result<Option<impl AsRef<[u8]> + Into<Bytes>>> {
         if self.0.is_exact_instance_of::<PyList>() || self.0.is_exact_instance_of::<PyTuple>() {
             return Ok(None);
         }

@@ -1,7 +1,7 @@
 //! Writes tables from Python objects.
 
 pub mod builder;
-mod files;
+pub mod files;
 pub mod handle;
 pub mod input;
 pub mod numbers;

@@ -28,6 +28,12 @@ impl AsRef<[u8]> for BorrowedBytes<'_> {
     }
 }
 
+impl From<BorrowedBytes<'_>> for Bytes {
+    fn from(mut borrowed: BorrowedBytes<'_>) -> Self {
+        std::mem::take(&mut borrowed.1)
+    }
+}
+
 impl Drop for BorrowedBytes<'_> {
     fn drop(&mut self) {
         // Release the Python object that owns the bytes now. Inside `create` and `add_*`, the

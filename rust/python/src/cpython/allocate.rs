@@ -1,5 +1,7 @@
 //! Makes a `bytes` or a list, and fills it in place.
 
+use std::ffi::c_char;
+use std::mem::MaybeUninit;
 use std::ptr;
 
 use pyo3::ffi;
@@ -15,6 +17,20 @@ const LARGE: usize = 4 << 20;
 /// If the output has fewer bytes than this, it is copied into a new `bytes` object. That is faster
 /// than shrinking the object that it was written to.
 const SHRUNK_FROM: usize = 64 << 10;
+
+/// Asks for huge pages for the contents of a large `bytes` object.
+///
+/// # Safety
+/// The `size` bytes at `start` must lie in one allocation.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+unsafe fn advise_huge_pages(start: *mut c_char, size: usize) {
+    #[cfg(target_os = "linux")]
+    if size >= LARGE {
+        let skipped = start.align_offset(1 << 16);
+        // SAFETY: the range lies in that allocation, and this advice changes no contents.
+        unsafe { libc::madvise(start.add(skipped).cast(), size - skipped, libc::MADV_HUGEPAGE) };
+    }
+}
 
 /// A `bytes` object that is being filled, with or without the GIL. No other code can reach it until
 /// it is finished, because the cycle collector does not track `bytes`.
@@ -34,14 +50,8 @@ impl NewBytes {
         let object = py.get_type::<PyBytes>().call1((size,))?.cast_into::<PyBytes>()?;
         // SAFETY: the object is a live `bytes`.
         let start = unsafe { ffi::PyBytes_AsString(object.as_ptr()) };
-        #[cfg(target_os = "linux")]
-        if size >= LARGE {
-            let skipped = start.align_offset(1 << 16);
-            // SAFETY: the range lies in our own allocation, and this advice changes no contents.
-            unsafe {
-                libc::madvise(start.add(skipped).cast(), size - skipped, libc::MADV_HUGEPAGE)
-            };
-        }
+        // SAFETY: the object has `size` bytes at `start`.
+        unsafe { advise_huge_pages(start, size) };
         Ok(Self { object: Some(object.unbind()), start: start.expose_provenance(), size })
     }
 
@@ -110,6 +120,42 @@ pub fn to_bytes<'py>(py: Python<'py>, bytes: &[u8]) -> Result<Bound<'py, PyBytes
         let object = ffi::PyBytes_FromStringAndSize(bytes.as_ptr().cast(), bytes.len() as isize);
         Ok(Bound::from_owned_ptr_or_err(py, object)?.cast_into_unchecked())
     }
+}
+
+/// Like [`to_bytes`], for the concatenation of `pieces`.
+pub fn join_bytes<'a, 'py>(
+    py: Python<'py>,
+    pieces: impl Iterator<Item = &'a [u8]>,
+) -> Result<Bound<'py, PyBytes>> {
+    let pieces: Vec<_> = pieces.collect();
+    let size: usize = pieces.iter().map(|piece| piece.len()).sum();
+    // SAFETY: with a null source, the result is a new `bytes` whose contents are yet to be written,
+    // or null with an exception. Zeroing those contents first would be a second pass over them.
+    let (object, start) = unsafe {
+        let object = ffi::PyBytes_FromStringAndSize(ptr::null(), size as isize);
+        let object = Bound::from_owned_ptr_or_err(py, object)?.cast_into_unchecked::<PyBytes>();
+        let start = ffi::PyBytes_AsString(object.as_ptr());
+        (object, start)
+    };
+    // SAFETY: the object has `size` bytes at `start`, and no other code can reach it yet.
+    let mut rest: &mut [MaybeUninit<u8>] = unsafe {
+        advise_huge_pages(start, size);
+        std::slice::from_raw_parts_mut(start.cast(), size)
+    };
+    let mut copy = || {
+        for piece in &pieces {
+            let out = rest.split_off_mut(..piece.len()).unwrap_or_default();
+            // SAFETY: `out` has the length of `piece`, since `size` is the sum of all lengths, and
+            // lies in a new object.
+            unsafe { ptr::copy_nonoverlapping(piece.as_ptr(), out.as_mut_ptr().cast(), out.len()) };
+        }
+    };
+    if size >= LARGE {
+        py.detach(copy)
+    } else {
+        copy()
+    }
+    Ok(object)
 }
 
 /// Makes a list of the results of `item(0)` to `item(len - 1)`. `item` may run Python code.

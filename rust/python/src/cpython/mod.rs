@@ -12,7 +12,7 @@ mod classify;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod exit;
 
-pub use allocate::{new_bytes, new_list, to_bytes};
+pub use allocate::{join_bytes, new_bytes, new_list, to_bytes};
 pub use call::{Arguments, Callee, function, method, while_attached};
 pub use class::{
     BinarySlot, CallError, Class, ClassHierarchy, NextSlot, Slots, State, generic_getattr,

@@ -102,6 +102,8 @@ fn exception(py: Python<'_>, error: &Error) -> PyResult<PyErr> {
     exception.setattr("file", error.file().map(|file| file.as_os_str()))?;
     exception.setattr("path", Some(error.path()).filter(|path| !path.is_empty()))?;
     exception.setattr("offset", error.offset())?;
+    exception.setattr("line", error.line())?;
+    exception.setattr("column", error.column())?;
     Ok(PyErr::from_value(exception))
 }
 

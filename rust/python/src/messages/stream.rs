@@ -15,7 +15,7 @@ use crate::buffers;
 use crate::errors::Result;
 use crate::once::intern;
 
-/// The maximum number of bytes to request in one `read`. The limit keeps a corrupt size prefix from
+/// The maximum number of bytes to request in one `read`. The limit keeps a corrupt length from
 /// causing a large allocation.
 const READ_SIZE: usize = 16 << 20;
 
@@ -72,7 +72,7 @@ impl Messages {
 fn from_buffer(bytes: &Bytes, framer: &mut Framer) -> Result<Option<batch::Batch>> {
     // If each message is a whole file, take one at a time. The warning for an outline then comes
     // only when the iteration reaches that file.
-    let limit = if framer.message_type().def().root_of.is_some() { 1 } else { FRAME_SIZE };
+    let limit = if framer.message_type().def().is_file() { 1 } else { FRAME_SIZE };
     let rest = bytes.slice(framer.position()..);
     match framer.frame(&rest, limit, true)? {
         (batch, _) if !batch.is_empty() => Ok(Some(batch)),

@@ -8,9 +8,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator, PyList, PyString, PyTuple, PyType};
 use ttflat::batch::MessageType;
 use ttflat::json::{self, JsonOptions};
-use ttflat::read::{self, DEFAULT_MAX_EXPANSION, Value, read_message};
+use ttflat::read::{self, DEFAULT_MAX_EXPANSION, Value, read_framed};
 use ttflat::schema::Field;
-use ttflat::{build, error, files, quoted};
+use ttflat::{Framing, build, error, files, quoted};
 
 use super::codec::Codec;
 use super::stream::Messages;
@@ -18,9 +18,9 @@ use crate::batches::{self, ArrowSchema, Batch};
 use crate::builders::input::Object;
 use crate::cpython::{CallError, Slots, State, state_of, to_bytes};
 use crate::errors::{Result, interruptible, interruptible_attached};
-use crate::revision::{self, Revision};
+use crate::schema::schema_object;
 use crate::views::names::classes;
-use crate::views::table::{GetAttribute, table_name};
+use crate::views::table::{GetAttribute, TableType};
 use crate::views::tree;
 use crate::views::view::TableView;
 
@@ -61,27 +61,41 @@ fn show(view: &TableView, field: &Field) -> Option<String> {
 
 #[pymethods]
 impl TableMethods {
-    /// Writes one table of this class, from a dict or a view, as a size-prefixed message.
+    /// Writes one table of this class, from a dict or a view, as a message.
     #[classmethod]
-    #[pyo3(signature = (tree, *, revision = None))]
+    #[pyo3(signature = (tree, *, revision = None, framing = None))]
     fn dumps<'py>(
         class: &Bound<'py, PyType>,
         tree: &Any<'py>,
         revision: Option<&Any<'py>>,
+        framing: Option<&str>,
     ) -> Result<Bound<'py, PyBytes>> {
-        Codec::new(table_name(class)?.to_string()).dumps(tree, revision)
+        Codec::new(TableType::of(class)?).dumps(tree, revision, framing)
+    }
+
+    /// Writes one table of this class, from JSON, as a message.
+    #[classmethod]
+    #[pyo3(signature = (source, *, revision = None, framing = None))]
+    fn from_json<'py>(
+        class: &Bound<'py, PyType>,
+        source: &Any<'py>,
+        revision: Option<&Any<'py>>,
+        framing: Option<&str>,
+    ) -> Result<Bound<'py, PyBytes>> {
+        Codec::new(TableType::of(class)?).dumps_json(source, revision, framing)
     }
 
     /// Returns a view of the one message in `buffer`.
     #[classmethod]
-    #[pyo3(signature = (buffer, *, revision = None, verify = true))]
+    #[pyo3(signature = (buffer, *, revision = None, verify = true, framing = None))]
     fn loads<'py>(
         class: &Bound<'py, PyType>,
         buffer: &Any<'py>,
         revision: Option<&Any<'py>>,
         verify: bool,
+        framing: Option<&str>,
     ) -> Result<Any<'py>> {
-        Codec::new(table_name(class)?.to_string()).loads(buffer, revision, verify)
+        Codec::new(TableType::of(class)?).loads(buffer, revision, verify, framing)
     }
 
     /// Returns an iterator of views of the messages in a buffer, or in a binary stream.
@@ -89,58 +103,61 @@ impl TableMethods {
     /// If the stream raises an exception, such as a timeout, the next call continues at the same
     /// byte. After a bad message, every call raises.
     #[classmethod]
-    #[pyo3(signature = (source, *, revision = None, verify = true))]
+    #[pyo3(signature = (source, *, revision = None, verify = true, framing = None))]
     fn iter_loads(
         class: &Bound<'_, PyType>,
         source: &Any<'_>,
         revision: Option<&Any<'_>>,
         verify: bool,
+        framing: Option<&str>,
     ) -> Result<Messages> {
-        let ty = MessageType::new(table_name(class)?.to_str()?, revision::optional(revision)?)?;
-        Messages::new(ty, verify, source)
+        Messages::new(TableType::of(class)?.stream(revision, framing)?, verify, source)
     }
 
-    /// Writes one size-prefixed message for each row, one after another.
+    /// Writes one message for each row, one after another.
     ///
     /// `rows` is an iterable of dicts or views, a dict of columns by their paths, or Arrow data.
     /// A column has one value for each row, or is one value for all rows. With `out`, the messages
     /// go to the start of that buffer, and the result is a memoryview of them.
     #[classmethod]
-    #[pyo3(signature = (rows, *, revision = None, threads = None, out = None))]
+    #[pyo3(signature = (rows, *, revision = None, threads = None, out = None, framing = None))]
     fn dumps_many<'py>(
         class: &Bound<'py, PyType>,
         rows: &Any<'py>,
         revision: Option<&Any<'py>>,
         threads: Option<i64>,
         out: Option<&Any<'py>>,
+        framing: Option<&str>,
     ) -> Result<Any<'py>> {
-        batches::dumps_many(table_name(class)?.to_str()?, rows, revision, threads, out)
+        batches::dumps_many(&TableType::of(class)?, rows, revision, threads, out, framing)
     }
 
     /// Returns the messages in a buffer, or in the file at a path, as a `Batch`.
     ///
     /// A file is mapped, and a buffer is copied only if it is writable.
     #[classmethod]
-    #[pyo3(signature = (data, *, revision = None, verify = true, threads = None))]
+    #[pyo3(signature = (data, *, revision = None, verify = true, threads = None, framing = None))]
     fn loads_many(
         class: &Bound<'_, PyType>,
         data: &Any<'_>,
         revision: Option<&Any<'_>>,
         verify: bool,
         threads: Option<i64>,
+        framing: Option<&str>,
     ) -> Result<Batch> {
-        batches::loads_many(table_name(class)?.to_str()?, data, revision, verify, threads)
+        batches::loads_many(TableType::of(class)?.stream(revision, framing)?, data, verify, threads)
     }
 
-    /// Returns the Arrow type that `Batch.to_arrow(*paths)` gives for rows of this table.
+    /// Returns the Arrow type that `Batch.to_arrow(*paths)` gives for rows of this table. A table
+    /// of a loaded schema has no revision, so it takes only the paths.
     #[classmethod]
-    #[pyo3(signature = (revision, *paths))]
+    #[pyo3(signature = (revision = None, *paths))]
     fn arrow_schema(
         class: &Bound<'_, PyType>,
-        revision: &Any<'_>,
+        revision: Option<&Any<'_>>,
         paths: Vec<String>,
     ) -> Result<ArrowSchema> {
-        batches::arrow_schema(table_name(class)?.to_str()?, revision, paths)
+        batches::arrow_schema(&TableType::of(class)?, revision, paths)
     }
 
     fn __getitem__<'py>(slf: &Bound<'py, Self>, name: &str) -> Result<Any<'py>> {
@@ -183,15 +200,15 @@ impl TableMethods {
         Ok(format!("{}({})", def.short_name(), fields.join(", ")))
     }
 
-    /// Pickles the view as the bytes of a message, plus the table's name and revision.
+    /// Pickles the view as the bytes of a message, plus the table's name and schema.
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> Result<(Any<'py>, Bound<'py, PyTuple>)> {
         let py = slf.py();
         let view = view(slf)?;
         let def = view.names.def;
-        let revision = view.message.source.get().revision;
+        let schema = view.message.schema();
         let bytes = view.message.bytes();
-        let is_whole =
-            read_message(bytes, def, false).is_ok_and(|root| root.position() == view.position);
+        let root = read_framed(bytes, def, Framing::SizePrefixed, false);
+        let is_whole = root.is_ok_and(|root| root.position() == view.position);
         let message = if is_whole {
             to_bytes(py, bytes)?
         } else {
@@ -201,13 +218,18 @@ impl TableMethods {
                 view.table()?.get(field)?;
             }
             let tree = Object(slf.clone().into_any());
-            to_bytes(py, &interruptible_attached(|| build::dumps_table(def, &tree, revision))?)?
+            to_bytes(
+                py,
+                &interruptible_attached(|| {
+                    build::dumps_message(MessageType::of(def, schema), &tree)
+                })?,
+            )?
         };
         // The root of an outline is pickled without a revision, so that it opens as an outline
         // again.
-        let is_outline = def.root_of.is_some()
-            && !revision.layout().table(def.name).is_some_and(|own| std::ptr::eq(own, def));
-        let arguments = (def.name, message, (!is_outline).then_some(Revision(revision)));
+        let is_outline = def.is_file()
+            && !schema.layout().table(def.name).is_some_and(|own| std::ptr::eq(own, def));
+        let arguments = (def.name, message, schema_object(py, (!is_outline).then_some(schema))?);
         Ok((classes(py)?.getattr("restore_view")?, arguments.into_pyobject(py)?))
     }
 
@@ -248,11 +270,12 @@ impl TableMethods {
         )?)
     }
 
-    /// Writes the same JSON as `to_json`, piece by piece, followed by a newline. `to` is either a
-    /// path, which is written atomically, or the `write` method of a binary stream.
-    fn _write_json(
+    /// Writes the same JSON as `to_json`, piece by piece, followed by a newline. `destination` is a
+    /// path, which is written atomically, or a binary stream.
+    #[pyo3(signature = (destination, *, indent = Some(2), max_expansion = DEFAULT_MAX_EXPANSION))]
+    fn write_json(
         slf: &Bound<'_, Self>,
-        to: &Any<'_>,
+        destination: &Any<'_>,
         indent: Option<i64>,
         max_expansion: usize,
     ) -> Result<()> {
@@ -263,10 +286,10 @@ impl TableMethods {
             written.map_err(|error| view.message.source.get().with_file(error))?;
             Ok(sink.write_all(b"\n")?)
         };
-        match to.extract::<PathBuf>() {
+        match destination.extract::<PathBuf>() {
             Ok(path) => interruptible(slf.py(), || files::save(&path, write)),
             Err(_) => {
-                let mut stream = StreamWriter::new(to)?;
+                let mut stream = StreamWriter::new(destination)?;
                 interruptible_attached(|| write(&mut stream))
             }
         }
@@ -281,18 +304,21 @@ fn json_options(indent: Option<i64>, max_expansion: usize) -> Result<JsonOptions
 
 /// A `Write` that calls the `write` method of a Python stream, and checks for Ctrl-C after each
 /// call.
-struct StreamWriter<'a, 'py> {
-    write: &'a Any<'py>,
+struct StreamWriter<'py> {
+    write: Any<'py>,
     /// Whether the stream is an `io.RawIOBase`, whose `write` may accept only part of the bytes.
     /// Any other stream accepts all the bytes, and its `write` need not return a count.
     is_raw: bool,
 }
 
-impl<'a, 'py> StreamWriter<'a, 'py> {
-    fn new(write: &'a Any<'py>) -> PyResult<Self> {
-        let raw = write.py().import("io")?.getattr("RawIOBase")?;
-        let stream = write.getattr_opt("__self__")?;
-        Ok(Self { write, is_raw: stream.map_or(Ok(false), |stream| stream.is_instance(&raw))? })
+impl<'py> StreamWriter<'py> {
+    fn new(stream: &Any<'py>) -> Result<Self> {
+        let Some(write) = stream.getattr_opt("write")? else {
+            let found = stream.get_type().name()?;
+            return Err(error!(Type, "expected a path or a binary file, found {found}").into());
+        };
+        let raw = stream.py().import("io")?.getattr("RawIOBase")?;
+        Ok(Self { write, is_raw: stream.is_instance(&raw)? })
     }
 
     /// Returns how many of `bytes` the stream took.
@@ -310,7 +336,7 @@ impl<'a, 'py> StreamWriter<'a, 'py> {
     }
 }
 
-impl Write for StreamWriter<'_, '_> {
+impl Write for StreamWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.send(bytes).map_err(io::Error::other)
     }

@@ -104,7 +104,7 @@ impl Binary {
 
     pub fn root<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
         let root = self.inner.root()?;
-        ViewClass::of(py, root.def())?.view(
+        ViewClass::of(py, root.def(), self.source.get().schema)?.view(
             py,
             Message::whole(self.source.clone_ref(py)),
             root.position(),

@@ -8,8 +8,10 @@
 use once_cell::race::OnceBox;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple, PyType};
-use ttflat::AppendMap;
 use ttflat::schema::{self, EnumDef, Field, Step, StructDef, TableDef, Type};
+use ttflat::{AppendMap, Schema};
+
+use crate::schema::Schema as SchemaObject;
 
 type ByAddress<T> = AppendMap<usize, T, 4096>;
 
@@ -24,16 +26,18 @@ pub fn classes(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
 
 /// The methods of a table class. A field with one of these names gets a trailing underscore in its
 /// attribute name. `xtask/src/stubs/names.rs` has the same list, for the stubs.
-const METHODS: [&str; 9] = [
+const METHODS: [&str; 11] = [
     "arrow_schema",
     "create",
     "dumps",
     "dumps_many",
+    "from_json",
     "iter_loads",
     "loads",
     "loads_many",
     "to_dict",
     "to_json",
+    "write_json",
 ];
 
 /// The Python attribute for a field or enum member. A name that is a Python keyword, or a method
@@ -91,7 +95,11 @@ impl TableNames {
                 Type::Tag(def) => Some(EnumNames::of(py, &def.tags)?),
                 _ => None,
             };
-            let attribute = intern(py, &attribute_name(py, field.name)?);
+            let mut attribute = attribute_name(py, field.name)?;
+            while attribute != field.name && def.field(&attribute).is_some() {
+                attribute.push('_');
+            }
+            let attribute = intern(py, &attribute);
             let (step, key) = (def.plan().step(field), intern(py, field.name));
             fields.push(FieldNames { field, step, key, attribute, members });
         }
@@ -141,13 +149,12 @@ impl EnumNames {
     }
 
     /// Returns the members as instances of the enum's Python class, in the same order as `names`.
+    /// `schema` is the schema that the enum belongs to.
     #[inline(always)]
-    pub fn members(&self, py: Python<'_>) -> PyResult<&[Py<PyAny>]> {
+    pub fn members(&self, py: Python<'_>, schema: Schema) -> PyResult<&[Py<PyAny>]> {
         let make = || {
-            classes(py)?
-                .call_method1("enum_members", (self.def.name, &self.names[..]))?
-                .extract()
-                .map(Box::new)
+            let arguments = (self.def.name, &self.names[..], SchemaObject::object(py, schema)?);
+            classes(py)?.call_method1("enum_members", arguments)?.extract().map(Box::new)
         };
         Ok(self.members.get_or_try_init(make)?)
     }
@@ -169,10 +176,14 @@ impl StructNames {
         })
     }
 
-    /// The named tuple class for this struct.
-    pub fn class(&self, py: Python<'_>) -> PyResult<&Py<PyType>> {
+    /// The named tuple class for this struct, which belongs to `schema`.
+    pub fn class(&self, py: Python<'_>, schema: Schema) -> PyResult<&Py<PyType>> {
         self.class.get_or_try_init(|| {
-            let arguments = (self.def.name, PyTuple::new(py, &self.keys[..])?);
+            let arguments = (
+                self.def.name,
+                PyTuple::new(py, &self.keys[..])?,
+                SchemaObject::object(py, schema)?,
+            );
             Ok(Box::new(
                 classes(py)?.call_method1("struct_class", arguments)?.cast_into()?.unbind(),
             ))

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytes::Bytes;
 use pyo3::prelude::*;
-use ttflat::{ErrorKind, Revision};
+use ttflat::{ErrorKind, Schema};
 
 use crate::errors::Failure;
 
@@ -13,7 +13,7 @@ use crate::errors::Failure;
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Source {
     pub bytes: Bytes,
-    pub revision: Revision,
+    pub schema: Schema,
     /// An id that no other buffer has, even a buffer that later reuses this address. The next
     /// `bytes.len()` ids are reserved too, so that [`Message::id`] can add a message's offset to
     /// this id.
@@ -23,7 +23,7 @@ pub struct Source {
 
 impl Source {
     pub fn of_file(binary: &ttflat::Binary) -> Self {
-        Self::new(binary.bytes().clone(), binary.revision()).named(binary.path())
+        Self::new(binary.bytes().clone(), binary.revision().into()).named(binary.path())
     }
 
     /// Sets the path of the file that errors will name.
@@ -31,10 +31,10 @@ impl Source {
         Self { path: path.map(Path::to_owned), ..self }
     }
 
-    pub fn new(bytes: Bytes, revision: Revision) -> Self {
+    pub fn new(bytes: Bytes, schema: Schema) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let id = NEXT_ID.fetch_add(bytes.len() as u64 + 1, Ordering::Relaxed);
-        Self { bytes, revision, id, path: None }
+        Self { bytes, schema, id, path: None }
     }
 
     /// Adds this source's path to a library error, as [`Self::with_file`] does. A Python exception
@@ -54,7 +54,7 @@ impl Source {
     }
 }
 
-/// The byte range of a [`Source`] that holds one message or a whole file. The positions of tables
+/// The byte range of a [`Source`] that holds the buffer of one message, or a whole file. The positions of tables
 /// and vectors are relative to `start`.
 pub struct Message {
     pub source: Py<Source>,
@@ -72,6 +72,11 @@ impl Message {
     #[inline(always)]
     pub fn bytes(&self) -> &[u8] {
         &self.source.get().bytes[self.start..self.end]
+    }
+
+    #[inline(always)]
+    pub fn schema(&self) -> Schema {
+        self.source.get().schema
     }
 
     /// An id that no other message has.

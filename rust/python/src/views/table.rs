@@ -1,25 +1,83 @@
-//! Implements `view.name`, which reads a table's field as a Python attribute.
+//! Tells which table a class stands for, and implements `view.name`, which reads a table's field as
+//! a Python attribute.
 
 use pyo3::exceptions::{PyAttributeError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::PyString;
-use ttflat::schema::{Field, revisions_with};
+use ttflat::batch::MessageType;
+use ttflat::schema::{Field, short_name};
+use ttflat::{Framing, Revision, Schema, error};
 
 use super::view::TableView;
 use crate::cpython::{BinarySlot, generic_getattr, while_attached};
 use crate::errors::Result;
 use crate::once::intern;
+use crate::{revision, schema};
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// The qualified name of the table that a table class stands for.
-pub fn table_name<'py>(class: &Any<'py>) -> PyResult<Bound<'py, PyString>> {
-    let Some(name) = class.getattr_opt(intern!(class.py(), "_name"))? else {
-        return Err(PyTypeError::new_err(
-            "use the class of a table, such as ttflat.ttnn.MemoryDesc",
-        ));
-    };
-    Ok(name.cast_into()?)
+/// The table that a table class stands for.
+#[derive(Clone)]
+pub struct TableType {
+    /// The qualified name.
+    pub name: String,
+    /// The table's schema, or `None` for a table of the catalog, which has many revisions.
+    pub loaded: Option<Schema>,
+}
+
+impl TableType {
+    pub fn of(class: &Any<'_>) -> PyResult<Self> {
+        let py = class.py();
+        let Some(name) = class.getattr_opt(intern!(py, "_name"))? else {
+            return Err(PyTypeError::new_err(
+                "use the class of a table, such as ttflat.ttnn.MemoryDesc",
+            ));
+        };
+        let loaded = class.getattr_opt(intern!(py, "_schema"))?;
+        let loaded = loaded.and_then(|loaded| Some(loaded.cast::<schema::Schema>().ok()?.get().0));
+        Ok(Self { name: name.extract()?, loaded })
+    }
+
+    /// Resolves the argument `revision=`, which a table of a loaded schema refuses.
+    #[inline]
+    pub fn revision(&self, argument: Option<&Any<'_>>) -> Result<Option<Revision>> {
+        if argument.is_some() && self.loaded.is_some() {
+            let name = short_name(&self.name);
+            return Err(
+                error!(Type, "{name} is of a loaded schema, so it takes no revision=").into()
+            );
+        }
+        revision::optional(argument)
+    }
+
+    /// The type of the messages in a stream, from the arguments `revision=` and `framing=`.
+    pub fn stream(&self, revision: Option<&Any<'_>>, framing: Option<&str>) -> Result<MessageType> {
+        let revision = self.revision(revision)?;
+        let ty = self.messages(|| MessageType::new(&self.name, revision))?;
+        Ok(ty.framed(stream_framing(framing)?))
+    }
+
+    /// The type of size-prefixed messages of this table. `in_catalog` chooses that type for a table
+    /// of the catalog.
+    pub fn messages(
+        &self,
+        in_catalog: impl FnOnce() -> ttflat::Result<MessageType>,
+    ) -> ttflat::Result<MessageType> {
+        let Some(schema) = self.loaded else { return in_catalog() };
+        Ok(MessageType::of(schema.table(&self.name)?, schema))
+    }
+}
+
+/// Parses the argument `framing=` of a call that writes or reads one message.
+#[inline]
+pub fn framing_argument(name: Option<&str>) -> Result<Option<Framing>> {
+    Ok(name.map(str::parse).transpose()?)
+}
+
+/// Parses the argument `framing=` of a call that writes or reads many messages.
+pub fn stream_framing(name: Option<&str>) -> Result<Framing> {
+    let framing = framing_argument(name)?.unwrap_or(Framing::SizePrefixed);
+    framing.require_length()?;
+    Ok(framing)
 }
 
 impl TableView {
@@ -34,8 +92,10 @@ impl TableView {
     pub fn missing(&self, name: &str) -> String {
         let def = self.names.def;
         let plain = name.strip_suffix('_').unwrap_or(name);
-        if def.field(plain).is_none() && revisions_with(def.name, Some(plain)).is_some() {
-            return self.message.source.get().revision.lacks(def.name, Some(plain)).to_string();
+        if def.field(plain).is_none()
+            && let Some(error) = self.message.schema().lacks(def.name, plain)
+        {
+            return error.to_string();
         }
         format!("{} has no field {name:?}", def.short_name())
     }

@@ -6,10 +6,10 @@ use std::sync::atomic::AtomicUsize;
 use once_cell::race::OnceBox;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyFrozenSet, PyInt, PyString, PyTuple};
-use ttflat::AppendMap;
 use ttflat::kernels::Element;
 use ttflat::read::{self, Table, Value, VectorLocation};
 use ttflat::schema::{Field, Scalar, TableDef, Type, short_name};
+use ttflat::{AppendMap, Schema};
 
 use super::names::{EnumNames, FieldNames, StructNames, TableNames};
 use super::source::Message;
@@ -59,14 +59,14 @@ state!(TableView, message);
 state!(VectorView, message);
 state!(VectorIterator, vector.message);
 
-/// A function that takes a table's qualified name and returns the table's Python class.
-type TableClassFn = fn(Python<'_>, &str) -> PyResult<&'static Class<TableView>>;
+/// A function that takes a table's qualified name and its schema, and returns the table's class.
+type TableClassFn = fn(Python<'_>, &str, Option<Schema>) -> PyResult<&'static Class<TableView>>;
 
 /// Set to `messages::classes::table_class` when the extension is imported. That module depends on
 /// views, so calling it through this pointer avoids a dependency cycle.
 pub static TABLE_CLASS: OnceBox<TableClassFn> = OnceBox::new();
 
-/// Makes views of one table in one revision. It holds the table's Python class and field names.
+/// Makes views of one table in one schema. It holds the table's Python class and field names.
 pub struct ViewClass {
     class: &'static Class<TableView>,
     names: &'static TableNames,
@@ -74,11 +74,14 @@ pub struct ViewClass {
 
 impl ViewClass {
     #[inline(always)]
-    pub fn of(py: Python<'_>, def: &'static TableDef) -> PyResult<&'static Self> {
+    pub fn of(py: Python<'_>, def: &'static TableDef, schema: Schema) -> PyResult<&'static Self> {
         static ALL: AppendMap<usize, ViewClass, 4096> = AppendMap::new();
         ALL.get_or_try_insert(std::ptr::from_ref(def).addr(), || {
             let table_class = TABLE_CLASS.get().expect("it is set when the module is imported");
-            Ok(Self { class: table_class(py, def.name)?, names: TableNames::of(py, def)? })
+            Ok(Self {
+                class: table_class(py, def.name, Some(schema))?,
+                names: TableNames::of(py, def)?,
+            })
         })
     }
 
@@ -104,7 +107,8 @@ impl TableView {
     #[inline(always)]
     pub fn attribute<'py>(&self, py: Python<'py>, names: &FieldNames) -> Result<Bound<'py, PyAny>> {
         if !matches!(names.field.ty, Type::Table(_) | Type::Union(_) | Type::Vector(_))
-            && let Some(value) = self.table().ok().and_then(|table| fast_value(py, &table, names))
+            && let Some(value) =
+                self.table().ok().and_then(|table| fast_value(py, &self.message, &table, names))
         {
             return Ok(value);
         }
@@ -172,22 +176,31 @@ fn value_to_python<'py>(
     value: &Value,
 ) -> Result<Bound<'py, PyAny>> {
     match value {
-        Value::Table(table) => {
-            ViewClass::of(py, table.def())?.view(py, message.clone_ref(py), table.position())
-        }
+        Value::Table(table) => ViewClass::of(py, table.def(), message.schema())?.view(
+            py,
+            message.clone_ref(py),
+            table.position(),
+        ),
         Value::Enum(def, index) => {
-            Ok(EnumNames::of(py, def)?.members(py)?[*index].bind(py).clone())
+            Ok(EnumNames::of(py, def)?.members(py, message.schema())?[*index].bind(py).clone())
         }
-        Value::Vector(vector) if !vector.is_bytes() => {
-            let state =
-                VectorView { message: message.clone_ref(py), location: vector.location(), field };
-            Ok(VectorView::hierarchy().root().instantiate(py, state)?)
-        }
+        Value::Vector(vector) if !vector.is_bytes() => vector_view(py, message, field, vector),
         Value::Vector(_) | Value::Flags(..) | Value::Struct(_) => {
             while_attached(py, || compound_to_python(py, message, field, value))
         }
         _ => scalar_to_python(py, value),
     }
+}
+
+#[inline(always)]
+fn vector_view<'py>(
+    py: Python<'py>,
+    message: &Message,
+    field: &'static Field,
+    vector: &read::Vector<'_>,
+) -> Result<Bound<'py, PyAny>> {
+    let state = VectorView { message: message.clone_ref(py), location: vector.location(), field };
+    Ok(VectorView::hierarchy().root().instantiate(py, state)?)
 }
 
 #[inline(never)]
@@ -203,17 +216,25 @@ fn compound_to_python<'py>(
             Ok(buffers::read_only_array(py, bytes, Element::U8, &[payload.len()], None)?)
         }
         Value::Flags(def, bits) => {
-            let members = EnumNames::of(py, def)?.members(py)?.iter().zip(&def.members);
+            let members =
+                EnumNames::of(py, def)?.members(py, message.schema())?.iter().zip(&def.members);
             let set = members.filter(|(_, (_, flag))| flag & bits != 0).map(|(member, _)| member);
             Ok(PyFrozenSet::new(py, set)?.into_any())
         }
         Value::Struct(value) => {
             let mut members = Vec::new();
             for member in &value.def().fields {
-                members.push(value_to_python(py, message, field, &value.get(member)?)?);
+                members.push(match value.get(member)? {
+                    // Even an array of bytes is a `Vector`, because tuples that hold NumPy arrays
+                    // cannot be compared.
+                    Value::Vector(array) => vector_view(py, message, field, &array)?,
+                    value => value_to_python(py, message, field, &value)?,
+                });
             }
-            let arguments =
-                (StructNames::of(py, value.def())?.class(py)?, PyTuple::new(py, members)?);
+            let arguments = (
+                StructNames::of(py, value.def())?.class(py, message.schema())?,
+                PyTuple::new(py, members)?,
+            );
             Ok(py.get_type::<PyTuple>().call_method1(intern!(py, "__new__"), arguments)?)
         }
         _ => scalar_to_python(py, value),
@@ -228,6 +249,7 @@ fn compound_to_python<'py>(
 #[inline(always)]
 fn fast_value<'py>(
     py: Python<'py>,
+    message: &Message,
     table: &Table<'_>,
     names: &FieldNames,
 ) -> Option<Bound<'py, PyAny>> {
@@ -248,6 +270,6 @@ fn fast_value<'py>(
         Type::Tag(def) => &def.tags,
         _ => return None,
     };
-    let members = names.members?.members(py).ok()?;
+    let members = names.members?.members(py, message.schema()).ok()?;
     Some(members[def.position(table.bits(field).ok()??)?].bind(py).clone())
 }

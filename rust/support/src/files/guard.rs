@@ -103,20 +103,19 @@ mod tests {
     use std::fs;
 
     use super::*;
-    use crate::Kind;
 
     const PROGRAM: &[u8] = b"\x40\0\0\0\x10\0\0\0TTNN";
-    const TTNN: Content = Content::Binary(Kind::Ttnn);
+    const TTNN: Content = Content::Ttnn;
 
     #[test]
     fn contents_count_first_and_then_the_name() {
         let cases: [(&str, &[u8], Content, bool); 16] = [
             ("notes.ipynb", b"{}", Content::Json, false),
-            ("program", PROGRAM, Content::Binary(Kind::Ttm), false),
-            ("program.ttnn", PROGRAM, Content::Binary(Kind::Ttm), false),
-            ("program", PROGRAM, Content::Binary(Kind::Ttsys), false),
+            ("program", PROGRAM, Content::Ttm, false),
+            ("program.ttnn", PROGRAM, Content::Ttm, false),
+            ("program", PROGRAM, Content::Ttsys, false),
             ("any", PROGRAM, TTNN, true),
-            ("a.ttsys", PROGRAM, Content::Binary(Kind::Ttsys), false),
+            ("a.ttsys", PROGRAM, Content::Ttsys, false),
             ("a.json", PROGRAM, Content::Json, false),
             ("empty.tensorbin", b"", TTNN, true),
             ("damaged.ttnn", b"\0\0", TTNN, true),

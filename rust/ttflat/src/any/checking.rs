@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use ttflat_flat::{Binary, OpenOptions, Revision};
+use ttflat_catalog::{Binary, OpenOptions, Revision};
 use ttflat_support::sniff::Content;
 use ttflat_support::{Error, Finding, Result, Severity, cancel, files};
 
@@ -119,7 +119,7 @@ fn cache_findings(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
 }
 
 fn is_named_as_binary(path: &Path) -> bool {
-    matches!(Content::by_name(path), Some(Content::Binary(_)))
+    crate::files::kind_by_name(path).is_some()
 }
 
 fn is_named_as_tensor(path: &Path) -> bool {

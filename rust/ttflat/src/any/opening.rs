@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use bytes::Bytes;
-use ttflat_flat::{Binary, OpenOptions};
+use ttflat_catalog::{Binary, OpenOptions};
 use ttflat_support::{Result, files};
 use ttflat_tensor::{Tensor, is_meant_as_tensor};
 

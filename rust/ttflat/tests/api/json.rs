@@ -79,7 +79,9 @@ fn a_file_is_named_in_its_error() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("model.json");
     std::fs::write(&path, "{programs: 1}")?;
-    let error = refusal(json::build_file(&path, Some(Kind::Ttnn), None), "expected a vector");
+    let target = ttflat::batch::MessageType::new(Kind::Ttnn.root(), Some(Revision::newest()))?;
+    let error =
+        refusal(json::build_message(json::Source::File(&path), &target), "expected a vector");
     assert_eq!(error.file(), Some(&*path));
     Ok(())
 }

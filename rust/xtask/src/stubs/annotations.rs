@@ -26,7 +26,7 @@ fn input_element(scope: Scope<'_>, ty: Type) -> String {
         Type::Struct(def) => input_alias(scope, def.name, &["struct"]),
         Type::Table(def) => input_alias(scope, def.name, &["table"]),
         Type::Union(def) => scope.private(def.tags.name, "MemberInput"),
-        Type::Vector(_) | Type::Unknown => "Any".to_owned(),
+        Type::Vector(_) | Type::Array(_) | Type::Nested(_) | Type::Unknown(_) => "Any".to_owned(),
     }
 }
 
@@ -148,7 +148,8 @@ fn view_alternatives(scope: Scope<'_>, ty: Type) -> Vec<String> {
             }
             _ => "_core.Table".to_owned(),
         },
-        Type::Unknown => "_core.Table".to_owned(),
+        Type::Nested(_) | Type::Unknown(_) => "_core.Table".to_owned(),
+        Type::Array(_) => "_core.Vector[Any]".to_owned(),
         Type::Vector(Type::Scalar(Scalar::U8)) => "_types.Array".to_owned(),
         Type::Vector(element) => {
             format!("_core.Vector[{}]", either(view_alternatives(scope, *element)))

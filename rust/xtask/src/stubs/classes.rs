@@ -1,7 +1,8 @@
 //! Writes the declarations in a stub: classes, `TypedDict`s, and type aliases for the inputs that
 //! fields accept.
 
-use ttflat_flat::schema::{Declared, Type, declared_types, short_name};
+use ttflat_catalog::{Declared, declared_types};
+use ttflat_flat::schema::{Type, short_name};
 
 use super::annotations::{
     input_enumeration, input_field, input_member, input_structure, input_table, input_union,
@@ -77,12 +78,12 @@ fn view_class(scope: Scope<'_>, name: &str) -> String {
     text += "    @staticmethod\n";
     text += &format!(
         "    def dumps(tree: {class}Dict | _core.Table | _in.UntypedDict, *, \
-         revision: _types.RevisionLike | None = None) -> bytes: ...\n"
+         revision: _types.RevisionLike | None = None, framing: str | None = None) -> bytes: ...\n"
     );
     text += "    @staticmethod\n";
     text += &format!(
         "    def loads(buffer: _types.Buffer, *, revision: _types.RevisionLike | None = None, \
-         verify: bool = True) -> {class}: ...\n"
+         verify: bool = True, framing: str | None = None) -> {class}: ...\n"
     );
     text
 }

@@ -10,12 +10,13 @@ mod names;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use ttflat_flat::schema::{declared_types, short_name};
+use ttflat_catalog::declared_types;
+use ttflat_flat::schema::short_name;
 
 use crate::tools::root;
 use names::{History, MODULES, Scope, namespace_of};
 
-const HEADER: &str = "# Written by `cargo xtask generate` from rust/flat/catalog. Do not edit.
+const HEADER: &str = "# Written by `cargo xtask generate` from rust/catalog/data. Do not edit.
 # mypy: disable-error-code=\"override\"
 # `| Any` marks what may be None, without forcing a test at each step of `op.type.out.desc`.
 from collections.abc import Sequence

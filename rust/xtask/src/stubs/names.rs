@@ -3,8 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ttflat_flat::Revision;
-use ttflat_flat::schema::{Type, declared_types, short_name};
+use ttflat_catalog::{Revision, declared_types};
+use ttflat_flat::schema::{Type, short_name};
 
 /// Each namespace, and the Python module that has its classes.
 pub const MODULES: [(&str, &str); 3] =
@@ -18,7 +18,8 @@ pub const ENUMS: &[&str] = &["enum", "flags", "union"];
 const RESERVED: &str = "False None True and as assert async await break class continue def del \
     elif else except finally for from global if import in is lambda nonlocal not or pass raise \
     return try while with yield \
-    arrow_schema create dumps dumps_many iter_loads loads loads_many to_dict to_json";
+    arrow_schema create dumps dumps_many from_json iter_loads loads loads_many to_dict to_json \
+    write_json";
 
 pub fn namespace_of(name: &str) -> &str {
     name.rsplit_once('.').map_or("", |(namespace, _)| namespace)
@@ -128,7 +129,7 @@ impl History {
             }
             Type::Union(def) => {
                 let members = self.unions.entry(def.tags.name).or_default();
-                members.extend(def.tables.iter().map(|table| table.name));
+                members.extend(def.tables().map(|(_, table)| table.name));
             }
             _ => {}
         }

@@ -21,6 +21,8 @@ pub(super) enum Reader<'a> {
     Text(ByteSlices<'a>),
     Vector(Vectors<'a>),
     Table(TableReader<'a>),
+    /// The root table of a nested buffer.
+    Nested(TableReader<'a>),
     Union(UnionReader<'a>),
     /// A vector of strings, tables or unions, with a column for each element.
     Elements(Vec<BoundColumn<'a>>),
@@ -82,7 +84,7 @@ pub(super) fn table<'a>(
     // gave the columns.
     let mut given = vec![None; def.fields().len()];
     for (name, source) in columns {
-        let field = find_field::<Value>(def, name, rows.revision)?;
+        let field = find_field::<Value>(def, name, rows.schema)?;
         if given[field.index].replace(source).is_some() {
             return Err(error!(Value, "{} is given twice", field.name));
         }
@@ -166,20 +168,21 @@ fn new_reader<'a>(
 ) -> Result<Option<Reader<'a>>> {
     Ok(match ty {
         Type::Scalar(_) | Type::Enum(_) | Type::Tag(_) => {
-            Scalars::new(ty, source, rows.revision).map(Reader::Scalar)
+            Scalars::new(ty, source, rows.schema).map(Reader::Scalar)
         }
         Type::Struct(_) => InlineReader::new(ty, source, rows)?.map(Reader::Struct),
         Type::String => texts(source).map(Reader::Text),
-        Type::Table(def) => {
-            let columns = source.fields();
-            columns
-                .map(|columns| table(def, columns, rows, depth + 1))
-                .transpose()?
-                .map(Reader::Table)
+        Type::Table(def) | Type::Nested(def) => {
+            let reader = source.fields().map(|columns| table(def, columns, rows, depth + 1));
+            reader.transpose()?.map(if let Type::Table(_) = ty {
+                Reader::Table
+            } else {
+                Reader::Nested
+            })
         }
         Type::Union(def) => union(def, source, rows, depth)?.map(Reader::Union),
         Type::Vector(&element) if element.is_offset() => objects(element, source, rows, depth)?,
-        Type::Vector(Type::Tag(_)) | Type::Unknown => None,
+        Type::Vector(Type::Tag(_)) | Type::Array(_) | Type::Unknown(_) => None,
         Type::Vector(&element) => Vectors::new(element, source, rows)?.map(Reader::Vector),
     })
 }
@@ -201,7 +204,7 @@ fn union<'a>(
     let mut members = Vec::new();
     let mut choices = vec![NO_MEMBER; rows.len];
     for (index, source) in given {
-        let member = bind_column(Type::Table(def.tables[index]), source, rows, depth);
+        let member = bind_column(def.types[index], source, rows, depth);
         let Some(member) = member.map_err(|error| error.in_field(def.tags.members[index].0))?
         else {
             continue;

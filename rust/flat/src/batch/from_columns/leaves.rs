@@ -9,7 +9,7 @@ use ttflat_support::Result;
 use super::array::{Array, ByteSlices, Numbers, Ranges, bit};
 use super::source::ColumnSlice;
 use crate::read::{MAX_SIZE, wire};
-use crate::schema::{EnumDef, Revision, Scalar, Type};
+use crate::schema::{EnumDef, Scalar, Schema, Type};
 use crate::write::{Input, Item, Packed, Value, inline, store};
 
 /// For an Arrow dictionary with up to this many enum names, each name is converted to its wire
@@ -47,10 +47,10 @@ fn member(def: &EnumDef, name: &[u8]) -> Option<u64> {
 }
 
 impl<'a> Scalars<'a> {
-    pub fn new(ty: Type, source: ColumnSlice<'a>, revision: Revision) -> Option<Self> {
+    pub fn new(ty: Type, source: ColumnSlice<'a>, schema: Schema) -> Option<Self> {
         match (ty, source) {
             (_, ColumnSlice::Constant(value)) => {
-                inline::bits(ty, value, value.item().ok()?, revision).ok().map(Self::Constant)
+                inline::bits(ty, value, value.item().ok()?, schema).ok().map(Self::Constant)
             }
             (_, ColumnSlice::Values(values)) => Some(Self::Values(values, ty)),
             (Type::Scalar(scalar), ColumnSlice::Array(array)) => Self::numbers(scalar, array),
@@ -148,7 +148,7 @@ pub(super) struct JobRows<'n> {
     pub len: usize,
     /// The null buffer of an enclosing column. The rows that are null there are never read.
     pub parent: Option<&'n NullBuffer>,
-    pub revision: Revision,
+    pub schema: Schema,
 }
 
 impl<'a> InlineReader<'a> {
@@ -168,14 +168,17 @@ impl<'a> InlineReader<'a> {
         rows: JobRows<'_>,
     ) -> Result<bool> {
         let nulls = source.nulls(rows.len, rows.parent)?;
+        if let Type::Array(_) = ty {
+            return Ok(false);
+        }
         let Type::Struct(def) = ty else {
-            let values = Scalars::new(ty, source, rows.revision);
+            let values = Scalars::new(ty, source, rows.schema);
             let member = values.map(|values| Member { offset, size: ty.size(), values, nulls });
             return Ok(member.map(|member| self.members.push(member)).is_some());
         };
         if let ColumnSlice::Constant(value) = source {
             let mut bytes: Packed = inline::zeroed(def.size);
-            let is_written = inline::write_struct(def, value, &mut bytes, rows.revision).is_ok();
+            let is_written = inline::write_struct(def, value, &mut bytes, rows.schema).is_ok();
             for (index, piece) in bytes.chunks(def.align.min(8)).enumerate() {
                 let (size, values) = (piece.len(), Scalars::Constant(wire::word(piece)));
                 self.members.push(Member {

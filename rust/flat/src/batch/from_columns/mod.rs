@@ -26,9 +26,9 @@ use self::source::ColumnTree;
 use self::template::Templates;
 use super::arrow_types::PLACEHOLDER;
 use super::memory::Output;
-use super::messages::MessageType;
 use super::messages::in_row;
 use super::path;
+use crate::schema::MessageType;
 use crate::write::with_writer;
 
 /// The number of rows in one job, the unit of work for a thread.
@@ -91,8 +91,8 @@ impl Columns {
         Ok(columns)
     }
 
-    /// Adds the column for a path such as `input.desc.shape`, or
-    /// `params.RequantizeOpParams.in_scale`.
+    /// Adds the column for a path such as `input.shape`. A path goes through a union by the name of
+    /// a member.
     pub fn insert(&mut self, path: &str, column: Column) -> Result<()> {
         match (column.len(), &self.rows) {
             (Some(len), None) => self.rows = Some((len, path.to_owned())),
@@ -155,7 +155,7 @@ impl Columns {
     /// whole input, for error messages.
     pub(super) fn write(
         &self,
-        MessageType { def, revision, .. }: MessageType,
+        ty @ MessageType { def, schema, framing, .. }: MessageType,
         rows: Range<usize>,
         first: usize,
         uses_templates: bool,
@@ -165,11 +165,12 @@ impl Columns {
             return Err(in_row(error!(Value, "a row cannot be null"), first + row - rows.start));
         }
         let (fields, len) = (self.tree.rows(rows.start).fields().unwrap_or_default(), rows.len());
-        let root = compile::table(def, fields, JobRows { len, parent: None, revision }, 0);
+        let root = compile::table(def, fields, JobRows { len, parent: None, schema }, 0);
         let root = root.map_err(|error| error.in_table(def.short_name()))?;
-        let mut templates = (uses_templates && len >= FEW_ROWS).then(|| Templates::new(&root));
-        with_writer(def, revision, |writer| {
-            let mut writer = RowWriter::new(writer);
+        let mut templates =
+            (uses_templates && len >= FEW_ROWS).then(|| Templates::new(&root, framing));
+        with_writer(ty, |writer| {
+            let mut writer = RowWriter::new(writer, framing);
             for block in (0..len).step_by(BLOCK_ROWS).map(|row| row..len.min(row + BLOCK_ROWS)) {
                 cancel::check()?;
                 if let Some(templates) = &mut templates

@@ -8,13 +8,15 @@ use ttflat_support::{Error, Result, cancel, error};
 use super::array::unreadable;
 use super::compile::{BoundColumn, BoundField, NO_MEMBER, Reader, TableReader, UnionReader};
 use super::leaves::is_valid;
+use crate::framing::Framing;
 use crate::read::wire;
-use crate::schema::{Field, TableDef, Type};
-use crate::write::{Encoder, Fields, Input, Packed, Positions, Value, Writer, union_pair};
+use crate::schema::{Field, Type, short_name};
+use crate::write::{Encoder, Fields, Input, Positions, Sharing, Tags, Value, Writer, union_pair};
 
 /// Writes rows, one message after another.
 pub(super) struct RowWriter<'w> {
     encoder: Encoder<'w>,
+    framing: Framing,
     /// A reusable buffer for a vector whose elements need converting.
     scratch: Vec<u8>,
     /// Whether a template is being written. A template omits the strings and vectors that differ
@@ -23,8 +25,8 @@ pub(super) struct RowWriter<'w> {
 }
 
 impl<'w> RowWriter<'w> {
-    pub fn new(writer: &'w mut Writer) -> Self {
-        Self { encoder: Encoder::new(writer), scratch: Vec::new(), is_template: false }
+    pub fn new(writer: &'w mut Writer, framing: Framing) -> Self {
+        Self { encoder: Encoder::new(writer), framing, scratch: Vec::new(), is_template: false }
     }
 
     /// Writes the template for a row: its message without the strings and inline vectors that
@@ -43,7 +45,7 @@ impl<'w> RowWriter<'w> {
         self.encoder.restart();
         let position =
             self.table(root, row).map_err(|error| error.in_table(root.def.short_name()))?;
-        self.encoder.writer.finish(position, root.def)
+        self.encoder.writer.finish(position, root.def, self.framing)
     }
 
     fn table(&mut self, reader: &TableReader<'_>, row: usize) -> Result<u32> {
@@ -91,7 +93,7 @@ impl<'w> RowWriter<'w> {
         self.encoder.step(fields, entry.step, &value(&entry.column, entry.step.field, row)?)
     }
 
-    /// Writes a string or vector and returns its position, or returns `None` if the value needs the
+    /// Writes a string, vector or nested buffer and returns its position, or returns `None` if the value needs the
     /// encoder.
     #[inline(never)]
     fn other(
@@ -106,7 +108,7 @@ impl<'w> RowWriter<'w> {
                 let Some((count, bytes)) = vectors.get(row, &mut self.scratch) else {
                     return Ok(None);
                 };
-                self.encoder.writer.vector(bytes, count, step.element_align.into(), field).map(Some)
+                self.encoder.writer.vector(bytes, count, field).map(Some)
             }
             Reader::Elements(_) | Reader::List(..) => {
                 let mut positions = Positions::new();
@@ -115,6 +117,14 @@ impl<'w> RowWriter<'w> {
                     Ok(())
                 })?;
                 self.encoder.writer.offset_vector(&positions, field).map(Some)
+            }
+            Reader::Nested(root) => {
+                let mut writer = Writer::new(self.encoder.writer.schema, Sharing::WhenLarge);
+                let mut nested = RowWriter::new(&mut writer, Framing::Plain);
+                nested.encoder.depth = self.encoder.depth;
+                let position = nested.table(root, row)?;
+                let bytes = writer.finish(position, root.def, Framing::Plain)?;
+                self.encoder.writer.nested(bytes, root.def, field).map(Some)
             }
             reader => self.text(field, reader, row),
         }
@@ -133,7 +143,7 @@ impl<'w> RowWriter<'w> {
     }
 
     /// Writes one element of the vector `field`, or the member of the union `field`. The value is a
-    /// string or table of the type `ty`.
+    /// string, table or struct of the type `ty`.
     #[inline]
     fn object(
         &mut self,
@@ -149,7 +159,7 @@ impl<'w> RowWriter<'w> {
             return Ok(position);
         }
         let value = column.source.value(row)?;
-        self.encoder.object(field, ty, &value, &value.item()?)
+        self.encoder.member_value(field, ty, &value, &value.item()?)
     }
 
     /// Writes a union or a vector of unions. `tag` is the column of the tag field.
@@ -164,7 +174,7 @@ impl<'w> RowWriter<'w> {
         let pair = union_pair(fields.def(), entry.step.field);
         let is_stated = tag.is_in(row);
         let quick = match &tag.reader {
-            Reader::Scalar(tags) if is_stated => tags.get(row).map(|bits| [bits as u8]),
+            Reader::Scalar(tags) if is_stated => tags.get(row).map(|bits| [bits]),
             _ => None,
         };
         let general = match quick {
@@ -197,19 +207,17 @@ impl<'w> RowWriter<'w> {
         &mut self,
         fields: &mut Fields,
         pair: &'static [Field],
-        stated: Option<&[u8]>,
+        stated: Option<&[u64]>,
         union: &UnionReader<'_>,
         row: usize,
     ) -> Result<()> {
         let (tag, position) = self.member(&pair[1], union, row)?.unwrap_or_default();
         if let Some(&[stated, ..]) = stated.filter(|stated| stated[0] != tag) {
             let member = union.def.member(stated).filter(|_| tag == 0);
-            return Err(
-                member.map_or_else(|| other_member(&pair[0]), |def| no_value(&pair[0], def))
-            );
+            return Err(member.map_or_else(|| other_member(&pair[0]), |ty| no_value(&pair[0], ty)));
         }
         if tag != 0 {
-            fields.put_scalar(&pair[0], tag.into());
+            fields.put_scalar(&pair[0], tag);
             fields.put_offset(&pair[1], position);
         }
         Ok(())
@@ -219,11 +227,11 @@ impl<'w> RowWriter<'w> {
         &mut self,
         fields: &mut Fields,
         pair: &'static [Field],
-        stated: Option<&[u8]>,
+        stated: Option<&[u64]>,
         vector: &Reader<'_>,
         row: usize,
     ) -> Result<()> {
-        let mut tags = Packed::new();
+        let mut tags = Tags::new();
         let mut positions = Positions::new();
         each_element(vector, row, |element, row| {
             let (tag, position) = match (&element.reader, pair[1].ty.element()) {
@@ -232,7 +240,7 @@ impl<'w> RowWriter<'w> {
                 }
                 (_, Type::Union(def)) => {
                     let stated = stated.and_then(|stated| stated.get(tags.len()).copied());
-                    self.encoder.member(def, &pair[0], stated, &element.source.value(row)?)?
+                    self.encoder.member(def, pair, stated, &element.source.value(row)?)?
                 }
                 _ => return Err(null_element()),
             };
@@ -254,14 +262,14 @@ impl<'w> RowWriter<'w> {
         field: &'static Field,
         union: &UnionReader<'_>,
         row: usize,
-    ) -> Result<Option<(u8, u32)>> {
+    ) -> Result<Option<(u64, u32)>> {
         let choice = union.choices[row];
         let Some((index, column)) = union.members.get(usize::from(choice)) else {
             return if choice == NO_MEMBER { Ok(None) } else { Err(several_members(union, row)) };
         };
         let (name, tag) = union.def.tags.members[*index];
-        let position = self.object(field, Type::Table(union.def.tables[*index]), column, row);
-        Ok(Some((tag as u8, position.map_err(|error| error.in_field(name))?)))
+        let position = self.object(field, union.def.types[*index], column, row);
+        Ok(Some((tag, position.map_err(|error| error.in_field(name))?)))
     }
 }
 
@@ -315,8 +323,9 @@ fn other_member(tag: &Field) -> Error {
 }
 
 #[cold]
-fn no_value(tag: &Field, member: &TableDef) -> Error {
-    error!(Value, "{} names a {}, but no column has one in this row", tag.name, member.short_name())
+fn no_value(tag: &Field, member: Type) -> Error {
+    let member = member.to_string();
+    error!(Value, "{} names a {}, but no column has one in this row", tag.name, short_name(&member))
 }
 
 #[cold]

@@ -16,7 +16,8 @@ use super::compile::{BoundColumn, NO_MEMBER, Reader, TableReader, UnionReader};
 use super::leaves::{InlineReader, Scalars};
 use super::row::RowWriter;
 use crate::batch::memory::Output;
-use crate::read::{Table, read_message, wire};
+use crate::framing::Framing;
+use crate::read::{Table, read_without_advice, wire};
 use crate::schema::Step;
 use crate::write::{SMALL_MESSAGE, copy_short};
 
@@ -57,13 +58,15 @@ struct VariableField<'n, 'a> {
     reader: &'n Reader<'a>,
     element_size: usize,
     align: usize,
+    /// Where the message's buffer starts, from which alignment is counted.
+    origin: usize,
     /// The number of zero bytes after the elements: 1 for a string, and 0 for a vector.
     terminator: usize,
 }
 
-#[derive(Default)]
 struct Template<'n, 'a> {
     message: Box<[u8]>,
+    framing: Framing,
     patches: Vec<Patch<'n, 'a>>,
     variable_fields: Vec<VariableField<'n, 'a>>,
     /// The rows of the current block that use this template.
@@ -81,6 +84,7 @@ struct PlacedRow {
 /// The templates of one job.
 pub(super) struct Templates<'n, 'a> {
     root: &'n TableReader<'a>,
+    framing: Framing,
     shapes: Shapes,
     /// For each shape: `None` if no template has been tried, `Some(None)` if the shape cannot have
     /// one, and otherwise the index into `templates`.
@@ -89,8 +93,8 @@ pub(super) struct Templates<'n, 'a> {
 }
 
 impl<'n, 'a> Templates<'n, 'a> {
-    pub fn new(root: &'n TableReader<'a>) -> Self {
-        Self { root, shapes: Shapes::new(), by_shape: Vec::new(), templates: Vec::new() }
+    pub fn new(root: &'n TableReader<'a>, framing: Framing) -> Self {
+        Self { root, framing, shapes: Shapes::new(), by_shape: Vec::new(), templates: Vec::new() }
     }
 
     /// Appends the messages of a block of rows. Returns false, and appends nothing, if some value
@@ -111,7 +115,7 @@ impl<'n, 'a> Templates<'n, 'a> {
                 return Ok(false);
             }
             for placed in &template.rows {
-                starts[placed.row - block.start + 1] = placed.len.next_multiple_of(8);
+                starts[placed.row - block.start + 1] = padded(placed.len, self.framing);
             }
         }
         let size = starts.iter_mut().fold(0, |start, size| {
@@ -152,7 +156,12 @@ impl<'n, 'a> Templates<'n, 'a> {
         for (row, shape) in rows.into_iter().zip(shapes) {
             let index = &mut self.by_shape[shape as usize];
             if index.is_none() && self.templates.len() < FIRST_TEMPLATES + row / ROWS_PER_TEMPLATE {
-                let template = Template::new(self.root, row, writer.template(self.root, row).ok()?);
+                let template = Template::new(
+                    self.root,
+                    row,
+                    writer.template(self.root, row).ok()?,
+                    self.framing,
+                );
                 *index = Some(template.is_some().then_some(self.templates.len() as u32));
                 self.templates.extend(template);
             }
@@ -170,25 +179,42 @@ impl<'n, 'a> Templates<'n, 'a> {
     }
 }
 
+/// The size of a message of `len` bytes, once its buffer is padded to a multiple of 8.
+#[inline(always)]
+fn padded(len: usize, framing: Framing) -> usize {
+    framing.buffer_start() + (len - framing.buffer_start()).next_multiple_of(8)
+}
+
 impl VariableField<'_, '_> {
     /// Where the first element goes when this string or vector is appended to a message of `len`
     /// bytes. The position leaves room for the 4-byte length, and is aligned.
     #[inline(always)]
     fn start(&self, len: usize) -> usize {
-        (len + 4 + self.align - 1) & !(self.align - 1)
+        self.origin + ((len - self.origin + 4 + self.align - 1) & !(self.align - 1))
     }
 }
 
 impl<'n, 'a> Template<'n, 'a> {
     /// Makes a template from `message`, which [`RowWriter::template`] wrote for `row`.
-    fn new(root: &'n TableReader<'a>, row: usize, message: &[u8]) -> Option<Self> {
+    fn new(
+        root: &'n TableReader<'a>,
+        row: usize,
+        message: &[u8],
+        framing: Framing,
+    ) -> Option<Self> {
         // Two kinds of message cannot be patched: the root of a file, to which the writer adds a
         // schema id, and a large message, in which the writer merges equal tables.
-        if root.def.root_of.is_some() || message.len() >= SMALL_MESSAGE {
+        if root.def.is_file() || message.len() >= SMALL_MESSAGE {
             return None;
         }
-        let mut template = Self { message: message.into(), ..Self::default() };
-        template.add_table(root, row, &read_message(message, root.def, false).ok()?)?;
+        let (patches, variable_fields, rows) = Default::default();
+        let mut template =
+            Self { message: message.into(), framing, patches, variable_fields, rows };
+        template.add_table(
+            root,
+            row,
+            &read_without_advice(message, root.def, framing, false).ok()?,
+        )?;
         Some(template)
     }
 
@@ -211,6 +237,10 @@ impl<'n, 'a> Template<'n, 'a> {
                 Reader::Union(union) if union.choices[row] == NO_MEMBER => {}
                 Reader::Union(union) => {
                     let (_, member) = union.members.get(usize::from(union.choices[row]))?;
+                    // A union's string or struct is written whole, so it has no placeholder.
+                    if member.reader.is_leaf() {
+                        return None;
+                    }
                     self.add_value(&member.reader, entry.step, row, table)?;
                 }
                 reader => self.add_value(reader, entry.step, row, table)?,
@@ -226,12 +256,15 @@ impl<'n, 'a> Template<'n, 'a> {
         row: usize,
         table: &Table<'_>,
     ) -> Option<()> {
-        let (buf, position) = (table.buffer(), table.locate(step.slot)?);
+        let (buf, in_buffer) = (table.buffer(), table.locate(step.slot)?);
+        let origin = self.framing.buffer_start();
+        let position = origin + in_buffer;
         let variable = |element_size, align, terminator| VariableField {
             position,
             reader,
             element_size,
             align,
+            origin,
             terminator,
         };
         match reader {
@@ -240,18 +273,20 @@ impl<'n, 'a> Template<'n, 'a> {
             }
             Reader::Struct(record) => self.patches.push(Patch::Struct { position, record }),
             Reader::Text(_) => self.variable_fields.push(variable(1, 4, 1)),
+            // Only the writer sorts.
+            Reader::Vector(_) if step.field.is_sorted => return None,
             Reader::Vector(_) => {
                 self.variable_fields.push(variable(
                     step.element_size.into(),
-                    step.element_align.into(),
+                    step.field.vector_align,
                     0,
                 ));
             }
             Reader::Table(child) => {
-                let table = Table::at(buf, wire::follow(buf, position).ok()?, child.def).ok()?;
+                let table = Table::at(buf, wire::follow(buf, in_buffer).ok()?, child.def).ok()?;
                 self.add_table(child, row, &table)?;
             }
-            Reader::Union(_) | Reader::Elements(_) | Reader::List(..) | Reader::Any => return None,
+            _ => return None,
         }
         Some(())
     }
@@ -277,10 +312,10 @@ impl<'n, 'a> Template<'n, 'a> {
     /// Writes the message of each assigned row into `out`, and clears the list of rows.
     fn write(&mut self, out: &mut [u8]) -> Option<()> {
         for PlacedRow { start, len, .. } in &mut self.rows {
-            let size = std::mem::replace(len, self.message.len()).next_multiple_of(8);
+            let size = padded(std::mem::replace(len, self.message.len()), self.framing);
             let (message, variable_fields) = out[*start..][..size].split_at_mut(self.message.len());
             message.copy_from_slice(&self.message);
-            message[..4].copy_from_slice(&(size as u32 - 4).to_le_bytes());
+            message[..4].copy_from_slice(&self.framing.encode_length(size));
             variable_fields.fill(0);
         }
         let rows = &self.rows[..];

@@ -198,7 +198,7 @@ fn complete(
         match &selection.kind {
             SelectionKind::Parts(parts) => complete(arena, &parts[index].1, child, len)?,
             SelectionKind::List(_, element) => complete(arena, element, child, state.end)?,
-            SelectionKind::Element(_, _, element) => complete(arena, element, child, len)?,
+            SelectionKind::Element(_, element) => complete(arena, element, child, len)?,
             _ => {}
         }
     }
@@ -386,7 +386,7 @@ impl ArrayFinisher {
                 );
                 Arc::new(lists.map_err(from_arrow)?)
             }
-            (SelectionKind::Element(_, _, element), _) => {
+            (SelectionKind::Element(_, element), _) => {
                 self.array(element, state.children.first(), len, nulls.as_ref())?
             }
             _ => {

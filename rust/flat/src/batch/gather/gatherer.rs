@@ -17,7 +17,7 @@ use crate::batch::memory::Arena;
 use crate::batch::messages::{Batch, RowKind};
 use crate::batch::path::ResolvedSegment;
 use crate::read::{
-    BYTES_PER_VALUE, Budget, Vector, Visitor, member_at, prefetch, prefetch_after, undeclared, wire,
+    BYTES_PER_VALUE, Budget, Vector, Visitor, prefetch, prefetch_after, undeclared, wire,
 };
 use crate::schema::{EnumDef, Type, UnionDef};
 
@@ -63,10 +63,16 @@ impl<'a> Holder<'a> {
         Ok(Self { buf, vtable: wire::vtable_at(buf, position)?.1, position, row, tag: 0 })
     }
 
+    /// A holder whose only field is the value at `position`.
+    #[inline(always)]
+    fn value(buf: &'a [u8], position: usize, row: u32) -> Self {
+        Self { buf, vtable: ELEMENT_VTABLE, position: position - 4, row, tag: 0 }
+    }
+
     #[inline(always)]
     fn element(buf: &'a [u8], vector: &Vector<'_>, index: usize, row: u32) -> Self {
-        let position = vector.start() + index * vector.element().size() - 4;
-        Self { buf, vtable: ELEMENT_VTABLE, position, row, tag: vector.tag_position(index) as u32 }
+        let position = vector.start() + index * vector.element().size();
+        Self { tag: vector.tag_position(index) as u32, ..Self::value(buf, position, row) }
     }
 
     #[inline(always)]
@@ -193,8 +199,9 @@ impl<'a> Gatherer<'a> {
                 let (mut repeat, mut stride) = (1, 0);
                 if rows.len() > 1 && rows[1..].iter().all(|row| row.is_repeat()) {
                     (repeat, stride) = (rows.len(), rows[1].start() - rows[0].start());
-                    let buf = &batch.bytes[rows[0].start()..][..repeat * stride];
-                    holders.push(Holder::table(buf, batch.locate_row(rows[0])?.1, first as u32)?);
+                    let (buffer, position) = batch.locate_row(rows[0])?;
+                    let buf = &batch.bytes[buffer.start..rows[0].start() + repeat * stride];
+                    holders.push(Holder::table(buf, position, first as u32)?);
                 } else {
                     for (index, &row) in (first as u32..).zip(rows) {
                         let (message, position) = batch.locate_row(row)?;
@@ -297,17 +304,15 @@ impl<'a> Gatherer<'a> {
                 },
             ),
             (SelectionKind::Flags(def), _) => self.flags(def, state, source),
-            (SelectionKind::Text, _) => self.spans(1, state, source),
+            (SelectionKind::Text, _) => self.spans(Type::String, 1, state, source),
             (SelectionKind::List(Type::Scalar(scalar), _), _) => {
-                self.spans(scalar.size(), state, source)
+                self.spans(selection.ty, scalar.size(), state, source)
             }
-            (SelectionKind::List(element, selection), _) => {
-                self.list(element, selection, state, source)
-            }
-            (&SelectionKind::Element(element, index, ref selection), _) => {
+            (SelectionKind::List(_, selection), ty) => self.list(ty, selection, state, source),
+            (&SelectionKind::Element(index, ref selection), ty) => {
                 self.descend(selection, state, source, Self::only_child, |holder, position| {
                     let tags = holder.locate_tag(source.slot);
-                    let vector = vector_at(holder.buf, position, element, tags)?;
+                    let vector = list_at(holder.buf, position, ty, tags)?;
                     let start = if index < 0 { vector.len() } else { 0 };
                     let index = start.checked_add_signed(index).filter(|&at| at < vector.len());
                     Ok(index.map(|index| Holder::element(holder.buf, &vector, index, holder.row)))
@@ -319,6 +324,12 @@ impl<'a> Gatherer<'a> {
             (SelectionKind::Parts(_), Type::Struct(_)) => {
                 self.each_holder(state, source, |_, position| Ok(position.is_some()))?;
                 self.parts(selection, state, source)
+            }
+            (SelectionKind::Parts(_), Type::Nested(_)) => {
+                self.descend(selection, state, source, Self::parts, |holder, position| {
+                    let root = wire::follow_to_nested(holder.buf, position)?;
+                    Holder::table(holder.buf, root, holder.row).map(Some)
+                })
             }
             (SelectionKind::Parts(_), _) => {
                 self.descend(selection, state, source, Self::parts, |holder, position| {
@@ -465,10 +476,11 @@ impl<'a> Gatherer<'a> {
         self.add_spans(1, state, source.extent, &spans)
     }
 
-    /// Gathers strings, or vectors of numbers of `size` bytes. Text is checked for UTF-8 later,
-    /// when the array is made.
+    /// Gathers values of the type `ty`: strings, or lists of numbers of `size` bytes. Text is
+    /// checked for UTF-8 later, when the array is made.
     fn spans(
         &mut self,
+        ty: Type,
         size: usize,
         state: &mut ArrayState,
         source: FieldSource<'_, 'a>,
@@ -477,8 +489,10 @@ impl<'a> Gatherer<'a> {
         spans.clear();
         self.each_holder(state, source, |holder, position| {
             let Some(position) = position else { return Ok(false) };
-            let (start, len) =
-                wire::vector_at(holder.buf, wire::follow(holder.buf, position)?, size)?;
+            let (start, len) = match ty {
+                Type::Array(def) => (position, def.len),
+                _ => wire::vector_at(holder.buf, wire::follow(holder.buf, position)?, size)?,
+            };
             source.each_row(holder, start, |row, start| {
                 spans.push((row, wire::slice_at(holder.buf, start, len * size)?));
                 Ok(())
@@ -503,10 +517,10 @@ impl<'a> Gatherer<'a> {
         state.add_spans(&mut self.arena, extent, size, total, expected, spans)
     }
 
-    /// Gathers vectors of anything but numbers. The elements become the rows of a child array.
+    /// Gathers lists of the type `ty`, which hold anything but numbers. The elements become the rows of a child array.
     fn list(
         &mut self,
-        element: &'static Type,
+        ty: Type,
         selection: &Selection,
         state: &mut ArrayState,
         source: FieldSource<'_, 'a>,
@@ -517,11 +531,7 @@ impl<'a> Gatherer<'a> {
             let tags = holder.locate_tag(source.slot);
             source.each_row(holder, 0, |row, moved| {
                 let tags = tags.map(|tags| tags + moved);
-                vectors.push((
-                    row,
-                    holder.buf,
-                    vector_at(holder.buf, position + moved, element, tags)?,
-                ));
+                vectors.push((row, holder.buf, list_at(holder.buf, position + moved, ty, tags)?));
                 Ok(())
             })?;
             Ok(true)
@@ -562,10 +572,10 @@ impl<'a> Gatherer<'a> {
         state: &mut ArrayState,
         source: FieldSource<'_, 'a>,
     ) -> Result<()> {
-        let mut by_tag: [Option<u8>; 256] = [None; _];
+        let mut parts: Vec<Option<u16>> = vec![None; def.types.len()];
         for (part, (segment, _)) in members.iter().enumerate() {
             if let &ResolvedSegment::Member(_, index) = segment {
-                by_tag[def.tags.members[index].1 as usize] = Some(part as u8);
+                parts[index] = Some(part as u16);
             }
         }
         let mut groups: Vec<Option<Vec<Holder<'a>>>> = vec![None; members.len()];
@@ -574,12 +584,23 @@ impl<'a> Gatherer<'a> {
             let (Some(position), Some(tag)) = (position, holder.locate_tag(source.slot)) else {
                 return Ok(false);
             };
-            if member_at(holder.buf, tag, def)?.is_none() {
-                return Ok(false);
-            }
-            if let Some(part) = by_tag[usize::from(holder.buf[tag])] {
-                let table =
-                    Holder::table(holder.buf, wire::follow(holder.buf, position)?, holder.row)?;
+            let bits = wire::bits_at(holder.buf, tag, def.tags.base.size())?;
+            let Some(index) = def.tags.position(bits) else {
+                return if bits == 0 {
+                    Ok(false)
+                } else {
+                    Err(undeclared(&def.tags, bits).at(tag))
+                };
+            };
+            if let Some(part) = parts[index] {
+                let Holder { buf, row, .. } = *holder;
+                let table = match def.types[index] {
+                    Type::Table(_) => Holder::table(buf, wire::follow(buf, position)?, row)?,
+                    Type::Struct(def) => {
+                        Holder::value(buf, wire::follow_to_struct(buf, position, def.size)?, row)
+                    }
+                    _ => Holder::value(buf, position, row),
+                };
                 groups[usize::from(part)]
                     .get_or_insert_with(|| spare.pop().unwrap_or_default())
                     .push(table);
@@ -595,8 +616,11 @@ impl<'a> Gatherer<'a> {
             child.first = Some(0);
             let rows = tables.iter().flat_map(|table| (table.row as usize..).take(source.repeat));
             set_bits(&mut self.arena, &mut child.chosen, source.extent, rows)?;
-            self.parts(selection, child, source.with(&tables))
-                .map_err(|error| error.in_field(segment.name()))?;
+            let gathered = match selection.kind {
+                SelectionKind::Parts(_) => self.parts(selection, child, source.with(&tables)),
+                _ => self.gather(selection, child, source.with(&tables)),
+            };
+            gathered.map_err(|error| error.in_field(segment.name()))?;
             tables.clear();
             self.spare.push(tables);
         }
@@ -604,14 +628,13 @@ impl<'a> Gatherer<'a> {
     }
 }
 
-/// The vector that the offset at `position` points to. `tags` is ignored unless the elements are
-/// unions.
+/// The fixed array at `position`, or the vector that the offset there points to. `tags` is ignored
+/// unless the elements are unions.
 #[inline(always)]
-fn vector_at<'a>(
-    buf: &'a [u8],
-    position: usize,
-    element: &'static Type,
-    tags: Option<usize>,
-) -> Result<Vector<'a>> {
-    Vector::at(buf, position, element, tags.filter(|_| matches!(element, Type::Union(_))))
+fn list_at(buf: &[u8], position: usize, ty: Type, tags: Option<usize>) -> Result<Vector<'_>> {
+    match ty {
+        Type::Vector(element) => Vector::at(buf, position, element, tags),
+        Type::Array(def) => Vector::of_array(buf, position, def),
+        _ => unreachable!("only vectors and arrays have elements to select"),
+    }
 }

@@ -41,7 +41,8 @@ impl Batch {
                     chunks.push(first..index);
                     (first, bytes) = (index, 0);
                 }
-                bytes += crate::read::message_size(&self.bytes[row.start()..]).unwrap_or(0);
+                bytes += crate::read::message_size(&self.bytes[row.start()..], self.ty.framing)
+                    .unwrap_or(0);
             }
         }
         let starts = (first..self.len().max(1)).step_by(size);

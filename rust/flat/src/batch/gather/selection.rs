@@ -10,11 +10,10 @@ use ttflat_support::{Result, error};
 
 use crate::batch::arrow_types::{PLACEHOLDER, number_type};
 use crate::batch::path::{self, ResolvedSegment, Segment};
-use crate::read::{MAX_DEPTH, too_deep, unreadable_in_outline};
-use crate::schema::{EnumDef, Revision, Scalar, TableDef, Type};
+use crate::read::{MAX_DEPTH, too_deep, unreadable};
+use crate::schema::{EnumDef, Scalar, Schema, TableDef, Type};
 
-/// The most leaf fields that an Arrow type may have, far more than any table of the catalog needs.
-/// Without a limit, a schema that reuses tables could describe a type too large for memory.
+/// The most leaf fields that an Arrow type may have. Without a limit, a schema that reuses tables could describe a type too large for memory.
 const MAX_LEAVES: usize = 1 << 20;
 
 /// How a value is read.
@@ -30,9 +29,10 @@ pub(in crate::batch) enum SelectionKind {
     Text,
     /// Selected fields of a table or struct, or selected members of a union.
     Parts(Vec<(ResolvedSegment, Arc<Selection>)>),
+    /// All elements of a vector or a fixed array.
     List(&'static Type, Arc<Selection>),
-    /// One element of a vector.
-    Element(&'static Type, isize, Arc<Selection>),
+    /// One element of a vector or a fixed array.
+    Element(isize, Arc<Selection>),
 }
 
 /// Says which parts of a value of the type `ty` to read, and which Arrow type they become.
@@ -43,10 +43,10 @@ pub(in crate::batch) struct Selection {
     pub leaves: usize,
 }
 
-/// Makes selections. The selection for a whole table or enum is made once and then shared.
+/// Makes selections. The selection for a whole table, struct or enum is made once and then shared.
 #[derive(Default)]
 struct Selector {
-    /// The selection for each whole table or enum, by type id. `None` marks a table whose selection
+    /// The selection for each whole named type, by type id. `None` marks a table whose selection
     /// is still being made. Meeting such a table again means that it contains itself.
     by_type: HashMap<usize, Option<Arc<Selection>>>,
     depth: usize,
@@ -56,14 +56,14 @@ impl Selection {
     /// Selects the fields at `paths` and keeps their nesting. With no paths, all fields are
     /// selected. A path must not index a vector: `inputs.desc` selects `desc` in every element of
     /// `inputs`.
-    pub fn nested(def: &'static TableDef, revision: Revision, paths: &[&str]) -> Result<Arc<Self>> {
+    pub fn nested(def: &'static TableDef, schema: Schema, paths: &[&str]) -> Result<Arc<Self>> {
         let through_vectors = |ty: Type, segment: Segment<'_>| match segment {
-            Segment::Name(_) => Ok(ty.element()),
+            Segment::Name(_) => Ok(ty.list_element().copied().unwrap_or(ty)),
             Segment::Index(_) => {
                 Err(error!(Value, "Arrow takes whole vectors, so leave the index out"))
             }
         };
-        let resolve = |path: &&str| path::resolve(def, revision, path, through_vectors);
+        let resolve = |path: &&str| path::resolve(def, schema, path, through_vectors);
         let paths = paths.iter().map(resolve).collect::<Result<Vec<_>>>()?;
         let paths: Vec<_> = paths.iter().map(Vec::as_slice).collect();
         let selection = Selector::default().some(Type::Table(def), &paths);
@@ -79,9 +79,7 @@ impl Selection {
             let mut selection = selector.all(resolved[resolved.len() - 1].ty())?;
             for pair in resolved.windows(2).rev() {
                 let kind = match pair[1] {
-                    ResolvedSegment::Element(element, index) => {
-                        SelectionKind::Element(element, index, selection)
-                    }
+                    ResolvedSegment::Element(_, index) => SelectionKind::Element(index, selection),
                     segment => SelectionKind::Parts(vec![(segment, selection)]),
                 };
                 selection = Self::new(pair[0].ty(), kind)?;
@@ -123,7 +121,7 @@ impl Selection {
             SelectionKind::List(_, element) => {
                 (DataType::new_list(element.data_type.clone(), true), element.leaves)
             }
-            SelectionKind::Element(_, _, element) => (element.data_type.clone(), element.leaves),
+            SelectionKind::Element(_, element) => (element.data_type.clone(), element.leaves),
         };
         if leaves > MAX_LEAVES {
             return Err(error!(
@@ -142,7 +140,7 @@ impl Selector {
         if paths.is_empty() || paths.iter().any(|path| path.is_empty()) {
             return self.all(ty);
         }
-        if let Type::Vector(element) = ty {
+        if let Some(element) = ty.list_element() {
             return Selection::new(ty, SelectionKind::List(element, self.some(*element, paths)?));
         }
         let mut parts: Vec<(ResolvedSegment, _)> = Vec::new();
@@ -159,6 +157,9 @@ impl Selector {
     fn all(&mut self, ty: Type) -> Result<Arc<Selection>> {
         let id = match ty {
             Type::Table(def) => def.id,
+            Type::Struct(def) => def.id,
+            // A table and a nested buffer of that table are read in different ways.
+            Type::Nested(def) => usize::MAX - def.id,
             Type::Enum(def) => def.id,
             _ => return Selection::new(ty, self.kind(ty)?),
         };
@@ -193,12 +194,15 @@ impl Selector {
             Type::Tag(def) => Ok(member(&def.tags, true)),
             Type::String => Ok(SelectionKind::Text),
             Type::Vector(element) => Ok(SelectionKind::List(element, self.all(*element)?)),
-            Type::Table(def) => self.parts(def.fields().iter().map(ResolvedSegment::Field)),
+            Type::Array(def) => Ok(SelectionKind::List(&def.element, self.all(def.element)?)),
+            Type::Table(def) | Type::Nested(def) => {
+                self.parts(def.fields().iter().map(ResolvedSegment::Field))
+            }
             Type::Struct(def) => self.parts(def.fields.iter().map(ResolvedSegment::StructField)),
             Type::Union(def) => {
-                self.parts((0..def.tables.len()).map(|at| ResolvedSegment::Member(def, at)))
+                self.parts((0..def.types.len()).map(|at| ResolvedSegment::Member(def, at)))
             }
-            Type::Unknown => Err(unreadable_in_outline()),
+            Type::Unknown(reason) => Err(unreadable(reason)),
         }
     }
 

@@ -7,9 +7,9 @@ use super::lexer::Token;
 use super::numbers;
 use super::parser::Parser;
 use crate::load::check;
-use crate::load::limits::MAX_NAME_LENGTH;
 use crate::load::model::{Body, Count, Declaration, DefaultValue, Element, Field, TypeId};
 use crate::schema::Scalar;
+use crate::schema::limits::MAX_NAME_LENGTH;
 
 /// The deepest nesting of conversion functions in a default, which is flatc's limit too.
 const MAX_FUNCTION_DEPTH: usize = 64;

@@ -6,7 +6,7 @@ use ttflat_support::{Error, Result, cancel, error, quoted};
 
 use super::sources::Source;
 use crate::load::check;
-use crate::load::limits::MAX_NAME_LENGTH;
+use crate::schema::limits::MAX_NAME_LENGTH;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {

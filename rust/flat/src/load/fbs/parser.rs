@@ -7,8 +7,8 @@ use super::lexer::{Lexer, Token};
 use super::scope::Scope;
 use super::sources::{Source, Sources};
 use crate::load::check;
-use crate::load::limits::{MAX_INCLUDE_DEPTH, MAX_NAMESPACE_DEPTH, MAX_ROWS};
 use crate::load::model::{Body, Declarations, Element, TypeId};
+use crate::schema::limits::{MAX_INCLUDE_DEPTH, MAX_NAMESPACE_DEPTH, MAX_ROWS};
 
 /// What the files of a schema have declared so far.
 #[derive(Default)]

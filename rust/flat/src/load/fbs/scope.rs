@@ -8,8 +8,8 @@ use foldhash::HashMap;
 use ttflat_support::{Result, error};
 
 use crate::load::check;
-use crate::load::limits::{MAX_NAME_LENGTH, MAX_TYPES};
 use crate::load::model::TypeId;
+use crate::schema::limits::{MAX_NAME_LENGTH, MAX_TYPES};
 
 #[derive(Default)]
 pub(super) struct Scope {

@@ -12,7 +12,7 @@ use foldhash::HashSet;
 use ttflat_support::{Error, Result, allocate, error, files, quoted};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::load::limits::{MAX_INCLUDES, MAX_TEXT_BYTES};
+use crate::schema::limits::{MAX_INCLUDES, MAX_TEXT_BYTES};
 
 /// The text of one file, without a byte order mark and with `\n` as the end of each line.
 pub(super) struct Source {

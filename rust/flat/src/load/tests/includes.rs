@@ -5,8 +5,8 @@ use std::fs;
 use tempfile::TempDir;
 
 use super::assert_says;
-use crate::load::limits::{MAX_INCLUDE_DEPTH, MAX_INCLUDES, MAX_TEXT_BYTES};
 use crate::load::{read_bytes, read_path};
+use crate::schema::limits::{MAX_INCLUDE_DEPTH, MAX_INCLUDES, MAX_TEXT_BYTES};
 
 fn folder_with(files: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();

@@ -3,7 +3,7 @@
 use ttflat_support::ErrorKind;
 
 use super::{assert_says, parse, refusal};
-use crate::load::limits::*;
+use crate::schema::limits::*;
 
 fn repeat(count: usize, part: impl Fn(usize) -> String) -> String {
     (0..count).map(part).collect()

@@ -63,7 +63,7 @@ macro_rules! command {
     ($program:ident, $table:ident($args:ident { $($fields:tt)* })) => {{
         let args = metal::$args { $($fields)* };
         let body = metal::$table::create($program.state.fbb()?, &args);
-        let def = $program.state.writer.revision.table(concat!("tt.target.metal.", stringify!($table)))?;
+        let def = $program.state.writer.schema.table(concat!("tt.target.metal.", stringify!($table)))?;
         let name = mlir_name_of(stringify!($table));
         $program.push(metal::CommandType::$table, def, body.value(), Some(&name))
     }};

@@ -5,8 +5,8 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use ttflat_flat::Binary;
-use ttflat_support::{Kind, Result, Severity, cancel};
+use ttflat_catalog::{Binary, Kind};
+use ttflat_support::{Result, Severity, cancel};
 use ttflat_tensor::model::{BufferType, TensorDesc};
 
 use super::footprint::{Capacity, DeviceMemory, Footprint, byte_size};

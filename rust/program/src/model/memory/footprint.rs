@@ -1,9 +1,11 @@
 //! The room in a chip's memories, and how much of that room one tensor takes.
 
-use ttflat_flat::Binary;
+use ttflat_catalog::Binary;
 use ttflat_flat::read::Table;
 use ttflat_support::Result;
 use ttflat_tensor::model::{BufferType, Memory, MemoryLayout, TensorDesc};
+
+use crate::model::y_x;
 
 /// One of the two memories of a chip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -75,7 +77,7 @@ impl Capacity {
 
     fn of_l1(chip: &Table<'_>) -> Result<Self> {
         let size = unsigned(chip.int("l1_size")?);
-        let (rows, columns) = chip.field("grid_size")?.y_x().unzip();
+        let (rows, columns) = y_x(chip.field("grid_size")?).unzip();
         Ok(Self {
             banks: unsigned(rows) * unsigned(columns),
             spare_banks: unsigned(rows),

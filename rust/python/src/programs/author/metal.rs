@@ -11,7 +11,7 @@ use crate::builders::handle::Handle;
 use crate::builders::input::Object;
 use crate::errors::Result;
 use crate::tensors::arguments::data_type;
-use crate::views::table::table_name;
+use crate::views::table::TableType;
 
 #[pyclass(module = "ttflat._core")]
 pub struct MetalProgram(pub author::MetalProgram);
@@ -86,6 +86,6 @@ impl MetalProgram {
     }
 
     fn command(&mut self, table: &Bound<'_, PyType>, fields: Any<'_>) -> Result<()> {
-        Ok(self.0.command(table_name(table)?.to_str()?, &Object(fields))?)
+        Ok(self.0.command(&TableType::of(table)?.name, &Object(fields))?)
     }
 }

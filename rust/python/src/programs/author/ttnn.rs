@@ -12,7 +12,7 @@ use crate::builders::handle::Handle;
 use crate::builders::input::Object;
 use crate::errors::{Result, interruptible_attached};
 use crate::tensors::arguments;
-use crate::views::table::table_name;
+use crate::views::table::TableType;
 
 #[pyclass(module = "ttflat._core")]
 pub struct TTNNProgram(pub author::TtnnProgram);
@@ -315,7 +315,7 @@ impl TTNNProgram {
     }
 
     fn op(&mut self, table: &Bound<'_, PyType>, fields: Any<'_>) -> Result<Vec<Handle>> {
-        let results = self.0.op(table_name(table)?.to_str()?, &Object(fields))?;
+        let results = self.0.op(&TableType::of(table)?.name, &Object(fields))?;
         Ok(results.into_iter().map(Handle).collect())
     }
 }

@@ -1,99 +1,43 @@
-//! Writes a whole message or file from a tree of values. For a file, this module also infers the
-//! kind and the revision from the tree.
-
-use std::cell::Cell;
+//! Writes a whole file from a tree of values, and infers the file's kind and revision from the tree.
 
 use bytes::Bytes;
-use ttflat_support::{Error, ErrorKind, Kind, Result, error};
+use ttflat_flat::Framing;
+use ttflat_flat::MessageType;
+use ttflat_flat::json::Target;
+use ttflat_flat::write::{Input, Item, dumps_message, mismatch};
+use ttflat_support::{Error, ErrorKind, Result, error};
 
-use super::encoder::Encoder;
-use super::input::{Input, Item, mismatch};
-use super::writer::{Sharing, Writer};
-use crate::schema::{Revision, SchemaId, TableDef, check_layout};
+use crate::kind::Kind;
+use crate::revision::Revision;
+use crate::schema_id::{SchemaId, check_layout};
 
 /// Writes a root table as a file's bytes. Equal strings, vectors and tables are stored once.
 ///
 /// If `kind` or `revision` is `None`, it is inferred from the schema hash or commit in the tree. A
 /// tree with no hash and no commit gets the newest revision.
 pub fn dumps(tree: &impl Input, kind: Option<Kind>, revision: Option<Revision>) -> Result<Bytes> {
-    dumps_with_room(tree, kind, revision, 0)
+    let target = FileTarget { kind, revision, framing: Framing::SizePrefixed };
+    dumps_message(target.message_type(tree)?, tree)
 }
 
-/// Like [`dumps`], but reserves `room` bytes for the result first.
-pub(crate) fn dumps_with_room(
-    tree: &impl Input,
-    kind: Option<Kind>,
-    revision: Option<Revision>,
-    room: usize,
-) -> Result<Bytes> {
-    let origin = Origin::of(tree)?;
-    let kind = origin.kind(kind)?;
-    let revision = origin.revision(kind, revision)?;
-    let mut writer = Writer::new(revision, Sharing::Always);
-    writer.reserve(room)?;
-    write_message(&mut writer, revision.table(kind.root())?, tree)?;
-    Ok(writer.into_bytes())
+/// What the caller says about a file that is to be written. The rest is inferred as in [`dumps`].
+#[derive(Clone, Copy, Debug)]
+pub struct FileTarget {
+    /// The kind of file.
+    pub kind: Option<Kind>,
+    /// The revision to write.
+    pub revision: Option<Revision>,
+    /// The framing. Tenstorrent's own tools read only size-prefixed files.
+    pub framing: Framing,
 }
 
-/// Writes any table of `revision` as a message.
-///
-/// If the table is the root of a file, equal objects are stored once. For any other table, equal
-/// objects are merged only after the first 4 KiB of the message.
-pub fn dumps_table(def: &'static TableDef, tree: &impl Input, revision: Revision) -> Result<Bytes> {
-    let mut writer = Writer::new(revision, sharing_for(def));
-    write_message(&mut writer, def, tree)?;
-    Ok(writer.into_bytes())
-}
-
-/// Chooses when to merge equal objects in a message whose root table is `def`.
-#[inline(always)]
-fn sharing_for(def: &TableDef) -> Sharing {
-    if def.root_of.is_some() { Sharing::Always } else { Sharing::WhenLarge }
-}
-
-/// Like [`dumps_table`], but passes the bytes to `keep` and returns its result. This is faster for
-/// many small messages, because the next call reuses the buffer.
-#[inline]
-pub fn with_message<T>(
-    def: &'static TableDef,
-    tree: &impl Input,
-    revision: Revision,
-    keep: impl FnOnce(&[u8]) -> T,
-) -> Result<T> {
-    with_writer(def, revision, |writer| write_message(writer, def, tree).map(keep))
-}
-
-/// Runs `work` with this thread's writer, set up for messages of `def`. The writer keeps its buffer
-/// and its caches from one call to the next.
-#[inline(always)]
-pub(crate) fn with_writer<T>(
-    def: &TableDef,
-    revision: Revision,
-    work: impl FnOnce(&mut Writer) -> T,
-) -> T {
-    /// A buffer that has grown past this size is freed instead of reused.
-    const MAX_REUSED: usize = 64 << 10;
-    thread_local!(static SPARE: Cell<Option<Box<Writer>>> = const { Cell::new(None) });
-
-    let sharing = sharing_for(def);
-    let mut writer = SPARE.take().unwrap_or_else(|| Box::new(Writer::new(revision, sharing)));
-    (writer.revision, writer.sharing) = (revision, sharing);
-    let result = work(&mut writer);
-    writer.shrink_to(MAX_REUSED);
-    SPARE.set(Some(writer));
-    result
-}
-
-/// Writes `tree` as the next message of `writer`.
-#[inline(always)]
-pub(crate) fn write_message<'w>(
-    writer: &'w mut Writer,
-    def: &'static TableDef,
-    tree: &impl Input,
-) -> Result<&'w [u8]> {
-    writer.clear();
-    let position = Encoder::new(writer).root(def, tree)?;
-    writer.finish(position, def)
+impl Target for FileTarget {
+    fn message_type(&self, tree: &impl Input) -> Result<MessageType> {
+        let origin = Origin::of(tree)?;
+        let kind = origin.kind(self.kind)?;
+        let revision = origin.revision(kind, self.revision)?;
+        Ok(MessageType::new(kind.root(), Some(revision))?.framed(self.framing))
+    }
 }
 
 /// What the input for a root table reveals about its file: the kind, and the schema hash or commit.
@@ -108,8 +52,8 @@ struct Origin {
 impl Origin {
     fn of(tree: &impl Input) -> Result<Self> {
         match tree.item()? {
-            Item::View(view, _) if view.def().root_of.is_some() => Ok(Self {
-                kind: view.def().root_of,
+            Item::View(view, _) if Kind::with_root(view.def().name).is_some() => Ok(Self {
+                kind: Kind::with_root(view.def().name),
                 hash: view.text(SchemaId::HASH_FIELD)?.map(str::to_owned),
                 commit: view.text(SchemaId::COMMIT_FIELD)?.map(str::to_owned),
             }),

@@ -1,12 +1,14 @@
 //! Gives access to a [`Binary`] through the typed readers that flatc generated.
 
 use flatbuffers::{Follow, Verifiable, VerifierOptions};
+use ttflat_flat::read::{DEFAULT_MAX_EXPANSION, MAX_DEPTH, check_expansion};
+use ttflat_flat::schema::short_name;
 use ttflat_generated::{common, metal, ttnn};
-use ttflat_support::{Kind, Result, error};
+use ttflat_support::{Result, error};
 
 use crate::binary::Binary;
-use crate::read::{DEFAULT_MAX_EXPANSION, MAX_DEPTH, check_expansion};
-use crate::schema::{Revision, short_name};
+use crate::kind::Kind;
+use crate::revision::Revision;
 
 /// A flatc-generated reader for the root table of a `.ttnn`, `.ttm` or `.ttsys` file.
 pub trait TypedRoot<'a>: Follow<'a, Inner = Self> + Verifiable + 'a {

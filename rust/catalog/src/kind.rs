@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, error, quoted};
+use ttflat_flat::schema::TableDef;
+use ttflat_support::sniff::Content;
+use ttflat_support::{Error, error, quoted};
 
 /// A kind of tt-mlir file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,7 +19,7 @@ pub enum Kind {
 }
 
 /// The identifier that `.ttm` files had while they were called `.ttb`.
-pub const EARLY_METAL_IDENTIFIER: &[u8; 4] = b"TTB0";
+pub(crate) const EARLY_METAL_IDENTIFIER: &[u8; 4] = b"TTB0";
 
 impl Kind {
     /// Every kind, in the order that the catalog lists hashes.
@@ -40,6 +42,27 @@ impl Kind {
     /// The FlatBuffers file identifier in today's revisions.
     pub fn identifier(self) -> &'static [u8; 4] {
         [b"TTNN", b"TTM0", b"TTSY"][self as usize]
+    }
+
+    /// The kind of file whose root table has this qualified name.
+    pub fn with_root(table: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.root() == table)
+    }
+
+    /// The kind of file whose root table is `def`. A table of a loaded schema is never such a root,
+    /// whatever its name.
+    pub fn of_root(def: &TableDef) -> Option<Self> {
+        Self::with_root(def.name).filter(|_| def.is_file())
+    }
+
+    /// The kind of a file with this content.
+    pub fn of_content(content: Content) -> Option<Self> {
+        match content {
+            Content::Ttnn => Some(Self::Ttnn),
+            Content::Ttm => Some(Self::Ttm),
+            Content::Ttsys => Some(Self::Ttsys),
+            _ => None,
+        }
     }
 
     /// The kind that has this file identifier, in any revision.

@@ -1,4 +1,4 @@
-//! The bundled history of tt-mlir's schemas, from `rust/flat/catalog`.
+//! The bundled history of tt-mlir's schemas, from `rust/catalog/data`.
 //!
 //! Everything is parsed on first use. No lock is taken, because a forked child could inherit a lock
 //! that is held.
@@ -7,20 +7,58 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use once_cell::race::OnceBox;
-use ttflat_support::{Error, Kind, error, quoted};
+use ttflat_flat::Framing;
+use ttflat_flat::schema::{Conventions, Layout, Root, Schema};
+use ttflat_support::Result;
 
-use super::layout::{Layout, TableDef};
+use crate::kind::{EARLY_METAL_IDENTIFIER, Kind};
 
-const REVISIONS: &str = include_str!("../../catalog/revisions.txt");
-const COMMITS: &str = include_str!("../../catalog/commits.txt");
-const TYPES: &str = include_str!("../../catalog/types.txt");
+const REVISIONS: &str = include_str!("../data/revisions.txt");
+const COMMITS: &str = include_str!("../data/commits.txt");
+const TYPES: &str = include_str!("../data/types.txt");
 
 /// A revision's id is this many leading digits of its commit.
-pub(super) const ID_DIGITS: usize = 10;
+pub(crate) const ID_DIGITS: usize = 10;
+
+/// The number of the first revision whose TTMetal binaries are `.ttm` files, not `.ttb` files.
+const FIRST_TTM: usize = 13;
+
+/// The number of every schema that the user added, which makes such a schema count as the newest.
+pub(crate) const ADDED: usize = usize::MAX;
+
+/// The slot of the schema hash or commit, in the root table of every revision.
+pub(crate) const SCHEMA_ID_SLOT: u16 = 1;
+
+/// The error message for reading the tag or the body of an operation in an outline.
+const UNREADABLE_IN_OUTLINE: &str = "this file is of no known revision, so the tags and bodies of \
+    its operations cannot be read; add its schema with `ttflat schema add`, or name one with \
+    revision=";
+
+/// The file identifier that the revision with this `number` uses for files of `kind`.
+pub(crate) fn identifier(number: usize, kind: Kind) -> &'static [u8; 4] {
+    if kind == Kind::Ttm && number < FIRST_TTM { EARLY_METAL_IDENTIFIER } else { kind.identifier() }
+}
+
+/// Links the listing of the revision with this `number`. Enums are closed, because revisions
+/// renumber their members: an unknown number is a sign of the wrong revision.
+pub(crate) fn link(lines: Vec<&'static str>, number: usize) -> Result<Layout> {
+    let roots = Kind::ALL.map(|kind| Root {
+        name: kind.root(),
+        identifier: Some(*identifier(number, kind)),
+        schema_id_slot: Some(SCHEMA_ID_SLOT),
+    });
+    let conventions = Conventions {
+        roots: &roots,
+        framing: Framing::SizePrefixed,
+        has_open_enums: false,
+        unknown: &UNREADABLE_IN_OUTLINE,
+    };
+    Layout::parse(lines, conventions)
+}
 
 /// One revision of the catalog, or one schema that the user added.
-pub(super) struct RevisionEntry {
-    /// The index in the catalog. An added schema has `usize::MAX`, so it counts as the newest.
+pub(crate) struct RevisionEntry {
+    /// The index in the catalog, or [`ADDED`].
     pub number: usize,
     pub commit: &'static str,
     pub date: &'static str,
@@ -31,6 +69,8 @@ pub(super) struct RevisionEntry {
     pub source: Option<&'static str>,
     layout: OnceBox<&'static Layout>,
     outline: OnceBox<Layout>,
+    /// The handle that `flat` uses for this revision.
+    pub schema: OnceBox<Schema>,
 }
 
 impl RevisionEntry {
@@ -42,7 +82,7 @@ impl RevisionEntry {
         layout: &'static Layout,
     ) -> Self {
         Self {
-            number: usize::MAX,
+            number: ADDED,
             commit: name,
             date: "",
             patch: 0,
@@ -50,6 +90,7 @@ impl RevisionEntry {
             source: Some(source),
             layout: OnceBox::with_value(Box::new(layout)),
             outline: OnceBox::new(),
+            schema: OnceBox::new(),
         }
     }
 
@@ -61,14 +102,21 @@ impl RevisionEntry {
     pub fn layout(&self) -> &'static Layout {
         self.layout.get_or_init(|| {
             let own = type_lines().iter().filter(|line| line.revisions.contains(&self.number));
-            let layout = Layout::parse(own.map(|line| line.text).collect());
+            let layout = link(own.map(|line| line.text).collect(), self.number);
             Box::new(Box::leak(Box::new(layout.expect("the catalog is tested"))))
         })
     }
 
+    /// A copy of the layout in which the tags and bodies of operations and commands are unknown.
     pub fn outline(&self) -> &Layout {
-        self.outline
-            .get_or_init(|| Box::new(self.layout().outline().expect("the catalog is tested")))
+        let without_body = |&line| match line {
+            "  type tt.target.ttnn.OpType" | "  type tt.target.metal.CommandType" => "  type ?",
+            other => other,
+        };
+        self.outline.get_or_init(|| {
+            let lines = self.layout().lines().iter().map(without_body).collect();
+            Box::new(link(lines, self.number).expect("the catalog is tested"))
+        })
     }
 }
 
@@ -82,7 +130,7 @@ fn number<T: std::str::FromStr>(word: Option<&str>) -> T {
 
 /// Every revision, oldest first.
 #[inline]
-pub(super) fn entries() -> &'static [RevisionEntry] {
+pub(crate) fn entries() -> &'static [RevisionEntry] {
     static ENTRIES: OnceBox<Vec<RevisionEntry>> = OnceBox::new();
     ENTRIES.get_or_init(|| Box::new(parse_entries()))
 }
@@ -105,19 +153,22 @@ fn parse_entries() -> Vec<RevisionEntry> {
             source: None,
             layout: OnceBox::new(),
             outline: OnceBox::new(),
+            schema: OnceBox::new(),
         });
     }
     entries
 }
 
 /// The revisions that write one schema hash.
-pub(super) struct HashUsers {
+pub(crate) struct HashUsers {
     pub kind: Kind,
     /// The revisions that write the hash, oldest first.
     pub entries: Vec<&'static RevisionEntry>,
+    /// The handle that `flat` uses for the revision that is found by this hash.
+    pub schema: OnceBox<Schema>,
 }
 
-pub(super) fn by_hash() -> &'static HashMap<&'static str, HashUsers> {
+pub(crate) fn by_hash() -> &'static HashMap<&'static str, HashUsers> {
     static BY_HASH: OnceBox<HashMap<&str, HashUsers>> = OnceBox::new();
     BY_HASH.get_or_init(|| {
         let mut by_hash = Box::<HashMap<_, _>>::default();
@@ -126,7 +177,7 @@ pub(super) fn by_hash() -> &'static HashMap<&'static str, HashUsers> {
                 if let Some(hash) = hash {
                     by_hash
                         .entry(hash)
-                        .or_insert(HashUsers { kind, entries: Vec::new() })
+                        .or_insert(HashUsers { kind, entries: Vec::new(), schema: OnceBox::new() })
                         .entries
                         .push(entry);
                 }
@@ -139,7 +190,7 @@ pub(super) fn by_hash() -> &'static HashMap<&'static str, HashUsers> {
 /// Maps the first digits of a commit to the commit's revision. The map has the commit that
 /// introduced each revision. It also has every commit from before schema hashes existed, because
 /// files of that time are identified by commit.
-pub(super) fn by_commit() -> &'static HashMap<&'static str, &'static RevisionEntry> {
+pub(crate) fn by_commit() -> &'static HashMap<&'static str, &'static RevisionEntry> {
     static BY_COMMIT: OnceBox<HashMap<&str, &RevisionEntry>> = OnceBox::new();
     BY_COMMIT.get_or_init(|| {
         let mut by_commit = Box::<HashMap<_, _>>::default();
@@ -155,12 +206,12 @@ pub(super) fn by_commit() -> &'static HashMap<&'static str, &'static RevisionEnt
 
 /// A line of a listing, with the range of revision numbers that have this line.
 #[derive(Debug)]
-pub(super) struct Line {
+pub(crate) struct Line {
     pub revisions: Range<usize>,
     pub text: &'static str,
 }
 
-pub(super) fn type_lines() -> &'static [Line] {
+pub(crate) fn type_lines() -> &'static [Line] {
     static LINES: OnceBox<Vec<Line>> = OnceBox::new();
     let parse = |row: &'static str| {
         let (range, text) = row.split_at("000..000 ".len());
@@ -298,18 +349,6 @@ fn merge(mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
     merged
 }
 
-/// The error for a field that `def` lacks. If other revisions have the field, the message names
-/// those revisions.
-#[cold]
-pub(crate) fn no_such_field(def: &TableDef, name: &str) -> Error {
-    let table = def.short_name();
-    if let Some(revisions) = revisions_with(def.name, Some(name)) {
-        return error!(Revision, "this revision has no {table}.{name}; {revisions} have it");
-    }
-    let fields: Vec<_> = def.fields().iter().map(|field| field.name).collect();
-    error!(Type, "{table} has no field {}; its fields are: {}", quoted(name), fields.join(", "))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -318,7 +357,7 @@ mod tests {
     fn every_revision_has_a_layout_with_all_three_roots() {
         for (index, entry) in entries().iter().enumerate() {
             assert_eq!(entry.number, index);
-            let unknown = entry.outline().lines.iter().filter(|line| line.ends_with('?'));
+            let unknown = entry.outline().lines().iter().filter(|line| line.ends_with('?'));
             assert_eq!(unknown.count(), 2);
             assert!(Kind::ALL.iter().all(|kind| entry.layout().table(kind.root()).is_some()));
         }
@@ -326,7 +365,7 @@ mod tests {
 
     #[test]
     fn revisions_that_share_a_hash_share_a_layout() {
-        for HashUsers { kind, entries } in by_hash().values() {
+        for HashUsers { kind, entries, .. } in by_hash().values() {
             let root = |entry: &RevisionEntry| entry.layout().table(kind.root()).unwrap();
             assert!(entries.iter().all(|entry| root(entry).same_layout(root(entries[0]))));
         }

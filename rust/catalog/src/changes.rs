@@ -1,12 +1,12 @@
 //! What changed between revisions: renames, and the values that older revisions assume for new
-//! fields. The rules are in `rust/flat/catalog/changes.txt`.
+//! fields. The rules are in `rust/catalog/data/changes.txt`.
 
 use foldhash::HashMap;
 use once_cell::race::OnceBox;
 
-use super::short_name;
+use ttflat_flat::schema::short_name;
 
-const CHANGES: &str = include_str!("../../catalog/changes.txt");
+const CHANGES: &str = include_str!("../data/changes.txt");
 
 /// The parsed lines of `changes.txt`, grouped by their first two words: a keyword and a type name.
 /// Each line is stored as a list of its remaining words.
@@ -66,7 +66,7 @@ pub fn is_derived(table: &'static str, field: &str) -> bool {
 }
 
 /// Revisions that lack `field` may behave as if it had a fixed value. Returns that value, in the
-/// format that [`crate::json::summary`] prints.
+/// format that [`ttflat_flat::json::summary`] prints.
 pub fn plain_value(table: &'static str, field: &str) -> Option<&'static str> {
     rules("plain", table).find(|row| row[0] == field).map(|row| row[1])
 }
@@ -79,7 +79,7 @@ pub fn is_harmless(table: &'static str, field: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::schema::declared_types;
+    use crate::declared_types;
 
     #[test]
     fn every_name_is_in_the_catalog() {

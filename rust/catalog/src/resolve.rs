@@ -3,25 +3,26 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use ttflat_support::{Error, Kind, Result, error, quoted};
+use ttflat_support::{Error, Result, error, quoted};
 
-use super::catalog::{ID_DIGITS, by_commit, by_hash, entries};
-use super::revision::Revision;
-use super::schema_id::SchemaId;
-use super::{flatc, store};
+use crate::history::{ID_DIGITS, by_commit, by_hash, entries};
+use crate::kind::Kind;
+use crate::revision::Revision;
+use crate::schema_id::SchemaId;
+use crate::{sources, store};
 
 /// The fewest hex digits that are accepted as the prefix of a commit or hash.
 const MIN_PREFIX: usize = 7;
 
 impl Revision {
-    /// Loads a schema from a `.bfbs`, a shared library that embeds one, or a package folder with
-    /// such a library. A root `.fbs` or a tt-mlir checkout also works, but needs flatc.
+    /// Loads a schema from a `.bfbs`, a shared library that embeds one, a package folder with such
+    /// a library, a root `.fbs`, or a tt-mlir checkout.
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if path.extension().is_some_and(|suffix| suffix == store::SUFFIX) {
             return store::load(path);
         }
-        let listing = flatc::listing(path).map_err(|error| error.in_file(path))?;
+        let listing = sources::listing(path).map_err(|error| error.in_file(path))?;
         let layout = store::layout_of(&listing.lines().collect::<Vec<_>>());
         let layout = layout.map_err(|error| error.in_file(path))?;
         Ok(store::revision(&path.to_string_lossy(), [None; 3], layout))

@@ -1,14 +1,14 @@
-//! Reads the schema at a path. `.fbs` files are compiled with the user's own flatc.
+//! Reads tt-mlir's schemas from a path: a root `.fbs`, a `.bfbs`, a shared library or a folder.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-use ttflat_support::{Kind, Result, error, files};
+use ttflat_flat::load;
+use ttflat_flat::schema::short_name;
+use ttflat_support::{Result, error, files};
 use walkdir::WalkDir;
 
-use super::bfbs::{self, Blocks};
-use super::layout::short_name;
-use super::library;
+use crate::kind::Kind;
+use crate::library::{self, Blocks, root_blocks};
 
 /// Where a tt-mlir checkout keeps its schemas.
 const IN_CHECKOUT: &str = "include/ttmlir/Target";
@@ -16,48 +16,9 @@ const IN_CHECKOUT: &str = "include/ttmlir/Target";
 /// How many levels below a folder to search for root schemas.
 const MAX_FOLDER_DEPTH: usize = 3;
 
-/// The flatc program to run: the value of the environment variable `FLATC`, or else `flatc` from
-/// `PATH`.
-pub fn program() -> PathBuf {
-    std::env::var_os("FLATC").map_or("flatc".into(), PathBuf::from)
-}
-
-/// Runs [`program`] on `schema`, and returns the contents of the output file whose name ends in
-/// `suffix`.
-pub fn compile(schema: impl AsRef<Path>, flags: &[&str], suffix: &str) -> Result<Vec<u8>> {
-    let schema = std::path::absolute(schema)?;
-    let folder = tempfile::tempdir()?;
-    let mut command = Command::new(program());
-    command.args(flags);
-    // The `include` paths in tt-mlir's schemas are relative to a folder above the schema. Which
-    // folder varies with the revision, so several are offered.
-    for above in schema.ancestors().skip(1).take(5) {
-        command.arg("-I").arg(above);
-    }
-    command.arg("-o").arg(folder.path()).arg(&schema).stdin(Stdio::null());
-    let output = command.output().map_err(|cause| {
-        error!(
-            Revision,
-            "reading .fbs files needs flatc, and {} cannot be run ({cause}); put it on PATH (conda-forge \
-             and most systems call it flatbuffers), name it in FLATC, or pass a .bfbs instead",
-            program().display()
-        )
-    })?;
-    let mut written = folder.path().read_dir()?.flatten();
-    if output.status.success()
-        && let Some(file) =
-            written.find(|file| file.file_name().to_string_lossy().ends_with(suffix))
-    {
-        return Ok(std::fs::read(file.path())?);
-    }
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    let complaint = said.rsplit_once("error:\n").map_or(&said[..], |(_, last)| last);
-    Err(error!(
-        Format,
-        "flatc says: {}",
-        complaint.split_whitespace().collect::<Vec<_>>().join(" ")
-    ))
-}
+/// The `include` paths in tt-mlir's schemas are relative to a folder above the schema. Which folder
+/// varies with the revision, so this many are searched.
+const FOLDERS_ABOVE: usize = 5;
 
 /// Reads the `root_type` that the `.fbs` file at `path` declares, and returns the kind of binary
 /// that has this root table, if any.
@@ -102,11 +63,13 @@ fn is_fbs(path: &Path) -> bool {
         && !ttflat_support::files::is_sidecar(path)
 }
 
-fn compile_all(schemas: &[PathBuf]) -> Result<Blocks> {
+fn parse_all(schemas: &[PathBuf]) -> Result<Blocks> {
     let mut blocks = Blocks::new();
     for schema in schemas {
-        let compiled = compile(schema, &["--binary", "--schema", "--bfbs-builtins"], ".bfbs")?;
-        blocks.append(&mut bfbs::blocks(&compiled, &Kind::ALL.map(Kind::root))?);
+        let absolute = std::path::absolute(schema)?;
+        let above = absolute.ancestors().skip(1).take(FOLDERS_ABOVE);
+        let include: Vec<_> = above.map(Path::to_owned).collect();
+        blocks.append(&mut root_blocks(&load::read_path(schema, &include)?));
     }
     Ok(blocks)
 }
@@ -116,13 +79,13 @@ fn folder_blocks(folder: &Path) -> Result<Blocks> {
     if schemas.is_empty() {
         return library::blocks_in_folder(folder);
     }
-    match compile_all(&schemas) {
+    match parse_all(&schemas) {
         // An installed package may have both `.fbs` files and a library that embeds them. The
-        // library can be read without flatc.
+        // library is whole even if the package lacks some of the included files.
         Err(error) if !folder.join(".git").exists() => {
             library::blocks_in_folder(folder).map_err(|_| error)
         }
-        compiled => compiled,
+        parsed => parsed,
     }
 }
 
@@ -133,11 +96,16 @@ pub fn listing(path: impl AsRef<Path>) -> Result<String> {
     let blocks = if std::fs::metadata(path)?.is_dir() {
         folder_blocks(path)?
     } else if is_fbs(path) {
-        compile_all(&[path.to_owned()])?
+        parse_all(&[path.to_owned()])?
     } else {
         match files::load(path)? {
             bytes if library::is_library(&bytes) => library::blocks(&bytes)?,
-            bytes => bfbs::blocks(&bytes, &Kind::ALL.map(Kind::root))?,
+            bytes if bytes.get(4..8) == Some(b"BFBS") => library::compiled_blocks(&bytes)?,
+            _ => {
+                let expected =
+                    "a .bfbs, a library that embeds one, a root .fbs or a tt-mlir checkout";
+                return Err(error!(Format, "expected a schema: {expected}").at(4));
+            }
         }
     };
     Ok(blocks.into_values().collect())

@@ -1,11 +1,17 @@
 //! Extracts the schemas that `flatc --bfbs-gen-embed` embedded in a runtime's shared library.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use ttflat_support::{Kind, Result, cancel, error, files};
+use ttflat_flat::load::{self, Declarations};
+use ttflat_support::{Result, cancel, error, files};
 use walkdir::WalkDir;
 
-use super::bfbs::{self, Blocks};
+use crate::history::declared_types;
+use crate::kind::Kind;
+
+/// The listing text of each type, by the type's qualified name.
+pub(crate) type Blocks = BTreeMap<String, String>;
 
 /// The size limit for an embedded schema. tt-mlir's schemas have about 100 KB.
 const MAX_SCHEMA_SIZE: usize = 8 << 20;
@@ -21,8 +27,23 @@ const MAX_FOLDER_DEPTH: usize = 6;
 /// library is read.
 const RUNTIME: &str = "libTTMLIRRuntime";
 
+/// The listing of each type that is reachable from tt-mlir's root tables.
+pub(crate) fn root_blocks(declarations: &Declarations) -> Blocks {
+    declarations.reachable_from(&Kind::ALL.map(Kind::root)).blocks()
+}
+
+/// Like [`root_blocks`], for the `.bfbs` at the start of `bytes`.
+pub(crate) fn compiled_blocks(bytes: &[u8]) -> Result<Blocks> {
+    let mut declarations = load::read_bfbs(bytes)?;
+    // flatc records `bit_flags` only when run with --bfbs-builtins. So an enum also counts as flags
+    // if the catalog declares the same name as flags.
+    declarations
+        .mark_flags(|name| declared_types().iter().any(|d| d.name == name && d.keyword == "flags"));
+    Ok(root_blocks(&declarations))
+}
+
 /// Whether `bytes` start as an ELF or Mach-O file does.
-pub(super) fn is_library(bytes: &[u8]) -> bool {
+pub(crate) fn is_library(bytes: &[u8]) -> bool {
     let magics: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
     magics.iter().any(|magic| bytes.starts_with(magic))
 }
@@ -44,26 +65,23 @@ fn merge(all: &mut Blocks, blocks: Blocks) -> Result<()> {
 /// Searches `library` for embedded schemas, and collects the types that are reachable from
 /// tt-mlir's root tables. The result may be empty.
 fn embedded(library: &[u8]) -> Result<Blocks> {
-    let roots = Kind::ALL.map(Kind::root);
     let mut all = Blocks::new();
     for identifier in memchr::memmem::find_iter(library, b"BFBS").take(MAX_CANDIDATES) {
         cancel::check()?;
-        // Try the schema with and without a size prefix, because the prefix changes the alignment
-        // of everything after it.
-        for (before, is_prefixed) in [(4, false), (8, true)] {
-            let Some(start) = identifier.checked_sub(before) else { continue };
-            let candidate = library[start..library.len().min(start + MAX_SCHEMA_SIZE)].to_vec();
-            if let Ok(schema) = bfbs::verified(&candidate, is_prefixed) {
-                merge(&mut all, bfbs::list(schema, &roots)?)?;
-                break;
-            }
+        // Try the schema without and with a size prefix, because the prefix changes the alignment
+        // of everything after it. Bytes that are no schema are skipped.
+        let starts = [4, 8].into_iter().filter_map(|before| identifier.checked_sub(before));
+        let mut candidates =
+            starts.map(|start| &library[start..library.len().min(start + MAX_SCHEMA_SIZE)]);
+        if let Some(blocks) = candidates.find_map(|bytes| compiled_blocks(bytes).ok()) {
+            merge(&mut all, blocks)?;
         }
     }
     Ok(all)
 }
 
 /// Returns the listing of each tt-mlir type that `library` embeds. Fails if there are none.
-pub(super) fn blocks(library: &[u8]) -> Result<Blocks> {
+pub(crate) fn blocks(library: &[u8]) -> Result<Blocks> {
     let blocks = embedded(library)?;
     if blocks.is_empty() {
         return Err(error!(Format, "this library embeds no schema of tt-mlir; {RUNTIME}.so does"));
@@ -89,7 +107,7 @@ fn libraries_in(folder: &Path) -> Vec<PathBuf> {
 
 /// Returns the listing of each tt-mlir type that the libraries below `folder` embed. Fails if there
 /// are none.
-pub(super) fn blocks_in_folder(folder: &Path) -> Result<Blocks> {
+pub(crate) fn blocks_in_folder(folder: &Path) -> Result<Blocks> {
     let mut all = Blocks::new();
     for path in libraries_in(folder) {
         let blocks = embedded(&files::load(&path)?).map_err(|error| error.in_file(&*path))?;

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use ttflat_support::{Error, Kind, Result, error};
+use ttflat_flat::schema::TableDef;
+use ttflat_support::{Error, Result, error};
 
-use super::catalog::{ID_DIGITS, by_commit, by_hash};
-use super::layout::TableDef;
-use super::revision::Revision;
-use super::store;
+use crate::history::{ID_DIGITS, SCHEMA_ID_SLOT, by_commit, by_hash};
+use crate::kind::Kind;
+use crate::revision::Revision;
+use crate::store;
 
 /// A schema hash or, in files from before hashes existed, the compiler's commit.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +21,7 @@ pub enum SchemaId<'a> {
 
 impl<'a> SchemaId<'a> {
     /// The slot of the schema id in the root table of every revision.
-    pub const SLOT: u16 = store::SCHEMA_ID_SLOT;
+    pub const SLOT: u16 = SCHEMA_ID_SLOT;
     /// The name of the schema id field in revisions that store a hash there.
     pub const HASH_FIELD: &'static str = "schema_hash";
     /// The name of the schema id field in revisions that store a commit there.
@@ -110,7 +111,7 @@ pub(crate) fn schema_id_to_write(
     root: &TableDef,
     given: Option<&str>,
 ) -> Result<Option<&'static str>> {
-    let Some(kind) = root.root_of else { return Ok(None) };
+    let Some(kind) = Kind::of_root(root) else { return Ok(None) };
     let wanted = revision.schema_id(kind)?;
     if let Some(given) = given {
         if Some(given) == wanted {

@@ -2,13 +2,11 @@
 
 use std::fmt;
 
-use ttflat_support::{EARLY_METAL_IDENTIFIER, Error, Kind, Result, error};
+use ttflat_flat::schema::{Layout, TableDef};
+use ttflat_support::{Error, Result, error};
 
-use super::catalog::{RevisionEntry, by_hash, entries, revisions_with};
-use super::layout::{Layout, TableDef};
-
-/// The number of the first revision whose TTMetal binaries are `.ttm` files, not `.ttb` files.
-const FIRST_TTM: usize = 13;
+use crate::history::{HashUsers, RevisionEntry, by_hash, entries, identifier, revisions_with};
+use crate::kind::Kind;
 
 /// One version of tt-mlir's schemas.
 ///
@@ -17,20 +15,25 @@ const FIRST_TTM: usize = 13;
 /// between the candidates is then an error.
 #[derive(Clone, Copy)]
 pub struct Revision {
-    pub(super) entry: &'static RevisionEntry,
-    /// If this revision was found by a schema hash, all revisions that have that hash. Otherwise
-    /// empty.
-    pub(super) peers: &'static [&'static RevisionEntry],
+    pub(crate) entry: &'static RevisionEntry,
+    /// If this revision was found by a schema hash, all revisions that have that hash.
+    pub(crate) found_by: Option<&'static HashUsers>,
 }
 
 impl Revision {
-    pub(super) fn of(entry: &'static RevisionEntry) -> Self {
-        Self { entry, peers: &[] }
+    pub(crate) fn of(entry: &'static RevisionEntry) -> Self {
+        Self { entry, found_by: None }
     }
 
-    pub(super) fn by_hash(hash: &str) -> Option<Self> {
-        let peers = &by_hash().get(hash)?.entries;
-        Some(Self { entry: peers.last()?, peers })
+    pub(crate) fn by_hash(hash: &str) -> Option<Self> {
+        let users = by_hash().get(hash)?;
+        Some(Self { entry: users.entries.last()?, found_by: Some(users) })
+    }
+
+    /// The revisions of [`Self::found_by`], if any.
+    #[inline]
+    pub(crate) fn peers(self) -> &'static [&'static RevisionEntry] {
+        self.found_by.map_or(&[], |users| &users.entries)
     }
 
     /// Iterates over all revisions of the catalog, oldest first.
@@ -91,19 +94,11 @@ impl Revision {
         self.entry.layout()
     }
 
-    /// A cache key. If two revisions have the same key, [`Self::table`] gives the same results for
-    /// both.
-    #[inline]
-    pub(crate) fn layout_key(self) -> [usize; 2] {
-        let peers = if self.peers.is_empty() { 0 } else { self.peers.as_ptr().addr() };
-        [std::ptr::from_ref(self.layout()).addr(), peers]
-    }
-
     /// If this revision was found by a schema hash, returns all revisions that have that hash,
     /// oldest first. Otherwise returns only this revision. In both cases, this revision comes last.
     pub fn candidates(self) -> Vec<Self> {
-        let peers = self.peers.iter().map(|entry| Self::of(entry));
-        if self.peers.is_empty() { vec![self] } else { peers.collect() }
+        let peers = self.peers().iter().map(|entry| Self::of(entry));
+        if self.peers().is_empty() { vec![self] } else { peers.collect() }
     }
 
     /// Looks a table up by its qualified name. Fails if the revision lacks the table, or if the
@@ -115,8 +110,12 @@ impl Revision {
             |peer: &&RevisionEntry| peer.layout().table(name).is_some_and(|t| t.same_layout(def));
         // If this is a root table and all candidates have the same hash for its kind of file, they
         // agree on the table. That check saves parsing each candidate's layout.
-        let same_hash = def.root_of.is_some_and(|kind| self.agrees_on(kind));
-        if same_hash || self.peers.iter().all(agrees) { Ok(def) } else { Err(self.ambiguous(name)) }
+        let same_hash = Kind::of_root(def).is_some_and(|kind| self.agrees_on(kind));
+        if same_hash || self.peers().iter().all(agrees) {
+            Ok(def)
+        } else {
+            Err(self.ambiguous(name))
+        }
     }
 
     /// The error for a type, field or member that this revision does not have.
@@ -129,12 +128,12 @@ impl Revision {
     }
 
     fn agrees_on(self, kind: Kind) -> bool {
-        self.peers.iter().all(|peer| peer.hashes[kind as usize] == self.schema_hash(kind))
+        self.peers().iter().all(|peer| peer.hashes[kind as usize] == self.schema_hash(kind))
     }
 
     fn ambiguous(self, what: &str) -> Error {
-        let count = self.peers.len();
-        let first = self.peers[0].id();
+        let count = self.peers().len();
+        let first = self.peers()[0].id();
         error!(
             Revision,
             "this revision came from a hash that {count} revisions share ({first} to {self}), \
@@ -145,8 +144,13 @@ impl Revision {
     /// The 4-byte file identifier that this revision uses for files of `kind`.
     #[inline]
     pub fn identifier(self, kind: Kind) -> &'static [u8; 4] {
-        let early = kind == Kind::Ttm && self.number() < FIRST_TTM;
-        if early { EARLY_METAL_IDENTIFIER } else { kind.identifier() }
+        identifier(self.number(), kind)
+    }
+
+    /// Returns the text of a self-contained `.fbs` schema for files of `kind`. It declares the root
+    /// table and every type that is reachable from the root.
+    pub fn to_fbs(self, kind: Kind) -> Result<String> {
+        Ok(format!("// Revision {self}, for .{kind} files.\n{}", self.table(kind.root())?.to_fbs()))
     }
 
     /// The schema hash or commit to write into a new file of `kind`, so that the file reopens as

@@ -3,15 +3,20 @@
 //! The file may be inside tt-xla's `TTSERv00` container, which also holds two MLIR texts.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
-use ttflat_support::{Error, Kind, Result, error, files, quoted, sniff, warnings};
+use ttflat_flat::Framing;
+use ttflat_flat::read::{self, Envelope, Table};
+use ttflat_flat::schema::{Layout, OpenedFile, TableDef, short_name};
+use ttflat_support::{Error, Result, error, files, quoted, sniff, warnings};
 
-use crate::read::{self, Table};
-use crate::schema::{Layout, Revision, SchemaId, TableDef, short_name, store};
+use crate::kind::Kind;
+use crate::revision::Revision;
+use crate::schema_id::SchemaId;
+use crate::store;
 
-const IDENTIFIER: std::ops::Range<usize> = 8..12;
 const VERSION_SLOT: u16 = 0;
 
 /// The warning for a file whose revision is unknown, so that it opens as an outline. The text tells
@@ -81,20 +86,26 @@ impl Binary {
         path: Option<&Path>,
         options: OpenOptions,
     ) -> Result<Self> {
-        let binary = Self::identify(bytes, options).map_err(|error| error.in_file(path))?;
+        let binary = Self::identify(bytes, Framing::SizePrefixed, options)
+            .map_err(|error| error.in_file(path))?;
         Ok(Self { path: path.map(Path::to_owned), ..binary })
     }
 
     /// Wraps bytes that ttflat has just written in `revision`, without verifying them.
     pub fn written(bytes: Bytes, revision: Revision) -> Result<Self> {
-        Self::identify(bytes, OpenOptions { revision: Some(revision), verify: false })
+        Self::identify(
+            bytes,
+            Framing::SizePrefixed,
+            OpenOptions { revision: Some(revision), verify: false },
+        )
     }
 
-    fn identify(whole: Bytes, options: OpenOptions) -> Result<Self> {
+    /// Finds the revision and the root table of a file. Unless `framing` is size-prefixed, the result
+    /// is no real `Binary`, and only [`open_message`] may use it.
+    fn identify(whole: Bytes, framing: Framing, options: OpenOptions) -> Result<Self> {
         let Container { binary: bytes, texts } = Container::open(whole)?;
-        let kind = Self::kind_of(&bytes).ok_or_else(|| foreign(&bytes))?;
-        read::check_prefix(&bytes)?;
-        let header = Header::read(&bytes, kind)?;
+        let kind = kind_in(&bytes, framing).ok_or_else(|| foreign(&bytes, framing))?;
+        let header = Header::read(&bytes, kind, framing)?;
         let schema_id = SchemaId::parse(&header.schema_id);
         if schema_id.and_then(SchemaId::kind).is_some_and(|other| other != kind) {
             let error = error!(Format, "expected the hash of a .{kind} file, found another kind's");
@@ -124,29 +135,23 @@ impl Binary {
             ));
         }
         if known.is_some() && revision.source().is_none() {
-            check_identifier(&bytes, revision, kind)?;
+            check_identifier(&bytes, framing, revision, kind)?;
         }
-        read::read_message(&bytes, root, options.verify).map_err(|error| match known {
-            Some(_) => error,
-            None => error.explained(format_args!(
-                "{}, and the nearest, {revision}, does not fit",
-                header.unknown()
-            )),
+        read::read_without_advice(&bytes, root, framing, options.verify).map_err(|error| {
+            match known {
+                Some(_) => error,
+                None => error.explained(format_args!(
+                    "{}, and the nearest, {revision}, does not fit",
+                    header.unknown()
+                )),
+            }
         })?;
         Ok(Self { bytes, texts, path: None, kind, revision, layout, root })
     }
 
     /// The kind of file that `bytes` hold, according to their file identifier.
     pub fn kind_of(bytes: &[u8]) -> Option<Kind> {
-        sniff::binary_kind(bytes)
-    }
-
-    /// Fails if the file identifier in `bytes` belongs to a kind other than `kind`.
-    pub fn check_kind(bytes: &[u8], kind: Kind) -> Result<()> {
-        let Some(found) = Self::kind_of(bytes).filter(|&found| found != kind) else {
-            return Ok(());
-        };
-        Err(error!(Format, "expected a .{kind} file, found a .{found} file").at(IDENTIFIER.start))
+        kind_in(bytes, Framing::SizePrefixed)
     }
 
     /// Whether the file is a `.ttnn`, a `.ttm` or a `.ttsys`.
@@ -174,7 +179,7 @@ impl Binary {
 
     /// The file's schema hash or, in early revisions, the commit of its compiler.
     pub fn schema_id(&self) -> Result<&str> {
-        let header = Header::read(&self.bytes, self.kind)?;
+        let header = Header::read(&self.bytes, self.kind, Framing::SizePrefixed)?;
         if header.schema_id.is_empty() {
             Ok("")
         } else {
@@ -186,7 +191,7 @@ impl Binary {
     /// identifier (with the identifier of revision `to`). Returns `None` if the new id differs in
     /// length from the old id.
     pub fn with_schema_id(&self, to: Revision, schema_id: &str) -> Option<Bytes> {
-        let header = Header::read(&self.bytes, self.kind)
+        let header = Header::read(&self.bytes, self.kind, Framing::SizePrefixed)
             .ok()
             .filter(|h| h.schema_id.len() == schema_id.len())?;
         if SchemaId::parse(&header.schema_id).and_then(|own| own.catalog_revision(self.kind))
@@ -197,7 +202,7 @@ impl Binary {
         let mut bytes = self.bytes.to_vec();
         bytes[header.schema_id_position + 4..][..schema_id.len()]
             .copy_from_slice(schema_id.as_bytes());
-        bytes[IDENTIFIER].copy_from_slice(to.identifier(self.kind));
+        bytes[identifier_range(Framing::SizePrefixed)].copy_from_slice(to.identifier(self.kind));
         Some(bytes.into())
     }
 
@@ -252,9 +257,46 @@ impl fmt::Debug for Binary {
     }
 }
 
-fn check_identifier(bytes: &[u8], revision: Revision, kind: Kind) -> Result<()> {
+/// Opens a file in any framing, as a message of a batch or of a table's `loads`. Fails if `kind` is
+/// given and the file is of another kind.
+pub(crate) fn open_message(
+    message: Bytes,
+    kind: Option<Kind>,
+    framing: Framing,
+    options: OpenOptions,
+) -> Result<OpenedFile> {
+    let check_kind = |bytes| match kind.zip(kind_in(bytes, framing)) {
+        Some((kind, found)) if kind != found => {
+            let error = error!(Format, "expected a .{kind} file, found a .{found} file");
+            Err(error.at(identifier_range(framing).start))
+        }
+        _ => Ok(()),
+    };
+    check_kind(&message)?;
+    let binary = Binary::identify(message.clone(), framing, options)?;
+    // The file in a container shows its kind only once the container is open.
+    check_kind(&binary.bytes)?;
+    Ok(OpenedFile {
+        message: binary.bytes.clone(),
+        def: binary.root,
+        schema: binary.revision.into(),
+        warning: (!binary.is_exact()).then_some(OUTLINE_WARNING),
+    })
+}
+
+/// Where the file identifier lies in a file with this framing.
+fn identifier_range(framing: Framing) -> Range<usize> {
+    let start = framing.buffer_start() + framing.root_offset() + 4;
+    start..start + 4
+}
+
+fn kind_in(bytes: &[u8], framing: Framing) -> Option<Kind> {
+    Kind::from_identifier(bytes.get(identifier_range(framing))?)
+}
+
+fn check_identifier(bytes: &[u8], framing: Framing, revision: Revision, kind: Kind) -> Result<()> {
     let expected = revision.identifier(kind);
-    let found = &bytes[IDENTIFIER];
+    let found = &bytes[identifier_range(framing)];
     if expected == found {
         return Ok(());
     }
@@ -264,7 +306,7 @@ fn check_identifier(bytes: &[u8], revision: Revision, kind: Kind) -> Result<()> 
         expected.escape_ascii(),
         found.escape_ascii()
     );
-    Err(error.at(IDENTIFIER.start))
+    Err(error.at(identifier_range(framing).start))
 }
 
 /// The first two fields of the root table, which are the same in every revision and so can be read
@@ -277,12 +319,13 @@ struct Header {
 }
 
 impl Header {
-    fn read(bytes: &[u8], kind: Kind) -> Result<Self> {
-        Self::read_slots(bytes).map_err(|error| error.in_table(short_name(kind.root())))
+    fn read(bytes: &[u8], kind: Kind, framing: Framing) -> Result<Self> {
+        Self::read_slots(Envelope::open(bytes, framing)?).map_err(|error| {
+            error.shifted(framing.buffer_start()).in_table(short_name(kind.root()))
+        })
     }
 
-    fn read_slots(bytes: &[u8]) -> Result<Self> {
-        let root = read::root_position(bytes)?;
+    fn read_slots(Envelope { buffer: bytes, root }: Envelope<'_>) -> Result<Self> {
         let patch = match read::slot_position(bytes, root, VERSION_SLOT)? {
             Some(version) => read::bits_at(bytes, version + 4, 4)? as u32,
             None => 0,
@@ -303,19 +346,20 @@ impl Header {
     }
 }
 
-fn foreign(bytes: &[u8]) -> Error {
+fn foreign(bytes: &[u8], framing: Framing) -> Error {
     let expected = "expected a .ttnn, .ttm or .ttsys file";
     let described = sniff::describe_foreign(bytes).or_else(|| {
-        let unprefixed = bytes.get(4..8).and_then(Kind::from_identifier);
+        let unprefixed = kind_in(bytes, Framing::Plain);
         unprefixed.map(|_| "one without its size prefix; flatc needs --size-prefixed")
     });
     let tensor = sniff::is_tensor_file(bytes)
         .then_some("a tensor file, which ttflat.load_tensor and `ttflat info` read");
-    match (described.or(tensor), bytes.get(IDENTIFIER)) {
+    match (described.or(tensor), bytes.get(identifier_range(framing))) {
         (Some(found), _) => error!(Format, "{expected}, found {found}").at(0),
         (None, Some(identifier)) => {
             let found = identifier.escape_ascii();
-            error!(Format, "{expected}, found the identifier \"{found}\"").at(IDENTIFIER.start)
+            error!(Format, "{expected}, found the identifier \"{found}\"")
+                .at(identifier_range(framing).start)
         }
         (None, None) => error!(Format, "{expected}, found only {} bytes", bytes.len()).at(0),
     }

@@ -1,39 +1,40 @@
 //! Saves and loads schemas from outside the catalog. Each is a text file in the user's data folder,
 //! named after its schema hash or commit.
 //!
-//! The text has the line `ttflat-schema 1`, then `KEY VALUE` lines, an empty line, and a listing.
+//! The text has the line `ttflat-schema 2`, then `KEY VALUE` lines, an empty line, and a listing.
 
 use std::convert::Infallible;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use ttflat_support::{Error, Kind, Result, error, files, printable, quoted};
-use xxhash_rust::xxh3::xxh3_64;
+use ttflat_flat::AppendMap;
+use ttflat_flat::schema::{Layout, Type};
+use ttflat_support::{Error, Result, error, files, printable, quoted};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use super::catalog::{RevisionEntry, by_hash};
-use super::layout::{Layout, Type};
-use super::listing::digest;
-use super::revision::Revision;
-use crate::append_map::AppendMap;
+use crate::history::{ADDED, RevisionEntry, SCHEMA_ID_SLOT, by_hash, link};
+use crate::kind::Kind;
+use crate::revision::Revision;
 
-pub(super) const MAGIC: &str = "ttflat-schema ";
-const VERSION: &str = "1";
+pub(crate) const MAGIC: &str = "ttflat-schema ";
 
-/// The slot of the schema hash or commit, in the root table of every revision.
-pub(super) const SCHEMA_ID_SLOT: u16 = 1;
+/// The version of the format. Version 2 added attributes, fixed arrays and more kinds of union to
+/// the listing, so every text of version 1 is also valid in version 2.
+const VERSION: &str = "2";
 
 /// Whether `text` has the form of a schema hash or a commit.
-pub(super) fn is_schema_id(text: &str) -> bool {
+pub(crate) fn is_schema_id(text: &str) -> bool {
     matches!(text.len(), 40 | 64) && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// Parses a listing into a layout. Layouts are never freed, so they are cached: parsing the same
 /// listing again uses no more memory.
-pub(super) fn layout_of(listing: &[&str]) -> Result<&'static Layout> {
+pub(crate) fn layout_of(listing: &[&str]) -> Result<&'static Layout> {
     static LAYOUTS: AppendMap<u128, Layout, 16> = AppendMap::new();
-    LAYOUTS.get_or_try_insert(digest(listing), || {
-        let layout = Layout::parse(listing.join("\n").leak().lines().collect())?;
+    let text = listing.join("\n");
+    LAYOUTS.get_or_try_insert(xxh3_128(text.as_bytes()), || {
+        let layout = link(text.leak().lines().collect(), ADDED)?;
         check_roots(&layout)?;
         Ok(layout)
     })
@@ -59,7 +60,7 @@ fn check_roots(layout: &Layout) -> Result<()> {
 
 /// Returns an added revision that has `layout` and these schema ids. Revisions are cached, so equal
 /// arguments give the same revision.
-pub(super) fn revision(
+pub(crate) fn revision(
     source: &str,
     schema_ids: [Option<&str>; 3],
     layout: &'static Layout,
@@ -67,8 +68,11 @@ pub(super) fn revision(
     static ENTRIES: AppendMap<(String, [Option<String>; 3], u128), RevisionEntry, 1024> =
         AppendMap::new();
     let source = printable(source.trim_end());
-    let key =
-        (source.clone(), schema_ids.map(|schema_id| schema_id.map(str::to_owned)), layout.digest);
+    let key = (
+        source.clone(),
+        schema_ids.map(|schema_id| schema_id.map(str::to_owned)),
+        xxh3_128(layout.listing().as_bytes()),
+    );
     let Ok(entry) = ENTRIES.get_or_try_insert(key, || {
         let schema_ids = schema_ids.map(|schema_id| Some(&*schema_id?.to_owned().leak()));
         let name = match schema_ids.into_iter().flatten().next() {
@@ -81,10 +85,10 @@ pub(super) fn revision(
 }
 
 /// Parses the text format of an added schema.
-pub(super) fn parse(text: &str) -> Result<Revision> {
+pub(crate) fn parse(text: &str) -> Result<Revision> {
     let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_end);
     match lines.next().and_then(|line| line.strip_prefix(MAGIC)) {
-        Some(VERSION) => {}
+        Some("1" | VERSION) => {}
         Some(other) => {
             return Err(error!(
                 Format,
@@ -108,7 +112,7 @@ impl Revision {
         let Some(source) = self.source() else {
             let mut hashes = self.entry.hashes.into_iter().flatten();
             let found_by =
-                hashes.find(|hash| std::ptr::eq(&by_hash()[hash].entries[..], self.peers));
+                hashes.find(|hash| std::ptr::eq(&by_hash()[hash].entries[..], self.peers()));
             return found_by.unwrap_or(self.id()).to_owned();
         };
         let mut text = format!("{MAGIC}{VERSION}\nsource {source}\n");
@@ -121,7 +125,7 @@ impl Revision {
     }
 }
 
-pub(super) const SUFFIX: &str = "schema";
+pub(crate) const SUFFIX: &str = "schema";
 
 /// The folder that stores the schemas that the user has added.
 pub fn folder() -> Option<PathBuf> {
@@ -132,13 +136,13 @@ fn stored_path(kind: Kind, schema_id: &str) -> Option<PathBuf> {
     Some(folder()?.join(format!("{schema_id}.{kind}.{SUFFIX}")))
 }
 
-pub(super) fn load(path: &Path) -> Result<Revision> {
+pub(crate) fn load(path: &Path) -> Result<Revision> {
     let bytes = files::load(path)?.to_vec();
     parse(&String::from_utf8_lossy(&bytes)).map_err(|error| error.in_file(path))
 }
 
 /// The schema that the user added for this schema id, if any.
-pub(super) fn find(kind: Kind, schema_id: &str) -> Result<Option<Revision>> {
+pub(crate) fn find(kind: Kind, schema_id: &str) -> Result<Option<Revision>> {
     match stored_path(kind, schema_id) {
         Some(path) if path.is_file() => load(&path).map(Some),
         _ => Ok(None),
