@@ -1,7 +1,7 @@
 # The manual as a site. `mkdocs build --strict` writes it to site/, and `mkdocs serve` previews it.
 # Both need only the dependency group `docs`: no network, and no built extension module.
 site_name: ttflat
-site_description: Build, read, check and convert Tenstorrent's binary formats, with no hardware
+site_description: Build, read, check and convert FlatBuffers, above all Tenstorrent's, with no hardware
 copyright: ttflat is not a Tenstorrent product.
 # Links then name .html files, so the site also works when it is opened from the disk.
 use_directory_urls: false
@@ -13,6 +13,7 @@ nav:
       - Tables and messages:
           - Reading and building tables: programs.md
           - Pipelines: pipelines.md
+          - Your own schemas: schemas.md
           - Revisions: revisions.md
       - Programs:
           - Inspecting: inspecting.md

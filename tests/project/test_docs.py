@@ -1,8 +1,8 @@
 """Runs every example of the README and the docs, and builds them as a site.
 
-A page's blocks run in order, in one folder and one namespace. A `toml` block that starts with
-`# NAME` is written to that file. A `text` block is output, or needs what a test cannot have.
-`cargo test` runs the `rust` blocks.
+A page's blocks run in order, in one folder and one namespace. A block whose first line is a
+comment with only a file's name is written to that file. A `text` block is output, or needs what a
+test cannot have. `cargo test` runs the `rust` blocks.
 """
 
 import inspect
@@ -37,16 +37,14 @@ def test_examples_run(page, tmp_path, monkeypatch):
     for language, code in re.findall(
         r"^```(\w*)\n(.*?)^```$", page.read_text("utf-8"), re.M | re.S
     ):
-        if language == "python":
+        if named := re.match(r"(?:#|//) ([\w-]+\.(?:toml|fbs|py))\n", code):
+            (tmp_path / named[1]).write_text(code, "utf-8")
+        elif language == "python":
             if "import pyarrow" in code:
                 needs.module("pyarrow", "arrow")
             exec(compile(code, page.name, "exec"), namespace)
         elif language == "sh":
-            if "schema add" in code:
-                needs.program("flatc")
             subprocess.run(["bash", "-euo", "pipefail", "-c", code], check=True)
-        elif language == "toml":
-            (tmp_path / code.split()[1]).write_text(code, "utf-8")
         else:
             assert language in ("text", "rust")
 
