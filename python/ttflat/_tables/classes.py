@@ -10,6 +10,7 @@ import collections.abc
 import enum
 import functools
 import keyword
+import operator
 from collections.abc import Callable, Collection, Hashable
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
@@ -97,6 +98,12 @@ def _publish(made: type, name: str, schema: Schema | None) -> None:
         loaded.register(made, schema, name)
 
 
+def _reduce_struct(struct: tuple[Any, ...]) -> tuple[type, tuple[Any, ...]]:
+    """Pickle or copy a struct. A fixed array is a view of a buffer, so it becomes a list."""
+    values = (list(value) if isinstance(value, _core.Vector) else value for value in struct)
+    return type(struct), tuple(values)
+
+
 @_once
 def struct_class(name: str, fields: tuple[str, ...], schema: Schema | None) -> type:
     attributes = [
@@ -104,7 +111,13 @@ def struct_class(name: str, fields: tuple[str, ...], schema: Schema | None) -> t
     ]
     named = collections.namedtuple("Struct", attributes, rename=True)  # type: ignore[misc]
     doc = f"The struct `{name}`: ({', '.join(fields)})."
-    made = type(_short(name), (named,), {"__slots__": (), "__doc__": doc})
+    body = {"__slots__": (), "__doc__": doc, "__reduce__": _reduce_struct}
+    # `namedtuple` renames a field that starts with an underscore to its position, such as `_1`.
+    # The field keeps its own name too, unless Python or `namedtuple` gives that name a meaning.
+    for index, field in enumerate(fields):
+        if field.startswith("_") and not (field.startswith("__") or hasattr(named, field)):
+            body[field] = property(operator.itemgetter(index))
+    made = type(_short(name), (named,), body)
     _publish(made, name, schema)
     return made
 

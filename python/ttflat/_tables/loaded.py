@@ -6,6 +6,8 @@ therefore an attribute of this module, under a name that is the same in all proc
 
 import hashlib
 import os
+import pickle
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -32,35 +34,50 @@ def load_schema(source: Path | Buffer, *, include: Path | Iterable[Path] = ()) -
     return _core.load_schema(source, folders)
 
 
-class _ClassName(str):
-    """The name of a class in this module. Its pickle carries the class's schema.
+class _ModuleName(str):
+    """The name of this module, as the `__module__` of one class. Its pickle carries the schema.
 
-    Pickle restores the name before it looks the class up, so a process that never loaded the schema
-    finds the class too.
+    Pickle restores the module's name before it looks the class up, so a process that never loaded
+    the schema finds the class too. Protocols before 4 store only the text of the name. A metaclass
+    would suit every protocol, but the stable ABI cannot give one to the classes of tables.
     """
 
-    __slots__ = ()
+    owner: tuple[Schema, str]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return restore_name, _OWNERS[self]
+        return restore_module, self.owner
 
 
-def restore_name(schema: Schema, key: str) -> str:
-    """Return the name of `schema[key]` in this module. Stored pickles name this function."""
+def _add_class_name(schema: Schema, key: str) -> str:
     digest = hashlib.sha256(f"{schema._digest()} {key}".encode()).hexdigest()
     name = f"{key.rpartition('.')[2]}_{digest[:16]}"
     _OWNERS[name] = schema, key
     return name
 
 
+def restore_module(schema: Schema, key: str) -> str:
+    """Add `schema[key]` to this module, and return the module's name.
+
+    Stored pickles name this function, so it must stay here.
+    """
+    _add_class_name(schema, key)
+    return __name__
+
+
 def register(made: type, schema: Schema, key: str) -> None:
     """Make the class `made`, which is `schema[key]`, an attribute of this module."""
-    made.__module__ = __name__
-    made.__qualname__ = _ClassName(restore_name(schema, key))
+    module = _ModuleName(__name__)
+    module.owner = schema, key
+    made.__module__ = module
+    made.__qualname__ = _add_class_name(schema, key)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _OWNERS:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    schema, key = _OWNERS[name]
-    return schema[key]
+    if name in _OWNERS:
+        schema, key = _OWNERS[name]
+        return schema[key]
+    if found := re.fullmatch(r"(\w+)_[0-9a-f]{16}", name):
+        raise pickle.UnpicklingError(
+            f"this pickle lacks the schema of {found[1]}; write it with protocol 4 or later"
+        )
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
