@@ -33,11 +33,12 @@ pub(crate) fn is_schema_id(text: &str) -> bool {
 pub(crate) fn layout_of(listing: &[&str]) -> Result<&'static Layout> {
     static LAYOUTS: AppendMap<u128, Layout, 16> = AppendMap::new();
     let text = listing.join("\n");
-    LAYOUTS.get_or_try_insert(xxh3_128(text.as_bytes()), || {
-        let layout = link(text.leak().lines().collect(), ADDED)?;
-        check_roots(&layout)?;
-        Ok(layout)
-    })
+    let layout = LAYOUTS.get_or_try_insert(xxh3_128(text.as_bytes()), || {
+        link(text.leak().lines().collect(), ADDED)
+    })?;
+    // A layout with the wrong roots is cached too, so that refusing it again uses no more memory.
+    check_roots(layout)?;
+    Ok(layout)
 }
 
 fn check_roots(layout: &Layout) -> Result<()> {
