@@ -133,13 +133,19 @@ def test_a_known_hash_cannot_be_given_another_schema(tmp_path):
         ttflat.add_schema("newest", like=tmp_path / "a.ttnn")
 
 
-def test_a_missing_flatc_and_a_bad_schema_are_named(fork, tmp_path, monkeypatch):
-    (tmp_path / "bad.fbs").write_text("table A { b: Missing; }")
-    with pytest.raises(ttflat.FormatError, match=r"bad\.fbs: flatc says.*Missing"):
-        ttflat.revision(tmp_path / "bad.fbs")
+def test_a_schema_is_read_and_added_without_flatc(fork, tmp_path, monkeypatch):
+    schema, path = fork
+    monkeypatch.setenv("PATH", str(tmp_path / "none"))
     monkeypatch.setenv("FLATC", str(tmp_path / "none"))
-    with pytest.raises(ttflat.RevisionError, match="needs flatc"):
-        ttflat.revision(fork[0])
+    assert_reads_fork(ttflat.open(path, revision=schema))
+    ttflat.add_schema(schema, like=path)
+    assert_reads_fork(ttflat.open(path))
+
+
+def test_a_mistake_in_a_schema_has_its_place(tmp_path):
+    (tmp_path / "bad.fbs").write_text("table A { b: Missing; }")
+    with pytest.raises(ttflat.FormatError, match=r"bad\.fbs:1:14: the type Missing"):
+        ttflat.revision(tmp_path / "bad.fbs")
 
 
 def test_a_schema_stored_in_format_1_still_opens():
@@ -152,9 +158,10 @@ def test_a_schema_stored_in_format_1_still_opens():
 @pytest.mark.parametrize("date", ["2024-07-01", "2025-03-01", "newest"])
 @pytest.mark.parametrize("kind", ["ttnn", "ttm", "ttsys"])
 def test_flatc_compiles_an_export_to_the_same_layout(date, kind, tmp_path):
-    needs.program("flatc")
     cli("schema", "export", date, "--kind", kind, "-o", tmp_path / "one.fbs")
-    exported, own = ttflat.revision(tmp_path / "one.fbs").types(), ttflat.revision(date).types()
+    flatc.run("--binary", "--schema", "--bfbs-builtins", "-o", tmp_path, tmp_path / "one.fbs")
+    exported, own = ttflat.revision(tmp_path / "one.bfbs").types(), ttflat.revision(date).types()
+    assert ttflat.revision(tmp_path / "one.fbs").types() == exported
     assert len(exported) > 5
     assert exported == {name: own[name] for name in exported}
 

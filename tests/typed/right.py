@@ -105,3 +105,18 @@ fb.Program.create(fbb, inputs=root.programs[0].inputs)
 # Retired tables and fields keep their types.
 fb.MemoryDesc.create(ttflat.Builder("4b6791a342"), size=2048)
 metal.Program.create(ttflat.Builder("0ee309b33b"), device_programs=[{"command_queues": []}])
+
+# A loaded schema's classes are known only at run time, but the schema and the framings are typed.
+schema = ttflat.load_schema(b"table Note { text: string; } root_type Note;", include=["."])
+assert_type(schema, ttflat.Schema)
+assert_type(schema.identifier, bytes | None)
+assert_type(list(schema), list[str])
+note = ttflat.Builder(schema)
+assert_type(note.finish(schema["Note"].create(note, text="a"), framing="u32be"), bytes)
+frames = fb.TensorRef.from_json('{"global_id": 1}', framing="u32le")
+tensors = fb.TensorRef.loads_many(frames, revision="newest", framing="u32le")
+assert_type(tensors, ttflat.Batch[fb.TensorRef])
+plain = fb.TensorRef.dumps(tensors[0], framing="plain")
+assert_type(fb.TensorRef.loads(plain, revision="newest", framing="plain"), fb.TensorRef)
+decoder = ttflat.Decoder(fb.TensorRef, revision="newest", framing="u32be")
+assert_type(decoder.feed(tensors.to_bytes(framing="u32be"))[0], fb.TensorRef)

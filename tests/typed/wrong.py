@@ -50,3 +50,9 @@ fbb.finish(text)  # type: ignore[arg-type]
 # The root of a file.
 root = ttflat.open("model.ttnn").root_as(fb.TTNNBinary)
 print(root.program)  # type: ignore[attr-defined]
+
+# Loaded schemas and framings.
+schema = ttflat.load_schema("note.fbs", include=3)  # type: ignore[arg-type]
+print(schema[0])  # type: ignore[index]
+fb.TensorRef.dumps({}, framing=True)  # type: ignore[arg-type]
+fb.TensorRef.loads(b"", revision=schema)  # type: ignore[arg-type]
