@@ -4,7 +4,7 @@ The `ttflat` command is built only on these helpers and on the public names in `
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from ttflat import _core
 from ttflat._programs.binary import Binary, kind_by_name
@@ -15,11 +15,13 @@ __all__ = [
     "MAX_EXPANSION",
     "STANDARD_OUTPUT",
     "check_output",
+    "holds_messages",
     "holds_tensors",
     "is_standard_output",
     "kind_by_name",
     "open_any",
     "printable",
+    "read",
     "short_location",
     "size_text",
     "write",
@@ -49,6 +51,11 @@ def holds_tensors(path: Path) -> bool:
     return _core.kind_of_file(path) == "tensorbin" or os.path.isdir(path)
 
 
+def holds_messages(path: Path) -> bool:
+    """Return whether the file at `path` starts like a FlatBuffer of none of ttflat's own kinds."""
+    return _core.holds_messages(path)
+
+
 def check_output(
     path: Path,
     suffix: str | None = None,
@@ -75,12 +82,22 @@ def check_output(
         raise TypeError("give either suffix or rewrites, not both")
 
 
-def write(path: Path, data: Buffer) -> None:
+def read(path: Path) -> Buffer:
+    """Return the contents of a file or a pipe as a read-only buffer. A large file is mapped."""
+    return _core.load_bytes(path)
+
+
+def write(path: Path, data: Buffer | Iterator[Buffer]) -> None:
     """Write bytes to a file, which appears whole or not at all.
+
+    `data` may be an iterator of buffers, which are written as they come.
 
     Raises `OverwriteError` if `path` already exists and is a different kind of file from `data`.
     """
-    _core.save_bytes(path, data)
+    if isinstance(data, Iterator):
+        _core.save_pieces(path, data)
+    else:
+        _core.save_bytes(path, data)
 
 
 def is_standard_output(path: Path) -> bool:

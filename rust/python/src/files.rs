@@ -1,16 +1,21 @@
 //! Opens and checks files of any kind, validates output paths, and formats text for printing.
 
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyBytes, PyIterator, PyString};
 use ttflat::any::{self, AnyFile, CheckOptions};
 use ttflat::cache::ManifestCache;
+use ttflat::files::Content;
+use ttflat::kernels::Element;
 use ttflat::{Kind, files, inspect};
 
 use crate::buffers;
 use crate::caches::checkpoint::Checkpoint;
-use crate::errors::{Result, findings, forward_warnings, interruptible};
+use crate::errors::{
+    Result, carry, findings, forward_warnings, interruptible, interruptible_attached,
+};
 use crate::revision;
 use crate::tensors::tensor::Tensor;
 use crate::views::binary::{Binary, options};
@@ -61,6 +66,38 @@ fn save_bytes(path: PathBuf, data: &Bound<'_, PyAny>) -> Result<()> {
     interruptible(data.py(), || files::save_bytes(&path, &bytes))
 }
 
+/// Writes the buffers that `pieces` yields. An exception from `pieces` leaves the old file alone.
+#[pyfunction]
+fn save_pieces(path: PathBuf, pieces: Bound<'_, PyIterator>) -> Result<()> {
+    let write = |file: &mut dyn Write| {
+        let mut file = BufWriter::new(file);
+        for piece in pieces {
+            let bytes = piece.and_then(|piece| Ok(buffers::borrow_numbers(&piece)?));
+            file.write_all(&bytes.map_err(carry)?)?;
+        }
+        Ok(file.flush()?)
+    };
+    interruptible_attached(|| files::save(&path, write))
+}
+
+/// Returns the contents of a file or a pipe, as a read-only buffer.
+#[pyfunction]
+fn load_bytes(py: Python<'_>, path: PathBuf) -> Result<Bound<'_, PyAny>> {
+    // Sharing memory needs NumPy, which takes longer to import than this many bytes take to copy.
+    const MAX_COPIED: usize = 1 << 20;
+    let bytes = interruptible(py, || files::load(&path))?;
+    let size = bytes.len();
+    if size <= MAX_COPIED {
+        return Ok(PyBytes::new(py, &bytes).into_any());
+    }
+    buffers::read_only_array(py, bytes, Element::U8, &[size], None)
+}
+
+#[pyfunction]
+fn holds_messages(path: PathBuf) -> bool {
+    matches!(files::content_of(&path), Some(Content::Message { .. }))
+}
+
 #[pyfunction]
 fn check_output(path: PathBuf, suffix: Option<&str>, inputs: Vec<PathBuf>) -> Result<()> {
     Ok(files::check_output(&path, suffix, &inputs)?)
@@ -108,12 +145,15 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(check, module)?)?;
     module.add_function(wrap_pyfunction!(check_output, module)?)?;
     module.add_function(wrap_pyfunction!(check_rewrite, module)?)?;
+    module.add_function(wrap_pyfunction!(holds_messages, module)?)?;
     module.add_function(wrap_pyfunction!(is_standard_output, module)?)?;
     module.add_function(wrap_pyfunction!(kind_by_name, module)?)?;
     module.add_function(wrap_pyfunction!(kind_of_file, module)?)?;
+    module.add_function(wrap_pyfunction!(load_bytes, module)?)?;
     module.add_function(wrap_pyfunction!(load_file, module)?)?;
     module.add_function(wrap_pyfunction!(printable, module)?)?;
     module.add_function(wrap_pyfunction!(save_bytes, module)?)?;
+    module.add_function(wrap_pyfunction!(save_pieces, module)?)?;
     module.add_function(wrap_pyfunction!(short_location, module)?)?;
     module.add_function(wrap_pyfunction!(size_text, module)?)?;
     Ok(())

@@ -88,6 +88,42 @@ fn foreign_binary(bytes: &[u8]) -> Option<Content> {
     is_safetensors.then_some(Content::Safetensors)
 }
 
+/// The content of `bytes`, if they start like a FlatBuffer that is plain or follows a length.
+fn message(bytes: &[u8]) -> Option<Content> {
+    let start = &bytes[..bytes.len().min(SNIFFED_BYTES)];
+    // A length can pass for a root offset, so the reading with a length is tried first.
+    let buffer = [start.get(4..)?, start].into_iter().find(|buffer| starts_with_root(buffer))?;
+    let is_printable = |bytes: &[u8; 4]| bytes.iter().all(|byte| matches!(byte, b' '..=b'~'));
+    Some(Content::Message { identifier: bytes_at(buffer, 4).filter(is_printable) })
+}
+
+/// Whether `buffer` starts with the offset of a table. Only the parts that are in `buffer` count.
+fn starts_with_root(buffer: &[u8]) -> bool {
+    // Offsets point forwards, so a builder puts only a vtable and padding in front of the root.
+    const MAX_ROOT: usize = 1 << 16;
+    let Some(root) = bytes_at(buffer, 0).map(u32::from_le_bytes) else { return false };
+    let root = root as usize;
+    if !(4..MAX_ROOT).contains(&root) || !root.is_multiple_of(4) {
+        return false;
+    }
+    let Some(back) = bytes_at(buffer, root).map(i32::from_le_bytes) else {
+        return buffer.len() >= SNIFFED_BYTES - 4;
+    };
+    let Ok(vtable) = usize::try_from(root as i64 - i64::from(back)) else { return false };
+    let has_sizes = match bytes_at(buffer, vtable) {
+        Some([a, b, c, d]) => {
+            let (own_size, table_size) = (u16::from_le_bytes([a, b]), u16::from_le_bytes([c, d]));
+            own_size >= 4 && own_size.is_multiple_of(2) && table_size >= 4
+        }
+        None => buffer.len() >= SNIFFED_BYTES - 4,
+    };
+    vtable >= 4 && vtable.is_multiple_of(2) && has_sizes
+}
+
+fn bytes_at(bytes: &[u8], position: usize) -> Option<[u8; 4]> {
+    bytes.get(position..)?.first_chunk().copied()
+}
+
 /// How many leading bytes are enough to tell a file's [`Content`].
 pub const SNIFFED_BYTES: usize = 512;
 
@@ -103,6 +139,11 @@ pub enum Content {
     Ttsys,
     /// One of ttnn's tensor files.
     Tensor,
+    /// One or more messages of any other FlatBuffers schema, in any framing.
+    Message {
+        /// The first message's file identifier, if it seems to have one.
+        identifier: Option<[u8; 4]>,
+    },
     /// A safetensors checkpoint.
     Safetensors,
     /// A GGUF checkpoint.
@@ -139,9 +180,12 @@ impl Content {
             return content;
         }
         if is_tensor_file(bytes) {
-            return Self::Tensor;
+            // The padding after a plain buffer's root offset can make it look like a 64-bit length.
+            // A tensor file then goes on with its header's root offset, which is never zero.
+            let is_padding = bytes_at(bytes, 8) == Some([0; 4]);
+            return message(bytes).filter(|_| is_padding).unwrap_or(Self::Tensor);
         }
-        foreign_binary(bytes).unwrap_or(Self::Unknown)
+        foreign_binary(bytes).or_else(|| message(bytes)).unwrap_or(Self::Unknown)
     }
 
     fn of_text(text: &[u8]) -> Self {
@@ -173,7 +217,7 @@ impl Content {
             "npz" | "zip" => Self::Zip,
             "gz" => Self::Gzip,
             "so" => Self::Library,
-            "json" => Self::Json,
+            "json" | "jsonl" => Self::Json,
             "dot" | "gv" => Self::Dot,
             "svg" => Self::Svg,
             "fbs" => Self::Schema,
@@ -193,6 +237,7 @@ impl Content {
             Self::Ttm => "a .ttm program",
             Self::Ttsys => "a system descriptor",
             Self::Tensor => "a tensor file",
+            Self::Message { .. } => "a FlatBuffer",
             Self::Safetensors => "a safetensors checkpoint",
             Self::Gguf => "a GGUF checkpoint",
             Self::Npy => "a NumPy array",
@@ -211,7 +256,11 @@ impl Content {
 
 impl fmt::Display for Content {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.description())
+        f.write_str(self.description())?;
+        if let Self::Message { identifier: Some(identifier) } = self {
+            write!(f, " with the identifier \"{}\"", identifier.escape_ascii())?;
+        }
+        Ok(())
     }
 }
 
@@ -236,5 +285,21 @@ mod tests {
         for (bytes, expected) in cases {
             assert_eq!(Content::of(bytes), expected, "{}", bytes.escape_ascii());
         }
+    }
+
+    #[test]
+    fn a_message_is_known_in_any_framing() {
+        const TABLE: &[u8] = b"\x04\0\x04\0\x04\0\0\0";
+        let cases: [(&[u8], Option<[u8; 4]>); 5] = [
+            (b"\x08\0\0\0", None),
+            (b"\x0c\0\0\0JOB1", Some(*b"JOB1")),
+            (b"\x10\0\0\0\x0c\0\0\0JOB1", Some(*b"JOB1")),
+            (b"\0\0\0\x0c\x08\0\0\0", None),
+            (b"\x10\0\0\0\0\0\0\0\0\0\0\0", None),
+        ];
+        for (start, identifier) in cases {
+            assert_eq!(Content::of(&[start, TABLE].concat()), Content::Message { identifier });
+        }
+        assert_eq!(Content::of(b"\x08\0\0\0\x04\0\x04\0\x40\0\0\0"), Content::Unknown);
     }
 }

@@ -54,7 +54,10 @@ pub fn check_kind(output: &Path, new: Content) -> Result<()> {
     // Notebooks and some scripts start like JSON, but their suffix shows that ttflat did not write
     // them.
     let only_looks_alike = old == Content::Json && named == Some(Content::Text);
-    if (old == new && !only_looks_alike) || (is_named_so && !is_known_binary(old)) {
+    // Without an identifier, nothing tells that a message is of another schema than the new one.
+    let may_be_same =
+        matches!((old, new), (Content::Message { identifier: None }, Content::Message { .. }));
+    if (old == new && !only_looks_alike) || may_be_same || (is_named_so && !is_known_binary(old)) {
         return Ok(());
     }
     let old = named.filter(|&named| is_known_binary(named) && !is_known_binary(old)).unwrap_or(old);
@@ -68,8 +71,9 @@ pub(super) fn content_written(written: &mut File) -> io::Result<Content> {
     Ok(Content::of(&leading_bytes(written)?))
 }
 
+/// A message does not count, because a program whose identifier is damaged looks like one.
 fn is_known_binary(content: Content) -> bool {
-    !content.is_text() && content != Content::Unknown
+    !content.is_text() && !matches!(content, Content::Unknown | Content::Message { .. })
 }
 
 fn has_suffix(path: &Path, suffix: &str) -> bool {
