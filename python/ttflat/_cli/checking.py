@@ -6,6 +6,7 @@ import dataclasses
 from typing import Any
 
 import ttflat
+from ttflat._cli import messages
 from ttflat._cli.common import (
     Commands,
     command,
@@ -33,6 +34,7 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--against", metavar="CHECKPOINT", help="compare a weight cache with its source"
     )
+    messages.add_options(parser)
 
     parser = command(commands, "diff", diff, "revision", "json", "max_expansion")
     parser.add_argument("a", metavar="A", help="the first file, or the folder of a cache")
@@ -47,6 +49,7 @@ def register(commands: Commands) -> None:
 
 def check(arguments: argparse.Namespace) -> int:
     """Verify the structure and meaning of files, and audit weight caches."""
+    message_type = messages.chosen_type(arguments)
     against = None
     if arguments.against is not None:
         against = ttflat.load_checkpoint(arguments.against, keep_quantized=arguments.keep_quantized)
@@ -55,7 +58,11 @@ def check(arguments: argparse.Namespace) -> int:
     is_complete = True
     for path in arguments.paths:
         try:
-            findings += ttflat.check(path, revision=revision, against=against)
+            if message_type:
+                findings += message_type.check(path)
+            else:
+                found = ttflat.check(path, revision=revision, against=against)
+                findings += map(_with_schema_advice, found)
         except OSError as error:
             print_error(describe(error))
             is_complete = False
@@ -69,6 +76,11 @@ def check(arguments: argparse.Namespace) -> int:
             show(str(finding))
         show(f"{plural(errors, 'error')}, {plural(warnings, 'warning')}")
     return int(errors > 0 or not is_complete)
+
+
+def _with_schema_advice(finding: ttflat.Finding) -> ttflat.Finding:
+    advice = messages.schema_advice(finding.file) if finding.rule == "format" else ""
+    return dataclasses.replace(finding, message=finding.message + advice)
 
 
 def diff(arguments: argparse.Namespace) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import ttflat
+from ttflat._cli import messages
 from ttflat._cli.common import (
     Commands,
     command,
@@ -23,6 +24,7 @@ from ttflat._cli.common import (
 # Lists are cut short, because real files have hundreds of private programs and of inputs.
 SHOWN_PROGRAMS = 10
 SHOWN_TENSORS = 6
+SHOWN_FIELDS = 20
 
 Rows = Iterator[tuple[str, str]]
 
@@ -35,17 +37,22 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "files", nargs="+", metavar="FILE", help="files, or folders of weight caches"
     )
+    messages.add_options(parser)
 
 
 def info(arguments: argparse.Namespace) -> int:
-    """Summarise programs, system descriptors, tensor files and weight caches."""
+    """Summarise programs, system descriptors, tensor files, weight caches and messages."""
+    message_type = messages.chosen_type(arguments)
     reports = []
     for path in arguments.files:
         try:
-            if os.path.isdir(path):
+            if message_type:
+                report = message_type.info(path)
+            elif os.path.isdir(path):
                 report = _cache_report(path)
             else:
-                report = ttflat.files.open_any(path, revision=arguments.revision).info()
+                with messages.advising_schema(path):
+                    report = ttflat.files.open_any(path, revision=arguments.revision).info()
             reports.append({"file": path, **report})
         except (ttflat.Error, OSError) as error:
             print_error(describe(error))
@@ -62,6 +69,9 @@ def _show(report: dict[str, Any], first: bool) -> None:
         show()
     if report["kind"] == "cache":
         _show_cache(report)
+        return
+    if report["kind"] == "messages":
+        _show_messages(report)
         return
     show(f"{report['file']}: .{report['kind']}, {size_text(report['size'])}")
     if report["kind"] == "tensorbin":
@@ -146,6 +156,18 @@ def _tensor_rows(report: dict[str, Any]) -> Rows:
     yield "payload", f"{size_text(report['nbytes'])}, aligned to {report['file_alignment']}"
     if report["trailing_bytes"]:
         yield "trailing", f"{plural(report['trailing_bytes'], 'byte')} after the tensor"
+
+
+def _show_messages(report: dict[str, Any]) -> None:
+    count = report["messages"]
+    show(f"{report['file']}: {plural(count, 'message')}, {size_text(report['size'])}")
+    show_table(((key, report[key] or "none") for key in ("table", "framing", "identifier")), "  ")
+    fields = [(name, text) for name, text in report["fields"].items() if text is not None]
+    if fields:
+        show("  fields:" if count == 1 else "  fields of the first message:")
+        show_table(fields[:SHOWN_FIELDS], "    ")
+    if len(fields) > SHOWN_FIELDS:
+        show(f"    ... and {len(fields) - SHOWN_FIELDS:,} more; see --json")
 
 
 def _cache_report(folder: str) -> dict[str, Any]:

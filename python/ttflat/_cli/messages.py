@@ -1,0 +1,297 @@
+"""What `dump`, `build`, `info` and `check` do with `--schema`: files of messages of any schema."""
+
+import argparse
+import contextlib
+import dataclasses
+import itertools
+import json
+import os
+import pathlib
+import re
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import ttflat
+from ttflat import files
+from ttflat._cli.common import UsageError, describe, plural, reads
+
+FRAMINGS = ("plain", "size_prefixed", "u32le", "u32be")
+
+# Maps each option that does not apply to a schema of the user's to the reason.
+NOT_WITH_SCHEMA = {
+    "--revision": "the schema takes the place of a revision",
+    "--kind": "the schema's table says what is built",
+    "--against": "only tensor files are compared with a checkpoint",
+    "--keep-quantized": "only tensor files are compared with a checkpoint",
+}
+
+# `info` cuts the text of a field's value to this many characters.
+VALUE_WIDTH = 60
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("messages of any schema")
+    group.add_argument("--schema", metavar="FILE", help="the messages' .fbs or .bfbs")
+    group.add_argument(
+        "--table", metavar="NAME", help="the table of each message (default: the root_type)"
+    )
+    group.add_argument(
+        "--framing",
+        type=lambda text: text.lower().replace("-", "_"),
+        choices=FRAMINGS,
+        help="how a message says where it ends (default: plain)",
+    )
+    group.add_argument(
+        "-I",
+        "--include",
+        action="append",
+        metavar="FOLDER",
+        help="also look here for included schemas; may be repeated",
+    )
+    reads(parser, "schema")
+
+
+def chosen_type(arguments: argparse.Namespace) -> "MessageType | None":
+    """Return the type of message that the options name, or None if there is no `--schema`."""
+
+    def is_given(option: str) -> bool:
+        return getattr(arguments, option[2:].replace("-", "_"), None) not in (None, False)
+
+    if arguments.schema is None:
+        for option in filter(is_given, ("--table", "--framing", "--include")):
+            reason = "without it, a file's kind sets its table and framing"
+            raise UsageError(f"{option} needs --schema; {reason}")
+        return None
+    for option in filter(is_given, NOT_WITH_SCHEMA):
+        raise UsageError(f"{option} does not go with --schema, as {NOT_WITH_SCHEMA[option]}")
+    schema = ttflat.load_schema(pathlib.Path(arguments.schema), include=arguments.include or ())
+    return MessageType(schema, _table(schema, arguments), arguments.framing or "plain")
+
+
+def _table(schema: ttflat.Schema, arguments: argparse.Namespace) -> type[ttflat.Table]:
+    try:
+        table: type | None = schema.root if arguments.table is None else schema[arguments.table]
+    except KeyError as error:
+        raise UsageError(f"{arguments.schema}: {error.args[0]}") from error
+    if table is None:
+        raise UsageError(f"{arguments.schema}: there is no root_type; name a table with --table")
+    if not issubclass(table, ttflat.Table):
+        raise UsageError(f"{arguments.schema}: {arguments.table} is not a table")
+    return table
+
+
+def schema_advice(path: str | None) -> str:
+    """Return what to add to the error for a file that was read without `--schema`."""
+    if path is None or files.kind_by_name(path) or not files.holds_messages(path):
+        return ""
+    return "; for a FlatBuffer of another schema, give --schema"
+
+
+@contextlib.contextmanager
+def advising_schema(path: str) -> Iterator[None]:
+    """Add `schema_advice` to a `FormatError` about the file at `path`."""
+    try:
+        yield
+    except ttflat.FormatError as error:
+        if error.file == path and (advice := schema_advice(path)):
+            raise ttflat.FormatError(f"{error}{advice}") from error
+        raise
+
+
+def protect_includes(arguments: argparse.Namespace) -> None:
+    """Refuse an output that may be a file that the schema includes.
+
+    Such a file is text that does not start like JSON. The rules for all outputs protect it, unless
+    it is empty or has a suffix such as `.txt`.
+    """
+    if arguments.output is None or files.is_standard_output(arguments.output):
+        return
+    output = pathlib.Path(os.path.realpath(arguments.output))
+    if not output.is_file():
+        return
+    if output.suffix.lower() in (".txt", ".json", ".jsonl"):
+        is_schema = re.match(rb"(?:\xef\xbb\xbf)?\s*[a-z/]", files.read(output)) is not None
+    else:
+        is_schema = output.suffix.lower() == ".fbs"
+    if is_schema:
+        advice = "remove it first, or choose another output"
+        raise ttflat.OverwriteError(f"{arguments.output}: this may be part of a schema; {advice}")
+
+
+def _read(path: str) -> Any:
+    return sys.stdin.buffer.read() if path == "-" else files.read(path)
+
+
+def _cause(error: ttflat.Error) -> str:
+    """Return an error's text without its file."""
+    return str(error).removeprefix(f"{files.printable(error.file)}: " if error.file else "")
+
+
+@contextlib.contextmanager
+def _in_file(path: str) -> Iterator[None]:
+    """Name `path` in errors about its contents, which the library sees only as a buffer."""
+    try:
+        yield
+    except (ttflat.FormatError, ttflat.LimitError) as error:
+        name = "standard input" if path == "-" else path
+        raise type(error)(f"{name}: {_cause(error)}") from error
+
+
+def _with_options(text: str) -> str:
+    """Reword the library's advice on framings, which names Python's arguments and functions."""
+    text = re.sub(
+        r'(, which only loads takes)?; joining plain buffers .* framing="size_prefixed"',
+        ", in which a file has only one message",
+        text,
+    )
+    text = text.replace("may be a plain buffer", 'may need framing="plain"')
+    return re.sub(r'framing="(\w+)"', r"--framing \1", text)
+
+
+class _Discard:
+    """A binary stream that keeps nothing."""
+
+    def write(self, data: bytes) -> int:
+        return len(data)
+
+
+@dataclasses.dataclass(frozen=True)
+class MessageType:
+    """A table of a loaded schema, and the framing of its messages."""
+
+    schema: ttflat.Schema
+    table: type[ttflat.Table]
+    framing: str
+
+    def dump(self, path: str, output: str | None, indent: int | None, max_expansion: int) -> None:
+        """Write one message as JSON, or several as JSON Lines."""
+        with _in_file(path):
+            views = self._views(_read(path))
+            first = list(itertools.islice(views, 2))
+            if len(first) == 1:
+                destination = output or sys.stdout.buffer
+                first[0].write_json(destination, indent=indent, max_expansion=max_expansion)
+                return
+            lines = (
+                f"{view.to_json(indent=None, max_expansion=max_expansion)}\n".encode()
+                for view in itertools.chain(first, views)
+            )
+            if output:
+                files.write(output, lines)
+            else:
+                sys.stdout.buffer.writelines(lines)
+
+    def build(self, path: str, output: str) -> None:
+        """Write JSON as one message, or JSON Lines as a message for each line."""
+        with _in_file(path):
+            text = memoryview(_read(path))
+            try:
+                built: bytes | Iterator[bytes] = self.table.from_json(text, framing=self.framing)
+            except ttflat.FormatError as error:
+                built = self._build_lines(text, error)
+            files.write(output, built)
+
+    def info(self, path: str) -> dict[str, Any]:
+        """Return the report of `ttflat info`. Its "fields" describe the first message."""
+        with _in_file(path):
+            data = _read(path)
+            views = self._views(data)
+            first = next(views, None)
+            count = 0 if first is None else 1 + sum(1 for _ in views)
+            fields = {} if first is None else {name: _summary(first[name]) for name in first}
+        identifier = self.schema.identifier if self.table is self.schema.root else None
+        return {
+            "kind": "messages",
+            "size": len(data),
+            "table": next(name for name in self.schema if self.schema[name] is self.table),
+            "framing": self.framing,
+            "identifier": identifier and identifier.decode("utf-8", "backslashreplace"),
+            "messages": count,
+            "fields": fields,
+        }
+
+    def check(self, path: str) -> list[ttflat.Finding]:
+        """Verify and print each message, up to the first bad one. The text is discarded."""
+        nowhere: Any = _Discard()
+        count = 0
+        try:
+            for view in self._views(_read(path)):
+                try:
+                    view.write_json(nowhere, indent=None)
+                except ttflat.Error as error:
+                    if self.framing == "plain":
+                        raise
+                    raise type(error)(f"messages[{count}]: {error}") from error
+                count += 1
+        except (ttflat.FormatError, ttflat.LimitError) as error:
+            rule = "limit" if isinstance(error, ttflat.LimitError) else "format"
+            return [ttflat.Finding("error", rule, _cause(error), path)]
+        except PermissionError as error:
+            return [ttflat.Finding("error", "unreadable", error.strerror or describe(error), path)]
+        return [] if count else [ttflat.Finding("warning", "empty", "there is no message", path)]
+
+    def _views(self, data: Any) -> Iterator[ttflat.Table]:
+        try:
+            if self.framing == "plain":
+                yield self.table.loads(data, framing="plain")
+            else:
+                yield from self.table.iter_loads(data, framing=self.framing)
+        except ttflat.FormatError as error:
+            text = _with_options(str(error))
+            if self.framing == "plain" and text == str(error):
+                text += self._advice_for_stream(data)
+            raise ttflat.FormatError(text) from error
+
+    def _advice_for_stream(self, data: Any) -> str:
+        """Suggest a framing for several messages, which `loads` does only for a single one."""
+        for framing in FRAMINGS[1:]:
+            with contextlib.suppress(ttflat.Error, StopIteration):
+                next(self.table.iter_loads(data, framing=framing))
+                return f"; the bytes fit another framing, so try --framing {framing}"
+        return ""
+
+    def _build_lines(self, text: memoryview, error: ttflat.FormatError) -> Iterator[bytes]:
+        """Return the messages of `text`, which failed with `error` as a single JSON object.
+
+        The text is JSON Lines if its first line is a whole message. Otherwise `error` stands.
+        """
+        messages = self._messages_by_line(text)
+        try:
+            first = next(messages)
+        except (ttflat.Error, StopIteration):
+            raise error from None
+        if self.framing == "plain" and next(messages, None) is not None:
+            raise ttflat.FormatError(
+                "there are several messages, but a plain buffer holds only one; "
+                "give --framing size_prefixed, u32le or u32be"
+            )
+        return itertools.chain([first], messages)
+
+    def _messages_by_line(self, text: memoryview) -> Iterator[bytes]:
+        for number, line in enumerate(re.finditer(rb"[^\n]*\n?", text), 1):
+            if not line[0].removeprefix(b"\xef\xbb\xbf").strip():
+                continue
+            try:
+                yield self.table.from_json(line[0].rstrip(), framing=self.framing)
+            except (ttflat.FormatError, ttflat.LimitError) as error:
+                # The library counts from the start of the line that it was given.
+                cause = str(error).removesuffix(f" (line 1, byte {error.offset})")
+                place = f"line {number}, byte {line.start() + (error.offset or 0)}"
+                raise type(error)(f"{cause} ({place})") from error
+
+
+def _summary(value: Any) -> str | None:
+    """Describe a field's value in a few words, or return None if it is absent."""
+    if value is None:
+        return None
+    if isinstance(value, ttflat.Table):
+        return f"<{type(value).__name__}>"
+    if isinstance(value, ttflat.Vector) or hasattr(value, "nbytes"):
+        return plural(len(value), "item")
+    if type(value) in (str, bool):
+        shown = value[:VALUE_WIDTH] if isinstance(value, str) else value
+        text = json.dumps(shown, ensure_ascii=False)
+    else:
+        text = str(value)
+    return text if len(text) <= VALUE_WIDTH else f"{text[: VALUE_WIDTH - 3]}..."
