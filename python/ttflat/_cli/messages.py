@@ -238,18 +238,7 @@ class MessageType:
             else:
                 yield from self.table.iter_loads(data, framing=self.framing)
         except ttflat.FormatError as error:
-            text = _with_options(str(error))
-            if self.framing == "plain" and text == str(error):
-                text += self._advice_for_stream(data)
-            raise ttflat.FormatError(text) from error
-
-    def _advice_for_stream(self, data: Any) -> str:
-        """Suggest a framing for several messages, which `loads` does only for a single one."""
-        for framing in FRAMINGS[1:]:
-            with contextlib.suppress(ttflat.Error, StopIteration):
-                next(self.table.iter_loads(data, framing=framing))
-                return f"; the bytes fit another framing, so try --framing {framing}"
-        return ""
+            raise ttflat.FormatError(_with_options(str(error))) from error
 
     def _build_lines(self, text: memoryview, error: ttflat.FormatError) -> Iterator[bytes]:
         """Return the messages of `text`, which failed with `error` as a single JSON object.

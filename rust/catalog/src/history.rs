@@ -50,6 +50,7 @@ pub(crate) fn link(lines: Vec<&'static str>, number: usize) -> Result<Layout> {
     let conventions = Conventions {
         roots: &roots,
         framing: Framing::SizePrefixed,
+        merges_equal_objects: true,
         has_open_enums: false,
         unknown: &UNREADABLE_IN_OUTLINE,
     };

@@ -51,6 +51,14 @@ impl SchemaSource for Revision {
         revisions_with(type_name, Some(member)).map(|_| Self::lacks(*self, type_name, Some(member)))
     }
 
+    fn other_layout(&self, def: &TableDef) -> Error {
+        let name = def.short_name();
+        error!(
+            Revision,
+            "this {name} has another layout than in revision {self}; use convert to change revisions"
+        )
+    }
+
     fn arrow_metadata(&self, def: &'static TableDef) -> Option<(&'static str, String)> {
         // For an outline, leave the revision out of the metadata. An outline is read with the
         // nearest known revision, which is not the revision that wrote it.

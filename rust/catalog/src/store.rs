@@ -29,14 +29,14 @@ pub(crate) fn is_schema_id(text: &str) -> bool {
 }
 
 /// Parses a listing into a layout. Layouts are never freed, so they are cached: parsing the same
-/// listing again uses no more memory.
+/// listing again uses no more memory, even if the listing is refused.
 pub(crate) fn layout_of(listing: &[&str]) -> Result<&'static Layout> {
-    static LAYOUTS: AppendMap<u128, Layout, 16> = AppendMap::new();
+    static LAYOUTS: AppendMap<u128, Result<Layout>, 16> = AppendMap::new();
     let text = listing.join("\n");
-    let layout = LAYOUTS.get_or_try_insert(xxh3_128(text.as_bytes()), || {
-        link(text.leak().lines().collect(), ADDED)
+    let linked = LAYOUTS.get_or_try_insert(xxh3_128(text.as_bytes()), || {
+        Ok::<_, Error>(link(text.leak().lines().collect(), ADDED))
     })?;
-    // A layout with the wrong roots is cached too, so that refusing it again uses no more memory.
+    let layout = linked.as_ref().map_err(Error::repeated)?;
     check_roots(layout)?;
     Ok(layout)
 }

@@ -239,6 +239,13 @@ impl Error {
         self
     }
 
+    /// A new error with the same text, for a cached refusal of some input. It is a `Limit` error if
+    /// this one is, and otherwise a `Format` error.
+    pub fn repeated(&self) -> Self {
+        let is_limit = matches!(self.kind(), ErrorKind::Limit);
+        Self::new(if is_limit { ErrorKind::Limit } else { ErrorKind::Format }, self)
+    }
+
     /// Records the line number of a fault in a text file, computed from the error's byte offset in
     /// `text`.
     pub fn in_text(mut self, text: &[u8]) -> Self {

@@ -20,7 +20,8 @@
 
 pub use ttflat_catalog::needs_revision;
 pub use ttflat_flat::read::{
-    Budget, DEFAULT_MAX_EXPANSION, MAX_DEPTH, MAX_SIZE, Struct, Table, Value, Vector,
-    VectorLocation, Visitor, check_expansion, message_size, read_framed, read_message,
+    BYTES_PER_VALUE, Budget, DEFAULT_MAX_EXPANSION, MAX_DEPTH, MAX_SIZE, Struct, Table, Value,
+    Vector, VectorLocation, Visitor, bits_at, check_expansion, message_size, read_framed,
+    read_message,
 };
 pub use ttflat_program::model::{is_operation, operation_body, operation_name};

@@ -142,6 +142,10 @@ impl Arena {
 /// but at least 2.
 const MAX_GROWTH: usize = 32;
 
+/// Rows of this mean size may grow an [`Output`] by [`MAX_GROWTH`] from the start. Such memory is
+/// mapped, so its unused part costs nothing, whereas each step of growth copies the rows again.
+const LARGE_ROW: usize = 32 << 10;
+
 /// A growable buffer for an [`Output`]. Bytes that are never written should use no physical memory.
 pub trait OutputMemory: Send {
     /// The whole buffer.
@@ -218,7 +222,8 @@ impl<'m> Output<'m> {
         let generous = match rows.cmp(&self.expected_rows) {
             Ordering::Less => {
                 let projected = size.div_ceil(rows.max(1)).saturating_mul(self.expected_rows);
-                let most = size.saturating_mul((rows / 2).clamp(2, MAX_GROWTH));
+                let factor = if size / rows.max(1) >= LARGE_ROW { MAX_GROWTH } else { rows / 2 };
+                let most = size.saturating_mul(factor.clamp(2, MAX_GROWTH));
                 // If the projected size is too far off to reach at once, grow to a fraction of it
                 // from which later steps can reach it exactly. The last step is then a large one,
                 // so it has little to copy.

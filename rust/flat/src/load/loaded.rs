@@ -35,11 +35,12 @@ impl LoadedSchema {
     }
 
     /// Parses the result of [`Self::text`]. Schemas are never freed, so they are cached: the same
-    /// text gives the same schema, and takes no more memory.
+    /// text gives the same schema, and takes no more memory. Refusals are cached for the same reason.
     pub fn from_text(text: &str) -> Result<Schema> {
-        static ALL: AppendMap<u128, LoadedSchema, 256> = AppendMap::new();
+        static ALL: AppendMap<u128, Result<LoadedSchema>, 256> = AppendMap::new();
         let digest = xxh3_128(text.as_bytes());
-        Ok(Schema::new(ALL.get_or_try_insert(digest, || Self::link(text, digest))?))
+        let linked = ALL.get_or_try_insert(digest, || Ok::<_, Error>(Self::link(text, digest)))?;
+        Ok(Schema::new(linked.as_ref().map_err(Error::repeated)?))
     }
 
     fn link(text: &str, digest: u128) -> Result<Self> {

@@ -5,7 +5,7 @@ use bytes::Bytes;
 use ttflat_support::limits::MAX_SIZE;
 use ttflat_support::{Error, ErrorKind, Result, error};
 
-use super::verify::verify;
+use super::verify::{verify, verify_nested};
 use super::view::Table;
 use super::wire;
 use crate::framing::Framing;
@@ -125,7 +125,11 @@ pub fn read_framed<'a>(
     framing: Framing,
     verified: bool,
 ) -> Result<Table<'a>> {
-    let fits = |other| read_without_advice(message, def, other, true).is_ok();
+    let fits = |other| match framing {
+        // Any bytes may follow a plain buffer, so the caller may have given a whole stream.
+        Framing::Plain => starts_with_message(message, def, other),
+        _ => read_without_advice(message, def, other, true).is_ok(),
+    };
     let table = read_without_advice(message, def, framing, verified);
     let table = table.map_err(|error| advise(error, framing, fits))?;
     if framing == Framing::Plain {
@@ -152,6 +156,31 @@ pub fn read_without_advice<'a>(
     table.map_err(|error| error.shifted(framing.buffer_start()).in_table(def.short_name()))
 }
 
+/// Whether `bytes` start with a valid message of `def` in `framing`, which must have a length.
+fn starts_with_message(bytes: &[u8], def: &'static TableDef, framing: Framing) -> bool {
+    let first = first_message(bytes, framing);
+    first.and_then(|first| read_without_advice(first, def, framing, true)).is_ok()
+}
+
+/// Checks bytes that a caller gave as a nested buffer, whose root would lie `depth` tables deep.
+pub(crate) fn verify_given_nested(
+    bytes: &[u8],
+    def: &'static TableDef,
+    depth: usize,
+) -> Result<()> {
+    let checked = verify_nested(bytes, def, depth)
+        .and_then(|()| refuse_length(bytes, Table::at(bytes, wire::follow(bytes, 0)?, def)?));
+    checked.map_err(|error| {
+        match other_framing(&error, Framing::Plain, |other| starts_with_message(bytes, def, other)) {
+            Some(other) => error!(
+                Format,
+                "expected a plain buffer, found the framing \"{other}\"; write it with framing=\"plain\""
+            ),
+            None => error,
+        }
+    })
+}
+
 /// Fails if `message`, which was read as the plain buffer of `table`, starts with a length instead.
 ///
 /// A length is also a valid offset to the last four bytes of its message, and those bytes can be an
@@ -164,10 +193,7 @@ fn refuse_length(message: &[u8], table: Table<'_>) -> Result<()> {
     if !wire::u32_at(message, 4).is_ok_and(|next| (4..table.position()).contains(&next)) {
         return Ok(());
     }
-    let fits = |&other: &Framing| {
-        let first = first_message(message, other);
-        first.and_then(|first| read_without_advice(first, table.def(), other, true)).is_ok()
-    };
+    let fits = |&other: &Framing| starts_with_message(message, table.def(), other);
     match [Framing::SizePrefixed, Framing::U32Le].into_iter().find(fits) {
         Some(other) => Err(with_advice(error!(Format, "expected a plain buffer").at(0), other)),
         None => Ok(()),
@@ -217,7 +243,7 @@ pub fn advise_on_stream(error: Error, rest: &Bytes, ty: MessageType, is_first: b
         let is_cut =
             first.is_some_and(|first| message_size(first, ty.framing).ok() != Some(first.len()));
         let has_root = first.is_some_and(|first| Envelope::open(first, ty.framing).is_ok());
-        is_first && ty.def.framing == Framing::Plain && rest.len() >= 4 && !is_cut && !has_root
+        is_first && rest.len() >= 4 && !is_cut && !has_root
     };
     let swapped = if ty.framing == Framing::U32Be { Framing::SizePrefixed } else { Framing::U32Be };
     let may_be_swapped = is_first

@@ -12,7 +12,7 @@ pub(crate) mod wire;
 pub use digest::Digests;
 pub(crate) use mask::{MAX_MASKED, MaskedVerifier, Masks, is_maskable};
 pub use message::{Envelope, message_size, read_framed, read_message, read_without_advice};
-pub(crate) use message::{advise_on_stream, first_message, fits};
+pub(crate) use message::{advise_on_stream, first_message, fits, verify_given_nested};
 pub use ttflat_support::limits::{DEFAULT_MAX_EXPANSION, MAX_SIZE};
 pub use verify::{MAX_DEPTH, too_deep};
 pub(crate) use verify::{Subtree, verify_nested};

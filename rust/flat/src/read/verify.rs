@@ -18,6 +18,9 @@ pub const MAX_DEPTH: usize = 100;
 /// object among a few types, since the object is then checked once for each type.
 const MAX_OVERLAP: usize = 8;
 
+/// The most bytes that [`verify`] checks before it starts again with a tracker.
+const UNTRACKED_BUDGET: usize = 16 << 10;
+
 /// A mark records which type the object at a position was checked as. `UNSEEN` means not yet
 /// checked, and `TEXT` means a string. A table's mark is `TEXT + 1` plus its type id.
 const UNSEEN: u16 = 0;
@@ -121,6 +124,12 @@ impl Visited {
 
 /// Checks the table at `pos` and everything that it reaches.
 pub(super) fn verify(buf: &[u8], pos: usize, def: &'static TableDef) -> Result<()> {
+    // Most messages share little, and so pass on a small budget without `Visited`, whose marks take
+    // half the buffer's size. VERIFYFIGURE
+    let mut quick = Verifier { tracker: (), budget: buf.len().min(UNTRACKED_BUDGET) };
+    if quick.table(buf, pos, def, 0).is_ok() {
+        return Ok(());
+    }
     Verifier::new(buf, Visited::new(buf)?).table(buf, pos, def, 0)
 }
 

@@ -13,7 +13,10 @@ use crate::schema::{
 };
 
 /// A value read from a buffer.
+// With a narrower tag, a `bool` lies right after the tag, and each move of a value then has
+// unaligned loads that stall the processor.
 #[derive(Clone, Copy, Debug)]
+#[repr(u64)]
 pub enum Value<'a> {
     /// An absent table, string, vector, struct, optional scalar, union or union tag.
     Absent,
@@ -62,7 +65,7 @@ pub(crate) fn member_at(buf: &[u8], pos: usize, def: &UnionDef) -> Result<Option
 
 impl<'a> Value<'a> {
     /// Decodes the wire value `bits` as the type `ty`, which is a scalar, an enum or a union tag.
-    #[inline]
+    #[inline(always)]
     pub fn from_bits(ty: Type, bits: u64) -> Result<Self> {
         let member = |def: &'static EnumDef| {
             def.position(bits)
@@ -91,6 +94,7 @@ impl<'a> Value<'a> {
 
     /// The value of an enum or flags whose stored number no member has.
     #[cold]
+    #[inline(never)]
     fn no_member(def: &EnumDef, bits: u64) -> Result<Self> {
         if def.is_open {
             Self::from_bits(Type::Scalar(def.base), bits)
@@ -335,7 +339,7 @@ impl<'a> Vector<'a> {
 
     /// Creates a view of the fixed array that starts at `pos`.
     pub(crate) fn of_array(buf: &'a [u8], pos: usize, def: &'static ArrayDef) -> Result<Self> {
-        wire::slice_at(buf, pos, def.len * def.element.size())?;
+        wire::slice_at(buf, pos, def.size)?;
         let (start, len) = (pos as u32, def.len as u32);
         Ok(VectorLocation { start, len, tags: 0, element: &def.element }.within(buf))
     }
@@ -376,7 +380,7 @@ impl<'a> Vector<'a> {
     }
 
     /// The bytes of the elements as they are stored.
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self) -> &'a [u8] {
         self.buf.get(self.start()..self.start() + self.len() * self.element().size()).unwrap_or(&[])
     }

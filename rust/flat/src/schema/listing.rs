@@ -24,6 +24,8 @@ pub struct Conventions<'a> {
     pub roots: &'a [Root<'a>],
     /// The default framing of a single message.
     pub framing: Framing,
+    /// The value of [`TableDef::merges_equal_objects`].
+    pub merges_equal_objects: bool,
     /// The value of [`EnumDef::is_open`] for enums and flags.
     pub has_open_enums: bool,
     /// The error message for reading a field that has the type `?`.
@@ -36,6 +38,7 @@ impl Default for Conventions<'_> {
         Self {
             roots: &[],
             framing: Framing::Plain,
+            merges_equal_objects: false,
             has_open_enums: true,
             unknown: &"the type of this field is not known",
         }
@@ -266,6 +269,7 @@ impl Linker<'_> {
                     identifier: root.and_then(|root| root.identifier),
                     schema_id_slot: root.and_then(|root| root.schema_id_slot),
                     framing: self.conventions.framing,
+                    merges_equal_objects: self.conventions.merges_equal_objects,
                     short_name: short_name(block.name),
                     contents: OnceLock::new(),
                     traits: Default::default(),
@@ -288,7 +292,9 @@ impl Linker<'_> {
         if len == 0 {
             return Err(error!(Format, "the array {text} has no elements"));
         }
-        Ok(Type::Array(leak(ArrayDef { element: self.resolve(element, depth)?, len })))
+        let element = self.resolve(element, depth)?;
+        let (size, align) = (element.size().saturating_mul(len), element.align());
+        Ok(Type::Array(leak(ArrayDef { element, len, size, align })))
     }
 
     fn struct_def(&mut self, block: &Block, depth: usize) -> Result<StructDef> {

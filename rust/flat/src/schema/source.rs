@@ -36,6 +36,11 @@ pub trait SchemaSource: Any + Sync {
         None
     }
 
+    /// The error for a view whose table has the name of this schema's `def`, but another layout.
+    fn other_layout(&self, def: &TableDef) -> Error {
+        error!(Revision, "this {} has another layout than in {}", def.short_name(), self.describe())
+    }
+
     /// A key and a value that identify this version in the metadata of Arrow data from `def`.
     fn arrow_metadata(&self, _def: &'static TableDef) -> Option<(&'static str, String)> {
         None

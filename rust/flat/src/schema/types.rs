@@ -56,7 +56,7 @@ impl Type {
             Self::Scalar(scalar) => scalar.size(),
             Self::Enum(def) => def.base.size(),
             Self::Struct(def) => def.size,
-            Self::Array(def) => def.len * def.element.size(),
+            Self::Array(def) => def.size,
             Self::Tag(def) => def.tags.base.size(),
             Self::Unknown(_) => 1,
             Self::String | Self::Table(_) | Self::Nested(_) | Self::Union(_) | Self::Vector(_) => 4,
@@ -68,7 +68,7 @@ impl Type {
     pub fn align(self) -> usize {
         match self {
             Self::Struct(def) => def.align,
-            Self::Array(def) => def.element.align(),
+            Self::Array(def) => def.align,
             _ => self.size(),
         }
     }
@@ -208,6 +208,11 @@ pub struct ArrayDef {
     pub element: Type,
     /// The number of elements.
     pub len: usize,
+    /// The size of all elements. It is stored so that [`Type::size`] needs no recursion, and can be
+    /// inlined.
+    pub size: usize,
+    /// The alignment of an element.
+    pub align: usize,
 }
 
 /// The definition of a struct: its fields, size and alignment.
@@ -310,6 +315,8 @@ pub struct TableDef {
     pub schema_id_slot: Option<u16>,
     /// The framing of a single message of this table, unless the caller names another.
     pub framing: Framing,
+    /// Whether a large message of this table stores equal strings, vectors and tables once.
+    pub merges_equal_objects: bool,
     pub(super) short_name: &'static str,
     /// The table's fields. They are set only after all tables exist, because tables may refer to
     /// each other.

@@ -5,7 +5,6 @@ use ttflat_support::{Result, cancel, error};
 
 use super::encoder::{Encoder, FieldsSet, Positions};
 use super::fields::{Fields, copy_short};
-use super::writer::Sharing;
 use crate::read::{
     MAX_DEPTH, MAX_MASKED, Subtree, Table, Vector, is_maskable, member_at, prefetch_after,
     too_deep, undeclared, verify_nested, wire,
@@ -50,12 +49,7 @@ impl Encoder<'_> {
     #[inline]
     pub fn copy(&mut self, def: &'static TableDef, view: &Table<'_>, source: u64) -> Result<u32> {
         if !view.def().same_layout(def) {
-            return Err(error!(
-                Revision,
-                "this {} has another layout than in {}; use convert to change revisions",
-                def.short_name(),
-                self.writer.schema
-            ));
+            return Err(self.writer.schema.other_layout(def));
         }
         let buf = view.buffer();
         let uses_templates = self.editor.is_none() && buf.len() < MAX_MASKED;
@@ -233,14 +227,15 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    /// Copies a scalar. With `Sharing::WhenLarge`, a stored default is kept, so that the message's
+    /// Copies a scalar. If the sharing starts late, a stored default is kept, so that the message's
     /// shape does not depend on its values. Otherwise defaults are dropped, so that equal tables
     /// have equal bytes and can be merged.
     #[inline(always)]
     fn copy_scalar(&self, fields: &mut Fields, step: &Step, bits: u64) {
-        match self.writer.sharing {
-            Sharing::WhenLarge => fields.store(step, bits),
-            _ => fields.store_unless_default(step, bits),
+        if self.writer.sharing.starts_late() {
+            fields.store(step, bits);
+        } else {
+            fields.store_unless_default(step, bits);
         }
     }
 

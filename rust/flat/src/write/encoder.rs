@@ -11,8 +11,7 @@ use super::fields::{Fields, store};
 use super::inline::{self, Packed};
 use super::input::{FieldSink, Input, Item, each_element, find_loosely, mismatch};
 use super::writer::{Sharing, Writer};
-use crate::framing::Framing;
-use crate::read::{MAX_DEPTH, Table, too_deep, verify_nested};
+use crate::read::{MAX_DEPTH, Table, too_deep, verify_given_nested};
 use crate::schema::{
     Action, Field, Scalar, Schema, Step, StructDef, TableDef, Type, no_such_field, same_name,
 };
@@ -293,14 +292,10 @@ impl<'w> Encoder<'w> {
         let packed = if let Item::List = item { input.packed(Scalar::U8)? } else { None };
         let bytes = match (item, &packed) {
             (Item::Map | Item::View(..), _) => {
-                let mut writer = Writer::new(self.writer.schema, Sharing::WhenLarge);
-                let mut encoder = Encoder { depth: self.depth, ..Encoder::new(&mut writer) };
-                let position = encoder.table(def, input, item)?;
-                return self.writer.nested(
-                    writer.finish(position, def, Framing::Plain)?,
-                    def,
-                    field,
-                );
+                let depth = self.depth;
+                return self.writer.nested_with(def, field, |writer| {
+                    Encoder { depth, ..Encoder::new(writer) }.table(def, input, item)
+                });
             }
             (Item::Bytes(bytes), _) => bytes,
             (_, Some(packed)) => packed.as_ref(),
@@ -309,7 +304,7 @@ impl<'w> Encoder<'w> {
                 return Err(mismatch(expected, input));
             }
         };
-        verify_nested(bytes, def, self.depth)?;
+        verify_given_nested(bytes, def, self.depth)?;
         self.writer.nested(bytes, def, field)
     }
 

@@ -13,8 +13,8 @@ use crate::schema::{MessageType, Schema, TableDef};
 
 /// Writes any table of `schema` as a message, in the table's default framing.
 ///
-/// If the table is the root of a file that names its schema, equal objects are stored once. For any
-/// other table, equal objects are merged only after the first 4 KiB of the message.
+/// If the table is the root of a file that names its schema, equal objects are stored once. Other
+/// tables follow [`TableDef::merges_equal_objects`].
 pub fn dumps_table(
     def: &'static TableDef,
     tree: &impl Input,
@@ -30,19 +30,13 @@ pub fn dumps_message(ty: MessageType, tree: &impl Input) -> Result<Bytes> {
 
 /// Like [`dumps_message`], but reserves `room` bytes for the result first.
 pub(crate) fn dumps_with_room(ty: MessageType, tree: &impl Input, room: usize) -> Result<Bytes> {
-    let mut writer = Writer::new(ty.schema, sharing_for(ty.def));
+    let mut writer = Writer::new(ty.schema, Sharing::of(ty.def));
     writer.reserve(room)?;
     let message = write_message(&mut writer, ty, tree)?;
     if message.as_slice().is_none() {
         return message.to_vec().map(Bytes::from);
     }
     Ok(writer.into_bytes())
-}
-
-/// Chooses when to merge equal objects in a message whose root table is `def`.
-#[inline(always)]
-fn sharing_for(def: &TableDef) -> Sharing {
-    if def.is_file() { Sharing::Always } else { Sharing::WhenLarge }
 }
 
 /// Like [`dumps_message`], but passes the message to `keep` and returns its result. This is faster
@@ -61,10 +55,10 @@ pub fn with_message<T>(
 #[inline(always)]
 pub(crate) fn with_writer<T>(ty: MessageType, work: impl FnOnce(&mut Writer) -> T) -> T {
     /// A buffer that has grown past this size is freed instead of reused.
-    const MAX_REUSED: usize = 64 << 10;
+    const MAX_REUSED: usize = 1 << 20;
     thread_local!(static SPARE: Cell<Option<Box<Writer>>> = const { Cell::new(None) });
 
-    let sharing = sharing_for(ty.def);
+    let sharing = Sharing::of(ty.def);
     let mut writer = SPARE.take().unwrap_or_else(|| Box::new(Writer::new(ty.schema, sharing)));
     (writer.schema, writer.sharing) = (ty.schema, sharing);
     let result = work(&mut writer);

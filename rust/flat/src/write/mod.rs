@@ -9,6 +9,7 @@ mod buffer;
 mod builder;
 mod copy;
 mod copy_template;
+mod dedup;
 mod encoder;
 mod fields;
 pub(crate) mod inline;

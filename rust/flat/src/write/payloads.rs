@@ -12,7 +12,7 @@ use ttflat_support::{Result, allocate};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// A vector of at least this many bytes is deferred.
-pub(super) const MIN_DEFERRED: usize = 32 << 10;
+pub(super) const MIN_DEFERRED: usize = 4 << 10;
 
 /// Padding of any length up to the largest alignment.
 static ZEROS: [u8; 32 << 10] = [0; _];
@@ -60,10 +60,13 @@ impl Payloads {
         }
     }
 
-    /// Adds a vector of `count` elements and returns its position. An equal vector that was added
-    /// earlier is usually found and reused.
-    pub fn add(&mut self, elements: Bytes, count: usize, align: usize) -> u32 {
+    /// Adds a vector of `count` elements and returns its position. If `merges` is true, an equal
+    /// vector that was added earlier is usually found and reused.
+    pub fn add(&mut self, elements: Bytes, count: usize, align: usize, merges: bool) -> u32 {
         let length = (count as u32).to_le_bytes();
+        if !merges {
+            return self.push(elements, length, align);
+        }
         let first = *self.by_sample.entry(sample_hash(&elements)).or_insert(self.list.len());
         if let Some(earlier) = self.list.get(first)
             && (earlier.position.wrapping_neg() as usize + 4).is_multiple_of(align)
@@ -71,6 +74,20 @@ impl Payloads {
         {
             return earlier.position;
         }
+        self.push(elements, length, align)
+    }
+
+    /// Adds a nested buffer that has deferred vectors of its own, and returns its position. `head`
+    /// is the part of that buffer in front of those vectors.
+    pub fn add_nested(&mut self, head: Bytes, inner: Self, align: usize) -> u32 {
+        let length = ((head.len() + inner.end) as u32).to_le_bytes();
+        let position = self.push(head, length, align);
+        self.list.extend(inner.list);
+        self.end += inner.end;
+        position
+    }
+
+    fn push(&mut self, elements: Bytes, length: [u8; 4], align: usize) -> u32 {
         let start = (self.end + 4).next_multiple_of(align) - 4;
         let (padding, position) = (start - self.end, (start as u32).wrapping_neg());
         self.end = start + 4 + elements.len();

@@ -9,12 +9,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytes::Bytes;
 use flatbuffers::{FlatBufferBuilder, WIPOffset};
-use foldhash::fast::RandomState;
-use hashbrown::HashTable;
 use ttflat_support::{Result, allocate, error};
 
 use super::buffer::Buffer;
 use super::copy_template::CopyTemplate;
+use super::dedup::{DedupTable, ObjectKind};
 use super::fields::{Fields, Placement, Placements, copy_short};
 use super::inline::{Packed, zeroed};
 use super::payloads::{MIN_DEFERRED, Message, Payloads};
@@ -23,7 +22,7 @@ use crate::framing::Framing;
 use crate::read::{MAX_SIZE, Masks, Subtree, Table, wire};
 use crate::schema::{Field, Schema, StructDef, TableDef, Type, UnionDef, no_such_field};
 
-/// With `Sharing::WhenLarge`, a message below this size is not searched for equal objects, because
+/// If its sharing starts late, a message below this size is not searched for shared objects, because
 /// the search costs more than the saved bytes are worth.
 pub(crate) const SMALL_MESSAGE: usize = 4096;
 
@@ -34,8 +33,30 @@ pub enum Sharing {
     Always,
     /// Equal objects are merged once the message has reached 4 KiB.
     WhenLarge,
+    /// Equal objects are never merged, as in flatc's builders, because code that changes a message
+    /// in place would change all of them at once. The objects that a copied view shares stay shared
+    /// once the message has reached 4 KiB.
+    AsInSource,
     /// Equal objects are never merged. The caller shares objects by reusing their offsets.
     Never,
+}
+
+impl Sharing {
+    /// The sharing for a message whose root table is `def`.
+    #[inline(always)]
+    pub(crate) fn of(def: &TableDef) -> Self {
+        match (def.is_file(), def.merges_equal_objects) {
+            (true, _) => Self::Always,
+            (false, true) => Self::WhenLarge,
+            (false, false) => Self::AsInSource,
+        }
+    }
+
+    /// Whether a message shares nothing until it has reached 4 KiB.
+    #[inline(always)]
+    pub(super) fn starts_late(self) -> bool {
+        matches!(self, Self::WhenLarge | Self::AsInSource)
+    }
 }
 
 /// Writes one message. Its methods return positions, which count back from the message's end.
@@ -156,15 +177,19 @@ impl Writer {
         self.buffer.check_room(size + self.payloads.size())
     }
 
-    /// Whether merging equal objects is still postponed because the message is small.
+    /// Whether sharing is still postponed because the message is small.
     #[inline(always)]
     pub(super) fn is_small(&self) -> bool {
-        self.sharing == Sharing::WhenLarge && self.buffer.len() < SMALL_MESSAGE
+        self.sharing.starts_late() && self.buffer.len() < SMALL_MESSAGE && self.payloads.is_empty()
     }
 
     #[inline(always)]
     fn shares(&self) -> bool {
-        !self.is_small() && self.sharing != Sharing::Never
+        match self.sharing {
+            Sharing::Always => true,
+            Sharing::WhenLarge => self.buffer.len() >= SMALL_MESSAGE,
+            Sharing::AsInSource | Sharing::Never => false,
+        }
     }
 
     /// Returns the position of an equal string or vector if the message has one, and otherwise
@@ -287,7 +312,8 @@ impl Writer {
     ) -> Result<u32> {
         self.check_payload(elements.len() + align, field)?;
         self.align = self.align.max(align);
-        Ok(self.payloads.add(elements, count, align))
+        let merges = matches!(self.sharing, Sharing::Always | Sharing::WhenLarge);
+        Ok(self.payloads.add(elements, count, align, merges))
     }
 
     /// Writes the bytes of a nested buffer whose root is `def`. The caller must have verified them.
@@ -298,6 +324,27 @@ impl Writer {
         field: &'static Field,
     ) -> Result<u32> {
         self.sorted_or_deferred(bytes, bytes.len(), field.vector_align.max(def.max_align()), field)
+    }
+
+    /// Writes a nested buffer whose root is `def`. `write_root` gets a writer for that buffer, and
+    /// returns the root's position.
+    pub fn nested_with(
+        &mut self,
+        def: &'static TableDef,
+        field: &'static Field,
+        write_root: impl FnOnce(&mut Self) -> Result<u32>,
+    ) -> Result<u32> {
+        let mut inner = Self::new(self.schema, Sharing::of(def));
+        inner.defers_payloads = self.defers_payloads;
+        let position = write_root(&mut inner)?;
+        inner.finish(position, def, Framing::Plain)?;
+        if inner.payloads.is_empty() {
+            return self.nested(inner.written(), def, field);
+        }
+        let align = field.vector_align.max(def.max_align());
+        self.check_payload(inner.message().size() + align, field)?;
+        self.align = self.align.max(align);
+        Ok(self.payloads.add_nested(inner.buffer.into_bytes(), inner.payloads, align))
     }
 
     /// Writes the wire bytes of a struct that is the value of a union.
@@ -496,11 +543,11 @@ impl Writer {
         new_table(&mut self.buffer, placement, vtable.position, fields)
     }
 
-    /// Whether nothing has been written yet and the sharing is `WhenLarge`. A copy template can be
+    /// Whether nothing has been written yet and the sharing starts late. A copy template can be
     /// used only in that state.
     #[inline(always)]
     pub(super) fn is_blank(&self) -> bool {
-        self.sharing == Sharing::WhenLarge && self.buffer.len() == 0 && self.payloads.is_empty()
+        self.sharing.starts_late() && self.buffer.len() == 0 && self.payloads.is_empty()
     }
 
     /// Uses a template to copy `tree` from the source `message`, and returns the copy's position.
@@ -627,78 +674,4 @@ fn shared_table(
 #[inline(always)]
 fn stored_equals(stored: &[u8], count: usize, bytes: &[u8]) -> bool {
     wire::u32_at(stored, 0).is_ok_and(|stored| stored == count) && stored[4..].starts_with(bytes)
-}
-
-/// The kind of an object in a [`DedupTable`]. Only objects of the same kind are merged.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct ObjectKind(u32);
-
-impl ObjectKind {
-    pub const TEXT: Self = Self(0);
-
-    pub fn offsets(align: usize) -> Self {
-        Self(align.ilog2() << 2 | 1)
-    }
-
-    pub fn table(id: usize) -> Self {
-        Self((id as u32) << 2 | 2)
-    }
-
-    /// The kind for a vector of scalars or structs, whose elements have this size and alignment.
-    pub fn inline(size: usize, align: usize) -> Self {
-        Self(((size as u32) << 8 | align.ilog2()) << 2 | 3)
-    }
-}
-
-struct DedupEntry {
-    hash: u32,
-    kind: ObjectKind,
-    position: u32,
-}
-
-/// Repeats a 32-bit hash in both halves of a `u64`, because hashbrown uses both the lowest and the
-/// highest bits.
-#[inline(always)]
-fn widened(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
-
-/// A hash table of the objects in a message, used to store equal objects once. The table holds
-/// positions and not contents, because the contents can be read from the message itself.
-#[derive(Default)]
-struct DedupTable {
-    entries: HashTable<DedupEntry>,
-    pub hasher: RandomState,
-}
-
-impl DedupTable {
-    /// The position of an object with this hash and kind for which `is_equal` is true.
-    #[inline(always)]
-    pub fn find(&self, hash: u64, kind: ObjectKind, is_equal: impl Fn(u32) -> bool) -> Option<u32> {
-        let hash = hash as u32;
-        let is_it = |entry: &DedupEntry| {
-            entry.hash == hash && entry.kind == kind && is_equal(entry.position)
-        };
-        self.entries.find(widened(hash), is_it).map(|entry| entry.position)
-    }
-
-    #[inline(always)]
-    pub fn insert(&mut self, hash: u64, kind: ObjectKind, position: u32) -> Result<()> {
-        let hash_of = |entry: &DedupEntry| widened(entry.hash);
-        let refusal = |_| error!(OutOfMemory, "cannot allocate the index of a message's objects");
-        self.entries.try_reserve(1, hash_of).map_err(refusal)?;
-        let entry = DedupEntry { hash: hash as u32, kind, position };
-        self.entries.insert_unique(hash_of(&entry), entry, hash_of);
-        Ok(())
-    }
-
-    #[inline]
-    pub fn clear(&mut self) {
-        // Clearing takes time in proportion to the capacity. Free an oversized hash table, so that
-        // one large message does not slow down every later message.
-        if self.entries.capacity() > 64 + 16 * self.entries.len() {
-            self.entries = HashTable::new();
-        }
-        self.entries.clear();
-    }
 }

@@ -88,8 +88,12 @@ fn same_leaf_value(a: &Value<'_>, b: &Value<'_>) -> bool {
                 && x.flags(i).all(|flag| y.flags(j).any(|other| other == flag))
         }
         (Value::Struct(x), Value::Struct(y)) => {
-            let same = |(i, j)| {
-                x.get(i).ok().zip(y.get(j).ok()).is_some_and(|(i, j)| same_leaf_value(&i, &j))
+            let same = |(i, j)| match (x.get(i), y.get(j)) {
+                (Ok(Value::Vector(a)), Ok(Value::Vector(b))) => {
+                    a.len() == b.len() && first_changed_element(&a, &b).is_none()
+                }
+                (Ok(a), Ok(b)) => same_leaf_value(&a, &b),
+                _ => false,
             };
             x.def().fields.len() == y.def().fields.len()
                 && x.def().fields.iter().zip(&y.def().fields).all(same)

@@ -31,7 +31,7 @@ pub(crate) fn convert_with_descriptor(
     let def = to.table(kind.root())?;
     let schema_id = to.schema_id(kind)?.ok_or_else(|| no_hash(to, kind))?;
 
-    let is_same = descriptor.is_none() && def.same_layout(root.def());
+    let is_same = descriptor.is_none() && def.same_rules(root.def());
     let patched = if is_same { binary.with_schema_id(to, schema_id) } else { None };
     let mut conversion = match patched {
         Some(bytes) => Conversion { binary: Binary::written(bytes, to)?, changes: Vec::new() },
@@ -143,7 +143,7 @@ pub(crate) fn ensure_schema_id(kind: Kind, revision: Revision) -> Result<Revisio
     let mut candidates = store::list("")?;
     candidates.push(Revision::newest());
     for candidate in candidates {
-        if candidate.schema_id(kind)?.is_some() && candidate.table(kind.root())?.same_layout(root) {
+        if candidate.schema_id(kind)?.is_some() && candidate.table(kind.root())?.same_rules(root) {
             return Ok(candidate);
         }
     }

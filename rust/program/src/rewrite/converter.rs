@@ -48,6 +48,7 @@ enum SourceObject {
     Numbers {
         address: usize,
         element_size: usize,
+        align: usize,
     },
     /// Any other vector. Its conversion depends on the field, so the copy is reused only for the
     /// same field.
@@ -445,6 +446,9 @@ impl Converter<'_> {
             (Value::Table(table), Type::Table(def)) if same_type(table.def().name, def.name) => {
                 Some(Converted::Offset(self.table(&table, def)?))
             }
+            (Value::Table(table), Type::Nested(def)) if same_type(table.def().name, def.name) => {
+                Some(self.nested(&table, def, field)?)
+            }
             (_, Type::Union(def)) => match union_member(def, &value, tag.text()) {
                 Some(index) => self.member(value, field, def, index)?,
                 None => None,
@@ -495,6 +499,30 @@ impl Converter<'_> {
         let converted = convert(self)?;
         self.converted.insert(key, converted.clone());
         Ok(converted)
+    }
+
+    /// Converts `table` to the root of a nested buffer, which can share no object with the rest.
+    fn nested(
+        &mut self,
+        table: &Table,
+        def: &'static TableDef,
+        field: &'static Field,
+    ) -> Result<Converted> {
+        let key = SourceObject::Vector {
+            address: table.buffer().as_ptr().addr() + table.position(),
+            tags: 0,
+            field: std::ptr::from_ref(field).addr(),
+        };
+        self.convert_once(key, |Converter { writer, log, .. }| {
+            let position = writer.nested_with(def, field, |writer| {
+                let mut inner = Converter::new(writer, None);
+                std::mem::swap(log, &mut inner.log);
+                let position = inner.table(table, def);
+                *log = inner.log;
+                position
+            });
+            position.map(Converted::Offset)
+        })
     }
 
     fn text(&mut self, text: &str, field: &'static Field) -> Result<Converted> {
@@ -549,7 +577,11 @@ impl Converter<'_> {
         let address = vector.bytes().as_ptr().addr();
         if matches!((vector.element(), element), (Type::Scalar(a), Type::Scalar(b)) if a == b) {
             return self.convert_once(
-                SourceObject::Numbers { address, element_size: element.size() },
+                SourceObject::Numbers {
+                    address,
+                    element_size: element.size(),
+                    align: field.vector_align,
+                },
                 |this| {
                     cancel::tick()?;
                     this.writer.inline_vector(vector.bytes(), field).map(Converted::Offset)

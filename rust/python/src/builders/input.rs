@@ -172,6 +172,8 @@ impl Input for Object<'_> {
             Ok(Item::Float(float.value()))
         } else if object.is_exact_instance_of::<PyInt>() {
             integer(object)
+        } else if let Ok(bytes) = object.cast_exact::<PyBytes>() {
+            Ok(Item::Bytes(bytes.as_bytes()))
         } else {
             self.unusual_item()
         }

@@ -40,11 +40,12 @@ const METHODS: [&str; 11] = [
     "write_json",
 ];
 
-/// The Python attribute for a field or enum member. A name that is a Python keyword, or a method
-/// of a table class, gets a trailing underscore.
+/// The Python attribute for a field or enum member. A name that is a Python keyword, a method of a
+/// table class or a special name such as `__class__` gets a trailing underscore.
 #[pyfunction]
 pub fn attribute_name(py: Python<'_>, name: &str) -> PyResult<String> {
     let is_reserved = METHODS.contains(&name)
+        || name.starts_with("__") && name.ends_with("__")
         || py.import("keyword")?.call_method1("iskeyword", (name,))?.is_truthy()?;
     Ok(if is_reserved { format!("{name}_") } else { name.to_owned() })
 }

@@ -5,74 +5,92 @@ use foldhash::HashMap;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt, PyString};
 use ttflat::json::is_left_out;
-use ttflat::read::{Budget, Struct, Table, Value, Vector, Visitor, check_expansion};
-use ttflat::schema::Type;
-use ttflat::{ErrorKind, Result};
+use ttflat::read::{
+    BYTES_PER_VALUE, Budget, Struct, Table, Value, Vector, Visitor, bits_at, check_expansion,
+};
+use ttflat::schema::{Scalar, Type};
+use ttflat::{Result, error};
 
 use super::names::{EnumNames, StructNames, TableNames};
 use super::view::scalar_to_python;
 use crate::cpython::{new_list, to_bytes};
-use crate::errors::{carry, interruptible_attached};
+use crate::errors::{Failure, carry, interruptible_attached};
 use crate::once::intern;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// A string or byte vector of at least this many bytes is converted only once. All references to it
-/// in the file then share one Python object.
+/// In a large result, a string or byte vector of at least this many bytes is converted only once.
+/// All references to it in the file then share one Python object.
 const SHARED_FROM: usize = 256;
 
 /// Shared tables can make the result far larger than the buffer, and checking for that takes an
-/// extra pass. A buffer up to this size is first converted with a small budget of values instead,
-/// and gets the extra pass only if that budget runs out.
-const SMALL_BUFFER: usize = 16 << 10;
+/// extra pass. That pass is put off until this many values have been made, so a small result needs
+/// none.
+const UNMEASURED_VALUES: usize = 32 << 10;
 
-struct TreeMaker<'py> {
+struct TreeMaker<'py, 'a> {
     py: Python<'py>,
     budget: Budget,
+    /// The root table and `max_expansion`, until the tree has been measured.
+    unmeasured: Option<(Table<'a>, usize)>,
+    /// The error from measuring the tree, whose path does not depend on where the walk stopped.
+    refusal: Option<Failure>,
     /// The Python objects already made for long strings and byte vectors. The key is the data's
     /// address, and whether the data is text.
-    shared: HashMap<(*const u8, bool), Any<'py>>,
+    shared: Option<HashMap<(*const u8, bool), Any<'py>>>,
 }
 
-pub fn to_dict<'py>(py: Python<'py>, table: Table<'_>, max_expansion: usize) -> Result<Any<'py>> {
-    let make = |budget| {
-        let mut maker = TreeMaker { py, budget, shared: HashMap::default() };
-        maker.table(&table).map_err(|error| error.in_table(table.def().short_name()))
-    };
-    if table.buffer().len() <= SMALL_BUFFER {
-        match make(Budget::new(0, max_expansion.min(1))) {
-            Err(error) if matches!(error.kind(), ErrorKind::Limit) => {}
-            tree => return tree,
-        }
+pub fn to_dict<'py>(
+    py: Python<'py>,
+    table: Table<'_>,
+    max_expansion: usize,
+) -> Result<Any<'py>, Failure> {
+    let (budget, unmeasured) = (Budget::unlimited(), Some((table, max_expansion)));
+    let mut maker = TreeMaker { py, budget, unmeasured, refusal: None, shared: None };
+    if max_expansion == 0 {
+        check_expansion(table, max_expansion)?;
     }
-    interruptible_attached(|| check_expansion(table, max_expansion))?;
-    make(Budget::unlimited())
+    let tree = maker.table(&table).map_err(|error| error.in_table(table.def().short_name()));
+    maker.refusal.map_or_else(|| Ok(tree?), Err)
 }
 
-impl Visitor<'_> for TreeMaker<'_> {
+impl Visitor<'_> for TreeMaker<'_, '_> {
     #[inline(always)]
     fn budget(&mut self) -> &mut Budget {
         &mut self.budget
     }
 
     fn checkpoint(&mut self) -> Result<()> {
-        self.py.check_signals().map_err(carry)
+        let is_large = self.budget.used() > UNMEASURED_VALUES;
+        if let Some((root, max_expansion)) = self.unmeasured.take_if(|_| is_large) {
+            self.refusal = interruptible_attached(|| check_expansion(root, max_expansion)).err();
+        }
+        match self.refusal {
+            Some(_) => Err(error!(Limit, "the tree was refused")),
+            None => self.py.check_signals().map_err(carry),
+        }
     }
 }
 
-impl<'py> TreeMaker<'py> {
+impl<'py> TreeMaker<'py, '_> {
     fn table(&mut self, table: &Table<'_>) -> Result<Any<'py>> {
         let py = self.py;
         let names = &TableNames::of(py, table.def()).map_err(carry)?.fields;
         let dict = PyDict::new(py);
-        self.fields(
+        self.each_field(
             table,
+            table.def().fields(),
             #[inline(always)]
-            |this, field, value| {
-                if is_left_out(field, &value) {
-                    return Ok(());
-                }
-                dict.set_item(&names[field.index].key, this.value(&value, field.ty)?).map_err(carry)
+            |this, field| {
+                let object = match field.ty {
+                    Type::Scalar(scalar) => number(py, scalar, table.bits(field)?)?,
+                    ty => match table.value(field) {
+                        Ok(ref value) if is_left_out(field, value) => return Ok(()),
+                        Ok(ref value) => this.value(value, ty)?,
+                        Err(error) => return Err(error),
+                    },
+                };
+                dict.set_item(&names[field.index].key, object).map_err(carry)
             },
         )?;
         Ok(dict.into_any())
@@ -97,22 +115,29 @@ impl<'py> TreeMaker<'py> {
                 Ok(PyString::new(py, &def.flags(bits).collect::<Vec<_>>().join(" ")).into_any())
             }
             Value::Text(text) if text.len() >= SHARED_FROM => {
-                self.once((text.as_ptr(), true), || Ok(scalar_to_python(py, value)?))
+                self.once(text.as_bytes(), true, || Ok(scalar_to_python(py, value)?))
             }
             _ => Ok(scalar_to_python(py, value)?),
         }
     }
 
+    /// Calls `make` for the long string or byte vector `data`, unless its object was made earlier.
     fn once(
         &mut self,
-        key: (*const u8, bool),
+        data: &[u8],
+        is_text: bool,
         make: impl FnOnce() -> Result<Any<'py>>,
     ) -> Result<Any<'py>> {
-        if let Some(made) = self.shared.get(&key) {
+        self.charge(data.len() / BYTES_PER_VALUE)?;
+        if self.unmeasured.is_some() {
+            return make();
+        }
+        let (shared, key) = (self.shared.get_or_insert_default(), (data.as_ptr(), is_text));
+        if let Some(made) = shared.get(&key) {
             return Ok(made.clone());
         }
         let made = make()?;
-        self.shared.insert(key, made.clone());
+        shared.insert(key, made.clone());
         Ok(made)
     }
 
@@ -130,14 +155,26 @@ impl<'py> TreeMaker<'py> {
         if bytes.len() < SHARED_FROM {
             return Ok(PyBytes::new(py, bytes).into_any());
         }
-        self.once((bytes.as_ptr(), false), || Ok(to_bytes(py, bytes)?.into_any()))
+        self.once(bytes, false, || Ok(to_bytes(py, bytes)?.into_any()))
     }
 
     fn vector(&mut self, vector: &Vector<'_>) -> Result<Any<'py>> {
         self.charge(vector.len())?;
+        if let Type::Scalar(scalar) = vector.element() {
+            let (py, bytes, size) = (self.py, vector.bytes(), scalar.size());
+            let item = |index| number(py, scalar, Some(bits_at(bytes, index * size, size)?));
+            return Ok(new_list(py, vector.len(), item)?.into_any());
+        }
         let list = new_list(self.py, vector.len(), |index| {
             self.value(&vector.get(index)?, vector.element()).map_err(|error| error.in_item(index))
         });
         Ok(list?.into_any())
     }
+}
+
+/// Converts the wire value of a scalar, or gives `None` for an absent optional one.
+#[inline(always)]
+fn number(py: Python<'_>, scalar: Scalar, bits: Option<u64>) -> Result<Any<'_>> {
+    let Some(bits) = bits else { return Ok(py.None().into_bound(py)) };
+    Ok(scalar_to_python(py, &Value::from_bits(Type::Scalar(scalar), bits)?)?)
 }

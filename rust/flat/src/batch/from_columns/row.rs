@@ -11,7 +11,7 @@ use super::leaves::is_valid;
 use crate::framing::Framing;
 use crate::read::wire;
 use crate::schema::{Field, Type, short_name};
-use crate::write::{Encoder, Fields, Input, Positions, Sharing, Tags, Value, Writer, union_pair};
+use crate::write::{Encoder, Fields, Input, Positions, Tags, Value, Writer, union_pair};
 
 /// Writes rows, one message after another.
 pub(super) struct RowWriter<'w> {
@@ -119,12 +119,13 @@ impl<'w> RowWriter<'w> {
                 self.encoder.writer.offset_vector(&positions, field).map(Some)
             }
             Reader::Nested(root) => {
-                let mut writer = Writer::new(self.encoder.writer.schema, Sharing::WhenLarge);
-                let mut nested = RowWriter::new(&mut writer, Framing::Plain);
-                nested.encoder.depth = self.encoder.depth;
-                let position = nested.table(root, row)?;
-                let bytes = writer.finish(position, root.def, Framing::Plain)?;
-                self.encoder.writer.nested(bytes, root.def, field).map(Some)
+                let depth = self.encoder.depth;
+                let position = self.encoder.writer.nested_with(root.def, field, |writer| {
+                    let mut nested = RowWriter::new(writer, Framing::Plain);
+                    nested.encoder.depth = depth;
+                    nested.table(root, row)
+                });
+                position.map(Some)
             }
             reader => self.text(field, reader, row),
         }
