@@ -3,6 +3,8 @@
 //! A reader returns `None` for a value that it cannot convert. That value then goes to the encoder
 //! as a `Value`, and the encoder converts it or reports the error.
 
+use std::ops::Range;
+
 use arrow_buffer::NullBuffer;
 use ttflat_support::Result;
 
@@ -42,8 +44,13 @@ pub(super) enum Scalars<'a> {
     Constant(u64),
 }
 
+/// The wire value of a member's name, or of the names of several flags.
 fn member(def: &EnumDef, name: &[u8]) -> Option<u64> {
-    def.value(str::from_utf8(name).ok()?)
+    let name = str::from_utf8(name).ok()?;
+    if def.is_flags {
+        return name.split_whitespace().try_fold(0, |bits, flag| Some(bits | def.value(flag)?));
+    }
+    def.value(name)
 }
 
 impl<'a> Scalars<'a> {
@@ -135,11 +142,19 @@ pub(super) struct Member<'a> {
     pub nulls: Option<NullBuffer>,
 }
 
+/// A reader for one fixed array within the value that an [`InlineReader`] writes.
+struct ArrayMember<'a> {
+    place: Range<usize>,
+    values: Vectors<'a>,
+    nulls: Option<NullBuffer>,
+}
+
 /// A reader for inline values, such as structs. Each value consists of scalars, none of which may
 /// be null.
 pub(super) struct InlineReader<'a> {
     pub size: usize,
     pub members: Vec<Member<'a>>,
+    arrays: Vec<ArrayMember<'a>>,
 }
 
 /// The rows of the job that a reader is made for.
@@ -152,9 +167,13 @@ pub(super) struct JobRows<'n> {
 }
 
 impl<'a> InlineReader<'a> {
+    fn empty(size: usize) -> Self {
+        Self { size, members: Vec::new(), arrays: Vec::new() }
+    }
+
     /// A reader for a column that has a scalar, an enum or a struct in each row.
     pub fn new(ty: Type, source: ColumnSlice<'a>, rows: JobRows<'_>) -> Result<Option<Self>> {
-        let mut record = Self { size: ty.size(), members: Vec::new() };
+        let mut record = Self::empty(ty.size());
         Ok(record.add(0, ty, source, rows)?.then_some(record))
     }
 
@@ -168,8 +187,11 @@ impl<'a> InlineReader<'a> {
         rows: JobRows<'_>,
     ) -> Result<bool> {
         let nulls = source.nulls(rows.len, rows.parent)?;
-        if let Type::Array(_) = ty {
-            return Ok(false);
+        if let Type::Array(def) = ty {
+            let (place, values) =
+                (offset..offset + ty.size(), Vectors::new(def.element, source, rows)?);
+            let array = values.map(|values| ArrayMember { place, values, nulls });
+            return Ok(array.map(|array| self.arrays.push(array)).is_some());
         }
         let Type::Struct(def) = ty else {
             let values = Scalars::new(ty, source, rows.schema);
@@ -218,6 +240,19 @@ impl<'a> InlineReader<'a> {
                 store(bits, &mut out[member.offset..][..member.size]);
             }
         }
+        if self.arrays.is_empty() { Some(()) } else { self.write_arrays(row, out) }
+    }
+
+    #[inline(never)]
+    fn write_arrays(&self, row: usize, out: &mut [u8]) -> Option<()> {
+        let mut scratch = Vec::new();
+        for ArrayMember { place, values, nulls } in &self.arrays {
+            let (_, bytes) = values.get(row, &mut scratch)?;
+            if bytes.len() != place.len() || !is_valid(nulls.as_ref(), row) {
+                return None;
+            }
+            out[place.clone()].copy_from_slice(bytes);
+        }
         Some(())
     }
 }
@@ -258,8 +293,7 @@ impl<'a> Vectors<'a> {
                 None => return Ok(None),
             },
         };
-        let mut record =
-            InlineReader { size: elements.len() * element.size(), members: Vec::new() };
+        let mut record = InlineReader::empty(elements.len() * element.size());
         for (index, &source) in elements.iter().enumerate() {
             if !record.add(index * element.size(), element, source, rows)? {
                 return Ok(None);
