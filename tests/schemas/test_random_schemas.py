@@ -134,11 +134,11 @@ class Case:
         flatc writes no wide tags. With --size-prefixed it also prefixes each nested buffer, and
         then cannot read the result.
         """
-        messages = []
-        for tree, buffer in zip(self.trees, self.from_flatc(*prefix_flag(framing)), strict=True):
+        messages, buffers = [], self.from_flatc(*prefix_flag(framing))
+        for tree, buffer in zip(random_schemas.trees(self.model), buffers, strict=True):
             has_nested = "nested_flatbuffer" in features(self.model.root, tree)
             if self.model.has_wide_tags or (has_nested and framing == "size_prefixed"):
-                messages.append(self.schema.root.dumps(tree, framing=framing))
+                messages.append(self.schema.root.dumps(for_ttflat(tree), framing=framing))
             else:
                 messages.append(framed(buffer, framing))
         return messages

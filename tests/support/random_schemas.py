@@ -437,7 +437,7 @@ def aligned_positions(buffer, table, root_offset=0, origin=0):
             return offset and start + offset
 
         for slot, field in slots(ty):
-            if not (at := locate(slot)):
+            if "deprecated" in field.attributes or not (at := locate(slot)):
                 continue
             what = kind(field.type)
             if not field.is_vector:

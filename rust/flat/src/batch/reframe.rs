@@ -12,7 +12,7 @@ use crate::schema::TableDef;
 /// Appends the message that has this `envelope` in the framing `from` to `out`, in the framing `to`.
 ///
 /// Only the start of the message is replaced: its length, root offset, identifier and padding. The
-/// new padding keeps every object aligned.
+/// new padding keeps the largest alignment that the schema knows, and at least 8.
 pub(super) fn reframe(
     envelope: Envelope<'_>,
     def: &'static TableDef,
