@@ -22,6 +22,7 @@ SUITES = {
     "messages": "One message at a time",
     "tensors": "Tensors",
     "tables": "Tables",
+    "schemas": "A loaded schema",
     "authoring": "Large programs",
     "growth": "Growth with the program",
     "checkpoint": "Checkpoints",

@@ -27,6 +27,8 @@ import ttflat
 SCHEMA = pathlib.Path(__file__).with_name("model.fbs")
 Tree = dict[str, Any]
 
+BATCH = 10_000
+
 # The output channels of a MobileNet's blocks at a quarter of its width, as in small TFLite models.
 CHANNELS = [16, 32, 32, 64, 64, 128, 128, 128, 128, 128, 128, 256, 256]
 
@@ -103,7 +105,9 @@ def plain(value: Any) -> Any:
 
 def generate(folder: pathlib.Path) -> types.ModuleType:
     """Generate both peers' code. Returns flatc's module, and makes the other importable."""
-    subprocess.run(["flatc", "--python", "--gen-onefile", "--gen-object-api", "-o", folder, SCHEMA], check=True)
+    subprocess.run(
+        ["flatc", "--python", "--gen-onefile", "--gen-object-api", "-o", folder, SCHEMA], check=True
+    )
     generator = pathlib.Path(sys.executable).with_name("msgspec_flatc")
     subprocess.run([generator, "generate", SCHEMA, "-o", folder], check=True, capture_output=True)
     sys.path.insert(0, str(folder))
@@ -120,7 +124,9 @@ def compare(name: str, what: str, tree: Tree, official: types.ModuleType) -> Ite
     data = table.dumps(tree)
     official_class = getattr(official, f"{name}T")
     encode = flatbuffer.Encoder().encode
-    decode = flatbuffer.Decoder(getattr(importlib.import_module(f"bench.{name.lower()}"), name)).decode
+    decode = flatbuffer.Decoder(
+        getattr(importlib.import_module(f"bench.{name.lower()}"), name)
+    ).decode
     official_object, struct = official_class.InitFromPackedBuf(data), decode(data)
 
     def official_write() -> bytearray:
@@ -144,6 +150,20 @@ def compare(name: str, what: str, tree: Tree, official: types.ModuleType) -> Ite
         yield Row(work, "`flatbuffers`", ours, official_time)
         yield Row(work, "`msgspec-serde`", ours, struct_time)
 
+    # The literal's strings, bytes and numbers are constants, so it makes only dicts and lists.
+    literal = eval(f"lambda: {tree!r}")
+    agree(name, tree, literal())
+    floor, struct_time = best(literal, lambda: decode(data))
+    yield Row(f"A Python literal of the dicts of {what}", "`msgspec-serde`", floor, struct_time)
+    if name == "Envelope":
+        stream, messages = table.dumps_many([tree] * BATCH), [data] * BATCH
+        ours, struct_time = best(
+            lambda: table.loads_many(stream, threads=1).to_arrow().__arrow_c_stream__(),
+            lambda: [decode(message) for message in messages],
+        )
+        work = f"Read all of {what}, in a batch, to Arrow"
+        yield Row(work, "`msgspec-serde`", ours / BATCH, struct_time / BATCH)
+
 
 def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
@@ -159,7 +179,17 @@ def run() -> Iterator[Row]:
 
 
 def notes() -> Iterator[str]:
-    yield ""
+    schema = ttflat.load_schema(SCHEMA)
+    model, envelope = model_tree(), envelope_tree()
+    graph = model["graphs"][0]
+    yield (
+        f"The model has {sizes[0]:,} bytes, {len(graph['tensors'])} tensors and "
+        f"{len(graph['operators'])} operators. It is made up, with the layers of a small MobileNet "
+        f"and one scale for each tensor. The envelope has {sizes[1]} bytes, and a batch has "
+        f"{BATCH:,} of them. Each side writes from its own objects and reads into them: dicts for "
+        "ttflat, and generated classes for the peers. ttflat verifies what it reads, and copies "
+        "byte vectors into `bytes`."
+    )
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import ttflat
+import ttflat.ttnn as fb
 from support import apart, needs
 
 FRAMINGS = ["plain", "size_prefixed", "u32le", "u32be"]
@@ -264,13 +265,15 @@ def test_only_the_root_has_the_identifier_and_needs_it():
         schema.root.loads_many(stream)
 
 
-Blobs = root("""
+BLOBS = b"""
 table Part { data: [ubyte] (force_align: 16); }
 table T {
   id: long; a: [ubyte]; b: [ubyte] (force_align: 32); wide: [double]; parts: [Part];
   sealed: [ubyte] (nested_flatbuffer: "Part");
 }
-""")
+root_type T;
+"""
+Blobs = ttflat.load_schema(BLOBS).root
 LARGE = np.random.default_rng(0).integers(0, 256, 40_001, np.uint8)
 
 
@@ -319,8 +322,36 @@ def test_several_large_vectors_keep_their_values_and_alignment(framing):
             assert (offset_in(data, vector) - start) % alignment == 0
 
 
-def test_an_equal_large_vector_is_stored_once():
-    assert len(Blobs.dumps({"parts": [{"data": LARGE.copy()} for _ in range(5)]})) < 2 * len(LARGE)
+def test_equal_objects_are_merged_only_in_the_tables_of_the_catalog():
+    parts = [{"data": LARGE[:size].copy()} for size in (100, len(LARGE)) for _ in range(100)]
+    data = Blobs.dumps({"parts": parts})
+    assert len({offset_in(data, part.data) for part in Blobs.loads(data).parts}) == len(parts)
+    operations = [{"type_type": "ConstantOp", "type": part} for part in parts[::-1]]
+    assert len(fb.Program.dumps({"operations": operations}, revision="2025-06-01")) < 2 * len(LARGE)
+
+
+@pytest.mark.parametrize("size", [1000, len(LARGE)])
+def test_a_copy_shares_what_its_view_shares(size):
+    fbb = ttflat.Builder()
+    part = ttflat.load_schema(BLOBS)["Part"].create(fbb, data=LARGE[:size])
+    view = Blobs.loads(fbb.finish(Blobs.create(fbb, parts=[part] * 1000)))
+    copy = Blobs.dumps(view)
+    assert len(copy) < size + 12_000
+    assert Blobs.loads(copy).to_dict() == view.to_dict()
+
+
+@pytest.mark.parametrize("framing", FRAMINGS)
+def test_a_nested_buffer_keeps_its_large_vectors(framing):
+    tree = {
+        "id": 1,
+        "a": LARGE.tobytes(),
+        "sealed": {"data": LARGE[1:].tobytes()},
+        "b": b"x" * 5001,
+    }
+    data = Blobs.dumps(tree, framing=framing)
+    view = Blobs.loads(data, framing=framing)
+    assert view.to_dict() == tree
+    assert (offset_in(data, view.sealed.data) - 4 * framing.startswith("u32")) % 16 == 0
 
 
 def test_a_buffer_that_is_refilled_for_each_row_keeps_each_value():

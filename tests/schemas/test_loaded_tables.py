@@ -368,3 +368,9 @@ def test_a_type_may_have_the_name_of_a_scalar():
     )
     tree = {"a": {"x": 1.5}, "b": 2.5, "c": [{"a": 300}]}
     assert pickle.loads(pickle.dumps(view_of(schema["T"], tree))).to_dict() == tree
+
+
+def test_a_field_with_a_special_name_leaves_the_view_working():
+    table = ttflat.load_schema(b"table T { __reduce__: int; __class__: int; }")["T"]
+    view = pickle.loads(pickle.dumps(table.loads(table.dumps({"__reduce__": 3}))))
+    assert (view.__reduce___, view["__reduce__"], view.__class__) == (3, 3, table)

@@ -15,7 +15,7 @@ import pytest
 
 import ttflat
 from support import flatc, needs, random_schemas
-from support.random_schemas import kind
+from support.random_schemas import flex_bytes, for_ttflat, kind
 
 USUAL_SEEDS = range(16)
 SEEDS = USUAL_SEEDS
@@ -41,24 +41,6 @@ def plain(tree):
     if isinstance(tree, list | bytes):
         return [plain(item) for item in tree] if len(tree) < 1000 else list(tree)
     return str(tree) if isinstance(tree, float) and not math.isfinite(tree) else tree
-
-
-def flex_bytes(value):
-    """flatc shows a FlexBuffer's value. A small integer is stored with its type and its size."""
-    return [value, 4, 1] if isinstance(value, int) else list(value)
-
-
-def for_ttflat(tree):
-    """Turn flatc's input into ours, which has FlexBuffers as bytes and no deprecated fields."""
-    if isinstance(tree, list) and len(tree) < 1000:
-        return [for_ttflat(item) for item in tree]
-    if not isinstance(tree, dict):
-        return tree
-    return {
-        name: bytes(flex_bytes(value)) if name.startswith("flex_") else for_ttflat(value)
-        for name, value in tree.items()
-        if not name.startswith("old_")
-    }
 
 
 def to_json(tree):

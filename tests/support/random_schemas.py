@@ -409,6 +409,24 @@ def trees(schema):
     return made
 
 
+def flex_bytes(value):
+    """flatc shows a FlexBuffer's value. A small integer is stored with its type and its size."""
+    return [value, 4, 1] if isinstance(value, int) else list(value)
+
+
+def for_ttflat(tree):
+    """Turn flatc's input into ours, which has FlexBuffers as bytes and no deprecated fields."""
+    if isinstance(tree, list) and len(tree) < 1000:
+        return [for_ttflat(item) for item in tree]
+    if not isinstance(tree, dict):
+        return tree
+    return {
+        name: bytes(flex_bytes(value)) if name.startswith("flex_") else for_ttflat(value)
+        for name, value in tree.items()
+        if not name.startswith("old_")
+    }
+
+
 def aligned_positions(buffer, table, root_offset=0, origin=0):
     """Yield each position in `buffer` that the schema wants aligned, with its field and alignment.
 

@@ -3,6 +3,7 @@
 import io
 import json
 import pathlib
+import re
 import struct
 import tempfile
 
@@ -10,7 +11,7 @@ import numpy as np
 
 import ttflat
 import ttflat.ttnn as fb
-from support import flatc, messages, needs, outlines, samples
+from support import flatc, messages, needs, outlines, random_schemas, samples
 
 
 def _programs():
@@ -111,6 +112,18 @@ def streams():
     return found
 
 
+def _schemas_with_messages():
+    """For each of some random schemas: its text, a root's JSON and that root's bytes."""
+    seeds = {}
+    for seed in range(32):
+        model = random_schemas.Schema(seed)
+        text = re.sub("include .*\n", "", "".join(model.files().values())).encode()
+        root = ttflat.load_schema(text).root
+        data = root.dumps(random_schemas.for_ttflat(random_schemas.trees(model)[20]))
+        seeds[str(seed)] = b"\n====\n".join([text, root.loads(data).to_json().encode(), data])
+    return seeds
+
+
 def _seed_fuzzers():
     rule = {"match": ["*.w"], "name": "{1}", "mesh": [1, 2], "shard_dims": ["replicate", -1]}
     others = {
@@ -122,7 +135,7 @@ def _seed_fuzzers():
     seeds = {"binary": binaries(), "convert": binaries(), "json": texts(), "tensor": tensors()}
     seeds |= {"schema": schemas() | whole, "checkpoint": checkpoints() | others}
     seeds |= {"batch": streams(), "decoder": streams()}
-    seeds["mlir"] = mlir_texts()
+    seeds |= {"mlir": mlir_texts(), "any_schema": _schemas_with_messages()}
     for target, files in seeds.items():
         (folder := needs.ROOT / "fuzz/corpus" / target).mkdir(parents=True, exist_ok=True)
         for name, data in files.items():

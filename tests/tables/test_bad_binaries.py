@@ -127,6 +127,16 @@ def test_a_trillion_visits_verify_but_do_not_expand():
             expand()
 
 
+def test_a_shared_payload_counts_towards_the_expansion_of_a_dict():
+    fbb = ttflat.Builder("2025-06-01")
+    op = fb.Operation.create(fbb, type=fb.ConstantOp.create(fbb, data=bytes(1 << 20)))
+    data = fbb.finish(fb.Program.create(fbb, operations=[op] * 100))
+    program = fb.Program.loads(data, revision="2025-06-01")
+    with pytest.raises(ttflat.LimitError, match=r"^Program\.operations\[\d+\].*max_expansion"):
+        program.to_dict(max_expansion=1)
+    assert len({id(op["type"]["data"]) for op in program.to_dict()["operations"]}) == 1
+
+
 def test_the_limit_on_expansion_can_be_raised():
     root = shared_tree(40).root
     with pytest.raises(ttflat.LimitError):

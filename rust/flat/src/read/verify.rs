@@ -151,6 +151,16 @@ fn missing(table: usize) -> Error {
 }
 
 #[cold]
+fn half_a_vector(pos: usize) -> Error {
+    error!(Format, "expected the tags and the values of a vector of unions, found only one").at(pos)
+}
+
+#[cold]
+fn no_struct(pos: usize) -> Error {
+    error!(Format, "expected the struct that this tag names, found it absent").at(pos)
+}
+
+#[cold]
 fn misaligned(pos: usize, align: usize) -> Error {
     error!(Format, "expected a position that is a multiple of {align}, found {pos}").at(pos)
 }
@@ -247,8 +257,12 @@ impl<R: Tracker> Verifier<R> {
                 Err(outside_its_table(pos, size, offset))
             } else {
                 self.field(buf, step, pos + offset, depth, || {
-                    let tag = wire::slot_offset(vtable, step.slot.wrapping_sub(1));
-                    (tag != 0).then_some(pos + tag)
+                    let slot = match step.action {
+                        Action::Tag(_) | Action::Objects(Type::Tag(_)) => step.slot + 1,
+                        _ => step.slot.wrapping_sub(1),
+                    };
+                    let other = wire::slot_offset(vtable, slot);
+                    (other != 0).then_some(pos + other)
                 })
             };
             checked.map_err(|error| error.in_field(step.field.name))?;
@@ -266,8 +280,8 @@ impl<R: Tracker> Verifier<R> {
         Ok(())
     }
 
-    /// Verifies one field. `tag` returns the position of the previous slot, which holds the tag if
-    /// the field is a union.
+    /// Verifies one field. If the field is a union's tag or value, `other_half` returns the
+    /// position of the other one.
     #[inline(always)]
     fn field(
         &mut self,
@@ -275,15 +289,27 @@ impl<R: Tracker> Verifier<R> {
         step: &Step,
         pos: usize,
         depth: usize,
-        tag: impl FnOnce() -> Option<usize>,
+        other_half: impl FnOnce() -> Option<usize>,
     ) -> Result<()> {
         aligned(pos, step.align.into())?;
         self.tracker.needs_alignment(step.align.max(step.element_align).into());
         match step.action {
             Action::Number | Action::Enum(_) | Action::Struct | Action::Skip => Ok(()),
             Action::Table(def) => self.object(buf, pos, Type::Table(def), None, depth),
-            Action::Tag(def) => self.object(buf, pos, Type::Tag(def), None, depth),
-            Action::Union(def) => self.object(buf, pos, Type::Union(def), tag(), depth),
+            Action::Tag(def) => {
+                self.tracker.read(pos, def.tags.base.size());
+                match member_at(buf, pos, def)? {
+                    // flatc's verifiers let a table or a string be absent, but not a struct.
+                    Some(Type::Struct(_)) if other_half().is_none() => Err(no_struct(pos)),
+                    _ => Ok(()),
+                }
+            }
+            Action::Union(def) => {
+                // flatc's verifiers check the offset even if the tag is NONE.
+                wire::follow_to_struct(buf, pos, 1)?;
+                self.tracker.read(pos, 4);
+                self.object(buf, pos, Type::Union(def), other_half(), depth)
+            }
             Action::String => self.string(buf, pos),
             Action::Nested(def) => self.nested(buf, pos, def, depth),
             Action::Values => {
@@ -293,7 +319,7 @@ impl<R: Tracker> Verifier<R> {
                 // Builders do not align the elements of an empty vector.
                 aligned(start, if len == 0 { 4 } else { step.element_align.into() })
             }
-            Action::Objects(element) => self.objects(buf, pos, element, tag(), depth),
+            Action::Objects(element) => self.objects(buf, pos, element, other_half(), depth),
         }
     }
 
@@ -383,11 +409,14 @@ impl<R: Tracker> Verifier<R> {
         buf: &[u8],
         pos: usize,
         element: &'static Type,
-        previous: Option<usize>,
+        other_half: Option<usize>,
         depth: usize,
     ) -> Result<()> {
-        let tags = previous.filter(|_| matches!(element, Type::Union(_)));
+        let tags = other_half.filter(|_| matches!(element, Type::Union(_)));
         let vector = Vector::at(buf, pos, element, tags)?;
+        if other_half.is_none() && matches!(element, Type::Tag(_) | Type::Union(_)) {
+            return Err(half_a_vector(pos));
+        }
         let start = vector.start();
         let size = element.size();
         self.tracker.read(pos, 4);
@@ -424,5 +453,33 @@ impl<R: Tracker> Verifier<R> {
             .map_err(|error| error.in_item(index))?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::test_schema;
+    use crate::write::dumps_message;
+
+    #[test]
+    fn the_untracked_attempt_changes_no_verdict() {
+        let ty = test_schema::messages("Step");
+        let tensor = json!({"id": 1, "desc": {"shape": [2, 3], "format": {"memory": {}}}});
+        let body = json!({"inputs": [tensor, tensor], "callee": "f"});
+        let tree = json!({"type_type": "Call", "type": body, "location": "here"});
+        let message = dumps_message(ty, &&tree).unwrap();
+        let root = wire::follow(&message, 4).unwrap();
+        let mut untracked = Verifier { tracker: (), budget: message.len() };
+        assert!(untracked.table(&message, root, ty.def, 0).is_ok());
+        for bit in 0..8 * message.len() {
+            let mut buf = message.to_vec();
+            buf[bit / 8] ^= 1 << (bit % 8);
+            let mut tracked = Verifier::new(&buf, Visited::new(&buf).unwrap());
+            let expected = tracked.table(&buf, root, ty.def, 0).map_err(|error| error.to_string());
+            assert_eq!(verify(&buf, root, ty.def).map_err(|error| error.to_string()), expected);
+        }
     }
 }

@@ -71,12 +71,14 @@ impl Encoder<'_> {
     ) -> Result<u32> {
         // For speed, a small message skips the lookup and may copy a shared object several times.
         // The waste is bounded, because each copy grows the message and lookups start at 4 KiB.
-        let key = (!self.writer.is_small()).then_some((source.id, pos, ty));
-        if let Some(position) = key.and_then(|key| self.earlier_copy(key)) {
+        let key = (source.id, pos, ty);
+        if !self.writer.is_small()
+            && let Some(position) = self.earlier_copy(key)
+        {
             return Ok(position);
         }
         let position = copy(self)?;
-        if let Some(key) = key {
+        if !self.writer.is_small() {
             self.note_copy(key, position)?;
         }
         Ok(position)
