@@ -181,6 +181,7 @@ def run() -> Iterator[Row]:
 def notes() -> Iterator[str]:
     schema = ttflat.load_schema(SCHEMA)
     model, envelope = model_tree(), envelope_tree()
+    sizes = [len(schema["Model"].dumps(model)), len(schema["Envelope"].dumps(envelope))]
     graph = model["graphs"][0]
     yield (
         f"The model has {sizes[0]:,} bytes, {len(graph['tensors'])} tensors and "
