@@ -17,6 +17,7 @@ __all__ = [
     "check_output",
     "holds_messages",
     "holds_tensors",
+    "included_files",
     "is_standard_output",
     "kind_by_name",
     "open_any",
@@ -24,6 +25,7 @@ __all__ = [
     "read",
     "short_location",
     "size_text",
+    "used_size",
     "write",
 ]
 
@@ -54,6 +56,19 @@ def holds_tensors(path: Path) -> bool:
 def holds_messages(path: Path) -> bool:
     """Return whether the file at `path` starts like a FlatBuffer of none of ttflat's own kinds."""
     return _core.holds_messages(path)
+
+
+def included_files(schema: Path, *, include: Iterable[Path] = ()) -> list[Path]:
+    """Return the files that the schema at this path includes, directly or not."""
+    return _core.included_files(schema, list(include))
+
+
+def used_size(view: _core.Table) -> int:
+    """Return how many bytes from the start of its buffer a view reaches.
+
+    Any further bytes are padding, fields that the schema lacks, or data after a plain buffer.
+    """
+    return _core.used_size(view)
 
 
 def check_output(

@@ -91,11 +91,12 @@ def test_a_compiled_schema_serves_too():
 
 
 @pytest.mark.parametrize("framing", FRAMINGS)
-def test_one_message_is_printed_as_one_object(job, framing):
+def test_the_framing_decides_between_json_and_json_lines(job, framing):
     run(f"build job.json --framing {framing.upper()} -o a.bin")
     view = job.loads(read("a.bin"), framing=framing)
     assert json.loads(view.to_json()) == TREE
-    assert run(f"dump a.bin --framing {framing}").stdout == view.to_json() + "\n"
+    indent = 2 if framing == "plain" else None
+    assert run(f"dump a.bin --framing {framing}").stdout == view.to_json(indent=indent) + "\n"
     run(f"dump a.bin --framing {framing} --compact -o a.json")
     assert read("a.json").decode() == view.to_json(indent=None) + "\n"
 
@@ -215,6 +216,7 @@ def test_info_describes_the_file_and_its_first_message(job):
         "framing": "u32be",
         "identifier": "JOB1",
         "messages": 2,
+        "trailing_bytes": 0,
         "fields": {
             "id": "9223372036854775809",
             "name": '"größe"',
@@ -379,3 +381,21 @@ def test_a_message_with_many_fields_is_replaced():
     shown = cli_line("info a.bin --schema wide.fbs --table T").stdout
     assert "    f0   2\n" in shown
     assert "... and 380 more" in shown
+
+
+def test_data_after_a_plain_buffer_is_reported_and_not_overwritten():
+    whole = read("job.bin") + b"PK\x03\x04 an archive of labels"
+    write("a.bin", whole)
+    count = json.loads(run("info a.bin --json").stdout)["trailing_bytes"]
+    assert 0 <= count - (len(whole) - len(read("job.bin"))) < 8
+    assert f"{count} bytes after the message" in run("info a.bin").stdout
+    assert f"warning: {count} bytes after the message" in run("check a.bin").stdout
+    assert f"{count} bytes after the message" in run("dump a.bin -o a.json").stderr
+    assert "choose another output" in run("build a.json -o a.bin", status=1).stderr
+    assert read("a.bin") == whole
+
+
+def test_a_text_file_that_the_schema_does_not_include_may_be_replaced():
+    write("notes.txt", "my notes")
+    run("dump job.bin -o notes.txt")
+    assert json.loads(read("notes.txt")) == TREE

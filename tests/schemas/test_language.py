@@ -1,7 +1,10 @@
 """Each feature of the schema language by example, on each way to write a table."""
 
+import collections.abc
+import io
 import json
 import pathlib
+import pickle
 import struct
 import sys
 
@@ -352,6 +355,89 @@ def test_a_nested_buffer_keeps_its_large_vectors(framing):
     view = Blobs.loads(data, framing=framing)
     assert view.to_dict() == tree
     assert (offset_in(data, view.sealed.data) - 4 * framing.startswith("u32")) % 16 == 0
+
+
+def test_a_buffer_may_be_resized_for_each_row():
+    buffer = bytearray()
+
+    def rows():
+        for size in (5000, 9000, 7000):
+            buffer[:] = bytes(size)
+            yield {"a": buffer}
+
+    assert [len(view.a) for view in batch_of(Blobs, rows())] == [5000, 9000, 7000]
+
+
+def test_a_sequence_that_refills_one_array_keeps_each_value():
+    array = np.zeros(len(LARGE), np.uint8)
+
+    class Parts(collections.abc.Sequence):
+        def __len__(self):
+            return 3
+
+        def __getitem__(self, index):
+            array[:] = range(3)[index]
+            return {"data": array}
+
+    parts = Blobs.loads(Blobs.dumps({"parts": Parts()})).parts
+    assert [set(part.data) for part in parts] == [{0}, {1}, {2}]
+
+
+def test_large_vectors_that_differ_in_one_byte_are_each_stored_once():
+    zeros = np.zeros(1 << 16, np.uint8)
+    other = zeros.copy()
+    other[100] = 1
+    parts = [{"type_type": "ConstantOp", "type": {"data": data}} for data in [zeros] + [other] * 9]
+    assert len(fb.Program.dumps({"operations": parts}, revision="2025-06-01")) < 3 * len(zeros)
+
+
+def test_an_enum_member_has_its_number():
+    schema = ttflat.load_schema(b"enum E : byte { A = -2, B = 7 } table T { e: E = B; }")
+    assert [int(member) for member in schema["E"]] == [-2, 7]
+    assert int(schema["T"].loads(schema["T"].dumps({})).e) == 7
+
+
+def test_a_view_does_not_fit_a_table_with_another_default_for_a_string():
+    first, second = (root(f'table T {{ s: string = "{text}"; }}') for text in "ab")
+    with pytest.raises(ttflat.RevisionError, match="another layout"):
+        second.dumps(first.loads(first.dumps({})))
+
+
+@pytest.mark.parametrize(
+    ("kind", "value"),
+    [("S", {"a": [0] * 8000}), ("[S]", [{"a": [0] * 8000}]), ("string", "x" * 255)],
+)
+def test_shared_structs_and_short_strings_count_towards_the_expansion(kind, value):
+    text = f"struct S {{ a: [long:8000]; }} table P {{ v: {kind}; }} table T {{ ps: [P]; }}"
+    schema, fbb = ttflat.load_schema(text.encode()), ttflat.Builder()
+    parts = [schema["P"].create(fbb, v=value)] * 10_000
+    view = schema["T"].loads(fbb.finish(schema["T"].create(fbb, ps=parts)))
+    for expand in (view.to_dict, view.to_json):
+        with pytest.raises(ttflat.LimitError, match="max_expansion"):
+            expand(max_expansion=1)
+
+
+@pytest.mark.parametrize("framing", FRAMINGS)
+def test_the_pickle_of_a_root_keeps_fields_that_the_schema_lacks(framing):
+    data = Blobs.dumps({"id": 7, "a": b"kept"}, framing=framing)
+    pickled = pickle.dumps(root("table T { id: long; }").loads(data, framing=framing))
+    assert b"kept" in pickled
+    assert pickle.loads(pickled).id == 7
+
+
+@pytest.mark.parametrize("size", [1 << 16, 0x1020000])
+@pytest.mark.parametrize("framing", ["u32le", "u32be"])
+def test_a_length_that_is_small_in_the_other_byte_order_is_believed(size, framing):
+    data = Blobs.dumps({"id": 7, "a": bytes(size - 100)})
+    data = size.to_bytes(4, "big" if framing == "u32be" else "little") + data.ljust(size, b"\0")
+    views = root("table T { id: long; }").iter_loads(io.BytesIO(data * 2), framing=framing)
+    assert [view.id for view in views] == [7, 7]
+
+
+def test_another_framing_keeps_an_identifier_that_the_schema_lacks():
+    marked = root('table T { id: long; } file_identifier "MARK";')
+    batch = root("table T { id: long; }").loads_many(marked.dumps_many([{"id": 7}]))
+    assert marked.loads(batch.to_bytes(framing="u32be"), framing="u32be").id == 7
 
 
 def test_a_buffer_that_is_refilled_for_each_row_keeps_each_value():

@@ -161,7 +161,10 @@ def _tensor_rows(report: dict[str, Any]) -> Rows:
 def _show_messages(report: dict[str, Any]) -> None:
     count = report["messages"]
     show(f"{report['file']}: {plural(count, 'message')}, {size_text(report['size'])}")
-    show_table(((key, report[key] or "none") for key in ("table", "framing", "identifier")), "  ")
+    rows = [(key, report[key] or "none") for key in ("table", "framing", "identifier")]
+    if report["trailing_bytes"]:
+        rows.append(("trailing", f"{plural(report['trailing_bytes'], 'byte')} after the message"))
+    show_table(rows, "  ")
     fields = [(name, text) for name, text in report["fields"].items() if text is not None]
     if fields:
         show("  fields:" if count == 1 else "  fields of the first message:")

@@ -9,6 +9,7 @@ import os
 import pathlib
 import re
 import sys
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,6 +29,9 @@ NOT_WITH_SCHEMA = {
 
 # `info` cuts the text of a field's value to this many characters.
 VALUE_WIDTH = 60
+
+# At most this many zeros after a plain buffer count as its padding.
+MAX_PADDING = 64
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
@@ -59,12 +63,12 @@ def chosen_type(arguments: argparse.Namespace) -> "MessageType | None":
         return getattr(arguments, option[2:].replace("-", "_"), None) not in (None, False)
 
     if arguments.schema is None:
-        for option in filter(is_given, ("--table", "--framing", "--include")):
+        if given := list(filter(is_given, ("--table", "--framing", "--include"))):
             reason = "without it, a file's kind sets its table and framing"
-            raise UsageError(f"{option} needs --schema; {reason}")
+            raise UsageError(f"{given[0]} needs --schema; {reason}")
         return None
-    for option in filter(is_given, NOT_WITH_SCHEMA):
-        raise UsageError(f"{option} does not go with --schema, as {NOT_WITH_SCHEMA[option]}")
+    if given := list(filter(is_given, NOT_WITH_SCHEMA)):
+        raise UsageError(f"{given[0]} does not go with --schema, as {NOT_WITH_SCHEMA[given[0]]}")
     schema = ttflat.load_schema(pathlib.Path(arguments.schema), include=arguments.include or ())
     return MessageType(schema, _table(schema, arguments), arguments.framing or "plain")
 
@@ -100,23 +104,10 @@ def advising_schema(path: str) -> Iterator[None]:
 
 
 def protect_includes(arguments: argparse.Namespace) -> None:
-    """Refuse an output that may be a file that the schema includes.
-
-    Such a file is text that does not start like JSON. The rules for all outputs protect it, unless
-    it is empty or has a suffix such as `.txt`.
-    """
-    if arguments.output is None or files.is_standard_output(arguments.output):
-        return
-    output = pathlib.Path(os.path.realpath(arguments.output))
-    if not output.is_file():
-        return
-    if output.suffix.lower() in (".txt", ".json", ".jsonl"):
-        is_schema = re.match(rb"(?:\xef\xbb\xbf)?\s*[a-z/]", files.read(output)) is not None
-    else:
-        is_schema = output.suffix.lower() == ".fbs"
-    if is_schema:
-        advice = "remove it first, or choose another output"
-        raise ttflat.OverwriteError(f"{arguments.output}: this may be part of a schema; {advice}")
+    """Refuse an output that is a file that the schema includes."""
+    if arguments.output is not None:
+        included = files.included_files(arguments.schema, include=arguments.include or ())
+        files.check_output(arguments.output, inputs=included)
 
 
 def _read(path: str) -> Any:
@@ -149,6 +140,16 @@ def _with_options(text: str) -> str:
     return re.sub(r'framing="(\w+)"', r"--framing \1", text)
 
 
+def _trailing_bytes(view: ttflat.Table, data: Any) -> int:
+    """Count the bytes of `data` that follow the plain buffer of `view`, unless they are padding."""
+    rest = memoryview(data)[files.used_size(view) :]
+    return len(rest) if len(rest) > MAX_PADDING or any(rest) else 0
+
+
+def _describe_trailing(count: int) -> str:
+    return f"{plural(count, 'byte')} after the message are no part of it in this schema"
+
+
 class _Discard:
     """A binary stream that keeps nothing."""
 
@@ -165,17 +166,18 @@ class MessageType:
     framing: str
 
     def dump(self, path: str, output: str | None, indent: int | None, max_expansion: int) -> None:
-        """Write one message as JSON, or several as JSON Lines."""
+        """Write a plain buffer as JSON, or a stream as JSON Lines."""
         with _in_file(path):
-            views = self._views(_read(path))
-            first = list(itertools.islice(views, 2))
-            if len(first) == 1:
+            if self.framing == "plain":
+                (view,) = self._views(data := _read(path))
+                if count := _trailing_bytes(view, data):
+                    warnings.warn(f"{path}: {_describe_trailing(count)}", stacklevel=1)
                 destination = output or sys.stdout.buffer
-                first[0].write_json(destination, indent=indent, max_expansion=max_expansion)
+                view.write_json(destination, indent=indent, max_expansion=max_expansion)
                 return
             lines = (
                 f"{view.to_json(indent=None, max_expansion=max_expansion)}\n".encode()
-                for view in itertools.chain(first, views)
+                for view in self._views(sys.stdin.buffer if path == "-" else files.read(path))
             )
             if output:
                 files.write(output, lines)
@@ -184,6 +186,7 @@ class MessageType:
 
     def build(self, path: str, output: str) -> None:
         """Write JSON as one message, or JSON Lines as a message for each line."""
+        self._protect_trailing_bytes(output)
         with _in_file(path):
             text = memoryview(_read(path))
             try:
@@ -199,6 +202,8 @@ class MessageType:
             views = self._views(data)
             first = next(views, None)
             count = 0 if first is None else 1 + sum(1 for _ in views)
+            is_plain = self.framing == "plain"
+            trailing = _trailing_bytes(first, data) if first is not None and is_plain else 0
             fields = {} if first is None else {name: _summary(first[name]) for name in first}
         identifier = self.schema.identifier if self.table is self.schema.root else None
         return {
@@ -208,15 +213,16 @@ class MessageType:
             "framing": self.framing,
             "identifier": identifier and identifier.decode("utf-8", "backslashreplace"),
             "messages": count,
+            "trailing_bytes": trailing,
             "fields": fields,
         }
 
     def check(self, path: str) -> list[ttflat.Finding]:
-        """Verify and print each message, up to the first bad one. The text is discarded."""
+        """Verify each message and read all its values, up to the first bad message."""
         nowhere: Any = _Discard()
         count = 0
         try:
-            for view in self._views(_read(path)):
+            for view in self._views(data := _read(path)):
                 try:
                     view.write_json(nowhere, indent=None)
                 except ttflat.Error as error:
@@ -224,12 +230,28 @@ class MessageType:
                         raise
                     raise type(error)(f"messages[{count}]: {error}") from error
                 count += 1
+                if self.framing == "plain" and (trailing := _trailing_bytes(view, data)):
+                    text = _describe_trailing(trailing)
+                    return [ttflat.Finding("warning", "trailing", text, path)]
         except (ttflat.FormatError, ttflat.LimitError) as error:
             rule = "limit" if isinstance(error, ttflat.LimitError) else "format"
             return [ttflat.Finding("error", rule, _cause(error), path)]
         except PermissionError as error:
             return [ttflat.Finding("error", "unreadable", error.strerror or describe(error), path)]
         return [] if count else [ttflat.Finding("warning", "empty", "there is no message", path)]
+
+    def _protect_trailing_bytes(self, output: str) -> None:
+        """Refuse to replace a plain buffer that other data follows, which JSON does not carry."""
+        if files.is_standard_output(output) or not os.path.isfile(output):
+            return
+        data = files.read(output)
+        try:
+            count = _trailing_bytes(self.table.loads(data, framing="plain"), data)
+        except (ttflat.FormatError, ttflat.LimitError):
+            return
+        if count:
+            advice = "remove the file first, or choose another output"
+            raise ttflat.OverwriteError(f"{output}: {_describe_trailing(count)}; {advice}")
 
     def _views(self, data: Any) -> Iterator[ttflat.Table]:
         try:

@@ -12,7 +12,7 @@ import functools
 import keyword
 import operator
 from collections.abc import Callable, Collection, Hashable
-from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, cast
 
 from ttflat import _core
 from ttflat._core import Revision, Schema, attribute_name, module_of, table_class
@@ -142,7 +142,10 @@ def _new_enum(name: str, members: Collection[str], schema: Schema | None) -> typ
 
 @_once
 def loaded_enum_class(name: str, schema: Schema) -> type[Member]:
-    return _new_enum(name, dict.fromkeys(schema._members(name)), schema)
+    numbers = schema._numbers(name)
+    made: Any = _new_enum(name, numbers, schema)
+    made.__int__ = lambda member: numbers[member._value_]
+    return cast(type[Member], made)
 
 
 @_once
@@ -173,10 +176,12 @@ def pickled_table(name: str, origin: Origin) -> tuple[type[_core.Table], Revisio
     return table_class(name), origin
 
 
-def restore_view(name: str, message: bytes, origin: Origin) -> _core.Table:
+def restore_view(
+    name: str, message: bytes, origin: Origin, framing: Any = "size_prefixed"
+) -> _core.Table:
     """Unpickle a view. Stored pickles name this function, so it must stay here."""
     table, revision = pickled_table(name, origin)
-    return table.loads(message, revision=revision, verify=origin is None, framing="size_prefixed")
+    return table.loads(message, revision=revision, verify=origin is None, framing=framing)
 
 
 @_once

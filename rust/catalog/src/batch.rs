@@ -25,8 +25,8 @@ pub fn select(binary: &Binary, table: &str) -> Result<Batch> {
 }
 
 /// Chooses the message type for writing rows of `table`. The revision is `wanted`, or else `first`
-/// (the first row's revision), or else the newest. As an exception, if `table` is the root of a file
-/// and `wanted` is `None`, each row keeps its own revision.
+/// (the first row's revision), or else the newest. As an exception, if `table` is the root of a
+/// file and `wanted` is `None`, each row keeps its own revision.
 pub fn type_for_rows(
     table: &str,
     wanted: Option<Revision>,

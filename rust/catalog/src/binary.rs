@@ -100,8 +100,8 @@ impl Binary {
         )
     }
 
-    /// Finds the revision and the root table of a file. Unless `framing` is size-prefixed, the result
-    /// is no real `Binary`, and only [`open_message`] may use it.
+    /// Finds the revision and the root table of a file. Unless `framing` is size-prefixed, the
+    /// result is no real `Binary`, and only [`open_message`] may use it.
     fn identify(whole: Bytes, framing: Framing, options: OpenOptions) -> Result<Self> {
         let Container { binary: bytes, texts } = Container::open(whole)?;
         let kind = kind_in(&bytes, framing).ok_or_else(|| foreign(&bytes, framing))?;

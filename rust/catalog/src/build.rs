@@ -1,4 +1,5 @@
-//! Writes a whole file from a tree of values, and infers the file's kind and revision from the tree.
+//! Writes a whole file from a tree of values, and infers the file's kind and revision from the
+//! tree.
 
 use bytes::Bytes;
 use ttflat_flat::Framing;

@@ -9,16 +9,18 @@ use ttflat::any::{self, AnyFile, CheckOptions};
 use ttflat::cache::ManifestCache;
 use ttflat::files::Content;
 use ttflat::kernels::Element;
-use ttflat::{Kind, files, inspect};
+use ttflat::{Kind, files, inspect, read};
 
 use crate::buffers;
 use crate::caches::checkpoint::Checkpoint;
+use crate::cpython::state_of;
 use crate::errors::{
     Result, carry, findings, forward_warnings, interruptible, interruptible_attached,
 };
 use crate::revision;
 use crate::tensors::tensor::Tensor;
 use crate::views::binary::{Binary, options};
+use crate::views::view::TableView;
 
 /// Opens a program, descriptor or tensor file. The kind of file is detected from its contents.
 #[pyfunction]
@@ -94,6 +96,13 @@ fn load_bytes(py: Python<'_>, path: PathBuf) -> Result<Bound<'_, PyAny>> {
 }
 
 #[pyfunction]
+fn used_size(view: &Bound<'_, PyAny>) -> Result<usize> {
+    let expected = || ttflat::error!(Type, "expected a view of a table");
+    let state = state_of::<TableView>(view).ok_or_else(expected)?;
+    interruptible(view.py(), || state.table().and_then(read::extent))
+}
+
+#[pyfunction]
 fn holds_messages(path: PathBuf) -> bool {
     matches!(files::content_of(&path), Some(Content::Message { .. }))
 }
@@ -156,5 +165,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(save_pieces, module)?)?;
     module.add_function(wrap_pyfunction!(short_location, module)?)?;
     module.add_function(wrap_pyfunction!(size_text, module)?)?;
+    module.add_function(wrap_pyfunction!(used_size, module)?)?;
     Ok(())
 }

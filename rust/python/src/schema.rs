@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyIterator, PyList, PyString};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyIterator, PyList, PyString};
 use ttflat::schema::{self, LoadedSchema, Type};
 use ttflat::{AppendMap, error, quoted};
 
@@ -76,6 +76,12 @@ fn load_schema<'py>(
     Ok(Schema::object(py, schema)?.cloned())
 }
 
+/// The files that the schema at `path` includes, directly or not.
+#[pyfunction]
+fn included_files(py: Python<'_>, path: PathBuf, include: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+    interruptible(py, || schema::included_files(&path, &include))
+}
+
 /// Unpickles a schema. Stored pickles name this function, so it must stay here.
 #[pyfunction]
 fn restore_schema<'py>(py: Python<'py>, text: &str) -> Result<Option<Bound<'py, Schema>>> {
@@ -125,16 +131,24 @@ impl Schema {
         self.0.layout().blocks()
     }
 
-    /// The names of a type's fields, including union tags, or of its members.
+    /// The names of the fields of a table or struct, including union tags.
     fn _members(&self, name: &str) -> Result<Vec<&'static str>> {
         Ok(match self.0.layout().find(name)? {
             Some(Type::Table(def)) => def.fields().iter().map(|field| field.name).collect(),
             Some(Type::Struct(def)) => def.fields.iter().map(|field| field.name).collect(),
-            Some(Type::Enum(def) | Type::Union(schema::UnionDef { tags: def, .. })) => {
-                def.members.iter().map(|member| member.0).collect()
-            }
             _ => return Err(error!(Value, "this schema has no type {}", quoted(name)).into()),
         })
+    }
+
+    /// The number of each member of an enum or union, by its name.
+    fn _numbers<'py>(&self, py: Python<'py>, name: &str) -> Result<Bound<'py, PyDict>> {
+        let Some(Type::Enum(def) | Type::Union(schema::UnionDef { tags: def, .. })) =
+            self.0.layout().find(name)?
+        else {
+            return Err(error!(Value, "this schema has no enum {}", quoted(name)).into());
+        };
+        let numbers = def.members.iter().map(|&(name, bits)| (name, def.base.decode_int(bits)));
+        Ok(numbers.into_py_dict(py)?)
     }
 
     /// A hash that identifies the schema in every process.
@@ -155,6 +169,7 @@ impl Schema {
 /// Adds this module's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Schema>()?;
+    module.add_function(wrap_pyfunction!(included_files, module)?)?;
     module.add_function(wrap_pyfunction!(load_schema, module)?)?;
     module.add_function(wrap_pyfunction!(restore_schema, module)?)
 }

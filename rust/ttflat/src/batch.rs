@@ -1,9 +1,9 @@
 //! Writes many messages of one table type from rows or columns, and reads them as views or Arrow
 //! data.
 //!
-//! The bytes are ordinary messages that start with their length, one after another. Use Arrow through the
-//! [`arrow_array`] that this module exports, so that your code and ttflat use the same version of
-//! Arrow.
+//! The bytes are ordinary messages that start with their length, one after another. Use Arrow
+//! through the [`arrow_array`] that this module exports, so that your code and ttflat use the same
+//! version of Arrow.
 //!
 //! ```
 //! use std::sync::Arc;

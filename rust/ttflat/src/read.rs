@@ -21,7 +21,7 @@
 pub use ttflat_catalog::needs_revision;
 pub use ttflat_flat::read::{
     BYTES_PER_VALUE, Budget, DEFAULT_MAX_EXPANSION, MAX_DEPTH, MAX_SIZE, Struct, Table, Value,
-    Vector, VectorLocation, Visitor, bits_at, check_expansion, message_size, read_framed,
+    Vector, VectorLocation, Visitor, bits_at, check_expansion, extent, message_size, read_framed,
     read_message,
 };
 pub use ttflat_program::model::{is_operation, operation_body, operation_name};

@@ -15,7 +15,9 @@
 //! ```
 
 pub use ttflat_catalog::{Declared, Revision, declared_types, field_names};
-pub use ttflat_flat::load::{LoadedSchema, from_bytes as load_bytes, from_path as load};
+pub use ttflat_flat::load::{
+    LoadedSchema, from_bytes as load_bytes, from_path as load, included_files,
+};
 pub use ttflat_flat::schema::{
     Action, ArrayDef, EnumDef, Field, Layout, OpenedFile, Plan, Scalar, Schema, SchemaSource, Step,
     StringHash, StructDef, StructField, TableDef, Type, UnionDef, short_name,

@@ -8,8 +8,14 @@ use ttflat_support::{Result, allocate, error};
 use super::framer::{Framer, missing_bytes};
 use super::messages::{Batch, LoadOptions};
 use crate::framing::Framing;
-use crate::read::{fits, message_size};
+use crate::read::{extent, fits, message_size, read_without_advice};
 use crate::schema::MessageType;
+
+/// A first length below this is believed, even if it may be in the other byte order.
+const DOUBTED_FROM: usize = 16 << 20;
+
+/// The most padding that can follow the last object of a message.
+const MAX_PADDING: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -71,12 +77,17 @@ impl Decoder {
 
     /// The size that the first message has in the other byte order, while that order is in doubt.
     fn size_in_other_order(&self) -> Option<usize> {
-        let size = message_size(&self.pending, self.other_byte_order()[0]).ok();
-        size.filter(|_| self.doubts_byte_order && self.count() == 0)
+        if !self.doubts_byte_order || self.count() > 0 {
+            return None;
+        }
+        let own = message_size(&self.pending, self.framer.message_type().framing).ok()?;
+        message_size(&self.pending, self.other_byte_order()[0]).ok().filter(|_| own >= DOUBTED_FROM)
     }
 
     /// Whether the stream's first message is incomplete, but is complete and valid in the other
-    /// byte order. The bytes are examined only once.
+    /// byte order. Its objects must also fill that other length, because the start of a long
+    /// message can be valid by itself if the schema lacks the rest. The bytes are examined only
+    /// once.
     fn has_other_byte_order(&mut self) -> Result<bool> {
         let ty = self.framer.message_type();
         let Some(first) = self.size_in_other_order().and_then(|size| self.pending.get(..size))
@@ -86,7 +97,12 @@ impl Decoder {
         let is_incomplete = missing_bytes(&self.pending, ty.framing) > 0;
         let first = Bytes::from(allocate::copy(if is_incomplete { first } else { &[] })?);
         self.doubts_byte_order = false;
-        Ok(self.other_byte_order().iter().any(|&other| fits(&first, ty.framed(other))))
+        let is_filled = |other| {
+            let end = read_without_advice(&first, ty.def, other, false).and_then(extent);
+            ty.def.is_file() || end.is_ok_and(|end| first.len() - end <= 4 + MAX_PADDING)
+        };
+        let is_whole = |&other: &Framing| fits(&first, ty.framed(other)) && is_filled(other);
+        Ok(self.other_byte_order().iter().any(is_whole))
     }
 
     /// Ends the stream. Fails if the last message is incomplete, if a message was bad, or if
@@ -108,8 +124,8 @@ impl Decoder {
         self.pending.len()
     }
 
-    /// The number of bytes that must at least arrive before [`Self::feed`] can return a message or an
-    /// error. A caller that reads no more than this never blocks on a message that has not been
+    /// The number of bytes that must at least arrive before [`Self::feed`] can return a message or
+    /// an error. A caller that reads no more than this never blocks on a message that has not been
     /// sent.
     pub fn missing(&self) -> usize {
         if self.state != State::Open {

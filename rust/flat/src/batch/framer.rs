@@ -41,7 +41,8 @@ pub struct Framer {
     /// the whole stream.
     count: usize,
     position: usize,
-    /// Messages before this index never cause a warning, because any warning for them has already been given.
+    /// Messages before this index never cause a warning, because any warning for them has already
+    /// been given.
     warned_until: usize,
     verifier: MaskedVerifier,
 }

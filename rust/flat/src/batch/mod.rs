@@ -1,8 +1,8 @@
 //! Reads and writes batches: many messages that hold the same type of table.
 //!
-//! The bytes of a batch are ordinary messages that start with their length, one after another. The modules `write`
-//! and `from_columns` write messages. `framer` finds and verifies them. `gather` reads their
-//! fields, on behalf of `columns` and `to_arrow`.
+//! The bytes of a batch are ordinary messages that start with their length, one after another. The
+//! modules `write` and `from_columns` write messages. `framer` finds and verifies them. `gather`
+//! reads their fields, on behalf of `columns` and `to_arrow`.
 
 mod arrow_types;
 mod columns;

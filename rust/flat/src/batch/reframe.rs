@@ -9,7 +9,8 @@ use crate::framing::Framing;
 use crate::read::Envelope;
 use crate::schema::TableDef;
 
-/// Appends the message that has this `envelope` in the framing `from` to `out`, in the framing `to`.
+/// Appends the message that has this `envelope` in the framing `from` to `out`, in the framing
+/// `to`.
 ///
 /// Only the start of the message is replaced: its length, root offset, identifier and padding. The
 /// new padding keeps the largest alignment that the schema knows, and at least 8.
@@ -20,10 +21,14 @@ pub(super) fn reframe(
     out: &mut Output<'_>,
 ) -> Result<()> {
     let Envelope { buffer, root } = envelope;
-    let identifier = match def.identifier {
-        Some(_) if root >= from.root_offset() + 8 => envelope.identifier(from),
-        _ => &[],
-    };
+    // Only an identifier, padding and vtables can lie before the root table. The schema does not
+    // say which it is, since the writer's schema may have had another identifier, or none.
+    let (word, room) = (envelope.identifier(from), root - from.root_offset() - 4);
+    let is_text = word.iter().all(|byte| (b' '..=b'~').contains(byte));
+    // As the size of a vtable, two such characters would need more room than this.
+    let is_foreign = is_text && room < 0x2020;
+    let has_identifier = room >= 4 && (is_foreign || def.identifier.is_some_and(|own| own == word));
+    let identifier = if has_identifier { word } else { &[] };
     let header = |framing: Framing| framing.root_offset() + 4 + identifier.len();
     // No table or vtable starts with four zeros, so such words are padding.
     let words = buffer[header(from)..root].as_chunks::<4>().0;

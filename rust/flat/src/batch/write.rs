@@ -45,6 +45,8 @@ pub fn write_rows<I: Input>(
                 out.advance(message.size(), 1);
                 Ok(())
             });
+            // The source of the rows may resize or free this row's vectors to make the next row.
+            writer.return_vectors();
             written.map_err(|error| in_row(error, index))?;
         }
         Ok(())

@@ -35,7 +35,8 @@ impl LoadedSchema {
     }
 
     /// Parses the result of [`Self::text`]. Schemas are never freed, so they are cached: the same
-    /// text gives the same schema, and takes no more memory. Refusals are cached for the same reason.
+    /// text gives the same schema, and takes no more memory. Refusals are cached for the same
+    /// reason.
     pub fn from_text(text: &str) -> Result<Schema> {
         static ALL: AppendMap<u128, Result<LoadedSchema>, 256> = AppendMap::new();
         let digest = xxh3_128(text.as_bytes());

@@ -36,6 +36,11 @@ pub fn from_bytes(bytes: &[u8], include: &[PathBuf]) -> Result<Schema> {
     LoadedSchema::of(&read_bytes(bytes, include)?)
 }
 
+/// The files that the schema at `path` includes, directly or not, in any order.
+pub fn included_files(path: &Path, include: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    Ok(read_path(path, include)?.included)
+}
+
 /// Reads the `.fbs` or `.bfbs` file at `path`. Its contents tell which of the two it is.
 pub fn read_path(path: &Path, include: &[PathBuf]) -> Result<Declarations> {
     read(&files::load(path)?, Some(path), include).map_err(|error| error.in_file(path))

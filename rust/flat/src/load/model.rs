@@ -1,7 +1,7 @@
 //! What a schema declares, in the form that both readers build.
 //!
-//! Each declaration, field and member has a `place`, which is its byte offset in the reader's input.
-//! Errors carry that offset, and the `.fbs` reader turns it into a file, line and column.
+//! Each declaration, field and member has a `place`, which is its byte offset in the reader's
+//! input. Errors carry that offset, and the `.fbs` reader turns it into a file, line and column.
 
 use std::collections::BTreeMap;
 
@@ -18,6 +18,8 @@ pub struct Declarations {
     pub root: Option<String>,
     /// The `file_identifier`.
     pub identifier: Option<[u8; 4]>,
+    /// The canonical path of each included file.
+    pub(super) included: Vec<std::path::PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -140,9 +142,14 @@ impl Declarations {
         }
         match &self.root {
             Some(root) if !types.values().any(|kept| kept.name == *root) => {
-                Self { types, root: None, identifier: None }
+                Self { types, ..Self::default() }
             }
-            root => Self { types, root: root.clone(), identifier: self.identifier },
+            root => Self {
+                types,
+                root: root.clone(),
+                identifier: self.identifier,
+                included: Vec::new(),
+            },
         }
     }
 

@@ -271,7 +271,7 @@ impl MaskedVerifier {
             true => plain(&mut *self, message, tree, budget)?,
             false => plain((), message, tree, budget)?,
         };
-        // The mask of a whole message also covers its size prefix, root offset and file identifier.
+        // The mask of a whole buffer also covers its root offset, identifier and any size prefix.
         let envelope = match tree.depth {
             0 if tree.def.identifier.is_some() => 12,
             0 => 8,

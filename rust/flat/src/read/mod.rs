@@ -2,6 +2,7 @@
 //! that was not verified.
 
 mod digest;
+mod extent;
 mod mask;
 mod message;
 mod verify;
@@ -10,6 +11,7 @@ mod visit;
 pub(crate) mod wire;
 
 pub use digest::Digests;
+pub use extent::extent;
 pub(crate) use mask::{MAX_MASKED, MaskedVerifier, Masks, is_maskable};
 pub use message::{Envelope, message_size, read_framed, read_message, read_without_advice};
 pub(crate) use message::{advise_on_stream, first_message, fits, verify_given_nested};

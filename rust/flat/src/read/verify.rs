@@ -68,6 +68,10 @@ pub(super) trait Tracker {
     #[inline(always)]
     fn read_text(&mut self, _pos: usize, _text: &[u8]) {}
 
+    /// Records that an object ends at `end`, although the verifier does not read its last bytes.
+    #[inline(always)]
+    fn reaches(&mut self, _end: usize) {}
+
     /// Records that the verifier required some position to be a multiple of `align`.
     #[inline(always)]
     fn needs_alignment(&mut self, _align: usize) {}
@@ -84,7 +88,7 @@ impl Tracker for () {}
 
 /// A tracker that remembers the objects that have been checked, so that a shared object is checked
 /// only once.
-struct Visited {
+pub(super) struct Visited {
     /// For each 4-byte position, the mark of the first type that the object there was checked as.
     marks: Vec<u16>,
     /// The position and mark for each object that was also checked as another type. Real files have
@@ -113,7 +117,7 @@ impl Tracker for Visited {
 }
 
 impl Visited {
-    fn new(buf: &[u8]) -> Result<Self> {
+    pub fn new(buf: &[u8]) -> Result<Self> {
         Ok(Self {
             marks: allocate::zeroed(buf.len() / 4 + 1)?,
             further_marks: HashSet::default(),
@@ -248,6 +252,7 @@ impl<R: Tracker> Verifier<R> {
         aligned(vtable_pos, 2)?;
         let size = usize::from(u16::from_le_bytes(wire::array_at(vtable, 2)?));
         wire::slice_at(buf, pos, size)?;
+        self.tracker.reaches(pos + size);
         self.charge(4, pos)?;
         for (step, offset) in def.plan().entries(vtable) {
             if offset == 0 {
@@ -316,6 +321,7 @@ impl<R: Tracker> Verifier<R> {
                 let vector = self.follow(buf, pos)?;
                 let (start, len) = wire::vector_at(buf, vector, step.element_size.into())?;
                 self.tracker.read(vector, 4);
+                self.tracker.reaches(start + len * usize::from(step.element_size));
                 // Builders do not align the elements of an empty vector.
                 aligned(start, if len == 0 { 4 } else { step.element_align.into() })
             }
@@ -355,6 +361,7 @@ impl<R: Tracker> Verifier<R> {
             Some(Type::Struct(def)) => {
                 let start = wire::follow_to_struct(buf, pos, def.size)?;
                 self.tracker.read(pos, 4);
+                self.tracker.reaches(start + def.size);
                 self.tracker.needs_alignment(def.align);
                 aligned(start, def.align)
             }
@@ -376,7 +383,8 @@ impl<R: Tracker> Verifier<R> {
         aligned(vector, 4)?;
         let inner = wire::elements_at(buf, vector, 1)?;
         self.tracker.read(vector, 4 + inner.len());
-        if !self.tracker.is_new_vector([vector, 0, def.id]) {
+        // No vector of tables has its tags at this position, so the key is one of its own.
+        if !self.tracker.is_new_vector([vector, usize::MAX, def.id]) {
             return Ok(());
         }
         // The charge pays for the new tracker. It is small enough for the deepest nesting.

@@ -2,8 +2,7 @@
 //!
 //! A small buffer can describe a huge tree by sharing its tables. Every walk therefore charges each
 //! visited value to a [`Budget`]. The walk also limits its depth and checks for cancellation.
-//! [`check_expansion`] measures a tree in advance, so that a huge tree is refused before any work
-//! starts.
+//! [`check_expansion`] measures a tree in advance, so that a huge tree is refused at once.
 
 use ttflat_support::limits::DEFAULT_MAX_EXPANSION;
 use ttflat_support::{Error, Result, cancel, error};
@@ -320,6 +319,7 @@ impl ValueCounter {
 
     fn new_table(&mut self, table: &Table<'_>) -> Result<()> {
         let before = self.budget.used();
+        self.charge(table.def().plan().struct_words)?;
         self.each_field(table, table.def().plan().objects.iter().copied(), |this, field| {
             let Some(pos) = table.locate(field.slot) else { return Ok(()) };
             match field.ty {

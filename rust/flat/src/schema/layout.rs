@@ -45,8 +45,9 @@ impl Layout {
         if let Some(&ty) = self.types.get(name) {
             return Ok(Some(ty));
         }
-        let mut matches = self.names();
-        matches.retain(|full| full.strip_suffix(name).is_some_and(|start| start.ends_with('.')));
+        let is_match = |full: &&str| full.strip_suffix(name).is_some_and(|it| it.ends_with('.'));
+        let mut matches: Vec<_> = self.types.keys().copied().filter(is_match).collect();
+        matches.sort_unstable();
         match matches[..] {
             [] => Ok(None),
             [only] => Ok(Some(self.types[only])),

@@ -66,6 +66,7 @@ impl Plan {
             children: fields.iter().filter(holds_tables).collect(),
             required: fields.iter().filter(|field| field.is_required).collect(),
             key: fields.iter().find(|field| field.is_key),
+            struct_words: fields.iter().map(|field| field.ty.size().div_ceil(8) - 1).sum(),
             has_text: fields.iter().any(|field| matches!(field.ty.element(), Type::String)),
             presence_words,
             words,

@@ -99,7 +99,7 @@ impl Scalar {
     }
 
     /// The integer that the wire value `bits` stands for.
-    pub(crate) fn decode_int(self, bits: u64) -> i128 {
+    pub fn decode_int(self, bits: u64) -> i128 {
         match self {
             I8 => (bits as i8).into(),
             I16 => (bits as i16).into(),

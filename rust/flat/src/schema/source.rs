@@ -38,7 +38,12 @@ pub trait SchemaSource: Any + Sync {
 
     /// The error for a view whose table has the name of this schema's `def`, but another layout.
     fn other_layout(&self, def: &TableDef) -> Error {
-        error!(Revision, "this {} has another layout than in {}", def.short_name(), self.describe())
+        let (name, schema) = (def.short_name(), self.describe());
+        error!(
+            Revision,
+            "this {name} has another layout than in {schema}; include the version of the schema that \
+             it was read with, or pass its to_dict()"
+        )
     }
 
     /// A key and a value that identify this version in the metadata of Arrow data from `def`.

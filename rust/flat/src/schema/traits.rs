@@ -58,7 +58,8 @@ impl Traits {
                 }
                 Type::Table(def) | Type::Nested(def) if seen.insert(def.id) => {
                     for field in def.fields() {
-                        add(format!("{} {} {:?};", field.name, field.slot, field.default));
+                        let default = (field.default, field.default_text);
+                        add(format!("{} {} {default:?};", field.name, field.slot));
                         max_align = max_align.max(field.vector_align);
                         let align = field.vector_align.ilog2() as u8;
                         rules.update(&[field.is_required.into(), field.is_key.into(), align]);

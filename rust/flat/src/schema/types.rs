@@ -120,7 +120,8 @@ impl fmt::Display for Type {
 pub struct EnumDef {
     /// The qualified name.
     pub name: &'static str,
-    /// An id that is unique among the layout's types, and less than [`Layout::len`](super::Layout::len).
+    /// An id that is unique among the layout's types, and less than
+    /// [`Layout::len`](super::Layout::len).
     pub id: usize,
     /// The integer type that stores the values.
     pub base: Scalar,
@@ -220,7 +221,8 @@ pub struct ArrayDef {
 pub struct StructDef {
     /// The qualified name.
     pub name: &'static str,
-    /// An id that is unique among the layout's types, and less than [`Layout::len`](super::Layout::len).
+    /// An id that is unique among the layout's types, and less than
+    /// [`Layout::len`](super::Layout::len).
     pub id: usize,
     /// The size in bytes, including padding.
     pub size: usize,
@@ -306,7 +308,8 @@ impl Field {
 pub struct TableDef {
     /// The qualified name.
     pub name: &'static str,
-    /// An id that is unique among the layout's types, and less than [`Layout::len`](super::Layout::len).
+    /// An id that is unique among the layout's types, and less than
+    /// [`Layout::len`](super::Layout::len).
     pub id: usize,
     /// The file identifier of a message whose root is this table.
     pub identifier: Option<[u8; 4]>,
@@ -455,6 +458,8 @@ pub struct Plan {
     pub required: Box<[&'static Field]>,
     /// The field that vectors of this table are sorted by.
     pub key: Option<&'static Field>,
+    /// How many 8-byte words the table's structs take beyond one each.
+    pub struct_words: usize,
     /// Whether any field is a string, or a vector of strings.
     pub has_text: bool,
     /// The writer's `Fields` starts with one bit for each slot, which says whether the slot has a

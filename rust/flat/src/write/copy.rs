@@ -14,6 +14,7 @@ use crate::schema::{Action, Step, TableDef, Type};
 /// The kinds of object in the keys of `Encoder::copies`.
 #[derive(Clone, Copy)]
 enum ObjectType {
+    /// A table, or the struct of a union. Their type ids tell them apart.
     Table,
     Text,
     Nested,
@@ -241,8 +242,8 @@ impl Encoder<'_> {
         }
     }
 
-    /// Handles a slot that cannot be read. A deprecated field, which has no name, is dropped. A field
-    /// of an unknown type is an error.
+    /// Handles a slot that cannot be read. A deprecated field, which has no name, is dropped. A
+    /// field of an unknown type is an error.
     #[cold]
     fn skip_field(&self, table: &Table<'_>, step: &Step) -> Result<()> {
         if step.field.name.is_empty() { Ok(()) } else { table.value(step.field).map(drop) }

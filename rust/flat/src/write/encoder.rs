@@ -311,6 +311,7 @@ impl<'w> Encoder<'w> {
     /// Writes a vector from a list. The elements must not be unions.
     fn vector<I: Input>(&mut self, field: &'static Field, element: Type, list: &I) -> Result<u32> {
         if element.is_offset() {
+            self.writer.defers_payloads &= !list.is_lazy();
             let mut positions = Positions::new();
             each_element(list, |input| {
                 cancel::tick()?;

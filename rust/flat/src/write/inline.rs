@@ -1,5 +1,5 @@
-//! Encodes the values that are stored inline (scalars, enums, structs and fixed arrays), and parses flatc's
-//! number literals.
+//! Encodes the values that are stored inline (scalars, enums, structs and fixed arrays), and parses
+//! flatc's number literals.
 
 use smallvec::SmallVec;
 use ttflat_support::{Error, Result, error, quoted};

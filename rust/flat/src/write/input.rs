@@ -102,6 +102,12 @@ pub trait Input: Clone {
         None
     }
 
+    /// Whether visiting this list's elements runs code of the caller's, which may refill one
+    /// array for each element.
+    fn is_lazy(&self) -> bool {
+        false
+    }
+
     /// Visits each element of a list.
     fn elements(&self, visit: impl FnMut(&Self) -> Result<()>) -> Result<()>;
 

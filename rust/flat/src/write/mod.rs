@@ -1,9 +1,9 @@
 //! Writes tables by field name, using a layout.
 //!
-//! [`dumps_table`] writes a whole tree at once, and [`Builder`] writes one table at a time. Both read
-//! their values through [`Input`], so the same rules apply to Python objects, JSON and [`Value`]s.
-//! Both are built on the [`Encoder`], which checks values against their fields and copies views,
-//! and on the [`Writer`], which stores the bytes.
+//! [`dumps_table`] writes a whole tree at once, and [`Builder`] writes one table at a time. Both
+//! read their values through [`Input`], so the same rules apply to Python objects, JSON and
+//! [`Value`]s. Both are built on the [`Encoder`], which checks values against their fields and
+//! copies views, and on the [`Writer`], which stores the bytes.
 
 mod buffer;
 mod builder;

@@ -31,14 +31,8 @@ pub(super) struct Payloads {
     list: Vec<Payload>,
     /// The bytes that the vectors take, with their lengths and padding.
     end: usize,
-    /// The index in `list` of the first vector with each [`sample_hash`].
-    by_sample: HashMap<u64, usize>,
-}
-
-/// Hashes a few short pieces of `bytes`, which is far faster than hashing all of them.
-fn sample_hash(bytes: &[u8]) -> u64 {
-    let pieces = bytes.chunks(bytes.len() / 16).map(|piece| &piece[..piece.len().min(64)]);
-    pieces.fold(bytes.len() as u64, |hash, piece| xxh3_64_with_seed(piece, hash))
+    /// The index in `list` of the first vector with each hash of elements and alignment.
+    by_hash: HashMap<u64, usize>,
 }
 
 impl Payloads {
@@ -61,13 +55,16 @@ impl Payloads {
     }
 
     /// Adds a vector of `count` elements and returns its position. If `merges` is true, an equal
-    /// vector that was added earlier is usually found and reused.
+    /// vector that was added earlier is reused.
     pub fn add(&mut self, elements: Bytes, count: usize, align: usize, merges: bool) -> u32 {
         let length = (count as u32).to_le_bytes();
         if !merges {
             return self.push(elements, length, align);
         }
-        let first = *self.by_sample.entry(sample_hash(&elements)).or_insert(self.list.len());
+        let first = *self
+            .by_hash
+            .entry(xxh3_64_with_seed(&elements, align as u64))
+            .or_insert(self.list.len());
         if let Some(earlier) = self.list.get(first)
             && (earlier.position.wrapping_neg() as usize + 4).is_multiple_of(align)
             && (earlier.length, &earlier.elements) == (length, &elements)

@@ -62,7 +62,7 @@ pub(super) fn structs(def: &StructDef, bytes: &[u8]) -> Result<Option<Vec<u8>>> 
 }
 
 /// Returns `positions` in the order of the keys of their tables. `written` is the message so far. A
-/// table that lacks its key, and has no default for it, comes first.
+/// table that lacks its key comes first, unless that key is a number with a default.
 pub(super) fn tables(
     def: &'static TableDef,
     written: &[u8],

@@ -198,6 +198,7 @@ impl Encoder<'_> {
                 stated.len()
             ));
         }
+        self.writer.defers_payloads &= !list.is_lazy();
         let mut tags = Tags::new();
         let mut positions = Positions::new();
         each_element(list, |input| {

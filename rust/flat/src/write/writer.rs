@@ -22,8 +22,8 @@ use crate::framing::Framing;
 use crate::read::{MAX_SIZE, Masks, Subtree, Table, wire};
 use crate::schema::{Field, Schema, StructDef, TableDef, Type, UnionDef, no_such_field};
 
-/// If its sharing starts late, a message below this size is not searched for shared objects, because
-/// the search costs more than the saved bytes are worth.
+/// If its sharing starts late, a message below this size is not searched for shared objects,
+/// because the search costs more than the saved bytes are worth.
 pub(crate) const SMALL_MESSAGE: usize = 4096;
 
 /// Whether equal strings, vectors and tables are stored once.
@@ -31,13 +31,14 @@ pub(crate) const SMALL_MESSAGE: usize = 4096;
 pub enum Sharing {
     /// Equal objects are always merged, as in a whole file.
     Always,
-    /// Equal objects are merged once the message has reached 4 KiB.
+    /// Equal objects are merged once the buffer has reached 4 KiB, and deferred vectors always.
     WhenLarge,
     /// Equal objects are never merged, as in flatc's builders, because code that changes a message
     /// in place would change all of them at once. The objects that a copied view shares stay shared
     /// once the message has reached 4 KiB.
     AsInSource,
-    /// Equal objects are never merged. The caller shares objects by reusing their offsets.
+    /// Equal objects are never merged. The caller shares objects by reusing their offsets. A list
+    /// from `create_vector` has no offset yet, so the encoder writes it with `Always`.
     Never,
 }
 
@@ -75,7 +76,8 @@ pub struct Writer {
     /// Templates for copying views. They refer to the vtables in `placements`.
     templates: Masks<CopyTemplate>,
     dedup: DedupTable,
-    /// Whether large vectors go to `payloads`. The result must then be taken with [`Self::message`].
+    /// Whether large vectors go to `payloads`. The result must then be taken with
+    /// [`Self::message`].
     pub(super) defers_payloads: bool,
     payloads: Payloads,
 }
@@ -130,11 +132,16 @@ impl Writer {
         self.align = 8;
     }
 
-    /// Lets go of the caller's vectors, and frees the buffer if its capacity exceeds `size` bytes.
-    /// Call this only between messages.
+    /// Lets go of the caller's vectors. Call this only between messages.
+    #[inline]
+    pub(crate) fn return_vectors(&mut self) {
+        self.payloads.clear();
+    }
+
+    /// Like [`Self::return_vectors`], and frees the buffer if its capacity exceeds `size` bytes.
     #[inline]
     pub(super) fn release(&mut self, size: usize) {
-        self.payloads.clear();
+        self.return_vectors();
         if self.buffer.capacity() > size {
             self.buffer = Buffer::new();
             self.dedup = DedupTable::default();
@@ -422,9 +429,9 @@ impl Writer {
             return self.defer(bytes.into(), count, align, field);
         }
         let kind = ObjectKind::inline(element.size(), align);
-        let hash = self.dedup.hasher.hash_one(&bytes[..]);
+        let hash = self.shares().then(|| self.dedup.hasher.hash_one(&bytes[..]));
         let is_equal = |position| stored_equals(self.buffer.at(position), count, &bytes);
-        if let Some(position) = self.dedup.find(hash, kind, is_equal).filter(|_| self.shares()) {
+        if let Some(position) = hash.and_then(|hash| self.dedup.find(hash, kind, is_equal)) {
             return Ok(position);
         }
         let (position, out) = self.allocate_vector(bytes.len(), count, align, field)?;
@@ -434,7 +441,7 @@ impl Writer {
             bytes.truncate(start);
             bytes.shrink_to_fit();
         }
-        self.dedup.insert(hash, kind, position)?;
+        hash.map(|hash| self.dedup.insert(hash, kind, position)).transpose()?;
         Ok(position)
     }
 

@@ -608,8 +608,8 @@ impl Converter<'_> {
         })
     }
 
-    /// Converts each element of a vector or a fixed array. Returns the bytes of inline elements, the
-    /// positions of other elements, and the tags if the elements are unions.
+    /// Converts each element of a vector or a fixed array. Returns the bytes of inline elements,
+    /// the positions of other elements, and the tags if the elements are unions.
     fn elements(
         &mut self,
         vector: &Vector,

@@ -117,8 +117,8 @@ impl Batch {
         format!("<ttflat.{:?}>", self.inner)
     }
 
-    /// The revision of the rows. It is `None` if each row is a file that names its own revision, and
-    /// for the tables of a loaded schema.
+    /// The revision of the rows. It is `None` if each row is a file that names its own revision,
+    /// and for the tables of a loaded schema.
     #[getter]
     fn revision(&self) -> Option<Revision> {
         self.inner.message_type().schema().and_then(ttflat::Revision::of_schema).map(Revision)

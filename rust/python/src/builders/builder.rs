@@ -18,8 +18,8 @@ use crate::schema::Schema;
 use crate::views::names::{TableNames, attribute_name};
 use crate::views::table::{TableType, framing_argument};
 
-/// Builds one message, a table at a time. `revision` is the revision, or the loaded schema, in which
-/// the tables of the catalog are looked up. It defaults to the newest revision.
+/// Builds one message, a table at a time. `revision` is the revision, or the loaded schema, in
+/// which the tables of the catalog are looked up. It defaults to the newest revision.
 #[pyclass(module = "ttflat")]
 pub struct Builder(pub build::Builder);
 
@@ -117,7 +117,8 @@ impl Creator {
         Self { signature: Signature::new(table.name.clone(), fields), loaded: table.loaded }
     }
 
-    /// The table's definition for `builder`. A table of a loaded schema is the same in every builder.
+    /// The table's definition for `builder`. A table of a loaded schema is the same in every
+    /// builder.
     #[inline(always)]
     fn resolve(&self, builder: &build::Builder) -> ttflat::Result<&Resolved> {
         self.signature.resolve(self.loaded.unwrap_or(builder.schema()))

@@ -180,6 +180,13 @@ impl Input for Object<'_> {
     }
 
     #[inline]
+    fn is_lazy(&self) -> bool {
+        !(self.0.is_exact_instance_of::<PyList>()
+            || self.0.is_instance_of::<PyTuple>()
+            || state_of::<VectorView>(&self.0).is_some())
+    }
+
+    #[inline]
     fn elements(&self, mut visit: impl FnMut(&Self) -> Result<()>) -> Result<()> {
         if let Ok(list) = self.0.cast_exact::<PyList>() {
             return list.iter().try_for_each(|element| visit(&Object(element)));

@@ -1,7 +1,8 @@
 //! Makes the Python class of each table, such as `ttflat.ttnn.MemoryDesc`, and of its builder.
 //!
 //! One class represents a table of the catalog in all revisions. A table of a loaded schema has a
-//! class of its own, even if the catalog has a table of that name. A class has all its attributes set before Python code can see it.
+//! class of its own, even if the catalog has a table of that name. A class has all its attributes
+//! set before Python code can see it.
 
 use pyo3::prelude::*;
 use pyo3::types::PyType;

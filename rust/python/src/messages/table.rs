@@ -207,9 +207,13 @@ impl TableMethods {
         let def = view.names.def;
         let schema = view.message.schema();
         let bytes = view.message.bytes();
-        let root = read_framed(bytes, def, Framing::SizePrefixed, false);
-        let is_whole = root.is_ok_and(|root| root.position() == view.position);
-        let message = if is_whole {
+        // A view does not record its framing, but only one framing makes it the buffer's root.
+        let is_root = |&framing: &Framing| {
+            let root = read_framed(bytes, def, framing, false);
+            root.is_ok_and(|root| root.position() == view.position)
+        };
+        let whole = [Framing::SizePrefixed, Framing::Plain].into_iter().find(is_root);
+        let message = if whole.is_some() {
             to_bytes(py, bytes)?
         } else {
             // In an outline, an operation's table cannot be copied. Read each field first, because
@@ -229,7 +233,9 @@ impl TableMethods {
         // again.
         let is_outline = def.is_file()
             && !schema.layout().table(def.name).is_some_and(|own| std::ptr::eq(own, def));
-        let arguments = (def.name, message, schema_object(py, (!is_outline).then_some(schema))?);
+        let origin = schema_object(py, (!is_outline).then_some(schema))?;
+        let framing = whole.unwrap_or(Framing::SizePrefixed).to_string();
+        let arguments = (def.name, message, origin, framing);
         Ok((classes(py)?.getattr("restore_view")?, arguments.into_pyobject(py)?))
     }
 

@@ -54,8 +54,8 @@ impl Source {
     }
 }
 
-/// The byte range of a [`Source`] that holds the buffer of one message, or a whole file. The positions of tables
-/// and vectors are relative to `start`.
+/// The byte range of a [`Source`] that holds the buffer of one message, or a whole file. The
+/// positions of tables and vectors are relative to `start`.
 pub struct Message {
     pub source: Py<Source>,
     pub start: usize,

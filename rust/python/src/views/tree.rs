@@ -3,7 +3,7 @@
 
 use foldhash::HashMap;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyInt, PyString};
+use pyo3::types::{PyDict, PyInt, PyString};
 use ttflat::json::is_left_out;
 use ttflat::read::{
     BYTES_PER_VALUE, Budget, Struct, Table, Value, Vector, Visitor, bits_at, check_expansion,
@@ -25,7 +25,7 @@ const SHARED_FROM: usize = 256;
 
 /// Shared tables can make the result far larger than the buffer, and checking for that takes an
 /// extra pass. That pass is put off until this many values have been made, so a small result needs
-/// none.
+/// none. The walk must therefore charge at least as much as that pass counts.
 const UNMEASURED_VALUES: usize = 32 << 10;
 
 struct TreeMaker<'py, 'a> {
@@ -36,8 +36,8 @@ struct TreeMaker<'py, 'a> {
     /// The error from measuring the tree, whose path does not depend on where the walk stopped.
     refusal: Option<Failure>,
     /// The Python objects already made for long strings and byte vectors. The key is the data's
-    /// address, and whether the data is text.
-    shared: Option<HashMap<(*const u8, bool), Any<'py>>>,
+    /// address and length, and whether the data is text.
+    shared: Option<HashMap<(*const [u8], bool), Any<'py>>>,
 }
 
 pub fn to_dict<'py>(
@@ -101,7 +101,10 @@ impl<'py> TreeMaker<'py, '_> {
         let py = self.py;
         match *value {
             Value::Table(ref table) => self.table(table),
-            Value::Vector(ref vector) if vector.is_bytes() => self.payload(vector.bytes()),
+            Value::Vector(ref vector) if vector.is_bytes() => {
+                let bytes = vector.bytes();
+                self.once(bytes, false, || Ok(to_bytes(py, bytes)?.into_any()))
+            }
             Value::Vector(ref vector) => self.vector(vector),
             Value::Struct(value) => self.structure(value),
             Value::Enum(def, index) => {
@@ -114,14 +117,15 @@ impl<'py> TreeMaker<'py, '_> {
             Value::Flags(def, bits) => {
                 Ok(PyString::new(py, &def.flags(bits).collect::<Vec<_>>().join(" ")).into_any())
             }
-            Value::Text(text) if text.len() >= SHARED_FROM => {
+            Value::Text(text) => {
                 self.once(text.as_bytes(), true, || Ok(scalar_to_python(py, value)?))
             }
             _ => Ok(scalar_to_python(py, value)?),
         }
     }
 
-    /// Calls `make` for the long string or byte vector `data`, unless its object was made earlier.
+    /// Calls `make` for the string or byte vector `data`, unless its object was made earlier.
+    #[inline(always)]
     fn once(
         &mut self,
         data: &[u8],
@@ -129,10 +133,11 @@ impl<'py> TreeMaker<'py, '_> {
         make: impl FnOnce() -> Result<Any<'py>>,
     ) -> Result<Any<'py>> {
         self.charge(data.len() / BYTES_PER_VALUE)?;
-        if self.unmeasured.is_some() {
+        if self.unmeasured.is_some() || data.len() < SHARED_FROM {
             return make();
         }
-        let (shared, key) = (self.shared.get_or_insert_default(), (data.as_ptr(), is_text));
+        let (shared, key) =
+            (self.shared.get_or_insert_default(), (std::ptr::from_ref(data), is_text));
         if let Some(made) = shared.get(&key) {
             return Ok(made.clone());
         }
@@ -142,20 +147,13 @@ impl<'py> TreeMaker<'py, '_> {
     }
 
     fn structure(&mut self, value: Struct<'_>) -> Result<Any<'py>> {
+        self.charge(value.def().size.div_ceil(8))?;
         let keys = &StructNames::of(self.py, value.def()).map_err(carry)?.keys;
         let dict = PyDict::new(self.py);
         for (field, key) in value.def().fields.iter().zip(keys) {
             dict.set_item(key, self.value(&value.get(field)?, field.ty)?).map_err(carry)?;
         }
         Ok(dict.into_any())
-    }
-
-    fn payload(&mut self, bytes: &[u8]) -> Result<Any<'py>> {
-        let py = self.py;
-        if bytes.len() < SHARED_FROM {
-            return Ok(PyBytes::new(py, bytes).into_any());
-        }
-        self.once(bytes, false, || Ok(to_bytes(py, bytes)?.into_any()))
     }
 
     fn vector(&mut self, vector: &Vector<'_>) -> Result<Any<'py>> {

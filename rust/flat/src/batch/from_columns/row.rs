@@ -93,8 +93,8 @@ impl<'w> RowWriter<'w> {
         self.encoder.step(fields, entry.step, &value(&entry.column, entry.step.field, row)?)
     }
 
-    /// Writes a string, vector or nested buffer and returns its position, or returns `None` if the value needs the
-    /// encoder.
+    /// Writes a string, vector or nested buffer and returns its position, or returns `None` if the
+    /// value needs the encoder.
     #[inline(never)]
     fn other(
         &mut self,

@@ -517,7 +517,8 @@ impl<'a> Gatherer<'a> {
         state.add_spans(&mut self.arena, extent, size, total, expected, spans)
     }
 
-    /// Gathers lists of the type `ty`, which hold anything but numbers. The elements become the rows of a child array.
+    /// Gathers lists of the type `ty`, which hold anything but numbers. The elements become the
+    /// rows of a child array.
     fn list(
         &mut self,
         ty: Type,

@@ -13,7 +13,8 @@ use crate::batch::path::{self, ResolvedSegment, Segment};
 use crate::read::{MAX_DEPTH, too_deep, unreadable};
 use crate::schema::{EnumDef, Scalar, Schema, TableDef, Type};
 
-/// The most leaf fields that an Arrow type may have. Without a limit, a schema that reuses tables could describe a type too large for memory.
+/// The most leaf fields that an Arrow type may have. Without a limit, a schema that reuses tables
+/// could describe a type too large for memory.
 const MAX_LEAVES: usize = 1 << 20;
 
 /// How a value is read.

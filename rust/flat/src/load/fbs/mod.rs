@@ -21,9 +21,11 @@ pub(super) use numbers::parse_size;
 use parser::Schema;
 use sources::Sources;
 
-/// Parses `bytes`, which came from the file `path` if there is one, and the files that they include.
+/// Parses `bytes`, which came from the file `path` if there is one, and the files that they
+/// include.
 pub(super) fn read(bytes: &[u8], path: Option<&Path>, include: &[PathBuf]) -> Result<Declarations> {
     let mut sources = Sources::new(include);
     let first = sources.add_first(bytes, path)?;
-    Schema::parse(&mut sources, &first).map_err(|error| sources.locate(error))
+    let parsed = Schema::parse(&mut sources, &first).map_err(|error| sources.locate(error))?;
+    Ok(Declarations { included: sources.paths.into_iter().collect(), ..parsed })
 }

@@ -26,7 +26,7 @@ pub(super) struct Sources<'a> {
     include: &'a [PathBuf],
     files: Vec<Rc<Source>>,
     /// The canonical path of each included file, so that no file is read twice.
-    paths: HashSet<PathBuf>,
+    pub paths: HashSet<PathBuf>,
     /// The name and a hash of each file. Like flatc, the parser counts copies as one file.
     contents: HashSet<(Option<OsString>, u128)>,
     bytes_left: usize,
