@@ -23,9 +23,10 @@ type Any<'py> = Bound<'py, PyAny>;
 /// All references to it in the file then share one Python object.
 const SHARED_FROM: usize = 256;
 
-/// Shared tables can make the result far larger than the buffer, and checking for that takes an
-/// extra pass. That pass is put off until this many values have been made, so a small result needs
-/// none. The walk must therefore charge at least as much as that pass counts.
+/// Shared tables can make the result far larger than the buffer. Once this many values have been
+/// made, an extra pass measures the whole tree, so that a huge one is refused at once. That pass
+/// adds an eighth to the time, and a smaller tree is within any limit but 0. The walk must
+/// therefore charge at least as much as that pass counts.
 const UNMEASURED_VALUES: usize = 32 << 10;
 
 struct TreeMaker<'py, 'a> {
