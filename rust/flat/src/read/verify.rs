@@ -8,7 +8,7 @@ use ttflat_support::{Error, Result, allocate, cancel, error};
 
 use super::view::{Vector, member_at};
 use super::wire;
-use crate::schema::{Action, Step, TableDef, Type};
+use crate::schema::{Action, Plan, Step, StructDef, TableDef, Type, UnionDef};
 
 /// The deepest nesting of tables that is read or written. Real files stay below 16.
 pub const MAX_DEPTH: usize = 100;
@@ -130,9 +130,9 @@ impl Visited {
 pub(super) fn verify(buf: &[u8], pos: usize, def: &'static TableDef) -> Result<()> {
     // Most messages share little, and so pass on a small budget without `Visited`, whose marks take
     // half the buffer's size. Without this attempt, `loads` took 1.3 times as long for a message of
-    // 400 bytes, and 27 times as long for one with a payload of 1 MiB.
+    // 400 bytes, and 27 times as long for one with a payload of 1 MiB. A file shares too much.
     let mut quick = Verifier { tracker: (), budget: buf.len().min(UNTRACKED_BUDGET) };
-    if quick.table(buf, pos, def, 0).is_ok() {
+    if !def.is_file() && quick.table(buf, pos, def, 0).is_ok() {
         return Ok(());
     }
     Verifier::new(buf, Visited::new(buf)?).table(buf, pos, def, 0)
@@ -148,6 +148,22 @@ fn nested_root(buf: &[u8], def: &'static TableDef, depth: usize, budget: usize) 
     let mut verifier = Verifier { tracker: Visited::new(buf)?, budget };
     verifier.table(buf, wire::follow(buf, 0)?, def, depth)?;
     Ok(verifier.budget)
+}
+
+/// Fails if the table at `pos` lacks a required field.
+#[inline(never)]
+fn check_required(buf: &[u8], pos: usize, vtable: &[u8], plan: &Plan) -> Result<()> {
+    for field in &plan.required {
+        // A union with no tag reads as absent, whatever its offset is.
+        let has_no_tag = matches!(field.ty, Type::Union(union) if {
+            let tag = wire::slot_offset(vtable, field.slot - 1);
+            tag == 0 || member_at(buf, pos + tag, union)?.is_none()
+        });
+        if has_no_tag || wire::slot_offset(vtable, field.slot) == 0 {
+            return Err(missing(pos).in_field(field.name));
+        }
+    }
+    Ok(())
 }
 
 #[cold]
@@ -255,39 +271,25 @@ impl<R: Tracker> Verifier<R> {
         wire::slice_at(buf, pos, size)?;
         self.tracker.reaches(pos + size);
         self.charge(4, pos)?;
-        for (step, offset) in def.plan().entries(vtable) {
+        let plan = def.plan();
+        for (step, offset) in plan.entries(vtable) {
             if offset == 0 {
                 continue;
             }
             let checked = if offset < 4 || offset + usize::from(step.size) > size {
                 Err(outside_its_table(pos, size, offset))
             } else {
-                self.field(buf, step, pos + offset, depth, || {
-                    let slot = match step.action {
-                        Action::Tag(_) | Action::Objects(Type::Tag(_)) => step.slot + 1,
-                        _ => step.slot.wrapping_sub(1),
-                    };
+                self.field(buf, step, pos + offset, depth, |slot| {
                     let other = wire::slot_offset(vtable, slot);
                     (other != 0).then_some(pos + other)
                 })
             };
             checked.map_err(|error| error.in_field(step.field.name))?;
         }
-        for field in &def.plan().required {
-            // A union with no tag reads as absent, whatever its offset is.
-            let has_no_tag = matches!(field.ty, Type::Union(union) if {
-                let tag = wire::slot_offset(vtable, field.slot - 1);
-                tag == 0 || member_at(buf, pos + tag, union)?.is_none()
-            });
-            if has_no_tag || wire::slot_offset(vtable, field.slot) == 0 {
-                return Err(missing(pos).in_field(field.name));
-            }
-        }
-        Ok(())
+        if plan.required.is_empty() { Ok(()) } else { check_required(buf, pos, vtable, plan) }
     }
 
-    /// Verifies one field. If the field is a union's tag or value, `other_half` returns the
-    /// position of the other one.
+    /// Verifies one field. `locate` returns the position of another slot of the same table.
     #[inline(always)]
     fn field(
         &mut self,
@@ -295,27 +297,26 @@ impl<R: Tracker> Verifier<R> {
         step: &Step,
         pos: usize,
         depth: usize,
-        other_half: impl FnOnce() -> Option<usize>,
+        locate: impl Fn(u16) -> Option<usize>,
     ) -> Result<()> {
         aligned(pos, step.align.into())?;
         self.tracker.needs_alignment(step.align.max(step.element_align).into());
         match step.action {
             Action::Number | Action::Enum(_) | Action::Struct | Action::Skip => Ok(()),
-            Action::Table(def) => self.object(buf, pos, Type::Table(def), None, depth),
-            Action::Tag(def) => {
-                self.tracker.read(pos, def.tags.base.size());
-                match member_at(buf, pos, def)? {
-                    // flatc's verifiers let a table or a string be absent, but not a struct.
-                    Some(Type::Struct(_)) if other_half().is_none() => Err(no_struct(pos)),
-                    _ => Ok(()),
+            Action::Table(def) => self.object(buf, pos, Type::Table(def), depth),
+            Action::Tag(def) => match self.member(buf, Some(pos), def)? {
+                // flatc's verifiers let a table or a string be absent, but not a struct.
+                Some(Type::Struct(_)) if locate(step.slot + 1).is_none() => Err(no_struct(pos)),
+                _ => Ok(()),
+            },
+            Action::Union(def) => match self.member(buf, locate(step.slot - 1), def)? {
+                Some(member) => self.object(buf, pos, member, depth),
+                None => {
+                    // flatc's verifiers check the offset even if the tag is NONE.
+                    self.tracker.read(pos, 4);
+                    wire::follow_to_struct(buf, pos, 1).map(drop)
                 }
-            }
-            Action::Union(def) => {
-                // flatc's verifiers check the offset even if the tag is NONE.
-                wire::follow_to_struct(buf, pos, 1)?;
-                self.tracker.read(pos, 4);
-                self.object(buf, pos, Type::Union(def), other_half(), depth)
-            }
+            },
             Action::String => self.string(buf, pos),
             Action::Nested(def) => self.nested(buf, pos, def, depth),
             Action::Values => {
@@ -326,48 +327,46 @@ impl<R: Tracker> Verifier<R> {
                 // Builders do not align the elements of an empty vector.
                 aligned(start, if len == 0 { 4 } else { step.element_align.into() })
             }
-            Action::Objects(element) => self.objects(buf, pos, element, other_half(), depth),
+            Action::Objects(element) => {
+                let other_half = match element {
+                    Type::Tag(_) => locate(step.slot + 1),
+                    Type::Union(_) => locate(step.slot - 1),
+                    _ => None,
+                };
+                self.objects(buf, pos, element, other_half, depth)
+            }
         }
     }
 
-    /// Verifies a string, table, union or tag that is stored in a table or a vector.
+    /// Verifies the union tag at `tag`, if there is one, and returns the member that it selects.
     #[inline(always)]
-    fn object(
-        &mut self,
-        buf: &[u8],
-        pos: usize,
-        ty: Type,
-        tag: Option<usize>,
-        depth: usize,
-    ) -> Result<()> {
-        let target = match (ty, tag) {
-            (Type::Union(def), Some(tag)) => {
-                let member = member_at(buf, tag, def)?;
-                self.tracker.read(tag, def.tags.base.size());
-                member
-            }
-            (Type::Tag(def), _) => {
-                member_at(buf, pos, def)?;
-                self.tracker.read(pos, def.tags.base.size());
-                None
-            }
-            (ty, _) => Some(ty),
-        };
-        match target {
-            Some(Type::Table(def)) => {
+    fn member(&mut self, buf: &[u8], tag: Option<usize>, def: &UnionDef) -> Result<Option<Type>> {
+        let Some(tag) = tag else { return Ok(None) };
+        self.tracker.read(tag, def.tags.base.size());
+        member_at(buf, tag, def)
+    }
+
+    /// Verifies the table, string or struct of the type `ty` that the offset at `pos` points to.
+    #[inline(always)]
+    fn object(&mut self, buf: &[u8], pos: usize, ty: Type, depth: usize) -> Result<()> {
+        match ty {
+            Type::Table(def) => {
                 let table = self.follow(buf, pos)?;
                 self.table(buf, table, def, depth + 1)
             }
-            Some(Type::String) => self.string(buf, pos),
-            Some(Type::Struct(def)) => {
-                let start = wire::follow_to_struct(buf, pos, def.size)?;
-                self.tracker.read(pos, 4);
-                self.tracker.reaches(start + def.size);
-                self.tracker.needs_alignment(def.align);
-                aligned(start, def.align)
-            }
+            Type::String => self.string(buf, pos),
+            Type::Struct(def) => self.union_struct(buf, pos, def),
             _ => Ok(()),
         }
+    }
+
+    #[inline(never)]
+    fn union_struct(&mut self, buf: &[u8], pos: usize, def: &StructDef) -> Result<()> {
+        let start = wire::follow_to_struct(buf, pos, def.size)?;
+        self.tracker.read(pos, 4);
+        self.tracker.reaches(start + def.size);
+        self.tracker.needs_alignment(def.align);
+        aligned(start, def.align)
     }
 
     /// Verifies a nested buffer. Its objects must lie inside its vector, and their alignment counts
@@ -452,14 +451,14 @@ impl<R: Tracker> Verifier<R> {
             if index % 4096 == 4095 {
                 cancel::check()?;
             }
-            self.object(
-                buf,
-                start + index * size,
-                *element,
-                Some(vector.tag_position(index)),
-                depth,
-            )
-            .map_err(|error| error.in_item(index))?;
+            let pos = start + index * size;
+            let ty = match *element {
+                Type::Tag(def) => self.member(buf, Some(pos), def).map(|_| None),
+                Type::Union(def) => self.member(buf, Some(vector.tag_position(index)), def),
+                ty => Ok(Some(ty)),
+            };
+            ty.and_then(|ty| ty.map_or(Ok(()), |ty| self.object(buf, pos, ty, depth)))
+                .map_err(|error| error.in_item(index))?;
         }
         Ok(())
     }

@@ -189,8 +189,14 @@ impl UnionDef {
     pub fn member(&self, tag: u64) -> Option<Type> {
         match self.by_tag.get(tag as usize) {
             Some(&member) => member,
-            None => self.tags.position(tag).map(|index| self.types[index]),
+            None => self.search(tag),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn search(&self, tag: u64) -> Option<Type> {
+        self.tags.position(tag).map(|index| self.types[index])
     }
 
     /// The members that are tables, each with its index among all members.
