@@ -33,8 +33,8 @@ BATCH = 10_000
 CHANNELS = [16, 32, 32, 64, 64, 128, 128, 128, 128, 128, 128, 256, 256]
 
 
-def model_tree() -> Tree:
-    """A quantized network of depthwise and pointwise convolutions, with a scale for each layer."""
+def model_tree(per_channel: bool = False) -> Tree:
+    """A quantized network of depthwise and pointwise convolutions."""
     random = np.random.default_rng(0)
     tensors: list[Tree] = []
     buffers: list[Tree] = [{}]
@@ -43,14 +43,19 @@ def model_tree() -> Tree:
     def tensor(name: str, shape: list[int], precision: str, item_size: int = 0) -> int:
         if item_size:
             buffers.append({"data": random.bytes(int(np.prod(shape)) * item_size)})
-        scale = [float(np.float32(random.random()))]
+        channels = (shape[0] if shape[0] > 1 else shape[-1]) if per_channel and item_size else 1
+        scale = random.random(channels, np.float32).tolist()
         tensors.append(
             {
                 "shape": shape,
                 "precision": precision,
                 "buffer": len(buffers) - 1 if item_size else 0,
                 "name": f"network/layer_{len(operators)}/{name}",
-                "quantization": {"scale": scale, "zero_point": [-128], "axis": 0},
+                "quantization": {
+                    "scale": scale,
+                    "zero_point": [0 if item_size else -128] * channels,
+                    "axis": 0,
+                },
             }
         )
         return len(tensors) - 1
@@ -169,6 +174,7 @@ def measure() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         official = generate(pathlib.Path(folder))
         yield from compare("Model", "a model", model_tree(), official)
+        yield from compare("Model", "a model with channel scales", model_tree(True), official)
         yield from compare("Envelope", "an envelope", envelope_tree(), official)
 
 
@@ -186,7 +192,9 @@ def notes() -> Iterator[str]:
     yield (
         f"The model has {sizes[0]:,} bytes, {len(graph['tensors'])} tensors and "
         f"{len(graph['operators'])} operators. It is made up, with the layers of a small MobileNet "
-        f"and one scale for each tensor. The envelope has {sizes[1]} bytes, and a batch has "
+        "and one scale for each tensor. With channel scales, each channel of a weight or bias has "
+        "a scale and a zero point, which are lists for ttflat and NumPy arrays for the peers. "
+        f"The envelope has {sizes[1]} bytes, and a batch has "
         f"{BATCH:,} of them. Each side writes from its own objects and reads into them: dicts for "
         "ttflat, and generated classes for the peers. ttflat verifies what it reads, and copies "
         "byte vectors into `bytes`."

@@ -391,6 +391,17 @@ def test_large_vectors_that_differ_in_one_byte_are_each_stored_once():
     assert len(fb.Program.dumps({"operations": parts}, revision="2025-06-01")) < 3 * len(zeros)
 
 
+@pytest.mark.parametrize("count", [0, 1, 17, 5000, 300_000])
+@pytest.mark.parametrize("kind", ["int8", "uint16", "int32", "int64", "float32", "float64"])
+def test_a_plain_list_of_numbers_gives_the_bytes_of_any_other_sequence(kind, count):
+    table = root(f"table T {{ v: [{kind}]; }}")
+    values = (np.arange(count) % 100 * 1.25).astype(kind).tolist()
+    for numbers in (values, [3, *values], [*values, 3]):
+        assert table.dumps({"v": numbers}) == table.dumps({"v": collections.deque(numbers)})
+    with pytest.raises((TypeError, ValueError), match=rf"v\[{count}\]"):
+        table.dumps({"v": [*values, "x" if kind == "float64" else 1e300]})
+
+
 def test_an_enum_member_has_its_number():
     schema = ttflat.load_schema(b"enum E : byte { A = -2, B = 7 } table T { e: E = B; }")
     assert [int(member) for member in schema["E"]] == [-2, 7]

@@ -30,6 +30,9 @@ pub type FieldsSet = SmallVec<[bool; 32]>;
 /// twice.
 const LARGE_PAYLOAD: usize = 4 << 20;
 
+/// The scratch buffer of `plain_vector` stops growing once it holds this many bytes.
+const MAX_PLAIN_VECTOR: usize = 256 << 10;
+
 /// Maps each object that has been copied to the position of its copy. The key is the source
 /// buffer's id, the object's position in that buffer, and the object's type id.
 pub(super) type Copies = HashMap<(u64, usize, usize), u32>;
@@ -168,7 +171,7 @@ impl<'w> Encoder<'w> {
         let field = step.field;
         match field.ty {
             Type::Vector(&Type::Scalar(scalar)) => {
-                if let Some(position) = self.short_vector(step, scalar, input) {
+                if let Some(position) = self.plain_vector(step, scalar, input) {
                     fields.store(step, position?.into());
                     return Ok(());
                 }
@@ -217,26 +220,36 @@ impl<'w> Encoder<'w> {
         Ok(())
     }
 
-    /// The fast path for a short vector of plain integers, such as a shape. Returns `None` for any
-    /// other input.
+    /// The fast path for a list of plain integers or plain floats. Returns `None` for any other
+    /// input, and for a list that is long enough to need checks for cancellation and memory.
+    ///
+    /// Without it, writing a model with a scale for each channel took 2.5 times as long.
     #[inline(always)]
-    fn short_vector(
+    fn plain_vector(
         &mut self,
         step: &Step,
         scalar: Scalar,
         input: &impl Input,
     ) -> Option<Result<u32>> {
         let size = usize::from(step.element_size);
-        let mut bytes = [0; 72];
+        let mut bytes = std::mem::take(&mut self.writer.scratch);
         let mut count = 0;
-        let is_fast = input.fast_ints(|value| {
-            let out = bytes[count * size..].first_chunk_mut();
-            let (Some(bits), Some(out)) = (scalar.encode_i64(value), out) else { return false };
-            *out = bits.to_le_bytes();
-            count += 1;
-            true
-        });
-        is_fast.then(|| self.writer.vector(&bytes[..count * size], count, step.field))
+        // Each value is stored as a whole word, whose surplus the next value overwrites.
+        let mut put = |bits: Option<u64>, count: &mut usize| {
+            let start = *count * size;
+            if bytes.len() < start + 8 && start < MAX_PLAIN_VECTOR {
+                bytes.resize(2 * start + 64, 0);
+            }
+            let out = bytes.get_mut(start..).and_then(|rest| rest.first_chunk_mut());
+            *count += 1;
+            bits.zip(out).map(|(bits, out)| *out = bits.to_le_bytes()).is_some()
+        };
+        let is_fast = input.fast_ints(|value| put(scalar.encode_i64(value), &mut count))
+            || count == 0 && input.fast_floats(|value| put(scalar.encode_float(value), &mut count));
+        let position =
+            is_fast.then(|| self.writer.vector(&bytes[..count * size], count, step.field));
+        self.writer.scratch = bytes;
+        position
     }
 
     /// Writes a string, table or vector of the type `ty` for `field`. `item` must be the result of

@@ -161,6 +161,11 @@ pub trait Input: Clone {
         false
     }
 
+    /// Like [`Self::fast_ints`], for a list of floats.
+    fn fast_floats(&self, _take: impl FnMut(f64) -> bool) -> bool {
+        false
+    }
+
     /// Like [`Self::fast_ints`], for the members of a struct in their declared order.
     #[inline(always)]
     fn fast_members(&self, _def: &'static StructDef, take: impl FnMut(i64) -> bool) -> bool {

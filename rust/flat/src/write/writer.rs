@@ -80,6 +80,8 @@ pub struct Writer {
     /// [`Self::message`].
     pub(super) defers_payloads: bool,
     payloads: Payloads,
+    /// Memory in which the encoder collects a vector's elements.
+    pub(super) scratch: Vec<u8>,
 }
 
 fn new_builder_id() -> u64 {
@@ -102,6 +104,7 @@ impl Writer {
             dedup: DedupTable::default(),
             defers_payloads: false,
             payloads: Payloads::default(),
+            scratch: Vec::new(),
         }
     }
 

@@ -18,7 +18,7 @@ use super::handle::Handle;
 use super::numbers;
 use crate::buffers::{as_ndarray, refuse_masked};
 use crate::cpython::{
-    ClassHierarchy, Classified, DictCursor, Slots, State, classify, each_int, state_of,
+    ClassHierarchy, Classified, DictCursor, Slots, State, classify, each_float, each_int, state_of,
 };
 use crate::errors::{self, carry};
 use crate::once::intern;
@@ -283,6 +283,11 @@ impl Input for Object<'_> {
     #[inline(always)]
     fn fast_ints(&self, take: impl FnMut(i64) -> bool) -> bool {
         each_int(&self.0, take)
+    }
+
+    #[inline(always)]
+    fn fast_floats(&self, take: impl FnMut(f64) -> bool) -> bool {
+        each_float(&self.0, take)
     }
 
     #[inline(always)]

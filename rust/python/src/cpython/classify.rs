@@ -1,4 +1,4 @@
-//! Reads the integers and strings in a dict, list or tuple without taking references to them. Under
+//! Reads the numbers and strings in a dict, list or tuple without taking references to them. Under
 //! the stable ABI, each reference would cost two function calls.
 
 use std::ptr;
@@ -112,6 +112,27 @@ impl<'a, 'py> DictCursor<'a, 'py> {
 /// `sequence` is anything else, or as soon as `take` returns false.
 #[inline(always)]
 pub fn each_int(sequence: &Bound<'_, PyAny>, mut take: impl FnMut(i64) -> bool) -> bool {
+    each_item(sequence, |item| {
+        // SAFETY: `each_item` passes live objects, and the thread is attached.
+        matches!(unsafe { classify_raw(item, || ()) }, Classified::Int(value) if take(value))
+    })
+}
+
+/// Like [`each_int`], for plain floats.
+#[inline(always)]
+pub fn each_float(sequence: &Bound<'_, PyAny>, mut take: impl FnMut(f64) -> bool) -> bool {
+    // SAFETY: `each_item` passes live objects. Reading a plain `float` runs no code.
+    each_item(sequence, |item| unsafe {
+        ffi::PyFloat_CheckExact(item) != 0 && take(ffi::PyFloat_AsDouble(item))
+    })
+}
+
+/// Calls `take` with each item of a plain list or tuple. The item is live when the call begins.
+#[inline(always)]
+fn each_item(
+    sequence: &Bound<'_, PyAny>,
+    mut take: impl FnMut(*mut ffi::PyObject) -> bool,
+) -> bool {
     let object = sequence.as_ptr();
     // SAFETY: the sequence is live and locked, and each index is checked against the sequence's
     // current length.
@@ -127,7 +148,7 @@ pub fn each_int(sequence: &Bound<'_, PyAny>, mut take: impl FnMut(i64) -> bool) 
             } else {
                 ffi::PyTuple_GetItem(object, index)
             };
-            if !matches!(classify_raw(item, || ()), Classified::Int(value) if take(value)) {
+            if !take(item) {
                 return false;
             }
             index += 1;

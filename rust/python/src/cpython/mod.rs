@@ -18,4 +18,4 @@ pub use class::{
     BinarySlot, CallError, Class, ClassHierarchy, NextSlot, Slots, State, generic_getattr,
     plain_subclass, state_of,
 };
-pub use classify::{Classified, DictCursor, classify, each_int};
+pub use classify::{Classified, DictCursor, classify, each_float, each_int};
