@@ -160,9 +160,14 @@ impl<'py> TreeMaker<'py, '_> {
     fn vector(&mut self, vector: &Vector<'_>) -> Result<Any<'py>> {
         self.charge(vector.len())?;
         if let Type::Scalar(scalar) = vector.element() {
-            let (py, bytes, size) = (self.py, vector.bytes(), scalar.size());
-            let item = |index| number(py, scalar, Some(bits_at(bytes, index * size, size)?));
-            return Ok(new_list(py, vector.len(), item)?.into_any());
+            // With a constant type, the loop has no branch on the type of each number.
+            let (py, bytes) = (self.py, vector.bytes());
+            return match scalar {
+                Scalar::I32 => numbers(py, Scalar::I32, bytes),
+                Scalar::I64 => numbers(py, Scalar::I64, bytes),
+                Scalar::F32 => numbers(py, Scalar::F32, bytes),
+                other => numbers(py, other, bytes),
+            };
         }
         let list = new_list(self.py, vector.len(), |index| {
             self.value(&vector.get(index)?, vector.element()).map_err(|error| error.in_item(index))
@@ -176,4 +181,17 @@ impl<'py> TreeMaker<'py, '_> {
 fn number(py: Python<'_>, scalar: Scalar, bits: Option<u64>) -> Result<Any<'_>> {
     let Some(bits) = bits else { return Ok(py.None().into_bound(py)) };
     Ok(scalar_to_python(py, &Value::from_bits(Type::Scalar(scalar), bits)?)?)
+}
+
+/// Converts the elements of a vector of scalars to a list.
+#[inline(always)]
+fn numbers<'py>(py: Python<'py>, scalar: Scalar, bytes: &[u8]) -> Result<Any<'py>> {
+    let size = scalar.size();
+    let list = new_list(
+        py,
+        bytes.len() / size,
+        #[inline(always)]
+        |index| number(py, scalar, Some(bits_at(bytes, index * size, size)?)),
+    );
+    Ok(list?.into_any())
 }
