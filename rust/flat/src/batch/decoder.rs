@@ -99,9 +99,11 @@ impl Decoder {
         self.doubts_byte_order = false;
         let is_filled = |other| {
             let end = read_without_advice(&first, ty.def, other, false).and_then(extent);
-            ty.def.is_file() || end.is_ok_and(|end| first.len() - end <= 4 + MAX_PADDING)
+            end.is_ok_and(|end| first.len() - end <= 4 + MAX_PADDING)
         };
-        let is_whole = |&other: &Framing| fits(&first, ty.framed(other)) && is_filled(other);
+        let is_whole = |&other: &Framing| {
+            fits(&first, ty.framed(other)) && (ty.def.is_file() || is_filled(other))
+        };
         Ok(self.other_byte_order().iter().any(is_whole))
     }
 

@@ -156,9 +156,14 @@ pub fn read_without_advice<'a>(
     table.map_err(|error| error.shifted(framing.buffer_start()).in_table(def.short_name()))
 }
 
-/// Whether `bytes` start with a valid message of `def` in `framing`, which must have a length.
+/// Like [`first_message`], but a plain buffer is all of `bytes`.
+fn first_in_any_framing(bytes: &[u8], framing: Framing) -> Result<&[u8]> {
+    if framing == Framing::Plain { Ok(bytes) } else { first_message(bytes, framing) }
+}
+
+/// Whether `bytes` start with a valid message of `def` in `framing`.
 fn starts_with_message(bytes: &[u8], def: &'static TableDef, framing: Framing) -> bool {
-    let first = first_message(bytes, framing);
+    let first = first_in_any_framing(bytes, framing);
     first.and_then(|first| read_without_advice(first, def, framing, true)).is_ok()
 }
 
@@ -220,14 +225,11 @@ fn advise(error: Error, tried: Framing, fits: impl Fn(Framing) -> bool) -> Error
 
 /// Whether `rest` starts with a valid message of the type `ty`.
 pub fn fits(rest: &Bytes, ty: MessageType) -> bool {
-    let message = match ty.framing {
-        Framing::Plain => rest.clone(),
-        framing => rest.slice_ref(first_message(rest, framing).unwrap_or_default()),
-    };
-    if ty.def.is_file() {
-        return ty.schema.open_file(message, ty, true).is_ok();
+    if !ty.def.is_file() {
+        return starts_with_message(rest, ty.def, ty.framing);
     }
-    read_without_advice(&message, ty.def, ty.framing, true).is_ok()
+    let first = first_in_any_framing(rest, ty.framing);
+    first.and_then(|first| ty.schema.open_file(rest.slice_ref(first), ty, true)).is_ok()
 }
 
 /// Adds advice about the framing to the `error` for the message at the start of `rest`, which is
