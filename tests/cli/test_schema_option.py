@@ -399,3 +399,12 @@ def test_a_text_file_that_the_schema_does_not_include_may_be_replaced():
     write("notes.txt", "my notes")
     run("dump job.bin -o notes.txt")
     assert json.loads(read("notes.txt")) == TREE
+
+
+@pytest.mark.parametrize("command", READERS)
+@pytest.mark.parametrize("name", ["", "a", "abcde"])
+def test_joined_plain_buffers_are_refused(job, command, name):
+    first = job.dumps({"name": name})
+    write("a.bin", first + read("job.bin"))
+    done = run(f"{command} a.bin", status=1)
+    assert f"another message starts at byte {len(first)}" in done.stdout + done.stderr

@@ -170,7 +170,7 @@ class MessageType:
         with _in_file(path):
             if self.framing == "plain":
                 (view,) = self._views(data := _read(path))
-                if count := _trailing_bytes(view, data):
+                if count := self._trailing(view, data):
                     warnings.warn(f"{path}: {_describe_trailing(count)}", stacklevel=1)
                 destination = output or sys.stdout.buffer
                 view.write_json(destination, indent=indent, max_expansion=max_expansion)
@@ -202,8 +202,7 @@ class MessageType:
             views = self._views(data)
             first = next(views, None)
             count = 0 if first is None else 1 + sum(1 for _ in views)
-            is_plain = self.framing == "plain"
-            trailing = _trailing_bytes(first, data) if first is not None and is_plain else 0
+            trailing = 0 if first is None else self._trailing(first, data)
             fields = {} if first is None else {name: _summary(first[name]) for name in first}
         identifier = self.schema.identifier if self.table is self.schema.root else None
         return {
@@ -230,7 +229,7 @@ class MessageType:
                         raise
                     raise type(error)(f"messages[{count}]: {error}") from error
                 count += 1
-                if self.framing == "plain" and (trailing := _trailing_bytes(view, data)):
+                if trailing := self._trailing(view, data):
                     text = _describe_trailing(trailing)
                     return [ttflat.Finding("warning", "trailing", text, path)]
         except (ttflat.FormatError, ttflat.LimitError) as error:
@@ -239,6 +238,23 @@ class MessageType:
         except PermissionError as error:
             return [ttflat.Finding("error", "unreadable", error.strerror or describe(error), path)]
         return [] if count else [ttflat.Finding("warning", "empty", "there is no message", path)]
+
+    def _trailing(self, view: ttflat.Table, data: Any) -> int:
+        """Count the bytes after a plain buffer. Fails if they start with another message."""
+        if self.framing != "plain" or not (count := _trailing_bytes(view, data)):
+            return 0
+        rest = memoryview(data)[len(data) - count :]
+        # A buffer starts at a multiple of 4, with a root offset that is not zero.
+        words = range(-(len(data) - count) % 4, min(count, MAX_PADDING), 4)
+        start = next((at for at in words if any(rest[at : at + 4])), count)
+        try:
+            self.table.loads(rest[start:], framing="plain")
+        except (ttflat.FormatError, ttflat.LimitError):
+            return count
+        raise ttflat.FormatError(
+            f"another message starts at byte {len(data) - count + start}, but joining plain "
+            "buffers does not make a stream; write them with --framing size_prefixed"
+        )
 
     def _protect_trailing_bytes(self, output: str) -> None:
         """Refuse to replace a plain buffer that other data follows, which JSON does not carry."""
