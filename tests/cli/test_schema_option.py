@@ -408,3 +408,13 @@ def test_joined_plain_buffers_are_refused(job, command, name):
     write("a.bin", first + read("job.bin"))
     done = run(f"{command} a.bin", status=1)
     assert f"another message starts at byte {len(first)}" in done.stdout + done.stderr
+
+
+@needs.linux
+def test_the_schema_may_come_from_a_pipe():
+    write("a.json", "{id: 4}")
+    for _ in range(2):
+        cli_line(
+            "build a.json --schema /dev/stdin --table T -o a.bin", input="table T { id: int; }"
+        )
+    assert ttflat.load_schema(b"table T { id: int; }")["T"].loads(read("a.bin")).id == 4

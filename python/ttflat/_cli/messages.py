@@ -105,7 +105,8 @@ def advising_schema(path: str) -> Iterator[None]:
 
 def protect_includes(arguments: argparse.Namespace) -> None:
     """Refuse an output that is a file that the schema includes."""
-    if arguments.output is not None:
+    # Finding the includes reads the schema again, which a pipe does not allow.
+    if arguments.output and os.path.exists(arguments.output) and os.path.isfile(arguments.schema):
         included = files.included_files(arguments.schema, include=arguments.include or ())
         files.check_output(arguments.output, inputs=included)
 
