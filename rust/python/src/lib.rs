@@ -14,6 +14,7 @@ mod once;
 mod programs;
 mod revision;
 mod schema;
+mod streams;
 mod tensors;
 mod threads;
 mod views;

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
-use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyIterator, PyList, PyString};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyIterator, PyList};
 use ttflat::schema::{self, LoadedSchema, Type};
 use ttflat::{AppendMap, error, quoted};
 
 use crate::buffers;
 use crate::errors::{Result, interruptible};
 use crate::revision::Revision;
+use crate::streams;
 
 type Any<'py> = Bound<'py, PyAny>;
 
@@ -66,8 +67,7 @@ fn load_schema<'py>(
     include: Vec<PathBuf>,
 ) -> Result<Option<Bound<'py, Schema>>> {
     let py = source.py();
-    let schema = if source.is_instance_of::<PyString>() || source.hasattr("__fspath__")? {
-        let path: PathBuf = source.extract()?;
+    let schema = if let Some(path) = streams::as_path(source)? {
         interruptible(py, || schema::load(&path, &include))?
     } else {
         let bytes = buffers::borrow_or_copy(source)?;

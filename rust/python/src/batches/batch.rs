@@ -1,14 +1,13 @@
 //! `ttflat.Batch`, which is a sequence of views, and the three ways to make a batch: `loads_many`,
 //! `select` and `ttflat.Decoder`.
 
-use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 
 use pyo3::exceptions::{PyIndexError, PyRuntimeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyCapsule, PyDict, PyMapping, PySlice, PyString, PyTuple};
+use pyo3::types::{PyCapsule, PyDict, PyMapping, PySlice, PyTuple};
 use ttflat::batch::{self, ColumnRequest, LoadOptions, MessageType};
 
 use super::arrow_out::ArrowTable;
@@ -16,9 +15,9 @@ use super::columns_out::to_numpy;
 use crate::buffers;
 use crate::cpython::new_bytes;
 use crate::errors::{Result, interruptible};
-use crate::once::intern;
 use crate::revision::Revision;
 use crate::schema::schema_object;
+use crate::streams;
 use crate::threads::threads_argument;
 use crate::views::binary::Binary;
 use crate::views::source::{Message, Source};
@@ -246,14 +245,15 @@ pub fn loads_many(
 ) -> Result<Batch> {
     let py = source.py();
     let options = load_options(verify, threads)?;
-    let inner =
-        if source.is_instance_of::<PyString>() || source.hasattr(intern!(py, "__fspath__"))? {
-            let path: PathBuf = source.extract()?;
-            interruptible(py, || batch::Batch::open(path, ty, options))?
-        } else {
-            let bytes = buffers::borrow_or_copy(source)?;
-            interruptible(py, || batch::Batch::from_bytes(bytes.clone(), ty, options))?
+    let inner = if let Some(path) = streams::as_path(source)? {
+        interruptible(py, || batch::Batch::open(path, ty, options))?
+    } else {
+        let bytes = match streams::read_method(source)? {
+            Some(read) => streams::read_to_end(&read)?,
+            None => buffers::borrow_or_copy(source)?,
         };
+        interruptible(py, || batch::Batch::from_bytes(bytes.clone(), ty, options))?
+    };
     Batch::of_messages(py, inner)
 }
 

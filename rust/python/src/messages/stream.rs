@@ -6,14 +6,14 @@ use std::num::NonZeroUsize;
 use bytes::Bytes;
 use pyo3::exceptions::{PyBlockingIOError, PyStopIteration};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyMemoryView};
+use pyo3::types::PyBytes;
 use pyo3::{PyTraverseError, PyVisit};
 use ttflat::batch::{self, Decoder, Framer, LoadOptions, MessageType};
 
 use crate::batches::Batch;
 use crate::buffers;
 use crate::errors::Result;
-use crate::once::intern;
+use crate::streams;
 
 /// The maximum number of bytes to request in one `read`. The limit keeps a corrupt length from
 /// causing a large allocation.
@@ -43,11 +43,11 @@ impl Messages {
     pub fn new(ty: MessageType, verify: bool, source: &Bound<'_, PyAny>) -> Result<Self> {
         let mut options = LoadOptions::default();
         (options.verify, options.threads) = (verify, Some(NonZeroUsize::MIN));
-        let source = match source.getattr_opt(intern!(source.py(), "read"))? {
-            Some(read) if PyMemoryView::from(source).is_err() => {
-                MessageSource::Stream(read.unbind(), Decoder::new(ty, options))
+        let source = match streams::read_method(source)? {
+            Some(read) => MessageSource::Stream(read.unbind(), Decoder::new(ty, options)),
+            None => {
+                MessageSource::Buffer(buffers::borrow_or_copy(source)?, Framer::new(ty, options))
             }
-            _ => MessageSource::Buffer(buffers::borrow_or_copy(source)?, Framer::new(ty, options)),
         };
         Ok(Self { source, batch: None, count: 0 })
     }

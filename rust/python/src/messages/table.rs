@@ -1,9 +1,9 @@
 //! Defines `ttflat.Table`, the base class that gives every table class and view its methods.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 
-use pyo3::exceptions::{PyBlockingIOError, PyKeyError, PyTypeError};
+use pyo3::exceptions::{PyKeyError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyIterator, PyList, PyString, PyTuple, PyType};
 use ttflat::batch::MessageType;
@@ -19,6 +19,7 @@ use crate::builders::input::Object;
 use crate::cpython::{CallError, Slots, State, state_of, to_bytes};
 use crate::errors::{Result, interruptible, interruptible_attached};
 use crate::schema::schema_object;
+use crate::streams::StreamWriter;
 use crate::views::names::classes;
 use crate::views::table::{GetAttribute, TableType};
 use crate::views::tree;
@@ -306,50 +307,6 @@ fn json_options(indent: Option<i64>, max_expansion: usize) -> Result<JsonOptions
     let refuse = |_| error!(Value, "expected an indent from 0 to 255, or None");
     let indent = indent.map(u8::try_from).transpose().map_err(refuse)?;
     Ok(JsonOptions { indent: indent.map(usize::from), max_expansion })
-}
-
-/// A `Write` that calls the `write` method of a Python stream, and checks for Ctrl-C after each
-/// call.
-struct StreamWriter<'py> {
-    write: Any<'py>,
-    /// Whether the stream is an `io.RawIOBase`, whose `write` may accept only part of the bytes.
-    /// Any other stream accepts all the bytes, and its `write` need not return a count.
-    is_raw: bool,
-}
-
-impl<'py> StreamWriter<'py> {
-    fn new(stream: &Any<'py>) -> Result<Self> {
-        let Some(write) = stream.getattr_opt("write")? else {
-            let found = stream.get_type().name()?;
-            return Err(error!(Type, "expected a path or a binary file, found {found}").into());
-        };
-        let raw = stream.py().import("io")?.getattr("RawIOBase")?;
-        Ok(Self { write, is_raw: stream.is_instance(&raw)? })
-    }
-
-    /// Returns how many of `bytes` the stream took.
-    fn send(&self, bytes: &[u8]) -> PyResult<usize> {
-        let py = self.write.py();
-        let result = self.write.call1((PyBytes::new(py, bytes),))?;
-        py.check_signals()?;
-        if !self.is_raw {
-            return Ok(bytes.len());
-        }
-        match result.extract::<Option<usize>>()? {
-            Some(count) => Ok(count.min(bytes.len())),
-            None => Err(PyBlockingIOError::new_err("the stream cannot take more data yet")),
-        }
-    }
-}
-
-impl Write for StreamWriter<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.send(bytes).map_err(io::Error::other)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
