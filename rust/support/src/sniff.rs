@@ -5,6 +5,13 @@ use std::path::Path;
 
 use crate::limits::MAX_SIZE;
 
+/// The first bytes of an Arrow IPC file.
+pub const ARROW_MAGIC: &[u8] = b"ARROW1\0\0";
+
+/// The key of the format's version in the metadata of a batch file. It sorts after the file's other
+/// keys, which makes Arrow store it before them, within the first [`SNIFFED_BYTES`].
+pub const BATCH_VERSION_KEY: &str = "ttflat.version";
+
 /// The content that the file identifier in `bytes` names, if that is one of tt-mlir's.
 pub fn by_identifier(bytes: &[u8]) -> Option<Content> {
     match bytes.get(8..12)? {
@@ -70,13 +77,19 @@ fn leading_text(bytes: &[u8]) -> Option<&[u8]> {
 }
 
 fn foreign_binary(bytes: &[u8]) -> Option<Content> {
-    const MAGIC_NUMBERS: [(&[u8], Content); 5] = [
+    const MAGIC_NUMBERS: [(&[u8], Content); 6] = [
+        (b"PAR1", Content::Parquet),
         (b"\x93NUMPY", Content::Npy),
         (b"PK\x03\x04", Content::Zip),
         (b"\x1f\x8b\x08", Content::Gzip),
         (b"GGUF", Content::Gguf),
         (b"\x7fELF", Content::Library),
     ];
+    if bytes.starts_with(ARROW_MAGIC) {
+        let start = &bytes[..bytes.len().min(SNIFFED_BYTES)];
+        let is_batch = memchr::memmem::find(start, BATCH_VERSION_KEY.as_bytes()).is_some();
+        return Some(if is_batch { Content::Batch } else { Content::Arrow });
+    }
     for (magic, content) in MAGIC_NUMBERS {
         if bytes.starts_with(magic) {
             return Some(content);
@@ -144,6 +157,12 @@ pub enum Content {
         /// The first message's file identifier, if it seems to have one.
         identifier: Option<[u8; 4]>,
     },
+    /// A batch file: an Arrow IPC file of messages, which says what they are.
+    Batch,
+    /// Any other Arrow IPC file.
+    Arrow,
+    /// A Parquet file.
+    Parquet,
     /// A safetensors checkpoint.
     Safetensors,
     /// A GGUF checkpoint.
@@ -212,6 +231,8 @@ impl Content {
             "ttsys" => Self::Ttsys,
             "tensorbin" => Self::Tensor,
             "safetensors" => Self::Safetensors,
+            "arrow" | "feather" | "ipc" => Self::Arrow,
+            "parquet" => Self::Parquet,
             "gguf" => Self::Gguf,
             "npy" => Self::Npy,
             "npz" | "zip" => Self::Zip,
@@ -239,6 +260,9 @@ impl Content {
             Self::Tensor => "a tensor file",
             Self::Message { .. } => "a FlatBuffer",
             Self::Safetensors => "a safetensors checkpoint",
+            Self::Batch => "a batch file",
+            Self::Arrow => "an Arrow table",
+            Self::Parquet => "a Parquet file",
             Self::Gguf => "a GGUF checkpoint",
             Self::Npy => "a NumPy array",
             Self::Zip => "a zip archive",

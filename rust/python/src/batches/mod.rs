@@ -8,7 +8,7 @@ mod columns_in;
 mod columns_out;
 mod write;
 
-pub use arrow_out::{ArrowSchema, arrow_schema};
+pub use arrow_out::{ArrowSchema, ArrowTable, arrow_schema};
 pub use batch::{Batch, loads_many};
 use pyo3::prelude::*;
 pub use write::dumps_many;
@@ -16,7 +16,7 @@ pub use write::dumps_many;
 /// Adds this module's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<ArrowSchema>()?;
-    module.add_class::<arrow_out::ArrowTable>()?;
+    module.add_class::<ArrowTable>()?;
     module.add_class::<Batch>()?;
     module.add_class::<batch::Decoder>()?;
     module.add_function(wrap_pyfunction!(batch::select, module)?)

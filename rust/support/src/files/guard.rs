@@ -48,7 +48,9 @@ pub fn check_inputs<P: AsRef<Path>>(
 /// to be written.
 pub fn check_kind(output: &Path, new: Content) -> Result<()> {
     let Some((target, old)) = existing(output) else { return Ok(()) };
-    let named = Content::by_name(&target);
+    // Batch files have the suffixes of other Arrow files.
+    let named = Content::by_name(&target)
+        .map(|named| if (named, new) == (Content::Arrow, Content::Batch) { new } else { named });
     // A damaged file or a Git LFS pointer may be replaced if its name has the new kind's suffix.
     let is_named_so = named == Some(new) || (new.is_text() && has_suffix(&target, "txt"));
     // Notebooks and some scripts start like JSON, but their suffix shows that ttflat did not write
