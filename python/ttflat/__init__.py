@@ -50,6 +50,7 @@ from ttflat._programs.records import Change, Difference, FieldDifference
 from ttflat._programs.rewrite import convert, strip, system_desc
 from ttflat._programs.save import save
 from ttflat._programs.ttnn_program import TTNNProgram
+from ttflat._tables.batches import BatchWriter, open_batch
 from ttflat._tables.loaded import load_schema
 from ttflat._tables.revisions import add_schema, remove_schema, revision, revisions
 from ttflat._tensors.memory import MemoryConfig, NdShardSpec, ShardSpec
@@ -62,6 +63,7 @@ __all__ = [
     "ArrowSchema",
     "ArrowTable",
     "Batch",
+    "BatchWriter",
     "Binary",
     "Builder",
     "Change",
@@ -112,6 +114,7 @@ __all__ = [
     "loads",
     "metal",
     "open",
+    "open_batch",
     "pack",
     "pack_checkpoint",
     "preset_recipe",

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Any, TypeAlias, overload
 
 from ttflat import _core
-from ttflat._programs.binary import Binary, BinaryLike, as_binary
+from ttflat._core import Batch, Table
+from ttflat._programs.binary import Binary, BinaryLike, TableT, as_binary
 from ttflat._types import RevisionLike
 
 Allowed: TypeAlias = bool | str | Iterable[str]
@@ -28,6 +29,7 @@ def allowed_fields(allow: Allowed) -> list[str] | None:
     return list(allow or ())
 
 
+@overload
 def convert(
     binary: BinaryLike,
     to: RevisionLike | None = None,
@@ -36,7 +38,32 @@ def convert(
     allow: Allowed = False,
     schema_hash: str | None = None,
     like: BinaryLike | None = None,
-) -> Binary:
+) -> Binary: ...
+@overload
+def convert(
+    binary: Batch[TableT],
+    to: RevisionLike | None = None,
+    *,
+    revision: RevisionLike | None = None,
+    allow: Allowed = False,
+) -> Batch[TableT]: ...
+@overload
+def convert(
+    binary: TableT,
+    to: RevisionLike | None = None,
+    *,
+    revision: RevisionLike | None = None,
+    allow: Allowed = False,
+) -> TableT: ...
+def convert(
+    binary: BinaryLike | Batch[Any] | Table,
+    to: RevisionLike | None = None,
+    *,
+    revision: RevisionLike | None = None,
+    allow: Allowed = False,
+    schema_hash: str | None = None,
+    like: BinaryLike | None = None,
+) -> Binary | Batch[Any] | Table:
     """Rewrite `binary` for the revision `to`, by default the newest, and return a new `Binary`.
 
     `binary` is a `Binary` or a path. `revision` is another name for `to`. Fields are matched by
@@ -47,11 +74,20 @@ def convert(
     program.
 
     `schema_hash` sets the hash to write, and `like` takes that hash from another file.
+
+    `binary` may also be a `Batch` or a view of any table, and the result is then of the same kind.
+    Such a result is in memory. A converted view has no `changes`.
     """
     if to is not None and revision is not None:
         raise TypeError("to and revision both name the target; give the source's to ttflat.open")
+    to = revision if to is None else to
+    if isinstance(binary, Batch | Table):
+        if schema_hash is not None or like is not None:
+            raise TypeError("only a Binary takes schema_hash= and like=; name a revision with to=")
+        target = _core.resolve_revision("newest" if to is None else to)
+        return _core.convert_messages(binary, target, allowed_fields(allow))
     binary = as_binary(binary)
-    target = _target(binary.kind, revision if to is None else to, schema_hash, like)
+    target = _target(binary.kind, to, schema_hash, like)
     return Binary(*_core.convert(binary._native, target, allowed_fields(allow)))
 
 

@@ -1,15 +1,20 @@
-//! Chooses the revision of a batch, and makes a batch from the tables of a file.
+//! Chooses the revision of a batch, opens batch files, and makes a batch from the tables of a file.
+
+use std::path::Path;
 
 use ttflat_flat::MessageType;
-use ttflat_flat::batch::{self, Batch, Output, in_row};
+use ttflat_flat::batch::{self, Batch, FileMetadata, LoadOptions, Output, in_row};
 use ttflat_flat::json::Target;
+use ttflat_flat::load::LoadedSchema;
 use ttflat_flat::write::{Input, dumps_message};
+use ttflat_support::files::Contents;
 use ttflat_support::{Result, cancel, error};
 
 use crate::binary::Binary;
 use crate::build::FileTarget;
 use crate::kind::Kind;
 use crate::revision::Revision;
+use crate::store;
 
 /// The key of the revision in the metadata of Arrow data.
 pub(crate) const REVISION_KEY: &str = "ttflat.revision";
@@ -22,6 +27,42 @@ pub fn select(binary: &Binary, table: &str) -> Result<Batch> {
     let root = binary.exact_root()?;
     let ty = MessageType::new(table, Some(binary.revision()))?;
     batch::select(binary.bytes(), root, ty, binary.path())
+}
+
+/// Opens a batch file, which says what table and schema it holds. Only the file's footer is read,
+/// and rows are verified as they are used.
+pub fn open_batch(path: impl AsRef<Path>, options: LoadOptions) -> Result<Batch> {
+    let path = path.as_ref();
+    load_batch(Contents::load(path)?, Some(path), options)
+}
+
+/// Like [`open_batch`], for a file's contents. `path` is the file that errors name.
+pub fn load_batch(
+    contents: impl Into<Contents>,
+    path: Option<&Path>,
+    options: LoadOptions,
+) -> Result<Batch> {
+    Batch::of_file(contents.into(), path, options, stored_type)
+}
+
+/// The type of the messages in a batch file. The layout in the file decides. The revision that the
+/// file names is used only if the catalog has it, and gives the table that same layout.
+fn stored_type(metadata: &FileMetadata) -> Result<MessageType> {
+    let table = metadata.table();
+    let Some(text) = metadata.layout() else {
+        let refusal = |_| error!(Format, "this batch file lacks the layout of its messages");
+        return MessageType::new(table, None::<Revision>).map_err(refusal);
+    };
+    let in_layout =
+        |error: ttflat_support::Error| error.explained("in the layout of this batch file");
+    if !text.starts_with(store::MAGIC) {
+        let schema = LoadedSchema::from_text(text).map_err(in_layout)?;
+        return Ok(MessageType::of(schema.table(table)?, schema));
+    }
+    let stored = MessageType::new(table, Some(store::parse(text).map_err(in_layout)?))?;
+    let named = metadata.get(REVISION_KEY).and_then(|name| Revision::from_text(name).ok());
+    let named = named.and_then(|named| MessageType::new(table, Some(named)).ok());
+    Ok(named.filter(|named| named.def().same_rules(stored.def())).unwrap_or(stored))
 }
 
 /// Chooses the message type for writing rows of `table`. The revision is `wanted`, or else `first`
@@ -51,13 +92,19 @@ pub fn write_rows<I: Input>(
         FileTarget { kind: Kind::of_root(ty.def()), revision: None, framing: ty.framing() };
     let rows = rows.into_iter();
     out.expect(rows.size_hint().0);
-    for (index, row) in rows.enumerate() {
+    for (index, row) in (out.rows()..).zip(rows) {
         cancel::tick()?;
         let row = row?;
         let file = target.message_type(&row).and_then(|ty| dumps_message(ty, &row));
         file.and_then(|file| out.push(&file)).map_err(|error| in_row(error, index))?;
     }
     Ok(())
+}
+
+/// Appends a message to `out` for each row of `batch`, as [`write_rows`] does for views.
+pub fn write_batch(ty: MessageType, batch: &Batch, out: &mut Output<'_>) -> Result<()> {
+    out.expect(batch.len());
+    batch.windows().try_for_each(|window| write_rows(ty, window?.iter(), out))
 }
 
 /// Chooses the revision in which to write Arrow data as messages of `table`: `wanted`, or else the

@@ -43,6 +43,10 @@ impl SchemaSource for Revision {
         Self::layout(*self)
     }
 
+    fn layout_text(&self) -> String {
+        self.to_full_text()
+    }
+
     fn table(&self, name: &str) -> Result<&'static TableDef> {
         Self::table(*self, name)
     }

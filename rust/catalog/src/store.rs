@@ -110,12 +110,17 @@ impl Revision {
     /// Serialises the revision as an id, a schema hash, or the whole text of an added schema.
     /// Parsing the result gives the same revision, with the same candidates.
     pub fn to_text(self) -> String {
-        let Some(source) = self.source() else {
-            let mut hashes = self.entry.hashes.into_iter().flatten();
-            let found_by =
-                hashes.find(|hash| std::ptr::eq(&by_hash()[hash].entries[..], self.peers()));
-            return found_by.unwrap_or(self.id()).to_owned();
-        };
+        if self.source().is_some() {
+            return self.to_full_text();
+        }
+        let mut hashes = self.entry.hashes.into_iter().flatten();
+        let found_by = hashes.find(|hash| std::ptr::eq(&by_hash()[hash].entries[..], self.peers()));
+        found_by.unwrap_or(self.id()).to_owned()
+    }
+
+    /// Serialises any revision in the format of an added schema, which needs no catalog.
+    pub(crate) fn to_full_text(self) -> String {
+        let source = self.source().unwrap_or(self.id());
         let mut text = format!("{MAGIC}{VERSION}\nsource {source}\n");
         for (kind, schema_id) in Kind::ALL.into_iter().zip(self.entry.hashes) {
             if let Some(schema_id) = schema_id {

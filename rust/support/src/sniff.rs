@@ -51,7 +51,10 @@ pub fn describe_foreign(bytes: &[u8]) -> Option<&'static str> {
     if let Some(text) = leading_text(bytes) {
         return Some(describe_text(text));
     }
-    foreign_binary(bytes).map(Content::description)
+    foreign_binary(bytes).map(|content| match content {
+        Content::Batch => "a batch file, which `ttflat.open_batch` opens",
+        other => other.description(),
+    })
 }
 
 fn describe_text(text: &[u8]) -> &'static str {

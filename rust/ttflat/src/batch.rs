@@ -26,10 +26,13 @@
 //! # Ok::<(), ttflat::Error>(())
 //! ```
 
-pub use ttflat_catalog::batch::{revision_for_arrow, select, type_for_rows, write_rows};
+pub use ttflat_catalog::batch::{
+    load_batch, open_batch, revision_for_arrow, select, type_for_rows, write_batch, write_rows,
+};
 pub use ttflat_flat::MessageType;
 pub use ttflat_flat::batch::{
-    Batch, Column, ColumnRequest, Columns, Decoder, Fill, Framer, LoadOptions, Location, Output,
-    OutputMemory, Prepared, arrow_array, arrow_schema, check_arrow_format, column_type,
-    dumps_columns, dumps_rows, number_array, number_type, write_columns,
+    Batch, BatchWriter, Column, ColumnRequest, Columns, Compression, Decoder, Fill, Framer,
+    LoadOptions, Location, MAX_DECOMPRESSED, Output, OutputMemory, Prepared, arrow_array,
+    arrow_schema, check_arrow_format, column_type, dumps_columns, dumps_rows, number_array,
+    number_type, write_columns,
 };

@@ -22,8 +22,8 @@ use std::path::{Path, PathBuf};
 use bytes::Bytes;
 use ttflat_catalog::Kind;
 pub use ttflat_support::files::{
-    STANDARD_OUTPUT, check_inputs, check_kind, content_of, is_standard_output, load_regular,
-    same_file,
+    Contents, OutputFile, STANDARD_OUTPUT, check_inputs, check_kind, content_of,
+    is_standard_output, load_regular, same_file,
 };
 pub use ttflat_support::sniff::Content;
 use ttflat_support::{Result, error, files, quoted};

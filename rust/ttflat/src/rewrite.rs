@@ -12,6 +12,6 @@
 //! ```
 
 pub use ttflat_program::rewrite::{
-    Change, ChangeKind, Conversion, PayloadEdit, convert, open_like, replace, slice, strip, target,
-    target_like,
+    BatchConversion, Change, ChangeKind, Conversion, PayloadEdit, convert, convert_batch,
+    convert_table, open_like, replace, slice, strip, target, target_like,
 };

@@ -1,7 +1,6 @@
 //! Reads columns from a batch. Each column holds one field of all rows, as one array in the form
 //! that NumPy needs.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
@@ -155,48 +154,44 @@ impl Batch {
         let selection = Selection::flat(def, &paths)?;
 
         let mut rests: Vec<&mut [u8]> = memory.iter_mut().map(AsMut::as_mut).collect();
-        let mut jobs = Vec::new();
-        for rows in self.chunks(JOB_ROWS) {
-            let outs = columns.iter().zip(&mut rests);
-            let outs =
-                outs.flat_map(|(column, rest)| rest.split_off_mut(..rows.len() * column.width));
-            jobs.push((rows.clone(), outs.collect::<Vec<_>>()));
-        }
         let budget = self.shared_budget();
-        let threads = parallel::threads_for(self.threads, self.len() * BYTES_PER_ROW)?;
-        let pieces = parallel::map(threads, jobs, |_: &mut (), (rows, outs)| {
-            let arrays = self.gather(&selection, rows.clone(), &budget)?;
-            let pieces = columns.iter().zip(arrays).zip(outs);
-            let pieces: Vec<_> =
-                pieces.map(|((column, array), out)| column.piece(array, out)).collect();
-            self.check_present(&columns, &pieces, rows).map(|()| pieces)
-        })?;
+        let mut pieces = Vec::new();
+        for window in self.windows() {
+            let window = window?;
+            let mut jobs = Vec::new();
+            for rows in window.jobs(JOB_ROWS) {
+                let outs = columns.iter().zip(&mut rests);
+                let outs =
+                    outs.flat_map(|(column, rest)| rest.split_off_mut(..rows.len() * column.width));
+                jobs.push((rows.clone(), outs.collect::<Vec<_>>()));
+            }
+            let threads = parallel::threads_for(self.threads, window.len() * BYTES_PER_ROW)?;
+            pieces.extend(parallel::map(threads, jobs, |_: &mut (), (rows, outs)| {
+                let arrays = window.gather(&selection, rows.clone(), &budget)?;
+                let pieces = columns.iter().zip(arrays).zip(outs);
+                let pieces: Vec<_> =
+                    pieces.map(|((column, array), out)| column.piece(array, out)).collect();
+                let first = window.first_row - self.first_row + rows.start;
+                check_present(&columns, &pieces, first).map(|()| pieces)
+            })?);
+        }
         let joined = columns.iter().zip(memory).enumerate().map(|(index, (column, values))| {
             column.join(values, &pieces.iter().map(|job| &job[index]).collect::<Vec<_>>())
         });
         joined.collect()
     }
+}
 
-    /// Fails if a column that is not nullable lacks a value in `rows`. The error names the earliest
-    /// such row.
-    fn check_present(
-        &self,
-        columns: &[RequestedColumn<'_>],
-        pieces: &[JobArray],
-        rows: Range<usize>,
-    ) -> Result<()> {
-        let needed = columns.iter().zip(pieces).filter(|(column, _)| !column.request.is_nullable);
-        let absent = needed.filter_map(|(column, piece)| {
-            Some((
-                rows.start + piece.nulls.as_ref()?.iter().position(|is_valid| !is_valid)?,
-                column,
-            ))
-        });
-        absent.min_by_key(|(row, _)| *row).map_or(Ok(()), |(row, column)| {
-            Err(column
-                .in_row(error!(Value, "row {row} has no value here; give one with fill="), row))
-        })
-    }
+/// Fails if a column that is not nullable lacks a value in a job that starts at the row `first`. The error names the earliest
+/// such row.
+fn check_present(columns: &[RequestedColumn<'_>], pieces: &[JobArray], first: usize) -> Result<()> {
+    let needed = columns.iter().zip(pieces).filter(|(column, _)| !column.request.is_nullable);
+    let absent = needed.filter_map(|(column, piece)| {
+        Some((first + piece.nulls.as_ref()?.iter().position(|is_valid| !is_valid)?, column))
+    });
+    absent.min_by_key(|(row, _)| *row).map_or(Ok(()), |(row, column)| {
+        Err(column.in_row(error!(Value, "row {row} has no value here; give one with fill="), row))
+    })
 }
 
 /// Copies the raw bytes of `values`, which are numbers, booleans or dictionary keys, into `out`.

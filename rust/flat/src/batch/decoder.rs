@@ -151,6 +151,7 @@ impl Decoder {
             return Ok(self.framer.frame(&Bytes::new(), 0, false)?.0);
         }
         let all = Bytes::from(std::mem::take(&mut self.pending));
+        let before = self.framer.position();
         let (batch, fault) = match self.framer.frame(&all, all.len(), is_end) {
             Ok(framed) => framed,
             Err(error) => {
@@ -158,18 +159,19 @@ impl Decoder {
                 return Err(error);
             }
         };
+        let size = self.framer.position() - before;
         let is_damaged = fault.is_some();
         let rest = match fault.filter(|_| batch.is_empty()) {
             Some(error) => {
                 self.state = State::Damaged;
                 Err(error)
             }
-            None => allocate::copy(&all[batch.buffer().len()..]),
+            None => allocate::copy(&all[size..]),
         };
         match rest {
             Ok(rest) => self.pending = rest,
             Err(error) => {
-                self.framer.take_back(&batch);
+                self.framer.take_back(&batch, size);
                 self.pending = all.into();
                 return Err(error);
             }

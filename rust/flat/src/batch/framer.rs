@@ -2,17 +2,20 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use bytes::Bytes;
-use ttflat_support::{Error, Result, cancel, files, parallel, warnings};
+use ttflat_support::sniff::Content;
+use ttflat_support::{Error, Result, cancel, error, files, parallel, warnings};
 
-use super::messages::{Batch, LoadOptions, Part, Row};
+use super::messages::{Batch, LoadOptions};
+use super::part::{Part, Row, Rows};
 use crate::framing::Framing;
 use crate::read::{
     MaskedVerifier, advise_on_stream, first_message, message_size, prefetch_after,
     read_without_advice,
 };
-use crate::schema::{MessageType, OpenedFile};
+use crate::schema::{MessageType, OpenedFile, Schema, TableDef};
 
 /// To split a buffer among threads, `split` normally guesses where messages start. For messages of
 /// this size or more it follows the lengths instead, which then costs little compared with
@@ -45,13 +48,22 @@ pub struct Framer {
     /// been given.
     warned_until: usize,
     verifier: MaskedVerifier,
+    /// The file that the messages come from, if any.
+    path: Option<Arc<Path>>,
+}
+
+/// Consecutive messages that are read with the same schema.
+struct Found {
+    def: &'static TableDef,
+    schema: Schema,
+    rows: Vec<Row>,
 }
 
 /// The result of scanning one piece of a buffer: the messages that start in the piece, up to the
 /// first bad message.
 struct Scan {
     piece: Range<usize>,
-    parts: Vec<Part>,
+    parts: Vec<Found>,
     /// Where the last good message ends.
     end: usize,
     /// The first warning that has not been given yet, and the index in the stream of its message.
@@ -66,16 +78,14 @@ impl Batch {
         ty: MessageType,
         options: LoadOptions,
     ) -> Result<Self> {
-        let (batch, fault) = Framer::new(ty, options).frame(&bytes.into(), usize::MAX, true)?;
-        fault.map_or(Ok(batch), Err)
+        Framer::new(ty, options).frame_all(&bytes.into())
     }
 
     /// Maps a file and loads it as [`Self::from_bytes`] does.
     pub fn open(path: impl AsRef<Path>, ty: MessageType, options: LoadOptions) -> Result<Self> {
         let path = path.as_ref();
-        let batch = Self::from_bytes(files::load(path)?, ty, options)
-            .map_err(|error| error.in_file(path))?;
-        Ok(Self { path: Some(path.to_owned()), ..batch })
+        let mut framer = Framer::new(ty, options).in_file(Some(path.into()));
+        framer.frame_all(&files::load(path)?).map_err(|error| error.in_file(path))
     }
 }
 
@@ -89,7 +99,13 @@ impl Framer {
             position: 0,
             warned_until: 0,
             verifier: MaskedVerifier::default(),
+            path: None,
         }
+    }
+
+    /// Makes errors, and the rows of the batches, name the file `path`.
+    pub fn in_file(self, path: Option<Arc<Path>>) -> Self {
+        Self { path, ..self }
     }
 
     /// The number of messages returned so far.
@@ -102,10 +118,10 @@ impl Framer {
         self.position
     }
 
-    /// Undoes the call of [`Self::frame`] that returned `batch`.
-    pub(super) fn take_back(&mut self, batch: &Batch) {
+    /// Undoes the call of [`Self::frame`] that returned `batch`, which had `size` bytes.
+    pub(super) fn take_back(&mut self, batch: &Batch, size: usize) {
         self.count -= batch.len();
-        self.position -= batch.buffer().len();
+        self.position -= size;
     }
 
     /// The table, schema and framing of the messages.
@@ -123,6 +139,45 @@ impl Framer {
     ///
     /// A batch of files that can be read only in part gives one warning, on the calling thread.
     pub fn frame(
+        &mut self,
+        bytes: &Bytes,
+        limit: usize,
+        is_end: bool,
+    ) -> Result<(Batch, Option<Error>)> {
+        let before = self.position;
+        let (batch, fault) = self.frame_without_place(bytes, limit, is_end)?;
+        Ok((
+            batch,
+            fault.map(|error| self.in_stream(error, &bytes.slice(self.position - before..))),
+        ))
+    }
+
+    fn frame_all(&mut self, bytes: &Bytes) -> Result<Batch> {
+        let (batch, fault) = self.frame(bytes, usize::MAX, true)?;
+        fault.map_or(Ok(batch), Err)
+    }
+
+    /// Adds the place in the stream, and advice, to the `error` for the message that starts `rest`.
+    #[cold]
+    fn in_stream(&self, error: Error, rest: &Bytes) -> Error {
+        if self.count == 0 && Content::of(rest) == Content::Batch {
+            let error =
+                error!(Format, "expected bare messages, found a batch file; use open_batch");
+            return error.in_file(self.path.as_deref());
+        }
+        let mut error = advise_on_stream(error, rest, self.ty, self.count == 0);
+        if self.count > 0 {
+            let (rows, size) = (self.count, self.position);
+            let noun = if rows == 1 { "row" } else { "rows" };
+            error =
+                error.advised(format_args!("the first {size} bytes, with {rows} {noun}, are good"));
+        }
+        let error = error.shifted(self.position).in_item(self.count).in_table("messages");
+        error.in_file(self.path.as_deref())
+    }
+
+    /// Like [`Self::frame`], but the error for a bad message does not say where that message is.
+    pub(super) fn frame_without_place(
         &mut self,
         bytes: &Bytes,
         limit: usize,
@@ -172,7 +227,14 @@ impl Framer {
             return Err(error);
         }
 
-        let batch = Batch::of_messages(bytes.slice(..all.end), ty, options, all.parts);
+        let parts = all.parts.into_iter().map(|Found { def, schema, rows }| Part {
+            bytes: bytes.slice(..all.end),
+            def,
+            schema,
+            rows: Rows::Messages(rows, ty.framing),
+            path: self.path.clone(),
+        });
+        let batch = Batch::of_parts(ty, parts, options.threads);
         if let Some((index, warning)) = all.warning {
             // If the warning handler fails, the next call frames these messages again. That call
             // must not warn again, or a caller that treats warnings as errors would never get the
@@ -182,11 +244,7 @@ impl Framer {
         }
         self.count += batch.len();
         self.position += all.end;
-        let locate = |error: Error| {
-            let error = advise_on_stream(error, &bytes.slice(all.end..), ty, self.count == 0);
-            error.shifted(self.position).in_item(self.count).in_table("messages")
-        };
-        Ok((batch, all.error.map(locate)))
+        Ok((batch, all.error))
     }
 
     fn scan(&mut self, bytes: &Bytes, piece: Range<usize>, is_end: bool) -> Scan {
@@ -197,7 +255,7 @@ impl Framer {
             false => {
                 let mut rows = Vec::new();
                 let scanned = self.scan_tables(bytes, is_end, &mut rows, &mut scan);
-                scan.parts.push(Part { def: self.ty.def, schema: self.ty.schema, rows });
+                scan.parts.push(Found { def: self.ty.def, schema: self.ty.schema, rows });
                 scanned
             }
         };
@@ -262,7 +320,7 @@ impl Framer {
                 Some(part) if std::ptr::eq(part.def, def) && part.schema == schema => {
                     part.rows.push(row)
                 }
-                _ => scan.parts.push(Part { def, schema, rows: vec![row] }),
+                _ => scan.parts.push(Found { def, schema, rows: vec![row] }),
             }
             if index >= self.warned_until {
                 scan.warning = scan.warning.or(warning.map(|warning| (index, warning)));
@@ -366,7 +424,11 @@ mod tests {
     }
 
     fn rows_of(batch: &Batch) -> Vec<Row> {
-        batch.runs.iter().flat_map(|run| run.rows().iter().copied()).collect()
+        let row = |(part, row): (&Part, usize)| match &part.rows {
+            Rows::Messages(rows, _) => rows[row],
+            Rows::Tables(_) => unreachable!("the framer finds messages"),
+        };
+        batch.parts().map(row).collect()
     }
 
     #[test]

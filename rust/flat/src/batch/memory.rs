@@ -187,6 +187,11 @@ impl<'m> Output<'m> {
         self.size
     }
 
+    /// The number of messages so far.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
     /// Announces that about `rows` more rows will come, which improves the size estimate.
     pub fn expect(&mut self, rows: usize) {
         self.expected_rows = self.expected_rows.max(self.rows.saturating_add(rows));

@@ -1,16 +1,15 @@
-//! Defines [`Batch`], a sequence of tables of one type in a shared buffer, and the index that
-//! locates its rows.
+//! Defines [`Batch`], a sequence of tables of one type, and the ways to rearrange its rows.
 
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bytes::Bytes;
 use ttflat_support::{Error, Result, error};
 
-use crate::read::{self, Budget, Table};
+use super::part::{Location, Part};
+use super::runs::{Run, Runs, Source};
+use crate::read::{Budget, Table};
 use crate::schema::{MessageType, Schema, TableDef};
 
 /// How to load a [`Batch`].
@@ -30,139 +29,56 @@ impl Default for LoadOptions {
     }
 }
 
-/// The start of one row in the buffer, packed with the flag [`Self::is_repeat`].
-#[derive(Clone, Copy)]
-pub(super) struct Row(u64);
-
-impl Row {
-    #[inline(always)]
-    pub fn new(start: usize, is_repeat: bool) -> Self {
-        Self((start as u64) << 1 | u64::from(is_repeat))
-    }
-
-    #[inline(always)]
-    pub fn start(self) -> usize {
-        (self.0 >> 1) as usize
-    }
-
-    /// Whether this row's message directly follows the previous row's message and fits the same
-    /// mask. The two messages then have their values at the same positions. Knowing this halves the
-    /// time to read columns from a batch of one shape.
-    #[inline(always)]
-    pub fn is_repeat(self) -> bool {
-        self.0 & 1 != 0
-    }
-}
-
-/// Rows that one scan found, all of the same schema.
-pub(super) struct Part {
-    pub def: &'static TableDef,
-    pub schema: Schema,
-    pub rows: Vec<Row>,
-}
-
-/// A range of one `Part`'s rows. A batch is a list of runs, so slicing a batch does not copy its
-/// index.
-#[derive(Clone)]
-pub(super) struct Run {
-    pub part: Arc<Part>,
-    /// The range of this run within `part.rows`.
-    pub range: Range<usize>,
-    /// The index in the batch of the run's first row.
-    pub first: usize,
-}
-
-impl Run {
-    #[inline(always)]
-    pub fn rows(&self) -> &[Row] {
-        &self.part.rows[self.range.clone()]
-    }
-
-    /// Narrows this run to `range`, where 0 is the run's first row.
-    pub fn slice(&self, range: Range<usize>) -> Self {
-        let start = self.range.start;
-        Self {
-            part: Arc::clone(&self.part),
-            first: self.first + range.start,
-            range: start + range.start..start + range.end,
-        }
-    }
-}
-
-/// Makes one run for each part that has rows.
-pub(super) fn runs_of(parts: Vec<Part>) -> Vec<Run> {
-    let mut runs = Vec::new();
-    let mut first = 0;
-    for part in parts.into_iter().filter(|part| !part.rows.is_empty()) {
-        let len = part.rows.len();
-        runs.push(Run { part: Arc::new(part), range: 0..len, first });
-        first += len;
-    }
-    runs
-}
-
 /// Puts `rows[index]` in front of an error's path.
 #[cold]
 pub fn in_row(error: Error, index: usize) -> Error {
     if error.is_fatal() { error } else { error.in_item(index).in_table("rows") }
 }
 
-/// What the positions in a batch's index point to.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum RowKind {
-    /// Each row is the start of a message.
-    Messages,
-    /// The buffer is one file, and each row is a table within that file.
-    TablesOfFile,
-}
-
-/// Many tables of one type: the messages of a buffer, or tables chosen from a file.
+/// Many tables of one type: messages, or tables chosen from within messages or files.
 ///
-/// A batch has an index of 8 bytes for each row. Clones and slices share the index and the buffer.
+/// A batch is an index into buffers and batch files. Cloning, slicing, choosing and joining rows
+/// copy no message.
 #[derive(Clone)]
 pub struct Batch {
-    pub(super) bytes: Bytes,
     pub(super) ty: MessageType,
-    pub(super) rows: RowKind,
-    pub(super) runs: Vec<Run>,
+    pub(super) runs: Runs,
     pub(super) threads: Option<NonZeroUsize>,
-    pub(super) path: Option<PathBuf>,
-}
-
-/// The location of a row in [`Batch::buffer`]. A caller that cannot keep a borrowed [`Table`] can
-/// keep this instead.
-#[derive(Clone, Debug)]
-pub struct Location {
-    /// The buffer of the row's message within [`Batch::buffer`].
-    pub message: Range<usize>,
-    /// The position of the table within that buffer.
-    pub position: usize,
-    /// The definition of the row's table.
-    pub def: &'static TableDef,
-    /// The schema that the row is read with.
-    pub schema: Schema,
+    /// If this batch is a [window](Self::windows), the index of its first row in the whole batch.
+    pub(super) first_row: usize,
 }
 
 impl Batch {
-    pub(super) fn of_messages(
-        bytes: Bytes,
+    pub(super) fn new(ty: MessageType, runs: Runs, threads: Option<NonZeroUsize>) -> Self {
+        Self { ty, runs, threads, first_row: 0 }
+    }
+
+    /// A batch of all rows of `parts`.
+    pub(super) fn of_parts(
         ty: MessageType,
-        options: LoadOptions,
-        parts: Vec<Part>,
+        parts: impl IntoIterator<Item = Part>,
+        threads: Option<NonZeroUsize>,
     ) -> Self {
-        let (runs, threads) = (runs_of(parts), options.threads);
-        Self { bytes, ty, rows: RowKind::Messages, runs, threads, path: None }
+        let run = |part: Part| {
+            let len = part.len();
+            Run::new(Source::Memory(Arc::new(part)), 0..len)
+        };
+        Self::new(ty, parts.into_iter().filter(|part| part.len() > 0).map(run).collect(), threads)
+    }
+
+    pub(super) fn with_runs(&self, runs: Runs) -> Self {
+        Self::new(self.ty, runs, self.threads)
     }
 
     /// The number of rows.
     #[inline]
     pub fn len(&self) -> usize {
-        self.runs.last().map_or(0, |run| run.first + run.range.len())
+        self.runs.len()
     }
 
     /// Whether the batch has no rows.
     pub fn is_empty(&self) -> bool {
-        self.runs.is_empty()
+        self.len() == 0
     }
 
     /// The table and schema of the rows.
@@ -170,137 +86,107 @@ impl Batch {
         self.ty
     }
 
-    /// The file that the batch was loaded from, if any.
-    pub fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
-    }
-
-    /// The whole buffer that holds the rows.
-    pub fn buffer(&self) -> &Bytes {
-        &self.bytes
-    }
-
-    /// The schemas that the rows are read with, one for each group of consecutive rows. A
-    /// schema may appear more than once. The schemas differ only if the rows are whole files.
-    pub fn schemas(&self) -> impl Iterator<Item = Schema> {
-        self.runs.iter().map(|run| run.part.schema)
+    /// The most threads that the batch's methods use, as given in [`LoadOptions`].
+    pub fn threads(&self) -> Option<NonZeroUsize> {
+        self.threads
     }
 
     /// Returns a view of the table in the row `index`.
+    ///
+    /// The view borrows from the batch, so a batch file keeps the record batch of that row in memory
+    /// from then on. Use [`Self::windows`] to go through a file that is larger than memory.
     pub fn get(&self, index: usize) -> Result<Table<'_>> {
-        let location = self.locate(index)?;
-        Table::at(&self.bytes[location.message], location.position, location.def)
+        self.locate(index)?.table()
     }
 
-    /// Iterates over the rows, as views of their tables.
+    /// Iterates over the rows, as [`Self::get`] returns them.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Result<Table<'_>>> {
         (0..self.len()).map(|index| self.get(index))
     }
 
-    /// Finds the message and the table of the row `index`.
+    /// Finds the message and the table of the row `index`. Like [`Self::get`], this keeps a part of
+    /// a batch file in memory.
     #[inline]
-    pub fn locate(&self, index: usize) -> Result<Location> {
-        let run = self.run_of(index)?;
-        let row = run.rows()[index - run.first];
-        let (message, position) =
-            self.locate_row(row).map_err(|error| self.locate_error(error, index))?;
-        Ok(Location { message, position, def: run.part.def, schema: run.part.schema })
-    }
-
-    #[inline]
-    fn run_of(&self, index: usize) -> Result<&Run> {
-        if index >= self.len() {
-            return Err(error!(
-                Value,
-                "expected one of {} rows, found the index {index}",
-                self.len()
-            ));
+    pub fn locate(&self, index: usize) -> Result<Location<'_>> {
+        match self.runs.row(index)? {
+            (Source::Memory(part), row) => {
+                part.locate(row).map_err(|error| self.locate_error(error, index))
+            }
+            (Source::File(file), row) => file.locate(row),
         }
-        Ok(&self.runs[self.runs.partition_point(|run| run.first <= index) - 1])
-    }
-
-    /// The byte range of a row's buffer, and the position of its table within that buffer.
-    #[inline(always)]
-    pub(super) fn locate_row(&self, row: Row) -> Result<(Range<usize>, usize)> {
-        if self.rows == RowKind::TablesOfFile {
-            return Ok((0..self.bytes.len(), row.start()));
-        }
-        let framing = self.ty.framing;
-        let end = row.start() + read::first_message(&self.bytes[row.start()..], framing)?.len();
-        let buffer = row.start() + framing.buffer_start()..end;
-        let root = read::follow(&self.bytes[buffer.clone()], framing.root_offset())?;
-        Ok((buffer, root))
     }
 
     /// Adds the table's name, the row index and the file to an error from reading the row `index`.
     #[cold]
-    pub(super) fn locate_error(&self, error: Error, index: usize) -> Error {
-        if error.is_fatal() {
+    pub fn locate_error(&self, error: Error, index: usize) -> Error {
+        let (Ok((source, row)), false) = (self.runs.row(index), error.is_fatal()) else {
             return error;
-        }
-        let start = match (self.rows, self.run_of(index)) {
-            (RowKind::Messages, Ok(run)) => {
-                run.rows()[index - run.first].start() + self.ty.framing.buffer_start()
-            }
-            _ => 0,
         };
-        in_row(error.shifted(start).in_table(self.ty.def.short_name()), index).in_file(self.path())
+        let start = if let Source::Memory(part) = source { part.buffer_start(row) } else { 0 };
+        let error = error.shifted(start).in_table(self.ty.def.short_name());
+        in_row(error, self.first_row + index).in_file(source.path())
     }
 
-    /// The table and schema that all rows share. Fails if the rows have different layouts,
+    /// Iterates over the part of each row of a loaded batch, with the row's number in that part.
+    pub(super) fn parts(&self) -> impl Iterator<Item = (&Part, usize)> {
+        let rows = self.runs.iter().flat_map(|run| run.rows(0..run.len()));
+        rows.map(|(source, row)| (source.part(), row))
+    }
+
+    /// The table and schema that all rows share. Fails if the rows are files of different layouts,
     /// because they then have no columns in common.
     pub(super) fn layout(&self) -> Result<(&'static TableDef, Schema)> {
-        let Some(first) = self.runs.first() else { return Ok((self.ty.def, self.ty.schema)) };
-        match self.runs.iter().find(|run| !run.part.def.same_layout(first.part.def)) {
-            None => Ok((first.part.def, first.part.schema)),
-            Some(other) => Err(error!(
-                Revision,
-                "rows 0 and {} have different layouts, so they have no columns in common; take them in slices",
-                other.first
-            )),
+        let mut first = None;
+        for window in self.windows().take_while(|_| self.ty.def.is_file()) {
+            let window = window?;
+            for (index, (part, _)) in (window.first_row..).zip(window.parts()) {
+                if !first.get_or_insert((part.def, part.schema)).0.same_layout(part.def) {
+                    return Err(error!(
+                        Revision,
+                        "rows 0 and {index} have different layouts, so they have no columns in \
+                         common; take them in slices"
+                    ));
+                }
+            }
         }
+        Ok(first.unwrap_or((self.ty.def, self.ty.schema)))
     }
 
     /// The rows in `range`. A range that extends past the end is clipped.
     pub fn slice(&self, range: Range<usize>) -> Self {
-        let mut runs = Vec::new();
-        let first = self.runs.partition_point(|run| run.first + run.range.len() <= range.start);
-        for run in self.runs[first..].iter().take_while(|run| run.first < range.end) {
-            let start = range.start.max(run.first);
-            let end = range.end.min(run.first + run.range.len());
-            if start < end {
-                runs.push(Run {
-                    first: start - range.start,
-                    ..run.slice(start - run.first..end - run.first)
-                });
-            }
-        }
-        self.with_runs(runs)
+        self.with_runs(self.runs.within(range).collect())
     }
 
-    /// A batch of the rows at `indices`, in that order. It shares this batch's buffer.
-    pub fn take(&self, indices: impl IntoIterator<Item = usize>) -> Result<Self> {
-        let mut parts: Vec<Part> = Vec::new();
-        let mut previous = None;
-        for index in indices {
-            let run = self.run_of(index)?;
-            if previous.replace(run.first) != Some(run.first) {
-                parts.push(Part { rows: Vec::new(), ..*run.part });
-            }
-            let rows = &mut parts.last_mut().expect("a part was just added").rows;
-            rows.try_reserve(1)?;
-            rows.push(Row::new(run.rows()[index - run.first].start(), false));
-        }
-        Ok(self.with_runs(runs_of(parts)))
+    /// The rows at `indices`, in that order. An index may occur more than once.
+    pub fn take(
+        &self,
+        indices: impl IntoIterator<Item = usize, IntoIter: ExactSizeIterator>,
+    ) -> Result<Self> {
+        Ok(self.with_runs(self.runs.take(indices.into_iter())?))
     }
 
-    fn with_runs(&self, runs: Vec<Run>) -> Self {
-        Self { bytes: self.bytes.clone(), runs, path: self.path.clone(), ..*self }
+    /// The rows of all `batches`, in order. Their table must have the same layout in all of them,
+    /// and the result has the schema of the first.
+    pub fn concat<'a>(batches: impl IntoIterator<Item = &'a Self>) -> Result<Self> {
+        let batches: Vec<_> = batches.into_iter().collect();
+        // Files that name their own schemas can be joined with files of any schema.
+        let model = batches.iter().find(|batch| batch.ty.schema().is_none()).or(batches.first());
+        let model = model.ok_or_else(|| error!(Value, "expected at least one batch to join"))?;
+        for (index, batch) in batches.iter().enumerate() {
+            let accepted = model.ty.accept(batch.ty);
+            accepted.map_err(|error| error.in_item(index).in_table("batches"))?;
+        }
+        Ok(model.joined(batches))
+    }
+
+    /// The rows of `batches`, which have this batch's type.
+    pub(super) fn joined<'a>(&self, batches: impl IntoIterator<Item = &'a Self>) -> Self {
+        self.with_runs(batches.into_iter().flat_map(|batch| batch.runs.iter().cloned()).collect())
     }
 
     /// The budget that limits how many values one call may read from this batch.
     pub(super) fn budget(&self, advice: &'static str) -> Budget {
-        Budget::fixed(self.bytes.len(), advice)
+        Budget::fixed(self.reachable_size(), advice)
     }
 }
 

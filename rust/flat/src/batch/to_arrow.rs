@@ -21,7 +21,7 @@ const CHUNK_ROWS: usize = 64 << 10;
 const BYTES_PER_ROW: usize = 1024;
 
 const FORMAT_KEY: &str = "ttflat.format";
-const TABLE_KEY: &str = "ttflat.table";
+pub(super) const TABLE_KEY: &str = "ttflat.table";
 
 /// The version of the Arrow representation. Version 1 had no metadata, and had columns only for the
 /// union members that occurred.
@@ -75,12 +75,17 @@ impl Batch {
         let selection = Selection::nested(def, schema, paths)?;
         let arrow_schema = arrow_schema_of(&selection, def, schema);
         let budget = self.shared_budget();
-        let threads = parallel::threads_for(self.threads, self.len() * BYTES_PER_ROW)?;
-        parallel::map(threads, self.chunks(CHUNK_ROWS), |_: &mut (), rows| {
-            let options = RecordBatchOptions::new().with_row_count(Some(rows.len()));
-            let arrays = self.gather(&selection, rows, &budget)?;
-            RecordBatch::try_new_with_options(Arc::clone(&arrow_schema), arrays, &options)
-                .map_err(from_arrow)
-        })
+        let mut records = Vec::new();
+        for window in self.windows() {
+            let window = window?;
+            let threads = parallel::threads_for(self.threads, window.len() * BYTES_PER_ROW)?;
+            records.extend(parallel::map(threads, window.jobs(CHUNK_ROWS), |_: &mut (), rows| {
+                let options = RecordBatchOptions::new().with_row_count(Some(rows.len()));
+                let arrays = window.gather(&selection, rows, &budget)?;
+                RecordBatch::try_new_with_options(Arc::clone(&arrow_schema), arrays, &options)
+                    .map_err(from_arrow)
+            })?);
+        }
+        Ok(records)
     }
 }

@@ -108,6 +108,10 @@ impl SchemaSource for LoadedSchema {
         self.layout
     }
 
+    fn layout_text(&self) -> String {
+        self.text.to_owned()
+    }
+
     /// Looks a table up as [`Layout::find`] does.
     fn table(&self, name: &str) -> Result<&'static TableDef> {
         match self.layout.find(name)? {

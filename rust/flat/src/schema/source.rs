@@ -22,6 +22,9 @@ pub trait SchemaSource: Any + Sync {
     /// The definitions of all types.
     fn layout(&self) -> &'static Layout;
 
+    /// The schema as text from which it can be restored with no other file, as a batch file has it.
+    fn layout_text(&self) -> String;
+
     /// Looks a table up by name, or explains why that is not possible.
     fn table(&self, name: &str) -> Result<&'static TableDef>;
 
@@ -191,5 +194,24 @@ impl MessageType {
     #[inline]
     pub fn schema(self) -> Option<Schema> {
         (!self.has_own_schemas).then_some(self.schema)
+    }
+
+    /// Fails unless messages of the type `other` mean the same when they are read as this type. The
+    /// framing is not compared.
+    pub fn accept(self, other: Self) -> Result<()> {
+        let (own, found) = (self.def, other.def);
+        if own.name != found.name {
+            return Err(error!(
+                Type,
+                "expected rows of {}, found rows of {}", own.name, found.name
+            ));
+        }
+        let origin = |ty: Self| (ty.schema.0 as &dyn Any).type_id();
+        let is_same = origin(self) == origin(other)
+            && (self.has_own_schemas
+                || !other.has_own_schemas
+                    && own.same_rules(found)
+                    && own.identifier == found.identifier);
+        if is_same { Ok(()) } else { Err(self.schema.other_layout(found)) }
     }
 }

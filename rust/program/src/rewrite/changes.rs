@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use foldhash::HashMap;
 use serde::Serialize;
-use ttflat_catalog::Binary;
+use ttflat_catalog::{Binary, Revision};
 use ttflat_flat::schema::short_name;
 use ttflat_support::{Result, error};
 
@@ -69,23 +69,43 @@ impl Conversion {
     /// Those fields are named as `Table.field`. Otherwise, returns an error that lists the refused
     /// changes.
     pub fn accept(self, allowed: &[String]) -> Result<Binary> {
-        let mut refused = Vec::new();
-        for change in &self.changes {
-            let is_named = |field: &String| field.trim().eq_ignore_ascii_case(&change.field);
-            if change.kind != ChangeKind::Harmless && !allowed.iter().any(is_named) {
-                refused.push(change.to_string());
-            }
-        }
-        if refused.is_empty() {
-            return Ok(self.binary);
-        }
-        Err(error!(
-            Revision,
-            "converting to {} would change these fields, unless they are allowed: {}",
-            self.binary.revision(),
-            refused.join("; ")
-        ))
+        refuse_changes(&self.changes, allowed, self.binary.revision()).map(|()| self.binary)
     }
+}
+
+/// Fails unless each of the changes of a conversion to `to` is harmless or `allowed`.
+pub(super) fn refuse_changes(changes: &[Change], allowed: &[String], to: Revision) -> Result<()> {
+    let mut refused = Vec::new();
+    for change in changes {
+        let is_named = |field: &String| field.trim().eq_ignore_ascii_case(&change.field);
+        if change.kind != ChangeKind::Harmless && !allowed.iter().any(is_named) {
+            refused.push(change.to_string());
+        }
+    }
+    if refused.is_empty() {
+        return Ok(());
+    }
+    Err(error!(
+        Revision,
+        "converting to {to} would change these fields, unless they are allowed: {}",
+        refused.join("; ")
+    ))
+}
+
+/// Joins lists of changes. A repeat of an earlier change only raises that change's count.
+pub(super) fn merge(lists: impl IntoIterator<Item = Vec<Change>>) -> Vec<Change> {
+    let mut merged: Vec<Change> = Vec::new();
+    for change in lists.into_iter().flatten() {
+        let is_same = |known: &&mut Change| {
+            (known.kind, &known.field, &known.message)
+                == (change.kind, &change.field, &change.message)
+        };
+        match merged.iter_mut().find(is_same) {
+            Some(known) => known.count += change.count,
+            None => merged.push(change),
+        }
+    }
+    merged
 }
 
 /// One segment of the path from the root table to a value.

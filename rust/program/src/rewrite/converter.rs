@@ -5,12 +5,12 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use ttflat_catalog::changes::{canonical_type, counterpart};
 use ttflat_catalog::{SchemaId, changes};
-use ttflat_flat::json;
 use ttflat_flat::read::{MAX_DEPTH, Struct, Table, Value, Vector, too_deep, word};
 use ttflat_flat::schema::{
     EnumDef, Field, Scalar, StructDef, TableDef, Type, UnionDef, short_name,
 };
 use ttflat_flat::write::{Encoder, Fields, Packed, Writer};
+use ttflat_flat::{Framing, json};
 use ttflat_support::{Result, cancel};
 
 use super::changes::ChangeKind::{Harmless, Lost, Missing};
@@ -153,6 +153,25 @@ impl<'a> Converter<'a> {
 
     pub fn into_changes(self) -> Vec<Change> {
         self.log.changes
+    }
+
+    /// The changes so far.
+    pub(super) fn changes(&mut self) -> &mut [Change] {
+        &mut self.log.changes
+    }
+
+    /// Starts a new message, writes `table` into it as the target's type `def`, and returns it.
+    pub(super) fn message(
+        &mut self,
+        table: &Table,
+        def: &'static TableDef,
+        framing: Framing,
+    ) -> Result<&[u8]> {
+        self.writer.reset();
+        self.converted.clear();
+        let position =
+            self.table(table, def).map_err(|error| error.in_table(table.def().short_name()))?;
+        self.writer.finish(position, def, framing)
     }
 
     /// Runs `work` with the path extended by `segment`, so that recorded changes and errors say

@@ -1,5 +1,5 @@
 //! Makes a new file from an existing one, by converting it to another revision, editing it,
-//! stripping it or slicing it.
+//! stripping it or slicing it. Other messages can be converted too.
 
 mod changes;
 mod convert;
@@ -7,6 +7,7 @@ mod converter;
 mod copy;
 mod edit;
 mod hashes;
+mod messages;
 mod slice;
 
 pub use changes::{Change, ChangeKind, Conversion};
@@ -15,6 +16,7 @@ pub(crate) use convert::{convert_with_descriptor, ensure_schema_id};
 pub(crate) use converter::Converter;
 pub use copy::strip;
 pub use edit::replace;
+pub use messages::{BatchConversion, convert_batch, convert_table};
 pub use slice::slice;
 
 pub use crate::payloads::PayloadEdit;

@@ -1,82 +1,123 @@
-//! `ttflat.Batch`, which is a sequence of views, and the three ways to make a batch: `loads_many`,
-//! `select` and `ttflat.Decoder`.
+//! `ttflat.Batch`, which is a sequence of views.
 
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
+use std::sync::{Arc, Mutex};
 
-use pyo3::exceptions::{PyIndexError, PyRuntimeError};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyCapsule, PyDict, PyMapping, PySlice, PyTuple};
-use ttflat::batch::{self, ColumnRequest, LoadOptions, MessageType};
+use pyo3::types::{PyCapsule, PyDict, PyMapping, PyTuple};
+use ttflat::batch::{self, ColumnRequest, Location};
+use ttflat::kernels::Element;
+use ttflat::{Framing, Schema, error};
 
 use super::arrow_out::ArrowTable;
 use super::columns_out::to_numpy;
+use super::keys::Key;
 use crate::buffers;
 use crate::cpython::new_bytes;
 use crate::errors::{Result, interruptible};
 use crate::revision::Revision;
-use crate::schema::schema_object;
-use crate::streams;
-use crate::threads::threads_argument;
-use crate::views::binary::Binary;
+use crate::schema::{self, schema_object};
+use crate::views::names::classes;
 use crate::views::source::{Message, Source};
 use crate::views::table::{TableType, stream_framing};
 use crate::views::view::ViewClass;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// A sequence of views. All the views have the same table class and share one buffer.
+/// A pickle holds rows in place only if they lie in stretches of this mean size, or in one stretch.
+const MIN_PICKLED_STRETCH: usize = 64 << 10;
+
+/// Identifies a buffer, and the schema that it is read with.
+fn source_key(bytes: &[u8], schema: Schema) -> [usize; 3] {
+    [bytes.as_ptr().addr(), bytes.len(), schema.key()]
+}
+
+fn key_of(source: &Py<Source>) -> [usize; 3] {
+    source_key(&source.get().bytes, source.get().schema)
+}
+
+fn new_source(py: Python<'_>, row: &Location<'_>) -> PyResult<Py<Source>> {
+    Py::new(py, Source::new(row.bytes.clone(), row.schema).named(row.path))
+}
+
+/// A sequence of views of one table class.
 ///
-/// Get a batch from `loads_many`, `Decoder.feed` or `Binary.select`. `pyarrow.table(batch)` and
-/// `polars.DataFrame(batch)` import all fields of the rows.
+/// Get a batch from `loads_many`, `open_batch`, `Decoder.feed` or `Binary.select`.
+/// `pyarrow.table(batch)` and `polars.DataFrame(batch)` import all fields of the rows.
 #[pyclass(frozen, sequence, generic, weakref, module = "ttflat")]
 pub struct Batch {
     pub inner: batch::Batch,
-    /// A `Source` for each schema that occurs in the batch. All of them share the batch's buffer.
+    is_loaded: bool,
+    /// Sources that views share, sorted by [`key_of`]. A row in any other buffer gets its own.
     sources: Arc<[Py<Source>]>,
+    changes: Option<Py<PyTuple>>,
 }
 
 impl Batch {
-    /// Wraps a batch of messages.
-    pub fn of_messages(py: Python<'_>, inner: batch::Batch) -> Result<Self> {
-        let mut sources: Vec<Py<Source>> = Vec::new();
-        for schema in inner.schemas() {
-            if !sources.iter().any(|source| source.get().schema == schema) {
-                sources.push(Py::new(
-                    py,
-                    Source::new(inner.buffer().clone(), schema).named(inner.path()),
-                )?);
-            }
-        }
-        Ok(Self { inner, sources: sources.into() })
+    fn with_sources(inner: batch::Batch, sources: Arc<[Py<Source>]>) -> Self {
+        Self { is_loaded: inner.is_loaded(), inner, sources, changes: None }
+    }
+
+    /// Wraps a batch whose rows no other Python object has.
+    pub fn new(py: Python<'_>, inner: batch::Batch) -> Result<Self> {
+        let first = (inner.is_loaded() && !inner.is_empty()).then(|| inner.locate(0).ok());
+        let source = first.flatten().map(|row| new_source(py, &row)).transpose()?;
+        Ok(Self::with_sources(inner, source.into_iter().collect()))
     }
 
     /// Wraps a batch of tables that were selected from the file `source`.
     pub fn of_file(inner: batch::Batch, source: Py<Source>) -> Self {
-        Self { inner, sources: Arc::new([source]) }
+        Self::with_sources(inner, Arc::new([source]))
+    }
+
+    /// Marks this batch as the result of a conversion with these changes.
+    pub fn changed(self, changes: Py<PyTuple>) -> Self {
+        Self { changes: Some(changes), ..self }
+    }
+
+    /// Wraps a batch whose rows lie in this batch's buffers.
+    fn derived(&self, inner: batch::Batch) -> Self {
+        Self::with_sources(inner, Arc::clone(&self.sources))
     }
 
     #[inline]
     pub fn view<'py>(&self, py: Python<'py>, index: usize) -> Result<Any<'py>> {
-        let location = self.inner.locate(index)?;
-        let source = self.sources.iter().find(|source| source.get().schema == location.schema);
-        let source = source.expect("there is a source for each schema").clone_ref(py);
-        let message = Message { source, start: location.message.start, end: location.message.end };
-        ViewClass::of(py, location.def, location.schema)?.view(py, message, location.position)
+        if !self.is_loaded {
+            return self.load_view(py, index);
+        }
+        let row = self.inner.locate(index)?;
+        let known = self.sources.binary_search_by_key(&source_key(row.bytes, row.schema), key_of);
+        let source =
+            known.map_or_else(|_| new_source(py, &row), |at| Ok(self.sources[at].clone_ref(py)))?;
+        let message = Message { source, start: row.message.start, end: row.message.end };
+        ViewClass::of(py, row.def, row.schema)?.view(py, message, row.position)
     }
 
-    fn slice(&self, slice: &Bound<'_, PySlice>) -> Result<Self> {
-        let slice = slice.indices(self.inner.len() as isize)?;
-        let inner = if slice.step == 1 {
-            self.inner.slice(slice.start as usize..slice.start as usize + slice.slicelength)
-        } else {
-            self.inner.take(
-                (0..slice.slicelength as isize)
-                    .map(|count| (slice.start + count * slice.step) as usize),
-            )?
+    #[inline(never)]
+    fn load_view<'py>(&self, py: Python<'py>, index: usize) -> Result<Any<'py>> {
+        self.derived(interruptible(py, || self.inner.load_row(index))?).view(py, 0)
+    }
+
+    /// The rows as buffers of size-prefixed messages, for a pickle of protocol 5. Rows that are such
+    /// messages already are not copied.
+    fn pickle_buffers<'py>(&self, py: Python<'py>) -> Result<Vec<Any<'py>>> {
+        let stretches = interruptible(py, || self.inner.as_messages(Framing::SizePrefixed))?;
+        let is_worthwhile = |stretches: &Vec<bytes::Bytes>| {
+            let size: usize = stretches.iter().map(|stretch| stretch.len()).sum();
+            (1..=1.max(size / MIN_PICKLED_STRETCH)).contains(&stretches.len())
         };
-        Ok(Self { inner, sources: Arc::clone(&self.sources) })
+        let as_array = |stretch: bytes::Bytes| {
+            let size = stretch.len();
+            buffers::read_only_array(py, stretch, Element::U8, &[size], None)
+        };
+        let buffers = match stretches.filter(is_worthwhile) {
+            Some(stretches) => stretches.into_iter().map(as_array).collect::<Result<_>>()?,
+            None => vec![self.to_bytes(py, None)?],
+        };
+        let class = py.import("pickle")?.getattr("PickleBuffer")?;
+        Ok(buffers.into_iter().map(|buffer| class.call1((buffer,))).collect::<PyResult<_>>()?)
     }
 }
 
@@ -94,26 +135,40 @@ impl Batch {
     }
 
     fn __getitem__<'py>(&self, key: &Any<'py>) -> Result<Any<'py>> {
-        if let Ok(slice) = key.cast_exact::<PySlice>() {
-            return Ok(Bound::new(key.py(), self.slice(slice)?)?.into_any());
-        }
-        let index: isize = key.extract()?;
-        let len = self.inner.len() as isize;
-        if !(-len..len).contains(&index) {
-            return Err(PyIndexError::new_err(format!(
-                "this batch has {len} rows, so none at {index}"
-            ))
-            .into());
-        }
-        self.view(key.py(), index.rem_euclid(len) as usize)
+        let py = key.py();
+        let rows = match Key::of(key, self.inner.len())? {
+            Key::Row(index) => return self.view(py, index),
+            Key::Range(range) => self.inner.slice(range),
+            Key::Indices(indices) => interruptible(py, || indices.take_from(&self.inner))?,
+        };
+        Ok(Bound::new(py, self.derived(rows))?.into_any())
     }
 
     fn __iter__(slf: Py<Self>) -> BatchIterator {
-        BatchIterator { batch: slf, next: AtomicUsize::new(0) }
+        BatchIterator { batch: slf, next: AtomicUsize::new(0), window: Mutex::new(None) }
     }
 
     fn __repr__(&self) -> String {
         format!("<ttflat.{:?}>", self.inner)
+    }
+
+    /// Refuses NumPy, and with it the constructor of a pandas data frame, which would make a column
+    /// of views.
+    #[pyo3(signature = (dtype = None, copy = None))]
+    fn __array__(&self, dtype: Option<Any<'_>>, copy: Option<Any<'_>>) -> PyResult<()> {
+        let _unused = (dtype, copy);
+        Err(PyTypeError::new_err(
+            "a Batch is no array; use batch.columns(...) for NumPy, and \
+             pandas.DataFrame(batch.columns(...)) or pyarrow.table(batch).to_pandas() for pandas",
+        ))
+    }
+
+    /// The class of the rows.
+    #[getter]
+    fn table<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
+        let ty = self.inner.message_type();
+        let loaded = ty.schema().map(|own| schema::Schema::object(py, own)).transpose()?;
+        Ok(classes(py)?.call_method1("table_class", (ty.def().name, loaded.flatten()))?)
     }
 
     /// The revision of the rows. It is `None` if each row is a file that names its own revision,
@@ -123,6 +178,63 @@ impl Batch {
         self.inner.message_type().schema().and_then(ttflat::Revision::of_schema).map(Revision)
     }
 
+    /// The schema of the rows, if that is a loaded schema.
+    #[getter]
+    fn schema<'py>(&self, py: Python<'py>) -> Result<Option<Bound<'py, schema::Schema>>> {
+        let own = self.inner.message_type().schema();
+        Ok(own.map(|own| schema::Schema::object(py, own)).transpose()?.flatten().cloned())
+    }
+
+    /// The compression of the batch file that the rows lie in, if any.
+    #[getter]
+    fn compression(&self) -> Option<&'static str> {
+        self.inner.compression().map(batch::Compression::name)
+    }
+
+    /// For a result of `convert`, the values that did not carry over. Otherwise empty.
+    #[getter]
+    fn changes(&self, py: Python<'_>) -> Py<PyTuple> {
+        self.changes.as_ref().map_or_else(|| PyTuple::empty(py).unbind(), |own| own.clone_ref(py))
+    }
+
+    /// The size of the rows as messages, which is the length of `to_bytes()`.
+    #[getter]
+    fn nbytes(&self, py: Python<'_>) -> Result<usize> {
+        interruptible(py, || self.inner.size())
+    }
+
+    fn __sizeof__(&self) -> usize {
+        (size_of::<Self>() + self.inner.estimated_size()).min(isize::MAX as usize / 2)
+    }
+
+    /// Joins batches of one table and layout. No message is copied.
+    #[staticmethod]
+    fn concat(batches: &Any<'_>) -> Result<Self> {
+        let as_batch = |item: Any<'_>| match item.cast_into::<Self>() {
+            Ok(batch) => Ok(batch.unbind()),
+            Err(error) => {
+                let found = error.into_inner().get_type().name()?;
+                Err(error!(Type, "expected batches to join, found a {found} among them").into())
+            }
+        };
+        let all = batches.try_iter()?.map(|item| as_batch(item?)).collect::<Result<Vec<_>>>()?;
+        let inner = batch::Batch::concat(all.iter().map(|batch| &batch.get().inner))?;
+        let mut sources: Vec<_> = all.iter().flat_map(|batch| &batch.get().sources[..]).collect();
+        sources.sort_by_key(|source| key_of(source));
+        sources.dedup_by_key(|source| key_of(source));
+        let sources = sources.into_iter().map(|source| source.clone_ref(batches.py()));
+        Ok(Self::with_sources(inner, sources.collect()))
+    }
+
+    /// Returns a batch of every table of the class `table` within the rows, in order.
+    fn select(&self, py: Python<'_>, table: &Any<'_>) -> Result<Self> {
+        let TableType { name, loaded } = TableType::of(table)?;
+        if loaded != self.schema(py)?.map(|own| own.get().0) {
+            return Err(error!(Type, "this class of {name} is not of the batch's schema").into());
+        }
+        Ok(self.derived(interruptible(py, || self.inner.select(&name))?))
+    }
+
     /// Returns the rows as messages, one after another. `framing` defaults to "size_prefixed".
     #[pyo3(signature = (*, framing = None))]
     fn to_bytes<'py>(&self, py: Python<'py>, framing: Option<&str>) -> Result<Any<'py>> {
@@ -130,14 +242,29 @@ impl Batch {
         new_bytes(py, |out| interruptible(py, || self.inner.write(framing, out)))
     }
 
+    /// Writes the rows as a batch file, to a path or a binary file object.
+    #[pyo3(signature = (destination, *, compression = None))]
+    fn save(&self, destination: &Any<'_>, compression: Option<&str>) -> Result<()> {
+        super::files::save(&self.inner, destination, compression)
+    }
+
     /// Pickles the batch as the bytes of its rows, plus their table name and schema.
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<(Any<'py>, Bound<'py, PyTuple>)> {
+    fn __reduce_ex__<'py>(
+        &self,
+        py: Python<'py>,
+        protocol: i32,
+    ) -> Result<(Any<'py>, Bound<'py, PyTuple>)> {
         let ty = self.inner.message_type();
-        let arguments = (ty.def().name, self.to_bytes(py, None)?, schema_object(py, ty.schema())?);
-        Ok((
-            py.import("ttflat._tables.batches")?.getattr("restore_batch")?,
-            arguments.into_pyobject(py)?,
-        ))
+        let mut buffers =
+            if protocol >= 5 { self.pickle_buffers(py)? } else { vec![self.to_bytes(py, None)?] };
+        let mut arguments = vec![
+            ty.def().name.into_pyobject(py).map_err(PyErr::from)?.into_any(),
+            buffers.remove(0),
+            schema_object(py, ty.schema())?.into_pyobject(py).map_err(PyErr::from)?,
+        ];
+        arguments.append(&mut buffers);
+        let restore = py.import("ttflat._tables.batches")?.getattr("restore_batch")?;
+        Ok((restore, PyTuple::new(py, arguments)?))
     }
 
     /// Returns a dict that maps each field path, such as "out.desc.shape[0]", to a NumPy array.
@@ -214,6 +341,34 @@ impl Batch {
 struct BatchIterator {
     batch: Py<Batch>,
     next: AtomicUsize,
+    /// For a batch that is not loaded, the rows that were loaded last, and the index of the first.
+    window: Mutex<Option<(usize, Arc<Batch>)>>,
+}
+
+impl BatchIterator {
+    /// Returns the row `index` of a batch that is not loaded. If loading fails, the next call tries
+    /// the same row again, so that no row is skipped in silence.
+    fn load_view<'py>(&self, py: Python<'py>, index: usize) -> Result<Any<'py>> {
+        let last = self.window.try_lock().ok().and_then(|window| window.clone());
+        let (first, window) = match last {
+            Some((first, window)) if (first..first + window.inner.len()).contains(&index) => {
+                (first, window)
+            }
+            _ => {
+                let rows = &self.batch.get().inner;
+                let loaded = interruptible(py, || rows.window(index, 1))
+                    .inspect_err(|_| self.next.store(index, Relaxed))?;
+                let window = Arc::new(Batch::new(py, loaded)?);
+                let old = self
+                    .window
+                    .try_lock()
+                    .map(|mut last| last.replace((index, Arc::clone(&window))));
+                drop(old);
+                (index, window)
+            }
+        };
+        window.view(py, index - first)
+    }
 }
 
 #[pymethods]
@@ -225,123 +380,8 @@ impl BatchIterator {
     fn __next__<'py>(&self, py: Python<'py>) -> Result<Option<Any<'py>>> {
         let batch = self.batch.get();
         let index = self.next.fetch_add(1, Relaxed);
-        (index < batch.inner.len()).then(|| batch.view(py, index)).transpose()
-    }
-}
-
-pub fn load_options(verify: bool, threads: Option<i64>) -> Result<LoadOptions> {
-    let mut options = LoadOptions::default();
-    options.verify = verify;
-    options.threads = threads_argument(threads)?;
-    Ok(options)
-}
-
-/// Implements `Table.loads_many`.
-pub fn loads_many(
-    ty: MessageType,
-    source: &Any<'_>,
-    verify: bool,
-    threads: Option<i64>,
-) -> Result<Batch> {
-    let py = source.py();
-    let options = load_options(verify, threads)?;
-    let inner = if let Some(path) = streams::as_path(source)? {
-        interruptible(py, || batch::Batch::open(path, ty, options))?
-    } else {
-        let bytes = match streams::read_method(source)? {
-            Some(read) => streams::read_to_end(&read)?,
-            None => buffers::borrow_or_copy(source)?,
-        };
-        interruptible(py, || batch::Batch::from_bytes(bytes.clone(), ty, options))?
-    };
-    Batch::of_messages(py, inner)
-}
-
-/// Implements `Binary.select`, which gathers a file's tables of one class into a batch.
-#[pyfunction]
-pub fn select(py: Python<'_>, binary: &Binary, table: &Any<'_>) -> Result<Batch> {
-    let TableType { name, loaded: None } = TableType::of(table)? else {
-        return Err(ttflat::error!(Type, "a Binary has no tables of a loaded schema").into());
-    };
-    let inner = interruptible(py, || batch::select(&binary.inner, &name))?;
-    Ok(Batch::of_file(inner, binary.source.clone_ref(py)))
-}
-
-/// `feed` releases the GIL only if it has at least this many bytes to decode. A smaller call
-/// finishes before another thread could use the GIL.
-const DETACH_FROM: usize = 64 << 10;
-
-/// Decodes a stream of messages that arrives in chunks, as from a socket or asyncio, into batches.
-#[pyclass(frozen, generic, module = "ttflat")]
-pub struct Decoder {
-    inner: Mutex<batch::Decoder>,
-    /// A copy of `inner`'s count of pending bytes. Other threads can read the copy while a call
-    /// holds the lock.
-    pending: AtomicUsize,
-}
-
-impl Decoder {
-    /// Locks the decoder, or fails if it is in use. Chunks must come in order, so two calls at once
-    /// are the caller's mistake.
-    fn lock(&self) -> PyResult<MutexGuard<'_, batch::Decoder>> {
-        match self.inner.try_lock() {
-            Ok(decoder) => Ok(decoder),
-            Err(TryLockError::Poisoned(poisoned)) => Ok(poisoned.into_inner()),
-            Err(TryLockError::WouldBlock) => {
-                Err(PyRuntimeError::new_err("this Decoder is in the middle of another call"))
-            }
-        }
-    }
-}
-
-#[pymethods]
-impl Decoder {
-    #[new]
-    #[pyo3(signature = (table, *, revision = None, verify = true, threads = None, framing = None))]
-    fn new(
-        table: &Any<'_>,
-        revision: Option<&Bound<'_, PyAny>>,
-        verify: bool,
-        threads: Option<i64>,
-        framing: Option<&str>,
-    ) -> Result<Self> {
-        let ty = TableType::of(table)?.stream(revision, framing)?;
-        let inner = Mutex::new(batch::Decoder::new(ty, load_options(verify, threads)?));
-        Ok(Self { inner, pending: AtomicUsize::new(0) })
-    }
-
-    /// Returns the messages that `chunk` completes. The messages are copied, so the memory of
-    /// `chunk` may be reused.
-    ///
-    /// A bad message raises an error only after all valid messages before it have been returned.
-    /// The error thus comes from this call or the next, and every later call repeats it. If a
-    /// warning is raised as an error, the decoded messages are kept, and the next call returns
-    /// them.
-    fn feed(&self, chunk: &Bound<'_, PyAny>) -> Result<Batch> {
-        let py = chunk.py();
-        let bytes = buffers::borrow_or_copy(chunk)?;
-        let decoder = &mut *self.lock()?;
-        let fed = if decoder.pending() + bytes.len() < DETACH_FROM {
-            decoder.feed(&bytes).map_err(Into::into)
-        } else {
-            interruptible(py, || decoder.feed(&bytes))
-        };
-        self.pending.store(decoder.pending(), Relaxed);
-        Batch::of_messages(py, fed?)
-    }
-
-    /// Ends the stream. Raises if the last message is incomplete, or if a message was bad.
-    fn close(&self) -> Result<()> {
-        Ok(self.lock()?.close()?)
-    }
-
-    /// The number of bytes that have arrived but are not in a batch yet.
-    #[getter]
-    fn pending(&self) -> usize {
-        self.pending.load(Relaxed)
-    }
-
-    fn __repr__(&self) -> String {
-        self.lock().map_or("<ttflat.Decoder in use>".into(), |inner| format!("<ttflat.{inner:?}>"))
+        let view =
+            || if batch.is_loaded { batch.view(py, index) } else { self.load_view(py, index) };
+        (index < batch.inner.len()).then(view).transpose()
     }
 }

@@ -1,15 +1,19 @@
-//! Writes and reads many messages at once, through `dumps_many`, `loads_many`, `Batch` and
-//! `Decoder`.
+//! Writes and reads many messages at once, through `dumps_many`, `loads_many`, `Batch`,
+//! `Decoder` and batch files.
 
 mod arrow_in;
 mod arrow_out;
 mod batch;
 mod columns_in;
 mod columns_out;
+mod files;
+mod keys;
+mod load;
 mod write;
 
 pub use arrow_out::{ArrowSchema, ArrowTable, arrow_schema};
-pub use batch::{Batch, loads_many};
+pub use batch::Batch;
+pub use load::loads_many;
 use pyo3::prelude::*;
 pub use write::dumps_many;
 
@@ -18,6 +22,8 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<ArrowSchema>()?;
     module.add_class::<ArrowTable>()?;
     module.add_class::<Batch>()?;
-    module.add_class::<batch::Decoder>()?;
-    module.add_function(wrap_pyfunction!(batch::select, module)?)
+    module.add_class::<load::Decoder>()?;
+    module.add_class::<files::BatchWriter>()?;
+    module.add_function(wrap_pyfunction!(files::open_batch, module)?)?;
+    module.add_function(wrap_pyfunction!(load::select, module)?)
 }

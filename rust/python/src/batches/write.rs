@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyMapping, PyMemoryView, PySlice, PyString};
 use ttflat::batch::{
     Columns, MessageType, Output, Prepared, check_arrow_format, revision_for_arrow, type_for_rows,
-    write_columns, write_rows,
+    write_batch, write_columns, write_rows,
 };
 use ttflat::build::Input;
 use ttflat::{Framing, Revision, error};
@@ -74,8 +74,8 @@ impl Request<'_> {
             |first| Ok(table.messages(|| type_for_rows(name, revision, first))?.framed(framing));
         if let Ok(batch) = rows.cast::<Batch>() {
             let batch = &batch.get().inner;
-            let ty = for_rows(batch.schemas().next().and_then(Revision::of_schema))?;
-            interruptible(py, || write_rows(ty, batch.iter(), output).map(|()| ty))
+            let ty = for_rows(batch.message_type().schema().and_then(Revision::of_schema))?;
+            interruptible(py, || write_batch(ty, batch, output).map(|()| ty))
         } else if let Ok(mapping) = rows.cast::<PyMapping>() {
             let schema =
                 table.loaded.unwrap_or_else(|| revision.unwrap_or_else(Revision::newest).into());

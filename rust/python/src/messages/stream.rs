@@ -9,10 +9,11 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use pyo3::{PyTraverseError, PyVisit};
 use ttflat::batch::{self, Decoder, Framer, LoadOptions, MessageType};
+use ttflat::files;
 
 use crate::batches::Batch;
 use crate::buffers;
-use crate::errors::Result;
+use crate::errors::{Result, interruptible};
 use crate::streams;
 
 /// The maximum number of bytes to request in one `read`. The limit keeps a corrupt length from
@@ -43,6 +44,12 @@ impl Messages {
     pub fn new(ty: MessageType, verify: bool, source: &Bound<'_, PyAny>) -> Result<Self> {
         let mut options = LoadOptions::default();
         (options.verify, options.threads) = (verify, Some(NonZeroUsize::MIN));
+        if let Some(path) = streams::as_path(source)? {
+            let bytes = interruptible(source.py(), || files::load(&path))?;
+            let source =
+                MessageSource::Buffer(bytes, Framer::new(ty, options).in_file(Some(path.into())));
+            return Ok(Self { source, batch: None, count: 0 });
+        }
         let source = match streams::read_method(source)? {
             Some(read) => MessageSource::Stream(read.unbind(), Decoder::new(ty, options)),
             None => {
@@ -62,7 +69,7 @@ impl Messages {
             MessageSource::Cleared => None,
         };
         let Some(next) = next else { return Ok(false) };
-        self.batch = Some((Batch::of_messages(py, next)?, 0));
+        self.batch = Some((Batch::new(py, next)?, 0));
         Ok(true)
     }
 }

@@ -10,44 +10,80 @@ use ttflat::rewrite::PayloadEdit;
 use ttflat::{Kind, error, rewrite, system};
 
 use super::inspect::{run_on, selector};
+use crate::batches::Batch;
 use crate::buffers::{InputArray, as_ndarray};
 use crate::builders::input::Object;
-use crate::cpython::to_bytes;
+use crate::cpython::{state_of, to_bytes};
 use crate::errors::{Failure, Result, interruptible, interruptible_attached};
 use crate::revision::{self, Revision};
 use crate::tensors::arguments::data_type;
 use crate::views::binary::Binary;
+use crate::views::view::TableView;
 
 /// A converted file, and a `ttflat.Change` for each value that did not carry over.
 pub type Converted = (Binary, Py<PyTuple>);
 
-/// Returns the converted file and its changes, if `conversion` changes only the `allowed` fields or
-/// `allowed` is `None`. Otherwise raises an exception that names the file `source` and lists the
-/// changes in its `changes` attribute.
+/// Returns the result of `accept` with the `changes` as Python objects, if `allowed` is `None` or
+/// names all the changes that matter. Otherwise raises an exception that lists the changes in its
+/// `changes` attribute.
+fn with_changes<T>(
+    py: Python<'_>,
+    changes: Vec<rewrite::Change>,
+    allowed: Option<Vec<String>>,
+    accept: impl FnOnce(&[String]) -> ttflat::Result<T>,
+) -> Result<(T, Py<PyTuple>)> {
+    let class = py.import("ttflat._programs.records")?.getattr("Change")?;
+    let mut records = Vec::new();
+    for rewrite::Change { kind, field, path, count, message } in &changes {
+        records.push(class.call1((kind.name(), field, path, count, message))?);
+    }
+    let records = PyTuple::new(py, records)?;
+    let all = || changes.into_iter().map(|change| change.field).collect();
+    match accept(&allowed.unwrap_or_else(all)) {
+        Ok(converted) => Ok((converted, records.unbind())),
+        Err(refusal) => {
+            let refusal = PyErr::from(Failure::from(refusal));
+            refusal.value(py).setattr("changes", records)?;
+            Err(refusal.into())
+        }
+    }
+}
+
+/// Returns the converted file and its changes, as [`with_changes`] does. A refusal names the file
+/// `source`.
 pub fn accept(
     py: Python<'_>,
     conversion: rewrite::Conversion,
     allowed: Option<Vec<String>>,
     source: Option<&Path>,
 ) -> Result<Converted> {
-    let class = py.import("ttflat._programs.records")?.getattr("Change")?;
-    let mut changes = Vec::new();
-    for rewrite::Change { kind, field, path, count, message } in &conversion.changes {
-        changes.push(class.call1((kind.name(), field, path, count, message))?);
-    }
-    let changes = PyTuple::new(py, changes)?;
-    let accepted = match allowed {
-        Some(allowed) => conversion.accept(&allowed),
-        None => Ok(conversion.binary),
+    let (binary, changes) = with_changes(py, conversion.changes.clone(), allowed, |allowed| {
+        conversion.accept(allowed).map_err(|refusal| refusal.in_file(source))
+    })?;
+    Ok((Binary::wrap(py, binary)?, changes))
+}
+
+/// Converts a batch to a batch, or a view to a view.
+#[pyfunction]
+fn convert_messages<'py>(
+    source: &Bound<'py, PyAny>,
+    to: &Revision,
+    allowed: Option<Vec<String>>,
+) -> Result<Bound<'py, PyAny>> {
+    let py = source.py();
+    let view = state_of::<TableView>(source);
+    let conversion = if let Some(view) = view {
+        let convert = || rewrite::convert_table(view.table()?, view.message.schema(), to.0);
+        interruptible(py, convert).map_err(|failure| view.message.source.get().in_file(failure))?
+    } else {
+        let batch = &source.cast::<Batch>().map_err(PyErr::from)?.get().inner;
+        interruptible(py, || rewrite::convert_batch(batch, to.0))?
     };
-    match accepted {
-        Ok(binary) => Ok((Binary::wrap(py, binary)?, changes.unbind())),
-        Err(refusal) => {
-            let refusal = PyErr::from(Failure::from(refusal.in_file(source)));
-            refusal.value(py).setattr("changes", changes)?;
-            Err(refusal.into())
-        }
-    }
+    let changes = conversion.changes.clone();
+    let (batch, changes) =
+        with_changes(py, changes, allowed, |allowed| conversion.accept(allowed))?;
+    let batch = Batch::new(py, batch)?.changed(changes);
+    if view.is_some() { batch.view(py, 0) } else { Ok(Bound::new(py, batch)?.into_any()) }
 }
 
 /// Chooses the revision for writing a file of `kind`. `like` is a `Binary`, or the path of a
@@ -169,6 +205,7 @@ fn replace(
 /// Adds this module's functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(convert, module)?)?;
+    module.add_function(wrap_pyfunction!(convert_messages, module)?)?;
     module.add_function(wrap_pyfunction!(replace, module)?)?;
     module.add_function(wrap_pyfunction!(slice, module)?)?;
     module.add_function(wrap_pyfunction!(strip, module)?)?;

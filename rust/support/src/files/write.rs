@@ -5,6 +5,7 @@ use std::io::{self, IoSlice, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::guard::{check_kind, content_written};
+use super::identity::same_file;
 use super::partial::Partial;
 use super::stream::{Access, Stream, Target};
 use crate::sniff::Content;
@@ -13,25 +14,75 @@ use crate::{Result, cancel};
 /// The most bytes that are written between two checks for cancellation.
 const MAX_WRITE: usize = 16 << 20;
 
+/// An output that a user named, while it is being written. It appears whole or not at all: dropping
+/// it before [`Self::finish`] leaves the old file alone.
+///
+/// A file of another kind is not replaced. A link is followed, and memory maps of the old file stay
+/// valid. A pipe, a device or `/dev/stdout` gets the bytes directly.
+pub struct OutputFile {
+    path: PathBuf,
+    destination: Destination,
+}
+
 /// What an output's path stands for.
 enum Destination {
-    /// A regular file, which is replaced. It need not exist yet.
-    File(PathBuf),
+    /// The replacement of a regular file, and the path of that file with its links followed. The
+    /// file need not exist yet.
+    File(Partial, PathBuf),
     /// A pipe, device or open descriptor, which takes the bytes as they come.
     Stream(Stream),
 }
 
-impl Destination {
-    fn open(path: &Path) -> Result<Self> {
-        let target = match Target::of(path)? {
-            Target::Descriptor(number) => return Stream::to_descriptor(number).map(Self::Stream),
-            Target::Path(target) => target,
-        };
-        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+impl OutputFile {
+    fn create(path: &Path) -> Result<Self> {
+        let destination = match Target::of(path)? {
+            Target::Descriptor(number) => Destination::Stream(Stream::to_descriptor(number)?),
             // A folder also gets here, and fails to open with the system's own error.
-            return Stream::open(path, Access::Append).map(Self::Stream);
+            Target::Path(_) if path.metadata().is_ok_and(|metadata| !metadata.is_file()) => {
+                Destination::Stream(Stream::open(path, Access::Append)?)
+            }
+            Target::Path(target) => Destination::File(Partial::new(&target)?, target),
+        };
+        Ok(Self { path: path.to_owned(), destination })
+    }
+
+    /// Starts an output that will hold `content`. Fails at once if `path` holds another kind of file.
+    pub fn create_for(path: &Path, content: Content) -> Result<Self> {
+        check_kind(path, content)?;
+        Self::create(path).map_err(|error| error.in_file(path))
+    }
+
+    /// Puts the complete file in its place.
+    pub fn finish(self) -> Result<()> {
+        let Destination::File(mut partial, target) = self.destination else { return Ok(()) };
+        let content = content_written(partial.file())?;
+        // The current folder may have changed since the output was created.
+        let is_same = same_file(&self.path, &target);
+        check_kind(if is_same { &self.path } else { &target }, content)?;
+        // After a power cut, a file that was not flushed can have the right length and hold only
+        // zeros. So flush when an old file would be lost, and for tensor files, because ttnn would
+        // load the zeros as weights.
+        if target.exists() || content == Content::Tensor {
+            partial.flush()?;
         }
-        Ok(Self::File(target))
+        partial.rename()
+    }
+
+    fn with_writer<T>(&mut self, work: impl FnOnce(&mut dyn Write) -> T) -> T {
+        match &mut self.destination {
+            Destination::File(partial, _) => work(&mut Interruptible(partial.file())),
+            Destination::Stream(stream) => work(stream),
+        }
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.with_writer(|writer| writer.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.with_writer(|writer| writer.flush())
     }
 }
 
@@ -58,16 +109,11 @@ impl<W: Write> Write for Interruptible<W> {
     }
 }
 
-/// Writes an output that a user named, whole or not at all.
-///
-/// A file of another kind is not replaced. A link is followed, and memory maps of the old file stay
-/// valid. A pipe, a device or `/dev/stdout` gets the bytes directly.
+/// Writes an [`OutputFile`] in one call.
 pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let result = Destination::open(path).and_then(|destination| match destination {
-        Destination::Stream(mut stream) => write(&mut stream),
-        Destination::File(target) => {
-            save_regular(path, &target, |file| write(&mut Interruptible(file)))
-        }
+    let result = OutputFile::create(path).and_then(|mut output| {
+        output.with_writer(write)?;
+        output.finish()
     });
     result.map_err(|error| error.in_file(path))
 }
@@ -81,36 +127,19 @@ pub fn save_bytes(path: &Path, contents: &[u8]) -> Result<()> {
 /// Like [`save`], but `write` gets a `File` and so can seek. If `path` is a pipe or device, the
 /// bytes are written to a temporary file first and then copied.
 pub fn save_file(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-    let result = Destination::open(path).and_then(|destination| match destination {
-        Destination::Stream(mut stream) => {
-            let mut spool = tempfile::tempfile()?;
-            write(&mut spool)?;
-            spool.rewind()?;
-            io::copy(&mut io::BufReader::with_capacity(1 << 20, spool), &mut stream)?;
-            Ok(())
+    let result = OutputFile::create(path).and_then(|mut output| {
+        match &mut output.destination {
+            Destination::Stream(stream) => {
+                let mut spool = tempfile::tempfile()?;
+                write(&mut spool)?;
+                spool.rewind()?;
+                io::copy(&mut io::BufReader::with_capacity(1 << 20, spool), stream)?;
+            }
+            Destination::File(partial, _) => write(partial.file())?,
         }
-        Destination::File(target) => save_regular(path, &target, write),
+        output.finish()
     });
     result.map_err(|error| error.in_file(path))
-}
-
-/// Writes the regular file `target`, which is the user's `path` with its links followed.
-fn save_regular(
-    path: &Path,
-    target: &Path,
-    write: impl FnOnce(&mut File) -> Result<()>,
-) -> Result<()> {
-    let mut partial = Partial::new(target)?;
-    write(partial.file())?;
-    let content = content_written(partial.file())?;
-    check_kind(path, content)?;
-    // After a power cut, a file that was not flushed can have the right length and hold only zeros.
-    // So flush when an old file would be lost, and for tensor files, because ttnn would load the
-    // zeros as weights.
-    if target.exists() || content == Content::Tensor {
-        partial.flush()?;
-    }
-    partial.rename()
 }
 
 /// Writes the file `target` whole or not at all. Use this for a path that ttflat chose, and `save`

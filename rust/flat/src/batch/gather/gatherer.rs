@@ -4,6 +4,7 @@
 //! predictable, the loads do not depend on one another, and the selection is interpreted once per
 //! block instead of once per row.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
@@ -14,8 +15,10 @@ use ttflat_support::{Result, cancel};
 use super::arrays::{ArrayState, Extent, into_arrays, set_bits};
 use super::selection::{Selection, SelectionKind};
 use crate::batch::memory::Arena;
-use crate::batch::messages::{Batch, RowKind};
+use crate::batch::messages::Batch;
+use crate::batch::part::{Part, Rows};
 use crate::batch::path::ResolvedSegment;
+use crate::batch::runs::Run;
 use crate::read::{
     BYTES_PER_VALUE, Budget, Vector, Visitor, prefetch, prefetch_after, undeclared, wire,
 };
@@ -185,38 +188,16 @@ impl<'a> Gatherer<'a> {
         let mut root = ArrayState::default();
         let mut holders = Vec::new();
         let extent = Extent { len: batch.len(), expected: batch.len() };
-        // Tables selected from a file form a single block. If they share a huge value, the budget
-        // then runs out before any copy of that value is made.
-        let block_rows =
-            if batch.rows == RowKind::Messages { BLOCK_ROWS } else { batch.len().max(1) };
-        let reads_much = batch.rows == RowKind::Messages && selection.leaves >= MANY_LEAVES;
-        for run in &batch.runs {
-            for (first, rows) in
-                (run.first..).step_by(block_rows).zip(run.rows().chunks(block_rows))
-            {
+        for run in batch.runs.iter() {
+            // Selected tables form a single block. If they share a huge value, the budget then runs
+            // out before any copy of that value is made.
+            let block_rows = if run.has_tables() { run.len() } else { BLOCK_ROWS };
+            for start in (0..run.len()).step_by(block_rows) {
                 cancel::tick()?;
                 holders.clear();
-                let (mut repeat, mut stride) = (1, 0);
-                if rows.len() > 1 && rows[1..].iter().all(|row| row.is_repeat()) {
-                    (repeat, stride) = (rows.len(), rows[1].start() - rows[0].start());
-                    let (buffer, position) = batch.locate_row(rows[0])?;
-                    let buf = &batch.bytes[buffer.start..rows[0].start() + repeat * stride];
-                    holders.push(Holder::table(buf, position, first as u32)?);
-                } else {
-                    for (index, &row) in (first as u32..).zip(rows) {
-                        let (message, position) = batch.locate_row(row)?;
-                        let message = &batch.bytes[message];
-                        if reads_much || message.len() <= SHORT_MESSAGE {
-                            prefetch_after(message);
-                        } else if let Some(later) =
-                            run.rows().get(index as usize - run.first + ROWS_AHEAD)
-                        {
-                            prefetch(&batch.bytes, later.start());
-                        }
-                        holders.push(Holder::table(message, position, index)?);
-                    }
-                }
-                this.progress = (first + rows.len()) as f64 / batch.len() as f64;
+                let block = start..run.len().min(start + block_rows);
+                let (repeat, stride) = row_holders(run, block.clone(), selection, &mut holders)?;
+                this.progress = (run.first + block.end) as f64 / batch.len() as f64;
                 let holders = &holders[..];
                 let source = FieldSource {
                     holders,
@@ -627,6 +608,46 @@ impl<'a> Gatherer<'a> {
         }
         Ok(())
     }
+}
+
+/// Appends a holder for each of the run's rows in `block`, or one holder that stands for all of
+/// them. Returns [`FieldSource::repeat`] and [`FieldSource::stride`].
+#[inline(always)]
+fn row_holders<'a>(
+    run: &'a Run,
+    block: Range<usize>,
+    selection: &Selection,
+    holders: &mut Vec<Holder<'a>>,
+) -> Result<(usize, usize)> {
+    let first = (run.first + block.start) as u32;
+    let consecutive =
+        run.consecutive().map(|(source, rows)| (source.part(), rows.start + block.start));
+    let Some((part @ Part { rows: Rows::Messages(all, _), .. }, start)) = consecutive else {
+        for (index, (part, row)) in (first..).zip(run.prefetched(block)) {
+            let (buffer, position) = part.buffer_and_position(row)?;
+            holders.push(Holder::table(&part.bytes[buffer], position, index)?);
+        }
+        return Ok((1, 0));
+    };
+    let rows = &all[start..start + block.len()];
+    if rows.len() > 1 && rows[1..].iter().all(|row| row.is_repeat()) {
+        let (repeat, stride) = (rows.len(), rows[1].start() - rows[0].start());
+        let (buffer, position) = part.buffer_and_position(start)?;
+        let buf = &part.bytes[buffer.start..rows[0].start() + repeat * stride];
+        holders.push(Holder::table(buf, position, first)?);
+        return Ok((repeat, stride));
+    }
+    for (index, row) in (first..).zip(start..start + rows.len()) {
+        let (message, position) = part.buffer_and_position(row)?;
+        let message = &part.bytes[message];
+        if selection.leaves >= MANY_LEAVES || message.len() <= SHORT_MESSAGE {
+            prefetch_after(message);
+        } else if let Some(later) = all.get(row + ROWS_AHEAD) {
+            prefetch(&part.bytes, later.start());
+        }
+        holders.push(Holder::table(message, position, index)?);
+    }
+    Ok((1, 0))
 }
 
 /// The fixed array at `position`, or the vector that the offset there points to. `tags` is ignored

@@ -17,7 +17,7 @@ use ttflat_support::{Error, ErrorKind, Result};
 pub(super) use self::arrays::dictionary;
 use self::gatherer::{Gatherer, SharedBudget};
 pub(super) use self::selection::Selection;
-use super::messages::{Batch, RowKind};
+use super::messages::Batch;
 
 impl Batch {
     pub(super) fn shared_budget(&self) -> SharedBudget {
@@ -27,30 +27,15 @@ impl Batch {
         }
     }
 
-    /// Splits the batch into ranges of at most `size` rows. There is always at least one range, and
-    /// the ranges do not depend on the number of threads.
-    pub(super) fn chunks(&self, size: usize) -> Vec<Range<usize>> {
+    /// Splits a loaded batch into ranges of at most `rows` rows to gather. There is always at least
+    /// one range, and the ranges do not depend on the number of threads.
+    pub(super) fn jobs(&self, rows: usize) -> Vec<Range<usize>> {
         /// Limits the bytes in one range, because Arrow's strings and lists have 32-bit offsets.
         const MAX_BYTES: usize = 256 << 20;
-        let mut chunks = Vec::new();
-        let mut first = 0;
-        if self.bytes.len() > MAX_BYTES && self.rows == RowKind::Messages {
-            let mut bytes = 0;
-            for (index, row) in self.runs.iter().flat_map(|run| run.rows()).enumerate() {
-                if index - first == size || bytes > MAX_BYTES {
-                    chunks.push(first..index);
-                    (first, bytes) = (index, 0);
-                }
-                bytes += crate::read::message_size(&self.bytes[row.start()..], self.ty.framing)
-                    .unwrap_or(0);
-            }
-        }
-        let starts = (first..self.len().max(1)).step_by(size);
-        chunks.extend(starts.map(|start| start..self.len().min(start + size)));
-        chunks
+        self.chunks(rows, MAX_BYTES)
     }
 
-    /// Gathers `rows` into one array for each part of `selection`. If several rows are bad, the
+    /// Gathers `rows` of a loaded batch into one array for each part of `selection`. If several rows are bad, the
     /// error is for the earliest.
     pub(super) fn gather(
         &self,
@@ -67,7 +52,8 @@ impl Batch {
     #[cold]
     fn earliest_fault(&self, selection: &Selection, mut rows: Range<usize>, error: Error) -> Error {
         if error.is_fatal() || matches!(error.kind(), ErrorKind::Limit) {
-            return error.in_file(self.path());
+            return error
+                .in_file(self.runs.row(rows.start).ok().and_then(|(source, _)| source.path()));
         }
         let fault = |rows| Gatherer::run(&self.slice(rows), selection, &self.shared_budget()).err();
         while rows.len() > 1 {

@@ -1,0 +1,241 @@
+//! The index of a batch: a list of runs, each of which names some rows of parts or batch files.
+//!
+//! Slicing and joining batches only edits that list. Choosing rows by their indices makes one run,
+//! with 8 bytes for each row.
+
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use ttflat_support::{Result, error};
+
+use super::file::BatchFile;
+use super::memory::Pages;
+use super::part::Part;
+use crate::read::prefetch;
+
+/// Something that has rows, numbered from 0.
+#[derive(Clone)]
+pub(super) enum Source {
+    /// Rows that are ready to be read.
+    Memory(Arc<Part>),
+    /// Rows that have yet to be loaded and verified.
+    File(Arc<BatchFile>),
+}
+
+impl Source {
+    /// A number that no other live source has.
+    pub fn key(&self) -> usize {
+        match self {
+            Self::Memory(part) => Arc::as_ptr(part).addr(),
+            Self::File(file) => Arc::as_ptr(file).addr(),
+        }
+    }
+
+    pub fn file(&self) -> Option<&Arc<BatchFile>> {
+        if let Self::File(file) = self { Some(file) } else { None }
+    }
+
+    /// Whether the rows are selected tables, and not whole messages.
+    fn has_tables(&self) -> bool {
+        matches!(self, Self::Memory(part) if part.framing().is_none())
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Memory(part) => part.path.as_deref(),
+            Self::File(file) => file.path(),
+        }
+    }
+
+    /// The part of a row of a batch that [is loaded](super::Batch::is_loaded).
+    #[inline(always)]
+    pub fn part(&self) -> &Part {
+        match self {
+            Self::Memory(part) => part,
+            Self::File(_) => unreachable!("a batch is loaded before its rows are read"),
+        }
+    }
+}
+
+/// An entry of [`Picks`] has the row in its low bits, and the number of the source above them.
+const ROW_BITS: u32 = 40;
+
+/// Rows of any sources, in any order.
+pub(super) struct Picks {
+    sources: Vec<Source>,
+    entries: Pages,
+    has_files: bool,
+    has_tables: bool,
+}
+
+#[derive(Clone)]
+enum RunRows {
+    Consecutive(Source),
+    Picked(Arc<Picks>),
+}
+
+/// Rows that follow one another in a batch: a range of one source, or of one [`Picks`].
+#[derive(Clone)]
+pub(super) struct Run {
+    rows: RunRows,
+    range: Range<usize>,
+    /// The index in the batch of the run's first row.
+    pub first: usize,
+}
+
+impl Run {
+    /// The rows of `source` in `range`.
+    pub fn new(source: Source, range: Range<usize>) -> Self {
+        Self { rows: RunRows::Consecutive(source), range, first: 0 }
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.range.len()
+    }
+
+    /// The source and its range of rows, unless the rows were picked.
+    #[inline(always)]
+    pub fn consecutive(&self) -> Option<(&Source, Range<usize>)> {
+        match &self.rows {
+            RunRows::Consecutive(source) => Some((source, self.range.clone())),
+            RunRows::Picked(_) => None,
+        }
+    }
+
+    /// The sources of the rows. In a slice of picked rows, some may be unused.
+    pub fn sources(&self) -> &[Source] {
+        match &self.rows {
+            RunRows::Consecutive(source) => std::slice::from_ref(source),
+            RunRows::Picked(picks) => &picks.sources,
+        }
+    }
+
+    /// Whether any of [`Self::sources`] is a file.
+    #[inline]
+    pub fn has_files(&self) -> bool {
+        match &self.rows {
+            RunRows::Consecutive(source) => source.file().is_some(),
+            RunRows::Picked(picks) => picks.has_files,
+        }
+    }
+
+    /// Whether any of [`Self::sources`] has selected tables.
+    pub fn has_tables(&self) -> bool {
+        match &self.rows {
+            RunRows::Consecutive(source) => source.has_tables(),
+            RunRows::Picked(picks) => picks.has_tables,
+        }
+    }
+
+    /// The source of the run's row `index`, and the row within that source.
+    #[inline(always)]
+    pub fn row(&self, index: usize) -> (&Source, usize) {
+        let index = self.range.start + index;
+        let picks = match &self.rows {
+            RunRows::Consecutive(source) => return (source, index),
+            RunRows::Picked(picks) => picks,
+        };
+        let entry = u64::from_ne_bytes(picks.entries.as_ref().as_chunks().0[index]);
+        (&picks.sources[(entry >> ROW_BITS) as usize], (entry & ((1 << ROW_BITS) - 1)) as usize)
+    }
+
+    /// Iterates over [`Self::row`] of each of `indices`.
+    #[inline(always)]
+    pub fn rows(&self, indices: Range<usize>) -> impl Iterator<Item = (&Source, usize)> + Clone {
+        indices.map(|index| self.row(index))
+    }
+
+    /// Like [`Self::rows`] for a loaded run, but first starts to fetch all the rows from memory.
+    /// MEASURE
+    #[inline(always)]
+    pub fn prefetched(&self, indices: Range<usize>) -> impl Iterator<Item = (&Part, usize)> {
+        let rows = self.rows(indices).map(|(source, row)| (source.part(), row));
+        for (part, row) in rows.clone() {
+            let start = part.start(row);
+            (0..3).for_each(|line| prefetch(&part.bytes, start + 64 * line));
+        }
+        rows
+    }
+
+    /// Narrows this run to `range`, where 0 is the run's first row.
+    fn slice(&self, range: Range<usize>) -> Self {
+        let start = self.range.start;
+        Self { range: start + range.start..start + range.end, ..self.clone() }
+    }
+}
+
+/// The runs of a batch, in order. None is empty.
+#[derive(Clone, Default)]
+pub(super) struct Runs(Vec<Run>);
+
+impl FromIterator<Run> for Runs {
+    fn from_iter<I: IntoIterator<Item = Run>>(runs: I) -> Self {
+        let mut end = 0;
+        let place = |run: Run| {
+            end += run.len();
+            Run { first: end - run.len(), ..run }
+        };
+        Self(runs.into_iter().filter(|run| run.len() > 0).map(place).collect())
+    }
+}
+
+impl Runs {
+    /// The number of rows.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.0.last().map_or(0, |run| run.first + run.len())
+    }
+
+    pub fn iter(&self) -> std::slice::Iter<'_, Run> {
+        self.0.iter()
+    }
+
+    /// The source of the row `index`, and the row within that source.
+    #[inline(always)]
+    pub fn row(&self, index: usize) -> Result<(&Source, usize)> {
+        if index >= self.len() {
+            let len = self.len();
+            return Err(error!(Value, "expected one of {len} rows, found the index {index}"));
+        }
+        let run = &self.0[self.0.partition_point(|run| run.first <= index) - 1];
+        Ok(run.row(index - run.first))
+    }
+
+    /// Iterates over the runs of the rows in `range`. Each keeps the `first` of its whole run.
+    pub fn within(&self, range: Range<usize>) -> impl Iterator<Item = Run> {
+        let first = self.0.partition_point(|run| run.first + run.len() <= range.start);
+        self.0[first..].iter().take_while(move |run| run.first < range.end).map(move |run| {
+            let start = range.start.max(run.first);
+            let end = range.end.clamp(start, run.first + run.len());
+            run.slice(start - run.first..end - run.first)
+        })
+    }
+
+    /// The rows at `indices`, in that order.
+    pub fn take(&self, indices: impl ExactSizeIterator<Item = usize>) -> Result<Self> {
+        let len = indices.len();
+        let mut entries = Pages::new(len.saturating_mul(8))?;
+        let (mut sources, mut known) = (Vec::new(), HashMap::default());
+        for (entry, index) in entries.as_mut().as_chunks_mut().0.iter_mut().zip(indices) {
+            let (source, row) = self.row(index)?;
+            let number = *known.entry(source.key()).or_insert_with(|| {
+                sources.push(source.clone());
+                sources.len() as u64 - 1
+            });
+            if row >> ROW_BITS != 0 || number >> (64 - ROW_BITS) != 0 {
+                return Err(error!(
+                    Limit,
+                    "rows can be chosen from at most 2^24 buffers, of at most 2^40 rows each"
+                ));
+            }
+            *entry = (number << ROW_BITS | row as u64).to_ne_bytes();
+        }
+        let has_files = sources.iter().any(|source| source.file().is_some());
+        let has_tables = sources.iter().any(Source::has_tables);
+        let rows = RunRows::Picked(Arc::new(Picks { sources, entries, has_files, has_tables }));
+        Ok(Self::from_iter([Run { rows, range: 0..len, first: 0 }]))
+    }
+}
