@@ -98,12 +98,6 @@ def _publish(made: type, name: str, schema: Schema | None) -> None:
         loaded.register(made, schema, name)
 
 
-def _reduce_struct(struct: tuple[Any, ...]) -> tuple[type, tuple[Any, ...]]:
-    """Pickle or copy a struct. A fixed array is a view of a buffer, so it becomes a list."""
-    values = (list(value) if isinstance(value, _core.Vector) else value for value in struct)
-    return type(struct), tuple(values)
-
-
 @_once
 def struct_class(name: str, fields: tuple[str, ...], schema: Schema | None) -> type:
     attributes = [
@@ -111,7 +105,7 @@ def struct_class(name: str, fields: tuple[str, ...], schema: Schema | None) -> t
     ]
     named = collections.namedtuple("Struct", attributes, rename=True)  # type: ignore[misc]
     doc = f"The struct `{name}`: ({', '.join(fields)})."
-    body = {"__slots__": (), "__doc__": doc, "__reduce__": _reduce_struct}
+    body: dict[str, object] = {"__slots__": (), "__doc__": doc}
     # `namedtuple` renames a field that starts with an underscore to its position, such as `_1`.
     # The field keeps its own name too, unless Python or `namedtuple` gives that name a meaning.
     for index, field in enumerate(fields):
@@ -182,6 +176,16 @@ def restore_view(
     """Unpickle a view. Stored pickles name this function, so it must stay here."""
     table, revision = pickled_table(name, origin)
     return table.loads(message, revision=revision, verify=origin is None, framing=framing)
+
+
+def restore_vector(name: str, message: bytes, origin: Origin, field: str) -> list[_core.Table]:
+    """Unpickle a vector of tables. Stored pickles name this function, so it must stay here."""
+    return list(restore_view(name, message, origin)[field])
+
+
+def restore_class(name: str, schema: Schema | None) -> type[_core.Table]:
+    """Return the class of a pickled method. Stored pickles name this function, so it must stay."""
+    return table_class(name, schema)
 
 
 @_once

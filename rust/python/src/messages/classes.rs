@@ -10,8 +10,10 @@ use ttflat::schema::{field_names, short_name};
 use ttflat::{AppendMap, Revision, Schema};
 
 use super::codec::Codec;
+use super::pickling::{Reduced, reduce_to_class};
 use crate::builders::builder::{Creator, TableBuilder, define_add_methods};
-use crate::cpython::{self, Class, State};
+use crate::cpython::{self, Arguments, Callee, Class, State};
+use crate::errors::Result;
 use crate::schema::Schema as SchemaObject;
 use crate::views::names::{attribute_name, module_of};
 use crate::views::table::TableType;
@@ -19,6 +21,32 @@ use crate::views::view::{TABLE_CLASS, TableView};
 
 /// The tables that represent an operation. Their views get an extra property, `name`.
 const OPERATIONS: [&str; 2] = ["tt.target.ttnn.Operation", "tt.target.metal.Command"];
+
+/// The object that the `create` of a table class is bound to.
+#[pyclass(frozen, module = "ttflat._core")]
+struct Create {
+    table: TableType,
+    creator: Py<Creator>,
+}
+
+impl Callee for Create {
+    type Receiver = Self;
+
+    #[inline(always)]
+    fn call<'py>(
+        create: &Bound<'py, Self>,
+        arguments: Arguments<'_, 'py>,
+    ) -> Result<Bound<'py, PyAny>> {
+        Creator::call(create.get().creator.bind(create.py()), arguments)
+    }
+}
+
+#[pymethods]
+impl Create {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        reduce_to_class(py, &self.table)
+    }
+}
 
 /// Returns the subclass of `ttflat.Table` for the table with this qualified name, and makes the
 /// class on first use. `schema` may be any revision, or `None`, for a table of the catalog.
@@ -69,8 +97,9 @@ fn new_table_class(py: Python<'_>, table: TableType) -> PyResult<Class<TableView
         "create($self, fbb, /, {star}{keywords}**others)\n--\n\n\
          Write this table into `fbb` from its fields, and return its offset."
     );
-    let creator = Bound::new(py, Creator::new(&table, fields))?;
-    class.setattr("create", cpython::function::<Creator>(&creator, "create", &doc)?)?;
+    let creator = Py::new(py, Creator::new(&table, fields))?;
+    let create = Bound::new(py, Create { table: table.clone(), creator })?;
+    class.setattr("create", cpython::function::<Create>(&create, "create", &doc)?)?;
 
     // `Table.dumps` and `Table.loads` look the table up by name at each call, which is a noticeable
     // part of the time for a small message. So each class replaces both methods with those of its

@@ -10,6 +10,7 @@ use ttflat::read::{needs_revision, read_framed};
 use ttflat::schema::OpenedFile;
 use ttflat::{Framing, Kind, Revision, Schema, warnings};
 
+use super::pickling::{Reduced, reduce_to_class};
 use crate::buffers;
 use crate::builders::files::json_to_message;
 use crate::builders::input::Object;
@@ -145,5 +146,9 @@ impl Codec {
         let end = start + table.buffer().len();
         let message = Message { source: Py::new(py, Source::new(bytes, schema))?, start, end };
         ViewClass::of(py, def, schema)?.view(py, message, position)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
+        reduce_to_class(py, &self.table)
     }
 }

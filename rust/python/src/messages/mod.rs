@@ -2,6 +2,7 @@
 
 mod classes;
 mod codec;
+mod pickling;
 mod stream;
 mod table;
 
@@ -12,5 +13,6 @@ use pyo3::prelude::*;
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Codec>()?;
     classes::register(module)?;
-    table::register(module)
+    table::register(module)?;
+    pickling::register(module)
 }

@@ -35,7 +35,8 @@ impl VectorView {
         Ok(list)
     }
 
-    fn to_list<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
+    /// The elements, as indexing gives them.
+    pub fn to_list<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyList>> {
         self.list(py, 0..self.vector().len())
     }
 
@@ -138,6 +139,11 @@ impl VectorMethods {
             0 => text,
             more => format!("{}, ... and {more} more]", &text[..text.len() - 1]),
         })
+    }
+
+    /// Returns a list of the same elements. A table among them is still a view of the same buffer.
+    fn __copy__<'py>(slf: &Bound<'py, Self>) -> Result<Bound<'py, PyList>> {
+        view(slf)?.to_list(slf.py())
     }
 
     /// Returns the position of the first element that equals `value`.
