@@ -3,7 +3,7 @@
 import datetime
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias
 
 from ttflat._core import Revision
 
@@ -21,3 +21,15 @@ ArrayLike: TypeAlias = Any
 DTypeLike: TypeAlias = object
 
 Transform: TypeAlias = Callable[[str, Array], ArrayLike]
+
+
+class Readable(Protocol):
+    """A file object that was opened for reading bytes."""
+
+    def read(self) -> bytes | None: ...
+
+
+class Writable(Protocol):
+    """A file object that was opened for writing bytes."""
+
+    def write(self, data: bytes, /) -> object: ...

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from ttflat import _core
 from ttflat._programs.binary import Binary, kind_by_name
 from ttflat._tensors.tensor import Tensor
-from ttflat._types import Buffer, Path, RevisionLike
+from ttflat._types import Buffer, Path, Readable, RevisionLike
 
 __all__ = [
     "MAX_EXPANSION",
@@ -36,10 +36,11 @@ STANDARD_OUTPUT: str = _core.STANDARD_OUTPUT
 """A path that makes any function that saves a file write to standard output instead."""
 
 
-def open_any(path: Path, *, revision: RevisionLike | None = None) -> Binary | Tensor:
+def open_any(path: Path | Readable, *, revision: RevisionLike | None = None) -> Binary | Tensor:
     """Open a program, descriptor or tensor file. Its contents decide which it is, not its name.
 
-    `revision` is as in `ttflat.open`, and is not used for a tensor file.
+    `path` may be a binary file object. `revision` is as in `ttflat.open`, and is not used for a
+    tensor file.
     """
     opened = _core.load_file(path, revision)
     return Tensor(opened) if isinstance(opened, _core.Tensor) else Binary(opened)

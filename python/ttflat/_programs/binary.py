@@ -7,14 +7,15 @@ import operator
 import os
 import pathlib
 from collections.abc import Mapping
-from typing import Any, BinaryIO, TypeAlias, TypeVar
+from typing import Any, BinaryIO, SupportsIndex, TypeAlias, TypeVar
 
 from ttflat import _core
 from ttflat._core import Batch, Revision, Table
 from ttflat._errors import RevisionError
+from ttflat._pickling import pickled_bytes
 from ttflat._programs.payloads import Constant, Golden
 from ttflat._programs.records import Change
-from ttflat._types import Buffer, Path, RevisionLike
+from ttflat._types import Buffer, Path, Readable, RevisionLike, Writable
 
 TableT = TypeVar("TableT", bound=Table)
 
@@ -83,7 +84,7 @@ class Binary:
 
     @property
     def path(self) -> pathlib.Path | None:
-        """The file that this was opened from, or None if it was made in memory."""
+        """The path that this was opened from, or None if it came from memory or a file object."""
         return self._native.path
 
     @property
@@ -215,10 +216,11 @@ class Binary:
         """Return a copy of the file's bytes."""
         return self._native.to_bytes()
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path | Writable) -> None:
         """Write the bytes to the file `path`, which appears whole or not at all.
 
-        Raises `OverwriteError` if `path` holds a file of another kind.
+        Raises `OverwriteError` if `path` holds a file of another kind. `path` may be a binary file
+        object, which is written at its position and stays open.
         """
         self._native.save(path)
 
@@ -242,15 +244,19 @@ class Binary:
         revision = f"revision {self.revision.id}" if self.exact else "outline"
         return f"<ttflat.Binary .{self.kind}, {revision}, {self.nbytes:,} bytes>"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.to_bytes(), self.revision if self.exact else None, self._changes)
+    def __sizeof__(self) -> int:
+        return object.__sizeof__(self) + self.nbytes
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        data = pickled_bytes(self._native.data(), protocol)
+        return _restore, (data, self.revision if self.exact else None, self._changes)
 
 
 BinaryLike: TypeAlias = Binary | Path
 
 
-def as_binary(binary: BinaryLike, revision: RevisionLike | None = None) -> Binary:
-    """Return `binary` if it is open already, or else open that path with `revision`."""
+def as_binary(binary: BinaryLike | Readable, revision: RevisionLike | None = None) -> Binary:
+    """Return `binary` if it is open already, or else open that file with `revision`."""
     if not isinstance(binary, Binary):
         return open(binary, revision=revision)
     if revision is not None:
@@ -263,7 +269,7 @@ def kind_by_name(path: Path) -> str | None:
     return _core.kind_by_name(path)
 
 
-def _restore(data: bytes, revision: Revision | None, changes: tuple[Change, ...]) -> Binary:
+def _restore(data: Buffer, revision: Revision | None, changes: tuple[Change, ...]) -> Binary:
     try:
         return Binary(_core.Binary.loads(data, revision, False), changes)
     except RevisionError:
@@ -271,18 +277,22 @@ def _restore(data: bytes, revision: Revision | None, changes: tuple[Change, ...]
         return Binary(_core.Binary.loads(data, None, False), changes)
 
 
-def open(path: Path, *, revision: RevisionLike | None = None, verify: bool = True) -> Binary:
+def open(
+    path: Path | Readable, *, revision: RevisionLike | None = None, verify: bool = True
+) -> Binary:
     """Open and verify a `.ttnn`, `.ttm` or `.ttsys` file, which is mapped and not copied.
 
     The revision comes from the file, unless `revision` names one. With `verify=False`, invalid
     bytes raise an error when they are read instead of now. Use `load_tensor` for a tensor file.
+
+    `path` may be a binary file object, which is read into memory from its position to its end.
     """
     if isinstance(path, bytes):
         raise TypeError("expected a path, found bytes; ttflat.loads takes a file's contents")
     try:
         return Binary(_core.Binary.open(path, revision, verify))
     except OSError:
-        if not os.path.isdir(path):
+        if not (isinstance(path, str | os.PathLike) and os.path.isdir(path)):
             raise
     advice = "ttflat.cache_info and `ttflat info` read a cache, and ttflat.load_checkpoint a model"
     raise IsADirectoryError(errno.EISDIR, f"Is a directory; {advice}", os.fspath(path))

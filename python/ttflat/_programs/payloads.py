@@ -2,17 +2,47 @@
 
 from __future__ import annotations
 
+import copy
 import dataclasses
-from typing import Any
+from typing import Any, SupportsIndex
 
 from ttflat import _core
-from ttflat._types import Array
+from ttflat._errors import Error
+from ttflat._pickling import pickled_bytes
+from ttflat._types import Array, Buffer
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class _PickledPayload:
+    """Stands for a `_core.Payload` in a pickle, which leaves the rest of the file behind.
+
+    Stored pickles name this class and its fields, so they must keep their names.
+    """
+
+    dtype: str
+    shape: tuple[int, ...]
+    buffer: Buffer
+    # The NumPy type, shape and strides of the values, or the reason that they are no array.
+    layout: tuple[Any, tuple[int, ...], tuple[int, ...]] | Error
+
+    def data(self) -> Array:
+        import numpy as np
+
+        return np.frombuffer(self.buffer, np.uint8)
+
+    def array(self, name: str) -> Array:
+        import numpy as np
+
+        if isinstance(self.layout, Error):
+            raise copy.copy(self.layout)
+        dtype, shape, strides = self.layout
+        return np.ndarray(shape, dtype, self.data(), strides=strides)
 
 
 class _Values:
     """The members that `Constant` and `Golden` share."""
 
-    _payload: _core.Payload
+    _payload: _core.Payload | _PickledPayload
 
     @property
     def dtype(self) -> str:
@@ -43,6 +73,21 @@ class _Values:
             raise ValueError(f"{array.dtype} cannot become another type without a copy")
         return array.astype(array.dtype if dtype is None else dtype, copy=bool(copy))
 
+    def __sizeof__(self) -> int:
+        return object.__sizeof__(self) + self.data.nbytes
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        layout: Any
+        try:
+            array = self.array
+            layout = array.dtype, array.shape, array.strides
+        except Error as error:
+            layout = error
+        payload = _PickledPayload(
+            self.dtype, self.shape, pickled_bytes(self.data, protocol), layout
+        )
+        return type(self), tuple({**vars(self), "_payload": payload}.values())
+
 
 @dataclasses.dataclass(frozen=True, eq=False)
 class Constant(_Values):
@@ -57,7 +102,7 @@ class Constant(_Values):
     program: str
     operation: int
     location: str
-    _payload: _core.Payload = dataclasses.field(repr=False)
+    _payload: _core.Payload | _PickledPayload = dataclasses.field(repr=False)
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -74,4 +119,4 @@ class Golden(_Values):
     program: str
     device: int
     location: str
-    _payload: _core.Payload = dataclasses.field(repr=False)
+    _payload: _core.Payload | _PickledPayload = dataclasses.field(repr=False)

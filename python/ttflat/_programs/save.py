@@ -11,7 +11,7 @@ from ttflat._programs.binary import Binary, BinaryLike, as_binary, kind_by_name
 from ttflat._programs.metal_program import MetalProgram
 from ttflat._programs.rewrite import Allowed, allowed_fields
 from ttflat._programs.ttnn_program import TTNNProgram
-from ttflat._types import ArrayLike, Path, RevisionLike
+from ttflat._types import ArrayLike, Path, Readable, RevisionLike, Writable
 
 
 def _golden_rows(goldens: Mapping[Any, ArrayLike]) -> list[tuple[Any, int, ArrayLike]]:
@@ -23,7 +23,7 @@ def _golden_rows(goldens: Mapping[Any, ArrayLike]) -> list[tuple[Any, int, Array
     return rows
 
 
-def _system(system: BinaryLike) -> str | _core.Binary:
+def _system(system: BinaryLike | Readable) -> str | _core.Binary:
     """Return `system` if it is the name of a system, or else open it as a binary."""
     if isinstance(system, str) and not (os.path.splitext(system)[1] or os.path.isfile(system)):
         return system
@@ -31,9 +31,9 @@ def _system(system: BinaryLike) -> str | _core.Binary:
 
 
 def save(
-    path: Path,
+    path: Path | Writable | None,
     programs: Iterable[TTNNProgram] | Iterable[MetalProgram] | TTNNProgram | MetalProgram,
-    system: BinaryLike = "n150",
+    system: BinaryLike | Readable = "n150",
     revision: RevisionLike | None = None,
     *,
     goldens: Mapping[Any, ArrayLike] | None = None,
@@ -41,9 +41,12 @@ def save(
 ) -> Binary:
     """Write programs to a `.ttnn` or `.ttm` file, and return the file as a `Binary`.
 
-    The file appears whole or not at all. `system` is the machine that the programs are for: a name
-    that `system_desc` takes, such as "n300" or "t3k", or any file with a system descriptor. A
-    strict program that does not fit that machine raises `ValueError`.
+    The file appears whole or not at all. `path` may be a binary file object, as in `Binary.save`.
+    If `path` is None, nothing is written, and the result's `to_bytes` gives the file.
+
+    `system` is the machine that the programs are for: a name that `system_desc` takes, such as
+    "n300" or "t3k", or any file with a system descriptor. A strict program that does not fit that
+    machine raises `ValueError`.
 
     `goldens` maps a handle or a location to the tensor's expected array, or to a dict of arrays by
     device number. A golden is stored in its tensor's type. The golden of an input or output is also
@@ -65,7 +68,8 @@ def save(
         allowed_fields(allow),
     )
     binary = Binary(native, changes)
-    if kind_by_name(path) not in (None, binary.kind):
+    if isinstance(path, str | os.PathLike) and kind_by_name(path) not in (None, binary.kind):
         raise ValueError(f"{os.fspath(path)}: these programs make a .{binary.kind} file")
-    binary.save(path)
+    if path is not None:
+        binary.save(path)
     return binary

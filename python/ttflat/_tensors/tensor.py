@@ -5,12 +5,13 @@ from __future__ import annotations
 import enum
 import importlib
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 from ttflat import _core
 from ttflat._errors import FormatError
+from ttflat._pickling import pickled_bytes
 from ttflat._tensors.memory import MemoryConfig, MemoryConfigLike
-from ttflat._types import Array, ArrayLike, Buffer, DTypeLike, Path
+from ttflat._types import Array, ArrayLike, Buffer, DTypeLike, Path, Readable, Writable
 
 ShardDims: TypeAlias = Sequence[int | None] | int | None
 
@@ -218,8 +219,11 @@ class Tensor:
         """
         return Tensor(self._native.to_mesh(mesh, shard_dims, distribution, threads, allow_rounding))
 
-    def save(self, path: Path) -> None:
-        """Write a `.tensorbin` file. The file at `path` is replaced whole or not at all."""
+    def save(self, path: Path | Writable) -> None:
+        """Write a `.tensorbin` file. The file at `path` is replaced whole or not at all.
+
+        `path` may be a binary file object, which is written at its position and stays open.
+        """
         self._native.save(path)
 
     def to_bytes(self) -> bytes:
@@ -279,12 +283,21 @@ class Tensor:
             text += f", mesh {self.mesh}"
         return f"<ttflat.Tensor {text}>"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self._native.to_state(), self.dtype)
+    def __sizeof__(self) -> int:
+        return object.__sizeof__(self) + self.nbytes
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
+        data = pickled_bytes(self.data, protocol)
+        return _restore_parts, (self._native.state_head(), data, self.dtype)
+
+
+def _restore_parts(head: bytes, data: Buffer, dtype: str) -> Tensor:
+    """Unpickle a tensor. Stored pickles name this function, so it must keep its name."""
+    return Tensor(_core.Tensor.from_state_parts(head, data, dtype))
 
 
 def _restore(state: bytes, dtype: str) -> Tensor:
-    """Unpickle a tensor. Stored pickles name this function, so it must keep its name."""
+    """Unpickle a tensor whose head and data are one string. Stored pickles name this function."""
     return Tensor(_core.Tensor.from_state(state, dtype))
 
 
@@ -344,11 +357,13 @@ def pack(
     return Tensor(native)
 
 
-def load_tensor(path: Path) -> Tensor:
+def load_tensor(path: Path | Readable) -> Tensor:
     """Map a `.tensorbin` file, and return its `Tensor`.
 
     The header is checked, and a damaged one raises `FormatError`. The packed bytes are neither read
     nor copied, so do not overwrite the file in place while the tensor is in use.
+
+    `path` may be a binary file object, which is read into memory from its position to its end.
     """
     return Tensor(_core.Tensor.load(path))
 

@@ -18,6 +18,7 @@ use crate::errors::{
     Result, carry, findings, forward_warnings, interruptible, interruptible_attached,
 };
 use crate::revision;
+use crate::streams::{self, Contents};
 use crate::tensors::tensor::Tensor;
 use crate::views::binary::{Binary, options};
 use crate::views::view::TableView;
@@ -25,14 +26,17 @@ use crate::views::view::TableView;
 /// Opens a program, descriptor or tensor file. The kind of file is detected from its contents.
 #[pyfunction]
 fn load_file<'py>(
-    py: Python<'py>,
-    path: PathBuf,
+    source: &Bound<'py, PyAny>,
     revision: Option<&Bound<'py, PyAny>>,
 ) -> Result<Bound<'py, PyAny>> {
+    let py = source.py();
     let options = options(revision, true)?;
-    match interruptible(py, || any::open_with(&path, options))? {
+    let Contents { bytes, name, is_from_path } = streams::load(source)?;
+    match interruptible(py, || AnyFile::from_bytes(bytes, name.as_deref(), options))? {
         AnyFile::Tensor(tensor) => Ok(Bound::new(py, Tensor(tensor))?.into_any()),
-        AnyFile::Binary(binary) => Ok(Bound::new(py, Binary::wrap(py, binary)?)?.into_any()),
+        AnyFile::Binary(binary) => {
+            Ok(Bound::new(py, Binary::of_input(py, binary, is_from_path)?)?.into_any())
+        }
         _ => Err(ttflat::error!(Format, "Python has no class for this kind of file").into()),
     }
 }

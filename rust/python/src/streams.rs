@@ -1,24 +1,35 @@
 //! Tells paths from file objects, and reads and writes Python's file objects.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
-use pyo3::exceptions::PyBlockingIOError;
+use pyo3::exceptions::{PyBlockingIOError, PyUnicodeDecodeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyMemoryView, PyString};
-use ttflat::error;
+use pyo3::types::{PyMemoryView, PyString};
+use ttflat::{error, files};
 
 use crate::buffers;
-use crate::errors::Result;
+use crate::cpython::to_bytes;
+use crate::errors::{Failure, Result, interruptible, interruptible_attached};
 use crate::once::intern;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// The path that `object` names, if it is a `str` or an `os.PathLike`.
+/// The most bytes that one call of a stream's `write` gets. Each piece is a copy, because the stream
+/// may keep it.
+const MAX_PIECE: usize = 256 << 10;
+
+/// Whether `object` is an instance of the class with this name in Python's module `io`.
+fn is_io(object: &Any<'_>, class: &str) -> PyResult<bool> {
+    object.is_instance(&object.py().import("io")?.getattr(class)?)
+}
+
+/// The path that `object` names, if it is a `str` or an `os.PathLike`. An open file that is also an
+/// `os.PathLike`, as fsspec's local files are, counts as a file object.
 pub fn as_path(object: &Any<'_>) -> PyResult<Option<PathBuf>> {
     let is_path = object.is_instance_of::<PyString>()
-        || object.hasattr(intern!(object.py(), "__fspath__"))?;
+        || object.hasattr(intern!(object.py(), "__fspath__"))? && !is_io(object, "IOBase")?;
     is_path.then(|| object.extract()).transpose()
 }
 
@@ -31,14 +42,65 @@ pub fn read_method<'py>(object: &Any<'py>) -> PyResult<Option<Any<'py>>> {
 
 /// Calls a file object's `read` method for all the bytes from its position to its end.
 pub fn read_to_end(read: &Any<'_>) -> Result<Bytes> {
-    let contents = read.call0()?;
+    let reads_text = || error!(Type, "expected a binary file, found one that reads text").into();
+    let contents = match read.call0() {
+        Err(cause) if cause.is_instance_of::<PyUnicodeDecodeError>(read.py()) => {
+            return Err(reads_text());
+        }
+        contents => contents?,
+    };
     if contents.is_none() {
         return Err(PyBlockingIOError::new_err("the stream has no data yet").into());
     }
     if contents.is_instance_of::<PyString>() {
-        return Err(error!(Type, "expected a binary file, found one that reads text").into());
+        return Err(reads_text());
     }
     buffers::borrow_or_copy(&contents)
+}
+
+fn not_a_file(object: &Any<'_>) -> Failure {
+    match object.get_type().name() {
+        Ok(found) => error!(Type, "expected a path or a binary file, found {found}").into(),
+        Err(cause) => cause.into(),
+    }
+}
+
+/// The bytes of an input file.
+pub struct Contents {
+    pub bytes: Bytes,
+    /// The name that errors give to the file: its path, or the `name` of a file object.
+    pub name: Option<PathBuf>,
+    /// Whether the bytes are the whole file at the path `name`. A file object's `name` promises no
+    /// such thing: it may be that of a compressed file, or of a member of an archive.
+    pub is_from_path: bool,
+}
+
+/// Maps the file at a path, or reads a file object from its position to its end.
+pub fn load(source: &Any<'_>) -> Result<Contents> {
+    let py = source.py();
+    if let Some(path) = as_path(source)? {
+        let bytes = interruptible(py, || files::load(&path))?;
+        return Ok(Contents { bytes, name: Some(path), is_from_path: true });
+    }
+    let read = read_method(source)?.ok_or_else(|| not_a_file(source))?;
+    let name = match source.getattr_opt(intern!(py, "name"))? {
+        Some(name) => as_path(&name)?.filter(|name| !name.as_os_str().is_empty()),
+        None => None,
+    };
+    Ok(Contents { bytes: read_to_end(&read)?, name, is_from_path: false })
+}
+
+/// Calls `to_path` if `destination` is a path, and else `to_stream` with that file object.
+pub fn save(
+    destination: &Any<'_>,
+    to_path: impl FnOnce(&Path) -> ttflat::Result<()> + Send,
+    to_stream: impl FnOnce(&mut dyn Write) -> ttflat::Result<()>,
+) -> Result<()> {
+    if let Some(path) = as_path(destination)? {
+        return interruptible(destination.py(), || to_path(&path));
+    }
+    let mut stream = StreamWriter::new(destination)?;
+    interruptible_attached(|| to_stream(&mut stream))
 }
 
 /// A `Write` that calls the `write` method of a Python stream, and checks for Ctrl-C after each
@@ -52,18 +114,19 @@ pub struct StreamWriter<'py> {
 
 impl<'py> StreamWriter<'py> {
     pub fn new(stream: &Any<'py>) -> Result<Self> {
-        let Some(write) = stream.getattr_opt("write")? else {
-            let found = stream.get_type().name()?;
-            return Err(error!(Type, "expected a path or a binary file, found {found}").into());
-        };
-        let raw = stream.py().import("io")?.getattr("RawIOBase")?;
-        Ok(Self { write, is_raw: stream.is_instance(&raw)? })
+        let write = stream.getattr_opt("write")?.ok_or_else(|| not_a_file(stream))?;
+        if is_io(stream, "TextIOBase")? {
+            return Err(
+                error!(Type, "expected a file for bytes, found one that writes text").into()
+            );
+        }
+        Ok(Self { write, is_raw: is_io(stream, "RawIOBase")? })
     }
 
     /// Returns how many of `bytes` the stream took.
     fn send(&self, bytes: &[u8]) -> PyResult<usize> {
         let py = self.write.py();
-        let result = self.write.call1((PyBytes::new(py, bytes),))?;
+        let result = self.write.call1((to_bytes(py, bytes)?,))?;
         py.check_signals()?;
         if !self.is_raw {
             return Ok(bytes.len());
@@ -77,7 +140,7 @@ impl<'py> StreamWriter<'py> {
 
 impl Write for StreamWriter<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.send(bytes).map_err(io::Error::other)
+        self.send(&bytes[..bytes.len().min(MAX_PIECE)]).map_err(io::Error::other)
     }
 
     fn flush(&mut self) -> io::Result<()> {

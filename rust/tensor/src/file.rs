@@ -127,11 +127,24 @@ impl Tensor {
         Self::parse(&bytes, path, None).map_err(|error| error.in_file(path))
     }
 
-    /// Restores a tensor from the bytes that [`Self::write_state`] wrote.
+    /// Restores a tensor from its [`Self::state_head`], followed by its [`Self::data`].
     pub fn from_state(bytes: Bytes, dtype: PackedType) -> Result<Self> {
         let mut tensor = Self::parse(&bytes, None, Some(dtype))?;
         tensor.file = None;
         Ok(tensor)
+    }
+
+    /// Like [`Self::from_state`], for data that is apart from the head. `data` is not copied, and
+    /// may be at any address.
+    pub fn from_state_parts(head: &[u8], data: Bytes, dtype: PackedType) -> Result<Self> {
+        let Header { spec, mesh, topology, shards } =
+            Header::read(&copy_header(head)?, data.len(), Some(dtype))?;
+        let last = shards.iter().map(|shard| shard.offset).max().unwrap_or(0);
+        let (expected, found) = (last + spec.geometry().bytes(), data.len());
+        if found != expected {
+            return Err(error!(Format, "expected {expected} bytes of shards, found {found}"));
+        }
+        Ok(Self::assemble(spec, mesh, topology, shards, data))
     }
 
     fn parse(bytes: &Bytes, path: Option<&Path>, dtype: Option<PackedType>) -> Result<Self> {
@@ -195,11 +208,12 @@ impl Tensor {
         self.write_with(sink, code, topology, shards)
     }
 
-    /// Writes the tensor unchanged, for pickling. Unlike [`Self::write`], this also accepts data
-    /// types that a `.tensorbin` cannot hold. The type is not stored, so the caller must pass it to
-    /// [`Self::from_state`].
-    pub fn write_state(&self, sink: &mut dyn Write) -> Result<()> {
-        self.write_with(sink, 0, self.topology.clone(), self.shards.clone())
+    /// Describes [`Self::data`] as it lies in memory, for pickling. Unlike [`Self::write`], this
+    /// also accepts data types that a `.tensorbin` cannot hold. The type is not stored, so the
+    /// caller must pass it to [`Self::from_state_parts`].
+    pub fn state_head(&self) -> Vec<u8> {
+        let Self { spec, mesh, topology, shards, .. } = self.clone();
+        file_head(&Header { spec, mesh, topology, shards }, 0)
     }
 
     /// Writes the header and the shards. `code` is the number that stands for the data type in the

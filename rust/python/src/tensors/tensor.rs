@@ -1,7 +1,5 @@
 //! Packed tensors. `ttflat.Tensor` is a thin Python class around the native class here.
 
-use std::path::PathBuf;
-
 use pyo3::exceptions::PyBufferError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
@@ -15,7 +13,9 @@ use super::execution::{execution, run_kernel};
 use super::{arguments, memory};
 use crate::buffers::dlpack::DlpackExport;
 use crate::buffers::{self, Writable};
+use crate::cpython::to_bytes;
 use crate::errors::{Failure, Result, interruptible};
+use crate::streams::{self, Contents};
 
 type Any<'py> = Bound<'py, PyAny>;
 type Tuple<'py> = Bound<'py, PyTuple>;
@@ -52,8 +52,9 @@ impl Tensor {
 #[pymethods]
 impl Tensor {
     #[staticmethod]
-    fn load(py: Python<'_>, path: PathBuf) -> Result<Self> {
-        Ok(Self(interruptible(py, || tensor::Tensor::load(path))?))
+    fn load(source: &Any<'_>) -> Result<Self> {
+        let Contents { bytes, name, .. } = streams::load(source)?;
+        Ok(Self(interruptible(source.py(), || tensor::Tensor::from_bytes(bytes, name.as_deref()))?))
     }
 
     #[staticmethod]
@@ -66,6 +67,12 @@ impl Tensor {
     fn from_state(state: &Any<'_>, dtype: &Any<'_>) -> Result<Self> {
         let dtype = arguments::packed_type(dtype)?;
         Ok(Self(tensor::Tensor::from_state(buffers::borrow_numbers(state)?, dtype)?))
+    }
+
+    #[staticmethod]
+    fn from_state_parts(head: &[u8], data: &Any<'_>, dtype: &Any<'_>) -> Result<Self> {
+        let dtype = arguments::packed_type(dtype)?;
+        Ok(Self(tensor::Tensor::from_state_parts(head, buffers::borrow_numbers(data)?, dtype)?))
     }
 
     #[getter]
@@ -232,6 +239,12 @@ impl Tensor {
             let message = "only a row-major tensor in one piece can be exported without a copy";
             return Err(PyBufferError::new_err(message).into());
         };
+        // Consumers of DLPack read whole elements with no check of their address.
+        if !bytes.is_empty() && !bytes.as_ptr().addr().is_multiple_of(element.size()) {
+            let message =
+                "this tensor's memory is not aligned, so it cannot be exported without a copy";
+            return Err(PyBufferError::new_err(message).into());
+        }
         let bytes = self.0.data().slice_ref(bytes);
         Ok(DlpackExport::read_only(bytes, element, self.0.shape()?, &strides)?
             .into_capsule(py, versioned)?)
@@ -255,8 +268,8 @@ impl Tensor {
         Ok(Self(moved))
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        interruptible(py, || self.0.save(path))
+    fn save(&self, destination: &Any<'_>) -> Result<()> {
+        streams::save(destination, |path| self.0.save(path), |sink| self.0.write(sink))
     }
 
     fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
@@ -265,9 +278,7 @@ impl Tensor {
         })
     }
 
-    fn to_state<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
-        PyBytes::new_with_writer(py, self.nbytes() + 1024, |sink| {
-            self.0.write_state(sink).map_err(|error| Failure::from(error).into())
-        })
+    fn state_head<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyBytes>> {
+        to_bytes(py, &self.0.state_head())
     }
 }

@@ -1,11 +1,11 @@
 //! The native class for a whole `.ttnn`, `.ttm` or `.ttsys` file. `ttflat.Binary` wraps it.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bytes::Bytes;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use ttflat::files;
+use ttflat::kernels::Element;
 use ttflat::{Kind, OpenOptions, error, read};
 
 use super::source::{Message, Source};
@@ -14,17 +14,25 @@ use crate::buffers;
 use crate::cpython::{state_of, to_bytes};
 use crate::errors::{Result, interruptible};
 use crate::revision::{self, Revision};
+use crate::streams::{self, Contents};
 
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Binary {
     pub inner: ttflat::Binary,
     pub source: Py<Source>,
+    /// Whether the path of `inner` is where the file is, and not just the name of a file object.
+    is_from_path: bool,
 }
 
 impl Binary {
     pub fn wrap(py: Python<'_>, inner: ttflat::Binary) -> Result<Self> {
+        Self::of_input(py, inner, true)
+    }
+
+    /// Like [`Self::wrap`], for a file that was opened from [`Contents`].
+    pub fn of_input(py: Python<'_>, inner: ttflat::Binary, is_from_path: bool) -> Result<Self> {
         let source = Py::new(py, Source::of_file(&inner))?;
-        Ok(Self { inner, source })
+        Ok(Self { inner, source, is_from_path })
     }
 
     /// Opens a file whose contents are already in memory.
@@ -53,13 +61,15 @@ pub fn options(revision: Option<&Bound<'_, PyAny>>, verify: bool) -> Result<Open
 impl Binary {
     #[staticmethod]
     fn open(
-        py: Python<'_>,
-        path: PathBuf,
+        source: &Bound<'_, PyAny>,
         revision: Option<&Bound<'_, PyAny>>,
         verify: bool,
     ) -> Result<Self> {
+        let py = source.py();
         let options = options(revision, verify)?;
-        Self::wrap(py, interruptible(py, || ttflat::Binary::open(&path, options))?)
+        let Contents { bytes, name, is_from_path } = streams::load(source)?;
+        let open = || ttflat::Binary::from_named_bytes(bytes, name.as_deref(), options);
+        Self::of_input(py, interruptible(py, open)?, is_from_path)
     }
 
     #[staticmethod]
@@ -94,7 +104,7 @@ impl Binary {
 
     #[getter]
     fn path(&self) -> Option<&Path> {
-        self.inner.path()
+        self.inner.path().filter(|_| self.is_from_path)
     }
 
     #[getter]
@@ -124,7 +134,14 @@ impl Binary {
         to_bytes(py, self.inner.bytes())
     }
 
-    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        interruptible(py, || files::save_bytes(&path, self.inner.bytes()))
+    /// Returns the file's bytes as a read-only array, without a copy.
+    fn data<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        let bytes = self.inner.bytes().clone();
+        buffers::read_only_array(py, bytes, Element::U8, &[self.nbytes()], None)
+    }
+
+    fn save(&self, destination: &Bound<'_, PyAny>) -> Result<()> {
+        let file = &self.inner;
+        streams::save(destination, |path| file.save(path), |sink| Ok(sink.write_all(file.bytes())?))
     }
 }

@@ -18,6 +18,26 @@ pub enum AnyFile {
     Tensor(Tensor),
 }
 
+impl AnyFile {
+    /// Like [`open_with`], for the contents of a file, which are not copied. `path` says where the
+    /// bytes came from, and appears in errors.
+    pub fn from_bytes(bytes: Bytes, path: Option<&Path>, options: OpenOptions) -> Result<Self> {
+        Self::from_bytes_by(bytes, path, |bytes| Binary::from_named_bytes(bytes, path, options))
+    }
+
+    fn from_bytes_by(
+        bytes: Bytes,
+        path: Option<&Path>,
+        open_binary: impl FnOnce(Bytes) -> Result<Binary>,
+    ) -> Result<Self> {
+        if is_meant_as_tensor(&bytes, path.unwrap_or(Path::new(""))) {
+            Tensor::from_bytes(bytes, path).map(Self::Tensor)
+        } else {
+            open_binary(bytes).map(Self::Binary)
+        }
+    }
+}
+
 impl fmt::Debug for AnyFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -35,7 +55,7 @@ pub fn open(path: impl AsRef<Path>) -> Result<AnyFile> {
 /// Like [`open`], with options for a program or descriptor. A tensor file ignores the options.
 pub fn open_with(path: impl AsRef<Path>, options: OpenOptions) -> Result<AnyFile> {
     let path = path.as_ref();
-    open_by(path, |bytes| Binary::from_named_bytes(bytes, Some(path), options))
+    AnyFile::from_bytes(files::load(path)?, Some(path), options)
 }
 
 /// Opens `path` as a tensor if it is a tensor file, and else passes its bytes to `open_binary`.
@@ -43,10 +63,5 @@ pub(super) fn open_by(
     path: &Path,
     open_binary: impl FnOnce(Bytes) -> Result<Binary>,
 ) -> Result<AnyFile> {
-    let bytes = files::load(path)?;
-    if is_meant_as_tensor(&bytes, path) {
-        Tensor::from_bytes(bytes, Some(path)).map(AnyFile::Tensor)
-    } else {
-        open_binary(bytes).map(AnyFile::Binary)
-    }
+    AnyFile::from_bytes_by(files::load(path)?, Some(path), open_binary)
 }
