@@ -8,6 +8,7 @@ from typing import Any
 from ttflat import _core, files
 from ttflat._caches import cache
 from ttflat._caches.source import Source, open_checkpoint
+from ttflat._core import Batch
 from ttflat._finding import Finding
 from ttflat._programs.binary import Binary, BinaryLike, as_binary
 from ttflat._programs.records import Difference, FieldDifference
@@ -15,12 +16,18 @@ from ttflat._types import Path, RevisionLike
 
 
 def check(
-    target: BinaryLike, *, revision: RevisionLike | None = None, against: Source | None = None
+    target: BinaryLike | Batch[Any],
+    *,
+    revision: RevisionLike | None = None,
+    against: Source | None = None,
 ) -> list[Finding]:
-    """Return what is wrong with a `Binary`, a file, or the files below a folder.
+    """Return what is wrong with a `Binary`, a `Batch`, a file, or the files below a folder.
 
     An empty list means that nothing is wrong. Invalid bytes give a `Finding`, not an exception. If
     `revision` is given, programs and descriptors are read with it instead of their own revision.
+
+    Every row of a batch is verified and read, up to the first bad one. The runtime's rules apply
+    only to rows that are whole files.
 
     Tensor files are audited as a weight cache, and compared with the checkpoint `against` if it is
     given. Each file that matches then gets a finding of severity "note" with its rounding error, so
@@ -30,7 +37,9 @@ def check(
     result.
     """
     if isinstance(target, Binary):
-        subject: _core.Binary | Path = as_binary(target, revision)._native
+        subject: _core.Binary | Batch[Any] | Path = as_binary(target, revision)._native
+    elif isinstance(target, Batch):
+        subject = target
     else:
         subject = pathlib.Path(os.fspath(target))
     return _core.check(subject, revision, None if against is None else open_checkpoint(against))

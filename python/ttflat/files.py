@@ -5,8 +5,10 @@ The `ttflat` command is built only on these helpers and on the public names in `
 
 import os
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from ttflat import _core
+from ttflat._core import Batch
 from ttflat._programs.binary import Binary, kind_by_name
 from ttflat._tensors.tensor import Tensor
 from ttflat._types import Buffer, Path, Readable, RevisionLike
@@ -15,6 +17,7 @@ __all__ = [
     "MAX_EXPANSION",
     "STANDARD_OUTPUT",
     "check_output",
+    "holds_batch",
     "holds_messages",
     "holds_tensors",
     "included_files",
@@ -36,13 +39,17 @@ STANDARD_OUTPUT: str = _core.STANDARD_OUTPUT
 """A path that makes any function that saves a file write to standard output instead."""
 
 
-def open_any(path: Path | Readable, *, revision: RevisionLike | None = None) -> Binary | Tensor:
-    """Open a program, descriptor or tensor file. Its contents decide which it is, not its name.
+def open_any(
+    path: Path | Readable, *, revision: RevisionLike | None = None
+) -> Binary | Tensor | Batch[Any]:
+    """Open a program, descriptor, tensor file or batch file. Its contents decide which it is.
 
-    `path` may be a binary file object. `revision` is as in `ttflat.open`, and is not used for a
-    tensor file.
+    `path` may be a binary file object. `revision` is as in `ttflat.open`, and is used only for a
+    program or descriptor.
     """
     opened = _core.load_file(path, revision)
+    if isinstance(opened, Batch):
+        return opened
     return Tensor(opened) if isinstance(opened, _core.Tensor) else Binary(opened)
 
 
@@ -52,6 +59,11 @@ def holds_tensors(path: Path) -> bool:
     `ttflat.diff` compares two paths as tensors if this is true of either.
     """
     return _core.kind_of_file(path) == "tensorbin" or os.path.isdir(path)
+
+
+def holds_batch(path: Path) -> bool:
+    """Return whether the file at `path` starts like a batch file."""
+    return _core.holds_batch(path)
 
 
 def holds_messages(path: Path) -> bool:

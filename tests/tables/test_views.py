@@ -172,5 +172,5 @@ def test_a_file_is_not_read_with_a_layout_that_its_hash_contradicts():
     for read in (ttflat.loads, fb.TTNNBinary.loads, fb.TTNNBinary.loads_many):
         with pytest.raises(ttflat.RevisionError, match="46549e1242 wrote this file"):
             read(data, revision=newest)
-    restore, arguments = ttflat.loads(data).__reduce__()
+    restore, arguments = ttflat.loads(data).__reduce_ex__(4)
     assert restore(arguments[0], newest, ()).revision == ttflat.loads(data).revision

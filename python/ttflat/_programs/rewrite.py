@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, overload
 from ttflat import _core
 from ttflat._core import Batch, Table
 from ttflat._programs.binary import Binary, BinaryLike, TableT, as_binary
-from ttflat._types import RevisionLike
+from ttflat._types import Readable, RevisionLike
 
 Allowed: TypeAlias = bool | str | Iterable[str]
 
@@ -31,7 +31,7 @@ def allowed_fields(allow: Allowed) -> list[str] | None:
 
 @overload
 def convert(
-    binary: BinaryLike,
+    binary: BinaryLike | Readable,
     to: RevisionLike | None = None,
     *,
     revision: RevisionLike | None = None,
@@ -56,7 +56,7 @@ def convert(
     allow: Allowed = False,
 ) -> TableT: ...
 def convert(
-    binary: BinaryLike | Batch[Any] | Table,
+    binary: BinaryLike | Readable | Batch[Any] | Table,
     to: RevisionLike | None = None,
     *,
     revision: RevisionLike | None = None,
@@ -66,7 +66,7 @@ def convert(
 ) -> Binary | Batch[Any] | Table:
     """Rewrite `binary` for the revision `to`, by default the newest, and return a new `Binary`.
 
-    `binary` is a `Binary` or a path. `revision` is another name for `to`. Fields are matched by
+    `binary` is a `Binary` or a file. `revision` is another name for `to`. Fields are matched by
     name. A value that the target cannot hold, or a field that the source lacks, raises
     `RevisionError` unless the change is known to be harmless, `allow` is True, or `allow` names the
     field as "Table.field". The result, or the error, lists all such changes in its `changes`
@@ -107,10 +107,10 @@ def system_desc(
     return Binary(_core.system_desc(name, _target("ttsys", revision, schema_hash, like)))
 
 
-def strip(binary: BinaryLike, *, revision: RevisionLike | None = None) -> Binary:
+def strip(binary: BinaryLike | Readable, *, revision: RevisionLike | None = None) -> Binary:
     """Return a copy of a file without MLIR, generated C++, locations, debug strings and goldens.
 
-    `binary` is a `Binary` or a path. For a path, `revision` overrides the revision that the file is
+    `binary` is a `Binary` or a file. For a file, `revision` overrides the revision that the file is
     read with.
     """
     return Binary(_core.strip(as_binary(binary, revision)._native))

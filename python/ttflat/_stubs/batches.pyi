@@ -1,14 +1,21 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from types import GenericAlias
-from typing import Any, Generic, TypeVar, final, overload
+from typing import Any, Generic, NoReturn, Protocol, SupportsIndex, TypeVar, final, overload
 
 from typing_extensions import Self
 
+from ttflat._programs.records import Change
 from ttflat._stubs.revisions import Revision
+from ttflat._stubs.schemas import Schema
 from ttflat._stubs.tables import Binary, Table
-from ttflat._types import Array, Buffer, RevisionLike
+from ttflat._types import Array, Buffer, Path, Readable, RevisionLike, Writable
 
 _Table_co = TypeVar("_Table_co", bound=Table, covariant=True)
+_Table = TypeVar("_Table", bound=Table)
+
+class _ArrayLike(Protocol):
+    def __len__(self) -> int: ...
+    def __array__(self) -> Any: ...
 
 @final
 class ArrowSchema:
@@ -23,7 +30,7 @@ class ArrowSchema:
 
 @final
 class ArrowTable:
-    """The Arrow data that `Batch.to_arrow` returns. Its length is the number of rows.
+    """The Arrow data of `Batch.to_arrow` or `ttflat.ops`. Its length is the number of rows.
 
     `pyarrow.table`, `polars.DataFrame` and any other consumer of Arrow's PyCapsule interface import
     it without a copy. `Table.dumps_many` accepts it too.
@@ -38,18 +45,22 @@ class ArrowTable:
 
 @final
 class Batch(Generic[_Table_co]):
-    """A sequence of views of many tables of one class, which share one buffer.
+    """A sequence of views of many tables of one class.
 
-    Get a batch from `Table.loads_many`, `Decoder.feed` or `Binary.select`. An index gives a view,
-    and a slice gives a batch without copying any message. `pyarrow.table(batch)` and
-    `polars.DataFrame(batch)` take all fields of all rows.
+    Get a batch from `Table.loads_many`, `open_batch`, `Decoder.feed` or `Binary.select`. An integer
+    as the index gives a view. A slice, a boolean mask, or an array or list of indices gives a
+    batch, and copies no message. `pyarrow.table(batch)` and `polars.DataFrame(batch)` take all
+    fields of all rows.
     """
 
     def __len__(self) -> int: ...
     @overload
-    def __getitem__(self, key: int, /) -> _Table_co: ...
+    def __getitem__(  # type: ignore[overload-overlap]
+        self, key: slice | Sequence[int] | _ArrayLike, /
+    ) -> Batch[_Table_co]: ...
     @overload
-    def __getitem__(self, key: slice, /) -> Batch[_Table_co]: ...
+    def __getitem__(self, key: SupportsIndex, /) -> _Table_co: ...
+    def __array__(self, dtype: Any = None, copy: Any = None) -> NoReturn: ...
     def __iter__(self) -> Iterator[_Table_co]: ...
     @classmethod
     def __class_getitem__(cls, key: Any) -> GenericAlias: ...
@@ -58,6 +69,51 @@ class Batch(Generic[_Table_co]):
         """The revision of the rows.
 
         It is `None` if each row is a whole file with its own revision, or is of a loaded schema.
+        """
+    @property
+    def table(self) -> type[_Table_co]:
+        """The class of the rows."""
+    @property
+    def schema(self) -> Schema | None:
+        """The schema of the rows, if that is a loaded schema."""
+    @property
+    def nbytes(self) -> int:
+        """The size of the rows as messages, which is the length of `to_bytes()`.
+
+        This is quick for messages in memory and for a whole batch file. Other rows are read.
+        """
+    @property
+    def compression(self) -> str | None:
+        """The compression of the batch file that the rows lie in: "zstd", "lz4" or None."""
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        """For a result of `convert`, the values that did not carry over. Otherwise empty."""
+    @staticmethod
+    def concat(batches: Iterable[Batch[_Table]]) -> Batch[_Table]:
+        """Join one or more batches of the same table. No message is copied.
+
+        Raises `RevisionError` unless the table has the same layout in all of them. The result has
+        the revision of the first.
+        """
+    def select(self, table: type[_Table]) -> Batch[_Table]:
+        """Return a batch of every table of the class `table` within the rows, in order.
+
+        A table that is stored once and referred to twice appears twice. Nothing is copied, except
+        out of a compressed file.
+        """
+    def windows(self) -> Iterator[Batch[_Table_co]]:
+        """Iterate over the rows as batches that are loaded and verified.
+
+        A batch file comes in windows of about 16 MiB, or of 256 MiB if its rows were chosen by a
+        mask or indices. Rows that are in memory come in one window. An error in a window names a
+        row by its index in the whole batch.
+        """
+    def save(self, destination: Path | Writable, *, compression: str | None = None) -> None:
+        """Write the rows as a batch file, which `open_batch` opens.
+
+        `destination` is a path, whose file appears whole or not at all, or a binary file object.
+        `compression` is "zstd", "lz4" or None. Raises `OverwriteError` if the path holds a file of
+        another kind.
         """
     def columns(self, *paths: str, fill: Any = None) -> dict[str, Array]:
         """Return a dict that maps each field path to a NumPy array of its values in all rows.
@@ -126,4 +182,21 @@ class Decoder(Generic[_Table_co]):
     def pending(self) -> int:
         """The number of bytes that have arrived but are not in a batch yet."""
 
+@final
+class BatchWriter:
+    def __new__(
+        cls,
+        destination: Path | Writable,
+        table: type[Table],
+        revision: RevisionLike | None,
+        compression: str | None,
+        threads: int | None,
+    ) -> Self: ...
+    def write(self, rows: Any, like: Any) -> int: ...
+    def close(self) -> None: ...
+    def discard(self) -> bool: ...
+
+def open_batch(
+    source: Path | Readable | Buffer, verify: bool, threads: int | None
+) -> Batch[Any]: ...
 def select(binary: Binary, table: type[Table]) -> Batch[Any]: ...

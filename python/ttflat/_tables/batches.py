@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import warnings
 from types import TracebackType
-from typing import Any, BinaryIO
+from typing import Any
 
 from ttflat import _core
 from ttflat._core import Batch, Table
 from ttflat._tables.classes import Origin, pickled_table
-from ttflat._types import Buffer, Path, RevisionLike
+from ttflat._types import Buffer, Path, Readable, RevisionLike, Writable
 
 
 def open_batch(
-    source: Path | BinaryIO | Buffer, *, verify: bool = True, threads: int | None = None
+    source: Path | Readable | Buffer, *, verify: bool = True, threads: int | None = None
 ) -> Batch[Any]:
     """Open a batch file, which says what table and revision or schema it holds.
 
@@ -42,7 +42,7 @@ class BatchWriter:
 
     def __init__(
         self,
-        destination: Path | BinaryIO,
+        destination: Path | Writable,
         table: type[Table],
         *,
         revision: RevisionLike | None = None,

@@ -11,6 +11,7 @@ use ttflat::files::Content;
 use ttflat::kernels::Element;
 use ttflat::{Kind, files, inspect, read};
 
+use crate::batches::Batch;
 use crate::buffers;
 use crate::caches::checkpoint::Checkpoint;
 use crate::cpython::state_of;
@@ -18,12 +19,12 @@ use crate::errors::{
     Result, carry, findings, forward_warnings, interruptible, interruptible_attached,
 };
 use crate::revision;
-use crate::streams::{self, Contents};
+use crate::streams::{self, InputFile};
 use crate::tensors::tensor::Tensor;
 use crate::views::binary::{Binary, options};
 use crate::views::view::TableView;
 
-/// Opens a program, descriptor or tensor file. The kind of file is detected from its contents.
+/// Opens a program, descriptor, tensor file or batch file. Its contents tell which it is.
 #[pyfunction]
 fn load_file<'py>(
     source: &Bound<'py, PyAny>,
@@ -31,17 +32,18 @@ fn load_file<'py>(
 ) -> Result<Bound<'py, PyAny>> {
     let py = source.py();
     let options = options(revision, true)?;
-    let Contents { bytes, name, is_from_path } = streams::load(source)?;
-    match interruptible(py, || AnyFile::from_bytes(bytes, name.as_deref(), options))? {
+    let InputFile { contents, name, is_from_path } = streams::load(source)?;
+    match interruptible(py, || AnyFile::from_bytes(contents, name.as_deref(), options))? {
         AnyFile::Tensor(tensor) => Ok(Bound::new(py, Tensor(tensor))?.into_any()),
         AnyFile::Binary(binary) => {
             Ok(Bound::new(py, Binary::of_input(py, binary, is_from_path)?)?.into_any())
         }
+        AnyFile::Batch(batch) => Ok(Bound::new(py, Batch::new(py, batch)?)?.into_any()),
         _ => Err(ttflat::error!(Format, "Python has no class for this kind of file").into()),
     }
 }
 
-/// Checks `target`, which is a `Binary` or the path of a file or folder.
+/// Checks `target`, which is a `Binary`, a `Batch`, or the path of a file or folder.
 #[pyfunction]
 fn check<'py>(
     target: &Bound<'py, PyAny>,
@@ -59,6 +61,9 @@ fn check<'py>(
     let found = if let Ok(binary) = target.cast::<Binary>() {
         let binary = &binary.get().inner;
         interruptible(py, || any::check_binary(binary, &options))?
+    } else if let Ok(batch) = target.cast::<Batch>() {
+        let batch = &batch.get().inner;
+        interruptible(py, || any::check_batch(batch, &options))?
     } else {
         let path: PathBuf = target.extract()?;
         interruptible(py, || any::check_path(&path, &options))?
@@ -112,6 +117,11 @@ fn holds_messages(path: PathBuf) -> bool {
 }
 
 #[pyfunction]
+fn holds_batch(path: PathBuf) -> bool {
+    files::content_of(&path) == Some(Content::Batch)
+}
+
+#[pyfunction]
 fn check_output(path: PathBuf, suffix: Option<&str>, inputs: Vec<PathBuf>) -> Result<()> {
     Ok(files::check_output(&path, suffix, &inputs)?)
 }
@@ -158,6 +168,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(check, module)?)?;
     module.add_function(wrap_pyfunction!(check_output, module)?)?;
     module.add_function(wrap_pyfunction!(check_rewrite, module)?)?;
+    module.add_function(wrap_pyfunction!(holds_batch, module)?)?;
     module.add_function(wrap_pyfunction!(holds_messages, module)?)?;
     module.add_function(wrap_pyfunction!(is_standard_output, module)?)?;
     module.add_function(wrap_pyfunction!(kind_by_name, module)?)?;

@@ -7,7 +7,8 @@ use bytes::Bytes;
 use pyo3::exceptions::{PyBlockingIOError, PyUnicodeDecodeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyMemoryView, PyString};
-use ttflat::{error, files};
+use ttflat::error;
+use ttflat::files::Contents;
 
 use crate::buffers;
 use crate::cpython::to_bytes;
@@ -41,7 +42,16 @@ pub fn read_method<'py>(object: &Any<'py>) -> PyResult<Option<Any<'py>>> {
 }
 
 /// Calls a file object's `read` method for all the bytes from its position to its end.
-pub fn read_to_end(read: &Any<'_>) -> Result<Bytes> {
+fn read_to_end(read: &Any<'_>) -> Result<Bytes> {
+    // A stream that does not block returns what it has so far, so only an empty result is the end.
+    let mut pieces = vec![read_once(read)?];
+    while pieces.last().is_some_and(|piece| !piece.is_empty()) {
+        pieces.push(read_once(read)?);
+    }
+    Ok(if pieces.len() <= 2 { pieces.swap_remove(0) } else { pieces.concat().into() })
+}
+
+fn read_once(read: &Any<'_>) -> Result<Bytes> {
     let reads_text = || error!(Type, "expected a binary file, found one that reads text").into();
     let contents = match read.call0() {
         Err(cause) if cause.is_instance_of::<PyUnicodeDecodeError>(read.py()) => {
@@ -66,8 +76,8 @@ fn not_a_file(object: &Any<'_>) -> Failure {
 }
 
 /// The bytes of an input file.
-pub struct Contents {
-    pub bytes: Bytes,
+pub struct InputFile {
+    pub contents: Contents,
     /// The name that errors give to the file: its path, or the `name` of a file object.
     pub name: Option<PathBuf>,
     /// Whether the bytes are the whole file at the path `name`. A file object's `name` promises no
@@ -76,18 +86,35 @@ pub struct Contents {
 }
 
 /// Maps the file at a path, or reads a file object from its position to its end.
-pub fn load(source: &Any<'_>) -> Result<Contents> {
+pub fn load(source: &Any<'_>) -> Result<InputFile> {
     let py = source.py();
     if let Some(path) = as_path(source)? {
-        let bytes = interruptible(py, || files::load(&path))?;
-        return Ok(Contents { bytes, name: Some(path), is_from_path: true });
+        let contents = interruptible(py, || Contents::load(&path))?;
+        return Ok(InputFile { contents, name: Some(path), is_from_path: true });
     }
     let read = read_method(source)?.ok_or_else(|| not_a_file(source))?;
     let name = match source.getattr_opt(intern!(py, "name"))? {
         Some(name) => as_path(&name)?.filter(|name| !name.as_os_str().is_empty()),
         None => None,
     };
-    Ok(Contents { bytes: read_to_end(&read)?, name, is_from_path: false })
+    Ok(InputFile { contents: read_to_end(&read)?.into(), name, is_from_path: false })
+}
+
+/// Like [`load`], but `source` may also be a buffer that holds the bytes.
+pub fn load_or_borrow(source: &Any<'_>) -> Result<InputFile> {
+    if is_file(source)? {
+        return load(source);
+    }
+    Ok(InputFile {
+        contents: buffers::borrow_or_copy(source)?.into(),
+        name: None,
+        is_from_path: false,
+    })
+}
+
+/// Whether `object` is a path or a file object.
+pub fn is_file(object: &Any<'_>) -> PyResult<bool> {
+    Ok(as_path(object)?.is_some() || read_method(object)?.is_some())
 }
 
 /// Calls `to_path` if `destination` is a path, and else `to_stream` with that file object.

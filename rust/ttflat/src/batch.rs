@@ -32,7 +32,7 @@ pub use ttflat_catalog::batch::{
 pub use ttflat_flat::MessageType;
 pub use ttflat_flat::batch::{
     Batch, BatchWriter, Column, ColumnRequest, Columns, Compression, Decoder, Fill, Framer,
-    LoadOptions, Location, MAX_DECOMPRESSED, Output, OutputMemory, Prepared, arrow_array,
+    LoadOptions, Location, MAX_DECOMPRESSED, Output, OutputMemory, Prepared, WINDOW, arrow_array,
     arrow_schema, check_arrow_format, column_type, dumps_columns, dumps_rows, number_array,
     number_type, write_columns,
 };

@@ -16,4 +16,4 @@
 //! # Ok::<(), ttflat::Error>(())
 //! ```
 
-pub use ttflat_program::check::findings;
+pub use ttflat_program::check::{batch_findings, findings};

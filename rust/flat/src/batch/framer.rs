@@ -152,7 +152,8 @@ impl Framer {
         ))
     }
 
-    fn frame_all(&mut self, bytes: &Bytes) -> Result<Batch> {
+    /// Returns all messages of `bytes`, or the error of the first bad one.
+    pub fn frame_all(&mut self, bytes: &Bytes) -> Result<Batch> {
         let (batch, fault) = self.frame(bytes, usize::MAX, true)?;
         fault.map_or(Ok(batch), Err)
     }

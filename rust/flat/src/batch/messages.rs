@@ -44,7 +44,6 @@ pub struct Batch {
     pub(super) ty: MessageType,
     pub(super) runs: Runs,
     pub(super) threads: Option<NonZeroUsize>,
-    /// If this batch is a [window](Self::windows), the index of its first row in the whole batch.
     pub(super) first_row: usize,
 }
 
@@ -89,6 +88,12 @@ impl Batch {
     /// The most threads that the batch's methods use, as given in [`LoadOptions`].
     pub fn threads(&self) -> Option<NonZeroUsize> {
         self.threads
+    }
+
+    /// If this batch is one of the [`Self::windows`] of another, the index there of its first row.
+    /// Otherwise 0.
+    pub fn first_row(&self) -> usize {
+        self.first_row
     }
 
     /// Returns a view of the table in the row `index`.

@@ -42,4 +42,5 @@ pub use part::Location;
 pub use path::column_type;
 pub use select::select;
 pub use to_arrow::{arrow_schema, check_arrow_format};
+pub use windows::WINDOW;
 pub use write::{Prepared, dumps_columns, dumps_rows, write_columns, write_rows};

@@ -7,8 +7,8 @@ use super::file::{BatchFile, Compression};
 use super::messages::Batch;
 use super::runs::{Run, Runs, Source};
 
-/// About how many bytes of consecutive rows are loaded at once.
-const WINDOW: usize = 16 << 20;
+/// About how many bytes of consecutive rows [`Batch::windows`] loads at once.
+pub const WINDOW: usize = 16 << 20;
 
 /// About how many bytes of picked rows are loaded at once. Each such window may have to read the
 /// whole file, so there should be few of them.

@@ -6,12 +6,14 @@
 //! the file's revision is known and is recent enough to have a schema hash, because earlier
 //! runtimes had other requirements.
 
+mod batch;
 mod program;
 mod tables;
 
 use ttflat_catalog::{Binary, Kind};
 use ttflat_support::{Finding, Result, Severity, quoted};
 
+pub use self::batch::batch_findings;
 use self::program::{ProgramChecker, located};
 use self::tables::TableChecker;
 use crate::model::memory::capacity_problems;

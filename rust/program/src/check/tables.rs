@@ -35,20 +35,20 @@ pub(super) struct TableChecker {
 }
 
 /// The fields that need checking in one type of table: its enums and its required fields.
-struct CheckedFields {
+pub(super) struct CheckedFields {
     enums: Vec<&'static Field>,
     required: RequiredFields,
 }
 
 impl CheckedFields {
-    fn of(def: &'static TableDef) -> Self {
+    pub fn of(def: &'static TableDef) -> Self {
         let enums = def.fields().iter().filter(|field| matches!(field.ty.element(), Type::Enum(_)));
         Self { enums: enums.collect(), required: RequiredFields::of(def) }
     }
 
     /// Reads every enum of `table`, because the verifier does not check that an enum's number is a
     /// declared member.
-    fn read_enums(&self, table: &Table<'_>) -> Result<()> {
+    pub fn read_enums(&self, table: &Table<'_>) -> Result<()> {
         for field in &self.enums {
             if let Some(vector) = table.get(field)?.vector() {
                 for element in vector.iter() {

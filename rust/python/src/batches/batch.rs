@@ -1,8 +1,6 @@
 //! `ttflat.Batch`, which is a sequence of views.
 
-use std::sync::atomic::AtomicUsize;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -13,6 +11,7 @@ use ttflat::{Framing, Schema, error};
 
 use super::arrow_out::ArrowTable;
 use super::columns_out::to_numpy;
+use super::iterators::{BatchIterator, WindowIterator};
 use super::keys::Key;
 use crate::buffers;
 use crate::cpython::new_bytes;
@@ -49,7 +48,7 @@ fn new_source(py: Python<'_>, row: &Location<'_>) -> PyResult<Py<Source>> {
 #[pyclass(frozen, sequence, generic, weakref, module = "ttflat")]
 pub struct Batch {
     pub inner: batch::Batch,
-    is_loaded: bool,
+    pub is_loaded: bool,
     /// Sources that views share, sorted by [`key_of`]. A row in any other buffer gets its own.
     sources: Arc<[Py<Source>]>,
     changes: Option<Py<PyTuple>>,
@@ -78,7 +77,7 @@ impl Batch {
     }
 
     /// Wraps a batch whose rows lie in this batch's buffers.
-    fn derived(&self, inner: batch::Batch) -> Self {
+    pub fn derived(&self, inner: batch::Batch) -> Self {
         Self::with_sources(inner, Arc::clone(&self.sources))
     }
 
@@ -145,7 +144,7 @@ impl Batch {
     }
 
     fn __iter__(slf: Py<Self>) -> BatchIterator {
-        BatchIterator { batch: slf, next: AtomicUsize::new(0), window: Mutex::new(None) }
+        BatchIterator::new(slf)
     }
 
     fn __repr__(&self) -> String {
@@ -224,6 +223,11 @@ impl Batch {
         sources.dedup_by_key(|source| key_of(source));
         let sources = sources.into_iter().map(|source| source.clone_ref(batches.py()));
         Ok(Self::with_sources(inner, sources.collect()))
+    }
+
+    /// Iterates over the rows as batches that are in memory, each of a bounded size.
+    fn windows(slf: Py<Self>) -> WindowIterator {
+        WindowIterator::new(slf)
     }
 
     /// Returns a batch of every table of the class `table` within the rows, in order.
@@ -334,54 +338,5 @@ impl Batch {
         requested_schema: Option<&Bound<'py, PyCapsule>>,
     ) -> Result<Bound<'py, PyCapsule>> {
         self.to_arrow(py, Vec::new())?.__arrow_c_stream__(py, requested_schema)
-    }
-}
-
-#[pyclass(frozen, module = "ttflat._core")]
-struct BatchIterator {
-    batch: Py<Batch>,
-    next: AtomicUsize,
-    /// For a batch that is not loaded, the rows that were loaded last, and the index of the first.
-    window: Mutex<Option<(usize, Arc<Batch>)>>,
-}
-
-impl BatchIterator {
-    /// Returns the row `index` of a batch that is not loaded. If loading fails, the next call tries
-    /// the same row again, so that no row is skipped in silence.
-    fn load_view<'py>(&self, py: Python<'py>, index: usize) -> Result<Any<'py>> {
-        let last = self.window.try_lock().ok().and_then(|window| window.clone());
-        let (first, window) = match last {
-            Some((first, window)) if (first..first + window.inner.len()).contains(&index) => {
-                (first, window)
-            }
-            _ => {
-                let rows = &self.batch.get().inner;
-                let loaded = interruptible(py, || rows.window(index, 1))
-                    .inspect_err(|_| self.next.store(index, Relaxed))?;
-                let window = Arc::new(Batch::new(py, loaded)?);
-                let old = self
-                    .window
-                    .try_lock()
-                    .map(|mut last| last.replace((index, Arc::clone(&window))));
-                drop(old);
-                (index, window)
-            }
-        };
-        window.view(py, index - first)
-    }
-}
-
-#[pymethods]
-impl BatchIterator {
-    fn __iter__(slf: Py<Self>) -> Py<Self> {
-        slf
-    }
-
-    fn __next__<'py>(&self, py: Python<'py>) -> Result<Option<Any<'py>>> {
-        let batch = self.batch.get();
-        let index = self.next.fetch_add(1, Relaxed);
-        let view =
-            || if batch.is_loaded { batch.view(py, index) } else { self.load_view(py, index) };
-        (index < batch.inner.len()).then(view).transpose()
     }
 }

@@ -13,9 +13,8 @@ use ttflat::{Framing, Kind, Revision, error};
 use super::batch::Batch;
 use super::load::{load_options, lock};
 use super::write::Request;
-use crate::buffers;
 use crate::errors::{Result, call_back, interruptible};
-use crate::streams::{self, StreamWriter};
+use crate::streams::{self, InputFile, StreamWriter};
 use crate::threads::threads_argument;
 use crate::views::table::TableType;
 
@@ -81,16 +80,8 @@ pub fn save(batch: &batch::Batch, destination: &Any<'_>, compression: Option<&st
 #[pyfunction]
 pub fn open_batch(source: &Any<'_>, verify: bool, threads: Option<i64>) -> Result<Batch> {
     let (py, options) = (source.py(), load_options(verify, threads)?);
-    let inner = match streams::as_path(source)? {
-        Some(path) => interruptible(py, || batch::open_batch(path, options))?,
-        None => {
-            let bytes = match streams::read_method(source)? {
-                Some(read) => streams::read_to_end(&read)?,
-                None => buffers::borrow_or_copy(source)?,
-            };
-            interruptible(py, || batch::load_batch(bytes, None, options))?
-        }
-    };
+    let InputFile { contents, name, .. } = streams::load_or_borrow(source)?;
+    let inner = interruptible(py, || batch::load_batch(contents, name.as_deref(), options))?;
     Batch::new(py, inner)
 }
 

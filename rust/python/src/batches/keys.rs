@@ -110,7 +110,7 @@ impl Key {
             }
             ([_], b'b') => numpy.call_method1("flatnonzero", (array,))?,
             // A huge unsigned index would turn into a negative one.
-            ([1..], b'u') if array.call_method0("max")?.call_method0("item")?.ge(len)? => {
+            (&[count], b'u') if count > 0 && array.call_method0("max")?.call_method0("item")?.ge(len)? => {
                 return Err(out_of_range(array.call_method0("max")?, len));
             }
             ([_], b'i' | b'u') | ([0], _) => array.clone().into_any(),

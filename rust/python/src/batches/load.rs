@@ -1,6 +1,7 @@
 //! Makes a batch from messages or from a file's tables: `loads_many`, `Binary.select` and
 //! `ttflat.Decoder`.
 
+use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, TryLockError};
@@ -9,14 +10,14 @@ use numpy::{PyArrayDescrMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyMapping, PyMemoryView};
-use ttflat::batch::{self, LoadOptions, MessageType};
+use ttflat::batch::{self, Framer, LoadOptions, MessageType};
 use ttflat::error;
 
 use super::arrow_in::Chunks;
 use super::batch::Batch;
 use crate::buffers::{self, as_ndarray};
 use crate::errors::{Result, interruptible};
-use crate::streams;
+use crate::streams::{self, InputFile};
 use crate::threads::threads_argument;
 use crate::views::binary::Binary;
 use crate::views::table::TableType;
@@ -39,25 +40,26 @@ pub fn loads_many(
 ) -> Result<Batch> {
     let py = source.py();
     let options = load_options(verify, threads)?;
-    let from_bytes = |bytes| interruptible(py, || batch::Batch::from_bytes(bytes, ty, options));
-    let inner = if let Ok(bytes) = source.cast::<PyBytes>() {
-        from_bytes(buffers::borrow_or_copy(bytes)?)?
-    } else if let Some(path) = streams::as_path(source)? {
-        interruptible(py, || batch::Batch::open(path, ty, options))?
-    } else if let Some(read) = streams::read_method(source)? {
-        from_bytes(streams::read_to_end(&read)?)?
+    let from_bytes = |bytes: &bytes::Bytes, name: Option<PathBuf>| {
+        interruptible(py, || {
+            Framer::new(ty, options).in_file(name.map(Into::into)).frame_all(bytes)
+        })
+    };
+    let inner = if source.is_instance_of::<PyBytes>() {
+        from_bytes(&buffers::borrow_or_copy(source)?, None)?
     } else if let Some(messages) = separate_messages(source)? {
         let messages = messages.iter().map(|message| &message[..]);
         interruptible(py, || batch::Batch::from_messages(messages, ty, options))?
     } else if let Some(chunks) = Chunks::of(source)? {
         interruptible(py, || from_arrow(chunks, ty, options))?
     } else {
-        from_bytes(buffers::borrow_or_copy(source)?)?
+        let InputFile { contents, name, .. } = streams::load_or_borrow(source)?;
+        from_bytes(contents.bytes(), name)?
     };
     Batch::new(py, inner)
 }
 
-/// The buffers that `source` yields, unless `source` is itself a buffer or Arrow data.
+/// The buffers that `source` yields, unless `source` is itself a buffer, a file or Arrow data.
 fn separate_messages(source: &Any<'_>) -> Result<Option<Vec<bytes::Bytes>>> {
     // A pandas series needs pyarrow to export itself, so it is iterated. It has the method `isna`.
     let is_arrow = source.hasattr("__arrow_c_stream__")? || source.hasattr("__arrow_c_array__")?;
@@ -65,6 +67,7 @@ fn separate_messages(source: &Any<'_>) -> Result<Option<Vec<bytes::Bytes>>> {
         Some(array) => !array.dtype().has_object(),
         None => is_arrow && !source.hasattr("isna")? || PyMemoryView::from(source).is_ok(),
     };
+    let is_whole = is_whole || streams::is_file(source)?;
     let (Ok(items), false) = (source.try_iter(), is_whole || source.cast::<PyMapping>().is_ok())
     else {
         return Ok(None);

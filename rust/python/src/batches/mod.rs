@@ -7,6 +7,7 @@ mod batch;
 mod columns_in;
 mod columns_out;
 mod files;
+mod iterators;
 mod keys;
 mod load;
 mod write;

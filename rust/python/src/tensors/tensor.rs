@@ -15,7 +15,7 @@ use crate::buffers::dlpack::DlpackExport;
 use crate::buffers::{self, Writable};
 use crate::cpython::to_bytes;
 use crate::errors::{Failure, Result, interruptible};
-use crate::streams::{self, Contents};
+use crate::streams::{self, InputFile};
 
 type Any<'py> = Bound<'py, PyAny>;
 type Tuple<'py> = Bound<'py, PyTuple>;
@@ -53,7 +53,8 @@ impl Tensor {
 impl Tensor {
     #[staticmethod]
     fn load(source: &Any<'_>) -> Result<Self> {
-        let Contents { bytes, name, .. } = streams::load(source)?;
+        let InputFile { contents, name, .. } = streams::load(source)?;
+        let bytes = contents.bytes().clone();
         Ok(Self(interruptible(source.py(), || tensor::Tensor::from_bytes(bytes, name.as_deref()))?))
     }
 

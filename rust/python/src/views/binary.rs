@@ -14,7 +14,7 @@ use crate::buffers;
 use crate::cpython::{state_of, to_bytes};
 use crate::errors::{Result, interruptible};
 use crate::revision::{self, Revision};
-use crate::streams::{self, Contents};
+use crate::streams::{self, InputFile};
 
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct Binary {
@@ -29,7 +29,7 @@ impl Binary {
         Self::of_input(py, inner, true)
     }
 
-    /// Like [`Self::wrap`], for a file that was opened from [`Contents`].
+    /// Like [`Self::wrap`], for a file that was opened from an [`InputFile`].
     pub fn of_input(py: Python<'_>, inner: ttflat::Binary, is_from_path: bool) -> Result<Self> {
         let source = Py::new(py, Source::of_file(&inner))?;
         Ok(Self { inner, source, is_from_path })
@@ -67,7 +67,8 @@ impl Binary {
     ) -> Result<Self> {
         let py = source.py();
         let options = options(revision, verify)?;
-        let Contents { bytes, name, is_from_path } = streams::load(source)?;
+        let InputFile { contents, name, is_from_path } = streams::load(source)?;
+        let bytes = contents.bytes().clone();
         let open = || ttflat::Binary::from_named_bytes(bytes, name.as_deref(), options);
         Self::of_input(py, interruptible(py, open)?, is_from_path)
     }

@@ -3,6 +3,7 @@
 
 use pyo3::exceptions::{PyAttributeError, PyTypeError};
 use pyo3::prelude::*;
+use pyo3::types::PyInt;
 use ttflat::batch::MessageType;
 use ttflat::schema::{Field, short_name};
 use ttflat::{Framing, Revision, Schema, error};
@@ -125,7 +126,11 @@ fn other_attribute<'py>(view: &TableView, object: &Any<'py>, name: &Any<'py>) ->
         found => return Ok(found?),
     }
     let name = name.extract()?;
-    let field =
-        view.field(py, name).ok_or_else(|| PyAttributeError::new_err(view.missing(name)))?;
-    view.read(py, field)
+    match view.field(py, name) {
+        Some(field) => view.read(py, field),
+        // pandas takes any iterable for a row unless it has no dimensions. A list of views would
+        // then give a frame of field names.
+        None if name == "ndim" => Ok(PyInt::new(py, 0).into_any()),
+        None => Err(PyAttributeError::new_err(view.missing(name)).into()),
+    }
 }

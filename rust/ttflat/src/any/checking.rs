@@ -8,6 +8,7 @@ use ttflat_support::sniff::Content;
 use ttflat_support::{Error, Finding, Result, Severity, cancel, files};
 
 use super::opening::{AnyFile, open_by};
+use crate::batch::{Batch, MessageType};
 use crate::cache::{Checkpoint, ManifestCache};
 
 /// How to check a path.
@@ -65,11 +66,25 @@ pub fn check_binary(binary: &Binary, options: &CheckOptions<'_>) -> Result<Vec<F
         Ok(findings) => findings,
         Err(error) => vec![Finding::from_failure(error)?],
     };
-    if options.against.is_some() {
-        let text = "only tensor files are compared with a checkpoint";
-        findings.push(Finding::new(Severity::Error, "not-compared", text));
-    }
+    findings.extend(not_compared(options));
     Ok(findings.into_iter().map(|finding| finding.in_file(binary.path())).collect())
+}
+
+/// Like [`check_path`], for a batch. A revision in the options must have the batch's layout.
+pub fn check_batch(batch: &Batch, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
+    let mut findings = crate::check::batch_findings(batch)?;
+    let own = batch.message_type();
+    let named = options.revision.map(|revision| MessageType::new(own.def().name, Some(revision)));
+    if let Some(Err(error)) = named.map(|named| named?.accept(own)) {
+        findings.push(Finding::new(Severity::Error, "revision", error));
+    }
+    findings.extend(not_compared(options));
+    Ok(findings)
+}
+
+fn not_compared(options: &CheckOptions<'_>) -> Option<Finding> {
+    let text = "only tensor files are compared with a checkpoint";
+    options.against.map(|_| Finding::new(Severity::Error, "not-compared", text))
 }
 
 fn check_file(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
@@ -78,6 +93,9 @@ fn check_file(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
     let open_options = OpenOptions { revision: options.revision, verify: true };
     match open_by(path, |bytes| Binary::without_warning(bytes, Some(path), open_options)) {
         Ok(AnyFile::Binary(binary)) => check_binary(&binary, options),
+        Ok(AnyFile::Batch(batch)) => {
+            Ok(check_batch(&batch, options)?.into_iter().map(|found| found.in_file(path)).collect())
+        }
         Ok(AnyFile::Tensor(_)) => cache_findings(path, options),
         Err(error) => Ok(vec![Finding::from_failure(error)?.in_file(path)]),
     }
@@ -86,7 +104,9 @@ fn check_file(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
 fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
     let walk = files::walk(folder, None)?;
     let mut findings = Vec::new();
-    for path in walk.files.iter().filter(|path| is_named_as_binary(path)) {
+    let own: Vec<_> =
+        walk.files.iter().filter(|path| is_named_as_binary(path) || is_batch_file(path)).collect();
+    for path in &own {
         cancel::check()?;
         findings.extend(check_file(path, &options.with_checkpoint(None))?);
     }
@@ -100,8 +120,8 @@ fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
     findings.extend(skipped);
 
     let has_tensors = walk.files.iter().any(|path| is_named_as_tensor(path));
-    if !has_tensors && !walk.files.iter().any(|path| is_named_as_binary(path)) {
-        let text = "there is no .ttnn, .ttm, .ttsys or .tensorbin file here";
+    if !has_tensors && own.is_empty() {
+        let text = "there is no .ttnn, .ttm, .ttsys, .tensorbin or batch file here";
         findings.push(Finding::new(Severity::Error, "empty-folder", text).in_file(folder));
     } else if !has_tensors && options.against.is_some() {
         let text = "there is no tensor file here to compare with the checkpoint";
@@ -120,6 +140,12 @@ fn cache_findings(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
 
 fn is_named_as_binary(path: &Path) -> bool {
     crate::files::kind_by_name(path).is_some()
+}
+
+/// Whether `path` has the name of an Arrow file, and is not the Arrow table of some other program.
+fn is_batch_file(path: &Path) -> bool {
+    Content::by_name(path) == Some(Content::Arrow)
+        && files::content_of(path) != Some(Content::Arrow)
 }
 
 fn is_named_as_tensor(path: &Path) -> bool {

@@ -19,5 +19,5 @@
 mod checking;
 mod opening;
 
-pub use checking::{CheckOptions, check_binary, check_path};
+pub use checking::{CheckOptions, check_batch, check_binary, check_path};
 pub use opening::{AnyFile, open, open_with};
