@@ -45,6 +45,7 @@ from ttflat._files import check, diff, diff_summary
 from ttflat._finding import Finding
 from ttflat._programs.binary import Binary, dumps, from_json, loads, open
 from ttflat._programs.metal_program import Kernel, MetalProgram
+from ttflat._programs.ops_table import find_programs, ops, save_ops
 from ttflat._programs.payloads import Constant, Golden
 from ttflat._programs.records import Change, Difference, FieldDifference
 from ttflat._programs.rewrite import convert, strip, system_desc
@@ -105,6 +106,7 @@ __all__ = [
     "diff_summary",
     "dumps",
     "files",
+    "find_programs",
     "from_json",
     "load_checkpoint",
     "load_schema",
@@ -112,6 +114,7 @@ __all__ = [
     "loads",
     "metal",
     "open",
+    "ops",
     "pack",
     "pack_checkpoint",
     "preset_recipe",
@@ -122,6 +125,7 @@ __all__ = [
     "revision",
     "revisions",
     "save",
+    "save_ops",
     "strip",
     "system_desc",
     "tilize",

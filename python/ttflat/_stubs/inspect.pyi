@@ -1,8 +1,10 @@
 import pathlib
+from collections.abc import Callable
 from typing import Any, TypeAlias, final
 
+from ttflat._stubs.batches import ArrowTable
 from ttflat._stubs.tables import Binary
-from ttflat._types import Array, Path
+from ttflat._types import Array, Path, RevisionLike
 
 _Program: TypeAlias = str | int | None
 
@@ -28,6 +30,23 @@ def operation_lines(
 def operation_columns(
     binary: Binary, program: _Program, name: str | None
 ) -> dict[str, list[Any]]: ...
+def find_programs(path: Path) -> list[pathlib.Path]: ...
+def ops_table(
+    sources: list[Binary | Path],
+    program: _Program,
+    require_program: bool,
+    name: str | None,
+    revision: RevisionLike | None,
+) -> ArrowTable: ...
+def save_ops(
+    output: Path,
+    sources: list[Binary | Path],
+    program: _Program,
+    require_program: bool,
+    name: str | None,
+    revision: RevisionLike | None,
+    progress: Callable[[int, int], object],
+) -> int: ...
 def result_fields(binary: Binary) -> list[list[list[str]]]: ...
 def constants(binary: Binary) -> list[tuple[str, int, str, Payload]]: ...
 def goldens(binary: Binary) -> list[tuple[str, int, str, Payload]]: ...

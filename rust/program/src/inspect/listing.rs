@@ -55,22 +55,16 @@ pub fn select_programs<'a>(
     select(&programs(binary)?, which)
 }
 
+/// Whether `which` chooses any program of the file.
+pub fn has_program(binary: &Binary, which: Selector) -> Result<bool> {
+    Ok(!matching(&programs(binary)?, which)?.is_empty())
+}
+
 /// Does the work of [`select_programs`], given the list of `all` programs in the file.
 fn select<'a>(all: &[Program<'a>], which: Option<Selector>) -> Result<Vec<Program<'a>>> {
-    match which {
-        None => Ok(all.to_vec()),
-        Some(Selector::Pattern(pattern)) => select_by_pattern(all, pattern),
-        Some(Selector::Number(number)) => {
-            match usize::try_from(number).ok().and_then(|index| all.get(index)) {
-                Some(program) => Ok(vec![*program]),
-                None => Err(error!(
-                    Value,
-                    "no program has the number {number}; there are {}",
-                    all.len()
-                )),
-            }
-        }
-    }
+    let Some(which) = which else { return Ok(all.to_vec()) };
+    let chosen = matching(all, which)?;
+    if chosen.is_empty() { Err(no_such_program(all, which)) } else { Ok(chosen) }
 }
 
 /// Returns the first public program that `which` chooses, or the first chosen one if all are
@@ -85,8 +79,16 @@ pub(super) fn select_one<'a>(all: &[Program<'a>], which: Option<Selector>) -> Re
     chosen.first().copied().ok_or_else(|| error!(Value, "this file has no program to draw"))
 }
 
-/// Tries `text` as an exact name first, then as a pattern, and last as a number.
-fn select_by_pattern<'a>(all: &[Program<'a>], text: &str) -> Result<Vec<Program<'a>>> {
+/// Returns the programs that `which` chooses, if any. A text is tried as an exact name first, then
+/// as a pattern, and last as a number.
+fn matching<'a>(all: &[Program<'a>], which: Selector) -> Result<Vec<Program<'a>>> {
+    let text = match which {
+        Selector::Pattern(text) => text,
+        Selector::Number(number) => {
+            let program = usize::try_from(number).ok().and_then(|index| all.get(index));
+            return Ok(program.copied().into_iter().collect());
+        }
+    };
     let pattern = Pattern::new(text)?;
     let tests: [&dyn Fn(&Program<'_>) -> bool; 3] =
         [&|program| program.name == text, &|program| pattern.matches(program.name), &|program| {
@@ -98,14 +100,19 @@ fn select_by_pattern<'a>(all: &[Program<'a>], text: &str) -> Result<Vec<Program<
             return Ok(chosen);
         }
     }
+    Ok(Vec::new())
+}
+
+fn no_such_program(all: &[Program<'_>], which: Selector) -> Error {
+    let text = match which {
+        Selector::Pattern(text) => quoted(text),
+        Selector::Number(number) => {
+            return error!(Value, "no program has the number {number}; there are {}", all.len());
+        }
+    };
     let names: Vec<_> = all.iter().take(SHOWN_NAMES).map(|program| quoted(program.name)).collect();
     let more = if all.len() > SHOWN_NAMES { ", ..." } else { "" };
-    Err(error!(
-        Value,
-        "no program is called {}; there are: {}{more}",
-        quoted(text),
-        names.join(", ")
-    ))
+    error!(Value, "no program is called {text}; there are: {}{more}", names.join(", "))
 }
 
 /// The most characters in a shortened location.

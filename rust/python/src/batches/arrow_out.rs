@@ -54,7 +54,8 @@ pub fn arrow_schema(
     Ok(ArrowSchema(batch::arrow_schema(schema.table(&table.name)?, schema, &paths)?))
 }
 
-/// The result of `Batch.to_arrow`. `pyarrow.table` and `polars.DataFrame` import it without a copy.
+/// The result of `Batch.to_arrow` or `ttflat.ops`. `pyarrow.table` and `polars.DataFrame` import it
+/// without a copy.
 #[pyclass(frozen, module = "ttflat")]
 pub struct ArrowTable(
     /// The record batches. There is always at least one.
@@ -78,7 +79,7 @@ impl ArrowTable {
             return Err(error!(
                 Value,
                 "the requested schema has {count} fields, but the columns are {}; \
-                 choose some with to_arrow",
+                 choose some with to_arrow, or after the import",
                 column_names(&schema)
             )
             .into());

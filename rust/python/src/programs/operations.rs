@@ -1,18 +1,67 @@
-//! Converts the operations of a binary to Python columns, or to lines of text.
+//! Converts operations to Python columns, lines of text or an Arrow table.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyList, PyString, PyTuple};
-use ttflat::inspect::{self, LineStyle, shard_text, tensor_bytes};
-use ttflat::inspect::{Attribute, Attributes, Operation, Program, Role, Step, TensorType, Use};
+use ttflat::any::{self, OpsOptions, OpsSource};
+use ttflat::inspect::{self, Attribute, Attributes, LineStyle, Role, Step};
+use ttflat::inspect::{OPERATION_COLUMNS, OperationRow, RowTensors, TensorDetails};
 use ttflat::tensor::model::TensorDesc;
 
 use super::inspect::{run_on, selector};
-use crate::errors::{Failure, Result, interruptible_attached};
+use crate::batches::ArrowTable;
+use crate::errors::{Failure, Result, call_back, interruptible, interruptible_attached};
+use crate::revision;
 use crate::views::binary::Binary;
+
+#[pyfunction]
+fn find_programs(py: Python<'_>, path: PathBuf) -> Result<Vec<PathBuf>> {
+    interruptible(py, || any::find_programs(path))
+}
+
+/// Converts a list whose items are paths or `Binary` objects.
+fn ops_sources(items: &Bound<'_, PyList>) -> PyResult<Vec<OpsSource>> {
+    let source = |item: Bound<'_, PyAny>| match item.cast::<Binary>() {
+        Ok(binary) => Ok(OpsSource::Binary(binary.get().inner.clone())),
+        Err(_) => item.extract().map(OpsSource::Path),
+    };
+    items.iter().map(source).collect()
+}
+
+#[pyfunction]
+fn ops_table(
+    sources: &Bound<'_, PyList>,
+    program: Option<&Bound<'_, PyAny>>,
+    require_program: bool,
+    name: Option<&str>,
+    revision: Option<&Bound<'_, PyAny>>,
+) -> Result<ArrowTable> {
+    let (py, sources) = (sources.py(), ops_sources(sources)?);
+    let (program, revision) = (selector(program)?, revision::optional(revision)?);
+    let options = OpsOptions { program, require_program, name, revision };
+    interruptible(py, || any::ops(&sources, &options)).map(ArrowTable)
+}
+
+#[pyfunction]
+fn save_ops(
+    output: PathBuf,
+    sources: &Bound<'_, PyList>,
+    program: Option<&Bound<'_, PyAny>>,
+    require_program: bool,
+    name: Option<&str>,
+    revision: Option<&Bound<'_, PyAny>>,
+    progress: Py<PyAny>,
+) -> Result<usize> {
+    let (py, sources) = (sources.py(), ops_sources(sources)?);
+    let (program, revision) = (selector(program)?, revision::optional(revision)?);
+    let options = OpsOptions { program, require_program, name, revision };
+    let report = |done, total| call_back(|py| progress.call1(py, (done, total)).map(drop));
+    interruptible(py, || any::save_ops(output, &sources, &options, report))
+}
 
 #[pyfunction]
 fn operation_lines(
@@ -28,32 +77,6 @@ fn operation_lines(
     run_on(py, binary, |file| inspect::listing(file, program, name, style))
 }
 
-/// The column names, in the order in which [`CellFactory::row`] returns their values. Add new
-/// columns at the end.
-const COLUMNS: [&str; 21] = [
-    "program",
-    "index",
-    "name",
-    "table",
-    "inputs",
-    "input_shapes",
-    "input_dtypes",
-    "outputs",
-    "output_shapes",
-    "output_dtypes",
-    "location",
-    "mlir",
-    "input_layouts",
-    "input_buffer_types",
-    "input_shard_specs",
-    "input_bytes",
-    "output_layouts",
-    "output_buffer_types",
-    "output_shard_specs",
-    "output_bytes",
-    "attributes",
-];
-
 #[pyfunction]
 fn operation_columns<'py>(
     py: Python<'py>,
@@ -63,31 +86,34 @@ fn operation_columns<'py>(
 ) -> Result<Bound<'py, PyDict>> {
     let program = selector(program)?;
     let file = &binary.inner;
-    let columns = COLUMNS.map(|_| PyList::empty(py));
+    let columns = OPERATION_COLUMNS.map(|_| PyList::empty(py));
     let mut cells = CellFactory { py, strings: HashMap::default(), tensors: HashMap::default() };
     let listed = interruptible_attached(|| {
         inspect::operations(file, program, name, |program, index, operation| {
-            for (column, cell) in columns.iter().zip(cells.row(program, index, operation)?) {
+            let row = OperationRow::new(program, index, operation)?;
+            for (column, cell) in columns.iter().zip(cells.row(row)?) {
                 column.append(cell)?;
             }
             Ok::<_, Failure>(())
         })
     });
     listed.map_err(|failure| failure.map(|error| error.in_file(file.path())))?;
-    Ok(COLUMNS.into_iter().zip(columns).into_py_dict(py)?)
+    Ok(OPERATION_COLUMNS.into_iter().zip(columns).into_py_dict(py)?)
 }
 
 /// The column values (cells) that describe either the inputs or the outputs of one operation. Each
-/// cell is a tuple with one item per tensor.
-#[derive(Clone)]
+/// cell is a tuple with one item per tensor, or `None` if the operation could not be parsed.
+#[derive(Clone, Default)]
 struct TensorCells<'py> {
-    shapes: Bound<'py, PyAny>,
-    dtypes: Bound<'py, PyAny>,
-    layouts: Bound<'py, PyAny>,
-    buffer_types: Bound<'py, PyAny>,
-    shard_specs: Bound<'py, PyAny>,
-    bytes: Bound<'py, PyAny>,
+    shapes: Cell<'py>,
+    dtypes: Cell<'py>,
+    layouts: Cell<'py>,
+    buffer_types: Cell<'py>,
+    shard_specs: Cell<'py>,
+    bytes: Cell<'py>,
 }
+
+type Cell<'py> = Option<Bound<'py, PyAny>>;
 
 /// Makes the cells: the Python value of each column for each operation. A file has few distinct
 /// names and tensor descriptors, so each is converted once and then reused.
@@ -100,79 +126,64 @@ struct CellFactory<'py, 'a> {
 fn tuple<'py, T: IntoPyObject<'py>>(
     py: Python<'py>,
     items: impl ExactSizeIterator<Item = T>,
-) -> PyResult<Bound<'py, PyAny>> {
-    Ok(PyTuple::new(py, items)?.into_any())
+) -> PyResult<Cell<'py>> {
+    Ok(Some(PyTuple::new(py, items)?.into_any()))
 }
 
 impl<'py, 'a> CellFactory<'py, 'a> {
-    fn string(&mut self, text: Option<&'a str>) -> Bound<'py, PyAny> {
-        let Some(text) = text else { return self.py.None().into_bound(self.py) };
+    fn string(&mut self, text: &'a str) -> Bound<'py, PyAny> {
         self.strings.entry(text).or_insert_with(|| PyString::new(self.py, text).into_any()).clone()
     }
 
-    fn row(
-        &mut self,
-        program: &Program<'a>,
-        index: usize,
-        operation: &Operation<'a>,
-    ) -> Result<[Bound<'py, PyAny>; COLUMNS.len()]> {
+    fn row(&mut self, row: OperationRow<'a>) -> Result<[Cell<'py>; OPERATION_COLUMNS.len()]> {
         let py = self.py;
-        let (input_ids, inputs) = self.tensors(operation.operands())?;
-        let (output_ids, outputs) = self.tensors(operation.results())?;
-        let attributes = self.attributes(&operation.attributes()?)?;
-        // An operation that could not be parsed gets `None`, because an empty tuple would say that
-        // it has no tensors.
-        let is_unknown = operation.is_unknown();
-        let if_known = |cell| if is_unknown { py.None().into_bound(py) } else { cell };
+        let (input_ids, inputs) = self.tensors(row.inputs)?;
+        let (output_ids, outputs) = self.tensors(row.outputs)?;
         Ok([
-            self.string(Some(program.name)),
-            index.into_bound_py_any(py)?,
-            self.string(operation.name),
-            self.string(operation.table().map(|table| table.def().short_name())),
-            if_known(input_ids),
-            if_known(inputs.shapes),
-            if_known(inputs.dtypes),
-            if_known(output_ids),
-            if_known(outputs.shapes),
-            if_known(outputs.dtypes),
-            operation.step.location()?.into_bound_py_any(py)?,
-            operation.step.mlir()?.into_bound_py_any(py)?,
-            if_known(inputs.layouts),
-            if_known(inputs.buffer_types),
-            if_known(inputs.shard_specs),
-            if_known(inputs.bytes),
-            if_known(outputs.layouts),
-            if_known(outputs.buffer_types),
-            if_known(outputs.shard_specs),
-            if_known(outputs.bytes),
-            if_known(attributes),
+            Some(self.string(row.program)),
+            Some(row.index.into_bound_py_any(py)?),
+            row.name.map(|name| self.string(name)),
+            row.table.map(|table| self.string(table)),
+            input_ids,
+            inputs.shapes,
+            inputs.dtypes,
+            output_ids,
+            outputs.shapes,
+            outputs.dtypes,
+            Some(row.location.into_bound_py_any(py)?),
+            Some(row.mlir.into_bound_py_any(py)?),
+            inputs.layouts,
+            inputs.buffer_types,
+            inputs.shard_specs,
+            inputs.bytes,
+            outputs.layouts,
+            outputs.buffer_types,
+            outputs.shard_specs,
+            outputs.bytes,
+            row.attributes.map(|attributes| self.attributes(&attributes)).transpose()?,
         ])
     }
 
     /// Returns a tuple of the tensors' ids, and the cells that describe the tensors.
-    fn tensors<'u>(
-        &mut self,
-        uses: impl Iterator<Item = &'u Use<'a>>,
-    ) -> PyResult<(Bound<'py, PyAny>, TensorCells<'py>)>
-    where
-        'a: 'u,
-    {
+    fn tensors(&mut self, tensors: Option<RowTensors>) -> PyResult<(Cell<'py>, TensorCells<'py>)> {
         let py = self.py;
-        let (ids, descs): (Vec<_>, Vec<_>) =
-            uses.map(|used| (used.tensor.id, used.tensor.desc.clone())).unzip();
+        let Some(RowTensors { ids, descs, .. }) = tensors else { return Ok(Default::default()) };
         let ids = tuple(py, ids.into_iter())?;
         if let Some(known) = self.tensors.get(&descs) {
             return Ok((ids, known.clone()));
         }
-        let types: Vec<_> = descs.iter().map(|desc| TensorType::from(&**desc)).collect();
-        let shapes: PyResult<Vec<_>> = types.iter().map(|ty| tuple(py, ty.shape.iter())).collect();
+        let all: Vec<_> = descs.iter().map(|desc| TensorDetails::from(&**desc)).collect();
+        let shapes: PyResult<Vec<_>> = all.iter().map(|t| tuple(py, t.ty.shape.iter())).collect();
+        let mut names = |name_of: fn(&TensorDetails) -> Option<&'static str>| {
+            tuple(py, all.iter().map(|tensor| name_of(tensor).map(|name| self.string(name))))
+        };
         let cells = TensorCells {
             shapes: tuple(py, shapes?.into_iter())?,
-            dtypes: tuple(py, types.iter().map(|ty| self.string(ty.dtype)))?,
-            layouts: tuple(py, types.iter().map(|ty| self.string(ty.layout)))?,
-            buffer_types: tuple(py, types.iter().map(|ty| self.string(ty.memory)))?,
-            shard_specs: tuple(py, descs.iter().map(|desc| shard_text(desc)))?,
-            bytes: tuple(py, descs.iter().map(|desc| tensor_bytes(desc)))?,
+            dtypes: names(|tensor| tensor.ty.dtype)?,
+            layouts: names(|tensor| tensor.ty.layout)?,
+            buffer_types: names(|tensor| tensor.ty.memory)?,
+            shard_specs: tuple(py, all.iter().map(|tensor| &tensor.shard_spec))?,
+            bytes: tuple(py, all.iter().map(|tensor| tensor.bytes))?,
         };
         self.tensors.insert(descs, cells.clone());
         Ok((ids, cells))
@@ -181,7 +192,7 @@ impl<'py, 'a> CellFactory<'py, 'a> {
     fn attributes(&mut self, attributes: &Attributes<'a>) -> PyResult<Bound<'py, PyAny>> {
         let dict = PyDict::new(self.py);
         for (name, value) in attributes {
-            dict.set_item(self.string(Some(name)), self.attribute(value)?)?;
+            dict.set_item(self.string(name), self.attribute(value)?)?;
         }
         Ok(dict.into_any())
     }
@@ -192,7 +203,7 @@ impl<'py, 'a> CellFactory<'py, 'a> {
             Attribute::Bool(value) => value.into_bound_py_any(py),
             Attribute::Int(value) => value.into_bound_py_any(py),
             Attribute::Float(value) => value.into_bound_py_any(py),
-            Attribute::Text(std::borrow::Cow::Borrowed(text)) => Ok(self.string(Some(text))),
+            Attribute::Text(std::borrow::Cow::Borrowed(text)) => Ok(self.string(text)),
             Attribute::List(items) => {
                 let items: PyResult<Vec<_>> =
                     items.iter().map(|item| self.attribute(item)).collect();
@@ -220,6 +231,9 @@ fn result_fields(py: Python<'_>, binary: &Binary) -> Result<Vec<Vec<Vec<&'static
 
 /// Adds this module's functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(find_programs, module)?)?;
+    module.add_function(wrap_pyfunction!(ops_table, module)?)?;
+    module.add_function(wrap_pyfunction!(save_ops, module)?)?;
     module.add_function(wrap_pyfunction!(operation_columns, module)?)?;
     module.add_function(wrap_pyfunction!(operation_lines, module)?)?;
     module.add_function(wrap_pyfunction!(result_fields, module)?)

@@ -1,4 +1,4 @@
-//! Opens or checks a path, whatever kind of file or folder it is.
+//! Opens or checks a path, or lists its operations, whatever kind of file or folder it is.
 //!
 //! ```
 //! use ttflat::any::{AnyFile, CheckOptions, check_path, open};
@@ -18,6 +18,8 @@
 
 mod checking;
 mod opening;
+mod operations;
 
 pub use checking::{CheckOptions, check_binary, check_path};
 pub use opening::{AnyFile, open, open_with};
+pub use operations::{OpsOptions, OpsSource, find_programs, ops, save_ops};
