@@ -3,14 +3,18 @@
 import argparse
 import json
 import math
+import os
 import sys
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
+import ttflat
 from ttflat import files
 from ttflat._cli.common import (
     Commands,
     command,
     count,
+    describe,
     dims,
     open_binary,
     plural,
@@ -20,7 +24,9 @@ from ttflat._cli.common import (
     show_table,
     size_text,
 )
-from ttflat._cli.outputs import writes
+from ttflat._cli.outputs import UsageError, reads, writes
+
+T = TypeVar("T")
 
 PROGRAM = "a program's number or name, which may have * and ?"
 # `ttflat memory` lists at most this many tensors at each peak, and this many called programs.
@@ -29,7 +35,11 @@ NOT_COUNTED = "operations' scratch and circular buffers, kernels, traces, fragme
 
 
 def register(commands: Commands) -> None:
-    parser = command(commands, "ops", ops, "file", "revision", "json")
+    parser = command(commands, "ops", ops, "revision", "json")
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help=".ttnn and .ttm files, or folders of them"
+    )
+    reads(parser, "paths")
     parser.add_argument("--program", help=PROGRAM)
     parser.add_argument("--name", help="an operation's name or table, which may have * and ?")
     parser.add_argument(
@@ -38,6 +48,13 @@ def register(commands: Commands) -> None:
         action="store_true",
         help="add each tensor's layout, buffer type, shard spec and bytes, and the attributes",
     )
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="write all columns as an Arrow IPC file (.arrow), or - for standard output",
+    )
+    writes(parser, "output", "arrow")
 
     parser = command(commands, "memory", memory, "file", "revision", "json")
     parser.add_argument("--program", help=PROGRAM)
@@ -70,24 +87,94 @@ def register(commands: Commands) -> None:
     folder.add_argument("-o", "--output", metavar="DIR", help="the same as DIR")
 
 
-def ops(arguments: argparse.Namespace) -> None:
+def ops(arguments: argparse.Namespace) -> int:
     """List operations, with their operands, shapes, types and locations.
 
-    On a terminal, locations are shortened unless --long is given.
+    On a terminal, locations are shortened unless --long is given. Among several files, one without
+    a matching --program is left out.
     """
-    binary = open_binary(arguments)
+    paths = arguments.paths
+    is_one_file = len(paths) == 1 and not os.path.isdir(paths[0])
+    if arguments.output is not None:
+        _save_ops(arguments, paths[0] if is_one_file else paths)
+        return 0
+    if not is_one_file:
+        return _ops_of_many(arguments)
+    binary = ttflat.open(paths[0], revision=arguments.revision)
     if arguments.json:
-        columns = binary.ops(arguments.program, arguments.name)
-        _show_rows(columns)
-        if unknown := columns["inputs"].count(None):
-            problem = f"the MLIR text of {plural(unknown, 'operation')} could not be parsed"
-            print_error(f"warning: {problem}")
-        return
+        _show_rows(_rows(binary.ops(arguments.program, arguments.name)))
+    else:
+        for line in _listing(binary, arguments):
+            show(line)
+    return 0
+
+
+def _save_ops(arguments: argparse.Namespace, paths: str | list[str]) -> None:
+    if arguments.json or arguments.long:
+        raise UsageError("-o writes an Arrow file with every column, and takes no --json or --long")
+    ttflat.save_ops(
+        arguments.output,
+        paths,
+        arguments.program,
+        arguments.name,
+        revision=arguments.revision,
+        progress=sys.stderr.isatty(),
+    )
+
+
+def _listing(binary: ttflat.Binary, arguments: argparse.Namespace) -> list[str]:
     short = sys.stdout.isatty() and not arguments.long
-    for line in binary.listing(
+    return binary.listing(
         arguments.program, arguments.name, long=arguments.long, short_locations=short
-    ):
-        show(line)
+    )
+
+
+def _ops_of_many(arguments: argparse.Namespace) -> int:
+    """Print the operations of each file. A bad file is reported, and the others still print."""
+    paths = [found for path in arguments.paths for found in ttflat.find_programs(path)]
+    revision = None if arguments.revision is None else ttflat.revision(arguments.revision)
+    failed = []
+
+    def read_each(read: Callable[[ttflat.Binary], T]) -> Iterator[tuple[str, ttflat.Binary, T]]:
+        for path in paths:
+            try:
+                binary = ttflat.open(path, revision=revision)
+                result = _if_it_has_the_program(binary, read, arguments)
+            except (ttflat.Error, OSError, ValueError) as error:
+                print_error(describe(error))
+                failed.append(path)
+                continue
+            if result:
+                # JSON cannot hold a name that is not UTF-8, so it is spelled as `ttflat.ops` does.
+                yield os.fsencode(path).decode("utf-8", "backslashreplace"), binary, result
+
+    if arguments.json:
+        tables = read_each(lambda binary: binary.ops(arguments.program, arguments.name))
+        _show_rows(
+            {"file": file, "revision": binary.revision.id if binary.exact else None, **row}
+            for file, binary, columns in tables
+            for row in _rows(columns, f"{file}: ")
+        )
+    else:
+        listings = read_each(lambda binary: _listing(binary, arguments))
+        for number, (file, _, lines) in enumerate(listings):
+            if number:
+                show()
+            for line in (f"{file}:", *lines):
+                show(line)
+    return int(bool(failed))
+
+
+def _if_it_has_the_program(
+    binary: ttflat.Binary, read: Callable[[ttflat.Binary], T], arguments: argparse.Namespace
+) -> T | None:
+    try:
+        return read(binary)
+    except ValueError:
+        # `ttflat.ops` gives no rows for a missing program, and raises every other error again.
+        if len(ttflat.ops([binary], arguments.program, arguments.name)):
+            raise
+        return None
 
 
 def _finite(value: Any) -> Any:
@@ -99,13 +186,22 @@ def _finite(value: Any) -> Any:
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _show_rows(columns: dict[str, list[Any]]) -> None:
-    """Print columns as a JSON list of rows, one on each line."""
-    separator = ""
-    sys.stdout.write("[")
+def _rows(columns: dict[str, list[Any]], place: str = "") -> Iterator[dict[str, Any]]:
+    """Yield columns as rows for JSON, and then warn of the operations that were not parsed."""
     for cells in zip(*columns.values(), strict=True):
         row = dict(zip(columns, cells, strict=True))
         row["attributes"] = _finite(row["attributes"])
+        yield row
+    if unknown := columns["inputs"].count(None):
+        problem = f"the MLIR text of {plural(unknown, 'operation')} could not be parsed"
+        print_error(f"warning: {place}{problem}")
+
+
+def _show_rows(rows: Iterable[dict[str, Any]]) -> None:
+    """Print a JSON list of rows, one on each line."""
+    separator = ""
+    sys.stdout.write("[")
+    for row in rows:
         sys.stdout.write(f"{separator}\n  {json.dumps(row)}")
         separator = ","
     sys.stdout.write("\n]\n")
