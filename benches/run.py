@@ -20,6 +20,7 @@ SUITES = {
     "operations": "Real operations",
     "batches": "Batches of a small message",
     "messages": "One message at a time",
+    "batch_files": "Rearranging and storing a batch",
     "tensors": "Tensors",
     "tables": "Tables",
     "schemas": "A loaded schema",
