@@ -13,6 +13,7 @@ nav:
       - Tables and messages:
           - Reading and building tables: programs.md
           - Pipelines: pipelines.md
+          - Arrow and data frames: arrow.md
           - Your own schemas: schemas.md
           - Revisions: revisions.md
       - Programs:

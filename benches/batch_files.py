@@ -63,11 +63,13 @@ def storing(batch: ttflat.Batch, folder: pathlib.Path, compression: str | None) 
     def our_sample() -> bytes:
         return ttflat.open_batch(ours)[chosen].to_bytes()
 
-    def their_sample() -> pa.ChunkedArray:
-        return their_table()[0].take(chosen)
+    def their_sample() -> bytes:
+        # `take` is slower, because it first joins the chunks.
+        column = their_table()[0]
+        return b"".join(column[row].as_py() for row in chosen)
 
     agree("A column", our_column().tolist(), their_column().tolist())
-    agree("A sample", our_sample(), b"".join(their_sample().to_pylist()))
+    agree("A sample", our_sample(), their_sample())
     kind = compression or "uncompressed"
     yield per_row(f"`save`, {kind}", "pyarrow", *race(our_save, their_save))
     yield per_row(
@@ -93,8 +95,8 @@ def run() -> Iterator[Row]:
 
 def notes() -> Iterator[str]:
     yield (
-        f"Times are for one of {ROWS:,} rows, or for one of a sample of {SAMPLE:,}, with each side's "
-        "default threads. The rows have one size, so that NumPy can treat them as a matrix. The "
-        "mask keeps half of them. The files hold the larger rows, and are in the page cache. pyarrow "
-        "starts from a finished table, and neither computes checksums nor verifies the sample."
+        f"Times are for one of {ROWS:,} rows, or for one of a sample of {SAMPLE:,}, with each "
+        "side's default threads. The rows have one size, so that NumPy can treat them as a matrix. "
+        "The mask keeps half of them. The files hold the larger rows, and are in the page cache. "
+        "pyarrow starts from a finished table, computes no checksums, and verifies no sample."
     )

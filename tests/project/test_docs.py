@@ -21,6 +21,10 @@ PAGES = [needs.ROOT / "README.md", needs.ROOT / "CHANGELOG.md"]
 PAGES += sorted((needs.ROOT / "docs").rglob("*.md"))
 # The reference says how to find the classes of tables, and does not list them.
 GENERATED_MODULES = (ttflat.common, ttflat.metal, ttflat.ttnn)
+# Maps each package that an example may lack to its name in TTFLAT_REQUIRE.
+OPTIONAL_PACKAGES = {name: name for name in ("distributed", "duckdb", "pandas")} | {
+    "pyarrow": "arrow"
+}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -37,11 +41,11 @@ def test_examples_run(page, tmp_path, monkeypatch):
     for language, code in re.findall(
         r"^```(\w*)\n(.*?)^```$", page.read_text("utf-8"), re.M | re.S
     ):
+        for package in set(re.findall(r"^import (\w+)", code, re.M)) & OPTIONAL_PACKAGES.keys():
+            needs.module(package, OPTIONAL_PACKAGES[package])
         if named := re.match(r"(?:#|//) ([\w-]+\.(?:toml|fbs|py))\n", code):
             (tmp_path / named[1]).write_text(code, "utf-8")
         elif language == "python":
-            if "import pyarrow" in code:
-                needs.module("pyarrow", "arrow")
             exec(compile(code, page.name, "exec"), namespace)
         elif language == "sh":
             subprocess.run(["bash", "-euo", "pipefail", "-c", code], check=True)

@@ -110,6 +110,9 @@ class Binary:
 
         An outline's operations are read from their MLIR text, and their "table" is None. An
         operation whose text cannot be parsed also has None for its tensors and attributes.
+
+        For pyarrow, polars, DuckDB or Parquet, use `ttflat.ops`, whose type is the same for every
+        file.
         """
         return _core.operation_columns(self._native, program, name)
 

@@ -209,7 +209,7 @@ impl<'m> Output<'m> {
     /// only when [`Self::advance`] is called.
     #[inline]
     pub(super) fn room(&mut self, size: usize, rows: usize) -> Result<&mut [u8]> {
-        let end = self.size + size;
+        let end = self.size.saturating_add(size);
         if self.memory.bytes().len() < end {
             self.grow(end, self.rows + rows)?;
         }

@@ -26,6 +26,7 @@ mod size;
 #[cfg(test)]
 mod tests;
 mod to_arrow;
+mod to_messages;
 mod windows;
 mod write;
 

@@ -4,15 +4,17 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use bytemuck::NoUninit;
 use bytes::Bytes;
 use ttflat_support::Result;
 
 use crate::framing::Framing;
-use crate::read::{self, Table};
+use crate::read::{self, Table, prefetch};
 use crate::schema::{Schema, TableDef};
 
 /// The start of one message in a buffer, packed with the flag [`Self::is_repeat`].
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, NoUninit)]
+#[repr(transparent)]
 pub(super) struct Row(u64);
 
 impl Row {
@@ -36,7 +38,8 @@ impl Row {
 }
 
 /// A table anywhere within a message or a file.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, NoUninit)]
+#[repr(C)]
 pub(super) struct InnerTable {
     /// The start and the size of the buffer that holds the table.
     pub start: usize,
@@ -89,6 +92,7 @@ impl<'a> Location<'a> {
 }
 
 impl Part {
+    #[inline(always)]
     pub fn len(&self) -> usize {
         match &self.rows {
             Rows::Messages(rows, _) => rows.len(),
@@ -111,6 +115,28 @@ impl Part {
         }
     }
 
+    /// Starts to fetch a row's position from memory.
+    #[inline(always)]
+    pub fn prefetch_position(&self, row: usize) {
+        match &self.rows {
+            Rows::Messages(rows, _) => prefetch(bytemuck::cast_slice(rows), row * size_of::<Row>()),
+            Rows::Tables(rows) => {
+                prefetch(bytemuck::cast_slice(rows), row * size_of::<InnerTable>())
+            }
+        }
+    }
+
+    /// Starts to fetch a row from memory, or the start of a long row.
+    #[inline(always)]
+    pub fn prefetch_row(&self, row: usize) {
+        const MAX_PREFETCHED: usize = 256;
+        let start = self.start(row);
+        let next = if row + 1 < self.len() { self.start(row + 1) } else { start };
+        let last = start + next.wrapping_sub(start + 1).min(MAX_PREFETCHED - 1);
+        (start..last).step_by(64).for_each(|position| prefetch(&self.bytes, position));
+        prefetch(&self.bytes, last);
+    }
+
     /// The message of a row, or `None` if the row is not a whole message.
     #[inline(always)]
     pub fn message(&self, row: usize) -> Option<&[u8]> {
@@ -118,11 +144,23 @@ impl Part {
         read::first_message(&self.bytes[rows[row].start()..], *framing).ok()
     }
 
+    /// The length of [`Self::message`]. The index tells that for most rows, which saves a look at the
+    /// message.
+    #[inline]
+    pub fn message_size(&self, row: usize) -> Option<usize> {
+        match &self.rows {
+            Rows::Messages(rows, _) if row + 1 < rows.len() && !self.def.is_file() => {
+                Some(rows[row + 1].start() - rows[row].start())
+            }
+            _ => self.message(row).map(<[u8]>::len),
+        }
+    }
+
     /// The range of `bytes` that holds exactly the messages of `rows`, if they follow one another.
     /// A file may lie within a container, so files do not.
     pub fn span(&self, rows: Range<usize>) -> Option<Range<usize>> {
         let last = rows.end.checked_sub(1).filter(|_| !self.def.is_file() || rows.len() == 1)?;
-        let size = self.message(last)?.len();
+        let size = self.message_size(last)?;
         Some(self.start(rows.start)..self.start(last) + size)
     }
 

@@ -8,12 +8,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use ttflat_support::{Result, error};
+use ttflat_support::{Error, Result, error};
 
 use super::file::BatchFile;
 use super::memory::Pages;
 use super::part::Part;
-use crate::read::prefetch;
 
 /// Something that has rows, numbered from 0.
 #[derive(Clone)]
@@ -68,6 +67,18 @@ pub(super) struct Picks {
     entries: Pages,
     has_files: bool,
     has_tables: bool,
+}
+
+impl Picks {
+    #[inline(always)]
+    fn entries(&self) -> &[u64] {
+        bytemuck::cast_slice(self.entries.as_ref())
+    }
+
+    #[inline(always)]
+    fn decode(&self, entry: u64) -> (&Source, usize) {
+        (&self.sources[(entry >> ROW_BITS) as usize], (entry & ((1 << ROW_BITS) - 1)) as usize)
+    }
 }
 
 #[derive(Clone)]
@@ -134,12 +145,10 @@ impl Run {
     #[inline(always)]
     pub fn row(&self, index: usize) -> (&Source, usize) {
         let index = self.range.start + index;
-        let picks = match &self.rows {
-            RunRows::Consecutive(source) => return (source, index),
-            RunRows::Picked(picks) => picks,
-        };
-        let entry = u64::from_ne_bytes(picks.entries.as_ref().as_chunks().0[index]);
-        (&picks.sources[(entry >> ROW_BITS) as usize], (entry & ((1 << ROW_BITS) - 1)) as usize)
+        match &self.rows {
+            RunRows::Consecutive(source) => (source, index),
+            RunRows::Picked(picks) => picks.decode(picks.entries()[index]),
+        }
     }
 
     /// Iterates over [`Self::row`] of each of `indices`.
@@ -148,16 +157,25 @@ impl Run {
         indices.map(|index| self.row(index))
     }
 
-    /// Like [`Self::rows`] for a loaded run, but first starts to fetch all the rows from memory.
+    /// Replaces the contents of `rows` with [`Self::rows`] of a loaded run, and starts to fetch those
+    /// rows from memory. Each step is a short loop of its own, so that many cache misses overlap.
     /// MEASURE
-    #[inline(always)]
-    pub fn prefetched(&self, indices: Range<usize>) -> impl Iterator<Item = (&Part, usize)> {
-        let rows = self.rows(indices).map(|(source, row)| (source.part(), row));
-        for (part, row) in rows.clone() {
-            let start = part.start(row);
-            (0..3).for_each(|line| prefetch(&part.bytes, start + 64 * line));
+    #[inline]
+    pub fn prefetch<'a>(&'a self, indices: Range<usize>, rows: &mut Vec<(&'a Part, usize)>) {
+        rows.clear();
+        let fetch = |source: &'a Source, row| {
+            source.part().prefetch_position(row);
+            (source.part(), row)
+        };
+        let range = self.range.start + indices.start..self.range.start + indices.end;
+        match &self.rows {
+            RunRows::Consecutive(source) => rows.extend(range.map(|row| fetch(source, row))),
+            RunRows::Picked(picks) => rows.extend(picks.entries()[range].iter().map(|&entry| {
+                let (source, row) = picks.decode(entry);
+                fetch(source, row)
+            })),
         }
-        rows
+        rows.iter().for_each(|(part, row)| part.prefetch_row(*row));
     }
 
     /// Narrows this run to `range`, where 0 is the run's first row.
@@ -197,11 +215,15 @@ impl Runs {
     #[inline(always)]
     pub fn row(&self, index: usize) -> Result<(&Source, usize)> {
         if index >= self.len() {
-            let len = self.len();
-            return Err(error!(Value, "expected one of {len} rows, found the index {index}"));
+            return Err(self.no_such_row(index));
         }
         let run = &self.0[self.0.partition_point(|run| run.first <= index) - 1];
         Ok(run.row(index - run.first))
+    }
+
+    #[cold]
+    fn no_such_row(&self, index: usize) -> Error {
+        error!(Value, "expected one of {} rows, found the index {index}", self.len())
     }
 
     /// Iterates over the runs of the rows in `range`. Each keeps the `first` of its whole run.
@@ -219,23 +241,45 @@ impl Runs {
         let len = indices.len();
         let mut entries = Pages::new(len.saturating_mul(8))?;
         let (mut sources, mut known) = (Vec::new(), HashMap::default());
-        for (entry, index) in entries.as_mut().as_chunks_mut().0.iter_mut().zip(indices) {
-            let (source, row) = self.row(index)?;
+        let mut entry_of = |(source, row): (&Source, usize)| {
             let number = *known.entry(source.key()).or_insert_with(|| {
                 sources.push(source.clone());
                 sources.len() as u64 - 1
             });
-            if row >> ROW_BITS != 0 || number >> (64 - ROW_BITS) != 0 {
-                return Err(error!(
-                    Limit,
-                    "rows can be chosen from at most 2^24 buffers, of at most 2^40 rows each"
-                ));
+            if row >> (ROW_BITS - 1) != 0 || number >> (64 - ROW_BITS) != 0 {
+                return Err(too_many());
             }
-            *entry = (number << ROW_BITS | row as u64).to_ne_bytes();
+            Ok(number << ROW_BITS | row as u64)
+        };
+        // For each run of consecutive rows that has been used, this has the entry of its first row.
+        let mut bases = vec![None; self.0.len()];
+        let (firsts, end): (Vec<_>, _) = (self.0.iter().map(|run| run.first).collect(), self.len());
+        if end >> (ROW_BITS - 1) != 0 {
+            return Err(too_many());
+        }
+        for (entry, index) in bytemuck::cast_slice_mut(entries.as_mut()).iter_mut().zip(indices) {
+            if index >= end {
+                return Err(self.no_such_row(index));
+            }
+            let at = firsts.partition_point(|&first| first <= index) - 1;
+            let offset = index - firsts[at];
+            *entry = match bases[at] {
+                Some(base) => base + offset as u64,
+                None => {
+                    let entry = entry_of(self.0[at].row(offset))?;
+                    bases[at] = self.0[at].consecutive().map(|_| entry - offset as u64);
+                    entry
+                }
+            };
         }
         let has_files = sources.iter().any(|source| source.file().is_some());
         let has_tables = sources.iter().any(Source::has_tables);
         let rows = RunRows::Picked(Arc::new(Picks { sources, entries, has_files, has_tables }));
         Ok(Self::from_iter([Run { rows, range: 0..len, first: 0 }]))
     }
+}
+
+#[cold]
+fn too_many() -> Error {
+    error!(Limit, "rows can be chosen from at most 2^39 rows, in at most 2^24 buffers")
 }

@@ -7,14 +7,15 @@ use ttflat_support::{Result, cancel};
 
 use super::messages::Batch;
 use super::runs::{Run, Source};
-use super::write::Staging;
+use super::to_messages::Staging;
 use crate::framing::Framing;
 
 impl Source {
     /// The size of the message of a row, if that is known without loading or writing the row.
+    #[inline]
     fn message_size(&self, row: usize) -> Option<usize> {
         let Self::Memory(part) = self else { return None };
-        part.message(row).map(<[u8]>::len)
+        part.message_size(row)
     }
 
     /// The mean size of the rows around `row`. For selected tables, all of their buffer is shared
@@ -37,12 +38,13 @@ impl Run {
     }
 
     fn estimated_size(&self) -> usize {
-        self.consecutive_size().unwrap_or_else(|| {
-            let size = |(source, row): (&Source, _)| {
-                source.message_size(row).unwrap_or_else(|| source.mean_size(row))
-            };
-            self.rows(0..self.len()).map(size).fold(0, usize::saturating_add)
-        })
+        if let Some(size) = self.consecutive_size() {
+            return size;
+        }
+        let size = |(source, row): (&Source, _)| {
+            source.message_size(row).unwrap_or_else(|| source.mean_size(row))
+        };
+        self.rows(0..self.len()).map(size).fold(0, usize::saturating_add)
     }
 }
 

@@ -1,22 +1,15 @@
-//! Writes a batch's messages from rows, from columns or from another batch.
+//! Writes a batch's messages from rows or from columns.
 
 use std::fmt;
 use std::num::NonZeroUsize;
-use std::ops::Range;
 
-use bytes::Bytes;
 use ttflat_support::{Result, allocate, cancel, error, parallel};
 
 use super::from_columns::Columns;
 use super::memory::{Output, Pages};
-use super::messages::{Batch, in_row};
-use super::part::Part;
-use super::reframe::reframe;
-use super::runs::{Run, Source};
-use crate::framing::Framing;
-use crate::read::{Envelope, ValueCounter};
+use super::messages::in_row;
 use crate::schema::{MessageType, Schema, TableDef};
-use crate::write::{Input, Message, with_message, with_writer, write_message};
+use crate::write::{Input, Message, with_writer, write_message};
 
 /// Writing one row takes about as long as copying this many bytes. This estimate is used to choose
 /// the number of threads.
@@ -30,16 +23,6 @@ const HELD_CHUNKS: usize = 64;
 /// Threads write into temporary memory, which is copied to the output after each turn. A turn has
 /// this many jobs for each thread.
 const JOBS_PER_TURN: usize = 2;
-
-/// The most bytes that are copied between two checks for Ctrl-C.
-const COPIED_PER_CHECK: usize = 64 << 20;
-
-/// The number of scattered rows that are prefetched, and then copied.
-const PREFETCHED_ROWS: usize = 64;
-
-/// [`Staging`] holds at most this many rows, and messages of about this many bytes.
-const STAGED_ROWS: usize = 4096;
-const STAGED_BYTES: usize = 1 << 20;
 
 /// Appends a message to `out` for each row, which is a tree of values or a view. An error names
 /// a row by its index in `out`.
@@ -62,6 +45,13 @@ pub fn write_rows<I: Input>(
         }
         Ok(())
     })
+}
+
+#[inline(always)]
+pub(super) fn append(message: Message<'_>, out: &mut Output<'_>) -> Result<()> {
+    message.copy_to(out.room(message.size(), 1)?);
+    out.advance(message.size(), 1);
+    Ok(())
 }
 
 /// Appends a message for each row of `groups`, in order. Each group is dropped soon after it is
@@ -128,144 +118,6 @@ fn write_held(
         out.advance(size, rows);
     }
     Ok(())
-}
-
-impl Batch {
-    /// Appends the rows to `out` as messages in `framing`. The tables of a message are copied byte
-    /// for byte. Tables selected from a file are copied with everything that they refer to. Each
-    /// row then gets its own copy of any shared object, and the call fails if that would make the
-    /// result too large.
-    pub fn write(&self, framing: Framing, out: &mut Output<'_>) -> Result<()> {
-        framing.require_length()?;
-        out.expect(self.len());
-        let mut counter = ValueCounter::new(self.budget("take a smaller slice"));
-        self.windows().try_for_each(|window| window?.write_loaded(framing, &mut counter, out))
-    }
-
-    fn write_loaded(
-        &self,
-        framing: Framing,
-        counter: &mut ValueCounter,
-        out: &mut Output<'_>,
-    ) -> Result<()> {
-        // Selected tables are all measured first, so that too large a result is refused at once.
-        for run in self.runs.iter().filter(|run| run.has_tables()) {
-            for (index, (source, row)) in (run.first..).zip(run.rows(0..run.len())) {
-                if source.part().framing().is_none() {
-                    let counted =
-                        source.part().locate(row).and_then(|it| counter.count(&it.table()?));
-                    counted.map_err(|error| self.locate_error(error, index))?;
-                }
-            }
-        }
-        for run in self.runs.iter() {
-            if let Some(messages) = run.as_messages(framing) {
-                let pieces = out.room(messages.len(), run.len())?.chunks_mut(COPIED_PER_CHECK);
-                for (piece, source) in pieces.zip(messages.chunks(COPIED_PER_CHECK)) {
-                    cancel::check()?;
-                    piece.copy_from_slice(source);
-                }
-                out.advance(messages.len(), run.len());
-                continue;
-            }
-            for block in (0..run.len()).step_by(PREFETCHED_ROWS) {
-                cancel::tick()?;
-                let rows = run.prefetched(block..run.len().min(block + PREFETCHED_ROWS));
-                for (index, (part, row)) in (run.first + block..).zip(rows) {
-                    match part.message(row) {
-                        Some(message) if part.framing() == Some(framing) => out.push(message)?,
-                        _ => rewrite(part, row, framing, out)
-                            .map_err(|error| self.locate_error(error, index))?,
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// The rows as stretches of messages in the memory that they lie in, if they are such stretches
-    /// in `framing`. The rows of a batch file are loaded first.
-    pub fn as_messages(&self, framing: Framing) -> Result<Option<Vec<Bytes>>> {
-        if self.runs.iter().any(|run| run.consecutive().is_none()) {
-            return Ok(None);
-        }
-        let loaded = self.load()?;
-        let mut spans: Vec<(&Bytes, Range<usize>)> = Vec::new();
-        for run in loaded.runs.iter() {
-            let Some((bytes, span)) = run.span(framing) else { return Ok(None) };
-            match spans.last_mut() {
-                Some((last, own))
-                    if std::ptr::eq(&last[..], &bytes[..]) && own.end == span.start =>
-                {
-                    own.end = span.end;
-                }
-                _ => spans.push((bytes, span)),
-            }
-        }
-        Ok(Some(spans.into_iter().map(|(bytes, span)| bytes.slice(span)).collect()))
-    }
-
-    /// The rows as size-prefixed messages, one after another.
-    pub fn to_vec(&self) -> Result<Vec<u8>> {
-        allocate::copy(Prepared::by(|out| self.write(Framing::SizePrefixed, out))?.bytes())
-    }
-}
-
-impl Run {
-    /// The buffer and the range of it that hold exactly the run's messages in `framing`, if any do.
-    fn span(&self, framing: Framing) -> Option<(&Bytes, Range<usize>)> {
-        let (Source::Memory(part), rows) = self.consecutive()? else { return None };
-        Some((&part.bytes, part.span(rows).filter(|_| part.framing() == Some(framing))?))
-    }
-
-    fn as_messages(&self, framing: Framing) -> Option<&[u8]> {
-        self.span(framing).map(|(bytes, span)| &bytes[span])
-    }
-}
-
-/// Appends a row that is a message in another framing, or a selected table.
-fn rewrite(part: &Part, row: usize, framing: Framing, out: &mut Output<'_>) -> Result<()> {
-    let location = part.locate(row)?;
-    if let Some(own) = part.framing() {
-        let envelope = Envelope { buffer: &part.bytes[location.message], root: location.position };
-        return reframe(envelope, part.def, [own, framing], out);
-    }
-    let ty = MessageType::of(part.def, part.schema).framed(framing);
-    with_message(ty, &location.table()?, |message| append(message, out))?
-}
-
-#[inline(always)]
-fn append(message: Message<'_>, out: &mut Output<'_>) -> Result<()> {
-    message.copy_to(out.room(message.size(), 1)?);
-    out.advance(message.size(), 1);
-    Ok(())
-}
-
-/// Memory in which the rows of a batch are written out, a few at a time.
-#[derive(Default)]
-pub(super) struct Staging(Pages);
-
-impl Staging {
-    /// Passes the rows of `batch` to `take` as size-prefixed messages, in pieces of bounded size.
-    pub fn each_piece(
-        &mut self,
-        batch: &Batch,
-        mut take: impl FnMut(&[u8]) -> Result<()>,
-    ) -> Result<()> {
-        let mut counter = ValueCounter::new(batch.budget("take a smaller slice"));
-        for window in batch.windows() {
-            let window = window?;
-            for rows in window.chunks(STAGED_ROWS, STAGED_BYTES) {
-                let piece =
-                    Batch { first_row: window.first_row + rows.start, ..window.slice(rows) };
-                let mut out = Output::new(&mut self.0);
-                piece.write_loaded(Framing::SizePrefixed, &mut counter, &mut out)?;
-                let size = out.size();
-                take(&self.0.as_ref()[..size])?;
-            }
-        }
-        Ok(())
-    }
 }
 
 /// Writes one size-prefixed message for each row, one after another.

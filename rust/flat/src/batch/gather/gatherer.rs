@@ -623,7 +623,9 @@ fn row_holders<'a>(
     let consecutive =
         run.consecutive().map(|(source, rows)| (source.part(), rows.start + block.start));
     let Some((part @ Part { rows: Rows::Messages(all, _), .. }, start)) = consecutive else {
-        for (index, (part, row)) in (first..).zip(run.prefetched(block)) {
+        let mut rows = Vec::with_capacity(block.len());
+        run.prefetch(block, &mut rows);
+        for (index, (part, row)) in (first..).zip(rows) {
             let (buffer, position) = part.buffer_and_position(row)?;
             holders.push(Holder::table(&part.bytes[buffer], position, index)?);
         }
