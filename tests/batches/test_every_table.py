@@ -105,7 +105,8 @@ def test_flatc_agrees_with_each_way_in_and_out(index, tmp_path):
             for path, value in readable.items():
                 assert_column_is(read[path], value)
             if columns:
-                arrays = {path: np.concatenate([array, array]) for path, array in read.items()}
+                # Only in a masked array is NaN a value of an optional field.
+                arrays = {path: np.ma.concatenate([array, array]) for path, array in read.items()}
                 written.append(table.dumps_many(columns | arrays, revision=revision))
                 expected += [trees[row]] * 2
 

@@ -136,7 +136,7 @@ def test_a_path_goes_through_a_union_by_its_member():
         ({"repeats": np.array([1, -1])}, ValueError, r"rows\[1\].RepeatInterleaveOp.repeats.*-1"),
         ({"dim": np.array([0, 2**31])}, ValueError, r"rows\[1\].*dim.*2147483648"),
         ({"dim": np.array([0, 2**64 - 1], "u8")}, ValueError, r"rows\[1\].*dim"),
-        ({"dim": np.array([1.0, 2.5])}, TypeError, r"rows\[0\].*expected an integer"),
+        ({"dim": np.array([1.0, 2.5])}, TypeError, r"rows\[1\].*expected an integer"),
         ({"dim": np.array([True])}, TypeError, r"rows\[0\].*expected an integer"),
         ({"dim": [1, "2"]}, TypeError, r"rows\[1\].*expected an integer"),
         ({"out.desc.shape": np.array([[1, 2], [3, 2**40]])}, ValueError, r"rows\[1\].*shape\[1\]"),

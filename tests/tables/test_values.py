@@ -144,8 +144,10 @@ def test_a_masked_value_is_never_written(write, dtype):
 
 def test_a_masked_value_in_a_column_is_never_written():
     rows = np.ma.array([[1, 12345], [2, 3]], mask=[[0, 1], [0, 0]])
+    padded = fb.TensorDesc.loads_many(fb.TensorDesc.dumps_many({"shape": rows}), revision="newest")
+    assert [list(desc.shape) for desc in padded] == [[1], [2, 3]]
     for columns in (
-        {"shape": rows},
+        {"shape": rows[:, ::-1]},
         {"shape": list(rows)},
         {"shape": rows[0], "mesh_shape": [[1]]},
     ):

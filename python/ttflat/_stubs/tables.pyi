@@ -127,6 +127,7 @@ class Table:
         cls,
         rows: Any,
         *,
+        like: Self | Mapping[str, Any] | None = None,
         revision: _Revision = None,
         threads: int | None = None,
         out: None = None,
@@ -134,10 +135,12 @@ class Table:
     ) -> bytes:
         """Write one message for each row, and return them concatenated.
 
-        `rows` is an iterable of dicts or views, a dict that maps field paths to columns, or Arrow
-        data. A column is either a value for each row, or a single value that all rows share.
-        `revision` defaults to the revision of the views or of the Arrow metadata, or else to the
-        newest. `threads` limits the threads that write columns and Arrow data.
+        `rows` is an iterable of dicts or views, a dict that maps field paths to columns, a data
+        frame or Arrow data. A column is either a value for each row, or a single value that all
+        rows share. `like` is a view or a dict that supplies every field which `rows` does not
+        give, at any depth. `revision` defaults to the revision of `like`, of the views or of the
+        Arrow metadata, or else to the newest. `threads` limits the threads that write columns and
+        Arrow data.
 
         With `out`, the messages go to the start of that writable buffer, and the result is a
         `memoryview` of them. A bad value raises an error that names its row, and leaves `out`
@@ -149,6 +152,7 @@ class Table:
         cls,
         rows: Any,
         *,
+        like: Self | Mapping[str, Any] | None = None,
         revision: _Revision = None,
         threads: int | None = None,
         out: Buffer,

@@ -24,6 +24,7 @@
 
 pub use ttflat_catalog::{FileTarget, dumps};
 pub use ttflat_flat::write::{
-    Builder, Copied, FieldSink, Input, Item, Message, Offset, OpenTable, Resolved, Signature,
-    TableBuilder, Value, dumps_message, dumps_table, snapshot, with_message,
+    Builder, ColumnFloats, Copied, FieldSink, Input, Item, Message, NanMeaning, Offset, OpenTable,
+    Resolved, Signature, TableBuilder, Value, dumps_message, dumps_table, snapshot,
+    snapshot_column, with_message,
 };

@@ -126,7 +126,7 @@ fn no_such_member(def: &UnionDef, name: &str) -> Error {
     )
 }
 
-fn no_such_struct_field(def: &StructDef, name: &str) -> Error {
+pub(super) fn no_such_struct_field(def: &StructDef, name: &str) -> Error {
     error!(Type, "{} has no field {}", short_name(def.name), quoted(name))
 }
 

@@ -108,7 +108,7 @@ fn a_wrong_value_is_named_by_its_row_and_path() {
     let negative_from_300 = Int64Array::from_iter_values((0..ROWS as i64).map(|row| 299 - row));
     assert_eq!(refusal(Arc::new(negative_from_300)), "rows[300].Step.type.Reduce.out.id");
     assert_eq!(
-        refusal(Arc::new(Float64Array::from(vec![None, Some(1.0)]))),
+        refusal(Arc::new(Float64Array::from(vec![None, Some(1.5)]))),
         "rows[1].Step.type.Reduce.out.id"
     );
 }

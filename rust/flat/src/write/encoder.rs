@@ -10,10 +10,12 @@ use ttflat_support::{Error, Result, cancel, error};
 use super::fields::{Fields, store};
 use super::inline::{self, Packed};
 use super::input::{FieldSink, Input, Item, each_element, find_loosely, mismatch};
+use super::members::is_filler;
 use super::writer::{Sharing, Writer};
 use crate::read::{MAX_DEPTH, Table, too_deep, verify_given_nested};
 use crate::schema::{
-    Action, Field, Scalar, Schema, Step, StructDef, TableDef, Type, no_such_field, same_name,
+    Action, Field, Scalar, Schema, Step, StructDef, TableDef, Type, UnionDef, no_such_field,
+    same_name,
 };
 
 /// The positions of the elements of a vector of strings or tables.
@@ -205,6 +207,7 @@ impl<'w> Encoder<'w> {
         let (field, schema) = (step.field, self.writer.schema);
         match (field.ty, input.item()?) {
             (_, Item::Null) => {}
+            _ if input.is_missing(field.ty, field.default.is_none()) => {}
             (Type::Struct(def), _) => {
                 inline::write_struct(def, input, fields.store_struct(step), schema)?;
             }
@@ -406,6 +409,9 @@ pub struct OpenTable<'t, 'w, I> {
     /// A union's tag that is waiting for the union's value: the step of the tag field, and the tag.
     tag: Option<(&'static Step, u64)>,
     rare: Option<Box<RareState<I>>>,
+    /// The union that this table is a member of, while the input may yet turn out to be a map of
+    /// that union's members. It is taken when the input does.
+    union: Option<&'static UnionDef>,
 }
 
 /// State that few tables need. It is boxed to keep [`OpenTable`] small.
@@ -428,11 +434,43 @@ fn given_twice(step: &Step) -> Error {
 }
 
 impl Encoder<'_> {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn table_from_map<I: Input>(
         &mut self,
         def: &'static TableDef,
         map: &I,
+    ) -> Result<u32> {
+        self.write_map(def, map, &mut None)
+    }
+
+    /// Writes the member of `union` that has this index, if it is a table and `map` plainly has its
+    /// fields. Returns `None`, and writes nothing, if `map` may have a key for each member instead.
+    /// The keys are told apart only when one is no field, so a map of fields is read only once.
+    #[inline(always)]
+    pub(super) fn member_from_map<I: Input>(
+        &mut self,
+        union: &'static UnionDef,
+        index: usize,
+        map: &I,
+    ) -> Result<Option<u32>> {
+        let Type::Table(def) = union.types[index] else { return Ok(None) };
+        if def.field(union.tags.members[index].0).is_some() {
+            return Ok(None);
+        }
+        let mut union = Some(union);
+        match self.write_map(def, map, &mut union) {
+            Err(_) if union.is_none() => Ok(None),
+            written => written.map(Some),
+        }
+    }
+
+    /// Writes a table from a map. `union` is lent to [`OpenTable::union`].
+    #[inline(never)]
+    fn write_map<I: Input>(
+        &mut self,
+        def: &'static TableDef,
+        map: &I,
+        union: &mut Option<&'static UnionDef>,
     ) -> Result<u32> {
         if self.depth > MAX_DEPTH {
             return Err(too_deep());
@@ -440,7 +478,12 @@ impl Encoder<'_> {
         self.depth += 1;
         let mut fields = Fields::new(def);
         let mut table = OpenTable::new(self, &mut fields);
-        map.fields(def, &mut table)?;
+        table.union = *union;
+        if let Err(error) = map.fields(def, &mut table) {
+            *union = table.union;
+            table.encoder.depth -= 1;
+            return Err(error);
+        }
         table.close()?;
         drop(table);
         self.depth -= 1;
@@ -472,8 +515,11 @@ impl<I: Input> FieldSink<I> for OpenTable<'_, '_, I> {
         {
             Some(field) => field,
             None if I::LENIENT && key == "$schema" => return Ok(()),
-            None => find_field::<I>(def, key, self.encoder.writer.schema)
-                .map_err(|error| value.locate(error))?,
+            None => match def.field(key) {
+                Some(field) => field,
+                None if is_filler(def, self.union, key, value)? => return Ok(()),
+                None => self.find_inexactly(key).map_err(|error| value.locate(error))?,
+            },
         };
         self.next = field.index + 1;
         self.set_step(self.fields.plan.step(field), value)
@@ -501,7 +547,18 @@ impl<I: Input> FieldSink<I> for OpenTable<'_, '_, I> {
 impl<'t, 'w, I: Input> OpenTable<'t, 'w, I> {
     #[inline(always)]
     pub(super) fn new(encoder: &'t mut Encoder<'w>, fields: &'t mut Fields) -> Self {
-        Self { encoder, fields, given: 0, next: 0, tag: None, rare: None }
+        Self { encoder, fields, given: 0, next: 0, tag: None, rare: None, union: None }
+    }
+
+    /// Finds the field for a key that is not exactly a field's name. If the key names a member of
+    /// `self.union` and nothing has been written, this takes the union and fails.
+    #[inline(never)]
+    fn find_inexactly(&mut self, key: &str) -> Result<&'static Field> {
+        let is_blank = self.fields.presence().iter().all(|&word| word == 0);
+        if self.union.take_if(|union| is_blank && union.tags.value(key).is_some()).is_some() {
+            return Err(error!(Type, "expected a field, found the member {key}"));
+        }
+        find_field::<I>(self.fields.def(), key, self.encoder.writer.schema)
     }
 
     #[cold]
@@ -542,11 +599,10 @@ impl<'t, 'w, I: Input> OpenTable<'t, 'w, I> {
                 }
             }
             (Action::Union(def), Some((tag_step, tag))) if tag_step.slot + 1 == step.slot => {
-                if let Some(Type::Table(member)) = def.member(tag).filter(|_| input.is_plain_map())
+                if let Some(index) = def.tags.position(tag).filter(|_| input.is_plain_map())
+                    && let Some(position) = (self.encoder.member_from_map(def, index, input))
+                        .map_err(|error| input.locate(error).in_field(step.field.name))?
                 {
-                    let position = self.encoder.table_from_map(member, input);
-                    let position =
-                        position.map_err(|error| input.locate(error).in_field(step.field.name))?;
                     self.tag = None;
                     self.fields.store(tag_step, tag);
                     self.fields.store(step, position.into());

@@ -6,6 +6,7 @@ use ttflat_support::{Error, Result, error, quoted};
 
 use super::fields::store;
 use super::input::{Input, Item, each_element, find_loosely, mismatch};
+use super::numbers::{decimal_bits, whole_decimal};
 use crate::schema::{
     ArrayDef, EnumDef, Scalar, Schema, StringHash, StructDef, StructField, Type, same_name,
     short_name,
@@ -47,8 +48,42 @@ pub(crate) fn bits<I: Input>(ty: Type, input: &I, item: Item, schema: Schema) ->
     // flatc also accepts a number in quotes.
     let item = match item {
         Item::Text(text) if I::LENIENT => parse_literal(text.trim()).unwrap_or(item),
+        Item::Float(_) if !is_float(ty) => match input.column_float() {
+            Some((value, column)) => {
+                column.checked_integer(value)?.map_or(item, |whole| Item::Int(whole.into()))
+            }
+            None => item,
+        },
+        Item::Other => return other_bits(ty, input, schema),
         _ => item,
     };
+    item_bits(ty, input, item, schema)
+}
+
+#[inline(always)]
+fn is_float(ty: Type) -> bool {
+    matches!(ty, Type::Scalar(scalar) if scalar.is_float())
+}
+
+/// The part of [`bits`] for an [`Item::Other`], which may be a wire value or a decimal.
+#[inline(never)]
+fn other_bits<I: Input>(ty: Type, input: &I, schema: Schema) -> Result<u64> {
+    if let Some(bits) = input.wire_value() {
+        return Ok(bits);
+    }
+    match (ty, input.decimal()) {
+        (Type::Scalar(scalar), Some(text)) if scalar.is_float() => {
+            decimal_bits(scalar, &text).ok_or_else(|| out_of_range(scalar, input))
+        }
+        (_, text) => {
+            let whole = text.and_then(|text| whole_decimal(&text));
+            item_bits(ty, input, whole.map_or(Item::Other, Item::Int), schema)
+        }
+    }
+}
+
+#[inline(always)]
+fn item_bits<I: Input>(ty: Type, input: &I, item: Item, schema: Schema) -> Result<u64> {
     match ty {
         // The JSON parser reads "-0" as a float to keep the sign, but "-0" is also valid for an
         // integer field.

@@ -7,9 +7,10 @@ use bytes::Bytes;
 use serde_json::Value as Json;
 use ttflat_support::{Error, Result, error, quoted};
 
+use super::numbers::ColumnFloats;
 use super::value::{Copied, Offset, Value};
-use crate::read::{Table, read_message, word};
-use crate::schema::{EnumDef, Scalar, Step, StructDef, TableDef};
+use crate::read::{Table, word};
+use crate::schema::{EnumDef, Scalar, Step, StructDef, TableDef, Type};
 
 /// What an [`Input`] holds.
 #[derive(Debug)]
@@ -142,6 +143,35 @@ pub trait Input: Clone {
         false
     }
 
+    /// If this [`Item::Other`] is a decimal number, returns its text, such as `-12.50` or `125E-1`.
+    fn decimal(&self) -> Option<String> {
+        None
+    }
+
+    /// If this [`Item::Other`] is the wire value of a scalar or an enum, returns that value.
+    #[inline(always)]
+    fn wire_value(&self) -> Option<u64> {
+        None
+    }
+
+    /// The bits of precision of this float, or of the floats in this array.
+    fn float_digits(&self) -> u32 {
+        f64::MANTISSA_DIGITS
+    }
+
+    /// If this is a float from a column, returns it with the rules of that column.
+    #[inline(always)]
+    fn column_float(&self) -> Option<(f64, ColumnFloats)> {
+        None
+    }
+
+    /// Whether this is a NaN from a column that marks a missing value of the type `ty`.
+    #[inline(always)]
+    fn is_missing(&self, ty: Type, is_optional: bool) -> bool {
+        let column = self.column_float().filter(|(value, _)| value.is_nan());
+        column.is_some_and(|(_, column)| column.nan.is_missing(ty, is_optional))
+    }
+
     /// Whether this is unquoted text, which can name an enum member but is not accepted as a
     /// string.
     fn is_bare_word(&self) -> bool {
@@ -258,7 +288,7 @@ impl Input for Value {
             Self::Null => Item::Null,
             Self::Bool(value) => Item::Bool(*value),
             Self::Int(value) => Item::Int(*value),
-            Self::Float(value) => Item::Float(*value),
+            Self::Float(value) | Self::ColumnFloat(value, _) => Item::Float(*value),
             Self::Text(text) => Item::Text(text),
             Self::Bytes(bytes) => Item::Bytes(bytes),
             Self::List(_) => Item::List,
@@ -268,8 +298,8 @@ impl Input for Value {
                 Copied::Numbers { .. } | Copied::NamedList { .. } => Item::List,
                 Copied::Set(_) => Item::Set,
                 Copied::SharedList { builder_id, .. } => Item::SharedList(*builder_id),
-                Copied::Message { def, bytes } => view(read_message(bytes, def, false)?),
-                Copied::Other(_) => Item::Other,
+                Copied::Table { def, buffer, position } => view(Table::at(buffer, *position, def)?),
+                Copied::Decimal(_) | Copied::Bits(_) | Copied::Other(_) => Item::Other,
             },
         })
     }
@@ -279,9 +309,9 @@ impl Input for Value {
         match (list, list.copied()) {
             (Self::List(elements), _) => elements.iter().try_for_each(visit),
             (Self::Bytes(bytes), _) => bytes.iter().try_for_each(|&byte| visit(&byte.into())),
-            (_, Some(Copied::Numbers { scalar, bytes, is_flat: true })) => {
+            (_, Some(Copied::Numbers { scalar, bytes, is_flat: true, column })) => {
                 for number in bytes.chunks_exact(scalar.size()) {
-                    visit(&Self::of_scalar(*scalar, word(number)))?;
+                    visit(&Self::of_scalar(*scalar, word(number), *column))?;
                 }
                 Ok(())
             }
@@ -300,6 +330,7 @@ impl Input for Value {
             (_, Some(Copied::Other(description) | Copied::NamedList { description, .. })) => {
                 description.clone()
             }
+            (_, Some(Copied::Decimal(text))) => format!("the decimal {text:.80}"),
             (Ok(Item::Text(text)), _) => format!("the string {}", quoted(text)),
             (Ok(item), _) => item.to_string(),
             (Err(error), _) => error.to_string(),
@@ -326,6 +357,18 @@ impl Input for Value {
 
     fn is_plain_map(&self) -> bool {
         matches!(self, Self::Map(_))
+    }
+
+    fn decimal(&self) -> Option<String> {
+        if let Copied::Decimal(text) = self.copied()? { Some(text.clone()) } else { None }
+    }
+
+    fn wire_value(&self) -> Option<u64> {
+        if let Copied::Bits(bits) = self.copied()? { Some(*bits) } else { None }
+    }
+
+    fn column_float(&self) -> Option<(f64, ColumnFloats)> {
+        if let Self::ColumnFloat(value, column) = *self { Some((value, column)) } else { None }
     }
 
     fn fast_int(&self) -> Option<i64> {

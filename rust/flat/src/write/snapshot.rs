@@ -1,16 +1,16 @@
 //! Copies an [`Input`] that will be written later, so that changes to the original in the meantime
 //! have no effect.
 
-use bytes::Bytes;
 use foldhash::HashMap;
 use ttflat_support::limits::MAX_SIZE;
 use ttflat_support::{Result, allocate, cancel, error};
 
 use super::encoder::Encoder;
 use super::input::{Input, Item};
+use super::numbers::ColumnFloats;
 use super::value::{Copied, Value};
 use super::writer::{Sharing, Writer};
-use crate::read::{MAX_DEPTH, Table};
+use crate::read::{MAX_DEPTH, Table, read_message};
 use crate::schema::Schema;
 
 /// How deeply lists and maps are copied. Each level of tables needs at most a map and a list.
@@ -20,11 +20,23 @@ const MAX_NESTING: usize = 2 * MAX_DEPTH + 4;
 /// Makes an owned copy of `input`. Writing the copy gives the same bytes, or the same error, as
 /// writing `input` now.
 pub fn snapshot<I: Input>(input: &I, schema: impl Into<Schema>) -> Result<Value> {
-    Copier { schema: schema.into(), copies: HashMap::default() }.copy(input, 0)
+    Copier { schema: schema.into(), column: None, copies: HashMap::default() }.copy(input, 0)
+}
+
+/// Like [`snapshot`], for the values of a column. Their floats, at any depth, may stand for
+/// integers and missing values as `floats` says.
+pub fn snapshot_column<I: Input>(
+    input: &I,
+    schema: impl Into<Schema>,
+    floats: ColumnFloats,
+) -> Result<Value> {
+    Copier { schema: schema.into(), column: Some(floats), copies: HashMap::default() }
+        .copy(input, 0)
 }
 
 struct Copier<I> {
     schema: Schema,
+    column: Option<ColumnFloats>,
     /// Maps the address of each list or map to the original and its copy, so that a shared or
     /// circular container is not copied again and again. Holding the original stops its address
     /// from being reused.
@@ -41,7 +53,7 @@ impl<I: Input> Copier<I> {
             Item::Null => Value::Null,
             Item::Bool(value) => Value::Bool(value),
             Item::Int(value) => Value::Int(value),
-            Item::Float(value) => Value::Float(value),
+            Item::Float(value) => Value::float(value, self.floats_of(input)),
             Item::Text(text) => text.into(),
             Item::Bytes(bytes) if bytes.len() > MAX_SIZE => {
                 let size = bytes.len();
@@ -52,9 +64,7 @@ impl<I: Input> Copier<I> {
             }
             Item::Bytes(bytes) => Value::Bytes(allocate::copy(bytes)?.into()),
             Item::Offset(offset) => Value::Offset(offset),
-            Item::View(view, _) => {
-                Copied::Message { def: view.def(), bytes: self.message(&view)? }.into()
-            }
+            Item::View(view, _) => self.table(&view)?.into(),
             item @ (Item::List | Item::SharedList(_) | Item::Set | Item::Map)
                 if depth < MAX_NESTING =>
             {
@@ -68,8 +78,17 @@ impl<I: Input> Copier<I> {
                 }
                 copy
             }
-            _ => Copied::Other(input.describe()).into(),
+            _ => match (input.wire_value(), input.decimal()) {
+                (Some(bits), _) => Copied::Bits(bits).into(),
+                (_, Some(text)) => Copied::Decimal(text).into(),
+                _ => Copied::Other(input.describe()).into(),
+            },
         })
+    }
+
+    /// The rules for a float, or for the floats of an array, if they are in a column.
+    fn floats_of(&self, input: &I) -> Option<ColumnFloats> {
+        self.column.map(|column| column.narrowed(input.float_digits()))
     }
 
     fn container(&mut self, input: &I, item: &Item, depth: usize) -> Result<Value> {
@@ -93,6 +112,7 @@ impl<I: Input> Copier<I> {
     }
 
     fn list(&mut self, input: &I, depth: usize) -> Result<Value> {
+        let column = self.floats_of(input);
         if let Some((scalar, is_flat)) = input.packed_as()
             && let Some(packed) = input.packed(scalar)?
         {
@@ -104,21 +124,27 @@ impl<I: Input> Copier<I> {
                 ));
             }
             let bytes = allocate::copy(packed.as_ref())?.into();
-            return Ok(Copied::Numbers { scalar, bytes, is_flat }.into());
+            return Ok(Copied::Numbers { scalar, bytes, is_flat, column }.into());
         }
         let mut elements = Vec::new();
+        // An array of narrow floats gives its elements as plain floats.
+        let outer = std::mem::replace(&mut self.column, column);
         input.elements(|element| {
             elements.try_reserve(1)?;
             elements.push(self.copy(element, depth)?);
             Ok(())
         })?;
+        self.column = outer;
         Ok(Value::List(elements.into()))
     }
 
-    fn message(&self, view: &Table<'_>) -> Result<Bytes> {
+    fn table(&self, view: &Table<'_>) -> Result<Copied> {
         let mut writer = Writer::new(self.schema, Sharing::Never);
         let position = Encoder::new(&mut writer).copy(view.def(), view, 0)?;
         writer.finish(position, view.def(), view.def().framing)?;
-        Ok(writer.into_bytes())
+        let message = writer.into_bytes();
+        let copy = read_message(&message, view.def(), false)?;
+        let buffer = message.slice_ref(copy.buffer());
+        Ok(Copied::Table { def: view.def(), buffer, position: copy.position() })
     }
 }

@@ -1,49 +1,13 @@
 //! The encoder's methods for unions and vectors of unions.
 
-use ttflat_support::{Result, error};
+use ttflat_support::{Error, Result, error};
 
 use super::encoder::{Encoder, Positions, Tags};
 use super::fields::Fields;
-use super::inline::{self, Packed, has_field_names};
+use super::inline::{self, Packed};
 use super::input::{Input, Item, each_element, mismatch};
-use crate::schema::{Field, Type, UnionDef, short_name};
-
-/// Infers a union's member from the type of a value, and returns the member's index. Returns `None`
-/// if the value does not show its type, as a map does not, or if several members have that type.
-fn implied_member(def: &UnionDef, input: &impl Input, item: &Item) -> Result<Option<usize>> {
-    let names = if let Item::List = item { input.field_names() } else { None };
-    let is_it = |member: &Type| match (member, item) {
-        (Type::Table(def), Item::Offset(offset)) => {
-            offset.table.is_some_and(|own| own.name == def.name)
-        }
-        (Type::Table(def), Item::View(view, _)) => view.def().name == def.name,
-        (Type::String, Item::Offset(offset)) => offset.table.is_none(),
-        (Type::String, Item::Text(_)) => true,
-        (Type::Struct(def), Item::List) => {
-            names.as_ref().is_none_or(|names| has_field_names(def, names))
-        }
-        _ => false,
-    };
-    if let Item::Map = item {
-        return Ok(None);
-    }
-    let Some(first) = def.types.iter().position(is_it) else {
-        let what = if def.tables().count() == def.types.len() { "table" } else { "member" };
-        return Err(mismatch(format_args!("a {what} of the union {}", def.tags.name), input));
-    };
-    let is_only = !def.types[first + 1..].iter().any(is_it);
-    Ok(is_only.then_some(first))
-}
-
-/// Returns `input`, or `None` if it is null.
-fn unless_null<I: Input>(input: Option<&I>) -> Result<Option<&I>> {
-    match input {
-        Some(input) if input.is_plain_map() || !matches!(input.item()?, Item::Null) => {
-            Ok(Some(input))
-        }
-        _ => Ok(None),
-    }
-}
+use super::members::{choose_member, implied_member, unless_null};
+use crate::schema::{Field, Type, UnionDef};
 
 impl Encoder<'_> {
     /// Sets a union, or a vector of unions, in `fields`. `pair` has the tag field and then the
@@ -60,12 +24,12 @@ impl Encoder<'_> {
             Some(value) => match (pair[1].ty, value.owned()) {
                 (Type::Vector(_), Some(list)) => self.union_vector(fields, def, pair, tags, list),
                 (Type::Vector(_), None) => self.union_vector(fields, def, pair, tags, value),
-                _ => self.member(def, pair, tags.map(|tags| tags[0]), value).map(
-                    |(tag, position)| {
+                _ => self.member(def, pair, tags.map(|tags| tags[0]), value).map(|member| {
+                    if let Some((tag, position)) = member {
                         fields.put_scalar(&pair[0], tag);
                         fields.put_offset(&pair[1], position);
-                    },
-                ),
+                    }
+                }),
             }
             .map_err(|error| value.locate(error)),
             None if tags.unwrap_or_default().iter().all(|&tag| tag == 0) => Ok(()),
@@ -129,41 +93,28 @@ impl Encoder<'_> {
         }
     }
 
-    /// Writes the value of a union, and returns its tag and position.
+    /// Writes the value of a union, and returns its tag and position. Returns `None` for a map of
+    /// members that are all null.
     pub(crate) fn member<I: Input>(
         &mut self,
-        def: &UnionDef,
+        def: &'static UnionDef,
         pair: &'static [Field],
         tag: Option<u64>,
         input: &I,
-    ) -> Result<(u64, u32)> {
-        let tag_field = &pair[0];
-        let item = input.item()?;
-        let stated = tag.map(|tag| def.tags.position(tag));
-        let index = match (stated, implied_member(def, input, &item)?) {
-            (Some(Some(index)), None) | (None, Some(index)) => index,
-            (Some(Some(stated)), Some(implied)) if stated == implied => stated,
-            (Some(stated), _) => {
-                let tag = stated.map_or("NONE", |index| def.tags.members[index].0);
-                return Err(error!(
-                    Value,
-                    "{} is {tag}, but this is {}",
-                    tag_field.name,
-                    input.describe()
-                ));
-            }
-            (None, None) => {
-                let union = short_name(def.tags.name);
-                return Err(error!(
-                    Value,
-                    "{} is needed, to say which {union} this is", tag_field.name
-                ));
-            }
-        };
-        Ok((
-            def.tags.members[index].1,
-            self.member_value(&pair[1], def.types[index], input, &item)?,
-        ))
+    ) -> Result<Option<(u64, u32)>> {
+        if let Some(index) = tag.and_then(|tag| def.tags.position(tag))
+            && input.is_plain_map()
+            && let Some(position) = self.member_from_map(def, index, input)?
+        {
+            return Ok(Some((def.tags.members[index].1, position)));
+        }
+        let Some(chosen) = choose_member(def, &pair[0], tag, input)? else { return Ok(None) };
+        let (name, tag) = def.tags.members[chosen.index];
+        let value = chosen.inner.as_ref().unwrap_or(input);
+        let position = self.member_value(&pair[1], def.types[chosen.index], value, &value.item()?);
+        let place =
+            |error: Error| if chosen.inner.is_some() { error.in_field(name) } else { error };
+        Ok(Some((tag, position.map_err(place)?)))
     }
 
     /// Writes a table, string or struct of the type `ty` that the union `field` will refer to.
@@ -183,7 +134,7 @@ impl Encoder<'_> {
     fn union_vector<I: Input>(
         &mut self,
         fields: &mut Fields,
-        def: &UnionDef,
+        def: &'static UnionDef,
         pair: &'static [Field],
         stated: Option<&[u64]>,
         list: &I,
@@ -203,7 +154,9 @@ impl Encoder<'_> {
         let mut positions = Positions::new();
         each_element(list, |input| {
             let stated = stated.and_then(|stated| stated.get(tags.len()).copied());
-            let (tag, position) = self.member(def, pair, stated, input)?;
+            let member = self.member(def, pair, stated, input)?;
+            let (tag, position) =
+                member.ok_or_else(|| error!(Value, "a vector cannot hold a null"))?;
             tags.push(tag);
             positions.push(position);
             Ok(())

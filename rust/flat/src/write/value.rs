@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
+use super::numbers::ColumnFloats;
 use crate::schema::{Scalar, TableDef};
 
 /// A string or table that a [`Builder`](super::Builder) has written.
@@ -41,6 +42,8 @@ pub enum Value {
     Int(i128),
     /// A float.
     Float(f64),
+    /// A float from a column, which may stand for an integer or for a missing value.
+    ColumnFloat(f64, ColumnFloats),
     /// Text, or the name of an enum member.
     Text(Arc<str>),
     /// The contents of a vector of bytes (`[u8]`).
@@ -61,7 +64,12 @@ pub enum Value {
 #[allow(missing_docs)]
 pub enum Copied {
     /// Numbers of one type, as wire bytes. `is_flat` is false for an array of several dimensions.
-    Numbers { scalar: Scalar, bytes: Bytes, is_flat: bool },
+    /// `column` is given if the numbers are in a column.
+    Numbers { scalar: Scalar, bytes: Bytes, is_flat: bool, column: Option<ColumnFloats> },
+    /// A decimal number, as text such as `-12.50` or `125E-1`.
+    Decimal(String),
+    /// The wire value of a scalar or an enum, from a field of the same type in a view.
+    Bits(u64),
     /// The elements of an `Item::Set`, as a list.
     Set(Value),
     /// The elements of an `Item::SharedList`, and the id of the builder that made it.
@@ -69,8 +77,8 @@ pub enum Copied {
     /// A list whose elements have names, such as a Python named tuple. `description` is for error
     /// messages.
     NamedList { names: Vec<String>, description: String, list: Value },
-    /// A table from another buffer, copied into a message of its own.
-    Message { def: &'static TableDef, bytes: Bytes },
+    /// A table from another buffer: a copy of that buffer, and the table's position in the copy.
+    Table { def: &'static TableDef, buffer: Bytes, position: usize },
     /// A value that no field accepts, with its description for the error message.
     Other(String),
 }
@@ -81,7 +89,7 @@ impl Value {
         Self::Map(entries.into_iter().map(|(name, value)| (name.into(), value)).collect())
     }
 
-    pub(super) fn copied(&self) -> Option<&Copied> {
+    pub(crate) fn copied(&self) -> Option<&Copied> {
         if let Self::Copied(copied) = self { Some(copied) } else { None }
     }
 
@@ -97,12 +105,17 @@ impl Value {
         }
     }
 
-    /// Decodes the wire value `bits` of a scalar.
-    pub(crate) fn of_scalar(scalar: Scalar, bits: u64) -> Self {
+    /// A float, which follows the rules of `column` if it is in one.
+    pub(super) fn float(value: f64, column: Option<ColumnFloats>) -> Self {
+        column.map_or(Self::Float(value), |column| Self::ColumnFloat(value, column))
+    }
+
+    /// Decodes the wire value `bits` of a scalar, which may be in a column.
+    pub(crate) fn of_scalar(scalar: Scalar, bits: u64, column: Option<ColumnFloats>) -> Self {
         match scalar {
             Scalar::Bool => Self::Bool(bits != 0),
-            Scalar::F32 => f32::from_bits(bits as u32).into(),
-            Scalar::F64 => f64::from_bits(bits).into(),
+            Scalar::F32 => Self::float(f32::from_bits(bits as u32).into(), column),
+            Scalar::F64 => Self::float(f64::from_bits(bits), column),
             _ => Self::Int(scalar.decode_int(bits)),
         }
     }

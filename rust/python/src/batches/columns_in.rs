@@ -1,22 +1,25 @@
-//! Converts a dict of NumPy arrays, lists and single values to [`Columns`].
+//! Converts a dict of NumPy arrays, lists and single values, or a frame of pandas, to [`Columns`].
 
 use std::sync::Arc;
 
 use arrow_array::{
-    Array, ArrayRef, DictionaryArray, FixedSizeListArray, LargeStringArray, UInt32Array,
+    Array, ArrayRef, DictionaryArray, FixedSizeListArray, LargeListArray, LargeStringArray,
+    UInt32Array, make_array,
 };
-use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer};
+use arrow_buffer::{BooleanBuffer, Buffer, NullBuffer, OffsetBuffer};
+use arrow_data::transform::MutableArrayData;
 use arrow_schema::Field;
 use foldhash::HashMap;
 use numpy::{PyArrayDescrMethods, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyMapping, PyString};
 use ttflat::batch::{Column, Columns, column_type, number_array};
-use ttflat::build::{Input, Item, Value, snapshot};
+use ttflat::build::{ColumnFloats, Input, Item, NanMeaning, Value, snapshot_column};
 use ttflat::schema::{StructDef, TableDef, Type};
 use ttflat::{Schema, error};
 
 use super::arrow_in::Chunks;
+use super::frames::{is_of_pandas, series_values};
 use crate::buffers::{self, as_ndarray};
 use crate::builders::input::Object;
 use crate::builders::numbers::scalar_of;
@@ -34,15 +37,44 @@ pub fn columns(
 ) -> Result<Columns> {
     let mut columns = Columns::new();
     for (path, values) in entries(mapping, "", def, schema)? {
-        let column = column(&values, column_type(def, schema, &path)?, schema);
-        let place = |error: ttflat::Error| error.in_field(path.clone()).in_table(def.short_name());
-        columns.insert(&path, column.map_err(|failure| failure.map(place))?)?;
+        insert(&mut columns, &path, &values, def, schema)?;
     }
     Ok(columns)
 }
 
+/// The columns of a frame that has `len` rows, from the name and the values of each.
+pub fn columns_of_frame(
+    named: &[(Any<'_>, Any<'_>)],
+    len: usize,
+    def: &'static TableDef,
+    schema: Schema,
+) -> Result<Columns> {
+    let mut columns = Columns::with_rows(len);
+    for (name, values) in named {
+        let name = Object(name.clone());
+        let path = name.field_name()?;
+        if !Columns::is_filler(path, named.len()) {
+            insert(&mut columns, path, values, def, schema)?;
+        }
+    }
+    Ok(columns)
+}
+
+fn insert(
+    columns: &mut Columns,
+    path: &str,
+    values: &Any<'_>,
+    def: &'static TableDef,
+    schema: Schema,
+) -> Result<()> {
+    let ty = column_type(def, schema, path)?;
+    let column = column(values, ty, Columns::is_optional(def, schema, path)?, schema);
+    let place = |error: ttflat::Error| error.in_field(path.to_owned()).in_table(def.short_name());
+    Ok(columns.insert(path, column.map_err(|failure| failure.map(place))?)?)
+}
+
 /// Flattens `mapping` into pairs of a path and its values. A nested dict is split into separate
-/// columns if it holds an array with one value per row. Any other dict is a single value that all
+/// columns if it holds a series, or an array with one value per row. Any other dict is a single value that all
 /// rows share.
 fn entries<'py>(
     mapping: &Bound<'py, PyMapping>,
@@ -52,7 +84,10 @@ fn entries<'py>(
 ) -> Result<Vec<(String, Any<'py>)>> {
     let is_column = |(path, values): &(String, Any<'_>)| {
         let ty = column_type(def, schema, path);
-        as_ndarray(values).is_some() && ty.is_ok_and(|ty| has_rows(values, ty).unwrap_or(false))
+        match as_ndarray(values) {
+            Some(_) => ty.is_ok_and(|ty| has_rows(values, ty).unwrap_or(false)),
+            None => is_series(values).unwrap_or(false),
+        }
     };
     let mut found = Vec::new();
     for item in mapping.items()? {
@@ -75,38 +110,67 @@ fn entries<'py>(
     Ok(found)
 }
 
-fn column(values: &Any<'_>, ty: Type, schema: Schema) -> Result<Column> {
-    // Skip the Arrow interface of a pandas series, because pandas needs pyarrow for it. A series is
-    // recognised by its `isna` method.
-    if !values.hasattr(intern!(values.py(), "isna"))?
-        && let Some(chunks) = Chunks::of(values)?
-    {
-        return interruptible(values.py(), || chunks.collect::<ttflat::Result<_>>())
-            .map(Column::Chunks);
+/// Whether `values` is a column of pandas or of an Arrow library.
+fn is_series(values: &Any<'_>) -> PyResult<bool> {
+    let py = values.py();
+    Ok(is_of_pandas(values)?
+        || values.hasattr(intern!(py, "__arrow_c_stream__"))?
+        || values.hasattr(intern!(py, "__arrow_c_array__"))?)
+}
+
+/// Converts the column of a field of the type `ty`.
+fn column(values: &Any<'_>, ty: Type, is_optional: bool, schema: Schema) -> Result<Column> {
+    let py = values.py();
+    let is_of_pandas = is_of_pandas(values)?;
+    let values = &if is_of_pandas { series_values(values)? } else { values.clone() };
+    if let Some(chunks) = Chunks::of(values)? {
+        return interruptible(py, || chunks.collect::<ttflat::Result<_>>()).map(Column::Chunks);
     }
-    let values = &as_array_or_list(values)?;
-    let copy =
-        |values: &Any<'_>| interruptible_attached(|| snapshot(&Object(values.clone()), schema));
-    if !has_rows(values, ty)? {
-        return Ok(Column::Constant(copy(values)?));
+    let values = &as_array(values)?;
+    let nan = match as_ndarray(values) {
+        Some(array) if array.hasattr(intern!(py, "mask"))? => NanMeaning::Value,
+        Some(_) => NanMeaning::MissingIfOptional,
+        None => NanMeaning::MissingUnlessFloat,
+    };
+    let floats = ColumnFloats { digits: Object(values.clone()).float_digits(), nan };
+    let copy = |values: &Any<'_>| {
+        interruptible_attached(|| snapshot_column(&Object(values.clone()), schema, floats))
+    };
+    let is_missing = |value: &Value| value.is_missing(ty, is_optional);
+    if !(is_of_pandas || has_rows(values, ty)?) {
+        let value = Some(copy(values)?).filter(|value| !is_missing(value));
+        return Ok(Column::Constant(value.unwrap_or_default()));
     }
     let list = match as_ndarray(values) {
-        Some(array) => match ndarray(array)? {
+        Some(array) => match ndarray(array, ty, is_optional)? {
             Some(array) => return Ok(Column::Array(array)),
             None => array.call_method0("tolist")?,
         },
-        None => values.py().get_type::<PyList>().call1((values,))?,
+        None => py.get_type::<PyList>().call1((values,))?,
     };
-    if let Some(array) = strings(list.cast().map_err(PyErr::from)?)? {
+    let nan_is_null = nan.is_missing(ty, is_optional);
+    if let Some(array) = strings(list.cast().map_err(PyErr::from)?, nan_is_null)? {
         return Ok(Column::Array(array));
     }
-    let Value::List(rows) = copy(&list)? else { unreachable!("the copy of a list is a list") };
+    let in_row = |error: ttflat::Error| {
+        let is_bad = |row| snapshot_column(&Object(row), schema, floats).is_err();
+        let rows = list.try_iter().ok().filter(|_| !error.is_fatal());
+        match rows.and_then(|rows| rows.flatten().position(is_bad)) {
+            Some(row) => error.explained(format_args!("in row {row}")),
+            None => error,
+        }
+    };
+    let rows = copy(&list).map_err(|failure| failure.map(in_row))?;
+    let Value::List(mut rows) = rows else { unreachable!("the copy of a list is a list") };
+    Arc::make_mut(&mut rows)
+        .iter_mut()
+        .filter(|row| is_missing(row))
+        .for_each(|row| *row = Value::Null);
     Ok(Column::Values(rows))
 }
 
-/// Converts a pandas series or a tensor to an ndarray or a list. Any other object is returned
-/// unchanged.
-fn as_array_or_list<'py>(values: &Any<'py>) -> Result<Any<'py>> {
+/// Converts a tensor to an ndarray. Any other object is returned unchanged.
+fn as_array<'py>(values: &Any<'py>) -> Result<Any<'py>> {
     let py = values.py();
     let is_known = as_ndarray(values).is_some()
         || state_of::<VectorView>(values).is_some()
@@ -117,21 +181,12 @@ fn as_array_or_list<'py>(values: &Any<'py>) -> Result<Any<'py>> {
     {
         return Ok(values.clone());
     }
-    let array = NUMPY.get(py)?.call_method1("asarray", (values,))?;
-    // `asarray` turns the missing values of a series into NaN. Replace those values with `None`, so
-    // that they are not written as numbers.
-    let Some(isna) = values.getattr_opt(intern!(py, "isna"))? else { return Ok(array) };
-    let missing = isna.call0()?;
-    if missing.call_method0("any")?.is_truthy()? {
-        let rows = values.call_method0("to_list")?.cast_into::<PyList>().map_err(PyErr::from)?;
-        for (row, is_missing) in missing.try_iter()?.enumerate() {
-            if is_missing?.is_truthy()? {
-                rows.set_item(row, py.None())?;
-            }
-        }
-        return Ok(rows.into_any());
-    }
-    Ok(array)
+    Ok(NUMPY.get(py)?.call_method1("asarray", (values,))?)
+}
+
+fn is_nan(value: &Any<'_>) -> bool {
+    !value.is_instance_of::<PyString>()
+        && matches!(Object(value.clone()).item(), Ok(Item::Float(float)) if float.is_nan())
 }
 
 /// Whether `values` holds one value per row, rather than a single value for all rows. Per-row
@@ -150,7 +205,12 @@ fn has_rows(values: &Any<'_>, ty: Type) -> Result<bool> {
     if let Some(array) = as_ndarray(values).filter(|array| array.dtype().kind() != b'O') {
         return Ok(array.ndim() > levels(ty));
     }
-    let Some(first) = values.try_iter()?.next().transpose()? else { return Ok(false) };
+    // A NaN that is not an element marks a missing row, so only the values after it can tell. An
+    // array of objects is no struct.
+    let is_member = matches!((ty, element), (Type::Struct(_), Type::Scalar(first)) if first.is_float())
+        && as_ndarray(values).is_none();
+    let first = values.try_iter()?.find(|value| is_member || !value.as_ref().is_ok_and(is_nan));
+    let Some(first) = first.transpose()? else { return Ok(false) };
     Ok(match Object(first.clone()).item()? {
         // A null or `bytes` cannot be an element of a `ty`, so it must be the value of a whole row.
         Item::Null | Item::Bytes(_) => true,
@@ -190,8 +250,13 @@ fn levels(ty: Type) -> usize {
 }
 
 /// Converts an ndarray of numbers or text to an Arrow array, without a copy if it is contiguous.
-/// Masked values become nulls. Returns `None` for other dtypes.
-fn ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Option<ArrayRef>> {
+/// Missing values become nulls, except that those at the end of a vector are its padding. Returns
+/// `None` for other dtypes.
+fn ndarray(
+    array: &Bound<'_, PyUntypedArray>,
+    ty: Type,
+    is_optional: bool,
+) -> Result<Option<ArrayRef>> {
     let py = array.py();
     let numpy = NUMPY.get(py)?;
     let shape = array.shape().to_vec();
@@ -207,13 +272,23 @@ fn ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Option<ArrayRef>> {
         }
         buffers::borrow_numbers(&flat.call_method1("view", ("uint8",))?)
     };
-    let mut nulls = None;
-    if array.hasattr(intern!(py, "mask"))? {
-        let mask = flat_bytes(&NUMPY_MA.get(py)?.call_method1("getmaskarray", (array,))?)?;
-        nulls = Some(NullBuffer::new(BooleanBuffer::collect_bool(mask.len(), |index| {
-            mask[index] == 0
-        })));
-    }
+    let nan_is_null = match ty.list_element() {
+        _ if shape.len() == 1 => NanMeaning::MissingIfOptional.is_missing(ty, is_optional),
+        Some(&element @ (Type::Scalar(_) | Type::Enum(_))) => {
+            NanMeaning::MissingIfOptional.is_missing(element, false)
+        }
+        _ => false,
+    };
+    let mask = if array.hasattr(intern!(py, "mask"))? {
+        Some(NUMPY_MA.get(py)?.call_method1("getmaskarray", (array,))?)
+    } else if nan_is_null && array.dtype().kind() == b'f' {
+        Some(numpy.call_method1("isnan", (array,))?)
+    } else {
+        None
+    };
+    let nulls = mask.map(|mask| flat_bytes(&mask)).transpose()?.map(|mask| {
+        NullBuffer::new(BooleanBuffer::collect_bool(mask.len(), |index| mask[index] == 0))
+    });
     let mut values = match scalar {
         Some(scalar) if array.is_empty() => {
             number_array(scalar, Buffer::from_vec(Vec::<u64>::new()), None)
@@ -223,13 +298,34 @@ fn ndarray(array: &Bound<'_, PyUntypedArray>) -> Result<Option<ArrayRef>> {
         None => fixed_width_texts(&flat_bytes(array)?, array.dtype().itemsize(), nulls)?,
     };
     for axis in (1..shape.len()).rev() {
-        values = grouped(values, shape[axis], shape[..axis].iter().product())?;
+        let lists = grouped(values, shape[axis], shape[..axis].iter().product())?;
+        let is_padded =
+            axis == 1 && matches!(ty, Type::Vector(_)) && lists.values().null_count() > 0;
+        values = if is_padded { without_padding(&lists)? } else { Arc::new(lists) };
     }
     Ok(Some(values))
 }
 
+/// Cuts the nulls off the end of each list.
+fn without_padding(lists: &FixedSizeListArray) -> Result<ArrayRef> {
+    let unfit = |cause| error!(Value, "{cause}");
+    let (size, padded) = (lists.value_length() as usize, lists.values().to_data());
+    let mut values = MutableArrayData::new(vec![&padded], false, padded.len());
+    let mut lengths = Vec::with_capacity(lists.len());
+    for start in (0..padded.len()).step_by(size) {
+        let last = (start..start + size).rfind(|&index| padded.is_valid(index));
+        let end = last.map_or(start, |last| last + 1);
+        values.try_extend(0, start, end).map_err(unfit)?;
+        lengths.push(end - start);
+    }
+    let field = Arc::new(Field::new_list_field(padded.data_type().clone(), true));
+    let (offsets, values) = (OffsetBuffer::from_lengths(lengths), make_array(values.freeze()));
+    let lists = LargeListArray::try_new(field, offsets, values, lists.nulls().cloned());
+    Ok(Arc::new(lists.map_err(unfit)?))
+}
+
 /// Groups `values` into `count` lists of `size` values. A list is null if all of its values are.
-fn grouped(values: ArrayRef, size: usize, count: usize) -> Result<ArrayRef> {
+fn grouped(values: ArrayRef, size: usize, count: usize) -> Result<FixedSizeListArray> {
     let nulls = values.nulls().filter(|_| size > 0).map(|nulls| {
         let has_value = |list: usize| (0..size).any(|index| nulls.is_valid(list * size + index));
         NullBuffer::new(BooleanBuffer::collect_bool(count, has_value))
@@ -239,7 +335,7 @@ fn grouped(values: ArrayRef, size: usize, count: usize) -> Result<ArrayRef> {
         .try_into()
         .map_err(|_| error!(Limit, "a row of {size} values is too long for a message"))?;
     let lists = FixedSizeListArray::try_new_with_length(field, size, values, nulls, count);
-    Ok(Arc::new(lists.map_err(|cause| error!(Value, "{cause}"))?))
+    Ok(lists.map_err(|cause| error!(Value, "{cause}"))?)
 }
 
 fn dictionary(keys: UInt32Array, texts: Vec<String>) -> ArrayRef {
@@ -266,15 +362,15 @@ fn fixed_width_texts(bytes: &[u8], width: usize, nulls: Option<NullBuffer>) -> R
     Ok(dictionary(UInt32Array::new(keys.into(), nulls), texts))
 }
 
-/// Converts a list that has only strings and `None` to a dictionary array. Each distinct string
+/// Converts a list that has only strings and missing values to a dictionary array. Each distinct string
 /// object is decoded once.
-fn strings(list: &Bound<'_, PyList>) -> Result<Option<ArrayRef>> {
+fn strings(list: &Bound<'_, PyList>, nan_is_null: bool) -> Result<Option<ArrayRef>> {
     let mut texts = Vec::new();
     // The list is our own copy, so its items stay alive and keep their addresses.
     let mut known: HashMap<usize, u32> = HashMap::default();
     let mut keys = Vec::with_capacity(list.len());
     for item in list {
-        if item.is_none() {
+        if item.is_none() || (nan_is_null && is_nan(&item)) {
             keys.push(None);
             continue;
         }

@@ -4,25 +4,26 @@ use arrow_array::cast::AsArray;
 use arrow_array::types::Int16Type;
 use arrow_array::{Array, ArrayRef};
 use arrow_buffer::{BooleanBuffer, Buffer};
-use numpy::PyArray1;
+use numpy::{PyArray1, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyString};
 use ttflat::batch::{Fill, number_type};
 use ttflat::schema::Scalar;
 
-use crate::buffers;
+use crate::buffers::{self, as_ndarray};
 use crate::errors::Result;
-use crate::once::NUMPY;
+use crate::once::{NUMPY, NUMPY_MA};
 use crate::views::vector::element_of;
 
 type Any<'py> = Bound<'py, PyAny>;
 
 /// Converts `column` to a writable NumPy array, reusing the column's memory where possible. Nulls
 /// are replaced by `fill`. If there are nulls, the array gets a dtype that holds both `fill` and
-/// the other values exactly.
+/// the other values exactly. If `fill` is `numpy.ma.masked`, the result is always a masked array.
 pub fn to_numpy<'py>(column: ArrayRef, fill: &Any<'py>) -> Result<Any<'py>> {
     let py = fill.py();
-    NUMPY.get(py)?;
+    let numpy = NUMPY.get(py)?;
+    let has_absent_rows = column.null_count() > 0;
     let mut shape = vec![column.len()];
     let mut values = column;
     if let Some(lists) = values.as_fixed_size_list_opt() {
@@ -33,6 +34,9 @@ pub fn to_numpy<'py>(column: ArrayRef, fill: &Any<'py>) -> Result<Any<'py>> {
     let scalar = scalar_type(&values);
     let mask = values.nulls().map(|nulls| booleans(py, &!nulls.inner()));
     let mut array = flat(py, values)?;
+    if is_masked(fill)? {
+        return masked(array, mask, shape, has_absent_rows);
+    }
     if let Some(mask) = mask {
         let common = scalar.zip(as_number(fill)?).and_then(|(own, fill)| fill.common_type(own));
         if common != scalar {
@@ -43,9 +47,40 @@ pub fn to_numpy<'py>(column: ArrayRef, fill: &Any<'py>) -> Result<Any<'py>> {
             };
             array = array.call_method1("astype", (dtype,))?;
         }
-        array.set_item(mask, fill)?;
+        // NumPy would spread the elements of a list over the absent values, so `fill` is boxed.
+        let boxed = numpy.call_method1("empty", ((), "object"))?;
+        boxed.set_item((), fill)?;
+        array.set_item(mask, if common.is_some() { fill } else { &boxed })?;
     }
     Ok(array.call_method1("reshape", (&shape,))?)
+}
+
+/// Whether `fill` is `numpy.ma.masked`, or another masked scalar.
+fn is_masked(fill: &Any<'_>) -> PyResult<bool> {
+    Ok(as_ndarray(fill).is_some_and(|array| array.ndim() == 0)
+        && NUMPY_MA.get(fill.py())?.call_method1("is_masked", (fill,))?.is_truthy()?)
+}
+
+/// Makes a masked array of `shape` from flat values, and their `mask` if some are absent.
+fn masked<'py>(
+    values: Any<'py>,
+    mask: Option<Any<'py>>,
+    shape: Vec<usize>,
+    has_absent_rows: bool,
+) -> Result<Any<'py>> {
+    let (py, dtype) = (values.py(), values.getattr("dtype")?);
+    let (numpy, ma) = (NUMPY.get(py)?, NUMPY_MA.get(py)?);
+    // With no element to mask, an absent vector would pass for an empty one.
+    if let ([rows, 0], true) = (&shape[..], has_absent_rows) {
+        let zeros = numpy.call_method1("zeros", ((rows, 1), dtype))?;
+        return Ok(ma.call_method1("MaskedArray", (zeros, true))?);
+    }
+    let mask = mask.map_or_else(|| numpy.call_method1("zeros", (values.len()?, "bool")), Ok)?;
+    // Some operations drop the mask, and must not then show a name that the row does not have.
+    if dtype.eq("object")? {
+        values.set_item(&mask, py.None())?;
+    }
+    Ok(ma.call_method1("MaskedArray", (values, mask))?.call_method1("reshape", (shape,))?)
 }
 
 /// The value of a Python or NumPy number. Returns `None` for any other object, and for a number

@@ -6,6 +6,7 @@ mod arrow_out;
 mod batch;
 mod columns_in;
 mod columns_out;
+mod frames;
 mod write;
 
 pub use arrow_out::{ArrowSchema, arrow_schema};

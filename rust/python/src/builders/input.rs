@@ -39,6 +39,13 @@ fn text<'a>(string: &'a Bound<'_, PyString>) -> Result<&'a str> {
     string.to_str().map_err(|cause| error!(Value, "{cause}"))
 }
 
+/// Whether `object` is `pandas.NA`. The test is by name, so that pandas is never imported.
+fn is_pandas_na(object: &Bound<'_, PyAny>) -> bool {
+    let class = object.get_type();
+    class.name().is_ok_and(|name| name == "NAType")
+        && class.module().is_ok_and(|module| module.to_string().starts_with("pandas"))
+}
+
 /// Converts a Python `int` to an `Item`, or fails if it is too large.
 fn integer(object: &Bound<'_, PyAny>) -> Result<Item<'static>> {
     object.extract().map(Item::Int).map_err(|cause: PyErr| {
@@ -93,7 +100,10 @@ impl<'py> Object<'py> {
         if object.is_instance_of::<PyMapping>() {
             return Ok(Item::Map);
         }
-        self.number()
+        match self.number()? {
+            Item::Other if is_pandas_na(object) => Ok(Item::Null),
+            item => Ok(item),
+        }
     }
 
     /// Converts a number of any class. Returns [`Item::Other`] if the object is not a number.
@@ -230,8 +240,24 @@ impl Input for Object<'_> {
                 _,
             ) => item.to_string(),
             (_, Some(names)) => format!("{type_name}({})", names.join(", ")),
-            _ => format!("a {type_name}"),
+            _ => match self.decimal() {
+                Some(text) => format!("the decimal {text:.80}"),
+                None => format!("a {type_name}"),
+            },
         }
+    }
+
+    fn decimal(&self) -> Option<String> {
+        let class = self.0.py().import("decimal").ok()?.getattr("Decimal").ok()?;
+        self.0.is_instance(&class).ok().filter(|&is_decimal| is_decimal)?;
+        class.call_method1("__str__", (&self.0,)).ok()?.extract().ok()
+    }
+
+    fn float_digits(&self) -> u32 {
+        let object = &self.0;
+        let is_plain = object.is_instance_of::<PyFloat>() || object.is_instance_of::<PyList>();
+        let narrow = if is_plain { None } else { numbers::narrow_float_digits(object) };
+        narrow.unwrap_or(f64::MANTISSA_DIGITS)
     }
 
     #[inline]

@@ -92,6 +92,19 @@ pub fn scalar_of(array: &Bound<'_, PyUntypedArray>) -> Option<Scalar> {
     Scalar::ALL.into_iter().find(|&scalar| element_of(scalar) == element)
 }
 
+/// The bits of precision of a scalar, array or tensor whose floats are narrower than Python's.
+pub fn narrow_float_digits(object: &Any<'_>) -> Option<u32> {
+    let dtype = object.getattr_opt(intern!(object.py(), "dtype")).ok()??;
+    match dtype.getattr(intern!(object.py(), "itemsize")).ok()?.extract().ok()? {
+        4_usize => Some(f32::MANTISSA_DIGITS),
+        2 if dtype.to_string().ends_with("bfloat16") => Some(8),
+        2 => Some(11),
+        // The floats of one byte have 1 to 5 bits, so take the least.
+        1 => Some(1),
+        _ => None,
+    }
+}
+
 /// Returns the scalar type of `object`'s elements, and whether `object` is one-dimensional.
 /// [`packed`] can return bytes only for that type.
 pub fn packed_as(object: &Any<'_>) -> Option<(Scalar, bool)> {

@@ -118,19 +118,23 @@ impl TableMethods {
     /// Writes one message for each row, one after another.
     ///
     /// `rows` is an iterable of dicts or views, a dict of columns by their paths, or Arrow data.
-    /// A column has one value for each row, or is one value for all rows. With `out`, the messages
-    /// go to the start of that buffer, and the result is a memoryview of them.
+    /// A column has one value for each row, or is one value for all rows. `like` is a view or dict
+    /// that supplies every other field. With `out`, the messages go to the start of that buffer,
+    /// and the result is a memoryview of them.
     #[classmethod]
-    #[pyo3(signature = (rows, *, revision = None, threads = None, out = None, framing = None))]
+    #[pyo3(signature = (
+        rows, *, like = None, revision = None, threads = None, out = None, framing = None
+    ))]
     fn dumps_many<'py>(
         class: &Bound<'py, PyType>,
         rows: &Any<'py>,
+        like: Option<&Any<'py>>,
         revision: Option<&Any<'py>>,
         threads: Option<i64>,
         out: Option<&Any<'py>>,
         framing: Option<&str>,
     ) -> Result<Any<'py>> {
-        batches::dumps_many(&TableType::of(class)?, rows, revision, threads, out, framing)
+        batches::dumps_many(&TableType::of(class)?, rows, like, revision, threads, out, framing)
     }
 
     /// Returns the messages in a buffer, or in the file at a path, as a `Batch`.

@@ -5,7 +5,7 @@
 
 use arrow_array::ArrowPrimitiveType;
 use arrow_array::types::Float16Type;
-use arrow_buffer::{BooleanBuffer, NullBuffer};
+use arrow_buffer::{BooleanBuffer, NullBuffer, i256};
 use arrow_data::ArrayData;
 use arrow_schema::DataType;
 use bytes::Bytes;
@@ -14,7 +14,9 @@ use ttflat_support::{Error, Result, allocate, cancel, error};
 use crate::batch::arrow_types::{PLACEHOLDER, nulls_where, number_type};
 use crate::read::{MAX_DEPTH, too_deep, word};
 use crate::schema::Scalar;
-use crate::write::{Copied, Value};
+use crate::write::{ColumnFloats, Copied, NanMeaning, Value};
+
+type Half = <Float16Type as ArrowPrimitiveType>::Native;
 
 /// An Arrow array, without the rows before `first`.
 #[derive(Clone, Copy)]
@@ -306,10 +308,8 @@ impl<'a> Array<'a> {
             return Ok(Value::Null);
         }
         if let Some(numbers) = self.numbers() {
-            return Ok(Value::of_scalar(
-                numbers.scalar,
-                numbers.bits(row).ok_or_else(out_of_bounds)?,
-            ));
+            let (scalar, bits) = (numbers.scalar, numbers.bits(row).ok_or_else(out_of_bounds)?);
+            return Ok(Value::of_scalar(scalar, bits, Some(ColumnFloats::of(scalar))));
         }
         if let Some((keys, values)) = self.dictionary() {
             return values.value(keys.index(row).ok_or_else(out_of_bounds)?, depth + 1);
@@ -337,9 +337,35 @@ impl<'a> Array<'a> {
             (_, DataType::Float16) => {
                 let bits = self.buffer(0, Scalar::U16).and_then(|numbers| numbers.bits(row));
                 let bits = bits.ok_or_else(out_of_bounds)? as u16;
-                <Float16Type as ArrowPrimitiveType>::Native::from_bits(bits).to_f64().into()
+                let floats = ColumnFloats { digits: Half::MANTISSA_DIGITS, nan: NanMeaning::Value };
+                Value::ColumnFloat(Half::from_bits(bits).to_f64(), floats)
             }
+            (
+                _,
+                &(DataType::Decimal32(_, scale)
+                | DataType::Decimal64(_, scale)
+                | DataType::Decimal128(_, scale)
+                | DataType::Decimal256(_, scale)),
+            ) => self.decimal(row, scale).ok_or_else(out_of_bounds)?,
             (_, other) => Copied::Other(format!("a value of the Arrow type {other}")).into(),
+        })
+    }
+
+    /// The decimal in `row`, which is stored as an integer that is 10^`scale` times as large.
+    fn decimal(self, row: usize, scale: i8) -> Option<Value> {
+        let size = self.data.data_type().primitive_width()?;
+        let start = (self.start() + row).checked_mul(size)?;
+        let bytes = self.data.buffers().first()?.get(start..)?.get(..size)?;
+        let mut wide = [if bytes.last()? & 0x80 == 0 { 0 } else { 0xff }; 32];
+        wide[..size].copy_from_slice(bytes);
+        let digits = i256::from_le_bytes(wide);
+        Some(match digits.to_i128() {
+            // An integer becomes an `f32` by way of an `f64`, which must not round it first.
+            Some(whole) if scale == 0 && whole.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS => {
+                Value::Int(whole)
+            }
+            _ if scale == 0 => Copied::Decimal(digits.to_string()).into(),
+            _ => Copied::Decimal(format!("{digits}E{}", -i32::from(scale))).into(),
         })
     }
 }

@@ -196,7 +196,9 @@ fn union<'a>(
     rows: JobRows<'_>,
     depth: usize,
 ) -> Result<Option<UnionReader<'a>>> {
-    let columns = source.fields().filter(|columns| !columns.is_empty());
+    // The encoder sees a constant together with its tag, and so can tell the two forms apart.
+    let is_constant = matches!(source, ColumnSlice::Constant(_));
+    let columns = source.fields().filter(|columns| !columns.is_empty() && !is_constant);
     let indexed = |(name, source)| Some((member_index(def, name)?, source));
     let given =
         columns.and_then(|columns| columns.into_iter().map(indexed).collect::<Option<Vec<_>>>());

@@ -12,7 +12,7 @@ use super::array::{Array, ByteSlices, Numbers, Ranges, bit};
 use super::source::ColumnSlice;
 use crate::read::{MAX_SIZE, wire};
 use crate::schema::{EnumDef, Scalar, Schema, Type};
-use crate::write::{Input, Item, Packed, Value, inline, store};
+use crate::write::{ColumnFloats, Input, Item, Packed, Value, inline, store};
 
 /// For an Arrow dictionary with up to this many enum names, each name is converted to its wire
 /// value once, in advance. For a larger dictionary, the conversion is done for each row.
@@ -36,11 +36,15 @@ pub(super) enum Scalars<'a> {
     Integers(Numbers<'a>, i64, i64, u64),
     /// `f64`s for a field of `f32`.
     Doubles(Numbers<'a>),
+    /// Floats for a field of this integer type.
+    Wholes(Numbers<'a>, Scalar),
     Booleans(&'a [u8], usize),
     /// Keys into a dictionary of names, and the wire value of each name.
     Keys(Numbers<'a>, Vec<Option<u64>>),
     Names(ByteSlices<'a>, &'static EnumDef),
-    Values(&'a [Value], Type),
+    Values(&'a [Value], Type, Schema),
+    /// Any other Arrow values, such as decimals. Each is converted by way of a `Value`.
+    Other(Array<'a>, Type, Schema),
     Constant(u64),
 }
 
@@ -53,16 +57,24 @@ fn member(def: &EnumDef, name: &[u8]) -> Option<u64> {
     def.value(name)
 }
 
+/// The wire value of `value`, if it is a valid scalar, enum or tag of the type `ty`.
+pub(super) fn bits_of(ty: Type, value: &Value, schema: Schema) -> Option<u64> {
+    inline::bits(ty, value, value.item().ok()?, schema).ok()
+}
+
 impl<'a> Scalars<'a> {
     pub fn new(ty: Type, source: ColumnSlice<'a>, schema: Schema) -> Option<Self> {
         match (ty, source) {
-            (_, ColumnSlice::Constant(value)) => {
-                inline::bits(ty, value, value.item().ok()?, schema).ok().map(Self::Constant)
+            (_, ColumnSlice::Constant(value)) => bits_of(ty, value, schema).map(Self::Constant),
+            (_, ColumnSlice::Values(values)) => Some(Self::Values(values, ty, schema)),
+            (_, ColumnSlice::Array(array)) => match ty {
+                Type::Scalar(scalar) => Self::numbers(scalar, array),
+                Type::Enum(def) => Self::members(def, array),
+                Type::Tag(def) => Self::members(&def.tags, array),
+                _ => return None,
             }
-            (_, ColumnSlice::Values(values)) => Some(Self::Values(values, ty)),
-            (Type::Scalar(scalar), ColumnSlice::Array(array)) => Self::numbers(scalar, array),
-            (Type::Enum(def), ColumnSlice::Array(array)) => Self::members(def, array),
-            (Type::Tag(def), ColumnSlice::Array(array)) => Self::members(&def.tags, array),
+            // Only the encoder knows the fields that take a string and store its hash.
+            .or_else(|| array.texts().is_none().then_some(Self::Other(array, ty, schema))),
             _ => None,
         }
     }
@@ -75,7 +87,8 @@ impl<'a> Scalars<'a> {
         match (numbers.scalar, scalar) {
             (own, _) if own == scalar => Some(Self::Same(numbers)),
             (Scalar::F64, Scalar::F32) => Some(Self::Doubles(numbers)),
-            (own, _) if own.is_float() || scalar.is_float() => None,
+            _ if scalar.is_float() => None,
+            (own, _) if own.is_float() => Some(Self::Wholes(numbers, scalar)),
             _ => {
                 let (least, most) = scalar.range().into_inner();
                 let most = most.try_into().unwrap_or(i64::MAX);
@@ -127,7 +140,18 @@ impl<'a> Scalars<'a> {
             Self::Doubles(numbers) => Scalar::F32.encode_float(f64::from_bits(numbers.bits(row)?)),
             Self::Booleans(bits, first) => bit(bits, first + row).map(u64::from),
             Self::Names(names, def) => member(def, names.get(row)?),
-            &Self::Values(values, ty) => inline::fast_bits(ty, values.get(row)?),
+            Self::Wholes(numbers, scalar) => {
+                let value = match (numbers.scalar, numbers.bits(row)?) {
+                    (Scalar::F32, bits) => f32::from_bits(bits as u32).into(),
+                    (_, bits) => f64::from_bits(bits),
+                };
+                scalar.encode_i64(ColumnFloats::of(numbers.scalar).integer(value)?)
+            }
+            &Self::Values(values, ty, schema) => match values.get(row)? {
+                value @ (Value::Text(_) | Value::Int(_)) => inline::fast_bits(ty, value),
+                value => bits_of(ty, value, schema),
+            },
+            &Self::Other(array, ty, schema) => bits_of(ty, &array.value(row, 0).ok()?, schema),
             _ => None,
         }
     }

@@ -2,34 +2,40 @@
 //!
 //! The rows are divided into jobs. For each job, `compile` binds the columns to the table's fields,
 //! and `row` writes one row after another. `template` is the fast path: it writes rows that have
-//! the same nulls and union members by patching a template, a column at a time.
+//! the same nulls and union members by patching a template, a column at a time. Before all that,
+//! `overlay` adds the fields of `like` as constant columns.
 
 mod array;
 mod compile;
 mod leaves;
+mod like;
+mod overlay;
 mod row;
 mod source;
 mod template;
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use arrow_array::{Array, RecordBatch, StructArray};
 use arrow_data::ArrayData;
 use arrow_schema::DataType;
-use ttflat_support::{Result, cancel, error, quoted};
+use serde_json::Value as Json;
+use ttflat_support::{Error, Result, cancel, error, quoted};
 
 use self::leaves::JobRows;
+use self::overlay::Layer;
 use self::row::RowWriter;
 pub use self::source::Column;
-use self::source::ColumnTree;
+use self::source::{ColumnSlice, ColumnTree};
 use self::template::Templates;
 use super::arrow_types::PLACEHOLDER;
 use super::memory::Output;
 use super::messages::in_row;
-use super::path;
-use crate::schema::MessageType;
-use crate::write::with_writer;
+use super::path::{self, ResolvedSegment};
+use crate::schema::{MessageType, Schema, TableDef, Type};
+use crate::write::{Input, Item, Value, mismatch, snapshot, with_writer, write_message};
 
 /// The number of rows in one job, the unit of work for a thread.
 const JOB_ROWS: usize = 16 << 10;
@@ -51,11 +57,13 @@ pub struct Columns {
     rows: Option<(usize, String)>,
     /// The first row that is null as a whole, if the columns came from an array of structs.
     null_row: Option<usize>,
+    /// The table that supplies the fields which have no column, or a null.
+    like: Value,
 }
 
 impl Default for Columns {
     fn default() -> Self {
-        Self { tree: ColumnTree::Fields(Vec::new()), rows: None, null_row: None }
+        Self { tree: ColumnTree::Fields(Vec::new()), rows: None, null_row: None, like: Value::Null }
     }
 }
 
@@ -63,6 +71,46 @@ impl Columns {
     /// An empty set of columns.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// An empty set of columns that has this many rows, as a data frame with no columns does.
+    pub fn with_rows(rows: usize) -> Self {
+        Self { rows: Some((rows, String::new())), ..Self::new() }
+    }
+
+    /// A single column whose values are the whole rows. No column can be added to it.
+    pub fn from_rows(rows: Arc<[Value]>) -> Self {
+        let columns = Self::with_rows(rows.len());
+        Self { tree: ColumnTree::Values(rows), ..columns }
+    }
+
+    /// Copies a map or a view of a `def`, for [`Self::like`].
+    pub fn copy_like(like: &impl Input, def: &'static TableDef, schema: Schema) -> Result<Value> {
+        let copy = match like.item()? {
+            Item::View(view, _) if view.def().name == def.name && !view.def().same_layout(def) => {
+                Err(schema.other_layout(def))
+            }
+            Item::View(view, _) if view.def().name == def.name => snapshot(like, schema),
+            Item::Map => snapshot(like, schema),
+            _ => Err(mismatch(format_args!("a dict or a view of a {}", def.name), like)),
+        };
+        copy.map_err(overlay::in_like)
+    }
+
+    /// Takes every field that no column gives from `like`, which is a map or a result of
+    /// [`Self::copy_like`].
+    ///
+    /// Tables, structs and the union's member that `like` holds are merged field by field. A vector
+    /// is replaced, unless paths name its elements. A null in a column leaves its field absent.
+    pub fn like(self, like: Value) -> Self {
+        Self { like, ..self }
+    }
+
+    /// Whether the field at `path` is a scalar that has no default, which NaN may leave absent.
+    pub fn is_optional(def: &'static TableDef, schema: Schema, path: &str) -> Result<bool> {
+        let resolved = path::resolve(def, schema, path, |ty, _| Ok(ty))?;
+        Ok(matches!(resolved.last(), Some(ResolvedSegment::Field(field))
+            if matches!(field.ty, Type::Scalar(_)) && field.default.is_none()))
     }
 
     /// Takes the columns from an Arrow record batch. A column's name may be a path, and a struct
@@ -79,16 +127,44 @@ impl Columns {
             return Err(error!(Type, "expected Arrow structs as the rows, found {data_type}"));
         };
         let null_row = nulls.and_then(|nulls| nulls.iter().position(|is_valid| !is_valid));
-        let mut columns = Self { rows: Some((len, String::new())), null_row, ..Self::new() };
+        let mut columns = Self { null_row, ..Self::with_rows(len) };
         for (field, child) in fields.iter().zip(children) {
             let name = field.name();
-            // pandas exports the index of a filtered frame as `__index_level_N__`, which is not a
-            // field.
-            if !name.starts_with("__index_level_") && (name != PLACEHOLDER || fields.len() > 1) {
+            if !Self::is_filler(name, fields.len()) {
                 columns.insert_tree(name, ColumnTree::Chunks(vec![(0, child)], offset))?;
             }
         }
         Ok(columns)
+    }
+
+    /// Whether a column of a frame that has `count` columns stands for no field. pandas stores an
+    /// index that has no name as `__index_level_N__`, and a table with no fields has a placeholder.
+    pub fn is_filler(name: &str, count: usize) -> bool {
+        name.starts_with("__index_level_") || (name == PLACEHOLDER && count == 1)
+    }
+
+    /// Returns the columns unchanged, or fails if they lack a field of `def` that was the index of
+    /// a pandas frame. `pandas` is the Arrow metadata of that name.
+    ///
+    /// pyarrow records an index that is a range only in this metadata. The range cannot stand in
+    /// for the column, because the metadata stays the same when the rows are sorted or filtered.
+    pub fn with_index_of(self, pandas: Option<&str>, ty: MessageType) -> Result<Self> {
+        let metadata: Json = serde_json::from_str(pandas.unwrap_or("{}")).unwrap_or_default();
+        let ranges = metadata["index_columns"].as_array().into_iter().flatten();
+        let mut names = ranges.filter_map(|range| range["name"].as_str());
+        let is_lost = |name: &&str| {
+            path::column_type(ty.def, ty.schema, name).is_ok()
+                && path::parse(name).is_ok_and(|path| !self.tree.has(&path))
+        };
+        match names.find(is_lost) {
+            Some(name) => Err(error!(
+                Value,
+                "this Arrow data has no column for {}, which was the index of a pandas frame; \
+                 call reset_index() on the frame before converting it",
+                quoted(name)
+            )),
+            None => Ok(self),
+        }
     }
 
     /// Adds the column for a path such as `input.shape`. A path goes through a union by the name of
@@ -133,7 +209,7 @@ impl Columns {
 
     /// Converts one row to a `Value`.
     #[cfg(test)]
-    pub(super) fn row(&self, row: usize) -> Result<crate::write::Value> {
+    pub(super) fn row(&self, row: usize) -> Result<Value> {
         self.tree.rows(row).value(0)
     }
 
@@ -164,9 +240,16 @@ impl Columns {
         if let Some(row) = self.null_row.filter(|row| rows.contains(row)) {
             return Err(in_row(error!(Value, "a row cannot be null"), first + row - rows.start));
         }
-        let (fields, len) = (self.tree.rows(rows.start).fields().unwrap_or_default(), rows.len());
+        let (given, len) = (self.tree.rows(rows.start), rows.len());
+        let in_table = |error: Error| error.in_table(def.short_name());
+        let overlay = Layer { len, schema, depth: 0 }.value(Type::Table(def), given, &self.like);
+        let overlay = overlay.map_err(in_table)?;
+        if let ColumnSlice::Values(rows) = overlay.slice() {
+            return write_whole_rows(ty, &rows[..len], first, out);
+        }
+        let fields = overlay.slice().fields().unwrap_or_default();
         let root = compile::table(def, fields, JobRows { len, parent: None, schema }, 0);
-        let root = root.map_err(|error| error.in_table(def.short_name()))?;
+        let root = root.map_err(in_table)?;
         let mut templates =
             (uses_templates && len >= FEW_ROWS).then(|| Templates::new(&root, framing));
         with_writer(ty, |writer| {
@@ -189,6 +272,24 @@ impl Columns {
             Ok(())
         })
     }
+}
+
+/// Appends a message for each of `rows`. `first` is the index of the first one in the whole input.
+fn write_whole_rows(
+    ty: MessageType,
+    rows: &[Value],
+    first: usize,
+    out: &mut Output<'_>,
+) -> Result<()> {
+    with_writer(ty, |writer| {
+        rows.iter().zip(first..).try_for_each(|(row, index)| {
+            cancel::tick()?;
+            let message = write_message(writer, ty, row).map_err(|error| in_row(error, index))?;
+            message.copy_to(out.room(message.size(), 1)?);
+            out.advance(message.size(), 1);
+            Ok(())
+        })
+    })
 }
 
 impl fmt::Debug for Columns {

@@ -241,7 +241,8 @@ impl<'w> RowWriter<'w> {
                 }
                 (_, Type::Union(def)) => {
                     let stated = stated.and_then(|stated| stated.get(tags.len()).copied());
-                    self.encoder.member(def, pair, stated, &element.source.value(row)?)?
+                    let value = element.source.value(row)?;
+                    self.encoder.member(def, pair, stated, &value)?.ok_or_else(null_element)?
                 }
                 _ => return Err(null_element()),
             };

@@ -117,6 +117,19 @@ impl ColumnTree {
         }
     }
 
+    /// Whether some column gives the value at `path`, or a part of it.
+    pub fn has(&self, path: &[Segment<'_>]) -> bool {
+        match (self, path) {
+            (Self::Fields(fields), [Segment::Name(name), rest @ ..]) => {
+                fields.iter().any(|(known, field)| known == name && field.has(rest))
+            }
+            (Self::Elements(elements), [Segment::Index(index), rest @ ..]) => {
+                elements.get(*index as usize).is_some_and(|element| element.has(rest))
+            }
+            _ => !matches!(self, Self::Unset),
+        }
+    }
+
     /// Appends to `starts` the first row of every chunk in the tree.
     pub fn chunk_starts(&self, starts: &mut Vec<usize>) {
         match self {
@@ -162,6 +175,39 @@ impl ColumnTree {
     }
 }
 
+/// The columns of one job after `like` has been laid under them.
+pub(super) enum Overlay<'a> {
+    /// Columns to which `like` adds nothing.
+    Given(ColumnSlice<'a>),
+    Constant(Value),
+    Values(Vec<Value>),
+    Group(Group<'a>),
+}
+
+/// The parts of a value, some of them given and some from `like`.
+pub(super) struct Group<'a> {
+    pub parts: Parts<'a>,
+    /// The rows in which the value is absent. In any other row it is present, even if all of its
+    /// parts are null.
+    pub nulls: Option<NullBuffer>,
+}
+
+pub(super) enum Parts<'a> {
+    Fields(Vec<(&'a str, Overlay<'a>)>),
+    Elements(Vec<Overlay<'a>>),
+}
+
+impl Overlay<'_> {
+    pub fn slice(&self) -> ColumnSlice<'_> {
+        match self {
+            Self::Given(slice) => *slice,
+            Self::Constant(value) => ColumnSlice::Constant(value),
+            Self::Values(values) => ColumnSlice::Values(values),
+            Self::Group(group) => ColumnSlice::Group(group),
+        }
+    }
+}
+
 /// The part of a [`ColumnTree`] that covers the rows of one job.
 #[derive(Clone, Copy)]
 pub(super) enum ColumnSlice<'a> {
@@ -171,6 +217,7 @@ pub(super) enum ColumnSlice<'a> {
     /// A group of named columns, and the row at which the slice starts.
     Fields(&'a [(String, ColumnTree)], usize),
     Elements(&'a [ColumnTree], usize),
+    Group(&'a Group<'a>),
     Unset,
 }
 
@@ -181,6 +228,9 @@ impl<'a> ColumnSlice<'a> {
         match self {
             Self::Fields(fields, first) => {
                 Some(fields.iter().map(|(name, field)| (&name[..], field.rows(first))).collect())
+            }
+            Self::Group(Group { parts: Parts::Fields(fields), .. }) => {
+                Some(fields.iter().map(|(name, field)| (*name, field.slice())).collect())
             }
             Self::Array(array) => {
                 Some(array.fields()?.map(|(name, field)| (name, Self::Array(field))).collect())
@@ -194,8 +244,15 @@ impl<'a> ColumnSlice<'a> {
 
     /// The slice of each element, if this is a vector with one column for each element.
     pub fn elements(self) -> Option<Vec<Self>> {
-        let Self::Elements(elements, first) = self else { return None };
-        Some(elements.iter().map(|element| element.rows(first)).collect())
+        match self {
+            Self::Elements(elements, first) => {
+                Some(elements.iter().map(|element| element.rows(first)).collect())
+            }
+            Self::Group(Group { parts: Parts::Elements(elements), .. }) => {
+                Some(elements.iter().map(Overlay::slice).collect())
+            }
+            _ => None,
+        }
     }
 
     /// Whether all rows are known to be null without reading them.
@@ -216,6 +273,7 @@ impl<'a> ColumnSlice<'a> {
             }
             Self::Constant(Value::Null) | Self::Unset => Vec::new(),
             Self::Constant(_) => return Ok(None),
+            Self::Group(group) => return Ok(group.nulls.clone()),
             Self::Fields(..) => {
                 self.fields().into_iter().flatten().map(|(_, field)| field).collect()
             }
@@ -236,21 +294,29 @@ impl<'a> ColumnSlice<'a> {
             Self::Values(values) => values[row].clone(),
             Self::Constant(value) => value.clone(),
             Self::Unset => Value::Null,
-            Self::Fields(..) => {
-                let fields = self.fields().into_iter().flatten();
-                match map_without_nulls(fields.map(|(name, field)| (name, field.value(row))))? {
-                    Value::Map(entries) if entries.is_empty() => Value::Null,
-                    map => map,
-                }
+            Self::Group(group) if group.nulls.as_ref().is_some_and(|nulls| nulls.is_null(row)) => {
+                Value::Null
             }
-            Self::Elements(..) => {
-                let elements = self.elements().into_iter().flatten();
-                let mut values =
-                    elements.map(|element| element.value(row)).collect::<Result<Vec<_>>>()?;
-                // Trailing null elements are dropped, which gives a shorter vector.
-                while values.pop_if(|value| matches!(value, Value::Null)).is_some() {}
-                if values.is_empty() { Value::Null } else { values.into() }
-            }
+            Self::Group(Group { parts: Parts::Fields(_), .. }) => self.map(row)?,
+            Self::Group(_) => self.list(row)?.into(),
+            Self::Fields(..) => match self.map(row)? {
+                Value::Map(entries) if entries.is_empty() => Value::Null,
+                map => map,
+            },
+            Self::Elements(..) => Some(self.list(row)?).filter(|list| !list.is_empty()).into(),
         })
+    }
+
+    fn map(self, row: usize) -> Result<Value> {
+        let fields = self.fields().into_iter().flatten();
+        map_without_nulls(fields.map(|(name, field)| (name, field.value(row))))
+    }
+
+    fn list(self, row: usize) -> Result<Vec<Value>> {
+        let elements = self.elements().into_iter().flatten();
+        let mut values = elements.map(|element| element.value(row)).collect::<Result<Vec<_>>>()?;
+        // Trailing null elements are dropped, which gives a shorter vector.
+        while values.pop_if(|value| matches!(value, Value::Null)).is_some() {}
+        Ok(values)
     }
 }

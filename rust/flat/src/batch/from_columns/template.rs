@@ -237,6 +237,9 @@ impl<'n, 'a> Template<'n, 'a> {
                 Reader::Union(union) if union.choices[row] == NO_MEMBER => {}
                 Reader::Union(union) => {
                     let (_, member) = union.members.get(usize::from(union.choices[row]))?;
+                    if member.is_constant() {
+                        continue;
+                    }
                     // A union's string or struct is written whole, so it has no placeholder.
                     if member.reader.is_leaf() {
                         return None;
@@ -285,6 +288,18 @@ impl<'n, 'a> Template<'n, 'a> {
             Reader::Table(child) => {
                 let table = Table::at(buf, wire::follow(buf, in_buffer).ok()?, child.def).ok()?;
                 self.add_table(child, row, &table)?;
+            }
+            Reader::Elements(elements) if !step.field.is_sorted => {
+                let tables = table.value(step.field).ok()?.vector()?;
+                for (index, element) in elements.iter().enumerate() {
+                    match &element.reader {
+                        _ if element.is_constant() || !element.is_in(row) => {}
+                        Reader::Table(child) => {
+                            self.add_table(child, row, &tables.get(index).ok()?.table()?)?;
+                        }
+                        _ => return None,
+                    }
+                }
             }
             _ => return None,
         }
@@ -385,7 +400,7 @@ fn put<const SIZE: usize>(values: &Scalars<'_>, rows: &[PlacedRow], out: &mut [u
     }
 }
 
-/// The shape number for rows that no template can write, such as rows with a list of tables.
+/// The shape number for rows that no template can write, such as rows with an Arrow list of tables.
 const IRREGULAR: u32 = 0;
 
 const FIRST: u32 = 1;
@@ -438,17 +453,19 @@ impl Shapes {
     fn table(&mut self, table: &TableReader<'_>, rows: &[usize]) {
         for entry in &table.entries {
             for column in entry.tag.as_deref().into_iter().chain([&entry.column]) {
-                let Some(nulls) = &column.nulls else {
-                    self.value(column, rows);
-                    continue;
-                };
-                rows.iter().for_each(|&row| self.branch(row, nulls.is_valid(row)));
-                if !column.reader.is_leaf() {
-                    let mut present = rows.to_vec();
-                    present.retain(|&row| nulls.is_valid(row));
-                    self.value(column, &present);
-                }
+                self.column(column, rows);
             }
+        }
+    }
+
+    #[inline]
+    fn column(&mut self, column: &BoundColumn<'_>, rows: &[usize]) {
+        let Some(nulls) = &column.nulls else { return self.value(column, rows) };
+        rows.iter().for_each(|&row| self.branch(row, nulls.is_valid(row)));
+        if !column.reader.is_leaf() {
+            let mut present = rows.to_vec();
+            present.retain(|&row| nulls.is_valid(row));
+            self.value(column, &present);
         }
     }
 
@@ -460,6 +477,7 @@ impl Shapes {
             reader if reader.is_leaf() || column.is_constant() || rows.is_empty() => {}
             Reader::Table(table) => self.table(table, rows),
             Reader::Union(union) => self.union(union, rows),
+            Reader::Elements(elements) => elements.iter().for_each(|each| self.column(each, rows)),
             _ => self.mark_irregular(rows),
         }
     }
