@@ -16,7 +16,7 @@ use pyo3::types::{PyDict, PyList, PyMapping, PyString};
 use ttflat::batch::{Column, Columns, column_type, number_array};
 use ttflat::build::{ColumnFloats, Input, Item, NanMeaning, Value, snapshot_column};
 use ttflat::schema::{StructDef, TableDef, Type};
-use ttflat::{Schema, error};
+use ttflat::{ErrorKind, Schema, error};
 
 use super::arrow_in::Chunks;
 use super::frames::{is_of_pandas, series_values};
@@ -94,11 +94,13 @@ fn entries<'py>(
         let (key, values): (Any, Any) = item.extract()?;
         let path = format!("{prefix}{}", Object(key).field_name()?);
         let inner = match values.cast_exact::<PyDict>() {
-            // Descend only while the path exists in the schema, so that a dict that contains itself
-            // is not followed forever.
-            Ok(dict) if column_type(def, schema, &path).is_ok() => {
-                entries(dict.as_mapping(), &format!("{path}."), def, schema)?
-            }
+            // Descend only while the path exists in the schema and is not too long, so that a dict
+            // that contains itself is not followed forever.
+            Ok(dict) => match column_type(def, schema, &path) {
+                Ok(_) => entries(dict.as_mapping(), &format!("{path}."), def, schema)?,
+                Err(error) if matches!(error.kind(), ErrorKind::Limit) => return Err(error.into()),
+                Err(_) => Vec::new(),
+            },
             _ => Vec::new(),
         };
         if inner.iter().any(is_column) {
