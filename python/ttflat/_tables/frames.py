@@ -9,6 +9,9 @@ from typing import Any
 
 import numpy as np
 
+# Only some versions of NumPy have types for this function.
+_masked: Any = np.ma.array
+
 
 def frame_columns(frame: Any) -> list[tuple[Any, Any]] | None:
     """Return the name and the series of each column, or None if this is no frame of pandas.
@@ -45,14 +48,14 @@ def series_values(series: Any) -> Any:
         return array.__arrow_array__()
     if isinstance(array, arrays.IntegerArray | arrays.FloatingArray | arrays.BooleanArray):
         dtype = array.dtype.numpy_dtype
-        return np.ma.array(array.to_numpy(dtype, na_value=dtype.type(0)), mask=array.isna())
+        return _masked(array.to_numpy(dtype, na_value=dtype.type(0)), mask=array.isna())
     if isinstance(array, arrays.DatetimeArray | arrays.TimedeltaArray):
         # NumPy would give times as plain integers, of a unit that the field does not know.
         return np.asarray(array, object)
     if isinstance(array, pandas.Categorical) and array.categories.dtype.kind in "iu":
         # NumPy would round the integers to floats if a value is missing.
         integers = np.asarray(array.categories)
-        return np.ma.array(np.pad(integers, (0, 1))[array.codes], mask=array.codes < 0)
+        return _masked(np.pad(integers, (0, 1))[array.codes], mask=array.codes < 0)
     if isinstance(array, pandas.Categorical) and array.categories.dtype.kind in "mM":
         return np.asarray(array.astype(object))
     return np.asarray(array)
