@@ -119,6 +119,16 @@ def test_the_files_of_format_1_still_open():
     assert len(pickle.loads((STORED / "two-buffers.pickle").read_bytes())) == 3
 
 
+def test_arrow_data_pickles(pa):
+    notes = stored_batch_files.notes()
+    table, schema = pickle.loads((STORED / "arrow.pickle").read_bytes())
+    assert (pa.table(table), schema) == (pa.table(notes), notes.table.arrow_schema())
+    for data in (large().to_arrow(), stored_batch_files.operations().to_arrow(), ttflat.ops([])):
+        again, schema = pickle.loads(pickle.dumps((data, data.schema)))
+        assert pa.table(again).equals(pa.table(data), check_metadata=True)
+        assert schema == data.schema
+
+
 def test_a_file_of_a_loaded_schema_needs_no_fbs():
     stored_batch_files.notes().save("notes.arrow")
     code = (
@@ -171,9 +181,10 @@ def test_a_writer_takes_every_form_and_keeps_the_revision_of_its_first_rows(pa):
         writer.write(pa.table({"out.global_id": [3]}))
         writer.write({"out": {"global_id": row}} for row in (4, 5))
         writer.write(OP.loads_many(OP.dumps_many([first]), revision=OLD))
+        writer.write({"repeats": [2]}, like={"out": {"global_id": 6}})
         assert os.listdir() != ["rows.arrow"]
     opened = ttflat.open_batch("rows.arrow")
-    assert (opened.revision, ids(opened).tolist()) == (OLD, [0, 1, 2, 3, 4, 5, 0])
+    assert (opened.revision, ids(opened).tolist()) == (OLD, [0, 1, 2, 3, 4, 5, 0, 6])
     with pytest.raises(ValueError, match="closed"):
         writer.write([{}])
     writer.close()

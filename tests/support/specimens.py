@@ -135,6 +135,8 @@ def _seed_fuzzers():
     seeds = {"binary": binaries(), "convert": binaries(), "json": texts(), "tensor": tensors()}
     seeds |= {"schema": schemas() | whole, "checkpoint": checkpoints() | others}
     seeds |= {"batch": streams(), "decoder": streams()}
+    stored = (needs.ROOT / "tests/stored/batch-files-1").glob("*.arrow")
+    seeds |= {"batch_file": {path.name: path.read_bytes() for path in stored}}
     seeds |= {"mlir": mlir_texts(), "any_schema": _schemas_with_messages()}
     for target, files in seeds.items():
         (folder := needs.ROOT / "fuzz/corpus" / target).mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Stores batches in each form of a batch file, and as a pickle of several buffers.
+"""Stores batches in each form of a batch file, as a pickle of several buffers, and as Arrow data.
 
 `stored/batch-files-1` is what `python -m support.stored_batch_files FOLDER` wrote for format 1.
 """
@@ -57,3 +57,6 @@ if __name__ == "__main__":
             return restore, (*arguments, operations()[:1].to_bytes())
 
     (folder / "two-buffers.pickle").write_bytes(pickle.dumps(TwoBuffers(), 5))
+    (folder / "arrow.pickle").write_bytes(
+        pickle.dumps([notes().to_arrow(), notes().table.arrow_schema()], 4)
+    )

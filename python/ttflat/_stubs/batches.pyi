@@ -122,7 +122,7 @@ class Batch(Generic[_Table_co]):
         An absent value is an error unless `fill` gives a replacement. `fill` is either one value
         for all columns, or a dict that maps paths to values. `fill` also pads shorter vectors. If a
         column needs `fill` and its type cannot hold that value exactly, the column becomes `int64`,
-        `float64` or `object`.
+        `float64` or `object`. `fill=numpy.ma.masked` gives masked arrays of the fields' own types.
         """
     def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
         """Return the position of the first row that equals the view `value`."""
@@ -197,4 +197,5 @@ class BatchWriter:
 def open_batch(
     source: Path | Readable | Buffer, verify: bool, threads: int | None
 ) -> Batch[Any]: ...
+def restore_arrow(stream: bytes, has_rows: bool) -> ArrowTable | ArrowSchema: ...
 def select(binary: Binary, table: type[Table]) -> Batch[Any]: ...

@@ -117,9 +117,10 @@ class Table:
     ) -> Iterator[Self]:
         """Return an iterator of views of the concatenated messages in `source`.
 
-        `source` is a buffer, or a binary stream that has `read`. If the stream raises an exception,
-        such as a timeout, the next call of the iterator continues at the same byte. After a bad
-        message, every call raises. `revision` and `verify` are as for `loads`.
+        `source` is a buffer, a path, or a binary stream that has `read`. A path is mapped, or read
+        to its end if it names a pipe. If a stream raises an exception, such as a timeout, the next
+        call of the iterator continues at the same byte. After a bad message, every call raises.
+        `revision` and `verify` are as for `loads`.
         """
     @overload
     @classmethod
@@ -168,18 +169,21 @@ class Table:
     @classmethod
     def loads_many(
         cls,
-        data: Buffer | Path,
+        data: Buffer | Path | Iterable[Buffer],
         *,
         revision: _Revision = None,
         verify: bool = True,
         threads: int | None = None,
         framing: str | None = None,
     ) -> Batch[Self]:
-        """Return the concatenated messages in a buffer, or in the file at a path, as a `Batch`.
+        """Return many messages as a `Batch`.
 
-        A file is mapped, and a buffer is copied only if it is writable. `revision` and `verify` are
-        as for `loads`. `threads` limits the threads of this call and of the batch; the default is
-        `TTFLAT_THREADS`, or else all CPUs.
+        `data` holds concatenated messages, as a buffer, a path or a binary file object. A path is
+        mapped, and a buffer is copied only if it is writable. `data` may also be an iterable or an
+        Arrow binary column with one message in each item, for which `framing` may be "plain".
+
+        `revision` and `verify` are as for `loads`. `threads` limits the threads of this call and of
+        the batch; the default is `TTFLAT_THREADS`, or else all CPUs.
         """
     def _operation_name(self) -> str | None: ...
 

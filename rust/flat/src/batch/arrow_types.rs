@@ -13,10 +13,6 @@ use ttflat_support::{Error, error};
 
 use crate::schema::Scalar;
 
-/// The name of a placeholder field that is always null. Parquet cannot store an empty struct, so a
-/// table with no fields, or a union with no members, becomes a struct with only this field.
-pub(super) const PLACEHOLDER: &str = "_";
-
 /// The Arrow type of a scalar.
 pub fn number_type(scalar: Scalar) -> DataType {
     match scalar {

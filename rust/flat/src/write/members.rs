@@ -13,7 +13,7 @@ use crate::schema::{Field, TableDef, Type, UnionDef, short_name};
 
 /// The name of a placeholder field that is always null. Parquet cannot store an empty struct, so in
 /// Arrow a table with no fields, or a union with no members, is a struct with only this field.
-const PLACEHOLDER: &str = "_";
+pub(crate) const PLACEHOLDER: &str = "_";
 
 /// The member that a value holds.
 pub(crate) struct Chosen<I> {

@@ -34,7 +34,7 @@ pub(crate) use fields::{copy_short, store};
 pub use inline::Packed;
 pub(crate) use inline::{parse_literal, plain_integer};
 pub use input::{FieldSink, Input, Item, mismatch};
-pub(crate) use members::{choose_member, unless_null};
+pub(crate) use members::{PLACEHOLDER, choose_member, unless_null};
 pub use message::{dumps_message, dumps_table, with_message};
 pub(crate) use message::{dumps_with_room, with_writer, write_message};
 pub use numbers::{ColumnFloats, NanMeaning};

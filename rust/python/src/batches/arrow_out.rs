@@ -4,12 +4,15 @@ use ::arrow_schema::SchemaRef;
 use arrow_array::ffi::FFI_ArrowSchema;
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
 use arrow_array::{RecordBatch, RecordBatchIterator};
+use arrow_ipc::reader::StreamReader;
+use arrow_ipc::writer::StreamWriter;
 use pyo3::prelude::*;
-use pyo3::types::{PyCapsule, PyString};
+use pyo3::types::{PyBytes, PyCapsule, PyString};
 use ttflat::read::needs_revision;
 use ttflat::{Schema, batch, error};
 
 use super::arrow_in::schema_in;
+use crate::cpython::to_bytes;
 use crate::errors::Result;
 use crate::views::table::TableType;
 
@@ -29,6 +32,37 @@ impl ArrowSchema {
     fn __repr__(&self) -> String {
         format!("<ttflat.ArrowSchema with {}>", column_names(&self.0))
     }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Reduced<'py>> {
+        reduce(py, &[RecordBatch::new_empty(self.0.clone())], false)
+    }
+}
+
+type Reduced<'py> = (Bound<'py, PyAny>, (Bound<'py, PyBytes>, bool));
+
+/// Pickles one or more record batches as an Arrow IPC stream. `has_rows` tells an `ArrowTable` from
+/// an `ArrowSchema`.
+fn reduce<'py>(py: Python<'py>, records: &[RecordBatch], has_rows: bool) -> Result<Reduced<'py>> {
+    let stream = py.detach(|| {
+        let mut writer = StreamWriter::try_new(Vec::new(), records[0].schema_ref())?;
+        records.iter().try_for_each(|records| writer.write(records))?;
+        writer.into_inner()
+    });
+    let stream = to_bytes(py, &stream.map_err(|cause| error!(Value, "{cause}"))?)?;
+    Ok((py.import("ttflat._core")?.getattr("restore_arrow")?, (stream, has_rows)))
+}
+
+/// Unpickles Arrow data. Stored pickles name this function, so it must stay here.
+#[pyfunction]
+pub fn restore_arrow(py: Python<'_>, stream: &[u8], has_rows: bool) -> Result<Py<PyAny>> {
+    let records = StreamReader::try_new(stream, None)
+        .and_then(Iterator::collect::<std::result::Result<Vec<_>, _>>);
+    let records = records.map_err(|cause| error!(Format, "{cause}"))?;
+    let schema = records.first().ok_or_else(|| error!(Format, "expected a record batch"))?.schema();
+    Ok(match has_rows {
+        true => Py::new(py, ArrowTable(records))?.into_any(),
+        false => Py::new(py, ArrowSchema(schema))?.into_any(),
+    })
 }
 
 fn column_names(schema: &SchemaRef) -> String {
@@ -97,6 +131,10 @@ impl ArrowTable {
     #[getter]
     fn schema(&self) -> ArrowSchema {
         ArrowSchema(self.0[0].schema())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<Reduced<'py>> {
+        reduce(py, &self.0, true)
     }
 
     fn __len__(&self) -> usize {

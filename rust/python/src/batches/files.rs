@@ -205,7 +205,7 @@ impl BatchWriter {
             self.run(py, || self.started(state, ty)?.write(batch))?;
         } else {
             let (table, threads, framing) = (&self.table, self.threads, Framing::SizePrefixed);
-            let request = Request { table, revision, framing, threads, reserved: 0..0 };
+            let request = Request { table, like, revision, framing, threads, reserved: 0..0 };
             let mut ty = None;
             let messages = Prepared::by(|out| request.write(rows, out).map(|own| ty = Some(own)))?;
             if let Some(ty) = ty.filter(|_| messages.size() > 0) {

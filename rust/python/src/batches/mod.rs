@@ -23,6 +23,7 @@ pub use write::dumps_many;
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<ArrowSchema>()?;
     module.add_class::<ArrowTable>()?;
+    module.add_function(wrap_pyfunction!(arrow_out::restore_arrow, module)?)?;
     module.add_class::<Batch>()?;
     module.add_class::<load::Decoder>()?;
     module.add_class::<files::BatchWriter>()?;

@@ -21,7 +21,7 @@ use crate::errors::{Result, interruptible, interruptible_attached};
 use crate::schema::schema_object;
 use crate::streams::StreamWriter;
 use crate::views::names::classes;
-use crate::views::table::{GetAttribute, TableType};
+use crate::views::table::{GetAttribute, TableType, framing_argument};
 use crate::views::tree;
 use crate::views::view::TableView;
 
@@ -99,7 +99,7 @@ impl TableMethods {
         Codec::new(TableType::of(class)?).loads(buffer, revision, verify, framing)
     }
 
-    /// Returns an iterator of views of the messages in a buffer, or in a binary stream.
+    /// Returns an iterator of views of the messages in a buffer, a binary stream or a file.
     ///
     /// If the stream raises an exception, such as a timeout, the next call continues at the same
     /// byte. After a bad message, every call raises.
@@ -137,9 +137,9 @@ impl TableMethods {
         batches::dumps_many(&TableType::of(class)?, rows, like, revision, threads, out, framing)
     }
 
-    /// Returns the messages in a buffer, or in the file at a path, as a `Batch`.
+    /// Returns the messages in a buffer, a file, a list or an Arrow binary column as a `Batch`.
     ///
-    /// A file is mapped, and a buffer is copied only if it is writable.
+    /// A path is mapped, and a buffer is copied only if it is writable.
     #[classmethod]
     #[pyo3(signature = (data, *, revision = None, verify = true, threads = None, framing = None))]
     fn loads_many(
@@ -150,7 +150,9 @@ impl TableMethods {
         threads: Option<i64>,
         framing: Option<&str>,
     ) -> Result<Batch> {
-        batches::loads_many(TableType::of(class)?.stream(revision, framing)?, data, verify, threads)
+        let framing = framing_argument(framing)?.unwrap_or(Framing::SizePrefixed);
+        let ty = TableType::of(class)?.stream(revision, None)?.framed(framing);
+        batches::loads_many(ty, data, verify, threads)
     }
 
     /// Returns the Arrow type that `Batch.to_arrow(*paths)` gives for rows of this table. A table

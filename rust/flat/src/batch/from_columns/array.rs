@@ -11,10 +11,10 @@ use arrow_schema::DataType;
 use bytes::Bytes;
 use ttflat_support::{Error, Result, allocate, cancel, error};
 
-use crate::batch::arrow_types::{PLACEHOLDER, nulls_where, number_type};
+use crate::batch::arrow_types::{nulls_where, number_type};
 use crate::read::{MAX_DEPTH, too_deep, word};
 use crate::schema::Scalar;
-use crate::write::{ColumnFloats, Copied, NanMeaning, Value};
+use crate::write::{ColumnFloats, Copied, NanMeaning, PLACEHOLDER, Value};
 
 type Half = <Float16Type as ArrowPrimitiveType>::Native;
 

@@ -30,12 +30,13 @@ use self::row::RowWriter;
 pub use self::source::Column;
 use self::source::{ColumnSlice, ColumnTree};
 use self::template::Templates;
-use super::arrow_types::PLACEHOLDER;
 use super::memory::Output;
 use super::messages::in_row;
 use super::path::{self, ResolvedSegment};
 use crate::schema::{MessageType, Schema, TableDef, Type};
-use crate::write::{Input, Item, Value, mismatch, snapshot, with_writer, write_message};
+use crate::write::{
+    Input, Item, PLACEHOLDER, Value, mismatch, snapshot, with_writer, write_message,
+};
 
 /// The number of rows in one job, the unit of work for a thread.
 const JOB_ROWS: usize = 16 << 10;

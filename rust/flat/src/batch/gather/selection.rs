@@ -8,10 +8,11 @@ use arrow_schema::{DataType, Field as ArrowField, Fields};
 use foldhash::HashMap;
 use ttflat_support::{Result, error};
 
-use crate::batch::arrow_types::{PLACEHOLDER, number_type};
+use crate::batch::arrow_types::number_type;
 use crate::batch::path::{self, ResolvedSegment, Segment};
 use crate::read::{MAX_DEPTH, too_deep, unreadable};
 use crate::schema::{EnumDef, Scalar, Schema, TableDef, Type};
+use crate::write::PLACEHOLDER;
 
 /// The most leaf fields that an Arrow type may have. Without a limit, a schema that reuses tables
 /// could describe a type too large for memory.
