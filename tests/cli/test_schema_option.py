@@ -135,7 +135,7 @@ def test_a_comment_after_one_line_is_not_a_second_message(job):
         ('{\n"id": 1\n}\n{\n"id": 2\n}', "u32be", "expected the end of the text"),
         ('{"id": 1}\n{"id": 2}\n', "plain", "give --framing size_prefixed"),
         ('{"id": 1}\n]\n', "plain", "(line 2, "),
-        ("\n", "u32be", "expected a JSON object"),
+        ("\n", "plain", "expected a JSON object"),
     ],
 )
 def test_bad_json_is_located_and_the_old_output_stays(text, framing, expected, tmp_path):
@@ -213,6 +213,9 @@ def test_info_describes_the_file_and_its_first_message(job):
         "kind": "messages",
         "size": len(read("a.bin")),
         "table": "lab.Job",
+        "revision": None,
+        "revision_date": None,
+        "loaded_schema": True,
         "framing": "u32be",
         "identifier": "JOB1",
         "messages": 2,

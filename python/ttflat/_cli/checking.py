@@ -3,10 +3,12 @@
 import argparse
 import collections
 import dataclasses
+import os
+from collections.abc import Iterator
 from typing import Any
 
 import ttflat
-from ttflat._cli import messages
+from ttflat._cli import inputs
 from ttflat._cli.common import (
     Commands,
     command,
@@ -19,6 +21,7 @@ from ttflat._cli.common import (
     show_table,
     size_text,
 )
+from ttflat._cli.messages import options, reading
 
 # Each list in a summary has at most this many rows, so that the summary fits on a screen.
 ROWS = 8
@@ -30,11 +33,13 @@ LINE_WIDTH = 120
 
 def register(commands: Commands) -> None:
     parser = command(commands, "check", check, "revision", "json", "keep_quantized")
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="files or folders")
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="files, folders, or - for standard input"
+    )
     parser.add_argument(
         "--against", metavar="CHECKPOINT", help="compare a weight cache with its source"
     )
-    messages.add_options(parser)
+    options.add_options(parser)
 
     parser = command(commands, "diff", diff, "revision", "json", "max_expansion")
     parser.add_argument("a", metavar="A", help="the first file, or the folder of a cache")
@@ -48,21 +53,21 @@ def register(commands: Commands) -> None:
 
 
 def check(arguments: argparse.Namespace) -> int:
-    """Verify the structure and meaning of files, and audit weight caches."""
-    message_type = messages.chosen_type(arguments)
+    """Verify the structure and meaning of files and messages, and audit weight caches."""
+    chosen = options.Options(arguments)
     against = None
     if arguments.against is not None:
         against = ttflat.load_checkpoint(arguments.against, keep_quantized=arguments.keep_quantized)
-    revision = None if arguments.revision is None else ttflat.revision(arguments.revision)
-    findings = []
+    revision = chosen.revision
+    findings: list[ttflat.Finding] = []
     is_complete = True
     for path in arguments.paths:
         try:
-            if message_type:
-                findings += message_type.check(path)
+            if path != "-" and os.path.isdir(path):
+                reading.refuse_folder(path, chosen)
+                findings += map(_advised, ttflat.check(path, revision=revision, against=against))
             else:
-                found = ttflat.check(path, revision=revision, against=against)
-                findings += map(_with_schema_advice, found)
+                findings += _check_file(path, chosen, against)
         except OSError as error:
             print_error(describe(error))
             is_complete = False
@@ -78,8 +83,30 @@ def check(arguments: argparse.Namespace) -> int:
     return int(errors > 0 or not is_complete)
 
 
-def _with_schema_advice(finding: ttflat.Finding) -> ttflat.Finding:
-    advice = messages.schema_advice(finding.file) if finding.rule == "format" else ""
+def _check_file(path: str, chosen: options.Options, against: Any) -> Iterator[ttflat.Finding]:
+    try:
+        with inputs.opened(path) as source:
+            if messages := reading.open_messages(source, chosen):
+                if against is not None:
+                    found = ttflat.check(messages.type.no_rows(), against=against)
+                    yield from (dataclasses.replace(finding, file=path) for finding in found)
+                yield from (dataclasses.replace(finding, file=path) for finding in messages.check())
+                return
+            copy = source.path(ttflat.files.holds_messages)
+            for finding in ttflat.check(copy, revision=chosen.revision, against=against):
+                # A tensor file can also have a finding about the manifest beside it.
+                file = path if copy != path and finding.file == copy else finding.file
+                yield dataclasses.replace(_advised(finding), file=file)
+    except (ttflat.FormatError, ttflat.LimitError, ttflat.RevisionError) as error:
+        rules = {ttflat.LimitError: "limit", ttflat.RevisionError: "revision"}
+        text = reading.cause(error).removeprefix(f"{inputs.name_of(path)}: ")
+        yield ttflat.Finding("error", rules.get(type(error), "format"), text, path)
+    except PermissionError as error:
+        yield ttflat.Finding("error", "unreadable", error.strerror or describe(error), path)
+
+
+def _advised(finding: ttflat.Finding) -> ttflat.Finding:
+    advice = options.advice(finding.file) if finding.rule == "format" else ""
     return dataclasses.replace(finding, message=finding.message + advice)
 
 
@@ -88,15 +115,15 @@ def diff(arguments: argparse.Namespace) -> int:
     paths = arguments.a, arguments.b
     if any(map(ttflat.files.holds_tensors, paths)):
         return _diff_tensors(arguments)
-    options = {"revision": arguments.revision, "max_expansion": arguments.max_expansion}
+    settings = {"revision": arguments.revision, "max_expansion": arguments.max_expansion}
     if arguments.summary:
-        summary = ttflat.diff_summary(*paths, **options)
+        summary = ttflat.diff_summary(*paths, **settings)
         if arguments.json:
             show_json(summary)
         else:
             _show_summary(summary)
         return int(summary["differences"] > 0)
-    differences = ttflat.diff(*paths, **options)
+    differences = ttflat.diff(*paths, **settings)
     if arguments.json:
         show_json([dataclasses.asdict(difference) for difference in differences])
     else:

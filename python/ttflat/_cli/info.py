@@ -3,11 +3,12 @@
 import argparse
 import errno
 import os
+import pathlib
 from collections.abc import Iterator
 from typing import Any
 
 import ttflat
-from ttflat._cli import messages
+from ttflat._cli import inputs
 from ttflat._cli.common import (
     Commands,
     command,
@@ -20,6 +21,7 @@ from ttflat._cli.common import (
     show_table,
     size_text,
 )
+from ttflat._cli.messages import options, reading
 
 # Lists are cut short, because real files have hundreds of private programs and of inputs.
 SHOWN_PROGRAMS = 10
@@ -35,24 +37,22 @@ SHOWN_PROBLEMS = 5
 def register(commands: Commands) -> None:
     parser = command(commands, "info", info, "revision", "json")
     parser.add_argument(
-        "files", nargs="+", metavar="FILE", help="files, or folders of weight caches"
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="files, folders of weight caches or batch files, or - for standard input",
     )
-    messages.add_options(parser)
+    options.add_options(parser)
 
 
 def info(arguments: argparse.Namespace) -> int:
-    """Summarise programs, system descriptors, tensor files, weight caches and messages."""
-    message_type = messages.chosen_type(arguments)
+    """Summarise programs, descriptors, tensor files, weight caches, batch files and messages."""
+    chosen = options.Options(arguments)
+    subjects = [subject for path in arguments.files for subject in _subjects(path, chosen)]
     reports = []
-    for path in arguments.files:
+    for path in subjects:
         try:
-            if message_type:
-                report = message_type.info(path)
-            elif os.path.isdir(path):
-                report = _cache_report(path)
-            else:
-                with messages.advising_schema(path):
-                    report = ttflat.files.open_any(path, revision=arguments.revision).info()
+            report = _cache_report(path) if _is_folder(path) else _report(path, chosen, arguments)
             reports.append({"file": path, **report})
         except (ttflat.Error, OSError) as error:
             print_error(describe(error))
@@ -60,8 +60,50 @@ def info(arguments: argparse.Namespace) -> int:
         if not arguments.json:
             _show(reports[-1], first=len(reports) == 1)
     if arguments.json and reports:
-        show_json(reports[0] if len(arguments.files) == 1 else reports)
-    return int(len(reports) < len(arguments.files))
+        is_one = len(subjects) == 1 and subjects == arguments.files
+        show_json(reports[0] if is_one else reports)
+    return int(len(reports) < len(subjects))
+
+
+def _is_folder(path: str) -> bool:
+    return path != "-" and os.path.isdir(path)
+
+
+def _subjects(path: str, chosen: options.Options) -> list[str]:
+    """Return what gets a report: a file, or a folder's cache and its batch files."""
+    if not _is_folder(path):
+        return [path]
+    reading.refuse_folder(path, chosen)
+    unreadable: list[OSError] = []
+    names = list(_files_below(path, unreadable))
+    batches = sorted(filter(reading.is_batch_file, names))
+    is_cache = not batches or any(name.lower().endswith(".tensorbin") for name in names)
+    # A cache's report lists the folders that cannot be read. Otherwise each fails by itself.
+    return [path, *batches] if is_cache else [*batches, *(error.filename for error in unreadable)]
+
+
+def _files_below(folder: str, unreadable: list[OSError]) -> Iterator[str]:
+    """Yield the files at every depth, through links, except for the sidecar files of macOS."""
+    # A link to a folder above would lead to the folders beside this one.
+    seen = {str(above) for above in pathlib.Path(folder).resolve().parents}
+    for parent, folders, names in os.walk(folder, onerror=unreadable.append, followlinks=True):
+        if (real := os.path.realpath(parent)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders.sort()
+        yield from (os.path.join(parent, name) for name in names if not name.startswith("._"))
+
+
+def _report(path: str, chosen: options.Options, arguments: argparse.Namespace) -> dict[str, Any]:
+    with inputs.opened(path) as source:
+        with inputs.named_in_errors(path):
+            if messages := reading.open_messages(source, chosen):
+                return messages.info()
+        with options.advising(path := source.path(ttflat.files.holds_messages)):
+            opened = ttflat.files.open_any(path, revision=arguments.revision)
+        assert not isinstance(opened, ttflat.Batch), "a batch file starts as every Arrow file does"
+        return opened.info()
 
 
 def _show(report: dict[str, Any], first: bool) -> None:
@@ -69,6 +111,9 @@ def _show(report: dict[str, Any], first: bool) -> None:
         show()
     if report["kind"] == "cache":
         _show_cache(report)
+        return
+    if report["kind"] == "batch":
+        _show_batch(report)
         return
     if report["kind"] == "messages":
         _show_messages(report)
@@ -158,10 +203,31 @@ def _tensor_rows(report: dict[str, Any]) -> Rows:
         yield "trailing", f"{plural(report['trailing_bytes'], 'byte')} after the tensor"
 
 
+def _type_rows(report: dict[str, Any]) -> Rows:
+    yield "table", report["table"]
+    if report["revision"] is not None:
+        date = report["revision_date"] or "not in the catalog"
+        yield "revision", f"{report['revision']} ({date})"
+    else:
+        yield "revision", "none: a loaded schema" if report["loaded_schema"] else "each file's own"
+
+
+def _show_batch(report: dict[str, Any]) -> None:
+    size = size_text(report["size"])
+    show(f"{report['file']}: a batch file of {plural(report['rows'], 'row')}, {size}")
+    storage = [
+        ("messages", size_text(report["nbytes"])),
+        ("compression", report["compression"] or "none"),
+    ]
+    show_table([*_type_rows(report), *storage], "  ")
+
+
 def _show_messages(report: dict[str, Any]) -> None:
     count = report["messages"]
     show(f"{report['file']}: {plural(count, 'message')}, {size_text(report['size'])}")
-    rows = [(key, report[key] or "none") for key in ("table", "framing", "identifier")]
+    rows = [*_type_rows(report), ("framing", report["framing"])]
+    if report["loaded_schema"]:
+        rows.append(("identifier", report["identifier"] or "none"))
     if report["trailing_bytes"]:
         rows.append(("trailing", f"{plural(report['trailing_bytes'], 'byte')} after the message"))
     show_table(rows, "  ")
@@ -179,7 +245,9 @@ def _cache_report(folder: str) -> dict[str, Any]:
     except ttflat.FormatError as error:
         # Damaged files and manifests are listed as problems, so this error can only mean that the
         # folder has no tensor files.
-        reason = "Is a directory, but no cache: expected .tensorbin files, found none"
+        reason = (
+            "Is a directory, but no cache: expected .tensorbin files, found none, and no batch file"
+        )
         raise IsADirectoryError(errno.EISDIR, reason, folder) from error
 
 

@@ -1,4 +1,4 @@
-"""Keeps commands from overwriting the wrong files.
+"""Keeps commands from overwriting the wrong files, and writes outputs that come in pieces.
 
 A command declares which of its arguments name inputs and outputs. Before the command runs, an
 output that would destroy an input or a file of another kind is refused, and `-` becomes standard
@@ -7,12 +7,13 @@ output.
 
 import argparse
 import contextlib
+import itertools
 import os
 import sys
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TextIO, cast
 
-from ttflat import files
+from ttflat import OverwriteError, files
 
 Suffix = str | Callable[[argparse.Namespace], str | None] | None
 
@@ -101,3 +102,45 @@ def guarded(arguments: argparse.Namespace) -> Iterator[None]:
         _check(output, arguments)
     with contextlib.redirect_stdout(sys.stderr if to_standard_output else sys.stdout):
         yield
+
+
+def is_terminal(output: str | None) -> bool:
+    """Whether an output is printed on a terminal. None stands for standard output."""
+    return (output is None or files.is_standard_output(output)) and os.isatty(1)
+
+
+def write_pieces(
+    output: str | None, pieces: Iterator[bytes], may_empty: Callable[[str], bool]
+) -> None:
+    """Write a file whole or not at all, or pass each piece on to standard output at once.
+
+    The library tells an output's kind by its bytes, so it lets no empty output replace a file.
+    `may_empty` says whether the file at a path is of the output's kind.
+    """
+    if output is None or files.is_standard_output(output):
+        # With `-o -`, `guarded` has pointed `sys.stdout` at standard error.
+        stream = cast(TextIO, sys.stdout if output is None else sys.__stdout__).buffer
+        for piece in pieces:
+            stream.write(piece)
+            stream.flush()
+        return
+    first = next(filter(None, pieces), b"")
+    if first or not os.path.isfile(output) or not os.path.getsize(output):
+        files.write(output, itertools.chain([first], pieces))
+    elif may_empty(output):
+        _replace_with_empty_file(os.path.realpath(output))
+    else:
+        reason = "the input is empty, and this file holds something else"
+        raise OverwriteError(f"{output}: {reason}; remove it first, or choose another output")
+
+
+def _replace_with_empty_file(path: str) -> None:
+    """Empty a file without truncating it, which would crash a process that has it mapped."""
+    # Imported here, so that commands start faster.
+    import shutil
+    import tempfile
+
+    with tempfile.TemporaryDirectory(prefix=".ttflat-", dir=os.path.dirname(path)) as folder:
+        files.write(empty := os.path.join(folder, "empty"), b"")
+        shutil.copymode(path, empty)
+        os.replace(empty, path)

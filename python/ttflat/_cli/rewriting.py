@@ -5,9 +5,10 @@ import dataclasses
 import os
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import ttflat
-from ttflat._cli import checkpoints
+from ttflat._cli import checkpoints, inputs
 from ttflat._cli.common import (
     Commands,
     UsageError,
@@ -21,6 +22,7 @@ from ttflat._cli.common import (
     size_text,
     writes,
 )
+from ttflat._cli.messages import converting, options
 
 
 def _add_hash_options(parser: argparse.ArgumentParser) -> None:
@@ -45,7 +47,11 @@ def _operation_range(text: str) -> slice:
 
 def register(commands: Commands) -> None:
     parser = command(commands, "convert", convert, "revision", "json", "output")
-    parser.add_argument("file", metavar="FILE", help="a file, or a folder of tensor files")
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="a program, descriptor, batch file or tensor file, or a folder of tensor files",
+    )
     parser.add_argument(
         "--to", metavar="REVISION", help="the revision to write (default: the newest)"
     )
@@ -91,27 +97,27 @@ def register(commands: Commands) -> None:
 
 
 def convert(arguments: argparse.Namespace) -> int | None:
-    """Rewrite a program or descriptor for another revision, or tensor files for another mesh."""
+    """Rewrite a program, descriptor or batch file for another revision, or tensors for a mesh."""
     is_folder = os.path.isdir(arguments.file)
     source = (
         None if is_folder else ttflat.files.open_any(arguments.file, revision=arguments.revision)
     )
-    if not isinstance(source, ttflat.Binary):
+    if not isinstance(source, ttflat.Binary | ttflat.Batch):
         if arguments.to or arguments.schema_hash or arguments.like:
             raise UsageError("tensor files have no revision or schema hash")
         checkpoints.convert_tensors(arguments)
         return None
     if arguments.mesh or arguments.shard_dims:
         raise UsageError("--mesh and --shard-dims are for tensor files")
-    allowed = [name for text in arguments.allow for name in text.split(",")]
+    allow = arguments.allow_all or [name for text in arguments.allow for name in text.split(",")]
     try:
-        converted = ttflat.convert(
-            source,
-            arguments.to,
-            allow=arguments.allow_all or allowed,
-            schema_hash=arguments.schema_hash,
-            like=arguments.like,
-        )
+        if isinstance(source, ttflat.Batch):
+            changes = _convert_batch(source, allow, arguments)
+        else:
+            hashes = {"schema_hash": arguments.schema_hash, "like": arguments.like}
+            converted = ttflat.convert(source, arguments.to, allow=allow, **hashes)
+            converted.save(arguments.output)
+            changes = converted.changes
     except ttflat.RevisionError as error:
         if not error.changes:
             raise
@@ -119,9 +125,19 @@ def convert(arguments: argparse.Namespace) -> int | None:
         advice = "accept each field that is lost or missing with --allow, or use --allow-all"
         print_error(f"{arguments.file}: not converted; {advice}")
         return 1
-    converted.save(arguments.output)
-    _report(converted.changes, arguments)
+    _report(changes, arguments)
     return 0
+
+
+def _convert_batch(
+    batch: "ttflat.Batch[Any]", allow: bool | list[str], arguments: argparse.Namespace
+) -> tuple[ttflat.Change, ...]:
+    if arguments.schema_hash or arguments.like:
+        raise UsageError("a batch file has no schema hash; name a revision with --to")
+    target = ttflat.revision("newest" if arguments.to is None else arguments.to)
+    with inputs.named_in_errors(arguments.file):
+        options.Options(arguments).confirm(batch)
+        return converting.convert(batch, target, allow, arguments.output)
 
 
 def _report(changes: Sequence[ttflat.Change], arguments: argparse.Namespace) -> None:
