@@ -217,6 +217,7 @@ def test_wrong_usage_says_why(line, expected):
 def test_a_file_that_is_not_what_the_options_say_gets_advice(command):
     for options in ("", "--revision newest"):
         assert "give --table and --revision, or --schema" in said(f"{command} a.log {options}")
+    assert "found JSON text" in said(f"{command} a.jsonl {TABLE}")
     samples.binary().save("a.ttnn")
     assert "found a program" in said(f"{command} a.ttnn {TABLE}")
     pyarrow.feather.write_feather(pyarrow.table({"x": [1]}), "other")
@@ -337,7 +338,7 @@ def test_untidy_json_lines_give_the_same_file(output, chunk_size, monkeypatch):
     cli_line(f"build a.jsonl {TABLE} -o {output}")
     clean = read(output)
     monkeypatch.setattr(inputs, "CHUNK_SIZE", chunk_size)
-    write("b.jsonl", "\ufeff\r\n" + LINES.replace("\n", "\r\n \r\n").rstrip())
+    write("b.jsonl", "\ufeff\r\n" + LINES.replace("\n", "\r\n \r\n// A note.\r\n", 4).rstrip())
     cli_line(f"build b.jsonl {TABLE} -o {output}")
     assert read(output) == clean
 
@@ -375,6 +376,7 @@ def test_an_empty_input_gives_an_empty_batch(text):
         (json.dumps(ROWS), "one whole object on each line"),
         (json.dumps(ROWS, indent=1), "one whole object on each line"),
         (json.dumps(ROWS[0], indent=1) * 2, "one whole object on each line"),
+        (LINES.replace("\n", "\r"), "LF or CRLF"),
         (LINES.encode("utf-16"), "UTF-8"),
         (LINES + " " * 1001, "a line may have at most 1000 bytes (line 6, "),
     ],

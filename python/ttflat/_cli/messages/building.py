@@ -19,11 +19,12 @@ from ttflat._cli.outputs import is_terminal, write_pieces
 # The most bytes of one line of JSON Lines, which is held in memory.
 MAX_LINE = 1 << 30
 
-BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+# Matches a line that is blank or a comment, with or without a byte order mark.
+NO_MESSAGE = re.compile(rb"(\xef\xbb\xbf)?\s*(//[^\r]*\r?)?")
 
 # Matches the errors for a list of objects, and for several objects of many lines each.
 SEVERAL_OBJECTS = r"expected the end of the text, found '\{'|expected a JSON object, found '\['"
-ONE_A_LINE = "JSON Lines has one whole object on each line, as `jq -c` prints them"
+ONE_A_LINE = "JSON Lines has one whole object on each line, ended by LF or CRLF, as from `jq -c`"
 
 WHY_REVISION = (
     "JSON Lines does not record its revision, and another one would fill in the fields that the "
@@ -159,7 +160,7 @@ def _from_json(chosen: MessageType, source: Any) -> bytes:
 
 
 def _messages_by_line(chunks: Iterator[bytes], chosen: MessageType) -> Iterator[list[bytes]]:
-    """Yield the messages of the lines that each chunk completes. Blank lines are skipped."""
+    """Yield the messages of the lines that each chunk completes."""
     from_json, revision, framing = chosen.table.from_json, chosen.revision, chosen.framing
     for number, position, lines in _lines(chunks):
         messages: list[bytes] = []
@@ -167,7 +168,7 @@ def _messages_by_line(chunks: Iterator[bytes], chosen: MessageType) -> Iterator[
             try:
                 messages.append(from_json(line, revision=revision, framing=framing))
             except ttflat.Error as error:
-                if not line.removeprefix(BYTE_ORDER_MARK).strip():
+                if NO_MESSAGE.fullmatch(line):
                     continue
                 yield messages
                 # The library counts from the start of the line that it was given.

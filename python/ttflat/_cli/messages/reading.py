@@ -1,6 +1,7 @@
 """Reads a batch file or bare messages a window at a time, for `dump`, `info` and `check`."""
 
 import abc
+import codecs
 import dataclasses
 import json
 import os
@@ -211,7 +212,7 @@ class Stream(Rows):
     """Bare messages, each after its length."""
 
     def batches(self) -> Iterator["ttflat.Batch[Any]"]:
-        self._refuse_program()
+        self._refuse_other_kinds()
         decoder = self.type.decoder()
         try:
             for chunk in self.source.chunks():
@@ -224,11 +225,14 @@ class Stream(Rows):
         except ttflat.FormatError as error:
             raise _with_options(error) from error
 
-    def _refuse_program(self) -> None:
-        """Refuse to read a program as some other table, which could verify by chance."""
+    def _refuse_other_kinds(self) -> None:
+        """Refuse JSON, whose start reads as a huge length, and a program, which may verify."""
+        head = self.source.head
+        if head.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{") and b"\0" not in head:
+            raise ttflat.FormatError("expected messages, found JSON text; see `ttflat build`")
         roots = (ttflat.ttnn.TTNNBinary, ttflat.metal.TTMetalBinary, ttflat.common.SystemDescRoot)
         is_inner_table = self.type.schema is None and self.type.table not in roots
-        if is_inner_table and self.source.head[8:12] in IDENTIFIERS:
+        if is_inner_table and head[8:12] in IDENTIFIERS:
             raise ttflat.FormatError(
                 f"expected messages of {self.type.name}, found a program or descriptor; "
                 "leave --table out"
