@@ -3,8 +3,6 @@
 import json
 import pathlib
 
-import pyarrow
-import pyarrow.feather
 import pytest
 
 import ttflat
@@ -72,6 +70,10 @@ def save_jobs():
     job.loads_many(job.dumps_many([{"id": 1}, {"id": 2}])).save("jobs.arrow")
 
 
+def save_other_arrow_table(name):
+    ttflat.save_ops(name, samples.binary())
+
+
 def with_bad_enum(count):
     """Return `count` good messages of `MemoryConfig`, and then one that only verifies."""
     good, other = (
@@ -126,7 +128,7 @@ def test_folders_and_other_kinds_of_file_mix_with_batch_files(batch, tmp_path):
     (tmp_path / "runs/old").mkdir(parents=True)
     (tmp_path / "runs/old/up").symlink_to(tmp_path)
     batch[:2].save("runs/old/b.ARROW")
-    pyarrow.feather.write_feather(pyarrow.table({"x": [1]}), "runs/other.arrow")
+    save_other_arrow_table("runs/other.arrow")
     samples.binary().save("a.ttnn")
     assert [found["rows"] for found in report("info runs")] == [2]
     ttflat.pack(checkpoints.normal(32, 32), "bfloat16").save("runs/w.tensorbin")
@@ -220,7 +222,7 @@ def test_a_file_that_is_not_what_the_options_say_gets_advice(command):
     assert "found JSON text" in said(f"{command} a.jsonl {TABLE}")
     samples.binary().save("a.ttnn")
     assert "found a program" in said(f"{command} a.ttnn {TABLE}")
-    pyarrow.feather.write_feather(pyarrow.table({"x": [1]}), "other")
+    save_other_arrow_table("other")
     assert "found an Arrow table" in said(f"{command} other")
 
 
@@ -411,7 +413,7 @@ def test_no_input_and_no_file_of_another_kind_is_replaced(batch, line):
     samples.binary().save("a.ttnn")
     batch.save("batch")
     write("rows.arrow", LINES)
-    pyarrow.feather.write_feather(pyarrow.table({"x": [1]}), "other.arrow")
+    save_other_arrow_table("other.arrow")
     before = folder()
     assert "choose another output" in said(line)
     assert folder() == before
