@@ -9,6 +9,7 @@ from typing import Any
 
 from ttflat import _core
 from ttflat._core import Batch
+from ttflat._finding import Finding
 from ttflat._programs.binary import Binary, kind_by_name
 from ttflat._tensors.tensor import Tensor
 from ttflat._types import Buffer, Path, Readable, RevisionLike
@@ -17,18 +18,21 @@ __all__ = [
     "MAX_EXPANSION",
     "STANDARD_OUTPUT",
     "check_output",
-    "holds_batch",
+    "clear",
     "holds_messages",
     "holds_tensors",
     "included_files",
+    "is_batch_file",
     "is_standard_output",
     "kind_by_name",
+    "kind_by_start",
     "open_any",
     "printable",
     "read",
     "short_location",
     "size_text",
     "used_size",
+    "walk",
     "write",
 ]
 
@@ -61,9 +65,28 @@ def holds_tensors(path: Path) -> bool:
     return _core.kind_of_file(path) == "tensorbin" or os.path.isdir(path)
 
 
-def holds_batch(path: Path) -> bool:
-    """Return whether the file at `path` starts like a batch file."""
-    return _core.holds_batch(path)
+def is_batch_file(path: Path) -> bool:
+    """Return whether a file in a folder counts as a batch file, even a damaged one.
+
+    It must have the suffix `.arrow`, `.feather` or `.ipc`, and must not be another Arrow table.
+    """
+    return _core.is_batch_file(path)
+
+
+def kind_by_start(start: bytes) -> str | None:
+    """Tell an input's kind from its first 16 bytes or more, as for a pipe.
+
+    The result is "ttnn", "ttm", "ttsys", "json", "arrow" for any Arrow file, or else None.
+    """
+    return _core.kind_by_start(start)
+
+
+def walk(folder: Path) -> tuple[list[str], list[Finding]]:
+    """Return the files at every depth of `folder`, as `ttflat.check` finds them.
+
+    The second list has a finding for each folder or link that was passed over.
+    """
+    return _core.walk(folder)
 
 
 def holds_messages(path: Path) -> bool:
@@ -126,6 +149,14 @@ def write(path: Path, data: Buffer | Iterator[Buffer]) -> None:
         _core.save_pieces(path, data)
     else:
         _core.save_bytes(path, data)
+
+
+def clear(path: Path) -> None:
+    """Replace a file of any kind with an empty one, which `write` refuses to do.
+
+    The file keeps its permissions, and whoever has it open or mapped keeps the old contents.
+    """
+    _core.clear_file(path)
 
 
 def is_standard_output(path: Path) -> bool:

@@ -364,6 +364,19 @@ def test_other_readers_point_to_open_batch():
     assert len(ttflat.files.open_any("rows.arrow")) == 1
 
 
+def test_a_folder_has_batch_files_beside_other_arrow_tables(pa, tmp_path):
+    large(1).save("own.arrow")
+    (tmp_path / "rewritten.feather").write_bytes(with_metadata(pa, large(1)))
+    (tmp_path / "cut.ARROW").write_bytes(b"ARR")
+    (tmp_path / "other.arrow").write_bytes(rewritten(pa, pa.table({"a": [1]})))
+    os.symlink("nowhere", "lost.arrow")
+    names, skipped = ttflat.files.walk(".")
+    batches = [os.path.basename(name) for name in names if ttflat.files.is_batch_file(name)]
+    assert batches == ["cut.ARROW", "own.arrow", "rewritten.feather"]
+    assert [finding.file for finding in skipped] == ["./lost.arrow"]
+    assert [finding.file for finding in ttflat.check(".")] == ["cut.ARROW", "lost.arrow"]
+
+
 @pytest.mark.parametrize("compression", ["zstd", "lz4"])
 @pytest.mark.parametrize("has_index", [False, True])
 def test_a_compressed_file_cannot_claim_more_than_the_limit(compression, has_index, pa):

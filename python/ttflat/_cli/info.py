@@ -3,7 +3,6 @@
 import argparse
 import errno
 import os
-import pathlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -74,25 +73,14 @@ def _subjects(path: str, chosen: options.Options) -> list[str]:
     if not _is_folder(path):
         return [path]
     reading.refuse_folder(path, chosen)
-    unreadable: list[OSError] = []
-    names = list(_files_below(path, unreadable))
-    batches = sorted(filter(reading.is_batch_file, names))
+    names, skipped = ttflat.files.walk(path)
+    batches = list(filter(ttflat.files.is_batch_file, names))
+    failed = (found.file for found in skipped if found.file and found.severity == "error")
+    # A pipe in a folder is never opened.
+    unreadable = [name for name in failed if os.path.isdir(name) or not os.path.exists(name)]
     is_cache = not batches or any(name.lower().endswith(".tensorbin") for name in names)
     # A cache's report lists the folders that cannot be read. Otherwise each fails by itself.
-    return [path, *batches] if is_cache else [*batches, *(error.filename for error in unreadable)]
-
-
-def _files_below(folder: str, unreadable: list[OSError]) -> Iterator[str]:
-    """Yield the files at every depth, through links, except for the sidecar files of macOS."""
-    # A link to a folder above would lead to the folders beside this one.
-    seen = {str(above) for above in pathlib.Path(folder).resolve().parents}
-    for parent, folders, names in os.walk(folder, onerror=unreadable.append, followlinks=True):
-        if (real := os.path.realpath(parent)) in seen:
-            folders.clear()
-            continue
-        seen.add(real)
-        folders.sort()
-        yield from (os.path.join(parent, name) for name in names if not name.startswith("._"))
+    return [path, *batches] if is_cache else [*batches, *unreadable]
 
 
 def _report(path: str, chosen: options.Options, arguments: argparse.Namespace) -> dict[str, Any]:

@@ -19,8 +19,6 @@ CHUNK_SIZE = 1 << 20
 # never holds back the first message of a pipe.
 HEAD_SIZE = 16
 
-ARROW_MAGIC = b"ARROW1\0\0"
-
 # The most bytes that are copied from a pipe, unless it brings a batch file.
 MAX_SPOOLED = 4 << 30
 
@@ -51,7 +49,7 @@ class Input:
     @property
     def is_arrow(self) -> bool:
         """Whether the input is meant as a batch file. `open_batch` refuses other Arrow files."""
-        return self.head.startswith(ARROW_MAGIC)
+        return files.kind_by_start(self.head) == "arrow"
 
     def chunks(self) -> Iterator[bytes]:
         """Yield the bytes as they arrive."""

@@ -128,19 +128,7 @@ def write_pieces(
     if first or not os.path.isfile(output) or not os.path.getsize(output):
         files.write(output, itertools.chain([first], pieces))
     elif may_empty(output):
-        _replace_with_empty_file(os.path.realpath(output))
+        files.clear(output)
     else:
         reason = "the input is empty, and this file holds something else"
         raise OverwriteError(f"{output}: {reason}; remove it first, or choose another output")
-
-
-def _replace_with_empty_file(path: str) -> None:
-    """Empty a file without truncating it, which would crash a process that has it mapped."""
-    # Imported here, so that commands start faster.
-    import shutil
-    import tempfile
-
-    with tempfile.TemporaryDirectory(prefix=".ttflat-", dir=os.path.dirname(path)) as folder:
-        files.write(empty := os.path.join(folder, "empty"), b"")
-        shutil.copymode(path, empty)
-        os.replace(empty, path)

@@ -1,5 +1,6 @@
 //! Opens and checks files of any kind, validates output paths, and formats text for printing.
 
+use std::ffi::OsString;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
@@ -117,8 +118,30 @@ fn holds_messages(path: PathBuf) -> bool {
 }
 
 #[pyfunction]
-fn holds_batch(path: PathBuf) -> bool {
-    files::content_of(&path) == Some(Content::Batch)
+fn is_batch_file(path: PathBuf) -> bool {
+    files::is_batch_file(&path)
+}
+
+#[pyfunction]
+fn kind_by_start(start: &[u8]) -> Option<&'static str> {
+    match Content::of(start) {
+        Content::Batch | Content::Arrow => Some("arrow"),
+        Content::Json => Some("json"),
+        content => Kind::of_content(content).map(Kind::name),
+    }
+}
+
+/// Returns the files below `folder`, and a finding for each folder or link that was passed over.
+#[pyfunction]
+fn walk(py: Python<'_>, folder: PathBuf) -> Result<(Vec<OsString>, Vec<Bound<'_, PyAny>>)> {
+    let walk = interruptible(py, || files::walk(&folder, None))?;
+    let skipped = findings(py, walk.findings(|_| true))?;
+    Ok((walk.files.into_iter().map(Into::into).collect(), skipped))
+}
+
+#[pyfunction]
+fn clear_file(py: Python<'_>, path: PathBuf) -> Result<()> {
+    interruptible(py, || files::clear(&path))
 }
 
 #[pyfunction]
@@ -168,7 +191,10 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(check, module)?)?;
     module.add_function(wrap_pyfunction!(check_output, module)?)?;
     module.add_function(wrap_pyfunction!(check_rewrite, module)?)?;
-    module.add_function(wrap_pyfunction!(holds_batch, module)?)?;
+    module.add_function(wrap_pyfunction!(is_batch_file, module)?)?;
+    module.add_function(wrap_pyfunction!(clear_file, module)?)?;
+    module.add_function(wrap_pyfunction!(kind_by_start, module)?)?;
+    module.add_function(wrap_pyfunction!(walk, module)?)?;
     module.add_function(wrap_pyfunction!(holds_messages, module)?)?;
     module.add_function(wrap_pyfunction!(is_standard_output, module)?)?;
     module.add_function(wrap_pyfunction!(kind_by_name, module)?)?;

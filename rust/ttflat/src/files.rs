@@ -22,8 +22,8 @@ use std::path::{Path, PathBuf};
 use bytes::Bytes;
 use ttflat_catalog::Kind;
 pub use ttflat_support::files::{
-    Contents, OutputFile, STANDARD_OUTPUT, check_inputs, check_kind, content_of,
-    is_standard_output, load_regular, same_file,
+    Contents, OutputFile, STANDARD_OUTPUT, Walk, check_inputs, check_kind, content_of,
+    is_standard_output, load_regular, same_file, walk,
 };
 pub use ttflat_support::sniff::Content;
 use ttflat_support::{Result, error, files, quoted};
@@ -55,6 +55,21 @@ pub fn kind_of(path: impl AsRef<Path>) -> Option<&'static str> {
         Content::Tensor => Some("tensorbin"),
         content => Kind::of_content(content).map(Kind::name),
     }
+}
+
+/// Whether a file in a folder counts as a batch file, even a damaged one. It must have the suffix of
+/// an Arrow file, and must not be the Arrow table of some other program.
+pub fn is_batch_file(path: &Path) -> bool {
+    Content::by_name(path) == Some(Content::Arrow) && content_of(path) != Some(Content::Arrow)
+}
+
+/// Replaces a regular file of any kind with an empty one. As with [`save`], a link is followed, the
+/// file keeps its permissions, and memory maps of the old file stay valid.
+pub fn clear(path: impl AsRef<Path>) -> Result<()> {
+    let path = path.as_ref();
+    let cleared =
+        files::open_regular(path).and_then(|_| files::replace(&path.canonicalize()?, |_| Ok(())));
+    cleared.map_err(|error| error.in_file(path))
 }
 
 /// The kind of program or descriptor that the suffix of `path` names, if it names one.

@@ -6,7 +6,6 @@ from typing import Any
 
 import ttflat
 from ttflat._cli.inputs import progress_bar
-from ttflat._cli.messages.reading import cause, renumbered
 
 
 def convert(
@@ -27,18 +26,16 @@ def convert(
         ) as writer,
         progress_bar(len(batch), "row") as bar,
     ):
-        end = 0
         for window in batch.windows():
-            first, end = end, end + len(window)
             try:
                 converted = ttflat.convert(window, to, allow=allow)
-            except ttflat.Error as error:
-                if not (isinstance(error, ttflat.RevisionError) and error.changes):
-                    raise type(error)(renumbered(cause(error), first)) from error
+            except ttflat.RevisionError as error:
+                if not error.changes:
+                    raise
                 refusal = error
-                _merge(changes, error.changes, first)
+                _merge(changes, error.changes)
             else:
-                _merge(changes, converted.changes, first)
+                _merge(changes, converted.changes)
                 if refusal is None:
                     writer.write(converted)
             bar.update(len(window))
@@ -48,13 +45,11 @@ def convert(
     return tuple(changes.values())
 
 
-def _merge(
-    known: dict[tuple[str, ...], ttflat.Change], changes: Iterable[ttflat.Change], first: int
-) -> None:
-    """Add the changes of the window that starts at the row `first`."""
+def _merge(known: dict[tuple[str, ...], ttflat.Change], changes: Iterable[ttflat.Change]) -> None:
+    """Add the changes of one window. A repeat of an earlier change only raises its count."""
     for change in changes:
         key = change.kind, change.field, change.message
         if key in known:
             known[key] = dataclasses.replace(known[key], count=known[key].count + change.count)
         else:
-            known[key] = dataclasses.replace(change, path=renumbered(change.path, first))
+            known[key] = change

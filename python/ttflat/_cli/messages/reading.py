@@ -1,10 +1,8 @@
 """Reads a batch file or bare messages a window at a time, for `dump`, `info` and `check`."""
 
 import abc
-import codecs
 import dataclasses
 import json
-import os
 import re
 import sys
 import warnings
@@ -13,8 +11,8 @@ from typing import Any, TypeVar
 
 import ttflat
 from ttflat import files
-from ttflat._cli.common import UsageError, plural
-from ttflat._cli.inputs import ARROW_MAGIC, Input
+from ttflat._cli.common import KINDS, UsageError, plural
+from ttflat._cli.inputs import Input
 from ttflat._cli.messages.options import MessageType, Options
 from ttflat._cli.outputs import write_pieces
 
@@ -28,12 +26,6 @@ MAX_PADDING = 64
 
 # `dump` writes its lines in pieces of about this many characters.
 PIECE_SIZE = 256 << 10
-
-# The suffixes by which `ttflat.check` finds batch files in a folder.
-BATCH_SUFFIXES = (".arrow", ".feather", ".ipc")
-
-# The file identifiers of programs and descriptors, which are at bytes 8 to 12.
-IDENTIFIERS = (b"TTNN", b"TTM0", b"TTB0", b"TTSY")
 
 WHY_REVISION = (
     "bare messages do not record their revision, and under a wrong one they can verify and still "
@@ -57,24 +49,14 @@ def refuse_folder(path: str, options: Options) -> None:
         raise UsageError(f"{path}: {options.given[0]} does not go with a folder; name its files")
 
 
-def is_batch_file(path: str) -> bool:
-    """Whether `ttflat.check` takes this file of a folder for a batch file, even a damaged one."""
-    if not (path.lower().endswith(BATCH_SUFFIXES) and os.path.isfile(path)):
-        return False
-    if files.holds_batch(path) or not os.access(path, os.R_OK):
-        return True
-    with open(path, "rb") as file:
-        return file.read(len(ARROW_MAGIC)) != ARROW_MAGIC
-
-
 def cause(error: ttflat.Error) -> str:
     """Return an error's text without its file."""
     return str(error).removeprefix(f"{files.printable(error.file)}: " if error.file else "")
 
 
-def renumbered(text: str, first: int, noun: str = "rows") -> str:
-    """Make the row that `text` starts with count from the start of the input, not of a window."""
-    return re.sub(r"^rows\[(\d+)\]", lambda row: f"{noun}[{first + int(row[1])}]", text)
+def _renumbered(text: str, first: int) -> str:
+    """Make the row that `text` starts with count from the start of the stream, not of a window."""
+    return re.sub(r"^rows\[(\d+)\]", lambda row: f"messages[{first + int(row[1])}]", text)
 
 
 class Messages(abc.ABC):
@@ -227,12 +209,12 @@ class Stream(Rows):
 
     def _refuse_other_kinds(self) -> None:
         """Refuse JSON, whose start reads as a huge length, and a program, which may verify."""
-        head = self.source.head
-        if head.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"{") and b"\0" not in head:
+        kind = files.kind_by_start(self.source.head)
+        if kind == "json":
             raise ttflat.FormatError("expected messages, found JSON text; see `ttflat build`")
         roots = (ttflat.ttnn.TTNNBinary, ttflat.metal.TTMetalBinary, ttflat.common.SystemDescRoot)
         is_inner_table = self.type.schema is None and self.type.table not in roots
-        if is_inner_table and head[8:12] in IDENTIFIERS:
+        if is_inner_table and kind in KINDS:
             raise ttflat.FormatError(
                 f"expected messages of {self.type.name}, found a program or descriptor; "
                 "leave --table out"
@@ -254,7 +236,7 @@ class Stream(Rows):
     def _findings(self, first: int, window: "ttflat.Batch[Any]") -> list[ttflat.Finding]:
         if self.type.schema is None:
             return [
-                dataclasses.replace(found, message=renumbered(found.message, first, self.noun))
+                dataclasses.replace(found, message=_renumbered(found.message, first))
                 for found in ttflat.check(window)
             ]
         for index, view in enumerate(window, first):

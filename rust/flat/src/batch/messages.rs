@@ -186,7 +186,7 @@ impl Batch {
 
     /// The rows of `batches`, which have this batch's type.
     pub(super) fn joined<'a>(&self, batches: impl IntoIterator<Item = &'a Self>) -> Self {
-        self.with_runs(batches.into_iter().flat_map(|batch| batch.runs.iter().cloned()).collect())
+        self.with_runs(Runs::join(batches.into_iter().map(|batch| &batch.runs)))
     }
 
     /// The budget that limits how many values one call may read from this batch.

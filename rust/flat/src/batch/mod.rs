@@ -9,6 +9,7 @@
 
 mod arrow_types;
 mod columns;
+mod compression;
 mod decoder;
 mod file;
 mod framer;
@@ -33,8 +34,9 @@ mod write;
 pub use arrow_array;
 pub use arrow_types::{number_array, number_type};
 pub use columns::{ColumnRequest, Fill};
+pub use compression::{Compression, MAX_DECOMPRESSED};
 pub use decoder::Decoder;
-pub use file::{BatchWriter, Compression, FileMetadata, MAX_DECOMPRESSED};
+pub use file::{BatchWriter, FileMetadata};
 pub use framer::Framer;
 pub use from_columns::{Column, Columns};
 pub use memory::{Output, OutputMemory};

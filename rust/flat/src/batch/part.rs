@@ -12,6 +12,16 @@ use crate::framing::Framing;
 use crate::read::{self, Table, prefetch};
 use crate::schema::{Schema, TableDef};
 
+/// At most this many bytes of a row are prefetched. The CPU itself fetches the rest of a longer one.
+pub(super) const MAX_PREFETCHED: usize = 256;
+
+/// Starts to fetch the `size` bytes at `start` from memory.
+#[inline(always)]
+pub(super) fn prefetch_range(bytes: &[u8], start: usize, size: usize) {
+    (0..size.div_ceil(64)).for_each(|line| prefetch(bytes, start + 64 * line));
+    prefetch(bytes, start + size.saturating_sub(1));
+}
+
 /// The start of one message in a buffer, packed with the flag [`Self::is_repeat`].
 #[derive(Clone, Copy, NoUninit)]
 #[repr(transparent)]
@@ -129,12 +139,9 @@ impl Part {
     /// Starts to fetch a row from memory, or the start of a long row.
     #[inline(always)]
     pub fn prefetch_row(&self, row: usize) {
-        const MAX_PREFETCHED: usize = 256;
         let start = self.start(row);
         let next = if row + 1 < self.len() { self.start(row + 1) } else { start };
-        let last = start + next.wrapping_sub(start + 1).min(MAX_PREFETCHED - 1);
-        (start..last).step_by(64).for_each(|position| prefetch(&self.bytes, position));
-        prefetch(&self.bytes, last);
+        prefetch_range(&self.bytes, start, next.wrapping_sub(start).min(MAX_PREFETCHED));
     }
 
     /// The message of a row, or `None` if the row is not a whole message.
@@ -146,7 +153,7 @@ impl Part {
 
     /// The length of [`Self::message`]. The index tells that for most rows, which saves a look at the
     /// message.
-    #[inline]
+    #[inline(always)]
     pub fn message_size(&self, row: usize) -> Option<usize> {
         match &self.rows {
             Rows::Messages(rows, _) if row + 1 < rows.len() && !self.def.is_file() => {

@@ -7,12 +7,42 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use bytemuck::{Pod, Zeroable};
 use foldhash::HashMap;
 use ttflat_support::{Error, Result, error};
 
-use super::file::BatchFile;
+use super::compression::Compression;
 use super::memory::Pages;
-use super::part::Part;
+use super::part::{Location, Part};
+
+/// The rows of an open batch file, numbered from 0. They lie in record batches, each of which is
+/// decoded as a whole.
+pub(super) trait StoredRows: Send + Sync {
+    fn path(&self) -> Option<&Path>;
+
+    fn compression(&self) -> Option<Compression>;
+
+    /// The first row after the record batch that has `row`.
+    fn chunk_end(&self, row: usize) -> usize;
+
+    /// Splits `rows` where record batches end.
+    fn split(&self, rows: Range<usize>) -> Box<dyn Iterator<Item = Range<usize>> + '_>;
+
+    /// The size of the messages of `rows`, if the messages of each record batch were of one size.
+    fn estimated_size(&self, rows: Range<usize>) -> usize;
+
+    /// The rows within `rows` that fill record batches of a known size, and that size.
+    fn whole_chunks(&self, rows: Range<usize>) -> (Range<usize>, usize);
+
+    /// Loads `rows`, which lie in one record batch. The result shares that record batch's memory.
+    fn load(&self, rows: Range<usize>) -> Result<Runs>;
+
+    /// Loads a copy of each of `rows`, which lie in one record batch.
+    fn copy(&self, rows: &[usize]) -> Result<Runs>;
+
+    /// Locates `row`, and keeps its record batch loaded for as long as the file is open.
+    fn locate(&self, row: usize) -> Result<Location<'_>>;
+}
 
 /// Something that has rows, numbered from 0.
 #[derive(Clone)]
@@ -20,7 +50,7 @@ pub(super) enum Source {
     /// Rows that are ready to be read.
     Memory(Arc<Part>),
     /// Rows that have yet to be loaded and verified.
-    File(Arc<BatchFile>),
+    File(Arc<dyn StoredRows>),
 }
 
 impl Source {
@@ -32,8 +62,8 @@ impl Source {
         }
     }
 
-    pub fn file(&self) -> Option<&Arc<BatchFile>> {
-        if let Self::File(file) = self { Some(file) } else { None }
+    pub fn file(&self) -> Option<&dyn StoredRows> {
+        if let Self::File(file) = self { Some(&**file) } else { None }
     }
 
     /// Whether the rows are selected tables, and not whole messages.
@@ -58,8 +88,25 @@ impl Source {
     }
 }
 
-/// An entry of [`Picks`] has the row in its low bits, and the number of the source above them.
+/// One picked row. It has the row in its low bits, and the number of the source above them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub(super) struct Entry(u64);
+
 const ROW_BITS: u32 = 40;
+
+impl Entry {
+    /// The position of the row's source in [`Run::sources`].
+    #[inline(always)]
+    pub fn source(self) -> usize {
+        (self.0 >> ROW_BITS) as usize
+    }
+
+    #[inline(always)]
+    pub fn row(self) -> usize {
+        (self.0 & ((1 << ROW_BITS) - 1)) as usize
+    }
+}
 
 /// Rows of any sources, in any order.
 pub(super) struct Picks {
@@ -71,13 +118,13 @@ pub(super) struct Picks {
 
 impl Picks {
     #[inline(always)]
-    fn entries(&self) -> &[u64] {
+    fn entries(&self) -> &[Entry] {
         bytemuck::cast_slice(self.entries.as_ref())
     }
 
     #[inline(always)]
-    fn decode(&self, entry: u64) -> (&Source, usize) {
-        (&self.sources[(entry >> ROW_BITS) as usize], (entry & ((1 << ROW_BITS) - 1)) as usize)
+    fn decode(&self, entry: Entry) -> (&Source, usize) {
+        (&self.sources[entry.source()], entry.row())
     }
 }
 
@@ -141,6 +188,12 @@ impl Run {
         }
     }
 
+    /// The entries of the run's rows at `indices`. There are none unless the rows were picked.
+    pub fn entries(&self, indices: Range<usize>) -> &[Entry] {
+        let RunRows::Picked(picks) = &self.rows else { return &[] };
+        &picks.entries()[self.range.clone()][indices]
+    }
+
     /// The source of the run's row `index`, and the row within that source.
     #[inline(always)]
     pub fn row(&self, index: usize) -> (&Source, usize) {
@@ -201,6 +254,11 @@ impl FromIterator<Run> for Runs {
 }
 
 impl Runs {
+    /// The rows of all `lists`, in order.
+    pub fn join<'a>(lists: impl IntoIterator<Item = &'a Self>) -> Self {
+        lists.into_iter().flat_map(|list| list.iter().cloned()).collect()
+    }
+
     /// The number of rows.
     #[inline]
     pub fn len(&self) -> usize {

@@ -23,7 +23,7 @@ impl Source {
     pub(super) fn mean_size(&self, row: usize) -> usize {
         match self {
             Self::Memory(part) => part.bytes.len().div_ceil(part.len()),
-            Self::File(file) => file.mean_size(row),
+            Self::File(file) => file.estimated_size(row..row + 1),
         }
     }
 }

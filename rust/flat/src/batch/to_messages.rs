@@ -3,16 +3,16 @@
 use std::ops::Range;
 
 use bytes::Bytes;
-use ttflat_support::{Result, allocate, cancel, parallel};
+use ttflat_support::{Result, allocate, cancel, error, parallel};
 
 use super::memory::{Output, Pages};
 use super::messages::Batch;
-use super::part::Part;
+use super::part::{MAX_PREFETCHED, Part, prefetch_range};
 use super::reframe::reframe;
-use super::runs::{Run, Source};
+use super::runs::{Entry, Run, Source};
 use super::write::{Prepared, append};
 use crate::framing::Framing;
-use crate::read::{Envelope, ValueCounter};
+use crate::read::{Envelope, ValueCounter, first_message};
 use crate::schema::MessageType;
 use crate::write::with_message;
 
@@ -29,8 +29,8 @@ const JOB_ROWS: usize = 32 << 10;
 /// to choose the number of threads.
 const BYTES_PER_ROW: usize = 128;
 
-/// The number of scattered rows that are prefetched, and then copied.
-const PREFETCHED_ROWS: usize = 128;
+/// The message that is this many rows ahead is prefetched. MEASURE
+const ROWS_AHEAD: usize = 16;
 
 /// [`Staging`] holds at most this many rows, and messages of about this many bytes.
 const STAGED_ROWS: usize = 4096;
@@ -73,8 +73,11 @@ impl Batch {
                     piece.copy_from_slice(source);
                 }
                 out.advance(span.len(), run.len());
-            } else if run.sources().iter().all(has_framing) {
-                self.gather_messages(run, out)?;
+            } else if !self.ty.def.is_file()
+                && run.consecutive().is_none()
+                && run.sources().iter().all(has_framing)
+            {
+                self.gather_messages(run, framing, out)?;
             } else {
                 for (index, (source, row)) in (run.first..).zip(run.rows(0..run.len())) {
                     cancel::tick()?;
@@ -86,31 +89,25 @@ impl Batch {
         Ok(())
     }
 
-    /// Copies the scattered messages of `run` as they are. The index tells their sizes, so each
-    /// thread can copy straight into its own part of `out`.
-    fn gather_messages(&self, run: &Run, out: &mut Output<'_>) -> Result<()> {
+    /// Copies the scattered messages of `run` as they are. A first pass looks up their positions and
+    /// sizes, so that each thread can then copy straight into its own part of `out`.
+    fn gather_messages(&self, run: &Run, framing: Framing, out: &mut Output<'_>) -> Result<()> {
         let threads = parallel::threads_for(self.threads, run.len() * BYTES_PER_ROW)?;
-        let jobs = blocks(0..run.len(), JOB_ROWS);
-        let sizes = parallel::map(threads, jobs.clone(), |_: &mut (), rows| {
-            Ok(run.rows(rows).flat_map(|(source, row)| source.part().message_size(row)).sum())
+        let parts: Vec<_> = run.sources().iter().map(Source::part).collect();
+        let mut memory = Pages::new(run.len() * size_of::<usize>())?;
+        let starts = &mut bytemuck::cast_slice_mut(memory.as_mut())[..run.len()];
+        let firsts = (0..run.len()).step_by(JOB_ROWS);
+
+        let jobs = firsts.clone().zip(starts.chunks_mut(JOB_ROWS));
+        let sizes = parallel::map(threads, jobs, |_: &mut (), (first, starts)| {
+            Ok(look_up(&parts, run.entries(first..first + starts.len()), starts))
         })?;
         let size = sizes.iter().copied().fold(0, usize::saturating_add);
         let mut room = out.room(size, run.len())?;
         let places = sizes.iter().flat_map(|&size| room.split_off_mut(..size));
-        parallel::map(threads, jobs.zip(places), |_: &mut (), (rows, mut place)| {
-            let mut fetched = Vec::with_capacity(PREFETCHED_ROWS);
-            for block in blocks(rows, PREFETCHED_ROWS) {
-                run.prefetch(block, &mut fetched);
-                for &(part, row) in &fetched {
-                    let size = part.message_size(row).unwrap_or(0);
-                    if size >= LARGE_MESSAGE {
-                        cancel::check()?;
-                    }
-                    let to = place.split_off_mut(..size).unwrap_or_default();
-                    to.copy_from_slice(&part.bytes[part.start(row)..][..size]);
-                }
-            }
-            Ok(())
+        let jobs = firsts.zip(starts.chunks(JOB_ROWS)).zip(places);
+        parallel::map(threads, jobs, |_: &mut (), ((first, starts), place)| {
+            copy(&parts, run.entries(first..first + starts.len()), starts, framing, place)
         })?;
         out.advance(size, run.len());
         Ok(())
@@ -152,8 +149,44 @@ impl Run {
     }
 }
 
-fn blocks(rows: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> + Clone {
-    rows.clone().step_by(size).map(move |start| start..rows.end.min(start + size))
+/// Fills `starts` with the position of the message of each of `entries`, and returns the total size
+/// of those messages.
+fn look_up(parts: &[&Part], entries: &[Entry], starts: &mut [usize]) -> usize {
+    let mut size = 0;
+    for (index, (entry, start)) in entries.iter().zip(starts).enumerate() {
+        if let Some(later) = entries.get(index + 2 * ROWS_AHEAD) {
+            parts[later.source()].prefetch_position(later.row());
+        }
+        let part = parts[entry.source()];
+        *start = part.start(entry.row());
+        size += part.message_size(entry.row()).unwrap_or(0);
+    }
+    size
+}
+
+/// Copies the messages at `starts` to `out`, which has exactly their size.
+fn copy(
+    parts: &[&Part],
+    entries: &[Entry],
+    starts: &[usize],
+    framing: Framing,
+    mut out: &mut [u8],
+) -> Result<()> {
+    let fetched = (out.len() / entries.len()).min(MAX_PREFETCHED);
+    for (index, (entry, &start)) in entries.iter().zip(starts).enumerate() {
+        if let (Some(later), Some(&start)) =
+            (entries.get(index + ROWS_AHEAD), starts.get(index + ROWS_AHEAD))
+        {
+            prefetch_range(&parts[later.source()].bytes, start, fetched);
+        }
+        let message = first_message(&parts[entry.source()].bytes[start..], framing)?;
+        if message.len() >= LARGE_MESSAGE {
+            cancel::check()?;
+        }
+        let changed = || error!(Changed, "a message changed after it was loaded");
+        out.split_off_mut(..message.len()).ok_or_else(changed)?.copy_from_slice(message);
+    }
+    Ok(())
 }
 
 /// Appends a row that is a message in any framing, or a selected table.

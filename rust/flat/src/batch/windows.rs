@@ -3,7 +3,7 @@
 
 use ttflat_support::{Result, allocate, parallel};
 
-use super::file::{BatchFile, Compression};
+use super::compression::Compression;
 use super::messages::Batch;
 use super::runs::{Run, Runs, Source};
 
@@ -16,6 +16,10 @@ const PICKED_WINDOW: usize = 256 << 20;
 
 /// The bytes of index that loading takes for each picked row.
 const PICKED_OVERHEAD: usize = 48;
+
+/// Decoding one record batch takes about as long as copying this many bytes. This estimate is used to
+/// choose the number of threads.
+const BYTES_PER_GROUP: usize = 1 << 20;
 
 impl Batch {
     /// Whether all rows are ready to be read. The rows of a batch file are not, until they are
@@ -93,7 +97,7 @@ impl Batch {
                     let loaded = parallel::map(threads, file.split(rows), |_: &mut (), rows| {
                         file.load(rows)
                     })?;
-                    runs.extend(loaded.iter().flat_map(|batch| batch.runs.iter().cloned()));
+                    runs.extend(loaded.iter().flat_map(Runs::iter).cloned());
                 }
                 _ => runs.extend(self.load_picked(run)?.iter().cloned()),
             }
@@ -104,7 +108,7 @@ impl Batch {
     /// A loaded batch of the row `index` alone. Nothing is copied out of an uncompressed file.
     pub fn load_row(&self, index: usize) -> Result<Self> {
         let row = match self.runs.row(index)? {
-            (Source::File(file), row) => file.load(row..row + 1)?.runs,
+            (Source::File(file), row) => file.load(row..row + 1)?,
             (source, row) => Runs::from_iter([Run::new(source.clone(), row..row + 1)]),
         };
         Ok(Self { first_row: self.first_row + index, ..self.with_runs(row) })
@@ -131,14 +135,14 @@ impl Batch {
             let len = rest.partition_point(|other| (other.0, other.1) < (key, end));
             groups.extend(rest.split_off(..len).map(|group| (source, group)));
         }
-        let threads = self.loading_threads(groups.len().saturating_mul(BatchFile::CHUNK_SIZE))?;
+        let threads = self.loading_threads(groups.len().saturating_mul(BYTES_PER_GROUP))?;
         let loaded = parallel::map(threads, groups, |_: &mut (), (source, group)| {
             let rows = group.iter().map(|&(_, row, _)| row);
             match source {
                 Source::File(file) => file.copy(&rows.collect::<Vec<_>>()),
                 Source::Memory(part) => {
                     let all = Run::new(source.clone(), 0..part.len());
-                    Ok(self.with_runs(Runs::from_iter([all]).take(rows)?))
+                    Runs::from_iter([all]).take(rows)
                 }
             }
         })?;
@@ -147,6 +151,6 @@ impl Batch {
         for (place, &(_, _, index)) in order.iter().enumerate() {
             places[index] = place;
         }
-        self.joined(&loaded).runs.take(places.into_iter())
+        Runs::join(&loaded).take(places.into_iter())
     }
 }

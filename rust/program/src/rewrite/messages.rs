@@ -82,10 +82,10 @@ pub fn convert_batch(batch: &Batch, to: Revision) -> Result<BatchConversion> {
         let batch = written(batch.to_vec()?, ty, batch.threads())?;
         return Ok(BatchConversion { batch, revision: to, changes: Vec::new() });
     }
-    let (mut jobs, mut first) = (Vec::new(), 0);
+    let mut jobs = Vec::new();
     for window in batch.windows() {
         let window = window?;
-        let len = window.len();
+        let (first, len) = (window.first_row(), window.len());
         let ranges = (0..len.max(1)).step_by(JOB_ROWS).map(|row| row..len.min(row + JOB_ROWS));
         let threads = parallel::threads_for(batch.threads(), len * BYTES_PER_ROW)?;
         jobs.extend(parallel::map(threads, ranges, |_: &mut (), rows| {
@@ -106,7 +106,6 @@ pub fn convert_batch(batch: &Batch, to: Revision) -> Result<BatchConversion> {
             let changes = merge([changes, converter.into_changes()]);
             Ok((written(messages, ty, batch.threads())?, changes))
         })?);
-        first += len;
     }
     let (batches, changes): (Vec<_>, Vec<_>) = jobs.into_iter().unzip();
     Ok(BatchConversion { batch: Batch::concat(&batches)?, revision: to, changes: merge(changes) })

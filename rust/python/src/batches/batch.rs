@@ -1,6 +1,8 @@
-//! `ttflat.Batch`, which is a sequence of views.
+//! `ttflat.Batch`, which is a sequence of views, and its iterators.
 
-use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -11,7 +13,6 @@ use ttflat::{Framing, Schema, error};
 
 use super::arrow_out::ArrowTable;
 use super::columns_out::to_numpy;
-use super::iterators::{BatchIterator, WindowIterator};
 use super::keys::Key;
 use crate::buffers;
 use crate::cpython::new_bytes;
@@ -48,7 +49,7 @@ fn new_source(py: Python<'_>, row: &Location<'_>) -> PyResult<Py<Source>> {
 #[pyclass(frozen, sequence, generic, weakref, module = "ttflat")]
 pub struct Batch {
     pub inner: batch::Batch,
-    pub is_loaded: bool,
+    is_loaded: bool,
     /// Sources that views share, sorted by [`key_of`]. A row in any other buffer gets its own.
     sources: Arc<[Py<Source>]>,
     changes: Option<Py<PyTuple>>,
@@ -77,7 +78,7 @@ impl Batch {
     }
 
     /// Wraps a batch whose rows lie in this batch's buffers.
-    pub fn derived(&self, inner: batch::Batch) -> Self {
+    fn derived(&self, inner: batch::Batch) -> Self {
         Self::with_sources(inner, Arc::clone(&self.sources))
     }
 
@@ -144,7 +145,7 @@ impl Batch {
     }
 
     fn __iter__(slf: Py<Self>) -> BatchIterator {
-        BatchIterator::new(slf)
+        BatchIterator { batch: slf, next: AtomicUsize::new(0), window: Mutex::new(None) }
     }
 
     fn __repr__(&self) -> String {
@@ -227,7 +228,7 @@ impl Batch {
 
     /// Iterates over the rows as batches that are in memory, each of a bounded size.
     fn windows(slf: Py<Self>) -> WindowIterator {
-        WindowIterator::new(slf)
+        WindowIterator { batch: slf, next: 0 }
     }
 
     /// Returns a batch of every table of the class `table` within the rows, in order.
@@ -249,7 +250,7 @@ impl Batch {
     /// Writes the rows as a batch file, to a path or a binary file object.
     #[pyo3(signature = (destination, *, compression = None))]
     fn save(&self, destination: &Any<'_>, compression: Option<&str>) -> Result<()> {
-        super::files::save(&self.inner, destination, compression)
+        super::saving::save(&self.inner, destination, compression)
     }
 
     /// Pickles the batch as the bytes of its rows, plus their table name and schema.
@@ -338,5 +339,77 @@ impl Batch {
         requested_schema: Option<&Bound<'py, PyCapsule>>,
     ) -> Result<Bound<'py, PyCapsule>> {
         self.to_arrow(py, Vec::new())?.__arrow_c_stream__(py, requested_schema)
+    }
+}
+
+#[pyclass(frozen, module = "ttflat._core")]
+struct BatchIterator {
+    batch: Py<Batch>,
+    next: AtomicUsize,
+    /// For a batch that is not loaded, the rows that were loaded last, and the index of the first.
+    window: Mutex<Option<(usize, Arc<Batch>)>>,
+}
+
+impl BatchIterator {
+    /// Returns the row `index` of a batch that is not loaded. If loading fails, the next call tries
+    /// the same row again, so that no row is skipped in silence.
+    fn load_view<'py>(&self, py: Python<'py>, index: usize) -> Result<Any<'py>> {
+        let last = self.window.try_lock().ok().and_then(|window| window.clone());
+        let (first, window) = match last {
+            Some((first, window)) if (first..first + window.inner.len()).contains(&index) => {
+                (first, window)
+            }
+            _ => {
+                let rows = &self.batch.get().inner;
+                let loaded = interruptible(py, || rows.window(index, 1))
+                    .inspect_err(|_| self.next.store(index, Relaxed))?;
+                let window = Arc::new(Batch::new(py, loaded)?);
+                let old = self
+                    .window
+                    .try_lock()
+                    .map(|mut last| last.replace((index, Arc::clone(&window))));
+                drop(old);
+                (index, window)
+            }
+        };
+        window.view(py, index - first)
+    }
+}
+
+#[pymethods]
+impl BatchIterator {
+    fn __iter__(slf: Py<Self>) -> Py<Self> {
+        slf
+    }
+
+    fn __next__<'py>(&self, py: Python<'py>) -> Result<Option<Any<'py>>> {
+        let batch = self.batch.get();
+        let index = self.next.fetch_add(1, Relaxed);
+        let view =
+            || if batch.is_loaded { batch.view(py, index) } else { self.load_view(py, index) };
+        (index < batch.inner.len()).then(view).transpose()
+    }
+}
+
+#[pyclass(module = "ttflat._core")]
+struct WindowIterator {
+    batch: Py<Batch>,
+    next: usize,
+}
+
+#[pymethods]
+impl WindowIterator {
+    fn __iter__(slf: Py<Self>) -> Py<Self> {
+        slf
+    }
+
+    fn __next__(&mut self, py: Python<'_>) -> Result<Option<Batch>> {
+        let (batch, start) = (self.batch.get(), self.next);
+        if start >= batch.inner.len() {
+            return Ok(None);
+        }
+        let window = interruptible(py, || batch.inner.window(start, batch::WINDOW))?;
+        self.next += window.len();
+        Ok(Some(if batch.is_loaded { batch.derived(window) } else { Batch::new(py, window)? }))
     }
 }

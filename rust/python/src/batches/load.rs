@@ -1,5 +1,5 @@
-//! Makes a batch from messages or from a file's tables: `loads_many`, `Binary.select` and
-//! `ttflat.Decoder`.
+//! Makes a batch from messages or from a file's tables: `loads_many`, `open_batch`,
+//! `Binary.select` and `ttflat.Decoder`.
 
 use std::path::PathBuf;
 use std::sync::atomic::AtomicUsize;
@@ -24,7 +24,7 @@ use crate::views::table::TableType;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-pub fn load_options(verify: bool, threads: Option<i64>) -> Result<LoadOptions> {
+fn load_options(verify: bool, threads: Option<i64>) -> Result<LoadOptions> {
     let mut options = LoadOptions::default();
     options.verify = verify;
     options.threads = threads_argument(threads)?;
@@ -96,6 +96,15 @@ fn from_arrow(
         Ok(chunk)
     });
     batch::Batch::from_arrow(checked, ty, options)
+}
+
+/// Opens a batch file, given as a path, a file object or a buffer.
+#[pyfunction]
+pub fn open_batch(source: &Any<'_>, verify: bool, threads: Option<i64>) -> Result<Batch> {
+    let (py, options) = (source.py(), load_options(verify, threads)?);
+    let InputFile { contents, name, .. } = streams::load_or_borrow(source)?;
+    let inner = interruptible(py, || batch::load_batch(contents, name.as_deref(), options))?;
+    Batch::new(py, inner)
 }
 
 /// Implements `Binary.select`, which gathers a file's tables of one class into a batch.

@@ -6,11 +6,11 @@ mod arrow_out;
 mod batch;
 mod columns_in;
 mod columns_out;
-mod files;
+mod file_writer;
 mod frames;
-mod iterators;
 mod keys;
 mod load;
+mod saving;
 mod write;
 
 pub use arrow_out::{ArrowSchema, ArrowTable, arrow_schema};
@@ -26,7 +26,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(arrow_out::restore_arrow, module)?)?;
     module.add_class::<Batch>()?;
     module.add_class::<load::Decoder>()?;
-    module.add_class::<files::BatchWriter>()?;
-    module.add_function(wrap_pyfunction!(files::open_batch, module)?)?;
+    module.add_class::<file_writer::BatchWriter>()?;
+    module.add_function(wrap_pyfunction!(load::open_batch, module)?)?;
     module.add_function(wrap_pyfunction!(load::select, module)?)
 }

@@ -54,6 +54,9 @@ pub fn json_to_message(source: &Bound<'_, PyAny>, target: impl Target + Sync) ->
     if let Ok(text) = source.cast::<PyString>() {
         let text = text.to_str()?;
         interruptible(py, || build(Source::Bytes(text.as_bytes())))
+    } else if let Ok(text) = source.cast::<PyBytes>() {
+        let text = text.as_bytes();
+        interruptible(py, || build(Source::Bytes(text)))
     } else if source.hasattr("__fspath__")? {
         let path: PathBuf = source.extract()?;
         interruptible(py, || build(Source::File(&path)))

@@ -10,6 +10,7 @@ use ttflat_support::{Error, Finding, Result, Severity, cancel, files};
 use super::opening::{AnyFile, open_by};
 use crate::batch::{Batch, MessageType};
 use crate::cache::{Checkpoint, ManifestCache};
+use crate::files::is_batch_file;
 
 /// How to check a path.
 #[derive(Clone, Copy, Debug, Default)]
@@ -114,7 +115,9 @@ fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
 
     // The cache audit above also reports paths that the walk skipped, but only those that could be
     // tensor files. Replace those findings with a list that covers program files too.
-    let skipped = walk.findings(|path| is_named_as_binary(path) || is_named_as_tensor(path));
+    let skipped = walk.findings(|path| {
+        is_named_as_binary(path) || is_named_as_tensor(path) || is_batch_file(path)
+    });
     let paths: HashSet<_> = skipped.iter().map(|finding| &finding.file).collect();
     findings.retain(|finding| !paths.contains(&finding.file));
     findings.extend(skipped);
@@ -140,12 +143,6 @@ fn cache_findings(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
 
 fn is_named_as_binary(path: &Path) -> bool {
     crate::files::kind_by_name(path).is_some()
-}
-
-/// Whether `path` has the name of an Arrow file, and is not the Arrow table of some other program.
-fn is_batch_file(path: &Path) -> bool {
-    Content::by_name(path) == Some(Content::Arrow)
-        && files::content_of(path) != Some(Content::Arrow)
 }
 
 fn is_named_as_tensor(path: &Path) -> bool {

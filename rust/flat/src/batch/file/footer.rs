@@ -9,8 +9,8 @@ use arrow_ipc::{Block, root_as_footer, root_as_message};
 use ttflat_support::sniff::{ARROW_MAGIC, Content, describe_foreign};
 use ttflat_support::{Error, Result, cancel, error};
 
-use super::metadata::{Entry, FileMetadata, INDEX_KEY, Index};
-use super::{Compression, MAX_DECOMPRESSED, damaged};
+use super::metadata::{Entry, FileMetadata, INDEX_KEY, Index, damaged};
+use crate::batch::compression::{Compression, MAX_DECOMPRESSED};
 use crate::batch::separate::is_binary;
 
 /// The size of the footer's length and of the magic number that ends a file.

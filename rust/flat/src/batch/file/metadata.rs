@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use ttflat_support::sniff::BATCH_VERSION_KEY;
-use ttflat_support::{Result, error, quoted};
+use ttflat_support::{Error, Result, error, quoted};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::damaged;
 use crate::batch::to_arrow::TABLE_KEY;
 use crate::schema::MessageType;
 
@@ -17,6 +16,14 @@ const LAYOUT_KEY: &str = "ttflat.layout";
 /// The key of the [`Index`] in the metadata of the file's footer. Other programs keep the metadata
 /// of the schema when they rewrite a file, but drop this.
 pub(super) const INDEX_KEY: &str = "ttflat.index";
+
+/// The error for a batch file whose structure is broken.
+#[cold]
+pub(super) fn damaged(cause: impl fmt::Display) -> Error {
+    // Arrow's verifier puts each step of its path on a line of its own.
+    let cause = cause.to_string();
+    error!(Format, "this batch file is damaged: {}", cause.lines().next().unwrap_or_default())
+}
 
 /// What a batch file says about its messages. These are ttflat's keys in the metadata of its Arrow
 /// schema.

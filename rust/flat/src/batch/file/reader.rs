@@ -16,11 +16,11 @@ use ttflat_support::{Error, Result, cancel};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::footer::{Chunk, Footer, Header};
-use super::metadata::FileMetadata;
-use super::{Compression, damaged};
+use super::metadata::{FileMetadata, damaged};
+use crate::batch::compression::Compression;
 use crate::batch::messages::{Batch, LoadOptions};
 use crate::batch::part::Location;
-use crate::batch::runs::{Run, Source};
+use crate::batch::runs::{Run, Runs, Source, StoredRows};
 use crate::batch::separate::{Loader, binary_value};
 use crate::schema::MessageType;
 
@@ -66,12 +66,12 @@ impl Batch {
 struct ChunkState {
     /// Whether the messages have been compared with their checksum.
     is_checked: AtomicBool,
-    /// The rows, if [`BatchFile::locate`] has lent one out.
+    /// The rows, if [`StoredRows::locate`] has lent one out.
     kept: OnceBox<Batch>,
 }
 
-/// An open batch file. Its methods number the rows of the whole file from 0.
-pub(in crate::batch) struct BatchFile {
+/// An open batch file.
+struct BatchFile {
     contents: Contents,
     path: Option<Arc<Path>>,
     ty: MessageType,
@@ -85,27 +85,66 @@ pub(in crate::batch) struct BatchFile {
     last: Mutex<Option<(usize, ArrayRef)>>,
 }
 
-impl BatchFile {
-    /// About how many bytes of messages the writer puts into one record batch. Reading any row
-    /// costs this much, and each record batch adds about 400 bytes to the file.
-    pub const CHUNK_SIZE: usize = 1 << 20;
-
-    pub fn path(&self) -> Option<&Path> {
+impl StoredRows for BatchFile {
+    fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
-    pub fn compression(&self) -> Option<Compression> {
+    fn compression(&self) -> Option<Compression> {
         self.compression
     }
 
+    fn chunk_end(&self, row: usize) -> usize {
+        self.chunks[self.number_of(row)].rows.end
+    }
+
+    fn split(&self, rows: Range<usize>) -> Box<dyn Iterator<Item = Range<usize>> + '_> {
+        Box::new(self.overlaps(rows).map(|(_, rows)| rows))
+    }
+
+    fn estimated_size(&self, rows: Range<usize>) -> usize {
+        let share = |(chunk, rows): (&Chunk, Range<usize>)| {
+            (chunk.size as u128 * rows.len() as u128).div_ceil(chunk.rows.len() as u128) as usize
+        };
+        self.overlaps(rows).map(share).sum()
+    }
+
+    fn whole_chunks(&self, rows: Range<usize>) -> (Range<usize>, usize) {
+        let is_whole =
+            |(chunk, own): &(&Chunk, Range<usize>)| chunk.rows == *own && chunk.checksum.is_some();
+        let whole =
+            self.overlaps(rows.clone()).filter(is_whole).map(|(chunk, own)| (own, chunk.size));
+        let joined = whole.reduce(|(first, sum), (last, size)| (first.start..last.end, sum + size));
+        joined.unwrap_or((rows.end..rows.end, 0))
+    }
+
+    fn load(&self, rows: Range<usize>) -> Result<Runs> {
+        Ok(self.batch_of(rows)?.runs)
+    }
+
+    fn copy(&self, rows: &[usize]) -> Result<Runs> {
+        let number = self.number_of(rows[0]);
+        let (messages, first) = (self.messages(number)?, self.chunks[number].rows.start);
+        let chosen = rows.iter().map(|row| binary_value(&messages, row - first));
+        self.loader(&|index| rows[index])
+            .copy(chosen)
+            .map(|it| it.runs)
+            .map_err(Error::into_format_error)
+    }
+
+    fn locate(&self, row: usize) -> Result<Location<'_>> {
+        let number = self.number_of(row);
+        let rows = &self.chunks[number].rows;
+        let kept =
+            self.states[number].kept.get_or_try_init(|| self.batch_of(rows.clone()).map(Box::new));
+        kept?.locate(row - rows.start)
+    }
+}
+
+impl BatchFile {
     /// The number of the chunk that has `row`.
     fn number_of(&self, row: usize) -> usize {
         self.chunks.partition_point(|chunk| chunk.rows.end <= row)
-    }
-
-    /// The first row after the record batch that has `row`.
-    pub fn chunk_end(&self, row: usize) -> usize {
-        self.chunks[self.number_of(row)].rows.end
     }
 
     /// Pairs each chunk that has some of `rows` with those rows.
@@ -117,59 +156,12 @@ impl BatchFile {
             .take_while(|(_, rows)| !rows.is_empty())
     }
 
-    /// Splits `rows` where record batches end.
-    pub fn split(&self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        self.overlaps(rows).map(|(_, rows)| rows)
-    }
-
-    /// The mean size of the messages in the record batch that has `row`.
-    pub fn mean_size(&self, row: usize) -> usize {
-        self.estimated_size(row..row + 1)
-    }
-
-    /// The size of the messages of `rows`, if the messages of each record batch were of one size.
-    pub fn estimated_size(&self, rows: Range<usize>) -> usize {
-        let share = |(chunk, rows): (&Chunk, Range<usize>)| {
-            (chunk.size as u128 * rows.len() as u128).div_ceil(chunk.rows.len() as u128) as usize
-        };
-        self.overlaps(rows).map(share).sum()
-    }
-
-    /// The rows within `rows` that fill record batches of a known size, and that size.
-    pub fn whole_chunks(&self, rows: Range<usize>) -> (Range<usize>, usize) {
-        let is_whole =
-            |(chunk, own): &(&Chunk, Range<usize>)| chunk.rows == *own && chunk.checksum.is_some();
-        let whole =
-            self.overlaps(rows.clone()).filter(is_whole).map(|(chunk, own)| (own, chunk.size));
-        let joined = whole.reduce(|(first, sum), (last, size)| (first.start..last.end, sum + size));
-        joined.unwrap_or((rows.end..rows.end, 0))
-    }
-
-    /// Loads `rows`, which lie in one record batch. The result shares the memory of that record
-    /// batch.
-    pub fn load(&self, rows: Range<usize>) -> Result<Batch> {
+    fn batch_of(&self, rows: Range<usize>) -> Result<Batch> {
         let number = self.number_of(rows.start);
         let skipped = rows.start - self.chunks[number].rows.start;
         let messages = self.messages(number)?.slice(skipped, rows.len());
         let loaded = self.loader(&|index| rows.start + index).array(&messages);
         loaded.map_err(Error::into_format_error)
-    }
-
-    /// Loads a copy of each of `rows`, which lie in one record batch.
-    pub fn copy(&self, rows: &[usize]) -> Result<Batch> {
-        let number = self.number_of(rows[0]);
-        let (messages, first) = (self.messages(number)?, self.chunks[number].rows.start);
-        let chosen = rows.iter().map(|row| binary_value(&messages, row - first));
-        self.loader(&|index| rows[index]).copy(chosen).map_err(Error::into_format_error)
-    }
-
-    /// Locates `row`, and keeps its record batch loaded for as long as the file is open.
-    pub fn locate(&self, row: usize) -> Result<Location<'_>> {
-        let number = self.number_of(row);
-        let rows = &self.chunks[number].rows;
-        let kept =
-            self.states[number].kept.get_or_try_init(|| self.load(rows.clone()).map(Box::new));
-        kept?.locate(row - rows.start)
     }
 
     fn loader<'a>(&self, number: &'a dyn Fn(usize) -> usize) -> Loader<'a> {

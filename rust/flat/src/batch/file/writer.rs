@@ -15,8 +15,8 @@ use ttflat_support::{Error, Result, cancel, error};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::metadata::{Entry, FileMetadata, INDEX_KEY, Index};
-use super::{BatchFile, Compression, MAX_DECOMPRESSED};
 use crate::batch::arrow_types::from_arrow;
+use crate::batch::compression::{Compression, MAX_DECOMPRESSED};
 use crate::batch::messages::{Batch, in_row};
 use crate::batch::to_messages::Staging;
 use crate::batch::write::Prepared;
@@ -26,6 +26,10 @@ use crate::schema::MessageType;
 
 /// The name of the column of messages.
 const COLUMN: &str = "message";
+
+/// About how many bytes of messages go into one record batch. Reading any row costs this much, and
+/// each record batch adds about 400 bytes to the file.
+const CHUNK_SIZE: usize = 1 << 20;
 
 /// The largest message that a compressed record batch has room for, beside its other buffers.
 const MAX_COMPRESSED_MESSAGE: usize = MAX_DECOMPRESSED - 64;
@@ -127,7 +131,7 @@ impl<W: Write> BatchWriter<W> {
                 let error = error!(Limit, "a message of 1 GiB or more cannot be stored compressed");
                 return Err(in_row(error, self.rows));
             }
-            if self.messages.len() + message.len() > BatchFile::CHUNK_SIZE {
+            if self.messages.len() + message.len() > CHUNK_SIZE {
                 self.flush()?;
             }
             self.messages.try_reserve(message.len())?;

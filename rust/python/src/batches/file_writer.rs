@@ -1,89 +1,22 @@
-//! Saves and opens batch files: `Batch.save`, `ttflat.BatchWriter` and `ttflat.open_batch`.
+//! The native part of `ttflat.BatchWriter`.
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
 
 use pyo3::prelude::*;
 use ttflat::batch::{self, Compression, MessageType, Prepared, type_for_rows};
-use ttflat::files::{Content, OutputFile};
 use ttflat::{Framing, Kind, Revision, error};
 
 use super::batch::Batch;
-use super::load::{load_options, lock};
+use super::load::lock;
+use super::saving::{Sink, compression_argument};
 use super::write::Request;
-use crate::errors::{Result, call_back, interruptible};
-use crate::streams::{self, InputFile, StreamWriter};
+use crate::errors::{Result, interruptible};
 use crate::threads::threads_argument;
 use crate::views::table::TableType;
 
 type Any<'py> = Bound<'py, PyAny>;
-
-/// Where a batch file goes.
-enum Sink {
-    File(OutputFile),
-    /// A Python file object. Each write takes the GIL.
-    Stream(Py<PyAny>),
-}
-
-impl Sink {
-    /// Opens a path or a file object. The path is returned too.
-    fn open(destination: &Any<'_>) -> Result<(Self, Option<PathBuf>)> {
-        let Some(path) = streams::as_path(destination)? else {
-            StreamWriter::new(destination)?;
-            return Ok((Self::Stream(destination.clone().unbind()), None));
-        };
-        let file =
-            interruptible(destination.py(), || OutputFile::create_for(&path, Content::Batch))?;
-        Ok((Self::File(file), Some(path)))
-    }
-
-    fn finish(self) -> ttflat::Result<()> {
-        if let Self::File(file) = self { file.finish() } else { Ok(()) }
-    }
-}
-
-impl Write for Sink {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self {
-            Self::File(file) => file.write(bytes),
-            Self::Stream(stream) => {
-                let written = call_back(|py| Ok(StreamWriter::new(stream.bind(py))?.write(bytes)));
-                written.map_err(io::Error::other)?
-            }
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-fn compression_argument(name: Option<&str>) -> Result<Option<Compression>> {
-    Ok(name.map(str::parse).transpose()?)
-}
-
-/// Implements `Batch.save`.
-pub fn save(batch: &batch::Batch, destination: &Any<'_>, compression: Option<&str>) -> Result<()> {
-    let compression = compression_argument(compression)?;
-    let (sink, path) = Sink::open(destination)?;
-    let saved = interruptible(destination.py(), || {
-        let mut writer = batch::BatchWriter::new(sink, batch.message_type(), compression)?;
-        writer.write(batch)?;
-        writer.finish()?.finish()
-    });
-    saved.map_err(|failure| failure.map(|error| error.in_file(path.as_deref())))
-}
-
-/// Opens a batch file, given as a path, a file object or a buffer.
-#[pyfunction]
-pub fn open_batch(source: &Any<'_>, verify: bool, threads: Option<i64>) -> Result<Batch> {
-    let (py, options) = (source.py(), load_options(verify, threads)?);
-    let InputFile { contents, name, .. } = streams::load_or_borrow(source)?;
-    let inner = interruptible(py, || batch::load_batch(contents, name.as_deref(), options))?;
-    Batch::new(py, inner)
-}
 
 #[allow(clippy::large_enum_variant, reason = "there is one value for each writer")]
 enum State {
@@ -93,7 +26,7 @@ enum State {
     Closed,
 }
 
-/// The native part of `ttflat.BatchWriter`.
+/// Writes a batch file, some rows at a time.
 #[pyclass(frozen, module = "ttflat._core")]
 pub struct BatchWriter {
     table: TableType,
