@@ -12,6 +12,7 @@ from ttflat._core import Batch
 from ttflat._finding import Finding
 from ttflat._programs.binary import Binary, BinaryLike, as_binary
 from ttflat._programs.records import Difference, FieldDifference
+from ttflat._progress import Progress, reporter
 from ttflat._types import Path, RevisionLike
 
 
@@ -20,6 +21,7 @@ def check(
     *,
     revision: RevisionLike | None = None,
     against: Source | None = None,
+    progress: Progress = False,
 ) -> list[Finding]:
     """Return what is wrong with a `Binary`, a `Batch`, a file, or the files below a folder.
 
@@ -33,6 +35,9 @@ def check(
     given. Each file that matches then gets a finding of severity "note" with its rounding error, so
     look at `severity` and not at the length of the list.
 
+    For a folder, `progress` is True for a progress bar, or a function that is called with the
+    number of files done and their total. Its tensor files count as one.
+
     To check several paths against one checkpoint, open it once with `load_checkpoint` and pass the
     result.
     """
@@ -42,7 +47,9 @@ def check(
         subject = target
     else:
         subject = pathlib.Path(os.fspath(target))
-    return _core.check(subject, revision, None if against is None else open_checkpoint(against))
+    checkpoint = None if against is None else open_checkpoint(against)
+    with reporter(progress, "file") as report:
+        return _core.check(subject, revision, checkpoint, report)
 
 
 def _tensor_paths(a: BinaryLike, b: BinaryLike) -> tuple[Path, Path] | None:

@@ -15,7 +15,7 @@ import pytest
 
 import ttflat
 import ttflat.ttnn as fb
-from support import apart, messages, needs, stored_batch_files
+from support import apart, commands, messages, needs, stored_batch_files
 from support.messages import OP, REVISION, dumps, loads, split
 
 COMPRESSIONS = [None, "zstd", "lz4"]
@@ -127,6 +127,7 @@ def test_arrow_data_pickles(pa):
         again, schema = pickle.loads(pickle.dumps((data, data.schema)))
         assert pa.table(again).equals(pa.table(data), check_metadata=True)
         assert schema == data.schema
+        assert sys.getsizeof(data) > pa.table(data).nbytes / 2
 
 
 def test_a_file_of_a_loaded_schema_needs_no_fbs():
@@ -169,7 +170,18 @@ def test_a_file_that_pyarrow_filtered_and_extended_opens(compression, kind, pa):
     table = table.set_column(0, "m", column).append_column("n", [["x"] * len(table)])
     opened = ttflat.open_batch(rewritten(pa, table, compression=compression))
     assert ids(opened).tolist() == list(range(0, ROWS, 7))
-    assert opened.nbytes == len(opened.to_bytes())
+    assert (opened.nbytes, opened.other_columns) == (len(opened.to_bytes()), ["n"])
+
+
+def test_the_command_line_loses_no_column_and_writes_no_misleading_name(pa, tmp_path):
+    table = pa.ipc.open_file(saved(large(2))).read_all().append_column("score", [[1, 2]])
+    (tmp_path / "scored.arrow").write_bytes(data := rewritten(pa, table))
+    done = commands.cli_line("convert scored.arrow --to 2025-12-01 -o scored.arrow")
+    assert (done.returncode, "(score)" in done.stderr) == (1, True)
+    assert (tmp_path / "scored.arrow").read_bytes() == data
+    (tmp_path / "a.jsonl").write_text("{}")
+    done = commands.cli_line("build a.jsonl --table Operation --revision newest -o a.parquet")
+    assert (done.returncode, os.path.exists("a.parquet")) == (2, False)
 
 
 def test_a_writer_takes_every_form_and_keeps_the_revision_of_its_first_rows(pa):
@@ -254,6 +266,18 @@ def test_another_kind_of_file_is_not_replaced(pa):
     large(1).save("rows.arrow")
     with pytest.raises(ttflat.OverwriteError, match="this is a batch file"):
         ttflat.save_ops("rows.arrow", [])
+
+
+@needs.linux
+def test_a_writer_that_failed_never_closes_in_silence():
+    # The long layout of the first table fails in `write`, and the short one in `close`.
+    for table in (OP, stored_batch_files.notes().table):
+        writer = ttflat.BatchWriter("/dev/full", table)
+        with pytest.raises(OSError, match="/dev/full"):
+            writer.write([{}]) and writer.close()
+        for call in (writer.close, lambda writer=writer: writer.write([{}])):
+            with pytest.raises(ValueError, match="cannot be completed"):
+                call()
 
 
 def write_around_a_fork(path):
@@ -374,7 +398,7 @@ def test_a_folder_has_batch_files_beside_other_arrow_tables(pa, tmp_path):
     batches = [os.path.basename(name) for name in names if ttflat.files.is_batch_file(name)]
     assert batches == ["cut.ARROW", "own.arrow", "rewritten.feather"]
     assert [finding.file for finding in skipped] == ["./lost.arrow"]
-    assert [finding.file for finding in ttflat.check(".")] == ["cut.ARROW", "lost.arrow"]
+    assert [finding.file for finding in ttflat.check(".")] == ["./cut.ARROW", "./lost.arrow"]
 
 
 @pytest.mark.parametrize("compression", ["zstd", "lz4"])
@@ -384,9 +408,28 @@ def test_a_compressed_file_cannot_claim_more_than_the_limit(compression, has_ind
     data = saved(batch, compression=compression)
     if not has_index:
         data = rewritten(pa, pa.ipc.open_file(data).read_all(), compression=compression)
-    size = struct.pack("<q", batch.nbytes)
+    # The size of the messages stands before the magic number of their compressed frame.
+    magic = {"zstd": b"\x28\xb5\x2f\xfd", "lz4": b"\x04\x22\x4d\x18"}[compression]
+    size, claim = (struct.pack("<q", size) + magic for size in (batch.nbytes, 1 << 30))
     with pytest.raises(ttflat.LimitError, match="at most 1073741824 bytes"):
-        ttflat.open_batch(data.replace(size, struct.pack("<q", 1 << 30 | 1), 1))[0]
+        ttflat.open_batch(data.replace(size, claim))[0]
+
+
+def test_rows_cannot_claim_memory_by_sharing_their_bytes(pa):
+    table = pa.ipc.open_file(saved(large(1))).read_all()
+    one = table.column(0).chunk(0).cast(pa.binary_view())
+    views = pa.py_buffer(one.buffers()[1].to_pybytes()[:16] * 500)
+    column = pa.Array.from_buffers(pa.binary_view(), 500, [None, views, one.buffers()[2]])
+    shared = pa.table({"message": column}, metadata=table.schema.metadata)
+    with pytest.raises(ttflat.LimitError, match="share their bytes"):
+        ttflat.open_batch(rewritten(pa, shared, compression="zstd"))[0]
+
+
+def test_a_batch_file_is_not_searched_by_address():
+    opened = ttflat.open_batch(saved(large(3), compression="lz4"))
+    for search in (opened.index, opened.count, opened.__contains__):
+        with pytest.raises(TypeError, match="to_dict"):
+            search(opened[0])
 
 
 def peak_memory():
@@ -405,6 +448,13 @@ def go_through_a_large_file(path, compression):
     assert opened.nbytes > 400e6
     assert opened.columns("n")["n"].tolist() == [row.n for row in opened] == list(range(rows))
     assert opened[::-50].columns("n")["n"].tolist() == list(range(rows))[::-50]
+    few = range(0, rows, 100)
+    views, slices = [opened[row] for row in few], [opened[row : row + 2] for row in few]
+    if compression:
+        assert [view.n for view in views] == list(few)
+        assert len(ttflat.Batch.concat(slices).columns("n")["n"]) == 800
+    del views
+    assert opened[[7] * rows].columns("n")["n"].tolist() == [7] * rows
     opened.save(os.devnull)
     assert ttflat.check(opened) == []
     assert peak_memory() - before < 120e6
@@ -415,3 +465,16 @@ def go_through_a_large_file(path, compression):
 def test_memory_does_not_grow_with_the_file(compression, tmp_path):
     apart.run(go_through_a_large_file, tmp_path / "large.arrow", compression)
     os.remove(tmp_path / "large.arrow")
+
+
+def pick_the_large_rows(path):
+    blob = ttflat.load_schema(b"table Blob { n: int; data: [ubyte]; } root_type Blob;").root
+    group = blob.loads_many(blob.dumps_many([{"data": bytes(1_000_000)}] + [{}] * 200))
+    ttflat.Batch.concat([group] * 700).save(path, compression="lz4")
+    sizes = [window.nbytes for window in ttflat.open_batch(path)[::201].windows()]
+    assert sum(sizes) == 700 * group[:1].nbytes
+    assert max(sizes) <= 512 << 20
+
+
+def test_a_window_stays_bounded_if_its_rows_are_far_larger_than_the_mean(tmp_path):
+    apart.run(pick_the_large_rows, tmp_path / "uneven.arrow")

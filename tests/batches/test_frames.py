@@ -424,3 +424,10 @@ def test_no_other_fill_invents_a_value(pd):
         assert trees(columns)[1] == trees([{}])[0]
     padded = batch([{"shape": [1, 2]}, {"shape": [3]}, {}])
     assert trees(padded.columns("shape", fill=math.nan)) == trees(padded)
+
+
+def test_sparse_floats_keep_the_limit_of_their_own_type():
+    pd = needs.module("pandas")
+    column = pd.arrays.SparseArray(np.float32([2**24 + 1, np.nan]))
+    with pytest.raises(ValueError, match=r"below 2\^24"):
+        fb.RepeatInterleaveOp.dumps_many(pd.DataFrame({"repeats": column}))

@@ -89,6 +89,14 @@ def test_rearranged_rows_are_the_same_tables():
     assert joined.to_bytes() == b"".join(split(messages.stream(9))[row] for row in (1, 2, 1))
 
 
+def test_slices_of_rows_from_many_buffers():
+    singles = [loads(message) for message in split(messages.stream(200))]
+    backwards = ttflat.Batch.concat(singles)[::-1]
+    pieces = [backwards[start : start + 3] for start in range(0, 200, 3)]
+    assert ids(ttflat.Batch.concat(pieces)) == list(range(200))[::-1]
+    assert pieces[1][0] == singles[196][0]
+
+
 def test_masks_and_indices_come_from_any_array_library():
     pa, pd, pl = (needs.module(name, "arrow") for name in ("pyarrow", "pandas", "polars"))
     batch = loads(messages.stream(4))
@@ -136,7 +144,8 @@ def test_batches_are_joined_only_if_their_bytes_mean_the_same():
     with pytest.raises(ttflat.RevisionError, match=r"batches\[1\].*convert"):
         ttflat.Batch.concat([new, old])
     with pytest.raises(TypeError, match=r"RepeatInterleaveOp, found rows of .*Operation"):
-        ttflat.Batch.concat([loads(b""), new])
+        ttflat.Batch.concat([loads(messages.stream(1)), new[:0]])
+    assert ttflat.Batch.concat([new[:0], old]).revision == OLD
     with pytest.raises(TypeError, match="batches to join"):
         ttflat.Batch.concat([new, [MATMUL]])
     with pytest.raises(ValueError, match="at least one"):
@@ -228,6 +237,14 @@ def test_a_conversion_that_loses_a_row_says_which(threads):
     assert (allowed.changes, allowed[20_000].type) == (refusal.value.changes, None)
     with pytest.raises(ttflat.RevisionError, match=r"Operation\.type"):
         ttflat.convert(batch[20_000], OLD)
+
+
+def test_a_hash_that_only_a_file_can_derive_is_reported_as_missing():
+    old = ttflat.revision("2025-06-15")
+    view = fb.LoadCachedOp.loads(fb.LoadCachedOp.dumps({}, revision=old), revision=old)
+    with pytest.raises(ttflat.RevisionError, match="program_hash") as refusal:
+        ttflat.convert(view)
+    assert "derived" not in str(refusal.value)
 
 
 def test_loads_many_takes_messages_one_by_one():

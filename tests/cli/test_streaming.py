@@ -109,14 +109,14 @@ def test_dump_piped_into_head_ends_quietly(source):
     assert (done.returncode, done.stderr, done.stdout.count(b"\n")) == (0, b"", 1)
 
 
-def on_terminal(line, prints_there=False):
+def on_terminal(line, prints_there=False, size=(24, 80)):
     """Return what a command shows on the terminal that is its standard error."""
     import fcntl
     import pty
     import termios
 
     reader, terminal = pty.openpty()
-    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", *size, 0, 0))
     stdout = terminal if prints_there else subprocess.DEVNULL
     shown = b""
     with subprocess.Popen([*COMMAND, *line.split()], stdout=stdout, stderr=terminal):
@@ -134,6 +134,7 @@ def on_terminal(line, prints_there=False):
         f"info a.log {CATALOG}",
         f"check a.log {CATALOG}",
         "check a.arrow",
+        "check .",
         "dump a.arrow",
         f"dump a.log {CATALOG} -o b.jsonl",
         f"build a.jsonl {CATALOG} -o b.arrow",
@@ -144,6 +145,11 @@ def on_terminal(line, prints_there=False):
 def test_progress_shows_only_on_a_terminal(line):
     assert cli_line(line).stderr == ""
     assert b"0%|" in on_terminal(line)
+
+
+@pytest.mark.parametrize("line", ["check a.arrow", "ops {} --json", "ops {} -o ops.arrow"])
+def test_progress_shows_on_a_terminal_of_unknown_size(line):
+    assert b"0%" in on_terminal(line.format(needs.ROOT / "tests/compiled"), size=(0, 0))
 
 
 @pytest.mark.parametrize("output", ["", "-o -"])

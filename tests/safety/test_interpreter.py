@@ -157,7 +157,8 @@ def pass_buffers_of_objects():
             lambda buffer: fb.TensorRef.dumps_many({"global_id": [1]}, out=buffer),
             lambda buffer: ttflat.pack(values, "f32", out=buffer),
             lambda buffer: ttflat.Tensor.from_packed(buffer, (64, 64), "f32"),
-            lambda buffer: fb.TensorRef.loads_many(buffer, revision="newest"),
+            # An array of objects is a list of messages here, so its memory is passed instead.
+            lambda buffer: fb.TensorRef.loads_many(memoryview(buffer), revision="newest"),
             ttflat.Tensor.from_bytes,
             ttflat.loads,
         ],

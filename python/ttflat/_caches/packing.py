@@ -5,20 +5,19 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from ttflat import _core
 from ttflat._caches import hub
 from ttflat._caches.source import ConfigLike, Source, open_checkpoint, open_config
 from ttflat._finding import Finding
+from ttflat._progress import Progress, reporter
 from ttflat._tensors.tensor import ShardDims
 from ttflat._types import DTypeLike, Path, Transform
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
-
-Progress: TypeAlias = bool | Callable[[int, int], object] | None
 
 
 @dataclasses.dataclass(frozen=True)
@@ -165,7 +164,12 @@ def pack_checkpoint(
         jobs.check_executor(executor, checkpoint.is_in_memory)
     run = _core.PackRun(checkpoint, loaded, folder, transform is not None, bool(dry_run), stale)
     with contextlib.closing(run):
-        with _reporter(progress, run.size()) as report:
+        total = run.size()
+        with reporter(progress, "B") as tell:
+
+            def report(done: int) -> object:
+                return tell(done, total)
+
             if executor is None:
                 run.execute(transform, report)
             else:
@@ -210,17 +214,3 @@ def _preset(
     else:
         hf_model = _core.Preset.hf_model_of(source)
     return _core.Preset(name, system, hf_model, precision, bool(hf_rope))
-
-
-@contextlib.contextmanager
-def _reporter(progress: Progress, total: int) -> Iterator[Callable[[int], object]]:
-    """Yield the function that passes the number of bytes done on to `progress`."""
-    if callable(progress):
-        yield lambda done: progress(done, total)
-    elif progress:
-        from tqdm import tqdm
-
-        with tqdm(total=total, unit="B", unit_scale=True, unit_divisor=1024, leave=False) as bar:
-            yield lambda done: bar.update(done - bar.n)
-    else:
-        yield lambda done: None

@@ -4,6 +4,7 @@ import argparse
 import collections
 import dataclasses
 import os
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -65,7 +66,10 @@ def check(arguments: argparse.Namespace) -> int:
         try:
             if path != "-" and os.path.isdir(path):
                 reading.refuse_folder(path, chosen)
-                findings += map(_advised, ttflat.check(path, revision=revision, against=against))
+                found = ttflat.check(
+                    path, revision=revision, against=against, progress=sys.stderr.isatty()
+                )
+                findings += map(_advised, found)
             else:
                 findings += _check_file(path, chosen, against)
         except OSError as error:

@@ -4,12 +4,14 @@ import argparse
 import json
 import math
 import os
+import pathlib
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 import ttflat
 from ttflat import files
+from ttflat._cli import inputs
 from ttflat._cli.common import (
     Commands,
     command,
@@ -136,7 +138,7 @@ def _ops_of_many(arguments: argparse.Namespace) -> int:
     failed = []
 
     def read_each(read: Callable[[ttflat.Binary], T]) -> Iterator[tuple[str, ttflat.Binary, T]]:
-        for path in paths:
+        for path in _with_progress(paths):
             try:
                 binary = ttflat.open(path, revision=revision)
                 result = _if_it_has_the_program(binary, read, arguments)
@@ -163,6 +165,17 @@ def _ops_of_many(arguments: argparse.Namespace) -> int:
             for line in (f"{file}:", *lines):
                 show(line)
     return int(bool(failed))
+
+
+def _with_progress(paths: list[pathlib.Path]) -> Iterator[pathlib.Path]:
+    """Yield `paths` under a progress bar, unless their listing is printed on a terminal too."""
+    if sys.stdout.isatty() or not sys.stderr.isatty():
+        yield from paths
+        return
+    with inputs.progress_bar(len(paths), "file") as bar:
+        for path in paths:
+            yield path
+            bar.update()
 
 
 def _if_it_has_the_program(

@@ -118,8 +118,12 @@ def progress_bar(total: int | None, unit: str) -> Any:
     # Imported here, so that commands that show no bar start faster.
     from tqdm import tqdm
 
-    scale: dict[str, Any] = {"unit_scale": True, "unit_divisor": 1024 if unit == "B" else 1000}
-    return tqdm(total=total, unit=unit, leave=False, disable=None, **scale)
+    scale: dict[str, Any] = {
+        "unit_scale": unit != "file",
+        "unit_divisor": 1024 if unit == "B" else 1000,
+    }
+    # Without `nrows`, tqdm shows nothing on a terminal that reports no size.
+    return tqdm(total=total, unit=unit, leave=False, disable=None, nrows=20, **scale)
 
 
 def name_of(argument: str) -> str:

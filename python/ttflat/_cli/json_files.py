@@ -77,6 +77,8 @@ def build(arguments: argparse.Namespace) -> None:
     is_batch = building.is_batch_name(arguments.output)
     if arguments.compression and not is_batch:
         raise UsageError("--compression is for a batch file, whose name must end in .arrow")
+    if arguments.output.lower().endswith((".feather", ".ipc", ".parquet")):
+        raise UsageError(f"{arguments.output} would not be such a file; name a batch file .arrow")
     if chosen.given:
         options.protect_includes(arguments)
         building.build(arguments.file, arguments.output, chosen, arguments.compression)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import pathlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 
 from ttflat import _core
 from ttflat._core import ArrowTable
 from ttflat._programs.binary import Binary, BinaryLike, as_binary
+from ttflat._progress import Progress, reporter
 from ttflat._types import Path, RevisionLike
 
 
@@ -42,7 +42,7 @@ def save_ops(
     name: str | None = None,
     *,
     revision: RevisionLike | None = None,
-    progress: bool | Callable[[int, int], object] | None = False,
+    progress: Progress = False,
 ) -> int:
     """Write the table of `ttflat.ops` as an Arrow IPC file, and return the number of rows.
 
@@ -54,7 +54,7 @@ def save_ops(
     done and their total.
     """
     sources = _sources(paths, revision)
-    with _reporter(progress) as report:
+    with reporter(progress, "file") as report:
         return _core.save_ops(output, sources, program, _is_one_file(paths), name, revision, report)
 
 
@@ -85,25 +85,3 @@ def _sources(paths: object, revision: RevisionLike | None) -> list[_core.Binary 
         else:
             raise TypeError(f"expected a path or a Binary, found {type(item).__name__}")
     return sources
-
-
-@contextlib.contextmanager
-def _reporter(progress: object) -> Iterator[Callable[[int, int], object]]:
-    """Yield the function that passes the files done and their total on to `progress`."""
-    if callable(progress):
-        yield progress
-    elif progress:
-        from tqdm import tqdm
-
-        def report(done: int, total: int) -> None:
-            if done == 0:
-                bar.reset(total)
-            bar.update(done - bar.n)
-            if done == total:
-                # Warnings come after the last file, and would otherwise share the bar's line.
-                bar.close()
-
-        with tqdm(unit="file", leave=False) as bar:
-            yield report
-    else:
-        yield lambda done, total: None

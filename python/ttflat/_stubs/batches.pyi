@@ -59,6 +59,7 @@ class Batch(Generic[_Table_co]):
     @overload
     def __getitem__(self, key: SupportsIndex, /) -> _Table_co: ...
     def __array__(self, dtype: Any = None, copy: Any = None) -> NoReturn: ...
+    def __contains__(self, value: object, /) -> bool: ...
     def __iter__(self) -> Iterator[_Table_co]: ...
     @classmethod
     def __class_getitem__(cls, key: Any) -> GenericAlias: ...
@@ -84,6 +85,12 @@ class Batch(Generic[_Table_co]):
     def compression(self) -> str | None:
         """The compression of the batch file that the rows lie in: "zstd", "lz4" or None."""
     @property
+    def other_columns(self) -> list[str]:
+        """The sorted names of the columns that another program added to the batch file.
+
+        They are no part of the batch, so `save` does not write them.
+        """
+    @property
     def changes(self) -> tuple[Change, ...]:
         """For a result of `convert`, the values that did not carry over. Otherwise empty."""
     @staticmethod
@@ -91,7 +98,7 @@ class Batch(Generic[_Table_co]):
         """Join one or more batches of the same table. No message is copied.
 
         Raises `RevisionError` unless the table has the same layout in all of them. The result has
-        the revision of the first.
+        the revision of the first that has rows.
         """
     def select(self, table: type[_Table]) -> Batch[_Table]:
         """Return a batch of every table of the class `table` within the rows, in order.
@@ -125,7 +132,11 @@ class Batch(Generic[_Table_co]):
         `float64` or `object`. `fill=numpy.ma.masked` gives masked arrays of the fields' own types.
         """
     def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
-        """Return the position of the first row that equals the view `value`."""
+        """Return the position of the first row that equals the view `value`.
+
+        Views are equal if they read the same memory. The rows of a batch file have no fixed place
+        in memory, so for them this raises `TypeError`, as `count` and `in` do.
+        """
     def count(self, value: Any) -> int:
         """Return the number of rows that equal the view `value`."""
     def to_arrow(self, *paths: str) -> ArrowTable:

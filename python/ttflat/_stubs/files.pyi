@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ttflat._finding import Finding
@@ -11,7 +11,10 @@ from ttflat._types import Buffer, Path, Readable, RevisionLike
 STANDARD_OUTPUT: str
 
 def check(
-    target: Binary | Batch[Any] | Path, revision: RevisionLike | None, against: Checkpoint | None
+    target: Binary | Batch[Any] | Path,
+    revision: RevisionLike | None,
+    against: Checkpoint | None,
+    progress: Callable[[int, int], object],
 ) -> list[Finding]: ...
 def load_file(
     source: Path | Readable, revision: RevisionLike | None

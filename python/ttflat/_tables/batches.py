@@ -37,7 +37,7 @@ class BatchWriter:
     "zstd", "lz4" or None, and `threads` is as for `dumps_many`.
     """
 
-    __slots__ = ("__weakref__", "_native")
+    __slots__ = ("__weakref__", "_native", "_table")
     __module__ = "ttflat"
 
     def __init__(
@@ -49,6 +49,7 @@ class BatchWriter:
         compression: str | None = None,
         threads: int | None = None,
     ) -> None:
+        self._table = table
         self._native = _core.BatchWriter(destination, table, revision, compression, threads)
 
     def write(self, rows: Any, *, like: Any = None) -> int:
@@ -64,6 +65,9 @@ class BatchWriter:
     def close(self) -> None:
         """Complete the file. A file object stays open."""
         self._native.close()
+
+    def __repr__(self) -> str:
+        return f"<ttflat.BatchWriter of {self._table.__name__}>"
 
     def __enter__(self) -> BatchWriter:
         return self

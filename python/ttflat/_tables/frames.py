@@ -52,6 +52,9 @@ def series_values(series: Any) -> Any:
     if isinstance(array, arrays.DatetimeArray | arrays.TimedeltaArray):
         # NumPy would give times as plain integers, of a unit that the field does not know.
         return np.asarray(array, object)
+    if isinstance(array, arrays.SparseArray) and array.dtype.subtype.kind == "f":
+        # NumPy would widen the floats, which hides that they may have been rounded.
+        return np.asarray(array, array.dtype.subtype)
     if isinstance(array, pandas.Categorical) and array.categories.dtype.kind in "iu":
         # NumPy would round the integers to floats if a value is missing.
         integers = np.asarray(array.categories)

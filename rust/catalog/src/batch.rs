@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use ttflat_flat::MessageType;
 use ttflat_flat::batch::{self, Batch, FileMetadata, LoadOptions, Output, in_row};
 use ttflat_flat::json::Target;
 use ttflat_flat::load::LoadedSchema;
 use ttflat_flat::write::{Input, dumps_message};
+use ttflat_flat::{MessageType, Schema};
 use ttflat_support::files::Contents;
-use ttflat_support::{Result, cancel, error};
+use ttflat_support::{Error, Result, cancel, error, quoted};
 
 use crate::binary::Binary;
 use crate::build::FileTarget;
@@ -53,13 +53,15 @@ fn stored_type(metadata: &FileMetadata) -> Result<MessageType> {
         let refusal = |_| error!(Format, "this batch file lacks the layout of its messages");
         return MessageType::new(table, None::<Revision>).map_err(refusal);
     };
-    let in_layout =
-        |error: ttflat_support::Error| error.explained("in the layout of this batch file");
+    let in_layout = |error: Error| error.explained("in the layout of this batch file");
+    let stored_in = |schema: Schema| match schema.layout().table(table) {
+        Some(def) => Ok(MessageType::of(def, schema)),
+        None => Err(error!(Format, "the layout of this batch file has no table {}", quoted(table))),
+    };
     if !text.starts_with(store::MAGIC) {
-        let schema = LoadedSchema::from_text(text).map_err(in_layout)?;
-        return Ok(MessageType::of(schema.table(table)?, schema));
+        return stored_in(LoadedSchema::from_text(text).map_err(in_layout)?);
     }
-    let stored = MessageType::new(table, Some(store::parse(text).map_err(in_layout)?))?;
+    let stored = stored_in(store::parse(text).map_err(in_layout)?.into())?;
     let named = metadata.get(REVISION_KEY).and_then(|name| Revision::from_text(name).ok());
     let named = named.and_then(|named| MessageType::new(table, Some(named)).ok());
     Ok(named.filter(|named| named.def().same_rules(stored.def())).unwrap_or(stored))

@@ -17,7 +17,7 @@ use crate::buffers;
 use crate::caches::checkpoint::Checkpoint;
 use crate::cpython::state_of;
 use crate::errors::{
-    Result, carry, findings, forward_warnings, interruptible, interruptible_attached,
+    Result, call_back, carry, findings, forward_warnings, interruptible, interruptible_attached,
 };
 use crate::revision;
 use crate::streams::{self, InputFile};
@@ -50,6 +50,7 @@ fn check<'py>(
     target: &Bound<'py, PyAny>,
     revision: Option<&Bound<'py, PyAny>>,
     against: Option<&Checkpoint>,
+    progress: Py<PyAny>,
 ) -> Result<Vec<Bound<'py, PyAny>>> {
     // Python calls this once for each file of a cache. Keep the last manifest between calls, so
     // that it is not parsed again for every file.
@@ -67,7 +68,8 @@ fn check<'py>(
         interruptible(py, || any::check_batch(batch, &options))?
     } else {
         let path: PathBuf = target.extract()?;
-        interruptible(py, || any::check_path(&path, &options))?
+        let report = |done, total| call_back(|py| progress.call1(py, (done, total)).map(drop));
+        interruptible(py, || any::check_path_with(&path, &options, report))?
     };
     Ok(findings(py, found)?)
 }

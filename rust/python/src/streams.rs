@@ -17,8 +17,8 @@ use crate::once::intern;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// The most bytes that one call of a stream's `write` gets. Each piece is a copy, because the stream
-/// may keep it.
+/// The most bytes that one call of a stream's `write` gets. Each piece is a copy, because the
+/// stream may keep it.
 const MAX_PIECE: usize = 256 << 10;
 
 /// Whether `object` is an instance of the class with this name in Python's module `io`.

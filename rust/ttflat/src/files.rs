@@ -57,8 +57,8 @@ pub fn kind_of(path: impl AsRef<Path>) -> Option<&'static str> {
     }
 }
 
-/// Whether a file in a folder counts as a batch file, even a damaged one. It must have the suffix of
-/// an Arrow file, and must not be the Arrow table of some other program.
+/// Whether a file in a folder counts as a batch file, even a damaged one. It must have the suffix
+/// of an Arrow file, and must not be the Arrow table of some other program.
 pub fn is_batch_file(path: &Path) -> bool {
     Content::by_name(path) == Some(Content::Arrow) && content_of(path) != Some(Content::Arrow)
 }

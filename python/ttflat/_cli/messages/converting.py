@@ -18,6 +18,10 @@ def convert(
     """
     if batch.schema is not None:
         raise ttflat.RevisionError("this batch file is of a loaded schema, which has no revisions")
+    if names := ", ".join(batch.other_columns):
+        raise ttflat.FormatError(
+            f"converting would lose the columns beside the messages ({names}); drop them first"
+        )
     changes: dict[tuple[str, ...], ttflat.Change] = {}
     refusal = None
     with (

@@ -182,15 +182,17 @@ impl Batch {
     }
 }
 
-/// Fails if a column that is not nullable lacks a value in a job that starts at the row `first`. The error names the earliest
-/// such row.
+/// Fails if a column that is not nullable lacks a value in a job that starts at the row `first`.
+/// The error names the earliest such row.
 fn check_present(columns: &[RequestedColumn<'_>], pieces: &[JobArray], first: usize) -> Result<()> {
     let needed = columns.iter().zip(pieces).filter(|(column, _)| !column.request.is_nullable);
     let absent = needed.filter_map(|(column, piece)| {
         Some((first + piece.nulls.as_ref()?.iter().position(|is_valid| !is_valid)?, column))
     });
     absent.min_by_key(|(row, _)| *row).map_or(Ok(()), |(row, column)| {
-        Err(column.in_row(error!(Value, "row {row} has no value here; give one with fill="), row))
+        let number = column.batch.first_row + row;
+        Err(column
+            .in_row(error!(Value, "row {number} has no value here; give one with fill="), row))
     })
 }
 
@@ -264,8 +266,11 @@ impl RequestedColumn<'_> {
         let odd = lengths().enumerate().find(|&(_, len)| len != first);
         if let Some((row, len)) = odd.filter(|_| !self.request.is_nullable) {
             let advice = "pad them with fill=, or take one, as in [0]";
-            let error =
-                error!(Value, "row {row} has {len} elements and row 0 has {first}; {advice}");
+            let (start, number) = (self.batch.first_row, self.batch.first_row + row);
+            let error = error!(
+                Value,
+                "row {number} has {len} elements and row {start} has {first}; {advice}"
+            );
             return Err(self.in_row(error, row));
         }
         let row_size = longest * scalar.size();

@@ -11,6 +11,8 @@ use bytes::Bytes;
 use memmap2::MmapMut;
 use ttflat_support::{Result, allocate, error};
 
+use crate::write::Message;
+
 const HUGE_PAGE: usize = 2 << 20;
 
 /// An allocation of at least this many bytes uses huge pages. One fault for a huge page is then
@@ -43,6 +45,16 @@ impl Pages {
         let _only_advice = map.advise(memmap2::Advice::HugePage);
         let start = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
         Ok(Self::Mapped(map, start))
+    }
+
+    /// Like [`Self::new`], for memory of which many small blocks may be kept at once. Rounding each
+    /// of those up to a huge page would waste most of it.
+    pub fn snug(size: usize) -> Result<Self> {
+        if size < 4 * HUGE_PAGE {
+            Ok(Self::Heap(allocate::zeroed(size.div_ceil(8))?))
+        } else {
+            Self::new(size)
+        }
     }
 }
 
@@ -202,6 +214,14 @@ impl<'m> Output<'m> {
     pub fn push(&mut self, message: &[u8]) -> Result<()> {
         self.room(message.len(), 1)?.copy_from_slice(message);
         self.advance(message.len(), 1);
+        Ok(())
+    }
+
+    /// Adds a message that a writer has just finished.
+    #[inline(always)]
+    pub(super) fn push_message(&mut self, message: Message<'_>) -> Result<()> {
+        message.copy_to(self.room(message.size(), 1)?);
+        self.advance(message.size(), 1);
         Ok(())
     }
 

@@ -98,8 +98,8 @@ impl Batch {
 
     /// Returns a view of the table in the row `index`.
     ///
-    /// The view borrows from the batch, so a batch file keeps the record batch of that row in memory
-    /// from then on. Use [`Self::windows`] to go through a file that is larger than memory.
+    /// The view borrows from the batch, so a batch file keeps the record batch of that row in
+    /// memory from then on. Use [`Self::windows`] to go through a file that is larger than memory.
     pub fn get(&self, index: usize) -> Result<Table<'_>> {
         self.locate(index)?.table()
     }
@@ -171,13 +171,18 @@ impl Batch {
     }
 
     /// The rows of all `batches`, in order. Their table must have the same layout in all of them,
-    /// and the result has the schema of the first.
+    /// and the result has the schema of the first that has rows.
     pub fn concat<'a>(batches: impl IntoIterator<Item = &'a Self>) -> Result<Self> {
         let batches: Vec<_> = batches.into_iter().collect();
         // Files that name their own schemas can be joined with files of any schema.
-        let model = batches.iter().find(|batch| batch.ty.schema().is_none()).or(batches.first());
+        let model = batches.iter().find(|batch| batch.ty.schema().is_none());
+        let model = model.or(batches.iter().find(|batch| !batch.is_empty())).or(batches.first());
         let model = model.ok_or_else(|| error!(Value, "expected at least one batch to join"))?;
         for (index, batch) in batches.iter().enumerate() {
+            // A batch with no rows has no bytes that another layout could misread.
+            if batch.is_empty() && !model.is_empty() && batch.ty.def.name == model.ty.def.name {
+                continue;
+            }
             let accepted = model.ty.accept(batch.ty);
             accepted.map_err(|error| error.in_item(index).in_table("batches"))?;
         }

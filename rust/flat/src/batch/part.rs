@@ -12,7 +12,8 @@ use crate::framing::Framing;
 use crate::read::{self, Table, prefetch};
 use crate::schema::{Schema, TableDef};
 
-/// At most this many bytes of a row are prefetched. The CPU itself fetches the rest of a longer one.
+/// At most this many bytes of a row are prefetched. The CPU itself fetches the rest of a longer
+/// one.
 pub(super) const MAX_PREFETCHED: usize = 256;
 
 /// Starts to fetch the `size` bytes at `start` from memory.
@@ -151,8 +152,8 @@ impl Part {
         read::first_message(&self.bytes[rows[row].start()..], *framing).ok()
     }
 
-    /// The length of [`Self::message`]. The index tells that for most rows, which saves a look at the
-    /// message.
+    /// The length of [`Self::message`]. The index tells that for most rows, which saves a look at
+    /// the message.
     #[inline(always)]
     pub fn message_size(&self, row: usize) -> Option<usize> {
         match &self.rows {

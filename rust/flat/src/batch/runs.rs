@@ -22,6 +22,9 @@ pub(super) trait StoredRows: Send + Sync {
 
     fn compression(&self) -> Option<Compression>;
 
+    /// The names of the columns beside the messages.
+    fn other_columns(&self) -> &[String];
+
     /// The first row after the record batch that has `row`.
     fn chunk_end(&self, row: usize) -> usize;
 
@@ -35,6 +38,7 @@ pub(super) trait StoredRows: Send + Sync {
     fn whole_chunks(&self, rows: Range<usize>) -> (Range<usize>, usize);
 
     /// Loads `rows`, which lie in one record batch. The result shares that record batch's memory.
+    /// A small part of a compressed record batch is copied instead, so that the rest can be freed.
     fn load(&self, rows: Range<usize>) -> Result<Runs>;
 
     /// Loads a copy of each of `rows`, which lie in one record batch.
@@ -128,6 +132,30 @@ impl Picks {
     }
 }
 
+/// Numbers the sources of some picked rows.
+#[derive(Default)]
+struct SourceList {
+    sources: Vec<Source>,
+    numbers: HashMap<usize, u64>,
+}
+
+impl SourceList {
+    fn entry(&mut self, source: &Source, row: usize) -> Entry {
+        let number = *self.numbers.entry(source.key()).or_insert_with(|| {
+            self.sources.push(source.clone());
+            self.sources.len() as u64 - 1
+        });
+        Entry(number << ROW_BITS | row as u64)
+    }
+
+    fn with(self, entries: Pages) -> RunRows {
+        let Self { sources, .. } = self;
+        let has_files = sources.iter().any(|source| source.file().is_some());
+        let has_tables = sources.iter().any(Source::has_tables);
+        RunRows::Picked(Arc::new(Picks { sources, entries, has_files, has_tables }))
+    }
+}
+
 #[derive(Clone)]
 enum RunRows {
     Consecutive(Source),
@@ -210,9 +238,9 @@ impl Run {
         indices.map(|index| self.row(index))
     }
 
-    /// Replaces the contents of `rows` with [`Self::rows`] of a loaded run, and starts to fetch those
-    /// rows from memory. Each step is a short loop of its own, so that many cache misses overlap.
-    /// MEASURE
+    /// Replaces the contents of `rows` with [`Self::rows`] of a loaded run, and starts to fetch
+    /// those rows from memory. Each step is a short loop of its own, so that many cache misses
+    /// overlap. MEASURE
     #[inline]
     pub fn prefetch<'a>(&'a self, indices: Range<usize>, rows: &mut Vec<(&'a Part, usize)>) {
         rows.clear();
@@ -233,8 +261,15 @@ impl Run {
 
     /// Narrows this run to `range`, where 0 is the run's first row.
     fn slice(&self, range: Range<usize>) -> Self {
-        let start = self.range.start;
-        Self { range: start + range.start..start + range.end, ..self.clone() }
+        if range.len() >= self.sources().len().div_ceil(4) || self.sources().len() == 1 {
+            let start = self.range.start;
+            return Self { range: start + range.start..start + range.end, ..self.clone() };
+        }
+        // Much work takes time for each source, so a few rows of many sources are picked anew.
+        let mut sources = SourceList::default();
+        let entries = self.rows(range.clone()).map(|(source, row)| sources.entry(source, row).0);
+        let entries = Pages::Heap(entries.collect());
+        Self { rows: sources.with(entries), range: 0..range.len(), first: self.first }
     }
 }
 
@@ -298,16 +333,11 @@ impl Runs {
     pub fn take(&self, indices: impl ExactSizeIterator<Item = usize>) -> Result<Self> {
         let len = indices.len();
         let mut entries = Pages::new(len.saturating_mul(8))?;
-        let (mut sources, mut known) = (Vec::new(), HashMap::default());
+        let mut sources = SourceList::default();
         let mut entry_of = |(source, row): (&Source, usize)| {
-            let number = *known.entry(source.key()).or_insert_with(|| {
-                sources.push(source.clone());
-                sources.len() as u64 - 1
-            });
-            if row >> (ROW_BITS - 1) != 0 || number >> (64 - ROW_BITS) != 0 {
-                return Err(too_many());
-            }
-            Ok(number << ROW_BITS | row as u64)
+            let entry = sources.entry(source, row);
+            let fits = row >> (ROW_BITS - 1) == 0 && sources.sources.len() <= 1 << (64 - ROW_BITS);
+            if fits { Ok(entry.0) } else { Err(too_many()) }
         };
         // For each run of consecutive rows that has been used, this has the entry of its first row.
         let mut bases = vec![None; self.0.len()];
@@ -330,9 +360,7 @@ impl Runs {
                 }
             };
         }
-        let has_files = sources.iter().any(|source| source.file().is_some());
-        let has_tables = sources.iter().any(Source::has_tables);
-        let rows = RunRows::Picked(Arc::new(Picks { sources, entries, has_files, has_tables }));
+        let rows = sources.with(entries);
         Ok(Self::from_iter([Run { rows, range: 0..len, first: 0 }]))
     }
 }

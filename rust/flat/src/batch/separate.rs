@@ -31,7 +31,8 @@ impl Batch {
     }
 
     /// Loads the messages in the chunks of an Arrow column of any binary type, one in each row. The
-    /// arrays of the types `Binary` and `LargeBinary` are not copied, unless their buffers are plain.
+    /// arrays of the types `Binary` and `LargeBinary` are not copied, unless their buffers are
+    /// plain.
     pub fn from_arrow(
         chunks: impl IntoIterator<Item = Result<ArrayData>>,
         ty: MessageType,
@@ -120,7 +121,7 @@ impl Loader<'_> {
     ) -> Result<Batch> {
         let is_plain = self.ty.framing == Framing::Plain;
         let size = self.total_size(messages.clone())?;
-        let mut memory = Pages::new(size)?;
+        let mut memory = Pages::snug(size)?;
         let mut rest = memory.as_mut();
         let mut put = |bytes: &[u8]| {
             rest.split_off_mut(..bytes.len())

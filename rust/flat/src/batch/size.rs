@@ -11,6 +11,10 @@ use super::to_messages::Staging;
 use crate::framing::Framing;
 
 impl Source {
+    fn is_size_prefixed(&self) -> bool {
+        matches!(self, Self::Memory(part) if part.framing() == Some(Framing::SizePrefixed))
+    }
+
     /// The size of the message of a row, if that is known without loading or writing the row.
     #[inline]
     fn message_size(&self, row: usize) -> Option<usize> {
@@ -37,7 +41,7 @@ impl Run {
         }
     }
 
-    fn estimated_size(&self) -> usize {
+    pub fn estimated_size(&self) -> usize {
         if let Some(size) = self.consecutive_size() {
             return size;
         }
@@ -50,8 +54,8 @@ impl Run {
 
 impl Batch {
     /// The size in bytes of the rows as size-prefixed messages, which is the length of
-    /// [`Self::to_vec`]. Selected tables are written out to measure them, and so are rows of a batch
-    /// file, unless they fill whole record batches.
+    /// [`Self::to_vec`]. Selected tables are written out to measure them, and so are rows of a
+    /// batch file, unless they fill whole record batches.
     pub fn size(&self) -> Result<usize> {
         let (mut size, mut staging) = (0, Staging::default());
         for run in self.runs.iter() {
@@ -65,14 +69,13 @@ impl Batch {
                 })?;
                 Ok(size)
             };
-            let is_prefixed = |source: &Source| matches!(source, Source::Memory(part) if part.framing() == Some(Framing::SizePrefixed));
             size += match run.consecutive() {
                 Some((Source::File(file), rows)) => {
                     let (whole, size) = file.whole_chunks(rows.clone());
                     let before = written(0..whole.start - rows.start)?;
                     before + size + written(whole.end - rows.start..run.len())?
                 }
-                _ if run.sources().iter().all(is_prefixed) => run.estimated_size(),
+                _ if run.sources().iter().all(Source::is_size_prefixed) => run.estimated_size(),
                 _ => written(0..run.len())?,
             };
         }
@@ -94,10 +97,10 @@ impl Batch {
             let mut len = rest.len().min(rows);
             let size_of = |len| {
                 let runs = self.runs.within(rest.start..rest.start + len);
-                runs.filter(|run| !run.has_tables()).map(|run| run.estimated_size()).sum::<usize>()
+                runs.map(|run| run.estimated_size()).sum::<usize>()
             };
-            while len > 1 && size_of(len) > size {
-                len /= 2;
+            while let excess @ 2.. = if len > 1 { size_of(len).div_ceil(size) } else { 0 } {
+                len = (len / excess).max(1);
             }
             chunks.push(rest.start..rest.start + len);
             rest.start += len;
@@ -116,9 +119,11 @@ impl Batch {
         });
         let of_files = self.runs.iter().filter(|run| run.has_files()).map(Run::estimated_size);
         // Rows may occur more than once, and each occurrence may be read.
-        let repeated = self.len().saturating_mul(
-            self.runs.row(0).map_or(0, |(source, row)| source.message_size(row).unwrap_or(0)),
-        );
+        let repeated = self.runs.iter().filter(|run| !run.has_tables()).map(|run| {
+            let largest = run.sources().iter().map(|source| source.mean_size(0)).max();
+            run.len().saturating_mul(largest.unwrap_or(0))
+        });
+        let repeated = repeated.fold(0, usize::saturating_add);
         buffers.chain(of_files).fold(0, usize::saturating_add).max(repeated)
     }
 }

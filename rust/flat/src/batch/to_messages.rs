@@ -10,7 +10,7 @@ use super::messages::Batch;
 use super::part::{MAX_PREFETCHED, Part, prefetch_range};
 use super::reframe::reframe;
 use super::runs::{Entry, Run, Source};
-use super::write::{Prepared, append};
+use super::write::Prepared;
 use crate::framing::Framing;
 use crate::read::{Envelope, ValueCounter, first_message};
 use crate::schema::MessageType;
@@ -33,8 +33,8 @@ const BYTES_PER_ROW: usize = 128;
 const ROWS_AHEAD: usize = 16;
 
 /// [`Staging`] holds at most this many rows, and messages of about this many bytes.
-const STAGED_ROWS: usize = 4096;
-const STAGED_BYTES: usize = 1 << 20;
+const STAGED_ROWS: usize = 128 << 10;
+const STAGED_BYTES: usize = 16 << 20;
 
 impl Batch {
     /// Appends the rows to `out` as messages in `framing`. The tables of a message are copied byte
@@ -89,8 +89,8 @@ impl Batch {
         Ok(())
     }
 
-    /// Copies the scattered messages of `run` as they are. A first pass looks up their positions and
-    /// sizes, so that each thread can then copy straight into its own part of `out`.
+    /// Copies the scattered messages of `run` as they are. A first pass looks up their positions
+    /// and sizes, so that each thread can then copy straight into its own part of `out`.
     fn gather_messages(&self, run: &Run, framing: Framing, out: &mut Output<'_>) -> Result<()> {
         let threads = parallel::threads_for(self.threads, run.len() * BYTES_PER_ROW)?;
         let parts: Vec<_> = run.sources().iter().map(Source::part).collect();
@@ -200,7 +200,7 @@ fn write_row(part: &Part, row: usize, framing: Framing, out: &mut Output<'_>) ->
         return reframe(envelope, part.def, [own, framing], out);
     }
     let ty = MessageType::of(part.def, part.schema).framed(framing);
-    with_message(ty, &location.table()?, |message| append(message, out))?
+    with_message(ty, &location.table()?, |message| out.push_message(message))?
 }
 
 /// Memory in which the rows of a batch are written out, a few at a time.

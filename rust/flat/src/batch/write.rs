@@ -9,7 +9,7 @@ use super::from_columns::Columns;
 use super::memory::{Output, Pages};
 use super::messages::in_row;
 use crate::schema::{MessageType, Schema, TableDef};
-use crate::write::{Input, Message, with_writer, write_message};
+use crate::write::{Input, with_writer, write_message};
 
 /// Writing one row takes about as long as copying this many bytes. This estimate is used to choose
 /// the number of threads.
@@ -38,20 +38,14 @@ pub fn write_rows<I: Input>(
         for (index, row) in (out.rows()..).zip(rows) {
             cancel::tick()?;
             let row = row?;
-            let written = write_message(writer, ty, &row).and_then(|message| append(message, out));
+            let written =
+                write_message(writer, ty, &row).and_then(|message| out.push_message(message));
             // The source of the rows may resize or free this row's vectors to make the next row.
             writer.return_vectors();
             written.map_err(|error| in_row(error, index))?;
         }
         Ok(())
     })
-}
-
-#[inline(always)]
-pub(super) fn append(message: Message<'_>, out: &mut Output<'_>) -> Result<()> {
-    message.copy_to(out.room(message.size(), 1)?);
-    out.advance(message.size(), 1);
-    Ok(())
 }
 
 /// Appends a message for each row of `groups`, in order. Each group is dropped soon after it is

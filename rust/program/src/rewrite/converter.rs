@@ -71,6 +71,8 @@ pub(crate) struct Converter<'a> {
     sources: HashMap<[usize; 2], FieldSources>,
     /// If present, this table replaces the `system_desc` of the root.
     descriptor: Option<Table<'a>>,
+    /// Whether the tables are those of a whole file, from whose programs a hash can be derived.
+    is_in_file: bool,
 }
 
 /// Whether dropping `value` loses nothing.
@@ -148,7 +150,14 @@ impl<'a> Converter<'a> {
     /// Creates a converter whose target is the revision of `writer`.
     pub fn new(writer: &'a mut Writer, descriptor: Option<Table<'a>>) -> Self {
         let log = ChangeLog::default();
-        Self { writer, log, converted: HashMap::default(), sources: HashMap::default(), descriptor }
+        Self {
+            writer,
+            log,
+            converted: HashMap::default(),
+            sources: HashMap::default(),
+            descriptor,
+            is_in_file: true,
+        }
     }
 
     pub fn into_changes(self) -> Vec<Change> {
@@ -169,6 +178,7 @@ impl<'a> Converter<'a> {
     ) -> Result<&[u8]> {
         self.writer.reset();
         self.converted.clear();
+        self.is_in_file = false;
         let position =
             self.table(table, def).map_err(|error| error.in_table(table.def().short_name()))?;
         self.writer.finish(position, def, framing)
@@ -337,7 +347,9 @@ impl<'a> Converter<'a> {
         let (value, remedy) = match (typical_value(table, field.name)?, plain) {
             (Some(typical), _) => (Some(typical), "; it gets the architecture's typical value"),
             (None, Some(plain)) => (Some(plain), "; it gets the value for a single device"),
-            _ if field.name == "program_hash" => (None, "; it is derived from the function"),
+            _ if field.name == "program_hash" && self.is_in_file => {
+                (None, "; it is derived from the function")
+            }
             _ => (None, ""),
         };
         // Writing the value can fail, because an added schema may use a known field name for

@@ -21,7 +21,8 @@ const JOB_ROWS: usize = 16 << 10;
 /// choose the number of threads.
 const BYTES_PER_ROW: usize = 4096;
 
-/// Converted messages, and the values that did not carry over. See [`Conversion`](super::Conversion).
+/// Converted messages, and the values that did not carry over. See
+/// [`Conversion`](super::Conversion).
 #[derive(Clone, Debug)]
 pub struct BatchConversion {
     /// The converted rows.

@@ -137,6 +137,12 @@ impl ArrowTable {
         reduce(py, &self.0, true)
     }
 
+    fn __sizeof__(&self) -> usize {
+        let columns = self.0.iter().flat_map(RecordBatch::columns);
+        let sizes = columns.flat_map(|column| column.to_data().get_slice_memory_size());
+        size_of::<Self>() + sizes.sum::<usize>()
+    }
+
     fn __len__(&self) -> usize {
         self.0.iter().map(RecordBatch::num_rows).sum()
     }

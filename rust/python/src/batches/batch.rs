@@ -100,8 +100,8 @@ impl Batch {
         self.derived(interruptible(py, || self.inner.load_row(index))?).view(py, 0)
     }
 
-    /// The rows as buffers of size-prefixed messages, for a pickle of protocol 5. Rows that are such
-    /// messages already are not copied.
+    /// The rows as buffers of size-prefixed messages, for a pickle of protocol 5. Rows that are
+    /// such messages already are not copied.
     fn pickle_buffers<'py>(&self, py: Python<'py>) -> Result<Vec<Any<'py>>> {
         let stretches = interruptible(py, || self.inner.as_messages(Framing::SizePrefixed))?;
         let is_worthwhile = |stretches: &Vec<bytes::Bytes>| {
@@ -121,11 +121,17 @@ impl Batch {
     }
 }
 
-/// Returns `collections.abc.Sequence`, whose methods `Batch` reuses. `Batch` is not registered as a
-/// `Sequence`, because polars would then treat a batch as a list of objects instead of as Arrow
-/// data.
-fn sequence_class(py: Python<'_>) -> PyResult<Any<'_>> {
-    py.import("collections.abc")?.getattr("Sequence")
+/// Returns `collections.abc.Sequence`, whose methods `Batch` reuses to search for a view. `Batch`
+/// is not registered as a `Sequence`, because polars would then treat a batch as a list of objects
+/// instead of as Arrow data.
+fn sequence_class<'py>(batch: &Bound<'py, Batch>) -> PyResult<Any<'py>> {
+    if !batch.get().is_loaded {
+        return Err(PyTypeError::new_err(
+            "views are equal only if they read the same memory, so a batch file cannot be searched \
+             for one; compare its columns, or the rows' to_dict()",
+        ));
+    }
+    batch.py().import("collections.abc")?.getattr("Sequence")
 }
 
 #[pymethods]
@@ -146,6 +152,10 @@ impl Batch {
 
     fn __iter__(slf: Py<Self>) -> BatchIterator {
         BatchIterator { batch: slf, next: AtomicUsize::new(0), window: Mutex::new(None) }
+    }
+
+    fn __contains__(slf: &Bound<'_, Self>, value: &Any<'_>) -> PyResult<bool> {
+        sequence_class(slf)?.call_method1("__contains__", (slf, value))?.is_truthy()
     }
 
     fn __repr__(&self) -> String {
@@ -191,6 +201,12 @@ impl Batch {
         self.inner.compression().map(batch::Compression::name)
     }
 
+    /// The names of the columns that another program added to the batch file.
+    #[getter]
+    fn other_columns(&self) -> Vec<&str> {
+        self.inner.other_columns().into_iter().collect()
+    }
+
     /// For a result of `convert`, the values that did not carry over. Otherwise empty.
     #[getter]
     fn changes(&self, py: Python<'_>) -> Py<PyTuple> {
@@ -219,14 +235,18 @@ impl Batch {
         };
         let all = batches.try_iter()?.map(|item| as_batch(item?)).collect::<Result<Vec<_>>>()?;
         let inner = batch::Batch::concat(all.iter().map(|batch| &batch.get().inner))?;
-        let mut sources: Vec<_> = all.iter().flat_map(|batch| &batch.get().sources[..]).collect();
+        // The slices of one batch all have the same list of sources.
+        let mut lists: Vec<_> = all.iter().map(|batch| &batch.get().sources[..]).collect();
+        lists.sort_unstable_by_key(|list| list.as_ptr());
+        lists.dedup_by_key(|list| list.as_ptr());
+        let mut sources: Vec<_> = lists.into_iter().flatten().collect();
         sources.sort_by_key(|source| key_of(source));
         sources.dedup_by_key(|source| key_of(source));
         let sources = sources.into_iter().map(|source| source.clone_ref(batches.py()));
         Ok(Self::with_sources(inner, sources.collect()))
     }
 
-    /// Iterates over the rows as batches that are in memory, each of a bounded size.
+    /// Iterates over the rows as batches that are loaded and verified.
     fn windows(slf: Py<Self>) -> WindowIterator {
         WindowIterator { batch: slf, next: 0 }
     }
@@ -314,12 +334,12 @@ impl Batch {
         start: isize,
         stop: Option<isize>,
     ) -> PyResult<Any<'py>> {
-        sequence_class(slf.py())?.call_method1("index", (slf, value, start, stop))
+        sequence_class(slf)?.call_method1("index", (slf, value, start, stop))
     }
 
     /// Returns the number of rows that equal the view `value`.
     fn count<'py>(slf: &Bound<'py, Self>, value: &Any<'py>) -> PyResult<Any<'py>> {
-        sequence_class(slf.py())?.call_method1("count", (slf, value))
+        sequence_class(slf)?.call_method1("count", (slf, value))
     }
 
     /// Returns the fields at `paths`, such as "type.MatmulOp", as nested Arrow data.

@@ -74,8 +74,8 @@ fn insert(
 }
 
 /// Flattens `mapping` into pairs of a path and its values. A nested dict is split into separate
-/// columns if it holds a series, or an array with one value per row. Any other dict is a single value that all
-/// rows share.
+/// columns if it holds a series, or an array with one value per row. Any other dict is a single
+/// value that all rows share.
 fn entries<'py>(
     mapping: &Bound<'py, PyMapping>,
     prefix: &str,
@@ -364,8 +364,8 @@ fn fixed_width_texts(bytes: &[u8], width: usize, nulls: Option<NullBuffer>) -> R
     Ok(dictionary(UInt32Array::new(keys.into(), nulls), texts))
 }
 
-/// Converts a list that has only strings and missing values to a dictionary array. Each distinct string
-/// object is decoded once.
+/// Converts a list that has only strings and missing values to a dictionary array. Each distinct
+/// string object is decoded once.
 fn strings(list: &Bound<'_, PyList>, nan_is_null: bool) -> Result<Option<ArrayRef>> {
     let mut texts = Vec::new();
     // The list is our own copy, so its items stay alive and keep their addresses.

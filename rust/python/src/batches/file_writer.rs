@@ -10,7 +10,7 @@ use ttflat::{Framing, Kind, Revision, error};
 
 use super::batch::Batch;
 use super::load::lock;
-use super::saving::{Sink, compression_argument};
+use super::saving::{Sink, compression_argument, in_output};
 use super::write::Request;
 use crate::errors::{Result, interruptible};
 use crate::threads::threads_argument;
@@ -23,6 +23,8 @@ enum State {
     /// The first rows will tell the revision.
     Waiting(Sink),
     Writing(batch::BatchWriter<Sink>),
+    /// The file could not be started or completed.
+    Failed,
     Closed,
 }
 
@@ -54,14 +56,16 @@ impl BatchWriter {
         state: &'s mut State,
         ty: MessageType,
     ) -> ttflat::Result<&'s mut batch::BatchWriter<Sink>> {
-        *state = match std::mem::replace(state, State::Closed) {
+        *state = match std::mem::replace(state, State::Failed) {
             State::Waiting(sink) => {
                 State::Writing(batch::BatchWriter::new(sink, ty, self.compression)?)
             }
             other => other,
         };
-        let State::Writing(writer) = state else { return Err(closed()) };
-        Ok(writer)
+        match state {
+            State::Writing(writer) => Ok(writer),
+            other => Err(other.refusal()),
+        }
     }
 
     /// The type of the messages, if `wanted` is the revision that the caller named.
@@ -75,12 +79,20 @@ impl BatchWriter {
 
     /// Runs `work` with the GIL released, and names the file in its errors.
     fn run(&self, py: Python<'_>, work: impl FnOnce() -> ttflat::Result<()> + Send) -> Result<()> {
-        interruptible(py, || work().map_err(|error| error.in_file(self.path.as_deref())))
+        interruptible(py, || work().map_err(|error| in_output(error, self.path.as_deref())))
     }
 }
 
-fn closed() -> ttflat::Error {
-    error!(Value, "this BatchWriter is closed")
+impl State {
+    /// The error for using a writer that is no longer open.
+    fn refusal(&self) -> ttflat::Error {
+        match self {
+            Self::Failed => {
+                error!(Value, "an earlier call failed, so this file cannot be completed")
+            }
+            _ => error!(Value, "this BatchWriter is closed"),
+        }
+    }
 }
 
 impl Drop for BatchWriter {
@@ -125,7 +137,7 @@ impl BatchWriter {
         let (before, schema) = match state {
             State::Waiting(_) => (0, None),
             State::Writing(writer) => (writer.rows(), writer.message_type().schema()),
-            State::Closed => return Err(closed().into()),
+            other => return Err(other.refusal().into()),
         };
         let revision = schema.and_then(Revision::of_schema);
         if let (Ok(batch), None) = (rows.cast::<Batch>(), like) {
@@ -155,10 +167,13 @@ impl BatchWriter {
             if let State::Waiting(_) = state {
                 self.started(state, self.message_type(None, None)?)?;
             }
-            let State::Writing(writer) = std::mem::replace(state, State::Closed) else {
-                return Ok(());
-            };
-            writer.finish()?.finish()
+            match std::mem::replace(state, State::Failed) {
+                State::Writing(writer) => writer.finish()?.finish()?,
+                State::Closed => {}
+                other => return Err(other.refusal()),
+            }
+            *state = State::Closed;
+            Ok(())
         })
     }
 
@@ -167,6 +182,7 @@ impl BatchWriter {
         if self.process != std::process::id() {
             return Ok(false);
         }
-        Ok(!matches!(std::mem::replace(&mut *self.state()?, State::Closed), State::Closed))
+        let old = std::mem::replace(&mut *self.state()?, State::Closed);
+        Ok(matches!(old, State::Waiting(_) | State::Writing(_)))
     }
 }

@@ -130,8 +130,8 @@ pub struct Decoder {
     pending: AtomicUsize,
 }
 
-/// Locks the state of an object of `class`, or fails if that is in use. The object's input must come
-/// in order, so two calls at once are the caller's mistake.
+/// Locks the state of an object of `class`, or fails if that is in use. The object's input must
+/// come in order, so two calls at once are the caller's mistake.
 pub fn lock<'a, T>(state: &'a Mutex<T>, class: &str) -> PyResult<MutexGuard<'a, T>> {
     match state.try_lock() {
         Ok(state) => Ok(state),

@@ -1,11 +1,12 @@
 //! Writes a batch file to a path or a Python file object.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
 use ttflat::batch::{self, Compression};
 use ttflat::files::{Content, OutputFile};
+use ttflat::{Error, ErrorKind};
 
 use crate::errors::{Result, call_back, interruptible};
 use crate::streams::{self, StreamWriter};
@@ -52,6 +53,11 @@ impl Write for Sink {
     }
 }
 
+/// Names the output in an error from writing it. An error about the rows is left alone.
+pub fn in_output(error: Error, path: Option<&Path>) -> Error {
+    if let ErrorKind::Io(_) = error.kind() { error.in_file(path) } else { error }
+}
+
 pub fn compression_argument(name: Option<&str>) -> Result<Option<Compression>> {
     Ok(name.map(str::parse).transpose()?)
 }
@@ -65,5 +71,5 @@ pub fn save(batch: &batch::Batch, destination: &Any<'_>, compression: Option<&st
         writer.write(batch)?;
         writer.finish()?.finish()
     });
-    saved.map_err(|failure| failure.map(|error| error.in_file(path.as_deref())))
+    saved.map_err(|failure| failure.map(|error| in_output(error, path.as_deref())))
 }

@@ -46,7 +46,8 @@ impl OutputFile {
         Ok(Self { path: path.to_owned(), destination })
     }
 
-    /// Starts an output that will hold `content`. Fails at once if `path` holds another kind of file.
+    /// Starts an output that will hold `content`. Fails at once if `path` holds another kind of
+    /// file.
     pub fn create_for(path: &Path, content: Content) -> Result<Self> {
         check_kind(path, content)?;
         Self::create(path).map_err(|error| error.in_file(path))

@@ -56,9 +56,23 @@ impl<'a> CheckOptions<'a> {
 /// A damaged file gives a finding. An error is returned only if `path` does not exist or the work
 /// is cancelled. Tensor files are audited as a weight cache.
 pub fn check_path(path: impl AsRef<Path>, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
+    check_path_with(path, options, |_, _| Ok(()))
+}
+
+/// Like [`check_path`]. For a folder, `progress` is called with the number of files done and their
+/// total, in which all tensor files count as one.
+pub fn check_path_with(
+    path: impl AsRef<Path>,
+    options: &CheckOptions<'_>,
+    progress: impl FnMut(usize, usize) -> Result<()>,
+) -> Result<Vec<Finding>> {
     let path = path.as_ref();
     let metadata = path.metadata().map_err(|cause| Error::from(cause).in_file(path))?;
-    if metadata.is_dir() { check_folder(path, options) } else { check_file(path, options) }
+    if metadata.is_dir() {
+        check_folder(path, options, progress)
+    } else {
+        check_file(path, options)
+    }
 }
 
 /// Like [`check_path`], for a program or descriptor that is already open.
@@ -102,16 +116,27 @@ fn check_file(path: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
     }
 }
 
-fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding>> {
+fn check_folder(
+    folder: &Path,
+    options: &CheckOptions<'_>,
+    mut progress: impl FnMut(usize, usize) -> Result<()>,
+) -> Result<Vec<Finding>> {
     let walk = files::walk(folder, None)?;
     let mut findings = Vec::new();
     let own: Vec<_> =
         walk.files.iter().filter(|path| is_named_as_binary(path) || is_batch_file(path)).collect();
-    for path in &own {
+    let has_tensors = walk.files.iter().any(|path| is_named_as_tensor(path));
+    let total = own.len() + usize::from(has_tensors);
+    for (done, path) in own.iter().enumerate() {
+        progress(done, total)?;
         cancel::check()?;
         findings.extend(check_file(path, &options.with_checkpoint(None))?);
     }
+    if has_tensors {
+        progress(own.len(), total)?;
+    }
     findings.extend(cache_findings(folder, options)?);
+    progress(total, total)?;
 
     // The cache audit above also reports paths that the walk skipped, but only those that could be
     // tensor files. Replace those findings with a list that covers program files too.
@@ -122,7 +147,6 @@ fn check_folder(folder: &Path, options: &CheckOptions<'_>) -> Result<Vec<Finding
     findings.retain(|finding| !paths.contains(&finding.file));
     findings.extend(skipped);
 
-    let has_tensors = walk.files.iter().any(|path| is_named_as_tensor(path));
     if !has_tensors && own.is_empty() {
         let text = "there is no .ttnn, .ttm, .ttsys, .tensorbin or batch file here";
         findings.push(Finding::new(Severity::Error, "empty-folder", text).in_file(folder));

@@ -20,6 +20,6 @@ mod checking;
 mod opening;
 mod operations;
 
-pub use checking::{CheckOptions, check_batch, check_binary, check_path};
+pub use checking::{CheckOptions, check_batch, check_binary, check_path, check_path_with};
 pub use opening::{AnyFile, open, open_with};
 pub use operations::{OpsOptions, OpsSource, find_programs, ops, save_ops};

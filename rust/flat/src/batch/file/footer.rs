@@ -36,6 +36,8 @@ pub(super) struct Footer {
     pub metadata: FileMetadata,
     /// A decoder of the first column.
     pub decoder: FileDecoder,
+    /// The names of the columns after the first.
+    pub other_columns: Vec<String>,
     /// The record batches that have rows.
     pub chunks: Vec<Chunk>,
 }
@@ -82,8 +84,9 @@ impl Footer {
                 chunks.push(chunk);
             }
         }
+        let other_columns = schema.fields()[1..].iter().map(|field| field.name().clone()).collect();
         let decoder = FileDecoder::new(Arc::new(schema), footer.version()).with_projection(vec![0]);
-        Ok(Self { metadata, decoder, chunks })
+        Ok(Self { metadata, decoder, other_columns, chunks })
     }
 }
 
@@ -151,7 +154,7 @@ impl Chunk {
 fn too_large(size: usize) -> Error {
     error!(
         Limit,
-        "a compressed record batch may hold at most {MAX_DECOMPRESSED} bytes, but one claims {size}"
+        "a record batch may take at most {MAX_DECOMPRESSED} bytes of memory, but one claims {size}"
     )
 }
 
@@ -159,7 +162,7 @@ fn too_large(size: usize) -> Error {
 pub(super) struct Header {
     pub rows: usize,
     /// The size of all buffers once they are decompressed.
-    size: usize,
+    pub size: usize,
     pub compression: Option<Compression>,
 }
 

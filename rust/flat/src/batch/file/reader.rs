@@ -12,7 +12,7 @@ use arrow_array::{Array, ArrayRef};
 use arrow_ipc::reader::FileDecoder;
 use once_cell::race::OnceBox;
 use ttflat_support::files::Contents;
-use ttflat_support::{Error, Result, cancel};
+use ttflat_support::{Error, Result, cancel, error};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::footer::{Chunk, Footer, Header};
@@ -37,7 +37,8 @@ impl Batch {
         resolve: impl FnOnce(&FileMetadata) -> Result<MessageType>,
     ) -> Result<Self> {
         let open = || -> Result<Self> {
-            let Footer { metadata, decoder, chunks } = Footer::read(contents.bytes())?;
+            let Footer { metadata, decoder, other_columns, chunks } =
+                Footer::read(contents.bytes())?;
             let ty = resolve(&metadata).map_err(Error::into_format_error)?;
             let header = chunks
                 .first()
@@ -51,6 +52,7 @@ impl Batch {
                 last: Mutex::new(None),
                 contents,
                 decoder,
+                other_columns,
                 chunks,
                 ty,
             };
@@ -78,6 +80,7 @@ struct BatchFile {
     options: LoadOptions,
     compression: Option<Compression>,
     decoder: FileDecoder,
+    other_columns: Vec<String>,
     chunks: Vec<Chunk>,
     states: Vec<ChunkState>,
     /// The number and the messages of the record batch that was decoded last. Without it, each
@@ -92,6 +95,10 @@ impl StoredRows for BatchFile {
 
     fn compression(&self) -> Option<Compression> {
         self.compression
+    }
+
+    fn other_columns(&self) -> &[String] {
+        &self.other_columns
     }
 
     fn chunk_end(&self, row: usize) -> usize {
@@ -119,6 +126,10 @@ impl StoredRows for BatchFile {
     }
 
     fn load(&self, rows: Range<usize>) -> Result<Runs> {
+        let all = &self.chunks[self.number_of(rows.start)].rows;
+        if self.compression.is_some() && 2 * rows.len() < all.len() {
+            return self.copy(&rows.collect::<Vec<_>>());
+        }
         Ok(self.batch_of(rows)?.runs)
     }
 
@@ -190,13 +201,24 @@ impl BatchFile {
     fn decode(&self, number: usize) -> Result<ArrayRef> {
         let (chunk, is_checked) = (&self.chunks[number], &self.states[number].is_checked);
         let bytes = self.contents.lend(chunk.bytes.clone());
-        if Header::read(&bytes, chunk.block)?.rows != chunk.rows.len() {
-            return Err(damaged("the index gives this record batch another number of rows"));
+        let header = Header::read(&bytes, chunk.block)?;
+        // The size in the index decides how much is loaded at once. Offsets and padding add little.
+        if header.rows != chunk.rows.len() || header.size > 2 * chunk.size + 4096 {
+            return Err(damaged("the index gives this record batch another size"));
         }
         let decoded =
             self.decoder.read_record_batch(&chunk.block, &bytes.into()).map_err(damaged)?;
         let messages = decoded.and_then(|decoded| decoded.columns().first().cloned());
         let messages = messages.ok_or_else(|| damaged("a block holds no record batch"))?;
+        let views = messages.as_binary_view_opt();
+        if views.is_some_and(|views| {
+            views.lengths().map(|len| len as usize).sum::<usize>() > header.size
+        }) {
+            return Err(error!(
+                Limit,
+                "these rows share their bytes; store them as Arrow's binary type"
+            ));
+        }
         if let Some(checksum) =
             chunk.checksum.filter(|_| self.options.verify && !is_checked.load(Relaxed))
         {

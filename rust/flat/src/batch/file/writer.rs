@@ -11,7 +11,7 @@ use arrow_ipc::writer::{FileWriter, IpcWriteOptions};
 use arrow_schema::{ArrowError, DataType, Field, Schema};
 use ttflat_support::files::OutputFile;
 use ttflat_support::sniff::Content;
-use ttflat_support::{Error, Result, cancel, error};
+use ttflat_support::{Error, ErrorKind, Result, cancel, error};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::metadata::{Entry, FileMetadata, INDEX_KEY, Index};
@@ -182,6 +182,8 @@ impl Batch {
             writer.write(self)?;
             writer.finish()?.finish()
         };
-        save().map_err(|error| error.in_file(path))
+        save().map_err(|error| {
+            if let ErrorKind::Io(_) = error.kind() { error.in_file(path) } else { error }
+        })
     }
 }

@@ -286,9 +286,7 @@ fn write_whole_rows(
         rows.iter().zip(first..).try_for_each(|(row, index)| {
             cancel::tick()?;
             let message = write_message(writer, ty, row).map_err(|error| in_row(error, index))?;
-            message.copy_to(out.room(message.size(), 1)?);
-            out.advance(message.size(), 1);
-            Ok(())
+            out.push_message(message)
         })
     })
 }

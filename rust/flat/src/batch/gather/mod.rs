@@ -35,8 +35,8 @@ impl Batch {
         self.chunks(rows, MAX_BYTES)
     }
 
-    /// Gathers `rows` of a loaded batch into one array for each part of `selection`. If several rows are bad, the
-    /// error is for the earliest.
+    /// Gathers `rows` of a loaded batch into one array for each part of `selection`. If several
+    /// rows are bad, the error is for the earliest.
     pub(super) fn gather(
         &self,
         selection: &Selection,
