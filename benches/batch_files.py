@@ -18,7 +18,7 @@ import ttflat
 SAMPLE = 1000
 
 
-def rearranging(name: str, data: bytes) -> Iterator[Row]:
+def rearranging(data: bytes) -> Iterator[Row]:
     batch = OP.loads_many(data, revision=REVISION)
     matrix = np.frombuffer(data, np.uint8).reshape(ROWS, -1)
     random = np.random.default_rng(0)
@@ -28,9 +28,26 @@ def rearranging(name: str, data: bytes) -> Iterator[Row]:
         ("Shuffle", order, "`numpy.take`", partial(np.take, matrix, order, axis=0)),
         ("Filter by a mask", mask, "`numpy.compress`", partial(np.compress, mask, matrix, axis=0)),
     ]:
-        agree(name, batch[key].to_bytes(), theirs().tobytes())
+        agree(work, batch[key].to_bytes(), theirs().tobytes())
         times = race(lambda key=key: batch[key].to_bytes(), theirs)
         yield per_row(f"{work} and write out, {size}", against, *times)
+
+
+def shuffling_to_a_file(data: bytes, folder: pathlib.Path) -> Row:
+    batch = OP.loads_many(data, revision=REVISION)
+    matrix = np.frombuffer(data, np.uint8).reshape(ROWS, -1)
+    order, path = np.random.default_rng(0).permutation(ROWS), folder / "shuffled"
+
+    def ours() -> None:
+        batch[order].save(path)
+        path.unlink()
+
+    def theirs() -> None:
+        np.take(matrix, order, axis=0).tofile(path)
+        path.unlink()
+
+    work = f"Shuffle and `save`, rows of {matrix.shape[1]} bytes"
+    return per_row(work, "`numpy.take` and `tofile`", *race(ours, theirs))
 
 
 def storing(batch: ttflat.Batch, folder: pathlib.Path, compression: str | None) -> Iterator[Row]:
@@ -85,9 +102,10 @@ def storing(batch: ttflat.Batch, folder: pathlib.Path, compression: str | None) 
 def run() -> Iterator[Row]:
     small = OP.dumps_many({"out.global_id": np.arange(ROWS), "repeats": 2}, revision=REVISION)
     usual = OP.dumps_many(Numbers.random(ROWS, varying=False).columns(), revision=REVISION)
-    yield from rearranging("Small rows", small)
-    yield from rearranging("Usual rows", usual)
+    yield from rearranging(small)
+    yield from rearranging(usual)
     with tempfile.TemporaryDirectory() as folder:
+        yield shuffling_to_a_file(small, pathlib.Path(folder))
         for compression in (None, "zstd", "lz4"):
             batch = OP.loads_many(usual, revision=REVISION)
             yield from storing(batch, pathlib.Path(folder), compression)

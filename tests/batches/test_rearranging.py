@@ -89,6 +89,13 @@ def test_rearranged_rows_are_the_same_tables():
     assert joined.to_bytes() == b"".join(split(messages.stream(9))[row] for row in (1, 2, 1))
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_large_shuffle_gives_the_messages_of_a_list(threads):
+    data = dumps(messages.many_columns(100_000))
+    items, order = split(data), np.random.default_rng(0).permutation(100_000)
+    assert loads(data, threads=threads)[order].to_bytes() == b"".join(items[row] for row in order)
+
+
 def test_slices_of_rows_from_many_buffers():
     singles = [loads(message) for message in split(messages.stream(200))]
     backwards = ttflat.Batch.concat(singles)[::-1]

@@ -12,17 +12,6 @@ use crate::framing::Framing;
 use crate::read::{self, Table, prefetch};
 use crate::schema::{Schema, TableDef};
 
-/// At most this many bytes of a row are prefetched. The CPU itself fetches the rest of a longer
-/// one.
-pub(super) const MAX_PREFETCHED: usize = 256;
-
-/// Starts to fetch the `size` bytes at `start` from memory.
-#[inline(always)]
-pub(super) fn prefetch_range(bytes: &[u8], start: usize, size: usize) {
-    (0..size.div_ceil(64)).for_each(|line| prefetch(bytes, start + 64 * line));
-    prefetch(bytes, start + size.saturating_sub(1));
-}
-
 /// The start of one message in a buffer, packed with the flag [`Self::is_repeat`].
 #[derive(Clone, Copy, NoUninit)]
 #[repr(transparent)]
@@ -49,8 +38,7 @@ impl Row {
 }
 
 /// A table anywhere within a message or a file.
-#[derive(Clone, Copy, NoUninit)]
-#[repr(C)]
+#[derive(Clone, Copy)]
 pub(super) struct InnerTable {
     /// The start and the size of the buffer that holds the table.
     pub start: usize,
@@ -126,23 +114,12 @@ impl Part {
         }
     }
 
-    /// Starts to fetch a row's position from memory.
+    /// Starts to fetch the position of a row's message from memory.
     #[inline(always)]
     pub fn prefetch_position(&self, row: usize) {
-        match &self.rows {
-            Rows::Messages(rows, _) => prefetch(bytemuck::cast_slice(rows), row * size_of::<Row>()),
-            Rows::Tables(rows) => {
-                prefetch(bytemuck::cast_slice(rows), row * size_of::<InnerTable>())
-            }
+        if let Rows::Messages(rows, _) = &self.rows {
+            prefetch(bytemuck::cast_slice(rows), row * size_of::<Row>());
         }
-    }
-
-    /// Starts to fetch a row from memory, or the start of a long row.
-    #[inline(always)]
-    pub fn prefetch_row(&self, row: usize) {
-        let start = self.start(row);
-        let next = if row + 1 < self.len() { self.start(row + 1) } else { start };
-        prefetch_range(&self.bytes, start, next.wrapping_sub(start).min(MAX_PREFETCHED));
     }
 
     /// The message of a row, or `None` if the row is not a whole message.

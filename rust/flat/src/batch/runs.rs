@@ -238,27 +238,6 @@ impl Run {
         indices.map(|index| self.row(index))
     }
 
-    /// Replaces the contents of `rows` with [`Self::rows`] of a loaded run, and starts to fetch
-    /// those rows from memory. Each step is a short loop of its own, so that many cache misses
-    /// overlap. MEASURE
-    #[inline]
-    pub fn prefetch<'a>(&'a self, indices: Range<usize>, rows: &mut Vec<(&'a Part, usize)>) {
-        rows.clear();
-        let fetch = |source: &'a Source, row| {
-            source.part().prefetch_position(row);
-            (source.part(), row)
-        };
-        let range = self.range.start + indices.start..self.range.start + indices.end;
-        match &self.rows {
-            RunRows::Consecutive(source) => rows.extend(range.map(|row| fetch(source, row))),
-            RunRows::Picked(picks) => rows.extend(picks.entries()[range].iter().map(|&entry| {
-                let (source, row) = picks.decode(entry);
-                fetch(source, row)
-            })),
-        }
-        rows.iter().for_each(|(part, row)| part.prefetch_row(*row));
-    }
-
     /// Narrows this run to `range`, where 0 is the run's first row.
     fn slice(&self, range: Range<usize>) -> Self {
         if range.len() >= self.sources().len().div_ceil(4) || self.sources().len() == 1 {

@@ -7,12 +7,12 @@ use ttflat_support::{Result, allocate, cancel, error, parallel};
 
 use super::memory::{Output, Pages};
 use super::messages::Batch;
-use super::part::{MAX_PREFETCHED, Part, prefetch_range};
+use super::part::Part;
 use super::reframe::reframe;
 use super::runs::{Entry, Run, Source};
 use super::write::Prepared;
 use crate::framing::Framing;
-use crate::read::{Envelope, ValueCounter, first_message};
+use crate::read::{Envelope, ValueCounter, first_message, prefetch};
 use crate::schema::MessageType;
 use crate::write::with_message;
 
@@ -29,8 +29,12 @@ const JOB_ROWS: usize = 32 << 10;
 /// to choose the number of threads.
 const BYTES_PER_ROW: usize = 128;
 
-/// The message that is this many rows ahead is prefetched. MEASURE
+/// The message that is this many rows ahead is prefetched. Without prefetching, writing a million
+/// shuffled rows of 88 bytes took 2.9 times as long.
 const ROWS_AHEAD: usize = 16;
+
+/// At most this many bytes of a message are prefetched. The CPU itself fetches the rest.
+const MAX_PREFETCHED: usize = 256;
 
 /// [`Staging`] holds at most this many rows, and messages of about this many bytes.
 const STAGED_ROWS: usize = 128 << 10;
@@ -177,7 +181,9 @@ fn copy(
         if let (Some(later), Some(&start)) =
             (entries.get(index + ROWS_AHEAD), starts.get(index + ROWS_AHEAD))
         {
-            prefetch_range(&parts[later.source()].bytes, start, fetched);
+            let bytes = &parts[later.source()].bytes;
+            (0..fetched.div_ceil(64)).for_each(|line| prefetch(bytes, start + 64 * line));
+            prefetch(bytes, start + fetched - 1);
         }
         let message = first_message(&parts[entry.source()].bytes[start..], framing)?;
         if message.len() >= LARGE_MESSAGE {

@@ -623,9 +623,8 @@ fn row_holders<'a>(
     let consecutive =
         run.consecutive().map(|(source, rows)| (source.part(), rows.start + block.start));
     let Some((part @ Part { rows: Rows::Messages(all, _), .. }, start)) = consecutive else {
-        let mut rows = Vec::with_capacity(block.len());
-        run.prefetch(block, &mut rows);
-        for (index, (part, row)) in (first..).zip(rows) {
+        for (index, (source, row)) in (first..).zip(run.rows(block)) {
+            let part = source.part();
             let (buffer, position) = part.buffer_and_position(row)?;
             holders.push(Holder::table(&part.bytes[buffer], position, index)?);
         }
