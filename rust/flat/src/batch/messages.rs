@@ -111,7 +111,7 @@ impl Batch {
 
     /// Finds the message and the table of the row `index`. Like [`Self::get`], this keeps a part of
     /// a batch file in memory.
-    #[inline]
+    #[inline(always)]
     pub fn locate(&self, index: usize) -> Result<Location<'_>> {
         match self.runs.row(index)? {
             (Source::Memory(part), row) => {

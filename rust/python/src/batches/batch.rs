@@ -30,10 +30,12 @@ type Any<'py> = Bound<'py, PyAny>;
 const MIN_PICKLED_STRETCH: usize = 64 << 10;
 
 /// Identifies a buffer, and the schema that it is read with.
+#[inline(always)]
 fn source_key(bytes: &[u8], schema: Schema) -> [usize; 3] {
     [bytes.as_ptr().addr(), bytes.len(), schema.key()]
 }
 
+#[inline(always)]
 fn key_of(source: &Py<Source>) -> [usize; 3] {
     source_key(&source.get().bytes, source.get().schema)
 }
@@ -88,11 +90,20 @@ impl Batch {
             return self.load_view(py, index);
         }
         let row = self.inner.locate(index)?;
-        let known = self.sources.binary_search_by_key(&source_key(row.bytes, row.schema), key_of);
-        let source =
-            known.map_or_else(|_| new_source(py, &row), |at| Ok(self.sources[at].clone_ref(py)))?;
+        let source = match self.source_of(&row) {
+            Some(source) => source.clone_ref(py),
+            None => new_source(py, &row)?,
+        };
         let message = Message { source, start: row.message.start, end: row.message.end };
         ViewClass::of(py, row.def, row.schema)?.view(py, message, row.position)
+    }
+
+    #[inline(always)]
+    fn source_of(&self, row: &Location<'_>) -> Option<&Py<Source>> {
+        let key = source_key(row.bytes, row.schema);
+        let last = self.sources.len().checked_sub(1)?;
+        let source = &self.sources[self.sources[..last].partition_point(|own| key_of(own) < key)];
+        (key_of(source) == key).then_some(source)
     }
 
     #[inline(never)]
