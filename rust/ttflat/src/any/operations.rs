@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use arrow_array::RecordBatch;
 use ttflat_catalog::{Binary, Kind, OUTLINE_WARNING, OpenOptions, Revision};
+use ttflat_flat::batch::arrow_array::RecordBatch;
 use ttflat_program::inspect::{OpsBuilder, OpsWriter, Selector, has_program};
 use ttflat_support::sniff::Content;
 use ttflat_support::warnings::warn;
