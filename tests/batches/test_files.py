@@ -176,12 +176,12 @@ def test_a_file_that_pyarrow_filtered_and_extended_opens(compression, kind, pa):
 def test_the_command_line_loses_no_column_and_writes_no_misleading_name(pa, tmp_path):
     table = pa.ipc.open_file(saved(large(2))).read_all().append_column("score", [[1, 2]])
     (tmp_path / "scored.arrow").write_bytes(data := rewritten(pa, table))
-    done = commands.cli_line("convert scored.arrow --to 2025-12-01 -o scored.arrow")
-    assert (done.returncode, "(score)" in done.stderr) == (1, True)
+    done = commands.cli_line("convert scored.arrow --to 2025-12-01 -o scored.arrow", status=1)
+    assert "(score)" in done.stderr
     assert (tmp_path / "scored.arrow").read_bytes() == data
     (tmp_path / "a.jsonl").write_text("{}")
-    done = commands.cli_line("build a.jsonl --table Operation --revision newest -o a.parquet")
-    assert (done.returncode, os.path.exists("a.parquet")) == (2, False)
+    commands.cli_line("build a.jsonl --table Operation --revision newest -o a.parquet", status=2)
+    assert not os.path.exists("a.parquet")
 
 
 def test_a_writer_takes_every_form_and_keeps_the_revision_of_its_first_rows(pa):
@@ -448,12 +448,12 @@ def go_through_a_large_file(path, compression):
     assert opened.nbytes > 400e6
     assert opened.columns("n")["n"].tolist() == [row.n for row in opened] == list(range(rows))
     assert opened[::-50].columns("n")["n"].tolist() == list(range(rows))[::-50]
-    few = range(0, rows, 100)
-    views, slices = [opened[row] for row in few], [opened[row : row + 2] for row in few]
     if compression:
+        # None of these may keep its whole record batch.
+        few = range(0, rows, 100)
+        views, slices = [opened[row] for row in few], [opened[row : row + 2] for row in few]
         assert [view.n for view in views] == list(few)
         assert len(ttflat.Batch.concat(slices).columns("n")["n"]) == 800
-    del views
     assert opened[[7] * rows].columns("n")["n"].tolist() == [7] * rows
     opened.save(os.devnull)
     assert ttflat.check(opened) == []
