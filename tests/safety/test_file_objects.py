@@ -96,7 +96,6 @@ def test_a_pipe_is_written_and_read():
 
 
 def test_an_open_file_of_fsspec_is_no_path(tmp_path):
-    """A local file of fsspec has `__fspath__` too."""
     fsspec = needs.module("fsspec", "distributed")
     for url in (str(tmp_path / "file"), f"memory://{tmp_path}/file"):
         with fsspec.open(url, "wb") as file:
@@ -105,6 +104,22 @@ def test_an_open_file_of_fsspec_is_no_path(tmp_path):
         with fsspec.open(url, "rb") as file:
             assert file.read(3) == b"abc"
             assert ttflat.open(file).to_bytes() == binary().to_bytes()
+
+
+@pytest.mark.parametrize("method", ["save", "write_json"])
+def test_an_open_file_that_also_names_a_path_is_written_at_its_position(tmp_path, method):
+    class OpenFile(io.FileIO):
+        def __fspath__(self):
+            return self.name
+
+    write = getattr(binary(), method)
+    write(tmp_path / "alone")
+    with OpenFile(str(tmp_path / "file"), "wb") as file:
+        file.write(b"before")
+        write(file)
+        file.write(b"after")
+    expected = b"before" + (tmp_path / "alone").read_bytes() + b"after"
+    assert (tmp_path / "file").read_bytes() == expected
 
 
 def test_a_path_that_can_also_read_and_write_is_a_path(tmpdir):

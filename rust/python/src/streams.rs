@@ -27,7 +27,7 @@ fn is_io(object: &Any<'_>, class: &str) -> PyResult<bool> {
 }
 
 /// The path that `object` names, if it is a `str` or an `os.PathLike`. An open file that is also an
-/// `os.PathLike`, as fsspec's local files are, counts as a file object.
+/// `os.PathLike` counts as a file object.
 pub fn as_path(object: &Any<'_>) -> PyResult<Option<PathBuf>> {
     let is_path = object.is_instance_of::<PyString>()
         || object.hasattr(intern!(object.py(), "__fspath__"))? && !is_io(object, "IOBase")?;

@@ -1,7 +1,6 @@
 //! Defines `ttflat.Table`, the base class that gives every table class and view its methods.
 
 use std::io::Write;
-use std::path::PathBuf;
 
 use pyo3::exceptions::{PyKeyError, PyTypeError};
 use pyo3::prelude::*;
@@ -19,7 +18,7 @@ use crate::builders::input::Object;
 use crate::cpython::{CallError, Slots, State, state_of, to_bytes};
 use crate::errors::{Result, interruptible, interruptible_attached};
 use crate::schema::schema_object;
-use crate::streams::StreamWriter;
+use crate::streams;
 use crate::views::names::classes;
 use crate::views::table::{GetAttribute, TableType, framing_argument};
 use crate::views::tree;
@@ -299,13 +298,7 @@ impl TableMethods {
             written.map_err(|error| view.message.source.get().with_file(error))?;
             Ok(sink.write_all(b"\n")?)
         };
-        match destination.extract::<PathBuf>() {
-            Ok(path) => interruptible(slf.py(), || files::save(&path, write)),
-            Err(_) => {
-                let mut stream = StreamWriter::new(destination)?;
-                interruptible_attached(|| write(&mut stream))
-            }
-        }
+        streams::save(destination, |path| files::save(path, write), write)
     }
 }
 
