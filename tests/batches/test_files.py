@@ -338,6 +338,21 @@ def test_check_reads_the_enums_that_the_verifier_passes():
     assert finding.message.startswith("rows[1]")
 
 
+def test_check_reads_the_enums_of_each_row_that_was_selected_from_one_buffer():
+    def tensor(buffer_type):
+        memory = {"memory_config": {"buffer_type": buffer_type}}
+        return {"desc": {"layout": {"memory_desc": memory}}}
+
+    table = fb.MatmulOp
+    rows = [{"a": tensor("L1"), "b": tensor(name)} for name in ("L1Small", "Trace")]
+    values = [table.dumps(row, revision=REVISION) for row in rows]
+    bad = bytes(99 if a != b else a for a, b in zip(*values, strict=True))
+    configs = table.loads_many([values[0], bad], revision=REVISION).select(fb.MemoryConfig)
+    assert ttflat.check(configs[:3]) == []
+    (finding,) = ttflat.check(configs)
+    assert finding.message.startswith("rows[3]")
+
+
 @pytest.mark.parametrize("compression", COMPRESSIONS)
 def test_no_changed_byte_gives_a_wrong_row(compression):
     batch = stored_batch_files.notes()

@@ -30,14 +30,22 @@ pub fn batch_findings(batch: &Batch) -> Result<Vec<Finding>> {
 fn read_enums(rows: &Batch) -> Result<()> {
     let mut fields = ByType::default();
     let mut schema = None;
+    let (mut buffer, mut walker) = (&[][..], Walker::new(&[]));
     for index in 0..rows.len() {
         cancel::tick()?;
         let row = rows.locate(index)?;
         if schema.replace(row.schema) != Some(row.schema) {
             fields = ByType::default();
+            buffer = &[];
         }
         let read = row.table().and_then(|table| {
-            Walker::new(table.buffer()).walk(&table, &mut |table| {
+            // A walker's size grows with its buffer, so the rows that were selected from one file
+            // share one.
+            if !std::ptr::eq(buffer, table.buffer()) {
+                buffer = table.buffer();
+                walker = Walker::new(buffer);
+            }
+            walker.walk(&table, &mut |table| {
                 fields.get(table.def(), CheckedFields::of).read_enums(table)
             })
         });
