@@ -26,6 +26,23 @@ def oracle():
     return lambda *arguments, data=b"": subprocess.check_output([path, *arguments], input=data)
 
 
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    distributed = needs.module("distributed")
+    with (
+        needs.module("dask").config.set(temporary_directory=str(tmp_path_factory.mktemp("dask"))),
+        distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            scheduler_kwargs={"dashboard": False},
+            dashboard_address="127.0.0.1:0",
+            worker_dashboard_address="127.0.0.1:0",
+        ) as cluster,
+    ):
+        yield cluster
+
+
 @pytest.fixture
 def source(tmp_path):
     return checkpoints.save(tmp_path / "model.safetensors", checkpoints.small_model())

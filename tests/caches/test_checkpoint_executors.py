@@ -108,23 +108,6 @@ def test_a_broken_pool_fails_the_run_and_the_next_resumes_it(source, tmp_path):
     assert ck.contents(tmp_path / "cache") == packed_here(source, transform=ck.unchanged)
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
-    distributed = needs.module("distributed")
-    with (
-        needs.module("dask").config.set(temporary_directory=str(tmp_path_factory.mktemp("dask"))),
-        distributed.LocalCluster(
-            n_workers=2,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            scheduler_kwargs={"dashboard": False},
-            dashboard_address="127.0.0.1:0",
-            worker_dashboard_address="127.0.0.1:0",
-        ) as cluster,
-    ):
-        yield cluster
-
-
 def test_the_command_works_on_a_dask_cluster(cluster, source, tmp_path):
     before = cluster.scheduler.n_tasks
     cli("pack", source, tmp_path / "cache", "--scheduler", cluster.scheduler_address)

@@ -353,20 +353,8 @@ def test_the_size_counts_the_data(holder):
     assert nbytes <= sys.getsizeof(holder) < nbytes + 200
 
 
-def test_a_dask_cluster_moves_and_weighs_everything(tmp_path):
-    distributed = needs.module("distributed")
-    with (
-        needs.module("dask").config.set(temporary_directory=str(tmp_path)),
-        distributed.LocalCluster(
-            n_workers=2,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            scheduler_kwargs={"dashboard": False},
-            dashboard_address="127.0.0.1:0",
-            worker_dashboard_address="127.0.0.1:0",
-        ) as cluster,
-        distributed.Client(cluster) as client,
-    ):
+def test_a_dask_cluster_moves_and_weighs_everything(cluster):
+    with needs.module("distributed").Client(cluster) as client:
         first, second = client.nthreads()
         for holder in holders().values():
             there = client.scatter(holder, workers=[first], hash=False)

@@ -234,7 +234,7 @@ impl Run {
 
     /// Iterates over [`Self::row`] of each of `indices`.
     #[inline(always)]
-    pub fn rows(&self, indices: Range<usize>) -> impl Iterator<Item = (&Source, usize)> + Clone {
+    pub fn rows(&self, indices: Range<usize>) -> impl Iterator<Item = (&Source, usize)> {
         indices.map(|index| self.row(index))
     }
 

@@ -19,8 +19,15 @@ use ttflat::{Error, cancel, error};
 use crate::errors::{Result, carry, interruptible};
 use crate::once::intern;
 
-fn unreadable(cause: ArrowError) -> Error {
+pub fn unreadable(cause: ArrowError) -> Error {
     error!(Value, "this Arrow data cannot be read: {cause}").with_source(cause)
+}
+
+/// Whether `object` has one of the methods that [`Chunks::of`] imports from.
+pub fn exports_arrow(object: &Bound<'_, PyAny>) -> PyResult<bool> {
+    let py = object.py();
+    Ok(object.hasattr(intern!(py, "__arrow_c_stream__"))?
+        || object.hasattr(intern!(py, "__arrow_c_array__"))?)
 }
 
 /// An iterator over the chunks of an Arrow table or column. Advance it with the GIL released,

@@ -187,9 +187,8 @@ impl Batch {
     /// The class of the rows.
     #[getter]
     fn table<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
-        let ty = self.inner.message_type();
-        let loaded = ty.schema().map(|own| schema::Schema::object(py, own)).transpose()?;
-        Ok(classes(py)?.call_method1("table_class", (ty.def().name, loaded.flatten()))?)
+        let name = self.inner.message_type().def().name;
+        Ok(classes(py)?.call_method1("table_class", (name, self.schema(py)?))?)
     }
 
     /// The revision of the rows. It is `None` if each row is a file that names its own revision,

@@ -18,7 +18,7 @@ use ttflat::build::{ColumnFloats, Input, Item, NanMeaning, Value, snapshot_colum
 use ttflat::schema::{StructDef, TableDef, Type};
 use ttflat::{ErrorKind, Schema, error};
 
-use super::arrow_in::Chunks;
+use super::arrow_in::{Chunks, exports_arrow};
 use super::frames::{is_of_pandas, series_values};
 use crate::buffers::{self, as_ndarray};
 use crate::builders::input::Object;
@@ -114,10 +114,7 @@ fn entries<'py>(
 
 /// Whether `values` is a column of pandas or of an Arrow library.
 fn is_series(values: &Any<'_>) -> PyResult<bool> {
-    let py = values.py();
-    Ok(is_of_pandas(values)?
-        || values.hasattr(intern!(py, "__arrow_c_stream__"))?
-        || values.hasattr(intern!(py, "__arrow_c_array__"))?)
+    Ok(is_of_pandas(values)? || exports_arrow(values)?)
 }
 
 /// Converts the column of a field of the type `ty`.

@@ -11,10 +11,10 @@ use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyMapping, PyMemoryView};
 use ttflat::batch::{self, Framer, LoadOptions, MessageType};
-use ttflat::error;
 
-use super::arrow_in::Chunks;
+use super::arrow_in::{Chunks, exports_arrow, unreadable};
 use super::batch::Batch;
+use super::frames::is_of_pandas;
 use crate::buffers::{self, as_ndarray};
 use crate::errors::{Result, interruptible};
 use crate::streams::{self, InputFile};
@@ -61,11 +61,11 @@ pub fn loads_many(
 
 /// The buffers that `source` yields, unless `source` is itself a buffer, a file or Arrow data.
 fn separate_messages(source: &Any<'_>) -> Result<Option<Vec<bytes::Bytes>>> {
-    // A pandas series needs pyarrow to export itself, so it is iterated. It has the method `isna`.
-    let is_arrow = source.hasattr("__arrow_c_stream__")? || source.hasattr("__arrow_c_array__")?;
+    // A pandas series needs pyarrow to export itself, so it is iterated.
+    let is_arrow = exports_arrow(source)? && !is_of_pandas(source)?;
     let is_whole = match as_ndarray(source) {
         Some(array) => !array.dtype().has_object(),
-        None => is_arrow && !source.hasattr("isna")? || PyMemoryView::from(source).is_ok(),
+        None => is_arrow || PyMemoryView::from(source).is_ok(),
     };
     let is_whole = is_whole || streams::is_file(source)?;
     let (Ok(items), false) = (source.try_iter(), is_whole || source.cast::<PyMapping>().is_ok())
@@ -89,9 +89,7 @@ fn from_arrow(
         let chunk = chunk?;
         // Any other type is refused by its name, without a look at its values.
         if chunk.child_data().is_empty() {
-            chunk
-                .validate_full()
-                .map_err(|cause| error!(Value, "this Arrow data cannot be read: {cause}"))?;
+            chunk.validate_full().map_err(unreadable)?;
         }
         Ok(chunk)
     });
