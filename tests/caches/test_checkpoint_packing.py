@@ -83,7 +83,7 @@ def test_awkward_tensors_stream_to_ttnns_bytes_and_back(
 def test_matrices_take_the_type_smaller_floats_bfloat16_and_integers_stay(tmp_path):
     expected = {
         "matrix": (ck.normal(3, 4), "bfloat4_b"),
-        "half": (ck.normal(2, 3, 4).astype(np.float16), "bfloat4_b"),
+        "half": (ck.normal(2, 3, 40).astype(np.float16), "bfloat4_b"),
         "empty": (ck.normal(0, 4), "bfloat4_b"),
         "vector": (ck.normal(5), "bfloat16"),
         "scalar": (np.array(1.5), "bfloat16"),
@@ -210,15 +210,29 @@ def test_a_terminal_gets_a_progress_bar(source, tmp_path):
     assert b"0%|" in shown
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the peak of memory is read from /proc")
+def peak_of_packing(source, folder, flags):
+    probe = "import sys, ttflat._cli; ttflat._cli.main(); print(open('/proc/self/status').read())"
+    pack = ["pack", source, folder, "--dtype", "bfloat4_b", *flags.split()]
+    printed = subprocess.check_output([sys.executable, "-c", probe, *pack], text=True)
+    ck.file_of(folder, "w").unlink()
+    return 1024 * int(printed.split("VmHWM:")[1].split()[0])
+
+
+@needs.linux
 @pytest.mark.parametrize("flags", ["", "--transpose --mesh 1x8 --shard-dims -1"])
 def test_memory_stays_far_below_the_size_of_one_tensor(flags, tmp_path):
     source = ck.save_raw(tmp_path / "m.safetensors", {"w": ("F32", 4, [16384, 8192])})
-    probe = "import sys, ttflat._cli; ttflat._cli.main(); print(open('/proc/self/status').read())"
-    pack = ["pack", source, tmp_path, "--dtype", "bfloat4_b", *flags.split()]
-    printed = subprocess.check_output([sys.executable, "-c", probe, *pack], text=True)
-    ck.file_of(tmp_path, "w").unlink()
-    assert 1024 * int(printed.split("VmHWM:")[1].split()[0]) < source.stat().st_size / 4
+    assert peak_of_packing(source, tmp_path, flags) < source.stat().st_size / 4
+
+
+@needs.linux
+def test_memory_stays_far_below_the_decoded_size_of_one_expert(tmp_path):
+    blocks = [1, 8192, 512]
+    tensors = {"w_blocks": ("U8", 1, [*blocks, 16]), "w_scales": ("U8", 1, blocks)}
+    source = ck.save_raw(tmp_path / "m.safetensors", tensors)
+    (tmp_path / "cast.toml").write_text('version = 3\ncast = "bfloat16"')
+    peak = peak_of_packing(source, tmp_path, f"--recipe {tmp_path / 'cast.toml'}")
+    assert peak < 4 * 8192 * 16384 / 4
 
 
 def test_the_exception_of_a_transform_comes_through_with_the_tensors_name(tmp_path):

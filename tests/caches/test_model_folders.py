@@ -48,8 +48,53 @@ def test_the_whole_model_comes_before_an_index_with_a_warning(here):
     ck.save(here / "model.safetensors", {"w": 2 * ONES})
     ck.save(here / "part.safetensors", {"w": ONES})
     write_index(here, {"w": "part.safetensors"})
-    with pytest.warns(UserWarning, match="and not the index"):
+    with pytest.warns(
+        UserWarning, match=r"left out model.*json, part.* and took model\.safetensors"
+    ):
         assert ttflat.load_checkpoint(here)["w"].min() == 2
+
+
+@pytest.mark.parametrize("has_config", [False, True])
+def test_a_variant_in_another_precision_is_left_out_with_a_note(has_config, here):
+    model = models.write(here / "m", {"w": ONES})
+    if not has_config:
+        (model / "config.json").unlink()
+    ck.save(model / "model.fp16.safetensors", {"w": (2 * ONES).astype("f2")})
+    files = ttflat.pack_checkpoint(model, "cache")
+    assert "left out model.fp16.safetensors" in files.notes[0].message
+    assert ttflat.load_tensor(ck.file_of(here / "cache", "w")).to_numpy().max() == 1
+
+
+def test_another_file_belongs_to_the_model_only_in_a_folder_with_no_config(here):
+    model = models.write(here / "m", {"w": ONES})
+    ck.save(model / "draft.safetensors", {"other": ONES})
+    with pytest.warns(UserWarning, match=r"left out draft\.safetensors"):
+        assert list(ttflat.load_checkpoint(model)) == ["w"]
+    (model / "config.json").unlink()
+    assert list(ttflat.load_checkpoint(model)) == ["other", "w"]
+
+
+def test_the_config_may_name_the_file(here):
+    model = models.write(here / "m", {"w": ONES}, transformers_weights="consolidated.safetensors")
+    assert "consolidated.safetensors" in cli("pack", model, "cache", status=1).stderr
+    ck.save(model / "consolidated.safetensors", {"w": 2 * ONES})
+    with pytest.warns(UserWarning, match=r"took consolidated\.safetensors"):
+        assert ttflat.load_checkpoint(model)["w"].min() == 2
+
+
+@pytest.mark.parametrize("name", ["../other.safetensors", "/other.safetensors", 7])
+def test_the_config_cannot_name_a_file_outside_its_folder(name, here):
+    ck.save(here / "other.safetensors", {"w": ONES})
+    with pytest.raises(ttflat.FormatError, match=r"config\.json: transformers_weights"):
+        ttflat.load_checkpoint(models.write(here / "m", {"w": ONES}, transformers_weights=name))
+
+
+def test_a_config_may_have_the_nan_and_infinity_that_python_writes(here):
+    odd = {"limits": [-np.inf, np.inf, np.nan], 'NaN \\" Infinity': "NaN"}
+    files = ttflat.pack_checkpoint(
+        models.write(here / "m", **odd), "cache", preset="tt-transformers", system="n150"
+    )
+    assert len(files) == 13
 
 
 @pytest.mark.parametrize("name", ["consolidated.00.pth", "pytorch_model.bin", "model.gguf"])
@@ -76,13 +121,34 @@ def test_bfloat16_is_read_as_numpy_saves_it(here):
     assert ttflat.load_checkpoint("m.npz")["w"].tolist() == [[1, -2.5]]
 
 
-def test_padding_that_swells_a_tensor_is_named_with_a_way_out(here):
+@pytest.mark.parametrize("flags", [["--layout", "tile"], ["--recipe", "2.toml"]])
+def test_padding_that_swells_a_tensor_is_named_with_a_way_out(flags, here):
     np.savez("m.npz", conv=np.ones((64, 64, 1, 1), "f4"), fine=ONES, bias=ONES[0])
-    said = cli("pack", "m.npz", "cache", "--dry-run").stderr
-    assert "conv [64, 64, 1, 1]; in a recipe" in said
+    (here / "2.toml").write_text("version = 2")
     assert (
-        cli("pack", "m.npz", "cache", "--layout", "row_major", "--dtype", "bfloat16").stderr == ""
+        "conv [64, 64, 1, 1]; in a recipe" in cli("pack", "m.npz", "c", "--dry-run", *flags).stderr
     )
+
+
+@pytest.mark.parametrize(
+    ("shape", "recipe", "dtype", "layout"),
+    [
+        ((64, 3, 7, 7), {}, "bfloat16", "row_major"),
+        ((64, 64, 1, 1), {"dtype": "bfloat4_b"}, "bfloat16", "row_major"),
+        ((8, 3, 16, 16), {"dtype": "float32"}, "float32", "row_major"),
+        ((64, 80, 3), {}, "bfloat16", "row_major"),
+        ((4, 3, 2, 14, 14), {}, "bfloat16", "row_major"),
+        ((4, 4, 3, 3), {"rule": [{"match": "w", "dtype": "bfloat8_b"}]}, "bfloat8_b", "tile"),
+        ((4, 4, 3, 3), {"layout": "tile"}, "bfloat8_b", "tile"),
+        ((4, 4, 3, 3), {"version": 2}, "bfloat8_b", "tile"),
+        ((1, 1, 768), {}, "bfloat8_b", "tile"),
+        ((4, 64, 16), {}, "bfloat8_b", "tile"),
+        ((64, 3), {"rank": 4}, "bfloat8_b", "tile"),
+    ],
+)
+def test_the_kernel_of_a_convolution_stays_in_rows(shape, recipe, dtype, layout, here):
+    (file,) = ttflat.pack_checkpoint({"w": ck.normal(*shape)}, "cache", recipe=recipe)
+    assert (file.dtype, file.layout) == (dtype, layout)
 
 
 def test_a_state_dict_gives_the_cache_of_its_file(source, here):
@@ -146,6 +212,18 @@ def test_a_hub_id_fetches_the_shards_of_one_commit_and_no_second_copy(is_offline
     assert hub.requests[0] == ("config.json", "v1")
     assert hub.requests[-2:] == [("0.safetensors", "abc123"), ("1.safetensors", "abc123")]
     assert not any("consolidated" in name for name, _ in hub.requests)
+
+
+@pytest.mark.parametrize("named", ["consolidated.safetensors", "model.safetensors.index.json"])
+def test_a_hub_id_fetches_the_file_that_the_config_names(named, hub, here):
+    ck.save(hub.snapshot / "consolidated.safetensors", {"w": ONES})
+    (hub.snapshot / "config.json").write_text(json.dumps({"transformers_weights": named}))
+    cli("pack", "org/toy", "cache")
+    asked = {name for name, _ in hub.requests if "safetensors" in name}
+    shards = {"0.safetensors", "1.safetensors"} if "index" in named else set()
+    assert asked == {named, *shards}
+    assert len(models.tensor_files(here / "cache")) == (11 if shards else 1)
+    assert ("hf_quant_config.json", "abc123") in hub.requests
 
 
 def test_a_preset_refuses_before_it_fetches_weights(hub):

@@ -37,10 +37,77 @@ def test_the_command_ends_with_the_variables_to_set(model, here):
     assert list(root.rglob(".*")) == []
 
 
-def test_every_report_names_the_release_that_the_preset_follows(model):
-    assert "tt-metal 0.68" in cli("pack", model, "root", *FLAGS).stdout.splitlines()[-4]
-    assert "tt-metal 0.68" in cli("recipe", model, *FLAGS).stdout
-    assert "tt-metal 0.68, n300, performance" in cli("info", "root").stdout
+@pytest.mark.parametrize(
+    ("preset", "release"),
+    [
+        ("tt-transformers", "tt-metal, June 2026"),
+        ("tt-transformers@2026-06", "tt-metal, June 2026"),
+        ("TT_Transformers@0.68", "tt-metal 0.68, March 2026"),
+    ],
+)
+def test_every_report_names_the_release_and_the_precision(preset, release, model):
+    flags = ["--for", preset, "--system", "n300"]
+    described = f"{release}, n300, performance"
+    assert described in cli("pack", model, "root", *flags).stdout.splitlines()[-4]
+    assert (
+        described in json.loads(cli("pack", model, "root", *flags, "--json").stdout)["description"]
+    )
+    assert described in cli("recipe", model, *flags).stdout
+    assert described in cli("info", "root").stdout
+
+
+HEAD, EMBEDDING = "lm_head.weight", "model.embed_tokens.weight"
+
+
+def stored_head(root):
+    (path,) = root.rglob("output_lm_head*")
+    return ttflat.load_tensor(path).to_numpy().T[:100]
+
+
+def test_a_stored_head_that_differs_from_the_tied_embedding_is_the_head(here):
+    tensors = models.weights()
+    tensors[HEAD] = head = -tensors[EMBEDDING]
+    model = models.write(here / "toy", tensors)
+    packed(model, "preset")
+    (here / "recipe.toml").write_text(cli("recipe", model, *FLAGS).stdout)
+    ttflat.pack_checkpoint(model, "printed", recipe="recipe.toml")
+    for root in ("preset", "printed"):
+        assert np.abs(stored_head(here / root) - head).max() < 0.1
+
+
+def test_the_model_code_of_march_takes_the_embedding_and_the_user_is_told(here):
+    march = {"preset": "tt-transformers@0.68", "system": "n300"}
+    tensors = models.weights()
+    tensors[HEAD] = tensors[EMBEDDING].astype(np.float32)
+    ttflat.pack_checkpoint(models.write(here / "toy", tensors), "same", **march)
+    tensors[HEAD] *= -1
+    with pytest.warns(UserWarning, match=r"lm_head\.weight differs from the embedding"):
+        ttflat.pack_checkpoint(models.write(here / "toy", tensors), "other", **march)
+    assert models.tensor_files(here / "other") == models.tensor_files(here / "same")
+
+
+RENAMINGS = {
+    "no prefix": lambda name: name.removeprefix("model."),
+    "the prefix twice": lambda name: f"model.{name}",
+    "only the head": lambda name: HEAD if name == EMBEDDING else name,
+}
+
+
+@pytest.mark.parametrize("preset", ["tt-transformers", "tt-transformers@0.68"])
+@pytest.mark.parametrize("renaming", RENAMINGS)
+def test_names_that_transformers_resolves_give_the_same_cache(renaming, preset, model, here):
+    tensors = {RENAMINGS[renaming](name): array for name, array in models.weights().items()}
+    renamed = models.write(here / "renamed", tensors)
+    for source, root in [(model, "usual"), (renamed, "root")]:
+        ttflat.pack_checkpoint(source, root, preset=preset, system="n300")
+    assert models.tensor_files(here / "root") == models.tensor_files(here / "usual")
+    assert ck.findings("root", against=renamed) == []
+
+
+def test_a_tensor_under_two_of_its_names_is_refused(here):
+    tensors = {**models.weights(), "norm.weight": ck.normal(128)}
+    with pytest.raises(ValueError, match=r"would run without norm\.weight"):
+        packed(models.write(here / "toy", tensors), "root")
 
 
 def test_the_json_report_of_a_second_run_has_the_root_and_every_file(model, here):
@@ -76,6 +143,7 @@ def test_the_name_decides_folder_and_types(path, name, folder, attention, here):
         ({}, ["--system", "llmbox"], "llmbox needs a multiple of 8 as num_attention_heads"),
         ({}, ["--system", "n150", "--model-name", "Qwen2.5-7B"], "on 2 or 4 devices"),
         ({}, ["--for", "vllm"], 'found "vllm"'),
+        ({}, ["--for", "tt-transformers@0.65"], "alone or with @2026-06 or @0.68"),
         ({"hidden_size": "128"}, [], "expected a size as hidden_size"),
         ({"tie_word_embeddings": "true"}, [], "true or false as tie_word_embeddings"),
         ({"torch_dtype": "int8"}, [], "as torch_dtype"),
@@ -90,7 +158,9 @@ def test_what_it_does_not_know_is_refused_by_name(settings, flags, message, here
     if "quantization_config" in settings:
         tensors["model.layers.0.mlp.up_proj.scales"] = ck.normal(1, 192)
     model = models.write(here / "toy", tensors, **settings)
-    assert message in cli("pack", model, "root", *FLAGS, *flags, status=1).stderr
+    said = cli("pack", model, "root", *FLAGS, *flags, status=1).stderr
+    assert message in said
+    assert "`ttflat run`" in said
     assert not (here / "root").exists()
 
 

@@ -10,8 +10,15 @@ import ttflat
 from support import needs
 from support.commands import cli
 
-REFERENCES = needs.SHARED / "caches/references.json"
-CASES = json.loads(REFERENCES.read_text()) if REFERENCES.exists() else [{"name": "no references"}]
+REFERENCES = {
+    "tt-transformers": needs.SHARED / "caches/references-2026-06.json",
+    "tt-transformers@0.68": needs.SHARED / "caches/references.json",
+}
+CASES = [
+    pytest.param(preset, case, id=f"{preset}-{case['name']}")
+    for preset, path in REFERENCES.items()
+    for case in (json.loads(path.read_text()) if path.exists() else [{"name": "no references"}])
+]
 
 
 def digests(root):
@@ -34,11 +41,11 @@ def model_of(case):
     return case["model"]
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_the_preset_and_its_printed_recipe_give_every_file(case, here):
+@pytest.mark.parametrize(("preset", "case"), CASES)
+def test_the_preset_and_its_printed_recipe_give_every_file(preset, case, here):
     needs.shared()
     model = model_of(case)
-    flags = ["--for", "tt-transformers", "--system", case["system"]]
+    flags = ["--for", preset, "--system", case["system"]]
     flags += ["--precision", case["precision"], *["--hf-rope"] * case.get("use_hf_rope", False)]
     expected = {f"{case['folder']}/{name}": digest for name, digest in case["files"].items()}
 

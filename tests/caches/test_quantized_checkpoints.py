@@ -1,4 +1,4 @@
-"""FP8 checkpoints, and the quantized formats that ttflat refuses."""
+"""How codes are joined with their scales, and the quantized formats that ttflat refuses."""
 
 import pickle
 
@@ -61,7 +61,7 @@ def test_the_parameters_of_a_torch_module_are_a_checkpoint(tmp_path):
         ("weight_scale", (1,), (200, 300), {}),
         ("weight_scale", (200,), (1, 300), {}),
         ("weight_scale", (200, 1), (1, 300), {}),
-        ("weight_scale_inv", (2, 3), (128, 128), {}),
+        ("weight_scale_inv", (2, 3), (128, 128), {"weight_block_size": [128, 128]}),
         ("weight_scale_inv", (2, 3), (100, 100), {"weight_block_size": [100, 100]}),
         ("weight_scale_inv", (4, 5), (64, 64), {"weight_block_size": [64, 64]}),
     ],
@@ -151,6 +151,35 @@ UNDECODED = {
     "bitsandbytes": ({"w.weight": ones("i1"), "w.SCB": FACTORS}, {}),
     "codes in floats": ({"w.weight": ones("f4"), "w.weight.absmax": FACTORS}, {}),
     "FP8 cast to floats": ({"w.weight": ones("f4"), "w.weight_scale_inv": FACTORS}, {}),
+    "int8 with reordered groups": (
+        {
+            "w.weight": ones("i1"),
+            "w.weight_scale": ones("f4", 64, 1),
+            "w.weight_g_idx": ones("i4", 32),
+        },
+        method("compressed-tensors"),
+    ),
+    "NVFP4 of an unknown library": (
+        {
+            "w.weight": ones("u1"),
+            "w.weight_scale": ones(FP8, 64, 4),
+            "w.weight_scale_2": ones("f4", 1),
+        },
+        {},
+    ),
+    "NVFP4 of smoothed inputs": (
+        {
+            "w.weight": ones("u1"),
+            "w.weight_scale": ones(FP8, 64, 4),
+            "w.weight_scale_2": ones("f4", 1),
+            "w.pre_quant_scale": FACTORS,
+        },
+        method("modelopt"),
+    ),
+    "NVFP4 with one scale": (
+        {"w.weight": ones("u1"), "w.weight_scale": ones(FP8, 64, 4)},
+        method("modelopt"),
+    ),
     "FP8 with no scale": ({"w.weight": ones(FP8), **SCALED}, {}),
     "FP8 with a zero point": ({**SCALED, "a.weight_zero_point": ones(FP8, 1)}, {}),
     "FP8 with a second scale": ({**SCALED, "a.weight_scale_2": FACTORS}, {}),
@@ -226,6 +255,45 @@ def test_a_block_is_taken_from_any_part_of_the_config_and_not_guessed_between_tw
     assert ttflat.load_checkpoint(model)["w.weight"][[56, 63, 64], 0].tolist() == [1, 1, 2]
     with pytest.raises(ttflat.FormatError, match="weight_block_size"):
         ttflat.load_checkpoint(models.write(model, tensors))
+
+
+def of_group(targets, **weights):
+    return {"targets": targets, "weights": weights}
+
+
+@pytest.mark.parametrize(
+    ("settings", "rows"),
+    [
+        ({"config_groups": {"a": of_group(["Linear"], block_structure="96x96")}}, 96),
+        ({"global_quant_config": {"weight": {"block_size": [96, 96]}}}, 96),
+        ({"quant_algo": "FP8_PB_WO"}, 128),
+        ({"quantized_layers": {"w": {"quant_algo": "FP8_PB_WO", "group_size": 100}}}, 100),
+        (
+            {
+                "config_groups": {
+                    "a": of_group(["re:w"], block_structure=[128, 128]),
+                    "b": of_group(["w"], block_structure=[96, 96]),
+                }
+            },
+            96,
+        ),
+        (
+            {"config_groups": {n: of_group(["Linear"], block_structure=[n, n]) for n in (96, 128)}},
+            None,
+        ),
+        ({"quant_method": "fp8"}, None),
+        ({"weight_block_size": [64, 64]}, None),
+        ({}, None),
+    ],
+)
+def test_a_block_comes_from_the_config_or_is_refused(settings, rows, here):
+    tensors = {"w.weight": ones(FP8, 192, 32), "w.weight_scale": np.float32([[1], [2]])}
+    model = models.write(here / "m", tensors, quantization_config=settings)
+    if rows is None:
+        with pytest.raises(ttflat.FormatError, match="weight_block_size"):
+            ttflat.load_checkpoint(model)
+    else:
+        assert ttflat.load_checkpoint(model)["w.weight"][[rows - 1, rows], 0].tolist() == [1, 2]
 
 
 @pytest.mark.parametrize("name", ["upscale_weight", "zero_conv_weight", "scale_shift_table"])

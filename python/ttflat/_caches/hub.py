@@ -3,6 +3,7 @@
 import errno
 import os
 import pathlib
+import posixpath
 import re
 
 from ttflat import _core
@@ -60,12 +61,17 @@ def fetch_config(hub_id: str) -> pathlib.Path:
     return _fetch_required(hub_id, "config.json")
 
 
-def _has_adapter(hub_id: str) -> bool:
+def _fetch_optional(hub_id: str, name: str) -> pathlib.Path | None:
     try:
-        return _fetch(hub_id, "adapter_config.json") is not None
+        return _fetch(hub_id, name)
     except FileNotFoundError:
-        # The hub is out of reach, and the cache has no adapter.
-        return False
+        # The hub is out of reach, and the cache does not have the file.
+        return None
+
+
+def _fetch_shards(hub_id: str, index: str) -> None:
+    for name in sorted(_core.shard_files(_fetch_required(hub_id, index))):
+        _fetch_required(hub_id, posixpath.join(posixpath.dirname(index), name))
 
 
 def fetch_weights(hub_id: str) -> pathlib.Path:
@@ -75,11 +81,17 @@ def fetch_weights(hub_id: str) -> pathlib.Path:
         # The snapshot's folder is named after its commit. Pin that commit, so that all files come
         # from the same commit even if the model is updated during the download.
         hub_id = f"{hub_id.partition('@')[0]}@{config.parent.name}"
-    if _has_adapter(hub_id):
+    if _fetch_optional(hub_id, "adapter_config.json") is not None:
         advice = "merge it with PEFT's merge_and_unload(), or download the model's file and name it"
         raise ValueError(
             f"{hub_id}: this model has an adapter, which ttflat cannot merge; {advice}"
         )
+    # ModelOpt may describe its quantization in this file alone.
+    _fetch_optional(hub_id, "hf_quant_config.json")
+    if config is not None and (named := _core.ModelConfig.load(config).weights_file()):
+        fetch = _fetch_shards if named.endswith(".json") else _fetch_required
+        fetch(hub_id, named)
+        return config.parent
     try:
         whole = _fetch(hub_id, "model.safetensors")
     except FileNotFoundError:
@@ -93,6 +105,5 @@ def fetch_weights(hub_id: str) -> pathlib.Path:
     if index is None:
         advice = "load it with transformers and call save_pretrained() to get safetensors"
         raise FormatError(f"{hub_id}: this model has no model.safetensors or index; {advice}")
-    for name in sorted(_core.shard_files(index)):
-        _fetch_required(hub_id, name)
+    _fetch_shards(hub_id, INDEX)
     return index

@@ -53,9 +53,10 @@ class PackedFiles(list[PackedFile]):
     """The result of `pack_checkpoint`: a list with a `PackedFile` for each file, sorted by path.
 
     With a preset, `environment` has the environment variables to set so that the model code finds
-    this cache: `HF_MODEL` and `TT_CACHE_PATH`. Without a preset it is empty. `notes` has a
-    `Finding` for each minor oddity of the checkpoint, such as a second copy of the weights that the
-    shard index does not list.
+    this cache: `HF_MODEL` and `TT_CACHE_PATH`. `description` then names the release of the model
+    code, the system and the precision. Without a preset both are empty. `notes` has a `Finding` for
+    each minor oddity of the checkpoint, such as a second copy of the weights that the shard index
+    does not list.
     """
 
     __module__ = "ttflat"
@@ -66,10 +67,12 @@ class PackedFiles(list[PackedFile]):
         files: Iterable[PackedFile],
         environment: Mapping[str, str] | None = None,
         notes: Iterable[Finding] = (),
+        description: str = "",
     ) -> None:
         super().__init__(files)
         self.environment = dict(environment or {})
         self.notes = list(notes)
+        self.description = description
 
 
 def pack_checkpoint(
@@ -103,24 +106,25 @@ def pack_checkpoint(
     a state dict. Files that the manifest shows to be up to date are kept, so calling again resumes
     an interrupted run. The result is a list with a `PackedFile` for each file.
 
-    `preset="tt-transformers"` writes a cache for the tt_transformers models of tt-metal 0.68,
-    running on `system`. Set the variables in the result's `environment` so that the model finds the
-    cache. `precision` is "performance" (the default) or "accuracy", and `hf_rope` is the model's
-    `use_hf_rope`. `model_name` is the value of `HF_MODEL`, and is needed only if that differs from
-    `source`. `config` replaces the model's `config.json`, and is a path, a dict or a transformers
-    config object.
+    `preset="tt-transformers"` writes a cache for the tt_transformers models of tt-metal as of June
+    2026, running on `system`, and `"tt-transformers@0.68"` for those of March. Set the variables in
+    the result's `environment` so that the model finds the cache. `precision` is "performance" (the
+    default) or "accuracy", and `hf_rope` is the model's `use_hf_rope`. `model_name` is the value of
+    `HF_MODEL`, and is needed only if that differs from `source`. `config` replaces the model's
+    `config.json`, and is a path, a dict or a transformers config object.
 
     Without a preset, float tensors of rank 2 and up become `dtype` (by default bfloat8_b) and are
     split over `mesh` along `shard_dims`. Float tensors of lower rank become bfloat16 (float32 if
-    `dtype` is float32), and integers stay integers. `recipe` is the path of a TOML recipe, or a
-    dict with the same contents. `dtype`, `mesh`, `shard_dims`, `layout`, `transpose` and
-    `via_bfloat16` replace the recipe's top-level settings of those names, and the patterns in
-    `skip` are added to the recipe's patterns. A wrong value for one of these seven raises
-    `SettingsError`.
+    `dtype` is float32), and so do the kernels of convolutions, which stay in rows. Integers stay
+    integers. `recipe` is the path of a TOML recipe, or a dict with the same contents. `dtype`,
+    `mesh`, `shard_dims`, `layout`, `transpose` and `via_bfloat16` replace the recipe's top-level
+    settings of those names, and the patterns in `skip` are added to the recipe's patterns. A wrong
+    value for one of these seven raises `SettingsError`.
 
     If `folder` has stale files, left over from other weights, this raises `ValueError` unless
-    `stale` is "remove" or "keep". Quantized weights that ttflat cannot decode raise `FormatError`,
-    unless `keep_quantized` is True, which packs their raw codes and scales as ordinary tensors.
+    `stale` is "remove" or "keep". FP8, int8, MXFP4 and NVFP4 are decoded, and other quantized
+    weights raise `FormatError`. With `keep_quantized`, all but FP8 are packed as their raw codes
+    and scales.
 
     `transform(name, array)` returns the array to pack in a tensor's place, and is called on several
     threads at once. The workers of an `executor` are sent paths and not data, so they must see the
@@ -144,7 +148,7 @@ def pack_checkpoint(
             raise ValueError("system, precision, hf_rope and model_name need a preset")
         loaded = _core.Recipe(recipe, overrides)
         checkpoint = open_checkpoint(source, config, keep_quantized)
-        environment = {}
+        environment, description = {}, ""
     else:
         if overrides or recipe is not None or transform is not None:
             clash = next(iter(overrides), "transform" if recipe is None else "recipe")
@@ -156,6 +160,7 @@ def pack_checkpoint(
         checkpoint = open_checkpoint(source, config, keep_quantized)
         chosen.verify(model_config, checkpoint)
         environment = chosen.environment(loaded, folder)
+        description = chosen.description()
 
     if executor is not None:
         # Imported here, so that a run with no executor does not import `concurrent.futures`.
@@ -174,7 +179,7 @@ def pack_checkpoint(
                 run.execute(transform, report)
             else:
                 jobs.run_on_executor(run, transform, executor, report)
-        return PackedFiles(run.finish(), environment, checkpoint.notes())
+        return PackedFiles(run.finish(), environment, checkpoint.notes(), description)
 
 
 def preset_recipe(

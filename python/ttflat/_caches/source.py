@@ -71,7 +71,8 @@ def open_checkpoint(
 class _Arrays(Mapping[str, Array]):
     """The mapping that `load_checkpoint` returns. Each lookup reads the tensor from its file."""
 
-    def __init__(self, path: Path, native: _core.Checkpoint) -> None:
+    def __init__(self, path: Path, native: _core.Checkpoint, keep_quantized: bool) -> None:
+        self._keep_quantized = keep_quantized
         self._native = native
         self._path = os.path.abspath(path)
         self._names = dict.fromkeys(native.names())
@@ -101,16 +102,18 @@ class _Arrays(Mapping[str, Array]):
         return f"<ttflat checkpoint {self._path!r}, {len(self)} tensors>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _reopen, (self._path, self._fingerprint)
+        return _reopen, (self._path, self._fingerprint, self._keep_quantized)
 
 
-def _reopen(path: str, fingerprint: int) -> Mapping[str, Array]:
+def _reopen(path: str, fingerprint: int, keep_quantized: bool = True) -> Mapping[str, Array]:
     """Unpickle a checkpoint. Stored pickles name this function, so it must stay in this module.
+
+    A stored pickle that lacks `keep_quantized` is of a mapping that decoded only FP8.
 
     If the files have changed, the error comes on the first read and not here, because a worker
     cannot report an error that happens while it unpickles its task.
     """
-    arrays = _Arrays(path, _core.Checkpoint.reopen(path))
+    arrays = _Arrays(path, _core.Checkpoint.reopen(path, keep_quantized), keep_quantized)
     arrays._is_stale = arrays._fingerprint != fingerprint
     arrays._fingerprint = fingerprint
     return arrays
@@ -119,12 +122,12 @@ def _reopen(path: str, fingerprint: int) -> Mapping[str, Array]:
 def load_checkpoint(source: Path, *, keep_quantized: bool = False) -> Mapping[str, Array]:
     """Return the tensors of a checkpoint's file, folder or hub id, by name.
 
-    Each lookup reads a new NumPy array, with bfloat16 and FP8 as float32. A lookup raises
-    `FormatError` if the file has changed since this call. A pickle of the mapping holds the path
-    and not the values, so a transform that uses the mapping can be sent to another machine.
+    Each lookup reads a new NumPy array, with bfloat16 and quantized weights as float32. A lookup
+    raises `FormatError` if the file has changed since this call. A pickle of the mapping holds the
+    path and not the values, so a transform that uses the mapping can be sent to another machine.
 
-    Quantized weights that ttflat cannot decode raise `FormatError`. With `keep_quantized`, their
-    raw codes and scales are returned instead.
+    FP8, int8, MXFP4 and NVFP4 are decoded, and other quantized weights raise `FormatError`. With
+    `keep_quantized`, all but FP8 are returned as their raw codes and scales instead.
     """
     path = local_path(source)
-    return _Arrays(path, open_checkpoint(path, None, keep_quantized))
+    return _Arrays(path, open_checkpoint(path, None, keep_quantized), keep_quantized)

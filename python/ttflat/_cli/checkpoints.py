@@ -65,13 +65,14 @@ def add_convert_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_preset_options(parser: argparse.ArgumentParser, required: bool) -> None:
-    group = parser.add_argument_group("caches for the vendor's models, as of tt-metal 0.68")
+    group = parser.add_argument_group("caches for the vendor's models")
     group.add_argument(
         "--for",
         dest="preset",
         required=required,
         metavar="PRESET",
-        help="the model code that is to load the cache: tt-transformers",
+        help="the model code that is to load the cache: tt-transformers (June 2026) or "
+        "tt-transformers@0.68 (March)",
     )
     text = "n150, n300, n150x4, llmbox, p100, p150, p300, p150x4 or p150x8"
     group.add_argument("--system", required=required, help=text)
@@ -205,19 +206,20 @@ def pack(arguments: argparse.Namespace) -> None:
     size = sum(file.size for file in files)
     if arguments.json:
         report = {"size": size, "files": [dataclasses.asdict(file) for file in files]}
-        show_json({**report, "environment": environment} if environment else report)
+        of_preset = {"description": files.description, "environment": environment}
+        show_json(report | of_preset if environment else report)
     elif is_dry:
         _show_plan(files, size, folder)
     else:
         _show_summary(files, size, folder)
         if environment:
-            _show_environment(environment, os.path.dirname(files[0].file))
+            _show_environment(files)
 
 
-def _show_environment(environment: dict[str, str], cache: str) -> None:
-    show(f"{cache} follows tt_transformers of tt-metal 0.68.")
+def _show_environment(files: ttflat.PackedFiles) -> None:
+    show(f"{os.path.dirname(files[0].file)} is for {files.description}.")
     show("Other releases may expect other contents, and load any file that has the right name.")
-    for name, value in environment.items():
+    for name, value in files.environment.items():
         show(f"export {name}={shell_word(value)}")
 
 

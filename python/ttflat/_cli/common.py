@@ -49,7 +49,7 @@ def command(commands: Commands, name: str, run: Run, *options: str) -> argparse.
         parser.add_argument("--revision", help=text)
         reads(parser, "revision")
     if "keep_quantized" in options:
-        text = "take the codes and scales of weights that cannot be decoded as they are stored"
+        text = "take quantized weights other than FP8 as their stored codes and scales"
         parser.add_argument("--keep-quantized", action="store_true", help=text)
     if "json" in options:
         parser.add_argument("--json", action="store_true", help="print JSON")

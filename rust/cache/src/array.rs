@@ -6,11 +6,13 @@
 //!
 //! The shapes of regions, grids and chunks have at least two axes; see [`at_least_2d`].
 
+use std::borrow::Cow;
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use ttflat_kernels::Element;
+use ttflat_kernels::{self as kernels, Array, Element, Execution, Format, Geometry, PackOptions};
 use ttflat_support::{Result, error, quoted};
 use ttflat_tensor::element_count;
 
@@ -282,6 +284,30 @@ pub(crate) fn grow_to(buffer: &mut Vec<u8>, size: usize) -> &mut [u8] {
         buffer.resize(size, 0);
     }
     &mut buffer[..size]
+}
+
+/// Options that keep a kernel on the calling thread. More threads would not help, since tensors are
+/// already processed in parallel.
+pub(crate) fn one_thread() -> Execution {
+    Execution { threads: Some(NonZeroUsize::MIN), ..Execution::default() }
+}
+
+/// Returns the elements of `array` in row-major order, as the type `element`. The result is written
+/// to `buffer`, unless the array already has that type and is row-major (`is_in_order`).
+pub(crate) fn in_order<'a>(
+    array: &Array<'a>,
+    element: Element,
+    buffer: &'a mut Vec<u8>,
+    is_in_order: bool,
+) -> Result<Cow<'a, [u8]>> {
+    if is_in_order && array.element() == element {
+        return array.to_contiguous();
+    }
+    let geometry = Geometry::new(array.shape(), &[], None, Format::Plain(element))?;
+    let out = grow_to(buffer, geometry.bytes());
+    let options = PackOptions { execution: one_thread(), ..PackOptions::default() };
+    kernels::pack(array, &geometry, options, out)?;
+    Ok(Cow::Borrowed(out))
 }
 
 #[cfg(test)]

@@ -10,8 +10,8 @@ use ttflat_support::files::{load_regular, open_regular};
 use ttflat_support::{Result, cancel, error};
 use ttflat_tensor::{Tensor, TensorSpec, element_count};
 
-use crate::array::{Chunking, Grid, Region, at_least_2d, grow_to, with_rank};
-use crate::checkpoint::reader::{ArrayReader, one_thread};
+use crate::array::{Chunking, Grid, Region, at_least_2d, grow_to, one_thread, with_rank};
+use crate::checkpoint::reader::ArrayReader;
 use crate::loss::LossSums;
 
 /// The location of one distinct shard: the indices at which the shard starts in the whole tensor,

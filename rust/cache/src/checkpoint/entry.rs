@@ -13,23 +13,15 @@ use ttflat_kernels::Element;
 use ttflat_support::files::{FileVersion, SourceFile};
 use ttflat_support::{Error, Result, error, quoted};
 
+use super::codes::{Codes, Fp8};
 use super::numpy::Member;
 use crate::array::ArrayHeader;
-
-/// The 8-bit float types, named as in PyTorch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Fp8 {
-    E4m3fn,
-    E5m2,
-    E4m3fnuz,
-    E5m2fnuz,
-    E8m0fnu,
-}
 
 /// One tensor of a checkpoint: its header, and where its bytes are in a file or in memory.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Entry {
-    /// The tensor's type and shape. FP8 values are read as float32, so they have that type here.
+    /// The tensor's type and shape. FP8 and decoded weights are read as float32, so they have that
+    /// type here.
     pub header: ArrayHeader,
     /// The file that holds the tensor. The path is empty for a tensor in memory.
     #[serde(with = "any_path")]
@@ -45,19 +37,59 @@ pub struct Entry {
     #[serde(skip)]
     pub(crate) memory: Option<Bytes>,
     pub(crate) fp8: Option<Fp8>,
-    pub(crate) scale: Option<Box<Scale>>,
+    /// The tensors that this weight is decoded from, if it has scales.
+    pub(crate) scaling: Option<Box<Scaling>>,
     /// Whether the tensor holds the quantized values (codes) or scales of a format that ttflat does
     /// not decode. Such a tensor must not be rounded.
     pub(crate) is_undecoded: bool,
 }
 
-/// The tensor that an FP8 weight is multiplied by.
+/// A tensor as the checkpoint stores it, and its name there.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Scale {
+pub(crate) struct NamedEntry {
     pub name: String,
     pub entry: Entry,
-    /// For each axis of the weight, how many indices share one scale.
+}
+
+/// The scales or the zero points of a weight.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Factor {
+    pub tensor: NamedEntry,
+    /// The type that the tensor's bytes are read as, if it is FP8. The file may call it uint8.
+    pub fp8: Option<Fp8>,
+    /// For each axis of the weight, how many indices share one factor.
     pub block: Vec<usize>,
+}
+
+/// How a quantized weight is decoded: `(code - zero point) * scale`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Scaling {
+    /// The tensor of codes.
+    pub stored: NamedEntry,
+    pub codes: Codes,
+    /// Whether the codes and scales are stored with their last two axes swapped. Both must then be
+    /// bytes, and the codes [`Codes::Fp4ByRows`].
+    pub is_transposed: bool,
+    pub scale: Factor,
+    pub zero_point: Option<Factor>,
+    /// One more factor for each matrix, which multiplies or divides its scales.
+    pub global_scale: Option<Factor>,
+    pub global_scale_divides: bool,
+    /// The name of a tensor that only states the weight's shape.
+    pub shape_name: Option<String>,
+}
+
+impl Scaling {
+    /// The tensors that decoding reads.
+    pub fn tensors(&self) -> impl Iterator<Item = &NamedEntry> {
+        let factors = [&self.scale].into_iter().chain(&self.zero_point).chain(&self.global_scale);
+        [&self.stored].into_iter().chain(factors.map(|factor| &factor.tensor))
+    }
+
+    /// The names of all the tensors that the decoded weight replaces.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.tensors().map(|tensor| &*tensor.name).chain(self.shape_name.as_deref())
+    }
 }
 
 impl Entry {

@@ -1,10 +1,14 @@
 //! Finds the tensors of a checkpoint, and reads their values piece by piece.
 
+mod codes;
+mod decoder;
 pub(crate) mod entry;
-pub(crate) mod fp8;
+mod formats;
 pub(crate) mod model_folder;
 pub(crate) mod numpy;
 pub(crate) mod open;
-pub(crate) mod quantized;
+mod quantization;
 pub(crate) mod reader;
 pub(crate) mod steps;
+mod transposed;
+pub(crate) mod undecoded;

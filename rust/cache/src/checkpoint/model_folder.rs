@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use regex_lite::{Captures, Regex};
 use serde_json::{Map, Value};
 use ttflat_support::{Error, Result, Severity, error, files, quoted};
 
 use crate::names::{check_inside, has_suffix};
 use crate::report::{CacheFinding, CacheRule, first_few, from_json};
 
-/// The file that the `transformers` library loads in preference to any other weights file.
-const WHOLE_MODEL: &str = "model.safetensors";
+/// The files that the `transformers` library looks for, in its order.
+const USUAL_FILES: [&str; 2] = ["model.safetensors", "model.safetensors.index.json"];
 
 const INDEX: &str = ".safetensors.index.json";
 
@@ -65,6 +66,50 @@ fn check_no_adapter(names: Vec<String>) -> Result<()> {
     }
 }
 
+/// Whether the file has the weights of `model.safetensors` in another precision, as
+/// `model.fp16.safetensors` has.
+fn is_variant(name: &str) -> bool {
+    name.starts_with("model.") && !USUAL_FILES.contains(&name)
+}
+
+/// The one of `names` that transformers would load, or the file that `config.json` names instead.
+///
+/// A folder with no config is not one that transformers wrote. If such a folder has no index, its
+/// `model.safetensors` may be one of several parts, and is not chosen over unrelated files.
+fn transformers_choice(
+    folder: &Path,
+    names: &[String],
+    has_config: bool,
+) -> Result<Option<String>> {
+    let config = match has_config.then(|| ModelConfig::load(folder.join(CONFIG))).transpose() {
+        // A damaged config does not matter here if there is no other file that it could name.
+        Err(_) if names.iter().all(|name| name.starts_with("model") && !is_variant(name)) => None,
+        loaded => loaded?,
+    };
+    if let Some(named) = config.unwrap_or_default().weights_file()? {
+        return Ok(Some(named.to_owned()));
+    }
+    let is_a_model = has_config
+        || names.iter().any(|name| has_suffix(name, INDEX))
+        || names.iter().all(|name| name.starts_with("model."));
+    let usual = USUAL_FILES.into_iter().find(|usual| names.iter().any(|name| name == usual));
+    Ok(usual.filter(|_| is_a_model).map(str::to_owned))
+}
+
+/// Reports the files among `names` that are not read because `chosen` is.
+fn left_out(folder: &Path, chosen: &str, mut names: Vec<String>) -> Option<CacheFinding> {
+    let is_index = has_suffix(chosen, INDEX);
+    // An index says which files count, so of the others only a second copy is worth a note.
+    names.retain(|name| {
+        name != chosen && (!is_index || is_secondary(name) || has_suffix(name, INDEX))
+    });
+    let is_expected = is_index || names.iter().all(|name| is_variant(name));
+    let severity = if is_expected { Severity::Note } else { Severity::Warning };
+    let files = first_few(&names, ", ");
+    let text = format!("left out {files}, and took {chosen}, as transformers does");
+    (!names.is_empty()).then(|| CacheRule::LeftOut.finding(severity, folder, text))
+}
+
 /// Returns the folder's shard index, or else the files that hold its weights. Files that are left
 /// out are reported in `findings`.
 pub(super) fn choose_weights(
@@ -82,18 +127,15 @@ pub(super) fn choose_weights(
     };
     check_no_adapter(ending(&WEIGHTS_OR_ADAPTER))?;
     let mut names = ending(&[".safetensors", INDEX]);
+    if let Some(chosen) = transformers_choice(folder, &names, paths.contains_key(CONFIG))? {
+        findings.extend(left_out(folder, &chosen, names));
+        return Ok(vec![folder.join(chosen)]);
+    }
     let mut secondary = Vec::new();
     if !names.iter().all(|name| is_secondary(name)) {
         secondary.extend(names.extract_if(.., |name| is_secondary(name)));
     }
-    let mut indexes: Vec<_> = names.extract_if(.., |name| has_suffix(name, INDEX)).collect();
-    if !indexes.is_empty() && paths.contains_key(WHOLE_MODEL) {
-        let text =
-            format!("took {WHOLE_MODEL}, as transformers does, and not the index {}", indexes[0]);
-        findings.push(CacheRule::LeftOut.warning(folder, text));
-        names = vec![WHOLE_MODEL.to_owned()];
-        indexes.clear();
-    }
+    let indexes: Vec<_> = names.extract_if(.., |name| has_suffix(name, INDEX)).collect();
     if !secondary.is_empty() {
         let files = first_few(&secondary, ", ");
         let text = format!("left out {files}: a second copy of the weights");
@@ -157,7 +199,30 @@ const QUANTIZER_FILES: [&str; 3] =
 #[derive(Clone, Debug, Default)]
 pub struct ModelConfig {
     table: Map<String, Value>,
+    /// The quantization settings from other files of the model's folder.
+    side_files: Vec<Value>,
     file: Option<PathBuf>,
+}
+
+/// Parses JSON as Python writes it, which may have `NaN` and `Infinity`. These become strings.
+fn parse_settings(bytes: &[u8]) -> Result<Map<String, Value>> {
+    let what = "a model's settings";
+    let text = str::from_utf8(bytes)
+        .map_err(|cause| error!(Format, "expected {what} as JSON in UTF-8: {cause}"))?;
+    let tokens = Regex::new(r#""(?:[^"\\]|\\.)*"|(-?Infinity|NaN)"#).expect("the pattern is valid");
+    let quote = |token: &Captures| match token.get(1) {
+        Some(word) => format!("\"{}\"", word.as_str()),
+        None => token[0].to_owned(),
+    };
+    from_json(bytes, what).or_else(|_| from_json(tokens.replace_all(text, quote).as_bytes(), what))
+}
+
+/// Adds to `found` the quantization settings in `table`, and then those in the tables below it,
+/// such as `text_config`.
+fn find_quantization<'a>(table: &'a Map<String, Value>, found: &mut Vec<&'a Value>) {
+    let sections = QUANTIZATION_KEYS.iter().filter_map(|key| table.get(*key));
+    found.extend(sections.filter(|value| value.as_object().is_some_and(|keys| !keys.is_empty())));
+    table.values().filter_map(Value::as_object).for_each(|part| find_quantization(part, found));
 }
 
 impl ModelConfig {
@@ -176,8 +241,12 @@ impl ModelConfig {
     /// Reads a file in the format of `config.json`. The file may have any name.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let table = from_json(&files::load_regular(path)?, "a model's settings");
-        Ok(Self { table: table.map_err(|error| error.in_file(path))?, file: Some(path.into()) })
+        let table = parse_settings(&files::load_regular(path)?);
+        Ok(Self {
+            table: table.map_err(|error| error.in_file(path))?,
+            side_files: Vec::new(),
+            file: Some(path.into()),
+        })
     }
 
     /// Reads `config.json` from the folder of the checkpoint at `path`, and adds the quantization
@@ -191,30 +260,43 @@ impl ModelConfig {
         let mut config = load(CONFIG)?.unwrap_or_default();
         for name in QUANTIZER_FILES {
             if let Some(quantizer) = load(name)? {
-                config.table.entry(QUANTIZATION_KEYS[0]).or_insert(quantizer.table.into());
+                config.side_files.push(quantizer.table.into());
             }
         }
         // Checkpoints in Mistral's own format describe quantization in `params.json`.
-        if let Ok(Some(parameters)) = load("params.json")
-            && let Some(quantization) = parameters.quantization()
-        {
-            config.table.entry(QUANTIZATION_KEYS[0]).or_insert(quantization.clone());
+        if let Ok(Some(parameters)) = load("params.json") {
+            config.side_files.extend(parameters.quantization().into_iter().cloned());
         }
         Ok(config)
     }
 
-    /// The quantization settings, from the top level or a nested table such as `text_config`.
-    pub(super) fn quantization(&self) -> Option<&Value> {
-        let parts = self.table.values().filter_map(Value::as_object);
-        let tables = [&self.table].into_iter().chain(parts);
-        let mut found =
-            tables.flat_map(|table| QUANTIZATION_KEYS.map(|key| table.get(key))).flatten();
-        found.find(|value| value.as_object().is_some_and(|settings| !settings.is_empty()))
+    /// Every table of quantization settings, starting with those at the top of `config.json`.
+    pub(super) fn quantization(&self) -> Vec<&Value> {
+        let mut found = Vec::new();
+        find_quantization(&self.table, &mut found);
+        for file in &self.side_files {
+            found.push(file);
+            file.as_object().into_iter().for_each(|table| find_quantization(table, &mut found));
+        }
+        found
+    }
+
+    /// The file or index that the key `transformers_weights` names, relative to the model's folder.
+    pub fn weights_file(&self) -> Result<Option<&str>> {
+        let read = || match self.value("transformers_weights") {
+            Value::Null => Ok(None),
+            Value::String(name) => {
+                let name = name.strip_prefix("./").unwrap_or(name);
+                check_inside(name).map(|()| Some(name)).map_err(Error::into_format_error)
+            }
+            other => Err(error!(Format, "expected the name of a file, found {other}")),
+        };
+        read().map_err(|error| error.explained("transformers_weights").in_file(self.file()))
     }
 
     /// Makes a config from the keys and values that a `config.json` would have.
     pub fn from_table(table: Map<String, Value>) -> Self {
-        Self { table, file: None }
+        Self { table, ..Self::default() }
     }
 
     pub(crate) fn file(&self) -> Option<&Path> {

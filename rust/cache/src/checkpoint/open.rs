@@ -10,10 +10,12 @@ use ttflat_support::files::{FileVersion, SourceFile, load_regular};
 use ttflat_support::warnings::warn;
 use ttflat_support::{Error, ErrorKind, Finding, Result, Severity, error, quoted};
 
-use super::entry::{Entry, Fp8};
+use super::codes::Fp8;
+use super::entry::Entry;
 use super::model_folder::{GGUF, ModelConfig, PICKLE, choose_weights, resolve_snapshot};
 use super::numpy::{MAGIC, members, parse_header};
-use super::quantized::{Undecoded, may_hold_codes, recognize};
+use super::quantization::Quantization;
+use super::undecoded::{Undecoded, may_hold_codes, recognize};
 use crate::array::{ArrayHeader, ElementType};
 use crate::names::{self, has_suffix};
 use crate::report::{CacheFinding, from_json, in_tensor};
@@ -93,9 +95,9 @@ impl Checkpoint {
     }
 
     /// Opens a checkpoint that another process has already opened and accepted. This repeats no
-    /// warnings, and keeps quantized weights that cannot be decoded.
-    pub fn reopen(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self::read(path.as_ref(), None, Undecoded::Keep)?.0)
+    /// warnings.
+    pub fn reopen(path: impl AsRef<Path>, undecoded: Undecoded) -> Result<Self> {
+        Ok(Self::read(path.as_ref(), None, undecoded)?.0)
     }
 
     fn read(
@@ -122,7 +124,7 @@ impl Checkpoint {
             }
             let may_be_quantized =
                 |entry: &Entry| entry.header.shape.len() >= 2 && may_hold_codes(entry);
-            let given = config.filter(|config| config.quantization().is_some());
+            let given = config.filter(|config| !config.quantization().is_empty());
             let config = match given.cloned().map_or_else(|| ModelConfig::beside(&path), Ok) {
                 // A damaged config does not matter if no tensor could be quantized.
                 Err(error)
@@ -140,8 +142,7 @@ impl Checkpoint {
 
     /// Makes a checkpoint from `tensors`, which may be [in memory](Entry::in_memory).
     ///
-    /// FP8 weights are paired with their scales. `config` can state the size of the block of
-    /// weights that shares one scale.
+    /// Quantized weights are joined with their scales. `config` says how they are quantized.
     pub fn from_entries(
         mut tensors: BTreeMap<String, Entry>,
         config: &ModelConfig,
@@ -150,7 +151,7 @@ impl Checkpoint {
         if tensors.is_empty() {
             return Err(error!(Format, "expected a checkpoint, found no tensors in it"));
         }
-        recognize(&mut tensors, config.quantization(), undecoded)?;
+        recognize(&mut tensors, &Quantization::new(config), undecoded)?;
         Ok(Self { tensors, notes: Vec::new() })
     }
 

@@ -2,40 +2,18 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::num::NonZeroUsize;
 
 use bytes::Bytes;
-use ttflat_kernels::{self as kernels, Array, Element, Execution, Format, Geometry, PackOptions};
+use ttflat_kernels::{Array, Element};
 use ttflat_support::{Result, allocate, cancel};
 
+use super::codes::Codes;
+use super::decoder::Decoder;
 use super::entry::{ByteSource, Entry, FileBytes};
-use super::fp8::Dequantized;
-use crate::array::{ArrayHeader, Chunking, Grid, Region, at_least_2d, grow_to, with_rank};
+use crate::array::{
+    ArrayHeader, Chunking, Grid, Region, at_least_2d, grow_to, in_order, with_rank,
+};
 use crate::digest::Digest;
-
-/// Options that keep a kernel on the calling thread. More threads would not help, since tensors are
-/// already processed in parallel.
-pub(crate) fn one_thread() -> Execution {
-    Execution { threads: Some(NonZeroUsize::MIN), ..Execution::default() }
-}
-
-/// Returns the elements of `array` in row-major order, as the type `element`. The result is written
-/// to `buffer`, unless the array already has that type and is row-major (`is_in_order`).
-pub(crate) fn in_order<'a>(
-    array: &Array<'a>,
-    element: Element,
-    buffer: &'a mut Vec<u8>,
-    is_in_order: bool,
-) -> Result<Cow<'a, [u8]>> {
-    if is_in_order && array.element() == element {
-        return array.to_contiguous();
-    }
-    let geometry = Geometry::new(array.shape(), &[], None, Format::Plain(element))?;
-    let out = grow_to(buffer, geometry.bytes());
-    let options = PackOptions { execution: one_thread(), ..PackOptions::default() };
-    kernels::pack(array, &geometry, options, out)?;
-    Ok(Cow::Borrowed(out))
-}
 
 /// Returns the shape in which an array is packed, and the grid that locates its elements in the
 /// source file. The shape has at least `rank` axes. The last two axes are swapped if `transposed`.
@@ -110,22 +88,16 @@ impl ArrayReader {
     /// Opens a tensor of a checkpoint. Reading fails if the tensor's file has changed since the
     /// checkpoint was opened.
     pub fn open(entry: &Entry) -> Result<Self> {
+        let shape = &entry.header.shape;
         let open = || {
-            let bytes: Box<dyn ByteSource> = match &entry.memory {
-                Some(memory) => Box::new(memory.clone()),
-                None => Box::new(FileBytes::open(entry)?),
+            let source: Box<dyn ByteSource> = match (&entry.scaling, entry.fp8) {
+                (Some(scaling), _) => Box::new(Decoder::scaled(scaling, shape, &row_major_bytes)?),
+                (None, Some(fp8)) => {
+                    Box::new(Decoder::unscaled(stored_bytes(entry)?, Codes::Fp8(fp8), shape))
+                }
+                (None, None) => stored_bytes(entry)?,
             };
-            let Some(kind) = entry.fp8 else { return Self::new(bytes, entry.header.clone()) };
-            let mut scales = 1_f32.to_le_bytes().to_vec();
-            let mut block = &entry.header.shape;
-            if let Some(scale) = &entry.scale {
-                scales =
-                    allocate::zeroed(ttflat_tensor::element_count(&scale.entry.header.shape) * 4)?;
-                ArrayReader::open(&scale.entry)?.read_all(Element::F32, &mut scales)?;
-                block = &scale.block;
-            }
-            let values = Dequantized::new(bytes, kind, &entry.header.shape, &scales, block);
-            Self::new(Box::new(values), entry.header.clone())
+            Self::new(source, entry.header.clone())
         };
         open().map_err(|error| error.in_file((!entry.is_in_memory()).then_some(&*entry.path)))
     }
@@ -185,6 +157,30 @@ impl ArrayReader {
         self.source.verify()?;
         Ok(digest)
     }
+}
+
+fn stored_bytes(entry: &Entry) -> Result<Box<dyn ByteSource>> {
+    Ok(match &entry.memory {
+        Some(memory) => Box::new(memory.clone()),
+        None => Box::new(FileBytes::open(entry).map_err(|error| error.in_file(&*entry.path))?),
+    })
+}
+
+/// Opens the bytes of a tensor of codes or scales, undecoded, but little-endian and row-major.
+fn row_major_bytes(entry: &Entry) -> Result<Box<dyn ByteSource>> {
+    let bytes = stored_bytes(entry)?;
+    if entry.header.fortran_order || entry.header.big_endian {
+        return ArrayReader::new(bytes, entry.header.clone())?.into_row_major();
+    }
+    Ok(bytes)
+}
+
+/// Reads all values of a small tensor.
+pub(super) fn read_floats(entry: &Entry) -> Result<Vec<f32>> {
+    let count = ttflat_tensor::element_count(&entry.header.shape);
+    let mut bytes = allocate::zeroed(count.saturating_mul(4))?;
+    ArrayReader::open(entry)?.read_all(Element::F32, &mut bytes)?;
+    Ok(bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect())
 }
 
 /// Views `bytes` as an array with no gaps. `order` lists the axes from fastest to slowest varying.

@@ -9,8 +9,8 @@ use ttflat_support::{Result, cancel, error, quoted};
 use ttflat_tensor::{MAX_RANK, element_count, resolve_axis};
 
 use super::entry::ByteSource;
-use super::reader::{ArrayReader, in_order};
-use crate::array::{ArrayHeader, grow_to};
+use super::reader::ArrayReader;
+use crate::array::{ArrayHeader, grow_to, in_order};
 
 /// One change to an array. An `axis` counts from the end if it is negative.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -28,15 +28,9 @@ pub(crate) fn plan(
     transformed: bool,
 ) -> Result<Vec<Job>> {
     recipe.check_meshes()?;
-    let names: Vec<_> = checkpoint.tensors.keys().map(String::as_str).collect();
-    let scales: Vec<_> = checkpoint
-        .tensors
-        .values()
-        .filter_map(|entry| Some(&*entry.scale.as_ref()?.name))
-        .collect();
     let mut jobs = Vec::new();
     let mut problems = Vec::new();
-    for output in recipe.apply(&names, &scales)? {
+    for output in recipe.apply(checkpoint)? {
         cancel::check()?;
         let job = Job::new(&output, checkpoint, recipe, transformed);
         match job.and_then(|job| job.split_and_name(&output)) {

@@ -1,5 +1,6 @@
 //! Recipes, which give each tensor its name and settings, and the presets that make recipes.
 
+mod aliases;
 pub(crate) mod patterns;
 pub(crate) mod rules;
 pub(crate) mod settings;

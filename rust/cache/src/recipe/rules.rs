@@ -12,6 +12,7 @@ use super::patterns::{PatternIndex, SplitPart, fill};
 use super::settings::{Settings, distribution_of};
 use super::syntax::{Recipe, Rule, RuleSettings, Unmatched, Version};
 use crate::array::{ArrayHeader, with_rank};
+use crate::checkpoint::open::Checkpoint;
 use crate::checkpoint::steps::{Input, Step};
 use crate::report::first_few;
 
@@ -20,6 +21,8 @@ use crate::report::first_few;
 pub(crate) struct Output {
     pub input: Input,
     pub settings: RuleSettings,
+    /// The name that the rule matched. `input` has the name in the checkpoint, which may differ.
+    matched: String,
     /// The template for the cache name.
     template: String,
     /// The text that each wildcard of the rule's pattern matched.
@@ -29,7 +32,7 @@ pub(crate) struct Output {
 impl Output {
     /// Fills in the template to give the cache name. For a split tensor, `split` says which part.
     pub fn name(&self, split: Option<SplitPart>) -> Result<String> {
-        fill(&self.template, &self.input.tensor, &self.captures, split)
+        fill(&self.template, &self.matched, &self.captures, split)
     }
 }
 
@@ -55,7 +58,7 @@ impl Rule {
         let mut steps = self.steps.clone();
         fill_steps(&mut steps, tensor, &captures).map_err(|error| error.explained("steps"))?;
         let input = Input { tensor: tensor.into(), steps };
-        Ok(Output { input, settings: self.settings(), template, captures })
+        Ok(Output { input, settings: self.settings(), matched: tensor.into(), template, captures })
     }
 }
 
@@ -109,12 +112,11 @@ impl Recipe {
         Ok(())
     }
 
-    /// Applies the rules to the tensors called `names`, and returns the files to make.
+    /// Applies the rules to the tensors of `checkpoint`, and returns the files to make.
     ///
-    /// A pattern that ends up applying to no tensor is an error, since it is probably a typo.
-    /// `scales` names the scale tensors that were merged into their FP8 weights. A pattern that
-    /// matches one of these names also counts as used.
-    pub(crate) fn apply(&self, names: &[&str], scales: &[&str]) -> Result<Vec<Output>> {
+    /// A pattern that ends up applying to no tensor is an error, since it is probably a typo. A
+    /// pattern also counts as used if it matches a scale that was merged into its weight.
+    pub(crate) fn apply(&self, checkpoint: &Checkpoint) -> Result<Vec<Output>> {
         // Each pattern, with the index of its rule. The top-level skips have no rule and come
         // first.
         let mut all: Vec<_> = self.skip.iter().map(|pattern| (None, pattern)).collect();
@@ -124,12 +126,15 @@ impl Recipe {
         let index = PatternIndex::new(all.iter().map(|(_, pattern)| *pattern).collect())?;
         let mut has_matched = vec![false; all.len()];
         let mut was_used = vec![false; all.len()];
-        for id in scales.iter().flat_map(|name| index.matching(name)) {
+        let scalings = checkpoint.tensors.values().filter_map(|entry| entry.scaling.as_deref());
+        let merged = scalings.flat_map(|scaling| scaling.names().skip(1));
+        for id in merged.flat_map(|name| index.matching(name)) {
             was_used[id] = true;
         }
+        let names = self.names_to_match(checkpoint, |name| !index.matching(name).is_empty());
         let mut outputs = Vec::new();
         let mut unmatched = Vec::new();
-        for &name in names {
+        for name in &names {
             cancel::tick()?;
             let mut is_skipped = false;
             let mut is_taken = false;
@@ -158,11 +163,14 @@ impl Recipe {
                 unmatched.push(name);
             }
         }
-        let fused: BTreeSet<_> =
-            outputs.iter().flat_map(|output| output.input.tensors().split_off(1)).collect();
-        unmatched.retain(|name| !fused.contains(name));
+        let fused = outputs.iter().flat_map(|output| output.input.tensors().split_off(1));
+        let fused: BTreeSet<_> = fused.map(|name| self.stored_name(name, checkpoint)).collect();
+        unmatched.retain(|name| !fused.contains(&self.stored_name(name, checkpoint)));
         for name in unmatched {
             outputs.push(Rule::default().output(name, Vec::new())?);
+        }
+        for output in &mut outputs {
+            self.use_stored_names(&mut output.input, checkpoint);
         }
         let mut unused = Vec::new();
         for (id, (rule, pattern)) in all.iter().enumerate().filter(|(id, _)| !was_used[*id]) {
@@ -177,7 +185,7 @@ impl Recipe {
         if unused.is_empty() {
             return Ok(outputs);
         }
-        let example = quoted(names.get(names.len() / 2).unwrap_or(&""));
+        let example = quoted(names.get(names.len() / 2).map_or("", |name| name));
         Err(error!(
             Value,
             "{}; the checkpoint has names such as {example}",
@@ -204,6 +212,20 @@ fn over_dram_banks(settings: &Settings, banks: usize) -> Result<MemoryConfig> {
 
 fn is_integer(dtype: PackedType) -> bool {
     matches!(dtype.format(), Format::Plain(element) if !element.is_float())
+}
+
+fn is_block_float(dtype: PackedType) -> bool {
+    matches!(dtype.format(), Format::Block(_))
+}
+
+/// Whether `shape` is that of a convolution's kernel, whose last axes are its window. ttnn's
+/// convolutions take such weights in rows, and in tiles they would be at least 3/4 padding.
+fn is_kernel(shape: &[usize]) -> bool {
+    let &[_, .., rows, columns] = shape else { return false };
+    let tile = Tile::default();
+    let padded_rows = rows.div_ceil(tile.height()) as f64 * tile.height() as f64;
+    columns <= tile.width() / 2
+        && 4.0 * rows as f64 * columns as f64 <= padded_rows * tile.width() as f64
 }
 
 impl RuleSettings {
@@ -233,9 +255,22 @@ impl RuleSettings {
             I16 | I32 | I64 => PackedType::Int32,
             U32 | U64 => PackedType::UInt32,
         };
+        let has_own_memory = self.memory_config.is_some() || self.dram_banks.is_some();
+        let memory = if has_own_memory { self } else { for_matrices };
+        let is_sharded = memory.dram_banks.is_some()
+            || memory.memory_config.as_ref().is_some_and(|config| config.shard_spec.is_some());
         let mut dtype = self.dtype.or(for_matrices.dtype).unwrap_or(default);
+        let mut layout = self.layout.or(top.layout);
+        let asks_for_tiles =
+            layout == Some(Layout::TILE) || is_sharded || self.dtype.is_some_and(is_block_float);
+        if version >= Version::V3 && is_matrix && is_kernel(&header.shape) && !asks_for_tiles {
+            layout = Some(Layout::RowMajor);
+            if is_block_float(dtype) {
+                dtype = PackedType::BFloat16;
+            }
+        }
         let stays_exact = is_undecoded && element.is_float();
-        if stays_exact && (self.dtype.is_none() || matches!(dtype.format(), Format::Block(_))) {
+        if stays_exact && (self.dtype.is_none() || is_block_float(dtype)) {
             dtype = if element == Bf16 { PackedType::BFloat16 } else { PackedType::Float32 };
         }
         if element.is_float() && is_integer(dtype) {
@@ -256,11 +291,7 @@ impl RuleSettings {
         // The top-level `shard_dims` are for the top-level mesh, so a rule with its own mesh does
         // not inherit them.
         let inherited = for_matrices.shard_dims.as_ref().filter(|_| self.mesh.is_none());
-        let has_own_memory = self.memory_config.is_some() || self.dram_banks.is_some();
-        let memory = if has_own_memory { self } else { for_matrices };
-        let is_sharded = memory.dram_banks.is_some()
-            || memory.memory_config.as_ref().is_some_and(|config| config.shard_spec.is_some());
-        let ttnn_rounds_twice = matches!(dtype.format(), Format::Block(_))
+        let ttnn_rounds_twice = is_block_float(dtype)
             && (matches!(element, F16 | F64) || (element == F32 && is_sharded));
         let via_bfloat16 = self
             .via_bfloat16
@@ -268,7 +299,7 @@ impl RuleSettings {
             .unwrap_or(version >= Version::V2 && ttnn_rounds_twice);
         let mut settings = Settings {
             dtype,
-            layout: self.layout.or(top.layout).unwrap_or(Layout::TILE),
+            layout: layout.unwrap_or(Layout::TILE),
             shape: with_rank(&shape, self.rank.or(top.rank).unwrap_or(0).into(), 1),
             transpose,
             via_bfloat16: via_bfloat16 && !is_integer(dtype) && !stays_exact,

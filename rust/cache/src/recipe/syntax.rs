@@ -131,6 +131,12 @@ table_with_settings! {
         /// The type that every float tensor is rounded to before it is packed.
         #[serde(deserialize_with = "read::cast")]
         pub(crate) cast: Option<FloatType>,
+        /// Text that the checkpoint may leave off the start of a tensor's name, or add to it.
+        #[serde(deserialize_with = "read::text")]
+        pub(super) prefix: Option<String>,
+        /// Pairs of names, of which either stands in for the other if the checkpoint lacks that.
+        #[serde(deserialize_with = "read::tied")]
+        pub(super) tied: Vec<[String; 2]>,
         #[serde(deserialize_with = "read::unmatched")]
         pub(super) unmatched: Unmatched,
         #[serde(deserialize_with = "read::patterns", serialize_with = "write::patterns")]
@@ -153,7 +159,8 @@ pub(crate) enum Version {
     /// From this version on, `via_bfloat16` is true by default wherever ttnn itself would round to
     /// bfloat16 first.
     V2 = 2,
-    /// From this version on, a top-level `dtype` of float32 applies to vectors too.
+    /// From this version on, a top-level `dtype` of float32 applies to vectors too, and the kernels
+    /// of convolutions stay in rows.
     #[default]
     V3 = 3,
 }
@@ -198,6 +205,10 @@ mod read {
 
         fn text(value) -> Option<String> {
             parse(value, "text").map(Some)
+        }
+
+        fn tied(value) -> Vec<[String; 2]> {
+            parse(value, "a list of pairs of names")
         }
 
         fn folder(value) -> Option<String> {
@@ -454,11 +465,11 @@ fn print_keys(f: &mut fmt::Formatter<'_>, table: &impl Serialize) -> fmt::Result
     }
 }
 
-/// Formats each key of `table` as `key = value`. Empty lists of rules, skips or steps are left out,
+/// Formats each key of `table` as `key = value`. Empty lists are left out,
 /// and so is `axis = 0`, since these are the defaults.
 fn assignments(table: &toml::Table, indent: &str) -> Vec<String> {
     let is_default = |key: &str, value: &toml::Value| match key {
-        "rule" | "skip" | "steps" => value.as_array().is_some_and(Vec::is_empty),
+        "rule" | "skip" | "steps" | "tied" => value.as_array().is_some_and(Vec::is_empty),
         "axis" => value.as_integer() == Some(0),
         _ => false,
     };

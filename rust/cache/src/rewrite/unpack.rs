@@ -11,9 +11,9 @@ use ttflat_support::sniff::Content;
 use ttflat_support::warnings::warn;
 use ttflat_support::{Result, cancel, error, files, quoted};
 
-use crate::array::{ArrayHeader, Grid, Region, grow_to};
+use crate::array::{ArrayHeader, Grid, Region, grow_to, in_order};
 use crate::checkpoint::open::SAFETENSORS_TYPES;
-use crate::checkpoint::reader::{dense_array, in_order, storage_layout};
+use crate::checkpoint::reader::{dense_array, storage_layout};
 use crate::folder::scan::{CacheFile, CacheScan};
 use crate::report::first_few;
 use crate::tiles::{TensorFile, exact_element};

@@ -55,6 +55,10 @@ impl ModelConfig {
     fn load(path: PathBuf) -> Result<Self> {
         Ok(Self(library::ModelConfig::load(path)?))
     }
+
+    fn weights_file(&self) -> Result<Option<&str>> {
+        Ok(self.0.weights_file()?)
+    }
 }
 
 /// Wraps a contiguous array as the owner of a `Bytes`, which then shares the array's memory.
@@ -106,10 +110,11 @@ impl Checkpoint {
     }
 
     /// Opens a checkpoint again after unpickling. The original process already accepted the
-    /// checkpoint, so this gives no warnings and keeps weights that cannot be decoded.
+    /// checkpoint, so this gives no warnings.
     #[staticmethod]
-    fn reopen(py: Python<'_>, path: PathBuf) -> Result<Self> {
-        Ok(Self(interruptible(py, || library::Checkpoint::reopen(&path))?))
+    fn reopen(py: Python<'_>, path: PathBuf, keep_quantized: bool) -> Result<Self> {
+        let undecoded = undecoded(keep_quantized);
+        Ok(Self(interruptible(py, || library::Checkpoint::reopen(&path, undecoded))?))
     }
 
     /// Makes a checkpoint from a state dict. If an array holds FP8 values as raw bytes, `fp8_types`

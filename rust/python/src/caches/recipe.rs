@@ -76,6 +76,10 @@ impl Preset {
         Ok(TtTransformers::hf_model_of(&path)?)
     }
 
+    fn description(&self) -> String {
+        self.0.description()
+    }
+
     fn recipe(&self, config: &ModelConfig) -> Result<Recipe> {
         Ok(Recipe(self.0.recipe(&config.0)?))
     }

@@ -1,29 +1,30 @@
 //! A preset that builds the recipe for the weight cache of tt-metal's `models/tt_transformers`. In
 //! this module, "the model code" means that Python package.
 
-use std::collections::BTreeSet;
+mod model;
+mod release;
+
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 use std::str::FromStr;
 
-use serde::Deserialize;
 use ttflat_support::warnings::warn;
 use ttflat_support::{Error, Result, error, quoted};
 use ttflat_tensor::PackedType::{self, BFloat4B, BFloat8B, BFloat16};
+use ttflat_tensor::System;
 use ttflat_tensor::model::Layout;
-use ttflat_tensor::{Architecture, System};
 
+use self::model::{EMBEDDING, HEAD, Model, TILE, has_own_head};
+use self::release::{RELEASES, Release};
 use super::patterns::Pattern;
 use super::syntax::{Recipe, Rule, Unmatched, Version};
 use crate::checkpoint::model_folder::ModelConfig;
 use crate::checkpoint::open::Checkpoint;
-use crate::checkpoint::quantized::is_activation_scale;
-use crate::checkpoint::steps::{FloatType, Input, Step};
+use crate::checkpoint::steps::{Input, Step};
 use crate::report::first_few;
 
-const CONVENTION: &str = "tt_transformers of tt-metal 0.68";
-
-const TILE: usize = 32;
+/// What a refusal ends with.
+const OTHER_WAY: &str = "for any model, `ttflat run` speeds up the cache that its own code writes";
 
 /// The precision that a model runs with, which decides the types of its weights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,7 +57,7 @@ impl FromStr for Precision {
     }
 }
 
-/// The options that determine the contents of a `tt_transformers` cache, as of tt-metal 0.68.
+/// The options that determine the contents of a `tt_transformers` cache.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TtTransformers {
@@ -69,109 +70,11 @@ pub struct TtTransformers {
     pub precision: Precision,
     /// Whether the model runs with `use_hf_rope=True`.
     pub hf_rope: bool,
+    release: &'static Release,
 }
 
-/// The sizes and optional parts of a model.
-struct Model {
-    width: usize,
-    hidden: usize,
-    vocabulary: usize,
-    layers: usize,
-    heads: usize,
-    kv_heads: usize,
-    head_dim: usize,
-    has_bias: bool,
-    has_head_norms: bool,
-    is_tied: bool,
-    /// The type to which the `transformers` library casts every weight when it loads the model.
-    dtype: Option<FloatType>,
-}
-
-impl Model {
-    fn new(config: &ModelConfig) -> Result<Self> {
-        Self::read(config).map_err(|error| refusal(error).in_file(config.file()))
-    }
-
-    fn read(config: &ModelConfig) -> Result<Self> {
-        let kind = config.value("model_type");
-        let Some(kind @ ("llama" | "mistral" | "qwen2" | "qwen3")) = kind.as_str() else {
-            return Err(error!(
-                Value,
-                "expected the model_type llama, mistral, qwen2 or qwen3, found {kind}"
-            ));
-        };
-        let width = config.size("hidden_size")?;
-        let heads = config.size("num_attention_heads")?;
-        // Absent keys get the same defaults as in the `transformers` library.
-        let kv_heads = match kind {
-            "llama" => heads,
-            "mistral" => 8,
-            _ => 32,
-        };
-        let head_dim = if kind == "qwen3" { 128 } else { width / heads };
-        let key = if config.value("dtype").is_null() { "torch_dtype" } else { "dtype" };
-        let stated = config.value(key);
-        let dtype = Option::deserialize(stated).map_err(|_| {
-            error!(Format, "expected bfloat16, float16 or float32 as {key}, found {stated}")
-        })?;
-        Ok(Self {
-            width,
-            hidden: config.size("intermediate_size")?,
-            vocabulary: config.size("vocab_size")?,
-            layers: config.size("num_hidden_layers")?,
-            heads,
-            kv_heads: config.size_or("num_key_value_heads", kv_heads, heads)?,
-            head_dim: config.size_or("head_dim", head_dim, width / heads)?,
-            has_bias: kind == "qwen2" || (kind != "mistral" && config.flag("attention_bias")?),
-            has_head_norms: kind == "qwen3",
-            is_tied: config.flag("tie_word_embeddings")?,
-            dtype,
-        })
-    }
-
-    /// The name and shape of each tensor of a layer.
-    fn layer_shapes(&self) -> Vec<(String, Vec<usize>)> {
-        let Self { width, hidden, head_dim, .. } = *self;
-        let mut shapes = vec![
-            ("input_layernorm.weight".into(), vec![width]),
-            ("post_attention_layernorm.weight".into(), vec![width]),
-            ("self_attn.o_proj.weight".into(), vec![width, self.heads * head_dim]),
-            ("mlp.gate_proj.weight".into(), vec![hidden, width]),
-            ("mlp.up_proj.weight".into(), vec![hidden, width]),
-            ("mlp.down_proj.weight".into(), vec![width, hidden]),
-        ];
-        for (letter, heads) in [("q", self.heads), ("k", self.kv_heads), ("v", self.kv_heads)] {
-            shapes.push((format!("self_attn.{letter}_proj.weight"), vec![heads * head_dim, width]));
-            if self.has_bias {
-                shapes.push((format!("self_attn.{letter}_proj.bias"), vec![heads * head_dim]));
-            }
-            if self.has_head_norms && letter != "v" {
-                shapes.push((format!("self_attn.{letter}_norm.weight"), vec![head_dim]));
-            }
-        }
-        shapes
-    }
-
-    /// The output head is split over several files. Returns the maximum number of columns per
-    /// device in one of those files.
-    fn head_columns(&self, system: System) -> usize {
-        match (system.architecture, system.devices) {
-            (Architecture::Blackhole, 8) => 1002,
-            (Architecture::Blackhole, 4) => 4008,
-            (Architecture::Blackhole, _) => 16032,
-            // The model code tries core grids in this order. It takes the first grid whose core
-            // count divides the model's width in tiles, and gives each core 668 columns.
-            (Architecture::Wormhole, _) => {
-                let mut grids =
-                    (1..=8).rev().flat_map(|columns| (1..=8).rev().map(move |rows| rows * columns));
-                668 * grids.find(|&cores| (self.width / TILE).is_multiple_of(cores)).unwrap_or(1)
-            }
-        }
-    }
-}
-
-fn refusal(error: Error) -> Error {
-    error.explained(format_args!("the preset for {CONVENTION}"))
+fn refusal(release: &Release, error: Error) -> Error {
+    error.explained(format_args!("the preset for {}", release.title)).advised(OTHER_WAY)
 }
 
 fn rule(pattern: &str, name: &str) -> Rule {
@@ -185,12 +88,12 @@ fn layer_rule(tensor: &str, name: &str) -> Rule {
 }
 
 /// Adds to `rule` the settings for a layer's matrix, which is stored transposed and with four axes.
-fn matrix(rule: Rule, dtype: PackedType, shard_dims: [i32; 2]) -> Rule {
+fn matrix(rule: Rule, dtype: PackedType, shard_dims: &[i32]) -> Rule {
     Rule {
         dtype: Some(dtype),
         transpose: Some(true),
         rank: Some(4),
-        shard_dims: Some(shard_dims.map(Some).into()),
+        shard_dims: Some(shard_dims.iter().copied().map(Some).collect()),
         ..rule
     }
 }
@@ -207,24 +110,39 @@ fn norm(mut rule: Rule) -> Rule {
 }
 
 impl TtTransformers {
-    /// Makes a preset with the defaults: the precision `performance`, and rotary embeddings in
-    /// Meta's order (`hf_rope` is false).
+    /// Makes a preset with the defaults: the newest known release of the model code, the precision
+    /// `performance`, and rotary embeddings in Meta's order (`hf_rope` is false).
     pub fn new(system: System, hf_model: &str) -> Self {
-        Self { system, hf_model: hf_model.into(), precision: Precision::default(), hf_rope: false }
+        Self {
+            system,
+            hf_model: hf_model.into(),
+            precision: Precision::default(),
+            hf_rope: false,
+            release: &RELEASES[0],
+        }
     }
 
     /// Like [`Self::new`], but takes the names of the preset and the system as a user types them.
+    /// `tt-transformers@0.68` names the release of March 2026.
     pub fn from_names(preset: &str, system: Option<&str>, hf_model: &str) -> Result<Self> {
-        if !preset.trim().replace('_', "-").eq_ignore_ascii_case("tt-transformers") {
-            return Err(error!(
-                Value,
-                "expected the preset tt-transformers, found {}",
-                quoted(preset)
-            ));
-        }
+        let release = Release::of_preset(preset).map_err(|error| error.advised(OTHER_WAY))?;
         let system =
             system.ok_or_else(|| error!(Value, "a preset needs a system, such as n300"))?;
-        Ok(Self::new(system.parse().map_err(refusal)?, hf_model))
+        let system = system.parse().map_err(|error| refusal(release, error))?;
+        Ok(Self { release, ..Self::new(system, hf_model) })
+    }
+
+    /// Names the release of the model code, the system and the precision that a cache is for.
+    pub fn description(&self) -> String {
+        format!("{}, {}, {}", self.release.title, self.system.name, self.precision.name())
+    }
+
+    fn refusal(&self, error: Error) -> Error {
+        refusal(self.release, error)
+    }
+
+    fn model(&self, config: &ModelConfig) -> Result<Model> {
+        Model::read(config).map_err(|error| self.refusal(error).in_file(config.file()))
     }
 
     /// The value of `HF_MODEL` under which the model code would load the checkpoint at `path`.
@@ -296,29 +214,21 @@ impl TtTransformers {
     /// and up weights.
     fn types(&self) -> (PackedType, PackedType) {
         let base = self.base_name();
-        let is_small_enough =
-            ["Llama-3", "Mistral-7B", "Phi-3-mini"].iter().any(|start| base.starts_with(start));
+        let is_tolerant = self.release.tolerant.iter().any(|start| base.starts_with(start));
         use Precision::{Accuracy, Performance};
         match (self.precision, base) {
             (Performance, "Qwen2.5-7B" | "Qwen2.5-VL-7B") => (BFloat16, BFloat8B),
-            (Performance, _)
-            | (
-                Accuracy,
-                "Llama-3.1-70B" | "Qwen2.5-72B" | "Llama-3.2-90B" | "DeepSeek-R1-Distill-Llama-70B",
-            ) => (BFloat8B, BFloat4B),
-            (Accuracy, _) if is_small_enough => (BFloat8B, BFloat8B),
+            (Performance, _) => (BFloat8B, BFloat4B),
+            (Accuracy, _) if self.release.large.contains(&base) => (BFloat8B, BFloat4B),
+            (Accuracy, _) if is_tolerant => (BFloat8B, BFloat8B),
             (Accuracy, _) => (BFloat16, BFloat8B),
         }
     }
 
     /// The model code pads the MLP's hidden size to a multiple of this number.
     fn mlp_multiple(&self) -> usize {
-        let devices = self.system.devices;
-        match self.base_name() {
-            "Qwen2.5-7B" | "QwQ-32B" | "Qwen2.5-VL-32B" => 16 * TILE * devices,
-            "Qwen2.5-72B" | "Qwen2.5-VL-72B" => 32 * TILE * devices,
-            _ => 1,
-        }
+        let padding = self.release.padded.iter().find(|(name, _)| *name == self.base_name());
+        padding.map_or(1, |(_, tiles)| tiles * TILE * self.system.devices)
     }
 
     fn check_fit(&self, model: &Model) -> Result<()> {
@@ -347,9 +257,9 @@ impl TtTransformers {
 
     /// The recipe for the model that `config` describes.
     pub fn recipe(&self, config: &ModelConfig) -> Result<Recipe> {
-        let model = Model::new(config)?;
-        self.check_fit(&model).map_err(refusal)?;
-        let System { name, device_name, devices, .. } = self.system;
+        let model = self.model(config)?;
+        self.check_fit(&model).map_err(|error| self.refusal(error))?;
+        let System { device_name, devices, .. } = self.system;
         let rope = if self.hf_rope { "/hf_rope" } else { "" };
         // The model code looks for "it" anywhere in the name, even inside another word.
         let lower = self.hf_model.to_lowercase();
@@ -357,15 +267,20 @@ impl TtTransformers {
             if lower.contains("instruct") || lower.contains("it") { "_instruct" } else { "" };
         Ok(Recipe {
             comment: format!(
-                "For HF_MODEL = {}. This follows {CONVENTION}.\n\
+                "For HF_MODEL = {}. This follows {}.\n\
                  Other releases may expect other contents, and load these files unchecked.",
-                quoted(&self.hf_model)
+                quoted(&self.hf_model),
+                self.release.title
             ),
             version: Version::V3,
-            description: Some(format!("{CONVENTION}, {name}, {}", self.precision.name())),
+            description: Some(self.description()),
             folder: Some(format!("{device_name}{rope}/tensor_cache{instruct}_bfp8")),
             mesh: Some(vec![1, devices]),
             cast: model.dtype,
+            // transformers also loads a model that was saved without its head's wrapper, and either
+            // tensor of a tied pair.
+            prefix: Some("model.".into()),
+            tied: Vec::from_iter(model.is_tied.then(|| [HEAD, EMBEDDING].map(String::from))),
             unmatched: Unmatched::Skip,
             rules: [
                 self.attention_rules(&model),
@@ -395,12 +310,15 @@ impl TtTransformers {
         };
         let qkv = layer_rule("self_attn.q_proj.weight", "attention.wqkv_sharded_2d");
         let mut rules =
-            vec![Rule { steps: fuse_qkv("weight"), dram_banks, ..matrix(qkv, dtype, [2, 3]) }];
+            vec![Rule { steps: fuse_qkv("weight"), dram_banks, ..matrix(qkv, dtype, &[2, 3]) }];
         let output = |name| layer_rule("self_attn.o_proj.weight", name);
         rules.push(if devices == 8 && model.width.is_multiple_of(2048) {
-            matrix(output("attention.wo_width_sharded_2d"), dtype, [2, 3])
+            matrix(output("attention.wo_width_sharded_2d"), dtype, &[2, 3])
         } else {
-            Rule { dram_banks, ..matrix(output("attention.wo"), dtype, [3, 2]) }
+            Rule {
+                dram_banks,
+                ..matrix(output("attention.wo"), dtype, self.release.output_shard_dims)
+            }
         });
         if model.has_bias {
             let bias = |name| Rule {
@@ -439,13 +357,13 @@ impl TtTransformers {
             let name = format!("feed_forward.{weight}_sharded{suffix}");
             if has_wide_last_layer {
                 let last = rule(&format!("model.layers.31.{source}"), &format!("layers.31.{name}"));
-                rules.push(Rule { dram_banks, ..matrix(last, BFloat8B, [-2, -1]) });
+                rules.push(Rule { dram_banks, ..matrix(last, BFloat8B, &[-2, -1]) });
             }
-            let every_layer = matrix(layer_rule(source, &name), self.types().1, [-2, -1]);
+            let every_layer = matrix(layer_rule(source, &name), self.types().1, &[-2, -1]);
             rules.push(Rule { steps: pad(0), dram_banks, ..every_layer });
         }
         let down = layer_rule("mlp.down_proj.weight", &format!("feed_forward.w2_sharded{suffix}"));
-        rules.push(Rule { steps: pad(1), dram_banks, ..matrix(down, BFloat8B, [-1, -2]) });
+        rules.push(Rule { steps: pad(1), dram_banks, ..matrix(down, BFloat8B, &[-1, -2]) });
         rules
     }
 
@@ -462,8 +380,7 @@ impl TtTransformers {
             rules.push(Rule { shard_dims: Some(vec![None, Some(2)]), ..distributed });
         }
         let System { devices, dram_banks, .. } = self.system;
-        let embedding = "model.embed_tokens.weight";
-        let head = if model.is_tied { embedding } else { "lm_head.weight" };
+        let head = if model.is_tied && !self.release.keeps_stored_head { EMBEDDING } else { HEAD };
         rules.push(Rule {
             steps: vec![
                 Step::Pad { multiple: TILE * devices, axis: 0 },
@@ -479,7 +396,7 @@ impl TtTransformers {
         rules.push(Rule {
             rank: Some(4),
             shard_dims: Some(vec![None, Some(3)]),
-            ..row_major(rule(embedding, "tok_embeddings.weight"))
+            ..row_major(rule(EMBEDDING, "tok_embeddings.weight"))
         });
         rules
     }
@@ -488,77 +405,25 @@ impl TtTransformers {
     /// model code would not load. Also warns if the head size or a device's part of the MLP is not
     /// a whole number of tiles, because such caches are untested against the model code.
     pub fn verify(&self, config: &ModelConfig, checkpoint: &Checkpoint) -> Result<()> {
-        let model = Model::new(config)?;
-        if checkpoint.tensors.values().any(|entry| entry.is_undecoded) {
-            return Err(refusal(error!(
-                Value,
-                "expected float or FP8 weights, found quantized ones"
-            )));
-        }
-        let mut unused: BTreeSet<_> = checkpoint.tensors.keys().collect();
-        let mut expect = |name: &str, shape: &[usize]| {
-            let Some((name, entry)) = checkpoint.tensors.get_key_value(name) else {
-                return Err(refusal(error!(
-                    Value,
-                    "the checkpoint lacks the tensor {}",
-                    quoted(name)
-                )));
-            };
-            unused.remove(name);
-            let found = &entry.header.shape;
-            if found != shape || !entry.header.element()?.is_float() {
-                let dtype = &entry.header.dtype;
-                return Err(refusal(error!(
-                    Value,
-                    "by config.json, {name} has floats of the shape {shape:?}; \
-                     found {dtype} {found:?}"
-                )));
-            }
-            Ok(())
-        };
-        expect("model.embed_tokens.weight", &[model.vocabulary, model.width])?;
-        expect("model.norm.weight", &[model.width])?;
-        if !model.is_tied {
-            expect("lm_head.weight", &[model.vocabulary, model.width])?;
-        }
-        for layer in 0..model.layers {
-            for (name, shape) in model.layer_shapes() {
-                expect(&format!("model.layers.{layer}.{name}"), &shape)?;
-            }
-        }
-        let is_harmless = |name: &str| {
-            name == "lm_head.weight" || name.ends_with("inv_freq") || is_activation_scale(name)
-        };
-        let unused: Vec<_> =
-            unused.into_iter().filter(|name| !is_harmless(name)).cloned().collect();
-        // An unused tensor in a layer, such as a bias, is an error, because the model would give
-        // different results without that tensor.
-        let is_in_a_layer = |name: &&String| {
-            let number = name.strip_prefix("model.layers.").and_then(|rest| rest.split('.').next());
-            number.and_then(|number| number.parse::<usize>().ok()).is_some_and(|n| n < model.layers)
-        };
-        let is_at_an_end = |name: &str| {
-            ["lm_head.", "model.norm.", "model.embed_tokens."]
-                .iter()
-                .any(|end| name.starts_with(end))
-        };
-        if let Some(name) = unused.iter().find(|name| is_in_a_layer(name) || is_at_an_end(name)) {
-            return Err(refusal(error!(
-                Value,
-                "the model would run without {name}, for which it loads no file; to pack the rest \
-                 anyway, give `pack --recipe` what `ttflat recipe` prints"
-            )));
-        }
-
+        let model = self.model(config)?;
+        let recipe = self.recipe(config)?;
+        let title = self.release.title;
+        let unused = model.check_tensors(&recipe, checkpoint).map_err(|e| self.refusal(e))?;
         if !unused.is_empty() {
-            warn(format_args!("{CONVENTION} loads no file for {}", first_few(&unused, ", ")))?;
+            warn(format_args!("{title} loads no file for {}", first_few(&unused, ", ")))?;
+        }
+        if model.is_tied && !self.release.keeps_stored_head && has_own_head(&recipe, checkpoint)? {
+            warn(format_args!(
+                "{HEAD} differs from the embedding, but config.json ties the two, and so {title} \
+                 takes the embedding as the output head; later releases take {HEAD}"
+            ))?;
         }
         let devices = self.system.devices;
         let padded = model.hidden.next_multiple_of(self.mlp_multiple());
         if !padded.is_multiple_of(TILE * devices) || !model.head_dim.is_multiple_of(TILE) {
             warn(format_args!(
                 "head_dim or a device's part of the MLP is not whole tiles; no such cache has \
-                 been compared with one that {CONVENTION} wrote"
+                 been compared with one that {title} wrote"
             ))?;
         }
         Ok(())

@@ -1,4 +1,4 @@
-//! Pairs FP8 weights with their scales, and finds the quantized weights that ttflat cannot decode.
+//! Finds the quantized weights that ttflat cannot decode, and refuses or keeps them.
 //!
 //! Publishers describe quantization in many different files, or not at all. So this module looks at
 //! the types and names of the tensors as well as at any config. *Codes* are the stored values of a
@@ -7,25 +7,22 @@
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
-use serde_json::Value;
 use ttflat_kernels::Element;
-use ttflat_support::{Result, allocate, error, quoted};
+use ttflat_support::{Result, error, printable, quoted};
 
-use super::entry::{Entry, Scale};
-use super::reader::ArrayReader;
+use super::entry::Entry;
+use super::formats::{Tensors, join_with_scales};
+use super::quantization::{Method, Quantization};
+use super::reader::read_floats;
+use crate::array::ElementType;
 use crate::report::in_tensor;
-
-type Tensors = BTreeMap<String, Entry>;
-
-/// In most published FP8 models, a block that shares one scale has this length along each axis.
-const USUAL_BLOCK: usize = 128;
 
 /// The name endings of scales, zero points and other tensors that are needed to decode weights.
 #[rustfmt::skip]
-const SCALE_ENDS: [&str; 19] = [
+const SCALE_ENDS: [&str; 20] = [
     "scale", "scales", "scale_inv", "scale_2", "scale_ub", "scale_weight", "qscale_weight",
     "scale_input", "absmax", "amax", "scb", "zero", "zeros", "qzeros", "zero_point", "quant_map",
-    "codebook", "codebooks", "lookup_table",
+    "codebook", "codebooks", "lookup_table", "g_idx",
 ];
 
 /// A scale with one of these words in its name applies to a layer's input, and not to a weight.
@@ -51,109 +48,8 @@ fn is_scale_name(name: &str) -> bool {
 pub(crate) fn is_activation_scale(name: &str) -> bool {
     let last = name.rsplit('.').next().unwrap_or(name);
     let is_activation = |word| LAYER_INPUTS.contains(&word) || OTHER_ACTIVATIONS.contains(&word);
-    last.ends_with("zero_point")
-        || last.split_once("_scale").is_some_and(|(of, _)| is_activation(of))
-}
-
-/// The names that publishers use for the scale of `weight`. Under any of these names, even
-/// `_scale_inv`, decoding multiplies the weight by the scale.
-fn scale_names(weight: &str) -> Vec<String> {
-    let mut names = vec![format!("{weight}_scale_inv"), format!("{weight}_scale")];
-    if let Some(module) = weight.strip_suffix("weight") {
-        names
-            .extend(["scale", "scale_weight", "qscale_weight"].map(|end| format!("{module}{end}")));
-    }
-    names
-}
-
-/// Every block shape that the config's `quantization` states.
-fn stated_blocks(quantization: &Value) -> impl Iterator<Item = &Value> {
-    let groups = quantization["config_groups"].as_object().into_iter().flatten();
-    let of_groups = groups.map(|(_, group)| &group["weights"]["block_structure"]);
-    [&quantization["weight_block_size"]]
-        .into_iter()
-        .chain(of_groups)
-        .filter(|block| block.is_array())
-}
-
-/// Infers the shape of the block of weights that shares one scale, from the shapes `weight` and
-/// `scale`. `stated` is a block shape from the config, or null. Returns `None` if `stated` does not
-/// fit, or if it is null and the block shape is ambiguous.
-fn fitting_block(weight: &[usize], scale: &[usize], stated: &Value) -> Option<Vec<usize>> {
-    let mut block = Vec::new();
-    for (axis, &length) in weight.iter().enumerate() {
-        // If the scale has fewer axes than the weight, its axes match the weight's first axes: the
-        // experts (in a mixture of experts), then the output channels.
-        let blocks = scale.get(axis).copied().unwrap_or(1);
-        let fits = |size: &usize| *size > 0 && length.div_ceil(*size) == blocks;
-        let stated = (axis + 2).checked_sub(weight.len()).and_then(|at| stated.get(at));
-        block.push(match stated {
-            _ if blocks == 1 => length.max(1),
-            _ if blocks == length => 1,
-            Some(size) => {
-                Some(size.as_f64().filter(|size| size.fract() == 0.0)? as usize).filter(fits)?
-            }
-            None if fits(&USUAL_BLOCK) => USUAL_BLOCK,
-            // An ambiguous size is refused: four scales for 224 rows could be for blocks of 56 or
-            // 64.
-            None => length.checked_div(blocks).filter(|size| {
-                fits(size) && (size.is_power_of_two() || !fits(&size.next_power_of_two()))
-            })?,
-        });
-    }
-    Some(block)
-}
-
-/// Returns the shape of the block of weights that shares one scale. Tries every block shape in the
-/// config, and fails unless there is exactly one result.
-fn block_shape(weight: &[usize], scale: &[usize], quantization: &Value) -> Result<Vec<usize>> {
-    let mut stated: Vec<_> = stated_blocks(quantization).collect();
-    if stated.is_empty() {
-        stated.push(&Value::Null);
-    }
-    let mut blocks: Vec<_> =
-        stated.into_iter().filter_map(|stated| fitting_block(weight, scale, stated)).collect();
-    blocks.dedup();
-    let has_rank = ttflat_tensor::element_count(scale) == 1 || scale.len() <= weight.len();
-    match blocks.pop() {
-        Some(block) if has_rank && blocks.is_empty() => Ok(block),
-        _ => Err(error!(
-            Format,
-            "scales of the shape {scale:?} do not fit the shape {weight:?} in one way only; \
-             config.json can state the weight_block_size"
-        )),
-    }
-}
-
-/// Moves the scale of each FP8 weight out of `tensors` and into that weight's entry. A scale that
-/// does not fit its weight stays in `tensors`. The remaining weights are still paired, and then the
-/// first error is returned.
-fn pair_scales(tensors: &mut Tensors, quantization: &Value) -> Result<()> {
-    let is_weight = |(name, entry): &(&String, &Entry)| entry.fp8.is_some() && !is_scale_name(name);
-    let weights: Vec<_> = tensors.iter().filter(is_weight).map(|(name, _)| name.clone()).collect();
-    let mut status = Ok(());
-    for weight in weights {
-        status = status.and(pair_scale(tensors, &weight, quantization));
-    }
-    status
-}
-
-fn pair_scale(tensors: &mut Tensors, weight: &str, quantization: &Value) -> Result<()> {
-    let found = scale_names(weight).into_iter().find(|name| tensors.contains_key(name));
-    let Some(name) = found else { return Ok(()) };
-    let header = &tensors[&name].header;
-    if !header.element().is_ok_and(Element::is_float) {
-        return Err(in_tensor(&name)(error!(
-            Format,
-            "expected float scales, found {}", header.dtype
-        )));
-    }
-    let block = block_shape(&tensors[weight].header.shape, &header.shape, quantization)
-        .map_err(in_tensor(weight))?;
-    if let Some((entry, weight)) = tensors.remove(&name).zip(tensors.get_mut(weight)) {
-        weight.scale = Some(Box::new(Scale { name, entry, block }));
-    }
-    Ok(())
+    let scaled = last.split_once("_scale").map(|(of, _)| of.trim_end_matches("_global"));
+    last.ends_with("zero_point") || scaled.is_some_and(is_activation)
 }
 
 /// What becomes of quantized weights that ttflat cannot decode.
@@ -163,6 +59,7 @@ pub enum Undecoded {
     #[default]
     Refuse,
     /// The quantized values and their scales are packed like other tensors, but are not rounded.
+    /// This is for code that decodes them itself, so of the known formats only FP8 is decoded.
     Keep,
 }
 
@@ -182,17 +79,24 @@ const CODE_NAMES: [(&str, &str); 9] = [
 /// Whether `entry` has a type that quantized weights are stored in.
 pub(super) fn may_hold_codes(entry: &Entry) -> bool {
     use Element::{I8, I16, I32, U8, U16, U32};
-    entry.fp8.is_some() || matches!(entry.header.element(), Ok(I8 | U8 | I16 | U16 | I32 | U32))
+    entry.fp8.is_some()
+        || matches!(entry.header.element(), Ok(I8 | U8 | I16 | U16 | I32 | U32))
+        || entry.header.dtype == ElementType::Unsupported("F4".into())
 }
 
 fn is_all_zero(entry: &Entry) -> Result<bool> {
-    let mut values =
-        allocate::zeroed(ttflat_tensor::element_count(&entry.header.shape).saturating_mul(4))?;
-    ArrayReader::open(entry)?.read_all(Element::F32, &mut values)?;
-    Ok(values.as_chunks().0.iter().all(|&value| f32::from_le_bytes(value) == 0.0))
+    Ok(read_floats(entry)?.into_iter().all(|value| value == 0.0))
 }
 
-/// Finds the tensors that hold quantized codes, after FP8 weights have been paired with scales.
+/// The names of tensors that change a layer's input or its codes in a way that decoding leaves out.
+const UNDECODED_FACTORS: [&str; 4] = [
+    "pre_quant_scale",
+    "input_quantizer._pre_quant_scale",
+    "_weight_act_pre_scale",
+    "_weight_zero_point",
+];
+
+/// Finds the tensors that hold quantized codes, after the known formats have been decoded.
 struct CodeFinder<'a> {
     tensors: &'a Tensors,
     /// For each module, the name of one scale in it.
@@ -221,7 +125,7 @@ impl<'a> CodeFinder<'a> {
                 || name.starts_with("scales.")
         };
         let has_scaled_fp8 =
-            tensors.iter().any(|(name, entry)| entry.scale.is_some() || marks_scaling(name));
+            tensors.iter().any(|(name, entry)| entry.scaling.is_some() || marks_scaling(name));
         Self { tensors, scale_of_module, is_declared, has_scaled_fp8 }
     }
 
@@ -245,14 +149,15 @@ impl<'a> CodeFinder<'a> {
     fn why_undecoded(&self, name: &'a str, entry: &Entry) -> Result<Option<String>> {
         match entry.header.element() {
             _ if is_scale_name(name) => Ok(None),
-            _ if entry.fp8.is_some() => self.of_fp8(name, entry),
+            _ if entry.fp8.is_some() || entry.scaling.is_some() => self.of_decoded(name, entry),
             Ok(element) if element.is_float() => Ok(self.of_floats(name, entry)),
             Ok(Element::Bool) => Ok(None),
             _ => Ok(self.of_integers(name, entry)),
         }
     }
 
-    fn of_fp8(&self, name: &'a str, entry: &Entry) -> Result<Option<String>> {
+    /// The reason why decoding does not give the values of a weight, if it does not.
+    fn of_decoded(&self, name: &'a str, entry: &Entry) -> Result<Option<String>> {
         for (scale, scale_entry) in self.scales_of(name) {
             // Two kinds of tensor do not affect the values: the range that a quantizer observed
             // (`amax`), and the zero point of 0 that a symmetric format may store.
@@ -263,16 +168,14 @@ impl<'a> CodeFinder<'a> {
             }
         }
         let module = split_module(name).0;
-        if let Some(smoothing) =
-            self.find(module, &["pre_quant_scale", "input_quantizer._pre_quant_scale"])
-        {
-            return Ok(Some(needs(&smoothing)));
+        if let Some(factor) = self.find(module, &UNDECODED_FACTORS) {
+            return Ok(Some(needs(&factor)));
         }
         let needs_scale = self.is_declared
             || self.has_scaled_fp8
             || (entry.header.shape.len() >= 2 && self.scale_of_module.contains_key(module));
         let text = "it is FP8, and its scale was not found";
-        Ok((needs_scale && entry.scale.is_none()).then(|| text.to_owned()))
+        Ok((needs_scale && entry.scaling.is_none()).then(|| text.to_owned()))
     }
 
     /// The reason why a float tensor needs decoding, if it does. A float matrix that has a scale
@@ -318,42 +221,54 @@ fn needs(scale: &str) -> String {
     format!("its values need {} to decode them", quoted(scale))
 }
 
-/// Pairs FP8 weights with their scales. Any other quantized weights are refused or kept, as
-/// `undecoded` says. `quantization` is the quantization section of the model's config.
+/// Joins the weights of known formats with their scales. Any other quantized weights are refused or
+/// kept, as `undecoded` says.
 pub(super) fn recognize(
     tensors: &mut Tensors,
-    quantization: Option<&Value>,
+    quantization: &Quantization,
     undecoded: Undecoded,
 ) -> Result<()> {
-    let settings = quantization.unwrap_or(&Value::Null);
-    let paired = pair_scales(tensors, settings);
-    if undecoded == Undecoded::Refuse {
-        paired?;
+    let is_weight =
+        |(name, entry): &(&String, &Entry)| may_hold_codes(entry) && !is_scale_name(name);
+    let weights: Vec<_> = tensors.iter().filter(is_weight).map(|(name, _)| name.clone()).collect();
+    let keeps = undecoded == Undecoded::Keep;
+    for weight in weights {
+        match join_with_scales(tensors, &weight, quantization, keeps) {
+            // A weight whose scales do not fit is kept beside them, like any unknown format.
+            Err(_) if keeps => {}
+            joined => joined?,
+        }
     }
-    let finder = CodeFinder::new(tensors, quantization.is_some());
+    let is_declared = quantization.method != Method::Undeclared;
+    let finder = CodeFinder::new(tensors, is_declared);
     let mut found = Vec::new();
     for (name, entry) in tensors.iter() {
         found.extend(finder.why_undecoded(name, entry)?.map(|reason| (name.clone(), reason)));
     }
     let Some((name, reason)) = found.first() else { return Ok(()) };
-    if undecoded == Undecoded::Refuse {
-        let method =
-            settings["quant_method"].as_str().map(|method| format!(" (quant_method {method})"));
+    if !keeps {
+        let method = match &quantization.method_name {
+            Some(name) => format!(" (quant_method {})", printable(name)),
+            None if is_declared => String::new(),
+            None => " (with no config that says how)".into(),
+        };
         return Err(in_tensor(name)(error!(
             Format,
-            "it is quantized{} in a way that ttflat does not decode: {reason}; take the unquantized \
-             model, or keep codes and scales as they are with --keep-quantized (keep_quantized=True)",
-            method.unwrap_or_default()
+            "it is quantized{method} in a way that ttflat does not decode: {reason}; take the unquantized \
+             model, let its own code load it under `ttflat run`, or keep codes and scales as they \
+             are with --keep-quantized (keep_quantized=True)"
         )));
     }
     for (name, _) in &found {
-        let Some(entry) = tensors.get_mut(name) else { continue };
-        // A weight that is not decoded keeps its stored values. So if a scale was paired with this
-        // weight, the scale becomes a separate tensor again.
-        entry.is_undecoded = true;
-        if let Some(scale) = entry.scale.take() {
-            tensors.insert(scale.name, scale.entry);
+        let Some(mut entry) = tensors.remove(name) else { continue };
+        let mut name = name.clone();
+        // A weight that is not decoded keeps its stored values. So if it was joined with scales,
+        // those become separate tensors again.
+        if let Some(scaling) = entry.scaling {
+            tensors.extend(scaling.tensors().map(|part| (part.name.clone(), part.entry.clone())));
+            (name, entry) = (scaling.stored.name, scaling.stored.entry);
         }
+        tensors.insert(name, Entry { is_undecoded: true, ..entry });
     }
     for (name, entry) in tensors {
         // Scales and zero points must not be rounded either. MLX calls its zero points "biases".
