@@ -10,6 +10,7 @@
 //! | Word | Meaning |
 //! |---|---|
 //! | group | 16 neighbours in a row. In a block float they share an exponent. |
+//! | quad | Four groups, one above the other. |
 //! | face | A part of a tile that is one group wide and up to 16 rows high. |
 //! | strip | One row of tiles; in a row-major tensor, one row. |
 //! | row chunk | Several consecutive strips that are encoded together. |
@@ -33,6 +34,7 @@ macro_rules! ensure {
 mod array;
 mod block;
 mod convert;
+mod elementwise;
 mod encode;
 mod geometry;
 mod jobs;

@@ -169,23 +169,35 @@ impl RowLoader {
         Ok(LoadedRows { bytes, origin: None, pitch, ..in_place })
     }
 
-    /// Transposes `lines` into contiguous rows, and converts them to the source's element type.
-    pub fn load_transposed(
+    /// Converts `lines` of the source's array to the source's element type.
+    pub fn convert_lines(
         &mut self,
         level: Level,
         source: &Source,
         lines: Lines,
-    ) -> Result<&[u8]> {
-        let count = lines.count * lines.length;
-        let out = grow_to(&mut self.gathered, count * lines.size);
-        level.run(Transpose { lines, out, pitch: lines.count * lines.size });
-        if source.array.element == source.element {
-            return Ok(out);
-        }
-        let converted = grow_to(&mut self.converted, count * source.element.size());
-        convert(level, source.array.element, out, source.element, converted)
+    ) -> Result<Lines<'_>> {
+        let size = source.element.size();
+        let pitch = row_pitch(lines.length * size);
+        let bytes = grow_to(&mut self.converted, lines.count * pitch);
+        for (line, to) in bytes.chunks_exact_mut(pitch).enumerate() {
+            let from = &lines.bytes[lines.at(line, 0)..][..lines.length * lines.size];
+            convert(
+                level,
+                source.array.element,
+                from,
+                source.element,
+                &mut to[..lines.length * size],
+            )
             .map_err(|cause| cause.into_error("an element", source.element))?;
-        Ok(converted)
+        }
+        Ok(Lines {
+            bytes,
+            origin: 0,
+            stride: pitch as isize,
+            size,
+            count: lines.count,
+            length: lines.length,
+        })
     }
 }
 

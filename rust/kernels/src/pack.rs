@@ -6,12 +6,13 @@ use ttflat_support::{Result, allocate, error};
 
 use crate::array::{Array, Element};
 use crate::convert::convert;
+use crate::elementwise::Elementwise;
 use crate::encode::TileEncoder;
 use crate::geometry::{Format, Geometry};
 use crate::jobs::Execution;
 use crate::load::Source;
 use crate::simd::Level;
-use crate::traverse::{Elementwise, Encoder, Run, encode_all};
+use crate::traverse::{Encoder, Run, encode_all};
 
 /// The options of [`pack`] that do not affect the packed layout.
 #[derive(Clone, Copy, Debug, Default)]

@@ -244,9 +244,51 @@ fn tensors_of_whole_tiles_agree_with_the_reference() {
 }
 
 #[test]
+fn every_bfloat16_agrees_with_the_reference_beside_any_exponent() {
+    // Each group has one element that sets its exponent, and fifteen of all the smaller values.
+    for top in [0, 1, 22, 23, 24, 40, 127, 133, 134, 200, 254, 255] {
+        let smaller = (0..(top + 1) << 7).flat_map(|bits: u32| [bits << 16, bits << 16 | 1 << 31]);
+        let mut values = Vec::new();
+        for (number, fifteen) in Vec::from_iter(smaller).chunks(15).enumerate() {
+            values.extend(fifteen);
+            values.insert(values.len() - number % (fifteen.len() + 1), top << 23);
+        }
+        let width = 16 * 20;
+        values.resize(values.len().next_multiple_of(32 * width), 0);
+        let shape = [values.len() / width, width];
+        let tile = Some(Tile::default());
+        let mut stored = values.clone();
+        for (flat, &value) in values.iter().enumerate() {
+            stored[slow_index(flat / width, flat % width, width, tile)] = value;
+        }
+        let half = |flat: usize| ((values[flat] >> 16) as u16).to_le_bytes();
+        let by_rows = Vec::from_iter((0..values.len()).flat_map(half));
+        let turned = (0..values.len()).map(|at| at % shape[0] * width + at / shape[0]);
+        let by_columns = Vec::from_iter(turned.flat_map(half));
+        let strides = [2, 2 * shape[0] as isize];
+        let arrays = [
+            Array::contiguous(&by_rows, Element::Bf16, &shape).unwrap(),
+            Array::strided(&by_columns, Element::Bf16, &shape, &strides).unwrap(),
+        ];
+        for format in [BlockFloat::Bfp8B, BlockFloat::Bfp4B].map(Format::Block) {
+            let geometry = Geometry::new(&shape, &[], tile, format).unwrap();
+            let expected = slow_pack(&stored, tile, format, Element::Bf16).0;
+            for (array, execution) in
+                executions().flat_map(|one| arrays.each_ref().map(|a| (a, one)))
+            {
+                let mut packed = vec![0xAA; geometry.bytes()];
+                let options = PackOptions { execution, ..PackOptions::default() };
+                pack(array, &geometry, options, &mut packed).unwrap();
+                assert!(packed == expected, "{top} {format:?} {execution:?}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_transposed_matrix_of_any_element_size_packs_like_its_copy() {
     let mut rng = Rng::with_seed(5);
-    let shapes = [[1120, 544], [4200, 131], [64, 4203]];
+    let shapes = [[1120, 544], [4200, 131], [64, 4203], [16_500, 70]];
     for element in [Element::U8, Element::Bf16, Element::F32, Element::F64] {
         for [rows, columns] in shapes {
             let size = element.size();

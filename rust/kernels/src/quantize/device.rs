@@ -9,8 +9,9 @@ use super::reference::{check_float_target, dequantize_table, write_floats};
 use super::rounding::{clamp, distance_to_integer, replace_nan, round_medium};
 use super::sfpu;
 use crate::array::{Array, Element};
+use crate::elementwise::Elementwise;
 use crate::simd::{Isa, Kernel, Level};
-use crate::traverse::{Elementwise, Run};
+use crate::traverse::Run;
 
 /// The device handles an int8 value by adding this bias and treating the sum as a uint8.
 const INT8_BIAS: f32 = 128.0;

@@ -6,9 +6,10 @@ use ttflat_support::{Error, Result, allocate, error, quoted};
 
 use crate::array::{Array, Element};
 use crate::convert::CHUNK;
+use crate::elementwise::Elementwise;
 use crate::jobs::Execution;
 use crate::simd::Isa;
-use crate::traverse::{Elementwise, Run};
+use crate::traverse::Run;
 
 /// If the channel changes after fewer elements than this, a [`ScaleTable`] stores a copy of the
 /// scale and offset for each element. That keeps the inner loops long.

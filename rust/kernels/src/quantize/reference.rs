@@ -6,8 +6,9 @@ use super::params::{Channels, Mode, Options, Parameters, ScaleTable, via_float32
 use super::rounding::{replace_nan, round_small, round_to_i32, round_wide};
 use crate::array::{Array, Element, round_to_bf16};
 use crate::convert::{convert, map};
+use crate::elementwise::Elementwise;
 use crate::simd::{Isa, Kernel, Level};
-use crate::traverse::{Elementwise, Run};
+use crate::traverse::Run;
 
 pub(super) fn quantize(
     array: &Array,

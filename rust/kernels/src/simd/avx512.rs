@@ -64,6 +64,8 @@ const fn interleaving(size: usize, lane: usize) -> [u8; 2 * CACHE_LINE] {
 }
 
 impl Isa for Avx512 {
+    const ENCODES_COLUMNS: bool = true;
+
     #[inline(always)]
     fn widen(self, halves: &[u8; 32]) -> Group {
         // SAFETY: `self` proves AVX-512.
@@ -141,6 +143,26 @@ impl Isa for Avx512 {
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn encode_rows<const BITS: usize, const IN: usize>(
+        self,
+        rows: [&[[[u8; IN]; 4]]; 4],
+        between: impl FnMut(),
+        write: impl FnMut([usize; 2], [u8; 4], &[u8]),
+    ) -> bool {
+        self.0.encode_rows::<BITS, IN>(rows, between, write)
+    }
+
+    #[inline(always)]
+    fn encode_columns<const BITS: usize, const IN: usize>(
+        self,
+        columns: [&[u8; IN]; 16],
+        between: impl FnMut(),
+        codes: &mut [u8],
+    ) -> Option<[u8; 16]> {
+        self.0.encode_columns::<BITS, IN>(columns, between, codes)
     }
 
     #[inline(always)]

@@ -33,8 +33,14 @@ pub(crate) struct SharedExponents {
     pub is_extreme: bool,
 }
 
+/// The most sets of four quads that [`Isa::encode_rows`] takes.
+pub(crate) const MAX_FOURS: usize = 4;
+
 /// The operations that deserve hand-written vector code. The defaults are the portable path.
 pub(crate) trait Isa: Copy {
+    /// Whether [`Self::encode_columns`] is implemented.
+    const ENCODES_COLUMNS: bool = false;
+
     /// Converts bfloat16 to float32.
     #[inline(always)]
     fn widen(self, halves: &[u8; 32]) -> Group {
@@ -94,6 +100,36 @@ pub(crate) trait Isa: Copy {
         for (index, group) in groups.into_iter().enumerate() {
             block::encode_by_scaling::<BITS>(group, scales[index], &mut codes[2 * BITS * index..]);
         }
+    }
+
+    /// Encodes the quads of four rows, in 8 or 4 bits. The rows have up to [`MAX_FOURS`] times four
+    /// groups of `IN` bytes: 32 for bfloat16, and 64 for float32. `between` is called once for each
+    /// quad, and `write` gets each quad's number, exponents and codes.
+    ///
+    /// Writes nothing and returns false if a group is extreme, or if this instruction set has no
+    /// faster way than [`Self::encode`].
+    #[inline(always)]
+    fn encode_rows<const BITS: usize, const IN: usize>(
+        self,
+        _rows: [&[[[u8; IN]; 4]]; 4],
+        _between: impl FnMut(),
+        _write: impl FnMut([usize; 2], [u8; 4], &[u8]),
+    ) -> bool {
+        false
+    }
+
+    /// Like [`Self::encode_rows`], for a face that is given as its columns. Each group then has a
+    /// lane to itself, and only its codes are transposed. `between` is called three times, spread over the work.
+    ///
+    /// Writes the `32 * BITS` bytes of `codes` and returns the exponents, or else does nothing.
+    #[inline(always)]
+    fn encode_columns<const BITS: usize, const IN: usize>(
+        self,
+        _columns: [&[u8; IN]; 16],
+        _between: impl FnMut(),
+        _codes: &mut [u8],
+    ) -> Option<[u8; 16]> {
+        None
     }
 
     /// Decodes a group whose 8-bit exponent is in [`NORMAL_EXPONENTS`].
@@ -181,11 +217,18 @@ impl Prefetcher {
         Self { next: bytes.as_ptr().wrapping_offset(offset), left: length, length, stride }
     }
 
-    /// Prefetches the next `bytes` bytes, and moves on to the next run if the current run is
-    /// finished.
+    /// Prefetches the next `bytes` bytes.
     #[inline(always)]
     pub fn advance(&mut self, isa: impl Isa, bytes: usize) {
-        isa.prefetch_all(self.next, bytes);
+        let start = self.take(isa, bytes);
+        isa.prefetch_all(start, bytes);
+    }
+
+    /// Returns the address of the next `bytes` bytes, which the caller is to prefetch. Moves on to
+    /// the next run if the current run is finished.
+    #[inline(always)]
+    pub fn take(&mut self, isa: impl Isa, bytes: usize) -> *const u8 {
+        let start = self.next;
         self.next = self.next.wrapping_add(bytes);
         self.left -= bytes as isize;
         if self.left <= 0 {
@@ -195,5 +238,6 @@ impl Prefetcher {
             self.next = self.next.wrapping_offset(jump);
             self.left = self.length;
         }
+        start
     }
 }

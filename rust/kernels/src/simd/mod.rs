@@ -16,7 +16,7 @@ mod neon;
 mod transpose;
 
 pub(crate) use isa::{
-    CACHE_LINE, Isa, Kernel, NORMAL_EXPONENTS, Prefetcher, SharedExponents, load, store,
+    CACHE_LINE, Isa, Kernel, MAX_FOURS, NORMAL_EXPONENTS, Prefetcher, SharedExponents, load, store,
 };
 pub use level::Level;
 pub(crate) use transpose::{Lines, Transpose};

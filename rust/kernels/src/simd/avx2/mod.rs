@@ -5,6 +5,8 @@
 //! it.
 #![allow(unsafe_code)]
 
+mod sixteen;
+
 use std::arch::x86_64::*;
 
 use bytemuck::cast;
@@ -114,34 +116,81 @@ impl Avx2 {
         f32::from_bits((exponent + 26 - BITS as u32) << 23)
     }
 
-    /// Turns the rounded, signed mantissas of two groups into `4 * BITS` bytes of codes.
+    /// Multiplies float32 by `scales` and rounds them to integers, as [`Isa::encode`] needs.
     #[inline(always)]
-    fn write_codes<const BITS: usize>(self, steps: [__m256i; 2], codes: &mut [u8]) {
+    fn round_scaled<const BITS: usize>(self, values: __m256, scales: __m256) -> __m256i {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let signed = self.to_bytes(steps);
-            let sign_bit = 1_u8 << (BITS - 1);
-            let magnitude =
-                _mm256_min_epu8(_mm256_abs_epi8(signed), _mm256_set1_epi8((sign_bit - 1) as i8));
-            let negative = _mm256_cmpgt_epi8(_mm256_setzero_si256(), signed);
-            let sign = _mm256_and_si256(negative, _mm256_set1_epi8(sign_bit as i8));
-            let wide = _mm256_or_si256(magnitude, sign);
-            if BITS == 8 {
-                return codes[..32].copy_from_slice(&cast::<_, [u8; 32]>(wide));
-            }
-            let [low, high]: [__m128i; 2] =
-                cast(_mm256_maddubs_epi16(wide, _mm256_set1_epi16(1 | 1 << (8 + BITS % 8))));
-            let mut packed = _mm_packus_epi16(low, high);
-            if BITS == 2 {
-                packed = _mm_maddubs_epi16(packed, _mm_set1_epi16(0x1001));
-                packed = _mm_packus_epi16(packed, packed);
-            }
-            codes[..4 * BITS].copy_from_slice(&cast::<_, [u8; 16]>(packed)[..4 * BITS]);
+            let aligned = _mm256_round_ps::<{ _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC }>(
+                _mm256_mul_ps(values, scales),
+            );
+            let step = _mm256_set1_ps(1.0 / (1 << (25 - BITS)) as f32);
+            _mm256_cvtps_epi32(_mm256_mul_ps(aligned, step))
         }
+    }
+
+    /// Turns signed mantissas into codes, each in a byte of its own and `SHIFT` bits up in it.
+    #[inline(always)]
+    fn to_codes<const BITS: usize, const SHIFT: u8>(self, signed: __m256i) -> __m256i {
+        let sign_bit = 1_u8 << (BITS - 1);
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let largest = _mm256_set1_epi8((sign_bit - 1) as i8);
+            if BITS == 8 {
+                let magnitude = _mm256_min_epu8(_mm256_abs_epi8(signed), largest);
+                return _mm256_or_si256(magnitude, _mm256_andnot_si256(largest, signed));
+            }
+            // A mantissa lies within 8 of zero, so a table has the code of each but the highest.
+            let mut table = [0; 32];
+            for (index, code) in table.iter_mut().enumerate() {
+                let mantissa = index as i8 % 16 - 8;
+                *code = mantissa.unsigned_abs().min(sign_bit - 1)
+                    | if mantissa < 0 { sign_bit } else { 0 };
+                *code <<= SHIFT;
+            }
+            let index = _mm256_add_epi8(signed, _mm256_set1_epi8(8));
+            _mm256_shuffle_epi8(cast(table), _mm256_min_epu8(index, _mm256_set1_epi8(15)))
+        }
+    }
+
+    /// Joins each two neighbouring bytes, of which `bits` bits are used, into one byte. This
+    /// ends with a packing instruction.
+    #[inline(always)]
+    fn join(self, first: __m256i, second: __m256i, bits: usize) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe {
+            let weights = _mm256_set1_epi16(1 | 1 << (8 + bits));
+            let first = _mm256_maddubs_epi16(first, weights);
+            _mm256_packus_epi16(first, _mm256_maddubs_epi16(second, weights))
+        }
+    }
+
+    /// Puts the result of a packing instruction in order. Those work on each half of a vector alone.
+    #[inline(always)]
+    fn mend_order(self, packed: __m256i) -> __m256i {
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_permute4x64_epi64::<0b11_01_10_00>(packed) }
+    }
+
+    /// Turns the signed mantissas of four groups into codes, which fill the first `8 * BITS` bytes
+    /// of the result.
+    #[inline(always)]
+    fn pack_codes<const BITS: usize>(self, [first, second]: [__m256i; 2]) -> [u8; 64] {
+        let (first, second) = (self.to_codes::<BITS, 0>(first), self.to_codes::<BITS, 0>(second));
+        let mut packed = first;
+        if BITS < 8 {
+            packed = self.mend_order(self.join(packed, second, BITS));
+        }
+        if BITS < 4 {
+            packed = self.mend_order(self.join(packed, packed, 2 * BITS));
+        }
+        cast([packed, second])
     }
 }
 
 impl Isa for Avx2 {
+    const ENCODES_COLUMNS: bool = true;
+
     #[inline(always)]
     fn widen(self, halves: &[u8; 32]) -> Group {
         let [low, high]: [__m128i; 2] = cast(*halves);
@@ -167,9 +216,7 @@ impl Isa for Avx2 {
                     is_nan,
                 );
             }
-            cast(_mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packus_epi32(
-                halves[0], halves[1],
-            )))
+            cast(self.mend_order(_mm256_packus_epi32(halves[0], halves[1])))
         }
     }
 
@@ -180,7 +227,7 @@ impl Isa for Avx2 {
         unsafe {
             let halves =
                 _mm256_packus_epi32(_mm256_srli_epi32::<16>(low), _mm256_srli_epi32::<16>(high));
-            cast(_mm256_permute4x64_epi64::<0b11_01_10_00>(halves))
+            cast(self.mend_order(halves))
         }
     }
 
@@ -203,21 +250,36 @@ impl Isa for Avx2 {
         let groups: [[__m256; 2]; 4] = cast(groups);
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let step = _mm256_set1_ps(1.0 / (1 << (25 - BITS)) as f32);
             let mut steps = [_mm256_setzero_si256(); 4];
-            for (index, mut halves) in groups.into_iter().enumerate() {
-                for half in &mut halves {
-                    let aligned = _mm256_round_ps::<{ _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC }>(
-                        _mm256_mul_ps(*half, _mm256_set1_ps(scales[index])),
-                    );
-                    *half = cast(_mm256_cvtps_epi32(_mm256_mul_ps(aligned, step)));
-                }
-                steps[index] = _mm256_packs_epi32(cast(halves[0]), cast(halves[1]));
+            for (index, [low, high]) in groups.into_iter().enumerate() {
+                let scale = _mm256_set1_ps(scales[index]);
+                let low = self.round_scaled::<BITS>(low, scale);
+                steps[index] = _mm256_packs_epi32(low, self.round_scaled::<BITS>(high, scale));
             }
-            let (first, second) = codes[..8 * BITS].split_at_mut(4 * BITS);
-            self.write_codes::<BITS>([steps[0], steps[1]], first);
-            self.write_codes::<BITS>([steps[2], steps[3]], second);
+            let [a, b, c, d] = steps;
+            let packed = self.pack_codes::<BITS>([self.to_bytes([a, b]), self.to_bytes([c, d])]);
+            codes[..8 * BITS].copy_from_slice(&packed[..8 * BITS]);
         }
+    }
+
+    #[inline(always)]
+    fn encode_rows<const BITS: usize, const IN: usize>(
+        self,
+        rows: [&[[[u8; IN]; 4]]; 4],
+        between: impl FnMut(),
+        write: impl FnMut([usize; 2], [u8; 4], &[u8]),
+    ) -> bool {
+        IN == 32 && self.bfloat16_rows::<BITS, IN>(rows, between, write)
+    }
+
+    #[inline(always)]
+    fn encode_columns<const BITS: usize, const IN: usize>(
+        self,
+        columns: [&[u8; IN]; 16],
+        between: impl FnMut(),
+        codes: &mut [u8],
+    ) -> Option<[u8; 16]> {
+        self.face_from_columns::<BITS, IN>(&columns, between, codes)
     }
 
     #[inline(always)]
