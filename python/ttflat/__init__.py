@@ -8,6 +8,7 @@ a Tenstorrent product.
 
 from ttflat import _core, common, files, metal, ttnn
 from ttflat import _old_pickles as _old_pickles
+from ttflat._acceleration.accelerate import Acceleration, accelerate
 from ttflat._caches import (
     PackedFile,
     PackedFiles,
@@ -61,6 +62,7 @@ from ttflat._tensors.tensor import Tensor, load_tensor, pack, tilize, untilize
 __version__: str = _core.VERSION
 
 __all__ = [
+    "Acceleration",
     "ArrowSchema",
     "ArrowTable",
     "Batch",
@@ -97,6 +99,7 @@ __all__ = [
     "Tensor",
     "TensorDifference",
     "Vector",
+    "accelerate",
     "add_schema",
     "cache_info",
     "check",

@@ -81,6 +81,11 @@ def test_help_ends_in_an_example_that_runs(command, example_files):
         (example_files / "fork.ttnn").write_bytes(forks.data(schema))
         if command.endswith("remove"):
             ttflat.add_schema(schema, like="fork.ttnn")
+    if command == "ttflat run":
+        # The command changes its process for good, so it gets one of its own.
+        (example_files / "convert.py").write_text("import sys; print(sys.argv[1:])")
+        assert cli(*shlex.split(example)[1:], cwd=".").stdout == "['--layers', '4']\n"
+        return
     # The examples of `diff` compare things that differ.
     done = cli(*shlex.split(example)[1:], status=int(command.endswith("diff")))
     assert not (done.returncode and done.stderr)

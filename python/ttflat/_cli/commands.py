@@ -32,6 +32,7 @@ GROUPS = {
         "system": Command("rewriting", "n150 -o n150.ttsys"),
     },
     "weights": {
+        "run": Command("running", "convert.py --layers 4"),
         "pack": Command("checkpoints", "model.safetensors cache --dtype bfloat8_b"),
         "recipe": Command("checkpoints", "Llama-3.2-1B --for tt-transformers --system n150"),
         "unpack": Command("checkpoints", "cache -o restored.safetensors"),

@@ -1,6 +1,8 @@
 from collections.abc import Sequence
 from typing import Any, final
 
+from typing_extensions import Self
+
 from ttflat._tensors.memory import MemoryConfig, MemoryConfigLike
 from ttflat._tensors.tensor import LayoutLike, ShardDims
 from ttflat._types import Array, ArrayLike, Buffer, DTypeLike, Path, Readable, Writable
@@ -67,26 +69,32 @@ class Tensor:
     ) -> Tensor: ...
     def save(self, destination: Path | Writable) -> None: ...
     def to_bytes(self) -> bytes: ...
+    def to_file(self) -> int: ...
     def state_head(self) -> bytes: ...
 
 def instruction_set() -> str: ...
+
+@final
+class Packing:
+    def __new__(
+        cls,
+        dtype: DTypeLike,
+        layout: LayoutLike,
+        tile: Sequence[int],
+        transpose_tile: bool,
+        pad_value: float,
+        alignment: Sequence[int],
+        memory_config: MemoryConfigLike | None,
+        mesh: Sequence[int] | None,
+        shard_dims: ShardDims,
+        distribution: Sequence[int] | None,
+        via_bfloat16: bool,
+        threads: int | None,
+    ) -> Self: ...
+    def pack(self, array: ArrayLike, out: Buffer | None) -> Tensor: ...
+    def pack_to_file(self, array: ArrayLike) -> int: ...
+
 def default_threads() -> int: ...
-def pack(
-    array: ArrayLike,
-    dtype: DTypeLike,
-    layout: LayoutLike,
-    tile: Sequence[int],
-    transpose_tile: bool,
-    pad_value: float,
-    alignment: Sequence[int],
-    memory_config: MemoryConfigLike | None,
-    mesh: Sequence[int] | None,
-    shard_dims: ShardDims,
-    distribution: Sequence[int] | None,
-    via_bfloat16: bool,
-    threads: int | None,
-    out: Buffer | None,
-) -> Tensor: ...
 def wrap_packed(
     data: Buffer,
     shape: Sequence[int],

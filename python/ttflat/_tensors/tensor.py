@@ -10,6 +10,7 @@ from typing import Any, SupportsIndex, TypeAlias
 from ttflat import _core
 from ttflat._errors import FormatError
 from ttflat._pickling import pickled_bytes
+from ttflat._tensors import handover
 from ttflat._tensors.memory import MemoryConfig, MemoryConfigLike
 from ttflat._types import Array, ArrayLike, Buffer, DTypeLike, Path, Readable, Writable
 
@@ -201,6 +202,14 @@ class Tensor:
         # An unversioned DLPack capsule works with every version of torch.
         return torch.from_dlpack(self._native.copy_to_dlpack(False, dtype, threads, max_expansion))
 
+    def to_ttnn(self) -> Any:
+        """Return a copy of this tensor as a `ttnn.Tensor` on the host, with no file on any disk.
+
+        The result is what `ttnn.load_tensor` would give for the file that `save` writes, except
+        that it may be written to. Its `to(device)` moves it to a card. This needs Linux and ttnn.
+        """
+        return handover.load(lambda: self._native.to_file())
+
     def to_mesh(
         self,
         mesh: Sequence[int] | None,
@@ -338,8 +347,7 @@ def pack(
     `threads` limits the number of threads. `out` is a writable buffer to pack into; the tensor is
     then a view of it.
     """
-    native = _core.pack(
-        array,
+    packing = _core.Packing(
         dtype,
         layout,
         tile,
@@ -352,9 +360,8 @@ def pack(
         distribution,
         via_bfloat16,
         threads,
-        out,
     )
-    return Tensor(native)
+    return Tensor(packing.pack(array, out))
 
 
 def load_tensor(path: Path | Readable) -> Tensor:

@@ -114,6 +114,22 @@ fn count_trailing(bytes: &[u8], end: usize) -> usize {
     if is_aligned && trailing.iter().all(|&byte| byte == 0) { 0 } else { trailing.len() }
 }
 
+/// A writer that only counts what it is given.
+#[cfg(target_os = "linux")]
+struct ByteCount(usize);
+
+#[cfg(target_os = "linux")]
+impl Write for ByteCount {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0 += bytes.len();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
 impl Tensor {
     /// Opens a `.tensorbin` file by mapping it into memory. Only the header is read.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
@@ -184,6 +200,15 @@ impl Tensor {
         self.spec.dtype().code()?;
         files::check_kind(path.as_ref(), sniff::Content::Tensor)?;
         files::save(path.as_ref(), |file| self.write(file))
+    }
+
+    /// Writes a `.tensorbin` that exists only in memory. A library that wants a path can map the
+    /// file as `/proc/self/fd/N`.
+    #[cfg(target_os = "linux")]
+    pub fn to_memory_file(&self) -> Result<std::fs::File> {
+        let mut size = ByteCount(0);
+        self.write(&mut size)?;
+        files::in_memory(size.0, |mut bytes| self.write(&mut bytes))
     }
 
     /// Writes the contents of a `.tensorbin` file, as ttnn 0.81 would.

@@ -143,6 +143,18 @@ impl PackingPlan {
         self.into_tensor(buffer.into())
     }
 
+    /// Packs `array` straight into a `.tensorbin` that exists only in memory. A library that wants
+    /// a path can map the file as `/proc/self/fd/N`.
+    #[cfg(target_os = "linux")]
+    pub fn pack_to_memory_file(&self, array: &Array) -> Result<std::fs::File> {
+        let head = self.file_head()?;
+        ttflat_support::files::in_memory(head.len().saturating_add(self.size()), |bytes| {
+            let (start, data) = bytes.split_at_mut(head.len());
+            start.copy_from_slice(&head);
+            self.fill(array, data)
+        })
+    }
+
     /// Makes a tensor from `data`, which must already have been packed according to this plan.
     pub fn into_tensor(self, data: Bytes) -> Result<Tensor> {
         self.check_size(data.len())?;

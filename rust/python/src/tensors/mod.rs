@@ -11,10 +11,10 @@ use pyo3::prelude::*;
 
 /// Adds this module's classes and functions to `ttflat._core`.
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<packing::Packing>()?;
     module.add_class::<tensor::Tensor>()?;
     module.add_function(wrap_pyfunction!(execution::default_threads, module)?)?;
     module.add_function(wrap_pyfunction!(execution::instruction_set, module)?)?;
-    module.add_function(wrap_pyfunction!(packing::pack, module)?)?;
     module.add_function(wrap_pyfunction!(packing::tilize, module)?)?;
     module.add_function(wrap_pyfunction!(packing::untilize, module)?)?;
     module.add_function(wrap_pyfunction!(packing::wrap_packed, module)?)?;

@@ -4,7 +4,7 @@
 use pyo3::prelude::*;
 use ttflat::error;
 use ttflat::kernels::{self, Destination, Format, Geometry, PackOptions};
-use ttflat::tensor::{Packing, element_count};
+use ttflat::tensor::{self, PackingPlan, element_count};
 
 use super::execution::{execution, run_kernel};
 use super::tensor::Tensor;
@@ -15,55 +15,80 @@ use crate::errors::Result;
 
 type Any<'py> = Bound<'py, PyAny>;
 
-/// Packs an array into a tensor. This implements `ttflat.pack`, which documents the arguments.
-#[pyfunction]
-#[allow(clippy::too_many_arguments)]
-pub fn pack(
-    array: &Any<'_>,
-    dtype: &Any<'_>,
-    layout: &Any<'_>,
-    tile: &Any<'_>,
-    transpose_tile: bool,
-    pad_value: Unmasked<f64>,
-    alignment: &Any<'_>,
-    memory_config: Option<&Any<'_>>,
-    mesh: Option<&Any<'_>>,
-    shard_dims: Option<&Any<'_>>,
-    distribution: Option<&Any<'_>>,
-    via_bfloat16: bool,
-    threads: Option<i64>,
-    out: Option<&Any<'_>>,
-) -> Result<Tensor> {
-    let py = array.py();
-    let packing = Packing {
-        dtype: arguments::packed_type(dtype)?,
-        tile: arguments::layout(layout)?.with_tile(shape::tile(tile, transpose_tile)?)?,
-        alignment: lengths("alignment", alignment)?,
-        memory_config: memory_config.map(memory::memory_config).transpose()?.unwrap_or_default(),
-        distribution: arguments::distribution(mesh, shard_dims, distribution)?,
-        options: PackOptions {
-            pad_value: pad_value.0,
-            via_bfloat16,
-            execution: execution(threads)?,
-        },
-    };
-    let input = InputArray::new(array)?;
-    let array = input.array()?;
-    let plan = packing.plan(&input.shape)?;
-    let size = plan.size();
-    let work = size.max(element_count(&input.shape).saturating_mul(input.element.size()));
-    let Some(out) = out else {
-        return Ok(Tensor(run_kernel(py, work, || plan.pack(&array))?));
-    };
+/// The options of `ttflat.pack`, which documents them.
+#[pyclass(frozen, module = "ttflat._core")]
+pub struct Packing(tensor::Packing);
 
-    let mut out = Writable::buffer(out, &[input.bytes()])?;
-    let found = out.bytes().len();
-    let Some(packed) = out.bytes().get_mut(..size) else {
-        let error = error!(Value, "expected out to have at least {size} bytes, found {found}");
-        return Err(error.into());
-    };
-    run_kernel(py, work, || plan.fill(&array, packed))?;
-    Ok(Tensor(plan.into_tensor(out.freeze().slice(..size))?))
+/// How many bytes packing `input` by `plan` reads or writes, whichever is more.
+fn work_of(plan: &PackingPlan, input: &InputArray) -> usize {
+    plan.size().max(element_count(&input.shape).saturating_mul(input.element.size()))
+}
+
+#[pymethods]
+impl Packing {
+    #[new]
+    #[allow(clippy::too_many_arguments)]
+    fn new(
+        dtype: &Any<'_>,
+        layout: &Any<'_>,
+        tile: &Any<'_>,
+        transpose_tile: bool,
+        pad_value: Unmasked<f64>,
+        alignment: &Any<'_>,
+        memory_config: Option<&Any<'_>>,
+        mesh: Option<&Any<'_>>,
+        shard_dims: Option<&Any<'_>>,
+        distribution: Option<&Any<'_>>,
+        via_bfloat16: bool,
+        threads: Option<i64>,
+    ) -> Result<Self> {
+        Ok(Self(tensor::Packing {
+            dtype: arguments::packed_type(dtype)?,
+            tile: arguments::layout(layout)?.with_tile(shape::tile(tile, transpose_tile)?)?,
+            alignment: lengths("alignment", alignment)?,
+            memory_config: memory_config
+                .map(memory::memory_config)
+                .transpose()?
+                .unwrap_or_default(),
+            distribution: arguments::distribution(mesh, shard_dims, distribution)?,
+            options: PackOptions {
+                pad_value: pad_value.0,
+                via_bfloat16,
+                execution: execution(threads)?,
+            },
+        }))
+    }
+
+    fn pack(&self, array: &Any<'_>, out: Option<&Any<'_>>) -> Result<Tensor> {
+        let py = array.py();
+        let input = InputArray::new(array)?;
+        let array = input.array()?;
+        let plan = self.0.plan(&input.shape)?;
+        let (size, work) = (plan.size(), work_of(&plan, &input));
+        let Some(out) = out else {
+            return Ok(Tensor(run_kernel(py, work, || plan.pack(&array))?));
+        };
+
+        let mut out = Writable::buffer(out, &[input.bytes()])?;
+        let found = out.bytes().len();
+        let Some(packed) = out.bytes().get_mut(..size) else {
+            let error = error!(Value, "expected out to have at least {size} bytes, found {found}");
+            return Err(error.into());
+        };
+        run_kernel(py, work, || plan.fill(&array, packed))?;
+        Ok(Tensor(plan.into_tensor(out.freeze().slice(..size))?))
+    }
+
+    /// Packs `array` into a `.tensorbin` in memory, and returns a descriptor for the caller to close.
+    #[cfg(target_os = "linux")]
+    fn pack_to_file(&self, array: &Any<'_>) -> Result<i32> {
+        let py = array.py();
+        let input = InputArray::new(array)?;
+        let array = input.array()?;
+        let plan = self.0.plan(&input.shape)?;
+        let file = run_kernel(py, work_of(&plan, &input), || plan.pack_to_memory_file(&array))?;
+        Ok(std::os::fd::IntoRawFd::into_raw_fd(file))
+    }
 }
 
 /// Wraps bytes that are already packed as a tensor, without a copy. This implements
@@ -77,7 +102,7 @@ pub fn wrap_packed(
     tile: &Any<'_>,
     transpose_tile: bool,
 ) -> Result<Tensor> {
-    let mut packing = Packing::new(arguments::packed_type(dtype)?);
+    let mut packing = tensor::Packing::new(arguments::packed_type(dtype)?);
     packing.tile = arguments::layout(layout)?.with_tile(shape::tile(tile, transpose_tile)?)?;
     let plan = packing.plan(&lengths("shape", shape)?)?;
     buffers::refuse_masked(data)?;

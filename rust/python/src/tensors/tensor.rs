@@ -279,6 +279,13 @@ impl Tensor {
         })
     }
 
+    /// Writes a `.tensorbin` in memory, and returns a descriptor for the caller to close.
+    #[cfg(target_os = "linux")]
+    fn to_file(&self, py: Python<'_>) -> Result<i32> {
+        let file = run_kernel(py, self.nbytes(), || self.0.to_memory_file())?;
+        Ok(std::os::fd::IntoRawFd::into_raw_fd(file))
+    }
+
     fn state_head<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyBytes>> {
         to_bytes(py, &self.0.state_head())
     }

@@ -1,0 +1,175 @@
+"""Does a call of `ttnn.from_torch` with ttflat's kernels, if the result is sure to be ttnn's."""
+
+import dataclasses
+import math
+import sys
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from ttflat import _core
+from ttflat._tensors import handover
+
+# ttnn is the quicker for a plain type with fewer elements than this, since a handover has a fixed
+# cost. Such tensors are mostly the inputs of a running model, so their latency matters.
+LEAST_TO_CONVERT = 1 << 17
+# The same for elements that ttnn only has to copy.
+LEAST_TO_COPY = 1 << 23
+
+# The length of a mesh's axis divides this number, or else the call is left to ttnn.
+MESH_LENGTHS = 64 * 3 * 5 * 7
+
+# The options that ttflat does not imitate, each with the value that turns it off.
+OTHER_OPTIONS = {
+    "spec": None,
+    "col_tilize": False,
+    "preserve_nan_values": False,
+    "enable_bfloat_opt": False,
+}
+
+
+class LeftToTtnn(Exception):
+    """The call is not one that ttflat takes. The message says why."""
+
+
+def _require(holds: object, reason: str) -> None:
+    if not holds:
+        raise LeftToTtnn(reason)
+
+
+@dataclasses.dataclass
+class Call:
+    """The arguments of one call of `from_torch`."""
+
+    tensor: Any
+    dtype: Any = None
+    _: dataclasses.KW_ONLY
+    layout: Any = None
+    tile: Any = None
+    pad_value: Any = None
+    memory_config: Any = None
+    mesh_mapper: Any = None
+    device: Any = None
+    cq_id: Any = None
+
+    @classmethod
+    def parse(cls, arguments: tuple[Any, ...], options: Mapping[str, Any]) -> "Call":
+        """Return the call with ttnn's defaults filled in, or raise `LeftToTtnn`."""
+        options = dict(options)
+        for name, off in OTHER_OPTIONS.items():
+            _require(options.pop(name, off) is off, f"{name}=")
+        try:
+            call = cls(*arguments, **options)
+        except TypeError:
+            raise LeftToTtnn("unknown arguments") from None
+        call._settle_types()
+        call._check_options()
+        return call
+
+    @property
+    def _is_block_float(self) -> bool:
+        return self.dtype.name in ("BFLOAT8_B", "BFLOAT4_B")
+
+    def _settle_types(self) -> None:
+        ttnn, torch, tensor = sys.modules["ttnn"], sys.modules.get("torch"), self.tensor
+        # A subclass may keep its values anywhere, or want to see the operations on it.
+        if torch is None or type(tensor) not in (torch.Tensor, torch.nn.Parameter):
+            raise LeftToTtnn("not a plain torch tensor")
+        is_plain = tensor.is_cpu and tensor.layout == torch.strided and not tensor.is_nested
+        _require(is_plain and not tensor.is_neg(), "not a plain torch tensor")
+        kept = {torch.float32: ttnn.float32, torch.bfloat16: ttnn.bfloat16}
+        _require(tensor.dtype in (*kept, torch.float16), f"from {tensor.dtype}")
+        if self.dtype is None:
+            self.dtype = kept.get(tensor.dtype, ttnn.bfloat16)
+        _require(isinstance(self.dtype, ttnn.DataType), "unknown arguments")
+        _require(
+            self._is_block_float or self.dtype in kept.values(), f"to {self.dtype.name.lower()}"
+        )
+        if self.layout is None:
+            self.layout = ttnn.TILE_LAYOUT if self._is_block_float else ttnn.ROW_MAJOR_LAYOUT
+
+        least = 1
+        if not self._is_block_float:
+            _require(self.device is None, "a plain type for a device, which may convert it")
+            is_copy = kept.get(tensor.dtype) == self.dtype and tensor.is_contiguous()
+            least = LEAST_TO_COPY if is_copy else LEAST_TO_CONVERT
+        _require(tensor.dim() > 0 and tensor.numel() >= least, "too small to gain")
+
+    def _check_options(self) -> None:
+        ttnn = sys.modules["ttnn"]
+        if isinstance(self.mesh_mapper, ttnn.ReplicateTensorToMeshWrapper):
+            self.mesh_mapper = self.mesh_mapper.unwrap()
+        for value, kind in (
+            (self.layout, ttnn.Layout),
+            (self.tile, ttnn.Tile),
+            (self.pad_value, int | float),
+            (self.memory_config, ttnn.MemoryConfig),
+            (self.mesh_mapper, ttnn.CppTensorToMesh),
+            (self.device, ttnn.MeshDevice),
+        ):
+            _require(value is None or isinstance(value, kind), "unknown arguments")
+        _require(self.tile is None or self.layout == ttnn.TILE_LAYOUT, "a tile for rows")
+        _require(self.cq_id is None or self.device is not None, "cq_id=")
+        # How ttnn rounds other values depends on the types and on the mapper.
+        _require(self.pad_value in (None, 0, 1, -1, math.inf, -math.inf), "pad_value=")
+        _require(not ttnn.graph.is_graph_capture_active(), "during graph capture")
+        if (config := self.memory_config) is not None:
+            # Python cannot read every field of a config, but it can tell whether the ones that it
+            # does read make the same config again.
+            spec = [] if config.shard_spec is None else [config.shard_spec]
+            rebuilt = ttnn.MemoryConfig(config.memory_layout, config.buffer_type, *spec)
+            _require(rebuilt.to_json() == config.to_json(), "an N-D or derived memory config")
+
+    def _probe(self, from_torch: Callable[..., Any]) -> Any:
+        """Distribute a small tensor with the call's mapper, which tells too little of itself."""
+        torch = sys.modules["torch"]
+        placements = self.mesh_mapper.config().placements
+        shape = [1] * self.tensor.dim()
+        for dim in (placement.dim for placement in placements if hasattr(placement, "dim")):
+            # A line of devices may be longer than the tensor needs, so it gets the real length.
+            length = self.tensor.shape[dim]
+            shape[dim] = length if len(placements) == 1 else math.gcd(length, MESH_LENGTHS)
+        probe = from_torch(
+            torch.zeros(shape, dtype=torch.bfloat16, device="cpu"), mesh_mapper=self.mesh_mapper
+        )
+        is_local = map(probe.host_buffer().is_local, probe.tensor_topology().mesh_coords())
+        _require(all(is_local), "a mesh of several hosts")
+        return probe
+
+    def run(self, from_torch: Callable[..., Any]) -> Any:
+        """Return the call's result, or raise. `from_torch` is ttnn's own function."""
+        torch = sys.modules["torch"]
+        tensor = self.tensor.detach()
+        is_sharded = self.memory_config is not None and self.memory_config.is_sharded()
+        # ttnn has torch cast such tensors first, and the bits that torch gives a NaN vary.
+        is_cast = tensor.dtype == torch.float16 or (
+            is_sharded and tensor.dtype == torch.float32 and self.dtype.name != "FLOAT32"
+        )
+        _require(not (is_cast and tensor.amax().isnan()), "NaN that torch would cast")
+
+        mesh = shard_dims = distribution = topology = None
+        if self.mesh_mapper is not None:
+            probe = self._probe(from_torch)
+            topology = probe.tensor_topology()
+            mesh = list(probe.host_buffer().shape())
+            distribution = list(topology.distribution_shape())
+            shard_dims = [getattr(placement, "dim", None) for placement in topology.placements()]
+        packing = _core.Packing(
+            self.dtype,
+            self.layout,
+            (32, 32) if self.tile is None else self.tile.tile_shape,
+            self.tile is not None and self.tile.transpose_of_faces,
+            0 if self.pad_value is None else self.pad_value,
+            (),
+            self.memory_config,
+            mesh,
+            shard_dims,
+            distribution,
+            is_cast and self._is_block_float,
+            None,
+        )
+        result = handover.load(lambda: packing.pack_to_file(tensor))
+        if topology is not None:
+            _require(result.tensor_topology() == topology, "a mesh offset")
+        if self.device is not None:
+            return result.to(self.device, self.memory_config, self.cq_id)
+        return result
