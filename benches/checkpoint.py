@@ -16,7 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from harness import Row
@@ -79,16 +79,22 @@ def llama_shapes(layers: int) -> Iterator[tuple[str, tuple[int, ...]]]:
             yield f"model.layers.{layer}.{name}.weight", shape
 
 
+def safetensors_head(shapes: Mapping[str, Sequence[int]], dtype: str, width: int) -> bytes:
+    header, size = {}, 0
+    for name, shape in shapes.items():
+        end = size + width * math.prod(shape)
+        header[name], size = {"dtype": dtype, "shape": shape, "data_offsets": (size, end)}, end
+    text = json.dumps(header).encode()
+    text += b" " * (-len(text) % 8)
+    return len(text).to_bytes(8, "little") + text
+
+
 def generate(path: pathlib.Path, layers: int) -> None:
     """A bfloat16 checkpoint. Its values repeat, at a period that no row length divides."""
     floats = 0.02 * np.random.default_rng(0).standard_normal(10_000_019, dtype=np.float32)
     block = (floats.view(np.uint32) >> 16).astype("<u2").tobytes()
-    header, size = {}, 0
-    for name, shape in llama_shapes(layers):
-        end = size + 2 * math.prod(shape)
-        header[name], size = {"dtype": "BF16", "shape": shape, "data_offsets": (size, end)}, end
-    text = json.dumps(header).encode()
-    text += b" " * (-len(text) % 8)
+    shapes = dict(llama_shapes(layers))
+    size = 2 * sum(map(math.prod, shapes.values()))
     config = {
         "model_type": "llama",
         "hidden_size": 4096,
@@ -102,9 +108,24 @@ def generate(path: pathlib.Path, layers: int) -> None:
     }
     path.with_name("config.json").write_text(json.dumps(config))
     with path.open("wb") as file:
-        file.write(len(text).to_bytes(8, "little") + text)
+        file.write(safetensors_head(shapes, "BF16", 2))
         for start in range(0, size, len(block)):
             file.write(block[: size - start])
+
+
+def generate_mxfp4(path: pathlib.Path, layers: int) -> None:
+    """The experts of gpt-oss-120b, of which one tensor has 8.5 GB as float32, with random codes."""
+    random = np.random.default_rng(0)
+    shapes = {}
+    for layer in range(layers):
+        for name, outputs in (("gate_up_proj", 5760), ("down_proj", 2880)):
+            shapes[f"model.layers.{layer}.mlp.experts.{name}_blocks"] = (128, outputs, 90, 16)
+            shapes[f"model.layers.{layer}.mlp.experts.{name}_scales"] = (128, outputs, 90)
+    with path.open("wb") as file:
+        file.write(safetensors_head(shapes, "U8", 1))
+        for name, (experts, *shape) in shapes.items():
+            low, high = (0, 256) if name.endswith("blocks") else (118, 124)
+            file.writelines([random.integers(low, high, shape, np.uint8).tobytes()] * experts)
 
 
 def ttflat(*arguments: str | pathlib.Path) -> Command:
@@ -160,6 +181,16 @@ def compare(work: str, source: pathlib.Path, scratch: pathlib.Path, rounds: int)
     remove(ours)
 
 
+def memory_row(work: str, arguments: Command, limit: int) -> str:
+    os.sync()
+    start = time.perf_counter()
+    printed = subprocess.check_output([sys.executable, "-c", MEMORY_PROBE, *arguments])
+    elapsed, peak = time.perf_counter() - start, 1024 * int(printed.split()[-1])
+    if peak >= limit:
+        raise AssertionError(f"{work} took {peak} bytes of memory")
+    return f"| {work} | {elapsed:.1f} s | {peak / 1e6:.0f} MB |"
+
+
 def memory(source: pathlib.Path, scratch: pathlib.Path) -> Iterator[str]:
     cache, back = scratch / "cache", scratch / "back.safetensors"
     split = ["--transpose", "--mesh", "1x8", "--shard-dims", "-1"]
@@ -175,13 +206,12 @@ def memory(source: pathlib.Path, scratch: pathlib.Path) -> Iterator[str]:
     yield "|---|---:|---:|"
     for work, arguments in commands.items():
         back.unlink(missing_ok=True)
-        os.sync()
-        start = time.perf_counter()
-        printed = subprocess.check_output([sys.executable, "-c", MEMORY_PROBE, *arguments])
-        elapsed, peak = time.perf_counter() - start, 1024 * int(printed.split()[-1])
-        if peak >= 10**9:
-            raise AssertionError(f"{work} took {peak} bytes of memory")
-        yield f"| {work} | {elapsed:.1f} s | {peak / 1e6:.0f} MB |"
+        yield memory_row(work, arguments, 10**9)
+    for made in scratch.iterdir():
+        remove(made) if made.is_dir() else made.unlink()
+    generate_mxfp4(source, layers=5)
+    work = f"`pack --dtype bfloat4_b` of {source.stat().st_size / 1e9:.1f} GB of MXFP4 instead"
+    yield memory_row(work, ["pack", source, cache, "--dtype", "bfloat4_b"], 200 * 10**6)
 
 
 def preset(source: pathlib.Path, scratch: pathlib.Path, rounds: int) -> Row:

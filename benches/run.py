@@ -21,6 +21,7 @@ SUITES = {
     "batches": "Batches of a small message",
     "messages": "One message at a time",
     "batch_files": "Rearranging and storing a batch",
+    "weights": "One large weight",
     "tensors": "Tensors",
     "tables": "Tables",
     "schemas": "A loaded schema",
@@ -39,14 +40,16 @@ HEADLINE = [
     ("Messages to Arrow, mixed", "flatc's verifier and `UnPack`"),
     ("Dicts to messages, mixed", "`msgspec.msgpack`"),
     ("Messages to dicts, mixed", "`msgspec.msgpack`"),
+    ("`accelerate`, transposed bfloat16 to bfloat8_b over 8 devices", "`ttnn.from_torch`"),
     ("Pack float32 to bfloat8_b", "ttnn"),
     ("`ttflat pack` of 8 GB, bfloat16", "a ttnn script"),
 ]
 HEADLINE_NOTE = (
     'These are the figures to quote. A "mixed" time is for one message of '
-    "[real operations](#real-operations). The last two rows are for a 4096x4096 "
-    "[matrix](#tensors) and a whole [checkpoint](#checkpoints). The sections below describe each "
-    "set-up, and do not repeat these rows."
+    "[real operations](#real-operations). The last three rows are for a 4096x14336 "
+    "[weight](#one-large-weight), a 4096x4096 [matrix](#tensors) and a whole "
+    "[checkpoint](#checkpoints). The sections below describe each set-up, and do not repeat these "
+    "rows."
 )
 CHARTED = [
     ("`loads_many` and two columns, mixed", "flatc's C++ verifier and readers"),

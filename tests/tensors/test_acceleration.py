@@ -4,14 +4,17 @@ import collections
 import gc
 import math
 import os
+import pathlib
 import random
+import shutil
+import subprocess
 import threading
 
 import numpy as np
 import pytest
 
 import ttflat
-from support import apart, needs, vendor
+from support import apart, needs, runtime, vendor
 from ttflat._acceleration import conversion
 
 SEEDS = range(int(os.environ.get("TTFLAT_SEEDS", "4")))
@@ -335,3 +338,56 @@ def test_a_result_holds_no_descriptor_and_frees_its_memory(ttnn, torch):
         assert held() == (descriptors, maps + 5)
         del results
         assert held() == (descriptors, maps)
+
+
+def convert_for_a_mock_card():
+    ttnn, torch = vendor.load(), needs.module("torch")
+    cluster = needs.shared("vendor/runtime/mock_p150.yaml")
+    os.environ["TT_METAL_MOCK_CLUSTER_DESC_PATH"] = str(cluster)
+    device = ttnn.open_mesh_device(ttnn.MeshShape(1, 1))
+    calls = [
+        {},
+        {"memory_config": ttnn.L1_MEMORY_CONFIG, "mesh_mapper": ttnn.ReplicateTensorToMesh(device)},
+        {"mesh_mapper": ttnn.ShardTensorToMesh(device, -1), "cq_id": 0},
+        {"memory_config": sharded(ttnn, "WIDTH", (64, 32), (0, 0, 3, 0), "DRAM")},
+    ]
+
+    def results():
+        for options in calls:
+            tensor = ttnn.from_torch(weight(torch), ttnn.bfloat8_b, device=device, **options)
+            yield tensor.spec, tensor.tensor_topology(), tensor.storage_type()
+
+    expected = list(results())
+    with ttflat.accelerate() as acceleration:
+        assert list(results()) == expected
+        ttnn.from_torch(weight(torch, 512, 512).T, device=device)
+        on_device = ttnn.from_torch(weight(torch), ttnn.bfloat8_b, device=device)
+        ttnn.copy_device_to_host_tensor(on_device, ttnn.from_torch(weight(torch), ttnn.bfloat8_b))
+    ttnn.close_mesh_device(device)
+    assert acceleration.taken == len(calls) + 2
+    assert acceleration.left == {"a plain type for a device, which may convert it": 1}
+
+
+def test_block_floats_go_on_to_a_mock_card(ttnn, torch, tmp_path, monkeypatch):
+    """A mock card keeps no values. It needs a compiler for its firmware, which the wheel of ttnn
+    lacks, and which that of the real tt-mlir compiler unpacks when it starts."""
+    needs.shared()
+    ttflat.system_desc("p150").save(tmp_path / "p150.ttsys")
+    settings = {"JAX_PLATFORMS": "tt", "TT_COMPILE_ONLY_SYSTEM_DESC": "p150.ttsys"}
+    environment = os.environ | settings | {"TMPDIR": str(tmp_path)}
+    start = [runtime.compiler_python(), "-c", "import jax; jax.devices()"]
+    subprocess.run(start, env=environment, cwd=tmp_path, capture_output=True)
+    (compiler,) = tmp_path.glob("*/runtime/sfpi")
+
+    package, root = pathlib.Path(ttnn.__file__).parent, tmp_path / "root"
+    (root / "runtime").mkdir(parents=True)
+    (root / "runtime/sfpi").symlink_to(compiler)
+    for path in [*package.iterdir(), package / "runtime/hw"]:
+        if path.name != "runtime":
+            (root / path.relative_to(package)).symlink_to(path)
+    monkeypatch.setenv("TT_METAL_RUNTIME_ROOT", str(root))
+    monkeypatch.setenv("TT_METAL_CACHE", str(tmp_path / "kernels"))
+    try:
+        apart.run(convert_for_a_mock_card)
+    finally:
+        shutil.rmtree(compiler.parents[1])
