@@ -275,7 +275,7 @@ impl<Z: Copy + PartialEq> ScaleTable<Z> {
 }
 
 /// How many bytes ahead of the current element the input is prefetched.
-const PREFETCH_DISTANCE: usize = 4096;
+const PREFETCH_DISTANCE: usize = 2048;
 
 /// How many elements are converted at once.
 const BLOCK: usize = 64;
@@ -306,10 +306,10 @@ impl<Z: Copy + PartialEq> ScaleTable<Z> {
         }
     }
 
-    /// Applies `formula` to each float32 of `run`, and saturates the result to `target`, which is
-    /// int8 or uint8.
+    /// Applies `formula` to each element of `run`, and saturates the result to `target`, which is
+    /// int8 or uint8. The elements are bfloat16 if `IN` is 2, and float32 if it is 4.
     #[inline(always)]
-    pub fn apply_narrowing(
+    pub fn apply_narrowing<const IN: usize>(
         &self,
         isa: impl Isa,
         run: Run,
@@ -319,10 +319,10 @@ impl<Z: Copy + PartialEq> ScaleTable<Z> {
         // To saturate to uint8, subtract 128, saturate to int8, and add 128 again.
         let bias = if target == Element::U8 { 128 } else { 0 };
 
-        for (Run { from, to, next, .. }, entry) in self.split(run, 4, 1) {
+        for (Run { from, to, next, .. }, entry) in self.split(run, IN, 1) {
             let scales = &self.scales[entry..];
             let offsets = &self.offsets[entry..];
-            let (blocks, last_inputs) = from.as_chunks().0.as_chunks::<BLOCK>();
+            let (blocks, last_inputs) = from.as_chunks::<IN>().0.as_chunks::<BLOCK>();
             let (results, last_results) = to.as_chunks_mut::<BLOCK>();
 
             // This is a macro so that each way of finding the parameters is compiled as its own
@@ -330,12 +330,12 @@ impl<Z: Copy + PartialEq> ScaleTable<Z> {
             macro_rules! each_block {
                 (|$block:pat_param, $lane:pat_param| $parameters:expr) => {
                     for (index, (block, result)) in blocks.iter().zip(results).enumerate() {
-                        prefetch_block(isa, from, index, next);
+                        prefetch_block::<IN>(isa, from, index, next);
                         let mut wide = [0; BLOCK];
                         for lane in 0..BLOCK {
                             let ($block, $lane) = (index, lane);
                             let (scale, offset) = $parameters;
-                            let x = f32::from_le_bytes(block[lane]);
+                            let x = to_float32(block[lane]);
                             wide[lane] = formula(x, scale, offset) - bias;
                         }
                         *result = isa.narrow(bytemuck::cast(wide));
@@ -363,7 +363,7 @@ impl<Z: Copy + PartialEq> ScaleTable<Z> {
             let done = blocks.len() * BLOCK;
             for (index, (x, result)) in last_inputs.iter().zip(last_results).enumerate() {
                 let entry = if self.has_entry_per_element() { done + index } else { 0 };
-                let wide = formula(f32::from_le_bytes(*x), scales[entry], offsets[entry]);
+                let wide = formula(to_float32(*x), scales[entry], offsets[entry]);
                 *result = wide.clamp(bias - 128, bias + 127) as u8;
             }
         }
@@ -394,7 +394,7 @@ impl ScaleTable<f32> {
             let mut offsets = [self.offsets[entry]; BLOCK];
             let blocks = from.chunks(4 * BLOCK).zip(to.chunks_mut(OUT * BLOCK));
             for (index, (input, output)) in blocks.enumerate() {
-                prefetch_block(isa, from, index, next);
+                prefetch_block::<4>(isa, from, index, next);
                 let mut values = [0_f32; BLOCK];
                 copy_block(input, bytemuck::cast_slice_mut(&mut values));
                 if self.has_entry_per_element() {
@@ -427,6 +427,14 @@ impl ScaleTable<f32> {
     }
 }
 
+/// Reads a float32, or the upper half of one.
+#[inline(always)]
+fn to_float32<const IN: usize>(bytes: [u8; IN]) -> f32 {
+    let mut bits = [0; 4];
+    bits[..IN].copy_from_slice(&bytes);
+    f32::from_bits(u32::from_le_bytes(bits) << (32 - 8 * IN))
+}
+
 /// Copies as many items as the shorter slice has. Nearly always both slices are a whole block, and
 /// that case compiles to a copy of fixed length.
 #[inline(always)]
@@ -448,10 +456,10 @@ fn copy_partial_block<T: Copy>(from: &[T], to: &mut [T]) {
 /// that is past the end of `from`, it prefetches from the next run instead, which starts `next`
 /// bytes after the start of `from`. The distance is capped at the length of `from`.
 #[inline(always)]
-fn prefetch_block(isa: impl Isa, from: &[u8], index: usize, next: isize) {
-    let at = 4 * BLOCK * index + PREFETCH_DISTANCE.min(from.len());
+fn prefetch_block<const IN: usize>(isa: impl Isa, from: &[u8], index: usize, next: isize) {
+    let at = IN * BLOCK * index + PREFETCH_DISTANCE.min(from.len());
     let jump = if at < from.len() { 0 } else { next.wrapping_sub(from.len() as isize) };
-    isa.prefetch_all(from.as_ptr().wrapping_add(at).wrapping_offset(jump), 4 * BLOCK);
+    isa.prefetch_all(from.as_ptr().wrapping_add(at).wrapping_offset(jump), IN * BLOCK);
 }
 
 /// Converts a run of `source` elements to `target` in two steps, through a buffer of float32.

@@ -20,6 +20,13 @@ pub(super) fn quantize(
     to.check(&array.shape, axis, target)?;
     let order = Elementwise::new(array, target);
     let table = &quantize_table(Channels::new(array, &order, axis, &[to]), to, mode)?;
+    // The commonest case for bfloat16 widens it on the fly, which takes a third less time than
+    // loading it as float32 first.
+    if array.element == Element::Bf16 && mode == Mode::PyTorch && target != Element::I32 {
+        return order.encode(Element::Bf16, execution, out, &|run| {
+            execution.level.run(QuantizeBfloat16 { table, target, run });
+        });
+    }
     order.encode(Element::F32, execution, out, &|run| {
         execution.level.run(ReferenceQuantize { table, target, mode, run });
     })
@@ -154,6 +161,28 @@ fn dequantize_run(level: Level, table: &ScaleTable<i32>, source: Element, run: R
     );
 }
 
+/// PyTorch's formula for a result of 8 bits, which the caller must saturate.
+#[inline(always)]
+fn as_pytorch(x: f32, inverse: f32, zero: i32) -> i32 {
+    round_small(replace_nan(x * inverse, 0.0)) + zero
+}
+
+/// The kernel that quantizes one run of bfloat16 to 8 bits, as PyTorch does.
+struct QuantizeBfloat16<'a> {
+    table: &'a ScaleTable<i32>,
+    target: Element,
+    run: Run<'a>,
+}
+
+impl Kernel for QuantizeBfloat16<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<I: Isa>(self, isa: I) {
+        self.table.apply_narrowing::<2>(isa, self.run, self.target, as_pytorch);
+    }
+}
+
 /// The kernel that quantizes one run of float32 in one of the two reference modes.
 struct ReferenceQuantize<'a> {
     table: &'a ScaleTable<i32>,
@@ -185,14 +214,8 @@ impl Kernel for ReferenceQuantize<'_> {
                     round_to_i32(if value.is_nan() { zero.into() } else { value }).to_le_bytes()
                 },
             ),
-            (_, Mode::PyTorch) => table.apply_narrowing(
-                isa,
-                run,
-                target,
-                #[inline(always)]
-                |x, inverse, zero| round_small(replace_nan(x * inverse, 0.0)) + zero,
-            ),
-            _ => table.apply_narrowing(
+            (_, Mode::PyTorch) => table.apply_narrowing::<4>(isa, run, target, as_pytorch),
+            _ => table.apply_narrowing::<4>(
                 isa,
                 run,
                 target,

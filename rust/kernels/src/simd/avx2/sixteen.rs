@@ -80,33 +80,37 @@ impl Avx2 {
 
 /// Groups that lie in rows, so that each has a vector to itself.
 impl Avx2 {
-    /// Narrows the search for the largest exponent field of each of four bfloat16 groups to four
-    /// candidates, two in each half of the result.
+    /// The exponents of two bfloat16 groups as bytes, taking turns.
     #[inline(always)]
-    fn fold_quad<const IN: usize>(self, quad: [&[u8; IN]; 4]) -> __m256i {
+    fn exponents_of_two(self, first: &[u8], second: &[u8]) -> __m256i {
+        let (first, second) = (vector(first, 0), vector(second, 0));
         // SAFETY: `self` proves AVX2.
         unsafe {
-            let mut fields = [_mm256_set1_epi32(BFLOAT16_EXPONENTS); 4];
-            for (fields, group) in fields.iter_mut().zip(quad) {
-                *fields = _mm256_and_si256(*fields, vector(group, 0));
-            }
-            let [a, b, c, d] = fields;
-            let ab = _mm256_max_epi16(_mm256_unpacklo_epi16(a, b), _mm256_unpackhi_epi16(a, b));
-            let cd = _mm256_max_epi16(_mm256_unpacklo_epi16(c, d), _mm256_unpackhi_epi16(c, d));
-            _mm256_max_epi16(_mm256_unpacklo_epi32(ab, cd), _mm256_unpackhi_epi32(ab, cd))
+            let (low, high) = (_mm256_srli_epi16::<7>(first), _mm256_add_epi16(second, second));
+            _mm256_blendv_epi8(low, high, _mm256_set1_epi16(-1 << 8))
         }
+    }
+
+    /// Interleaves `a` and `b` in units of `SIZE` bytes, and keeps the larger of each two bytes.
+    #[inline(always)]
+    fn fold<const SIZE: usize>(self, a: __m256i, b: __m256i) -> __m256i {
+        let [low, high] = cast(self.interleave::<SIZE>(cast(a), cast(b)));
+        // SAFETY: `self` proves AVX2.
+        unsafe { _mm256_max_epu8(low, high) }
+    }
+
+    /// Narrows the search for the largest exponent of each of four bfloat16 groups to eight bytes.
+    #[inline(always)]
+    fn fold_quad<const IN: usize>(self, [a, b, c, d]: [&[u8; IN]; 4]) -> __m256i {
+        self.fold::<2>(self.exponents_of_two(a, b), self.exponents_of_two(c, d))
     }
 
     /// The largest exponent field of each group of four quads, from their [`Self::fold_quad`].
     #[inline(always)]
     fn fold_four(self, [a, b, c, d]: [__m256i; 4]) -> __m256i {
+        let [low, high] = cast(self.fold::<8>(self.fold::<4>(a, b), self.fold::<4>(c, d)));
         // SAFETY: `self` proves AVX2.
-        unsafe {
-            let ab = _mm256_max_epi16(_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b));
-            let cd = _mm256_max_epi16(_mm256_unpacklo_epi64(c, d), _mm256_unpackhi_epi64(c, d));
-            let lower = _mm256_permute2x128_si256::<0x20>(ab, cd);
-            _mm256_max_epi16(lower, _mm256_permute2x128_si256::<0x31>(ab, cd))
-        }
+        unsafe { _mm256_slli_epi16::<7>(_mm256_cvtepu8_epi16(_mm_max_epu8(low, high))) }
     }
 
     /// Encodes four bfloat16 groups into the first `8 * BITS` bytes of the result.
@@ -151,10 +155,12 @@ impl Avx2 {
         mut between: impl FnMut(),
         mut write: impl FnMut([usize; 2], [u8; 4], &[u8]),
     ) -> bool {
-        let fours = || a.iter().zip(b).zip(c).zip(d).take(MAX_FOURS).enumerate();
+        let count = a.len().min(MAX_FOURS);
+        let [a, b, c, d] = [&a[..count], &b[..count], &c[..count], &d[..count]];
         let mut all_exponents = [[[0; 4]; 4]; MAX_FOURS];
         let mut all_scales = [[[0.0; 4]; 4]; MAX_FOURS];
-        for (index, (((a, b), c), d)) in fours() {
+        for index in 0..count {
+            let [a, b, c, d] = [&a[index], &b[index], &c[index], &d[index]];
             between();
             between();
             let mut folded = [cast([0_u8; 32]); 4];
@@ -168,7 +174,8 @@ impl Avx2 {
             let [first, third, second, fourth] = cast(scales);
             (all_exponents[index], all_scales[index]) = (exponents, [first, second, third, fourth]);
         }
-        for (index, (((a, b), c), d)) in fours() {
+        for index in 0..count {
+            let [a, b, c, d] = [&a[index], &b[index], &c[index], &d[index]];
             // The compiler would not unroll a loop here, and the CPU would overlap less.
             macro_rules! encode {
                 ($($quad:literal)*) => {$(
