@@ -25,6 +25,7 @@ nav:
           - Tensors: tensors.md
           - Quantization: quantization.md
           - Checkpoints: checkpoints.md
+          - Accelerating ttnn: accelerating.md
           - Recipes: recipes.md
           - Weight caches: caches.md
   - Reference:

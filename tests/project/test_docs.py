@@ -22,13 +22,13 @@ PAGES += sorted((needs.ROOT / "docs").rglob("*.md"))
 # The reference says how to find the classes of tables, and does not list them.
 GENERATED_MODULES = (ttflat.common, ttflat.metal, ttflat.ttnn)
 # Maps each package that an example may lack to its name in TTFLAT_REQUIRE.
-OPTIONAL_PACKAGES = {name: name for name in ("distributed", "duckdb", "pandas")} | {
+OPTIONAL_PACKAGES = {name: name for name in ("distributed", "duckdb", "pandas", "torch")} | {
     "pyarrow": "arrow"
 }
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run(page, tmp_path, monkeypatch):
+def test_examples_run(page, tmp_path, monkeypatch, request):
     (tmp_path / ".bin").mkdir()
     for name, flags in (("python", ""), ("ttflat", "-m ttflat")):
         command = tmp_path / ".bin" / name
@@ -41,7 +41,11 @@ def test_examples_run(page, tmp_path, monkeypatch):
     for language, code in re.findall(
         r"^```(\w*)\n(.*?)^```$", page.read_text("utf-8"), re.M | re.S
     ):
-        for package in set(re.findall(r"^import (\w+)", code, re.M)) & OPTIONAL_PACKAGES.keys():
+        imported = set(re.findall(r"^import (\w+)", code, re.M))
+        if "ttnn" in imported:
+            # This sets the environment for a mock card, which commands inherit.
+            request.getfixturevalue("ttnn")
+        for package in imported & OPTIONAL_PACKAGES.keys():
             needs.module(package, OPTIONAL_PACKAGES[package])
         if named := re.match(r"(?:#|//) ([\w-]+\.(?:toml|fbs|py))\n", code):
             (tmp_path / named[1]).write_text(code, "utf-8")

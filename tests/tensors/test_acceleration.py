@@ -17,7 +17,7 @@ import ttflat
 from support import apart, needs, runtime, vendor
 from ttflat._acceleration import conversion
 
-SEEDS = range(int(os.environ.get("TTFLAT_SEEDS", "4")))
+SEEDS = range(*map(int, os.environ.get("TTFLAT_SEEDS", "0:4").split(":")))
 
 
 @pytest.fixture

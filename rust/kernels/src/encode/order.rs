@@ -102,7 +102,8 @@ impl Order for Strip<'_> {
 }
 
 /// How many bytes of each line of a [`FaceColumn`] are copied to the stack at once. Lines that lie
-/// a multiple of 4 KiB apart, as those of most weights do, would evict each other from the L1 cache.
+/// a multiple of 4 KiB apart, as those of most weights do, would evict each other from the L1
+/// cache.
 const STAGED_BYTES: usize = 4 * CACHE_LINE;
 
 /// How many strips ahead of its writes a [`FaceColumn`] prefetches the output.

@@ -119,7 +119,8 @@ pub(crate) trait Isa: Copy {
     }
 
     /// Like [`Self::encode_rows`], for a face that is given as its columns. Each group then has a
-    /// lane to itself, and only its codes are transposed. `between` is called three times, spread over the work.
+    /// lane to itself, and only its codes are transposed. `between` is called three times, spread
+    /// over the work.
     ///
     /// Writes the `32 * BITS` bytes of `codes` and returns the exponents, or else does nothing.
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Vector code for each instruction set. An algorithm is written once against the trait [`Isa`],
 //! and compiled for each set.
 //!
-//! To add an instruction set, implement `Isa` in a file beside `avx2.rs`, and override the methods
+//! To add an instruction set, implement `Isa` in a file beside `neon.rs`, and override the methods
 //! that the set can do faster. Then add a variant to `Choice` in `level.rs`. `tests/reference.rs`
 //! tests every set that `Level::available` lists.
 

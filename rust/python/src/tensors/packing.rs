@@ -79,7 +79,8 @@ impl Packing {
         Ok(Tensor(plan.into_tensor(out.freeze().slice(..size))?))
     }
 
-    /// Packs `array` into a `.tensorbin` in memory, and returns a descriptor for the caller to close.
+    /// Packs `array` into a `.tensorbin` in memory, and returns a descriptor for the caller to
+    /// close.
     #[cfg(target_os = "linux")]
     fn pack_to_file(&self, array: &Any<'_>) -> Result<i32> {
         let py = array.py();

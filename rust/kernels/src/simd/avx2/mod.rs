@@ -165,7 +165,8 @@ impl Avx2 {
         }
     }
 
-    /// Puts the result of a packing instruction in order. Those work on each half of a vector alone.
+    /// Puts the result of a packing instruction in order. Those work on each half of a vector
+    /// alone.
     #[inline(always)]
     fn mend_order(self, packed: __m256i) -> __m256i {
         // SAFETY: `self` proves AVX2.

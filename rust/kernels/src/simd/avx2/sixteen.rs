@@ -63,7 +63,8 @@ impl Avx2 {
         unsafe { _mm256_cvtps_epi32(_mm256_mul_ps(values, scales)) }
     }
 
-    /// Saturates four vectors of mantissas to bytes. Each half of the result has four bytes of each.
+    /// Saturates four vectors of mantissas to bytes. Each half of the result has four bytes of
+    /// each.
     #[inline(always)]
     fn pack_four(self, [a, b, c, d]: [__m256i; 4]) -> __m256i {
         // SAFETY: `self` proves AVX2.
