@@ -97,7 +97,9 @@ def test_matrices_take_the_type_smaller_floats_bfloat16_and_integers_stay(tmp_pa
     assert [file.file for file in files] == sorted(ck.name(n, r[1]) for n, r in expected.items())
     for name, (array, dtype) in expected.items():
         path = ck.file_of(tmp_path, name)
-        assert path.read_bytes() == ttflat.pack(array, dtype).to_bytes()
+        # ttnn rounds float16 to bfloat16 before it makes block floats.
+        packed = ttflat.pack(array, dtype, via_bfloat16=name == "half")
+        assert path.read_bytes() == packed.to_bytes()
         assert array.dtype.kind == "f" or np.array_equal(ttflat.load_tensor(path), array)
 
 

@@ -63,11 +63,11 @@ def random_bytes(torch, *shape, low=0, high=256):
     return torch.randint(low, high, shape, dtype=torch.uint8)
 
 
-def compress(torch, transformers, folder, groups):
+def compress(torch, transformers, folder, groups, dtype="bfloat16"):
     """Quantize a small Llama with compressed-tensors, with random scales and zero points."""
     library = needs.module("compressed_tensors", "transformers")
     config = transformers.LlamaConfig(**LLAMA)
-    model = transformers.LlamaForCausalLM(config).to(torch.bfloat16)
+    model = transformers.LlamaForCausalLM(config).to(getattr(torch, dtype))
     settings = library.quantization.QuantizationConfig(config_groups=groups, ignore=["lm_head"])
     library.quantization.apply_quantization_config(model, settings, show_progress=False)
     for name, parameter in model.named_parameters():
@@ -87,7 +87,7 @@ def compress(torch, transformers, folder, groups):
             parameter.copy_(torch.randint(-8, 8, parameter.shape))
     compressor = library.ModelCompressor.from_pretrained_model(model)
     compressor.compress_model(model)
-    save(folder, model.state_dict(), config)
+    save(folder, model.state_dict(), config, dtype=dtype)
     compressor.update_config(folder)
     return folder
 
@@ -128,11 +128,12 @@ def test_compressed_tensors_gives_the_same_weights(scheme, torch, transformers, 
         assert_same(torch, ours[name], model.get_parameter(name))
 
 
+@pytest.mark.parametrize("dtype", ["bfloat16", "float16"])
 @pytest.mark.parametrize("scheme", ["FP8_BLOCK", "W8A8", "NVFP4"])
 def test_the_preset_packs_what_transformers_would_hand_to_the_model_code(
-    scheme, torch, transformers, tmp_path
+    scheme, dtype, torch, transformers, tmp_path
 ):
-    folder = compress(torch, transformers, tmp_path / "m", SCHEMES[scheme])
+    folder = compress(torch, transformers, tmp_path / "m", SCHEMES[scheme], dtype)
     state = dequantized_by_transformers(transformers, folder).state_dict()
     preset = {"preset": "tt-transformers", "system": "n300", "model_name": "toy"}
     ttflat.pack_checkpoint(folder, tmp_path / "ours", **preset)

@@ -65,10 +65,11 @@ def test_a_variant_in_another_precision_is_left_out_with_a_note(has_config, here
     assert ttflat.load_tensor(ck.file_of(here / "cache", "w")).to_numpy().max() == 1
 
 
-def test_another_file_belongs_to_the_model_only_in_a_folder_with_no_config(here):
+@pytest.mark.parametrize("name", ["draft.safetensors", "model.vision.safetensors"])
+def test_another_file_belongs_to_the_model_only_in_a_folder_with_no_config(name, here):
     model = models.write(here / "m", {"w": ONES})
-    ck.save(model / "draft.safetensors", {"other": ONES})
-    with pytest.warns(UserWarning, match=r"left out draft\.safetensors"):
+    ck.save(model / name, {"other": ONES})
+    with pytest.warns(UserWarning, match=f"left out {name}"):
         assert list(ttflat.load_checkpoint(model)) == ["w"]
     (model / "config.json").unlink()
     assert list(ttflat.load_checkpoint(model)) == ["other", "w"]

@@ -63,6 +63,9 @@ def formats():
     tensors = {"weight": codes, "weight_scale": scales.reshape(2, 1, 3, 1)}
     expected = codes * spread(scales, 128, 128)[:, :320]
     yield "four axes", {"quant_algo": "FP8_PB_WO"}, tensors, expected
+    granularity = [{"_data": {"block_size": block}} for block in ([1, 128], [128, 128])]
+    torchao = {"quant_type": {"default": {"_data": {"granularity": granularity}}}}
+    yield "torchao's blocks", torchao, {"_weight_qdata": codes, "_weight_scale": scales}, expected
 
     codes, scales = fp8(2, 64, 96), floats(2, 1, 96)
     yield "one for all experts", modelopt, {"up": codes, "up_weight_scale": whole}, codes * whole
@@ -172,6 +175,25 @@ def test_the_same_tensors_are_int8_or_fp4_as_the_config_says(here):
     ]:
         model = models.write(here / "m", tensors, quantization_config=settings)
         assert models.same_values(ttflat.load_checkpoint(model)["m.weight"], expected)
+
+
+@pytest.mark.parametrize("method", ["fp8", "modelopt"])
+def test_weights_of_modelopt_may_stand_beside_deepseeks_own(method, here):
+    cases = {"a": FORMATS["NVFP4"], "b": FORMATS["FP4 in int8"]}
+    tensors = {f"{m}.{end}": array for m, case in cases.items() for end, array in case[1].items()}
+    settings = {"quant_method": method, "quant_algo": "MIXED_PRECISION"}
+    model = models.write(here / "m", tensors, quantization_config=settings, expert_dtype="fp4")
+    weights = ttflat.load_checkpoint(model)
+    assert all(models.same_values(weights[f"{m}.weight"], case[2]) for m, case in cases.items())
+
+
+def test_a_block_of_no_size_is_no_block(here):
+    tensors = {"m.weight": random_bytes(2, 0), "m.weight_scale": fp8(2, 0)}
+    settings = {"quant_method": "modelopt", "block_size": "0x0"}
+    model = models.write(
+        here / "m", {**tensors, "m.weight_scale_2": floats()}, quantization_config=settings
+    )
+    assert ttflat.load_checkpoint(model)["m.weight"].shape == (2, 0)
 
 
 def test_scales_in_another_file_are_noticed_when_they_change(here):

@@ -233,3 +233,36 @@ def test_the_limit_on_patterns_holds_for_the_argument_skip(tmp_path):
 def test_the_text_of_a_recipe_is_not_taken_for_a_path(source, tmp_path):
     with pytest.raises(ValueError, match="found its text; save it"):
         ttflat.pack_checkpoint(source, tmp_path / "cache", recipe='version = 3\ndtype = "bf16"\n')
+
+
+def packed_types(names, folder, **recipe):
+    """Pack tensors of these names, and return the name and the type of each file."""
+    files = ttflat.pack_checkpoint(dict.fromkeys(names, ck.normal(32, 32)), folder, recipe=recipe)
+    return dict(re.match(r"(.*)_dtype_(.*)_layout", str(file.file)).groups() for file in files)
+
+
+def test_a_prefix_gives_a_tensor_to_the_earliest_rule_under_any_spelling(tmp_path):
+    rules = [{"match": "model.layers.*.w", "dtype": "float32"}, {"match": "*.w"}]
+    names = ["layers.0.w", "model.layers.1.w", "head.w"]
+    assert packed_types(names, tmp_path, prefix="model.", dtype="bfloat16", rule=rules) == {
+        "model.layers.0.w": "FLOAT32",
+        "model.layers.1.w": "FLOAT32",
+        "head.w": "BFLOAT16",
+    }
+
+
+def test_a_prefix_loses_no_tensor(tmp_path):
+    recipe = {"prefix": "model.", "dtype": "float32"}
+    assert list(packed_types(["model.a", "head"], tmp_path / "a", skip="model.*", **recipe)) == [
+        "head"
+    ]
+    names = ["a", "model.model.a"]
+    assert len(packed_types(names, tmp_path / "b", rule=[{"match": "model.a"}], **recipe)) == 2
+
+
+def test_either_of_a_tied_pair_stands_in_for_the_other(tmp_path):
+    recipe = {"tied": [["head", "embed"]], "dtype": "float32"}
+    for name in ["head", "embed"]:
+        assert sorted(packed_types([name], tmp_path / name, **recipe)) == ["embed", "head"]
+    with pytest.raises(ValueError, match='neither "head" nor "embed"'):
+        packed_types(["other"], tmp_path / "other", **recipe)

@@ -60,7 +60,8 @@ struct Candidate<'a> {
     weight: String,
     scale_name: String,
     scale: &'a Entry,
-    schemes: Vec<&'a Scheme>,
+    method: Method,
+    schemes: BTreeSet<Scheme>,
 }
 
 fn has_type(entry: &Entry, element: Element) -> bool {
@@ -89,7 +90,7 @@ fn fitting_block(weight: &[usize], factors: &[usize], stated: Option<Block>) -> 
         count if count == length => Some(1),
         count => {
             let size = stated?[(axis + 2).checked_sub(weight.len())?];
-            (size > 0 && length.div_ceil(size) == count).then_some(size)
+            (length.div_ceil(size) == count).then_some(size)
         }
     };
     weight.iter().enumerate().map(axis_block).collect()
@@ -109,6 +110,7 @@ impl<'a> Candidate<'a> {
             naming,
             name,
             entry: tensors.get(name)?,
+            method: quantization.method_for(&scale_name),
             schemes: quantization.schemes_for(weight.rsplit_once('.').map_or("", |parts| parts.0)),
             weight,
             scale: &tensors[&scale_name],
@@ -117,7 +119,7 @@ impl<'a> Candidate<'a> {
     }
 
     fn is_from(&self, method: Method) -> bool {
-        self.quantization.method == method
+        self.method == method
     }
 
     /// The tensor whose name is that of the scale, with `end` in place of the word `scale`.
@@ -129,7 +131,7 @@ impl<'a> Candidate<'a> {
     /// Whether the scales are powers of two, stored as their exponents. Publishers often store
     /// those as uint8, a type that others use for scales in another order.
     fn has_exponents(&self) -> bool {
-        let is_known = !matches!(self.quantization.method, Method::Undeclared | Method::Other)
+        let is_known = !matches!(self.method, Method::Undeclared | Method::Other)
             || [PACKED, BLOCKS, TRANSPOSED_BLOCKS].contains(&self.naming.codes);
         self.scale.fp8 == Some(Fp8::E8m0fnu) || (is_known && has_type(self.scale, Element::U8))
     }
@@ -172,17 +174,22 @@ impl<'a> Candidate<'a> {
         }
         let problem = match blocks.pop_first() {
             Some(block) if blocks.is_empty() => return Ok(block),
-            Some(_) => "in more than one of the blocks that config.json states",
-            None if self.schemes.iter().any(|scheme| scheme.block.is_some()) => {
-                "in none of the blocks that config.json states"
+            Some(_) => {
+                "in more than one of the blocks that config.json states, as weight_block_size or \
+                 for groups of modules"
             }
-            None => "only in blocks, whose size config.json does not state",
+            None if self.schemes.iter().any(|scheme| scheme.block.is_some()) => {
+                "in none of the blocks that config.json states, as weight_block_size or for the \
+                 module's group"
+            }
+            None => {
+                "only in blocks, whose size config.json does not state; give the size as \
+                 weight_block_size in its quantization_config"
+            }
         };
         Err(error!(
             Format,
-            "scales of the shape {:?} fit the shape {weight:?} {problem}; give the size as \
-             weight_block_size in its quantization_config",
-            self.scale.header.shape
+            "scales of the shape {:?} fit the shape {weight:?} {problem}", self.scale.header.shape
         ))
     }
 
@@ -205,7 +212,10 @@ impl<'a> Candidate<'a> {
     fn of_bytes(&self, codes: Codes, shape: Vec<usize>) -> Result<Decoded> {
         if !(self.has_exponents() || self.scale.header.element().is_ok_and(Element::is_float)) {
             let found = &self.scale.header.dtype;
-            let error = error!(Format, "expected float scales, found {found}");
+            let error = error!(
+                Format,
+                "expected float scales, or uint8 with a config that names the library, found {found}"
+            );
             return Err(in_tensor(&self.scale_name)(error));
         }
         let block = self.byte_block(&shape).map_err(in_tensor(self.name))?;
@@ -303,7 +313,7 @@ impl<'a> Candidate<'a> {
             self.scale.fp8.is_none() && self.scale.header.element().is_ok_and(Element::is_float);
         let is_nvfp4 = self.scale.fp8 == Some(Fp8::E4m3fn);
         let mxfp4 = || self.of_fp4_pairs(MX_BLOCK[1]);
-        Ok(match (self.naming.codes, element, self.quantization.method) {
+        Ok(match (self.naming.codes, element, self.method) {
             (BLOCKS | TRANSPOSED_BLOCKS, Some(U8), Mxfp4 | Undeclared) if !is_fp4 => {
                 self.of_mxfp4_blocks()
             }

@@ -69,7 +69,9 @@ fn check_no_adapter(names: Vec<String>) -> Result<()> {
 /// Whether the file has the weights of `model.safetensors` in another precision, as
 /// `model.fp16.safetensors` has.
 fn is_variant(name: &str) -> bool {
-    name.starts_with("model.") && !USUAL_FILES.contains(&name)
+    let types = ["fp", "bf", "float", "bfloat", "int"];
+    let mut rests = types.iter().filter_map(|word| name.strip_prefix("model.")?.strip_prefix(word));
+    rests.any(|rest| rest.starts_with(|bits: char| bits.is_ascii_digit()))
 }
 
 /// The one of `names` that transformers would load, or the file that `config.json` names instead.
@@ -81,9 +83,10 @@ fn transformers_choice(
     names: &[String],
     has_config: bool,
 ) -> Result<Option<String>> {
+    let is_usual = |name: &str| USUAL_FILES.contains(&name) || name.starts_with("model-");
     let config = match has_config.then(|| ModelConfig::load(folder.join(CONFIG))).transpose() {
         // A damaged config does not matter here if there is no other file that it could name.
-        Err(_) if names.iter().all(|name| name.starts_with("model") && !is_variant(name)) => None,
+        Err(_) if names.iter().all(|name| is_usual(name)) => None,
         loaded => loaded?,
     };
     if let Some(named) = config.unwrap_or_default().weights_file()? {
@@ -91,7 +94,7 @@ fn transformers_choice(
     }
     let is_a_model = has_config
         || names.iter().any(|name| has_suffix(name, INDEX))
-        || names.iter().all(|name| name.starts_with("model."));
+        || names.iter().all(|name| USUAL_FILES.contains(&&**name) || is_variant(name));
     let usual = USUAL_FILES.into_iter().find(|usual| names.iter().any(|name| name == usual));
     Ok(usual.filter(|_| is_a_model).map(str::to_owned))
 }
@@ -101,7 +104,8 @@ fn left_out(folder: &Path, chosen: &str, mut names: Vec<String>) -> Option<Cache
     let is_index = has_suffix(chosen, INDEX);
     // An index says which files count, so of the others only a second copy is worth a note.
     names.retain(|name| {
-        name != chosen && (!is_index || is_secondary(name) || has_suffix(name, INDEX))
+        let is_copy = is_secondary(name) || is_variant(name) || has_suffix(name, INDEX);
+        name != chosen && (!is_index || is_copy)
     });
     let is_expected = is_index || names.iter().all(|name| is_variant(name));
     let severity = if is_expected { Severity::Note } else { Severity::Warning };
@@ -128,6 +132,10 @@ pub(super) fn choose_weights(
     check_no_adapter(ending(&WEIGHTS_OR_ADAPTER))?;
     let mut names = ending(&[".safetensors", INDEX]);
     if let Some(chosen) = transformers_choice(folder, &names, paths.contains_key(CONFIG))? {
+        if !folder.join(&chosen).exists() && !paths.contains_key(&chosen) {
+            let name = quoted(&chosen);
+            return Err(error!(Format, "transformers_weights names {name}, which is not there"));
+        }
         findings.extend(left_out(folder, &chosen, names));
         return Ok(vec![folder.join(chosen)]);
     }

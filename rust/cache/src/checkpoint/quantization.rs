@@ -1,6 +1,8 @@
 //! Reads what a model's config says about quantization: which library wrote the weights, and how
 //! many of them share a scale.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use regex_lite::Regex;
 use serde_json::Value;
 
@@ -32,41 +34,9 @@ pub(super) enum Method {
     Other,
 }
 
-/// The names of the modules that a scheme is for.
-#[derive(Debug)]
-enum Target {
-    Name(String),
-    Pattern(Regex),
-    /// A class such as `Linear`, which a checkpoint does not show, or a pattern in a syntax that
-    /// only Python reads. Either may take in any module.
-    Unknown,
-}
-
-impl Target {
-    fn parse(text: &str) -> Self {
-        match text.strip_prefix("re:") {
-            // compressed-tensors matches a pattern from the start of a name, but not to its end.
-            Some(pattern) => {
-                Regex::new(&format!("^(?:{pattern})")).map_or(Self::Unknown, Self::Pattern)
-            }
-            None if text.starts_with(|first: char| first.is_ascii_uppercase()) => Self::Unknown,
-            None => Self::Name(text.to_owned()),
-        }
-    }
-
-    fn matches(&self, module: &str) -> bool {
-        match self {
-            Self::Name(name) => name == module,
-            Self::Pattern(pattern) => pattern.is_match(module),
-            Self::Unknown => false,
-        }
-    }
-}
-
 /// How some of a model's weights are quantized, as far as the config says.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Scheme {
-    targets: Vec<Target>,
     pub block: Option<Block>,
     pub bits: Option<u64>,
 }
@@ -79,7 +49,8 @@ fn size_of(value: &Value) -> Option<usize> {
 /// compressed-tensors wrote.
 fn block_of(value: &Value) -> Option<Block> {
     if let Some((rows, columns)) = value.as_str().and_then(|text| text.split_once(['x', 'X'])) {
-        return Some([rows.trim().parse().ok()?, columns.trim().parse().ok()?]);
+        let size = |text: &str| text.trim().parse().ok().filter(|size| *size > 0);
+        return Some([size(rows)?, size(columns)?]);
     }
     let [rows, columns] = &value.as_array()?[..] else { return None };
     Some([size_of(rows)?, size_of(columns)?])
@@ -91,7 +62,7 @@ fn is_named(value: &Value, name: &str) -> bool {
 
 impl Scheme {
     /// Reads a table that describes weights. The libraries use different keys for the same things.
-    fn read(table: &Value, targets: Vec<Target>) -> Self {
+    fn read(table: &Value) -> Self {
         let keys = ["weight_block_size", "block_structure", "block_size"];
         let group = size_of(&table["group_size"]);
         let block = if is_named(&table["quant_algo"], "FP8_PB_WO") {
@@ -99,7 +70,7 @@ impl Scheme {
         } else {
             keys.iter().find_map(|key| block_of(&table[key])).or(group.map(|size| [1, size]))
         };
-        Self { targets, block, bits: table["num_bits"].as_u64() }
+        Self { block, bits: table["num_bits"].as_u64() }
     }
 }
 
@@ -111,7 +82,11 @@ pub(super) struct Quantization {
     pub method_name: Option<String>,
     /// Whether the config says that the experts are FP4, as DeepSeek-V4's does.
     pub has_fp4_experts: bool,
-    schemes: Vec<Scheme>,
+    has_modelopt_settings: bool,
+    schemes: BTreeSet<Scheme>,
+    /// A config may name each of tens of thousands of experts, so names are looked up.
+    by_name: BTreeMap<String, BTreeSet<Scheme>>,
+    by_pattern: Vec<(Regex, Scheme)>,
 }
 
 fn method_of(section: &Value) -> Option<Method> {
@@ -128,39 +103,67 @@ fn method_of(section: &Value) -> Option<Method> {
     })
 }
 
-fn schemes_of(section: &Value) -> Vec<Scheme> {
-    let members = |key: &str| section[key].as_object().into_iter().flatten();
-    let mut schemes = Vec::new();
-    // Quark has its settings for weights in `global_quant_config`.
-    for table in [section, &section["global_quant_config"]["weight"]] {
-        schemes.push(Scheme::read(table, vec![Target::Unknown]));
-    }
-    for (_, group) in members("config_groups") {
-        let targets = match group["targets"].as_array() {
-            Some(texts) => texts.iter().filter_map(Value::as_str).map(Target::parse).collect(),
-            None => vec![Target::Unknown],
-        };
-        schemes.push(Scheme::read(&group["weights"], targets));
-    }
-    for (module, table) in members("quantized_layers") {
-        schemes.push(Scheme::read(table, vec![Target::Name(module.clone())]));
-    }
-    schemes
-}
-
 impl Quantization {
     pub fn new(config: &ModelConfig) -> Self {
         let sections = config.quantization();
         let unnamed = if sections.is_empty() { Method::Undeclared } else { Method::Other };
         let names = sections.iter().filter_map(|section| section["quant_method"].as_str());
         let expert_types = sections.iter().map(|section| &section["expert_dtype"]);
-        Self {
+        let mut quantization = Self {
             method: sections.iter().find_map(|section| method_of(section)).unwrap_or(unnamed),
             method_name: names.map(str::to_owned).next(),
             has_fp4_experts: expert_types
                 .chain([config.value("expert_dtype")])
                 .any(|dtype| is_named(dtype, "fp4")),
-            schemes: sections.into_iter().flat_map(schemes_of).collect(),
+            has_modelopt_settings: sections.iter().any(|section| section["quant_algo"].is_string()),
+            schemes: BTreeSet::new(),
+            by_name: BTreeMap::new(),
+            by_pattern: Vec::new(),
+        };
+        sections.into_iter().for_each(|section| quantization.add_schemes(section));
+        quantization
+    }
+
+    fn add_schemes(&mut self, section: &Value) {
+        let members = |key: &str| section[key].as_object().into_iter().flatten();
+        let quark = &section["global_quant_config"]["weight"];
+        // torchao lists the granularity of the activations, and then that of the weights.
+        let torchao = &section["quant_type"]["default"]["_data"]["granularity"][1]["_data"];
+        self.schemes.extend([section, quark, torchao].map(Scheme::read));
+        for (_, group) in members("config_groups") {
+            let targets = group["targets"].as_array().into_iter().flatten();
+            self.add(Scheme::read(&group["weights"]), targets.filter_map(Value::as_str));
+        }
+        for (module, table) in members("quantized_layers") {
+            self.add(Scheme::read(table), [&**module]);
+        }
+    }
+
+    /// Adds a scheme for the modules that `targets` name. A class such as `Linear`, or a pattern in
+    /// a syntax that only Python reads, singles out no module of a checkpoint.
+    fn add<'a>(&mut self, scheme: Scheme, targets: impl IntoIterator<Item = &'a str>) {
+        self.schemes.insert(scheme);
+        for target in targets {
+            if let Some(pattern) = target.strip_prefix("re:") {
+                // compressed-tensors matches a pattern from the start of a name, but not to its
+                // end.
+                let pattern = Regex::new(&format!("^(?:{pattern})"));
+                self.by_pattern.extend(pattern.map(|pattern| (pattern, scheme)));
+            } else {
+                self.by_name.entry(target.to_owned()).or_default().insert(scheme);
+            }
+        }
+    }
+
+    /// The library that wrote the weight whose scale is named `scale_name`.
+    ///
+    /// NVIDIA's releases of DeepSeek's models mix weights from ModelOpt with original ones, under a
+    /// config that names either library. Of the two, only ModelOpt says `weight_scale`.
+    pub fn method_for(&self, scale_name: &str) -> Method {
+        match (self.method, scale_name.ends_with("weight_scale")) {
+            (Method::FineGrained, true) if self.has_modelopt_settings => Method::ModelOpt,
+            (Method::ModelOpt, false) if self.has_fp4_experts => Method::FineGrained,
+            (method, _) => method,
         }
     }
 
@@ -169,16 +172,12 @@ impl Quantization {
     ///
     /// If no scheme singles the module out, all are returned. A target may use the name that the
     /// module has once it is loaded, which need not be its name in the checkpoint.
-    pub fn schemes_for(&self, module: &str) -> Vec<&Scheme> {
-        let having = |is_wanted: &dyn Fn(&Target) -> bool| -> Vec<&Scheme> {
-            self.schemes.iter().filter(|scheme| scheme.targets.iter().any(is_wanted)).collect()
-        };
-        let named = having(&|target| matches!(target, Target::Name(_)) && target.matches(module));
-        let matched = || having(&|target| target.matches(module));
-        let is_found = |schemes: &Vec<&Scheme>| !schemes.is_empty();
-        Some(named)
-            .filter(is_found)
-            .or_else(|| Some(matched()).filter(is_found))
-            .unwrap_or_else(|| self.schemes.iter().collect())
+    pub fn schemes_for(&self, module: &str) -> BTreeSet<Scheme> {
+        if let Some(named) = self.by_name.get(module) {
+            return named.clone();
+        }
+        let matching = self.by_pattern.iter().filter(|(pattern, _)| pattern.is_match(module));
+        let matched: BTreeSet<_> = matching.map(|(_, scheme)| *scheme).collect();
+        if matched.is_empty() { self.schemes.clone() } else { matched }
     }
 }

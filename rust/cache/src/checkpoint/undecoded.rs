@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 
 use ttflat_kernels::Element;
-use ttflat_support::{Result, error, printable, quoted};
+use ttflat_support::{Result, cancel, error, printable, quoted};
 
 use super::entry::Entry;
 use super::formats::{Tensors, join_with_scales};
@@ -233,6 +233,7 @@ pub(super) fn recognize(
     let weights: Vec<_> = tensors.iter().filter(is_weight).map(|(name, _)| name.clone()).collect();
     let keeps = undecoded == Undecoded::Keep;
     for weight in weights {
+        cancel::tick()?;
         match join_with_scales(tensors, &weight, quantization, keeps) {
             // A weight whose scales do not fit is kept beside them, like any unknown format.
             Err(_) if keeps => {}

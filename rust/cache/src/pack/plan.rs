@@ -8,7 +8,7 @@ use ttflat_tensor::resolve_axis;
 
 use super::job::Job;
 use crate::checkpoint::open::Checkpoint;
-use crate::checkpoint::steps::{Step, share_of};
+use crate::checkpoint::steps::{FloatType, Input, Step, share_of};
 use crate::names;
 use crate::recipe::patterns::SplitPart;
 use crate::recipe::rules::Output;
@@ -66,6 +66,20 @@ pub(crate) fn plan(
     Ok(jobs)
 }
 
+/// Rounds the NVFP4 weights of compressed-tensors to bfloat16 first, as that library does whatever
+/// the model's type.
+fn round_as_decoded(input: &mut Input, checkpoint: &Checkpoint) {
+    let scaling = checkpoint.tensors[&input.tensor].scaling.as_ref();
+    if scaling.is_some_and(|scaling| scaling.global_scale_divides) {
+        input.steps.insert(0, Step::Cast { dtype: FloatType::Bfloat16 });
+    }
+    for step in &mut input.steps {
+        if let Step::Fuse { with, .. } = step {
+            with.iter_mut().for_each(|input| round_as_decoded(input, checkpoint));
+        }
+    }
+}
+
 /// If there are `problems`, fails with one error that lists them, so that a user can fix a recipe
 /// in one go. The first problem becomes the error's `source`.
 fn fail_with_all(mut problems: Vec<Error>) -> Result<()> {
@@ -115,6 +129,9 @@ impl Job {
             lease: None,
         };
         if let Some(dtype) = recipe.cast {
+            if dtype != FloatType::Bfloat16 {
+                round_as_decoded(&mut job.input, checkpoint);
+            }
             let mut entries = job.fused.values().chain([&job.entry]);
             let differs = |element: Element| element.is_float() && element != dtype.element();
             if entries.any(|entry| entry.header.element().is_ok_and(differs)) {

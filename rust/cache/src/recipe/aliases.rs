@@ -1,5 +1,9 @@
 //! Finds a tensor under the other names that a recipe's `prefix` and `tied` allow it.
 
+use std::collections::BTreeSet;
+
+use ttflat_support::{Result, error, quoted};
+
 use super::syntax::Recipe;
 use crate::checkpoint::open::Checkpoint;
 use crate::checkpoint::steps::{Input, Step};
@@ -29,27 +33,32 @@ impl Recipe {
         names.find_map(|name| self.own_name(name, checkpoint))
     }
 
-    /// The names that the rules are applied to. Each tensor has the first spelling of its name for
-    /// which `is_matched` holds. The member of a tied pair that the checkpoint lacks is added.
+    /// The names that the rules are applied to. Each tensor has the spelling of its name to which
+    /// `first_rule` gives the lowest number. The member of a tied pair that the checkpoint lacks is
+    /// added.
     pub(super) fn names_to_match(
         &self,
         checkpoint: &Checkpoint,
-        is_matched: impl Fn(&str) -> bool,
-    ) -> Vec<String> {
-        let spell = |stored: &String| {
-            let is_free = |name: &String| name == stored || !checkpoint.tensors.contains_key(name);
-            let mut spellings = self.spellings(stored).filter(is_free);
-            spellings.find(|name| is_matched(name)).unwrap_or_else(|| stored.clone())
-        };
-        let absent = self.tied.iter().flatten().filter(|name| {
-            self.own_name(name, checkpoint).is_none()
-                && self.stored_name(name, checkpoint).is_some()
-        });
-        let mut names: Vec<_> =
-            checkpoint.tensors.keys().map(spell).chain(absent.cloned()).collect();
-        names.sort();
-        names.dedup();
-        names
+        first_rule: impl Fn(&str) -> Option<usize>,
+    ) -> Result<Vec<String>> {
+        let mut names = BTreeSet::new();
+        for stored in checkpoint.tensors.keys() {
+            // A spelling that would lead to another tensor is not this one's.
+            let is_own = |name: &String| self.own_name(name, checkpoint) == Some(stored);
+            let spellings = self.spellings(stored).filter(is_own);
+            let best = spellings.min_by_key(|name| first_rule(name).unwrap_or(usize::MAX));
+            names.extend(best);
+        }
+        for pair @ [first, second] in &self.tied {
+            if self.stored_name(first, checkpoint).is_none() {
+                let (first, second) = (quoted(first), quoted(second));
+                return Err(error!(Value, "tied: the checkpoint has neither {first} nor {second}"));
+            }
+            names.extend(
+                pair.iter().filter(|name| self.own_name(name, checkpoint).is_none()).cloned(),
+            );
+        }
+        Ok(names.into_iter().collect())
     }
 
     /// Gives the tensors of `input` the names that they have in the checkpoint. The manifest then

@@ -131,7 +131,11 @@ impl Recipe {
         for id in merged.flat_map(|name| index.matching(name)) {
             was_used[id] = true;
         }
-        let names = self.names_to_match(checkpoint, |name| !index.matching(name).is_empty());
+        // A pattern that skips never changes a name, or `model.*` would skip every tensor.
+        let names = self.names_to_match(checkpoint, |name| {
+            let mut numbers = index.matching(name).into_iter().filter_map(|id| all[id].0);
+            numbers.find(|number| !self.rules[*number].skip)
+        })?;
         let mut outputs = Vec::new();
         let mut unmatched = Vec::new();
         for name in &names {
