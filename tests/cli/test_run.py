@@ -10,10 +10,13 @@ from support import needs
 from support.commands import cli
 
 SHOW = """
-import signal, sys, warnings
+import atexit, os, pickle, signal, sys, warnings
 import helper
-print(__name__, sys.argv[1:], sys.path[0], signal.getsignal(signal.SIGTERM), "ttnn" in sys.modules)
+print(__name__, __file__, __package__, sys.argv, sys.path, signal.getsignal(signal.SIGTERM))
 warnings.warn("its own warning")
+print({"numpy", "ttnn"} & set(sys.modules), os.environ["PYTHONPATH"], os.environ["CUSTOMIZED"])
+def late(): print(pickle.dumps(late))
+atexit.register(late)
 """
 
 CONVERT = f"""
@@ -39,16 +42,20 @@ def python(*arguments, cwd):
     return subprocess.run([sys.executable, *arguments], cwd=cwd, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("target", [["app/main.py"], ["-m", "app.main"]])
-def test_the_program_sees_what_it_would_see_under_python(target, program, tmp_path):
+@pytest.mark.parametrize("target", [["app/main.py"], ["-m", "app.main"], ["--", "app/main.py"]])
+def test_the_program_sees_what_it_would_see_under_python(target, program, tmp_path, monkeypatch):
     program.write_text(SHOW)
+    (tmp_path / "site").mkdir()
+    customize = "import os, sys; os.environ['CUSTOMIZED'] = str(sys.argv)"
+    (tmp_path / "site/sitecustomize.py").write_text(customize)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"), prepend=":")
     for folder in (tmp_path, program.parent):
         (folder / "helper.py").touch()
     arguments = [*target, "-m", "--help", "--", "x y"]
     done = cli("run", *arguments, cwd=tmp_path)
     assert done.stdout == python(*arguments, cwd=tmp_path).stdout != ""
     assert "main.py:5: UserWarning: its own warning" in done.stderr
-    assert done.stderr.endswith("ttflat: saw no call of ttnn.from_torch in this process\n")
+    assert done.stderr.endswith("ttflat: the program did not import ttnn in this process\n")
 
 
 @pytest.mark.parametrize(
@@ -64,7 +71,7 @@ def test_the_status_and_the_error_are_the_programs(text, status, program, tmp_pa
     done = python("-m", "ttflat", "run", program, cwd=tmp_path)
     *errors, last = done.stderr.splitlines()
     assert (done.returncode, last[:7]) == (status, "ttflat:")
-    assert errors[-1:] == python(program, cwd=tmp_path).stderr.splitlines()[-1:]
+    assert errors == python(program, cwd=tmp_path).stderr.splitlines()
 
 
 @pytest.mark.parametrize(
@@ -72,12 +79,12 @@ def test_the_status_and_the_error_are_the_programs(text, status, program, tmp_pa
     [
         ([], 2, "name a script"),
         (["typo.py"], 1, "typo.py"),
-        (["-m", "typo"], 1, "no module named typo"),
+        (["-m", "typo"], 1, "No module named typo"),
     ],
 )
 def test_a_program_that_is_not_there_is_named(arguments, status, message, tmp_path):
-    (line,) = cli("run", *arguments, status=status, cwd=tmp_path).stderr.splitlines()
-    assert message in line
+    said = cli("run", *arguments, status=status, cwd=tmp_path).stderr
+    assert message in said.splitlines()[0]
 
 
 def test_the_program_imports_ttnn_itself_and_gets_the_same_cache(ttnn, program, tmp_path):

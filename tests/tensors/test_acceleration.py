@@ -7,6 +7,7 @@ import os
 import pathlib
 import random
 import shutil
+import signal
 import subprocess
 import threading
 
@@ -16,6 +17,7 @@ import pytest
 import ttflat
 from support import apart, needs, runtime, vendor
 from ttflat._acceleration import conversion
+from ttflat._tensors import handover
 
 SEEDS = range(*map(int, os.environ.get("TTFLAT_SEEDS", "0:4").split(":")))
 
@@ -148,6 +150,16 @@ def has_cast_nan(ttnn, torch, tensor, options):
     return is_cast and bool(tensor.isnan().any())
 
 
+def may_be_shared(ttnn, torch, tensor, options, way):
+    # `as_tensor` caches a replicated tensor without its mapper.
+    is_wrapped = isinstance(options["mesh_mapper"], ttnn.ReplicateTensorToMeshWrapper)
+    if way is cached_file_or_error and is_wrapped:
+        return False
+    kept = {torch.float32: ttnn.float32, torch.bfloat16: ttnn.bfloat16}.get(tensor.dtype)
+    is_copy = kept is not None and options["dtype"] in (None, kept) and tensor.is_contiguous()
+    return is_copy and options["layout"] != ttnn.TILE_LAYOUT and options["mesh_mapper"] is not None
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_sample_of_calls_gives_ttnns_own_files(seed, ttnn, torch, tmp_path, monkeypatch):
     # Small tensors then take the path that large ones do.
@@ -171,7 +183,9 @@ def test_a_sample_of_calls_gives_ttnns_own_files(seed, ttnn, torch, tmp_path, mo
             case = (tensor.shape, tensor.stride(), tensor.dtype, options)
             assert way(ttnn, tmp_path, tensor, **options) == theirs, case
             is_error = isinstance(theirs[0], type)
-            is_ours = not (is_error or has_cast_nan(ttnn, torch, tensor, options))
+            is_left = has_cast_nan(ttnn, torch, tensor, options)
+            is_left |= may_be_shared(ttnn, torch, tensor, options, way)
+            is_ours = not (is_error or is_left)
             assert acceleration.taken - before == is_ours, (case, acceleration.left)
             taken[way] += is_ours
     assert min(taken.values()) >= 25
@@ -323,6 +337,45 @@ def write_to_a_result():
 
 def test_a_result_can_be_written_to_like_any_tensor_on_the_host(ttnn, torch):
     apart.run(write_to_a_result)
+
+
+def convert_and_write_after_a_fork():
+    ttnn, torch = vendor.load(), needs.module("torch")
+    head, line = torch.ones(32, 1 << 16), mapper(ttnn, (1, 2), [-1], ttnn.MeshShape([2]))
+    ours = ttflat.pack(np.ones((32, 32), "f"), "float32", layout="row_major").to_ttnn()
+    # This starts OpenMP's threads, which the child then lacks.
+    torch.ones(1 << 22).sum()
+    if (child := os.fork()) == 0:
+        signal.alarm(60)
+        torch.from_dlpack(ours.host_buffer().get_shard(ttnn.MeshCoordinate(0, 0))).zero_()
+        with ttflat.accelerate() as acceleration:
+            ttnn.from_torch(head, ttnn.bfloat8_b, mesh_mapper=line)
+        os._exit(acceleration.taken)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 1
+    assert ours.to_numpy().min() == 1
+
+
+def test_a_forked_child_converts_and_keeps_its_writes_to_itself(ttnn, torch):
+    apart.run(convert_and_write_after_a_fork)
+
+
+def test_rows_that_ttnn_shares_with_torch_stay_shared(ttnn, torch):
+    rows = torch.zeros(2048, 4096, dtype=torch.bfloat16)
+    with ttflat.accelerate():
+        tensor = ttnn.from_torch(rows, mesh_mapper=mapper(ttnn, (1, 2), [None, None]))
+    assert handover.shard_bytes(tensor)[0].ctypes.data == rows.data_ptr()
+
+
+def test_calls_go_to_ttnn_while_the_process_has_too_many_maps(ttnn, torch, monkeypatch):
+    budget = conversion.MapBudget()
+    monkeypatch.setattr(conversion, "MAP_BUDGET", budget)
+    budget.CALLS_PER_COUNT = 1
+    with ttflat.accelerate() as acceleration:
+        ttnn.from_torch(weight(torch), ttnn.bfloat8_b)
+        budget.limit = lambda: 10
+        ttnn.from_torch(weight(torch), ttnn.bfloat8_b)
+    assert acceleration.taken == 1
+    assert acceleration.left == {"too many memory maps in this process": 1}
 
 
 def test_a_result_holds_no_descriptor_and_frees_its_memory(ttnn, torch):

@@ -190,5 +190,10 @@ def accelerate() -> Acceleration:
     it warns and takes none.
     """
     acceleration = Acceleration()
-    _STAND_IN.add(acceleration)
+    try:
+        _STAND_IN.add(acceleration)
+    except BaseException:
+        # A warning that was made an error leaves the caller with nothing to stop.
+        acceleration.stop()
+        raise
     return acceleration

@@ -1,10 +1,14 @@
 """Does a call of `ttnn.from_torch` with ttflat's kernels, if the result is sure to be ttnn's."""
 
 import dataclasses
+import itertools
 import math
+import pathlib
 import sys
 from collections.abc import Callable, Mapping
 from typing import Any
+
+import numpy as np
 
 from ttflat import _core
 from ttflat._tensors import handover
@@ -36,6 +40,29 @@ def _require(holds: object, reason: str) -> None:
         raise LeftToTtnn(reason)
 
 
+class MapBudget:
+    """Leaves half of the process's memory maps to other uses, since each live result takes one."""
+
+    # Counting the maps takes up to tens of milliseconds, so it is not done for every call.
+    CALLS_PER_COUNT = 1024
+
+    def __init__(self) -> None:
+        self._calls = itertools.count()
+        self._has_room = True
+
+    def limit(self) -> int:
+        return int(pathlib.Path("/proc/sys/vm/max_map_count").read_bytes()) // 2
+
+    def has_room(self) -> bool:
+        if next(self._calls) % self.CALLS_PER_COUNT == self.CALLS_PER_COUNT - 1:
+            maps = pathlib.Path("/proc/self/maps").read_bytes().count(b"\n")
+            self._has_room = maps < self.limit()
+        return self._has_room
+
+
+MAP_BUDGET = MapBudget()
+
+
 @dataclasses.dataclass
 class Call:
     """The arguments of one call of `from_torch`."""
@@ -49,7 +76,6 @@ class Call:
     memory_config: Any = None
     mesh_mapper: Any = None
     device: Any = None
-    cq_id: Any = None
 
     @classmethod
     def parse(cls, arguments: tuple[Any, ...], options: Mapping[str, Any]) -> "Call":
@@ -91,6 +117,8 @@ class Call:
         if not self._is_block_float:
             _require(self.device is None, "a plain type for a device, which may convert it")
             is_copy = kept.get(tensor.dtype) == self.dtype and tensor.is_contiguous()
+            has_mapped_rows = self.mesh_mapper is not None and self.layout == ttnn.ROW_MAJOR_LAYOUT
+            _require(not (is_copy and has_mapped_rows), "rows that ttnn may share with torch")
             least = LEAST_TO_COPY if is_copy else LEAST_TO_CONVERT
         _require(tensor.dim() > 0 and tensor.numel() >= least, "too small to gain")
 
@@ -108,7 +136,6 @@ class Call:
         ):
             _require(value is None or isinstance(value, kind), "unknown arguments")
         _require(self.tile is None or self.layout == ttnn.TILE_LAYOUT, "a tile for rows")
-        _require(self.cq_id is None or self.device is not None, "cq_id=")
         # How ttnn rounds other values depends on the types and on the mapper.
         _require(self.pad_value in (None, 0, 1, -1, math.inf, -math.inf), "pad_value=")
         _require(not ttnn.graph.is_graph_capture_active(), "during graph capture")
@@ -128,9 +155,9 @@ class Call:
             # A line of devices may be longer than the tensor needs, so it gets the real length.
             length = self.tensor.shape[dim]
             shape[dim] = length if len(placements) == 1 else math.gcd(length, MESH_LENGTHS)
-        probe = from_torch(
-            torch.zeros(shape, dtype=torch.bfloat16, device="cpu"), mesh_mapper=self.mesh_mapper
-        )
+        # `torch.zeros` would start OpenMP's threads, which hangs in a forked child.
+        zeros = torch.from_numpy(np.zeros(shape, np.int16)).view(torch.bfloat16)
+        probe = from_torch(zeros, mesh_mapper=self.mesh_mapper)
         is_local = map(probe.host_buffer().is_local, probe.tensor_topology().mesh_coords())
         _require(all(is_local), "a mesh of several hosts")
         return probe
@@ -138,6 +165,7 @@ class Call:
     def run(self, from_torch: Callable[..., Any]) -> Any:
         """Return the call's result, or raise. `from_torch` is ttnn's own function."""
         torch = sys.modules["torch"]
+        _require(MAP_BUDGET.has_room(), "too many memory maps in this process")
         tensor = self.tensor.detach()
         is_sharded = self.memory_config is not None and self.memory_config.is_sharded()
         # ttnn has torch cast such tensors first, and the bits that torch gives a NaN vary.
@@ -171,5 +199,5 @@ class Call:
         if topology is not None:
             _require(result.tensor_topology() == topology, "a mesh offset")
         if self.device is not None:
-            return result.to(self.device, self.memory_config, self.cq_id)
+            return result.to(self.device, self.memory_config)
         return result

@@ -43,9 +43,10 @@ def _make_writable(tensor: Any, descriptor: int) -> None:
     if libc.mprotect(*pages, writable) == 0:
         return
     # Only the shared map of a read-only file refuses in this way. So these pages are ttnn's map of
-    # the file, and another map of the file can take their place.
+    # the file, and another map of the file can take their place. That map is private, so that a
+    # forked child's writes stay its own.
     if ctypes.get_errno() == errno.EACCES:
-        flags = mmap.MAP_SHARED | MAP_FIXED
+        flags = mmap.MAP_PRIVATE | MAP_FIXED
         if libc.mmap(*pages, writable, flags, descriptor, ctypes.c_long(0)) == start:
             return
     raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
