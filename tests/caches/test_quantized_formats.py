@@ -187,6 +187,14 @@ def test_weights_of_modelopt_may_stand_beside_deepseeks_own(method, here):
     assert all(models.same_values(weights[f"{m}.weight"], case[2]) for m, case in cases.items())
 
 
+@pytest.mark.parametrize("block", [["160", "160"], [None, 160], 160])
+def test_a_block_that_cannot_be_read_does_not_become_the_default(block, here):
+    tensors = {"m.weight": fp8(256, 256), "m.weight_scale_inv": floats(2, 2)}
+    settings = {"quant_method": "fp8", "weight_block_size": block}
+    with pytest.raises(ttflat.FormatError, match=r"weight_block_size.*two numbers"):
+        ttflat.load_checkpoint(models.write(here / "m", tensors, quantization_config=settings))
+
+
 def test_a_block_of_no_size_is_no_block(here):
     tensors = {"m.weight": random_bytes(2, 0), "m.weight_scale": fp8(2, 0)}
     settings = {"quant_method": "modelopt", "block_size": "0x0"}

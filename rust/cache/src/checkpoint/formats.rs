@@ -155,7 +155,7 @@ impl<'a> Candidate<'a> {
 
     /// The block that the format itself fixes for codes of one byte, if it does.
     fn block_of_format(&self, weight: &[usize]) -> Option<Block> {
-        let is_stated = self.schemes.iter().any(|scheme| scheme.block.is_some());
+        let is_stated = self.schemes.iter().any(|scheme| scheme.has_block);
         // transformers decodes by its default on a GPU, and by the ratio of the shapes elsewhere.
         // The two agree only if the blocks are whole.
         let is_whole = weight.iter().rev().take(2).all(|length| length % FP8_BLOCK[0] == 0);
@@ -184,7 +184,7 @@ impl<'a> Candidate<'a> {
             }
             None => {
                 "only in blocks, whose size config.json does not state; give the size as \
-                 weight_block_size in its quantization_config"
+                 weight_block_size in its quantization_config, in a list of two numbers"
             }
         };
         Err(error!(

@@ -38,6 +38,8 @@ pub(super) enum Method {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Scheme {
     pub block: Option<Block>,
+    /// Whether the config speaks of a block, even if in a form that cannot be read.
+    pub has_block: bool,
     pub bits: Option<u64>,
 }
 
@@ -70,7 +72,8 @@ impl Scheme {
         } else {
             keys.iter().find_map(|key| block_of(&table[key])).or(group.map(|size| [1, size]))
         };
-        Self { block, bits: table["num_bits"].as_u64() }
+        let has_block = block.is_some() || !table["weight_block_size"].is_null();
+        Self { block, has_block, bits: table["num_bits"].as_u64() }
     }
 }
 
