@@ -248,9 +248,9 @@ def test_an_error_of_ttnn_does_not_mention_ttflats(ttnn, torch):
 def test_large_tensors_of_plain_types_are_taken(ttnn, torch, tmp_path):
     line = mapper(ttnn, (1, 8), (None, -1))
     calls = [
-        (weight(torch, 2048, 4096), {"layout": ttnn.TILE_LAYOUT}),
-        (weight(torch, 512, 512).T, {"layout": ttnn.TILE_LAYOUT, "mesh_mapper": line}),
-        (weight(torch, 512, 512, dtype=torch.float32), {"dtype": ttnn.bfloat16}),
+        (weight(torch, 4096, 4096), {"layout": ttnn.TILE_LAYOUT}),
+        (weight(torch, 1024, 1024).T, {"layout": ttnn.TILE_LAYOUT, "mesh_mapper": line}),
+        (weight(torch, 1024, 1024, dtype=torch.float32), {"dtype": ttnn.bfloat16}),
         (weight(torch, 4096, 2048).T, {"dtype": ttnn.bfloat8_b, "mesh_mapper": line}),
     ]
     expected = [file_or_error(ttnn, tmp_path, tensor, **options) for tensor, options in calls]

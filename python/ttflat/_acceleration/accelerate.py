@@ -185,7 +185,7 @@ def accelerate() -> Acceleration:
     thread, and ttnn may be imported before or after.
 
     The results are ttnn's, byte for byte. A call goes to ttnn if ttflat cannot be sure of that, if
-    ttnn is the quicker, or if anything fails, so that the errors are ttnn's too. Before the first
+    ttnn is quick at it, or if anything fails, so that the errors are ttnn's too. Before the first
     call that it takes, ttflat compares small conversions with the installed ttnn. If they differ,
     it warns and takes none.
     """

@@ -15,9 +15,9 @@ from ttflat._tensors import handover
 
 # ttnn is the quicker for a plain type with fewer elements than this, since a handover has a fixed
 # cost. Such tensors are mostly the inputs of a running model, so their latency matters.
-LEAST_TO_CONVERT = 1 << 17
-# The same for elements that ttnn only has to copy.
-LEAST_TO_COPY = 1 << 23
+LEAST_TO_CONVERT = 1 << 20
+# The same for elements that ttnn or torch takes in one quick pass.
+LEAST_TO_COPY = 1 << 24
 
 # The length of a mesh's axis divides this number, or else the call is left to ttnn.
 MESH_LENGTHS = 64 * 3 * 5 * 7
@@ -119,7 +119,9 @@ class Call:
             is_copy = kept.get(tensor.dtype) == self.dtype and tensor.is_contiguous()
             has_mapped_rows = self.mesh_mapper is not None and self.layout == ttnn.ROW_MAJOR_LAYOUT
             _require(not (is_copy and has_mapped_rows), "rows that ttnn may share with torch")
-            least = LEAST_TO_COPY if is_copy else LEAST_TO_CONVERT
+            is_narrowed = tensor.dtype == torch.float32 and self.dtype == ttnn.bfloat16
+            is_one_pass = tensor.is_contiguous() and self.mesh_mapper is None and not is_narrowed
+            least = LEAST_TO_COPY if is_one_pass else LEAST_TO_CONVERT
         _require(tensor.dim() > 0 and tensor.numel() >= least, "too small to gain")
 
     def _check_options(self) -> None:

@@ -107,15 +107,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python sets a standard stream to None if the shell closed it.
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115
-    words = sys.argv[1:] if argv is None else list(argv)
-    if words[:1] == ["run"]:
-        # The user's program keeps Python's own handling of signals, warnings and errors.
-        arguments = parser("run").parse_args(words)
-        return int(arguments.run(arguments))
     try:
         with _termination_as_interrupt(), warnings.catch_warnings():
             warnings.simplefilter("always", UserWarning)
             warnings.showwarning = lambda message, *_, **__: print_error(f"warning: {message}")
+            words = sys.argv[1:] if argv is None else list(argv)
             return _run(parser(words[0] if words else None).parse_args(words))
     except KeyboardInterrupt as interrupt:
         if argv is None:

@@ -5,7 +5,7 @@ import os
 import pathlib
 import sys
 
-from ttflat._cli.common import Commands, command, describe, print_error
+from ttflat._cli.common import Commands, command, print_error
 
 # Python imports the `sitecustomize` of this folder before it starts the program.
 STARTUP = pathlib.Path(__file__).with_name("startup")
@@ -32,12 +32,8 @@ def run(arguments: argparse.Namespace) -> int:
         return 2
     folders = filter(None, [str(STARTUP), os.environ.get("PYTHONPATH")])
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(folders)}
-    try:
-        if not arguments.is_module:
-            os.stat(words[0])
-        # A new interpreter has not imported NumPy, and keeps the program as `__main__` until exit.
-        python = [sys.executable, "-m" if arguments.is_module else "--"]
-        os.execve(sys.executable, [*python, *words], environment)
-    except OSError as error:
-        print_error(describe(error))
-        return 1
+    if not arguments.is_module:
+        os.stat(words[0])
+    # A new interpreter has not imported NumPy, and keeps the program as `__main__` until exit.
+    python = [sys.executable, "-m" if arguments.is_module else "--"]
+    os.execve(sys.executable, [*python, *words], environment)
