@@ -34,6 +34,9 @@ class Acceleration:
         self.seconds = 0.0
         self.left: collections.Counter[str] = collections.Counter()
 
+    def __repr__(self) -> str:
+        return f"<ttflat.Acceleration: {self.summary()[0]}>"
+
     def __enter__(self) -> Acceleration:
         return self
 

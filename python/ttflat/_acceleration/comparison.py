@@ -4,8 +4,6 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
-import numpy as np
-
 from ttflat._acceleration.conversion import Call
 from ttflat._tensors.handover import shard_bytes
 
@@ -22,6 +20,8 @@ def _contents(tensor: Any) -> tuple[Any, ...]:
 
 def _calls() -> Iterator[tuple[str, Any, dict[str, Any]]]:
     """Yield a name, a tensor and options for each way in which ttflat converts."""
+    import numpy as np
+
     ttnn, torch = sys.modules["ttnn"], sys.modules["torch"]
     # The generator is NumPy's, so that the program's own random numbers do not change.
     values = np.random.default_rng(0).standard_normal((70, 128), np.float32)

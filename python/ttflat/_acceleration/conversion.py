@@ -8,8 +8,6 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import numpy as np
-
 from ttflat import _core
 from ttflat._tensors import handover
 
@@ -150,6 +148,8 @@ class Call:
 
     def _probe(self, from_torch: Callable[..., Any]) -> Any:
         """Distribute a small tensor with the call's mapper, which tells too little of itself."""
+        import numpy as np
+
         torch = sys.modules["torch"]
         placements = self.mesh_mapper.config().placements
         shape = [1] * self.tensor.dim()

@@ -4,14 +4,13 @@ ttnn reads its settings from the environment as it is imported, and a program ma
 So ttflat must not be the one to import it.
 """
 
-import importlib.abc
 import importlib.machinery
 import sys
 from collections.abc import Callable, Sequence
 from types import ModuleType
 
 
-class AfterImport(importlib.abc.MetaPathFinder):
+class AfterImport:
     """An entry for `sys.meta_path` that calls `then` after the module `name` has been executed."""
 
     def __init__(self, name: str, then: Callable[[ModuleType], None]) -> None:

@@ -1,14 +1,11 @@
 """Hands a `.tensorbin` that lies in memory to ttnn, which maps it."""
 
-import ctypes
 import errno
 import importlib
 import mmap
 import os
 from collections.abc import Callable
 from typing import Any
-
-import numpy as np
 
 from ttflat._types import Array
 
@@ -18,6 +15,8 @@ MAP_FIXED = 0x10
 
 def shard_bytes(tensor: Any) -> list[Array]:
     """Return a view of the packed bytes of each shard of a ttnn tensor on the host."""
+    import numpy as np
+
     buffer = tensor.host_buffer()
     shards = map(buffer.get_shard, tensor.tensor_topology().mesh_coords())
     return [np.from_dlpack(shard) for shard in shards if shard is not None]
@@ -29,6 +28,8 @@ def _make_writable(tensor: Any, descriptor: int) -> None:
     ttnn maps a file read-only. Any other tensor on the host can be written to, as by
     `ttnn.copy_device_to_host_tensor`, and a write to a read-only map would end the process.
     """
+    import ctypes
+
     addresses = [shard.ctypes.data for shard in shard_bytes(tensor) if shard.nbytes]
     if not addresses:
         return
