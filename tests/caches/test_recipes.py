@@ -260,9 +260,44 @@ def test_a_prefix_loses_no_tensor(tmp_path):
     assert len(packed_types(names, tmp_path / "b", rule=[{"match": "model.a"}], **recipe)) == 2
 
 
+@pytest.mark.parametrize("stored", ["", "model."])
+@pytest.mark.parametrize("packed", ["", "model."])
+@pytest.mark.parametrize("skipped", ["", "model."])
+def test_a_skip_holds_under_either_spelling(stored, packed, skipped, tmp_path):
+    names = [f"{stored}layers.{end}" for end in ["0.w", "0.inv_freq", "1.w", "1.b"]]
+    rules = [
+        {"match": f"{skipped}layers.*.inv_freq", "skip": True},
+        {"match": f"{packed}layers.*.w"},
+    ]
+    recipe = {"prefix": "model.", "skip": f"{skipped}layers.1.*", "rule": rules}
+    assert list(packed_types(names, tmp_path, dtype="float32", **recipe)) == [f"{packed}layers.0.w"]
+
+
+@pytest.mark.parametrize("pattern", ["model.*", "*.*.w"])
+def test_a_wildcard_takes_no_tensor_by_adding_the_prefix(pattern, tmp_path):
+    rules = [{"match": pattern, "dtype": "float32"}, {"match": "head.w", "dtype": "bfloat16"}]
+    assert packed_types(["model.layer.w", "head.w"], tmp_path, prefix="model.", rule=rules) == {
+        "model.layer.w": "FLOAT32",
+        "head.w": "BFLOAT16",
+    }
+
+
+def test_a_tied_name_that_is_not_stored_may_be_matched_with_the_prefix(tmp_path):
+    recipe = {"prefix": "model.", "tied": [["head", "embed"]], "rule": [{"match": "model.head"}]}
+    packed = packed_types(["embed"], tmp_path, dtype="float32", **recipe)
+    assert sorted(packed) == ["embed", "model.head"]
+
+
+def test_several_tied_names_go_in_one_list(tmp_path):
+    packed = packed_types(["b"], tmp_path / "a", dtype="float32", tied=[["a", "b", "c"]])
+    assert sorted(packed) == ["a", "b", "c"]
+    with pytest.raises(ValueError, match=r'none of "b", "c"; .* in one list'):
+        packed_types(["a"], tmp_path / "b", tied=[["a", "b"], ["b", "c"]])
+
+
 def test_either_of_a_tied_pair_stands_in_for_the_other(tmp_path):
     recipe = {"tied": [["head", "embed"]], "dtype": "float32"}
     for name in ["head", "embed"]:
         assert sorted(packed_types([name], tmp_path / name, **recipe)) == ["embed", "head"]
-    with pytest.raises(ValueError, match='neither "head" nor "embed"'):
+    with pytest.raises(ValueError, match='none of "head", "embed"'):
         packed_types(["other"], tmp_path / "other", **recipe)

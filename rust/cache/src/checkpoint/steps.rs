@@ -113,6 +113,16 @@ impl Input {
         names
     }
 
+    /// Calls `change` on this input, and then on every input that is fused with it.
+    pub fn for_each_mut(&mut self, change: &impl Fn(&mut Self)) {
+        change(self);
+        for step in &mut self.steps {
+            if let Step::Fuse { with, .. } = step {
+                with.iter_mut().for_each(|input| input.for_each_mut(change));
+            }
+        }
+    }
+
     /// Whether the order of the result's values depends on the number of devices.
     pub fn depends_on_mesh(&self) -> bool {
         self.steps.iter().any(|step| matches!(step, Step::Fuse { .. } | Step::Split { .. }))

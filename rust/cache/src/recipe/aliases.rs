@@ -1,12 +1,14 @@
 //! Finds a tensor under the other names that a recipe's `prefix` and `tied` allow it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ttflat_support::{Result, error, quoted};
 
+use super::patterns::PatternIndex;
 use super::syntax::Recipe;
 use crate::checkpoint::open::Checkpoint;
-use crate::checkpoint::steps::{Input, Step};
+use crate::checkpoint::steps::Input;
+use crate::report::first_few;
 
 impl Recipe {
     /// `name` itself, then `name` without the prefix if it has that, and then with the prefix.
@@ -28,49 +30,66 @@ impl Recipe {
         name: &str,
         checkpoint: &'a Checkpoint,
     ) -> Option<&'a str> {
-        let pairs = self.tied.iter().filter(|pair| pair.iter().any(|member| member == name));
-        let mut names = [name].into_iter().chain(pairs.flatten().map(String::as_str));
+        let lists = self.tied.iter().filter(|list| list.iter().any(|member| member == name));
+        let mut names = [name].into_iter().chain(lists.flatten().map(String::as_str));
         names.find_map(|name| self.own_name(name, checkpoint))
     }
 
-    /// The names that the rules are applied to. Each tensor has the spelling of its name to which
-    /// `first_rule` gives the lowest number. The member of a tied pair that the checkpoint lacks is
-    /// added.
-    pub(super) fn names_to_match(
-        &self,
-        checkpoint: &Checkpoint,
-        first_rule: impl Fn(&str) -> Option<usize>,
-    ) -> Result<Vec<String>> {
-        let mut names = BTreeSet::new();
-        for stored in checkpoint.tensors.keys() {
-            // A spelling that would lead to another tensor is not this one's.
-            let is_own = |name: &String| self.own_name(name, checkpoint) == Some(stored);
-            let spellings = self.spellings(stored).filter(is_own);
-            let best = spellings.min_by_key(|name| first_rule(name).unwrap_or(usize::MAX));
-            names.extend(best);
-        }
-        for pair @ [first, second] in &self.tied {
-            if self.stored_name(first, checkpoint).is_none() {
-                let (first, second) = (quoted(first), quoted(second));
-                return Err(error!(Value, "tied: the checkpoint has neither {first} nor {second}"));
+    /// The names that the rules are applied to: those of the checkpoint, and the tied names that it
+    /// lacks.
+    pub(super) fn names_to_match<'a>(&'a self, checkpoint: &'a Checkpoint) -> Result<Vec<&'a str>> {
+        let mut names: BTreeSet<_> = checkpoint.tensors.keys().map(String::as_str).collect();
+        for list in &self.tied {
+            for name in list.iter().filter(|name| self.own_name(name, checkpoint).is_none()) {
+                if self.stored_name(name, checkpoint).is_none() {
+                    let list: Vec<_> = list.iter().map(|name| quoted(name)).collect();
+                    return Err(error!(
+                        Value,
+                        "tied: the checkpoint has none of {}; names that share one tensor belong \
+                         in one list",
+                        first_few(&list, ", ")
+                    ));
+                }
+                names.insert(name);
             }
-            names.extend(
-                pair.iter().filter(|name| self.own_name(name, checkpoint).is_none()).cloned(),
-            );
         }
         Ok(names.into_iter().collect())
+    }
+
+    /// The patterns that match the tensor `name`, by their indices, each with the spelling that it
+    /// matches.
+    ///
+    /// Another spelling counts only for a pattern that spells out how the name starts after its
+    /// prefix. Otherwise `model.*` would match every tensor.
+    pub(super) fn matching_patterns(
+        &self,
+        name: &str,
+        checkpoint: &Checkpoint,
+        index: &PatternIndex,
+    ) -> BTreeMap<usize, String> {
+        let mut matches = BTreeMap::new();
+        for spelling in self.spellings(name) {
+            // A spelling that would lead to another tensor is not this one's.
+            if self.own_name(&spelling, checkpoint).is_some_and(|own| own != name) {
+                continue;
+            }
+            let added = spelling.len().saturating_sub(name.len());
+            for id in index.matching(&spelling) {
+                if spelling == name || index.literal_start(id).len() > added {
+                    matches.entry(id).or_insert_with(|| spelling.clone());
+                }
+            }
+        }
+        matches
     }
 
     /// Gives the tensors of `input` the names that they have in the checkpoint. The manifest then
     /// has names that `check --against` finds without the recipe.
     pub(super) fn use_stored_names(&self, input: &mut Input, checkpoint: &Checkpoint) {
-        if let Some(stored) = self.stored_name(&input.tensor, checkpoint) {
-            input.tensor = stored.to_owned();
-        }
-        for step in &mut input.steps {
-            if let Step::Fuse { with, .. } = step {
-                with.iter_mut().for_each(|input| self.use_stored_names(input, checkpoint));
+        input.for_each_mut(&|input| {
+            if let Some(stored) = self.stored_name(&input.tensor, checkpoint) {
+                input.tensor = stored.to_owned();
             }
-        }
+        });
     }
 }

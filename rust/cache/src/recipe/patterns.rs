@@ -32,9 +32,14 @@ impl Pattern {
         captures.into_iter().map(|bytes| String::from_utf8_lossy(bytes).into()).collect()
     }
 
-    /// The literal text between the wildcards. Every matching name contains all of these pieces.
+    /// The literal text before, between and after the wildcards.
+    fn pieces(&self) -> impl Iterator<Item = &str> {
+        self.text.split(['*', '?', '\\'])
+    }
+
+    /// The pieces that are not empty. Every matching name contains all of them.
     fn literals(&self) -> impl Iterator<Item = &str> {
-        self.text.split(['*', '?', '\\']).filter(|literal| !literal.is_empty())
+        self.pieces().filter(|literal| !literal.is_empty())
     }
 }
 
@@ -70,6 +75,11 @@ impl<'a> PatternIndex<'a> {
         }
         let searcher = AhoCorasick::new(literals).map_err(|cause| error!(Limit, "{cause}"))?;
         Ok(Self { patterns, searcher, owners, always })
+    }
+
+    /// The text before the first wildcard of the pattern with the index `id`.
+    pub fn literal_start(&self, id: usize) -> &str {
+        self.patterns[id].pieces().next().unwrap_or_default()
     }
 
     /// The indices of the patterns that match `name`, in ascending order.

@@ -49,16 +49,17 @@ fn fill_steps(steps: &mut [Step], tensor: &str, captures: &[String]) -> Result<(
 }
 
 impl Rule {
-    fn output(&self, tensor: &str, captures: Vec<String>) -> Result<Output> {
+    /// Describes the file for `tensor`, whose name the rule matched in the spelling `matched`.
+    fn output(&self, tensor: &str, matched: &str, captures: Vec<String>) -> Result<Output> {
         let template = self.name.as_deref().unwrap_or("{name}").to_owned();
         // Try the template now, so that an error message can name the rule. The values for a
         // split's placeholders are not known yet, so zeros stand in for them.
-        fill(&template, tensor, &captures, Some(SplitPart::default()))
+        fill(&template, matched, &captures, Some(SplitPart::default()))
             .map_err(|error| error.explained("name"))?;
         let mut steps = self.steps.clone();
-        fill_steps(&mut steps, tensor, &captures).map_err(|error| error.explained("steps"))?;
+        fill_steps(&mut steps, matched, &captures).map_err(|error| error.explained("steps"))?;
         let input = Input { tensor: tensor.into(), steps };
-        Ok(Output { input, settings: self.settings(), matched: tensor.into(), template, captures })
+        Ok(Output { input, settings: self.settings(), matched: matched.into(), template, captures })
     }
 }
 
@@ -128,22 +129,18 @@ impl Recipe {
         let mut was_used = vec![false; all.len()];
         let scalings = checkpoint.tensors.values().filter_map(|entry| entry.scaling.as_deref());
         let merged = scalings.flat_map(|scaling| scaling.names().skip(1));
-        for id in merged.flat_map(|name| index.matching(name)) {
+        for (id, _) in merged.flat_map(|name| self.matching_patterns(name, checkpoint, &index)) {
             was_used[id] = true;
         }
-        // A pattern that skips never changes a name, or `model.*` would skip every tensor.
-        let names = self.names_to_match(checkpoint, |name| {
-            let mut numbers = index.matching(name).into_iter().filter_map(|id| all[id].0);
-            numbers.find(|number| !self.rules[*number].skip)
-        })?;
+        let names = self.names_to_match(checkpoint)?;
         let mut outputs = Vec::new();
         let mut unmatched = Vec::new();
-        for name in &names {
+        for &name in &names {
             cancel::tick()?;
             let mut is_skipped = false;
             let mut is_taken = false;
             let mut last_rule = None;
-            for id in index.matching(name) {
+            for (id, spelling) in self.matching_patterns(name, checkpoint, &index) {
                 has_matched[id] = true;
                 let (Some(number), pattern) = all[id] else {
                     was_used[id] = true;
@@ -158,7 +155,7 @@ impl Recipe {
                 is_taken = !rule.copy;
                 if !rule.skip && !is_skipped {
                     outputs.push(
-                        rule.output(name, pattern.captures(name))
+                        rule.output(name, &spelling, pattern.captures(&spelling))
                             .map_err(|e| e.explained(format!("rule {}", number + 1)))?,
                     );
                 }
@@ -171,7 +168,7 @@ impl Recipe {
         let fused: BTreeSet<_> = fused.map(|name| self.stored_name(name, checkpoint)).collect();
         unmatched.retain(|name| !fused.contains(&self.stored_name(name, checkpoint)));
         for name in unmatched {
-            outputs.push(Rule::default().output(name, Vec::new())?);
+            outputs.push(Rule::default().output(name, name, Vec::new())?);
         }
         for output in &mut outputs {
             self.use_stored_names(&mut output.input, checkpoint);

@@ -134,9 +134,10 @@ table_with_settings! {
         /// Text that the checkpoint may leave off the start of a tensor's name, or add to it.
         #[serde(deserialize_with = "read::text")]
         pub(super) prefix: Option<String>,
-        /// Pairs of names, of which either stands in for the other if the checkpoint lacks that.
+        /// Lists of names that share one tensor. Any of a list stands in for those that the
+        /// checkpoint lacks.
         #[serde(deserialize_with = "read::tied")]
-        pub(super) tied: Vec<[String; 2]>,
+        pub(super) tied: Vec<Vec<String>>,
         #[serde(deserialize_with = "read::unmatched")]
         pub(super) unmatched: Unmatched,
         #[serde(deserialize_with = "read::patterns", serialize_with = "write::patterns")]
@@ -207,8 +208,8 @@ mod read {
             parse(value, "text").map(Some)
         }
 
-        fn tied(value) -> Vec<[String; 2]> {
-            parse(value, "a list of pairs of names")
+        fn tied(value) -> Vec<Vec<String>> {
+            parse(value, "a list of lists of names")
         }
 
         fn folder(value) -> Option<String> {

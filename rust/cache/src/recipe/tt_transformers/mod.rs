@@ -280,7 +280,7 @@ impl TtTransformers {
             // transformers also loads a model that was saved without its head's wrapper, and either
             // tensor of a tied pair.
             prefix: Some("model.".into()),
-            tied: Vec::from_iter(model.is_tied.then(|| [HEAD, EMBEDDING].map(String::from))),
+            tied: Vec::from_iter(model.is_tied.then(|| vec![HEAD.into(), EMBEDDING.into()])),
             unmatched: Unmatched::Skip,
             rules: [
                 self.attention_rules(&model),
