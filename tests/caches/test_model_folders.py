@@ -55,13 +55,14 @@ def test_the_whole_model_comes_before_an_index_with_a_warning(here):
 
 
 @pytest.mark.parametrize("has_config", [False, True])
-def test_a_variant_in_another_precision_is_left_out_with_a_note(has_config, here):
+@pytest.mark.parametrize("name", ["model.fp16.safetensors", "model.F16.safetensors"])
+def test_a_variant_in_another_precision_is_left_out_with_a_note(name, has_config, here):
     model = models.write(here / "m", {"w": ONES})
     if not has_config:
         (model / "config.json").unlink()
-    ck.save(model / "model.fp16.safetensors", {"w": (2 * ONES).astype("f2")})
+    ck.save(model / name, {"w": (2 * ONES).astype("f2")})
     files = ttflat.pack_checkpoint(model, "cache")
-    assert "left out model.fp16.safetensors" in files.notes[0].message
+    assert f"left out {name}" in files.notes[0].message
     assert ttflat.load_tensor(ck.file_of(here / "cache", "w")).to_numpy().max() == 1
 
 

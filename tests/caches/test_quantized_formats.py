@@ -10,6 +10,7 @@ import pytest
 import ttflat
 from support import checkpoints as ck
 from support import models
+from support.commands import cli
 
 FP8 = ml_dtypes.float8_e4m3fn
 FP4 = np.float32([0, 0.5, 1, 1.5, 2, 3, 4, 6, -0.0, -0.5, -1, -1.5, -2, -3, -4, -6])
@@ -152,6 +153,14 @@ def test_keep_quantized_leaves_all_but_fp8_to_the_callers_code(case, here):
     assert all(np.array_equal(kept[name], tensors[name].astype("f4")) for name in kept)
 
 
+@pytest.mark.parametrize("case", ["int8", "packed NVFP4", "gpt-oss"])
+def test_a_check_of_kept_codes_against_decoded_weights_names_the_option(case, here):
+    model, _, _ = write(case, here / "m")
+    cli("pack", model, "cache", "--dtype", "float32", "--keep-quantized")
+    assert cli("check", "cache", "--against", model, status=1).stdout.count("--keep-quantized") == 1
+    cli("check", "cache", "--against", model, "--keep-quantized")
+
+
 def test_modelopts_own_file_may_be_the_only_config(here):
     model, _, expected = write("NVFP4", here / "m")
     (model / "config.json").unlink()
@@ -187,12 +196,45 @@ def test_weights_of_modelopt_may_stand_beside_deepseeks_own(method, here):
     assert all(models.same_values(weights[f"{m}.weight"], case[2]) for m, case in cases.items())
 
 
-@pytest.mark.parametrize("block", [["160", "160"], [None, 160], 160])
-def test_a_block_that_cannot_be_read_does_not_become_the_default(block, here):
-    tensors = {"m.weight": fp8(256, 256), "m.weight_scale_inv": floats(2, 2)}
-    settings = {"quant_method": "fp8", "weight_block_size": block}
+def load_with(here, codes, scales, settings):
+    tensors = {"m.weight": codes, "m.weight_scale": scales}
+    model = models.write(here / "m", tensors, quantization_config=settings)
+    return ttflat.load_checkpoint(model)["m.weight"]
+
+
+@pytest.mark.parametrize("format", ["fp8", "FP8_PB_WO", "mxfp8"])
+@pytest.mark.parametrize(
+    "block",
+    [
+        {"weight_block_size": ["160", "160"]},
+        {"weight_block_size": [None, 160]},
+        {"weight_block_size": 160},
+        {"block_structure": "160"},
+        {"group_size": "160"},
+    ],
+)
+def test_a_block_that_cannot_be_read_does_not_become_the_default(format, block, here):
+    scales = random_bytes(256, 8, low=120, high=130) if format == "mxfp8" else floats(2, 2)
+    settings = {"quant_algo" if format == "FP8_PB_WO" else "quant_method": format, **block}
     with pytest.raises(ttflat.FormatError, match=r"weight_block_size.*two numbers"):
-        ttflat.load_checkpoint(models.write(here / "m", tensors, quantization_config=settings))
+        load_with(here, fp8(256, 256), scales, settings)
+
+
+@pytest.mark.parametrize("block", [{"weight_block_size": [160, 160]}, {"block_size": 160}])
+def test_a_stated_block_comes_before_that_of_the_format(block, here):
+    codes, scales = fp8(256, 256), floats(2, 2)
+    weight = load_with(here, codes, scales, {"quant_algo": "FP8_PB_WO", **block})
+    assert models.same_values(weight, codes * spread(scales, 160, 160)[:256, :256])
+
+
+def test_a_pattern_that_only_python_reads_may_match_any_module(here):
+    groups = {
+        pattern: {"targets": [pattern], "weights": {"block_structure": [size, size]}}
+        for pattern, size in [("re:(?!x)m", 160), ("re:.*", 128)]
+    }
+    settings = {"quant_method": "compressed-tensors", "config_groups": groups}
+    with pytest.raises(ttflat.FormatError, match="more than one of the blocks"):
+        load_with(here, fp8(256, 256), floats(2, 2), settings)
 
 
 def test_a_block_of_no_size_is_no_block(here):

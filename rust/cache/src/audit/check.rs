@@ -8,6 +8,7 @@ use ttflat_support::{Finding, Result, Severity, cancel, parallel, quoted};
 use ttflat_tensor::{Tensor, element_count};
 
 use crate::array::{ArrayHeader, Grid};
+use crate::checkpoint::entry::Scaling;
 use crate::checkpoint::open::Checkpoint;
 use crate::checkpoint::reader::{ArrayReader, storage_layout};
 use crate::checkpoint::steps::{Input, Step};
@@ -42,6 +43,7 @@ pub fn audit_with(
     if let Some(checkpoint) = checkpoint {
         let has_compared = findings.iter().any(|found| found.rule == CacheRule::Against);
         findings.extend(coverage(path, &items, checkpoint, has_compared));
+        findings.extend(kept_codes(path, &items, checkpoint));
     }
     findings.sort_by(|a, b| a.file.cmp(&b.file));
     Ok(findings.into_iter().map(Finding::from).collect())
@@ -308,6 +310,23 @@ fn measure(
         }
     }
     Ok(CacheRule::Against.note(path, format!("matches {text}")))
+}
+
+/// Says why files cannot be compared that hold the codes or scales of a weight that `checkpoint`
+/// decodes.
+fn kept_codes(path: &Path, items: &[CacheFile], checkpoint: &Checkpoint) -> Option<CacheFinding> {
+    let scalings = checkpoint.tensors.values().filter_map(|entry| entry.scaling.as_deref());
+    // FP8 is decoded whatever the options.
+    let optional = scalings.filter(|scaling| scaling.stored.entry.fp8.is_none());
+    let mut replaced: BTreeSet<_> = optional.flat_map(Scaling::names).collect();
+    replaced.retain(|name| !checkpoint.tensors.contains_key(*name));
+    let name = items.iter().map(CacheFile::tensor).find(|name| replaced.contains(name))?;
+    let text = format!(
+        "a file holds {}, which is part of a quantized weight; to compare codes and scales without \
+         decoding them, pass --keep-quantized or keep_quantized=True",
+        quoted(name)
+    );
+    Some(CacheRule::NotCompared.error(path, text))
 }
 
 /// Reports an error if no file was compared. Otherwise, for a folder, returns a note that lists any

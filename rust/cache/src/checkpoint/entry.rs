@@ -75,6 +75,8 @@ pub(crate) struct Scaling {
     /// One more factor for each matrix, which multiplies or divides its scales.
     pub global_scale: Option<Factor>,
     pub global_scale_divides: bool,
+    /// Whether the format's library decodes to bfloat16, whatever the model's type.
+    pub casts_through_bfloat16: bool,
     /// The name of a tensor that only states the weight's shape.
     pub shape_name: Option<String>,
 }

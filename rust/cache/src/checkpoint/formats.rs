@@ -155,7 +155,8 @@ impl<'a> Candidate<'a> {
 
     /// The block that the format itself fixes for codes of one byte, if it does.
     fn block_of_format(&self, weight: &[usize]) -> Option<Block> {
-        let is_stated = self.schemes.iter().any(|scheme| scheme.has_block);
+        let is_stated =
+            self.schemes.iter().any(|scheme| scheme.block.is_some() || scheme.is_unreadable);
         // transformers decodes by its default on a GPU, and by the ratio of the shapes elsewhere.
         // The two agree only if the blocks are whole.
         let is_whole = weight.iter().rev().take(2).all(|length| length % FP8_BLOCK[0] == 0);
@@ -169,7 +170,8 @@ impl<'a> Candidate<'a> {
         let fitting = |block| fitting_block(weight, &scales, block);
         let stated = self.schemes.iter().filter_map(|scheme| fitting(scheme.block));
         let mut blocks: BTreeSet<_> = stated.chain(fitting(self.block_of_format(weight))).collect();
-        if blocks.is_empty() && self.has_exponents() {
+        let is_readable = !self.schemes.iter().any(|scheme| scheme.is_unreadable);
+        if blocks.is_empty() && is_readable && self.has_exponents() {
             blocks.extend(fitting(Some(MX_BLOCK)));
         }
         let problem = match blocks.pop_first() {
@@ -204,6 +206,7 @@ impl<'a> Candidate<'a> {
             zero_point: None,
             global_scale: None,
             global_scale_divides: false,
+            casts_through_bfloat16: false,
             shape_name: None,
         }
     }
@@ -289,17 +292,22 @@ impl<'a> Candidate<'a> {
 
     /// Describes an NVFP4 weight, whose FP8 scales have a scale of their own.
     fn of_nvfp4(&self) -> Option<Decoded> {
-        let divides = self.naming.codes == PACKED;
-        let tensor = self.companion(if divides { "global_scale" } else { "scale_2" })?;
+        let is_compressed_tensors = self.naming.codes == PACKED;
+        let tensor =
+            self.companion(if is_compressed_tensors { "global_scale" } else { "scale_2" })?;
         let stated = self.schemes.iter().filter_map(|scheme| scheme.block);
         let (shape, scaling) =
             stated.chain([NVFP4_BLOCK]).find_map(|[_, size]| self.of_fp4_pairs(size))?;
         let block = fitting_block(&shape, &tensor.entry.header.shape, None)?;
         let is_for_a_matrix = block.iter().zip(&shape).rev().take(2).all(|(a, b)| a >= b);
         let is_float = tensor.entry.header.element().is_ok_and(Element::is_float);
-        let global_scale = Some(Factor { fp8: tensor.entry.fp8, tensor, block });
-        (is_for_a_matrix && is_float)
-            .then_some((shape, Scaling { global_scale, global_scale_divides: divides, ..scaling }))
+        let scaling = Scaling {
+            global_scale: Some(Factor { fp8: tensor.entry.fp8, tensor, block }),
+            global_scale_divides: is_compressed_tensors,
+            casts_through_bfloat16: is_compressed_tensors,
+            ..scaling
+        };
+        (is_for_a_matrix && is_float).then_some((shape, scaling))
     }
 
     /// Describes a weight with codes other than FP8, or returns `None` for an unknown format.

@@ -69,7 +69,8 @@ fn check_no_adapter(names: Vec<String>) -> Result<()> {
 /// Whether the file has the weights of `model.safetensors` in another precision, as
 /// `model.fp16.safetensors` has.
 fn is_variant(name: &str) -> bool {
-    let types = ["fp", "bf", "float", "bfloat", "int"];
+    let name = name.to_ascii_lowercase();
+    let types = ["f", "fp", "bf", "float", "bfloat", "int"];
     let mut rests = types.iter().filter_map(|word| name.strip_prefix("model.")?.strip_prefix(word));
     rests.any(|rest| rest.starts_with(|bits: char| bits.is_ascii_digit()))
 }

@@ -38,8 +38,9 @@ pub(super) enum Method {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Scheme {
     pub block: Option<Block>,
-    /// Whether the config speaks of a block, even if in a form that cannot be read.
-    pub has_block: bool,
+    /// Whether the config states a block, but in a form that cannot be read. No default may then
+    /// take its place.
+    pub is_unreadable: bool,
     pub bits: Option<u64>,
 }
 
@@ -51,7 +52,7 @@ fn size_of(value: &Value) -> Option<usize> {
 /// compressed-tensors wrote.
 fn block_of(value: &Value) -> Option<Block> {
     if let Some((rows, columns)) = value.as_str().and_then(|text| text.split_once(['x', 'X'])) {
-        let size = |text: &str| text.trim().parse().ok().filter(|size| *size > 0);
+        let size = |text: &str| size_of(&text.parse().ok()?);
         return Some([size(rows)?, size(columns)?]);
     }
     let [rows, columns] = &value.as_array()?[..] else { return None };
@@ -65,15 +66,19 @@ fn is_named(value: &Value, name: &str) -> bool {
 impl Scheme {
     /// Reads a table that describes weights. The libraries use different keys for the same things.
     fn read(table: &Value) -> Self {
-        let keys = ["weight_block_size", "block_structure", "block_size"];
-        let group = size_of(&table["group_size"]);
-        let block = if is_named(&table["quant_algo"], "FP8_PB_WO") {
-            Some(group.map_or(FP8_BLOCK, |size| [size, size]))
-        } else {
-            keys.iter().find_map(|key| block_of(&table[key])).or(group.map(|size| [1, size]))
-        };
-        let has_block = block.is_some() || !table["weight_block_size"].is_null();
-        Self { block, has_block, bits: table["num_bits"].as_u64() }
+        let blocks = ["weight_block_size", "block_structure", "block_size"].map(|key| &table[key]);
+        let groups = ["group_size", "block_size"].map(|key| &table[key]);
+        let is_square = is_named(&table["quant_algo"], "FP8_PB_WO");
+        let group = groups.into_iter().find_map(size_of);
+        let group = group.map(|size| [if is_square { size } else { 1 }, size]);
+        let block = blocks.into_iter().find_map(block_of).or(group);
+        // A size of -1 is how several libraries say that there are no groups.
+        let is_stated = blocks.iter().chain(&groups).any(|&value| !value.is_null() && *value != -1);
+        Self {
+            block: block.or((is_square && !is_stated).then_some(FP8_BLOCK)),
+            is_unreadable: is_stated && block.is_none(),
+            bits: table["num_bits"].as_u64(),
+        }
     }
 }
 
@@ -90,6 +95,8 @@ pub(super) struct Quantization {
     /// A config may name each of tens of thousands of experts, so names are looked up.
     by_name: BTreeMap<String, BTreeSet<Scheme>>,
     by_pattern: Vec<(Regex, Scheme)>,
+    /// The schemes of patterns in a syntax that only Python reads, which may match any module.
+    by_unread_pattern: BTreeSet<Scheme>,
 }
 
 fn method_of(section: &Value) -> Option<Method> {
@@ -122,6 +129,7 @@ impl Quantization {
             schemes: BTreeSet::new(),
             by_name: BTreeMap::new(),
             by_pattern: Vec::new(),
+            by_unread_pattern: BTreeSet::new(),
         };
         sections.into_iter().for_each(|section| quantization.add_schemes(section));
         quantization
@@ -142,16 +150,19 @@ impl Quantization {
         }
     }
 
-    /// Adds a scheme for the modules that `targets` name. A class such as `Linear`, or a pattern in
-    /// a syntax that only Python reads, singles out no module of a checkpoint.
+    /// Adds a scheme for the modules that `targets` name. A class such as `Linear` singles out no
+    /// module of a checkpoint.
     fn add<'a>(&mut self, scheme: Scheme, targets: impl IntoIterator<Item = &'a str>) {
         self.schemes.insert(scheme);
         for target in targets {
             if let Some(pattern) = target.strip_prefix("re:") {
                 // compressed-tensors matches a pattern from the start of a name, but not to its
                 // end.
-                let pattern = Regex::new(&format!("^(?:{pattern})"));
-                self.by_pattern.extend(pattern.map(|pattern| (pattern, scheme)));
+                if let Ok(pattern) = Regex::new(&format!("^(?:{pattern})")) {
+                    self.by_pattern.push((pattern, scheme));
+                } else {
+                    self.by_unread_pattern.insert(scheme);
+                }
             } else {
                 self.by_name.entry(target.to_owned()).or_default().insert(scheme);
             }
@@ -181,6 +192,6 @@ impl Quantization {
         }
         let matching = self.by_pattern.iter().filter(|(pattern, _)| pattern.is_match(module));
         let matched: BTreeSet<_> = matching.map(|(_, scheme)| *scheme).collect();
-        if matched.is_empty() { self.schemes.clone() } else { matched }
+        if matched.is_empty() { self.schemes.clone() } else { &matched | &self.by_unread_pattern }
     }
 }

@@ -66,17 +66,11 @@ pub(crate) fn plan(
     Ok(jobs)
 }
 
-/// Rounds the NVFP4 weights of compressed-tensors to bfloat16 first, as that library does whatever
-/// the model's type.
+/// Makes `input` round a decoded weight to bfloat16 first, if the weight's library does.
 fn round_as_decoded(input: &mut Input, checkpoint: &Checkpoint) {
     let scaling = checkpoint.tensors[&input.tensor].scaling.as_ref();
-    if scaling.is_some_and(|scaling| scaling.global_scale_divides) {
+    if scaling.is_some_and(|scaling| scaling.casts_through_bfloat16) {
         input.steps.insert(0, Step::Cast { dtype: FloatType::Bfloat16 });
-    }
-    for step in &mut input.steps {
-        if let Step::Fuse { with, .. } = step {
-            with.iter_mut().for_each(|input| round_as_decoded(input, checkpoint));
-        }
     }
 }
 
@@ -130,7 +124,7 @@ impl Job {
         };
         if let Some(dtype) = recipe.cast {
             if dtype != FloatType::Bfloat16 {
-                round_as_decoded(&mut job.input, checkpoint);
+                job.input.for_each_mut(&|input| round_as_decoded(input, checkpoint));
             }
             let mut entries = job.fused.values().chain([&job.entry]);
             let differs = |element: Element| element.is_float() && element != dtype.element();
