@@ -74,6 +74,12 @@ def test_the_status_and_the_error_are_the_programs(text, status, program, tmp_pa
     assert errors == python(program, cwd=tmp_path).stderr.splitlines()
 
 
+def test_the_closing_line_stays_out_of_the_output_if_standard_error_is_closed(program):
+    program.write_text("print('its own')")
+    line = ["sh", "-c", '"$@" 2>&-', "sh", sys.executable, "-m", "ttflat", "run", program]
+    assert subprocess.run(line, capture_output=True, text=True).stdout == "its own\n"
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "message"),
     [

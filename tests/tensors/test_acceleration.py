@@ -350,8 +350,9 @@ def convert_and_write_after_a_fork():
         torch.from_dlpack(ours.host_buffer().get_shard(ttnn.MeshCoordinate(0, 0))).zero_()
         with ttflat.accelerate() as acceleration:
             ttnn.from_torch(head, ttnn.bfloat8_b, mesh_mapper=line)
-        os._exit(acceleration.taken)
-    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 1
+        # An exception would end the child with 1.
+        os._exit(40 + acceleration.taken)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 41
     assert ours.to_numpy().min() == 1
 
 

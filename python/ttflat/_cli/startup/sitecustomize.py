@@ -48,8 +48,9 @@ class _Run:
         self._lines, self._print = ttflat.accelerate().summary, print_error
 
     def report(self) -> None:
-        # A forked child inherits this function, and the counts from before the fork.
-        if os.getpid() == self._process:
+        # A forked child inherits this function, and the counts from before the fork. With standard
+        # error closed, `print` would write to standard output.
+        if os.getpid() == self._process and sys.stderr is not None:
             for line in self._lines():
                 self._print(line)
 
