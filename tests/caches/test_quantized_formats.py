@@ -216,7 +216,7 @@ def load_with(here, codes, scales, settings):
 def test_a_block_that_cannot_be_read_does_not_become_the_default(format, block, here):
     scales = random_bytes(256, 8, low=120, high=130) if format == "mxfp8" else floats(2, 2)
     settings = {"quant_algo" if format == "FP8_PB_WO" else "quant_method": format, **block}
-    with pytest.raises(ttflat.FormatError, match=r"weight_block_size.*two numbers"):
+    with pytest.raises(ttflat.FormatError, match=r"cannot be read.*weight_block_size"):
         load_with(here, fp8(256, 256), scales, settings)
 
 
