@@ -1,5 +1,7 @@
 """Recipes, and the flags that stand for their simple cases."""
 
+import fnmatch
+import random
 import re
 
 import numpy as np
@@ -273,13 +275,40 @@ def test_a_skip_holds_under_either_spelling(stored, packed, skipped, tmp_path):
     assert list(packed_types(names, tmp_path, dtype="float32", **recipe)) == [f"{packed}layers.0.w"]
 
 
-@pytest.mark.parametrize("pattern", ["model.*", "*.*.w"])
+@pytest.mark.parametrize("pattern", ["model.*", "*.*.w", "model.h*"])
 def test_a_wildcard_takes_no_tensor_by_adding_the_prefix(pattern, tmp_path):
     rules = [{"match": pattern, "dtype": "float32"}, {"match": "head.w", "dtype": "bfloat16"}]
-    assert packed_types(["model.layer.w", "head.w"], tmp_path, prefix="model.", rule=rules) == {
-        "model.layer.w": "FLOAT32",
+    assert packed_types(["model.hidden.w", "head.w"], tmp_path, prefix="model.", rule=rules) == {
+        "model.hidden.w": "FLOAT32",
         "head.w": "BFLOAT16",
     }
+
+
+def test_the_prefix_is_not_added_twice(tmp_path):
+    recipe = {"prefix": "model.", "skip": "model.model.*"}
+    assert list(packed_types(["model.a", "model.model.b"], tmp_path, **recipe)) == ["model.a"]
+
+
+@pytest.mark.parametrize("stored", ["", "model."])
+def test_every_pattern_sees_the_spelling_that_a_rule_packs(stored, tmp_path):
+    rules = [
+        {"match": "*.layers.1.w", "dtype": "bfloat16"},
+        {"match": "model.embed", "name": "head", "copy": True},
+        {"match": ["model.norm.*", "model.layers.*"]},
+    ]
+    names = [stored + name for name in ["norm.w", "layers.0.norm.w", "layers.1.w", "embed"]]
+    recipe = {"prefix": "model.", "dtype": "float32", "skip": "*.norm.w", "rule": rules}
+    assert packed_types(names, tmp_path, **recipe) == {
+        "model.layers.1.w": "BFLOAT16",
+        "model.embed": "FLOAT32",
+        "head": "FLOAT32",
+    }
+
+
+def test_a_tensor_keeps_its_file_if_only_the_name_tied_to_it_is_fused(tmp_path):
+    steps = [{"op": "fuse", "with": [{"tensor": "head"}], "devices": 1}]
+    recipe = {"tied": [["head", "embed"]], "rule": [{"match": "x", "steps": steps}]}
+    assert sorted(packed_types(["embed", "x"], tmp_path, **recipe)) == ["embed", "x"]
 
 
 def test_a_tied_name_that_is_not_stored_may_be_matched_with_the_prefix(tmp_path):
@@ -293,6 +322,38 @@ def test_several_tied_names_go_in_one_list(tmp_path):
     assert sorted(packed) == ["a", "b", "c"]
     with pytest.raises(ValueError, match=r'none of "b", "c"; .* in one list'):
         packed_types(["a"], tmp_path / "b", tied=[["a", "b"], ["b", "c"]])
+    with pytest.raises(ValueError, match=r"tied.*two or more names"):
+        packed_types(["a"], tmp_path / "c", tied=[["a"], ["b"]])
+
+
+def test_no_prefix_or_tie_loses_a_tensor_or_evades_a_skip(tmp_path):
+    chance, words = random.Random(0), ["model", "layers", "norm", "w", "é"]
+
+    def name(*wildcards):
+        return ".".join(chance.choices([*words, *wildcards], k=chance.randint(1, 3)))
+
+    def pattern(names):
+        return chance.choice(["", "model."]) + chance.choice([name(*"****"), *sorted(names)])
+
+    accepted = 0
+    for _ in range(1000):
+        tensors = {name(): ck.normal(32, 32) for _ in range(4)}
+        skip = [pattern(tensors)] * chance.randint(0, 1)
+        rules = [{"match": pattern(tensors)} for _ in range(chance.randint(0, 2))]
+        tied = [[name(), chance.choice([name(), *tensors])] for _ in range(chance.randint(0, 2))]
+        recipe = {"prefix": "model.", "skip": skip, "rule": rules, "tied": tied}
+        try:
+            files = ttflat.pack_checkpoint(tensors, tmp_path, recipe=recipe, dry_run=True)
+        except ValueError:
+            continue
+        accepted += 1
+        if skip:
+            assert not fnmatch.filter([str(f.file).split("_dtype")[0] for f in files], *skip), (
+                recipe
+            )
+        else:
+            assert {file.tensor for file in files} == set(tensors), recipe
+    assert accepted > 200
 
 
 def test_either_of_a_tied_pair_stands_in_for_the_other(tmp_path):

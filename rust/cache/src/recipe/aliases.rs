@@ -10,6 +10,14 @@ use crate::checkpoint::open::Checkpoint;
 use crate::checkpoint::steps::Input;
 use crate::report::first_few;
 
+/// The patterns that match one tensor.
+pub(super) struct Matches {
+    /// The spelling that the recipe knows the tensor by.
+    pub name: String,
+    /// The index of each pattern, with the spelling that it matches.
+    pub patterns: BTreeMap<usize, String>,
+}
+
 impl Recipe {
     /// `name` itself, then `name` without the prefix if it has that, and then with the prefix.
     fn spellings(&self, name: &str) -> impl Iterator<Item = String> {
@@ -56,31 +64,42 @@ impl Recipe {
         Ok(names.into_iter().collect())
     }
 
-    /// The patterns that match the tensor `name`, by their indices, each with the spelling that it
-    /// matches.
+    /// `name` without the prefix if it has that, and else with it. Also returns the length of that
+    /// spelling up to the first dot after any added prefix.
+    fn other_spelling(&self, name: &str, checkpoint: &Checkpoint) -> Option<(String, usize)> {
+        let other = self.spellings(name).nth(1)?;
+        let added = other.len().saturating_sub(name.len());
+        let start = other[added..].find('.').map_or(other.len(), |dot| added + dot);
+        // A spelling that would lead to another tensor is not this one's.
+        self.own_name(&other, checkpoint).is_none_or(|own| own == name).then_some((other, start))
+    }
+
+    /// Finds the patterns that match the tensor `name`. `packs` says of a pattern's index whether
+    /// it belongs to a rule that makes a file.
     ///
-    /// Another spelling counts only for a pattern that spells out how the name starts after its
-    /// prefix. Otherwise `model.*` would match every tensor.
-    pub(super) fn matching_patterns(
+    /// The other spelling counts only for a pattern that spells out its start, or `model.*` would
+    /// match every tensor. But if the first rule that packs the tensor needs that spelling, the
+    /// tensor is known by it, and every pattern is tried on it.
+    pub(super) fn matches(
         &self,
         name: &str,
         checkpoint: &Checkpoint,
         index: &PatternIndex,
-    ) -> BTreeMap<usize, String> {
-        let mut matches = BTreeMap::new();
-        for spelling in self.spellings(name) {
-            // A spelling that would lead to another tensor is not this one's.
-            if self.own_name(&spelling, checkpoint).is_some_and(|own| own != name) {
-                continue;
-            }
-            let added = spelling.len().saturating_sub(name.len());
-            for id in index.matching(&spelling) {
-                if spelling == name || index.literal_start(id).len() > added {
-                    matches.entry(id).or_insert_with(|| spelling.clone());
-                }
-            }
+        packs: impl Fn(usize) -> bool,
+    ) -> Matches {
+        let patterns = index.matching(name).into_iter().map(|id| (id, name.to_owned())).collect();
+        let mut found = Matches { name: name.to_owned(), patterns };
+        let Some((other, start)) = self.other_spelling(name, checkpoint) else { return found };
+        let ids = index.matching(&other);
+        for &id in ids.iter().filter(|&&id| index.literal_start(id).len() >= start) {
+            found.patterns.entry(id).or_insert_with(|| other.clone());
         }
-        matches
+        if found.patterns.iter().find(|(id, _)| packs(**id)).is_some_and(|first| *first.1 == other)
+        {
+            found.patterns.extend(ids.into_iter().map(|id| (id, other.clone())));
+            found.name = other;
+        }
+        found
     }
 
     /// Gives the tensors of `input` the names that they have in the checkpoint. The manifest then

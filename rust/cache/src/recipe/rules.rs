@@ -129,7 +129,9 @@ impl Recipe {
         let mut was_used = vec![false; all.len()];
         let scalings = checkpoint.tensors.values().filter_map(|entry| entry.scaling.as_deref());
         let merged = scalings.flat_map(|scaling| scaling.names().skip(1));
-        for (id, _) in merged.flat_map(|name| self.matching_patterns(name, checkpoint, &index)) {
+        let packs = |id: usize| all[id].0.is_some_and(|number| !self.rules[number].skip);
+        let matches = |name| self.matches(name, checkpoint, &index, packs);
+        for id in merged.flat_map(|name| matches(name).patterns.into_keys()) {
             was_used[id] = true;
         }
         let names = self.names_to_match(checkpoint)?;
@@ -140,7 +142,8 @@ impl Recipe {
             let mut is_skipped = false;
             let mut is_taken = false;
             let mut last_rule = None;
-            for (id, spelling) in self.matching_patterns(name, checkpoint, &index) {
+            let found = matches(name);
+            for (id, spelling) in found.patterns {
                 has_matched[id] = true;
                 let (Some(number), pattern) = all[id] else {
                     was_used[id] = true;
@@ -161,14 +164,15 @@ impl Recipe {
                 }
             }
             if !is_taken && !is_skipped && self.unmatched == Unmatched::Pack {
-                unmatched.push(name);
+                unmatched.push((name, found.name));
             }
         }
         let fused = outputs.iter().flat_map(|output| output.input.tensors().split_off(1));
-        let fused: BTreeSet<_> = fused.map(|name| self.stored_name(name, checkpoint)).collect();
-        unmatched.retain(|name| !fused.contains(&self.stored_name(name, checkpoint)));
-        for name in unmatched {
-            outputs.push(Rule::default().output(name, name, Vec::new())?);
+        let fused: BTreeSet<_> =
+            fused.map(|name| self.own_name(name, checkpoint).unwrap_or(name)).collect();
+        unmatched.retain(|(name, _)| !fused.contains(name));
+        for (name, spelling) in unmatched {
+            outputs.push(Rule::default().output(name, &spelling, Vec::new())?);
         }
         for output in &mut outputs {
             self.use_stored_names(&mut output.input, checkpoint);

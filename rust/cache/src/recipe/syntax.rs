@@ -209,7 +209,11 @@ mod read {
         }
 
         fn tied(value) -> Vec<Vec<String>> {
-            parse(value, "a list of lists of names")
+            let lists: Vec<Vec<String>> = parse(value, "a list of lists of names")?;
+            if lists.iter().any(|list| list.len() < 2) {
+                return Err(Error::custom("expected two or more names in each list"));
+            }
+            Ok(lists)
         }
 
         fn folder(value) -> Option<String> {
