@@ -159,6 +159,7 @@ def test_a_check_of_kept_codes_against_decoded_weights_names_the_option(case, he
     cli("pack", model, "cache", "--dtype", "float32", "--keep-quantized")
     assert cli("check", "cache", "--against", model, status=1).stdout.count("--keep-quantized") == 1
     cli("check", "cache", "--against", model, "--keep-quantized")
+    assert ck.findings("cache", against=ttflat.load_checkpoint(model, keep_quantized=True)) == []
 
 
 def test_modelopts_own_file_may_be_the_only_config(here):
@@ -220,11 +221,26 @@ def test_a_block_that_cannot_be_read_does_not_become_the_default(format, block, 
         load_with(here, fp8(256, 256), scales, settings)
 
 
-@pytest.mark.parametrize("block", [{"weight_block_size": [160, 160]}, {"block_size": 160}])
-def test_a_stated_block_comes_before_that_of_the_format(block, here):
+MODELOPT_BLOCKS = {"quant_algo": "FP8_PB_WO"}
+STATED = {"weight_block_size": [160, 160]}
+
+
+@pytest.mark.parametrize(
+    ("settings", "size"),
+    [
+        (MODELOPT_BLOCKS | STATED, 160),
+        (MODELOPT_BLOCKS | {"block_size": 160}, 160),
+        (STATED | {"quantization": MODELOPT_BLOCKS}, 160),
+        (STATED | {"quantized_layers": {"m": MODELOPT_BLOCKS}}, 160),
+        (STATED | {"quant_method": "fp8", "config_groups": {"a": {"targets": ["m"]}}}, 160),
+        (MODELOPT_BLOCKS | {"group_size": -1}, 128),
+        ({"quant_method": "fp8", "group_size": 0}, 128),
+    ],
+)
+def test_a_stated_block_comes_before_that_of_the_format(settings, size, here):
     codes, scales = fp8(256, 256), floats(2, 2)
-    weight = load_with(here, codes, scales, {"quant_algo": "FP8_PB_WO", **block})
-    assert models.same_values(weight, codes * spread(scales, 160, 160)[:256, :256])
+    weight = load_with(here, codes, scales, settings)
+    assert models.same_values(weight, codes * spread(scales, size, size)[:256, :256])
 
 
 def test_a_pattern_that_only_python_reads_may_match_any_module(here):

@@ -323,7 +323,8 @@ fn kept_codes(path: &Path, items: &[CacheFile], checkpoint: &Checkpoint) -> Opti
     let name = items.iter().map(CacheFile::tensor).find(|name| replaced.contains(name))?;
     let text = format!(
         "a file holds {}, which is part of a quantized weight; to compare codes and scales without \
-         decoding them, pass --keep-quantized or keep_quantized=True",
+         decoding them, pass --keep-quantized, or compare with load_checkpoint(..., \
+         keep_quantized=True)",
         quoted(name)
     );
     Some(CacheRule::NotCompared.error(path, text))

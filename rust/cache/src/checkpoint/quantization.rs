@@ -65,15 +65,18 @@ fn is_named(value: &Value, name: &str) -> bool {
 
 impl Scheme {
     /// Reads a table that describes weights. The libraries use different keys for the same things.
-    fn read(table: &Value) -> Self {
+    /// `general` is the config's `weight_block_size`, which holds if the table has no block.
+    fn read(table: &Value, general: &Value) -> Self {
         let blocks = ["weight_block_size", "block_structure", "block_size"].map(|key| &table[key]);
         let groups = ["group_size", "block_size"].map(|key| &table[key]);
         let is_square = is_named(&table["quant_algo"], "FP8_PB_WO");
         let group = groups.into_iter().find_map(size_of);
         let group = group.map(|size| [if is_square { size } else { 1 }, size]);
-        let block = blocks.into_iter().find_map(block_of).or(group);
-        // A size of -1 is how several libraries say that there are no groups.
-        let is_stated = blocks.iter().chain(&groups).any(|&value| !value.is_null() && *value != -1);
+        let block = blocks.into_iter().find_map(block_of).or(group).or_else(|| block_of(general));
+        // A size of -1 or 0 is how several libraries say that there are no groups.
+        let is_size =
+            |value: &Value| !value.is_null() && value.as_f64().is_none_or(|size| size > 0.0);
+        let is_stated = blocks.into_iter().chain(groups).any(is_size) || !general.is_null();
         Self {
             block: block.or((is_square && !is_stated).then_some(FP8_BLOCK)),
             is_unreadable: is_stated && block.is_none(),
@@ -131,22 +134,25 @@ impl Quantization {
             by_pattern: Vec::new(),
             by_unread_pattern: BTreeSet::new(),
         };
-        sections.into_iter().for_each(|section| quantization.add_schemes(section));
+        let mut blocks = sections.iter().map(|section| &section["weight_block_size"]);
+        let general = blocks.find(|block| !block.is_null()).unwrap_or(&Value::Null);
+        sections.into_iter().for_each(|section| quantization.add_schemes(section, general));
         quantization
     }
 
-    fn add_schemes(&mut self, section: &Value) {
+    fn add_schemes(&mut self, section: &Value, general: &Value) {
+        let read = |table| Scheme::read(table, general);
         let members = |key: &str| section[key].as_object().into_iter().flatten();
         let quark = &section["global_quant_config"]["weight"];
         // torchao lists the granularity of the activations, and then that of the weights.
         let torchao = &section["quant_type"]["default"]["_data"]["granularity"][1]["_data"];
-        self.schemes.extend([section, quark, torchao].map(Scheme::read));
+        self.schemes.extend([section, quark, torchao].map(read));
         for (_, group) in members("config_groups") {
             let targets = group["targets"].as_array().into_iter().flatten();
-            self.add(Scheme::read(&group["weights"]), targets.filter_map(Value::as_str));
+            self.add(read(&group["weights"]), targets.filter_map(Value::as_str));
         }
         for (module, table) in members("quantized_layers") {
-            self.add(Scheme::read(table), [&**module]);
+            self.add(read(table), [&**module]);
         }
     }
 
