@@ -180,15 +180,9 @@ impl RowLoader {
         let pitch = row_pitch(lines.length * size);
         let bytes = grow_to(&mut self.converted, lines.count * pitch);
         for (line, to) in bytes.chunks_exact_mut(pitch).enumerate() {
-            let from = &lines.bytes[lines.at(line, 0)..][..lines.length * lines.size];
-            convert(
-                level,
-                source.array.element,
-                from,
-                source.element,
-                &mut to[..lines.length * size],
-            )
-            .map_err(|cause| cause.into_error("an element", source.element))?;
+            let to = &mut to[..lines.length * size];
+            convert(level, source.array.element, lines.line(line), source.element, to)
+                .map_err(|cause| cause.into_error("an element", source.element))?;
         }
         Ok(Lines {
             bytes,

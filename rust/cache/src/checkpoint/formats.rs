@@ -184,14 +184,15 @@ impl<'a> Candidate<'a> {
                 "in none of the blocks that config.json states, as weight_block_size or for the \
                  module's group"
             }
-            None if !is_readable => {
-                "only in blocks, whose size in config.json cannot be read; give the size as \
-                 weight_block_size in its quantization_config, in a list of two numbers"
-            }
-            None => {
-                "only in blocks, whose size config.json does not state; give the size as \
-                 weight_block_size in its quantization_config, in a list of two numbers"
-            }
+            None => &format!(
+                "only in blocks, whose size {}; give the size as weight_block_size in its \
+                 quantization_config, in a list of two numbers",
+                if is_readable {
+                    "config.json does not state"
+                } else {
+                    "in config.json cannot be read"
+                }
+            ),
         };
         Err(error!(
             Format,

@@ -125,7 +125,7 @@ impl Kernel for Stage<'_> {
         let Self { lines, staged, mut prefetcher } = self;
         for (line, staged) in staged.iter_mut().enumerate() {
             prefetcher.advance(isa, STAGED_BYTES / 4);
-            let from = &lines.bytes[lines.at(line, 0)..][..lines.length * lines.size];
+            let from = lines.line(line);
             match from.first_chunk() {
                 Some(whole) => *staged = *whole,
                 None => {

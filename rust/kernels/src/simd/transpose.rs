@@ -26,6 +26,12 @@ impl Lines<'_> {
         let line = self.stride.wrapping_mul(line as isize);
         self.origin.wrapping_add_signed(line).wrapping_add(element * self.size)
     }
+
+    /// The bytes of line number `line`.
+    #[inline(always)]
+    pub fn line(&self, line: usize) -> &[u8] {
+        &self.bytes[self.at(line, 0)..][..self.length * self.size]
+    }
 }
 
 /// Whether `count` byte ranges all lie within `0..end`. Each range is `length` bytes long. The
