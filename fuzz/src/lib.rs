@@ -26,11 +26,20 @@ pub fn to_json(binary: &Binary) -> Option<Vec<u8>> {
 /// Runs every reader on a file: JSON output, checks, reports, listings and extraction.
 pub fn read_fully(binary: &Binary) {
     black_box((to_json(binary), inspect::summary(binary).ok(), check::findings(binary).ok()));
-    black_box((inspect::size(binary, 3).ok(), inspect::graph(binary, None).ok()));
-    black_box(inspect::memory_plot(binary, None).ok());
-    let style = inspect::LineStyle { long: true, short_location: true };
+    let all = inspect::Filter::default();
+    black_box((inspect::size(binary, 3).ok(), inspect::graph(binary, &all).ok()));
+    black_box(inspect::memory_plot(binary, None, false).ok());
+    let mut tail = ttflat::rewrite::SliceOptions::default();
+    tail.range.start = Some(-2);
+    black_box(ttflat::rewrite::slice_mlir(binary, &tail).ok());
+    let style = inspect::LineStyle {
+        long: true,
+        short_location: true,
+        conversions: true,
+        hide_deallocations: false,
+    };
     let mut lines = Vec::new();
-    let listed = inspect::operations(binary, None, None, |program, index, operation| {
+    let listed = inspect::operations(binary, &all, |program, index, operation| {
         lines.clear();
         inspect::operation_lines(program, index, operation, style, &mut lines)
     });

@@ -48,7 +48,8 @@ from ttflat._programs.binary import Binary, dumps, from_json, loads, open
 from ttflat._programs.metal_program import Kernel, MetalProgram
 from ttflat._programs.ops_table import find_programs, ops, save_ops
 from ttflat._programs.payloads import Constant, Golden
-from ttflat._programs.records import Change, Difference, FieldDifference
+from ttflat._programs.pictures import Graph, Plot
+from ttflat._programs.records import Change, Difference, FieldDifference, ValueDifference
 from ttflat._programs.rewrite import convert, strip, system_desc
 from ttflat._programs.save import save
 from ttflat._programs.ttnn_program import TTNNProgram
@@ -78,6 +79,7 @@ __all__ = [
     "Finding",
     "FormatError",
     "Golden",
+    "Graph",
     "Handle",
     "Kernel",
     "LimitError",
@@ -88,6 +90,7 @@ __all__ = [
     "OverwriteError",
     "PackedFile",
     "PackedFiles",
+    "Plot",
     "Revision",
     "RevisionError",
     "Schema",
@@ -98,6 +101,7 @@ __all__ = [
     "TableBuilder",
     "Tensor",
     "TensorDifference",
+    "ValueDifference",
     "Vector",
     "accelerate",
     "add_schema",

@@ -11,7 +11,7 @@ from ttflat._caches.source import Source, open_checkpoint
 from ttflat._core import Batch
 from ttflat._finding import Finding
 from ttflat._programs.binary import Binary, BinaryLike, as_binary
-from ttflat._programs.records import Difference, FieldDifference
+from ttflat._programs.records import Difference, FieldDifference, ValueDifference
 from ttflat._progress import Progress, reporter
 from ttflat._types import Path, RevisionLike
 
@@ -89,6 +89,8 @@ def diff(
     old, new = as_binary(a, revision), as_binary(b, revision)
     differences = []
     for row in _core.diff(old._native, new._native, max_expansion):
+        for field in row["fields"]:
+            field["values"] = field["values"] and ValueDifference(**field["values"])
         row["fields"] = tuple(FieldDifference(**field) for field in row["fields"])
         differences.append(Difference(**row))
     return differences

@@ -134,7 +134,7 @@ class BufferType(_classes.Member):
     SystemMemory = "SystemMemory"
     Trace = "Trace"
 
-_BufferTypeInput: TypeAlias = Literal["DRAM", "L1", "L1Small", "SystemMemory", "Trace"] | BufferType | _in.Int
+_BufferTypeInput: TypeAlias = Literal["DRAM", "L1", "L1Small", "SystemMemory", "Trace"] | BufferType | _in.BufferType | _in.Int
 
 class CBDesc(_core.Table):
     __slots__ = ()
@@ -466,7 +466,7 @@ class DataType(_classes.Member):
     UInt64 = "UInt64"
     UInt8 = "UInt8"
 
-_DataTypeInput: TypeAlias = Literal["BC_BFloat2", "BC_BFloat4", "BC_BFloat8", "BC_Float2", "BC_Float4", "BC_Float8", "BFP_BFloat2", "BFP_BFloat4", "BFP_BFloat8", "BFP_Float2", "BFP_Float4", "BFP_Float8", "BFloat16", "Bool", "Float16", "Float32", "Float64", "Int16", "Int32", "Int64", "Int8", "None", "UInt16", "UInt32", "UInt64", "UInt8"] | DataType | _in.Int
+_DataTypeInput: TypeAlias = Literal["BC_BFloat2", "BC_BFloat4", "BC_BFloat8", "BC_Float2", "BC_Float4", "BC_Float8", "BFP_BFloat2", "BFP_BFloat4", "BFP_BFloat8", "BFP_Float2", "BFP_Float4", "BFP_Float8", "BFloat16", "Bool", "Float16", "Float32", "Float64", "Int16", "Int32", "Int64", "Int8", "None", "UInt16", "UInt32", "UInt64", "UInt8"] | DataType | _in.DataType | _in.Int
 
 class DebugInfo(_core.Table):
     __slots__ = ()
@@ -1149,7 +1149,7 @@ class TensorLayout(_classes.Member):
     RowMajor = "RowMajor"
     Tile = "Tile"
 
-_TensorLayoutInput: TypeAlias = Literal["Invalid", "RowMajor", "Tile"] | TensorLayout | _in.Int
+_TensorLayoutInput: TypeAlias = Literal["Invalid", "RowMajor", "Tile"] | TensorLayout | _in.TensorLayout | _in.Int
 
 class TensorMemoryLayout(_classes.Member):
     BlockSharded = "BlockSharded"
@@ -1160,7 +1160,7 @@ class TensorMemoryLayout(_classes.Member):
     SingleBank = "SingleBank"
     WidthSharded = "WidthSharded"
 
-_TensorMemoryLayoutInput: TypeAlias = Literal["BlockSharded", "HeightSharded", "Interleaved", "None", "NoneLayout", "SingleBank", "WidthSharded"] | TensorMemoryLayout | _ttnn.TensorMemoryLayout | _in.Int
+_TensorMemoryLayoutInput: TypeAlias = Literal["BlockSharded", "HeightSharded", "Interleaved", "None", "NoneLayout", "SingleBank", "WidthSharded"] | TensorMemoryLayout | _ttnn.TensorMemoryLayout | _in.TensorMemoryLayout | _in.Int
 
 class TensorRef(_metal._HostBufferMember):
     __slots__ = ()

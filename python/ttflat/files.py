@@ -178,5 +178,5 @@ def size_text(nbytes: int) -> str:
 
 
 def short_location(location: str) -> str:
-    """Shorten an MLIR location to its first quoted name, line and column: 40 characters at most."""
+    """Shorten an MLIR location to its scope and `file:line`, such as "jit(f)/add model.py:7"."""
     return _core.short_location(location)

@@ -5218,7 +5218,7 @@ MemoryConfigDict = TypedDict("MemoryConfigDict", {
     "nd_shard_spec": _NDShardSpecInput | None,
 }, total=False)
 
-_MemoryConfigInput: TypeAlias = _core.Offset[MemoryConfig] | MemoryConfigDict | MemoryConfig | _in.UntypedDict
+_MemoryConfigInput: TypeAlias = _core.Offset[MemoryConfig] | MemoryConfigDict | MemoryConfig | _in.MemoryConfig | _in.UntypedDict
 
 class MemoryDesc(_core.Table):
     __slots__ = ()
@@ -8495,7 +8495,7 @@ class ShardDistributionStrategy(_classes.Member):
     Grid2D = "Grid2D"
     RoundRobin1D = "RoundRobin1D"
 
-_ShardDistributionStrategyInput: TypeAlias = Literal["Grid2D", "RoundRobin1D"] | ShardDistributionStrategy | _in.Int
+_ShardDistributionStrategyInput: TypeAlias = Literal["Grid2D", "RoundRobin1D"] | ShardDistributionStrategy | _in.ShardDistributionStrategy | _in.Int
 
 class ShardMode(_classes.Member):
     Logical = "Logical"
@@ -8507,7 +8507,7 @@ class ShardOrientation(_classes.Member):
     ColMajor = "ColMajor"
     RowMajor = "RowMajor"
 
-_ShardOrientationInput: TypeAlias = Literal["ColMajor", "RowMajor"] | ShardOrientation | _in.Int
+_ShardOrientationInput: TypeAlias = Literal["ColMajor", "RowMajor"] | ShardOrientation | _in.ShardOrientation | _in.Int
 
 class ShardSpec(_core.Table):
     __slots__ = ()
@@ -8979,7 +8979,7 @@ class TensorMemoryLayout(_classes.Member):
     SingleBank = "SingleBank"
     WidthSharded = "WidthSharded"
 
-_TensorMemoryLayoutInput: TypeAlias = Literal["BlockSharded", "HeightSharded", "Interleaved", "NDSharded", "SingleBank", "WidthSharded"] | _common.TensorMemoryLayout | TensorMemoryLayout | _in.Int
+_TensorMemoryLayoutInput: TypeAlias = Literal["BlockSharded", "HeightSharded", "Interleaved", "NDSharded", "SingleBank", "WidthSharded"] | _common.TensorMemoryLayout | TensorMemoryLayout | _in.TensorMemoryLayout | _in.Int
 
 class TensorRef(_ArgRefMember):
     __slots__ = ()

@@ -152,7 +152,7 @@ def test_text_for_reports():
         "1024.0 TiB",
     ]
     assert files.printable("a\x1b[2J") == "a\\u{1b}[2J"
-    assert files.short_location('loc("model.py":7:10)') == "model.py:7:10"
+    assert files.short_location('loc("model.py":7:10)') == "model.py:7"
 
 
 def test_pickles_of_check_and_diff_load_from_their_old_modules():

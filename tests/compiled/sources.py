@@ -34,6 +34,9 @@ def programs():
     def loop(x):
         return jax.lax.fori_loop(0, 50, lambda _, y: jnp.tanh(y @ y), x)
 
+    def branches(p, x):
+        return jax.lax.cond(p > 0, lambda x: x @ x @ x, lambda x: -x, x)
+
     def weighted(scale):
         weight = np.linspace(0, scale, 32 * 32, dtype=np.float32).reshape(32, 32)
         return lambda x: jnp.maximum(x @ weight, -jnp.inf)
@@ -48,6 +51,8 @@ def programs():
         ("mlp_float32", mlp, arguments("float32", *layers)),
         ("attention", attention, arguments("bfloat16", (96, 64), *[(64, 4, 16)] * 3)),
         ("loop", loop, arguments("float32", square)),
+        ("traced", mlp, arguments("bfloat16", *layers)),
+        ("branches", branches, arguments("float32", (), (256, 256))),
         ("x_minus_y", lambda x, y: x - y, arguments("float32", square, square)),
         ("y_minus_x", lambda x, y: y - x, arguments("float32", square, square)),
         ("weight_1", weighted(1), arguments("float32", square)),
@@ -73,7 +78,8 @@ def main(scratch):
     # Otherwise JAX turns a large constant into an argument.
     jax.config.update("jax_embedded_constants_max_bytes", -1)
     for name, function, arguments in programs():
-        jax.jit(function, compiler_options={"export_path": name}).lower(*arguments).compile()
+        options = {"export_path": name} | ({"enable_trace": "true"} if name == "traced" else {})
+        jax.jit(function, compiler_options=options).lower(*arguments).compile()
         (compiled,) = (scratch / name).glob("*.ttnn")
         shutil.copyfile(compiled, HERE / f"{name}.ttnn")
 

@@ -3,10 +3,12 @@
 import json
 
 import numpy as np
+import pytest
 
 import ttflat
 from support import needs
 from support.commands import cli
+from support.outlines import compiled, from_text, tensor_type
 
 
 def chain(tmp_path, names, name="a", unused=0, weight=1.0, swap=False):
@@ -48,7 +50,7 @@ def test_a_changed_field_payload_or_wire_is_named(tmp_path):
     a = chain(tmp_path, ["relu"])
     assert brief(a, chain(tmp_path, ["exp"], "b")) == [("changed", "ttnn.exp", ["type"])]
     assert brief(a, chain(tmp_path, ["relu"], "b", weight=2.0)) == [
-        ("changed", "ttnn.constant", ["input[2]"])
+        ("changed", "ttnn.constant", ["input"])
     ]
     assert brief(a, chain(tmp_path, ["relu"], "b", swap=True)) == [
         ("changed", "ttnn.subtract", ["lhs", "rhs"])
@@ -70,3 +72,53 @@ def test_each_removal_from_a_real_program_is_one_difference():
 def test_real_programs_equal_themselves_without_their_debug_text():
     binary = ttflat.open(needs.corpus_file("programs/zimage_conv.ttnn"))
     assert ttflat.diff(binary, ttflat.convert(ttflat.strip(binary))) == []
+
+
+def with_constant(values, dtype=None):
+    p = ttflat.TTNNProgram()
+    p.output(p.constant(values, dtype))
+    return ttflat.save(None, p)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "int32", "uint32", "uint8"])
+def test_a_changed_constant_is_described_by_its_values(dtype):
+    rng = np.random.default_rng(0)
+    old = rng.integers(0, 100, (700, 500)).astype(dtype)
+    new = old + (rng.random(old.shape) < 0.1) * rng.integers(1, 90, old.shape).astype(dtype)
+    new[:600] = old[:600]
+    ((field,),) = (found.fields for found in ttflat.diff(with_constant(old), with_constant(new)))
+    values = field.values
+    assert (values.changed, values.count) == ((old != new).sum(), old.size)
+    assert values.largest_error == (new - old).max()
+    assert values.correlation == pytest.approx(np.corrcoef(old.ravel(), new.ravel())[0, 1])
+    first = np.argwhere(old != new)[0].tolist()
+    assert (field.a, field.b) == tuple(f"{own[tuple(first)]} at {first}" for own in (old, new))
+
+
+def test_constants_of_two_types_or_with_no_spread_or_not_finite():
+    def text(*sides):
+        (difference,) = ttflat.diff(*(with_constant(*side) for side in sides))
+        return str(difference)
+
+    ones = np.ones((32, 32), np.float32)
+    assert text((ones, "bf16"), (2 * ones, "bf16")).endswith(
+        "input: 1,024 of 1,024 values changed, largest error 1, correlation undefined "
+        "(first: 1.0 at [0, 0] -> 2.0 at [0, 0])"
+    )
+    assert "1 of 2 values changed, largest error 0.001" in text(([1, 1.001],), ([1, 1.001], "bf16"))
+    assert "1 of them not finite, largest error 0" in text(([1.0, 2.0],), ([1.0, np.inf],))
+    assert "input: 8 bytes -> 12 bytes" in text(([1.0, 2.0],), ([1.0, 2.0, 3.0],))
+
+
+def test_the_constants_of_outlines_are_described_by_their_values():
+    (difference,) = ttflat.diff(compiled("weight_1"), compiled("weight_2"))
+    values = difference.fields[0].values
+    assert (values.changed, values.count, values.largest_error) == (1023, 1024, 1)
+    assert values.correlation == pytest.approx(1)
+
+    def small(literal):
+        value = f"value = dense<{literal}> : tensor<1x2xf32>"
+        return from_text(f'%0 = "ttnn.constant"() <{{{value}}}> : () -> {tensor_type(1, 2)}')
+
+    (difference,) = ttflat.diff(small("1.0e+00"), small("[[1.0e+00, 0xFF800000]]"))
+    assert (difference.fields[0].b, difference.fields[0].values.changed) == ("-inf at [0, 1]", 1)

@@ -204,9 +204,10 @@ def test_ttrt_gives_what_flatc_prints(model):
     loaded = ttrt.binary.load_binary_from_path(str(model.path))
     theirs = flatc.to_tree(flatc.SCHEMAS / "ttnn/program.fbs", model.to_bytes())
     program = theirs["programs"][0]
+    program["operations"][3]["type"]["fill_value"]["value"] = -math.inf
     assert json.loads(loaded.as_json()) == theirs
     assert json.loads(loaded.get_program_ops_as_json(0)) == program["operations"]
-    program["operations"][3]["type"]["fill_value"]["value"] = -math.inf
+    assert ttrt.json_string_as_dict(loaded.get_program_ops_as_json(0)) == program["operations"]
     assert ttrt.binary.fbb_as_dict(loaded) == theirs
     for name in ("ops", "inputs", "outputs"):
         assert (

@@ -8,7 +8,6 @@ from xml.etree import ElementTree
 import pytest
 
 import ttflat
-import ttflat.ttnn as fb
 from support import l1_programs, needs, runtime, samples
 from support.commands import cli
 from support.outlines import COMPILED, compiled, from_text, tensor_type
@@ -54,7 +53,8 @@ def test_an_input_that_is_listed_twice_is_freed_as_one(tmp_path):
     ttflat.save(tmp_path / "model.ttnn", p)
     tree = ttflat.open(tmp_path / "model.ttnn").root.to_dict()
     tree["programs"][0]["inputs"] *= 2
-    assert ttflat.loads(ttflat.dumps(tree)).memory()["main"]["dram"]["peak"] == 11 * TILE_BYTES
+    report = ttflat.loads(ttflat.dumps(tree)).memory(free_inputs=True)
+    assert report["main"]["dram"]["peak"] == 11 * TILE_BYTES
 
 
 def test_the_peak_counts_padded_tiles_and_names_its_operation(model):
@@ -114,6 +114,47 @@ def test_the_picture_in_the_manual_is_current():
     assert (needs.ROOT / "docs/memory.svg").read_text() == compiled("attention").memory_plot()
 
 
+def test_the_peak_is_divided_by_purpose_with_the_padding_of_each():
+    dram = compiled("branches").memory()["main"]["dram"]
+    matrix = 256 * 256 * 4
+    assert dram["inputs"] == {"bytes": matrix + 4, "in_calls": 0, "tensors": 2, "padding": 0}
+    assert dram["cached"] == {"bytes": 4096, "in_calls": 0, "tensors": 1, "padding": 4092}
+    activations = {"bytes": 3 * matrix + 2048, "in_calls": matrix, "tensors": 3, "padding": 2046}
+    assert dram["activations"] == activations
+    assert (dram["padding"], dram["source"]) == (4092 + 2046, "jit(branches)/cond")
+    first = dram["tensors"][0]
+    assert (first["purpose"], first["name"], first["padding"]) == ("input", "x", 0)
+    assert {"inputs 256.0 KiB", "cached results 4.0 KiB", "activations 770.0 KiB"} < set(
+        texts(compiled("branches").memory_plot())
+    )
+
+
+@pytest.mark.parametrize(
+    ("dtype", "layout", "padding"),
+    [
+        ("bfloat8_b", "tile", 1088 - 17),
+        ("bfloat16", "tile", 2048 - 32),
+        ("bfloat16", "row_major", 0),
+    ],
+)
+def test_padding_is_what_holds_no_element(dtype, layout, padding):
+    p = ttflat.TTNNProgram()
+    p.input((1, 16), dtype, layout=layout)
+    assert ttflat.save(None, p).memory()["main"]["dram"]["padding"] == padding
+
+
+def test_a_real_model_is_mostly_padding_and_its_inputs_have_names():
+    path = needs.corpus_file("programs/wide_resnet50.ttnn")
+    dram = ttflat.open(path).memory()["main"]["dram"]
+    cached = dram["cached"]
+    assert round(cached["bytes"] / 2**20) in (266, 267)
+    assert round((cached["bytes"] - cached["padding"]) / 2**20, 2) == 0.26
+    text = cli("memory", path).stdout
+    assert "cached results  212 tensors with 266.5 KiB of data" in text
+    assert "input l__self___fc_weight" in text
+    assert "DRAM: 282.6 MiB" in cli("memory", path, "--free-inputs").stdout
+
+
 def test_a_name_stays_text_in_the_plot():
     svg = samples.binary([], [], [], name="<script>&\x00\uffff").memory_plot()
     assert texts(svg)[0].startswith("Live tensors of <script>&")
@@ -137,9 +178,11 @@ def random_allocations(seed, memory, strict):
     rng = random.Random(seed)
     p = ttflat.TTNNProgram(strict=strict)
     live = []
-    for _ in range(7):
+    for _ in range(9):
         if live and rng.random() < 0.4:
             p.deallocate(live.pop(rng.randrange(len(live))))
+        elif live and rng.random() < 0.3:
+            live.append(p.to_layout(x := rng.choice(live), x.layout))
         else:
             make = p.input if memory == "l1" and rng.random() < 0.2 else p.empty
             live.append(make(dtype="bfloat16", **random_tensor(rng, memory)))
@@ -188,27 +231,6 @@ def test_a_call_is_refused_with_the_figures_of_the_report(memory, shape, unit, t
         build(strict=True)
 
 
-@pytest.mark.parametrize(
-    "view",
-    [
-        lambda p, x: p.reshape(x, (1, *x.shape)),
-        lambda p, x: p.typecast(x, x.dtype),
-        lambda p, x: p.to_layout(x, x.layout),
-        lambda p, x: p.to_device(x, "l1"),
-        lambda p, x: p.op(fb.TypecastOp, in_=x, out=p.tensor(x.shape, memory="l1")),
-    ],
-)
-def test_a_result_that_may_be_a_view_only_gives_a_warning(view, tmp_path):
-    p = ttflat.TTNNProgram()
-    x = p.input((5120, 5120), memory="l1")
-    p.deallocate(view(p, x))
-    with pytest.warns(UserWarning, match="unless results are views"):
-        ttflat.save(tmp_path / "a.ttnn", p, "p150")
-    # Freeing the view gave nothing back, so there is still no room for a copy.
-    with pytest.raises(ValueError, match="even on a p150"):
-        p.relu(x)
-
-
 def test_a_tensor_of_one_page_counts_against_one_dram_bank(tmp_path):
     p = ttflat.TTNNProgram()
     for _ in range(2):
@@ -222,6 +244,8 @@ def test_save_warns_of_inputs_that_fit_only_over_several_chips(tmp_path):
     p.input((1 << 17, 1 << 17))
     with pytest.warns(UserWarning, match="spread over several chips"):
         ttflat.save(tmp_path / "a.ttnn", p, "n300")
+    with pytest.raises(ValueError, match="cannot fit in DRAM: "):
+        ttflat.save(tmp_path / "a.ttnn", p, "n150")
 
 
 def test_check_and_the_runtime_agree_within_two_percent_of_the_limit_of_l1(tmp_path):

@@ -2,16 +2,13 @@
 
 import json
 import math
-import os
-import pty
 import re
-import subprocess
 
 import pytest
 
 import ttflat
 from support import needs, outlines
-from support.commands import COMMAND, cli
+from support.commands import cli
 from support.outlines import COMPILED, compiled, from_text, tensor_type
 
 OWN = sorted(path.stem for path in COMPILED.glob("*.ttnn"))
@@ -36,10 +33,10 @@ def errors(binary):
     ]
 
 
-def assert_is_read_whole(binary):
+def assert_is_read_whole(binary, fits=True):
     assert not binary.exact
     assert None not in binary.ops()["inputs"]
-    assert errors(binary) == []
+    assert [rule for rule, _ in errors(binary)] == ([] if fits else ["memory"])
     reports = binary.memory().values()
     assert {(report["unknown_operations"], report["unknown_tensors"]) for report in reports} == {
         (0, 0)
@@ -55,7 +52,9 @@ def test_every_operation_of_our_own_programs_parses(name):
 
 @pytest.mark.parametrize("name", NEWER)
 def test_every_operation_of_a_newer_compiler_parses(name):
-    assert_is_read_whole(outlines.open_quietly(needs.corpus_file(name)))
+    # The 80 layers of this model were compiled for one chip, which cannot hold their weights.
+    fits = name != "newer/llama_80l.ttnn"
+    assert_is_read_whole(outlines.open_quietly(needs.corpus_file(name)), fits)
 
 
 def comparable(binary):
@@ -108,16 +107,6 @@ def test_the_long_listing_has_each_tensor_and_attribute():
     lines = cli("ops", COMPILED / "mlp.ttnn", "--name", "matmul", "--long").stdout.splitlines()
     assert re.fullmatch(r"    %\d+: BFloat16\[32x256\] tile DRAM, 16.0 KiB", lines[3])
     assert "    transpose_a = false" in lines
-
-
-def test_a_terminal_gets_short_locations():
-    arguments = ["ops", str(COMPILED / "x_minus_y.ttnn"), "--name", "subtract"]
-    assert cli(*arguments).stdout.endswith('  loc("jit(<lambda>)/sub")\n')
-    screen, terminal = pty.openpty()
-    subprocess.run([*COMMAND, *arguments], stdout=terminal, check=True)
-    os.close(terminal)
-    with open(screen, "rb", buffering=0) as stream:
-        assert stream.read(4096).rstrip().endswith(b"]  jit(<lambda>)/sub")
 
 
 def test_the_graph_follows_the_operands():

@@ -1,6 +1,5 @@
 """Edits that stay true, slices, and conversions whose results can be used."""
 
-import json
 import os
 import subprocess
 
@@ -8,9 +7,8 @@ import numpy as np
 import pytest
 
 import ttflat
-from support import authored, needs, runtime
+from support import needs, runtime
 from support.authored import bf16, program_of
-from support.commands import cli
 
 COMPILER_HASH = "f0b54f1568f8f39c9910f4e652cd40fa551fdb1bf4172fab3710429031c23159"
 COMPILE = """
@@ -72,47 +70,6 @@ def test_a_constant_takes_an_array(chain):
     assert chain.replace({constant: {"input": raw}}).constants()[0].array.tolist() == [2, 2]
     with pytest.raises(ValueError, match=r"shape \[2\]"):
         chain.replace({constant: {"input": np.ones(3)}})
-
-
-def test_every_slice_of_a_block_passes_check(tmp_path):
-    block = ttflat.save(tmp_path / "a.ttnn", program_of(authored.transformer_block))
-    names = block.ops()["name"]
-    for start in range(len(names)):
-        for stop in range(start + 1, len(names) + 1, 4):
-            piece = block.slice(start, stop)
-            assert (piece.ops()["name"], ttflat.check(piece)) == (names[start:stop], [])
-
-
-def test_a_slice_has_inputs_outputs_and_goldens_of_its_own(tmp_path):
-    p = ttflat.TTNNProgram()
-    a = p.relu(p.input((1,)))
-    b = p.exp(a)
-    c = p.neg(b)
-    p.output(p.add(c, a))
-    ttflat.save(tmp_path / "a.ttnn", p, goldens={a: [1.0], b: [2.0], c: [3.0]})
-    shown = cli("slice", tmp_path / "a.ttnn", "1:-1", "-o", tmp_path / "b.ttnn", "--json").stdout
-    assert json.loads(shown) == {"operations": 2, "inputs": 1, "outputs": 1}
-    piece = ttflat.open(tmp_path / "b.ttnn")
-    (program,) = piece.root.programs
-    assert (program.inputs[0].global_id, program.outputs[0].global_id) == (a.id, c.id)
-    assert {golden.location: golden.array[0] for golden in piece.goldens()} == {
-        'loc("main.exp_1")': 2,
-        'loc("main.neg_2")': 3,
-        "input_0": 1,
-        "output_0": 3,
-    }
-    for run in ("3:3", "0:9"):
-        failed = cli("slice", tmp_path / "a.ttnn", run, "-o", tmp_path / "c.ttnn", status=1)
-        assert "of the 4 operations" in failed.stderr
-
-
-def test_a_slice_of_a_real_program_takes_the_functions_that_it_calls():
-    binary = corpus("programs/zimage_norm.ttnn")
-    piece = binary.slice(3, 12, "main")
-    assert [program.name for program in piece.root.programs] == ["main", "main_const_eval_2"]
-    assert [call.program_idx for call in bodies(piece, "LoadCachedOp")] == [1]
-    assert (ttflat.check(piece), piece.root.mlir.source) == ([], "")
-    assert binary.slice(0, None, "main_const_eval_0").root.programs[0].private is False
 
 
 @pytest.mark.parametrize("date", ["2025-06-10", "2025-12-01"])

@@ -483,3 +483,58 @@ def test_shape_rules_apply_to_the_text_of_an_outline(tmp_path):
             return rules(ttflat.loads(data))
 
     assert (findings("8x4"), findings("4x8")) == ([], ["shape"])
+
+
+def shape_errors(table, revision, operand, result, **fields):
+    """The rules that a program of one operation breaks, in a file of `revision`."""
+    x, y = (
+        {
+            "global_id": n,
+            "desc": {"shape": shape, "layout": {"memory_desc": {"data_type": "Float32"}}},
+        }
+        for n, shape in ((1, operand), (2, result))
+    )
+    step = {"type_type": table, "type": {"in": x, "out": y, **fields}}
+    tree = {"programs": [{"name": "main", "inputs": [x], "outputs": [y], "operations": [step]}]}
+    found = rules(ttflat.loads(ttflat.dumps(tree, "ttnn", revision), revision=revision))
+    return [rule for rule in found if rule in ("shape", "axis")]
+
+
+@pytest.mark.parametrize(
+    ("revision", "padded"), [("4cac2f821b", []), ("2025-02-03", []), ("2025-02-04", ["shape"])]
+)
+def test_a_reduction_could_be_padded_until_the_dialect_forbade_it(revision, padded):
+    def errors(dim):
+        fields = {"type": "Sum", "dim_arg": [dim], "keep_dim": True}
+        return shape_errors("ReductionOp", revision, (512, 1024), (512, 32), **fields)
+
+    assert (errors(-1), errors(2)) == (padded, ["axis"])
+
+
+@pytest.mark.parametrize(
+    ("revision", "rows", "found"),
+    [("2024-11-01", 1, []), ("2024-11-01", 2, ["shape"]), ("2025-01-10", 1, ["shape"])],
+)
+def test_a_broadcast_could_be_dropped_for_some_months(revision, rows, found):
+    assert shape_errors("SoftmaxOp", revision, (rows, 64), (32, 64), dimension=1) == found
+
+
+@pytest.mark.parametrize(
+    ("begin", "end", "step", "length", "found"),
+    [(128, 128, 8, 0, []), (9, 2, -3, 3, []), (9, 2, -3, 2, ["shape"]), (0, 128, 8, 16, ["shape"])],
+)
+def test_a_slice_may_be_empty_anywhere_or_run_backward(begin, end, step, length, found):
+    params = {"params_type": "SliceStaticOpParams", "params": {"begins": [begin], "ends": [end]}}
+    fields = {"type": "SliceStaticOp", "step": [step], **params}
+    assert shape_errors("SliceOp", "newest", (64,), (length,), **fields) == found
+
+
+def test_the_length_of_an_arange_follows_from_its_range():
+    def arange(length, start, end, step):
+        p = ttflat.TTNNProgram()
+        return p.op(fb.ArangeOp, start=start, end=end, step=step, out=p.tensor((length,))).shape
+
+    fitting = [(64, 0, 64, 1), (3, 0, 10, 3), (4, 0, 10, 3), (5, 10, 0, -2)]
+    assert [arange(*case) for case in fitting] == [case[:1] for case in fitting]
+    with pytest.raises(ValueError, match=r"shape \[64\], found \[32\]"):
+        arange(32, 0, 64, 1)

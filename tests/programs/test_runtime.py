@@ -25,6 +25,8 @@ def test_the_runtime_accepts_whatever_check_passes(tmp_path):
 
     builds = authored.BY_METHOD | authored.NEED_HELP | {"block": authored.transformer_block}
     binaries = {name: save(name, authored.program_of(build)) for name, build in builds.items()}
+    for name, build in authored.WITH_OPTIONS.items():
+        binaries[name] = save(name, authored.program_of(build))
     binaries["slice_of_block"] = binaries["block"].slice(5, 16)
     assert [name for name, binary in binaries.items() if ttflat.check(binary)] == []
     for seed in range(RANDOM_PROGRAMS):

@@ -29,7 +29,7 @@ def members():
 
 def parameters(name, value):
     """A line for each parameter, so that a new one at the end removes no line."""
-    if not callable(value) or (inspect.isclass(value) and issubclass(value, Exception)):
+    if not callable(value) or (inspect.isclass(value) and issubclass(value, Exception | str)):
         return
     for index, parameter in enumerate(inspect.signature(value).parameters.values()):
         if parameter.name != "self" and not parameter.name.startswith("_"):

@@ -105,6 +105,27 @@ NEED_HELP = {
 }
 
 
+SHARDS = ttflat.MemoryConfig("height_sharded", "l1", ttflat.ShardSpec((0, 0, 0, 0), TILE))
+
+# Calls that ask for another type or memory of their result.
+WITH_OPTIONS = {
+    "add_to_shards": lambda p: p.add(bf16(p), bf16(p), dtype="float32", memory=SHARDS),
+    "relu_from_shards": lambda p: p.relu(p.relu(bf16(p), memory=SHARDS), memory="dram"),
+    "maximum_as_float32": lambda p: p.maximum(bf16(p), bf16(p), dtype="float32", memory="l1"),
+    "matmul_as_bfloat8": lambda p: p.relu(
+        p.typecast(
+            p.matmul(bf16(p), bf16(p), dtype="bfloat8_b", memory="l1"), "bfloat16", memory="dram"
+        )
+    ),
+    "sum_in_l1": lambda p: p.sum(bf16(p), 1, memory="l1"),
+    "softmax_to_shards": lambda p: p.softmax(bf16(p), 1, memory=SHARDS),
+    "reshape_to_l1": lambda p: p.reshape(bf16(p), (1, 32, 32), memory="l1"),
+    "tiles_of_float32": lambda p: p.to_layout(
+        bf16(p, layout="row_major"), "tile", dtype="float32", memory="l1"
+    ),
+}
+
+
 def transformer_block(p, tokens=32, width=64, heads=2):
     """Attention and an MLP, each behind an RMS norm and with a residual."""
     x = bf16(p, (1, tokens, width))

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import pty
 import subprocess
 import sys
 import tempfile
@@ -32,6 +33,21 @@ def cli(*arguments, status=0, **process_options):
 def cli_line(line, *more, **options):
     """Call `cli` with the words of `line` as its arguments."""
     return cli(*line.split(), *more, **options)
+
+
+def on_terminal(*arguments):
+    """Run the command with a terminal as its standard output, and return the lines on it."""
+    screen, terminal = pty.openpty()
+    words = [*COMMAND, *map(str, arguments)]
+    with subprocess.Popen(words, stdout=terminal, stderr=subprocess.DEVNULL) as process:
+        os.close(terminal)
+        shown = b""
+        # Reading fails once the command has closed the terminal.
+        with open(screen, "rb", buffering=0) as stream, contextlib.suppress(OSError):
+            while chunk := stream.read(4096):
+                shown += chunk
+    assert process.returncode == 0
+    return shown.decode().splitlines()
 
 
 def _run_here(words):

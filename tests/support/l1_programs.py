@@ -1,4 +1,4 @@
-"""Programs of `empty` tensors that come close to filling the L1 of a Blackhole."""
+"""Programs of inputs, views and `empty` tensors that nearly fill the L1 of a Blackhole."""
 
 import ttflat
 
@@ -27,8 +27,8 @@ def narrow_rows(share):
 ONE_TILE = {"shape": (32, 32), "memory": "l1"}
 FREE_LAST = None
 
-# Maps each case to its steps and to whether the program fits in L1. A step is either the arguments
-# of a call to `empty`, or `FREE_LAST`, which frees the latest tensor.
+# Maps each case to its steps and to whether the program fits in L1. A step is the arguments of a
+# call to `empty`, a function of the program, or `FREE_LAST`, which frees the latest tensor.
 CASES = {
     "one_below": ([interleaved(0.98)], True),
     "one_above": ([interleaved(1.02)], False),
@@ -46,12 +46,70 @@ CASES = {
 }
 
 
+def _empty(p, share):
+    return p.empty(dtype="bfloat16", **interleaved(share))
+
+
+def _input(p, share):
+    """An input in rows, because the runtime holds a tiled one twice while it uploads it."""
+    return p.input(dtype="bfloat16", layout="row_major", **interleaved(share))
+
+
+def _view(p, x):
+    return p.reshape(x, (2, x.shape[0] // 2, x.shape[1]))
+
+
+def _free(p, *tensors, force=False):
+    for tensor in tensors:
+        p.deallocate(tensor, force=force)
+
+
+def _pad(p, x):
+    """Pads a tensor within its last tiles."""
+    out = p.tensor((x.shape[0], x.shape[1] + 4), "bfloat16", memory="l1")
+    return p.op(ttflat.ttnn.PadOp, in_=x, padding=[0, 0, 0, 4], use_multicore=True, out=out)
+
+
+def _unpadded(p):
+    rows, columns = interleaved(0.4)["shape"]
+    return p.empty((rows, columns - 4), "bfloat16", memory="l1")
+
+
+# Maps each case to what it does first, and to the share of L1 that then stays in use.
+REMAINDERS = {
+    "freed_input": (lambda p: _free(p, _input(p, 0.4)), 0.4),
+    "forced_input": (lambda p: _free(p, _input(p, 0.4), force=True), 0.4),
+    "freed_input_and_view": (lambda p: _free(p, x := _input(p, 0.4), _view(p, x)), 0.4),
+    "forced_view_of_input": (lambda p: _free(p, _view(p, _input(p, 0.4)), force=True), 0),
+    "view": (lambda p: _view(p, _empty(p, 0.4)), 0.4),
+    "freed_view": (lambda p: _free(p, _view(p, _empty(p, 0.4))), 0.4),
+    "freed_base": (lambda p: [_view(p, x := _empty(p, 0.4)), _free(p, x)], 0.4),
+    "forced_base": (lambda p: [_view(p, x := _empty(p, 0.4)), _free(p, x, force=True)], 0),
+    "both_freed": (lambda p: _free(p, x := _empty(p, 0.4), _view(p, x)), 0),
+    "same_layout": (lambda p: p.to_layout(_empty(p, 0.4), "tile"), 0.4),
+    "same_memory": (lambda p: p.to_device(_empty(p, 0.4), "l1"), 0.4),
+    "same_order": (lambda p: p.permute(_empty(p, 0.4), (0, 1)), 0.4),
+    "whole_slice": (lambda p: p.slice(x := _empty(p, 0.4), (0, 0), x.shape), 0.4),
+    "concat_of_one": (lambda p: p.concat([_empty(p, 0.4)], 0), 0.4),
+    "one_repeat": (lambda p: p.repeat_interleave(_empty(p, 0.4), 1, 0), 0.4),
+    "pad_in_tiles": (lambda p: _pad(p, _unpadded(p)), 0.4),
+    "same_type_is_a_copy": (lambda p: p.typecast(_empty(p, 0.2), "bfloat16"), 0.4),
+}
+CASES |= {
+    f"{name}_{side}": ([first, interleaved(total - kept)], total < 1)
+    for name, (first, kept) in REMAINDERS.items()
+    for side, total in (("below", 0.98), ("above", 1.02))
+}
+
+
 def save(folder, name):
     p = ttflat.TTNNProgram("main", strict=False)
     last = None
     for step in CASES[name][0]:
         if step is FREE_LAST:
             p.deallocate(last)
+        elif callable(step):
+            step(p)
         else:
             last = p.empty(dtype="bfloat16", **step)
     p.output(p.empty((32, 32), "bfloat16"))

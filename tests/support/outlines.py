@@ -37,10 +37,11 @@ def tensor_type(rows, columns, memory="dram"):
     return f"tensor<{rows}x{columns}xf32, {layout}>"
 
 
-def from_text(*lines, module="", **programs):
+def from_text(*lines, module="", locations=(), **programs):
     """Build an outline for an n150, whose program "main" has an operation for each line.
 
-    `programs` maps the names of further programs to their lines.
+    `locations` has the locations of its first operations, and `programs` maps the names of further
+    programs to their lines.
     """
     tree = samples.tree([], [], [])
     tree["system_desc"] = ttflat.system_desc("n150").root.system_desc.to_dict()
@@ -54,4 +55,6 @@ def from_text(*lines, module="", **programs):
         }
         for name, texts in {"main": lines, **programs}.items()
     ]
+    for operation, location in zip(tree["programs"][0]["operations"], locations, strict=False):
+        operation["loc_info"] = location
     return of(ttflat.loads(ttflat.dumps(tree, kind="ttnn")))

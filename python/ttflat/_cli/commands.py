@@ -14,7 +14,7 @@ GROUPS = {
     "look inside files": {
         "info": Command("info", "model.ttnn weights.tensorbin"),
         "ops": Command("contents", "model.ttnn --program main --name '*matmul*' --long"),
-        "memory": Command("contents", "model.ttnn --plot memory.svg"),
+        "memory": Command("memory", "model.ttnn --plot memory.svg"),
         "size": Command("contents", "model.ttnn --top 3"),
         "graph": Command("contents", "model.ttnn -o model.dot"),
         "extract": Command("contents", "model.ttnn -o contents"),

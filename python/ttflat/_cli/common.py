@@ -20,6 +20,7 @@ from ttflat.files import size_text as size_text
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Run: TypeAlias = Callable[[argparse.Namespace], int | None]
 
+PROGRAM = "a program's number or name, which may have * and ?"
 KINDS = ("ttnn", "ttm", "ttsys")
 
 # A cell that is longer than this shifts the rest of its own row, instead of widening its column.
@@ -65,6 +66,15 @@ def count(text: str) -> int:
     if not text.strip().isdecimal() or not 0 < int(text) < 2**31:
         raise argparse.ArgumentTypeError(f"expected a number above 0, found {text!r}")
     return int(text)
+
+
+def operation_range(text: str) -> slice:
+    """Parse an argument of the form START:STOP."""
+    found = re.fullmatch(r"\s*(-?\d{1,18})?\s*:\s*(-?\d{1,18})?\s*", text)
+    if not found:
+        raise argparse.ArgumentTypeError(f"expected START:STOP, such as 10:20, found {text!r}")
+    start, stop = (None if end is None else int(end) for end in found.groups())
+    return slice(start, stop)
 
 
 def discard(stream: TextIO) -> None:

@@ -1,4 +1,4 @@
-"""`ttflat ops`, `ttflat memory`, `ttflat size`, `ttflat graph` and `ttflat extract`."""
+"""`ttflat ops`, `ttflat size`, `ttflat graph` and `ttflat extract`."""
 
 import argparse
 import json
@@ -13,14 +13,16 @@ import ttflat
 from ttflat import files
 from ttflat._cli import inputs
 from ttflat._cli.common import (
+    PROGRAM,
     Commands,
     command,
     count,
     describe,
-    dims,
     open_binary,
+    operation_range,
     plural,
     print_error,
+    shell_word,
     show,
     show_json,
     show_table,
@@ -30,10 +32,20 @@ from ttflat._cli.outputs import UsageError, reads, writes
 
 T = TypeVar("T")
 
-PROGRAM = "a program's number or name, which may have * and ?"
-# `ttflat memory` lists at most this many tensors at each peak, and this many called programs.
-MEMORY_ROWS = 5
-NOT_COUNTED = "operations' scratch and circular buffers, kernels, traces, fragmentation"
+
+def _add_filters(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--range",
+        type=operation_range,
+        metavar="START:STOP",
+        help="only these positions, without STOP, of --program or the first public program; "
+        "write a negative START as --range=-5:",
+    )
+    parser.add_argument(
+        "--location",
+        metavar="PATTERN",
+        help="a part of a scope or file, or a FILE:LINE, which may have * and ?",
+    )
 
 
 def register(commands: Commands) -> None:
@@ -44,6 +56,10 @@ def register(commands: Commands) -> None:
     reads(parser, "paths")
     parser.add_argument("--program", help=PROGRAM)
     parser.add_argument("--name", help="an operation's name or table, which may have * and ?")
+    _add_filters(parser)
+    parser.add_argument(
+        "-a", "--all", action="store_true", help="on a terminal, show deallocations too"
+    )
     parser.add_argument(
         "-l",
         "--long",
@@ -58,17 +74,6 @@ def register(commands: Commands) -> None:
     )
     writes(parser, "output", "arrow")
 
-    parser = command(commands, "memory", memory, "file", "revision", "json")
-    parser.add_argument("--program", help=PROGRAM)
-    parser.add_argument(
-        "--plot",
-        "-o",
-        "--output",
-        metavar="SVG",
-        help="also draw the use over time of --program, or of the first public program",
-    )
-    writes(parser, "plot", "svg")
-
     parser = command(commands, "size", size, "file", "revision", "json")
     parser.add_argument(
         "--top",
@@ -80,6 +85,7 @@ def register(commands: Commands) -> None:
 
     parser = command(commands, "graph", graph, "file", "revision", "json")
     parser.add_argument("--program", help=f"{PROGRAM} (default: the first public one)")
+    _add_filters(parser)
     parser.add_argument("-o", "--output", metavar="DOT", help="write here, not to standard output")
     writes(parser, "output", lambda arguments: "json" if arguments.json else "dot")
 
@@ -92,50 +98,75 @@ def register(commands: Commands) -> None:
 def ops(arguments: argparse.Namespace) -> int:
     """List operations, with their operands, shapes, types and locations.
 
-    On a terminal, locations are shortened unless --long is given. Among several files, one without
-    a matching --program is left out.
+    On a terminal, deallocations are hidden unless --all or --name is given, each conversion says
+    what it changes, and a location is its scope and FILE:LINE unless --long is given. Among several
+    files, one without a matching --program is left out.
     """
     paths = arguments.paths
     is_one_file = len(paths) == 1 and not os.path.isdir(paths[0])
+    failed: list[pathlib.Path] = []
     if arguments.output is not None:
-        _save_ops(arguments, paths[0] if is_one_file else paths)
-        return 0
-    if not is_one_file:
-        return _ops_of_many(arguments)
-    binary = ttflat.open(paths[0], revision=arguments.revision)
-    if arguments.json:
-        _show_rows(_rows(binary.ops(arguments.program, arguments.name)))
+        found = _save_ops(arguments, paths[0] if is_one_file else paths)
+    elif not is_one_file:
+        found = _ops_of_many(arguments, failed)
+    elif arguments.json:
+        binary = ttflat.open(paths[0], revision=arguments.revision)
+        found = _show_rows(_rows(binary.ops(**_chosen(arguments))))
     else:
-        for line in _listing(binary, arguments):
+        lines = _listing(ttflat.open(paths[0], revision=arguments.revision), arguments)
+        for line in lines:
             show(line)
-    return 0
+        found = len(lines)
+    if not found:
+        _report_no_match(arguments)
+    return int(bool(failed))
 
 
-def _save_ops(arguments: argparse.Namespace, paths: str | list[str]) -> None:
+def _chosen(arguments: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(arguments, name) for name in ("program", "name", "range", "location")}
+
+
+def _report_no_match(arguments: argparse.Namespace) -> None:
+    given = {name: value for name, value in _chosen(arguments).items() if value is not None}
+    if chosen := given.get("range"):
+        given["range"] = ":".join(
+            "" if end is None else str(end) for end in (chosen.start, chosen.stop)
+        )
+    if given:
+        options = " ".join(f"--{name} {shell_word(value)}" for name, value in given.items())
+        print_error(f"no operation matches {options}")
+
+
+def _save_ops(arguments: argparse.Namespace, paths: str | list[str]) -> int:
     if arguments.json or arguments.long:
         raise UsageError("-o writes an Arrow file with every column, and takes no --json or --long")
-    ttflat.save_ops(
+    return ttflat.save_ops(
         arguments.output,
         paths,
-        arguments.program,
-        arguments.name,
+        **_chosen(arguments),
         revision=arguments.revision,
         progress=sys.stderr.isatty(),
     )
 
 
 def _listing(binary: ttflat.Binary, arguments: argparse.Namespace) -> list[str]:
-    short = sys.stdout.isatty() and not arguments.long
+    on_terminal = sys.stdout.isatty()
     return binary.listing(
-        arguments.program, arguments.name, long=arguments.long, short_locations=short
+        **_chosen(arguments),
+        long=arguments.long,
+        short_locations=on_terminal and not arguments.long,
+        conversions=on_terminal,
+        deallocations=arguments.all or arguments.name is not None or not on_terminal,
     )
 
 
-def _ops_of_many(arguments: argparse.Namespace) -> int:
-    """Print the operations of each file. A bad file is reported, and the others still print."""
+def _ops_of_many(arguments: argparse.Namespace, failed: list[pathlib.Path]) -> int:
+    """Print the operations of each file, and return the number of rows or lines.
+
+    A bad file is reported and added to `failed`, and the others still print.
+    """
     paths = [found for path in arguments.paths for found in ttflat.find_programs(path)]
     revision = None if arguments.revision is None else ttflat.revision(arguments.revision)
-    failed = []
 
     def read_each(read: Callable[[ttflat.Binary], T]) -> Iterator[tuple[str, ttflat.Binary, T]]:
         for path in _with_progress(paths):
@@ -151,20 +182,20 @@ def _ops_of_many(arguments: argparse.Namespace) -> int:
                 yield os.fsencode(path).decode("utf-8", "backslashreplace"), binary, result
 
     if arguments.json:
-        tables = read_each(lambda binary: binary.ops(arguments.program, arguments.name))
-        _show_rows(
+        tables = read_each(lambda binary: binary.ops(**_chosen(arguments)))
+        return _show_rows(
             {"file": file, "revision": binary.revision.id if binary.exact else None, **row}
             for file, binary, columns in tables
             for row in _rows(columns, f"{file}: ")
         )
-    else:
-        listings = read_each(lambda binary: _listing(binary, arguments))
-        for number, (file, _, lines) in enumerate(listings):
-            if number:
-                show()
-            for line in (f"{file}:", *lines):
-                show(line)
-    return int(bool(failed))
+    found = 0
+    for file, _, lines in read_each(lambda binary: _listing(binary, arguments)):
+        if found:
+            show()
+        for line in (f"{file}:", *lines):
+            show(line)
+        found += len(lines)
+    return found
 
 
 def _with_progress(paths: list[pathlib.Path]) -> Iterator[pathlib.Path]:
@@ -185,7 +216,7 @@ def _if_it_has_the_program(
         return read(binary)
     except ValueError:
         # `ttflat.ops` gives no rows for a missing program, and raises every other error again.
-        if len(ttflat.ops([binary], arguments.program, arguments.name)):
+        if len(ttflat.ops([binary], **_chosen(arguments))):
             raise
         return None
 
@@ -210,14 +241,15 @@ def _rows(columns: dict[str, list[Any]], place: str = "") -> Iterator[dict[str, 
         print_error(f"warning: {place}{problem}")
 
 
-def _show_rows(rows: Iterable[dict[str, Any]]) -> None:
-    """Print a JSON list of rows, one on each line."""
-    separator = ""
+def _show_rows(rows: Iterable[dict[str, Any]]) -> int:
+    """Print a JSON list of rows, one on each line, and return their number."""
+    shown = 0
     sys.stdout.write("[")
     for row in rows:
-        sys.stdout.write(f"{separator}\n  {json.dumps(row)}")
-        separator = ","
+        sys.stdout.write(f"{',' if shown else ''}\n  {json.dumps(row)}")
+        shown += 1
     sys.stdout.write("\n]\n")
+    return shown
 
 
 def size(arguments: argparse.Namespace) -> None:
@@ -239,7 +271,9 @@ def size(arguments: argparse.Namespace) -> None:
 
 def graph(arguments: argparse.Namespace) -> None:
     """Draw the dataflow of a program as Graphviz DOT."""
-    dot = open_binary(arguments).graph(arguments.program)
+    dot = open_binary(arguments).graph(
+        arguments.program, range=arguments.range, location=arguments.location
+    )
     text = (json.dumps({"dot": dot}) + "\n" if arguments.json else dot).encode()
     if arguments.output:
         files.write(arguments.output, text)
@@ -259,82 +293,3 @@ def extract(arguments: argparse.Namespace) -> None:
         show(path)
     if not paths:
         print_error(f"{arguments.file}: there is nothing to extract")
-
-
-def memory(arguments: argparse.Namespace) -> None:
-    """Show each program's peak of live tensors in DRAM and L1, and where it occurs."""
-    binary = open_binary(arguments)
-    reports = binary.memory(arguments.program)
-    if arguments.plot is not None:
-        files.write(arguments.plot, binary.memory_plot(arguments.program).encode())
-    if arguments.json:
-        show_json(reports)
-        return
-    if not reports:
-        show(f"{arguments.file}: there are no programs")
-        return
-    called = {}
-    for name, report in reports.items():
-        if report["called"] and arguments.program is None:
-            called[name] = report
-        else:
-            show(name)
-            _show_peak("DRAM", "bank", report["dram"])
-            _show_peak("L1", "core", report["l1"])
-    if called:
-        _show_called(called)
-    show(f"not counted: {NOT_COUNTED}")
-    if unknown := sum(report["unknown_operations"] for report in reports.values()):
-        show(f"not counted: {plural(unknown, 'operation')} whose MLIR text could not be parsed")
-    if unknown := sum(report["unknown_tensors"] for report in reports.values()):
-        show(f"not counted: {plural(unknown, 'tensor')} of unknown size or place")
-
-
-def _share(figures: dict[str, Any]) -> str:
-    peak, capacity = figures["peak"], figures["capacity"]
-    if capacity is None:
-        return size_text(peak)
-    return f"{size_text(peak)} of {size_text(capacity)} ({peak / capacity:.1%})"
-
-
-def _place(operation: int | None) -> str:
-    return "at the start" if operation is None else f"at operation {operation}"
-
-
-def _tensor_row(tensor: dict[str, Any]) -> tuple[str, ...]:
-    defined_by = tensor["defined_by"]
-    return (
-        size_text(tensor["bytes"]).rjust(10),
-        f"%{tensor['id']}",
-        f"{tensor['dtype']}[{dims(tensor['shape'])}] {tensor['layout']}",
-        "an input" if defined_by is None else f"from operation {defined_by}",
-        tensor["shard_spec"] or "",
-    )
-
-
-def _show_peak(memory: str, bank: str, peak: dict[str, Any]) -> None:
-    if not peak["peak"]:
-        show(f"  {memory}: no tensors")
-        return
-    location = files.short_location(peak["location"] or "")
-    place = ", ".join(filter(None, (_place(peak["operation"]), peak["name"], location)))
-    show(f"  {memory}: {_share(peak)} {place}")
-    if fullest := peak["fullest_core"]:
-        show(f"    fullest {bank}: {_share(fullest)} {_place(fullest['operation'])}")
-    if peak["in_calls"]:
-        show(f"    inside the called program: {size_text(peak['in_calls'])}")
-    if peak["tensors"]:
-        show(f"    largest of {plural(peak['live_tensors'], 'live tensor')}:")
-        show_table(map(_tensor_row, peak["tensors"][:MEMORY_ROWS]), "    ")
-
-
-def _show_called(reports: dict[str, Any]) -> None:
-    show(f"{plural(len(reports), 'called program')}, counted in the callers:")
-    peaks = [
-        (report["dram"]["peak"], report["l1"]["peak"], name) for name, report in reports.items()
-    ]
-    peaks.sort(key=lambda peak: -(peak[0] + peak[1]))
-    rows = [(name, f"DRAM {size_text(dram)}", f"L1 {size_text(l1)}") for dram, l1, name in peaks]
-    show_table(rows[:MEMORY_ROWS], "  ")
-    if len(rows) > MEMORY_ROWS:
-        show(f"  and {len(rows) - MEMORY_ROWS:,} more; --program '*' shows all")

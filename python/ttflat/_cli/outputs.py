@@ -46,8 +46,8 @@ def writes(
     """Declare that `argument` names an output file. The last call for an argument wins.
 
     `suffix` is the usual suffix for the kind of file that is written, such as "json". If the output
-    is a new version of an input and may replace it, leave out `suffix` and set `rewrites` to the
-    name of that input's argument.
+    is a new version of an input and may replace it, set `rewrites` to the name of that input's
+    argument. That applies unless there is a suffix.
     """
     outputs = parser.get_default("_outputs") or {}
     parser.set_defaults(_outputs={**outputs, argument: _Output(argument, suffix, rewrites)})
@@ -65,8 +65,8 @@ def _input_paths(arguments: argparse.Namespace) -> list[str]:
 def _check(output: _Output, arguments: argparse.Namespace) -> None:
     path = getattr(arguments, output.argument)
     inputs = _input_paths(arguments)
-    if output.rewrites is None:
-        suffix = output.suffix(arguments) if callable(output.suffix) else output.suffix
+    suffix = output.suffix(arguments) if callable(output.suffix) else output.suffix
+    if suffix is not None or output.rewrites is None:
         files.check_output(path, suffix, inputs=inputs)
         return
     original = getattr(arguments, output.rewrites)

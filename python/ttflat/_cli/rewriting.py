@@ -14,6 +14,7 @@ from ttflat._cli.common import (
     UsageError,
     command,
     open_binary,
+    operation_range,
     plural,
     print_error,
     reads,
@@ -35,14 +36,6 @@ def _hash(text: str) -> str:
     if not re.fullmatch(r"\s*[0-9a-fA-F]{64}\s*", text):
         raise argparse.ArgumentTypeError(f"expected 64 hex digits, found {text!r}")
     return text
-
-
-def _operation_range(text: str) -> slice:
-    found = re.fullmatch(r"\s*(-?\d{1,18})?\s*:\s*(-?\d{1,18})?\s*", text)
-    if not found:
-        raise argparse.ArgumentTypeError(f"expected START:STOP, such as 10:20, found {text!r}")
-    start, stop = (None if end is None else int(end) for end in found.groups())
-    return slice(start, stop)
 
 
 def register(commands: Commands) -> None:
@@ -83,16 +76,27 @@ def register(commands: Commands) -> None:
     parser = command(commands, "slice", cut, "revision", "json", "output")
     parser.add_argument("file", metavar="FILE", help="a .ttnn file")
     reads(parser, "file")
-    writes(parser, "output", rewrites="file")
+    writes(
+        parser, "output", lambda arguments: "mlir" if _is_mlir(arguments) else None, rewrites="file"
+    )
     parser.add_argument(
         "operations",
-        type=_operation_range,
+        type=operation_range,
         metavar="START:STOP",
         help="positions as `ttflat ops` shows them, without STOP; either may be left out, "
         "and a negative START goes after --",
     )
     parser.add_argument(
         "--program", help="a program's name or number (default: the first public one)"
+    )
+    parser.add_argument(
+        "--mlir", action="store_true", help="write MLIR, as for an output named .mlir"
+    )
+    parser.add_argument(
+        "--no-constants",
+        dest="constants",
+        action="store_false",
+        help="make inputs of the constants from before START",
     )
 
 
@@ -174,13 +178,26 @@ def strip(arguments: argparse.Namespace) -> None:
         show(f"{size_text(before)} -> {size_text(after)}: saved {saved}")
 
 
+def _is_mlir(arguments: argparse.Namespace) -> bool:
+    return bool(arguments.mlir or arguments.output.lower().endswith(".mlir"))
+
+
 def cut(arguments: argparse.Namespace) -> None:
-    """Cut some operations out of a program, as a file that runs by itself."""
-    chosen = arguments.operations
-    piece = open_binary(arguments).slice(chosen.start, chosen.stop, arguments.program)
-    piece.save(arguments.output)
-    program = piece.root.programs[0]
-    counts = {side: len(program[side]) for side in ("operations", "inputs", "outputs")}
+    """Cut some operations out of a program, as a file that runs by itself or as MLIR.
+
+    An outline can be cut only as MLIR.
+    """
+    source = open_binary(arguments)
+    chosen = arguments.operations.start, arguments.operations.stop, arguments.program
+    if _is_mlir(arguments):
+        text = source.slice_mlir(*chosen, constants=arguments.constants)
+        ttflat.files.write(arguments.output, text.encode())
+        counts = {"functions": text.count('\n  "func.func"()'), "lines": text.count("\n")}
+    else:
+        piece = source.slice(*chosen, constants=arguments.constants)
+        piece.save(arguments.output)
+        program = piece.root.programs[0]
+        counts = {side: len(program[side]) for side in ("operations", "inputs", "outputs")}
     if arguments.json:
         show_json(counts)
     else:

@@ -14,10 +14,31 @@ from ttflat._core import Batch, Revision, Table
 from ttflat._errors import RevisionError
 from ttflat._pickling import pickled_bytes
 from ttflat._programs.payloads import Constant, Golden
+from ttflat._programs.pictures import Graph, Plot
 from ttflat._programs.records import Change
 from ttflat._types import Buffer, Path, Readable, RevisionLike, Writable
 
 TableT = TypeVar("TableT", bound=Table)
+
+Positions: TypeAlias = slice | range | tuple[int | None, int | None]
+
+
+def operation_filter(
+    program: str | int | None, name: str | None, positions: Positions | None, location: str | None
+) -> tuple[str | int | None, str | None, tuple[int | None, int | None] | None, str | None]:
+    """Return the arguments that choose operations, in the form that the extension takes."""
+    for argument, pattern in (("name", name), ("location", location)):
+        if not isinstance(pattern, str | None):
+            raise TypeError(f"expected a string as {argument}, found {pattern!r}")
+    if positions is None:
+        return program, name, None, location
+    ends: object = positions
+    if isinstance(positions, slice | range) and positions.step in (None, 1):
+        ends = positions.start, positions.stop
+    if not (isinstance(ends, tuple | list) and len(ends) == 2):
+        raise TypeError(f"expected (start, stop) or a slice with no step as range, found {ends!r}")
+    start, stop = (None if end is None else operator.index(end) for end in ends)
+    return program, name, (start, stop), location
 
 
 class Binary:
@@ -101,12 +122,19 @@ class Binary:
         return _core.summary(self._native)
 
     def ops(
-        self, program: str | int | None = None, name: str | None = None
+        self,
+        program: str | int | None = None,
+        name: str | None = None,
+        *,
+        range: Positions | None = None,
+        location: str | None = None,
     ) -> dict[str, list[Any]]:
         """Return the operations as a dict of columns, which `pandas.DataFrame` accepts.
 
         `program` chooses programs by number or name, and `name` chooses operations by their name or
-        that of their table. Names may have the wildcards `*` and `?`.
+        that of their table. Names may have the wildcards `*` and `?`. `range` is the
+        `(start, stop)` of their positions, as in a slice, and makes the first public program the
+        default. `location` is a pattern for a part of their scope or file, or for a `file:line`.
 
         An outline's operations are read from their MLIR text, and their "table" is None. An
         operation whose text cannot be parsed also has None for its tensors and attributes.
@@ -114,24 +142,36 @@ class Binary:
         For pyarrow, polars, DuckDB or Parquet, use `ttflat.ops`, whose type is the same for every
         file.
         """
-        return _core.operation_columns(self._native, program, name)
+        return _core.operation_columns(
+            self._native, operation_filter(program, name, range, location)
+        )
 
     def listing(
         self,
         program: str | int | None = None,
         name: str | None = None,
         *,
+        range: Positions | None = None,
+        location: str | None = None,
         long: bool = False,
         short_locations: bool = False,
+        conversions: bool = False,
+        deallocations: bool = True,
     ) -> list[str]:
         """Return the operations as the lines of text that `ttflat ops` prints.
 
-        `program` and `name` are as in `ops`. `long` adds a line for each tensor and attribute, and
-        `short_locations` shortens the source locations. Warns if an outline has operations whose
-        MLIR text cannot be parsed. Text from the file is not escaped, so pass each line through
-        `ttflat.files.printable` before printing it.
+        `program`, `name`, `range` and `location` are as in `ops`. `long` adds a line for each
+        tensor and attribute, `short_locations` gives each location as its scope and `file:line`,
+        and `conversions` says what each conversion changes. Without `deallocations`, a last line
+        gives only their number.
+
+        Warns if an outline has operations whose MLIR text cannot be parsed. Text from the file is
+        not escaped, so pass each line through `ttflat.files.printable` before printing it.
         """
-        return _core.operation_lines(self._native, program, name, long, short_locations)
+        chosen = operation_filter(program, name, range, location)
+        return _core.operation_lines(
+            self._native, chosen, long, short_locations, conversions, not deallocations
+        )
 
     def size(self, top: int = 10) -> dict[str, Any]:
         """Return a dict that says where the bytes of the file go.
@@ -143,28 +183,41 @@ class Binary:
             raise ValueError(f"expected top to be 0 or more, found {top}")
         return _core.sizes(self._native, top)
 
-    def memory(self, program: str | int | None = None) -> dict[str, Any]:
+    def memory(
+        self, program: str | int | None = None, *, free_inputs: bool = False
+    ) -> dict[str, Any]:
         """Return each program's peak use of "dram" and "l1", in a dict by the program's name.
 
-        `program` chooses programs by number or name. The size of each live tensor is rounded up to
-        whole tiles and shards, and a called program's memory is included in its caller's. Scratch
-        and circular buffers, kernels, traces and fragmentation are not counted.
+        `program` chooses programs by number or name. Inputs stay live, because the runtime does not
+        free what its caller retains. Pass `free_inputs=True` for a caller that gives them up.
+
+        The size of each live tensor is rounded up to whole tiles and shards, a view takes none, and
+        a called program's memory is included in its caller's. Scratch and circular buffers,
+        kernels, the commands of traces and fragmentation are not counted.
         """
-        return _core.memory(self._native, program)
+        return _core.memory(self._native, program, free_inputs)
 
-    def memory_plot(self, program: str | int | None = None) -> str:
-        """Return an SVG chart of a program's use of memory over time.
+    def memory_plot(self, program: str | int | None = None, *, free_inputs: bool = False) -> Plot:
+        """Return an SVG chart of a program's inputs, cached results and activations over time.
 
-        `program` is a number or a name. The default is the first public program.
+        `program` is a number or a name. The default is the first public program. `free_inputs` is
+        as in `memory`.
         """
-        return _core.memory_plot(self._native, program)
+        return Plot(_core.memory_plot(self._native, program, free_inputs))
 
-    def graph(self, program: str | int | None = None) -> str:
+    def graph(
+        self,
+        program: str | int | None = None,
+        *,
+        range: Positions | None = None,
+        location: str | None = None,
+    ) -> Graph:
         """Return the dataflow of a program as Graphviz DOT text.
 
-        `program` is a number or a name. The default is the first public program.
+        `program` is a number or a name. The default is the first public program. `range` and
+        `location` choose operations as in `ops`, and raise `ValueError` if none is left to draw.
         """
-        return _core.graph(self._native, program)
+        return Graph(_core.graph(self._native, operation_filter(program, None, range, location)))
 
     def select(self, table: type[TableT]) -> Batch[TableT]:
         """Return a `Batch` of every table of the class `table` in the file, in program order.
@@ -204,16 +257,39 @@ class Binary:
         return Binary(_core.replace(self._native, list(edits.items())))
 
     def slice(
-        self, start: int | None, stop: int | None, program: str | int | None = None
+        self,
+        start: int | None,
+        stop: int | None,
+        program: str | int | None = None,
+        *,
+        constants: bool = True,
     ) -> Binary:
-        """Return a runnable file with only the operations from `start` up to `stop`.
+        """Return a runnable file with the operations from `start` up to `stop`.
 
-        The positions work as in a Python slice, but must lie within the program. Tensors that these
-        operations read but do not define become inputs. Results that are needed later, or that
-        nothing reads, become outputs. `program` is a number or a name, and defaults to the first
-        public program.
+        The positions work as in a Python slice, but must lie within the program. `program` is a
+        number or a name, and defaults to the first public program.
+
+        The operations that make the slice's constants come along, unless `constants` is False.
+        Other tensors from before `start` become inputs. Results that are needed later, or that
+        nothing reads, become outputs. Raises `ValueError` if the cut makes a program that could not
+        be submitted.
         """
-        return Binary(_core.slice(self._native, start, stop, program))
+        return Binary(_core.slice(self._native, (start, stop, program, constants)))
+
+    def slice_mlir(
+        self,
+        start: int | None,
+        stop: int | None,
+        program: str | int | None = None,
+        *,
+        constants: bool = True,
+    ) -> str:
+        """Return what `slice` cuts out as the text of an MLIR module, in MLIR's generic form.
+
+        This works for an outline too. Raises `ValueError` unless the file holds the MLIR that it
+        was compiled from.
+        """
+        return _core.slice_mlir(self._native, (start, stop, program, constants))
 
     def to_bytes(self) -> bytes:
         """Return a copy of the file's bytes."""
@@ -246,6 +322,11 @@ class Binary:
     def __repr__(self) -> str:
         revision = f"revision {self.revision.id}" if self.exact else "outline"
         return f"<ttflat.Binary .{self.kind}, {revision}, {self.nbytes:,} bytes>"
+
+    def _repr_html_(self) -> str:
+        from ttflat import _notebook
+
+        return _notebook.binary_html(self)
 
     def __sizeof__(self) -> int:
         return object.__sizeof__(self) + self.nbytes

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from ttflat import _core
 from ttflat._core import ArrowTable
-from ttflat._programs.binary import Binary, BinaryLike, as_binary
+from ttflat._programs.binary import Binary, BinaryLike, Positions, as_binary, operation_filter
 from ttflat._progress import Progress, reporter
 from ttflat._types import Path, RevisionLike
 
@@ -18,6 +18,8 @@ def ops(
     program: str | int | None = None,
     name: str | None = None,
     *,
+    range: Positions | None = None,
+    location: str | None = None,
     revision: RevisionLike | None = None,
 ) -> ArrowTable:
     """Return the operations of any number of programs as one Arrow table, whose type is fixed.
@@ -29,10 +31,12 @@ def ops(
     "file" is null for a `Binary` that was made in memory, and "revision" is null for an outline.
     `pyarrow.table`, `polars.DataFrame` and DuckDB take the result without a copy.
 
-    `program` and `name` are as in `Binary.ops`, and `revision` is as in `ttflat.open`. In a folder
-    or an iterable, a file without a matching program gives no rows instead of an error.
+    `program`, `name`, `range` and `location` are as in `Binary.ops`, and `revision` is as in
+    `ttflat.open`. In a folder or an iterable, a file without a matching program gives no rows
+    instead of an error.
     """
-    return _core.ops_table(_sources(paths, revision), program, _is_one_file(paths), name, revision)
+    chosen = operation_filter(program, name, range, location)
+    return _core.ops_table(_sources(paths, revision), chosen, _is_one_file(paths), revision)
 
 
 def save_ops(
@@ -41,6 +45,8 @@ def save_ops(
     program: str | int | None = None,
     name: str | None = None,
     *,
+    range: Positions | None = None,
+    location: str | None = None,
     revision: RevisionLike | None = None,
     progress: Progress = False,
 ) -> int:
@@ -53,9 +59,9 @@ def save_ops(
     `progress` is True for a progress bar, or a function that is called with the number of files
     done and their total.
     """
-    sources = _sources(paths, revision)
+    sources, chosen = _sources(paths, revision), operation_filter(program, name, range, location)
     with reporter(progress, "file") as report:
-        return _core.save_ops(output, sources, program, _is_one_file(paths), name, revision, report)
+        return _core.save_ops(output, sources, chosen, _is_one_file(paths), revision, report)
 
 
 def find_programs(path: Path) -> list[pathlib.Path]:

@@ -27,10 +27,38 @@ class Change:
 
 
 @dataclasses.dataclass(frozen=True)
+class ValueDifference:
+    """How the values of a constant differ between two files.
+
+    `changed` of its `count` elements differ, and `not_finite` of those are infinite or NaN in
+    either file. `largest_error` and `correlation` cover the elements that are finite in both. The
+    correlation is Pearson's, and is None if those elements are all equal in either file.
+    """
+
+    __module__ = "ttflat"
+
+    changed: int
+    count: int
+    largest_error: float
+    correlation: float | None
+    not_finite: int
+
+    def __str__(self) -> str:
+        correlation = "undefined" if self.correlation is None else f"{self.correlation:.6f}"
+        not_finite = f", {self.not_finite:,} of them not finite" if self.not_finite else ""
+        return (
+            f"{self.changed:,} of {self.count:,} values changed{not_finite}, "
+            f"largest error {self.largest_error:.6g}, correlation {correlation}"
+        )
+
+
+@dataclasses.dataclass(frozen=True)
 class FieldDifference:
     """One field that differs between two files.
 
     `path` leads to the field. `a` and `b` are its two values as text, or None where it is absent.
+    For the values of a constant, they give the first changed element, and `values` says how much
+    changed.
     """
 
     __module__ = "ttflat"
@@ -38,8 +66,11 @@ class FieldDifference:
     path: str
     a: str | None
     b: str | None
+    values: ValueDifference | None = None
 
     def __str__(self) -> str:
+        if self.values:
+            return f"{self.path}: {self.values} (first: {self.a} -> {self.b})"
         return f"{self.path}: {self.a or 'absent'} -> {self.b or 'absent'}"
 
 

@@ -15,6 +15,7 @@ DEFAULT_LEAKY_SLOPE: float
 _Names: TypeAlias = list[str] | None
 _Ints: TypeAlias = Sequence[int]
 _Config: TypeAlias = Mapping[str, Any] | Table | None
+_Result: TypeAlias = tuple[DTypeLike | None, MemoryConfigLike | None, str | None]
 
 @final
 class Handle:
@@ -53,7 +54,12 @@ class TTNNProgram:
         self, shape: _Ints, dtype: DTypeLike, layout: str, memory: MemoryConfigLike
     ) -> Handle: ...
     def constant(
-        self, array: ArrayLike, dtype: DTypeLike | None, layout: str, memory: MemoryConfigLike
+        self,
+        array: ArrayLike,
+        dtype: DTypeLike | None,
+        layout: str,
+        memory: MemoryConfigLike,
+        result: _Result,
     ) -> Handle: ...
     def load_tensor(
         self,
@@ -62,22 +68,41 @@ class TTNNProgram:
         dtype: DTypeLike | None,
         layout: str | None,
         memory: MemoryConfigLike,
+        result: _Result,
     ) -> Handle: ...
     def empty(
-        self, shape: _Ints, dtype: DTypeLike, layout: str, memory: MemoryConfigLike
+        self, shape: _Ints, dtype: DTypeLike, layout: str, memory: MemoryConfigLike, result: _Result
     ) -> Handle: ...
     def full(
-        self, shape: _Ints, value: float, dtype: DTypeLike, layout: str, memory: MemoryConfigLike
+        self,
+        shape: _Ints,
+        value: float,
+        dtype: DTypeLike,
+        layout: str,
+        memory: MemoryConfigLike,
+        result: _Result,
     ) -> Handle: ...
-    def change_layout(self, tensor: Handle, layout: str) -> Handle: ...
-    def typecast(self, tensor: Handle, dtype: DTypeLike) -> Handle: ...
-    def move_to(self, tensor: Handle, memory: MemoryConfigLike) -> Handle: ...
-    def unary(self, name: str, tensor: Handle, parameter: float | None) -> Handle: ...
-    def clamp(self, tensor: Handle, low: float, high: float) -> Handle: ...
-    def binary(self, name: str, a: Handle | float, b: Handle | float) -> Handle: ...
-    def select(self, condition: Handle, a: Handle | float, b: Handle | float) -> Handle: ...
+    def change_layout(self, tensor: Handle, layout: str, result: _Result) -> Handle: ...
+    def typecast(self, tensor: Handle, dtype: DTypeLike, result: _Result) -> Handle: ...
+    def move_to(self, tensor: Handle, memory: MemoryConfigLike, result: _Result) -> Handle: ...
+    def unary(
+        self, name: str, tensor: Handle, parameter: float | None, result: _Result
+    ) -> Handle: ...
+    def clamp(self, tensor: Handle, low: float, high: float, result: _Result) -> Handle: ...
+    def binary(
+        self, name: str, a: Handle | float, b: Handle | float, result: _Result
+    ) -> Handle: ...
+    def select(
+        self, condition: Handle, a: Handle | float, b: Handle | float, result: _Result
+    ) -> Handle: ...
     def matmul(
-        self, a: Handle, b: Handle, transpose_a: bool, transpose_b: bool, config: _Config
+        self,
+        a: Handle,
+        b: Handle,
+        transpose_a: bool,
+        transpose_b: bool,
+        config: _Config,
+        result: _Result,
     ) -> Handle: ...
     def linear(
         self,
@@ -87,29 +112,60 @@ class TTNNProgram:
         transpose_a: bool,
         transpose_b: bool,
         config: _Config,
+        result: _Result,
     ) -> Handle: ...
-    def embedding(self, indices: Handle, weight: Handle) -> Handle: ...
-    def softmax(self, x: Handle, dim: int, numeric_stable: bool, config: _Config) -> Handle: ...
+    def embedding(self, indices: Handle, weight: Handle, result: _Result) -> Handle: ...
+    def softmax(
+        self, x: Handle, dim: int, numeric_stable: bool, config: _Config, result: _Result
+    ) -> Handle: ...
     def reduce(
-        self, name: str, x: Handle, dim: int | _Ints | None, keepdim: bool, config: _Config
+        self,
+        name: str,
+        x: Handle,
+        dim: int | _Ints | None,
+        keepdim: bool,
+        config: _Config,
+        result: _Result,
     ) -> Handle: ...
     def layer_norm(
-        self, x: Handle, weight: Handle | None, bias: Handle | None, epsilon: float
+        self, x: Handle, weight: Handle | None, bias: Handle | None, epsilon: float, result: _Result
     ) -> Handle: ...
     def rms_norm(
-        self, x: Handle, weight: Handle | None, bias: Handle | None, epsilon: float, config: _Config
+        self,
+        x: Handle,
+        weight: Handle | None,
+        bias: Handle | None,
+        epsilon: float,
+        config: _Config,
+        result: _Result,
     ) -> Handle: ...
-    def reshape(self, x: Handle, shape: _Ints) -> Handle: ...
-    def permute(self, x: Handle, dims: _Ints) -> Handle: ...
-    def transpose(self, x: Handle, dim0: int, dim1: int) -> Handle: ...
-    def concat(self, tensors: Sequence[Handle], dim: int) -> Handle: ...
-    def slice(self, x: Handle, begins: _Ints, ends: _Ints, steps: _Ints | None) -> Handle: ...
-    def repeat_interleave(self, tensor: Handle, repeats: int, dim: int) -> Handle: ...
+    def reshape(self, x: Handle, shape: _Ints, result: _Result) -> Handle: ...
+    def permute(self, x: Handle, dims: _Ints, result: _Result) -> Handle: ...
+    def transpose(self, x: Handle, dim0: int, dim1: int, result: _Result) -> Handle: ...
+    def concat(self, tensors: Sequence[Handle], dim: int, result: _Result) -> Handle: ...
+    def slice(
+        self, x: Handle, begins: _Ints, ends: _Ints, steps: _Ints | None, result: _Result
+    ) -> Handle: ...
+    def repeat_interleave(
+        self, tensor: Handle, repeats: int, dim: int, result: _Result
+    ) -> Handle: ...
     def quantize(
-        self, x: Handle, scale: ArrayLike, zero_point: ArrayLike, axis: int | None, dtype: DTypeLike
+        self,
+        x: Handle,
+        scale: ArrayLike,
+        zero_point: ArrayLike,
+        axis: int | None,
+        dtype: DTypeLike,
+        result: _Result,
     ) -> Handle: ...
     def dequantize(
-        self, q: Handle, scale: ArrayLike, zero_point: ArrayLike, axis: int | None, dtype: DTypeLike
+        self,
+        q: Handle,
+        scale: ArrayLike,
+        zero_point: ArrayLike,
+        axis: int | None,
+        dtype: DTypeLike,
+        result: _Result,
     ) -> Handle: ...
     def requantize(
         self,
@@ -120,8 +176,11 @@ class TTNNProgram:
         out_zero_point: ArrayLike,
         axis: int | None,
         dtype: DTypeLike,
+        result: _Result,
     ) -> Handle: ...
-    def op(self, table: type[Table], fields: Mapping[str, Any]) -> list[Handle]: ...
+    def op(
+        self, table: type[Table], fields: Mapping[str, Any], result: _Result
+    ) -> list[Handle]: ...
 
 @final
 class MetalProgram:

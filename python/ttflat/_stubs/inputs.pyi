@@ -6,6 +6,7 @@ import numpy as np
 from typing_extensions import Buffer
 
 from ttflat._stubs.tables import Offset
+from ttflat._tensors.memory import MemoryConfig as MemoryConfig
 from ttflat._types import Array
 
 _T = TypeVar("_T")
@@ -18,6 +19,24 @@ Vector: TypeAlias = Sequence[_T] | Offset[Sequence[_T]] | Array
 Bytes: TypeAlias = Vector[Int] | Buffer
 # One string can name several flags, with spaces between them.
 Flags: TypeAlias = Collection[_T] | _T | str
+
+# The names and objects that the rest of ttflat has for the members of some of tt-mlir's enums.
+DataType: TypeAlias = (
+    Literal[
+        "bfloat16", "bfloat8_b", "bfloat4_b", "bfloat2_b", "bfloat8_a", "bfloat4_a", "bfloat2_a"
+    ]
+    | Literal["float16", "float32", "float64", "bf16", "f16", "f32", "f64", "bool"]
+    | Literal["int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"]
+    | type[np.generic]
+    | np.dtype[Any]
+)
+BufferType: TypeAlias = Literal["dram", "l1", "l1_small", "system_memory", "trace"]
+TensorLayout: TypeAlias = Literal["tile", "row_major"]
+TensorMemoryLayout: TypeAlias = Literal[
+    "interleaved", "height_sharded", "width_sharded", "block_sharded", "nd_sharded"
+]
+ShardOrientation: TypeAlias = Literal["row_major", "col_major"]
+ShardDistributionStrategy: TypeAlias = Literal["round_robin_1d", "grid_2d"]
 
 class FieldOfThisTable:
     """The type that mypy reports as expected when a dict literal does not fit its `TypedDict`."""

@@ -292,6 +292,11 @@ class Tensor:
             text += f", mesh {self.mesh}"
         return f"<ttflat.Tensor {text}>"
 
+    def _repr_html_(self) -> str:
+        from ttflat import _notebook
+
+        return _notebook.tensor_html(self)
+
     def __sizeof__(self) -> int:
         return object.__sizeof__(self) + self.nbytes
 

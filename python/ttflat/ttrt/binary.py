@@ -38,11 +38,17 @@ _PYTHON_WORDS = {"nan": "NaN", "-nan": "NaN", "inf": "Infinity"}
 
 
 def _json(table: ttflat.Table | None) -> str:
-    return "" if table is None else table.to_json()
+    """Return a table as JSON, with floats that are not finite as Python's `json` reads them."""
+    if table is None:
+        return ""
+    text = table.to_json()
+    # ttflat's own JSON has those floats as strings, which a reader would take for text.
+    has_words = any(word in text for word in ('"inf"', '"-inf"', '"nan"'))
+    return json.dumps(_as_dict(table), indent=2) if has_words else text
 
 
 def _json_list(tables: Any) -> str:
-    return "[" + ",\n".join(table.to_json() for table in tables) + "]"
+    return "[" + ",\n".join(map(_json, tables)) + "]"
 
 
 class Flatbuffer:

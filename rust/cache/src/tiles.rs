@@ -12,7 +12,7 @@ use ttflat_tensor::{Tensor, TensorSpec, element_count};
 
 use crate::array::{Chunking, Grid, Region, at_least_2d, grow_to, one_thread, with_rank};
 use crate::checkpoint::reader::ArrayReader;
-use crate::loss::LossSums;
+use ttflat_tensor::LossSums;
 
 /// The location of one distinct shard: the indices at which the shard starts in the whole tensor,
 /// and the shard's byte offset in the file.

@@ -19,6 +19,7 @@ mod schema_source;
 pub mod sources;
 pub mod store;
 mod typed;
+mod vocabulary;
 
 pub use binary::{Binary, OUTLINE_WARNING, OpenOptions, add_schema};
 pub use build::{FileTarget, dumps};

@@ -1,7 +1,7 @@
 //! Makes a [`Revision`] usable as a schema of `ttflat-flat`.
 
 use bytes::Bytes;
-use ttflat_flat::schema::{Layout, OpenedFile, SchemaSource, TableDef, short_name};
+use ttflat_flat::schema::{EnumDef, Layout, OpenedFile, SchemaSource, TableDef, short_name};
 use ttflat_flat::{MessageType, Schema};
 use ttflat_support::{Error, Result, error};
 
@@ -53,6 +53,10 @@ impl SchemaSource for Revision {
 
     fn lacks(&self, type_name: &str, member: &str) -> Option<Error> {
         revisions_with(type_name, Some(member)).map(|_| Self::lacks(*self, type_name, Some(member)))
+    }
+
+    fn member_by_other_name(&self, def: &EnumDef, name: &str) -> Option<u64> {
+        crate::vocabulary::member(def, name)
     }
 
     fn other_layout(&self, def: &TableDef) -> Error {

@@ -71,6 +71,13 @@ impl<'a> Payload<'a> {
         Ok(dtype.or(ty.dtype).map(|dtype| Self { dtype, shape: ty.shape, strides, bytes }))
     }
 
+    /// The payload as an array, which fails where [`Self::as_array`] does.
+    pub(crate) fn array(&self) -> Result<Array<'a>> {
+        let (element, shape, strides) = self.as_array()?;
+        let strides: Vec<_> = strides.into_iter().map(|stride| stride as isize).collect();
+        Array::strided(self.bytes, element, &shape, &strides)
+    }
+
     /// Returns the element type, the shape and the strides in bytes, for viewing the payload as an
     /// array. Fails if the payload's length does not match its type, shape and strides.
     pub fn as_array(&self) -> Result<(Element, Vec<usize>, Vec<usize>)> {
@@ -121,6 +128,11 @@ impl<'a> Payload<'a> {
             }
         }
     }
+}
+
+/// The name of the field that holds the bytes of a payload's table.
+pub(crate) fn values_field(table: &Table<'_>) -> &'static str {
+    if table.def().field("input").is_some() { "input" } else { "data" }
 }
 
 /// A constant or golden tensor, and its place in the file.
@@ -242,7 +254,7 @@ impl<'a> PayloadEdit<'a> {
 
     /// The name of the field that holds the values.
     pub fn values_field(&self) -> &'static str {
-        if self.table.def().field("input").is_some() { "input" } else { "data" }
+        values_field(&self.table)
     }
 
     /// The name of the field that holds the data type of the values.

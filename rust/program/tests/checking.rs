@@ -4,8 +4,9 @@ use serde_json::{Value, json};
 use ttflat_catalog::{Binary, Revision};
 use ttflat_program::author::{Contents, Programs, System, TtnnProgram, assemble};
 use ttflat_program::check::findings;
+use ttflat_program::inspect::OperationRange;
 use ttflat_program::model::dataflows;
-use ttflat_program::rewrite::{replace, slice};
+use ttflat_program::rewrite::{SliceOptions, replace, slice};
 use ttflat_support::{Finding, Result, Severity};
 use ttflat_tensor::model::{DataType, Layout, Memory, TensorDesc};
 
@@ -37,7 +38,11 @@ fn a_program_and_each_of_its_slices_pass() -> Result<()> {
     let binary = sample(DataType::Float32)?;
     for start in 0..5 {
         for stop in start + 1..=5 {
-            assert_eq!(findings(&slice(&binary, Some(start), Some(stop), None)?)?, []);
+            let range = OperationRange { start: Some(start), stop: Some(stop) };
+            assert_eq!(
+                findings(&slice(&binary, &SliceOptions { range, ..SliceOptions::default() })?)?,
+                []
+            );
         }
     }
     Ok(())

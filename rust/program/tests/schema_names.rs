@@ -29,15 +29,16 @@ const STRICT_SOURCES: [&str; 3] = ["program/src/check", "program/src/model", "pr
 /// The words in [`STRICT_SOURCES`] that are not from a schema: MLIR's keywords, the prefixes and
 /// suffixes of names, and parts of messages.
 const OTHER_WORDS: &str = "
-    Create GiB KiB MiB Op TiB _out attribute bank bf16 core dense f32 f64 false format host in_ memory
-    mmio nd_layout outline placement quantization queue repeat signature steps system tensor true";
+    Create GiB KiB MiB Op TiB _out attribute attributes bank bf16 core dense dense_resource f32 f64
+    false format host identity in_ memory mmio module nd_layout operandSegmentSizes outline
+    placement quantization queue repeat return signature steps system tensor true";
 
 /// Schema names that the newest revision lacks, but that the code still needs for older files.
 const RETIRED: &str = "
-    DeallocOp DeviceDRAM DeviceL1 DispatchCommand HostDeallocCommand KernelDesc MultiDevice PCIE
-    buffers constant_data dram dst_register_size_tiles eth eth_inactive expert_activation
-    expert_to_token grid matmul_output memory_layout memory_space operands per_expert_total_tokens
-    physical_helper_cores release sharded_buffer_config tilize_output";
+    DeallocOp DeviceDRAM DeviceL1 DispatchCommand HostDeallocCommand KernelDesc MeshShardOp
+    MultiDevice PCIE buffers constant_data dram dst_register_size_tiles eth eth_inactive
+    expert_activation expert_to_token grid matmul_output memory_layout memory_space operands
+    per_expert_total_tokens physical_helper_cores release sharded_buffer_config tilize_output";
 
 /// The functions and methods that take the name of a field.
 const LOOKUPS: &str = "
@@ -300,7 +301,7 @@ fn each_table_that_is_named_exists() {
 
 #[test]
 fn each_mlir_name_that_is_written_or_compared_is_that_of_an_operation() {
-    let irregular = Strings::of_folders(&["program/src/model/ops.rs"]).all;
+    let irregular = Strings::of_folders(&["program/src/model/ops"]).all;
     let squeezed = |name: &str| name.trim_end_matches("Op").replace('_', "").to_lowercase();
     let regular: Names = CATALOG.names.iter().map(|name| squeezed(name)).collect();
     let is_wrong = |text: &&String| {

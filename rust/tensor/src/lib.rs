@@ -8,6 +8,7 @@
 mod buffer;
 mod file;
 mod header;
+mod loss;
 mod mesh;
 pub mod model;
 mod packing;
@@ -17,6 +18,7 @@ mod tensor;
 
 pub use buffer::Buffer;
 pub use file::is_meant_as_tensor;
+pub use loss::{Loss, LossSums};
 pub use mesh::{Distribution, Piece, Placement, Shard, Topology};
 pub use model::{
     BufferType, CoreRange, MAX_RANK, MemoryConfig, MemoryLayout, NdShardSpec, Orientation,

@@ -23,5 +23,6 @@
 pub use ttflat_program::author::{
     BufferArg, ComputeConfig, Contents, DEFAULT_EPSILON, DEFAULT_LEAKY_SLOPE, Golden, GoldenKey,
     Handle, Kernel, KernelArg, LoadOptions, MatmulOptions, MetalProgram, Operand, Placement,
-    Processor, Programs, QuantParams, Reduction, System, TtnnProgram, assemble, math_fidelity,
+    Processor, Programs, QuantParams, Reduction, ResultOptions, System, TtnnProgram, assemble,
+    math_fidelity,
 };

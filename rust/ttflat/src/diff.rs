@@ -16,5 +16,5 @@
 
 pub use ttflat_program::diff::{
     Comparison, Counts, DiffSummary, Difference, FieldCount, FieldDifference, MemoryChange,
-    OperationCounts, PeakChange, compare,
+    OperationCounts, PeakChange, ValueDifference, compare,
 };

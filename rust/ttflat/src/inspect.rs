@@ -18,13 +18,14 @@
 //! ```
 
 pub use ttflat_program::inspect::{
-    Contents, CorePeak, Extracted, Item, LineStyle, LiveTensor, LocatedPayload, Machine,
-    OPERATION_COLUMNS, OperationRow, Payload, Peak, ProgramMemory, RowTensors, Selector, Signature,
-    Sizes, Summary, TensorDetails, byte_size, constants, extract, extract_to, goldens, graph,
-    listing, memory, memory_by_name, memory_plot, operation_lines, operations, ops_schema,
-    select_programs, shard_text, short_location, size, summary, tensor_bytes,
+    Contents, CorePeak, Extracted, Filter, Item, LineStyle, LiveTensor, LocatedPayload, Machine,
+    OPERATION_COLUMNS, OperationRange, OperationRow, Payload, Peak, ProgramMemory, RowTensors,
+    Selector, Share, Signature, Sizes, Summary, TensorDetails, byte_size, constants, extract,
+    extract_to, goldens, graph, listing, memory, memory_by_name, memory_plot, operation_lines,
+    operations, ops_schema, select_programs, shard_text, short_location, size, summary,
+    tensor_bytes,
 };
-pub use ttflat_program::model::memory::{Footprint, Usage};
+pub use ttflat_program::model::memory::{Breakdown, Footprint, Purpose, Usage};
 pub use ttflat_program::model::{
     Attribute, Attributes, Body, Dataflow, Operand, Operands, Operation, ParsedOperation, Program,
     Role, Step, Tensor, TensorType, Use, dataflows, operands, programs,

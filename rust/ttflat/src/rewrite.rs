@@ -12,6 +12,7 @@
 //! ```
 
 pub use ttflat_program::rewrite::{
-    BatchConversion, Change, ChangeKind, Conversion, PayloadEdit, convert, convert_batch,
-    convert_table, open_like, replace, slice, strip, target, target_like,
+    BatchConversion, Change, ChangeKind, Conversion, PayloadEdit, SliceOptions, convert,
+    convert_batch, convert_table, open_like, replace, slice, slice_mlir, strip, target,
+    target_like,
 };

@@ -14,10 +14,10 @@ use crate::checkpoint::reader::{ArrayReader, storage_layout};
 use crate::checkpoint::steps::{Input, Step};
 use crate::folder::manifest::ManifestCache;
 use crate::folder::scan::{CacheFile, CacheScan};
-use crate::loss::{Loss, LossSums};
 use crate::names;
 use crate::report::{CacheFinding, CacheRule, first_few};
 use crate::tiles::{TensorFile, Tiling, encode};
+use ttflat_tensor::{Loss, LossSums};
 
 /// Returns what is wrong with a tensor file, or with the tensor files in and below a folder.
 ///

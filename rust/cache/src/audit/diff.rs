@@ -10,10 +10,10 @@ use ttflat_support::{Result, allocate, cancel};
 use ttflat_tensor::Tensor;
 
 use crate::folder::scan::CacheScan;
-use crate::loss::LossSums;
 use crate::names;
 use crate::report::CacheRule;
 use crate::tiles::exact_element;
+use ttflat_tensor::LossSums;
 
 /// The number of bytes that are compared between two checks for cancellation.
 const BLOCK: usize = 4 << 20;

@@ -13,10 +13,10 @@ use ttflat_support::{Error, Result, error};
 use crate::array::ArrayHeader;
 use crate::checkpoint::steps::Input;
 use crate::digest::checksum;
-use crate::loss::Loss;
 use crate::names::{self, MANIFEST};
 use crate::recipe::settings::Settings;
 use crate::report::from_json;
+use ttflat_tensor::Loss;
 
 /// The file name of the journal, which holds the records that a run has made since the manifest was
 /// last saved. Each line is JSON: either a `[file name, record]` pair or an [`Announcement`].

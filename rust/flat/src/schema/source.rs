@@ -11,7 +11,7 @@ use bytes::Bytes;
 use ttflat_support::{Error, Result, error, quoted};
 
 use super::layout::Layout;
-use super::types::TableDef;
+use super::types::{EnumDef, TableDef};
 use crate::framing::Framing;
 
 /// One schema, or one version of a schema that has several.
@@ -36,6 +36,11 @@ pub trait SchemaSource: Any + Sync {
     /// If this version lacks the field or member `member` of a type, but another version has it,
     /// returns an error that says so.
     fn lacks(&self, _type_name: &str, _member: &str) -> Option<Error> {
+        None
+    }
+
+    /// The value of the member of `def` that is also known as `name`, for writing.
+    fn member_by_other_name(&self, _def: &EnumDef, _name: &str) -> Option<u64> {
         None
     }
 

@@ -182,7 +182,9 @@ fn member_value<I: Input>(def: &EnumDef, name: &str, schema: Schema) -> Result<u
     };
     match find_loosely(def.members.iter().map(|member| member.0), unqualified) {
         Some(index) if I::LENIENT => Ok(def.members[index].1),
-        _ => Err(unknown_member(def, name, schema)),
+        _ => {
+            schema.member_by_other_name(def, name).ok_or_else(|| unknown_member(def, name, schema))
+        }
     }
 }
 

@@ -178,15 +178,21 @@ fn write_file(
 }
 
 /// Checks the strict programs for the faults that show only in a whole file: tensors that do not
-/// fit the machine, and calls to programs or libraries that the file lacks.
+/// fit the machine or whose buffer was freed by force, and calls to programs or libraries that the
+/// file lacks.
 fn check_whole_file(contents: &Contents<'_>, binary: &Binary) -> Result<()> {
-    const RULES: [Rule; 4] =
-        [Rule::Memory, Rule::MissingProgram, Rule::MissingLibrary, Rule::Signature];
+    const RULES: [Rule; 5] = [
+        Rule::Memory,
+        Rule::MissingProgram,
+        Rule::MissingLibrary,
+        Rule::Signature,
+        Rule::UseAfterFree,
+    ];
     let mut strict = contents.states();
     strict.retain(|state| state.is_strict);
     // Running `check` on the file is slow, so it is done only if a program may break one of
     // `RULES`.
-    let mut may_fail = strict.iter().any(|state| state.has_calls);
+    let mut may_fail = strict.iter().any(|state| state.needs_check);
     match &contents.programs {
         Programs::Metal(_) => may_fail |= !strict.is_empty(),
         Programs::Ttnn(programs) => {

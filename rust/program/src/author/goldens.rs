@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use flatbuffers::WIPOffset;
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use ttflat_flat::write::Writer;
 use ttflat_generated::common;
 use ttflat_kernels::{Array, Element};
@@ -78,6 +78,21 @@ fn has_fraction(array: &Array) -> Result<bool> {
     Ok(values.iter().any(|&value| f32::from_le_bytes(value).fract() != 0.0))
 }
 
+/// The locations that several operations of one program have, since callers gave them one name.
+fn shared_locations<'p>(goldens: &[Golden<'_>], programs: &[&'p ProgramState]) -> HashSet<&'p str> {
+    let mut shared = HashSet::default();
+    for program in programs.iter().filter(|_| !goldens.is_empty()) {
+        // An operation writes its location once, so the results of one operation share an address.
+        let mut addresses = HashMap::default();
+        for (_, location) in program.locations() {
+            if *addresses.entry(location).or_insert(location.as_ptr()) != location.as_ptr() {
+                shared.insert(location);
+            }
+        }
+    }
+    shared
+}
+
 /// Finds the location and the tensor of each golden. If a key matches tensors in several programs,
 /// the earliest program wins, so `programs` must list the public programs first.
 fn resolve<'a>(
@@ -100,6 +115,7 @@ fn resolve<'a>(
         program.locations().for_each(|(id, location)| offer(location, id));
     }
 
+    let shared = shared_locations(goldens, programs);
     let mut resolved = Vec::new();
     for golden in goldens {
         let shape = TensorDesc::of_array(golden.array.shape(), DataType::Unknown).shape;
@@ -135,6 +151,13 @@ fn resolve<'a>(
                 (location, Some(tensor.clone()))
             }
         };
+        if shared.contains(location.as_str()) {
+            let remedy = "give its operation a name of its own";
+            return Err(error!(
+                Value,
+                "{location} has a golden, but several operations have that location; {remedy}"
+            ));
+        }
         resolved.push(ResolvedGolden { golden, location, tensor });
     }
     Ok(resolved)

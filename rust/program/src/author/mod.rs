@@ -19,5 +19,5 @@ pub use metal::{BufferArg, Kernel, KernelArg, MetalProgram, Placement, Processor
 pub use state::Handle;
 pub use ttnn::{
     DEFAULT_EPSILON, DEFAULT_LEAKY_SLOPE, LoadOptions, MatmulOptions, Operand, QuantParams,
-    Reduction, TtnnProgram,
+    Reduction, ResultOptions, TtnnProgram,
 };

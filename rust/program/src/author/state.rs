@@ -14,8 +14,10 @@ use ttflat_flat::write::{
 use ttflat_support::{Error, Result, error};
 use ttflat_tensor::model::TensorDesc;
 
-use crate::model::memory::Allocation;
-use crate::model::{Misuse, Role, TensorState, is_callee_field, operands, push_call, push_number};
+use crate::model::mlir::push_escaped;
+use crate::model::{
+    Misuse, Role, Tensor, TensorState, Use, is_callee_field, operands, push_call, push_number,
+};
 use crate::rules::{Checked, Violation};
 
 /// A tensor of a [`TtnnProgram`](super::TtnnProgram), or a buffer of a
@@ -65,6 +67,10 @@ pub(super) type Fbb = FlatBufferBuilder<'static>;
 /// A tensor's id, and what an operation does with that tensor.
 pub(super) type TensorUse = (u32, Role);
 
+pub(super) fn ids_and_roles(uses: &[Use<'_>]) -> Vec<TensorUse> {
+    uses.iter().map(|used| (used.tensor.id, used.role)).collect()
+}
+
 struct TensorRecord {
     desc: Arc<TensorDesc>,
     /// The position of the tensor's `TensorRef` or `BufferRef` in the program's FlatBuffer.
@@ -74,15 +80,20 @@ struct TensorRecord {
     location: u32,
     state: TensorState,
     is_output: bool,
-    /// How a TTNN tensor got its memory. When the tensor is freed, the `MemoryLog` needs this to
-    /// subtract the tensor from the right totals.
-    allocation: Allocation,
 }
 
 /// The MLIR text and the location of an operation, as offsets of strings in the FlatBuffer.
 pub(super) struct Labels {
     pub text: Option<WIPOffset<&'static str>>,
     pub location: Option<WIPOffset<&'static str>>,
+}
+
+/// The name that a caller gave to a call.
+#[derive(Clone, Copy)]
+pub(super) struct GivenName<'n> {
+    pub name: &'n str,
+    /// Whether this is the call's own operation, and not a conversion that was added around it.
+    pub is_main: bool,
 }
 
 /// The table of an operation or command that is under construction.
@@ -103,9 +114,9 @@ pub(super) struct ProgramState {
     pub is_private: bool,
     /// Whether it is an error to add an operation or command that could not run.
     pub is_strict: bool,
-    /// Whether the program calls another program or a library. Only the whole file shows whether
-    /// the callee exists.
-    pub has_calls: bool,
+    /// Whether the program may have a fault that only a check of the whole file finds: it calls
+    /// another program or a library, or it frees a buffer that other tensors may still use.
+    pub needs_check: bool,
     pub writer: Writer,
     pub inputs: Vec<Handle>,
     pub outputs: Vec<Handle>,
@@ -144,13 +155,14 @@ impl ProgramState {
     /// is the qualified name of the `TensorRef` or `BufferRef` type.
     pub fn new(name: &str, is_private: bool, operation: &str, reference: &str) -> Result<Self> {
         let revision = Revision::newest();
-        let mut location_prefix = format!("loc({:?}", format!("{name}."));
-        location_prefix.pop();
+        let mut location_prefix = "loc(\"".to_owned();
+        push_escaped(&mut location_prefix, name);
+        location_prefix.push('.');
         Ok(Self {
             name: name.to_owned(),
             is_private,
             is_strict: true,
-            has_calls: false,
+            needs_check: false,
             writer: Writer::new(revision, Sharing::Always),
             inputs: Vec::new(),
             outputs: Vec::new(),
@@ -223,7 +235,6 @@ impl ProgramState {
             location: 0,
             state,
             is_output: false,
-            allocation: Allocation::Result,
         });
         self.handle(id)
     }
@@ -280,10 +291,6 @@ impl ProgramState {
         self.inputs.push(handle.clone());
     }
 
-    pub fn allocation_mut(&mut self, handle: &Handle) -> &mut Allocation {
-        &mut self.record_mut(handle.id).allocation
-    }
-
     pub fn add_output(&mut self, handle: &Handle) -> Result<()> {
         self.expect_live(handle)?;
         self.record_mut(handle.id).is_output = true;
@@ -316,9 +323,9 @@ impl ProgramState {
         Some(format!("{}input_{index}\")", self.location_prefix))
     }
 
-    /// Lists the tensors that the operation table at `position` refers to, each with its role.
+    /// Lists the uses of tensors by the operation table at `position`.
     /// Fails if a use is not allowed, such as reading a freed tensor.
-    pub fn uses_in(&self, position: u32, def: &'static TableDef) -> Result<Vec<TensorUse>> {
+    pub fn uses_in(&self, position: u32, def: &'static TableDef) -> Result<Vec<Use<'static>>> {
         let mut uses = Vec::new();
         for operand in operands(&self.view(position, def)?)? {
             let reference = self.writer.written().len() - operand.reference.position();
@@ -332,7 +339,8 @@ impl ProgramState {
                 role => role,
             };
             self.state_after(handle.id, role).map_err(|error| error.in_field(operand.field))?;
-            uses.push((handle.id, role));
+            let tensor = Tensor { id: handle.id, desc: handle.desc, reference: None };
+            uses.push(Use::new(Arc::new(tensor), operand.field, role));
         }
         Ok(uses)
     }
@@ -341,12 +349,14 @@ impl ProgramState {
     /// tensors in `uses`.
     ///
     /// `name` is the operation's name in MLIR. Without a name, the text is empty and the location
-    /// is made from the name of the operation's `table`.
+    /// is made from the name of the operation's `table`. `given` is the caller's name for the
+    /// operation, which takes the place of that location.
     pub fn record_operands(
         &mut self,
         name: Option<&str>,
         table: &str,
         uses: &[TensorUse],
+        given: Option<GivenName<'_>>,
     ) -> Result<Labels> {
         let mut operands = SmallVec::<[u32; 4]>::new();
         let mut results = SmallVec::<[u32; 4]>::new();
@@ -359,10 +369,19 @@ impl ProgramState {
             push_call(&mut self.scratch, name, &operands, &results);
         }
         let text_length = self.scratch.len();
-        self.scratch.push_str(&self.location_prefix);
-        self.scratch.push_str(short_name(name.unwrap_or(table)));
-        self.scratch.push('_');
-        push_number(&mut self.scratch, self.operations.len());
+        match given {
+            Some(GivenName { name, is_main }) => {
+                self.scratch.push_str("loc(\"");
+                push_escaped(&mut self.scratch, name);
+                self.scratch.extend((!is_main).then_some('.'));
+            }
+            None => self.scratch.push_str(&self.location_prefix),
+        }
+        if given.is_none_or(|given| !given.is_main) {
+            self.scratch.push_str(short_name(name.unwrap_or(table)));
+            self.scratch.push('_');
+            push_number(&mut self.scratch, self.operations.len());
+        }
         self.scratch.push_str("\")");
 
         let (text, location) = self.scratch.split_at(text_length);
@@ -397,7 +416,7 @@ impl ProgramState {
             return Err(mismatch("a map of fields", fields));
         }
         self.has_payloads |= matches!(def.short_name(), "ConstantOp" | "HostAllocCommand");
-        self.has_calls |= def
+        self.needs_check |= def
             .fields()
             .iter()
             .any(|field| is_callee_field(field.name) || field.name == "dylib_id");

@@ -41,7 +41,7 @@ pub(super) fn located(violation: Violation, flow: &Dataflow<'_>, index: Option<u
 fn lifetime_violation(problem: &LifetimeProblem) -> Violation {
     let rule = match problem.fault {
         LifetimeFault::Undefined => Rule::UndefinedTensor,
-        LifetimeFault::FreedBy(_) => Rule::UseAfterFree,
+        LifetimeFault::FreedBy(_) | LifetimeFault::SharesFreed { .. } => Rule::UseAfterFree,
         LifetimeFault::Conflict { .. } => Rule::ConflictingDescriptor,
     };
     Violation::new(rule, problem)
@@ -168,7 +168,7 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
         }
         let checks_runtime = self.tables.checks_runtime;
         if self.flow.program.is_ttnn() {
-            violations.extend(apply_rule(operation, checks_runtime)?.err());
+            violations.extend(apply_rule(operation, self.tables.date, checks_runtime)?.err());
             violations.extend(self.misplaced_operand(operation)?.filter(|_| checks_runtime));
         } else if let Some(command) = operation.table().filter(|_| checks_runtime) {
             violations.extend(self.resources.violation(&command)?);
@@ -197,9 +197,9 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
     }
 }
 
-/// Checks the shapes of a TTNN operation. If `checks_runtime` is set, also checks that today's
-/// runtime can run the operation.
-fn apply_rule(operation: &Operation<'_>, checks_runtime: bool) -> Result<Checked> {
+/// Checks the shapes of a TTNN operation from a revision of this `date`. If `checks_runtime` is
+/// set, also checks that today's runtime can run the operation.
+fn apply_rule(operation: &Operation<'_>, date: &str, checks_runtime: bool) -> Result<Checked> {
     let spec = operation.spec;
     if spec.result_rule.is_none() {
         return Ok(Ok(()));
@@ -213,7 +213,7 @@ fn apply_rule(operation: &Operation<'_>, checks_runtime: bool) -> Result<Checked
             None => AttributeSource::Text(operation.attributes()?),
         },
     };
-    let checked = rules::shapes_agree(spec, &call);
+    let checked = rules::shapes_agreed_on(date, spec, &call);
     Ok(if checks_runtime {
         checked.and_then(|()| rules::runtime::can_run(spec, &call))
     } else {

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use ttflat_catalog::{Binary, Kind, SchemaId};
+use ttflat_catalog::{Binary, Kind, Revision, SchemaId};
 use ttflat_flat::read::{Table, Walker};
 use ttflat_flat::schema::{Field, TableDef, Type};
 use ttflat_support::{Result, cancel};
@@ -26,6 +26,8 @@ pub(super) struct TableViolations {
 pub(super) struct TableChecker {
     /// Whether the file is recent enough for the rules of today's runtime to apply.
     pub checks_runtime: bool,
+    /// The date of the file's revision. For an outline, this is that of the nearest one.
+    pub date: &'static str,
     kind: Kind,
     walker: Walker,
     grids: Grids,
@@ -67,6 +69,11 @@ impl TableChecker {
         let kind = binary.kind();
         Ok(Self {
             checks_runtime: has_hash && binary.is_exact(),
+            // A schema from outside the catalog has no date, and is most likely a recent one.
+            date: match binary.revision().date() {
+                "" => Revision::newest().date(),
+                date => date,
+            },
             kind,
             walker: Walker::new(binary.bytes()),
             grids: Grids::of(&root)?,

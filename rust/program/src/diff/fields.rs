@@ -26,6 +26,31 @@ pub struct FieldDifference {
     pub a: Option<String>,
     /// A short text for the value in the second file. `None` if the field is absent.
     pub b: Option<String>,
+    /// For the values of a constant, how they changed. `a` and `b` then give the first changed
+    /// element.
+    pub values: Option<ValueDifference>,
+}
+
+/// How the values of a constant changed.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ValueDifference {
+    /// How many elements differ.
+    pub changed: usize,
+    /// How many elements the constant has.
+    pub count: usize,
+    /// The largest absolute difference, among the elements that are finite in both files.
+    pub largest_error: f64,
+    /// The Pearson correlation of those elements. `None` if they are all equal in either file.
+    pub correlation: Option<f64>,
+    /// How many of the changed elements are infinite or NaN in either file.
+    pub not_finite: usize,
+}
+
+impl FieldDifference {
+    fn is_in(&self, field: &str) -> bool {
+        self.path.split('[').next() == Some(field)
+    }
 }
 
 /// A vector is printed in full if it has at most this many elements. For a longer vector, only the
@@ -215,6 +240,22 @@ impl FieldComparer {
 
     /// Reports a difference at the current path.
     pub fn report(&mut self, a: Option<String>, b: Option<String>) {
+        self.found.push(FieldDifference { path: self.path_text(), a, b, values: None });
+    }
+
+    /// Reports how the values of a constant changed, as a difference in its `field`. Whatever has
+    /// been reported about that field's bytes or text is dropped.
+    pub fn report_values(&mut self, field: &'static str, difference: FieldDifference) {
+        self.found.retain(|found| !found.is_in(field));
+        self.found.push(FieldDifference { path: field.to_owned(), ..difference });
+    }
+
+    /// Whether a difference has been reported in the operation's `field`, or in an item of it.
+    pub fn has_reported(&self, field: &str) -> bool {
+        self.found.iter().any(|found| found.is_in(field))
+    }
+
+    fn path_text(&self) -> String {
         let mut path = String::new();
         for segment in &self.path {
             match segment {
@@ -223,7 +264,7 @@ impl FieldComparer {
                 PathSegment::Item(index) => path += &format!("[{index}]"),
             }
         }
-        self.found.push(FieldDifference { path, a, b });
+        path
     }
 
     /// Reports a difference at the current path extended by `segment`.

@@ -8,8 +8,9 @@ mod program;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod values;
 
-pub use fields::FieldDifference;
+pub use fields::{FieldDifference, ValueDifference};
 pub use files::{Comparison, compare};
 pub use program::Difference;
 pub use summary::{Counts, DiffSummary, FieldCount, MemoryChange, OperationCounts, PeakChange};

@@ -13,9 +13,10 @@ use super::fields::{
     normalized_text, same_type,
 };
 use super::pairing::{OperationHasher, Origin, Pairing, ProgramKeys, Provenance};
-use crate::model::{
-    Body, Dataflow, ModuleConstants, Operation, ParsedOperation, Use, is_callee_field,
-};
+use super::values::compare_values;
+use crate::model::mlir::{Dense, Elements, Module, resource_names};
+use crate::model::{Body, Dataflow, Operation, ParsedOperation, Use, is_callee_field};
+use crate::payloads::{Payload, values_field};
 
 /// One difference between two files. It is either a program or operation that was added, removed or
 /// changed, or a changed field outside any program.
@@ -43,9 +44,8 @@ pub(super) struct ProgramComparer<'p> {
     partners: &'p [Option<usize>],
     /// Whether the operations were read from their MLIR text.
     by_text: bool,
-    /// For each file, the constants of its MLIR module. They are needed because an operation's own
-    /// MLIR text leaves out large values.
-    constants: [ModuleConstants<'p>; 2],
+    /// The MLIR module of each file. An operation's own MLIR text leaves out large values.
+    modules: [Module<'p>; 2],
     /// The number of pairs of constants that were not compared, because one of the modules leaves
     /// out their values.
     pub uncompared_constants: usize,
@@ -81,7 +81,7 @@ impl<'p> ProgramComparer<'p> {
         Self {
             partners,
             by_text: modules.is_some(),
-            constants: modules.unwrap_or_default().map(ModuleConstants::new),
+            modules: modules.unwrap_or_default().map(Module::new),
             uncompared_constants: 0,
             hashers: Default::default(),
             comparer: FieldComparer::for_programs(),
@@ -132,7 +132,7 @@ impl<'p> ProgramComparer<'p> {
             self.operations(a, b, &pairing)?;
             if self.by_text {
                 let names = [old.program.name, new.program.name];
-                self.elided_values(names, [operation.step.mlir()?, counterpart.step.mlir()?]);
+                self.printed_values(names, [operation.step.mlir()?, counterpart.step.mlir()?])?;
             }
             let fields = self.comparer.take_found();
             if !fields.is_empty() {
@@ -187,6 +187,7 @@ impl<'p> ProgramComparer<'p> {
         match (&a.operation.body, &b.operation.body) {
             (Body::Table(old), Body::Table(new)) if same_type(old, new) => {
                 self.comparer.tables(old, new)?;
+                self.stored_values(old, new)?;
                 if !a.operation.callees.is_empty() {
                     self.callees(old, new)?;
                 }
@@ -206,25 +207,51 @@ impl<'p> ProgramComparer<'p> {
         }
     }
 
-    /// Compares the values of two constants whose MLIR `texts` leave the values out. The values are
-    /// looked up in each file's MLIR module. `programs` names the program of each operation.
-    fn elided_values(&mut self, programs: [&str; 2], texts: [&str; 2]) {
-        if !texts.into_iter().all(ModuleConstants::is_needed_for) {
-            return;
+    /// Describes the change by its values, if the bytes of two constants' tables differ.
+    fn stored_values(&mut self, old: &Table<'_>, new: &Table<'_>) -> Result<()> {
+        if self.comparer.found_count() == 0 || !self.comparer.has_reported(values_field(old)) {
+            return Ok(());
         }
-        match [0, 1].map(|side| self.constants[side].values_of(programs[side], texts[side])) {
-            [Some(old), Some(new)] if old == new => {}
-            [Some(old), Some(new)] => {
-                let [old, new] = [old, new].map(|values| {
-                    Some(format!(
-                        "values with the digest {:016x}",
-                        xxh3_64(values.concat().as_bytes())
-                    ))
-                });
-                self.comparer.report_inside("value".into(), old, new);
-            }
-            _ => self.uncompared_constants += 1,
+        if let (Some(a), Some(b)) = (Payload::of(old)?, Payload::of(new)?)
+            && let (Ok(a), Ok(b)) = (a.array(), b.array())
+            && let Some(difference) = compare_values(&a, &b)?
+        {
+            self.comparer.report_values(values_field(old), difference);
         }
+        Ok(())
+    }
+
+    /// Compares the values of two constants by their MLIR `texts`, and by each file's MLIR module
+    /// where a text leaves them out. `programs` names the program of each operation.
+    fn printed_values(&mut self, programs: [&str; 2], texts: [&str; 2]) -> Result<()> {
+        let is_elided = texts.iter().any(|text| resource_names(text).next().is_some());
+        if !is_elided && !self.comparer.has_reported("value") {
+            return Ok(());
+        }
+        let [Some(old), Some(new)] =
+            [0, 1].map(|side| Dense::of(texts[side], &self.modules[side], programs[side]))
+        else {
+            self.uncompared_constants += usize::from(is_elided);
+            return Ok(());
+        };
+        if old.literal == new.literal {
+            return Ok(());
+        }
+        let elements = [old, new].map(|dense| dense.elements());
+        // Two splats of any size are a few bytes of text, which says all that there is to say.
+        if !elements.iter().flatten().all(Elements::is_splat)
+            && let [Some(a), Some(b)] =
+                elements.each_ref().map(|own| own.as_ref().and_then(Elements::array))
+            && let Some(difference) = compare_values(&a, &b)?
+        {
+            self.comparer.report_values("value", difference);
+        } else if !self.comparer.has_reported("value") {
+            let [old, new] = [old, new].map(|dense| {
+                Some(format!("values with the digest {:016x}", xxh3_64(dense.literal.as_bytes())))
+            });
+            self.comparer.report_inside("value".into(), old, new);
+        }
+        Ok(())
     }
 
     /// Checks that two operations call the same programs. A callee's number may change, as long as

@@ -152,8 +152,8 @@ impl Comparison<'_> {
     }
 
     fn memory_changes(&self, a: &Binary, b: &Binary) -> Result<Vec<MemoryChange>> {
-        let old_reports = memory_of(a, &self.flows[0])?;
-        let new_reports = memory_of(b, &self.flows[1])?;
+        let old_reports = memory_of(a, &self.flows[0], false)?;
+        let new_reports = memory_of(b, &self.flows[1], false)?;
         let mut changes = Vec::new();
         for (old, partner) in old_reports.iter().zip(&self.partners) {
             if let Some(new) = partner.map(|index| &new_reports[index])

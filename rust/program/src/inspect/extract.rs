@@ -193,16 +193,11 @@ struct NpyArray<'a>(Array<'a>);
 
 impl<'a> NpyArray<'a> {
     fn of(payload: &Payload<'a>) -> Result<Self> {
-        let (element, shape, strides) = payload.as_array()?;
-        if shape.len() > MAX_NPY_RANK {
-            return Err(error!(
-                Format,
-                "expected at most {MAX_NPY_RANK} axes, found {}",
-                shape.len()
-            ));
+        let array = payload.array()?;
+        match array.shape().len() {
+            ..=MAX_NPY_RANK => Ok(Self(array)),
+            rank => Err(error!(Format, "expected at most {MAX_NPY_RANK} axes, found {rank}")),
         }
-        let strides: Vec<_> = strides.into_iter().map(|stride| stride as isize).collect();
-        Ok(Self(Array::strided(payload.bytes, element, &shape, &strides)?))
     }
 
     /// The `.npy` header, in format version 1.0, byte for byte as `numpy.save` writes it.

@@ -1,98 +1,170 @@
 //! Draws the dataflow of a program as Graphviz DOT.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use ttflat_catalog::Binary;
-use ttflat_support::{Result, cancel, error, printable};
+use ttflat_support::{Result, cancel, error, printable, quoted};
 
-use super::listing::{Selector, select_one};
-use crate::model::{Body, Dataflow, DataflowReader, Role, TensorType, Use, programs};
-
-/// The most characters in one line of a label. Graphviz cannot lay out much longer labels, and some
-/// versions refuse to read them.
-const MAX_LABEL: usize = 80;
+use super::labels::{InputNames, conversion, location_lines, shortened};
+use super::selection::{Filter, select_one};
+use crate::model::{Body, Dataflow, DataflowReader, Operation, Role, TensorType, Use, programs};
 
 const DEFAULT_STYLES: &str = "  node [shape=box, style=\"rounded,filled\", \
     fillcolor=\"#e3ecf7\", fontname=Helvetica, fontsize=11];\n  \
     edge [fontname=Helvetica, fontsize=9];\n";
 const INPUT_STYLE: &str = ", shape=oval, fillcolor=\"#d7ebd2\"";
 const OUTPUT_STYLE: &str = ", shape=oval, fillcolor=\"#fbe3c0\"";
+const OUTSIDE_STYLE: &str = ", shape=plaintext, style=\"\", fontcolor=\"#57606a\"";
 const UNKNOWN_STYLE: &str = ", style=\"rounded,dashed\"";
 
 /// Quotes lines of text as a DOT string, so that Graphviz reads no part of them as an escape
-/// sequence or an HTML entity.
-fn label(lines: &[&str]) -> String {
-    let mut escaped = Vec::new();
-    for line in lines.iter().filter(|line| !line.is_empty()) {
-        let short: String = printable(line).chars().take(MAX_LABEL).collect();
-        escaped.push(short.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"));
-    }
-    format!("\"{}\"", escaped.join("\\n"))
+/// sequence or an HTML entity. The lines must be short, because some versions of Graphviz refuse a
+/// long label.
+fn label(lines: impl IntoIterator<Item = String>) -> String {
+    let escape = |line: String| {
+        printable(&line).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
+    };
+    format!("\"{}\"", lines.into_iter().map(escape).collect::<Vec<_>>().join("\\n"))
 }
 
-#[derive(Default)]
-struct Drawing {
-    dot: String,
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Node {
+    Input(usize),
+    Operation(usize),
+    Output(usize),
+}
+
+impl Node {
+    fn id(self) -> String {
+        match self {
+            Self::Input(index) => format!("in{index}"),
+            Self::Operation(index) => format!("op{index}"),
+            Self::Output(index) => format!("out{index}"),
+        }
+    }
+}
+
+/// Whether an operation can have a node.
+fn is_drawn(operation: &Operation<'_>) -> bool {
+    operation.is_unknown() || !(operation.uses.is_empty() || operation.only_frees())
+}
+
+struct Drawing<'f, 'a> {
+    flow: &'f Dataflow<'a>,
+    input_names: Vec<Option<String>>,
+    /// The nodes that were asked for. Any other node is drawn only as the far end of an edge.
+    chosen: HashSet<Node>,
+    drawn: HashSet<Node>,
     /// For each tensor id, the node that last wrote the tensor.
-    writers: HashMap<u32, String>,
+    writers: HashMap<u32, Node>,
+    dot: String,
 }
 
-impl Drawing {
-    fn node(&mut self, node: &str, lines: &[&str], style: &str) {
-        self.dot += &format!("  {node} [label={}{style}];\n", label(lines));
-    }
-
-    fn edge(&mut self, used: &Use<'_>, to: &str) {
-        if let Some(from) = self.writers.get(&used.tensor.id).filter(|from| *from != to) {
-            let ty = TensorType::from(&*used.tensor.desc).brief();
-            self.dot += &format!("  {from} -> {to} [label={}];\n", label(&[&format!(" {ty}")]));
+impl Drawing<'_, '_> {
+    fn node(&mut self, node: Node) -> Result<()> {
+        if !self.drawn.insert(node) {
+            return Ok(());
         }
-    }
-
-    fn program(&mut self, flow: &Dataflow<'_>) -> Result<()> {
-        for (index, input) in flow.inputs.iter().enumerate() {
-            let node = format!("in{index}");
-            self.node(&node, &[&format!("input {index}")], INPUT_STYLE);
-            self.writers.insert(input.tensor.id, node);
-        }
-        for (index, operation) in flow.operations.iter().enumerate() {
-            cancel::tick()?;
-            let is_unknown = operation.is_unknown();
-            if !is_unknown && (operation.uses.is_empty() || operation.only_frees()) {
-                continue;
+        let (lines, style) = match node {
+            Node::Input(index) => {
+                let name = self.input_names[index].as_deref().map(shortened);
+                ([format!("input {index}")].into_iter().chain(name).collect(), INPUT_STYLE)
             }
-            let node = format!("op{index}");
-            let title = format!("{index}: {}", operation.name.unwrap_or("?"));
-            let location = operation.step.location()?;
-            let location = if location == "loc(unknown)" { "" } else { location };
-            self.node(&node, &[&title, location], if is_unknown { UNKNOWN_STYLE } else { "" });
-            for operand in operation.operands() {
-                self.edge(operand, &node);
-            }
-            for used in &operation.uses {
-                if used.is_result || used.role == Role::Updates {
-                    self.writers.insert(used.tensor.id, node.clone());
+            Node::Output(index) => (vec![format!("output {index}")], OUTPUT_STYLE),
+            Node::Operation(index) => {
+                let operation = &self.flow.operations[index];
+                let mut lines =
+                    vec![format!("{index}: {}", shortened(operation.name.unwrap_or("?")))];
+                if self.chosen.contains(&node) {
+                    lines.extend(
+                        conversion(operation, "to")
+                            .into_iter()
+                            .flatten()
+                            .map(|text| shortened(&text)),
+                    );
+                    lines.extend(location_lines(operation.step.location()?));
+                    (lines, if operation.is_unknown() { UNKNOWN_STYLE } else { "" })
+                } else {
+                    (lines, OUTSIDE_STYLE)
                 }
             }
+        };
+        self.dot += &format!("  {} [label={}{style}];\n", node.id(), label(lines));
+        Ok(())
+    }
+
+    fn edge(&mut self, used: &Use<'_>, to: Node) -> Result<()> {
+        let Some(&from) = self.writers.get(&used.tensor.id) else { return Ok(()) };
+        if self.chosen.contains(&from) || self.chosen.contains(&to) {
+            self.node(from)?;
+            self.node(to)?;
+            let ty = shortened(&TensorType::from(&*used.tensor.desc).brief());
+            self.dot +=
+                &format!("  {} -> {} [label={}];\n", from.id(), to.id(), label([format!(" {ty}")]));
         }
-        for (index, output) in flow.outputs.iter().enumerate() {
-            let node = format!("out{index}");
-            self.node(&node, &[&format!("output {index}")], OUTPUT_STYLE);
-            self.edge(output, &node);
+        Ok(())
+    }
+
+    /// Draws `node` if it is chosen, with the edges that bring it `uses`.
+    fn visit(&mut self, node: Node, uses: &[Use<'_>]) -> Result<()> {
+        cancel::tick()?;
+        if self.chosen.contains(&node) {
+            self.node(node)?;
+        }
+        for operand in uses.iter().filter(|used| !used.is_result) {
+            self.edge(operand, node)?;
+        }
+        let written = uses.iter().filter(|used| used.is_result || used.role == Role::Updates);
+        self.writers.extend(written.map(|used| (used.tensor.id, node)));
+        Ok(())
+    }
+
+    fn program(&mut self) -> Result<()> {
+        let flow = self.flow;
+        for (index, input) in flow.inputs.chunks(1).enumerate() {
+            self.visit(Node::Input(index), input)?;
+        }
+        for (index, operation) in flow.operations.iter().enumerate().filter(|own| is_drawn(own.1)) {
+            self.visit(Node::Operation(index), &operation.uses)?;
+        }
+        for (index, output) in flow.outputs.chunks(1).enumerate() {
+            self.visit(Node::Output(index), output)?;
         }
         Ok(())
     }
 }
 
-/// Draws one program as DOT text. `program` defaults to the first public program.
+/// Draws the operations that `filter` chooses in one program as DOT text. The program defaults to
+/// the first public one. The inputs, outputs and other operations that the chosen ones touch are
+/// drawn by their names alone. It is an error if a filter leaves nothing to draw.
 ///
 /// Operations that only free a tensor, or use no tensor, are left out. In an outline, an operation
 /// whose MLIR text cannot be parsed is dashed and has no edges. It is an error if no operation can
 /// be parsed.
-pub fn graph(binary: &Binary, program: Option<Selector>) -> Result<String> {
+pub fn graph(binary: &Binary, filter: &Filter<'_>) -> Result<String> {
     let all = programs(binary)?;
-    let program = select_one(&all, program)?;
+    let program = select_one(&all, filter.program)?;
     let flow = DataflowReader::new(binary, &all)?.read(&program)?;
-    let mut drawing = Drawing::default();
+    let mut positions = filter.positions(&flow)?;
+    positions.retain(|&position| is_drawn(&flow.operations[position]));
+    let mut chosen: HashSet<_> = positions.into_iter().map(Node::Operation).collect();
+    if filter.name.or(filter.location).is_none() && filter.range.is_none() {
+        chosen.extend((0..flow.inputs.len()).map(Node::Input));
+        chosen.extend((0..flow.outputs.len()).map(Node::Output));
+    } else if chosen.is_empty() {
+        let (name, count) = (quoted(program.name), flow.operations.len());
+        return Err(error!(
+            Value,
+            "none of the {count} operations of {name} matches and can be drawn; deallocations are not"
+        ));
+    }
+    let mut drawing = Drawing {
+        flow: &flow,
+        input_names: InputNames::new(binary, &program)?.of(&flow),
+        chosen,
+        drawn: HashSet::default(),
+        writers: HashMap::default(),
+        dot: String::new(),
+    };
     let unknown = flow.unknown_operations();
     if unknown > 0 {
         if !flow.operations.iter().any(|operation| matches!(operation.body, Body::Text(_))) {
@@ -107,6 +179,10 @@ pub fn graph(binary: &Binary, program: Option<Selector>) -> Result<String> {
             "  label=\"{unknown} of {total} operations could not be parsed, and have no edges\";\n"
         );
     }
-    drawing.program(&flow)?;
-    Ok(format!("digraph {} {{\n{DEFAULT_STYLES}{}}}\n", label(&[program.name]), drawing.dot))
+    drawing.program()?;
+    Ok(format!(
+        "digraph {} {{\n{DEFAULT_STYLES}{}}}\n",
+        label([shortened(program.name)]),
+        drawing.dot
+    ))
 }

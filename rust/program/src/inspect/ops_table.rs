@@ -19,8 +19,8 @@ use ttflat_catalog::Binary;
 use ttflat_support::{Error, Result, error};
 use ttflat_tensor::model::TensorDesc;
 
-use super::listing::{Selector, operations};
 use super::rows::{OPERATION_COLUMNS, OperationRow, RowTensors, TensorDetails};
+use super::selection::{Filter, operations};
 use crate::model::{Attribute, Attributes};
 
 /// The schema's metadata. The version changes when a column changes its type or meaning.
@@ -56,19 +56,14 @@ type Numbers = Int64Builder;
 type Lists<T> = LargeListBuilder<T>;
 
 impl OpsBuilder {
-    /// Adds a row for each of the [`operations`] that `program` and `name` choose. Returns how many
+    /// Adds a row for each of the [`operations`] that `filter` chooses. Returns how many
     /// of them could not be parsed. After an error, the builder has only some of the file's rows.
-    pub fn add(
-        &mut self,
-        binary: &Binary,
-        program: Option<Selector>,
-        name: Option<&str>,
-    ) -> Result<usize> {
+    pub fn add(&mut self, binary: &Binary, filter: &Filter<'_>) -> Result<usize> {
         let file = binary.path().map(path_text);
         let revision = binary.is_exact().then(|| binary.revision().id());
         let mut known = HashMap::default();
         let mut unparsed = 0;
-        operations(binary, program, name, |program, index, operation| {
+        operations(binary, filter, |program, index, operation| {
             if program.name.len() > MAX_PROGRAM_NAME {
                 return Err(error!(
                     Limit,

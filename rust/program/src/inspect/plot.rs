@@ -3,9 +3,10 @@
 use ttflat_catalog::Binary;
 use ttflat_support::{Result, printable};
 
-use super::listing::{Selector, select_one};
+use super::labels::shortened;
 use super::memory::{Peak, memory_of};
-use crate::model::memory::{Footprint, byte_size};
+use super::selection::{Selector, select_one};
+use crate::model::memory::{Breakdown, Footprint, Purpose, byte_size};
 use crate::model::{Dataflow, dataflows};
 
 const WIDTH: f64 = 760.0;
@@ -13,28 +14,33 @@ const WIDTH: f64 = 760.0;
 const LEFT: f64 = 76.0;
 const RIGHT: f64 = WIDTH - 24.0;
 const CHART_HEIGHT: f64 = 170.0;
-/// The height of a chart, including the title line above it and the x axis labels below it.
-const PANEL_HEIGHT: f64 = CHART_HEIGHT + 84.0;
+/// The height of a chart, including the title and the legend above it and the labels below it.
+const PANEL_HEIGHT: f64 = CHART_HEIGHT + 104.0;
 const TITLE_HEIGHT: f64 = 34.0;
 /// The curve is a staircase with at most this many steps. If a program has more operations, each
 /// step covers several of them and shows their highest memory use.
 const MAX_STEPS: usize = 660;
-/// Names are cut to this many characters, so that they stay inside the picture.
-const MAX_NAME: usize = 60;
 
 const TEXT_COLOR: &str = "#24292f";
 const AXIS_COLOR: &str = "#57606a";
-const CURVE_COLOR: &str = "#2f6db5";
 const CAPACITY_COLOR: &str = "#c0392b";
+/// The name and the color of each [`Purpose`], from the bottom of a chart to its top.
+const LAYERS: [(&str, &str); 3] =
+    [("inputs", "#8cc084"), ("cached results", "#f0b95e"), ("activations", "#5b93d3")];
 
 /// Returns an SVG plot of the memory that a program's live tensors take over time, in DRAM and in
-/// the L1 of the fullest core. `program` defaults to the first public program.
-pub fn memory_plot(binary: &Binary, program: Option<Selector>) -> Result<String> {
+/// the L1 of the fullest core. `program` defaults to the first public program, and `free_inputs` is
+/// as in [`memory_by_name`](super::memory_by_name).
+pub fn memory_plot(
+    binary: &Binary,
+    program: Option<Selector>,
+    free_inputs: bool,
+) -> Result<String> {
     let flows = dataflows(binary)?;
     let programs: Vec<_> = flows.iter().map(|flow| flow.program).collect();
     let index = select_one(&programs, program)?.index;
     let flow = &flows[index];
-    let report = memory_of(binary, &flows)?.swap_remove(index);
+    let report = memory_of(binary, &flows, free_inputs)?.swap_remove(index);
 
     let mut charts = Vec::new();
     if report.dram.peak > 0 || report.l1.peak == 0 {
@@ -71,13 +77,9 @@ pub fn memory_plot(binary: &Binary, program: Option<Selector>) -> Result<String>
         &format!("fill=\"{TEXT_COLOR}\" font-size=\"15\" font-weight=\"bold\""),
     );
     for (position, chart) in charts.iter().enumerate() {
-        svg += &chart.draw(flow, TITLE_HEIGHT + PANEL_HEIGHT * position as f64 + 34.0);
+        svg += &chart.draw(flow, TITLE_HEIGHT + PANEL_HEIGHT * position as f64 + 54.0);
     }
     Ok(svg + "</svg>\n")
-}
-
-fn shortened(name: &str) -> String {
-    name.chars().take(MAX_NAME).collect()
 }
 
 /// Returns a `<text>` element, with `content` escaped so that it cannot add markup.
@@ -94,8 +96,9 @@ fn horizontal_line(y: f64, style: &str) -> String {
 /// The chart for one kind of memory, DRAM or L1.
 struct Chart {
     name: &'static str,
-    /// The bytes that are live during each operation.
-    values: Vec<u64>,
+    /// The bytes that are live during each operation, for each purpose.
+    values: Vec<[u64; 3]>,
+    at_peak: [u64; 3],
     peak: u64,
     peak_operation: Option<usize>,
     capacity: Option<u64>,
@@ -109,11 +112,14 @@ impl Chart {
         capacity: Option<u64>,
     ) -> Self {
         let (peak, peak_operation) = report.usage.peak(figure);
-        let mut values: Vec<_> = report.usage.operations.iter().map(figure).collect();
+        let layers =
+            |breakdown: &Breakdown| Purpose::ALL.map(|purpose| figure(&breakdown[purpose]));
+        let mut values: Vec<_> = report.usage.operations.iter().map(layers).collect();
         if values.is_empty() {
-            values.push(peak);
+            values.push(layers(&report.usage.start));
         }
-        Self { name, values, peak, peak_operation, capacity }
+        let at_peak = layers(report.usage.at(peak_operation));
+        Self { name, values, at_peak, peak, peak_operation, capacity }
     }
 
     fn heading(&self, flow: &Dataflow<'_>) -> String {
@@ -131,6 +137,18 @@ impl Chart {
         }
     }
 
+    /// A line that names each color, with its part of the peak.
+    fn legend(&self, y: f64) -> String {
+        let mut svg = String::new();
+        for (position, ((name, color), bytes)) in LAYERS.into_iter().zip(self.at_peak).enumerate() {
+            let x = LEFT + 200.0 * position as f64;
+            svg += &format!("<path d=\"M{x} {y}v-10h10v10z\" fill=\"{color}\"/>\n");
+            let label = format!("{name} {}", byte_size(bytes));
+            svg += &text(x + 15.0, y, &label, &format!("fill=\"{AXIS_COLOR}\""));
+        }
+        svg
+    }
+
     /// `top` is the upper edge of the area in which the curve is drawn.
     fn draw(&self, flow: &Dataflow<'_>, top: f64) -> String {
         // A capacity far above the peak would flatten the curve, so such a capacity is not drawn as
@@ -143,7 +161,8 @@ impl Chart {
         let faint = |anchor: &str| format!("fill=\"{AXIS_COLOR}\" text-anchor=\"{anchor}\"");
 
         let mut svg =
-            text(LEFT, top - 12.0, &self.heading(flow), &format!("fill=\"{TEXT_COLOR}\""));
+            text(LEFT, top - 32.0, &self.heading(flow), &format!("fill=\"{TEXT_COLOR}\""));
+        svg += &self.legend(top - 12.0);
         let byte_step = ((highest / 5.0) as u64).next_power_of_two();
         for bytes in (0..=highest as u64 / byte_step).map(|tick| tick * byte_step) {
             svg += &horizontal_line(y_of(bytes), "stroke=\"#d8dee4\"");
@@ -158,17 +177,18 @@ impl Chart {
         }
         svg += &text((LEFT + RIGHT) / 2.0, bottom + 36.0, "operation", &faint("middle"));
 
-        let mut outline = format!("M{LEFT} {bottom}");
-        let mut drawn = 0;
-        for step in self.values.chunks(self.values.len().div_ceil(MAX_STEPS)) {
-            drawn += step.len();
-            let bytes = step.iter().copied().max().unwrap_or(0);
-            outline += &format!("V{:.1}H{:.1}", y_of(bytes), x_of(drawn as f64));
+        // Each layer is drawn from the axis up, and the layers below it then cover their part.
+        for (layer, (_, color)) in LAYERS.iter().enumerate().rev() {
+            let mut outline = format!("M{LEFT} {bottom}");
+            let mut drawn = 0;
+            for step in self.values.chunks(self.values.len().div_ceil(MAX_STEPS)) {
+                drawn += step.len();
+                let fullest = step.iter().max_by_key(|layers| sum(&layers[..])).unwrap_or(&[0; 3]);
+                outline +=
+                    &format!("V{:.1}H{:.1}", y_of(sum(&fullest[..=layer])), x_of(drawn as f64));
+            }
+            svg += &format!("<path d=\"{outline}V{bottom}Z\" fill=\"{color}\"/>\n");
         }
-        svg += &format!(
-            "<path d=\"{outline}V{bottom}Z\" fill=\"{CURVE_COLOR}\" fill-opacity=\"0.3\" \
-             stroke=\"{CURVE_COLOR}\"/>\n"
-        );
         if let Some(limit) = limit {
             let style = format!("stroke=\"{CAPACITY_COLOR}\" stroke-dasharray=\"6 4\"");
             svg += &horizontal_line(y_of(limit), &style);
@@ -183,6 +203,10 @@ impl Chart {
         let y = y_of(self.peak);
         svg + &format!("<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"3.5\" fill=\"{TEXT_COLOR}\"/>\n")
     }
+}
+
+fn sum(bytes: &[u64]) -> u64 {
+    bytes.iter().copied().fold(0, u64::saturating_add)
 }
 
 /// The distance between ticks: the smallest of 1, 2, 5, 10, 20 and so on that divides `count` into

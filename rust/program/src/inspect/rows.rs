@@ -5,7 +5,8 @@ use std::sync::Arc;
 use ttflat_support::Result;
 use ttflat_tensor::model::TensorDesc;
 
-use super::listing::{shard_text, tensor_bytes};
+use super::labels::shard_text;
+use super::listing::tensor_bytes;
 use crate::model::{Attributes, Operation, Program, TensorType, Use};
 
 /// The names of the columns that an [`OperationRow`] fills. Add new columns at the end.

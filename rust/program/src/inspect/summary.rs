@@ -1,17 +1,14 @@
-//! Overviews of a whole file: what `ttflat info`, `ttflat size` and `ttflat memory` report.
+//! Overviews of a whole file: what `ttflat info` and `ttflat size` report.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
 use serde::{Serialize, Serializer};
 use ttflat_catalog::{Binary, Kind};
 use ttflat_flat::read::{Table, Walker};
 use ttflat_flat::schema::{Scalar, Type};
 use ttflat_support::{Result, error, quoted};
 
-use super::listing::{Selector, select_programs};
-use super::memory::{ProgramMemory, memory};
 use crate::model::{TensorType, programs, y_x};
 use crate::payloads::goldens;
 
@@ -296,24 +293,4 @@ pub fn size(binary: &Binary, top: usize) -> Result<Sizes> {
         categories.push(("unread", rest + constants));
     }
     Ok(Sizes { size: file.len(), categories, largest: counter.largest })
-}
-
-/// The [`memory`] reports of the programs that `which` chooses, each with a unique name. If a name
-/// is already taken by an earlier program, `#` and the program's index are appended.
-pub fn memory_by_name<'a>(
-    binary: &'a Binary,
-    which: Option<Selector>,
-) -> Result<Vec<(String, ProgramMemory<'a>)>> {
-    let chosen: HashSet<_> =
-        select_programs(binary, which)?.iter().map(|program| program.index).collect();
-    let mut names = HashSet::default();
-    let mut reports = Vec::new();
-    for report in memory(binary)?.into_iter().filter(|report| chosen.contains(&report.index)) {
-        let mut name = report.program.to_owned();
-        while !names.insert(name.clone()) {
-            name = format!("{name}#{}", report.index);
-        }
-        reports.push((name, report));
-    }
-    Ok(reports)
 }

@@ -31,7 +31,7 @@ pub enum Attribute<'a> {
     Map(Attributes<'a>),
 }
 
-impl Attribute<'_> {
+impl<'a> Attribute<'a> {
     /// The value, if it is an integer or a `bool`.
     pub fn int(&self) -> Option<i64> {
         match *self {
@@ -45,6 +45,12 @@ impl Attribute<'_> {
     pub fn ints(&self) -> Option<Vec<i64>> {
         let Self::List(items) = self else { return None };
         items.iter().map(Self::int).collect()
+    }
+
+    /// The entry `name`, if this is a map that has it.
+    pub fn entry(&self, name: &str) -> Option<&Attribute<'a>> {
+        let Self::Map(entries) = self else { return None };
+        entries.iter().find(|(own, _)| *own == name).map(|(_, value)| value)
     }
 
     /// The text, if this is a string or the name of an enum value.
@@ -102,7 +108,7 @@ pub(super) fn attributes_of_table<'a>(table: &Table<'a>) -> Result<Attributes<'a
 
 /// Converts one field's value to an attribute. The walk needs no work limit, because `programs` has
 /// already refused any file whose shared tables would make a walk too long.
-pub(super) fn attribute_of_value(value: Value<'_>) -> Result<Option<Attribute<'_>>> {
+pub(crate) fn attribute_of_value(value: Value<'_>) -> Result<Option<Attribute<'_>>> {
     attribute(&mut Budget::unlimited(), value)
 }
 

@@ -60,6 +60,23 @@ pub struct Use<'a> {
     /// Whether the tensor is a result of the operation. If the role is unknown, the tensor counts
     /// as a result only at its first use.
     pub is_result: bool,
+    /// For a result that takes no memory of its own, the id of the tensor whose buffer it shares.
+    pub view_of: Option<u32>,
+    /// Whether the operation frees the tensor's buffer, even if views share it. A forced
+    /// deallocation does that, and so can a convolution once it has read its input.
+    pub frees_buffer: bool,
+}
+
+impl<'a> Use<'a> {
+    pub(crate) fn new(tensor: Arc<Tensor<'a>>, field: &'static str, role: Role) -> Self {
+        let is_result = role == Role::Defines;
+        Self { tensor, field, role, is_result, view_of: None, frees_buffer: false }
+    }
+
+    /// Whether the tensor's value is gone after the operation.
+    pub fn ends_tensor(&self) -> bool {
+        self.role == Role::Frees || self.frees_buffer
+    }
 }
 
 /// An operation's details, as a table or as parsed MLIR text, or the reason why they are not
@@ -145,10 +162,10 @@ impl<'a> Operation<'a> {
 
     /// The attribute with this name, if the operation has it.
     pub fn attribute(&self, name: &str) -> Result<Option<Attribute<'a>>> {
-        if let Body::Table(table) = &self.body {
-            return attribute_of_value(table.field(name)?);
+        match &self.body {
+            Body::Table(table) => attribute_of_value(table.field(name)?),
+            Body::Text(parsed) => Ok(parsed.attribute(name)),
+            _ => Ok(None),
         }
-        let found = self.attributes()?.into_iter().find(|(own, _)| *own == name);
-        Ok(found.map(|(_, value)| value))
     }
 }

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use foldhash::HashMap;
 use ttflat_flat::read::Digests;
 use ttflat_support::{Result, cancel};
 
+use super::buffers::Buffers;
 use super::dataflow::{Dataflow, Tensor, Use};
 use super::descriptor::TensorType;
 use super::id_map::IdMap;
@@ -57,6 +59,13 @@ pub enum LifetimeFault {
     Undefined,
     /// The tensor was already freed, by the operation with this index.
     FreedBy(usize),
+    /// The tensor shares the buffer of the tensor `freed`, which `operation` freed by force.
+    SharesFreed {
+        /// The index of the operation.
+        operation: usize,
+        /// The id of the tensor that the operation names.
+        freed: u32,
+    },
     /// This use gives the tensor a different descriptor than its first use did. `first` and `now`
     /// are equal if the descriptors differ only in a detail that `TensorType` omits, such as the
     /// shard spec.
@@ -92,6 +101,10 @@ impl fmt::Display for LifetimeProblem {
             LifetimeFault::FreedBy(operation) => {
                 write!(f, "{field} uses {noun} %{id}, which operation {operation} freed")
             }
+            LifetimeFault::SharesFreed { operation, freed } => write!(
+                f,
+                "{field} uses {noun} %{id}, whose memory operation {operation} freed with %{freed}"
+            ),
             LifetimeFault::Conflict { first, now } if first == now => {
                 write!(f, "{field} gives {noun} %{id} another descriptor than before")
             }
@@ -127,7 +140,7 @@ struct Tracker<'f, 'a> {
 }
 
 /// Finds tensors that are used before their definition, after a free, or with conflicting
-/// descriptors. The problems are in program order: inputs, operations, then outputs.
+/// descriptors. The problems of operations are in program order.
 pub fn lifetime_problems(flow: &Dataflow<'_>) -> Result<Vec<LifetimeProblem>> {
     let is_ttnn = flow.program.is_ttnn();
     let mut tracker = Tracker {
@@ -151,7 +164,49 @@ pub fn lifetime_problems(flow: &Dataflow<'_>) -> Result<Vec<LifetimeProblem>> {
     for output in &flow.outputs {
         tracker.record(output, None)?;
     }
+    if flow.operations.iter().flat_map(|operation| &operation.uses).any(|used| used.frees_buffer) {
+        tracker.problems.extend(reads_of_freed_buffers(flow)?);
+        tracker.problems.sort_by_key(|problem| problem.operation);
+    }
     Ok(tracker.problems)
+}
+
+/// Finds the reads of tensors that were not deallocated themselves, but whose buffer a convolution
+/// or a forced deallocation has freed. Deallocating such a tensor is harmless.
+fn reads_of_freed_buffers(flow: &Dataflow<'_>) -> Result<Vec<LifetimeProblem>> {
+    let mut buffers = Buffers::default();
+    // The operation that freed each buffer, and the tensor through which it did so.
+    let mut freed_by = HashMap::default();
+    let mut problems = Vec::new();
+    let operations = flow.operations.iter().enumerate().map(|(at, own)| (Some(at), &own.uses[..]));
+    let boundaries = [&flow.inputs, &flow.outputs].map(|uses| [(None, &uses[..])]);
+    for (operation, uses) in boundaries[0].into_iter().chain(operations).chain(boundaries[1]) {
+        cancel::tick()?;
+        for used in uses.iter().filter(|used| !used.is_result && used.role != Role::Frees) {
+            let id = used.tensor.id;
+            let freed = buffers.of(id).and_then(|buffer| freed_by.get(&buffer));
+            problems.extend(freed.map(|&(by, freed)| {
+                let fault = match freed == id {
+                    true => LifetimeFault::FreedBy(by),
+                    false => LifetimeFault::SharesFreed { operation: by, freed },
+                };
+                LifetimeProblem { operation, field: used.field, id, fault, noun: "tensor" }
+            }));
+        }
+        for used in uses.iter().filter(|used| used.is_result) {
+            let id = used.tensor.id;
+            let is_retained = operation.is_none_or(|at| flow.operations[at].spec.is_cached());
+            if used.view_of.and_then(|base| buffers.share(id, base, is_retained)).is_none() {
+                buffers.allocate(id, is_retained);
+            }
+        }
+        for used in uses {
+            let id = used.tensor.id;
+            let freed = buffers.release(id, used.role, used.frees_buffer).zip(operation);
+            freed_by.extend(freed.map(|(buffer, at)| (buffer, (at, id))));
+        }
+    }
+    Ok(problems)
 }
 
 impl<'f, 'a> Tracker<'f, 'a> {

@@ -6,25 +6,29 @@
 //! [`Role`], [`TensorState`] and the [`memory`] module.
 
 mod attribute;
+mod buffers;
 mod dataflow;
 mod descriptor;
+mod effects;
 mod id_map;
 mod lifetimes;
 pub mod memory;
-mod mlir;
+pub(crate) mod mlir;
 mod operands;
 pub(crate) mod ops;
 mod program;
 mod reader;
 
+pub(crate) use attribute::attribute_of_value;
 pub use attribute::{Attribute, Attributes};
 pub use dataflow::{Body, Dataflow, Operation, Tensor, Use};
 pub use descriptor::{TensorType, read_descriptor, read_memory_config};
 pub(crate) use descriptor::{member_name, y_x};
+pub(crate) use effects::AttributeLookup;
 pub(crate) use id_map::{ByType, IdMap};
 pub use lifetimes::{LifetimeFault, LifetimeProblem, Misuse, TensorState, lifetime_problems};
 pub use mlir::ParsedOperation;
-pub(crate) use mlir::{ModuleConstants, push_call, push_number};
+pub(crate) use mlir::{push_call, push_number};
 pub use operands::{Operand, Operands, operands};
 pub(crate) use operands::{is_callee_field, is_reference};
 pub use ops::Role;

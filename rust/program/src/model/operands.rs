@@ -122,7 +122,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_generic_operation_has_tensors_of_unknown_role() {
+    fn every_tensor_of_the_newest_revision_has_a_known_role() {
         let operation = Revision::newest().table("tt.target.ttnn.Operation").unwrap();
         let Type::Union(bodies) = operation.field("type").unwrap().ty else { unreachable!() };
         let mut unknown = Vec::new();
@@ -131,7 +131,6 @@ mod tests {
                 unknown.push(def.short_name());
             }
         }
-        unknown.dedup();
-        assert_eq!(unknown, ["GenericOp"]);
+        assert_eq!(unknown, [""; 0]);
     }
 }

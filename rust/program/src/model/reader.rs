@@ -15,7 +15,8 @@ use super::dataflow::{Body, Dataflow, Operation, Tensor, Use};
 use super::descriptor::{TensorType, read_descriptor};
 use super::id_map::{ByType, IdMap};
 use super::mlir::{
-    ParsedOperation, TypedValue, ValueName, is_tensor_type, parse_tensor_type, returned_values,
+    Function, Module, ParsedOperation, SEMAPHORE_TYPE, TypedValue, ValueName, is_tensor_type,
+    parse_tensor_type,
 };
 use super::operands::{Operand, Operands, add_operands, is_callee_field, operand_fields};
 use super::ops::{OpSpec, Role};
@@ -173,6 +174,7 @@ impl<'a> TableReader<'a> {
         for operand in &operands {
             operation.uses.push(self.use_of(operand));
         }
+        operation.apply_effects();
         Ok(operation)
     }
 
@@ -195,7 +197,7 @@ impl<'a> TableReader<'a> {
                 tensor
             }
         };
-        Use { tensor, field, role, is_result }
+        Use { is_result, ..Use::new(tensor, field, role) }
     }
 
     fn descriptor(&mut self, operand: &Operand<'a>) -> Result<Arc<TensorDesc>> {
@@ -211,8 +213,6 @@ impl<'a> TableReader<'a> {
     }
 }
 
-const SEMAPHORE_TYPE: &str = "!ttnn.global_semaphore";
-
 /// Reads the programs of one file from the MLIR text of their operations.
 struct TextReader<'a> {
     root: Table<'a>,
@@ -220,9 +220,8 @@ struct TextReader<'a> {
     numbers: HashMap<&'a str, usize>,
     /// The tensor types parsed so far, by their text.
     descriptors: HashMap<&'a str, Arc<TensorDesc>>,
-    /// The return values of each function in the file's MLIR module, by function name. This is
-    /// `None` until first needed, when the module is parsed.
-    returned: Option<HashMap<&'a str, Vec<ValueName<'a>>>>,
+    /// The file's MLIR module. This is `None` until it is first needed.
+    module: Option<Module<'a>>,
 }
 
 /// Maps the SSA values in one program's MLIR text to tensors, and assigns the tensors' ids.
@@ -243,7 +242,7 @@ struct Scope<'a> {
 impl<'a> TextReader<'a> {
     fn new(root: Table<'a>, programs: &[Program<'a>]) -> Self {
         let numbers = programs.iter().rev().map(|program| (program.name, program.index)).collect();
-        Self { root, numbers, descriptors: HashMap::default(), returned: None }
+        Self { root, numbers, descriptors: HashMap::default(), module: None }
     }
 
     /// Reads one program. `tables` reads its inputs and outputs, which are tables even in an
@@ -268,6 +267,7 @@ impl<'a> TextReader<'a> {
         for operation in &mut operations {
             if let Body::Text(parsed) = &operation.body {
                 operation.uses = scope.connect(parsed, operation.spec, &self.descriptors);
+                operation.apply_effects();
             }
         }
         let outputs = scope.outputs(declared_outputs, returned.as_deref(), &operations);
@@ -307,10 +307,11 @@ impl<'a> TextReader<'a> {
 
     /// The SSA values that `program` returns, according to the file's MLIR module.
     fn returned_by(&mut self, program: &Program<'a>) -> Result<Option<Vec<ValueName<'a>>>> {
-        if self.returned.is_none() {
-            self.returned = Some(returned_values(module_text(&self.root, program)?));
-        }
-        Ok(self.returned.as_ref().and_then(|all| all.get(program.name)).cloned())
+        let module = match &mut self.module {
+            Some(module) => module,
+            none => none.insert(Module::new(module_text(&self.root, program)?)),
+        };
+        Ok(module.function(program.name).and_then(Function::returned))
     }
 }
 
@@ -429,12 +430,13 @@ impl<'a> Scope<'a> {
         descriptors: &HashMap<&'a str, Arc<TensorDesc>>,
     ) -> SmallVec<[Use<'a>; 3]> {
         let mut uses = SmallVec::<[Use<'a>; 3]>::new();
-        for (position, operand) in parsed.operands.iter().enumerate() {
+        let segments = || parsed.attribute("operandSegmentSizes")?.ints();
+        let roles = spec.roles_of_operands(parsed.operands.len(), segments);
+        for (operand, role) in parsed.operands.iter().zip(roles) {
             if !operand.ty.starts_with('!')
                 && let Some(tensor) = self.operand(operand.name, descriptors.get(operand.ty))
             {
-                let role = spec.role_of_operand(position);
-                uses.push(Use { tensor, field: "operand", role, is_result: false });
+                uses.push(Use::new(tensor, "operand", role));
             }
         }
         if let ([_, .., last], [result]) = (&mut uses[..], &parsed.results[..])
@@ -443,8 +445,7 @@ impl<'a> Scope<'a> {
         {
             self.tensors.insert(result.name, last.tensor.clone());
             if last.role == Role::Reads {
-                *last =
-                    Use { field: "result", role: Role::Defines, is_result: true, ..last.clone() };
+                *last = Use::new(last.tensor.clone(), "result", Role::Defines);
             }
             return uses;
         }
@@ -457,7 +458,7 @@ impl<'a> Scope<'a> {
             if makes_destination(parsed, spec) {
                 self.destinations.insert(tensor.id);
             }
-            uses.push(Use { tensor, field: "result", role: Role::Defines, is_result: true });
+            uses.push(Use::new(tensor, "result", Role::Defines));
         }
         uses
     }
@@ -510,7 +511,7 @@ impl<'a> KeptTensors<'a> {
     fn new(inputs: &[Use<'a>], operations: &[Operation<'a>]) -> Self {
         let mut by_id = HashMap::default();
         for used in inputs.iter().chain(operations.iter().flat_map(|operation| &operation.uses)) {
-            if used.role == Role::Frees {
+            if used.ends_tensor() {
                 by_id.remove(&used.tensor.id);
             } else if used.is_result {
                 by_id.insert(used.tensor.id, used.tensor.clone());

@@ -17,6 +17,6 @@ pub(crate) use converter::Converter;
 pub use copy::strip;
 pub use edit::replace;
 pub use messages::{BatchConversion, convert_batch, convert_table};
-pub use slice::slice;
+pub use slice::{SliceOptions, slice, slice_mlir};
 
 pub use crate::payloads::PayloadEdit;

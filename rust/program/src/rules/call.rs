@@ -54,6 +54,14 @@ impl<'a> Call<'a> {
         self.printed(name).map_or_else(|| self.stored(name).int(), Attribute::int)
     }
 
+    /// The attribute `name`, if it is a float or an integer.
+    pub fn real(&self, name: &str) -> Option<f64> {
+        match (self.printed(name), self.stored(name)) {
+            (Some(&Attribute::Float(value)), _) | (_, Value::Float(value)) => Some(value),
+            _ => self.number(name).map(|number| number as f64),
+        }
+    }
+
     pub fn is_set(&self, name: &str) -> bool {
         self.number(name).is_some_and(|flag| flag != 0)
     }

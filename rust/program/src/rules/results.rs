@@ -1,5 +1,7 @@
-//! Checks that an operation's axes and declared result fit its operands. These rules hold for every
-//! version of the runtime.
+//! Checks that an operation's axes and declared result fit its operands. Each rule applies to the
+//! revisions whose compiler followed it.
+
+use std::ops::Range;
 
 use ttflat_flat::read::Value;
 use ttflat_tensor::model::{DataType, Shape, TensorDesc};
@@ -29,6 +31,23 @@ pub(crate) fn shapes_agree(spec: &OpSpec, call: &Call<'_>) -> Checked {
     })
 }
 
+/// The compilers of these dates dropped a broadcast before any operation, and left that operation
+/// with the smaller operand.
+const DROPPED_BROADCASTS: Range<&str> = "2024-09-12".."2025-01-09";
+
+/// Like [`shapes_agree`], for a file whose revision has this `date`. A rule that the compiler of
+/// that time did not follow is skipped.
+pub(crate) fn shapes_agreed_on(date: &str, spec: &OpSpec, call: &Call<'_>) -> Checked {
+    let rank = call.result.map_or(0, |result| result.shape.len());
+    let could_broadcast = |own: &&TensorDesc| own.shape.contains(&1) || own.shape.len() < rank;
+    let violation = shapes_agree(spec, call).err().filter(|violation| {
+        let lost_broadcast =
+            DROPPED_BROADCASTS.contains(&date) && call.operands.iter().any(could_broadcast);
+        !lost_broadcast && (violation.rule == Rule::Axis || date >= spec.rule_since)
+    });
+    violation.map_or(Ok(()), Err)
+}
+
 /// Unwraps an attribute or operand. If it is absent, the enclosing function returns `Ok(None)`,
 /// which means that the shape is unknown.
 macro_rules! known {
@@ -45,9 +64,16 @@ fn expected_shape(result_rule: ResultRule, call: &Call<'_>) -> Checked<Option<Sh
     if result_rule == ResultRule::Creation {
         return Ok(call.numbers("shape").or_else(|| call.numbers("size")).map(Shape::from_vec));
     }
+    if result_rule == ResultRule::Arange {
+        let [start, end, step] = ["start", "end", "step"].map(|name| call.real(name));
+        let declared = known!(call.result.and_then(|result| result.shape.last()));
+        return Ok(shapes::arange(known!(start), known!(end), known!(step), *declared));
+    }
     let input = known!(operand(0));
     let shape = match result_rule {
-        ResultRule::Unary | ResultRule::Move | ResultRule::Creation => input.clone(),
+        ResultRule::Unary | ResultRule::Move | ResultRule::Creation | ResultRule::Arange => {
+            input.clone()
+        }
         ResultRule::Binary => shapes::broadcast(input, known!(operand(1)))?,
         ResultRule::Ternary => {
             let values = shapes::broadcast(known!(operand(1)), known!(operand(2)))?;
@@ -67,7 +93,11 @@ fn expected_shape(result_rule: ResultRule, call: &Call<'_>) -> Checked<Option<Sh
             let transpose = [call.is_set("transpose_a"), call.is_set("transpose_b")];
             let product = shapes::matmul(input, known!(operand(1)), transpose)?;
             match operand(2) {
-                Some(bias) => shapes::broadcast(&product, bias)?,
+                // The dialect lets the result have the shape of the product, or that of the sum.
+                Some(bias) => {
+                    let sum = shapes::broadcast(&product, bias)?;
+                    if call.result.is_some_and(|own| own.shape == product) { product } else { sum }
+                }
                 None => product,
             }
         }
@@ -107,9 +137,18 @@ fn expected_shape(result_rule: ResultRule, call: &Call<'_>) -> Checked<Option<Sh
         }
         ResultRule::Reshape => shapes::reshape(input, &known!(call.numbers("shape")))?,
         ResultRule::Slice => {
-            let begins = known!(call.numbers("begins"));
-            let ends = known!(call.numbers("ends"));
-            shapes::slice(input, &begins, &ends, &known!(call.numbers("step")))?.shape
+            let [begins, ends, steps] = ["begins", "ends", "step"].map(|name| call.numbers(name));
+            let (mut begins, mut ends, mut steps) = (known!(begins), known!(ends), known!(steps));
+            // The dialect also allows an empty range anywhere, and a range that runs backward.
+            for ((begin, end), step) in begins.iter_mut().zip(&mut ends).zip(&mut steps) {
+                if begin == end {
+                    (*begin, *end) = (0, 0);
+                }
+                if *step < 0 {
+                    (*begin, *end, *step) = (*end, *begin, step.saturating_neg());
+                }
+            }
+            shapes::slice(input, &begins, &ends, &steps)?.shape
         }
         ResultRule::Transpose => {
             shapes::transpose(input, known!(call.number("dim0")), known!(call.number("dim1")))?

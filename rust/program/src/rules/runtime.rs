@@ -79,7 +79,7 @@ fn takes_operands(
     result: &TensorDesc,
 ) -> Checked {
     let name = spec.mlir_name;
-    if result_rule == ResultRule::Creation {
+    if matches!(result_rule, ResultRule::Creation | ResultRule::Arange) {
         return creation(name, call);
     }
     let Some(&input) = call.operands.first() else { return Ok(()) };
@@ -249,7 +249,7 @@ fn given_type(spec: &OpSpec, call: &Call<'_>) -> Option<DataType> {
         ResultRule::Quantization if spec.mlir_name == "ttnn.dequantize" => Some(DataType::BFloat16),
         ResultRule::Quantization => Some(DataType::Int32),
         ResultRule::Creation | ResultRule::Embedding | ResultRule::HasAxis => None,
-        ResultRule::Matmul | ResultRule::Norm => None,
+        ResultRule::Arange | ResultRule::Matmul | ResultRule::Norm => None,
         _ if spec.mlir_name == "ttnn.typecast" || is_true_division(spec, call) => None,
         _ => call.operands.first().map(|input| input.dtype),
     }

@@ -185,6 +185,16 @@ pub(crate) fn reduce(input: &[i64], dims: &[i64], keep_dims: bool) -> Checked<Sh
     Ok(shape)
 }
 
+/// The shape of an arange, or `None` if it cannot be known. If `step` does not divide the range,
+/// the dialect rounds the length down and ttnn rounds it up, so the nearer to `declared` is given.
+pub(crate) fn arange(start: f64, end: f64, step: f64, declared: i64) -> Option<Shape> {
+    // A table stores the three as float32, which rounds larger integers.
+    let is_exact = [start, end, step].iter().all(|value| value.abs() < f64::from(1 << 24));
+    let length = ((end - start) / step).max(0.0);
+    (is_exact && step != 0.0)
+        .then(|| Shape::from_elem(declared.clamp(length.floor() as i64, length.ceil() as i64), 1))
+}
+
 pub(crate) fn embedding(indices: &[i64], weight: &[i64]) -> Checked<Shape> {
     let [ref outer @ .., _, width] = *weight else {
         return Err(violation!(Shape, "expected a matrix as the weight, found {weight:?}"));

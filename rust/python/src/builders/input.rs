@@ -8,14 +8,14 @@ use pyo3::exceptions::{PyOverflowError, PyRuntimeError};
 use pyo3::prelude::*;
 use pyo3::types::{
     PyBool, PyBytes, PyDict, PyFloat, PyFrozenSet, PyInt, PyList, PyMapping, PySequence, PySet,
-    PyString, PyTuple,
+    PyString, PyTuple, PyType,
 };
 use ttflat::build::{self, FieldSink, Input, Item, Value};
 use ttflat::schema::{EnumDef, Scalar, StructDef, TableDef, Type};
 use ttflat::{Error, Result, Revision, error};
 
 use super::handle::Handle;
-use super::numbers;
+use super::{numbers, vocabulary};
 use crate::buffers::{as_ndarray, refuse_masked};
 use crate::cpython::{
     ClassHierarchy, Classified, DictCursor, Slots, State, classify, each_float, each_int, state_of,
@@ -100,8 +100,12 @@ impl<'py> Object<'py> {
         if object.is_instance_of::<PyMapping>() {
             return Ok(Item::Map);
         }
-        match self.number()? {
+        // A class such as `numpy.float32` has the methods of a number, but is none.
+        let item = if object.is_instance_of::<PyType>() { Item::Other } else { self.number()? };
+        match item {
             Item::Other if is_pandas_na(object) => Ok(Item::Null),
+            Item::Other if vocabulary::is_memory_config(object) => Ok(Item::Map),
+            Item::Other => Ok(vocabulary::type_name(object).map_or(Item::Other, Item::Text)),
             item => Ok(item),
         }
     }
@@ -215,6 +219,11 @@ impl Input for Object<'_> {
         let copy;
         let dict = match self.0.cast::<PyDict>() {
             Ok(dict) => dict,
+            Err(_) if vocabulary::is_memory_config(&self.0) => {
+                copy = vocabulary::memory_config_fields(&self.0)
+                    .map_err(|failure| carry(failure.into()))?;
+                &copy
+            }
             Err(_) => {
                 copy = PyDict::new(self.0.py());
                 copy.call_method1("update", (&self.0,)).map_err(carry)?;
@@ -232,6 +241,7 @@ impl Input for Object<'_> {
     fn describe(&self) -> String {
         let type_name = self.0.get_type().name().map(|name| name.to_string()).unwrap_or_default();
         match (self.item(), self.field_names()) {
+            (Ok(Item::Text(name)), _) if self.is_bare_word() => format!("the type {name}"),
             (Ok(Item::Null | Item::Bool(_) | Item::Int(_) | Item::Float(_)), _) => {
                 self.0.to_string()
             }
@@ -245,6 +255,11 @@ impl Input for Object<'_> {
                 None => format!("a {type_name}"),
             },
         }
+    }
+
+    /// The name of a type such as `numpy.float32` can stand for an enum member, but is no string.
+    fn is_bare_word(&self) -> bool {
+        !self.0.is_instance_of::<PyString>()
     }
 
     fn decimal(&self) -> Option<String> {

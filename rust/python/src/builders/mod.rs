@@ -5,6 +5,7 @@ pub mod files;
 pub mod handle;
 pub mod input;
 pub mod numbers;
+mod vocabulary;
 
 use pyo3::prelude::*;
 

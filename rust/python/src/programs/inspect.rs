@@ -9,7 +9,7 @@ use pyo3::types::{PyDict, PyString, PyTuple};
 use serde::Serialize;
 use ttflat::diff::compare;
 use ttflat::error;
-use ttflat::inspect::{self, LocatedPayload, Selector};
+use ttflat::inspect::{self, Filter, LocatedPayload, OperationRange, Selector};
 use ttflat::kernels::Element;
 
 use crate::buffers;
@@ -42,6 +42,28 @@ pub fn selector<'a>(program: Option<&'a Bound<'_, PyAny>>) -> Result<Option<Sele
     Ok(Some(Selector::Number(program.extract()?)))
 }
 
+/// The arguments that choose operations: `program`, `name`, the two ends of `range`, and
+/// `location`.
+#[derive(FromPyObject)]
+pub struct FilterArguments<'py>(
+    Option<Bound<'py, PyAny>>,
+    Option<String>,
+    Option<(Option<i64>, Option<i64>)>,
+    Option<String>,
+);
+
+impl FilterArguments<'_> {
+    pub fn filter(&self) -> Result<Filter<'_>> {
+        let Self(program, name, range, location) = self;
+        Ok(Filter {
+            program: selector(program.as_ref())?,
+            name: name.as_deref(),
+            range: range.map(|(start, stop)| OperationRange { start, stop }),
+            location: location.as_deref(),
+        })
+    }
+}
+
 #[pyfunction]
 fn summary<'py>(py: Python<'py>, binary: &Binary) -> Result<Bound<'py, PyAny>> {
     to_python(py, &run_on(py, binary, inspect::summary)?)
@@ -53,9 +75,9 @@ fn sizes<'py>(py: Python<'py>, binary: &Binary, top: usize) -> Result<Bound<'py,
 }
 
 #[pyfunction]
-fn graph(py: Python<'_>, binary: &Binary, program: Option<&Bound<'_, PyAny>>) -> Result<String> {
-    let program = selector(program)?;
-    run_on(py, binary, |file| inspect::graph(file, program))
+fn graph(py: Python<'_>, binary: &Binary, chosen: FilterArguments<'_>) -> Result<String> {
+    let filter = chosen.filter()?;
+    run_on(py, binary, |file| inspect::graph(file, &filter))
 }
 
 #[pyfunction]
@@ -63,10 +85,13 @@ fn memory<'py>(
     py: Python<'py>,
     binary: &Binary,
     program: Option<&Bound<'_, PyAny>>,
+    free_inputs: bool,
 ) -> Result<Bound<'py, PyDict>> {
     let program = selector(program)?;
     let reports = PyDict::new(py);
-    for (name, report) in run_on(py, binary, |file| inspect::memory_by_name(file, program))? {
+    for (name, report) in
+        run_on(py, binary, |file| inspect::memory_by_name(file, program, free_inputs))?
+    {
         reports.set_item(name, to_python(py, &report)?)?;
     }
     Ok(reports)
@@ -77,9 +102,10 @@ fn memory_plot(
     py: Python<'_>,
     binary: &Binary,
     program: Option<&Bound<'_, PyAny>>,
+    free_inputs: bool,
 ) -> Result<String> {
     let program = selector(program)?;
-    run_on(py, binary, |file| inspect::memory_plot(file, program))
+    run_on(py, binary, |file| inspect::memory_plot(file, program, free_inputs))
 }
 
 #[pyfunction]

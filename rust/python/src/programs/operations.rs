@@ -12,7 +12,7 @@ use ttflat::inspect::{self, Attribute, Attributes, LineStyle, Role, Step};
 use ttflat::inspect::{OPERATION_COLUMNS, OperationRow, RowTensors, TensorDetails};
 use ttflat::tensor::model::TensorDesc;
 
-use super::inspect::{run_on, selector};
+use super::inspect::{FilterArguments, run_on};
 use crate::batches::ArrowTable;
 use crate::errors::{Failure, Result, call_back, interruptible, interruptible_attached};
 use crate::revision;
@@ -35,14 +35,13 @@ fn ops_sources(items: &Bound<'_, PyList>) -> PyResult<Vec<OpsSource>> {
 #[pyfunction]
 fn ops_table(
     sources: &Bound<'_, PyList>,
-    program: Option<&Bound<'_, PyAny>>,
+    chosen: FilterArguments<'_>,
     require_program: bool,
-    name: Option<&str>,
     revision: Option<&Bound<'_, PyAny>>,
 ) -> Result<ArrowTable> {
     let (py, sources) = (sources.py(), ops_sources(sources)?);
-    let (program, revision) = (selector(program)?, revision::optional(revision)?);
-    let options = OpsOptions { program, require_program, name, revision };
+    let (filter, revision) = (chosen.filter()?, revision::optional(revision)?);
+    let options = OpsOptions { filter, require_program, revision };
     interruptible(py, || any::ops(&sources, &options)).map(ArrowTable)
 }
 
@@ -50,15 +49,14 @@ fn ops_table(
 fn save_ops(
     output: PathBuf,
     sources: &Bound<'_, PyList>,
-    program: Option<&Bound<'_, PyAny>>,
+    chosen: FilterArguments<'_>,
     require_program: bool,
-    name: Option<&str>,
     revision: Option<&Bound<'_, PyAny>>,
     progress: Py<PyAny>,
 ) -> Result<usize> {
     let (py, sources) = (sources.py(), ops_sources(sources)?);
-    let (program, revision) = (selector(program)?, revision::optional(revision)?);
-    let options = OpsOptions { program, require_program, name, revision };
+    let (filter, revision) = (chosen.filter()?, revision::optional(revision)?);
+    let options = OpsOptions { filter, require_program, revision };
     let report = |done, total| call_back(|py| progress.call1(py, (done, total)).map(drop));
     interruptible(py, || any::save_ops(output, &sources, &options, report))
 }
@@ -67,29 +65,29 @@ fn save_ops(
 fn operation_lines(
     py: Python<'_>,
     binary: &Binary,
-    program: Option<&Bound<'_, PyAny>>,
-    name: Option<&str>,
+    chosen: FilterArguments<'_>,
     long: bool,
     short_location: bool,
+    conversions: bool,
+    hide_deallocations: bool,
 ) -> Result<Vec<String>> {
-    let program = selector(program)?;
-    let style = LineStyle { long, short_location };
-    run_on(py, binary, |file| inspect::listing(file, program, name, style))
+    let filter = chosen.filter()?;
+    let style = LineStyle { long, short_location, conversions, hide_deallocations };
+    run_on(py, binary, |file| inspect::listing(file, &filter, style))
 }
 
 #[pyfunction]
 fn operation_columns<'py>(
     py: Python<'py>,
     binary: &Binary,
-    program: Option<&Bound<'_, PyAny>>,
-    name: Option<&str>,
+    chosen: FilterArguments<'_>,
 ) -> Result<Bound<'py, PyDict>> {
-    let program = selector(program)?;
+    let filter = chosen.filter()?;
     let file = &binary.inner;
     let columns = OPERATION_COLUMNS.map(|_| PyList::empty(py));
     let mut cells = CellFactory { py, strings: HashMap::default(), tensors: HashMap::default() };
     let listed = interruptible_attached(|| {
-        inspect::operations(file, program, name, |program, index, operation| {
+        inspect::operations(file, &filter, |program, index, operation| {
             let row = OperationRow::new(program, index, operation)?;
             for (column, cell) in columns.iter().zip(cells.row(row)?) {
                 column.append(cell)?;

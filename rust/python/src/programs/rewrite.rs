@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use numpy::{PyArrayDescrMethods, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyMapping, PyTuple};
+use ttflat::inspect::OperationRange;
 use ttflat::read::Table;
-use ttflat::rewrite::PayloadEdit;
+use ttflat::rewrite::{PayloadEdit, SliceOptions};
 use ttflat::{Kind, error, rewrite, system};
 
 use super::inspect::{run_on, selector};
@@ -132,16 +133,30 @@ fn strip(py: Python<'_>, binary: &Binary) -> Result<Binary> {
     Binary::wrap(py, run_on(py, binary, rewrite::strip)?)
 }
 
+/// The arguments of a slice: `start`, `stop`, `program`, and whether constants come along.
+#[derive(FromPyObject)]
+struct SliceArguments<'py>(Option<i64>, Option<i64>, Option<Bound<'py, PyAny>>, bool);
+
+impl SliceArguments<'_> {
+    fn options(&self) -> Result<SliceOptions<'_>> {
+        Ok(SliceOptions {
+            range: OperationRange { start: self.0, stop: self.1 },
+            program: selector(self.2.as_ref())?,
+            constants_as_inputs: !self.3,
+        })
+    }
+}
+
 #[pyfunction]
-fn slice(
-    py: Python<'_>,
-    binary: &Binary,
-    start: Option<i64>,
-    stop: Option<i64>,
-    program: Option<&Bound<'_, PyAny>>,
-) -> Result<Binary> {
-    let program = selector(program)?;
-    Binary::wrap(py, run_on(py, binary, |source| rewrite::slice(source, start, stop, program))?)
+fn slice(py: Python<'_>, binary: &Binary, arguments: SliceArguments<'_>) -> Result<Binary> {
+    let options = arguments.options()?;
+    Binary::wrap(py, run_on(py, binary, |source| rewrite::slice(source, &options))?)
+}
+
+#[pyfunction]
+fn slice_mlir(py: Python<'_>, binary: &Binary, arguments: SliceArguments<'_>) -> Result<String> {
+    let options = arguments.options()?;
+    run_on(py, binary, |source| rewrite::slice_mlir(source, &options))
 }
 
 fn is_array(object: &Bound<'_, PyAny>) -> PyResult<bool> {
@@ -208,6 +223,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(convert_messages, module)?)?;
     module.add_function(wrap_pyfunction!(replace, module)?)?;
     module.add_function(wrap_pyfunction!(slice, module)?)?;
+    module.add_function(wrap_pyfunction!(slice_mlir, module)?)?;
     module.add_function(wrap_pyfunction!(strip, module)?)?;
     module.add_function(wrap_pyfunction!(system_desc, module)?)?;
     module.add_function(wrap_pyfunction!(target_revision, module)?)?;

@@ -19,7 +19,7 @@ use crate::errors::Result;
 use crate::once::NUMPY;
 
 /// Whether the class of `object` is defined in `package` or one of its submodules.
-pub(super) fn is_defined_in(package: &str, object: &Bound<'_, PyAny>) -> PyResult<bool> {
+pub fn is_defined_in(package: &str, object: &Bound<'_, PyAny>) -> PyResult<bool> {
     let module = object.get_type().module()?;
     Ok(module.to_str()?.split('.').next() == Some(package))
 }

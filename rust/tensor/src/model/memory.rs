@@ -235,6 +235,17 @@ pub struct MemoryConfig {
 }
 
 impl MemoryConfig {
+    /// Converts the config to the form in which a program stores it. That has either a 2-D or an
+    /// N-D shard spec, never both. With an N-D spec, its memory layout is `NdSharded`.
+    pub fn in_program_form(mut self) -> Self {
+        if self.shard_spec.is_some() {
+            self.nd_shard_spec = None;
+        } else if self.nd_shard_spec.is_some() {
+            self.memory_layout = MemoryLayout::NdSharded;
+        }
+        self
+    }
+
     /// A config that interleaves pages in `buffer_type`.
     pub fn interleaved(buffer_type: BufferType) -> Self {
         Self { buffer_type, ..Self::default() }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ttflat_catalog::{Binary, Kind, OUTLINE_WARNING, OpenOptions, Revision};
 use ttflat_flat::batch::arrow_array::RecordBatch;
-use ttflat_program::inspect::{OpsBuilder, OpsWriter, Selector, has_program};
+use ttflat_program::inspect::{Filter, OpsBuilder, OpsWriter, has_program};
 use ttflat_support::sniff::Content;
 use ttflat_support::warnings::warn;
 use ttflat_support::{Error, ErrorKind, Result, Severity, cancel, error, files, parallel};
@@ -30,12 +30,11 @@ pub enum OpsSource {
 /// Which operations to list, and how to read them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct OpsOptions<'a> {
-    /// The programs to list in each file. By default, all are listed.
-    pub program: Option<Selector<'a>>,
-    /// Whether a file in which `program` chooses nothing is an error. By default, it has no rows.
+    /// The programs and operations to list in each file. By default, all are listed.
+    pub filter: Filter<'a>,
+    /// Whether a file in which the filter chooses no program is an error. By default, it has no
+    /// rows.
     pub require_program: bool,
-    /// A pattern for the operations, as [`operations`](crate::inspect::operations) takes it.
-    pub name: Option<&'a str>,
     /// The revision to open paths with, in place of their own.
     pub revision: Option<Revision>,
 }
@@ -75,7 +74,8 @@ fn is_named_as_program(path: &Path) -> bool {
 /// use ttflat::any::{OpsOptions, OpsSource, ops};
 ///
 /// # let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/compiled/mlp.ttnn");
-/// let options = OpsOptions { name: Some("matmul"), ..OpsOptions::default() };
+/// let mut options = OpsOptions::default();
+/// options.filter.name = Some("matmul");
 /// let batches = ops(&[OpsSource::Path(path.into())], &options)?;
 /// assert_eq!(batches[0].num_rows(), 2);
 /// # Ok::<(), ttflat::Error>(())
@@ -251,13 +251,13 @@ fn read_file(
     if matches!(input, Input::Path(_)) && !binary.is_exact() {
         notes.outlines.add(Tally::of(input, 1));
     }
-    if let Some(program) = options.program
+    if let Some(program) = options.filter.program
         && !options.require_program
         && !has_program(binary, program)?
     {
         return Ok(());
     }
-    let unparsed = builder.add(binary, options.program, options.name)?;
+    let unparsed = builder.add(binary, &options.filter)?;
     notes.unparsed.add(Tally::of(input, unparsed));
     Ok(())
 }

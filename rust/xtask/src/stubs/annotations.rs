@@ -77,7 +77,7 @@ pub fn input_table(scope: Scope<'_>, name: &str) -> String {
     let class = short_name(name);
     let mut all = vec![format!("_core.Offset[{class}]"), format!("{class}Dict")];
     all.extend(classes_of_same_name(scope, name, &["table"]));
-    all.extend(handle(name));
+    all.extend(handle(name).into_iter().chain(own_spellings(name)));
     all.push("_in.UntypedDict".to_owned());
     either(all)
 }
@@ -88,6 +88,20 @@ pub fn input_structure(scope: Scope<'_>, name: &str) -> String {
     let types: Vec<_> = fields.iter().flat_map(|field| field.types.clone()).collect();
     let dict = scope.private(name, "Dict");
     format!("Sequence[{}] | _types.Array | {dict} | _in.UntypedDict", input_member(scope, &types))
+}
+
+/// The alias in `inputs.pyi` for ttflat's own ways to give the type `name`, if it has any.
+fn own_spellings(name: &str) -> Option<String> {
+    const TYPES: [&str; 7] = [
+        "BufferType",
+        "DataType",
+        "MemoryConfig",
+        "ShardDistributionStrategy",
+        "ShardOrientation",
+        "TensorLayout",
+        "TensorMemoryLayout",
+    ];
+    TYPES.contains(&short_name(name)).then(|| format!("_in.{}", short_name(name)))
 }
 
 /// The annotation for all inputs that select one of `members`. `name` is the enum, flags or union
@@ -101,6 +115,7 @@ pub fn input_enumeration(scope: Scope<'_>, name: &str, members: &[&str]) -> Stri
         all.push(format!("Literal[{}]", literals.join(", ")));
     }
     all.extend(classes_of_same_name(scope, name, ENUMS));
+    all.extend(own_spellings(name));
     all.push("_in.Int".to_owned());
     either(all)
 }

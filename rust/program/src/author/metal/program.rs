@@ -17,7 +17,7 @@ use super::buffers::{
     Allocator, Extent, Placement, WrittenBufferDesc, device_buffer, host_buffer, is_in_l1,
 };
 use super::kernels::Kernel;
-use crate::author::state::{Handle, ProgramState};
+use crate::author::state::{Handle, ProgramState, ids_and_roles};
 use crate::model::ops::mlir_name_of;
 use crate::payloads::{payload_bytes, stored_element};
 use crate::rules;
@@ -124,14 +124,14 @@ impl MetalProgram {
         body: u32,
         name: Option<&str>,
     ) -> Result<()> {
-        let uses = self.state.uses_in(body, def)?;
+        let uses = ids_and_roles(&self.state.uses_in(body, def)?);
         let table = self.state.view(body, def)?;
         let violation = rules::body_violation(&table)?.or(self.resources.violation(&table)?);
         self.state.record_violation(violation.map_or(Ok(()), Err));
         self.state.fail_if_violated()?;
         self.resources.record(&self.state.view(body, def)?)?;
 
-        let labels = self.state.record_operands(name, def.name, &uses)?;
+        let labels = self.state.record_operands(name, def.name, &uses, None)?;
         let args = metal::CommandArgs {
             type_type: tag,
             type_: Some(WIPOffset::new(body)),

@@ -69,7 +69,7 @@ impl TtnnProgram {
         tensors::well_formed(&desc)?;
         let bytes = payload_bytes(array, element, "ConstantOp.input")?;
         self.call(|this| {
-            let result = this.result(&desc)?;
+            let result = this.own_result(&desc)?;
             let input = this.state.payload(&bytes, "tt.target.ttnn.ConstantOp", "input")?;
             let device = this.device_for(&desc)?;
             operation!(this, "ttnn.constant", [] => result, ConstantOp(ConstantOpArgs {
@@ -86,7 +86,7 @@ impl TtnnProgram {
     /// Adds a tensor with no values yet.
     pub fn empty(&mut self, desc: &TensorDesc) -> Result<Handle> {
         self.call(|this| {
-            let result = this.result(desc)?;
+            let result = this.own_result(desc)?;
             let device = this.device_for(desc)?;
             let shape = this.state.fbb()?.create_vector(&desc.shape);
             operation!(this, "ttnn.empty", [] => result, EmptyOp(EmptyOpArgs {
@@ -103,7 +103,7 @@ impl TtnnProgram {
     pub fn full(&mut self, value: f64, desc: &TensorDesc) -> Result<Handle> {
         let number = Number::new(value, desc.dtype)?;
         self.call(|this| {
-            let result = this.result(desc)?;
+            let result = this.own_result(desc)?;
             let device = this.device_for(desc)?;
             let fbb = this.state.fbb()?;
             let (fill_value_type, fill_value) = number.write(fbb);
@@ -195,7 +195,7 @@ impl TtnnProgram {
     pub fn load_tensor(&mut self, path: &str, wanted: &TensorDesc) -> Result<Handle> {
         let stored = expected_in(Path::new(path), wanted)?;
         self.call(|this| {
-            let result = this.result(&stored)?;
+            let result = this.own_result(&stored)?;
             let file_path = Some(this.state.writer.generated(path.len())?.create_string(path));
             let device = this.device_for(&stored)?;
             let mut tensor = operation!(this, "ttnn.load_tensor", [] => result,

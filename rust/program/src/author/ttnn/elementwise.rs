@@ -7,7 +7,8 @@ use ttflat_support::{Result, error, quoted};
 use ttflat_tensor::model::{DataType, Layout, Shape, TensorDesc};
 
 use super::creation::Number;
-use super::program::{TtnnProgram, constraints_of, operation, reshaped, widened};
+use super::options::layout_for;
+use super::program::{PendingResult, TtnnProgram, constraints_of, operation, reshaped, widened};
 use crate::author::compute::normalized;
 use crate::author::state::Handle;
 use crate::model::ops::{OpSpec, OperandConstraints};
@@ -120,6 +121,12 @@ struct Prepared {
 }
 
 impl TtnnProgram {
+    /// Like [`Self::own_result`], but the result may be in any shards that the caller asked for.
+    fn elementwise_result(&mut self, desc: &TensorDesc) -> Result<PendingResult> {
+        let desc = self.claim_result(desc, true);
+        self.result(&desc)
+    }
+
     /// Converts `tensor` to a type and layout that the unary operation `name` takes.
     fn prepare_one(
         &mut self,
@@ -155,7 +162,7 @@ impl TtnnProgram {
         }
         self.call(|this| {
             let input = this.prepare_one(function.name, &function.constraints, tensor)?;
-            let result = this.result(&input.desc)?;
+            let result = this.elementwise_result(&input.desc)?;
             let in_ = input.reference();
             let memory_config = result.config;
             let result = match function.member {
@@ -199,7 +206,7 @@ impl TtnnProgram {
             let (max_type, max) = high.write(fbb);
             let params = ttnn::ClampScalarOpParamsArgs { min_type, min, max_type, max };
             let params = ttnn::ClampScalarOpParams::create(fbb, &params);
-            let result = this.result(&input.desc)?;
+            let result = this.elementwise_result(&input.desc)?;
             let result = operation!(this, NAME, [&input] => result,
             EltwiseUnaryCompositeOp(EltwiseUnaryCompositeOpArgs {
                 type_: ttnn::EltwiseUnaryCompositeOpType::ClampScalar,
@@ -273,11 +280,17 @@ impl TtnnProgram {
         let function = function(name)?;
         let operands = [left.into(), right.into()];
         self.call(|this| {
-            let Prepared { dtype, layout, left, right, result } =
+            let Prepared { mut dtype, mut layout, left, right, mut result } =
                 this.prepare_two(function.name, &function.constraints, operands, None)?;
+            // Only the table of a plain binary operation has a field for the type of its result.
+            if let ElementwiseType::Binary(_) = function.member
+                && let Some(wanted) = this.wanted_float(result.dtype)
+            {
+                (dtype, result.dtype, layout) = (wanted, wanted, layout_for(wanted, layout));
+            }
             this.state.record_violation(runtime::broadcasts(&left.desc.shape, &right.desc.shape));
             let output_dtype = Some(result.dtype.try_into()?);
-            let result = this.result(&result)?;
+            let result = this.elementwise_result(&result)?;
             let lhs = left.reference();
             let rhs = right.reference();
             let memory_config = result.config;
@@ -321,7 +334,7 @@ impl TtnnProgram {
                 mask = this.binary("ne", condition, 0.0)?;
             }
             let mask = this.converted(&mask, result.dtype, result.layout)?;
-            let result = this.result(&result)?;
+            let result = this.elementwise_result(&result)?;
             let result = operation!(this, NAME, [&mask, &left, &right] => result,
             EltwiseTernaryWhereOp(EltwiseTernaryWhereOpArgs {
                 first: mask.reference(),

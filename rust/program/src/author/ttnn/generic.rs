@@ -1,17 +1,17 @@
 //! Adds any operation, given the name of its table and a map of its fields.
 
 use flatbuffers::WIPOffset;
-use ttflat_flat::schema::{Field, TableDef, Type, short_name};
+use ttflat_flat::read::Table;
+use ttflat_flat::schema::{Field, Type, short_name};
 use ttflat_flat::write::{Fields, Input};
 use ttflat_generated::{common, ttnn};
 use ttflat_support::{Result, error};
 
-use super::program::TtnnProgram;
+use super::program::{ResultOptions, TtnnProgram};
 use super::reduction::DEFAULT_EPSILON;
-use crate::author::state::{Handle, OpenBody, TensorUse};
-use crate::model::memory::Allocation;
+use crate::author::state::{Handle, OpenBody, TensorUse, ids_and_roles};
 use crate::model::ops::OpSpec;
-use crate::model::{Role, schema_name};
+use crate::model::{Role, attribute_of_value, schema_name};
 use crate::rules::{self, AttributeSource, Call, Checked};
 
 impl TtnnProgram {
@@ -23,7 +23,18 @@ impl TtnnProgram {
     /// softmax's does. A device, memory config, type or layout that is left out is taken from
     /// `out`. No conversion is added around the operation.
     pub fn op(&mut self, table: &str, fields: &impl Input) -> Result<Vec<Handle>> {
-        self.call(|this| this.any_operation(table, fields))
+        self.op_with(ResultOptions::default(), table, fields)
+    }
+
+    /// Like [`Self::op`], with the name in `options`, and with their memory if `out` is left out.
+    /// The type is that in the field `dtype`.
+    pub fn op_with(
+        &mut self,
+        options: ResultOptions,
+        table: &str,
+        fields: &impl Input,
+    ) -> Result<Vec<Handle>> {
+        self.wanting(options, |this| this.any_operation(table, fields))
             .map_err(|error| error.in_field(short_name(table).to_owned()))
     }
 
@@ -37,28 +48,31 @@ impl TtnnProgram {
             }
         }
         let position = self.state.writer.table(&mut body.fields)?;
-        let uses = self.state.uses_in(position, def)?;
-        let checked = self.apply_rules(position, def, &uses)?;
+        let mut uses = self.state.uses_in(position, def)?;
+        let table = self.state.view(position, def)?;
+        let spec = OpSpec::of_schema_name(schema_name(&table)?);
+        spec.apply_effects(&mut uses, &|name| attribute_of_value(table.field(name).ok()?).ok()?);
+        let roles = ids_and_roles(&uses);
+        let checked = self.apply_rules(table, spec, &roles)?;
         self.state.record_violation(checked);
 
         let mut results = Vec::new();
-        for &(id, role) in &uses {
-            let tensor = self.state.handle(id);
-            if role == Role::Frees {
-                self.record_free(&tensor)?;
-            } else if role == Role::Defines {
+        for used in uses.iter().filter(|used| used.is_result) {
+            let tensor = self.state.handle(used.tensor.id);
+            if !used.view_of.is_some_and(|base| self.memory_log.share(tensor.id, base)) {
                 let size = self.intern(&tensor.desc)?.size;
-                let operand = uses.iter().find(|used| used.1 != Role::Defines);
-                let operand = operand.map(|used| self.state.desc(used.0));
-                let allocation = Allocation::of_result(spec, operand, &tensor.desc);
-                self.record_allocation(&tensor, size, allocation);
-                results.push(tensor);
+                self.record_allocation(&tensor, size, false);
             }
+            results.push(tensor);
         }
         // Fail before `push` marks any existing tensor as freed or defined, because a rollback does
         // not undo that.
         self.state.fail_if_violated()?;
-        self.push(ttnn::OpType(body.tag), WIPOffset::<()>::new(position), None, &uses)?;
+        self.main_result = roles.first().map(|used| used.0);
+        self.push(ttnn::OpType(body.tag), WIPOffset::<()>::new(position), None, &roles)?;
+        for used in &uses {
+            self.record_release(used.tensor.id, used.role, used.frees_buffer);
+        }
         Ok(results)
     }
 
@@ -75,18 +89,25 @@ impl TtnnProgram {
     /// the first operand's descriptor is declared, provided that `spec` allows this.
     fn out_of(&mut self, body: &mut OpenBody, spec: &OpSpec) -> Result<Option<Handle>> {
         let def = body.fields.def();
-        let Some(field) = def.field("out").filter(|field| self.holds_tensor(field)) else {
-            return Ok(None);
+        let memory = self.wanted.as_ref().and_then(|wanted| wanted.memory.clone());
+        let field = def.field("out").filter(|field| self.holds_tensor(field));
+        let Some(field) = field.filter(|field| !body.given[field.index]) else {
+            if memory.is_some() {
+                let remedy = "declare the results with program.tensor(shape, dtype, memory=...)";
+                return Err(error!(Type, "memory describes an `out` that is left out; {remedy}"));
+            }
+            return Ok(field.and_then(|field| self.given_tensor(body, field)));
         };
-        if body.given[field.index] {
-            return Ok(self.given_tensor(body, field));
-        }
         let first = def.fields().iter().find_map(|field| self.given_tensor(body, field));
         let Some(first) = first.filter(|_| spec.result_is_like_input) else {
             let remedy = "give out=program.tensor(shape, dtype)";
             return Err(error!(Type, "its result cannot be inferred; {remedy}"));
         };
-        let out = self.tensor(&first.desc)?;
+        let dtype = def.field("dtype").and_then(|field| body.fields.get(field));
+        let dtype = dtype.map_or(first.desc.dtype, |bits| common::DataType(bits as _).into());
+        let mut desc = first.desc.with_dtype(dtype);
+        desc.memory = memory.unwrap_or(desc.memory);
+        let out = self.tensor(&desc)?;
         body.fields.put_offset(field, out.offset().position);
         Ok(Some(out))
     }
@@ -130,14 +151,8 @@ impl TtnnProgram {
         Ok(())
     }
 
-    /// Checks the operation whose table is at `position` against the rules.
-    fn apply_rules(
-        &self,
-        position: u32,
-        def: &'static TableDef,
-        uses: &[TensorUse],
-    ) -> Result<Checked> {
-        let table = self.state.view(position, def)?;
+    /// Checks an operation against the rules.
+    fn apply_rules(&self, table: Table<'_>, spec: &OpSpec, uses: &[TensorUse]) -> Result<Checked> {
         let with_role = |wanted: Role| {
             uses.iter().filter(move |used| used.1 == wanted).map(|used| self.state.desc(used.0))
         };
@@ -146,7 +161,6 @@ impl TtnnProgram {
             result: with_role(Role::Defines).next(),
             attributes: AttributeSource::Table(table),
         };
-        let spec = OpSpec::of_schema_name(schema_name(&table)?);
         let checked =
             rules::shapes_agree(spec, &call).and_then(|()| rules::runtime::can_run(spec, &call));
         Ok(checked.and(rules::body_violation(&table)?.map_or(Ok(()), Err)))

@@ -3,6 +3,7 @@
 use ttflat_support::{Result, error};
 use ttflat_tensor::model::{BufferType, DataType, Layout, Shape};
 
+use super::options::layout_for;
 use super::program::{TtnnProgram, constraints_of, operation, reshaped};
 use crate::author::compute::ComputeConfig;
 use crate::author::state::Handle;
@@ -81,7 +82,8 @@ impl TtnnProgram {
         self.call(|this| {
             let Factors { a, b, transpose, shape } = this.factors(left, right, options)?;
             let product = shapes::matmul(&a.desc.shape, &b.desc.shape, transpose)?;
-            let result = this.result(&reshaped(&a.desc, &product))?;
+            let dtype = this.wanted_float(a.desc.dtype).unwrap_or(a.desc.dtype);
+            let result = this.own_result(&reshaped(&a.desc, &product).with_dtype(dtype))?;
             let fbb = this.state.fbb()?;
             let compute_config = options.compute_config.map(|config| config.write(fbb));
             let result = operation!(this, "ttnn.matmul", [&a, &b] => result, MatmulOp(MatmulOpArgs {
@@ -93,7 +95,7 @@ impl TtnnProgram {
                 ..Default::default()
             }))?;
             let result = this.with_shape(&result, &shape)?;
-            this.restored(result, left)
+            this.converted(&result, dtype, layout_for(dtype, left.desc.layout))
         })
     }
 
@@ -120,15 +122,19 @@ impl TtnnProgram {
                 && lengths.last() == Some(&shapes::volume(lengths))
         };
         let can_fuse = input.desc.shape.len() > 1 && weight.desc.shape.len() == 2;
+        if !can_fuse && bias.is_none() {
+            return self.matmul(input, weight, options);
+        }
         self.call(|this| {
-            if !can_fuse || !bias.is_none_or(is_row) {
+            if let Some(bias) = bias.filter(|bias| !can_fuse || !is_row(bias)) {
                 let product = this.matmul(input, weight, options)?;
-                return bias.map_or(Ok(product.clone()), |bias| this.binary("add", &product, bias));
+                return this.as_own_method(|this| this.binary("add", &product, bias));
             }
             let Factors { a, b, .. } = this.factors(input, weight, options)?;
             let bias =
                 bias.map(|bias| this.prepared(bias, bias.desc.dtype, Layout::TILE)).transpose()?;
-            let result = this.result(&reshaped(&a.desc, &shape))?;
+            let dtype = this.wanted_float(a.desc.dtype).unwrap_or(a.desc.dtype);
+            let result = this.own_result(&reshaped(&a.desc, &shape).with_dtype(dtype))?;
             let fbb = this.state.fbb()?;
             let compute_config = options.compute_config.map(|config| config.write(fbb));
             let operands = Vec::from_iter([&a, &b].into_iter().chain(&bias));
@@ -141,7 +147,7 @@ impl TtnnProgram {
                 compute_config,
                 ..Default::default()
             }))?;
-            this.restored(result, input)
+            this.converted(&result, dtype, layout_for(dtype, input.desc.layout))
         })
     }
 
@@ -174,7 +180,7 @@ impl TtnnProgram {
             }
             let table = this.prepared(weight, DataType::BFloat16, Layout::RowMajor)?;
             let found = shapes::embedding(&rows.desc.shape, &table.desc.shape)?;
-            let result = this.result(&table.desc.with_shape(&found).with_layout(Layout::TILE))?;
+            let result = this.own_result(&table.desc.with_shape(&found).with_layout(Layout::TILE))?;
             let result = operation!(this, "ttnn.embedding", [&rows, &table] => result,
                 EmbeddingOp(EmbeddingOpArgs { input: rows.reference(), weight: table.reference() }))?;
             let result = this.with_shape(&result, &shape)?;

@@ -2,10 +2,12 @@
 //! methods to that type.
 
 mod creation;
+mod descriptors;
 mod elementwise;
 mod generic;
 mod matmul;
 mod movement;
+mod options;
 mod program;
 mod quantization;
 mod reduction;
@@ -13,6 +15,6 @@ mod reduction;
 pub use creation::LoadOptions;
 pub use elementwise::{DEFAULT_LEAKY_SLOPE, Operand};
 pub use matmul::MatmulOptions;
-pub use program::TtnnProgram;
+pub use program::{ResultOptions, TtnnProgram};
 pub use quantization::QuantParams;
 pub use reduction::{DEFAULT_EPSILON, Reduction};

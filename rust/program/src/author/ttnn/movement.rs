@@ -6,7 +6,7 @@ use ttflat_tensor::model::{DataType, Layout, Memory, MemoryConfig, Shape};
 
 use super::program::{TtnnProgram, constraints_of, is_sharded, operation, reshaped, widened};
 use crate::author::state::Handle;
-use crate::model::Role;
+use crate::model::{Attribute, Role};
 use crate::rules::{runtime, shapes};
 
 impl TtnnProgram {
@@ -14,12 +14,22 @@ impl TtnnProgram {
     pub fn to_layout(&mut self, tensor: &Handle, layout: Layout) -> Result<Handle> {
         self.state.expect_live(tensor)?;
         self.call(|this| {
-            let result =
-                this.result_or_view("ttnn.to_layout", tensor, &tensor.desc.with_layout(layout))?;
+            let mut desc = tensor.desc.with_layout(layout);
+            // ttnn changes the type only while it makes tiles on the device. If the layout stays,
+            // it ignores the memory config too.
+            let makes_tiles = layout.is_tiled() && !tensor.desc.layout.is_tiled();
+            let dtype =
+                this.wanted_float(desc.dtype).filter(|_| makes_tiles && desc.memory.is_device());
+            desc.dtype = dtype.unwrap_or(desc.dtype);
+            let result = match layout == tensor.desc.layout {
+                true => this
+                    .call(|this| this.result_or_view("ttnn.to_layout", tensor, &desc, &|_| None))?,
+                false => this.own_result(&desc)?,
+            };
             operation!(this, "ttnn.to_layout", [tensor] => result, ToLayoutOp(ToLayoutOpArgs {
                 in_: tensor.reference(),
                 layout: layout.into(),
-                dtype: None,
+                dtype: dtype.map(DataType::try_into).transpose()?,
                 memcfg: result.config,
             }))
         })
@@ -29,8 +39,7 @@ impl TtnnProgram {
     pub fn typecast(&mut self, tensor: &Handle, dtype: DataType) -> Result<Handle> {
         self.state.expect_live(tensor)?;
         self.call(|this| {
-            let result =
-                this.result_or_view("ttnn.typecast", tensor, &tensor.desc.with_dtype(dtype))?;
+            let result = this.own_result(&tensor.desc.with_dtype(dtype))?;
             operation!(this, "ttnn.typecast", [tensor] => result, TypecastOp(TypecastOpArgs {
                 in_: tensor.reference(),
                 dtype: dtype.try_into()?,
@@ -45,12 +54,13 @@ impl TtnnProgram {
         let desc = tensor.desc.with_memory(Memory::Device(config));
         self.call(|this| {
             if tensor.desc.memory.is_device() {
-                let result = this.result_or_view("ttnn.to_memory_config", tensor, &desc)?;
+                let result =
+                    this.result_or_view("ttnn.to_memory_config", tensor, &desc, &|_| None)?;
                 let memcfg = result.config;
                 return operation!(this, "ttnn.to_memory_config", [tensor] => result,
                     ToMemoryConfigOp(ToMemoryConfigOpArgs { in0: tensor.reference(), memcfg }));
             }
-            let result = this.result(&desc)?;
+            let result = this.own_result(&desc)?;
             let memcfg = result.config;
             let device = this.device_for(&desc)?;
             operation!(this, "ttnn.to_device", [tensor] => result,
@@ -62,7 +72,7 @@ impl TtnnProgram {
     pub fn to_host(&mut self, tensor: &Handle) -> Result<Handle> {
         self.expect_on_device(tensor)?;
         self.call(|this| {
-            let result = this.result(&tensor.desc.with_memory(Memory::Host))?;
+            let result = this.own_result(&tensor.desc.with_memory(Memory::Host))?;
             operation!(this, "ttnn.from_device", [tensor] => result,
                 FromDeviceOp(FromDeviceOpArgs { in_: tensor.reference() }))
         })
@@ -75,7 +85,8 @@ impl TtnnProgram {
         let body = ttnn::DeallocateOp::create(self.state.fbb()?, &args);
         let uses = [(tensor.id, Role::Frees)];
         self.push(ttnn::OpType::DeallocateOp, body, Some("ttnn.deallocate"), &uses)?;
-        self.record_free(tensor)
+        self.record_release(tensor.id, Role::Frees, force);
+        Ok(())
     }
 
     /// Converts `tensor` to `dtype` and `layout`, adding only the operations that are needed.
@@ -142,7 +153,7 @@ impl TtnnProgram {
         self.call(|this| {
             let input = this.prepared(tensor, dtype, tensor.desc.layout)?;
             let desc = input.desc.with_shape(&shape);
-            let result = this.result_or_view("ttnn.reshape", &input, &desc)?;
+            let result = this.result_or_view("ttnn.reshape", &input, &desc, &|_| None)?;
             let lengths = shape.iter().map(|&length| length as i32);
             let lengths = this.state.fbb()?.create_vector_from_iter(lengths);
             let result = operation!(this, "ttnn.reshape", [&input] => result, ReshapeOp(ReshapeOpArgs {
@@ -161,7 +172,15 @@ impl TtnnProgram {
         let dims = shapes::axes("dim", dims, &tensor.desc.shape)?;
         self.call(|this| {
             let input = this.interleaved(tensor)?;
-            let result = this.result(&input.desc.with_shape(&shape))?;
+            let order = |_: &str| {
+                Some(Attribute::List(dims.iter().map(|&dim| Attribute::Int(dim.into())).collect()))
+            };
+            let result = this.result_or_view(
+                "ttnn.permute",
+                &input,
+                &input.desc.with_shape(&shape),
+                &order,
+            )?;
             let permutation = Some(this.state.fbb()?.create_vector(&dims));
             operation!(this, "ttnn.permute", [&input] => result, PermuteOp(PermuteOpArgs {
                 in_: input.reference(),
@@ -183,7 +202,17 @@ impl TtnnProgram {
         }
         self.call(|this| {
             let input = this.interleaved(tensor)?;
-            let result = this.result(&input.desc.with_shape(&shape))?;
+            let axis = |name: &str| match name {
+                "dim0" => Some(Attribute::Int(dim0.into())),
+                "dim1" => Some(Attribute::Int(dim1.into())),
+                _ => None,
+            };
+            let result = this.result_or_view(
+                "ttnn.transpose",
+                &input,
+                &input.desc.with_shape(&shape),
+                &axis,
+            )?;
             operation!(this, "ttnn.transpose", [&input] => result, TransposeOp(TransposeOpArgs {
                 in_: input.reference(),
                 dim0: dim0 as i32,
@@ -212,7 +241,12 @@ impl TtnnProgram {
             for tensor in tensors {
                 inputs.push(this.prepared(tensor, dtype, first.desc.layout)?);
             }
-            let result = this.result(&inputs[0].desc.with_shape(&shape))?;
+            let result = this.result_or_view(
+                "ttnn.concat",
+                &inputs[0],
+                &inputs[0].desc.with_shape(&shape),
+                &|_| None,
+            )?;
             let references: Vec<_> = inputs.iter().filter_map(Handle::reference).collect();
             let list =
                 this.state.writer.generated(4 * references.len())?.create_vector(&references);
@@ -248,7 +282,7 @@ impl TtnnProgram {
         };
         self.call(|this| {
             let input = this.prepared(tensor, dtype, tensor.desc.layout)?;
-            let result = this.result(&input.desc.with_shape(&slice.shape))?;
+            let result = this.result_or_view("ttnn.slice_static", &input, &input.desc.with_shape(&slice.shape), &|_| None)?;
             let fbb = this.state.fbb()?;
             let params = ttnn::SliceStaticOpParamsArgs {
                 begins: Some(fbb.create_vector(&slice.begins)),
@@ -275,7 +309,12 @@ impl TtnnProgram {
             if runtime::can_interleave(&tensor.desc) { tensor.desc.dtype } else { DataType::Int32 };
         self.call(|this| {
             let input = this.converted(tensor, dtype, tensor.desc.layout)?;
-            let result = this.result(&reshaped(&input.desc, &shape))?;
+            let result = this.result_or_view(
+                "ttnn.repeat_interleave",
+                &input,
+                &reshaped(&input.desc, &shape),
+                &|_| None,
+            )?;
             let result = operation!(this, "ttnn.repeat_interleave", [&input] => result,
             RepeatInterleaveOp(RepeatInterleaveOpArgs {
                 input: input.reference(),

@@ -5,18 +5,17 @@ use std::fmt;
 use std::sync::Arc;
 
 use flatbuffers::WIPOffset;
-use foldhash::HashMap;
 use smallvec::SmallVec;
-use ttflat_flat::write::Writer;
 use ttflat_generated::{common, ttnn};
 use ttflat_support::{Result, error};
-use ttflat_tensor::model::{CoreRange, DataType, Memory, MemoryConfig, MemoryLayout, TensorDesc};
+use ttflat_tensor::model::{DataType, Memory, MemoryConfig, TensorDesc};
 
-use crate::author::state::{Fbb, Handle, ProgramState, TensorUse};
-use crate::model::Role;
-use crate::model::memory::{Allocation, MemoryLog, TensorSize};
+use super::descriptors::{Config, Descriptors, WrittenTensorDesc};
+use crate::author::state::{GivenName, Handle, ProgramState, TensorUse};
+use crate::model::memory::{MemoryLog, TensorSize};
 use crate::model::ops::{OpSpec, OperandConstraints};
-use crate::rules::{self, Checked, Rule, Violation, tensors};
+use crate::model::{AttributeLookup, Role};
+use crate::rules::{self, Rule, Violation};
 use crate::system::BLACKHOLE;
 
 type Device = Option<WIPOffset<common::DeviceRef<'static>>>;
@@ -32,9 +31,25 @@ pub struct TtnnProgram {
     pub(in crate::author) memory_log: MemoryLog,
     descriptors: Descriptors,
     device: Device,
-    /// Whether a public method is running. Methods call one another, and only the outermost call is
-    /// checked and rolled back.
-    is_in_call: bool,
+    /// How many public methods are running. Methods call one another, and only the outermost call
+    /// is checked and rolled back.
+    pub(super) depth: usize,
+    /// What the caller asked of the result of the running call, if anything.
+    pub(super) wanted: Option<ResultOptions>,
+    /// The id of the result of the running call's own operation.
+    pub(super) main_result: Option<u32>,
+}
+
+/// The settings of [`TtnnProgram::with`]. Each that is `None` keeps the method's default.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ResultOptions {
+    /// The type of the result.
+    pub dtype: Option<DataType>,
+    /// The memory of the result.
+    pub memory: Option<Memory>,
+    /// The operation's name, which becomes its location `loc("NAME")`.
+    pub name: Option<String>,
 }
 
 /// The result of the operation that is about to be written.
@@ -94,7 +109,9 @@ impl TtnnProgram {
             memory_log: MemoryLog::new(BLACKHOLE.dram(), BLACKHOLE.l1()),
             descriptors: Descriptors::default(),
             device: None,
-            is_in_call: false,
+            depth: 0,
+            wanted: None,
+            main_result: None,
         })
     }
 
@@ -118,7 +135,7 @@ impl TtnnProgram {
     pub fn input(&mut self, desc: &TensorDesc) -> Result<Handle> {
         let handle = self.call(|this| {
             let (tensor, size) = this.new_tensor(desc)?;
-            this.record_allocation(&tensor.handle, size, Allocation::Input);
+            this.record_allocation(&tensor.handle, size, true);
             Ok(tensor.handle)
         })?;
         self.state.add_input(&handle);
@@ -137,15 +154,14 @@ impl TtnnProgram {
     /// Runs the body of a public method. If `work` fails, or breaks a rule in a strict program,
     /// everything that it added is removed.
     pub(super) fn call<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.is_in_call {
-            return work(self);
-        }
-        let savepoint = self.state.savepoint();
-        let device = self.device;
-        let memory = self.memory_log.savepoint();
-        self.is_in_call = true;
-        let result = work(self).and_then(|result| self.state.fail_if_violated().map(|()| result));
-        self.is_in_call = false;
+        let is_outermost = self.depth == 0;
+        let savepoint = is_outermost
+            .then(|| (self.state.savepoint(), self.device, self.memory_log.savepoint()));
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        let Some((savepoint, device, memory)) = savepoint else { return result };
+        let result = result.and_then(|result| self.state.fail_if_violated().map(|()| result));
         if result.is_err() {
             self.state.roll_back(&savepoint);
             self.device = device;
@@ -157,22 +173,32 @@ impl TtnnProgram {
     /// Declares the result of the next operation, and counts its memory from now on.
     pub(super) fn result(&mut self, desc: &TensorDesc) -> Result<PendingResult> {
         let (result, size) = self.new_tensor(desc)?;
-        self.record_allocation(&result.handle, size, Allocation::Result);
+        self.record_allocation(&result.handle, size, false);
         Ok(result)
     }
 
-    /// Declares a result as [`Self::result`] does, but allows for the runtime returning a view of
-    /// `operand` instead of allocating memory. `name` is the operation's name in MLIR.
+    /// Like [`Self::result`], for the operation that a method is named after. The result goes to
+    /// the memory that the caller asked for.
+    pub(super) fn own_result(&mut self, desc: &TensorDesc) -> Result<PendingResult> {
+        let desc = self.claim_result(desc, false);
+        self.result(&desc)
+    }
+
+    /// Like [`Self::own_result`], but counts no memory if the runtime returns a view of `operand`.
+    /// `name` is the operation's name in MLIR.
     pub(super) fn result_or_view(
         &mut self,
         name: &str,
         operand: &Handle,
         desc: &TensorDesc,
+        attribute: AttributeLookup<'_, '_>,
     ) -> Result<PendingResult> {
-        let (result, size) = self.new_tensor(desc)?;
-        let allocation =
-            Allocation::of_result(OpSpec::of_mlir_name(name), Some(&operand.desc), desc);
-        self.record_allocation(&result.handle, size, allocation);
+        let desc = self.claim_result(desc, false);
+        let (result, size) = self.new_tensor(&desc)?;
+        let is_view = OpSpec::of_mlir_name(name).is_view(&operand.desc, &desc, attribute);
+        if !(is_view && self.memory_log.share(result.handle.id, operand.id)) {
+            self.record_allocation(&result.handle, size, false);
+        }
         Ok(result)
     }
 
@@ -197,24 +223,18 @@ impl TtnnProgram {
     /// Adds a new tensor to the count of memory in use. The machine is not known until the program
     /// is saved, so a call fails only if the live tensors would not fit a p150, the preset with the
     /// most memory.
-    pub(super) fn record_allocation(
-        &mut self,
-        tensor: &Handle,
-        size: TensorSize,
-        allocation: Allocation,
-    ) {
-        *self.state.allocation_mut(tensor) = allocation;
-        if let Some(problem) = self.memory_log.allocate(size, allocation) {
+    pub(super) fn record_allocation(&mut self, tensor: &Handle, size: TensorSize, is_input: bool) {
+        if let Some(problem) = self.memory_log.allocate(tensor.id, size, is_input) {
             let message = format!("even on a p150, {problem}");
             self.state.record_violation(Err(Violation::new(Rule::Memory, message)));
         }
     }
 
-    /// Removes a deallocated tensor from the count of memory in use.
-    pub(super) fn record_free(&mut self, tensor: &Handle) -> Result<()> {
-        let size = self.intern(&tensor.desc)?.size;
-        self.memory_log.free(size, *self.state.allocation_mut(tensor));
-        Ok(())
+    /// Removes a tensor that an operation may free from the count of memory in use. This cannot be
+    /// rolled back.
+    pub(super) fn record_release(&mut self, id: u32, role: Role, frees_buffer: bool) {
+        self.state.needs_check |= frees_buffer;
+        self.memory_log.release(id, role, frees_buffer);
     }
 
     /// The reference to the device, or `None` if `desc` is on the host. The `GetDeviceOp` is added
@@ -287,7 +307,14 @@ impl TtnnProgram {
         name: Option<&str>,
         uses: &[TensorUse],
     ) -> Result<()> {
-        let labels = self.state.record_operands(name, tag.variant_name().unwrap_or(""), uses)?;
+        let given = self.wanted.as_ref().and_then(|wanted| wanted.name.as_deref()).map(|name| {
+            let is_main =
+                self.main_result.is_some_and(|main| uses.iter().any(|used| used.0 == main));
+            self.main_result.take_if(|_| is_main);
+            GivenName { name, is_main }
+        });
+        let labels =
+            self.state.record_operands(name, tag.variant_name().unwrap_or(""), uses, given)?;
         let args = ttnn::OperationArgs {
             type_type: tag,
             type_: Some(body.as_union_value()),
@@ -304,158 +331,4 @@ impl fmt::Debug for TtnnProgram {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "TtnnProgram({:?}, {} operations)", self.state.name, self.operation_count())
     }
-}
-
-pub(super) type Config = Option<WIPOffset<ttnn::MemoryConfig<'static>>>;
-
-/// A `TensorDesc` table that has been written, together with derived values that are computed once
-/// for all tensors with this descriptor.
-pub(super) struct WrittenTensorDesc {
-    pub desc: Arc<TensorDesc>,
-    pub offset: WIPOffset<ttnn::TensorDesc<'static>>,
-    pub config: Config,
-    pub size: TensorSize,
-    /// `Ok` if the runtime can create a tensor with this descriptor, or else the broken rule.
-    pub support: Checked,
-}
-
-#[derive(Default)]
-struct Descriptors {
-    written: Vec<WrittenTensorDesc>,
-    indices: HashMap<Arc<TensorDesc>, usize>,
-    configs: HashMap<MemoryConfig, Config>,
-}
-
-/// Converts `desc` to the form in which a program stores it. A stored memory config has either a
-/// 2-D or an N-D shard spec, never both. With an N-D spec, its memory layout is `NdSharded`.
-fn as_stored(desc: &TensorDesc) -> TensorDesc {
-    let mut stored = desc.clone();
-    if let Memory::Device(config) = &mut stored.memory {
-        if config.shard_spec.is_some() {
-            config.nd_shard_spec = None;
-        } else if config.nd_shard_spec.is_some() {
-            config.memory_layout = MemoryLayout::NdSharded;
-        }
-    }
-    stored
-}
-
-impl Descriptors {
-    pub fn intern(
-        &mut self,
-        writer: &mut Writer,
-        log: &mut MemoryLog,
-        desc: &TensorDesc,
-    ) -> Result<&WrittenTensorDesc> {
-        let index = match self.indices.get(desc) {
-            Some(&index) => index,
-            None => {
-                let written = self.write(writer, log, desc)?;
-                self.indices.insert(Arc::clone(&written.desc), self.written.len());
-                self.written.push(written);
-                self.written.len() - 1
-            }
-        };
-        Ok(&self.written[index])
-    }
-
-    /// The memory configs in use.
-    pub fn configs(&self) -> impl Iterator<Item = &MemoryConfig> {
-        self.written.iter().filter_map(|written| written.desc.memory.config())
-    }
-
-    fn write(
-        &mut self,
-        writer: &mut Writer,
-        log: &mut MemoryLog,
-        desc: &TensorDesc,
-    ) -> Result<WrittenTensorDesc> {
-        tensors::well_formed(desc)?;
-        desc.layout.tile()?;
-        let stored = as_stored(desc);
-        let (storage_type, config) = match &stored.memory {
-            Memory::Host => (ttnn::StorageType::Host, None),
-            Memory::Device(config) => (ttnn::StorageType::Device, self.config(writer, config)?),
-            _ => return Err(error!(Value, "expected the host or a memory config, found {desc}")),
-        };
-        let fbb = writer.generated(0)?;
-        let memory = ttnn::MemoryDescArgs {
-            storage_type,
-            tile_shape: Some(&desc.layout.tile_shape()),
-            data_type: desc.dtype.try_into()?,
-            memory_config: config,
-        };
-        let layout = ttnn::LayoutDescArgs {
-            oob_val: common::OOBVal::Undef,
-            memory_desc: Some(ttnn::MemoryDesc::create(fbb, &memory)),
-        };
-        let shape = Some(fbb.create_vector_from_iter(desc.shape.iter().map(|&n| n as i32)));
-        let args = ttnn::TensorDescArgs {
-            shape,
-            mesh_shape: Some(fbb.create_vector(&[1, 1])),
-            layout: Some(ttnn::LayoutDesc::create(fbb, &layout)),
-            shard_status: ttnn::ShardStatus::Unsharded,
-            local_shape: shape,
-        };
-        Ok(WrittenTensorDesc {
-            desc: Arc::new(desc.clone()),
-            offset: ttnn::TensorDesc::create(fbb, &args),
-            config,
-            support: tensors::supported(&stored),
-            size: log.add_descriptor(stored),
-        })
-    }
-
-    fn config(&mut self, writer: &mut Writer, config: &MemoryConfig) -> Result<Config> {
-        if let Some(&written) = self.configs.get(config) {
-            return Ok(written);
-        }
-        let flat = config.shard_spec.as_ref().map_or(0, |spec| spec.grid.len());
-        let nested = config.nd_shard_spec.as_ref().map_or(0, |spec| spec.grid.len());
-        let fbb = writer.generated((flat + nested) * size_of::<ttnn::CoreRange>())?;
-        let written = Some(write_config(fbb, config)?);
-        self.configs.insert(config.clone(), written);
-        Ok(written)
-    }
-}
-
-fn write_cores(fbb: &mut Fbb, grid: &[CoreRange]) -> WIPOffset<ttnn::CoreRangeSet<'static>> {
-    let core = |x, y| ttnn::CoreCoord::new(x as u64, y as u64);
-    let range = |&[x0, y0, x1, y1]: &CoreRange| ttnn::CoreRange::new(&core(x0, y0), &core(x1, y1));
-    let core_ranges = Some(fbb.create_vector_from_iter(grid.iter().map(range)));
-    ttnn::CoreRangeSet::create(fbb, &ttnn::CoreRangeSetArgs { core_ranges })
-}
-
-fn shard_shape(shape: &[usize]) -> Result<Vec<i32>> {
-    let lengths: Result<_, _> = shape.iter().map(|&length| i32::try_from(length)).collect();
-    lengths.map_err(|_| error!(Value, "programs have no shard so large"))
-}
-
-fn write_config(
-    fbb: &mut Fbb,
-    config: &MemoryConfig,
-) -> Result<WIPOffset<ttnn::MemoryConfig<'static>>> {
-    let mut args = ttnn::MemoryConfigArgs {
-        tensor_memory_layout: config.memory_layout.try_into()?,
-        buffer_type: config.buffer_type.try_into()?,
-        ..Default::default()
-    };
-    if let Some(spec) = &config.shard_spec {
-        let spec = ttnn::ShardSpecArgs {
-            core_range_set: Some(write_cores(fbb, &spec.grid)),
-            shape: Some(fbb.create_vector(&shard_shape(&spec.shape)?)),
-            orientation: spec.orientation.try_into()?,
-        };
-        args.shard_spec = Some(ttnn::ShardSpec::create(fbb, &spec));
-    }
-    if let Some(spec) = &config.nd_shard_spec {
-        let spec = ttnn::NDShardSpecArgs {
-            core_range_set: Some(write_cores(fbb, &spec.grid)),
-            shape: Some(fbb.create_vector(&shard_shape(&spec.shape)?)),
-            orientation: spec.orientation.try_into()?,
-            distribution_strategy: spec.strategy.try_into()?,
-        };
-        args.nd_shard_spec = Some(ttnn::NDShardSpec::create(fbb, &spec));
-    }
-    Ok(ttnn::MemoryConfig::create(fbb, &args))
 }

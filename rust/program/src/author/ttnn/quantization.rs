@@ -226,7 +226,7 @@ impl TtnnProgram {
         ));
         let mut operands = vec![input.clone()];
         let (params_type, params) = self.write_direction(direction, length, &mut operands)?;
-        let result = self.result(&input.desc.with_dtype(working))?;
+        let result = self.own_result(&input.desc.with_dtype(working))?;
         let result = operation!(self, name, Vec::from_iter(&operands) => result,
         EltwiseQuantizationOp(EltwiseQuantizationOpArgs {
             type_,

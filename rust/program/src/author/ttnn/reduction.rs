@@ -90,7 +90,7 @@ impl TtnnProgram {
         let dims = dims.map(|dims| shapes::axes("dim", dims, &tensor.desc.shape)).transpose()?;
         self.call(|this| {
             let input = this.tiles_for(name, tensor)?;
-            let result = this.result(&input.desc.with_shape(&shape))?;
+            let result = this.own_result(&input.desc.with_shape(&shape))?;
             let fbb = this.state.fbb()?;
             let dim_arg =
                 dims.map(|dims| fbb.create_vector_from_iter(dims.iter().map(|&dim| dim as i32)));
@@ -116,7 +116,7 @@ impl TtnnProgram {
         shapes::axis("dim", dim, &tensor.desc.shape)?;
         self.call(|this| {
             let input = this.tiles_for(NAME, tensor)?;
-            let result = this.result(&input.desc)?;
+            let result = this.own_result(&input.desc)?;
             let fbb = this.state.fbb()?;
             let compute_config = compute_config.map(|config| config.write(fbb));
             let result = operation!(this, NAME, [&input] => result, SoftmaxOp(SoftmaxOpArgs {
@@ -160,7 +160,7 @@ impl TtnnProgram {
         const NAME: &str = "ttnn.layer_norm";
         self.call(|this| {
             let operands = this.norm_operands(NAME, tensor, [weight, bias], epsilon)?;
-            let result = this.result(&operands.input.desc)?;
+            let result = this.own_result(&operands.input.desc)?;
             let result = operation!(this, NAME, operands.all() => result, LayerNormOp(LayerNormOpArgs {
                 input: operands.input.reference(),
                 weight: operands.weight.as_ref().and_then(Handle::reference),
@@ -184,7 +184,7 @@ impl TtnnProgram {
         const NAME: &str = "ttnn.rms_norm";
         self.call(|this| {
             let operands = this.norm_operands(NAME, tensor, [weight, bias], epsilon)?;
-            let result = this.result(&operands.input.desc)?;
+            let result = this.own_result(&operands.input.desc)?;
             let fbb = this.state.fbb()?;
             let compute_config = compute_config.map(|config| config.write(fbb));
             let result = operation!(this, NAME, operands.all() => result, RMSNormOp(RMSNormOpArgs {

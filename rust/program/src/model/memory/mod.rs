@@ -6,9 +6,12 @@
 
 mod fit;
 mod footprint;
+mod lifetimes;
+mod log;
 mod usage;
 
 pub use fit::{CapacityProblem, capacity_problems};
-pub(crate) use fit::{MemoryLog, TensorSize};
 pub use footprint::{Capacity, DeviceMemory, Footprint, byte_size};
-pub use usage::{Allocation, Lifetime, Usage, called_programs, lifetimes, usage};
+pub use lifetimes::{Lifetime, Purpose, lifetimes};
+pub(crate) use log::{MemoryLog, TensorSize};
+pub use usage::{Breakdown, Usage, called_programs, usage};

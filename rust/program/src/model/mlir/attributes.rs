@@ -20,7 +20,7 @@ pub fn parse_dictionary(entries: &str) -> Attributes<'_> {
     attributes
 }
 
-fn parse_value(text: &str) -> Attribute<'_> {
+pub fn parse_value(text: &str) -> Attribute<'_> {
     known_value(text).unwrap_or(Attribute::Text(text.into()))
 }
 
@@ -99,7 +99,7 @@ fn dialect_value(text: &str) -> Option<Attribute<'_>> {
 
 /// Decodes the escapes in the contents of a string literal. MLIR escapes a byte as `\` and two
 /// hexadecimal digits.
-fn unescaped(text: &str) -> Option<Cow<'_, str>> {
+pub fn unescaped(text: &str) -> Option<Cow<'_, str>> {
     if !text.contains('\\') {
         return Some(text.into());
     }

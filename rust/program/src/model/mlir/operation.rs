@@ -1,13 +1,12 @@
-//! Parses and prints the MLIR text of one operation. Also searches the text of the file's whole
-//! MLIR module for two things that the operations' own text lacks: the values that each function
-//! returns, and the contents of large constants.
+//! Parses and prints the MLIR text of one operation.
 
-use foldhash::HashMap;
 use ttflat_support::{Result, error, quoted};
 
+use super::attributes::parse_value;
 use super::syntax::{
     between, end_of_token, split_at_top_level, split_identifier, split_list, split_name,
 };
+use crate::model::attribute::Attribute;
 
 /// The most bytes of MLIR text that one operation may have. A call with 1,000 operands has 200 KB.
 const MAX_TEXT: usize = 16 << 20;
@@ -68,6 +67,11 @@ impl<'a> ParsedOperation<'a> {
         if text.len() > MAX_TEXT {
             return Err(error!(Limit, "an operation may have at most {MAX_TEXT} bytes of text"));
         }
+        Self::parse_any(text)
+    }
+
+    /// Like [`Self::parse`], for a line of a module, which may hold a constant of any size.
+    pub(crate) fn parse_any(text: &'a str) -> Result<Self> {
         let text = text.trim();
         let (result_names, rest) = match text.split_once('=') {
             Some((names, rest)) if text.starts_with('%') => (names, rest.trim_start()),
@@ -90,11 +94,29 @@ impl<'a> ParsedOperation<'a> {
     pub(crate) fn callees(&self) -> impl Iterator<Item = &'a str> {
         let with_symbols = self.dictionaries.iter().filter(|entries| entries.contains('@'));
         let entries = with_symbols.flat_map(|entries| split_list(entries).unwrap_or_default());
-        let in_attributes = entries.filter_map(|entry| {
-            let (_, value) = split_at_top_level(entry, b'=').ok()?;
-            Some(split_name(value?.strip_prefix('@')?).ok()?.0)
+        let values = entries.filter_map(|entry| split_at_top_level(entry, b'=').ok()?.1);
+        let items = values.flat_map(|value| match between(value, "[", "]") {
+            Some(list) => split_list(list).unwrap_or_default(),
+            None => vec![value],
         });
+        let in_attributes =
+            items.filter_map(|item| Some(split_name(item.strip_prefix('@')?).ok()?.0));
         self.symbols.iter().copied().chain(in_attributes)
+    }
+
+    /// The attribute with this name, if the operation has it.
+    pub(crate) fn attribute(&self, name: &str) -> Option<Attribute<'a>> {
+        self.attribute_text(name).map(parse_value)
+    }
+
+    /// The text of the value of the attribute with this name.
+    pub(crate) fn attribute_text(&self, name: &str) -> Option<&'a str> {
+        let with_name = self.dictionaries.iter().filter(|entries| entries.contains(name));
+        let mut entries = with_name.flat_map(|entries| split_list(entries).unwrap_or_default());
+        entries.find_map(|entry| match split_at_top_level(entry, b'=').ok()? {
+            (own, value) if own == name => Some(value.unwrap_or("true")),
+            _ => None,
+        })
     }
 
     /// Collects the operands, symbols and attributes in `text`, the part between the operation's
@@ -191,91 +213,6 @@ fn split_last_types(text: &str) -> Result<Vec<&str>> {
         return Ok(types);
     }
     Err(error!(Format, "expected a location after the types, found {}", quoted(rest)))
-}
-
-/// The values that each function of `module` returns, by the function's name. A function that
-/// cannot be parsed is left out.
-pub fn returned_values(module: &str) -> HashMap<&str, Vec<ValueName<'_>>> {
-    let mut returned = HashMap::default();
-    let mut function = None;
-    // MLIR prints one operation on each line, and line breaks in strings as escapes.
-    for line in module.lines().map(str::trim_start) {
-        if line.starts_with("func.func ") {
-            function = function_name(line);
-        } else if let Some(values) = line.trim_start_matches("func.").strip_prefix("return ")
-            && let Some(function) = function.take()
-            && let Some(values) = value_names(values)
-        {
-            returned.entry(function).or_insert(values);
-        }
-    }
-    returned
-}
-
-fn value_names(text: &str) -> Option<Vec<ValueName<'_>>> {
-    let (names, _types) = text.split_once(':')?;
-    names.split(',').map(|name| Some(ValueName::split(name.trim()).ok()?.0)).collect()
-}
-
-fn function_name(heading: &str) -> Option<&str> {
-    split_name(heading.split_once('@')?.1).ok().map(|(name, _)| name)
-}
-
-/// The values of the constants in a printed module. The MLIR text that is stored with a single
-/// operation leaves out large values, so they must be looked up in the module.
-#[derive(Debug, Default)]
-pub struct ModuleConstants<'a> {
-    /// The line of text that defines each constant. The key is the function's name and the line's
-    /// [`head_of`]. The value is `None` if several lines have the same key.
-    lines: HashMap<(&'a str, &'a str), Option<&'a str>>,
-    /// The hexadecimal data of each resource printed after the module, by the name that appears in
-    /// `dense_resource<name>`.
-    resources: HashMap<&'a str, &'a str>,
-}
-
-/// The start of an operation's text, up to its operands, such as `%1 = "ttnn.constant"`.
-fn head_of(operation: &str) -> &str {
-    operation.split('(').next().unwrap_or(operation).trim()
-}
-
-impl<'a> ModuleConstants<'a> {
-    pub fn new(module: &'a str) -> Self {
-        let mut constants = Self::default();
-        let mut function = None;
-        for line in module.lines().map(str::trim) {
-            if line.starts_with("func.func ") {
-                function = function_name(line);
-            } else if let Some(function) = function
-                && (line.contains("dense<") || line.contains("dense_resource<"))
-            {
-                let entry = constants.lines.entry((function, head_of(line)));
-                entry.and_modify(|earlier| *earlier = None).or_insert(Some(line));
-            } else if let Some((name, data)) = line.split_once(": \"0x") {
-                constants.resources.insert(name, data.trim_end_matches(','));
-            }
-        }
-        constants
-    }
-
-    /// Whether the text of `operation` refers to values that only the module has.
-    pub fn is_needed_for(operation: &str) -> bool {
-        operation.contains("dense_resource<")
-    }
-
-    /// Finds `operation` in the module's `function`, and returns the text of each `dense` or
-    /// `dense_resource` constant in that operation. Returns `None` if any of them cannot be found.
-    pub fn values_of(&self, function: &str, operation: &str) -> Option<Vec<&'a str>> {
-        let line = (*self.lines.get(&(function, head_of(operation)))?)?;
-        let mut values = Vec::new();
-        for rest in line.split("dense").skip(1) {
-            if let Some(literal) = rest.strip_prefix('<') {
-                values.push(literal.split_once('>')?.0);
-            } else if let Some(name) = rest.strip_prefix("_resource<") {
-                values.push(self.resources.get(name.split_once('>')?.0)?);
-            }
-        }
-        Some(values)
-    }
 }
 
 /// Appends a number to `text`. This avoids `write!`, whose formatting would dominate the time taken

@@ -1,9 +1,11 @@
 //! Converts the Python arguments of `TTNNProgram` and `MetalProgram` methods to Rust values.
 
 use pyo3::prelude::*;
-use pyo3::types::PyMapping;
+use pyo3::types::{PyMapping, PyTuple};
 use ttflat::author::math_fidelity;
-use ttflat::author::{ComputeConfig, Kernel, KernelArg, Operand, Processor, QuantParams};
+use ttflat::author::{
+    ComputeConfig, Kernel, KernelArg, Operand, Processor, QuantParams, ResultOptions,
+};
 use ttflat::tensor::model::{Memory, TensorDesc};
 use ttflat::{error, quoted};
 
@@ -19,6 +21,22 @@ pub type Any<'py> = Bound<'py, PyAny>;
 /// Converts a `memory` argument. `None` means the host, as `"host"` does.
 pub fn memory_of(memory: &Any<'_>) -> Result<Memory> {
     if memory.is_none() { Ok(Memory::Host) } else { memory::memory(memory) }
+}
+
+/// Converts the tuple of the arguments `dtype`, `memory` and `name` of an operation.
+pub fn result_options(given: &Bound<'_, PyTuple>) -> Result<ResultOptions> {
+    let mut options = ResultOptions::default();
+    let [dtype, memory, name] =
+        [0, 1, 2].map(|at| given.get_borrowed_item(at).ok().filter(|own| !own.is_none()));
+    options.dtype = dtype.as_deref().map(arguments::data_type).transpose()?;
+    options.memory = memory.as_deref().map(memory::memory).transpose()?;
+    if let Some(name) = name {
+        let text = name
+            .extract()
+            .map_err(|_| error!(Type, "expected a string as the name, found {:?}", &*name));
+        options.name = Some(text?);
+    }
+    Ok(options)
 }
 
 pub fn tensor_desc(

@@ -1,11 +1,13 @@
 //! The native class behind `ttflat.TTNNProgram`, which writes a program for a `.ttnn` file.
 
 use pyo3::prelude::*;
-use pyo3::types::PyType;
+use pyo3::types::{PyTuple, PyType};
 use ttflat::author::{self, LoadOptions, MatmulOptions};
 use ttflat::tensor::model::Memory;
 
-use super::arguments::{Any, compute_config, memory_of, operand, quant_params, tensor_desc};
+use super::arguments::{
+    Any, compute_config, memory_of, operand, quant_params, result_options, tensor_desc,
+};
 use crate::buffers::shape::integers;
 use crate::buffers::{InputArray, Unmasked};
 use crate::builders::handle::Handle;
@@ -26,6 +28,19 @@ fn matmul_options(transpose: [bool; 2], config: Option<&Any<'_>>) -> Result<Matm
     [options.transpose_a, options.transpose_b] = transpose;
     options.compute_config = compute_config(config)?;
     Ok(options)
+}
+
+/// The arguments `dtype`, `memory` and `name` of an operation.
+type Wanted<'a, 'py> = &'a Bound<'py, PyTuple>;
+
+impl TTNNProgram {
+    fn add(
+        &mut self,
+        result: Wanted<'_, '_>,
+        method: impl FnOnce(&mut author::TtnnProgram) -> ttflat::Result<author::Handle>,
+    ) -> Result<Handle> {
+        Ok(Handle(self.0.with(result_options(result)?, method)?))
+    }
 }
 
 #[pymethods]
@@ -71,11 +86,14 @@ impl TTNNProgram {
         dtype: Option<&Any<'_>>,
         layout: &Any<'_>,
         memory: &Any<'_>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
         let input = InputArray::new(array)?;
         let dtype = dtype.map(arguments::data_type).transpose()?;
         let layout = arguments::layout(layout)?;
-        Ok(Handle(self.0.constant(&input.array()?, dtype, layout, memory_of(memory)?)?))
+        let array = input.array()?;
+        let memory = memory_of(memory)?;
+        self.add(result, |program| program.constant(&array, dtype, layout, memory))
     }
 
     fn load_tensor(
@@ -85,13 +103,18 @@ impl TTNNProgram {
         dtype: Option<&Any<'_>>,
         layout: Option<&Any<'_>>,
         memory: &Any<'_>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
         let mut options = LoadOptions::default();
         options.shape = shape.map(|shape| integers("shape", shape)).transpose()?;
         options.dtype = dtype.map(arguments::data_type).transpose()?;
         options.layout = layout.map(arguments::layout).transpose()?;
         let memory = memory_of(memory)?;
-        let load = || self.0.load_tensor(path, &options.resolve(path, memory)?);
+        let wanted = result_options(result)?;
+        let load = || {
+            let desc = options.resolve(path, memory)?;
+            self.0.with(wanted, |program| program.load_tensor(path, &desc))
+        };
         Ok(Handle(interruptible_attached(load)?))
     }
 
@@ -101,8 +124,10 @@ impl TTNNProgram {
         dtype: &Any<'_>,
         layout: &Any<'_>,
         memory: &Any<'_>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
-        Ok(Handle(self.0.empty(&tensor_desc(shape, dtype, layout, memory)?)?))
+        let desc = tensor_desc(shape, dtype, layout, memory)?;
+        self.add(result, |program| program.empty(&desc))
     }
 
     fn full(
@@ -112,23 +137,43 @@ impl TTNNProgram {
         dtype: &Any<'_>,
         layout: &Any<'_>,
         memory: &Any<'_>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
-        Ok(Handle(self.0.full(value.0, &tensor_desc(shape, dtype, layout, memory)?)?))
+        let desc = tensor_desc(shape, dtype, layout, memory)?;
+        self.add(result, |program| program.full(value.0, &desc))
     }
 
-    fn change_layout(&mut self, tensor: &Handle, layout: &Any<'_>) -> Result<Handle> {
-        Ok(Handle(self.0.to_layout(&tensor.0, arguments::layout(layout)?)?))
+    fn change_layout(
+        &mut self,
+        tensor: &Handle,
+        layout: &Any<'_>,
+        result: Wanted<'_, '_>,
+    ) -> Result<Handle> {
+        let layout = arguments::layout(layout)?;
+        self.add(result, |program| program.to_layout(&tensor.0, layout))
     }
 
-    fn typecast(&mut self, tensor: &Handle, dtype: &Any<'_>) -> Result<Handle> {
-        Ok(Handle(self.0.typecast(&tensor.0, arguments::data_type(dtype)?)?))
+    fn typecast(
+        &mut self,
+        tensor: &Handle,
+        dtype: &Any<'_>,
+        result: Wanted<'_, '_>,
+    ) -> Result<Handle> {
+        let dtype = arguments::data_type(dtype)?;
+        self.add(result, |program| program.typecast(&tensor.0, dtype))
     }
 
-    fn move_to(&mut self, tensor: &Handle, memory: &Any<'_>) -> Result<Handle> {
-        Ok(Handle(match memory_of(memory)? {
-            Memory::Device(config) => self.0.to_device(&tensor.0, config)?,
-            _ => self.0.to_host(&tensor.0)?,
-        }))
+    fn move_to(
+        &mut self,
+        tensor: &Handle,
+        memory: &Any<'_>,
+        result: Wanted<'_, '_>,
+    ) -> Result<Handle> {
+        let memory = memory_of(memory)?;
+        self.add(result, |program| match memory {
+            Memory::Device(config) => program.to_device(&tensor.0, config),
+            _ => program.to_host(&tensor.0),
+        })
     }
 
     fn deallocate(&mut self, tensor: &Handle, force: bool) -> Result<()> {
@@ -140,8 +185,9 @@ impl TTNNProgram {
         name: &str,
         tensor: &Handle,
         parameter: Option<Unmasked<f32>>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
-        Ok(Handle(self.0.unary(name, &tensor.0, parameter.map(|number| number.0))?))
+        self.add(result, |program| program.unary(name, &tensor.0, parameter.map(|number| number.0)))
     }
 
     fn clamp(
@@ -149,16 +195,33 @@ impl TTNNProgram {
         tensor: &Handle,
         low: Unmasked<f64>,
         high: Unmasked<f64>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
-        Ok(Handle(self.0.clamp(&tensor.0, low.0, high.0)?))
+        self.add(result, |program| program.clamp(&tensor.0, low.0, high.0))
     }
 
-    fn binary(&mut self, name: &str, a: &Any<'_>, b: &Any<'_>) -> Result<Handle> {
-        Ok(Handle(self.0.binary(name, operand(a)?, operand(b)?)?))
+    fn binary(
+        &mut self,
+        name: &str,
+        a: &Any<'_>,
+        b: &Any<'_>,
+        result: Wanted<'_, '_>,
+    ) -> Result<Handle> {
+        let a = operand(a)?;
+        let b = operand(b)?;
+        self.add(result, |program| program.binary(name, a, b))
     }
 
-    fn select(&mut self, condition: &Handle, a: &Any<'_>, b: &Any<'_>) -> Result<Handle> {
-        Ok(Handle(self.0.select(&condition.0, operand(a)?, operand(b)?)?))
+    fn select(
+        &mut self,
+        condition: &Handle,
+        a: &Any<'_>,
+        b: &Any<'_>,
+        result: Wanted<'_, '_>,
+    ) -> Result<Handle> {
+        let a = operand(a)?;
+        let b = operand(b)?;
+        self.add(result, |program| program.select(&condition.0, a, b))
     }
 
     fn matmul(
@@ -168,11 +231,13 @@ impl TTNNProgram {
         transpose_a: bool,
         transpose_b: bool,
         config: Option<&Any<'_>>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
         let options = matmul_options([transpose_a, transpose_b], config)?;
-        Ok(Handle(self.0.matmul(&a.0, &b.0, &options)?))
+        self.add(result, |program| program.matmul(&a.0, &b.0, &options))
     }
 
+    #[allow(clippy::too_many_arguments)]
     fn linear(
         &mut self,
         x: &Handle,
@@ -181,13 +246,19 @@ impl TTNNProgram {
         transpose_a: bool,
         transpose_b: bool,
         config: Option<&Any<'_>>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
         let options = matmul_options([transpose_a, transpose_b], config)?;
-        Ok(Handle(self.0.linear(&x.0, &weight.0, inner(bias), &options)?))
+        self.add(result, |program| program.linear(&x.0, &weight.0, inner(bias), &options))
     }
 
-    fn embedding(&mut self, indices: &Handle, weight: &Handle) -> Result<Handle> {
-        Ok(Handle(self.0.embedding(&indices.0, &weight.0)?))
+    fn embedding(
+        &mut self,
+        indices: &Handle,
+        weight: &Handle,
+        result: Wanted<'_, '_>,
+    ) -> Result<Handle> {
+        self.add(result, |program| program.embedding(&indices.0, &weight.0))
     }
 
     fn softmax(
@@ -196,8 +267,10 @@ impl TTNNProgram {
         dim: i64,
         numeric_stable: bool,
         config: Option<&Any<'_>>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
-        Ok(Handle(self.0.softmax(&x.0, dim, numeric_stable, compute_config(config)?)?))
+        let config = compute_config(config)?;
+        self.add(result, |program| program.softmax(&x.0, dim, numeric_stable, config))
     }
 
     fn reduce(
@@ -207,6 +280,7 @@ impl TTNNProgram {
         dim: Option<&Any<'_>>,
         keepdim: bool,
         config: Option<&Any<'_>>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
         let dims = match dim {
             Some(dim) if dim.len().is_ok() => Some(integers("dim", dim)?),
@@ -214,7 +288,10 @@ impl TTNNProgram {
             None => None,
         };
         let config = compute_config(config)?;
-        Ok(Handle(self.0.reduce(name.parse()?, &x.0, dims.as_deref(), keepdim, config)?))
+        let reduction = name.parse()?;
+        self.add(result, |program| {
+            program.reduce(reduction, &x.0, dims.as_deref(), keepdim, config)
+        })
     }
 
     fn layer_norm(
@@ -223,8 +300,9 @@ impl TTNNProgram {
         weight: Option<&Handle>,
         bias: Option<&Handle>,
         epsilon: Unmasked<f32>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
-        Ok(Handle(self.0.layer_norm(&x.0, inner(weight), inner(bias), epsilon.0)?))
+        self.add(result, |program| program.layer_norm(&x.0, inner(weight), inner(bias), epsilon.0))
     }
 
     fn rms_norm(
@@ -234,26 +312,42 @@ impl TTNNProgram {
         bias: Option<&Handle>,
         epsilon: Unmasked<f32>,
         config: Option<&Any<'_>>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
         let config = compute_config(config)?;
-        Ok(Handle(self.0.rms_norm(&x.0, inner(weight), inner(bias), epsilon.0, config)?))
+        self.add(result, |program| {
+            program.rms_norm(&x.0, inner(weight), inner(bias), epsilon.0, config)
+        })
     }
 
-    fn reshape(&mut self, x: &Handle, shape: &Any<'_>) -> Result<Handle> {
-        Ok(Handle(self.0.reshape(&x.0, &integers("shape", shape)?)?))
+    fn reshape(&mut self, x: &Handle, shape: &Any<'_>, result: Wanted<'_, '_>) -> Result<Handle> {
+        let shape = integers("shape", shape)?;
+        self.add(result, |program| program.reshape(&x.0, &shape))
     }
 
-    fn permute(&mut self, x: &Handle, dims: &Any<'_>) -> Result<Handle> {
-        Ok(Handle(self.0.permute(&x.0, &integers("dims", dims)?)?))
+    fn permute(&mut self, x: &Handle, dims: &Any<'_>, result: Wanted<'_, '_>) -> Result<Handle> {
+        let dims = integers("dims", dims)?;
+        self.add(result, |program| program.permute(&x.0, &dims))
     }
 
-    fn transpose(&mut self, x: &Handle, dim0: i64, dim1: i64) -> Result<Handle> {
-        Ok(Handle(self.0.transpose(&x.0, dim0, dim1)?))
+    fn transpose(
+        &mut self,
+        x: &Handle,
+        dim0: i64,
+        dim1: i64,
+        result: Wanted<'_, '_>,
+    ) -> Result<Handle> {
+        self.add(result, |program| program.transpose(&x.0, dim0, dim1))
     }
 
-    fn concat(&mut self, tensors: Vec<Bound<'_, Handle>>, dim: i64) -> Result<Handle> {
+    fn concat(
+        &mut self,
+        tensors: Vec<Bound<'_, Handle>>,
+        dim: i64,
+        result: Wanted<'_, '_>,
+    ) -> Result<Handle> {
         let tensors: Vec<_> = tensors.iter().map(|tensor| &tensor.get().0).collect();
-        Ok(Handle(self.0.concat(&tensors, dim)?))
+        self.add(result, |program| program.concat(&tensors, dim))
     }
 
     fn slice(
@@ -262,15 +356,22 @@ impl TTNNProgram {
         begins: &Any<'_>,
         ends: &Any<'_>,
         steps: Option<&Any<'_>>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
         let begins = integers("begins", begins)?;
         let ends = integers("ends", ends)?;
         let steps = steps.map(|steps| integers("steps", steps)).transpose()?;
-        Ok(Handle(self.0.slice(&x.0, &begins, &ends, steps.as_deref())?))
+        self.add(result, |program| program.slice(&x.0, &begins, &ends, steps.as_deref()))
     }
 
-    fn repeat_interleave(&mut self, tensor: &Handle, repeats: i64, dim: i64) -> Result<Handle> {
-        Ok(Handle(self.0.repeat_interleave(&tensor.0, repeats, dim)?))
+    fn repeat_interleave(
+        &mut self,
+        tensor: &Handle,
+        repeats: i64,
+        dim: i64,
+        result: Wanted<'_, '_>,
+    ) -> Result<Handle> {
+        self.add(result, |program| program.repeat_interleave(&tensor.0, repeats, dim))
     }
 
     fn quantize(
@@ -280,9 +381,11 @@ impl TTNNProgram {
         zero_point: &Any<'_>,
         axis: Option<i64>,
         dtype: &Any<'_>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
         let params = quant_params(x, scale, zero_point)?;
-        Ok(Handle(self.0.quantize(&x.0, &params, axis, arguments::data_type(dtype)?)?))
+        let dtype = arguments::data_type(dtype)?;
+        self.add(result, |program| program.quantize(&x.0, &params, axis, dtype))
     }
 
     fn dequantize(
@@ -292,9 +395,11 @@ impl TTNNProgram {
         zero_point: &Any<'_>,
         axis: Option<i64>,
         dtype: &Any<'_>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
         let params = quant_params(q, scale, zero_point)?;
-        Ok(Handle(self.0.dequantize(&q.0, &params, axis, arguments::data_type(dtype)?)?))
+        let dtype = arguments::data_type(dtype)?;
+        self.add(result, |program| program.dequantize(&q.0, &params, axis, dtype))
     }
 
     #[allow(clippy::too_many_arguments)]
@@ -307,15 +412,25 @@ impl TTNNProgram {
         out_zero_point: &Any<'_>,
         axis: Option<i64>,
         dtype: &Any<'_>,
+        result: Wanted<'_, '_>,
     ) -> Result<Handle> {
         let before = quant_params(q, in_scale, in_zero_point)?;
         let after = quant_params(q, out_scale, out_zero_point)?;
         let dtype = arguments::data_type(dtype)?;
-        Ok(Handle(self.0.requantize(&q.0, &before, &after, axis, dtype)?))
+        self.add(result, |program| program.requantize(&q.0, &before, &after, axis, dtype))
     }
 
-    fn op(&mut self, table: &Bound<'_, PyType>, fields: Any<'_>) -> Result<Vec<Handle>> {
-        let results = self.0.op(&TableType::of(table)?.name, &Object(fields))?;
+    fn op(
+        &mut self,
+        table: &Bound<'_, PyType>,
+        fields: Any<'_>,
+        result: Wanted<'_, '_>,
+    ) -> Result<Vec<Handle>> {
+        let results = self.0.op_with(
+            result_options(result)?,
+            &TableType::of(table)?.name,
+            &Object(fields),
+        )?;
         Ok(results.into_iter().map(Handle).collect())
     }
 }

@@ -27,12 +27,14 @@ pub struct Loss {
 /// The running sums from which a `Loss` is computed. `x` is a source value, and `d` is the stored
 /// value minus `x`. Summing differences keeps a correlation precise when it is very near 1.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct LossSums {
+pub struct LossSums {
     /// The sums of x, d, x², d² and xd.
     sums: [f64; 5],
     largest: f64,
     finite: u64,
+    /// The number of stored elements that are NaN.
     pub nan: u64,
+    /// The number of stored elements that are infinite.
     pub infinite: u64,
     /// The number of elements that are finite in the source or as stored, but not in both.
     pub one_sided: u64,
@@ -127,6 +129,7 @@ impl LossSums {
         self.finite > 0 && self.sums[2] == 0.0 && self.nan + self.infinite == 0
     }
 
+    /// The measures of all the elements that were added.
     pub fn loss(&self) -> Loss {
         let ([x, d, xx, dd, xd], n) = (self.sums, self.finite as f64);
         let (spread, shared) = (xx - x * x / n, xd - x * d / n);
