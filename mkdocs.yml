@@ -18,6 +18,7 @@ nav:
           - Revisions: revisions.md
       - Programs:
           - Inspecting: inspecting.md
+          - Memory: memory.md
           - Checking: checking.md
           - Writing: authoring.md
           - Rewriting: rewriting.md
