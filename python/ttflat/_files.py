@@ -109,7 +109,8 @@ def diff_summary(
     "operations" count what was added, removed and changed, "fields" counts the changes of each
     field, and "memory" compares the peaks of device memory. In each row of "fields", "a" and "b"
     are the old and new value of the field's commonest change, and "most_frequent" is how often that
-    change occurs.
+    change occurs. For constants, "values" has the fields of the `ValueDifference` with the largest
+    error.
 
     For tensor files and caches, "same", "changed", "removed" and "added" count files, "fields" maps
     each field to the number of files in which it differs, and "files" is the list that `diff`

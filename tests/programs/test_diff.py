@@ -106,8 +106,31 @@ def test_constants_of_two_types_or_with_no_spread_or_not_finite():
         "(first: 1.0 at [0, 0] -> 2.0 at [0, 0])"
     )
     assert "1 of 2 values changed, largest error 0.001" in text(([1, 1.001],), ([1, 1.001], "bf16"))
-    assert "1 of them not finite, largest error 0" in text(([1.0, 2.0],), ([1.0, np.inf],))
+    assert "1 of them not finite (first" in text(([1.0, 2.0],), ([1.0, np.inf],))
     assert "input: 8 bytes -> 12 bytes" in text(([1.0, 2.0],), ([1.0, 2.0, 3.0],))
+
+
+def test_a_constant_that_became_nan_has_no_error_or_correlation():
+    (difference,) = ttflat.diff(with_constant([1.0, 2.0]), with_constant([np.nan, 2.0]))
+    assert difference.fields[0].values == ttflat.ValueDifference(1, 2, None, None, 1)
+
+
+def test_wide_integers_are_compared_exactly_or_not_by_their_values():
+    def changed(*sides):
+        (difference,) = ttflat.diff(*(with_constant(*side) for side in sides))
+        return [field.values.changed for field in difference.fields if field.values]
+
+    assert changed(([5, 2**24 + 1], "int32"), ([6, 2**24], "uint32")) == [2]
+    assert changed(([5, -1], "int32"), ([6, 2**31], "uint32")) == []
+
+
+def test_the_summary_gives_the_constant_with_the_largest_error(tmp_path):
+    for name, scale in [("a", 1), ("b", 2)]:
+        p = ttflat.TTNNProgram()
+        p.output(*(p.constant(scale * np.float32([0, step])) for step in (1, 7, 3)))
+        ttflat.save(tmp_path / f"{name}.ttnn", p)
+    shown = cli("diff", tmp_path / "a.ttnn", tmp_path / "b.ttnn", "--summary", status=1).stdout
+    assert "at worst 1 of 2 values changed, largest error 7, correlation 1.000000" in shown
 
 
 def test_the_constants_of_outlines_are_described_by_their_values():

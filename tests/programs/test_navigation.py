@@ -48,7 +48,7 @@ def test_a_location_pattern_finds_scopes_files_and_lines(pattern, found):
 
 
 @pytest.mark.parametrize(
-    "positions", [(2, 5), slice(2, 5), range(2, 5), (-3, None), (9, 99), (5, 2)]
+    "positions", [(2, 5), slice(2, 5), range(2, 5), (-3, None), (9, 10**30), (5, 2)]
 )
 def test_a_range_is_a_slice_of_the_first_public_program(positions):
     binary = compiled("loop")
@@ -115,7 +115,7 @@ def test_a_part_of_a_graph_shows_its_neighbours_by_name():
     assert [own[1].partition(": ")[2] for own in (before, after)] == ["ttnn.matmul"] * 2
     assert re.findall(r"(\w+) -> (\w+)", dot) == [(before[0], "op6"), ("op6", after[0])]
     assert labels(compiled("mlp").graph(range=(0, 1)))["in0"] == r"input 0\nx"
-    assert "none of the" in cli("graph", MLP, "--range", "1:2", status=1).stderr
+    assert "nothing to draw" in cli("graph", MLP, "--range", "1:2", status=1).stderr
 
 
 def test_labels_are_whole_words():

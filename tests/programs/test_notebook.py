@@ -80,6 +80,14 @@ def test_graphs_and_plots_are_text_that_draws_itself():
         assert pickle.loads(pickle.dumps(text)) == text
 
 
+def test_a_graph_escapes_what_xml_does_not_allow():
+    needs.program("dot")
+    p = ttflat.TTNNProgram()
+    p.relu(p.input((32, 32)), name=HOSTILE + "\uffff")
+    drawn = ElementTree.fromstring(ttflat.save(None, p).graph()._repr_svg_())
+    assert r"\u{ffff}" in "".join(drawn.itertext())
+
+
 def test_a_graph_that_cannot_be_drawn_says_why(monkeypatch):
     p = ttflat.TTNNProgram()
     x = p.input((32, 32))

@@ -91,15 +91,86 @@ def test_constants_come_along_with_their_conversions_and_goldens(tmp_path):
     }
 
 
-@pytest.mark.parametrize("through_view", [False, True])
-def test_a_constant_that_has_been_written_is_an_input_with_no_stale_golden(through_view):
+def test_a_loaded_tensor_comes_along(tmp_path):
+    ttflat.pack(np.ones((32, 32), np.float32), "bfloat16").save(tmp_path / "w.tensorbin")
+    p = ttflat.TTNNProgram()
+    p.output(p.relu(p.load_tensor(tmp_path / "w.tensorbin")))
+    assert names(ttflat.save(None, p).slice(-1, None)) == "load_tensor relu"
+
+
+def copy(p, how, source, target):
+    """Writes `source` into `target`. A call needs the programs that `with_callees` adds."""
+    if how == "by a call":
+        p.op(fb.FuncCallOp, program_id=1, inputs=[source, target], outputs=[])
+    else:
+        view = p.reshape(target, (32, 32)) if how == "through a view" else target
+        p.op(fb.CopyOp, src=source, dst=view)
+
+
+def with_callees(p, **options):
+    outer, inner = (ttflat.TTNNProgram(name, private=True) for name in ("outer", "inner"))
+    outer.op(fb.FuncCallOp, program_id=2, inputs=two_inputs(outer), outputs=[])
+    copy(inner, "through a view", *two_inputs(inner))
+    return ttflat.save(None, [p, outer, inner], **options)
+
+
+def two_inputs(p):
+    return [p.input((32, 32)), p.input((32, 32))]
+
+
+def ids(tensors):
+    return [own.global_id for own in tensors]
+
+
+WRITES = pytest.mark.parametrize("how", ["directly", "through a view", "by a call"])
+
+
+@WRITES
+def test_a_written_tensor_is_no_constant_and_nor_is_its_earlier_copy(how):
     p = ttflat.TTNNProgram()
     x, cache = p.input((32, 32)), p.full((32, 32), 0.0)
-    p.op(fb.CopyOp, src=x, dst=p.reshape(cache, (32, 32)) if through_view else cache)
-    p.op(fb.CopyOp, src=cache, dst=x)
-    p.output(p.add(cache, x))
-    piece = ttflat.save(None, p, goldens={"input_0": np.ones((32, 32))}).slice(-1, None)
-    assert (names(piece), piece.goldens()) == ("add", [])
+    old = p.to_layout(p.to_layout(cache, "row_major"), "tile")
+    copy(p, how, x, cache)
+    p.output(p.add(cache, old))
+    piece = with_callees(p).slice(-1, None)
+    assert (names(piece), ids(piece.root.programs[0].inputs)) == ("add", [cache.id, old.id])
+
+
+@WRITES
+def test_a_write_outdates_a_golden_and_makes_an_output(how):
+    p = ttflat.TTNNProgram()
+    source, target = two_inputs(p)
+    copy(p, how, source, target)
+    p.output(p.neg(target))
+    p.abs(source)
+    one = np.ones((32, 32))
+    binary = with_callees(p, goldens={"input_0": 7 * one, "input_1": one, "output_0": -7 * one})
+    assert binary.slice(-2, -1).goldens() == []
+    assert [golden.array[0, 0] for golden in binary.slice(-1, None).goldens()] == [7]
+    (output,) = ids(binary.slice(0, -2).root.programs[0].outputs)
+    assert output != source.id
+
+
+@pytest.mark.parametrize("is_constant", [False, True])
+def test_a_cut_between_a_view_and_a_write_through_it_is_refused(is_constant):
+    p = ttflat.TTNNProgram()
+    x = p.input((32, 32))
+    base = p.full((32, 32), 0.0) if is_constant else p.input((32, 32))
+    copy(p, "through a view", x, base)
+    p.output(p.neg(base))
+    binary = ttflat.save(None, p)
+    with pytest.raises(ValueError, match="share a buffer that the slice writes"):
+        binary.slice(-2, None)
+    assert names(binary.slice(-3, None)).endswith("reshape CopyOp neg")
+
+
+def test_a_golden_stays_with_the_last_operation_at_its_location():
+    p = ttflat.TTNNProgram()
+    p.output(y := p.neg(p.add(p.input((32, 32)), p.full((32, 32), 1.0))))
+    binary = ttflat.save(None, p, goldens={y: np.ones((32, 32))})
+    *_, full, _, neg = binary.root.programs[0].operations
+    binary = binary.replace({full: {"loc_info": neg.loc_info}})
+    assert (len(binary.slice(-2, -1).goldens()), len(binary.slice(-2, None).goldens())) == (0, 1)
 
 
 def test_a_cached_constant_of_a_real_program_comes_along():
@@ -144,7 +215,9 @@ def test_a_slice_is_refused_if_only_its_retained_inputs_make_it_too_large():
         p.deallocate(p.relu(p.input((5120, 5120)), memory="l1"))
         for _ in range(copies):
             p.empty((5120, 5120), memory="l1")
-        return ttflat.save(None, p, "p150")
+        too_large = ttflat.TTNNProgram("other", strict=False)
+        too_large.empty((20_000, 20_000), memory="l1")
+        return ttflat.save(None, [p, too_large], "p150")
 
     with pytest.raises(ValueError, match="could not be submitted: it cannot fit in L1"):
         binary(1).slice(1, None)
@@ -249,6 +322,12 @@ def test_a_resource_comes_along_and_an_elided_constant_is_refused():
         binary("__elided__").slice_mlir(0, 1)
 
 
+def test_a_location_names_no_resource():
+    line = f'%0 = "ttnn.empty"() : () -> {tensor_type(1, 1)}'
+    module = f'func.func @main() {{\n  {line} loc("\\" dense_resource<w>")\n  return\n}}'
+    assert "dense_resource<w>" in from_text(line, module=module).slice_mlir(0, 1)
+
+
 def test_mlir_that_an_edit_made_stale_is_refused():
     with pytest.raises(ValueError, match='lacks the function "main"'):
         ttflat.save(None, program_of(authored.transformer_block)).slice_mlir(0, 2)
@@ -257,3 +336,6 @@ def test_mlir_that_an_edit_made_stale_is_refused():
     edited = binary.replace({binary.root.programs[0].operations[position].type: {"type": "Exp"}})
     with pytest.raises(ValueError, match=f"lacks operation {position} of"):
         edited.slice_mlir(position, position + 1)
+    callee = binary.root.programs[2]
+    with pytest.raises(ValueError, match=f'lacks the outputs of "{callee.name}"'):
+        binary.replace({callee: {"outputs": [callee.inputs[0]]}}).slice_mlir(1, 2)

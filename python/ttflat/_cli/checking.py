@@ -170,6 +170,10 @@ def _counts(row: dict[str, Any]) -> str:
 
 
 def _example(field: dict[str, Any]) -> str:
+    if field["values"]:
+        return ("at worst " if field["count"] > 1 else "") + str(
+            ttflat.ValueDifference(**field["values"])
+        )
     change = " -> ".join("absent" if side is None else side for side in (field["a"], field["b"]))
     if len(change) > EXAMPLE_WIDTH:
         return ""

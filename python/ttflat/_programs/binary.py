@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import operator
+import sys
 import os
 import pathlib
 from collections.abc import Mapping
@@ -23,6 +24,11 @@ TableT = TypeVar("TableT", bound=Table)
 Positions: TypeAlias = slice | range | tuple[int | None, int | None]
 
 
+def _position(end: int | None) -> int | None:
+    """Return one end of a range as an integer of 64 bits."""
+    return None if end is None else max(-sys.maxsize, min(operator.index(end), sys.maxsize))
+
+
 def operation_filter(
     program: str | int | None, name: str | None, positions: Positions | None, location: str | None
 ) -> tuple[str | int | None, str | None, tuple[int | None, int | None] | None, str | None]:
@@ -37,8 +43,7 @@ def operation_filter(
         ends = positions.start, positions.stop
     if not (isinstance(ends, tuple | list) and len(ends) == 2):
         raise TypeError(f"expected (start, stop) or a slice with no step as range, found {ends!r}")
-    start, stop = (None if end is None else operator.index(end) for end in ends)
-    return program, name, (start, stop), location
+    return program, name, (_position(ends[0]), _position(ends[1])), location
 
 
 class Binary:
@@ -274,7 +279,9 @@ class Binary:
         nothing reads, become outputs. Raises `ValueError` if the cut makes a program that could not
         be submitted.
         """
-        return Binary(_core.slice(self._native, (start, stop, program, constants)))
+        return Binary(
+            _core.slice(self._native, (_position(start), _position(stop), program, constants))
+        )
 
     def slice_mlir(
         self,
@@ -289,7 +296,9 @@ class Binary:
         This works for an outline too. Raises `ValueError` unless the file holds the MLIR that it
         was compiled from.
         """
-        return _core.slice_mlir(self._native, (start, stop, program, constants))
+        return _core.slice_mlir(
+            self._native, (_position(start), _position(stop), program, constants)
+        )
 
     def to_bytes(self) -> bytes:
         """Return a copy of the file's bytes."""

@@ -31,25 +31,24 @@ class ValueDifference:
     """How the values of a constant differ between two files.
 
     `changed` of its `count` elements differ, and `not_finite` of those are infinite or NaN in
-    either file. `largest_error` and `correlation` cover the elements that are finite in both. The
-    correlation is Pearson's, and is None if those elements are all equal in either file.
+    either file. If any is, `largest_error` and `correlation` are None. The correlation is
+    Pearson's, and is also None if either file's elements are all equal.
     """
 
     __module__ = "ttflat"
 
     changed: int
     count: int
-    largest_error: float
+    largest_error: float | None
     correlation: float | None
     not_finite: int
 
     def __str__(self) -> str:
+        changed = f"{self.changed:,} of {self.count:,} values changed"
+        if self.not_finite:
+            return f"{changed}, {self.not_finite:,} of them not finite"
         correlation = "undefined" if self.correlation is None else f"{self.correlation:.6f}"
-        not_finite = f", {self.not_finite:,} of them not finite" if self.not_finite else ""
-        return (
-            f"{self.changed:,} of {self.count:,} values changed{not_finite}, "
-            f"largest error {self.largest_error:.6g}, correlation {correlation}"
-        )
+        return f"{changed}, largest error {self.largest_error:.6g}, correlation {correlation}"
 
 
 @dataclasses.dataclass(frozen=True)

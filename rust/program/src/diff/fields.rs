@@ -39,9 +39,10 @@ pub struct ValueDifference {
     pub changed: usize,
     /// How many elements the constant has.
     pub count: usize,
-    /// The largest absolute difference, among the elements that are finite in both files.
-    pub largest_error: f64,
-    /// The Pearson correlation of those elements. `None` if they are all equal in either file.
+    /// The largest absolute difference. `None` if a changed element is not finite.
+    pub largest_error: Option<f64>,
+    /// The Pearson correlation of the finite elements. `None` if a changed element is not finite,
+    /// or if either file's elements are all equal.
     pub correlation: Option<f64>,
     /// How many of the changed elements are infinite or NaN in either file.
     pub not_finite: usize,

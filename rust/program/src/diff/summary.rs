@@ -7,6 +7,7 @@ use serde::Serialize;
 use ttflat_catalog::Binary;
 use ttflat_support::Result;
 
+use super::fields::ValueDifference;
 use super::files::Comparison;
 use super::program::Difference;
 use crate::inspect::memory_of;
@@ -66,6 +67,8 @@ pub struct FieldCount {
     pub b: Option<String>,
     /// How often the most frequent change occurs.
     pub most_frequent: usize,
+    /// For the values of constants, the change with the largest error.
+    pub values: Option<ValueDifference>,
 }
 
 /// A program's peak memory use in the first file and in the second.
@@ -120,7 +123,7 @@ impl Comparison<'_> {
     pub fn summary(&self, a: &Binary, b: &Binary) -> Result<DiffSummary> {
         let mut summary = DiffSummary { differences: self.differences.len(), ..Default::default() };
         let mut by_name = BTreeMap::<_, Counts>::new();
-        let mut by_path = BTreeMap::<_, BTreeMap<_, usize>>::new();
+        let mut by_path = BTreeMap::<_, (BTreeMap<_, usize>, Vec<_>)>::new();
         for difference in &self.differences {
             if difference.a.is_some() || difference.b.is_some() {
                 by_name
@@ -131,19 +134,22 @@ impl Comparison<'_> {
                 summary.programs.add(difference);
             }
             for field in &difference.fields {
-                let changes = by_path.entry(without_positions(&field.path)).or_default();
+                let (changes, values) = by_path.entry(without_positions(&field.path)).or_default();
                 *changes.entry((&field.a, &field.b)).or_default() += 1;
+                values.extend(field.values);
             }
         }
         for (name, counts) in by_name {
             summary.operations.push(OperationCounts { name: name.to_owned(), counts });
         }
         summary.operations.sort_by_key(|operation| Reverse(operation.counts.total()));
-        for (path, changes) in by_path {
+        for (path, (changes, values)) in by_path {
+            let error = |own: &ValueDifference| own.largest_error.unwrap_or(f64::INFINITY);
+            let values = values.into_iter().max_by(|a, b| error(a).total_cmp(&error(b)));
             let count = changes.values().sum();
             if let Some(((a, b), most_frequent)) = changes.into_iter().max_by_key(|(_, n)| *n) {
                 let (a, b) = (a.clone(), b.clone());
-                summary.fields.push(FieldCount { path, count, a, b, most_frequent });
+                summary.fields.push(FieldCount { path, count, a, b, most_frequent, values });
             }
         }
         summary.fields.sort_by_key(|field| Reverse(field.count));

@@ -1,7 +1,7 @@
 //! Compares the values of two constants.
 
 use ttflat_kernels::{Array, Element};
-use ttflat_support::{Result, cancel};
+use ttflat_support::{ErrorKind, Result, cancel};
 use ttflat_tensor::LossSums;
 use ttflat_tensor::model::element_count;
 
@@ -28,14 +28,11 @@ impl Elements {
     }
 }
 
-/// The type in which two arrays are compared: their own, or else one that holds the values of both
-/// as well as any type of a device does.
+/// The type in which two arrays are compared, which is one of a device's.
 fn common_element(a: Element, b: Element) -> Element {
     match (a, b) {
-        (Element::U32, Element::U32) => Element::U32,
-        (Element::U32 | Element::I64 | Element::U64, _) => Element::F32,
-        (_, Element::U32 | Element::I64 | Element::U64) => Element::F32,
         _ if a.is_float() || b.is_float() => Element::F32,
+        (Element::U32 | Element::U64, Element::U32 | Element::U64) => Element::U32,
         _ => Element::I32,
     }
 }
@@ -49,14 +46,18 @@ fn number(element: Element, word: [u8; 4]) -> f64 {
 }
 
 /// Compares two arrays. The difference has no path yet, and its `a` and `b` give the first changed
-/// element. Returns `None` if the shapes differ, or if no element does.
+/// element. Returns `None` if the shapes differ, if no element does, or if an integer does not fit
+/// in 32 bits.
 pub(super) fn compare_values(a: &Array<'_>, b: &Array<'_>) -> Result<Option<FieldDifference>> {
     if a.shape() != b.shape() {
         return Ok(None);
     }
     let element = common_element(a.element(), b.element());
     let [old, new] = [a, b].map(|array| payload_bytes(array, element, "a constant"));
-    let (old, new) = (old?, new?);
+    let (old, new) = match old.and_then(|old| Ok((old, new?))) {
+        Err(error) if matches!(error.kind(), ErrorKind::Value) => return Ok(None),
+        converted => converted?,
+    };
     let mut sums = LossSums::default();
     let (mut changed, mut not_finite, mut first) = (0, 0, None);
     for (block, (old, new)) in old.chunks(BLOCK).zip(new.chunks(BLOCK)).enumerate() {
@@ -76,12 +77,13 @@ pub(super) fn compare_values(a: &Array<'_>, b: &Array<'_>) -> Result<Option<Fiel
         Element::F32 => format!("{:?} at {position:?}", value as f32),
         _ => format!("{value} at {position:?}"),
     });
-    let loss = sums.loss();
+    // Figures for the finite elements alone would pass a constant that became NaN.
+    let loss = (not_finite == 0).then(|| sums.loss());
     let values = ValueDifference {
         changed,
         count: element_count(a.shape()),
-        largest_error: loss.largest,
-        correlation: loss.correlation,
+        largest_error: loss.map(|loss| loss.largest),
+        correlation: loss.and_then(|loss| loss.correlation),
         not_finite,
     };
     let (a, b) = (Some(a_text), Some(b_text));

@@ -154,7 +154,8 @@ pub fn graph(binary: &Binary, filter: &Filter<'_>) -> Result<String> {
         let (name, count) = (quoted(program.name), flow.operations.len());
         return Err(error!(
             Value,
-            "none of the {count} operations of {name} matches and can be drawn; deallocations are not"
+            "nothing to draw: of the {count} operations of {name}, none matches, or only those \
+             that a graph leaves out, such as deallocations"
         ));
     }
     let mut drawing = Drawing {

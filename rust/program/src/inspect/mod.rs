@@ -20,6 +20,7 @@ pub use memory::{CorePeak, LiveTensor, Peak, ProgramMemory, Share, memory, memor
 pub use ops_table::{OpsBuilder, OpsWriter, ops_schema};
 pub use plot::memory_plot;
 pub use rows::{OPERATION_COLUMNS, OperationRow, RowTensors, TensorDetails};
+pub(crate) use selection::select_one;
 pub use selection::{Filter, OperationRange, Selector, has_program, operations, select_programs};
 pub use summary::{Item, Machine, Signature, Sizes, Summary, size, summary};
 

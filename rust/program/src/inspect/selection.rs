@@ -72,14 +72,14 @@ fn select<'a>(all: &[Program<'a>], which: Option<Selector>) -> Result<Vec<Progra
 
 /// Returns the first public program that `which` chooses, or the first chosen one if all are
 /// private.
-pub(super) fn select_one<'a>(all: &[Program<'a>], which: Option<Selector>) -> Result<Program<'a>> {
+pub(crate) fn select_one<'a>(all: &[Program<'a>], which: Option<Selector>) -> Result<Program<'a>> {
     let chosen = select(all, which)?;
     for program in &chosen {
         if !program.is_private()? {
             return Ok(*program);
         }
     }
-    chosen.first().copied().ok_or_else(|| error!(Value, "this file has no program to draw"))
+    chosen.first().copied().ok_or_else(|| error!(Value, "this file has no program"))
 }
 
 /// Returns the programs that `which` chooses, if any. A text is tried as an exact name first, then

@@ -18,6 +18,8 @@ use crate::model::dataflow::Dataflow;
 pub struct CapacityProblem {
     /// The index of the program.
     pub program: usize,
+    /// The memory that is too small.
+    pub memory: DeviceMemory,
     /// The index of the operation at which memory use peaks, or `None` if the inputs alone reach
     /// the peak.
     pub operation: Option<usize>,
@@ -86,8 +88,9 @@ pub fn capacity_problems(binary: &Binary, flows: &[Dataflow<'_>]) -> Result<Vec<
                 message += "; that includes inputs that it deallocates, which stay if its caller \
                             retains them";
             }
-            let problem = CapacityProblem { program, operation, severity, message };
-            let place = *places.entry((program, limit.memory)).or_insert(problems.len());
+            let memory = limit.memory;
+            let problem = CapacityProblem { program, memory, operation, severity, message };
+            let place = *places.entry((program, memory)).or_insert(problems.len());
             match problems.get_mut(place) {
                 Some(earlier) if earlier.severity == Severity::Warning && caveat.is_none() => {
                     *earlier = problem;

@@ -67,11 +67,19 @@ enum Returned {
 /// The runtime ignores the deallocation of an input that its caller retains. With `free_inputs`,
 /// callers retain none. A called program never frees a tensor of its caller.
 pub fn lifetimes<'f>(flows: &'f [Dataflow<'_>], free_inputs: bool) -> Vec<Vec<Lifetime<'f>>> {
-    let mut all = vec![Vec::new(); flows.len()];
+    track(flows, free_inputs).into_iter().map(|tracker| tracker.lifetimes).collect()
+}
+
+/// For each program, maps the id of each view to that of the first tensor in its buffer.
+pub(crate) fn view_bases(flows: &[Dataflow<'_>]) -> Vec<HashMap<u32, u32>> {
+    track(flows, false).into_iter().map(|tracker| tracker.bases).collect()
+}
+
+fn track<'f>(flows: &'f [Dataflow<'_>], free_inputs: bool) -> Vec<Tracker<'f>> {
+    let mut all: Vec<_> = flows.iter().map(|_| Tracker::default()).collect();
     let mut returned = vec![Vec::new(); flows.len()];
     for program in callees_first(flows) {
-        let flow = &flows[program];
-        let mut tracker = Tracker::default();
+        let (flow, tracker) = (&flows[program], &mut all[program]);
         for input in &flow.inputs {
             let is_retained = flow.program.is_ttnn() && !free_inputs;
             if tracker.buffers.of(input.tensor.id).is_none() {
@@ -85,7 +93,6 @@ pub fn lifetimes<'f>(flows: &'f [Dataflow<'_>], free_inputs: bool) -> Vec<Vec<Li
             tracker.release(operation, index, flow.program.is_ttnn());
         }
         returned[program] = tracker.outputs(flow);
-        all[program] = tracker.lifetimes;
     }
     all
 }
@@ -95,6 +102,8 @@ struct Tracker<'f> {
     buffers: Buffers,
     /// The lifetime of each of `buffers`.
     lifetimes: Vec<Lifetime<'f>>,
+    /// For each view, the first tensor in its buffer.
+    bases: HashMap<u32, u32>,
 }
 
 impl<'f> Tracker<'f> {
@@ -145,6 +154,7 @@ impl<'f> Tracker<'f> {
                 continue;
             };
             let (shared, desc) = (&mut self.lifetimes[buffer], &result.tensor.desc);
+            self.bases.insert(id, shared.id);
             if operation.spec.may_view_one_shard()
                 && desc.padded_bytes() < shared.desc.padded_bytes()
             {
@@ -190,7 +200,7 @@ impl<'f> Tracker<'f> {
 /// The indices of all programs, with each program after the programs that it calls. An explicit
 /// stack replaces recursion, because a chain of calls may be long enough to overflow the call
 /// stack.
-pub(super) fn callees_first(flows: &[Dataflow<'_>]) -> Vec<usize> {
+pub(crate) fn callees_first(flows: &[Dataflow<'_>]) -> Vec<usize> {
     let callees = |program: usize| flows[program].operations.iter().flat_map(|op| &op.callees);
     let mut order = Vec::with_capacity(flows.len());
     let mut is_visited = vec![false; flows.len()];

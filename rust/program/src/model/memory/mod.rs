@@ -13,5 +13,6 @@ mod usage;
 pub use fit::{CapacityProblem, capacity_problems};
 pub use footprint::{Capacity, DeviceMemory, Footprint, byte_size};
 pub use lifetimes::{Lifetime, Purpose, lifetimes};
+pub(crate) use lifetimes::{callees_first, view_bases};
 pub(crate) use log::{MemoryLog, TensorSize};
 pub use usage::{Breakdown, Usage, called_programs, usage};

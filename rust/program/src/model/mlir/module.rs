@@ -7,7 +7,8 @@ use super::attributes::parse_dictionary;
 use super::location::Location;
 use super::operation::ValueName;
 use super::syntax::{
-    between, end_of_token, split_at_top_level, split_identifier, split_list, split_name,
+    between, end_of_token, outside_strings, split_at_top_level, split_identifier, split_list,
+    split_name,
 };
 
 /// The type of a function's argument that is no input of its program.
@@ -133,7 +134,8 @@ impl<'a> Module<'a> {
 
 /// The name in each `dense_resource<name>` of `text`.
 pub fn resource_names(text: &str) -> impl Iterator<Item = &str> {
-    text.split("dense_resource<").skip(1).filter_map(|rest| Some(rest.split_once('>')?.0))
+    let rests = outside_strings(text).flat_map(|piece| piece.split("dense_resource<").skip(1));
+    rests.filter_map(|rest| Some(rest.split_once('>')?.0))
 }
 
 impl<'a> Function<'a> {

@@ -97,6 +97,17 @@ pub fn split_at_top_level(text: &str, separator: u8) -> Result<(&str, Option<&st
     Ok((text.trim(), None))
 }
 
+/// The pieces of `text` between its strings.
+pub fn outside_strings(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(text);
+    std::iter::from_fn(move || {
+        let text = rest.take()?;
+        let Some(quote) = text.find('"') else { return Some(text) };
+        rest = end_of_string(text.as_bytes(), quote).ok().map(|end| &text[end..]);
+        Some(&text[..quote])
+    })
+}
+
 /// Splits a comma-separated list into its items. Commas inside brackets or strings are ignored.
 pub fn split_list(text: &str) -> Result<Vec<&str>> {
     let mut items = Vec::new();

@@ -182,7 +182,7 @@ pub(super) fn rows() -> Vec<OpSpec> {
         op("Ones").rule(Creation).host_by_default(),
         op("Zeros").rule(Creation).host_by_default(),
         op("RandOp").rule(Creation).fills(&["dtype", "layout"]),
-        op("LoadTensorOp").host_by_default(),
+        op("LoadTensorOp").rule(Creation).host_by_default(),
         op("DeallocateOp").all(Frees),
         op("DeallocOp").all(Frees),
 

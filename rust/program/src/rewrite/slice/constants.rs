@@ -6,8 +6,9 @@ use std::ops::Range;
 use foldhash::{HashMap, HashSet};
 use ttflat_support::{Result, cancel};
 
+use super::writes::Writes;
 use crate::model::ops::ResultRule;
-use crate::model::{Dataflow, Operation, Role, Use};
+use crate::model::{Dataflow, Operation, Use};
 
 /// Whether the operation's results are constants if its operands are.
 fn keeps_constants(operation: &Operation<'_>) -> bool {
@@ -20,17 +21,20 @@ fn keeps_constants(operation: &Operation<'_>) -> bool {
 /// that free what those were made from.
 ///
 /// A constant is a tensor that the file defines with no input of the program: the result of a
-/// creation, or of conversions and cached calls of other constants. It stops being one when an
-/// operation may write it.
+/// creation, or of conversions and cached calls of other constants. A tensor that is written before
+/// the range is none, and nor is a copy of it, whose operations would define that tensor anew.
 pub(super) fn constant_operations(
     flow: &Dataflow<'_>,
+    writes: &Writes<'_, '_>,
     range: &Range<usize>,
 ) -> Result<BTreeSet<usize>> {
     let before = &flow.operations[..range.start];
+    let written = writes.buffers(0..range.start);
     let mut constants = Constants::default();
     for (position, operation) in before.iter().enumerate() {
         cancel::tick()?;
-        constants.record(position, operation);
+        let is_unwritten = operation.results().all(|used| !written.contains(&writes.buffer(used)));
+        constants.record(position, operation, is_unwritten);
     }
     let uses = flow.operations[range.clone()].iter().flat_map(|operation| &operation.uses);
     let mut pending: Vec<_> = uses.filter_map(|used| constants.maker(used)).collect();
@@ -55,45 +59,26 @@ struct Constants {
     makers: HashMap<u32, usize>,
     /// For each of those operations, the makers of the constants that it uses.
     sources: HashMap<usize, Vec<usize>>,
-    /// For each view, the first tensor in its buffer.
-    bases: HashMap<u32, u32>,
-    /// The first tensor of each buffer that may have been written since it was made.
-    written: HashSet<u32>,
 }
 
 impl Constants {
-    fn base(&self, id: u32) -> u32 {
-        self.bases.get(&id).copied().unwrap_or(id)
-    }
-
     fn maker(&self, used: &Use<'_>) -> Option<usize> {
-        let id = used.tensor.id;
-        self.makers.get(&id).copied().filter(|_| !self.written.contains(&self.base(id)))
+        self.makers.get(&used.tensor.id).copied()
     }
 
-    fn record(&mut self, position: usize, operation: &Operation<'_>) {
+    fn record(&mut self, position: usize, operation: &Operation<'_>, is_unwritten: bool) {
         if operation.is_unknown() {
             self.makers.clear();
         }
-        for result in operation.results() {
-            let base = result.view_of.map(|base| (result.tensor.id, self.base(base)));
-            self.bases.extend(base);
-        }
-        let keeps_constants = keeps_constants(operation);
-        if keeps_constants && operation.operands().all(|used| self.maker(used).is_some()) {
+        let has_constant_operands = operation.operands().all(|used| self.maker(used).is_some());
+        if is_unwritten && has_constant_operands && keeps_constants(operation) {
             // A result has a maker too if an early compiler allocated it with `empty`.
             let sources = operation.uses.iter().filter_map(|used| self.maker(used)).collect();
             self.sources.insert(position, sources);
             self.makers.extend(operation.results().map(|result| (result.tensor.id, position)));
-            return;
-        }
-        // A called program may write any of its inputs.
-        let is_call = !operation.callees.is_empty() && !keeps_constants;
-        for used in &operation.uses {
-            if used.is_result {
-                self.makers.remove(&used.tensor.id);
-            } else if is_call || !matches!(used.role, Role::Reads | Role::Frees) {
-                self.written.insert(self.base(used.tensor.id));
+        } else {
+            for result in operation.results() {
+                self.makers.remove(&result.tensor.id);
             }
         }
     }

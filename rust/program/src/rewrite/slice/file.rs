@@ -9,7 +9,7 @@ use ttflat_support::{Error, Result, Severity, cancel, error};
 
 use super::goldens::{KeptGolden, kept_goldens};
 use super::piece::{Piece, SliceOptions};
-use crate::model::memory::capacity_problems;
+use crate::model::memory::{CapacityProblem, called_programs, capacity_problems};
 use crate::model::{Dataflow, Use, dataflows, is_callee_field};
 use crate::rewrite::copy::copy_with;
 
@@ -34,21 +34,14 @@ pub fn slice(binary: &Binary, options: &SliceOptions<'_>) -> Result<Binary> {
         return Err(not_submittable(&cause));
     }
     ensure_whole_traces(&piece)?;
-    let programs: Vec<_> =
-        [piece.flow.program.index].into_iter().chain(piece.callees.clone()).collect();
+    let program = piece.flow.program.index;
+    let programs: Vec<_> = [program].into_iter().chain(piece.callees.clone()).collect();
     let numbers = programs.iter().enumerate().map(|(new, &old)| (old, new)).collect();
     let goldens = kept_goldens(&piece, &flows)?;
     let sliced =
         copy_with(binary, SOURCE, &Slicer { flows: &flows, piece, programs, numbers, goldens })?;
-
-    // The caller retains the new inputs, so a slice can need more memory than its source.
-    let problems = capacity_problems(&sliced, &dataflows(&sliced)?)?;
-    match problems.iter().find(|problem| problem.severity == Severity::Error) {
-        Some(problem) if capacity_problems(binary, &flows)?.is_empty() => {
-            Err(not_submittable(&problem.message))
-        }
-        _ => Ok(sliced),
-    }
+    ensure_no_new_overflow(binary, &flows, program, &sliced)?;
+    Ok(sliced)
 }
 
 const AS_MLIR: &str = "an outline can be sliced only as MLIR, with `-o PIECE.mlir` or slice_mlir";
@@ -58,6 +51,28 @@ fn not_submittable(cause: &str) -> Error {
         Value,
         "this slice could not be submitted: {cause}; choose another range, or slice it as MLIR"
     )
+}
+
+/// Refuses a slice that overfills a memory in which its source, `flows[program]`, fits. That can
+/// happen because the caller retains the new inputs.
+fn ensure_no_new_overflow(
+    binary: &Binary,
+    flows: &[Dataflow<'_>],
+    program: usize,
+    sliced: &Binary,
+) -> Result<()> {
+    let is_error = |problem: &CapacityProblem| problem.severity == Severity::Error;
+    for new in capacity_problems(sliced, &dataflows(sliced)?)?.into_iter().filter(is_error) {
+        // The problem of a called program is reported for its caller.
+        let is_called = called_programs(flows).contains(&program);
+        let is_same = |old: &CapacityProblem| {
+            is_error(old) && old.memory == new.memory && (is_called || old.program == program)
+        };
+        if !capacity_problems(binary, flows)?.iter().any(is_same) {
+            return Err(not_submittable(&new.message));
+        }
+    }
+    Ok(())
 }
 
 /// Refuses a piece that begins a trace and does not end it, or that uses a trace from outside.

@@ -1,5 +1,7 @@
 //! Finds the goldens that still hold for a slice.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 use ttflat_flat::read::Table;
 use ttflat_support::Result;
@@ -10,7 +12,7 @@ use crate::model::{Dataflow, Operation, Role, Use};
 /// A golden's key in the slice, and its `GoldenKV` table in the source.
 pub(super) type KeptGolden<'a> = (String, Table<'a>);
 
-/// The tensors to which an operation gives new values.
+/// The tensors of which an operation's golden may describe the first.
 fn written<'o, 'a>(operation: &'o Operation<'a>) -> impl Iterator<Item = &'o Use<'a>> {
     operation.results().chain(operation.operands().filter(|used| used.role == Role::Updates))
 }
@@ -21,7 +23,7 @@ pub(super) fn kept_goldens<'a>(
     piece: &Piece<'_, 'a>,
     flows: &[Dataflow<'a>],
 ) -> Result<Vec<KeptGolden<'a>>> {
-    let flow = piece.flow;
+    let Piece { flow, writes, .. } = piece;
     let Some(info) = flow.program.table.child(&["debug_info", "golden_info"])? else {
         return Ok(Vec::new());
     };
@@ -39,18 +41,23 @@ pub(super) fn kept_goldens<'a>(
         }
     }
     // A tensor can be written several times, so each value is identified by the tensor's id and the
-    // position of the operation that wrote it. An input's first value has no position.
+    // position of the operation that last wrote its buffer. An input's first value has no position.
     let mut by_value = HashMap::default();
     for (&location, &position) in &owners {
         let first = written(&flow.operations[position]).next().map(|used| used.tensor.id);
         by_value.extend(first.map(|id| (id, Some(position))).zip(by_key.get(location).copied()));
     }
     let values_before = |end: usize, tensors: &[&Use<'_>]| -> Vec<_> {
-        let mut writers = HashMap::default();
+        let (mut makers, mut writers) = (HashMap::default(), HashMap::default());
         for (position, operation) in flow.operations[..end].iter().enumerate() {
-            writers.extend(written(operation).map(|used| (used.tensor.id, position)));
+            makers.extend(operation.results().map(|used| (used.tensor.id, position)));
+            writers.extend(writes.operands(position).map(|used| (writes.buffer(used), position)));
         }
-        tensors.iter().map(|used| (used.tensor.id, writers.get(&used.tensor.id).copied())).collect()
+        let value = |used: &&Use<'_>| {
+            let latest = makers.get(&used.tensor.id).max(writers.get(&writes.buffer(used)));
+            (used.tensor.id, latest.copied())
+        };
+        tensors.iter().map(value).collect()
     };
     if !flow.program.is_private()? {
         let sides = [("input", 0, &flow.inputs), ("output", flow.operations.len(), &flow.outputs)];
@@ -70,8 +77,7 @@ pub(super) fn kept_goldens<'a>(
     // values. So if any input lacks a golden, no `input_N` or `output_N` key is written, and the
     // goldens of the other inputs keep their locations.
     let mut entries = Vec::new();
-    let mut operations: Vec<_> = piece.operations().collect();
-    operations.extend(piece.callees.iter().flat_map(|&callee| &flows[callee].operations));
+    let mut positions = BTreeSet::from_iter(piece.positions.iter().copied());
     if inputs.iter().all(|value| by_value.contains_key(value)) {
         for (side, values) in [("input", inputs), ("output", outputs)] {
             let goldens = values.iter().map_while(|value| by_value.get(value)).enumerate();
@@ -79,12 +85,14 @@ pub(super) fn kept_goldens<'a>(
         }
     } else {
         let writers = inputs.iter().filter(|value| by_value.contains_key(value));
-        operations.extend(writers.filter_map(|value| Some(&flow.operations[value.1?])));
+        positions.extend(writers.filter_map(|value| value.1));
     }
+    let called = piece.callees.iter().flat_map(|&callee| &flows[callee].operations);
     let mut kept = HashSet::default();
-    for operation in operations {
+    for operation in positions.iter().map(|&position| &flow.operations[position]).chain(called) {
         let location = operation.step.location()?;
-        if let Some(entry) = by_key.get(location).filter(|_| kept.insert(location)) {
+        let has_owner = owners.get(location).is_none_or(|owner| positions.contains(owner));
+        if let Some(entry) = by_key.get(location).filter(|_| has_owner && kept.insert(location)) {
             entries.push((location.to_owned(), *entry));
         }
     }

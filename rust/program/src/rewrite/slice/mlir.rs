@@ -14,7 +14,9 @@ use crate::model::mlir::{
     Function, Module, Parameter, Signature, TypedValue, ValueName, alias_names, around_operands,
     resource_names, words,
 };
-use crate::model::{Body, Dataflow, DataflowReader, ParsedOperation, module_text, programs};
+use crate::model::{
+    Body, Dataflow, DataflowReader, Operation, ParsedOperation, dataflows, module_text, programs,
+};
 
 /// Returns a range of the operations of one program as the text of an MLIR module. The file may be
 /// an outline, but must hold the MLIR that it was compiled from.
@@ -34,7 +36,12 @@ pub fn slice_mlir(binary: &Binary, options: &SliceOptions<'_>) -> Result<String>
         printer.device(line)?;
     }
     printer.sliced_function(&piece)?;
+    let stored = dataflows(binary)?;
     for &callee in &piece.callees {
+        if output_origins(&stored[callee]) != output_origins(&flows[callee]) {
+            let name = quoted(flows[callee].program.name);
+            return Err(not_in_module(format_args!("the outputs of {name}")));
+        }
         printer.whole_function(&flows[callee])?;
     }
     let mut printed: HashSet<_> = piece.callees.iter().map(|&at| flows[at].program.name).collect();
@@ -46,6 +53,14 @@ pub fn slice_mlir(binary: &Binary, options: &SliceOptions<'_>) -> Result<String>
         }
     }
     printer.finish()
+}
+
+/// Where each output is defined, counting the program's inputs and then all results. Unlike an id,
+/// that is the same in the tables and in the MLIR text, unless the outputs were edited.
+fn output_origins(flow: &Dataflow<'_>) -> Vec<Option<usize>> {
+    let defined = flow.inputs.iter().chain(flow.operations.iter().flat_map(Operation::results));
+    let origins: HashMap<_, _> = defined.zip(0..).map(|(used, at)| (used.tensor.id, at)).collect();
+    flow.outputs.iter().map(|used| origins.get(&used.tensor.id).copied()).collect()
 }
 
 fn not_in_module(what: std::fmt::Arguments<'_>) -> Error {

@@ -5,6 +5,7 @@ mod file;
 mod goldens;
 mod mlir;
 mod piece;
+mod writes;
 
 pub use file::slice;
 pub use mlir::slice_mlir;

@@ -10,7 +10,8 @@ use ttflat_flat::read::Value;
 use ttflat_support::{Result, cancel, error};
 
 use super::constants::constant_operations;
-use crate::inspect::{OperationRange, Selector, select_programs};
+use super::writes::Writes;
+use crate::inspect::{OperationRange, Selector, select_one, select_programs};
 use crate::model::mlir::ValueName;
 use crate::model::{Body, Dataflow, Operation, Role, Use};
 
@@ -30,6 +31,7 @@ pub struct SliceOptions<'a> {
 pub(super) struct Piece<'f, 'a> {
     /// The program that is sliced.
     pub flow: &'f Dataflow<'a>,
+    pub writes: Writes<'f, 'a>,
     pub range: Range<usize>,
     /// The positions of all operations of the slice: those that come along, and then the range.
     pub positions: Vec<usize>,
@@ -65,15 +67,17 @@ impl<'f, 'a> Piece<'f, 'a> {
         }
         let flow = &flows[chosen_program(binary, options.program)?];
         let range = range_of(flow, options.range)?;
+        let writes = Writes::new(flows, flow.program.index);
         let mut positions = BTreeSet::from_iter(range.clone());
         if !options.constants_as_inputs {
-            positions.extend(constant_operations(flow, &range)?);
+            positions.extend(constant_operations(flow, &writes, &range)?);
         }
         // Runtimes look a device up by its id only in the revisions from before schema hashes.
         let brings_devices = binary.revision().schema_hash(Kind::Ttnn).is_none();
         let needs_semaphore = add_resources(flow, &mut positions, brings_devices)?;
         let mut piece = Self {
             flow,
+            writes,
             range,
             positions: positions.into_iter().collect(),
             inputs: Vec::new(),
@@ -82,6 +86,7 @@ impl<'f, 'a> Piece<'f, 'a> {
             needs_semaphore,
         };
         (piece.inputs, piece.outputs) = (piece.find_inputs(), piece.find_outputs());
+        piece.ensure_views_stay_shared()?;
         piece.callees = piece.find_callees(flows)?;
         Ok(piece)
     }
@@ -104,12 +109,39 @@ impl<'f, 'a> Piece<'f, 'a> {
         needed.extend(self.flow.outputs.iter().map(|used| used.tensor.id));
         let mut left_out: HashSet<_> =
             uses().filter(|used| used.ends_tensor()).map(|used| used.tensor.id).collect();
-        let is_output = |used: &&Use<'_>| {
+        let written = self.range.clone().flat_map(|position| self.writes.operands(position));
+        let written: HashSet<_> = written.map(std::ptr::from_ref).collect();
+        let is_output = |used: &&Use<'a>| {
             let id = used.tensor.id;
             let is_wanted = used.is_result && (needed.contains(&id) || !read_inside.contains(&id));
-            (is_wanted || used.role == Role::Updates) && left_out.insert(id)
+            (is_wanted || written.contains(&std::ptr::from_ref(*used))) && left_out.insert(id)
         };
         uses().filter(is_output).collect()
+    }
+
+    /// Refuses a piece that writes a buffer which it reaches through an input and through another
+    /// tensor from before the range. The input would have a buffer of its own.
+    fn ensure_views_stay_shared(&self) -> Result<()> {
+        let written = self.writes.buffers(self.range.clone());
+        let read = ids_read_by(&self.flow.operations[self.range.clone()]);
+        let is_affected = |used: &&Use<'_>| {
+            read.contains(&used.tensor.id) && written.contains(&self.writes.buffer(used))
+        };
+        let brought = self.operations().take(self.positions.len() - self.range.len());
+        let constants = brought.flat_map(Operation::results).filter(is_affected);
+        let mut holders: HashMap<_, _> =
+            constants.map(|used| (self.writes.buffer(used), used.tensor.id)).collect();
+        for input in self.inputs.iter().copied().filter(is_affected) {
+            let id = input.tensor.id;
+            if let Some(other) = holders.insert(self.writes.buffer(input), id) {
+                return Err(error!(
+                    Value,
+                    "%{other} and %{id} share a buffer that the slice writes, and would not in the \
+                     slice; begin the range before the operation that makes the view"
+                ));
+            }
+        }
+        Ok(())
     }
 
     fn find_callees(&self, flows: &[Dataflow<'a>]) -> Result<Vec<usize>> {
@@ -131,14 +163,11 @@ impl<'f, 'a> Piece<'f, 'a> {
 }
 
 fn chosen_program(binary: &Binary, which: Option<Selector<'_>>) -> Result<usize> {
-    let is_default = which.is_none();
-    let found = select_programs(binary, which)?;
-    let public = found.iter().find(|program| !program.is_private().unwrap_or(false));
-    match &found[..] {
-        [] => Err(error!(Value, "this file has no program")),
-        [only] => Ok(only.index),
-        [first, ..] if is_default => Ok(public.unwrap_or(first).index),
-        several => Err(error!(Value, "expected one program, but {} have that name", several.len())),
+    match select_programs(binary, which)?[..] {
+        ref several @ [_, _, ..] if which.is_some() => {
+            Err(error!(Value, "expected one program, but {} have that name", several.len()))
+        }
+        ref found => Ok(select_one(found, None)?.index),
     }
 }
 
