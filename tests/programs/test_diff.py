@@ -74,6 +74,12 @@ def test_real_programs_equal_themselves_without_their_debug_text():
     assert ttflat.diff(binary, ttflat.convert(ttflat.strip(binary))) == []
 
 
+def test_swapped_operands_are_not_described_alike():
+    differences = ttflat.diff(compiled("x_minus_y"), compiled("y_minus_x"))
+    (subtract,) = (found for found in differences if found.name == "ttnn.subtract")
+    assert [field.a != field.b for field in subtract.fields] == [True, True]
+
+
 def with_constant(values, dtype=None):
     p = ttflat.TTNNProgram()
     p.output(p.constant(values, dtype))

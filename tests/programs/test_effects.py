@@ -67,6 +67,66 @@ def test_a_call_that_returns_a_view_of_its_input_takes_no_memory():
     assert (peak(binary((1, 32, 32))), peak(binary((64, 16)))) == (TILE_BYTES, 3 * TILE_BYTES)
 
 
+def call(p, callee, *operands):
+    p.op(fb.FuncCallOp, program_id=callee, inputs=operands, outputs=[])
+
+
+def freeing_function():
+    """Holds one tile, frees its input of eight, and then holds four."""
+    function = ttflat.TTNNProgram("function", private=True)
+    x = function.input((32, 256))
+    function.empty((32, 32))
+    function.deallocate(x)
+    function.empty((32, 96))
+    return function
+
+
+@pytest.mark.parametrize(
+    ("make", "free_inputs", "tiles"),
+    [("empty", False, 9), ("input", True, 9), ("input", False, 14)],
+)
+def test_a_called_program_frees_an_operand_that_nobody_retains(make, free_inputs, tiles):
+    p = ttflat.TTNNProgram()
+    call(p, 1, getattr(p, make)((32, 256)))
+    p.empty((32, 192))
+    binary = ttflat.save(None, [p, freeing_function()])
+    assert peak(binary, free_inputs=free_inputs) == tiles * TILE_BYTES
+
+
+@pytest.mark.parametrize(("make", "rules"), [("empty", ["use-after-free"]), ("input", [])])
+def test_reading_what_a_called_program_freed_is_an_error(make, rules):
+    p = ttflat.TTNNProgram(strict=False)
+    call(p, 1, x := getattr(p, make)((32, 256)))
+    p.relu(x)
+    p.deallocate(x)
+    assert [own.rule for own in ttflat.check(ttflat.save(None, [p, freeing_function()]))] == rules
+
+
+def test_a_cached_result_counts_once_on_all_paths_of_calls():
+    depth = 40
+    programs = [ttflat.TTNNProgram(f"f{n}" if n else "main", private=n > 0) for n in range(depth)]
+    for n, p in enumerate(programs):
+        for callee in range(n + 1, min(n + 3, depth)):
+            call(p, callee)
+        for digest in ("a", "a", "b"):
+            names = {"callee_name": "weights", "program_idx": depth, "program_hash": digest}
+            p.op(fb.LoadCachedOp, inputs=[], outputs=[p.tensor((32, 32))], **names)
+    weights = ttflat.TTNNProgram("weights", private=True)
+    weights.output(weights.empty((32, 32)))
+    report = ttflat.save(None, [*programs, weights]).memory()["main"]["dram"]
+    assert (report["peak"], report["cached"]["bytes"]) == (2 * TILE_BYTES, 2 * TILE_BYTES)
+
+
+@pytest.mark.parametrize(
+    "place", [{"memory": "dram"}, {"grid": (2, 4)}, {"grid": (2, 4), "layout": "row_major"}]
+)
+def test_a_metal_buffer_is_measured_in_elements(place):
+    p = ttflat.MetalProgram()
+    p.buffer((128, 256), "float32", **place)
+    (tensor,) = ttflat.save(None, p).memory()["main"][place.get("memory", "l1")]["tensors"]
+    assert (tensor["shape"], tensor["bytes"], tensor["padding"]) == ([128, 256], 128 * 1024, 0)
+
+
 def test_an_input_that_is_already_sharded_counts_with_one_chips_share():
     whole, share = tensor_type(32, 256), tensor_type(32, 32)
 

@@ -125,3 +125,14 @@ def test_labels_are_whole_words():
     assert (title, line) == ("0: ttnn.empty", "model.py:7")
     dots, *kept = scope.split("/")
     assert (dots, kept) == ("...", words[-len(kept) :])
+
+
+@pytest.mark.parametrize(("command", "name"), [("graph", "a.SVG"), ("memory", "a.png")])
+def test_the_name_of_another_kind_of_picture_is_refused(command, name, tmp_path):
+    assert "the output is a" in cli(command, MLP, "-o", tmp_path / name, status=2).stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_missing_file_does_not_stop_the_listing(tmp_path):
+    done = cli("ops", tmp_path / "missing.ttnn", MLP, status=1)
+    assert ("missing.ttnn" in done.stderr, "ttnn.tanh" in done.stdout) == (True, True)

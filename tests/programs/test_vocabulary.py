@@ -165,6 +165,28 @@ def test_results_have_the_type_and_memory_that_were_asked_for():
     assert (p.relu(x).dtype, p.relu(x).memory) == ("bfloat16", "dram")
 
 
+def test_rows_of_a_block_float_are_refused():
+    p = ttflat.TTNNProgram()
+    with pytest.raises(ValueError, match="bfloat8_b needs the tile layout"):
+        p.to_layout(p.input((32, 32)), "row_major", dtype="bfloat8_b")
+
+
+def test_operations_with_no_new_buffer_or_no_tensor_get_their_names():
+    p = ttflat.TTNNProgram()
+    p.to_layout(p.input((32, 32)), "tile", name="same")
+    p.op(fb.PrintOp, message="x", name="print")
+    assert ttflat.save(None, p).ops()["location"] == ['loc("same")', 'loc("print")']
+
+
+def test_an_out_that_is_left_out_follows_the_fields_of_its_table():
+    p = ttflat.TTNNProgram()
+    x, l1 = p.input((32, 32), "bf16"), ttflat.MemoryConfig(buffer_type="l1")
+    y = p.op(fb.DropoutOp, in_=x, prob=0.1, scale=1.0, output_dtype="float32", memory_config=l1)
+    assert (y.dtype, y.memory) == ("float32", "l1")
+    with pytest.raises(ValueError, match="memory and the memory config differ"):
+        p.op(fb.CumSumOp, in_=x, dim=0, memcfg=l1, memory="dram")
+
+
 def test_a_failed_call_keeps_none_of_its_options():
     p = ttflat.TTNNProgram()
     x = bf16(p)

@@ -75,6 +75,41 @@ def _unpadded(p):
     return p.empty((rows, columns - 4), "bfloat16", memory="l1")
 
 
+def _to_layout_in_dram(p):
+    """Declares another memory, which the runtime ignores if the layout stays."""
+    x = _empty(p, 0.4)
+    p.op(ttflat.ttnn.ToLayoutOp, in_=x, out=p.tensor(x.shape, "bfloat16"))
+    p.deallocate(x)
+
+
+def _relu_into_l1(p):
+    x = p.empty(interleaved(0.4)["shape"], "bfloat16")
+    config = ttflat.MemoryConfig(buffer_type="l1")
+    p.op(ttflat.ttnn.EltwiseUnaryOp, type="Relu", in_=x, memory_config=config)
+
+
+def _freed_in_call(p):
+    function = ttflat.TTNNProgram("function", private=True)
+    function.deallocate(function.input(dtype="bfloat16", **interleaved(0.4)))
+    function.output(_empty(function, 0.7))
+    _load_cached(p, [_empty(p, 0.4)], 0.7, "freeing")
+    return function
+
+
+def _loaded_twice(p):
+    function = ttflat.TTNNProgram("function", private=True)
+    function.output(_empty(function, 0.7))
+    for _ in range(2):
+        _load_cached(p, [], 0.7, "twice")
+    return function
+
+
+def _load_cached(p, inputs, share, digest):
+    outputs = [p.tensor(dtype="bfloat16", **interleaved(share))]
+    names = {"callee_name": "function", "program_idx": 1, "program_hash": digest}
+    p.op(ttflat.ttnn.LoadCachedOp, inputs=inputs, outputs=outputs, **names)
+
+
 # Maps each case to what it does first, and to the share of L1 that then stays in use.
 REMAINDERS = {
     "freed_input": (lambda p: _free(p, _input(p, 0.4)), 0.4),
@@ -93,7 +128,12 @@ REMAINDERS = {
     "concat_of_one": (lambda p: p.concat([_empty(p, 0.4)], 0), 0.4),
     "one_repeat": (lambda p: p.repeat_interleave(_empty(p, 0.4), 1, 0), 0.4),
     "pad_in_tiles": (lambda p: _pad(p, _unpadded(p)), 0.4),
+    "other_memory_ignored": (_to_layout_in_dram, 0.4),
+    "memory_config_of_op": (_relu_into_l1, 0.4),
+    "freed_in_call": (_freed_in_call, 0.7),
     "same_type_is_a_copy": (lambda p: p.typecast(_empty(p, 0.2), "bfloat16"), 0.4),
+    # This case is last, because its cached result stays in the runtime's process.
+    "loaded_twice": (_loaded_twice, 0.7),
 }
 CASES |= {
     f"{name}_{side}": ([first, interleaved(total - kept)], total < 1)
@@ -104,13 +144,14 @@ CASES |= {
 
 def save(folder, name):
     p = ttflat.TTNNProgram("main", strict=False)
-    last = None
+    last, programs = None, [p]
     for step in CASES[name][0]:
         if step is FREE_LAST:
             p.deallocate(last)
         elif callable(step):
-            step(p)
+            made = step(p)
+            programs += [made] if isinstance(made, ttflat.TTNNProgram) else []
         else:
             last = p.empty(dtype="bfloat16", **step)
     p.output(p.empty((32, 32), "bfloat16"))
-    return ttflat.save(folder / f"{name}.ttnn", p, system="p150")
+    return ttflat.save(folder / f"{name}.ttnn", programs, system="p150")

@@ -4,7 +4,6 @@ import atexit
 import ctypes
 import functools
 import importlib
-import json
 import os
 import pathlib
 import shutil
@@ -12,14 +11,7 @@ import tempfile
 
 import numpy as np
 
-MOCK_CLUSTER = {
-    "arch": {0: "wormhole_b0"},
-    "chips": {0: [0, 0, 0, 0]},
-    "chips_with_mmio": [{0: 0}],
-    "ethernet_connections": [],
-    "harvesting": {0: {"noc_translation": True, "harvest_mask": 1}},
-    "boards": [[{"board_id": 0x0100018000000001}, {"board_type": "n150"}, {"chips": [0]}]],
-}
+MOCK_CLUSTER = pathlib.Path(__file__).with_name("mock_n150.yaml")
 
 # These settings start no inspector server, keep MPI inside the process, and turn logs off.
 OFFLINE_ENVIRONMENT = {
@@ -36,11 +28,9 @@ OFFLINE_ENVIRONMENT = {
 def load():
     scratch = pathlib.Path(tempfile.mkdtemp())
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-    cluster = scratch / "cluster.yaml"
-    cluster.write_text(json.dumps(MOCK_CLUSTER).replace('"', ""))
     os.environ.update(
         OFFLINE_ENVIRONMENT,
-        TT_METAL_MOCK_CLUSTER_DESC_PATH=str(cluster),
+        TT_METAL_MOCK_CLUSTER_DESC_PATH=str(MOCK_CLUSTER),
         TT_METAL_LOGS_PATH=str(scratch),
     )
     return importlib.import_module("ttnn")

@@ -133,7 +133,9 @@ class _StandIn:
         except Exception as error:
             return self._leave(error)
         if not self._compare_once(original):
-            return self._leave(LeftToTtnn("ttflat could not reproduce this ttnn's results"))
+            return self._leave(
+                LeftToTtnn("ttflat could not confirm that it has this ttnn's results")
+            )
         start = time.perf_counter()
         try:
             result = call.run(original)

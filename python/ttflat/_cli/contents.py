@@ -28,7 +28,7 @@ from ttflat._cli.common import (
     show_table,
     size_text,
 )
-from ttflat._cli.outputs import UsageError, reads, writes
+from ttflat._cli.outputs import UsageError, reads, refuse_other_pictures, writes
 
 T = TypeVar("T")
 
@@ -165,7 +165,9 @@ def _ops_of_many(arguments: argparse.Namespace, failed: list[pathlib.Path]) -> i
 
     A bad file is reported and added to `failed`, and the others still print.
     """
-    paths = [found for path in arguments.paths for found in ttflat.find_programs(path)]
+    paths = []
+    for given in map(pathlib.Path, arguments.paths):
+        paths += ttflat.find_programs(given) if given.is_dir() else [given]
     revision = None if arguments.revision is None else ttflat.revision(arguments.revision)
 
     def read_each(read: Callable[[ttflat.Binary], T]) -> Iterator[tuple[str, ttflat.Binary, T]]:
@@ -271,6 +273,7 @@ def size(arguments: argparse.Namespace) -> None:
 
 def graph(arguments: argparse.Namespace) -> None:
     """Draw the dataflow of a program as Graphviz DOT."""
+    refuse_other_pictures(arguments.output, ".dot", "draw it with Graphviz, as in `dot -Tsvg`")
     dot = open_binary(arguments).graph(
         arguments.program, range=arguments.range, location=arguments.location
     )

@@ -15,8 +15,8 @@ from ttflat._cli.common import (
     show_json,
     show_table,
     size_text,
-    writes,
 )
+from ttflat._cli.outputs import refuse_other_pictures, writes
 
 # `ttflat memory` lists at most this many tensors at each peak, and this many called programs.
 MEMORY_ROWS = 5
@@ -44,6 +44,7 @@ def register(commands: Commands) -> None:
 
 def memory(arguments: argparse.Namespace) -> None:
     """Show each program's peak of live tensors in DRAM and L1, and where it occurs."""
+    refuse_other_pictures(arguments.plot, ".svg", "choose a name that ends in .svg")
     binary = open_binary(arguments)
     reports = binary.memory(arguments.program, free_inputs=arguments.free_inputs)
     if arguments.plot is not None:

@@ -20,6 +20,8 @@ Suffix = str | Callable[[argparse.Namespace], str | None] | None
 # An argument with one of these names is a folder, unless `writes` declares that it is a file.
 FOLDER_ARGUMENTS = {"folder", "output"}
 
+PICTURE_SUFFIXES = {".svg", ".png", ".pdf", ".jpg", ".jpeg"}
+
 
 class UsageError(ValueError):
     """The command's arguments are invalid, or conflict with each other."""
@@ -102,6 +104,13 @@ def guarded(arguments: argparse.Namespace) -> Iterator[None]:
         _check(output, arguments)
     with contextlib.redirect_stdout(sys.stderr if to_standard_output else sys.stdout):
         yield
+
+
+def refuse_other_pictures(output: str | None, suffix: str, remedy: str) -> None:
+    """Refuse an output that is named as another kind of picture than `suffix` says."""
+    found = os.path.splitext(output or "")[1].lower()
+    if found in PICTURE_SUFFIXES - {suffix}:
+        raise UsageError(f"{output}: the output is a {suffix} file, not a {found} file; {remedy}")
 
 
 def is_terminal(output: str | None) -> bool:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import errno
 import operator
-import sys
 import os
 import pathlib
+import sys
 from collections.abc import Mapping
 from typing import Any, BinaryIO, SupportsIndex, TypeAlias, TypeVar
 

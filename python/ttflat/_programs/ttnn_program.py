@@ -42,7 +42,7 @@ def _unary(function: str) -> _Unary:
     ) -> Handle:
         return self._native.unary(function, x, None, (None, memory, name))
 
-    method.__name__ = function
+    method.__name__, method.__qualname__ = function, f"TTNNProgram.{function}"
     method.__doc__ = f"Return the `ttnn.{function}` of each element of `x`."
     return cast(_Unary, method)
 
@@ -59,7 +59,7 @@ def _binary(function: str) -> _Binary:
     ) -> Handle:
         return self._native.binary(function, a, b, (dtype, memory, name))
 
-    method.__name__ = function
+    method.__name__, method.__qualname__ = function, f"TTNNProgram.{function}"
     method.__doc__ = (
         f"Return the elementwise `ttnn.{function}` of `a` and `b`.\n\n"
         "Shapes broadcast, and one operand may be a number."
@@ -228,7 +228,7 @@ class TTNNProgram:
         Give operands as handles, and declare results with `tensor`. `out` may be left out if the
         result always has the descriptor of the first operand, as for a softmax or a norm. A device,
         memory config, type or layout that is left out is taken from `out`. If `out` is left out,
-        it has `memory`, and the type in the field `dtype`. No operand is converted.
+        it has `memory`, and the type and memory config in the fields. No operand is converted.
 
         In a strict program, an operation that breaks a rule of `ttflat.check` raises an error.
         Returns the result, a tuple of several results, or None if there is no result.

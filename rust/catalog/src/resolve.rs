@@ -179,7 +179,7 @@ impl FromStr for Revision {
         }
         Err(error!(
             Revision,
-            "unknown revision {}: expected an id such as {}, a schema hash, \
+            "unknown revision {}: expected an id such as {}, a known schema hash, \
              a date as YYYY-MM-DD or the path of a schema",
             quoted(text),
             Self::newest()

@@ -17,7 +17,7 @@ pub use self::batch::batch_findings;
 use self::program::{ProgramChecker, located};
 use self::tables::TableChecker;
 use crate::model::memory::capacity_problems;
-use crate::model::{Dataflow, DataflowReader, programs};
+use crate::model::{Dataflow, DataflowReader, lifetime_problems, programs};
 use crate::payloads::goldens;
 use crate::rules::tables::wrong_length;
 use crate::rules::{Rule, Violation};
@@ -34,8 +34,8 @@ pub fn findings(binary: &Binary) -> Result<Vec<Finding>> {
     }
     let mut findings = Vec::from_iter(outline_finding(binary, &flows));
     let mut tables = TableChecker::new(binary)?;
-    for flow in &flows {
-        findings.extend(ProgramChecker::new(&root, &flows, flow, &mut tables).run()?);
+    for (flow, problems) in flows.iter().zip(lifetime_problems(&flows)?) {
+        findings.extend(ProgramChecker::new(&root, &flows, flow, &mut tables).run(&problems)?);
     }
     for problem in capacity_problems(binary, &flows)? {
         let violation = Violation::new(Rule::Memory, problem.message);

@@ -5,9 +5,7 @@ use ttflat_flat::read::Table;
 use ttflat_support::{Finding, Result, cancel};
 
 use super::tables::TableChecker;
-use crate::model::{
-    Body, Dataflow, LifetimeFault, LifetimeProblem, Operation, Role, Use, lifetime_problems,
-};
+use crate::model::{Body, Dataflow, LifetimeFault, LifetimeProblem, Operation, Role, Use};
 use crate::rules::commands::{Resources, queue_count};
 use crate::rules::{self, AttributeSource, Call, Checked, Rule, Violation};
 
@@ -73,12 +71,11 @@ impl<'c, 'a> ProgramChecker<'c, 'a> {
     }
 
     /// Returns the program's findings. One mistake tends to break several rules, so the findings
-    /// for each operation are limited. If the operation has lifetime problems, only those are
-    /// reported. Otherwise, only its first violation is reported.
-    pub fn run(mut self) -> Result<Vec<Finding>> {
+    /// for each operation are limited. If the operation has any of the lifetime `problems`, only
+    /// those are reported. Otherwise, only its first violation is reported.
+    pub fn run(mut self, problems: &[LifetimeProblem]) -> Result<Vec<Finding>> {
         let flow = self.flow;
         self.libraries = library_ids([&flow.program.table, self.root])?;
-        let problems = lifetime_problems(flow)?;
         let (inside, at_boundary): (Vec<_>, Vec<_>) =
             problems.iter().partition(|problem| problem.operation.is_some());
         self.inputs()?;
@@ -213,7 +210,7 @@ fn apply_rule(operation: &Operation<'_>, date: &str, checks_runtime: bool) -> Re
             None => AttributeSource::Text(operation.attributes()?),
         },
     };
-    let checked = rules::shapes_agreed_on(date, spec, &call);
+    let checked = rules::shapes_agree_as_of(date, spec, &call);
     Ok(if checks_runtime {
         checked.and_then(|()| rules::runtime::can_run(spec, &call))
     } else {

@@ -373,7 +373,11 @@ fn compare_uses(
 ) -> Result<()> {
     if old.source.origin != Origin::New || new.source.origin != Origin::New {
         if pairing.is_rewired(old.source, new.source) {
-            comparer.report(Some(old.source.describe()), Some(new.source.describe()));
+            let [old, mut new] = [old, new].map(|traced| traced.source.describe());
+            if old == new {
+                new += ", which is another one";
+            }
+            comparer.report(Some(old), Some(new));
         }
         return Ok(());
     }

@@ -11,9 +11,9 @@ use ttflat_tensor::model::{Memory, TensorDesc};
 use super::labels::{InputNames, shard_text, short_location};
 use super::selection::{Selector, select_programs};
 use crate::model::memory::{
-    Capacity, DeviceMemory, Footprint, Lifetime, Purpose, Usage, called_programs, lifetimes, usage,
+    Capacity, DeviceMemory, Footprint, Lifetime, Purpose, Usage, lifetimes, usage,
 };
-use crate::model::{Dataflow, TensorType, dataflows};
+use crate::model::{Dataflow, TensorType, called_programs, dataflows};
 
 /// At most this many of the tensors that are live at a peak are listed.
 const LISTED_TENSORS: usize = 10;
@@ -91,7 +91,7 @@ pub struct Share {
     pub bytes: u64,
     /// The bytes that belong to tensors inside a called program.
     pub in_calls: u64,
-    /// How many of the program's own tensors the rest is.
+    /// The number of the program's own tensors. They take the other bytes.
     pub tensors: usize,
     /// The bytes of those tensors that only fill up tiles and shards.
     pub padding: u64,
@@ -271,6 +271,8 @@ impl PeakFinder {
         let is_live = |lifetime: &&Lifetime<'_>| lifetime.is_live_at(index);
         let sized = |lifetime| Some((self.footprint(lifetime)?.bytes, lifetime));
         let mut live: Vec<_> = lifetimes.iter().filter(is_live).filter_map(sized).collect();
+        let mut entries = HashSet::default();
+        live.retain(|(_, own)| own.cache_entry.is_none_or(|entry| entries.insert(entry)));
         live.sort_by_key(|&(bytes, _)| Reverse(bytes));
         let shares = Purpose::ALL.map(|purpose| {
             let all = usage.at(index)[purpose].bytes;

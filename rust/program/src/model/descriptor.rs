@@ -35,7 +35,25 @@ pub fn read_descriptor(reference: &Table<'_>) -> Result<TensorDesc> {
     let layout = tile.map(|(height, width)| Layout::from_tile_shape(height, width));
     let layout = layout.unwrap_or_default();
     let memory = read_memory(&desc, &storage, layout)?;
-    Ok(TensorDesc::new(&desc.ints("shape")?, dtype.unwrap_or_default(), layout, memory))
+    let mut shape = desc.ints("shape")?;
+    if memory.is_device() && desc.def().short_name() == "BufferDesc" {
+        shape = shape_in_elements(shape, layout);
+    }
+    Ok(TensorDesc::new(&shape, dtype.unwrap_or_default(), layout, memory))
+}
+
+/// Converts the shape of a TTMetal device buffer, which is its grid followed by the shape of one
+/// shard, in tiles.
+fn shape_in_elements(mut shape: Vec<i64>, layout: Layout) -> Vec<i64> {
+    if shape.len() >= 4 && shape.len().is_multiple_of(2) {
+        let shard = shape.split_off(shape.len() / 2);
+        shape.iter_mut().zip(shard).for_each(|(cores, own)| *cores = cores.saturating_mul(own));
+    }
+    let tile = layout.tile_shape();
+    for (length, unit) in shape.iter_mut().rev().zip([tile.x(), tile.y()]) {
+        *length = length.saturating_mul(unit.into());
+    }
+    shape
 }
 
 fn read_memory(desc: &Table<'_>, storage: &Table<'_>, layout: Layout) -> Result<Memory> {

@@ -52,6 +52,10 @@ impl OpSpec {
         match self.memory {
             ResultMemory::View => true,
             ResultMemory::ViewIfSameDescriptor => operand == result,
+            ResultMemory::ViewIfSameLayout => {
+                let kind = |desc: &TensorDesc| (desc.dtype, desc.layout, desc.memory.is_device());
+                kind(operand) == kind(result)
+            }
             ResultMemory::ViewIfSameOrder => operand == result && keeps_order(operand, attribute),
             ResultMemory::ViewIfSameRows => keeps_rows(operand, result),
             ResultMemory::ViewIfSameTiles => {

@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use foldhash::HashMap;
 use ttflat_flat::read::Digests;
 use ttflat_support::{Result, cancel};
 
-use super::buffers::Buffers;
-use super::dataflow::{Dataflow, Tensor, Use};
+use super::dataflow::{Dataflow, Operation, Tensor, Use};
 use super::descriptor::TensorType;
 use super::id_map::IdMap;
+use super::memory::{FreedRead, buffer_histories};
 use super::ops::Role;
 
 /// Whether a tensor has been defined yet, and whether it has been freed.
@@ -140,8 +139,26 @@ struct Tracker<'f, 'a> {
 }
 
 /// Finds tensors that are used before their definition, after a free, or with conflicting
-/// descriptors. The problems of operations are in program order.
-pub fn lifetime_problems(flow: &Dataflow<'_>) -> Result<Vec<LifetimeProblem>> {
+/// descriptors. `flows` must be all the programs of a file. The result has the problems of each, in
+/// program order.
+pub fn lifetime_problems(flows: &[Dataflow<'_>]) -> Result<Vec<Vec<LifetimeProblem>>> {
+    // Only a call or a forced release frees a tensor that is not deallocated itself.
+    let may_free_others = |operation: &Operation<'_>| {
+        operation.spec.is_plain_call || operation.uses.iter().any(|used| used.frees_buffer)
+    };
+    let is_needed = flows.iter().flat_map(|flow| &flow.operations).any(may_free_others);
+    let mut histories = is_needed.then(|| buffer_histories(flows, false)).into_iter().flatten();
+    let problems = |flow| {
+        let freed_reads = histories.next().into_iter().flat_map(|history| history.freed_reads);
+        problems_of(flow, freed_reads.map(LifetimeProblem::from))
+    };
+    flows.iter().map(problems).collect()
+}
+
+fn problems_of(
+    flow: &Dataflow<'_>,
+    freed_reads: impl Iterator<Item = LifetimeProblem>,
+) -> Result<Vec<LifetimeProblem>> {
     let is_ttnn = flow.program.is_ttnn();
     let mut tracker = Tracker {
         histories: IdMap::default(),
@@ -164,49 +181,19 @@ pub fn lifetime_problems(flow: &Dataflow<'_>) -> Result<Vec<LifetimeProblem>> {
     for output in &flow.outputs {
         tracker.record(output, None)?;
     }
-    if flow.operations.iter().flat_map(|operation| &operation.uses).any(|used| used.frees_buffer) {
-        tracker.problems.extend(reads_of_freed_buffers(flow)?);
-        tracker.problems.sort_by_key(|problem| problem.operation);
-    }
+    tracker.problems.extend(freed_reads);
+    tracker.problems.sort_by_key(|problem| problem.operation);
     Ok(tracker.problems)
 }
 
-/// Finds the reads of tensors that were not deallocated themselves, but whose buffer a convolution
-/// or a forced deallocation has freed. Deallocating such a tensor is harmless.
-fn reads_of_freed_buffers(flow: &Dataflow<'_>) -> Result<Vec<LifetimeProblem>> {
-    let mut buffers = Buffers::default();
-    // The operation that freed each buffer, and the tensor through which it did so.
-    let mut freed_by = HashMap::default();
-    let mut problems = Vec::new();
-    let operations = flow.operations.iter().enumerate().map(|(at, own)| (Some(at), &own.uses[..]));
-    let boundaries = [&flow.inputs, &flow.outputs].map(|uses| [(None, &uses[..])]);
-    for (operation, uses) in boundaries[0].into_iter().chain(operations).chain(boundaries[1]) {
-        cancel::tick()?;
-        for used in uses.iter().filter(|used| !used.is_result && used.role != Role::Frees) {
-            let id = used.tensor.id;
-            let freed = buffers.of(id).and_then(|buffer| freed_by.get(&buffer));
-            problems.extend(freed.map(|&(by, freed)| {
-                let fault = match freed == id {
-                    true => LifetimeFault::FreedBy(by),
-                    false => LifetimeFault::SharesFreed { operation: by, freed },
-                };
-                LifetimeProblem { operation, field: used.field, id, fault, noun: "tensor" }
-            }));
-        }
-        for used in uses.iter().filter(|used| used.is_result) {
-            let id = used.tensor.id;
-            let is_retained = operation.is_none_or(|at| flow.operations[at].spec.is_cached());
-            if used.view_of.and_then(|base| buffers.share(id, base, is_retained)).is_none() {
-                buffers.allocate(id, is_retained);
-            }
-        }
-        for used in uses {
-            let id = used.tensor.id;
-            let freed = buffers.release(id, used.role, used.frees_buffer).zip(operation);
-            freed_by.extend(freed.map(|(buffer, at)| (buffer, (at, id))));
-        }
+impl From<FreedRead> for LifetimeProblem {
+    fn from(FreedRead { operation, field, id, freed_by, freed }: FreedRead) -> Self {
+        let fault = match freed == id {
+            true => LifetimeFault::FreedBy(freed_by),
+            false => LifetimeFault::SharesFreed { operation: freed_by, freed },
+        };
+        Self { operation, field, id, fault, noun: "tensor" }
     }
-    Ok(problems)
 }
 
 impl<'f, 'a> Tracker<'f, 'a> {

@@ -7,6 +7,7 @@
 
 mod attribute;
 mod buffers;
+mod calls;
 mod dataflow;
 mod descriptor;
 mod effects;
@@ -21,6 +22,8 @@ mod reader;
 
 pub(crate) use attribute::attribute_of_value;
 pub use attribute::{Attribute, Attributes};
+pub use calls::called_programs;
+pub(crate) use calls::callees_first;
 pub use dataflow::{Body, Dataflow, Operation, Tensor, Use};
 pub use descriptor::{TensorType, read_descriptor, read_memory_config};
 pub(crate) use descriptor::{member_name, y_x};

@@ -22,7 +22,7 @@ pub(crate) mod tensors;
 mod violation;
 
 pub(crate) use call::{AttributeSource, Call};
-pub(crate) use results::{shapes_agree, shapes_agreed_on};
+pub(crate) use results::{shapes_agree, shapes_agree_as_of};
 pub(crate) use tables::{RequiredFields, body_violation, is_required};
 pub(crate) use tensors::{Grids, common_type};
 pub(crate) use violation::{Checked, Rule, Violation};

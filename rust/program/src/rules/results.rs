@@ -37,7 +37,7 @@ const DROPPED_BROADCASTS: Range<&str> = "2024-09-12".."2025-01-09";
 
 /// Like [`shapes_agree`], for a file whose revision has this `date`. A rule that the compiler of
 /// that time did not follow is skipped.
-pub(crate) fn shapes_agreed_on(date: &str, spec: &OpSpec, call: &Call<'_>) -> Checked {
+pub(crate) fn shapes_agree_as_of(date: &str, spec: &OpSpec, call: &Call<'_>) -> Checked {
     let rank = call.result.map_or(0, |result| result.shape.len());
     let could_broadcast = |own: &&TensorDesc| own.shape.contains(&1) || own.shape.len() < rank;
     let violation = shapes_agree(spec, call).err().filter(|violation| {

@@ -6,12 +6,13 @@ use ttflat_flat::schema::{Field, Type, short_name};
 use ttflat_flat::write::{Fields, Input};
 use ttflat_generated::{common, ttnn};
 use ttflat_support::{Result, error};
+use ttflat_tensor::model::Memory;
 
 use super::program::{ResultOptions, TtnnProgram};
 use super::reduction::DEFAULT_EPSILON;
 use crate::author::state::{Handle, OpenBody, TensorUse, ids_and_roles};
 use crate::model::ops::OpSpec;
-use crate::model::{Role, attribute_of_value, schema_name};
+use crate::model::{Role, attribute_of_value, read_memory_config, schema_name};
 use crate::rules::{self, AttributeSource, Call, Checked};
 
 impl TtnnProgram {
@@ -27,7 +28,7 @@ impl TtnnProgram {
     }
 
     /// Like [`Self::op`], with the name in `options`, and with their memory if `out` is left out.
-    /// The type is that in the field `dtype`.
+    /// The type is that in the field `dtype` or `output_dtype`.
     pub fn op_with(
         &mut self,
         options: ResultOptions,
@@ -56,6 +57,7 @@ impl TtnnProgram {
         let checked = self.apply_rules(table, spec, &roles)?;
         self.state.record_violation(checked);
 
+        self.memory_log.has_calls |= spec.is_plain_call;
         let mut results = Vec::new();
         for used in uses.iter().filter(|used| used.is_result) {
             let tensor = self.state.handle(used.tensor.id);
@@ -68,7 +70,7 @@ impl TtnnProgram {
         // Fail before `push` marks any existing tensor as freed or defined, because a rollback does
         // not undo that.
         self.state.fail_if_violated()?;
-        self.main_result = roles.first().map(|used| used.0);
+        self.is_main_next = true;
         self.push(ttnn::OpType(body.tag), WIPOffset::<()>::new(position), None, &roles)?;
         for used in &uses {
             self.record_release(used.tensor.id, used.role, used.frees_buffer);
@@ -83,6 +85,18 @@ impl TtnnProgram {
     /// The tensor that the caller gave for `field`, if the field holds one tensor.
     fn given_tensor(&self, body: &OpenBody, field: &Field) -> Option<Handle> {
         self.state.handle_at(body.fields.get(field)? as u32).filter(|_| self.holds_tensor(field))
+    }
+
+    /// The memory that the caller gave in the operation's memory config.
+    fn given_memory(&self, body: &OpenBody) -> Result<Option<Memory>> {
+        let def = body.fields.def();
+        let Some(field) = def.field("memcfg").or(def.field("memory_config")) else {
+            return Ok(None);
+        };
+        let (Some(position), Type::Table(config)) = (body.fields.get(field), field.ty) else {
+            return Ok(None);
+        };
+        Ok(read_memory_config(&self.state.view(position as u32, config)?)?.map(Memory::Device))
     }
 
     /// The tensor in the `out` field of `body`. If the caller left `out` unset, a new tensor with
@@ -103,10 +117,17 @@ impl TtnnProgram {
             let remedy = "give out=program.tensor(shape, dtype)";
             return Err(error!(Type, "its result cannot be inferred; {remedy}"));
         };
-        let dtype = def.field("dtype").and_then(|field| body.fields.get(field));
+        let dtype = def
+            .field("dtype")
+            .or(def.field("output_dtype"))
+            .and_then(|field| body.fields.get(field));
         let dtype = dtype.map_or(first.desc.dtype, |bits| common::DataType(bits as _).into());
         let mut desc = first.desc.with_dtype(dtype);
-        desc.memory = memory.unwrap_or(desc.memory);
+        let configured = self.given_memory(body)?;
+        if memory.as_ref().zip(configured.as_ref()).is_some_and(|(own, other)| own != other) {
+            return Err(error!(Value, "memory and the memory config differ; give one of them"));
+        }
+        desc.memory = memory.or(configured).unwrap_or(desc.memory);
         let out = self.tensor(&desc)?;
         body.fields.put_offset(field, out.offset().position);
         Ok(Some(out))

@@ -1,9 +1,10 @@
 //! Operations that move data without computing: they convert, rearrange, join, cut or free tensors.
 
 use ttflat_generated::ttnn;
-use ttflat_support::Result;
+use ttflat_support::{Result, error};
 use ttflat_tensor::model::{DataType, Layout, Memory, MemoryConfig, Shape};
 
+use super::options::layout_for;
 use super::program::{TtnnProgram, constraints_of, is_sharded, operation, reshaped, widened};
 use crate::author::state::Handle;
 use crate::model::{Attribute, Role};
@@ -14,6 +15,10 @@ impl TtnnProgram {
     pub fn to_layout(&mut self, tensor: &Handle, layout: Layout) -> Result<Handle> {
         self.state.expect_live(tensor)?;
         self.call(|this| {
+            let wanted = this.own_options().and_then(|options| options.dtype);
+            if let Some(dtype) = wanted.filter(|&dtype| layout_for(dtype, layout) != layout) {
+                return Err(error!(Value, "{dtype} needs the tile layout"));
+            }
             let mut desc = tensor.desc.with_layout(layout);
             // ttnn changes the type only while it makes tiles on the device. If the layout stays,
             // it ignores the memory config too.
@@ -26,6 +31,7 @@ impl TtnnProgram {
                     .call(|this| this.result_or_view("ttnn.to_layout", tensor, &desc, &|_| None))?,
                 false => this.own_result(&desc)?,
             };
+            this.is_main_next |= this.own_options().is_some();
             operation!(this, "ttnn.to_layout", [tensor] => result, ToLayoutOp(ToLayoutOpArgs {
                 in_: tensor.reference(),
                 layout: layout.into(),
@@ -282,7 +288,8 @@ impl TtnnProgram {
         };
         self.call(|this| {
             let input = this.prepared(tensor, dtype, tensor.desc.layout)?;
-            let result = this.result_or_view("ttnn.slice_static", &input, &input.desc.with_shape(&slice.shape), &|_| None)?;
+            let desc = input.desc.with_shape(&slice.shape);
+            let result = this.result_or_view("ttnn.slice_static", &input, &desc, &|_| None)?;
             let fbb = this.state.fbb()?;
             let params = ttnn::SliceStaticOpParamsArgs {
                 begins: Some(fbb.create_vector(&slice.begins)),

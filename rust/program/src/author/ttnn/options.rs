@@ -52,7 +52,7 @@ impl TtnnProgram {
         }
         self.wanted = Some(options);
         let result = self.call(work);
-        (self.wanted, self.main_result) = (None, None);
+        (self.wanted, self.is_main_next) = (None, false);
         result
     }
 
@@ -78,7 +78,7 @@ impl TtnnProgram {
         self.own_options()?.dtype.filter(|wanted| wanted.is_float() && computed.is_float())
     }
 
-    /// Marks the next tensor as the result of the running method's own operation, and returns
+    /// Marks the next operation as the running method's own, and returns
     /// `desc` in the memory that the caller asked for. Most operations choose their own shards, or
     /// refuse to make any, so a sharded memory is used only if the operation `makes_shards`.
     pub(super) fn claim_result<'d>(
@@ -88,7 +88,7 @@ impl TtnnProgram {
     ) -> Cow<'d, TensorDesc> {
         let Some(options) = self.own_options() else { return Cow::Borrowed(desc) };
         let wanted = options.memory.clone().map(|memory| desc.with_memory(memory));
-        self.main_result = Some(self.state.next_id());
+        self.is_main_next = true;
         let can_hold = |wanted: &TensorDesc| {
             [desc, wanted]
                 .iter()

@@ -36,8 +36,8 @@ pub struct TtnnProgram {
     pub(super) depth: usize,
     /// What the caller asked of the result of the running call, if anything.
     pub(super) wanted: Option<ResultOptions>,
-    /// The id of the result of the running call's own operation.
-    pub(super) main_result: Option<u32>,
+    /// Whether the next operation, apart from a `GetDeviceOp`, is the running call's own.
+    pub(super) is_main_next: bool,
 }
 
 /// The settings of [`TtnnProgram::with`]. Each that is `None` keeps the method's default.
@@ -111,7 +111,7 @@ impl TtnnProgram {
             device: None,
             depth: 0,
             wanted: None,
-            main_result: None,
+            is_main_next: false,
         })
     }
 
@@ -309,8 +309,7 @@ impl TtnnProgram {
     ) -> Result<()> {
         let given = self.wanted.as_ref().and_then(|wanted| wanted.name.as_deref()).map(|name| {
             let is_main =
-                self.main_result.is_some_and(|main| uses.iter().any(|used| used.0 == main));
-            self.main_result.take_if(|_| is_main);
+                tag != ttnn::OpType::GetDeviceOp && std::mem::take(&mut self.is_main_next);
             GivenName { name, is_main }
         });
         let labels =

@@ -9,8 +9,10 @@ use ttflat_support::{Result, Severity, cancel};
 use ttflat_tensor::model::{BufferType, TensorDesc};
 
 use super::footprint::{Capacity, DeviceMemory, Footprint, byte_size};
-use super::lifetimes::{Lifetime, Purpose, lifetimes};
-use super::usage::{Usage, called_programs, usage};
+use super::lifetimes::{Lifetime, Purpose};
+use super::tracker::lifetimes;
+use super::usage::{Usage, usage};
+use crate::model::calls::called_programs;
 use crate::model::dataflow::Dataflow;
 
 /// A program whose live tensors do not fit in DRAM or L1.

@@ -33,6 +33,7 @@ struct LiveBytes {
 /// The state of a [`MemoryLog`] before an authoring call. If the call fails, the log is rolled back
 /// to this state.
 pub(crate) struct MemorySavepoint {
+    /// The lengths of the log's lists with these three names.
     inputs: usize,
     events: usize,
     views: usize,
@@ -41,15 +42,15 @@ pub(crate) struct MemorySavepoint {
 
 /// The allocations and deallocations of a program that is being written.
 ///
-/// Reading a large program back to find its [`lifetimes`](super::lifetimes) would take longer than
-/// writing it. So authoring keeps this log, and tests it against the same [`MemoryLimit`]s that
-/// [`capacity_problems`](super::capacity_problems) uses. The log also keeps a running total for one
-/// chip, so that the authoring call that overfills a memory can fail immediately.
+/// Reading a large program back to find its [`lifetimes`](super::lifetimes()) would take longer
+/// than writing it. So authoring keeps this log, and tests it against the same [`MemoryLimit`]s
+/// that [`capacity_problems`](super::capacity_problems) uses. The log also keeps a running total
+/// for one chip, so that the authoring call that overfills a memory can fail immediately.
 pub(crate) struct MemoryLog {
     descriptors: Vec<TensorDesc>,
     buffers: Buffers,
-    /// For each of `buffers`, an index into `sizes`.
-    buffer_sizes: Vec<u32>,
+    /// For each of `buffers`, an index into `descriptors`.
+    buffer_descriptors: Vec<u32>,
     /// The size of each of `descriptors`.
     sizes: Vec<TensorSize>,
     /// The ids of the tensors that are views.
@@ -63,6 +64,9 @@ pub(crate) struct MemoryLog {
     /// The chip's limits and the running totals, both indexed by [`DeviceMemory`].
     limits: [MemoryLimit; 2],
     live: [LiveBytes; 2],
+    /// Whether the program calls another, which may free its operands or return a buffer that
+    /// exists already. The running totals are then too high, and only the whole file can tell.
+    pub has_calls: bool,
 }
 
 impl MemoryLog {
@@ -76,13 +80,14 @@ impl MemoryLog {
         Self {
             descriptors: Vec::new(),
             buffers: Buffers::default(),
-            buffer_sizes: Vec::new(),
+            buffer_descriptors: Vec::new(),
             sizes: Vec::new(),
             views: Vec::new(),
             inputs: Vec::new(),
             events: Vec::new(),
             limits: [limit(DeviceMemory::Dram, dram), limit(DeviceMemory::L1, l1)],
             live: Default::default(),
+            has_calls: false,
         }
     }
 
@@ -104,7 +109,7 @@ impl MemoryLog {
     #[inline]
     pub fn allocate(&mut self, id: u32, size: TensorSize, is_input: bool) -> Option<String> {
         self.buffers.allocate(id, is_input);
-        self.buffer_sizes.push(size.descriptor);
+        self.buffer_descriptors.push(size.descriptor);
         let memory = size.memory?;
         if is_input { &mut self.inputs } else { &mut self.events }.push(size.descriptor);
         let (limit, live) = (&self.limits[memory as usize], &mut self.live[memory as usize]);
@@ -116,7 +121,7 @@ impl MemoryLog {
         if is_input && memory == DeviceMemory::Dram {
             live.uncertain = live.uncertain.saturating_add(size.per_bank);
         }
-        (did_fit && !fits(live)).then(|| limit.describe(live.all, None))
+        (did_fit && !fits(live) && !self.has_calls).then(|| limit.describe(live.all, None))
     }
 
     /// Records that the tensor `id` is a view of `base`. Returns false if `base` has no buffer.
@@ -130,7 +135,7 @@ impl MemoryLog {
     /// undo this.
     pub fn release(&mut self, id: u32, role: Role, frees_buffer: bool) {
         let Some(buffer) = self.buffers.of(id) else { return };
-        let size = self.sizes[self.buffer_sizes[buffer] as usize];
+        let size = self.sizes[self.buffer_descriptors[buffer] as usize];
         let is_ignored = role == Role::Frees && self.buffers.is_retained(id);
         let is_freed = self.buffers.release(id, role, frees_buffer).is_some();
         let Some(memory) = size.memory else { return };

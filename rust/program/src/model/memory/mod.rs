@@ -4,15 +4,18 @@
 //! is the size of a tensor, [`Capacity`] is the room on a chip, and [`usage`] adds up the tensors
 //! that are live at each operation.
 
+mod cache;
 mod fit;
 mod footprint;
 mod lifetimes;
 mod log;
+mod tracker;
 mod usage;
 
 pub use fit::{CapacityProblem, capacity_problems};
 pub use footprint::{Capacity, DeviceMemory, Footprint, byte_size};
-pub use lifetimes::{Lifetime, Purpose, lifetimes};
-pub(crate) use lifetimes::{callees_first, view_bases};
+pub use lifetimes::{Lifetime, Purpose};
 pub(crate) use log::{MemoryLog, TensorSize};
-pub use usage::{Breakdown, Usage, called_programs, usage};
+pub use tracker::lifetimes;
+pub(crate) use tracker::{FreedRead, buffer_histories};
+pub use usage::{Breakdown, Usage, usage};

@@ -5,7 +5,8 @@ use std::ops::{Index, IndexMut};
 use foldhash::HashSet;
 
 use super::footprint::Footprint;
-use super::lifetimes::{Lifetime, Purpose, callees_first};
+use super::lifetimes::{Lifetime, Purpose};
+use crate::model::calls::callees_first;
 use crate::model::dataflow::Dataflow;
 
 /// The memory in use at one time. Index it with a [`Purpose`].
@@ -69,14 +70,61 @@ impl Usage {
 }
 
 /// What a call of a program costs its caller, which already counts the program's inputs.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct CallCost {
     /// The new buffers that the program returns.
     returned: Footprint,
-    /// The cached results that the program does not return. They stay after its first call.
-    cached: Footprint,
-    /// The program's peak, without its inputs and without `cached`.
-    peak: Footprint,
+    /// For each number of operations, from 0, the peak during that many. It leaves out the inputs,
+    /// and the cached results that the program does not return.
+    peaks: Vec<Footprint>,
+    /// The program's own cached results, each with its [`Lifetime::cache_entry`].
+    entries: Vec<(usize, Footprint)>,
+    /// The slots of the program's own traces, apart from those among `entries`.
+    slots: Footprint,
+    /// The programs that it calls and that leave cached results.
+    callees: Vec<usize>,
+}
+
+impl CallCost {
+    fn leaves_cached_results(&self) -> bool {
+        !self.entries.is_empty() || self.slots.bytes > 0 || !self.callees.is_empty()
+    }
+
+    /// The peak of a call, including the operands that it frees. `freed` gives the
+    /// [`Lifetime::end_in_call`] and the size of each of those, in order.
+    fn peak(&self, freed: &[(usize, Footprint)]) -> Footprint {
+        let before = |end| self.peaks.get(end).or(self.peaks.last()).copied().unwrap_or_default();
+        let (mut peak, mut operands) = (before(usize::MAX), Footprint::default());
+        for &(end, size) in freed.iter().rev() {
+            operands = operands.plus(size);
+            peak = peak.larger(before(end).plus(operands));
+        }
+        peak
+    }
+}
+
+/// The cached results that a run has made so far.
+#[derive(Default)]
+struct Cache {
+    entries: HashSet<usize>,
+    programs: HashSet<usize>,
+}
+
+impl Cache {
+    /// Records a call of `program`, and returns the size of the cached results that are new.
+    fn add_call(&mut self, program: usize, costs: &[CallCost]) -> Footprint {
+        let mut added = Footprint::default();
+        let mut pending = vec![program];
+        while let Some(program) = pending.pop() {
+            if self.programs.insert(program) {
+                let cost = &costs[program];
+                let new = cost.entries.iter().filter(|entry| self.entries.insert(entry.0));
+                added = new.fold(added.plus(cost.slots), |sum, entry| sum.plus(entry.1));
+                pending.extend(&cost.callees);
+            }
+        }
+        added
+    }
 }
 
 /// Computes the memory usage of each program. `flows` must be all the programs of a file, and
@@ -106,7 +154,7 @@ fn measure(
 ) -> (Usage, CallCost) {
     let mut starts = lifetimes.iter().peekable();
     let mut ends: Vec<_> = lifetimes.iter().filter(|own| own.end.is_some()).collect();
-    ends.sort_by_key(|own| own.end);
+    ends.sort_by_key(|own| (own.end, own.end_in_call));
     let mut ends = ends.into_iter().peekable();
 
     let mut live = Breakdown::default();
@@ -114,36 +162,47 @@ fn measure(
         live.add(Purpose::Input, footprint(input));
     }
     let mut usage = Usage { start: live, operations: Vec::with_capacity(flow.operations.len()) };
-    let mut own_peak = Footprint::default();
-    let mut called = HashSet::default();
+    let mut cost = CallCost { peaks: vec![Footprint::default()], ..CallCost::default() };
+    let mut cache = Cache::default();
     for (index, operation) in flow.operations.iter().enumerate() {
-        let mut results = Footprint::default();
+        let (mut results, mut is_cache_hit) = (Footprint::default(), false);
         while let Some(result) = starts.next_if(|own| own.defined_by == Some(index)) {
             let size = footprint(result);
             results = results.plus(size);
-            live.add(result.purpose, size);
+            cost.entries.extend(result.cache_entry.map(|entry| (entry, size)));
+            if result.cache_entry.is_none_or(|entry| cache.entries.insert(entry)) {
+                live.add(result.purpose, size);
+            } else {
+                is_cache_hit = operation.spec.is_cached();
+            }
         }
+        let mut freed_in_call = Vec::new();
         while let Some(freed) = ends.next_if(|own| own.end == Some(index)) {
-            live[freed.purpose] = live[freed.purpose].minus(footprint(freed));
+            let size = footprint(freed);
+            live[freed.purpose] = live[freed.purpose].minus(size);
+            freed_in_call.extend(freed.end_in_call.map(|end| (end, size)));
         }
         let (mut temporary, mut returned) = (Footprint::default(), Footprint::default());
-        for &callee in &operation.callees {
-            let Some(cost) = costs.get(callee) else { continue };
+        for &callee in operation.callees.iter().filter(|_| !is_cache_hit) {
+            let Some(call) = costs.get(callee) else { continue };
             // The peak includes what the program returns, which is live already.
-            let counted = if operation.spec.is_trace { cost.returned } else { results };
-            temporary = temporary.larger(cost.peak.minus(counted));
-            returned = returned.plus(cost.returned);
-            if called.insert(callee) {
-                live.add(Purpose::Cached, cost.cached);
+            let counted = if operation.spec.is_trace { call.returned } else { results };
+            temporary = temporary.larger(call.peak(&freed_in_call).minus(counted));
+            returned = returned.plus(call.returned);
+            if call.leaves_cached_results() {
+                cost.callees.push(callee);
+                live.add(Purpose::Cached, cache.add_call(callee, costs));
             }
         }
         if operation.spec.is_trace {
             // The results are the trace's output slots. Its other slots stay too.
+            cost.slots = cost.slots.plus(returned.minus(results));
             live.add(Purpose::Cached, returned.minus(results));
         }
         let mut during = live;
         during.add(Purpose::Activation, temporary);
-        own_peak = own_peak.larger(during[Purpose::Cached].plus(during[Purpose::Activation]));
+        let own = during[Purpose::Cached].plus(during[Purpose::Activation]);
+        cost.peaks.push(own.larger(cost.peaks[index]));
         usage.operations.push(during);
     }
 
@@ -152,17 +211,6 @@ fn measure(
         returned.add(lifetime.purpose, footprint(lifetime));
     }
     let cached = live[Purpose::Cached].minus(returned[Purpose::Cached]);
-    let returned = returned.total();
-    (usage, CallCost { returned, cached, peak: own_peak.minus(cached) })
-}
-
-/// The indices of the programs that another program calls. Their tensors are counted in the
-/// caller's usage.
-pub fn called_programs(flows: &[Dataflow<'_>]) -> HashSet<usize> {
-    let mut called = HashSet::default();
-    for flow in flows {
-        let callees = flow.operations.iter().flat_map(|operation| &operation.callees);
-        called.extend(callees.copied().filter(|&callee| callee != flow.program.index));
-    }
-    called
+    cost.peaks.iter_mut().for_each(|peak| *peak = peak.minus(cached));
+    (usage, CallCost { returned: returned.total(), ..cost })
 }

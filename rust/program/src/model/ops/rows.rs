@@ -168,7 +168,7 @@ pub(super) fn rows() -> Vec<OpSpec> {
         op("FromDeviceOp").rule(Move),
         op("ToDeviceOp").rule(Move).memory(ViewIfSameDescriptor),
         op("ToMemoryConfigOp").rule(Move).memory(ViewIfSameDescriptor),
-        op("ToLayoutOp").rule(Move).memory(ViewIfSameDescriptor).fills(&["layout"]),
+        op("ToLayoutOp").rule(Move).memory(ViewIfSameLayout).fills(&["layout"]),
         op("TypecastOp").rule(Move).fills(&["dtype"]),
         op("MeshPartitionOp").memory(ViewIfSameDescriptor),
         op("MeshShardOp").memory(ShardIfIdentity),

@@ -54,6 +54,9 @@ pub(crate) enum ResultMemory {
     View,
     /// The result is a view if it has the operand's descriptor.
     ViewIfSameDescriptor,
+    /// The result is a view if it has the operand's type and layout, whatever device memory it
+    /// declares.
+    ViewIfSameLayout,
     /// The result is a view if only axes of length 1 move, outside the rows or tiles.
     ViewIfSameOrder,
     /// The result is a view if each row, and each tile, keeps its elements.

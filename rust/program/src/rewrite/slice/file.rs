@@ -9,8 +9,8 @@ use ttflat_support::{Error, Result, Severity, cancel, error};
 
 use super::goldens::{KeptGolden, kept_goldens};
 use super::piece::{Piece, SliceOptions};
-use crate::model::memory::{CapacityProblem, called_programs, capacity_problems};
-use crate::model::{Dataflow, Use, dataflows, is_callee_field};
+use crate::model::memory::{CapacityProblem, capacity_problems};
+use crate::model::{Dataflow, Use, called_programs, dataflows, is_callee_field};
 use crate::rewrite::copy::copy_with;
 
 /// The id by which the encoder refers to the source file.

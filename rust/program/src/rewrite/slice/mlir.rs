@@ -64,7 +64,7 @@ fn output_origins(flow: &Dataflow<'_>) -> Vec<Option<usize>> {
 }
 
 fn not_in_module(what: std::fmt::Arguments<'_>) -> Error {
-    let remedy = "slice the file as the compiler wrote it, which holds its MLIR";
+    let remedy = "slice the file as the compiler wrote it, before any edit, strip or slice";
     error!(Value, "the file's MLIR module lacks {what}; {remedy}")
 }
 

@@ -3,8 +3,8 @@
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
-use crate::model::memory::{callees_first, view_bases};
-use crate::model::{Dataflow, Operation, Role, Use};
+use crate::model::memory::buffer_histories;
+use crate::model::{Dataflow, Operation, Role, Use, callees_first};
 
 /// The writes in place of one program.
 #[derive(Default)]
@@ -18,14 +18,14 @@ pub(super) struct Writes<'f, 'a> {
 impl<'f, 'a> Writes<'f, 'a> {
     /// The writes of `flows[program]`. `flows` must be all the programs of a file.
     pub fn new(flows: &'f [Dataflow<'a>], program: usize) -> Self {
-        let mut bases = view_bases(flows);
+        let mut histories = buffer_histories(flows, false);
         let mut written_inputs = vec![WrittenInputs::default(); flows.len()];
         let mut wanted = Self::default();
         for index in callees_first(flows) {
             let flow = &flows[index];
             let operands = flow.operations.iter().map(|own| written_by(own, &written_inputs));
-            let writes =
-                Self { bases: std::mem::take(&mut bases[index]), operands: operands.collect() };
+            let bases = std::mem::take(&mut histories[index].bases);
+            let writes = Self { bases, operands: operands.collect() };
             let buffers = writes.buffers(0..flow.operations.len());
             let inputs = flow.inputs.iter().enumerate();
             written_inputs[index] =
