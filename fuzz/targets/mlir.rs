@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 use ttflat::read::DEFAULT_MAX_EXPANSION;
-use ttflat::{Binary, Kind, OpenOptions, Revision, check, diff, inspect};
+use ttflat::{Binary, Kind, OpenOptions, Revision, check, diff, inspect, rewrite};
 
 /// The newest revision with a made-up schema hash, so that its files open as outlines.
 static UNKNOWN: LazyLock<Revision> =
@@ -52,8 +52,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         }
     }
     black_box(check::findings(&binary).unwrap());
-    black_box(inspect::memory_plot(&binary, None).unwrap());
-    black_box(inspect::graph(&binary, None).ok());
+    black_box(inspect::memory_plot(&binary, None, false).unwrap());
+    black_box(inspect::graph(&binary, &inspect::Filter::default()).ok());
+    black_box(rewrite::slice_mlir(&binary, &rewrite::SliceOptions::default()).ok());
     assert!(diff::compare(&binary, &binary, DEFAULT_MAX_EXPANSION).unwrap().differences.is_empty());
 
     let other = outline(&text[text.find('\n').map_or(0, |end| end + 1)..].replace("32", "64"));

@@ -127,6 +127,7 @@ def test_wide_integers_are_compared_exactly_or_not_by_their_values():
         return [field.values.changed for field in difference.fields if field.values]
 
     assert changed(([5, 2**24 + 1], "int32"), ([6, 2**24], "uint32")) == [2]
+    assert changed(([5, 7], "uint8"), ([6, 2**31], "uint32")) == [2]
     assert changed(([5, -1], "int32"), ([6, 2**31], "uint32")) == []
 
 

@@ -102,6 +102,36 @@ def test_reading_what_a_called_program_freed_is_an_error(make, rules):
     assert [own.rule for own in ttflat.check(ttflat.save(None, [p, freeing_function()]))] == rules
 
 
+def load_cached(p, callee, digest):
+    names = {"callee_name": "weights", "program_idx": callee, "program_hash": digest}
+    p.op(fb.LoadCachedOp, inputs=[], outputs=[p.tensor((32, 32))], **names)
+
+
+def weights():
+    function = ttflat.TTNNProgram("weights", private=True)
+    function.output(function.empty((32, 32)))
+    return function
+
+
+@pytest.mark.parametrize("how", ["by force", "with its view", "before it loads"])
+def test_what_a_called_program_frees_makes_room(how):
+    p, function = ttflat.TTNNProgram(), ttflat.TTNNProgram("function", private=True)
+    x, own = p.empty((32, 32)), function.input((32, 32))
+    if how == "with its view":
+        function.output(function.reshape(own, (32, 32)))
+        p.deallocate(p.op(fb.FuncCallOp, program_id=1, inputs=[x], outputs=[p.tensor((32, 32))]))
+    elif how == "by force":
+        p.reshape(x, (32, 32))
+    function.deallocate(own, force=how == "by force")
+    if how != "with its view":
+        call(p, 1, x)
+    if how == "before it loads":
+        load_cached(function, 2, "a")
+    else:
+        p.empty((32, 32))
+    assert peak(ttflat.save(None, [p, function, weights()])) == TILE_BYTES
+
+
 def test_a_cached_result_counts_once_on_all_paths_of_calls():
     depth = 40
     programs = [ttflat.TTNNProgram(f"f{n}" if n else "main", private=n > 0) for n in range(depth)]
@@ -109,11 +139,8 @@ def test_a_cached_result_counts_once_on_all_paths_of_calls():
         for callee in range(n + 1, min(n + 3, depth)):
             call(p, callee)
         for digest in ("a", "a", "b"):
-            names = {"callee_name": "weights", "program_idx": depth, "program_hash": digest}
-            p.op(fb.LoadCachedOp, inputs=[], outputs=[p.tensor((32, 32))], **names)
-    weights = ttflat.TTNNProgram("weights", private=True)
-    weights.output(weights.empty((32, 32)))
-    report = ttflat.save(None, [*programs, weights]).memory()["main"]["dram"]
+            load_cached(p, depth, digest)
+    report = ttflat.save(None, [*programs, weights()]).memory()["main"]["dram"]
     assert (report["peak"], report["cached"]["bytes"]) == (2 * TILE_BYTES, 2 * TILE_BYTES)
 
 

@@ -147,8 +147,21 @@ def test_a_write_outdates_a_golden_and_makes_an_output(how):
     binary = with_callees(p, goldens={"input_0": 7 * one, "input_1": one, "output_0": -7 * one})
     assert binary.slice(-2, -1).goldens() == []
     assert [golden.array[0, 0] for golden in binary.slice(-1, None).goldens()] == [7]
-    (output,) = ids(binary.slice(0, -2).root.programs[0].outputs)
-    assert output != source.id
+    assert ids(binary.slice(0, -2).root.programs[0].outputs) == [target.id]
+
+
+def test_a_written_buffer_is_an_output_unless_it_is_freed():
+    function = ttflat.TTNNProgram("function", private=True)
+    source, target = two_inputs(function)
+    copy(function, "directly", source, target)
+    function.deallocate(target)
+    p = ttflat.TTNNProgram()
+    x, kept = two_inputs(p)
+    copy(p, "by a call", x, p.relu(x))
+    copy(p, "directly", x, view := p.reshape(kept, (32, 32)))
+    p.deallocate(view)
+    piece = ttflat.save(None, [p, function]).slice(0, None)
+    assert (ids(piece.root.programs[0].outputs), ttflat.check(piece)) == ([kept.id], [])
 
 
 @pytest.mark.parametrize("is_constant", [False, True])

@@ -375,7 +375,7 @@ fn compare_uses(
         if pairing.is_rewired(old.source, new.source) {
             let [old, mut new] = [old, new].map(|traced| traced.source.describe());
             if old == new {
-                new += ", which is another one";
+                new += ", but the first file has another operation there";
             }
             comparer.report(Some(old), Some(new));
         }

@@ -30,10 +30,13 @@ impl Elements {
 
 /// The type in which two arrays are compared, which is one of a device's.
 fn common_element(a: Element, b: Element) -> Element {
-    match (a, b) {
-        _ if a.is_float() || b.is_float() => Element::F32,
-        (Element::U32 | Element::U64, Element::U32 | Element::U64) => Element::U32,
-        _ => Element::I32,
+    let is_unsigned = |own| matches!(own, Element::U8 | Element::U16 | Element::U32 | Element::U64);
+    if a.is_float() || b.is_float() {
+        Element::F32
+    } else if is_unsigned(a) && is_unsigned(b) {
+        Element::U32
+    } else {
+        Element::I32
     }
 }
 
@@ -47,7 +50,7 @@ fn number(element: Element, word: [u8; 4]) -> f64 {
 
 /// Compares two arrays. The difference has no path yet, and its `a` and `b` give the first changed
 /// element. Returns `None` if the shapes differ, if no element does, or if an integer does not fit
-/// in 32 bits.
+/// the [`common_element`].
 pub(super) fn compare_values(a: &Array<'_>, b: &Array<'_>) -> Result<Option<FieldDifference>> {
     if a.shape() != b.shape() {
         return Ok(None);

@@ -25,8 +25,19 @@ enum Returned {
 struct CallEffects {
     /// Where each output comes from.
     returned: Vec<Returned>,
-    /// For each input, the [`Lifetime::end`] that it has unless the caller retains it.
-    input_ends: Vec<Option<usize>>,
+    /// What happens to each input if nobody retains it, and if somebody does.
+    inputs: [Vec<InputEffect>; 2],
+}
+
+/// What a program does to one of its inputs.
+#[derive(Clone, Copy)]
+struct InputEffect {
+    /// Whether the program deallocates the tensor itself.
+    is_deallocated: bool,
+    /// Whether it frees the buffer, whichever other tensors share that.
+    frees_buffer: bool,
+    /// The first operation during which the program no longer holds the buffer.
+    end: usize,
 }
 
 /// A read of a tensor that was not deallocated itself, but whose buffer is free.
@@ -74,8 +85,10 @@ pub(crate) fn buffer_histories<'f>(
         let mut tracker = Tracker::run(flow, free_inputs, &calls, &mut cache);
         let returned = tracker.outputs();
         if called.contains(&program) {
-            let input_ends = Tracker::run(flow, true, &calls, &mut cache).input_ends();
-            calls[program] = CallEffects { returned, input_ends };
+            let inputs = [true, false].map(|free_inputs| {
+                Tracker::run(flow, free_inputs, &calls, &mut cache).input_effects(free_inputs)
+            });
+            calls[program] = CallEffects { returned, inputs };
         }
         histories[program] = tracker.history;
     }
@@ -118,7 +131,7 @@ impl<'f, 'a> Tracker<'f, 'a> {
             tracker.read(operation.operands(), Some(index));
             tracker.define(index, &call.returned, cache.first_entry(flow, operation));
             tracker.release(index);
-            tracker.release_in_call(index, &call.input_ends);
+            tracker.release_in_call(index, call);
         }
         tracker.read(flow.outputs.iter(), None);
         tracker
@@ -222,26 +235,34 @@ impl<'f, 'a> Tracker<'f, 'a> {
         }
     }
 
-    /// Deallocates the operands that the called program deallocates. The runtime hands it the
-    /// caller's own tensors.
-    fn release_in_call(&mut self, index: usize, input_ends: &[Option<usize>]) {
-        for (&end_in_call, used) in input_ends.iter().zip(self.flow.operations[index].operands()) {
-            let id = used.tensor.id;
-            if end_in_call.is_some()
-                && !self.buffers.is_retained(id)
-                && let Some(buffer) = self.buffers.release(id, Role::Frees, false)
-            {
+    /// Frees the operands that the called program frees. The runtime hands it the caller's own
+    /// tensors.
+    fn release_in_call(&mut self, index: usize, call: &CallEffects) {
+        let operands = self.flow.operations[index].operands().take(call.inputs[0].len());
+        for (position, id) in operands.map(|used| used.tensor.id).enumerate() {
+            let effect = call.inputs[usize::from(self.buffers.is_retained(id))][position];
+            let role = if effect.is_deallocated { Role::Frees } else { Role::Reads };
+            if let Some(buffer) = self.buffers.release(id, role, effect.frees_buffer) {
                 let lifetime = &mut self.history.lifetimes[buffer];
-                (lifetime.end, lifetime.end_in_call) = (Some(index), end_in_call);
+                (lifetime.end, lifetime.end_in_call) = (Some(index), Some(effect.end));
                 self.freed_in_calls.insert(id, index);
+                self.forced.extend(effect.frees_buffer.then_some((buffer, (index, id))));
             }
         }
     }
 
-    fn input_ends(&self) -> Vec<Option<usize>> {
+    fn input_effects(&self, free_inputs: bool) -> Vec<InputEffect> {
         let inputs = self.history.lifetimes.iter().take_while(|own| own.defined_by.is_none());
-        let ends: HashMap<_, _> = inputs.map(|own| (own.id, own.end)).collect();
-        self.flow.inputs.iter().map(|input| ends[&input.tensor.id]).collect()
+        let effect = |(buffer, input): (usize, &Lifetime<'_>)| {
+            let effect = InputEffect {
+                is_deallocated: free_inputs && self.buffers.of(input.id).is_none(),
+                frees_buffer: self.forced.contains_key(&buffer),
+                end: input.end.unwrap_or(self.flow.operations.len()),
+            };
+            (input.id, effect)
+        };
+        let effects: HashMap<_, _> = inputs.enumerate().map(effect).collect();
+        self.flow.inputs.iter().map(|input| effects[&input.tensor.id]).collect()
     }
 
     /// Marks the buffers that the program returns, and says where each comes from.

@@ -74,9 +74,10 @@ impl Usage {
 struct CallCost {
     /// The new buffers that the program returns.
     returned: Footprint,
-    /// For each number of operations, from 0, the peak during that many. It leaves out the inputs,
-    /// and the cached results that the program does not return.
+    /// For each number of operations, from 0, the peak during that many. It leaves out the inputs.
     peaks: Vec<Footprint>,
+    /// The cached results that the program does not return, with those of its own calls.
+    cached: Footprint,
     /// The program's own cached results, each with its [`Lifetime::cache_entry`].
     entries: Vec<(usize, Footprint)>,
     /// The slots of the program's own traces, apart from those among `entries`.
@@ -90,7 +91,7 @@ impl CallCost {
         !self.entries.is_empty() || self.slots.bytes > 0 || !self.callees.is_empty()
     }
 
-    /// The peak of a call, including the operands that it frees. `freed` gives the
+    /// The peak of a call, with the operands that it frees and without `cached`. `freed` gives the
     /// [`Lifetime::end_in_call`] and the size of each of those, in order.
     fn peak(&self, freed: &[(usize, Footprint)]) -> Footprint {
         let before = |end| self.peaks.get(end).or(self.peaks.last()).copied().unwrap_or_default();
@@ -99,7 +100,7 @@ impl CallCost {
             operands = operands.plus(size);
             peak = peak.larger(before(end).plus(operands));
         }
-        peak
+        peak.minus(self.cached)
     }
 }
 
@@ -211,6 +212,5 @@ fn measure(
         returned.add(lifetime.purpose, footprint(lifetime));
     }
     let cached = live[Purpose::Cached].minus(returned[Purpose::Cached]);
-    cost.peaks.iter_mut().for_each(|peak| *peak = peak.minus(cached));
-    (usage, CallCost { returned: returned.total(), ..cost })
+    (usage, CallCost { returned: returned.total(), cached, ..cost })
 }

@@ -109,12 +109,15 @@ impl<'f, 'a> Piece<'f, 'a> {
         needed.extend(self.flow.outputs.iter().map(|used| used.tensor.id));
         let mut left_out: HashSet<_> =
             uses().filter(|used| used.ends_tensor()).map(|used| used.tensor.id).collect();
-        let written = self.range.clone().flat_map(|position| self.writes.operands(position));
-        let written: HashSet<_> = written.map(std::ptr::from_ref).collect();
+        let mut written = self.writes.buffers(self.range.clone());
         let is_output = |used: &&Use<'a>| {
             let id = used.tensor.id;
+            if left_out.contains(&id) || self.writes.is_freed_before(used, self.range.end) {
+                return false;
+            }
             let is_wanted = used.is_result && (needed.contains(&id) || !read_inside.contains(&id));
-            (is_wanted || written.contains(&std::ptr::from_ref(*used))) && left_out.insert(id)
+            // One tensor is enough to return a written buffer.
+            (written.remove(&self.writes.buffer(used)) || is_wanted) && left_out.insert(id)
         };
         uses().filter(is_output).collect()
     }

@@ -11,6 +11,8 @@ use crate::model::{Dataflow, Operation, Role, Use, callees_first};
 pub(super) struct Writes<'f, 'a> {
     /// For each view, the first tensor in its buffer.
     bases: HashMap<u32, u32>,
+    /// For each buffer that is freed, the first operation during which it is free.
+    ends: HashMap<u32, usize>,
     /// For each operation, the operands that it may write.
     operands: Vec<SmallVec<[&'f Use<'a>; 1]>>,
 }
@@ -24,8 +26,10 @@ impl<'f, 'a> Writes<'f, 'a> {
         for index in callees_first(flows) {
             let flow = &flows[index];
             let operands = flow.operations.iter().map(|own| written_by(own, &written_inputs));
-            let bases = std::mem::take(&mut histories[index].bases);
-            let writes = Self { bases, operands: operands.collect() };
+            let history = std::mem::take(&mut histories[index]);
+            let ends =
+                history.lifetimes.iter().filter_map(|own| Some((own.id, own.end?))).collect();
+            let writes = Self { bases: history.bases, ends, operands: operands.collect() };
             let buffers = writes.buffers(0..flow.operations.len());
             let inputs = flow.inputs.iter().enumerate();
             written_inputs[index] =
@@ -40,6 +44,11 @@ impl<'f, 'a> Writes<'f, 'a> {
     /// Identifies the buffer of `used`, by the id of the first tensor in it.
     pub fn buffer(&self, used: &Use<'_>) -> u32 {
         self.bases.get(&used.tensor.id).copied().unwrap_or(used.tensor.id)
+    }
+
+    /// Whether an operation before `position` frees the buffer of `used`.
+    pub fn is_freed_before(&self, used: &Use<'_>, position: usize) -> bool {
+        self.ends.get(&self.buffer(used)).is_some_and(|&end| end < position)
     }
 
     /// The operands that the operation at `position` may write.
@@ -65,7 +74,8 @@ fn written_by<'f, 'a>(
         matches!(used.role, Role::Updates | Role::Unknown)
             || callees.any(|inputs| match operation.spec.is_plain_call {
                 true => inputs.contains_key(&position),
-                // A trace or a branch passes its operands in another order.
+                // A trace or a branch passes its operands in another order, so any operand with the
+                // descriptor of a written input may be that input.
                 false => inputs.values().any(|input| input.tensor.desc == used.tensor.desc),
             })
     };
