@@ -264,3 +264,13 @@ impl<'a> Array<'a> {
             && !self.has_contiguous_rows()
     }
 }
+
+/// Converts a flat row-major `position` to one index for each axis of `shape`.
+pub fn unravel(mut position: usize, shape: &[usize]) -> Vec<usize> {
+    let mut index = vec![0; shape.len()];
+    for (index, length) in index.iter_mut().zip(shape).rev() {
+        *index = position % length;
+        position /= length;
+    }
+    index
+}

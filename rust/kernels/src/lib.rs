@@ -45,7 +45,7 @@ mod simd;
 mod traverse;
 mod unpack;
 
-pub use array::{Array, Element};
+pub use array::{Array, Element, unravel};
 pub use block::BlockFloat;
 pub use convert::OutOfRange;
 pub use geometry::{Format, Geometry, Tile};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use ttflat_support::{Result, allocate, cancel};
 
-use crate::array::{Array, Element};
+use crate::array::{Array, Element, unravel};
 use crate::convert::{convert, to_f64};
 use crate::geometry::{Format, Geometry};
 use crate::jobs::split_range;
@@ -358,12 +358,7 @@ pub fn check_fit(array: &Array, target: Element) -> Result<()> {
         else {
             return Ok(());
         };
-        let mut position = first + element.position;
-        let mut index = vec![0; array.shape.len()];
-        for (index, length) in index.iter_mut().zip(&array.shape).rev() {
-            *index = position % length;
-            position /= length;
-        }
+        let index = unravel(first + element.position, &array.shape);
         Err(element.into_error(&format!("the element at {index:?}"), target))
     })
 }

@@ -1,6 +1,7 @@
 //! How a tensor is split and replicated over a mesh of devices, and how its shards join again.
 
 use foldhash::HashMap;
+use ttflat_kernels::unravel;
 use ttflat_support::{Result, error};
 
 use crate::model::{MAX_RANK, element_count, resolve_axis};
@@ -73,16 +74,6 @@ impl From<Option<i32>> for Placement {
     fn from(dimension: Option<i32>) -> Self {
         dimension.map_or(Self::Replicate, Self::Shard)
     }
-}
-
-/// Converts a flat row-major `position` to one index for each axis of `shape`.
-fn unravel(mut position: usize, shape: &[usize]) -> Vec<usize> {
-    let mut index = vec![0; shape.len()];
-    for (index, length) in index.iter_mut().zip(shape).rev() {
-        *index = position % length;
-        position /= length;
-    }
-    index
 }
 
 pub(crate) fn check_mesh(shape: &[usize]) -> Result<()> {

@@ -1,6 +1,6 @@
 //! Compares the values of two constants.
 
-use ttflat_kernels::{Array, Element};
+use ttflat_kernels::{Array, Element, unravel};
 use ttflat_support::{ErrorKind, Result, cancel};
 use ttflat_tensor::LossSums;
 use ttflat_tensor::model::element_count;
@@ -75,7 +75,7 @@ pub(super) fn compare_values(a: &Array<'_>, b: &Array<'_>) -> Result<Option<Fiel
         }
     }
     let Some((index, values)) = first else { return Ok(None) };
-    let position = position_of(index, a.shape());
+    let position = unravel(index, a.shape());
     let [a_text, b_text] = values.map(|value| match element {
         Element::F32 => format!("{:?} at {position:?}", value as f32),
         _ => format!("{value} at {position:?}"),
@@ -91,13 +91,4 @@ pub(super) fn compare_values(a: &Array<'_>, b: &Array<'_>) -> Result<Option<Fiel
     };
     let (a, b) = (Some(a_text), Some(b_text));
     Ok(Some(FieldDifference { path: String::new(), a, b, values: Some(values) }))
-}
-
-/// The index along each axis of the element at `index` in row-major order.
-fn position_of(mut index: usize, shape: &[usize]) -> Vec<usize> {
-    let mut position = vec![0; shape.len()];
-    for (own, &length) in position.iter_mut().zip(shape).rev() {
-        (*own, index) = (index % length, index / length);
-    }
-    position
 }

@@ -173,12 +173,12 @@ impl Batch {
         format!("<ttflat.{:?}>", self.inner)
     }
 
-    /// Refuses NumPy, and with it the constructor of a pandas data frame, which would make a column
-    /// of views.
     fn _repr_html_<'py>(slf: &Bound<'py, Self>) -> PyResult<Any<'py>> {
         slf.py().import("ttflat._notebook")?.call_method1("batch_html", (slf,))
     }
 
+    /// Refuses NumPy, and with it the constructor of a pandas data frame, which would make a column
+    /// of views.
     #[pyo3(signature = (dtype = None, copy = None))]
     fn __array__(&self, dtype: Option<Any<'_>>, copy: Option<Any<'_>>) -> PyResult<()> {
         let _unused = (dtype, copy);

@@ -85,9 +85,10 @@ pub(crate) fn buffer_histories<'f>(
         let mut tracker = Tracker::run(flow, free_inputs, &calls, &mut cache);
         let returned = tracker.outputs();
         if called.contains(&program) {
-            let inputs = [true, false].map(|free_inputs| {
-                Tracker::run(flow, free_inputs, &calls, &mut cache).input_effects(free_inputs)
-            });
+            let own = tracker.input_effects(free_inputs);
+            let other = Tracker::run(flow, !free_inputs, &calls, &mut cache);
+            let other = other.input_effects(!free_inputs);
+            let inputs = if free_inputs { [own, other] } else { [other, own] };
             calls[program] = CallEffects { returned, inputs };
         }
         histories[program] = tracker.history;

@@ -36,7 +36,9 @@ pub fn slice_mlir(binary: &Binary, options: &SliceOptions<'_>) -> Result<String>
         printer.device(line)?;
     }
     printer.sliced_function(&piece)?;
-    let stored = dataflows(binary)?;
+    // An outline has no tables to compare with its text.
+    let tables = binary.is_exact().then(|| dataflows(binary)).transpose()?;
+    let stored = tables.as_ref().unwrap_or(&flows);
     for &callee in &piece.callees {
         if output_origins(&stored[callee]) != output_origins(&flows[callee]) {
             let name = quoted(flows[callee].program.name);
